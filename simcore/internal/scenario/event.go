@@ -45,6 +45,9 @@ func (s *Scenario) readEvents(entries []yamlfile.Value) error {
 		if len(kinds) != 1 {
 			return entry.Errorf("an event does one thing; give one of %v", eventKinds)
 		}
+		if entry.Key(kinds[0]).IsNull() {
+			return entry.Key(kinds[0]).Errorf("there is no value; say what is to happen, or remove the event")
+		}
 		if keys.At < 0 || keys.At > s.Duration {
 			return entry.Key("at").Errorf("%g is outside the run; give 0 to %g seconds", keys.At, s.Duration)
 		}
@@ -80,7 +83,7 @@ func (s *Scenario) readChange(kind string, keys eventKeys, entry yamlfile.Value,
 	case "open", "shut":
 		name, open := keys.Open+keys.Shut, kind == "open"
 		if !slices.ContainsFunc(s.World.Setup.Things, func(t world.ThingSpec) bool { return t.Name == name && t.Kind == world.Door }) {
-			return change{}, entry.Key(kind).Errorf("the world has no door named %q", name)
+			return change{}, entry.Key(kind).Errorf("the world has no door named %.40q", name)
 		}
 		return change{
 			input(world.Input{SetDoor: &world.SetDoor{Name: name, Open: open}}),
@@ -92,7 +95,7 @@ func (s *Scenario) readChange(kind string, keys eventKeys, entry yamlfile.Value,
 		keys.Robot = s.Robots[0].Name
 	}
 	if !slices.ContainsFunc(s.Robots, func(r *Robot) bool { return r.Name == keys.Robot }) {
-		return change{}, entry.Key("robot").Errorf("name one of the scenario's robots with the key robot; %q is none", keys.Robot)
+		return change{}, entry.Key("robot").Errorf("name one of the scenario's robots with the key robot; %.40q is none", keys.Robot)
 	}
 	if kind == "kidnap" {
 		to, err := s.readPose(keys.Kidnap, false)

@@ -9,10 +9,6 @@ import (
 	"paddock/simcore/internal/world"
 )
 
-// remindAfter (s) is how long a robot may stand still before it is told its goal again,
-// since a stack that is starting up misses the first telling.
-const remindAfter = 8
-
 // eventPatience (s) is how long an event waits for whoever stands in its place to move on.
 const eventPatience = 5
 
@@ -116,7 +112,7 @@ func (t *track) watch(w *world.World, s *Scenario, here sighting) {
 		}
 	}
 	for _, zone := range t.Expect.NeverEnter {
-		if _, entered := t.entered[zone]; !entered && t.robot.Overlaps(s.zone(zone)) {
+		if _, entered := t.entered[zone]; !entered && t.robot.Overlaps(s.zones[zone]) {
 			t.entered[zone] = here
 		}
 	}
@@ -131,7 +127,7 @@ func (t *track) guide(w *world.World, now float64) {
 	}
 	// A goal that someone else gave meanwhile must not count as this one.
 	goal, current := t.Goals[len(t.arrivals)].Pose, t.robot.Goal
-	if !t.sent || current == nil || current.Pose.Position() != goal.Position() || float64(current.Resting)*world.Tick.Seconds() >= remindAfter {
+	if !t.sent || current == nil || current.Pose.Position() != goal.Position() || current.Overdue() {
 		t.sent, t.reached = w.Apply(world.Input{SetGoal: &world.SetGoal{Robot: t.robot.ID, Pose: &goal}}) == nil, t.robot.GoalsReached
 	}
 }

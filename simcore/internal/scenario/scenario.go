@@ -18,8 +18,14 @@ import (
 // Version is the newest version of the format. Every earlier one stays readable.
 const Version = 1
 
-// maxDuration (s) is a simulated month.
-const maxDuration = 30 * 86_400
+// Limits on a scenario.
+const (
+	maxDuration = 30 * 86_400 // s
+	maxEvents   = 10_000
+	maxGoals    = 10_000 // of all robots together
+	// maxZones is how many a robot must keep out of. Each is looked at in every tick.
+	maxZones = 100
+)
 
 // Scenario is a scenario file. Its times are simulated seconds from the end of the warm-up.
 type Scenario struct {
@@ -33,6 +39,9 @@ type Scenario struct {
 	Speed    string
 	Robots   []*Robot
 	Events   []Event // in order of time
+
+	zones map[string][]geom.Vec2
+	goals int
 }
 
 // Robot is a robot under test.
@@ -81,6 +90,14 @@ type robotKeys struct {
 	Expect  yamlfile.Value   `yaml:"expect"`
 }
 
+type placeKeys struct {
+	Place string   `yaml:"place"`
+	X     *float64 `yaml:"x"`
+	Y     *float64 `yaml:"y"`
+	Theta float64  `yaml:"theta"`
+	By    *float64 `yaml:"by"`
+}
+
 // Load reads a scenario file and the world that it names. Errors give the file and line.
 func Load(path string) (*Scenario, error) {
 	root, err := worldfile.ParseVersioned(path, "scenario", Version)
@@ -95,6 +112,9 @@ func Load(path string) (*Scenario, error) {
 	if _, err := clock.ParseSpeed(s.Speed); err != nil {
 		return nil, root.Key("speed").Errorf("%w", err)
 	}
+	if err := world.CheckName(s.Name); err != nil && root.Key("name").Exists() {
+		return nil, root.Key("name").Errorf("%w", err)
+	}
 	if s.Duration <= 0 || s.Duration > maxDuration {
 		return nil, root.Key("duration").Errorf("%g is out of range; give above 0 and at most %d seconds", s.Duration, maxDuration)
 	}
@@ -103,6 +123,10 @@ func Load(path string) (*Scenario, error) {
 	}
 	if s.World, err = worldfile.Embedded(doc.World, s.Folder); err != nil {
 		return nil, err
+	}
+	s.zones = map[string][]geom.Vec2{}
+	for _, zone := range s.World.Setup.Zones {
+		s.zones[zone.Name] = zone.Polygon
 	}
 	expect, err := s.readExpectations(doc.Expect, Expectations{NoCollision: true})
 	if err != nil {
@@ -114,6 +138,9 @@ func Load(path string) (*Scenario, error) {
 	}
 	if len(s.Robots) == 0 {
 		return nil, doc.Robots.Errorf("a scenario needs a robot; write \"name: {...}\" lines")
+	}
+	if len(doc.Events) > maxEvents {
+		return nil, root.Key("events").Errorf("there are %d, but the limit is %d; split the scenario", len(doc.Events), maxEvents)
 	}
 	return s, s.readEvents(doc.Events)
 }
@@ -135,6 +162,9 @@ func (s *Scenario) readRobot(name string, entry yamlfile.Value, expect Expectati
 	if err != nil {
 		return err
 	}
+	if s.goals += len(keys.Goals); s.goals > maxGoals {
+		return entry.Key("goals").Errorf("these are past the limit of %d goals in a scenario; split it", maxGoals)
+	}
 	for _, value := range keys.Goals {
 		goal, err := s.readPose(value, true)
 		if err != nil {
@@ -155,32 +185,20 @@ func (s *Scenario) readExpectations(value yamlfile.Value, expect Expectations) (
 	if expect.MinClearance < 0 || expect.MinClearance > 10 {
 		return expect, value.Key("min_clearance").Errorf("%g is out of range; give 0 to 10 metres", expect.MinClearance)
 	}
+	if len(expect.NeverEnter) > maxZones {
+		return expect, value.Key("never_enter").Errorf("there are %d zones, but the limit is %d; merge some", len(expect.NeverEnter), maxZones)
+	}
 	for _, name := range expect.NeverEnter {
-		if s.zone(name) == nil {
-			return expect, value.Key("never_enter").Errorf("the world has no zone named %q", name)
+		if s.zones[name] == nil {
+			return expect, value.Key("never_enter").Errorf("the world has no zone named %.40q", name)
 		}
 	}
 	return expect, nil
 }
 
-func (s *Scenario) zone(name string) []geom.Vec2 {
-	for _, zone := range s.World.Setup.Zones {
-		if zone.Name == name {
-			return zone.Polygon
-		}
-	}
-	return nil
-}
-
 // readPose reads a place's name, {place: name} or {x, y, theta}; a goal may add "by".
 func (s *Scenario) readPose(value yamlfile.Value, isGoal bool) (Goal, error) {
-	var keys struct {
-		Place string   `yaml:"place"`
-		X     *float64 `yaml:"x"`
-		Y     *float64 `yaml:"y"`
-		Theta float64  `yaml:"theta"`
-		By    *float64 `yaml:"by"`
-	}
+	var keys placeKeys
 	var into any = &keys
 	if worldfile.IsScalar(value) {
 		into = &keys.Place
@@ -202,8 +220,8 @@ func (s *Scenario) readPose(value yamlfile.Value, isGoal bool) (Goal, error) {
 	default:
 		var found bool
 		if goal.Pose, found = s.World.Setup.Place(keys.Place); !found {
-			return goal, value.Errorf("the world has no place or spawn point named %q", keys.Place)
+			return goal, value.Errorf("the world has no place or spawn point named %.40q", keys.Place)
 		}
 	}
-	return goal, nil
+	return goal, worldfile.CheckPosition(goal.Pose.Position(), value)
 }

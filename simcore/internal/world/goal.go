@@ -16,8 +16,7 @@ const (
 	// A robot has stopped when it has moved less than this (m/s, rad/s) for settleTicks.
 	restingSpeed = 0.03
 	settleTicks  = ticksPerSecond
-	// A patrol repeats its goal to a robot that has rested for repeatTicks, as its stack
-	// may not have been listening, and picks another after maxRepeats.
+	// A goal is overdue once its robot has rested for repeatTicks. A patrol picks another after maxRepeats.
 	repeatTicks = 8 * ticksPerSecond
 	maxRepeats  = 3
 )
@@ -28,6 +27,9 @@ type Goal struct {
 	Resting int       `json:"resting"` // ticks
 	Repeats int       `json:"repeats"`
 }
+
+// Overdue reports whether to tell the robot again, since its stack may not have been listening.
+func (g *Goal) Overdue() bool { return g.Resting >= repeatTicks }
 
 // SetGoal gives a robot a goal, or with no pose takes it away.
 type SetGoal struct {
@@ -71,7 +73,7 @@ func (w *World) followGoal(r *Robot) {
 	case goal.Resting >= settleTicks && goal.Pose.Position().Sub(r.Pose.Position()).Len() <= GoalTolerance:
 		r.Goal = nil
 		r.GoalsReached++
-	case !patrols || goal.Resting < repeatTicks:
+	case !patrols || !goal.Overdue():
 	case goal.Repeats == maxRepeats:
 		r.Goal = nil
 	default:

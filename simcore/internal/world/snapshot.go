@@ -61,10 +61,15 @@ func (w *World) Restore(snapshot Snapshot) error {
 		}
 		robots[i] = r
 	}
-	for _, state := range snapshot.Things {
+	specs := make([]ThingSpec, len(snapshot.Things))
+	for i, state := range snapshot.Things {
 		if err := state.validate(); err != nil {
 			return fmt.Errorf("in the snapshot: %w", err)
 		}
+		specs[i] = state.ThingSpec
+	}
+	if err := w.setup.checkLimits(specs); err != nil {
+		return fmt.Errorf("in the snapshot: %w", err)
 	}
 	w.steps, w.tick, w.lastID, w.robots = snapshot.Steps, snapshot.Tick, snapshot.LastID, nil
 	clear(w.byID)

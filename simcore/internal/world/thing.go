@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -106,7 +107,7 @@ func (w *World) Thing(name string) *Thing {
 }
 
 func (s *ThingState) validate() error {
-	err := errors.Join(CheckName(s.Name), s.Body.Validate(), checkPose(s.Now))
+	err := cmp.Or(CheckName(s.Name), s.Body.Validate(), checkPose(s.Now), checkPose(s.Pose))
 	door := s.Door
 	switch {
 	case err != nil, s.Kind == Box:
@@ -114,6 +115,8 @@ func (s *ThingState) validate() error {
 		if !geom.Finite(door.Swing, door.Slide, door.Duration, door.Sense, door.Period) || door.Swing == 0 && door.Slide == 0 ||
 			math.Abs(door.Swing) > math.Pi || math.Abs(door.Slide) > 50 || door.Duration < 0.1 || min(door.Sense, door.Period) < 0 {
 			err = errors.New("it must swing by up to pi or slide by up to 50 m, in 0.1 s or more, with no negative sense or period")
+		} else if door.Sense > 1000 || max(door.Duration, door.Period) > 86_400 {
+			err = errors.New("its sense must be at most 1000 m, and its duration and period at most a day")
 		}
 	case s.Kind != Person && s.Kind != Vehicle:
 		err = errors.New("the kind must be box, person, vehicle or door")
@@ -123,7 +126,9 @@ func (s *ThingState) validate() error {
 		err = fmt.Errorf("speed %g and pause %g: speed must be above 0 and at most 10 m/s, and pause from 0 to a day", s.Speed, s.Pause)
 	default:
 		for _, point := range s.Route {
-			err = errors.Join(err, checkPose(geom.Pose{X: point.X, Y: point.Y}))
+			if err = checkPose(geom.Pose{X: point.X, Y: point.Y}); err != nil {
+				break
+			}
 		}
 	}
 	if err != nil {

@@ -116,6 +116,9 @@ func New(terrain *scene.Map, setup Setup, threads int) (*World, error) {
 			return nil, fmt.Errorf("model %q: %w", m.Name, err)
 		}
 	}
+	if err := setup.checkLimits(setup.Things); err != nil {
+		return nil, err
+	}
 	w := &World{
 		setup: setup, terrain: terrain,
 		byID: map[int32]*Robot{}, byName: map[string]*Robot{},

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"paddock/simcore/internal/model"
+	"paddock/simcore/internal/world"
 	"paddock/simcore/internal/yamlfile"
 )
 
@@ -62,6 +63,9 @@ func (k bodyKeys) over(body model.Body, at yamlfile.Value) (model.Body, error) {
 // readModel starts from a preset or an earlier model. One with a preset's name replaces it.
 func (f *File) readModel(name string, entry yamlfile.Value) error {
 	replaced, _ := f.findModel(name)
+	if replaced < 0 && len(f.Setup.Models) == world.MaxModels {
+		return entry.Errorf("this is past the limit of %d robot models, presets included", world.MaxModels)
+	}
 	baseName := "default"
 	if replaced >= 0 {
 		baseName = name
@@ -83,7 +87,11 @@ func (f *File) readModel(name string, entry yamlfile.Value) error {
 	if m.Body, err = keys.Body.over(m.Body, entry.Key("body")); err != nil {
 		return err
 	}
-	if entry.Key("lidars").Exists() {
+	if len(keys.Lidars) > model.MaxLidars {
+		return entry.Key("lidars").Errorf("it has %d entries, but the limit is %d", len(keys.Lidars), model.MaxLidars)
+	}
+	// A heading with all of its lines commented out changes nothing, where [] takes the lidars away.
+	if keys.Lidars != nil {
 		if m.Lidars, err = readLidars(keys.Lidars, m.Lidars); err != nil {
 			return err
 		}
@@ -108,7 +116,7 @@ func readLidars(entries []yamlfile.Value, inherited []model.Lidar) (lidars []mod
 		}
 		var found bool
 		if keys.Lidar, found = model.LidarPreset(strings.ToLower(keys.Preset)); !found {
-			return nil, entry.Key("preset").Errorf("there is no lidar preset %q; choose from %s", keys.Preset, strings.Join(model.LidarPresetNames(), ", "))
+			return nil, entry.Key("preset").Errorf("there is no lidar preset %.40q; choose from %s", keys.Preset, strings.Join(model.LidarPresetNames(), ", "))
 		}
 		if i < len(inherited) && !entry.Key("preset").Exists() {
 			keys.Lidar = inherited[i]
@@ -131,7 +139,7 @@ func (f *File) findModel(name string) (int, error) {
 	}
 	i := slices.Index(names, name)
 	if i < 0 {
-		return i, fmt.Errorf("there is no robot model %q; choose from %s", name, strings.Join(names, ", "))
+		return i, fmt.Errorf("there is no robot model %.40q; choose from %s", name, strings.Join(names, ", "))
 	}
 	return i, nil
 }

@@ -1,10 +1,14 @@
 package worldfile
 
 import (
+	"cmp"
+
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/world"
 	"paddock/simcore/internal/yamlfile"
 )
+
+const maxZoneCorners = 1000
 
 type zoneKeys struct {
 	Min     *point  `yaml:"min"`
@@ -27,18 +31,17 @@ func (f *File) readPose(list *[]world.Place, name string, entry yamlfile.Value) 
 	if err := entry.Decode(&keys); err != nil {
 		return err
 	}
-	if err := f.checkUnused(name, entry); err != nil {
-		return err
-	}
-	*list = append(*list, world.Place{Name: name, Pose: geom.Pose(keys)})
-	return nil
+	pose := geom.Pose(keys)
+	*list = append(*list, world.Place{Name: name, Pose: pose})
+	return cmp.Or(CheckPosition(pose.Position(), entry), f.claimName(name, entry))
 }
 
-// checkUnused keeps names apart, since a robot may ask to start at any of them.
-func (f *File) checkUnused(name string, entry yamlfile.Value) error {
-	if _, used := f.Setup.Place(name); used {
+// claimName keeps names apart, since a robot may ask to start at any of them.
+func (f *File) claimName(name string, entry yamlfile.Value) error {
+	if f.placeNames[name] {
 		return entry.Errorf("a spawn point or place has this name already; rename one")
 	}
+	f.placeNames[name] = true
 	return nil
 }
 
@@ -46,6 +49,9 @@ func (f *File) readZone(name string, entry yamlfile.Value) error {
 	var keys zoneKeys
 	if err := entry.Decode(&keys); err != nil {
 		return err
+	}
+	if len(keys.Polygon) > maxZoneCorners {
+		return entry.Key("polygon").Errorf("it has %d corners, but the limit is %d; simplify it", len(keys.Polygon), maxZoneCorners)
 	}
 	zone := world.Zone{Name: name, Polygon: vectors(keys.Polygon), Spawn: keys.Spawn}
 	switch least, most := keys.Min, keys.Max; {
@@ -58,5 +64,5 @@ func (f *File) readZone(name string, entry yamlfile.Value) error {
 		zone.Polygon = []geom.Vec2{geom.Vec2(*least), {X: most.X, Y: least.Y}, geom.Vec2(*most), {X: least.X, Y: most.Y}}
 	}
 	f.Setup.Zones = append(f.Setup.Zones, zone)
-	return f.checkUnused(name, entry)
+	return f.claimName(name, entry)
 }

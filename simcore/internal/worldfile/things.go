@@ -1,6 +1,7 @@
 package worldfile
 
 import (
+	"cmp"
 	"math"
 
 	"paddock/simcore/internal/geom"
@@ -45,7 +46,8 @@ func ReadObstacle(name string, entry yamlfile.Value) (world.ThingSpec, error) {
 		return world.ThingSpec{}, err
 	}
 	body, err := keys.Body.over(world.DefaultBox(), entry)
-	return world.ThingSpec{Name: name, Kind: world.Box, Body: body, Pose: geom.Pose(keys.Pose)}, err
+	pose := geom.Pose(keys.Pose)
+	return world.ThingSpec{Name: name, Kind: world.Box, Body: body, Pose: pose}, cmp.Or(err, CheckPosition(pose.Position(), entry))
 }
 
 func (f *File) readObstacle(name string, entry yamlfile.Value) error {

@@ -1,6 +1,7 @@
 package worldfile
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -19,23 +20,28 @@ var angleKeys = []string{"theta", "roll", "pitch", "yaw", "facing", "field_of_vi
 // convertAngles rewrites degrees as radians, and refuses a bare number that can only be
 // degrees. Aliases lead to one node by many ways, so done lists those that it has seen.
 func convertAngles(v yamlfile.Value, done map[*yaml.Node]bool) error {
-	if !v.Exists() || done[v.Node()] {
+	if IsScalar(v) || done[v.Node()] {
 		return nil
 	}
 	done[v.Node()] = true
 	if v.Node().Kind == yaml.SequenceNode {
-		for i := range v.Node().Content {
+		for i, item := range v.Node().Content {
+			if item.Kind == yaml.ScalarNode {
+				continue
+			}
 			if err := convertAngles(v.Index(i), done); err != nil {
 				return err
 			}
 		}
 	}
 	for _, key := range v.Keys() {
-		convert := func(child yamlfile.Value) error { return convertAngles(child, done) }
-		if slices.Contains(angleKeys, key) && IsScalar(v.Key(key)) {
-			convert = convertAngle
+		var err error
+		if child := v.Key(key); !IsScalar(child) {
+			err = convertAngles(child, done)
+		} else if slices.Contains(angleKeys, key) && !done[child.Node()] {
+			done[child.Node()], err = true, convertAngle(child)
 		}
-		if err := convert(v.Key(key)); err != nil {
+		if err != nil {
 			return err
 		}
 	}
@@ -57,7 +63,7 @@ func convertAngle(v yamlfile.Value) error {
 	}
 	// 6.3 passes for a full turn.
 	if perUnit == 1 && math.Abs(angle) > 6.3 {
-		return v.Errorf("%s is more than a full turn, since angles are in radians; for degrees write %sdeg", written, written)
+		return v.Errorf("%.40s is more than a full turn, since angles are in radians; for degrees write %.40sdeg", written, written)
 	}
 	if perUnit != 1 {
 		node.Value, node.Tag, node.Style = strconv.FormatFloat(angle*perUnit, 'f', -1, 64), "!!float", 0
@@ -73,8 +79,8 @@ func EachEntry(section yamlfile.Value, read func(name string, entry yamlfile.Val
 	if section.Exists() && section.Node().Kind == yaml.SequenceNode && len(section.Node().Content) > 0 {
 		return section.Errorf("this is a list, but each entry needs a name; write \"name: {...}\" lines with no dashes")
 	}
-	if IsScalar(section) && section.Node().Tag != "!!null" {
-		return section.Errorf("%q is no set of entries; write \"name: {...}\" lines", section.Node().Value)
+	if IsScalar(section) && !section.IsNull() {
+		return section.Errorf("%.40q is no set of entries; write \"name: {...}\" lines", section.Node().Value)
 	}
 	names := section.Keys()
 	if len(names) > world.MaxThings {
@@ -106,7 +112,7 @@ func (p *point) UnmarshalValue(v yamlfile.Value) error {
 		}
 		err := v.Decode(&keyed)
 		*p = point(keyed)
-		return err
+		return cmp.Or(err, CheckPosition(geom.Vec2(*p), v))
 	}
 	var pair []float64
 	if err := v.Decode(&pair); err != nil {
@@ -116,6 +122,14 @@ func (p *point) UnmarshalValue(v yamlfile.Value) error {
 		return v.Errorf("a point is two numbers, [x, y], but this has %d; decimals take a dot", len(pair))
 	}
 	*p = point{X: pair[0], Y: pair[1]}
+	return CheckPosition(geom.Vec2(*p), v)
+}
+
+// CheckPosition refuses, at its place in the file, a point that no robot could be at.
+func CheckPosition(p geom.Vec2, at yamlfile.Value) error {
+	if max(math.Abs(p.X), math.Abs(p.Y)) > world.MaxCoordinate {
+		return at.Errorf("(%g, %g) is past the limit of %d m from the origin; lengths are in metres", p.X, p.Y, world.MaxCoordinate)
+	}
 	return nil
 }
 

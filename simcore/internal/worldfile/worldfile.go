@@ -32,6 +32,7 @@ type File struct {
 
 	// Where each of the setup's things and spawn points stands in the file, for later errors.
 	things, spawns []yamlfile.Value
+	placeNames     map[string]bool
 }
 
 // document is the top of a world file.
@@ -67,7 +68,7 @@ type mapKeys struct {
 }
 
 func (m *mapEntry) UnmarshalValue(v yamlfile.Value) error {
-	if IsScalar(v) {
+	if IsScalar(v) && !v.IsNull() {
 		return v.Decode(&m.File)
 	}
 	return v.Decode(&m.mapKeys)
@@ -75,7 +76,7 @@ func (m *mapEntry) UnmarshalValue(v yamlfile.Value) error {
 
 // Default returns the world that an empty file would describe.
 func Default() *File {
-	return &File{Setup: world.Setup{Seed: 1, Noise: true, Models: model.Presets()}}
+	return &File{Setup: world.Setup{Seed: 1, Noise: true, Models: model.Presets()}, placeNames: map[string]bool{}}
 }
 
 // Load reads a world file. Errors begin with its path, and the line if there is one.
@@ -90,7 +91,10 @@ func Load(path string) (*File, error) {
 // Embedded reads the world of another file in that folder: a world file's path, its
 // keys in place, or nothing for the default.
 func Embedded(value yamlfile.Value, folder string) (*File, error) {
-	if !IsScalar(value) {
+	if !IsScalar(value) || value.IsNull() {
+		if _, err := readVersion(value, Version); err != nil {
+			return nil, err
+		}
 		return fromValue(value, folder)
 	}
 	var path string
@@ -110,19 +114,23 @@ func ParseVersioned(path, kind string, newest int) (root yamlfile.Value, err err
 	if root, err = yamlfile.Parse(path, data, yamlfile.Options{Strict: true}); err != nil {
 		return root, err
 	}
-	version := 0
-	if err := root.Key("version").Decode(&version); err != nil {
+	switch version, err := readVersion(root, newest); {
+	case err != nil:
 		return root, err
-	}
-	switch {
 	case version == 0 && root.Key("image").Exists():
 		return root, root.Errorf("this is a map_server map, not a %s file; give it to --map", kind)
 	case version < 1:
 		return root, root.Key("version").Errorf("a %s file starts with its format's version; write \"version: %d\"", kind, newest)
-	case version > newest:
-		return root, root.Key("version").Errorf("the file is of version %d, but this release reads up to %d; use a newer simcore", version, newest)
 	}
 	return root, convertAngles(root, map[*yaml.Node]bool{})
+}
+
+// readVersion returns 0 if there is none. It comes before all other keys, which a later version may add to.
+func readVersion(root yamlfile.Value, newest int) (version int, err error) {
+	if err = root.Key("version").Decode(&version); err == nil && version > newest {
+		err = root.Key("version").Errorf("the file is of version %d, but this release reads up to %d; use a newer simcore", version, newest)
+	}
+	return version, err
 }
 
 // resolve makes a path count from folder. It may have backslashes, as Windows users write it.
@@ -193,7 +201,7 @@ func (f *File) readMap(keys mapKeys, at yamlfile.Value, folder string) error {
 	case "grid":
 		f.GridCollision = true
 	default:
-		return at.Key("collision").Errorf("%q is unknown; use mesh or grid", keys.Collision)
+		return at.Key("collision").Errorf("%.40q is unknown; use mesh or grid", keys.Collision)
 	}
 	return nil
 }

@@ -108,6 +108,20 @@ func TestHoweverPeopleSaveIt(t *testing.T) {
 	}
 }
 
+func TestHeadingsWithTheirLinesCommentedOutChangeNothing(t *testing.T) {
+	f := mustLoad(t, "version: 1\nmap:\n  # file: a.glb\nmodels:\n  default:\n    lidars:\n      # - rate: 5\n  blind: {lidars: []}")
+	if models := f.Setup.Models; f.Map != "" || len(models[0].Lidars) != 1 || len(models[len(models)-1].Lidars) != 0 {
+		t.Errorf("the map is %q, and the default model has %d lidars", f.Map, len(models[0].Lidars))
+	}
+}
+
+func TestAnAngleBehindAnAliasIsConvertedOnce(t *testing.T) {
+	f := mustLoad(t, "version: 1\nplaces:\n  a: {x: 0, y: 0, theta: &turn 450deg}\n  b: {x: 0, y: 0, theta: *turn}")
+	if theta := f.Setup.Places[1].Pose.Theta; math.Abs(theta-2.5*math.Pi) > 1e-12 {
+		t.Errorf("theta is %v", theta)
+	}
+}
+
 func TestTheMapIsFoundBesideTheFile(t *testing.T) {
 	short, long := mustLoad(t, "version: 1\nmap: maps\\my map.glb"), mustLoad(t, "version: 1\nmap: {file: a.stl, up: z, scale: 0.001, collision: Grid}")
 	if !filepath.IsAbs(short.Map) || !strings.HasSuffix(short.Map, filepath.Join("maps", "my map.glb")) || long.MapOptions.Scale != 0.001 || !long.GridCollision {
@@ -117,12 +131,15 @@ func TestTheMapIsFoundBesideTheFile(t *testing.T) {
 
 func TestErrorsNameFileLineAndCause(t *testing.T) {
 	for text, want := range map[string]string{
-		"map: a.glb":                     `:1: .*version: 1`,
-		"version: 2":                     `:1: .*newer simcore`,
-		"image: a.pgm":                   `give it to --map`,
-		"version: 1\nobstacle: {}":       `:2: .*obstacles`,
-		"version: 1\ndefault_model: tb4": `:2: .*choose from .*turtlebot4`,
-		"version: 1\nmap: {scale: 2}":    `:2: .*name one`,
+		"map: a.glb": `:1: .*version: 1`,
+		"version: 1\nzones:\n  a: {min: [0, 0], max: [1e300, 2]}":                              `:3: .*limit of 100000 m`,
+		"version: 1\ndoors:\n  a: {from: [0, 0], to: [1, 0], sense: 1e300}":                    `:3: .*at most 1000 m`,
+		"weather: rain\nversion: 2":                                                            `:2: .*version 2.*newer simcore`,
+		"version: 2":                                                                           `:1: .*newer simcore`,
+		"image: a.pgm":                                                                         `give it to --map`,
+		"version: 1\nobstacle: {}":                                                             `:2: .*obstacles`,
+		"version: 1\ndefault_model: tb4":                                                       `:2: .*choose from .*turtlebot4`,
+		"version: 1\nmap: {scale: 2}":                                                          `:2: .*name one`,
 		"version: 1\nmodels:\n  a:\n    drive:\n      max_sped: 2":                             `:5: .*max_speed`,
 		"version: 1\nmodels:\n  a:\n    lidars:\n      - rate: 500":                            `:5: .*rate.*must be from`,
 		"version: 1\nmodels:\n  a:\n    lidars:\n      - {}\n      - {}":                       `:6: .*already in use`,

@@ -1,13 +1,11 @@
 package yamlfile
 
 import (
-	"encoding"
 	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
-	"time"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -29,32 +27,19 @@ func (v Value) decode(target reflect.Value) error {
 	case *Value:
 		*into = v
 		return nil
-	case *yaml.Node:
-		*into = *v.node
-		return nil
 	case Unmarshaler:
 		return v.place(into.UnmarshalValue(v))
-	case yaml.Unmarshaler:
-		return v.place(into.UnmarshalYAML(v.node))
-	case *time.Duration:
-		return v.decodeDuration(into)
-	case encoding.TextUnmarshaler:
-		text, err := v.scalar("a single value")
-		if err != nil {
-			return err
-		}
-		return v.place(into.UnmarshalText([]byte(text)))
 	}
 	switch target.Kind() {
-	case reflect.Pointer, reflect.Struct, reflect.Map, reflect.Slice, reflect.Interface:
-		if v.isNull() {
+	case reflect.Pointer, reflect.Struct, reflect.Slice:
+		if v.IsNull() && !pointsAtScalar(target.Type()) {
 			return nil // A heading with all of its lines commented out.
 		}
 	}
 	switch target.Kind() {
 	case reflect.Pointer:
 		// A preset value may be shared, so it is copied and not written through.
-		pointee := newValue(target.Type().Elem())
+		pointee := reflect.New(target.Type().Elem()).Elem()
 		if !target.IsNil() {
 			pointee.Set(target.Elem())
 		}
@@ -62,12 +47,8 @@ func (v Value) decode(target reflect.Value) error {
 		return v.decode(pointee)
 	case reflect.Struct:
 		return v.decodeStruct(target)
-	case reflect.Map:
-		return v.decodeMap(target)
 	case reflect.Slice, reflect.Array:
 		return v.decodeList(target)
-	case reflect.Interface:
-		return v.place(v.node.Decode(target.Addr().Interface()))
 	}
 	return v.decodeScalar(target)
 }
@@ -80,17 +61,13 @@ func (v Value) place(err error) error {
 	return v.Errorf("%w", err)
 }
 
-func newValue(t reflect.Type) reflect.Value {
-	pointer := reflect.New(t)
-	if defaulter, ok := pointer.Interface().(Defaulter); ok {
-		defaulter.SetDefaults()
-	}
-	return pointer.Elem()
+func pointsAtScalar(t reflect.Type) bool {
+	return t.Kind() == reflect.Pointer && t.Elem().Kind() != reflect.Struct
 }
 
 func (v Value) mismatch(want string) error {
 	switch {
-	case v.isNull():
+	case v.IsNull():
 		return v.Errorf("there is no value; give %s, or remove the line", want)
 	case v.is(yaml.MappingNode):
 		return v.Errorf("expected %s, not keys and values", want)
@@ -118,36 +95,10 @@ func (v Value) decodeList(target reflect.Value) error {
 		return v.Errorf("expected %d values, not %d; commas part the values, and decimals take a point", target.Len(), len(items))
 	}
 	for i := range items {
-		target.Index(i).Set(newValue(itemType))
 		if err := v.Index(i).decode(target.Index(i)); err != nil {
 			return err
 		}
 	}
-	return nil
-}
-
-func (v Value) decodeMap(target reflect.Value) error {
-	if !v.is(yaml.MappingNode) {
-		return v.mismatch(wantMapping)
-	}
-	result := reflect.MakeMap(target.Type())
-	for key, value := range target.Seq2() {
-		result.SetMapIndex(key, value)
-	}
-	for _, e := range v.entries() {
-		key, value := newValue(target.Type().Key()), newValue(target.Type().Elem())
-		if err := v.child(e.key, v.path).decode(key); err != nil {
-			return err
-		}
-		if preset := result.MapIndex(key); preset.IsValid() {
-			value.Set(preset)
-		}
-		if err := v.under(e).decode(value); err != nil {
-			return err
-		}
-		result.SetMapIndex(key, value)
-	}
-	target.Set(result)
 	return nil
 }
 
@@ -157,8 +108,8 @@ type field struct {
 	required bool
 }
 
-// fields lists a struct's keys, and sets those of its fields that ask for the mapping itself.
-func (v Value) fields(target reflect.Value) []field {
+// fieldsOf lists a struct's keys.
+func fieldsOf(target reflect.Value) []field {
 	var fields []field
 	for i := range target.NumField() {
 		info, value := target.Type().Field(i), target.Field(i)
@@ -166,10 +117,8 @@ func (v Value) fields(target reflect.Value) []field {
 		key, options := tag[0], tag[1:]
 		switch {
 		case slices.Contains(options, "inline"):
-			fields = append(fields, v.fields(value)...)
+			fields = append(fields, fieldsOf(value)...)
 		case key == "-" || !info.IsExported():
-		case slices.Contains(options, "self"):
-			value.Set(reflect.ValueOf(v))
 		default:
 			if key == "" {
 				key = strings.ToLower(info.Name)
@@ -184,17 +133,17 @@ func (v Value) decodeStruct(target reflect.Value) error {
 	if !v.is(yaml.MappingNode) {
 		return v.mismatch(wantMapping)
 	}
-	fields := v.fields(target)
+	fields := fieldsOf(target)
 	var unknown []string
-	for _, e := range v.entries() {
+	for _, e := range v.mapping().entries {
 		i := slices.IndexFunc(fields, func(f field) bool { return f.key == e.key.Value })
 		switch {
 		case i >= 0:
 			if err := v.under(e).decode(fields[i].value); err != nil {
 				return err
 			}
-			fields[i].required = fields[i].required && v.under(e).isNull()
-		case v.options.Strict:
+			fields[i].required = fields[i].required && v.under(e).IsNull()
+		case v.file.options.Strict:
 			return v.unknownKey(e.key, fields)
 		default:
 			unknown = append(unknown, e.key.Value)

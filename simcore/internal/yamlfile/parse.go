@@ -15,16 +15,9 @@ import (
 	"paddock/simcore/internal/textfile"
 )
 
-// Limits on a file with its aliases written out.
-const (
-	maxValues = 1_000_000
-	maxDepth  = 100
-)
-
-// Parse reads a file's structure. Use it in place of [Decode] to look at a version
-// before decoding, or to point at values in errors of your own.
+// Parse reads a file's structure. The name is for errors.
 func Parse(name string, data []byte, options Options) (Value, error) {
-	whole := Value{file: name, options: options}
+	whole := Value{file: &file{name, options, map[*yaml.Node]mapping{}}}
 	switch {
 	case len(data) > MaxBytes:
 		return whole, whole.Errorf("the file is larger than the limit of %d bytes for YAML; check that it is the right file", MaxBytes)
@@ -46,7 +39,7 @@ func Parse(name string, data []byte, options Options) (Value, error) {
 		} else if err != nil {
 			return whole, syntaxError(name, source, err)
 		}
-		if next := whole.child(document.Content[0], ""); !next.isNull() {
+		if next := whole.child(document.Content[0], ""); !next.IsNull() {
 			if root.Exists() {
 				return whole, next.Errorf("a second document starts here; remove the --- above it")
 			}
@@ -56,8 +49,7 @@ func Parse(name string, data []byte, options Options) (Value, error) {
 	if !root.Exists() {
 		return whole, whole.Errorf("the file is empty; it should hold lines such as \"key: value\"")
 	}
-	budget := maxValues
-	return root, root.check(&budget, 0)
+	return root, (&checker{open: map[*yaml.Node]bool{}}).check(root, 0)
 }
 
 // tidy mends what editors and web pages put into text: other line ends, no-break spaces
@@ -82,32 +74,4 @@ func syntaxError(name, source string, err error) error {
 		}
 	}
 	return &Error{File: name, Line: line, Err: fmt.Errorf("not valid YAML: %s; %s", cause, remedy)}
-}
-
-// check finds the faults that do not depend on what a value is decoded into.
-func (v Value) check(budget *int, depth int) error {
-	if *budget--; *budget < 0 || depth > maxDepth {
-		v.path = ""
-		return v.Errorf("past the limit of %d values or %d levels; an alias may refer to itself", maxValues, maxDepth)
-	}
-	if strings.ContainsRune(v.node.Value, utf8.RuneError) {
-		return v.Errorf("%.40q is in an old encoding such as Windows-1252; save the file as UTF-8", v.node.Value)
-	}
-	lines := map[string]int{}
-	for i, node := range v.node.Content {
-		child := v.child(node, v.path)
-		if v.is(yaml.MappingNode) && i%2 == 0 {
-			if first, seen := lines[node.Value]; seen {
-				return child.Errorf("the key %q is also on line %d; keep one of the two%s", node.Value, first, commaHint(node))
-			}
-			if node.Kind != yaml.ScalarNode {
-				return child.Errorf("a key must be a plain name")
-			}
-			lines[node.Value] = node.Line
-		}
-		if err := child.check(budget, depth+1); err != nil {
-			return err
-		}
-	}
-	return nil
 }

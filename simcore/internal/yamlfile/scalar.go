@@ -8,13 +8,12 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 
 	"go.yaml.in/yaml/v3"
 )
 
 func (v Value) scalar(want string) (string, error) {
-	if !v.is(yaml.ScalarNode) || v.isNull() {
+	if !v.is(yaml.ScalarNode) || v.IsNull() {
 		return "", v.mismatch(want)
 	}
 	return v.node.Value, nil
@@ -119,23 +118,6 @@ func (v Value) decodeInteger(target reflect.Value) error {
 	default:
 		return v.Errorf("%.40s is out of range", v.node.Value)
 	}
-	return nil
-}
-
-func (v Value) decodeDuration(into *time.Duration) error {
-	const want = "a time, such as 1.5s, 200ms or 2m"
-	text, err := v.numeral()
-	if err != nil {
-		return err
-	}
-	if seconds, err := v.number(); err == nil {
-		text = strconv.FormatFloat(seconds, 'f', 9, 64) + "s"
-	}
-	duration, err := time.ParseDuration(strings.ReplaceAll(text, " ", ""))
-	if err != nil {
-		return v.mismatch(want)
-	}
-	*into = duration
 	return nil
 }
 
