@@ -19,12 +19,15 @@ import (
 	"github.com/gorilla/websocket"
 	"google.golang.org/protobuf/proto"
 
+	"paddock/internal/rawsocket"
 	simproto "paddock/proto"
 )
 
 const (
 	// silenceLimit is how long the core may say nothing. It pings far more often.
 	silenceLimit = 15 * time.Second
+	// deadlineSlack is how much longer the silence may be before it is noticed.
+	deadlineSlack = time.Second
 	// heartbeat keeps the connection alive while its owner is too busy to read pings.
 	heartbeat = 4 * time.Second
 	// maxFrame is well above the most that the core queues for one connection.
@@ -40,7 +43,7 @@ type Options struct {
 	Host string
 	// TLS is used for wss:// addresses. Nil trusts the system's authorities.
 	TLS *tls.Config
-	// DialContext opens the TCP connection. Nil uses a plain net.Dialer.
+	// DialContext opens the TCP connection. Nil dials the address directly, with no proxy.
 	DialContext func(ctx context.Context, network, address string) (net.Conn, error)
 }
 
@@ -66,6 +69,7 @@ type Conn struct {
 	writing sync.Mutex
 
 	frame     bytes.Buffer
+	expected  time.Time // when the deadline for reading was last moved
 	requestID uint32
 	robots    int                       // how many the connection has
 	events    []*simproto.ServerMessage // of the latest Step
@@ -82,7 +86,8 @@ func Dial(ctx context.Context, address string, options Options) (*Conn, error) {
 	socket.SetReadLimit(maxFrame)
 	socket.SetPingHandler(func(data string) error {
 		c.pong([]byte(data))
-		return socket.SetReadDeadline(time.Now().Add(silenceLimit))
+		c.expectMore()
+		return nil
 	})
 	go c.keepAlive()
 
@@ -108,6 +113,9 @@ func dial(ctx context.Context, address string, options Options) (*websocket.Conn
 	header := http.Header{}
 	if options.Token != "" {
 		header.Set("Authorization", "Bearer "+options.Token)
+	}
+	if options.DialContext == nil {
+		options.DialContext = rawsocket.Dial
 	}
 	dialer := websocket.Dialer{NetDialContext: options.DialContext, TLSClientConfig: options.TLS, HandshakeTimeout: silenceLimit, ReadBufferSize: 32 << 10}
 	socket, response, err := dialer.DialContext(ctx, target.String(), header)
@@ -161,8 +169,10 @@ func (c *Conn) Broadcast(message *simproto.Broadcast) error {
 }
 
 func (c *Conn) read(ctx context.Context) (*simproto.ServerMessage, error) {
-	defer context.AfterFunc(ctx, c.Close)()
-	_ = c.socket.SetReadDeadline(time.Now().Add(silenceLimit)) // the read reports a closed socket
+	if ctx.Done() != nil {
+		defer context.AfterFunc(ctx, c.Close)()
+	}
+	c.expectMore()
 	c.frame.Reset()
 	_, reader, err := c.socket.NextReader()
 	if err == nil {
@@ -174,8 +184,8 @@ func (c *Conn) read(ctx context.Context) (*simproto.ServerMessage, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading from the core: %w", err)
 	}
-	message := &simproto.ServerMessage{}
-	if err := proto.Unmarshal(c.frame.Bytes(), message); err != nil {
+	message, err := decode(c.frame.Bytes())
+	if err != nil {
 		return nil, fmt.Errorf("the core sent a frame that is no ServerMessage: %w", err)
 	}
 	if message.GetJoined() != nil {
@@ -184,6 +194,15 @@ func (c *Conn) read(ctx context.Context) (*simproto.ServerMessage, error) {
 		c.robots--
 	}
 	return message, nil
+}
+
+// expectMore gives the core its time to say something. Moving a deadline costs as much
+// as decoding a small message, so it is moved only once in a while.
+func (c *Conn) expectMore() {
+	if time.Since(c.expected) > deadlineSlack {
+		c.expected = time.Now()
+		_ = c.socket.SetReadDeadline(c.expected.Add(silenceLimit + deadlineSlack)) // the read reports a closed socket
+	}
 }
 
 func (c *Conn) write(message *simproto.ClientMessage) error {

@@ -45,7 +45,7 @@ func (a Address) url(scheme string) string {
 func (a Address) Connect(ctx context.Context, open func(*client.Conn) error) (*client.Conn, error) {
 	var logged time.Time
 	for delay := firstRetry; ; delay = min(delay*3/2, lastRetry) {
-		conn, err := client.Dial(ctx, a.url("ws"), client.Options{Token: a.Token, Host: a.Caller, DialContext: dialSocket})
+		conn, err := client.Dial(ctx, a.url("ws"), client.Options{Token: a.Token, Host: a.Caller})
 		if err == nil {
 			if err = open(conn); err == nil {
 				return conn, nil

@@ -5,6 +5,8 @@ import (
 	"net"
 	"slices"
 	"sync"
+
+	"paddock/internal/rawsocket"
 )
 
 // sendBuffer caps what the kernel holds for a subscriber, in bytes. Left alone, it grows to
@@ -29,7 +31,11 @@ type outlet struct {
 // newOutlet leaves Go's TCP_NODELAY on, whether or not the subscriber asked for it.
 func newOutlet(conn *net.TCPConn, stats connection, depth int) *outlet {
 	_ = conn.SetWriteBuffer(sendBuffer) // only a refinement
-	return &outlet{conn: conn, tryWrite: eagerWriter(conn), depth: depth, stats: stats, wake: make(chan struct{}, 1)}
+	tryWrite := rawsocket.EagerWriter(conn)
+	if tryWrite == nil {
+		tryWrite = func([]byte) int { return 0 }
+	}
+	return &outlet{conn: conn, tryWrite: tryWrite, depth: depth, stats: stats, wake: make(chan struct{}, 1)}
 }
 
 // send never waits. keep returns a copy of the frame that will not change.

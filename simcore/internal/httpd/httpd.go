@@ -12,12 +12,10 @@ import (
 	"net/http"
 	"strconv"
 	"time"
-
-	"golang.org/x/net/netutil"
 )
 
 const (
-	// MaxConnections counts sockets of every kind. Further ones wait their turn.
+	// MaxConnections counts sockets of every kind. Further ones are refused.
 	MaxConnections = 20_000
 	// stopGrace is how long requests under way may take when the server stops.
 	stopGrace = 2 * time.Second
@@ -52,18 +50,18 @@ func Listen(options Options) (*Port, error) {
 		return nil, err
 	}
 	address := net.JoinHostPort(options.Listen, strconv.Itoa(options.Port))
-	listener, err := net.Listen("tcp", address)
+	tcp, err := net.Listen("tcp", address)
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %s: %w: choose another --port or --listen, or stop the program that has the port", address, cause(err))
 	}
-	if !listener.Addr().(*net.TCPAddr).IP.IsLoopback() && options.Token == "" {
-		slog.Warn("listening beyond this machine with no --token: anyone who reaches the port can drive the world", "address", listener.Addr())
+	if !tcp.Addr().(*net.TCPAddr).IP.IsLoopback() && options.Token == "" {
+		slog.Warn("listening beyond this machine with no --token: anyone who reaches the port can drive the world", "address", tcp.Addr())
 	}
-	listener = netutil.LimitListener(shallowListener{listener}, MaxConnections)
+	bounded := &listener{TCPListener: tcp.(*net.TCPListener), limit: MaxConnections, speaksPlainly: config == nil}
 	if config != nil {
-		listener = tls.NewListener(listener, config)
+		return &Port{tls.NewListener(bounded, config), options}, nil
 	}
-	return &Port{listener, options}, nil
+	return &Port{bounded, options}, nil
 }
 
 func tlsConfig(options Options) (*tls.Config, error) {
@@ -134,16 +132,4 @@ func (p *Port) Serve(ctx context.Context, handler http.Handler) error {
 	}
 	<-failed
 	return nil
-}
-
-// shallowListener keeps what the kernel holds for a slow reader short. Left alone it
-// would store minutes of stale scans, out of reach of the queue that drops them.
-type shallowListener struct{ net.Listener }
-
-func (l shallowListener) Accept() (net.Conn, error) {
-	conn, err := l.Listener.Accept()
-	if err == nil {
-		limitUnsent(conn.(*net.TCPConn))
-	}
-	return conn, err
 }

@@ -90,7 +90,7 @@ func TestAStalledReaderLosesBroadcastsAndKeepsItsConnection(t *testing.T) {
 			t.Errorf("of %d-byte messages %d were dropped, want all but %d", size, dropped, kept)
 		}
 		for !stalled.queue.canHear() {
-			if frame, _ := stalled.queue.take(nil, false); len(frame) == 0 {
+			if frame, _, _ := stalled.queue.take(nil, false); len(frame) == 0 {
 				t.Fatal("an empty queue takes no broadcast")
 			}
 		}

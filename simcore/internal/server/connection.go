@@ -40,11 +40,15 @@ const (
 	closeRestart   = websocket.CloseServiceRestart
 )
 
-// connection is one WebSocket. A goroutine reads it and another writes it.
+// connection is one WebSocket. A goroutine reads it, and another writes whatever must wait.
 type connection struct {
 	bare   bool // the plain protocol: one robot, no envelope
 	queue  *queue
-	robots atomic.Int64 // len(links), for the reader
+	pinged chan string            // the client's latest ping that has no answer yet
+	robots atomic.Int64           // len(links), for the reader
+	outlet atomic.Pointer[outlet] // nil until the handshake is over
+	// dispatching is set while Server.dispatch has the connection on a list.
+	dispatching atomic.Bool
 
 	closing sync.Once
 	closed  chan struct{}
@@ -69,7 +73,7 @@ var upgrader = websocket.Upgrader{
 // serveSocket runs a connection from its handshake to its end. Admit may refuse it
 // first; receive gets each frame, on the reader's goroutine, and returns what it cost.
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request, c *connection, admit func() error, receive func(frame []byte) (cost int)) {
-	c.queue, c.closed = newQueue(), make(chan struct{})
+	c.queue, c.closed, c.pinged = newQueue(), make(chan struct{}), make(chan string, 1)
 	var counted atomic.Bool
 	defer func() {
 		s.post(func() { s.release(c) })
@@ -88,11 +92,13 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request, c *connecti
 		refuse(w, err)
 		return
 	}
-	socket, err := upgrader.Upgrade(w, r, nil)
+	out := &outlet{queue: c.queue, bare: c.bare, sent: &s.traffic.sentBytes}
+	socket, err := upgrader.Upgrade(hijacker{w, out}, r, nil)
 	if err != nil {
 		c.close(closeNormal, "the handshake failed")
 		return
 	}
+	c.outlet.Store(out)
 	var writer sync.WaitGroup
 	writer.Go(func() { s.write(c, socket) })
 	writer.Go(func() {
@@ -111,8 +117,21 @@ func (s *Server) read(c *connection, socket *websocket.Conn, receive func(frame 
 	extend := func(string) error {
 		return socket.SetReadDeadline(time.Now().Add(s.options.PingTimeout + s.options.PingTimeout/pingsPerTimeout))
 	}
-	socket.SetPongHandler(extend)
 	throttle := throttle{steps: &s.steps}
+	socket.SetPongHandler(func(string) error {
+		throttle.spend(1, c)
+		return extend("")
+	})
+	socket.SetPingHandler(func(data string) error {
+		select {
+		case <-c.pinged: // only the latest needs an answer
+		default:
+		}
+		c.pinged <- data
+		throttle.spend(1, c)
+		return nil
+	})
+	socket.SetCloseHandler(func(int, string) error { return nil }) // serveSocket says goodbye
 	for err := extend(""); !c.isClosed(); {
 		var kind int
 		var frame []byte
@@ -138,7 +157,6 @@ func (s *Server) read(c *connection, socket *websocket.Conn, receive func(frame 
 func (s *Server) write(c *connection, socket *websocket.Conn) {
 	ping := time.NewTicker(s.options.PingTimeout / pingsPerTimeout)
 	defer ping.Stop()
-	var frame []byte
 	var err error
 	for err == nil {
 		select {
@@ -146,12 +164,10 @@ func (s *Server) write(c *connection, socket *websocket.Conn) {
 			return
 		case <-ping.C:
 			err = socket.WriteControl(websocket.PingMessage, nil, time.Time{})
+		case data := <-c.pinged:
+			err = socket.WriteControl(websocket.PongMessage, []byte(data), time.Time{})
 		case <-c.queue.filled:
-			var start int
-			if frame, start = c.queue.take(frame[:0], c.bare); len(frame) > start {
-				err = socket.WriteMessage(websocket.BinaryMessage, frame[start:])
-				s.traffic.sentBytes.Add(int64(len(frame) - start))
-			}
+			err = c.outlet.Load().send()
 		}
 	}
 	c.close(closeNormal, "the client left")

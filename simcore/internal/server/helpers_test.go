@@ -163,6 +163,18 @@ func (c *core) bare(query string) (*websocket.Conn, string) {
 	return socket, ""
 }
 
+// stream opens the full protocol with no client between, and says Hello.
+func (c *core) stream() *websocket.Conn {
+	c.t.Helper()
+	socket, response, err := websocket.DefaultDialer.Dial("ws://"+c.address+simproto.StreamPath, nil)
+	must(c.t, err)
+	response.Body.Close()
+	c.t.Cleanup(func() { socket.Close() })
+	must(c.t, socket.SetReadDeadline(time.Now().Add(testenv.Patience)))
+	write(c.t, socket, &simproto.ClientMessage{Body: &simproto.ClientMessage_Hello{Hello: &simproto.Hello{Version: 1}}})
+	return socket
+}
+
 func readPacket(t *testing.T, socket *websocket.Conn) *simproto.SensorPacket {
 	t.Helper()
 	_, frame, err := socket.ReadMessage()

@@ -6,8 +6,8 @@ import (
 	"paddock/simcore/internal/world"
 )
 
-// sendPackets queues the latest tick's packets of a connection's robots.
-func (s *Server) sendPackets(c *connection, ended time.Time) {
+// queuePackets queues the latest tick's packets of a connection's robots, if there are any.
+func (s *Server) queuePackets(c *connection, ended time.Time) (queued bool) {
 	var tick *entry
 	for _, l := range c.links {
 		r := l.robot
@@ -28,7 +28,7 @@ func (s *Server) sendPackets(c *connection, ended time.Time) {
 		tick = c.queue.blank()
 	}
 	if tick == nil {
-		return
+		return false
 	}
 	tick.step, tick.time, tick.wallTime, tick.awaiting = s.world.Steps(), s.world.Seconds(), ended.UnixNano(), awaiting
 	c.queue.push(tick)
@@ -37,4 +37,5 @@ func (s *Server) sendPackets(c *connection, ended time.Time) {
 		s.traffic.droppedPackets.Add(int64(dropped))
 		c.closeIfHopeless()
 	}
+	return true
 }

@@ -57,9 +57,9 @@ type packetInfo struct {
 }
 
 // queue holds what waits for one socket. The world's goroutine fills it and never
-// blocks; the connection's writer empties it.
+// blocks; the connection's outlet empties it.
 type queue struct {
-	filled chan struct{} // holds a token while there is something to take
+	filled chan struct{} // holds a token while the writer has something to do
 
 	mu      sync.Mutex
 	kept    []*entry // older than all of recent, and never dropped
@@ -94,12 +94,16 @@ func (e *entry) add(packet []byte, info packetInfo) {
 	e.packets = append(e.packets, info)
 }
 
+// push adds an entry. A message wakes the writer; a tick waits for Server.dispatch.
 func (q *queue) push(e *entry) {
+	wake := e.message
 	q.mu.Lock()
 	q.recent = append(q.recent, e)
 	q.count(e, 1)
 	q.mu.Unlock()
-	q.signal()
+	if wake {
+		q.signal()
+	}
 }
 
 func (q *queue) signal() {
@@ -200,14 +204,13 @@ func (q *queue) holdsView() bool {
 	return q.views > 0
 }
 
-// take builds the next frame in an empty buffer, from start on. It stays empty if nothing waits.
-func (q *queue) take(frame []byte, bare bool) (_ []byte, start int) {
+// take appends the next message, which begins at start and is empty if nothing waits.
+func (q *queue) take(frame []byte, bare bool) (_ []byte, start int, more bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	e := q.oldest()
+	e, start := q.oldest(), len(frame)
 	switch {
 	case e == nil:
-		return frame, 0
 	case e.message:
 		frame = append(frame, e.data...)
 		q.pop()
@@ -218,16 +221,14 @@ func (q *queue) take(frame []byte, bare bool) (_ []byte, start int) {
 	default:
 		frame, start = q.takeBatch(frame)
 	}
-	if q.oldest() != nil {
-		q.signal()
-	}
-	return frame, start
+	return frame, start, q.oldest() != nil
 }
 
 // takeBatch joins the oldest ticks into one ServerMessage.
 func (q *queue) takeBatch(frame []byte) (_ []byte, start int) {
 	var room [1 + 5]byte // for the tag and the length, which is known last
 	frame = append(frame, room[:]...)
+	body := len(frame)
 	frame = protowire.AppendFixed64(protowire.AppendTag(frame, fieldWallTime, protowire.Fixed64Type), uint64(q.oldest().wallTime))
 	var time float64
 	var awaiting bool
@@ -242,8 +243,8 @@ func (q *queue) takeBatch(frame []byte) (_ []byte, start int) {
 	if q.dropped > 0 {
 		frame = protowire.AppendVarint(protowire.AppendTag(frame, fieldDropped, protowire.VarintType), q.dropped)
 	}
-	header := protowire.AppendVarint(protowire.AppendTag(room[:0], fieldBatch, protowire.BytesType), uint64(len(frame)-len(room)))
-	start = len(room) - len(header)
+	header := protowire.AppendVarint(protowire.AppendTag(room[:0], fieldBatch, protowire.BytesType), uint64(len(frame)-body))
+	start = body - len(header)
 	copy(frame[start:], header)
 	return frame, start
 }

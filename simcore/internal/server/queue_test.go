@@ -32,7 +32,7 @@ func TestAFullQueueKeepsCollisionsMessagesAndTheNewestOdometry(t *testing.T) {
 	}
 
 	take := func() *simproto.ServerMessage {
-		frame, start := q.take(nil, false)
+		frame, start, _ := q.take(nil, false)
 		message := &simproto.ServerMessage{}
 		must(t, proto.Unmarshal(frame[start:], message))
 		return message

@@ -57,6 +57,8 @@ type Server struct {
 	advance     func() error // the world, by one tick
 	runID       string
 	connections []*connection
+	served      []*connection // those with packets in this tick
+	dispatched  time.Time     // when the latest tick ended
 	links       map[int32]*link
 	parked      []*link
 	models      map[string]int // how many of each have come
@@ -124,7 +126,14 @@ func (s *Server) step() error {
 	ended := time.Now()
 	s.steps.Store(s.world.Steps())
 	for _, c := range s.connections {
-		s.sendPackets(c, ended)
+		if s.queuePackets(c, ended) {
+			s.served = append(s.served, c)
+		}
+	}
+	s.dispatch(s.served, ended)
+	clear(s.served)
+	s.served = s.served[:0]
+	for _, c := range s.connections {
 		if c.observer != nil {
 			c.observer.collectScans(s.world)
 		}

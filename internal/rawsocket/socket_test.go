@@ -1,4 +1,4 @@
-package core
+package rawsocket
 
 import (
 	"bytes"
@@ -23,7 +23,7 @@ func TestSocketCarriesMoreThanItsBuffersAndKeepsDeadlines(t *testing.T) {
 			_, _ = io.CopyN(peer, peer, int64(len(sent)))
 		}
 	}()
-	socket, err := dialSocket(t.Context(), "tcp", listener.Addr().String())
+	socket, err := Dial(t.Context(), "tcp", listener.Addr().String())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,18 @@
+// Package rawsocket makes TCP cheap for programs that send a small message in every
+// tick and sleep in between. What they pay for is system calls and woken threads.
+package rawsocket
+
+import (
+	"context"
+	"net"
+)
+
+// Dial is net.Dialer's DialContext for a TCP network. One goroutine at a time may read
+// the connection, and one may write it.
+func Dial(ctx context.Context, network, address string) (net.Conn, error) {
+	conn, err := new(net.Dialer).DialContext(ctx, network, address)
+	if err != nil {
+		return nil, err
+	}
+	return quiet(conn.(*net.TCPConn)), nil
+}

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package rawsocket
+
+import "net"
+
+func quiet(conn *net.TCPConn) net.Conn { return conn }

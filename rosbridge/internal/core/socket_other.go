@@ -1,7 +1,0 @@
-//go:build !linux
-
-package core
-
-import "net"
-
-var dialSocket = new(net.Dialer).DialContext

@@ -1,0 +1,72 @@
+package server
+
+import (
+	"testing"
+	"time"
+
+	"github.com/gorilla/websocket"
+	"google.golang.org/protobuf/proto"
+
+	simproto "paddock/proto"
+)
+
+func TestControlFramesNeverSplitAFrameThatWasBegun(t *testing.T) {
+	c := start(t, 1, inLockstep)
+	socket := c.stream()
+	const robots, periods = 10, 5
+	_, _, err := socket.ReadMessage() // the Welcome
+	must(t, err)
+	c.post(func() { // as if the socket were always nearly full
+		if o := c.connections[0].outlet.Load(); o.eager != nil {
+			eager := o.eager
+			o.eager = func(frame []byte) int { return eager(frame[:len(frame)/2]) }
+		}
+	})
+	for range robots {
+		write(t, socket, &simproto.ClientMessage{Body: &simproto.ClientMessage_Join{Join: &simproto.Join{}}})
+	}
+	pongs := 0
+	socket.SetPongHandler(func(string) error { pongs++; return nil })
+	packets := 0
+	for range periods {
+		write(t, socket, &simproto.ClientMessage{Body: &simproto.ClientMessage_Commands{}})
+		for awaiting := false; !awaiting; {
+			must(t, socket.WriteControl(websocket.PingMessage, []byte("there?"), time.Time{}))
+			_, frame, err := socket.ReadMessage()
+			must(t, err)
+			message := &simproto.ServerMessage{}
+			must(t, proto.Unmarshal(frame, message))
+			packets += len(message.GetBatch().GetPackets())
+			awaiting = message.GetBatch().GetAwaiting()
+		}
+	}
+	if packets != robots*periods*10 || pongs == 0 {
+		t.Errorf("%d packets and %d pongs", packets, pongs)
+	}
+}
+
+func TestFrameHeadersAtEachChangeOfForm(t *testing.T) {
+	c := start(t, 1, nil)
+	socket := c.stream()
+	_, _, err := socket.ReadMessage() // the Welcome
+	must(t, err)
+	for _, size := range []int{1, 125, 126, 65535, 65536, 3 << 20} {
+		c.post(func() { c.connections[0].sendFrame(make([]byte, size), false) })
+		if _, frame, err := socket.ReadMessage(); err != nil || len(frame) != size {
+			t.Fatalf("%d bytes came as %d: %v", size, len(frame), err)
+		}
+	}
+}
+
+func TestCouriersServeTheConnectionsBeyondTheWorldsOwnShare(t *testing.T) {
+	c := start(t, 0.2, nil) // never so hurried that the writers take over
+	sockets := make([]*websocket.Conn, ownShare+10)
+	for i := range sockets {
+		sockets[i], _ = c.bare("")
+	}
+	for _, socket := range sockets {
+		if first, second := readPacket(t, socket), readPacket(t, socket); second.SimTimestamp <= first.SimTimestamp {
+			t.Errorf("%v came after %v", second, first)
+		}
+	}
+}
