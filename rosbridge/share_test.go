@@ -22,11 +22,15 @@ type talker struct {
 	heard chan string
 }
 
-func startTalker(t *testing.T, core *testenv.Core, domain int, args ...string) *talker {
+func startBridge(t *testing.T, core *testenv.Core, name string, domain int, args ...string) {
 	_, port, _ := net.SplitHostPort(core.Address)
-	cmd := exec.Command(testenv.Binary(t, "rosbridge"), append(args, "--port", port, "--name", fmt.Sprint("r", domain))...)
+	cmd := exec.Command(testenv.Binary(t, "rosbridge"), append(args, "--port", port, "--name", name)...)
 	cmd.Env = []string{"ROS_LOCALHOST_ONLY=1", fmt.Sprint("ROS_DOMAIN_ID=", domain)}
 	testenv.Start(t, cmd)
+}
+
+func startTalker(t *testing.T, core *testenv.Core, domain int, args ...string) *talker {
+	startBridge(t, core, fmt.Sprint("r", domain), domain, args...)
 	node, err := ros2.NewNode(ros2.Config{Name: "talker", Domain: domain, Range: rtps.Loopback})
 	check(t, err)
 	t.Cleanup(func() { _ = node.Close() })
@@ -79,4 +83,25 @@ func TestSharedTopicsReachRobotsInRangeOnceEach(t *testing.T) {
 	listener.say("answer")
 	quiet.expect("answer")
 	loud.expect("answer")
+}
+
+func TestTwoBridgesInOneGraphDoNotRepeatEachOther(t *testing.T) {
+	testenv.Binary(t, "simcore")
+	testenv.Binary(t, "rosbridge")
+	if !testenv.InNamespace(t) {
+		return
+	}
+	core := testenv.StartCore(t)
+	outside := startTalker(t, core, 1, "--share", "/chat")
+	startBridge(t, core, "twin", 2, "--share", "/chat", "--namespace", "twin")
+	inside := startTalker(t, core, 2, "--share", "/chat")
+	testenv.Eventually(t, "both bridges to subscribe", func() bool { return inside.chat.Matches().Current == 2 })
+
+	// Each bridge passes a message on once. Repeats would come before the next one.
+	for _, text := range []string{"one", "two", "three", "four"} {
+		outside.say(text)
+		inside.expect(text, text)
+	}
+	inside.say("answer")
+	outside.expect("answer", "answer")
 }

@@ -48,7 +48,7 @@ type Sharing struct {
 }
 
 // radio broadcasts what the stack publishes on the shared topics, and publishes what other
-// robots broadcast. A node does not hear itself, so nothing goes round twice.
+// robots broadcast. It ignores what any radio has published, so nothing goes round twice.
 type radio struct {
 	sharing Sharing
 	node    ros.Node
@@ -108,7 +108,7 @@ func startRadio(node ros.Node, names ros.Names, sharing Sharing) (*radio, error)
 			continue
 		}
 		r.local[topic] = names.Resolve(sharing.Topics[i])
-		_, err := node.SubscribeRaw(r.local[topic], ros.QoS{Depth: heardDepth, BestEffort: true}, func(typ *msgs.Type, data []byte) { r.enqueue(topic, typ, data) })
+		_, err := node.SubscribeRaw(r.local[topic], ros.QoS{Depth: heardDepth, BestEffort: true, Relay: true}, func(typ *msgs.Type, data []byte) { r.enqueue(topic, typ, data) })
 		if err != nil {
 			return nil, err
 		}
@@ -199,7 +199,7 @@ func (r *radio) relayFor(message *simproto.Broadcast) *relay {
 		return nil
 	}
 	typ := &msgs.Type{Name: key.typeName, Hash: message.TypeHash, MD5: message.TypeMd5, Definition: message.TypeDefinition}
-	publisher, err := r.node.Advertise(r.local[key.topic], typ, ros.QoS{Depth: heardDepth})
+	publisher, err := r.node.Advertise(r.local[key.topic], typ, ros.QoS{Depth: heardDepth, Relay: true})
 	if err != nil {
 		r.warnOnce("cannot publish a shared topic", key.topic, "cause", err)
 		return nil

@@ -49,7 +49,7 @@ type Node interface {
 	Close() error
 }
 
-// QoS is the quality of service of a topic. ROS 1 follows Depth and Latched only.
+// QoS is the quality of service of a topic. ROS 1 has no BestEffort.
 type QoS struct {
 	// Depth is how many messages are kept for a subscriber that lags or comes late.
 	Depth int
@@ -57,6 +57,9 @@ type QoS struct {
 	Latched bool
 	// BestEffort gives up on lost messages. A subscription with it matches every publisher.
 	BestEffort bool
+	// Relay marks an end of a link to other graphs. Such a subscription ignores such a
+	// publisher, so that two links in one graph do not repeat each other.
+	Relay bool
 }
 
 // Publisher sends one topic. It never waits for a subscriber, and keeps no reference to

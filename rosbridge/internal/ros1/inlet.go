@@ -115,7 +115,7 @@ func (in *inlet) receive(ctx context.Context) error {
 	in.open, in.stats = true, s.node.newConnection(in.uri)
 	s.total++
 	s.mu.Unlock()
-	handle := s.newHandler(typ)
+	handle, ignored := s.newHandler(typ), s.relay && reply[relayField] != ""
 	var data []byte
 	for {
 		if data, err = readFrame(reader, data, maxMessage); err != nil {
@@ -125,7 +125,7 @@ func (in *inlet) receive(ctx context.Context) error {
 		in.stats.count(lengthSize + len(data))
 		s.mu.Unlock()
 		s.handling.Lock()
-		if ctx.Err() == nil {
+		if ctx.Err() == nil && !ignored {
 			handle(data)
 		}
 		s.handling.Unlock()

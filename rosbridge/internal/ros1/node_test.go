@@ -139,6 +139,21 @@ func TestARawSubscriptionLearnsEnoughToPublishAgain(t *testing.T) {
 	testenv.Eventually(t, "the connection to end", func() bool { return subscription.Matches().Current == 0 })
 }
 
+func TestARelayHearsAllButOtherRelays(t *testing.T) {
+	node, relay, plain := startNode(t, "/node"), startNode(t, "/relay"), startNode(t, "/plain")
+	advertise(t, relay, "/chat", stringType, ros.QoS{Latched: true, Relay: true}).PublishRaw([]byte("repeated"))
+	advertise(t, plain, "/chat", stringType, ros.QoS{Latched: true}).PublishRaw([]byte("original"))
+	heard := make(chan string, 9)
+	subscription, err := node.SubscribeRaw("/chat", ros.QoS{Relay: true}, func(_ *msgs.Type, data []byte) { heard <- string(data) })
+	check(t, err)
+	introduce(t, node, "/chat", relay.uri)
+	testenv.Eventually(t, "the relay to connect", func() bool { return subscription.Matches().Current == 1 })
+	introduce(t, node, "/chat", relay.uri, plain.uri)
+	if got := receive(t, heard); got != "original" {
+		t.Errorf("heard %q", got)
+	}
+}
+
 func TestCrashedPublishersDoNotCrowdOutALiveOne(t *testing.T) {
 	from, to := startNode(t, "/from"), startNode(t, "/to")
 	advertise(t, from, "/text", stringType, ros.QoS{Latched: true}).Publish(new(msgs.String))

@@ -16,6 +16,9 @@ import (
 // maxKeptBuffer keeps one large map from holding its encoding buffer for ever.
 const maxKeptBuffer = 4 << 20
 
+// relayField marks ros.QoS.Relay in a publisher's header.
+const relayField = "paddock_relay"
+
 // startsWithHeader matches a definition whose first field, after any constants, is a Header.
 var startsWithHeader = regexp.MustCompile(`^(.*=.*\n)*(std_msgs/)?Header `)
 
@@ -97,6 +100,9 @@ func (p *publisher) serve(conn *countedConn, request header) error {
 	}
 	if p.qos.Latched {
 		reply["latching"] = "1"
+	}
+	if p.qos.Relay {
+		reply[relayField] = "1"
 	}
 	if reply.write(conn) == nil && conn.SetDeadline(time.Time{}) == nil {
 		p.feed(conn.TCPConn, request.caller())

@@ -18,6 +18,7 @@ const maxPublishers = 64
 type subscription struct {
 	node       *Node
 	topic      string
+	relay      bool
 	accepted   []*msgs.Type // nil means any
 	newHandler func(*msgs.Type) func(data []byte)
 	ctx        context.Context // ends with Close
@@ -37,7 +38,7 @@ func (silent) Matches() ros.Matches { return ros.Matches{} }
 func (silent) Close() error         { return nil }
 
 // Subscribe implements ros.Node. The graph shows the first of the types.
-func (n *Node) Subscribe(topic string, _ ros.QoS, handle func(msgs.Message), types ...*msgs.Type) (ros.Subscription, error) {
+func (n *Node) Subscribe(topic string, qos ros.QoS, handle func(msgs.Message), types ...*msgs.Type) (ros.Subscription, error) {
 	if len(types) == 0 {
 		return nil, fmt.Errorf("subscribing to %s: no type given", topic)
 	}
@@ -46,7 +47,7 @@ func (n *Node) Subscribe(topic string, _ ros.QoS, handle func(msgs.Message), typ
 		return silent{}, nil
 	}
 	var warn sync.Once
-	return n.subscribe(topic, types, func(typ *msgs.Type) func([]byte) {
+	return n.subscribe(topic, qos, types, func(typ *msgs.Type) func([]byte) {
 		message := typ.New()
 		return func(data []byte) {
 			if err := msgs.Decode(data, message, msgs.ROS1); err != nil {
@@ -59,14 +60,14 @@ func (n *Node) Subscribe(topic string, _ ros.QoS, handle func(msgs.Message), typ
 }
 
 // SubscribeRaw implements ros.Node.
-func (n *Node) SubscribeRaw(topic string, _ ros.QoS, handle func(*msgs.Type, []byte)) (ros.Subscription, error) {
-	return n.subscribe(topic, nil, func(typ *msgs.Type) func([]byte) {
+func (n *Node) SubscribeRaw(topic string, qos ros.QoS, handle func(*msgs.Type, []byte)) (ros.Subscription, error) {
+	return n.subscribe(topic, qos, nil, func(typ *msgs.Type) func([]byte) {
 		return func(data []byte) { handle(typ, data) }
 	})
 }
 
-func (n *Node) subscribe(topic string, accepted []*msgs.Type, newHandler func(*msgs.Type) func([]byte)) (ros.Subscription, error) {
-	s := &subscription{node: n, topic: topic, accepted: accepted, newHandler: newHandler, inlets: map[string]*inlet{}}
+func (n *Node) subscribe(topic string, qos ros.QoS, accepted []*msgs.Type, newHandler func(*msgs.Type) func([]byte)) (ros.Subscription, error) {
+	s := &subscription{node: n, topic: topic, relay: qos.Relay, accepted: accepted, newHandler: newHandler, inlets: map[string]*inlet{}}
 	s.ctx, s.cancel = context.WithCancel(n.ctx)
 	// The master's answer may be older than an update that overtook it, so it only adds.
 	answered := func(uris any) { s.update(texts(uris), false) }

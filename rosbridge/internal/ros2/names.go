@@ -37,8 +37,16 @@ func describe(topic string, typ *msgs.Type, qos ros.QoS) rtps.Endpoint {
 	if typ.Hash != "" {
 		endpoint.UserData = "typehash=" + typ.Hash + ";"
 	}
+	if qos.Relay {
+		endpoint.UserData += relayKey + "=1;"
+	}
 	return endpoint
 }
+
+// relayKey marks ros.QoS.Relay in user data, where ROS allows only letters and digits in a key.
+const relayKey = "paddockrelay"
+
+func isRelay(endpoint *rtps.Endpoint) bool { return userValue(endpoint, relayKey) != "" }
 
 var validHash = regexp.MustCompile(`^RIHS01_[0-9a-f]{64}$`)
 

@@ -125,7 +125,7 @@ func (s *subscription) adapt() (err error) {
 func (s *subscription) open(typ *msgs.Type) error {
 	handle := s.newHandler(typ)
 	reader, err := s.node.openReader(describe(s.topic, typ, s.qos), func(sample rtps.Sample) {
-		if !s.closed.Load() {
+		if !s.closed.Load() && !s.ignores(sample.Writer) {
 			handle(sample.Payload)
 		}
 	})
@@ -134,6 +134,8 @@ func (s *subscription) open(typ *msgs.Type) error {
 	}
 	return err
 }
+
+func (s *subscription) ignores(writer *rtps.Endpoint) bool { return s.qos.Relay && isRelay(writer) }
 
 func (s *subscription) Matches() ros.Matches {
 	s.mu.Lock()
