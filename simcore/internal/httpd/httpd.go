@@ -38,6 +38,7 @@ type Options struct {
 type Port struct {
 	listener net.Listener
 	options  Options
+	patience patience
 }
 
 // Listen opens the port. Its errors name the flag to change.
@@ -59,9 +60,9 @@ func Listen(options Options) (*Port, error) {
 	}
 	bounded := &listener{TCPListener: tcp.(*net.TCPListener), limit: MaxConnections, speaksPlainly: config == nil}
 	if config != nil {
-		return &Port{tls.NewListener(bounded, config), options}, nil
+		return &Port{tls.NewListener(bounded, config), options, usualPatience}, nil
 	}
-	return &Port{bounded, options}, nil
+	return &Port{bounded, options, usualPatience}, nil
 }
 
 func tlsConfig(options Options) (*tls.Config, error) {
@@ -109,14 +110,9 @@ func (p *Port) Close() { _ = p.listener.Close() }
 // Serve answers requests until ctx ends, which also ends their contexts. Closing
 // WebSockets is left to the handler.
 func (p *Port) Serve(ctx context.Context, handler http.Handler) error {
-	server := &http.Server{
-		Handler:           guard(p.options, handler),
-		BaseContext:       func(net.Listener) context.Context { return ctx },
-		ReadHeaderTimeout: 10 * time.Second,
-		IdleTimeout:       time.Minute,
-		MaxHeaderBytes:    64 << 10,
-		ErrorLog:          slog.NewLogLogger(slog.Default().Handler(), slog.LevelDebug),
-	}
+	server := p.patience.server(guard(p.options, handler))
+	server.BaseContext = func(net.Listener) context.Context { return ctx }
+	server.ErrorLog = slog.NewLogLogger(slog.Default().Handler(), slog.LevelDebug)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(p.listener) }()
 	slog.Info("listening", "url", p.URL())

@@ -6,13 +6,9 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"time"
 )
 
-const (
-	maxBody     = 1 << 20
-	bodyTimeout = 10 * time.Second
-)
+const maxBody = 1 << 20
 
 // JSON answers with value.
 func JSON(w http.ResponseWriter, status int, value any) {
@@ -30,11 +26,9 @@ func Error(w http.ResponseWriter, status int, message string) {
 // ReadJSON fills into from the request's body. An empty body leaves it as it is, and
 // an unknown key is an error.
 func ReadJSON(w http.ResponseWriter, r *http.Request, into any) error {
-	controller := http.NewResponseController(w)
-	// Deadlines are a precaution that not every ResponseWriter offers.
-	_ = controller.SetReadDeadline(time.Now().Add(bodyTimeout))
-	defer func() { _ = controller.SetReadDeadline(time.Time{}) }()
-
+	if r.ContentLength > maxBody {
+		return fmt.Errorf("the body has %d bytes, but the limit is %d", r.ContentLength, maxBody)
+	}
 	decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBody))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(into)

@@ -125,6 +125,8 @@ type addRequest struct {
 	Wanders bool   `json:"wanders"`
 }
 
+func (r addRequest) prepare(w *world.World) { w.Prepare(r.Model) }
+
 // addRobot makes a robot that drives itself, or that waits for a controller to ask for its name.
 func (s *Server) addRobot(_ *http.Request, request addRequest) (any, error) {
 	add := world.AddRobot{Name: request.Name, Model: request.Model, Spawn: request.Place, Nearby: request.Nearby, Wanders: request.Wanders}

@@ -20,6 +20,7 @@ func (s *Server) serveBare(w http.ResponseWriter, r *http.Request) {
 		refuse(w, err)
 		return
 	}
+	s.world.Prepare(request.Model)
 	c := &connection{bare: true}
 	admit := func() error {
 		_, err := s.join(c, request)

@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -37,6 +36,7 @@ const (
 	closeGoingAway = websocket.CloseGoingAway
 	closeBadFrame  = websocket.CloseUnsupportedData
 	closePolicy    = websocket.ClosePolicyViolation
+	closeTooBig    = websocket.CloseMessageTooBig
 	closeRestart   = websocket.CloseServiceRestart
 )
 
@@ -103,7 +103,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request, c *connecti
 	writer.Go(func() { s.write(c, socket) })
 	writer.Go(func() {
 		<-c.closed
-		goodbye := websocket.FormatCloseMessage(c.code, strings.ToValidUTF8(c.reason[:min(len(c.reason), 120)], ""))
+		goodbye := websocket.FormatCloseMessage(c.code, clip(c.reason, 120))
 		_ = socket.WriteControl(websocket.CloseMessage, goodbye, time.Now().Add(closeGrace)) // it may be gone
 		_ = socket.Close()
 	})
@@ -141,7 +141,7 @@ func (s *Server) read(c *connection, socket *websocket.Conn, receive func(frame 
 		var timeout net.Error
 		switch {
 		case errors.Is(err, websocket.ErrReadLimit):
-			c.close(websocket.CloseMessageTooBig, fmt.Sprintf("a frame is over the limit of %d bytes", maxFrame))
+			c.close(closeTooBig, fmt.Sprintf("a frame is over the limit of %d bytes", maxFrame))
 		case errors.As(err, &timeout) && timeout.Timeout():
 			c.close(closePolicy, fmt.Sprintf("no answer to a ping in %v", s.options.PingTimeout))
 		case err != nil:

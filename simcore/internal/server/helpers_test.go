@@ -81,7 +81,7 @@ type core struct {
 	address string
 }
 
-func start(t *testing.T, speed float64, change func(*Options)) *core {
+func newWorld(t testing.TB) *world.World {
 	t.Helper()
 	low := model.Default()
 	low.Name, low.Body.Height, low.Lidars[0].Mount.Z = "low", 0.15, 0.1
@@ -89,6 +89,16 @@ func start(t *testing.T, speed float64, change func(*Options)) *core {
 	setup := world.Setup{Models: []*model.Model{model.Default(), low}, Places: []world.Place{{Name: "dock", Pose: geom.Pose{X: -3, Y: -3, Theta: 1}}}}
 	w, err := world.New(room(), setup, 1)
 	must(t, err)
+	t.Cleanup(w.Close)
+	return w
+}
+
+func start(t *testing.T, speed float64, change func(*Options)) *core {
+	t.Helper()
+	return startWith(t, newWorld(t), speed, change)
+}
+
+func startWith(t *testing.T, w *world.World, speed float64, change func(*Options)) *core {
 	options := DefaultOptions()
 	options.LockstepDeadline = testenv.Patience
 	if change != nil {
@@ -103,14 +113,13 @@ func start(t *testing.T, speed float64, change func(*Options)) *core {
 		stop()
 		running.Wait()
 		web.Close()
-		w.Close()
 	})
 	return &core{Server: s, t: t, ctx: ctx, address: web.Listener.Addr().String()}
 }
 
 func inLockstep(o *Options) { o.Lockstep = true }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -181,12 +181,20 @@ func (c *connection) disown(l *link) {
 	c.robots.Store(int64(len(c.links)))
 }
 
-// own returns one of a connection's robots. Id 0 means its only one.
-func (s *Server) own(c *connection, id int32) (*link, error) {
+// find returns one of a connection's robots, or nil. Id 0 means its only one.
+func (s *Server) find(c *connection, id int32) *link {
 	if id == 0 && len(c.links) == 1 {
-		return c.links[0], nil
+		return c.links[0]
 	}
 	if l := s.links[id]; l != nil && l.owner == c {
+		return l
+	}
+	return nil
+}
+
+// own is find with a reason.
+func (s *Server) own(c *connection, id int32) (*link, error) {
+	if l := s.find(c, id); l != nil {
 		return l, nil
 	}
 	if id == 0 {
@@ -198,8 +206,11 @@ func (s *Server) own(c *connection, id int32) (*link, error) {
 // drive applies a connection's commands, and returns the first refusal, if any.
 func (s *Server) drive(c *connection, commands []*simproto.TwistCommand) (refusal error) {
 	for _, command := range commands {
-		l, err := s.own(c, command.RobotId)
-		if err == nil {
+		l, err := s.find(c, command.RobotId), refusal
+		switch {
+		case l == nil && refusal == nil: // wording thousands of refusals would hold up the tick
+			_, err = s.own(c, command.RobotId)
+		case l != nil:
 			twist := sensor.Twist{Linear: float64(command.Linear), Lateral: float64(command.Lateral), Angular: float64(command.Angular)}
 			err = s.world.Drive(l.robot, twist)
 		}

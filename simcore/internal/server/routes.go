@@ -83,6 +83,9 @@ func lazyAsset(contentType string, body func() []byte) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) { asset().ServeHTTP(w, r) }
 }
 
+// preparer is a body with slow work that must be kept off the world's goroutine.
+type preparer interface{ prepare(*world.World) }
+
 // change makes a handler that reads a JSON body, runs f on the world's goroutine, and
 // answers with its result. That must share nothing with the world.
 func change[Body any](s *Server, f func(*http.Request, Body) (any, error)) http.HandlerFunc {
@@ -91,6 +94,9 @@ func change[Body any](s *Server, f func(*http.Request, Body) (any, error)) http.
 		var result any
 		err := httpd.ReadJSON(w, r, &body)
 		if err == nil {
+			if slow, ok := any(body).(preparer); ok {
+				slow.prepare(s.world)
+			}
 			err = s.Do(r.Context(), func(*world.World) (err error) {
 				result, err = f(r, body)
 				return err
@@ -122,5 +128,5 @@ func refuse(w http.ResponseWriter, err error) {
 	case errors.Is(err, errStopped):
 		status = http.StatusServiceUnavailable
 	}
-	httpd.Error(w, status, err.Error())
+	httpd.Error(w, status, explain(err))
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"google.golang.org/protobuf/proto"
 
@@ -12,11 +13,21 @@ import (
 	"paddock/simcore/internal/world"
 )
 
+const (
+	maxHostBytes = 255
+	// maxExplanation cuts a refusal that would quote megabytes of its request back.
+	maxExplanation = 4 << 10
+)
+
 // serveStream speaks the full protocol.
 func (s *Server) serveStream(w http.ResponseWriter, r *http.Request) {
 	c := &connection{}
-	greeted := false
+	greeted, requests := false, newRequestGate()
 	s.serveSocket(w, r, c, func() error { return nil }, func(frame []byte) int {
+		if hasTooManyFields(frame) {
+			c.close(closeTooBig, fmt.Sprintf("a message lists more than %d commands or other items", world.MaxRobots))
+			return 0
+		}
 		message := &simproto.ClientMessage{}
 		if proto.Unmarshal(frame, message) != nil {
 			c.close(closeBadFrame, "a frame is no ClientMessage")
@@ -26,9 +37,20 @@ func (s *Server) serveStream(w http.ResponseWriter, r *http.Request) {
 			c.close(closeBadFrame, fmt.Sprintf("the first message, and no other, must be a Hello with a version, such as %d", simproto.Version))
 			return 0
 		}
+		if len(message.GetHello().GetHost()) > maxHostBytes {
+			c.close(closeTooBig, fmt.Sprintf("a host name may have %d bytes", maxHostBytes))
+			return 0
+		}
 		greeted = true
-		s.post(func() { s.answer(c, message) })
-		return 1 + len(message.GetCommands().GetCommands())
+		if join := message.GetJoin(); join != nil && s.options.Timeline == nil {
+			s.world.Prepare(join.Model)
+		}
+		if commands := message.GetCommands(); commands != nil {
+			s.post(func() { s.answer(c, message) })
+			return 1 + len(commands.Commands)
+		}
+		requests.submit(s, c, func() { s.answer(c, message) })
+		return 1
 	})
 }
 
@@ -38,7 +60,7 @@ func (s *Server) answer(c *connection, message *simproto.ClientMessage) {
 	}
 	reply, err := s.handle(c, message)
 	if err != nil {
-		reply = &simproto.ServerMessage{Body: &simproto.ServerMessage_Error{Error: &simproto.Error{Code: errorCode(err), Message: err.Error()}}}
+		reply = &simproto.ServerMessage{Body: &simproto.ServerMessage_Error{Error: &simproto.Error{Code: errorCode(err), Message: explain(err)}}}
 	}
 	if reply == nil {
 		return
@@ -103,6 +125,11 @@ func (s *Server) resetRobots(c *connection) error {
 	}
 	return s.world.Apply(world.Input{Reset: reset})
 }
+
+func explain(err error) string { return clip(err.Error(), maxExplanation) }
+
+// clip cuts text to at most that many bytes of valid UTF-8.
+func clip(text string, size int) string { return strings.ToValidUTF8(text[:min(len(text), size)], "") }
 
 func errorCode(err error) simproto.Error_Code {
 	switch {

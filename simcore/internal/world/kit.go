@@ -30,15 +30,13 @@ type lidarKit struct {
 	pace  sensor.Pace
 	beams *raycast.Beams
 	slice *raycast.Slice // nil if the lidar needs the whole mesh
+	mesh  *raycast.Mesh
 }
 
 // Model returns the named model as this world simulates it; "" names the default.
 func (w *World) Model(name string) (*model.Model, error) {
 	if name == "" {
 		name = w.setup.Models[0].Name
-	}
-	if k := w.kits[name]; k != nil {
-		return k.model, nil
 	}
 	var names []string
 	for _, m := range w.setup.Models {
@@ -60,9 +58,24 @@ func (w *World) kit(modelName string) (*kit, error) {
 	if err != nil {
 		return nil, err
 	}
-	if k := w.kits[m.Name]; k != nil {
-		return k, nil
-	}
+	made := w.kits.get(w, m.Name, func(w *World, _ string) (made kitOrError) {
+		made.kit, made.err = w.newKit(m)
+		return made
+	})
+	return made.kit, made.err
+}
+
+type kitOrError struct {
+	kit *kit
+	err error
+}
+
+// Prepare derives from the map all that the named model's robots need, which can take seconds
+// and would otherwise fall to the first of them. Any goroutine may call it, also during a Step.
+// It changes no result, and leaves errors for AddRobot to report.
+func (w *World) Prepare(modelName string) { _, _ = w.kit(modelName) }
+
+func (w *World) newKit(m *model.Model) (*kit, error) {
 	k := &kit{
 		model: m, plan: w.Plan(m.Body.Height), reach: m.Body.Reach(), timeout: ticks(m.Drive.CommandTimeout),
 		imuPace: sensor.NewPace(m.IMU.Rate, Tick), odomPace: sensor.NewPace(m.Odometry.Rate, Tick),
@@ -79,7 +92,9 @@ func (w *World) kit(modelName string) (*kit, error) {
 		}
 		k.lidars = append(k.lidars, lidar)
 	}
-	w.kits[m.Name] = k
+	if k.openSpots(leastGap); w.setup.Patrol {
+		k.openSpots(goalMargin)
+	}
 	return k, nil
 }
 
@@ -92,16 +107,13 @@ func (w *World) prepareLidar(spec *model.Lidar) (lidarKit, error) {
 	if err != nil {
 		return lidarKit{}, err
 	}
-	height := spec.Mount.Z
-	switch {
-	case spec.Level() && w.slices[height] == nil:
-		w.slices[height] = raycast.NewSlice(w.terrain.Triangles, w.terrain.Floor+height)
-	case !spec.Level() && w.mesh == nil:
-		w.mesh = raycast.NewMesh(w.terrain.Triangles)
-	}
 	lidar := lidarKit{spec: spec, pace: sensor.NewPace(spec.Rate, Tick), beams: beams}
 	if spec.Level() {
-		lidar.slice = w.slices[height]
+		lidar.slice = w.slices.get(w, spec.Mount.Z, func(w *World, height float64) *raycast.Slice {
+			return raycast.NewSlice(w.terrain.Triangles, w.terrain.Floor+height)
+		})
+	} else {
+		lidar.mesh = w.mesh()
 	}
 	return lidar, nil
 }

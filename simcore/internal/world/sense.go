@@ -44,7 +44,7 @@ func (k *worker) scan(r *Robot, lidarIndex int) []float32 {
 	if lidar.slice != nil {
 		k.scanner.Slice(lidar.slice)
 	} else {
-		k.scanner.Mesh(w.mesh)
+		k.scanner.Mesh(lidar.mesh)
 	}
 	k.scanBodies(at, reach, &r.solid)
 

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -95,11 +96,11 @@ type World struct {
 	things []*Thing
 	index  index
 
-	// What is derived from the map, made when first needed.
-	kits   map[string]*kit
-	plans  map[float64]*floorplan.Plan // by body height
-	slices map[float64]*raycast.Slice  // by lidar height
-	mesh   *raycast.Mesh
+	// What is derived from the map, made when first needed, on any goroutine.
+	kits   memo[string, kitOrError]
+	plans  memo[float64, *floorplan.Plan] // by body height
+	slices memo[float64, *raycast.Slice]  // by lidar height
+	mesh   func() *raycast.Mesh
 
 	pool pool
 	prober
@@ -122,7 +123,7 @@ func New(terrain *scene.Map, setup Setup, threads int) (*World, error) {
 	w := &World{
 		setup: setup, terrain: terrain,
 		byID: map[int32]*Robot{}, byName: map[string]*Robot{},
-		kits: map[string]*kit{}, plans: map[float64]*floorplan.Plan{}, slices: map[float64]*raycast.Slice{},
+		mesh: sync.OnceValue(func() *raycast.Mesh { return raycast.NewMesh(terrain.Triangles) }),
 	}
 	w.index.floor, w.bodies = terrain.Floor, &w.index
 	if _, err := w.kit(""); err != nil {
@@ -212,12 +213,9 @@ func (s Setup) Place(name string) (geom.Pose, bool) {
 	return geom.Pose{}, false
 }
 
-// Plan returns what a body of that height meets. It is immutable.
+// Plan returns what a body of that height meets. It is immutable, and any goroutine may ask.
 func (w *World) Plan(bodyHeight float64) *floorplan.Plan {
-	if w.plans[bodyHeight] == nil {
-		w.plans[bodyHeight] = floorplan.New(w.terrain, bodyHeight)
-	}
-	return w.plans[bodyHeight]
+	return w.plans.get(w, bodyHeight, func(w *World, height float64) *floorplan.Plan { return floorplan.New(w.terrain, height) })
 }
 
 // ticks converts seconds to the nearest whole number of ticks.
