@@ -1,6 +1,7 @@
 package rtps
 
 import (
+	"bytes"
 	"math"
 	"net/netip"
 	"strings"
@@ -88,7 +89,8 @@ func newParameterList() *encoder {
 	return e
 }
 
-func (c *cursor) string() string { return strings.TrimRight(string(c.octets()), "\x00") }
+// string trims before it copies, so that what is kept is no more than what is counted.
+func (c *cursor) string() string { return string(bytes.TrimRight(c.octets(), "\x00")) }
 
 // finite reads a duration and tells whether it ends.
 func (c *cursor) finite() bool { return c.uint32() != math.MaxInt32 }

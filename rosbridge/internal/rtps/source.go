@@ -75,12 +75,41 @@ func (s *source) onData(m *submessage, now time.Time) {
 func (s *source) hold(m *submessage) {
 	p := s.reader.participant
 	cost := holdingCost(m)
-	if m.sequence == s.next && p.heldBytes+cost > maxHeldBytes {
-		s.dropHeld(s.next + 1) // later samples must not starve the one that they wait for
+	if m.sequence == s.next && p.heldBytes+assemblyCost+cost > maxHeldBytes {
+		s.makeRoom(cost)
 	}
 	if a := s.slot(m.sequence, cost); a != nil {
 		p.heldBytes += a.add(m)
 	}
+}
+
+// makeRoom frees memory for the sample that is next in turn. Early samples go first, and then
+// those of other writers that have come less far: if all kept their parts, none would finish.
+func (s *source) makeRoom(cost int) {
+	p := s.reader.participant
+	p.warnOnce("DDS messages arrive faster than they can be put together: asking again later for what does not fit",
+		"topic", s.Topic, "max_bytes", maxHeldBytes)
+	s.dropHeld(s.next + 1)
+	for _, reader := range p.readers {
+		for _, other := range reader.sources {
+			if p.heldBytes+assemblyCost+cost <= maxHeldBytes {
+				return
+			}
+			if other != s && other.progress() <= s.progress() {
+				other.dropHeld(0)
+			} else {
+				other.dropHeld(other.next + 1)
+			}
+		}
+	}
+}
+
+// progress returns the bytes that are held of the sample that is next in turn.
+func (s *source) progress() int {
+	if a := s.held[s.next]; a != nil {
+		return a.cost
+	}
+	return 0
 }
 
 // slot returns the place of a sample, or nil if it is too far ahead or memory is short.

@@ -3,6 +3,7 @@ package rtps
 import (
 	"net/netip"
 	"runtime"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -60,11 +61,15 @@ func (s *stranger) say(build func(*encoder)) {
 
 // fragment appends a DATA_FRAG whose fields may be anything.
 func (e *encoder) fragment(sequence int64, number, sampleSize int, data []byte) {
+	e.fragmentFrom(strangersWriter, sequence, number, sampleSize, data)
+}
+
+func (e *encoder) fragmentFrom(writer entityID, sequence int64, number, sampleSize int, data []byte) {
 	defer e.close(e.submessage(kindDataFrag, 0))
 	e.uint16(0)
 	e.uint16(28)
 	e.entity(anyEntity)
-	e.entity(strangersWriter)
+	e.entity(writer)
 	e.sequence(sequence)
 	e.uint32(uint32(number))
 	e.uint16(1)
@@ -131,6 +136,52 @@ func TestUnfinishedSamplesAreBoundedAndExpire(t *testing.T) {
 			t.Errorf("%d stale bytes are held", s.held())
 		}
 	})
+}
+
+// announce adds a writer, as the stranger's announcement of that number.
+func (s *stranger) announce(sequence int64, writer Endpoint) {
+	s.say(func(e *encoder) {
+		e.data(anyEntity, publicationsWriter, &sample{sequence: sequence, payload: writer.encode()}, 1)
+	})
+}
+
+func TestLargeSamplesThatDoNotFitTogetherArriveInTurn(t *testing.T) {
+	const writers, fragments, size = 3, 500, 60000
+	s := newStranger(t)
+	for i := entityID(1); i < writers; i++ {
+		s.announce(int64(1+i), Endpoint{GUID: s.prefix.guid(strangersWriter + i<<16), Topic: "topic", Type: "type", QoS: reliable})
+	}
+	data := make([]byte, size)
+	for range writers { // each sends all again until it is acknowledged
+		for i := range writers * fragments {
+			s.say(func(e *encoder) {
+				e.fragmentFrom(strangersWriter+entityID(i%writers)<<16, 1, 1+i/writers, fragments*size, data)
+			})
+			if s.held() > maxHeldBytes {
+				t.Fatalf("%d bytes are held", s.held())
+			}
+		}
+	}
+	if len(s.received()) != writers || s.held() != 0 {
+		t.Errorf("%d samples arrived, and %d bytes are held", len(s.received()), s.held())
+	}
+}
+
+func TestPaddingInAnAnnouncementIsNotKept(t *testing.T) {
+	s := newStranger(t)
+	live := func() uint64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return stats.HeapAlloc
+	}
+	before, padded := live(), "padded"+strings.Repeat("\x00", 16000)
+	for i := range entityID(500) {
+		s.announce(int64(2+i), Endpoint{GUID: s.prefix.guid(strangersWriter + (i+1)<<16), Topic: padded, Type: "type"})
+	}
+	if after, known := live(), len(s.Endpoints("padded")); after > before+2<<20 || known != 500 {
+		t.Errorf("%d endpoints take %d bytes", known, after-before)
+	}
 }
 
 func TestGapAheadOfAMissingSample(t *testing.T) {
