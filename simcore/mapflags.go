@@ -94,6 +94,9 @@ func readMap(c *cli.Context, path string, options scene.Options) (*scene.Map, er
 	if err != nil {
 		return nil, err
 	}
+	if err := floorplan.CheckWork(m); err != nil {
+		return nil, fmt.Errorf("map %s: %w", path, err)
+	}
 	for _, warning := range m.Warnings {
 		slog.Warn(warning, "map", path)
 	}

@@ -86,7 +86,7 @@ func TestABagHoldsWhatAClientWasSent(t *testing.T) {
 	from := joined.Time + 0.5
 	fleet := export("--topic", "/scan", "--topic", "tf_static", "--from", fmt.Sprint(from))
 	scans, static := fleet.Topics["/scout_1/scan"], fleet.Topics["/tf_static"]
-	if len(fleet.Topics) != 3 || len(static) != 2 || len(static[1].Transforms) != 2*len(static[0].Transforms) ||
+	if len(fleet.Topics) != 3 || len(static) != 1 || len(static[0].Transforms) != 2*len(bag.Topics["/tf_static"][0].Transforms) ||
 		scans[0].Header.FrameID != "scout_1/base_scan" || math.Abs(float64(scans[0].LogTime)/1e9-from) > 0.1 {
 		t.Errorf("the fleet's bag has %v, and scans from %+v", fleet.Counts, scans[0].Header)
 	}

@@ -3,7 +3,7 @@
 package bag
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -78,11 +78,11 @@ func Export(player *replay.Fleet, out io.Writer, options Options) (Summary, erro
 		if err := player.Step(); err != nil {
 			return Summary{}, err
 		}
-		if err := errors.Join(e.publishPackets(), e.file.flushIfFull(), e.Progress(player.Position())); err != nil {
+		if err := cmp.Or(e.publishPackets(), e.file.flushIfFull(), e.Progress(player.Position())); err != nil {
 			return Summary{}, err
 		}
 	}
-	if err := errors.Join(allSeen("robot", e.Robots, e.seenRobots), allSeen("topic", e.Topics, e.seenTopics)); err != nil {
+	if err := cmp.Or(allSeen("robot", e.Robots, e.seenRobots), allSeen("topic", e.Topics, e.seenTopics)); err != nil {
 		return Summary{}, err
 	}
 	return Summary{len(e.robots), len(e.file.channels), e.file.messages}, e.file.close()
@@ -136,7 +136,28 @@ func poseProto(p geom.Pose) *simproto.Pose { return &simproto.Pose{X: p.X, Y: p.
 
 func (e *exporter) stamp() time.Duration { return e.epoch + e.player.Position() }
 
+// describe publishes what never changes of the robots that have their first packet in the bag.
+func (e *exporter) describe() error {
+	for _, r := range e.player.World().Robots() {
+		if len(r.Packet) == 0 || e.player.Position() < e.From {
+			continue
+		}
+		if chosen := e.robots[r.Name]; !chosen.described {
+			chosen.described = true
+			chosen.converter.Describe(e.stamp(), chosen)
+			if err := e.file.flushIfFull(); err != nil {
+				return err
+			}
+		}
+	}
+	e.file.publishStatics(e.stamp())
+	return nil
+}
+
 func (e *exporter) publishPackets() error {
+	if err := e.describe(); err != nil {
+		return err
+	}
 	for _, r := range e.player.World().Robots() {
 		if len(r.Packet) == 0 {
 			continue
@@ -145,10 +166,6 @@ func (e *exporter) publishPackets() error {
 			return err
 		}
 		chosen := e.robots[r.Name]
-		if !chosen.described && e.player.Position() >= e.From {
-			chosen.described = true
-			chosen.converter.Describe(e.stamp(), chosen)
-		}
 		chosen.converter.Convert(&e.packet, e.stamp(), chosen)
 		if err := e.file.flushIfFull(); err != nil {
 			return err

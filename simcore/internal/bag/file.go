@@ -3,7 +3,7 @@ package bag
 import (
 	"fmt"
 	"io"
-	"slices"
+	"math"
 	"time"
 
 	"paddock/internal/command"
@@ -36,8 +36,28 @@ type file struct {
 	schemas  map[*msgs.Type]uint16
 	channels map[channelKey]uint16
 	messages int
-	static   []msgs.TransformStamped
+	static   statics
 	scratch  []byte
+}
+
+// statics are the transforms of all robots that never change. A player has one publisher for
+// /tf_static, and a late subscriber gets only its last message, so each message has them all.
+type statics struct {
+	topic   rosconv.Topic
+	all     msgs.TFMessage
+	byChild map[string]int
+	unsent  bool
+}
+
+func (s *statics) add(topic rosconv.Topic, transforms []msgs.TransformStamped) {
+	s.topic, s.unsent = topic, true
+	for _, t := range transforms {
+		if i, known := s.byChild[t.ChildFrameID]; known {
+			s.all.Transforms[i] = t
+		} else {
+			s.byChild[t.ChildFrameID], s.all.Transforms = len(s.all.Transforms), append(s.all.Transforms, t)
+		}
+	}
 }
 
 type channelKey struct {
@@ -46,18 +66,30 @@ type channelKey struct {
 }
 
 func newFile(out io.Writer) *file {
-	return &file{out: mcap.NewWriter(out, "ros2", "paddock "+command.Version), schemas: map[*msgs.Type]uint16{}, channels: map[channelKey]uint16{}}
+	return &file{
+		out:     mcap.NewWriter(out, "ros2", "paddock "+command.Version),
+		schemas: map[*msgs.Type]uint16{}, channels: map[channelKey]uint16{}, static: statics{byChild: map[string]int{}},
+	}
 }
 
+// publish holds static transforms back until publishStatics.
 func (f *file) publish(topic rosconv.Topic, stamp time.Duration, m msgs.Message) {
-	// A player has one publisher for /tf_static, and a late subscriber gets only its last message.
 	if transforms, ok := m.(*msgs.TFMessage); ok && topic.Latched {
-		f.static = slices.DeleteFunc(f.static, func(old msgs.TransformStamped) bool {
-			return slices.ContainsFunc(transforms.Transforms, func(t msgs.TransformStamped) bool { return t.ChildFrameID == old.ChildFrameID })
-		})
-		f.static = append(f.static, transforms.Transforms...)
-		m = &msgs.TFMessage{Transforms: f.static}
+		f.static.add(topic, transforms.Transforms)
+	} else {
+		f.write(topic, stamp, m)
 	}
+}
+
+// publishStatics writes one message for all robots that were new since the last call.
+func (f *file) publishStatics(stamp time.Duration) {
+	if f.static.unsent {
+		f.static.unsent = false
+		f.write(f.static.topic, stamp, &f.static.all)
+	}
+}
+
+func (f *file) write(topic rosconv.Topic, stamp time.Duration, m msgs.Message) {
 	f.scratch = msgs.Append(f.scratch[:0], m, msgs.CDR)
 	f.out.AddMessage(f.channel(topic), uint64(stamp), f.scratch)
 	f.messages++
@@ -82,8 +114,10 @@ func (f *file) channel(topic rosconv.Topic) uint16 {
 }
 
 func (f *file) flushIfFull() error {
-	if f.out.Buffered() < mcap.ChunkBytes {
-		return f.out.Err()
+	if err := f.out.Err(); err != nil && len(f.channels) > math.MaxUint16 {
+		return fmt.Errorf("a bag has at most %d topics: choose fewer with --robot or --topic", math.MaxUint16)
+	} else if err != nil || f.out.Buffered() < mcap.ChunkBytes {
+		return err
 	}
 	return f.out.Flush()
 }

@@ -18,7 +18,12 @@ func most(a, b geom.Vec2) geom.Vec2  { return geom.Vec2{X: max(a.X, b.X), Y: max
 
 func (b box) with(p geom.Vec2) box { return box{least(b.min, p), most(b.max, p)} }
 func (b box) intersect(o box) box  { return box{most(b.min, o.min), least(b.max, o.max)} }
+func (b box) union(o box) box      { return box{least(b.min, o.min), most(b.max, o.max)} }
 func (b box) area() float64        { return geom.Mul(max(0, b.max.X-b.min.X), max(0, b.max.Y-b.min.Y)) }
+
+func (b box) holds(p geom.Vec2) bool {
+	return p.X >= b.min.X && p.X <= b.max.X && p.Y >= b.min.Y && p.Y <= b.max.Y
+}
 
 func (b box) grown(by float64) box {
 	return box{b.min.Sub(geom.Vec2{X: by, Y: by}), b.max.Add(geom.Vec2{X: by, Y: by})}

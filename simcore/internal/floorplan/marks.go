@@ -79,8 +79,7 @@ func (p *Plan) markGround() {
 func (p *Plan) markAt(at geom.Vec2) mark {
 	cell := p.cells.cell(at)
 	if cell < 0 {
-		onGround := func(t *geom.Triangle) bool { shape := p.groundShape(t); return shape.contains(at) }
-		if p.ground == nil || slices.ContainsFunc(p.ground, onGround) {
+		if p.hasGround(at) {
 			return floored
 		}
 		return 0
@@ -91,14 +90,20 @@ func (p *Plan) markAt(at geom.Vec2) mark {
 	// Ask the nearest whole cell on this side of the edges.
 	const reach = 2
 	var buffer [32]geom.Segment
-	edges := p.Near(buffer[:0], at, 1.5*(reach+0.5)*p.cells.side)
+	var edges []geom.Segment // Found when first needed: amid dense edges there are many, and no whole cell.
 	found, nearest := hollow|p.marks[cell]&covered, maxClearance+geom.Mul(2*reach, p.cells.side)
 	column, row := cell%p.cells.width, cell/p.cells.width
 	for y := max(row-reach, 0); y <= min(row+reach, p.cells.height-1); y++ {
 		for x := max(column-reach, 0); x <= min(column+reach, p.cells.width-1); x++ {
 			m, sight := p.marks[y*p.cells.width+x], geom.Segment{A: at, B: p.cells.centre(x, y)}
+			if m&touched != 0 {
+				continue
+			}
+			if edges == nil {
+				edges = p.Near(buffer[:0], at, 1.5*(reach+0.5)*p.cells.side)
+			}
 			blocks := func(e geom.Segment) bool { return crosses(sight, e) }
-			if distance := sight.B.Sub(at).Len(); m&touched == 0 && distance < nearest && !slices.ContainsFunc(edges, blocks) {
+			if distance := sight.B.Sub(at).Len(); distance < nearest && !slices.ContainsFunc(edges, blocks) {
 				found, nearest = m, distance
 			}
 		}

@@ -9,6 +9,7 @@ package floorplan
 import (
 	"errors"
 	"math"
+	"sync"
 
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/scene"
@@ -40,7 +41,8 @@ type Plan struct {
 	marks     []mark  // For each cell.
 	// ground holds the faces at floor height. It is nil in a map without a floor, which has no rim.
 	ground    []*geom.Triangle
-	enclosure *enclosure // Nil if there is no building.
+	outskirts func() *outskirts // Made when first needed.
+	enclosure *enclosure        // Nil if there is no building.
 }
 
 // New makes the plan for a body of the given height above the floor.
@@ -55,7 +57,7 @@ func newPlan(m *scene.Map, bottom, top float64) *Plan {
 	for _, e := range p.edges {
 		p.extent = p.extent.with(e.A).with(e.B)
 	}
-	p.cells = p.chooseFrame()
+	p.cells = chooseFrame(m, p.extent)
 	p.buckets = newBuckets(p.cells.coarser(bucketCells), p.edges)
 	p.marks = make([]mark, p.cells.size())
 	for _, e := range p.edges {
@@ -69,24 +71,26 @@ func newPlan(m *scene.Map, bottom, top float64) *Plan {
 	p.measureClearance()
 	p.markGround()
 	p.classify(top)
+	p.outskirts = sync.OnceValue(p.findOutskirts)
 	return p
 }
 
-// chooseFrame covers every edge with room to spare, and the floor around them.
-func (p *Plan) chooseFrame() frame {
-	whole := box{p.source.Min.XY(), p.source.Max.XY()}
-	if len(p.edges) == 0 {
+// chooseFrame covers the extent of a map's obstacles with room to spare, and the floor around them.
+func chooseFrame(m *scene.Map, extent box) frame {
+	whole := box{m.Min.XY(), m.Max.XY()}
+	if extent == emptyBox() {
 		centre := whole.min.Add(whole.max).Scale(0.5)
 		return newFrame(box{centre, centre}.grown(2*apron).intersect(whole).grown(1), spotSpacing/2)
 	}
-	area := p.extent.grown(apron).intersect(whole)
-	if p.source.Grid != nil {
+	area := extent.grown(apron).intersect(whole)
+	if m.Grid != nil {
 		area = whole
 	}
-	margin := p.extent.grown(maxClearance)
-	area = area.with(margin.min).with(margin.max)
+	area = area.union(extent.grown(maxClearance))
 	size := area.max.Sub(area.min)
-	return newFrame(area, max(finestCell, math.Sqrt(size.X*size.Y/maxCells)))
+	side := max(finestCell, math.Sqrt(size.X*size.Y/maxCells))
+	// No edge may touch the rim, however large the cells are.
+	return newFrame(area.union(extent.grown(geom.Mul(2, side))), side)
 }
 
 // Edges returns the outline of every obstacle. The caller must not change it.

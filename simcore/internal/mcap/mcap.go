@@ -41,12 +41,12 @@ const (
 	// MaxRecord limits a record's bytes, and a chunk's once it is unpacked.
 	MaxRecord = 128 << 20
 	// MaxAttachment is larger, since an attachment is never packed: the file has to hold its bytes.
-	MaxAttachment = 1 << 30
+	MaxAttachment = 512 << 20
 	// maxRatio limits how much a chunk grows when unpacked, so that reading takes time in
 	// proportion to the file.
 	maxRatio = 1000
 	// maxName limits the bytes of a topic or a name.
-	maxName = 4096
+	maxName = 1024
 	// maxPairs limits the entries of a metadata record.
 	maxPairs = 1024
 )

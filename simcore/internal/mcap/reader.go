@@ -37,15 +37,16 @@ type Position struct {
 // NewReader starts at the first record.
 func NewReader(file io.ReaderAt, size int64) (*Reader, error) {
 	r := &Reader{file: file, size: size, topics: map[uint16]string{}, next: int64(len(magic))}
-	if size < r.next {
-		return nil, ErrNotMCAP
-	}
 	var first, last [len(magic)]byte
-	if _, err := file.ReadAt(first[:], 0); err != nil {
+	head := first[:min(size, r.next)]
+	if _, err := io.ReadFull(io.NewSectionReader(file, 0, size), head); err != nil {
 		return nil, err
 	}
-	if string(first[:]) != magic {
+	switch {
+	case size == 0 || string(head) != magic[:len(head)]:
 		return nil, ErrNotMCAP
+	case size < r.next:
+		return nil, ErrCut
 	}
 	if _, err := io.ReadFull(io.NewSectionReader(file, size-r.next, r.next), last[:]); err != nil {
 		return nil, err

@@ -15,6 +15,9 @@ import (
 // maxTime keeps sums of times within a time.Duration. It is 36 years.
 const maxTime = 1 << 60
 
+// messageBytes is about what a step spends on a message beside its data, while its lists grow.
+const messageBytes = 128
+
 // Step is the messages up to and including a tick's. Those of its fields that the step
 // has no message for are nil.
 type Step struct {
@@ -97,8 +100,8 @@ func (c cursor) next() (*Step, error) {
 			return nil, err
 		}
 		if message, ok := record.(*mcap.Message); ok {
-			if size += len(message.Data) + entryBytes; size > mcap.MaxRecord {
-				return nil, fmt.Errorf("%w: a step has over %d bytes", mcap.ErrDamaged, mcap.MaxRecord)
+			if size += len(message.Data) + messageBytes; size > mcap.MaxRecord {
+				return nil, fmt.Errorf("%w: a step is past the limit of %d bytes", mcap.ErrDamaged, mcap.MaxRecord)
 			}
 			if !step.add(message) {
 				return nil, fmt.Errorf("%w: a message on %.40q has an impossible size or time", mcap.ErrDamaged, message.Topic)

@@ -27,6 +27,9 @@ func DecodeJSON[T any](message []byte) (value T, err error) {
 			if open = append(open, c); len(open) > maxDepth {
 				return value, fmt.Errorf("a message is nested over %d deep", maxDepth)
 			}
+			if c == '[' && i+1 < len(message) && message[i+1] != ']' {
+				elements++ // the first, which has no comma
+			}
 		case len(open) == 0:
 		case c == ']' || c == '}':
 			open = open[:len(open)-1]

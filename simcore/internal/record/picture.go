@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 
+	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/picture"
 )
 
@@ -89,7 +90,10 @@ func DecodePicture(message []byte) (picture.Frame, error) {
 			for b := range numberBytes {
 				bits |= uint32(planes[(n*numberBytes+b)*count+i]) << (24 - 8*b)
 			}
-			*number = math.Float32frombits(bits)
+			// A viewer is sent JSON, which has no NaN.
+			if *number = math.Float32frombits(bits); !geom.Finite(float64(*number)) {
+				return picture.Frame{}, damaged
+			}
 		}
 	}
 	stored.Shapes = shapes

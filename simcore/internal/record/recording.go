@@ -1,7 +1,6 @@
 package record
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -12,6 +11,7 @@ import (
 
 	"paddock/simcore/internal/mcap"
 	"paddock/simcore/internal/scene"
+	"paddock/simcore/internal/textfile"
 )
 
 const (
@@ -21,6 +21,10 @@ const (
 	maxMarkText = 1024
 	// anchorGap is the least time between two pictures that a seek may start from.
 	anchorGap = time.Second
+	// maxAnchors is 11 days of a match, or 115 of a fleet. Later seeks start further back.
+	maxAnchors = 1_000_000
+	// maxMatches bounds the openings, each of which is an anchor.
+	maxMatches = 100_000
 )
 
 // Recording is a file that was opened for reading. Its fields never change; its methods
@@ -102,8 +106,8 @@ func describeStranger(file io.ReaderAt, size int64) error {
 	switch {
 	case size == 0:
 		return errors.New("it is empty: name a file that --record wrote")
-	case bytes.HasPrefix(start, []byte("version https://git-lfs")):
-		return errors.New("it is a Git LFS pointer: run git lfs pull to get the recording")
+	case textfile.IsLFSPointer(start):
+		return textfile.ErrLFSPointer
 	}
 	return fmt.Errorf("%w: name one that --record wrote", mcap.ErrNotMCAP)
 }
@@ -113,6 +117,9 @@ func (r *Recording) Close() error { return r.closer.Close() }
 
 // Map returns a fleet's map.
 func (r *Recording) Map() (*scene.Map, error) {
+	if r.terrain == nil {
+		return nil, fmt.Errorf("%w: it has no map", mcap.ErrDamaged)
+	}
 	terrain := &scene.Map{}
 	return terrain, terrain.UnmarshalBinary(r.terrain)
 }
@@ -168,6 +175,8 @@ func (s *survey) run() error {
 	switch {
 	case errors.Is(err, io.EOF) && s.format == "":
 		return errForeign
+	case s.steps == 0 && errors.Is(err, mcap.ErrCut):
+		return fmt.Errorf("%w before anything was recorded", err)
 	case s.steps == 0 && ended:
 		return errors.New("it ends before anything was recorded")
 	case s.steps == 0:
@@ -246,6 +255,7 @@ func (s *survey) noteTick(step *Step, anchor Anchor) error {
 	switch {
 	case step.Opening != nil:
 		return s.noteOpening(step, anchor)
+	case len(s.anchors) >= maxAnchors:
 	case step.Keyframe != nil && step.Tick.Number > s.Ticks, step.Picture != nil && step.At >= s.anchors[len(s.anchors)-1].At+anchorGap:
 		s.anchors = append(s.anchors, anchor)
 	}
@@ -266,6 +276,8 @@ func (s *survey) noteOpening(step *Step, anchor Anchor) error {
 		return errors.New("an opening does not belong here")
 	case fleet && (opening.World == nil || step.Keyframe == nil), !fleet && (opening.Field == nil || step.Picture == nil):
 		return errors.New("an opening is not whole")
+	case s.Matches == maxMatches:
+		return fmt.Errorf("it has more than the limit of %d matches", maxMatches)
 	case !fleet:
 		s.Matches++
 	}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"time"
 
+	"paddock/simcore/internal/floorplan"
 	"paddock/simcore/internal/record"
 	"paddock/simcore/internal/world"
 )
@@ -51,6 +52,9 @@ func newFleet(r *record.Recording) (*Fleet, error) {
 	terrain, err := r.Map()
 	if err != nil {
 		return nil, err
+	}
+	if err := floorplan.CheckWork(terrain); err != nil {
+		return nil, fmt.Errorf("its map is %w", err)
 	}
 	w, err := world.New(terrain, *r.First.World, 0)
 	if err != nil {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/scene/mapfile"
@@ -86,7 +87,8 @@ func readStored(r io.Reader, packedBytes int) (*Map, error) {
 	}
 	cells := uint64(h.GridWidth) * uint64(h.GridHeight)
 	if h.Triangles > mapfile.MaxTriangles || cells > mapfile.MaxCells || uint64(h.Triangles)*triangleBytes+cells > uint64(packedBytes)*maxDeflateRatio {
-		return nil, fmt.Errorf("it claims %d triangles and %d cells", h.Triangles, cells)
+		return nil, fmt.Errorf("it claims %d triangles and %d cells in %d bytes, and the limits are %d and %d",
+			h.Triangles, cells, packedBytes, mapfile.MaxTriangles, mapfile.MaxCells)
 	}
 	if reach := max(math.Abs(h.Floor), h.Resolution, math.Abs(h.Origin.X), math.Abs(h.Origin.Y)); !(reach <= mapfile.MaxCoordinate) || (cells > 0 && h.Resolution <= 0) {
 		return nil, errors.New("its floor or its grid is out of range")
@@ -106,6 +108,9 @@ func readStored(r io.Reader, packedBytes int) (*Map, error) {
 		for i := range 9 {
 			triangles[k][i/3][i%3] = math.Float32frombits(binary.LittleEndian.Uint32(record[4*i:]))
 		}
+	}
+	if slices.ContainsFunc(grid.Cells, func(cell int8) bool { return cell < Unknown || cell > Occupied }) {
+		return nil, errors.New("a cell of its grid is out of range")
 	}
 	m, err := newMap(string(name), triangles)
 	if err != nil {

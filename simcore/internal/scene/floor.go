@@ -73,6 +73,7 @@ func findFloor(m *Map) float64 {
 func findLevels(triangles []geom.Triangle) []level {
 	type bin struct {
 		level
+		millimetres int
 		largestFace float64
 	}
 	bins := map[int]*bin{} // By height in millimetres.
@@ -86,23 +87,24 @@ func findLevels(triangles []geom.Triangle) []level {
 		key := int(math.Round(geom.Mul(z, 1000)))
 		b := bins[key]
 		if b == nil {
-			b = new(bin)
+			b = &bin{millimetres: key}
 			bins[key] = b
 		}
 		if b.area += area; area > b.largestFace {
 			b.largestFace, b.z, b.upward = area, z+0, normal(t).Z > 0 // The sum turns -0 into 0.
 		}
 	}
+	sorted := slices.SortedFunc(maps.Values(bins), func(a, b *bin) int { return a.millimetres - b.millimetres })
 	var levels []level
-	for _, key := range slices.Sorted(maps.Keys(bins)) {
+	for i, b := range sorted {
 		var total, peak float64
-		for near := key - levelSpread; near <= key+levelSpread; near++ {
-			if b := bins[near]; b != nil {
-				total, peak = total+b.area, max(peak, b.area)
+		for _, near := range sorted[max(i-levelSpread, 0):min(i+levelSpread+1, len(sorted))] {
+			if apart := near.millimetres - b.millimetres; max(apart, -apart) <= levelSpread {
+				total, peak = total+near.area, max(peak, near.area)
 			}
 		}
 		// Markings lie close to the floor, but are far smaller than it.
-		if b := bins[key]; b.area >= 0.8*peak {
+		if b.area >= 0.8*peak {
 			levels = append(levels, level{b.z, total, b.upward})
 		}
 	}

@@ -1,6 +1,7 @@
 package scene
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -41,6 +42,9 @@ func load(path string, o Options) (*Map, error) {
 		return nil, err
 	}
 	defer file.Close()
+	if err := checkNotBlank(file); err != nil {
+		return nil, err
+	}
 
 	var triangles []geom.Triangle
 	usualUp := "y"
@@ -70,11 +74,28 @@ func load(path string, o Options) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
+	if m.Min == m.Max {
+		return nil, mapfile.Damaged("every corner of its %d triangles is at one point", len(triangles))
+	}
 	if o.Floor != nil {
 		m.Floor = *o.Floor
 	}
 	m.Warnings = doubts(m, o, up)
 	return m, nil
+}
+
+// checkNotBlank refuses what an editor saves as an empty file, and what a download or a crash
+// leaves of one that was never written.
+func checkNotBlank(file *mapfile.File) error {
+	const headBytes = 4096
+	head := mapfile.Head(file.SectionReader, headBytes)
+	switch {
+	case len(head) < headBytes && mapfile.TextHead(file.SectionReader, headBytes) == "":
+		return fmt.Errorf("%w but for blank lines; copy or export it again", mapfile.ErrEmpty)
+	case len(head) == headBytes && len(bytes.Trim(head, "\x00")) == 0:
+		return mapfile.Damaged("its first %d bytes are all zero", headBytes)
+	}
+	return nil
 }
 
 // formatOf returns the file name extension that suits the file.

@@ -73,6 +73,9 @@ func (d *decoder) array(index whole, wantType string) (*array, error) {
 	if acc.Type != wantType || size == 0 {
 		return nil, mapfile.Damaged("accessor %d holds %.20q of component type %d, where %s is needed", index, acc.Type, acc.ComponentType, wantType)
 	}
+	if a := d.sparse[index]; a != nil {
+		return a, nil
+	}
 	// With no buffer view, every element is zero.
 	a := &array{data: make([]byte, size), count: int(acc.Count), componentType: acc.ComponentType, normalized: acc.Normalized}
 	if acc.BufferView != nil {
@@ -81,9 +84,12 @@ func (d *decoder) array(index whole, wantType string) (*array, error) {
 		}
 	}
 	if acc.Sparse != nil {
-		err = d.applySparse(a, acc, size)
+		if err := d.applySparse(a, acc, size); err != nil {
+			return nil, err
+		}
+		d.sparse[index] = a
 	}
-	return a, err
+	return a, nil
 }
 
 // elements finds count elements of size bytes in a buffer view.

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 
 	"paddock/simcore/internal/scene/mapfile"
@@ -80,8 +81,11 @@ type buffer struct{ URI string }
 type whole int
 
 func (w *whole) UnmarshalJSON(text []byte) error {
-	var value float64
-	if json.Unmarshal(text, &value) != nil || value < 0 || value > 1<<40 || value != float64(int64(value)) {
+	if string(text) == "null" {
+		return nil
+	}
+	value, err := strconv.ParseFloat(string(text), 64)
+	if err != nil || value < 0 || value > 1<<40 || value != float64(int64(value)) {
 		return mapfile.Damaged("%.20q stands where an index or a size belongs", text)
 	}
 	*w = whole(value)
@@ -143,7 +147,7 @@ func checkJSONSize(text []byte) error {
 			lengths = lengths[:len(lengths)-1]
 		case c == ',':
 			if lengths[len(lengths)-1]++; lengths[len(lengths)-1] > maxListLength {
-				return mapfile.TooLarge("nodes, meshes or accessors", maxListLength)
+				return mapfile.TooLarge("nodes, meshes, accessors or other items in one list", maxListLength)
 			}
 			if values++; values > maxJSONValues {
 				return mapfile.TooLarge("values in its JSON", maxJSONValues)

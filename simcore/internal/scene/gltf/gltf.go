@@ -45,7 +45,7 @@ func Decode(file *io.SectionReader, open Opener) ([]geom.Triangle, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &decoder{document: doc, open: open, chunk: chunk, embedded: map[whole]*io.SectionReader{}, views: map[whole][]byte{}}
+	d := &decoder{document: doc, open: open, chunk: chunk, embedded: map[whole]*io.SectionReader{}, views: map[whole][]byte{}, sparse: map[whole]*array{}}
 	return d.triangles()
 }
 
@@ -56,6 +56,7 @@ type decoder struct {
 	chunk     *io.SectionReader // A .glb's binary chunk, if any.
 	embedded  map[whole]*io.SectionReader
 	views     map[whole][]byte
+	sparse    map[whole]*array // By accessor, since many primitives may share one.
 	bytesRead int
 }
 

@@ -2,6 +2,7 @@ package gltf
 
 import (
 	"fmt"
+	"slices"
 
 	"paddock/simcore/internal/scene/mapfile"
 )
@@ -27,10 +28,21 @@ func (d *decoder) roots() ([]whole, error) {
 			roots = append(roots, i)
 		}
 	}
-	if len(roots) == 0 && len(d.Nodes) > 0 {
-		return nil, mapfile.Damaged("its nodes form a cycle: each is the child of another")
+	if stray := d.unreached(roots); stray >= 0 {
+		return nil, mapfile.Damaged("its nodes form a cycle: node %d has no topmost parent", stray)
 	}
 	return roots, nil
+}
+
+// unreached returns the first node that is not below one of the roots, or -1.
+func (d *decoder) unreached(roots []whole) int {
+	reached := make([]bool, len(d.Nodes))
+	for waiting := slices.Clone(roots); len(waiting) > 0; waiting = waiting[1:] {
+		if i := waiting[0]; int(i) < len(reached) && !reached[i] {
+			reached[i], waiting = true, append(waiting, d.Nodes[i].Children...)
+		}
+	}
+	return slices.Index(reached, false)
 }
 
 // walker visits every placement of a mesh in the scene.

@@ -13,7 +13,7 @@ import (
 	"paddock/simcore/internal/textfile"
 )
 
-// The limits keep any map, however it was made, within a gigabyte of memory.
+// The limits keep the reading of any map, however it was made, within a gigabyte of memory.
 const (
 	// MaxTriangles counts every copy of a reused mesh.
 	MaxTriangles = 10_000_000

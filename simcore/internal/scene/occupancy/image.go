@@ -18,6 +18,8 @@ import (
 // decodeImage goes by the file's content, since its name often lies.
 func decodeImage(file *io.SectionReader) (image.RGBA64Image, error) {
 	decodeConfig, decode := pnm.DecodeConfig, pnm.Decode
+	// No format packs more pixels into a byte than a PNG of one bit each, at DEFLATE's best ratio.
+	maxPixelsPerByte := int64(8 * 1032)
 	switch magic := string(mapfile.Head(file, 2)); magic {
 	case "\x89P":
 		decodeConfig, decode = png.DecodeConfig, png.Decode
@@ -27,6 +29,7 @@ func decodeImage(file *io.SectionReader) (image.RGBA64Image, error) {
 			decodeConfig, decode = runLengthConfig, decodeRunLength
 		}
 	case "P2", "P3", "P5", "P6":
+		maxPixelsPerByte = 1
 	default:
 		return nil, mapfile.Unsupported("it starts with %q, so it is not a PGM, PNG or BMP image; save it as one of those", mapfile.Head(file, 8))
 	}
@@ -35,13 +38,13 @@ func decodeImage(file *io.SectionReader) (image.RGBA64Image, error) {
 	if err != nil {
 		return nil, imageError(err)
 	}
-	// No format packs more pixels into a byte than a PNG of one bit each, at DEFLATE's best ratio.
-	const maxPixelsPerByte = 8 * 1032
 	switch pixels := int64(config.Width) * int64(config.Height); {
 	case pixels <= 0:
 		return nil, mapfile.Damaged("the image is %d by %d pixels", config.Width, config.Height)
 	case pixels > mapfile.MaxCells:
 		return nil, mapfile.TooLarge("pixels", mapfile.MaxCells)
+	case pixels > maxDeepPixels && (config.ColorModel == color.RGBA64Model || config.ColorModel == color.NRGBA64Model):
+		return nil, mapfile.TooLarge("pixels in a 16-bit or plain-text colour image", maxDeepPixels)
 	case max(config.Width, config.Height) > maxImageSide:
 		return nil, mapfile.TooLarge("pixels a side", maxImageSide)
 	case pixels > maxPixelsPerByte*file.Size():
@@ -54,7 +57,11 @@ func decodeImage(file *io.SectionReader) (image.RGBA64Image, error) {
 	return picture.(image.RGBA64Image), nil // Every type that these decoders return is one.
 }
 
-const maxImageSide = 1_000_000
+const (
+	maxImageSide = 1_000_000
+	// maxDeepPixels is for images that take eight bytes a pixel once they are read.
+	maxDeepPixels = mapfile.MaxCells / 4
+)
 
 func imageError(err error) error {
 	// The PNG decoder has a cut-off stream of pixels down as a fault of format.
@@ -79,6 +86,32 @@ func shade(picture image.RGBA64Image, x, y int) (grey uint8, opaque bool) {
 			c = color.RGBA64(straight)
 		}
 	}
-	luma := (299*uint32(c.R) + 587*uint32(c.G) + 114*uint32(c.B) + 500) / 1000
-	return uint8(luma / 257), c.A == 0xffff
+	return luma(uint32(c.R), uint32(c.G), uint32(c.B)), c.A == 0xffff
+}
+
+// luma gives an 8-bit grey for 16-bit colours.
+func luma(r, g, b uint32) uint8 { return uint8((299*r + 587*g + 114*b + 500) / 1000 / 257) }
+
+// shadeRow is shade for all of row y. Greys and opaque have room for it.
+func shadeRow(picture image.RGBA64Image, y int, greys []uint8, opaque []bool) {
+	colours := func(pixels []uint8) {
+		for x := range greys {
+			p := pixels[4*x:][:4]
+			greys[x], opaque[x] = luma(257*uint32(p[0]), 257*uint32(p[1]), 257*uint32(p[2])), p[3] == 0xff
+		}
+	}
+	switch p := picture.(type) {
+	case *image.Gray:
+		for x, grey := range p.Pix[y*p.Stride:][:len(greys)] {
+			greys[x], opaque[x] = grey, true
+		}
+	case *image.NRGBA:
+		colours(p.Pix[y*p.Stride:])
+	case *image.RGBA: // The decoders give one only if it is opaque.
+		colours(p.Pix[y*p.Stride:])
+	default:
+		for x := range greys {
+			greys[x], opaque[x] = shade(picture, x, y)
+		}
+	}
 }

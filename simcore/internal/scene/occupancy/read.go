@@ -72,11 +72,12 @@ func (d *Description) Grid(file *io.SectionReader) (*Grid, error) {
 		Width: size.X, Height: size.Y, Resolution: d.Resolution,
 		Origin: geom.Vec2{X: d.Origin[0], Y: d.Origin[1]}, Cells: make([]int8, size.X*size.Y),
 	}
+	greys, opaque := make([]uint8, size.X), make([]bool, size.X)
 	for y := range size.Y {
+		shadeRow(picture, y, greys, opaque)
 		row := g.Cells[(size.Y-1-y)*size.X:][:size.X]
-		for x := range row {
-			grey, opaque := shade(picture, x, y)
-			if row[x] = values[grey]; !opaque && d.Mode != raw {
+		for x, grey := range greys {
+			if row[x] = values[grey]; !opaque[x] && d.Mode != raw {
 				row[x] = Unknown
 			}
 		}

@@ -23,11 +23,19 @@ func DecodeConfig(r io.Reader) (image.Config, error) {
 		return image.Config{}, err
 	}
 	config := image.Config{ColorModel: color.Gray16Model, Width: d.width, Height: d.height}
-	if d.colour {
+	switch {
+	case d.colour && d.bytesAreSamples():
+		config.ColorModel = color.RGBAModel
+	case d.colour:
 		config.ColorModel = color.RGBA64Model
+	case d.bytesAreSamples():
+		config.ColorModel = color.GrayModel
 	}
 	return config, nil
 }
+
+// bytesAreSamples holds for the usual form, which needs no scaling.
+func (d *decoder) bytesAreSamples() bool { return !d.plain && d.maxValue == 0xff }
 
 // Decode reads an image. It allocates as the header says, so call DecodeConfig first.
 // An image that is cut off gives [io.ErrUnexpectedEOF].
@@ -37,9 +45,16 @@ func Decode(r io.Reader) (image.Image, error) {
 		return nil, err
 	}
 	bounds := image.Rect(0, 0, d.width, d.height)
-	if d.colour {
+	switch {
+	case d.colour && d.bytesAreSamples():
+		picture := image.NewRGBA(bounds)
+		return picture, d.readColourBytes(picture.Pix)
+	case d.colour:
 		picture := image.NewRGBA64(bounds)
 		return picture, d.readPixels(picture.Pix)
+	case d.bytesAreSamples():
+		picture := image.NewGray(bounds)
+		return picture, d.readBytes(picture.Pix)
 	}
 	picture := image.NewGray16(bounds)
 	return picture, d.readPixels(picture.Pix)
@@ -108,6 +123,26 @@ func (d *decoder) sample() (int, error) {
 		err = io.ErrUnexpectedEOF
 	}
 	return value, err
+}
+
+func (d *decoder) readBytes(into []byte) error {
+	_, err := io.ReadFull(d, into)
+	if errors.Is(err, io.EOF) {
+		return io.ErrUnexpectedEOF
+	}
+	return err
+}
+
+// readColourBytes reads three bytes a pixel, and spreads them to four from the back.
+func (d *decoder) readColourBytes(pixels []byte) error {
+	count := len(pixels) / 4
+	if err := d.readBytes(pixels[:3*count]); err != nil {
+		return err
+	}
+	for i := count - 1; i >= 0; i-- {
+		*(*[4]byte)(pixels[4*i:]) = [4]byte{pixels[3*i], pixels[3*i+1], pixels[3*i+2], 0xff}
+	}
+	return nil
 }
 
 // readPixels fills 16-bit big-endian samples, of which every fourth is alpha in a colour image.
