@@ -12,8 +12,9 @@ import (
 
 func fleetCommand(rosArgs ros.Args) *cli.Command {
 	return &cli.Command{
-		Name:  "fleet",
-		Usage: "show the whole fleet in one ROS graph, for rviz, and serve simulation_interfaces",
+		Name:        "fleet",
+		Usage:       "show the whole fleet in one ROS graph, for rviz, and serve simulation_interfaces",
+		Description: "Examples:\n  rosbridge fleet\n  rosbridge fleet --host sim --rate 5",
 		Flags: slices.Concat(coreFlags(), graphFlags(), []cli.Flag{
 			&cli.Float64Flag{Name: "rate", EnvVars: []string{"BRIDGE_FLEET_RATE"}, Value: 20, Usage: "update poses at `HZ` in wall time"},
 		}),

@@ -19,11 +19,15 @@ import (
 func graphFlags() []cli.Flag {
 	const category = "ROS (its own variables, such as ROS_DOMAIN_ID or ROS_MASTER_URI, apply too):"
 	return []cli.Flag{
-		&cli.IntFlag{Category: category, Name: "ros", EnvVars: []string{"BRIDGE_ROS"}, Value: 2, Usage: "the major `VERSION` of ROS, 1 or 2"},
+		rosFlag(category),
 		&cli.StringFlag{Category: category, Name: "namespace", EnvVars: []string{"BRIDGE_NAMESPACE"}, Usage: "the node's namespace `NS`, like -r __ns:=NS"},
 		&cli.StringFlag{Category: category, Name: "remap", EnvVars: []string{"BRIDGE_REMAP"}, Usage: "further `RULES` from:=to, with spaces between"},
 		&cli.BoolFlag{Category: category, Name: "wall-clock", EnvVars: []string{"BRIDGE_WALL_CLOCK"}, Usage: "stamp with this machine's time and publish no /clock, for use_sim_time:=false"},
 	}
+}
+
+func rosFlag(category string) cli.Flag {
+	return &cli.IntFlag{Category: category, Name: "ros", EnvVars: []string{"BRIDGE_ROS"}, Value: 2, Usage: "the major `VERSION` of ROS, 1 or 2"}
 }
 
 // graph is the checked settings of a node that has not started yet.

@@ -15,24 +15,29 @@ import (
 
 func main() {
 	// ROS's arguments follow a grammar of their own, so they are taken out first.
-	line, rosArgs, err := ros.SplitArgs(os.Args)
-	if len(line) > 1 && line[1] == "run" && !slices.Contains(os.Args, "--") {
-		line, rosArgs, err = os.Args, ros.Args{}, nil // they are the command's
-	}
+	line, rosArgs, err := ros.SplitArgs(os.Args[1:])
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "rosbridge:", err)
 		os.Exit(1)
 	}
-	app := &cli.App{
+	os.Exit(command.Main(newApp(rosArgs), slices.Concat(os.Args[:1], line)))
+}
+
+func newApp(rosArgs ros.Args) *cli.App {
+	return &cli.App{
 		Name:      "rosbridge",
-		HelpName:  "rosbridge",
 		Usage:     "make a simulated robot a ROS node",
 		UsageText: "rosbridge [command] [options] [--ros-args -r from:=to ...]",
-		Flags:     slices.Concat(coreFlags(), robotFlags(), graphFlags()),
-		Before:    flagsFollowCommand,
-		Action:    func(c *cli.Context) error { return runRobot(c, rosArgs) },
+		Description: `Examples:
+  rosbridge                                    a ROS 2 robot in the core on this machine
+  rosbridge --host sim --name a --pose 1,2,0   a named one, in the core on the host sim
+  rosbridge --ros 1 --model turtlebot4         a ROS 1 robot
+  rosbridge doctor                             find out why it is silent`,
+		Flags:  slices.Concat(coreFlags(), robotFlags(), graphFlags()),
+		Action: func(c *cli.Context) error { return runRobot(c, rosArgs) },
 		Commands: []*cli.Command{
 			runCommand(rosArgs),
+			doctorCommand(rosArgs),
 			healthCommand(),
 			envCommand(),
 			wanderCommand(rosArgs),
@@ -40,13 +45,4 @@ func main() {
 			mapCommand(),
 		},
 	}
-	os.Exit(command.Main(app, line))
-}
-
-// flagsFollowCommand refuses flags before a command, whose own defaults would hide them.
-func flagsFollowCommand(c *cli.Context) error {
-	if name := c.Args().First(); c.NumFlags() > 0 && c.App.Command(name) != nil {
-		return fmt.Errorf("put the options after %q, not before it", name)
-	}
-	return nil
 }

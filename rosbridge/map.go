@@ -8,18 +8,20 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"paddock/internal/command"
 	"paddock/proto/client"
 )
 
 func mapCommand() *cli.Command {
 	return &cli.Command{
-		Name:      "map",
-		Usage:     "wait for the core, and save its map as map.yaml and map.pgm for map_server",
-		ArgsUsage: "FOLDER",
+		Name:        "map",
+		Usage:       "wait for the core, and save its map as map.yaml and map.pgm for map_server",
+		ArgsUsage:   "FOLDER",
+		Description: "Examples:\n  rosbridge map maps\n  rosbridge map --model turtlebot4 --force maps",
 		Flags: append(coreFlags(),
 			&cli.StringFlag{Name: "model", EnvVars: []string{"ROBOT_MODEL"}, Usage: "mark what the body of the model `NAME` would meet"},
 			&cli.BoolFlag{Name: "force", EnvVars: []string{"BRIDGE_MAP_FORCE"}, Usage: "replace a map that is already there"}),
-		Action: saveMap,
+		Action: command.Finite(saveMap),
 	}
 }
 
@@ -40,7 +42,8 @@ func saveMap(c *cli.Context) error {
 	}
 	var description, image []byte
 	conn, err := address.Connect(c.Context, func(*client.Conn) (err error) {
-		description, image, err = address.Map(c.Context, c.String("model"))
+		defer command.NewProgress("fetching the map").Close()
+		description, image, err = address.API().Map(c.Context, c.String("model"))
 		return err
 	})
 	if err != nil {

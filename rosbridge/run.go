@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/urfave/cli/v2"
 
@@ -32,8 +31,10 @@ func runCommand(rosArgs ros.Args) *cli.Command {
 		ArgsUsage:       "-- COMMAND [ARGUMENT...]",
 		HideHelpCommand: true,
 		Description: `The command gets ROBOT_ID, ROBOT_NAME and ROS_DOMAIN_ID, and all signals. Its status is ours.
-Example:
-  rosbridge run -- ros2 launch my_robot bringup.launch.py`,
+
+Examples:
+  rosbridge run -- ros2 launch my_robot bringup.launch.py
+  rosbridge run --ros 1 --name a -- roslaunch launch/ros1/move_base.launch`,
 		Flags: slices.Concat(coreFlags(), robotFlags(), graphFlags(), []cli.Flag{
 			statusFlag(),
 			&cli.BoolFlag{Name: "open-discovery", EnvVars: []string{"BRIDGE_OPEN_DISCOVERY"}, Usage: "leave ROS's discovery settings alone, instead of keeping discovery on this host"},
@@ -62,8 +63,9 @@ func runBeside(c *cli.Context, rosArgs ros.Args) error {
 		return err
 	}
 
-	var board statusBoard
-	if server, err := status.Serve(c.String("status-socket"), board.read); err != nil {
+	var board status.Board
+	board.Write(status.Report{ROS: c.Int("ros")})
+	if server, err := status.Serve(c.String("status-socket"), board.Read); err != nil {
 		slog.Warn("health and env will not reach this bridge: give it a --status-socket of its own", "cause", err)
 	} else {
 		defer server.Close()
@@ -85,7 +87,7 @@ func runBeside(c *cli.Context, rosArgs ros.Args) error {
 		return err
 	}
 	robot.config.OnConnection = func(joined *simproto.Joined) {
-		board.write(status.Report{Connected: joined != nil, Robot: joined.GetName(), Environment: exports})
+		board.Write(status.Report{Connected: joined != nil, Robot: joined.GetName(), ROS: c.Int("ros"), Environment: exports})
 	}
 	node, err := robot.graph.startNode()
 	if err != nil {
@@ -143,22 +145,4 @@ func export(variables map[string]string) error {
 		}
 	}
 	return nil
-}
-
-// statusBoard carries the latest report to the goroutine that serves it.
-type statusBoard struct {
-	mu     sync.Mutex
-	report status.Report
-}
-
-func (b *statusBoard) read() status.Report {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.report
-}
-
-func (b *statusBoard) write(report status.Report) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.report = report
 }

@@ -12,8 +12,9 @@ import (
 
 func wanderCommand(rosArgs ros.Args) *cli.Command {
 	return &cli.Command{
-		Name:  "wander",
-		Usage: "be a small ROS node that steers by /scan, in place of a stack",
+		Name:        "wander",
+		Usage:       "be a small ROS node that steers by /scan, in place of a stack",
+		Description: "Examples:\n  rosbridge wander\n  rosbridge wander --ros 1 --speed 0.3 --namespace a",
 		Flags: append(graphFlags(),
 			&cli.Float64Flag{Name: "speed", EnvVars: []string{"WANDER_SPEED"}, Value: 0.5, Usage: "drive at up to `V` metres a second"},
 			&cli.Float64Flag{Name: "radius", EnvVars: []string{"WANDER_RADIUS"}, Value: 0.25, Usage: "the body reaches `R` metres from the lidar"},

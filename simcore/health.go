@@ -1,31 +1,24 @@
 package main
 
 import (
-	"context"
-	"net/http"
-	"time"
+	"fmt"
 
 	"github.com/urfave/cli/v2"
 
 	"paddock/internal/command"
 )
 
-const healthTimeout = 5 * time.Second
-
 func healthCommand() *cli.Command {
 	return &cli.Command{
 		Name: "health", Usage: "exit with status 0 if a running core answers, as a container's health check",
-		Flags: coreFlags(), Before: command.NoArguments,
-		Action: func(c *cli.Context) error {
-			ctx, cancel := context.WithTimeout(c.Context, healthTimeout)
-			defer cancel()
-			c.Context = ctx
-			// Unlike /healthz, the status comes from the world's own goroutine.
-			answer, err := apiCall{http.MethodGet, "status", nil}.send(c)
-			if err != nil {
-				return err
+		Description: "Examples:\n  simcore health\n  simcore health --core https://sim:9001",
+		Flags:       coreFlags(), Before: command.NoArguments,
+		Action: command.Finite(func(c *cli.Context) error {
+			_, status, err := reachCore(c)
+			if err == nil {
+				_, err = fmt.Fprintln(c.App.Writer, status)
 			}
-			return printStatus(c.App.Writer, answer)
-		},
+			return err
+		}),
 	}
 }

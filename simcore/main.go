@@ -10,8 +10,10 @@ import (
 	"paddock/internal/command"
 )
 
-func main() {
-	app := &cli.App{
+func main() { os.Exit(command.Main(newApp(), os.Args)) }
+
+func newApp() *cli.App {
+	return &cli.App{
 		Name:  "simcore",
 		Usage: "simulate a fleet of robots in one world",
 		Description: `Examples:
@@ -35,5 +37,4 @@ func main() {
 			soccer3dCommand(),
 		},
 	}
-	os.Exit(command.Main(app, os.Args))
 }

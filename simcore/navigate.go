@@ -2,17 +2,13 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"io"
-	"net"
-	"net/http"
-	"net/url"
-	"os"
 
 	"github.com/urfave/cli/v2"
 
 	"paddock/internal/command"
+	"paddock/internal/coreapi"
 	simproto "paddock/proto"
 	"paddock/proto/client"
 	"paddock/simcore/internal/navigator"
@@ -22,10 +18,9 @@ import (
 
 func navigateCommand() *cli.Command {
 	return &cli.Command{
-		Name:  "navigate",
-		Usage: "drive one robot to its goals with a small reference controller",
-		Description: "It reads SIM_HOST and SIM_PORT unless --core is given.\n\n" +
-			"Examples:\n  simcore navigate --name ada\n  simcore navigate --core sim:9001 --model turtlebot4",
+		Name:        "navigate",
+		Usage:       "drive one robot to its goals with a small reference controller",
+		Description: "Examples:\n  simcore navigate --name ada\n  simcore navigate --core sim:9001 --model turtlebot4",
 		Flags: append(coreFlags(),
 			&cli.StringFlag{Name: "name", EnvVars: []string{"ROBOT_NAME"}, Usage: "the robot's `NAME`"},
 			&cli.StringFlag{Name: "model", Usage: "the robot's `MODEL`", DefaultText: "the world's default"},
@@ -36,13 +31,11 @@ func navigateCommand() *cli.Command {
 }
 
 func navigate(c *cli.Context) error {
-	if !c.IsSet("core") {
-		address := net.JoinHostPort(cmp.Or(os.Getenv("SIM_HOST"), "127.0.0.1"), cmp.Or(os.Getenv("SIM_PORT"), "9001"))
-		if err := c.Set("core", address); err != nil {
-			return err
-		}
+	api, _, err := reachCore(c)
+	if err != nil {
+		return err
 	}
-	conn, err := client.Dial(c.Context, c.String("core"), client.Options{Token: c.String("token")})
+	conn, err := client.Dial(c.Context, api.StreamURL(), client.Options{Token: api.Token})
 	if err != nil {
 		return err
 	}
@@ -51,24 +44,19 @@ func navigate(c *cli.Context) error {
 	if err != nil {
 		return fmt.Errorf("the core gives no robot: %w", err)
 	}
-	grid, err := fetchMap(c, robot.Model.Name)
+	grid, err := fetchMap(c, api, robot.Model.Name)
 	if err != nil {
 		return fmt.Errorf("fetching the map: %w", err)
 	}
 	return navigator.Run(c.Context, conn, robot, grid)
 }
 
-func fetchMap(c *cli.Context, model string) (*scene.Grid, error) {
-	query := "?model=" + url.QueryEscape(model)
-	text, err := apiCall{http.MethodGet, "map.yaml" + query, nil}.send(c)
+func fetchMap(c *cli.Context, api coreapi.Client, model string) (*scene.Grid, error) {
+	text, image, err := api.Map(c.Context, model)
 	if err != nil {
-		return nil, err
+		return nil, adviseOnCore(err)
 	}
 	description, err := occupancy.ParseDescription("map.yaml", text)
-	if err != nil {
-		return nil, err
-	}
-	image, err := apiCall{http.MethodGet, "map.pgm" + query, nil}.send(c)
 	if err != nil {
 		return nil, err
 	}

@@ -1,5 +1,6 @@
 // Package command gives both programs the same manners: results on standard output,
-// logs on standard error, one line for an error, and a clean stop on a signal.
+// logs on standard error, one line for an error, progress on a terminal, shell completion,
+// and a clean stop on a signal.
 package command
 
 import (
@@ -11,6 +12,7 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/urfave/cli/v2"
 )
@@ -18,26 +20,27 @@ import (
 // Version is the release that was built. The linker sets it for release archives.
 var Version = "0.1.0"
 
+// echoes is how long further signals count as the first: a launcher passes on the Ctrl-C
+// that the terminal has delivered already.
+const echoes = time.Second
+
 // Status is an error that ends the program with that exit status and no message.
 type Status int
 
 func (s Status) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
+// ErrInterrupted is not context.Canceled, which counts as a clean stop.
+var ErrInterrupted = errors.New("the work was interrupted")
+
 // Main runs app on args and returns the exit status. The context of every action
-// ends on SIGINT or SIGTERM.
+// ends on SIGINT or SIGTERM, and a later one ends the program at once.
 func Main(app *cli.App, args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, nil)))
+	context.AfterFunc(ctx, func() { time.AfterFunc(echoes, stop) })
+	slog.SetDefault(slog.New(slog.NewTextHandler(Logs(), nil)))
 
-	app.Version = Version
-	app.EnableBashCompletion = true
-	app.DisableSliceFlagSeparator = true
-	app.ExitErrHandler = func(*cli.Context, error) {}
-	app.OnUsageError = usageError
-	quietUsageErrors(app.Commands)
-
-	err := app.RunContext(ctx, args)
+	err := run(ctx, app, args)
 	var status Status
 	switch {
 	case err == nil, ctx.Err() != nil && errors.Is(err, context.Canceled):
@@ -49,21 +52,26 @@ func Main(app *cli.App, args []string) int {
 	return 1
 }
 
-// NoArguments refuses stray words, which are mostly a misspelt command or a lost flag.
-func NoArguments(c *cli.Context) error {
-	if c.Args().Present() {
-		return usageError(c, fmt.Errorf("unexpected argument %q", c.Args().First()), false)
+func run(ctx context.Context, app *cli.App, args []string) error {
+	app.HelpName, app.Version = app.Name, Version
+	app.DisableSliceFlagSeparator = true
+	app.ExitErrHandler = func(*cli.Context, error) {}
+	app.Commands = append(app.Commands, completionCommand(app.Name))
+	if len(args) > 2 && args[1] == completeWord {
+		return complete(os.Stdout, app, args[2:])
 	}
-	return nil
+	app.OnUsageError, app.Before = usageError, flagsFollowCommand
+	mindUsage(app.Commands)
+	return app.RunContext(ctx, args)
 }
 
-func quietUsageErrors(commands []*cli.Command) {
-	for _, command := range commands {
-		command.OnUsageError = usageError
-		quietUsageErrors(command.Subcommands)
+// Finite marks an action that has an end, so that a script does not take Ctrl-C for success.
+func Finite(action cli.ActionFunc) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		err := action(c)
+		if c.Err() != nil && errors.Is(err, context.Canceled) {
+			return ErrInterrupted
+		}
+		return err
 	}
-}
-
-func usageError(c *cli.Context, err error, _ bool) error {
-	return fmt.Errorf("%w (see %s --help)", err, c.Command.HelpName)
 }

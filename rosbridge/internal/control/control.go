@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"paddock/internal/command"
+	"paddock/internal/coreapi"
 	"paddock/msgs"
 	"paddock/rosbridge/internal/core"
 	"paddock/rosbridge/internal/ros"
@@ -102,7 +103,7 @@ func result(err error) msgs.Result {
 
 // whenBlocked gives the core's refusal of a pose the service's own code for that.
 func whenBlocked(err error, code uint8) error {
-	var refusal *core.Refusal
+	var refusal *coreapi.Refusal
 	if errors.As(err, &refusal) && refusal.Status == http.StatusConflict {
 		return fail(code, "%s", refusal.Message)
 	}
@@ -110,5 +111,5 @@ func whenBlocked(err error, code uint8) error {
 }
 
 func (s *server) call(method, path string, body, answer any) error {
-	return s.core.Call(s.ctx, method, "/api/v1/"+path, body, answer)
+	return s.core.API().Call(s.ctx, method, path, body, answer)
 }

@@ -1,5 +1,5 @@
 // Package core is the bridge's way to the simulator: it waits for a core that is not
-// up yet, reads ahead on its stream, and calls its HTTP API.
+// up yet, and reads ahead on its stream.
 package core
 
 import (
@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"time"
 
+	"paddock/internal/coreapi"
 	simproto "paddock/proto"
 	"paddock/proto/client"
 )
@@ -32,11 +33,13 @@ type Address struct {
 	Caller string
 }
 
-func (a Address) url(scheme string) string {
+// API returns a client of the core's HTTP API.
+func (a Address) API() coreapi.Client {
+	scheme := "http://"
 	if a.TLS {
-		scheme += "s"
+		scheme = "https://"
 	}
-	return scheme + "://" + a.HostPort
+	return coreapi.Client{URL: scheme + a.HostPort, Token: a.Token}
 }
 
 // Connect dials until a core answers and accepts the opening request, which open makes.
@@ -45,7 +48,7 @@ func (a Address) url(scheme string) string {
 func (a Address) Connect(ctx context.Context, open func(*client.Conn) error) (*client.Conn, error) {
 	var logged time.Time
 	for delay := firstRetry; ; delay = min(delay*3/2, lastRetry) {
-		conn, err := client.Dial(ctx, a.url("ws"), client.Options{Token: a.Token, Host: a.Caller})
+		conn, err := client.Dial(ctx, a.API().StreamURL(), client.Options{Token: a.Token, Host: a.Caller})
 		if err == nil {
 			if err = open(conn); err == nil {
 				return conn, nil
@@ -61,7 +64,7 @@ func (a Address) Connect(ctx context.Context, open func(*client.Conn) error) (*c
 			return nil, err
 		case time.Since(logged) > reminder:
 			logged = time.Now()
-			slog.Info("waiting for the core", "reason", err)
+			slog.Info("waiting for the core", "reason", err, "help", "rosbridge doctor")
 		}
 		select {
 		case <-time.After(delay):
@@ -74,8 +77,11 @@ func (a Address) Connect(ctx context.Context, open func(*client.Conn) error) (*c
 // isFinal tells a refusal from a passing fault. A name is freed when its holder's
 // connection times out, as that of a container that was killed does.
 func isFinal(err error) bool {
-	if answer, ok := errors.AsType[*Refusal](err); ok {
+	if answer, ok := errors.AsType[*coreapi.Refusal](err); ok {
 		return answer.Status != http.StatusServiceUnavailable // that is a core on its way out
+	}
+	if failure, ok := errors.AsType[*coreapi.Unreachable](err); ok {
+		return failure.Fault == coreapi.NotACore
 	}
 	var refusal *client.Error
 	return errors.As(err, &refusal) && !IsNameTaken(err)

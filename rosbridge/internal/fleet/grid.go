@@ -42,7 +42,7 @@ func awaitMap(ctx context.Context, address core.Address) *msgs.OccupancyGrid {
 }
 
 func fetchMap(ctx context.Context, address core.Address) (*msgs.OccupancyGrid, error) {
-	description, image, err := address.Map(ctx, "")
+	description, image, err := address.API().Map(ctx, "")
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package ros
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -16,9 +17,13 @@ type Args struct {
 
 // SplitArgs takes the ROS arguments out of a command line: all from "--ros-args" to "--"
 // or the end, and each bare "from:=to" as in ROS 1. What follows any other "--" is
-// another program's, and is left alone.
+// another program's, and is left alone. So is all that follows "run" if there is no "--",
+// since nothing then says where that program's begin. The line lacks the program's name.
 func SplitArgs(line []string) (rest []string, args Args, err error) {
 	args.Parameters = map[string]string{}
+	if len(line) > 0 && line[0] == "run" && !slices.Contains(line, "--") {
+		return line, args, nil
+	}
 	for len(line) > 0 {
 		word := line[0]
 		line = line[1:]

@@ -47,6 +47,18 @@ func TestAnotherProgramKeepsItsArguments(t *testing.T) {
 	}
 }
 
+func TestWithNoDashesAllAfterRunIsTheOtherPrograms(t *testing.T) {
+	for _, line := range []string{"run ros2 launch a.py b:=c", "run --name x node --ros-args -r a:=b --its-own"} {
+		rest, args, err := SplitArgs(strings.Fields(line))
+		if err != nil || strings.Join(rest, " ") != line || len(args.Remaps) > 0 {
+			t.Errorf("%s: got %q, %+v, %v", line, rest, args, err)
+		}
+	}
+	if _, args, _ := SplitArgs(strings.Fields("--name run a:=b")); len(args.Remaps) != 1 {
+		t.Errorf("a robot named run has the rules %q", args.Remaps)
+	}
+}
+
 func TestBadArgumentsAreNamed(t *testing.T) {
 	for line, want := range map[string]string{
 		"--ros-args -r":             "-r needs a value",

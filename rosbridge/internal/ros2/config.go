@@ -1,6 +1,7 @@
 package ros2
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -22,19 +23,22 @@ type Config struct {
 	Range       rtps.Range
 	StaticPeers []netip.Addr
 
+	// Obstacles are the settings that keep other nodes from finding this one.
+	Obstacles []Obstacle
+
 	Logger *slog.Logger // nil means slog.Default()
 }
+
+// Obstacle is a setting that hinders discovery, and what to do about it.
+type Obstacle struct{ Cause, Remedy string }
 
 const lookupTimeout = 3 * time.Second
 
 // ConfigFromEnv reads the domain and the discovery settings from ROS's variables, with
 // getenv such as os.Getenv. What ROS itself only warns about is logged here too.
 func ConfigFromEnv(getenv func(string) string, logger *slog.Logger) (Config, error) {
-	if logger == nil {
-		logger = slog.Default()
-	}
 	get := func(name string) string { return strings.TrimSpace(getenv(name)) }
-	config := Config{Logger: logger}
+	config := Config{Logger: cmp.Or(logger, slog.Default())}
 	if text := get("ROS_DOMAIN_ID"); text != "" {
 		domain, err := strconv.ParseUint(text, 0, 8) // as in ROS, a leading 0 means octal
 		if err != nil || domain > rtps.MaxDomain {
@@ -42,7 +46,7 @@ func ConfigFromEnv(getenv func(string) string, logger *slog.Logger) (Config, err
 		}
 		config.Domain = int(domain)
 	}
-	warnOfUnsupported(get, logger)
+	config.warnOfUnsupported(get)
 	if get("ROS_LOCALHOST_ONLY") == "1" {
 		config.Range = rtps.Loopback
 		return config, nil
@@ -53,17 +57,22 @@ func ConfigFromEnv(getenv func(string) string, logger *slog.Logger) (Config, err
 		config.Range = rtps.Localhost
 	case "OFF":
 		config.Range = rtps.Off
-		logger.Warn("ROS_AUTOMATIC_DISCOVERY_RANGE is OFF, so no other node will see this one")
+		config.warn("ROS_AUTOMATIC_DISCOVERY_RANGE is OFF, so no other node will see this one", "set it to LOCALHOST or SUBNET")
 		return config, nil
 	default:
 		config.Range = rtps.Localhost
-		logger.Warn("ROS_AUTOMATIC_DISCOVERY_RANGE is not SUBNET, LOCALHOST, OFF or SYSTEM_DEFAULT; taking LOCALHOST, as ROS does", "value", text)
+		config.warn(fmt.Sprintf("ROS_AUTOMATIC_DISCOVERY_RANGE is %s, so this node is taking LOCALHOST, as ROS does", text), "set it to SUBNET, LOCALHOST, OFF or SYSTEM_DEFAULT")
 	}
-	config.StaticPeers = resolvePeers(get("ROS_STATIC_PEERS"), logger)
+	config.resolvePeers(get("ROS_STATIC_PEERS"))
 	return config, nil
 }
 
-func resolvePeers(list string, logger *slog.Logger) (peers []netip.Addr) {
+func (c *Config) warn(cause, remedy string) {
+	c.Obstacles = append(c.Obstacles, Obstacle{cause, remedy})
+	c.Logger.Warn(cause + ": " + remedy)
+}
+
+func (c *Config) resolvePeers(list string) {
 	ctx, cancel := context.WithTimeout(context.Background(), lookupTimeout)
 	defer cancel()
 	for host := range strings.SplitSeq(list, ";") {
@@ -72,24 +81,23 @@ func resolvePeers(list string, logger *slog.Logger) (peers []netip.Addr) {
 		}
 		addresses, err := net.DefaultResolver.LookupNetIP(ctx, "ip4", host)
 		if err != nil {
-			logger.Warn("skipping an entry of ROS_STATIC_PEERS: list IPv4 addresses or host names, with ; between them", "entry", host, "cause", err)
+			c.warn(fmt.Sprintf("skipping %s in ROS_STATIC_PEERS (%v)", host, err), "list IPv4 addresses or host names, with ; between them")
 		}
 		for _, address := range addresses {
-			peers = append(peers, address.Unmap())
+			c.StaticPeers = append(c.StaticPeers, address.Unmap())
 		}
 	}
-	return peers
 }
 
 // warnOfUnsupported names settings under which the nodes beside us would not find us.
-func warnOfUnsupported(get func(string) string, logger *slog.Logger) {
+func (c *Config) warnOfUnsupported(get func(string) string) {
 	if get("ROS_DISCOVERY_SERVER") != "" {
-		logger.Warn("nodes that use ROS_DISCOVERY_SERVER cannot see this one: unset it, and use ROS_STATIC_PEERS")
+		c.warn("nodes that use ROS_DISCOVERY_SERVER cannot see the bridge", "unset it, and use ROS_STATIC_PEERS")
 	}
 	if get("ROS_SECURITY_ENABLE") == "true" {
-		logger.Warn("nodes that use ROS_SECURITY_ENABLE cannot see this one, which has no DDS security: unset it")
+		c.warn("nodes that use ROS_SECURITY_ENABLE cannot see the bridge, which has no DDS security", "unset it")
 	}
 	if strings.Contains(get("RMW_IMPLEMENTATION"), "zenoh") {
-		logger.Warn("RMW_IMPLEMENTATION is Zenoh, and this node speaks only DDS: use rmw_fastrtps_cpp or rmw_cyclonedds_cpp")
+		c.warn("RMW_IMPLEMENTATION is Zenoh, and the bridge speaks only DDS", "use rmw_fastrtps_cpp or rmw_cyclonedds_cpp")
 	}
 }

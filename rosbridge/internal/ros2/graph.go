@@ -32,14 +32,18 @@ type graph struct {
 
 func newGraph(participant *rtps.Participant, config Config) (g *graph, err error) {
 	g = &graph{participant: participant, config: config, stale: make(chan struct{}, 1), peerNodes: map[rtps.Prefix][]string{}}
-	// The history holds one sample in each of the two formats.
-	endpoint := describe(graphTopic, new(msgs.ParticipantEntitiesInfo).Type(), ros.QoS{Latched: true, Depth: 2})
+	endpoint := describeGraphTopic()
 	if g.writer, err = participant.NewWriter(endpoint); err != nil {
 		return nil, err
 	}
 	g.publish()
 	_, err = participant.NewReader(endpoint, g.learn)
 	return g, err
+}
+
+// describeGraphTopic has a history of one sample in each of the two formats.
+func describeGraphTopic() rtps.Endpoint {
+	return describe(graphTopic, new(msgs.ParticipantEntitiesInfo).Type(), ros.QoS{Latched: true, Depth: 2})
 }
 
 // graphFormat tells Humble, which announces no type hashes, from later releases. Its GIDs

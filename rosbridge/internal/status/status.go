@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"sync"
 	"time"
 )
 
@@ -22,8 +23,30 @@ const (
 type Report struct {
 	Connected bool   `json:"connected"`
 	Robot     string `json:"robot"`
+	// ROS is the major version of the bridge's ROS.
+	ROS int `json:"ros"`
 	// Environment holds what the bridge has exported. It is empty until the robot has joined.
 	Environment map[string]string `json:"environment"`
+}
+
+// Board carries the latest report to the goroutine that serves it.
+type Board struct {
+	mu     sync.Mutex
+	report Report
+}
+
+// Read returns the latest report.
+func (b *Board) Read() Report {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.report
+}
+
+// Write replaces the report.
+func (b *Board) Write(report Report) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.report = report
 }
 
 // DefaultSocket is abstract on Linux. Like the robot's ROS graph it then belongs to the

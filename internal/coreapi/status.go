@@ -1,0 +1,56 @@
+package coreapi
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"time"
+)
+
+// statusTimeout is far more than a core takes between two ticks.
+const statusTimeout = 5 * time.Second
+
+// Status is what programs use of a core's status, which the routes of time answer with too.
+type Status struct {
+	Version        string
+	RunID          string `json:"run_id"`
+	Time           float64
+	Paused         bool
+	Speed          any     // a number, or "max"
+	RealTimeFactor float64 `json:"real_time_factor"`
+	Replay         bool
+	Contest        string
+	Lockstep       bool
+	WaitingFor     []string `json:"waiting_for"`
+	Robots         int
+
+	// JSON is the whole of it.
+	JSON json.RawMessage `json:"-"`
+}
+
+// Status asks for the status. Unlike /healthz, it comes from the world's own goroutine.
+func (c Client) Status(ctx context.Context) (Status, error) {
+	ctx, cancel := context.WithTimeout(ctx, statusTimeout)
+	defer cancel()
+	return c.CallForStatus(ctx, http.MethodGet, "status", nil)
+}
+
+// CallForStatus is Call for a route that answers with the status.
+func (c Client) CallForStatus(ctx context.Context, method, path string, body any) (status Status, err error) {
+	if err := c.Call(ctx, method, path, body, &status.JSON); err != nil {
+		return status, err
+	}
+	if json.Unmarshal(status.JSON, &status) != nil || status.RunID == "" {
+		return status, c.unreachable(NotACore, "its answer is not a core's status")
+	}
+	return status, nil
+}
+
+func (s Status) String() string {
+	state := "running"
+	if s.Paused {
+		state = "paused"
+	}
+	return fmt.Sprintf("%.2f s, %s, speed %v, real-time factor %.2f", s.Time, state, s.Speed, s.RealTimeFactor)
+}

@@ -1,0 +1,102 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"paddock/internal/command"
+	"paddock/rosbridge/internal/doctor"
+	"paddock/rosbridge/internal/ros"
+	"paddock/rosbridge/internal/status"
+)
+
+func doctorCommand(rosArgs ros.Args) *cli.Command {
+	return &cli.Command{
+		Name:  "doctor",
+		Usage: "explain why a robot is silent: the core, ROS peers, types and QoS, clocks",
+		Description: `Run it where the stack runs, while the bridge and the stack are up. It only watches, and its
+status is 1 if it finds a fault. Beside "rosbridge run" it looks in that robot's graph.
+
+Examples:
+  rosbridge doctor
+  rosbridge doctor --ros 1 --host sim
+  rosbridge doctor --wait 10s --json`,
+		Flags: slices.Concat(coreFlags(), []cli.Flag{
+			rosFlag(""), statusFlag(),
+			&cli.DurationFlag{Name: "wait", Value: 4 * time.Second, Usage: "watch the ROS graph for about this `TIME`"},
+			&cli.BoolFlag{Name: "json", Usage: "print JSON"},
+		}),
+		Before: command.NoArguments,
+		Action: command.Finite(func(c *cli.Context) error { return runDoctor(c, rosArgs) }),
+	}
+}
+
+func runDoctor(c *cli.Context, rosArgs ros.Args) (err error) {
+	slog.SetDefault(slog.New(slog.DiscardHandler)) // the report has it all
+	config := doctor.Config{Wait: c.Duration("wait")}
+	if config.Wait < time.Second || config.Wait > time.Hour {
+		return fmt.Errorf("--wait is %v: give a time from 1s to 1h", config.Wait)
+	}
+	if config.Core, err = coreAddress(c); err != nil {
+		return err
+	}
+	if config.Beside, err = followRun(c); err != nil {
+		return err
+	}
+	graph, err := newGraph(c, rosArgs, "doctor")
+	if err != nil {
+		return err
+	}
+	config.ROS1, config.ROS2, config.Names = graph.ros1, graph.ros2, graph.names
+
+	progress := command.NewProgress("examining")
+	report, err := doctor.Examine(c.Context, config)
+	progress.Close()
+	switch {
+	case err != nil:
+	case c.Bool("json"):
+		err = json.NewEncoder(c.App.Writer).Encode(report)
+	default:
+		err = report.Print(c.App.Writer)
+	}
+	if err == nil && report.Faults() > 0 {
+		return command.Status(1)
+	}
+	return err
+}
+
+// followRun takes up the ROS settings of a "rosbridge run" on this host, which a shell that
+// enters its container lacks, and returns those that changed. A domain that is set stands.
+func followRun(c *cli.Context) (changed []string, err error) {
+	report, err := status.Ask(c.String("status-socket"))
+	if err != nil {
+		if c.IsSet("status-socket") {
+			return nil, err
+		}
+		return nil, nil // the bridge runs by itself, or not at all
+	}
+	if !c.IsSet("ros") && report.ROS != 0 {
+		if err := c.Set("ros", strconv.Itoa(report.ROS)); err != nil {
+			return nil, err
+		}
+	}
+	if domain := strings.TrimSpace(os.Getenv("ROS_DOMAIN_ID")); domain != "" && domain != report.Environment["ROS_DOMAIN_ID"] {
+		return nil, nil
+	}
+	maps.DeleteFunc(report.Environment, func(name, value string) bool {
+		return !strings.HasPrefix(name, "ROS_") || os.Getenv(name) == value
+	})
+	for _, name := range slices.Sorted(maps.Keys(report.Environment)) {
+		changed = append(changed, name+"="+report.Environment[name])
+	}
+	return changed, export(report.Environment)
+}

@@ -1,0 +1,94 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"paddock/internal/command"
+	"paddock/internal/coreapi"
+	"paddock/proto/client"
+)
+
+const (
+	// stillFor is how long time must stand for lockstep to count as stuck. It is over the
+	// bridge's default --idle-after, at which a stack that fell silent lets go.
+	stillFor = 1500 * time.Millisecond
+	// slowShare is the share of the speed asked for under which a core counts as overloaded.
+	slowShare     = 0.8
+	streamTimeout = 5 * time.Second
+)
+
+var remedies = map[coreapi.Fault]string{
+	coreapi.NoSuchHost: "set SIM_HOST or --host to the core's name or address; in Compose, the containers must share a network",
+	coreapi.NoListener: "start simcore, or set SIM_HOST and SIM_PORT; a core that other hosts or containers call needs --listen 0.0.0.0",
+	coreapi.NoAnswer:   "wait if the core is loading a large map; otherwise check SIM_HOST, that no firewall drops the port, and that the core is not suspended",
+	coreapi.WantsTLS:   "set SIM_TLS=true or give --tls",
+	coreapi.LacksTLS:   "unset SIM_TLS and drop --tls, or start the core with --tls-cert and --tls-key",
+	coreapi.Untrusted:  "call the core by a name in its certificate; on Linux, name an authority of your own in SSL_CERT_FILE",
+	coreapi.NotACore:   "set SIM_PORT or --port to the port in the core's \"listening\" line",
+	coreapi.WrongToken: "set SIM_TOKEN or --token to the core's --token",
+}
+
+func (e *examination) checkCore(ctx context.Context) {
+	api := e.Core.API()
+	status, err := api.Status(ctx)
+	if failure, ok := errors.AsType[*coreapi.Unreachable](err); ok {
+		e.fault(coreArea, remedies[failure.Fault], "%v", failure)
+		return
+	}
+	switch {
+	case err != nil:
+		e.fault(coreArea, "do as it says, or check that SIM_HOST and SIM_PORT name a core", "the server at %s refuses: %.300s", api.URL, err)
+		return
+	case status.Contest != "":
+		e.fault(coreArea, "start simcore with no command, on another --port, and set SIM_PORT to that", "the core at %s hosts the contest %s, and has no robots for ROS", api.URL, status.Contest)
+		return
+	}
+	if err := openStream(ctx, api); err != nil {
+		e.fault(coreArea, "let the proxy in between pass WebSockets on, or call the core directly", "the core answers HTTP, but its stream does not open: %v", err)
+		return
+	}
+	e.coreReached = true
+	e.ok(coreArea, "Paddock %s at %s, with %s: %v", status.Version, api.URL, count(status.Robots, "robot"), status)
+	if status.Version != command.Version {
+		e.note(coreArea, "if something is amiss, use one release for both", "the core is release %s, and this program %s", status.Version, command.Version)
+	}
+	if status.Replay {
+		e.note(coreArea, "show it with rosbridge fleet", "the core replays a recording, so no robot can join")
+	}
+	e.checkPace(ctx, api, status)
+}
+
+// openStream only greets the core.
+func openStream(ctx context.Context, api coreapi.Client) error {
+	ctx, cancel := context.WithTimeout(ctx, streamTimeout)
+	defer cancel()
+	conn, err := client.Dial(ctx, api.StreamURL(), client.Options{Token: api.Token})
+	if err == nil {
+		conn.Close()
+	}
+	return err
+}
+
+func (e *examination) checkPace(ctx context.Context, api coreapi.Client, status coreapi.Status) {
+	speed, limited := status.Speed.(float64)
+	switch {
+	case status.Paused:
+		e.timeStands = true
+		e.fault(coreArea, "run simcore time resume, or press play in the viewer", "the core is paused, so it sends no sensors and /clock stands still")
+	case status.Lockstep && status.Robots == 0:
+		e.note(coreArea, "", "the core is in lockstep, so time starts when the first robot joins")
+	case len(status.WaitingFor) > 0:
+		if pause(ctx, stillFor) != nil {
+			return
+		}
+		if later, err := api.Status(ctx); err == nil && later.Time == status.Time && len(later.WaitingFor) > 0 {
+			e.timeStands = true
+			e.fault(coreArea, "make that controller send a command, keep its --control-rate at or under its scan rate, shorten its --idle-after, or drop the core's --lockstep",
+				"the core is in lockstep, and time stands still for everyone until the controller of %s answers", list(later.WaitingFor))
+		}
+	case !status.Lockstep && limited && status.RealTimeFactor > 0 && status.RealTimeFactor < slowShare*speed:
+		e.note(coreArea, "give it more processor time, or fewer robots or beams", "the core reaches %.2f times real time, of the %v asked for", status.RealTimeFactor, speed)
+	}
+}

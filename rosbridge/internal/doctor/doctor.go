@@ -1,0 +1,70 @@
+// Package doctor explains why a robot is silent. It asks the core for its status and
+// watches the ROS graph, but takes no robot, publishes nothing and sets no parameter.
+package doctor
+
+import (
+	"context"
+	"crypto/rand"
+	"strings"
+	"time"
+
+	"paddock/rosbridge/internal/core"
+	"paddock/rosbridge/internal/ros"
+	"paddock/rosbridge/internal/ros1"
+	"paddock/rosbridge/internal/ros2"
+)
+
+// nodePrefix starts the name of a doctor's node, by which doctors ignore each other.
+const nodePrefix = "paddock_doctor_"
+
+// Config says where to look.
+type Config struct {
+	Core core.Address
+	// ROS1 is nil for ROS 2.
+	ROS1 *ros1.Config
+	ROS2 ros2.Config
+	// Names resolves /clock, /tf and /diagnostics if no bridge shows what they are called.
+	Names ros.Names
+	// Beside names the settings that were taken from a "rosbridge run" on this host, as NAME=value.
+	Beside []string
+	// Wait is how long to listen to the graph.
+	Wait time.Duration
+}
+
+// examination is one run of the doctor.
+type examination struct {
+	Config
+	Report
+	nodeName     string
+	domainsInUse []int // on this host
+	// coreReached and timeStands explain later silences, which are then not reported again.
+	coreReached, timeStands bool
+}
+
+// Examine looks at the core and the graph. It fails only if it cannot look, or ctx ends.
+func Examine(ctx context.Context, config Config) (Report, error) {
+	e := &examination{Config: config, nodeName: nodePrefix + strings.ToLower(rand.Text()[:8])}
+	e.checkCore(ctx)
+	observe := e.observeROS2
+	if e.ROS1 != nil {
+		observe = e.observeROS1
+	}
+	g, err := observe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if g != nil && e.checkPeers(ctx, g) {
+		e.checkTopics(g)
+		e.checkClocks(g)
+	}
+	return e.Report, ctx.Err()
+}
+
+// pause waits for d, unless ctx ends first.
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
+	}
+	return ctx.Err()
+}

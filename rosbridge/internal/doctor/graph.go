@@ -1,0 +1,129 @@
+package doctor
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"paddock/internal/rosconv"
+	"paddock/msgs"
+	simproto "paddock/proto"
+	"paddock/rosbridge/internal/ros"
+)
+
+var (
+	twistType        = new(msgs.Twist).Type().Name
+	twistStampedType = new(msgs.TwistStamped).Type().Name
+	// robotTopics are those that every bridge publishes.
+	robotTopics = rosconv.NewRobot(&simproto.RobotModel{}, nil, rosconv.Options{}).Topics()
+)
+
+// graph is a survey, sorted by what each member is to the robot.
+type graph struct {
+	bridges []*ros.Member
+	fleets  []*ros.Member // each a "rosbridge fleet"
+	stack   []*ros.Member
+	// unreachable are the ROS 1 nodes that do not answer.
+	unreachable []*ros.Member
+
+	publishers, subscribers map[string][]use // by topic
+	heard                   *hearing
+	// simTimeOff is for ROS 1, whose master has one setting for all nodes.
+	simTimeOff bool
+}
+
+// use is an endpoint with its owner.
+type use struct {
+	ros.Endpoint
+	by *ros.Member
+}
+
+func newGraph(survey ros.Survey) *graph {
+	g := &graph{publishers: map[string][]use{}, subscribers: map[string][]use{}}
+	for _, member := range survey {
+		switch {
+		case isBystander(member):
+			continue
+		case member.Failure != nil:
+			g.unreachable = append(g.unreachable, member)
+			continue
+		case isBridge(member):
+			g.bridges = append(g.bridges, member)
+		case slices.ContainsFunc(member.Publishes, func(e ros.Endpoint) bool { return strings.HasSuffix(e.Topic, "/fleet/markers") }):
+			g.fleets = append(g.fleets, member)
+		default:
+			g.stack = append(g.stack, member)
+		}
+		for _, endpoint := range member.Publishes {
+			g.publishers[endpoint.Topic] = append(g.publishers[endpoint.Topic], use{endpoint, member})
+		}
+		for _, endpoint := range member.Subscribes {
+			g.subscribers[endpoint.Topic] = append(g.subscribers[endpoint.Topic], use{endpoint, member})
+		}
+	}
+	return g
+}
+
+// isBystander knows the nodes that are there whether or not a stack is.
+func isBystander(m *ros.Member) bool {
+	name := path.Base(m.Name)
+	return m.Name == "/rosout" || strings.HasPrefix(name, "_ros2cli_daemon") || strings.HasPrefix(strings.TrimPrefix(name, "_"), nodePrefix)
+}
+
+// isBridge goes by types, since every name can be remapped.
+func isBridge(m *ros.Member) bool {
+	for _, topic := range robotTopics {
+		if !slices.ContainsFunc(m.Publishes, func(e ros.Endpoint) bool { return e.Type == topic.Type.Name }) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(m.Subscribes, isCommand)
+}
+
+func isCommand(e ros.Endpoint) bool { return e.Type == twistType || e.Type == twistStampedType }
+
+// sources are the members that bring the simulator into the graph.
+func (g *graph) sources() []*ros.Member { return slices.Concat(g.bridges, g.fleets) }
+
+func (g *graph) isSource(m *ros.Member) bool {
+	return slices.Contains(g.bridges, m) || slices.Contains(g.fleets, m)
+}
+
+// topicsOf returns the topics on which the sources publish a type, or else the fallback.
+func (g *graph) topicsOf(typ *msgs.Type, fallback string) (topics []string) {
+	for _, source := range g.sources() {
+		for _, endpoint := range source.Publishes {
+			if endpoint.Type == typ.Name && !endpoint.QoS.Latched && !strings.HasSuffix(endpoint.Topic, "_static") {
+				topics = append(topics, endpoint.Topic)
+			}
+		}
+	}
+	if len(topics) == 0 {
+		return []string{fallback}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(topics)))
+}
+
+func nameOf(m *ros.Member) string {
+	if m.Name == "" {
+		return "a program on " + m.Process
+	}
+	return m.Name
+}
+
+func namesOf(members []*ros.Member) string {
+	var names []string
+	for _, member := range members {
+		names = append(names, nameOf(member))
+	}
+	return list(names)
+}
+
+func owners(uses []use) (members []*ros.Member) {
+	for _, u := range uses {
+		if !slices.Contains(members, u.by) {
+			members = append(members, u.by)
+		}
+	}
+	return members
+}

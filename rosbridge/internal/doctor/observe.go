@@ -1,0 +1,158 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"paddock/msgs"
+	"paddock/rosbridge/internal/ros"
+	"paddock/rosbridge/internal/ros1"
+	"paddock/rosbridge/internal/ros2"
+	"paddock/rosbridge/internal/rtps"
+)
+
+const (
+	// settled is how long discovery must find nothing new. It is given up to mostWaits times Wait.
+	settled   = 500 * time.Millisecond
+	mostWaits = 4
+	// wallEpoch, in seconds, is in 2001: no simulation has run so long, and no wall clock is so early.
+	wallEpoch = 1_000_000_000
+	// maxHeard bounds the names kept of what peers send.
+	maxHeard = 256
+)
+
+// observeROS2 returns nil if the settings let it see nothing.
+func (e *examination) observeROS2(ctx context.Context) (*graph, error) {
+	if len(e.Beside) > 0 {
+		e.note(peersArea, `for other tools in this shell, run: eval "$(rosbridge env)"`, "looking where \"rosbridge run\" is, with %s", strings.Join(e.Beside, " "))
+	}
+	for _, obstacle := range e.ROS2.Obstacles {
+		e.fault(peersArea, obstacle.Remedy, "%s", obstacle.Cause)
+	}
+	if e.ROS2.Range == rtps.Off {
+		return nil, nil
+	}
+	e.domainsInUse = rtps.DomainsInUse() // before our own ports are among them
+	surveyor, err := e.joinDomain(e.ROS2.Domain)
+	if err != nil {
+		return nil, fmt.Errorf("starting the ROS 2 node: %w", err)
+	}
+	defer surveyor.Close()
+	heard, err := e.listen(ctx, surveyor, newGraph(e.discover(ctx, surveyor)))
+	g := newGraph(surveyor.Survey())
+	g.heard = heard
+	return g, err
+}
+
+func (e *examination) joinDomain(domain int) (*ros2.Surveyor, error) {
+	config := e.ROS2
+	config.Name, config.Namespace, config.Domain = "_"+e.nodeName, "/", domain // ROS hides such a name
+	return ros2.NewSurveyor(config)
+}
+
+// discover gives a graph half of Wait to show itself, and longer while it keeps growing.
+func (e *examination) discover(ctx context.Context, surveyor *ros2.Surveyor) (survey ros.Survey) {
+	start, before := time.Now(), -1
+	for pause(ctx, settled) == nil {
+		survey = surveyor.Survey()
+		size := len(survey)
+		for _, member := range survey {
+			size += len(member.Publishes) + len(member.Subscribes)
+		}
+		if spent := time.Since(start); size == before && spent >= e.Wait/2 || spent >= mostWaits*e.Wait {
+			break
+		}
+		before = size
+	}
+	return survey
+}
+
+// observeROS1 returns nil if there is no master.
+func (e *examination) observeROS1(ctx context.Context) (*graph, error) {
+	config := *e.ROS1
+	config.Name = "/" + e.nodeName
+	survey, err := ros1.Survey(ctx, config)
+	var simTime bool
+	if err == nil {
+		simTime, err = ros1.UsesSimTime(ctx, config)
+	}
+	if err != nil {
+		e.fault(peersArea, "start roscore, or set ROS_MASTER_URI to the master that the stack uses", "no ROS 1 master answers at %s: %v", config.Master, errors.Unwrap(err))
+		return nil, ctx.Err()
+	}
+	node, err := ros1.NewNode(config)
+	if err != nil {
+		return nil, fmt.Errorf("starting the ROS 1 node: %w", err)
+	}
+	defer node.Close()
+	g := newGraph(survey)
+	g.simTimeOff = !simTime
+	g.heard, err = e.listen(ctx, node, g)
+	return g, err
+}
+
+// hearing is what came on /clock, /tf and /diagnostics.
+type hearing struct {
+	clocks                int             // messages
+	wallFrames, simFrames map[string]bool // each "parent -> child"
+	bridges               map[string]msgs.DiagnosticStatus
+}
+
+// listen takes half of Wait. It leaves alone the topics whose publishers act on a new
+// subscriber, as the bridge does with goal_pose and "ros2 topic pub" with cmd_vel.
+func (e *examination) listen(ctx context.Context, node ros.Node, g *graph) (_ *hearing, err error) {
+	h := &hearing{wallFrames: map[string]bool{}, simFrames: map[string]bool{}, bridges: map[string]msgs.DiagnosticStatus{}}
+	if len(g.sources()) == 0 {
+		return h, nil
+	}
+	var mu sync.Mutex
+	listening := true
+	handle := func(m msgs.Message) {
+		mu.Lock()
+		defer mu.Unlock()
+		if listening {
+			h.take(m)
+		}
+	}
+	for name, typ := range map[string]*msgs.Type{"/clock": clockType, "/tf": transformsType, "/diagnostics": new(msgs.DiagnosticArray).Type()} {
+		for _, topic := range g.topicsOf(typ, e.Names.Resolve(name)) {
+			_, failure := node.Subscribe(topic, ros.QoS{Depth: 100, BestEffort: true}, handle, typ)
+			err = errors.Join(err, failure)
+		}
+	}
+	if err == nil {
+		err = pause(ctx, e.Wait/2)
+	}
+	mu.Lock()
+	defer mu.Unlock()
+	listening = false
+	return h, err
+}
+
+func (h *hearing) take(message msgs.Message) {
+	switch m := message.(type) {
+	case *msgs.Clock:
+		h.clocks++
+	case *msgs.TFMessage:
+		for _, transform := range m.Transforms {
+			frames := h.simFrames
+			if transform.Header.Stamp.Sec >= wallEpoch {
+				frames = h.wallFrames
+			}
+			if len(frames) < maxHeard {
+				frames[transform.Header.FrameID+" -> "+transform.ChildFrameID] = true
+			}
+		}
+	case *msgs.DiagnosticArray:
+		for _, status := range m.Status {
+			if strings.HasSuffix(status.Name, ": core") && len(h.bridges) < maxHeard {
+				status.Values = nil // the subscription reuses them
+				h.bridges[status.HardwareID] = status
+			}
+		}
+	}
+}

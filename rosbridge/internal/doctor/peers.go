@@ -1,0 +1,142 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net"
+	"slices"
+	"strings"
+	"sync"
+
+	"paddock/msgs"
+	"paddock/rosbridge/internal/ros"
+	"paddock/rosbridge/internal/rtps"
+)
+
+// maxOtherDomains bounds the search of a host that runs a whole fleet.
+const maxOtherDomains = 16
+
+var reaches = map[rtps.Range]string{
+	rtps.Subnet:    "on this host and its subnets",
+	rtps.Localhost: "on this host (ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST)",
+	rtps.Loopback:  "on this host (ROS_LOCALHOST_ONLY=1)",
+}
+
+// checkPeers reports whether the graph has both a bridge and something to talk to it.
+func (e *examination) checkPeers(ctx context.Context, g *graph) (both bool) {
+	place := fmt.Sprintf("in domain %d, %s", e.ROS2.Domain, reaches[e.ROS2.Range])
+	if e.ROS1 != nil {
+		place = "at the master " + e.ROS1.Master
+	}
+	e.checkUnreachable(g)
+	e.checkBridges(g)
+	if len(g.sources()) > 0 && len(g.stack) > 0 {
+		e.ok(peersArea, "%s and %s %s", namesOf(g.sources()), count(len(g.stack), "other node"), place)
+		return true
+	}
+
+	elsewhere := e.searchOtherDomains(ctx)
+	switch {
+	case len(g.sources()) > 0:
+		e.fault(peersArea, e.meetingRemedy("start the stack"), "no ROS peer found %s: there is only %s", place, namesOf(g.sources()))
+	case len(g.stack) > 0:
+		e.fault(peersArea, e.meetingRemedy(e.bridgeRemedy()), "no bridge found %s: there is only %s", place, namesOf(g.stack))
+	default:
+		e.fault(peersArea, e.meetingRemedy(e.bridgeRemedy()+", and the stack"), "no bridge and no ROS peer found %s", place)
+		if slices.Contains(e.domainsInUse, e.ROS2.Domain) {
+			e.note(peersArea, "give it the discovery settings of this shell, and look for a DDS profile that limits its interfaces or transports",
+				"a program on this host has a port of domain %d open, but does not answer", e.ROS2.Domain)
+		}
+	}
+	for _, domain := range slices.Sorted(maps.Keys(elsewhere)) {
+		other := elsewhere[domain]
+		if len(g.sources()) == 0 && len(other.sources()) > 0 || len(g.stack) == 0 && len(other.stack) > 0 {
+			e.note(peersArea, fmt.Sprintf("if that is what you are looking for, set ROS_DOMAIN_ID=%d here, or ROS_DOMAIN_ID=%d there", domain, e.ROS2.Domain),
+				"domain %d has %s", domain, namesOf(slices.Concat(other.sources(), other.stack)))
+		}
+	}
+	return false
+}
+
+func (e *examination) bridgeRemedy() string {
+	switch {
+	case !e.coreReached:
+		return "mend the way to the core, since a bridge starts its node only once it has joined; then start rosbridge"
+	case e.ROS1 != nil:
+		return "start rosbridge --ros 1"
+	}
+	return "start rosbridge"
+}
+
+// meetingRemedy adds what a node that runs already needs in order to be found.
+func (e *examination) meetingRemedy(start string) string {
+	switch {
+	case e.ROS1 != nil:
+		return start + ", with this ROS_MASTER_URI"
+	case e.ROS2.Range == rtps.Subnet:
+		return start + ", with this ROS_DOMAIN_ID. Between hosts, both must have the range SUBNET and multicast, or name each other in ROS_STATIC_PEERS. For ROS 1, add --ros 1"
+	}
+	return start + ", with this ROS_DOMAIN_ID. Between hosts or containers, unset ROS_LOCALHOST_ONLY, set ROS_AUTOMATIC_DISCOVERY_RANGE=SUBNET, and give rosbridge run --open-discovery"
+}
+
+// searchOtherDomains looks into the domains whose ports are open on this host.
+func (e *examination) searchOtherDomains(ctx context.Context) map[int]*graph {
+	domains := slices.DeleteFunc(slices.Clone(e.domainsInUse), func(domain int) bool { return domain == e.ROS2.Domain })
+	if len(domains) > maxOtherDomains {
+		e.note(peersArea, "", "this host has ports of %d other domains open, of which the first %d were searched", len(domains), maxOtherDomains)
+		domains = domains[:maxOtherDomains]
+	}
+	found := map[int]*graph{}
+	var mu sync.Mutex
+	var searches sync.WaitGroup
+	for _, domain := range domains {
+		searches.Go(func() {
+			surveyor, err := e.joinDomain(domain)
+			if err != nil {
+				return // it is only a hint
+			}
+			defer surveyor.Close()
+			g := newGraph(e.discover(ctx, surveyor))
+			mu.Lock()
+			defer mu.Unlock()
+			found[domain] = g
+		})
+	}
+	searches.Wait()
+	return found
+}
+
+// checkUnreachable tells ROS 1 nodes that have crashed, which a master lists for ever, from those with a bad address.
+func (e *examination) checkUnreachable(g *graph) {
+	var gone []*ros.Member
+	for _, member := range g.unreachable {
+		if strings.Contains(member.Failure.Error(), "refused") && !isLookup(member.Failure) { // Windows has another errno
+			gone = append(gone, member)
+			continue
+		}
+		e.fault(peersArea, "start it with ROS_IP or ROS_HOSTNAME set to an address that other nodes reach, or resume it if it is suspended",
+			"%s does not answer at %s, so it gets and gives no topics: %v", member.Name, member.Process, errors.Unwrap(member.Failure))
+	}
+	if len(gone) > 0 {
+		e.note(peersArea, "rosnode cleanup removes them", "the master lists nodes that have gone: %s", namesOf(gone))
+	}
+}
+
+func isLookup(err error) bool {
+	_, is := errors.AsType[*net.DNSError](err)
+	return is
+}
+
+// checkBridges passes on what bridges say of themselves on /diagnostics.
+func (e *examination) checkBridges(g *graph) {
+	for _, robot := range slices.Sorted(maps.Keys(g.heard.bridges)) {
+		switch status := g.heard.bridges[robot]; {
+		case status.Level == msgs.DiagnosticStatusError && e.coreReached:
+			e.fault(peersArea, "its log says why; it may have other SIM_ settings than this shell", "the bridge of %s is %s", robot, status.Message)
+		case status.Level == msgs.DiagnosticStatusWarn && !strings.HasPrefix(status.Message, "/"): // checkTopics has the mismatches
+			e.note(peersArea, "give it more processor time, or lower the core's --speed", "the bridge of %s is %s", robot, status.Message)
+		}
+	}
+}

@@ -1,0 +1,159 @@
+package doctor
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"paddock/internal/command"
+	"paddock/msgs"
+	"paddock/rosbridge/internal/ros"
+)
+
+// soleSensors are the types of which a stack wants the robot's, whatever it calls the topic.
+var soleSensors = []string{new(msgs.LaserScan).Type().Name, new(msgs.Imu).Type().Name}
+
+func (e *examination) checkTopics(g *graph) {
+	before := e.Faults()
+	for _, topic := range slices.Sorted(maps.Keys(g.subscribers)) {
+		if len(g.publishers[topic]) == 0 {
+			e.checkOrphan(g, topic)
+		}
+		for _, subscriber := range g.subscribers[topic] {
+			for _, publisher := range g.publishers[topic] {
+				e.checkPair(g, publisher, subscriber)
+			}
+		}
+	}
+	for _, bridge := range g.bridges {
+		e.checkCommands(g, bridge)
+	}
+	if e.Faults() == before {
+		e.checkOwnReports(g)
+	}
+	if e.Faults() == before {
+		e.ok(topicsArea, "types and QoS match; %s", e.describeUse(g))
+	}
+}
+
+// checkPair looks at the bridge's topics, and at every link that a command may pass on its way there.
+func (e *examination) checkPair(g *graph, publisher, subscriber use) {
+	fromSource, toSource := g.isSource(publisher.by), g.isSource(subscriber.by)
+	if publisher.by == subscriber.by || !fromSource && !toSource && (!isCommand(publisher.Endpoint) || !isCommand(subscriber.Endpoint)) {
+		return
+	}
+	topic, from, to := publisher.Topic, nameOf(publisher.by), nameOf(subscriber.by)
+	switch commands := isCommand(publisher.Endpoint) && isCommand(subscriber.Endpoint); {
+	case commands && toSource: // the bridge takes either
+	case publisher.Type == subscriber.Type, publisher.Type == "", subscriber.Type == "":
+	case commands:
+		e.fault(topicsArea, "use one type on both sides; in Nav2, give every node the same enable_stamped_cmd_vel",
+			"%s: %s publishes %s, but %s takes %s", topic, from, path.Base(publisher.Type), to, path.Base(subscriber.Type))
+		return
+	default:
+		taken := subscriber.Type
+		if toSource && isCommand(subscriber.Endpoint) {
+			taken = "only Twist or TwistStamped"
+		}
+		e.fault(topicsArea, "change the type, or remap one of the two to a topic of its own", "%s: %s publishes %s, but %s takes %s", topic, from, publisher.Type, to, taken)
+		return
+	}
+	switch offered, wanted := publisher.QoS, subscriber.QoS; {
+	case offered.BestEffort && !wanted.BestEffort:
+		e.fault(topicsArea, "publish reliably, or subscribe best effort", "%s: %s wants reliable delivery, but %s offers best effort", topic, to, from)
+	case wanted.Latched && !offered.Latched:
+		e.fault(topicsArea, "set the subscriber's durability to volatile", "%s: %s wants transient local, but %s offers volatile", topic, to, from)
+	case fromSource && subscriber.Policy != "":
+		e.fault(topicsArea, "leave that policy at its default", "%s: %s sets the %s policy, which the bridge does not meet", topic, to, subscriber.Policy)
+	case toSource && publisher.Policy != "":
+		e.fault(topicsArea, "leave that policy at its default", "%s: %s sets the %s policy, which the bridge does not meet", topic, from, publisher.Policy)
+	case slices.Contains(g.bridges, publisher.by) && offered.Latched && !wanted.Latched:
+		e.fault(topicsArea, "set the subscriber's durability to transient local", "%s: %s is volatile, so it misses the one message that %s sent as it started", topic, to, from)
+	}
+}
+
+// checkOrphan asks whether a topic that nobody publishes is one of the bridge's by another name.
+func (e *examination) checkOrphan(g *graph, topic string) {
+	subscribers := slices.DeleteFunc(slices.Clone(g.subscribers[topic]), func(u use) bool { return g.isSource(u.by) })
+	if len(subscribers) == 0 {
+		return
+	}
+	var meant []string
+	for _, bridge := range g.bridges {
+		for _, offered := range bridge.Publishes {
+			typ := subscribers[0].Type
+			unused := len(g.subscribers[offered.Topic]) == 0 && slices.Contains(soleSensors, typ)
+			if (typ == offered.Type || typ == "") && (sameLeaf(topic, offered.Topic) || command.IsTypo(topic, offered.Topic) || unused) {
+				meant = append(meant, offered.Topic)
+			}
+		}
+	}
+	if nearest := command.Nearest(topic, meant); nearest != "" {
+		e.fault(topicsArea, renaming(nearest, topic), "%s subscribes to %s, which nobody publishes; the bridge publishes %s", namesOf(owners(subscribers)), topic, nearest)
+	}
+}
+
+// checkCommands finds out why a bridge gets no commands.
+func (e *examination) checkCommands(g *graph, bridge *ros.Member) {
+	for _, taken := range bridge.Subscribes {
+		if !isCommand(taken) || slices.ContainsFunc(bridge.Publishes, func(p ros.Endpoint) bool { return p.Topic == taken.Topic }) {
+			continue // the second is a shared topic
+		}
+		publishers := g.publishers[taken.Topic]
+		var strays []string
+		for topic, uses := range g.publishers {
+			if isCommand(uses[0].Endpoint) && len(g.subscribers[topic]) == 0 && (len(publishers) == 0 || sameLeaf(topic, taken.Topic)) {
+				strays = append(strays, topic)
+			}
+		}
+		has := func(typ string) bool {
+			return slices.ContainsFunc(publishers, func(u use) bool { return u.Type == typ })
+		}
+		switch stray := command.Nearest(taken.Topic, strays); {
+		case stray != "":
+			e.fault(topicsArea, renaming(taken.Topic, stray), "%s publishes commands on %s, which nobody takes; the bridge takes them on %s", namesOf(owners(g.publishers[stray])), stray, taken.Topic)
+		case len(publishers) == 0:
+			e.fault(topicsArea, "start a controller or teleoperation; Nav2 makes its publishers once its lifecycle manager has configured it", "nobody publishes %s, so the robot stands still", taken.Topic)
+		case has(twistType) && has(twistStampedType):
+			e.note(topicsArea, "use one type: ros2 topic echo refuses a topic with two", "%s carries both Twist and TwistStamped, and the bridge follows both", taken.Topic)
+		}
+	}
+}
+
+// checkOwnReports adds what only a bridge can see, such as a ROS 1 type with another MD5 sum.
+func (e *examination) checkOwnReports(g *graph) {
+	for _, robot := range slices.Sorted(maps.Keys(g.heard.bridges)) {
+		if status := g.heard.bridges[robot]; status.Level == msgs.DiagnosticStatusWarn && strings.HasPrefix(status.Message, "/") {
+			e.fault(topicsArea, "its log names the peer; build that with the standard message definitions", "within the last minute, the bridge of %s could not match a peer on %s", robot, status.Message)
+		}
+	}
+}
+
+func (e *examination) describeUse(g *graph) string {
+	var taken []string
+	for _, source := range g.sources() {
+		for _, endpoint := range source.Publishes {
+			if len(g.subscribers[endpoint.Topic]) > 0 {
+				taken = append(taken, endpoint.Topic)
+			}
+		}
+	}
+	if len(taken) == 0 {
+		return "nobody subscribes to the bridge's topics yet"
+	}
+	return "the stack takes " + list(taken)
+}
+
+// sameLeaf reports whether two topics differ only in their namespaces.
+func sameLeaf(a, b string) bool { return path.Base(a) == path.Base(b) }
+
+// renaming tells how to make the bridge's topic the one that the stack uses.
+func renaming(bridges, stacks string) string {
+	remap := fmt.Sprintf("--remap %s:=%s", bridges, stacks)
+	if !sameLeaf(bridges, stacks) || slices.Contains([]string{"tf", "tf_static", "clock", "diagnostics"}, path.Base(bridges)) {
+		return "remap it in the stack, or give the bridge " + remap // those four stay outside a namespace
+	}
+	return fmt.Sprintf("give the bridge the stack's namespace with --namespace %s, or %s", path.Dir(strings.TrimSuffix(stacks, "/data")), remap)
+}

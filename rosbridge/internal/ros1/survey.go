@@ -1,0 +1,86 @@
+package ros1
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"paddock/rosbridge/internal/ros"
+)
+
+// surveyCalls is how many nodes a survey asks at once.
+const surveyCalls = 32
+
+// Survey asks the master for its nodes, and each of them for its topics' types. It registers nothing.
+func Survey(ctx context.Context, config Config) (survey ros.Survey, err error) {
+	state, err := config.call(ctx, config.Master, "getSystemState")
+	if err != nil {
+		return nil, err
+	}
+	members := map[string]*ros.Member{}
+	for k, names := range new(graph).update(state) {
+		for _, name := range names {
+			if members[name] == nil {
+				members[name] = &ros.Member{Name: name}
+			}
+			switch member := members[name]; k.role {
+			case asPublisher:
+				member.Publishes = append(member.Publishes, ros.Endpoint{Topic: k.name})
+			case asSubscriber:
+				member.Subscribes = append(member.Subscribes, ros.Endpoint{Topic: k.name})
+			}
+		}
+	}
+	var asking sync.WaitGroup
+	turns := make(chan struct{}, surveyCalls)
+	for _, name := range slices.Sorted(maps.Keys(members)) {
+		member := members[name]
+		survey = append(survey, member)
+		turns <- struct{}{}
+		asking.Go(func() {
+			member.Failure = config.learnTypes(ctx, member)
+			<-turns
+		})
+	}
+	asking.Wait()
+	return survey, ctx.Err()
+}
+
+func (c Config) learnTypes(ctx context.Context, member *ros.Member) error {
+	uri, err := c.call(ctx, c.Master, "lookupNode", member.Name)
+	if err != nil {
+		return err
+	}
+	member.Process, _ = uri.(string)
+	for method, endpoints := range map[string][]ros.Endpoint{"getPublications": member.Publishes, "getSubscriptions": member.Subscribes} {
+		slices.SortFunc(endpoints, func(a, b ros.Endpoint) int { return cmp.Compare(a.Topic, b.Topic) })
+		answer, err := c.call(ctx, member.Process, method)
+		if err != nil {
+			return err
+		}
+		types := map[string]string{}
+		rows, _ := answer.([]any)
+		for _, row := range rows {
+			if typ := at[string](row, 1); typ != wildcard {
+				types[at[string](row, 0)] = strings.Replace(typ, "/", "/msg/", 1)
+			}
+		}
+		for i := range endpoints {
+			endpoints[i].Type = types[endpoints[i].Topic]
+		}
+	}
+	return nil
+}
+
+// UsesSimTime reads /use_sim_time, which is false unless it is set.
+func UsesSimTime(ctx context.Context, config Config) (bool, error) {
+	value, err := config.call(ctx, config.Master, "getParam", "/use_sim_time")
+	if errors.Is(err, errRefused) {
+		return false, nil
+	}
+	return value == true, err
+}
