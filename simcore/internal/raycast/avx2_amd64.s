@@ -346,19 +346,20 @@ loop17:
 	ANDL         $0x000001ff, R10
 	MOVL         walk_jobs+0(AX)(R10*4), R10
 	MOVWLZX      R10, R11
-	LEAQ         65536(R10), R12
-	MOVQ         SI, R13
-	ANDL         $0x000001ff, R13
-	MOVL         R12, walk_jobs+0(AX)(R13*4)
-	CMPL         R10, walk_scratch+160(AX)(R11*1)
-	ADCQ         $0x00, SI
-	SHRL         $0x10, R10
 	MOVQ         R10, R12
-	SUBQ         walk_groups+8(AX), R12
-	CMOVQLT      R10, R12
-	SHLQ         $0x05, R12
-	VMOVUPS      (BX)(R12*1), Y0
-	VMOVUPS      (DI)(R12*1), Y1
+	SHRL         $0x10, R12
+	MOVQ         R12, R13
+	SUBQ         walk_groups+8(AX), R13
+	CMOVQLT      R12, R13
+	ADDL         $+65536, R10
+	MOVQ         SI, R12
+	ANDL         $0x000001ff, R12
+	MOVL         R10, walk_jobs+0(AX)(R12*4)
+	CMPL         walk_scratch+160(AX)(R11*1), R10
+	SBBQ         $-1, SI
+	SHLQ         $0x05, R13
+	VMOVUPS      (BX)(R13*1), Y0
+	VMOVUPS      (DI)(R13*1), Y1
 	VBROADCASTSS walk_scratch+0(AX)(R11*1), Y2
 	VBROADCASTSS walk_scratch+32(AX)(R11*1), Y3
 	VMULPS       Y3, Y0, Y4
@@ -372,8 +373,8 @@ loop17:
 	VSUBPS       Y2, Y1, Y1
 	VSQRTPS      Y1, Y1
 	VSUBPS       Y1, Y0, Y0
-	VPMINUD      (R8)(R12*1), Y0, Y0
-	VMOVUPS      Y0, (R8)(R12*1)
+	VPMINUD      (R8)(R13*1), Y0, Y0
+	VMOVUPS      Y0, (R8)(R13*1)
 	ADDQ         $0x01, R9
 	CMPQ         R9, SI
 	JLT          loop17
@@ -465,37 +466,39 @@ DATA x3f800000<>+24(SB)/8, $0x3f8000003f800000
 GLOBL x3f800000<>(SB), RODATA|NOPTR, $32
 
 // func surveySliceAVX2(w uintptr)
-// Requires: AVX, AVX2, BMI, CMOV
+// Requires: AVX, AVX2
 TEXT ·surveySliceAVX2(SB), NOSPLIT, $0-8
 	MOVQ         w+0(FP), AX
 	MOVQ         walk_depth+0(AX), CX
 	MOVQ         walk_survey+0(AX), DX
 	LEAQ         ·nextLanes+0(SB), BX
 	VBROADCASTSS walk_waveStart+0(AX), Y0
-	MOVQ         $0x00100000, SI
+	VMOVUPS      x00100000<>+0(SB), Y1
 	IMUL3Q       $0x00000008, walk_groups+8(AX), AX
-	MOVL         SI, (DX)(AX*4)
-	VMOVD        AX, X1
-	VBROADCASTSS X1, Y1
+	VMOVD        X1, (DX)(AX*4)
+	VMOVD        AX, X2
+	VBROADCASTSS X2, Y2
+	VMOVUPS      x00000008<>+0(SB), Y3
 
 loop19:
+	VPSUBD       Y3, Y2, Y2
+	VCMPPS       $0x11, -32(CX)(AX*4), Y0, Y4
+	VMOVMSKPS    Y4, SI
+	VPMOVSXBD    (BX)(SI*8), Y4
+	VORPS        Y2, Y4, Y4
+	VPMINUD      Y1, Y4, Y1
+	VMOVUPS      Y1, -32(DX)(AX*4)
+	VPBROADCASTD X1, Y1
 	SUBQ         $0x08, AX
-	VPSUBD       x00000008<>+0(SB), Y1, Y1
-	VCMPPS       $0x11, (CX)(AX*4), Y0, Y2
-	VMOVMSKPS    Y2, DI
-	VPMOVSXBD    (BX)(DI*8), Y2
-	VMOVD        SI, X3
-	VBROADCASTSS X3, Y3
-	VPADDD       Y1, Y2, Y4
-	VBLENDVPS    Y2, Y3, Y4, Y2
-	VMOVUPS      Y2, (DX)(AX*4)
-	TZCNTL       DI, DI
-	LEAQ         (AX)(DI*1), DI
-	CMOVQCC      DI, SI
-	TESTQ        AX, AX
 	JNE          loop19
 	VZEROUPPER
 	RET
+
+DATA x00100000<>+0(SB)/8, $0x0010000000100000
+DATA x00100000<>+8(SB)/8, $0x0010000000100000
+DATA x00100000<>+16(SB)/8, $0x0010000000100000
+DATA x00100000<>+24(SB)/8, $0x0010000000100000
+GLOBL x00100000<>(SB), RODATA|NOPTR, $32
 
 DATA x00000008<>+0(SB)/8, $0x0000000800000008
 DATA x00000008<>+8(SB)/8, $0x0000000800000008
@@ -596,14 +599,14 @@ done21:
 loop22:
 	MOVQ         walk_nodeQueue+0(AX), DI
 	MOVL         16(DI)(SI*4), R8
-	ANDL         $0x7fffffff, R8
+	ANDL         $0x3fffffff, R8
 	IMUL3Q       $0x000000e0, R8, R8
 	ADDQ         walk_nodes+0(AX), R8
 	PREFETCHT0   (R8)
 	PREFETCHT0   64(R8)
 	PREFETCHT0   128(R8)
 	MOVL         (DI)(SI*4), DI
-	ANDL         $0x7fffffff, DI
+	ANDL         $0x3fffffff, DI
 	IMUL3Q       $0x000000e0, DI, DI
 	ADDQ         walk_nodes+0(AX), DI
 	LEAQ         1(SI), R8
@@ -612,24 +615,24 @@ loop22:
 	SBBQ         R8, R8
 	MOVQ         walk_nodeQueue+0(AX), R9
 	MOVL         16(R9)(SI*4), R10
-	ANDL         $0x7fffffff, R10
+	ANDL         $0x3fffffff, R10
 	IMUL3Q       $0x000000e0, R10, R10
 	ADDQ         walk_nodes+0(AX), R10
 	PREFETCHT0   (R10)
 	PREFETCHT0   64(R10)
 	PREFETCHT0   128(R10)
 	MOVL         (R9)(SI*4), R9
-	ANDL         $0x7fffffff, R9
+	ANDL         $0x3fffffff, R9
 	IMUL3Q       $0x000000e0, R9, R9
 	ADDQ         walk_nodes+0(AX), R9
 	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VBROADCASTSS walk_originHigh+0(AX), Y2
-	VMOVUPS      node_x+0(DI), Y1
-	VMOVUPS      node_x+0(R9), Y3
-	VSUBPS       Y0, Y1, Y0
-	VSUBPS       Y2, Y3, Y3
+	VBROADCASTSS walk_originHigh+0(AX), Y3
 	VBROADCASTSS walk_originHigh+4(AX), Y1
 	VBROADCASTSS walk_originHigh+4(AX), Y4
+	VMOVUPS      node_x+0(DI), Y2
+	VMOVUPS      node_x+0(R9), Y5
+	VSUBPS       Y0, Y2, Y0
+	VSUBPS       Y3, Y5, Y3
 	VMOVUPS      node_y+0(DI), Y2
 	VMOVUPS      node_y+0(R9), Y5
 	VSUBPS       Y1, Y2, Y1
@@ -989,14 +992,14 @@ DATA x3f000000<>+24(SB)/8, $0x3f0000003f000000
 GLOBL x3f000000<>(SB), RODATA|NOPTR, $32
 
 // func drawSliceAVX2(w uintptr)
-// Requires: AVX, AVX2, CMOV, POPCNT
-TEXT ·drawSliceAVX2(SB), NOSPLIT, $0-8
+// Requires: AVX, AVX2, BMI, CMOV, LZCNT, MMX+, POPCNT
+TEXT ·drawSliceAVX2(SB), NOSPLIT, $8-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
-	XORL DX, DX
-	MOVQ walk_leafCount+0(AX), BX
+	MOVQ walk_leafCount+0(AX), DX
+	XORL BX, BX
 	XORL SI, SI
-	CMPQ SI, BX
+	CMPQ SI, DX
 	JGE  done25
 
 loop24:
@@ -1004,22 +1007,24 @@ loop24:
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y1
-	VANDPS       x0000ffff<>+0(SB), Y1, Y2
-	VPSRLD       $0x10, Y1, Y3
-	MOVQ         BX, DI
+	MOVQ         DX, DI
 	SUBQ         SI, DI
-	VMOVD        DI, X4
-	VBROADCASTSS X4, Y4
+	VMOVD        DI, X2
+	VBROADCASTSS X2, Y2
 	LEAQ         ·packedLanes+0(SB), DI
-	VPMOVZXBD    2040(DI), Y5
-	VPCMPGTD     Y5, Y4, Y4
-	VMOVMSKPS    Y4, DI
-	VPSUBD       Y2, Y3, Y2
-	VMOVUPS      x0000000a<>+0(SB), Y4
-	VPCMPGTD     Y2, Y4, Y2
-	VBROADCASTSS walk_paddedColumns+0(AX), Y4
-	VCVTTPS2DQ   Y4, Y4
-	VPCMPGTD     Y3, Y4, Y3
+	VPMOVZXBD    2040(DI), Y3
+	VPCMPGTD     Y3, Y2, Y2
+	VMOVMSKPS    Y2, DI
+	VPSLLD       $0x01, Y0, Y2
+	VANDPS       x0000ffff<>+0(SB), Y1, Y3
+	VPSRLD       $0x10, Y1, Y4
+	VPSUBD       Y3, Y4, Y3
+	VMOVUPS      x00000040<>+0(SB), Y5
+	VPCMPGTD     Y3, Y5, Y3
+	VBROADCASTSS walk_paddedColumns+0(AX), Y5
+	VCVTTPS2DQ   Y5, Y5
+	VPCMPGTD     Y4, Y5, Y4
+	VANDPS       Y4, Y3, Y3
 	VANDPS       Y3, Y2, Y2
 	VMOVMSKPS    Y2, R8
 	ANDL         DI, R8
@@ -1027,143 +1032,342 @@ loop24:
 	LEAQ         ·packedLanes+0(SB), R9
 	VPMOVZXBD    (R9)(R8*8), Y2
 	VPERMPS      Y0, Y2, Y3
-	MOVQ         walk_narrowLeaf+0(AX), R9
-	VMOVUPS      Y3, (R9)(DX*4)
-	VPERMPS      Y1, Y2, Y1
-	MOVQ         walk_narrowRun+0(AX), R9
-	VMOVUPS      Y1, (R9)(DX*4)
+	MOVQ         walk_pickedLeaf+0(AX), R9
+	VMOVUPS      Y3, (R9)(CX*4)
+	VPERMPS      Y1, Y2, Y2
+	MOVQ         walk_pickedRun+0(AX), R9
+	VMOVUPS      Y2, (R9)(CX*4)
 	POPCNTL      R8, R8
-	ADDQ         R8, DX
+	ADDQ         R8, CX
 	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    (R8)(DI*8), Y1
-	VPERMPS      Y0, Y1, Y0
+	VPMOVZXBD    (R8)(DI*8), Y2
+	VPERMPS      Y0, Y2, Y0
 	MOVQ         walk_leafQueue+0(AX), R8
-	VMOVUPS      Y0, (R8)(CX*4)
+	VMOVUPS      Y0, (R8)(BX*4)
+	VPERMPS      Y1, Y2, Y0
+	MOVQ         walk_leafRun+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
 	POPCNTL      DI, DI
-	ADDQ         DI, CX
+	ADDQ         DI, BX
 	ADDQ         $0x08, SI
-	CMPQ         SI, BX
+	CMPQ         SI, DX
 	JLT          loop24
 
 done25:
-	MOVQ walk_narrowLeaf+0(AX), BX
-	MOVQ walk_narrowRun+0(AX), SI
+	MOVQ BX, walk_leafCount+0(AX)
+	XORL DX, DX
+	CMPQ DX, CX
+	JGE  done27
 
 loop26:
-	XORL DI, DI
-	XORL R8, R8
-	CMPQ R8, DX
-	JGE  done28
+	MOVQ       walk_pickedLeaf+0(AX), BX
+	MOVL       (BX)(DX*4), BX
+	ANDL       $0x3fffffff, BX
+	IMUL3Q     $0x00000140, BX, BX
+	ADDQ       walk_chains+0(AX), BX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	PREFETCHT0 256(BX)
+	ADDQ       $0x01, DX
+	CMPQ       DX, CX
+	JLT        loop26
 
-loop27:
-	MOVWLZX      (SI)(R8*4), R9
-	MOVWLZX      2(SI)(R8*4), R10
-	MOVL         (BX)(R8*4), R11
-	MOVQ         walk_survey+0(AX), R12
-	MOVL         4(R12)(R9*4), R12
-	MOVL         R11, (BX)(DI*4)
-	MOVW         R12, (SI)(DI*4)
-	MOVW         R10, 2(SI)(DI*4)
-	CMPL         R10, R12
-	SBBQ         $-1, DI
-	ADDL         R11, R11
-	IMUL3Q       $0x00000040, R11, R10
-	ADDQ         walk_segments+0(AX), R10
+done27:
+	XORL DX, DX
+	CMPQ DX, CX
+	JGE  done29
+
+loop28:
+	XORL BX, BX
+
+loop30:
+	MOVQ         walk_pickedLeaf+0(AX), SI
+	MOVL         (SI)(DX*4), SI
+	ANDL         $0x3fffffff, SI
+	IMUL3Q       $0x00000140, SI, SI
+	ADDQ         walk_chains+0(AX), SI
 	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VMOVUPS      segmentBlock_ax+0(R10), Y1
-	VSUBPS       Y0, Y1, Y0
 	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VMOVUPS      segmentBlock_ay+0(R10), Y2
-	VSUBPS       Y1, Y2, Y1
-	VBROADCASTSS walk_originHigh+0(AX), Y2
-	VMOVUPS      segmentBlock_bx+0(R10), Y3
-	VSUBPS       Y2, Y3, Y2
-	VBROADCASTSS walk_originHigh+4(AX), Y3
-	VMOVUPS      segmentBlock_by+0(R10), Y4
-	VSUBPS       Y3, Y4, Y3
-	MOVQ         walk_depth+0(AX), R10
-	MOVQ         walk_worldCos+0(AX), R11
-	VBROADCASTSS (R11)(R9*4), Y4
-	MOVQ         walk_worldSin+0(AX), R11
-	VBROADCASTSS (R11)(R9*4), Y5
-	VMULPS       Y1, Y4, Y6
-	VMULPS       Y0, Y5, Y7
-	VSUBPS       Y7, Y6, Y6
-	VMULPS       Y3, Y4, Y7
-	VMULPS       Y2, Y5, Y8
-	VSUBPS       Y8, Y7, Y7
-	VSUBPS       Y7, Y6, Y8
-	VDIVPS       Y8, Y6, Y8
-	VMULPS       Y0, Y4, Y0
-	VMULPS       Y1, Y5, Y1
-	VADDPS       Y1, Y0, Y0
-	VMULPS       Y2, Y4, Y1
-	VMULPS       Y3, Y5, Y2
-	VADDPS       Y2, Y1, Y1
-	VSUBPS       Y0, Y1, Y1
-	VMULPS       Y8, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VXORPS       Y7, Y6, Y1
-	VANDNPS      x80000000<>+0(SB), Y1, Y1
-	VORPS        Y1, Y0, Y0
-	VEXTRACTI128 $0x01, Y0, X1
-	VPMINUD      X0, X1, X1
-	VPSHUFD      $0x4e, X1, X0
-	VPMINUD      X0, X1, X1
-	VPSHUFD      $0x01, X1, X0
-	VPMINUD      X0, X1, X1
-	VMOVD        (R10)(R9*4), X0
-	VPMINUD      X0, X1, X1
-	VMOVD        X1, (R10)(R9*4)
-	ADDQ         $0x01, R8
-	CMPQ         R8, DX
-	JLT          loop27
-
-done28:
-	MOVQ  DI, DX
-	TESTQ DI, DI
-	JNE   loop26
-	XORL  DX, DX
-	CMPQ  DX, CX
-	JGE   done30
-
-loop29:
-	LEAQ    63(DX), BX
-	CMPQ    BX, CX
-	CMOVQGT CX, BX
-	MOVQ    DX, SI
-	XORL    DI, DI
+	VMOVUPS      chain_x+0(SI), Y2
+	VSUBPS       Y0, Y2, Y2
+	VMOVUPS      chain_y+0(SI), Y3
+	VSUBPS       Y1, Y3, Y3
+	VMOVUPS      chain_x+32(SI), Y4
+	VSUBPS       Y0, Y4, Y4
+	VMOVUPS      chain_y+32(SI), Y5
+	VSUBPS       Y1, Y5, Y5
+	VMOVUPS      chain_x+64(SI), Y6
+	VSUBPS       Y0, Y6, Y6
+	VMOVUPS      chain_y+64(SI), Y7
+	VSUBPS       Y1, Y7, Y7
+	VMOVUPS      chain_x+96(SI), Y8
+	VSUBPS       Y0, Y8, Y8
+	VMOVUPS      chain_y+96(SI), Y9
+	VSUBPS       Y1, Y9, Y9
+	VMOVUPS      chain_x+128(SI), Y10
+	VSUBPS       Y0, Y10, Y0
+	VMOVUPS      chain_y+128(SI), Y10
+	VSUBPS       Y1, Y10, Y1
+	MOVQ         walk_pickedRun+0(AX), SI
+	MOVWLZX      (SI)(DX*4), DI
+	MOVWLZX      2(SI)(DX*4), SI
+	MOVQ         walk_pickedLeaf+0(AX), R8
+	MOVL         (R8)(DX*4), R8
 
 loop31:
-	MOVQ         walk_leafQueue+0(AX), R8
-	MOVL         (R8)(SI*4), R8
-	ANDL         $0x7fffffff, R8
-	IMUL3Q       $0x00000080, R8, R8
-	ADDQ         walk_segments+0(AX), R8
+	MOVQ         walk_worldCos+0(AX), R9
+	VBROADCASTSS (R9)(DI*4), Y10
+	MOVQ         walk_worldSin+0(AX), R9
+	VBROADCASTSS (R9)(DI*4), Y11
+	VMULPS       Y3, Y10, Y12
+	VMULPS       Y2, Y11, Y13
+	VSUBPS       Y13, Y12, Y12
+	VMOVMSKPS    Y12, R9
+	VMULPS       Y5, Y10, Y12
+	VMULPS       Y4, Y11, Y13
+	VSUBPS       Y13, Y12, Y12
+	VMOVMSKPS    Y12, R10
+	SHLQ         $0x08, R10
+	ORQ          R10, R9
+	VMULPS       Y7, Y10, Y12
+	VMULPS       Y6, Y11, Y13
+	VSUBPS       Y13, Y12, Y12
+	VMOVMSKPS    Y12, R10
+	SHLQ         $0x10, R10
+	ORQ          R10, R9
+	VMULPS       Y9, Y10, Y12
+	VMULPS       Y8, Y11, Y13
+	VSUBPS       Y13, Y12, Y12
+	VMOVMSKPS    Y12, R10
+	SHLQ         $0x18, R10
+	ORQ          R10, R9
+	VMULPS       Y1, Y10, Y10
+	VMULPS       Y0, Y11, Y11
+	VSUBPS       Y11, Y10, Y10
+	VMOVMSKPS    Y10, R10
+	SHLQ         $0x20, R10
+	ORQ          R10, R9
+	MOVQ         R9, R10
+	SHRQ         $0x01, R10
+	XORQ         R9, R10
+	BTRQ         $0x27, R10
+
+loop32:
+	MOVL   R8, walk_scratch+0(AX)(BX*8)
+	MOVW   DI, walk_scratch+4(AX)(BX*8)
+	TZCNTQ R10, R9
+	MOVB   R9, walk_scratch+6(AX)(BX*8)
+	LZCNTQ R10, R9
+	XORL   $0x3f, R9
+	MOVB   R9, walk_scratch+7(AX)(BX*8)
+	CMPQ   R10, $0x01
+	SBBQ   $-1, BX
+	BTRQ   R9, R10
+	BLSRQ  R10, R10
+	JNE    loop32
+	MOVQ   walk_survey+0(AX), R9
+	MOVL   4(R9)(DI*4), DI
+	CMPQ   DI, SI
+	JLE    loop31
+	INCQ   DX
+	CMPQ   DX, CX
+	JGE    skip33
+	CMPQ   BX, $+511
+
+skip33:
+	JLT          loop30
 	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VMOVUPS      segmentBlock_ax+0(R8), Y1
-	VSUBPS       Y0, Y1, Y0
 	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VMOVUPS      segmentBlock_ay+0(R8), Y2
-	VSUBPS       Y1, Y2, Y1
-	VBROADCASTSS walk_originHigh+0(AX), Y2
-	VMOVUPS      segmentBlock_bx+0(R8), Y3
-	VSUBPS       Y2, Y3, Y2
-	VBROADCASTSS walk_originHigh+4(AX), Y3
-	VMOVUPS      segmentBlock_by+0(R8), Y4
-	VSUBPS       Y3, Y4, Y3
-	VMOVUPS      Y0, walk_scratch+0(AX)(DI*1)
-	VMOVUPS      Y1, walk_scratch+32(AX)(DI*1)
-	VMOVUPS      Y2, walk_scratch+64(AX)(DI*1)
-	VMOVUPS      Y3, walk_scratch+96(AX)(DI*1)
-	VCMPPS       $0x0c, Y2, Y0, Y4
-	VCMPPS       $0x0c, Y3, Y1, Y5
+	MOVQ         walk_scratch-8(AX)(BX*8), SI
+	MOVQ         SI, walk_scratch+0(AX)(BX*8)
+	XORL         SI, SI
+	CMPQ         SI, BX
+	JGE          done35
+
+loop34:
+	MOVL         walk_scratch+0(AX)(SI*8), R8
+	MOVL         walk_scratch+8(AX)(SI*8), DI
+	ANDL         $0x3fffffff, R8
+	ANDL         $0x3fffffff, DI
+	IMUL3Q       $0x00000140, R8, R10
+	IMUL3Q       $0x00000140, DI, R14
+	ADDQ         walk_chains+0(AX), R10
+	ADDQ         walk_chains+0(AX), R14
+	MOVBLZX      walk_scratch+6(AX)(SI*8), DI
+	MOVBLZX      walk_scratch+14(AX)(SI*8), R11
+	MOVBLZX      walk_scratch+7(AX)(SI*8), R8
+	MOVBLZX      walk_scratch+15(AX)(SI*8), R12
+	MOVWLZX      walk_scratch+4(AX)(SI*8), R9
+	MOVWLZX      walk_scratch+12(AX)(SI*8), R13
+	VMOVQ        chain_x+0(R10)(DI*4), X2
+	VMOVQ        chain_x+0(R14)(R11*4), X3
+	VMOVHPS      chain_x+0(R10)(R8*4), X2, X2
+	VMOVHPS      chain_x+0(R14)(R12*4), X3, X3
+	VSUBPS       X0, X2, X2
+	VSUBPS       X0, X3, X4
+	VMOVQ        chain_y+0(R10)(DI*4), X3
+	VMOVQ        chain_y+0(R14)(R11*4), X5
+	VMOVHPS      chain_y+0(R10)(R8*4), X3, X3
+	VMOVHPS      chain_y+0(R14)(R12*4), X5, X5
+	VSUBPS       X1, X3, X3
+	VSUBPS       X1, X5, X9
+	MOVQ         walk_worldCos+0(AX), DI
+	MOVQ         walk_worldCos+0(AX), R8
+	VBROADCASTSS (DI)(R9*4), X5
+	VBROADCASTSS (R8)(R13*4), X10
+	MOVQ         walk_worldSin+0(AX), DI
+	MOVQ         walk_worldSin+0(AX), R8
+	VBROADCASTSS (DI)(R9*4), X6
+	VBROADCASTSS (R8)(R13*4), X11
+	VMULPS       X3, X5, X7
+	VMULPS       X9, X10, X12
+	VMULPS       X2, X6, X8
+	VMULPS       X4, X11, X13
+	VSUBPS       X8, X7, X7
+	VSUBPS       X13, X12, X8
+	VMULPS       X2, X5, X2
+	VMULPS       X4, X10, X4
+	VMULPS       X3, X6, X3
+	VMULPS       X9, X11, X5
+	VADDPS       X3, X2, X2
+	VADDPS       X5, X4, X4
+	VPERMILPS    $0xb1, X2, X3
+	VPERMILPS    $0xb1, X4, X5
+	VSUBPS       X2, X3, X3
+	VSUBPS       X4, X5, X6
+	VPERMILPS    $0xb1, X7, X5
+	VPERMILPS    $0xb1, X8, X9
+	VSUBPS       X5, X7, X5
+	VSUBPS       X9, X8, X9
+	VDIVPS       X5, X7, X5
+	VDIVPS       X9, X8, X7
+	VMULPS       X5, X3, X3
+	VMULPS       X7, X6, X5
+	VADDPS       X3, X2, X2
+	VADDPS       X5, X4, X4
+	VPERMILPS    $0x02, X2, X3
+	VPERMILPS    $0x02, X4, X5
+	VPMINUD      X3, X2, X2
+	VPMINUD      X5, X4, X3
+	MOVQ         walk_depth+0(AX), DI
+	VMOVD        (DI)(R9*4), X4
+	VPMINUD      X4, X2, X2
+	VMOVD        X2, (DI)(R9*4)
+	MOVQ         walk_depth+0(AX), DI
+	VMOVD        (DI)(R13*4), X2
+	VPMINUD      X2, X3, X2
+	VMOVD        X2, (DI)(R13*4)
+	ADDQ         $0x02, SI
+	CMPQ         SI, BX
+	JLT          loop34
+
+done35:
+	CMPQ DX, CX
+	JLT  loop28
+
+done29:
+	XORL CX, CX
+	MOVQ walk_leafCount+0(AX), DX
+	XORL BX, BX
+	XORL SI, SI
+	CMPQ SI, DX
+	JGE  done37
+
+loop36:
+	MOVQ         walk_leafQueue+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Y0
+	MOVQ         walk_leafRun+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Y1
+	MOVQ         DX, DI
+	SUBQ         SI, DI
+	VMOVD        DI, X2
+	VBROADCASTSS X2, Y2
+	LEAQ         ·packedLanes+0(SB), DI
+	VPMOVZXBD    2040(DI), Y3
+	VPCMPGTD     Y3, Y2, Y2
+	VMOVMSKPS    Y2, DI
+	VPSLLD       $0x01, Y0, Y2
+	VMOVMSKPS    Y2, R8
+	ANDL         DI, R8
+	XORL         R8, DI
+	LEAQ         ·packedLanes+0(SB), R9
+	VPMOVZXBD    (R9)(R8*8), Y2
+	VPERMPS      Y0, Y2, Y3
+	MOVQ         walk_pickedLeaf+0(AX), R9
+	VMOVUPS      Y3, (R9)(CX*4)
+	VPERMPS      Y1, Y2, Y2
+	MOVQ         walk_pickedRun+0(AX), R9
+	VMOVUPS      Y2, (R9)(CX*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, CX
+	LEAQ         ·packedLanes+0(SB), R8
+	VPMOVZXBD    (R8)(DI*8), Y2
+	VPERMPS      Y0, Y2, Y0
+	MOVQ         walk_leafQueue+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
+	VPERMPS      Y1, Y2, Y0
+	MOVQ         walk_leafRun+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
+	POPCNTL      DI, DI
+	ADDQ         DI, BX
+	ADDQ         $0x08, SI
+	CMPQ         SI, DX
+	JLT          loop36
+
+done37:
+	MOVQ  BX, walk_leafCount+0(AX)
+	TESTQ CX, CX
+	JEQ   skip38
+	XORL  DX, DX
+	CMPQ  DX, $0x27
+	JGE   done40
+
+loop39:
+	MOVQ    DX, BX
+	MOVQ    $0x0000001f, SI
+	CMPQ    BX, SI
+	CMOVQGT SI, BX
+	XORL    SI, SI
+	CMPQ    SI, CX
+	JGE     done42
+
+loop41:
+	LEAQ    63(SI), DI
+	CMPQ    DI, CX
+	CMOVQGT CX, DI
+	MOVQ    SI, R8
+	XORL    R9, R9
+
+loop43:
+	MOVQ         walk_pickedLeaf+0(AX), R10
+	MOVL         (R10)(R8*4), R10
+	ANDL         $0x3fffffff, R10
+	IMUL3Q       $0x00000140, R10, R10
+	ADDQ         walk_chains+0(AX), R10
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      chain_x+0(R10)(BX*4), Y2
+	VSUBPS       Y0, Y2, Y2
+	VMOVUPS      Y2, walk_scratch+0(AX)(R9*1)
+	VMOVUPS      chain_y+0(R10)(BX*4), Y3
+	VSUBPS       Y1, Y3, Y3
+	VMOVUPS      Y3, walk_scratch+32(AX)(R9*1)
+	VMOVUPS      chain_x+4(R10)(BX*4), Y4
+	VSUBPS       Y0, Y4, Y0
+	VMOVUPS      Y0, walk_scratch+64(AX)(R9*1)
+	VMOVUPS      chain_y+4(R10)(BX*4), Y4
+	VSUBPS       Y1, Y4, Y1
+	VMOVUPS      Y1, walk_scratch+96(AX)(R9*1)
+	VCMPPS       $0x0c, Y0, Y2, Y4
+	VCMPPS       $0x0c, Y1, Y3, Y5
 	VORPS        Y5, Y4, Y4
-	VMOVUPS      Y4, walk_scratch+192(AX)(DI*1)
-	VANDPS       x7fffffff<>+0(SB), Y1, Y4
-	VANDPS       x7fffffff<>+0(SB), Y3, Y7
-	VANDPS       x7fffffff<>+0(SB), Y0, Y5
-	VANDPS       x7fffffff<>+0(SB), Y2, Y8
+	VMOVUPS      Y4, walk_scratch+192(AX)(R9*1)
+	VANDPS       x7fffffff<>+0(SB), Y3, Y4
+	VANDPS       x7fffffff<>+0(SB), Y1, Y7
+	VANDPS       x7fffffff<>+0(SB), Y2, Y5
+	VANDPS       x7fffffff<>+0(SB), Y0, Y8
 	VSUBPS       Y5, Y4, Y6
 	VSUBPS       Y8, Y7, Y9
 	VADDPS       Y5, Y4, Y4
@@ -1194,26 +1398,490 @@ loop31:
 	VMOVUPS      x3e800000<>+0(SB), Y7
 	VSUBPS       Y4, Y5, Y4
 	VSUBPS       Y6, Y7, Y6
-	VANDPS       x80000000<>+0(SB), Y0, Y0
 	VANDPS       x80000000<>+0(SB), Y2, Y2
-	VXORPS       Y0, Y4, Y0
-	VXORPS       Y2, Y6, Y2
-	VSUBPS       Y0, Y5, Y0
-	VSUBPS       Y2, Y7, Y2
-	VANDPS       x80000000<>+0(SB), Y1, Y1
+	VANDPS       x80000000<>+0(SB), Y0, Y0
+	VXORPS       Y2, Y4, Y2
+	VXORPS       Y0, Y6, Y0
+	VSUBPS       Y2, Y5, Y2
+	VSUBPS       Y0, Y7, Y0
 	VANDPS       x80000000<>+0(SB), Y3, Y3
+	VANDPS       x80000000<>+0(SB), Y1, Y1
+	VXORPS       Y3, Y2, Y2
 	VXORPS       Y1, Y0, Y0
-	VXORPS       Y3, Y2, Y1
-	VMOVUPS      Y0, walk_scratch+128(AX)(DI*1)
-	VMOVUPS      Y1, walk_scratch+160(AX)(DI*1)
+	VMOVUPS      Y2, walk_scratch+128(AX)(R9*1)
+	VMOVUPS      Y0, walk_scratch+160(AX)(R9*1)
+	ADDQ         $+224, R9
+	INCQ         R8
+	CMPQ         R8, DI
+	JLT          loop43
+	MOVQ         SI, R8
+	XORL         R9, R9
+
+loop44:
+	VMOVUPS      walk_scratch+160(AX)(R9*1), Y0
+	VSUBPS       walk_scratch+128(AX)(R9*1), Y0, Y0
+	VROUNDPS     $0x08, Y0, Y1
+	VSUBPS       Y1, Y0, Y0
+	VMULPS       x3f000000<>+0(SB), Y0, Y1
+	VADDPS       walk_scratch+128(AX)(R9*1), Y1, Y1
+	VANDPS       x7fffffff<>+0(SB), Y0, Y0
+	VCMPPS       $0x1e, x3efffb8b<>+0(SB), Y0, Y2
+	VMULPS       x3f000000<>+0(SB), Y0, Y0
+	VBLENDVPS    Y2, x3f000000<>+0(SB), Y0, Y0
+	VBROADCASTSS walk_levelTwist+0(AX), Y2
+	VADDPS       Y2, Y1, Y1
+	VADDPS       x378e9b39<>+0(SB), Y0, Y0
+	VSUBPS       Y0, Y1, Y1
+	VROUNDPS     $0x09, Y1, Y2
+	VSUBPS       Y2, Y1, Y1
+	VADDPS       Y0, Y0, Y0
+	VADDPS       Y0, Y1, Y0
+	VCMPPS       $0x1d, x3f800000<>+0(SB), Y0, Y2
+	VANDPS       x3f800000<>+0(SB), Y2, Y3
+	VSUBPS       Y3, Y0, Y0
+	VBROADCASTSS walk_columnsPerTurn+0(AX), Y3
+	VMULPS       Y3, Y1, Y1
+	VROUNDPS     $0x0a, Y1, Y1
+	VBROADCASTSS walk_columnsPerTurn+0(AX), Y3
+	VMULPS       Y3, Y0, Y0
+	VROUNDPS     $0x09, Y0, Y0
+	VBROADCASTSS walk_lastColumn+0(AX), Y3
+	VMINPS       Y3, Y0, Y0
+	VBROADCASTSS walk_paddedColumns+0(AX), Y3
+	VANDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VBROADCASTSS walk_lastColumn+0(AX), Y2
+	VCMPPS       $0x1e, Y2, Y1, Y2
+	VANDNPS      Y1, Y2, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VBROADCASTSS walk_paddedColumns+0(AX), Y3
+	VANDPS       Y3, Y2, Y2
+	VSUBPS       Y2, Y0, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VMOVUPS      Y1, walk_scratch+128(AX)(R9*1)
+	VMOVUPS      Y0, walk_scratch+160(AX)(R9*1)
+	ADDQ         $+224, R9
+	INCQ         R8
+	CMPQ         R8, DI
+	JLT          loop44
+	XORL         R8, R8
+	XORL         R9, R9
+
+loop45:
+	VMOVUPS      walk_scratch+128(AX)(R9*1), Y0
+	VMOVUPS      walk_scratch+192(AX)(R9*1), Y1
+	MOVQ         walk_survey+0(AX), R10
+	VXORPS       Y2, Y2, Y2
+	VMOVUPS      Y1, Y1
+	VPGATHERDD   Y1, (R10)(Y0*4), Y2
+	VBROADCASTSS (R10), Y0
+	VBROADCASTSS walk_paddedColumns+0(AX), Y1
+	VCVTTPS2DQ   Y1, Y1
+	VPADDD       Y1, Y0, Y0
+	VPMINUD      Y0, Y2, Y0
+	LEAQ         ·packedLanes+0(SB), R10
+	VPMOVZXBD    2040(R10), Y1
+	VPSLLD       $0x02, Y1, Y1
+	VMOVD        R9, X2
+	VBROADCASTSS X2, Y2
+	VPADDD       Y2, Y1, Y1
+	VMOVUPS      walk_scratch+160(AX)(R9*1), Y2
+	VPSRLD       $0x03, Y2, Y3
+	VPSLLD       $0x10, Y3, Y3
+	VORPS        Y1, Y3, Y3
+	VMOVUPS      Y3, walk_scratch+160(AX)(R9*1)
+	VPSRLD       $0x03, Y0, Y3
+	VPSLLD       $0x10, Y3, Y3
+	VORPS        Y1, Y3, Y1
+	VPCMPGTD     Y2, Y0, Y0
+	VANDNPS      walk_scratch+192(AX)(R9*1), Y0, Y0
+	VMOVMSKPS    Y0, R10
+	LEAQ         ·packedLanes+0(SB), R11
+	VPMOVZXBD    (R11)(R10*8), Y0
+	VPERMPS      Y1, Y0, Y0
+	VMOVUPS      Y0, walk_jobs+0(AX)(R8*4)
+	POPCNTL      R10, R10
+	ADDQ         R10, R8
+	ADDQ         $+224, R9
+	INCQ         SI
+	CMPQ         SI, DI
+	JLT          loop45
+	MOVQ         DI, SI
+	MOVQ         walk_worldCos+0(AX), DI
+	MOVQ         walk_worldSin+0(AX), R9
+	MOVQ         walk_depth+0(AX), R10
+	XORL         R11, R11
+	CMPQ         R11, R8
+	JGE          done47
+
+loop46:
+	MOVQ         R11, R12
+	ANDL         $0x000001ff, R12
+	MOVL         walk_jobs+0(AX)(R12*4), R12
+	MOVWLZX      R12, R13
+	MOVQ         R12, R14
+	SHRL         $0x10, R14
+	MOVQ         R14, R15
+	SUBQ         walk_groups+8(AX), R15
+	CMOVQLT      R14, R15
+	MOVQ         walk_survey+0(AX), R14
+	IMUL3Q       $0x00000020, R15, BP
+	MOVL         32(R14)(BP*1), R14
+	SHRL         $0x03, R14
+	CMPQ         R14, walk_groups+8(AX)
+	CMOVQGT      walk_groups+8(AX), R14
+	SUBL         R15, R14
+	SHLL         $0x10, R14
+	ADDL         R14, R12
+	MOVQ         R8, R14
+	ANDL         $0x000001ff, R14
+	MOVL         R12, walk_jobs+0(AX)(R14*4)
+	CMPL         walk_scratch+160(AX)(R13*1), R12
+	SBBQ         $-1, R8
+	SHLQ         $0x05, R15
+	VMOVUPS      (DI)(R15*1), Y0
+	VMOVUPS      (R9)(R15*1), Y1
+	VBROADCASTSS walk_scratch+0(AX)(R13*1), Y2
+	VBROADCASTSS walk_scratch+32(AX)(R13*1), Y3
+	VBROADCASTSS walk_scratch+64(AX)(R13*1), Y4
+	VBROADCASTSS walk_scratch+96(AX)(R13*1), Y5
+	VMULPS       Y3, Y0, Y6
+	VMULPS       Y2, Y1, Y7
+	VSUBPS       Y7, Y6, Y6
+	VMULPS       Y5, Y0, Y7
+	VMULPS       Y4, Y1, Y8
+	VSUBPS       Y8, Y7, Y7
+	VSUBPS       Y7, Y6, Y8
+	VDIVPS       Y8, Y6, Y8
+	VMULPS       Y2, Y0, Y2
+	VMULPS       Y3, Y1, Y3
+	VADDPS       Y3, Y2, Y2
+	VMULPS       Y4, Y0, Y0
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VSUBPS       Y2, Y0, Y0
+	VMULPS       Y8, Y0, Y0
+	VADDPS       Y0, Y2, Y0
+	VXORPS       Y7, Y6, Y1
+	VANDNPS      x80000000<>+0(SB), Y1, Y1
+	VORPS        Y1, Y0, Y0
+	VPMINUD      (R10)(R15*1), Y0, Y0
+	VMOVUPS      Y0, (R10)(R15*1)
+	ADDQ         $0x01, R11
+	CMPQ         R11, R8
+	JLT          loop46
+
+done47:
+	CMPQ SI, CX
+	JLT  loop41
+
+done42:
+	ADDQ $0x08, DX
+	CMPQ DX, $0x27
+	JLT  loop39
+
+done40:
+skip38:
+	XORL CX, CX
+	MOVQ walk_leafCount+0(AX), DX
+	XORL BX, BX
+	XORL SI, SI
+	CMPQ SI, DX
+	JGE  done49
+
+loop48:
+	MOVQ         walk_leafQueue+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Y0
+	MOVQ         walk_leafRun+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Y1
+	MOVQ         DX, DI
+	SUBQ         SI, DI
+	VMOVD        DI, X2
+	VBROADCASTSS X2, Y2
+	LEAQ         ·packedLanes+0(SB), DI
+	VPMOVZXBD    2040(DI), Y3
+	VPCMPGTD     Y3, Y2, Y2
+	VMOVMSKPS    Y2, DI
+	VANDPS       x0000ffff<>+0(SB), Y1, Y2
+	VPSRLD       $0x10, Y1, Y3
+	VPSUBD       Y2, Y3, Y2
+	VMOVUPS      x00000008<>+0(SB), Y4
+	VPCMPGTD     Y2, Y4, Y2
+	VBROADCASTSS walk_paddedColumns+0(AX), Y4
+	VCVTTPS2DQ   Y4, Y4
+	VPCMPGTD     Y3, Y4, Y3
+	VANDPS       Y3, Y2, Y2
+	VMOVMSKPS    Y2, R8
+	ANDL         DI, R8
+	XORL         R8, DI
+	LEAQ         ·packedLanes+0(SB), R9
+	VPMOVZXBD    (R9)(R8*8), Y2
+	VPERMPS      Y0, Y2, Y3
+	MOVQ         walk_pickedLeaf+0(AX), R9
+	VMOVUPS      Y3, (R9)(CX*4)
+	VPERMPS      Y1, Y2, Y2
+	MOVQ         walk_pickedRun+0(AX), R9
+	VMOVUPS      Y2, (R9)(CX*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, CX
+	LEAQ         ·packedLanes+0(SB), R8
+	VPMOVZXBD    (R8)(DI*8), Y2
+	VPERMPS      Y0, Y2, Y0
+	MOVQ         walk_leafQueue+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
+	VPERMPS      Y1, Y2, Y0
+	MOVQ         walk_leafRun+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
+	POPCNTL      DI, DI
+	ADDQ         DI, BX
+	ADDQ         $0x08, SI
+	CMPQ         SI, DX
+	JLT          loop48
+
+done49:
+	MOVQ BX, walk_leafCount+0(AX)
+	XORL DX, DX
+	CMPQ DX, CX
+	JGE  done51
+
+loop50:
+	LEAQ    63(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	MOVQ    DX, SI
+	XORL    DI, DI
+
+loop52:
+	MOVQ         walk_pickedLeaf+0(AX), R8
+	MOVL         (R8)(SI*4), R8
+	ANDL         $0x3fffffff, R8
+	IMUL3Q       $0x00000080, R8, R8
+	ADDQ         walk_segments+0(AX), R8
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      segmentBlock_ax+0(R8), Y2
+	VSUBPS       Y0, Y2, Y2
+	VMOVUPS      Y2, walk_scratch+0(AX)(DI*1)
+	VMOVUPS      segmentBlock_ay+0(R8), Y2
+	VSUBPS       Y1, Y2, Y2
+	VMOVUPS      Y2, walk_scratch+32(AX)(DI*1)
+	VMOVUPS      segmentBlock_bx+0(R8), Y2
+	VSUBPS       Y0, Y2, Y0
+	VMOVUPS      Y0, walk_scratch+64(AX)(DI*1)
+	VMOVUPS      segmentBlock_by+0(R8), Y0
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      Y0, walk_scratch+96(AX)(DI*1)
+	ADDQ         $+128, DI
+	INCQ         SI
+	CMPQ         SI, BX
+	JLT          loop52
+	XORL         SI, SI
+	XORL         DI, DI
+
+loop53:
+	MOVQ         walk_pickedRun+0(AX), R8
+	MOVWLZX      (R8)(DX*4), R9
+	VBROADCASTSS walk_waveStart+0(AX), Y0
+	MOVQ         walk_depth+0(AX), R10
+	VCMPPS       $0x11, (R10)(R9*4), Y0, Y0
+	VBROADCASTSS (R8)(DX*4), Y1
+	VANDPS       x0000ffff<>+0(SB), Y1, Y2
+	LEAQ         ·packedLanes+0(SB), R8
+	VPMOVZXBD    2040(R8), Y3
+	VPADDD       Y3, Y2, Y2
+	VPSLLD       $0x10, Y2, Y3
+	VMOVD        DI, X4
+	VBROADCASTSS X4, Y4
+	VORPS        Y4, Y3, Y3
+	VPSRLD       $0x10, Y1, Y1
+	VPCMPGTD     Y1, Y2, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVMSKPS    Y0, R8
+	LEAQ         ·packedLanes+0(SB), R9
+	VPMOVZXBD    (R9)(R8*8), Y0
+	VPERMPS      Y3, Y0, Y0
+	VMOVUPS      Y0, walk_jobs+0(AX)(SI*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, SI
+	ADDQ         $+128, DI
+	INCQ         DX
+	CMPQ         DX, BX
+	JLT          loop53
+	MOVQ         BX, DX
+	MOVL         walk_jobs-4(AX)(SI*4), BX
+	MOVL         BX, walk_jobs+0(AX)(SI*4)
+	MOVQ         walk_worldCos+0(AX), BX
+	MOVQ         walk_worldSin+0(AX), DI
+	MOVQ         walk_depth+0(AX), R8
+	XORL         R9, R9
+	CMPQ         R9, SI
+	JGE          done55
+
+loop54:
+	MOVWLZX      walk_jobs+0(AX)(R9*4), R10
+	MOVWLZX      walk_jobs+4(AX)(R9*4), R12
+	MOVWLZX      walk_jobs+2(AX)(R9*4), R11
+	MOVWLZX      walk_jobs+6(AX)(R9*4), R13
+	VBROADCASTSS (BX)(R11*4), Y0
+	VBROADCASTSS (BX)(R13*4), Y4
+	VBROADCASTSS (DI)(R11*4), Y1
+	VBROADCASTSS (DI)(R13*4), Y5
+	VMULPS       walk_scratch+32(AX)(R10*1), Y0, Y2
+	VMULPS       walk_scratch+32(AX)(R12*1), Y4, Y6
+	VMULPS       walk_scratch+0(AX)(R10*1), Y1, Y3
+	VMULPS       walk_scratch+0(AX)(R12*1), Y5, Y7
+	VSUBPS       Y3, Y2, Y2
+	VSUBPS       Y7, Y6, Y7
+	VMULPS       walk_scratch+96(AX)(R10*1), Y0, Y3
+	VMULPS       walk_scratch+96(AX)(R12*1), Y4, Y8
+	VMULPS       walk_scratch+64(AX)(R10*1), Y1, Y6
+	VMULPS       walk_scratch+64(AX)(R12*1), Y5, Y9
+	VSUBPS       Y6, Y3, Y3
+	VSUBPS       Y9, Y8, Y8
+	VSUBPS       Y3, Y2, Y6
+	VSUBPS       Y8, Y7, Y9
+	VDIVPS       Y6, Y2, Y6
+	VDIVPS       Y9, Y7, Y11
+	VMULPS       walk_scratch+0(AX)(R10*1), Y0, Y9
+	VMULPS       walk_scratch+0(AX)(R12*1), Y4, Y12
+	VMULPS       walk_scratch+32(AX)(R10*1), Y1, Y10
+	VMULPS       walk_scratch+32(AX)(R12*1), Y5, Y13
+	VADDPS       Y10, Y9, Y9
+	VADDPS       Y13, Y12, Y10
+	VMULPS       walk_scratch+64(AX)(R10*1), Y0, Y0
+	VMULPS       walk_scratch+64(AX)(R12*1), Y4, Y4
+	VMULPS       walk_scratch+96(AX)(R10*1), Y1, Y1
+	VMULPS       walk_scratch+96(AX)(R12*1), Y5, Y5
+	VADDPS       Y1, Y0, Y0
+	VADDPS       Y5, Y4, Y1
+	VSUBPS       Y9, Y0, Y0
+	VSUBPS       Y10, Y1, Y1
+	VMULPS       Y6, Y0, Y0
+	VMULPS       Y11, Y1, Y1
+	VADDPS       Y0, Y9, Y0
+	VADDPS       Y1, Y10, Y1
+	VXORPS       Y3, Y2, Y2
+	VXORPS       Y8, Y7, Y3
+	VANDNPS      x80000000<>+0(SB), Y2, Y2
+	VANDNPS      x80000000<>+0(SB), Y3, Y3
+	VORPS        Y2, Y0, Y0
+	VORPS        Y3, Y1, Y1
+	VUNPCKLPS    Y1, Y0, Y2
+	VUNPCKHPS    Y1, Y0, Y0
+	VPMINUD      Y0, Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPMINUD      X0, X1, X1
+	VPSHUFD      $0x0e, X1, X0
+	VPMINUD      X0, X1, X1
+	VMOVQ        X1, R10
+	MOVL         (R8)(R11*4), R12
+	CMPL         R10, R12
+	CMOVLCS      R10, R12
+	MOVL         R12, (R8)(R11*4)
+	SHRQ         $0x20, R10
+	MOVL         (R8)(R13*4), R11
+	CMPL         R10, R11
+	CMOVLCS      R10, R11
+	MOVL         R11, (R8)(R13*4)
+	ADDQ         $0x02, R9
+	CMPQ         R9, SI
+	JLT          loop54
+
+done55:
+	CMPQ DX, CX
+	JLT  loop50
+
+done51:
+	MOVQ walk_leafCount+0(AX), CX
+	XORL DX, DX
+	CMPQ DX, CX
+	JGE  done57
+
+loop56:
+	LEAQ    63(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	MOVQ    DX, SI
+	XORL    DI, DI
+
+loop58:
+	MOVQ         walk_leafQueue+0(AX), R8
+	MOVL         (R8)(SI*4), R8
+	ANDL         $0x3fffffff, R8
+	IMUL3Q       $0x00000080, R8, R8
+	ADDQ         walk_segments+0(AX), R8
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      segmentBlock_ax+0(R8), Y2
+	VSUBPS       Y0, Y2, Y2
+	VMOVUPS      Y2, walk_scratch+0(AX)(DI*1)
+	VMOVUPS      segmentBlock_ay+0(R8), Y3
+	VSUBPS       Y1, Y3, Y3
+	VMOVUPS      Y3, walk_scratch+32(AX)(DI*1)
+	VMOVUPS      segmentBlock_bx+0(R8), Y4
+	VSUBPS       Y0, Y4, Y0
+	VMOVUPS      Y0, walk_scratch+64(AX)(DI*1)
+	VMOVUPS      segmentBlock_by+0(R8), Y4
+	VSUBPS       Y1, Y4, Y1
+	VMOVUPS      Y1, walk_scratch+96(AX)(DI*1)
+	VCMPPS       $0x0c, Y0, Y2, Y4
+	VCMPPS       $0x0c, Y1, Y3, Y5
+	VORPS        Y5, Y4, Y4
+	VMOVUPS      Y4, walk_scratch+192(AX)(DI*1)
+	VANDPS       x7fffffff<>+0(SB), Y3, Y4
+	VANDPS       x7fffffff<>+0(SB), Y1, Y7
+	VANDPS       x7fffffff<>+0(SB), Y2, Y5
+	VANDPS       x7fffffff<>+0(SB), Y0, Y8
+	VSUBPS       Y5, Y4, Y6
+	VSUBPS       Y8, Y7, Y9
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y8, Y7, Y5
+	VADDPS       x0da24260<>+0(SB), Y4, Y4
+	VADDPS       x0da24260<>+0(SB), Y5, Y5
+	VDIVPS       Y4, Y6, Y4
+	VDIVPS       Y5, Y9, Y7
+	VMULPS       Y4, Y4, Y5
+	VMULPS       Y7, Y7, Y8
+	VMULPS       xbbcb5279<>+0(SB), Y5, Y6
+	VMULPS       xbbcb5279<>+0(SB), Y8, Y9
+	VADDPS       x3cbeb2f9<>+0(SB), Y6, Y6
+	VADDPS       x3cbeb2f9<>+0(SB), Y9, Y9
+	VMULPS       Y5, Y6, Y6
+	VMULPS       Y8, Y9, Y9
+	VSUBPS       x3d515fa4<>+0(SB), Y6, Y6
+	VSUBPS       x3d515fa4<>+0(SB), Y9, Y9
+	VMULPS       Y5, Y6, Y5
+	VMULPS       Y8, Y9, Y6
+	VADDPS       x3e22d8b5<>+0(SB), Y5, Y5
+	VADDPS       x3e22d8b5<>+0(SB), Y6, Y6
+	VMULPS       Y5, Y4, Y4
+	VMULPS       Y6, Y7, Y5
+	VADDPS       x3e000000<>+0(SB), Y4, Y4
+	VADDPS       x3e000000<>+0(SB), Y5, Y6
+	VMOVUPS      x3e800000<>+0(SB), Y5
+	VMOVUPS      x3e800000<>+0(SB), Y7
+	VSUBPS       Y4, Y5, Y4
+	VSUBPS       Y6, Y7, Y6
+	VANDPS       x80000000<>+0(SB), Y2, Y2
+	VANDPS       x80000000<>+0(SB), Y0, Y0
+	VXORPS       Y2, Y4, Y2
+	VXORPS       Y0, Y6, Y0
+	VSUBPS       Y2, Y5, Y2
+	VSUBPS       Y0, Y7, Y0
+	VANDPS       x80000000<>+0(SB), Y3, Y3
+	VANDPS       x80000000<>+0(SB), Y1, Y1
+	VXORPS       Y3, Y2, Y2
+	VXORPS       Y1, Y0, Y0
+	VMOVUPS      Y2, walk_scratch+128(AX)(DI*1)
+	VMOVUPS      Y0, walk_scratch+160(AX)(DI*1)
 	ADDQ         $+224, DI
 	INCQ         SI
 	CMPQ         SI, BX
-	JLT          loop31
+	JLT          loop58
 	MOVQ         DX, SI
 	XORL         DI, DI
 
-loop32:
+loop59:
 	VMOVUPS      walk_scratch+160(AX)(DI*1), Y0
 	VSUBPS       walk_scratch+128(AX)(DI*1), Y0, Y0
 	VROUNDPS     $0x08, Y0, Y1
@@ -1259,11 +1927,11 @@ loop32:
 	ADDQ         $+224, DI
 	INCQ         SI
 	CMPQ         SI, BX
-	JLT          loop32
+	JLT          loop59
 	XORL         SI, SI
 	XORL         DI, DI
 
-loop33:
+loop60:
 	VMOVUPS      walk_scratch+128(AX)(DI*1), Y0
 	VMOVUPS      walk_scratch+192(AX)(DI*1), Y1
 	MOVQ         walk_survey+0(AX), R8
@@ -1301,33 +1969,42 @@ loop33:
 	ADDQ         $+224, DI
 	INCQ         DX
 	CMPQ         DX, BX
-	JLT          loop33
+	JLT          loop60
 	MOVQ         BX, DX
 	MOVQ         walk_worldCos+0(AX), BX
 	MOVQ         walk_worldSin+0(AX), DI
 	MOVQ         walk_depth+0(AX), R8
 	XORL         R9, R9
 	CMPQ         R9, SI
-	JGE          done35
+	JGE          done62
 
-loop34:
+loop61:
 	MOVQ         R9, R10
 	ANDL         $0x000001ff, R10
 	MOVL         walk_jobs+0(AX)(R10*4), R10
 	MOVWLZX      R10, R11
-	LEAQ         65536(R10), R12
-	MOVQ         SI, R13
-	ANDL         $0x000001ff, R13
-	MOVL         R12, walk_jobs+0(AX)(R13*4)
-	CMPL         R10, walk_scratch+160(AX)(R11*1)
-	ADCQ         $0x00, SI
-	SHRL         $0x10, R10
 	MOVQ         R10, R12
-	SUBQ         walk_groups+8(AX), R12
-	CMOVQLT      R10, R12
-	SHLQ         $0x05, R12
-	VMOVUPS      (BX)(R12*1), Y0
-	VMOVUPS      (DI)(R12*1), Y1
+	SHRL         $0x10, R12
+	MOVQ         R12, R13
+	SUBQ         walk_groups+8(AX), R13
+	CMOVQLT      R12, R13
+	MOVQ         walk_survey+0(AX), R12
+	IMUL3Q       $0x00000020, R13, R14
+	MOVL         32(R12)(R14*1), R12
+	SHRL         $0x03, R12
+	CMPQ         R12, walk_groups+8(AX)
+	CMOVQGT      walk_groups+8(AX), R12
+	SUBL         R13, R12
+	SHLL         $0x10, R12
+	ADDL         R12, R10
+	MOVQ         SI, R12
+	ANDL         $0x000001ff, R12
+	MOVL         R10, walk_jobs+0(AX)(R12*4)
+	CMPL         walk_scratch+160(AX)(R11*1), R10
+	SBBQ         $-1, SI
+	SHLQ         $0x05, R13
+	VMOVUPS      (BX)(R13*1), Y0
+	VMOVUPS      (DI)(R13*1), Y1
 	VBROADCASTSS walk_scratch+0(AX)(R11*1), Y2
 	VBROADCASTSS walk_scratch+32(AX)(R11*1), Y3
 	VBROADCASTSS walk_scratch+64(AX)(R11*1), Y4
@@ -1352,25 +2029,25 @@ loop34:
 	VXORPS       Y7, Y6, Y1
 	VANDNPS      x80000000<>+0(SB), Y1, Y1
 	VORPS        Y1, Y0, Y0
-	VPMINUD      (R8)(R12*1), Y0, Y0
-	VMOVUPS      Y0, (R8)(R12*1)
+	VPMINUD      (R8)(R13*1), Y0, Y0
+	VMOVUPS      Y0, (R8)(R13*1)
 	ADDQ         $0x01, R9
 	CMPQ         R9, SI
-	JLT          loop34
+	JLT          loop61
 
-done35:
+done62:
 	CMPQ DX, CX
-	JLT  loop29
+	JLT  loop56
 
-done30:
+done57:
 	VZEROUPPER
 	RET
 
-DATA x0000000a<>+0(SB)/8, $0x0000000a0000000a
-DATA x0000000a<>+8(SB)/8, $0x0000000a0000000a
-DATA x0000000a<>+16(SB)/8, $0x0000000a0000000a
-DATA x0000000a<>+24(SB)/8, $0x0000000a0000000a
-GLOBL x0000000a<>(SB), RODATA|NOPTR, $32
+DATA x00000040<>+0(SB)/8, $0x0000004000000040
+DATA x00000040<>+8(SB)/8, $0x0000004000000040
+DATA x00000040<>+16(SB)/8, $0x0000004000000040
+DATA x00000040<>+24(SB)/8, $0x0000004000000040
+GLOBL x00000040<>(SB), RODATA|NOPTR, $32
 
 DATA x3efffb8b<>+0(SB)/8, $0x3efffb8b3efffb8b
 DATA x3efffb8b<>+8(SB)/8, $0x3efffb8b3efffb8b
@@ -1389,123 +2066,123 @@ TEXT ·surveyMeshAVX2(SB), NOSPLIT, $0-8
 	IMUL3Q       $0x00000008, walk_groups+8(AX), SI
 	XORL         DI, DI
 	CMPQ         DI, SI
-	JGE          done37
+	JGE          done64
 
-loop36:
+loop63:
 	VXORPS Y1, Y1, Y1
 	MOVQ   BX, R8
 
-loop38:
+loop65:
 	VCMPPS  $0x11, -32(DX)(R8*1), Y0, Y2
 	VPADDD  Y1, Y1, Y1
 	VPSUBD  Y2, Y1, Y1
 	SUBQ    $0x20, R8
-	JNE     loop38
+	JNE     loop65
 	VMOVUPS Y1, (CX)(DI*4)
 	ADDQ    BX, DX
 	ADDQ    $0x08, DI
 	CMPQ    DI, SI
-	JLT     loop36
+	JLT     loop63
 
-done37:
+done64:
 	LEAQ (CX)(SI*4), DX
 	XORL BX, BX
 	CMPQ BX, $+128
-	JGE  done40
+	JGE  done67
 
-loop39:
+loop66:
 	VMOVUPS (CX)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, $+128
-	JLT     loop39
+	JLT     loop66
 
-done40:
+done67:
 	MOVQ walk_surveyRow+0(AX), AX
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done42
+	JGE  done69
 
-loop41:
+loop68:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   4(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop41
+	JLT     loop68
 
-done42:
+done69:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done44
+	JGE  done71
 
-loop43:
+loop70:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   8(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop43
+	JLT     loop70
 
-done44:
+done71:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done46
+	JGE  done73
 
-loop45:
+loop72:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   16(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop45
+	JLT     loop72
 
-done46:
+done73:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done48
+	JGE  done75
 
-loop47:
+loop74:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   32(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop47
+	JLT     loop74
 
-done48:
+done75:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done50
+	JGE  done77
 
-loop49:
+loop76:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   64(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop49
+	JLT     loop76
 
-done50:
+done77:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done52
+	JGE  done79
 
-loop51:
+loop78:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   128(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop51
+	JLT     loop78
 
-done52:
+done79:
 	VZEROUPPER
 	RET
 
@@ -1522,9 +2199,9 @@ TEXT ·advanceMeshAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS Y0, (DI)(SI*4)
 	XORL    DI, DI
 	CMPQ    DI, SI
-	JGE     done54
+	JGE     done81
 
-loop53:
+loop80:
 	MOVQ         walk_laterDistance+0(AX), R8
 	VMOVUPS      (R8)(DI*4), Y0
 	MOVQ         walk_laterRun+0(AX), R8
@@ -1609,17 +2286,17 @@ loop53:
 	ADDQ         R8, BX
 	ADDQ         $0x08, DI
 	CMPQ         DI, SI
-	JLT          loop53
+	JLT          loop80
 
-done54:
+done81:
 	XORL SI, SI
 	CMPQ SI, CX
-	JGE  done56
+	JGE  done83
 
-loop55:
+loop82:
 	MOVQ         walk_nodeQueue+0(AX), DI
 	MOVL         12(DI)(SI*4), R8
-	ANDL         $0x7fffffff, R8
+	ANDL         $0x3fffffff, R8
 	IMUL3Q       $0x000000e0, R8, R8
 	ADDQ         walk_nodes+0(AX), R8
 	PREFETCHT0   (R8)
@@ -1627,7 +2304,7 @@ loop55:
 	PREFETCHT0   128(R8)
 	PREFETCHT0   192(R8)
 	MOVL         (DI)(SI*4), DI
-	ANDL         $0x7fffffff, DI
+	ANDL         $0x3fffffff, DI
 	IMUL3Q       $0x000000e0, DI, DI
 	ADDQ         walk_nodes+0(AX), DI
 	VMOVUPS      node_x+0(DI), Y0
@@ -1948,9 +2625,9 @@ loop55:
 	ADDQ         DI, BX
 	ADDQ         $0x01, SI
 	CMPQ         SI, CX
-	JLT          loop55
+	JLT          loop82
 
-done56:
+done83:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -1983,12 +2660,12 @@ TEXT ·drawMeshAVX2(SB), NOSPLIT, $0-8
 	ADDQ   walk_survey+0(AX), CX
 	XORL   DX, DX
 	CMPQ   DX, $0x10
-	JGE    done58
+	JGE    done85
 
-loop57:
+loop84:
 	MOVQ       walk_leafQueue+0(AX), BX
 	MOVL       (BX)(DX*4), BX
-	ANDL       $0x7fffffff, BX
+	ANDL       $0x3fffffff, BX
 	IMUL3Q     $0x00000180, BX, BX
 	ADDQ       walk_triangles+0(AX), BX
 	PREFETCHT0 (BX)
@@ -1999,24 +2676,24 @@ loop57:
 	PREFETCHT0 320(BX)
 	ADDQ       $0x01, DX
 	CMPQ       DX, $0x10
-	JLT        loop57
+	JLT        loop84
 
-done58:
+done85:
 	XORL DX, DX
 	CMPQ DX, walk_leafCount+0(AX)
-	JGE  done60
+	JGE  done87
 
-loop59:
+loop86:
 	LEAQ    16(DX), BX
 	CMPQ    BX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), BX
 	MOVQ    DX, SI
 	XORL    DI, DI
 
-loop61:
+loop88:
 	MOVQ         walk_leafQueue+0(AX), R8
 	MOVL         (R8)(SI*4), R8
-	ANDL         $0x7fffffff, R8
+	ANDL         $0x3fffffff, R8
 	IMUL3Q       $0x00000180, R8, R8
 	ADDQ         walk_triangles+0(AX), R8
 	VBROADCASTSS walk_originHigh+0(AX), Y0
@@ -2193,11 +2870,11 @@ loop61:
 	ADDQ         $+864, DI
 	INCQ         SI
 	CMPQ         SI, BX
-	JLT          loop61
+	JLT          loop88
 	MOVQ         DX, SI
 	XORL         DI, DI
 
-loop62:
+loop89:
 	VMOVUPS walk_scratch+576(AX)(DI*1), Y0
 	VMOVUPS walk_scratch+608(AX)(DI*1), Y1
 	VMULPS  Y0, Y0, Y0
@@ -2305,11 +2982,11 @@ loop62:
 	ADDQ    $+864, DI
 	INCQ    SI
 	CMPQ    SI, BX
-	JLT     loop62
+	JLT     loop89
 	MOVQ    DX, SI
 	XORL    DI, DI
 
-loop63:
+loop90:
 	VMOVUPS   walk_scratch+0(AX)(DI*1), Y0
 	VMOVUPS   walk_scratch+32(AX)(DI*1), Y1
 	VSUBPS    Y0, Y1, Y1
@@ -2343,11 +3020,11 @@ loop63:
 	ADDQ      $+864, DI
 	INCQ      SI
 	CMPQ      SI, BX
-	JLT       loop63
+	JLT       loop90
 	MOVQ      DX, SI
 	XORL      DI, DI
 
-loop64:
+loop91:
 	VMOVUPS      walk_scratch+640(AX)(DI*1), Y0
 	VMINPS       walk_scratch+736(AX)(DI*1), Y0, Y1
 	VMINPS       walk_scratch+832(AX)(DI*1), Y1, Y1
@@ -2449,14 +3126,14 @@ loop64:
 	ADDQ         $+864, DI
 	INCQ         SI
 	CMPQ         SI, BX
-	JLT          loop64
+	JLT          loop91
 	MOVQ         DX, SI
 	XORL         DI, DI
 
-loop65:
+loop92:
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       64(R8)(SI*4), R8
-	ANDL       $0x7fffffff, R8
+	ANDL       $0x3fffffff, R8
 	IMUL3Q     $0x00000180, R8, R8
 	ADDQ       walk_triangles+0(AX), R8
 	PREFETCHT0 (R8)
@@ -2574,11 +3251,11 @@ loop65:
 	ADDQ       $+864, DI
 	INCQ       SI
 	CMPQ       SI, BX
-	JLT        loop65
+	JLT        loop92
 	XORL       SI, SI
 	XORL       DI, DI
 
-loop66:
+loop93:
 	VMOVUPS      walk_scratch+384(AX)(DI*1), Y0
 	VANDPS       x7fffffff<>+0(SB), Y0, Y0
 	VMOVUPS      walk_scratch+416(AX)(DI*1), Y1
@@ -2634,13 +3311,13 @@ loop66:
 	ADDQ         $+864, DI
 	INCQ         DX
 	CMPQ         DX, BX
-	JLT          loop66
+	JLT          loop93
 	MOVQ         BX, DX
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done68
+	JGE          done95
 
-loop67:
+loop94:
 	MOVL         walk_jobs+0(AX)(BX*4), DI
 	VBROADCASTSS walk_scratch+64(AX)(DI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(DI*1), Y1
@@ -2656,14 +3333,14 @@ loop67:
 	SHRL         $0x03, R8
 	SHRL         $0x03, R9
 
-loop69:
+loop96:
 	MOVQ         R8, R10
 	SUBQ         walk_groups+8(AX), R10
 	CMOVQLT      R8, R10
 	IMUL3Q       $0x00000020, R10, R11
 	MOVL         (CX)(R11*1), R11
 	ANDL         walk_scratch+544(AX)(DI*1), R11
-	JEQ          skip70
+	JEQ          skip97
 	MOVQ         walk_groups+0(AX), R12
 	IMUL3Q       $0x00000040, R10, R13
 	VBROADCASTSS walk_scratch+0(AX)(DI*1), Y5
@@ -2697,7 +3374,7 @@ loop69:
 	ADDQ         walk_depth+0(AX), R10
 	MOVQ         walk_rings+0(AX), R12
 
-loop71:
+loop98:
 	TZCNTL       R11, R13
 	SHLL         $0x04, R13
 	VBROADCASTSS ring_tan+0(R12)(R13*1), Y9
@@ -2724,22 +3401,22 @@ loop71:
 	VPMINUD      (R10)(R13*2), Y9, Y9
 	VMOVUPS      Y9, (R10)(R13*2)
 	BLSRL        R11, R11
-	JNE          loop71
+	JNE          loop98
 
-skip70:
+skip97:
 	VPADDD x00000008<>+0(SB), Y4, Y4
 	INCQ   R8
 	CMPQ   R8, R9
-	JLE    loop69
+	JLE    loop96
 	ADDQ   $0x01, BX
 	CMPQ   BX, SI
-	JLT    loop67
+	JLT    loop94
 
-done68:
+done95:
 	CMPQ DX, walk_leafCount+0(AX)
-	JLT  loop59
+	JLT  loop86
 
-done60:
+done87:
 	VZEROUPPER
 	RET
 

@@ -18,7 +18,7 @@ type triangleBlock struct {
 
 // NewMesh copies the triangles into a tree.
 func NewMesh(tris []geom.Triangle) *Mesh {
-	tree, leaves := buildTree(len(tris), false, func(i int) (box, bool) {
+	tree, leaves := buildTree(len(tris), splitter{}, func(i int) (box, bool) {
 		return boxAround(tris[i][:]...), triangleInWorld(&tris[i])
 	})
 	m := &Mesh{tree, largeSlice[triangleBlock](len(leaves))}

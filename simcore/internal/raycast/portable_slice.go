@@ -1,6 +1,10 @@
 package raycast
 
-import "math"
+import (
+	"iter"
+	"math"
+	"math/bits"
+)
 
 // A slice's coordinates are small, so it is walked with the high part of the origin alone.
 
@@ -55,13 +59,18 @@ const narrowPortable = 24
 
 func drawSlicePortable(w *walk) {
 	for i, leaf := range w.leafQueue[:w.leafCount] {
+		first, last := unpackRun(w.leafRun[i])
+		if leaf&chainBit != 0 {
+			w.drawChain(&w.chains[leaf.leaf()], first, last)
+			continue
+		}
 		var b segmentBlock
 		block := &w.segments[leaf.leaf()]
 		for lane := range width {
 			b.ax[lane], b.ay[lane] = block.ax[lane]-w.originHigh[0], block.ay[lane]-w.originHigh[1]
 			b.bx[lane], b.by[lane] = block.bx[lane]-w.originHigh[0], block.by[lane]-w.originHigh[1]
 		}
-		if first, last := unpackRun(w.leafRun[i]); last-first < narrowPortable {
+		if last-first < narrowPortable {
 			w.drawSegments(&b, 0, width, first, last)
 			continue
 		}
@@ -75,23 +84,56 @@ func drawSlicePortable(w *walk) {
 	}
 }
 
-// drawSegments hits the beams that have a segment's ends on different sides. Two segments
-// judge a shared end alike, so no beam slips between them. The range is interpolated
+// side is negative for a point to the right of a beam. Segments judge a shared end
+// alike, so no beam slips between them.
+func side(x, y, cos, sin float32) float32 { return mul(cos, y) - mul(sin, x) }
+
+// crossing returns the range of a segment whose ends lie on different sides. It is interpolated
 // between the ends, so it stays on the segment even for a beam that runs along it.
-func (w *walk) drawSegments(b *segmentBlock, fromLane, toLane int, first, last int32) {
-	for i := w.nextOpen(first); i <= last; i++ {
-		column := uint(w.unwrap(i))
-		depth := &w.depth[column/width][column%width]
-		if *depth <= w.waveStart {
-			continue
+func crossing(ax, ay, bx, by, cos, sin float32) float32 {
+	sideA, sideB := side(ax, ay, cos, sin), side(bx, by, cos, sin)
+	alongA, alongB := mul(cos, ax)+mul(sin, ay), mul(cos, bx)+mul(sin, by)
+	return alongA + mul(alongB-alongA, sideA/(sideA-sideB))
+}
+
+// openColumns yields the column and the depth of each open beam in a run.
+func (w *walk) openColumns(first, last int32) iter.Seq2[int, *float32] {
+	return func(yield func(int, *float32) bool) {
+		for i := w.nextOpen(first); i <= last; i++ {
+			column := uint(w.unwrap(i))
+			if depth := &w.depth[column/width][column%width]; *depth > w.waveStart && !yield(int(column), depth) {
+				return
+			}
 		}
+	}
+}
+
+func (w *walk) drawSegments(b *segmentBlock, fromLane, toLane int, first, last int32) {
+	for column, depth := range w.openColumns(first, last) {
 		cos, sin := w.worldCos[column], w.worldSin[column]
 		for lane := fromLane; lane < toLane; lane++ {
 			ax, ay, bx, by := b.ax[lane], b.ay[lane], b.bx[lane], b.by[lane]
-			if sideA, sideB := mul(cos, ay)-mul(sin, ax), mul(cos, by)-mul(sin, bx); negative(flip(sideA, sideB)) {
-				alongA, alongB := mul(cos, ax)+mul(sin, ay), mul(cos, bx)+mul(sin, by)
-				keepNearer(depth, alongA+mul(alongB-alongA, sideA/(sideA-sideB)))
+			if negative(flip(side(ax, ay, cos, sin), side(bx, by, cos, sin))) {
+				keepNearer(depth, crossing(ax, ay, bx, by, cos, sin))
 			}
+		}
+	}
+}
+
+func (w *walk) drawChain(stored *chain, first, last int32) {
+	var c chain
+	for i := range chainPoints {
+		c.x[i], c.y[i] = stored.x[i]-w.originHigh[0], stored.y[i]-w.originHigh[1]
+	}
+	for column, depth := range w.openColumns(first, last) {
+		cos, sin := w.worldCos[column], w.worldSin[column]
+		var right uint64
+		for i := chainPoints - 1; i >= 0; i-- {
+			right = right<<1 | uint64(math.Float32bits(side(c.x[i], c.y[i], cos, sin))>>31)
+		}
+		for crossed := (right ^ right>>1) & (1<<(chainPoints-1) - 1); crossed != 0; crossed &= crossed - 1 {
+			i := bits.TrailingZeros64(crossed)
+			keepNearer(depth, crossing(c.x[i], c.y[i], c.x[i+1], c.y[i+1], cos, sin))
 		}
 	}
 }
@@ -111,8 +153,8 @@ func discsPortable(w *walk) {
 		for i := first; i <= last; i++ {
 			column := uint(w.unwrap(i))
 			cos, sin := w.worldCos[column], w.worldSin[column]
-			side := mul(cos, y) - mul(sin, x)
-			keepNearer(&w.depth[column/width][column%width], mul(cos, x)+mul(sin, y)-sqrt(radius2-mul(side, side)))
+			offset := side(x, y, cos, sin)
+			keepNearer(&w.depth[column/width][column%width], mul(cos, x)+mul(sin, y)-sqrt(radius2-mul(offset, offset)))
 		}
 	}
 }

@@ -73,7 +73,7 @@ func (s *Scanner) Begin(b *Beams, o Origin, maxRange float64) {
 func (s *Scanner) setBeams(b *Beams) {
 	p, w := &b.pattern, &s.walk
 	s.beams = b
-	s.depth = resized(s.depth, len(b.groups)*p.Rings)
+	s.depth = resized(s.depth, len(b.groups)*p.Rings+1) // a kernel may read a whole vector from any column
 	s.ranges = resized(s.ranges, p.Columns*p.Rings+width)
 	w.groups, w.columns = b.groups, p.Columns
 	w.columnsPerTurn, w.ringsPerTurn = float32(2*math.Pi/p.AngleStep), float32(2*math.Pi/p.ElevationStep)
@@ -114,7 +114,7 @@ func (s *Scanner) Slice(m *Slice) {
 		panic("raycast: a slice serves only level 2D scans; use a mesh")
 	}
 	s.walk.setOrigin(s.origin.At.Sub(geom.Vec3{X: m.zero.X, Y: m.zero.Y}))
-	s.walk.segments = m.blocks
+	s.walk.segments, s.walk.chains = m.blocks, m.chains
 	s.walk.run(&m.tree, &s.Kernel.slice, slicePace)
 }
 

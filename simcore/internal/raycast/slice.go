@@ -12,6 +12,7 @@ type Slice struct {
 	zero   geom.Vec2 // coordinates count from here, to keep float32 precise on a far-off map
 	tree   tree
 	blocks []segmentBlock
+	chains []chain
 }
 
 type (
@@ -23,7 +24,7 @@ func pointOf(v geom.Vec2) point { return point{float32(v.X), float32(v.Y)} }
 
 func (p point) vec2() geom.Vec2 { return geom.Vec2{X: float64(p[0]), Y: float64(p[1])} }
 
-// segmentBlock is a leaf of a slice's tree.
+// segmentBlock is a leaf of a slice's tree that holds loose segments.
 type segmentBlock struct{ ax, ay, bx, by lanes }
 
 func (b *segmentBlock) set(lane int, s segment) {
@@ -58,21 +59,35 @@ func NewSlice(tris []geom.Triangle, z float64) *Slice {
 			segments = append(segments, segment{a, b})
 		}
 	}
-	segments = mergeCollinear(segments)
-
-	var leaves [][]item
-	s.tree, leaves = buildTree(len(segments), true, func(i int) (box, bool) {
-		a, b := segments[i][0], segments[i][1]
-		return boxAround(geom.Vertex{a[0], a[1]}, geom.Vertex{b[0], b[1]}), true
-	})
-	s.blocks = largeSlice[segmentBlock](len(leaves))
-	for i, leaf := range leaves {
-		for lane, it := range leaf {
-			s.blocks[i].set(lane, segments[it.index])
-		}
-		s.blocks[i].padFrom(len(leaf))
-	}
+	s.arrange(findChains(mergeCollinear(segments)))
 	return s
+}
+
+func flatBox(a, b point) box { return boxAround(geom.Vertex{a[0], a[1]}, geom.Vertex{b[0], b[1]}) }
+
+// arrange builds the tree, and stores its leaves in their order in it.
+func (s *Slice) arrange(chains []chain, loose []segment) {
+	var leaves [][]item
+	s.tree, leaves = buildTree(len(chains)+len(loose), splitter{flat: true, bulky: int32(len(chains))}, func(i int) (box, bool) {
+		if i < len(chains) {
+			return chains[i].box(), true
+		}
+		return flatBox(loose[i-len(chains)][0], loose[i-len(chains)][1]), true
+	})
+	s.chains, s.blocks = largeSlice[chain](len(chains))[:0], largeSlice[segmentBlock](len(leaves) - len(chains))[:0]
+	s.tree.renameLeaves(func(leaf int) child {
+		if first := int(leaves[leaf][0].index); first < len(chains) {
+			s.chains = append(s.chains, chains[first])
+			return leafChild(len(s.chains)-1) | chainBit
+		}
+		var block segmentBlock
+		for lane, it := range leaves[leaf] {
+			block.set(lane, loose[int(it.index)-len(chains)])
+		}
+		block.padFrom(len(leaves[leaf]))
+		s.blocks = append(s.blocks, block)
+		return leafChild(len(s.blocks) - 1)
+	})
 }
 
 // cut returns where a triangle meets the plane at height z, if that is a segment.

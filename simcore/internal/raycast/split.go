@@ -68,7 +68,26 @@ func itemsOf(n int, bounds func(int) (box, bool)) []item {
 }
 
 // splitter divides items in two by the surface area heuristic.
-type splitter struct{ flat bool }
+type splitter struct {
+	flat  bool  // nothing has an extent in Z
+	bulky int32 // the primitives with an index below it fill a leaf each
+}
+
+// lanesOf returns how much of a leaf an item takes.
+func (s splitter) lanesOf(it *item) int {
+	if it.index < s.bulky {
+		return width
+	}
+	return 1
+}
+
+func (s splitter) fitALeaf(items []item) bool {
+	taken := 0
+	for i := 0; i < len(items) && taken <= width; i++ {
+		taken += s.lanesOf(&items[i])
+	}
+	return taken <= width
+}
 
 // flatWeight discounts a box's top and bottom, since a lidar's beams are nearly level.
 const flatWeight = 0.1
@@ -123,7 +142,7 @@ func (s splitter) split(items []item, largest int32) (middle int, largestIn [2]i
 		}
 	}
 	if bestAxis < 0 {
-		return blocksFor(len(items)) / 2 * width, [2]int32{largest, largest}
+		return max(blocksFor(len(items))/2*width, 1), [2]int32{largest, largest}
 	}
 	return partition(items, bestAxis, bestKey)
 }
@@ -140,7 +159,7 @@ func (s splitter) bestOn(items []item, stride, axis int, low, high int32) (key i
 	for i := 0; i < len(items); i += stride {
 		bin := int64(items[i].key(axis)-low) * perKey >> shift
 		boxes[bin].include(&items[i].cells)
-		counts[bin] += stride
+		counts[bin] += stride * s.lanesOf(&items[i])
 	}
 	var above [bins]float64
 	side, count := noCells, 0

@@ -24,7 +24,21 @@ type child int32
 
 func leafChild(i int) child { return child(i) | math.MinInt32 }
 
-func (c child) leaf() int { return int(c & math.MaxInt32) }
+// chainBit marks a leaf as a chain.
+const chainBit = 1 << 30
+
+func (c child) leaf() int { return int(c & (chainBit - 1)) }
+
+// renameLeaves replaces the reference to each leaf.
+func (t *tree) renameLeaves(rename func(leaf int) child) {
+	for i := range t.nodes {
+		for lane, c := range t.nodes[i].child {
+			if c < 0 {
+				t.nodes[i].child[lane] = rename(c.leaf())
+			}
+		}
+	}
+}
 
 // nowhere is the X of an unused child: beyond any reach, yet finite when squared.
 const nowhere = 1e15
@@ -55,13 +69,13 @@ func centreAndHalf(low, high float64) (centre, half float32) {
 }
 
 // buildTree arranges n primitives, leaving out those for which bounds reports false.
-// It returns the members of each leaf too. A flat tree has no extent in Z.
-func buildTree(n int, flat bool, bounds func(int) (box, bool)) (tree, [][]item) {
+// It returns the members of each leaf too.
+func buildTree(n int, s splitter, bounds func(int) (box, bool)) (tree, [][]item) {
 	items := itemsOf(n, bounds)
 	if len(items) == 0 {
 		return tree{}, nil
 	}
-	b := builder{splitter: splitter{flat: flat}, bounds: bounds}
+	b := builder{splitter: s, bounds: bounds}
 	b.branches = make([]branch, 0, len(items)/3+1)
 	root := b.grow(items, math.MaxInt32, new(costs))
 	b.nodes = largeSlice[node](len(b.leaves)/4 + 1)[:0] // nearly always enough
@@ -95,7 +109,7 @@ type costs [width]float32
 
 // grow makes a branch of the items, none of which is larger than largest, and fills in its cost.
 func (b *builder) grow(items []item, largest int32, cost *costs) int32 {
-	if len(items) <= width {
+	if b.fitALeaf(items) {
 		whole, _ := b.bounds(int(items[0].index))
 		for _, it := range items[1:] {
 			one, _ := b.bounds(int(it.index))

@@ -62,15 +62,16 @@ type walk struct {
 
 	nodes     []node
 	segments  []segmentBlock
+	chains    []chain
 	triangles []triangleBlock
 	cylinders []Cylinder // a multiple of width
 
 	// The lists have spare entries, because a kernel may store whole vectors and look ahead.
 	nodeQueue, leafQueue []child
 	leafRun              []uint32 // slices only; a run is first | last<<16
-	// Leaves of a slice that cover few columns, with what is left of their runs.
-	narrowLeaf                       []child
-	narrowRun                        []uint32
+	// The leaves of one sort, while they are drawn.
+	pickedLeaf                       []child
+	pickedRun                        []uint32
 	nodeCount, leafCount, laterCount int
 	// Boxes put off to a later wave.
 	laterChild           []child
@@ -89,7 +90,7 @@ type pace struct {
 }
 
 var (
-	slicePace = pace{first: 2, growth: 1.4}
+	slicePace = pace{first: 2, growth: 1.5}
 	meshPace  = pace{first: 1.5, growth: 1.2}
 )
 
@@ -124,7 +125,7 @@ func (w *walk) reserve(nodes, leaves int) {
 	w.nodeQueue = resized(w.nodeQueue, nodes+spare)
 	if n := leaves + spare; len(w.leafQueue) < n {
 		w.leafQueue, w.leafRun = make([]child, n), make([]uint32, n)
-		w.narrowLeaf, w.narrowRun = make([]child, n), make([]uint32, n)
+		w.pickedLeaf, w.pickedRun = make([]child, n), make([]uint32, n)
 	}
 	if all := nodes + leaves + spare; len(w.laterChild) < all {
 		w.laterChild, w.laterDistance = make([]child, all), make([]float32, all)

@@ -23,7 +23,7 @@ type pipeline struct {
 	slots  int // vectors in a record
 	stages []func(block scalar, r record)
 	// list returns each lane's job, and a mask of the lanes that are to be drawn.
-	list func(r record) (jobs, mask vector)
+	list func(block scalar, r record) (jobs, mask vector)
 	draw func(jobCount scalar)
 }
 
@@ -49,8 +49,8 @@ func (p pipeline) run(end op) {
 			each(stage)
 		}
 		jobCount := zeroScalar()
-		each(func(_ scalar, r record) {
-			jobs, mask := p.list(r)
+		each(func(block scalar, r record) {
+			jobs, mask := p.list(block, r)
 			set := signs(mask)
 			store(permute(packing(set), jobs), field("jobs").Idx(jobCount, 4))
 			addCount(set, jobCount)

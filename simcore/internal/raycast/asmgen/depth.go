@@ -9,18 +9,25 @@ func laneNumbers() vector {
 
 func keepNearer(depth mem, t vector) { store(lesserUnsigned(t, depth), depth) }
 
-// keepNearest lowers one depth to the least of the lanes.
-func keepNearest(depth mem, t vector) {
+// keepNearest lowers each of two depths, which may be the same one, to the least of a vector's lanes.
+func keepNearest(depths [2]mem, t [2]vector) {
+	both := lesserUnsigned(unpackLow(t[0], t[1]), unpackHigh(t[0], t[1]))
 	least, other := asm.XMM(), asm.XMM()
-	asm.VEXTRACTI128(imm(1), t, least)
-	asm.VPMINUD(t.AsX(), least, least)
-	for _, order := range []int{0b01_00_11_10, 0b00_00_00_01} {
-		asm.VPSHUFD(imm(order), least, other)
-		asm.VPMINUD(other, least, least)
-	}
-	asm.VMOVD(depth, other)
+	asm.VEXTRACTI128(imm(1), both, least)
+	asm.VPMINUD(both.AsX(), least, least)
+	asm.VPSHUFD(imm(0b11_10), least, other)
 	asm.VPMINUD(other, least, least)
-	asm.VMOVD(least, depth)
+	pair := asm.GP64()
+	asm.VMOVQ(least, pair)
+	for n, depth := range depths {
+		if n > 0 {
+			asm.SHRQ(imm(32), pair)
+		}
+		kept := read32(depth)
+		asm.CMPL(pair.As32(), kept.As32())
+		asm.CMOVLCS(pair.As32(), kept.As32())
+		asm.MOVL(kept.As32(), depth)
+	}
 }
 
 func clearDepth() {

@@ -12,7 +12,7 @@ func fourFields(first mem) [4]vector {
 		asm.VBROADCASTF128(first.Offset(i*cylinderBytes), rows[i])
 		asm.VINSERTF128(imm(1), first.Offset((i+4)*cylinderBytes), rows[i], rows[i])
 	}
-	low, high := binary(asm.VUNPCKLPS), binary(asm.VUNPCKHPS)
+	low, high := unpackLow, unpackHigh
 	a, b, c, d := low(rows[0], rows[2]), low(rows[1], rows[3]), high(rows[0], rows[2]), high(rows[1], rows[3])
 	return [4]vector{low(a, b), high(a, b), low(c, d), high(c, d)}
 }
@@ -44,8 +44,8 @@ func discs() {
 			func(_ scalar, r record) { store(azimuth(r.slot(slotAY), r.slot(slotAX)), r.slot(slotFrom)) },
 			func(_ scalar, r record) { storeRun(r, load(r.slot(slotFrom)), lesser(r.slot(slotTo), number(0.25))) },
 		},
-		list: func(r record) (jobs, mask vector) { return levelJobs(r, load(r.slot(slotFrom))) },
-		draw: drawLevel(func(r record, cos, sin vector) vector {
+		list: func(_ scalar, r record) (jobs, mask vector) { return levelJobs(r, load(r.slot(slotFrom))) },
+		draw: drawLevel(func(scalar) op { return imm(1 << 16) }, func(r record, cos, sin vector) vector {
 			x, y := splat(r.slot(slotAX)), splat(r.slot(slotAY))
 			side := sub(mul(cos, y), mul(sin, x))
 			return sub(add(mul(cos, x), mul(sin, y)), sqrt(sub(splat(r.slot(slotBX)), mul(side, side))))

@@ -175,7 +175,7 @@ func prefetch(p scalar, size int) {
 // element returns the address of the node or leaf that a child reference points at.
 func element(child mem, slice string, size int) scalar {
 	index := read32(child)
-	asm.ANDL(operand.U32(1<<31-1), index.As32())
+	asm.ANDL(operand.U32(1<<30-1), index.As32())
 	p := times(index, size)
 	asm.ADDQ(field(slice), p)
 	return p

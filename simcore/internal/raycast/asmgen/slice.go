@@ -8,7 +8,7 @@ const (
 	segmentBlockBytes = 4 * vectorBytes
 	// narrowColumns is the longest run for which trying all of a leaf's segments on each
 	// column is cheaper than working out a run for each segment.
-	narrowColumns = 10
+	narrowColumns = width
 )
 
 // The record of eight segments. A disc has its centre in A, and its radius squared in slotBX.
@@ -22,6 +22,8 @@ const (
 	slotTo
 	slotSeen
 	levelSlots
+
+	narrowSlots = slotBY + 1
 )
 
 func turn() {
@@ -36,20 +38,18 @@ func turn() {
 
 func surveySlice() {
 	depth, survey, nextLanes := read(field("depth")), read(field("survey")), table("nextLanes")
-	start, next := param("waveStart"), read(operand.U32(noColumn))
+	start, next := param("waveStart"), load(integer(noColumn))
 	column := times(length("groups"), width)
-	asm.MOVL(next.As32(), at(survey).Idx(column, 4))
-	base := splatScalar(column)
+	asm.VMOVD(next.AsX(), at(survey).Idx(column, 4))
+	base, step := splatScalar(column), load(integer(width))
 	repeat(func() {
-		asm.SUBQ(imm(width), column)
-		asm.VPSUBD(integer(width), base, base)
-		open := signs(below(start, at(depth).Idx(column, 4)))
+		asm.VPSUBD(step, base, base)
+		open := signs(below(start, at(depth).Idx(column, 4).Offset(-vectorBytes)))
 		lanes := unary(variadic(asm.VPMOVSXBD), at(nextLanes).Idx(open, width))
-		store(choose(lanes, splatScalar(next), addInt(lanes, base)), at(survey).Idx(column, 4))
-		lane := asm.GP64()
-		asm.TZCNTL(open.As32(), lane.As32())
-		asm.CMOVQCC(address(at(column).Idx(lane, 1)), next)
-		asm.TESTQ(column, column)
+		columns := lesserUnsigned(or(lanes, base), next)
+		store(columns, at(survey).Idx(column, 4).Offset(-vectorBytes))
+		asm.VPBROADCASTD(columns.AsX(), next)
+		asm.SUBQ(imm(width), column)
 	}, asm.JNE)
 }
 
@@ -66,7 +66,7 @@ func visibleInSlice(v *view) vector {
 	return notAnd(aboveInt(open, v.last), mask)
 }
 
-func fromOrigin(axis int, x op) vector { return sub(x, splat(field("originHigh").Offset(4*axis))) }
+func origin() (x, y vector) { return param("originHigh"), splat(field("originHigh").Offset(4)) }
 
 // advanceSlice opens two nodes at a time. If only one is left, it is opened twice and routed once.
 func advanceSlice() {
@@ -74,7 +74,8 @@ func advanceSlice() {
 	r.resume(visibleInSlice)
 	look := func(node scalar, v *view, spill mem) func() {
 		return func() {
-			x, y := fromOrigin(0, member(node, "node_x")), fromOrigin(1, member(node, "node_y"))
+			x, y := origin()
+			x, y = sub(member(node, "node_x"), x), sub(member(node, "node_y"), y)
 			halfX, halfY := load(member(node, "node_halfX")), load(member(node, "node_halfY"))
 			store(sqrt(squares(gap(x, halfX), gap(y, halfY))), spill)
 			v.first, v.last = boxColumns(x, y, halfX, halfY, "levelTwist", spill.Offset(vectorBytes))
@@ -101,28 +102,80 @@ func advanceSlice() {
 }
 
 // segmentRange has its sign bit set where the beam misses.
-func segmentRange(ax, ay, bx, by, cos, sin vector) vector {
+func segmentRange(ax, ay, bx, by op, cos, sin vector) vector {
 	sideA, sideB := sub(mul(cos, ay), mul(sin, ax)), sub(mul(cos, by), mul(sin, bx))
 	fraction := div(sideA, sub(sideA, sideB))
 	alongA, alongB := add(mul(cos, ax), mul(sin, ay)), add(mul(cos, bx), mul(sin, by))
 	return or(add(alongA, mul(sub(alongB, alongA), fraction)), notAnd(xor(sideA, sideB), signBit()))
 }
 
-func segmentEnds(block scalar) (ax, ay, bx, by vector) {
-	end := func(axis int, name string) vector { return fromOrigin(axis, member(block, "segmentBlock_"+name)) }
-	return end(0, "ax"), end(1, "ay"), end(0, "bx"), end(1, "by")
+// ends addresses eight segments' coordinates, in the order of their slots.
+type ends [4]mem
+
+func blockEnds(list string, i scalar) (e ends) {
+	block := element(at(read(field(list))).Idx(i, 4), "segments", segmentBlockBytes)
+	for slot, name := range []string{slotAX: "ax", slotAY: "ay", slotBX: "bx", slotBY: "by"} {
+		e[slot] = member(block, "segmentBlock_"+name)
+	}
+	return e
 }
 
+// storeEnds puts segments in a record, relative to the origin.
+func storeEnds(r record, e ends) (ax, ay, bx, by vector) {
+	x, y := origin()
+	var v [4]vector
+	for slot, zero := range []vector{slotAX: x, slotAY: y, slotBX: x, slotBY: y} {
+		v[slot] = sub(e[slot], zero)
+		store(v[slot], r.slot(slot))
+	}
+	return v[slotAX], v[slotAY], v[slotBX], v[slotBY]
+}
+
+// drawSlice takes the leaves out of the queue sort by sort, and draws each in the cheapest way.
 func drawSlice() {
-	wide, narrow := sortLeaves()
-	drawNarrow(narrow)
+	isChain := func(leaf vector) vector { return shiftLeft(leaf, imm(1)) }
+	drawChains(pickLeaves(func(leaf, run vector) vector { return and(isChain(leaf), isShorter(run, narrowChain)) }))
+	drawWideChains(pickLeaves(func(leaf, _ vector) vector { return isChain(leaf) }))
+	drawNarrow(pickLeaves(func(_, run vector) vector { return isShorter(run, narrowColumns) }))
+	drawWide(read(field("leafCount")), func(i scalar) ends { return blockEnds("leafQueue", i) })
+}
+
+// isShorter finds the runs that have at most so many columns, and do not cross the seam.
+func isShorter(run vector, columns uint32) vector {
+	first, last := unpackRun(run)
+	return and(aboveInt(integer(columns), subInt(last, first)), aboveInt(toInteger(param("paddedColumns")), last))
+}
+
+// pickLeaves moves the leaves that pass a test from the queue to the picked list, and counts them.
+func pickLeaves(test func(leaf, run vector) vector) (picked scalar) {
+	picked = zeroScalar()
+	total, kept := read(field("leafCount")), zeroScalar()
+	count(total, width, func(i scalar) {
+		leaf, run := load(at(read(field("leafQueue"))).Idx(i, 4)), load(at(read(field("leafRun"))).Idx(i, 4))
+		remaining := read(total)
+		asm.SUBQ(i, remaining)
+		others, passed := signs(aboveInt(splatScalar(remaining), laneNumbers())), signs(test(leaf, run))
+		asm.ANDL(others.As32(), passed.As32())
+		asm.XORL(passed.As32(), others.As32())
+		move := func(set scalar, leaves, runs string, end scalar) {
+			order := packing(set)
+			push(leaves, end, order, leaf)
+			push(runs, end, order, run)
+			addCount(set, end)
+		}
+		move(passed, "pickedLeaf", "pickedRun", picked)
+		move(others, "leafQueue", "leafRun", kept)
+	})
+	asm.MOVQ(kept, field("leafCount"))
+	return picked
+}
+
+// drawWide works out a run for each segment, and tries it on eight columns at once.
+func drawWide(blocks scalar, endsOf func(i scalar) ends) {
 	pipeline{
 		slots: levelSlots,
 		stages: []func(scalar, record){func(i scalar, r record) {
-			ax, ay, bx, by := segmentEnds(leafAt(i, 0, "segments", segmentBlockBytes))
-			for slot, v := range []vector{slotAX: ax, slotAY: ay, slotBX: bx, slotBY: by} {
-				store(v, r.slot(slot))
-			}
+			ax, ay, bx, by := storeEnds(r, endsOf(i))
 			store(or(differs(ax, bx), differs(ay, by)), r.slot(slotSeen))
 			interleave(func() { store(azimuth(ay, ax), r.slot(slotFrom)) }, func() { store(azimuth(by, bx), r.slot(slotTo)) })
 		}, func(_ scalar, r record) {
@@ -130,67 +183,54 @@ func drawSlice() {
 			span = sub(span, round(span))
 			storeRun(r, add(mul(span, number(0.5)), r.slot(slotFrom)), halfSpan(abs(span)))
 		}},
-		list: func(r record) (jobs, mask vector) {
+		list: func(_ scalar, r record) (jobs, mask vector) {
 			return levelJobs(r, nextOpen(load(r.slot(slotFrom)), load(r.slot(slotSeen))))
 		},
-		draw: drawLevel(func(r record, cos, sin vector) vector {
+		draw: drawLevel(nextOpenGroup, func(r record, cos, sin vector) vector {
 			return segmentRange(splat(r.slot(slotAX)), splat(r.slot(slotAY)), splat(r.slot(slotBX)), splat(r.slot(slotBY)), cos, sin)
 		}),
-	}.run(wide)
+	}.run(blocks)
 }
 
-// sortLeaves moves the leaves that cover few columns, and do not cross the seam, to their own list.
-func sortLeaves() (wide, narrow scalar) {
-	wide, narrow = zeroScalar(), zeroScalar()
-	total := read(field("leafCount"))
-	count(total, width, func(i scalar) {
-		leaf, run := load(at(read(field("leafQueue"))).Idx(i, 4)), load(at(read(field("leafRun"))).Idx(i, 4))
-		first, last := unpackRun(run)
-		remaining := read(total)
-		asm.SUBQ(i, remaining)
-		present := signs(aboveInt(splatScalar(remaining), laneNumbers()))
-		few := signs(and(aboveInt(integer(narrowColumns), subInt(last, first)), aboveInt(toInteger(param("paddedColumns")), last)))
-		asm.ANDL(present.As32(), few.As32())
-		asm.XORL(few.As32(), present.As32())
-		order := packing(few)
-		push("narrowLeaf", narrow, order, leaf)
-		push("narrowRun", narrow, order, run)
-		addCount(few, narrow)
-		push("leafQueue", wide, packing(present), leaf)
-		addCount(present, wide)
-	})
-	return wide, narrow
-}
-
-// drawNarrow tries all of a leaf's segments on one column at once. Each pass takes one
-// open column of every leaf, and keeps the leaves that have more.
-func drawNarrow(remaining scalar) {
-	leaves, runs := read(field("narrowLeaf")), read(field("narrowRun"))
-	repeat(func() {
-		kept := zeroScalar()
-		count(remaining, 1, func(i scalar) {
-			column, last := asm.GP64(), asm.GP64()
-			asm.MOVWLZX(at(runs).Idx(i, 4), column.As32())
-			asm.MOVWLZX(at(runs).Idx(i, 4).Offset(2), last.As32())
-			leaf := read32(at(leaves).Idx(i, 4))
-			entry := func(slice string) mem { return at(read(field(slice))).Idx(column, 4) }
-			next := read32(entry("survey").Offset(4))
-			asm.MOVL(leaf.As32(), at(leaves).Idx(kept, 4))
-			asm.MOVW(next.As16(), at(runs).Idx(kept, 4))
-			asm.MOVW(last.As16(), at(runs).Idx(kept, 4).Offset(2))
-			asm.CMPL(last.As32(), next.As32())
-			asm.SBBQ(imm(-1), kept)
-
-			// Shifting drops the bit that marks a leaf.
-			asm.ADDL(leaf.As32(), leaf.As32())
-			block := times(leaf, segmentBlockBytes/2)
-			asm.ADDQ(field("segments"), block)
-			ax, ay, bx, by := segmentEnds(block)
-			keepNearest(entry("depth"), segmentRange(ax, ay, bx, by, splat(entry("worldCos")), splat(entry("worldSin"))))
-		})
-		asm.MOVQ(kept, remaining)
-		asm.TESTQ(kept, kept)
-	}, asm.JNE)
+// drawNarrow tries all of a leaf's segments on one column at once. The upper half of a job is its column.
+func drawNarrow(leaves scalar) {
+	pipeline{
+		slots: narrowSlots,
+		stages: []func(scalar, record){func(i scalar, r record) {
+			storeEnds(r, blockEnds("pickedLeaf", i))
+		}},
+		list: func(i scalar, r record) (jobs, mask vector) {
+			run := at(read(field("pickedRun"))).Idx(i, 4)
+			first := asm.GP64()
+			asm.MOVWLZX(run, first.As32())
+			open := below(param("waveStart"), at(read(field("depth"))).Idx(first, 4))
+			ends := splat(run)
+			columns := addInt(and(ends, integer(0xffff)), laneNumbers())
+			jobs = or(shiftLeft(columns, imm(16)), splatScalar(r.offset))
+			return jobs, notAnd(aboveInt(columns, shiftRight(ends, imm(16))), open)
+		},
+		draw: func(jobCount scalar) {
+			// An odd job out is done twice.
+			asm.MOVL(read32(field("jobs").Idx(jobCount, 4).Offset(-4)).As32(), field("jobs").Idx(jobCount, 4))
+			cos, sin, depth := read(field("worldCos")), read(field("worldSin")), read(field("depth"))
+			count(jobCount, 2, func(i scalar) {
+				var depths [2]mem
+				var ranges [2]vector
+				try := func(n int) func() {
+					return func() {
+						job, r, column := field("jobs").Idx(i, 4).Offset(4*n), record{asm.GP64()}, asm.GP64()
+						asm.MOVWLZX(job, r.offset.As32())
+						asm.MOVWLZX(job.Offset(2), column.As32())
+						entry := func(list scalar) mem { return at(list).Idx(column, 4) }
+						depths[n] = entry(depth)
+						ranges[n] = segmentRange(r.slot(slotAX), r.slot(slotAY), r.slot(slotBX), r.slot(slotBY), splat(entry(cos)), splat(entry(sin)))
+					}
+				}
+				interleave(try(0), try(1))
+				keepNearest(depths, ranges)
+			})
+		},
+	}.run(leaves)
 }
 
 func storeRun(r record, azimuth, half vector) {
@@ -208,9 +248,21 @@ func levelJobs(r record, first vector) (jobs, mask vector) {
 	return job(first), notAnd(aboveInt(first, last), r.slot(slotSeen))
 }
 
+// nextOpenGroup returns how many groups on the next open column lies, or else the seam.
+func nextOpenGroup(group scalar) op {
+	next := read32(at(read(field("survey"))).Idx(times(group, vectorBytes), 1).Offset(vectorBytes))
+	asm.SHRL(imm(3), next.As32())
+	asm.CMPQ(next, length("groups"))
+	asm.CMOVQGT(length("groups"), next)
+	asm.SUBL(group.As32(), next.As32())
+	asm.SHLL(imm(16), next.As32())
+	return next.As32()
+}
+
 // drawLevel works through the jobs as a ring. A primitive that covers more groups goes to
 // the back for its next one, which spares the processor guessing how many there are.
-func drawLevel(hit func(r record, cos, sin vector) vector) func(jobCount scalar) {
+// Step returns what to add to a job for that.
+func drawLevel(step func(group scalar) op, hit func(r record, cos, sin vector) vector) func(jobCount scalar) {
 	return func(tail scalar) {
 		cos, sin, depth := read(field("worldCos")), read(field("worldSin")), read(field("depth"))
 		slot := func(i scalar) mem {
@@ -221,11 +273,13 @@ func drawLevel(hit func(r record, cos, sin vector) vector) func(jobCount scalar)
 		count(tail, 1, func(head scalar) {
 			job, r := read32(slot(head)), record{asm.GP64()}
 			asm.MOVWLZX(job.As16(), r.offset.As32())
-			asm.MOVL(address(at(job).Offset(1<<16)).As32(), slot(tail))
-			asm.CMPL(job.As32(), r.slot(slotTo))
-			asm.ADCQ(imm(0), tail)
-			asm.SHRL(imm(16), job.As32())
-			group := wrapped(job, length("groups"))
+			lap := read(job)
+			asm.SHRL(imm(16), lap.As32())
+			group := wrapped(lap, length("groups"))
+			asm.ADDL(step(group), job.As32())
+			asm.MOVL(job.As32(), slot(tail))
+			asm.CMPL(r.slot(slotTo), job.As32())
+			asm.SBBQ(imm(-1), tail)
 			asm.SHLQ(imm(5), group)
 			keepNearer(at(depth).Idx(group, 1), hit(r, load(at(cos).Idx(group, 1)), load(at(sin).Idx(group, 1))))
 		})

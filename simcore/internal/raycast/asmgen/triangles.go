@@ -109,7 +109,7 @@ func edgePlane(r record, edge int, facing vector) {
 	}
 }
 
-func listTriangles(r record) (jobs, mask vector) {
+func listTriangles(_ scalar, r record) (jobs, mask vector) {
 	faceOn := above(abs(r.slot(slotOffset)), mul(add(r.slot(slotRounding), r.slot(slotDistance)), number(edgeOn)))
 	rings := openRings(view{first: load(r.slot(slotFirst)), last: load(r.slot(slotLast)), rings: load(r.slot(slotRings))}, faceOn)
 	store(rings, r.slot(slotRings))

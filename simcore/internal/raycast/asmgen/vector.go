@@ -86,6 +86,8 @@ var (
 	atLeast, above     = comparison(0x1d), comparison(0x1e)
 	differs            = comparison(0x0c)
 
+	unpackLow, unpackHigh = binary(asm.VUNPCKLPS), binary(asm.VUNPCKHPS)
+
 	addInt, subInt = binary(asm.VPADDD), binary(asm.VPSUBD)
 	mulInt         = binary(asm.VPMULLD)
 	aboveInt       = binary(asm.VPCMPGTD)

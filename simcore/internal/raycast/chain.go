@@ -1,0 +1,68 @@
+package raycast
+
+import "slices"
+
+const (
+	// chainPoints is enough for a circle of 32 sides, which is what modelling programs draw by default.
+	chainPoints = 5 * width
+	// Only a curve of many short links is worth a chain. Others are better off as loose segments.
+	leastLinks  = 12
+	longestLink = 0.2 // m
+)
+
+// chain is a leaf of a slice's tree that holds a curve, padded with its last point. A beam
+// needs to know only on which side each point lies to find the few links that it crosses.
+type chain struct{ x, y [chainPoints]float32 }
+
+func chainOf(points []point) (c chain) {
+	for i := range chainPoints {
+		p := points[min(i, len(points)-1)]
+		c.x[i], c.y[i] = p[0], p[1]
+	}
+	return c
+}
+
+func (c *chain) box() box {
+	return flatBox(point{slices.Min(c.x[:]), slices.Min(c.y[:])}, point{slices.Max(c.x[:]), slices.Max(c.y[:])})
+}
+
+func isLink(a, b point) bool { return b.vec2().Sub(a.vec2()).Len() <= longestLink }
+
+// findChains returns the curves among the segments, and the segments that are in none.
+func findChains(segments []segment) (chains []chain, loose []segment) {
+	j := jointsOf(segments)
+	var curve []point
+	trace := func(end int32) {
+		for ok := true; ok; {
+			from := j.at(end)
+			curve = append(curve, from)
+			end, ok = j.follow(end, func(to point) bool { return isLink(from, to) })
+		}
+	}
+	for i, s := range segments {
+		if j.used[i] {
+			continue
+		}
+		if j.used[i] = true; !isLink(s[0], s[1]) {
+			loose = append(loose, s)
+			continue
+		}
+		curve = curve[:0]
+		trace(int32(2 * i))
+		slices.Reverse(curve)
+		trace(int32(2*i + 1))
+
+		links := len(curve) - 1
+		if links < leastLinks {
+			for k := range links {
+				loose = append(loose, segment{curve[k], curve[k+1]})
+			}
+			continue
+		}
+		parts := (links + chainPoints - 2) / (chainPoints - 1)
+		for part := range parts {
+			chains = append(chains, chainOf(curve[part*links/parts:(part+1)*links/parts+1]))
+		}
+	}
+	return chains, loose
+}
