@@ -5,9 +5,11 @@ import "slices"
 const (
 	// chainPoints is enough for a circle of 32 sides, which is what modelling programs draw by default.
 	chainPoints = 5 * width
-	// Only a curve of many short links is worth a chain. Others are better off as loose segments.
-	leastLinks  = 12
-	longestLink = 0.2 // m
+
+	// A curve becomes chains if it has at least so many links, within these lengths.
+	leastLinks   = 12
+	longestLink  = 0.2 // m
+	longestCurve = 4   // m
 )
 
 // chain is a leaf of a slice's tree that holds a curve, padded with its last point. A beam
@@ -26,7 +28,19 @@ func (c *chain) box() box {
 	return flatBox(point{slices.Min(c.x[:]), slices.Min(c.y[:])}, point{slices.Max(c.x[:]), slices.Max(c.y[:])})
 }
 
-func isLink(a, b point) bool { return b.vec2().Sub(a.vec2()).Len() <= longestLink }
+func distance(a, b point) float64 { return b.vec2().Sub(a.vec2()).Len() }
+
+func isLink(a, b point) bool { return distance(a, b) <= longestLink }
+
+// suitsChains tells the outline of a small, round thing from a ragged wall, where a beam
+// meets one leaf whatever its kind, and a chain is only the dearer one.
+func suitsChains(curve []point) bool {
+	length := 0.0
+	for i, p := range curve[1:] {
+		length += distance(curve[i], p)
+	}
+	return len(curve) > leastLinks && length <= longestCurve && distance(curve[0], curve[len(curve)-1]) <= length/2
+}
 
 // findChains returns the curves among the segments, and the segments that are in none.
 func findChains(segments []segment) (chains []chain, loose []segment) {
@@ -53,7 +67,7 @@ func findChains(segments []segment) (chains []chain, loose []segment) {
 		trace(int32(2*i + 1))
 
 		links := len(curve) - 1
-		if links < leastLinks {
+		if !suitsChains(curve) {
 			for k := range links {
 				loose = append(loose, segment{curve[k], curve[k+1]})
 			}

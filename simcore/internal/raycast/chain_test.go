@@ -56,7 +56,7 @@ func TestBeamsThatCrossEveryLink(t *testing.T) {
 	for row := range 6 {
 		var curve []geom.Vec3
 		for i := range chainPoints {
-			curve = append(curve, geom.Vec3{X: 5 + 0.05*float64(row) + 0.001*float64(i), Y: 0.18 * float64(i%2)})
+			curve = append(curve, geom.Vec3{X: 2.5 + 0.05*float64(row) + 0.001*float64(i), Y: 0.09 * float64(i%2)})
 		}
 		tris = fence(tris, curve)
 	}
