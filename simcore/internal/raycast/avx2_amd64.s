@@ -3369,12 +3369,57 @@ loop96:
 	VPCMPGTD     Y10, Y4, Y10
 	VORPS        Y10, Y9, Y9
 	VBLENDVPS    Y9, xff800000<>+0(SB), Y5, Y5
-	IMUL3Q       $0x00000020, R10, R10
-	IMULQ        walk_rings+8(AX), R10
-	ADDQ         walk_depth+0(AX), R10
-	MOVQ         walk_rings+0(AX), R12
+	POPCNTL      R11, R12
+	CMPL         R12, $0x04
+	JLT          skip98
+	VUNPCKLPS    Y6, Y5, Y9
+	VUNPCKHPS    Y6, Y5, Y10
+	VMAXPS       Y10, Y9, Y9
+	VUNPCKLPS    Y7, Y7, Y10
+	VUNPCKHPS    Y7, Y7, Y11
+	VMAXPS       Y11, Y10, Y10
+	VUNPCKLPD    Y10, Y9, Y11
+	VUNPCKHPD    Y10, Y9, Y9
+	VMAXPS       Y9, Y11, Y9
+	VEXTRACTF128 $0x01, Y9, X10
+	VMAXPS       X9, X10, X10
+	VMOVUPS      X10, walk_spill+0(AX)
+	XORL         R12, R12
+	MOVQ         walk_ringGroups+0(AX), R13
+	IMUL3Q       $0x00000040, walk_ringGroups+8(AX), R14
+	LEAQ         (R13)(R14*1), R14
 
-loop98:
+loop99:
+	SUBQ         $0x40, R14
+	SHLL         $0x08, R12
+	VBROADCASTSS walk_spill+0(AX), Y9
+	VMULPS       ringGroup_tan+0(R14), Y0, Y10
+	VADDPS       Y10, Y9, Y9
+	VBROADCASTSS walk_spill+4(AX), Y10
+	VMULPS       ringGroup_tan+0(R14), Y1, Y11
+	VADDPS       Y11, Y10, Y10
+	VMINPS       Y10, Y9, Y9
+	VBROADCASTSS walk_spill+8(AX), Y10
+	VMULPS       ringGroup_tan+0(R14), Y2, Y11
+	VADDPS       Y11, Y10, Y10
+	VMINPS       Y10, Y9, Y9
+	VADDPS       ringGroup_tolerance+0(R14), Y9, Y9
+	VMOVMSKPS    Y9, R15
+	ORL          R15, R12
+	CMPQ         R14, R13
+	JNE          loop99
+	NOTL         R12
+	ANDL         R12, R11
+
+skip98:
+	TESTL  R11, R11
+	JEQ    skip100
+	IMUL3Q $0x00000020, R10, R10
+	IMULQ  walk_rings+8(AX), R10
+	ADDQ   walk_depth+0(AX), R10
+	MOVQ   walk_rings+0(AX), R12
+
+loop101:
 	TZCNTL       R11, R13
 	SHLL         $0x04, R13
 	VBROADCASTSS ring_tan+0(R12)(R13*1), Y9
@@ -3401,8 +3446,9 @@ loop98:
 	VPMINUD      (R10)(R13*2), Y9, Y9
 	VMOVUPS      Y9, (R10)(R13*2)
 	BLSRL        R11, R11
-	JNE          loop98
+	JNE          loop101
 
+skip100:
 skip97:
 	VPADDD x00000008<>+0(SB), Y4, Y4
 	INCQ   R8

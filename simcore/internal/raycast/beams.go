@@ -32,9 +32,10 @@ type Pattern struct {
 
 // Beams is a pattern made ready for scanning. It is immutable, so scanners may share it.
 type Beams struct {
-	pattern Pattern
-	groups  []columnGroup
-	rings   []ring
+	pattern    Pattern
+	groups     []columnGroup
+	rings      []ring
+	ringGroups []ringGroup
 }
 
 // columnGroup holds the directions of eight neighbouring columns, with column 0 along +X.
@@ -46,6 +47,9 @@ type ring struct {
 	tolerance float32 // edgeTolerance for a beam of that length
 	_         float32 // makes the size a power of two
 }
+
+// ringGroup repeats eight neighbouring rings side by side.
+type ringGroup struct{ tan, tolerance lanes }
 
 // NewBeams checks a pattern and prepares it.
 func NewBeams(p Pattern) (*Beams, error) {
@@ -59,6 +63,7 @@ func NewBeams(p Pattern) (*Beams, error) {
 		return nil, err
 	}
 	b := &Beams{pattern: p, groups: make([]columnGroup, blocksFor(p.Columns)), rings: make([]ring, p.Rings)}
+	b.ringGroups = make([]ringGroup, blocksFor(p.Rings))
 	for column := range p.Columns {
 		sin, cos := geom.SinCos(geom.Mul(float64(column), p.AngleStep))
 		group := &b.groups[column/width]
@@ -68,6 +73,8 @@ func NewBeams(p Pattern) (*Beams, error) {
 		sin, cos := geom.SinCos(p.elevation(i))
 		cos = max(cos, minStep) // keeps a vertical beam's tangent finite
 		b.rings[i] = ring{tan: float32(sin / cos), sec: float32(1 / cos), tolerance: float32(edgeTolerance / cos)}
+		group := &b.ringGroups[i/width]
+		group.tan[i%width], group.tolerance[i%width] = b.rings[i].tan, b.rings[i].tolerance
 	}
 	return b, nil
 }

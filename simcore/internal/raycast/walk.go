@@ -49,6 +49,7 @@ type walk struct {
 
 	// The band of rings that is being walked.
 	rings                               []ring
+	ringGroups                          []ringGroup
 	ringsPerTurn, lowestRing, ringCount float32
 	depth                               []lanes // group after group, and in each, ring after ring
 	ranges                              []float32
@@ -78,9 +79,10 @@ type walk struct {
 	laterDistance        []float32
 	laterRun, laterRings []uint32
 
-	// Where the assembly prepares a batch of primitives; asmgen knows both sizes.
+	// Where the assembly prepares a batch of primitives; asmgen knows the sizes.
 	scratch [448]lanes  //nolint:unused // see above
 	jobs    [512]uint32 //nolint:unused // see above
+	spill   lanes       //nolint:unused // see above
 }
 
 // pace sets how a walk's waves grow. Thin waves cull more, but each costs a survey.

@@ -127,6 +127,44 @@ func drawGroup(r record, group, rings scalar, place vector, rises *[4]vector) {
 	beyondRun := or(aboveInt(splat(r.slot(slotFirst)), place), aboveInt(place, splat(r.slot(slotLast))))
 	level[0] = choose(beyondRun, number(float32(math.Inf(-1))), level[0])
 
+	several := asm.GP64()
+	asm.POPCNTL(rings.As32(), several.As32())
+	asm.CMPL(several.As32(), imm(manyRings))
+	unless(asm.JLT, func() { asm.ANDL(reachedRings(&level, rises).As32(), rings.As32()) })
+	asm.TESTL(rings.As32(), rings.As32())
+	unless(asm.JEQ, func() { drawRings(r, group, rings, &level, rises) })
+}
+
+// manyRings is the number from which it pays to sift the rings first.
+const manyRings = 4
+
+// reachedRings tries each edge on all rings, with the column that is best for that edge.
+// A thin, leaning triangle spans many rings, but few of them in one group.
+func reachedRings(level, rises *[4]vector) scalar {
+	pairs := func(a, b vector) vector { return greater(unpackLow(a, b), unpackHigh(a, b)) }
+	ab, cc := pairs(level[0], level[1]), pairs(level[2], level[2])
+	halves := greater(binary(asm.VUNPCKLPD)(ab, cc), binary(asm.VUNPCKHPD)(ab, cc))
+	upper, best := asm.XMM(), field("spill")
+	asm.VEXTRACTF128(imm(1), halves, upper)
+	asm.VMAXPS(halves.AsX(), upper, upper)
+	asm.VMOVUPS(upper, best)
+
+	reached, groups := zeroScalar(), read(field("ringGroups"))
+	group := address(at(groups).Idx(times(length("ringGroups"), 2*vectorBytes), 1))
+	repeat(func() {
+		asm.SUBQ(imm(2*vectorBytes), group)
+		side := func(edge int) vector {
+			return add(splat(best.Offset(4*edge)), mul(rises[edge], member(group, "ringGroup_tan")))
+		}
+		asm.SHLL(imm(width), reached.As32())
+		asm.ORL(signs(add(lesser(lesser(side(0), side(1)), side(2)), member(group, "ringGroup_tolerance"))).As32(), reached.As32())
+		asm.CMPQ(group, groups)
+	}, asm.JNE)
+	asm.NOTL(reached.As32())
+	return reached
+}
+
+func drawRings(r record, group, rings scalar, level, rises *[4]vector) {
 	depth := times(group, vectorBytes)
 	asm.IMULQ(length("rings"), depth)
 	asm.ADDQ(field("depth"), depth)
