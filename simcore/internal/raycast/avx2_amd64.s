@@ -1681,25 +1681,25 @@ loop52:
 loop53:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
-	VBROADCASTSS walk_waveStart+0(AX), Y0
-	MOVQ         walk_depth+0(AX), R10
-	VCMPPS       $0x11, (R10)(R9*4), Y0, Y0
-	VBROADCASTSS (R8)(DX*4), Y1
-	VANDPS       x0000ffff<>+0(SB), Y1, Y2
+	VBROADCASTSS (R8)(DX*4), Y0
+	VANDPS       x0000ffff<>+0(SB), Y0, Y1
+	VPSRLD       $0x10, Y0, Y0
 	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    2040(R8), Y3
-	VPADDD       Y3, Y2, Y2
-	VPSLLD       $0x10, Y2, Y3
-	VMOVD        DI, X4
-	VBROADCASTSS X4, Y4
-	VORPS        Y4, Y3, Y3
-	VPSRLD       $0x10, Y1, Y1
-	VPCMPGTD     Y1, Y2, Y1
-	VANDNPS      Y0, Y1, Y0
+	VPMOVZXBD    2040(R8), Y2
+	VPADDD       Y2, Y1, Y1
+	VPSLLD       $0x10, Y1, Y2
+	VMOVD        DI, X3
+	VBROADCASTSS X3, Y3
+	VORPS        Y3, Y2, Y2
+	VPCMPGTD     Y0, Y1, Y0
+	VBROADCASTSS walk_waveStart+0(AX), Y1
+	MOVQ         walk_depth+0(AX), R8
+	VCMPPS       $0x11, (R8)(R9*4), Y1, Y1
+	VANDNPS      Y1, Y0, Y0
 	VMOVMSKPS    Y0, R8
 	LEAQ         ·packedLanes+0(SB), R9
 	VPMOVZXBD    (R9)(R8*8), Y0
-	VPERMPS      Y3, Y0, Y0
+	VPERMPS      Y2, Y0, Y0
 	VMOVUPS      Y0, walk_jobs+0(AX)(SI*4)
 	POPCNTL      R8, R8
 	ADDQ         R8, SI
@@ -1710,48 +1710,49 @@ loop53:
 	MOVQ         BX, DX
 	MOVL         walk_jobs-4(AX)(SI*4), BX
 	MOVL         BX, walk_jobs+0(AX)(SI*4)
-	MOVQ         walk_worldCos+0(AX), BX
-	MOVQ         walk_worldSin+0(AX), DI
-	MOVQ         walk_depth+0(AX), R8
-	XORL         R9, R9
-	CMPQ         R9, SI
+	XORL         BX, BX
+	CMPQ         BX, SI
 	JGE          done55
 
 loop54:
-	MOVWLZX      walk_jobs+0(AX)(R9*4), R10
-	MOVWLZX      walk_jobs+4(AX)(R9*4), R12
-	MOVWLZX      walk_jobs+2(AX)(R9*4), R11
-	MOVWLZX      walk_jobs+6(AX)(R9*4), R13
-	VBROADCASTSS (BX)(R11*4), Y0
-	VBROADCASTSS (BX)(R13*4), Y4
-	VBROADCASTSS (DI)(R11*4), Y1
-	VBROADCASTSS (DI)(R13*4), Y5
-	VMULPS       walk_scratch+32(AX)(R10*1), Y0, Y2
-	VMULPS       walk_scratch+32(AX)(R12*1), Y4, Y6
-	VMULPS       walk_scratch+0(AX)(R10*1), Y1, Y3
-	VMULPS       walk_scratch+0(AX)(R12*1), Y5, Y7
+	MOVWLZX      walk_jobs+0(AX)(BX*4), DI
+	MOVWLZX      walk_jobs+4(AX)(BX*4), R10
+	MOVWLZX      walk_jobs+2(AX)(BX*4), R8
+	MOVWLZX      walk_jobs+6(AX)(BX*4), R11
+	MOVQ         walk_worldCos+0(AX), R9
+	MOVQ         walk_worldCos+0(AX), R12
+	VBROADCASTSS (R9)(R8*4), Y0
+	VBROADCASTSS (R12)(R11*4), Y4
+	MOVQ         walk_worldSin+0(AX), R9
+	MOVQ         walk_worldSin+0(AX), R12
+	VBROADCASTSS (R9)(R8*4), Y1
+	VBROADCASTSS (R12)(R11*4), Y5
+	VMULPS       walk_scratch+32(AX)(DI*1), Y0, Y2
+	VMULPS       walk_scratch+32(AX)(R10*1), Y4, Y6
+	VMULPS       walk_scratch+0(AX)(DI*1), Y1, Y3
+	VMULPS       walk_scratch+0(AX)(R10*1), Y5, Y7
 	VSUBPS       Y3, Y2, Y2
 	VSUBPS       Y7, Y6, Y7
-	VMULPS       walk_scratch+96(AX)(R10*1), Y0, Y3
-	VMULPS       walk_scratch+96(AX)(R12*1), Y4, Y8
-	VMULPS       walk_scratch+64(AX)(R10*1), Y1, Y6
-	VMULPS       walk_scratch+64(AX)(R12*1), Y5, Y9
+	VMULPS       walk_scratch+96(AX)(DI*1), Y0, Y3
+	VMULPS       walk_scratch+96(AX)(R10*1), Y4, Y8
+	VMULPS       walk_scratch+64(AX)(DI*1), Y1, Y6
+	VMULPS       walk_scratch+64(AX)(R10*1), Y5, Y9
 	VSUBPS       Y6, Y3, Y3
 	VSUBPS       Y9, Y8, Y8
 	VSUBPS       Y3, Y2, Y6
 	VSUBPS       Y8, Y7, Y9
 	VDIVPS       Y6, Y2, Y6
 	VDIVPS       Y9, Y7, Y11
-	VMULPS       walk_scratch+0(AX)(R10*1), Y0, Y9
-	VMULPS       walk_scratch+0(AX)(R12*1), Y4, Y12
-	VMULPS       walk_scratch+32(AX)(R10*1), Y1, Y10
-	VMULPS       walk_scratch+32(AX)(R12*1), Y5, Y13
+	VMULPS       walk_scratch+0(AX)(DI*1), Y0, Y9
+	VMULPS       walk_scratch+0(AX)(R10*1), Y4, Y12
+	VMULPS       walk_scratch+32(AX)(DI*1), Y1, Y10
+	VMULPS       walk_scratch+32(AX)(R10*1), Y5, Y13
 	VADDPS       Y10, Y9, Y9
 	VADDPS       Y13, Y12, Y10
-	VMULPS       walk_scratch+64(AX)(R10*1), Y0, Y0
-	VMULPS       walk_scratch+64(AX)(R12*1), Y4, Y4
-	VMULPS       walk_scratch+96(AX)(R10*1), Y1, Y1
-	VMULPS       walk_scratch+96(AX)(R12*1), Y5, Y5
+	VMULPS       walk_scratch+64(AX)(DI*1), Y0, Y0
+	VMULPS       walk_scratch+64(AX)(R10*1), Y4, Y4
+	VMULPS       walk_scratch+96(AX)(DI*1), Y1, Y1
+	VMULPS       walk_scratch+96(AX)(R10*1), Y5, Y5
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y5, Y4, Y1
 	VSUBPS       Y9, Y0, Y0
@@ -1766,6 +1767,8 @@ loop54:
 	VANDNPS      x80000000<>+0(SB), Y3, Y3
 	VORPS        Y2, Y0, Y0
 	VORPS        Y3, Y1, Y1
+	MOVQ         walk_depth+0(AX), DI
+	MOVQ         walk_depth+0(AX), R9
 	VUNPCKLPS    Y1, Y0, Y2
 	VUNPCKHPS    Y1, Y0, Y0
 	VPMINUD      Y0, Y2, Y0
@@ -1774,17 +1777,17 @@ loop54:
 	VPSHUFD      $0x0e, X1, X0
 	VPMINUD      X0, X1, X1
 	VMOVQ        X1, R10
-	MOVL         (R8)(R11*4), R12
+	MOVL         (DI)(R8*4), R12
 	CMPL         R10, R12
 	CMOVLCS      R10, R12
-	MOVL         R12, (R8)(R11*4)
+	MOVL         R12, (DI)(R8*4)
 	SHRQ         $0x20, R10
-	MOVL         (R8)(R13*4), R11
-	CMPL         R10, R11
-	CMOVLCS      R10, R11
-	MOVL         R11, (R8)(R13*4)
-	ADDQ         $0x02, R9
-	CMPQ         R9, SI
+	MOVL         (R9)(R11*4), DI
+	CMPL         R10, DI
+	CMOVLCS      R10, DI
+	MOVL         DI, (R9)(R11*4)
+	ADDQ         $0x02, BX
+	CMPQ         BX, SI
 	JLT          loop54
 
 done55:
@@ -2263,8 +2266,14 @@ loop80:
 	ADDQ         R8, CX
 	LEAQ         ·packedLanes+0(SB), R8
 	VPMOVZXBD    (R8)(R10*8), Y2
-	VPERMPS      Y4, Y2, Y2
+	VPERMPS      Y4, Y2, Y5
 	MOVQ         walk_leafQueue+0(AX), R8
+	VMOVUPS      Y5, (R8)(DX*4)
+	VPERMPS      Y1, Y2, Y5
+	MOVQ         walk_leafRun+0(AX), R8
+	VMOVUPS      Y5, (R8)(DX*4)
+	VPERMPS      Y3, Y2, Y2
+	MOVQ         walk_leafRings+0(AX), R8
 	VMOVUPS      Y2, (R8)(DX*4)
 	POPCNTL      R10, R8
 	ADDQ         R8, DX
@@ -2602,8 +2611,14 @@ loop82:
 	ADDQ         R8, CX
 	LEAQ         ·packedLanes+0(SB), R8
 	VPMOVZXBD    (R8)(DI*8), Y3
-	VPERMPS      Y2, Y3, Y3
+	VPERMPS      Y2, Y3, Y4
 	MOVQ         walk_leafQueue+0(AX), R8
+	VMOVUPS      Y4, (R8)(DX*4)
+	VPERMPS      Y1, Y3, Y4
+	MOVQ         walk_leafRun+0(AX), R8
+	VMOVUPS      Y4, (R8)(DX*4)
+	VPERMPS      Y0, Y3, Y3
+	MOVQ         walk_leafRings+0(AX), R8
 	VMOVUPS      Y3, (R8)(DX*4)
 	POPCNTL      DI, DI
 	ADDQ         DI, DX
@@ -2655,14 +2670,472 @@ GLOBL xffffffff<>(SB), RODATA|NOPTR, $32
 // func drawMeshAVX2(w uintptr)
 // Requires: AVX, AVX2, BMI, CMOV, MMX+, POPCNT
 TEXT ·drawMeshAVX2(SB), NOSPLIT, $0-8
-	MOVQ   w+0(FP), AX
+	MOVQ w+0(FP), AX
+	XORL CX, CX
+	MOVQ walk_leafCount+0(AX), DX
+	XORL BX, BX
+	XORL SI, SI
+	CMPQ SI, DX
+	JGE  done85
+
+loop84:
+	MOVQ         walk_leafQueue+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Y0
+	MOVQ         walk_leafRun+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Y1
+	MOVQ         walk_leafRings+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Y2
+	MOVQ         DX, DI
+	SUBQ         SI, DI
+	VMOVD        DI, X3
+	VBROADCASTSS X3, Y3
+	LEAQ         ·packedLanes+0(SB), DI
+	VPMOVZXBD    2040(DI), Y4
+	VPCMPGTD     Y4, Y3, Y3
+	VMOVMSKPS    Y3, DI
+	VPSUBD       x00000001<>+0(SB), Y2, Y3
+	VBROADCASTSS walk_steepRings+0(AX), Y4
+	VORPS        Y4, Y3, Y3
+	VANDPS       Y3, Y2, Y3
+	VPCMPEQD     x00000000<>+0(SB), Y3, Y3
+	VANDPS       x0000ffff<>+0(SB), Y1, Y4
+	VPSRLD       $0x10, Y1, Y5
+	VPSUBD       Y4, Y5, Y4
+	VMOVUPS      x00000008<>+0(SB), Y6
+	VPCMPGTD     Y4, Y6, Y4
+	VBROADCASTSS walk_paddedColumns+0(AX), Y6
+	VCVTTPS2DQ   Y6, Y6
+	VPCMPGTD     Y5, Y6, Y5
+	VANDPS       Y5, Y4, Y4
+	VANDPS       Y4, Y3, Y3
+	VMOVMSKPS    Y3, R8
+	ANDL         DI, R8
+	XORL         R8, DI
+	LEAQ         ·packedLanes+0(SB), R9
+	VPMOVZXBD    (R9)(R8*8), Y3
+	VPERMPS      Y0, Y3, Y4
+	MOVQ         walk_pickedLeaf+0(AX), R9
+	VMOVUPS      Y4, (R9)(CX*4)
+	VPERMPS      Y1, Y3, Y4
+	MOVQ         walk_pickedRun+0(AX), R9
+	VMOVUPS      Y4, (R9)(CX*4)
+	VPERMPS      Y2, Y3, Y3
+	MOVQ         walk_pickedRings+0(AX), R9
+	VMOVUPS      Y3, (R9)(CX*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, CX
+	LEAQ         ·packedLanes+0(SB), R8
+	VPMOVZXBD    (R8)(DI*8), Y3
+	VPERMPS      Y0, Y3, Y0
+	MOVQ         walk_leafQueue+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
+	VPERMPS      Y1, Y3, Y0
+	MOVQ         walk_leafRun+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
+	VPERMPS      Y2, Y3, Y0
+	MOVQ         walk_leafRings+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
+	POPCNTL      DI, DI
+	ADDQ         DI, BX
+	ADDQ         $0x08, SI
+	CMPQ         SI, DX
+	JLT          loop84
+
+done85:
+	MOVQ BX, walk_leafCount+0(AX)
+	XORL DX, DX
+	CMPQ DX, CX
+	JGE  done87
+
+loop86:
+	LEAQ    44(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	MOVQ    DX, SI
+	XORL    DI, DI
+
+loop88:
+	MOVQ         walk_pickedLeaf+0(AX), R8
+	MOVL         24(R8)(SI*4), R8
+	ANDL         $0x3fffffff, R8
+	IMUL3Q       $0x00000180, R8, R8
+	ADDQ         walk_triangles+0(AX), R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	PREFETCHT0   192(R8)
+	PREFETCHT0   256(R8)
+	MOVQ         walk_pickedLeaf+0(AX), R8
+	MOVL         (R8)(SI*4), R8
+	ANDL         $0x3fffffff, R8
+	IMUL3Q       $0x00000180, R8, R8
+	ADDQ         walk_triangles+0(AX), R8
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+0(R8), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+32(R8), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+64(R8), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+0(AX)(DI*1)
+	VMOVUPS      Y4, walk_scratch+32(AX)(DI*1)
+	VMOVUPS      Y0, walk_scratch+64(AX)(DI*1)
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+96(R8), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+128(R8), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+160(R8), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+96(AX)(DI*1)
+	VMOVUPS      Y4, walk_scratch+128(AX)(DI*1)
+	VMOVUPS      Y0, walk_scratch+160(AX)(DI*1)
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+192(R8), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+224(R8), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+256(R8), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+192(AX)(DI*1)
+	VMOVUPS      Y4, walk_scratch+224(AX)(DI*1)
+	VMOVUPS      Y0, walk_scratch+256(AX)(DI*1)
+	MOVQ         walk_pickedRings+0(AX), R8
+	TZCNTL       (R8)(SI*4), R8
+	MOVQ         walk_rings+0(AX), R9
+	IMUL3Q       $0x00000010, R8, R10
+	VMOVUPS      (R9)(R10*1), X0
+	VMOVUPS      X0, walk_scratch+288(AX)(DI*1)
+	IMUL3Q       $0x00000020, R8, R8
+	MOVQ         R8, walk_scratch+304(AX)(DI*1)
+	ADDQ         $+320, DI
+	INCQ         SI
+	CMPQ         SI, BX
+	JLT          loop88
+	XORL         SI, SI
+	XORL         DI, DI
+
+loop89:
+	MOVQ         walk_pickedRun+0(AX), R8
+	MOVWLZX      (R8)(DX*4), R9
+	VBROADCASTSS (R8)(DX*4), Y0
+	VANDPS       x0000ffff<>+0(SB), Y0, Y1
+	VPSRLD       $0x10, Y0, Y0
+	LEAQ         ·packedLanes+0(SB), R8
+	VPMOVZXBD    2040(R8), Y2
+	VPADDD       Y2, Y1, Y1
+	VPSLLD       $0x10, Y1, Y2
+	VMOVD        DI, X3
+	VBROADCASTSS X3, Y3
+	VORPS        Y3, Y2, Y2
+	VPCMPGTD     Y0, Y1, Y0
+	MOVQ         walk_pickedRings+0(AX), R8
+	VBROADCASTSS (R8)(DX*4), Y1
+	MOVQ         walk_survey+0(AX), R8
+	VANDPS       (R8)(R9*4), Y1, Y1
+	VPCMPEQD     x00000000<>+0(SB), Y1, Y1
+	VXORPS       xffffffff<>+0(SB), Y1, Y1
+	VANDNPS      Y1, Y0, Y0
+	VMOVMSKPS    Y0, R8
+	LEAQ         ·packedLanes+0(SB), R9
+	VPMOVZXBD    (R9)(R8*8), Y0
+	VPERMPS      Y2, Y0, Y0
+	VMOVUPS      Y0, walk_jobs+0(AX)(SI*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, SI
+	ADDQ         $+320, DI
+	INCQ         DX
+	CMPQ         DX, BX
+	JLT          loop89
+	MOVQ         BX, DX
+	MOVL         walk_jobs-4(AX)(SI*4), BX
+	MOVL         BX, walk_jobs+0(AX)(SI*4)
+	XORL         BX, BX
+	CMPQ         BX, SI
+	JGE          done91
+
+loop90:
+	MOVWLZX      walk_jobs+0(AX)(BX*4), DI
+	MOVWLZX      walk_jobs+2(AX)(BX*4), R8
+	MOVQ         R8, R9
+	ANDL         $0x07, R8
+	SUBL         R8, R9
+	MOVQ         walk_groups+0(AX), R10
+	LEAQ         (R10)(R9*8), R10
+	VBROADCASTSS (R10)(R8*4), Y0
+	VBROADCASTSS 32(R10)(R8*4), Y1
+	LEAQ         walk_scratch+288(AX)(DI*1), R10
+	VBROADCASTSS ring_tan+0(R10), Y2
+	VMOVUPS      walk_scratch+0(AX)(DI*1), Y3
+	VMOVUPS      walk_scratch+32(AX)(DI*1), Y4
+	VMULPS       Y3, Y0, Y5
+	VMULPS       Y4, Y1, Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y4, Y0, Y4
+	VMULPS       Y3, Y1, Y3
+	VSUBPS       Y3, Y4, Y3
+	VMULPS       Y5, Y2, Y4
+	VMOVUPS      walk_scratch+64(AX)(DI*1), Y6
+	VSUBPS       Y4, Y6, Y4
+	VMOVUPS      walk_scratch+96(AX)(DI*1), Y6
+	VMOVUPS      walk_scratch+128(AX)(DI*1), Y7
+	VMULPS       Y6, Y0, Y8
+	VMULPS       Y7, Y1, Y9
+	VADDPS       Y9, Y8, Y8
+	VMULPS       Y7, Y0, Y7
+	VMULPS       Y6, Y1, Y6
+	VSUBPS       Y6, Y7, Y6
+	VMULPS       Y8, Y2, Y7
+	VMOVUPS      walk_scratch+160(AX)(DI*1), Y9
+	VSUBPS       Y7, Y9, Y7
+	VMOVUPS      walk_scratch+192(AX)(DI*1), Y9
+	VMOVUPS      walk_scratch+224(AX)(DI*1), Y10
+	VMULPS       Y9, Y0, Y11
+	VMULPS       Y10, Y1, Y12
+	VADDPS       Y12, Y11, Y11
+	VMULPS       Y10, Y0, Y0
+	VMULPS       Y9, Y1, Y1
+	VSUBPS       Y1, Y0, Y0
+	VMULPS       Y11, Y2, Y1
+	VMOVUPS      walk_scratch+256(AX)(DI*1), Y2
+	VSUBPS       Y1, Y2, Y1
+	VMULPS       Y1, Y6, Y2
+	VMULPS       Y7, Y0, Y9
+	VSUBPS       Y9, Y2, Y2
+	VMULPS       Y4, Y0, Y0
+	VMULPS       Y1, Y3, Y1
+	VSUBPS       Y1, Y0, Y0
+	VMULPS       Y7, Y3, Y1
+	VMULPS       Y4, Y6, Y3
+	VSUBPS       Y3, Y1, Y1
+	VMULPS       Y5, Y2, Y3
+	VMULPS       Y8, Y0, Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS       Y11, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VADDPS       Y0, Y2, Y4
+	VADDPS       Y1, Y4, Y4
+	VDIVPS       Y4, Y3, Y3
+	VMINPS       Y0, Y2, Y4
+	VMINPS       Y1, Y4, Y4
+	VCMPPS       $0x11, x00000000<>+0(SB), Y4, Y4
+	VMAXPS       Y0, Y2, Y0
+	VMAXPS       Y1, Y0, Y0
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y0
+	VANDPS       Y0, Y4, Y0
+	IMULQ        walk_rings+8(AX), R9
+	ADDQ         R8, R9
+	MOVQ         walk_depth+0(AX), R8
+	ADDQ         walk_scratch+304(AX)(DI*1), R8
+	LEAQ         walk_scratch+288(AX)(DI*1), DI
+	VBROADCASTSS ring_sec+0(DI), Y1
+	VMULPS       Y1, Y3, Y1
+	VORPS        Y0, Y1, Y0
+	MOVWLZX      walk_jobs+4(AX)(BX*4), DI
+	MOVWLZX      walk_jobs+6(AX)(BX*4), R10
+	MOVQ         R10, R11
+	ANDL         $0x07, R10
+	SUBL         R10, R11
+	MOVQ         walk_groups+0(AX), R12
+	LEAQ         (R12)(R11*8), R12
+	VBROADCASTSS (R12)(R10*4), Y1
+	VBROADCASTSS 32(R12)(R10*4), Y2
+	LEAQ         walk_scratch+288(AX)(DI*1), R12
+	VBROADCASTSS ring_tan+0(R12), Y3
+	VMOVUPS      walk_scratch+0(AX)(DI*1), Y4
+	VMOVUPS      walk_scratch+32(AX)(DI*1), Y5
+	VMULPS       Y4, Y1, Y6
+	VMULPS       Y5, Y2, Y7
+	VADDPS       Y7, Y6, Y6
+	VMULPS       Y5, Y1, Y5
+	VMULPS       Y4, Y2, Y4
+	VSUBPS       Y4, Y5, Y4
+	VMULPS       Y6, Y3, Y5
+	VMOVUPS      walk_scratch+64(AX)(DI*1), Y7
+	VSUBPS       Y5, Y7, Y5
+	VMOVUPS      walk_scratch+96(AX)(DI*1), Y7
+	VMOVUPS      walk_scratch+128(AX)(DI*1), Y8
+	VMULPS       Y7, Y1, Y9
+	VMULPS       Y8, Y2, Y10
+	VADDPS       Y10, Y9, Y9
+	VMULPS       Y8, Y1, Y8
+	VMULPS       Y7, Y2, Y7
+	VSUBPS       Y7, Y8, Y7
+	VMULPS       Y9, Y3, Y8
+	VMOVUPS      walk_scratch+160(AX)(DI*1), Y10
+	VSUBPS       Y8, Y10, Y8
+	VMOVUPS      walk_scratch+192(AX)(DI*1), Y10
+	VMOVUPS      walk_scratch+224(AX)(DI*1), Y11
+	VMULPS       Y10, Y1, Y12
+	VMULPS       Y11, Y2, Y13
+	VADDPS       Y13, Y12, Y12
+	VMULPS       Y11, Y1, Y1
+	VMULPS       Y10, Y2, Y2
+	VSUBPS       Y2, Y1, Y1
+	VMULPS       Y12, Y3, Y2
+	VMOVUPS      walk_scratch+256(AX)(DI*1), Y3
+	VSUBPS       Y2, Y3, Y2
+	VMULPS       Y2, Y7, Y3
+	VMULPS       Y8, Y1, Y10
+	VSUBPS       Y10, Y3, Y3
+	VMULPS       Y5, Y1, Y1
+	VMULPS       Y2, Y4, Y2
+	VSUBPS       Y2, Y1, Y1
+	VMULPS       Y8, Y4, Y2
+	VMULPS       Y5, Y7, Y4
+	VSUBPS       Y4, Y2, Y2
+	VMULPS       Y6, Y3, Y4
+	VMULPS       Y9, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y12, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y1, Y3, Y5
+	VADDPS       Y2, Y5, Y5
+	VDIVPS       Y5, Y4, Y4
+	VMINPS       Y1, Y3, Y5
+	VMINPS       Y2, Y5, Y5
+	VCMPPS       $0x11, x00000000<>+0(SB), Y5, Y5
+	VMAXPS       Y1, Y3, Y1
+	VMAXPS       Y2, Y1, Y1
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y5, Y1
+	IMULQ        walk_rings+8(AX), R11
+	ADDQ         R10, R11
+	MOVQ         walk_depth+0(AX), R10
+	ADDQ         walk_scratch+304(AX)(DI*1), R10
+	LEAQ         walk_scratch+288(AX)(DI*1), DI
+	VBROADCASTSS ring_sec+0(DI), Y2
+	VMULPS       Y2, Y4, Y2
+	VORPS        Y1, Y2, Y1
+	VUNPCKLPS    Y1, Y0, Y2
+	VUNPCKHPS    Y1, Y0, Y0
+	VPMINUD      Y0, Y2, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPMINUD      X0, X1, X1
+	VPSHUFD      $0x0e, X1, X0
+	VPMINUD      X0, X1, X1
+	VMOVQ        X1, DI
+	MOVL         (R8)(R9*4), R12
+	CMPL         DI, R12
+	CMOVLCS      DI, R12
+	MOVL         R12, (R8)(R9*4)
+	SHRQ         $0x20, DI
+	MOVL         (R10)(R11*4), R8
+	CMPL         DI, R8
+	CMOVLCS      DI, R8
+	MOVL         R8, (R10)(R11*4)
+	ADDQ         $0x02, BX
+	CMPQ         BX, SI
+	JLT          loop90
+
+done91:
+	CMPQ DX, CX
+	JLT  loop86
+
+done87:
 	IMUL3Q $0x0000000c, walk_surveyRow+0(AX), CX
 	ADDQ   walk_survey+0(AX), CX
 	XORL   DX, DX
 	CMPQ   DX, $0x10
-	JGE    done85
+	JGE    done93
 
-loop84:
+loop92:
 	MOVQ       walk_leafQueue+0(AX), BX
 	MOVL       (BX)(DX*4), BX
 	ANDL       $0x3fffffff, BX
@@ -2676,21 +3149,21 @@ loop84:
 	PREFETCHT0 320(BX)
 	ADDQ       $0x01, DX
 	CMPQ       DX, $0x10
-	JLT        loop84
+	JLT        loop92
 
-done85:
+done93:
 	XORL DX, DX
 	CMPQ DX, walk_leafCount+0(AX)
-	JGE  done87
+	JGE  done95
 
-loop86:
+loop94:
 	LEAQ    16(DX), BX
 	CMPQ    BX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), BX
 	MOVQ    DX, SI
 	XORL    DI, DI
 
-loop88:
+loop96:
 	MOVQ         walk_leafQueue+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -2870,11 +3343,11 @@ loop88:
 	ADDQ         $+864, DI
 	INCQ         SI
 	CMPQ         SI, BX
-	JLT          loop88
+	JLT          loop96
 	MOVQ         DX, SI
 	XORL         DI, DI
 
-loop89:
+loop97:
 	VMOVUPS walk_scratch+576(AX)(DI*1), Y0
 	VMOVUPS walk_scratch+608(AX)(DI*1), Y1
 	VMULPS  Y0, Y0, Y0
@@ -2982,11 +3455,11 @@ loop89:
 	ADDQ    $+864, DI
 	INCQ    SI
 	CMPQ    SI, BX
-	JLT     loop89
+	JLT     loop97
 	MOVQ    DX, SI
 	XORL    DI, DI
 
-loop90:
+loop98:
 	VMOVUPS   walk_scratch+0(AX)(DI*1), Y0
 	VMOVUPS   walk_scratch+32(AX)(DI*1), Y1
 	VSUBPS    Y0, Y1, Y1
@@ -3020,11 +3493,11 @@ loop90:
 	ADDQ      $+864, DI
 	INCQ      SI
 	CMPQ      SI, BX
-	JLT       loop90
+	JLT       loop98
 	MOVQ      DX, SI
 	XORL      DI, DI
 
-loop91:
+loop99:
 	VMOVUPS      walk_scratch+640(AX)(DI*1), Y0
 	VMINPS       walk_scratch+736(AX)(DI*1), Y0, Y1
 	VMINPS       walk_scratch+832(AX)(DI*1), Y1, Y1
@@ -3126,11 +3599,11 @@ loop91:
 	ADDQ         $+864, DI
 	INCQ         SI
 	CMPQ         SI, BX
-	JLT          loop91
+	JLT          loop99
 	MOVQ         DX, SI
 	XORL         DI, DI
 
-loop92:
+loop100:
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       64(R8)(SI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -3251,11 +3724,11 @@ loop92:
 	ADDQ       $+864, DI
 	INCQ       SI
 	CMPQ       SI, BX
-	JLT        loop92
+	JLT        loop100
 	XORL       SI, SI
 	XORL       DI, DI
 
-loop93:
+loop101:
 	VMOVUPS      walk_scratch+384(AX)(DI*1), Y0
 	VANDPS       x7fffffff<>+0(SB), Y0, Y0
 	VMOVUPS      walk_scratch+416(AX)(DI*1), Y1
@@ -3311,13 +3784,13 @@ loop93:
 	ADDQ         $+864, DI
 	INCQ         DX
 	CMPQ         DX, BX
-	JLT          loop93
+	JLT          loop101
 	MOVQ         BX, DX
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done95
+	JGE          done103
 
-loop94:
+loop102:
 	MOVL         walk_jobs+0(AX)(BX*4), DI
 	VBROADCASTSS walk_scratch+64(AX)(DI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(DI*1), Y1
@@ -3333,14 +3806,14 @@ loop94:
 	SHRL         $0x03, R8
 	SHRL         $0x03, R9
 
-loop96:
+loop104:
 	MOVQ         R8, R10
 	SUBQ         walk_groups+8(AX), R10
 	CMOVQLT      R8, R10
 	IMUL3Q       $0x00000020, R10, R11
 	MOVL         (CX)(R11*1), R11
 	ANDL         walk_scratch+544(AX)(DI*1), R11
-	JEQ          skip97
+	JEQ          skip105
 	MOVQ         walk_groups+0(AX), R12
 	IMUL3Q       $0x00000040, R10, R13
 	VBROADCASTSS walk_scratch+0(AX)(DI*1), Y5
@@ -3371,7 +3844,7 @@ loop96:
 	VBLENDVPS    Y9, xff800000<>+0(SB), Y5, Y5
 	POPCNTL      R11, R12
 	CMPL         R12, $0x04
-	JLT          skip98
+	JLT          skip106
 	VUNPCKLPS    Y6, Y5, Y9
 	VUNPCKHPS    Y6, Y5, Y10
 	VMAXPS       Y10, Y9, Y9
@@ -3389,7 +3862,7 @@ loop96:
 	IMUL3Q       $0x00000040, walk_ringGroups+8(AX), R14
 	LEAQ         (R13)(R14*1), R14
 
-loop99:
+loop107:
 	SUBQ         $0x40, R14
 	SHLL         $0x08, R12
 	VBROADCASTSS walk_spill+0(AX), Y9
@@ -3407,19 +3880,19 @@ loop99:
 	VMOVMSKPS    Y9, R15
 	ORL          R15, R12
 	CMPQ         R14, R13
-	JNE          loop99
+	JNE          loop107
 	NOTL         R12
 	ANDL         R12, R11
 
-skip98:
+skip106:
 	TESTL  R11, R11
-	JEQ    skip100
+	JEQ    skip108
 	IMUL3Q $0x00000020, R10, R10
 	IMULQ  walk_rings+8(AX), R10
 	ADDQ   walk_depth+0(AX), R10
 	MOVQ   walk_rings+0(AX), R12
 
-loop101:
+loop109:
 	TZCNTL       R11, R13
 	SHLL         $0x04, R13
 	VBROADCASTSS ring_tan+0(R12)(R13*1), Y9
@@ -3446,23 +3919,23 @@ loop101:
 	VPMINUD      (R10)(R13*2), Y9, Y9
 	VMOVUPS      Y9, (R10)(R13*2)
 	BLSRL        R11, R11
-	JNE          loop101
+	JNE          loop109
 
-skip100:
-skip97:
+skip108:
+skip105:
 	VPADDD x00000008<>+0(SB), Y4, Y4
 	INCQ   R8
 	CMPQ   R8, R9
-	JLE    loop96
+	JLE    loop104
 	ADDQ   $0x01, BX
 	CMPQ   BX, SI
-	JLT    loop94
+	JLT    loop102
+
+done103:
+	CMPQ DX, walk_leafCount+0(AX)
+	JLT  loop94
 
 done95:
-	CMPQ DX, walk_leafCount+0(AX)
-	JLT  loop86
-
-done87:
 	VZEROUPPER
 	RET
 

@@ -18,6 +18,8 @@ const (
 	stepRounding = 5e-6
 	// bandRings is how many rings are walked together: one bit each of a uint32.
 	bandRings = 32
+	// steepTan is the slope beyond which pierce, which measures outwards, loses precision.
+	steepTan = 1
 )
 
 // Pattern lays out a lidar's beams, in radians. Columns run counter-clockwise over at
@@ -36,6 +38,7 @@ type Beams struct {
 	groups     []columnGroup
 	rings      []ring
 	ringGroups []ringGroup
+	steepRings []uint32 // a mask for each band
 }
 
 // columnGroup holds the directions of eight neighbouring columns, with column 0 along +X.
@@ -63,7 +66,7 @@ func NewBeams(p Pattern) (*Beams, error) {
 		return nil, err
 	}
 	b := &Beams{pattern: p, groups: make([]columnGroup, blocksFor(p.Columns)), rings: make([]ring, p.Rings)}
-	b.ringGroups = make([]ringGroup, blocksFor(p.Rings))
+	b.ringGroups, b.steepRings = make([]ringGroup, blocksFor(p.Rings)), make([]uint32, (p.Rings-1)/bandRings+1)
 	for column := range p.Columns {
 		sin, cos := geom.SinCos(geom.Mul(float64(column), p.AngleStep))
 		group := &b.groups[column/width]
@@ -75,6 +78,9 @@ func NewBeams(p Pattern) (*Beams, error) {
 		b.rings[i] = ring{tan: float32(sin / cos), sec: float32(1 / cos), tolerance: float32(edgeTolerance / cos)}
 		group := &b.ringGroups[i/width]
 		group.tan[i%width], group.tolerance[i%width] = b.rings[i].tan, b.rings[i].tolerance
+		if abs(b.rings[i].tan) > steepTan {
+			b.steepRings[i/bandRings] |= 1 << (i % bandRings)
+		}
 	}
 	return b, nil
 }

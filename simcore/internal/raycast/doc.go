@@ -8,7 +8,8 @@
 //   - survey notes which beams are still open, that is, reach past all earlier waves;
 //   - advance opens the boxes that begin inside the wave and cover an open beam, and
 //     puts farther ones off;
-//   - draw tests the primitives of the leaves that were reached against their runs.
+//   - draw tests the primitives of the leaves that were reached against their runs: one
+//     primitive on eight beams, or, if a leaf covers few beams, all its primitives on one.
 //
 // Each step is one loop over a list of independent items, with hardly a branch that
 // depends on them. A [Kernel] supplies those loops. All kernels do the same float32

@@ -116,6 +116,66 @@ func TestNoBeamLeaksThroughSharedEdgesOrCorners(t *testing.T) {
 	})
 }
 
+// Narrow and wide leaves are drawn by different arithmetic. Here both kinds meet in corners that lie on beams.
+func TestNoBeamLeaksBetweenSmallAndLargeTriangles(t *testing.T) {
+	forSeeds(t, 30, func(d dice) int {
+		s := d.anyLidar(oneOf(d, geom.Vec3{}, d.offset(2)))
+		s.Roll, s.Pitch = oneOf(d, 0, 0, d.between(-0.02, 0.02)), 0
+		s.Pattern, s.MaxRange = fullCircle(1200), 100
+		s.Rings, s.ElevationMin, s.ElevationStep = 3, d.between(-1, 0.4), 0.3
+		size := oneOf(d, 0.3, 5, 60)
+		const near = 0.004 // rad from a ring
+		corners := func(column int) (upright []geom.Vertex) {
+			for ring := range s.Rings {
+				for _, offset := range []float64{-near, 0, near} {
+					beside := s
+					beside.ElevationMin += offset
+					upright = append(upright, vertex(s.At.Add(beside.direction(ring*s.Columns+column).Scale(size*d.between(1, 1.003)))))
+				}
+			}
+			return upright
+		}
+		var tris []geom.Triangle
+		first := corners(0)
+		for column, right := 0, first; column < s.Columns; {
+			left := first
+			if column += oneOf(d, 1, 1, 1, 1, 20); column < s.Columns {
+				left = corners(column)
+			}
+			for row := range len(left) - 1 {
+				tris = append(tris, geom.Triangle{right[row], left[row], left[row+1]}, geom.Triangle{right[row], left[row+1], right[row+1]})
+			}
+			right = left
+		}
+		mesh := NewMesh(tris)
+		ranges := s.scan(t, func(sc *Scanner) { sc.Mesh(mesh) })
+		if beam := slices.Index(ranges, inf); beam >= 0 {
+			t.Fatalf("%+v: beam %d leaks", s, beam)
+		}
+		return len(ranges)
+	})
+}
+
+// Small, far things make narrow leaves.
+func TestHeapsMatchBruteForce(t *testing.T) {
+	forSeeds(t, 30, func(d dice) int {
+		s := d.anyLidar(d.offset(1))
+		s.Columns, s.Rings, s.MaxRange = 50, 3, 100
+		s.AngleStep, s.ElevationMin, s.ElevationStep = 0.004, -0.1, 0.1
+		var tris []geom.Triangle
+		for range 40 {
+			heap := s.At.Add(s.direction(d.IntN(s.Columns * s.Rings)).Scale(d.between(5, 30)))
+			for range 16 {
+				a := heap.Add(d.offset(0.05))
+				b := a.Add(d.offset(0.1))
+				tris = append(tris, geom.Triangle{vertex(a), vertex(b), vertex(b.Add(d.offset(oneOf(d, 0.1, 0.1, 0.001))))})
+			}
+		}
+		mesh := NewMesh(tris)
+		return s.judge(t, s.scan(t, func(sc *Scanner) { sc.Mesh(mesh) }), facesOf(tris))
+	})
+}
+
 func TestWarehouseScans(t *testing.T) {
 	m, err := scene.Load(testenv.Shared(t, "maps/aws-warehouse.glb"), scene.Options{})
 	if err != nil {

@@ -137,7 +137,8 @@ func (w *walk) route(c child, v view) {
 		w.laterRun[i], w.laterRings[i] = packRun(v.first, v.last), v.rings
 		w.laterCount++
 	case c < 0:
-		w.leafQueue[w.leafCount], w.leafRun[w.leafCount] = c, packRun(v.first, v.last)
+		i := w.leafCount
+		w.leafQueue[i], w.leafRun[i], w.leafRings[i] = c, packRun(v.first, v.last), v.rings
 		w.leafCount++
 	default:
 		w.nodeQueue[w.nodeCount] = c

@@ -7,8 +7,8 @@ import (
 
 const (
 	// edgeTolerance widens a triangle, in radians, by a little more than its edge tests'
-	// rounding, so that no beam slips through a corner where several meet.
-	edgeTolerance = 3e-7
+	// rounding and that of pierce, so that no beam slips through a corner where several meet.
+	edgeTolerance = 5e-7
 	// edgeOn is the angle below which a triangle is seen edge-on, and left to its neighbours.
 	edgeOn = 2e-7
 )
@@ -99,11 +99,60 @@ func advanceMeshPortable(w *walk) {
 }
 
 func drawMeshPortable(w *walk) {
-	for _, leaf := range w.leafQueue[:w.leafCount] {
+	for i, leaf := range w.leafQueue[:w.leafCount] {
+		block, rings := &w.triangles[leaf.leaf()], w.leafRings[i]
+		first, last := unpackRun(w.leafRun[i])
+		narrow := rings&((rings-1)|w.steepRings) == 0 && last-first < width && int(last) < len(w.groups)*width
 		for lane := range width {
-			w.drawTriangle(&w.triangles[leaf.leaf()], lane)
+			if narrow {
+				w.drawNarrowTriangle(block, lane, first, last, bits.TrailingZeros32(rings))
+			} else {
+				w.drawTriangle(block, lane)
+			}
 		}
 	}
+}
+
+// corners returns a triangle relative to the origin, and that in the lidar's frame.
+func (w *walk) corners(block *triangleBlock, lane int) (relative, turned [3][3]float32) {
+	for c := range relative {
+		for axis := range 3 {
+			relative[c][axis] = w.relative(axis, block.corners[c][axis][lane])
+		}
+		turned[c] = transform(&w.rotation, &relative[c])
+	}
+	return relative, turned
+}
+
+// drawNarrowTriangle serves a leaf that covers a few beams of one ring, as most far ones do.
+// Trying each beam is then cheaper than working out which of them the triangle covers.
+func (w *walk) drawNarrowTriangle(block *triangleBlock, lane int, first, last int32, r int) {
+	_, corners := w.corners(block, lane)
+	for column := uint(first); column <= uint(last); column++ {
+		if w.survey[column]>>r&1 != 0 {
+			group := &w.groups[column/width]
+			if outwards, hit := pierce(&corners, group.cos[column%width], group.sin[column%width], w.rings[r].tan); hit {
+				keepNearer(&w.depth[int(column/width)*len(w.rings)+r][column%width], mul(outwards, w.rings[r].sec))
+			}
+		}
+	}
+}
+
+// pierce looks at a triangle along a beam, as Woop, Benthin and Wald do (2013). Triangles judge
+// a shared edge alike, and the distance is a mean of the corners', so it stays on the triangle.
+// It is NaN for one that is seen edge-on.
+func pierce(corners *[3][3]float32, cos, sin, tan float32) (outwards float32, hit bool) {
+	var along, left, up [3]float32
+	for c, p := range corners {
+		along[c], left[c] = mul(cos, p[0])+mul(sin, p[1]), side(p[0], p[1], cos, sin)
+		up[c] = p[2] - mul(tan, along[c])
+	}
+	weight := func(b, c int) float32 { return mul(left[b], up[c]) - mul(left[c], up[b]) }
+	weights := [3]float32{weight(1, 2), weight(2, 0), weight(0, 1)}
+	if min(weights[0], weights[1], weights[2]) < 0 && max(weights[0], weights[1], weights[2]) > 0 {
+		return 0, false
+	}
+	return dot(&weights, &along) / (weights[0] + weights[1] + weights[2]), true
 }
 
 // viewTriangle looks at corners in the lidar's frame. The distance that it gives is from the lidar's axis.
@@ -146,13 +195,7 @@ func (w *walk) drawTriangle(block *triangleBlock, i int) {
 	if normal == [3]float32{} {
 		return
 	}
-	var relative, corners [3][3]float32
-	for c := range corners {
-		for axis := range 3 {
-			relative[c][axis] = w.relative(axis, block.corners[c][axis][i])
-		}
-		corners[c] = transform(&w.rotation, &relative[c])
-	}
+	relative, corners := w.corners(block, i)
 	v := w.viewTriangle(&corners)
 	if v.rings = w.openRings(v); v.rings == 0 {
 		return

@@ -88,7 +88,7 @@ func (s *Scanner) setBand(ring int) {
 	b, w := s.beams, &s.walk
 	end := min(ring+bandRings, len(b.rings))
 	w.rings, w.ringCount = b.rings[ring:end], float32(end-ring)
-	w.ringGroups = b.ringGroups[ring/width : blocksFor(end)]
+	w.ringGroups, w.steepRings = b.ringGroups[ring/width:blocksFor(end)], b.steepRings[ring/bandRings]
 	w.lowestRing = float32(b.pattern.elevation(ring) / (2 * math.Pi))
 	w.depth = s.depth[ring*len(b.groups) : end*len(b.groups)]
 	w.ranges = s.ranges[ring*w.columns:]

@@ -50,6 +50,7 @@ type walk struct {
 	// The band of rings that is being walked.
 	rings                               []ring
 	ringGroups                          []ringGroup
+	steepRings                          uint32
 	ringsPerTurn, lowestRing, ringCount float32
 	depth                               []lanes // group after group, and in each, ring after ring
 	ranges                              []float32
@@ -69,10 +70,10 @@ type walk struct {
 
 	// The lists have spare entries, because a kernel may store whole vectors and look ahead.
 	nodeQueue, leafQueue []child
-	leafRun              []uint32 // slices only; a run is first | last<<16
+	leafRun, leafRings   []uint32 // a run is first | last<<16; a slice has no rings
 	// The leaves of one sort, while they are drawn.
 	pickedLeaf                       []child
-	pickedRun                        []uint32
+	pickedRun, pickedRings           []uint32
 	nodeCount, leafCount, laterCount int
 	// Boxes put off to a later wave.
 	laterChild           []child
@@ -126,8 +127,8 @@ func (w *walk) reserve(nodes, leaves int) {
 	const spare = 8 * width
 	w.nodeQueue = resized(w.nodeQueue, nodes+spare)
 	if n := leaves + spare; len(w.leafQueue) < n {
-		w.leafQueue, w.leafRun = make([]child, n), make([]uint32, n)
-		w.pickedLeaf, w.pickedRun = make([]child, n), make([]uint32, n)
+		w.leafQueue, w.leafRun, w.leafRings = make([]child, n), make([]uint32, n), make([]uint32, n)
+		w.pickedLeaf, w.pickedRun, w.pickedRings = make([]child, n), make([]uint32, n), make([]uint32, n)
 	}
 	if all := nodes + leaves + spare; len(w.laterChild) < all {
 		w.laterChild, w.laterDistance = make([]child, all), make([]float32, all)

@@ -45,8 +45,9 @@ func (r router) route(children op, v view, seen scalar) {
 
 	order := packing(leaf)
 	push("leafQueue", r.leaves, order, child)
-	if !r.hasRings {
-		push("leafRun", r.leaves, order, run)
+	push("leafRun", r.leaves, order, run)
+	if r.hasRings {
+		push("leafRings", r.leaves, order, v.rings)
 	}
 	addCount(leaf, r.leaves)
 

@@ -4,12 +4,7 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 )
 
-const (
-	segmentBlockBytes = 4 * vectorBytes
-	// narrowColumns is the longest run for which trying all of a leaf's segments on each
-	// column is cheaper than working out a run for each segment.
-	narrowColumns = width
-)
+const segmentBlockBytes = 4 * vectorBytes
 
 // The record of eight segments. A disc has its centre in A, and its radius squared in slotBX.
 const (
@@ -133,41 +128,11 @@ func storeEnds(r record, e ends) (ax, ay, bx, by vector) {
 
 // drawSlice takes the leaves out of the queue sort by sort, and draws each in the cheapest way.
 func drawSlice() {
-	isChain := func(leaf vector) vector { return shiftLeft(leaf, imm(1)) }
-	drawChains(pickLeaves(func(leaf, run vector) vector { return and(isChain(leaf), isShorter(run, narrowChain)) }))
-	drawWideChains(pickLeaves(func(leaf, _ vector) vector { return isChain(leaf) }))
-	drawNarrow(pickLeaves(func(_, run vector) vector { return isShorter(run, narrowColumns) }))
+	isChain := func(l leaves) vector { return shiftLeft(l.leaf, imm(1)) }
+	drawChains(pickLeaves(false, func(l leaves) vector { return and(isChain(l), isShorter(l.run, narrowChain)) }))
+	drawWideChains(pickLeaves(false, isChain))
+	drawNarrow(pickLeaves(false, func(l leaves) vector { return isShorter(l.run, width) }))
 	drawWide(read(field("leafCount")), func(i scalar) ends { return blockEnds("leafQueue", i) })
-}
-
-// isShorter finds the runs that have at most so many columns, and do not cross the seam.
-func isShorter(run vector, columns uint32) vector {
-	first, last := unpackRun(run)
-	return and(aboveInt(integer(columns), subInt(last, first)), aboveInt(toInteger(param("paddedColumns")), last))
-}
-
-// pickLeaves moves the leaves that pass a test from the queue to the picked list, and counts them.
-func pickLeaves(test func(leaf, run vector) vector) (picked scalar) {
-	picked = zeroScalar()
-	total, kept := read(field("leafCount")), zeroScalar()
-	count(total, width, func(i scalar) {
-		leaf, run := load(at(read(field("leafQueue"))).Idx(i, 4)), load(at(read(field("leafRun"))).Idx(i, 4))
-		remaining := read(total)
-		asm.SUBQ(i, remaining)
-		others, passed := signs(aboveInt(splatScalar(remaining), laneNumbers())), signs(test(leaf, run))
-		asm.ANDL(others.As32(), passed.As32())
-		asm.XORL(passed.As32(), others.As32())
-		move := func(set scalar, leaves, runs string, end scalar) {
-			order := packing(set)
-			push(leaves, end, order, leaf)
-			push(runs, end, order, run)
-			addCount(set, end)
-		}
-		move(passed, "pickedLeaf", "pickedRun", picked)
-		move(others, "leafQueue", "leafRun", kept)
-	})
-	asm.MOVQ(kept, field("leafCount"))
-	return picked
 }
 
 // drawWide works out a run for each segment, and tries it on eight columns at once.
@@ -192,44 +157,19 @@ func drawWide(blocks scalar, endsOf func(i scalar) ends) {
 	}.run(blocks)
 }
 
-// drawNarrow tries all of a leaf's segments on one column at once. The upper half of a job is its column.
+// drawNarrow tries all of a leaf's segments on one column at once.
 func drawNarrow(leaves scalar) {
 	pipeline{
-		slots: narrowSlots,
-		stages: []func(scalar, record){func(i scalar, r record) {
-			storeEnds(r, blockEnds("pickedLeaf", i))
-		}},
-		list: func(i scalar, r record) (jobs, mask vector) {
-			run := at(read(field("pickedRun"))).Idx(i, 4)
-			first := asm.GP64()
-			asm.MOVWLZX(run, first.As32())
-			open := below(param("waveStart"), at(read(field("depth"))).Idx(first, 4))
-			ends := splat(run)
-			columns := addInt(and(ends, integer(0xffff)), laneNumbers())
-			jobs = or(shiftLeft(columns, imm(16)), splatScalar(r.offset))
-			return jobs, notAnd(aboveInt(columns, shiftRight(ends, imm(16))), open)
-		},
-		draw: func(jobCount scalar) {
-			// An odd job out is done twice.
-			asm.MOVL(read32(field("jobs").Idx(jobCount, 4).Offset(-4)).As32(), field("jobs").Idx(jobCount, 4))
-			cos, sin, depth := read(field("worldCos")), read(field("worldSin")), read(field("depth"))
-			count(jobCount, 2, func(i scalar) {
-				var depths [2]mem
-				var ranges [2]vector
-				try := func(n int) func() {
-					return func() {
-						job, r, column := field("jobs").Idx(i, 4).Offset(4*n), record{asm.GP64()}, asm.GP64()
-						asm.MOVWLZX(job, r.offset.As32())
-						asm.MOVWLZX(job.Offset(2), column.As32())
-						entry := func(list scalar) mem { return at(list).Idx(column, 4) }
-						depths[n] = entry(depth)
-						ranges[n] = segmentRange(r.slot(slotAX), r.slot(slotAY), r.slot(slotBX), r.slot(slotBY), splat(entry(cos)), splat(entry(sin)))
-					}
-				}
-				interleave(try(0), try(1))
-				keepNearest(depths, ranges)
-			})
-		},
+		slots:  narrowSlots,
+		stages: []func(scalar, record){func(i scalar, r record) { storeEnds(r, blockEnds("pickedLeaf", i)) }},
+		list: narrowJobs(func(_, first scalar) vector {
+			return below(param("waveStart"), at(read(field("depth"))).Idx(first, 4))
+		}),
+		draw: drawColumns(true, func(r record, column scalar) (mem, vector) {
+			entry := func(slice string) mem { return at(read(field(slice))).Idx(column, 4) }
+			t := segmentRange(r.slot(slotAX), r.slot(slotAY), r.slot(slotBX), r.slot(slotBY), splat(entry("worldCos")), splat(entry("worldSin")))
+			return entry("depth"), t
+		}),
 	}.run(leaves)
 }
 

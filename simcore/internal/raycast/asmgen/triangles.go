@@ -24,20 +24,24 @@ const (
 
 func (r record) corner(c, axis int) mem { return r.slot(slotCorners + 3*c + axis) }
 
+func relativeCorner(block scalar, c int) (p []vector) {
+	for axis := range 3 {
+		p = append(p, relative(axis, member(block, "triangleBlock_corners").Offset((3*c+axis)*vectorBytes)))
+	}
+	return p
+}
+
 func loadTriangles(i scalar, r record) {
 	block := leafAt(i, 0, "triangles", triangleBlockBytes)
 	normal := func(axis int) vector { return load(member(block, "triangleBlock_normal").Offset(axis * vectorBytes)) }
 	for c := range 3 {
-		var p [3]vector
-		for axis := range p {
-			p[axis] = relative(axis, member(block, "triangleBlock_corners").Offset((3*c+axis)*vectorBytes))
-		}
+		p := relativeCorner(block, c)
 		if c == 0 {
 			x, y, z := mul(normal(0), p[0]), mul(normal(1), p[1]), mul(normal(2), p[2])
 			store(add(add(x, y), z), r.slot(slotOffset))
 			store(add(add(abs(x), abs(y)), abs(z)), r.slot(slotRounding))
 		}
-		for axis, x := range transform("rotation", p[:]...) {
+		for axis, x := range transform("rotation", p...) {
 			store(x, r.corner(c, axis))
 		}
 	}
@@ -185,6 +189,8 @@ func drawRings(r record, group, rings scalar, level, rises *[4]vector) {
 }
 
 func drawMesh() {
+	drawNarrowTriangles(pickLeaves(true, func(l leaves) vector { return and(isOneShallowRing(l.rings), isShorter(l.run, width)) }))
+
 	groupRow := times(field("surveyRow"), 4*groupLevel)
 	asm.ADDQ(field("survey"), groupRow)
 	count(imm(batchSize(meshSlots)), 1, func(i scalar) {

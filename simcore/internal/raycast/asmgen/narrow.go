@@ -1,0 +1,84 @@
+package main
+
+// A narrow leaf covers at most a vector of columns. All its primitives are tried on one
+// beam at once, which spares working out a run for each.
+
+// leaves are eight entries of the leaf queue.
+type leaves struct{ leaf, run, rings vector }
+
+// isShorter finds the runs that have at most so many columns, and do not cross the seam.
+func isShorter(run vector, columns uint32) vector {
+	first, last := unpackRun(run)
+	return and(aboveInt(integer(columns), subInt(last, first)), aboveInt(toInteger(param("paddedColumns")), last))
+}
+
+// pickLeaves moves the leaves that pass a test from the queue to the picked list, and counts them.
+func pickLeaves(hasRings bool, test func(leaves) vector) (picked scalar) {
+	picked = zeroScalar()
+	total, kept := read(field("leafCount")), zeroScalar()
+	count(total, width, func(i scalar) {
+		entry := func(list string) vector { return load(at(read(field(list))).Idx(i, 4)) }
+		l := leaves{leaf: entry("leafQueue"), run: entry("leafRun")}
+		if hasRings {
+			l.rings = entry("leafRings")
+		}
+		remaining := read(total)
+		asm.SUBQ(i, remaining)
+		others, passed := signs(aboveInt(splatScalar(remaining), laneNumbers())), signs(test(l))
+		asm.ANDL(others.As32(), passed.As32())
+		asm.XORL(passed.As32(), others.As32())
+		move := func(set, end scalar, leaves, runs, rings string) {
+			order := packing(set)
+			push(leaves, end, order, l.leaf)
+			push(runs, end, order, l.run)
+			if hasRings {
+				push(rings, end, order, l.rings)
+			}
+			addCount(set, end)
+		}
+		move(passed, picked, "pickedLeaf", "pickedRun", "pickedRings")
+		move(others, kept, "leafQueue", "leafRun", "leafRings")
+	})
+	asm.MOVQ(kept, field("leafCount"))
+	return picked
+}
+
+// narrowJobs lists a job for each open column of a picked leaf, with the column as its upper half.
+// Open returns a mask for the eight columns from first on.
+func narrowJobs(open func(i, first scalar) vector) func(scalar, record) (jobs, mask vector) {
+	return func(i scalar, r record) (jobs, mask vector) {
+		run, first := at(read(field("pickedRun"))).Idx(i, 4), asm.GP64()
+		asm.MOVWLZX(run, first.As32())
+		first8, last := unpackRun(splat(run))
+		columns := addInt(first8, laneNumbers())
+		return or(shiftLeft(columns, imm(16)), splatScalar(r.offset)), notAnd(aboveInt(columns, last), open(i, first))
+	}
+}
+
+// drawColumns does those jobs two at a time, interleaved if there are registers enough.
+// Try returns the beam's depth, and the range of each primitive.
+func drawColumns(interleaved bool, try func(r record, column scalar) (mem, vector)) func(jobCount scalar) {
+	return func(jobCount scalar) {
+		// An odd job out is done twice.
+		asm.MOVL(read32(field("jobs").Idx(jobCount, 4).Offset(-4)).As32(), field("jobs").Idx(jobCount, 4))
+		count(jobCount, 2, func(i scalar) {
+			var depths [2]mem
+			var ranges [2]vector
+			do := func(n int) func() {
+				return func() {
+					job, r, column := field("jobs").Idx(i, 4).Offset(4*n), record{asm.GP64()}, asm.GP64()
+					asm.MOVWLZX(job, r.offset.As32())
+					asm.MOVWLZX(job.Offset(2), column.As32())
+					depths[n], ranges[n] = try(r, column)
+				}
+			}
+			if interleaved {
+				interleave(do(0), do(1))
+			} else {
+				do(0)()
+				do(1)()
+			}
+			keepNearest(depths, ranges)
+		})
+	}
+}
