@@ -45,12 +45,13 @@ type Status struct {
 	TickCost       time.Duration // mean wall time from one Wait's return to the next call
 }
 
-// Clock decides when each tick may run. One goroutine calls Wait; any may call the rest.
+// Clock decides when each tick may run. One goroutine calls Wait or Sleep; any may call the rest.
 type Clock struct {
 	changed chan struct{} // wakes Wait after a setting changes
 	timer   *time.Timer
 
 	mu       sync.Mutex
+	alarm    *alarm // nil until Sleep has made one
 	speed    float64
 	catchUp  time.Duration
 	paused   bool
@@ -91,6 +92,28 @@ func (c *Clock) Wait(ctx context.Context, tick time.Duration, work <-chan func()
 			do()
 		}
 	}
+}
+
+// Sleep is Wait with no work, for ticks so light that waking up is most of their cost.
+func (c *Clock) Sleep(ctx context.Context, tick time.Duration) error {
+	if c.alarm == nil { // only this goroutine sets it
+		alarm := newAlarm()
+		if alarm == nil {
+			return c.Wait(ctx, tick, nil)
+		}
+		c.mu.Lock()
+		c.alarm = alarm
+		c.mu.Unlock()
+	}
+	c.EndTick()
+	for ctx.Err() == nil {
+		delay := c.admit(tick)
+		if delay <= 0 {
+			return nil
+		}
+		c.alarm.sleep(ctx, delay)
+	}
+	return ctx.Err()
 }
 
 // EndTick says that the latest tick's work is done. Wait implies it; a caller that
@@ -174,6 +197,9 @@ func (c *Clock) change(apply func()) {
 	c.mu.Lock()
 	apply()
 	c.last = time.Time{}
+	if c.alarm != nil {
+		c.alarm.interrupt()
+	}
 	c.mu.Unlock()
 	select {
 	case c.changed <- struct{}{}:
