@@ -61,7 +61,7 @@ func runSeedcup(c *cli.Context) error {
 		if err != nil {
 			return fmt.Errorf("%w: choose another --game-port or --listen", err)
 		}
-		defer server.Close()
+		defer server.Close(c.Context)
 		return series.Run(c.App.Writer, func(match contest.Match) (contest.Result, error) {
 			return server.Play(c.Context, host, match)
 		})

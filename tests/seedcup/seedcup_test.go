@@ -5,7 +5,9 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/json"
+	"fmt"
 	"io"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/exec"
@@ -13,6 +15,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"paddock/internal/testenv"
 )
@@ -58,8 +61,9 @@ func (s *server) report(t testing.TB) (r report) {
 	return r
 }
 
-// pace plays one game by walking to and fro, and returns the number of maps that it saw.
-func pace(t testing.TB, port, name string) (maps int) {
+// pace plays one game by walking at random, and returns the number of maps that it saw.
+func pace(t testing.TB, port, name string, thinking time.Duration) (maps int) {
+	random := rand.New(rand.NewPCG(1, uint64(name[0])))
 	socket, err := net.Dial("tcp", "127.0.0.1:"+port)
 	if err != nil {
 		t.Error(err)
@@ -83,7 +87,8 @@ func pace(t testing.TB, port, name string) (maps int) {
 		if bytes.HasSuffix(buffer[:length], []byte(`"type":4}`)) {
 			return maps
 		}
-		request = `{"type":2,"data":[{"playerID":0,"actionType":1},{"playerID":0,"actionType":2}]}`
+		time.Sleep(thinking)
+		request = fmt.Sprintf(`{"type":2,"data":[{"playerID":0,"actionType":%d},{"playerID":0,"actionType":%d}]}`, random.IntN(5), random.IntN(5))
 	}
 }
 
@@ -110,7 +115,7 @@ func TestGamesFollowEachOtherUntilInterrupted(t *testing.T) {
 		var players sync.WaitGroup
 		for _, name := range []string{"ann", "bob"} {
 			players.Go(func() {
-				if pace(t, port, name) == 0 {
+				if pace(t, port, name, 0) == 0 {
 					t.Errorf("%s saw no map", name)
 				}
 			})
@@ -120,6 +125,18 @@ func TestGamesFollowEachOtherUntilInterrupted(t *testing.T) {
 	s.Stop(os.Interrupt)
 	if r := s.report(t); len(r.Matches) != 2 {
 		t.Errorf("got %s", &s.stdout)
+	}
+}
+
+func TestOpenPortDrawsAWarningEvenWithAToken(t *testing.T) {
+	if !testenv.InNamespace(t) {
+		return
+	}
+	for listen, warns := range map[string]bool{"127.0.0.1": false, "0.0.0.0": true} {
+		s := start(t, `{"port": 0}`, "--token", "secret", "--listen", listen)
+		if s.Await("waiting for players"); strings.Contains(s.Output(), "open beyond this machine") != warns {
+			t.Errorf("on %s: %s", listen, s.Output())
+		}
 	}
 }
 
@@ -137,26 +154,4 @@ func TestMistakesAreExplained(t *testing.T) {
 			t.Errorf("%+v: status %d, %s", c, status, s.Output())
 		}
 	}
-}
-
-// BenchmarkServerCPU is the whole process's CPU time for a 15 x 15 round with two players on TCP.
-func BenchmarkServerCPU(b *testing.B) {
-	const rounds = 20_000
-	var microseconds int64
-	for b.Loop() {
-		s := start(b, `{"port": 0, "game_max_round": 20000}`, "--lockstep", "--matches", "1")
-		port := s.port()
-		var players sync.WaitGroup
-		for _, name := range []string{"ann", "bob"} {
-			players.Go(func() {
-				if maps := pace(b, port, name); maps != rounds {
-					b.Errorf("%s saw %d maps", name, maps)
-				}
-			})
-		}
-		players.Wait()
-		s.report(b)
-		microseconds += (s.Cmd.ProcessState.UserTime() + s.Cmd.ProcessState.SystemTime()).Microseconds()
-	}
-	b.ReportMetric(float64(microseconds)/float64(b.N*rounds), "cpu-µs/round")
 }

@@ -24,6 +24,12 @@ type Game interface {
 	Picture() picture.Frame
 }
 
+// Glancer is a Game whose steps cost less than its picture, so it is drawn only on demand.
+type Glancer interface {
+	// Glance returns the Picture and the Time. Any goroutine may call it, also after the match.
+	Glance() (picture.Frame, time.Duration)
+}
+
 // Kind identifies a contest, and opens its matches again for a replay.
 type Kind struct {
 	Name string

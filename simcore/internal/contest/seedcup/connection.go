@@ -2,43 +2,64 @@ package seedcup
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
 	"log/slog"
 	"net"
+	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"paddock/simcore/internal/contest/seedcup/wire"
 )
 
 const (
-	// queuedPackets is how many packets wait for a player whose socket is full. Further maps are dropped.
-	queuedPackets = 16
-	// linger is how long a player gets to take its last packet and hang up. Closing with
-	// its input unread would reset the connection, which can destroy that packet.
-	linger = 3 * time.Second
-)
+	// sendBuffer, in bytes, takes the largest map at once. Left alone, the kernel would keep
+	// hundreds of stale maps for a player that lags.
+	sendBuffer = 64 << 10
 
-var packetPool = sync.Pool{New: func() any { return new([]byte) }}
+	// allowance is the bytes that a client may send for each map, before it is left unread for
+	// floodPause. It covers maxActions sent one by one, with packetCost added to each.
+	allowance  = 128 << 10
+	packetCost = 64
+	floodPause = 250 * time.Millisecond
+
+	// longestFarewell ends a connection after its game, however lively the player still is.
+	longestFarewell = 2 * time.Minute
+)
 
 // connection is one client's socket. The game never waits for it.
 type connection struct {
-	socket  *net.TCPConn
-	log     *slog.Logger
-	outbox  chan *[]byte // only the game's goroutine sends and closes
-	dropped int          // maps; belongs to the game's goroutine
+	socket *socket
+	log    *slog.Logger
+	seat   atomic.Pointer[seat] // nil until it has one
+	name   string               // under which it has asked for a seat; the lobby's mutex guards it
+	spent  atomic.Int64         // of the allowance
+	sent   chan struct{}        // closed when the last packet has been written, or has failed
+
+	mu       sync.Mutex
+	backlog  [][]byte // what the socket has not taken; flush runs while there is any, and is writing the first
+	dropped  int      // maps
+	finished time.Time
+	patience time.Duration // with silence, once finished
 }
 
-func newConnection(socket *net.TCPConn) *connection {
-	return &connection{socket: socket, log: slog.With("from", socket.RemoteAddr()), outbox: make(chan *[]byte, queuedPackets)}
+func newConnection(conn *net.TCPConn) *connection {
+	_ = conn.SetWriteBuffer(sendBuffer) // the connection works without it
+	return &connection{socket: newSocket(conn), log: slog.With("from", conn.RemoteAddr()), sent: make(chan struct{})}
 }
 
 // read hands each request to handle, until the stream ends or loses its framing.
 func (c *connection) read(handle func(wire.Request)) error {
-	reader := bufio.NewReader(c.socket)
-	var body []byte
-	for warned := false; ; {
+	var (
+		reader                     = bufio.NewReader(c.socket)
+		parser                     wire.Parser
+		body                       []byte
+		warnedOfBad, warnedOfFlood bool
+	)
+	for {
 		var err error
 		if body, err = wire.ReadBody(reader, body); err != nil {
 			if errors.Is(err, wire.ErrOversized) {
@@ -46,47 +67,90 @@ func (c *connection) read(handle func(wire.Request)) error {
 			}
 			return err
 		}
-		request, err := wire.ParseRequest(body)
-		if err == nil {
+		c.mu.Lock()
+		c.renewPatience()
+		c.mu.Unlock()
+		if request, err := parser.Parse(body); err == nil {
 			handle(request)
-		} else if !warned {
-			warned = true
+		} else if !warnedOfBad {
+			warnedOfBad = true
 			c.log.Warn("ignoring a client's bad packets", "first", err)
 		}
-	}
-}
-
-// write sends each queued packet in one call, as the clients need, until finish.
-func (c *connection) write() {
-	var err error
-	for packet := range c.outbox {
-		if err == nil {
-			_, err = c.socket.Write(*packet)
+		if c.spent.Add(int64(len(body)+packetCost)) > allowance {
+			if !warnedOfFlood {
+				warnedOfFlood = true
+				c.log.Warn("slowing down a client that sends too much", "bytes_a_round", allowance)
+			}
+			time.Sleep(floodPause)
+			c.spent.Store(0)
 		}
-		packetPool.Put(packet)
 	}
-	_ = c.socket.CloseWrite() // fails only if the player has gone already
 }
 
-// send queues the packet that encode appends, unless the player is too far behind.
-func (c *connection) send(encode func([]byte) []byte) {
-	if len(c.outbox) >= queuedPackets-1 { // the last place is kept for finish
+// send writes a map in one call, as the clients need, and does not keep it. If the socket is
+// full, only the newest map waits, so that a player that lags can catch up.
+func (c *connection) send(packet []byte) {
+	c.spent.Store(0)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch len(c.backlog) {
+	case 0:
+		if rest := c.socket.offer(packet); len(rest) > 0 {
+			c.queue(bytes.Clone(rest))
+		}
+	case 1:
+		c.queue(bytes.Clone(packet))
+	default:
+		c.backlog[1] = append(c.backlog[1][:0], packet...)
 		c.dropped++
-		return
 	}
-	packet := packetPool.Get().(*[]byte)
-	*packet = encode((*packet)[:0])
-	c.outbox <- packet
 }
 
-// finish queues a last packet, which may be empty, and starts to close the connection.
-func (c *connection) finish(packet []byte) {
+// finish sends a last packet, which may be empty. The connection then lasts until the player
+// hangs up or shows no life for patience: to close it sooner could destroy that packet.
+func (c *connection) finish(packet []byte, patience time.Duration) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	if c.dropped > 0 {
 		c.log.Warn("a player did not read all its maps", "dropped", c.dropped)
 	}
-	c.outbox <- &packet
-	close(c.outbox)
-	_ = c.socket.SetDeadline(time.Now().Add(linger)) // as in write
+	c.finished, c.patience = time.Now(), patience
+	c.renewPatience()
+	c.queue(packet)
+}
+
+func (c *connection) renewPatience() {
+	if !c.finished.IsZero() {
+		left := min(c.patience, longestFarewell-time.Since(c.finished))
+		_ = c.socket.SetDeadline(time.Now().Add(left)) // fails only if the player has gone already
+	}
+}
+
+func (c *connection) queue(packet []byte) {
+	if c.backlog = append(c.backlog, packet); len(c.backlog) == 1 {
+		go c.flush()
+	}
+}
+
+// flush writes the backlog.
+func (c *connection) flush() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for len(c.backlog) > 0 {
+		packet := c.backlog[0]
+		c.mu.Unlock()
+		_, err := c.socket.Write(packet)
+		c.mu.Lock()
+		if c.backlog = c.backlog[1:]; err == nil {
+			c.renewPatience()
+		} else if errors.Is(err, os.ErrDeadlineExceeded) {
+			c.socket.Close() // nothing may follow a part of a packet
+		}
+	}
+	if !c.finished.IsZero() {
+		_ = c.socket.CloseWrite() // as in renewPatience
+		close(c.sent)
+	}
 }
 
 // hungUp reports whether a read error means only that the client has stopped sending.

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"paddock/simcore/internal/contest"
@@ -38,8 +39,9 @@ type setup struct {
 	FirstIDs rules.IDs       `json:"first_ids"`
 }
 
-// game is a contest.Game.
+// game is a [contest.Game] and a [contest.Glancer].
 type game struct {
+	mu    sync.Mutex // keeps Glance from Step; all else only reads
 	state *rules.State
 	names []string // by seat, and distinct, unlike those on the wire
 	calls []picture.Call
@@ -76,6 +78,8 @@ func appendActions(input []byte, seat int, actions []rules.Action) []byte {
 }
 
 func (g *game) Step(input []byte) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
 	if g.state.Over() {
 		return errors.New("a round follows the end of the SeedCup game")
 	}
@@ -91,6 +95,12 @@ func (g *game) Step(input []byte) error {
 	g.state.Resolve()
 	g.closeCalls(known)
 	return nil
+}
+
+func (g *game) Glance() (picture.Frame, time.Duration) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.Picture(), g.Time()
 }
 
 func (g *game) Time() time.Duration { return time.Duration(g.state.Round) * g.period() }

@@ -3,6 +3,7 @@ package seedcup
 import (
 	"bytes"
 	"encoding/json"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"testing"
@@ -56,7 +57,7 @@ func botMatch(t testing.TB, stage string, seed uint64) *tape {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer server.Close()
+	defer server.Close(t.Context())
 	recorded := new(tape)
 	host := &contest.Host{Clock: clock.New(clock.Max), Watchers: []contest.Watcher{recorded}}
 	if _, err := server.Play(t.Context(), host, contest.Match{Number: 1, Seed: seed}); err != nil {
@@ -90,23 +91,88 @@ func TestPictureShowsTheMatchInsideTheField(t *testing.T) {
 	}
 }
 
-// FuzzReplay checks that a damaged recording gives errors, never a crash.
+// FuzzReplay checks that a damaged setup gives errors, never a crash.
 func FuzzReplay(f *testing.F) {
-	settings := rules.Stock()
-	settings.Size = 5
-	sound, _ := json.Marshal(setup{Version: setupVersion, Settings: settings, Entrants: make([]rules.Entrant, 2)})
-	f.Add(sound, []byte{0, 5, 1, 2, 0, 200})
-	f.Add(sound, []byte{2, 1})
+	for _, file := range []string{`{"map_size": 5}`, `{"map_size": 7, "player_num": 4, "mud_random": 75}`, smallGame} {
+		config, _ := Preset("")
+		if _, err := config.parse([]byte(file)); err != nil {
+			f.Fatal(err)
+		}
+		entrants := []rules.Entrant{{Name: "ann", Start: 1}, {Name: "ann"}, {Start: 2}, {Start: 3}}[:config.Players]
+		sound, _ := json.Marshal(setup{Version: setupVersion, Seed: 9, Settings: config.Settings, Entrants: entrants, FirstIDs: rules.IDs{Player: 2}})
+		f.Add(sound, []byte{0, 5, 1, 2, 0, 200})
+		f.Add(sound, []byte{4, 1})
+	}
 	f.Add([]byte(`{"version":1}`), []byte{0})
 	f.Fuzz(func(t *testing.T, setup, input []byte) {
 		game, err := Kind.Open(setup)
-		for round := 0; err == nil && round < 10; round++ {
-			if _, err := json.Marshal([]any{game.Field(), game.Picture()}); err != nil {
-				t.Fatal(err)
-			}
-			err = game.Step(input)
+		if err != nil {
+			return
+		}
+		for round := 0; round < 10 && game.Step(input) == nil; round++ {
+			game.Hash()
+		}
+		if _, err := json.Marshal([]any{game.Field(), game.Picture()}); err != nil || game.Time() < 0 {
+			t.Fatal(err, game.Time())
 		}
 	})
+}
+
+// itemMap has every item beside a start, so that a few actions reach every rule.
+const itemMap = `[["0","g","a","f","1"], ["b","9","_","9","g"], ["_","_","6","_","_"], ["d","9","_","9","a"], ["2","c","6","e","3"]]`
+
+// FuzzPlay plays a script, in which each byte is a seat and an action or else the end of a round.
+// The encoder that follows the game must always agree with a new one, which writes every cell.
+func FuzzPlay(f *testing.F) {
+	random := rand.NewChaCha8([32]byte{})
+	for seed := range uint64(20) {
+		script := make([]byte, 400)
+		_, _ = random.Read(script)
+		f.Add(seed, script)
+	}
+	f.Fuzz(func(t *testing.T, seed uint64, script []byte) {
+		config, _ := Preset("")
+		board := []string{`"custom_map": ` + itemMap, `"map_size": 7, "potion_probability": 100`}[seed%2]
+		if _, err := config.parse([]byte(`{"player_num": 4, "player_hp": 3, "shield_time": 3, "bomb_time": 3, ` + board + `}`)); err != nil {
+			t.Fatal(err)
+		}
+		g, err := setup{Version: setupVersion, Seed: seed, Settings: config.Settings, Entrants: []rules.Entrant{{}, {Start: 1}, {Start: 2}, {Start: 3}}}.open()
+		if err != nil {
+			t.Fatal(err)
+		}
+		var input []byte
+		following := wire.NewEncoder(g.state)
+		for _, b := range script {
+			if action := b % 8; action <= 6 {
+				input = append(input, b/8%4, action)
+				continue
+			}
+			if err := g.Step(input); err != nil || g.state.Over() {
+				break
+			}
+			input = input[:0]
+			checkBoard(t, g.state)
+			receiver := g.state.Players[b/8%4]
+			if got, want := following.Map(receiver), wire.NewEncoder(g.state).Map(receiver); !bytes.Equal(got, want) {
+				t.Fatalf("round %d:\n got %q\nwant %q", g.state.Round, got, want)
+			}
+		}
+		g.Picture()
+	})
+}
+
+func checkBoard(t *testing.T, s *rules.State) {
+	bombs := map[*rules.Player]int{}
+	for _, bomb := range s.Bombs {
+		if bombs[bomb.Owner]++; s.At(bomb.At).Bomb != bomb || s.At(bomb.At).Block != rules.NoBlock {
+			t.Fatalf("round %d: bomb %+v is in cell %+v", s.Round, bomb, s.At(bomb.At))
+		}
+	}
+	for _, p := range s.Players {
+		if p.BombsOut != bombs[p] || p.BombsOut > p.MaxBombs || p.HP < 0 || s.At(p.At).Block != rules.NoBlock {
+			t.Fatalf("round %d: player %+v has %d bombs out, in cell %+v", s.Round, p, bombs[p], s.At(p.At))
+		}
+	}
 }
 
 // BenchmarkRound is a 15 x 15 round without the sockets: rules and both players' packets, over whole games.
@@ -115,7 +181,6 @@ func BenchmarkRound(b *testing.B) {
 	var (
 		g       *game
 		encoder *wire.Encoder
-		packet  []byte
 	)
 	for b.Loop() {
 		if g == nil || g.state.Over() {
@@ -127,7 +192,7 @@ func BenchmarkRound(b *testing.B) {
 			b.Fatal(err)
 		}
 		for _, p := range g.state.Players {
-			packet = encoder.AppendMap(packet[:0], p)
+			encoder.Map(p)
 		}
 	}
 }

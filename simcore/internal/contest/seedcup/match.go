@@ -14,7 +14,12 @@ import (
 	"paddock/simcore/internal/contest/seedcup/wire"
 )
 
-const botName = "builtin"
+const (
+	botName = "builtin"
+	// After GameOver, a player may be silent this long before its connection is closed.
+	promptPatience  = 3 * time.Second
+	laggardPatience = 10 * time.Second
+)
 
 // match is one game being played.
 type match struct {
@@ -50,10 +55,8 @@ func (s *Server) Play(ctx context.Context, host *contest.Host, place contest.Mat
 		slog.Error("cannot write result_path", "cause", err)
 	}
 	s.nextIDs = m.state.Next
-	s.openTable()
-	for _, seat := range t.seats {
-		seat.conn.finish(m.encoder.AppendGameOver(nil))
-	}
+	s.lobby.openTable()
+	m.sendGameOver()
 	return m.result(start.Entrants), nil
 }
 
@@ -111,6 +114,7 @@ func (m *match) run(ctx context.Context, firstDelay time.Duration) error {
 		}
 	}
 	deadline := time.NewTimer(m.options.Deadline)
+	deadline.Stop() // until a round needs it
 	defer deadline.Stop()
 	for length := max(m.period(), firstDelay-time.Since(m.table.opened)); ; length = m.period() {
 		if m.options.Lockstep {
@@ -120,7 +124,7 @@ func (m *match) run(ctx context.Context, firstDelay time.Duration) error {
 				return err
 			}
 		}
-		if err := m.host.Wait(ctx, length); err != nil {
+		if err := m.host.Clock.Sleep(ctx, length); err != nil {
 			return err
 		}
 		if err := m.host.Step(m.input()); err != nil || m.state.Over() {
@@ -161,8 +165,18 @@ func (m *match) sendMaps() {
 	for turn := range seats {
 		seat := seats[(turn+m.state.Round)%len(seats)] // nobody always hears first
 		if player := m.state.Players[seat.number]; m.table.expectAnswer(seat, player.Alive(), m.options.Lockstep) {
-			seat.conn.send(func(out []byte) []byte { return m.encoder.AppendMap(out, player) })
+			seat.conn.send(m.encoder.Map(player))
 		}
+	}
+}
+
+func (m *match) sendGameOver() {
+	for _, seat := range m.table.seats {
+		patience := promptPatience
+		if m.table.lags(seat) {
+			patience = max(laggardPatience, m.options.Deadline)
+		}
+		seat.conn.finish(m.encoder.GameOver(), patience)
 	}
 }
 

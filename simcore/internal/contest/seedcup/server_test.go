@@ -52,7 +52,7 @@ func openVenue(t *testing.T, file string, options Options) *venue {
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(server.Close)
+	t.Cleanup(func() { server.Close(t.Context()) })
 	v := &venue{Server: server, t: t}
 	v.host = &contest.Host{Clock: clock.New(clock.Max), Watchers: []contest.Watcher{&v.tape}}
 	return v
@@ -94,7 +94,7 @@ func (v *venue) dial() client {
 }
 
 func (v *venue) join(name string) client {
-	table, c := v.table.Load(), v.dial()
+	table, c := v.lobby.table.Load(), v.dial()
 	c.send(hello(name))
 	testenv.Eventually(v.t, name+" to be seated", func() bool {
 		table.mu.Lock()
@@ -232,7 +232,7 @@ func TestRefusedAndIdleClientsHearNothingAndHarmNobody(t *testing.T) {
 	options.Bots = 1
 	v := openVenue(t, smallGame, options)
 	finish := v.play(1)
-	for range maxSeatless + 5 {
+	for range roomSize + 5 {
 		v.dial()
 	}
 	cheat := v.dial()
@@ -250,6 +250,93 @@ func TestRefusedAndIdleClientsHearNothingAndHarmNobody(t *testing.T) {
 	}
 }
 
+func TestThoseWhoComeInMidGameAreSeatedInTheNext(t *testing.T) {
+	options := lockstep
+	options.Bots = 1
+	v := openVenue(t, smallGame, options)
+	queued := func(want int) {
+		testenv.Eventually(t, "the queue to change", func() bool {
+			v.lobby.mu.Lock()
+			defer v.lobby.mu.Unlock()
+			return len(v.lobby.queueing) == want
+		})
+	}
+	finish := v.play(1)
+	clients := []client{v.join("ann")}
+	for i, name := range []string{"impatient", "bob", "cat"} {
+		clients = append(clients, v.dial())
+		clients[i+1].send(hello(name), moves("B"))
+		queued(i + 1)
+	}
+	clients[1].Close()
+	queued(2)
+	for game, name := range []string{"ann", "bob", "cat"} {
+		if game > 0 {
+			finish = v.play(game + 1)
+		}
+		idle(clients[[]int{0, 2, 3}[game]])
+		if got := finish().Entries[0].Name; got != name || len(v.tape.inputs[0]) > 0 {
+			t.Errorf("game %d was played by %s, and began with the actions %v", game+1, got, v.tape.inputs[0])
+		}
+	}
+}
+
+// pair returns both ends of a connection, and a channel that closes when the core stops reading.
+func pair(t *testing.T, handle func(wire.Request)) (*connection, client, <-chan struct{}) {
+	listener, err := contest.Listen("127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+	player := (&venue{Server: &Server{listener: listener}, t: t}).dial()
+	socket, err := listener.AcceptTCP()
+	if err != nil {
+		t.Fatal(err)
+	}
+	conn, ended := newConnection(socket), make(chan struct{})
+	go func() {
+		defer close(ended)
+		_ = conn.read(handle)
+	}()
+	t.Cleanup(func() {
+		socket.Close()
+		<-ended
+	})
+	return conn, player, ended
+}
+
+func TestEachLateAnswerBuysTimeToReachGameOver(t *testing.T) {
+	conn, player, ended := pair(t, func(wire.Request) {})
+	conn.finish(framed(`{"type":4}`), testenv.Patience)
+	<-conn.sent
+	conn.mu.Lock()
+	conn.patience = time.Millisecond // so that the renewal shows
+	conn.mu.Unlock()
+	player.send(moves(""))
+	select {
+	case <-ended:
+	case <-time.After(testenv.Patience / 2):
+		t.Error("the answer did not move the deadline")
+	}
+	if last := player.receive(); last.Type != 4 {
+		t.Errorf("got %+v", last)
+	}
+}
+
+func TestFloodIsReadSlowly(t *testing.T) {
+	const bursts = 2
+	packet := moves("W")
+	packets := bursts*allowance/(len(packet)-8+packetCost) + 2*bursts
+	handled := 0
+	_, player, ended := pair(t, func(wire.Request) { handled++ })
+	start := time.Now()
+	player.send(bytes.Repeat(packet, packets))
+	player.Close()
+	if <-ended; handled != packets || time.Since(start) < bursts*floodPause {
+		t.Errorf("%d of %d packets were read in %v", handled, packets, time.Since(start))
+	}
+}
+
 func TestPlayerThatNeverReadsOrAnswersHoldsUpNobody(t *testing.T) {
 	for _, options := range []Options{{}, {Lockstep: true, Deadline: time.Microsecond}} {
 		// 200 maps of 45 kB overflow any socket's buffers.
@@ -263,6 +350,14 @@ func TestPlayerThatNeverReadsOrAnswersHoldsUpNobody(t *testing.T) {
 		if err != nil || !bytes.HasSuffix(all, []byte(`"type":4}`)) {
 			t.Errorf("the end of the game did not arrive: %v", err)
 		}
+		if len(all) > 1<<20 || !bytes.Contains(all, []byte(`"round":200}`)) {
+			t.Errorf("%d bytes were kept: want few, and the newest map among them", len(all))
+		}
+		for stream := bytes.NewReader(all); stream.Len() > 0; {
+			if body, err := wire.ReadBody(stream, nil); err != nil || !json.Valid(body) {
+				t.Fatalf("a packet is broken: %v", err)
+			}
+		}
 		bob.Close()
 	}
 }
@@ -271,7 +366,7 @@ func TestTimedRoundTakesActionsInOrderOfArrival(t *testing.T) {
 	v := openVenue(t, smallGame, Options{})
 	v.host.Clock.SetPaused(true)
 	finish := v.play(1)
-	table := v.table.Load()
+	table := v.lobby.table.Load()
 	ann, bob := v.join("ann"), v.join("bob")
 	for i, step := range []struct {
 		who     client
@@ -295,7 +390,8 @@ func TestTimedRoundTakesActionsInOrderOfArrival(t *testing.T) {
 
 func TestLateAnswerDoesNotStandInForTheNext(t *testing.T) {
 	table := newTable(1)
-	s, _ := table.join("ann", nil)
+	table.join(&connection{name: "ann"})
+	s := table.seats[0]
 	table.expectAnswer(s, true, true)
 	table.giveUpWaiting()
 	table.takeActions(nil)

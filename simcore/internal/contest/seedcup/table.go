@@ -2,7 +2,6 @@ package seedcup
 
 import (
 	"context"
-	"errors"
 	"log/slog"
 	"slices"
 	"sync"
@@ -28,6 +27,7 @@ type table struct {
 
 // seat is an outside player. Its table's mutex guards the fields that change.
 type seat struct {
+	table  *table
 	number int
 	name   string
 	conn   *connection
@@ -48,17 +48,19 @@ func newTable(places int) *table {
 	return t
 }
 
-func (t *table) join(name string, conn *connection) (*seat, error) {
+// join gives conn a seat, and reports whether one was free.
+func (t *table) join(conn *connection) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if len(t.seats) == t.places {
-		return nil, errors.New("the game is full; connect again when it is over")
+		return false
 	}
-	s := &seat{number: len(t.seats), name: name, conn: conn}
+	s := &seat{table: t, number: len(t.seats), name: conn.name, conn: conn}
+	conn.seat.Store(s)
 	if t.seats = append(t.seats, s); len(t.seats) == t.places {
 		close(t.full)
 	}
-	return s, nil
+	return true
 }
 
 // close refuses further players, and returns those who have a seat.
@@ -111,6 +113,13 @@ func (t *table) expectAnswer(s *seat, alive, oneInFlight bool) bool {
 	}
 	s.owed++
 	return true
+}
+
+// lags reports whether s has maps left to answer.
+func (t *table) lags(s *seat) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return s.owed > 0
 }
 
 // awaitAnswers returns when every living player has answered all its maps, or at the deadline.

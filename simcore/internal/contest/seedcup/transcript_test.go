@@ -69,7 +69,7 @@ func replayTranscript(t *testing.T, lines []transcriptLine) *game {
 	}
 	start := setup{Version: setupVersion, Settings: config.Settings}
 	for seat, line := range lines[1 : 1+config.Players] {
-		request, _ := wire.ParseRequest(line.Body)
+		request, _ := new(wire.Parser).Parse(line.Body)
 		start.Entrants = append(start.Entrants, rules.Entrant{Name: request.Name, Start: seat})
 	}
 	g, err := start.open()
@@ -83,7 +83,7 @@ func replayTranscript(t *testing.T, lines []transcriptLine) *game {
 	var input []byte
 	for _, line := range lines[1+config.Players:] {
 		if line.Dir == "c2s" {
-			request, err := wire.ParseRequest(line.Body)
+			request, err := new(wire.Parser).Parse(line.Body)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -94,9 +94,9 @@ func replayTranscript(t *testing.T, lines []transcriptLine) *game {
 			t.Fatal(err)
 		}
 		input = nil
-		got := encoder.AppendMap(nil, g.state.Players[0])
+		got := encoder.Map(g.state.Players[0])
 		if g.state.Over() {
-			got = encoder.AppendGameOver(nil)
+			got = encoder.GameOver()
 		}
 		if want := append(binary.LittleEndian.AppendUint64(nil, uint64(line.Len)), line.Body...); !bytes.Equal(got, want) {
 			t.Fatalf("game %d, round %d:\ngot  %s\nwant %s", line.Game, g.state.Round, got, want)

@@ -50,8 +50,7 @@ type Request struct {
 	Actions []rules.Action
 }
 
-// ParseRequest reads a packet's body. The result does not refer to body.
-func ParseRequest(body []byte) (Request, error) {
+func parseRequest(body []byte) (Request, error) {
 	var packet struct {
 		Type int             `json:"type"`
 		Data json.RawMessage `json:"data"`

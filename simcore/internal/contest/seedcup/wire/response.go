@@ -4,22 +4,31 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strconv"
 
 	"paddock/simcore/internal/contest/seedcup/rules"
 )
 
-// Encoder writes one game's packets byte for byte as the original does: compact,
-// with keys in alphabetical order. It appends text directly, because the map is nearly
-// all of a round's cost.
+const mapHead = `{"data":{"map":[`
+
+// Encoder writes one game's packets byte for byte as the original does: compact, with keys
+// in alphabetical order. It keeps one map packet, and rewrites only the cells that change.
 type Encoder struct {
-	state     *rules.State
-	players   []namedPlayer
-	cellTails []string // each cell's text after its objects
-	board     []byte   // the part of the map packet that all receivers share
-	round     int      // that board was written for
+	state    *rules.State
+	players  []namedPlayer
+	packet   []byte
+	cellsEnd int // in packet; what follows differs between receivers
+	cells    []writtenCell
+	round    int // that the cells were written for
+	scratch  []byte
+}
+
+// writtenCell is what the packet shows of a cell.
+type writtenCell struct {
+	rules.Cell
+	length  int32 // of its text
+	settled bool  // it holds no player or bomb, so its text lasts as long as Cell does
 }
 
 type namedPlayer struct {
@@ -29,7 +38,8 @@ type namedPlayer struct {
 
 // NewEncoder returns an encoder that follows state.
 func NewEncoder(state *rules.State) *Encoder {
-	e := &Encoder{state: state, round: -1}
+	e := &Encoder{state: state, round: -1, cells: make([]writtenCell, len(state.Cells))}
+	e.packet = append(make([]byte, prefixSize), mapHead...)
 	for _, p := range state.Players {
 		var name bytes.Buffer
 		quoter := json.NewEncoder(&name)
@@ -37,32 +47,24 @@ func NewEncoder(state *rules.State) *Encoder {
 		_ = quoter.Encode(p.Name) // a string always encodes
 		e.players = append(e.players, namedPlayer{p, bytes.TrimSpace(name.Bytes())})
 	}
-	for i := range state.Cells {
-		at := state.Point(i)
-		e.cellTails = append(e.cellTails, fmt.Sprintf(`],"x":%d,"y":%d},`, at.X, at.Y))
-	}
 	return e
 }
 
-// AppendMap appends the packet, prefix included, that shows a player the round just resolved.
-func (e *Encoder) AppendMap(out []byte, receiver *rules.Player) []byte {
+// Map returns the packet, prefix included, that shows a player the round just resolved.
+// It is valid until the next call.
+func (e *Encoder) Map(receiver *rules.Player) []byte {
 	if e.round != e.state.Round {
-		e.board, e.round = e.appendCells(e.board[:0]), e.state.Round
+		e.round = e.state.Round
+		e.updateCells()
 	}
-	start := len(out)
-	out = append(out, make([]byte, prefixSize)...)
-	out = append(out, `{"data":{"map":[`...)
-	out = append(out, e.board...)
-	out = appendInt(out, `],"player_id":`, receiver.ID)
-	out = appendInt(out, `,"round":`, e.state.Round)
-	return sealed(append(out, `},"type":3}`...), start)
+	e.packet = appendInt(e.packet[:e.cellsEnd], `],"player_id":`, receiver.ID)
+	e.packet = append(appendInt(e.packet, `,"round":`, e.round), `},"type":3}`...)
+	return sealed(e.packet)
 }
 
-// AppendGameOver appends the packet, prefix included, that ends the game.
-func (e *Encoder) AppendGameOver(out []byte) []byte {
-	start := len(out)
-	out = append(out, make([]byte, prefixSize)...)
-	out = append(out, `{"data":{"scores":[`...)
+// GameOver returns the packet, prefix included, that ends the game.
+func (e *Encoder) GameOver() []byte {
+	out := append(make([]byte, prefixSize), `{"data":{"scores":[`...)
 	for _, p := range e.state.Players {
 		out = appendInt(out, `{"player_id":`, p.ID)
 		out = append(appendInt(out, `,"score":`, p.Score), "},"...)
@@ -71,38 +73,55 @@ func (e *Encoder) AppendGameOver(out []byte) []byte {
 	for _, p := range e.state.Winners {
 		out = append(appendInt(out, "", p.ID), ',')
 	}
-	return sealed(append(trimComma(out), `]},"type":4}`...), start)
+	return sealed(append(trimComma(out), `]},"type":4}`...))
 }
 
-func (e *Encoder) appendCells(out []byte) []byte {
+func (e *Encoder) updateCells() {
 	// In a shared cell the original lists the latest to arrive first.
 	slices.SortFunc(e.players, func(a, b namedPlayer) int { return b.Arrival - a.Arrival })
-	var hasPlayer [rules.MaxSize * rules.MaxSize]bool
-	for _, p := range e.state.Players {
-		hasPlayer[e.state.Index(p.At)] = true
+	e.unsettlePlayers()
+	at := prefixSize + len(mapHead)
+	for i := range e.cells {
+		written, cell := &e.cells[i], &e.state.Cells[i]
+		if !written.settled || written.Cell != *cell {
+			e.scratch = e.appendCell(e.scratch[:0], i)
+			e.packet = slices.Replace(e.packet, at, at+int(written.length), e.scratch...)
+			*written = writtenCell{*cell, int32(len(e.scratch)), cell.Bomb == nil}
+		}
+		at += int(written.length)
 	}
-	for i := range e.state.Cells {
-		cell := &e.state.Cells[i]
-		out = append(appendInt(out, `{"last_bomb_round":`, cell.LastBlast), `,"objs":[`...)
-		if hasPlayer[i] {
-			out = e.appendPlayers(out, e.state.Point(i))
-		}
-		if bomb := cell.Bomb; bomb != nil {
-			out = appendInt(out, `{"property":{"bomb_id":`, bomb.ID)
-			out = appendInt(out, `,"bomb_range":`, bomb.Range)
-			out = appendInt(out, `,"bomb_status":`, int(bomb.Motion))
-			out = append(appendInt(out, `,"player_id":`, bomb.Owner.ID), `},"type":2},`...)
-		}
-		if cell.Block != rules.NoBlock {
-			out = append(appendInt(out, `{"property":{"block_id":`, cell.BlockID), `,"removable":`...)
-			out = append(strconv.AppendBool(out, cell.Block == rules.Mud), `},"type":3},`...)
-		}
-		if cell.Item != rules.NoItem {
-			out = append(appendInt(out, `{"property":{"item_type":`, int(cell.Item)), `},"type":4},`...)
-		}
-		out = append(trimComma(out), e.cellTails[i]...)
+	e.unsettlePlayers() // for when they have moved on
+	e.cellsEnd = at
+}
+
+func (e *Encoder) unsettlePlayers() {
+	for _, p := range e.players {
+		e.cells[e.state.Index(p.At)].settled = false
 	}
-	return trimComma(out)
+}
+
+func (e *Encoder) appendCell(out []byte, i int) []byte {
+	if i > 0 {
+		out = append(out, ',')
+	}
+	cell, at := &e.state.Cells[i], e.state.Point(i)
+	out = append(appendInt(out, `{"last_bomb_round":`, cell.LastBlast), `,"objs":[`...)
+	out = e.appendPlayers(out, at)
+	if bomb := cell.Bomb; bomb != nil {
+		out = appendInt(out, `{"property":{"bomb_id":`, bomb.ID)
+		out = appendInt(out, `,"bomb_range":`, bomb.Range)
+		out = appendInt(out, `,"bomb_status":`, int(bomb.Motion))
+		out = append(appendInt(out, `,"player_id":`, bomb.Owner.ID), `},"type":2},`...)
+	}
+	if cell.Block != rules.NoBlock {
+		out = append(appendInt(out, `{"property":{"block_id":`, cell.BlockID), `,"removable":`...)
+		out = append(strconv.AppendBool(out, cell.Block == rules.Mud), `},"type":3},`...)
+	}
+	if cell.Item != rules.NoItem {
+		out = append(appendInt(out, `{"property":{"item_type":`, int(cell.Item)), `},"type":4},`...)
+	}
+	out = appendInt(trimComma(out), `],"x":`, at.X)
+	return append(appendInt(out, `,"y":`, at.Y), '}')
 }
 
 func (e *Encoder) appendPlayers(out []byte, at rules.Point) []byte {
@@ -136,8 +155,8 @@ func trimComma(out []byte) []byte {
 	return out
 }
 
-// sealed fills in the prefix of the packet that begins at start.
-func sealed(out []byte, start int) []byte {
-	binary.LittleEndian.PutUint64(out[start:], uint64(len(out)-start-prefixSize))
-	return out
+// sealed fills in a packet's prefix.
+func sealed(packet []byte) []byte {
+	binary.LittleEndian.PutUint64(packet, uint64(len(packet)-prefixSize))
+	return packet
 }

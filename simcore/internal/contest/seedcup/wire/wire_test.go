@@ -36,7 +36,7 @@ var requests = map[string]*Request{ // nil means refused
 
 func TestParseRequest(t *testing.T) {
 	for body, want := range requests {
-		got, err := ParseRequest([]byte(body))
+		got, err := parseRequest([]byte(body))
 		if (err != nil) != (want == nil) || want != nil && !cmp.Equal(got, *want) {
 			t.Errorf("%s: got %+v, %v; want %+v", body, got, err, want)
 		}
@@ -62,7 +62,7 @@ func TestLargestMapFitsTheClientsBuffer(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	body, err := ReadBody(bytes.NewReader(NewEncoder(state).AppendMap(nil, state.Players[0])), nil)
+	body, err := ReadBody(bytes.NewReader(NewEncoder(state).Map(state.Players[0])), nil)
 	if err != nil || !json.Valid(body) {
 		t.Errorf("got %v and %.200s", err, body)
 	}
@@ -72,12 +72,14 @@ func TestLargestMapFitsTheClientsBuffer(t *testing.T) {
 // whatever is accepted is safe to play and to send on.
 func FuzzStream(f *testing.F) {
 	for body := range requests {
+		f.Add([]byte(body))
 		f.Add(append(framed(body), framed(body)...))
 	}
 	f.Add(framed(`{"type":1,"data":{"player_name":"` + strings.Repeat("种", 100) + `"}}`))
 	readAll := func(r io.Reader) (list []Request) {
+		var parser Parser
 		for body, err := ReadBody(r, nil); err == nil; body, err = ReadBody(r, body) {
-			if request, err := ParseRequest(body); err == nil {
+			if request, err := parser.Parse(body); err == nil {
 				list = append(list, request)
 			}
 		}
@@ -88,7 +90,11 @@ func FuzzStream(f *testing.F) {
 		if diff := cmp.Diff(whole, readAll(iotest.OneByteReader(bytes.NewReader(stream)))); diff != "" {
 			t.Fatal(diff)
 		}
-		for _, request := range append(whole, readAll(bytes.NewReader(framed(string(stream))))...) {
+		twice := readAll(bytes.NewReader(bytes.Repeat(framed(string(stream)), 2)))
+		if len(twice) > 0 && !cmp.Equal(twice[0], twice[1]) {
+			t.Fatalf("one body meant %+v", twice)
+		}
+		for _, request := range append(whole, twice...) {
 			if len(request.Name) > maxName || !utf8.ValidString(request.Name) {
 				t.Fatalf("name %q", request.Name)
 			}
@@ -110,7 +116,7 @@ func TestSharedCellListsTheLatestArrivalFirst(t *testing.T) {
 	}
 	state.Act(state.Players[0], rules.Right)
 	state.Act(state.Players[1], rules.Left)
-	packet := string(NewEncoder(state).AppendMap(nil, state.Players[0]))
+	packet := string(NewEncoder(state).Map(state.Players[0]))
 	if _, rest, _ := strings.Cut(packet, `"late"`); !strings.Contains(rest, `"early"`) {
 		t.Errorf("got %s", packet)
 	}
