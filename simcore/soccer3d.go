@@ -86,7 +86,7 @@ func runSoccer3d(c *cli.Context) error {
 
 func listenSoccer3d(c *cli.Context, portFlag string) (net.Listener, error) {
 	address := net.JoinHostPort(cmp.Or(c.String("host"), c.String("listen")), strconv.Itoa(c.Int(portFlag)))
-	listener, err := net.Listen("tcp", address)
+	listener, err := contest.Listen(address)
 	if err != nil {
 		return nil, fmt.Errorf("--%s: %w: choose a free port, and a --host that this machine has", portFlag, err)
 	}

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"paddock/simcore/internal/contest/soccer3d/monitor"
 )
 
 // script drives a game without sockets.
@@ -154,19 +156,68 @@ func TestVisionCadenceAndAntsHaveNoSpeech(t *testing.T) {
 }
 
 // FuzzStep sends one text as every kind of message, and wants the match to go on.
+// FuzzStep has agents and a monitor say the lines of a script in turn, a cycle each.
 func FuzzStep(f *testing.F) {
 	f.Add("(beam 1e308 -1e308 1e308)(he1 1e308 1e308 1e308 -1e308 1e308)(l1e1 9 9 1e308 1e308 0)")
 	f.Add("(agent (unum 1)(team Left)(move3d 0 0 -9 1e308 1e308 1e308 1e308))(ball (pos 0 0 -1)(vel 1e9 0 0))(kickOff)")
-	f.Fuzz(func(t *testing.T, message string) {
-		s := newScript(t, func(setup *Setup) { setup.Fouls = true })
+	f.Add("(init K1 Red 2)\n(SPK say 100 aGVsbG8=)(beam -1 0 90)\n(kickOff Left)\n(dropBall)(ball (pos 27.4 0 0.2)(vel 20 0 0))")
+	f.Add("(dropBall)\n(agent (unum 1)(team Red)(move 0 0 0.5 90))(agent (unum 1)(team Blue)(pos 0 0 0.6))\n(ball (pos 3 19 0.2))")
+	f.Fuzz(func(t *testing.T, text string) {
+		s := newScript(t, func(setup *Setup) { setup.Fouls, setup.Vision.Noise, setup.Vision.Occlusion = true, true, true })
 		s.join("T1 Blue 1", "ant Red 1")
-		s.input.Join(3, []byte(message))
-		s.act(1, message)
-		s.act(2, message)
-		s.monitor(message)
-		s.run(3)
-		if _, err := json.Marshal(s.Picture()); err != nil {
-			t.Error(err)
+		stream, lines := s.Stream(), strings.Split(text, "\n")
+		for _, message := range lines[:min(len(lines), 6)] {
+			s.input.Join(3, []byte(message))
+			s.act(1, message)
+			s.act(2, message)
+			s.monitor(message)
+			s.run(2)
+			s.checkOutput(stream)
 		}
 	})
+}
+
+// FuzzReplay checks that a damaged recording gives errors, never a crash.
+func FuzzReplay(f *testing.F) {
+	var first, second Input
+	first.Join(1, []byte("(init ant Blue 1)"))
+	first.Join(2, []byte("(init ant Red 1)"))
+	first.Press("drop-ball")
+	second.Act(1, []byte("(l1e1 20 0 5 1 0)(beam -1 2 3)"))
+	second.Leave(2)
+	second.Join(1, []byte("(init ant Red 2)"))
+	second.Command([]byte("(kickOff)(ball (pos 7.2 0 0.2))"))
+	for _, book := range []string{"ssim", "hl_adult_2025"} {
+		setup := DefaultSetup()
+		setup.Rules, setup.Fouls, setup.AutoPlayers, setup.HalfTime = book, true, 1, 0.04
+		encoded, _ := setup.encode()
+		f.Add(encoded, []byte(first), []byte(second))
+	}
+	f.Fuzz(func(t *testing.T, setup, first, second []byte) {
+		game, err := Kind.Open(setup)
+		if err != nil {
+			return
+		}
+		s := &script{Game: game.(*Game), t: t}
+		defer s.Close()
+		for _, input := range [][]byte{first, second, nil, second} {
+			if s.Step(input) != nil {
+				return
+			}
+			s.Hash()
+		}
+		s.checkOutput(s.Stream())
+	})
+}
+
+// checkOutput fails if a viewer, a monitor or an agent would be sent what it cannot read.
+func (s *script) checkOutput(stream *monitor.Stream) {
+	if _, err := json.Marshal([]any{s.Field(), s.Picture()}); err != nil {
+		s.t.Error(err)
+	}
+	for _, text := range []string{string(stream.Append(nil, s.Snapshot(), false)), s.frame(1), s.frame(2)} {
+		if strings.Count(text, "(") != strings.Count(text, ")") {
+			s.t.Errorf("the brackets do not match in %s", text)
+		}
+	}
 }

@@ -11,8 +11,12 @@ import (
 	"paddock/simcore/internal/contest/soccer3d/wire"
 )
 
-// inboxSize is how many of an agent's messages wait for the match. TCP holds back the rest.
-const inboxSize = 64
+const (
+	// inboxSize is how many of an agent's messages wait for the match. TCP holds back the rest.
+	inboxSize = 64
+	// initPatience is how long a connection may hold a place without asking to join.
+	initPatience = 30 * time.Second
+)
 
 // agent is a connection to the agent port.
 type agent struct {
@@ -36,7 +40,9 @@ type agents struct {
 }
 
 func (as *agents) serve(p *peer) {
+	_ = p.conn.SetReadDeadline(time.Now().Add(initPatience)) // fails only when the read will too
 	first, ok := p.read()
+	_ = p.conn.SetReadDeadline(time.Time{})
 	a := &agent{peer: p, init: first, inbox: make(chan []byte, inboxSize)}
 	defer close(a.inbox)
 	for ok = ok && pass(p, as.arrivals, a); ok; {
@@ -75,10 +81,10 @@ func (as *agents) admit(game *soccer3d.Game) {
 	as.joining = nil
 }
 
-// collectActions adds every message that has come, without waiting.
+// collectActions adds the messages that have come, up to each agent's share, without waiting.
 func (as *agents) collectActions(input *soccer3d.Input) {
 	as.playing = slices.DeleteFunc(as.playing, func(a *agent) bool {
-		for range inboxSize {
+		for taken, start := 0, len(*input); taken < inboxSize && len(*input)-start < cycleShare; taken++ {
 			select {
 			case message, open := <-a.inbox:
 				if !a.contribute(input, message, open) {

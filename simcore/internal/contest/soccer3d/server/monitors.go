@@ -43,7 +43,7 @@ func (ms *monitors) serve(p *peer) {
 
 // collect adds the commands that have come to input, and notes who came and went.
 func (ms *monitors) collect(input *soccer3d.Input) {
-	for range len(ms.commands) {
+	for left, start := len(ms.commands), len(*input); left > 0 && len(*input)-start < cycleShare; left-- {
 		input.Command(<-ms.commands)
 	}
 	for range len(ms.arrivals) {

@@ -21,6 +21,9 @@ const (
 	defaultPatience = 5 * time.Second
 	// backlog is how many newcomers or commands one cycle takes. The rest wait for the next.
 	backlog = 256
+	// cycleShare is the bytes after which a cycle takes no more from an agent, or from the
+	// monitors together, so that a flood can neither slow the match nor swell its recording much.
+	cycleShare = 16 << 10
 	// timerSlack is all the lost time that is made up: enough for a late timer, and too
 	// little for a burst of perceptions, which agents would have no time to answer.
 	timerSlack = 2 * time.Millisecond

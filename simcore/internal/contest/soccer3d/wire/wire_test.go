@@ -94,6 +94,7 @@ func FuzzMessages(f *testing.F) {
 	for _, seed := range []string{"", "(init T1 Blue 1)", "(beam 1 2 3)(he1 0 0 1 1 0)(SPK say 5 AA==)", "(agent (unum 1)(team L)(move3d 0 0 1 0 0 0 0))(ball (pos 1 2 3))"} {
 		f.Add(seed)
 	}
+	f.Add("(kickOff Left)(dropBall)(reqfullstate)(ball (vel 1 -2e3 0.5))(agent (team R)(unum 11)(move 1 2 3 90))(agent (unum 2)(team L)(pos 0 0 1))")
 	f.Fuzz(func(t *testing.T, body string) {
 		if init, err := ParseInit(body); err == nil && (init.Number < 0 || init.Number > 99 || init.Team == "" || strings.ContainsAny(init.Team, "() \n")) {
 			t.Errorf("accepted %+v", init)
