@@ -19,6 +19,7 @@ import (
 	"paddock/simcore/internal/clock"
 	"paddock/simcore/internal/contest"
 	"paddock/simcore/internal/contest/simuro/rules"
+	"paddock/simcore/internal/geom"
 )
 
 func TestMain(m *testing.M) {
@@ -251,13 +252,56 @@ func FuzzStep(f *testing.F) {
 				t.Fatalf("a refused input changed the match: %v", err)
 			}
 		}
-		scene := g.match.Scene()
-		for _, pose := range slices.Concat(scene.Teams[0][:], scene.Teams[1][:]) {
-			if !(math.Abs(pose.X) < 130 && math.Abs(pose.Y) < 96 && math.Abs(pose.Theta) <= math.Pi) {
-				t.Fatalf("a robot is at %v", pose)
+		checkScene(t, g)
+	})
+}
+
+// FuzzMatch plays a short match to its end. The script's bytes stand for the numbers that the
+// strategies give, over and over, so that every input is well formed and the referee is reached.
+func FuzzMatch(f *testing.F) {
+	random := rand.NewChaCha8([32]byte{})
+	for _, delay := range []int{0, 4, rules.MaxCommandDelay} {
+		settings := rules.Settings{CommandDelay: delay, HonourReset: delay == 4, HalfTicks: 40, OvertimeTicks: 9, AttemptTicks: 9, ShootoutRounds: 5}
+		encoded, _ := json.Marshal(setup{Version: setupVersion, Names: [2]string{"A", "B"}, Rules: settings})
+		script := make([]byte, 97)
+		_, _ = random.Read(script)
+		f.Add(encoded, script)
+		f.Add(encoded, []byte{0})
+		f.Add(encoded, []byte{104, 0, 90, 127, 128})
+	}
+	f.Fuzz(func(t *testing.T, encoded, script []byte) {
+		opened, err := Kind.Open(encoded)
+		if err != nil || len(script) == 0 {
+			return
+		}
+		g, at := opened.(*game), 0
+		for !g.over() && g.match.Tick < 200 {
+			var next turn
+			next.instructions[rules.Blue].Reset = script[at%len(script)] == 1
+			next.numbers(g.match.Verdict.Action, func(value *float32) {
+				*value = float32(int8(script[at%len(script)]))
+				if at++; *value == math.MinInt8 {
+					*value = -math.MaxFloat32
+				}
+			})
+			if err := g.Step(next.appendTo(nil, g.match.Verdict.Action)); err != nil {
+				t.Fatal(err)
 			}
+			checkScene(t, g)
+		}
+		if _, err := json.Marshal([]any{g.Picture(), g.result()}); err != nil {
+			t.Fatal(err)
 		}
 	})
+}
+
+func checkScene(t *testing.T, g *game) {
+	scene := g.match.Scene()
+	for _, pose := range slices.Concat(scene.Teams[0][:], scene.Teams[1][:], []geom.Pose{{X: scene.Ball.X, Y: scene.Ball.Y}}) {
+		if !(math.Abs(pose.X) < 130 && math.Abs(pose.Y) < 96 && math.Abs(pose.Theta) <= math.Pi) {
+			t.Fatalf("tick %d: a robot or the ball is at %v", g.match.Tick, pose)
+		}
+	}
 }
 
 func BenchmarkWholeMatch(b *testing.B) {

@@ -186,6 +186,9 @@ func FuzzReply(f *testing.F) {
 	_, replies := exchanges(f)
 	for _, packet := range replies {
 		f.Add(packet)
+		if _, payload, err := parseReply(packet); err == nil {
+			f.Add(payload) // without a length to keep right, mutations reach further
+		}
 	}
 	f.Fuzz(func(t *testing.T, packet []byte) {
 		_, payload, err := parseReply(packet)
