@@ -353,6 +353,26 @@ paths:
           description: That of the latest match.
           content: {application/json: {schema: {$ref: "#/components/schemas/Field"}}}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/match/final:
+    get:
+      tags: [contest]
+      summary: The end of the last match, after which the core exits
+      parameters:
+        - {name: wait, in: query, schema: {type: boolean, default: false}, description: "Answer only at that end, or when the core is stopped."}
+      responses:
+        "204": {description: "It has not come. A replay, and a contest that plays until it is interrupted, have no such end."}
+        "200":
+          description: The last moment, and its field.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [run_id, moment]
+                properties:
+                  run_id: {type: string}
+                  moment: {$ref: "#/components/schemas/Moment"}
+                  field: {$ref: "#/components/schemas/Field"}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/match/actions/{name}:
     parameters: [{name: name, in: path, required: true, schema: {type: string}}]
     post:

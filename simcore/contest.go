@@ -34,5 +34,12 @@ func hostContest(c *cli.Context, play func(*contest.Host) error) error {
 	}
 	defer stopRecording()
 	defer host.End()
-	return serveWhile(c.Context, port, view.Handler(), func(context.Context) error { return play(host) })
+	return serveWhile(c.Context, port, view.Handler(), func(context.Context) error {
+		if err := play(host); err != nil {
+			return err
+		}
+		host.Announce("") // the last step may not have been drawn
+		view.Finish()
+		return nil
+	})
 }

@@ -1,6 +1,7 @@
 package viewer
 
 import (
+	"net"
 	"net/http"
 	"testing"
 
@@ -35,4 +36,35 @@ func TestAMatchShowsWithItsScoreClockAndCalls(t *testing.T) {
 func TestAContestSaysWhatItWaitsFor(t *testing.T) {
 	core := testenv.StartCore(t, "seedcup", "--game-port", "0")
 	open(t, core).awaitText("#waiting", core.Await(`waiting for players" address=(\S+)`)[1])
+}
+
+func TestTheFinalScoreOutlastsTheCore(t *testing.T) {
+	core := testenv.StartCore(t, "simuro", "--blue", "builtin", "--yellow", "builtin", "--half-ticks", "3000", "--speed", "0.01")
+	p := open(t, core)
+	p.excuse("net::ERR_")
+	p.awaitText("#match-mode", "first half")
+	// A hidden tab asks for no moments, and must still learn the result.
+	eval[bool](p, `Object.defineProperty(document, 'hidden', {get: () => true, configurable: true}).hidden`)
+	core.Call(http.MethodPatch, "/api/v1/time", `{"speed": "max"}`, nil)
+	score := core.Await(`\[blue\] (\d+), .* \[yellow\] (\d+)`)
+	core.Wait()
+	eval[bool](p, `delete document.hidden`)
+	p.awaitText("#over", "final score")
+	p.await(`[...document.querySelectorAll('.side strong')].map(e => e.innerText).join() === '%s,%s'`, score[1], score[2])
+	p.await(`document.getElementById('link').textContent === 'Disconnected'`)
+	if eval[bool](p, `document.body.matches('.is-offline') || document.getElementById('offline').checkVisibility()`) {
+		t.Error("the page calls the end a lost connection")
+	}
+
+	_, port, _ := net.SplitHostPort(core.Address)
+	testenv.StartCore(t, "simuro", "--blue", "builtin", "--yellow", "builtin", "--port", port)
+	p.awaitText("#link", "Live")
+	p.awaitText("#match-mode", "first half")
+}
+
+func TestSpacePausesAfterAClickOnAnotherButton(t *testing.T) {
+	p := open(t, testenv.StartCore(t, "seedcup", "--bots", "2"))
+	p.click("#zoom-in")
+	p.press(" ")
+	p.awaitText("#link", "Paused")
 }

@@ -24,7 +24,7 @@ const (
 )
 
 // Contest shows matches in the viewer. It is a [contest.Audience] on the game's
-// goroutine, which only ever copies a picture; requests do the encoding.
+// goroutine, which at most copies a picture; requests do the encoding.
 type Contest struct {
 	// Actions is for [contest.Host.Actions].
 	Actions chan string
@@ -33,7 +33,8 @@ type Contest struct {
 	runID    string
 	pace     *clock.Clock
 	timeline timeapi.Timeline
-	restEnds time.Time // belongs to the game's goroutine
+	over     chan struct{} // closed by Finish
+	restEnds time.Time     // belongs to the game's goroutine
 
 	mu     sync.Mutex
 	latest *moment
@@ -49,20 +50,42 @@ type moment struct {
 	Frame   *picture.Frame `json:"frame,omitempty"`
 
 	field    *picture.Field
-	asset    func() (*httpd.Asset, error)
+	glancer  contest.Glancer // if set, Frame is yet to be drawn
 	replaced chan struct{}
+
+	encoding sync.Once
+	encoded  *httpd.Asset
+	err      error
+}
+
+// drawn returns the moment's exported fields, all filled in.
+func (m *moment) drawn() *moment {
+	if m.glancer == nil {
+		return m
+	}
+	frame, at := m.glancer.Glance()
+	return &moment{Serial: m.Serial, Match: m.Match, Time: at.Seconds(), Waiting: m.Waiting, Frame: &frame}
+}
+
+func (m *moment) asset() (*httpd.Asset, error) {
+	m.encoding.Do(func() {
+		var body []byte
+		body, m.err = json.Marshal(m.drawn())
+		m.encoded = httpd.NewAsset("application/json", body)
+	})
+	return m.encoded, m.err
 }
 
 // NewContest makes the viewer of the named contest. Timeline is nil unless this is a replay.
 func NewContest(name string, pace *clock.Clock, timeline timeapi.Timeline) *Contest {
-	c := &Contest{Actions: make(chan string, waitingActions), name: name, runID: rand.Text(), pace: pace, timeline: timeline}
-	c.publish(moment{Waiting: "The match has not begun."})
+	c := &Contest{Actions: make(chan string, waitingActions), name: name, runID: rand.Text(), pace: pace, timeline: timeline, over: make(chan struct{})}
+	c.publish(&moment{Waiting: "The match has not begun."})
 	return c
 }
 
 // Begin implements [contest.Watcher].
 func (c *Contest) Begin(_ contest.Kind, _ []byte, game contest.Game) {
-	c.draw(moment{Match: c.now().Match + 1, field: new(game.Field())}, game)
+	c.draw(&moment{Match: c.now().Match + 1, field: new(game.Field())}, game)
 }
 
 // Stepped implements [contest.Watcher]. It skips steps that come fast, but none while paused.
@@ -72,38 +95,40 @@ func (c *Contest) Stepped(_ []byte, game contest.Game) {
 	latest := c.latest
 	c.mu.Unlock()
 	if time.Now().After(c.restEnds) || c.pace.Status().Paused {
-		c.draw(moment{Match: latest.Match, field: latest.field}, game)
+		c.draw(&moment{Match: latest.Match, field: latest.field}, game)
 	}
 }
 
 // Waiting implements [contest.Audience]. It always draws the game, so an empty reason just brings the picture up to date.
 func (c *Contest) Waiting(reason string, last contest.Game) {
 	latest := c.now()
-	c.draw(moment{Match: latest.Match, field: latest.field, Waiting: reason}, last)
+	c.draw(&moment{Match: latest.Match, field: latest.field, Waiting: reason}, last)
 }
 
-func (c *Contest) draw(next moment, game contest.Game) {
-	start := time.Now()
+// Finish tells viewers that the latest moment is the last, because the core is about to exit.
+func (c *Contest) Finish() { close(c.over) }
+
+func (c *Contest) draw(next *moment, game contest.Game) {
 	if game != nil {
-		next.Time, next.Frame = game.Time().Seconds(), new(game.Picture())
+		next.Time = game.Time().Seconds()
+		if next.glancer, _ = game.(contest.Glancer); next.glancer == nil {
+			start := time.Now()
+			next.Frame = new(game.Picture())
+			c.restEnds = start.Add(min(restFactor*time.Since(start), longestRest))
+		}
 	}
 	c.publish(next)
-	c.restEnds = start.Add(min(restFactor*time.Since(start), longestRest))
 }
 
-func (c *Contest) publish(next moment) {
+func (c *Contest) publish(next *moment) {
 	next.replaced = make(chan struct{})
-	next.asset = sync.OnceValues(func() (*httpd.Asset, error) {
-		body, err := json.Marshal(&next)
-		return httpd.NewAsset("application/json", body), err
-	})
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.latest != nil {
 		next.Serial = c.latest.Serial + 1
 		close(c.latest.replaced)
 	}
-	c.latest = &next
+	c.latest = next
 }
 
 func (c *Contest) now() *moment {

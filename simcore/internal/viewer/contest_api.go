@@ -29,6 +29,7 @@ func (c *Contest) Routes() map[string]http.HandlerFunc {
 		"POST /api/v1/time/step":            c.stepTime,
 		"GET /api/v1/match":                 c.serveMoment,
 		"GET /api/v1/match/field":           c.serveField,
+		"GET /api/v1/match/final":           c.serveFinal,
 		"POST /api/v1/match/actions/{name}": c.press,
 	}
 	maps.Copy(routes, timeapi.ReplayRoutes(c.timeline))
@@ -111,6 +112,27 @@ func (c *Contest) serveField(w http.ResponseWriter, _ *http.Request) {
 		return
 	}
 	httpd.Error(w, http.StatusNotFound, "no match has begun yet")
+}
+
+// serveFinal can wait for Finish. The answer holds the field too, since no request can follow it.
+func (c *Contest) serveFinal(w http.ResponseWriter, r *http.Request) {
+	if r.URL.Query().Get("wait") == "true" {
+		select {
+		case <-c.over:
+		case <-r.Context().Done():
+		}
+	}
+	select {
+	case <-c.over:
+		last := c.now()
+		httpd.JSON(w, http.StatusOK, struct {
+			RunID  string         `json:"run_id"`
+			Moment *moment        `json:"moment"`
+			Field  *picture.Field `json:"field,omitempty"`
+		}{c.runID, last.drawn(), last.field})
+	default:
+		w.WriteHeader(http.StatusNoContent)
+	}
 }
 
 func (c *Contest) press(w http.ResponseWriter, r *http.Request) {

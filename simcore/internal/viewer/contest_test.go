@@ -1,10 +1,12 @@
 package viewer
 
 import (
+	"context"
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -61,6 +63,43 @@ func TestFastStepsAreSkippedButTheLastOneShows(t *testing.T) {
 	_ = host.Step(nil)
 	_ = host.Step(nil)
 	expect("")
+}
+
+// glancer is a counter that is drawn on demand.
+type glancer struct{ counter }
+
+func (g *glancer) Glance() (picture.Frame, time.Duration) { return g.Picture(), g.Time() }
+
+func TestGlancerIsDrawnOnlyWhenAskedForAndThenOnce(t *testing.T) {
+	game, view := &glancer{}, NewContest("count", clock.New(1), nil)
+	host := contest.Host{Watchers: []contest.Watcher{view}}
+	host.Begin(contest.Kind{}, nil, game)
+	for range 7 {
+		_ = host.Step(nil)
+	}
+	for range 2 {
+		if body := ask(view, http.MethodGet, "/api/v1/match").Body.String(); !strings.Contains(body, `"clock":"7"`) || game.pictures != 1 {
+			t.Errorf("%d pictures for %s", game.pictures, body)
+		}
+	}
+}
+
+func TestOnlyAFinishedContestHasAFinalMoment(t *testing.T) {
+	view := NewContest("count", clock.New(1), nil)
+	view.Begin(contest.Kind{}, nil, &glancer{counter{steps: 3}})
+	stopping, stop := context.WithCancel(t.Context())
+	stop()
+	expect := func(status int, text string) {
+		t.Helper()
+		answer := httptest.NewRecorder()
+		view.Handler().ServeHTTP(answer, httptest.NewRequestWithContext(stopping, http.MethodGet, "/api/v1/match/final?wait=true", nil))
+		if answer.Code != status || !strings.Contains(answer.Body.String(), text) {
+			t.Errorf("%d %s", answer.Code, answer.Body)
+		}
+	}
+	expect(http.StatusNoContent, "")
+	view.Finish()
+	expect(http.StatusOK, `"clock":"3"`)
 }
 
 func TestActionsReachTheGameAndNeverBlock(t *testing.T) {

@@ -62,13 +62,16 @@ export function keyIsTaken({ target, key, ctrlKey, metaKey, altKey, defaultPreve
     || ((key === ' ' || key === 'Enter') && target.matches('button, select, input[type=checkbox]'));
 }
 
+/** Keys that go on acting while they are held. A toggle would flicker, and Enter would drop box after box. */
+const REPEATING = ['+', '=', '-', '.', '[', ']'];
+
 /** @param {Record<string, () => unknown>} actions by KeyboardEvent.key, with letters in lower case */
 export function bindKeys(actions) {
   addEventListener('keydown', event => {
     const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
     if (!action || keyIsTaken(event)) return;
     event.preventDefault();
-    action();
+    if (!event.repeat || REPEATING.includes(event.key)) action();
   });
 }
 

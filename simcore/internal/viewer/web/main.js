@@ -17,6 +17,8 @@ startTheme(() => stage.redraw());
 const openHelp = () => byId('help', HTMLDialogElement).showModal();
 byId('help-open').onclick = openHelp;
 bindKeys({ '?': openHelp });
+// A button that was clicked gives up the focus, or Space would press it again instead of pausing.
+addEventListener('click', ({ target, detail: clicks }) => clicks > 0 && target instanceof Element && target.closest('button')?.blur());
 
 /** @type {{kind: string, subject: Fleet | Match} | undefined} */
 let shown;
@@ -33,12 +35,13 @@ function show(status) {
     if (status.replay) pace.timeline = new Timeline();
   }
   shown.subject.setStatus(status);
+  pace.timeline?.setRun(status.run_id);
   pace.show(status);
 }
 
 /** @param {string} problem empty while the core answers */
 function showLink(problem) {
-  document.body.classList.toggle('is-offline', problem !== '');
+  document.body.classList.toggle('is-offline', problem !== '' && !document.body.matches('.is-over'));
   byId('offline').hidden = !problem;
   setText(byId('offline'), problem);
   if (problem) setText(byId('link'), 'Disconnected');

@@ -21,6 +21,9 @@ export class Timeline {
   #seeking = false;
   #held = false;
   #drawn = '';
+  #run = '';
+  /** The run that the marks belong to. */
+  #marksOf = '';
 
   constructor() {
     byId('timeline').hidden = false;
@@ -35,12 +38,17 @@ export class Timeline {
     repeat(250, () => this.#poll());
   }
 
+  /** Two recordings may be equally long, so only the run tells them apart. @param {string} run */
+  setRun(run) { this.#run = run; }
+
   async #poll() {
+    const run = this.#run;
     /** @type {Replay} */
     const { duration, position } = await call('GET', 'replay?marks=false');
-    if (duration !== this.#replay.duration) {
+    if (duration !== this.#replay.duration || run !== this.#marksOf) {
       this.#replay = await call('GET', 'replay');
       this.#replay.marks.sort((a, b) => a.time - b.time);
+      [this.#marksOf, this.#drawn] = [run, ''];
     }
     if (!this.#seeking) this.#show(position);
   }

@@ -54,3 +54,11 @@ export function showWaiting(reason) {
   setText(byId('waiting-reason'), reason);
   byId('step', HTMLButtonElement).disabled = reason !== '';
 }
+
+/** @param {boolean} over whether the core has played its last match, so that its going is no fault */
+export function showOver(over) {
+  document.body.classList.toggle('is-over', over);
+  if (over) document.body.classList.remove('is-offline');
+  byId('over').hidden = !over;
+  byId('pace').inert = byId('actions').inert = over;
+}

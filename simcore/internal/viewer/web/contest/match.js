@@ -1,7 +1,7 @@
 // Follows a contest's matches, and draws whatever shapes they give.
-import { call, repeat } from '../api.js';
+import { call, repeat, request } from '../api.js';
 import { showSubject } from '../dom.js';
-import { showActions, showFrame, showWaiting } from './board.js';
+import { showActions, showFrame, showOver, showWaiting } from './board.js';
 import { drawFromAbove, drawInSpace } from './shapes.js';
 
 /** @typedef {import('./shapes.js').Shape} Shape */
@@ -14,6 +14,8 @@ const PERIOD = 30;
 export class Match {
   #stage;
   #run = '';
+  /** The run whose end has come, and is on show. */
+  #ended = '';
   /** Which run's match the field belongs to. */
   #fieldOf = '';
   /** @type {Field | undefined} */
@@ -26,34 +28,50 @@ export class Match {
     this.#stage = stage;
     stage.scene = this;
     repeat(PERIOD, () => this.#next());
+    repeat(250, () => this.#awaitEnd());
   }
 
   /** @param {import('../api.js').Status} status */
   setStatus(status) {
     this.#run = status.run_id;
+    showOver(this.#run === this.#ended);
     showSubject(this.#field?.title ?? status.contest ?? '');
   }
 
   async #next() {
     /** @type {Moment} */
     const moment = await call('GET', `match?after=${this.#moment?.serial ?? ''}`);
-    const match = `${this.#run} ${moment.match}`;
+    const run = this.#run, match = `${run} ${moment.match}`;
     if (match === this.#fieldOf && moment.serial === this.#moment?.serial) return;
-    if (match !== this.#fieldOf && moment.match > 0) this.#setField(await call('GET', 'match/field'));
+    const field = match === this.#fieldOf ? this.#field : moment.match > 0 ? await call('GET', 'match/field') : undefined;
+    if (run === this.#ended) return;
     this.#fieldOf = match;
-    this.#moment = moment;
-    showFrame(moment.frame);
-    showWaiting(moment.waiting);
-    this.#stage.redraw();
+    this.#show(moment, field);
     await new Promise(requestAnimationFrame); // so that a slow page asks for less
   }
 
-  /** @param {Field} field */
-  #setField(field) {
-    if (!this.#field && field.show3d) this.#stage.setSolid(true);
-    this.#field = field;
-    this.#stage.setArea({ min: field.min, max: field.max });
-    showActions(field.actions ?? []);
+  /** The core exits after its last match. This request waits for that, also while the tab is hidden. */
+  async #awaitEnd() {
+    const response = await request('match/final?wait=true');
+    if (response.status !== 200) return; // it was stopped sooner
+    /** @type {{run_id: string, moment: Moment, field?: Field}} */
+    const { run_id: run, moment, field } = await response.json();
+    this.#ended = run;
+    this.#show(moment, field);
+    showOver(true);
+  }
+
+  /** @param {Moment} moment @param {Field | undefined} field */
+  #show(moment, field) {
+    if (field !== this.#field) {
+      if (!this.#field && field?.show3d) this.#stage.setSolid(true);
+      if (field) this.#stage.setArea({ min: field.min, max: field.max });
+      showActions(field?.actions ?? []);
+    }
+    [this.#moment, this.#field] = [moment, field];
+    showFrame(moment.frame);
+    showWaiting(moment.waiting);
+    this.#stage.redraw();
   }
 
   /** @param {CanvasRenderingContext2D} pen @param {import('../solid/renderer.js').Renderer | null} renderer */
