@@ -9,10 +9,11 @@ from launch.actions import (
     OpaqueFunction,
     Shutdown,
 )
-from launch.conditions import IfCondition
+from launch.conditions import IfCondition, UnlessCondition
 from launch.events.process import ProcessExited
 from launch.launch_context import LaunchContext
 from launch.launch_description import LaunchDescription
+from launch.logging import get_logger
 from launch.substitutions import LaunchConfiguration
 
 # Each launch argument sets a variable of the bridge. One that is left empty leaves
@@ -25,6 +26,7 @@ SETTINGS = {
     "finite_misses": ("BRIDGE_FINITE_MISSES", "Send misses as a finite range."),
     "map_at_start": ("BRIDGE_MAP_AT_START", "Put the map frame at the robot's start."),
 }
+SWITCHES = {"BRIDGE_FINITE_MISSES", "BRIDGE_MAP_AT_START", "BRIDGE_WALL_CLOCK"}
 
 
 def end_launch(event: ProcessExited, context: LaunchContext) -> Action:
@@ -57,6 +59,33 @@ def start_bridge(context: LaunchContext) -> list[Action]:
     ]
 
 
+def meaning(variable: str, value: str) -> str:
+    """Makes values comparable that the bridge takes for the same."""
+    if variable in SWITCHES:
+        return str(value.lower() in ("1", "t", "true"))
+    return value.strip("/") if variable == "BRIDGE_NAMESPACE" else value
+
+
+def warn_of_ignored(context: LaunchContext) -> None:
+    """Under "rosbridge run" the bridge has started already, with its own settings."""
+    if not os.environ.get("ROBOT_ID"):
+        return
+    given = context.launch_configurations
+    simulated = IfCondition(LaunchConfiguration("use_sim_time")).evaluate(context)
+    wanted = [(name, variable, given[name]) for name, (variable, _) in SETTINGS.items()]
+    wanted += [
+        ("namespace", "BRIDGE_NAMESPACE", given["namespace"]),
+        ("use_sim_time", "BRIDGE_WALL_CLOCK", "false" if simulated else "true"),
+    ]
+    for name, variable, value in wanted:
+        running = os.environ.get(variable, "")
+        if value and meaning(variable, value) != meaning(variable, running):
+            get_logger("paddock").warning(
+                f"{name}:={given[name]} does not reach the bridge, which runs already: "
+                f'give "rosbridge run" {variable}={value}'
+            )
+
+
 def generate_launch_description() -> LaunchDescription:
     return LaunchDescription(
         [
@@ -83,6 +112,10 @@ def generate_launch_description() -> LaunchDescription:
             OpaqueFunction(
                 function=start_bridge,
                 condition=IfCondition(LaunchConfiguration("bridge")),
+            ),
+            OpaqueFunction(
+                function=warn_of_ignored,
+                condition=UnlessCondition(LaunchConfiguration("bridge")),
             ),
         ]
     )

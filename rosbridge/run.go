@@ -82,11 +82,15 @@ func runBeside(c *cli.Context, rosArgs ros.Args) error {
 		robot.graph.ros2.Domain = domainOf(joined.RobotId)
 	}
 	exports["ROS_DOMAIN_ID"] = strconv.Itoa(robot.graph.ros2.Domain)
-	exports["ROBOT_ID"], exports["ROBOT_NAME"] = strconv.Itoa(int(joined.RobotId)), joined.Name
+	addLaunchSettings(exports, c)
+	exports = withIdentity(exports, joined)
 	if err := export(exports); err != nil {
 		return err
 	}
 	robot.config.OnConnection = func(joined *simproto.Joined) {
+		if joined != nil {
+			exports = withIdentity(exports, joined) // a restarted core may have given it another
+		}
 		board.Write(status.Report{Connected: joined != nil, Robot: joined.GetName(), ROS: c.Int("ros"), Environment: exports})
 	}
 	node, err := robot.graph.startNode()

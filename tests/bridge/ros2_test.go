@@ -129,6 +129,17 @@ func TestROS2GoalAndInitialPose(t *testing.T) {
 	})
 }
 
+func TestROS2LaunchWarnsOfArgumentsThatComeTooLate(t *testing.T) {
+	withROS2(t, func(t *testing.T) {
+		startCore(t)
+		run := startROS(t, testenv.Binary(t, "rosbridge"), "run", "--name", "a", "--finite-misses", "--", "ros2", "launch",
+			filepath.Join(testenv.Root(), "launch", "bridge.launch.py"), "robot_name:=a", "finite_misses:=True", "map_at_start:=true")
+		if run.Wait() != 0 || strings.Count(run.Output(), "does not reach the bridge") != 1 || !strings.Contains(run.Output(), "BRIDGE_MAP_AT_START=true") {
+			t.Error("want one warning, of map_at_start")
+		}
+	})
+}
+
 func TestROS2NamespacesShareOneClock(t *testing.T) {
 	withROS2(t, func(t *testing.T) {
 		startCore(t)

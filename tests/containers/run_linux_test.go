@@ -116,6 +116,35 @@ func TestHealthAndEnvFollowTheConnection(t *testing.T) {
 	}
 }
 
+func TestEnvFollowsARobotThatARestartedCoreRenames(t *testing.T) {
+	if !isolate(t) {
+		return
+	}
+	core := startCore(t)
+	cmd := rosbridge(t, "run", "--", "sh", "-c", "echo ready; exec sleep 600")
+	testenv.Start(t, cmd).Await("ready")
+	// While it sleeps, a newcomer takes its name and id in a new core.
+	check(t, cmd.Process.Signal(syscall.SIGSTOP))
+	core.Stop(os.Kill)
+	startCore(t)
+	testenv.Start(t, rosbridge(t, "--name", "robot_1")).Await("joined the core")
+	check(t, cmd.Process.Signal(syscall.SIGCONT))
+	testenv.Eventually(t, "the new name and id, in the old domain", func() bool {
+		shell := exec.Command("sh", "-c", `eval "$("$0" env)"; echo "$ROBOT_NAME $ROBOT_ID $ROS_DOMAIN_ID"`, testenv.Binary(t, "rosbridge"))
+		return output(t, shell) == "robot_2 2 1\n"
+	})
+}
+
+func TestRunPassesOnTheSettingsThatLaunchFilesAskAbout(t *testing.T) {
+	if !isolate(t) {
+		return
+	}
+	startCore(t)
+	const show = `echo "<$ROBOT_MODEL $BRIDGE_FINITE_MISSES $BRIDGE_MAP_AT_START>"`
+	run := testenv.Start(t, rosbridge(t, "ROBOT_MODEL=default", "run", "--model", "turtlebot4", "--finite-misses", "--", "sh", "-c", show))
+	run.Await("<turtlebot4 true >")
+}
+
 func TestBadSettingsGiveOneLineWithoutWaitingForACore(t *testing.T) {
 	if !isolate(t) {
 		return
