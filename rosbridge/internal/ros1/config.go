@@ -3,7 +3,6 @@ package ros1
 import (
 	"cmp"
 	"fmt"
-	"log/slog"
 	"maps"
 	"net"
 	"net/netip"
@@ -75,9 +74,6 @@ func Configure(getenv func(string) string, args ros.Args) (config Config, rest r
 		return config, rest, fmt.Errorf("%s is %q: give the name or address at which other nodes reach this machine, with no port", name, host)
 	}
 	config.Host, err = ownHost(host, master.Hostname())
-	if host != "" && host != config.Host {
-		slog.Warn("staying on loopback, where the master is: to serve other machines, put this machine's address in ROS_MASTER_URI too", name, host)
-	}
 	return config, rest, err
 }
 
@@ -103,14 +99,13 @@ func splitSpecial(args ros.Args) (special map[string]string, rest ros.Args) {
 // namespaceRule allows for ROS 1, where the slashes around a namespace are optional.
 func namespaceRule(namespace string) string { return "__ns:=/" + strings.Trim(namespace, "/") }
 
+// ownHost stays on loopback, unless an address is given or the master is elsewhere.
 func ownHost(given, master string) (string, error) {
 	switch {
-	case isLoopback(given):
+	case given != "":
 		return given, nil
 	case isLoopback(master):
 		return loopback, nil
-	case given != "":
-		return given, nil
 	}
 	name, err := os.Hostname()
 	if err != nil {

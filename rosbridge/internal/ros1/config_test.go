@@ -22,7 +22,7 @@ func TestWhereTheNodeListens(t *testing.T) {
 	const remote = "ROS_MASTER_URI=http://192.0.2.1:11311 "
 	for line, want := range map[string]string{
 		"":                                    "127.0.0.1 127.0.0.1:0",
-		"ROS_IP=192.0.2.7":                    "127.0.0.1 127.0.0.1:0",
+		"ROS_IP=192.0.2.7":                    "192.0.2.7 :0",
 		"ROS_IP=::1":                          "::1 [::1]:0",
 		remote + "ROS_HOSTNAME=localhost":     "localhost 127.0.0.1:0",
 		remote + "ROS_IP=127.0.0.2":           "127.0.0.2 127.0.0.2:0",
