@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"time"
 
 	"paddock/rosbridge/internal/ros1/xmlrpc"
 )
@@ -44,6 +45,7 @@ func (n *Node) api() xmlrpc.Methods {
 type connection struct {
 	id              int
 	peer            string
+	opened          time.Time
 	bytes, messages uint32 // these wrap, as XML-RPC's integers are small
 }
 
@@ -53,7 +55,7 @@ func (c *connection) count(bytes int) {
 }
 
 func (n *Node) newConnection(peer string) connection {
-	return connection{id: int(n.connections.Add(1)), peer: peer}
+	return connection{id: int(n.connections.Add(1)), peer: peer, opened: time.Now()}
 }
 
 func (n *Node) endpoints() ([]*publisher, []*subscription) {

@@ -2,6 +2,8 @@ package ros1
 
 import (
 	"errors"
+	"slices"
+	"time"
 
 	"paddock/msgs"
 	"paddock/rosbridge/internal/ros"
@@ -17,21 +19,21 @@ type customary struct {
 }
 
 func (c customary) Advertise(topic string, typ *msgs.Type, qos ros.QoS) (ros.Publisher, error) {
-	publisher, err := c.Node.Advertise(topic, typ, qos)
+	first, err := c.Node.Advertise(topic, typ, qos)
 	if err != nil {
 		return nil, err
 	}
 	switch simpleGoal := c.names.Resolve("move_base_simple/goal"); {
 	case topic == c.names.Resolve("robot_description"):
-		return described{publisher, c.Node, topic}, nil
+		return described{first, c.Node, topic}, nil
 	case topic == c.names.Resolve("goal_pose") && topic != simpleGoal:
-		second, err := c.Node.Advertise(simpleGoal, typ, qos)
+		second, err := c.advertise(simpleGoal, typ, qos)
 		if err != nil {
-			return nil, errors.Join(err, publisher.Close())
+			return nil, errors.Join(err, first.Close())
 		}
-		return twins{publisher, second}, nil
+		return goals{twins{first, second}, second, c.names.Resolve("move_base/goal"), c.names.Resolve("move_base/status")}, nil
 	}
-	return publisher, nil
+	return first, nil
 }
 
 // described copies a topic's text to a parameter.
@@ -46,6 +48,28 @@ func (d described) Publish(m msgs.Message) {
 		d.node.SetParameter(d.name, text.Data)
 	}
 	d.Publisher.Publish(m)
+}
+
+// goals has no listeners while a move_base is starting, which makes the bridge hold its goal.
+// move_base subscribes to simple goals at once, but drops them until its action server runs.
+type goals struct {
+	twins
+	simple                   *publisher
+	actionGoal, actionStatus string
+}
+
+func (g goals) Matches() ros.Matches {
+	matches := g.twins.Matches()
+	members, asked := g.simple.node.registrar.graph.latest()
+	for _, subscriber := range g.simple.connections() {
+		// It advertises the action's goal before it subscribes, so any later graph gives it away.
+		unknown := asked.Before(subscriber.opened) && time.Since(subscriber.opened) < patience
+		isMoveBase := slices.Contains(members[key{asPublisher, g.actionGoal}], subscriber.peer)
+		if unknown || isMoveBase && len(members[key{asPublisher, g.actionStatus}]) == 0 {
+			matches.Current = 0
+		}
+	}
+	return matches
 }
 
 // twins is one topic under two names.

@@ -4,19 +4,21 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 )
 
 // graph is the master's last word on who publishes, subscribes and serves what.
 type graph struct {
 	mu      sync.Mutex
 	members map[key][]string
+	asked   time.Time // members is no older than this
 	// The master lists a node that has crashed for ever, so those that matter are probed.
 	watched []string // topics
 	dead    map[string]bool
 }
 
 // update takes the value of getSystemState. What it returns must not be changed.
-func (g *graph) update(state any) map[key][]string {
+func (g *graph) update(state any, asked time.Time) map[key][]string {
 	members := map[key][]string{}
 	for i, role := range []role{asPublisher, asSubscriber, asService} {
 		for _, entry := range at[[]any](state, i) {
@@ -25,8 +27,15 @@ func (g *graph) update(state any) map[key][]string {
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.members = members
+	g.members, g.asked = members, asked
 	return members
+}
+
+// latest returns a map that must not be changed.
+func (g *graph) latest() (members map[key][]string, asked time.Time) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.members, g.asked
 }
 
 func (g *graph) nodes() (names []string) {

@@ -40,6 +40,14 @@ type publisher struct {
 
 // Advertise implements ros.Node. Of a latched topic, ROS 1 keeps only the last message.
 func (n *Node) Advertise(topic string, typ *msgs.Type, qos ros.QoS) (ros.Publisher, error) {
+	p, err := n.advertise(topic, typ, qos)
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+func (n *Node) advertise(topic string, typ *msgs.Type, qos ros.QoS) (*publisher, error) {
 	if typ.MD5 == "" {
 		return nil, fmt.Errorf("publishing %s: ROS 1 lacks the type %s", topic, typ.Name)
 	}

@@ -53,6 +53,7 @@ type registrar struct {
 
 	// What the master has been told. These belong to run.
 	registered map[key]*registration
+	refused    map[key]*registration // never asked for again
 	set        map[string]*any
 }
 
@@ -60,7 +61,7 @@ func newRegistrar(config Config, uri string, dismiss func(reason string)) *regis
 	return &registrar{
 		config: config, uri: uri, dismiss: dismiss, wake: make(chan struct{}, 1),
 		wanted: map[key]*registration{}, parameters: map[string]*any{},
-		registered: map[key]*registration{}, set: map[string]*any{},
+		registered: map[key]*registration{}, refused: map[key]*registration{}, set: map[string]*any{},
 	}
 }
 
@@ -93,7 +94,7 @@ func (r *registrar) run(ctx context.Context) {
 	var found, waiting bool
 	for ctx.Err() == nil {
 		period := pollPeriod
-		switch err := r.reconcile(calls); {
+		switch err := r.reconcile(calls, ctx.Err); {
 		case err != nil:
 			if period = retryPeriod; !waiting && ctx.Err() == nil {
 				slog.Warn("waiting for the ROS 1 master: start roscore, or set ROS_MASTER_URI", "uri", r.config.Master, "cause", err)
@@ -114,12 +115,14 @@ func (r *registrar) run(ctx context.Context) {
 	}
 }
 
-func (r *registrar) reconcile(ctx context.Context) error {
+// reconcile stops between two registrations once resigned gives an error.
+func (r *registrar) reconcile(ctx context.Context, resigned func() error) error {
+	asked := time.Now()
 	state, err := r.config.call(ctx, r.config.Master, "getSystemState")
 	if err != nil {
 		return err
 	}
-	if r.forgotten(r.graph.update(state)) {
+	if r.forgotten(r.graph.update(state, asked)) {
 		clear(r.registered)
 		clear(r.set)
 		if holder, err := r.config.call(ctx, r.config.Master, "lookupNode", r.config.Name); err == nil && holder != r.uri {
@@ -144,7 +147,7 @@ func (r *registrar) reconcile(ctx context.Context) error {
 	if err := r.withdraw(ctx, wanted); err != nil {
 		return err
 	}
-	return r.register(ctx, wanted)
+	return r.register(ctx, wanted, resigned)
 }
 
 func (r *registrar) forgotten(members map[key][]string) bool {
@@ -157,15 +160,19 @@ func (r *registrar) forgotten(members map[key][]string) bool {
 }
 
 // register goes on past a refusal, so that one bad name costs only its own topic.
-func (r *registrar) register(ctx context.Context, wanted map[key]*registration) (refusal error) {
+func (r *registrar) register(ctx context.Context, wanted map[key]*registration, resigned func() error) error {
 	for k, entry := range wanted {
-		if r.registered[k] == entry {
+		if r.registered[k] == entry || r.refused[k] == entry {
 			continue
+		}
+		if err := resigned(); err != nil {
+			return err // one more would oust the namesake that has taken our place
 		}
 		result, err := r.config.call(ctx, r.config.Master, "register"+string(k.role), k.name, entry.detail, r.uri)
 		switch {
 		case errors.Is(err, errRefused):
-			refusal = err
+			r.refused[k] = entry
+			slog.Warn("the ROS 1 master refuses a topic or service", "name", k.name, "cause", err)
 		case err != nil:
 			return err
 		default:
@@ -174,7 +181,7 @@ func (r *registrar) register(ctx context.Context, wanted map[key]*registration) 
 			}
 		}
 	}
-	return refusal
+	return nil
 }
 
 // withdraw unregisters all that is not wanted.

@@ -1,0 +1,140 @@
+package ros1
+
+import (
+	"fmt"
+	"net/http/httptest"
+	"slices"
+	"sync"
+	"testing"
+
+	"paddock/internal/testenv"
+	"paddock/msgs"
+	"paddock/rosbridge/internal/ros"
+	"paddock/rosbridge/internal/ros1/xmlrpc"
+)
+
+// scriptedMaster brings about what a real master does only by chance. It knows publishers alone.
+type scriptedMaster struct {
+	mu         sync.Mutex
+	publishers map[string]any
+	polls      int
+	asked      []string // the topic of each registerPublisher
+	// onRegister may be nil. It returns whether to accept.
+	onRegister func(topic, nodeURI string) bool
+}
+
+func (m *scriptedMaster) with(f func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	f()
+}
+
+// awaitPolls returns once the node has digested a graph that is newer than the call.
+func (m *scriptedMaster) awaitPolls(t *testing.T, node *Node) {
+	t.Helper()
+	var before, now int
+	m.with(func() { before = m.polls })
+	testenv.Eventually(t, "two polls", func() bool {
+		node.registrar.change(func() {})
+		m.with(func() { now = m.polls })
+		return now >= before+2
+	})
+}
+
+func (m *scriptedMaster) startNode(t *testing.T) *Node {
+	m.publishers = map[string]any{}
+	server := httptest.NewServer(xmlrpc.Methods{
+		"getSystemState": func([]any) any {
+			var rows []any
+			m.with(func() {
+				m.polls++
+				for topic, node := range m.publishers {
+					rows = append(rows, []any{topic, []any{node}})
+				}
+			})
+			return succeed([]any{rows})
+		},
+		"registerPublisher": func(params []any) any {
+			topic := at[string](params, 1)
+			m.with(func() { m.asked = append(m.asked, topic) })
+			if m.onRegister != nil && !m.onRegister(topic, at[string](params, 3)) {
+				return refuse(callerError, "no")
+			}
+			m.with(func() { m.publishers[topic] = params[0] })
+			return succeed([]any{})
+		},
+		"unregisterPublisher": func([]any) any { return succeed(1) },
+	})
+	t.Cleanup(server.Close)
+	node, err := NewNode(Config{Name: "/node", Master: server.URL, Host: loopback})
+	check(t, err)
+	t.Cleanup(func() { _ = node.Close() })
+	return node
+}
+
+func TestARefusedTopicIsAskedForOnceAndCostsNoOther(t *testing.T) {
+	master := &scriptedMaster{onRegister: func(topic, _ string) bool { return topic != "/bad" }}
+	node := master.startNode(t)
+	advertise(t, node, "/bad", stringType, ros.QoS{})
+	advertise(t, node, "/good", stringType, ros.QoS{})
+	master.awaitPolls(t, node)
+	master.awaitPolls(t, node)
+	master.with(func() {
+		if slices.Sort(master.asked); !slices.Equal(master.asked, []string{"/bad", "/good"}) {
+			t.Errorf("it registered %v", master.asked)
+		}
+	})
+}
+
+// Each further registration would make the master dismiss the namesake too.
+func TestANodeThatIsDismissedWhileItRegistersGoesNoFurther(t *testing.T) {
+	dismissed := make(chan error, 10)
+	master := &scriptedMaster{onRegister: func(_, uri string) bool {
+		_, err := Config{Name: "/master"}.call(t.Context(), uri, "shutdown", "new node registered with same name")
+		dismissed <- err
+		return true
+	}}
+	node := master.startNode(t)
+	master.with(func() { // holds the master's answers, so that the topics are registered in one round
+		for i := range cap(dismissed) {
+			advertise(t, node, fmt.Sprint("/topic", i), stringType, ros.QoS{})
+		}
+	})
+	check(t, receive(t, dismissed))
+	check(t, node.Close())
+	if len(dismissed) > 0 {
+		t.Errorf("it registered %d more topics", len(dismissed))
+	}
+}
+
+func TestGoalsHaveNoListenerWhileMoveBaseStarts(t *testing.T) {
+	master := new(scriptedMaster)
+	node := master.startNode(t)
+	goals := advertise(t, WithCustoms(node, ros.Names{Namespace: "/a"}), "/a/goal_pose", new(msgs.PoseStamped).Type(), ros.QoS{})
+	master.awaitPolls(t, node)
+	expect := func(when string, listeners int) {
+		t.Helper()
+		if got := goals.Matches().Current; got != listeners {
+			t.Errorf("%s, goals have %d listeners, want %d", when, got, listeners)
+		}
+	}
+	subscribe := func(name string) {
+		total := goals.Matches().Total
+		check(t, header{"callerid": name, "topic": "/a/move_base_simple/goal", "md5sum": wildcard}.write(dial(t, node)))
+		testenv.Eventually(t, name, func() bool { return goals.Matches().Total > total })
+	}
+
+	subscribe("/own_planner")
+	master.awaitPolls(t, node)
+	expect("with no move_base", 1)
+
+	master.with(func() { master.publishers["/a/move_base/goal"] = "/a/move_base" })
+	subscribe("/a/move_base")
+	expect("as move_base subscribes", 0)
+	master.awaitPolls(t, node)
+	expect("while move_base starts", 0)
+
+	master.with(func() { master.publishers["/a/move_base/status"] = "/a/move_base" })
+	master.awaitPolls(t, node)
+	expect("once its action server runs", 2)
+}
