@@ -94,7 +94,11 @@ func (in *inlet) receive(ctx context.Context) error {
 	}
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
+	return in.listen(ctx, conn)
+}
 
+// listen exchanges headers, and then hands on messages until an error.
+func (in *inlet) listen(ctx context.Context, conn net.Conn) error {
 	s, reader := in.subscription, bufio.NewReader(conn)
 	if err := errors.Join(conn.SetDeadline(time.Now().Add(patience)), s.request().write(conn)); err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"maps"
 	"net"
@@ -157,6 +158,9 @@ func (n *Node) greet(conn *countedConn) {
 		slog.Debug("refused a ROS 1 connection", "from", conn.RemoteAddr(), "cause", err)
 		_ = conn.SetDeadline(time.Now().Add(time.Second))
 		_ = header{"error": err.Error()}.write(conn) // a courtesy
+		// To close on unread bytes is a reset, which would fail a peer that is still writing.
+		_ = conn.CloseWrite()
+		_, _ = io.CopyN(io.Discard, conn, maxMessage)
 	}
 }
 

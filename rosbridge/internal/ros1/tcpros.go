@@ -19,6 +19,8 @@ const (
 	maxFields = 128
 	// maxMessage bounds what the node receives, not what it sends.
 	maxMessage = 4 << 20
+	// firstChunk holds most headers and messages whole.
+	firstChunk = 4 << 10
 	// wildcard in place of a type or its MD5 sum matches any.
 	wildcard = "*"
 )
@@ -36,7 +38,8 @@ func (e sizeError) Error() string {
 	return fmt.Sprintf("a frame of %d bytes is over the limit of %d", e.size, e.limit)
 }
 
-// readFrame reuses buf if it is large enough.
+// readFrame reuses buf if it is large enough. Otherwise buf grows as the bytes come, so a
+// peer cannot take memory by declaring a size alone.
 func readFrame(r io.Reader, buf []byte, limit int) ([]byte, error) {
 	buf = slices.Grow(buf[:0], lengthSize)[:lengthSize]
 	if _, err := io.ReadFull(r, buf); err != nil {
@@ -46,9 +49,15 @@ func readFrame(r io.Reader, buf []byte, limit int) ([]byte, error) {
 	if size > uint32(limit) {
 		return nil, sizeError{size, limit}
 	}
-	buf = slices.Grow(buf[:0], int(size))[:size]
-	_, err := io.ReadFull(r, buf)
-	return buf, err
+	for buf = buf[:0]; len(buf) < int(size); {
+		buf = slices.Grow(buf, min(int(size)-len(buf), max(len(buf), firstChunk)))
+		end := min(int(size), cap(buf))
+		if _, err := io.ReadFull(r, buf[len(buf):end]); err != nil {
+			return nil, err
+		}
+		buf = buf[:end]
+	}
+	return buf, nil
 }
 
 func appendFrame(buf, data []byte) []byte {

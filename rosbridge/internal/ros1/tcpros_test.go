@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"maps"
 	"net"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -108,25 +108,27 @@ func connect(t *testing.T, address string) net.Conn {
 	return conn
 }
 
-// FuzzStream reads a header and then frames, as a subscription does.
-func FuzzStream(f *testing.F) {
-	for _, data := range badHeaders {
-		f.Add(data)
+func TestAPeerThatIsStillWritingLearnsWhyItIsRefused(t *testing.T) {
+	conn := dial(t, startNode(t, "/node"))
+	check(t, conn.(*net.TCPConn).SetWriteBuffer(16<<10))
+	check(t, header{"message_definition": strings.Repeat("x", 4*maxHeader)}.write(conn))
+	if reply, err := readHeader(conn); err != nil || !strings.Contains(reply["error"], "over the limit") {
+		t.Errorf("got %v and %v", reply, err)
 	}
-	twist := new(msgs.TwistStamped)
-	f.Add(appendFrame(encode(header{"type": "a/B", "md5sum": twist.Type().MD5}), msgs.Append(nil, twist, msgs.ROS1)))
-	f.Fuzz(func(t *testing.T, data []byte) {
-		stream := bytes.NewReader(data)
-		h, err := readHeader(stream)
-		if err != nil {
-			return
+}
+
+func TestADeclaredSizeAloneTakesNoMemory(t *testing.T) {
+	const frames = 100
+	begun := appendFrame(nil, make([]byte, maxMessage))[:100]
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	for range frames {
+		if _, err := readFrame(bytes.NewReader(begun), nil, maxMessage); !errors.Is(err, io.ErrUnexpectedEOF) {
+			t.Fatal(err)
 		}
-		if again, err := readHeader(bytes.NewReader(encode(h))); err != nil || !maps.Equal(h, again) {
-			t.Errorf("%q was read again as %q, %v", h, again, err)
-		}
-		_, _ = new(subscription).typeOf(h)
-		for frame, err := readFrame(stream, nil, 1024); err == nil; frame, err = readFrame(stream, frame, 1024) {
-			_ = msgs.Decode(frame, new(msgs.TwistStamped), msgs.ROS1)
-		}
-	})
+	}
+	runtime.ReadMemStats(&after)
+	if each := (after.TotalAlloc - before.TotalAlloc) / frames; each > maxMessage/16 {
+		t.Errorf("%d bytes took %d", len(begun), each)
+	}
 }

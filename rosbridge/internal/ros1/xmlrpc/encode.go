@@ -18,7 +18,7 @@ type Fault struct {
 	Message string
 }
 
-func (f *Fault) Error() string { return fmt.Sprintf("fault %d: %s", f.Code, f.Message) }
+func (f *Fault) Error() string { return fmt.Sprintf("fault %d: %.300s", f.Code, f.Message) }
 
 const prologue = `<?xml version="1.0"?>` + "\n"
 

@@ -108,8 +108,17 @@ func FuzzDocuments(f *testing.F) {
 	f.Add(encodeResponse(values))
 	f.Add(encodeFault(&Fault{1, "no"}))
 	f.Add([]byte(call("<value>bare</value>")))
+	f.Add([]byte(call("<value>\n<array><data>\n<value><i4>-1</i4></value><value><base64>AA==</base64></value><value>&#13;&lt;<![CDATA[]]]]>&gt;</value></data></array></value>")))
+	for text := range brokenCalls {
+		f.Add([]byte(text[:min(len(text), 600)]))
+	}
 	f.Fuzz(func(t *testing.T, document []byte) {
-		_, _ = decodeResponse(document)
+		if result, err := decodeResponse(document); err == nil {
+			document = encodeCall("echo", []any{result})
+			if _, _, err := decodeCall(document); err != nil && !strings.Contains(err.Error(), "nest deeper") {
+				t.Fatal(err)
+			}
+		}
 		_, params, err := decodeCall(document)
 		if err != nil {
 			return
