@@ -1,8 +1,10 @@
 """A real ROS 1 node that judges the bridge. Its first argument names the check."""
 
 import itertools
+import json
 import math
 import os
+import statistics
 import subprocess
 import sys
 import time
@@ -17,12 +19,17 @@ import yaml
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import Twist, TwistStamped
 from nav_msgs.msg import OccupancyGrid, Odometry
+from rosgraph_msgs.msg import Clock
+from sensor_msgs import point_cloud2
 from sensor_msgs.msg import LaserScan, PointCloud2
 from std_msgs.msg import Bool, String
 from tf2_ros import Buffer, TransformListener
 from visualization_msgs.msg import MarkerArray
 
+API = "http://127.0.0.1:9001/api/v1"
 PATIENCE = 45
+# The occupancies that map_saver takes for each.
+WALL, FLOOR = range(65, 101), range(26)
 TOPICS = [
     "/scan",
     "/imu/data",
@@ -120,6 +127,50 @@ def robot():
     check_commands()
 
 
+def points():
+    """The lowest ring of a 3D lidar must lie on the floor, where nothing is nearer."""
+    tf, _listener = listen_to_tf()
+    until("tf", lambda: tf.can_transform("odom", "base_footprint", rospy.Time()))
+    clouds = collect(PointCloud2, "/points")
+    until("clouds", lambda: len(clouds) > 3)
+    cloud = clouds[-1]
+    assert cloud._connection_header["md5sum"] == PointCloud2._md5sum
+    height = await_transform(tf, "odom", cloud).translation.z
+    hits = list(point_cloud2.read_points(cloud, ("z", "time", "ring")))
+    assert {ring for _, _, ring in hits} >= set(range(8))
+    assert not any(delay for _, delay, _ in hits)
+    floor = statistics.median(z for z, _, ring in hits if ring == 0)
+    assert abs(floor + height) < 0.01, (floor, height)
+
+
+def lockstep():
+    """Each command buys one period and one scan, however long the node thinks."""
+    scans, clock = collect(LaserScan, "/scan"), collect(Clock, "/clock")
+    publisher = rospy.Publisher("/cmd_vel", Twist, queue_size=10)
+    until("a match", lambda: scans and clock and publisher.get_num_connections())
+
+    def held_after(seconds):
+        with urllib.request.urlopen(f"{API}/status") as response:
+            status = json.load(response)
+        now = status["time"]
+        return (
+            status["waiting_for"]
+            and now > seconds + 1e-6
+            and abs(clock[-1].clock.to_sec() - now) < 1e-6
+            and scans[-1].header.stamp.to_sec() > now - 0.095
+        )
+
+    stops = [0]
+    for _ in range(8):
+        publisher.publish(Twist())
+        until("time to stop", lambda: held_after(stops[-1]))
+        time.sleep(0.2)
+        stops.append(clock[-1].clock.to_sec())
+    stamps = [scan.header.stamp.to_sec() for scan in scans[-8:]]
+    for times in (stops[1:], stamps):
+        assert {round(b - a, 6) for a, b in itertools.pairwise(times)} == {0.1}, times
+
+
 def bag(path):
     until("the clock", lambda: "/clock" in published_by("/paddock_bridge"))
     topics = published_by("/paddock_bridge")
@@ -140,7 +191,7 @@ def bag(path):
     )
     try:
         until("the recorder", lambda: sent_to_recorder().keys() == topics)
-        goal = "http://127.0.0.1:9001/api/v1/robots/robot_1/goal"
+        goal = f"{API}/robots/robot_1/goal"
         body, kind = b'{"x": 2, "y": 1}', {"Content-Type": "application/json"}
         urllib.request.urlopen(urllib.request.Request(goal, body, kind, method="PUT"))
         until("a message on each topic", lambda: all(sent_to_recorder().values()))
@@ -203,16 +254,16 @@ def cells(grid, wanted):
             round((corner.y + (i // info.width + 0.5) * info.resolution) / 0.05),
         )
         for i, value in enumerate(grid.data)
-        if value == wanted
+        if value in wanted
     }
 
 
 def slam():
-    """Compares the map of a robot that started at the origin with the core's."""
+    """Compares the map and pose of a robot that started at the origin with the core's."""
     made, true = collect(OccupancyGrid, "/map"), collect(OccupancyGrid, "/truth/map")
     until("both maps", lambda: made and true)
-    walls, true_walls = cells(made[-1], 100), cells(true[-1], 100)
-    floor, true_floor = cells(made[-1], 0), cells(true[-1], 0)
+    walls, true_walls = cells(made[-1], WALL), cells(true[-1], WALL)
+    floor, true_floor = cells(made[-1], FLOOR), cells(true[-1], FLOOR)
     near = [
         step
         for step in itertools.product(range(-3, 4), repeat=2)
@@ -221,12 +272,20 @@ def slam():
     right = sum(any((x + i, y + j) in true_walls for i, j in near) for x, y in walls)
     seen = len(floor & true_floor) / len(true_floor)
     print(f"{right} of {len(walls)} wall cells within 15 cm, {seen:.0%} of the floor")
-    assert right > 0.9 * len(walls) and seen > 0.5
+
+    tf, _listener = listen_to_tf()
+    truth = collect(Odometry, "/ground_truth")
+    frames = ("map", "base_footprint", rospy.Time())
+    until("both poses", lambda: truth and tf.can_transform(*frames))
+    believed = tf.lookup_transform(*frames).transform.translation
+    actual = truth[-1].pose.pose.position
+    error = math.hypot(believed.x - actual.x, believed.y - actual.y)
+    print(f"its pose is {error:.3f} m from the true one")
+    assert right > 0.9 * len(walls) and seen > 0.5 and error < 0.2
 
 
+checks = [robot, points, lockstep, bag, fleet, slam]
 try:
-    {"robot": robot, "bag": bag, "fleet": fleet, "slam": slam}[sys.argv[1]](
-        *sys.argv[2:]
-    )
+    {check.__name__: check for check in checks}[sys.argv[1]](*sys.argv[2:])
 finally:
     rospy.signal_shutdown("done")

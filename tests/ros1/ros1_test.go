@@ -110,6 +110,26 @@ func TestANodeGetsTransformsAndParametersAndDrives(t *testing.T) {
 	}
 }
 
+func TestA3DLidarGivesClouds(t *testing.T) {
+	if !isolate(t, "rosmaster") {
+		return
+	}
+	testenv.StartCore(t, "--port", "9001")
+	start(t, "rosmaster --core")
+	start(t, "rosbridge --ros 1 --model default_vlp16").Await("registered with")
+	expectPass(t, startPeer(t, "points"))
+}
+
+func TestLockstepWaitsForANode(t *testing.T) {
+	if !isolate(t, "rosmaster") {
+		return
+	}
+	testenv.StartCore(t, "--port", "9001", "--lockstep")
+	start(t, "rosmaster --core")
+	start(t, "rosbridge --ros 1 --idle-after 30s").Await("registered with")
+	expectPass(t, startPeer(t, "lockstep"))
+}
+
 func TestABagHoldsEveryTopicWithTheRightSum(t *testing.T) {
 	if !isolate(t, "rosmaster") {
 		return
