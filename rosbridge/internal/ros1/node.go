@@ -154,14 +154,14 @@ func (n *Node) greet(conn *countedConn) {
 	if err == nil {
 		err = n.dispatch(conn, request)
 	}
+	_ = conn.SetDeadline(time.Now().Add(time.Second))
 	if err != nil {
 		slog.Debug("refused a ROS 1 connection", "from", conn.RemoteAddr(), "cause", err)
-		_ = conn.SetDeadline(time.Now().Add(time.Second))
 		_ = header{"error": err.Error()}.write(conn) // a courtesy
-		// To close on unread bytes is a reset, which would fail a peer that is still writing.
-		_ = conn.CloseWrite()
-		_, _ = io.CopyN(io.Discard, conn, maxMessage)
 	}
+	// To close on unread bytes is a reset, which would fail a peer before it reads why.
+	_ = conn.CloseWrite()
+	_, _ = io.CopyN(io.Discard, conn, maxMessage)
 }
 
 // dispatch returns the reason for a refusal.
