@@ -1,5 +1,6 @@
 // Package simproto holds the messages that pass between the core and its clients.
-// docs/protocol.md describes their use, and package client speaks them.
+// docs/protocol.md describes their use, and package client speaks them. Later releases only
+// add messages, fields and enumerated values.
 package simproto
 
 //go:generate buf generate

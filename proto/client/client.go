@@ -1,5 +1,8 @@
 // Package client speaks Paddock's full protocol: one connection that drives any
 // number of robots, or observes the world. docs/protocol.md describes the exchanges.
+//
+// A Conn never connects again by itself, and reads nothing unless it is asked to: call
+// Next or Step without long breaks, or the core drops old packets.
 package client
 
 import (
@@ -34,14 +37,14 @@ const (
 	maxFrame = 256 << 20
 )
 
-// Options are the optional parts of a connection.
+// Options are the optional parts of a connection. The zero value suits a core with no token.
 type Options struct {
-	// Token is the core's --token.
+	// Token is the core's --token. It travels in clear text unless the address asks for TLS.
 	Token string
-	// Host names this machine. A later connection from the same Host that joins with no
-	// name gets this one's robot back. If empty, robots with no name leave with the connection.
+	// Host names this machine, in up to 255 bytes. A later connection from the same Host that joins
+	// with no name gets this one's robot back. If empty, robots with no name leave with the connection.
 	Host string
-	// TLS is used for wss:// addresses. Nil trusts the system's authorities.
+	// TLS is used for wss and https addresses. Nil trusts the system's authorities.
 	TLS *tls.Config
 	// DialContext opens the TCP connection. Nil dials the address directly, with no proxy.
 	DialContext func(ctx context.Context, network, address string) (net.Conn, error)
@@ -50,17 +53,23 @@ type Options struct {
 // ErrToken is what Dial's error wraps when the core wants another token. Trying again is of no use.
 var ErrToken = errors.New("the core wants its token: set SIM_TOKEN or the client's token to the core's --token")
 
-// Error is a refusal by the core. The connection stays usable.
+// Error is a refusal by the core, to be found with [errors.As]. The connection stays usable.
+// Any other error from the core or the socket means that it is over, and only needs closing.
 type Error struct {
-	Code    simproto.Error_Code
+	Code simproto.Error_Code
+	// Message is for people. Its wording may change between releases.
 	Message string
 }
 
+// Error returns the Message.
 func (e *Error) Error() string { return e.Message }
 
-// Conn is a connection to the core. Drive, Broadcast and Close may be called from any
-// goroutine. The methods that take a context read from the socket, so only one may run at a
-// time, and a context that ends during such a call closes the connection.
+// Conn is a connection to the core. Welcome, Drive, Broadcast and Close may be called from
+// any goroutine. The other methods read from the socket, so only one may run at a time, and a
+// context that ends during such a call closes the connection. A call also fails if the core
+// has been silent for about 15 s, which a paused core never is.
+//
+// Messages that a Conn returns are the caller's to keep, and it keeps none that it is given.
 type Conn struct {
 	socket  *websocket.Conn
 	welcome *simproto.Welcome
@@ -76,9 +85,16 @@ type Conn struct {
 	backlog   []*simproto.ServerMessage // arrived while a reply was awaited
 }
 
-// Dial connects to the core at "host:port", or at a ws:// or wss:// URL.
+// Dial connects to the core and greets it. The address is "host:port", or a URL whose scheme
+// is ws or http, or for TLS wss or https. The context covers only the connecting. No error
+// repeats the address's query, which may hold a token.
 func Dial(ctx context.Context, address string, options Options) (*Conn, error) {
-	socket, err := dial(ctx, address, options)
+	target, err := streamURL(address)
+	if err != nil {
+		return nil, err
+	}
+	address = target.Scheme + "://" + target.Host
+	socket, err := dial(ctx, target, options)
 	if err != nil {
 		return nil, fmt.Errorf("connecting to the core at %s: %w", address, err)
 	}
@@ -101,15 +117,20 @@ func Dial(ctx context.Context, address string, options Options) (*Conn, error) {
 	return c, nil
 }
 
-func dial(ctx context.Context, address string, options Options) (*websocket.Conn, error) {
+func streamURL(address string) (*url.URL, error) {
 	if !strings.Contains(address, "://") {
 		address = "ws://" + address
 	}
 	target, err := url.Parse(address)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("the core's address must be HOST:PORT or a URL: %w", errors.Unwrap(err))
 	}
+	target.Scheme = strings.Replace(target.Scheme, "http", "ws", 1)
 	target.Path = strings.TrimSuffix(strings.TrimSuffix(target.Path, "/"), simproto.StreamPath) + simproto.StreamPath
+	return target, nil
+}
+
+func dial(ctx context.Context, target *url.URL, options Options) (*websocket.Conn, error) {
 	header := http.Header{}
 	if options.Token != "" {
 		header.Set("Authorization", "Bearer "+options.Token)
@@ -132,10 +153,11 @@ func dial(ctx context.Context, address string, options Options) (*websocket.Conn
 	return socket, err
 }
 
-// Welcome returns the core's greeting.
+// Welcome returns the core's greeting, which the caller must not change.
 func (c *Conn) Welcome() *simproto.Welcome { return c.welcome }
 
 // Close ends the connection. Its robots stop, and are parked if they can be resumed.
+// It waits a second at most, makes calls under way fail, and may be called again.
 func (c *Conn) Close() {
 	c.close.Do(func() {
 		close(c.closed)
@@ -145,8 +167,9 @@ func (c *Conn) Close() {
 	})
 }
 
-// Next returns the next message that is not a reply: mostly a Batch. A refused
-// command comes as a message that holds an Error. After an error the connection is over.
+// Next waits for the next message that is not a reply, in the order that the core sent them:
+// mostly a Batch. A refused command or broadcast comes as a message that holds an Error.
+// Ignore bodies that you do not know. After an error the connection is over.
 func (c *Conn) Next(ctx context.Context) (*simproto.ServerMessage, error) {
 	if len(c.backlog) > 0 {
 		message := c.backlog[0]
@@ -157,13 +180,14 @@ func (c *Conn) Next(ctx context.Context) (*simproto.ServerMessage, error) {
 }
 
 // Drive sends commands for any of the connection's robots in one frame. In lockstep
-// it is also the connection's answer, even with no commands.
+// it is also the connection's answer, even with no commands. It returns once the frame is
+// written; a refusal comes later, through Next.
 func (c *Conn) Drive(commands ...*simproto.TwistCommand) error {
 	return c.write(&simproto.ClientMessage{Body: &simproto.ClientMessage_Commands{Commands: &simproto.Commands{Commands: commands}}})
 }
 
 // Broadcast sends a message to the other robots that joined with its topic among their
-// SharedTopics. Their Next returns it as Heard.
+// SharedTopics. Their Next returns it as Heard. As with Drive, a refusal comes through Next.
 func (c *Conn) Broadcast(message *simproto.Broadcast) error {
 	return c.write(&simproto.ClientMessage{Body: &simproto.ClientMessage_Broadcast{Broadcast: message}})
 }

@@ -12,7 +12,9 @@ import (
 type Observations map[int32]*simproto.SensorPacket
 
 // Step sends commands, lets a core started with --lockstep run for one control
-// period, and returns what the connection's robots sensed meanwhile.
+// period, and returns what the connection's robots sensed meanwhile. If the core refuses a
+// command, the others still count, and Step returns both the observations and an [Error].
+// It fails if the core is not in lockstep, or the connection has no robots left.
 func (c *Conn) Step(ctx context.Context, commands ...*simproto.TwistCommand) (Observations, error) {
 	if !c.welcome.GetLockstep() {
 		return nil, errors.New("the core does not wait for steps: start it with --lockstep")

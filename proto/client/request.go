@@ -14,6 +14,7 @@ import (
 const joinWindow = 256
 
 // Join adds a robot, or resumes a parked one. A nil request takes every default.
+// Like each request it waits for its reply, and keeps what arrives meanwhile for Next.
 func (c *Conn) Join(ctx context.Context, request *simproto.Join) (*simproto.Joined, error) {
 	reply, err := c.request(ctx, joinMessage(request))
 	return reply.GetJoined(), err
@@ -50,13 +51,14 @@ func (c *Conn) JoinMany(ctx context.Context, count int, request *simproto.Join) 
 	return robots, refusal
 }
 
-// Leave removes one of the connection's robots from the world at once.
+// Leave removes one of the connection's robots from the world at once. Id 0 means its only one.
 func (c *Conn) Leave(ctx context.Context, robotID int32) error {
 	_, err := c.request(ctx, &simproto.ClientMessage{Body: &simproto.ClientMessage_Leave{Leave: &simproto.Leave{RobotId: robotID}}})
 	return err
 }
 
 // Observe makes Next deliver the whole world's state, as Roster and Fleet messages.
+// It replaces any earlier request, and a Rate of 0 ends them.
 func (c *Conn) Observe(ctx context.Context, request *simproto.Observe) error {
 	_, err := c.request(ctx, &simproto.ClientMessage{Body: &simproto.ClientMessage_Observe{Observe: request}})
 	return err

@@ -11,7 +11,9 @@ import (
 	"net"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
+	"unicode"
 )
 
 const (
@@ -45,6 +47,9 @@ type Port struct {
 func Listen(options Options) (*Port, error) {
 	if options.Port < 0 || options.Port > 65535 {
 		return nil, fmt.Errorf("--port: %d is no port: give one from 1 to 65535, or 0 for any free one", options.Port)
+	}
+	if token := options.Token; token != strings.TrimSpace(token) || strings.ContainsFunc(token, unicode.IsControl) {
+		return nil, errors.New("--token or SIM_TOKEN has a line break, a control character or a space at one end, which no header can carry: remove it")
 	}
 	config, err := tlsConfig(options)
 	if err != nil {
