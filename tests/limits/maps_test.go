@@ -65,6 +65,9 @@ func (f folder) yardOfNodes(count int, ownMeshes bool) string {
 				mesh += i
 			}
 			x, y := scatter(i)
+			if x > 0.45 && x < 0.55 && y > 0.45 && y < 0.55 {
+				x += 0.1 // which leaves a clearing for a robot
+			}
 			fmt.Fprintf(w, `,{"mesh":%d,"translation":[%.3f,0,%.3f]}`, mesh, 40*x, -40*y)
 		}
 		fmt.Fprint(w, "]}")

@@ -143,7 +143,7 @@ var refusals = []refusal{
 	{"stored triangles", "limits are 10000000", little, func(f folder) string {
 		return f.text("r.mcap", strings.Replace(f.fleet("{}", "{}"), recordingHead("1", f.storedMap(1)), recordingHead("1", f.storedMap(math.MaxUint32)), 1))
 	}},
-	{"list items", "limit is 600000", little, func(f folder) string {
+	{"list items", "limit is 200000", little, func(f folder) string {
 		return f.text("r.mcap", f.fleet("{}", `{"robots":[`+strings.Repeat("{},", 600_000)+"{}]}"))
 	}},
 	{"recorded beams", "beams is 1e.09", little, func(f folder) string {
@@ -156,7 +156,8 @@ var refusals = []refusal{
 // costlyRefusals come only after much has been read, so they are left to the benchmark.
 var costlyRefusals = []refusal{
 	{"triangles in OBJ", "limit of 10000000 triangles", much, func(f folder) string {
-		return f.repeated("m.obj", "", "v 12.345678 1.234567 -12.345678\nf 1234567 1234568 1234569\nf 1234567 1234568 1234569\n", 5_001_000)
+		const face = "f 1234567/1234567/1234567 1234568/1234568/1234568 1234569/1234569/1234569\n"
+		return f.repeated("m.obj", "", "v 12.345678 1.234567 -12.345678\nvn 0 1 0\nvt 0.123456 0.654321\n"+face+face, 5_001_000)
 	}},
 	{"triangles in text STL", "limit of 10000000 triangles", much, func(f folder) string {
 		return f.repeated("m.stl", "solid\n", "facet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\n", 10_001_000)
@@ -179,18 +180,23 @@ var costlyRefusals = []refusal{
 			fmt.Fprintln(w, "f", numbered(100_000, "# ")[2:])
 		})
 	}},
-	{"ten million floors", "limit is 400 million", much, func(f folder) string { return f.gltf(50, `"count":0`, 0, nodeTree(6, 11)) }},
+	{"ten million floors", "limit is 400 million", much, func(f folder) string {
+		return f.binarySTL(nil, 10_000_000, func(int) triangle { return yard[0] })
+	}},
 	{"walls of the largest image", "limit of 10000000 triangles in the walls", much, func(f folder) string {
 		return f.png(8000, colourPNG, checkerboard(8000, 7700, "\xff\xff\xff\xff", "\x00\x00\x00\xff"))
 	}},
 	{"YAML values", "limit of 1000000 values", much, func(f folder) string { return f.text("w.yaml", "a: [", strings.Repeat("1,", 1_048_000), "]") }},
 	{"YAML keys", "unknown key", much, func(f folder) string { return f.text("w.yaml", worldHead, numbered(180_000, "k#: 1\n")) }},
 	{"recorded robots", "limits are 50000", much, func(f folder) string {
-		return f.text("r.mcap", f.fleet("{}", `{"robots":[`+strings.Repeat("{},", 599_000)+"{}]}"))
+		return f.text("r.mcap", f.fleet("{}", `{"robots":[`+strings.Repeat("{},", 199_000)+"{}]}"))
+	}},
+	{"recorded lidars", "its world cannot be built", much, func(f folder) string {
+		return f.text("r.mcap", f.fleet(`{"models":[{"lidars":[`+strings.Repeat("{},", 599_000)+"{}]}]}", "{}"))
 	}},
 	{"endless step", "step is past the limit", much, func(f folder) string {
 		marks := strings.Repeat(message(markChannel, 0, strings.Repeat("x", 1000)), 1000)
-		return f.text("r.mcap", f.fleet("{}", "{}"), strings.Repeat(f.chunk(125*len(marks), 150_000, marks, 125), 10))
+		return f.text("r.mcap", recordingHead("1", ""), strings.Repeat(f.chunk(125*len(marks), 150_000, marks, 125), 10))
 	}},
 }
 

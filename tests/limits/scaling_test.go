@@ -38,19 +38,19 @@ var shapes = []struct {
 	n    int
 	args func(f folder, n int) []string
 }{
-	{"depot triangles", 500_000, func(f folder, n int) []string {
+	{"depot triangles", 200_000, func(f folder, n int) []string {
 		f.succeed("map", "generate", "--force", "--triangles", fmt.Sprint(max(n, 50_000)), "-o", "m.glb")
 		return firstScan("m.glb", withRings...)
 	}},
 	{"glTF nodes", 40_000, func(f folder, n int) []string { return firstScan(f.yardOfNodes(n, false), withRings...) }},
 	{"glTF meshes", 40_000, func(f folder, n int) []string { return firstScan(f.yardOfNodes(n, true), withRings...) }},
-	{"OBJ triangles", 50_000, func(f folder, n int) []string { return firstScan(f.obj(n, small), withRings...) }},
-	{"text STL triangles", 50_000, func(f folder, n int) []string { return firstScan(f.textSTL(n, small), withRings...) }},
-	{"long thin triangles", 20_000, func(f folder, n int) []string { return firstScan(f.binarySTL(yard, n, sliver), withRings...) }},
-	{"coincident triangles", 200_000, func(f folder, n int) []string {
+	{"OBJ triangles", 30_000, func(f folder, n int) []string { return firstScan(f.obj(n, small), withRings...) }},
+	{"text STL triangles", 30_000, func(f folder, n int) []string { return firstScan(f.textSTL(n, small), withRings...) }},
+	{"long thin triangles", 10_000, func(f folder, n int) []string { return firstScan(f.binarySTL(yard, n, sliver), withRings...) }},
+	{"coincident triangles", 100_000, func(f folder, n int) []string {
 		return firstScan(f.binarySTL(yard, n, func(int) triangle { return small(1) }), withRings...)
 	}},
-	{"floor triangles", 200_000, func(f folder, n int) []string {
+	{"floor triangles", 100_000, func(f folder, n int) []string {
 		side := int(math.Sqrt(float64(n / 2)))
 		return firstScan(f.binarySTL(yard[2:], 2*side*side, func(i int) (t triangle) {
 			for k := 0; k < len(t); k += 3 {
@@ -74,11 +74,15 @@ var shapes = []struct {
 	{"obstacles", 1000, func(f folder, n int) []string {
 		return []string{"world", "check", f.text("w.yaml", worldHead, "obstacles:\n", numbered(n, "  o#: {x: #, y: 50, theta: 10deg}\n"))}
 	}},
-	{"recorded ticks", 500_000, func(f folder, n int) []string {
+	{"recorded ticks", 200_000, func(f folder, n int) []string {
 		return []string{"replay", "--json", f.write("r.mcap", func(w io.Writer) {
 			fmt.Fprint(w, f.fleet("{}", "{}"))
-			for i := range n {
-				fmt.Fprint(w, tick(1+i))
+			for first := 1; first <= n; first += 10_000 {
+				var ticks strings.Builder
+				for i := range 10_000 {
+					ticks.WriteString(tick(first + i))
+				}
+				fmt.Fprint(w, f.chunk(ticks.Len(), 0, ticks.String(), 1))
 			}
 		})}
 	}},

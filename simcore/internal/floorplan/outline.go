@@ -64,7 +64,7 @@ func (s *edgeSet) add(e geom.Segment, sides uint8) {
 		e.A, e.B, sides = e.B, e.A, sides<<1
 	}
 	if 2*len(s.edges) >= len(s.table) {
-		s.table = make([]int32, max(1024, 4*len(s.table)))
+		s.table = make([]int32, max(1024, 2*len(s.table)))
 		s.edges = slices.Grow(s.edges, len(s.table)/2-len(s.edges))
 		for i, known := range s.edges {
 			*s.slot(known) = int32(i + 1)

@@ -8,14 +8,16 @@ import (
 // Limits on one JSON message. The largest fleet's keyframe has a fifth as many elements.
 const (
 	maxElements = 600_000
-	maxDepth    = 32
+	// maxOuterList is for one list of robots, things or shapes, whose items take the most memory.
+	maxOuterList = maxShapes
+	maxDepth     = 32
 )
 
 // DecodeJSON reads a JSON message. It counts the elements of its arrays first, since two
 // bytes of text can become a struct of hundreds.
 func DecodeJSON[T any](message []byte) (value T, err error) {
 	var open []byte
-	elements, inString := 0, false
+	elements, inOuterList, inString := 0, 0, false
 	for i := 0; i < len(message); i++ {
 		switch c := message[i]; {
 		case c == '\\':
@@ -27,6 +29,9 @@ func DecodeJSON[T any](message []byte) (value T, err error) {
 			if open = append(open, c); len(open) > maxDepth {
 				return value, fmt.Errorf("a message is nested over %d deep", maxDepth)
 			}
+			if len(open) == 2 {
+				inOuterList = 1
+			}
 			if c == '[' && i+1 < len(message) && message[i+1] != ']' {
 				elements++ // the first, which has no comma
 			}
@@ -34,7 +39,12 @@ func DecodeJSON[T any](message []byte) (value T, err error) {
 		case c == ']' || c == '}':
 			open = open[:len(open)-1]
 		case c == ',' && open[len(open)-1] == '[':
-			elements++
+			if elements++; len(open) != 2 {
+				continue
+			}
+			if inOuterList++; inOuterList > maxOuterList {
+				return value, fmt.Errorf("a message lists too many robots, things or shapes: the limit is %d", maxOuterList)
+			}
 		}
 	}
 	if elements > maxElements {

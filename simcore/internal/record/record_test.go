@@ -190,8 +190,10 @@ func TestAPictureKeepsAMillimetre(t *testing.T) {
 
 func TestJSONIsCountedBeforeItIsDecoded(t *testing.T) {
 	many := strings.Repeat("{},", maxElements+1) + "{}"
-	if _, err := DecodeJSON[world.Snapshot]([]byte(`{"robots":[` + many + `]}`)); err == nil || !strings.Contains(err.Error(), "limit") {
-		t.Errorf("a huge list gives %v", err)
+	for want, text := range map[string]string{"limit is 200000": `{"robots":[` + many + `]}`, "limit is 600000": `{"things":[{"route":[` + many + `]}]}`} {
+		if _, err := DecodeJSON[world.Snapshot]([]byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("a huge list gives %v, want %q", err, want)
+		}
 	}
 	if _, err := DecodeJSON[Mark]([]byte(`{"text":"\"[` + many + `"}`)); err != nil {
 		t.Errorf("text that looks like a list gives %v", err)

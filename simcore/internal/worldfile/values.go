@@ -104,12 +104,14 @@ func EachEntry(section yamlfile.Value, read func(name string, entry yamlfile.Val
 // point is written [x, y] or {x: .., y: ..}.
 type point geom.Vec2
 
+type pointKeys struct {
+	X float64 `yaml:"x,required"`
+	Y float64 `yaml:"y,required"`
+}
+
 func (p *point) UnmarshalValue(v yamlfile.Value) error {
 	if len(v.Keys()) > 0 {
-		var keyed struct {
-			X float64 `yaml:"x,required"`
-			Y float64 `yaml:"y,required"`
-		}
+		var keyed pointKeys
 		err := v.Decode(&keyed)
 		*p = point(keyed)
 		return cmp.Or(err, CheckPosition(geom.Vec2(*p), v))

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"strconv"
 
 	"paddock/simcore/internal/geom"
@@ -24,11 +25,38 @@ type Line struct {
 	unended bool
 }
 
+func checkTextSize(file *io.SectionReader) error {
+	if file.Size() > maxTextBytes {
+		return TooLarge("bytes of text (a .glb needs far fewer)", maxTextBytes)
+	}
+	return nil
+}
+
+// CountWord counts a word in a text file, in small letters or capitals, far faster than [EachLine] could.
+func CountWord(file *io.SectionReader, word string) (count int, err error) {
+	if err := checkTextSize(file); err != nil {
+		return 0, err
+	}
+	text := textfile.NewReader(io.NewSectionReader(file, 0, file.Size()))
+	// Each block starts with the end of the one before, too short to hold the word.
+	block, carried := make([]byte, 64<<10), len(word)-1
+	for err == nil {
+		var n int
+		n, err = io.ReadFull(text, block[carried:])
+		count += bytes.Count(block[:carried+n], []byte(word)) + bytes.Count(block[:carried+n], bytes.ToUpper([]byte(word)))
+		copy(block, block[n:carried+n])
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return count, nil
+	}
+	return count, err
+}
+
 // EachLine visits a text file's lines, however it is encoded and however they end.
 // The line is valid only during the call.
 func EachLine(file *io.SectionReader, visit func(*Line) error) error {
-	if file.Size() > maxTextBytes {
-		return TooLarge("bytes of text (a .glb needs far fewer)", maxTextBytes)
+	if err := checkTextSize(file); err != nil {
+		return err
 	}
 	var line Line
 	lines := bufio.NewScanner(textfile.NewReader(io.NewSectionReader(file, 0, file.Size())))
@@ -49,8 +77,8 @@ func EachLine(file *io.SectionReader, visit func(*Line) error) error {
 // split finds the end of a line. A backslash before it carries the line on, except in a comment.
 func (l *Line) split(data []byte, atEOF bool) (advance int, token []byte, err error) {
 	for i := 0; i < len(data); i++ {
-		if data[i] > '\r' || (data[i] != '\n' && data[i] != '\r') {
-			continue
+		if i += lineLength(data[i:]); i == len(data) {
+			break
 		}
 		end := i
 		if data[i] == '\r' && i+1 == len(data) && !atEOF {
@@ -66,6 +94,19 @@ func (l *Line) split(data []byte, atEOF bool) (advance int, token []byte, err er
 		return len(data), data, nil
 	}
 	return 0, nil, nil
+}
+
+// lineLength counts the bytes before the first CR or LF. It looks a little way at a time,
+// since a file may have only one of the two.
+func lineLength(data []byte) (length int) {
+	for window := range slices.Chunk(data, 128) {
+		line, _, lf := bytes.Cut(window, []byte{'\n'})
+		line, _, cr := bytes.Cut(line, []byte{'\r'})
+		if length += len(line); lf || cr {
+			break
+		}
+	}
+	return length
 }
 
 // Word takes the next word. It is empty at the end of the line or at a # comment.

@@ -58,11 +58,17 @@ func decodeText(file *io.SectionReader) ([]geom.Triangle, error) {
 	is := func(word []byte, keyword string) bool {
 		return len(word) == len(keyword) && bytes.EqualFold(word, []byte(keyword))
 	}
-	// No facet is shorter than 64 bytes, so the slice is never copied, and its unused pages are never touched.
-	triangles := make([]geom.Triangle, 0, min(file.Size()/64, mapfile.MaxTriangles))
+	facets, err := mapfile.CountWord(file, "dloop") // The end of "endloop", since a rare first letter is found faster.
+	if err != nil {
+		return nil, err
+	}
+	if facets > mapfile.MaxTriangles {
+		return nil, mapfile.TooLarge("triangles", mapfile.MaxTriangles)
+	}
+	triangles := make([]geom.Triangle, 0, facets)
 	var facet geom.Triangle
 	corners, ended := 0, false
-	err := mapfile.EachLine(file, func(line *mapfile.Line) (err error) {
+	err = mapfile.EachLine(file, func(line *mapfile.Line) (err error) {
 		for word := line.Word(); len(word) > 0 && err == nil; word = line.Word() {
 			switch {
 			case is(word, "solid"), is(word, "endsolid"):
