@@ -3,6 +3,7 @@ package msgs
 import (
 	"bytes"
 	"encoding/hex"
+	"errors"
 	"reflect"
 	"strings"
 	"testing"
@@ -109,14 +110,23 @@ func TestSchemaHoldsEachNestedTypeOnce(t *testing.T) {
 
 func FuzzDecode(f *testing.F) {
 	for i, typ := range allTypes {
-		f.Add(uint8(i), uint8(0), Append(nil, typ.New(), CDR))
+		for k, format := range formats {
+			f.Add(uint8(i), uint8(k), Append(nil, filled(typ), format))
+		}
 	}
 	f.Fuzz(func(t *testing.T, typeIndex, formatIndex uint8, data []byte) {
 		typ, format := allTypes[int(typeIndex)%len(allTypes)], formats[int(formatIndex)%len(formats)]
-		if m := typ.New(); Decode(data, m, format) == nil {
-			if err := Decode(Append(nil, m, format), typ.New(), format); err != nil {
-				t.Error(err)
-			}
+		fresh, reused := typ.New(), filled(typ)
+		if Decode(data, fresh, format) != nil {
+			return
+		}
+		// Nothing of an earlier message shows through, and nothing is lost on the way out and in again.
+		encoded, back := Append(nil, fresh, format), typ.New()
+		if err := errors.Join(Decode(data, reused, format), Decode(encoded, back, format)); err != nil {
+			t.Fatal(err)
+		}
+		if !bytes.Equal(Append(nil, reused, format), encoded) || !bytes.Equal(Append(nil, back, format), encoded) || len(encoded) > 2*len(data)+8 {
+			t.Errorf("%x gives %+v, then %+v, and %+v in a message that was used before", data, fresh, back, reused)
 		}
 	})
 }

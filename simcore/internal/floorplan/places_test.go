@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"testing"
 
@@ -157,6 +158,34 @@ func TestVastAndDegenerateMaps(t *testing.T) {
 		if len(p.OpenSpots(0.22)) == 0 || p.Check(xy(0, 0)) != nil || p.Grid(0).At(xy(0, 0)) != scene.Free {
 			t.Errorf("%s leaves no room", name)
 		}
+	}
+}
+
+func TestGroundBeyondTheRasterIsFoundFaceByFace(t *testing.T) {
+	tiles := closedHall
+	tiled := func(x, y int) bool { return (x+2*y)%3 != 0 || max(x, -x, y, -y) < 5 }
+	for x := -30; x < 30; x++ {
+		for y := -30; y < 30; y++ {
+			if tiled(x, y) {
+				tiles = append(tiles, block(float64(5*x), float64(5*y), -0.1, float64(5*x+5), float64(5*y+5), 0)...)
+			}
+		}
+	}
+	m := mapOf(t, tiles)
+	p := New(m, 0.4)
+	for _, at := range randomPoints(m, 3000) {
+		x, y := int(math.Floor(at.X/5)), int(math.Floor(at.Y/5))
+		if want := min(x, y) >= -30 && max(x, y) < 30 && tiled(x, y); p.cells.cell(at) < 0 && (p.Check(at) == nil) != want {
+			t.Fatalf("at %v Check gives %v", at, p.Check(at))
+		}
+	}
+}
+
+func TestAWalledSiteManyKilometresWideHasAnOutside(t *testing.T) {
+	p := New(mapOf(t, fence(0, 0, 90_000, 0, 90_000, 90_000, 0, 90_000, 0, 0)), 0.4)
+	spots := p.OpenSpots(0.22)
+	if len(spots) == 0 || slices.ContainsFunc(spots, func(s geom.Vec2) bool { return !(box{xy(0, 0), xy(9e4, 9e4)}).holds(s) }) || p.enclosure == nil {
+		t.Errorf("it is no building, or not all of its %d spots are inside", len(spots))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"slices"
 	"strings"
@@ -55,7 +56,7 @@ func readAll(file []byte, see func(Record)) error {
 
 func TestAFileCutAnywhereGivesItsStart(t *testing.T) {
 	file, want := sample(t)
-	for size := len(magic); size <= len(file); size++ {
+	for size := 1; size <= len(file); size++ {
 		var got []string
 		err := readAll(file[:size], func(r Record) { got = append(got, fmt.Sprint(r)) })
 		if whole := size == len(file); !slices.Equal(got, want[:len(got)]) || whole && (err != nil || len(got) != len(want)) || !whole && !errors.Is(err, ErrCut) {
@@ -136,6 +137,35 @@ func FuzzReader(f *testing.F) {
 		known := slices.ContainsFunc([]error{nil, ErrNotMCAP, ErrCut, ErrDamaged, ErrUnsupported}, func(kind error) bool { return errors.Is(err, kind) })
 		if !known || total > maxRatio*len(file) {
 			t.Errorf("%d bytes give %d in messages, and %v", len(file), total, err)
+		}
+	})
+}
+
+// FuzzChunk packs records into a chunk whose checksum is right, and goes back to each.
+func FuzzChunk(f *testing.F) {
+	channel := encoder{}.record(opChannel, encoder{}.u16(1).u16(0).text("/t").text("").pairs(map[string]string{"a": "b"}))
+	message := encoder{}.record(opMessage, encoder{}.u16(1).u32(0).u64(0).u64(0).text("x"))
+	metadata := encoder{}.record(opMetadata, encoder{}.text("m").pairs(map[string]string{"a": "b"}))
+	f.Add([]byte(slices.Concat(channel, message, metadata, message)), []byte(message))
+	w := NewWriter(io.Discard, "", "")
+	f.Fuzz(func(t *testing.T, records, after []byte) {
+		chunk := encoder{}.u64(0).u64(0).size(len(records)).u32(crc32.ChecksumIEEE(records)).text("zstd").long(w.packer.EncodeAll(records, nil))
+		file := append(encoder(magic).record(opChunk, chunk), after...)
+		r, err := NewReader(bytes.NewReader(file), int64(len(file)))
+		must(t, err)
+		seen := map[Position]string{}
+		for at := r.Tell(); ; at = r.Tell() {
+			record, err := r.Next()
+			if err != nil {
+				break
+			}
+			seen[at] = fmt.Sprint(record)
+		}
+		for at, want := range seen {
+			must(t, r.Return(at))
+			if record, err := r.Next(); err != nil || fmt.Sprint(record) != want {
+				t.Errorf("at %v there was %s, and now there is %v, %v", at, want, record, err)
+			}
 		}
 	})
 }

@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -205,8 +206,15 @@ func FuzzDecodePicture(f *testing.F) {
 	must(f, err)
 	f.Add(message)
 	f.Fuzz(func(t *testing.T, message []byte) {
-		if frame, err := DecodePicture(message); err == nil && len(frame.Shapes)*shapeNumbers*numberBytes > len(message) {
+		if bodies, err := DecodePoses(message); err == nil && len(bodies)*poseBytes > len(message) {
+			t.Errorf("%d bytes give %d poses", len(message), len(bodies))
+		}
+		frame, err := DecodePicture(message)
+		if err == nil && len(frame.Shapes)*shapeNumbers*numberBytes > len(message) {
 			t.Errorf("%d bytes give %d shapes", len(message), len(frame.Shapes))
+		}
+		if _, err := json.Marshal(frame); err != nil {
+			t.Errorf("it cannot be sent to a viewer: %v", err)
 		}
 	})
 }

@@ -134,3 +134,45 @@ func FuzzMessage(f *testing.F) {
 		}
 	})
 }
+
+// FuzzOrder puts a recording's first messages in any order, at any times.
+func FuzzOrder(f *testing.F) {
+	slog.SetDefault(slog.New(slog.DiscardHandler))
+	var starts [][]mcap.Message
+	for _, file := range [][]byte{fixture(f, "seedcup-v1.mcap"), fromAnotherEngine(f, fixture(f, "simuro-v1.mcap"))} {
+		var messages []mcap.Message
+		var order []byte
+		rewrite(f, file, func(r mcap.Record) {
+			if m, ok := r.(*mcap.Message); ok && len(messages) < 16 {
+				order, messages = append(order, byte(len(messages)), 0), append(messages, *m)
+			}
+		})
+		f.Add(uint8(len(starts)), order)
+		starts = append(starts, messages)
+	}
+	f.Fuzz(func(t *testing.T, which uint8, order []byte) {
+		var file bytes.Buffer
+		w, messages := mcap.NewWriter(&file, "", ""), starts[int(which)%len(starts)]
+		w.AddMetadata(mcap.Metadata{Name: "paddock", Pairs: map[string]string{"format": "1"}})
+		for ; len(order) >= 2; order = order[2:] {
+			m := messages[int(order[0])%len(messages)]
+			w.AddMessage(w.AddChannel(mcap.Channel{Topic: m.Topic}), m.Time+uint64(int8(order[1]))*uint64(time.Second), m.Data)
+		}
+		must(t, w.Close())
+		r, err := record.Read(bytes.NewReader(file.Bytes()), int64(file.Len()))
+		if err != nil {
+			return
+		}
+		if verify(r) == nil {
+			t.Error("a file with no seal verifies")
+		}
+		if matches, err := OpenMatches(r, kinds); err == nil {
+			defer matches.Close()
+			for _, at := range []time.Duration{r.Duration, r.Duration / 2} {
+				if matches.MoveTo(at) == nil {
+					matches.game.Picture()
+				}
+			}
+		}
+	})
+}

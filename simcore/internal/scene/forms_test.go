@@ -158,10 +158,11 @@ func (b *gltfBuilder) json(uri string) string {
 	return string(text)
 }
 
-func (b *gltfBuilder) glb() string {
-	text := b.json("")
+func (b *gltfBuilder) glb() string { return glb(b.json(""), b.buffer) }
+
+func glb(text, buffer string) string {
 	text += strings.Repeat(" ", -len(text)&3)
-	return "glTF" + pack(uint32(2), uint32(28+len(text)+len(b.buffer)), uint32(len(text))) + "JSON" + text + pack(uint32(len(b.buffer))) + "BIN\x00" + b.buffer
+	return "glTF" + pack(uint32(2), uint32(28+len(text)+len(buffer)), uint32(len(text))) + "JSON" + text + pack(uint32(len(buffer))) + "BIN\x00" + buffer
 }
 
 // corners lists the room's triangles, Y up, after moving each corner.
@@ -277,10 +278,11 @@ func roomYAML(image string) string {
 
 func roomImages() map[string]string {
 	grey := image.NewGray(image.Rect(0, 0, len(room[0]), len(room)))
-	plain, deep := "P2 12 7 # size\r\n1000\r\n", "P5 12 7 65535\n"
+	plain, deep, colour := "P2 12 7 # size\r\n1000\r\n", "P5 12 7 65535\n", "P6 12 7 255\n"
 	for i, letter := range strings.Join(room, "") {
 		grey.Pix[i] = map[rune]uint8{'#': 0, '?': 205, '.': 254}[letter]
 		plain += fmt.Sprintln(int(grey.Pix[i]) * 1000 / 255)
+		colour += string([]byte{grey.Pix[i], grey.Pix[i], grey.Pix[i]})
 		deep += string([]byte{grey.Pix[i], grey.Pix[i]})
 	}
 	encode := func(encoder func(io.Writer, image.Image) error, into draw.Image) string {
@@ -294,6 +296,7 @@ func roomImages() map[string]string {
 	return map[string]string{
 		"binary.pgm":  "P5\n# CREATOR: map_saver\n12 # wide\n7\n255\n" + string(grey.Pix),
 		"plain.pgm":   plain,
+		"colour.ppm":  colour,
 		"16-bit.pgm":  deep,
 		"grey.png":    encode(png.Encode, image.NewGray(grey.Rect)),
 		"palette.png": encode(png.Encode, image.NewPaletted(grey.Rect, color.Palette{color.Gray{205}, color.White, color.Black})),

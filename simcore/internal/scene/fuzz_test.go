@@ -1,12 +1,21 @@
 package scene
 
 import (
+	"bytes"
+	"cmp"
+	"compress/flate"
+	"encoding/binary"
 	"io"
 	"io/fs"
+	"math"
+	"slices"
 	"strings"
 	"testing"
+	"unicode"
 
+	"paddock/internal/testenv"
 	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/raycast"
 	"paddock/simcore/internal/scene/gltf"
 	"paddock/simcore/internal/scene/mapfile"
 	"paddock/simcore/internal/scene/obj"
@@ -18,19 +27,35 @@ func section(content string) *io.SectionReader {
 	return io.NewSectionReader(strings.NewReader(content), 0, int64(len(content)))
 }
 
-// fuzzReader demands of any input a sound map or a one-line error.
+// checkMap demands a one-line error, or a sound map that a recording can hold.
+func checkMap(t *testing.T, m *Map, err error) {
+	if err != nil {
+		if strings.ContainsFunc(err.Error(), unicode.IsControl) {
+			t.Errorf("not one plain line: %q", err)
+		}
+		return
+	}
+	if !(m.Min.X <= m.Max.X && m.Floor <= mapfile.MaxCoordinate) {
+		t.Errorf("bounds %v to %v, floor %v", m.Min, m.Max, m.Floor)
+	}
+	if len(m.Triangles) > 5000 {
+		return
+	}
+	var back Map
+	stored, err := m.MarshalBinary()
+	if err = cmp.Or(err, back.UnmarshalBinary(stored)); err != nil || !slices.Equal(back.Triangles, m.Triangles) || back.Floor != m.Floor {
+		t.Errorf("the map does not survive being stored: %v", err)
+	}
+	raycast.NewSlice(m.Triangles, m.Floor+0.2)
+}
+
 func fuzzReader(f *testing.F, read func(*io.SectionReader) (*Map, error), seeds ...string) {
 	for _, seed := range seeds {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, content string) {
 		m, err := read(section(content))
-		if err != nil && strings.ContainsAny(err.Error(), "\r\n") {
-			t.Errorf("not one line: %q", err)
-		}
-		if err == nil && !(m.Min.X <= m.Max.X && m.Floor <= mapfile.MaxCoordinate) {
-			t.Errorf("bounds %v to %v, floor %v", m.Min, m.Max, m.Floor)
-		}
+		checkMap(t, m, err)
 	})
 }
 
@@ -64,12 +89,34 @@ func FuzzGLTF(f *testing.F) {
 	}), append(seeds, b.json("a"))...)
 }
 
+// FuzzGLB changes the numbers and words in the JSON of every form of the room, and mends the lengths.
+func FuzzGLB(f *testing.F) {
+	var texts []string
+	forms := gltfForms()
+	for _, name := range []string{"interleaved", "sparse", "quantized", "mirrored under a matrix", "GPU instances", "meshopt"} {
+		file := forms[name].files[0].content
+		end := 20 + binary.LittleEndian.Uint32([]byte(file[12:]))
+		f.Add(uint8(len(texts)), []byte{}, file[end+8:])
+		f.Add(uint8(len(texts)), []byte{0, 9, 3, 0, 30, 1}, file[end+8:])
+		texts = append(texts, file[20:end])
+	}
+	f.Fuzz(func(t *testing.T, which uint8, edits []byte, buffer string) {
+		m, err := mesh(func(file *io.SectionReader) ([]geom.Triangle, error) {
+			return gltf.Decode(file, func(string) (*mapfile.File, error) { return nil, fs.ErrNotExist })
+		})(section(glb(testenv.Mutate(texts[int(which)%len(texts)], edits), buffer)))
+		checkMap(t, m, err)
+	})
+}
+
 func FuzzSTL(f *testing.F) {
-	fuzzReader(f, mesh(stl.Decode), textSTL()[:400]+"\nendsolid", string(make([]byte, 80))+pack(uint32(1), [12]float32{4: 1, 8: 1}, uint16(0)))
+	fuzzReader(f, mesh(stl.Decode), textSTL()[:400]+"\nendsolid",
+		"SOLID a\rVERTEX 0 0 0 vertex 1e1 0 0\r\nvertex 0 \\\n1 0 ENDLOOP\nendsolid",
+		string(make([]byte, 80))+pack(uint32(1), [12]float32{4: 1, 8: 1}, uint16(0)))
 }
 
 func FuzzOBJ(f *testing.F) {
-	fuzzReader(f, mesh(obj.Decode), objText(yUp)[:300], "v 0 0 0\nv 2 0 0\nv 1 1 0\nv 2 2 0\nv 0 2 0\nf 1 2 3 4 5 1\n")
+	fuzzReader(f, mesh(obj.Decode), objText(yUp)[:300], "v 0 0 0\nv 2 0 0\nv 1 1 0\nv 2 2 0\nv 0 2 0\nf 1 2 3 4 5 1\n",
+		"\xff\xfev\x00 \x000\x00 \x000\x00 \x000\x00\n\x00f\x00 \x001\x00 \x001\x00 \x00-\x001\x00", "v 0 0 0 # a\rv 1 0 \\\r\n0\nv 1 1 1\nf -1/1 -2//1 1/2/3")
 }
 
 func readGrid(description string, image *io.SectionReader) (*Map, error) {
@@ -98,10 +145,16 @@ func FuzzDescription(f *testing.F) {
 	}, roomYAML("i"), roomYAML("i")+"mode: scale")
 }
 
+// FuzzStored changes what is inside the DEFLATE stream.
 func FuzzStored(f *testing.F) {
 	_, data := storedRoom(f)
+	content, err := io.ReadAll(flate.NewReader(bytes.NewReader(data[len(storedMagic)+1:])))
+	if err != nil {
+		f.Fatal(err)
+	}
 	fuzzReader(f, func(file *io.SectionReader) (*Map, error) {
-		m := new(Map)
-		return m, m.UnmarshalBinary(mapfile.Head(file, 1<<20))
-	}, string(data))
+		m, content := new(Map), string(mapfile.Head(file, math.MaxUint16))
+		lastBlock := "\x01" + pack(uint16(len(content)), ^uint16(len(content))) + content
+		return m, m.UnmarshalBinary([]byte(storedMagic + "\x01" + lastBlock))
+	}, string(content), pack(storedHeader{Triangles: 1, GridWidth: 2, GridHeight: 1, Resolution: 1}, [2]int8{Occupied}, [9]float32{3: 1, 7: 1}))
 }

@@ -7,11 +7,13 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/raycast"
+	"paddock/simcore/internal/scene/mapfile"
 )
 
 // load saves the form in a new folder, and loads it.
@@ -136,6 +138,23 @@ func TestBadFilesAreRefused(t *testing.T) {
 		if _, err := (form{files: files}).load(t); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
+	}
+}
+
+func TestASparseAccessorIsUnpackedOnceForAllThatShareIt(t *testing.T) {
+	var b gltfBuilder
+	b.accessors = []object{{"type": "VEC3", "componentType": 5126, "count": 100_000, "sparse": object{
+		"count": 1, "values": object{"bufferView": b.view(pack([]float32{1, 1, 1}))}, "indices": object{"bufferView": b.view("\x01"), "componentType": 5121},
+	}}}
+	b.primitives = slices.Repeat([]object{{"attributes": object{"POSITION": 0}, "indices": b.accessor("SCALAR", 5121, 3, []uint8{0, 1, 2})}}, 1000)
+	if m, err := (form{files: []file{{"m.glb", b.glb()}}}).load(t); err != nil || len(m.Triangles) != 1000 {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestWordsAreCountedAcrossBlocks(t *testing.T) {
+	if got, err := mapfile.CountWord(section(strings.Repeat("word WORD w", 100_000)), "word"); got != 200_000 || err != nil {
+		t.Errorf("got %d, %v", got, err)
 	}
 }
 

@@ -47,7 +47,7 @@ func (w *World) Restore(snapshot Snapshot) error {
 		return Refuse(ErrLimit, "the snapshot has %d robots and %d things, and the limits are %d and %d",
 			len(snapshot.Robots), len(snapshot.Things), MaxRobots, MaxThings)
 	}
-	robots := make([]*Robot, len(snapshot.Robots))
+	robots, names := make([]*Robot, len(snapshot.Robots)), map[string]bool{}
 	for i, state := range snapshot.Robots {
 		r, err := w.newRobot(state.clone())
 		if err == nil {
@@ -56,7 +56,10 @@ func (w *World) Restore(snapshot Snapshot) error {
 		if err == nil && i > 0 && state.ID <= robots[i-1].ID {
 			err = errors.New("its id is out of order")
 		}
-		if err != nil {
+		if err == nil && names[state.Name] {
+			err = errors.New("another has its name")
+		}
+		if names[state.Name] = true; err != nil {
 			return fmt.Errorf("robot %q in the snapshot: %w", state.Name, err)
 		}
 		robots[i] = r

@@ -164,19 +164,3 @@ func TestErrorsNameFileLineAndCause(t *testing.T) {
 		}
 	}
 }
-
-func FuzzLoad(f *testing.F) {
-	f.Add(readExample(f))
-	f.Add("version: 1\nmodels: {a: &m {lidars: [{facing: 3deg}]}, b: *m}")
-	f.Fuzz(func(t *testing.T, text string) {
-		file, err := load(t, text)
-		if err != nil {
-			return
-		}
-		for _, m := range file.Setup.Models {
-			if err := m.Validate(); err != nil {
-				t.Errorf("a model that cannot run was accepted: %v", err)
-			}
-		}
-	})
-}

@@ -44,6 +44,7 @@ func TestCellsFollowMapServer(t *testing.T) {
 		"scale":                {"negate: 0, free_thresh: 0.196, mode: Scale", greys, []int8{100, 100, 99, 0, 0, 0}},
 		"raw":                  {"negate: 1, free_thresh: 0.196, mode: RAW", "P2 4 1 255 0 37 100 101", []int8{0, 37, 100, -1}},
 		"alpha and colour":     {"negate: 0, free_thresh: 0.196", translucent.String(), []int8{-1, -1, 100}},
+		"colour PPM":           {"negate: 0, free_thresh: 0.196, mode: raw", "P6 3 1 255 \xff\x00\x00\x00\x80\x00\x00\x00\xff", []int8{76, 75, 29}},
 		"raw ignores alpha":    {"negate: 0, free_thresh: 0.196, mode: raw", translucent.String(), []int8{50, -1, 29}},
 		"bottom row first":     {"negate: 0, free_thresh: 0.196", "P2 1 2 1 0 1", []int8{0, 100}},
 		"pixels like newlines": {"negate: 0, free_thresh: 0.196, mode: raw", "P5 3 1 255\n\n #", []int8{10, 32, 35}},
