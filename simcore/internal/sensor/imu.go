@@ -8,15 +8,17 @@ import (
 // Inertial is one IMU reading: acceleration along x, y and z, then turn rate about them.
 type Inertial [6]float32
 
-// IMU is one robot's IMU, with the bias that it was born with.
+// Bias is the error that one robot's IMU was born with, in the order of Inertial.
+type Bias [6]float64
+
+// IMU is a kind of IMU as it is mounted.
 type IMU struct {
 	spec *model.IMU
 	axes [3]geom.Vec3 // the sensor's axes in the body's frame
-	bias [6]float64
 }
 
-// NewIMU draws the bias from key.
-func NewIMU(spec *model.IMU, key Key) IMU {
+// NewIMU works out the axes.
+func NewIMU(spec *model.IMU) IMU {
 	imu := IMU{spec: spec}
 	sr, cr := geom.SinCos(spec.Mount.Roll)
 	sp, cp := geom.SinCos(spec.Mount.Pitch)
@@ -25,16 +27,22 @@ func NewIMU(spec *model.IMU, key Key) IMU {
 		pitched := geom.Vec2{X: rolled.Y, Y: axis.X}.Rotate(sp, cp)
 		yawed := geom.Vec2{X: pitched.Y, Y: rolled.X}.Rotate(geom.SinCos(spec.Mount.Yaw))
 		imu.axes[i] = geom.Vec3{X: yawed.X, Y: yawed.Y, Z: pitched.X}
-
-		acceleration, turnRate := key.With(uint64(i)).Normals()
-		imu.bias[i], imu.bias[3+i] = geom.Mul(spec.AccelerationBias, acceleration), geom.Mul(spec.TurnRateBias, turnRate)
 	}
 	return imu
 }
 
+// DrawBias returns the bias of the robot with that key.
+func (imu *IMU) DrawBias(key Key) (bias Bias) {
+	for i := range imu.axes {
+		acceleration, turnRate := key.With(uint64(i)).Normals()
+		bias[i], bias[3+i] = geom.Mul(imu.spec.AccelerationBias, acceleration), geom.Mul(imu.spec.TurnRateBias, turnRate)
+	}
+	return bias
+}
+
 // Read returns what the IMU feels on a body whose velocity, in the body's own frame,
 // is changing at the given rate.
-func (imu *IMU) Read(velocity, change Twist, key Key) Inertial {
+func (imu *IMU) Read(velocity, change Twist, bias *Bias, key Key) Inertial {
 	w, arm := velocity.Angular, geom.Vec2{X: imu.spec.Mount.X, Y: imu.spec.Mount.Y}
 	// The mount's own velocity and its rate of change, then the turning of the frame.
 	mountVelocity := velocity.Planar().Add(left(arm).Scale(w))
@@ -44,8 +52,8 @@ func (imu *IMU) Read(velocity, change Twist, key Key) Inertial {
 	var reading Inertial
 	for i := range imu.axes {
 		acceleration, turnRate := key.With(uint64(i)).Normals()
-		reading[i] = float32(felt.Dot(imu.axes[i]) + imu.bias[i] + geom.Mul(imu.spec.AccelerationNoise, acceleration))
-		reading[3+i] = float32(geom.Mul(w, imu.axes[i].Z) + imu.bias[3+i] + geom.Mul(imu.spec.TurnRateNoise, turnRate))
+		reading[i] = float32(felt.Dot(imu.axes[i]) + bias[i] + geom.Mul(imu.spec.AccelerationNoise, acceleration))
+		reading[3+i] = float32(geom.Mul(w, imu.axes[i].Z) + bias[3+i] + geom.Mul(imu.spec.TurnRateNoise, turnRate))
 	}
 	return reading
 }

@@ -137,8 +137,8 @@ func TestIMU(t *testing.T) {
 		"upside down":  {mount: model.Mount{Roll: math.Pi}, velocity: circling, want: Inertial{0, -1, -9.81, 0, 0, -2}},
 		"looking down": {mount: model.Mount{Pitch: math.Pi / 2}, velocity: circling, want: Inertial{-9.81, 1, 0, -2, 0, 0}},
 	} {
-		imu := NewIMU(&model.IMU{Mount: test.mount}, 1)
-		if diff := cmp.Diff(test.want, imu.Read(test.velocity, test.change, 2), cmpopts.EquateApprox(0, 1e-6)); diff != "" {
+		imu := NewIMU(&model.IMU{Mount: test.mount})
+		if diff := cmp.Diff(test.want, imu.Read(test.velocity, test.change, &Bias{}, 2), cmpopts.EquateApprox(0, 1e-6)); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
 		}
 	}

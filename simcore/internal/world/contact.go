@@ -25,7 +25,6 @@ type solid struct {
 	thing  *Thing
 	lifted bool // out of the world, though the index may still list it
 	free   freeDisc
-	slot   int // its position in its grid
 }
 
 func newSolid(shape *model.Body) solid {

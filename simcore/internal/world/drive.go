@@ -19,14 +19,19 @@ const (
 
 // moveRobots takes all robots through one tick. Those with no goal to follow and no other
 // body near affect nobody else, so they move side by side; the rest then move in order of id.
+// Each is filed for the next index while it is at hand.
 func (w *World) moveRobots() {
 	w.pool.each((*worker).moveIfAlone, len(w.robots) >= parallelRobots)
-	for _, r := range w.robots {
+	for i, r := range w.robots {
+		next := upcoming(w.robots, i+turnsAhead) // further ahead, since a turn here is short
+		prefetch(&next.solid)
+		prefetch(&next.Pose)
 		if r.waits {
 			w.followGoal(r)
 			w.moveRobot(r, &w.prober)
 		}
 		r.solid.place(r.Pose)
+		w.index.file(&r.solid)
 	}
 }
 
@@ -39,11 +44,33 @@ func (k *worker) moveIfAlone(r *Robot) {
 		w.wander(r, &k.prober)
 	}
 	r.advanceSensors()
-	r.waits = r.Goal != nil || w.setup.Patrol || len(k.near(r.solid.at, r.solid.reach+2*w.index.drift, &r.solid)) > 0
+	r.waits = r.Goal != nil || w.setup.Patrol || !k.isAlone(r)
 	if !r.waits {
 		k.bodies = nil
 		w.moveRobot(r, &k.prober)
 	}
+}
+
+// solitude is a time in which no body can reach a robot, unless one is put down.
+type solitude struct {
+	until    int64 // step
+	arrivals int
+}
+
+// isAlone reports whether no body can come near a robot in this tick. It looks some ticks
+// ahead, which spares most robots most look-ups.
+func (k *worker) isAlone(r *Robot) bool {
+	const ticksAhead = 8
+	w, x := k.world, &k.world.index
+	if w.steps <= r.alone.until && r.alone.arrivals == x.arrivals {
+		return true
+	}
+	radius := r.solid.reach + geom.Mul(2, x.drift())
+	bodies := k.near(r.solid.at, radius+geom.Mul(2*ticksAhead, x.stride), &r.solid)
+	if len(bodies) == 0 {
+		r.alone = solitude{w.steps + ticksAhead, x.arrivals}
+	}
+	return !slices.ContainsFunc(bodies, func(s *solid) bool { return s.within(r.solid.at, radius) })
 }
 
 func (w *World) moveRobot(r *Robot, p *prober) {

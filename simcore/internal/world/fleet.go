@@ -132,7 +132,7 @@ func (w *World) newRobot(state RobotState) (*Robot, error) {
 	}
 	r := &Robot{RobotState: state, kit: k, key: sensor.NewKey(w.setup.Seed, state.Name), solid: newSolid(&k.model.Body)}
 	r.ModelName, r.solid.robot = k.model.Name, r
-	r.imu = sensor.NewIMU(&k.model.IMU, r.key.With(keyIMUBias))
+	r.imuBias = k.imu.DrawBias(r.key.With(keyIMUBias))
 	return r, nil
 }
 

@@ -21,50 +21,65 @@ const (
 // index finds the bodies near a point, at a cost that does not grow with the fleet.
 // It is sorted afresh in every tick.
 type index struct {
-	floor    float64
-	discs    grid
-	polygons grid
-	large    []*solid
-	recent   []*solid // put down since the sort
-	// drift (m) bounds how far a body is from where it was sorted: one tick at the top
-	// speed of any, and float32's rounding.
-	drift float64
+	floor             float64
+	discs             grid
+	polygons          grid
+	large, filedLarge []*solid
+	recent            []*solid // put down since the sort
+	arrivals          int      // counts the bodies that were put down
+	stride            float64  // m: one tick at the top speed of any body
 }
+
+// drift (m) bounds how far a body is from where it was sorted, float32's rounding included.
+func (x *index) drift() float64 { return x.stride + 0.02 }
 
 // grid holds bodies sorted by cell, row after row. Cell coordinates wrap round, so
 // its size follows the number of bodies and not the area that they cover.
 type grid struct {
-	mask      int     // cells along a side, less one
-	starts    []int32 // where each cell's run begins, and the last one ends
-	solids    []*solid
-	cylinders []raycast.Cylinder // in the order of solids, as ray casting wants them
-	reach     float64            // of the widest body
-	unsorted  []*solid
+	mask       int     // cells along a side, less one
+	starts     []int32 // where each cell's run begins, and the last one ends
+	solids     []*solid
+	cylinders  []raycast.Cylinder // in the order of solids, as ray casting wants them
+	reach      float64            // of the widest body
+	unsorted   []filed
+	filedReach float64
+}
+
+// filed is all that sorting needs of a body, so that it need not visit the body again.
+type filed struct {
+	solid       *solid
+	cylinder    raycast.Cylinder
+	column, row int32
 }
 
 func (w *World) reindex() {
-	x := &w.index
-	x.discs.unsorted, x.polygons.unsorted = x.discs.unsorted[:0], x.polygons.unsorted[:0]
-	x.large, x.recent = x.large[:0], x.recent[:0]
 	for _, r := range w.robots {
-		x.file(&r.solid)
+		w.index.file(&r.solid)
 	}
+	w.finishIndex()
+}
+
+// finishIndex replaces the index, once every robot has been filed.
+func (w *World) finishIndex() {
+	x := &w.index
 	for _, thing := range w.things {
 		x.file(&thing.solid)
 	}
-	x.discs.sort(x.floor)
-	x.polygons.sort(x.floor)
+	x.discs.sort()
+	x.polygons.sort()
+	x.large, x.filedLarge, x.recent = x.filedLarge, x.large[:0], x.recent[:0]
 }
 
+// file notes where a body is for the next sort. Look-ups are not affected until then.
 func (x *index) file(s *solid) {
 	switch {
 	case s.lifted:
 	case s.reach > largeReach:
-		x.large = append(x.large, s)
+		x.filedLarge = append(x.filedLarge, s)
 	case len(s.corners) == 0:
-		x.discs.unsorted = append(x.discs.unsorted, s)
+		x.discs.file(s, x.floor)
 	default:
-		x.polygons.unsorted = append(x.polygons.unsorted, s)
+		x.polygons.file(s, x.floor)
 	}
 }
 
@@ -72,9 +87,10 @@ func (x *index) file(s *solid) {
 func (w *World) putDown(s *solid, pose geom.Pose, topSpeed float64) {
 	s.place(pose)
 	s.lifted = false
-	w.index.drift = max(w.index.drift, geom.Mul(topSpeed, dt)+0.02)
+	w.index.stride = max(w.index.stride, geom.Mul(topSpeed, dt))
+	w.index.arrivals++
 	w.index.recent = append(w.index.recent, s)
-	if len(w.index.recent) > maxRecent+len(w.robots)/16 {
+	if len(w.index.recent) > maxRecent+len(w.robots)/256 {
 		w.reindex()
 	}
 }
@@ -86,9 +102,9 @@ func (p *prober) near(at geom.Vec2, radius float64, self *solid) []*solid {
 		return nil
 	}
 	found := p.neighbors[:0]
-	x, y, spread := float32(at.X), float32(at.Y), float32(radius+p.bodies.drift)
+	x, y, spread := float32(at.X), float32(at.Y), float32(radius+p.bodies.drift())
 	for _, g := range [...]*grid{&p.bodies.discs, &p.bodies.polygons} {
-		for from, to := range g.runs(at, radius+p.bodies.drift) {
+		for from, to := range g.runs(at, radius+p.bodies.drift()) {
 			for i := from; i < to; i++ {
 				c := &g.cylinders[i]
 				dx, dy, apart := c.X-x, c.Y-y, c.Radius+spread
@@ -117,31 +133,51 @@ func (o *outline) within(at geom.Vec2, radius float64) bool {
 
 func cellOf(coordinate float64) int { return int(math.Floor(coordinate / cellSize)) }
 
-func (g *grid) sort(floor float64) {
+func (g *grid) file(s *solid, floor float64) {
+	g.unsorted = append(g.unsorted, filed{s, s.cylinder(floor), int32(cellOf(s.at.X)), int32(cellOf(s.at.Y))})
+	if s.reach > g.filedReach {
+		g.filedReach = s.reach
+	}
+}
+
+func (g *grid) cell(column, row int) int { return row&g.mask*(g.mask+1) + column&g.mask }
+
+func (g *grid) sort() {
 	side := 1
 	for side*side < 2*len(g.unsorted) {
 		side *= 2
 	}
-	g.mask, g.reach = side-1, 0
+	g.mask = side - 1
 	g.starts = resize(g.starts, side*side+1)
 	g.solids, g.cylinders = resize(g.solids, len(g.unsorted)), resize(g.cylinders, len(g.unsorted))
 	clear(g.starts)
-	for _, s := range g.unsorted {
-		s.slot = cellOf(s.at.Y)&g.mask*side + cellOf(s.at.X)&g.mask // its cell, until the next pass
-		g.starts[s.slot]++
-		if s.reach > g.reach {
-			g.reach = s.reach
+	startOf := func(f *filed) *int32 { return &g.starts[g.cell(int(f.column), int(f.row))] }
+	for i := range g.unsorted {
+		*startOf(&g.unsorted[i])++
+	}
+	total := int32(0)
+	for cell, count := range g.starts {
+		total += count
+		g.starts[cell] = total
+	}
+	for i := range g.unsorted {
+		f := &g.unsorted[i]
+		start := startOf(f)
+		*start--
+		g.solids[*start], g.cylinders[*start] = f.solid, f.cylinder
+	}
+	g.unsorted, g.reach, g.filedReach = g.unsorted[:0], g.filedReach, 0
+}
+
+// position returns where a body that has not moved since the sort is, or -1 if it is in another list.
+func (g *grid) position(s *solid) int {
+	cell := g.cell(cellOf(s.at.X), cellOf(s.at.Y))
+	for i := g.starts[cell]; i < g.starts[cell+1]; i++ {
+		if g.solids[i] == s {
+			return int(i)
 		}
 	}
-	for cell := range side * side {
-		g.starts[cell+1] += g.starts[cell]
-	}
-	for _, s := range g.unsorted {
-		g.starts[s.slot]--
-		s.slot = int(g.starts[s.slot])
-		g.solids[s.slot] = s
-		g.cylinders[s.slot] = s.cylinder(floor)
-	}
+	return -1
 }
 
 func (s *solid) cylinder(floor float64) raycast.Cylinder {

@@ -19,6 +19,7 @@ type kit struct {
 	reach        float64 // m from the origin to the body's farthest point
 	timeout      int     // ticks
 	maxCurvature float64 // 1/m; Ackermann only
+	imu          sensor.IMU
 	imuPace      sensor.Pace
 	odomPace     sensor.Pace
 	lidars       []lidarKit
@@ -78,7 +79,7 @@ func (w *World) Prepare(modelName string) { _, _ = w.kit(modelName) }
 func (w *World) newKit(m *model.Model) (*kit, error) {
 	k := &kit{
 		model: m, plan: w.Plan(m.Body.Height), reach: m.Body.Reach(), timeout: ticks(m.Drive.CommandTimeout),
-		imuPace: sensor.NewPace(m.IMU.Rate, Tick), odomPace: sensor.NewPace(m.Odometry.Rate, Tick),
+		imu: sensor.NewIMU(&m.IMU), imuPace: sensor.NewPace(m.IMU.Rate, Tick), odomPace: sensor.NewPace(m.Odometry.Rate, Tick),
 		spots: map[float64][]geom.Vec2{},
 	}
 	if m.Drive.Kind == model.Ackermann {

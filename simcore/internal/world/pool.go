@@ -83,9 +83,7 @@ func (p *pool) each(job func(*worker, *Robot), worthIt bool) {
 	robots := p.world.robots
 	threads := min(len(p.workers), len(robots))
 	if !worthIt || threads < 2 {
-		for _, r := range robots {
-			job(p.workers[0], r)
-		}
+		p.workers[0].run(job, 0, len(robots))
 		return
 	}
 	p.job, p.sharing = job, p.workers[:threads]
@@ -129,10 +127,16 @@ func (p *pool) work(self int) {
 	for i := range p.sharing {
 		owner := p.sharing[(self+i)%len(p.sharing)]
 		for to := int(owner.next.Add(int64(chunk))); to-chunk < owner.end; to = int(owner.next.Add(int64(chunk))) {
-			for _, r := range robots[to-chunk : min(to, owner.end)] {
-				p.job(me, r)
-			}
+			me.run(p.job, to-chunk, min(to, owner.end))
 		}
+	}
+}
+
+func (k *worker) run(job func(*worker, *Robot), from, to int) {
+	robots := k.world.robots
+	for i := from; i < to; i++ {
+		prefetch(upcoming(robots, i))
+		job(k, robots[i])
 	}
 }
 

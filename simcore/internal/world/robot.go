@@ -66,10 +66,11 @@ type Robot struct {
 	wasInContact bool
 	contactStep  int64
 	change       sensor.Twist // of the true velocity in the latest tick, per second
-	waits        bool         // for its turn to move, in the present tick
+	alone        solitude
+	waits        bool // for its turn to move, in the present tick
 	solid        solid
 	RobotState
-	imu sensor.IMU
+	imuBias sensor.Bias
 }
 
 // Listen is a set of wishes for a robot's packets.

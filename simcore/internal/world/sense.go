@@ -23,7 +23,7 @@ func (k *worker) read(r *Robot) {
 		}
 	}
 	if r.Fired&IMU != 0 {
-		b = sensor.AppendIMU(b, now, r.imu.Read(r.Velocity(), r.change, w.random(r, keyIMU)))
+		b = sensor.AppendIMU(b, now, r.kit.imu.Read(r.Velocity(), r.change, &r.imuBias, w.random(r, keyIMU)))
 	}
 	for i := range r.kit.lidars {
 		if r.Fired&(FirstLidar<<i) != 0 {
@@ -58,11 +58,11 @@ func (k *worker) scan(r *Robot, lidarIndex int) []float32 {
 // scanBodies adds every body in reach but the lidar's own.
 func (k *worker) scanBodies(at geom.Vec2, reach float64, own *solid) {
 	x := &k.world.index
-	cylinders := k.cylinders[:0]
+	cylinders, self := k.cylinders[:0], x.discs.position(own)
 	for from, to := range x.discs.runs(at, reach) {
-		if from <= own.slot && own.slot < to && x.discs.solids[own.slot] == own {
-			cylinders = append(cylinders, x.discs.cylinders[from:own.slot]...)
-			from = own.slot + 1
+		if from <= self && self < to {
+			cylinders = append(cylinders, x.discs.cylinders[from:self]...)
+			from = self + 1
 		}
 		cylinders = append(cylinders, x.discs.cylinders[from:to]...)
 	}

@@ -78,12 +78,13 @@ func (p *prober) lookAround(r *Robot) (left, ahead, right float64) {
 	sideSin, sideCos := geom.SinCos(sideLook)
 	forward := geom.Vec2{X: reach + lookAhead - 0.3}.Rotate(geom.SinCos(r.Pose.Theta))
 	probes := [3]geom.Vec2{forward.Rotate(sideSin, sideCos), forward, forward.Rotate(-sideSin, sideCos)}
-	bodies := p.near(r.solid.at.Add(forward), forward.Len()+reach+enough, &r.solid)
 	var room [3]float64
-	for i, probe := range probes {
-		probe = probe.Add(r.solid.at)
-		room[i] = min(r.kit.plan.Clearance(probe)+0.1-reach, enough) // Clearance errs low by about that much
-		for _, body := range bodies {
+	for i := range probes {
+		probes[i] = probes[i].Add(r.solid.at)
+		room[i] = min(r.kit.plan.Clearance(probes[i])+0.1-reach, enough) // Clearance errs low by about that much
+	}
+	for _, body := range p.near(r.solid.at.Add(forward), forward.Len()+reach+enough, &r.solid) {
+		for i, probe := range probes {
 			if gap := body.distance(probe) - reach; gap < room[i] {
 				room[i] = gap
 			}

@@ -155,7 +155,7 @@ func (w *World) Step() {
 		w.moveThing(thing)
 	}
 	w.moveRobots()
-	w.reindex()
+	w.finishIndex()
 	w.pool.sense()
 	if w.Journal != nil {
 		w.Journal.Stepped()

@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package world
+
+import "unsafe"
+
+func prefetchBytes(unsafe.Pointer, uintptr) {}
