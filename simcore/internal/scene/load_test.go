@@ -112,6 +112,8 @@ func TestBadFilesAreRefused(t *testing.T) {
 		"1000 levels of node":      {{"m.gltf", gltfText(3, nodeChain(1001, 1)+"{}")}},
 		"10000000 triangles, coun": {{"m.gltf", gltfText(3000, nodeChain(5, 10)+`{"mesh":0}`)}},
 		"placed nodes":             {{"m.gltf", gltfText(3e6, `{"mesh":0,"extensions":{"EXT_mesh_gpu_instancing":{"attributes":{"SCALE":0}}}}`)}},
+		`"[1,null,0]", where 3`:    {{"m.gltf", gltfText(3, `{"mesh":0,"translation":[1, null, 0]}`)}},
+		`"[2]", where 3 numbers`:   {{"m.gltf", gltfText(3, `{"mesh":0,"scale":[2]}`)}},
 		"refers to mesh 7":         {{"m.gltf", gltfText(3, `{"mesh":7}`)}},
 		`"-1" stands where`:        {{"m.gltf", gltfText(-1, `{"mesh":0}`)}},
 		"not a finite number":      {{"m.gltf", gltfText(3, `{"mesh":0,"translation":[1e300,0,0]}`)}},

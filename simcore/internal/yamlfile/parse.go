@@ -72,6 +72,10 @@ func syntaxError(name, source string, err error) error {
 			line, cause, remedy = i+1, "a tab indents this line", "indent with spaces"
 			break
 		}
+		if strings.HasPrefix(text, "```") {
+			line, cause, remedy = i+1, "this line is a Markdown fence", "remove it and its partner"
+			break
+		}
 	}
 	return &Error{File: name, Line: line, Err: fmt.Errorf("not valid YAML: %s; %s", cause, remedy)}
 }

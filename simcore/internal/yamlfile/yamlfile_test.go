@@ -111,6 +111,7 @@ var faults = map[string]string{
 	"wheels: 4":                         "expected a list",
 	"name: Zo\xeb":                      "save the file as UTF-8",
 	"caster:\n\tradius: 1":              "r.yaml:2: not valid YAML: a tab",
+	"```yaml\nname: a\n```":             "r.yaml:1: not valid YAML: this line is a Markdown fence",
 	"name: [a":                          "not valid YAML",
 	"name: a\n---\nname: b":             "r.yaml:3: a second document",
 	"wheels: &w [*w]":                   "the aliases form a cycle: *w",

@@ -1,6 +1,7 @@
 package gltf
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"slices"
@@ -27,10 +28,10 @@ type document struct {
 type node struct {
 	Children    []whole
 	Mesh        *whole
-	Matrix      *[16]float64
-	Translation *[3]float64
-	Rotation    *[4]float64
-	Scale       *[3]float64
+	Matrix      *matrix
+	Translation *vector
+	Rotation    *quaternion
+	Scale       *vector
 	Extensions  struct {
 		Instancing *struct {
 			Attributes struct{ Translation, Rotation, Scale *whole }
@@ -89,6 +90,29 @@ func (w *whole) UnmarshalJSON(text []byte) error {
 		return mapfile.Damaged("%.20q stands where an index or a size belongs", text)
 	}
 	*w = whole(value)
+	return nil
+}
+
+type (
+	matrix     [16]float64
+	vector     [3]float64
+	quaternion [4]float64
+)
+
+func (m *matrix) UnmarshalJSON(text []byte) error     { return parseNumbers(text, m[:]) }
+func (v *vector) UnmarshalJSON(text []byte) error     { return parseNumbers(text, v[:]) }
+func (q *quaternion) UnmarshalJSON(text []byte) error { return parseNumbers(text, q[:]) }
+
+// parseNumbers refuses what package json would take for zeros: a list that is too short,
+// and null, which is how JavaScript writes NaN.
+func parseNumbers(text []byte, into []float64) (err error) {
+	items := bytes.SplitN(bytes.Trim(text, "[]"), []byte(","), len(into))
+	for i := 0; i < len(items) && err == nil; i++ {
+		into[i], err = strconv.ParseFloat(string(bytes.TrimSpace(items[i])), 64)
+	}
+	if err != nil || len(items) < len(into) {
+		return mapfile.Damaged("a node is placed by %.60q, where %d numbers belong", bytes.Join(bytes.Fields(text[:min(len(text), 1000)]), nil), len(into))
+	}
 	return nil
 }
 

@@ -108,7 +108,7 @@ func (w *walker) place(n *node, placement *transform) error {
 		return w.visit(*n.Mesh, placement)
 	}
 	attributes := n.Extensions.Instancing.Attributes
-	instance := node{Translation: new([3]float64), Rotation: new([4]float64), Scale: &[3]float64{1, 1, 1}}
+	instance := node{Translation: new(vector), Rotation: new(quaternion), Scale: &vector{1, 1, 1}}
 	targets := [][]float64{instance.Translation[:], instance.Rotation[:], instance.Scale[:]}
 	var sources [3]*array
 	count := -1
