@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"paddock/rosbridge/internal/ros"
 )
@@ -22,7 +23,7 @@ func Survey(ctx context.Context, config Config) (survey ros.Survey, err error) {
 		return nil, err
 	}
 	members := map[string]*ros.Member{}
-	for k, names := range new(graph).update(state) {
+	for k, names := range new(graph).update(state, time.Now()) {
 		for _, name := range names {
 			if members[name] == nil {
 				members[name] = &ros.Member{Name: name}
