@@ -64,10 +64,7 @@ func (f folder) yardOfNodes(count int, ownMeshes bool) string {
 			if ownMeshes {
 				mesh += i
 			}
-			x, y := scatter(i)
-			if x > 0.45 && x < 0.55 && y > 0.45 && y < 0.55 {
-				x += 0.1 // which leaves a clearing for a robot
-			}
+			x, y := thicket(i)
 			fmt.Fprintf(w, `,{"mesh":%d,"translation":[%.3f,0,%.3f]}`, mesh, 40*x, -40*y)
 		}
 		fmt.Fprint(w, "]}")
@@ -77,6 +74,14 @@ func (f folder) yardOfNodes(count int, ownMeshes bool) string {
 // scatter spreads points evenly over the unit square.
 func scatter(i int) (x, y float32) {
 	return float32(math.Mod(0.7548776662*float64(i), 1)), float32(math.Mod(0.5698402910*float64(i), 1))
+}
+
+// thicket is scatter with a clearing for a robot.
+func thicket(i int) (x, y float32) {
+	if x, y = scatter(i); x > 0.45 && x < 0.55 && y > 0.45 && y < 0.55 {
+		x += 0.1
+	}
+	return x, y
 }
 
 type triangle [9]float32

@@ -23,7 +23,7 @@ func firstScan(file string, flags ...string) []string {
 var withRings = []string{"--model", "default_vlp16"}
 
 func small(i int) triangle {
-	x, y := scatter(i)
+	x, y := thicket(i)
 	return triangle{40 * x, 40 * y, 0, 40*x + 0.2, 40 * y, 0, 40 * x, 40*y + 0.1, 0.5}
 }
 
