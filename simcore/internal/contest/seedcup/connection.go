@@ -7,7 +7,6 @@ import (
 	"io"
 	"log/slog"
 	"net"
-	"os"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -42,6 +41,7 @@ type connection struct {
 	mu       sync.Mutex
 	backlog  [][]byte // what the socket has not taken; flush runs while there is any, and is writing the first
 	dropped  int      // maps
+	broken   bool     // a write has failed, perhaps within a packet, so nothing may follow
 	finished time.Time
 	patience time.Duration // with silence, once finished
 }
@@ -93,12 +93,13 @@ func (c *connection) send(packet []byte) {
 	c.spent.Store(0)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	switch len(c.backlog) {
-	case 0:
+	switch {
+	case c.broken:
+	case len(c.backlog) == 0:
 		if rest := c.socket.offer(packet); len(rest) > 0 {
 			c.queue(bytes.Clone(rest))
 		}
-	case 1:
+	case len(c.backlog) == 1:
 		c.queue(bytes.Clone(packet))
 	default:
 		c.backlog[1] = append(c.backlog[1][:0], packet...)
@@ -136,17 +137,16 @@ func (c *connection) queue(packet []byte) {
 func (c *connection) flush() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for len(c.backlog) > 0 {
+	for len(c.backlog) > 0 && !c.broken {
 		packet := c.backlog[0]
 		c.mu.Unlock()
 		_, err := c.socket.Write(packet)
 		c.mu.Lock()
-		if c.backlog = c.backlog[1:]; err == nil {
+		if c.backlog, c.broken = c.backlog[1:], err != nil; !c.broken {
 			c.renewPatience()
-		} else if errors.Is(err, os.ErrDeadlineExceeded) {
-			c.socket.Close() // nothing may follow a part of a packet
 		}
 	}
+	c.backlog = nil
 	if !c.finished.IsZero() {
 		_ = c.socket.CloseWrite() // as in renewPatience
 		close(c.sent)
