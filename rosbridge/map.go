@@ -27,9 +27,12 @@ func mapCommand() *cli.Command {
 
 func saveMap(c *cli.Context) error {
 	if c.NArg() != 1 {
-		return errors.New("give one folder for the map, after any options (see rosbridge map --help)")
+		return errors.New("give one folder for the map (see rosbridge map --help)")
 	}
 	folder := c.Args().First()
+	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is a file: name a folder, in which map.yaml and map.pgm go", folder)
+	}
 	descriptionPath, imagePath := filepath.Join(folder, "map.yaml"), filepath.Join(folder, "map.pgm")
 	for _, path := range []string{descriptionPath, imagePath} {
 		if _, err := os.Lstat(path); err == nil && !c.Bool("force") {

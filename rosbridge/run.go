@@ -18,11 +18,9 @@ import (
 	"paddock/rosbridge/internal/bridge"
 	"paddock/rosbridge/internal/child"
 	"paddock/rosbridge/internal/ros"
+	"paddock/rosbridge/internal/ros2"
 	"paddock/rosbridge/internal/status"
 )
-
-// lastDomain is the highest domain whose ports lie below those that Linux hands out.
-const lastDomain = 101
 
 func runCommand(rosArgs ros.Args) *cli.Command {
 	return &cli.Command{
@@ -49,11 +47,15 @@ func runBeside(c *cli.Context, rosArgs ros.Args) error {
 	}
 	cmd := exec.Command(c.Args().First(), c.Args().Tail()...)
 	if _, err := exec.LookPath(cmd.Args[0]); err != nil {
-		return fmt.Errorf("cannot run %q: %w; for a ROS program, source ROS's setup file first", cmd.Args[0], errors.Unwrap(err))
+		remedy := "for a ROS program, source ROS's setup file first"
+		if errors.Is(err, os.ErrPermission) {
+			remedy = "make it executable, or put its interpreter before it"
+		}
+		return fmt.Errorf("cannot run %q: %w; %s", cmd.Args[0], errors.Unwrap(err), remedy)
 	}
 	exports := map[string]string{}
 	if !c.Bool("open-discovery") {
-		confineDiscovery(exports, os.Getenv)
+		exports = ros2.Confinement(os.Getenv)
 	}
 	if err := export(exports); err != nil {
 		return err
@@ -79,7 +81,7 @@ func runBeside(c *cli.Context, rosArgs ros.Args) error {
 
 	joined := seat.Robot()
 	if strings.TrimSpace(os.Getenv("ROS_DOMAIN_ID")) == "" {
-		robot.graph.ros2.Domain = domainOf(joined.RobotId)
+		robot.graph.ros2.Domain = ros2.DomainOf(joined.RobotId)
 	}
 	exports["ROS_DOMAIN_ID"] = strconv.Itoa(robot.graph.ros2.Domain)
 	addLaunchSettings(exports, c)
@@ -99,47 +101,11 @@ func runBeside(c *cli.Context, rosArgs ros.Args) error {
 	}
 	defer node.Close()
 	robot.config.OnConnection(joined)
-	return supervise(c.Context, cmd, func(ctx context.Context) error { return bridge.Run(ctx, seat, node, robot.config) })
-}
-
-// supervise runs the command and the bridge until either ends, and then ends the other. A
-// signal is the command's to act on: a stack may need its clock in order to shut down.
-func supervise(signalled context.Context, cmd *exec.Cmd, runBridge func(context.Context) error) error {
-	if err := signalled.Err(); err != nil {
-		return err
-	}
-	ctx, cancel := context.WithCancel(context.WithoutCancel(signalled))
-	bridgeEnded := make(chan error, 1)
-	go func() {
-		bridgeEnded <- runBridge(ctx)
-		cancel()
-	}()
-	exit, err := child.Run(ctx, cmd)
-	cancel()
-	if failure := <-bridgeEnded; !errors.Is(failure, context.Canceled) {
-		return failure
-	}
+	exit, err := child.RunBeside(c.Context, cmd, func(ctx context.Context) error { return bridge.Run(ctx, seat, node, robot.config) })
 	if err != nil {
 		return err
 	}
 	return command.Status(exit)
-}
-
-func domainOf(robotID int32) int { return int(robotID-1)%lastDomain + 1 }
-
-// confineDiscovery overrules the environment, where ROS's setup files leave settings that
-// reach the whole subnet.
-func confineDiscovery(exports map[string]string, getenv func(string) string) {
-	exports["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
-	// Releases before Iron know only the older variable, and later ones warn of it. Their
-	// names run in alphabetical order, and an unknown release counts as old.
-	if getenv("ROS_DISTRO") < "iron" || getenv("ROS_LOCALHOST_ONLY") == "1" {
-		exports["ROS_LOCALHOST_ONLY"] = "1"
-		// Without multicast, Cyclone DDS has room for only nine processes unless it is told otherwise.
-		if getenv("CYCLONEDDS_URI") == "" {
-			exports["CYCLONEDDS_URI"] = "<Discovery><MaxAutoParticipantIndex>32</MaxAutoParticipantIndex></Discovery>"
-		}
-	}
 }
 
 func export(variables map[string]string) error {

@@ -23,7 +23,7 @@ func benchFleetCommand() *cli.Command {
 			&cli.Float64Flag{Name: "seconds", Value: 10, Usage: "run for `S` simulated seconds"},
 			&cli.BoolFlag{Name: "json", Usage: "print JSON"},
 		),
-		Action: benchFleet,
+		Action: command.Finite(benchFleet),
 	}
 }
 
@@ -60,21 +60,22 @@ func benchFleet(c *cli.Context) error {
 		return err
 	}
 	defer w.Close()
-	if err := addWanderers(w, robots); err != nil {
+	if err := addWanderers(c, w, robots); err != nil {
 		return fmt.Errorf("--robots: %w", err)
 	}
 	for _, r := range w.Robots() {
 		r.Listen = world.ListenToSensors
 	}
 
-	start := time.Now()
-	for w.Time() < length {
-		if err := c.Err(); err != nil {
-			return err
-		}
+	progress, start := command.NewProgress("simulating"), time.Now()
+	for w.Time() < length && c.Err() == nil {
 		w.Step()
+		progress.Set(w.Seconds() / length.Seconds())
 	}
 	wall, totals := time.Since(start).Seconds(), w.Totals()
+	if progress.Close(); c.Err() != nil {
+		return c.Err()
+	}
 
 	result := fleetResult{
 		Robots: robots, Threads: w.Threads(), Seconds: w.Seconds(), SetupSeconds: start.Sub(began).Seconds(), WallSeconds: wall,
@@ -95,13 +96,4 @@ state hash        %s
 `, robots, result.Threads, result.MeanSpeed, result.RealTimeFactor, result.RealTimeFactor*float64(robots),
 		result.Scans, result.RaysPerSecond/1e6, result.Collisions, result.StateHash)
 	return err
-}
-
-// secondsFlag reads a length of time from one tick to a year.
-func secondsFlag(c *cli.Context, name string) (time.Duration, error) {
-	seconds := c.Float64(name)
-	if !(seconds >= world.Tick.Seconds() && seconds <= 365*86_400) {
-		return 0, fmt.Errorf("--%s is %v; give from %v seconds to a year", name, seconds, world.Tick.Seconds())
-	}
-	return time.Duration(seconds * float64(time.Second)).Round(time.Microsecond), nil
 }

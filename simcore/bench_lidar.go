@@ -42,7 +42,7 @@ func benchLidarCommand() *cli.Command {
 			seedFlag(),
 		}, mapFlags()...),
 		Before: command.NoArguments,
-		Action: benchLidar,
+		Action: command.Finite(benchLidar),
 	}
 }
 
@@ -76,7 +76,7 @@ func benchLidar(c *cli.Context) error {
 		return err
 	}
 	lidar, _ := model.LidarPreset(name)
-	bench, err := lidarbench.New(m, lidar, kernel)
+	bench, err := command.Await(c.Context, "building the tree", func() (*lidarbench.Bench, error) { return lidarbench.New(m, lidar, kernel) })
 	if err != nil {
 		return err
 	}
@@ -85,6 +85,8 @@ func benchLidar(c *cli.Context) error {
 		Threads: threads, ReadySeconds: time.Since(start).Seconds(),
 	}
 
+	progress := command.NewProgress("scanning")
+	defer progress.Close()
 	if poses == nil {
 		if poses, err = lidarbench.OpenPoses(m, benchPoses, c.Uint64("seed")); err != nil {
 			return err
@@ -102,7 +104,7 @@ func benchLidar(c *cli.Context) error {
 		return err
 	}
 	took, err := bench.Time(c.Context, poses, repeat, threads)
-	if err != nil {
+	if progress.Close(); err != nil {
 		return err
 	}
 	r.Scans, r.Seconds = int64(len(poses))*int64(repeat), took.Seconds()
@@ -137,31 +139,6 @@ func readPoses(c *cli.Context) ([]geom.Pose, error) {
 		return nil, fmt.Errorf("%s: %w", file.Name(), err)
 	}
 	return poses, nil
-}
-
-// namedChoice returns the choice that a flag names, in any letter case.
-func namedChoice[T any](c *cli.Context, flag string, choices []T, name func(T) string) (none T, err error) {
-	var names []string
-	for _, choice := range choices {
-		if strings.EqualFold(name(choice), c.String(flag)) {
-			return choice, nil
-		}
-		names = append(names, name(choice))
-	}
-	if c.String(flag) == "" {
-		return none, fmt.Errorf("--%s is needed; give one of %s", flag, strings.Join(names, ", "))
-	}
-	return none, fmt.Errorf("--%s %q is not available; give one of %s", flag, c.String(flag), strings.Join(names, ", "))
-}
-
-func itself(name string) string { return name }
-
-func countFlag(c *cli.Context, flag string, most int) (int, error) {
-	n := c.Int(flag)
-	if n < 1 || n > most {
-		return 0, fmt.Errorf("--%s is %d; give a number from 1 to %d", flag, n, most)
-	}
-	return n, nil
 }
 
 // writeNewFile replaces no file, and leaves none behind if it fails.

@@ -25,7 +25,7 @@ func benchLoadCommand() *cli.Command {
 			&cli.Float64Flag{Name: "seconds", Value: 10, Usage: "measure for `S` wall seconds, once all have joined"},
 			&cli.BoolFlag{Name: "json", Usage: "print JSON"},
 		),
-		Action: benchLoad,
+		Action: command.Finite(benchLoad),
 	}
 }
 
@@ -33,7 +33,7 @@ func benchLoad(c *cli.Context) (err error) {
 	if err := command.NoArguments(c); err != nil {
 		return err
 	}
-	load := loadgen.Load{Core: c.String("core"), Token: c.String("token")}
+	var load loadgen.Load
 	if load.Robots, err = countFlag(c, "robots", world.MaxRobots); err != nil {
 		return err
 	}
@@ -45,8 +45,14 @@ func benchLoad(c *cli.Context) (err error) {
 	if load.Length, err = secondsFlag(c, "seconds"); err != nil {
 		return err
 	}
-	result, err := load.Run(c.Context)
+	api, _, err := reachCore(c)
 	if err != nil {
+		return err
+	}
+	load.Core, load.Token = api.StreamURL(), api.Token
+	progress := command.NewProgress("driving")
+	result, err := load.Run(c.Context)
+	if progress.Close(); err != nil {
 		return err
 	}
 	if c.Bool("json") {

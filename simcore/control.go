@@ -44,14 +44,14 @@ func stepCall(c *cli.Context) (apiCall, error) {
 		ticks, err = strconv.Atoi(c.Args().First())
 	}
 	if err != nil || c.NArg() > 1 {
-		return apiCall{}, errors.New("give one whole number of ticks, after the flags")
+		return apiCall{}, errors.New("give one whole number of ticks")
 	}
 	return apiCall{http.MethodPost, "time/step", map[string]any{"ticks": ticks}}, nil
 }
 
 func speedCall(c *cli.Context) (apiCall, error) {
 	if c.NArg() != 1 {
-		return apiCall{}, errors.New("give one speed, such as 4 or max, after the flags")
+		return apiCall{}, errors.New("give one speed, such as 4 or max")
 	}
 	return apiCall{http.MethodPatch, "time", map[string]any{"speed": c.Args().First()}}, nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"paddock/internal/command"
 	"paddock/simcore/internal/bag"
 	"paddock/simcore/internal/record"
 	"paddock/simcore/internal/replay"
@@ -30,19 +31,19 @@ func exportCommand() *cli.Command {
 			&cli.BoolFlag{Name: "json", Usage: "print the counts as JSON"},
 			overwriteFlag(),
 		},
-		Action: export,
+		Action: command.Finite(export),
 	}
 }
 
 func export(c *cli.Context) error {
 	if c.NArg() != 2 {
-		return errors.New("name a recording and the bag to write, after the flags")
+		return errors.New("name a recording and the bag to write")
 	}
 	source, target := c.Args().Get(0), c.Args().Get(1)
 	if sameFile(source, target) {
 		return fmt.Errorf("%s is the recording itself: choose another name for the bag", target)
 	}
-	recording, err := record.Open(source)
+	recording, err := openRecording(c, source)
 	if err != nil {
 		return err
 	}
@@ -52,7 +53,7 @@ func export(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	player, err := replay.OpenFleet(recording)
+	player, err := command.Await(c.Context, "building the world", func() (*replay.Fleet, error) { return replay.OpenFleet(recording) })
 	if err == nil {
 		defer player.Close()
 		err = player.Inexact()

@@ -20,8 +20,9 @@ func newApp() *cli.App {
   simcore --demo 50                    fifty robots drive through the built-in warehouse
   simcore --map warehouse.glb          your own map, for robots that connect
   simcore --lockstep --speed max       as fast as the controllers answer`,
-		Flags:  serveFlags(),
-		Action: serve,
+		UsageText: "simcore [command] [options]",
+		Flags:     serveFlags(),
+		Action:    serve,
 		Commands: []*cli.Command{
 			mapCommand(),
 			worldCommand(),

@@ -4,18 +4,21 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"paddock/internal/command"
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/scene"
 )
 
 func mapCommand() *cli.Command {
 	return &cli.Command{
-		Name:        "map",
-		Usage:       "describe, export, draw or generate a map",
+		Name:  "map",
+		Usage: "describe, export, draw or generate a map",
+		Description: `Examples:
+  simcore map info warehouse.glb
+  simcore map export -o warehouse.yaml warehouse.glb`,
 		Subcommands: []*cli.Command{mapInfoCommand(), mapExportCommand(), mapPictureCommand(), mapGenerateCommand()},
 	}
 }
@@ -26,7 +29,7 @@ func mapSubcommand(name, usage, examples string, flags []cli.Flag, action func(*
 		Name: name, Usage: usage, ArgsUsage: "[MAP]",
 		Description: "Without MAP, it takes the built-in warehouse.\n\nExamples:\n" + examples,
 		Flags:       append(append(flags, mapFileFlag()), mapReadingFlags()...),
-		Action: func(c *cli.Context) error {
+		Action: command.Finite(func(c *cli.Context) error {
 			path, err := mapArgument(c)
 			if err != nil {
 				return err
@@ -36,15 +39,13 @@ func mapSubcommand(name, usage, examples string, flags []cli.Flag, action func(*
 				return err
 			}
 			return action(c, m)
-		},
+		}),
 	}
 }
 
 // mapArgument takes the map from the first argument or from --map.
 func mapArgument(c *cli.Context) (string, error) {
-	switch extra := c.Args().Get(1); {
-	case strings.HasPrefix(extra, "-"):
-		return "", fmt.Errorf("%s comes after the map's name; put flags before it", extra)
+	switch {
 	case c.NArg() > 1 || (c.NArg() == 1 && c.IsSet("map")):
 		return "", fmt.Errorf("%q is one map too many; name one map, in quotes if it has spaces", c.Args().Get(c.NArg()-1))
 	case c.NArg() == 1:

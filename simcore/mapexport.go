@@ -12,6 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"paddock/internal/command"
 	"paddock/simcore/internal/floorplan"
 	"paddock/simcore/internal/model"
 	"paddock/simcore/internal/scene"
@@ -42,7 +43,10 @@ func newDrawing(c *cli.Context, m *scene.Map) (d drawing, err error) {
 	if d.lidarHeight, err = positiveFlag(c, "lidar-height"); err != nil {
 		return d, err
 	}
-	d.plan = floorplan.New(m, bodyHeight)
+	d.plan, err = command.Await(c.Context, "making the floor plan", func() (*floorplan.Plan, error) { return floorplan.New(m, bodyHeight), nil })
+	if err != nil {
+		return d, err
+	}
 	if c.IsSet("resolution") {
 		if d.resolution, err = positiveFlag(c, "resolution"); err != nil {
 			return d, err
@@ -83,14 +87,16 @@ func exportMap(c *cli.Context, m *scene.Map) error {
 	if err != nil {
 		return err
 	}
-	var grid *scene.Grid
-	if c.Bool("slice") {
-		grid = d.plan.SliceGrid(d.resolution, d.lidarHeight)
-	} else {
-		grid = d.plan.Grid(d.resolution)
-	}
 	var description, image bytes.Buffer
-	if err := errors.Join(grid.WriteYAML(&description, filepath.Base(imagePath)), write(grid, &image)); err != nil {
+	grid, err := command.Await(c.Context, "drawing", func() (grid *scene.Grid, err error) {
+		if c.Bool("slice") {
+			grid = d.plan.SliceGrid(d.resolution, d.lidarHeight)
+		} else {
+			grid = d.plan.Grid(d.resolution)
+		}
+		return grid, errors.Join(grid.WriteYAML(&description, filepath.Base(imagePath)), write(grid, &image))
+	})
+	if err != nil {
 		return err
 	}
 	if err := saveFiles(c, outputFile{imagePath, image.Bytes()}, outputFile{yamlPath, description.Bytes()}); err != nil {
@@ -121,8 +127,11 @@ func drawMap(c *cli.Context, m *scene.Map) error {
 	if err != nil {
 		return err
 	}
-	var picture bytes.Buffer
-	if err := png.Encode(&picture, d.plan.Picture(d.resolution, d.lidarHeight, radius)); err != nil {
+	picture, err := command.Await(c.Context, "drawing", func() (*bytes.Buffer, error) {
+		encoded := new(bytes.Buffer)
+		return encoded, png.Encode(encoded, d.plan.Picture(d.resolution, d.lidarHeight, radius))
+	})
+	if err != nil {
 		return err
 	}
 	if err := saveFiles(c, outputFile{path, picture.Bytes()}); err != nil {

@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"math"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"paddock/internal/command"
 	"paddock/simcore/internal/floorplan"
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/model"
@@ -55,7 +55,11 @@ func loadMapFile(c *cli.Context, path string, options scene.Options, grid bool) 
 		grid = mode == "grid"
 	}
 	if grid && m.Grid == nil {
-		if m, err = scene.FromGrid(m.Name, floorplan.New(m, model.Default().Body.Height).Grid(0), m.Floor); err != nil {
+		mesh := m
+		m, err = command.Await(c.Context, "making the grid", func() (*scene.Map, error) {
+			return scene.FromGrid(mesh.Name, floorplan.New(mesh, model.Default().Body.Height).Grid(0), mesh.Floor)
+		})
+		if err != nil {
 			return nil, fmt.Errorf("--collision grid: %w", err)
 		}
 	}
@@ -90,7 +94,7 @@ func readMap(c *cli.Context, path string, options scene.Options) (*scene.Map, er
 			return nil, fmt.Errorf("--map-floor: %w", err)
 		}
 	}
-	m, err := scene.Load(path, options)
+	m, err := command.Await(c.Context, "loading the map", func() (*scene.Map, error) { return scene.Load(path, options) })
 	if err != nil {
 		return nil, err
 	}
@@ -101,14 +105,6 @@ func readMap(c *cli.Context, path string, options scene.Options) (*scene.Map, er
 		slog.Warn(warning, "map", path)
 	}
 	return m, nil
-}
-
-func positiveFlag(c *cli.Context, name string) (float64, error) {
-	value := c.Float64(name)
-	if !(value > 0) || math.IsInf(value, 0) {
-		return 0, fmt.Errorf("--%s is %v; give a number above zero", name, value)
-	}
-	return value, nil
 }
 
 func formatPoint(p geom.Vec3) string { return fmt.Sprintf("%.3f,%.3f,%.3f", p.X, p.Y, p.Z) }

@@ -24,7 +24,7 @@ func mapGenerateCommand() *cli.Command {
 			seedFlag(),
 		},
 		Before: command.NoArguments,
-		Action: generateMap,
+		Action: command.Finite(generateMap),
 	}
 }
 
@@ -37,11 +37,17 @@ func generateMap(c *cli.Context) error {
 	if !strings.EqualFold(filepath.Ext(path), ".glb") {
 		return fmt.Errorf("--output %q does not end in .glb, which is the map's format", path)
 	}
-	tris, err := scenegen.Generate(kind, c.Int("triangles"), c.Uint64("seed"))
+	glb, err := command.Await(c.Context, "generating", func() ([]byte, error) {
+		tris, err := scenegen.Generate(kind, c.Int("triangles"), c.Uint64("seed"))
+		if err != nil {
+			return nil, fmt.Errorf("--triangles: %w", err)
+		}
+		return scenegen.EncodeGLB(tris), nil
+	})
 	if err != nil {
-		return fmt.Errorf("--triangles: %w", err)
+		return err
 	}
-	if err := saveFiles(c, outputFile{path, scenegen.EncodeGLB(tris)}); err != nil {
+	if err := saveFiles(c, outputFile{path, glb}); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintln(c.App.Writer, path)

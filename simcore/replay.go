@@ -47,10 +47,10 @@ func replayCommand() *cli.Command {
 
 func runReplay(c *cli.Context) error {
 	if c.NArg() != 1 {
-		return errors.New("name one recording, after the flags")
+		return errors.New("name one recording")
 	}
 	path := c.Args().First()
-	recording, err := record.Open(path)
+	recording, err := openRecording(c, path)
 	if err != nil {
 		return err
 	}
@@ -64,6 +64,25 @@ func runReplay(c *cli.Context) error {
 		return err
 	}
 	return serveRecording(c, path, recording)
+}
+
+func openRecording(c *cli.Context, path string) (*record.Recording, error) {
+	recording, err := command.Await(c.Context, "reading the recording", func() (*record.Recording, error) { return record.Open(path) })
+	if c.Err() != nil {
+		return nil, command.ErrInterrupted
+	}
+	return recording, err
+}
+
+// seekPlayer opens a player and moves it to a moment, which may mean computing all before it.
+func seekPlayer[Player interface{ MoveTo(time.Duration) error }](ctx context.Context, at time.Duration, open func() (Player, error)) (Player, error) {
+	return command.Await(ctx, "seeking", func() (Player, error) {
+		player, err := open()
+		if err == nil {
+			err = player.MoveTo(at)
+		}
+		return player, err
+	})
 }
 
 func warnOfFlaws(path string, recording *record.Recording) {
@@ -129,16 +148,13 @@ func verify(c *cli.Context, path string, recording *record.Recording, summary re
 	return errors.Join(failure, summary.print(c))
 }
 
-// errInterrupted is not context.Canceled, which would count as a clean stop.
-var errInterrupted = errors.New("the work was interrupted")
-
 // followRecording shows how far some work has come, and fails once ctx has ended.
 func followRecording(ctx context.Context, what string, whole time.Duration) (progress func(time.Duration) error, done func()) {
 	meter := command.NewProgress(what)
 	return func(at time.Duration) error {
 		meter.Set(at.Seconds() / whole.Seconds())
 		if ctx.Err() != nil {
-			return errInterrupted
+			return command.ErrInterrupted
 		}
 		return nil
 	}, meter.Close
@@ -179,7 +195,7 @@ func serveRecording(c *cli.Context, path string, recording *record.Recording) er
 }
 
 func playFleet(ctx context.Context, recording *record.Recording, from time.Duration, pace *clock.Clock, port *httpd.Port) error {
-	player, err := replay.OpenFleet(recording)
+	player, err := seekPlayer(ctx, from, func() (*replay.Fleet, error) { return replay.OpenFleet(recording) })
 	if err != nil {
 		return err
 	}
@@ -187,24 +203,18 @@ func playFleet(ctx context.Context, recording *record.Recording, from time.Durat
 	if reason := player.Inexact(); reason != nil {
 		slog.Info("playing from the stored poses", "reason", reason)
 	}
-	if err := player.MoveTo(from); err != nil {
-		return err
-	}
 	s := server.NewReplay(player, pace)
 	return serveWhile(ctx, port, s, s.Run)
 }
 
 func playMatches(ctx context.Context, recording *record.Recording, from time.Duration, pace *clock.Clock, port *httpd.Port) error {
-	player, err := replay.OpenMatches(recording, contestKinds)
+	player, err := seekPlayer(ctx, from, func() (*replay.Matches, error) { return replay.OpenMatches(recording, contestKinds) })
 	if err != nil {
 		return err
 	}
 	defer player.Close()
 	if reason := player.Inexact(); reason != nil {
 		slog.Info("playing from the stored pictures", "reason", reason)
-	}
-	if err := player.MoveTo(from); err != nil {
-		return err
 	}
 	view := viewer.NewContest(recording.First.Kind, pace, player)
 	return serveWhile(ctx, port, view.Handler(), func(ctx context.Context) error { return player.Run(ctx, pace, view) })

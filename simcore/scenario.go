@@ -7,10 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -18,14 +15,10 @@ import (
 	"paddock/internal/command"
 	"paddock/simcore/internal/clock"
 	"paddock/simcore/internal/httpd"
-	"paddock/simcore/internal/record"
 	"paddock/simcore/internal/scenario"
 	"paddock/simcore/internal/scene"
 	"paddock/simcore/internal/server"
 )
-
-// maxSeeds bounds a sweep.
-const maxSeeds = 100_000
 
 func testCommand() *cli.Command {
 	flags := slices.Concat([]cli.Flag{
@@ -49,14 +42,17 @@ Examples:
   simcore test examples/scenarios/delivery.yaml
   simcore test --seeds 1-20 --junit report.xml examples/scenarios/*.yaml`,
 		Flags:  slices.DeleteFunc(flags, func(f cli.Flag) bool { return f.Names()[0] == "world" || f.Names()[0] == "patrol" }),
-		Action: runScenarios,
+		Action: command.Finite(runScenarios),
 	}
 }
 
 func runScenarios(c *cli.Context) error {
-	seeds, err := parseSeeds(c.String("seeds"))
+	seeds, err := scenario.ParseSeeds(c.String("seeds"))
 	if err != nil {
 		return fmt.Errorf("--seeds: %w", err)
+	}
+	if err := checkDurations(c, "join-timeout", "lockstep-deadline"); err != nil {
+		return err
 	}
 	scenarios, err := loadScenarios(c)
 	if err != nil {
@@ -65,7 +61,7 @@ func runScenarios(c *cli.Context) error {
 	if err := writeJUnit(c, nil); err != nil { // before the runs, which may take hours
 		return err
 	}
-	slog.SetDefault(slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn})))
+	slog.SetDefault(slog.New(slog.NewTextHandler(command.Logs(), &slog.HandlerOptions{Level: slog.LevelWarn})))
 
 	var results []scenario.Result
 	for _, s := range scenarios {
@@ -76,7 +72,7 @@ func runScenarios(c *cli.Context) error {
 			return errors.Join(err, reportScenarios(c, append(results, unfinished)))
 		}
 	}
-	if err := reportScenarios(c, results); err != nil || passedRuns(results) == len(results) {
+	if err := reportScenarios(c, results); err != nil || scenario.PassedRuns(results) == len(results) {
 		return err
 	}
 	return command.Status(1)
@@ -108,20 +104,11 @@ func sweep(c *cli.Context, s *scenario.Scenario, seeds []uint64) (results []scen
 	return results, nil
 }
 
-func passedRuns(results []scenario.Result) (passed int) {
-	for _, result := range results {
-		if result.Passed() {
-			passed++
-		}
-	}
-	return passed
-}
-
 func reportScenarios(c *cli.Context, results []scenario.Result) (err error) {
 	if c.Bool("json") {
 		err = json.NewEncoder(c.App.Writer).Encode(results)
 	} else {
-		_, err = fmt.Fprintf(c.App.Writer, "%d of %d runs passed\n", passedRuns(results), len(results))
+		_, err = fmt.Fprintf(c.App.Writer, "%d of %d runs passed\n", scenario.PassedRuns(results), len(results))
 	}
 	return errors.Join(err, writeJUnit(c, results))
 }
@@ -143,8 +130,8 @@ func writeJUnit(c *cli.Context, results []scenario.Result) error {
 
 // loadScenarios reads them all first, so that a slip in the last does not wait for the others to run.
 func loadScenarios(c *cli.Context) (scenarios []*scenario.Scenario, err error) {
-	if c.NArg() == 0 || slices.ContainsFunc(c.Args().Slice(), func(arg string) bool { return strings.HasPrefix(arg, "-") }) {
-		return nil, errors.New("name one scenario file or more, after the flags")
+	if c.NArg() == 0 {
+		return nil, errors.New("name one scenario file or more")
 	}
 	if _, err := clock.ParseSpeed(c.String("speed")); c.IsSet("speed") && err != nil {
 		return nil, fmt.Errorf("--speed: %w", err)
@@ -177,28 +164,7 @@ func loadScenarios(c *cli.Context) (scenarios []*scenario.Scenario, err error) {
 	return scenarios, nil
 }
 
-func parseSeeds(list string) (seeds []uint64, err error) {
-	for _, part := range strings.Fields(strings.ReplaceAll(list, ",", " ")) {
-		from, to, isRange := strings.Cut(part, "-")
-		if !isRange {
-			to = from
-		}
-		first, errFirst := strconv.ParseUint(from, 10, 64)
-		last, errLast := strconv.ParseUint(to, 10, 64)
-		if errFirst != nil || errLast != nil || last < first {
-			return nil, fmt.Errorf("%q is neither a seed nor a range such as 1-20", part)
-		}
-		if last-first >= uint64(maxSeeds-len(seeds)) {
-			return nil, fmt.Errorf("that is more than the limit of %d seeds", maxSeeds)
-		}
-		for offset := range last - first + 1 {
-			seeds = append(seeds, first+offset)
-		}
-	}
-	return seeds, nil
-}
-
-// runScenario makes one run, with a folder of its own that stays only if it is wanted.
+// runScenario makes one run, on a port and in a world of its own.
 func runScenario(c *cli.Context, s *scenario.Scenario, terrain *scene.Map) (result scenario.Result, err error) {
 	options := listenOptions(c)
 	if !c.IsSet("port") && !slices.ContainsFunc(s.Robots, func(r *scenario.Robot) bool { return len(r.Command) == 0 }) {
@@ -209,47 +175,15 @@ func runScenario(c *cli.Context, s *scenario.Scenario, terrain *scene.Map) (resu
 		return result, err
 	}
 	defer port.Close()
-	w, err := s.World.NewWorld(terrain, c.Int("threads"))
+	w, err := buildWorld(c, s.World, terrain)
 	if err != nil {
 		return result, err
 	}
 	defer w.Close()
 
-	folder, discard, err := newRunFolder(c.String("keep"), fmt.Sprintf("%s-seed%d-", scenario.FileName(s.Name), s.World.Setup.Seed))
-	if err != nil {
-		return result, fmt.Errorf("--keep: %w", err)
-	}
-	recorder, err := record.StartFleet(w, filepath.Join(folder, "run.mcap"), false)
-	if err == nil {
-		result, err = scenario.Run{
-			Scenario: s, World: w, Port: port, Token: c.String("token"), Folder: folder,
-			JoinTimeout: c.Duration("join-timeout"), LockstepDeadline: c.Duration("lockstep-deadline"),
-		}.Do(c.Context)
-		if failure := recorder.Close(); failure != nil {
-			slog.Error(failure.Error()) // the verdict stands without it
-		}
-	}
-	if err != nil || result.Passed() && !c.Bool("keep-all") {
-		discard()
-	} else {
-		result.Kept = folder
-	}
-	return result, err
-}
-
-// newRunFolder makes a folder with a fresh name. Discard removes it, and its parent if that is new too.
-func newRunFolder(parent, prefix string) (folder string, discard func(), err error) {
-	_, absent := os.Stat(parent)
-	if err := os.MkdirAll(parent, 0o755); err != nil {
-		return "", nil, err
-	}
-	if folder, err = os.MkdirTemp(parent, prefix); err != nil {
-		return "", nil, err
-	}
-	discard = func() { // a folder that is left behind does no harm
-		if _ = os.RemoveAll(folder); absent != nil {
-			_ = os.Remove(parent)
-		}
-	}
-	return folder, discard, os.Chmod(folder, 0o755) // CI often collects it as another user
+	defer command.NewProgress(fmt.Sprintf("%s, seed %d", scenario.FileName(s.Name), s.World.Setup.Seed)).Close()
+	return scenario.Run{
+		Scenario: s, World: w, Port: port, Token: c.String("token"),
+		JoinTimeout: c.Duration("join-timeout"), LockstepDeadline: c.Duration("lockstep-deadline"),
+	}.DoAndKeep(c.Context, c.String("keep"), c.Bool("keep-all"))
 }

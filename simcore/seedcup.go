@@ -19,7 +19,7 @@ import (
 
 func seedcupCommand() *cli.Command {
 	flags := []cli.Flag{
-		&cli.StringFlag{Name: "config", Usage: "read the game's settings from `F`, the original's config.json"},
+		&cli.StringFlag{Name: "config", Usage: "read the game's settings from `FILE`, the original's config.json"},
 		&cli.StringFlag{Name: "preset", Usage: "take what the file leaves out from `STAGE`: preliminary, duel or four"},
 		&cli.IntFlag{Name: "bots", Usage: "fill `N` seats with built-in players"},
 		&cli.IntFlag{Name: "game-port", DefaultText: "the file's, or 9999", Usage: "let players connect on port `N`; 0 picks a free one"},
@@ -27,8 +27,11 @@ func seedcupCommand() *cli.Command {
 		&cli.DurationFlag{Name: "deadline", Value: time.Second, Usage: "in lockstep, wait at most `D` for an answer"},
 	}
 	return &cli.Command{
-		Name:   "seedcup",
-		Usage:  "host SeedCup 2023 bomberman for players that connect over TCP",
+		Name:  "seedcup",
+		Usage: "host SeedCup 2023 bomberman for players that connect over TCP",
+		Description: `Examples:
+  simcore seedcup --config config.json --bots 1
+  simcore seedcup --preset four --bots 4 --matches 8 --speed max`,
 		Flags:  append(append(flags, seriesFlags(0)...), contestFlags()...),
 		Before: command.NoArguments,
 		Action: runSeedcup,
@@ -62,7 +65,7 @@ func runSeedcup(c *cli.Context) error {
 			return fmt.Errorf("%w: choose another --game-port or --listen", err)
 		}
 		defer server.Close(c.Context)
-		return series.Run(c.App.Writer, func(match contest.Match) (contest.Result, error) {
+		return playSeries(c, series, func(match contest.Match) (contest.Result, error) {
 			return server.Play(c.Context, host, match)
 		})
 	})

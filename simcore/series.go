@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"paddock/internal/command"
 	"paddock/simcore/internal/contest"
 )
 
@@ -23,4 +24,15 @@ func seriesFrom(c *cli.Context, kind contest.Kind) (contest.Series, error) {
 		return series, fmt.Errorf("--matches: %d is negative: give the number to play, or 0 to play until interrupted", series.Matches)
 	}
 	return series, nil
+}
+
+// playSeries prints the results, and meanwhile shows how far a series with an end has come.
+func playSeries(c *cli.Context, series contest.Series, play func(contest.Match) (contest.Result, error)) error {
+	return series.Run(c.App.Writer, func(match contest.Match) (contest.Result, error) {
+		if series.Matches == 0 {
+			return play(match)
+		}
+		defer command.NewProgress(fmt.Sprintf("match %d of %d", match.Number, series.Matches)).Close()
+		return play(match)
+	})
 }

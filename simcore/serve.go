@@ -27,15 +27,10 @@ func serveFlags() []cli.Flag {
 }
 
 func serverOptions(c *cli.Context) (server.Options, error) {
-	for _, name := range []string{"lockstep-deadline", "ping-timeout", "park"} {
-		if c.Duration(name).Milliseconds() < 1 {
-			return server.Options{}, fmt.Errorf("--%s: %v is too short: give a time such as 500ms or 10s", name, c.Duration(name))
-		}
-	}
 	return server.Options{
 		Lockstep: c.Bool("lockstep"), LockstepDeadline: c.Duration("lockstep-deadline"),
 		PingTimeout: c.Duration("ping-timeout"), ParkFor: c.Duration("park"),
-	}, nil
+	}, checkDurations(c, "lockstep-deadline", "ping-timeout", "park")
 }
 
 // serve is the main job: run a world for whoever connects.
@@ -61,7 +56,7 @@ func serve(c *cli.Context) error {
 		return err
 	}
 	defer w.Close()
-	if err := addWanderers(w, c.Int("demo")); err != nil {
+	if err := addWanderers(c, w, c.Int("demo")); err != nil {
 		return fmt.Errorf("--demo: %w", err)
 	}
 	stopRecording, err := recordFleet(c, w)

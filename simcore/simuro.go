@@ -1,8 +1,6 @@
 package main
 
 import (
-	"os"
-
 	"github.com/urfave/cli/v2"
 
 	"paddock/internal/command"
@@ -33,8 +31,11 @@ func simuroCommand() *cli.Command {
 		setting("shootout-rounds", &config.Rules.ShootoutRounds, "a shoot-out that is level after `N` attempts each is a draw"),
 	}
 	return &cli.Command{
-		Name:   "simuro",
-		Usage:  "host Simuro5v5 robot soccer between two strategy servers",
+		Name:  "simuro",
+		Usage: "host Simuro5v5 robot soccer between two strategy servers",
+		Description: `Examples:
+  simcore simuro --blue builtin --yellow builtin             watch our own teams
+  simcore simuro --yellow builtin --speed max --matches 10   yours, on port 20000, against ours`,
 		Flags:  append(append(flags, seriesFlags(1)...), contestFlags()...),
 		Before: command.NoArguments,
 		Action: func(c *cli.Context) error { return runSimuro(c, config) },
@@ -52,7 +53,7 @@ func runSimuro(c *cli.Context, config simuro.Config) error {
 	}
 	defer pairing.Close()
 	return hostContest(c, func(host *contest.Host) error {
-		return series.Run(os.Stdout, func(match contest.Match) (contest.Result, error) {
+		return playSeries(c, series, func(match contest.Match) (contest.Result, error) {
 			return pairing.Play(c.Context, host, match)
 		})
 	})

@@ -21,8 +21,13 @@ import (
 // may come without a value, which package cli cannot express.
 func soccer3dCommand() *cli.Command {
 	outer := &cli.Command{
-		Name:            "soccer3d",
-		Usage:           "host RoboCup 3D humanoid soccer in place of RCSSServerMJ",
+		Name:  "soccer3d",
+		Usage: "host RoboCup 3D humanoid soccer in place of RCSSServerMJ",
+		Description: `It needs a simcore with MuJoCo, which "make soccer3d" builds.
+
+Examples:
+  simcore soccer3d --rules ssim26
+  simcore soccer3d --no-realtime --auto-kickoff --exit-at-end`,
 		Flags:           soccer3dFlags(),
 		HideHelpCommand: true,
 		SkipFlagParsing: true,

@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"paddock/internal/command"
 	"paddock/simcore/internal/scene"
 	"paddock/simcore/internal/world"
 	"paddock/simcore/internal/worldfile"
@@ -43,7 +44,11 @@ func openWorld(c *cli.Context, path string) (w *world.World, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return file.NewWorld(terrain, c.Int("threads"))
+	return buildWorld(c, file, terrain)
+}
+
+func buildWorld(c *cli.Context, file *worldfile.File, terrain *scene.Map) (*world.World, error) {
+	return command.Await(c.Context, "building the world", func() (*world.World, error) { return file.NewWorld(terrain, c.Int("threads")) })
 }
 
 // prepareWorld applies worldFlags to a world file, and loads its map.
@@ -86,11 +91,16 @@ func overrule(c *cli.Context, file *worldfile.File) error {
 }
 
 // addWanderers adds robots that drive themselves.
-func addWanderers(w *world.World, count int) error {
+func addWanderers(c *cli.Context, w *world.World, count int) error {
 	if count < 0 || count > world.MaxRobots {
 		return fmt.Errorf("%d is out of range: give 0 to %d robots", count, world.MaxRobots)
 	}
+	progress := command.NewProgress("placing robots")
+	defer progress.Close()
 	for i := range count {
+		if progress.Set(float64(i) / float64(count)); c.Err() != nil {
+			return c.Err()
+		}
 		if _, err := w.AddRobot(world.AddRobot{Name: fmt.Sprintf("demo_%d", i+1), Wanders: true}); err != nil {
 			return err
 		}
@@ -101,11 +111,13 @@ func addWanderers(w *world.World, count int) error {
 func worldCommand() *cli.Command {
 	return &cli.Command{
 		Name: "world", Usage: "work with world files",
+		Description: `Examples:
+  simcore world check examples/world.yaml`,
 		Subcommands: []*cli.Command{{
 			Name: "check", Usage: "load a world file with its map, and say what it holds", ArgsUsage: "FILE",
 			Description: "Examples:\n  simcore world check examples/world.yaml\n  simcore world check --json examples/world.yaml",
 			Flags:       append(worldFlags(), &cli.BoolFlag{Name: "json", Usage: "print every figure, with defaults filled in"}),
-			Action:      checkWorld,
+			Action:      command.Finite(checkWorld),
 		}},
 	}
 }
@@ -115,7 +127,7 @@ func checkWorld(c *cli.Context) error {
 	if path == "" && c.NArg() == 1 {
 		path = c.Args().First()
 	} else if path == "" || c.NArg() > 0 {
-		return errors.New("name one world file, after the flags")
+		return errors.New("name one world file")
 	}
 	w, err := openWorld(c, path)
 	if err != nil {

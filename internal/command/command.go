@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -62,7 +63,7 @@ func run(ctx context.Context, app *cli.App, args []string) error {
 	}
 	app.OnUsageError, app.Before = usageError, flagsFollowCommand
 	mindUsage(app.Commands)
-	return app.RunContext(ctx, args)
+	return app.RunContext(ctx, slices.Concat(args[:1], flagsFirst(&cli.Command{Subcommands: app.Commands}, args[1:])))
 }
 
 // Finite marks an action that has an end, so that a script does not take Ctrl-C for success.

@@ -62,17 +62,18 @@ func choicesFor(command *cli.Command, before []string, current string) string {
 		if subcommand := command.Command(word); subcommand != nil && i == 0 {
 			return choicesFor(subcommand, before[1:], current)
 		}
-		if word == "--" || !strings.HasPrefix(word, "-") { // no flags follow an argument
+		isFlag := strings.HasPrefix(word, "-")
+		if word == "--" || !isFlag && runsAnother(command) {
 			return filesIf(takesFiles(command))
 		}
-		if flag, ok := findFlag(command.Flags, strings.TrimLeft(word, "-")).(cli.DocGenerationFlag); ok && flag.TakesValue() {
+		if flag := flagOf(command, word); isFlag && takesValue(flag) {
 			if i++; i == len(before) {
 				return filesIf(namesFile(flag))
 			}
 		}
 	}
 	if name, _, hasValue := strings.Cut(current, "="); hasValue {
-		return filesIf(namesFile(findFlag(command.Flags, strings.TrimLeft(name, "-"))))
+		return filesIf(namesFile(flagOf(command, name)))
 	}
 
 	var choices strings.Builder

@@ -15,6 +15,9 @@ import (
 	"time"
 )
 
+// defaultPort is where a core listens unless it is told otherwise.
+const defaultPort = "9001"
+
 const (
 	maxAnswerBytes = 256 << 20 // the largest map's image
 	mapTimeout     = time.Minute
@@ -33,9 +36,12 @@ type Client struct {
 	Token string
 }
 
-// New takes "host:port", or an http, https, ws or wss URL.
+// New takes "host:port", a host alone, or an http, https, ws or wss URL.
 func New(address, token string) (Client, error) {
 	if !strings.Contains(address, "://") {
+		if !strings.Contains(address, ":") || strings.HasSuffix(address, "]") {
+			address += ":" + defaultPort
+		}
 		address = "http://" + address
 	}
 	target, err := url.Parse(strings.TrimSuffix(address, "/"))

@@ -52,6 +52,8 @@ func TestEachMistakeGivesOneClearLine(t *testing.T) {
 		`--speed: "fast"`:      {"--speed", "fast"},
 		"turtlebot4":           {"--model", "turtlebot5"},
 		`argument "bnech"`:     {"bnech"},
+		"the port in --port":   {"--listen", "127.0.0.1:9005"},
+		`options after "map"`:  {"map", "info"},
 		"--tls-key":            {"--tls-cert", "a.pem"},
 	} {
 		cmd := simcore(t, append([]string{"--port", "0"}, args...)...)

@@ -195,7 +195,7 @@ func TestMistakesGetOneLine(test *testing.T) {
 	for args, want := range map[string]string{
 		"info absent.glb":               "absent.glb: file does not exist",
 		"info .":                        "a folder",
-		"info map.yaml --json":          "put flags before it",
+		"info map.yaml --jsno":          "did you mean --json?",
 		"info map.yaml map.yaml":        "one map too many",
 		"info --map-up w map.yaml":      "--map-up",
 		"info --map-scale 0 map.yaml":   "--map-scale",

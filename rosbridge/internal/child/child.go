@@ -4,6 +4,7 @@ package child
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,10 +16,30 @@ import (
 // stopGrace is how long the program gets to end before it is killed.
 const stopGrace = 10 * time.Second
 
-// Run runs cmd on this process's standard streams, and returns its exit status, which is
+// RunBeside runs cmd and a companion until either ends, and then ends the other. Once they
+// have started, a signal is cmd's to act on: a stack may need its clock in order to shut down.
+func RunBeside(signalled context.Context, cmd *exec.Cmd, companion func(context.Context) error) (status int, err error) {
+	if err := signalled.Err(); err != nil {
+		return 0, err
+	}
+	ctx, cancel := context.WithCancel(context.WithoutCancel(signalled))
+	ended := make(chan error, 1)
+	go func() {
+		ended <- companion(ctx)
+		cancel()
+	}()
+	status, err = run(ctx, cmd)
+	cancel()
+	if failure := <-ended; !errors.Is(failure, context.Canceled) {
+		return 0, failure
+	}
+	return status, err
+}
+
+// run runs cmd on this process's standard streams, and returns its exit status, which is
 // 128 plus the signal if one ended it. When ctx ends, the program is asked to end too.
-// Run waits for every child of this process, so nothing else may start one meanwhile.
-func Run(ctx context.Context, cmd *exec.Cmd) (status int, err error) {
+// It waits for every child of this process, so nothing else may start one meanwhile.
+func run(ctx context.Context, cmd *exec.Cmd) (status int, err error) {
 	signals := make(chan os.Signal, 16)
 	signal.Notify(signals, forwarded...)
 	defer signal.Stop(signals)

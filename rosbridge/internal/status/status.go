@@ -60,6 +60,7 @@ func DefaultSocket() string {
 
 // Serve answers on a Unix socket until it is closed. Report runs on another goroutine.
 func Serve(socket string, report func() Report) (io.Closer, error) {
+	removeStale(socket)
 	listener, err := net.Listen("unix", socket)
 	if err != nil {
 		return nil, err
@@ -77,6 +78,18 @@ func Serve(socket string, report func() Report) (io.Closer, error) {
 		}
 	}()
 	return listener, nil
+}
+
+// removeStale removes the socket's file of a bridge that was killed.
+func removeStale(socket string) {
+	if info, err := os.Lstat(socket); err != nil || info.Mode().Type() != os.ModeSocket {
+		return
+	}
+	if conn, err := net.DialTimeout("unix", socket, timeout); err == nil {
+		_ = conn.Close()
+	} else {
+		_ = os.Remove(socket) // listening then says what is wrong
+	}
 }
 
 // Ask returns the report of the bridge that serves a socket.
