@@ -1,4 +1,4 @@
-.PHONY: build test soccer3d mujoco test-soccer3d
+.PHONY: build test dist soccer3d mujoco test-soccer3d
 
 BIN ?= bin
 
@@ -8,6 +8,11 @@ build:
 
 test:
 	go test ./...
+
+# The release archives and their checksums, in dist. VERSION and TARGETS change the defaults,
+# as in: make dist VERSION=1.2.0-rc1 TARGETS="linux/amd64 darwin/arm64"
+dist:
+	go run ./internal/dist $(if $(VERSION),-version '$(VERSION)') $(if $(TARGETS),-targets '$(TARGETS)') $(DIST_FLAGS)
 
 # simcore with MuJoCo, which it finds in the lib folder beside it.
 soccer3d: mujoco

@@ -1,0 +1,73 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+)
+
+var programs = []string{"./simcore", "./rosbridge"}
+
+// target is a GOOS and a GOARCH.
+type target struct{ system, processor string }
+
+func (t target) String() string { return t.system + "/" + t.processor }
+
+// goCommand overrules whatever settings of this machine would change the programs.
+func (t target) goCommand(args ...string) *exec.Cmd {
+	cmd := exec.Command("go", append(args, programs...)...)
+	cmd.Env = append(os.Environ(), "GOOS="+t.system, "GOARCH="+t.processor, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0",
+		"GOFLAGS=-mod=readonly", "GOEXPERIMENT=", "GOWORK=off")
+	cmd.Stderr = os.Stderr
+	return cmd
+}
+
+// linkedPackage is part of what "go list" tells.
+type linkedPackage struct {
+	Dir, ImportPath             string
+	Standard                    bool
+	GoFiles, SFiles, EmbedFiles []string
+	ImportMap                   map[string]string
+	Module                      struct {
+		Path, Version, Dir string
+		Main               bool
+	}
+}
+
+// packages returns all that the programs are made of, each after its imports.
+func (t target) packages() (all []linkedPackage, err error) {
+	listing, err := t.goCommand("list", "-deps", "-json=Dir,ImportPath,Standard,GoFiles,SFiles,EmbedFiles,ImportMap,Module").Output()
+	if err != nil {
+		return nil, fmt.Errorf("go list: %w", err)
+	}
+	for decoder := json.NewDecoder(bytes.NewReader(listing)); decoder.More() && err == nil; {
+		all = append(all, linkedPackage{})
+		err = decoder.Decode(&all[len(all)-1])
+	}
+	return all, err
+}
+
+func (t target) compile(r release) (files []file, err error) {
+	folder, err := os.MkdirTemp("", "paddock-dist")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(folder)
+	build := t.goCommand("build", fmt.Sprint("-trimpath=", r.trimPaths), "-buildvcs=false", "-o", folder,
+		"-ldflags=-s -w -X paddock/internal/command.Version="+r.version)
+	if err := build.Run(); err != nil {
+		return nil, fmt.Errorf("go build: %w", err)
+	}
+	entries, err := os.ReadDir(folder)
+	for _, entry := range entries {
+		data, err := os.ReadFile(filepath.Join(folder, entry.Name()))
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, file{"bin/" + entry.Name(), data, true})
+	}
+	return files, err
+}
