@@ -70,6 +70,7 @@ func TestRealShellsComplete(t *testing.T) {
 				"simcore --demo 5 --map ware\t":          "simcore --demo 5 --map warehouse.glb",
 				"simcore --map=ware\t":                   "simcore --map=warehouse.glb",
 				"simcore map info --json ware\t":         "simcore map info --json warehouse.glb",
+				"simcore replay ware\t--veri\t":          "simcore replay warehouse.glb --verify",
 				"simcore --seed ware\t":                  "simcore --seed ware",
 				"simcore --ver\t":                        "simcore --version",
 				"rosbridge doc\t--host sim:1 --status\t": "rosbridge doctor --host sim:1 --status-socket",
