@@ -63,7 +63,7 @@ func TestTheFinalScoreOutlastsTheCore(t *testing.T) {
 }
 
 func TestSpacePausesAfterAClickOnAnotherButton(t *testing.T) {
-	p := open(t, testenv.StartCore(t, "seedcup", "--bots", "2"))
+	p := open(t, testenv.StartCore(t, "seedcup", "--game-port", "0"))
 	p.click("#zoom-in")
 	p.press(" ")
 	p.awaitText("#link", "Paused")
