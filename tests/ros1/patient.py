@@ -19,7 +19,9 @@ def main(name: str, *endpoints: str) -> None:
         if role == "sub":
             rospy.Subscriber(topic, get_message_class(type_name), lambda _: None)
         else:
-            publishers[topic] = rospy.Publisher(topic, get_message_class(type_name), queue_size=1)
+            publishers[topic] = rospy.Publisher(
+                topic, get_message_class(type_name), queue_size=1
+            )
     print("ready")
     while not rospy.is_shutdown():
         if "/tf" in publishers:
