@@ -6,17 +6,19 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"paddock/internal/testenv"
 )
 
 // What a refusal may take of memory, in MB.
 const (
 	// little is for a size that the file declares, which is checked before anything is allocated.
-	// It leaves room for this process's own peak, which counts too.
-	little = 200
+	little = 150
 	much   = 1000
 )
 
@@ -214,7 +216,8 @@ func (r refusal) check(f folder, file string) outcome {
 	if result.status != 1 || len(lines) > 2 || len(last) > 500 || !strings.Contains(last, file) || !regexp.MustCompile(r.want).MatchString(last) {
 		f.Errorf("status %d, and not one line with %q:\n%.2000s", result.status, r.want, result.logs)
 	}
-	if result.megabytes > r.megabytes {
+	// The figure is never below this process's own peak, which the race detector raises.
+	if result.megabytes > max(r.megabytes, 1.1*testenv.PeakMegabytes(f, os.Getpid())) {
 		f.Errorf("it took %.0f MB, and %.0f should do", result.megabytes, r.megabytes)
 	}
 	return result

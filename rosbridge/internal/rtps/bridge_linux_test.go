@@ -1,9 +1,7 @@
 package rtps
 
 import (
-	"fmt"
 	"net"
-	"os"
 	"os/exec"
 	"strings"
 	"testing"
@@ -12,13 +10,6 @@ import (
 	"paddock/internal/testenv"
 	"paddock/msgs"
 )
-
-func peakMegabytes(p *testenv.Process) float64 {
-	_, rest, _ := strings.Cut(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Cmd.Process.Pid)))), "VmHWM:")
-	var kibibytes float64
-	must(fmt.Sscan(rest, &kibibytes))
-	return kibibytes * 1024 / 1e6
-}
 
 // The real bridge is sent a message that is too large, and parts of twenty that never end.
 func TestTheBridgeOutlastsMessagesPastItsLimits(t *testing.T) {
@@ -76,7 +67,7 @@ func TestTheBridgeOutlastsMessagesPastItsLimits(t *testing.T) {
 	testenv.Eventually(t, "the robot to obey a sound message", func() bool {
 		return writers[0].Write(msgs.Append(nil, &msgs.Twist{Angular: msgs.Vector3{Z: 1}}, msgs.CDR)) == nil && core.Robots()[0].Theta != before
 	})
-	peak := peakMegabytes(bridge)
+	peak := testenv.PeakMegabytes(t, bridge.Cmd.Process.Pid)
 	if t.Logf("the bridge took %.0f MB, and obeyed %.1f s after the flood began", peak, time.Since(start).Seconds()); peak > 300 {
 		t.Error("it kept more than its limit")
 	}

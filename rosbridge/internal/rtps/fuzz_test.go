@@ -92,7 +92,7 @@ func FuzzConversation(f *testing.F) {
 				case 1:
 					length := 1 + c%size
 					start := b * length % size / length * length
-					padded := append(whole[start:], make([]byte, size)...)
+					padded := slices.Concat(whole[start:], make([]byte, size))
 					e.fragment(a+1, int(1+start/length), size, padded[:length])
 				case 2:
 					e.heartbeat(anyEntity, strangersWriter, a, a+b*c, uint32(i), 0)
