@@ -24,7 +24,7 @@ import (
 
 // fuzzedCores returns a maker of servers. They take turns with one world, since cutting its
 // map costs more than the rest of a run, and they stay out of the collected log.
-func fuzzedCores(f *testing.F) func(*testing.T) *core {
+func fuzzedCores(f testing.TB) func(*testing.T) *core {
 	logger, w := slog.Default(), newWorld(f)
 	slog.SetDefault(slog.New(slog.DiscardHandler))
 	f.Cleanup(func() { slog.SetDefault(logger) })
@@ -158,4 +158,30 @@ func FuzzAPI(f *testing.F) {
 		send(secondRoute, secondBody)
 		c.checkHealth()
 	})
+}
+
+// A fuzzer seldom spells these numbers.
+func TestExtremeNumbersLeaveTheWorldSound(t *testing.T) {
+	newCore := fuzzedCores(t)
+	for _, number := range []string{"1.7e308", "-1.7e308", "1e19", "99999", "5e-324", "-0"} {
+		for _, request := range []string{
+			`PUT robots/tug/command {"linear": N, "lateral": N, "angular": N}`, `PUT robots/tug/faults {"slip": N, "delay": N}`,
+			`PUT robots/tug/pose {"x": N, "y": N, "nearby": true}`, `PUT robots/tug/pose {"x": 1, "y": 1, "theta": N}`,
+			`PUT robots/tug/goal {"x": N, "y": N}`, `PUT robots/tug/goal {"x": 1, "y": 1, "theta": N}`,
+			`POST robots {"x": N, "y": N, "nearby": true}`, `POST robots {"x": 2, "y": 2, "theta": N, "wanders": true}`,
+			`PUT things/crate {"x": N, "y": N}`, `PUT things/crate {"x": 3, "y": 3, "theta": N}`,
+			`PUT things/crate {"x": 3, "y": 3, "size": [N, N, N]}`, `PUT things/crate {"x": 3, "y": 3, "size": [N, 1, 1]}`,
+			`PATCH time {"speed": N}`,
+		} {
+			request = strings.ReplaceAll(request, "N", number)
+			t.Run(request, func(t *testing.T) {
+				c, parts := newCore(t), strings.SplitN(request, " ", 3)
+				c.bare("x=-2&y=-2") // so that somebody scans
+				if status, answer := c.try(parts[0], "/api/v1/"+parts[1], parts[2]); status >= http.StatusInternalServerError || !json.Valid([]byte(answer)) {
+					t.Errorf("%d %q", status, answer)
+				}
+				c.checkHealth()
+			})
+		}
+	}
 }

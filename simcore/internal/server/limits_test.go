@@ -5,10 +5,12 @@ import (
 	"encoding/binary"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gorilla/websocket"
 	"google.golang.org/protobuf/proto"
 
+	"paddock/internal/testenv"
 	simproto "paddock/proto"
 	"paddock/simcore/internal/world"
 )
@@ -60,5 +62,33 @@ func TestARefusalDoesNotQuoteMegabytes(t *testing.T) {
 	_, err := c.dial("").Join(c.ctx, &simproto.Join{Model: strings.Repeat("é", 500_000)})
 	if err == nil || len(err.Error()) > maxExplanation || !strings.HasPrefix(err.Error(), "there is no robot model") {
 		t.Errorf("%.100v", err)
+	}
+}
+
+// This test and the next demand only a least time, which a busy machine cannot undercut.
+func TestAFloodOfCommandsIsReadSlowly(t *testing.T) {
+	c := start(t, 1, nil)
+	socket, _ := c.bare("")
+	began := time.Now()
+	const commands = 20 * (baseAllowance + allowancePerRobot + 1)
+	for range commands {
+		write(t, socket, &simproto.TwistCommand{RobotId: 99}) // which is counted as refused
+	}
+	testenv.Eventually(t, "every command", func() bool { return c.traffic.refusedCommands.Load() == commands })
+	if took := time.Since(began); took < 5*world.Tick {
+		t.Errorf("twenty ticks' allowance was read in %v", took)
+	}
+}
+
+func TestCostlyRequestsEarnTheirConnectionARest(t *testing.T) {
+	c := start(t, 1, nil)
+	gate, sender := newRequestGate(), &connection{}
+	const cost = 20 * time.Millisecond
+	gate.submit(c.Server, sender, func() { time.Sleep(cost) })
+	c.now() // which waits its turn behind it
+	began := time.Now()
+	gate.submit(c.Server, sender, func() {})
+	if rest := time.Since(began); rest < restFactor*cost {
+		t.Errorf("a request of %v earned a rest of %v", cost, rest)
 	}
 }

@@ -165,18 +165,20 @@ func (s *Server) chooseListeners() {
 func (s *Server) keepHouse() {
 	ticker := time.NewTicker(housekeepingPeriod)
 	defer ticker.Stop()
-	for range ticker.C {
-		err := s.Do(context.Background(), func(*world.World) error {
+	for {
+		select {
+		case <-ticker.C:
+		case <-s.stopped:
+			return
+		}
+		_ = s.Do(context.Background(), func(*world.World) error {
 			now := time.Now()
 			s.expireParked(now)
 			s.enforceDeadlines(now)
 			s.measureRates(now)
 			s.updateObservers(now)
 			return nil
-		})
-		if err != nil {
-			return
-		}
+		}) // it fails only when the server has stopped
 	}
 }
 
