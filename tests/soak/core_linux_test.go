@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 	"net"
 	"net/http"
 	"os"
@@ -111,7 +112,6 @@ func (c *core) metrics(t *testing.T) map[string]float64 {
 // calm waits until only the fleet is left, with no more goroutines and files than before any
 // fault, and takes the vitals after a fresh collection of garbage.
 func (c *core) calm(t *testing.T, fleet *fleet, before *vitals) vitals {
-	const passing = 2 // goroutines or files, of a tick or a request that is under way
 	var m map[string]float64
 	await := func(what string, condition func() bool) {
 		for deadline := time.Now().Add(testenv.Patience); ; time.Sleep(20 * time.Millisecond) {
@@ -134,12 +134,15 @@ func (c *core) calm(t *testing.T, fleet *fleet, before *vitals) vitals {
 		must(t, c.calls(slices.Repeat([]string{"GET /api/v1/status " + strings.Repeat(" ", 200_000)}, 10)...))
 		return m["go_gc_duration_seconds_count"] >= collections+2
 	})
+	goroutines, files, looks := math.MaxInt, math.MaxInt, 0
 	await("goroutines and files to be as before", func() bool {
-		return before == nil || int(m["go_goroutines"]) <= before.goroutines+passing && int(m["process_open_fds"]) <= before.files+passing
+		goroutines, files = min(goroutines, int(m["go_goroutines"])), min(files, int(m["process_open_fds"]))
+		looks++ // the least of several leaves out a tick or a request that is under way
+		return looks >= 10 && (before == nil || goroutines <= before.goroutines && files <= before.files)
 	})
 	return vitals{
 		at: time.Now(), simulated: m["paddock_simulated_seconds"], cpu: m["process_cpu_seconds_total"], ticks: int64(m["paddock_ticks_total"]),
 		heap:     m["go_memstats_next_gc_bytes"] / (1 + m["go_gc_gogc_percent"]/100) / 1e6,
-		resident: m["process_resident_memory_bytes"] / 1e6, goroutines: int(m["go_goroutines"]), files: int(m["process_open_fds"]),
+		resident: m["process_resident_memory_bytes"] / 1e6, goroutines: goroutines, files: files,
 	}
 }

@@ -41,10 +41,12 @@ type ledger struct {
 	longestSilence time.Duration
 }
 
+func tickAt(seconds float64) int64 { return int64(math.Round(seconds * 100)) }
+
 func (l *ledger) enter(packet *simproto.SensorPacket) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	tick, now := int64(math.Round(packet.SimTimestamp*100)), time.Now()
+	tick, now := tickAt(packet.SimTimestamp), time.Now()
 	if l.first == 0 {
 		l.first, l.heard = tick, now
 	}

@@ -2,8 +2,8 @@ package soak
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
-	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
@@ -23,23 +23,20 @@ const fleetSize = 200
 // form is the size of a run, which is a row of storms with a calm after each.
 type form struct {
 	length, storm time.Duration
-	speed         float64
 	flags         []string
 	// How the fleet connects. The robots beyond these share the pooled connections.
 	bridges, plain, single, pooled int
 	// heapSlack (MB) is for the buffers that a connection keeps once it has fallen behind.
 	heapSlack float64
-	// judgesPace is for a machine that has been left the time for it.
-	judgesPace bool
+	// realTime is for a machine that has been left the time for it. Otherwise the test steps the core.
+	realTime bool
 }
 
-// chooseForm gives the short form half speed and few sockets, so that a crowded machine
-// with the race detector on can still behave well.
 func chooseForm(t *testing.T) form {
 	text := os.Getenv("PADDOCK_SOAK")
 	if text == "" {
 		return form{
-			storm: 3 * time.Second, speed: 0.5, flags: []string{"--ping-timeout", "5s", "--park", "1s"},
+			storm: 3 * time.Second, flags: []string{"--ping-timeout", "5s", "--park", "1s"},
 			bridges: 2, plain: 4, single: 4, pooled: 10, heapSlack: 8,
 		}
 	}
@@ -48,8 +45,8 @@ func chooseForm(t *testing.T) form {
 		t.Fatalf("PADDOCK_SOAK: %v: give a length such as 30m", err)
 	}
 	return form{
-		length: length, storm: min(150*time.Second, length/4), speed: 1, flags: []string{"--park", "5s"},
-		bridges: 4, plain: 32, single: 32, pooled: 4, heapSlack: 2, judgesPace: true,
+		length: length, storm: min(150*time.Second, length/4), flags: []string{"--park", "5s"},
+		bridges: 4, plain: 32, single: 32, pooled: 4, heapSlack: 2, realTime: true,
 	}
 }
 
@@ -59,9 +56,16 @@ func TestSoak(t *testing.T) {
 		return
 	}
 	form, recording := chooseForm(t), filepath.Join(t.TempDir(), "soak.mcap")
-	process := testenv.StartCore(t, append(form.flags, "--record", recording, "--speed", fmt.Sprint(form.speed))...)
+	process := testenv.StartCore(t, append(form.flags, "--record", recording)...)
 	core := &core{address: process.Address, rosbridge: rosbridge}
-	fleet := startFleet(t, core, form)
+	if !form.realTime {
+		must(t, core.calls(`PATCH /api/v1/time {"paused": true}`))
+	}
+	fleet, stopStepping := startFleet(t, core, form), func() {}
+	if !form.realTime {
+		stopStepping = stepWith(t, core, fleet)
+		defer stopStepping()
+	}
 
 	before := core.calm(t, fleet, nil)
 	t.Log("before:", before)
@@ -82,10 +86,34 @@ func TestSoak(t *testing.T) {
 	last := calms[len(calms)-1]
 	fleet.judge(t, core, last.ticks)
 
+	stopStepping()
 	if status := process.Stop(os.Interrupt); status != 0 || strings.Contains(process.Output(), " ERROR ") {
 		t.Errorf("the core exits with status %d, or has logged an error", status)
 	}
 	verify(t, simcore, recording, last.ticks)
+}
+
+// stepWith moves time on as fast as the fleet reads, and at half speed at most. On a crowded machine,
+// with the race detector on, the test could otherwise fall behind and be a slow client itself.
+func stepWith(t *testing.T, core *core, fleet *fleet) (stop func()) {
+	ctx, cancel := context.WithCancel(t.Context())
+	var stepping sync.WaitGroup
+	stepping.Go(func() {
+		for pace := time.Tick(100 * time.Millisecond); ctx.Err() == nil; <-pace {
+			var status struct{ Time float64 }
+			answer, err := core.call(http.MethodPost, "/api/v1/time/step", `{"ticks": 5}`)
+			if err = cmp.Or(err, json.Unmarshal(answer, &status)); err != nil {
+				t.Error(err)
+				return
+			}
+			for _, l := range fleet.ledgers {
+				for !l.reached(tickAt(status.Time)) && ctx.Err() == nil {
+					time.Sleep(5 * time.Millisecond)
+				}
+			}
+		}
+	})
+	return func() { cancel(); stepping.Wait() }
 }
 
 // storm repeats all faults side by side for that long, and lets each finish.
@@ -121,9 +149,9 @@ func judgeVitals(t *testing.T, form form, before vitals, calms []vitals) {
 		worst = min(worst, factor(calms[i], calms[i+1]))
 	}
 	wall := last.at.Sub(before.at).Seconds()
-	t.Logf("real-time factor %.4f of %g asked for, and %.4f in the worst storm; the core took %.0f%% of a core, of %d",
-		whole, form.speed, worst, 100*(last.cpu-before.cpu)/wall, runtime.NumCPU())
-	if form.judgesPace && worst < 0.99 {
+	t.Logf("real-time factor %.4f, and %.4f in the worst storm; the core took %.0f%% of a core, of %d",
+		whole, worst, 100*(last.cpu-before.cpu)/wall, runtime.NumCPU())
+	if form.realTime && worst < 0.99 {
 		t.Error("the real-time factor is below 0.99")
 	}
 }
