@@ -28,11 +28,16 @@ func seriesFrom(c *cli.Context, kind contest.Kind) (contest.Series, error) {
 
 // playSeries prints the results, and meanwhile shows how far a series with an end has come.
 func playSeries(c *cli.Context, series contest.Series, play func(contest.Match) (contest.Result, error)) error {
-	return series.Run(c.App.Writer, func(match contest.Match) (contest.Result, error) {
-		if series.Matches == 0 {
+	run := func(*cli.Context) error {
+		return series.Run(c.App.Writer, func(match contest.Match) (contest.Result, error) {
+			if series.Matches > 0 {
+				defer command.NewProgress(fmt.Sprintf("match %d of %d", match.Number, series.Matches)).Close()
+			}
 			return play(match)
-		}
-		defer command.NewProgress(fmt.Sprintf("match %d of %d", match.Number, series.Matches)).Close()
-		return play(match)
-	})
+		})
+	}
+	if c.IsSet("matches") && series.Matches > 0 {
+		run = command.Finite(run)
+	}
+	return run(c)
 }

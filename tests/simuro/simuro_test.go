@@ -127,6 +127,14 @@ func TestInterruptEndsAMatchCleanly(t *testing.T) {
 	}
 }
 
+func TestAnInterruptedSeriesIsNoSuccess(t *testing.T) {
+	process := testenv.Start(t, simuro(t, "--blue", "builtin", "--yellow", "builtin", "--matches", "2"))
+	process.Await("match begins")
+	if status := process.Stop(os.Interrupt); status != 1 || !strings.Contains(process.Output(), "interrupted") {
+		t.Errorf("exit status %d", status)
+	}
+}
+
 func TestRealStrategiesFinishAWholeMatch(t *testing.T) {
 	folders := filepath.SplitList(os.Getenv("SIMURO_AGENTS"))
 	if len(folders) != 2 {
