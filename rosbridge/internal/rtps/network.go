@@ -82,7 +82,7 @@ func openNetwork(config *Config) (*network, error) {
 		return nil, fmt.Errorf("opening a UDP port for DDS: %w", err)
 	}
 	n.port = n.unicast.LocalAddr().(*net.UDPAddr).AddrPort().Port()
-	_ = n.unicast.SetReadBuffer(socketBuffer) // the system may grant less; repairs make up for it
+	enlarge(n.unicast.SetReadBuffer) // repairs make up for a small one
 	if n.local, err = newOutlet(n.unicast); err != nil {
 		return nil, errors.Join(err, n.unicast.Close())
 	}
@@ -264,4 +264,13 @@ func (n *network) close() error {
 		err = errors.Join(err, out.conn.Close())
 	}
 	return err
+}
+
+// enlarge sets a socket's buffer as large as the system allows. Linux grants less when
+// asked for too much, but the BSDs refuse.
+func enlarge(set func(bytes int) error) {
+	const least = 64 << 10
+	for size := socketBuffer; size >= least && set(size) != nil; {
+		size /= 2
+	}
 }

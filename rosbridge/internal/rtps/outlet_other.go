@@ -15,7 +15,7 @@ type outlet struct {
 }
 
 func newOutlet(conn *net.UDPConn) (*outlet, error) {
-	_ = conn.SetWriteBuffer(socketBuffer) // the system may grant less
+	enlarge(conn.SetWriteBuffer)
 	return &outlet{conn: conn}, nil
 }
 

@@ -21,7 +21,7 @@ type outlet struct {
 }
 
 func newOutlet(conn *net.UDPConn) (*outlet, error) {
-	_ = conn.SetWriteBuffer(socketBuffer) // the system may grant less
+	enlarge(conn.SetWriteBuffer)
 	raw, err := conn.SyscallConn()
 	o := &outlet{conn: conn, raw: raw}
 	o.write = func(fd uintptr) { sendTo(fd, o.datagram, &o.to) }
