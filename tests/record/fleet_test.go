@@ -161,7 +161,7 @@ func TestBadFilesAreNamedAndKept(t *testing.T) {
 		"not an MCAP file":        {"replay", precious},
 		"it is empty":             {"replay", write("empty", "")},
 		"Git LFS pointer":         {"replay", write("lfs", "version https://git-lfs.github.com/spec/v1\n")},
-		"ends before anything":    {"replay", write("cut", "\x89MCAP0\r\n\x01")},
+		"cut off before anything": {"replay", write("cut", "\x89MCAP0\r\n\x01")},
 		"not a plain file":        {"replay", folder},
 		"outside the recording":   {"replay", "--from", "14", fixture},
 		"not of a fleet":          {"export", fixturePath("simuro-v1.mcap"), scratch(t)},
