@@ -10,8 +10,10 @@
   <group if="$(arg localise)">
     <node if="$(eval map == '')" pkg="map_server" type="map_server" name="map_server" required="true"
           launch-prefix="&quot;$(dirname)/with-core-map&quot;"/>
+    <!-- roslaunch starts its nodes in another folder. -->
+    <arg name="map_path" value="$(eval map if map.startswith('/') else optenv('PWD', '.') + '/' + map)"/>
     <node unless="$(eval map == '')" pkg="map_server" type="map_server" name="map_server" required="true"
-          args="&quot;$(arg map)&quot;"/>
+          args="&quot;$(arg map_path)&quot;"/>
 
     <!-- The bridge tells AMCL where the robot starts. -->
     <node pkg="amcl" type="amcl" name="amcl" required="true">
