@@ -2,6 +2,7 @@ package record
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 )
 
@@ -13,9 +14,33 @@ const (
 	maxDepth     = 32
 )
 
-// DecodeJSON reads a JSON message. It counts the elements of its arrays first, since two
-// bytes of text can become a struct of hundreds.
+var errUnreadable = errors.New("the world is too large to be read back")
+
+// encodeJSON refuses what DecodeJSON would, so that whatever is recorded opens.
+func encodeJSON(value any) ([]byte, error) {
+	message, err := json.Marshal(value)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkJSON(message); err != nil {
+		return nil, fmt.Errorf("%w: %w", errUnreadable, err)
+	}
+	return message, nil
+}
+
+// DecodeJSON reads a JSON message.
 func DecodeJSON[T any](message []byte) (value T, err error) {
+	if err := checkJSON(message); err != nil {
+		return value, err
+	}
+	if err := json.Unmarshal(message, &value); err != nil {
+		return value, fmt.Errorf("a message is damaged: %w", err)
+	}
+	return value, nil
+}
+
+// checkJSON counts the elements of a message's arrays, since two bytes of text can become a struct of hundreds.
+func checkJSON(message []byte) error {
 	var open []byte
 	elements, inOuterList, inString := 0, 0, false
 	for i := 0; i < len(message); i++ {
@@ -27,7 +52,7 @@ func DecodeJSON[T any](message []byte) (value T, err error) {
 		case inString:
 		case c == '[' || c == '{':
 			if open = append(open, c); len(open) > maxDepth {
-				return value, fmt.Errorf("a message is nested over %d deep", maxDepth)
+				return fmt.Errorf("a message is nested over %d deep", maxDepth)
 			}
 			if len(open) == 2 {
 				inOuterList = 1
@@ -43,15 +68,12 @@ func DecodeJSON[T any](message []byte) (value T, err error) {
 				continue
 			}
 			if inOuterList++; inOuterList > maxOuterList {
-				return value, fmt.Errorf("a message lists too many robots, things or shapes: the limit is %d", maxOuterList)
+				return fmt.Errorf("a message lists too many robots, things or shapes: the limit is %d", maxOuterList)
 			}
 		}
 	}
 	if elements > maxElements {
-		return value, fmt.Errorf("a message lists %d items, and the limit is %d", elements, maxElements)
+		return fmt.Errorf("a message lists %d items, and the limit is %d", elements, maxElements)
 	}
-	if err := json.Unmarshal(message, &value); err != nil {
-		return value, fmt.Errorf("a message is damaged: %w", err)
-	}
-	return value, nil
+	return nil
 }

@@ -201,6 +201,15 @@ func TestJSONIsCountedBeforeItIsDecoded(t *testing.T) {
 	}
 }
 
+func TestWhatCouldNotBeReadIsNotWritten(t *testing.T) {
+	if _, err := encodeJSON(map[string][][]int{"things": {make([]int, maxElements-1)}}); err != nil {
+		t.Errorf("at the limit: %v", err)
+	}
+	if _, err := encodeJSON(map[string][][]int{"things": {make([]int, maxElements)}}); !errors.Is(err, errUnreadable) {
+		t.Errorf("past the limit: %v", err)
+	}
+}
+
 func FuzzDecodePicture(f *testing.F) {
 	message, err := encodePicture(sampleFrame)
 	must(f, err)

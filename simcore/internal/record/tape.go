@@ -2,7 +2,6 @@ package record
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -107,7 +106,7 @@ func (t *tape) putLater(topic topic, at time.Duration, weight int, encode func()
 
 // putJSON is putLater for a value's JSON.
 func (t *tape) putJSON(topic topic, at time.Duration, weight int, value any) {
-	t.putLater(topic, at, weight, func() ([]byte, error) { return json.Marshal(value) })
+	t.putLater(topic, at, weight, func() ([]byte, error) { return encodeJSON(value) })
 }
 
 func (t *tape) queue(e entry, data []byte, weight int) {
@@ -151,7 +150,11 @@ func (t *tape) run() {
 	t.mu.Lock()
 	t.waiting, t.failure = batch{}, fmt.Errorf("the recording %s ends early, at about %v: %w", t.name, t.latest, err)
 	t.mu.Unlock()
-	slog.Error("the recording has stopped, and the run goes on; what was written still plays. Next time record to a disk with more room",
+	remedy := "record to a disk with more room"
+	if errors.Is(err, errUnreadable) {
+		remedy = "give the things fewer corners and waypoints"
+	}
+	slog.Error("the recording has stopped, and the run goes on; what was written still plays. Next time "+remedy,
 		"file", t.name, "cause", err, "at", t.latest)
 }
 
