@@ -18,6 +18,7 @@ func TestPosesAsPeopleSaveThem(t *testing.T) {
 	want := []geom.Pose{{X: 1, Y: -2.5, Theta: 0.3}, {X: 4e1}}
 	for _, text := range []string{
 		"1,-2.5,0.3\n4e1,0,0",
+		"x,y,theta\r1,-2.5,0.3\r4e1,0,0\r",
 		"x;y;theta\n1;-2,5;0,3;\n40;0;0;\n",
 		"1\t-2.5\t0.3\n#\n40\t0\t0\n",
 		"\ufeffX,Y,Theta\r\n1,-2.5,0.3\r\n4e1,0,0\r\n,,\r\n",

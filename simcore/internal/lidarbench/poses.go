@@ -28,6 +28,7 @@ const (
 func ReadPoses(r io.Reader) ([]geom.Pose, error) {
 	var poses []geom.Pose
 	lines := bufio.NewScanner(textfile.NewReader(r))
+	lines.Split(textfile.ScanLines)
 	for line := 1; lines.Scan(); line++ {
 		fields := fieldsOf(lines.Text())
 		if len(fields) == 0 || poses == nil && strings.EqualFold(strings.Join(fields, ","), "x,y,theta") {

@@ -40,3 +40,11 @@ func NewReader(r io.Reader) io.Reader {
 	}
 	return buffered
 }
+
+// ScanLines is [bufio.ScanLines] for lines that may also end in a bare CR.
+func ScanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	if i := bytes.IndexAny(data, "\r\n"); i >= 0 && data[i] == '\r' && i+1 < len(data) && data[i+1] != '\n' {
+		return i + 1, data[:i], nil
+	}
+	return bufio.ScanLines(data, atEOF)
+}
