@@ -35,7 +35,7 @@ func startWarehouse(t *testing.T) *testenv.Core {
 
 // startStack runs a launch file beside a robot at the origin.
 func startStack(t *testing.T, bridgeFlags, launchFile string, launchArgs ...string) *testenv.Process {
-	stack := start(t, "rosbridge run --ros 1 --pose 0,0,0 "+bridgeFlags+" -- roslaunch --screen",
+	stack := start(t, "ROSCONSOLE_STDOUT_LINE_BUFFERED=1 rosbridge run --ros 1 --pose 0,0,0 "+bridgeFlags+" -- roslaunch --screen",
 		append([]string{filepath.Join(testenv.Root(), "launch", "ros1", launchFile)}, launchArgs...)...)
 	stack.Await("registered with")
 	return stack
