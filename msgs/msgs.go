@@ -62,7 +62,10 @@ func (t *Type) DDSName() string {
 
 // ROS1Name returns the name in ROS 1, such as "geometry_msgs/Twist".
 func (t *Type) ROS1Name() string {
-	return strings.NewReplacer("/msg/", "/", "/srv/", "/", "_Request", "Request", "_Response", "Response").Replace(t.Name)
+	if !strings.Contains(t.Name, "/srv/") {
+		return strings.Replace(t.Name, "/msg/", "/", 1)
+	}
+	return strings.NewReplacer("/srv/", "/", "_Request", "Request", "_Response", "Response").Replace(t.Name)
 }
 
 // Service is a pair of message types.

@@ -36,6 +36,8 @@ type graph struct {
 	wallClock bool
 	ros1      *ros1.Config // nil for ROS 2
 	ros2      ros2.Config
+	// guest marks a node that publishes no time, and so leaves the choice of clock to others.
+	guest bool
 }
 
 func newGraph(c *cli.Context, rosArgs ros.Args, nodeName string) (g *graph, err error) {
@@ -108,7 +110,9 @@ func (g *graph) startROS1Node(config ros1.Config) (ros.Node, error) {
 	if err != nil {
 		return nil, fmt.Errorf("starting the ROS 1 node: %w", err)
 	}
-	node.SetParameter("/use_sim_time", !g.wallClock)
+	if !g.guest {
+		node.SetParameter("/use_sim_time", !g.wallClock)
+	}
 	slog.Info("started the ROS 1 node", "name", config.Name, "host", config.Host)
 	return ros1.WithCustoms(node, g.names), nil
 }

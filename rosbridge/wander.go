@@ -35,6 +35,7 @@ func runWander(c *cli.Context, rosArgs ros.Args) error {
 	if err != nil {
 		return err
 	}
+	graph.guest = true
 	stayLight()
 	node, err := graph.startNode()
 	if err != nil {
