@@ -78,6 +78,7 @@ services:
       BRIDGE_SHARE: ${SHARE:-}
       BRIDGE_RADIO_RANGE: ${RADIO_RANGE:-0}
       BRIDGE_CLOCK_RATE:
+      NAV2_SERVER_TIMEOUT:
       WANDER_SPEED:
       WANDER_RADIUS:
     extra_hosts: ["host.docker.internal:host-gateway"]

@@ -19,20 +19,32 @@ from launch.events.process import ProcessExited
 from launch.launch_context import LaunchContext
 from launch.launch_description import LaunchDescription
 from launch.launch_description_sources import PythonLaunchDescriptionSource
+from nav2_common.launch import RewrittenYaml
 
 
-def nav2(map_file: str) -> Action:
-    stock = Path(get_package_share_directory("nav2_bringup"), "launch")
+def nav2(map_file: str, context: LaunchContext) -> Action:
+    stock = Path(get_package_share_directory("nav2_bringup"))
+    given = context.launch_configurations
+    arguments = [("map", map_file)]
+    if timeout := given["server_timeout"]:
+        if not timeout.isdecimal():
+            raise RuntimeError(f"server_timeout is {timeout!r}: give milliseconds")
+        parameters = RewrittenYaml(
+            source_file=given.get("params_file") or f"{stock}/params/nav2_params.yaml",
+            param_rewrites={"default_server_timeout": timeout},
+            convert_types=True,
+        )
+        arguments.append(("params_file", parameters.perform(context)))
     return IncludeLaunchDescription(
-        PythonLaunchDescriptionSource(str(stock / "bringup_launch.py")),
-        launch_arguments=[("map", map_file)],
+        PythonLaunchDescriptionSource(str(stock / "launch/bringup_launch.py")),
+        launch_arguments=arguments,
     )
 
 
 def start_nav2(context: LaunchContext) -> list[Action]:
     given = context.launch_configurations
     if given["map"]:
-        return [nav2(given["map"])]
+        return [nav2(given["map"], context)]
 
     # The folder lasts as long as the handler that refers to it: until launch ends.
     folder = tempfile.TemporaryDirectory(prefix="paddock-map-")
@@ -43,7 +55,7 @@ def start_nav2(context: LaunchContext) -> list[Action]:
         if event.returncode != 0:
             # Shutdown would leave launch's exit status at 0.
             raise RuntimeError("the core's map was not fetched: see the line above")
-        return [nav2(os.path.join(folder.name, "map.yaml"))]
+        return [nav2(os.path.join(folder.name, "map.yaml"), context)]
 
     model = ["--model", given["robot_model"]] if given["robot_model"] else []
 
@@ -63,6 +75,11 @@ def generate_launch_description() -> LaunchDescription:
         [
             DeclareLaunchArgument(
                 "map", default_value="", description="A map to use instead."
+            ),
+            DeclareLaunchArgument(
+                "server_timeout",
+                default_value="",
+                description="Replaces bt_navigator's default_server_timeout, in ms.",
             ),
             DeclareLaunchArgument(
                 "finite_misses",
