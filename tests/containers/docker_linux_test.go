@@ -71,7 +71,7 @@ func (p *project) fleet() map[string]robot { return connected(p.robots()) }
 
 func (p *project) awaitHealthy(containers int) {
 	p.t.Helper()
-	patiently(p.t, "every container to be healthy", func() bool {
+	patiently(p.t, fmt.Sprint(containers, " containers to be healthy"), func() bool {
 		time.Sleep(time.Second) // listing them is work for the daemon
 		list := p.command("ps -q -f health=healthy -f label=com.docker.compose.project=" + projectName)
 		return strings.Count(output(p.t, list), "\n") == containers
@@ -125,7 +125,10 @@ func TestAFleetSurvivesScalingAndRestarts(t *testing.T) {
 		t.Errorf("the container had\n%sand now has\n%s", identity, now)
 	}
 	p.compose("kill core")
+	p.awaitHealthy(0)
+	done("the core killed, and all unhealthy")
 	p.compose("start core")
-	expectSameFleet("the core killed and started")
+	expectSameFleet("the core started")
 	p.awaitHealthy(count)
+	done("all healthy again")
 }
