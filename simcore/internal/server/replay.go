@@ -28,6 +28,8 @@ func NewReplay(player Player, pace *clock.Clock) *Server {
 	options, timeline := DefaultOptions(), &playerTimeline{Player: player}
 	options.Timeline = timeline
 	s := New(player.World(), pace, options)
+	// A seek passes events of robots that have no link, and no robot has an owner to tell.
+	s.world.Notify = nil
 	s.advance, timeline.server = func() error { return s.play(player) }, s
 	return s
 }
