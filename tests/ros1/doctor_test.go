@@ -36,9 +36,10 @@ func TestDoctor(t *testing.T) {
 	}
 
 	start(t, "rosbridge run --ros 1 -- sleep 600").Await("registered with the ROS 1 master")
-	odd := startPatient(t, "odd sub:/odom:std_msgs/String sub:/robot/imu/data:sensor_msgs/Imu pub:/clock:rosgraph_msgs/Clock")
+	odd := startPatient(t, "odd sub:/odom:std_msgs/String pub:/amcl_pose:std_msgs/String sub:/robot/imu/data:sensor_msgs/Imu pub:/clock:rosgraph_msgs/Clock")
 	testenv.ExpectDiagnosis(t, strings.TrimSuffix(doctorLine, "--ros 1"), // run tells it the version
 		`fault topics: /odom: /paddock_bridge publishes nav_msgs/msg/Odometry, but /odd takes std_msgs/msg/String`,
+		`fault topics: /amcl_pose: /odd publishes std_msgs/msg/String, but /paddock_bridge takes geometry_msgs/msg/PoseWithCovarianceStamped`,
 		`fault topics: /odd subscribes to /robot/imu/data.*--namespace /robot,`,
 		`fault topics: nobody publishes /cmd_vel`,
 		`fault clocks: /clock comes from /odd`,

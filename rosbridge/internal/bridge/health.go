@@ -59,7 +59,7 @@ func (h *health) chore(timeline *simtime.Timeline, commands uint64) {
 	if h.chores++; h.chores%reportChores != 0 {
 		return
 	}
-	mismatches := h.node.Summary().Mismatches
+	mismatches := h.node.Mismatches()
 	h.logNew(mismatches)
 	if h.publisher.Matches().Current > 0 {
 		h.publisher.Publish(&msgs.DiagnosticArray{

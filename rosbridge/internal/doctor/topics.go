@@ -126,7 +126,7 @@ func (e *examination) checkCommands(g *graph, bridge *ros.Member) {
 func (e *examination) checkOwnReports(g *graph) {
 	for _, robot := range slices.Sorted(maps.Keys(g.heard.bridges)) {
 		if status := g.heard.bridges[robot]; status.Level == msgs.DiagnosticStatusWarn && strings.HasPrefix(status.Message, "/") {
-			e.fault(topicsArea, "its log names the peer; build that with the standard message definitions", "within the last minute, the bridge of %s could not match a peer on %s", robot, status.Message)
+			e.fault(topicsArea, "its log names the peer; build that with the standard message definitions", "the bridge of %s cannot match a peer on %s", robot, status.Message)
 		}
 	}
 }

@@ -72,8 +72,8 @@ func (*Node) Bundle(publish func()) { publish() }
 // ID implements ros.Node.
 func (*Node) ID() string { return "m" }
 
-// Summary implements ros.Node.
-func (*Node) Summary() ros.Summary { return ros.Summary{} }
+// Mismatches implements ros.Node.
+func (*Node) Mismatches() []ros.Mismatch { return nil }
 
 // OtherPublishers returns what SetRivals was given.
 func (n *Node) OtherPublishers(string) (ids []string) {

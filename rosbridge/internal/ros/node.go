@@ -42,8 +42,8 @@ type Node interface {
 	// or not this one subscribes to it.
 	OtherPublishers(topic string) []string
 
-	// Summary describes the graph as this node sees it now.
-	Summary() Summary
+	// Mismatches returns the peers that cannot exchange messages with this node, in order of topic.
+	Mismatches() []Mismatch
 
 	// Close leaves the graph, and closes all that the node has started.
 	Close() error
@@ -88,24 +88,10 @@ type Matches struct {
 	Total int
 }
 
-// Summary is what a user needs to see why data does not flow.
-type Summary struct {
-	Peers      []Peer
-	Mismatches []Mismatch
-}
-
-// Peer is another process in the graph.
-type Peer struct {
-	ID         string
-	Middleware string // such as "Fast DDS"
-	Address    string
-	Nodes      []string // full names, where known
-}
-
 // Mismatch is a peer's publisher or subscriber that shares a topic with one of ours,
 // but cannot exchange messages with it.
 type Mismatch struct {
 	Topic  string
-	Peer   string // its ID
+	Peer   string // a DDS participant, or a ROS 1 node by its name or URI
 	Reason string // such as "it wants transient local, and we offer volatile"
 }

@@ -38,16 +38,6 @@ func (g *graph) latest() (members map[key][]string, asked time.Time) {
 	return g.members, g.asked
 }
 
-func (g *graph) nodes() (names []string) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	for _, members := range g.members {
-		names = append(names, members...)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
 // livePublishers takes a node for alive until a probe fails.
 func (g *graph) livePublishers(topic, except string) []string {
 	g.mu.Lock()

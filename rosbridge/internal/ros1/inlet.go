@@ -9,8 +9,6 @@ import (
 	"net"
 	"strconv"
 	"time"
-
-	"paddock/rosbridge/internal/ros"
 )
 
 // A publisher that is listed but does not answer is dialled ever more rarely.
@@ -30,7 +28,8 @@ type inlet struct {
 
 	// The subscription's mu guards these.
 	listed, open bool
-	failed       bool // a try has ended
+	failed       bool  // a try has ended
+	unfit        error // why the publisher cannot be heard, if that ended the last try
 	stats        connection
 }
 
@@ -47,10 +46,6 @@ func (in *inlet) run(ctx context.Context) {
 	for delay := firstRedial; ; delay = min(2*delay, lastRedial) {
 		err := in.receive(ctx)
 		unfit := errors.As(err, new(sizeError)) || errors.As(err, new(typeError))
-		if unfit {
-			s.node.noteMismatch(ros.Mismatch{Topic: s.topic, Peer: in.uri, Reason: err.Error()})
-			delay = lastRedial
-		}
 		// The usual cause of silence between machines. A node that is gone only refuses.
 		if errors.As(err, new(*net.DNSError)) && !warned && ctx.Err() == nil {
 			warned = true
@@ -58,7 +53,10 @@ func (in *inlet) run(ctx context.Context) {
 		}
 
 		s.mu.Lock()
-		if in.open && !unfit {
+		switch in.unfit = nil; {
+		case unfit:
+			in.unfit, delay = err, lastRedial
+		case in.open:
 			delay = firstRedial
 		}
 		in.open, in.failed = false, true
@@ -116,7 +114,7 @@ func (in *inlet) listen(ctx context.Context, conn net.Conn) error {
 	}
 
 	s.mu.Lock()
-	in.open, in.stats = true, s.node.newConnection(in.uri)
+	in.open, in.unfit, in.stats = true, nil, s.node.newConnection(in.uri)
 	s.total++
 	s.mu.Unlock()
 	handle, ignored := s.newHandler(typ), s.relay && reply[relayField] != ""

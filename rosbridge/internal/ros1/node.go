@@ -9,10 +9,8 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
-	"maps"
 	"net"
 	"net/http"
-	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -27,9 +25,6 @@ const (
 	patience = 4 * time.Second
 	// maxConnections is for each of the two ports. A subscriber takes one for each topic.
 	maxConnections = 2048
-	// A mismatch is shown for a while after a peer's last try, and only so many at once.
-	mismatchLife  = time.Minute
-	maxMismatches = 64
 )
 
 // Node implements ros.Node. It works with no master, and registers when one appears.
@@ -50,7 +45,7 @@ type Node struct {
 	publishers    map[string]*publisher
 	subscriptions map[string]*subscription
 	services      map[string]*service
-	mismatches    map[ros.Mismatch]time.Time
+	mismatches    map[ros.Mismatch]time.Time // when each subscriber was last refused
 }
 
 // NewNode starts to listen, and to look for the master.
@@ -182,7 +177,7 @@ func (n *Node) dispatch(conn *countedConn, request header) error {
 		return fmt.Errorf("%s does not offer %.200q", n.config.Name, name)
 	}
 	if err != nil {
-		n.noteMismatch(ros.Mismatch{Topic: name, Peer: request.caller(), Reason: err.Error()})
+		n.noteRefusal(ros.Mismatch{Topic: name, Peer: request.caller(), Reason: err.Error()})
 	}
 	return err
 }
@@ -225,30 +220,6 @@ func (n *Node) ID() string { return n.config.Name }
 // OtherPublishers implements ros.Node.
 func (n *Node) OtherPublishers(topic string) []string {
 	return n.registrar.graph.livePublishers(topic, n.config.Name)
-}
-
-// Summary implements ros.Node.
-func (n *Node) Summary() (summary ros.Summary) {
-	for _, name := range n.registrar.graph.nodes() {
-		if name != n.config.Name {
-			summary.Peers = append(summary.Peers, ros.Peer{ID: name, Middleware: "TCPROS", Nodes: []string{name}})
-		}
-	}
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	maps.DeleteFunc(n.mismatches, func(_ ros.Mismatch, seen time.Time) bool { return time.Since(seen) > mismatchLife })
-	summary.Mismatches = slices.SortedFunc(maps.Keys(n.mismatches), func(a, b ros.Mismatch) int {
-		return cmp.Or(cmp.Compare(a.Topic, b.Topic), cmp.Compare(a.Peer, b.Peer))
-	})
-	return summary
-}
-
-func (n *Node) noteMismatch(m ros.Mismatch) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	if _, known := n.mismatches[m]; known || len(n.mismatches) < maxMismatches {
-		n.mismatches[m] = time.Now()
-	}
 }
 
 // Close implements ros.Node. It waits a few seconds at most for the master.

@@ -13,12 +13,13 @@ import (
 	"paddock/rosbridge/internal/ros1/xmlrpc"
 )
 
-// scriptedMaster brings about what a real master does only by chance. It knows publishers alone.
+// scriptedMaster brings about what a real master does only by chance. It registers publishers alone.
 type scriptedMaster struct {
-	mu         sync.Mutex
-	publishers map[string]any
-	polls      int
-	asked      []string // the topic of each registerPublisher
+	mu          sync.Mutex
+	publishers  map[string]any
+	subscribers []any // rows of the graph
+	polls       int
+	asked       []string // the topic of each registerPublisher
 	// onRegister may be nil. It returns whether to accept.
 	onRegister func(topic, nodeURI string) bool
 }
@@ -45,14 +46,15 @@ func (m *scriptedMaster) startNode(t *testing.T) *Node {
 	m.publishers = map[string]any{}
 	server := httptest.NewServer(xmlrpc.Methods{
 		"getSystemState": func([]any) any {
-			var rows []any
+			var rows, subscribers []any
 			m.with(func() {
 				m.polls++
+				subscribers = m.subscribers
 				for topic, node := range m.publishers {
 					rows = append(rows, []any{topic, []any{node}})
 				}
 			})
-			return succeed([]any{rows})
+			return succeed([]any{rows, subscribers})
 		},
 		"registerPublisher": func(params []any) any {
 			topic := at[string](params, 1)

@@ -54,7 +54,7 @@ func TestBadHeadersAreRefusedWithTheReason(t *testing.T) {
 			t.Errorf("after %q the connection gives %v", want, err)
 		}
 	}
-	if mismatches := node.Summary().Mismatches; len(mismatches) != 1 || publisher.Matches().Total != 0 {
+	if mismatches := node.Mismatches(); len(mismatches) != 1 || publisher.Matches().Total != 0 {
 		t.Errorf("mismatches %v, matches %v", mismatches, publisher.Matches())
 	}
 }
@@ -94,7 +94,7 @@ func TestAnOversizedMessageIsReportedAndNeverDelivered(t *testing.T) {
 	check(t, err)
 	introduce(t, to, "/text", from.uri)
 	testenv.Eventually(t, "a report", func() bool {
-		mismatches := to.Summary().Mismatches
+		mismatches := to.Mismatches()
 		return len(mismatches) == 1 && strings.Contains(mismatches[0].Reason, "over the limit")
 	})
 }

@@ -3,7 +3,6 @@ package ros2
 import (
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"sync"
 
@@ -15,10 +14,7 @@ import (
 // graphTopic is where each participant lists its nodes and their endpoints.
 const graphTopic = "ros_discovery_info"
 
-// maxPeerNodes bounds the names kept of one peer.
-const maxPeerNodes = 256
-
-// graph tells others which endpoints are this node's, and learns their nodes' names.
+// graph tells others which endpoints are this node's.
 type graph struct {
 	participant *rtps.Participant
 	config      Config
@@ -27,18 +23,15 @@ type graph struct {
 
 	mu        sync.Mutex
 	endpoints []*rtps.Endpoint
-	peerNodes map[rtps.Prefix][]string
 }
 
 func newGraph(participant *rtps.Participant, config Config) (g *graph, err error) {
-	g = &graph{participant: participant, config: config, stale: make(chan struct{}, 1), peerNodes: map[rtps.Prefix][]string{}}
-	endpoint := describeGraphTopic()
-	if g.writer, err = participant.NewWriter(endpoint); err != nil {
+	g = &graph{participant: participant, config: config, stale: make(chan struct{}, 1)}
+	if g.writer, err = participant.NewWriter(describeGraphTopic()); err != nil {
 		return nil, err
 	}
 	g.publish()
-	_, err = participant.NewReader(endpoint, g.learn)
-	return g, err
+	return g, nil
 }
 
 // describeGraphTopic has a history of one sample in each of the two formats.
@@ -100,36 +93,6 @@ func (g *graph) publish() {
 	}
 }
 
-func (g *graph) learn(sample rtps.Sample) {
-	var info msgs.ParticipantEntitiesInfo
-	if msgs.Decode(sample.Payload, &info, graphFormat(sample.Writer)) != nil {
-		return
-	}
-	var names []string
-	for _, node := range info.NodeEntitiesInfoSeq[:min(len(info.NodeEntitiesInfoSeq), maxPeerNodes)] {
-		names = append(names, path.Join(node.NodeNamespace, node.NodeName))
-	}
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.peerNodes[sample.Writer.GUID.Prefix()] = names
-}
-
-func (g *graph) forgetDeparted() {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	alive := map[rtps.Prefix]bool{}
-	for _, peer := range g.participant.Peers() {
-		alive[peer.Prefix] = true
-	}
-	maps.DeleteFunc(g.peerNodes, func(prefix rtps.Prefix, _ []string) bool { return !alive[prefix] })
-}
-
-func (g *graph) nodesOf(peer rtps.Prefix) []string {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	return slices.Clone(g.peerNodes[peer])
-}
-
 // OtherPublishers implements ros.Node.
 func (n *Node) OtherPublishers(topic string) (ids []string) {
 	for _, endpoint := range n.participant.Endpoints(topicName(topic)) {
@@ -140,14 +103,8 @@ func (n *Node) OtherPublishers(topic string) (ids []string) {
 	return slices.Compact(ids)
 }
 
-// Summary implements ros.Node.
-func (n *Node) Summary() (summary ros.Summary) {
-	for _, peer := range n.participant.Peers() {
-		summary.Peers = append(summary.Peers, ros.Peer{
-			ID: peer.Prefix.String(), Middleware: peer.Vendor.String(), Address: peer.Address.String(),
-			Nodes: n.graph.nodesOf(peer.Prefix),
-		})
-	}
+// Mismatches implements ros.Node.
+func (n *Node) Mismatches() (mismatches []ros.Mismatch) {
 	ours := map[string][]*rtps.Endpoint{}
 	for _, endpoint := range n.graph.ownEndpoints() {
 		ours[endpoint.Topic] = append(ours[endpoint.Topic], endpoint)
@@ -155,11 +112,11 @@ func (n *Node) Summary() (summary ros.Summary) {
 	for _, topic := range slices.Sorted(maps.Keys(ours)) {
 		for _, theirs := range n.participant.Endpoints(topic) {
 			if reason := whyApart(ours[topic], theirs); reason != "" {
-				summary.Mismatches = append(summary.Mismatches, ros.Mismatch{Topic: rosName(topic), Peer: theirs.GUID.Prefix().String(), Reason: reason})
+				mismatches = append(mismatches, ros.Mismatch{Topic: rosName(topic), Peer: theirs.GUID.Prefix().String(), Reason: reason})
 			}
 		}
 	}
-	return summary
+	return mismatches
 }
 
 // whyApart explains why a peer's endpoint matches none of its counterparts among ours.

@@ -93,7 +93,6 @@ func (n *Node) watch() {
 		case <-n.graph.stale:
 			n.graph.publish()
 		case <-n.participant.Changed():
-			n.graph.forgetDeparted()
 			n.mu.Lock()
 			for s := range n.subscriptions {
 				if err := s.adapt(); err != nil {

@@ -92,7 +92,7 @@ func TestRawSubscriptionLearnsTheType(t *testing.T) {
 	}
 }
 
-func TestSummaryNamesPeersAndMismatches(t *testing.T) {
+func TestMismatchesAreNamedUntilThePeerGoes(t *testing.T) {
 	if !testenv.InNamespace(t) {
 		return
 	}
@@ -105,12 +105,9 @@ func TestSummaryNamesPeersAndMismatches(t *testing.T) {
 		{Topic: "/a", Peer: stack.ID(), Reason: "it wants transient local, and we offer volatile"},
 		{Topic: "/b", Peer: stack.ID(), Reason: "we need geometry_msgs/msg/Twist, and it offers geometry_msgs/msg/TwistStamped"},
 	}
-	testenv.Eventually(t, "the summary", func() bool {
-		got := robot.Summary()
-		return slices.Equal(got.Mismatches, want) && len(got.Peers) == 1 && slices.Equal(got.Peers[0].Nodes, []string{"/fleet/stack"})
-	})
+	testenv.Eventually(t, "the mismatches", func() bool { return slices.Equal(robot.Mismatches(), want) })
 	_ = stack.Close()
-	testenv.Eventually(t, "the peer to go", func() bool { return len(robot.Summary().Peers) == 0 })
+	testenv.Eventually(t, "the peer to go", func() bool { return len(robot.Mismatches()) == 0 })
 }
 
 func TestEachReaderGetsOnlyItsOwnSizeOfGID(t *testing.T) {
