@@ -71,10 +71,7 @@ func TestROS2CommandLine(t *testing.T) {
 		expectCLI(t, "topic info -v /clock", "Publisher count: 1", "Node name: paddock_bridge", "RELIABLE")
 		expectCLI(t, "topic echo --once /scan", "frame_id: base_scan")
 		startCLI(t, "topic hz /scan").Await(`average rate: \d`)
-		// Not through ros2 run, which does not pass a signal on.
-		ros2, _ := exec.LookPath("ros2")
-		echo := filepath.Join(filepath.Dir(ros2), "..", "lib", "tf2_ros", "tf2_echo")
-		startROS(t, echo, "odom", "base_scan").Await(`Translation: \[-?0.000, -?0.000, 0.200\]`)
+		startTF2Echo(t).Await(`Translation: \[-?0.000, -?0.000, 0.200\]`)
 		startCLI(t, "topic pub -r 10 /cmd_vel geometry_msgs/msg/Twist", "{angular: {z: 1}}")
 		testenv.Eventually(t, "the robot to turn", func() bool { return core.Robots()[0].Theta != before.Theta })
 	})

@@ -56,8 +56,7 @@ func (e *examination) checkSimulatedTime(g *graph, topic string, publishers, fol
 	if g.simTimeOff {
 		e.fault(clocksArea, "run rosparam set /use_sim_time true, and restart the stack", "%s is published, but /use_sim_time is not true", topic)
 	}
-	onWallTime := slices.DeleteFunc(slices.Clone(g.stack), func(m *ros.Member) bool { return !g.needsClock(m) || follows(m, followers) })
-	if len(onWallTime) > 0 {
+	if onWallTime := g.onWallTime(followers); len(onWallTime) > 0 {
 		e.fault(clocksArea, e.simTimeRemedy(), "these nodes use the robot's stamps but do not follow %s, so they are not on simulated time: %s", topic, namesOf(onWallTime))
 	}
 	if frames := slices.Collect(maps.Keys(g.heard.wallFrames)); len(frames) > 0 {
@@ -84,23 +83,43 @@ func (e *examination) checkWallTime(g *graph, topic string, followers []*ros.Mem
 	}
 }
 
-// needsClock reports whether a node reads the robot's stamped topics or adds to its transforms.
-// Command-line tools only print them, and our own nodes take their time from the stamps.
-func (g *graph) needsClock(m *ros.Member) bool {
-	name := path.Base(m.Name)
-	if m.Paddock || name == "wander" || strings.HasPrefix(name, "_") || strings.HasPrefix(name, "rostopic_") {
-		return false
+// onWallTime returns the nodes that need the clock, and are not among its followers.
+func (g *graph) onWallTime(followers []*ros.Member) (nodes []*ros.Member) {
+	follows := func(m *ros.Member) bool { return slices.Contains(followers, m) }
+	for _, member := range g.stack {
+		if suspects := g.nodesBehind(member); g.usesStamps(member) && !follows(member) && !slices.ContainsFunc(suspects, follows) {
+			nodes = append(nodes, slices.DeleteFunc(suspects, needsNoClock)...)
+		}
 	}
+	return nodes
+}
+
+// usesStamps reports whether a node reads the robot's stamped topics or adds to its transforms.
+func (g *graph) usesStamps(m *ros.Member) bool {
 	robots := func(e ros.Endpoint) bool {
 		return slices.Contains(stampedTypes, e.Type) && !strings.HasSuffix(e.Topic, "_static") &&
 			slices.ContainsFunc(g.publishers[e.Topic], func(u use) bool { return g.isSource(u.by) })
 	}
 	// A static transform's publisher may announce /tf too, but its stamps are judged as they come.
-	return slices.ContainsFunc(m.Subscribes, robots) || !strings.HasPrefix(name, "static_transform_publisher") && slices.ContainsFunc(m.Publishes, robots)
+	return slices.ContainsFunc(m.Subscribes, robots) || !isCalled(m, "static_transform_publisher") && slices.ContainsFunc(m.Publishes, robots)
 }
 
-// follows judges by its process what is no node of the user's: tf2's listener makes one of its own.
-func follows(m *ros.Member, followers []*ros.Member) bool {
-	helper := m.Name == "" || strings.HasPrefix(path.Base(m.Name), "transform_listener_impl")
-	return slices.ContainsFunc(followers, func(follower *ros.Member) bool { return follower == m || helper && follower.Process == m.Process })
+// needsNoClock knows the tools that only print stamps, and our own nodes, which take their time from them.
+func needsNoClock(m *ros.Member) bool {
+	return m.Paddock || path.Base(m.Name) == "wander" || isCalled(m, "_", "rostopic_", "tf_echo", "tf2_echo", "view_frames")
+}
+
+// nodesBehind returns the nodes that a member may work for. tf2's listener makes a node of its
+// own, whose name tells the user nothing, so the other nodes of its process stand for it.
+func (g *graph) nodesBehind(m *ros.Member) (nodes []*ros.Member) {
+	isHelper := func(m *ros.Member) bool { return m.Name == "" || isCalled(m, "transform_listener_impl") }
+	for _, other := range g.stack {
+		if isHelper(m) && other.Process == m.Process && !isHelper(other) {
+			nodes = append(nodes, other)
+		}
+	}
+	if len(nodes) == 0 {
+		return []*ros.Member{m}
+	}
+	return nodes
 }

@@ -22,11 +22,13 @@ func TestEachNodeOfAProcessNeedsTheClock(t *testing.T) {
 		node("/amcl", "container", clock, tf), node("/transform_listener_impl_1", "container", tf),
 		node("/forgot\x1b[2J", "container", tf), node("/lifecycle_manager", "container"),
 		node("/transform_listener_impl_2", "alone", tf), node("/_ros2cli_7", "tool", tf),
+		node("/follower", "plain"), node("/transform_listener_impl_3", "plain", tf),
+		node("/tf2_echo", "echo"), node("/transform_listener_impl_4", "echo", tf),
 	})
 	g.heard = &hearing{clocks: 1}
 	var e examination
 	e.checkClocks(g)
-	if len(e.Report) != 1 || !strings.HasSuffix(e.Report[0].Text, "simulated time: /forgot\uFFFD[2J, /transform_listener_impl_2") {
+	if len(e.Report) != 1 || !strings.HasSuffix(e.Report[0].Text, "simulated time: /follower, /forgot\uFFFD[2J, /transform_listener_impl_2") {
 		t.Errorf("%+v", e.Report)
 	}
 }

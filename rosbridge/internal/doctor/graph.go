@@ -66,8 +66,12 @@ func newGraph(survey ros.Survey) *graph {
 
 // isBystander knows the nodes that are there whether or not a stack is.
 func isBystander(m *ros.Member) bool {
-	name := path.Base(m.Name)
-	return m.Name == "/rosout" || strings.HasPrefix(name, "_ros2cli_daemon") || strings.HasPrefix(strings.TrimPrefix(name, "_"), nodePrefix)
+	return m.Name == "/rosout" || isCalled(m, "_ros2cli_daemon", nodePrefix, "_"+nodePrefix)
+}
+
+// isCalled reports whether a node's name, without its namespace, starts with one of the prefixes.
+func isCalled(m *ros.Member, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(path.Base(m.Name), prefix) })
 }
 
 // isBridge goes by types, since every name can be remapped.
