@@ -24,7 +24,7 @@ func doctorCommand(rosArgs ros.Args) *cli.Command {
 		Name:  "doctor",
 		Usage: "explain why a robot is silent: the core, ROS peers, types and QoS, clocks",
 		Description: `Run it where the stack runs, while the bridge and the stack are up. It only watches, and its
-status is 1 if it finds a fault. Beside "rosbridge run" it looks in that robot's graph.
+status is 1 if it finds a fault. Beside "rosbridge run" it looks at that robot's core and graph.
 
 Examples:
   rosbridge doctor
@@ -49,7 +49,7 @@ func runDoctor(c *cli.Context, rosArgs ros.Args) (err error) {
 	if config.Core, err = coreAddress(c); err != nil {
 		return err
 	}
-	if config.Beside, err = followRun(c); err != nil {
+	if err = followRun(c, &config); err != nil {
 		return err
 	}
 	graph, err := newGraph(c, rosArgs, "doctor")
@@ -74,29 +74,34 @@ func runDoctor(c *cli.Context, rosArgs ros.Args) (err error) {
 	return err
 }
 
-// followRun takes up the ROS settings of a "rosbridge run" on this host, which a shell that
-// enters its container lacks, and returns those that changed. A domain that is set stands.
-func followRun(c *cli.Context) (changed []string, err error) {
+// followRun takes up the settings of a "rosbridge run" on this host, which another shell lacks.
+// A domain or a core that is set stands.
+func followRun(c *cli.Context, config *doctor.Config) error {
 	report, err := status.Ask(c.String("status-socket"))
 	if err != nil {
 		if c.IsSet("status-socket") {
-			return nil, err
+			return err
 		}
-		return nil, nil // the bridge runs by itself, or not at all
+		return nil // the bridge runs by itself, or not at all
 	}
 	if !c.IsSet("ros") && report.ROS != 0 {
 		if err := c.Set("ros", strconv.Itoa(report.ROS)); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	if domain := strings.TrimSpace(os.Getenv("ROS_DOMAIN_ID")); domain != "" && domain != report.Environment["ROS_DOMAIN_ID"] {
-		return nil, nil
+	ours, theirs := strings.TrimSpace(os.Getenv("ROS_DOMAIN_ID")), report.Environment["ROS_DOMAIN_ID"]
+	if ours != "" && theirs != "" && ours != theirs {
+		return nil
 	}
+	if !slices.ContainsFunc([]string{"host", "port", "tls"}, c.IsSet) && report.Core != "" {
+		config.Core.HostPort, config.Core.TLS = report.Core, report.TLS
+	}
+	config.RunWaits = theirs == ""
 	maps.DeleteFunc(report.Environment, func(name, value string) bool {
 		return !strings.HasPrefix(name, "ROS_") || os.Getenv(name) == value
 	})
 	for _, name := range slices.Sorted(maps.Keys(report.Environment)) {
-		changed = append(changed, name+"="+report.Environment[name])
+		config.Beside = append(config.Beside, name+"="+report.Environment[name])
 	}
-	return changed, export(report.Environment)
+	return export(report.Environment)
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"maps"
+	"os"
 	"strconv"
 
 	"github.com/urfave/cli/v2"
@@ -10,10 +11,11 @@ import (
 	simproto "paddock/proto"
 )
 
-// addLaunchSettings adds the given settings that the launch files have arguments for. So
-// those can tell when an argument comes too late for the bridge.
-func addLaunchSettings(variables map[string]string, c *cli.Context) {
+// addSettings adds the given settings that the command may need. A rosbridge that it starts then
+// finds the same core and graph, and a launch file can tell when an argument comes too late.
+func addSettings(variables map[string]string, c *cli.Context) {
 	for flag, variable := range map[string]string{
+		"host": "SIM_HOST", "port": "SIM_PORT", "tls": "SIM_TLS", "ros": "BRIDGE_ROS",
 		"model": "ROBOT_MODEL", "pose": "ROBOT_POSE", "spawn": "ROBOT_SPAWN", "namespace": "BRIDGE_NAMESPACE",
 		"finite-misses": "BRIDGE_FINITE_MISSES", "map-at-start": "BRIDGE_MAP_AT_START", "wall-clock": "BRIDGE_WALL_CLOCK",
 	} {
@@ -28,4 +30,21 @@ func withIdentity(variables map[string]string, robot *simproto.Joined) map[strin
 	variables = maps.Clone(variables)
 	variables["ROBOT_ID"], variables["ROBOT_NAME"] = strconv.Itoa(int(robot.RobotId)), robot.Name
 	return variables
+}
+
+// exportToken keeps the token out of the other variables, which any user of this host may ask for.
+func exportToken(c *cli.Context) error {
+	if !c.IsSet("token") {
+		return nil
+	}
+	return export(map[string]string{"SIM_TOKEN": c.String("token")})
+}
+
+func export(variables map[string]string) error {
+	for name, value := range variables {
+		if err := os.Setenv(name, value); err != nil {
+			return fmt.Errorf("exporting %s: %w", name, err)
+		}
+	}
+	return nil
 }

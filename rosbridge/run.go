@@ -66,7 +66,8 @@ func runBeside(c *cli.Context, rosArgs ros.Args) error {
 	}
 
 	var board status.Board
-	board.Write(status.Report{ROS: c.Int("ros")})
+	report := status.Report{ROS: c.Int("ros"), Core: robot.address.HostPort, TLS: robot.address.TLS}
+	board.Write(report)
 	if server, err := status.Serve(c.String("status-socket"), board.Read); err != nil {
 		slog.Warn("health and env will not reach this bridge: give it a --status-socket of its own", "cause", err)
 	} else {
@@ -84,16 +85,17 @@ func runBeside(c *cli.Context, rosArgs ros.Args) error {
 		robot.graph.ros2.Domain = ros2.DomainOf(joined.RobotId)
 	}
 	exports["ROS_DOMAIN_ID"] = strconv.Itoa(robot.graph.ros2.Domain)
-	addLaunchSettings(exports, c)
+	addSettings(exports, c)
 	exports = withIdentity(exports, joined)
-	if err := export(exports); err != nil {
+	if err := errors.Join(export(exports), exportToken(c)); err != nil {
 		return err
 	}
 	robot.config.OnConnection = func(joined *simproto.Joined) {
 		if joined != nil {
 			exports = withIdentity(exports, joined) // a restarted core may have given it another
 		}
-		board.Write(status.Report{Connected: joined != nil, Robot: joined.GetName(), ROS: c.Int("ros"), Environment: exports})
+		report.Connected, report.Robot, report.Environment = joined != nil, joined.GetName(), exports
+		board.Write(report)
 	}
 	node, err := robot.graph.startNode()
 	if err != nil {
@@ -106,13 +108,4 @@ func runBeside(c *cli.Context, rosArgs ros.Args) error {
 		return err
 	}
 	return command.Status(exit)
-}
-
-func export(variables map[string]string) error {
-	for name, value := range variables {
-		if err := os.Setenv(name, value); err != nil {
-			return fmt.Errorf("exporting %s: %w", name, err)
-		}
-	}
-	return nil
 }

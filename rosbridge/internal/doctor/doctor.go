@@ -27,6 +27,8 @@ type Config struct {
 	Names ros.Names
 	// Beside names the settings that were taken from a "rosbridge run" on this host, as NAME=value.
 	Beside []string
+	// RunWaits says that this "rosbridge run" has not got its robot yet.
+	RunWaits bool
 	// Wait is how long to listen to the graph.
 	Wait time.Duration
 }

@@ -37,6 +37,12 @@ func (e *examination) checkPeers(ctx context.Context, g *graph) (both bool) {
 		return true
 	}
 
+	if len(g.sources()) == 0 && e.RunWaits {
+		e.fault(peersArea, "its log says what it waits for: the core, or a name that another bridge holds",
+			"\"rosbridge run\" has no robot yet, so it has started neither its node nor its command")
+		return false
+	}
+
 	elsewhere := e.searchOtherDomains(ctx)
 	switch {
 	case len(g.sources()) > 0:

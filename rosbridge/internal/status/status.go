@@ -25,6 +25,9 @@ type Report struct {
 	Robot     string `json:"robot"`
 	// ROS is the major version of the bridge's ROS.
 	ROS int `json:"ros"`
+	// Core is the host and port that the bridge calls, with TLS or without.
+	Core string `json:"core"`
+	TLS  bool   `json:"tls"`
 	// Environment holds what the bridge has exported. It is empty until the robot has joined.
 	Environment map[string]string `json:"environment"`
 }
