@@ -95,8 +95,21 @@ func bagOptions(c *cli.Context, recording *record.Recording) (options bag.Option
 	return options, err
 }
 
-// writeBag leaves no half-written bag behind.
+// writeBag replaces an old bag only with a whole new one, since a misspelt robot shows only at the end.
 func writeBag(c *cli.Context, player *replay.Fleet, path string, options bag.Options) (bag.Summary, error) {
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || !c.Bool("overwrite") {
+		return createBag(c, player, path, options)
+	}
+	draft := fmt.Sprintf("%s.%d.part", path, os.Getpid())
+	summary, err := createBag(c, player, draft, options)
+	if err == nil {
+		err = os.Rename(draft, path)
+	}
+	return summary, err
+}
+
+// createBag leaves no half-written bag behind.
+func createBag(c *cli.Context, player *replay.Fleet, path string, options bag.Options) (bag.Summary, error) {
 	file, err := record.Create(path, c.Bool("overwrite"))
 	if err != nil {
 		return bag.Summary{}, err

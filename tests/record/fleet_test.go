@@ -157,6 +157,7 @@ func TestBadFilesAreNamedAndKept(t *testing.T) {
 		"add --overwrite":         {"simuro", "--port", "0", "--blue", "builtin", "--yellow", "builtin", "--record", precious},
 		"exists: choose another":  {"export", fixture, precious},
 		"is the recording itself": {"export", "--overwrite", precious, precious},
+		`no robot "misspelt"`:     {"export", "--overwrite", "--robot", "misspelt", "--to", "0.1", fixture, precious},
 		"cannot be written":       {"--port", "0", "--record", filepath.Join(folder, "none", "run.mcap")},
 		"not an MCAP file":        {"replay", precious},
 		"it is empty":             {"replay", write("empty", "")},
