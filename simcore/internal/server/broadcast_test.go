@@ -76,7 +76,7 @@ func TestAStalledReaderLosesBroadcastsAndKeepsItsConnection(t *testing.T) {
 	for size, kept := range map[int]int{1: maxHeardMessages, 500_000: 9} {
 		c := start(t, 1, nil)
 		c.sharer(0)
-		stalled := &connection{queue: newQueue(), closed: make(chan struct{})} // nothing empties its queue
+		stalled := &connection{queue: newQueue(&c.queuedBytes), closed: make(chan struct{})} // nothing empties its queue
 		const sent = 2000
 		must(t, c.Do(c.ctx, func(*world.World) error {
 			c.connections = append(c.connections, stalled)

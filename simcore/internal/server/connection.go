@@ -73,7 +73,7 @@ var upgrader = websocket.Upgrader{
 // serveSocket runs a connection from its handshake to its end. Admit may refuse it
 // first; receive gets each frame, on the reader's goroutine, and returns what it cost.
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request, c *connection, admit func() error, receive func(frame []byte) (cost int)) {
-	c.queue, c.closed, c.pinged = newQueue(), make(chan struct{}), make(chan string, 1)
+	c.queue, c.closed, c.pinged = newQueue(&s.queuedBytes), make(chan struct{}), make(chan string, 1)
 	var counted atomic.Bool
 	defer func() {
 		s.post(func() { s.release(c) })

@@ -142,6 +142,7 @@ func (s *Server) release(c *connection) {
 	s.relisten = true
 	links := c.links
 	c.links, c.released = nil, true
+	c.queue.discard()
 	for _, l := range links {
 		l.owner = nil
 		if !l.named && l.host == "" {
@@ -162,11 +163,18 @@ func (s *Server) park(l *link, until time.Time) {
 }
 
 func (s *Server) expireParked(now time.Time) {
-	for i := len(s.parked) - 1; i >= 0; i-- {
-		if l := s.parked[i]; !l.leaves.IsZero() && now.After(l.leaves) {
-			slog.Info("parked robot left", "robot", l.robot.Name)
-			s.remove(l.robot, "nobody resumed it")
+	// All leave the list at once, since each removal searches what is left of it.
+	var expired []*link
+	s.parked = slices.DeleteFunc(s.parked, func(l *link) bool {
+		due := !l.leaves.IsZero() && now.After(l.leaves)
+		if due {
+			expired = append(expired, l)
 		}
+		return due
+	})
+	for _, l := range slices.Backward(expired) {
+		slog.Info("parked robot left", "robot", l.robot.Name)
+		s.remove(l.robot, "nobody resumed it")
 	}
 }
 

@@ -32,6 +32,7 @@ type observer struct {
 	revision int   // of the roster that it has; -1 for none
 	step     int64 // of its latest Fleet
 	scans    map[scanKey][]byte
+	bytes    int // of memory, in scans
 }
 
 // scanKey tells the packets apart that do not replace each other.
@@ -48,6 +49,7 @@ func (s *Server) observe(c *connection, request *simproto.Observe) error {
 		return world.Refuse(world.ErrLimit, "scans_of lists %d robots, but the limit is %d", len(request.ScansOf), world.MaxRobots)
 	}
 	c.observer, s.relisten = nil, true
+	c.queue.setGathered(0)
 	if request.Rate > 0 {
 		c.observer = &observer{
 			period:   time.Duration(float64(time.Second) / request.Rate),
@@ -73,12 +75,23 @@ func (o *observer) scanned(w *world.World) iter.Seq[*world.Robot] {
 	}
 }
 
-func (o *observer) collectScans(w *world.World) {
+// collectScans keeps the latest tick's scans, and returns the memory that all so far take.
+func (o *observer) collectScans(w *world.World) (bytes int) {
 	for r := range o.scanned(w) {
 		if key := (scanKey{r.ID, r.Fired & world.Lidars}); key.lidars != 0 && len(r.Packet) > 0 {
-			o.scans[key] = sensor.AppendGroundTruth(append(o.scans[key][:0], r.Packet...), w.Seconds(), r.Pose, r.Velocity())
+			old := o.scans[key]
+			scan := sensor.AppendGroundTruth(append(old[:0], r.Packet...), w.Seconds(), r.Pose, r.Velocity())
+			o.scans[key], o.bytes = scan, o.bytes+cap(scan)-cap(old)
 		}
 	}
+	return o.bytes
+}
+
+// forgetScans drops what has gathered for a connection that observes.
+func (c *connection) forgetScans() {
+	clear(c.observer.scans)
+	c.observer.bytes = 0
+	c.queue.setGathered(0)
 }
 
 // updateObservers sends the world to those whose turn it is, unless they have yet to read the last.
@@ -101,9 +114,11 @@ func (s *Server) updateObservers(now time.Time) {
 			stateSince = o.step
 		}
 		o.step = s.world.Steps()
-		scans := o.takeScans(s.world)
+		scans := o.encodeScans(s.world)
+		c.forgetScans()
 		header := protowire.AppendVarint(protowire.AppendTag(nil, fieldFleet, protowire.BytesType), uint64(len(state)+len(scans)))
 		c.sendFrame(slices.Concat(header, state, scans), true)
+		s.limitMemory()
 	}
 }
 
@@ -168,8 +183,8 @@ func fleet(w *world.World, since int64) *simproto.Fleet {
 	return fleet
 }
 
-// takeScans returns the scans that have gathered, as fields of a Fleet.
-func (o *observer) takeScans(w *world.World) (scans []byte) {
+// encodeScans returns the scans that have gathered, as fields of a Fleet.
+func (o *observer) encodeScans(w *world.World) (scans []byte) {
 	for _, key := range slices.SortedFunc(maps.Keys(o.scans), func(a, b scanKey) int {
 		return cmp.Or(cmp.Compare(a.robot, b.robot), cmp.Compare(a.lidars, b.lidars))
 	}) {
@@ -177,7 +192,6 @@ func (o *observer) takeScans(w *world.World) (scans []byte) {
 			scans = protowire.AppendBytes(protowire.AppendTag(scans, fieldScans, protowire.BytesType), o.scans[key])
 		}
 	}
-	clear(o.scans)
 	return scans
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"google.golang.org/protobuf/encoding/protowire"
 )
@@ -41,6 +42,7 @@ type entry struct {
 	view    bool // the message is an observer's Fleet
 	heard   bool // the message is another robot's broadcast
 	thinned bool
+	charged int // bytes of the queue's held
 
 	packets  []packetInfo
 	step     int64
@@ -59,7 +61,8 @@ type packetInfo struct {
 // queue holds what waits for one socket. The world's goroutine fills it and never
 // blocks; the connection's outlet empties it.
 type queue struct {
-	filled chan struct{} // holds a token while the writer has something to do
+	filled  chan struct{} // holds a token while the writer has something to do
+	allHeld *atomic.Int64 // the sum of held over all queues
 
 	mu      sync.Mutex
 	kept    []*entry // older than all of recent, and never dropped
@@ -67,13 +70,18 @@ type queue struct {
 	spare   []*entry
 	ticks   int // whole ticks in recent
 	bytes   int // of those
-	fixed   int // bytes of messages and of thinned ticks
+	fixed   int // bytes of thinned ticks, and of messages other than views
 	views   int
 	heard   heardLoad
 	dropped uint64 // packets, ever
+
+	held     int // bytes of memory, spare entries and gathered included
+	gathered int
 }
 
-func newQueue() *queue { return &queue{filled: make(chan struct{}, 1)} }
+func newQueue(allHeld *atomic.Int64) *queue {
+	return &queue{filled: make(chan struct{}, 1), allHeld: allHeld}
+}
 
 // blank returns an empty entry for a tick.
 func (q *queue) blank() *entry {
@@ -84,8 +92,8 @@ func (q *queue) blank() *entry {
 		return &entry{}
 	}
 	e := q.spare[last]
-	q.spare = q.spare[:last]
-	*e = entry{data: e.data[:0], packets: e.packets[:0]}
+	q.spare[last], q.spare = nil, q.spare[:last]
+	*e = entry{data: e.data[:0], packets: e.packets[:0], charged: e.charged}
 	return e
 }
 
@@ -100,6 +108,7 @@ func (q *queue) push(e *entry) {
 	q.mu.Lock()
 	q.recent = append(q.recent, e)
 	q.count(e, 1)
+	q.charge(&e.charged, e.memory())
 	q.mu.Unlock()
 	if wake {
 		q.signal()
@@ -115,8 +124,9 @@ func (q *queue) signal() {
 
 // count books an entry in, or with sign -1 out.
 func (q *queue) count(e *entry, sign int) {
-	if e.view {
+	if e.view { // there is one at most, which may be of any size
 		q.views += sign
+		return
 	}
 	if e.heard {
 		q.heard.messages += sign
@@ -146,6 +156,7 @@ func (q *queue) trim(limit int) (dropped int) {
 		if rest := oldest.thin(); rest != nil {
 			q.kept = append(q.kept, rest)
 			q.count(rest, 1)
+			q.charge(&rest.charged, rest.memory())
 		}
 		q.recycle(oldest)
 	}
@@ -189,6 +200,8 @@ func (q *queue) recycle(e *entry) {
 	if !e.message && !e.thinned && len(q.spare) < spareEntries {
 		clear(e.packets)
 		q.spare = append(q.spare, e)
+	} else {
+		q.charge(&e.charged, 0)
 	}
 }
 

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"sync/atomic"
 	"testing"
 
 	"google.golang.org/protobuf/proto"
@@ -11,7 +12,7 @@ import (
 )
 
 func TestAFullQueueKeepsCollisionsMessagesAndTheNewestOdometry(t *testing.T) {
-	q, l := newQueue(), &link{}
+	q, l := newQueue(new(atomic.Int64)), &link{}
 	const lastOdometry, collision, message = 50, 20, 30
 	for step := int64(1); step <= 300; step++ {
 		now, odometry := float64(step), step <= lastOdometry

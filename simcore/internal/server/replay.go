@@ -69,7 +69,7 @@ func (t *playerTimeline) Seek(ctx context.Context, position float64) error {
 		for _, c := range s.connections {
 			if o := c.observer; o != nil {
 				o.step = w.Steps()
-				clear(o.scans)
+				c.forgetScans()
 			}
 		}
 		return err

@@ -53,6 +53,10 @@ type Server struct {
 	steps   atomic.Int64 // the world's, for other goroutines
 	traffic traffic
 
+	queuedBytes    atomic.Int64 // of memory, in all queues
+	maxQueuedBytes int64
+	warnedOfMemory time.Time
+
 	world       *world.World
 	advance     func() error // the world, by one tick
 	runID       string
@@ -79,7 +83,7 @@ func New(w *world.World, pace *clock.Clock, options Options) *Server {
 	s := &Server{
 		options: options, clock: pace, world: w, runID: rand.Text(),
 		mux: http.NewServeMux(), work: make(chan func(), 1024), stopped: make(chan struct{}),
-		links: map[int32]*link{}, models: map[string]int{}, maps: mapCache{},
+		links: map[int32]*link{}, models: map[string]int{}, maps: mapCache{}, maxQueuedBytes: maxQueuedBytes,
 	}
 	s.advance = func() error { w.Step(); return nil }
 	w.Notify = s.onEvent
@@ -133,9 +137,11 @@ func (s *Server) step() error {
 	s.dispatch(s.served, ended)
 	clear(s.served)
 	s.served = s.served[:0]
+	s.limitMemory()
 	for _, c := range s.connections {
 		if c.observer != nil {
-			c.observer.collectScans(s.world)
+			c.queue.setGathered(c.observer.collectScans(s.world))
+			s.limitMemory()
 		}
 	}
 	if s.options.AfterStep != nil {
