@@ -32,6 +32,12 @@ func sliver(i int) triangle {
 	return triangle{0, 40 * x, 0.1, 40, 40 * y, 0.1, 40, 40 * y, 0.3}
 }
 
+// floorFor writes a square room with 16 square metres for each of n.
+func (f folder) floorFor(n int) string {
+	side := 80 * int(math.Sqrt(float64(n))) // pixels of 5 cm
+	return f.png(side, greyPNG, checkerboard(side, side-1, "\xff", "\x00"))
+}
+
 // shapes are inputs that grow with n. Each writes its files, and returns the arguments that use them.
 var shapes = []struct {
 	name string
@@ -73,6 +79,18 @@ var shapes = []struct {
 	}},
 	{"obstacles", 1000, func(f folder, n int) []string {
 		return []string{"world", "check", f.text("w.yaml", worldHead, "obstacles:\n", numbered(n, "  o#: {x: #, y: 50, theta: 10deg}\n"))}
+	}},
+	{"people", 1000, func(f folder, n int) []string {
+		return firstScan(f.floorFor(n), "--people", fmt.Sprint(n))
+	}},
+	{"long vehicles", 1000, func(f folder, n int) []string {
+		var vehicles strings.Builder
+		for i := range n {
+			x, y := 7*(i%100), 7*(i/100)
+			fmt.Fprintf(&vehicles, "  v%d: {size: [4, 1], route: [[%d, %d], [%d, %[3]d]]}\n", i, 100+x, y, 101+x)
+		}
+		file := f.text("w.yaml", worldHead, "vehicles:\n", vehicles.String())
+		return []string{"bench", "fleet", "--robots", "1", "--seconds", "1", "--threads", "1", "--world", file}
 	}},
 	{"recorded ticks", 200_000, func(f folder, n int) []string {
 		return []string{"replay", "--json", f.write("r.mcap", func(w io.Writer) {

@@ -35,10 +35,7 @@ func (w *World) addCrowd() error {
 	}
 	w.setup.Crowd, w.setup.Things = 0, slices.Clone(w.setup.Things)
 	spots := w.Plan(person.Body.Height).OpenSpots(person.Body.Radius + personalSpace)
-	reserved := slices.Concat(w.setup.Spawns, w.setup.Places, w.setup.KeepClear)
-	spots = slices.DeleteFunc(spots, func(spot geom.Vec2) bool {
-		return slices.ContainsFunc(reserved, func(place Place) bool { return place.Pose.Position().Sub(spot).Len() < reservedRadius })
-	})
+	spots = withoutReserved(spots, slices.Concat(w.setup.Spawns, w.setup.Places, w.setup.KeepClear))
 	for number := 1; count > 0; number++ {
 		if person.Name = fmt.Sprintf("person_%d", number); w.Thing(person.Name) != nil {
 			continue
@@ -50,6 +47,21 @@ func (w *World) addCrowd() error {
 		count--
 	}
 	return nil
+}
+
+// withoutReserved deletes the spots near any of the places.
+func withoutReserved(spots []geom.Vec2, places []Place) []geom.Vec2 {
+	// Each place is listed in the cells round it, which are wider than reservedRadius.
+	nearby := map[[2]int][]geom.Vec2{}
+	for _, place := range places {
+		for i := range 9 {
+			cell := [2]int{cellOf(place.Pose.X) + i%3 - 1, cellOf(place.Pose.Y) + i/3 - 1}
+			nearby[cell] = append(nearby[cell], place.Pose.Position())
+		}
+	}
+	return slices.DeleteFunc(spots, func(spot geom.Vec2) bool {
+		return slices.ContainsFunc(nearby[[2]int{cellOf(spot.X), cellOf(spot.Y)}], func(at geom.Vec2) bool { return at.Sub(spot).Len() < reservedRadius })
+	})
 }
 
 // findWalk gives a person a route between two of the spots, and adds it to the world.

@@ -17,6 +17,8 @@ import (
 const (
 	MaxRobots     = 50_000
 	MaxNameLength = 128 // bytes
+	// maxRays is for one scan by every lidar. In lockstep all fall in one tick, at four bytes a ray.
+	maxRays = 60_000_000
 	// maxPreferredID leaves ids to count on from.
 	maxPreferredID = 1 << 24
 	maxDelay       = 60 // s
@@ -94,6 +96,9 @@ func (w *World) addRobot(request AddRobot) (*Robot, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := checkRays(w.rays + r.kit.rays); err != nil {
+		return nil, err
+	}
 	if request.Pose != nil {
 		r.Spawn, err = w.settle(r, *request.Pose, request.Nearby)
 	} else {
@@ -108,6 +113,13 @@ func (w *World) addRobot(request AddRobot) (*Robot, error) {
 	w.enlist(r)
 	w.notify(Event{Kind: Added, Robot: r})
 	return r, nil
+}
+
+func checkRays(rays int) error {
+	if rays > maxRays {
+		return Refuse(ErrLimit, "the robots' lidars together would be past the limit of %d rays a scan: use fewer robots, beams or rings", maxRays)
+	}
+	return nil
 }
 
 // identify picks a new robot's id and name. Ids are not used twice unless asked for.
@@ -144,6 +156,7 @@ func (w *World) position(r *Robot) int {
 func (w *World) enlist(r *Robot) {
 	w.robots = slices.Insert(w.robots, w.position(r), r)
 	w.byID[r.ID], w.byName[r.Name] = r, r
+	w.rays += r.kit.rays
 	w.revision++
 	w.putDown(&r.solid, r.Pose, r.kit.model.Drive.MaxSpeed)
 }
@@ -153,6 +166,7 @@ func (w *World) removeRobot(r *Robot, reason string) {
 	w.robots = slices.Delete(w.robots, i, i+1)
 	delete(w.byID, r.ID)
 	delete(w.byName, r.Name)
+	w.rays -= r.kit.rays
 	r.solid.lifted, r.Packet = true, nil
 	w.revision++
 	w.notify(Event{Kind: Removed, Robot: r, Reason: reason})

@@ -11,9 +11,9 @@ import (
 const (
 	// cellSize (m) keeps both a contact test and a 12 m scan to a few runs of cells.
 	cellSize = 2
-	// largeReach (m) is the reach beyond which a body would widen every look-up in a
-	// grid. Such bodies are few, and are listed apart.
-	largeReach = 1.5
+	// A body widens every look-up in its grid by its reach. So those beyond largeReach (m)
+	// have a grid of their own, and the few beyond vastReach (m) are only listed.
+	largeReach, vastReach = 1.5, 16
 	// maxRecent is how many bodies may be put down before the grids are sorted again.
 	maxRecent = 128
 )
@@ -21,13 +21,14 @@ const (
 // index finds the bodies near a point, at a cost that does not grow with the fleet.
 // It is sorted afresh in every tick.
 type index struct {
-	floor             float64
-	discs             grid
-	polygons          grid
-	large, filedLarge []*solid
-	recent            []*solid // put down since the sort
-	arrivals          int      // counts the bodies that were put down
-	stride            float64  // m: one tick at the top speed of any body
+	floor           float64
+	discs           grid
+	polygons        grid
+	large           grid
+	vast, filedVast []*solid
+	recent          []*solid // put down since the sort
+	arrivals        int      // counts the bodies that were put down
+	stride          float64  // m: one tick at the top speed of any body
 }
 
 // drift (m) bounds how far a body is from where it was sorted, float32's rounding included.
@@ -67,15 +68,18 @@ func (w *World) finishIndex() {
 	}
 	x.discs.sort()
 	x.polygons.sort()
-	x.large, x.filedLarge, x.recent = x.filedLarge, x.large[:0], x.recent[:0]
+	x.large.sort()
+	x.vast, x.filedVast, x.recent = x.filedVast, x.vast[:0], x.recent[:0]
 }
 
 // file notes where a body is for the next sort. Look-ups are not affected until then.
 func (x *index) file(s *solid) {
 	switch {
 	case s.lifted:
+	case s.reach > vastReach:
+		x.filedVast = append(x.filedVast, s)
 	case s.reach > largeReach:
-		x.filedLarge = append(x.filedLarge, s)
+		x.large.file(s, x.floor)
 	case len(s.corners) == 0:
 		x.discs.file(s, x.floor)
 	default:
@@ -103,7 +107,10 @@ func (p *prober) near(at geom.Vec2, radius float64, self *solid) []*solid {
 	}
 	found := p.neighbors[:0]
 	x, y, spread := float32(at.X), float32(at.Y), float32(radius+p.bodies.drift())
-	for _, g := range [...]*grid{&p.bodies.discs, &p.bodies.polygons} {
+	for _, g := range [...]*grid{&p.bodies.discs, &p.bodies.polygons, &p.bodies.large} {
+		if len(g.solids) == 0 {
+			continue
+		}
 		for from, to := range g.runs(at, radius+p.bodies.drift()) {
 			for i := from; i < to; i++ {
 				c := &g.cylinders[i]
@@ -114,7 +121,7 @@ func (p *prober) near(at geom.Vec2, radius float64, self *solid) []*solid {
 			}
 		}
 	}
-	for _, list := range [...][]*solid{p.bodies.large, p.bodies.recent} {
+	for _, list := range [...][]*solid{p.bodies.vast, p.bodies.recent} {
 		for _, s := range list {
 			if s != self && !s.lifted && s.within(at, radius) {
 				found = append(found, s)

@@ -23,6 +23,7 @@ type kit struct {
 	imuPace      sensor.Pace
 	odomPace     sensor.Pace
 	lidars       []lidarKit
+	rays         int                     // in one scan by each of them
 	spots        map[float64][]geom.Vec2 // the open floor, by the margin kept round the body
 }
 
@@ -91,7 +92,7 @@ func (w *World) newKit(m *model.Model) (*kit, error) {
 		if err != nil {
 			return nil, fmt.Errorf("model %q, lidar %q: %w", m.Name, m.Lidars[i].Name, err)
 		}
-		k.lidars = append(k.lidars, lidar)
+		k.lidars, k.rays = append(k.lidars, lidar), k.rays+lidar.spec.Beams*lidar.spec.Rings
 	}
 	if k.openSpots(leastGap); w.setup.Patrol {
 		k.openSpots(goalMargin)

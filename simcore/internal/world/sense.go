@@ -80,7 +80,10 @@ func (k *worker) scanBodies(at geom.Vec2, reach float64, own *solid) {
 	for from, to := range x.polygons.runs(at, reach) {
 		add(x.polygons.solids[from:to])
 	}
-	add(x.large)
+	for from, to := range x.large.runs(at, reach) {
+		add(x.large.solids[from:to])
+	}
+	add(x.vast)
 	k.scanner.Cylinders(cylinders)
 	k.cylinders = cylinders
 }

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -47,11 +48,12 @@ func (w *World) Restore(snapshot Snapshot) error {
 		return Refuse(ErrLimit, "the snapshot has %d robots and %d things, and the limits are %d and %d",
 			len(snapshot.Robots), len(snapshot.Things), MaxRobots, MaxThings)
 	}
-	robots, names := make([]*Robot, len(snapshot.Robots)), map[string]bool{}
+	robots, names, rays := make([]*Robot, len(snapshot.Robots)), map[string]bool{}, 0
 	for i, state := range snapshot.Robots {
 		r, err := w.newRobot(state.clone())
 		if err == nil {
-			err = r.checkState()
+			rays += r.kit.rays
+			err = cmp.Or(r.checkState(), checkRays(rays))
 		}
 		if err == nil && i > 0 && state.ID <= robots[i-1].ID {
 			err = errors.New("its id is out of order")
@@ -74,7 +76,7 @@ func (w *World) Restore(snapshot Snapshot) error {
 	if err := w.setup.checkLimits(specs); err != nil {
 		return fmt.Errorf("in the snapshot: %w", err)
 	}
-	w.steps, w.tick, w.lastID, w.robots = snapshot.Steps, snapshot.Tick, snapshot.LastID, nil
+	w.steps, w.tick, w.lastID, w.robots, w.rays = snapshot.Steps, snapshot.Tick, snapshot.LastID, nil, 0
 	clear(w.byID)
 	clear(w.byName)
 	w.restoreThings(snapshot.Things)

@@ -99,12 +99,7 @@ type SetDoor struct {
 }
 
 // Thing returns the thing with that name, or nil.
-func (w *World) Thing(name string) *Thing {
-	if i := slices.IndexFunc(w.things, func(t *Thing) bool { return t.Name == name }); i >= 0 {
-		return w.things[i]
-	}
-	return nil
-}
+func (w *World) Thing(name string) *Thing { return w.thingsByName[name] }
 
 func (s *ThingState) validate() error {
 	err := cmp.Or(CheckName(s.Name), s.Body.Validate(), checkPose(s.Now), checkPose(s.Pose))
@@ -195,6 +190,7 @@ func (w *World) replaceThing(old *Thing, spec ThingSpec) error {
 		old.solid.lifted = true
 		w.things[slices.Index(w.things, old)] = thing
 	}
+	w.thingsByName[thing.Name] = thing
 	w.revision++
 	w.putDown(&thing.solid, thing.Now, thing.topSpeed())
 	return nil
@@ -230,6 +226,7 @@ func (w *World) removeThing(name string) error {
 	}
 	thing.solid.lifted = true
 	w.things = slices.DeleteFunc(w.things, func(t *Thing) bool { return t == thing })
+	delete(w.thingsByName, name)
 	w.revision++
 	return nil
 }
@@ -248,9 +245,10 @@ func (w *World) restoreThings(states []ThingState) {
 		thing.solid.lifted = true
 	}
 	w.things = nil
+	clear(w.thingsByName)
 	for _, state := range states {
 		thing := newThing(state)
-		w.things = append(w.things, thing)
+		w.things, w.thingsByName[thing.Name] = append(w.things, thing), thing
 		w.putDown(&thing.solid, thing.Now, thing.topSpeed())
 	}
 	w.revision++

@@ -90,11 +90,13 @@ type World struct {
 	totals     Totals // but for Collisions
 	collisions atomic.Int64
 
-	robots []*Robot // by rising id
-	byID   map[int32]*Robot
-	byName map[string]*Robot
-	things []*Thing
-	index  index
+	robots       []*Robot // by rising id
+	byID         map[int32]*Robot
+	byName       map[string]*Robot
+	rays         int // in one scan by every lidar of theirs
+	things       []*Thing
+	thingsByName map[string]*Thing
+	index        index
 
 	// What is derived from the map, made when first needed, on any goroutine.
 	kits   memo[string, kitOrError]
@@ -122,7 +124,7 @@ func New(terrain *scene.Map, setup Setup, threads int) (*World, error) {
 	}
 	w := &World{
 		setup: setup, terrain: terrain,
-		byID: map[int32]*Robot{}, byName: map[string]*Robot{},
+		byID: map[int32]*Robot{}, byName: map[string]*Robot{}, thingsByName: map[string]*Thing{},
 		mesh: sync.OnceValue(func() *raycast.Mesh { return raycast.NewMesh(terrain.Triangles) }),
 	}
 	w.index.floor, w.bodies = terrain.Floor, &w.index
