@@ -43,6 +43,7 @@ func TestPresets(t *testing.T) {
 
 var badConfigs = map[string]string{
 	"{\n\"port\": 1,\n}":     "line 3: ",
+	"\r\n":                   "is empty",
 	`[1]`:                    "one JSON object",
 	"{\"host\": \"\xe9\"}":   "not UTF-8",
 	`{"map_size": "15"}`:     `map_size is "15": it must be a whole number`,

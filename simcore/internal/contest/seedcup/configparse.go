@@ -88,6 +88,9 @@ func parseObject(data []byte) (map[string]json.RawMessage, error) {
 	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
 		return nil, errors.New("the text is not UTF-8: save it again in that encoding")
 	}
+	if len(bytes.TrimSpace(data)) == 0 {
+		return nil, errors.New("the file is empty: write {} for the stock settings")
+	}
 	var values map[string]json.RawMessage
 	err = json.Unmarshal(data, &values)
 	if syntax := new(json.SyntaxError); errors.As(err, &syntax) {
