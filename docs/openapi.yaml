@@ -119,7 +119,7 @@ paths:
   /api/v1/reset:
     post:
       tags: [fleet]
-      summary: Put every robot back where it started
+      summary: Put robots and things back where they started, and remove added boxes
       requestBody:
         content:
           application/json:
