@@ -62,3 +62,12 @@ func TestAZipHoldsItsFilesInOneFolderAndNoDate(t *testing.T) {
 		t.Errorf("%q, %v, %+v", data, err, archive.File[0].FileHeader)
 	}
 }
+
+func TestAnArchivesManualLinksOnlyToWhatItHolds(t *testing.T) {
+	const kept = "[b](b.md#part), [all](../examples), [web](https://example.com/a), [up](#top), "
+	files := []file{{name: "docs/a.md", data: []byte(kept + "[the client](../proto/client#use)")}, {name: "docs/b.md"}, {name: "examples/c.yaml"}, {name: "proto/client.proto"}}
+	spellOutDeadLinks(files)
+	if got, want := string(files[0].data), kept+"the client (`proto/client` in the source)"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

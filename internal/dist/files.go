@@ -33,5 +33,6 @@ func sourceFiles() (files []file, err error) {
 		}
 		files = append(files, file{name, data, bytes.HasPrefix(data, []byte("#!"))}) // modes differ between checkouts
 	}
+	spellOutDeadLinks(files)
 	return files, nil
 }
