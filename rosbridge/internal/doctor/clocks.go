@@ -108,18 +108,3 @@ func (g *graph) usesStamps(m *ros.Member) bool {
 func needsNoClock(m *ros.Member) bool {
 	return m.Paddock || path.Base(m.Name) == "wander" || isCalled(m, "_", "rostopic_", "tf_echo", "tf2_echo", "view_frames")
 }
-
-// nodesBehind returns the nodes that a member may work for. tf2's listener makes a node of its
-// own, whose name tells the user nothing, so the other nodes of its process stand for it.
-func (g *graph) nodesBehind(m *ros.Member) (nodes []*ros.Member) {
-	isHelper := func(m *ros.Member) bool { return m.Name == "" || isCalled(m, "transform_listener_impl") }
-	for _, other := range g.stack {
-		if isHelper(m) && other.Process == m.Process && !isHelper(other) {
-			nodes = append(nodes, other)
-		}
-	}
-	if len(nodes) == 0 {
-		return []*ros.Member{m}
-	}
-	return nodes
-}

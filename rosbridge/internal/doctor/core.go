@@ -89,6 +89,18 @@ func (e *examination) checkPace(ctx context.Context, api coreapi.Client, status 
 				"the core is in lockstep, and time stands still for everyone until the controller of %s answers", list(later.WaitingFor))
 		}
 	case !status.Lockstep && limited && status.RealTimeFactor > 0 && status.RealTimeFactor < slowShare*speed:
-		e.note(coreArea, "give it more processor time, or fewer robots or beams", "the core reaches %.2f times real time, of the %v asked for", status.RealTimeFactor, speed)
+		e.checkOverload(ctx, api, status, speed)
+	}
+}
+
+// checkOverload takes its own measure, since the core's is low for a while after a start or a pause.
+func (e *examination) checkOverload(ctx context.Context, api coreapi.Client, before coreapi.Status, speed float64) {
+	start := time.Now()
+	if pause(ctx, stillFor) != nil {
+		return
+	}
+	later, err := api.Status(ctx)
+	if reached := (later.Time - before.Time) / time.Since(start).Seconds(); err == nil && !later.Paused && reached >= 0 && reached < slowShare*speed {
+		e.note(coreArea, "give it more processor time, or fewer robots or beams", "the core reaches %.2f times real time, of the %v asked for", reached, speed)
 	}
 }

@@ -93,6 +93,21 @@ func (g *graph) isSource(m *ros.Member) bool {
 	return slices.Contains(g.bridges, m) || slices.Contains(g.fleets, m)
 }
 
+// nodesBehind returns the nodes that a member may work for. tf2's listener makes a node of its
+// own, whose name tells the user nothing, so the other nodes of its process stand for it.
+func (g *graph) nodesBehind(m *ros.Member) (nodes []*ros.Member) {
+	isHelper := func(m *ros.Member) bool { return m.Name == "" || isCalled(m, "transform_listener_impl") }
+	for _, other := range g.stack {
+		if isHelper(m) && other.Process == m.Process && !isHelper(other) {
+			nodes = append(nodes, other)
+		}
+	}
+	if len(nodes) == 0 {
+		return []*ros.Member{m}
+	}
+	return nodes
+}
+
 // topicsOf returns the topics on which the sources publish a type, or else the fallback.
 func (g *graph) topicsOf(typ *msgs.Type, fallback string) (topics []string) {
 	for _, source := range g.sources() {

@@ -15,6 +15,9 @@ import (
 // soleSensors are the types of which a stack wants the robot's, whatever it calls the topic.
 var soleSensors = []string{new(msgs.LaserScan).Type().Name, new(msgs.Imu).Type().Name}
 
+// globalTopics stay outside the bridge's namespace, unless they are remapped.
+var globalTopics = []string{"/tf", "/tf_static", "/clock", "/diagnostics"}
+
 func (e *examination) checkTopics(g *graph) {
 	before := e.Faults()
 	for _, topic := range slices.Sorted(maps.Keys(g.subscribers)) {
@@ -91,7 +94,13 @@ func (e *examination) checkOrphan(g *graph, topic string) {
 		}
 	}
 	if nearest := command.Nearest(topic, meant); nearest != "" {
-		e.fault(topicsArea, renaming(nearest, topic), "%s subscribes to %s, which nobody publishes; the bridge publishes %s", namesOf(owners(subscribers)), topic, nearest)
+		nodes := owners(subscribers)
+		for i, node := range nodes {
+			if behind := g.nodesBehind(node); len(behind) == 1 {
+				nodes[i] = behind[0]
+			}
+		}
+		e.fault(topicsArea, renaming(nearest, topic), "%s subscribes to %s, which nobody publishes; the bridge publishes %s", namesOf(nodes), topic, nearest)
 	}
 }
 
@@ -152,8 +161,12 @@ func sameLeaf(a, b string) bool { return path.Base(a) == path.Base(b) }
 // renaming tells how to make the bridge's topic the one that the stack uses.
 func renaming(bridges, stacks string) string {
 	remap := fmt.Sprintf("--remap %s:=%s", bridges, stacks)
-	if !sameLeaf(bridges, stacks) || slices.Contains([]string{"tf", "tf_static", "clock", "diagnostics"}, path.Base(bridges)) {
-		return "remap it in the stack, or give the bridge " + remap // those four stay outside a namespace
+	unmapped := "/" + path.Base(bridges)
+	switch global := slices.Contains(globalTopics, unmapped); {
+	case global && bridges != unmapped: // a rule starts from the name that the bridge would use with none
+		return fmt.Sprintf("remap %s:=%s in the stack, or change the bridge's remapping of %s", stacks, bridges, unmapped)
+	case global || !sameLeaf(bridges, stacks):
+		return "remap it in the stack, or give the bridge " + remap
 	}
 	return fmt.Sprintf("give the bridge the stack's namespace with --namespace %s, or %s", path.Dir(strings.TrimSuffix(stacks, "/data")), remap)
 }

@@ -1,0 +1,42 @@
+package doctor
+
+import (
+	"regexp"
+	"testing"
+
+	"paddock/rosbridge/internal/ros"
+)
+
+func TestTheRuleInARemedyJoinsTheTopics(t *testing.T) {
+	for _, test := range []struct {
+		topic  string // as the bridge knows it
+		rules  []string
+		stacks string
+	}{
+		{"scan", nil, "/a/scan"},
+		{"scan", []string{"__ns:=/a"}, "/scan"},
+		{"imu/data", nil, "/imu"},
+		{"/tf", []string{"__ns:=/a"}, "/a/tf"},
+		{"/tf", []string{"__ns:=/a", "/tf:=tf"}, "/tf"}, // as the launch files do in a namespace
+	} {
+		resolve := func(name string, rules ...string) string {
+			names, err := ros.NewNames("node", rules)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return names.Resolve(name)
+		}
+		bridges, stacks := resolve(test.topic, test.rules...), test.stacks
+		remedy := renaming(bridges, stacks)
+		switch advice := regexp.MustCompile(`(--)?remap (\S+:=\S+)`).FindStringSubmatch(remedy); {
+		case advice == nil:
+		case advice[1] == "--":
+			bridges = resolve(test.topic, append(test.rules, advice[2])...)
+		default:
+			stacks = resolve(stacks, advice[2])
+		}
+		if bridges != stacks {
+			t.Errorf("after %q, the bridge has %s and the stack %s", remedy, bridges, stacks)
+		}
+	}
+}
