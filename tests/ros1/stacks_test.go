@@ -62,6 +62,11 @@ func reach(t *testing.T, core *testenv.Core, goals ...string) {
 	}
 }
 
+func expectSoundGraph(t *testing.T) {
+	t.Helper()
+	testenv.ExpectDiagnosis(t, doctorLine, `ok topics`, `ok clocks: simulated time`)
+}
+
 func TestMoveBaseReachesGoals(t *testing.T) {
 	if !isolateStack(t, "move_base") {
 		return
@@ -69,6 +74,7 @@ func TestMoveBaseReachesGoals(t *testing.T) {
 	core := startWarehouse(t)
 	startStack(t, "", "move_base.launch")
 	reach(t, core, `{"x": 0.5, "y": -5, "theta": -1.57}`, `{"x": -3.5, "y": -3, "theta": 1.57}`, `{"x": 0, "y": 0, "theta": 0}`)
+	expectSoundGraph(t)
 }
 
 func TestMoveBaseTakesAMapByARelativePath(t *testing.T) {
@@ -101,6 +107,7 @@ func drive(t *testing.T, core *testenv.Core, seconds float64) {
 
 // judgeMap stops the robot, and compares the map and the pose with the true ones.
 func judgeMap(t *testing.T, wander *testenv.Process) {
+	expectSoundGraph(t)
 	wander.Stop(os.Interrupt)
 	start(t, "rosbridge fleet --ros 1 --namespace truth /clock:=clock /tf:=tf /tf_static:=tf_static")
 	peer := startPeer(t, "slam")
