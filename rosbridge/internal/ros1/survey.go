@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"paddock/rosbridge/internal/ros"
+	"paddock/rosbridge/internal/ros1/xmlrpc"
 )
 
 // surveyCalls is how many nodes a survey asks at once.
@@ -60,21 +61,30 @@ func (c Config) learnTypes(ctx context.Context, member *ros.Member) error {
 	for method, endpoints := range map[string][]ros.Endpoint{"getPublications": member.Publishes, "getSubscriptions": member.Subscribes} {
 		slices.SortFunc(endpoints, func(a, b ros.Endpoint) int { return cmp.Compare(a.Topic, b.Topic) })
 		answer, err := c.call(ctx, member.Process, method)
-		if err != nil {
+		if err != nil && !errors.As(err, new(*xmlrpc.Fault)) { // not every client library has these methods
 			return err
 		}
 		types := map[string]string{}
 		rows, _ := answer.([]any)
 		for _, row := range rows {
-			if typ := at[string](row, 1); typ != wildcard {
-				types[at[string](row, 0)] = strings.Replace(typ, "/", "/msg/", 1)
-			}
+			types[at[string](row, 0)] = surveyedType(at[string](row, 1))
 		}
 		for i := range endpoints {
 			endpoints[i].Type = types[endpoints[i].Topic]
 		}
 	}
 	return nil
+}
+
+// surveyedType spells a type as ros.Endpoint does.
+func surveyedType(name string) string {
+	switch name {
+	case wildcard:
+		return ""
+	case "tf/tfMessage": // its MD5 sum is the same, and only that counts
+		name = "tf2_msgs/TFMessage"
+	}
+	return strings.Replace(name, "/", "/msg/", 1)
 }
 
 // UsesSimTime reads /use_sim_time, which is false unless it is set.

@@ -1,0 +1,31 @@
+package ros1
+
+import (
+	"net/http/httptest"
+	"slices"
+	"testing"
+
+	"paddock/rosbridge/internal/ros"
+	"paddock/rosbridge/internal/ros1/xmlrpc"
+)
+
+func TestASurveyTakesANodeWithOldTypesAndFewMethods(t *testing.T) {
+	answer := func(value ...any) func([]any) any { return func([]any) any { return succeed(value) } }
+	node := httptest.NewServer(xmlrpc.Methods{"getPublications": answer([]any{"/tf", "tf/tfMessage"})})
+	defer node.Close()
+	only := func(topic string) []any { return []any{[]any{topic, []any{"/old"}}} }
+	master := httptest.NewServer(xmlrpc.Methods{
+		"getSystemState": answer(only("/tf"), only("/scan")),
+		"lookupNode":     func([]any) any { return succeed(node.URL) },
+	})
+	defer master.Close()
+
+	survey, err := Survey(t.Context(), Config{Name: "/doctor", Master: master.URL})
+	if check(t, err); len(survey) != 1 {
+		t.Fatalf("found %d nodes", len(survey))
+	}
+	want := []ros.Endpoint{{Topic: "/tf", Type: "tf2_msgs/msg/TFMessage"}, {Topic: "/scan"}}
+	if got := survey[0]; got.Failure != nil || !slices.Equal(slices.Concat(got.Publishes, got.Subscribes), want) {
+		t.Errorf("got %+v", got)
+	}
+}
