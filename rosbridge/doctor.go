@@ -77,7 +77,7 @@ func runDoctor(c *cli.Context, rosArgs ros.Args) (err error) {
 // followRun takes up the settings of a "rosbridge run" on this host, which another shell lacks.
 // A domain or a core that is set stands.
 func followRun(c *cli.Context, config *doctor.Config) error {
-	report, err := status.Ask(c.String("status-socket"))
+	report, err := status.AskOwn(c.String("status-socket"))
 	if err != nil {
 		if c.IsSet("status-socket") {
 			return err

@@ -20,7 +20,7 @@ func statusFlag() cli.Flag {
 }
 
 func healthCommand() *cli.Command {
-	return statusCommand("health", "exit with status 0 if the bridge of \"rosbridge run\" has its robot", "rosbridge health", func(report status.Report) (string, error) {
+	return statusCommand("health", "exit with status 0 if the bridge of \"rosbridge run\" has its robot", "rosbridge health", status.Ask, func(report status.Report) (string, error) {
 		if !report.Connected {
 			return "", errNoCore
 		}
@@ -29,7 +29,7 @@ func healthCommand() *cli.Command {
 }
 
 func envCommand() *cli.Command {
-	return statusCommand("env", "print what \"rosbridge run\" has exported, for a shell to eval", `eval "$(rosbridge env)"`, func(report status.Report) (string, error) {
+	return statusCommand("env", "print what \"rosbridge run\" has exported, for a shell to eval", `eval "$(rosbridge env)"`, status.AskOwn, func(report status.Report) (string, error) {
 		if len(report.Environment) == 0 {
 			return "", errNoCore
 		}
@@ -41,12 +41,12 @@ func envCommand() *cli.Command {
 	})
 }
 
-func statusCommand(name, usage, example string, describe func(status.Report) (string, error)) *cli.Command {
+func statusCommand(name, usage, example string, ask func(socket string) (status.Report, error), describe func(status.Report) (string, error)) *cli.Command {
 	return &cli.Command{
 		Name: name, Usage: usage, Flags: []cli.Flag{statusFlag()}, Before: command.NoArguments,
 		Description: fmt.Sprintf("Examples:\n  %s\n  rosbridge %s --status-socket /run/a.sock", example, name),
 		Action: func(c *cli.Context) error {
-			report, err := status.Ask(c.String("status-socket"))
+			report, err := ask(c.String("status-socket"))
 			if err != nil {
 				return err
 			}

@@ -96,12 +96,22 @@ func removeStale(socket string) {
 }
 
 // Ask returns the report of the bridge that serves a socket.
-func Ask(socket string) (report Report, err error) {
+func Ask(socket string) (Report, error) { return ask(socket, false) }
+
+// AskOwn is Ask for a caller that will act on the report's settings, and so must trust its author.
+func AskOwn(socket string) (Report, error) { return ask(socket, true) }
+
+func ask(socket string, own bool) (report Report, err error) {
 	conn, err := net.DialTimeout("unix", socket, timeout)
 	if err != nil {
 		return report, fmt.Errorf("no bridge answers at %s: start one here with \"rosbridge run\", or name its --status-socket", socket)
 	}
 	defer conn.Close()
+	if own {
+		if err := checkOwner(conn.(*net.UnixConn), socket); err != nil {
+			return report, err
+		}
+	}
 	_ = conn.SetDeadline(time.Now().Add(timeout)) // the read reports a closed socket
 	if err := json.NewDecoder(io.LimitReader(conn, maxReportBytes)).Decode(&report); err != nil {
 		return report, fmt.Errorf("reading the bridge's status at %s: %w", socket, err)
