@@ -93,7 +93,7 @@ func (e *examination) checkPace(ctx context.Context, api coreapi.Client, status 
 	}
 }
 
-// checkOverload takes its own measure, since the core's is low for a while after a start or a pause.
+// checkOverload takes its own measure, since the core's is low for a while after a start.
 func (e *examination) checkOverload(ctx context.Context, api coreapi.Client, before coreapi.Status, speed float64) {
 	start := time.Now()
 	if pause(ctx, stillFor) != nil {

@@ -166,6 +166,9 @@ func (c *Clock) SetCatchUp(most time.Duration) { c.change(func() { c.catchUp = m
 // SetPaused stops or restarts time, and cancels the steps that have not run.
 func (c *Clock) SetPaused(paused bool) {
 	c.change(func() {
+		if c.paused && !paused {
+			c.meter = meter{} // a pause is no slowness
+		}
 		c.paused, c.steps = paused, 0
 		c.endSteps()
 	})

@@ -73,6 +73,9 @@ func TestPauseStepResume(t *testing.T) {
 		if got := ticks.Load() - 7; got != 100 {
 			t.Errorf("%d ticks in the second after a pause, want 100", got)
 		}
+		if factor := c.Status().RealTimeFactor; math.Abs(factor-1) > 0.001 {
+			t.Errorf("a factor of %v in the second after a pause, want 1", factor)
+		}
 	})
 }
 
