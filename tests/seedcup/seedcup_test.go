@@ -103,7 +103,7 @@ func TestBotsPlayASeriesOnEachMapFromBothSides(t *testing.T) {
 			t.Errorf("match %d: %+v", i+1, match)
 		}
 	}
-	if file, err := os.ReadFile(filepath.Join(s.dir, "résultat 1.json")); err != nil || !json.Valid(file) {
+	if file, err := os.ReadFile(filepath.Join(s.dir, "résultat 1.json")); err != nil || !json.Valid(file) || !bytes.Contains(file, []byte(`"builtin (2)"`)) {
 		t.Errorf("the result file: %s, %v", file, err)
 	}
 }

@@ -64,8 +64,11 @@ func (s *Server) entrants(t *table, place contest.Match) []rules.Entrant {
 	entrants := make([]rules.Entrant, s.config.Players)
 	for seat := range entrants {
 		entrants[seat] = rules.Entrant{Name: botName, Start: seat}
-		if seat < len(t.seats) {
+		switch {
+		case seat < len(t.seats):
 			entrants[seat].Name = t.seats[seat].name
+		case seat > len(t.seats): // the result file has only names to tell them apart by
+			entrants[seat].Name = fmt.Sprintf("%s (%d)", botName, seat-len(t.seats)+1)
 		}
 	}
 	if !s.options.SwapSides {

@@ -81,7 +81,7 @@ func (g *game) Step(input []byte) error {
 	case verdict.Action == rules.PlayOn:
 		g.match.Play(commands(&t.instructions), t.instructions[rules.Blue].Reset || t.instructions[rules.Yellow].Reset)
 	case verdict.Action == rules.Restart:
-		g.call("%s; %s for %s", verdict.Reason, verdict.Kick, g.name(verdict.Actor))
+		g.call("%s; %s takes the %s", verdict.Reason, g.name(verdict.Actor), verdict.Kick)
 		g.match.Place(&[2]rules.Wish{wish(rules.Blue, &t.placements[rules.Blue]), wish(rules.Yellow, &t.placements[rules.Yellow])})
 	default:
 		g.call("end of %s", g.match.Phase)

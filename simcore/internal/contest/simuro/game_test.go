@@ -219,7 +219,7 @@ func TestPictureShowsTheMatch(t *testing.T) {
 	}
 	frame := g.Picture()
 	if frame.Clock != "05:00" || frame.Mode != "first half" || frame.Sides[1].Name != "A" || frame.Sides[1].Score != 1 ||
-		frame.Calls[1].Text != "goal; kick-off for B" || len(frame.Shapes) != 3*10+1 {
+		frame.Calls[1].Text != "goal; B takes the kick-off" || len(frame.Shapes) != 3*10+1 {
 		t.Errorf("the frame is %+v", frame)
 	}
 	if _, err := json.Marshal(g.Field()); err != nil {
