@@ -9,11 +9,22 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 )
 
 var licenceName = regexp.MustCompile(`^(?i:licen[cs]e|copying|notice|patents)([-.](?i:txt|md|\w+\.txt))?$`)
+
+// printLicences serves an image's build stage, which has the source of one program only.
+func printLicences(program string) error {
+	programs = []string{program}
+	text, err := target{runtime.GOOS, runtime.GOARCH}.licences()
+	if err == nil {
+		_, err = os.Stdout.Write(text)
+	}
+	return err
+}
 
 // licences returns the licence and notice files of all that is linked in for the target.
 func (t target) licences() ([]byte, error) {
@@ -31,7 +42,7 @@ func (t target) licences() ([]byte, error) {
 			return nil, err
 		}
 	}
-	text := []byte("simcore and rosbridge contain the following work of others.\n")
+	text := []byte("Paddock contains the following work of others.\n")
 	for _, title := range slices.Sorted(maps.Keys(paths)) {
 		licence, err := os.ReadFile(paths[title])
 		if err != nil {

@@ -32,10 +32,13 @@ func main() {
 	flag.BoolVar(&r.trimPaths, "trimpath", true, "leave this machine's paths out; false shares the build cache of tests, but is not reproducible")
 	names := flag.String("targets", allTargets, "the `systems` to build for, with spaces between")
 	onlyCheck := flag.Bool("check", false, "only check the programs' types for each system, which takes seconds")
+	licensed := flag.String("licences", "", "only print the licences of what is linked into a `program` for this system, as the images do")
 	flag.Parse()
 	targets, err := parseTargets(*names)
 	switch {
 	case err != nil:
+	case *licensed != "":
+		err = printLicences(*licensed)
 	case *onlyCheck:
 		err = checkTypes(targets)
 	default:
