@@ -12,6 +12,9 @@ import (
 // thousands of stalled clients or observers would still add up to more than a machine has.
 const maxQueuedBytes = 1 << 30
 
+// laggingTicks is more than waits for a client that keeps up, even if it reads in bursts.
+const laggingTicks = queueTicks / 4
+
 // limitMemory does nothing until the queues are past their limit. Then it frees a quarter of
 // that, from the fullest first and by the mildest means that will do.
 func (s *Server) limitMemory() {
@@ -24,15 +27,13 @@ func (s *Server) limitMemory() {
 	}
 	for _, free := range []func(*connection){
 		func(c *connection) { c.queue.dropSpares() },
-		func(c *connection) {
-			s.traffic.droppedPackets.Add(int64(c.queue.trim(1)))
-			c.queue.dropSpares()
-		},
+		func(c *connection) { s.shorten(c, laggingTicks+int(c.hold.period)) },
 		func(c *connection) {
 			if len(c.links) == 0 { // onlookers go before controllers
 				s.evict(c)
 			}
 		},
+		func(c *connection) { s.shorten(c, 1) },
 		s.evict,
 	} {
 		for _, c := range s.fullestFirst() {
@@ -41,6 +42,11 @@ func (s *Server) limitMemory() {
 			}
 		}
 	}
+}
+
+func (s *Server) shorten(c *connection, ticks int) {
+	s.traffic.droppedPackets.Add(int64(c.queue.trim(ticks)))
+	c.queue.dropSpares()
 }
 
 func (s *Server) evict(c *connection) {

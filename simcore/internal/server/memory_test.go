@@ -30,14 +30,14 @@ func (s idleServer) connect(robots int) *connection {
 	return c
 }
 
-// run takes ticks in which only reader reads, and returns how many packets that has lost.
+// run takes ticks in which only reader reads, and only every tenth. It returns how many packets that has lost.
 func (s idleServer) run(ticks int, reader *connection) uint64 {
-	for range ticks {
+	for tick := range ticks {
 		must(s.t, s.step())
 		if held := s.queuedBytes.Load(); held > s.maxQueuedBytes {
 			s.t.Fatalf("the queues hold %d bytes", held)
 		}
-		for more := true; more; {
+		for more := tick%10 == 9; more; {
 			_, _, more = reader.queue.take(nil, false)
 		}
 	}
