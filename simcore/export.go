@@ -102,8 +102,11 @@ func writeBag(c *cli.Context, player *replay.Fleet, path string, options bag.Opt
 	}
 	draft := fmt.Sprintf("%s.%d.part", path, os.Getpid())
 	summary, err := createBag(c, player, draft, options)
-	if err == nil {
-		err = os.Rename(draft, path)
+	if err != nil {
+		return summary, err
+	}
+	if err = os.Rename(draft, path); err != nil {
+		os.Remove(draft)
 	}
 	return summary, err
 }
