@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -81,6 +82,9 @@ func followRun(c *cli.Context, config *doctor.Config) error {
 	if err != nil {
 		if c.IsSet("status-socket") {
 			return err
+		}
+		if errors.Is(err, status.ErrStranger) {
+			fmt.Fprintln(c.App.ErrWriter, "rosbridge:", err)
 		}
 		return nil // the bridge runs by itself, or not at all
 	}

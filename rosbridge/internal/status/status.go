@@ -4,6 +4,7 @@ package status
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -18,6 +19,9 @@ const (
 	timeout        = 5 * time.Second
 	maxReportBytes = 64 << 10
 )
+
+// ErrStranger is AskOwn's refusal of a socket.
+var ErrStranger = errors.New("another user's bridge is not followed")
 
 // Report is the one line of JSON that each caller gets. Fields are only ever added.
 type Report struct {
