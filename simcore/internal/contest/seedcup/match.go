@@ -62,13 +62,14 @@ func (s *Server) Play(ctx context.Context, host *contest.Host, place contest.Mat
 
 func (s *Server) entrants(t *table, place contest.Match) []rules.Entrant {
 	entrants := make([]rules.Entrant, s.config.Players)
+	// The result file has only names to tell the bots apart by.
+	bots := contest.DistinctNames(slices.Repeat([]string{botName}, len(entrants)))
 	for seat := range entrants {
-		entrants[seat] = rules.Entrant{Name: botName, Start: seat}
-		switch {
-		case seat < len(t.seats):
+		entrants[seat].Start = seat
+		if seat < len(t.seats) {
 			entrants[seat].Name = t.seats[seat].name
-		case seat > len(t.seats): // the result file has only names to tell them apart by
-			entrants[seat].Name = fmt.Sprintf("%s (%d)", botName, seat-len(t.seats)+1)
+		} else {
+			entrants[seat].Name = bots[seat-len(t.seats)]
 		}
 	}
 	if !s.options.SwapSides {
