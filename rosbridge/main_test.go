@@ -110,13 +110,7 @@ func BenchmarkFootprint(b *testing.B) {
 	}
 	b.ReportMetric(100*(busyTime(b, process)-busyBefore).Seconds()/b.Elapsed().Seconds(), "%core")
 	b.ReportMetric(float64(received.Load()-receivedBefore)/b.Elapsed().Seconds(), "messages/s")
-	status, err := os.ReadFile(process + "status")
-	check(b, err)
-	var peakKiB float64
-	_, peak, _ := strings.Cut(string(status), "VmHWM:")
-	_, err = fmt.Sscan(peak, &peakKiB)
-	check(b, err)
-	b.ReportMetric(peakKiB*1024/1e6, "peak-MB")
+	b.ReportMetric(testenv.PeakMegabytes(b, bridge.Cmd.Process.Pid), "peak-MB")
 }
 
 // busyTime sums the time that a process's threads have run.

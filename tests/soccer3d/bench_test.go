@@ -6,10 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
+
+	"paddock/internal/testenv"
 )
 
 // cpuTime sums the time that a process's threads have run, in user space and in the kernel.
@@ -23,14 +24,6 @@ func cpuTime(b *testing.B, pid int) (total time.Duration) {
 		total += time.Duration(numbers(strings.Fields(string(text)))[0])
 	}
 	return total
-}
-
-func peakMegabytes(b *testing.B, pid int) float64 {
-	text, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	if err != nil {
-		b.Fatal(err)
-	}
-	return numbers(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindStringSubmatch(string(text))[1:])[0] * 1024 / 1e6
 }
 
 // BenchmarkStanding22 measures the whole server process, with 22 T1s that stand in view
@@ -59,7 +52,7 @@ func BenchmarkStanding22(b *testing.B) {
 				frame = last.until("", stand)
 			}
 			b.ReportMetric((cpuTime(b, s.Cmd.Process.Pid)-before).Seconds()*1000/float64(b.N), "cpu-ms/cycle")
-			b.ReportMetric(peakMegabytes(b, s.Cmd.Process.Pid), "peak-MB")
+			b.ReportMetric(testenv.PeakMegabytes(b, s.Cmd.Process.Pid), "peak-MB")
 			b.ReportMetric(joining.Seconds(), "join-s")
 			if height := values(b, frame, "p")[2]; height < 0.6 || strings.Contains(s.Output(), "agent left") {
 				b.Fatalf("the torso is at %v m, and the server said:\n%s", height, s.Output())
