@@ -44,8 +44,6 @@ func check(tb testing.TB, err error) {
 }
 
 func TestInLockstepEachCommandBuysOneControlPeriod(t *testing.T) {
-	testenv.Binary(t, "simcore")
-	testenv.Binary(t, "rosbridge")
 	if !testenv.InNamespace(t) {
 		return
 	}

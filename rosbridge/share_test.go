@@ -65,8 +65,6 @@ func (k *talker) expect(texts ...string) {
 }
 
 func TestSharedTopicsReachRobotsInRangeOnceEach(t *testing.T) {
-	testenv.Binary(t, "simcore")
-	testenv.Binary(t, "rosbridge")
 	if !testenv.InNamespace(t) {
 		return
 	}
@@ -86,8 +84,6 @@ func TestSharedTopicsReachRobotsInRangeOnceEach(t *testing.T) {
 }
 
 func TestTwoBridgesInOneGraphDoNotRepeatEachOther(t *testing.T) {
-	testenv.Binary(t, "simcore")
-	testenv.Binary(t, "rosbridge")
 	if !testenv.InNamespace(t) {
 		return
 	}

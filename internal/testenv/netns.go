@@ -31,6 +31,9 @@ func InNamespace(t *testing.T) bool {
 		}
 		return true
 	}
+	// Inside, the go command could not download the modules that these need.
+	Binary(t, "simcore")
+	Binary(t, "rosbridge")
 	parts := strings.Split(t.Name(), "/")
 	for i, part := range parts {
 		parts[i] = "^" + regexp.QuoteMeta(part) + "$"

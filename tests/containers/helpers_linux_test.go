@@ -18,8 +18,6 @@ import (
 // reaches nobody else. The test goes on only if it returns true.
 func isolate(t *testing.T) bool {
 	t.Parallel()
-	testenv.Binary(t, "simcore")
-	testenv.Binary(t, "rosbridge")
 	return testenv.InNamespace(t)
 }
 

@@ -36,7 +36,6 @@ const token = "correct-horse-battery"
 // listening on every address reaches nobody. Start takes further flags.
 func eachServer(t *testing.T, check func(t *testing.T, start func(flags ...string) *testenv.Core)) {
 	t.Parallel()
-	testenv.Binary(t, "simcore")
 	if !testenv.InNamespace(t) {
 		return
 	}

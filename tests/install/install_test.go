@@ -14,8 +14,6 @@ import (
 func isolate(t *testing.T) bool {
 	t.Helper()
 	t.Parallel()
-	testenv.Binary(t, "simcore")
-	testenv.Binary(t, "rosbridge")
 	if !testenv.InNamespace(t) {
 		return false
 	}

@@ -20,8 +20,6 @@ func isolate(t *testing.T, programs ...string) bool {
 	for _, name := range programs {
 		testenv.Program(t, name, "python3-"+name)
 	}
-	testenv.Binary(t, "simcore")
-	testenv.Binary(t, "rosbridge")
 	return testenv.InNamespace(t)
 }
 

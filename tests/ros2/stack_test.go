@@ -28,7 +28,6 @@ func underEachRMW(t *testing.T, packages []string, test func(t *testing.T)) {
 			if deadline, ok := t.Deadline(); ok && time.Until(deadline) < longestScenario {
 				t.Skip("too little time is left: run go test with -timeout 1h")
 			}
-			testenv.Binary(t, "simcore")
 			t.Setenv("PATH", filepath.Dir(testenv.Binary(t, "rosbridge"))+":"+os.Getenv("PATH"))
 			if !testenv.InNamespace(t) {
 				return

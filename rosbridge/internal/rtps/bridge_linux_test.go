@@ -14,7 +14,6 @@ import (
 // The real bridge is sent a message that is too large, and parts of twenty that never end.
 func TestTheBridgeOutlastsMessagesPastItsLimits(t *testing.T) {
 	program := testenv.Binary(t, "rosbridge")
-	testenv.Binary(t, "simcore")
 	if !testenv.InNamespace(t) {
 		return
 	}
