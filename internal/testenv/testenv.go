@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -53,5 +54,25 @@ func Program(t testing.TB, name, install string) string {
 	if err != nil {
 		Missing(t, "needs %s: install %s", name, install)
 	}
+	return path
+}
+
+// PythonModules ends the test unless Debian's Python has every one of these modules.
+func PythonModules(t testing.TB, modules ...string) {
+	t.Helper()
+	for _, module := range modules {
+		folder := "/usr/lib/python3/dist-packages/" + module
+		compiled, _ := filepath.Glob(folder + ".*so") // the pattern is well formed
+		if _, err := os.Stat(folder); err != nil && len(compiled) == 0 {
+			Missing(t, "needs Python's %s: install python3-%s", module, strings.ReplaceAll(module, "_", "-"))
+		}
+	}
+}
+
+// ROS1Program returns the path of one of Debian's ROS 1 programs, such as rosmaster.
+func ROS1Program(t testing.TB, name string) string {
+	t.Helper()
+	path := Program(t, name, "python3-"+name)
+	PythonModules(t, "netifaces") // they import it, but their packages do not depend on it
 	return path
 }

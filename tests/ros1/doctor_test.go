@@ -11,9 +11,7 @@ import (
 const doctorLine = "ROS_MASTER_URI=http://localhost:11311 ROS_HOSTNAME=localhost ROS_NAMESPACE= --ros 1"
 
 func startPatient(t *testing.T, line string) *testenv.Process {
-	if _, err := os.Stat("/usr/lib/python3/dist-packages/tf2_msgs"); err != nil {
-		testenv.Missing(t, "needs ROS 1's tf2_msgs: install python3-tf2-ros")
-	}
+	testenv.PythonModules(t, "tf2_msgs")
 	patient := start(t, python+" patient.py "+line)
 	patient.Await("ready")
 	return patient

@@ -18,7 +18,7 @@ const python = "/usr/bin/python3" // Debian's, which has ROS
 func isolate(t *testing.T, programs ...string) bool {
 	t.Parallel()
 	for _, name := range programs {
-		testenv.Program(t, name, "python3-"+name)
+		testenv.ROS1Program(t, name)
 	}
 	return testenv.InNamespace(t)
 }
@@ -55,12 +55,7 @@ func expect(t *testing.T, line string, want ...string) {
 }
 
 func startPeer(t *testing.T, args ...string) *testenv.Process {
-	const modules = "rosbag rosmsg tf2_ros diagnostic_msgs nav_msgs sensor_msgs visualization_msgs"
-	for module := range strings.FieldsSeq(modules) {
-		if _, err := os.Stat("/usr/lib/python3/dist-packages/" + module); err != nil {
-			testenv.Missing(t, "needs ROS 1's %s: install python3-%s", module, strings.ReplaceAll(module, "_", "-"))
-		}
-	}
+	testenv.PythonModules(t, "rosbag", "rosmsg", "tf2_ros", "diagnostic_msgs", "nav_msgs", "sensor_msgs", "visualization_msgs")
 	return start(t, python+" peer.py", args...)
 }
 

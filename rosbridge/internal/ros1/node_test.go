@@ -188,7 +188,8 @@ func TestTheAPIAnswersCallsWithTheWrongParameters(t *testing.T) {
 
 func TestRosserviceCallsAService(t *testing.T) {
 	t.Parallel()
-	master, client := testenv.Program(t, "rosmaster", "python3-rosmaster"), testenv.Program(t, "rosservice", "python3-rosservice and python3-std-srvs")
+	master, client := testenv.ROS1Program(t, "rosmaster"), testenv.ROS1Program(t, "rosservice")
+	testenv.PythonModules(t, "std_srvs")
 	if !testenv.InNamespace(t) {
 		return
 	}
