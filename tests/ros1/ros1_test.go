@@ -179,10 +179,12 @@ func TestANamesakeEndsTheOlderBridge(t *testing.T) {
 	_, older := startRobot(t)
 	newer := start(t, "rosbridge --ros 1")
 	newer.Await("registered with")
-	if older.Wait(); !strings.Contains(older.Output(), "same name") || newer.Ended() {
+	older.Wait()
+	const scan = "publishes /scan /paddock_bridge"
+	start(t, python+" master.py http://localhost:11311 --await", scan).Await(scan)
+	if !strings.Contains(older.Output(), "same name") || newer.Ended() || strings.Contains(newer.Output(), "shut down") {
 		t.Error("only the older bridge should end, and say why")
 	}
-	expect(t, python+" master.py http://localhost:11311", "publishes /scan /paddock_bridge")
 }
 
 func TestTheFleetShowsARobotOfEachROS(t *testing.T) {

@@ -150,6 +150,10 @@ func (n *Node) publisherUpdate(params []any) any {
 }
 
 func (n *Node) shutdown(params []any) any {
-	n.dismiss(fmt.Sprintf("%.200s: %.200s", at[string](params, 0), at[string](params, 1)))
+	if caller, reason := at[string](params, 0), at[string](params, 1); isNamesakeNotice(caller, reason) {
+		n.registrar.change(func() { n.registrar.claim.contested.Store(true) })
+	} else {
+		n.dismiss(fmt.Sprintf("%.200s: %.200s", caller, reason))
+	}
 	return succeed(0)
 }

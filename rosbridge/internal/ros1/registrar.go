@@ -43,6 +43,7 @@ type registration struct {
 type registrar struct {
 	config  Config
 	uri     string
+	claim   nameClaim
 	dismiss func(reason string)
 	graph   graph
 	wake    chan struct{}
@@ -95,6 +96,8 @@ func (r *registrar) run(ctx context.Context) {
 	for ctx.Err() == nil {
 		period := pollPeriod
 		switch err := r.reconcile(calls, ctx.Err); {
+		case errors.Is(err, errContested):
+			continue
 		case err != nil:
 			if period = retryPeriod; !waiting && ctx.Err() == nil {
 				slog.Warn("waiting for the ROS 1 master: start roscore, or set ROS_MASTER_URI", "uri", r.config.Master, "cause", err)
@@ -123,13 +126,10 @@ func (r *registrar) reconcile(ctx context.Context, resigned func() error) error 
 		return err
 	}
 	if r.forgotten(r.graph.update(state, asked)) {
-		clear(r.registered)
-		clear(r.set)
-		if holder, err := r.config.call(ctx, r.config.Master, "lookupNode", r.config.Name); err == nil && holder != r.uri {
-			r.dismiss("another node has registered with the same name")
-			return nil
-		}
-		slog.Info("the ROS 1 master has forgotten this node: registering again")
+		r.claim.contested.Store(true)
+	}
+	if err := r.settleName(ctx); err != nil {
+		return err
 	}
 	r.mu.Lock()
 	wanted, parameters := maps.Clone(r.wanted), maps.Clone(r.parameters)
@@ -166,7 +166,10 @@ func (r *registrar) register(ctx context.Context, wanted map[key]*registration, 
 			continue
 		}
 		if err := resigned(); err != nil {
-			return err // one more would oust the namesake that has taken our place
+			return err
+		}
+		if r.claim.contested.Load() {
+			return errContested // one more would oust the namesake that has taken our place
 		}
 		result, err := r.config.call(ctx, r.config.Master, "register"+string(k.role), k.name, entry.detail, r.uri)
 		switch {

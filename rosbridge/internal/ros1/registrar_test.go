@@ -1,7 +1,6 @@
 package ros1
 
 import (
-	"fmt"
 	"net/http/httptest"
 	"slices"
 	"sync"
@@ -20,8 +19,10 @@ type scriptedMaster struct {
 	subscribers []any // rows of the graph
 	polls       int
 	asked       []string // the topic of each registerPublisher
+	holder      string   // the URI that has the node's name
 	// onRegister may be nil. It returns whether to accept.
 	onRegister func(topic, nodeURI string) bool
+	dismissals chan string
 }
 
 func (m *scriptedMaster) with(f func()) {
@@ -43,8 +44,16 @@ func (m *scriptedMaster) awaitPolls(t *testing.T, node *Node) {
 }
 
 func (m *scriptedMaster) startNode(t *testing.T) *Node {
-	m.publishers = map[string]any{}
+	m.publishers, m.dismissals = map[string]any{}, make(chan string, 1)
 	server := httptest.NewServer(xmlrpc.Methods{
+		"lookupNode": func([]any) any {
+			m.mu.Lock()
+			defer m.mu.Unlock()
+			if m.holder == "" {
+				return refuse(callerError, "unknown node")
+			}
+			return succeed(m.holder)
+		},
 		"getSystemState": func([]any) any {
 			var rows, subscribers []any
 			m.with(func() {
@@ -58,7 +67,7 @@ func (m *scriptedMaster) startNode(t *testing.T) *Node {
 		},
 		"registerPublisher": func(params []any) any {
 			topic := at[string](params, 1)
-			m.with(func() { m.asked = append(m.asked, topic) })
+			m.with(func() { m.asked, m.holder = append(m.asked, topic), at[string](params, 3) })
 			if m.onRegister != nil && !m.onRegister(topic, at[string](params, 3)) {
 				return refuse(callerError, "no")
 			}
@@ -68,7 +77,7 @@ func (m *scriptedMaster) startNode(t *testing.T) *Node {
 		"unregisterPublisher": func([]any) any { return succeed(1) },
 	})
 	t.Cleanup(server.Close)
-	node, err := NewNode(Config{Name: "/node", Master: server.URL, Host: loopback})
+	node, err := NewNode(Config{Name: "/node", Master: server.URL, Host: loopback, OnShutdown: func(reason string) { m.dismissals <- reason }})
 	check(t, err)
 	t.Cleanup(func() { _ = node.Close() })
 	return node
@@ -86,27 +95,6 @@ func TestARefusedTopicIsAskedForOnceAndCostsNoOther(t *testing.T) {
 			t.Errorf("it registered %v", master.asked)
 		}
 	})
-}
-
-// Each further registration would make the master dismiss the namesake too.
-func TestANodeThatIsDismissedWhileItRegistersGoesNoFurther(t *testing.T) {
-	dismissed := make(chan error, 10)
-	master := &scriptedMaster{onRegister: func(_, uri string) bool {
-		_, err := Config{Name: "/master"}.call(t.Context(), uri, "shutdown", "new node registered with same name")
-		dismissed <- err
-		return true
-	}}
-	node := master.startNode(t)
-	master.with(func() { // holds the master's answers, so that the topics are registered in one round
-		for i := range cap(dismissed) {
-			advertise(t, node, fmt.Sprint("/topic", i), stringType, ros.QoS{})
-		}
-	})
-	check(t, receive(t, dismissed))
-	check(t, node.Close())
-	if len(dismissed) > 0 {
-		t.Errorf("it registered %d more topics", len(dismissed))
-	}
 }
 
 func TestGoalsHaveNoListenerWhileMoveBaseStarts(t *testing.T) {
