@@ -1,6 +1,7 @@
 package ros1
 
 import (
+	"net"
 	"os"
 	"strings"
 	"testing"
@@ -25,6 +26,10 @@ func TestDoctor(t *testing.T) {
 	testenv.ExpectDiagnosis(t, doctorLine, `fault peers: no ROS 1 master answers at http://localhost:11311.*start roscore`)
 
 	start(t, "rosmaster --core")
+	testenv.Eventually(t, "the master, without which rospy gives up", func() bool {
+		conn, err := net.Dial("tcp", "localhost:11311")
+		return err == nil && conn.Close() == nil
+	})
 	const stack = " sub:/scan:sensor_msgs/LaserScan pub:/tf:tf2_msgs/TFMessage"
 	early := startPatient(t, "early"+stack)
 	testenv.ExpectDiagnosis(t, doctorLine, `fault peers: no bridge found .* only /early`)
