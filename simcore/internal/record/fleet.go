@@ -68,6 +68,11 @@ func (f *Fleet) Applied(input world.Input) {
 	f.tape.putLater(inputTopic, f.upcoming(), len(data), func() ([]byte, error) { return data, err })
 }
 
+// Mark labels the present moment on the replay's timeline.
+func (f *Fleet) Mark(kind, text string) {
+	f.tape.putJSON(markTopic, f.upcoming(), 0, Mark{Kind: kind, Text: text})
+}
+
 // Drove implements [world.Journal].
 func (f *Fleet) Drove(robot int32, twist sensor.Twist) {
 	f.scratch = Command{robot, twist}.append(f.scratch[:0])

@@ -27,6 +27,8 @@ type judge struct {
 	events   []Event
 	tracks   []*track
 	failures []Check // of the run itself
+	// mark, if set, labels the present moment on the recording's timeline.
+	mark func(kind, text string)
 }
 
 // track is what has been seen of one robot.

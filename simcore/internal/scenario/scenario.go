@@ -50,6 +50,8 @@ type Robot struct {
 	Command Command
 	Goals   []Goal
 	Expect  Expectations
+	// Idle says that it is meant to get no command. With no Command, it then needs no controller.
+	Idle bool
 
 	add world.AddRobot
 	at  yamlfile.Value
@@ -88,6 +90,7 @@ type robotKeys struct {
 	Command Command          `yaml:"command"`
 	Goals   []yamlfile.Value `yaml:"goals"`
 	Expect  yamlfile.Value   `yaml:"expect"`
+	Idle    bool             `yaml:"idle"`
 }
 
 type placeKeys struct {
@@ -150,7 +153,7 @@ func (s *Scenario) readRobot(name string, entry yamlfile.Value, expect Expectati
 	if err := entry.Decode(&keys); err != nil {
 		return err
 	}
-	robot := &Robot{Name: name, Command: keys.Command, at: entry, add: world.AddRobot{Name: name, Model: keys.Model, Aligned: true}}
+	robot := &Robot{Name: name, Command: keys.Command, Idle: keys.Idle, at: entry, add: world.AddRobot{Name: name, Model: keys.Model, Aligned: true}}
 	if worldfile.IsScalar(keys.Start) {
 		err = keys.Start.Decode(&robot.add.Spawn)
 	} else if keys.Start.Exists() {
