@@ -20,6 +20,7 @@ func (r Run) DoAndKeep(ctx context.Context, parent string, all bool) (result Res
 	r.Folder = folder
 	recorder, err := record.StartFleet(r.World, filepath.Join(folder, "run.mcap"), false)
 	if err == nil {
+		r.Mark = recorder.Mark
 		result, err = r.Do(ctx)
 		if failure := recorder.Close(); failure != nil {
 			slog.Error(failure.Error()) // the verdict stands without it

@@ -34,6 +34,8 @@ type Run struct {
 	LockstepDeadline time.Duration
 	// Folder takes the controllers' output.
 	Folder string
+	// Mark, if set, labels the present moment on the recording's timeline.
+	Mark func(kind, text string)
 }
 
 // Result is the outcome of a run.
@@ -60,6 +62,16 @@ func (r Run) Do(ctx context.Context) (Result, error) {
 	j, err := newJudge(r.Scenario, r.World)
 	if err != nil {
 		return Result{}, err
+	}
+	j.mark = r.Mark
+	result := func() Result {
+		return Result{
+			Scenario: r.Scenario.Name, Seed: r.World.Setup().Seed, Seconds: r.World.Seconds(),
+			WallSeconds: time.Since(began).Seconds(), Checks: j.checks(),
+		}
+	}
+	if len(j.failures) > 0 { // such as a goal that no robot could reach
+		return result(), nil
 	}
 	speed, err := clock.ParseSpeed(r.Scenario.Speed)
 	if err != nil {
@@ -90,10 +102,7 @@ func (r Run) Do(ctx context.Context) (Result, error) {
 	if !errors.Is(err, errOver) {
 		return Result{}, err
 	}
-	return Result{
-		Scenario: r.Scenario.Name, Seed: r.World.Setup().Seed, Seconds: r.World.Seconds(),
-		WallSeconds: time.Since(began).Seconds(), Checks: j.checks(),
-	}, nil
+	return result(), nil
 }
 
 func (r Run) serve(ctx context.Context, s *server.Server, j *judge, pace *clock.Clock, controllers map[string]*controller) error {
