@@ -14,11 +14,11 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"paddock/internal/command"
+	"paddock/internal/rosdomain"
 	simproto "paddock/proto"
 	"paddock/rosbridge/internal/bridge"
 	"paddock/rosbridge/internal/child"
 	"paddock/rosbridge/internal/ros"
-	"paddock/rosbridge/internal/ros2"
 	"paddock/rosbridge/internal/status"
 )
 
@@ -55,7 +55,7 @@ func runBeside(c *cli.Context, rosArgs ros.Args) error {
 	}
 	exports := map[string]string{}
 	if !c.Bool("open-discovery") {
-		exports = ros2.Confinement(os.Getenv)
+		exports = rosdomain.Confinement(os.Getenv)
 	}
 	if err := export(exports); err != nil {
 		return err
@@ -82,7 +82,12 @@ func runBeside(c *cli.Context, rosArgs ros.Args) error {
 
 	joined := seat.Robot()
 	if strings.TrimSpace(os.Getenv("ROS_DOMAIN_ID")) == "" {
-		robot.graph.ros2.Domain = ros2.DomainOf(joined.RobotId)
+		domain, err := rosdomain.Claim(int(joined.RobotId))
+		if err != nil {
+			return err
+		}
+		defer domain.Release()
+		robot.graph.ros2.Domain = domain.ID
 	}
 	exports["ROS_DOMAIN_ID"] = strconv.Itoa(robot.graph.ros2.Domain)
 	addSettings(exports, c)

@@ -1,10 +1,4 @@
-package ros2
-
-// lastDomain is the highest domain whose ports lie below those that Linux hands out.
-const lastDomain = 101
-
-// DomainOf gives each robot a domain, for as long as there are any.
-func DomainOf(robotID int32) int { return int(robotID-1)%lastDomain + 1 }
+package rosdomain
 
 // Confinement returns the variables that keep discovery on this host. They overrule the
 // environment, where ROS's setup files leave settings that reach the whole subnet.
