@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"strings"
 	"testing"
 
 	"paddock/internal/testenv"
@@ -35,16 +36,7 @@ func TestArm64GivesTheSamePoses(t *testing.T) {
 	t.Parallel()
 	qemu := testenv.Program(t, "qemu-aarch64", "qemu-user")
 	binary := filepath.Join(testenv.Root(), ".cache", "test-bin", "simcore-arm64")
-	forArm := func(args ...string) []byte {
-		cmd := exec.Command("go", args...)
-		cmd.Dir, cmd.Env = testenv.Root(), append(os.Environ(), "GOARCH=arm64", "CGO_ENABLED=0")
-		output, err := cmd.CombinedOutput()
-		if err != nil {
-			t.Fatalf("%s: %v\n%s", cmd, err, output)
-		}
-		return output
-	}
-	forArm("build", "-o", binary, "./simcore")
+	goForArm(t, "build", "-o", binary, "./simcore")
 
 	example, warehouse := filepath.Join(testenv.Root(), "examples", "world.yaml"), testenv.Shared(t, "maps/aws-warehouse.glb")
 	for _, world := range [][]string{{"--world", example, "--model", "car"}, {"--map", warehouse, "--people", "3"}} {
@@ -56,14 +48,38 @@ func TestArm64GivesTheSamePoses(t *testing.T) {
 			t.Errorf("%v: amd64 gives %v, arm64 %v", world, native, emulated)
 		}
 	}
+}
 
-	// A run cannot reach every line, so also look for the instruction that would break it.
-	fused := regexp.MustCompile(`\((\S+/(?:geom|model|sensor|world|worldfile)/(\w+)\.go:\d+)\)\s+FN?M(?:ADD|SUB)`)
-	listing := forArm("build", "-gcflags=-S", "./simcore/internal/geom", "./simcore/internal/model", "./simcore/internal/sensor",
-		"./simcore/internal/world", "./simcore/internal/worldfile")
-	for _, match := range fused.FindAllSubmatch(listing, -1) {
-		if string(match[2]) != "pool" { // which only decides how many threads to wake
-			t.Errorf("a fused multiply-add at %s: use geom.Mul", match[1])
-		}
+// A run cannot reach every line, so this looks for the instruction that would make arm64 differ.
+// It covers all that world imports, and worldfile, which computes the figures of a setup.
+func TestTheSimulationHasNoFusedMultiplyAdd(t *testing.T) {
+	t.Parallel()
+	instruction := regexp.MustCompile(`\((\S+\.go:\d+)\)\s+FN?M(?:ADD|SUB)`)
+	fused := func(packages ...string) [][][]byte {
+		return instruction.FindAllSubmatch(goForArm(t, append([]string{"build", "-gcflags=-S"}, packages...)...), -1)
 	}
+	control := filepath.Join(t.TempDir(), "control.go")
+	if err := os.WriteFile(control, []byte("package control\nfunc F(a, b, c float64) float64 { return a*b + c }\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if len(fused(control)) == 0 {
+		t.Fatal("the search does not find the instruction in a*b + c")
+	}
+	packages := goForArm(t, "list", "-deps", "-f", "{{if and .Module .Module.Main}}{{.ImportPath}}{{end}}",
+		"./simcore/internal/world", "./simcore/internal/worldfile")
+	for _, match := range fused(strings.Fields(string(packages))...) {
+		t.Errorf("a fused multiply-add at %s: use geom.Mul", match[1])
+	}
+}
+
+// goForArm runs the go command for arm64, and returns all that it prints.
+func goForArm(t *testing.T, args ...string) []byte {
+	t.Helper()
+	cmd := exec.Command("go", args...)
+	cmd.Dir, cmd.Env = testenv.Root(), append(os.Environ(), "GOARCH=arm64", "CGO_ENABLED=0")
+	output, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", cmd, err, output)
+	}
+	return output
 }
