@@ -33,6 +33,9 @@ type observer struct {
 	step     int64 // of its latest Fleet
 	scans    map[scanKey][]byte
 	bytes    int // of memory, in scans
+
+	arrangement arrangement // at its latest Fleet
+	scanAge     scanAge
 }
 
 // scanKey tells the packets apart that do not replace each other.
@@ -97,7 +100,8 @@ func (c *connection) forgetScans() {
 // updateObservers sends the world to those whose turn it is, unless they have yet to read the last.
 // Turns fall on whole periods of the wall clock, so that observers share the work of encoding.
 func (s *Server) updateObservers(now time.Time) {
-	var state []byte
+	var state *simproto.Fleet
+	var encoded []byte
 	var stateSince int64
 	for _, c := range s.connections {
 		o := c.observer
@@ -110,14 +114,15 @@ func (s *Server) updateObservers(now time.Time) {
 			c.sendFrame(s.roster.frameOf(s.world), false)
 		}
 		if state == nil || stateSince != o.step {
-			state, _ = proto.Marshal(fleet(s.world, o.step)) // numbers always encode
-			stateSince = o.step
+			state, stateSince = fleet(s.world, o.step), o.step
+			encoded, _ = proto.Marshal(state) // numbers always encode
 		}
+		o.scanIfStill(s.world, state, s.clock.Status().Paused)
 		o.step = s.world.Steps()
 		scans := o.encodeScans(s.world)
 		c.forgetScans()
-		header := protowire.AppendVarint(protowire.AppendTag(nil, fieldFleet, protowire.BytesType), uint64(len(state)+len(scans)))
-		c.sendFrame(slices.Concat(header, state, scans), true)
+		header := protowire.AppendVarint(protowire.AppendTag(nil, fieldFleet, protowire.BytesType), uint64(len(encoded)+len(scans)))
+		c.sendFrame(slices.Concat(header, encoded, scans), true)
 		s.limitMemory()
 	}
 }

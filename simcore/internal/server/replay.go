@@ -68,7 +68,7 @@ func (t *playerTimeline) Seek(ctx context.Context, position float64) error {
 		s.relink()
 		for _, c := range s.connections {
 			if o := c.observer; o != nil {
-				o.step = w.Steps()
+				o.step, o.scanAge = w.Steps(), scansMissing
 				c.forgetScans()
 			}
 		}
