@@ -32,6 +32,7 @@ type outlet struct {
 	eager  func([]byte) int // nil if every write may have to wait
 	buffer []byte
 	unsent []byte // the end of buffer
+	ended  bool   // a Close frame has gone out, which no data may follow (RFC 6455, section 5.5.1)
 }
 
 // hijacker gives the WebSocket library an outlet in place of the connection.
@@ -86,6 +87,10 @@ func (o *outlet) Write(controlFrame []byte) (int, error) {
 	if err := o.finishFrame(); err != nil {
 		return 0, err
 	}
+	const finalClose = 0x88
+	if len(controlFrame) > 0 && controlFrame[0] == finalClose {
+		o.ended = true
+	}
 	return o.Conn.Write(controlFrame)
 }
 
@@ -100,6 +105,9 @@ func (o *outlet) finishFrame() error {
 
 // load makes the queue's next message the unsent frame, and reports whether more wait.
 func (o *outlet) load() (more bool) {
+	if o.ended {
+		return false
+	}
 	if cap(o.buffer) > keptBufferBytes && len(o.buffer) < keptBufferBytes/4 {
 		o.buffer = nil
 	}

@@ -1,6 +1,9 @@
 package server
 
 import (
+	"bytes"
+	"net"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -68,5 +71,31 @@ func TestCouriersServeTheConnectionsBeyondTheWorldsOwnShare(t *testing.T) {
 		if first, second := readPacket(t, socket), readPacket(t, socket); second.SimTimestamp <= first.SimTimestamp {
 			t.Errorf("%v came after %v", second, first)
 		}
+	}
+}
+
+// capture is a connection that keeps what is written to it.
+type capture struct {
+	net.Conn
+	written bytes.Buffer
+}
+
+func (c *capture) Write(data []byte) (int, error) { return c.written.Write(data) }
+
+func TestNoDataFollowsACloseFrame(t *testing.T) {
+	var queued, sent atomic.Int64
+	wire := &capture{}
+	o := &outlet{Conn: wire, queue: newQueue(&queued), sent: &sent}
+	o.eager = func(frame []byte) int { return 0 } // a full socket, which leaves a frame begun
+	for _, data := range []string{"a", "b", "c"} {
+		o.queue.push(&entry{data: []byte(data), message: true})
+	}
+	o.offer()
+	_, err := o.Write([]byte{0x88, 0})
+	must(t, err)
+	o.offer()
+	must(t, o.send())
+	if got, want := wire.written.String(), "\x82\x01a\x88\x00"; got != want {
+		t.Errorf("sent %q, want %q", got, want)
 	}
 }
