@@ -40,6 +40,7 @@ func ParseSpeed(text string) (float64, error) {
 // Status is what a clock is doing.
 type Status struct {
 	Paused         bool
+	Stepping       bool          // paused, but ticks that Step allowed have yet to run
 	Speed          float64       // as asked for; may be Max
 	RealTimeFactor float64       // simulated seconds per wall second, lately
 	TickCost       time.Duration // mean wall time from one Wait's return to the next call
@@ -53,6 +54,7 @@ type Clock struct {
 	mu       sync.Mutex
 	alarm    *alarm // nil until Sleep has made one
 	speed    float64
+	realTime bool // the speed counts as 1 at most
 	catchUp  time.Duration
 	paused   bool
 	steps    int             // ticks still allowed while paused
@@ -134,16 +136,19 @@ func (c *Clock) EndTick() {
 func (c *Clock) admit(tick time.Duration) time.Duration {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	now := time.Now()
+	now, speed := time.Now(), c.speed
+	if c.realTime {
+		speed = min(speed, 1)
+	}
 	switch {
 	case c.paused && c.steps == 0:
 		return time.Hour
 	case c.paused:
 		c.steps--
-	case c.last.IsZero() || c.speed == Max:
+	case c.last.IsZero() || speed == Max:
 		c.last = now
 	default:
-		due := c.last.Add(time.Duration(float64(tick) / c.speed))
+		due := c.last.Add(time.Duration(float64(tick) / speed))
 		if due.After(now) {
 			return due.Sub(now)
 		}
@@ -159,6 +164,17 @@ func (c *Clock) admit(tick time.Duration) time.Duration {
 
 // SetSpeed changes the multiple of real time. It does not end a pause.
 func (c *Clock) SetSpeed(speed float64) { c.change(func() { c.speed = speed }) }
+
+// LimitToRealTime keeps time from outrunning the wall clock, whatever the speed, or ends that
+// limit. Step is not slowed. Only the goroutine that waits may call it.
+func (c *Clock) LimitToRealTime(limited bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if limited != c.realTime && c.speed > 1 {
+		c.last = time.Now() // time that was lost at one speed is not made up at the other
+	}
+	c.realTime = limited
+}
 
 // SetCatchUp changes how much lost wall time is made up by running fast.
 func (c *Clock) SetCatchUp(most time.Duration) { c.change(func() { c.catchUp = most }) }
@@ -214,7 +230,7 @@ func (c *Clock) change(apply func()) {
 func (c *Clock) Status() Status {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	status := Status{Paused: c.paused, Speed: c.speed}
+	status := Status{Paused: c.paused, Stepping: len(c.stepped) > 0, Speed: c.speed}
 	status.RealTimeFactor, status.TickCost = c.meter.read(time.Now())
 	return status
 }

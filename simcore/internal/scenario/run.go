@@ -81,6 +81,7 @@ func (r Run) Do(ctx context.Context) (Result, error) {
 	pace.SetPaused(true) // so that the run is the same however long controllers take to start
 	options := server.DefaultOptions()
 	options.Lockstep, options.LockstepDeadline = r.Scenario.Lockstep, r.LockstepDeadline
+	options.Judged = true
 	options.ParkFor = math.MaxInt64 / 2 // a robot that is done stays, with or without its controller
 	options.AfterStep = func(w *world.World) error {
 		if j.step(w) {

@@ -61,6 +61,7 @@ type connection struct {
 	released bool
 	observer *observer
 	hold     hold
+	headway  headway
 }
 
 var upgrader = websocket.Upgrader{
@@ -112,11 +113,14 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request, c *connecti
 	writer.Wait()
 }
 
+// pongDeadline is when the next ping will have gone unanswered for too long.
+func (s *Server) pongDeadline() time.Time {
+	return time.Now().Add(s.options.PingTimeout + s.options.PingTimeout/pingsPerTimeout)
+}
+
 func (s *Server) read(c *connection, socket *websocket.Conn, receive func(frame []byte) (cost int)) {
 	socket.SetReadLimit(maxFrame)
-	extend := func(string) error {
-		return socket.SetReadDeadline(time.Now().Add(s.options.PingTimeout + s.options.PingTimeout/pingsPerTimeout))
-	}
+	extend := func(string) error { return socket.SetReadDeadline(s.pongDeadline()) }
 	throttle := throttle{steps: &s.steps}
 	socket.SetPongHandler(func(string) error {
 		throttle.spend(1, c)

@@ -24,11 +24,14 @@ type hold struct {
 	until     int64     // the last step that it has allowed
 	since     time.Time // when the world began to wait for it
 	named     bool      // in the log, during this wait
+	excused   time.Time // when its time to answer a ping was last extended
 }
 
 // startHolding takes account of a robot that has joined a connection.
 func (s *Server) startHolding(c *connection, rate float64, idleAfter time.Duration) {
+	s.attended = true
 	if !s.options.Lockstep {
+		c.headway = newHeadway(rate)
 		return
 	}
 	pace := sensor.NewPace(rate, world.Tick)
@@ -42,6 +45,7 @@ func (s *Server) startHolding(c *connection, rate float64, idleAfter time.Durati
 }
 
 func (s *Server) answered(c *connection) {
+	c.headway.until = s.world.Steps() + c.headway.ticks
 	h := &c.hold
 	if h.pace == 0 { // no lockstep, or no robot yet
 		return
@@ -68,14 +72,26 @@ func (s *Server) fallsDue(c *connection) bool {
 	return true
 }
 
-// awaitControllers serves requests until every controller has answered. A world with
-// no robots waits too, so that a run does not depend on when its first one came.
+// controls reports whether a connection is a live controller.
+func (c *connection) controls() bool { return len(c.links) > 0 && !c.isClosed() }
+
+// deserted reports whether a world has no robots, or all its controllers have gone. In lockstep
+// it then stands still, so that a run does not depend on when the next one comes.
+func (s *Server) deserted() bool {
+	return len(s.world.Robots()) == 0 || s.attended && !slices.ContainsFunc(s.connections, (*connection).controls)
+}
+
+// mustWait reports whether lockstep forbids the next tick. A deserted world can still be stepped.
+func (s *Server) mustWait() bool {
+	if !s.options.Lockstep {
+		return false
+	}
+	return slices.ContainsFunc(s.connections, s.holds) || !s.options.Judged && s.deserted() && !s.clock.Status().Paused
+}
+
+// awaitControllers serves requests for as long as lockstep forbids the next tick.
 func (s *Server) awaitControllers(ctx context.Context) error {
-	for s.options.Lockstep {
-		empty := len(s.world.Robots()) == 0 && !s.clock.Status().Paused
-		if !empty && !slices.ContainsFunc(s.connections, s.holds) {
-			break
-		}
+	for s.mustWait() {
 		select {
 		case do := <-s.work:
 			do()
@@ -106,6 +122,7 @@ func (s *Server) enforceDeadlines(now time.Time) {
 		if !s.holds(c) {
 			continue
 		}
+		s.excusePings(c, now)
 		name, silence := c.links[0].robot.Name, now.Sub(c.hold.since)
 		switch {
 		case c.hold.idleAfter > 0:
@@ -118,5 +135,14 @@ func (s *Server) enforceDeadlines(now time.Time) {
 			slog.Warn("the world is waiting for a controller", "robot", name)
 			c.hold.named = true
 		}
+	}
+}
+
+// excusePings keeps the ping from dropping a controller that holds time. Most read nothing while
+// they think, and so answer no ping.
+func (s *Server) excusePings(c *connection, now time.Time) {
+	if out := c.outlet.Load(); out != nil && now.Sub(c.hold.excused) >= s.options.PingTimeout/pingsPerTimeout {
+		c.hold.excused = now
+		_ = out.SetReadDeadline(s.pongDeadline()) // the reader reports a closed socket
 	}
 }

@@ -70,12 +70,14 @@ func TestTheWorldWaitsForEveryControllerAtItsOwnRate(t *testing.T) {
 
 func TestASilentControllerIsNamedAndDropped(t *testing.T) {
 	c := start(t, 1, func(o *Options) { o.Lockstep, o.LockstepDeadline = true, 200*time.Millisecond })
+	c.join(c.dial(""), &simproto.Join{Name: "other", IdleAfter: 1})
 	socket, _ := c.bare("name=mute")
 	if reason := closeReason(socket); !strings.Contains(reason, "deadline of lockstep") {
 		t.Errorf("closed with %q", reason)
 	}
 	awaitLog(t, "silent controller", "robot=mute")
-	testenv.Eventually(t, "time to run on", func() bool { return c.now().Time > 0.2 })
+	dropped := c.now().Time
+	testenv.Eventually(t, "time to run on for the other", func() bool { return c.now().Time > dropped+0.2 })
 }
 
 func TestAnIdleStackHoldsNothing(t *testing.T) {

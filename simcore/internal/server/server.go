@@ -18,8 +18,8 @@ import (
 	"paddock/simcore/internal/world"
 )
 
-// housekeepingPeriod is how often matters of wall time are seen to. They go on while
-// simulated time stands still.
+// housekeepingPeriod is how often matters of wall time are seen to, also while simulated
+// time stands still.
 const housekeepingPeriod = 20 * time.Millisecond
 
 // Options set how a server treats its clients. Durations are wall time.
@@ -31,6 +31,9 @@ type Options struct {
 	PingTimeout time.Duration
 	// ParkFor is how long a robot waits for its controller to come back.
 	ParkFor time.Duration
+	// Judged is for a scenario, whose AfterStep ends the run. Time then runs on with no
+	// controller, and also without lockstep it is no faster than real time while one is silent.
+	Judged bool
 	// AfterStep, if set, runs on the world's goroutine after each tick. An error ends Run.
 	AfterStep func(*world.World) error
 	// Timeline, if set, makes this a replay: routes that would change the world are refused.
@@ -67,6 +70,9 @@ type Server struct {
 	parked      []*link
 	models      map[string]int // how many of each have come
 	relisten    bool           // who listens to which robot has changed
+	attended    bool           // a controller has joined at some time
+	realTime    bool           // the clock is limited to it
+	housekept   moment
 	rates       rateWindow
 	roster      rosterCache
 	maps        mapCache
@@ -103,19 +109,33 @@ func (s *Server) Run(ctx context.Context) error {
 	s.sockets.Go(s.keepHouse)
 	defer s.stop()
 	for {
-		s.clock.EndTick()
-		err := s.awaitControllers(ctx)
-		if err == nil {
-			err = s.clock.Wait(ctx, world.Tick, s.work)
-		}
-		if err == nil {
-			err = s.awaitControllers(ctx) // one may have joined during the wait
-		}
-		if err == nil {
-			err = s.step()
-		}
-		if err != nil {
+		if err := s.awaitTick(ctx); err != nil {
 			return err
+		}
+		if err := s.step(); err != nil {
+			return err
+		}
+	}
+}
+
+// awaitTick serves requests until both the controllers and the clock allow a tick.
+func (s *Server) awaitTick(ctx context.Context) error {
+	for {
+		s.clock.EndTick()
+		if err := s.awaitControllers(ctx); err != nil {
+			return err
+		}
+		s.limitSpeed()
+		if err := s.clock.Wait(ctx, world.Tick, s.work); err != nil {
+			return err
+		}
+		// A controller may have come or gone during the wait. A tick that was asked for by
+		// number is then kept for later. Any other is given up, or it might run during a pause.
+		if !s.mustWait() {
+			return nil
+		}
+		if s.clock.Status().Stepping {
+			return s.awaitControllers(ctx)
 		}
 	}
 }
@@ -179,12 +199,37 @@ func (s *Server) keepHouse() {
 		}
 		_ = s.Do(context.Background(), func(*world.World) error {
 			now := time.Now()
+			s.discountPause(now)
 			s.expireParked(now)
 			s.enforceDeadlines(now)
 			s.measureRates(now)
 			s.updateObservers(now)
 			return nil
 		}) // it fails only when the server has stopped
+	}
+}
+
+// moment is a point in both wall time and simulated time.
+type moment struct {
+	wall time.Time
+	step int64
+}
+
+// discountPause moves every deadline on by the time since the last call, if that was spent paused.
+func (s *Server) discountPause(now time.Time) {
+	last, status := s.housekept, s.clock.Status()
+	s.housekept = moment{now, s.world.Steps()}
+	if !status.Paused || status.Stepping || last.step != s.world.Steps() || last.wall.IsZero() {
+		return
+	}
+	paused := now.Sub(last.wall)
+	for _, c := range s.connections {
+		c.hold.since = c.hold.since.Add(min(paused, now.Sub(c.hold.since)))
+	}
+	for _, l := range s.parked {
+		if !l.leaves.IsZero() {
+			l.leaves = l.leaves.Add(paused)
+		}
 	}
 }
 
