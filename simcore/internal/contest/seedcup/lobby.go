@@ -46,13 +46,18 @@ func (l *lobby) enter(conn *connection) {
 	l.arrived.add(conn)
 }
 
-// withdraw ends conn's wait for a seat, and returns the one that it has, if any.
+// withdraw ends conn's wait for a seat or a game. It returns its seat if its game has begun.
 func (l *lobby) withdraw(conn *connection) *seat {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.arrived.remove(conn)
 	l.queueing.remove(conn)
-	return conn.seat.Load()
+	mine := conn.seat.Load()
+	if mine == nil || !mine.table.vacate(mine) {
+		return mine
+	}
+	conn.log.Info("a player left before the game, and its seat is free", "name", conn.name)
+	return nil
 }
 
 // join gives conn the next free seat, in this game or a later one. Only its first request counts.

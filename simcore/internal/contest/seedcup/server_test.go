@@ -250,6 +250,49 @@ func TestRefusedAndIdleClientsHearNothingAndHarmNobody(t *testing.T) {
 	}
 }
 
+func TestLeavingBeforeTheGameFreesTheSeat(t *testing.T) {
+	v := openVenue(t, `{"game_max_round": 100, "player_num": 3}`, lockstep)
+	finish := v.play(1)
+	quitter, ann := v.join("quitter"), v.join("ann")
+	quitter.Close()
+	table := v.lobby.table.Load()
+	testenv.Eventually(t, "the seat to be free", func() bool {
+		table.mu.Lock()
+		defer table.mu.Unlock()
+		return len(table.seats) == 1
+	})
+	bob, cat := v.join("bob"), v.join("cat")
+	for want, c := range []client{ann, bob, cat} {
+		if got := c.receive().Data.PlayerID; got != want {
+			t.Errorf("seat %d is told that it is player %d", want, got)
+		}
+		c.send(moves(""))
+	}
+	idle(ann, bob, cat)
+	for seat, entry := range finish().Entries {
+		if want := []string{"ann", "bob", "cat"}[seat]; entry.Name != want {
+			t.Errorf("seat %d was %s's, not %s's", seat, entry.Name, want)
+		}
+	}
+}
+
+func TestAPlayerThatReconnectsInMidGamePlaysTheNext(t *testing.T) {
+	v := openVenue(t, smallGame, lockstep)
+	finish := v.play(1)
+	ann, bob := v.join("ann"), v.join("bob")
+	ann.receive()
+	ann.Close()
+	ann = v.dial()
+	ann.send(hello("ann"))
+	idle(bob)
+	finish()
+	finish = v.play(2)
+	idle(ann, v.join("bob"))
+	if entries := finish().Entries; entries[0].Name != "ann" && entries[1].Name != "ann" {
+		t.Errorf("the next game had %+v", entries)
+	}
+}
+
 func TestThoseWhoComeInMidGameAreSeatedInTheNext(t *testing.T) {
 	options := lockstep
 	options.Bots = 1

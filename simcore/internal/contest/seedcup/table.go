@@ -63,6 +63,20 @@ func (t *table) join(conn *connection) bool {
 	return true
 }
 
+// vacate frees a seat, and reports whether it could: once all are taken, the game has begun.
+func (t *table) vacate(s *seat) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.seats) == t.places {
+		return false
+	}
+	t.seats = slices.Delete(t.seats, s.number, s.number+1)
+	for number, other := range t.seats {
+		other.number = number
+	}
+	return true
+}
+
 // close refuses further players, and returns those who have a seat.
 func (t *table) close() []*seat {
 	t.mu.Lock()
