@@ -425,6 +425,13 @@ components:
         real_time_factor: {type: number, description: "As reached, over the last few seconds."}
         tick_cost: {type: number, description: "Mean wall seconds of work in a tick."}
         replay: {type: boolean}
+        recording:
+          type: object
+          description: Left out if nothing is recorded.
+          required: [stopped]
+          properties:
+            stopped: {type: boolean, description: "The recording has ended while the run goes on, as on a full disk."}
+            error: {type: string, description: "Why it has stopped, and the remedy."}
         contest: {type: string, description: "Its name. Only a contest has this, and only a fleet has the rest."}
         tick: {type: number}
         lockstep: {type: boolean}

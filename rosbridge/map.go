@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"paddock/internal/command"
+	"paddock/internal/outfile"
 	"paddock/proto/client"
 )
 
@@ -33,20 +34,24 @@ func saveMap(c *cli.Context) error {
 	if info, err := os.Stat(folder); err == nil && !info.IsDir() {
 		return fmt.Errorf("%s is a file: name a folder, in which map.yaml and map.pgm go", folder)
 	}
-	descriptionPath, imagePath := filepath.Join(folder, "map.yaml"), filepath.Join(folder, "map.pgm")
-	for _, path := range []string{descriptionPath, imagePath} {
-		if _, err := os.Lstat(path); err == nil && !c.Bool("force") {
-			return fmt.Errorf("%s exists: choose another folder, or replace it with --force", path)
+	image := outfile.File{Path: filepath.Join(folder, "map.pgm"), Kind: outfile.MapPGM}
+	description := outfile.File{Path: filepath.Join(folder, "map.yaml"), Kind: outfile.MapYAML}
+	for _, f := range []outfile.File{description, image} {
+		occupied, err := outfile.Check(f.Path, f.Kind)
+		if err != nil {
+			return err
+		}
+		if occupied && !c.Bool("force") {
+			return fmt.Errorf("%s exists: choose another folder, or replace it with --force", f.Path)
 		}
 	}
 	address, err := coreAddress(c)
 	if err != nil {
 		return err
 	}
-	var description, image []byte
 	conn, err := address.Connect(c.Context, func(*client.Conn) (err error) {
 		defer command.NewProgress("fetching the map").Close()
-		description, image, err = address.API().Map(c.Context, c.String("model"))
+		description.Data, image.Data, err = address.API().Map(c.Context, c.String("model"))
 		return err
 	})
 	if err != nil {
@@ -57,12 +62,9 @@ func saveMap(c *cli.Context) error {
 		return err
 	}
 	// The description goes last, so that whoever sees it finds the image too.
-	if err := os.WriteFile(imagePath, image, 0o644); err != nil {
+	if err := outfile.Write(image, description); err != nil {
 		return err
 	}
-	if err := os.WriteFile(descriptionPath, description, 0o644); err != nil {
-		return err
-	}
-	_, err = fmt.Fprintln(c.App.Writer, descriptionPath)
+	_, err = fmt.Fprintln(c.App.Writer, description.Path)
 	return err
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"paddock/internal/command"
+	"paddock/internal/outfile"
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/lidarbench"
 	"paddock/simcore/internal/model"
@@ -96,7 +97,7 @@ func benchLidar(c *cli.Context) error {
 		}
 	}
 	if path := c.String("dump"); path != "" {
-		if err := writeNewFile(path, func(w io.Writer) error { return bench.Dump(w, poses) }); err != nil {
+		if err := writeDump(path, bench, poses); err != nil {
 			return fmt.Errorf("--dump: %w", err)
 		}
 	}
@@ -141,17 +142,18 @@ func readPoses(c *cli.Context) ([]geom.Pose, error) {
 	return poses, nil
 }
 
-// writeNewFile replaces no file, and leaves none behind if it fails.
-func writeNewFile(path string, write func(io.Writer) error) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if errors.Is(err, os.ErrExist) {
+// writeDump replaces no file, and leaves none behind if it fails.
+func writeDump(path string, bench *lidarbench.Bench, poses []geom.Pose) error {
+	if info, err := os.Stat(path); err == nil && info.Size() > 0 && info.Mode().IsRegular() {
 		return fmt.Errorf("%s exists; remove it or choose another name", path)
 	}
+	draft, err := outfile.Create(path, outfile.WithPrefix("a dump of rays", "paddock-rays"))
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(write(file), file.Close()); err != nil {
-		return errors.Join(err, os.Remove(path))
+	defer draft.Discard()
+	if err := bench.Dump(draft, poses); err != nil {
+		return err
 	}
-	return nil
+	return draft.Commit()
 }

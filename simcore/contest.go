@@ -2,11 +2,13 @@ package main
 
 import (
 	"context"
+	"io"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"paddock/simcore/internal/contest"
+	"paddock/simcore/internal/record"
 	"paddock/simcore/internal/viewer"
 )
 
@@ -28,18 +30,23 @@ func hostContest(c *cli.Context, play func(*contest.Host) error) error {
 	defer port.Close()
 	view := viewer.NewContest(c.Command.Name, pace, nil)
 	host := &contest.Host{Clock: pace, Watchers: []contest.Watcher{view}, Actions: view.Actions}
-	stopRecording, err := recordMatches(c, host)
-	if err != nil {
-		return err
-	}
-	defer stopRecording()
-	defer host.End()
-	return serveWhile(c.Context, port, view.Handler(), func(context.Context) error {
-		if err := play(host); err != nil {
-			return err
+	handler := view.Handler()
+	startRecording := func(path string, overwrite bool) (io.Closer, error) {
+		recorder, err := record.StartMatches(path, overwrite)
+		if err == nil {
+			host.Watchers, handler = append(host.Watchers, recorder), view.RecordedHandler(recorder)
 		}
-		host.Announce("") // the last step may not have been drawn
-		view.Finish()
-		return nil
+		return recorder, err
+	}
+	return recordWhile(c, startRecording, func() error {
+		defer host.End()
+		return serveWhile(c.Context, port, handler, func(context.Context) error {
+			if err := play(host); err != nil {
+				return err
+			}
+			host.Announce("") // the last step may not have been drawn
+			view.Finish()
+			return nil
+		})
 	})
 }

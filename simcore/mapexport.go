@@ -5,14 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"image/png"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"paddock/internal/command"
+	"paddock/internal/outfile"
 	"paddock/simcore/internal/floorplan"
 	"paddock/simcore/internal/model"
 	"paddock/simcore/internal/scene"
@@ -22,7 +21,7 @@ import (
 func drawingFlags(output, resolution string) []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Value: output, TakesFile: true, Usage: "write to `FILE`"},
-		&cli.BoolFlag{Name: "force", Usage: "replace files that exist"},
+		&cli.BoolFlag{Name: "force", Usage: "replace files of the same kind that exist"},
 		&cli.Float64Flag{Name: "resolution", Usage: "make each pixel `M` metres wide", DefaultText: resolution},
 		&cli.Float64Flag{Name: "body-height", Value: model.Default().Body.Height, Usage: "the robot is `M` metres tall"},
 		&cli.Float64Flag{Name: "lidar-height", Value: model.Default().Lidars[0].Mount.Z, Usage: "its lidar is `M` metres above the floor"},
@@ -68,9 +67,9 @@ func mapExportCommand() *cli.Command {
 }
 
 func exportMap(c *cli.Context, m *scene.Map) error {
-	write, imageType := (*scene.Grid).WritePGM, strings.ToLower(c.String("image"))
+	write, imageKind, imageType := (*scene.Grid).WritePGM, outfile.MapPGM, strings.ToLower(c.String("image"))
 	if imageType == "png" {
-		write = (*scene.Grid).WritePNG
+		write, imageKind = (*scene.Grid).WritePNG, greyPNG
 	} else if imageType != "pgm" {
 		return fmt.Errorf("--image %q is unknown; use pgm or png", imageType)
 	}
@@ -99,7 +98,10 @@ func exportMap(c *cli.Context, m *scene.Map) error {
 	if err != nil {
 		return err
 	}
-	if err := saveFiles(c, outputFile{imagePath, image.Bytes()}, outputFile{yamlPath, description.Bytes()}); err != nil {
+	err = saveMapFiles(c,
+		outfile.File{Path: imagePath, Kind: imageKind, Data: image.Bytes()},
+		outfile.File{Path: yamlPath, Kind: outfile.MapYAML, Data: description.Bytes()})
+	if err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(c.App.Writer, "wrote %s and %s: %d by %d cells of %v m\n", yamlPath, imagePath, grid.Width, grid.Height, grid.Resolution)
@@ -134,34 +136,9 @@ func drawMap(c *cli.Context, m *scene.Map) error {
 	if err != nil {
 		return err
 	}
-	if err := saveFiles(c, outputFile{path, picture.Bytes()}); err != nil {
+	if err := saveMapFiles(c, outfile.File{Path: path, Kind: pictureLike(picture.Bytes()), Data: picture.Bytes()}); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintln(c.App.Writer, "wrote", path)
 	return err
-}
-
-type outputFile struct {
-	path string
-	data []byte
-}
-
-// saveFiles replaces no file without --force, since map.yaml may well be a map that SLAM took an hour
-// to make. A file that already has the right content is no obstacle, so a script can run twice.
-func saveFiles(c *cli.Context, files ...outputFile) error {
-	for _, f := range files {
-		if old, err := os.ReadFile(f.path); err == nil && len(old) > 0 && !c.Bool("force") && !bytes.Equal(old, f.data) {
-			return fmt.Errorf("%s exists; choose another --output, or add --force to replace it", f.path)
-		}
-	}
-	for _, f := range files {
-		err := os.MkdirAll(filepath.Dir(f.path), 0o777)
-		if err == nil {
-			err = os.WriteFile(f.path, f.data, 0o666)
-		}
-		if cause, failed := errors.AsType[*fs.PathError](err); failed {
-			return fmt.Errorf("cannot write %s: %w; choose another --output", f.path, cause.Err)
-		}
-	}
-	return nil
 }

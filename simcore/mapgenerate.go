@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"paddock/internal/command"
+	"paddock/internal/outfile"
 	"paddock/simcore/internal/scenegen"
 )
 
@@ -18,7 +19,7 @@ func mapGenerateCommand() *cli.Command {
 		Description: "Examples:\n  simcore map generate -o depot.glb\n  simcore map generate --kind offices --triangles 250000",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, TakesFile: true, Usage: "write to `FILE`", DefaultText: "KIND.glb"},
-			&cli.BoolFlag{Name: "force", Usage: "replace a file that exists"},
+			&cli.BoolFlag{Name: "force", Usage: "replace a generated map that exists"},
 			&cli.StringFlag{Name: "kind", Value: "depot", Usage: "the `KIND` of map: " + strings.Join(scenegen.Kinds(), ", ")},
 			&cli.IntFlag{Name: "triangles", Value: 1_000_000, Usage: "make exactly `N` triangles"},
 			seedFlag(),
@@ -47,7 +48,7 @@ func generateMap(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := saveFiles(c, outputFile{path, glb}); err != nil {
+	if err := saveMapFiles(c, outfile.File{Path: path, Kind: generatedMap, Data: glb}); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintln(c.App.Writer, path)

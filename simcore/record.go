@@ -1,15 +1,13 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
 
 	"github.com/urfave/cli/v2"
-
-	"paddock/simcore/internal/contest"
-	"paddock/simcore/internal/record"
-	"paddock/simcore/internal/world"
 )
 
 // recordFlags ask for a recording.
@@ -21,38 +19,30 @@ func recordFlags() []cli.Flag {
 }
 
 func overwriteFlag() cli.Flag {
-	return &cli.BoolFlag{Name: "overwrite", Usage: "replace the MCAP file if it exists"}
+	return &cli.BoolFlag{Name: "overwrite", Usage: "replace the MCAP file if it exists and is of the same kind"}
 }
 
-// recordFleet records w if recordFlags ask for it, until stop is called.
-func recordFleet(c *cli.Context, w *world.World) (stop func(), err error) {
-	return startRecording(c, func(path string, overwrite bool) (io.Closer, error) { return record.StartFleet(w, path, overwrite) })
-}
-
-// recordMatches is recordFleet for a host's matches.
-func recordMatches(c *cli.Context, host *contest.Host) (stop func(), err error) {
-	return startRecording(c, func(path string, overwrite bool) (io.Closer, error) {
-		recorder, err := record.StartMatches(path, overwrite)
-		if err == nil {
-			host.Watchers = append(host.Watchers, recorder)
-		}
-		return recorder, err
-	})
-}
-
-func startRecording(c *cli.Context, start func(path string, overwrite bool) (io.Closer, error)) (stop func(), err error) {
+// recordWhile calls run with the recording that recordFlags ask for under way. If they ask for
+// none, start is not called. A recording that ends early is an error, whatever else happened.
+func recordWhile(c *cli.Context, start func(path string, overwrite bool) (io.Closer, error), run func() error) error {
 	path := c.String("record")
 	if path == "" {
-		return func() {}, nil
+		return run()
 	}
 	recorder, err := start(path, c.Bool("overwrite"))
 	if err != nil {
-		return nil, fmt.Errorf("--record: %w", err)
+		return fmt.Errorf("--record: %w", err)
 	}
 	slog.Info("recording", "file", path)
-	return func() {
-		if err := recorder.Close(); err != nil {
-			slog.Error(err.Error()) // the run's own outcome decides the exit status
-		}
-	}, nil
+	err = run()
+	return withLoss(err, recorder.Close())
+}
+
+// withLoss adds a lost output, if any, to a run's outcome. It drops the error of a Ctrl-C,
+// which would make the exit status 0.
+func withLoss(outcome, loss error) error {
+	if loss != nil && errors.Is(outcome, context.Canceled) {
+		return loss
+	}
+	return errors.Join(outcome, loss)
 }

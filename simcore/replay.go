@@ -35,7 +35,7 @@ func replayCommand() *cli.Command {
   simcore replay --from 90 --speed 4 run.mcap   from 90 s on, four times as fast
   simcore replay --verify run.mcap              recompute it, and name the first tick that differs`,
 		Flags: slices.Concat([]cli.Flag{
-			&cli.BoolFlag{Name: "verify", Usage: "recompute the run instead of serving it, and fail if it differs"},
+			&cli.BoolFlag{Name: "verify", Usage: "recompute the run instead of serving it, and fail if it differs or the recording stopped early"},
 			&cli.BoolFlag{Name: "json", Usage: "print what the file holds as JSON; serve it only if --port is given too"},
 			&cli.Float64Flag{Name: "from", Usage: "start `S` seconds into the recording"},
 			&cli.BoolFlag{Name: "paused", Usage: "start with time paused"},
@@ -92,6 +92,21 @@ func warnOfFlaws(path string, recording *record.Recording) {
 	if recording.Altered != nil {
 		slog.Warn("the recording is not as it was written", "file", path, "reason", recording.Altered)
 	}
+	if ending := describeEarlyEnd(recording); ending != "" {
+		slog.Warn(ending, "file", path)
+	}
+}
+
+// describeEarlyEnd says why a file holds only the start of its run, or is empty if it does not.
+func describeEarlyEnd(r *record.Recording) string {
+	switch {
+	case r.Stopped:
+		return fmt.Sprintf("the recording stopped early, at %g s, and the run went on without it; the core's log has the cause", r.Duration.Seconds())
+	case !r.Finished && r.Damage == nil:
+		return fmt.Sprintf("the file ends at %g s with no proper end, and says nothing of what came later: "+
+			"its core was killed, is still running or could write no more, or the file was cut", r.Duration.Seconds())
+	}
+	return ""
 }
 
 // replaySummary is what replay prints.
@@ -104,6 +119,8 @@ type replaySummary struct {
 	Inputs   int64   `json:"inputs,omitempty"`
 	Matches  int     `json:"matches,omitempty"`
 	Finished bool    `json:"finished"`
+	Stopped  bool    `json:"stopped,omitempty"`
+	Note     string  `json:"note,omitempty"`
 
 	Verified        *bool  `json:"verified,omitempty"`
 	FirstDifference *int64 `json:"first_difference,omitempty"`
@@ -113,7 +130,7 @@ type replaySummary struct {
 func summarise(r *record.Recording) replaySummary {
 	return replaySummary{
 		Kind: r.First.Kind, Release: r.Release, Engine: r.First.Engine, Ticks: r.Ticks, Seconds: r.Duration.Seconds(),
-		Inputs: r.Inputs, Matches: r.Matches, Finished: r.Finished,
+		Inputs: r.Inputs, Matches: r.Matches, Finished: r.Finished, Stopped: r.Stopped, Note: describeEarlyEnd(r),
 	}
 }
 
@@ -130,6 +147,9 @@ func (s replaySummary) print(c *cli.Context) error {
 	if s.Verified != nil {
 		text += fmt.Sprintf("verified  %t\n", *s.Verified)
 	}
+	if s.Note != "" {
+		text += "note      " + s.Note + "\n"
+	}
 	_, err := fmt.Fprint(c.App.Writer, text)
 	return err
 }
@@ -138,6 +158,9 @@ func verify(c *cli.Context, path string, recording *record.Recording, summary re
 	progress, done := followRecording(c.Context, "verifying", recording.Duration)
 	failure := replay.Verify(recording, contestKinds, progress)
 	done()
+	if failure == nil && recording.Stopped {
+		failure = fmt.Errorf("its %d ticks are sound, but %s", recording.Ticks, summary.Note)
+	}
 	if summary.Verified = new(failure == nil); failure != nil {
 		failure = fmt.Errorf("%s is not verified: %w", path, failure)
 		summary.Error = failure.Error()

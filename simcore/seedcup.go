@@ -65,9 +65,10 @@ func runSeedcup(c *cli.Context) error {
 			return fmt.Errorf("%w: choose another --game-port or --listen", err)
 		}
 		defer server.Close(c.Context)
-		return playSeries(c, series, func(match contest.Match) (contest.Result, error) {
+		err = playSeries(c, series, func(match contest.Match) (contest.Result, error) {
 			return server.Play(c.Context, host, match)
 		})
+		return withLoss(err, server.ResultError())
 	})
 }
 
@@ -90,6 +91,9 @@ func seedcupConfig(c *cli.Context) (seedcup.Config, error) {
 	}
 	if info, err := os.Stat(filepath.Dir(config.ResultPath)); err != nil || !info.IsDir() {
 		return config, fmt.Errorf("--config: %s: result_path %q is in a folder that does not exist: create it", c.String("config"), config.ResultPath)
+	}
+	if err := seedcup.CheckResultPath(config.ResultPath); err != nil {
+		return config, fmt.Errorf("result_path, which --config may set: %w", err)
 	}
 	return config, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 
 	"paddock/internal/command"
 	"paddock/simcore/internal/httpd"
+	"paddock/simcore/internal/record"
 	"paddock/simcore/internal/server"
 )
 
@@ -59,13 +61,11 @@ func serve(c *cli.Context) error {
 	if err := addWanderers(c, w, c.Int("demo")); err != nil {
 		return fmt.Errorf("--demo: %w", err)
 	}
-	stopRecording, err := recordFleet(c, w)
-	if err != nil {
-		return err
-	}
-	defer stopRecording()
-	s := server.New(w, pace, options)
-	return serveWhile(c.Context, port, s, s.Run)
+	startRecording := func(path string, overwrite bool) (io.Closer, error) { return record.StartFleet(w, path, overwrite) }
+	return recordWhile(c, startRecording, func() error {
+		s := server.New(w, pace, options)
+		return serveWhile(c.Context, port, s, s.Run)
+	})
 }
 
 // serveWhile serves handler on port for as long as run runs.

@@ -24,9 +24,16 @@ type Status struct {
 	Lockstep       bool
 	WaitingFor     []string `json:"waiting_for"`
 	Robots         int
+	Recording      *Recording // nil if nothing is recorded
 
 	// JSON is the whole of it.
 	JSON json.RawMessage `json:"-"`
+}
+
+// Recording says how a core's recording is doing.
+type Recording struct {
+	Stopped bool
+	Error   string
 }
 
 // Status asks for the status. Unlike /healthz, it comes from the world's own goroutine.
@@ -52,5 +59,12 @@ func (s Status) String() string {
 	if s.Paused {
 		state = "paused"
 	}
-	return fmt.Sprintf("%.2f s, %s, speed %v, real-time factor %.2f", s.Time, state, s.Speed, s.RealTimeFactor)
+	text := fmt.Sprintf("%.2f s, %s, speed %v, real-time factor %.2f", s.Time, state, s.Speed, s.RealTimeFactor)
+	switch {
+	case s.Recording == nil:
+		return text
+	case s.Recording.Stopped:
+		return fmt.Sprintf("%s, recording stopped: %q", text, s.Recording.Error)
+	}
+	return text + ", recording"
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 )
@@ -89,7 +90,13 @@ func followLinks(path string) string {
 }
 
 // Write adds to the draft.
-func (d *Draft) Write(data []byte) (int, error) { return d.file.Write(data) }
+func (d *Draft) Write(data []byte) (int, error) {
+	n, err := d.file.Write(data)
+	if err != nil {
+		return n, cannotWrite(d.path, err)
+	}
+	return n, nil
+}
 
 // Commit closes the draft and gives it its name.
 func (d *Draft) Commit() error {
@@ -115,13 +122,22 @@ func (d *Draft) Commit() error {
 	return nil
 }
 
-// copyOver is for a file that cannot be renamed over, such as one that is a mount of its own.
+// copyOver is for a file that cannot be renamed over, such as one that is a mount of its
+// own. It grows the file first, so that a full disk shows before an old byte is changed.
 func copyOver(file *os.File, source string) error {
 	in, err := os.Open(source)
 	if err != nil {
 		return err
 	}
 	defer in.Close()
+	oldSize, err := file.Seek(0, io.SeekEnd)
+	if err != nil {
+		return err
+	}
+	if _, err := io.Copy(file, io.NewSectionReader(in, oldSize, math.MaxInt64-oldSize)); err != nil {
+		_ = file.Truncate(oldSize) // the first failure is the one to report
+		return err
+	}
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
 		return err
 	}

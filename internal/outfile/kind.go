@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/xml"
 	"io"
+	"regexp"
 )
 
 // Kind is a sort of file, known by its content.
@@ -46,3 +47,18 @@ var JUnit = Kind{"a JUnit report", func(r io.Reader) bool {
 		}
 	}
 }}
+
+var (
+	imageKey      = regexp.MustCompile(`(?m)^\x{feff}?["']?image["']? *:`)
+	resolutionKey = regexp.MustCompile(`(?m)^\x{feff}?["']?resolution["']? *:`)
+	pgmMagic      = regexp.MustCompile(`^P[25][\s#]`)
+)
+
+// MapYAML is the description of a map_server map.
+var MapYAML = Kind{"a map_server YAML file", func(r io.Reader) bool {
+	head := Head(r, sniffBytes)
+	return imageKey.Match(head) && resolutionKey.Match(head)
+}}
+
+// MapPGM is a map_server map's image as a PGM.
+var MapPGM = Kind{"a PGM image", func(r io.Reader) bool { return pgmMagic.Match(Head(r, 3)) }}

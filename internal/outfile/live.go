@@ -1,6 +1,7 @@
 package outfile
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -16,7 +17,7 @@ type Live struct {
 	old   *os.File // locked, until it is replaced
 }
 
-// Claim reserves path. What is there stays untouched until Publish, and for good if Close comes first.
+// Claim reserves path. What is there stays untouched until Publish, and for good if Discard comes first.
 func Claim(path string, kind Kind) (*Live, error) {
 	if _, err := Check(path, kind); err != nil {
 		return nil, err
@@ -67,7 +68,7 @@ func hasName(file *os.File, path string) bool {
 }
 
 // Write adds to the file, before Publish or after.
-func (l *Live) Write(data []byte) (int, error) { return l.draft.Write(data) }
+func (l *Live) Write(data []byte) (int, error) { return l.draft.file.Write(data) }
 
 // Publish puts what was written so far in the old file's place. Later calls do nothing.
 func (l *Live) Publish() error {
@@ -89,13 +90,25 @@ func (l *Live) Publish() error {
 	return nil
 }
 
-// Close gives up the claim. It removes what was never published.
+// WriteAt changes bytes that were written already. It fails for a device or a pipe.
+func (l *Live) WriteAt(data []byte, offset int64) (int, error) {
+	if l.draft.target == "" {
+		return 0, errors.ErrUnsupported
+	}
+	return l.draft.file.WriteAt(data, offset)
+}
+
+// Close publishes the file if that is still to do, and gives up the claim.
 func (l *Live) Close() error {
-	err := l.draft.close()
+	defer l.Discard()
+	return cmp.Or(l.Publish(), l.draft.close())
+}
+
+// Discard gives up the claim, and removes the file unless it was published.
+func (l *Live) Discard() {
 	l.draft.Discard()
 	if l.old != nil {
 		release(l.old)
 		l.old = nil
 	}
-	return err
 }

@@ -30,7 +30,7 @@ func Write(files ...File) error {
 		}
 		defer draft.Discard()
 		if _, err := draft.Write(f.Data); err != nil {
-			return cannotWrite(f.Path, err)
+			return err
 		}
 		if err := draft.finish(); err != nil {
 			return err

@@ -153,7 +153,7 @@ func TestAnUnpublishedClaimChangesNothing(t *testing.T) {
 		}
 		_, err = io.WriteString(live, "note 2")
 		must(t, err)
-		must(t, live.Close())
+		live.Discard()
 	}
 	wantContent(t, old, "note 1")
 	wantFiles(t, filepath.Dir(old), 1)

@@ -206,7 +206,7 @@ func TestMistakesGetOneLine(test *testing.T) {
 		"export --image gif":            "--image",
 		"export --lidar-height 1":       "--slice",
 		"export -o map.pgm":             ".yaml",
-		"export -o map.pgm/inner.yaml":  "cannot write",
+		"export -o map.pgm/inner.yaml":  "cannot be written",
 		"picture --body-height -1":      "--body-height",
 	} {
 		if _, complaint := t.try(strings.Fields(args)...); !strings.Contains(complaint, want) {

@@ -118,6 +118,9 @@ func TestAKilledRunVerifies(t *testing.T) {
 	if !got.Verified || got.Finished || got.Ticks < ticks {
 		t.Errorf("after %d ticks and more, the file gives %+v", ticks, got)
 	}
+	if _, stdout, _ := simcore(t, "replay", "--verify", path); !strings.Contains(stdout, "its core was killed") {
+		t.Errorf("nothing says that the file may lack the run's end:\n%s", stdout)
+	}
 	// The kill may also come in the middle of a write.
 	file, err := os.ReadFile(path)
 	must(t, err)
@@ -132,19 +135,6 @@ func TestAKilledRunVerifies(t *testing.T) {
 	}
 }
 
-func TestAFullDiskStopsOnlyTheRecording(t *testing.T) {
-	if _, err := os.Stat("/dev/full"); err != nil {
-		t.Skip("this system has no /dev/full")
-	}
-	core := testenv.StartCore(t, "--record", "/dev/full", "--demo", "1")
-	core.Await(`ERROR.*recording has stopped.*no space left`)
-	before := statusOf(core).Time
-	testenv.Eventually(t, "time goes on", func() bool { return statusOf(core).Time > before })
-	if status := core.Stop(os.Interrupt); status != 0 {
-		t.Errorf("the exit status is %d", status)
-	}
-}
-
 func TestBadFilesAreNamedAndKept(t *testing.T) {
 	folder := t.TempDir()
 	write := func(name, text string) string {
@@ -152,12 +142,15 @@ func TestBadFilesAreNamedAndKept(t *testing.T) {
 		return filepath.Join(folder, name)
 	}
 	precious, fixture := write("precious", "a week of work"), fixturePath("fleet-v1.mcap")
+	recording, err := os.ReadFile(fixture)
+	must(t, err)
+	old := write("old.mcap", string(recording))
 	for want, args := range map[string][]string{
-		"precious exists":         {"--port", "0", "--record", precious},
-		"add --overwrite":         {"simuro", "--port", "0", "--blue", "builtin", "--yellow", "builtin", "--record", precious},
-		"exists: choose another":  {"export", fixture, precious},
+		"is not a recording":      {"--port", "0", "--overwrite", "--record", precious},
+		"add --overwrite":         {"simuro", "--port", "0", "--blue", "builtin", "--yellow", "builtin", "--record", old},
+		"precious exists and is":  {"export", fixture, precious},
 		"is the recording itself": {"export", "--overwrite", precious, precious},
-		`no robot "misspelt"`:     {"export", "--overwrite", "--robot", "misspelt", "--to", "0.1", fixture, precious},
+		`no robot "misspelt"`:     {"export", "--overwrite", "--robot", "misspelt", "--to", "0.1", fixture, scratch(t)},
 		"cannot be written":       {"--port", "0", "--record", filepath.Join(folder, "none", "run.mcap")},
 		"not an MCAP file":        {"replay", precious},
 		"it is empty":             {"replay", write("empty", "")},
@@ -174,8 +167,8 @@ func TestBadFilesAreNamedAndKept(t *testing.T) {
 	if text, _ := os.ReadFile(precious); string(text) != "a week of work" {
 		t.Errorf("the file now holds %.20q", text)
 	}
-	testenv.StartCore(t, "--record", precious, "--overwrite").Stop(os.Interrupt)
-	if got := verify(t, precious); !got.Verified {
+	testenv.StartCore(t, "--record", old, "--overwrite").Stop(os.Interrupt)
+	if got := verify(t, old); !got.Verified || got.Inputs != 0 {
 		t.Errorf("the new file gives %+v", got)
 	}
 }

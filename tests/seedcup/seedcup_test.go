@@ -128,6 +128,16 @@ func TestGamesFollowEachOtherUntilInterrupted(t *testing.T) {
 	}
 }
 
+func TestALostResultFailsTheRun(t *testing.T) {
+	if _, err := os.Stat("/dev/full"); err != nil {
+		t.Skip("this system has no /dev/full")
+	}
+	s := start(t, `{"game_max_round": 100, "result_path": "/dev/full"}`, "--bots", "2", "--speed", "max")
+	if status := s.Wait(); status != 1 || !strings.Contains(s.Output(), "did not get the result of match 1") {
+		t.Errorf("status %d, %s", status, s.Output())
+	}
+}
+
 func TestOpenPortDrawsAWarningEvenWithAToken(t *testing.T) {
 	if !testenv.InNamespace(t) {
 		return
@@ -148,6 +158,7 @@ func TestMistakesAreExplained(t *testing.T) {
 		{`{}`, "--deadline 0s", "--deadline: "},
 		{`{"port": "x"}`, "", `config.json: port is "x"`},
 		{`{"result_path": "no/such.json"}`, "", "folder that does not exist"},
+		{`{"result_path": "config.json"}`, "", "config.json exists and is not a game's result"},
 	} {
 		s := start(t, c.config, strings.Fields(c.flags)...)
 		if status := s.Wait(); status != 1 || !strings.Contains(s.Output(), c.want) {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"paddock/internal/command"
+	"paddock/internal/outfile"
 	"paddock/internal/rosconv"
 	"paddock/msgs"
 	"paddock/simcore/internal/mcap"
@@ -29,6 +30,14 @@ const (
 	transientLocal = 1
 	volatile       = 2
 )
+
+const profile = "ros2"
+
+// Kind tells a ROS 2 bag from other files, recordings among them.
+var Kind = outfile.Kind{Name: "a ROS 2 bag", Matches: func(r io.Reader) bool {
+	found, _, err := mcap.ReadHeader(r)
+	return err == nil && found == profile
+}}
 
 // file is a bag in MCAP's ros2 profile.
 type file struct {
@@ -67,7 +76,7 @@ type channelKey struct {
 
 func newFile(out io.Writer) *file {
 	return &file{
-		out:     mcap.NewWriter(out, "ros2", "paddock "+command.Version),
+		out:     mcap.NewWriter(out, profile, "paddock "+command.Version),
 		schemas: map[*msgs.Type]uint16{}, channels: map[channelKey]uint16{}, static: statics{byChild: map[string]int{}},
 	}
 }

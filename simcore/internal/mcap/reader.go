@@ -57,6 +57,24 @@ func NewReader(file io.ReaderAt, size int64) (*Reader, error) {
 	return r, err
 }
 
+// ReadHeader returns the profile and the library that a file opens with.
+func ReadHeader(file io.Reader) (profile, library string, err error) {
+	head, err := io.ReadAll(io.LimitReader(file, int64(len(magic)+prefixBytes+2*(4+maxName))))
+	if err != nil {
+		return "", "", err
+	}
+	d := decoder{rest: head}
+	if string(d.take(uint64(len(magic)))) != magic || d.number(1) != opHeader {
+		return "", "", ErrNotMCAP
+	}
+	d.number(8) // the record's length
+	profile, library = d.name(), d.name()
+	if d.bad {
+		return "", "", ErrCut
+	}
+	return profile, library, nil
+}
+
 // Next returns the next message, attachment or metadata. A message is valid until the
 // next call. The data's end gives io.EOF, or ErrCut if the file ends before it.
 func (r *Reader) Next() (Record, error) {

@@ -133,6 +133,9 @@ func (w *Writer) AddMetadata(m Metadata) {
 // Buffered returns the bytes in the open chunk.
 func (w *Writer) Buffered() int { return len(w.chunk) }
 
+// Offset returns how many bytes have been written.
+func (w *Writer) Offset() int64 { return int64(w.offset) }
+
 // Err returns the first failure.
 func (w *Writer) Err() error { return w.err }
 

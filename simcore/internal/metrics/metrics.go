@@ -11,6 +11,7 @@ import (
 
 	"paddock/internal/command"
 	"paddock/simcore/internal/clock"
+	"paddock/simcore/internal/timeapi"
 )
 
 // Sample is one series at the moment of a scrape.
@@ -28,6 +29,18 @@ func Gauge[N int | float64](name, help string, value N) Sample {
 // Counter is a sample that only rises. Its name gets the prefix "paddock_" and the suffix "_total".
 func Counter(name, help string, value int64) Sample {
 	return Sample{name + "_total", help, prometheus.CounterValue, float64(value)}
+}
+
+// OfRecording returns the series of a recording, and none if nothing is recorded.
+func OfRecording(recording *timeapi.Recording) []Sample {
+	if recording == nil {
+		return nil
+	}
+	stopped := 0
+	if recording.Stopped {
+		stopped = 1
+	}
+	return []Sample{Gauge("recording_stopped", "1 once the recording has stopped while the run goes on.", stopped)}
 }
 
 // Handler serves the clock's figures, the process's, and what read returns at each scrape.

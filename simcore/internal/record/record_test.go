@@ -72,7 +72,11 @@ func (d *disk) Write(b []byte) (int, error) {
 	return n, nil
 }
 
-func (d *disk) Close() error { return nil }
+func (d *disk) WriteAt(b []byte, offset int64) (int, error) { return copy(d.Bytes()[offset:], b), nil }
+
+func (d *disk) Close() error   { return nil }
+func (d *disk) Publish() error { return nil }
+func (d *disk) Discard()       {}
 
 func TestAFullDiskKeepsWhatWasWritten(t *testing.T) {
 	w, out := yard(t, 3), &disk{room: 300_000}
@@ -89,8 +93,8 @@ func TestAFullDiskKeepsWhatWasWritten(t *testing.T) {
 	}
 	r, err := Read(bytes.NewReader(out.Bytes()), int64(out.Len()))
 	must(t, err)
-	if r.Ticks == 0 || r.Finished || r.Damage != nil || r.Altered != nil {
-		t.Errorf("the file has %d ticks, finished %t, %v, %v", r.Ticks, r.Finished, r.Damage, r.Altered)
+	if r.Ticks == 0 || r.Finished || !r.Stopped || r.Damage != nil || r.Altered != nil {
+		t.Errorf("the file has %d ticks, finished %t, stopped %t, %v, %v", r.Ticks, r.Finished, r.Stopped, r.Damage, r.Altered)
 	}
 }
 
@@ -105,14 +109,17 @@ func TestAStalledDiskHoldsUpNothingAndEndsTheRecording(t *testing.T) {
 	}
 	tape.putJSON(markTopic, f.upcoming(), maxBacklog, Mark{}) // it only claims to be that large
 	w.Step()
+	if f.RecordingError() == nil {
+		t.Error("the stop does not show while the disk is stalled")
+	}
 	close(out.resume)
 	if err := f.Close(); err == nil || !strings.Contains(err.Error(), "behind the run") {
 		t.Errorf("Close gives %v", err)
 	}
 	r, err := Read(bytes.NewReader(out.Bytes()), int64(out.Len()))
 	must(t, err)
-	if r.Ticks != 50 || r.Altered != nil {
-		t.Errorf("the file has %d ticks, and %v", r.Ticks, r.Altered)
+	if r.Ticks != 50 || !r.Stopped || r.Altered != nil {
+		t.Errorf("the file has %d ticks, stopped %t, and %v", r.Ticks, r.Stopped, r.Altered)
 	}
 }
 

@@ -40,6 +40,8 @@ type Recording struct {
 	Marks    []Mark
 	// Finished is false if the writer never ended the file: it was killed, or the disk was full.
 	Finished bool
+	// Stopped says that the writer gave up while the run went on. It could not always note that.
+	Stopped bool
 	// Damage, if set, is why the file cannot be read past its Ticks.
 	Damage error
 	// Altered, if set, says that the file is not as it was written.
@@ -201,6 +203,7 @@ func (s *survey) witness(record mcap.Record) error {
 	switch r := record.(type) {
 	case *mcap.Metadata:
 		if r.Name == metadataName {
+			s.Stopped = r.Pairs[stoppedKey] == "1"
 			if s.format, s.Release = r.Pairs["format"], fmt.Sprintf("%.40s", r.Pairs["release"]); s.format != formatVersion {
 				return fmt.Errorf("it has format %.20q, and this release reads format %s: use release %q or later", s.format, formatVersion, s.Release)
 			}

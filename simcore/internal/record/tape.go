@@ -1,13 +1,10 @@
 package record
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"log/slog"
-	"os"
 	"sync"
 	"time"
 
@@ -22,28 +19,17 @@ const (
 	maxBacklog = 256 << 20
 )
 
-// Create opens a new file. It refuses one that exists unless overwrite is set, or it is
-// a device or pipe, which holds nothing to lose.
-func Create(path string, overwrite bool) (*os.File, error) {
-	flags := os.O_WRONLY | os.O_CREATE | os.O_EXCL
-	if info, err := os.Stat(path); overwrite || err == nil && !info.Mode().IsRegular() {
-		flags = os.O_WRONLY | os.O_CREATE | os.O_TRUNC
-	}
-	file, err := os.OpenFile(path, flags, 0o666)
-	switch {
-	case errors.Is(err, fs.ErrExist):
-		return nil, fmt.Errorf("%s exists: choose another name, or add --overwrite", path)
-	case err != nil:
-		return nil, fmt.Errorf("%s cannot be written (%w): name a file in a folder that you may write to", path, errors.Unwrap(err))
-	}
-	return file, nil
-}
+// The metadata's stoppedKey turns from "0" to "1" when a recording is given up. A full disk
+// has no room for a last message, but lets a byte be changed.
+const stoppedKey = "stopped"
+
+var errTooSlow = fmt.Errorf("writing fell %d MB behind the run", maxBacklog>>20)
 
 // tape takes messages from the simulation's goroutine without ever making it wait, and
 // encodes, packs and writes them on a goroutine of its own.
 type tape struct {
 	name    string
-	file    io.WriteCloser
+	file    destination
 	hurry   chan struct{}
 	closing chan struct{}
 	done    chan struct{}
@@ -56,6 +42,10 @@ type tape struct {
 	out    *mcap.Writer
 	sealer *sealer
 	latest time.Duration
+	// published says that the file has its first chunk, and has replaced any older one.
+	published bool
+	// stoppedOffset is where the value of stoppedKey is in the file.
+	stoppedOffset int64
 }
 
 // batch is messages that wait to be written.
@@ -76,12 +66,13 @@ type entry struct {
 const entryBytes = 32
 
 // newTape starts a file, with the stored map if there is one.
-func newTape(name string, file io.WriteCloser, terrain []byte) *tape {
+func newTape(name string, file destination, terrain []byte) *tape {
 	t := &tape{
 		name: name, file: file, hurry: make(chan struct{}, 1), closing: make(chan struct{}), done: make(chan struct{}),
-		out: mcap.NewWriter(file, "", "paddock "+command.Version), sealer: newSealer(),
+		out: mcap.NewWriter(file, "", libraryPrefix+command.Version), sealer: newSealer(),
 	}
-	t.out.AddMetadata(mcap.Metadata{Name: metadataName, Pairs: map[string]string{"format": formatVersion, "release": command.Version}})
+	t.out.AddMetadata(mcap.Metadata{Name: metadataName, Pairs: map[string]string{"format": formatVersion, "release": command.Version, stoppedKey: "0"}})
+	t.stoppedOffset = t.out.Offset() - 1 // the keys are sorted, so its value ends the record
 	t.sealer.add(metadataName, 0, []byte(command.Version))
 	if terrain != nil {
 		t.out.AddAttachment(mcap.Attachment{Name: mapName, MediaType: "application/octet-stream", Data: terrain})
@@ -113,7 +104,7 @@ func (t *tape) queue(e entry, data []byte, weight int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	b := &t.waiting
-	if t.failure != nil || b.weight > maxBacklog {
+	if t.failure != nil {
 		return
 	}
 	// Commands that follow each other share a message.
@@ -123,7 +114,11 @@ func (t *tape) queue(e entry, data []byte, weight int) {
 		b.entries = append(b.entries, e)
 	}
 	b.data = append(b.data, data...)
-	if b.weight += weight + entryBytes; b.weight >= mcap.ChunkBytes {
+	b.weight += weight + entryBytes
+	if b.weight > maxBacklog { // noted here, since the tape's goroutine may be stuck in a write
+		t.fail(errTooSlow, e.at)
+	}
+	if b.weight >= mcap.ChunkBytes {
 		select {
 		case t.hurry <- struct{}{}:
 		default:
@@ -132,30 +127,51 @@ func (t *tape) queue(e entry, data []byte, weight int) {
 }
 
 // stopped reports whether messages are of no use any more.
-func (t *tape) stopped() bool {
+func (t *tape) stopped() bool { return t.err() != nil }
+
+func (t *tape) err() error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.failure != nil
+	return t.failure
+}
+
+// fail notes and logs the first failure. The caller holds the mutex.
+func (t *tape) fail(cause error, at time.Duration) {
+	if t.failure != nil {
+		return
+	}
+	if pathError, ok := errors.AsType[*fs.PathError](cause); ok {
+		cause = pathError.Err
+	}
+	remedy := "record to a disk with more room"
+	switch {
+	case errors.Is(cause, errTooSlow):
+		remedy = "record to a faster disk, or lower --speed"
+	case errors.Is(cause, errUnreadable):
+		remedy = "give the things fewer corners and waypoints"
+	}
+	t.failure = fmt.Errorf("the recording %s ends early, at about %v: %w; %s", t.name, at, cause, remedy)
+	slog.Error("the recording has stopped, and the run goes on. Next time "+remedy, "file", t.name, "cause", cause, "at", at)
 }
 
 func (t *tape) run() {
 	defer close(t.done)
+	// A file with no step in it is of no use, and must not take an older one's place.
+	defer t.file.Discard()
 	err := t.writeUntilClosed()
-	if err = cmp.Or(err, t.file.Close()); err == nil {
+	if err != nil {
+		_, _ = t.file.WriteAt([]byte("1"), t.stoppedOffset) // failing that, it reads as a killed core's file
+	} else if t.published {
+		err = t.file.Close()
+	}
+	if err == nil {
 		return
 	}
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathError.Err
-	}
 	t.mu.Lock()
-	t.waiting, t.failure = batch{}, fmt.Errorf("the recording %s ends early, at about %v: %w", t.name, t.latest, err)
+	t.waiting = batch{}
+	t.fail(err, t.latest)
 	t.mu.Unlock()
-	remedy := "record to a disk with more room"
-	if errors.Is(err, errUnreadable) {
-		remedy = "give the things fewer corners and waypoints"
-	}
-	slog.Error("the recording has stopped, and the run goes on; what was written still plays. Next time "+remedy,
-		"file", t.name, "cause", err, "at", t.latest)
+	<-t.closing // the claim lasts as long as the run
 }
 
 func (t *tape) writeUntilClosed() error {
@@ -177,7 +193,7 @@ func (t *tape) writeUntilClosed() error {
 			return err
 		}
 		if b.weight > maxBacklog {
-			return fmt.Errorf("writing fell %d MB behind the run", maxBacklog>>20)
+			return errTooSlow
 		}
 	}
 	t.out.AddMessage(uint16(sealTopic), uint64(t.latest), t.sealer.seal(true))
@@ -202,7 +218,10 @@ func (t *tape) write(b batch) error {
 			if err := t.out.Flush(); err != nil {
 				return err
 			}
-			t.latest = e.at
+			if err := t.file.Publish(); err != nil {
+				return err
+			}
+			t.latest, t.published = e.at, true
 		}
 	}
 	return nil
@@ -212,5 +231,5 @@ func (t *tape) write(b batch) error {
 func (t *tape) close() error {
 	close(t.closing)
 	<-t.done
-	return t.failure
+	return t.err()
 }

@@ -24,6 +24,8 @@ type statusJSON struct {
 	Connections int      `json:"connections"`
 	Dropped     int64    `json:"dropped"`
 	Map         mapJSON  `json:"map"`
+
+	Recording *timeapi.Recording `json:"recording,omitempty"`
 }
 
 type mapJSON struct {
@@ -43,8 +45,16 @@ func (s *Server) status(*http.Request) (any, error) {
 		Lockstep: s.options.Lockstep, WaitingFor: s.waitingFor(),
 		Robots: len(s.world.Robots()), Connections: len(s.connections), Dropped: s.traffic.droppedPackets.Load(),
 		Map: mapJSON{terrain.Name, len(terrain.Triangles), triple(terrain.Min), triple(terrain.Max), terrain.Floor},
+
+		Recording: s.recording(),
 	}
 	return status, nil
+}
+
+// recording describes the world's recording, if it has one.
+func (s *Server) recording() *timeapi.Recording {
+	recorder, _ := s.world.Journal.(timeapi.Recorder)
+	return timeapi.RecordingOf(recorder)
 }
 
 func (s *Server) setTime(r *http.Request, request timeapi.Change) (any, error) {

@@ -53,6 +53,7 @@ func (s *Server) Play(ctx context.Context, host *contest.Host, place contest.Mat
 	// Players may read the file or connect again the moment that they hear of the end.
 	if err := writeResult(s.config.ResultPath, m.state); err != nil {
 		slog.Error("cannot write result_path", "cause", err)
+		s.resultError = fmt.Errorf("result_path did not get the result of match %d: %w", place.Number, err)
 	}
 	s.nextIDs = m.state.Next
 	s.lobby.openTable()

@@ -2,10 +2,23 @@ package seedcup
 
 import (
 	"encoding/json"
-	"os"
+	"io"
 
+	"paddock/internal/outfile"
 	"paddock/simcore/internal/contest/seedcup/rules"
 )
+
+var resultKind = outfile.Kind{Name: "a game's result", Matches: func(r io.Reader) bool {
+	const maxBytes = 64 << 10
+	var result struct{ Scores, Winners json.RawMessage }
+	return json.Unmarshal(outfile.Head(r, maxBytes), &result) == nil && result.Scores != nil && result.Winners != nil
+}}
+
+// CheckResultPath returns an error if a result must not replace what is at path.
+func CheckResultPath(path string) error {
+	_, err := outfile.Check(path, resultKind)
+	return err
+}
 
 // writeResult writes a finished game's scores in the original's format. An empty path writes nothing.
 func writeResult(path string, state *rules.State) error {
@@ -26,18 +39,5 @@ func writeResult(path string, state *rules.State) error {
 	if err != nil {
 		return err
 	}
-	return replaceFile(path, append(data, '\n'))
-}
-
-// replaceFile renames a draft into place, so that a script which polls the file never reads
-// half of it. Links, devices and mounted files cannot be replaced, and are written through.
-func replaceFile(path string, data []byte) error {
-	if info, err := os.Lstat(path); err != nil || info.Mode().IsRegular() {
-		draft := path + ".part"
-		if os.WriteFile(draft, data, 0o666) == nil && os.Rename(draft, path) == nil {
-			return nil
-		}
-		_ = os.Remove(draft) // it may never have been made
-	}
-	return os.WriteFile(path, data, 0o666)
+	return outfile.Write(outfile.File{Path: path, Kind: resultKind, Data: append(data, '\n')})
 }

@@ -34,6 +34,8 @@ type Server struct {
 	lobby    lobby
 	nextIDs  rules.IDs
 	roster   []string // names, in the order of their first game
+	// resultError is the latest failure to write result_path.
+	resultError error
 
 	accepting sync.WaitGroup
 	clients   sync.WaitGroup
@@ -65,6 +67,9 @@ func (s *Server) Close(ctx context.Context) {
 	defer context.AfterFunc(ctx, s.lobby.dismiss)()
 	s.clients.Wait()
 }
+
+// ResultError says that a game's result could not be written, which does not stop play.
+func (s *Server) ResultError() error { return s.resultError }
 
 func (s *Server) awaitPlayers(ctx context.Context, host *contest.Host) (*table, error) {
 	t := s.lobby.table.Load()
@@ -99,7 +104,7 @@ func (s *Server) accept() {
 }
 
 // serve follows one connection, which can play one game. As in the original, a client
-// without a seat hears nothing, and a player that leaves stays on the board.
+// without a seat hears nothing, and a player that leaves during a game stays on the board.
 func (s *Server) serve(conn *connection) {
 	defer conn.socket.Close()
 	refused := false
