@@ -27,8 +27,10 @@ robots:
     command: simcore navigate
     goals:              # one after another; without `by`, by the end
       - {place: shelf, by: 45}
-      - {x: 0, y: -2, theta: -90deg, by: 90}
-    expect:             # for this robot, over those below
+      # The tolerances are 0.5 m and 0.5 rad by default. With no theta, any heading will do.
+      - {x: 0, y: -2, theta: -90deg, by: 90, tolerance: 0.3, heading_tolerance: 20deg}
+    idle: false         # true for a robot that is meant to get no command
+    expect:             # for this robot, as well as those below
       min_clearance: 0.2
 
 # Each does one thing, at a time and perhaps for a while. With several robots, add `robot: NAME`.

@@ -42,6 +42,7 @@ type Plan struct {
 	// ground holds the faces at floor height. It is nil in a map without a floor, which has no rim.
 	ground    []*geom.Triangle
 	outskirts func() *outskirts // Made when first needed.
+	drops     func() *Drops     // Likewise.
 	enclosure *enclosure        // Nil if there is no building.
 }
 
@@ -72,6 +73,7 @@ func newPlan(m *scene.Map, bottom, top float64) *Plan {
 	p.markGround()
 	p.classify(top)
 	p.outskirts = sync.OnceValue(p.findOutskirts)
+	p.drops = sync.OnceValue(p.findDrops)
 	return p
 }
 

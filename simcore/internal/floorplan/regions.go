@@ -20,7 +20,7 @@ type region struct {
 
 // findRegions returns the runs, in order, and how many regions they form.
 // Region 0 is the one that surrounds all obstacles.
-func (p *Plan) findRegions() (runs []run, count int) {
+func findRegions(marks []mark, columns int) (runs []run, count int) {
 	// Until the end, a run's region is an earlier run of the same region, or the run itself.
 	root := func(i int32) int32 {
 		for runs[i].region != i {
@@ -29,12 +29,12 @@ func (p *Plan) findRegions() (runs []run, count int) {
 		}
 		return i
 	}
-	width := int32(p.cells.width)
+	width := int32(columns)
 	below := 0 // The first run that may still lie right below a new one.
-	for start := int32(0); int(start) < len(p.marks); start += width {
+	for start := int32(0); int(start) < len(marks); start += width {
 		for cell := start; cell < start+width; cell++ {
 			from := cell
-			for cell < start+width && p.marks[cell]&(touched|covered) == 0 {
+			for cell < start+width && marks[cell]&(touched|covered) == 0 {
 				cell++
 			}
 			if cell == from {
@@ -65,7 +65,7 @@ func (p *Plan) findRegions() (runs []run, count int) {
 // classify marks the cells that are inside objects or shut out of the building.
 // Top is the height above which a face is overhead.
 func (p *Plan) classify(top float64) {
-	runs, count := p.findRegions()
+	runs, count := findRegions(p.marks, p.cells.width)
 	if count == 0 {
 		return
 	}

@@ -111,16 +111,17 @@ func (f *Fleet) closeStep(at time.Duration, keyframe bool) {
 
 func describeCollision(w *world.World) string {
 	var names []string
+	var obstacle string
 	for _, r := range w.Robots() {
 		if r.ContactBegan() {
-			names = append(names, r.Name)
+			names, obstacle = append(names, r.Name), r.Obstacle()
 		}
 	}
 	switch len(names) {
 	case 0:
 		return "a collision"
 	case 1:
-		return names[0] + " collides"
+		return names[0] + " hits " + obstacle
 	case 2:
 		return names[0] + " and " + names[1] + " collide"
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/world"
 	"paddock/simcore/internal/worldfile"
 	"paddock/simcore/internal/yamlfile"
@@ -12,9 +13,17 @@ import (
 
 // Event is a change to the world at a set time.
 type Event struct {
-	At    float64
+	At float64
+	// For is how long it lasts; zero means for good.
+	For   float64
 	Label string
-	apply func(*world.World) error
+
+	kind   string // one of eventKinds
+	target string // the name of its robot, door or box
+	// One of these is set for a fault, a kidnapping and a block. A lidar that is off is at level 1.
+	level float64
+	to    geom.Pose
+	box   *world.PutBox
 }
 
 type eventKeys struct {
@@ -32,9 +41,6 @@ type eventKeys struct {
 
 var eventKinds = []string{"lidar_off", "delay", "slip", "kidnap", "block", "open", "shut"}
 
-// change is what an event does, and what ends it if it lasts for a while.
-type change struct{ do, undo func(*world.World) error }
-
 func (s *Scenario) readEvents(entries []yamlfile.Value) error {
 	for i, entry := range entries {
 		var keys eventKeys
@@ -51,94 +57,77 @@ func (s *Scenario) readEvents(entries []yamlfile.Value) error {
 		if keys.At < 0 || keys.At > s.Duration {
 			return entry.Key("at").Errorf("%g is outside the run; give 0 to %g seconds", keys.At, s.Duration)
 		}
-		c, err := s.readChange(kinds[0], keys, entry, i)
-		if err != nil {
+		event := Event{At: keys.At, Label: fmt.Sprintf("%s at %g s", kinds[0], keys.At), kind: kinds[0]}
+		if keys.For != nil {
+			event.For = *keys.For
+			if event.For <= 0 || event.kind == "kidnap" {
+				return entry.Key("for").Errorf("give a time above zero, and none for a kidnapping")
+			}
+		}
+		if err := s.readChange(&event, keys, entry, i); err != nil {
 			return err
 		}
-		label := fmt.Sprintf("%s at %g s", kinds[0], keys.At)
-		s.Events = append(s.Events, Event{keys.At, label, c.do})
-		if keys.For == nil {
-			continue
-		}
-		if *keys.For <= 0 || c.undo == nil {
-			return entry.Key("for").Errorf("give a time above zero, and none for a kidnapping")
-		}
-		s.Events = append(s.Events, Event{keys.At + *keys.For, "the end of " + label, c.undo})
+		s.Events = append(s.Events, event)
 	}
 	slices.SortStableFunc(s.Events, func(a, b Event) int { return cmp.Compare(a.At, b.At) })
 	return nil
 }
 
-func (s *Scenario) readChange(kind string, keys eventKeys, entry yamlfile.Value, number int) (change, error) {
-	input := func(input world.Input) func(*world.World) error {
-		return func(w *world.World) error { return w.Apply(input) }
-	}
-	switch kind {
+// readChange fills in what an event does. Number is its place in the file, from 0.
+func (s *Scenario) readChange(event *Event, keys eventKeys, entry yamlfile.Value, number int) error {
+	switch event.kind {
 	case "block":
-		spec, err := worldfile.ReadObstacle(fmt.Sprintf("block_%d", number+1), keys.Block)
-		return change{
-			input(world.Input{PutBox: &world.PutBox{Name: spec.Name, Body: spec.Body, Pose: spec.Pose}}),
-			input(world.Input{RemoveThing: &world.RemoveThing{Name: spec.Name}}),
-		}, err
-	case "open", "shut":
-		name, open := keys.Open+keys.Shut, kind == "open"
-		if !slices.ContainsFunc(s.World.Setup.Things, func(t world.ThingSpec) bool { return t.Name == name && t.Kind == world.Door }) {
-			return change{}, entry.Key(kind).Errorf("the world has no door named %.40q", name)
+		event.target = fmt.Sprintf("block_%d", number+1)
+		if slices.ContainsFunc(s.World.Setup.Things, func(t world.ThingSpec) bool { return t.Name == event.target }) {
+			return entry.Key("block").Errorf("this box is to be named %s, as a thing of the world is; rename that", event.target)
 		}
-		return change{
-			input(world.Input{SetDoor: &world.SetDoor{Name: name, Open: open}}),
-			input(world.Input{SetDoor: &world.SetDoor{Name: name, Open: !open}}),
-		}, nil
+		spec, err := worldfile.ReadObstacle(event.target, keys.Block)
+		event.box = &world.PutBox{Name: spec.Name, Body: spec.Body, Pose: spec.Pose}
+		return err
+	case "open", "shut":
+		event.target = keys.Open + keys.Shut
+		if !slices.ContainsFunc(s.World.Setup.Things, func(t world.ThingSpec) bool { return t.Name == event.target && t.Kind == world.Door }) {
+			return entry.Key(event.kind).Errorf("the world has no door named %.40q", event.target)
+		}
+		return nil
 	}
 
+	event.target = keys.Robot
 	if keys.Robot == "" && len(s.Robots) == 1 {
-		keys.Robot = s.Robots[0].Name
+		event.target = s.Robots[0].Name
 	}
-	if !slices.ContainsFunc(s.Robots, func(r *Robot) bool { return r.Name == keys.Robot }) {
-		return change{}, entry.Key("robot").Errorf("name one of the scenario's robots with the key robot; %.40q is none", keys.Robot)
+	if !slices.ContainsFunc(s.Robots, func(r *Robot) bool { return r.Name == event.target }) {
+		return entry.Key("robot").Errorf("name one of the scenario's robots with the key robot; %.40q is none", keys.Robot)
 	}
-	if kind == "kidnap" {
-		to, err := s.readPose(keys.Kidnap, false)
-		return change{do: toRobot(keys.Robot, func(r *world.Robot) world.Input {
-			return world.Input{Move: &world.Move{Robot: r.ID, Pose: to.Pose, Secret: true}}
-		})}, err
+	switch event.kind {
+	case "kidnap":
+		to, err := s.readPose(keys.Kidnap)
+		event.to = to.Pose
+		return err
+	case "delay":
+		event.level = *keys.Delay
+	case "slip":
+		event.level = *keys.Slip
+	case "lidar_off":
+		if *keys.LidarOff {
+			event.level = 1
+		}
 	}
-	if err := keys.faults(world.Faults{}, true).Validate(); err != nil {
-		return change{}, entry.Key(kind).Errorf("%w", err)
+	if err := withFault(world.Faults{}, event.kind, event.level).Validate(); err != nil {
+		return entry.Key(event.kind).Errorf("%w", err)
 	}
-	set := func(on bool) func(*world.World) error {
-		return toRobot(keys.Robot, func(r *world.Robot) world.Input {
-			return world.Input{SetFaults: &world.SetFaults{Robot: r.ID, Faults: keys.faults(r.Faults, on)}}
-		})
-	}
-	return change{set(true), set(false)}, nil
+	return nil
 }
 
-// faults returns a robot's faults with the event's own one turned on or off.
-func (k eventKeys) faults(faults world.Faults, on bool) world.Faults {
-	amount := func(value float64) float64 {
-		if on {
-			return value
-		}
-		return 0
-	}
-	switch {
-	case k.LidarOff != nil:
-		faults.LidarOff = *k.LidarOff == on
-	case k.Delay != nil:
-		faults.Delay = amount(*k.Delay)
-	case k.Slip != nil:
-		faults.Slip = amount(*k.Slip)
+// withFault returns faults with that of one kind of event at a level.
+func withFault(faults world.Faults, kind string, level float64) world.Faults {
+	switch kind {
+	case "lidar_off":
+		faults.LidarOff = level > 0
+	case "delay":
+		faults.Delay = level
+	case "slip":
+		faults.Slip = level
 	}
 	return faults
-}
-
-func toRobot(name string, input func(*world.Robot) world.Input) func(*world.World) error {
-	return func(w *world.World) error {
-		r := w.RobotNamed(name)
-		if r == nil {
-			return fmt.Errorf("robot %q has left the world", name)
-		}
-		return w.Apply(input(r))
-	}
 }

@@ -24,15 +24,20 @@ func must(t testing.TB, err error) {
 }
 
 func TestTheVersion1ScenariosAlwaysMeanTheSame(t *testing.T) {
+	facing := world.Tolerance{Heading: world.DefaultHeadingTolerance}
 	for path, want := range map[string]*Scenario{
 		fixture: {Name: "every key", Duration: 8, WarmUp: 0.5, Lockstep: true, Speed: "max", Robots: []*Robot{{
 			Name: "ada", Command: ShellCommand("simcore navigate"),
-			Goals:  []Goal{{"(-4, 0.25)", geom.Pose{X: -4, Y: 0.25, Theta: 0.5}, 2}, {"shelf", geom.Pose{X: 3, Y: 3, Theta: math.Pi / 2}, 4}},
-			Expect: Expectations{NoCollision: true, MinClearance: 0.25, NeverEnter: []string{"yard"}},
+			Goals:  []Goal{{"(-4, 0.25)", geom.Pose{X: -4, Y: 0.25, Theta: 0.5}, facing, 2}, {"shelf", geom.Pose{X: 3, Y: 3, Theta: math.Pi / 2}, facing, 4}},
+			Expect: Expectations{NoCollision: true, MinClearance: 3, NeverEnter: []string{"pit", "yard"}},
 		}, {
-			Name: "grace", Command: Command{"simcore", "navigate"}, Goals: []Goal{{"dock", geom.Pose{X: -4}, 8}},
+			Name: "grace", Command: Command{"simcore", "navigate"}, Goals: []Goal{{"dock", geom.Pose{X: -4}, world.Tolerance{}, 8}},
 			Expect: Expectations{MinClearance: 3, NeverEnter: []string{"pit"}},
 		}}},
+		"testdata/tolerances-v1.yaml": {Name: "tolerances-v1", Duration: 5, Speed: "1", Robots: []*Robot{{
+			Name: "ada", Expect: Expectations{NoCollision: true},
+			Goals: []Goal{{"(1, 2)", geom.Pose{X: 1, Y: 2, Theta: math.Pi / 2}, world.Tolerance{Distance: 0.01, Heading: math.Pi / 90}, 5}},
+		}, {Name: "grace", Idle: true, Expect: Expectations{NoCollision: true}}}},
 		"testdata/least-v1.yaml": {Name: "least-v1", Duration: 1, Speed: "1", Robots: []*Robot{{Name: "ada", Expect: Expectations{NoCollision: true}}}},
 	} {
 		s, err := Load(path)
@@ -86,7 +91,7 @@ func TestTheVersion1ScenarioAlwaysRuns(t *testing.T) {
 		}
 		for _, fact := range [][2]any{
 			{"lidar off", ada.Faults.LidarOff}, {"delay", grace.Faults.Delay}, {"slip", grace.Faults.Slip},
-			{"ada", ada.Pose.Position()}, {"block", block}, {"gate open", w.Thing("gate").Open},
+			{"ada", ada.Pose.Position()}, {"block", block}, {"gate open", w.Thing("gate").ToldOpen()},
 		} {
 			name, value := fmt.Sprint(fact[0]), fmt.Sprint(fact[1])
 			if before, known := told[name]; known && before != value {
@@ -102,8 +107,10 @@ func TestTheVersion1ScenarioAlwaysRuns(t *testing.T) {
 		"1 s: lidar off true", "1.5 s: delay 0.3", "2 s: lidar off false", "2 s: slip 0.2", "2.5 s: ada {3 3}",
 		"3 s: block {0 2 0.1} {0.5 0.25} 1", "4 s: slip 0", "5 s: block none",
 		"5.5 s: gate open true", "6 s: gate open false", "7 s: gate open true",
-		"pass ada, goal 1: (-4, 0.25) by 2 s", "pass ada, goal 2: shelf by 4 s", "pass ada, no collision",
-		"pass ada, clearance of 0.25 m", "FAIL ada, never in yard",
+		// Nobody drives, so ada starts at one goal and is carried to the other in vain.
+		"FAIL ada, controller", "FAIL ada, goal 1: (-4, 0.25) by 2 s", "FAIL ada, goal 2: shelf by 4 s", "pass ada, no collision",
+		"FAIL ada, clearance of 3 m", "pass ada, never in pit", "FAIL ada, never in yard",
+		"FAIL grace, controller",
 		"FAIL grace, goal 1: dock by 8 s", "FAIL grace, clearance of 3 m", "pass grace, never in pit",
 	}
 	if diff := cmp.Diff(want, story); diff != "" || w.Seconds() != 8.5 {

@@ -1,16 +1,14 @@
 package scenario
 
 import (
-	"errors"
 	"fmt"
+	"log/slog"
 	"math"
 	"slices"
 
+	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/world"
 )
-
-// eventPatience (s) is how long an event waits for whoever stands in its place to move on.
-const eventPatience = 5
 
 // Check is the verdict on one expectation.
 type Check struct {
@@ -23,35 +21,21 @@ type Check struct {
 // judge follows one run, on the world's goroutine. It also hands out the goals and events.
 type judge struct {
 	scenario *Scenario
+	world    *world.World
 	start    int64 // the step at which the warm-up ends
-	events   []Event
+	events   injector
 	tracks   []*track
-	failures []Check // of the run itself
+	failures []Check // of the run itself; any ends it
+	notes    []Check // that passed, but that the report should show
 	// mark, if set, labels the present moment on the recording's timeline.
 	mark func(kind, text string)
 }
 
-// track is what has been seen of one robot.
-type track struct {
-	*Robot
-	robot    *world.Robot
-	arrivals []float64
-	sent     bool // its current goal
-	reached  int  // the world's count, when that goal was sent
-
-	collided  *sighting
-	nearest   sighting
-	clearance float64
-	entered   map[string]sighting
-}
-
-type sighting struct{ time, x, y float64 }
-
-func (s sighting) String() string { return fmt.Sprintf("at %.2f s, at (%.2f, %.2f)", s.time, s.x, s.y) }
-
 // newJudge puts the scenario's robots in the world, parked until their controllers come.
+// It has failures at once if the map rules out a goal.
 func newJudge(s *Scenario, w *world.World) (*judge, error) {
-	j := &judge{scenario: s, events: s.Events, start: w.Steps() + int64(math.Round(s.WarmUp/world.Tick.Seconds()))}
+	j := &judge{scenario: s, world: w, start: w.Steps() + int64(math.Round(s.WarmUp/world.Tick.Seconds()))}
+	j.events = injector{judge: j, pending: s.Events}
 	for _, spec := range s.Robots {
 		r, err := w.AddRobot(spec.add)
 		if err == nil {
@@ -62,110 +46,93 @@ func newJudge(s *Scenario, w *world.World) (*judge, error) {
 		}
 		j.tracks = append(j.tracks, &track{Robot: spec, robot: r, clearance: math.Inf(1), entered: map[string]sighting{}})
 	}
+	j.checkGoals()
 	return j, nil
 }
 
+// checkGoals fails the goals that the map rules out. Of those that a box or a door rules out
+// it only warns, since a stack may move them through the API.
+func (j *judge) checkGoals() {
+	staysPut := func(thing *world.Thing) bool {
+		opened := func(e Event) bool { return e.kind == "open" && e.target == thing.Name }
+		return thing.Door.Sense == 0 && thing.Door.Period == 0 && !slices.ContainsFunc(j.scenario.Events, opened)
+	}
+	obstructions := map[string]world.Obstruction{} // by model
+	for _, t := range j.tracks {
+		starts := []geom.Vec2{t.robot.Pose.Position()}
+		for _, e := range j.scenario.Events {
+			if e.kind == "kidnap" && e.target == t.Name {
+				starts = append(starts, e.to.Position())
+			}
+		}
+		for i, goal := range t.Goals {
+			if err := j.world.CheckGoal(t.robot, goal.Pose, goal.Tolerance, starts...); err != nil {
+				j.fail(t.Name, t.goalName(i), err.Error())
+				continue
+			}
+			if obstructions[t.robot.ModelName] == nil {
+				obstructions[t.robot.ModelName] = j.world.Obstruction(t.robot, staysPut)
+			}
+			if problem := obstructions[t.robot.ModelName](goal.Pose.Position(), goal.Tolerance, starts...); problem != "" {
+				slog.Warn("a goal is "+problem, "scenario", j.scenario.Name, "robot", t.Name, "goal", goal.Label)
+			}
+		}
+	}
+}
+
+// now is the scenario's time, in seconds.
+func (j *judge) now() float64 { return float64(j.world.Steps()-j.start) / (1 / world.Tick.Seconds()) }
+
 // step looks at the world after a tick, and reports whether the run is over.
 func (j *judge) step(w *world.World) (over bool) {
-	now := float64(w.Steps()-j.start) / (1 / world.Tick.Seconds())
-	for len(j.events) > 0 && j.events[0].At <= now {
-		err := j.events[0].apply(w)
-		if errors.Is(err, world.ErrBlocked) && now < j.events[0].At+eventPatience {
-			break
-		}
-		if err != nil {
-			j.fail("", j.events[0].Label, err.Error())
-		}
-		j.events = j.events[1:]
-	}
-	// With no goals to end it, a run lasts its whole duration.
-	settled := len(j.events) == 0 && slices.ContainsFunc(j.tracks, func(t *track) bool { return len(t.Goals) > 0 })
+	now := j.now()
+	// The robots come first, since a kidnapping hides the tick's contact and pose.
+	goalsOver, hasGoals := true, false
 	for _, t := range j.tracks {
 		if w.RobotNamed(t.Name) != t.robot {
 			j.fail(t.Name, "controller", fmt.Sprintf("its robot was removed, or replaced by one of another model, at %.2f s", now))
 			continue
 		}
-		if t.robot.Parked && (len(t.Goals) == 0 || len(t.arrivals) < len(t.Goals)) {
+		done := len(t.Goals) > 0 && len(t.arrivals) == len(t.Goals)
+		if t.robot.Parked && !done && (!t.Idle || len(t.Command) > 0) {
 			j.fail(t.Name, "controller", fmt.Sprintf("its connection ended at %.2f s, or it missed --lockstep-deadline", now))
 		}
 		t.watch(w, j.scenario, sighting{now, t.robot.Pose.X, t.robot.Pose.Y})
 		if now >= 0 {
-			t.guide(w, now)
+			t.guide(j, now)
 		}
-		if next := len(t.arrivals); next < len(t.Goals) && now <= t.Goals[next].By {
-			settled = false
-		}
+		next := len(t.arrivals)
+		goalsOver = goalsOver && (next == len(t.Goals) || now > t.Goals[next].By)
+		hasGoals = hasGoals || len(t.Goals) > 0
 	}
-	return settled || now >= j.scenario.Duration || len(j.failures) > 0
+	j.events.step(w, now)
+	// With no goals to end it, a run lasts its whole duration.
+	return hasGoals && goalsOver && j.events.over() || now >= j.scenario.Duration || len(j.failures) > 0
 }
 
 func (j *judge) fail(robot, name, detail string) {
 	j.failures = append(j.failures, Check{Robot: robot, Name: name, Detail: detail})
 }
 
-func (t *track) watch(w *world.World, s *Scenario, here sighting) {
-	if t.robot.Contact && t.collided == nil {
-		t.collided = new(here)
-	}
-	if least := t.Expect.MinClearance; least > 0 {
-		// Looking a metre farther than needed shows how much there was to spare.
-		if clearance := w.Clearance(t.robot, min(t.clearance, least+1)); clearance < t.clearance {
-			t.clearance, t.nearest = clearance, here
-		}
-	}
-	for _, zone := range t.Expect.NeverEnter {
-		if _, entered := t.entered[zone]; !entered && t.robot.Overlaps(s.zones[zone]) {
-			t.entered[zone] = here
-		}
-	}
+func (j *judge) note(robot, name, detail string) {
+	j.notes = append(j.notes, Check{Robot: robot, Name: name, Passed: true, Detail: detail})
 }
 
-func (t *track) guide(w *world.World, now float64) {
-	if t.sent && t.robot.GoalsReached > t.reached {
-		t.arrivals, t.sent = append(t.arrivals, now), false
-	}
-	if len(t.arrivals) == len(t.Goals) {
-		return
-	}
-	// A goal that someone else gave meanwhile must not count as this one.
-	goal, current := t.Goals[len(t.arrivals)].Pose, t.robot.Goal
-	if !t.sent || current == nil || current.Pose.Position() != goal.Position() || current.Overdue() {
-		t.sent, t.reached = w.Apply(world.Input{SetGoal: &world.SetGoal{Robot: t.robot.ID, Pose: &goal}}) == nil, t.robot.GoalsReached
+func (j *judge) label(kind, text string) {
+	if j.mark != nil {
+		j.mark(kind, text)
 	}
 }
 
 // checks returns the verdicts, once the run is over.
 func (j *judge) checks() []Check {
-	checks := slices.Clone(j.failures)
+	if j.world.Steps() == 0 && len(j.failures) > 0 {
+		return j.failures // time never started, so there is nothing else to judge
+	}
+	j.events.finish(j.world, j.now())
+	checks := slices.Concat(j.failures, j.notes)
 	for _, t := range j.tracks {
-		add := func(passed bool, name, detail string) { checks = append(checks, Check{t.Name, name, passed, detail}) }
-		for i, goal := range t.Goals {
-			name := fmt.Sprintf("goal %d: %s by %g s", i+1, goal.Label, goal.By)
-			if i < len(t.arrivals) {
-				add(t.arrivals[i] <= goal.By, name, fmt.Sprintf("reached at %.2f s", t.arrivals[i]))
-			} else {
-				add(false, name, fmt.Sprintf("not reached; ended %.2f m away", goal.Pose.Position().Sub(t.robot.Pose.Position()).Len()))
-			}
-		}
-		if t.Expect.NoCollision && t.collided == nil {
-			add(true, "no collision", "")
-		} else if t.Expect.NoCollision {
-			add(false, "no collision", fmt.Sprintf("%d, the first %v", t.robot.Collisions, *t.collided))
-		}
-		if least := t.Expect.MinClearance; least > 0 {
-			detail := fmt.Sprintf("%.2f m %v", t.clearance, t.nearest)
-			if t.clearance >= least+1 {
-				detail = fmt.Sprintf("over %g m", least+1)
-			}
-			add(t.clearance >= least, fmt.Sprintf("clearance of %g m", least), detail)
-		}
-		for _, zone := range t.Expect.NeverEnter {
-			if first, entered := t.entered[zone]; entered {
-				add(false, "never in "+zone, "entered "+first.String())
-			} else {
-				add(true, "never in "+zone, "")
-			}
-		}
+		checks = append(checks, t.checks(j.world)...)
 	}
 	return checks
 }

@@ -25,6 +25,7 @@ var homes = map[string]string{
 	"model.IMU": "world/models/*/imu", "model.Odometry": "world/models/*/odometry",
 
 	"scenario.document": "scenario", "scenario.robotKeys": "scenario/robots/*", "scenario.placeKeys": "scenario/robots/*/goals/*",
+	"scenario.goalKeys":     "scenario/robots/*/goals/*",
 	"scenario.Expectations": "scenario/expect", "scenario.eventKeys": "scenario/events/*",
 }
 

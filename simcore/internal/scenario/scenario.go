@@ -59,9 +59,10 @@ type Robot struct {
 
 // Goal is a pose to stop at, by a time.
 type Goal struct {
-	Label string
-	Pose  geom.Pose
-	By    float64
+	Label     string
+	Pose      geom.Pose
+	Tolerance world.Tolerance
+	By        float64
 }
 
 // Expectations hold throughout a run.
@@ -97,8 +98,14 @@ type placeKeys struct {
 	Place string   `yaml:"place"`
 	X     *float64 `yaml:"x"`
 	Y     *float64 `yaml:"y"`
-	Theta float64  `yaml:"theta"`
-	By    *float64 `yaml:"by"`
+	Theta *float64 `yaml:"theta"`
+}
+
+type goalKeys struct {
+	Where            placeKeys `yaml:",inline"`
+	By               *float64  `yaml:"by"`
+	Tolerance        *float64  `yaml:"tolerance"`
+	HeadingTolerance *float64  `yaml:"heading_tolerance"`
 }
 
 // Load reads a scenario file and the world that it names. Errors give the file and line.
@@ -131,11 +138,7 @@ func Load(path string) (*Scenario, error) {
 	for _, zone := range s.World.Setup.Zones {
 		s.zones[zone.Name] = zone.Polygon
 	}
-	expect, err := s.readExpectations(doc.Expect, Expectations{NoCollision: true})
-	if err != nil {
-		return nil, err
-	}
-	err = worldfile.EachEntry(doc.Robots, func(name string, entry yamlfile.Value) error { return s.readRobot(name, entry, expect) })
+	err = worldfile.EachEntry(doc.Robots, func(name string, entry yamlfile.Value) error { return s.readRobot(name, entry, doc.Expect) })
 	if err != nil {
 		return nil, err
 	}
@@ -148,7 +151,7 @@ func Load(path string) (*Scenario, error) {
 	return s, s.readEvents(doc.Events)
 }
 
-func (s *Scenario) readRobot(name string, entry yamlfile.Value, expect Expectations) (err error) {
+func (s *Scenario) readRobot(name string, entry, common yamlfile.Value) (err error) {
 	var keys robotKeys
 	if err := entry.Decode(&keys); err != nil {
 		return err
@@ -157,8 +160,8 @@ func (s *Scenario) readRobot(name string, entry yamlfile.Value, expect Expectati
 	if worldfile.IsScalar(keys.Start) {
 		err = keys.Start.Decode(&robot.add.Spawn)
 	} else if keys.Start.Exists() {
-		var start Goal
-		start, err = s.readPose(keys.Start, false)
+		var start world.Place
+		start, err = s.readPose(keys.Start)
 		robot.add.Pose = &start.Pose
 		s.World.Setup.KeepClear = append(s.World.Setup.KeepClear, world.Place{Pose: start.Pose})
 	}
@@ -169,62 +172,104 @@ func (s *Scenario) readRobot(name string, entry yamlfile.Value, expect Expectati
 		return entry.Key("goals").Errorf("these are past the limit of %d goals in a scenario; split it", maxGoals)
 	}
 	for _, value := range keys.Goals {
-		goal, err := s.readPose(value, true)
+		goal, err := s.readGoal(value)
 		if err != nil {
 			return err
 		}
 		robot.Goals = append(robot.Goals, goal)
 	}
-	robot.Expect, err = s.readExpectations(keys.Expect, expect)
+	robot.Expect, err = s.readExpectations(common, keys.Expect)
 	s.Robots = append(s.Robots, robot)
 	return err
 }
 
-func (s *Scenario) readExpectations(value yamlfile.Value, expect Expectations) (Expectations, error) {
-	expect.NeverEnter = slices.Clone(expect.NeverEnter)
-	if err := value.Decode(&expect); err != nil {
-		return expect, err
-	}
-	if expect.MinClearance < 0 || expect.MinClearance > 10 {
-		return expect, value.Key("min_clearance").Errorf("%g is out of range; give 0 to 10 metres", expect.MinClearance)
-	}
-	if len(expect.NeverEnter) > maxZones {
-		return expect, value.Key("never_enter").Errorf("there are %d zones, but the limit is %d; merge some", len(expect.NeverEnter), maxZones)
-	}
-	for _, name := range expect.NeverEnter {
-		if s.zones[name] == nil {
-			return expect, value.Key("never_enter").Errorf("the world has no zone named %.40q", name)
+// readExpectations returns what meets both the scenario's expectations and a robot's own.
+func (s *Scenario) readExpectations(common, own yamlfile.Value) (all Expectations, err error) {
+	stated := false // whether either speaks of collisions
+	for _, value := range []yamlfile.Value{common, own} {
+		var expect Expectations
+		if err := value.Decode(&expect); err != nil {
+			return all, err
 		}
+		if expect.MinClearance < 0 || expect.MinClearance > 10 {
+			return all, value.Key("min_clearance").Errorf("%g is out of range; give 0 to 10 metres", expect.MinClearance)
+		}
+		for _, name := range expect.NeverEnter {
+			if s.zones[name] == nil {
+				return all, value.Key("never_enter").Errorf("the world has no zone named %.40q", name)
+			}
+			if !slices.Contains(all.NeverEnter, name) {
+				all.NeverEnter = append(all.NeverEnter, name)
+			}
+			if len(all.NeverEnter) > maxZones {
+				return all, value.Key("never_enter").Errorf("a robot's zones are past the limit of %d; merge some", maxZones)
+			}
+		}
+		stated = stated || value.Key("no_collision").Exists() && !value.Key("no_collision").IsNull()
+		all.NoCollision = all.NoCollision || expect.NoCollision
+		all.MinClearance = max(all.MinClearance, expect.MinClearance)
 	}
-	return expect, nil
+	all.NoCollision = all.NoCollision || !stated
+	return all, nil
 }
 
-// readPose reads a place's name, {place: name} or {x, y, theta}; a goal may add "by".
-func (s *Scenario) readPose(value yamlfile.Value, isGoal bool) (Goal, error) {
+// readPose reads a place's name, {place: name} or {x, y, theta}.
+func (s *Scenario) readPose(value yamlfile.Value) (world.Place, error) {
 	var keys placeKeys
-	var into any = &keys
-	if worldfile.IsScalar(value) {
-		into = &keys.Place
+	if err := decodePlace(value, &keys, &keys.Place); err != nil {
+		return world.Place{}, err
 	}
-	if err := value.Decode(into); err != nil {
+	return s.findPlace(keys, value)
+}
+
+// readGoal reads what readPose does, and a deadline and tolerances.
+func (s *Scenario) readGoal(value yamlfile.Value) (Goal, error) {
+	var keys goalKeys
+	if err := decodePlace(value, &keys, &keys.Where.Place); err != nil {
 		return Goal{}, err
 	}
-	goal := Goal{Label: keys.Place, By: s.Duration}
-	if keys.By != nil {
-		if goal.By = *keys.By; !isGoal || goal.By <= 0 || goal.By > s.Duration {
-			return goal, value.Key("by").Errorf("only a goal has a deadline, above 0 and at most the duration, %g s", s.Duration)
-		}
+	place, err := s.findPlace(keys.Where, value)
+	if err != nil {
+		return Goal{}, err
 	}
+	goal := Goal{Label: place.Name, Pose: place.Pose, By: s.Duration}
+	if keys.By != nil {
+		goal.By = *keys.By
+	}
+	if goal.By <= 0 || goal.By > s.Duration {
+		return goal, value.Key("by").Errorf("a deadline is above 0 and at most the duration, %g s", s.Duration)
+	}
+	goal.Tolerance, err = world.NewTolerance(keys.Tolerance, keys.HeadingTolerance, place.HasHeading)
+	if err != nil {
+		return goal, value.Errorf("%w", err)
+	}
+	return goal, nil
+}
+
+// decodePlace decodes a mapping into keys, and a plain word into name.
+func decodePlace(value yamlfile.Value, keys any, name *string) error {
+	if worldfile.IsScalar(value) {
+		return value.Decode(name)
+	}
+	return value.Decode(keys)
+}
+
+// findPlace names a place that is given by its figures after them.
+func (s *Scenario) findPlace(keys placeKeys, value yamlfile.Value) (place world.Place, err error) {
 	switch {
 	case keys.Place == "" && keys.X != nil && keys.Y != nil:
-		goal.Label, goal.Pose = fmt.Sprintf("(%g, %g)", *keys.X, *keys.Y), geom.Pose{X: *keys.X, Y: *keys.Y, Theta: keys.Theta}
-	case keys.Place == "" || keys.X != nil || keys.Y != nil || value.Key("theta").Exists():
-		return goal, value.Errorf("say where: give x and y, or else a place")
+		place = world.Place{Name: fmt.Sprintf("(%g, %g)", *keys.X, *keys.Y), Pose: geom.Pose{X: *keys.X, Y: *keys.Y}}
+	case keys.Place == "" || keys.X != nil || keys.Y != nil:
+		return place, value.Errorf("say where: give x and y, or else a place")
 	default:
 		var found bool
-		if goal.Pose, found = s.World.Setup.Place(keys.Place); !found {
-			return goal, value.Errorf("the world has no place or spawn point named %.40q", keys.Place)
+		place, found = s.World.Setup.Place(keys.Place)
+		if !found {
+			return place, value.Errorf("the world has no place or spawn point named %.40q", keys.Place)
 		}
 	}
-	return goal, worldfile.CheckPosition(goal.Pose.Position(), value)
+	if keys.Theta != nil {
+		place.Pose.Theta, place.HasHeading = *keys.Theta, true
+	}
+	return place, worldfile.CheckPosition(place.Pose.Position(), value)
 }

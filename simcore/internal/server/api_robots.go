@@ -102,10 +102,11 @@ func (s *Server) resolve(where whereJSON, fallbackTheta float64) (geom.Pose, err
 	pose := geom.Pose{Theta: fallbackTheta}
 	switch {
 	case where.Place != "" && where.X == nil && where.Y == nil:
-		var found bool
-		if pose, found = s.world.Setup().Place(where.Place); !found {
+		place, found := s.world.Setup().Place(where.Place)
+		if !found {
 			return pose, world.Refuse(world.ErrNotFound, "the world has no place named %q", where.Place)
 		}
+		pose = place.Pose
 	case where.Place == "" && where.X != nil && where.Y != nil:
 		pose.X, pose.Y = *where.X, *where.Y
 	default:
@@ -167,18 +168,6 @@ func (s *Server) moveRobot(r *world.Robot, request moveRequest) error {
 		return err
 	}
 	return s.world.Apply(world.Input{Move: &world.Move{Robot: r.ID, Pose: pose, Nearby: request.Nearby, Secret: request.Secret}})
-}
-
-func (s *Server) setGoal(r *world.Robot, where whereJSON) error {
-	pose, err := s.resolve(where, r.Pose.Theta)
-	if err != nil {
-		return err
-	}
-	return s.world.Apply(world.Input{SetGoal: &world.SetGoal{Robot: r.ID, Pose: &pose}})
-}
-
-func (s *Server) clearGoal(r *world.Robot, _ struct{}) error {
-	return s.world.Apply(world.Input{SetGoal: &world.SetGoal{Robot: r.ID}})
 }
 
 func (s *Server) setFaults(r *world.Robot, faults world.Faults) error {

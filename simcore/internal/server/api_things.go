@@ -22,7 +22,7 @@ type thingJSON struct {
 func describeThing(t *world.Thing) thingJSON {
 	thing := thingJSON{Name: t.Name, Kind: t.Kind, Pose: t.Now, Body: t.Body}
 	if t.Kind == world.Door {
-		thing.Open, thing.Openness = new(t.Open), new(t.Openness)
+		thing.Open, thing.Openness = new(t.ToldOpen()), new(t.Openness)
 	}
 	return thing
 }

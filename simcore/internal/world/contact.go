@@ -33,8 +33,16 @@ func newSolid(shape *model.Body) solid {
 
 func (s *solid) place(pose geom.Pose) { s.set(s.shape, s.reach, pose) }
 
+// These stand for the obstacles that are not bodies.
+var mapSolid, edgeSolid = new(solid), new(solid)
+
 func (s *solid) String() string {
-	if s.robot != nil {
+	switch {
+	case s == mapSolid:
+		return "the map"
+	case s == edgeSolid:
+		return "the edge of the floor"
+	case s.robot != nil:
 		return fmt.Sprintf("robot %q", s.robot.Name)
 	}
 	return fmt.Sprintf("%s %q", s.thing.Kind, s.thing.Name)

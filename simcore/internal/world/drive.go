@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -92,9 +93,9 @@ func (w *World) moveRobot(r *Robot, p *prober) {
 		share, obstacle := p.travel(r, rolled.Scale(grip))
 		if share < 1 {
 			rolled, after = rolled.Scale(share), sensor.Twist{}
-			w.touch(r)
-			if obstacle != nil && obstacle.robot != nil {
-				w.touch(obstacle.robot) // which may drive on, or a robot could pin another for ever
+			w.touch(r, obstacle)
+			if obstacle.robot != nil {
+				w.touch(obstacle.robot, &r.solid) // which may drive on, or a robot could pin another for ever
 			}
 		}
 		r.Odom = sensor.Advance(r.Odom, sensor.Drift(rolled, &r.kit.model.Odometry, w.random(r, keyDrift)))
@@ -104,16 +105,16 @@ func (w *World) moveRobot(r *Robot, p *prober) {
 
 func (r *Robot) obey(command sensor.Twist) { r.Command, r.CommandLeft = command, r.kit.timeout }
 
-func (w *World) touch(r *Robot) {
+func (w *World) touch(r *Robot, obstacle *solid) {
 	if !r.Contact && !r.wasInContact {
 		r.Collisions++
 		w.collisions.Add(1)
 	}
-	r.Contact, r.contactStep = true, w.steps
+	r.Contact, r.contactStep, r.obstacle = true, w.steps, obstacle
 }
 
 // travel moves a robot along an arc until it meets something. It returns the share of
-// the arc that it covered, and the body in the way unless that was the map.
+// the arc that it covered, and what was in the way.
 func (p *prober) travel(r *Robot, arc sensor.Twist) (share float64, obstacle *solid) {
 	stride := arc.Planar().Len()
 	if len(r.solid.corners) > 0 {
@@ -124,7 +125,11 @@ func (p *prober) travel(r *Robot, arc sensor.Twist) (share float64, obstacle *so
 		pose := sensor.Advance(start, arc.Scale(to))
 		hit, blocked := p.obstacleAt(&r.solid, pose, r.kit.plan)
 		if blocked {
-			obstacle = hit
+			obstacle = cmp.Or(hit, mapSolid)
+			return false
+		}
+		if drops := r.kit.drops; drops != nil && drops.Between(start.Position(), pose.Position(), r.kit.width) {
+			obstacle = edgeSolid
 			return false
 		}
 		r.Pose, share = pose, to

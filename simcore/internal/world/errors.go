@@ -13,6 +13,17 @@ var (
 	ErrLimit     = errors.New("limit reached")
 )
 
+// ErrPasserBy is the ErrBlocked of a place that a person or vehicle takes, who may soon move on.
+var ErrPasserBy = fmt.Errorf("%w by a passer-by", ErrBlocked)
+
+// blockedBy returns the kind of refusal for a body in the way; nil stands for the map.
+func blockedBy(obstacle *solid) error {
+	if obstacle != nil && obstacle.robot == nil && obstacle.roams() {
+		return ErrPasserBy
+	}
+	return ErrBlocked
+}
+
 type refusal struct {
 	kind    error
 	message string

@@ -219,5 +219,8 @@ func (w *World) move(r *Robot, request Move) error {
 func (w *World) teleport(r *Robot, pose geom.Pose) {
 	r.Pose, r.Wheels, r.Contact = pose, sensor.Twist{}, false
 	r.forgetCommands()
+	if r.Goal != nil {
+		r.Goal.Farthest, r.Goal.Driven = 0, false // being carried towards a goal is not driving there
+	}
 	w.putDown(&r.solid, pose, r.kit.model.Drive.MaxSpeed)
 }

@@ -20,6 +20,7 @@ type Input struct {
 	PutBox      *PutBox      `json:"put_box,omitempty"`
 	RemoveThing *RemoveThing `json:"remove_thing,omitempty"`
 	SetDoor     *SetDoor     `json:"set_door,omitempty"`
+	HoldDoor    *HoldDoor    `json:"hold_door,omitempty"`
 }
 
 // Journal hears of all that a replay needs, in the order that it happens.
@@ -43,7 +44,7 @@ func (w *World) Apply(input Input) error {
 	case input.Move != nil:
 		err = w.withRobot(input.Move.Robot, func(r *Robot) error { return w.move(r, *input.Move) })
 	case input.SetGoal != nil:
-		err = w.withRobot(input.SetGoal.Robot, func(r *Robot) error { return w.setGoal(r, input.SetGoal.Pose) })
+		err = w.withRobot(input.SetGoal.Robot, func(r *Robot) error { return w.setGoal(r, *input.SetGoal) })
 	case input.SetFaults != nil:
 		err = w.withRobot(input.SetFaults.Robot, input.SetFaults.apply)
 	case input.Reset != nil:
@@ -53,7 +54,9 @@ func (w *World) Apply(input Input) error {
 	case input.RemoveThing != nil:
 		err = w.removeThing(input.RemoveThing.Name)
 	case input.SetDoor != nil:
-		err = w.setDoor(*input.SetDoor)
+		err = w.withDoor(input.SetDoor.Name, input.SetDoor.apply)
+	case input.HoldDoor != nil:
+		err = w.withDoor(input.HoldDoor.Name, input.HoldDoor.apply)
 	default:
 		err = errors.New("the input is of no kind that this release knows")
 	}
@@ -83,6 +86,7 @@ func (w *World) Drive(r *Robot, command sensor.Twist) error {
 	if w.Journal != nil {
 		w.Journal.Drove(r.ID, command)
 	}
+	r.commanded = true
 	r.Pilot.Yield = r.kit.timeout
 	if r.Faults.Delay == 0 {
 		r.obey(command)

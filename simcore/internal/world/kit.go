@@ -16,9 +16,11 @@ import (
 type kit struct {
 	model        *model.Model
 	plan         *floorplan.Plan
-	reach        float64 // m from the origin to the body's farthest point
-	timeout      int     // ticks
-	maxCurvature float64 // 1/m; Ackermann only
+	drops        *floorplan.Drops // nil if the floor has no edge that stops a robot
+	width        float64          // m: twice the distance from the origin to the body's nearest side
+	reach        float64          // m from the origin to the body's farthest point
+	timeout      int              // ticks
+	maxCurvature float64          // 1/m; Ackermann only
 	imu          sensor.IMU
 	imuPace      sensor.Pace
 	odomPace     sensor.Pace
@@ -83,6 +85,10 @@ func (w *World) newKit(m *model.Model) (*kit, error) {
 		imu: sensor.NewIMU(&m.IMU), imuPace: sensor.NewPace(m.IMU.Rate, Tick), odomPace: sensor.NewPace(m.Odometry.Rate, Tick),
 		spots: map[float64][]geom.Vec2{},
 	}
+	k.width = geom.Mul(2, innerRadius(&m.Body))
+	if !w.setup.EndlessFloor {
+		k.drops = k.plan.Drops()
+	}
 	if m.Drive.Kind == model.Ackermann {
 		sin, cos := geom.SinCos(m.Drive.MaxSteeringAngle)
 		k.maxCurvature = sin / cos / m.Drive.Wheelbase
@@ -131,4 +137,16 @@ func (k *kit) openSpots(margin float64) []geom.Vec2 {
 		k.spots[margin] = spots
 	}
 	return spots
+}
+
+// innerRadius is that of the largest disc round the origin that lies within a body.
+func innerRadius(body *model.Body) float64 {
+	if len(body.Polygon) > 0 && !geom.Inside(body.Polygon, geom.Vec2{}) {
+		return 0
+	}
+	radius := body.Reach()
+	for i := range body.Polygon {
+		radius = min(radius, geom.Edge(body.Polygon, i).Distance(geom.Vec2{}))
+	}
+	return radius
 }

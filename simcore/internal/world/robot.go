@@ -64,7 +64,9 @@ type Robot struct {
 	kit          *kit
 	key          sensor.Key
 	wasInContact bool
+	commanded    bool
 	contactStep  int64
+	obstacle     *solid       // what it touched last: another body, mapSolid or edgeSolid
 	change       sensor.Twist // of the true velocity in the latest tick, per second
 	alone        solitude
 	waits        bool // for its turn to move, in the present tick
@@ -117,6 +119,18 @@ func (r *Robot) TimedOut() bool { return r.CommandLeft == 0 }
 
 // ContactBegan reports whether the latest tick was the first of a contact.
 func (r *Robot) ContactBegan() bool { return r.Contact && !r.wasInContact }
+
+// Obstacle names what the robot touched last, such as `box "pallet"` or "the map".
+// It is empty if the robot has touched nothing since it was made or restored.
+func (r *Robot) Obstacle() string {
+	if r.obstacle == nil {
+		return ""
+	}
+	return r.obstacle.String()
+}
+
+// Commanded reports whether anyone has given the robot a command since it was made or restored.
+func (r *Robot) Commanded() bool { return r.commanded }
 
 // TouchedSince reports whether the robot is in contact, or has been after that step.
 func (r *Robot) TouchedSince(step int64) bool { return r.Contact || r.contactStep > step }

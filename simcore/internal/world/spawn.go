@@ -35,13 +35,14 @@ func checkPose(pose geom.Pose) error {
 // vacancy says why a robot cannot stand at pose.
 func (w *World) vacancy(r *Robot, pose geom.Pose) error {
 	reason := r.kit.plan.Check(pose.Position())
-	if obstacle, blocked := w.obstacleAt(&r.solid, pose, r.kit.plan); obstacle != nil {
+	obstacle, blocked := w.obstacleAt(&r.solid, pose, r.kit.plan)
+	if obstacle != nil {
 		reason = fmt.Errorf("the body would overlap %s", obstacle)
 	} else if blocked {
 		reason = errOnTheMap
 	}
 	if reason != nil {
-		return Refuse(ErrBlocked, "the pose (%g, %g) is blocked: %v", pose.X, pose.Y, reason)
+		return Refuse(blockedBy(obstacle), "the pose (%g, %g) is blocked: %v", pose.X, pose.Y, reason)
 	}
 	return nil
 }
@@ -88,8 +89,8 @@ func (w *World) roomAt(r *Robot, at geom.Vec2, gap float64) bool {
 // findSpawn picks a free pose in the named spawn point, place or zone, or anywhere for "".
 // The pick depends on the seed and the robot's name, so other robots seldom change it.
 func (w *World) findSpawn(r *Robot, name string, nearby bool) (geom.Pose, error) {
-	if pose, found := w.setup.Place(name); found {
-		return w.settle(r, pose, nearby)
+	if place, found := w.setup.Place(name); found {
+		return w.settle(r, place.Pose, nearby)
 	}
 	key := r.key.With(keySpawn)
 	if name != "" {

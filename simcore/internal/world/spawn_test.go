@@ -9,6 +9,7 @@ import (
 	"paddock/internal/testenv"
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/scene"
+	"paddock/simcore/internal/sensor"
 )
 
 func TestAutomaticSpawnsFillTheOpenFloorOnly(t *testing.T) {
@@ -82,7 +83,7 @@ func TestRefusalsGiveTheReason(t *testing.T) {
 func TestSpawnPointsThenZones(t *testing.T) {
 	corner := []geom.Vec2{{X: -4, Y: -4}, {X: -1, Y: -4}, {X: -4, Y: -1}}
 	dock := geom.Pose{X: 3, Y: 3, Theta: 1}
-	w := newWorld(t, room(t), Setup{Spawns: []Place{{"dock", dock}}, Zones: []Zone{{"corner", corner, true}}})
+	w := newWorld(t, room(t), Setup{Spawns: []Place{{Name: "dock", Pose: dock}}, Zones: []Zone{{"corner", corner, true}}})
 	for i := range 4 {
 		r, err := w.AddRobot(AddRobot{})
 		must(t, err)
@@ -162,7 +163,9 @@ func TestPatrolRepeatsThenMovesOn(t *testing.T) {
 	if len(goals) != 2 || goals[0] != goals[1] || goals[0].Position().Len() < leastTrip {
 		t.Fatalf("goals in 10 s for a robot that stands still: %v", goals)
 	}
-	must(t, w.Apply(Input{Move: &Move{Robot: r.ID, Pose: goals[0]}}))
+	before := goals[0].Apply(geom.Vec2{X: 0.6}) // a goal faces the open floor
+	must(t, w.Apply(Input{Move: &Move{Robot: r.ID, Pose: geom.Pose{X: before.X, Y: before.Y, Theta: goals[0].Theta}}}))
+	hold(t, w, r, sensor.Twist{Linear: -0.3}, 1)
 	run(w, 2)
 	if r.GoalsReached != 1 || len(goals) != 3 || goals[2] == goals[0] {
 		t.Errorf("%d reached, of %v", r.GoalsReached, goals)

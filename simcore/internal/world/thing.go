@@ -69,6 +69,7 @@ type ThingState struct {
 	Walking  bool    `json:"walking,omitempty"`
 	Open     bool    `json:"open,omitempty"`
 	Openness float64 `json:"openness,omitempty"` // from 0, shut, to 1
+	Hold     Hold    `json:"hold,omitempty"`
 }
 
 // Thing is a thing in a world.
@@ -90,12 +91,6 @@ type PutBox struct {
 // RemoveThing takes a thing of any kind out of the world.
 type RemoveThing struct {
 	Name string `json:"name"`
-}
-
-// SetDoor tells a door to open or shut.
-type SetDoor struct {
-	Name string `json:"name"`
-	Open bool   `json:"open"`
 }
 
 // Thing returns the thing with that name, or nil.
@@ -179,7 +174,10 @@ func (w *World) replaceThing(old *Thing, spec ThingSpec) error {
 	}
 	thing := newThing(state)
 	if other := w.inTheWay(thing, &thing.solid.outline); other != nil {
-		return Refuse(ErrBlocked, "%s would overlap %s: put it elsewhere", &thing.solid, other)
+		if body := w.bodyOverlapping(&thing.solid.outline, nil); body.robot != nil {
+			other = body // a robot matters more than a passer-by beside it
+		}
+		return Refuse(blockedBy(other), "%s would overlap %s: put it elsewhere", &thing.solid, other)
 	}
 	if err := w.checkRoute(thing); err != nil {
 		return err
@@ -228,15 +226,6 @@ func (w *World) removeThing(name string) error {
 	w.things = slices.DeleteFunc(w.things, func(t *Thing) bool { return t == thing })
 	delete(w.thingsByName, name)
 	w.revision++
-	return nil
-}
-
-func (w *World) setDoor(request SetDoor) error {
-	door := w.Thing(request.Name)
-	if door == nil || door.Kind != Door {
-		return Refuse(ErrNotFound, "there is no door named %q", request.Name)
-	}
-	door.Open = request.Open
 	return nil
 }
 

@@ -96,13 +96,33 @@ func (p *prober) lookAround(r *Robot) (left, ahead, right float64) {
 // steerToGoal heads straight for the goal, while obstacles push to one side. It plans no path.
 func steerToGoal(r *Robot, cruise sensor.Twist, push float64) sensor.Twist {
 	offset := r.Goal.Pose.Position().Sub(r.Pose.Position())
-	if offset.Len() < GoalTolerance/2 {
-		return sensor.Twist{}
+	if offset.Len() < stopWithin(r.Goal) {
+		return turnToGoal(r)
 	}
 	bearing := geom.WrapAngle(geom.Atan2(offset.Y, offset.X) - r.Pose.Theta)
 	speed := min(cruise.Linear, offset.Len())
 	if math.Abs(bearing) > 1 {
 		speed = min(speed, 0.15)
 	}
+	if offset.Len() < DefaultTolerance/2 && math.Abs(bearing) > 0.3 && r.kit.model.Drive.Kind != model.Ackermann {
+		speed = 0 // or it would circle a goal this near
+	}
 	return sensor.Twist{Linear: speed, Angular: clamp(geom.Mul(2, bearing), 1) + geom.Mul(4, push)}
+}
+
+// stopWithin is the distance from a goal, in metres, at which the pilot stops.
+func stopWithin(goal *Goal) float64 {
+	if goal.Farthest > 0 && goal.Farthest <= 1 { // it must come nearer than it began
+		return geom.Mul(goal.Tolerance.Radius(), goal.Farthest/3)
+	}
+	return geom.Mul(goal.Tolerance.Radius(), 0.5)
+}
+
+// turnToGoal turns on the spot, if the goal has a heading.
+func turnToGoal(r *Robot) sensor.Twist {
+	turn := geom.WrapAngle(r.Goal.Pose.Theta - r.Pose.Theta)
+	if r.Goal.Tolerance.Heading == 0 || math.Abs(turn) < r.Goal.Tolerance.Heading/10 {
+		return sensor.Twist{}
+	}
+	return sensor.Twist{Angular: clamp(geom.Mul(2, turn), 1)}
 }

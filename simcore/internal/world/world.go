@@ -50,12 +50,18 @@ type Setup struct {
 	KeepClear []Place `json:"-"`
 	// Patrol keeps giving every robot reachable goals.
 	Patrol bool `json:"patrol,omitempty"`
+	// LooseGoals counts a goal by its distance alone: through a wall, and for a robot that never moved.
+	LooseGoals bool `json:"loose_goals"`
+	// EndlessFloor lets robots drive over holes, and past the end of a mesh's floor.
+	EndlessFloor bool `json:"endless_floor"`
 }
 
 // Place is a named pose.
 type Place struct {
 	Name string    `json:"name"`
 	Pose geom.Pose `json:"pose"`
+	// HasHeading says that Pose.Theta was given, and so counts when the place is a goal.
+	HasHeading bool `json:"-"`
 }
 
 // Zone is a named area of the floor.
@@ -99,10 +105,11 @@ type World struct {
 	index        index
 
 	// What is derived from the map, made when first needed, on any goroutine.
-	kits   memo[string, kitOrError]
-	plans  memo[float64, *floorplan.Plan] // by body height
-	slices memo[float64, *raycast.Slice]  // by lidar height
-	mesh   func() *raycast.Mesh
+	kits         memo[string, kitOrError]
+	plans        memo[float64, *floorplan.Plan] // by body height
+	slices       memo[float64, *raycast.Slice]  // by lidar height
+	reachability memo[*kit, *floorplan.Reachability]
+	mesh         func() *raycast.Mesh
 
 	pool pool
 	prober
@@ -205,14 +212,14 @@ func (w *World) RobotNamed(name string) *Robot { return w.byName[name] }
 // Things returns all things. The caller changes neither the slice nor their state.
 func (w *World) Things() []*Thing { return w.things }
 
-// Place returns the pose of a named place or spawn point.
-func (s Setup) Place(name string) (geom.Pose, bool) {
+// Place returns the place or spawn point with that name.
+func (s Setup) Place(name string) (Place, bool) {
 	for _, list := range [...][]Place{s.Places, s.Spawns} {
 		if i := slices.IndexFunc(list, func(place Place) bool { return place.Name == name }); i >= 0 {
-			return list[i].Pose, true
+			return list[i], true
 		}
 	}
-	return geom.Pose{}, false
+	return Place{}, false
 }
 
 // Plan returns what a body of that height meets. It is immutable, and any goroutine may ask.

@@ -100,8 +100,8 @@ func TestTheVersion1WorldAlwaysMeansTheSame(t *testing.T) {
 		Map: filepath.Join("testdata", "hall-v1.obj"), MapOptions: scene.Options{Up: "z", Scale: 0.01, Floor: new(0.1)}, GridCollision: true,
 		Setup: world.Setup{
 			Seed: 42, Patrol: true, Crowd: 1, Models: version1Models(), Things: version1Things(),
-			Spawns: []world.Place{{Name: "dock", Pose: geom.Pose{X: -4, Theta: 0.25}}},
-			Places: []world.Place{{Name: "shelf", Pose: geom.Pose{X: 4, Y: 0.5, Theta: -math.Pi / 2}}},
+			Spawns: []world.Place{{Name: "dock", Pose: geom.Pose{X: -4, Theta: 0.25}, HasHeading: true}},
+			Places: []world.Place{{Name: "shelf", Pose: geom.Pose{X: 4, Y: 0.5, Theta: -math.Pi / 2}, HasHeading: true}},
 			Zones: []world.Zone{
 				{Name: "bay", Polygon: points(-5, -4.5, -3, -4.5, -3, -2.5, -5, -2.5), Spawn: true},
 				{Name: "corner", Polygon: points(4, -4, 5.5, -4, 5.5, -2.5)},

@@ -32,7 +32,7 @@ func (f *File) readPose(list *[]world.Place, name string, entry yamlfile.Value) 
 		return err
 	}
 	pose := geom.Pose(keys)
-	*list = append(*list, world.Place{Name: name, Pose: pose})
+	*list = append(*list, world.Place{Name: name, Pose: pose, HasHeading: entry.Key("theta").Exists()})
 	return cmp.Or(CheckPosition(pose.Position(), entry), f.claimName(name, entry))
 }
 
