@@ -70,14 +70,15 @@ func runSoccer3d(c *cli.Context) error {
 	}
 	defer config.Monitors.Close()
 
-	return hostContest(c, func(host *contest.Host) error {
+	var log logFile
+	err = hostContest(c, func(host *contest.Host) error {
 		if name := c.String("logfile"); name != "" {
 			file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 			if err != nil {
 				return fmt.Errorf("--logfile: %w: name a new file in a folder that you may write to", err)
 			}
 			defer file.Close()
-			config.Log = file
+			log.file, config.Log = file, &log
 		}
 		slog.Info("soccer3d is ready", "agents", config.Agents.Addr(), "monitors", config.Monitors.Addr(), "rules", setup.Rules)
 		if err := server.Run(c.Context, host, game, config); err != nil {
@@ -87,6 +88,21 @@ func runSoccer3d(c *cli.Context) error {
 		_, err := fmt.Fprintf(c.App.Writer, "%s %d:%d %s\n", sides[0].Name, sides[0].Score, sides[1].Score, sides[1].Name)
 		return err
 	})
+	return withLoss(err, log.failure)
+}
+
+// logFile keeps the failure that ends a log, since the match goes on without it.
+type logFile struct {
+	file    *os.File
+	failure error
+}
+
+func (l *logFile) Write(data []byte) (int, error) {
+	n, err := l.file.Write(data)
+	if err != nil {
+		l.failure = fmt.Errorf("--logfile ends early: %w", err)
+	}
+	return n, err
 }
 
 func listenSoccer3d(c *cli.Context, portFlag string) (net.Listener, error) {

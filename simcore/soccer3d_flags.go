@@ -65,6 +65,8 @@ func nameBareLogfile(args []string, name string) []string {
 
 func soccer3dSetup(c *cli.Context) (soccer3d.Setup, error) {
 	setup := soccer3d.Setup{
+		FreeSides: true,
+
 		Rules: c.String("rules"), Field: c.String("field"), Seed: c.Uint64("seed"),
 		Fouls: c.Bool("fouls"), Phase: rules.Phase(c.Int("phase")), HalfTime: c.Float64("half-time"),
 		Scores:      [2]int{c.Int("score-left"), c.Int("score-right")},

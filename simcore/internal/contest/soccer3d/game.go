@@ -106,10 +106,11 @@ func (g *Game) join(e event) error {
 	}
 	side := slices.Index(g.teams[:], request.Team)
 	if side < 0 {
-		side = slices.Index(g.teams[:], "")
+		side = g.freeSide()
 	}
 	if side < 0 {
-		return fmt.Errorf("%q would be a third team beside %q and %q: restart the server to free their names", request.Team, g.teams[0], g.teams[1])
+		return fmt.Errorf("%q would be a third team beside %q and %q: a side is free once its team has left, and only before the first kick-off",
+			request.Team, g.teams[0], g.teams[1])
 	}
 	id := rules.ID{Side: rules.Side(side), Number: request.Number}
 	switch {
@@ -121,6 +122,17 @@ func (g *Game) join(e event) error {
 	g.teams[side] = request.Team
 	g.add(e.agent, robot.Figure{ID: id, Team: request.Team, Model: model}, g.options.Field.Spawn(id))
 	return nil
+}
+
+// freeSide returns the side for a new team, or -1. A side that has no name goes first, so a
+// team that only restarts finds its own side again, as on the league's server.
+func (g *Game) freeSide() int {
+	unnamed := slices.Index(g.teams[:], "")
+	begun := g.referee.Mode != rules.BeforeKickOff || g.referee.PlayTime != g.options.Start
+	if unnamed >= 0 || begun || !g.setup.FreeSides {
+		return unnamed
+	}
+	return slices.IndexFunc([]rules.Side{rules.Left, rules.Right}, func(side rules.Side) bool { return g.teamSize(side) == 0 })
 }
 
 // Refusal tells why an agent that asked to join in the latest cycle was refused, or is nil.

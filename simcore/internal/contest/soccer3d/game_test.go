@@ -89,10 +89,28 @@ func TestJoining(t *testing.T) {
 	s.expect(7, "(p -5.0 21.0 0.0)", "(HJ (n q_l4j1)")
 
 	s.input.Leave(2)
-	s.input.Leave(3)
-	s.join("K1 Blue 1", "T1 Green 1")
-	if s.Refusal(1) != nil || s.Refusal(2) == nil {
-		t.Errorf("a number is freed, but a team's name is not: %v, %v", s.Refusal(1), s.Refusal(2))
+	s.join("K1 Blue 1")
+	if err := s.Refusal(1); err != nil {
+		t.Errorf("a number is not freed: %v", err)
+	}
+}
+
+func TestATeamThatLeavesBeforeTheKickOffFreesItsSide(t *testing.T) {
+	for name, c := range map[string]struct{ freeSides, kickOff, admitted bool }{
+		"before the kick-off": {true, false, true}, "after it": {true, true, false}, "in an older recording": {false, false, false},
+	} {
+		s := newScript(t, func(setup *Setup) { setup.FreeSides = c.freeSides })
+		s.join("ant Bleu 1", "ant Red 1")
+		if c.kickOff {
+			s.monitor("(kickOff Left)")
+		}
+		s.input.Leave(1)
+		s.join("ant Blue 1")
+		if err := s.Refusal(1); (err == nil) != c.admitted {
+			t.Errorf("%s: the refusal is %v", name, err)
+		} else if c.admitted {
+			s.expect(1, "(tl Blue)(tr Red)")
+		}
 	}
 }
 

@@ -33,6 +33,8 @@ type Setup struct {
 	StartTime   *float64    `json:"start_time"` // play time in seconds; nil for the phase's
 	Scores      [2]int      `json:"scores"`
 	AutoPlayers int         `json:"auto_players"` // see rules.Options
+	// FreeSides lets a new team take the side of one that has left before the first kick-off.
+	FreeSides bool `json:"free_sides"`
 
 	TorqueLimit physics.Limits `json:"torque_limit"` // empty for that of the release which had the rule book
 
@@ -43,7 +45,7 @@ type Setup struct {
 
 // DefaultSetup is the league's server with no flags.
 func DefaultSetup() Setup {
-	return Setup{Rules: "ssim", Seed: 1, Dialect: wire.League, VisionEvery: 2}
+	return Setup{Rules: "ssim", Seed: 1, FreeSides: true, Dialect: wire.League, VisionEvery: 2}
 }
 
 // storedSetup is the form that recordings hold.

@@ -57,6 +57,9 @@ func (as *agents) serve(p *peer) {
 func (as *agents) collectJoins(input *soccer3d.Input) {
 	for range len(as.arrivals) {
 		a := <-as.arrivals
+		if a.hasEnded() { // as in a pause: it would take its number from its own restart
+			continue
+		}
 		as.lastID++
 		a.id, a.log = as.lastID, slog.With("from", a.conn.RemoteAddr())
 		if request, err := wire.ParseInit(string(a.init)); err == nil {

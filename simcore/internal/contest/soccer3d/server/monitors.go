@@ -49,14 +49,7 @@ func (ms *monitors) collect(input *soccer3d.Input) {
 	for range len(ms.arrivals) {
 		ms.watching = append(ms.watching, <-ms.arrivals)
 	}
-	ms.watching = slices.DeleteFunc(ms.watching, func(w *watcher) bool {
-		select {
-		case <-w.ended:
-			return true
-		default:
-			return false
-		}
-	})
+	ms.watching = slices.DeleteFunc(ms.watching, (*watcher).hasEnded)
 }
 
 // broadcast sends the stream's next message, if one is due. A monitor that has fallen

@@ -37,6 +37,15 @@ func (p *peer) read() ([]byte, bool) {
 	return message, err == nil
 }
 
+func (p *peer) hasEnded() bool {
+	select {
+	case <-p.ended:
+		return true
+	default:
+		return false
+	}
+}
+
 // send queues a framed message, dropping the oldest if the queue is full. One goroutine calls it.
 func (p *peer) send(message []byte) {
 	for {
