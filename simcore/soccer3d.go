@@ -51,7 +51,7 @@ func runSoccer3d(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	config := server.Config{StopAtEnd: c.Bool("exit-at-end")}
+	config := server.Config{StopAtEnd: c.Bool("exit-at-end"), AwaitTeams: c.Bool("auto-kickoff") && !c.IsSet("players")}
 	if config.Loop, err = soccer3dLoop(c); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"paddock/internal/testenv"
 )
@@ -96,12 +97,16 @@ func TestBadAgentsDisturbNobody(t *testing.T) {
 
 func TestAMatchRunsByItselfAndIsLogged(t *testing.T) {
 	s := start(t, "--no-realtime", "--auto-kickoff", "--half-time", "1", "--score-right", "2", "--logfile", "--exit-at-end")
+	began := time.Now()
 	for _, team := range []string{"Blue", "Red"} {
 		go keepStanding(s.join("T1 " + team + " 1"))
 		s.Await("agent joined.* team=" + team)
 	}
 	if status := s.Wait(); status != 0 || !strings.HasSuffix(s.Output(), "\nBlue 0:2 Red\n") {
 		t.Errorf("exit status %d, output %s", status, s.Output())
+	}
+	if took := time.Since(began); took < 5*time.Second {
+		t.Errorf("the match was over in %v, which left the other players no time to join", took)
 	}
 	logs, _ := filepath.Glob(filepath.Join(s.Cmd.Dir, "soccer3d-*.log"))
 	if len(logs) != 1 {

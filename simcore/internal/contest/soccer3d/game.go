@@ -128,8 +128,7 @@ func (g *Game) join(e event) error {
 // team that only restarts finds its own side again, as on the league's server.
 func (g *Game) freeSide() int {
 	unnamed := slices.Index(g.teams[:], "")
-	begun := g.referee.Mode != rules.BeforeKickOff || g.referee.PlayTime != g.options.Start
-	if unnamed >= 0 || begun || !g.setup.FreeSides {
+	if unnamed >= 0 || g.KickedOff() || !g.setup.FreeSides {
 		return unnamed
 	}
 	return slices.IndexFunc([]rules.Side{rules.Left, rules.Right}, func(side rules.Side) bool { return g.teamSize(side) == 0 })
@@ -243,6 +242,11 @@ func (g *Game) Snapshot() monitor.Snapshot {
 
 // State returns the play mode, clock and score.
 func (g *Game) State() rules.State { return g.referee.State }
+
+// KickedOff reports whether play has ever begun.
+func (g *Game) KickedOff() bool {
+	return g.referee.Mode != rules.BeforeKickOff || g.referee.PlayTime != g.options.Start
+}
 
 // Time implements [contest.Game].
 func (g *Game) Time() time.Duration { return time.Duration(g.cycle) * rules.Cycle }

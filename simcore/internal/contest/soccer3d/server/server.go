@@ -50,6 +50,8 @@ type Config struct {
 	Patience         time.Duration // of wall time, with an agent that is waited for; 0 means 5 s
 	Log              io.Writer     // gets the monitor stream, a message a line; may be nil
 	StopAtEnd        bool          // return once the game is over
+	// AwaitTeams keeps to real time until the first kick-off, since agents start in real time.
+	AwaitTeams bool
 }
 
 type server struct {
@@ -124,10 +126,13 @@ func (s *server) cycle(ctx context.Context) error {
 	return nil
 }
 
-// idle keeps a server that runs flat out from spinning while it has nobody and no play.
+// idle keeps a fast server from outrunning agents that are still starting, and one that
+// runs flat out from spinning while it has nobody and no play.
 func (s *server) idle() {
 	mode, alone := s.game.State().Mode, len(s.agents.playing)+len(s.monitors.watching) == 0
-	if alone && (mode == rules.BeforeKickOff || mode == rules.GameOver) && s.host.Clock.Status().Speed == clock.Max {
+	speed := s.host.Clock.Status().Speed
+	gathering := s.AwaitTeams && !s.game.KickedOff() && speed > 1
+	if gathering || alone && (mode == rules.BeforeKickOff || mode == rules.GameOver) && speed == clock.Max {
 		time.Sleep(rules.Cycle)
 	}
 }
