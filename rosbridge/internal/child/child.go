@@ -1,16 +1,17 @@
 // Package child runs one program as a container's first process should: it passes signals
-// on, reaps orphans, and reports the status as a shell would.
+// on, reaps orphans, leaves nothing running, and reports the status as a shell would.
 package child
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"os/signal"
 	"syscall"
 	"time"
+
+	"paddock/internal/supervise"
 )
 
 // stopGrace is how long the program gets to end before it is killed.
@@ -38,34 +39,32 @@ func RunBeside(signalled context.Context, cmd *exec.Cmd, companion func(context.
 
 // run runs cmd on this process's standard streams, and returns its exit status, which is
 // 128 plus the signal if one ended it. When ctx ends, the program is asked to end too.
-// It waits for every child of this process, so nothing else may start one meanwhile.
+// Whatever it leaves running is ended. Nothing else may start a process meanwhile.
 func run(ctx context.Context, cmd *exec.Cmd) (status int, err error) {
 	signals := make(chan os.Signal, 16)
 	signal.Notify(signals, forwarded...)
 	defer signal.Stop(signals)
 
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
-	wait, err := start(cmd)
+	process, err := supervise.StartInForeground(cmd)
 	if err != nil {
-		return 0, fmt.Errorf("starting %s: %w", cmd.Args[0], err)
+		return 0, err
 	}
-	ended := make(chan int)
-	go func() { ended <- wait() }()
+	defer process.Close()
 
 	stop := ctx.Done()
 	var overdue <-chan time.Time
 	for {
-		// A signal fails only if the program has just ended, or the system lacks it.
 		select {
-		case status := <-ended:
-			return status, nil
+		case <-process.Ended():
+			exit, _ := process.Exit()
+			return exit.Status(), nil
 		case received := <-signals:
-			_ = cmd.Process.Signal(received)
+			process.Signal(received)
 		case <-stop:
 			stop, overdue = nil, time.After(stopGrace)
-			_ = cmd.Process.Signal(syscall.SIGTERM)
+			process.Signal(syscall.SIGTERM)
 		case <-overdue:
-			_ = cmd.Process.Kill()
+			process.Signal(os.Kill)
 		}
 	}
 }

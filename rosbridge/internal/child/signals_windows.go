@@ -1,0 +1,6 @@
+package child
+
+import "os"
+
+// The console itself gives Ctrl-C to every program that is attached to it.
+var forwarded = []os.Signal{os.Interrupt}
