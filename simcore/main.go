@@ -10,7 +10,10 @@ import (
 	"paddock/internal/command"
 )
 
-func main() { os.Exit(command.Main(newApp(), os.Args)) }
+func main() {
+	failJUnitInAdvance(os.Args[1:])
+	os.Exit(command.Main(newApp(), os.Args))
+}
 
 func newApp() *cli.App {
 	return &cli.App{

@@ -1,13 +1,15 @@
 package main
 
 import (
-	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
 	"os"
+	"os/signal"
 	"slices"
+	"syscall"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -47,85 +49,119 @@ Examples:
 }
 
 func runScenarios(c *cli.Context) error {
-	seeds, err := scenario.ParseSeeds(c.String("seeds"))
-	if err != nil {
-		return fmt.Errorf("--seeds: %w", err)
+	// A closed terminal and Ctrl-\ interrupt a test too, though not under nohup.
+	signals := []os.Signal{syscall.SIGQUIT}
+	if !signal.Ignored(syscall.SIGHUP) {
+		signals = append(signals, syscall.SIGHUP)
 	}
-	if err := checkDurations(c, "join-timeout", "lockstep-deadline"); err != nil {
-		return err
-	}
-	scenarios, err := loadScenarios(c)
-	if err != nil {
-		return err
-	}
-	if err := writeJUnit(c, nil); err != nil { // before the runs, which may take hours
-		return err
-	}
-	slog.SetDefault(slog.New(slog.NewTextHandler(command.Logs(), &slog.HandlerOptions{Level: slog.LevelWarn})))
+	ctx, stop := signal.NotifyContext(c.Context, signals...)
+	defer stop()
+	c.Context = ctx
 
-	var results []scenario.Result
-	for _, s := range scenarios {
-		runs, err := sweep(c, s, seeds)
-		if results = append(results, runs...); err != nil {
-			// The report must not look like that of a sweep that passed.
-			unfinished := scenario.Result{Scenario: s.Name, Seed: s.World.Setup.Seed, Checks: []scenario.Check{{Name: "the run ends", Detail: err.Error()}}}
-			return errors.Join(err, reportScenarios(c, append(results, unfinished)))
-		}
-	}
-	if err := reportScenarios(c, results); err != nil || scenario.PassedRuns(results) == len(results) {
+	t := &testSuite{c: c, junit: junitFile{path: c.String("junit")}}
+	if err := t.saveProgress(); err != nil { // before the runs, which may take hours
 		return err
 	}
-	return command.Status(1)
+	err := t.run()
+	if err = errors.Join(err, t.junit.write(t.results), t.printSummary()); err != nil {
+		return err
+	}
+	if scenario.PassedRuns(t.results) < len(t.results) {
+		return command.Status(1)
+	}
+	return nil
 }
 
-// sweep runs a scenario with each seed, or else with its own. It returns the runs that ended, also with an error.
-func sweep(c *cli.Context, s *scenario.Scenario, seeds []uint64) (results []scenario.Result, err error) {
-	terrain, err := prepareWorld(c, s.World)
+// testSuite is all the runs of one command line.
+type testSuite struct {
+	c       *cli.Context
+	junit   junitFile
+	results []scenario.Result
+	began   bool // the command line and the scenarios were sound
+}
+
+// run makes every run. After an error the last of the results is a failure that gives it.
+func (t *testSuite) run() error {
+	scenarios, seeds, err := planRuns(t.c)
 	if err != nil {
-		return nil, err
+		t.results = append(t.results, unfinishedTest(err.Error()))
+		return err
+	}
+	t.began = true
+	slog.SetDefault(slog.New(slog.NewTextHandler(command.Logs(), &slog.HandlerOptions{Level: slog.LevelWarn})))
+	for _, s := range scenarios {
+		if err := t.sweep(s, seeds); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func planRuns(c *cli.Context) ([]*scenario.Scenario, []uint64, error) {
+	seeds, err := scenario.ParseSeeds(c.String("seeds"))
+	if err != nil {
+		return nil, nil, fmt.Errorf("--seeds: %w", err)
+	}
+	if err := checkDurations(c, "join-timeout", "lockstep-deadline"); err != nil {
+		return nil, nil, err
+	}
+	scenarios, err := loadScenarios(c)
+	return scenarios, seeds, err
+}
+
+// sweep runs a scenario with each seed, or else with its own.
+func (t *testSuite) sweep(s *scenario.Scenario, seeds []uint64) error {
+	terrain, err := prepareWorld(t.c, s.World)
+	if err != nil {
+		return t.abandon(s, err)
 	}
 	if len(seeds) == 0 {
 		seeds = []uint64{s.World.Setup.Seed}
 	}
 	for _, seed := range seeds {
 		s.World.Setup.Seed = seed
-		result, err := runScenario(c, s, terrain)
-		if c.Err() != nil {
-			err = errors.New("interrupted before the scenarios ended") // which must not pass for success
+		if err := cmp.Or(t.c.Err(), t.saveProgress()); err != nil {
+			return t.abandon(s, err)
 		}
-		if err == nil && !c.Bool("json") {
-			err = result.Print(c.App.Writer, len(seeds) > 1)
+		result, err := runScenario(t.c, s, terrain)
+		if len(result.Checks) == 0 {
+			return t.abandon(s, err)
+		}
+		t.results = append(t.results, result)
+		var unprinted error
+		if !t.c.Bool("json") {
+			unprinted = result.Print(t.c.App.Writer, len(seeds) > 1)
 		}
 		if err != nil {
-			return results, err
+			return err
 		}
-		results = append(results, result)
-	}
-	return results, nil
-}
-
-func reportScenarios(c *cli.Context, results []scenario.Result) (err error) {
-	if c.Bool("json") {
-		err = json.NewEncoder(c.App.Writer).Encode(results)
-	} else {
-		_, err = fmt.Fprintf(c.App.Writer, "%d of %d runs passed\n", scenario.PassedRuns(results), len(results))
-	}
-	return errors.Join(err, writeJUnit(c, results))
-}
-
-func writeJUnit(c *cli.Context, results []scenario.Result) error {
-	if c.String("junit") == "" {
-		return nil
-	}
-	var report bytes.Buffer
-	err := scenario.WriteJUnit(&report, results)
-	if err == nil {
-		err = os.WriteFile(c.String("junit"), report.Bytes(), 0o644)
-	}
-	if err != nil {
-		return fmt.Errorf("--junit: %w", err)
+		if unprinted != nil {
+			return t.abandon(s, unprinted)
+		}
 	}
 	return nil
+}
+
+// abandon adds a failure for a run that could not be made, and returns the error to end with.
+func (t *testSuite) abandon(s *scenario.Scenario, err error) error {
+	if t.c.Err() != nil {
+		err = scenario.ErrInterrupted
+	}
+	t.results = append(t.results, scenario.Result{Scenario: s.Name, Seed: s.World.Setup.Seed, Checks: []scenario.Check{scenario.Unfinished(err.Error())}})
+	return err
+}
+
+func (t *testSuite) saveProgress() error {
+	return t.junit.writeInterim(t.results, "simcore test was killed, or is still running: the last run's output is below "+t.c.String("keep"))
+}
+
+func (t *testSuite) printSummary() (err error) {
+	if t.c.Bool("json") {
+		err = json.NewEncoder(t.c.App.Writer).Encode(t.results)
+	} else if t.began {
+		_, err = fmt.Fprintf(t.c.App.Writer, "%d of %d runs passed\n", scenario.PassedRuns(t.results), len(t.results))
+	}
+	return err
 }
 
 // loadScenarios reads them all first, so that a slip in the last does not wait for the others to run.
@@ -156,7 +192,9 @@ func loadScenarios(c *cli.Context) (scenarios []*scenario.Scenario, err error) {
 		if c.IsSet("command") {
 			s.Folder = ""
 			for _, robot := range s.Robots {
-				robot.Command = scenario.ShellCommand(c.String("command"))
+				if robot.NeedsController() {
+					robot.Command = scenario.ShellCommand(c.String("command"))
+				}
 			}
 		}
 		scenarios = append(scenarios, s)
@@ -167,7 +205,8 @@ func loadScenarios(c *cli.Context) (scenarios []*scenario.Scenario, err error) {
 // runScenario makes one run, on a port and in a world of its own.
 func runScenario(c *cli.Context, s *scenario.Scenario, terrain *scene.Map) (result scenario.Result, err error) {
 	options := listenOptions(c)
-	if !c.IsSet("port") && !slices.ContainsFunc(s.Robots, func(r *scenario.Robot) bool { return len(r.Command) == 0 }) {
+	startedElsewhere := func(r *scenario.Robot) bool { return r.NeedsController() && len(r.Command) == 0 }
+	if !c.IsSet("port") && !slices.ContainsFunc(s.Robots, startedElsewhere) {
 		options.Port = 0
 	}
 	port, err := httpd.Listen(options)
@@ -183,7 +222,7 @@ func runScenario(c *cli.Context, s *scenario.Scenario, terrain *scene.Map) (resu
 
 	defer command.NewProgress(fmt.Sprintf("%s, seed %d", scenario.FileName(s.Name), s.World.Setup.Seed)).Close()
 	return scenario.Run{
-		Scenario: s, World: w, Port: port, Token: c.String("token"),
+		Scenario: s, World: w, Port: port, Listen: options,
 		JoinTimeout: c.Duration("join-timeout"), LockstepDeadline: c.Duration("lockstep-deadline"),
 	}.DoAndKeep(c.Context, c.String("keep"), c.Bool("keep-all"))
 }

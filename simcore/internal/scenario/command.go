@@ -1,19 +1,15 @@
 package scenario
 
 import (
-	"errors"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"time"
+	"strings"
 
+	"paddock/internal/supervise"
 	"paddock/simcore/internal/worldfile"
 	"paddock/simcore/internal/yamlfile"
 )
-
-// stopGrace is how long a controller gets to end after an interrupt. ROS launch needs several seconds.
-const stopGrace = 15 * time.Second
 
 // Command starts a robot's controller. Empty means that someone else does.
 type Command []string
@@ -29,15 +25,28 @@ func (c *Command) UnmarshalValue(value yamlfile.Value) error {
 	return err
 }
 
-// controller is a running command.
-type controller struct {
-	cmd   *exec.Cmd
-	ended chan struct{}
+// words returns the program and its arguments. For a shell's line that is only a guess.
+func (c Command) words() []string {
+	if len(c) == 3 && c[0] == shell && c[1] == shellFlag {
+		return strings.Fields(c[2])
+	}
+	return c
 }
 
-// start runs the command with further variables, in a process group of its own. The
-// simcore that runs the test, and a rosbridge beside it, come first on its PATH.
-func (c Command) start(folder string, variables []string, output io.Writer) (*controller, error) {
+// ShellCommand runs a line in the system's shell.
+func ShellCommand(line string) Command { return Command{shell, shellFlag, line} }
+
+// mayUseROS is false only for the built-in controller alone, of which a scenario may have
+// more than there are ROS domains.
+func (c Command) mayUseROS() bool {
+	words := c.words()
+	navigates := len(words) >= 2 && words[0] == "simcore" && words[1] == "navigate"
+	return !navigates || strings.ContainsAny(strings.Join(c, " "), "&;|`(\n")
+}
+
+// start runs the command with further variables. The simcore that runs the test, and a
+// rosbridge beside it, come first on its PATH.
+func (c Command) start(folder string, variables []string, output *os.File) (*supervise.Process, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -51,37 +60,6 @@ func (c Command) start(folder string, variables []string, output io.Writer) (*co
 	cmd := exec.Command(program, c[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = folder, output, output
 	cmd.Env = append(append(cmd.Environ(), variables...), "PATH="+filepath.Dir(self)+string(os.PathListSeparator)+os.Getenv("PATH"))
-	ownGroup(cmd)
-	if err := cmd.Start(); err != nil {
-		return nil, err
-	}
-	running := &controller{cmd: cmd, ended: make(chan struct{})}
-	go func() {
-		_ = cmd.Wait() // the outcome is in cmd.ProcessState
-		close(running.ended)
-	}()
-	return running, nil
-}
-
-// failure returns how the command ended, if it has and that was badly.
-func (c *controller) failure() error {
-	select {
-	case <-c.ended:
-		if !c.cmd.ProcessState.Success() {
-			return errors.New(c.cmd.ProcessState.String())
-		}
-	default:
-	}
-	return nil
-}
-
-// stop ends the command and all that it started.
-func (c *controller) stop() {
-	interruptGroup(c.cmd)
-	select {
-	case <-c.ended:
-	case <-time.After(stopGrace):
-	}
-	killGroup(c.cmd)
-	<-c.ended
+	keepShellLine(cmd)
+	return supervise.Start(cmd)
 }

@@ -3,15 +3,14 @@ package scenario
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"os"
 	"path/filepath"
 
 	"paddock/simcore/internal/record"
 )
 
-// DoAndKeep is Do with a recording, in a new Folder below parent. That stays only if
-// the run fails its checks, or if all runs are wanted.
+// DoAndKeep is Do with a recording, in a new Folder below parent. That stays if the run
+// fails its checks or is cut short, or if all runs are wanted.
 func (r Run) DoAndKeep(ctx context.Context, parent string, all bool) (result Result, err error) {
 	folder, discard, err := newRunFolder(parent, fmt.Sprintf("%s-seed%d-", FileName(r.Scenario.Name), r.World.Setup().Seed))
 	if err != nil {
@@ -22,11 +21,12 @@ func (r Run) DoAndKeep(ctx context.Context, parent string, all bool) (result Res
 	if err == nil {
 		r.Mark = recorder.Mark
 		result, err = r.Do(ctx)
-		if failure := recorder.Close(); failure != nil {
-			slog.Error(failure.Error()) // the verdict stands without it
+		failure := recorder.Close()
+		if wanted := all || !result.Passed(); failure != nil && wanted && len(result.Checks) > 0 {
+			result.Checks = append(result.Checks, Check{Name: "the recording is whole", Detail: failure.Error()})
 		}
 	}
-	if err != nil || result.Passed() && !all {
+	if len(result.Checks) == 0 || result.Passed() && !all {
 		discard()
 	} else {
 		result.Kept = folder

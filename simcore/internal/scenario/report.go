@@ -74,7 +74,10 @@ func WriteJUnit(w io.Writer, results []Result) error {
 		for _, check := range result.Checks {
 			one := junitCase{Class: suite.Name, Name: strings.TrimPrefix(check.Robot+": "+check.Name, ": "), Output: check.Detail}
 			if !check.Passed {
-				one.Failure = &junitFailure{Message: check.Detail, Text: "recording and output: " + result.Kept}
+				one.Failure = &junitFailure{Message: check.Detail, Text: check.Detail}
+				if result.Kept != "" {
+					one.Failure.Text += "\nrecording and output: " + result.Kept
+				}
 				suite.Failures++
 			}
 			suite.Cases = append(suite.Cases, one)
