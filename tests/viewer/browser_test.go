@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -86,6 +87,7 @@ func newPage(t testing.TB) *page {
 			text, _ := chromedp.Run(ctx, chromedp.Evaluate[string]("document.body.innerText"))
 			t.Logf("the page says:\n%s", text)
 		}
+		p.saveScreenshot(t.Name())
 		closeTab()
 		reading.Wait()
 		for _, text := range p.errors {
@@ -93,6 +95,21 @@ func newPage(t testing.TB) *page {
 		}
 	})
 	return p
+}
+
+// saveScreenshot does nothing unless PADDOCK_SCREENSHOTS names a folder.
+func (p *page) saveScreenshot(name string) {
+	folder := os.Getenv("PADDOCK_SCREENSHOTS")
+	if folder == "" {
+		return
+	}
+	picture, err := chromedp.Run(p.ctx, chromedp.CaptureScreenshot())
+	if err == nil {
+		err = os.WriteFile(filepath.Join(folder, strings.ReplaceAll(name, "/", "-")+".png"), picture, 0o600)
+	}
+	if err != nil {
+		p.t.Error(err)
+	}
 }
 
 // open shows a core's viewer.
@@ -160,13 +177,62 @@ func (p *page) click(selector string) {
 	p.do(chromedp.MouseClickXY(at.X, at.Y))
 }
 
+func (p *page) doubleClick(at point) {
+	p.t.Helper()
+	p.do(chromedp.MouseClickXY(at.X, at.Y), chromedp.MouseClickXY(at.X, at.Y, chromedp.ClickCount(2)))
+}
+
 func (p *page) drag(from, to point) {
+	p.t.Helper()
+	p.startDrag(from, to)()
+}
+
+// startDrag keeps the button down until release is called.
+func (p *page) startDrag(from, to point) (release func()) {
 	p.t.Helper()
 	p.do(
 		chromedp.MouseEvent(chromedp.MousePressed, from.X, from.Y, chromedp.ButtonLeft, chromedp.ClickCount(1)),
 		chromedp.MouseEvent(chromedp.MouseMoved, to.X, to.Y, chromedp.ButtonLeft),
-		chromedp.MouseEvent(chromedp.MouseReleased, to.X, to.Y, chromedp.ButtonLeft, chromedp.ClickCount(1)),
 	)
+	return func() {
+		p.do(
+			chromedp.MouseEvent(chromedp.MouseMoved, to.X+1, to.Y, chromedp.ButtonLeft),
+			chromedp.MouseEvent(chromedp.MouseReleased, to.X, to.Y, chromedp.ButtonLeft, chromedp.ClickCount(1)),
+		)
+	}
+}
+
+// locate waits for a colour to show on the map, and returns the middle of its pixels.
+func (p *page) locate(colour string) point {
+	p.t.Helper()
+	p.await(`(window.located = %s)`, find(colour))
+	return eval[point](p, `window.located`)
+}
+
+// step runs a subtest on the page. Later steps build on it, so a failure ends the test.
+func (p *page) step(name string, run func(*testing.T)) {
+	outer := p.t.(*testing.T)
+	outer.Run(name, func(inner *testing.T) {
+		p.t = inner
+		defer func() { p.t = outer }()
+		defer p.saveScreenshot(inner.Name())
+		run(inner)
+	})
+	if outer.Failed() {
+		outer.FailNow()
+	}
+}
+
+// changesDuring returns the requests other than GET that the page made while act ran. It
+// lets a test say that nothing was done, with no wait for something that should never come.
+func (p *page) changesDuring(act func()) []string {
+	p.t.Helper()
+	eval[bool](p, `(window.changes = [], window.plainFetch ??= fetch, window.fetch = (url, options) => {
+		if (options?.method && options.method !== 'GET') changes.push(options.method + ' ' + url);
+		return plainFetch(url, options);
+	}, true)`)
+	act()
+	return eval[[]string](p, `changes`)
 }
 
 func (p *page) press(keys string) {

@@ -3,6 +3,7 @@ package viewer
 import (
 	"net"
 	"net/http"
+	"os"
 	"testing"
 
 	"paddock/internal/testenv"
@@ -60,6 +61,27 @@ func TestTheFinalScoreOutlastsTheCore(t *testing.T) {
 	testenv.StartCore(t, "simuro", "--blue", "builtin", "--yellow", "builtin", "--port", port)
 	p.awaitText("#link", "Live")
 	p.awaitText("#match-mode", "first half")
+}
+
+func TestTheEndOfAContestIsNoLostConnection(t *testing.T) {
+	for text, end := range map[string]func(*testenv.Core){
+		"final score": func(core *testenv.Core) { core.Call(http.MethodPatch, "/api/v1/time", `{"speed": "max"}`, nil) },
+		"was stopped": func(core *testenv.Core) { core.Stop(os.Interrupt) },
+	} {
+		t.Run(text, func(t *testing.T) {
+			core := testenv.StartCore(t, "simuro", "--blue", "builtin", "--yellow", "builtin", "--half-ticks", "3000", "--speed", "0.01")
+			p := open(t, core)
+			p.excuse("net::ERR_")
+			p.awaitText("#match-mode", "first half")
+			end(core)
+			core.Wait()
+			p.awaitText("#over", text)
+			p.await(`document.getElementById('link').textContent === 'Disconnected'`)
+			if eval[bool](p, `document.body.matches('.is-offline') || document.body.innerText.includes('lost')`) {
+				t.Error("the page calls the end a lost connection")
+			}
+		})
+	}
 }
 
 func TestSpacePausesAfterAClickOnAnotherButton(t *testing.T) {

@@ -59,26 +59,16 @@ func statusOf(core *testenv.Core) (s status) {
 func TestFleet(t *testing.T) {
 	core := testenv.StartCore(t, "--map", room(t), "--noise=false")
 	p := open(t, core)
-	step := func(name string, run func(*testing.T)) {
-		t.Run(name, func(inner *testing.T) {
-			p.t = inner
-			defer func() { p.t = t }()
-			run(inner)
-		})
-		if t.Failed() {
-			t.FailNow()
-		}
-	}
 	put := func(x float64) {
 		core.Call(http.MethodPut, "/api/v1/robots/1/pose", map[string]float64{"x": x, "y": 0, "theta": 0}, nil)
 	}
 
-	step("an empty world says how to add a robot", func(*testing.T) {
+	p.step("an empty world says how to add a robot", func(*testing.T) {
 		p.awaitText("#empty", "rosbridge")
 		p.await(`%s`, find("#fdfdfe")) // the floor
 	})
 
-	step("a robot appears and moves", func(*testing.T) {
+	p.step("a robot appears and moves", func(*testing.T) {
 		core.Call(http.MethodPost, "/api/v1/robots", `{"name": "tug", "x": -2, "y": 0}`, nil)
 		p.awaitText("#robots", `tug\s+disconnected`)
 		core.Call(http.MethodPut, "/api/v1/robots/1/command", `{"linear": 0}`, nil)
@@ -90,7 +80,7 @@ func TestFleet(t *testing.T) {
 		p.await(`(at => at.X > %g + 10 && Math.abs(at.Y - %g) < 2)(%s)`, before.X, before.Y, find(firstRobot))
 	})
 
-	step("a click chooses it, and a drag moves it", func(t *testing.T) {
+	p.step("a click chooses it, and a drag moves it", func(t *testing.T) {
 		at := eval[point](p, `%s`, find(firstRobot))
 		p.do(chromedp.MouseClickXY(at.X, at.Y))
 		p.awaitText("#robot-name", "tug")
@@ -98,7 +88,7 @@ func TestFleet(t *testing.T) {
 		awaitRobot(t, core, "the robot to be in the middle", func(r robot) bool { return math.Hypot(r.X, r.Y) < 0.2 })
 	})
 
-	step("pause stops time, and step and speed work", func(t *testing.T) {
+	p.step("pause stops time, and step and speed work", func(t *testing.T) {
 		p.awaitText("#pause", "Play")
 		p.click("#pause")
 		testenv.Eventually(t, "time to run", func() bool { return !statusOf(core).Paused })
@@ -119,14 +109,14 @@ func TestFleet(t *testing.T) {
 		p.awaitText("#link", "Live")
 	})
 
-	step("a dropped box shows in its scan", func(*testing.T) {
+	p.step("a dropped box shows in its scan", func(*testing.T) {
 		put(-2)
 		p.awaitText("#scan-facts", `Ahead\s+6\.00 m`)
 		p.press("b" + kb.Enter) // in the middle of the view, 2 m ahead
 		p.awaitText("#scan-facts", `Ahead\s+1\.7\d m`)
 	})
 
-	step("the keys drive it, and contact shows", func(t *testing.T) {
+	p.step("the keys drive it, and contact shows", func(t *testing.T) {
 		release := p.hold("w")
 		awaitRobot(t, core, "the robot to reach the box", func(r robot) bool { return r.X > -0.55 })
 		p.awaitText("#robot-state", "Stopped by contact")
@@ -139,7 +129,7 @@ func TestFleet(t *testing.T) {
 		release()
 	})
 
-	step("a click gives a goal, and reset puts it back", func(t *testing.T) {
+	p.step("a click gives a goal, and reset puts it back", func(t *testing.T) {
 		p.click("#tool-goal")
 		at := p.within("#flat", 0.75, 0.3)
 		p.do(chromedp.MouseClickXY(at.X, at.Y))
@@ -148,7 +138,7 @@ func TestFleet(t *testing.T) {
 		awaitRobot(t, core, "the robot to be where it started", func(r robot) bool { return r.X == -2 })
 	})
 
-	step("names stay text, and search finds them", func(t *testing.T) {
+	p.step("names stay text, and search finds them", func(t *testing.T) {
 		const name = `<img src=x> Zoë`
 		if code, answer := core.Try(http.MethodPost, "/api/v1/robots", map[string]string{"name": name}); code != http.StatusOK {
 			t.Fatal(answer)
@@ -160,7 +150,7 @@ func TestFleet(t *testing.T) {
 		p.await(`document.querySelectorAll('#robots li').length === 1 && !document.querySelector('aside img')`)
 	})
 
-	step("the 3D view draws the mesh", func(*testing.T) {
+	p.step("the 3D view draws the mesh", func(*testing.T) {
 		core.Call(http.MethodPatch, "/api/v1/time", `{"paused": true}`, nil)
 		p.press("v")
 		p.awaitText("#cut-height", `\d m`)
@@ -177,7 +167,7 @@ func TestFleet(t *testing.T) {
 		p.press("v")
 	})
 
-	step("the dark theme and a narrow window work", func(*testing.T) {
+	p.step("the dark theme and a narrow window work", func(*testing.T) {
 		p.click("#theme")
 		p.await(`%s`, find("#151c28"))
 		p.do(chromedp.EmulateViewport(380, 700))

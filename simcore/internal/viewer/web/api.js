@@ -13,6 +13,7 @@ import { notify } from './dom.js';
  * @property {boolean} replay
  * @property {string} [contest] its name; a fleet has the rest instead
  * @property {string[]} [waiting_for]
+ * @property {{stopped: boolean, error?: string}} [recording]
  * @property {{name: string, floor: number, max: number[]}} [map]
  */
 

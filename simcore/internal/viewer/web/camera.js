@@ -79,6 +79,15 @@ export class Camera {
     return { x: eye[0] + ray[0] * length, y: eye[1] + ray[1] * length };
   }
 
+  /** Returns a function that brings the present view back. */
+  bookmark() {
+    const { x, y, scale } = this, yaw = this.#yaw, pitch = this.#pitch;
+    return () => {
+      Object.assign(this, { x, y, scale });
+      this.turn(yaw - this.#yaw, pitch - this.#pitch);
+    };
+  }
+
   /** Slides the view so that what was under one pixel is under another. @param {Point} from @param {Point} to */
   pan(from, to) {
     const before = this.ground(from), after = this.ground(to);

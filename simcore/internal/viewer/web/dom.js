@@ -24,6 +24,12 @@ export function setText(element, text) {
   if (element.textContent !== text) element.textContent = text;
 }
 
+/** Sets text that may be cut short, and so is also the tooltip. @param {HTMLElement} element @param {string} text */
+export function setName(element, text) {
+  setText(element, text);
+  if (element.title !== text) element.title = text;
+}
+
 /** @param {Element} button @param {boolean} pressed */
 export function setPressed(button, pressed) {
   button.setAttribute('aria-pressed', String(pressed));
@@ -53,28 +59,6 @@ export function resize(canvas, width, height) {
   if (canvas.width !== columns || canvas.height !== rows) Object.assign(canvas, { width: columns, height: rows });
 }
 
-/** Whether a key belongs to the control that has the focus, or to the browser. @param {KeyboardEvent} event */
-export function keyIsTaken({ target, key, ctrlKey, metaKey, altKey, defaultPrevented }) {
-  if (ctrlKey || metaKey || altKey || defaultPrevented) return true;
-  if (!(target instanceof Element)) return false;
-  return target.matches('input[type=search], dialog, dialog *')
-    || (key.startsWith('Arrow') && target.matches('select, input[type=range], [role=listbox]'))
-    || ((key === ' ' || key === 'Enter') && target.matches('button, select, input[type=checkbox]'));
-}
-
-/** Keys that go on acting while they are held. A toggle would flicker, and Enter would drop box after box. */
-const REPEATING = ['+', '=', '-', '.', '[', ']'];
-
-/** @param {Record<string, () => unknown>} actions by KeyboardEvent.key, with letters in lower case */
-export function bindKeys(actions) {
-  addEventListener('keydown', event => {
-    const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
-    if (!action || keyIsTaken(event)) return;
-    event.preventDefault();
-    if (!event.repeat || REPEATING.includes(event.key)) action();
-  });
-}
-
 let noticeTimer = 0;
 
 /** Shows for a few seconds why something was not done. @param {string} text */
@@ -88,6 +72,6 @@ export function notify(text) {
 
 /** Names the map or the contest, in the header and on the tab. @param {string} subject */
 export function showSubject(subject) {
-  setText(byId('subject'), subject);
+  setName(byId('subject'), subject);
   if (document.title !== `${subject} · Paddock`) document.title = `${subject} · Paddock`;
 }

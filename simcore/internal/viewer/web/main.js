@@ -1,7 +1,8 @@
 // Asks the core what it is running, and shows that.
 import { call, Refusal, repeat } from './api.js';
 import { Match } from './contest/match.js';
-import { bindKeys, byId, setText } from './dom.js';
+import { byId, setText } from './dom.js';
+import { bindKeys } from './keys.js';
 import { Fleet } from './fleet/fleet.js';
 import { Pace } from './pace.js';
 import { Stage } from './stage.js';
@@ -17,8 +18,6 @@ startTheme(() => stage.redraw());
 const openHelp = () => byId('help', HTMLDialogElement).showModal();
 byId('help-open').onclick = openHelp;
 bindKeys({ '?': openHelp });
-// A button that was clicked gives up the focus, or Space would press it again instead of pausing.
-addEventListener('click', ({ target, detail: clicks }) => clicks > 0 && target instanceof Element && target.closest('button')?.blur());
 
 /** @type {{kind: string, subject: Fleet | Match} | undefined} */
 let shown;
@@ -32,11 +31,18 @@ function show(status) {
     document.body.classList.add(status.contest ? 'is-contest' : 'is-fleet');
     document.body.classList.toggle('is-replay', status.replay);
     shown = { kind, subject: status.contest ? new Match(stage) : new Fleet(stage, status.replay) };
-    if (status.replay) pace.timeline = new Timeline();
+    if (status.replay) pace.timeline = new Timeline(() => pace.pause());
   }
   shown.subject.setStatus(status);
   pace.timeline?.setRun(status.run_id);
   pace.show(status);
+  showRecording(status);
+}
+
+/** The run goes on without its recording, so this stays up for as long as the run does. @param {Status} status */
+function showRecording({ recording }) {
+  byId('recording-stopped').hidden = !recording?.stopped;
+  setText(byId('recording-error'), recording?.error ?? '');
 }
 
 /** @param {string} problem empty while the core answers */

@@ -1,7 +1,8 @@
 // The header: pause, step and speed, and how time is doing.
 import { act } from './api.js';
-import { bindKeys, byId, setText } from './dom.js';
+import { byId, setText } from './dom.js';
 import { brief, clock, count, fixed } from './format.js';
+import { bindKeys } from './keys.js';
 
 /** @typedef {import('./api.js').Status} Status */
 
@@ -27,6 +28,13 @@ export class Pace {
     byId('step').onclick = step;
     bindKeys({ ' ': toggle, '.': step });
     this.#speeds.onchange = () => this.#change('PATCH', 'time', { speed: Number(this.#speeds.value) || 'max' });
+  }
+
+  /** Stops time, and says whether it was running. */
+  async pause() {
+    const running = !this.#paused;
+    await this.#change('PATCH', 'time', { paused: true });
+    return running;
   }
 
   /** @param {string} method @param {string} path @param {unknown} [body] */

@@ -1,6 +1,7 @@
 // The picture in the middle: its canvases, its camera, and moving that by pointer and key.
 import { Camera } from './camera.js';
-import { bindKeys, byId, freshPen, keyIsTaken, notify, setPressed } from './dom.js';
+import { byId, freshPen, notify, setPressed } from './dom.js';
+import { bindKeys, keyIsTaken } from './keys.js';
 import { Renderer } from './solid/renderer.js';
 
 /** @typedef {import('./camera.js').Point} Point */
@@ -38,8 +39,10 @@ export class Stage {
   #resting = false;
   /** @type {Map<number, Point>} the pointers that are down */
   #pointers = new Map();
-  /** @type {{from: Point, dragged: boolean, gesture: Gesture | null} | null} */
+  /** @type {{from: Point, dragged: boolean, gesture: Gesture | null, restoreView: () => void} | null} */
   #press = null;
+  /** @type {Point | null} where the latest press ended, if it was no drag */
+  #tapped = null;
 
   constructor() {
     new ResizeObserver(([{ contentRect: { width, height } }]) => {
@@ -56,11 +59,23 @@ export class Stage {
     byId('view-solid').onclick = () => this.setSolid(true);
     bindKeys({ '+': zoomIn, '=': zoomIn, '-': zoomOut, '0': fit, 'v': () => this.setSolid(!this.camera.solid) });
     addEventListener('keydown', event => this.#arrow(event));
+    // Capturing comes before Esc's other uses, which are left to its next press.
+    addEventListener('keydown', event => {
+      if (event.key !== 'Escape' || !this.#press) return;
+      event.preventDefault();
+      if (!this.#press.gesture) this.#press.restoreView();
+      this.#cancelPress();
+    }, { capture: true });
 
     const { canvas } = this;
     canvas.onpointerdown = event => this.#down(event);
     canvas.onpointermove = event => this.#move(event);
     canvas.onpointerup = canvas.onpointercancel = event => this.#up(event);
+    // Only this event counts clicks. The second of a double click would repeat or undo the first.
+    canvas.onclick = ({ detail: clicks }) => {
+      if (this.#tapped && clicks < 2) this.scene?.click?.(this.#tapped);
+      this.#tapped = null;
+    };
     canvas.oncontextmenu = event => event.preventDefault();
     canvas.addEventListener('wheel', event => {
       event.preventDefault();
@@ -122,6 +137,17 @@ export class Stage {
     this.redraw();
   }
 
+  /** Ends the scene's gesture, if one is under way, with nothing done. */
+  cancelGesture() {
+    if (this.#press?.gesture) this.#cancelPress();
+  }
+
+  #cancelPress() {
+    this.#press?.gesture?.end(null);
+    this.#press = null;
+    this.redraw();
+  }
+
   /** @param {number} factor @param {Point} [at] */
   #zoom(factor, at) {
     if (this.placedBy === 'fit') this.placedBy = 'user';
@@ -152,7 +178,13 @@ export class Stage {
     this.#pointers.set(event.pointerId, at);
     this.#press?.gesture?.end(null);
     const plain = this.#pointers.size === 1 && event.button === 0 && !event.shiftKey;
-    this.#press = { from: at, dragged: !plain, gesture: plain ? this.scene?.press?.(at) ?? null : null };
+    const { placedBy } = this, restoreCamera = this.camera.bookmark();
+    const restoreView = () => {
+      restoreCamera();
+      this.placedBy = placedBy;
+    };
+    this.#press = { from: at, dragged: !plain, gesture: plain ? this.scene?.press?.(at) ?? null : null, restoreView };
+    this.#tapped = null;
   }
 
   /** @param {PointerEvent} event */
@@ -181,7 +213,7 @@ export class Stage {
     if (!press || this.#pointers.size > 0) return;
     this.#press = null;
     press.gesture?.end(press.dragged ? at : null);
-    if (at && !press.dragged) this.scene?.click?.(at);
+    if (!press.dragged) this.#tapped = at;
     this.redraw();
   }
 }

@@ -55,8 +55,13 @@ export function showWaiting(reason) {
   byId('step', HTMLButtonElement).disabled = reason !== '';
 }
 
-/** @param {boolean} over whether the core has played its last match, so that its going is no fault */
-export function showOver(over) {
+/**
+ * @param {boolean} over whether the core has said that it is exiting, so that its going is no fault
+ * @param {boolean} finished whether it had played its last match
+ */
+export function showOver(over, finished) {
+  setText(byId('finished'), finished ? 'Finished' : 'Stopped');
+  setText(byId('over'), finished ? 'The last match is over. This is its final score.' : 'The core was stopped. This is the last score that reached the page.');
   document.body.classList.toggle('is-over', over);
   if (over) document.body.classList.remove('is-offline');
   byId('over').hidden = !over;

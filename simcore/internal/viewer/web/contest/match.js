@@ -16,6 +16,8 @@ export class Match {
   #run = '';
   /** The run whose end has come, and is on show. */
   #ended = '';
+  /** Whether that run played its last match, and was not stopped by hand. */
+  #finished = false;
   /** Which run's match the field belongs to. */
   #fieldOf = '';
   /** @type {Field | undefined} */
@@ -34,7 +36,7 @@ export class Match {
   /** @param {import('../api.js').Status} status */
   setStatus(status) {
     this.#run = status.run_id;
-    showOver(this.#run === this.#ended);
+    showOver(this.#run === this.#ended, this.#finished);
     showSubject(this.#field?.title ?? status.contest ?? '');
   }
 
@@ -53,12 +55,20 @@ export class Match {
   /** The core exits after its last match. This request waits for that, also while the tab is hidden. */
   async #awaitEnd() {
     const response = await request('match/final?wait=true');
-    if (response.status !== 200) return; // it was stopped sooner
+    if (response.status !== 200) return this.#stopped();
     /** @type {{run_id: string, moment: Moment, field?: Field}} */
     const { run_id: run, moment, field } = await response.json();
-    this.#ended = run;
+    [this.#ended, this.#finished] = [run, true];
     this.#show(moment, field);
-    showOver(true);
+    showOver(true, true);
+  }
+
+  /** A contest that does not exit by itself ends when someone stops the core, which is no lost connection either. */
+  #stopped() {
+    if (!this.#moment?.frame) return;
+    [this.#ended, this.#finished] = [this.#run, false];
+    showWaiting('');
+    showOver(true, false);
   }
 
   /** @param {Moment} moment @param {Field | undefined} field */

@@ -1,6 +1,6 @@
 // Driving the chosen robot by keyboard.
 import { act } from '../api.js';
-import { keyIsTaken } from '../dom.js';
+import { keyIsTaken } from '../keys.js';
 
 /** Shares of full speed forward, leftward and turning left, by key position, so that any layout has them in a cluster. @type {Record<string, number[]>} */
 const KEYS = {
@@ -38,6 +38,9 @@ export class Driver {
     addEventListener('keyup', event => this.#held.delete(event.code) && this.#send());
     addEventListener('blur', () => this.release()); // the key's release would never come
   }
+
+  /** Whether keys are held for a robot. @param {import('./world.js').Robot} robot */
+  drives(robot) { return this.#held.size > 0 && robot === this.#robot; }
 
   /** Lets go of every key. */
   release() {

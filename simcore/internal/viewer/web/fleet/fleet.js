@@ -1,7 +1,8 @@
 // A fleet's page: ties the stream, the picture, the panels and the tools together.
 import { act } from '../api.js';
-import { bindKeys, byId, setPressed, setText, showSubject } from '../dom.js';
+import { byId, setPressed, setText, showSubject } from '../dom.js';
 import { fixed } from '../format.js';
+import { bindKeys } from '../keys.js';
 import { addRobots, addThings } from './bodies.js';
 import { Driver } from './drive.js';
 import { Inspector } from './inspector.js';
@@ -32,11 +33,13 @@ export class Fleet {
   #world = new World();
   #stream = new Stream(message => this.#receive(message));
   #list = new List(this.#world, robot => this.#choose(robot, true));
-  #inspector = new Inspector(this.#world);
+  #inspector;
   #tools;
   #driver;
   /** @type {Terrain | undefined} */
   #terrain;
+  /** @type {Marks | undefined} those of the latest frame */
+  #marks;
   #run = '';
   #showTrails = byId('show-trails', HTMLInputElement);
   #showNames = byId('show-names', HTMLInputElement);
@@ -46,6 +49,7 @@ export class Fleet {
     this.#stage = stage;
     this.#tools = new Tools(stage, this.#world, robot => this.#choose(robot), !replay);
     this.#driver = replay ? null : new Driver(this.#world, () => this.#tools.tool !== 'choose');
+    this.#inspector = new Inspector(this.#world, this.#driver, () => stage.redraw());
     stage.scene = this;
     stage.camera.inset = BARS;
     stage.camera.turn(ASKEW, 0);
@@ -55,7 +59,7 @@ export class Fleet {
     bindKeys({ f: follow });
     byId('unchoose').onclick = () => this.#choose(null);
     byId('reset').onclick = () => act('POST', 'reset');
-    byId('add-demo').onclick = () => act('POST', 'robots', { wanders: true });
+    byId('add-demo').onclick = ({ detail: clicks }) => clicks < 2 && act('POST', 'robots', { wanders: true });
     this.#showTrails.onchange = this.#showNames.onchange = () => stage.redraw();
     setText(byId('join-command'), `SIM_HOST=${location.hostname} ${location.port ? `SIM_PORT=${location.port} ` : ''}rosbridge`);
   }
@@ -116,7 +120,8 @@ export class Fleet {
     const robots = world.robots.filter(robot => this.#inView(robot, FRINGE));
     if (renderer) this.#drawInSpace(renderer, robots);
     else this.#drawFromAbove(pen, robots, now);
-    this.#drawMarks(new Marks(pen, stage.camera), robots, now);
+    this.#marks = new Marks(pen, stage.camera);
+    this.#drawMarks(this.#marks, robots, now);
     this.#showView();
   }
 
@@ -167,9 +172,10 @@ export class Fleet {
 
   /** @param {Point} pixel */
   hover(pixel) {
-    const at = this.#stage.camera.ground(pixel);
+    const { camera, canvas } = this.#stage, at = camera.ground(pixel), picked = this.#tools.pick(pixel);
     setText(byId('cursor'), `x ${fixed(at.x)}, y ${fixed(at.y)}`);
-    this.#stage.canvas.classList.toggle('pointing', this.#tools.pick(pixel) !== null);
+    canvas.classList.toggle('pointing', picked !== null);
+    canvas.title = picked?.name ?? this.#marks?.nameAt(pixel) ?? '';
   }
 
   /** @param {Point} pixel */

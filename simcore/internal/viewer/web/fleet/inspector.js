@@ -1,6 +1,6 @@
 // All about the chosen robot.
 import { act, call, repeat } from '../api.js';
-import { byId, make, setFacts, setText } from '../dom.js';
+import { byId, make, setFacts, setName, setText } from '../dom.js';
 import { count, degrees, fixed } from '../format.js';
 import { drawDial } from './scan.js';
 
@@ -20,10 +20,17 @@ const REASONS = {
 
 export class Inspector {
   #world;
+  #driver;
+  #redraw;
 
-  /** @param {import('./world.js').World} world */
-  constructor(world) {
+  /**
+   * @param {import('./world.js').World} world @param {import('./drive.js').Driver | null} driver null in a replay
+   * @param {() => void} redraw asks for the picture, which shows the drift and the scans too
+   */
+  constructor(world, driver, redraw) {
     this.#world = world;
+    this.#driver = driver;
+    this.#redraw = redraw;
     byId('poses').append(...['True', 'Odometry', 'Drift'].map(name => make('tr', make('th', name), make('td'), make('td'), make('td'))));
     byId('clear-goal').onclick = () => act('DELETE', `robots/${world.chosen?.id}/goal`);
     repeat(200, () => this.#refresh());
@@ -33,7 +40,9 @@ export class Inspector {
   open() {
     const { chosen } = this.#world;
     byId('inspector').hidden = !chosen;
-    setText(byId('robot-name'), chosen?.name ?? '');
+    // The figures are another robot's until the next answer comes.
+    if (chosen?.name !== byId('robot-name').textContent) byId('inspector').classList.add('is-loading');
+    setName(byId('robot-name'), chosen?.name ?? '');
   }
 
   async #refresh() {
@@ -43,29 +52,39 @@ export class Inspector {
     const truth = await call('GET', `robots/${robot.id}`);
     if (robot !== this.#world.chosen) return;
     const { odom, state } = truth, drift = { x: odom.x - truth.x, y: odom.y - truth.y, theta: odom.theta - truth.theta };
-    this.#world.drift = drift;
+    const lidarOff = truth.faults.lidar_off ?? false;
+    const changed = lidarOff !== this.#world.lidarOff || JSON.stringify(drift) !== JSON.stringify(this.#world.drift);
+    Object.assign(this.#world, { drift, lidarOff });
+    if (changed) this.#redraw();
 
     byId('robot-state').dataset.state = state;
-    setText(byId('robot-state'), state !== 'driving' ? REASONS[state] : truth.wanders ? 'Driving itself.' : 'Driving, as commanded.');
+    setText(byId('robot-state'), state === 'driving' ? this.#whoDrives(robot, truth) : REASONS[state]);
     [truth, odom, drift].forEach(({ x, y, theta }, row) => {
       [fixed(x), fixed(y), degrees(theta)].forEach((text, i) => setText(byId('poses').children[row].children[i + 1], text));
     });
-    setFacts(byId('robot-facts'), facts(truth, robot.model));
+    setFacts(byId('robot-facts'), facts(truth, robot.model, this.#driver !== null));
     byId('clear-goal').hidden = !truth.goal;
     this.#showScans(robot.model, truth);
+    byId('inspector').classList.remove('is-loading');
+  }
+
+  /** A recording does not say who gave a command. @param {import('./world.js').Robot} robot @param {Truth} truth */
+  #whoDrives(robot, truth) {
+    if (!this.#driver) return 'Driving.';
+    if (this.#driver.drives(robot)) return 'Driven by the keys.';
+    return truth.wanders ? 'Driving itself.' : 'Driving, as commanded.';
   }
 
   /** @param {import('./wire.js').Model} model @param {Truth} truth */
   #showScans({ lidars }, truth) {
-    if (truth.faults.lidar_off) this.#world.scans = [];
-    const scans = this.#world.scans.filter(Boolean);
+    const { scans } = this.#world;
     drawDial(byId('scan', HTMLCanvasElement), scans);
     setFacts(byId('scan-facts'), lidars.length === 0 ? [['Lidar', 'none']] : [
       ['Beams', count(lidars.reduce((sum, lidar) => sum + lidar.beams * lidar.rings, 0))],
       ['Hits', scans.length ? count(scans.reduce((sum, scan) => sum + scan.points.length / 3, 0)) : '–'],
       ['Nearest', range(scans.length ? Math.min(...scans.map(scan => scan.nearest)) : NaN)],
       ['Ahead', range(scans.map(scan => scan.ahead).find(ahead => !Number.isNaN(ahead)) ?? NaN)],
-      ...lidars.map(({ name, rate }) => [lidars.length > 1 ? name : 'Rate', truth.faults.lidar_off ? 'off' : `${rate} Hz`]),
+      ...lidars.map(({ name, rate }) => [lidars.length > 1 ? name : 'Rate', truth.faults.lidar_off ? 'off' : `${rate} Hz nominal`]),
     ]);
   }
 }
@@ -80,16 +99,18 @@ function twist({ linear, lateral, angular }) {
   return `${fixed(linear)} m/s, ${lateral ? `${fixed(lateral)} left, ` : ''}${fixed(angular)} rad/s`;
 }
 
-/** @param {Truth} truth @param {import('./wire.js').Model} model */
-function facts(truth, model) {
+/** @param {Truth} truth @param {import('./wire.js').Model} model @param {boolean} live a replay knows nothing of connections */
+function facts(truth, model, live) {
   const { goal, faults } = truth;
   const wrong = [faults.lidar_off && 'lidar off', faults.slip && `${fixed(100 * faults.slip, 0)}% slip`, faults.delay && `${faults.delay} s delay`].filter(Boolean);
   return [
     ['Command', twist(truth.command)],
     ['Velocity', twist(truth.velocity)],
-    ['Controller', truth.connected ? `${fixed(truth.command_rate, 1)} commands/s` : truth.wanders ? 'built in' : 'none'],
-    ['IMU, odometry', `${model.imu.rate} Hz, ${model.odometry.rate} Hz`],
-    ['Dropped packets', count(truth.dropped)],
+    ...live ? [
+      ['Controller', truth.connected ? `${fixed(truth.command_rate, 1)} commands/s` : truth.wanders ? 'built in' : 'none'],
+      ['Dropped packets', count(truth.dropped)],
+    ] : [],
+    ['IMU, odometry', `${model.imu.rate} Hz, ${model.odometry.rate} Hz nominal`],
     ['Collisions', count(truth.collisions)],
     ['Goal', `${goal ? `${fixed(goal.x)}, ${fixed(goal.y)}` : 'none'} (${count(truth.goals_reached)} reached)`],
     ['Model, id', `${truth.model}, ${truth.id}`],

@@ -1,6 +1,7 @@
 // The searchable list of robots.
-import { bindKeys, byId, make, setText } from '../dom.js';
+import { byId, make, setName, setText } from '../dom.js';
 import { count } from '../format.js';
+import { bindKeys } from '../keys.js';
 
 /** @typedef {import('./world.js').Robot} Robot */
 
@@ -37,7 +38,7 @@ export class List {
     list.onkeydown = event => {
       const at = this.#found.findIndex(robot => robot === world.chosen);
       const row = { ArrowDown: at + 1, ArrowUp: at - 1, Home: 0, End: this.#found.length - 1 }[event.key];
-      if (row === undefined) return;
+      if (row === undefined || document.activeElement !== list) return;
       event.preventDefault();
       chooseRow(row);
     };
@@ -48,11 +49,12 @@ export class List {
   }
 
   show() {
-    const { robots } = this.#world, words = this.#search.value.toLowerCase().split(/\s+/).filter(Boolean), list = this.#list;
+    const { robots } = this.#world, typed = this.#search.value.trim(), words = typed.toLowerCase().split(/\s+/).filter(Boolean), list = this.#list;
     this.#found = words.length === 0 ? robots : robots.filter(robot => {
       const text = `${robot.name} ${robot.model.name} ${STATE_NAMES[robot.state]}`.toLowerCase();
       return words.every(word => text.includes(word));
     });
+    if (words.length > 0) this.#found.sort((a, b) => likeness(b.name, typed) - likeness(a.name, typed));
     const shown = this.#found.slice(0, this.#limit);
     while (list.children.length > shown.length) list.lastChild?.remove();
     while (list.children.length < shown.length) list.append(Object.assign(make('li', make('bdi'), ' ', make('span')), { role: 'option' }));
@@ -82,11 +84,17 @@ export class List {
   /** @param {HTMLElement} row @param {Robot} robot */
   #fill(row, robot) {
     const id = `robot-${robot.id}`, selected = String(robot === this.#world.chosen);
-    setText(row.children[0], robot.name);
+    setName(/** @type {HTMLElement} */ (row.children[0]), robot.name);
     if (row.id === id && row.dataset.state === robot.state && row.ariaSelected === selected) return;
     Object.assign(row, { id, ariaSelected: selected });
     row.dataset.state = robot.state;
     row.style.setProperty('--own', `var(--robot-${robot.hue})`);
     setText(row.children[1], STATE_NAMES[robot.state]);
   }
+}
+
+/** Ranks a name for a search, since Enter takes the first row: amr_1 must come before amr_10. @param {string} name @param {string} typed */
+function likeness(name, typed) {
+  const ours = name.toLowerCase(), theirs = typed.toLowerCase();
+  return [name === typed, ours === theirs, ours.startsWith(theirs), ours.includes(theirs)].filter(Boolean).length;
 }

@@ -15,7 +15,7 @@ const LONGEST_LABEL = 24;
 export class Marks {
   #pen;
   #camera;
-  /** @type {{x: number, y: number, half: number}[]} the labels so far, which later ones avoid */
+  /** @type {{x: number, y: number, half: number, name: string}[]} the labels so far, which later ones avoid */
   #labels = [];
 
   /** Lasts for one frame. @param {CanvasRenderingContext2D} pen @param {import('../camera.js').Camera} camera */
@@ -89,6 +89,11 @@ export class Marks {
     }
   }
 
+  /** The whole name of the label at a pixel, which may be cut short. @param {Point} pixel */
+  nameAt({ x, y }) {
+    return this.#labels.find(label => Math.abs(label.x - x) < label.half && Math.abs(label.y - y) < 7)?.name;
+  }
+
   /** Shows where a drag would put something. @param {Pose} pose @param {number} radius */
   preview(pose, radius) { this.#pose(pose, radius, colors.accent); }
 
@@ -132,7 +137,7 @@ export class Marks {
     const pen = this.#pen, text = name.length > LONGEST_LABEL ? `${name.slice(0, LONGEST_LABEL - 1)}…` : name;
     const half = pen.measureText(text).width / 2 + 2;
     if (this.#labels.some(other => Math.abs(other.y - y) < 12 && Math.abs(other.x - x) < other.half + half)) return;
-    this.#labels.push({ x, y, half });
+    this.#labels.push({ x, y, half, name });
     pen.strokeStyle = colors.floor + 'cc';
     pen.lineWidth = 3;
     pen.strokeText(text, x, y);

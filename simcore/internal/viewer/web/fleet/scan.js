@@ -9,7 +9,7 @@ export class Scan {
   /**
    * @param {import('./wire.js').Lidar} lidar
    * @param {Float32Array} ranges
-   * @param {Pose} pose the robot's true one when it scanned
+   * @param {Pose & {time: number}} pose the robot's true one when it scanned, and that time
    */
   constructor(lidar, ranges, pose) {
     this.lidar = lidar;
@@ -25,6 +25,9 @@ export class Scan {
     /** The ranges of the ring that is closest to level. */
     this.level = ranges.subarray(first, first + lidar.beams);
   }
+
+  /** Whether this can be the lidar's latest scan at a simulated time. @param {number} time */
+  fits(time) { return time >= this.pose.time && time - this.pose.time < 1.5 / this.lidar.rate; }
 
   /** Beam i's direction from the robot's heading. @param {number} i */
   bearing(i) { return this.lidar.mount.yaw + this.lidar.angleMin + i * this.lidar.angleIncrement; }

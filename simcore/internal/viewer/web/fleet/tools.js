@@ -1,7 +1,9 @@
 // Changing the world by pointer or key: goals, moves, boxes and doors.
 import { act } from '../api.js';
-import { bindKeys, byId, notify, setPressed, setText } from '../dom.js';
+import { byId, notify, setPressed, setText } from '../dom.js';
+import { bindKeys } from '../keys.js';
 import { apart } from '../stage.js';
+import { LEAST_RADIUS } from './top.js';
 import { Robot, Thing } from './world.js';
 
 /** @typedef {import('../camera.js').Point} Point */
@@ -16,8 +18,8 @@ const HINTS = {
 };
 /** Pixels by which a click may miss a robot. */
 const REACH = 8;
-/** The radius in pixels below which only the chosen robot can be dragged, so that panning over a crowd moves nobody. */
-const GRASPABLE = 5;
+/** With more robots than this, a drag must start on a robot and not just near one, or no floor would be left to pan by. */
+const CROWD = 120;
 
 export class Tools {
   /** @type {Tool} */
@@ -48,6 +50,7 @@ export class Tools {
   /** @param {Tool} tool */
   take(tool) {
     if ((tool === 'goal' || tool === 'move') && !this.#world.chosen) return notify('choose a robot first, in the list or on the map');
+    this.#stage.cancelGesture();
     this.tool = tool;
     for (const other of Object.keys(HINTS)) setPressed(byId(`tool-${other}`), other === tool);
     byId('hint').hidden = tool === 'choose';
@@ -57,10 +60,10 @@ export class Tools {
     this.#stage.redraw();
   }
 
-  /** The nearest robot at a pixel, or else the box or door there. @param {Point} pixel */
-  pick(pixel) {
+  /** The nearest robot at a pixel, or else the box or door there. @param {Point} pixel @param {number} [reach] in pixels */
+  pick(pixel, reach = REACH) {
     const { camera } = this.#stage;
-    let found = null, least = REACH;
+    let found = null, least = reach;
     for (const robot of this.#world.robots) {
       const at = camera.project(robot.x, robot.y, robot.body.height / 2), miss = apart(at, pixel) - robot.body.radius * at.scale;
       if (miss < least) [found, least] = [robot, miss];
@@ -93,11 +96,16 @@ export class Tools {
     }
     const picked = this.pick(pixel);
     if (!picked || (picked instanceof Thing && picked.kind !== 'box')) return null;
-    if (picked !== chosen && picked.body.radius * camera.scale < GRASPABLE) return null;
+    const crowded = picked !== chosen && this.#world.robots.length > CROWD;
+    if (crowded && picked !== this.pick(pixel, LEAST_RADIUS)) return null;
     const { x, y, theta } = picked;
     return this.#gesture(picked.body.radius, to => ({ x: x + to.x - from.x, y: y + to.y - from.y, theta }), pose => {
-      if (picked instanceof Robot) this.#place(picked, pose);
-      else act('PUT', pathOf(picked), pose);
+      if (picked instanceof Robot) {
+        this.#choose(picked);
+        this.#place(picked, pose);
+      } else {
+        act('PUT', pathOf(picked), pose);
+      }
     });
   }
 
@@ -118,6 +126,7 @@ export class Tools {
 
   /** @param {Robot} robot @param {Pose} pose */
   #place(robot, pose) {
+    byId('notice').hidden = true; // the refusal of an earlier try would seem to be of this one
     if (this.tool === 'goal') act('PUT', `robots/${robot.id}/goal`, pose);
     else act('PUT', `robots/${robot.id}/pose`, { ...pose, nearby: true });
     this.take('choose');

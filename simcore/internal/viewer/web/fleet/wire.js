@@ -10,7 +10,7 @@
 /** @typedef {{name: string, body: Body, drive: {maxSpeed: number, maxTurnRate: number}, lidars: Lidar[], imu: {rate: number}, odometry: {rate: number}}} Model */
 /** @typedef {{robots: {id: number, name: string, model: string}[], things: {name: string, kind: number, body: Body}[], models: Model[]}} Roster */
 /** @typedef {{ranges: Float32Array, index: number}} Ranges */
-/** @typedef {{robotId: number, lidar?: Ranges, moreLidars: Ranges[], groundTruth: Pose}} Packet */
+/** @typedef {{robotId: number, lidar?: Ranges, moreLidars: Ranges[], groundTruth: Pose & {time: number}}} Packet */
 /** @typedef {{time: number, robotPoses: Float32Array, thingPoses: Float32Array, robotFlags: Uint8Array, scans: Packet[], goals: {robotId: number, pose: Pose}[]}} Frame */
 
 /**
@@ -36,7 +36,7 @@ const MODEL = {
 /** @type {Schema} */
 const RANGES = { 2: ['ranges', 'floats'], 3: ['index', 'number'] };
 /** @type {Schema} */
-const PACKET = { 1: ['robotId', 'number'], 5: ['lidar', RANGES], 7: ['moreLidars', [RANGES]], 8: ['groundTruth', numbers('x y theta', 2)] };
+const PACKET = { 1: ['robotId', 'number'], 5: ['lidar', RANGES], 7: ['moreLidars', [RANGES]], 8: ['groundTruth', numbers('time x y theta')] };
 /** @type {Schema} */
 const SERVER_MESSAGE = {
   9: ['roster', {

@@ -13,8 +13,6 @@ const THING_KINDS = /** @type {const} */ (['box', 'person', 'vehicle', 'door']);
 const TRAIL_STEP = 0.2, TRAIL_POINTS = 36;
 /** Metres between two frames beyond which a body is drawn to jump, not to glide. */
 const JUMP = 1.5;
-/** Simulated seconds between two frames, as after a seek, beyond which the old scans no longer fit. */
-const STALE_SCAN = 2;
 /** Milliseconds for which a contact stays marked, since it may last a single tick. */
 export const CONTACT_GLOW = 900;
 
@@ -32,10 +30,14 @@ export class Mover {
     this.body = body;
   }
 
-  /** Sets out for pose i, and says whether that is a jump. @param {Float32Array} poses @param {number} i @param {boolean} jump */
-  aim(poses, i, jump) {
+  /**
+   * Sets out for pose i, and says whether that is a jump.
+   * @param {Float32Array} poses @param {number} i @param {number} elapsed simulated seconds since the last pose
+   */
+  aim(poses, i, elapsed) {
     const to = { x: poses[3 * i], y: poses[3 * i + 1], theta: poses[3 * i + 2] };
-    jump ||= !(Math.abs(to.x - this.#to.x) + Math.abs(to.y - this.#to.y) < JUMP);
+    const way = Math.abs(to.x - this.#to.x) + Math.abs(to.y - this.#to.y);
+    const jump = elapsed < 0 || (elapsed === 0 && way > 0) || !(way < JUMP);
     // Not from where it was last drawn: on a slow page, which gets frames in bursts, it would never catch up.
     this.#from = jump ? to : this.#to;
     this.#to = to;
@@ -98,13 +100,15 @@ export class World {
   things = [];
   /** @type {Robot | null} */
   chosen = null;
-  /** @type {Scan[]} the chosen robot's, by lidar; there may be gaps */
-  scans = [];
+  /** Whether a fault withholds the chosen robot's scans. */
+  lidarOff = false;
   /** @type {Pose | null} where the chosen robot's odometry puts it, less where it truly is */
   drift = null;
   /** Whether any frame has come. */
   known = false;
 
+  /** @type {Map<number, Scan>} the latest of each of the chosen robot's lidars */
+  #scans = new Map();
   /** @type {Map<number, Robot>} */
   #byId = new Map();
   /** @type {import('./wire.js').Roster | null} held back until its poses come */
@@ -117,31 +121,37 @@ export class World {
   /** @type {import('./wire.js').Frame | undefined} */
   #frame;
 
+  /** The chosen robot's scans that belong to the moment on screen. */
+  get scans() {
+    return this.lidarOff ? [] : [...this.#scans.values()].filter(scan => scan.fits(this.#time));
+  }
+
   /** Takes a message in, and says whether anything looks different. @param {ReturnType<import('./wire.js').decodeServerMessage>} message */
   update({ roster, fleet }) {
     this.#roster = roster ?? this.#roster;
     if (!fleet) return false;
-    const now = performance.now(), changed = this.#roster !== null || differs(fleet, this.#frame), back = fleet.time < this.#time;
-    if (back || fleet.time > this.#time + STALE_SCAN) this.scans = [];
+    const scansBefore = this.scans.length, now = performance.now(), changed = this.#roster !== null || differs(fleet, this.#frame), elapsed = fleet.time - this.#time;
     if (this.#roster) this.#enrol(this.#roster);
     this.#gap += (Math.min(now - this.#arrived, 500) - this.#gap) / 4;
     [this.#roster, this.#frame, this.#time, this.#arrived, this.known] = [null, fleet, fleet.time, now, true];
 
     this.robots.forEach((robot, i) => {
-      if (robot.aim(fleet.robotPoses, i, back)) robot.trail = [];
+      const jumped = robot.aim(fleet.robotPoses, i, elapsed);
+      if (jumped) robot.trail = [];
+      if (jumped && robot === this.chosen) this.#scans.clear();
       robot.extendTrail();
       robot.setFlags(fleet.robotFlags[i], now);
       robot.goal = null;
       if (robot.state === 'contact') this.#restless = now + CONTACT_GLOW;
     });
-    this.things.forEach((thing, i) => thing.aim(fleet.thingPoses, i, back));
+    this.things.forEach((thing, i) => thing.aim(fleet.thingPoses, i, elapsed));
     for (const { robotId, pose } of fleet.goals) {
       const robot = this.#byId.get(robotId);
       if (robot) robot.goal = pose;
     }
     fleet.scans.forEach(packet => this.#takeScans(packet));
     if (changed) this.#restless = Math.max(this.#restless, now + 2 * this.#gap);
-    return changed;
+    return changed || this.scans.length !== scansBefore;
   }
 
   /** Moves everything to where it is drawn now, and says whether more frames are needed. @param {number} now */
@@ -154,7 +164,9 @@ export class World {
 
   /** @param {Robot | null} robot */
   choose(robot) {
-    [this.chosen, this.scans, this.drift] = [robot, [], null];
+    if (robot === this.chosen) return;
+    [this.chosen, this.drift, this.lidarOff] = [robot, null, false];
+    this.#scans.clear();
   }
 
   /** Keeps the trails of those who stay. The choice goes by name, which outlives a restart of the core. @param {import('./wire.js').Roster} roster */
@@ -174,7 +186,7 @@ export class World {
   #takeScans({ robotId, lidar, moreLidars, groundTruth }) {
     if (robotId !== this.chosen?.id) return;
     for (const { index, ranges } of lidar ? [lidar, ...moreLidars] : moreLidars) {
-      this.scans[index] = new Scan(this.chosen.model.lidars[index], ranges, groundTruth);
+      this.#scans.set(index, new Scan(this.chosen.model.lidars[index], ranges, groundTruth));
     }
   }
 }
