@@ -14,23 +14,33 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"paddock/internal/testenv"
 	simproto "paddock/proto"
 	"paddock/proto/client"
 )
 
-// TestMain doubles as a broken controller, which drives straight on whatever it sees.
+// TestMain doubles as a broken controller, which drives straight on whatever it sees. A "blind"
+// one does so for ever, a "brief" one for a second, and a "late" one starts as slowly as a ROS stack.
 func TestMain(m *testing.M) {
-	if os.Getenv("ROBOT_NAME") == "" || len(os.Args) != 2 || os.Args[1] != "blind" {
+	if os.Getenv("ROBOT_NAME") == "" || len(os.Args) != 2 || !slices.Contains([]string{"blind", "brief", "late"}, os.Args[1]) {
 		os.Exit(m.Run())
 	}
 	ctx := context.Background()
 	conn, err := client.Dial(ctx, net.JoinHostPort(os.Getenv("SIM_HOST"), os.Getenv("SIM_PORT")), client.Options{})
-	if err == nil {
-		_, err = conn.Join(ctx, &simproto.Join{Name: os.Getenv("ROBOT_NAME"), ControlRate: 2})
+	join := &simproto.Join{Name: os.Getenv("ROBOT_NAME"), ControlRate: 2}
+	if os.Args[1] == "late" {
+		join.IdleAfter = testenv.Patience.Seconds()
 	}
-	for fmt.Println("driving blind"); err == nil; {
+	if err == nil {
+		_, err = conn.Join(ctx, join)
+	}
+	if os.Args[1] == "late" {
+		time.Sleep(time.Second)
+	}
+	fmt.Println("driving blind")
+	for steps := 0; err == nil && (os.Args[1] != "brief" || steps < 2); steps++ {
 		_, err = conn.Step(ctx, &simproto.TwistCommand{Linear: 1})
 	}
 }

@@ -61,6 +61,11 @@ func (c *controller) releaseDomain() {
 	}
 }
 
+func (c *controller) ended() bool {
+	_, ended := c.Exit()
+	return ended
+}
+
 // failed reports whether the command has ended badly.
 func (c *controller) failed() bool {
 	exit, _ := c.Exit()

@@ -35,7 +35,8 @@ type session struct {
 	controllers map[string]*controller // by robot
 	// epilogues say, by robot, what had become of its command when the run ended.
 	epilogues map[string]string
-	started   bool // time has
+	joined    map[string]bool // by robot, at any time
+	started   bool            // time has
 	over      bool
 }
 
@@ -90,6 +91,8 @@ func (s *session) serve(parent context.Context) error {
 		}
 		return nil
 	}
+	s.joined = map[string]bool{}
+	options.OnJoin = func(r *world.Robot) { s.joined[r.Name] = true }
 	core := server.New(s.World, s.clock, options)
 
 	var running sync.WaitGroup
@@ -136,8 +139,11 @@ func (s *session) startWhenJoined(deadline time.Time) {
 			continue
 		}
 		waiting = true
-		if time.Now().After(deadline) {
-			s.judge.fail(t.Name, controllerCheck, fmt.Sprintf("nobody joined under this name in %v, and stayed", s.JoinTimeout))
+		c, late := s.controllers[t.Name], time.Now().After(deadline)
+		if s.joined[t.Name] && (late || c != nil && c.ended()) {
+			s.judge.fail(t.Name, controllerCheck, "its connection ended before the run began")
+		} else if late {
+			s.judge.fail(t.Name, controllerCheck, fmt.Sprintf("nobody joined under this name in %v", s.JoinTimeout))
 		}
 	}
 	if !waiting {

@@ -30,6 +30,9 @@ type hold struct {
 // startHolding takes account of a robot that has joined a connection.
 func (s *Server) startHolding(c *connection, rate float64, idleAfter time.Duration) {
 	s.attended = true
+	if s.options.OnJoin != nil {
+		s.options.OnJoin(c.links[len(c.links)-1].robot)
+	}
 	if !s.options.Lockstep {
 		c.headway = newHeadway(rate)
 		return

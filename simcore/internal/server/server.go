@@ -36,6 +36,8 @@ type Options struct {
 	Judged bool
 	// AfterStep, if set, runs on the world's goroutine after each tick. An error ends Run.
 	AfterStep func(*world.World) error
+	// OnJoin, if set, runs on the world's goroutine when a controller has got a robot.
+	OnJoin func(*world.Robot)
 	// Timeline, if set, makes this a replay: routes that would change the world are refused.
 	Timeline timeapi.Timeline
 }
