@@ -44,13 +44,13 @@ type pilot struct {
 }
 
 // steer returns the speed and the turn rate that answer a scan.
-func (p *pilot) steer(scan *msgs.LaserScan, bumped bool) (linear, angular float64) {
+func (p *pilot) steer(scan *msgs.LaserScan, lidar mount, bumped bool) (linear, angular float64) {
 	now := rosconv.Since(scan.Header.Stamp)
 	if now < p.now { // a new run
 		*p = pilot{speed: p.speed, radius: p.radius, random: p.random}
 	}
 	p.now = now
-	ahead, behind, push := p.survey(scan)
+	ahead, behind, push := p.survey(scan, lidar)
 
 	if p.side == 0 && (bumped || ahead < blockedRoom) {
 		p.side, p.turnSince = math.Copysign(1, push+0.1*p.whim), now
@@ -75,29 +75,40 @@ func (p *pilot) steer(scan *msgs.LaserScan, bumped bool) (linear, angular float6
 }
 
 // survey returns the room in the robot's lane, in metres, and a push from -1 to 1 away
-// from the nearest things in front, which is positive to the left.
-func (p *pilot) survey(scan *msgs.LaserScan) (ahead, behind, push float64) {
+// from the nearest things in front, which is positive to the left. It takes the body
+// for two discs, one round the robot's origin and one round the lidar.
+func (p *pilot) survey(scan *msgs.LaserScan, lidar mount) (ahead, behind, push float64) {
 	ahead, behind = math.Inf(1), math.Inf(1)
 	var left, right float64
 	for i, beam := range scan.Ranges {
-		distance := float64(max(beam, scan.RangeMin)) // too near is -Inf
-		if !(distance < p.radius+max(p.speed*headway, shyness, freeRoom)+margin) {
+		reading := float64(max(beam, scan.RangeMin)) // too near is -Inf
+		if math.IsInf(reading, 0) || math.IsNaN(reading) {
 			continue
 		}
 		sin, cos := math.Sincos(float64(scan.AngleMin) + float64(i)*float64(scan.AngleIncrement))
-		x, y := distance*cos, distance*sin
-		if lane := p.radius + margin; math.Abs(y) < lane {
-			room := math.Abs(x) - math.Sqrt(lane*lane-y*y) + margin
-			if x > 0 {
-				ahead = min(ahead, room)
-			} else {
-				behind = min(behind, room)
-			}
+		hit := lidar.apply(msgs.Vector3{X: reading * cos, Y: reading * sin})
+		if lidar.isFloor(hit) {
+			continue
 		}
-		if nearness := cos * (1 - (distance-p.radius)/shyness); x > 0 && y > 0 {
-			left = max(left, nearness)
-		} else if x > 0 {
-			right = max(right, nearness)
+		for _, centre := range [2]msgs.Vector3{{}, lidar.origin} {
+			x, y := hit.X-centre.X, hit.Y-centre.Y
+			distance := math.Hypot(x, y)
+			if distance > p.radius+max(p.speed*headway, shyness, freeRoom)+margin {
+				continue
+			}
+			if lane := p.radius + margin; math.Abs(y) < lane {
+				room := math.Abs(x) - math.Sqrt(lane*lane-y*y) + margin
+				if x > 0 {
+					ahead = min(ahead, room)
+				} else {
+					behind = min(behind, room)
+				}
+			}
+			if nearness := x / distance * (1 - (distance-p.radius)/shyness); x > 0 && y > 0 {
+				left = max(left, nearness)
+			} else if x > 0 {
+				right = max(right, nearness)
+			}
 		}
 	}
 	return ahead, behind, right - left

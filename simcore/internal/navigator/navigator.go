@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	simproto "paddock/proto"
 	"paddock/proto/client"
@@ -22,41 +23,66 @@ const (
 	replanEvery, retryEvery = 0.5, 3
 	// staleScans is how many scans may be missed before it stops.
 	staleScans = 2.5
-	// It aims at the point of its path that is lookAhead (m) away, and stops within arrival (m) of the goal.
+	// It aims at the point of its path that is lookAhead (m) away.
 	lookAhead = 0.6
-	arrival   = 0.12
-	cruise    = 0.7 // m/s
+	// It leaves the path within handover (m) of its end. No wall fits between two places that near with room for a path.
+	handover = 0.25
+	cruise   = 0.7 // m/s
+	turnRate = 1.2 // rad/s
 	// It keeps headway (m) between its body and whatever is straight ahead.
 	headway = 0.25
 )
 
-type navigator struct {
-	model   *simproto.RobotModel
-	planner *planner
-	seen    obstacles
+// Navigator turns one robot's packets into its commands. It serves one goroutine at a time.
+type Navigator struct {
+	model     *simproto.RobotModel
+	footprint footprint
+	grid      *scene.Grid
+	planner   *planner
+	lidars    []*lidar
+	seen      obstacles
 
-	pose      geom.Pose
-	goal      *geom.Vec2
-	path      []geom.Vec2
-	free      float64 // m that it can drive straight on, by the latest scan
-	scanned   float64
-	nextPlan  float64
-	commanded float64
+	pose geom.Pose
+	goal *geom.Pose
+	// entry is where the path ends: the goal, or the pose from which to dock at a goal with little room.
+	entry geom.Pose
+	// docking is set once only the straight move to the goal is left.
+	docking bool
+	// exit, if set, is the previous goal's entry, to which it must back out first.
+	exit *geom.Pose
+	// placed is set while it is at the position that it wants, and only turns.
+	placed   bool
+	path     []geom.Vec2
+	nextPlan float64
+}
+
+// New returns a navigator for a robot of that model on the map.
+func New(model *simproto.RobotModel, grid *scene.Grid) (*Navigator, error) {
+	n := &Navigator{model: model, footprint: newFootprint(model.Body), grid: grid, seen: obstacles{}}
+	for i, spec := range model.Lidars {
+		if spec.Rings == 1 {
+			n.lidars = append(n.lidars, newLidar(i, spec, model.Body.Height))
+		}
+	}
+	if model.Drive.Kind == simproto.Drive_KIND_ACKERMANN || len(n.lidars) == 0 {
+		return nil, errors.New("this controller needs a robot that turns on the spot and has a 2D lidar: choose another model")
+	}
+	n.planner = newPlanner(grid, model.Body.Radius)
+	return n, nil
 }
 
 // Run drives a robot that has joined with ground truth to each goal that it is given,
 // until the connection or ctx ends.
 func Run(ctx context.Context, conn *client.Conn, robot *simproto.Joined, grid *scene.Grid) error {
-	model := robot.Model
-	if model.Drive.Kind == simproto.Drive_KIND_ACKERMANN || len(model.Lidars) == 0 || model.Lidars[0].Rings != 1 {
-		return errors.New("this controller needs a robot that turns on the spot and whose first lidar is 2D: choose another model")
+	n, err := New(robot.Model, grid)
+	if err != nil {
+		return err
 	}
-	n := &navigator{model: model, planner: newPlanner(grid, model.Body.Radius), seen: obstacles{}, scanned: math.Inf(-1)}
-	lockstep := conn.Welcome().Lockstep
+	lockstep, commanded := conn.Welcome().Lockstep, 0.0
 	for now, due := robot.Time, true; ; {
 		if due {
-			n.commanded = now
-			if err := conn.Drive(n.steer(now)); err != nil {
+			commanded = now
+			if err := conn.Drive(n.Steer(now)); err != nil {
 				return err
 			}
 		}
@@ -64,53 +90,103 @@ func Run(ctx context.Context, conn *client.Conn, robot *simproto.Joined, grid *s
 		if err != nil {
 			return err
 		}
-		if goal := message.GetGoal(); goal != nil {
-			n.goal, n.nextPlan = &geom.Vec2{X: goal.Pose.X, Y: goal.Pose.Y}, now
+		if pose := message.GetGoal().GetPose(); pose != nil {
+			n.SetGoal(geom.Pose{X: pose.X, Y: pose.Y, Theta: pose.Theta})
 		}
 		batch := message.GetBatch()
 		for _, packet := range batch.GetPackets() {
-			n.sense(packet)
+			n.Sense(packet)
 		}
 		now = max(now, batch.GetTime())
-		due = batch.GetAwaiting() || !lockstep && now-n.commanded > 0.999/ControlRate
+		due = batch.GetAwaiting() || !lockstep && now-commanded > 0.999/ControlRate
 	}
 }
 
-func (n *navigator) sense(packet *simproto.SensorPacket) {
+// SetGoal replaces the goal. The robot ends within 5 mm and half a degree of it.
+func (n *Navigator) SetGoal(goal geom.Pose) {
+	n.nextPlan = math.Inf(-1)
+	if n.goal != nil && *n.goal == goal {
+		return
+	}
+	if n.docking && n.entry != *n.goal {
+		n.exit = new(n.entry)
+	}
+	n.goal, n.entry, n.docking, n.placed = &goal, goal, false, false
+}
+
+// Sense takes in a packet, which must come with ground truth.
+func (n *Navigator) Sense(packet *simproto.SensorPacket) {
 	if truth := packet.GroundTruth; truth != nil {
 		n.pose = geom.Pose{X: truth.X, Y: truth.Y, Theta: truth.Theta}
 	}
-	if packet.Lidar == nil {
-		return
-	}
-	lidar, radius := n.model.Lidars[0], n.model.Body.Radius
-	mount := geom.Pose{X: lidar.Mount.X, Y: lidar.Mount.Y, Theta: lidar.Mount.Yaw}
-	n.scanned, n.free = packet.Lidar.Timestamp, math.Inf(1)
-	n.seen.forget(n.pose.Apply(mount.Position()), n.pose.Theta+mount.Theta, lidar, packet.Lidar.Ranges)
-	for beam, distance := range packet.Lidar.Ranges {
-		if !geom.Finite(float64(distance)) {
+	for _, scan := range append([]*simproto.LidarData{packet.Lidar}, packet.MoreLidars...) {
+		i := slices.IndexFunc(n.lidars, func(l *lidar) bool { return l.index == int(scan.GetIndex()) })
+		if scan == nil || i < 0 {
 			continue
 		}
-		hit := mount.Apply(geom.Vec2{X: float64(distance)}.Rotate(geom.SinCos(lidar.AngleMin + float64(beam)*lidar.AngleIncrement)))
-		if hit.X > 0 && math.Abs(hit.Y) < radius+0.05 {
-			n.free = min(n.free, hit.X-radius)
-		}
-		if at := n.pose.Apply(hit); !n.planner.onMap(at) {
-			n.seen.add(at)
+		l := n.lidars[i]
+		l.read(n.pose, scan)
+		n.seen.forget(l)
+		for _, hit := range l.hits {
+			if !n.planner.onMap(hit.XY()) {
+				n.seen.add(hit)
+			}
 		}
 	}
 }
 
-func (n *navigator) steer(now float64) *simproto.TwistCommand {
-	here := n.pose.Position()
-	if n.goal == nil || n.goal.Sub(here).Len() < arrival || now-n.scanned > staleScans/n.model.Lidars[0].Rate {
+// Steer returns the command for the simulated time now. Call it [ControlRate] times a second.
+func (n *Navigator) Steer(now float64) *simproto.TwistCommand {
+	blind := slices.ContainsFunc(n.lidars, func(l *lidar) bool { return now-l.scanned > staleScans/l.spec.Rate })
+	if n.goal == nil || blind {
 		return &simproto.TwistCommand{}
 	}
-	if now >= n.nextPlan {
-		if n.path, n.nextPlan = n.planner.plan(here, *n.goal, n.seen), now+replanEvery; n.path == nil {
-			n.nextPlan = now + retryEvery
-		}
+	// Only being put elsewhere takes it this far from a dock.
+	if n.distanceTo(*n.goal) > longestDock+handover {
+		n.docking = false
 	}
+	if n.exit != nil && (n.isAt(*n.exit) || n.distanceTo(*n.exit) > longestDock+handover) {
+		n.exit = nil
+	}
+	if !n.docking && now >= n.nextPlan {
+		n.replan(now)
+	}
+	switch {
+	case n.docking:
+		return n.moveTo(*n.goal)
+	case n.exit != nil:
+		return n.moveTo(*n.exit)
+	case n.distanceTo(n.entry) > handover:
+		return n.followPath()
+	case n.isAt(n.entry):
+		n.docking = true
+	}
+	return n.moveTo(n.entry)
+}
+
+func (n *Navigator) distanceTo(pose geom.Pose) float64 {
+	return pose.Position().Sub(n.pose.Position()).Len()
+}
+
+func (n *Navigator) replan(now float64) {
+	nearby := n.obstaclesNear(n.goal.Position())
+	if n.distanceTo(*n.goal) <= handover && n.canMove(n.pose, *n.goal, nearby) {
+		if n.exit != nil {
+			n.entry = *n.exit // it is still in the same dock
+		}
+		n.docking, n.exit = true, nil
+		return
+	}
+	n.planner.setObstacles(n.seen)
+	n.entry = n.findEntry(nearby)
+	n.path, n.nextPlan = n.planner.plan(n.pose.Position(), n.entry.Position()), now+replanEvery
+	if n.path == nil && n.exit == nil {
+		n.nextPlan = now + retryEvery
+	}
+}
+
+func (n *Navigator) followPath() *simproto.TwistCommand {
+	here := n.pose.Position()
 	for len(n.path) > 1 && n.path[0].Sub(here).Len() < lookAhead {
 		n.path = n.path[1:]
 	}
@@ -119,6 +195,25 @@ func (n *navigator) steer(now float64) *simproto.TwistCommand {
 	}
 	aim := n.path[0].Sub(here)
 	bearing := geom.WrapAngle(geom.Atan2(aim.Y, aim.X) - n.pose.Theta)
-	speed := min(cruise*(1-math.Abs(bearing)/0.8), n.free-headway, n.goal.Sub(here).Len())
-	return &simproto.TwistCommand{Linear: float32(max(speed, 0)), Angular: float32(max(-1.2, min(1.5*bearing, 1.2)))}
+	left := n.distanceTo(n.entry)
+	speed := min(cruise*(1-math.Abs(bearing)/0.8), left, math.Sqrt(n.model.Drive.MaxAcceleration*left))
+	// What lies beyond the path's end is no reason to stop short of it.
+	if room := n.roomAhead(); room < left {
+		speed = min(speed, room-headway)
+	}
+	return &simproto.TwistCommand{Linear: float32(max(speed, 0)), Angular: float32(max(-turnRate, min(1.5*bearing, turnRate)))}
+}
+
+// roomAhead returns how far it can drive straight on, by the latest scans.
+func (n *Navigator) roomAhead() float64 {
+	const margin = 0.05 // m to each side
+	room, lane, frame := math.Inf(1), n.model.Body.Radius+margin, newFrame(n.pose)
+	for _, l := range n.lidars {
+		for _, hit := range l.hits {
+			if at := frame.local(hit.XY()); at.X > 0 && math.Abs(at.Y) < lane {
+				room = min(room, at.X-math.Sqrt(lane*lane-at.Y*at.Y)+margin)
+			}
+		}
+	}
+	return room
 }

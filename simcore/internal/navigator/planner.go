@@ -91,12 +91,21 @@ func (p *planner) position(node int) geom.Vec2 {
 
 func (p *planner) onMap(hit geom.Vec2) bool { return p.mapped[p.node(hit)] < mapTolerance }
 
-// plan returns the way to the goal, or nil if there is none.
-func (p *planner) plan(from, goal geom.Vec2, seen obstacles) []geom.Vec2 {
+// setObstacles says what there is beside the map, for hasRoom and plan.
+func (p *planner) setObstacles(seen obstacles) {
 	copy(p.room, p.mapped)
 	for _, at := range seen {
-		p.stamp(at)
+		p.stamp(at.XY())
 	}
+}
+
+// hasRoom reports whether a path may end at a place.
+func (p *planner) hasRoom(at geom.Vec2) bool {
+	return p.room[p.node(at)]-float32(p.radius) >= leastGap
+}
+
+// plan returns the way to the goal, or nil if there is none.
+func (p *planner) plan(from, goal geom.Vec2) []geom.Vec2 {
 	for i := range p.cost {
 		p.cost[i] = math.MaxFloat32
 	}
