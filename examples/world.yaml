@@ -36,7 +36,7 @@ models:
       max_turn_rate: 2
       max_acceleration: 2.5
       max_turn_acceleration: 3.2
-      command_timeout: 0.5        # it brakes this long after its last command
+      command_timeout: 0.5        # it brakes this long after its last command; 0 for never
       wheel_radius: 0.05          # these two only shape the URDF
       track: 0.34
     lidars:                       # replaces the base's list; [] for none

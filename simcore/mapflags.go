@@ -11,8 +11,8 @@ import (
 	"paddock/internal/command"
 	"paddock/simcore/internal/floorplan"
 	"paddock/simcore/internal/geom"
-	"paddock/simcore/internal/model"
 	"paddock/simcore/internal/scene"
+	"paddock/simcore/internal/worldfile"
 )
 
 // mapFlags choose a map and say how to read it.
@@ -37,27 +37,29 @@ func mapReadingFlags() []cli.Flag {
 
 // loadMap loads the map that mapFlags describe, and logs what it holds.
 func loadMap(c *cli.Context) (*scene.Map, error) {
-	return loadMapFile(c, c.String("map"), scene.Options{}, false)
+	file := worldfile.Default()
+	file.Map = c.String("map")
+	return loadWorldMap(c, file)
 }
 
-// loadMapFile is loadMap for a path and options from elsewhere, such as a world file.
-// Flags that were given override the options. An empty path means the built-in map.
-func loadMapFile(c *cli.Context, path string, options scene.Options, grid bool) (*scene.Map, error) {
+// loadWorldMap is loadMap for a world file's map. Flags that were given override its options.
+func loadWorldMap(c *cli.Context, file *worldfile.File) (*scene.Map, error) {
 	mode := strings.ToLower(c.String("collision"))
 	if mode != "" && mode != "mesh" && mode != "grid" {
 		return nil, fmt.Errorf("--collision %q is unknown; use mesh or grid", mode)
 	}
-	m, err := readMap(c, path, options)
+	m, err := readMap(c, file.Map, file.MapOptions)
 	if err != nil {
 		return nil, err
 	}
+	grid := file.GridCollision
 	if c.IsSet("collision") {
 		grid = mode == "grid"
 	}
 	if grid && m.Grid == nil {
 		mesh := m
 		m, err = command.Await(c.Context, "making the grid", func() (*scene.Map, error) {
-			return scene.FromGrid(mesh.Name, floorplan.New(mesh, model.Default().Body.Height).Grid(0), mesh.Floor)
+			return scene.FromGrid(mesh.Name, floorplan.New(mesh, file.Setup.Models[0].Body.Height).Grid(0), mesh.Floor)
 		})
 		if err != nil {
 			return nil, fmt.Errorf("--collision grid: %w", err)

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"log/slog"
 
 	"github.com/urfave/cli/v2"
 
@@ -30,16 +31,18 @@ func worldFlags() []cli.Flag {
 }
 
 // newWorld makes the world that worldFlags describe.
-func newWorld(c *cli.Context) (*world.World, error) { return openWorld(c, c.String("world")) }
-
-// openWorld is newWorld for a world file named in another way; "" means none.
-func openWorld(c *cli.Context, path string) (w *world.World, err error) {
+func newWorld(c *cli.Context) (w *world.World, err error) {
 	file := worldfile.Default()
-	if path != "" {
+	if path := c.String("world"); path != "" {
 		if file, err = worldfile.Load(path); err != nil {
 			return nil, err
 		}
 	}
+	return openWorld(c, file)
+}
+
+// openWorld is newWorld for a file that has been read.
+func openWorld(c *cli.Context, file *worldfile.File) (*world.World, error) {
 	terrain, err := prepareWorld(c, file)
 	if err != nil {
 		return nil, err
@@ -59,7 +62,10 @@ func prepareWorld(c *cli.Context, file *worldfile.File) (*scene.Map, error) {
 	if threads := c.Int("threads"); threads < 0 || threads > maxThreads {
 		return nil, fmt.Errorf("--threads: %d is out of range: give 1 to %d, or 0 for one on each core", threads, maxThreads)
 	}
-	return loadMapFile(c, file.Map, file.MapOptions, file.GridCollision)
+	for _, flaw := range file.Flaws {
+		slog.Warn("a robot model cannot be used as it is written", "fault", flaw)
+	}
+	return loadWorldMap(c, file)
 }
 
 // overrule applies the flags that were given to a world file's settings.
@@ -129,7 +135,14 @@ func checkWorld(c *cli.Context) error {
 	} else if path == "" || c.NArg() > 0 {
 		return errors.New("name one world file")
 	}
-	w, err := openWorld(c, path)
+	file, err := worldfile.Load(path)
+	if err != nil {
+		return err
+	}
+	if len(file.Flaws) > 0 {
+		return file.Flaws[0]
+	}
+	w, err := openWorld(c, file)
 	if err != nil {
 		return err
 	}

@@ -98,7 +98,7 @@ var refusals = []refusal{
 	}},
 	{"YAML cycle", "form a cycle", little, func(f folder) string { return f.text("w.yaml", worldHead, "models: &m {a: *m}") }},
 	{"YAML depth", "limit of 32 levels", little, func(f folder) string { return f.text("w.yaml", strings.Repeat("[", 9000), strings.Repeat("]", 9000)) }},
-	{"beams", "beams: it is 1e.09, but must be from 1 to 32768", little, func(f folder) string {
+	{"beams", "beams: it is 1000000000, but must be from 1 to 32000", little, func(f folder) string {
 		return f.text("w.yaml", worldHead, "models: {a: {lidars: [{beams: 1e9}]}}")
 	}},
 	{"rays", "limit is 524288", little, func(f folder) string {

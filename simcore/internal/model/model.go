@@ -44,7 +44,7 @@ type Drive struct {
 	MaxTurnRate         float64   `json:"max_turn_rate" yaml:"max_turn_rate"`
 	MaxAcceleration     float64   `json:"max_acceleration" yaml:"max_acceleration"`
 	MaxTurnAcceleration float64   `json:"max_turn_acceleration" yaml:"max_turn_acceleration"`
-	CommandTimeout      float64   `json:"command_timeout" yaml:"command_timeout"`
+	CommandTimeout      float64   `json:"command_timeout" yaml:"command_timeout"` // 0 means never
 	WheelRadius         float64   `json:"wheel_radius" yaml:"wheel_radius"`
 	Track               float64   `json:"track" yaml:"track"`
 	Wheelbase           float64   `json:"wheelbase,omitempty" yaml:"wheelbase"`

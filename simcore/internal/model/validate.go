@@ -1,10 +1,10 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 
 	"paddock/simcore/internal/geom"
 )
@@ -12,20 +12,12 @@ import (
 // Limits on a model, all well above real robots.
 const (
 	MaxLidars      = 16
+	MaxBeams       = 32_000  // in one ring, which is the most that package raycast takes
 	MaxRaysPerScan = 1 << 19 // 128 rings of 4096
 	MaxCorners     = 64
 	// MaxRate is one reading a tick.
 	MaxRate = 100
 )
-
-// rosName is what ROS accepts as a relative topic or frame name.
-var rosName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]*(/[A-Za-z][A-Za-z0-9_]*)*$`)
-
-// otherTopics are those that the bridge uses beside the lidars'.
-var otherTopics = []string{
-	"odom", "imu/data", "tf", "tf_static", "clock", "cmd_vel", "robot_description", "joint_states",
-	"ground_truth", "collision", "diagnostics", "initialpose", "goal_pose", "map",
-}
 
 // FieldError says which figure of a model is wrong.
 type FieldError struct {
@@ -35,8 +27,17 @@ type FieldError struct {
 
 func (e *FieldError) Error() string { return e.Field + " " + e.Problem }
 
-// checker keeps the first fault that it finds.
-type checker struct{ err error }
+// leastAngle (rad) between neighbouring beams is the finest that package raycast tells apart.
+const leastAngle = 1e-7
+
+// checker keeps the first fault that it finds, and the first flaw: a fault that stored files may have.
+type checker struct{ err, flaw error }
+
+func (c *checker) expect(ok bool, field, format string, args ...any) {
+	if !ok && c.flaw == nil {
+		c.flaw = &FieldError{field, fmt.Sprintf(format, args...)}
+	}
+}
 
 func (c *checker) require(ok bool, field, format string, args ...any) {
 	if !ok && c.err == nil {
@@ -48,39 +49,27 @@ func (c *checker) within(field string, value, least, most float64) {
 	c.require(value >= least && value <= most, field, "is %g, but must be from %g to %g", value, least, most)
 }
 
-func (c *checker) name(field, value string) {
-	c.require(rosName.MatchString(value), field, "is %q, but must be a ROS name: a letter, then letters, digits and underscores", value)
+// Validate returns a *FieldError for the first figure that no world takes. It passes all that
+// any release has taken, so that stored files open. Check is stricter.
+func (m *Model) Validate() error { return m.inspect().err }
+
+// Check returns a *FieldError unless a robot of this model can be simulated and shown to ROS.
+func (m *Model) Check() error {
+	c := m.inspect()
+	return cmp.Or(c.err, c.flaw)
 }
 
-// Validate returns a *FieldError for the first figure that cannot be simulated.
-func (m *Model) Validate() error {
-	var c checker
-	var body *FieldError
-	if errors.As(m.Body.Validate(), &body) {
-		return &FieldError{"body." + body.Field, body.Problem}
+func (m *Model) inspect() (c checker) {
+	if body, ok := errors.AsType[*FieldError](m.Body.Validate()); ok {
+		return checker{err: &FieldError{"body." + body.Field, body.Problem}}
 	}
 	c.within("base_link_height", m.BaseLinkHeight, 0, 10)
 	c.drive(m.Drive)
 
 	c.require(len(m.Lidars) <= MaxLidars, "lidars", "has %d entries, but the limit is %d", len(m.Lidars), MaxLidars)
-	names := map[string]bool{}
-	for _, topic := range otherTopics {
-		names[topic] = true
-	}
-	frames := map[string]bool{"map": true, "odom": true, "base_footprint": true, "base_link": true}
-	frame := func(field, name string) {
-		c.name(field, name)
-		c.require(!frames[name], field, "is %q, which is already in use: give each sensor a frame of its own", name)
-		frames[name] = true
-	}
-	frame("imu.frame", m.IMU.Frame)
+	c.names(m)
 	for i, lidar := range m.Lidars {
-		field := fmt.Sprintf("lidars[%d].", i)
-		c.name(field+"name", lidar.Name)
-		c.require(!names[lidar.Name], field+"name", "is %q, which is already in use: give each lidar a topic of its own", lidar.Name)
-		names[lidar.Name] = true
-		frame(field+"frame", lidar.Frame)
-		c.lidar(field, lidar)
+		c.lidar(fmt.Sprintf("lidars[%d].", i), lidar)
 	}
 
 	c.mount("imu.mount.", m.IMU.Mount)
@@ -95,7 +84,7 @@ func (m *Model) Validate() error {
 	c.within("odometry.heading_drift", m.Odometry.HeadingDrift, 0, 1)
 	c.within("odometry.speed_noise", m.Odometry.SpeedNoise, 0, 10)
 	c.within("odometry.turn_rate_noise", m.Odometry.TurnRateNoise, 0, 10)
-	return c.err
+	return c
 }
 
 // Validate returns a *FieldError if the body is no usable solid.
@@ -130,7 +119,8 @@ func (c *checker) drive(d Drive) {
 	c.within("drive.max_turn_rate", d.MaxTurnRate, 0.001, 50)
 	c.within("drive.max_acceleration", d.MaxAcceleration, 0.001, 10_000)
 	c.within("drive.max_turn_acceleration", d.MaxTurnAcceleration, 0.001, 10_000)
-	c.within("drive.command_timeout", d.CommandTimeout, 0.01, 86_400)
+	c.require(d.CommandTimeout == 0 || d.CommandTimeout >= 0.01 && d.CommandTimeout <= 86_400, "drive.command_timeout",
+		"is %g, but must be from 0.01 to 86400, or 0 for never", d.CommandTimeout)
 	c.within("drive.wheel_radius", d.WheelRadius, 0.001, 5)
 	c.within("drive.track", d.Track, 0.001, 20)
 	c.within("drive.wheelbase", d.Wheelbase, 0, 20)
@@ -144,16 +134,21 @@ func (c *checker) lidar(field string, l Lidar) {
 	c.mount(field+"mount.", l.Mount)
 	c.within(field+"mount.z", l.Mount.Z, 0.001, 50)
 	c.within(field+"rate", l.Rate, 0.01, MaxRate)
-	c.within(field+"beams", float64(l.Beams), 1, 1<<15)
+	const beamLimit, mostStored = "is %d, but must be from 1 to %d", 1 << 15
+	c.require(l.Beams >= 1 && l.Beams <= mostStored, field+"beams", beamLimit, l.Beams, MaxBeams)
+	c.expect(l.Beams <= MaxBeams, field+"beams", beamLimit, l.Beams, MaxBeams)
 	c.within(field+"rings", float64(l.Rings), 1, 256)
 	c.require(l.Beams*l.Rings <= MaxRaysPerScan, field+"beams", "times rings is %d, but the limit is %d", l.Beams*l.Rings, MaxRaysPerScan)
 	c.require(l.FieldOfView > 0 && l.FieldOfView < 2*math.Pi+fullCircleTolerance, field+"field_of_view",
 		"is %g, but must be above 0 and at most 6.283 (radians)", l.FieldOfView)
+	_, step := l.Angles()
+	c.expect(l.Beams == 1 || step >= leastAngle, field+"field_of_view", "leaves %g rad between beams, but the least is %g: widen it", step, leastAngle)
 	c.within(field+"facing", l.Facing, -2*math.Pi, 2*math.Pi)
 	c.within(field+"elevation_min", l.ElevationMin, -math.Pi/2, math.Pi/2)
 	if l.Rings > 1 {
 		c.within(field+"elevation_max", l.ElevationMax, -math.Pi/2, math.Pi/2)
 		c.require(l.ElevationMax > l.ElevationMin, field+"elevation_max", "must be above elevation_min when there are several rings")
+		c.expect(l.ElevationStep() >= leastAngle, field+"elevation_max", "leaves %g rad between rings, but the least is %g: raise it", l.ElevationStep(), leastAngle)
 	}
 	c.within(field+"range_max", l.RangeMax, 0.01, 10_000)
 	c.require(l.RangeMin >= 0 && l.RangeMin < l.RangeMax, field+"range_min", "is %g, but must be from 0 to below range_max", l.RangeMin)

@@ -81,8 +81,10 @@ func (w *World) moveRobot(r *Robot, p *prober) {
 	}
 	var target sensor.Twist
 	if r.CommandLeft > 0 {
-		r.CommandLeft--
 		target = r.Command
+		if !r.kit.holds {
+			r.CommandLeft--
+		}
 	}
 	before, grip := r.Wheels, 1-r.Faults.Slip
 	after := r.kit.accelerate(before, target)

@@ -19,7 +19,8 @@ type kit struct {
 	drops        *floorplan.Drops // nil if the floor has no edge that stops a robot
 	width        float64          // m: twice the distance from the origin to the body's nearest side
 	reach        float64          // m from the origin to the body's farthest point
-	timeout      int              // ticks
+	timeout      int              // ticks that a command holds, and that the built-in pilot gives way to it
+	holds        bool             // a command holds until the next, however late that is
 	maxCurvature float64          // 1/m; Ackermann only
 	imu          sensor.IMU
 	imuPace      sensor.Pace
@@ -88,6 +89,9 @@ func (w *World) newKit(m *model.Model) (*kit, error) {
 	k.width = geom.Mul(2, innerRadius(&m.Body))
 	if !w.setup.EndlessFloor {
 		k.drops = k.plan.Drops()
+	}
+	if m.Drive.CommandTimeout == 0 {
+		k.holds, k.timeout = true, ticksPerSecond/2
 	}
 	if m.Drive.Kind == model.Ackermann {
 		sin, cos := geom.SinCos(m.Drive.MaxSteeringAngle)

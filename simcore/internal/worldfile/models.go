@@ -99,6 +99,9 @@ func (f *File) readModel(name string, entry yamlfile.Value) error {
 	if err := located(m.Validate(), entry); err != nil {
 		return err
 	}
+	if err := located(m.Check(), entry); err != nil {
+		f.Flaws = append(f.Flaws, err)
+	}
 	if replaced >= 0 {
 		f.Setup.Models[replaced] = &m
 	} else {

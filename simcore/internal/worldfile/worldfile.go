@@ -29,6 +29,9 @@ type File struct {
 	// GridCollision asks for the simple collision mode.
 	GridCollision bool
 	Setup         world.Setup
+	// Flaws are the faults, with their lines, of models that cannot be used as they are written.
+	// The file opens all the same, since earlier releases took it.
+	Flaws []error
 
 	// Where each of the setup's things and spawn points stands in the file, for later errors.
 	things, spawns []yamlfile.Value
