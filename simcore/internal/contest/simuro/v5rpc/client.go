@@ -10,6 +10,10 @@ import (
 	"net"
 	"os"
 	"time"
+
+	"google.golang.org/protobuf/proto"
+
+	"paddock/simcore/internal/contest/simuro/v5rpc/v5pb"
 )
 
 const (
@@ -64,27 +68,31 @@ func (c *Client) Close() error { return c.conn.Close() }
 
 // TeamInfo asks for the team's name, which also tests the connection.
 func (c *Client) TeamInfo(ctx context.Context) (TeamInfo, error) {
-	return call(ctx, c, getTeamInfo, teamInfoCall(), decodeTeamInfo)
+	return call(ctx, c, "GetTeamInfo", &v5pb.Call{GetTeamInfo: &v5pb.TeamInfoCall{Version: int32(Version11)}}, decodeTeamInfo)
 }
 
 // Event announces an event and waits until the strategy has taken it.
 func (c *Client) Event(ctx context.Context, event Event) error {
-	_, err := call(ctx, c, onEvent, eventCall(event), func([]byte) (any, error) { return nil, nil })
+	_, err := call(ctx, c, "OnEvent", &v5pb.Call{OnEvent: eventCall(event)}, func([]byte) (any, error) { return nil, nil })
 	return err
 }
 
 // Instruction asks for the wheel commands of one tick.
 func (c *Client) Instruction(ctx context.Context, field *Field) (Instruction, error) {
-	return call(ctx, c, getInstruction, fieldCall(getInstruction, field), decodeInstruction)
+	return call(ctx, c, "GetInstruction", &v5pb.Call{GetInstruction: fieldCall(field)}, decodeInstruction)
 }
 
 // Placement asks where the team stands for the restart that was just announced.
 func (c *Client) Placement(ctx context.Context, field *Field) (Placement, error) {
-	return call(ctx, c, getPlacement, fieldCall(getPlacement, field), decodePlacement)
+	return call(ctx, c, "GetPlacement", &v5pb.Call{GetPlacement: fieldCall(field)}, decodePlacement)
 }
 
-func call[T any](ctx context.Context, c *Client, m method, payload []byte, decode func([]byte) (T, error)) (T, error) {
+func call[T any](ctx context.Context, c *Client, name string, message *v5pb.Call, decode func([]byte) (T, error)) (T, error) {
 	var none T
+	payload, err := proto.Marshal(message)
+	if err != nil {
+		return none, err
+	}
 	binary.BigEndian.PutUint64(c.id[8:], binary.BigEndian.Uint64(c.id[8:])+1)
 	request := requestPacket(c.id, payload)
 	var nonsense error
@@ -107,7 +115,7 @@ func call[T any](ctx context.Context, c *Client, m method, payload []byte, decod
 	if err := ctx.Err(); err != nil {
 		return none, err
 	}
-	return none, &TimeoutError{Call: m.String(), Timeout: c.timeout, Nonsense: nonsense}
+	return none, &TimeoutError{Call: name, Timeout: c.timeout, Nonsense: nonsense}
 }
 
 // received yields the datagrams that arrive within the given time, in one reused buffer.

@@ -1,85 +1,41 @@
 package v5rpc
 
-import (
-	"math"
+import "paddock/simcore/internal/contest/simuro/v5rpc/v5pb"
 
-	"google.golang.org/protobuf/encoding/protowire"
-)
-
-// method is the field of the RPCCall message that holds a call.
-type method protowire.Number
-
-const (
-	onEvent method = 1 + iota
-	getTeamInfo
-	getInstruction
-	getPlacement
-)
-
-func (m method) String() string {
-	return [...]string{"OnEvent", "GetTeamInfo", "GetInstruction", "GetPlacement"}[m-onEvent]
-}
-
-// Every sub-message is written even when it is empty, because the adapter for
+// Every sub-message is set even when it is empty, because the adapter for
 // strategies in DLLs follows them all without checking.
 
-func teamInfoCall() []byte {
-	return appendMessage(nil, protowire.Number(getTeamInfo), appendInt(nil, 1, int(Version11)))
-}
-
-func eventCall(event Event) []byte {
-	var arguments []byte
+func eventCall(event Event) *v5pb.EventCall {
+	call := &v5pb.EventCall{Type: int32(event.Type), Arguments: &v5pb.EventArguments{}}
 	if event.Type == JudgeResult {
-		result := appendInt(appendInt(nil, 1, int(event.Result)), 2, int(event.Offensive))
-		if event.Reason != "" {
-			result = appendMessage(result, 3, []byte(event.Reason))
-		}
-		arguments = appendMessage(nil, 1, result)
+		call.Arguments.JudgeResult = &v5pb.JudgeResult{Type: int32(event.Result), OffensiveTeam: int32(event.Offensive), Reason: []byte(event.Reason)}
 	}
-	call := appendMessage(appendInt(nil, 1, int(event.Type)), 2, arguments)
-	return appendMessage(nil, protowire.Number(onEvent), call)
+	return call
 }
 
-// fieldCall encodes GetInstruction or GetPlacement.
-func fieldCall(m method, field *Field) []byte {
-	body := make([]byte, 0, 384) // a full field takes about 300 bytes
-	for _, robot := range field.Self {
-		body = appendRobot(body, 1, robot)
+func fieldCall(field *Field) *v5pb.FieldCall {
+	return &v5pb.FieldCall{Field: &v5pb.Field{
+		Self: encodeTeam(field.Self), Opponents: encodeTeam(field.Opponents),
+		Ball: &v5pb.Ball{Position: encodeVector(field.Ball)}, Tick: field.Tick,
+	}}
+}
+
+func encodeTeam(team [TeamSize]Robot) (robots []*v5pb.Robot) {
+	for _, robot := range team {
+		robots = append(robots, &v5pb.Robot{
+			Position: encodeVector(robot.Position), Rotation: unsignZero(robot.Rotation),
+			Wheel: &v5pb.Wheel{Left: unsignZero(robot.Wheel.Left), Right: unsignZero(robot.Wheel.Right)},
+		})
 	}
-	for _, robot := range field.Opponents {
-		body = appendRobot(body, 2, robot)
-	}
-	body = appendMessage(body, 3, appendPair(nil, 1, field.Ball.X, field.Ball.Y))
-	body = appendInt(body, 4, int(field.Tick))
-	return appendMessage(nil, protowire.Number(m), appendMessage(nil, 1, body))
+	return robots
 }
 
-func appendRobot(out []byte, number protowire.Number, robot Robot) []byte {
-	body := appendPair(make([]byte, 0, 32), 1, robot.Position.X, robot.Position.Y)
-	body = appendFloat(body, 2, robot.Rotation)
-	body = appendPair(body, 3, robot.Wheel.Left, robot.Wheel.Right)
-	return appendMessage(out, number, body)
-}
+func encodeVector(v Vector) *v5pb.Vector { return &v5pb.Vector{X: unsignZero(v.X), Y: unsignZero(v.Y)} }
 
-// appendPair writes a Vector2 or a Wheel, which have one layout.
-func appendPair(out []byte, number protowire.Number, first, second float32) []byte {
-	return appendMessage(out, number, appendFloat(appendFloat(make([]byte, 0, 10), 1, first), 2, second))
-}
-
-func appendMessage(out []byte, number protowire.Number, body []byte) []byte {
-	return protowire.AppendBytes(protowire.AppendTag(out, number, protowire.BytesType), body)
-}
-
-func appendFloat(out []byte, number protowire.Number, value float32) []byte {
+// unsignZero turns the -0 of a mirrored position into 0, so that both teams get the same bytes.
+func unsignZero(value float32) float32 {
 	if value == 0 {
-		return out
+		return 0
 	}
-	return protowire.AppendFixed32(protowire.AppendTag(out, number, protowire.Fixed32Type), math.Float32bits(value))
-}
-
-func appendInt(out []byte, number protowire.Number, value int) []byte {
-	if value == 0 {
-		return out
-	}
-	return protowire.AppendVarint(protowire.AppendTag(out, number, protowire.VarintType), uint64(value))
+	return value
 }

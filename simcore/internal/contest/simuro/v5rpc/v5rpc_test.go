@@ -13,7 +13,10 @@ import (
 	"testing"
 	"time"
 
+	"google.golang.org/protobuf/proto"
+
 	"paddock/internal/testenv"
+	"paddock/simcore/internal/contest/simuro/v5rpc/v5pb"
 )
 
 // exchanges returns the recorded requests and replies.
@@ -68,6 +71,14 @@ func reply(request, payload []byte) []byte {
 	return packet
 }
 
+func marshal(t *testing.T, message proto.Message) []byte {
+	payload, err := proto.Marshal(message)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return payload
+}
+
 func defaultField(tick int32) *Field {
 	field := &Field{Tick: tick}
 	for i, r := range [][3]float32{{102.5, 0, -90}, {81.2, -48, 180}, {81.2, 48, 180}, {29.8, -48, 180}, {29.8, 48, 180}} {
@@ -112,6 +123,9 @@ func TestBothVersions(t *testing.T) {
 	if info, err := decodeTeamInfo([]byte("\x0a\x08\x0a\x06蓝队")); err != nil || info != (TeamInfo{"蓝队", Version10}) {
 		t.Errorf("version 1.0: %v, %v", info, err)
 	}
+	if info, err := decodeTeamInfo([]byte("\x0a\x04\x0a\x02\xc0\xb6")); err != nil || info.Name != "\xc0\xb6" {
+		t.Errorf("a name in GBK: %v, %v", info, err)
+	}
 	for command, reset := range map[string]bool{"": false, "\x12\x00": false, "\x12\x02\x08\x01": true, "\x48\x01": false} {
 		if got, err := decodeInstruction(slices.Concat(stopped, []byte(command))); err != nil || got.Reset != reset {
 			t.Errorf("with the command %x: %v, %v", command, got, err)
@@ -150,7 +164,7 @@ func TestCallIsResentUntilItsOwnReplyComes(t *testing.T) {
 }
 
 func TestNonsenseIsExplained(t *testing.T) {
-	nan := appendPair(nil, 1, float32(math.NaN()), 0)
+	nan := marshal(t, &v5pb.InstructionReply{Wheels: []*v5pb.Wheel{{Left: float32(math.NaN())}}})
 	for want, answer := range map[string]func(request []byte) []byte{
 		"lacks the V5RPC header":           func([]byte) []byte { return []byte("hello") },
 		"not marked as a reply":            func(r []byte) []byte { return r },
@@ -198,20 +212,17 @@ func FuzzReply(f *testing.F) {
 		_, _ = decodeTeamInfo(payload)
 		// Whatever is accepted must survive being written and read again.
 		if got, err := decodeInstruction(payload); err == nil {
-			var again []byte
+			var again v5pb.InstructionReply
 			for _, wheel := range got.Wheels {
-				again = appendPair(again, 1, wheel.Left, wheel.Right)
+				again.Wheels = append(again.Wheels, &v5pb.Wheel{Left: wheel.Left, Right: wheel.Right})
 			}
-			if second, err := decodeInstruction(again); err != nil || second.Wheels != got.Wheels {
+			if second, err := decodeInstruction(marshal(t, &again)); err != nil || second.Wheels != got.Wheels {
 				t.Errorf("%v came back as %v, %v", got, second, err)
 			}
 		}
 		if got, err := decodePlacement(payload); err == nil {
-			var again []byte
-			for _, robot := range got.Robots {
-				again = appendRobot(again, 1, robot)
-			}
-			if second, err := decodePlacement(appendMessage(nil, 1, again)); err != nil || second.Robots != got.Robots {
+			again := &v5pb.PlacementReply{Placement: &v5pb.Placement{Robots: encodeTeam(got.Robots)}}
+			if second, err := decodePlacement(marshal(t, again)); err != nil || second.Robots != got.Robots {
 				t.Errorf("%v came back as %v, %v", got, second, err)
 			}
 		}
