@@ -63,7 +63,7 @@ func syntaxError(name, source string, err error) error {
 	line, _ := strconv.Atoi(match[1]) // Zero if the parser names no line.
 	cause, remedy := match[2], "check the indentation, colons, quotes and brackets here and just above"
 	if strings.Contains(cause, "control characters") {
-		remedy = "this is not a text file"
+		remedy = "this is not a text file in UTF-8; if it is text, save it as UTF-8"
 	} else if strings.Contains(cause, "escape") || strings.Contains(cause, "hexdecimal") {
 		remedy = "put a path with backslashes in single quotes"
 	}

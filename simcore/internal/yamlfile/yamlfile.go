@@ -1,6 +1,6 @@
 // Package yamlfile reads YAML as people really save and type it, into structs with yaml tags.
 //
-// It takes UTF-8 and UTF-16, any line ends, and numbers and booleans in their usual
+// It takes UTF-8, UTF-16 with its mark, any line ends, and numbers and booleans in their usual
 // spellings, quoted or not. It refuses what is ambiguous (0,05), NaN and infinity, and
 // duplicate keys. Every error is one line: "file:line: key.path: cause; remedy".
 //

@@ -72,7 +72,6 @@ func TestEveryWayOfSavingGivesOneResult(t *testing.T) {
 	}
 	files["UTF-16LE"], _ = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(sample)
 	files["UTF-16BE"], _ = unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(sample)
-	files["UTF-16 unmarked"], _ = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM).NewEncoder().String(sample)
 	for name, text := range files {
 		got := robot{Beams: 360}
 		if err := decode(text, &got, strict); err != nil {
@@ -84,6 +83,7 @@ func TestEveryWayOfSavingGivesOneResult(t *testing.T) {
 }
 
 var faults = map[string]string{
+	"a\x00:\x00 \x001\x00":              "save it as UTF-8",
 	"":                                  "r.yaml: the file is empty",
 	"max_speed: 1":                      `r.yaml:1: the key "name" is missing`,
 	"name: a\nmax_sped: 1":              `r.yaml:2: unknown key "max_sped"; did you mean "max_speed"?`,
