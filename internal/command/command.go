@@ -1,6 +1,9 @@
-// Package command gives both programs the same manners: results on standard output,
-// logs on standard error, one line for an error, progress on a terminal, shell completion,
-// and a clean stop on a signal.
+// Package command is the command-line handling that both programs share: results on standard
+// output, logs on standard error, one line for an error, progress on a terminal, shell
+// completion, and a clean stop on a signal.
+//
+// It adds to package cli only what that lacks. Its suggestions name a flag however unlike it is,
+// its parser stops at the first argument, and its completion cannot tell files from other values.
 package command
 
 import (
@@ -54,7 +57,7 @@ func Main(app *cli.App, args []string) int {
 }
 
 func run(ctx context.Context, app *cli.App, args []string) error {
-	app.HelpName, app.Version = app.Name, Version
+	app.Version = Version
 	app.DisableSliceFlagSeparator = true
 	app.ExitErrHandler = func(*cli.Context, error) {}
 	app.Commands = append(app.Commands, completionCommand(app.Name))

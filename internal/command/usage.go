@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
+
+	"paddock/internal/spelling"
 )
 
 // These are the words of package flag, and of package cli for a variable.
@@ -119,7 +121,7 @@ func wantedBy(flag cli.Flag) string {
 // guess returns the name that word is a slip for, or else the only one that it begins, or "".
 func guess(word string, names []string) string {
 	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return len(name) == 1 })
-	if nearest := Nearest(word, names); nearest != "" && IsTypo(word, nearest) {
+	if nearest, _ := spelling.Nearest(word, names); nearest != "" && spelling.IsTypo(word, nearest) {
 		return nearest
 	}
 	if names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, word) }); len(names) == 1 {
@@ -144,9 +146,4 @@ func findFlag(flags []cli.Flag, name string) cli.Flag {
 	return nil
 }
 
-func dashed(name string) string {
-	if len(name) == 1 {
-		return "-" + name
-	}
-	return "--" + name
-}
+func dashed(name string) string { return cli.FlagNamePrefixer([]string{name}, "") }

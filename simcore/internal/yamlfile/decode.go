@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"paddock/internal/spelling"
 )
 
 // Decode reads the value into what into points at. An absent value changes nothing.
@@ -153,7 +155,7 @@ func (v Value) decodeStruct(target reflect.Value) error {
 		if !f.required {
 			continue
 		}
-		if nearest, near := Nearest(f.key, unknown); near {
+		if nearest, near := spelling.Nearest(f.key, unknown); near {
 			return v.Key(nearest).Errorf("the key %q is missing; is this it, misspelt?", f.key)
 		}
 		return v.Errorf("the key %q is missing; add it", f.key)
@@ -167,7 +169,7 @@ func (v Value) unknownKey(key *yaml.Node, fields []field) error {
 		known[i] = f.key
 	}
 	at := v.child(key, v.path)
-	nearest, near := Nearest(key.Value, known)
+	nearest, near := spelling.Nearest(key.Value, known)
 	switch {
 	case commaHint(key) != "" || len(known) == 0:
 		return at.Errorf("unknown key %.40q%s", key.Value, commaHint(key))
