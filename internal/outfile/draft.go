@@ -168,7 +168,8 @@ func (d *Draft) close() error {
 	if file == nil || file == os.Stdout || file == os.Stderr {
 		return nil
 	}
-	return release(file)
+	unlock(file)
+	return file.Close()
 }
 
 // Discard leaves things as they were before Create. After Commit it does nothing.

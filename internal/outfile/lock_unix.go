@@ -18,11 +18,8 @@ func tryLock(file *os.File, exclusive bool) bool {
 	return !errors.Is(syscall.Flock(int(file.Fd()), how|syscall.LOCK_NB), syscall.EWOULDBLOCK)
 }
 
-// release unlocks before it closes, since a child that is just starting shares the descriptor.
-func release(file *os.File) error {
-	_ = syscall.Flock(int(file.Fd()), syscall.LOCK_UN)
-	return file.Close()
-}
+// unlock comes before a close, since a child that is just starting shares the descriptor.
+func unlock(file *os.File) { _ = syscall.Flock(int(file.Fd()), syscall.LOCK_UN) }
 
 func isReadOnly(err error) bool {
 	return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)

@@ -19,6 +19,7 @@ func tryLock(file *os.File, exclusive bool) bool {
 	return !errors.Is(err, windows.ERROR_LOCK_VIOLATION)
 }
 
-func release(file *os.File) error { return file.Close() }
+// unlock leaves the work to the close that follows it.
+func unlock(*os.File) {}
 
 func isReadOnly(err error) bool { return errors.Is(err, fs.ErrPermission) }

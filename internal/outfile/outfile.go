@@ -110,6 +110,12 @@ func standardStream(info fs.FileInfo) *os.File {
 	return nil
 }
 
+// release closes a file that was only read and locked.
+func release(file *os.File) {
+	unlock(file)
+	file.Close()
+}
+
 func inUse(path string) error {
 	return fmt.Errorf("%s is being written by another process: choose another name, or stop that one", path)
 }
