@@ -11,7 +11,6 @@ import (
 
 	"paddock/internal/command"
 	"paddock/simcore/internal/clock"
-	"paddock/simcore/internal/timeapi"
 )
 
 // Sample is one series at the moment of a scrape.
@@ -31,16 +30,13 @@ func Counter(name, help string, value int64) Sample {
 	return Sample{name + "_total", help, prometheus.CounterValue, float64(value)}
 }
 
-// OfRecording returns the series of a recording, and none if nothing is recorded.
-func OfRecording(recording *timeapi.Recording) []Sample {
-	if recording == nil {
-		return nil
+// RecordingStopped is the series of a core that records.
+func RecordingStopped(stopped bool) Sample {
+	value := 0
+	if stopped {
+		value = 1
 	}
-	stopped := 0
-	if recording.Stopped {
-		stopped = 1
-	}
-	return []Sample{Gauge("recording_stopped", "1 once the recording has stopped while the run goes on.", stopped)}
+	return Gauge("recording_stopped", "1 once the recording has stopped while the run goes on.", value)
 }
 
 // Handler serves the clock's figures, the process's, and what read returns at each scrape.

@@ -33,7 +33,9 @@ func (s *Server) samples() []metrics.Sample {
 			metrics.Counter("dropped_broadcasts", "Copies of those that were lost because their client read too slowly.", s.traffic.droppedBroadcasts.Load()),
 			metrics.Counter("refused_commands", "Commands that were not carried out.", s.traffic.refusedCommands.Load()),
 		}
-		samples = append(samples, metrics.OfRecording(s.recording())...)
+		if recording := s.recording(); recording != nil {
+			samples = append(samples, metrics.RecordingStopped(recording.Stopped))
+		}
 		return nil
 	})
 	if err != nil {

@@ -13,7 +13,7 @@ func (c *Contest) RecordedHandler(recorder timeapi.Recorder) http.Handler {
 	mux, plain := http.NewServeMux(), c.Handler()
 	mux.Handle("/", plain)
 	mux.Handle("GET /metrics", metrics.Handler(c.pace, func() []metrics.Sample {
-		return append(c.samples(), metrics.OfRecording(timeapi.RecordingOf(recorder))...)
+		return append(c.samples(), metrics.RecordingStopped(recorder.RecordingError() != nil))
 	}))
 	for _, pattern := range []string{"GET /api/v1/status", "PATCH /api/v1/time", "POST /api/v1/time/step"} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
