@@ -82,22 +82,3 @@ func TestSharedTopicsReachRobotsInRangeOnceEach(t *testing.T) {
 	quiet.expect("answer")
 	loud.expect("answer")
 }
-
-func TestTwoBridgesInOneGraphDoNotRepeatEachOther(t *testing.T) {
-	if !testenv.InNamespace(t) {
-		return
-	}
-	core := testenv.StartCore(t)
-	outside := startTalker(t, core, 1, "--share", "/chat")
-	startBridge(t, core, "twin", 2, "--share", "/chat", "--namespace", "twin")
-	inside := startTalker(t, core, 2, "--share", "/chat")
-	testenv.Eventually(t, "both bridges to subscribe", func() bool { return inside.chat.Matches().Current == 2 })
-
-	// Each bridge passes a message on once. Repeats would come before the next one.
-	for _, text := range []string{"one", "two", "three", "four"} {
-		outside.say(text)
-		inside.expect(text, text)
-	}
-	inside.say("answer")
-	outside.expect("answer", "answer")
-}

@@ -28,6 +28,8 @@ const (
 	maxHeardTypes = 2 * simproto.MaxSharedTopics
 	// matchChores is how many rounds of chores a new publisher gives its subscribers to find it.
 	matchChores = 8
+	// meetChores is how many rounds a new radio holds all messages, while it finds its twins.
+	meetChores = 2
 	// heardDepth has room for one message of each robot of a large fleet.
 	heardDepth = 256
 )
@@ -54,7 +56,10 @@ type radio struct {
 	node    ros.Node
 	local   map[string]string // ROS's full name of each topic
 	relays  map[relayKey]*relay
+	twins   *twins
 	warned  sync.Map
+	// meeting counts down from meetChores.
+	meeting atomic.Int32
 
 	conn atomic.Pointer[client.Conn]
 	wake chan struct{}
@@ -113,6 +118,14 @@ func startRadio(node ros.Node, names ros.Names, sharing Sharing) (*radio, error)
 			return nil, err
 		}
 	}
+	r.twins = newTwins(r.local)
+	if len(r.local) == 0 {
+		return r, nil
+	}
+	if err := r.twins.meet(node, r.wakeSender); err != nil {
+		return nil, err
+	}
+	r.meeting.Store(meetChores)
 	go r.send()
 	return r, nil
 }
@@ -126,7 +139,11 @@ func (s Sharing) Channels() (channels []string) {
 }
 
 // tune says where broadcasts go. With nil they are lost, as on a real radio.
-func (r *radio) tune(conn *client.Conn) { r.conn.Store(conn) }
+func (r *radio) tune(conn *client.Conn) {
+	r.conn.Store(conn)
+	r.twins.retell()
+	r.wakeSender()
+}
 
 func (r *radio) stop() { close(r.done) }
 
@@ -146,17 +163,29 @@ func (r *radio) enqueue(topic string, typ *msgs.Type, data []byte) {
 	if dropped {
 		r.warnOnce("dropping the oldest shared messages, since they come at over 1 MB a second", topic)
 	}
+	r.wakeSender()
+}
+
+func (r *radio) wakeSender() {
 	select {
 	case r.wake <- struct{}{}:
 	default:
 	}
 }
 
+// next puts twins first, so that the core knows them before it gets what they send too.
+func (r *radio) next() *simproto.Broadcast {
+	if declaration := r.twins.nextDeclaration(r.sharing.Range); declaration != nil || r.meeting.Load() > 0 {
+		return declaration
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.outbox.pop()
+}
+
 func (r *radio) send() {
 	for {
-		r.mu.Lock()
-		message := r.outbox.pop()
-		r.mu.Unlock()
+		message := r.next()
 		wake, sent := r.wake, (<-chan time.Time)(nil)
 		if message != nil {
 			wake, sent = nil, time.After(time.Duration(cost(message))*byteTime)
@@ -208,7 +237,23 @@ func (r *radio) relayFor(message *simproto.Broadcast) *relay {
 	return r.relays[key]
 }
 
+// finishMeeting drops what came before the core knew of an older twin, which has published it.
+func (r *radio) finishMeeting() {
+	for key, relay := range r.relays {
+		if r.twins.hasOlder(key.topic) {
+			relay.held = waiting{}
+		}
+	}
+	r.wakeSender()
+}
+
 func (r *radio) chore() {
+	if r.meeting.Load() > 0 {
+		if left := r.meeting.Add(-1); left > 0 {
+			return
+		}
+		r.finishMeeting()
+	}
 	for _, relay := range r.relays {
 		if relay.choresLeft == 0 {
 			continue

@@ -42,6 +42,15 @@ func (s *Server) broadcast(from *connection, message *simproto.Broadcast) error 
 	if err := checkBroadcast(message); err != nil {
 		return err
 	}
+	if message.Encoding == simproto.TwinsEncoding {
+		return from.declareTwins(sender, message)
+	}
+	twins := s.twinsOn(message.Topic)
+	if twins.defers(sender, func(*link) bool { return true }) {
+		return nil // its twin sends the same message
+	}
+	antennas := append(twins.of(sender), &twin{link: sender, reach: message.Range})
+	hears := func(l *link) bool { return l.hears(message.Topic, antennas) }
 	message.RobotId = sender.robot.ID
 	s.traffic.broadcasts.Add(1)
 
@@ -53,7 +62,7 @@ func (s *Server) broadcast(from *connection, message *simproto.Broadcast) error 
 	for _, c := range s.connections {
 		hearers = hearers[:0]
 		for _, l := range c.links {
-			if l.hears(sender, message) {
+			if hears(l) && !twins.defers(l, hears) {
 				hearers = append(hearers, l.robot.ID)
 			}
 		}
@@ -85,11 +94,18 @@ func checkBroadcast(message *simproto.Broadcast) error {
 	return checkTopics(message.Topic)
 }
 
-func (l *link) hears(sender *link, message *simproto.Broadcast) bool {
-	if l == sender || !slices.Contains(l.shared, message.Topic) {
+// hears reports whether the robot is in range of a sender or its twins, and is none of them.
+func (l *link) hears(topic string, antennas []*twin) (inRange bool) {
+	if !slices.Contains(l.shared, topic) {
 		return false
 	}
-	return message.Range == 0 || l.robot.Pose.Position().Sub(sender.robot.Pose.Position()).Len() <= message.Range
+	for _, antenna := range antennas {
+		if antenna.link == l {
+			return false
+		}
+		inRange = inRange || antenna.reach == 0 || l.robot.Pose.Position().Sub(antenna.link.robot.Pose.Position()).Len() <= antenna.reach
+	}
+	return inRange
 }
 
 func heardFrame(message *simproto.Broadcast, hearers []int32) ([]byte, error) {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"paddock/internal/testenv"
 	simproto "paddock/proto"
 	"paddock/proto/client"
 	"paddock/simcore/internal/world"
@@ -50,11 +51,57 @@ func TestAConnectionOfManyRobotsLearnsWhichOfThemHeard(t *testing.T) {
 	}
 }
 
+func TestTwinsAreOneRadioWithSeveralAntennas(t *testing.T) {
+	c := start(t, 1, nil)
+	first, second, left, right := c.sharer(-1, "chat"), c.sharer(1, "chat"), c.sharer(-3, "chat"), c.sharer(3, "chat")
+	// The answer to a bad message shows that the core has taken the one before.
+	send := func(conn *client.Conn, message *simproto.Broadcast) {
+		t.Helper()
+		must(t, conn.Broadcast(message))
+		must(t, conn.Broadcast(&simproto.Broadcast{}))
+		await(c, conn, func(m *simproto.ServerMessage) *simproto.Error {
+			if m.GetHeard() != nil {
+				t.Errorf("also heard %v", m.GetHeard())
+			}
+			return m.GetError()
+		})
+	}
+	say := func(conn *client.Conn, text string, reach float64, hearers ...*client.Conn) {
+		t.Helper()
+		send(conn, &simproto.Broadcast{Topic: "chat", Data: []byte(text), Range: reach})
+		for _, hearer := range hearers {
+			if heard := await(c, hearer, (*simproto.ServerMessage).GetHeard); string(heard.Broadcast.Data) != text {
+				t.Fatalf("heard %v, want %q", heard, text)
+			}
+		}
+	}
+	send(first, simproto.Twins{Own: "a", Others: []string{"gone", "b"}}.Broadcast("chat", 2.5))
+	send(second, simproto.Twins{Own: "b"}.Broadcast("chat", 2.5))
+
+	say(second, "the copy", 2.5)
+	say(first, "from both positions", 2.5, left, right)
+	say(right, "near the second only", 2.5, second)
+	say(right, "to all", 0, first, left)
+	first.Close()
+	testenv.Eventually(t, "the first to be gone", func() (gone bool) {
+		must(t, c.Do(c.ctx, func(*world.World) error {
+			gone = len(c.twinsOn("chat")) == 1
+			return nil
+		}))
+		return gone
+	})
+	say(second, "alone", 2.5, right)
+	say(left, "to all again", 0, second, right)
+}
+
 func TestBadBroadcastsAreRefused(t *testing.T) {
 	c := start(t, 1, nil)
 	conn, _ := c.sharer(0), c.sharer(1)
 	for want, message := range map[string]*simproto.Broadcast{
 		"not this connection's": {RobotId: 2, Topic: "chat"},
+		"keys of 1 to 64 bytes": simproto.Twins{}.Broadcast("chat", 0),
+		"up to 256 twins":       simproto.Twins{Own: "a", Others: slices.Repeat([]string{"b"}, 257)}.Broadcast("chat", 0),
+		"that its Join lists":   simproto.Twins{Own: "a"}.Broadcast("chat", 0),
 		"has 0 bytes":           {},
 		"has 256 bytes":         {Topic: strings.Repeat("a", 256)},
 		"range is NaN":          {Topic: "chat", Range: math.NaN()},

@@ -77,6 +77,9 @@ type queue struct {
 
 	held     int // bytes of memory, spare entries and gathered included
 	gathered int
+
+	// twins decides, by topic, which broadcasts come here. It belongs to the world's goroutine.
+	twins map[string]*twin
 }
 
 func newQueue(allHeld *atomic.Int64) *queue {

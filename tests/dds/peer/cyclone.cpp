@@ -77,7 +77,7 @@ dds_entity_t open(const Topic& topic, decltype(dds_create_reader) create) {
 
 }  // namespace
 
-void join_domain() { participant = check(dds_create_participant(0, nullptr, nullptr)); }
+void join_domain() { participant = check(dds_create_participant(domain_id(), nullptr, nullptr)); }
 
 void leave_domain() { dds_delete(participant); }
 

@@ -91,7 +91,7 @@ QoS qos_for(const Topic& topic, QoS qos) {
 }  // namespace
 
 void join_domain() {
-  participant = check(fast::DomainParticipantFactory::get_instance()->create_participant(0, fast::PARTICIPANT_QOS_DEFAULT));
+  participant = check(fast::DomainParticipantFactory::get_instance()->create_participant(domain_id(), fast::PARTICIPANT_QOS_DEFAULT));
   subscriber = check(participant->create_subscriber(fast::SUBSCRIBER_QOS_DEFAULT));
   publisher = check(participant->create_publisher(fast::PUBLISHER_QOS_DEFAULT));
 }

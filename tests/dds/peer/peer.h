@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdlib>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,11 @@ struct Topic {
   bool latched;
   std::string layout;
 };
+
+inline int domain_id() {
+  const char* text = std::getenv("ROS_DOMAIN_ID");
+  return text ? std::atoi(text) : 0;
+}
 
 // Each vendor's file defines these. They throw on failure.
 void join_domain();
