@@ -13,7 +13,6 @@ from launch.conditions import IfCondition, UnlessCondition
 from launch.events.process import ProcessExited
 from launch.launch_context import LaunchContext
 from launch.launch_description import LaunchDescription
-from launch.logging import get_logger
 from launch.substitutions import LaunchConfiguration
 
 # Each launch argument sets a variable of the bridge. One that is left empty leaves
@@ -66,7 +65,7 @@ def meaning(variable: str, value: str) -> str:
     return value.strip("/") if variable == "BRIDGE_NAMESPACE" else value
 
 
-def warn_of_ignored(context: LaunchContext) -> None:
+def refuse_ignored(context: LaunchContext) -> None:
     """Under "rosbridge run" the bridge has started already, with its own settings."""
     if not os.environ.get("ROBOT_ID"):
         return
@@ -80,7 +79,7 @@ def warn_of_ignored(context: LaunchContext) -> None:
     for name, variable, value in wanted:
         running = os.environ.get(variable, "")
         if value and meaning(variable, value) != meaning(variable, running):
-            get_logger("paddock").warning(
+            raise RuntimeError(
                 f"{name}:={given[name]} does not reach the bridge, which runs already: "
                 f'give "rosbridge run" {variable}={value}'
             )
@@ -114,7 +113,7 @@ def generate_launch_description() -> LaunchDescription:
                 condition=IfCondition(LaunchConfiguration("bridge")),
             ),
             OpaqueFunction(
-                function=warn_of_ignored,
+                function=refuse_ignored,
                 condition=UnlessCondition(LaunchConfiguration("bridge")),
             ),
         ]

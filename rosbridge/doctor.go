@@ -32,7 +32,7 @@ Examples:
   rosbridge doctor --ros 1 --host sim
   rosbridge doctor --wait 10s --json`,
 		Flags: slices.Concat(coreFlags(), []cli.Flag{
-			rosFlag(""), statusFlag(),
+			rosFlag(""), chooseFlag(), statusFlag(),
 			&cli.DurationFlag{Name: "wait", Value: 4 * time.Second, Usage: "watch the ROS graph for about this `TIME`"},
 			&cli.BoolFlag{Name: "json", Usage: "print JSON"},
 		}),
@@ -50,6 +50,7 @@ func runDoctor(c *cli.Context, rosArgs ros.Args) (err error) {
 	if config.Core, err = coreAddress(c); err != nil {
 		return err
 	}
+	preset := domainIsSet()
 	if err = followRun(c, &config); err != nil {
 		return err
 	}
@@ -58,6 +59,11 @@ func runDoctor(c *cli.Context, rosArgs ros.Args) (err error) {
 		return err
 	}
 	config.ROS1, config.ROS2, config.Names = graph.ros1, graph.ros2, graph.names
+	if preset && graph.ros1 == nil {
+		if holder, err := status.Ask(graph.reservationSocket()); err == nil {
+			config.Reserved = fmt.Sprintf("%s %s drives %s", graph.commandTopic(), graph.place(), describeHolder(holder))
+		}
+	}
 
 	progress := command.NewProgress("examining")
 	report, err := doctor.Examine(c.Context, config)
@@ -76,11 +82,11 @@ func runDoctor(c *cli.Context, rosArgs ros.Args) (err error) {
 }
 
 // followRun takes up the settings of a "rosbridge run" on this host, which another shell lacks.
-// A domain or a core that is set stands.
+// A domain, a master or a core that is set stands, unless --name asks for a robot's.
 func followRun(c *cli.Context, config *doctor.Config) error {
-	report, err := status.AskOwn(c.String("status-socket"))
+	reports, err := askRuns(c, status.AskOwn)
 	if err != nil {
-		if c.IsSet("status-socket") {
+		if c.IsSet("status-socket") || c.IsSet("name") {
 			return err
 		}
 		if errors.Is(err, status.ErrStranger) {
@@ -88,19 +94,33 @@ func followRun(c *cli.Context, config *doctor.Config) error {
 		}
 		return nil // the bridge runs by itself, or not at all
 	}
+	ours := strings.TrimSpace(os.Getenv("ROS_DOMAIN_ID"))
+	inOurDomain := func(report status.Report) bool {
+		theirs := report.Environment["ROS_DOMAIN_ID"]
+		return c.IsSet("name") || ours == "" || theirs == "" || ours == theirs
+	}
+	if len(reports) > 1 && !slices.ContainsFunc(reports, inOurDomain) {
+		return nil
+	}
+	report, err := status.Only(reports)
+	if err != nil {
+		return err
+	}
 	if !c.IsSet("ros") && report.ROS != 0 {
 		if err := c.Set("ros", strconv.Itoa(report.ROS)); err != nil {
 			return err
 		}
 	}
-	ours, theirs := strings.TrimSpace(os.Getenv("ROS_DOMAIN_ID")), report.Environment["ROS_DOMAIN_ID"]
-	if ours != "" && theirs != "" && ours != theirs {
+	if !inOurDomain(report) {
 		return nil
 	}
 	if !slices.ContainsFunc([]string{"host", "port", "tls"}, c.IsSet) && report.Core != "" {
 		config.Core.HostPort, config.Core.TLS = report.Core, report.TLS
 	}
-	config.RunWaits = theirs == ""
+	config.RunWaits = len(report.Environment) == 0
+	if os.Getenv("ROS_MASTER_URI") != "" && !c.IsSet("name") {
+		delete(report.Environment, "ROS_MASTER_URI")
+	}
 	maps.DeleteFunc(report.Environment, func(name, value string) bool {
 		return !strings.HasPrefix(name, "ROS_") || os.Getenv(name) == value
 	})

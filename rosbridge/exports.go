@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"strconv"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -13,7 +14,7 @@ import (
 
 // addSettings adds the given settings that the command may need. A rosbridge that it starts then
 // finds the same core and graph, and a launch file can tell when an argument comes too late.
-func addSettings(variables map[string]string, c *cli.Context) {
+func addSettings(variables map[string]string, c *cli.Context, g *graph) {
 	for flag, variable := range map[string]string{
 		"host": "SIM_HOST", "port": "SIM_PORT", "tls": "SIM_TLS", "ros": "BRIDGE_ROS",
 		"model": "ROBOT_MODEL", "pose": "ROBOT_POSE", "spawn": "ROBOT_SPAWN", "namespace": "BRIDGE_NAMESPACE",
@@ -22,6 +23,15 @@ func addSettings(variables map[string]string, c *cli.Context) {
 		if c.IsSet(flag) {
 			variables[variable] = fmt.Sprint(c.Value(flag))
 		}
+	}
+	// ROS's own arguments may have set these.
+	if g.wallClock {
+		variables["BRIDGE_WALL_CLOCK"] = "true"
+	}
+	if g.ros1 != nil {
+		variables["ROS_MASTER_URI"] = g.ros1.Master
+	} else if strings.Trim(g.names.Namespace, "/") != "" {
+		variables["BRIDGE_NAMESPACE"] = g.names.Namespace
 	}
 }
 

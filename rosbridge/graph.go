@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -38,6 +39,8 @@ type graph struct {
 	ros2      ros2.Config
 	// guest marks a node that publishes no time, and so leaves the choice of clock to others.
 	guest bool
+	// reservation is nil unless the node bridges a robot.
+	reservation *reservation
 }
 
 func newGraph(c *cli.Context, rosArgs ros.Args, nodeName string) (g *graph, err error) {
@@ -63,7 +66,14 @@ func newGraph(c *cli.Context, rosArgs ros.Args, nodeName string) (g *graph, err 
 		return nil, err
 	}
 	g.ros2.Name, g.ros2.Namespace = g.names.Node, g.names.Namespace
-	return g, g.takeParameters(rosArgs)
+	if err := g.takeParameters(rosArgs); err != nil {
+		return nil, err
+	}
+	g.reservation, _ = c.Context.Value(reservationKey{}).(*reservation)
+	if g.reservation == nil {
+		return g, nil
+	}
+	return g, g.reservePreset(c)
 }
 
 func (g *graph) takeParameters(rosArgs ros.Args) error {
@@ -92,11 +102,20 @@ func (g *graph) encoding() string {
 	return "cdr"
 }
 
+// startNode refuses a robot whose cmd_vel drives another already, also on another host.
 func (g *graph) startNode() (ros.Node, error) {
 	if g.ros1 != nil {
 		return g.startROS1Node(*g.ros1)
 	}
-	node, err := ros2.NewNode(g.ros2)
+	config := g.ros2
+	if g.reservation != nil {
+		config.CommandTopic = g.commandTopic()
+		config.OnRival = func(rival error) { g.reservation.lose(g.refusal(rival)) }
+	}
+	node, err := ros2.NewNode(config)
+	if errors.As(err, new(ros2.RivalError)) {
+		return nil, g.refusal(err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("starting the ROS 2 node: %w", err)
 	}
@@ -106,6 +125,12 @@ func (g *graph) startNode() (ros.Node, error) {
 
 func (g *graph) startROS1Node(config ros1.Config) (ros.Node, error) {
 	config.Name, config.OnShutdown = g.names.Resolve("~"), interruptSelf
+	if g.reservation != nil {
+		config.CommandTopic = g.commandTopic()
+		if rival := ros1.FindRival(g.reservation.signalled, config); rival != nil {
+			return nil, g.refusal(rival)
+		}
+	}
 	node, err := ros1.NewNode(config)
 	if err != nil {
 		return nil, fmt.Errorf("starting the ROS 1 node: %w", err)

@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -29,6 +28,7 @@ func runCommand(rosArgs ros.Args) *cli.Command {
 		ArgsUsage:       "-- COMMAND [ARGUMENT...]",
 		HideHelpCommand: true,
 		Description: `The command gets ROBOT_ID, ROBOT_NAME and ROS_DOMAIN_ID, and all signals. Its status is ours.
+Unless ROS_DOMAIN_ID is set, the domain is one that nothing else on this host uses.
 
 Examples:
   rosbridge run -- ros2 launch my_robot bringup.launch.py
@@ -37,7 +37,7 @@ Examples:
 			statusFlag(),
 			&cli.BoolFlag{Name: "open-discovery", EnvVars: []string{"BRIDGE_OPEN_DISCOVERY"}, Usage: "leave ROS's discovery settings alone, instead of keeping discovery on this host"},
 		}),
-		Action: func(c *cli.Context) error { return runBeside(c, rosArgs) },
+		Action: reserving(true, func(c *cli.Context) error { return runBeside(c, rosArgs) }),
 	}
 }
 
@@ -60,15 +60,19 @@ func runBeside(c *cli.Context, rosArgs ros.Args) error {
 	if err := export(exports); err != nil {
 		return err
 	}
+	rosArgs, err := takeLaunchArguments(c, rosArgs)
+	if err != nil {
+		return err
+	}
 	robot, err := newRobot(c, rosArgs)
 	if err != nil {
 		return err
 	}
 
 	var board status.Board
-	report := status.Report{ROS: c.Int("ros"), Core: robot.address.HostPort, TLS: robot.address.TLS}
+	report := status.Report{Robot: robot.request.Name, ROS: c.Int("ros"), Core: robot.address.HostPort, TLS: robot.address.TLS}
 	board.Write(report)
-	if server, err := status.Serve(c.String("status-socket"), board.Read); err != nil {
+	if server, err := status.ServeBeside(c.String("status-socket"), board.Read); err != nil {
 		slog.Warn("health and env will not reach this bridge: give it a --status-socket of its own", "cause", err)
 	} else {
 		defer server.Close()
@@ -81,16 +85,13 @@ func runBeside(c *cli.Context, rosArgs ros.Args) error {
 	defer seat.Close()
 
 	joined := seat.Robot()
-	if strings.TrimSpace(os.Getenv("ROS_DOMAIN_ID")) == "" {
-		domain, err := rosdomain.Claim(int(joined.RobotId))
-		if err != nil {
+	if !domainIsSet() {
+		if err := robot.graph.pickDomain(c, joined.RobotId); err != nil {
 			return err
 		}
-		defer domain.Release()
-		robot.graph.ros2.Domain = domain.ID
 	}
 	exports["ROS_DOMAIN_ID"] = strconv.Itoa(robot.graph.ros2.Domain)
-	addSettings(exports, c)
+	addSettings(exports, c, robot.graph)
 	exports = withIdentity(exports, joined)
 	if err := errors.Join(export(exports), exportToken(c)); err != nil {
 		return err
@@ -108,7 +109,9 @@ func runBeside(c *cli.Context, rosArgs ros.Args) error {
 	}
 	defer node.Close()
 	robot.config.OnConnection(joined)
-	exit, err := child.RunBeside(c.Context, cmd, func(ctx context.Context) error { return bridge.Run(ctx, seat, node, robot.config) })
+	exit, err := child.RunBeside(c.Context, cmd, func(ctx context.Context) error {
+		return robot.graph.reservation.whileHeld(ctx, func(ctx context.Context) error { return bridge.Run(ctx, seat, node, robot.config) })
+	})
 	if err != nil {
 		return err
 	}

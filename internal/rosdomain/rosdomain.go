@@ -107,6 +107,10 @@ func Preferred(getenv func(string) string) int {
 // says nothing of other hosts, so they include Confinement's, unless BRIDGE_OPEN_DISCOVERY is true.
 func (d *Domain) Environment(getenv func(string) string) []string {
 	variables := []string{"ROS_DOMAIN_ID=" + strconv.Itoa(d.ID)}
+	if getenv("ROBOT_ID") != "" {
+		// "rosbridge env" has left it, and a launch file would take it to mean that this domain has a bridge.
+		variables = append(variables, "ROBOT_ID=")
+	}
 	if open, _ := strconv.ParseBool(getenv("BRIDGE_OPEN_DISCOVERY")); open {
 		return variables
 	}

@@ -126,13 +126,15 @@ func TestROS2GoalAndInitialPose(t *testing.T) {
 	})
 }
 
-func TestROS2LaunchWarnsOfArgumentsThatComeTooLate(t *testing.T) {
+func TestROS2LaunchRefusesAnArgumentThatRunOverrules(t *testing.T) {
 	withROS2(t, func(t *testing.T) {
 		startCore(t)
-		run := startROS(t, testenv.Binary(t, "rosbridge"), "run", "--name", "a", "--finite-misses", "--", "ros2", "launch",
-			filepath.Join(testenv.Root(), "launch", "bridge.launch.py"), "robot_name:=a", "finite_misses:=True", "map_at_start:=true")
-		if run.Wait() != 0 || strings.Count(run.Output(), "does not reach the bridge") != 1 || !strings.Contains(run.Output(), "BRIDGE_MAP_AT_START=true") {
-			t.Error("want one warning, of map_at_start")
+		for name, status := range map[string]int{"a": 0, "b": 1} {
+			run := startROS(t, testenv.Binary(t, "rosbridge"), "run", "--name", "a", "--", "ros2", "launch",
+				filepath.Join(testenv.Root(), "launch", "bridge.launch.py"), "robot_name:="+name, "finite_misses:=True", "namespace:=n", "use_sim_time:=false")
+			if run.Wait() != status || strings.Contains(run.Output(), "ROBOT_NAME=b") != (status == 1) {
+				t.Errorf("robot_name:=%s: want status %d", name, status)
+			}
 		}
 	})
 }

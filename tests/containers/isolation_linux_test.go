@@ -84,13 +84,22 @@ func TestRobotsInOneDomainOnOneSegmentStayApart(t *testing.T) {
 	t.Logf("%d robots apart; the core: %s", count, output(t, exec.Command(testenv.Binary(t, "simcore"), "health")))
 }
 
-// This shows that the test above can fail.
-func TestWithOpenDiscoveryRobotsHearEachOther(t *testing.T) {
+// This also shows that the test above can fail.
+func TestWithOpenDiscoveryADomainKeepsOneRobot(t *testing.T) {
 	if !isolate(t) {
 		return
 	}
-	core, robots := startSegment(t, 2, "BRIDGE_OPEN_DISCOVERY=true")
-	patiently(t, "the graphs to merge", func() bool {
-		return fleet(core)["r0"].CommandRate > 1.5*scanRate && len(neighbours(t, robots[0])) == 2
+	core, robots := startSegment(t, 3, "BRIDGE_OPEN_DISCOVERY=true")
+	var refused []*testenv.Process
+	patiently(t, "two of the three to end", func() bool {
+		refused = slices.DeleteFunc(slices.Clone(robots), func(p *testenv.Process) bool { return !p.Ended() })
+		return len(refused) >= 2
 	})
+	for _, robot := range refused {
+		robot.Await(`/cmd_vel in ROS domain 7 already drives the robot of a bridge at 10\.9\.1\.\d`)
+		if status := robot.Wait(); status != 1 {
+			t.Errorf("status %d", status)
+		}
+	}
+	awaitMoving(t, 1, func() map[string]robot { return fleet(core) })
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -161,5 +162,28 @@ func TestBadSettingsGiveOneLineWithoutWaitingForACore(t *testing.T) {
 		if status, text := run.Wait(), run.Output(); status != 1 || strings.Count(text, "\n") != 1 || !strings.Contains(text, want) {
 			t.Errorf("%s: status %d and %q, want one line with %q", line, status, text, want)
 		}
+	}
+}
+
+func TestRunTakesTheArgumentsOfPaddocksLaunchFiles(t *testing.T) {
+	if !isolate(t) {
+		return
+	}
+	startCore(t)
+	folder := t.TempDir()
+	ros2, foreign := filepath.Join(folder, "ros2"), filepath.Join(folder, "nav2.launch.py")
+	const show = "#!/bin/sh\n" + `echo "<$ROBOT_NAME $ROBOT_MODEL $BRIDGE_NAMESPACE $BRIDGE_FINITE_MISSES $BRIDGE_MAP_AT_START $BRIDGE_WALL_CLOCK>"`
+	check(t, os.WriteFile(ros2, []byte(show), 0o700))
+	ours := func(name string) string { return filepath.Join(testenv.Root(), "launch", name) }
+	for want, line := range map[string][]string{
+		"<a turtlebot4 /n true  true>": {ours("nav2.launch.py"), "robot_name:=a", "robot_model:=turtlebot4", "namespace:=n", "use_sim_time:=False"},
+		"<b    true >":                 {ours("slam.launch.py"), "robot_name:=b"},
+		"<c   false  >":                {ours("nav2.launch.py"), "robot_name:=c", "finite_misses:=false"},
+		`<robot_\d+     >`:             {foreign, "robot_name:=d"},
+		`finite_misses is "maybe"`:     {ours("bridge.launch.py"), "finite_misses:=maybe"},
+	} {
+		run := testenv.Start(t, rosbridge(t, append([]string{"run", "--", ros2, "launch"}, line...)...))
+		run.Await(want)
+		run.Wait()
 	}
 }

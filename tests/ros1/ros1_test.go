@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -172,12 +174,34 @@ func TestASecondBridgeTakesOverTheClockOfOneThatCrashed(t *testing.T) {
 	awaitClock("/second/paddock_bridge")
 }
 
+func TestASecondRobotOnOneCmdVelIsRefusedButARestartIsNot(t *testing.T) {
+	if !isolate(t, "rosmaster") {
+		return
+	}
+	_, older := startRobot(t)
+	const drives = "subscribes /cmd_vel /paddock_bridge"
+	start(t, python+" master.py http://localhost:11311 --await", drives).Await(drives)
+	// The master's third address hides that it is the same one, as from another host.
+	for line, holder := range map[string]string{
+		"rosbridge --ros 1": "the robot of process",
+		"ROS_MASTER_URI=http://127.0.0.1:11311/ rosbridge run --ros 1 -- true": "the robot of process",
+		"ROS_MASTER_URI=http://0.0.0.0:11311 rosbridge --ros 1":                `the robot of the node "/paddock_bridge"`,
+	} {
+		newer := start(t, line)
+		if newer.Wait() != 1 || !strings.Contains(newer.Output(), "already drives "+holder) || older.Ended() {
+			t.Errorf("%s: only the newer bridge should end, and say why", line)
+		}
+	}
+	older.Stop(os.Kill) // the master still lists it
+	start(t, "rosbridge --ros 1").Await("registered with")
+}
+
 func TestANamesakeEndsTheOlderBridge(t *testing.T) {
 	if !isolate(t, "rosmaster") {
 		return
 	}
 	_, older := startRobot(t)
-	newer := start(t, "rosbridge --ros 1")
+	newer := start(t, "rosbridge --ros 1 cmd_vel:=other_cmd_vel")
 	newer.Await("registered with")
 	older.Wait()
 	const scan = "publishes /scan /paddock_bridge"
@@ -211,6 +235,34 @@ func TestRobotsWithMastersOfTheirOwnShareATopic(t *testing.T) {
 	start(t, second+"rosbridge --ros 1 --share chat").Await("registered with")
 	start(t, "rostopic pub -r 5 /chat std_msgs/Int16 42")
 	expect(t, second+"rostopic echo -n 1 /chat", "data: 42")
+}
+
+func TestASharedTopicArrivesOnceWithTwoBridgesOnOneMaster(t *testing.T) {
+	if !isolate(t, "rosmaster", "rostopic") {
+		return
+	}
+	testenv.StartCore(t, "--port", "9001")
+	const second = "ROS_MASTER_URI=http://localhost:11400 "
+	start(t, "rosmaster --core")
+	start(t, "rosmaster --core -p 11400")
+	for _, master := range []string{"", second} {
+		start(t, master+"rosbridge --ros 1 --wall-clock --share /chat --namespace a").Await("registered with")
+		start(t, master+"rosbridge --ros 1 --wall-clock --share /chat --namespace b").Await("registered with")
+	}
+	listeners := []*testenv.Process{start(t, "rostopic echo /chat/seq"), start(t, second+"rostopic echo /chat/seq")}
+	start(t, python+" -c", `import itertools, rospy, std_msgs.msg, time
+rospy.init_node("counter", disable_signals=True)
+chat = rospy.Publisher("/chat", std_msgs.msg.Header, queue_size=100)
+for seq in itertools.count():
+    chat.publish(seq=seq)
+    time.sleep(0.05)`)
+	for _, listener := range listeners {
+		listener.Await(`(\d+\n---\n){30}`)
+		numbers := regexp.MustCompile(`(?m)^\d+$`).FindAllString(listener.Output(), -1)
+		if different := slices.Compact(slices.Sorted(slices.Values(numbers))); len(different) != len(numbers) {
+			t.Errorf("heard %v", numbers)
+		}
+	}
 }
 
 func TestBadSettingsGiveOneLine(t *testing.T) {

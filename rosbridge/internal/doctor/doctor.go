@@ -29,6 +29,8 @@ type Config struct {
 	Beside []string
 	// RunWaits says that this "rosbridge run" has not got its robot yet.
 	RunWaits bool
+	// Reserved says which robot has the cmd_vel of the domain that ROS_DOMAIN_ID sets, if any has.
+	Reserved string
 	// Wait is how long to listen to the graph.
 	Wait time.Duration
 }

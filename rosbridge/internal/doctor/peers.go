@@ -32,6 +32,7 @@ func (e *examination) checkPeers(ctx context.Context, g *graph) (both bool) {
 	}
 	e.checkUnreachable(g)
 	e.checkBridges(g)
+	e.checkRivals(g, place)
 	if len(g.sources()) > 0 && len(g.stack) > 0 {
 		e.ok(peersArea, "%s and %s %s", namesOf(g.sources()), count(len(g.stack), "other node"), place)
 		return true
@@ -133,6 +134,25 @@ func (e *examination) checkUnreachable(g *graph) {
 func isLookup(err error) bool {
 	_, is := errors.AsType[*net.DNSError](err)
 	return is
+}
+
+// checkRivals finds robots that share a cmd_vel, and says what a further one would run into.
+func (e *examination) checkRivals(g *graph, place string) {
+	remedy := `give each robot a --namespace or a ROS_DOMAIN_ID of its own; with that unset, "rosbridge run" picks a free domain`
+	if e.ROS1 != nil {
+		remedy = "give each robot a --namespace, or a master of its own with ROS_MASTER_URI"
+	}
+	for _, topic := range slices.Sorted(maps.Keys(g.subscribers)) {
+		driven := owners(slices.DeleteFunc(slices.Clone(g.subscribers[topic]), func(u use) bool {
+			return !slices.Contains(g.bridges, u.by) || !isCommand(u.Endpoint) || u.QoS.Relay
+		}))
+		if len(driven) > 1 {
+			e.fault(peersArea, remedy, "%s drives %d robots at once, %s: %s", topic, len(driven), place, namesOf(driven))
+		}
+	}
+	if e.Reserved != "" {
+		e.note(peersArea, remedy, "ROS_DOMAIN_ID is set, and %s, so a second robot started from this shell is refused", e.Reserved)
+	}
 }
 
 // checkBridges passes on what bridges say of themselves on /diagnostics.

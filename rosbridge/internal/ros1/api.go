@@ -38,6 +38,7 @@ func (n *Node) api() xmlrpc.Methods {
 		"requestTopic":     n.requestTopic,
 		"publisherUpdate":  n.publisherUpdate,
 		"shutdown":         n.shutdown,
+		commandTopicMethod: func([]any) any { return succeed(n.config.CommandTopic) },
 	}
 }
 

@@ -23,6 +23,11 @@ type Config struct {
 	Range       rtps.Range
 	StaticPeers []netip.Addr
 
+	// CommandTopic, if set, is the full name of the topic that drives the node's robot. If it drives
+	// another robot, NewNode fails with a RivalError, or later the newer node's OnRival is given one.
+	CommandTopic string
+	OnRival      func(error)
+
 	// Obstacles are the settings that keep other nodes from finding this one.
 	Obstacles []Obstacle
 

@@ -19,6 +19,7 @@ type Node struct {
 	log         *slog.Logger
 	participant *rtps.Participant
 	graph       *graph
+	since       string // see sinceKey
 
 	done    chan struct{}
 	workers sync.WaitGroup
@@ -39,6 +40,7 @@ func NewNode(config Config) (*Node, error) {
 	n := &Node{
 		config:        config,
 		log:           cmp.Or(config.Logger, slog.Default()),
+		since:         startStamp(),
 		done:          make(chan struct{}),
 		subscriptions: map[*subscription]bool{},
 	}
@@ -49,6 +51,9 @@ func NewNode(config Config) (*Node, error) {
 	})
 	if err != nil {
 		return nil, err
+	}
+	if err := n.searchRivals(); err != nil {
+		return nil, errors.Join(err, n.participant.Close())
 	}
 	if n.graph, err = newGraph(n.participant, config); err != nil {
 		return nil, errors.Join(err, n.participant.Close())
@@ -93,6 +98,7 @@ func (n *Node) watch() {
 		case <-n.graph.stale:
 			n.graph.publish()
 		case <-n.participant.Changed():
+			n.yieldToRival()
 			n.mu.Lock()
 			for s := range n.subscriptions {
 				if err := s.adapt(); err != nil {

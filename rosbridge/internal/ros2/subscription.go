@@ -124,7 +124,11 @@ func (s *subscription) adapt() (err error) {
 
 func (s *subscription) open(typ *msgs.Type) error {
 	handle := s.newHandler(typ)
-	reader, err := s.node.openReader(describe(s.topic, typ, s.qos), func(sample rtps.Sample) {
+	endpoint := describe(s.topic, typ, s.qos)
+	if s.topic == topicName(s.node.config.CommandTopic) {
+		endpoint.UserData += sinceKey + "=" + s.node.since + ";"
+	}
+	reader, err := s.node.openReader(endpoint, func(sample rtps.Sample) {
 		if !s.closed.Load() && !s.ignores(sample.Writer) {
 			handle(sample.Payload)
 		}

@@ -86,6 +86,6 @@ func addEndpoint(member *ros.Member, endpoint *rtps.Endpoint) {
 	}
 	*list = append(*list, ros.Endpoint{
 		Topic: rosName(endpoint.Topic), Type: rosTypeName(endpoint.Type), Policy: endpoint.UnmetPolicy(),
-		QoS: ros.QoS{Latched: endpoint.QoS.TransientLocal, BestEffort: !endpoint.QoS.Reliable},
+		QoS: ros.QoS{Latched: endpoint.QoS.TransientLocal, BestEffort: !endpoint.QoS.Reliable, Relay: isRelay(endpoint)},
 	})
 }

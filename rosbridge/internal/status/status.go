@@ -3,6 +3,7 @@
 package status
 
 import (
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -34,6 +35,10 @@ type Report struct {
 	TLS  bool   `json:"tls"`
 	// Environment holds what the bridge has exported. It is empty until the robot has joined.
 	Environment map[string]string `json:"environment"`
+	// Process is the bridge's process id, and Leaving says that it has been told to end.
+	// Only the socket that reserves a cmd_vel gives them.
+	Process int  `json:"process,omitempty"`
+	Leaving bool `json:"leaving,omitempty"`
 }
 
 // Board carries the latest report to the goroutine that serves it.
@@ -56,13 +61,22 @@ func (b *Board) Write(report Report) {
 	b.report = report
 }
 
-// DefaultSocket is abstract on Linux. Like the robot's ROS graph it then belongs to the
+// DefaultSocket is where the first "rosbridge run" of a host answers.
+func DefaultSocket() string { return socketNamed("paddock-bridge") }
+
+// SocketFor returns the socket that stands for a text of any length.
+func SocketFor(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return socketNamed(fmt.Sprintf("paddock-%x", sum[:12]))
+}
+
+// socketNamed is abstract on Linux. Like the robot's ROS graph it then belongs to the
 // network namespace, and it needs no writable folder.
-func DefaultSocket() string {
+func socketNamed(name string) string {
 	if runtime.GOOS == "linux" {
-		return "@paddock-bridge"
+		return "@" + name
 	}
-	return filepath.Join(os.TempDir(), "paddock-bridge.sock")
+	return filepath.Join(os.TempDir(), name+".sock")
 }
 
 // Serve answers on a Unix socket until it is closed. Report runs on another goroutine.

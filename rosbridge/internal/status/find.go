@@ -1,0 +1,103 @@
+package status
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"paddock/internal/rosdomain"
+)
+
+// defaultSockets has room for as many bridges as a host has domains to pick from.
+func defaultSockets() []string {
+	sockets := []string{DefaultSocket()}
+	for number := 2; number <= rosdomain.Last; number++ {
+		sockets = append(sockets, socketNamed(fmt.Sprint("paddock-bridge-", number)))
+	}
+	return sockets
+}
+
+func socketsAt(socket string) []string {
+	if socket == DefaultSocket() {
+		return defaultSockets()
+	}
+	return []string{socket}
+}
+
+// ServeBeside is Serve, but if another bridge has the default socket, it takes a numbered one.
+func ServeBeside(socket string, report func() Report) (server io.Closer, err error) {
+	for _, candidate := range socketsAt(socket) {
+		if server, err = Serve(candidate, report); err == nil {
+			break
+		}
+	}
+	return server, err
+}
+
+// AskAll returns the reports of the bridges that ServeBeside has put at a socket, with Ask
+// or AskOwn. It fails only if there is none.
+func AskAll(socket string, ask func(socket string) (Report, error)) (reports []Report, err error) {
+	for _, candidate := range socketsAt(socket) {
+		report, failure := ask(candidate)
+		switch {
+		case failure == nil:
+			reports = append(reports, report)
+		case err == nil || errors.Is(failure, ErrStranger):
+			err = failure
+		}
+	}
+	if len(reports) > 0 {
+		return reports, nil
+	}
+	return nil, err
+}
+
+// Name is the robot's latest name, or while it has not joined, the one that it asks for.
+func (r Report) Name() string { return cmp.Or(r.Environment["ROBOT_NAME"], r.Robot) }
+
+// Narrow keeps the bridges of the named robot, or with no name, all. Of those it prefers the
+// ones that the caller's variables point to, as they do inside a "rosbridge run".
+func Narrow(reports []Report, name string, getenv func(string) string) ([]Report, error) {
+	keep := func(wanted func(Report) bool) []Report {
+		return slices.DeleteFunc(slices.Clone(reports), func(r Report) bool { return !wanted(r) })
+	}
+	if name != "" {
+		named := keep(func(r Report) bool { return r.Name() == name })
+		if len(named) == 0 {
+			return nil, fmt.Errorf("no \"rosbridge run\" here has the robot %q: there is %s", name, describe(reports))
+		}
+		reports = named
+	}
+	for _, pointsTo := range []func(Report) bool{
+		func(r Report) bool { return strings.HasSuffix(r.Core, ":"+getenv("SIM_PORT")) },
+		func(r Report) bool { return r.Name() != "" && r.Name() == getenv("ROBOT_NAME") },
+		func(r Report) bool {
+			domain := r.Environment["ROS_DOMAIN_ID"]
+			return domain != "" && domain == getenv("ROS_DOMAIN_ID")
+		},
+	} {
+		if preferred := keep(pointsTo); len(preferred) > 0 {
+			reports = preferred
+		}
+	}
+	return reports, nil
+}
+
+// Only returns the one report, and otherwise asks for a choice: a guess would drive the wrong robot.
+func Only(reports []Report) (Report, error) {
+	if len(reports) != 1 {
+		return Report{}, fmt.Errorf("several bridges run here: choose one with --name, or with its core's SIM_PORT. There is %s", describe(reports))
+	}
+	return reports[0], nil
+}
+
+func describe(reports []Report) string {
+	var robots []string
+	for _, r := range reports {
+		robots = append(robots, fmt.Sprintf("%.64q of the core at %.64q", r.Name(), r.Core))
+	}
+	return strings.Join(robots, ", ")
+}

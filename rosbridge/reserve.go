@@ -1,0 +1,179 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"paddock/internal/rosdomain"
+	"paddock/rosbridge/internal/status"
+)
+
+const (
+	// exitGrace covers a predecessor that was killed a moment ago.
+	exitGrace = time.Second
+	// shutdownGrace covers one that is stopping its stack, which takes ROS launch up to 15 s.
+	shutdownGrace = 30 * time.Second
+	retryPeriod   = 100 * time.Millisecond
+)
+
+// reservation keeps a robot's cmd_vel from every other robot, so that no stack drives two.
+// On this host it is a socket, named after the graph and the topic, which only one process
+// can serve. Robots on other hosts are found through the graph itself: see graph.startNode.
+type reservation struct {
+	// picksDomain says that a ROS 2 domain is chosen after joining, unless one is set.
+	picksDomain bool
+	signalled   context.Context
+	// lost ends, with the reason as its cause, when a rival turns up on another host.
+	lost     context.Context
+	lose     context.CancelCauseFunc
+	releases []func()
+}
+
+type reservationKey struct{}
+
+// reserving wraps the action of a command that bridges a robot. The graph that the action
+// makes reserves its cmd_vel, until the action returns.
+func reserving(picksDomain bool, action cli.ActionFunc) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		r := &reservation{picksDomain: picksDomain, signalled: c.Context}
+		r.lost, r.lose = context.WithCancelCause(context.Background())
+		defer func() {
+			for _, release := range r.releases {
+				release()
+			}
+		}()
+		return r.whileHeld(context.WithValue(c.Context, reservationKey{}, r), func(ctx context.Context) error {
+			c.Context = ctx
+			return action(c)
+		})
+	}
+}
+
+// whileHeld runs work, and ends it with the reason if the reservation is lost.
+func (r *reservation) whileHeld(ctx context.Context, work func(context.Context) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(r.lost, cancel)()
+	err := work(ctx)
+	if r.lost.Err() != nil {
+		return context.Cause(r.lost)
+	}
+	return err
+}
+
+func domainIsSet() bool { return strings.TrimSpace(os.Getenv("ROS_DOMAIN_ID")) != "" }
+
+// reservePreset reserves cmd_vel before the robot joins, if its graph is known by then.
+func (g *graph) reservePreset(c *cli.Context) error {
+	if g.ros1 == nil {
+		if g.reservation.picksDomain && !domainIsSet() {
+			return nil
+		}
+		// This keeps others from picking the domain while the bridge waits for its core. If it
+		// fails, another process does that already, such as the "simcore test" that started us.
+		if domain, err := rosdomain.Hold(g.ros2.Domain); err == nil {
+			g.reservation.releases = append(g.reservation.releases, domain.Release)
+		}
+	}
+	return g.reserve(c)
+}
+
+// pickDomain moves the graph to a free domain, preferably that of the robot's id.
+func (g *graph) pickDomain(c *cli.Context, robotID int32) error {
+	domain, err := rosdomain.Claim(int(robotID))
+	if err != nil {
+		return err
+	}
+	g.reservation.releases = append(g.reservation.releases, domain.Release)
+	g.ros2.Domain = domain.ID
+	if g.ros1 != nil {
+		return nil // its graph is the master's, which is reserved already
+	}
+	return g.reserve(c)
+}
+
+// reserve waits for a predecessor to end, and refuses any other holder.
+func (g *graph) reserve(c *cli.Context) error {
+	address, err := coreAddress(c)
+	if err != nil {
+		return err
+	}
+	r, socket := g.reservation, g.reservationSocket()
+	self := status.Report{Robot: c.String("name"), Core: address.HostPort, Process: os.Getpid()}
+	report := func() status.Report {
+		now := self
+		now.Leaving = r.signalled.Err() != nil
+		return now
+	}
+	for start, logged := time.Now(), false; ; {
+		server, taken := status.Serve(socket, report)
+		if taken == nil {
+			r.releases = append(r.releases, func() { _ = server.Close() })
+			return nil
+		}
+		holder, silent := status.Ask(socket)
+		switch waited := time.Since(start); {
+		case waited < exitGrace:
+		case self.Robot != "" && holder.Robot == self.Robot && holder.Core == self.Core, holder.Leaving && waited < shutdownGrace:
+			if !logged {
+				slog.Info("waiting for an earlier bridge to end", "process", holder.Process, "topic", g.commandTopic())
+			}
+			logged = true
+		case silent != nil && logged:
+			start, logged = time.Now(), false // the predecessor has ended between the two calls
+		case silent != nil:
+			return g.refusal(fmt.Errorf("a bridge that does not answer (%w)", taken))
+		default:
+			return g.refusal(errors.New(describeHolder(holder)))
+		}
+		select {
+		case <-c.Done():
+			return c.Err()
+		case <-time.After(retryPeriod):
+		}
+	}
+}
+
+func describeHolder(holder status.Report) string {
+	robot := "the robot"
+	if holder.Robot != "" {
+		robot = fmt.Sprintf("the robot %.64q", holder.Robot)
+	}
+	return fmt.Sprintf("%s of process %d, in the core at %.64q", robot, holder.Process, holder.Core)
+}
+
+func (g *graph) commandTopic() string { return g.names.Resolve("cmd_vel") }
+
+// place names the graph, alike for all of this host's nodes in it.
+func (g *graph) place() string {
+	if g.ros1 != nil {
+		return "at the ROS 1 master " + g.ros1.MasterAddress()
+	}
+	return fmt.Sprint("in ROS domain ", g.ros2.Domain)
+}
+
+func (g *graph) reservationSocket() string {
+	return status.SocketFor(g.commandTopic() + " " + g.place())
+}
+
+// remedy says how to give a robot a cmd_vel of its own.
+func (g *graph) remedy() string {
+	switch {
+	case g.ros1 != nil:
+		return "give this robot a master of its own with ROS_MASTER_URI, or a --namespace"
+	case domainIsSet():
+		return `unset ROS_DOMAIN_ID and use "rosbridge run", which picks a free domain, or give this robot another ROS_DOMAIN_ID or a --namespace`
+	}
+	return `give this robot a ROS_DOMAIN_ID or a --namespace of its own, or use "rosbridge run", which picks a free domain and stays on its host`
+}
+
+func (g *graph) refusal(holder error) error {
+	return fmt.Errorf("%s %s already drives %w, and one stack would drive both robots: %s", g.commandTopic(), g.place(), holder, g.remedy())
+}
