@@ -126,10 +126,15 @@ func (g *graph) reserve(c *cli.Context) error {
 				slog.Info("waiting for an earlier bridge to end", "process", holder.Process, "topic", g.commandTopic())
 			}
 			logged = true
+		case errors.Is(silent, os.ErrDeadlineExceeded):
+			if !logged {
+				slog.Warn("waiting for a suspended bridge that has this topic: resume or end it", "topic", g.commandTopic())
+			}
+			logged = true
 		case silent != nil && logged:
 			start, logged = time.Now(), false // the predecessor has ended between the two calls
 		case silent != nil:
-			return g.refusal(fmt.Errorf("a bridge that does not answer (%w)", taken))
+			return fmt.Errorf("reserving %s %s: %w", g.commandTopic(), g.place(), taken)
 		default:
 			return g.refusal(errors.New(describeHolder(holder)))
 		}

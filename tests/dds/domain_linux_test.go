@@ -74,4 +74,11 @@ func TestAPresetDomainGivesACmdVelToOneRobot(t *testing.T) {
 	fourth.Await("waiting for an earlier bridge to end")
 	_ = input.Close()
 	fourth.Await(started)
+	if err := fourth.Cmd.Process.Signal(syscall.SIGSTOP); err != nil {
+		t.Fatal(err)
+	}
+	fifth := startBridge(t, "ROS_DOMAIN_ID=5")
+	fifth.Await("waiting for a suspended bridge")
+	fourth.Stop(os.Kill)
+	fifth.Await(started)
 }
