@@ -27,7 +27,7 @@ import (
 // fleets names each fleet recording in testdata, and the robot that is also exported alone.
 var fleets = map[string]string{
 	"fleet-v1": "pusher", "slope-v1": "crosser", "grid-v1": "north", "lidar3d-v1": "tilted", "cars-v1": "driven",
-	"doors-v1": "south", "goals-v1": "walled", "patrol-v1": "busy", "faults-v1": "blind",
+	"doors-v1": "south", "goals-v1": "walled", "patrol-v1": "busy", "faults-v1": "blind", "flawed-v1": "clashing",
 }
 
 func must(t *testing.T, err error) {

@@ -136,3 +136,8 @@ add blind 4 2 1
 api POST reset '{"time": true}'
 drive 3 slipping:0.8:0.2 late:0.8:-0.2 blind:0.5:0
 finish
+
+start flawed --world flawed.yaml
+add clashing -3 0 0 clashing
+drive 2 clashing:0.5:0.3
+finish
