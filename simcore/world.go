@@ -38,7 +38,18 @@ func newWorld(c *cli.Context) (w *world.World, err error) {
 			return nil, err
 		}
 	}
-	return openWorld(c, file)
+	if w, err = openWorld(c, file); err != nil {
+		return nil, err
+	}
+	if flaw := checkRoutes(c, file, w); flaw != nil && c.Err() == nil {
+		slog.Warn("a vehicle will pass through the map", "fault", flaw)
+	}
+	return w, nil
+}
+
+func checkRoutes(c *cli.Context, file *worldfile.File, w *world.World) error {
+	_, err := command.Await(c.Context, "checking routes", func() (any, error) { return nil, file.CheckRoutes(w) })
+	return err
 }
 
 // openWorld is newWorld for a file that has been read.
@@ -147,6 +158,9 @@ func checkWorld(c *cli.Context) error {
 		return err
 	}
 	defer w.Close()
+	if err := checkRoutes(c, file, w); err != nil {
+		return err
+	}
 	setup := w.Setup()
 	if c.Bool("json") {
 		return json.NewEncoder(c.App.Writer).Encode(setup)

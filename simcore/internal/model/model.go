@@ -180,7 +180,10 @@ func (m *Model) WithoutNoise() *Model {
 func (m *Model) Overlooks(other *Model) []string {
 	var names []string
 	for _, lidar := range m.Lidars {
-		flat := lidar.Rings == 1 && lidar.ElevationMin == 0 && lidar.Mount.Pitch == 0
+		roll, _ := geom.SinCos(lidar.Mount.Roll)
+		pitch, _ := geom.SinCos(lidar.Mount.Pitch)
+		// One that is upside down is flat too, also if its half turn is written 3.14.
+		flat := lidar.Rings == 1 && lidar.ElevationMin == 0 && max(math.Abs(roll), math.Abs(pitch)) < fullCircleTolerance
 		if flat && lidar.Mount.Z > other.Body.Height {
 			names = append(names, lidar.Name)
 		}

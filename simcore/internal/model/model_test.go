@@ -139,3 +139,14 @@ func TestClientsGetCornersCounterClockwise(t *testing.T) {
 		t.Errorf("got %v", body)
 	}
 }
+
+func TestOnlyAFlatLidarOverlooksALowRobot(t *testing.T) {
+	low := &model.Model{Body: model.Body{Height: 0.1}}
+	for mount, want := range map[model.Mount]int{{Z: 0.2}: 1, {Z: 0.05}: 0, {Z: 0.2, Pitch: math.Pi}: 1, {Z: 0.2, Roll: 3.14}: 1, {Z: 0.2, Roll: 0.3}: 0} {
+		m := model.Default()
+		m.Lidars[0].Mount = mount
+		if got := m.Overlooks(low); len(got) != want {
+			t.Errorf("%+v: got %q", mount, got)
+		}
+	}
+}
