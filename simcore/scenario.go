@@ -25,11 +25,11 @@ import (
 func testCommand() *cli.Command {
 	flags := slices.Concat([]cli.Flag{
 		&cli.StringFlag{Name: "seeds", Usage: "run once for each seed in `LIST`, such as 1-20 or 3,7,9"},
-		&cli.StringFlag{Name: "junit", TakesFile: true, Usage: "also write the results to `FILE` as JUnit XML"},
+		&cli.StringFlag{Name: "junit", TakesFile: true, Usage: "also write the results to `FILE` as JUnit XML; it replaces only another report"},
 		&cli.BoolFlag{Name: "json", Usage: "print JSON instead of a table"},
-		&cli.StringFlag{Name: "keep", Value: "paddock-runs", TakesFile: true, Usage: "keep each failed run's recording and output below `FOLDER`"},
+		&cli.StringFlag{Name: "keep", Value: "paddock-runs", TakesFile: true, Usage: "keep each failed or interrupted run's recording and output below `FOLDER`"},
 		&cli.BoolFlag{Name: "keep-all", Usage: "keep the runs that pass too"},
-		&cli.StringFlag{Name: "command", Usage: "start every robot's controller with this shell `LINE`, in the current folder"},
+		&cli.StringFlag{Name: "command", Usage: "start every robot's controller with this shell `LINE`, in the current folder; an idle robot with no command gets none"},
 		&cli.Float64Flag{Name: "warm-up", Usage: "give stacks `S` simulated seconds to start", DefaultText: "the scenario's"},
 		&cli.DurationFlag{Name: "join-timeout", Value: time.Minute, Usage: "fail if a controller has not joined after this `DURATION`"},
 		&cli.StringFlag{Name: "speed", Usage: "run at `F` times real time, or max", DefaultText: "the scenario's"},

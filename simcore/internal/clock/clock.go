@@ -62,6 +62,7 @@ type Clock struct {
 	last     time.Time       // when the latest tick was due; zero starts the pace afresh
 	released time.Time       // when Wait last returned
 	meter    meter
+	pauses   pauses
 }
 
 // New returns a running clock. Speed is a multiple of real time, or Max.
@@ -127,8 +128,9 @@ func (c *Clock) EndTick() {
 		c.meter.current.busy += time.Since(c.released)
 		c.released = time.Time{}
 	}
-	if c.steps == 0 {
+	if c.steps == 0 && len(c.stepped) > 0 {
 		c.endSteps()
+		c.pauses.set(c.paused)
 	}
 }
 
@@ -215,6 +217,7 @@ func (c *Clock) endSteps() {
 func (c *Clock) change(apply func()) {
 	c.mu.Lock()
 	apply()
+	c.pauses.set(c.paused && len(c.stepped) == 0)
 	c.last = time.Time{}
 	if c.alarm != nil {
 		c.alarm.interrupt()

@@ -91,3 +91,37 @@ func TestParseSpeed(t *testing.T) {
 		}
 	}
 }
+
+func TestAPauseDoesNotRunDownATimeout(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := New(1)
+		began := time.Now()
+		ctx, cancel := c.WithTimeout(t.Context(), 3*time.Second)
+		defer cancel()
+		time.Sleep(time.Second)
+		c.SetPaused(true)
+		time.Sleep(time.Minute)
+		c.Step(1) // which nobody runs, so that it waits for two seconds
+		<-ctx.Done()
+		if took := time.Since(began); took != time.Minute+3*time.Second {
+			t.Errorf("it ended after %v", took)
+		}
+	})
+}
+
+func TestTheLimitToRealTimeSparesSteps(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := New(Max)
+		c.LimitToRealTime(true)
+		ticks := run(t, c, time.Millisecond, nil)
+		time.Sleep(time.Second + tick/2)
+		if got := ticks.Load(); got != 100 {
+			t.Errorf("%d ticks ran in a second", got)
+		}
+		began := time.Now()
+		<-c.Step(100)
+		if took := time.Since(began); took != 100*time.Millisecond {
+			t.Errorf("100 steps of a millisecond took %v", took)
+		}
+	})
+}

@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"paddock/simcore/internal/clock"
 	"paddock/simcore/internal/contest/soccer3d"
 	"paddock/simcore/internal/contest/soccer3d/wire"
 )
@@ -103,8 +104,8 @@ func (as *agents) collectActions(input *soccer3d.Input) {
 
 // awaitActions adds one message of each agent that has had a perception, and
 // disconnects those who stay silent for too long.
-func (as *agents) awaitActions(ctx context.Context, input *soccer3d.Input, patience time.Duration) {
-	waiting, stop := context.WithTimeout(ctx, patience)
+func (as *agents) awaitActions(ctx context.Context, input *soccer3d.Input, pace *clock.Clock, patience time.Duration) {
+	waiting, stop := pace.WithTimeout(ctx, patience)
 	defer stop()
 	as.playing = slices.DeleteFunc(as.playing, func(a *agent) bool {
 		if !a.inWorld.Load() {

@@ -99,7 +99,7 @@ func (s *server) cycle(ctx context.Context) error {
 	if s.Loop == Asynchronous {
 		s.agents.collectActions(&s.input)
 	} else {
-		s.agents.awaitActions(ctx, &s.input, cmp.Or(s.Patience, defaultPatience))
+		s.agents.awaitActions(ctx, &s.input, s.host.Clock, cmp.Or(s.Patience, defaultPatience))
 	}
 	if err := ctx.Err(); err != nil {
 		return err
