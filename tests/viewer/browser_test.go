@@ -209,6 +209,12 @@ func (p *page) locate(colour string) point {
 	return eval[point](p, `window.located`)
 }
 
+// awaitMap waits for the light theme's floor, after which the view stays where it is.
+func (p *page) awaitMap() {
+	p.t.Helper()
+	p.locate("#fdfdfe")
+}
+
 // step runs a subtest on the page. Later steps build on it, so a failure ends the test.
 func (p *page) step(name string, run func(*testing.T)) {
 	outer := p.t.(*testing.T)

@@ -17,12 +17,12 @@ import (
 // Colours of the light theme: robot 1's, and that of contact.
 const firstRobot, contact = "#0c9d8f", "#dc2643"
 
-// room writes a map with 8 by 6 m of floor round the origin, and walls.
-func room(t *testing.T) string {
+// room writes a map with 8 by 6 m of floor round the origin, and walls. Furniture is OBJ text.
+func room(t *testing.T, furniture ...string) string {
 	const obj = "v -4 0 -3\nv 4 0 -3\nv 4 0 3\nv -4 0 3\nv -4 1 -3\nv 4 1 -3\nv 4 1 3\nv -4 1 3\n" +
 		"f 4 3 2 1\nf 1 2 6 5\nf 2 3 7 6\nf 3 4 8 7\nf 4 1 5 8\n"
 	path := filepath.Join(t.TempDir(), "room.obj")
-	if err := os.WriteFile(path, []byte(obj), 0o600); err != nil {
+	if err := os.WriteFile(path, []byte(obj+strings.Join(furniture, "")), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	return path

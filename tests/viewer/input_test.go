@@ -14,8 +14,8 @@ import (
 )
 
 // pausedRoom starts a paused core with one robot, tug, at x = -2 and facing the east wall 6 m ahead.
-func pausedRoom(t *testing.T) *testenv.Core {
-	core := testenv.StartCore(t, "--map", room(t), "--noise=false")
+func pausedRoom(t *testing.T, furniture ...string) *testenv.Core {
+	core := testenv.StartCore(t, "--map", room(t, furniture...), "--noise=false")
 	core.Call(http.MethodPost, "/api/v1/time/step", nil, nil)
 	core.Call(http.MethodPost, "/api/v1/robots", `{"name": "tug", "x": -2, "y": 0}`, nil)
 	core.Call(http.MethodPut, "/api/v1/robots/1/command", `{"linear": 0}`, nil) // which gives it its colour
@@ -25,6 +25,7 @@ func pausedRoom(t *testing.T) *testenv.Core {
 func TestAPausedWorldShowsTheScanOfWhatIsOnScreen(t *testing.T) {
 	core := pausedRoom(t)
 	p := open(t, core)
+	p.awaitMap()
 	p.click("#robots li")
 	p.awaitText("#scan-facts", `Ahead\s+6\.00 m`)
 	p.awaitText("#scan-facts", `10 Hz nominal`)
@@ -47,6 +48,7 @@ func TestAPausedWorldShowsTheScanOfWhatIsOnScreen(t *testing.T) {
 func TestThePointer(t *testing.T) {
 	core := pausedRoom(t)
 	p := open(t, core)
+	p.awaitMap()
 	p.click("#robots li")
 	tug, east, north := p.locate(firstRobot), p.within("#flat", 0.75, 0.5), p.within("#flat", 0.75, 0.3)
 
@@ -95,11 +97,38 @@ func TestARobotThatIsNotChosenCanBeDraggedAtTheOpeningZoom(t *testing.T) {
 	core.Call(http.MethodPost, "/api/v1/robots", `{"name": "tug", "x": -2, "y": 4.8}`, nil)
 	core.Call(http.MethodPut, "/api/v1/robots/1/command", `{"linear": 0}`, nil)
 	p := open(t, core)
-	p.locate("#fdfdfe") // the floor, to which the view is fitted
+	p.awaitMap()
 	from := p.locate(firstRobot)
 	p.drag(from, point{from.X - 60, from.Y})
 	awaitRobot(t, core, "the robot to be further west", func(r robot) bool { return r.X < -4 && math.Abs(r.Y-4.8) < 0.5 })
 	p.awaitText("#robot-name", "tug")
+}
+
+func TestABlockedGoalIsRefusedInWords(t *testing.T) {
+	const shelf = "v 1 0 -1\nv 3 0 -1\nv 3 0 1\nv 1 0 1\nv 1 1 -1\nv 3 1 -1\nv 3 1 1\nv 1 1 1\n" +
+		"f -4 -1 -2 -3\nf -8 -4 -3 -7\nf -7 -3 -2 -6\nf -6 -2 -1 -5\nf -5 -1 -4 -8\n"
+	core := pausedRoom(t, shelf)
+	p := open(t, core)
+	p.excuse("409")
+	p.awaitMap()
+	p.click("#robots li")
+	tug, middle := p.locate(firstRobot), p.within("#flat", 0.5, 0.5)
+	giveGoal := func(x float64) {
+		p.click("#tool-goal")
+		p.do(chromedp.MouseClickXY(middle.X+x*(middle.X-tug.X)/2, middle.Y))
+	}
+	for name, x := range map[string]float64{"in a shelf": 2, "outside the building": -4.8} {
+		p.step(name, func(t *testing.T) {
+			giveGoal(x)
+			p.awaitText("#notice", `^The goal \(-?\d(\.\d{1,3})?, .* is (blocked|unreachable)`)
+			awaitRobot(t, core, "no goal", func(r robot) bool { return r.Goal == nil })
+		})
+	}
+	giveGoal(0)
+	if eval[bool](p, `document.getElementById('notice').checkVisibility()`) {
+		t.Error("the refusal stays up for a goal on the open floor")
+	}
+	awaitRobot(t, core, "a goal", func(r robot) bool { return r.Goal != nil })
 }
 
 func TestTheKeys(t *testing.T) {

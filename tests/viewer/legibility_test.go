@@ -14,9 +14,9 @@ func TestALongNameHasATooltip(t *testing.T) {
 	core.Call(http.MethodDelete, "/api/v1/robots/1", nil, nil)
 	core.Call(http.MethodPost, "/api/v1/robots", map[string]any{"name": name, "x": 0, "y": 0}, nil)
 	p := open(t, core)
+	p.awaitMap()
 	p.click("#robots li")
 	middle := p.within("#flat", 0.5, 0.5)
-	p.locate("#fdfdfe") // the floor, to which the view is fitted
 	p.do(chromedp.MouseEvent(chromedp.MouseMoved, middle.X, middle.Y))
 	for _, selector := range []string{"#robots bdi", "#robot-name", "#flat"} {
 		p.await(`document.querySelector(%q).title === %q`, selector, name)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"net/http"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -88,7 +89,7 @@ func TestAReplay(t *testing.T) {
 		seek(shove - 3)
 		p.awaitText("#scan-facts", `Ahead\s+3\.[12]\d m`)
 		p.await(`Math.abs(document.getElementById('scrub').value - %g) < 0.02`, shove-3)
-		start, middle := p.within("#scrub", 0.01, 0.5), p.within("#scrub", 0.5, 0.5)
+		start, middle := p.within("#scrub", 0.2, 0.5), p.within("#scrub", 0.5, 0.5)
 		release := p.startDrag(start, middle)
 		awaitPosition(replay.Duration/2, replay.Duration/20)
 		p.awaitText("#scan-facts", `Ahead\s+0\.2\d m`)
@@ -96,6 +97,14 @@ func TestAReplay(t *testing.T) {
 		release()
 		awaitPosition(shove-3, 0.02)
 		p.awaitText("#scan-facts", `Ahead\s+3\.[12]\d m`)
+	})
+
+	p.step("the choice outlasts a time before the robot came", func(*testing.T) {
+		p.excuse("404") // the panel may ask for it once more
+		seek(0)
+		p.await(`document.getElementById('inspector').hidden`)
+		seek(shove)
+		p.awaitText("#scan-facts", `Ahead\s+0\.2\d m`)
 	})
 
 	p.step("the mark keys pause, and go back during play", func(t *testing.T) {
@@ -122,4 +131,40 @@ func TestAReplay(t *testing.T) {
 		p.click("#marks i:last-child")
 		awaitPosition(crash, 0.005)
 	})
+}
+
+func TestTheTimelineTellsKindsOfMarkApart(t *testing.T) {
+	const scenario = `version: 1
+duration: 12
+lockstep: true
+speed: max
+robots:
+  a:
+    start: {x: -2, y: 0}
+    command: exec "$SIMCORE" navigate
+    goals: [{x: 0, y: 0}, {x: 3, y: 0}]
+events:
+  - {at: 1, for: 1, slip: 0.2}
+`
+	folder := t.TempDir()
+	if err := os.WriteFile(filepath.Join(folder, "run.yaml"), []byte(scenario), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.Command(testenv.Binary(t, "simcore"), "test", "--map", room(t), "--keep-all", "--keep", "kept", "run.yaml")
+	cmd.Dir, cmd.Env = folder, append(os.Environ(), "SIMCORE="+cmd.Path)
+	testenv.Start(t, cmd).Wait()
+	recordings, _ := filepath.Glob(filepath.Join(folder, "kept", "*", "*.mcap"))
+	if len(recordings) != 1 {
+		t.Fatalf("the run kept %v", recordings)
+	}
+
+	p := open(t, testenv.StartCore(t, "replay", "--port", "0", "--paused", recordings[0]))
+	p.awaitText("#timeline", `Events\s+Goals`)
+	p.await(`new Set([...document.querySelectorAll('#marks i')].map(e => getComputedStyle(e).backgroundColor)).size === 2`)
+	p.await(`/^0:01.* slip/.test(document.querySelector('#marks [data-kind=event] i').title)`)
+	p.press("]")
+	p.awaitText("#mark-text [data-kind=event]", "slip")
+	p.click("#marks [data-kind=goal] i[title*='reaches goal 1']")
+	p.awaitText("#mark-text [data-kind=goal]", "a reaches goal 1")
+	p.checkContrast()
 }

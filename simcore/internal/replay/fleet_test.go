@@ -39,6 +39,16 @@ func TestSeeksGiveTheLiveStates(t *testing.T) {
 	}
 }
 
+func TestTheTimelineMarksAnEarlyEnd(t *testing.T) {
+	file, _ := scriptedRun(t)
+	for size, early := range map[int]bool{len(file): false, len(file) - 10: true} {
+		state := openFleet(t, file[:size]).State()
+		if last := state.Marks[len(state.Marks)-1]; (last.Time == state.Duration && strings.Contains(last.Text, "ends here")) != early {
+			t.Errorf("with %d of %d bytes, the last mark is %+v", size, len(file), last)
+		}
+	}
+}
+
 func checkPoses(t *testing.T, w *world.World, want world.Snapshot) {
 	t.Helper()
 	near := func(a, b geom.Pose) bool { return math.Abs(a.X-b.X)+math.Abs(a.Y-b.Y)+math.Abs(a.Theta-b.Theta) < 1e-5 }

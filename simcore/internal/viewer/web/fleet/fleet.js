@@ -30,9 +30,9 @@ const ASKEW = -0.3;
 
 export class Fleet {
   #stage;
-  #world = new World();
+  #world;
   #stream = new Stream(message => this.#receive(message));
-  #list = new List(this.#world, robot => this.#choose(robot, true));
+  #list;
   #inspector;
   #tools;
   #driver;
@@ -47,6 +47,8 @@ export class Fleet {
   /** @param {import('../stage.js').Stage} stage @param {boolean} replay */
   constructor(stage, replay) {
     this.#stage = stage;
+    this.#world = new World(replay);
+    this.#list = new List(this.#world, robot => this.#choose(robot, true));
     this.#tools = new Tools(stage, this.#world, robot => this.#choose(robot), !replay);
     this.#driver = replay ? null : new Driver(this.#world, () => this.#tools.tool !== 'choose');
     this.#inspector = new Inspector(this.#world, this.#driver, () => stage.redraw());
@@ -79,22 +81,26 @@ export class Fleet {
   #receive(message) {
     const world = this.#world, { chosen, robots } = world;
     if (!world.update(message)) return;
-    if (world.chosen !== chosen) this.#choose(world.chosen);
+    if (world.chosen !== chosen) this.#showChoice();
     if (robots.length === 0) this.#list.show();
     this.#stage.redraw();
   }
 
   /** @param {Robot | null} robot @param {boolean} [seek] bring it into view if it is not */
   #choose(robot, seek = false) {
-    const stage = this.#stage;
-    this.#driver?.release();
     this.#world.choose(robot);
+    if (robot && seek && !this.#inView(robot, 0)) Object.assign(this.#stage.camera, { x: robot.x, y: robot.y });
+    this.#showChoice();
+  }
+
+  #showChoice() {
+    const stage = this.#stage, robot = this.#world.chosen;
+    this.#driver?.release();
     this.#stream.scan(robot ? [robot.id] : []);
     this.#inspector.open();
     this.#list.reveal();
     if (!robot) this.#tools.take('choose');
     if (!robot && stage.placedBy === 'follow') stage.placedBy = 'user';
-    if (robot && seek && !this.#inView(robot, 0)) Object.assign(stage.camera, { x: robot.x, y: robot.y });
     stage.redraw();
   }
 

@@ -71,7 +71,7 @@ export class Inspector {
   /** A recording does not say who gave a command. @param {import('./world.js').Robot} robot @param {Truth} truth */
   #whoDrives(robot, truth) {
     if (!this.#driver) return 'Driving.';
-    if (this.#driver.drives(robot)) return 'Driven by the keys.';
+    if (this.#driver.drives(robot)) return truth.connected ? 'Driven by the keys and its controller: the latest command wins.' : 'Driven by the keys.';
     return truth.wanders ? 'Driving itself.' : 'Driving, as commanded.';
   }
 

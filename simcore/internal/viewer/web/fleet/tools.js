@@ -125,7 +125,8 @@ export class Tools {
   }
 
   /** @param {Robot} robot @param {Pose} pose */
-  #place(robot, pose) {
+  #place(robot, { x, y, theta }) {
+    const pose = { x: Number(x.toFixed(3)), y: Number(y.toFixed(3)), theta }; // a refusal quotes them
     byId('notice').hidden = true; // the refusal of an earlier try would seem to be of this one
     if (this.tool === 'goal') act('PUT', `robots/${robot.id}/goal`, pose);
     else act('PUT', `robots/${robot.id}/pose`, { ...pose, nearby: true });

@@ -120,6 +120,14 @@ export class World {
   #restless = 0;
   /** @type {import('./wire.js').Frame | undefined} */
   #frame;
+  /** @type {string | undefined} */
+  #chosenName;
+  #replay;
+
+  /** @param {boolean} replay in which a robot is chosen again when it returns, since a seek may pass a time without it */
+  constructor(replay) {
+    this.#replay = replay;
+  }
 
   /** The chosen robot's scans that belong to the moment on screen. */
   get scans() {
@@ -164,6 +172,12 @@ export class World {
 
   /** @param {Robot | null} robot */
   choose(robot) {
+    this.#chosenName = robot?.name;
+    this.#setChosen(robot);
+  }
+
+  /** @param {Robot | null} robot */
+  #setChosen(robot) {
     if (robot === this.chosen) return;
     [this.chosen, this.drift, this.lidarOff] = [robot, null, false];
     this.#scans.clear();
@@ -178,8 +192,9 @@ export class World {
     });
     this.#byId = new Map(this.robots.map(robot => [robot.id, robot]));
     this.things = things.map(entry => new Thing(entry));
-    const chosen = this.robots.find(robot => robot.name === this.chosen?.name) ?? null;
-    if (chosen !== this.chosen) this.choose(chosen);
+    const chosen = this.robots.find(robot => robot.name === this.#chosenName) ?? null;
+    if (this.#replay) this.#setChosen(chosen);
+    else this.choose(chosen);
   }
 
   /** @param {import('./wire.js').Packet} packet */
