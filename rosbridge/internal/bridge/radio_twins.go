@@ -68,7 +68,7 @@ func (t *twins) learn(introduction string) {
 		if name == "" || t.local[channel] != name || slices.Contains(t.others[channel], key) {
 			continue
 		}
-		keys := append(t.others[channel], strings.Clone(key))
+		keys := slices.Concat(t.others[channel], []string{strings.Clone(key)})
 		t.others[channel], t.untold[channel] = keys[max(0, len(keys)-simproto.MaxTwins):], true
 	}
 }
