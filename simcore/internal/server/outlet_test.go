@@ -86,7 +86,7 @@ func TestNoDataFollowsACloseFrame(t *testing.T) {
 	var queued, sent atomic.Int64
 	wire := &capture{}
 	o := &outlet{Conn: wire, queue: newQueue(&queued), sent: &sent}
-	o.eager = func(frame []byte) int { return 0 } // a full socket, which leaves a frame begun
+	o.eager = func([]byte) int { return 0 } // a full socket, which leaves a frame begun
 	for _, data := range []string{"a", "b", "c"} {
 		o.queue.push(&entry{data: []byte(data), message: true})
 	}
