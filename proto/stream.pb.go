@@ -73,7 +73,7 @@ func (x Roster_Thing_Kind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Roster_Thing_Kind.Descriptor instead.
 func (Roster_Thing_Kind) EnumDescriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{15, 1, 0}
+	return file_stream_proto_rawDescGZIP(), []int{18, 1, 0}
 }
 
 type Fleet_Flag int32
@@ -126,7 +126,7 @@ func (x Fleet_Flag) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Fleet_Flag.Descriptor instead.
 func (Fleet_Flag) EnumDescriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{16, 0}
+	return file_stream_proto_rawDescGZIP(), []int{19, 0}
 }
 
 type Error_Code int32
@@ -183,7 +183,7 @@ func (x Error_Code) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Error_Code.Descriptor instead.
 func (Error_Code) EnumDescriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{19, 0}
+	return file_stream_proto_rawDescGZIP(), []int{22, 0}
 }
 
 type ClientMessage struct {
@@ -199,6 +199,7 @@ type ClientMessage struct {
 	//	*ClientMessage_Observe
 	//	*ClientMessage_ResetRobots
 	//	*ClientMessage_Broadcast
+	//	*ClientMessage_Presentation
 	Body          isClientMessage_Body `protobuf_oneof:"body"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -311,6 +312,15 @@ func (x *ClientMessage) GetBroadcast() *Broadcast {
 	return nil
 }
 
+func (x *ClientMessage) GetPresentation() *Presentation {
+	if x != nil {
+		if x, ok := x.Body.(*ClientMessage_Presentation); ok {
+			return x.Presentation
+		}
+	}
+	return nil
+}
+
 type isClientMessage_Body interface {
 	isClientMessage_Body()
 }
@@ -343,6 +353,10 @@ type ClientMessage_Broadcast struct {
 	Broadcast *Broadcast `protobuf:"bytes,8,opt,name=broadcast,proto3,oneof"`
 }
 
+type ClientMessage_Presentation struct {
+	Presentation *Presentation `protobuf:"bytes,9,opt,name=presentation,proto3,oneof"`
+}
+
 func (*ClientMessage_Hello) isClientMessage_Body() {}
 
 func (*ClientMessage_Join) isClientMessage_Body() {}
@@ -356,6 +370,8 @@ func (*ClientMessage_Observe) isClientMessage_Body() {}
 func (*ClientMessage_ResetRobots) isClientMessage_Body() {}
 
 func (*ClientMessage_Broadcast) isClientMessage_Body() {}
+
+func (*ClientMessage_Presentation) isClientMessage_Body() {}
 
 // Clients ignore a body that they do not know.
 type ServerMessage struct {
@@ -762,7 +778,9 @@ type Join struct {
 	// from its joining, and is dropped after the core's deadline.
 	IdleAfter float64 `protobuf:"fixed64,9,opt,name=idle_after,json=idleAfter,proto3" json:"idle_after,omitempty"`
 	// The topics on which the robot hears other robots' Broadcast messages: up to 64.
-	SharedTopics  []string `protobuf:"bytes,10,rep,name=shared_topics,json=sharedTopics,proto3" json:"shared_topics,omitempty"`
+	SharedTopics []string `protobuf:"bytes,10,rep,name=shared_topics,json=sharedTopics,proto3" json:"shared_topics,omitempty"`
+	// With this, a new start also moves a parked robot to pose or spawn.
+	Launch        *Launch `protobuf:"bytes,11,opt,name=launch,proto3" json:"launch,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -867,6 +885,78 @@ func (x *Join) GetSharedTopics() []string {
 	return nil
 }
 
+func (x *Join) GetLaunch() *Launch {
+	if x != nil {
+		return x.Launch
+	}
+	return nil
+}
+
+// Tells a controller's new start from a restart of its container, and from a reconnection.
+type Launch struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// This is the first Join since the controller started.
+	First bool `protobuf:"varint,1,opt,name=first,proto3" json:"first,omitempty"`
+	// Where it was told to start, in any words of up to 255 bytes.
+	Place string `protobuf:"bytes,2,opt,name=place,proto3" json:"place,omitempty"`
+	// Up to 255 bytes that change when its container or machine restarts. A first Join leaves a
+	// parked robot where it is if its last Join had the same host and place, and another boot_id.
+	BootId        string `protobuf:"bytes,3,opt,name=boot_id,json=bootId,proto3" json:"boot_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Launch) Reset() {
+	*x = Launch{}
+	mi := &file_stream_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Launch) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Launch) ProtoMessage() {}
+
+func (x *Launch) ProtoReflect() protoreflect.Message {
+	mi := &file_stream_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Launch.ProtoReflect.Descriptor instead.
+func (*Launch) Descriptor() ([]byte, []int) {
+	return file_stream_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *Launch) GetFirst() bool {
+	if x != nil {
+		return x.First
+	}
+	return false
+}
+
+func (x *Launch) GetPlace() string {
+	if x != nil {
+		return x.Place
+	}
+	return ""
+}
+
+func (x *Launch) GetBootId() string {
+	if x != nil {
+		return x.BootId
+	}
+	return ""
+}
+
 type Joined struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	RobotId int32                  `protobuf:"varint,1,opt,name=robot_id,json=robotId,proto3" json:"robot_id,omitempty"`
@@ -875,15 +965,19 @@ type Joined struct {
 	Resumed bool                   `protobuf:"varint,4,opt,name=resumed,proto3" json:"resumed,omitempty"`
 	Time    float64                `protobuf:"fixed64,5,opt,name=time,proto3" json:"time,omitempty"`
 	// The true pose, and the pose that odometry reports, at that time.
-	Pose          *Pose `protobuf:"bytes,6,opt,name=pose,proto3" json:"pose,omitempty"`
-	Odom          *Pose `protobuf:"bytes,7,opt,name=odom,proto3" json:"odom,omitempty"`
+	Pose *Pose `protobuf:"bytes,6,opt,name=pose,proto3" json:"pose,omitempty"`
+	Odom *Pose `protobuf:"bytes,7,opt,name=odom,proto3" json:"odom,omitempty"`
+	// The stamp_offset that carries on the time of the robot's last Presentation, if it had one.
+	StampOffset *int64 `protobuf:"zigzag64,8,opt,name=stamp_offset,json=stampOffset,proto3,oneof" json:"stamp_offset,omitempty"`
+	// The core is recording the run.
+	Recorded      bool `protobuf:"varint,9,opt,name=recorded,proto3" json:"recorded,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Joined) Reset() {
 	*x = Joined{}
-	mi := &file_stream_proto_msgTypes[5]
+	mi := &file_stream_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -895,7 +989,7 @@ func (x *Joined) String() string {
 func (*Joined) ProtoMessage() {}
 
 func (x *Joined) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[5]
+	mi := &file_stream_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -908,7 +1002,7 @@ func (x *Joined) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Joined.ProtoReflect.Descriptor instead.
 func (*Joined) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{5}
+	return file_stream_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *Joined) GetRobotId() int32 {
@@ -960,6 +1054,244 @@ func (x *Joined) GetOdom() *Pose {
 	return nil
 }
 
+func (x *Joined) GetStampOffset() int64 {
+	if x != nil && x.StampOffset != nil {
+		return *x.StampOffset
+	}
+	return 0
+}
+
+func (x *Joined) GetRecorded() bool {
+	if x != nil {
+		return x.Recorded
+	}
+	return false
+}
+
+// How a bridge shows a robot to ROS. It changes nothing in the world: a recording keeps it, so
+// that an exported bag is what the stack saw. There is no reply, unless it is refused.
+// Encoded, it may take up to 16 KiB.
+type Presentation struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// 0 means the connection's only robot.
+	RobotId int32 `protobuf:"varint,1,opt,name=robot_id,json=robotId,proto3" json:"robot_id,omitempty"`
+	// It holds for the packets after this simulated time, which is not before that of the last.
+	Since float64 `protobuf:"fixed64,2,opt,name=since,proto3" json:"since,omitempty"`
+	// The nanoseconds that are added to simulated time to give a stamp.
+	StampOffset int64 `protobuf:"zigzag64,3,opt,name=stamp_offset,json=stampOffset,proto3" json:"stamp_offset,omitempty"`
+	// The stamps follow the wall clock.
+	WallClock bool `protobuf:"varint,4,opt,name=wall_clock,json=wallClock,proto3" json:"wall_clock,omitempty"`
+	// Set in the first Presentation after each Join.
+	Conversion *Conversion `protobuf:"bytes,5,opt,name=conversion,proto3" json:"conversion,omitempty"`
+	// Lockstep stopped at since, and the bridge predicted a transform for that moment.
+	PredictedTransform bool `protobuf:"varint,6,opt,name=predicted_transform,json=predictedTransform,proto3" json:"predicted_transform,omitempty"`
+	// With conversion: the same bridge had the robot before, and carries its stamps on.
+	Reconnected   bool `protobuf:"varint,7,opt,name=reconnected,proto3" json:"reconnected,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Presentation) Reset() {
+	*x = Presentation{}
+	mi := &file_stream_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Presentation) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Presentation) ProtoMessage() {}
+
+func (x *Presentation) ProtoReflect() protoreflect.Message {
+	mi := &file_stream_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Presentation.ProtoReflect.Descriptor instead.
+func (*Presentation) Descriptor() ([]byte, []int) {
+	return file_stream_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Presentation) GetRobotId() int32 {
+	if x != nil {
+		return x.RobotId
+	}
+	return 0
+}
+
+func (x *Presentation) GetSince() float64 {
+	if x != nil {
+		return x.Since
+	}
+	return 0
+}
+
+func (x *Presentation) GetStampOffset() int64 {
+	if x != nil {
+		return x.StampOffset
+	}
+	return 0
+}
+
+func (x *Presentation) GetWallClock() bool {
+	if x != nil {
+		return x.WallClock
+	}
+	return false
+}
+
+func (x *Presentation) GetConversion() *Conversion {
+	if x != nil {
+		return x.Conversion
+	}
+	return nil
+}
+
+func (x *Presentation) GetPredictedTransform() bool {
+	if x != nil {
+		return x.PredictedTransform
+	}
+	return false
+}
+
+func (x *Presentation) GetReconnected() bool {
+	if x != nil {
+		return x.Reconnected
+	}
+	return false
+}
+
+// A bridge's options, and what it carries over from earlier packets.
+type Conversion struct {
+	state        protoimpl.MessageState `protogen:"open.v1"`
+	FramePrefix  string                 `protobuf:"bytes,1,opt,name=frame_prefix,json=framePrefix,proto3" json:"frame_prefix,omitempty"`
+	FiniteMisses bool                   `protobuf:"varint,2,opt,name=finite_misses,json=finiteMisses,proto3" json:"finite_misses,omitempty"`
+	// Where the map frame lies in the world, if elsewhere.
+	MapOrigin *Pose `protobuf:"bytes,3,opt,name=map_origin,json=mapOrigin,proto3" json:"map_origin,omitempty"`
+	// The full name of each topic, such as "/a/laser" for "scan".
+	TopicNames map[string]string `protobuf:"bytes,4,rep,name=topic_names,json=topicNames,proto3" json:"topic_names,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// In the odom frame: the origin of the core's odometry, and the robot.
+	OdomOrigin *Pose `protobuf:"bytes,5,opt,name=odom_origin,json=odomOrigin,proto3" json:"odom_origin,omitempty"`
+	OdomPose   *Pose `protobuf:"bytes,6,opt,name=odom_pose,json=odomPose,proto3" json:"odom_pose,omitempty"`
+	// Of x, y and theta, row after row.
+	OdomCovariance []float64 `protobuf:"fixed64,7,rep,packed,name=odom_covariance,json=odomCovariance,proto3" json:"odom_covariance,omitempty"`
+	JointPositions []float64 `protobuf:"fixed64,8,rep,packed,name=joint_positions,json=jointPositions,proto3" json:"joint_positions,omitempty"`
+	// The last collision message, and its age in nanoseconds.
+	Collision     bool  `protobuf:"varint,9,opt,name=collision,proto3" json:"collision,omitempty"`
+	CollisionAge  int64 `protobuf:"zigzag64,10,opt,name=collision_age,json=collisionAge,proto3" json:"collision_age,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Conversion) Reset() {
+	*x = Conversion{}
+	mi := &file_stream_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Conversion) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Conversion) ProtoMessage() {}
+
+func (x *Conversion) ProtoReflect() protoreflect.Message {
+	mi := &file_stream_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Conversion.ProtoReflect.Descriptor instead.
+func (*Conversion) Descriptor() ([]byte, []int) {
+	return file_stream_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *Conversion) GetFramePrefix() string {
+	if x != nil {
+		return x.FramePrefix
+	}
+	return ""
+}
+
+func (x *Conversion) GetFiniteMisses() bool {
+	if x != nil {
+		return x.FiniteMisses
+	}
+	return false
+}
+
+func (x *Conversion) GetMapOrigin() *Pose {
+	if x != nil {
+		return x.MapOrigin
+	}
+	return nil
+}
+
+func (x *Conversion) GetTopicNames() map[string]string {
+	if x != nil {
+		return x.TopicNames
+	}
+	return nil
+}
+
+func (x *Conversion) GetOdomOrigin() *Pose {
+	if x != nil {
+		return x.OdomOrigin
+	}
+	return nil
+}
+
+func (x *Conversion) GetOdomPose() *Pose {
+	if x != nil {
+		return x.OdomPose
+	}
+	return nil
+}
+
+func (x *Conversion) GetOdomCovariance() []float64 {
+	if x != nil {
+		return x.OdomCovariance
+	}
+	return nil
+}
+
+func (x *Conversion) GetJointPositions() []float64 {
+	if x != nil {
+		return x.JointPositions
+	}
+	return nil
+}
+
+func (x *Conversion) GetCollision() bool {
+	if x != nil {
+		return x.Collision
+	}
+	return false
+}
+
+func (x *Conversion) GetCollisionAge() int64 {
+	if x != nil {
+		return x.CollisionAge
+	}
+	return 0
+}
+
 // Removes one of the connection's robots at once. The reply is Left.
 type Leave struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -970,7 +1302,7 @@ type Leave struct {
 
 func (x *Leave) Reset() {
 	*x = Leave{}
-	mi := &file_stream_proto_msgTypes[6]
+	mi := &file_stream_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -982,7 +1314,7 @@ func (x *Leave) String() string {
 func (*Leave) ProtoMessage() {}
 
 func (x *Leave) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[6]
+	mi := &file_stream_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -995,7 +1327,7 @@ func (x *Leave) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Leave.ProtoReflect.Descriptor instead.
 func (*Leave) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{6}
+	return file_stream_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Leave) GetRobotId() int32 {
@@ -1016,7 +1348,7 @@ type Left struct {
 
 func (x *Left) Reset() {
 	*x = Left{}
-	mi := &file_stream_proto_msgTypes[7]
+	mi := &file_stream_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1028,7 +1360,7 @@ func (x *Left) String() string {
 func (*Left) ProtoMessage() {}
 
 func (x *Left) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[7]
+	mi := &file_stream_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1041,7 +1373,7 @@ func (x *Left) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Left.ProtoReflect.Descriptor instead.
 func (*Left) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{7}
+	return file_stream_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Left) GetRobotId() int32 {
@@ -1068,7 +1400,7 @@ type Commands struct {
 
 func (x *Commands) Reset() {
 	*x = Commands{}
-	mi := &file_stream_proto_msgTypes[8]
+	mi := &file_stream_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1080,7 +1412,7 @@ func (x *Commands) String() string {
 func (*Commands) ProtoMessage() {}
 
 func (x *Commands) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[8]
+	mi := &file_stream_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1093,7 +1425,7 @@ func (x *Commands) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Commands.ProtoReflect.Descriptor instead.
 func (*Commands) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{8}
+	return file_stream_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Commands) GetCommands() []*TwistCommand {
@@ -1113,7 +1445,7 @@ type ResetRobots struct {
 
 func (x *ResetRobots) Reset() {
 	*x = ResetRobots{}
-	mi := &file_stream_proto_msgTypes[9]
+	mi := &file_stream_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1125,7 +1457,7 @@ func (x *ResetRobots) String() string {
 func (*ResetRobots) ProtoMessage() {}
 
 func (x *ResetRobots) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[9]
+	mi := &file_stream_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1138,7 +1470,7 @@ func (x *ResetRobots) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResetRobots.ProtoReflect.Descriptor instead.
 func (*ResetRobots) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{9}
+	return file_stream_proto_rawDescGZIP(), []int{12}
 }
 
 type Done struct {
@@ -1149,7 +1481,7 @@ type Done struct {
 
 func (x *Done) Reset() {
 	*x = Done{}
-	mi := &file_stream_proto_msgTypes[10]
+	mi := &file_stream_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1161,7 +1493,7 @@ func (x *Done) String() string {
 func (*Done) ProtoMessage() {}
 
 func (x *Done) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[10]
+	mi := &file_stream_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1174,7 +1506,7 @@ func (x *Done) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Done.ProtoReflect.Descriptor instead.
 func (*Done) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{10}
+	return file_stream_proto_rawDescGZIP(), []int{13}
 }
 
 // The packets of the connection's robots, oldest first: those of one tick, or of
@@ -1196,7 +1528,7 @@ type Batch struct {
 
 func (x *Batch) Reset() {
 	*x = Batch{}
-	mi := &file_stream_proto_msgTypes[11]
+	mi := &file_stream_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1208,7 +1540,7 @@ func (x *Batch) String() string {
 func (*Batch) ProtoMessage() {}
 
 func (x *Batch) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[11]
+	mi := &file_stream_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1221,7 +1553,7 @@ func (x *Batch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Batch.ProtoReflect.Descriptor instead.
 func (*Batch) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{11}
+	return file_stream_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Batch) GetPackets() []*SensorPacket {
@@ -1270,7 +1602,7 @@ type Goal struct {
 
 func (x *Goal) Reset() {
 	*x = Goal{}
-	mi := &file_stream_proto_msgTypes[12]
+	mi := &file_stream_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1282,7 +1614,7 @@ func (x *Goal) String() string {
 func (*Goal) ProtoMessage() {}
 
 func (x *Goal) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[12]
+	mi := &file_stream_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1295,7 +1627,7 @@ func (x *Goal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Goal.ProtoReflect.Descriptor instead.
 func (*Goal) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{12}
+	return file_stream_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Goal) GetRobotId() int32 {
@@ -1326,7 +1658,7 @@ type Moved struct {
 
 func (x *Moved) Reset() {
 	*x = Moved{}
-	mi := &file_stream_proto_msgTypes[13]
+	mi := &file_stream_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1338,7 +1670,7 @@ func (x *Moved) String() string {
 func (*Moved) ProtoMessage() {}
 
 func (x *Moved) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[13]
+	mi := &file_stream_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1351,7 +1683,7 @@ func (x *Moved) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Moved.ProtoReflect.Descriptor instead.
 func (*Moved) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{13}
+	return file_stream_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Moved) GetRobotId() int32 {
@@ -1397,7 +1729,7 @@ type Observe struct {
 
 func (x *Observe) Reset() {
 	*x = Observe{}
-	mi := &file_stream_proto_msgTypes[14]
+	mi := &file_stream_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1409,7 +1741,7 @@ func (x *Observe) String() string {
 func (*Observe) ProtoMessage() {}
 
 func (x *Observe) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[14]
+	mi := &file_stream_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1422,7 +1754,7 @@ func (x *Observe) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Observe.ProtoReflect.Descriptor instead.
 func (*Observe) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{14}
+	return file_stream_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Observe) GetRate() float64 {
@@ -1458,7 +1790,7 @@ type Roster struct {
 
 func (x *Roster) Reset() {
 	*x = Roster{}
-	mi := &file_stream_proto_msgTypes[15]
+	mi := &file_stream_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1470,7 +1802,7 @@ func (x *Roster) String() string {
 func (*Roster) ProtoMessage() {}
 
 func (x *Roster) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[15]
+	mi := &file_stream_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1483,7 +1815,7 @@ func (x *Roster) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Roster.ProtoReflect.Descriptor instead.
 func (*Roster) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{15}
+	return file_stream_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Roster) GetRobots() []*Roster_Robot {
@@ -1527,7 +1859,7 @@ type Fleet struct {
 
 func (x *Fleet) Reset() {
 	*x = Fleet{}
-	mi := &file_stream_proto_msgTypes[16]
+	mi := &file_stream_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1539,7 +1871,7 @@ func (x *Fleet) String() string {
 func (*Fleet) ProtoMessage() {}
 
 func (x *Fleet) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[16]
+	mi := &file_stream_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1552,7 +1884,7 @@ func (x *Fleet) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fleet.ProtoReflect.Descriptor instead.
 func (*Fleet) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{16}
+	return file_stream_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Fleet) GetTime() float64 {
@@ -1623,7 +1955,7 @@ type Broadcast struct {
 
 func (x *Broadcast) Reset() {
 	*x = Broadcast{}
-	mi := &file_stream_proto_msgTypes[17]
+	mi := &file_stream_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1635,7 +1967,7 @@ func (x *Broadcast) String() string {
 func (*Broadcast) ProtoMessage() {}
 
 func (x *Broadcast) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[17]
+	mi := &file_stream_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1648,7 +1980,7 @@ func (x *Broadcast) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Broadcast.ProtoReflect.Descriptor instead.
 func (*Broadcast) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{17}
+	return file_stream_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Broadcast) GetRobotId() int32 {
@@ -1726,7 +2058,7 @@ type Heard struct {
 
 func (x *Heard) Reset() {
 	*x = Heard{}
-	mi := &file_stream_proto_msgTypes[18]
+	mi := &file_stream_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1738,7 +2070,7 @@ func (x *Heard) String() string {
 func (*Heard) ProtoMessage() {}
 
 func (x *Heard) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[18]
+	mi := &file_stream_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1751,7 +2083,7 @@ func (x *Heard) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Heard.ProtoReflect.Descriptor instead.
 func (*Heard) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{18}
+	return file_stream_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Heard) GetBroadcast() *Broadcast {
@@ -1778,7 +2110,7 @@ type Error struct {
 
 func (x *Error) Reset() {
 	*x = Error{}
-	mi := &file_stream_proto_msgTypes[19]
+	mi := &file_stream_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1790,7 +2122,7 @@ func (x *Error) String() string {
 func (*Error) ProtoMessage() {}
 
 func (x *Error) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[19]
+	mi := &file_stream_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1803,7 +2135,7 @@ func (x *Error) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Error.ProtoReflect.Descriptor instead.
 func (*Error) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{19}
+	return file_stream_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Error) GetCode() Error_Code {
@@ -1831,7 +2163,7 @@ type Roster_Robot struct {
 
 func (x *Roster_Robot) Reset() {
 	*x = Roster_Robot{}
-	mi := &file_stream_proto_msgTypes[20]
+	mi := &file_stream_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1843,7 +2175,7 @@ func (x *Roster_Robot) String() string {
 func (*Roster_Robot) ProtoMessage() {}
 
 func (x *Roster_Robot) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[20]
+	mi := &file_stream_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1856,7 +2188,7 @@ func (x *Roster_Robot) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Roster_Robot.ProtoReflect.Descriptor instead.
 func (*Roster_Robot) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{15, 0}
+	return file_stream_proto_rawDescGZIP(), []int{18, 0}
 }
 
 func (x *Roster_Robot) GetId() int32 {
@@ -1891,7 +2223,7 @@ type Roster_Thing struct {
 
 func (x *Roster_Thing) Reset() {
 	*x = Roster_Thing{}
-	mi := &file_stream_proto_msgTypes[21]
+	mi := &file_stream_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1903,7 +2235,7 @@ func (x *Roster_Thing) String() string {
 func (*Roster_Thing) ProtoMessage() {}
 
 func (x *Roster_Thing) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[21]
+	mi := &file_stream_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1916,7 +2248,7 @@ func (x *Roster_Thing) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Roster_Thing.ProtoReflect.Descriptor instead.
 func (*Roster_Thing) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{15, 1}
+	return file_stream_proto_rawDescGZIP(), []int{18, 1}
 }
 
 func (x *Roster_Thing) GetName() string {
@@ -1944,7 +2276,7 @@ var File_stream_proto protoreflect.FileDescriptor
 
 const file_stream_proto_rawDesc = "" +
 	"\n" +
-	"\fstream.proto\x12\tsim_proto\x1a\vmodel.proto\x1a\tsim.proto\"\x87\x03\n" +
+	"\fstream.proto\x12\tsim_proto\x1a\vmodel.proto\x1a\tsim.proto\"\xc6\x03\n" +
 	"\rClientMessage\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\rR\trequestId\x12(\n" +
@@ -1954,7 +2286,8 @@ const file_stream_proto_rawDesc = "" +
 	"\bcommands\x18\x05 \x01(\v2\x13.sim_proto.CommandsH\x00R\bcommands\x12.\n" +
 	"\aobserve\x18\x06 \x01(\v2\x12.sim_proto.ObserveH\x00R\aobserve\x12;\n" +
 	"\freset_robots\x18\a \x01(\v2\x16.sim_proto.ResetRobotsH\x00R\vresetRobots\x124\n" +
-	"\tbroadcast\x18\b \x01(\v2\x14.sim_proto.BroadcastH\x00R\tbroadcastB\x06\n" +
+	"\tbroadcast\x18\b \x01(\v2\x14.sim_proto.BroadcastH\x00R\tbroadcast\x12=\n" +
+	"\fpresentation\x18\t \x01(\v2\x17.sim_proto.PresentationH\x00R\fpresentationB\x06\n" +
 	"\x04body\"\x87\x04\n" +
 	"\rServerMessage\x12\x1d\n" +
 	"\n" +
@@ -1981,7 +2314,7 @@ const file_stream_proto_rawDesc = "" +
 	"\fcore_version\x18\x03 \x01(\tR\vcoreVersion\x12\x12\n" +
 	"\x04tick\x18\x04 \x01(\x01R\x04tick\x12\x12\n" +
 	"\x04time\x18\x05 \x01(\x01R\x04time\x12\x1a\n" +
-	"\blockstep\x18\x06 \x01(\bR\blockstep\"\xb5\x02\n" +
+	"\blockstep\x18\x06 \x01(\bR\blockstep\"\xe0\x02\n" +
 	"\x04Join\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05model\x18\x02 \x01(\tR\x05model\x12#\n" +
@@ -1994,7 +2327,12 @@ const file_stream_proto_rawDesc = "" +
 	"\n" +
 	"idle_after\x18\t \x01(\x01R\tidleAfter\x12#\n" +
 	"\rshared_topics\x18\n" +
-	" \x03(\tR\fsharedTopics\"\xdc\x01\n" +
+	" \x03(\tR\fsharedTopics\x12)\n" +
+	"\x06launch\x18\v \x01(\v2\x11.sim_proto.LaunchR\x06launch\"M\n" +
+	"\x06Launch\x12\x14\n" +
+	"\x05first\x18\x01 \x01(\bR\x05first\x12\x14\n" +
+	"\x05place\x18\x02 \x01(\tR\x05place\x12\x17\n" +
+	"\aboot_id\x18\x03 \x01(\tR\x06bootId\"\xb1\x02\n" +
 	"\x06Joined\x12\x19\n" +
 	"\brobot_id\x18\x01 \x01(\x05R\arobotId\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12+\n" +
@@ -2002,7 +2340,40 @@ const file_stream_proto_rawDesc = "" +
 	"\aresumed\x18\x04 \x01(\bR\aresumed\x12\x12\n" +
 	"\x04time\x18\x05 \x01(\x01R\x04time\x12#\n" +
 	"\x04pose\x18\x06 \x01(\v2\x0f.sim_proto.PoseR\x04pose\x12#\n" +
-	"\x04odom\x18\a \x01(\v2\x0f.sim_proto.PoseR\x04odom\"\"\n" +
+	"\x04odom\x18\a \x01(\v2\x0f.sim_proto.PoseR\x04odom\x12&\n" +
+	"\fstamp_offset\x18\b \x01(\x12H\x00R\vstampOffset\x88\x01\x01\x12\x1a\n" +
+	"\brecorded\x18\t \x01(\bR\brecordedB\x0f\n" +
+	"\r_stamp_offset\"\x8b\x02\n" +
+	"\fPresentation\x12\x19\n" +
+	"\brobot_id\x18\x01 \x01(\x05R\arobotId\x12\x14\n" +
+	"\x05since\x18\x02 \x01(\x01R\x05since\x12!\n" +
+	"\fstamp_offset\x18\x03 \x01(\x12R\vstampOffset\x12\x1d\n" +
+	"\n" +
+	"wall_clock\x18\x04 \x01(\bR\twallClock\x125\n" +
+	"\n" +
+	"conversion\x18\x05 \x01(\v2\x15.sim_proto.ConversionR\n" +
+	"conversion\x12/\n" +
+	"\x13predicted_transform\x18\x06 \x01(\bR\x12predictedTransform\x12 \n" +
+	"\vreconnected\x18\a \x01(\bR\vreconnected\"\x80\x04\n" +
+	"\n" +
+	"Conversion\x12!\n" +
+	"\fframe_prefix\x18\x01 \x01(\tR\vframePrefix\x12#\n" +
+	"\rfinite_misses\x18\x02 \x01(\bR\ffiniteMisses\x12.\n" +
+	"\n" +
+	"map_origin\x18\x03 \x01(\v2\x0f.sim_proto.PoseR\tmapOrigin\x12F\n" +
+	"\vtopic_names\x18\x04 \x03(\v2%.sim_proto.Conversion.TopicNamesEntryR\n" +
+	"topicNames\x120\n" +
+	"\vodom_origin\x18\x05 \x01(\v2\x0f.sim_proto.PoseR\n" +
+	"odomOrigin\x12,\n" +
+	"\todom_pose\x18\x06 \x01(\v2\x0f.sim_proto.PoseR\bodomPose\x12'\n" +
+	"\x0fodom_covariance\x18\a \x03(\x01R\x0eodomCovariance\x12'\n" +
+	"\x0fjoint_positions\x18\b \x03(\x01R\x0ejointPositions\x12\x1c\n" +
+	"\tcollision\x18\t \x01(\bR\tcollision\x12#\n" +
+	"\rcollision_age\x18\n" +
+	" \x01(\x12R\fcollisionAge\x1a=\n" +
+	"\x0fTopicNamesEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\"\n" +
 	"\x05Leave\x12\x19\n" +
 	"\brobot_id\x18\x01 \x01(\x05R\arobotId\"9\n" +
 	"\x04Left\x12\x19\n" +
@@ -2099,7 +2470,7 @@ func file_stream_proto_rawDescGZIP() []byte {
 }
 
 var file_stream_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_stream_proto_msgTypes = make([]protoimpl.MessageInfo, 22)
+var file_stream_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
 var file_stream_proto_goTypes = []any{
 	(Roster_Thing_Kind)(0), // 0: sim_proto.Roster.Thing.Kind
 	(Fleet_Flag)(0),        // 1: sim_proto.Fleet.Flag
@@ -2109,70 +2480,81 @@ var file_stream_proto_goTypes = []any{
 	(*Hello)(nil),          // 5: sim_proto.Hello
 	(*Welcome)(nil),        // 6: sim_proto.Welcome
 	(*Join)(nil),           // 7: sim_proto.Join
-	(*Joined)(nil),         // 8: sim_proto.Joined
-	(*Leave)(nil),          // 9: sim_proto.Leave
-	(*Left)(nil),           // 10: sim_proto.Left
-	(*Commands)(nil),       // 11: sim_proto.Commands
-	(*ResetRobots)(nil),    // 12: sim_proto.ResetRobots
-	(*Done)(nil),           // 13: sim_proto.Done
-	(*Batch)(nil),          // 14: sim_proto.Batch
-	(*Goal)(nil),           // 15: sim_proto.Goal
-	(*Moved)(nil),          // 16: sim_proto.Moved
-	(*Observe)(nil),        // 17: sim_proto.Observe
-	(*Roster)(nil),         // 18: sim_proto.Roster
-	(*Fleet)(nil),          // 19: sim_proto.Fleet
-	(*Broadcast)(nil),      // 20: sim_proto.Broadcast
-	(*Heard)(nil),          // 21: sim_proto.Heard
-	(*Error)(nil),          // 22: sim_proto.Error
-	(*Roster_Robot)(nil),   // 23: sim_proto.Roster.Robot
-	(*Roster_Thing)(nil),   // 24: sim_proto.Roster.Thing
-	(*Pose)(nil),           // 25: sim_proto.Pose
-	(*RobotModel)(nil),     // 26: sim_proto.RobotModel
-	(*TwistCommand)(nil),   // 27: sim_proto.TwistCommand
-	(*SensorPacket)(nil),   // 28: sim_proto.SensorPacket
-	(*Body)(nil),           // 29: sim_proto.Body
+	(*Launch)(nil),         // 8: sim_proto.Launch
+	(*Joined)(nil),         // 9: sim_proto.Joined
+	(*Presentation)(nil),   // 10: sim_proto.Presentation
+	(*Conversion)(nil),     // 11: sim_proto.Conversion
+	(*Leave)(nil),          // 12: sim_proto.Leave
+	(*Left)(nil),           // 13: sim_proto.Left
+	(*Commands)(nil),       // 14: sim_proto.Commands
+	(*ResetRobots)(nil),    // 15: sim_proto.ResetRobots
+	(*Done)(nil),           // 16: sim_proto.Done
+	(*Batch)(nil),          // 17: sim_proto.Batch
+	(*Goal)(nil),           // 18: sim_proto.Goal
+	(*Moved)(nil),          // 19: sim_proto.Moved
+	(*Observe)(nil),        // 20: sim_proto.Observe
+	(*Roster)(nil),         // 21: sim_proto.Roster
+	(*Fleet)(nil),          // 22: sim_proto.Fleet
+	(*Broadcast)(nil),      // 23: sim_proto.Broadcast
+	(*Heard)(nil),          // 24: sim_proto.Heard
+	(*Error)(nil),          // 25: sim_proto.Error
+	nil,                    // 26: sim_proto.Conversion.TopicNamesEntry
+	(*Roster_Robot)(nil),   // 27: sim_proto.Roster.Robot
+	(*Roster_Thing)(nil),   // 28: sim_proto.Roster.Thing
+	(*Pose)(nil),           // 29: sim_proto.Pose
+	(*RobotModel)(nil),     // 30: sim_proto.RobotModel
+	(*TwistCommand)(nil),   // 31: sim_proto.TwistCommand
+	(*SensorPacket)(nil),   // 32: sim_proto.SensorPacket
+	(*Body)(nil),           // 33: sim_proto.Body
 }
 var file_stream_proto_depIdxs = []int32{
 	5,  // 0: sim_proto.ClientMessage.hello:type_name -> sim_proto.Hello
 	7,  // 1: sim_proto.ClientMessage.join:type_name -> sim_proto.Join
-	9,  // 2: sim_proto.ClientMessage.leave:type_name -> sim_proto.Leave
-	11, // 3: sim_proto.ClientMessage.commands:type_name -> sim_proto.Commands
-	17, // 4: sim_proto.ClientMessage.observe:type_name -> sim_proto.Observe
-	12, // 5: sim_proto.ClientMessage.reset_robots:type_name -> sim_proto.ResetRobots
-	20, // 6: sim_proto.ClientMessage.broadcast:type_name -> sim_proto.Broadcast
-	6,  // 7: sim_proto.ServerMessage.welcome:type_name -> sim_proto.Welcome
-	22, // 8: sim_proto.ServerMessage.error:type_name -> sim_proto.Error
-	8,  // 9: sim_proto.ServerMessage.joined:type_name -> sim_proto.Joined
-	10, // 10: sim_proto.ServerMessage.left:type_name -> sim_proto.Left
-	14, // 11: sim_proto.ServerMessage.batch:type_name -> sim_proto.Batch
-	15, // 12: sim_proto.ServerMessage.goal:type_name -> sim_proto.Goal
-	16, // 13: sim_proto.ServerMessage.moved:type_name -> sim_proto.Moved
-	18, // 14: sim_proto.ServerMessage.roster:type_name -> sim_proto.Roster
-	19, // 15: sim_proto.ServerMessage.fleet:type_name -> sim_proto.Fleet
-	13, // 16: sim_proto.ServerMessage.done:type_name -> sim_proto.Done
-	21, // 17: sim_proto.ServerMessage.heard:type_name -> sim_proto.Heard
-	25, // 18: sim_proto.Join.pose:type_name -> sim_proto.Pose
-	26, // 19: sim_proto.Joined.model:type_name -> sim_proto.RobotModel
-	25, // 20: sim_proto.Joined.pose:type_name -> sim_proto.Pose
-	25, // 21: sim_proto.Joined.odom:type_name -> sim_proto.Pose
-	27, // 22: sim_proto.Commands.commands:type_name -> sim_proto.TwistCommand
-	28, // 23: sim_proto.Batch.packets:type_name -> sim_proto.SensorPacket
-	25, // 24: sim_proto.Goal.pose:type_name -> sim_proto.Pose
-	25, // 25: sim_proto.Moved.pose:type_name -> sim_proto.Pose
-	23, // 26: sim_proto.Roster.robots:type_name -> sim_proto.Roster.Robot
-	24, // 27: sim_proto.Roster.things:type_name -> sim_proto.Roster.Thing
-	26, // 28: sim_proto.Roster.models:type_name -> sim_proto.RobotModel
-	28, // 29: sim_proto.Fleet.scans:type_name -> sim_proto.SensorPacket
-	15, // 30: sim_proto.Fleet.goals:type_name -> sim_proto.Goal
-	20, // 31: sim_proto.Heard.broadcast:type_name -> sim_proto.Broadcast
-	2,  // 32: sim_proto.Error.code:type_name -> sim_proto.Error.Code
-	0,  // 33: sim_proto.Roster.Thing.kind:type_name -> sim_proto.Roster.Thing.Kind
-	29, // 34: sim_proto.Roster.Thing.body:type_name -> sim_proto.Body
-	35, // [35:35] is the sub-list for method output_type
-	35, // [35:35] is the sub-list for method input_type
-	35, // [35:35] is the sub-list for extension type_name
-	35, // [35:35] is the sub-list for extension extendee
-	0,  // [0:35] is the sub-list for field type_name
+	12, // 2: sim_proto.ClientMessage.leave:type_name -> sim_proto.Leave
+	14, // 3: sim_proto.ClientMessage.commands:type_name -> sim_proto.Commands
+	20, // 4: sim_proto.ClientMessage.observe:type_name -> sim_proto.Observe
+	15, // 5: sim_proto.ClientMessage.reset_robots:type_name -> sim_proto.ResetRobots
+	23, // 6: sim_proto.ClientMessage.broadcast:type_name -> sim_proto.Broadcast
+	10, // 7: sim_proto.ClientMessage.presentation:type_name -> sim_proto.Presentation
+	6,  // 8: sim_proto.ServerMessage.welcome:type_name -> sim_proto.Welcome
+	25, // 9: sim_proto.ServerMessage.error:type_name -> sim_proto.Error
+	9,  // 10: sim_proto.ServerMessage.joined:type_name -> sim_proto.Joined
+	13, // 11: sim_proto.ServerMessage.left:type_name -> sim_proto.Left
+	17, // 12: sim_proto.ServerMessage.batch:type_name -> sim_proto.Batch
+	18, // 13: sim_proto.ServerMessage.goal:type_name -> sim_proto.Goal
+	19, // 14: sim_proto.ServerMessage.moved:type_name -> sim_proto.Moved
+	21, // 15: sim_proto.ServerMessage.roster:type_name -> sim_proto.Roster
+	22, // 16: sim_proto.ServerMessage.fleet:type_name -> sim_proto.Fleet
+	16, // 17: sim_proto.ServerMessage.done:type_name -> sim_proto.Done
+	24, // 18: sim_proto.ServerMessage.heard:type_name -> sim_proto.Heard
+	29, // 19: sim_proto.Join.pose:type_name -> sim_proto.Pose
+	8,  // 20: sim_proto.Join.launch:type_name -> sim_proto.Launch
+	30, // 21: sim_proto.Joined.model:type_name -> sim_proto.RobotModel
+	29, // 22: sim_proto.Joined.pose:type_name -> sim_proto.Pose
+	29, // 23: sim_proto.Joined.odom:type_name -> sim_proto.Pose
+	11, // 24: sim_proto.Presentation.conversion:type_name -> sim_proto.Conversion
+	29, // 25: sim_proto.Conversion.map_origin:type_name -> sim_proto.Pose
+	26, // 26: sim_proto.Conversion.topic_names:type_name -> sim_proto.Conversion.TopicNamesEntry
+	29, // 27: sim_proto.Conversion.odom_origin:type_name -> sim_proto.Pose
+	29, // 28: sim_proto.Conversion.odom_pose:type_name -> sim_proto.Pose
+	31, // 29: sim_proto.Commands.commands:type_name -> sim_proto.TwistCommand
+	32, // 30: sim_proto.Batch.packets:type_name -> sim_proto.SensorPacket
+	29, // 31: sim_proto.Goal.pose:type_name -> sim_proto.Pose
+	29, // 32: sim_proto.Moved.pose:type_name -> sim_proto.Pose
+	27, // 33: sim_proto.Roster.robots:type_name -> sim_proto.Roster.Robot
+	28, // 34: sim_proto.Roster.things:type_name -> sim_proto.Roster.Thing
+	30, // 35: sim_proto.Roster.models:type_name -> sim_proto.RobotModel
+	32, // 36: sim_proto.Fleet.scans:type_name -> sim_proto.SensorPacket
+	18, // 37: sim_proto.Fleet.goals:type_name -> sim_proto.Goal
+	23, // 38: sim_proto.Heard.broadcast:type_name -> sim_proto.Broadcast
+	2,  // 39: sim_proto.Error.code:type_name -> sim_proto.Error.Code
+	0,  // 40: sim_proto.Roster.Thing.kind:type_name -> sim_proto.Roster.Thing.Kind
+	33, // 41: sim_proto.Roster.Thing.body:type_name -> sim_proto.Body
+	42, // [42:42] is the sub-list for method output_type
+	42, // [42:42] is the sub-list for method input_type
+	42, // [42:42] is the sub-list for extension type_name
+	42, // [42:42] is the sub-list for extension extendee
+	0,  // [0:42] is the sub-list for field type_name
 }
 
 func init() { file_stream_proto_init() }
@@ -2190,6 +2572,7 @@ func file_stream_proto_init() {
 		(*ClientMessage_Observe)(nil),
 		(*ClientMessage_ResetRobots)(nil),
 		(*ClientMessage_Broadcast)(nil),
+		(*ClientMessage_Presentation)(nil),
 	}
 	file_stream_proto_msgTypes[1].OneofWrappers = []any{
 		(*ServerMessage_Welcome)(nil),
@@ -2204,13 +2587,14 @@ func file_stream_proto_init() {
 		(*ServerMessage_Done)(nil),
 		(*ServerMessage_Heard)(nil),
 	}
+	file_stream_proto_msgTypes[6].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_stream_proto_rawDesc), len(file_stream_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   22,
+			NumMessages:   26,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

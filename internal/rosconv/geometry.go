@@ -53,6 +53,14 @@ func rotation(roll, pitch, yaw float64) msgs.Quaternion {
 	}
 }
 
+// Relative returns a pose of the world as a frame at origin has it. A nil origin is the world's.
+func Relative(origin, world *simproto.Pose) *simproto.Pose {
+	return poseOf(origin).inverse().then(poseOf(world)).proto()
+}
+
+// Pose converts a pose on the floor.
+func Pose(p *simproto.Pose) msgs.Pose { return poseOf(p).ros() }
+
 type pose struct{ x, y, theta float64 }
 
 func poseOf(p *simproto.Pose) pose { return pose{p.GetX(), p.GetY(), p.GetTheta()} }
@@ -70,6 +78,8 @@ func (p pose) then(step pose) pose {
 func (p pose) inverse() pose {
 	return pose{theta: -p.theta}.then(pose{x: -p.x, y: -p.y})
 }
+
+func (p pose) proto() *simproto.Pose { return &simproto.Pose{X: p.x, Y: p.y, Theta: p.theta} }
 
 func (p pose) ros() msgs.Pose {
 	return msgs.Pose{Position: msgs.Point{X: p.x, Y: p.y}, Orientation: Yaw(p.theta)}

@@ -95,8 +95,8 @@ func fillMotion(m *msgs.Odometry, at pose, data *simproto.OdometryData, stamp ti
 	m.Twist.Twist.Angular.Z = float64(data.VAngular)
 }
 
-func newTruth(prefix string) (m msgs.Odometry) {
-	m.Header.FrameID, m.ChildFrameID = MapFrame, prefix+FootprintFrame
+func newTruth(mapPrefix, prefix string) (m msgs.Odometry) {
+	m.Header.FrameID, m.ChildFrameID = mapPrefix+MapFrame, prefix+FootprintFrame
 	diagonal(m.Pose.Covariance[:], 0, 0, 0, 0, 0, 0)
 	m.Twist.Covariance = m.Pose.Covariance
 	return m

@@ -17,6 +17,15 @@ const (
 	BaseFrame      = "base_link"
 )
 
+// The topics that the bridges and bags share, beside those of Robot.Topics.
+var (
+	CommandTopic = Topic{Name: "cmd_vel", Type: new(msgs.Twist).Type(), Depth: 10}
+	GoalTopic    = Topic{Name: "goal_pose", Type: new(msgs.PoseStamped).Type(), Depth: 1}
+	MapTopic     = Topic{Name: "map", Type: new(msgs.OccupancyGrid).Type(), Depth: 1, Latched: true}
+	MarkersTopic = Topic{Name: "fleet/markers", Type: new(msgs.MarkerArray).Type(), Depth: 1, Latched: true}
+	TFTopic      = Topic{Name: "/tf", Type: new(msgs.TFMessage).Type(), Depth: 100}
+)
+
 // collisionPeriod is how often an unchanged contact state is repeated.
 const collisionPeriod = 100 * time.Millisecond
 
@@ -28,6 +37,8 @@ type Options struct {
 	FiniteMisses bool
 	// MapOrigin is where the map frame lies in the world. Nil makes them the same.
 	MapOrigin *simproto.Pose
+	// MapPrefix goes before the map frame, where robots with different ones share a tf tree.
+	MapPrefix string
 }
 
 // Topic is one of a robot's streams.
@@ -84,9 +95,9 @@ func NewRobot(model *simproto.RobotModel, start *simproto.Pose, options Options)
 		odometry: newOdometry(model.GetOdometry(), start, prefix),
 		wheels:   newWheels(model, prefix),
 		imu:      newImu(model.GetImu(), prefix),
-		truth:    newTruth(prefix),
+		truth:    newTruth(options.MapPrefix, prefix),
 		topics: []Topic{
-			tfTopic:          {Name: "/tf", Type: new(msgs.TFMessage).Type(), Depth: 100},
+			tfTopic:          TFTopic,
 			tfStaticTopic:    {Name: "/tf_static", Type: new(msgs.TFMessage).Type(), Depth: 1, Latched: true},
 			descriptionTopic: {Name: "robot_description", Type: new(msgs.String).Type(), Depth: 1, Latched: true},
 			odomTopic:        {Name: "odom", Type: new(msgs.Odometry).Type(), Depth: 25},
@@ -154,9 +165,23 @@ func (r *Robot) Convert(packet *simproto.SensorPacket, stamp time.Duration, sink
 }
 
 // TransformUpTo makes sure that a transform at or after the stamp has gone out, if need be
-// by carrying the last odometry on at its velocity.
-func (r *Robot) TransformUpTo(stamp time.Duration, sink Sink) {
+// by carrying the last odometry on at its velocity. It reports whether there was need.
+func (r *Robot) TransformUpTo(stamp time.Duration, sink Sink) (predicted bool) {
+	predicted = stamp > r.latest[tfTopic]
 	r.transform(r.odometry.predict(stamp), stamp, sink)
+	return predicted
+}
+
+// Localise returns the transform from map to odom that a perfect localiser would give, from
+// the robot's true pose in that map and the core's odometry at the same moment.
+func (r *Robot) Localise(truth, odom *simproto.Pose, stamp time.Duration) msgs.TransformStamped {
+	at := poseOf(truth).then(r.odometry.rebase.then(poseOf(odom)).inverse())
+	return Planar(MapFrame, r.odometry.message.Header.FrameID, at.x, at.y, at.theta, stamp)
+}
+
+// Goal returns a goal of the world as the robot's stack is given it.
+func (r *Robot) Goal(world *simproto.Pose, stamp time.Duration) *msgs.PoseStamped {
+	return &msgs.PoseStamped{Header: msgs.Header{Stamp: Stamp(stamp), FrameID: r.truth.Header.FrameID}, Pose: r.InMap(world)}
 }
 
 // InMap returns a pose of the world as the map frame has it.

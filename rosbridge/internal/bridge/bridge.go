@@ -4,7 +4,6 @@ package bridge
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"math"
@@ -17,8 +16,7 @@ import (
 	"paddock/rosbridge/internal/simtime"
 )
 
-// chorePeriod paces all that does not follow the core's ticks. The first round also
-// gives discovery that long to find another publisher of /clock.
+// chorePeriod paces all that does not follow the core's ticks.
 const chorePeriod = 250 * time.Millisecond
 
 // Config is how the robot appears in ROS.
@@ -43,8 +41,9 @@ type Config struct {
 type bridge struct {
 	seat      *Seat
 	node      ros.Node
+	keeper    *simtime.Keeper
 	timeline  *simtime.Timeline
-	clock     *simtime.Clock
+	presenter *presenter
 	robot     *rosconv.Robot
 	outlets   outlets
 	scans     *laggedScans
@@ -62,7 +61,7 @@ type bridge struct {
 // Run serves the robot until ctx ends or the core removes it, and outlasts restarts of
 // the core. The caller closes the seat and the node afterwards.
 func Run(ctx context.Context, seat *Seat, node ros.Node, config Config) error {
-	b, err := newBridge(seat, node, config)
+	b, err := newBridge(ctx, seat, node, config)
 	if err != nil {
 		return err
 	}
@@ -86,14 +85,13 @@ func Run(ctx context.Context, seat *Seat, node ros.Node, config Config) error {
 	}
 }
 
-func newBridge(seat *Seat, node ros.Node, config Config) (b *bridge, err error) {
+func newBridge(ctx context.Context, seat *Seat, node ros.Node, config Config) (b *bridge, err error) {
 	joined, names := seat.robot, config.Names
-	b = &bridge{seat: seat, node: node, pose: joined.Pose, poseTime: joined.Time, timeline: simtime.NewTimeline(nil)}
-	if config.WallClock {
-		b.timeline, config.ClockRate = simtime.NewTimeline(time.Now), 0
+	b = &bridge{seat: seat, node: node, pose: joined.Pose, poseTime: joined.Time}
+	if b.keeper, err = simtime.NewKeeper(node, names, config.WallClock, config.ClockRate); err != nil {
+		return nil, err
 	}
-	b.timeline.Advance(joined.Time)
-	b.clock = simtime.NewClock(node, names, config.ClockRate)
+	b.timeline = b.keeper.Timeline
 
 	options := rosconv.Options{FramePrefix: config.FramePrefix, FiniteMisses: config.FiniteMisses}
 	if config.MapAtStart {
@@ -103,7 +101,7 @@ func newBridge(seat *Seat, node ros.Node, config Config) (b *bridge, err error) 
 	if b.outlets, err = advertise(node, names, b.robot.Topics()); err != nil {
 		return nil, err
 	}
-	b.robot.Describe(b.timeline.Now(), b.outlets)
+	b.presenter = newPresenter(b.robot, b.timeline, config)
 	b.scans = newLaggedScans(func(packet *simproto.SensorPacket, stamp time.Duration) { b.robot.Convert(packet, stamp, b.outlets) })
 
 	if b.goals, err = newGoals(node, names); err != nil {
@@ -120,6 +118,12 @@ func newBridge(seat *Seat, node ros.Node, config Config) (b *bridge, err error) 
 	if b.radio, err = startRadio(node, names, config.Sharing); err != nil {
 		return nil, err
 	}
+	// Discovery goes on while the keeper learns the graph's time. Packets wait in the socket.
+	b.keeper.Join(ctx, seat.conn.Welcome().GetRunId(), joined.Time, joined.StampOffset)
+	b.robot.Describe(b.timeline.Now(), b.outlets)
+	if err := b.keeper.Poll(); err != nil {
+		return nil, err
+	}
 	b.driver, err = startDriver(node, names)
 	return b, err
 }
@@ -128,6 +132,8 @@ func newBridge(seat *Seat, node ros.Node, config Config) (b *bridge, err error) 
 func (b *bridge) serve(ctx context.Context, chores <-chan time.Time) error {
 	stream := core.NewStream(b.seat.conn)
 	defer stream.Close()
+	defer b.keeper.Leave()
+	b.presenter.begin(b.seat.conn, b.seat.robot)
 	b.driver.steer(b.seat.conn)
 	defer b.driver.steer(nil)
 	defer b.scans.release()
@@ -180,19 +186,17 @@ func (b *bridge) reconnect(ctx context.Context, chores <-chan time.Time) error {
 			if err != nil {
 				return err
 			}
-			return b.carryOn(b.seat.conn.Welcome().GetRunId() != oldRun)
+			b.carryOn(ctx, oldRun)
+			return nil
 		}
 	}
 }
 
 // carryOn hides from the stack whatever the core has forgotten.
-func (b *bridge) carryOn(newRun bool) (err error) {
-	joined := b.seat.robot
-	if newRun {
-		b.timeline.Restart(joined.Time)
-		err = b.clock.Compare()
-	}
-	if newRun || !joined.Resumed {
+func (b *bridge) carryOn(ctx context.Context, oldRun string) {
+	joined, run := b.seat.robot, b.seat.conn.Welcome().GetRunId()
+	b.keeper.Join(ctx, run, joined.Time, nil)
+	if run != oldRun || !joined.Resumed {
 		b.robot.Continue(joined.Odom)
 		const samePlace = 0.01 // metres
 		if math.Hypot(joined.Pose.GetX()-b.pose.GetX(), joined.Pose.GetY()-b.pose.GetY()) > samePlace {
@@ -200,7 +204,6 @@ func (b *bridge) carryOn(newRun bool) (err error) {
 		}
 	}
 	b.pose, b.poseTime = joined.Pose, joined.Time
-	return err
 }
 
 func (b *bridge) handle(message *simproto.ServerMessage, backlog *backlog) error {
@@ -225,11 +228,12 @@ func (b *bridge) handle(message *simproto.ServerMessage, backlog *backlog) error
 
 func (b *bridge) publish(batch *simproto.Batch, backlog *backlog) {
 	// The clock goes first, so that no stamp lies in the stack's future.
-	b.timeline.Advance(backlog.newest)
+	b.keeper.Advance(backlog.newest)
+	b.presenter.pass(batch.GetTime())
 	if batch.GetAwaiting() {
-		b.clock.Flush(b.timeline.Now())
+		b.keeper.Clock.Flush(b.timeline.Now())
 	} else {
-		b.clock.Tick(b.timeline.Now())
+		b.keeper.Clock.Tick(b.timeline.Now())
 	}
 	b.health.droppedByCore = batch.GetDropped()
 	for _, packet := range batch.GetPackets() {
@@ -248,7 +252,10 @@ func (b *bridge) publish(batch *simproto.Batch, backlog *backlog) {
 	if batch.GetAwaiting() {
 		// No tick comes until the stack has answered, and Nav2's collision monitor passes on
 		// no command until it has a transform for the present.
-		b.robot.TransformUpTo(b.timeline.Now(), b.outlets)
+		predicted := b.robot.TransformUpTo(b.timeline.Now(), b.outlets)
+		if predicted {
+			b.presenter.predicted()
+		}
 		b.scans.release()
 	}
 	b.health.simulated = backlog.newest
@@ -259,5 +266,5 @@ func (b *bridge) doChores() error {
 	b.goals.chore(b.timeline, b.driver.commands.Load())
 	b.radio.chore()
 	b.health.chore(b.timeline, b.driver.commands.Load())
-	return errors.Join(b.clock.Align(b.timeline), b.clock.Elect())
+	return b.keeper.Poll()
 }

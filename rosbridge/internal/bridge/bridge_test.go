@@ -37,7 +37,7 @@ func joinedAt(time, x float64, resumed bool) *simproto.Joined {
 // start joins at x = 5, at 100 s.
 func start(t *testing.T, config Config) *rig {
 	t.Parallel()
-	r := &rig{t: t, core: fake.NewCore(t), node: new(fake.Node), result: make(chan error, 1)}
+	r := &rig{t: t, core: fake.NewCore(t), node: &fake.Node{Board: new(fake.Board)}, result: make(chan error, 1)}
 	config.Names, _ = ros.NewNames("bridge", nil)
 	ctx, stop := context.WithCancel(context.Background())
 	go func() {
@@ -99,6 +99,7 @@ func TestANewRunShowsNoJumpInTimeOrOdometry(t *testing.T) {
 	r.Close()
 
 	want := &simproto.Join{Name: "robot_7", PreferredId: 7, Pose: &simproto.Pose{X: 6.25}, OrNearby: true, GroundTruth: true}
+	want.Launch = &simproto.Launch{Place: "dock", BootId: bootID()}
 	if got := r.accept("second"); !proto.Equal(got, want) {
 		t.Errorf("rejoined with %v", got)
 	}
@@ -216,27 +217,28 @@ func TestClockKeepsItsRateAndHasOnePublisher(t *testing.T) {
 	if want := []uint32{0, 50, 100, 110}; !slices.Equal(got, want) {
 		t.Errorf("the clock showed %v ms, want %v", got, want)
 	}
+	rival, _ := r.node.OpenBoard("")
+	rival.Post(`{"node": "a", "run": "first"}`)
 	r.node.SetRivals("z", "a")
 	r.awaitOpen("/clock", false)
 	r.node.SetRivals()
 	r.awaitOpen("/clock", true)
 }
 
-func TestAfterARestartAFollowerTakesUpTheOtherBridgesTime(t *testing.T) {
+func TestTheTimeOfAClockThatIsNoBridgesIsTakenUp(t *testing.T) {
 	r := start(t, Config{ClockRate: 100})
-	r.awaitOpen("/clock", true)
-	r.node.SetRivals("a")
-	r.awaitOpen("/clock", false)
-	odom := r.node.Topic("/odom").AddPeer()
-	r.Close()
-	r.accept("second")
-	r.Reply(joinedAt(1, 5, false))
-	r.Send(batch(packet(2, 5, 5)))
+	clock, odom := r.node.Topic("/clock"), r.node.Topic("/odom").AddPeer()
+	r.Send(batch(packet(101, 5, 5)))
 	fake.Published[*msgs.Odometry](t, odom, 1)
-	r.node.Topic("/clock").Deliver(&msgs.Clock{Clock: msgs.Time{Sec: 102}}) // it rejoined a second sooner
+	r.node.SetRivals("a")
+	testenv.Eventually(t, "the bridge to listen to the clock", func() bool {
+		open, qos := clock.Open()
+		return open && qos.BestEffort
+	})
+	clock.Deliver(&msgs.Clock{Clock: msgs.Time{Sec: 110}})
 	r.awaitOpen("/clock", false)
-	r.Send(batch(packet(3, 5, 5)))
-	if got := fake.Published[*msgs.Odometry](t, odom, 2)[1].Header.Stamp; got != (msgs.Time{Sec: 103}) {
+	r.Send(batch(packet(102, 5, 5)))
+	if got := fake.Published[*msgs.Odometry](t, odom, 2)[1].Header.Stamp; got != (msgs.Time{Sec: 111}) {
 		t.Errorf("a second later the stamp is %v", got)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"paddock/internal/rosconv"
 	"paddock/msgs"
 	simproto "paddock/proto"
 	"paddock/proto/client"
@@ -26,7 +27,7 @@ type driver struct {
 
 func startDriver(node ros.Node, names ros.Names) (d *driver, err error) {
 	d = &driver{latest: make(chan *simproto.TwistCommand, 1), done: make(chan struct{})}
-	d.subscription, err = node.Subscribe(names.Resolve("cmd_vel"), ros.QoS{Depth: 1, BestEffort: true}, d.receive,
+	d.subscription, err = node.Subscribe(names.Resolve(rosconv.CommandTopic.Name), ros.QoS{Depth: 1, BestEffort: true}, d.receive,
 		new(msgs.Twist).Type(), new(msgs.TwistStamped).Type())
 	if err != nil {
 		return nil, err

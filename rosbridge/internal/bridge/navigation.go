@@ -58,7 +58,7 @@ type goals struct {
 func newGoals(node ros.Node, names ros.Names) (*goals, error) {
 	g := new(goals)
 	var err error
-	if g.out.Publisher, err = node.Advertise(names.Resolve("goal_pose"), new(msgs.PoseStamped).Type(), ros.QoS{Depth: 1}); err != nil {
+	if g.out.Publisher, err = node.Advertise(names.Resolve(rosconv.GoalTopic.Name), rosconv.GoalTopic.Type, ros.QoS{Depth: 1}); err != nil {
 		return nil, err
 	}
 	g.navigator, err = node.Subscribe(names.Resolve("bt_navigator/transition_event"), ros.QoS{Depth: 1}, func(m msgs.Message) {

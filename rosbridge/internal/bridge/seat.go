@@ -25,7 +25,7 @@ type Seat struct {
 // id can decide which graph the node joins.
 func Join(ctx context.Context, address core.Address, request *simproto.Join) (*Seat, error) {
 	s := &Seat{address: address, request: proto.CloneOf(request)}
-	s.request.GroundTruth = true
+	s.request.GroundTruth, s.request.Launch = true, newLaunch(request)
 	if err := s.connect(ctx, func(conn *client.Conn) (*simproto.Joined, error) { return conn.Join(ctx, s.request) }); err != nil {
 		return nil, err
 	}
@@ -45,6 +45,7 @@ func (s *Seat) rejoin(ctx context.Context, last *simproto.Pose) error {
 		request := proto.CloneOf(s.request)
 		request.Name, request.PreferredId = old.Name, old.RobotId
 		request.Pose, request.Spawn, request.OrNearby = last, "", true
+		request.Launch.First = false
 		robot, err := conn.Join(ctx, request)
 		if core.IsNameTaken(err) && s.request.Name == "" && conn.Welcome().GetRunId() != oldRun {
 			request.Name = "" // the new core has handed our automatic name to a newcomer

@@ -57,7 +57,7 @@ func (c *Core) Accept(welcome *simproto.Welcome) *Session {
 	return s
 }
 
-// Next returns the client's next message.
+// Next returns the client's next message, other than a Presentation.
 func (s *Session) Next() *simproto.ClientMessage {
 	s.t.Helper()
 	_ = s.socket.SetReadDeadline(time.Now().Add(testenv.Patience)) // the read reports a closed socket
@@ -65,6 +65,9 @@ func (s *Session) Next() *simproto.ClientMessage {
 	message := &simproto.ClientMessage{}
 	if err != nil || proto.Unmarshal(frame, message) != nil {
 		s.t.Fatalf("reading from the client: %v", err)
+	}
+	if message.GetPresentation() != nil {
+		return s.Next()
 	}
 	s.requestID = message.RequestId
 	return message

@@ -3,6 +3,7 @@
 package fake
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 	"testing"
@@ -18,6 +19,9 @@ type Node struct {
 	mu     sync.Mutex
 	topics map[string]*Topic
 	rivals []string
+
+	// Board is the only one. Nodes that are given the same are in one graph.
+	Board *Board
 }
 
 // Topic is both the publisher and the subscription of one name.
@@ -30,6 +34,7 @@ type Topic struct {
 	matches  ros.Matches
 	handle   func(msgs.Message)
 	messages []msgs.Message
+	rivals   []string
 }
 
 func (n *Node) locked(do func()) {
@@ -72,17 +77,26 @@ func (*Node) Bundle(publish func()) { publish() }
 // ID implements ros.Node.
 func (*Node) ID() string { return "m" }
 
+// OpenBoard implements ros.Node.
+func (n *Node) OpenBoard(string) (ros.Board, error) {
+	return &boardMember{board: cmp.Or(n.Board, new(Board))}, nil
+}
+
 // Mismatches implements ros.Node.
 func (*Node) Mismatches() []ros.Mismatch { return nil }
 
-// OtherPublishers returns what SetRivals was given.
-func (n *Node) OtherPublishers(string) (ids []string) {
-	n.locked(func() { ids = n.rivals })
+// OtherPublishers returns what SetRivals was given, on the node or on the topic.
+func (n *Node) OtherPublishers(name string) (ids []string) {
+	topic := n.Topic(name)
+	n.locked(func() { ids = slices.Concat(n.rivals, topic.rivals) })
 	return ids
 }
 
 // SetRivals names the other publishers of every topic.
 func (n *Node) SetRivals(ids ...string) { n.locked(func() { n.rivals = ids }) }
+
+// SetRivals names the other publishers of this topic.
+func (t *Topic) SetRivals(ids ...string) { t.node.locked(func() { t.rivals = ids }) }
 
 // Publish keeps a copy of m.
 func (t *Topic) Publish(m msgs.Message) {

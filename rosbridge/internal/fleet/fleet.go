@@ -39,20 +39,19 @@ type fleet struct {
 	address  core.Address
 	node     ros.Node
 	config   Config
+	keeper   *simtime.Keeper
 	timeline *simtime.Timeline
-	clock    *simtime.Clock
 	now      atomic.Int64 // the timeline's, for the services' goroutines
 
-	tf, tfStatic, markers, grid ros.Publisher
-	cloud                       *cloud
+	tf, tfStatic, markers ros.Publisher
+	grid                  mapPublisher
+	cloud                 *cloud
 
-	runID      string
 	robots     []*robot // in the roster's order
 	byID       map[int32]*robot
 	things     []*simproto.Roster_Thing
 	latest     *simproto.Fleet
 	stamp      time.Duration // of latest
-	seconds    float64       // the core's time, as last heard
 	transforms msgs.TFMessage
 	redraw     bool    // the markers are out of date
 	watched    []int32 // the robots whose scans the core sends
@@ -78,11 +77,10 @@ func Run(ctx context.Context, address core.Address, node ros.Node, config Config
 
 func newFleet(address core.Address, node ros.Node, config Config) (f *fleet, err error) {
 	f = &fleet{address: address, node: node, config: config, cloud: newCloud(), stamp: -1}
-	if config.WallClock {
-		f.timeline, f.clock = simtime.NewTimeline(time.Now), simtime.NewClock(node, config.Names, 0)
-	} else {
-		f.timeline, f.clock = simtime.NewTimeline(nil), simtime.NewClock(node, config.Names, config.Rate)
+	if f.keeper, err = simtime.NewKeeper(node, config.Names, config.WallClock, config.Rate); err != nil {
+		return nil, err
 	}
+	f.timeline = f.keeper.Timeline
 	advertise := func(topic string, m msgs.Message, qos ros.QoS) (publisher ros.Publisher) {
 		if err == nil {
 			publisher, err = node.Advertise(config.Names.Resolve(topic), m.Type(), qos)
@@ -92,8 +90,8 @@ func newFleet(address core.Address, node ros.Node, config Config) (f *fleet, err
 	latched := ros.QoS{Depth: 1, Latched: true}
 	f.tf = advertise("/tf", new(msgs.TFMessage), ros.QoS{Depth: 10})
 	f.tfStatic = advertise("/tf_static", new(msgs.TFMessage), latched)
-	f.grid = advertise("map", new(msgs.OccupancyGrid), latched)
-	f.markers = advertise("fleet/markers", new(msgs.MarkerArray), latched)
+	f.grid = mapPublisher{node: node, names: config.Names}
+	f.markers = advertise(rosconv.MarkersTopic.Name, new(msgs.MarkerArray), latched)
 	f.cloud.publisher = advertise("fleet/scans", new(msgs.PointCloud2), ros.QoS{Depth: 2})
 	return f, err
 }
@@ -103,14 +101,9 @@ func (f *fleet) observe(ctx context.Context, conn *client.Conn) error {
 	slog.Info("observing the core", "address", f.address.HostPort)
 	stream, welcome := core.NewStream(conn), conn.Welcome()
 	defer stream.Close()
-	if f.runID != "" && f.runID != welcome.GetRunId() {
-		f.timeline.Restart(welcome.GetTime())
-		if err := f.clock.Compare(); err != nil {
-			return err
-		}
-	}
-	f.runID, f.seconds, f.watched = welcome.GetRunId(), welcome.GetTime(), nil
-	f.timeline.Advance(welcome.GetTime())
+	f.keeper.Join(ctx, welcome.GetRunId(), welcome.GetTime(), nil)
+	defer f.keeper.Leave()
+	f.watched = nil
 
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -129,7 +122,7 @@ func (f *fleet) observe(ctx context.Context, conn *client.Conn) error {
 			if grid != nil {
 				grid.Header = msgs.Header{Stamp: rosconv.Stamp(f.timeline.Unique()), FrameID: rosconv.MapFrame}
 				grid.Info.MapLoadTime = grid.Header.Stamp
-				f.grid.Publish(grid)
+				err = f.grid.replace(grid)
 			}
 		case <-chores.C:
 			err = f.doChores(stream)
@@ -151,7 +144,7 @@ func (f *fleet) observe(ctx context.Context, conn *client.Conn) error {
 func (f *fleet) doChores(stream *core.Stream) error {
 	if f.redraw {
 		f.redraw = false
-		f.markers.Publish(drawMarkers(f.robots, f.things, f.latest))
+		f.markers.Publish(f.drawMarkers())
 	}
 	// Scans are most of the traffic, so ask only for those that somebody looks at.
 	var watched []int32
@@ -164,20 +157,17 @@ func (f *fleet) doChores(stream *core.Stream) error {
 		f.watched = watched
 		stream.Observe(&simproto.Observe{Rate: f.config.Rate, ScansOf: watched})
 	}
-	return errors.Join(f.clock.Align(f.timeline), f.clock.Elect())
+	return errors.Join(f.grid.poll(), f.keeper.Poll())
 }
 
 func (f *fleet) update(update *simproto.Fleet) {
 	if len(update.RobotPoses) != 3*len(f.robots) || len(update.ThingPoses) != 3*len(f.things) {
 		return // it belongs to another roster
 	}
-	f.redraw = f.redraw || !sameMarkers(f.latest, update)
-	if update.Time < f.seconds { // a replay went back
-		f.timeline.Restart(update.Time)
-	}
-	f.latest, f.seconds = update, update.Time
-	f.timeline.Advance(update.Time)
-	f.clock.Flush(f.timeline.Now())
+	f.redraw = f.redraw || !rosconv.SameMarkers(f.latest, update)
+	f.latest = update
+	f.keeper.Advance(update.Time)
+	f.keeper.Clock.Flush(f.timeline.Now())
 	f.now.Store(int64(f.timeline.Now()))
 
 	f.publishTransforms(update)
@@ -209,7 +199,7 @@ func (f *fleet) publishTransforms(update *simproto.Fleet) {
 		f.stamp = stamp
 		for i, thing := range f.things {
 			pose := update.ThingPoses[3*i:]
-			all = append(all, rosconv.Planar(rosconv.MapFrame, thingFrame(thing), float64(pose[0]), float64(pose[1]), float64(pose[2]), stamp))
+			all = append(all, rosconv.Planar(rosconv.MapFrame, rosconv.ThingFrame(thing.GetName()), float64(pose[0]), float64(pose[1]), float64(pose[2]), stamp))
 		}
 	}
 	if f.transforms.Transforms = all; len(all) > 0 && f.tf.Matches().Current > 0 {
@@ -217,5 +207,10 @@ func (f *fleet) publishTransforms(update *simproto.Fleet) {
 	}
 }
 
-// thingFrame keeps the name as it is: a frame, unlike a topic, may have any.
-func thingFrame(thing *simproto.Roster_Thing) string { return "things/" + thing.GetName() }
+func (f *fleet) drawMarkers() *msgs.MarkerArray {
+	robots := make([]rosconv.MarkedRobot, len(f.robots))
+	for i, r := range f.robots {
+		robots[i] = rosconv.MarkedRobot{ID: r.id, Name: r.name, Frame: r.footprint, Body: r.model.GetBody()}
+	}
+	return rosconv.Markers(robots, f.things, f.latest)
+}

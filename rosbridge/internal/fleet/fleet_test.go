@@ -32,6 +32,24 @@ func roster(names ...string) *simproto.Roster {
 	return r
 }
 
+func TestTheMapIsLeftToAStackThatPublishesOne(t *testing.T) {
+	node := new(fake.Node)
+	names, _ := ros.NewNames("fleet", nil)
+	m, topic := mapPublisher{node: node, names: names, grid: new(msgs.OccupancyGrid)}, node.Topic("/map")
+	node.Topic("/fleet/markers").SetRivals("another fleet")
+	for _, step := range []struct {
+		rival string
+		open  bool
+		sent  int
+	}{{"slam", false, 0}, {"another fleet", true, 1}, {"another fleet", true, 1}, {"slam", false, 1}, {"another fleet", true, 2}} {
+		topic.SetRivals(step.rival)
+		err := m.poll()
+		if open, _ := topic.Open(); err != nil || open != step.open || len(fake.Published[msgs.Message](t, topic, 0)) != step.sent {
+			t.Fatalf("%+v: open is %v, error %v", step, open, err)
+		}
+	}
+}
+
 func TestFleet(t *testing.T) {
 	core, node := fake.NewCore(t), new(fake.Node)
 	for path, content := range map[string]string{"/api/v1/map.yaml": testDescription, "/api/v1/map.pgm": testImage} {
@@ -53,7 +71,7 @@ func TestFleet(t *testing.T) {
 	session := accept("first", 9)
 	session.Send(roster("a_1", "a-1"))
 	grid := fake.Published[*msgs.OccupancyGrid](t, node.Topic("/map"), 1)[0]
-	if !slices.Equal(grid.Data, []int8{free, free, occupied, unknown}) || grid.Info.Origin.Position.X != -1 || grid.Info.Resolution != 0.5 {
+	if !slices.Equal(grid.Data, []int8{0, 0, 100, -1}) || grid.Info.Origin.Position.X != -1 || grid.Info.Resolution != 0.5 {
 		t.Errorf("the map is %+v", grid)
 	}
 	markers := fake.Published[*msgs.MarkerArray](t, node.Topic("/fleet/markers"), 1)[0].Markers
@@ -64,7 +82,7 @@ func TestFleet(t *testing.T) {
 	// Only the scans that somebody subscribes to are asked for.
 	update := &simproto.Fleet{Time: 10, RobotPoses: []float32{0, 0, 0, 3, 4, 0}, RobotFlags: []byte{byte(simproto.Fleet_FLAG_CONTACT), 0}}
 	session.Send(update)
-	if got := fake.Published[*msgs.MarkerArray](t, node.Topic("/fleet/markers"), 2)[1].Markers[1]; got.Color != contactColour {
+	if got := fake.Published[*msgs.MarkerArray](t, node.Topic("/fleet/markers"), 2)[1].Markers[1]; got.Color != (msgs.ColorRGBA{R: 0.9, G: 0.15, B: 0.15, A: 1}) {
 		t.Errorf("a robot in contact is drawn as %+v", got)
 	}
 	session.Send(update) // a new request goes out after a message
@@ -108,24 +126,4 @@ func TestFleet(t *testing.T) {
 	if got := fake.Published[*msgs.TFMessage](t, tf, 4)[3].Transforms[0]; got.Header.Stamp.Sec != 14 || got.Transform.Translation.X != 5 {
 		t.Errorf("after a seek, tf is %+v", got)
 	}
-}
-
-func TestLidCoversAConcavePolygon(t *testing.T) {
-	corners, area := lid([]*simproto.Point{{X: 1, Y: 1}, {X: 1, Y: 2}, {Y: 2}, {}, {X: 2}, {X: 2, Y: 1}}), 0.0
-	for p := range slices.Chunk(corners, 3) {
-		area += math.Abs((p[1].X-p[0].X)*(p[2].Y-p[0].Y)-(p[1].Y-p[0].Y)*(p[2].X-p[0].X)) / 2
-	}
-	if area != 3 {
-		t.Errorf("the triangles cover %v m², want 3", area)
-	}
-}
-
-func FuzzDecodeMap(f *testing.F) {
-	f.Add([]byte(testDescription), []byte(testImage))
-	f.Add([]byte(testDescription), []byte("P5 999999 999999 255 "))
-	f.Fuzz(func(t *testing.T, description, image []byte) {
-		if grid, err := decodeMap(description, image); err == nil && len(grid.Data) != int(grid.Info.Width*grid.Info.Height) {
-			t.Errorf("%d cells in %+v", len(grid.Data), grid.Info)
-		}
-	})
 }

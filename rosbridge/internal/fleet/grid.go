@@ -2,28 +2,55 @@ package fleet
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"log/slog"
-	"regexp"
-	"strconv"
+	"slices"
 	"time"
-
-	"go.yaml.in/yaml/v3"
 
 	"paddock/internal/rosconv"
 	"paddock/msgs"
 	"paddock/rosbridge/internal/core"
+	"paddock/rosbridge/internal/ros"
 )
 
 const mapRetry = 5 * time.Second
 
-// The values of an OccupancyGrid's cells.
-const (
-	free     = 0
-	occupied = 100
-	unknown  = -1
-)
+// mapPublisher leaves the map's topic to a stack that publishes it. Otherwise the true map
+// would replace the one that the stack is building, or is being tested with.
+type mapPublisher struct {
+	node      ros.Node
+	names     ros.Names
+	grid      *msgs.OccupancyGrid
+	publisher ros.Publisher // nil while a stack has the topic
+	sent      bool
+}
+
+func (m *mapPublisher) replace(grid *msgs.OccupancyGrid) error {
+	m.grid, m.sent = grid, false
+	return m.poll()
+}
+
+// poll yields the topic to a stack that has come, and takes it back from one that has gone.
+func (m *mapPublisher) poll() (err error) {
+	topic := m.names.Resolve(rosconv.MapTopic.Name)
+	fleets := m.node.OtherPublishers(m.names.Resolve(rosconv.MarkersTopic.Name))
+	taken := slices.ContainsFunc(m.node.OtherPublishers(topic), func(id string) bool { return !slices.Contains(fleets, id) })
+	switch {
+	case taken && m.publisher != nil:
+		slog.Info("leaving the map to another node that publishes it", "topic", topic)
+		err = m.publisher.Close()
+		m.publisher, m.sent = nil, false
+		return err
+	case taken || m.sent || m.grid == nil:
+		return nil
+	case m.publisher == nil:
+		if m.publisher, err = m.node.Advertise(topic, m.grid.Type(), ros.QoS{Depth: 1, Latched: true}); err != nil {
+			return err
+		}
+	}
+	m.publisher.Publish(m.grid)
+	m.sent = true
+	return nil
+}
 
 // awaitMap fetches the core's map, and returns nil only when ctx has ended.
 func awaitMap(ctx context.Context, address core.Address) *msgs.OccupancyGrid {
@@ -46,49 +73,5 @@ func fetchMap(ctx context.Context, address core.Address) (*msgs.OccupancyGrid, e
 	if err != nil {
 		return nil, err
 	}
-	return decodeMap(description, image)
-}
-
-var pgmHeader = regexp.MustCompile(`^P5(?:\s|#.*\n)+(\d{1,6})(?:\s|#.*\n)+(\d{1,6})(?:\s|#.*\n)+255\s`)
-
-// decodeMap reads map_server files of the one kind that the core writes: a binary PGM
-// in which dark is occupied.
-func decodeMap(description, image []byte) (*msgs.OccupancyGrid, error) {
-	var spec struct {
-		Resolution     float32
-		Origin         [3]float64
-		OccupiedThresh float64 `yaml:"occupied_thresh"`
-		FreeThresh     float64 `yaml:"free_thresh"`
-	}
-	if err := yaml.Unmarshal(description, &spec); err != nil {
-		return nil, fmt.Errorf("map.yaml: %w", err)
-	}
-	header := pgmHeader.FindSubmatch(image)
-	if header == nil {
-		return nil, errors.New("map.pgm is no binary PGM with 255 levels")
-	}
-	width, _ := strconv.Atoi(string(header[1])) // the pattern admits only small numbers
-	height, _ := strconv.Atoi(string(header[2]))
-	pixels := image[len(header[0]):]
-	if len(pixels) != width*height {
-		return nil, fmt.Errorf("map.pgm has %d pixels, but declares %d by %d", len(pixels), width, height)
-	}
-
-	origin := msgs.Pose{Position: msgs.Point{X: spec.Origin[0], Y: spec.Origin[1]}, Orientation: rosconv.Yaw(spec.Origin[2])}
-	grid := &msgs.OccupancyGrid{
-		Info: msgs.MapMetaData{Resolution: spec.Resolution, Width: uint32(width), Height: uint32(height), Origin: origin},
-		Data: make([]int8, len(pixels)),
-	}
-	for i, pixel := range pixels {
-		cell := &grid.Data[(height-1-i/width)*width+i%width] // an image starts at the top, a grid at the bottom
-		switch darkness := 1 - float64(pixel)/255; {
-		case darkness > spec.OccupiedThresh:
-			*cell = occupied
-		case darkness < spec.FreeThresh:
-			*cell = free
-		default:
-			*cell = unknown
-		}
-	}
-	return grid, nil
+	return rosconv.DecodeMap(description, image)
 }

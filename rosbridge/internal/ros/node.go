@@ -42,11 +42,26 @@ type Node interface {
 	// or not this one subscribes to it.
 	OtherPublishers(topic string) []string
 
+	// OpenBoard joins a board of the graph, whose name is a full name as for a topic.
+	OpenBoard(name string) (Board, error)
+
 	// Mismatches returns the peers that cannot exchange messages with this node, in order of topic.
 	Mismatches() []Mismatch
 
 	// Close leaves the graph, and closes all that the node has started.
 	Close() error
+}
+
+// Board holds one short text for each node of a graph. A text outlasts its node for as long as
+// the graph does, so that a node that restarts finds it. A board closes with its node.
+type Board interface {
+	// Post replaces this node's text. It never waits for the graph.
+	Post(text string)
+	// Take returns the other nodes' texts that have come since the last call, some perhaps
+	// again. It is cheap enough to call at each tick.
+	Take() []string
+	// Current reports whether no text is known to be on its way.
+	Current() bool
 }
 
 // QoS is the quality of service of a topic. ROS 1 has no BestEffort.

@@ -27,9 +27,9 @@ type Clock struct {
 	lead   chan time.Duration // how far the other node's clock is ahead of ours
 }
 
-// NewClock prepares a clock of rate messages per simulated second; 0 means none.
-// It stays silent until Elect.
-func NewClock(node ros.Node, names ros.Names, rate float64) *Clock {
+// newClock prepares a clock of rate messages per simulated second; 0 means none.
+// It stays silent until elect.
+func newClock(node ros.Node, names ros.Names, rate float64) *Clock {
 	c := &Clock{node: node, topic: names.Resolve("/clock"), sent: -1}
 	if rate > 0 {
 		c.period = max(1, rosconv.Seconds(1/rate))
@@ -37,9 +37,9 @@ func NewClock(node ros.Node, names ros.Names, rate float64) *Clock {
 	return c
 }
 
-// Elect takes the job if nobody has it, and yields it to a node with a lower ID that took
+// elect takes the job if nobody has it, and yields it to a node with a lower ID that took
 // it at the same moment. Call it now and then, starting once discovery has had a moment.
-func (c *Clock) Elect() error {
+func (c *Clock) elect() error {
 	if c.period == 0 {
 		return nil
 	}
@@ -60,10 +60,9 @@ func (c *Clock) Elect() error {
 	return err
 }
 
-// Compare starts to measure another node's clock against ours, if we follow one. After a
-// restart of the core, each bridge takes time up again at the moment that it rejoins.
-func (c *Clock) Compare() (err error) {
-	if !c.deferred || c.leader != nil {
+// compare starts to measure another node's clock against ours.
+func (c *Clock) compare() (err error) {
+	if c.leader != nil {
 		return nil
 	}
 	lead := make(chan time.Duration, 1)
@@ -77,13 +76,12 @@ func (c *Clock) Compare() (err error) {
 	return err
 }
 
-// Align moves the timeline to the other node's clock, once Compare has heard it.
-func (c *Clock) Align(timeline *Timeline) error {
-	if len(c.lead) == 0 {
+// endComparison stops the measuring, if any is under way.
+func (c *Clock) endComparison() error {
+	leader := c.leader
+	if leader == nil {
 		return nil
 	}
-	timeline.offset += <-c.lead
-	leader := c.leader
 	c.leader, c.lead = nil, nil
 	return leader.Close()
 }

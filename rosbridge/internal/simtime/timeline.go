@@ -1,5 +1,5 @@
-// Package simtime gives ROS one time that never jumps or turns back, whatever becomes
-// of the core, and publishes it as /clock.
+// Package simtime gives a ROS graph one time that never turns back, whatever becomes
+// of the core and the bridges, and publishes it as /clock.
 package simtime
 
 import (
@@ -39,6 +39,9 @@ func (t *Timeline) Advance(seconds float64) {
 
 // Stamp converts a time of the core's present run.
 func (t *Timeline) Stamp(seconds float64) time.Duration { return rosconv.Seconds(seconds) + t.offset }
+
+// Offset returns what Stamp adds to the core's time.
+func (t *Timeline) Offset() time.Duration { return t.offset }
 
 // Now returns the newest stamp.
 func (t *Timeline) Now() time.Duration { return t.now }

@@ -36,6 +36,9 @@ type Step struct {
 	Poses    []byte // for DecodePoses
 	Picture  []byte // for DecodePicture
 	Marks    [][]byte
+
+	// Presentations are for DecodePresentation. They are no part of the world.
+	Presentations [][]byte
 }
 
 // Change is one message with an input or with commands.
@@ -112,7 +115,7 @@ func (c cursor) next() (*Step, error) {
 }
 
 func (s *Step) onlyChanges() bool {
-	return len(s.Changes) > 0 && s.Opening == nil && s.Keyframe == nil && s.Roster == nil && s.Poses == nil && s.Marks == nil
+	return len(s.Changes)+len(s.Presentations) > 0 && s.Opening == nil && s.Keyframe == nil && s.Roster == nil && s.Poses == nil && s.Marks == nil
 }
 
 // add reports whether the message is well formed.
@@ -143,6 +146,8 @@ func (s *Step) add(message *mcap.Message) bool {
 		s.Picture = data
 	case markTopic:
 		s.Marks = append(s.Marks, data)
+	case presentationTopic:
+		s.Presentations = append(s.Presentations, data)
 	case tickTopic:
 		if len(data) != tickBytes {
 			return false

@@ -42,6 +42,7 @@ const (
 	markTopic
 	tickTopic
 	sealTopic
+	presentationTopic
 )
 
 const binaryEncoding = "paddock"
@@ -58,6 +59,8 @@ var channels = [...]mcap.Channel{
 	markTopic:     {Topic: "/mark", Encoding: "json"},
 	tickTopic:     {Topic: "/tick", Encoding: binaryEncoding},
 	sealTopic:     {Topic: "/seal", Encoding: binaryEncoding},
+
+	presentationTopic: {Topic: "/presentation", Encoding: "json"},
 }
 
 // Opening starts a fleet's run, or one match of a series.

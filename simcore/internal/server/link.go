@@ -19,6 +19,9 @@ import (
 // defaultControlRate (Hz) is assumed of a controller that declares none.
 const defaultControlRate = 10
 
+// maxLaunchBytes bounds each text of a Launch, which stays in memory with the robot.
+const maxLaunchBytes = 255
+
 // link is what the server knows of a robot beyond the world's state: whose it is.
 type link struct {
 	robot  *world.Robot
@@ -31,6 +34,9 @@ type link struct {
 	leaves time.Time
 	// shared lists the topics on which it hears broadcasts.
 	shared []string
+	// launch is what its latest controller said of its own start; nil if nothing.
+	launch *simproto.Launch
+	shown  presentation
 
 	odomStep int64 // when its newest odometry was queued
 	dropped  int64 // packets
@@ -51,8 +57,14 @@ func (s *Server) join(c *connection, request *simproto.Join) (*simproto.Joined, 
 	if err := checkTopics(request.SharedTopics...); err != nil {
 		return nil, err
 	}
+	if max(len(request.Launch.GetPlace()), len(request.Launch.GetBootId())) > maxLaunchBytes {
+		return nil, fmt.Errorf("a launch's place and boot_id may have %d bytes each", maxLaunchBytes)
+	}
 	l, err := s.resumable(c, request)
 	resumed := l != nil
+	if resumed && l.startsAnew(c.host, request.Launch) {
+		err = s.moveToStart(l.robot, request)
+	}
 	switch {
 	case err != nil:
 	case resumed:
@@ -67,7 +79,7 @@ func (s *Server) join(c *connection, request *simproto.Join) (*simproto.Joined, 
 
 	r := l.robot
 	l.owner, l.host, l.listen, l.commands = c, c.host, world.ListenToSensors, commandRate{declared: rate}
-	l.shared = request.SharedTopics
+	l.shared, l.launch, l.shown.since = request.SharedTopics, request.Launch, s.world.Time()
 	if request.GroundTruth {
 		l.listen |= world.ListenToTruth
 	}
@@ -79,7 +91,33 @@ func (s *Server) join(c *connection, request *simproto.Join) (*simproto.Joined, 
 	return &simproto.Joined{
 		RobotId: r.ID, Name: r.Name, Model: r.Model().Proto(), Resumed: resumed,
 		Time: s.world.Seconds(), Pose: poseProto(r.Pose), Odom: poseProto(r.Odom),
+		StampOffset: l.shown.stampOffset(s.world), Recorded: s.recorder() != nil,
 	}, nil
+}
+
+// startsAnew tells a controller's new start from a reconnection, and from a restart of its container.
+func (l *link) startsAnew(host string, launch *simproto.Launch) bool {
+	before, now := l.launch.GetBootId(), launch.GetBootId()
+	rebooted := before != "" && now != "" && before != now
+	restarted := rebooted && l.host == host && l.launch.GetPlace() == launch.GetPlace()
+	return launch.GetFirst() && !restarted
+}
+
+// moveToStart puts a parked robot where a request asks to start, if it asks.
+func (s *Server) moveToStart(r *world.Robot, request *simproto.Join) (err error) {
+	move := world.Move{Robot: r.ID, Nearby: request.OrNearby}
+	switch pose := request.Pose; {
+	case pose != nil:
+		move.Pose = geom.Pose{X: pose.X, Y: pose.Y, Theta: pose.Theta}
+	case request.Spawn != "":
+		move.Pose, err = s.world.FindSpawn(r, request.Spawn, request.OrNearby)
+	default:
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return s.world.Apply(world.Input{Move: &move})
 }
 
 // aligns reports whether a robot's sensors should fire at the ends of its control periods.
@@ -145,6 +183,7 @@ func (s *Server) release(c *connection) {
 	c.queue.discard()
 	for _, l := range links {
 		l.owner = nil
+		s.endPresentation(l)
 		if !l.named && l.host == "" {
 			s.remove(l.robot, "its connection ended")
 			continue

@@ -1,4 +1,4 @@
-package fleet
+package rosconv
 
 import (
 	"bytes"
@@ -6,7 +6,6 @@ import (
 
 	"google.golang.org/protobuf/proto"
 
-	"paddock/internal/rosconv"
 	"paddock/msgs"
 	simproto "paddock/proto"
 )
@@ -24,34 +23,47 @@ var (
 // nameHeight is that of a name's letters, in metres.
 const nameHeight = 0.25
 
-// drawMarkers locks each body to its frame. rviz then moves it by tf, and the markers
-// need sending only when sameMarkers says so. The update may be nil.
-func drawMarkers(robots []*robot, things []*simproto.Roster_Thing, update *simproto.Fleet) *msgs.MarkerArray {
-	markers := []msgs.Marker{{Header: msgs.Header{FrameID: rosconv.MapFrame}, Action: msgs.MarkerDeleteall}}
+// MarkedRobot is what Markers draws of a robot.
+type MarkedRobot struct {
+	ID   int32
+	Name string
+	// Frame is the one that follows its true pose.
+	Frame string
+	Body  *simproto.Body
+}
+
+// ThingFrame keeps the name as it is: a frame, unlike a topic, may have any.
+func ThingFrame(name string) string { return "things/" + name }
+
+// Markers locks each body to its frame. rviz then moves it by tf, and the markers
+// need sending only when SameMarkers says so. The update may be nil.
+func Markers(robots []MarkedRobot, things []*simproto.Roster_Thing, update *simproto.Fleet) *msgs.MarkerArray {
+	markers := []msgs.Marker{{Header: msgs.Header{FrameID: MapFrame}, Action: msgs.MarkerDeleteall}}
 	add := func(m msgs.Marker, group string, id int32, frame string, colour msgs.ColorRGBA) {
 		m.Ns, m.ID, m.Header.FrameID, m.Color, m.FrameLocked = group, id, frame, colour, true
 		markers = append(markers, m)
 	}
 	for i, r := range robots {
-		body := r.model.GetBody()
-		add(solid(body), "robots", r.id, r.footprint, colourOf(update.GetRobotFlags(), i))
-		add(arrow(above(body.GetHeight()), body.GetRadius()), "headings", r.id, r.footprint, headingColour)
-		name := msgs.Marker{Kind: msgs.MarkerTextViewFacing, Text: r.name, Pose: above(body.GetHeight() + nameHeight), Scale: msgs.Vector3{Z: nameHeight}}
+		body := r.Body
+		add(solid(body), "robots", r.ID, r.Frame, colourOf(update.GetRobotFlags(), i))
+		add(arrow(above(body.GetHeight()), body.GetRadius()), "headings", r.ID, r.Frame, headingColour)
+		name := msgs.Marker{Kind: msgs.MarkerTextViewFacing, Text: r.Name, Pose: above(body.GetHeight() + nameHeight), Scale: msgs.Vector3{Z: nameHeight}}
 		name.Pose.Position.Y = body.GetRadius() + nameHeight // clear of the body when seen from above
-		add(name, "names", r.id, r.footprint, nameColour)
+		add(name, "names", r.ID, r.Frame, nameColour)
 	}
 	for i, thing := range things {
-		add(solid(thing.GetBody()), "things", int32(i), thingFrame(thing), thingColour)
+		add(solid(thing.GetBody()), "things", int32(i), ThingFrame(thing.GetName()), thingColour)
 	}
 	for _, goal := range update.GetGoals() {
 		at := goal.GetPose()
-		pose := msgs.Pose{Position: msgs.Point{X: at.GetX(), Y: at.GetY(), Z: 0.05}, Orientation: rosconv.Yaw(at.GetTheta())}
-		add(arrow(pose, 0.5), "goals", goal.GetRobotId(), rosconv.MapFrame, goalColour)
+		pose := msgs.Pose{Position: msgs.Point{X: at.GetX(), Y: at.GetY(), Z: 0.05}, Orientation: Yaw(at.GetTheta())}
+		add(arrow(pose, 0.5), "goals", goal.GetRobotId(), MapFrame, goalColour)
 	}
 	return &msgs.MarkerArray{Markers: markers}
 }
 
-func sameMarkers(a, b *simproto.Fleet) bool {
+// SameMarkers reports whether two updates of one roster give the same Markers.
+func SameMarkers(a, b *simproto.Fleet) bool {
 	return bytes.Equal(a.GetRobotFlags(), b.GetRobotFlags()) &&
 		slices.EqualFunc(a.GetGoals(), b.GetGoals(), func(a, b *simproto.Goal) bool { return proto.Equal(a, b) })
 }

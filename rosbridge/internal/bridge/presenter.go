@@ -1,0 +1,66 @@
+package bridge
+
+import (
+	"slices"
+	"time"
+
+	"paddock/internal/rosconv"
+	simproto "paddock/proto"
+	"paddock/proto/client"
+	"paddock/rosbridge/internal/simtime"
+)
+
+// presenter tells the core all that shapes the robot's messages and does not follow from
+// its packets, so that a bag exported from the recording is what the stack saw.
+type presenter struct {
+	robot      *rosconv.Robot
+	timeline   *simtime.Timeline
+	wallClock  bool
+	topicNames map[string]string
+
+	conn     *client.Conn
+	recorded bool
+	since    float64       // the core's time of the latest batch
+	offset   time.Duration // as last told
+}
+
+func newPresenter(robot *rosconv.Robot, timeline *simtime.Timeline, config Config) *presenter {
+	p := &presenter{robot: robot, timeline: timeline, wallClock: config.WallClock, topicNames: map[string]string{}}
+	for _, topic := range slices.Concat(robot.Topics(), []rosconv.Topic{rosconv.CommandTopic, rosconv.GoalTopic}) {
+		p.topicNames[topic.Name] = config.Names.Resolve(topic.Name)
+	}
+	return p
+}
+
+// begin is called after each joining, before the first packet.
+func (p *presenter) begin(conn *client.Conn, joined *simproto.Joined) {
+	reconnected := p.conn != nil
+	p.conn, p.recorded, p.since = conn, joined.Recorded, joined.Time
+	conversion := p.robot.Conversion(p.timeline.Stamp(joined.Time))
+	conversion.TopicNames = p.topicNames
+	p.send(&simproto.Presentation{Conversion: conversion, Reconnected: reconnected})
+}
+
+// pass is called before the packets of a batch are stamped, with its time.
+func (p *presenter) pass(seconds float64) {
+	// The wall clock's offset may change at each tick, and only a recording has use for it.
+	if p.timeline.Offset() != p.offset && (p.recorded || !p.wallClock) {
+		p.send(&simproto.Presentation{})
+	}
+	p.since = seconds
+}
+
+// predicted tells of a transform for the latest batch's time that no odometry caused.
+func (p *presenter) predicted() {
+	if p.recorded {
+		p.send(&simproto.Presentation{PredictedTransform: true})
+	}
+}
+
+func (p *presenter) send(presentation *simproto.Presentation) {
+	p.offset = p.timeline.Offset()
+	presentation.Since, presentation.StampOffset, presentation.WallClock = p.since, int64(p.offset), p.wallClock
+	if err := p.conn.Present(presentation); err != nil {
+		p.conn.Close() // so that its reader notices too
+	}
+}
