@@ -1,17 +1,16 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"paddock/internal/command"
+	"paddock/internal/outfile"
 	"paddock/simcore/internal/bag"
 	"paddock/simcore/internal/record"
 	"paddock/simcore/internal/replay"
@@ -22,10 +21,12 @@ func exportCommand() *cli.Command {
 		Name: "export", Usage: "write robots' topics from a recording as a ROS 2 bag", ArgsUsage: "RECORDING BAG",
 		Description: `Examples:
   simcore export --robot robot_1 run.mcap bag.mcap           /scan, /odom and the rest, as its stack saw them
-  simcore export --topic scan --topic tf run.mcap bag.mcap   every robot's, under its name`,
+  simcore export --topic scan --topic tf run.mcap bag.mcap   every robot's, under its name
+  simcore export --robot robot_1 --world run.mcap bag.mcap   with the map, goals and things, for rviz`,
 		Flags: []cli.Flag{
 			&cli.StringSliceFlag{Name: "robot", Usage: "take the robot `NAME`; repeat it for more", DefaultText: "all"},
-			&cli.StringSliceFlag{Name: "topic", Usage: "take the topic `NAME`, such as scan; repeat it for more", DefaultText: "all"},
+			&cli.StringSliceFlag{Name: "topic", Usage: "take the topic `NAME`, such as scan; repeat it for more", DefaultText: "all but those of --world"},
+			&cli.BoolFlag{Name: "world", Usage: "add map, fleet/markers and goal_pose, and the transforms that put the robots on the map"},
 			&cli.Float64Flag{Name: "from", Usage: "start `S` seconds into the recording"},
 			&cli.Float64Flag{Name: "to", Usage: "end `S` seconds into the recording", DefaultText: "its end"},
 			&cli.BoolFlag{Name: "json", Usage: "print the counts as JSON"},
@@ -40,8 +41,8 @@ func export(c *cli.Context) error {
 		return errors.New("name a recording and the bag to write")
 	}
 	source, target := c.Args().Get(0), c.Args().Get(1)
-	if sameFile(source, target) {
-		return fmt.Errorf("%s is the recording itself: choose another name for the bag", target)
+	if err := checkBagTarget(c, source, target); err != nil {
+		return err
 	}
 	recording, err := openRecording(c, source)
 	if err != nil {
@@ -72,14 +73,9 @@ func export(c *cli.Context) error {
 	return err
 }
 
-func sameFile(a, b string) bool {
-	first, firstError := os.Stat(a)
-	second, secondError := os.Stat(b)
-	return firstError == nil && secondError == nil && os.SameFile(first, second)
-}
-
 func bagOptions(c *cli.Context, recording *record.Recording) (options bag.Options, err error) {
 	options.Robots = slices.Compact(slices.Sorted(slices.Values(c.StringSlice("robot"))))
+	options.World = c.Bool("world")
 	for _, topic := range c.StringSlice("topic") {
 		options.Topics = append(options.Topics, strings.TrimPrefix(topic, "/"))
 	}
@@ -95,36 +91,30 @@ func bagOptions(c *cli.Context, recording *record.Recording) (options bag.Option
 	return options, err
 }
 
-// writeBag replaces an old bag only with a whole new one, since a misspelt robot shows only at the end.
-func writeBag(c *cli.Context, player *replay.Fleet, path string, options bag.Options) (bag.Summary, error) {
-	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() || !c.Bool("overwrite") {
-		return createBag(c, player, path, options)
+func checkBagTarget(c *cli.Context, source, target string) error {
+	if outfile.CheckNotInput(target, source) != nil {
+		return fmt.Errorf("%s is the recording itself: choose another name for the bag", target)
 	}
-	draft := fmt.Sprintf("%s.%d.part", path, os.Getpid())
-	summary, err := createBag(c, player, draft, options)
-	if err != nil {
-		return summary, err
+	occupied, err := outfile.Check(target, bag.Kind)
+	if err == nil && occupied && !c.Bool("overwrite") {
+		return fmt.Errorf("%s exists: choose another name, or add --overwrite", target)
 	}
-	if err = os.Rename(draft, path); err != nil {
-		os.Remove(draft)
-	}
-	return summary, err
+	return err
 }
 
-// createBag leaves no half-written bag behind.
-func createBag(c *cli.Context, player *replay.Fleet, path string, options bag.Options) (bag.Summary, error) {
-	file, err := record.Create(path, c.Bool("overwrite"))
+// writeBag replaces an old bag only with a whole new one, since a misspelt robot shows only at the end.
+func writeBag(c *cli.Context, player *replay.Fleet, path string, options bag.Options) (bag.Summary, error) {
+	draft, err := outfile.Create(path, bag.Kind)
 	if err != nil {
 		return bag.Summary{}, err
 	}
+	defer draft.Discard()
 	progress, done := followRecording(c.Context, "exporting", options.To)
 	defer done()
 	options.Progress = progress
-	summary, err := bag.Export(player, file, options)
-	if err = cmp.Or(err, file.Close()); err != nil {
-		if info, _ := os.Lstat(path); info != nil && info.Mode().IsRegular() {
-			os.Remove(path)
-		}
+	summary, err := bag.Export(player, draft, options)
+	if err != nil {
+		return summary, err
 	}
-	return summary, err
+	return summary, draft.Commit()
 }
