@@ -53,6 +53,8 @@ func TestANewStartGetsItsPoseAndARestartedContainerItsRobot(t *testing.T) {
 	expect("after a new start", 0, 0)
 	restart(false, "--spawn", "dock")
 	expect("after a new start at a place", 0, -1)
+	core.Call(http.MethodPost, "/api/v1/reset", struct{}{}, nil)
+	expect("after a reset", 0, -1)
 	restart(false)
 	expect("after a new start that asks for no place", 0, 1)
 	restart(true, "--pose", "0.5,0,0")

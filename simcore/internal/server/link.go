@@ -105,7 +105,7 @@ func (l *link) startsAnew(host string, launch *simproto.Launch) bool {
 
 // moveToStart puts a parked robot where a request asks to start, if it asks.
 func (s *Server) moveToStart(r *world.Robot, request *simproto.Join) (err error) {
-	move := world.Move{Robot: r.ID, Nearby: request.OrNearby}
+	move := world.Move{Robot: r.ID, Nearby: request.OrNearby, Spawn: true}
 	switch pose := request.Pose; {
 	case pose != nil:
 		move.Pose = geom.Pose{X: pose.X, Y: pose.Y, Theta: pose.Theta}

@@ -82,6 +82,8 @@ func (s *Server) handle(c *connection, message *simproto.ClientMessage) (*simpro
 		return nil, s.drive(c, body.Commands.GetCommands())
 	case *simproto.ClientMessage_Broadcast:
 		return nil, s.broadcast(c, body.Broadcast)
+	case *simproto.ClientMessage_Presentation:
+		return nil, s.present(c, body.Presentation)
 	case *simproto.ClientMessage_Hello:
 		c.host = body.Hello.Host
 		reply.Body = &simproto.ServerMessage_Welcome{Welcome: &simproto.Welcome{

@@ -62,6 +62,8 @@ type Move struct {
 	Nearby bool      `json:"nearby,omitempty"`
 	// Secret makes it a kidnapping.
 	Secret bool `json:"secret,omitempty"`
+	// Spawn makes it the place that a reset goes back to.
+	Spawn bool `json:"spawn,omitempty"`
 }
 
 // SetFaults replaces a robot's faults.
@@ -208,6 +210,9 @@ func (w *World) move(r *Robot, request Move) error {
 		return err
 	}
 	w.teleport(r, pose)
+	if request.Spawn {
+		r.Spawn = pose
+	}
 	kind := Moved
 	if request.Secret {
 		kind = Kidnapped
