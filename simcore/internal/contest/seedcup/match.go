@@ -118,14 +118,13 @@ func (m *match) run(ctx context.Context, firstDelay time.Duration) error {
 			return err
 		}
 	}
-	deadline := time.NewTimer(m.options.Deadline)
-	deadline.Stop() // until a round needs it
-	defer deadline.Stop()
 	for length := max(m.period(), firstDelay-time.Since(m.table.opened)); ; length = m.period() {
 		if m.options.Lockstep {
 			m.host.Clock.EndTick()
-			deadline.Reset(m.options.Deadline)
-			if err := m.table.awaitAnswers(ctx, deadline.C); err != nil {
+			deadline, stop := m.host.Clock.WithTimeout(context.Background(), m.options.Deadline)
+			err := m.table.awaitAnswers(ctx, deadline.Done())
+			stop()
+			if err != nil {
 				return err
 			}
 		}

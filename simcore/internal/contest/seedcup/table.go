@@ -137,7 +137,7 @@ func (t *table) lags(s *seat) bool {
 }
 
 // awaitAnswers returns when every living player has answered all its maps, or at the deadline.
-func (t *table) awaitAnswers(ctx context.Context, deadline <-chan time.Time) error {
+func (t *table) awaitAnswers(ctx context.Context, deadline <-chan struct{}) error {
 	for t.waiting() {
 		select {
 		case <-t.ready:
