@@ -159,6 +159,7 @@ type survey struct {
 	opening     *Anchor
 	marksSeen   int
 	markStride  int
+	contacts    Contacts
 }
 
 var errForeign = errors.New("it is an MCAP file, but no recording of Paddock's: name one that --record wrote")
@@ -290,14 +291,20 @@ func (s *survey) noteOpening(step *Step, anchor Anchor) error {
 }
 
 func (s *survey) noteMark(encoded []byte, at time.Duration) error {
-	if s.marksSeen++; (s.marksSeen-1)%s.markStride != 0 {
-		return nil
-	}
 	mark, err := DecodeJSON[Mark](encoded)
 	if err != nil {
 		return err
 	}
-	s.Marks = append(s.Marks, Mark{at, fmt.Sprintf("%.20s", mark.Kind), fmt.Sprintf("%.*s", maxMarkText, mark.Text)})
+	mark = Mark{at, fmt.Sprintf("%.20s", mark.Kind), fmt.Sprintf("%.*s", maxMarkText, mark.Text)}
+	repeats := s.contacts.Repeats(mark)
+	if repeats {
+		return nil
+	}
+	s.marksSeen++
+	if (s.marksSeen-1)%s.markStride != 0 {
+		return nil
+	}
+	s.Marks = append(s.Marks, mark)
 	if len(s.Marks) == MaxMarks {
 		for i := range MaxMarks / 2 {
 			s.Marks[i] = s.Marks[2*i]

@@ -93,12 +93,7 @@ type timeline struct {
 
 func (t *timeline) describe(r *record.Recording) {
 	t.whole.Duration = r.Duration.Seconds()
-	var contacts record.Contacts
 	for _, mark := range r.Marks {
-		repeats := contacts.Repeats(mark)
-		if repeats {
-			continue
-		}
 		t.whole.Marks = append(t.whole.Marks, timeapi.Mark{Time: mark.At.Seconds(), Kind: timeapi.MarkKind(mark.Kind), Text: mark.Text})
 	}
 	if r.Stopped || !r.Finished || r.Damage != nil {
