@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"paddock/internal/command"
 	"paddock/internal/outfile"
+	"paddock/internal/spelling"
 	"paddock/simcore/internal/scenario"
 )
 
@@ -39,7 +39,7 @@ func findJUnitPath(words []string) (path string) {
 	if len(words) == 0 || slices.ContainsFunc(words, isHelp) {
 		return ""
 	}
-	if flagFirst := strings.HasPrefix(words[0], "-"); !command.IsTypo(words[0], "test") && !flagFirst {
+	if flagFirst := strings.HasPrefix(words[0], "-"); !spelling.IsTypo(words[0], "test") && !flagFirst {
 		return ""
 	}
 	for i, word := range words {
@@ -47,7 +47,7 @@ func findJUnitPath(words []string) (path string) {
 			break
 		}
 		name, value, joined := strings.Cut(strings.TrimLeft(word, "-"), "=")
-		if !strings.HasPrefix(word, "-") || !command.IsTypo(name, "junit") {
+		if !strings.HasPrefix(word, "-") || !spelling.IsTypo(name, "junit") {
 			continue
 		}
 		if !joined && i+1 < len(words) && !strings.HasPrefix(words[i+1], "-") {

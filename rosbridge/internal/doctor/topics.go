@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"paddock/internal/command"
+	"paddock/internal/spelling"
 	"paddock/msgs"
 	"paddock/rosbridge/internal/ros"
 )
@@ -88,12 +88,12 @@ func (e *examination) checkOrphan(g *graph, topic string) {
 		for _, offered := range bridge.Publishes {
 			typ := subscribers[0].Type
 			unused := len(g.subscribers[offered.Topic]) == 0 && slices.Contains(soleSensors, typ)
-			if (typ == offered.Type || typ == "") && (sameLeaf(topic, offered.Topic) || command.IsTypo(topic, offered.Topic) || unused) {
+			if (typ == offered.Type || typ == "") && (sameLeaf(topic, offered.Topic) || spelling.IsTypo(topic, offered.Topic) || unused) {
 				meant = append(meant, offered.Topic)
 			}
 		}
 	}
-	if nearest := command.Nearest(topic, meant); nearest != "" {
+	if nearest, _ := spelling.Nearest(topic, meant); nearest != "" {
 		nodes := owners(subscribers)
 		for i, node := range nodes {
 			if behind := g.nodesBehind(node); len(behind) == 1 {
@@ -120,7 +120,7 @@ func (e *examination) checkCommands(g *graph, bridge *ros.Member) {
 		has := func(typ string) bool {
 			return slices.ContainsFunc(publishers, func(u use) bool { return u.Type == typ })
 		}
-		switch stray := command.Nearest(taken.Topic, strays); {
+		switch stray, _ := spelling.Nearest(taken.Topic, strays); {
 		case stray != "":
 			e.fault(topicsArea, renaming(taken.Topic, stray), "%s publishes commands on %s, which nobody takes; the bridge takes them on %s", namesOf(owners(g.publishers[stray])), stray, taken.Topic)
 		case len(publishers) == 0:
