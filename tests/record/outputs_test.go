@@ -129,3 +129,25 @@ func TestAFailedStartKeepsTheOldRecording(t *testing.T) {
 	full.Stop(os.Interrupt)
 	checkKept("a start on a full disk")
 }
+
+func TestABagAndARecordingNeverReplaceEachOther(t *testing.T) {
+	recording, checkKept := oldRecording(t)
+	export := []string{"export", "--to", "0.1", fixturePath("fleet-v1.mcap")}
+	bag := scratch(t)
+	for _, c := range []struct {
+		args []string
+		want string // empty for success
+	}{
+		{append(export, bag), ""},
+		{append(export, bag), "add --overwrite"},
+		{append(export, "--overwrite", "--robot", "misspelt", bag), "no robot"},
+		{append(export, "--overwrite", recording), "is not a ROS 2 bag"},
+		{[]string{"--port", "0", "--overwrite", "--record", bag}, "is not a recording"},
+		{append(export, "--overwrite", bag), ""},
+	} {
+		if status, _, stderr := simcore(t, c.args...); (status == 0) != (c.want == "") || !strings.Contains(stderr, c.want) {
+			t.Errorf("%q: status %d and %q, want %q", c.args, status, stderr, c.want)
+		}
+	}
+	checkKept("an export")
+}
