@@ -19,6 +19,8 @@ map:
 seed: 1                # of all noise and of automatic spawns
 noise: true            # false makes every sensor exact
 patrol: false          # true keeps giving every connected robot reachable goals
+loose_goals: false     # true counts a goal by distance alone: through a wall, or with no driving
+endless_floor: false   # true lets robots drive over holes, and past the end of a mesh's floor
 
 # For robots that ask for no model. The presets are always there: see docs/worlds.md.
 default_model: picker
@@ -71,6 +73,19 @@ models:
       speed_noise: 0.002
       turn_rate_noise: 0.004
     base_link_height: 0.05        # above base_footprint
+
+  ranger:
+    sensors:                      # replaces the base's list, which is empty in every preset
+      - kind: range               # a sonar or an infrared ranger: the nearest surface in a cone
+        name: sonar               # its ROS topic; otherwise the kind
+        frame: sonar_link         # otherwise the name, with _link
+        mount: {x: 0.22, z: 0.15}
+        rate: 20
+        noise: 0.005
+        radiation: ultrasound     # or infrared
+        field_of_view: 0.5        # across the whole cone
+        range_min: 0.02
+        range_max: 4
 
   tugger:
     base: car

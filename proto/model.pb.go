@@ -342,7 +342,7 @@ type Drive struct {
 	MaxTurnRate         float64                `protobuf:"fixed64,3,opt,name=max_turn_rate,json=maxTurnRate,proto3" json:"max_turn_rate,omitempty"`
 	MaxAcceleration     float64                `protobuf:"fixed64,4,opt,name=max_acceleration,json=maxAcceleration,proto3" json:"max_acceleration,omitempty"`
 	MaxTurnAcceleration float64                `protobuf:"fixed64,5,opt,name=max_turn_acceleration,json=maxTurnAcceleration,proto3" json:"max_turn_acceleration,omitempty"`
-	// Simulated seconds after its last command at which the robot brakes.
+	// Simulated seconds after its last command at which the robot brakes. Zero means never.
 	CommandTimeout float64 `protobuf:"fixed64,6,opt,name=command_timeout,json=commandTimeout,proto3" json:"command_timeout,omitempty"`
 	WheelRadius    float64 `protobuf:"fixed64,7,opt,name=wheel_radius,json=wheelRadius,proto3" json:"wheel_radius,omitempty"`
 	// Between the left and right wheels.
@@ -782,6 +782,112 @@ func (x *Odometry) GetTurnRateNoise() float64 {
 	return 0
 }
 
+// A sensor of any kind but lidar, IMU and odometry. It sends Readings.
+type Sensor struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Such as range. A client ignores the kinds that it does not know.
+	Kind string `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
+	// Its topic.
+	Name  string  `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Frame string  `protobuf:"bytes,3,opt,name=frame,proto3" json:"frame,omitempty"`
+	Mount *Mount  `protobuf:"bytes,4,opt,name=mount,proto3" json:"mount,omitempty"`
+	Rate  float64 `protobuf:"fixed64,5,opt,name=rate,proto3" json:"rate,omitempty"`
+	// Standard deviation of a reading, in the reading's own unit.
+	Noise float64 `protobuf:"fixed64,6,opt,name=noise,proto3" json:"noise,omitempty"`
+	// A JSON object of the kind's own keys, as a world file names them, with defaults filled in.
+	Settings string `protobuf:"bytes,7,opt,name=settings,proto3" json:"settings,omitempty"`
+	// Its readings are large, and the first to be dropped for a reader that falls behind.
+	Bulky         bool `protobuf:"varint,8,opt,name=bulky,proto3" json:"bulky,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Sensor) Reset() {
+	*x = Sensor{}
+	mi := &file_model_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Sensor) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Sensor) ProtoMessage() {}
+
+func (x *Sensor) ProtoReflect() protoreflect.Message {
+	mi := &file_model_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Sensor.ProtoReflect.Descriptor instead.
+func (*Sensor) Descriptor() ([]byte, []int) {
+	return file_model_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *Sensor) GetKind() string {
+	if x != nil {
+		return x.Kind
+	}
+	return ""
+}
+
+func (x *Sensor) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Sensor) GetFrame() string {
+	if x != nil {
+		return x.Frame
+	}
+	return ""
+}
+
+func (x *Sensor) GetMount() *Mount {
+	if x != nil {
+		return x.Mount
+	}
+	return nil
+}
+
+func (x *Sensor) GetRate() float64 {
+	if x != nil {
+		return x.Rate
+	}
+	return 0
+}
+
+func (x *Sensor) GetNoise() float64 {
+	if x != nil {
+		return x.Noise
+	}
+	return 0
+}
+
+func (x *Sensor) GetSettings() string {
+	if x != nil {
+		return x.Settings
+	}
+	return ""
+}
+
+func (x *Sensor) GetBulky() bool {
+	if x != nil {
+		return x.Bulky
+	}
+	return false
+}
+
 // Under --noise=false every noise, bias and drift in it is zero.
 type RobotModel struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
@@ -792,14 +898,15 @@ type RobotModel struct {
 	Imu      *Imu                   `protobuf:"bytes,5,opt,name=imu,proto3" json:"imu,omitempty"`
 	Odometry *Odometry              `protobuf:"bytes,6,opt,name=odometry,proto3" json:"odometry,omitempty"`
 	// How far base_link is above base_footprint.
-	BaseLinkHeight float64 `protobuf:"fixed64,7,opt,name=base_link_height,json=baseLinkHeight,proto3" json:"base_link_height,omitempty"`
+	BaseLinkHeight float64   `protobuf:"fixed64,7,opt,name=base_link_height,json=baseLinkHeight,proto3" json:"base_link_height,omitempty"`
+	Sensors        []*Sensor `protobuf:"bytes,8,rep,name=sensors,proto3" json:"sensors,omitempty"`
 	unknownFields  protoimpl.UnknownFields
 	sizeCache      protoimpl.SizeCache
 }
 
 func (x *RobotModel) Reset() {
 	*x = RobotModel{}
-	mi := &file_model_proto_msgTypes[8]
+	mi := &file_model_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -811,7 +918,7 @@ func (x *RobotModel) String() string {
 func (*RobotModel) ProtoMessage() {}
 
 func (x *RobotModel) ProtoReflect() protoreflect.Message {
-	mi := &file_model_proto_msgTypes[8]
+	mi := &file_model_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -824,7 +931,7 @@ func (x *RobotModel) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RobotModel.ProtoReflect.Descriptor instead.
 func (*RobotModel) Descriptor() ([]byte, []int) {
-	return file_model_proto_rawDescGZIP(), []int{8}
+	return file_model_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *RobotModel) GetName() string {
@@ -874,6 +981,13 @@ func (x *RobotModel) GetBaseLinkHeight() float64 {
 		return x.BaseLinkHeight
 	}
 	return 0
+}
+
+func (x *RobotModel) GetSensors() []*Sensor {
+	if x != nil {
+		return x.Sensors
+	}
+	return nil
 }
 
 var File_model_proto protoreflect.FileDescriptor
@@ -946,7 +1060,16 @@ const file_model_proto_rawDesc = "" +
 	"\rheading_drift\x18\x04 \x01(\x01R\fheadingDrift\x12\x1f\n" +
 	"\vspeed_noise\x18\x05 \x01(\x01R\n" +
 	"speedNoise\x12&\n" +
-	"\x0fturn_rate_noise\x18\x06 \x01(\x01R\rturnRateNoise\"\x94\x02\n" +
+	"\x0fturn_rate_noise\x18\x06 \x01(\x01R\rturnRateNoise\"\xca\x01\n" +
+	"\x06Sensor\x12\x12\n" +
+	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +
+	"\x05frame\x18\x03 \x01(\tR\x05frame\x12&\n" +
+	"\x05mount\x18\x04 \x01(\v2\x10.sim_proto.MountR\x05mount\x12\x12\n" +
+	"\x04rate\x18\x05 \x01(\x01R\x04rate\x12\x14\n" +
+	"\x05noise\x18\x06 \x01(\x01R\x05noise\x12\x1a\n" +
+	"\bsettings\x18\a \x01(\tR\bsettings\x12\x14\n" +
+	"\x05bulky\x18\b \x01(\bR\x05bulky\"\xc1\x02\n" +
 	"\n" +
 	"RobotModel\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12#\n" +
@@ -955,7 +1078,8 @@ const file_model_proto_rawDesc = "" +
 	"\x06lidars\x18\x04 \x03(\v2\x10.sim_proto.LidarR\x06lidars\x12 \n" +
 	"\x03imu\x18\x05 \x01(\v2\x0e.sim_proto.ImuR\x03imu\x12/\n" +
 	"\bodometry\x18\x06 \x01(\v2\x13.sim_proto.OdometryR\bodometry\x12(\n" +
-	"\x10base_link_height\x18\a \x01(\x01R\x0ebaseLinkHeightB\x18Z\x16paddock/proto;simprotob\x06proto3"
+	"\x10base_link_height\x18\a \x01(\x01R\x0ebaseLinkHeight\x12+\n" +
+	"\asensors\x18\b \x03(\v2\x11.sim_proto.SensorR\asensorsB\x18Z\x16paddock/proto;simprotob\x06proto3"
 
 var (
 	file_model_proto_rawDescOnce sync.Once
@@ -970,7 +1094,7 @@ func file_model_proto_rawDescGZIP() []byte {
 }
 
 var file_model_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_model_proto_msgTypes = make([]protoimpl.MessageInfo, 9)
+var file_model_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
 var file_model_proto_goTypes = []any{
 	(Drive_Kind)(0),    // 0: sim_proto.Drive.Kind
 	(*Pose)(nil),       // 1: sim_proto.Pose
@@ -981,23 +1105,26 @@ var file_model_proto_goTypes = []any{
 	(*Lidar)(nil),      // 6: sim_proto.Lidar
 	(*Imu)(nil),        // 7: sim_proto.Imu
 	(*Odometry)(nil),   // 8: sim_proto.Odometry
-	(*RobotModel)(nil), // 9: sim_proto.RobotModel
+	(*Sensor)(nil),     // 9: sim_proto.Sensor
+	(*RobotModel)(nil), // 10: sim_proto.RobotModel
 }
 var file_model_proto_depIdxs = []int32{
-	2, // 0: sim_proto.Body.polygon:type_name -> sim_proto.Point
-	0, // 1: sim_proto.Drive.kind:type_name -> sim_proto.Drive.Kind
-	3, // 2: sim_proto.Lidar.mount:type_name -> sim_proto.Mount
-	3, // 3: sim_proto.Imu.mount:type_name -> sim_proto.Mount
-	4, // 4: sim_proto.RobotModel.body:type_name -> sim_proto.Body
-	5, // 5: sim_proto.RobotModel.drive:type_name -> sim_proto.Drive
-	6, // 6: sim_proto.RobotModel.lidars:type_name -> sim_proto.Lidar
-	7, // 7: sim_proto.RobotModel.imu:type_name -> sim_proto.Imu
-	8, // 8: sim_proto.RobotModel.odometry:type_name -> sim_proto.Odometry
-	9, // [9:9] is the sub-list for method output_type
-	9, // [9:9] is the sub-list for method input_type
-	9, // [9:9] is the sub-list for extension type_name
-	9, // [9:9] is the sub-list for extension extendee
-	0, // [0:9] is the sub-list for field type_name
+	2,  // 0: sim_proto.Body.polygon:type_name -> sim_proto.Point
+	0,  // 1: sim_proto.Drive.kind:type_name -> sim_proto.Drive.Kind
+	3,  // 2: sim_proto.Lidar.mount:type_name -> sim_proto.Mount
+	3,  // 3: sim_proto.Imu.mount:type_name -> sim_proto.Mount
+	3,  // 4: sim_proto.Sensor.mount:type_name -> sim_proto.Mount
+	4,  // 5: sim_proto.RobotModel.body:type_name -> sim_proto.Body
+	5,  // 6: sim_proto.RobotModel.drive:type_name -> sim_proto.Drive
+	6,  // 7: sim_proto.RobotModel.lidars:type_name -> sim_proto.Lidar
+	7,  // 8: sim_proto.RobotModel.imu:type_name -> sim_proto.Imu
+	8,  // 9: sim_proto.RobotModel.odometry:type_name -> sim_proto.Odometry
+	9,  // 10: sim_proto.RobotModel.sensors:type_name -> sim_proto.Sensor
+	11, // [11:11] is the sub-list for method output_type
+	11, // [11:11] is the sub-list for method input_type
+	11, // [11:11] is the sub-list for extension type_name
+	11, // [11:11] is the sub-list for extension extendee
+	0,  // [0:11] is the sub-list for field type_name
 }
 
 func init() { file_model_proto_init() }
@@ -1011,7 +1138,7 @@ func file_model_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_model_proto_rawDesc), len(file_model_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   9,
+			NumMessages:   10,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -274,6 +274,77 @@ func (x *LidarData) GetIndex() uint32 {
 	return 0
 }
 
+// One reading of any sensor in RobotModel.sensors. The sensor's kind says what values and
+// data hold, so a client can queue, drop or skip a reading without knowing the kind.
+type Reading struct {
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Timestamp float64                `protobuf:"fixed64,1,opt,name=timestamp,proto3" json:"timestamp,omitempty"`
+	// The index in RobotModel.sensors.
+	Sensor        uint32    `protobuf:"varint,2,opt,name=sensor,proto3" json:"sensor,omitempty"`
+	Values        []float32 `protobuf:"fixed32,3,rep,packed,name=values,proto3" json:"values,omitempty"`
+	Data          []byte    `protobuf:"bytes,4,opt,name=data,proto3" json:"data,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Reading) Reset() {
+	*x = Reading{}
+	mi := &file_sim_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Reading) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Reading) ProtoMessage() {}
+
+func (x *Reading) ProtoReflect() protoreflect.Message {
+	mi := &file_sim_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Reading.ProtoReflect.Descriptor instead.
+func (*Reading) Descriptor() ([]byte, []int) {
+	return file_sim_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *Reading) GetTimestamp() float64 {
+	if x != nil {
+		return x.Timestamp
+	}
+	return 0
+}
+
+func (x *Reading) GetSensor() uint32 {
+	if x != nil {
+		return x.Sensor
+	}
+	return 0
+}
+
+func (x *Reading) GetValues() []float32 {
+	if x != nil {
+		return x.Values
+	}
+	return nil
+}
+
+func (x *Reading) GetData() []byte {
+	if x != nil {
+		return x.Data
+	}
+	return nil
+}
+
 // Whatever fell due for one robot in one tick.
 type SensorPacket struct {
 	state        protoimpl.MessageState `protogen:"open.v1"`
@@ -289,14 +360,16 @@ type SensorPacket struct {
 	// The model's further lidars.
 	MoreLidars []*LidarData `protobuf:"bytes,7,rep,name=more_lidars,json=moreLidars,proto3" json:"more_lidars,omitempty"`
 	// The true state. It comes with every odom, if Join.ground_truth was set.
-	GroundTruth   *OdometryData `protobuf:"bytes,8,opt,name=ground_truth,json=groundTruth,proto3" json:"ground_truth,omitempty"`
+	GroundTruth *OdometryData `protobuf:"bytes,8,opt,name=ground_truth,json=groundTruth,proto3" json:"ground_truth,omitempty"`
+	// From the model's other sensors. Each comes with odom.
+	Readings      []*Reading `protobuf:"bytes,9,rep,name=readings,proto3" json:"readings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *SensorPacket) Reset() {
 	*x = SensorPacket{}
-	mi := &file_sim_proto_msgTypes[3]
+	mi := &file_sim_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -308,7 +381,7 @@ func (x *SensorPacket) String() string {
 func (*SensorPacket) ProtoMessage() {}
 
 func (x *SensorPacket) ProtoReflect() protoreflect.Message {
-	mi := &file_sim_proto_msgTypes[3]
+	mi := &file_sim_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -321,7 +394,7 @@ func (x *SensorPacket) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SensorPacket.ProtoReflect.Descriptor instead.
 func (*SensorPacket) Descriptor() ([]byte, []int) {
-	return file_sim_proto_rawDescGZIP(), []int{3}
+	return file_sim_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *SensorPacket) GetRobotId() int32 {
@@ -380,6 +453,13 @@ func (x *SensorPacket) GetGroundTruth() *OdometryData {
 	return nil
 }
 
+func (x *SensorPacket) GetReadings() []*Reading {
+	if x != nil {
+		return x.Readings
+	}
+	return nil
+}
+
 // The velocity that a robot should reach, in its body's frame.
 type TwistCommand struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -395,7 +475,7 @@ type TwistCommand struct {
 
 func (x *TwistCommand) Reset() {
 	*x = TwistCommand{}
-	mi := &file_sim_proto_msgTypes[4]
+	mi := &file_sim_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -407,7 +487,7 @@ func (x *TwistCommand) String() string {
 func (*TwistCommand) ProtoMessage() {}
 
 func (x *TwistCommand) ProtoReflect() protoreflect.Message {
-	mi := &file_sim_proto_msgTypes[4]
+	mi := &file_sim_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -420,7 +500,7 @@ func (x *TwistCommand) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TwistCommand.ProtoReflect.Descriptor instead.
 func (*TwistCommand) Descriptor() ([]byte, []int) {
-	return file_sim_proto_rawDescGZIP(), []int{4}
+	return file_sim_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *TwistCommand) GetRobotId() int32 {
@@ -475,7 +555,12 @@ const file_sim_proto_rawDesc = "" +
 	"\tLidarData\x12\x1c\n" +
 	"\ttimestamp\x18\x01 \x01(\x01R\ttimestamp\x12\x16\n" +
 	"\x06ranges\x18\x02 \x03(\x02R\x06ranges\x12\x14\n" +
-	"\x05index\x18\x03 \x01(\rR\x05index\"\xde\x02\n" +
+	"\x05index\x18\x03 \x01(\rR\x05index\"k\n" +
+	"\aReading\x12\x1c\n" +
+	"\ttimestamp\x18\x01 \x01(\x01R\ttimestamp\x12\x16\n" +
+	"\x06sensor\x18\x02 \x01(\rR\x06sensor\x12\x16\n" +
+	"\x06values\x18\x03 \x03(\x02R\x06values\x12\x12\n" +
+	"\x04data\x18\x04 \x01(\fR\x04data\"\x8e\x03\n" +
 	"\fSensorPacket\x12\x19\n" +
 	"\brobot_id\x18\x01 \x01(\x05R\arobotId\x12#\n" +
 	"\rsim_timestamp\x18\x02 \x01(\x01R\fsimTimestamp\x12+\n" +
@@ -485,7 +570,8 @@ const file_sim_proto_rawDesc = "" +
 	"\tcollision\x18\x06 \x01(\bR\tcollision\x125\n" +
 	"\vmore_lidars\x18\a \x03(\v2\x14.sim_proto.LidarDataR\n" +
 	"moreLidars\x12:\n" +
-	"\fground_truth\x18\b \x01(\v2\x17.sim_proto.OdometryDataR\vgroundTruth\"u\n" +
+	"\fground_truth\x18\b \x01(\v2\x17.sim_proto.OdometryDataR\vgroundTruth\x12.\n" +
+	"\breadings\x18\t \x03(\v2\x12.sim_proto.ReadingR\breadings\"u\n" +
 	"\fTwistCommand\x12\x19\n" +
 	"\brobot_id\x18\x01 \x01(\x05R\arobotId\x12\x16\n" +
 	"\x06linear\x18\x02 \x01(\x02R\x06linear\x12\x18\n" +
@@ -504,13 +590,14 @@ func file_sim_proto_rawDescGZIP() []byte {
 	return file_sim_proto_rawDescData
 }
 
-var file_sim_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_sim_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_sim_proto_goTypes = []any{
 	(*ImuData)(nil),      // 0: sim_proto.ImuData
 	(*OdometryData)(nil), // 1: sim_proto.OdometryData
 	(*LidarData)(nil),    // 2: sim_proto.LidarData
-	(*SensorPacket)(nil), // 3: sim_proto.SensorPacket
-	(*TwistCommand)(nil), // 4: sim_proto.TwistCommand
+	(*Reading)(nil),      // 3: sim_proto.Reading
+	(*SensorPacket)(nil), // 4: sim_proto.SensorPacket
+	(*TwistCommand)(nil), // 5: sim_proto.TwistCommand
 }
 var file_sim_proto_depIdxs = []int32{
 	1, // 0: sim_proto.SensorPacket.odom:type_name -> sim_proto.OdometryData
@@ -518,11 +605,12 @@ var file_sim_proto_depIdxs = []int32{
 	2, // 2: sim_proto.SensorPacket.lidar:type_name -> sim_proto.LidarData
 	2, // 3: sim_proto.SensorPacket.more_lidars:type_name -> sim_proto.LidarData
 	1, // 4: sim_proto.SensorPacket.ground_truth:type_name -> sim_proto.OdometryData
-	5, // [5:5] is the sub-list for method output_type
-	5, // [5:5] is the sub-list for method input_type
-	5, // [5:5] is the sub-list for extension type_name
-	5, // [5:5] is the sub-list for extension extendee
-	0, // [0:5] is the sub-list for field type_name
+	3, // 5: sim_proto.SensorPacket.readings:type_name -> sim_proto.Reading
+	6, // [6:6] is the sub-list for method output_type
+	6, // [6:6] is the sub-list for method input_type
+	6, // [6:6] is the sub-list for extension type_name
+	6, // [6:6] is the sub-list for extension extendee
+	0, // [0:6] is the sub-list for field type_name
 }
 
 func init() { file_sim_proto_init() }
@@ -536,7 +624,7 @@ func file_sim_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_sim_proto_rawDesc), len(file_sim_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   5,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

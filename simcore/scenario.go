@@ -18,8 +18,8 @@ import (
 	"paddock/simcore/internal/clock"
 	"paddock/simcore/internal/httpd"
 	"paddock/simcore/internal/scenario"
-	"paddock/simcore/internal/scene"
 	"paddock/simcore/internal/server"
+	"paddock/simcore/internal/site"
 )
 
 func testCommand() *cli.Command {
@@ -111,7 +111,7 @@ func planRuns(c *cli.Context) ([]*scenario.Scenario, []uint64, error) {
 
 // sweep runs a scenario with each seed, or else with its own.
 func (t *testSuite) sweep(s *scenario.Scenario, seeds []uint64) error {
-	terrain, err := prepareWorld(t.c, s.World)
+	prepared, err := prepareWorld(t.c, s.World)
 	if err != nil {
 		return t.abandon(s, err)
 	}
@@ -123,7 +123,7 @@ func (t *testSuite) sweep(s *scenario.Scenario, seeds []uint64) error {
 		if err := cmp.Or(t.c.Err(), t.saveProgress()); err != nil {
 			return t.abandon(s, err)
 		}
-		result, err := runScenario(t.c, s, terrain)
+		result, err := runScenario(t.c, s, prepared)
 		if len(result.Checks) == 0 {
 			return t.abandon(s, err)
 		}
@@ -203,7 +203,7 @@ func loadScenarios(c *cli.Context) (scenarios []*scenario.Scenario, err error) {
 }
 
 // runScenario makes one run, on a port and in a world of its own.
-func runScenario(c *cli.Context, s *scenario.Scenario, terrain *scene.Map) (result scenario.Result, err error) {
+func runScenario(c *cli.Context, s *scenario.Scenario, prepared *site.Site) (result scenario.Result, err error) {
 	options := listenOptions(c)
 	startedElsewhere := func(r *scenario.Robot) bool { return r.NeedsController() && len(r.Command) == 0 }
 	if !c.IsSet("port") && !slices.ContainsFunc(s.Robots, startedElsewhere) {
@@ -214,7 +214,7 @@ func runScenario(c *cli.Context, s *scenario.Scenario, terrain *scene.Map) (resu
 		return result, err
 	}
 	defer port.Close()
-	w, err := buildWorld(c, s.World, terrain)
+	w, err := buildWorld(c, s.World, prepared)
 	if err != nil {
 		return result, err
 	}

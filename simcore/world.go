@@ -10,6 +10,7 @@ import (
 
 	"paddock/internal/command"
 	"paddock/simcore/internal/scene"
+	"paddock/simcore/internal/site"
 	"paddock/simcore/internal/world"
 	"paddock/simcore/internal/worldfile"
 )
@@ -54,19 +55,20 @@ func checkRoutes(c *cli.Context, file *worldfile.File, w *world.World) error {
 
 // openWorld is newWorld for a file that has been read.
 func openWorld(c *cli.Context, file *worldfile.File) (*world.World, error) {
-	terrain, err := prepareWorld(c, file)
+	prepared, err := prepareWorld(c, file)
 	if err != nil {
 		return nil, err
 	}
-	return buildWorld(c, file, terrain)
+	return buildWorld(c, file, prepared)
 }
 
-func buildWorld(c *cli.Context, file *worldfile.File, terrain *scene.Map) (*world.World, error) {
-	return command.Await(c.Context, "building the world", func() (*world.World, error) { return file.NewWorld(terrain, c.Int("threads")) })
+func buildWorld(c *cli.Context, file *worldfile.File, prepared *site.Site) (*world.World, error) {
+	return command.Await(c.Context, "building the world", func() (*world.World, error) { return file.NewWorld(prepared, c.Int("threads")) })
 }
 
-// prepareWorld applies worldFlags to a world file, and loads its map.
-func prepareWorld(c *cli.Context, file *worldfile.File) (*scene.Map, error) {
+// prepareWorld applies worldFlags to a world file, and loads its map. Worlds that are built on
+// the result share all that is derived from the map.
+func prepareWorld(c *cli.Context, file *worldfile.File) (*site.Site, error) {
 	if err := overrule(c, file); err != nil {
 		return nil, err
 	}
@@ -76,7 +78,11 @@ func prepareWorld(c *cli.Context, file *worldfile.File) (*scene.Map, error) {
 	for _, flaw := range file.Flaws {
 		slog.Warn("a robot model cannot be used as it is written", "fault", flaw)
 	}
-	return loadWorldMap(c, file)
+	m, err := loadWorldMap(c, file)
+	if err != nil {
+		return nil, err
+	}
+	return site.New(m), nil
 }
 
 // overrule applies the flags that were given to a world file's settings.

@@ -19,7 +19,6 @@ import (
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/record"
 	"paddock/simcore/internal/replay"
-	"paddock/simcore/internal/sensor"
 	"paddock/simcore/internal/world"
 )
 
@@ -76,7 +75,9 @@ func Export(player *replay.Fleet, out io.Writer, options Options) (Summary, erro
 	}
 	e.view = worldView{exporter: e, wantsMap: e.offer(rosconv.MapTopic), wantsMarkers: e.offer(rosconv.MarkersTopic)}
 	w := player.World()
-	w.Journal, w.Notify = e, e.onEvent
+	w.Journal = e
+	unsubscribe := w.Subscribe(e.onEvent)
+	defer unsubscribe()
 	for _, r := range w.Robots() {
 		e.enrol(r)
 	}
@@ -254,7 +255,7 @@ func (e *exporter) Applied(input world.Input) {
 }
 
 // Drove implements [world.Journal].
-func (e *exporter) Drove(id int32, command sensor.Twist) {
+func (e *exporter) Drove(id int32, command geom.Twist) {
 	r := e.player.World().Robot(id)
 	if chosen := e.robots[r.Name]; chosen != nil {
 		chosen.catchUp(r, e.player.Position())

@@ -19,7 +19,7 @@ import (
 	"paddock/simcore/internal/record"
 	"paddock/simcore/internal/replay"
 	"paddock/simcore/internal/scene"
-	"paddock/simcore/internal/sensor"
+	"paddock/simcore/internal/site"
 	"paddock/simcore/internal/world"
 )
 
@@ -40,7 +40,7 @@ func shortRun(t testing.TB) []byte {
 	car.Name, car.Body, car.Drive.Kind, car.Drive.Wheelbase, car.Drive.MaxSteeringAngle = "car", model.Box(0.4, 0.3, 0.4), model.Ackermann, 0.3, 0.5
 	car.Lidars[0].Beams, car.Lidars[0].Rings, car.Lidars[0].ElevationMax = 8, 2, 0.1
 	small := model.Body{Radius: 0.1, Height: 0.4}
-	w, err := world.New(terrain, world.Setup{
+	w, err := world.New(site.New(terrain), world.Setup{
 		Noise: true, Patrol: true, Models: []*model.Model{disc, car},
 		Zones:  []world.Zone{{Name: "bay", Polygon: []geom.Vec2{{X: 0.5, Y: -1}, {X: 1.5, Y: -1}, {X: 1.5, Y: 0}}}},
 		Places: []world.Place{{Name: "dock", Pose: geom.Pose{X: -1}}},
@@ -54,7 +54,7 @@ func shortRun(t testing.TB) []byte {
 	defer w.Close()
 	first, err := w.AddRobot(world.AddRobot{Name: "first", Spawn: "dock"})
 	must(t, errors.Join(err, w.Apply(world.Input{AddRobot: &world.AddRobot{Name: "second", Model: "car", Wanders: true, Pose: &geom.Pose{X: 1, Y: 0.7}}}),
-		w.Apply(world.Input{SetFaults: &world.SetFaults{Robot: 1, Faults: world.Faults{Slip: 0.1, Delay: 0.05}}}), w.Drive(first, sensor.Twist{Linear: 0.2})))
+		w.Apply(world.Input{SetFaults: &world.SetFaults{Robot: 1, Faults: world.Faults{Slip: 0.1, Delay: 0.05}}}), w.Drive(first, geom.Twist{Linear: 0.2})))
 	w.Step()
 
 	path := filepath.Join(t.TempDir(), "run.mcap")
@@ -73,7 +73,7 @@ func shortRun(t testing.TB) []byte {
 		{RemoveThing: &world.RemoveThing{Name: "crate"}},
 		{Reset: &world.Reset{Time: true}},
 	} {
-		must(t, errors.Join(w.Apply(input), w.Drive(first, sensor.Twist{Linear: 0.5, Angular: 1})))
+		must(t, errors.Join(w.Apply(input), w.Drive(first, geom.Twist{Linear: 0.5, Angular: 1})))
 		for range 3 {
 			w.Step()
 		}
@@ -144,7 +144,7 @@ func useFleet(file []byte) (exported error) {
 	defer player.Close()
 	_, exported = Export(player, io.Discard, Options{To: r.Duration, Progress: noProgress})
 	w := player.World()
-	w.Journal, w.Notify = nil, nil
+	w.Journal = nil
 	// A file can have any hashes, so a run that differs must be safe to take to its end.
 	if player.MoveTo(0) == nil {
 		for step, err := r.Next(); err == nil; step, err = r.Next() {

@@ -69,7 +69,7 @@ func (s *worldView) publishMap(w *world.World) error {
 	if err != nil {
 		return err
 	}
-	cells := w.Plan(model.Body.Height).Grid(0)
+	cells := w.Site().Plan(model.Body.Height).Grid(0)
 	var description, image bytes.Buffer
 	if err := cmp.Or(cells.WriteYAML(&description, "map.pgm"), cells.WritePGM(&image)); err != nil {
 		return err

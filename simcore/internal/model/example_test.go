@@ -17,7 +17,7 @@ func ExampleModel_Check() {
 	m.Lidars[1].Name = "scan_rear"
 	fmt.Println(m.Check())
 	// Output:
-	// lidars[1].name is "scan", which is already in use: give each lidar a topic of its own
+	// lidars[1].name is "scan", which is already in use: give each sensor a topic of its own
 	// <nil>
 }
 

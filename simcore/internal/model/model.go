@@ -5,6 +5,7 @@ package model
 
 import (
 	"math"
+	"slices"
 
 	"paddock/simcore/internal/geom"
 )
@@ -15,6 +16,7 @@ type Model struct {
 	Body           Body     `json:"body"`
 	Drive          Drive    `json:"drive"`
 	Lidars         []Lidar  `json:"lidars"`
+	Sensors        []Sensor `json:"sensors,omitempty"`
 	IMU            IMU      `json:"imu"`
 	Odometry       Odometry `json:"odometry"`
 	BaseLinkHeight float64  `json:"base_link_height"`
@@ -170,6 +172,10 @@ func (m *Model) WithoutNoise() *Model {
 	exact.Lidars = append([]Lidar(nil), m.Lidars...)
 	for i := range exact.Lidars {
 		exact.Lidars[i].Noise = 0
+	}
+	exact.Sensors = slices.Clone(m.Sensors)
+	for i := range exact.Sensors {
+		exact.Sensors[i].Noise = 0
 	}
 	exact.IMU = IMU{Frame: m.IMU.Frame, Mount: m.IMU.Mount, Rate: m.IMU.Rate}
 	exact.Odometry = Odometry{Rate: m.Odometry.Rate}

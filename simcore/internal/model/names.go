@@ -49,14 +49,20 @@ func (c *checker) names(m *Model) {
 		c.expect(!isWheel, field, "is %q, which is the name of a wheel: give each sensor a frame of its own", name)
 		frames = append(frames, name)
 	}
+	topic := func(field, name string) {
+		c.name(field, name)
+		c.require(!slices.Contains(topics, name), field, "is %q, which is already in use: give each sensor a topic of its own", name)
+		c.expect(!slices.Contains(stackTopics, name), field, "is %q, which ROS or the bridge uses: give each sensor a topic of its own", name)
+		topics = append(topics, name)
+	}
 	frame("imu.frame", m.IMU.Frame)
 	for i, lidar := range m.Lidars[:min(len(m.Lidars), MaxLidars)] {
-		field := fmt.Sprintf("lidars[%d].", i)
-		c.name(field+"name", lidar.Name)
-		c.require(!slices.Contains(topics, lidar.Name), field+"name", "is %q, which is already in use: give each lidar a topic of its own", lidar.Name)
-		c.expect(!slices.Contains(stackTopics, lidar.Name), field+"name", "is %q, which ROS or the bridge uses: give each lidar a topic of its own", lidar.Name)
-		topics = append(topics, lidar.Name)
-		frame(field+"frame", lidar.Frame)
+		topic(fmt.Sprintf("lidars[%d].name", i), lidar.Name)
+		frame(fmt.Sprintf("lidars[%d].frame", i), lidar.Frame)
+	}
+	for i, sensor := range m.Sensors[:min(len(m.Sensors), MaxSensors)] {
+		topic(fmt.Sprintf("sensors[%d].name", i), sensor.Name)
+		frame(fmt.Sprintf("sensors[%d].frame", i), sensor.Frame)
 	}
 }
 

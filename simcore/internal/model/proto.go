@@ -45,6 +45,12 @@ func (m *Model) Proto() *simproto.RobotModel {
 			RangeMin: lidar.RangeMin, RangeMax: lidar.RangeMax, Noise: lidar.Noise,
 		})
 	}
+	for _, sensor := range m.Sensors {
+		description.Sensors = append(description.Sensors, &simproto.Sensor{
+			Kind: sensor.Kind, Name: sensor.Name, Frame: sensor.Frame, Mount: sensor.Mount.proto(), Rate: sensor.Rate,
+			Noise: sensor.Noise, Settings: string(sensor.Settings), Bulky: sensor.Bulky,
+		})
+	}
 	return description
 }
 

@@ -12,6 +12,7 @@ import (
 // Limits on a model, all well above real robots.
 const (
 	MaxLidars      = 16
+	MaxSensors     = 32
 	MaxBeams       = 32_000  // in one ring, which is the most that package raycast takes
 	MaxRaysPerScan = 1 << 19 // 128 rings of 4096
 	MaxCorners     = 64
@@ -67,7 +68,11 @@ func (m *Model) inspect() (c checker) {
 	c.drive(m.Drive)
 
 	c.require(len(m.Lidars) <= MaxLidars, "lidars", "has %d entries, but the limit is %d", len(m.Lidars), MaxLidars)
+	c.require(len(m.Sensors) <= MaxSensors, "sensors", "has %d entries, but the limit is %d", len(m.Sensors), MaxSensors)
 	c.names(m)
+	for i, sensor := range m.Sensors {
+		c.sensor(fmt.Sprintf("sensors[%d].", i), sensor)
+	}
 	for i, lidar := range m.Lidars {
 		c.lidar(fmt.Sprintf("lidars[%d].", i), lidar)
 	}

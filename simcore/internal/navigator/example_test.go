@@ -9,26 +9,26 @@ import (
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/navigator"
 	"paddock/simcore/internal/scene"
-	"paddock/simcore/internal/sensor"
+	"paddock/simcore/internal/site"
 	"paddock/simcore/internal/world"
 )
 
 // A navigator needs no connection: here it drives a robot in a world of the same process.
 func Example() {
-	w, err := world.New(scene.Builtin(), world.Setup{}, 1)
+	w, err := world.New(site.New(scene.Builtin()), world.Setup{}, 1)
 	must(err)
 	defer w.Close()
 	robot, err := w.AddRobot(world.AddRobot{Pose: &geom.Pose{}})
 	must(err)
 	robot.Listen = world.ListenToSensors | world.ListenToTruth
 
-	n, err := navigator.New(robot.Model().Proto(), w.Plan(robot.Model().Body.Height).Grid(0))
+	n, err := navigator.New(robot.Model().Proto(), w.Site().Plan(robot.Model().Body.Height).Grid(0))
 	must(err)
 	n.SetGoal(geom.Pose{X: 3, Y: 0.5, Theta: 1.5})
 	for tick := range 1500 {
 		if tick%10 == 0 {
 			command := n.Steer(w.Seconds())
-			must(w.Drive(robot, sensor.Twist{Linear: float64(command.Linear), Angular: float64(command.Angular)}))
+			must(w.Drive(robot, geom.Twist{Linear: float64(command.Linear), Angular: float64(command.Angular)}))
 		}
 		w.Step()
 		var packet simproto.SensorPacket

@@ -14,7 +14,7 @@ import (
 	"paddock/simcore/internal/model"
 	"paddock/simcore/internal/navigator"
 	"paddock/simcore/internal/scene"
-	"paddock/simcore/internal/sensor"
+	"paddock/simcore/internal/site"
 	"paddock/simcore/internal/world"
 )
 
@@ -45,12 +45,12 @@ func newTrial(m *model.Model, start geom.Pose) *trial {
 	}
 	room, err := scene.FromTriangles("room", triangles)
 	must(err)
-	w, err := world.New(room, world.Setup{Seed: 1, Noise: true, Models: []*model.Model{m}}, 1)
+	w, err := world.New(site.New(room), world.Setup{Seed: 1, Noise: true, Models: []*model.Model{m}}, 1)
 	must(err)
 	robot, err := w.AddRobot(world.AddRobot{Pose: &start})
 	must(err)
 	robot.Listen = world.ListenToSensors | world.ListenToTruth
-	n, err := navigator.New(m.Proto(), w.Plan(m.Body.Height).Grid(0))
+	n, err := navigator.New(m.Proto(), w.Site().Plan(m.Body.Height).Grid(0))
 	must(err)
 	return &trial{w, robot, n}
 }
@@ -64,7 +64,7 @@ func (r *trial) drive(goal geom.Pose) {
 	r.navigator.SetGoal(goal)
 	for periods, resting := 0, 0; resting < 4*navigator.ControlRate && periods < 120*navigator.ControlRate; periods++ {
 		command := r.navigator.Steer(r.Seconds())
-		must(r.Drive(r.robot, sensor.Twist{Linear: float64(command.Linear), Lateral: float64(command.Lateral), Angular: float64(command.Angular)}))
+		must(r.Drive(r.robot, geom.Twist{Linear: float64(command.Linear), Lateral: float64(command.Lateral), Angular: float64(command.Angular)}))
 		for range 100 / navigator.ControlRate {
 			r.Step()
 			var packet simproto.SensorPacket
@@ -72,7 +72,7 @@ func (r *trial) drive(goal geom.Pose) {
 			r.navigator.Sense(&packet)
 		}
 		resting++
-		if r.robot.Wheels != (sensor.Twist{}) {
+		if r.robot.Wheels != (geom.Twist{}) {
 			resting = 0
 		}
 	}
@@ -84,7 +84,7 @@ func (r *trial) reach(t *testing.T, goal geom.Pose) {
 	r.drive(goal)
 	at := r.robot.Pose
 	if math.Hypot(at.X-goal.X, at.Y-goal.Y) > 0.005 || math.Abs(geom.WrapAngle(at.Theta-goal.Theta)) > 0.5*degree ||
-		r.robot.Collisions > 0 || r.robot.Wheels != (sensor.Twist{}) {
+		r.robot.Collisions > 0 || r.robot.Wheels != (geom.Twist{}) {
 		t.Fatalf("from %.3f to %.3f: it ends at %.4f with speed %v, after %d collisions", from, goal, at, r.robot.Wheels, r.robot.Collisions)
 	}
 }

@@ -3,9 +3,11 @@ package record
 import (
 	"encoding/json"
 	"fmt"
+	"sync"
 	"time"
 
-	"paddock/simcore/internal/sensor"
+	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/site"
 	"paddock/simcore/internal/world"
 )
 
@@ -33,7 +35,7 @@ type Fleet struct {
 // be created is an error. Later trouble, such as a full disk, is logged and stops only
 // the recording.
 func StartFleet(w *world.World, path string, overwrite bool) (*Fleet, error) {
-	terrain, err := w.Map().MarshalBinary()
+	encodedMap, err := encodeMap(w.Site())
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +43,13 @@ func StartFleet(w *world.World, path string, overwrite bool) (*Fleet, error) {
 	if err != nil {
 		return nil, err
 	}
-	return startFleet(w, newTape(path, file, terrain)), nil
+	return startFleet(w, newTape(path, file, encodedMap)), nil
+}
+
+// encodeMap compresses a site's map once, however many runs are recorded on it.
+func encodeMap(s *site.Site) ([]byte, error) {
+	type key struct{}
+	return site.Derive(s, key{}, func() func() ([]byte, error) { return sync.OnceValues(s.Map().MarshalBinary) })()
 }
 
 func startFleet(w *world.World, t *tape) *Fleet {
@@ -74,7 +82,7 @@ func (f *Fleet) Mark(kind, text string) {
 }
 
 // Drove implements [world.Journal].
-func (f *Fleet) Drove(robot int32, twist sensor.Twist) {
+func (f *Fleet) Drove(robot int32, twist geom.Twist) {
 	f.scratch = Command{robot, twist}.append(f.scratch[:0])
 	f.tape.put(commandsTopic, f.upcoming(), f.scratch)
 }

@@ -5,14 +5,13 @@ import (
 	"math"
 
 	"paddock/simcore/internal/geom"
-	"paddock/simcore/internal/sensor"
 	"paddock/simcore/internal/world"
 )
 
 // Command is one call of [world.World.Drive].
 type Command struct {
 	Robot int32
-	Twist sensor.Twist
+	Twist geom.Twist
 }
 
 const commandBytes = 28
@@ -27,7 +26,7 @@ func (c Command) append(b []byte) []byte {
 
 func decodeCommand(b []byte) Command {
 	value := func(i int) float64 { return math.Float64frombits(littleEndian.Uint64(b[4+8*i:])) }
-	return Command{int32(littleEndian.Uint32(b)), sensor.Twist{Linear: value(0), Lateral: value(1), Angular: value(2)}}
+	return Command{int32(littleEndian.Uint32(b)), geom.Twist{Linear: value(0), Lateral: value(1), Angular: value(2)}}
 }
 
 // The flags of a body in a poses message.
@@ -85,21 +84,21 @@ func appendPose(b []byte, p geom.Pose) []byte {
 }
 
 // DecodePoses reads a poses message: the robots, and then the things.
-func DecodePoses(b []byte) ([]world.Appearance, error) {
+func DecodePoses(b []byte) ([]world.BodyState, error) {
 	takePose := func() geom.Pose {
 		value := func(i int) float64 { return float64(math.Float32frombits(littleEndian.Uint32(b[4*i:]))) }
 		pose := geom.Pose{X: value(0), Y: value(1), Theta: value(2)}
 		b = b[poseBytes:]
 		return pose
 	}
-	var bodies []world.Appearance
+	var bodies []world.BodyState
 	for len(b) > 0 {
 		flags := b[0]
 		b = b[1:]
 		if len(b) < poseBytes || flags&goalFlag != 0 && len(b) < 2*poseBytes || len(bodies) == world.MaxRobots+world.MaxThings {
 			return nil, errors.New("its poses are damaged")
 		}
-		body := world.Appearance{Pose: takePose(), Contact: flags&touchedFlag != 0, TimedOut: flags&timedOutFlag != 0, Parked: flags&parkedFlag != 0}
+		body := world.BodyState{Pose: takePose(), Contact: flags&touchedFlag != 0, TimedOut: flags&timedOutFlag != 0, Parked: flags&parkedFlag != 0}
 		if flags&goalFlag != 0 {
 			body.Goal = new(takePose())
 		}

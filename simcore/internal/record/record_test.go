@@ -22,7 +22,7 @@ import (
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/picture"
 	"paddock/simcore/internal/scene"
-	"paddock/simcore/internal/sensor"
+	"paddock/simcore/internal/site"
 	"paddock/simcore/internal/world"
 )
 
@@ -41,7 +41,7 @@ func yard(t testing.TB, robots int) *world.World {
 	}
 	terrain, err := scene.FromTriangles("yard", scene.AppendBox(nil, geom.Vec3{X: -2, Y: -2, Z: -0.1}, geom.Vec3{X: 2 * side, Y: 2 * side}))
 	must(t, err)
-	w, err := world.New(terrain, world.Setup{Seed: 1, Noise: true}, 1)
+	w, err := world.New(site.New(terrain), world.Setup{Seed: 1, Noise: true}, 1)
 	must(t, err)
 	t.Cleanup(w.Close)
 	for i := range robots {
@@ -128,7 +128,7 @@ func TestCommandsOfALongPauseComeInParts(t *testing.T) {
 	w, out := yard(t, 1), &disk{room: 1 << 30}
 	f := startFleet(w, newTape("disk", out, nil))
 	for i := range commands {
-		must(t, w.Drive(w.Robot(1), sensor.Twist{Linear: float64(i)}))
+		must(t, w.Drive(w.Robot(1), geom.Twist{Linear: float64(i)}))
 	}
 	w.Step()
 	must(t, f.Close())
@@ -250,7 +250,7 @@ func BenchmarkFleet(b *testing.B) {
 					for range 10 {
 						for i, r := range w.Robots() {
 							if r.Listen = world.ListenToSensors; int64(i)%10 == w.Steps()%10 {
-								_ = w.Drive(r, sensor.Twist{Linear: 0.2, Angular: float64(float32(0.5 + r.Pose.Theta/10))})
+								_ = w.Drive(r, geom.Twist{Linear: 0.2, Angular: float64(float32(0.5 + r.Pose.Theta/10))})
 							}
 						}
 						w.Step()

@@ -14,6 +14,7 @@ import (
 
 	"paddock/simcore/internal/floorplan"
 	"paddock/simcore/internal/record"
+	"paddock/simcore/internal/site"
 	"paddock/simcore/internal/world"
 )
 
@@ -56,7 +57,7 @@ func newFleet(r *record.Recording) (*Fleet, error) {
 	if err := floorplan.CheckWork(terrain); err != nil {
 		return nil, fmt.Errorf("its map is %w", err)
 	}
-	w, err := world.New(terrain, *r.First.World, 0)
+	w, err := world.New(site.New(terrain), *r.First.World, 0)
 	if err != nil {
 		return nil, fmt.Errorf("its world cannot be built: %w", err)
 	}
@@ -234,7 +235,7 @@ func (f *Fleet) show(step *record.Step) error {
 		return fmt.Errorf("tick %d cannot be shown: %w", step.Tick.Number, err)
 	}
 	if advances {
-		f.world.Coast(step.Tick.Clock)
+		f.world.StepSensorsOnly(step.Tick.Clock)
 	}
 	f.reach(step.Tick.Number)
 	return nil
@@ -244,7 +245,7 @@ func (f *Fleet) showPoses(step *record.Step) error {
 	if step.Roster != nil {
 		roster, err := record.DecodeJSON[world.Roster](step.Roster)
 		if err == nil {
-			err = f.world.Recast(roster)
+			err = f.world.SetRoster(roster)
 		}
 		if err != nil {
 			return err
@@ -256,5 +257,5 @@ func (f *Fleet) showPoses(step *record.Step) error {
 	}
 	since := time.Duration(step.Tick.Number-f.shown) * world.Tick
 	f.shown = step.Tick.Number
-	return f.world.Show(bodies, since)
+	return f.world.SetPoses(bodies, since)
 }

@@ -18,7 +18,7 @@ import (
 	"paddock/simcore/internal/mcap"
 	"paddock/simcore/internal/record"
 	"paddock/simcore/internal/scene"
-	"paddock/simcore/internal/sensor"
+	"paddock/simcore/internal/site"
 	"paddock/simcore/internal/world"
 )
 
@@ -47,7 +47,7 @@ func scriptedRun(t testing.TB) (file []byte, moments []moment) {
 	}
 	terrain, err := scene.FromTriangles("room", triangles)
 	must(t, err)
-	w, err := world.New(terrain, world.Setup{Seed: 7, Noise: true, Crowd: 1, Things: []world.ThingSpec{
+	w, err := world.New(site.New(terrain), world.Setup{Seed: 7, Noise: true, Crowd: 1, Things: []world.ThingSpec{
 		{Name: "gate", Kind: world.Door, Body: world.DefaultBox(), Pose: geom.Pose{X: -3, Y: 3}, Door: world.DoorSpec{Slide: 1, Duration: 1}},
 	}}, 1)
 	must(t, err)
@@ -76,7 +76,7 @@ func scriptedRun(t testing.TB) (file []byte, moments []moment) {
 			must(t, w.Apply(input))
 		}
 		if tick%10 == 7 {
-			must(t, w.Drive(w.RobotNamed("pusher"), sensor.Twist{Linear: 0.8, Angular: float64(tick) / 5000}))
+			must(t, w.Drive(w.RobotNamed("pusher"), geom.Twist{Linear: 0.8, Angular: float64(tick) / 5000}))
 		}
 		w.Step()
 		moments = append(moments, moment{w.Hash(), w.Snapshot()})

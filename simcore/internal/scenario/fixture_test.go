@@ -11,6 +11,7 @@ import (
 
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/scene"
+	"paddock/simcore/internal/site"
 	"paddock/simcore/internal/world"
 )
 
@@ -70,7 +71,7 @@ func openFixture(t testing.TB) (*Scenario, *scene.Map) {
 
 func TestTheVersion1ScenarioAlwaysRuns(t *testing.T) {
 	s, terrain := openFixture(t)
-	w, err := s.World.NewWorld(terrain, 1)
+	w, err := s.World.NewWorld(site.New(terrain), 1)
 	must(t, err)
 	defer w.Close()
 	j, err := start(s, w)
@@ -121,17 +122,17 @@ func TestTheVersion1ScenarioAlwaysRuns(t *testing.T) {
 func TestAGoalIsRepeatedEveryEightSecondsToARobotThatStands(t *testing.T) {
 	s, terrain := openFixture(t)
 	s.Duration, s.WarmUp, s.Robots[1].Goals[0].By = 20, 0, 20
-	w, err := s.World.NewWorld(terrain, 1)
+	w, err := s.World.NewWorld(site.New(terrain), 1)
 	must(t, err)
 	defer w.Close()
 	j, err := start(s, w)
 	must(t, err)
 	var steps []int64
-	w.Notify = func(e world.Event) {
+	w.Subscribe(func(e world.Event) {
 		if e.Kind == world.GoalGiven && e.Robot.Name == "grace" {
 			steps = append(steps, w.Steps())
 		}
-	}
+	})
 	for w.Step(); !j.step(w); {
 		w.Step()
 	}

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"paddock/internal/testenv"
+	"paddock/simcore/internal/site"
 )
 
 // FuzzScenario changes the file that has every key, and judges a run of it. It starts no command.
@@ -27,7 +28,7 @@ func FuzzScenario(f *testing.F) {
 			}
 			return
 		}
-		w, err := s.World.NewWorld(terrain, 1)
+		w, err := s.World.NewWorld(site.New(terrain), 1)
 		if err != nil {
 			return
 		}

@@ -9,7 +9,7 @@ import (
 
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/scene"
-	"paddock/simcore/internal/sensor"
+	"paddock/simcore/internal/site"
 	"paddock/simcore/internal/world"
 )
 
@@ -34,7 +34,7 @@ type driver func(w *world.World, r *world.Robot)
 // forward drives at a speed until a time.
 func forward(speed, until float64) driver {
 	return func(w *world.World, r *world.Robot) {
-		command := sensor.Twist{}
+		command := geom.Twist{}
 		if w.Seconds() < until {
 			command.Linear = speed
 		}
@@ -47,7 +47,7 @@ func play(t *testing.T, text string, drive driver) (report string, w *world.Worl
 	t.Helper()
 	s, err := load(t, "version: 1\nduration: 20\n"+text)
 	must(t, err)
-	w, err = s.World.NewWorld(hall(t), 1)
+	w, err = s.World.NewWorld(site.New(hall(t)), 1)
 	must(t, err)
 	t.Cleanup(w.Close)
 	j, err := start(s, w)

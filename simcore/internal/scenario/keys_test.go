@@ -22,6 +22,7 @@ var homes = map[string]string{
 	"worldfile.pointKeys": "world/models/*/body/polygon/*", "worldfile.lidarKeys": "world/models/*/lidars/*",
 
 	"model.Drive": "world/models/*/drive", "model.Lidar": "world/models/*/lidars/*", "model.Mount": "world/models/*/lidars/*/mount",
+	"model.Sensor": "world/models/*/sensors/*", "sensor.rangeSpec": "world/models/*/sensors/*",
 	"model.IMU": "world/models/*/imu", "model.Odometry": "world/models/*/odometry",
 
 	"scenario.document": "scenario", "scenario.robotKeys": "scenario/robots/*", "scenario.placeKeys": "scenario/robots/*/goals/*",
@@ -63,7 +64,7 @@ func eachKey(t *testing.T, name string, visit func(structName, key string)) {
 				if node.Tag == nil {
 					continue
 				}
-				if key, _, _ := strings.Cut(reflect.StructTag(strings.Trim(node.Tag.Value, "`")).Get("yaml"), ","); key != "" {
+				if key, _, _ := strings.Cut(reflect.StructTag(strings.Trim(node.Tag.Value, "`")).Get("yaml"), ","); key != "" && key != "-" {
 					visit(structName, key)
 				}
 			}
@@ -85,7 +86,7 @@ func TestTheFixturesHaveEveryKeyOfBothFormats(t *testing.T) {
 		}
 	}
 	found := map[string]bool{}
-	for _, name := range []string{"worldfile", "model", "scenario"} {
+	for _, name := range []string{"worldfile", "model", "sensor", "scenario"} {
 		eachKey(t, name, func(structName, key string) {
 			found[structName] = true
 			if !slices.ContainsFunc(paths, func(path string) bool {

@@ -12,23 +12,23 @@ const wholePeriod = 1e15
 // Phase is how far a sensor is through its period.
 type Phase int64
 
-// Pace is how much of its period passes in one tick.
-type Pace int64
+// PhaseStep is how much of a sensor's period passes in one tick.
+type PhaseStep int64
 
-// NewPace returns the pace of a sensor that fires rate times a second.
-func NewPace(rate float64, tick time.Duration) Pace {
-	return Pace(math.Round(rate*1e6)) * Pace(tick)
+// NewPhaseStep returns that of a sensor that fires rate times a second.
+func NewPhaseStep(rate float64, tick time.Duration) PhaseStep {
+	return PhaseStep(math.Round(rate*1e6)) * PhaseStep(tick)
 }
 
 // DueIn returns the phase from which the sensor fires in exactly that many ticks, and
 // at its rate before and after. Sensors started with one count stay in step.
-func (p Pace) DueIn(ticks int) Phase {
+func (p PhaseStep) DueIn(ticks int) Phase {
 	return Phase((wholePeriod - int64(p)*int64(ticks)%wholePeriod) % wholePeriod)
 }
 
 // Advance moves on by one tick, and reports whether the sensor fires in it.
-func (p *Phase) Advance(pace Pace) bool {
-	*p += Phase(pace)
+func (p *Phase) Advance(step PhaseStep) bool {
+	*p += Phase(step)
 	if *p < wholePeriod {
 		return false
 	}

@@ -7,12 +7,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
-	"google.golang.org/protobuf/proto"
-	"google.golang.org/protobuf/testing/protocmp"
 
-	simproto "paddock/proto"
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/model"
+	"paddock/simcore/internal/rng"
 )
 
 // moments returns the mean, standard deviation and kurtosis.
@@ -47,7 +45,7 @@ func checkGaussian(t *testing.T, samples []float64, wantMean, sigma float64) {
 func TestNormalsAreGaussian(t *testing.T) {
 	var samples []float64
 	for tick := range uint64(30_000) {
-		a, b := NewKey(1, "robot").With(tick).Normals()
+		a, b := rng.NewKey(1, "robot").With(tick).Normals()
 		samples = append(samples, a, b)
 	}
 	checkGaussian(t, samples, 0, 1)
@@ -62,7 +60,7 @@ func TestScanNoise(t *testing.T) {
 		for range 355 {
 			ranges = append(ranges, 5)
 		}
-		FinishScan(ranges, lidar, Key(7).With(tick))
+		addRangeNoise(ranges, lidar.RangeMin, lidar.RangeMax, lidar.Noise, rng.Key(7).With(tick))
 		if ranges[0] != miss || ranges[1] != -miss {
 			t.Fatalf("a miss and a near hit read %v", ranges[:2])
 		}
@@ -80,10 +78,10 @@ func TestScanNoise(t *testing.T) {
 
 func TestAnyMeanRateIsExact(t *testing.T) {
 	for _, rate := range []float64{0.5, 7, 10, 15, 33.3, 40, 100} {
-		pace := NewPace(rate, 10*time.Millisecond)
-		phase, fired := pace.DueIn(3), 0
+		step := NewPhaseStep(rate, 10*time.Millisecond)
+		phase, fired := step.DueIn(3), 0
 		for tick := 1; tick <= 100_000; tick++ {
-			if phase.Advance(pace) {
+			if phase.Advance(step) {
 				fired++
 			} else if tick == 3 {
 				t.Errorf("%v Hz: not due in the third tick", rate)
@@ -95,25 +93,13 @@ func TestAnyMeanRateIsExact(t *testing.T) {
 	}
 }
 
-func TestAdvanceFollowsTheArc(t *testing.T) {
-	for _, steps := range []int{1, 7, 1000} {
-		pose := geom.Pose{X: 1, Y: 2, Theta: math.Pi / 2}
-		for range steps { // a quarter of a circle of radius 2
-			pose = Advance(pose, Twist{Linear: math.Pi, Angular: math.Pi / 2}.Scale(1/float64(steps)))
-		}
-		if math.Hypot(pose.X+1, pose.Y-4) > 1e-12 || math.Abs(math.Abs(pose.Theta)-math.Pi) > 1e-12 {
-			t.Errorf("%d steps end at %v", steps, pose)
-		}
-	}
-}
-
 func TestDriftIsARandomWalk(t *testing.T) {
 	odometry := &model.Odometry{DistanceDrift: 0.01, HeadingDrift: 0.003}
 	var distances, turns []float64
 	for run := range uint64(40_000) {
-		var total Twist
+		var total geom.Twist
 		for tick := range uint64(4) {
-			counted := Drift(Twist{Linear: 1}, odometry, Key(run).With(0).With(tick))
+			counted := Drift(geom.Twist{Linear: 1}, odometry, rng.Key(run).With(0).With(tick))
 			total.Linear, total.Angular = total.Linear+counted.Linear, total.Angular+counted.Angular
 		}
 		distances, turns = append(distances, total.Linear), append(turns, total.Angular)
@@ -123,49 +109,23 @@ func TestDriftIsARandomWalk(t *testing.T) {
 }
 
 func TestIMU(t *testing.T) {
-	circling := Twist{Linear: 0.5, Angular: 2}
+	circling := geom.Twist{Linear: 0.5, Angular: 2}
 	for name, test := range map[string]struct {
 		mount            model.Mount
-		velocity, change Twist
-		want             Inertial
+		velocity, change geom.Twist
+		want             inertial
 	}{
-		"at rest":      {want: Inertial{2: 9.81}},
-		"speeding up":  {change: Twist{Linear: 2.5}, want: Inertial{2.5, 0, 9.81}},
-		"on a circle":  {velocity: circling, want: Inertial{0, 1, 9.81, 0, 0, 2}},
-		"off centre":   {mount: model.Mount{X: 0.1}, velocity: Twist{Angular: 2}, change: Twist{Angular: 3}, want: Inertial{-0.4, 0.3, 9.81, 0, 0, 2}},
-		"turned left":  {mount: model.Mount{Yaw: math.Pi / 2}, velocity: circling, want: Inertial{1, 0, 9.81, 0, 0, 2}},
-		"upside down":  {mount: model.Mount{Roll: math.Pi}, velocity: circling, want: Inertial{0, -1, -9.81, 0, 0, -2}},
-		"looking down": {mount: model.Mount{Pitch: math.Pi / 2}, velocity: circling, want: Inertial{-9.81, 1, 0, -2, 0, 0}},
+		"at rest":      {want: inertial{2: 9.81}},
+		"speeding up":  {change: geom.Twist{Linear: 2.5}, want: inertial{2.5, 0, 9.81}},
+		"on a circle":  {velocity: circling, want: inertial{0, 1, 9.81, 0, 0, 2}},
+		"off centre":   {mount: model.Mount{X: 0.1}, velocity: geom.Twist{Angular: 2}, change: geom.Twist{Angular: 3}, want: inertial{-0.4, 0.3, 9.81, 0, 0, 2}},
+		"turned left":  {mount: model.Mount{Yaw: math.Pi / 2}, velocity: circling, want: inertial{1, 0, 9.81, 0, 0, 2}},
+		"upside down":  {mount: model.Mount{Roll: math.Pi}, velocity: circling, want: inertial{0, -1, -9.81, 0, 0, -2}},
+		"looking down": {mount: model.Mount{Pitch: math.Pi / 2}, velocity: circling, want: inertial{-9.81, 1, 0, -2, 0, 0}},
 	} {
-		imu := NewIMU(&model.IMU{Mount: test.mount})
-		if diff := cmp.Diff(test.want, imu.Read(test.velocity, test.change, &Bias{}, 2), cmpopts.EquateApprox(0, 1e-6)); diff != "" {
+		imu := newIMU(&model.IMU{Mount: test.mount})
+		if diff := cmp.Diff(test.want, imu.read(test.velocity, test.change, &Bias{}, 2), cmpopts.EquateApprox(0, 1e-6)); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
 		}
-	}
-}
-
-func TestPacketIsWhatProtobufReads(t *testing.T) {
-	ranges := make([]float32, 5000)
-	ranges[0], ranges[4999] = float32(math.Inf(1)), 3.5
-	b := AppendHeader(nil, 300, 1.25, true)
-	b = AppendOdometry(b, 1.25, geom.Pose{X: 1, Y: -2, Theta: 3}, Twist{Linear: 4, Angular: 5})
-	b = AppendGroundTruth(b, 1.25, geom.Pose{X: 6}, Twist{Lateral: 7})
-	b = AppendIMU(b, 1.25, Inertial{1, 2, 3, 4, 5, 6})
-	b = AppendScan(AppendScan(b, 1.25, 0, ranges[:2]), 1.25, 3, ranges)
-
-	got := &simproto.SensorPacket{}
-	if err := proto.Unmarshal(b, got); err != nil {
-		t.Fatal(err)
-	}
-	want := &simproto.SensorPacket{
-		RobotId: 300, SimTimestamp: 1.25, Collision: true,
-		Odom:        &simproto.OdometryData{Timestamp: 1.25, X: 1, Y: -2, Theta: 3, VLinear: 4, VAngular: 5},
-		GroundTruth: &simproto.OdometryData{Timestamp: 1.25, X: 6, VLateral: 7},
-		Imu:         &simproto.ImuData{Timestamp: 1.25, LinearX: 1, LinearY: 2, LinearZ: 3, AngularX: 4, AngularY: 5, AngularZ: 6},
-		Lidar:       &simproto.LidarData{Timestamp: 1.25, Ranges: ranges[:2]},
-		MoreLidars:  []*simproto.LidarData{{Timestamp: 1.25, Index: 3, Ranges: ranges}},
-	}
-	if diff := cmp.Diff(want, got, protocmp.Transform()); diff != "" {
-		t.Error(diff)
 	}
 }

@@ -56,7 +56,7 @@ func (s *Server) grid(modelName, layer string) (func() *scene.Grid, error) {
 		key.lidar = m.Lidars[0].Mount.Z
 	}
 	if s.maps[key] == nil {
-		s.maps[key] = sync.OnceValue(func() *scene.Grid { return key.draw(s.world.Plan(key.body)) })
+		s.maps[key] = sync.OnceValue(func() *scene.Grid { return key.draw(s.world.Site().Plan(key.body)) })
 	}
 	return s.maps[key], nil
 }

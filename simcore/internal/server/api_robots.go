@@ -8,7 +8,6 @@ import (
 
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/model"
-	"paddock/simcore/internal/sensor"
 	"paddock/simcore/internal/world"
 )
 
@@ -17,10 +16,10 @@ type robotJSON struct {
 	ID   int32  `json:"id"`
 	Name string `json:"name"`
 	geom.Pose
-	Model    string       `json:"model"`
-	Velocity sensor.Twist `json:"velocity"`
-	Command  sensor.Twist `json:"command"`
-	Odom     geom.Pose    `json:"odom"`
+	Model    string     `json:"model"`
+	Velocity geom.Twist `json:"velocity"`
+	Command  geom.Twist `json:"command"`
+	Odom     geom.Pose  `json:"odom"`
 	// State is "driving", or why it is not: "disconnected", "contact" or "timed_out".
 	State        string       `json:"state"`
 	Connected    bool         `json:"connected"`

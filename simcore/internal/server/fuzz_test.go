@@ -29,7 +29,6 @@ func fuzzedCores(f testing.TB) func(*testing.T) *core {
 	slog.SetDefault(slog.New(slog.DiscardHandler))
 	f.Cleanup(func() { slog.SetDefault(logger) })
 	return func(t *testing.T) *core {
-		w.Notify = nil
 		for _, r := range slices.Clone(w.Robots()) {
 			must(t, w.Apply(world.Input{RemoveRobot: &world.RemoveRobot{Robot: r.ID}}))
 		}

@@ -23,6 +23,7 @@ import (
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/model"
 	"paddock/simcore/internal/scene"
+	"paddock/simcore/internal/site"
 	"paddock/simcore/internal/world"
 )
 
@@ -87,7 +88,7 @@ func newWorld(t testing.TB) *world.World {
 	low.Name, low.Body.Height, low.Lidars[0].Mount.Z = "low", 0.15, 0.1
 	low.Lidars[0].Rate = 15
 	setup := world.Setup{Models: []*model.Model{model.Default(), low}, Places: []world.Place{{Name: "dock", Pose: geom.Pose{X: -3, Y: -3, Theta: 1}}}}
-	w, err := world.New(room(), setup, 1)
+	w, err := world.New(site.New(room()), setup, 1)
 	must(t, err)
 	t.Cleanup(w.Close)
 	return w

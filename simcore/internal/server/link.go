@@ -12,7 +12,6 @@ import (
 	simproto "paddock/proto"
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/model"
-	"paddock/simcore/internal/sensor"
 	"paddock/simcore/internal/world"
 )
 
@@ -258,7 +257,7 @@ func (s *Server) drive(c *connection, commands []*simproto.TwistCommand) (refusa
 		case l == nil && refusal == nil: // wording thousands of refusals would hold up the tick
 			_, err = s.own(c, command.RobotId)
 		case l != nil:
-			twist := sensor.Twist{Linear: float64(command.Linear), Lateral: float64(command.Lateral), Angular: float64(command.Angular)}
+			twist := geom.Twist{Linear: float64(command.Linear), Lateral: float64(command.Lateral), Angular: float64(command.Angular)}
 			err = s.world.Drive(l.robot, twist)
 		}
 		if err != nil {

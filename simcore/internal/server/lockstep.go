@@ -15,7 +15,7 @@ import (
 // one control period more.
 type hold struct {
 	// Periods are whole ticks, of which some are longer, in step with a sensor of that rate.
-	pace   sensor.Pace
+	pace   sensor.PhaseStep
 	phase  sensor.Phase
 	period int64 // the latest, in ticks
 	// idleAfter, if set, is the silence after which it lets go instead of being dropped.
@@ -37,7 +37,7 @@ func (s *Server) startHolding(c *connection, rate float64, idleAfter time.Durati
 		c.headway = newHeadway(rate)
 		return
 	}
-	pace := sensor.NewPace(rate, world.Tick)
+	pace := sensor.NewPhaseStep(rate, world.Tick)
 	if len(c.links) > 1 {
 		pace = max(pace, c.hold.pace)
 	}

@@ -13,6 +13,7 @@ import (
 
 	simproto "paddock/proto"
 	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/packet"
 	"paddock/simcore/internal/sensor"
 	"paddock/simcore/internal/world"
 )
@@ -41,7 +42,7 @@ type observer struct {
 // scanKey tells the packets apart that do not replace each other.
 type scanKey struct {
 	robot  int32
-	lidars world.Sensors
+	lidars sensor.Set
 }
 
 func (s *Server) observe(c *connection, request *simproto.Observe) error {
@@ -81,9 +82,9 @@ func (o *observer) scanned(w *world.World) iter.Seq[*world.Robot] {
 // collectScans keeps the latest tick's scans, and returns the memory that all so far take.
 func (o *observer) collectScans(w *world.World) (bytes int) {
 	for r := range o.scanned(w) {
-		if key := (scanKey{r.ID, r.Fired & world.Lidars}); key.lidars != 0 && len(r.Packet) > 0 {
+		if key := (scanKey{r.ID, r.Fired & sensor.Lidars}); key.lidars != 0 && len(r.Packet) > 0 {
 			old := o.scans[key]
-			scan := sensor.AppendGroundTruth(append(old[:0], r.Packet...), w.Seconds(), r.Pose, r.Velocity())
+			scan := packet.AppendGroundTruth(append(old[:0], r.Packet...), w.Seconds(), r.Pose, r.Velocity())
 			o.scans[key], o.bytes = scan, o.bytes+cap(scan)-cap(old)
 		}
 	}

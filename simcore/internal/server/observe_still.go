@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	simproto "paddock/proto"
+	"paddock/simcore/internal/packet"
 	"paddock/simcore/internal/sensor"
 	"paddock/simcore/internal/world"
 )
@@ -58,7 +59,7 @@ func (o *observer) scanIfStill(w *world.World, state *simproto.Fleet, paused boo
 		return
 	}
 	o.scanAge = scansCurrent
-	for r, packet := range w.ScanNow(o.scanned(w)) {
-		o.scans[scanKey{r.ID, world.Lidars}] = sensor.AppendGroundTruth(packet, w.Seconds(), r.Pose, r.Velocity())
+	for r, scans := range w.ScanNow(o.scanned(w)) {
+		o.scans[scanKey{r.ID, sensor.Lidars}] = packet.AppendGroundTruth(scans, w.Seconds(), r.Pose, r.Velocity())
 	}
 }

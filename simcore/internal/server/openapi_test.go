@@ -23,6 +23,7 @@ import (
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/model"
 	"paddock/simcore/internal/picture"
+	"paddock/simcore/internal/site"
 	"paddock/simcore/internal/timeapi"
 	"paddock/simcore/internal/viewer"
 	"paddock/simcore/internal/world"
@@ -111,7 +112,7 @@ func TestOpenAPIOfAFleet(t *testing.T) {
 	live := start(t, 1, nil)
 	replay := start(t, 1, func(o *Options) { o.Timeline = &tape{} })
 	door := world.ThingSpec{Name: "gate", Kind: world.Door, Body: model.Box(1, 0.05, 2), Pose: geom.Pose{X: -3, Y: 3}, Door: world.DoorSpec{Swing: 1, Duration: 1}}
-	withDoor, err := world.New(room(), world.Setup{Things: []world.ThingSpec{door}}, 1)
+	withDoor, err := world.New(site.New(room()), world.Setup{Things: []world.ThingSpec{door}}, 1)
 	must(t, err)
 	defer withDoor.Close()
 	doors := New(withDoor, clock.New(1), DefaultOptions())

@@ -3,7 +3,7 @@ package server
 import (
 	"time"
 
-	"paddock/simcore/internal/world"
+	"paddock/simcore/internal/sensor"
 )
 
 // queuePackets queues the latest tick's packets of a connection's robots, if there are any.
@@ -17,7 +17,7 @@ func (s *Server) queuePackets(c *connection, ended time.Time) (queued bool) {
 		if tick == nil {
 			tick = c.queue.blank()
 		}
-		odometry := r.Fired&world.Odometry != 0
+		odometry := r.Fired&sensor.Odometry != 0
 		if odometry {
 			l.odomStep = s.world.Steps()
 		}

@@ -8,7 +8,7 @@ import (
 
 	simproto "paddock/proto"
 	"paddock/simcore/internal/geom"
-	"paddock/simcore/internal/sensor"
+	"paddock/simcore/internal/packet"
 )
 
 func TestAFullQueueKeepsCollisionsMessagesAndTheNewestOdometry(t *testing.T) {
@@ -16,13 +16,13 @@ func TestAFullQueueKeepsCollisionsMessagesAndTheNewestOdometry(t *testing.T) {
 	const lastOdometry, collision, message = 50, 20, 30
 	for step := int64(1); step <= 300; step++ {
 		now, odometry := float64(step), step <= lastOdometry
-		packet := sensor.AppendHeader(nil, 1, now, step == collision)
+		data := packet.AppendHeader(nil, 1, now, step == collision)
 		if odometry {
-			packet, l.odomStep = sensor.AppendOdometry(packet, now, geom.Pose{}, sensor.Twist{}), step
+			data, l.odomStep = packet.AppendOdometry(data, now, geom.Pose{}, geom.Twist{}), step
 		}
-		packet = sensor.AppendScan(sensor.AppendIMU(packet, now, sensor.Inertial{}), now, 0, make([]float32, 360))
+		data = packet.AppendScan(packet.AppendIMU(data, now, [6]float32{}), now, 0, make([]float32, 360))
 		tick := q.blank()
-		tick.add(packet, packetInfo{link: l, odometry: odometry, contactBegan: step == collision})
+		tick.add(data, packetInfo{link: l, odometry: odometry, contactBegan: step == collision})
 		tick.step, tick.time = step, now
 		q.push(tick)
 		if step == message {

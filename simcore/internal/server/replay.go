@@ -29,7 +29,7 @@ func NewReplay(player Player, pace *clock.Clock) *Server {
 	options.Timeline = timeline
 	s := New(player.World(), pace, options)
 	// A seek passes events of robots that have no link, and no robot has an owner to tell.
-	s.world.Notify = nil
+	s.unsubscribe()
 	s.advance, timeline.server = func() error { return s.play(player) }, s
 	return s
 }

@@ -21,7 +21,7 @@ import (
 // api returns every route, by their patterns.
 func (s *Server) api() map[string]http.HandlerFunc {
 	terrain := s.world.Map()
-	plan := s.world.Plan(s.world.Setup().Models[0].Body.Height)
+	plan := s.world.Site().Plan(s.world.Setup().Models[0].Body.Height)
 	routes := map[string]http.HandlerFunc{
 		"GET /api/v1/status":                 query(s, s.status),
 		"PATCH /api/v1/time":                 change(s, s.setTime),

@@ -63,6 +63,7 @@ type Server struct {
 	warnedOfMemory time.Time
 
 	world       *world.World
+	unsubscribe func()       // from its events
 	advance     func() error // the world, by one tick
 	runID       string
 	connections []*connection
@@ -94,7 +95,7 @@ func New(w *world.World, pace *clock.Clock, options Options) *Server {
 		links: map[int32]*link{}, models: map[string]int{}, maps: mapCache{}, maxQueuedBytes: maxQueuedBytes,
 	}
 	s.advance = func() error { w.Step(); return nil }
-	w.Notify = s.onEvent
+	s.unsubscribe = w.Subscribe(s.onEvent)
 	for _, r := range w.Robots() {
 		s.onEvent(world.Event{Kind: world.Added, Robot: r})
 	}
@@ -237,6 +238,7 @@ func (s *Server) discountPause(now time.Time) {
 
 func (s *Server) stop() {
 	close(s.stopped)
+	s.unsubscribe()
 	for _, c := range s.connections {
 		c.close(closeGoingAway, "the core is stopping")
 	}

@@ -8,18 +8,18 @@ import (
 )
 
 const (
-	// glanceTicks is the time between a person's choices of heading.
-	glanceTicks = ticksPerSecond / 10
-	// A person wants personalSpace (m) round the point that lies strideAhead (m) in front.
+	// decisionTicks is the time between a person's choices of heading.
+	decisionTicks = ticksPerSecond / 10
+	// A person wants personalSpace (m) round the point that lies lookAhead (m) in front.
 	personalSpace = 0.15
-	strideAhead   = 0.45
+	lookAhead     = 0.45
 	// arrival (m) is how near a waypoint counts as there.
 	arrival = 0.15
 	// A vehicle turns at vehicleTurnRate (rad/s), and stops vehicleGap (m) short of a body.
 	vehicleTurnRate = 1.0
 	vehicleGap      = 0.3
-	// routeReach (m) is the half-width that a route must leave free of the map, at most.
-	routeReach = 0.3
+	// routeRadius (m) is the half-width that a route must leave free of the map, at most.
+	routeRadius = 0.3
 )
 
 // sidesteps (rad) are the headings that a person tries, from straight at the waypoint
@@ -42,12 +42,12 @@ func (w *World) moveThing(t *Thing) {
 
 // shift moves a thing unless a body is in the way.
 func (w *World) shift(t *Thing, pose geom.Pose) bool {
-	w.trial.set(&t.Body, t.solid.reach, pose)
-	if w.inTheWay(t, &w.trial) != nil {
+	w.trial.set(&t.Body, t.collider.boundingRadius, pose)
+	if w.blocker(t, &w.trial) != nil {
 		return false
 	}
 	t.Now = pose
-	t.solid.place(pose)
+	t.collider.place(pose)
 	return true
 }
 
@@ -56,51 +56,51 @@ func (t *Thing) nextWaypoint() {
 }
 
 func (w *World) walk(t *Thing) {
-	if t.Route[t.Waypoint].Sub(t.solid.at).Len() < arrival {
+	if t.Route[t.Waypoint].Sub(t.collider.at).Len() < arrival {
 		t.nextWaypoint()
 		return
 	}
-	if w.steps%int64(glanceTicks) == 0 {
+	if w.steps%int64(decisionTicks) == 0 {
 		w.chooseHeading(t)
 	}
 	if t.Walking {
-		next := t.stride(t.Now.Theta)
-		t.Walking = !w.trips(t, next.Position()) && w.shift(t, next)
+		next := t.stepTowards(t.Now.Theta)
+		t.Walking = !w.meetsMapAt(t, next.Position()) && w.shift(t, next)
 	}
 }
 
-// stride returns where one tick's walk in that heading ends.
-func (t *Thing) stride(heading float64) geom.Pose {
-	next := t.solid.at.Add(geom.Vec2{X: geom.Mul(t.Speed, dt)}.Rotate(geom.SinCos(heading)))
+// stepTowards returns where one tick's walk in that heading ends.
+func (t *Thing) stepTowards(heading float64) geom.Pose {
+	next := t.collider.at.Add(geom.Vec2{X: geom.Mul(t.Speed, dt)}.Rotate(geom.SinCos(heading)))
 	return geom.Pose{X: next.X, Y: next.Y, Theta: heading}
 }
 
-// trips reports whether a thing would meet the map at that point.
-func (w *World) trips(t *Thing, at geom.Vec2) bool {
-	return w.meetsMap(&outline{at: at, reach: t.routeReach()}, w.Plan(t.Body.Height))
+// meetsMapAt reports whether a thing would meet the map at that point.
+func (w *World) meetsMapAt(t *Thing, at geom.Vec2) bool {
+	return w.meetsMap(&footprint{at: at, boundingRadius: t.routeRadius()}, t.plan)
 }
 
 // chooseHeading turns a person to the free heading that is nearest to the waypoint's.
 func (w *World) chooseHeading(t *Thing) {
 	waypoint := t.Route[t.Waypoint]
-	way := waypoint.Sub(t.solid.at)
-	room := outline{at: waypoint, reach: t.solid.reach + personalSpace}
-	if way.Len() < 3*strideAhead+t.solid.reach && w.inTheWay(t, &room) != nil {
+	way := waypoint.Sub(t.collider.at)
+	room := footprint{at: waypoint, boundingRadius: t.collider.boundingRadius + personalSpace}
+	if way.Len() < 3*lookAhead+t.collider.boundingRadius && w.blocker(t, &room) != nil {
 		t.nextWaypoint() // someone stands on it, and this is near enough
 		return
 	}
 	bearing := geom.Atan2(way.Y, way.X)
 	for _, sidestep := range sidesteps {
 		heading := geom.WrapAngle(bearing + sidestep)
-		ahead := geom.Vec2{X: min(strideAhead, way.Len())}.Rotate(geom.SinCos(heading))
-		room.at = t.solid.at.Add(ahead)
-		if w.inTheWay(t, &room) != nil || w.trips(t, t.solid.at.Add(ahead.Scale(0.5))) {
+		ahead := geom.Vec2{X: min(lookAhead, way.Len())}.Rotate(geom.SinCos(heading))
+		room.at = t.collider.at.Add(ahead)
+		if w.blocker(t, &room) != nil || w.meetsMapAt(t, t.collider.at.Add(ahead.Scale(0.5))) {
 			continue
 		}
 		// There may be room ahead, and yet a corner right beside it.
-		first := t.stride(heading)
-		w.trial.set(&t.Body, t.solid.reach, first)
-		if w.inTheWay(t, &w.trial) == nil && !w.trips(t, first.Position()) {
+		first := t.stepTowards(heading)
+		w.trial.set(&t.Body, t.collider.boundingRadius, first)
+		if w.blocker(t, &w.trial) == nil && !w.meetsMapAt(t, first.Position()) {
 			t.Now.Theta, t.Walking = heading, true
 			return
 		}
@@ -109,9 +109,9 @@ func (w *World) chooseHeading(t *Thing) {
 }
 
 func (w *World) steerVehicle(t *Thing) {
-	way := t.Route[t.Waypoint].Sub(t.solid.at)
-	stride := geom.Mul(t.Speed, dt)
-	if way.Len() <= stride {
+	way := t.Route[t.Waypoint].Sub(t.collider.at)
+	travel := geom.Mul(t.Speed, dt)
+	if way.Len() <= travel {
 		t.nextWaypoint()
 		return
 	}
@@ -120,9 +120,9 @@ func (w *World) steerVehicle(t *Thing) {
 	pose.Theta = geom.WrapAngle(pose.Theta + clamp(turn, vehicleTurnRate*dt))
 	// It turns on the spot, so that it keeps to the route that was checked against the map.
 	if math.Abs(turn) <= vehicleTurnRate*dt {
-		ahead, next := pose.Apply(geom.Vec2{X: vehicleGap}), pose.Apply(geom.Vec2{X: stride})
-		w.trial.set(&t.Body, t.solid.reach, geom.Pose{X: ahead.X, Y: ahead.Y, Theta: pose.Theta})
-		if way.Len() > vehicleGap && w.inTheWay(t, &w.trial) != nil {
+		ahead, next := pose.Apply(geom.Vec2{X: vehicleGap}), pose.Apply(geom.Vec2{X: travel})
+		w.trial.set(&t.Body, t.collider.boundingRadius, geom.Pose{X: ahead.X, Y: ahead.Y, Theta: pose.Theta})
+		if way.Len() > vehicleGap && w.blocker(t, &w.trial) != nil {
 			return
 		}
 		pose.X, pose.Y = next.X, next.Y
@@ -130,19 +130,19 @@ func (w *World) steerVehicle(t *Thing) {
 	w.shift(t, pose)
 }
 
-func (t *Thing) routeReach() float64 { return min(t.solid.reach, routeReach) }
+func (t *Thing) routeRadius() float64 { return min(t.collider.boundingRadius, routeRadius) }
 
 // checkRoute refuses a route that passes through the map, since nobody plans round it.
 func (w *World) checkRoute(t *Thing) error {
 	for i := range t.Route {
 		leg := geom.Edge(t.Route, i)
 		way := leg.B.Sub(leg.A)
-		strides := math.Floor(way.Len()/geom.Mul(t.routeReach(), 0.25)) + 1
-		for done := 0.0; done < strides; done++ {
-			at := leg.A.Add(way.Scale(done / strides))
-			if w.trips(t, at) {
+		samples := math.Floor(way.Len()/geom.Mul(t.routeRadius(), 0.25)) + 1
+		for done := 0.0; done < samples; done++ {
+			at := leg.A.Add(way.Scale(done / samples))
+			if w.meetsMapAt(t, at) {
 				return fmt.Errorf("%s: the way from (%g, %g) to (%g, %g) meets the map at (%.2f, %.2f): add a waypoint that leads round",
-					&t.solid, leg.A.X, leg.A.Y, leg.B.X, leg.B.Y, at.X, at.Y)
+					&t.collider, leg.A.X, leg.A.Y, leg.B.X, leg.B.Y, at.X, at.Y)
 			}
 		}
 	}

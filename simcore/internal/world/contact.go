@@ -9,38 +9,38 @@ import (
 	"paddock/simcore/internal/model"
 )
 
-// outline is a body seen from above: a polygon if it has corners, else a disc.
-type outline struct {
-	at      geom.Vec2
-	reach   float64
-	corners []geom.Vec2
+// footprint is a body seen from above: a polygon if it has corners, else a disc.
+type footprint struct {
+	at             geom.Vec2
+	boundingRadius float64
+	corners        []geom.Vec2
 }
 
-// solid is the body of a robot or a thing. Bodies never overlap, which is why backing
+// collider is the body of a robot or a thing. Bodies never overlap, which is why backing
 // away always frees a robot.
-type solid struct {
-	outline
-	shape  *model.Body
-	robot  *Robot // one of robot and thing is set
-	thing  *Thing
-	lifted bool // out of the world, though the index may still list it
-	free   freeDisc
+type collider struct {
+	footprint
+	shape   *model.Body
+	robot   *Robot // one of robot and thing is set
+	thing   *Thing
+	removed bool // out of the world, though the broadphase may still list it
+	free    freeDisc
 }
 
-func newSolid(shape *model.Body) solid {
-	return solid{outline: outline{reach: shape.Reach()}, shape: shape, lifted: true}
+func newCollider(shape *model.Body) collider {
+	return collider{footprint: footprint{boundingRadius: shape.Reach()}, shape: shape, removed: true}
 }
 
-func (s *solid) place(pose geom.Pose) { s.set(s.shape, s.reach, pose) }
+func (s *collider) place(pose geom.Pose) { s.set(s.shape, s.boundingRadius, pose) }
 
 // These stand for the obstacles that are not bodies.
-var mapSolid, edgeSolid = new(solid), new(solid)
+var mapCollider, edgeCollider = new(collider), new(collider)
 
-func (s *solid) String() string {
+func (s *collider) String() string {
 	switch {
-	case s == mapSolid:
+	case s == mapCollider:
 		return "the map"
-	case s == edgeSolid:
+	case s == edgeCollider:
 		return "the edge of the floor"
 	case s.robot != nil:
 		return fmt.Sprintf("robot %q", s.robot.Name)
@@ -48,8 +48,8 @@ func (s *solid) String() string {
 	return fmt.Sprintf("%s %q", s.thing.Kind, s.thing.Name)
 }
 
-func (o *outline) set(shape *model.Body, reach float64, pose geom.Pose) {
-	o.at, o.reach, o.corners = pose.Position(), reach, o.corners[:0]
+func (o *footprint) set(shape *model.Body, boundingRadius float64, pose geom.Pose) {
+	o.at, o.boundingRadius, o.corners = pose.Position(), boundingRadius, o.corners[:0]
 	if len(shape.Polygon) == 0 {
 		return
 	}
@@ -59,8 +59,8 @@ func (o *outline) set(shape *model.Body, reach float64, pose geom.Pose) {
 	}
 }
 
-func (o *outline) meets(edge geom.Segment) bool {
-	if offset := edge.Nearest(o.at).Sub(o.at); offset.Dot(offset) >= geom.Mul(o.reach, o.reach) {
+func (o *footprint) meets(edge geom.Segment) bool {
+	if offset := edge.Nearest(o.at).Sub(o.at); offset.Dot(offset) >= geom.Mul(o.boundingRadius, o.boundingRadius) {
 		return false
 	}
 	for i := range o.corners {
@@ -71,8 +71,8 @@ func (o *outline) meets(edge geom.Segment) bool {
 	return len(o.corners) == 0 || geom.Inside(o.corners, edge.A)
 }
 
-func (o *outline) overlaps(other *outline) bool {
-	offset, apart := other.at.Sub(o.at), o.reach+other.reach
+func (o *footprint) overlaps(other *footprint) bool {
+	offset, apart := other.at.Sub(o.at), o.boundingRadius+other.boundingRadius
 	if offset.Dot(offset) >= geom.Mul(apart, apart) {
 		return false
 	}
@@ -93,12 +93,12 @@ func (o *outline) overlaps(other *outline) bool {
 	return geom.Inside(other.corners, o.corners[0])
 }
 
-// prober is one thread's means of asking what is in a body's way.
-type prober struct {
-	bodies    *index  // nil if only the map counts
-	trial     outline // where a body would be
+// collisionQuery is one thread's scratch space for collision tests.
+type collisionQuery struct {
+	bodies    *broadphase // nil if only the map counts
+	trial     footprint   // where a body would be
 	edges     []geom.Segment
-	neighbors []*solid
+	neighbors []*collider
 }
 
 // freeDisc is a part of the floor that is known to hold nothing of the map. It spares a
@@ -108,22 +108,22 @@ type freeDisc struct {
 	radius float64
 }
 
-// lookOut (m) is how far round a body that is close to the map a free disc is sought.
-const lookOut = 0.1
+// searchMargin (m) is how far round a body that is close to the map a free disc is sought.
+const searchMargin = 0.1
 
-func (d *freeDisc) holds(o *outline) bool {
+func (d *freeDisc) holds(o *footprint) bool {
 	const rounding = 1e-6 // m
-	offset, spare := o.at.Sub(d.at), d.radius-o.reach-rounding
+	offset, spare := o.at.Sub(d.at), d.radius-o.boundingRadius-rounding
 	return spare > 0 && offset.Dot(offset) < geom.Mul(spare, spare)
 }
 
 // renew centres the disc on a body.
-func (p *prober) renew(d *freeDisc, o *outline, plan *floorplan.Plan) {
+func (p *collisionQuery) renew(d *freeDisc, o *footprint, plan *floorplan.Plan) {
 	d.at, d.radius = o.at, plan.Clearance(o.at)
-	if d.radius >= o.reach+lookOut/2 {
+	if d.radius >= o.boundingRadius+searchMargin/2 {
 		return
 	}
-	d.radius = o.reach + lookOut
+	d.radius = o.boundingRadius + searchMargin
 	p.edges = plan.Near(p.edges[:0], o.at, d.radius)
 	for _, edge := range p.edges {
 		d.radius = min(d.radius, edge.Distance(o.at))
@@ -132,8 +132,8 @@ func (p *prober) renew(d *freeDisc, o *outline, plan *floorplan.Plan) {
 
 // obstacleAt reports whether s would overlap anything at pose, and returns the other
 // body unless it is the map. With a nil plan the map is ignored.
-func (p *prober) obstacleAt(s *solid, pose geom.Pose, plan *floorplan.Plan) (obstacle *solid, blocked bool) {
-	p.trial.set(s.shape, s.reach, pose)
+func (p *collisionQuery) obstacleAt(s *collider, pose geom.Pose, plan *floorplan.Plan) (obstacle *collider, blocked bool) {
+	p.trial.set(s.shape, s.boundingRadius, pose)
 	if plan != nil && !s.free.holds(&p.trial) {
 		if p.renew(&s.free, &p.trial, plan); !s.free.holds(&p.trial) && p.meetsMap(&p.trial, plan) {
 			return nil, true
@@ -143,11 +143,11 @@ func (p *prober) obstacleAt(s *solid, pose geom.Pose, plan *floorplan.Plan) (obs
 	return obstacle, obstacle != nil
 }
 
-func (p *prober) meetsMap(o *outline, plan *floorplan.Plan) bool {
-	if plan.Clearance(o.at) > o.reach {
+func (p *collisionQuery) meetsMap(o *footprint, plan *floorplan.Plan) bool {
+	if plan.Clearance(o.at) > o.boundingRadius {
 		return false
 	}
-	p.edges = plan.Near(p.edges[:0], o.at, o.reach)
+	p.edges = plan.Near(p.edges[:0], o.at, o.boundingRadius)
 	for _, edge := range p.edges {
 		if o.meets(edge) {
 			return true
@@ -157,27 +157,27 @@ func (p *prober) meetsMap(o *outline, plan *floorplan.Plan) bool {
 }
 
 // bodyOverlapping returns a body other than self that o overlaps, or nil. Of several
-// it takes the robot with the lowest id, so that the index's order never shows.
-func (p *prober) bodyOverlapping(o *outline, self *solid) (found *solid) {
-	for _, other := range p.near(o.at, o.reach, self) {
-		if o.overlaps(&other.outline) && (found == nil || other.rank() < found.rank()) {
+// it takes the robot with the lowest id, so that the broadphase's order never shows.
+func (p *collisionQuery) bodyOverlapping(o *footprint, self *collider) (found *collider) {
+	for _, other := range p.near(o.at, o.boundingRadius, self) {
+		if o.overlaps(&other.footprint) && (found == nil || other.rank() < found.rank()) {
 			found = other
 		}
 	}
 	return found
 }
 
-func (s *solid) rank() int32 {
+func (s *collider) rank() int32 {
 	if s.robot == nil {
 		return math.MaxInt32
 	}
 	return s.robot.ID
 }
 
-// distance returns how far p is from the outline, or 0 if it is inside.
-func (o *outline) distance(p geom.Vec2) float64 {
+// distance returns how far p is from the footprint, or 0 if it is inside.
+func (o *footprint) distance(p geom.Vec2) float64 {
 	if len(o.corners) == 0 {
-		return max(0, p.Sub(o.at).Len()-o.reach)
+		return max(0, p.Sub(o.at).Len()-o.boundingRadius)
 	}
 	if geom.Inside(o.corners, p) {
 		return 0
@@ -189,10 +189,10 @@ func (o *outline) distance(p geom.Vec2) float64 {
 	return least
 }
 
-// gap returns how far an edge that it does not meet is from the outline.
-func (o *outline) gap(edge geom.Segment) float64 {
+// gap returns how far an edge that it does not meet is from the footprint.
+func (o *footprint) gap(edge geom.Segment) float64 {
 	if len(o.corners) == 0 {
-		return edge.Distance(o.at) - o.reach
+		return edge.Distance(o.at) - o.boundingRadius
 	}
 	least := min(o.distance(edge.A), o.distance(edge.B))
 	for _, corner := range o.corners {
@@ -204,11 +204,11 @@ func (o *outline) gap(edge geom.Segment) float64 {
 // Clearance returns the distance from a robot's body to the nearest obstacle of any
 // kind, or limit if none is nearer.
 func (w *World) Clearance(r *Robot, limit float64) float64 {
-	body, least := &r.solid.outline, limit
-	w.edges = r.kit.plan.Near(w.edges[:0], body.at, body.reach+limit)
-	for _, other := range w.near(body.at, body.reach+limit, &r.solid) {
+	body, least := &r.collider.footprint, limit
+	w.edges = r.compiled.plan.Near(w.edges[:0], body.at, body.boundingRadius+limit)
+	for _, other := range w.near(body.at, body.boundingRadius+limit, &r.collider) {
 		if len(other.corners) == 0 {
-			least = min(least, body.distance(other.at)-other.reach)
+			least = min(least, body.distance(other.at)-other.boundingRadius)
 		}
 		for i := range other.corners {
 			w.edges = append(w.edges, geom.Edge(other.corners, i))
@@ -222,5 +222,5 @@ func (w *World) Clearance(r *Robot, limit float64) float64 {
 
 // Overlaps reports whether any part of the robot's body is within a polygon.
 func (r *Robot) Overlaps(polygon []geom.Vec2) bool {
-	return r.solid.overlaps(&outline{reach: math.Inf(1), corners: polygon})
+	return r.collider.overlaps(&footprint{boundingRadius: math.Inf(1), corners: polygon})
 }

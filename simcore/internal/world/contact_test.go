@@ -8,10 +8,9 @@ import (
 
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/model"
-	"paddock/simcore/internal/sensor"
 )
 
-var forward, backward = sensor.Twist{Linear: 1}, sensor.Twist{Linear: -1}
+var forward, backward = geom.Twist{Linear: 1}, geom.Twist{Linear: -1}
 
 func TestTheBodyMeetsTheMapOverItsWholeHeight(t *testing.T) {
 	for name, test := range map[string]struct {
@@ -31,7 +30,7 @@ func TestTheBodyMeetsTheMapOverItsWholeHeight(t *testing.T) {
 			r := addAt(t, w, "", 0, 0, 0)
 			hold(t, w, r, forward, 6)
 			near(t, "x", r.Pose.X, test.stopsAt, 1e-4)
-			if packet := decode(t, r); !packet.Collision || r.Wheels != (sensor.Twist{}) || r.Collisions != 1 {
+			if packet := decode(t, r); !packet.Collision || r.Wheels != (geom.Twist{}) || r.Collisions != 1 {
 				t.Errorf("collision %v, velocity %v, %d collisions", packet.Collision, r.Wheels, r.Collisions)
 			}
 			if hold(t, w, r, backward, 1) || r.Pose.X > test.stopsAt-0.7 {
@@ -47,7 +46,7 @@ func TestNothingTunnelsAtAnySpeed(t *testing.T) {
 		w := newWorld(t, room(t, wall(2, -5, 2, 5, 0, 1)), Setup{Models: []*model.Model{bullet}})
 		for i := range 20 {
 			r := addAt(t, w, "", -3+0.037*float64(i), -4+0.3*float64(i), 0.01*float64(i))
-			if !hold(t, w, r, sensor.Twist{Linear: 50}, 0.2) || r.Pose.X > 2 || r.Pose.X < 1.98 {
+			if !hold(t, w, r, geom.Twist{Linear: 50}, 0.2) || r.Pose.X > 2 || r.Pose.X < 1.98 {
 				t.Errorf("robot %d ended at %v", i, r.Pose)
 			}
 		}
@@ -70,7 +69,7 @@ func TestRobotsCollideAndPart(t *testing.T) {
 }
 
 // TestBodiesNeverOverlap drives a crowd blindly, and checks all pairs by sampling their
-// outlines, with none of the index or the contact code.
+// footprints, with none of the broadphase or the contact code.
 func TestBodiesNeverOverlap(t *testing.T) {
 	divider := geom.Segment{A: geom.Vec2{X: -2, Y: -2}, B: geom.Vec2{X: 2, Y: 2}}
 	setup := Setup{Models: mixedModels(), Things: busyThings()}
@@ -82,7 +81,7 @@ func TestBodiesNeverOverlap(t *testing.T) {
 	}
 	for range 60 {
 		for _, r := range w.robots {
-			must(t, w.Drive(r, sensor.Twist{Linear: random.NormFloat64() + 0.5, Lateral: random.NormFloat64(), Angular: random.NormFloat64()}))
+			must(t, w.Drive(r, geom.Twist{Linear: random.NormFloat64() + 0.5, Lateral: random.NormFloat64(), Angular: random.NormFloat64()}))
 		}
 		for range 40 {
 			before := w.Snapshot()
@@ -115,7 +114,7 @@ func overlap(w *World, r *Robot) string {
 			return "is in the outer wall"
 		}
 		for _, other := range w.robots {
-			if other != r && other.solid.at.Sub(point).Len() < 1 && contains(other.Model().Body, other.Pose, point) {
+			if other != r && other.collider.at.Sub(point).Len() < 1 && contains(other.Model().Body, other.Pose, point) {
 				return "overlaps " + other.Name
 			}
 		}
@@ -145,7 +144,7 @@ func TestReversingAlwaysFreesADisc(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	for range 100 {
 		r := addAt(t, w, "", 0, 0, random.Float64()*2*math.Pi)
-		for command := (sensor.Twist{Linear: 1, Angular: random.NormFloat64() / 20}); !r.Contact; {
+		for command := (geom.Twist{Linear: 1, Angular: random.NormFloat64() / 20}); !r.Contact; {
 			hold(t, w, r, command, dt)
 		}
 		stuck := r.Pose.Position()

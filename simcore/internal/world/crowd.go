@@ -7,7 +7,7 @@ import (
 
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/model"
-	"paddock/simcore/internal/sensor"
+	"paddock/simcore/internal/rng"
 )
 
 const (
@@ -34,14 +34,14 @@ func (w *World) addCrowd() error {
 		return Refuse(ErrLimit, "a crowd of %d is out of range: there is room for 0 to %d more things", count, MaxThings-len(w.things))
 	}
 	w.setup.Crowd, w.setup.Things = 0, slices.Clone(w.setup.Things)
-	spots := w.Plan(person.Body.Height).OpenSpots(person.Body.Radius + personalSpace)
+	spots := slices.Clone(w.site.OpenSpots(person.Body.Height, person.Body.Radius+personalSpace))
 	spots = withoutReserved(spots, slices.Concat(w.setup.Spawns, w.setup.Places, w.setup.KeepClear))
 	for number := 1; count > 0; number++ {
 		if person.Name = fmt.Sprintf("person_%d", number); w.Thing(person.Name) != nil {
 			continue
 		}
 		if !w.findWalk(&person, spots) {
-			return Refuse(ErrBlocked, "%s has no free walk of %d m left for %s: make the crowd smaller", w.terrain.Name, shortestWalk, person.Name)
+			return Refuse(ErrBlocked, "%s has no free walk of %d m left for %s: make the crowd smaller", w.Map().Name, shortestWalk, person.Name)
 		}
 		w.setup.Things = append(w.setup.Things, person)
 		count--
@@ -66,14 +66,14 @@ func withoutReserved(spots []geom.Vec2, places []Place) []geom.Vec2 {
 
 // findWalk gives a person a route between two of the spots, and adds it to the world.
 func (w *World) findWalk(person *ThingSpec, spots []geom.Vec2) bool {
-	key := sensor.NewKey(w.setup.Seed, person.Name)
+	key := rng.NewKey(w.setup.Seed, person.Name)
 	for tries := 0; tries < routeTries && len(spots) > 0; tries++ {
 		key = key.With(0)
 		from := spots[key.With(1).Index(len(spots))]
 		length := shortestWalk + geom.Mul(longestWalk-shortestWalk, key.With(2).Uniform())
 		to := from.Add(geom.Vec2{X: length}.Rotate(geom.SinCos(geom.Mul(key.With(3).Uniform(), 2*math.Pi))))
 		person.Route = []geom.Vec2{from, to}
-		if w.Plan(person.Body.Height).Check(to) == nil && w.replaceThing(nil, *person) == nil {
+		if w.site.Plan(person.Body.Height).Check(to) == nil && w.replaceThing(nil, *person) == nil {
 			return true
 		}
 	}

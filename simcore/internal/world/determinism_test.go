@@ -6,8 +6,9 @@ import (
 	"hash/crc32"
 	"testing"
 
+	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/scene"
-	"paddock/simcore/internal/sensor"
+	"paddock/simcore/internal/site"
 )
 
 // crowd is a world that uses every feature, with enough robots to wake the threads.
@@ -15,7 +16,7 @@ func crowd(t *testing.T, seed uint64, threads int) *World {
 	t.Helper()
 	setup := Setup{Seed: seed, Noise: true, Models: mixedModels(), Patrol: true, Things: busyThings()[2:]}
 	setup.Things[0].Route = setup.Things[0].Route[:1]
-	w, err := New(scene.Builtin(), setup, threads)
+	w, err := New(site.New(scene.Builtin()), setup, threads)
 	must(t, err)
 	t.Cleanup(w.Close)
 	for i := range 300 {
@@ -54,12 +55,12 @@ func TestADistantRobotChangesNoNoise(t *testing.T) {
 			addAt(t, w, "", 20, 0, 0)
 		}
 		for range ticksPerSecond {
-			hold(t, w, r, sensor.Twist{Linear: 0.5, Angular: 0.3}, dt)
+			hold(t, w, r, geom.Twist{Linear: 0.5, Angular: 0.3}, dt)
 			packets = append(packets, r.Packet...)
 		}
 		return packets
 	}
-	if alone := stream(false); len(alone) < 15_000 || !bytes.Equal(alone, stream(true)) {
+	if isolation := stream(false); len(isolation) < 15_000 || !bytes.Equal(isolation, stream(true)) {
 		t.Error("the packets differ")
 	}
 }

@@ -66,12 +66,12 @@ func (w *World) moveDoor(t *Thing) {
 	if t.ToldOpen() || t.Hold == NoHold && t.Door.Sense > 0 && w.someoneAt(t) {
 		target = 1
 	}
-	// A quick door moves in several strides, so that it cannot jump over a robot.
+	// A quick door moves in several substeps, so that it cannot jump over a robot.
 	step := dt / t.Door.Duration
-	sweep := math.Abs(t.Door.Slide) + geom.Mul(math.Abs(t.Door.Swing), t.solid.reach)
-	strides := math.Floor(geom.Mul(sweep, step)/maxStride) + 1
-	for done := 0.0; done < strides && t.Openness != target; done++ {
-		openness := approach(t.Openness, target, step/strides)
+	sweep := math.Abs(t.Door.Slide) + geom.Mul(math.Abs(t.Door.Swing), t.collider.boundingRadius)
+	substeps := math.Floor(geom.Mul(sweep, step)/maxSubstep) + 1
+	for done := 0.0; done < substeps && t.Openness != target; done++ {
+		openness := approach(t.Openness, target, step/substeps)
 		if !w.shift(t, t.doorPose(openness)) {
 			return
 		}
@@ -83,8 +83,8 @@ func (w *World) moveDoor(t *Thing) {
 func (w *World) someoneAt(door *Thing) bool {
 	least, most := geom.Bounds(door.Body.Polygon)
 	middle := door.Pose.Apply(least.Add(most).Scale(0.5))
-	for _, other := range w.near(middle, door.Door.Sense, &door.solid) {
-		if other.roams() && other.distance(middle) < door.Door.Sense {
+	for _, other := range w.near(middle, door.Door.Sense, &door.collider) {
+		if other.mobile() && other.distance(middle) < door.Door.Sense {
 			return true
 		}
 	}

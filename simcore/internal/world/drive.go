@@ -7,53 +7,55 @@ import (
 
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/model"
+	"paddock/simcore/internal/rng"
 	"paddock/simcore/internal/sensor"
 )
 
 const (
-	// maxStride (m) is the farthest that any point of a body moves between two tests
+	// maxSubstep (m) is the farthest that any point of a body moves between two tests
 	// for contact. It is less than the width of the smallest body, so nothing tunnels.
-	maxStride = 0.0175
+	maxSubstep = 0.0175
 	// contactHalvings find the point of contact to within 20 micrometres.
 	contactHalvings = 10
 )
 
-// moveRobots takes all robots through one tick. Those with no goal to follow and no other
-// body near affect nobody else, so they move side by side; the rest then move in order of id.
-// Each is filed for the next index while it is at hand.
+// moveRobots takes all robots through one tick. Those with no other body near affect nobody
+// else, so they move in parallel. The rest then move in order of id, as do those that a patrol must
+// see to. Each is added to the next broadphase while it is in the cache.
 func (w *World) moveRobots() {
 	w.pool.each((*worker).moveIfAlone, len(w.robots) >= parallelRobots)
 	for i, r := range w.robots {
-		next := upcoming(w.robots, i+turnsAhead) // further ahead, since a turn here is short
-		prefetch(&next.solid)
+		next := upcoming(w.robots, i+prefetchDistance) // further ahead, since a turn here is short
+		prefetch(&next.collider)
 		prefetch(&next.Pose)
-		if r.waits {
-			w.followGoal(r)
-			w.moveRobot(r, &w.prober)
+		if r.serial {
+			w.followGoal(r, &w.collisionQuery)
+			w.moveRobot(r, &w.collisionQuery)
 		}
-		r.solid.place(r.Pose)
-		w.index.file(&r.solid)
+		r.collider.place(r.Pose)
+		w.broadphase.add(&r.collider)
 	}
 }
 
-// moveIfAlone leaves the robot's solid where it was, since other threads are reading it.
+// moveIfAlone leaves the robot's collider where it was, since other threads are reading it.
 func (k *worker) moveIfAlone(r *Robot) {
 	w := k.world
-	k.bodies = &w.index
+	k.bodies = &w.broadphase
 	r.wasInContact, r.Contact = r.Contact, false
-	if r.Wanders {
-		w.wander(r, &k.prober)
+	if r.pilot != nil {
+		k.steer(r)
 	}
 	r.advanceSensors()
-	r.waits = r.Goal != nil || w.setup.Patrol || !k.isAlone(r)
-	if !r.waits {
+	r.serial = w.needsPatrol(r) || !k.isAlone(r)
+	if !r.serial {
+		w.followGoal(r, &k.collisionQuery)
 		k.bodies = nil
-		w.moveRobot(r, &k.prober)
+		w.moveRobot(r, &k.collisionQuery)
 	}
 }
 
-// solitude is a time in which no body can reach a robot, unless one is put down.
-type solitude struct {
+// isolation is a time in which no body can reach a robot, unless one is inserted.
+type isolation struct {
 	until    int64 // step
 	arrivals int
 }
@@ -62,52 +64,52 @@ type solitude struct {
 // ahead, which spares most robots most look-ups.
 func (k *worker) isAlone(r *Robot) bool {
 	const ticksAhead = 8
-	w, x := k.world, &k.world.index
-	if w.steps <= r.alone.until && r.alone.arrivals == x.arrivals {
+	w, x := k.world, &k.world.broadphase
+	if w.steps <= r.isolation.until && r.isolation.arrivals == x.arrivals {
 		return true
 	}
-	radius := r.solid.reach + geom.Mul(2, x.drift())
-	bodies := k.near(r.solid.at, radius+geom.Mul(2*ticksAhead, x.stride), &r.solid)
+	radius := r.collider.boundingRadius + geom.Mul(2, x.drift())
+	bodies := k.near(r.collider.at, radius+geom.Mul(2*ticksAhead, x.maxTravel), &r.collider)
 	if len(bodies) == 0 {
-		r.alone = solitude{w.steps + ticksAhead, x.arrivals}
+		r.isolation = isolation{w.steps + ticksAhead, x.arrivals}
 	}
-	return !slices.ContainsFunc(bodies, func(s *solid) bool { return s.within(r.solid.at, radius) })
+	return !slices.ContainsFunc(bodies, func(s *collider) bool { return s.within(r.collider.at, radius) })
 }
 
-func (w *World) moveRobot(r *Robot, p *prober) {
+func (w *World) moveRobot(r *Robot, p *collisionQuery) {
 	for len(r.Delayed) > 0 && r.Delayed[0].Step < w.steps {
 		r.obey(r.Delayed[0].Command)
 		r.Delayed = slices.Delete(r.Delayed, 0, 1)
 	}
-	var target sensor.Twist
+	var target geom.Twist
 	if r.CommandLeft > 0 {
 		target = r.Command
-		if !r.kit.holds {
+		if !r.compiled.neverTimesOut {
 			r.CommandLeft--
 		}
 	}
 	before, grip := r.Wheels, 1-r.Faults.Slip
-	after := r.kit.accelerate(before, target)
+	after := r.compiled.accelerate(before, target)
 
 	// Velocity changes evenly through the tick, so the mean gives the distance.
 	rolled := sum(before, after).Scale(dt / 2)
-	if rolled != (sensor.Twist{}) {
+	if rolled != (geom.Twist{}) {
 		share, obstacle := p.travel(r, rolled.Scale(grip))
 		if share < 1 {
-			rolled, after = rolled.Scale(share), sensor.Twist{}
+			rolled, after = rolled.Scale(share), geom.Twist{}
 			w.touch(r, obstacle)
 			if obstacle.robot != nil {
-				w.touch(obstacle.robot, &r.solid) // which may drive on, or a robot could pin another for ever
+				w.touch(obstacle.robot, &r.collider) // which may drive on, or a robot could pin another for ever
 			}
 		}
-		r.Odom = sensor.Advance(r.Odom, sensor.Drift(rolled, &r.kit.model.Odometry, w.random(r, keyDrift)))
+		r.Odom = geom.Advance(r.Odom, sensor.Drift(rolled, &r.compiled.model.Odometry, w.random(r, rng.OdometryDrift)))
 	}
 	r.Wheels, r.change = after, sum(after, before.Scale(-1)).Scale(grip/dt)
 }
 
-func (r *Robot) obey(command sensor.Twist) { r.Command, r.CommandLeft = command, r.kit.timeout }
+func (r *Robot) obey(command geom.Twist) { r.Command, r.CommandLeft = command, r.compiled.timeout }
 
-func (w *World) touch(r *Robot, obstacle *solid) {
+func (w *World) touch(r *Robot, obstacle *collider) {
 	if !r.Contact && !r.wasInContact {
 		r.Collisions++
 		w.collisions.Add(1)
@@ -117,33 +119,33 @@ func (w *World) touch(r *Robot, obstacle *solid) {
 
 // travel moves a robot along an arc until it meets something. It returns the share of
 // the arc that it covered, and what was in the way.
-func (p *prober) travel(r *Robot, arc sensor.Twist) (share float64, obstacle *solid) {
-	stride := arc.Planar().Len()
-	if len(r.solid.corners) > 0 {
-		stride += geom.Mul(math.Abs(arc.Angular), r.kit.reach)
+func (p *collisionQuery) travel(r *Robot, arc geom.Twist) (share float64, obstacle *collider) {
+	sweep := arc.Planar().Len()
+	if len(r.collider.corners) > 0 {
+		sweep += geom.Mul(math.Abs(arc.Angular), r.compiled.boundingRadius)
 	}
 	start := r.Pose
 	try := func(to float64) bool {
-		pose := sensor.Advance(start, arc.Scale(to))
-		hit, blocked := p.obstacleAt(&r.solid, pose, r.kit.plan)
+		pose := geom.Advance(start, arc.Scale(to))
+		hit, blocked := p.obstacleAt(&r.collider, pose, r.compiled.plan)
 		if blocked {
-			obstacle = cmp.Or(hit, mapSolid)
+			obstacle = cmp.Or(hit, mapCollider)
 			return false
 		}
-		if drops := r.kit.drops; drops != nil && drops.Between(start.Position(), pose.Position(), r.kit.width) {
-			obstacle = edgeSolid
+		if drops := r.compiled.drops; drops != nil && drops.Between(start.Position(), pose.Position(), geom.Mul(2, r.compiled.innerRadius)) {
+			obstacle = edgeCollider
 			return false
 		}
 		r.Pose, share = pose, to
 		return true
 	}
-	strides := math.Floor(stride/maxStride) + 1
-	for done := 1.0; done <= strides; done++ {
-		if try(done / strides) {
+	substeps := math.Floor(sweep/maxSubstep) + 1
+	for done := 1.0; done <= substeps; done++ {
+		if try(done / substeps) {
 			continue
 		}
 		// A robot that keeps pushing is as near as it gets already.
-		for halvings, gap := 0, 1/strides; halvings < contactHalvings && !r.wasInContact; halvings++ {
+		for halvings, gap := 0, 1/substeps; halvings < contactHalvings && !r.wasInContact; halvings++ {
 			gap = geom.Mul(gap, 0.5)
 			try(share + gap)
 		}
@@ -153,10 +155,10 @@ func (p *prober) travel(r *Robot, arc sensor.Twist) (share float64, obstacle *so
 }
 
 // accelerate returns the wheels' velocity after one tick of heading for target.
-func (k *kit) accelerate(now, target sensor.Twist) sensor.Twist {
+func (k *compiledModel) accelerate(now, target geom.Twist) geom.Twist {
 	drive := &k.model.Drive
 	gain, turnGain := geom.Mul(drive.MaxAcceleration, dt), geom.Mul(drive.MaxTurnAcceleration, dt)
-	var next sensor.Twist
+	var next geom.Twist
 	if drive.Kind == model.Omni {
 		planar := shorten(target.Planar(), drive.MaxSpeed)
 		if gap := planar.Sub(now.Planar()); gap.Len() > gain {
@@ -202,6 +204,6 @@ func shorten(v geom.Vec2, limit float64) geom.Vec2 {
 	return v
 }
 
-func sum(a, b sensor.Twist) sensor.Twist {
-	return sensor.Twist{Linear: a.Linear + b.Linear, Lateral: a.Lateral + b.Lateral, Angular: a.Angular + b.Angular}
+func sum(a, b geom.Twist) geom.Twist {
+	return geom.Twist{Linear: a.Linear + b.Linear, Lateral: a.Lateral + b.Lateral, Angular: a.Angular + b.Angular}
 }

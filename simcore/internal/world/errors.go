@@ -17,8 +17,8 @@ var (
 var ErrPasserBy = fmt.Errorf("%w by a passer-by", ErrBlocked)
 
 // blockedBy returns the kind of refusal for a body in the way; nil stands for the map.
-func blockedBy(obstacle *solid) error {
-	if obstacle != nil && obstacle.robot == nil && obstacle.roams() {
+func blockedBy(obstacle *collider) error {
+	if obstacle != nil && obstacle.robot == nil && obstacle.mobile() {
 		return ErrPasserBy
 	}
 	return ErrBlocked

@@ -10,7 +10,8 @@ import (
 	"unicode/utf8"
 
 	"paddock/simcore/internal/geom"
-	"paddock/simcore/internal/sensor"
+	"paddock/simcore/internal/pilot"
+	"paddock/simcore/internal/rng"
 )
 
 // Limits on a fleet.
@@ -37,7 +38,7 @@ type AddRobot struct {
 	PreferredID int32 `json:"preferred_id,omitempty"`
 	// Wanders makes the robot drive itself.
 	Wanders bool `json:"wanders,omitempty"`
-	// Aligned makes its sensors fire after whole periods from now; see phaseSensors.
+	// Aligned makes its sensors fire after whole periods from now; see scheduleSensors.
 	Aligned bool `json:"aligned,omitempty"`
 }
 
@@ -98,11 +99,11 @@ func (w *World) addRobot(request AddRobot) (*Robot, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := checkRays(w.rays + r.kit.rays); err != nil {
+	if err := checkRays(w.rays + r.compiled.sensors.Rays); err != nil {
 		return nil, err
 	}
 	if request.Pose != nil {
-		r.Spawn, err = w.settle(r, *request.Pose, request.Nearby)
+		r.Spawn, err = w.nearestFreePose(r, *request.Pose, request.Nearby)
 	} else {
 		r.Spawn, err = w.findSpawn(r, request.Spawn, request.Nearby)
 	}
@@ -110,9 +111,9 @@ func (w *World) addRobot(request AddRobot) (*Robot, error) {
 		return nil, err
 	}
 	r.Pose, r.Odom = r.Spawn, r.Spawn
-	r.phaseSensors(request.Aligned)
+	r.scheduleSensors(request.Aligned)
 	w.lastID = max(w.lastID, id)
-	w.enlist(r)
+	w.register(r)
 	w.notify(Event{Kind: Added, Robot: r})
 	return r, nil
 }
@@ -140,13 +141,16 @@ func (w *World) identify(request AddRobot) (id int32, name string) {
 
 // newRobot makes a robot that is not in the world yet.
 func (w *World) newRobot(state RobotState) (*Robot, error) {
-	k, err := w.kit(state.ModelName)
+	k, err := w.compile(state.ModelName)
 	if err != nil {
 		return nil, err
 	}
-	r := &Robot{RobotState: state, kit: k, key: sensor.NewKey(w.setup.Seed, state.Name), solid: newSolid(&k.model.Body)}
-	r.ModelName, r.solid.robot = k.model.Name, r
-	r.imuBias = k.imu.DrawBias(r.key.With(keyIMUBias))
+	r := &Robot{RobotState: state, compiled: k, key: rng.NewKey(w.setup.Seed, state.Name), collider: newCollider(&k.model.Body)}
+	r.ModelName, r.collider.robot = k.model.Name, r
+	r.imuBias = k.sensors.DrawBias(r.key)
+	if r.Wanders {
+		r.pilot = pilot.Wanderer{}
+	}
 	return r, nil
 }
 
@@ -155,12 +159,12 @@ func (w *World) position(r *Robot) int {
 	return i
 }
 
-func (w *World) enlist(r *Robot) {
+func (w *World) register(r *Robot) {
 	w.robots = slices.Insert(w.robots, w.position(r), r)
 	w.byID[r.ID], w.byName[r.Name] = r, r
-	w.rays += r.kit.rays
+	w.rays += r.compiled.sensors.Rays
 	w.revision++
-	w.putDown(&r.solid, r.Pose, r.kit.model.Drive.MaxSpeed)
+	w.insert(&r.collider, r.Pose, r.compiled.model.Drive.MaxSpeed)
 }
 
 func (w *World) removeRobot(r *Robot, reason string) {
@@ -168,8 +172,8 @@ func (w *World) removeRobot(r *Robot, reason string) {
 	w.robots = slices.Delete(w.robots, i, i+1)
 	delete(w.byID, r.ID)
 	delete(w.byName, r.Name)
-	w.rays -= r.kit.rays
-	r.solid.lifted, r.Packet = true, nil
+	w.rays -= r.compiled.sensors.Rays
+	r.collider.removed, r.Packet = true, nil
 	w.revision++
 	w.notify(Event{Kind: Removed, Robot: r, Reason: reason})
 }
@@ -177,13 +181,13 @@ func (w *World) removeRobot(r *Robot, reason string) {
 func (p *Park) apply(r *Robot) error {
 	r.Parked = p.Parked
 	if p.Aligned {
-		r.phaseSensors(true)
+		r.scheduleSensors(true)
 	}
 	r.forgetCommands()
 	return nil
 }
 
-func (r *Robot) forgetCommands() { r.Command, r.CommandLeft, r.Delayed = sensor.Twist{}, 0, nil }
+func (r *Robot) forgetCommands() { r.Command, r.CommandLeft, r.Delayed = geom.Twist{}, 0, nil }
 
 // Validate says why no robot can have these faults.
 func (f Faults) Validate() error {
@@ -205,7 +209,7 @@ func (s *SetFaults) apply(r *Robot) error {
 }
 
 func (w *World) move(r *Robot, request Move) error {
-	pose, err := w.settle(r, request.Pose, request.Nearby)
+	pose, err := w.nearestFreePose(r, request.Pose, request.Nearby)
 	if err != nil {
 		return err
 	}
@@ -222,10 +226,10 @@ func (w *World) move(r *Robot, request Move) error {
 }
 
 func (w *World) teleport(r *Robot, pose geom.Pose) {
-	r.Pose, r.Wheels, r.Contact = pose, sensor.Twist{}, false
+	r.Pose, r.Wheels, r.Contact = pose, geom.Twist{}, false
 	r.forgetCommands()
 	if r.Goal != nil {
 		r.Goal.Farthest, r.Goal.Driven = 0, false // being carried towards a goal is not driving there
 	}
-	w.putDown(&r.solid, pose, r.kit.model.Drive.MaxSpeed)
+	w.insert(&r.collider, pose, r.compiled.model.Drive.MaxSpeed)
 }

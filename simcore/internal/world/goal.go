@@ -7,7 +7,7 @@ import (
 	"math"
 
 	"paddock/simcore/internal/geom"
-	"paddock/simcore/internal/sensor"
+	"paddock/simcore/internal/rng"
 )
 
 const (
@@ -20,8 +20,8 @@ const (
 
 	// goalMargin (m) keeps patrol goals out of a costmap's inflation and of tight corners.
 	goalMargin = 0.45
-	// leastTrip (m) is how far away a patrol goal should be.
-	leastTrip = 3
+	// minTrip (m) is how far away a patrol goal should be.
+	minTrip = 3
 	// A robot has stopped when it has moved less than this (m/s, rad/s) for settleTicks.
 	restingSpeed = 0.03
 	settleTicks  = ticksPerSecond
@@ -103,7 +103,7 @@ func (g *Goal) DroveTo(pose geom.Pose) bool {
 func (g *Goal) Overdue() bool { return g.Resting >= repeatTicks }
 
 // atRest reports whether a velocity is low enough for the goal's tolerances.
-func (g *Goal) atRest(wheels sensor.Twist) bool {
+func (g *Goal) atRest(wheels geom.Twist) bool {
 	speed := min(restingSpeed, geom.Mul(restingShare, g.Tolerance.Radius()))
 	turnRate := min(restingSpeed, geom.Mul(restingShare, cmp.Or(g.Tolerance.Heading, math.Pi)))
 	return wheels.Planar().Len() <= speed && math.Abs(wheels.Angular) <= turnRate
@@ -134,9 +134,17 @@ func (w *World) giveGoal(r *Robot, pose geom.Pose, tolerance Tolerance) {
 	w.notify(Event{Kind: GoalGiven, Robot: r})
 }
 
+func (w *World) patrols(r *Robot) bool { return w.setup.Patrol && !r.Parked && !r.Wanders }
+
+// needsPatrol reports whether followGoal may pick or repeat the robot's goal in this tick.
+// That looks at other robots and raises events, and so cannot run in parallel.
+func (w *World) needsPatrol(r *Robot) bool {
+	return w.patrols(r) && (r.Goal == nil || r.Goal.Resting+1 >= repeatTicks)
+}
+
 // followGoal notes a robot's arrival, and keeps a patrol going.
-func (w *World) followGoal(r *Robot) {
-	patrols := w.setup.Patrol && !r.Parked && !r.Wanders
+func (w *World) followGoal(r *Robot, query *collisionQuery) {
+	patrols := w.patrols(r)
 	goal := r.Goal
 	if goal == nil {
 		if patrols {
@@ -150,10 +158,10 @@ func (w *World) followGoal(r *Robot) {
 	}
 	if !w.setup.LooseGoals {
 		goal.Farthest = max(goal.Farthest, goal.Miss(r.Pose))
-		goal.Driven = goal.Driven || r.Wheels != (sensor.Twist{})
+		goal.Driven = goal.Driven || r.Wheels != (geom.Twist{})
 	}
 	switch {
-	case goal.Resting >= settleTicks && w.standsAtGoal(r):
+	case goal.Resting >= settleTicks && w.standsAtGoal(r, query):
 		r.Goal = nil
 		r.GoalsReached++
 	case !patrols || !goal.Overdue():
@@ -166,26 +174,26 @@ func (w *World) followGoal(r *Robot) {
 	}
 }
 
-func (w *World) standsAtGoal(r *Robot) bool {
+func (w *World) standsAtGoal(r *Robot, query *collisionQuery) bool {
 	if r.Goal.Miss(r.Pose) > 1 {
 		return false
 	}
-	return w.setup.LooseGoals || r.Goal.DroveTo(r.Pose) && w.barrier(r, r.Goal.Pose.Position()) == nil
+	return w.setup.LooseGoals || r.Goal.DroveTo(r.Pose) && query.barrier(r, r.Goal.Pose.Position()) == nil
 }
 
 // pickGoal tries one random place in each tick, so that a full map costs little.
 func (w *World) pickGoal(r *Robot) {
-	spots := r.kit.openSpots(goalMargin)
+	spots := r.compiled.openSpots(goalMargin)
 	if len(spots) == 0 {
 		return
 	}
-	key := w.random(r, keyGoal)
+	key := w.random(r, rng.Goal)
 	at := spots[key.Index(len(spots))]
 	// Once a second a short trip will do, as a small map has no other.
-	if trip := at.Sub(r.Pose.Position()).Len(); trip < 2*DefaultTolerance || trip < leastTrip && w.tick%int64(ticksPerSecond) != 0 {
+	if trip := at.Sub(r.Pose.Position()).Len(); trip < 2*DefaultTolerance || trip < minTrip && w.tick%int64(ticksPerSecond) != 0 {
 		return
 	}
-	if w.bodyOverlapping(&outline{at: at, reach: r.kit.reach + goalMargin}, &r.solid) == nil {
-		w.giveGoal(r, faceOpenFloor(r.kit, at, key), Tolerance{})
+	if w.bodyOverlapping(&footprint{at: at, boundingRadius: r.compiled.boundingRadius + goalMargin}, &r.collider) == nil {
+		w.giveGoal(r, faceOpenFloor(r.compiled, at, key), Tolerance{})
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/rng"
 	"paddock/simcore/internal/scene"
-	"paddock/simcore/internal/sensor"
 )
 
 func TestAWandererReachesNearAndTightGoals(t *testing.T) {
@@ -47,7 +47,7 @@ func TestALooseGoalCountsByDistanceAlone(t *testing.T) {
 // A refusal must be certain, so real driving judges it: whichever slit the robot gets
 // through must not be called too narrow, and one that is 10 cm too narrow must be.
 func TestNoGoalThatARobotCanDriveToIsRefused(t *testing.T) {
-	random := sensor.NewKey(1, "slits")
+	random := rng.NewKey(1, "slits")
 	for i := range uint64(40) {
 		key := random.With(i)
 		half, turn := 0.15+0.1*key.With(1).Uniform(), 2*math.Pi*key.With(2).Uniform()
@@ -60,8 +60,8 @@ func TestNoGoalThatARobotCanDriveToIsRefused(t *testing.T) {
 		start, goal := centre.Apply(geom.Vec2{X: -1}), centre.Apply(geom.Vec2{X: 1})
 		r := addAt(t, w, "", start.X, start.Y, turn)
 		err := w.CheckGoal(r, geom.Pose{X: goal.X, Y: goal.Y}, Tolerance{}, start)
-		passed := !hold(t, w, r, sensor.Twist{Linear: 1}, 2)
-		if passed && err != nil || half < r.kit.reach-0.05 && !errors.Is(err, ErrBlocked) {
+		passed := !hold(t, w, r, geom.Twist{Linear: 1}, 2)
+		if passed && err != nil || half < r.compiled.boundingRadius-0.05 && !errors.Is(err, ErrBlocked) {
 			t.Errorf("a slit of %.3f m at %v: the robot passes: %v; refusal: %v", 2*half, centre, passed, err)
 		}
 	}
@@ -80,7 +80,7 @@ func TestTheFloorsEdgeStopsARobot(t *testing.T) {
 	}{{3, false, 2}, {0.8, false, 2}, {0.3, false, 9}, {0.01, false, 9}, {3, true, math.NaN()}} {
 		w := newWorld(t, floors(c.gap), Setup{EndlessFloor: c.endless})
 		r := addAt(t, w, "", 0, 0, 0.05)
-		contact := hold(t, w, r, sensor.Twist{Linear: 1}, 12)
+		contact := hold(t, w, r, geom.Twist{Linear: 1}, 12)
 		if c.endless {
 			if contact || r.Pose.X < 11 {
 				t.Errorf("an endless floor stopped it at %v", r.Pose)
@@ -91,7 +91,7 @@ func TestTheFloorsEdgeStopsARobot(t *testing.T) {
 		if r.Obstacle() != "the edge of the floor" {
 			t.Errorf("gap %g: it hit %q", c.gap, r.Obstacle())
 		}
-		if hold(t, w, r, sensor.Twist{Linear: -1}, 1); r.Pose.X > c.stopsAt-0.5 {
+		if hold(t, w, r, geom.Twist{Linear: -1}, 1); r.Pose.X > c.stopsAt-0.5 {
 			t.Errorf("gap %g: it cannot back away from %v", c.gap, r.Pose)
 		}
 	}
@@ -104,7 +104,7 @@ func TestARugInAModelOfWallsIsNoIsland(t *testing.T) {
 	must(t, err)
 	m.Floor = 0
 	w := newWorld(t, m, Setup{})
-	if r := addAt(t, w, "", 0, 0, 0); hold(t, w, r, sensor.Twist{Linear: 1}, 4) {
+	if r := addAt(t, w, "", 0, 0, 0); hold(t, w, r, geom.Twist{Linear: 1}, 4) {
 		t.Errorf("it stopped at %v", r.Pose)
 	}
 }

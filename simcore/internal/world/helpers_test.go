@@ -11,6 +11,7 @@ import (
 	"paddock/simcore/internal/model"
 	"paddock/simcore/internal/scene"
 	"paddock/simcore/internal/sensor"
+	"paddock/simcore/internal/site"
 )
 
 // wall is an upright sheet of no thickness.
@@ -47,7 +48,7 @@ func must(t testing.TB, err error) {
 
 func newWorld(t testing.TB, terrain *scene.Map, setup Setup) *World {
 	t.Helper()
-	w, err := New(terrain, setup, 1)
+	w, err := New(site.New(terrain), setup, 1)
 	must(t, err)
 	t.Cleanup(w.Close)
 	return w
@@ -82,7 +83,7 @@ func addAt(t testing.TB, w *World, modelName string, x, y, theta float64) *Robot
 }
 
 // hold repeats a command for that long, and reports whether there was contact.
-func hold(t testing.TB, w *World, r *Robot, command sensor.Twist, seconds float64) (contact bool) {
+func hold(t testing.TB, w *World, r *Robot, command geom.Twist, seconds float64) (contact bool) {
 	t.Helper()
 	for range ticks(seconds) {
 		must(t, w.Drive(r, command))
@@ -109,7 +110,7 @@ func decode(t testing.TB, r *Robot) *simproto.SensorPacket {
 func nextScan(t testing.TB, w *World, r *Robot) []float32 {
 	t.Helper()
 	for range ticksPerSecond {
-		if w.Step(); r.Fired&FirstLidar != 0 {
+		if w.Step(); r.Fired&sensor.Lidars != 0 {
 			return decode(t, r).Lidar.Ranges
 		}
 	}

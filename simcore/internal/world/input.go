@@ -4,7 +4,6 @@ import (
 	"errors"
 
 	"paddock/simcore/internal/geom"
-	"paddock/simcore/internal/sensor"
 )
 
 // Input is one change from outside, other than a command. Exactly one field is set.
@@ -26,7 +25,7 @@ type Input struct {
 // Journal hears of all that a replay needs, in the order that it happens.
 type Journal interface {
 	Applied(Input)
-	Drove(robot int32, command sensor.Twist)
+	Drove(robot int32, command geom.Twist)
 	// Stepped is called at the end of each Step.
 	Stepped()
 }
@@ -79,7 +78,7 @@ func (w *World) AddRobot(request AddRobot) (*Robot, error) {
 var ErrBadCommand = errors.New("a command must be finite")
 
 // Drive gives a robot the velocity to reach from the next tick on.
-func (w *World) Drive(r *Robot, command sensor.Twist) error {
+func (w *World) Drive(r *Robot, command geom.Twist) error {
 	if !geom.Finite(command.Linear, command.Lateral, command.Angular) {
 		return ErrBadCommand
 	}
@@ -87,7 +86,7 @@ func (w *World) Drive(r *Robot, command sensor.Twist) error {
 		w.Journal.Drove(r.ID, command)
 	}
 	r.commanded = true
-	r.Pilot.Yield = r.kit.timeout
+	r.Pilot.Yield = r.compiled.timeout
 	if r.Faults.Delay == 0 {
 		r.obey(command)
 		return nil
@@ -107,30 +106,4 @@ func (w *World) withRobot(id int32, do func(*Robot) error) error {
 		return Refuse(ErrNotFound, "there is no robot with id %d", id)
 	}
 	return do(r)
-}
-
-// Event is something that happened to a robot, and that its owner should hear of.
-type Event struct {
-	Kind  EventKind
-	Robot *Robot
-	// Reason says why it was removed.
-	Reason string
-}
-
-// EventKind says what happened.
-type EventKind int
-
-// The kinds of event. After Moved and Kidnapped the robot's Pose is the new one.
-const (
-	Added EventKind = iota
-	Removed
-	Moved
-	Kidnapped
-	GoalGiven
-)
-
-func (w *World) notify(event Event) {
-	if w.Notify != nil {
-		w.Notify(event)
-	}
 }

@@ -7,7 +7,7 @@ const (
 	MaxModels = 256
 	// maxHeights counts those of models, people and vehicles. Each needs a floor plan of its own.
 	maxHeights = 64
-	// maxRouteLength (m) is of all routes together, each stride of which is checked against the map.
+	// maxRouteLength (m) is of all routes together, each piece of which is checked against the map.
 	maxRouteLength = 2_000_000
 )
 
@@ -28,7 +28,7 @@ func (s *Setup) checkLimits(things []ThingSpec) error {
 		if len(thing.Route) > 0 {
 			heights[thing.Body.Height] = true
 		}
-		// Strides shorten with the body. One that is too small to be valid is refused later.
+		// Samples get closer with the body. One that is too small to be valid is refused later.
 		weight := max(1, DefaultPerson().Body.Radius/max(thing.Body.Reach(), 0.01))
 		for k := range thing.Route {
 			leg := geom.Edge(thing.Route, k)

@@ -34,7 +34,7 @@ func TestTheFleetsRaysAreLimitedTogether(t *testing.T) {
 }
 
 func TestBodiesOfEverySizeAreMetAndSeen(t *testing.T) {
-	for _, length := range []float64{1, 2 * largeReach, 8, 2*vastReach - 1, 2*vastReach + 1} {
+	for _, length := range []float64{1, 2 * largeRadius, 8, 2*vastRadius - 1, 2*vastRadius + 1} {
 		// Its near end is a metre ahead of the robot.
 		box := ThingSpec{Name: "box", Kind: Box, Body: model.Box(length, 0.5, 1), Pose: geom.Pose{X: 1 + length/2}}
 		things := []ThingSpec{box}
@@ -45,13 +45,13 @@ func TestBodiesOfEverySizeAreMetAndSeen(t *testing.T) {
 		w := newWorld(t, room(t), Setup{Things: things})
 		r := addAt(t, w, "", 0, 0, 0)
 		near(t, "the range ahead", nextScan(t, w, r)[180], 1, 1e-3)
-		near(t, "the clearance", w.Clearance(r, 2), 1-r.kit.reach, 1e-6)
+		near(t, "the clearance", w.Clearance(r, 2), 1-r.compiled.boundingRadius, 1e-6)
 	}
 }
 
 func TestReservedSpotsMatchBruteForce(t *testing.T) {
 	places := []Place{{Pose: geom.Pose{X: -2, Y: 1.99}}, {Pose: geom.Pose{X: 0.01, Y: -3.3}}}
-	spots := newWorld(t, room(t), Setup{}).Plan(1).OpenSpots(0.1)
+	spots := newWorld(t, room(t), Setup{}).Site().Plan(1).OpenSpots(0.1)
 	want := slices.DeleteFunc(slices.Clone(spots), func(spot geom.Vec2) bool {
 		return slices.ContainsFunc(places, func(p Place) bool { return p.Pose.Position().Sub(spot).Len() < reservedRadius })
 	})

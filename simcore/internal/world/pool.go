@@ -4,7 +4,9 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"paddock/simcore/internal/pilot"
 	"paddock/simcore/internal/raycast"
+	"paddock/simcore/internal/sensor"
 )
 
 const (
@@ -12,27 +14,36 @@ const (
 	// threads costs more than it saves.
 	parallelRays   = 8000
 	parallelRobots = 250
-	// patience is how often, for each robot, a thread looks for what it waits for before it
+	// spinLimit is how often, for each robot, a thread looks for what it waits for before it
 	// sleeps. That outlasts the parts of a tick which run on one thread, and waking takes longer.
-	patience = 400
+	spinLimit = 400
 )
 
 // worker is one thread's scratch space for moving robots and taking readings.
 type worker struct {
 	world *World
-	prober
-	scanner     raycast.Scanner
-	cylinders   []raycast.Cylinder
-	packets     []byte // of this tick, end to end
-	scans, rays int64
+	collisionQuery
+	caster    sensor.Caster
+	cylinders []raycast.Cylinder
+	packets   []byte // of this tick, end to end
+	// subject is the robot that is being sensed or steered, and so does not see itself.
+	subject   *Robot
+	body      sensor.Body
+	situation pilot.Situation
 
-	// Each worker has a share of the robots, which so stay in its core's cache. One that
+	// Each worker has a share of the robots, which therefore stay in its processor's cache. One that
 	// has finished its own helps with the others'.
 	_       [64]byte
 	next    atomic.Int64 // the first of the share that nobody has taken
 	end     int
-	invited atomic.Bool // to the present job; whoever clears it answers for the worker
+	invited atomic.Bool // to the present job; the goroutine that clears it must call done
 	_       [64]byte
+}
+
+func newWorker(w *World) *worker {
+	k := &worker{world: w}
+	k.caster.Bodies = k
+	return k
 }
 
 // pool spreads the work of a tick over threads.
@@ -51,7 +62,7 @@ type pool struct {
 func (p *pool) start(w *World, threads int) {
 	p.world = w
 	for range threads {
-		p.workers = append(p.workers, &worker{world: w})
+		p.workers = append(p.workers, newWorker(w))
 	}
 	for i := 1; i < threads; i++ {
 		wake := make(chan struct{}, 1)
@@ -60,7 +71,7 @@ func (p *pool) start(w *World, threads int) {
 			for range wake {
 				for invited := &p.workers[i].invited; invited.Swap(false); {
 					p.work(i)
-					looks := patience * len(w.robots)
+					looks := spinLimit * len(w.robots)
 					p.done()
 					for looks > 0 && !invited.Load() {
 						looks--
@@ -107,7 +118,7 @@ func (p *pool) each(job func(*worker, *Robot), worthIt bool) {
 			p.done()
 		}
 	}
-	for range patience * len(robots) {
+	for range spinLimit * len(robots) {
 		if p.running.Load() == 0 {
 			break
 		}
@@ -145,10 +156,10 @@ func (p *pool) sense() {
 	totals := &p.world.totals
 	before := totals.Rays
 	for _, k := range p.workers {
-		totals.Scans += k.scans
-		totals.Rays += k.rays
+		totals.Scans += k.caster.Scans
+		totals.Rays += k.caster.Rays
 		totals.Bytes += int64(len(k.packets))
-		k.scans, k.rays, k.packets = 0, 0, k.packets[:0]
+		k.caster.Scans, k.caster.Rays, k.packets = 0, 0, k.packets[:0]
 	}
 	p.rays += (float64(totals.Rays-before) - p.rays) / 10
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/pilot"
 )
 
 // Reset puts robots back where they spawned, at rest and healthy, with no goal. A
@@ -30,7 +31,7 @@ func (w *World) reset(request Reset) error {
 	}
 	before := w.Snapshot()
 	for _, r := range robots {
-		r.solid.lifted = true
+		r.collider.removed = true
 	}
 	if len(request.Robots) == 0 {
 		w.resetThings()
@@ -38,11 +39,11 @@ func (w *World) reset(request Reset) error {
 	poses := make([]geom.Pose, len(robots))
 	for i, r := range robots {
 		var err error
-		if poses[i], err = w.settle(r, r.Spawn, true); err != nil {
+		if poses[i], err = w.nearestFreePose(r, r.Spawn, true); err != nil {
 			w.putBack(before)
 			return fmt.Errorf("robot %q cannot go back: %w", r.Name, err)
 		}
-		w.putDown(&r.solid, poses[i], 0)
+		w.insert(&r.collider, poses[i], 0)
 	}
 
 	if request.Time {
@@ -50,7 +51,7 @@ func (w *World) reset(request Reset) error {
 	}
 	for i, r := range robots {
 		w.teleport(r, poses[i])
-		r.Goal, r.Faults, r.Pilot = nil, Faults{}, pilot{}
+		r.Goal, r.Faults, r.Pilot = nil, Faults{}, pilot.Memory{}
 		if request.Odometry {
 			r.Odom = r.Pose
 		}
@@ -63,7 +64,7 @@ func (w *World) reset(request Reset) error {
 func (w *World) putBack(before Snapshot) {
 	w.restoreThings(before.Things)
 	for _, r := range w.robots {
-		w.putDown(&r.solid, r.Pose, 0)
+		w.insert(&r.collider, r.Pose, 0)
 	}
 }
 

@@ -3,6 +3,8 @@ package world
 import (
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/model"
+	"paddock/simcore/internal/pilot"
+	"paddock/simcore/internal/rng"
 	"paddock/simcore/internal/sensor"
 )
 
@@ -10,8 +12,8 @@ import (
 type RobotState struct {
 	Pose geom.Pose `json:"pose"`
 	// Wheels is the velocity that the wheels roll at; slip makes the true one smaller.
-	Wheels  sensor.Twist `json:"wheels"`
-	Command sensor.Twist `json:"command"`
+	Wheels  geom.Twist `json:"wheels"`
+	Command geom.Twist `json:"command"`
 	// CommandLeft is how many more ticks the command holds.
 	CommandLeft int       `json:"command_left"`
 	Odom        geom.Pose `json:"odom"`
@@ -19,14 +21,12 @@ type RobotState struct {
 	Parked      bool      `json:"parked"`
 	Wanders     bool      `json:"wanders"`
 
-	IMUPhase    sensor.Phase   `json:"imu_phase"`
-	OdomPhase   sensor.Phase   `json:"odom_phase"`
-	LidarPhases []sensor.Phase `json:"lidar_phases"`
+	sensor.Schedule
 
 	Faults  Faults           `json:"faults"`
 	Delayed []delayedCommand `json:"delayed,omitempty"`
 	Goal    *Goal            `json:"goal,omitempty"`
-	Pilot   pilot            `json:"pilot"`
+	Pilot   pilot.Memory     `json:"pilot"`
 
 	ID           int32     `json:"id"`
 	Name         string    `json:"name"`
@@ -47,8 +47,8 @@ type Faults struct {
 }
 
 type delayedCommand struct {
-	Step    int64        `json:"step"`
-	Command sensor.Twist `json:"command"`
+	Step    int64      `json:"step"`
+	Command geom.Twist `json:"command"`
 }
 
 // Robot is a robot in a world. Outside this package only Listen may be changed.
@@ -56,26 +56,27 @@ type Robot struct {
 	// Listen chooses the readings that Step puts in Packet. It never affects the state.
 	Listen Listen
 	// Fired are the sensors that fell due in the latest tick.
-	Fired Sensors
+	Fired sensor.Set
 	// Packet is the latest tick's encoded SensorPacket, valid until the next Step.
 	// It is empty if nothing fell due or nobody listens.
 	Packet []byte
 
-	kit          *kit
-	key          sensor.Key
+	compiled     *compiledModel
+	pilot        pilot.Pilot // nil unless it drives itself
+	key          rng.Key
 	wasInContact bool
 	commanded    bool
 	contactStep  int64
-	obstacle     *solid       // what it touched last: another body, mapSolid or edgeSolid
-	change       sensor.Twist // of the true velocity in the latest tick, per second
-	alone        solitude
-	waits        bool // for its turn to move, in the present tick
-	solid        solid
+	obstacle     *collider  // what it touched last: another body, mapCollider or edgeCollider
+	change       geom.Twist // of the true velocity in the latest tick, per second
+	isolation    isolation
+	serial       bool // for its turn to move, in the present tick
+	collider     collider
 	RobotState
 	imuBias sensor.Bias
 }
 
-// Listen is a set of wishes for a robot's packets.
+// Listen is a set of flags that choose what goes in a robot's packets.
 type Listen uint8
 
 // What a packet may hold.
@@ -84,35 +85,14 @@ const (
 	ListenToTruth
 )
 
-// Sensors is a set of one robot's sensors.
-type Sensors uint32
-
-// The members of Sensors. The model's lidar i is FirstLidar << i.
-const (
-	IMU Sensors = 1 << iota
-	Odometry
-	FirstLidar
-	Lidars = ^(IMU | Odometry)
-)
-
-// The streams of random numbers that derive from a robot's key.
-const (
-	keySpawn = iota
-	keyPhase
-	keyIMUBias
-	keyIMU
-	keyDrift
-	keyVelocity
-	keyPilot
-	keyGoal
-	keyFirstLidar
-)
-
 // Model returns what kind of robot it is.
-func (r *Robot) Model() *model.Model { return r.kit.model }
+func (r *Robot) Model() *model.Model { return r.compiled.model }
+
+// Sensors returns its model's sensors.
+func (r *Robot) Sensors() *sensor.Suite { return r.compiled.sensors }
 
 // Velocity returns the true velocity in the body's frame.
-func (r *Robot) Velocity() sensor.Twist { return r.Wheels.Scale(1 - r.Faults.Slip) }
+func (r *Robot) Velocity() geom.Twist { return r.Wheels.Scale(1 - r.Faults.Slip) }
 
 // TimedOut reports whether the robot has no command that still holds.
 func (r *Robot) TimedOut() bool { return r.CommandLeft == 0 }
@@ -136,38 +116,27 @@ func (r *Robot) Commanded() bool { return r.commanded }
 func (r *Robot) TouchedSince(step int64) bool { return r.Contact || r.contactStep > step }
 
 // random returns the key of one of the robot's streams in the current step.
-func (w *World) random(r *Robot, stream uint64) sensor.Key {
+func (w *World) random(r *Robot, stream uint64) rng.Key {
 	return r.key.With(stream).With(uint64(w.tick))
 }
 
-// phaseSensors staggers robots' scans over the ticks of a period, so that no tick
+// scheduleSensors staggers robots' scans over the ticks of a period, so that no tick
 // carries them all. Aligned robots fire after whole periods instead, as lockstep needs.
-func (r *Robot) phaseSensors(aligned bool) {
+func (r *Robot) scheduleSensors(aligned bool) {
 	dueIn := 0
-	if !aligned && len(r.kit.lidars) > 0 {
-		dueIn = r.key.With(keyPhase).Index(max(1, ticks(1/r.kit.lidars[0].spec.Rate)))
+	if lidars := r.compiled.model.Lidars; !aligned && len(lidars) > 0 {
+		dueIn = r.key.With(rng.ScanPhase).Index(max(1, ticks(1/lidars[0].Rate)))
 	}
-	r.IMUPhase, r.OdomPhase = r.kit.imuPace.DueIn(dueIn), r.kit.odomPace.DueIn(dueIn)
-	r.LidarPhases = make([]sensor.Phase, len(r.kit.lidars))
-	for i, lidar := range r.kit.lidars {
-		r.LidarPhases[i] = lidar.pace.DueIn(dueIn)
-	}
+	r.Schedule = r.compiled.sensors.NewSchedule(dueIn)
 }
 
 func (r *Robot) advanceSensors() {
-	r.Fired = 0
-	for i := range r.LidarPhases {
-		if r.LidarPhases[i].Advance(r.kit.lidars[i].pace) && !r.Faults.LidarOff {
-			r.Fired |= FirstLidar << i
-		}
+	r.Fired = r.compiled.sensors.Advance(&r.Schedule, r.Faults.sensorsOff())
+}
+
+func (f *Faults) sensorsOff() sensor.Set {
+	if f.LidarOff {
+		return sensor.Lidars
 	}
-	if r.OdomPhase.Advance(r.kit.odomPace) {
-		r.Fired |= Odometry
-	} else if r.Fired != 0 { // a scan is of no use without the pose that it was taken from
-		r.OdomPhase.FireEarly()
-		r.Fired |= Odometry
-	}
-	if r.IMUPhase.Advance(r.kit.imuPace) {
-		r.Fired |= IMU
-	}
+	return 0
 }

@@ -1,7 +1,10 @@
 package world
 
 import (
+	"iter"
+
 	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/packet"
 	"paddock/simcore/internal/raycast"
 	"paddock/simcore/internal/sensor"
 )
@@ -12,78 +15,69 @@ func (k *worker) read(r *Robot) {
 	if r.Listen == 0 || r.Fired == 0 && !r.Contact {
 		return
 	}
-	w, start := k.world, len(k.packets)
-	now := w.Seconds()
-	b := sensor.AppendHeader(k.packets, r.ID, now, r.Contact)
-	if r.Fired&Odometry != 0 {
-		velocity := sensor.MeasureVelocity(r.Wheels, &r.kit.model.Odometry, w.random(r, keyVelocity))
-		b = sensor.AppendOdometry(b, now, r.Odom, velocity)
-		if r.Listen&ListenToTruth != 0 {
-			b = sensor.AppendGroundTruth(b, now, r.Pose, r.Velocity())
-		}
-	}
-	if r.Fired&IMU != 0 {
-		b = sensor.AppendIMU(b, now, r.kit.imu.Read(r.Velocity(), r.change, &r.imuBias, w.random(r, keyIMU)))
-	}
-	for i := range r.kit.lidars {
-		if r.Fired&(FirstLidar<<i) != 0 {
-			b = sensor.AppendScan(b, now, i, k.scan(r, i))
-		}
-	}
-	k.packets, r.Packet = b, b[start:len(b):len(b)]
+	start := len(k.packets)
+	k.packets = k.appendPacket(k.packets, r, r.Fired)
+	r.Packet = k.packets[start:len(k.packets):len(k.packets)]
 }
 
-func (k *worker) scan(r *Robot, lidarIndex int) []float32 {
-	w, lidar := k.world, &r.kit.lidars[lidarIndex]
-	mount, reach := &lidar.spec.Mount, lidar.spec.RangeMax
-	at := r.Pose.Apply(geom.Vec2{X: mount.X, Y: mount.Y})
-	k.scanner.Begin(lidar.beams, raycast.Origin{
-		At:   geom.Vec3{X: at.X, Y: at.Y, Z: w.terrain.Floor + mount.Z},
-		Roll: mount.Roll, Pitch: mount.Pitch, Yaw: r.Pose.Theta + mount.Yaw,
-	}, reach)
-	if lidar.slice != nil {
-		k.scanner.Slice(lidar.slice)
-	} else {
-		k.scanner.Mesh(lidar.mesh)
-	}
-	k.scanBodies(at, reach, &r.solid)
-
-	ranges := k.scanner.Ranges()
-	sensor.FinishScan(ranges, lidar.spec, w.random(r, keyFirstLidar+uint64(lidarIndex)))
-	k.scans++
-	k.rays += int64(len(ranges))
-	return ranges
+func (k *worker) appendPacket(b []byte, r *Robot, sensors sensor.Set) []byte {
+	w, body := k.world, &k.body
+	k.subject = r
+	body.Time, body.Pose, body.Odom, body.Bias = w.Seconds(), r.Pose, r.Odom, &r.imuBias
+	body.Wheels, body.Velocity, body.Acceleration = r.Wheels, r.Velocity(), r.change
+	body.WithTruth = r.Listen&ListenToTruth != 0
+	b = packet.AppendHeader(b, r.ID, body.Time, r.Contact)
+	return r.compiled.sensors.Append(b, sensors, body, r.key, w.tick, &k.caster)
 }
 
-// scanBodies adds every body in reach but the lidar's own.
-func (k *worker) scanBodies(at geom.Vec2, reach float64, own *solid) {
-	x := &k.world.index
+// ScanNow yields each robot with an encoded SensorPacket of what all its lidars see at this
+// moment, whether or not they are due. It skips robots whose lidars are off, or that have none.
+//
+// The state, the hash and the totals stay as they are. Noise follows from the tick, so a lidar
+// that fired in this tick gives the same ranges again, unless something has been moved since.
+func (w *World) ScanNow(robots iter.Seq[*Robot]) iter.Seq2[*Robot, []byte] {
+	return func(yield func(*Robot, []byte) bool) {
+		w.rebuildBroadphase() // scans read only the sorted grids, which inputs since the last step have not reached
+		scratch := newWorker(w)
+		for r := range robots {
+			lidars := r.compiled.sensors.AllLidars() &^ r.Faults.sensorsOff()
+			if lidars != 0 && !yield(r, scratch.appendPacket(nil, r, lidars)) {
+				return
+			}
+		}
+	}
+}
+
+// AddTo implements [sensor.Bodies] for the worker's subject.
+func (k *worker) AddTo(scan *raycast.Scanner, at geom.Vec2, maxRange float64) {
+	own := &k.subject.collider
+	x := &k.world.broadphase
 	cylinders, self := k.cylinders[:0], x.discs.position(own)
-	for from, to := range x.discs.runs(at, reach) {
+	for from, to := range x.discs.runs(at, maxRange) {
 		if from <= self && self < to {
 			cylinders = append(cylinders, x.discs.cylinders[from:self]...)
 			from = self + 1
 		}
 		cylinders = append(cylinders, x.discs.cylinders[from:to]...)
 	}
-	add := func(bodies []*solid) {
+	add := func(bodies []*collider) {
 		for _, s := range bodies {
 			switch {
-			case s == own || !s.within(at, reach):
+			case s == own || !s.within(at, maxRange):
 			case len(s.corners) == 0:
 				cylinders = append(cylinders, s.cylinder(x.floor))
 			default:
-				k.scanner.Prism(s.corners, x.floor, x.floor+s.shape.Height)
+				scan.Prism(s.corners, x.floor, x.floor+s.shape.Height)
 			}
 		}
 	}
-	for from, to := range x.polygons.runs(at, reach) {
-		add(x.polygons.solids[from:to])
+	for from, to := range x.polygons.runs(at, maxRange) {
+		add(x.polygons.colliders[from:to])
 	}
-	for from, to := range x.large.runs(at, reach) {
-		add(x.large.solids[from:to])
+	for from, to := range x.large.runs(at, maxRange) {
+		add(x.large.colliders[from:to])
 	}
 	add(x.vast)
-	k.scanner.Cylinders(cylinders)
+	scan.Cylinders(cylinders)
 	k.cylinders = cylinders
 }

@@ -2,11 +2,13 @@ package world
 
 import (
 	"math"
+	"math/bits"
 	"testing"
 
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/model"
 	"paddock/simcore/internal/scene"
+	"paddock/simcore/internal/sensor"
 )
 
 func TestLidarSeesOthersButNotItself(t *testing.T) {
@@ -48,7 +50,7 @@ func TestMountsAndRings(t *testing.T) {
 	near(t, "the overhang", more[1].Ranges[8], 2, 1e-5)
 }
 
-// TestScansSeeTheWholeFleet holds the index, whose cells wrap round, to a search of all robots.
+// TestScansSeeTheWholeFleet holds the broadphase, whose cells wrap round, to a search of all robots.
 func TestScansSeeTheWholeFleet(t *testing.T) {
 	plain, err := scene.FromTriangles("plain", block(-60, -20, -0.2, 60, 20, 0))
 	must(t, err)
@@ -91,24 +93,24 @@ func TestRatesAreExactAndScansAreSpread(t *testing.T) {
 		_, err := w.AddRobot(AddRobot{})
 		must(t, err)
 	}
-	counts, busiest := map[Sensors]int{}, 0
+	counts, busiest := map[sensor.Set]int{}, 0
 	for range 10 * ticksPerSecond {
 		w.Step()
-		for _, sensor := range []Sensors{IMU, Odometry, FirstLidar} {
-			counts[sensor] += int(r.Fired & sensor / sensor)
+		for _, kind := range []sensor.Set{sensor.IMU, sensor.Odometry, sensor.Lidars} {
+			counts[kind] += bits.OnesCount64(uint64(r.Fired & kind))
 		}
 		scans := 0
 		for _, other := range w.robots {
-			if other.Fired&FirstLidar != 0 {
+			if other.Fired&sensor.Lidars != 0 {
 				scans++
-				if other.Fired&Odometry == 0 {
+				if other.Fired&sensor.Odometry == 0 {
 					t.Fatalf("%s scanned without odometry", other.Name)
 				}
 			}
 		}
 		busiest = max(busiest, scans)
 	}
-	if counts[IMU] != 300 || counts[FirstLidar] != 150 || counts[Odometry] < 500 || counts[Odometry] > 501 || busiest > 35 {
+	if counts[sensor.IMU] != 300 || counts[sensor.Lidars] != 150 || counts[sensor.Odometry] < 500 || counts[sensor.Odometry] > 501 || busiest > 35 {
 		t.Errorf("in 10 s: %v; the busiest tick has %d scans", counts, busiest)
 	}
 }

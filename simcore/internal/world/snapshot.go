@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"paddock/simcore/internal/geom"
-	"paddock/simcore/internal/sensor"
+	"paddock/simcore/internal/rng"
 )
 
 // Snapshot is a world's whole state between two steps. With the map and the setup it
@@ -34,7 +34,7 @@ func (w *World) Snapshot() Snapshot {
 }
 
 func (s RobotState) clone() RobotState {
-	s.LidarPhases, s.Delayed = slices.Clone(s.LidarPhases), slices.Clone(s.Delayed)
+	s.Schedule, s.Delayed = s.Clone(), slices.Clone(s.Delayed)
 	if s.Goal != nil {
 		s.Goal = new(*s.Goal)
 	}
@@ -52,7 +52,7 @@ func (w *World) Restore(snapshot Snapshot) error {
 	for i, state := range snapshot.Robots {
 		r, err := w.newRobot(state.clone())
 		if err == nil {
-			rays += r.kit.rays
+			rays += r.compiled.sensors.Rays
 			err = cmp.Or(r.checkState(), checkRays(rays))
 		}
 		if err == nil && i > 0 && state.ID <= robots[i-1].ID {
@@ -81,34 +81,32 @@ func (w *World) Restore(snapshot Snapshot) error {
 	clear(w.byName)
 	w.restoreThings(snapshot.Things)
 	for _, r := range robots {
-		w.enlist(r)
+		w.register(r)
 	}
-	w.reindex()
+	w.rebuildBroadphase()
 	return nil
 }
 
 // checkState refuses what no run gives, and what a step might never finish with.
 func (r *Robot) checkState() error {
 	switch {
-	case len(r.LidarPhases) != len(r.kit.lidars):
-		return fmt.Errorf("it has %d lidars, but its model has %d", len(r.LidarPhases), len(r.kit.lidars))
 	case r.tooFast():
 		return errors.New("it moves faster than its model can")
 	case len(r.Delayed) > ticks(maxDelay)+1:
 		return fmt.Errorf("%d commands wait for it", len(r.Delayed))
 	}
-	return errors.Join(CheckName(r.Name), checkPose(r.Pose), checkPose(r.Spawn), r.Faults.Validate())
+	return errors.Join(r.compiled.sensors.Check(&r.Schedule), CheckName(r.Name), checkPose(r.Pose), checkPose(r.Spawn), r.Faults.Validate())
 }
 
 // tooFast leaves room for rounding, and for another engine.
 func (r *Robot) tooFast() bool {
-	drive := &r.kit.model.Drive
+	drive := &r.compiled.model.Drive
 	return r.Wheels.Planar().Len() > 2*drive.MaxSpeed || math.Abs(r.Wheels.Angular) > 2*drive.MaxTurnRate
 }
 
 // Hash sums up the time and every robot's and thing's motion.
 func (w *World) Hash() uint64 {
-	h := hasher{sensor.Key(w.steps).With(uint64(w.tick))}
+	h := hasher{rng.Key(w.steps).With(uint64(w.tick))}
 	for _, r := range w.robots {
 		h.add(float64(r.ID), float64(r.CommandLeft), float64(r.Collisions), float64(r.GoalsReached))
 		h.pose(r.Pose)
@@ -124,7 +122,7 @@ func (w *World) Hash() uint64 {
 	return uint64(h.sum)
 }
 
-type hasher struct{ sum sensor.Key }
+type hasher struct{ sum rng.Key }
 
 func (h *hasher) add(values ...float64) {
 	for _, value := range values {

@@ -8,12 +8,12 @@ import (
 	"slices"
 
 	"paddock/simcore/internal/geom"
-	"paddock/simcore/internal/sensor"
+	"paddock/simcore/internal/rng"
 )
 
 const (
-	// leastGap (m) is the room that an automatic spawn always leaves round the body.
-	leastGap = 0.05
+	// minGap (m) is the room that an automatic spawn always leaves round the body.
+	minGap = 0.05
 	// spawnTries is how many random places are tried before asking for less room.
 	spawnTries = 48
 	// MaxCoordinate (m) keeps poses where the float32 of meshes and scans is good to a centimetre.
@@ -21,7 +21,7 @@ const (
 )
 
 // spawnGaps (m) is the room that an automatic spawn would like, then settles for.
-var spawnGaps = [...]float64{1, 0.5, 0.2, leastGap}
+var spawnGaps = [...]float64{1, 0.5, 0.2, minGap}
 
 var errOnTheMap = errors.New("the body would overlap a wall or another part of the map")
 
@@ -32,10 +32,10 @@ func checkPose(pose geom.Pose) error {
 	return nil
 }
 
-// vacancy says why a robot cannot stand at pose.
-func (w *World) vacancy(r *Robot, pose geom.Pose) error {
-	reason := r.kit.plan.Check(pose.Position())
-	obstacle, blocked := w.obstacleAt(&r.solid, pose, r.kit.plan)
+// checkFree says why a robot cannot stand at pose.
+func (w *World) checkFree(r *Robot, pose geom.Pose) error {
+	reason := r.compiled.plan.Check(pose.Position())
+	obstacle, blocked := w.obstacleAt(&r.collider, pose, r.compiled.plan)
 	if obstacle != nil {
 		reason = fmt.Errorf("the body would overlap %s", obstacle)
 	} else if blocked {
@@ -49,31 +49,31 @@ func (w *World) vacancy(r *Robot, pose geom.Pose) error {
 
 // CheckSpawn says why the map leaves no room at pose for a robot of the default model.
 func (w *World) CheckSpawn(pose geom.Pose) error {
-	k, err := w.kit("")
+	k, err := w.compile("")
 	if err = cmp.Or(err, checkPose(pose)); err != nil {
 		return err
 	}
-	w.trial.set(&k.model.Body, k.reach, pose)
+	w.trial.set(&k.model.Body, k.boundingRadius, pose)
 	if w.meetsMap(&w.trial, k.plan) {
 		return errOnTheMap
 	}
 	return k.plan.Check(pose.Position())
 }
 
-// settle returns pose if a robot can stand there. If not, and nearby is set, it
+// nearestFreePose returns pose if a robot can stand there. If not, and nearby is set, it
 // returns the nearest free place on the open floor.
-func (w *World) settle(r *Robot, pose geom.Pose, nearby bool) (geom.Pose, error) {
+func (w *World) nearestFreePose(r *Robot, pose geom.Pose, nearby bool) (geom.Pose, error) {
 	if err := checkPose(pose); err != nil {
 		return pose, err
 	}
 	pose.Theta = geom.WrapAngle(pose.Theta)
-	err := w.vacancy(r, pose)
+	err := w.checkFree(r, pose)
 	if err == nil || !nearby {
 		return pose, err
 	}
 	wanted, least := pose.Position(), math.Inf(1)
-	for _, spot := range r.kit.openSpots(leastGap) {
-		if distance := spot.Sub(wanted).Len(); distance < least && w.roomAt(r, spot, leastGap) {
+	for _, spot := range r.compiled.openSpots(minGap) {
+		if distance := spot.Sub(wanted).Len(); distance < least && w.roomAt(r, spot, minGap) {
 			pose.X, pose.Y, least, err = spot.X, spot.Y, distance, nil
 		}
 	}
@@ -82,17 +82,17 @@ func (w *World) settle(r *Robot, pose geom.Pose, nearby bool) (geom.Pose, error)
 
 // roomAt reports whether a robot could turn on the spot there and keep gap to everything.
 func (w *World) roomAt(r *Robot, at geom.Vec2, gap float64) bool {
-	circle := outline{at: at, reach: r.kit.reach + gap}
-	return !w.meetsMap(&circle, r.kit.plan) && w.bodyOverlapping(&circle, &r.solid) == nil
+	circle := footprint{at: at, boundingRadius: r.compiled.boundingRadius + gap}
+	return !w.meetsMap(&circle, r.compiled.plan) && w.bodyOverlapping(&circle, &r.collider) == nil
 }
 
 // findSpawn picks a free pose in the named spawn point, place or zone, or anywhere for "".
 // The pick depends on the seed and the robot's name, so other robots seldom change it.
 func (w *World) findSpawn(r *Robot, name string, nearby bool) (geom.Pose, error) {
 	if place, found := w.setup.Place(name); found {
-		return w.settle(r, place.Pose, nearby)
+		return w.nearestFreePose(r, place.Pose, nearby)
 	}
-	key := r.key.With(keySpawn)
+	key := r.key.With(rng.Spawn)
 	if name != "" {
 		i := slices.IndexFunc(w.setup.Zones, func(zone Zone) bool { return zone.Name == name })
 		if i < 0 {
@@ -105,7 +105,7 @@ func (w *World) findSpawn(r *Robot, name string, nearby bool) (geom.Pose, error)
 	}
 
 	for _, spawn := range w.setup.Spawns {
-		if pose, err := w.settle(r, spawn.Pose, false); err == nil {
+		if pose, err := w.nearestFreePose(r, spawn.Pose, false); err == nil {
 			return pose, nil
 		}
 	}
@@ -120,49 +120,49 @@ func (w *World) findSpawn(r *Robot, name string, nearby bool) (geom.Pose, error)
 	return w.spawnOnOpenFloor(r, key)
 }
 
-func (w *World) spawnInZone(r *Robot, zone Zone, key sensor.Key) (geom.Pose, bool) {
+func (w *World) spawnInZone(r *Robot, zone Zone, key rng.Key) (geom.Pose, bool) {
 	least, most := geom.Bounds(zone.Polygon)
 	size := most.Sub(least)
 	for _, gap := range spawnGaps {
 		for range 16 * spawnTries { // a zone may be mostly shelves
 			key = key.With(0)
 			at := least.Add(geom.Vec2{X: geom.Mul(size.X, key.With(1).Uniform()), Y: geom.Mul(size.Y, key.With(2).Uniform())})
-			if geom.Inside(zone.Polygon, at) && w.roomAt(r, at, gap) && r.kit.plan.Check(at) == nil {
-				return faceOpenFloor(r.kit, at, key), true
+			if geom.Inside(zone.Polygon, at) && w.roomAt(r, at, gap) && r.compiled.plan.Check(at) == nil {
+				return faceOpenFloor(r.compiled, at, key), true
 			}
 		}
 	}
 	return geom.Pose{}, false
 }
 
-func (w *World) spawnOnOpenFloor(r *Robot, key sensor.Key) (geom.Pose, error) {
-	spots := r.kit.openSpots(leastGap)
+func (w *World) spawnOnOpenFloor(r *Robot, key rng.Key) (geom.Pose, error) {
+	spots := r.compiled.openSpots(minGap)
 	for _, gap := range spawnGaps {
 		for range min(spawnTries, len(spots)) {
 			key = key.With(0)
 			if at := spots[key.Index(len(spots))]; w.roomAt(r, at, gap) {
-				return faceOpenFloor(r.kit, at, key), nil
+				return faceOpenFloor(r.compiled, at, key), nil
 			}
 		}
 	}
 	for _, at := range spots {
-		if w.roomAt(r, at, leastGap) {
-			return faceOpenFloor(r.kit, at, key), nil
+		if w.roomAt(r, at, minGap) {
+			return faceOpenFloor(r.compiled, at, key), nil
 		}
 	}
 	return geom.Pose{}, Refuse(ErrBlocked, "the open floor of %s has no room for another robot of model %q beside the %d there: use a larger map, or ask for a pose",
-		w.terrain.Name, r.kit.model.Name, len(w.robots))
+		w.Map().Name, r.compiled.model.Name, len(w.robots))
 }
 
 // faceOpenFloor turns a robot so that its first metres are as free as can be.
-func faceOpenFloor(k *kit, at geom.Vec2, key sensor.Key) geom.Pose {
+func faceOpenFloor(k *compiledModel, at geom.Vec2, key rng.Key) geom.Pose {
 	const headings = 8
 	best, most := geom.Pose{}, -1.0
 	first := key.With(3).Index(headings)
 	for i := range headings {
 		pose := geom.Pose{X: at.X, Y: at.Y, Theta: geom.WrapAngle(geom.Mul(float64(first+i), 2*math.Pi/headings))}
 		free := 0.0
-		for free < 3 && k.plan.Clearance(pose.Apply(geom.Vec2{X: free + 0.25})) > k.reach {
+		for free < 3 && k.plan.Clearance(pose.Apply(geom.Vec2{X: free + 0.25})) > k.boundingRadius {
 			free += 0.25
 		}
 		if free > most {

@@ -9,7 +9,6 @@ import (
 	"paddock/internal/testenv"
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/scene"
-	"paddock/simcore/internal/sensor"
 )
 
 func TestAutomaticSpawnsFillTheOpenFloorOnly(t *testing.T) {
@@ -28,7 +27,7 @@ func TestAutomaticSpawnsFillTheOpenFloorOnly(t *testing.T) {
 			t.Errorf("%s spawned at %v", r.Name, p)
 		}
 		for _, other := range w.robots[:i] {
-			if gap := other.Pose.Position().Sub(p.Position()).Len() - 0.44; gap < leastGap || i < 10 && gap < 1 {
+			if gap := other.Pose.Position().Sub(p.Position()).Len() - 0.44; gap < minGap || i < 10 && gap < 1 {
 				t.Errorf("%s spawned %v m from %s", r.Name, gap, other.Name)
 			}
 		}
@@ -122,7 +121,7 @@ func TestReset(t *testing.T) {
 	must(t, w.Apply(Input{RemoveThing: &RemoveThing{Name: w.things[0].Name}}))
 	odom := a.Odom
 	must(t, w.Apply(Input{Reset: &Reset{}}))
-	if a.Pose != a.Spawn || a.Odom != odom || w.Seconds() != 2 || len(w.things) != 1 || w.Clearance(b, 1) < leastGap {
+	if a.Pose != a.Spawn || a.Odom != odom || w.Seconds() != 2 || len(w.things) != 1 || w.Clearance(b, 1) < minGap {
 		t.Errorf("at %v s: a at %v with odometry %v, b at %v, %d things", w.Seconds(), a.Pose, a.Odom, b.Pose, len(w.things))
 	}
 	if run(w, 1); a.Pose != a.Spawn {
@@ -154,18 +153,18 @@ func TestPatrolRepeatsThenMovesOn(t *testing.T) {
 	w := newWorld(t, room(t), Setup{Patrol: true})
 	var goals []geom.Pose
 	r := addAt(t, w, "", 0, 0, 0)
-	w.Notify = func(event Event) {
+	w.Subscribe(func(event Event) {
 		if event.Kind == GoalGiven {
 			goals = append(goals, r.Goal.Pose)
 		}
-	}
+	})
 	run(w, 10)
-	if len(goals) != 2 || goals[0] != goals[1] || goals[0].Position().Len() < leastTrip {
+	if len(goals) != 2 || goals[0] != goals[1] || goals[0].Position().Len() < minTrip {
 		t.Fatalf("goals in 10 s for a robot that stands still: %v", goals)
 	}
 	before := goals[0].Apply(geom.Vec2{X: 0.6}) // a goal faces the open floor
 	must(t, w.Apply(Input{Move: &Move{Robot: r.ID, Pose: geom.Pose{X: before.X, Y: before.Y, Theta: goals[0].Theta}}}))
-	hold(t, w, r, sensor.Twist{Linear: -0.3}, 1)
+	hold(t, w, r, geom.Twist{Linear: -0.3}, 1)
 	run(w, 2)
 	if r.GoalsReached != 1 || len(goals) != 3 || goals[2] == goals[0] {
 		t.Errorf("%d reached, of %v", r.GoalsReached, goals)

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"paddock/simcore/internal/floorplan"
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/model"
 )
@@ -75,7 +76,8 @@ type ThingState struct {
 // Thing is a thing in a world.
 type Thing struct {
 	ThingState
-	solid solid
+	collider collider
+	plan     *floorplan.Plan // what it must not walk into; nil if it has no route
 }
 
 // DefaultBox returns a box that is tall enough for every preset's lidar to see.
@@ -140,11 +142,14 @@ func (spec ThingSpec) initialState() ThingState {
 	return state
 }
 
-func newThing(state ThingState) *Thing {
+func (w *World) newThing(state ThingState) *Thing {
 	thing := &Thing{ThingState: state}
-	thing.solid = newSolid(&thing.Body)
-	thing.solid.thing = thing
-	thing.solid.place(state.Now)
+	if len(state.Route) > 0 {
+		thing.plan = w.site.Plan(state.Body.Height)
+	}
+	thing.collider = newCollider(&thing.Body)
+	thing.collider.thing = thing
+	thing.collider.place(state.Now)
 	return thing
 }
 
@@ -172,12 +177,12 @@ func (w *World) replaceThing(old *Thing, spec ThingSpec) error {
 	if err := state.validate(); err != nil {
 		return err
 	}
-	thing := newThing(state)
-	if other := w.inTheWay(thing, &thing.solid.outline); other != nil {
-		if body := w.bodyOverlapping(&thing.solid.outline, nil); body.robot != nil {
+	thing := w.newThing(state)
+	if other := w.blocker(thing, &thing.collider.footprint); other != nil {
+		if body := w.bodyOverlapping(&thing.collider.footprint, nil); body.robot != nil {
 			other = body // a robot matters more than a passer-by beside it
 		}
-		return Refuse(blockedBy(other), "%s would overlap %s: put it elsewhere", &thing.solid, other)
+		return Refuse(blockedBy(other), "%s would overlap %s: put it elsewhere", &thing.collider, other)
 	}
 	if err := w.checkRoute(thing); err != nil {
 		return err
@@ -185,12 +190,12 @@ func (w *World) replaceThing(old *Thing, spec ThingSpec) error {
 	if old == nil {
 		w.things = append(w.things, thing)
 	} else {
-		old.solid.lifted = true
+		old.collider.removed = true
 		w.things[slices.Index(w.things, old)] = thing
 	}
 	w.thingsByName[thing.Name] = thing
 	w.revision++
-	w.putDown(&thing.solid, thing.Now, thing.topSpeed())
+	w.insert(&thing.collider, thing.Now, thing.topSpeed())
 	return nil
 }
 
@@ -202,18 +207,18 @@ func (t *Thing) topSpeed() float64 {
 	return t.Speed
 }
 
-// inTheWay returns a body that keeps a thing from having outline o, or nil. Boxes and
+// blocker returns a body that overlaps a thing at footprint o, or nil. Boxes and
 // doors are furniture, and may overlap each other.
-func (w *World) inTheWay(thing *Thing, o *outline) *solid {
-	for _, other := range w.near(o.at, o.reach, &thing.solid) {
-		if (thing.solid.roams() || other.roams()) && o.overlaps(&other.outline) {
+func (w *World) blocker(thing *Thing, o *footprint) *collider {
+	for _, other := range w.near(o.at, o.boundingRadius, &thing.collider) {
+		if (thing.collider.mobile() || other.mobile()) && o.overlaps(&other.footprint) {
 			return other
 		}
 	}
 	return nil
 }
 
-func (s *solid) roams() bool {
+func (s *collider) mobile() bool {
 	return s.robot != nil || s.thing.Kind == Person || s.thing.Kind == Vehicle
 }
 
@@ -222,7 +227,7 @@ func (w *World) removeThing(name string) error {
 	if thing == nil {
 		return Refuse(ErrNotFound, "there is no box, person, vehicle or door named %q", name)
 	}
-	thing.solid.lifted = true
+	thing.collider.removed = true
 	w.things = slices.DeleteFunc(w.things, func(t *Thing) bool { return t == thing })
 	delete(w.thingsByName, name)
 	w.revision++
@@ -231,14 +236,14 @@ func (w *World) removeThing(name string) error {
 
 func (w *World) restoreThings(states []ThingState) {
 	for _, thing := range w.things {
-		thing.solid.lifted = true
+		thing.collider.removed = true
 	}
 	w.things = nil
 	clear(w.thingsByName)
 	for _, state := range states {
-		thing := newThing(state)
+		thing := w.newThing(state)
 		w.things, w.thingsByName[thing.Name] = append(w.things, thing), thing
-		w.putDown(&thing.solid, thing.Now, thing.topSpeed())
+		w.insert(&thing.collider, thing.Now, thing.topSpeed())
 	}
 	w.revision++
 }

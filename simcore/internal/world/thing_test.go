@@ -10,6 +10,7 @@ import (
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/model"
 	"paddock/simcore/internal/scene"
+	"paddock/simcore/internal/site"
 )
 
 func person(name string, route ...geom.Vec2) ThingSpec {
@@ -94,7 +95,7 @@ func TestABoxIsNeverPutOnARobot(t *testing.T) {
 	r := addAt(t, w, "", 0, 0, 0)
 	box := PutBox{Name: "box", Body: model.Box(2, 2, 1), Pose: geom.Pose{X: 3}}
 	must(t, w.Apply(Input{PutBox: &box}))
-	box.Pose.X = 0 // all round the robot, touching none of its outline
+	box.Pose.X = 0 // all round the robot, touching none of its footprint
 	if err := w.Apply(Input{PutBox: &box}); !errors.Is(err, ErrBlocked) {
 		t.Errorf("putting a box over a robot: %v", err)
 	}
@@ -107,7 +108,7 @@ func TestABoxIsNeverPutOnARobot(t *testing.T) {
 }
 
 func TestARouteThroughAWallIsRefused(t *testing.T) {
-	_, err := New(room(t, wall(0, -1, 0, 1, 0, 2)), Setup{Things: []ThingSpec{person("ghost", geom.Vec2{X: -2}, geom.Vec2{X: 2})}}, 1)
+	_, err := New(site.New(room(t, wall(0, -1, 0, 1, 0, 2))), Setup{Things: []ThingSpec{person("ghost", geom.Vec2{X: -2}, geom.Vec2{X: 2})}}, 1)
 	if err == nil || !strings.Contains(err.Error(), `person "ghost"`) || !strings.Contains(err.Error(), "meets the map") {
 		t.Errorf("got %v", err)
 	}

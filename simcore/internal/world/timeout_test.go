@@ -6,7 +6,6 @@ import (
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/model"
 	"paddock/simcore/internal/scene"
-	"paddock/simcore/internal/sensor"
 )
 
 func TestACommandTimeoutOfZeroMeansNever(t *testing.T) {
@@ -19,7 +18,7 @@ func TestACommandTimeoutOfZeroMeansNever(t *testing.T) {
 	if !driven.TimedOut() {
 		t.Error("it has a command before its first")
 	}
-	spin := sensor.Twist{Angular: 1}
+	spin := geom.Twist{Angular: 1}
 	must(t, w.Drive(driven, spin))
 	must(t, w.Drive(demo, spin))
 	run(w, 0.4)
@@ -32,7 +31,7 @@ func TestACommandTimeoutOfZeroMeansNever(t *testing.T) {
 	}
 	must(t, w.Apply(Input{Park: &Park{Robot: driven.ID, Parked: true}}))
 	run(w, 1)
-	if driven.Wheels != (sensor.Twist{}) {
+	if driven.Wheels != (geom.Twist{}) {
 		t.Errorf("with its controller gone it moves at %v", driven.Wheels)
 	}
 }

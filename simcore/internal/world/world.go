@@ -14,11 +14,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"paddock/simcore/internal/floorplan"
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/model"
-	"paddock/simcore/internal/raycast"
 	"paddock/simcore/internal/scene"
+	"paddock/simcore/internal/site"
 )
 
 // Tick is the simulated length of one step.
@@ -84,17 +83,16 @@ type Totals struct {
 type World struct {
 	// Journal, if set, hears of every input that was accepted, and of every step.
 	Journal Journal
-	// Notify, if set, hears of events as they happen. It must not change the world.
-	Notify func(Event)
 
-	setup      Setup
-	terrain    *scene.Map
-	steps      int64 // never falls
-	tick       int64 // starts again when a reset turns time back
-	lastID     int32
-	revision   int
-	totals     Totals // but for Collisions
-	collisions atomic.Int64
+	subscribers []*func(Event)
+	setup       Setup
+	site        *site.Site
+	steps       int64 // never falls
+	tick        int64 // starts again when a reset turns time back
+	lastID      int32
+	revision    int
+	totals      Totals // but for Collisions
+	collisions  atomic.Int64
 
 	robots       []*Robot // by rising id
 	byID         map[int32]*Robot
@@ -102,22 +100,18 @@ type World struct {
 	rays         int // in one scan by every lidar of theirs
 	things       []*Thing
 	thingsByName map[string]*Thing
-	index        index
+	broadphase   broadphase
 
-	// What is derived from the map, made when first needed, on any goroutine.
-	kits         memo[string, kitOrError]
-	plans        memo[float64, *floorplan.Plan] // by body height
-	slices       memo[float64, *raycast.Slice]  // by lidar height
-	reachability memo[*kit, *floorplan.Reachability]
-	mesh         func() *raycast.Mesh
+	// models compiles each of the setup's models when it is first needed, on any goroutine.
+	models map[string]func() (*compiledModel, error)
 
 	pool pool
-	prober
+	collisionQuery
 }
 
-// New makes a world with no robots. Motion and sensors run on that many threads, or on all if it
-// is 0; results are the same for any number. Close ends the threads.
-func New(terrain *scene.Map, setup Setup, threads int) (*World, error) {
+// New makes a world with no robots, on a site that other worlds may share. Motion and sensors run on
+// that many threads, or on all if it is 0; results are the same for any number. Close ends the threads.
+func New(s *site.Site, setup Setup, threads int) (*World, error) {
 	if len(setup.Models) == 0 {
 		setup.Models = []*model.Model{model.Default()}
 	}
@@ -130,12 +124,14 @@ func New(terrain *scene.Map, setup Setup, threads int) (*World, error) {
 		return nil, err
 	}
 	w := &World{
-		setup: setup, terrain: terrain,
+		setup: setup, site: s, models: map[string]func() (*compiledModel, error){},
 		byID: map[int32]*Robot{}, byName: map[string]*Robot{}, thingsByName: map[string]*Thing{},
-		mesh: sync.OnceValue(func() *raycast.Mesh { return raycast.NewMesh(terrain.Triangles) }),
 	}
-	w.index.floor, w.bodies = terrain.Floor, &w.index
-	if _, err := w.kit(""); err != nil {
+	w.broadphase.floor, w.bodies = s.Map().Floor, &w.broadphase
+	for _, m := range slices.Backward(setup.Models) { // so that the first of one name counts
+		w.models[m.Name] = sync.OnceValues(func() (*compiledModel, error) { return w.newCompiledModel(m) })
+	}
+	if _, err := w.compile(""); err != nil {
 		return nil, err
 	}
 	for i, spec := range setup.Things {
@@ -157,14 +153,14 @@ func (w *World) Close() { w.pool.stop() }
 func (w *World) Step() {
 	w.steps++
 	w.tick++
-	if len(w.index.recent) > 0 {
-		w.reindex()
+	if len(w.broadphase.recent) > 0 {
+		w.rebuildBroadphase()
 	}
 	for _, thing := range w.things {
 		w.moveThing(thing)
 	}
 	w.moveRobots()
-	w.finishIndex()
+	w.finishBroadphase()
 	w.pool.sense()
 	if w.Journal != nil {
 		w.Journal.Stepped()
@@ -179,7 +175,10 @@ func (w *World) Threads() int { return len(w.pool.workers) }
 func (w *World) Setup() Setup { return w.setup }
 
 // Map returns the part of the world that never moves.
-func (w *World) Map() *scene.Map { return w.terrain }
+func (w *World) Map() *scene.Map { return w.site.Map() }
+
+// Site returns the map with what is derived from it. Any goroutine may ask.
+func (w *World) Site() *site.Site { return w.site }
 
 // Steps counts the calls of Step. Unlike Time, it never turns back.
 func (w *World) Steps() int64 { return w.steps }
@@ -220,11 +219,6 @@ func (s Setup) Place(name string) (Place, bool) {
 		}
 	}
 	return Place{}, false
-}
-
-// Plan returns what a body of that height meets. It is immutable, and any goroutine may ask.
-func (w *World) Plan(bodyHeight float64) *floorplan.Plan {
-	return w.plans.get(w, bodyHeight, func(w *World, height float64) *floorplan.Plan { return floorplan.New(w.terrain, height) })
 }
 
 // ticks converts seconds to the nearest whole number of ticks.

@@ -12,6 +12,7 @@ import (
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/model"
 	"paddock/simcore/internal/scene"
+	"paddock/simcore/internal/site"
 	"paddock/simcore/internal/world"
 )
 
@@ -118,7 +119,7 @@ func TestTheVersion1WorldAlwaysRuns(t *testing.T) {
 	if size := terrain.Max.Sub(terrain.Min); math.Abs(size.X-12) > 1e-6 || math.Abs(size.Z-2.5) > 1e-6 {
 		t.Errorf("the hall measures %v", size)
 	}
-	w, err := f.NewWorld(terrain, 1)
+	w, err := f.NewWorld(site.New(terrain), 1)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,7 +9,7 @@ import (
 	"paddock/internal/testenv"
 	"paddock/simcore/internal/geom"
 	"paddock/simcore/internal/scene"
-	"paddock/simcore/internal/sensor"
+	"paddock/simcore/internal/site"
 	"paddock/simcore/internal/world"
 )
 
@@ -19,7 +19,7 @@ func run(t *testing.T, terrain *scene.Map, text string) {
 	var w *world.World
 	if err == nil {
 		f.Setup.Crowd = min(f.Setup.Crowd, 2) // more only take longer
-		w, err = f.NewWorld(terrain, 1)
+		w, err = f.NewWorld(site.New(terrain), 1)
 	}
 	if err != nil {
 		if strings.ContainsFunc(err.Error(), unicode.IsControl) || !strings.Contains(err.Error(), "my wörld.yaml") {
@@ -31,7 +31,7 @@ func run(t *testing.T, terrain *scene.Map, text string) {
 	for _, m := range append(f.Setup.Models[:1:1], f.Setup.Models[len(f.Setup.Models)-2:]...) {
 		if r, err := w.AddRobot(world.AddRobot{Model: m.Name}); err == nil {
 			r.Listen = world.ListenToSensors
-			_ = w.Drive(r, sensor.Twist{Linear: 50, Angular: 1}) // which is finite
+			_ = w.Drive(r, geom.Twist{Linear: 50, Angular: 1}) // which is finite
 		}
 	}
 	for range 12 {

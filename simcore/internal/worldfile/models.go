@@ -18,6 +18,7 @@ type modelKeys struct {
 	Body           bodyKeys         `yaml:"body"`
 	Drive          model.Drive      `yaml:"drive"`
 	Lidars         []yamlfile.Value `yaml:"lidars"`
+	Sensors        []yamlfile.Value `yaml:"sensors"`
 	IMU            model.IMU        `yaml:"imu"`
 	Odometry       model.Odometry   `yaml:"odometry"`
 	BaseLinkHeight float64          `yaml:"base_link_height"`
@@ -93,6 +94,12 @@ func (f *File) readModel(name string, entry yamlfile.Value) error {
 	// A heading with all of its lines commented out changes nothing, where [] takes the lidars away.
 	if keys.Lidars != nil {
 		if m.Lidars, err = readLidars(keys.Lidars, m.Lidars); err != nil {
+			return err
+		}
+	}
+	if keys.Sensors != nil {
+		m.Sensors, err = readSensors(keys.Sensors, entry.Key("sensors"))
+		if err != nil {
 			return err
 		}
 	}

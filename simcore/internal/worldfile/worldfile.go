@@ -14,6 +14,7 @@ import (
 
 	"paddock/simcore/internal/model"
 	"paddock/simcore/internal/scene"
+	"paddock/simcore/internal/site"
 	"paddock/simcore/internal/world"
 	"paddock/simcore/internal/yamlfile"
 )
@@ -45,6 +46,8 @@ type document struct {
 	Seed         uint64         `yaml:"seed"`
 	Noise        bool           `yaml:"noise"`
 	Patrol       bool           `yaml:"patrol"`
+	LooseGoals   bool           `yaml:"loose_goals"`
+	EndlessFloor bool           `yaml:"endless_floor"`
 	DefaultModel string         `yaml:"default_model"`
 	Models       yamlfile.Value `yaml:"models"`
 	Spawns       yamlfile.Value `yaml:"spawns"`
@@ -160,6 +163,7 @@ func fromValue(root yamlfile.Value, folder string) (*File, error) {
 		return nil, err
 	}
 	f.Setup.Seed, f.Setup.Noise, f.Setup.Patrol, f.Setup.Crowd = doc.Seed, doc.Noise, doc.Patrol, doc.Crowd
+	f.Setup.LooseGoals, f.Setup.EndlessFloor = doc.LooseGoals, doc.EndlessFloor
 	if doc.Crowd < 0 || doc.Crowd > world.MaxThings {
 		return nil, root.Key("crowd").Errorf("%d is out of range; give 0 to %d people", doc.Crowd, world.MaxThings)
 	}
@@ -211,8 +215,8 @@ func (f *File) readMap(keys mapKeys, at yamlfile.Value, folder string) error {
 
 // NewWorld makes the world on its map, which the caller has loaded. A thing or spawn
 // point that does not fit that map is reported with its line.
-func (f *File) NewWorld(terrain *scene.Map, threads int) (*world.World, error) {
-	w, err := world.New(terrain, f.Setup, threads)
+func (f *File) NewWorld(s *site.Site, threads int) (*world.World, error) {
+	w, err := world.New(s, f.Setup, threads)
 	var thing *world.ThingError
 	if errors.As(err, &thing) && thing.Index < len(f.things) {
 		return nil, f.things[thing.Index].Errorf("%w", thing.Err)

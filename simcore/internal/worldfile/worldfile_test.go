@@ -14,6 +14,7 @@ import (
 
 	"paddock/simcore/internal/model"
 	"paddock/simcore/internal/scene"
+	"paddock/simcore/internal/site"
 	"paddock/simcore/internal/world"
 	"paddock/simcore/internal/yamlfile"
 )
@@ -73,7 +74,7 @@ func TestTheExampleStatesTheDefaultsAndRuns(t *testing.T) {
 	if diff := cmp.Diff(want, f.Setup.Models[0], cmpopts.EquateApprox(1e-15, 0)); diff != "" {
 		t.Errorf("the example's picker is not the default robot:\n%s", diff)
 	}
-	w, err := f.NewWorld(scene.Builtin(), 1)
+	w, err := f.NewWorld(site.New(scene.Builtin()), 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -157,7 +158,7 @@ func TestErrorsNameFileLineAndCause(t *testing.T) {
 	} {
 		f, err := load(t, text)
 		if err == nil {
-			_, err = f.NewWorld(scene.Builtin(), 1)
+			_, err = f.NewWorld(site.New(scene.Builtin()), 1)
 		}
 		if err == nil || !strings.Contains(err.Error(), "my wörld.yaml") || !regexp.MustCompile(want).MatchString(err.Error()) {
 			t.Errorf("%q: got %v, want %s", text, err, want)

@@ -13,15 +13,15 @@ import (
 )
 
 // barrier returns the wall, door or box on the straight line from a robot to a point, or nil.
-func (w *World) barrier(r *Robot, to geom.Vec2) *solid {
+func (p *collisionQuery) barrier(r *Robot, to geom.Vec2) *collider {
 	sight := geom.Segment{A: r.Pose.Position(), B: to}
 	length := to.Sub(sight.A).Len()
-	w.edges = r.kit.plan.Near(w.edges[:0], sight.A, length)
-	if slices.ContainsFunc(w.edges, sight.Touches) {
-		return mapSolid
+	p.edges = r.compiled.plan.Near(p.edges[:0], sight.A, length)
+	if slices.ContainsFunc(p.edges, sight.Touches) {
+		return mapCollider
 	}
-	for _, other := range w.near(sight.A, length, &r.solid) {
-		if !other.roams() && other.meets(sight) {
+	for _, other := range p.near(sight.A, length, &r.collider) {
+		if !other.mobile() && other.meets(sight) {
 			return other
 		}
 	}
@@ -38,13 +38,13 @@ func (w *World) Barrier(r *Robot, to geom.Vec2) string {
 
 // PrepareGoals does the slow part of CheckGoal for the named model. Any goroutine may call it.
 func (w *World) PrepareGoals(modelName string) {
-	if k, err := w.kit(modelName); err == nil {
-		w.reachabilityOf(k)
+	if k, err := w.compile(modelName); err == nil {
+		k.reachability()
 	}
 }
 
-func (w *World) reachabilityOf(k *kit) *floorplan.Reachability {
-	return w.reachability.get(w, k, func(_ *World, k *kit) *floorplan.Reachability { return k.plan.Reachability(k.width/2, nil) })
+func (k *compiledModel) reachability() *floorplan.Reachability {
+	return k.site.Reachability(k.model.Body.Height, k.innerRadius)
 }
 
 // CheckGoal says why the map lets a robot stop at a goal from none of the starts. It refuses
@@ -54,14 +54,14 @@ func (w *World) CheckGoal(r *Robot, goal geom.Pose, tolerance Tolerance, starts 
 		return err
 	}
 	at := goal.Position()
-	reason := r.kit.plan.Check(at)
-	if errors.Is(reason, floorplan.ErrUnknown) && isSpeck(r.kit.plan, at) || errors.Is(reason, floorplan.ErrNoFloor) && r.kit.drops == nil {
+	reason := r.compiled.plan.Check(at)
+	if errors.Is(reason, floorplan.ErrUnknown) && isSpeck(r.compiled.plan, at) || errors.Is(reason, floorplan.ErrNoFloor) && r.compiled.drops == nil {
 		reason = nil // a robot can drive there all the same
 	}
 	if reason != nil {
 		return Refuse(ErrBlocked, "the goal (%g, %g) is blocked: %v", goal.X, goal.Y, reason)
 	}
-	if problem := findWay(w.reachabilityOf(r.kit), at, tolerance, starts); problem != "" {
+	if problem := findWay(r.compiled.reachability(), at, tolerance, starts); problem != "" {
 		return Refuse(ErrBlocked, "the goal (%g, %g) is %s", goal.X, goal.Y, problem)
 	}
 	return nil
@@ -95,35 +95,35 @@ func (w *World) Obstruction(r *Robot, counts func(*Thing) bool) Obstruction {
 	var things []*Thing
 	var edges []geom.Segment
 	for _, thing := range w.things {
-		if !thing.solid.roams() && counts(thing) {
-			things, edges = append(things, thing), thing.solid.appendSides(edges)
+		if !thing.collider.mobile() && counts(thing) {
+			things, edges = append(things, thing), thing.collider.appendSides(edges)
 		}
 	}
-	reachability := sync.OnceValue(func() *floorplan.Reachability { return r.kit.plan.Reachability(r.kit.width/2, edges) })
+	reachability := sync.OnceValue(func() *floorplan.Reachability { return r.compiled.plan.Reachability(r.compiled.innerRadius, edges) })
 	return func(goal geom.Vec2, tolerance Tolerance, starts ...geom.Vec2) string {
 		if len(things) == 0 {
 			return ""
 		}
-		nearest := slices.MinFunc(things, func(a, b *Thing) int { return cmp.Compare(a.solid.distance(goal), b.solid.distance(goal)) })
-		if nearest.solid.distance(goal) == 0 {
-			return fmt.Sprintf("blocked: %s stands on it", &nearest.solid)
+		nearest := slices.MinFunc(things, func(a, b *Thing) int { return cmp.Compare(a.collider.distance(goal), b.collider.distance(goal)) })
+		if nearest.collider.distance(goal) == 0 {
+			return fmt.Sprintf("blocked: %s stands on it", &nearest.collider)
 		}
 		problem := findWay(reachability(), goal, tolerance, starts)
 		if problem == "" {
 			return ""
 		}
-		return fmt.Sprintf("%s, with the boxes and doors as they stand; the nearest to it is %s", problem, &nearest.solid)
+		return fmt.Sprintf("%s, with the boxes and doors as they stand; the nearest to it is %s", problem, &nearest.collider)
 	}
 }
 
-// appendSides adds the outline's sides, or for a disc those of a polygon just inside it.
-func (o *outline) appendSides(sides []geom.Segment) []geom.Segment {
+// appendSides adds the footprint's sides, or for a disc those of a polygon just inside it.
+func (o *footprint) appendSides(sides []geom.Segment) []geom.Segment {
 	const discSides = 32
 	corners := o.corners
 	if len(corners) == 0 {
 		corners = make([]geom.Vec2, discSides)
 		for i := range corners {
-			corners[i] = geom.Vec2{X: o.reach}.Rotate(geom.SinCos(geom.Mul(float64(i), 2*math.Pi/discSides))).Add(o.at)
+			corners[i] = geom.Vec2{X: o.boundingRadius}.Rotate(geom.SinCos(geom.Mul(float64(i), 2*math.Pi/discSides))).Add(o.at)
 		}
 	}
 	for i := range corners {

@@ -1,4 +1,7 @@
-package sensor
+// Package packet writes the wire protocol's sensor packets straight from the readings. The
+// generated code would need a message and an allocation for each. No other code in simcore
+// knows a field's number.
+package packet
 
 import (
 	"encoding/binary"
@@ -11,9 +14,6 @@ import (
 	"paddock/simcore/internal/geom"
 )
 
-// These functions append the fields of a sim_proto.SensorPacket, straight from the
-// readings. The generated code would need a message and an allocation for each one.
-
 // Field numbers of SensorPacket.
 const (
 	fieldRobotID = 1 + iota
@@ -24,6 +24,7 @@ const (
 	fieldCollision
 	fieldMoreLidars
 	fieldGroundTruth
+	fieldReadings
 )
 
 // Sizes on the wire, with the tag.
@@ -43,16 +44,16 @@ func AppendHeader(b []byte, robotID int32, time float64, collision bool) []byte 
 }
 
 // AppendOdometry adds the odom field.
-func AppendOdometry(b []byte, time float64, pose geom.Pose, velocity Twist) []byte {
+func AppendOdometry(b []byte, time float64, pose geom.Pose, velocity geom.Twist) []byte {
 	return appendOdometryData(b, fieldOdom, time, pose, velocity)
 }
 
 // AppendGroundTruth adds the ground_truth field.
-func AppendGroundTruth(b []byte, time float64, pose geom.Pose, velocity Twist) []byte {
+func AppendGroundTruth(b []byte, time float64, pose geom.Pose, velocity geom.Twist) []byte {
 	return appendOdometryData(b, fieldGroundTruth, time, pose, velocity)
 }
 
-func appendOdometryData(b []byte, field byte, time float64, pose geom.Pose, velocity Twist) []byte {
+func appendOdometryData(b []byte, field byte, time float64, pose geom.Pose, velocity geom.Twist) []byte {
 	b = append(b, tag(field, protowire.BytesType), 0)
 	start := len(b)
 	b = appendDouble(b, 1, time)
@@ -68,8 +69,8 @@ func appendOdometryData(b []byte, field byte, time float64, pose geom.Pose, velo
 	return b
 }
 
-// AppendIMU adds the imu field.
-func AppendIMU(b []byte, time float64, reading Inertial) []byte {
+// AppendIMU adds the imu field: acceleration along x, y and z, then turn rate about them.
+func AppendIMU(b []byte, time float64, reading [6]float32) []byte {
 	b = append(b, tag(fieldIMU, protowire.BytesType), byte(doubleSize+len(reading)*floatSize))
 	b = appendDouble(b, 1, time)
 	for i, value := range reading {
@@ -87,22 +88,53 @@ func AppendScan(b []byte, time float64, index int, ranges []float32) []byte {
 	b = protowire.AppendVarint(append(b, tag(field, protowire.BytesType)), uint64(size))
 	b = appendDouble(b, 1, time)
 	b = protowire.AppendVarint(append(b, tag(2, protowire.BytesType)), uint64(4*len(ranges)))
-	b = appendRanges(b, ranges)
+	b = appendFloats(b, ranges)
 	if index > 0 {
 		b = protowire.AppendVarint(append(b, tag(3, protowire.VarintType)), uint64(index))
 	}
 	return b
 }
 
+// Reading is what a sensor of any kind but lidar, IMU and odometry has measured.
+type Reading struct {
+	// Sensor is the index in the model's Sensors.
+	Sensor int
+	Time   float64
+	// Values and Data mean what the sensor's kind says. Either may be empty.
+	Values []float32
+	Data   []byte
+}
+
+// AppendReading adds one to the readings field.
+func AppendReading(b []byte, reading Reading) []byte {
+	size := doubleSize + 1 + protowire.SizeVarint(uint64(reading.Sensor))
+	for _, length := range [...]int{4 * len(reading.Values), len(reading.Data)} {
+		if length > 0 {
+			size += 1 + protowire.SizeBytes(length)
+		}
+	}
+	b = protowire.AppendVarint(append(b, tag(fieldReadings, protowire.BytesType)), uint64(size))
+	b = appendDouble(b, 1, reading.Time)
+	b = protowire.AppendVarint(append(b, tag(2, protowire.VarintType)), uint64(reading.Sensor))
+	if len(reading.Values) > 0 {
+		b = protowire.AppendVarint(append(b, tag(3, protowire.BytesType)), uint64(4*len(reading.Values)))
+		b = appendFloats(b, reading.Values)
+	}
+	if len(reading.Data) > 0 {
+		b = protowire.AppendBytes(append(b, tag(4, protowire.BytesType)), reading.Data)
+	}
+	return b
+}
+
 var littleEndian = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
 
-func appendRanges(b []byte, ranges []float32) []byte {
+func appendFloats(b []byte, values []float32) []byte {
 	if littleEndian { // memory already holds the wire's bytes
-		return append(b, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(ranges))), 4*len(ranges))...)
+		return append(b, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 4*len(values))...)
 	}
-	b = slices.Grow(b, 4*len(ranges))
-	for _, distance := range ranges {
-		b = binary.LittleEndian.AppendUint32(b, math.Float32bits(distance))
+	b = slices.Grow(b, 4*len(values))
+	for _, value := range values {
+		b = binary.LittleEndian.AppendUint32(b, math.Float32bits(value))
 	}
 	return b
 }

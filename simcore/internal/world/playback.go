@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"paddock/simcore/internal/geom"
-	"paddock/simcore/internal/sensor"
 )
 
 // This file lets a world show a run that it cannot recompute, because another engine
@@ -25,8 +24,8 @@ type Member struct {
 	Model string `json:"model"`
 }
 
-// Appearance is what an onlooker sees of a robot. A thing has only the Pose.
-type Appearance struct {
+// BodyState is what a recording stores of a robot. A thing has only the Pose.
+type BodyState struct {
 	Pose                      geom.Pose
 	Contact, TimedOut, Parked bool
 	Goal                      *geom.Pose
@@ -44,8 +43,8 @@ func (w *World) Roster() Roster {
 	return roster
 }
 
-// Recast is Restore for a roster. Robots that stay keep their state; Show must place the rest.
-func (w *World) Recast(roster Roster) error {
+// SetRoster is Restore for a roster. Robots that stay keep their state; Show must place the rest.
+func (w *World) SetRoster(roster Roster) error {
 	snapshot := Snapshot{Steps: w.steps, Tick: w.tick, LastID: w.lastID}
 	for _, member := range roster.Robots {
 		r := w.byID[member.ID]
@@ -54,7 +53,7 @@ func (w *World) Recast(roster Roster) error {
 			if r, err = w.newRobot(RobotState{ID: member.ID, Name: member.Name, ModelName: member.Model}); err != nil {
 				return err
 			}
-			r.phaseSensors(false)
+			r.scheduleSensors(false)
 		}
 		snapshot.Robots = append(snapshot.Robots, r.RobotState)
 	}
@@ -64,8 +63,8 @@ func (w *World) Recast(roster Roster) error {
 	return w.Restore(snapshot)
 }
 
-// Show places the robots, and then the things. Velocities follow from the time since the last Show.
-func (w *World) Show(bodies []Appearance, since time.Duration) error {
+// SetPoses places the robots, and then the things. Velocities follow from the time since the last Show.
+func (w *World) SetPoses(bodies []BodyState, since time.Duration) error {
 	if len(bodies) != len(w.robots)+len(w.things) {
 		return fmt.Errorf("there are %d poses for %d robots and things", len(bodies), len(w.robots)+len(w.things))
 	}
@@ -79,22 +78,22 @@ func (w *World) Show(bodies []Appearance, since time.Duration) error {
 		}
 	}
 	for i, r := range w.robots {
-		w.showRobot(r, bodies[i], since.Seconds())
+		w.setPose(r, bodies[i], since.Seconds())
 	}
 	for i, thing := range w.things {
 		thing.Now = bodies[len(w.robots)+i].Pose
-		thing.solid.place(thing.Now)
+		thing.collider.place(thing.Now)
 	}
-	w.reindex()
+	w.rebuildBroadphase()
 	return nil
 }
 
-func (w *World) showRobot(r *Robot, body Appearance, seconds float64) {
+func (w *World) setPose(r *Robot, body BodyState, seconds float64) {
 	if seconds > 0 {
 		way := body.Pose.Position().Sub(r.Pose.Position()).Rotate(geom.SinCos(-r.Pose.Theta))
-		r.Wheels = sensor.Twist{Linear: way.X, Lateral: way.Y, Angular: geom.WrapAngle(body.Pose.Theta - r.Pose.Theta)}.Scale(1 / seconds)
+		r.Wheels = geom.Twist{Linear: way.X, Lateral: way.Y, Angular: geom.WrapAngle(body.Pose.Theta - r.Pose.Theta)}.Scale(1 / seconds)
 		if r.tooFast() { // it was put there
-			r.Wheels = sensor.Twist{}
+			r.Wheels = geom.Twist{}
 		}
 	}
 	r.Pose, r.Odom, r.Contact, r.Parked = body.Pose, body.Pose, body.Contact, body.Parked
@@ -105,11 +104,11 @@ func (w *World) showRobot(r *Robot, body Appearance, seconds float64) {
 	if body.TimedOut {
 		r.CommandLeft = 0
 	}
-	r.solid.place(r.Pose)
+	r.collider.place(r.Pose)
 }
 
-// Coast is Step with nothing moved: it sets the time, and takes the readings that fall due.
-func (w *World) Coast(now time.Duration) {
+// StepSensorsOnly is Step with nothing moved: it sets the time, and takes the readings that fall due.
+func (w *World) StepSensorsOnly(now time.Duration) {
 	w.steps++
 	w.tick = int64(now / Tick)
 	for _, r := range w.robots {

@@ -1,6 +1,6 @@
-// Package sensor turns true motion and ranges into what a robot measures, and into
-// the bytes of its packets. It keeps no state that a reading could depend on.
-package sensor
+// Package rng gives random numbers that depend only on a key, so that a run is the same on
+// any number of threads. It keeps no state.
+package rng
 
 import (
 	"hash/fnv"
@@ -38,8 +38,8 @@ func (k Key) Index(n int) int { return int(uint64(k) % uint64(n)) }
 // Normals returns the key as two independent standard normal numbers. Each sums two
 // table entries, which smooths the table's steps and extends its tails past 5 sigma.
 func (k Key) Normals() (a, b float64) {
-	a = float64(quantile(k)) + float64(quantile(k>>16))
-	b = float64(quantile(k>>32)) + float64(quantile(k>>48))
+	a = float64(Quantile(k)) + float64(Quantile(k>>16))
+	b = float64(Quantile(k>>32)) + float64(Quantile(k>>48))
 	return geom.Mul(a, 1/math.Sqrt2), geom.Mul(b, 1/math.Sqrt2)
 }
 
@@ -54,4 +54,5 @@ var quantiles = func() (table [1 << 12]float32) {
 	return table
 }()
 
-func quantile(bits Key) float32 { return quantiles[bits%Key(len(quantiles))] }
+// Quantile returns a standard normal number, cut off at 3.7 sigma, from the key's lowest 12 bits.
+func Quantile(bits Key) float32 { return quantiles[bits%Key(len(quantiles))] }
