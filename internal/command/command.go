@@ -18,11 +18,10 @@ import (
 	"syscall"
 	"time"
 
+	"paddock/internal/buildinfo"
+
 	"github.com/urfave/cli/v2"
 )
-
-// Version is the release that was built. The linker sets it for release archives.
-var Version = "0.1.0"
 
 // echoes is how long further signals count as the first: a launcher passes on the Ctrl-C
 // that the terminal has delivered already.
@@ -57,7 +56,7 @@ func Main(app *cli.App, args []string) int {
 }
 
 func run(ctx context.Context, app *cli.App, args []string) error {
-	app.Version = Version
+	app.Version = buildinfo.Version
 	app.DisableSliceFlagSeparator = true
 	app.ExitErrHandler = func(*cli.Context, error) {}
 	app.Commands = append(app.Commands, completionCommand(app.Name))

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"paddock/internal/buildinfo"
+
 	"github.com/urfave/cli/v2"
 )
 
@@ -40,7 +42,7 @@ func TestCommandLines(t *testing.T) {
 		"run --speed 1 tool --json":    `run speed=1 json=false ["tool" "--json"]`,
 		"replay a --help":              "sample replay [command options] FILE",
 		"map":                          "COMMANDS:",
-		"--version":                    "sample version " + Version,
+		"--version":                    "sample version " + buildinfo.Version,
 		"--speed 2 replay a":           `put the options after "replay"`,
 		"map --json info":              "--json goes after a command that takes it: info",
 		"replay a --speed":             "--speed needs a value (see sample replay --help)",

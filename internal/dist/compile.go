@@ -57,7 +57,7 @@ func (t target) compile(r release) (files []file, err error) {
 	}
 	defer os.RemoveAll(folder)
 	build := t.goCommand("build", fmt.Sprint("-trimpath=", r.trimPaths), "-buildvcs=false", "-o", folder,
-		"-ldflags=-s -w -X paddock/internal/command.Version="+r.version)
+		"-ldflags=-s -w -X paddock/internal/buildinfo.Version="+r.version)
 	if err := build.Run(); err != nil {
 		return nil, fmt.Errorf("go build: %w", err)
 	}

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"paddock/internal/buildinfo"
 	"paddock/internal/command"
 )
 
@@ -27,7 +28,7 @@ type release struct {
 
 func main() {
 	var r release
-	flag.StringVar(&r.version, "version", command.Version, "the release's `number`")
+	flag.StringVar(&r.version, "version", buildinfo.Version, "the release's `number`")
 	flag.StringVar(&r.folder, "output", "dist", "the `folder` to write to")
 	flag.BoolVar(&r.trimPaths, "trimpath", true, "leave this machine's paths out; false shares the build cache of tests, but is not reproducible")
 	names := flag.String("targets", allTargets, "the `systems` to build for, with spaces between")

@@ -66,7 +66,7 @@ func TestTheSimulationHasNoFusedMultiplyAdd(t *testing.T) {
 		t.Fatal("the search does not find the instruction in a*b + c")
 	}
 	packages := goForArm(t, "list", "-deps", "-f", "{{if and .Module .Module.Main}}{{.ImportPath}}{{end}}",
-		"./simcore/internal/world", "./simcore/internal/worldfile")
+		"./simcore/internal/sim/world", "./simcore/internal/format/worldfile")
 	for _, match := range fused(strings.Fields(string(packages))...) {
 		t.Errorf("a fused multiply-add at %s: use geom.Mul", match[1])
 	}

@@ -174,5 +174,5 @@ func TestBadFilesAreNamedAndKept(t *testing.T) {
 }
 
 func fixturePath(name string) string {
-	return filepath.Join(testenv.Root(), "simcore", "internal", "replay", "testdata", name)
+	return filepath.Join(testenv.Root(), "simcore", "internal", "run", "replay", "testdata", name)
 }

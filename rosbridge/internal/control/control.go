@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"paddock/internal/command"
+	"paddock/internal/buildinfo"
 	"paddock/internal/coreapi"
 	"paddock/msgs"
 	"paddock/rosbridge/internal/core"
@@ -74,7 +74,7 @@ func features(*msgs.GetSimulatorFeaturesRequest) *msgs.GetSimulatorFeaturesRespo
 		response.Features.Features = append(response.Features.Features, uint16(feature))
 	}
 	response.Features.SpawnFormats = []string{"paddock"}
-	response.Features.CustomInfo = "Paddock " + command.Version + ". " + uriHelp
+	response.Features.CustomInfo = "Paddock " + buildinfo.Version + ". " + uriHelp
 	return response
 }
 

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"time"
 
-	"paddock/internal/command"
+	"paddock/internal/buildinfo"
 	"paddock/internal/coreapi"
 	"paddock/proto/client"
 )
@@ -51,8 +51,8 @@ func (e *examination) checkCore(ctx context.Context) {
 	}
 	e.coreReached = true
 	e.ok(coreArea, "Paddock %s at %s, with %s: %v", status.Version, api.URL, count(status.Robots, "robot"), status)
-	if status.Version != command.Version {
-		e.note(coreArea, "if something is amiss, use one release for both", "the core is release %s, and this program %s", status.Version, command.Version)
+	if status.Version != buildinfo.Version {
+		e.note(coreArea, "if something is amiss, use one release for both", "the core is release %s, and this program %s", status.Version, buildinfo.Version)
 	}
 	if status.Replay {
 		e.note(coreArea, "show it with rosbridge fleet", "the core replays a recording, so no robot can join")

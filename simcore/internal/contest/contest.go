@@ -6,8 +6,8 @@ import (
 	"context"
 	"time"
 
-	"paddock/simcore/internal/clock"
-	"paddock/simcore/internal/picture"
+	"paddock/simcore/internal/contest/picture"
+	"paddock/simcore/internal/serve/clock"
 )
 
 // Game is one match's rules and physics, with no socket or clock inside. One setup

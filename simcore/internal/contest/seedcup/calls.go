@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"paddock/simcore/internal/contest/picture"
 	"paddock/simcore/internal/contest/seedcup/rules"
-	"paddock/simcore/internal/picture"
 )
 
 // maxCalls is how many of the latest calls a picture carries.

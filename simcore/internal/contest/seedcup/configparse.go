@@ -13,7 +13,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"paddock/simcore/internal/textfile"
+	"paddock/internal/textfile"
 )
 
 // idleKeys are the original's keys that have no effect on play, there or here.

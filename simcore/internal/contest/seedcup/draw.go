@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"paddock/simcore/internal/contest/picture"
 	"paddock/simcore/internal/contest/seedcup/rules"
-	"paddock/simcore/internal/picture"
 )
 
 // A cell is one unit wide, and row 0 is at the top.

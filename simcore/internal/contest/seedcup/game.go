@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"paddock/simcore/internal/contest"
+	"paddock/simcore/internal/contest/picture"
 	"paddock/simcore/internal/contest/seedcup/rules"
-	"paddock/simcore/internal/picture"
 )
 
 const setupVersion = 1

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"testing"
 
-	"paddock/simcore/internal/clock"
 	"paddock/simcore/internal/contest"
+	"paddock/simcore/internal/contest/picture"
 	"paddock/simcore/internal/contest/seedcup/rules"
 	"paddock/simcore/internal/contest/seedcup/wire"
-	"paddock/simcore/internal/picture"
+	"paddock/simcore/internal/serve/clock"
 )
 
 // tape is a Watcher that keeps the latest match.

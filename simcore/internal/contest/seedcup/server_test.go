@@ -20,9 +20,9 @@ import (
 	"go.uber.org/goleak"
 
 	"paddock/internal/testenv"
-	"paddock/simcore/internal/clock"
 	"paddock/simcore/internal/contest"
 	"paddock/simcore/internal/contest/seedcup/wire"
+	"paddock/simcore/internal/serve/clock"
 )
 
 func TestMain(m *testing.M) {

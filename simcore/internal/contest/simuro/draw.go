@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strconv"
 
+	"paddock/simcore/internal/contest/picture"
 	"paddock/simcore/internal/contest/simuro/physics"
 	"paddock/simcore/internal/contest/simuro/rules"
-	"paddock/simcore/internal/geom"
-	"paddock/simcore/internal/picture"
+	"paddock/simcore/internal/sim/geom"
 )
 
 const (

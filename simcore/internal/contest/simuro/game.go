@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"paddock/simcore/internal/contest"
+	"paddock/simcore/internal/contest/picture"
 	"paddock/simcore/internal/contest/simuro/physics"
 	"paddock/simcore/internal/contest/simuro/rules"
-	"paddock/simcore/internal/picture"
 )
 
 // Kind opens recorded matches.

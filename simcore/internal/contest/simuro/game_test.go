@@ -16,10 +16,10 @@ import (
 	"time"
 
 	"paddock/internal/testenv"
-	"paddock/simcore/internal/clock"
 	"paddock/simcore/internal/contest"
 	"paddock/simcore/internal/contest/simuro/rules"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/serve/clock"
+	"paddock/simcore/internal/sim/geom"
 )
 
 func TestMain(m *testing.M) {

@@ -9,10 +9,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"paddock/simcore/internal/clock"
 	"paddock/simcore/internal/contest"
 	"paddock/simcore/internal/contest/simuro/rules"
 	"paddock/simcore/internal/contest/simuro/v5rpc"
+	"paddock/simcore/internal/serve/clock"
 )
 
 // spy is a strategy that writes down its calls. It drives robot 0 and places its

@@ -6,7 +6,7 @@ import (
 	"paddock/simcore/internal/contest/simuro/physics"
 	"paddock/simcore/internal/contest/simuro/rules"
 	"paddock/simcore/internal/contest/simuro/v5rpc"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // This file translates between the referee's frame and each strategy's, in which it

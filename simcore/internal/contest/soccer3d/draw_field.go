@@ -3,10 +3,10 @@ package soccer3d
 import (
 	"math"
 
+	"paddock/simcore/internal/contest/picture"
 	"paddock/simcore/internal/contest/soccer3d/rules"
 	"paddock/simcore/internal/contest/soccer3d/space"
-	"paddock/simcore/internal/geom"
-	"paddock/simcore/internal/picture"
+	"paddock/simcore/internal/sim/geom"
 )
 
 const (

@@ -6,11 +6,11 @@ import (
 	"strconv"
 	"time"
 
+	"paddock/simcore/internal/contest/picture"
 	"paddock/simcore/internal/contest/soccer3d/robot"
 	"paddock/simcore/internal/contest/soccer3d/rules"
 	"paddock/simcore/internal/contest/soccer3d/space"
-	"paddock/simcore/internal/geom"
-	"paddock/simcore/internal/picture"
+	"paddock/simcore/internal/sim/geom"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"paddock/simcore/internal/contest/simuro/physics"
 	"paddock/simcore/internal/contest/simuro/rules"
 	"paddock/simcore/internal/contest/simuro/v5rpc"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // Placement lines the team up for the restart that was announced last.

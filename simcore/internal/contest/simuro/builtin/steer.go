@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"paddock/simcore/internal/contest/simuro/physics"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 const (

@@ -5,7 +5,7 @@ import (
 
 	"paddock/simcore/internal/contest/simuro/physics"
 	"paddock/simcore/internal/contest/simuro/v5rpc"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 const (

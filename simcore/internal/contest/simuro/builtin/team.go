@@ -10,7 +10,7 @@ import (
 
 	"paddock/simcore/internal/contest/simuro/physics"
 	"paddock/simcore/internal/contest/simuro/v5rpc"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // The robots' roles, by index.

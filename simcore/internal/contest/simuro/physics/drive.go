@@ -3,7 +3,7 @@ package physics
 import (
 	"math"
 
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // MaxWheel is the largest wheel command, either way.

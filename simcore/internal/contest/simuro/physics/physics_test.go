@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // bench is a world whose robots wait along the bottom wall, but for the one under test.

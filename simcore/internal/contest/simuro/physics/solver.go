@@ -3,7 +3,7 @@ package physics
 import (
 	"math"
 
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // Nothing has friction, and only walls give a bounce.

@@ -3,7 +3,7 @@ package physics
 import (
 	"math"
 
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // Square is an outline at any angle.

@@ -7,7 +7,7 @@ package physics
 import (
 	"math"
 
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // TicksPerSecond is the rate at which wheels drive and strategies are asked.

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"paddock/simcore/internal/contest/simuro/physics"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // Colour is an end of the field and the robots that defend it. Blue defends +x.

@@ -9,7 +9,7 @@ import (
 	"math"
 
 	"paddock/simcore/internal/contest/simuro/physics"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // MaxCommandDelay is the longest command delay, in ticks.

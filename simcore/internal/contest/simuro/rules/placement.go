@@ -3,7 +3,7 @@ package rules
 import (
 	"math"
 
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // Wish is where a team would like its robots, and the ball, at a restart.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // Blue is the team under test. Both teams wish for these lineups, which are clear of

@@ -2,7 +2,7 @@ package rules
 
 import (
 	"paddock/simcore/internal/contest/simuro/physics"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // So many robots of one team in an area are a foul.

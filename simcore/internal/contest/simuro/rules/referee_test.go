@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"paddock/simcore/internal/contest/simuro/physics"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // at gives some robots' positions, by index.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"paddock/simcore/internal/contest/simuro/physics"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // placement is a restart while its two teams are being corrected.

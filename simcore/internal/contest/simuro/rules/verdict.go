@@ -2,7 +2,7 @@ package rules
 
 import (
 	"paddock/simcore/internal/contest/simuro/physics"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // Phase is a part of a match.

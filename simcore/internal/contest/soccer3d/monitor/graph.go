@@ -8,7 +8,7 @@ import (
 	"paddock/simcore/internal/contest/soccer3d/rules"
 	"paddock/simcore/internal/contest/soccer3d/space"
 	"paddock/simcore/internal/contest/soccer3d/wire"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // stillness is how far an element of a transform may drift before it is sent again.

@@ -6,7 +6,7 @@ import (
 
 	"paddock/simcore/internal/contest/soccer3d/robot"
 	"paddock/simcore/internal/contest/soccer3d/space"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // Limits that keep the engine's arithmetic sound, far beyond anything in a match.

@@ -11,7 +11,7 @@ import (
 	"paddock/simcore/internal/contest/soccer3d/robot"
 	"paddock/simcore/internal/contest/soccer3d/rules"
 	"paddock/simcore/internal/contest/soccer3d/space"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 const (

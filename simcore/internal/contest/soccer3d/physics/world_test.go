@@ -12,7 +12,7 @@ import (
 	"paddock/simcore/internal/contest/soccer3d/robot"
 	"paddock/simcore/internal/contest/soccer3d/rules"
 	"paddock/simcore/internal/contest/soccer3d/space"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 func newWorld(t testing.TB) *World {

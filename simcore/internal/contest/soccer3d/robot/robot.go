@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"paddock/simcore/internal/contest/soccer3d/space"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // Model is one kind of robot. It is shared, so it must not be changed.

@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"paddock/simcore/internal/contest/soccer3d/space"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // Sizes that are the same on every field, in metres.

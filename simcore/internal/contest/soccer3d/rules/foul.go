@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"paddock/simcore/internal/contest/soccer3d/space"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // The limits of release 0.2.1. Lengths are in metres, and were chosen for the T1.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"paddock/simcore/internal/contest/soccer3d/space"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 func TestIncapable(t *testing.T) {

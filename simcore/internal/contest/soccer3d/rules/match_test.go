@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 var (

@@ -3,7 +3,7 @@ package rules
 import (
 	"math"
 
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // Side is a team's half of the field.

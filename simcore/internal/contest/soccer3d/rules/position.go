@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // A penalised robot takes the first free place of a row beside the field, in metres.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 const (

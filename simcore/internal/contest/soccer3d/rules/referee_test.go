@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 func TestTheGameNeverStartsByItselfAndEndsForGood(t *testing.T) {

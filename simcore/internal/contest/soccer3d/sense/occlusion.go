@@ -3,7 +3,7 @@ package sense
 import (
 	"paddock/simcore/internal/contest/soccer3d/rules"
 	"paddock/simcore/internal/contest/soccer3d/space"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // skin is how far off a solid a camera or marker may be and still be part of it, in metres.

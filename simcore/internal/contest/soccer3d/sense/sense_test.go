@@ -14,7 +14,7 @@ import (
 	"paddock/simcore/internal/contest/soccer3d/rules"
 	"paddock/simcore/internal/contest/soccer3d/space"
 	"paddock/simcore/internal/contest/soccer3d/wire"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // t1 stands with its joints at zero.

@@ -7,9 +7,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"paddock/simcore/internal/clock"
 	"paddock/simcore/internal/contest/soccer3d"
 	"paddock/simcore/internal/contest/soccer3d/wire"
+	"paddock/simcore/internal/serve/clock"
 )
 
 const (

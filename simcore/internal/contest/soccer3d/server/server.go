@@ -11,10 +11,10 @@ import (
 	"sync"
 	"time"
 
-	"paddock/simcore/internal/clock"
 	"paddock/simcore/internal/contest"
 	"paddock/simcore/internal/contest/soccer3d"
 	"paddock/simcore/internal/contest/soccer3d/rules"
+	"paddock/simcore/internal/serve/clock"
 )
 
 const (

@@ -16,11 +16,11 @@ import (
 	"go.uber.org/goleak"
 
 	"paddock/internal/testenv"
-	"paddock/simcore/internal/clock"
 	"paddock/simcore/internal/contest"
+	"paddock/simcore/internal/contest/picture"
 	"paddock/simcore/internal/contest/soccer3d"
 	"paddock/simcore/internal/contest/soccer3d/wire"
-	"paddock/simcore/internal/picture"
+	"paddock/simcore/internal/serve/clock"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

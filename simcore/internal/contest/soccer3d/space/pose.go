@@ -5,7 +5,7 @@ package space
 import (
 	"math"
 
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // Degree is one degree in radians.

@@ -3,7 +3,7 @@ package space
 import (
 	"math"
 
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // Kind is a primitive, by its name in MuJoCo.

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 func randomVec(r *rand.Rand) geom.Vec3 {

@@ -11,7 +11,7 @@ import (
 	"unicode/utf8"
 
 	"paddock/simcore/internal/contest/soccer3d/space"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // maxTeamName is in bytes. The name is repeated in everybody's perceptions.

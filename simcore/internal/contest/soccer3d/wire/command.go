@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"paddock/simcore/internal/contest/soccer3d/space"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // Command is a monitor's KickOff, DropBall, MoveBall, MoveAgent or RequestFull.

@@ -7,7 +7,7 @@ import (
 
 	"paddock/simcore/internal/contest/soccer3d/robot"
 	"paddock/simcore/internal/contest/soccer3d/space"
-	"paddock/simcore/internal/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // Perception is what one agent learns in one cycle.

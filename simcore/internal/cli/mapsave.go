@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"image/color"
+	"image/png"
+	"io"
+	"os"
+	"path/filepath"
+	"reflect"
+
+	"github.com/urfave/cli/v2"
+
+	"paddock/internal/outfile"
+	"paddock/simcore/internal/format/occupancy"
+	"paddock/simcore/internal/format/yamlfile"
+)
+
+// greyPNG tells a map's image from a texture, a photograph or a map's picture.
+var greyPNG = outfile.Kind{Name: "a map's grey PNG image", Matches: func(r io.Reader) bool {
+	config, err := png.DecodeConfig(r)
+	return err == nil && config.ColorModel == color.GrayModel
+}}
+
+// generatedMap leaves out the maps that people have modelled.
+var generatedMap = outfile.Kind{Name: "a map that simcore generated", Matches: func(r io.Reader) bool {
+	head := outfile.Head(r, 128)
+	return bytes.HasPrefix(head, []byte("glTF")) && bytes.Contains(head, []byte(`"generator":"Paddock"`))
+}}
+
+// pictureLike is the kind of a map's picture, which is known by its palette.
+func pictureLike(picture []byte) outfile.Kind {
+	ours, _ := png.DecodeConfig(bytes.NewReader(picture)) // it was just encoded
+	return outfile.Kind{Name: "a picture that simcore drew", Matches: func(r io.Reader) bool {
+		config, err := png.DecodeConfig(r)
+		return err == nil && reflect.DeepEqual(config.ColorModel, ours.ColorModel)
+	}}
+}
+
+// saveMapFiles replaces no file without --force, since map.yaml may well be a map that SLAM took an hour
+// to make. A file that already has the right content is no obstacle, so a script can run twice.
+func saveMapFiles(c *cli.Context, files ...outfile.File) error {
+	var changed []outfile.File
+	var needsForce error // reported last, since --force is no remedy for the other refusals
+	inputs := mapInputs(c)
+	for _, f := range files {
+		if hasContent(f.Path, f.Data) {
+			continue
+		}
+		if err := outfile.CheckNotInput(f.Path, inputs...); err != nil {
+			return err
+		}
+		occupied, err := outfile.Check(f.Path, f.Kind)
+		if err != nil {
+			return err
+		}
+		if occupied && !c.Bool("force") {
+			needsForce = fmt.Errorf("%s exists; choose another --output, or add --force to replace it", f.Path)
+		}
+		changed = append(changed, f)
+	}
+	if needsForce != nil {
+		return needsForce
+	}
+	for _, f := range changed {
+		if err := os.MkdirAll(filepath.Dir(f.Path), 0o777); err != nil {
+			return fmt.Errorf("%s cannot be written (%w): choose another --output", f.Path, err)
+		}
+	}
+	return outfile.Write(changed...)
+}
+
+func hasContent(path string, data []byte) bool {
+	if info, err := os.Stat(path); err != nil || info.Size() != int64(len(data)) {
+		return false
+	}
+	old, err := os.ReadFile(path)
+	return err == nil && bytes.Equal(old, data)
+}
+
+// mapInputs returns the map that the command was given, and its image if it is an occupancy map.
+func mapInputs(c *cli.Context) []string {
+	path, _ := mapArgument(c) // which has passed already
+	file, err := os.Open(path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	description, err := occupancy.ParseDescription(path, outfile.Head(file, yamlfile.MaxBytes+1))
+	if err != nil {
+		return []string{path}
+	}
+	folder, _ := filepath.Split(path)
+	if filepath.IsAbs(description.Image) {
+		folder = ""
+	}
+	return []string{path, folder + description.Image}
+}

@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+
+	"github.com/urfave/cli/v2"
+
+	"paddock/internal/command"
+	"paddock/internal/coreapi"
+	simproto "paddock/proto"
+	"paddock/proto/client"
+	"paddock/simcore/internal/format/occupancy"
+	"paddock/simcore/internal/run/navigator"
+	"paddock/simcore/internal/sim/scene"
+)
+
+func navigateCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "navigate",
+		Usage:       "drive one robot to its goals with a small reference controller",
+		Description: "Examples:\n  simcore navigate --name ada\n  simcore navigate --core sim:9001 --model turtlebot4",
+		Flags: append(coreFlags(),
+			&cli.StringFlag{Name: "name", EnvVars: []string{"ROBOT_NAME"}, Usage: "the robot's `NAME`"},
+			&cli.StringFlag{Name: "model", Usage: "the robot's `MODEL`", DefaultText: "the world's default"},
+		),
+		Before: command.NoArguments,
+		Action: navigate,
+	}
+}
+
+func navigate(c *cli.Context) error {
+	api, _, err := reachCore(c)
+	if err != nil {
+		return err
+	}
+	conn, err := client.Dial(c.Context, api.StreamURL(), client.Options{Token: api.Token})
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	robot, err := conn.Join(c.Context, &simproto.Join{Name: c.String("name"), Model: c.String("model"), GroundTruth: true, ControlRate: navigator.ControlRate})
+	if err != nil {
+		return fmt.Errorf("the core gives no robot: %w", err)
+	}
+	grid, err := fetchMap(c, api, robot.Model.Name)
+	if err != nil {
+		return fmt.Errorf("fetching the map: %w", err)
+	}
+	return navigator.Run(c.Context, conn, robot, grid)
+}
+
+func fetchMap(c *cli.Context, api coreapi.Client, model string) (*scene.Grid, error) {
+	text, image, err := api.Map(c.Context, model)
+	if err != nil {
+		return nil, adviseOnCore(err)
+	}
+	description, err := occupancy.ParseDescription("map.yaml", text)
+	if err != nil {
+		return nil, err
+	}
+	return description.Grid(io.NewSectionReader(bytes.NewReader(image), 0, int64(len(image))))
+}

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"paddock/internal/command"
+	"paddock/simcore/internal/run/record"
+	"paddock/simcore/internal/serve/httpd"
+	"paddock/simcore/internal/serve/server"
+)
+
+func serveFlags() []cli.Flag {
+	defaults := server.DefaultOptions()
+	return slices.Concat(worldFlags(), listenFlags(), recordFlags(), []cli.Flag{
+		speedFlag(),
+		&cli.IntFlag{Name: "demo", Usage: "add `N` robots that drive themselves"},
+		&cli.BoolFlag{Name: "lockstep", Usage: "wait for each controller's answer, at the control rate that it declared"},
+		&cli.DurationFlag{Name: "lockstep-deadline", Value: defaults.LockstepDeadline, Usage: "drop a controller that holds time for this `DURATION`"},
+		&cli.DurationFlag{Name: "ping-timeout", Value: defaults.PingTimeout, Usage: "drop a connection that answers no ping for this `DURATION`"},
+		&cli.DurationFlag{Name: "park", Value: defaults.ParkFor, Usage: "keep a robot for this `DURATION` after its connection ends"},
+	})
+}
+
+func serverOptions(c *cli.Context) (server.Options, error) {
+	return server.Options{
+		Lockstep: c.Bool("lockstep"), LockstepDeadline: c.Duration("lockstep-deadline"),
+		PingTimeout: c.Duration("ping-timeout"), ParkFor: c.Duration("park"),
+	}, checkDurations(c, "lockstep-deadline", "ping-timeout", "park")
+}
+
+// serve is the main job: run a world for whoever connects.
+func serve(c *cli.Context) error {
+	if err := command.NoArguments(c); err != nil {
+		return err
+	}
+	pace, err := newClock(c)
+	if err != nil {
+		return err
+	}
+	options, err := serverOptions(c)
+	if err != nil {
+		return err
+	}
+	port, err := listen(c) // before the map loads, which may take seconds
+	if err != nil {
+		return err
+	}
+	defer port.Close()
+	w, err := newWorld(c)
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	if err := addWanderers(c, w, c.Int("demo")); err != nil {
+		return fmt.Errorf("--demo: %w", err)
+	}
+	startRecording := func(path string, overwrite bool) (io.Closer, error) { return record.StartFleet(w, path, overwrite) }
+	return recordWhile(c, startRecording, func() error {
+		s := server.New(w, pace, options)
+		return serveWhile(c.Context, port, s, s.Run)
+	})
+}
+
+// serveWhile serves handler on port for as long as run runs.
+func serveWhile(ctx context.Context, port *httpd.Port, handler http.Handler, run func(context.Context) error) error {
+	ctx, cancel := context.WithCancel(ctx)
+	served := make(chan error, 1)
+	go func() {
+		served <- port.Serve(ctx, handler)
+		cancel()
+	}()
+	err := run(ctx)
+	cancel()
+	if failure := <-served; failure != nil && (err == nil || errors.Is(err, context.Canceled)) {
+		return failure
+	}
+	return err
+}

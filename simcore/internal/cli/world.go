@@ -1,0 +1,177 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+
+	"github.com/urfave/cli/v2"
+
+	"paddock/internal/command"
+	"paddock/simcore/internal/format/mapload"
+	"paddock/simcore/internal/format/worldfile"
+	"paddock/simcore/internal/sim/site"
+	"paddock/simcore/internal/sim/world"
+)
+
+// maxThreads is far more than any machine has use for.
+const maxThreads = 1024
+
+// worldFlags say what world to simulate.
+func worldFlags() []cli.Flag {
+	return append(mapFlags(),
+		&cli.StringFlag{Name: "world", TakesFile: true, Usage: "read the map, robot models, places and things from the YAML `FILE`; flags overrule it"},
+		&cli.StringFlag{Name: "model", Usage: "give robots that ask for none the model `NAME`, such as turtlebot4", DefaultText: "default"},
+		&cli.IntFlag{Name: "people", Usage: "add `N` people who walk between random places"},
+		seedFlag(),
+		&cli.BoolFlag{Name: "noise", Value: true, Usage: "add noise, bias and drift to sensors; --noise=false makes them exact"},
+		&cli.BoolFlag{Name: "patrol", Usage: "keep giving every connected robot reachable goals"},
+		&cli.IntFlag{Name: "threads", Usage: "run sensors on `N` threads", DefaultText: "one for each core"},
+	)
+}
+
+// newWorld makes the world that worldFlags describe.
+func newWorld(c *cli.Context) (w *world.World, err error) {
+	file := worldfile.Default()
+	if path := c.String("world"); path != "" {
+		if file, err = worldfile.Load(path); err != nil {
+			return nil, err
+		}
+	}
+	if w, err = openWorld(c, file); err != nil {
+		return nil, err
+	}
+	if flaw := checkRoutes(c, file, w); flaw != nil && c.Err() == nil {
+		slog.Warn("a vehicle will pass through the map", "fault", flaw)
+	}
+	return w, nil
+}
+
+func checkRoutes(c *cli.Context, file *worldfile.File, w *world.World) error {
+	_, err := command.Await(c.Context, "checking routes", func() (any, error) { return nil, file.CheckRoutes(w) })
+	return err
+}
+
+// openWorld is newWorld for a file that has been read.
+func openWorld(c *cli.Context, file *worldfile.File) (*world.World, error) {
+	prepared, err := prepareWorld(c, file)
+	if err != nil {
+		return nil, err
+	}
+	return buildWorld(c, file, prepared)
+}
+
+func buildWorld(c *cli.Context, file *worldfile.File, prepared *site.Site) (*world.World, error) {
+	return command.Await(c.Context, "building the world", func() (*world.World, error) { return file.NewWorld(prepared, c.Int("threads")) })
+}
+
+// prepareWorld applies worldFlags to a world file, and loads its map. Worlds that are built on
+// the result share all that is derived from the map.
+func prepareWorld(c *cli.Context, file *worldfile.File) (*site.Site, error) {
+	if err := overrule(c, file); err != nil {
+		return nil, err
+	}
+	if threads := c.Int("threads"); threads < 0 || threads > maxThreads {
+		return nil, fmt.Errorf("--threads: %d is out of range: give 1 to %d, or 0 for one on each core", threads, maxThreads)
+	}
+	for _, flaw := range file.Flaws {
+		slog.Warn("a robot model cannot be used as it is written", "fault", flaw)
+	}
+	m, err := loadWorldMap(c, file)
+	if err != nil {
+		return nil, err
+	}
+	return site.New(m), nil
+}
+
+// overrule applies the flags that were given to a world file's settings.
+func overrule(c *cli.Context, file *worldfile.File) error {
+	if c.String("map") != "" {
+		// How to read the file's own map says nothing about this one.
+		file.Map, file.MapOptions = c.String("map"), mapload.Options{}
+	}
+	if c.IsSet("seed") {
+		file.Setup.Seed = c.Uint64("seed")
+	}
+	if c.IsSet("noise") {
+		file.Setup.Noise = c.Bool("noise")
+	}
+	if c.IsSet("patrol") {
+		file.Setup.Patrol = c.Bool("patrol")
+	}
+	if c.IsSet("people") {
+		if file.Setup.Crowd = c.Int("people"); file.Setup.Crowd < 0 || file.Setup.Crowd > world.MaxThings {
+			return fmt.Errorf("--people: %d is out of range: give 0 to %d", file.Setup.Crowd, world.MaxThings)
+		}
+	}
+	if name := c.String("model"); name != "" {
+		if err := file.SetDefaultModel(name); err != nil {
+			return fmt.Errorf("--model: %w", err)
+		}
+	}
+	return nil
+}
+
+// addWanderers adds robots that drive themselves.
+func addWanderers(c *cli.Context, w *world.World, count int) error {
+	if count < 0 || count > world.MaxRobots {
+		return fmt.Errorf("%d is out of range: give 0 to %d robots", count, world.MaxRobots)
+	}
+	progress := command.NewProgress("placing robots")
+	defer progress.Close()
+	for i := range count {
+		if progress.Set(float64(i) / float64(count)); c.Err() != nil {
+			return c.Err()
+		}
+		if _, err := w.AddRobot(world.AddRobot{Name: fmt.Sprintf("demo_%d", i+1), Wanders: true}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func worldCommand() *cli.Command {
+	return &cli.Command{
+		Name: "world", Usage: "work with world files",
+		Description: `Examples:
+  simcore world check examples/world.yaml`,
+		Subcommands: []*cli.Command{{
+			Name: "check", Usage: "load a world file with its map, and say what it holds", ArgsUsage: "FILE",
+			Description: "Examples:\n  simcore world check examples/world.yaml\n  simcore world check --json examples/world.yaml",
+			Flags:       append(worldFlags(), &cli.BoolFlag{Name: "json", Usage: "print every figure, with defaults filled in"}),
+			Action:      command.Finite(checkWorld),
+		}},
+	}
+}
+
+func checkWorld(c *cli.Context) error {
+	path := c.String("world")
+	if path == "" && c.NArg() == 1 {
+		path = c.Args().First()
+	} else if path == "" || c.NArg() > 0 {
+		return errors.New("name one world file")
+	}
+	file, err := worldfile.Load(path)
+	if err != nil {
+		return err
+	}
+	if len(file.Flaws) > 0 {
+		return file.Flaws[0]
+	}
+	w, err := openWorld(c, file)
+	if err != nil {
+		return err
+	}
+	defer w.Close()
+	if err := checkRoutes(c, file, w); err != nil {
+		return err
+	}
+	setup := w.Setup()
+	if c.Bool("json") {
+		return json.NewEncoder(c.App.Writer).Encode(setup)
+	}
+	_, err = fmt.Fprintf(c.App.Writer, "map     %s\nmodels  %d, of which %q is the default\nspawns  %d\nzones   %d\nplaces  %d\nthings  %d\n",
+		w.Map().Name, len(setup.Models), setup.Models[0].Name, len(setup.Spawns), len(setup.Zones), len(setup.Places), len(setup.Things))
+	return err
+}

@@ -1,0 +1,128 @@
+package gltf
+
+import (
+	"cmp"
+
+	"paddock/simcore/internal/format/mapfile"
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/scene"
+)
+
+// Primitive modes. Lower ones are points and lines, which nothing can hit.
+const (
+	modeTriangles = 4
+	modeStrip     = 5
+	modeFan       = 6
+)
+
+// surface is a primitive that has triangles.
+type surface struct {
+	mode                 whole
+	count                int // Of triangles.
+	positionsAt, indexAt *whole
+	positions, indices   *array // Opened on first use. With no indices, positions come in order.
+}
+
+// triangles walks the scene twice, so that it knows the total before it reads or allocates any.
+func (d *decoder) triangles() ([]geom.Triangle, error) {
+	surfaces := map[whole][]*surface{}
+	total := 0
+	err := d.walk(func(mesh whole, _ *transform) (err error) {
+		if _, known := surfaces[mesh]; !known {
+			if surfaces[mesh], err = d.surfaces(&d.Meshes[mesh]); err != nil {
+				return err
+			}
+		}
+		for _, s := range surfaces[mesh] {
+			if total += s.count; total > scene.MaxTriangles {
+				return scene.TooLarge("triangles, counting every copy of a mesh", scene.MaxTriangles)
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	triangles := make([]geom.Triangle, 0, total)
+	err = d.walk(func(mesh whole, placement *transform) (err error) {
+		for _, s := range surfaces[mesh] {
+			if err := d.openSurface(s); err != nil {
+				return err
+			}
+			if triangles, err = s.appendTo(triangles, placement); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return triangles, err
+}
+
+func (d *decoder) surfaces(m *mesh) ([]*surface, error) {
+	var surfaces []*surface
+	for _, p := range m.Primitives {
+		s := &surface{mode: modeTriangles, positionsAt: p.Attributes.Position, indexAt: p.Indices}
+		if p.Mode != nil {
+			s.mode = *p.Mode
+		}
+		if s.mode > modeFan {
+			return nil, mapfile.Damaged("a primitive has the unknown mode %d", s.mode)
+		}
+		if s.mode < modeTriangles || s.positionsAt == nil {
+			continue
+		}
+		corners, err := item(d.Accessors, *cmp.Or(s.indexAt, s.positionsAt), "accessor")
+		if err != nil {
+			return nil, err
+		}
+		if s.count = int(corners.Count) - 2; s.mode == modeTriangles {
+			s.count = int(corners.Count) / 3
+		}
+		if s.count > 0 {
+			surfaces = append(surfaces, s)
+		}
+	}
+	return surfaces, nil
+}
+
+func (d *decoder) openSurface(s *surface) (err error) {
+	if s.positions != nil {
+		return nil
+	}
+	if s.positions, err = d.array(*s.positionsAt, "VEC3"); err == nil && s.indexAt != nil {
+		s.indices, err = d.array(*s.indexAt, "SCALAR")
+	}
+	return err
+}
+
+// corners returns the places of triangle i's corners among the indices.
+func (s *surface) corners(i int) [3]int {
+	switch s.mode {
+	case modeStrip:
+		return [3]int{i, i + 1 + i%2, i + 2 - i%2}
+	case modeFan:
+		return [3]int{i + 1, i + 2, 0}
+	}
+	return [3]int{3 * i, 3*i + 1, 3*i + 2}
+}
+
+func (s *surface) appendTo(triangles []geom.Triangle, placement *transform) (_ []geom.Triangle, err error) {
+	mirrored := placement.mirrors()
+	for i := range s.count {
+		var t geom.Triangle
+		for k, vertex := range s.corners(i) {
+			if s.indices != nil {
+				if vertex, err = s.indices.index(vertex, s.positions.count); err != nil {
+					return nil, err
+				}
+			}
+			p := placement.point(geom.Vec3{X: s.positions.at(vertex, 0), Y: s.positions.at(vertex, 1), Z: s.positions.at(vertex, 2)})
+			t[k] = geom.Vertex{float32(p.X), float32(p.Y), float32(p.Z)}
+		}
+		if mirrored {
+			t[1], t[2] = t[2], t[1]
+		}
+		triangles = append(triangles, t)
+	}
+	return triangles, nil
+}

@@ -1,0 +1,161 @@
+package mapload
+
+import (
+	"bytes"
+	"cmp"
+	"compress/flate"
+	"encoding/binary"
+	"io"
+	"io/fs"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+	"unicode"
+
+	"paddock/internal/testenv"
+	"paddock/simcore/internal/format/gltf"
+	"paddock/simcore/internal/format/mapfile"
+	"paddock/simcore/internal/format/obj"
+	"paddock/simcore/internal/format/occupancy"
+	"paddock/simcore/internal/format/stl"
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/raycast"
+	"paddock/simcore/internal/sim/scene"
+)
+
+func section(content string) *io.SectionReader {
+	return io.NewSectionReader(strings.NewReader(content), 0, int64(len(content)))
+}
+
+// checkMap demands a one-line error, or a sound map that a recording can hold.
+func checkMap(t *testing.T, m *scene.Map, err error) {
+	if err != nil {
+		if strings.ContainsFunc(err.Error(), unicode.IsControl) {
+			t.Errorf("not one plain line: %q", err)
+		}
+		return
+	}
+	if !(m.Min.X <= m.Max.X && m.Floor <= scene.MaxCoordinate) {
+		t.Errorf("bounds %v to %v, floor %v", m.Min, m.Max, m.Floor)
+	}
+	if len(m.Triangles) > 5000 {
+		return
+	}
+	var back scene.Map
+	stored, err := m.MarshalBinary()
+	if err = cmp.Or(err, back.UnmarshalBinary(stored)); err != nil || !slices.Equal(back.Triangles, m.Triangles) || back.Floor != m.Floor {
+		t.Errorf("the map does not survive being stored: %v", err)
+	}
+	raycast.NewSlice(m.Triangles, m.Floor+0.2)
+}
+
+func fuzzReader(f *testing.F, read func(*io.SectionReader) (*scene.Map, error), seeds ...string) {
+	for _, seed := range seeds {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, content string) {
+		m, err := read(section(content))
+		checkMap(t, m, err)
+	})
+}
+
+func mesh(decode func(*io.SectionReader) ([]geom.Triangle, error)) func(*io.SectionReader) (*scene.Map, error) {
+	return func(file *io.SectionReader) (*scene.Map, error) {
+		triangles, err := decode(file)
+		if err != nil {
+			return nil, err
+		}
+		return scene.FromTriangles("fuzz", triangles)
+	}
+}
+
+func FuzzGLTF(f *testing.F) {
+	// The buffer lies beside the JSON, so that the fuzzer can change the JSON's length.
+	var b gltfBuilder
+	b.primitives = []object{{"attributes": b.positions([]float32{0, 0, 0, 1, 0, 0, 0, 1, 0}), "indices": b.accessor("SCALAR", 5121, 3, []uint8{0, 1, 2}), "mode": 5}}
+	seeds := []string{b.glb(), b.json("a"), b.json("data:;base64," + strings.Repeat("A", 56))}
+	b.accessors[0]["sparse"] = object{"count": 1, "values": object{"bufferView": 0}, "indices": object{"bufferView": 1, "componentType": 5121}}
+	b.nodes = []object{{"children": []int{1}, "rotation": []int{0, 1, 0, 1}}, {"mesh": 0, "extensions": object{"EXT_mesh_gpu_instancing": object{"attributes": object{"SCALE": 0}}}}}
+	packed := b.views[b.view(meshoptAttributes(b.buffer[:36], 12))]
+	packed["byteStride"], packed["count"], packed["mode"] = 12, 3, "ATTRIBUTES"
+	b.views[0]["extensions"] = object{"EXT_meshopt_compression": packed}
+	fuzzReader(f, mesh(func(file *io.SectionReader) ([]geom.Triangle, error) {
+		return gltf.Decode(file, func(name string) (*mapfile.File, error) {
+			if name != "a" {
+				return nil, fs.ErrNotExist
+			}
+			return &mapfile.File{SectionReader: section(b.buffer), Closer: io.NopCloser(nil)}, nil
+		})
+	}), append(seeds, b.json("a"))...)
+}
+
+// FuzzGLB changes the numbers and words in the JSON of every form of the room, and mends the lengths.
+func FuzzGLB(f *testing.F) {
+	var texts []string
+	forms := gltfForms()
+	for _, name := range []string{"interleaved", "sparse", "quantized", "mirrored under a matrix", "GPU instances", "meshopt"} {
+		file := forms[name].files[0].content
+		end := 20 + binary.LittleEndian.Uint32([]byte(file[12:]))
+		f.Add(uint8(len(texts)), []byte{}, file[end+8:])
+		f.Add(uint8(len(texts)), []byte{0, 9, 3, 0, 30, 1}, file[end+8:])
+		texts = append(texts, file[20:end])
+	}
+	f.Fuzz(func(t *testing.T, which uint8, edits []byte, buffer string) {
+		m, err := mesh(func(file *io.SectionReader) ([]geom.Triangle, error) {
+			return gltf.Decode(file, func(string) (*mapfile.File, error) { return nil, fs.ErrNotExist })
+		})(section(glb(testenv.Mutate(texts[int(which)%len(texts)], edits), buffer)))
+		checkMap(t, m, err)
+	})
+}
+
+func FuzzSTL(f *testing.F) {
+	fuzzReader(f, mesh(stl.Decode), textSTL()[:400]+"\nendsolid",
+		"SOLID a\rVERTEX 0 0 0 vertex 1e1 0 0\r\nvertex 0 \\\n1 0 ENDLOOP\nendsolid",
+		string(make([]byte, 80))+pack(uint32(1), [12]float32{4: 1, 8: 1}, uint16(0)))
+}
+
+func FuzzOBJ(f *testing.F) {
+	fuzzReader(f, mesh(obj.Decode), objText(yUp)[:300], "v 0 0 0\nv 2 0 0\nv 1 1 0\nv 2 2 0\nv 0 2 0\nf 1 2 3 4 5 1\n",
+		"\xff\xfev\x00 \x000\x00 \x000\x00 \x000\x00\n\x00f\x00 \x001\x00 \x001\x00 \x00-\x001\x00", "v 0 0 0 # a\rv 1 0 \\\r\n0\nv 1 1 1\nf -1/1 -2//1 1/2/3")
+}
+
+func readGrid(description string, image *io.SectionReader) (*scene.Map, error) {
+	d, err := occupancy.ParseDescription("m.yaml", []byte(description))
+	if err != nil {
+		return nil, err
+	}
+	g, err := d.Grid(image)
+	if err != nil {
+		return nil, err
+	}
+	return scene.FromGrid("fuzz", g, 0)
+}
+
+func FuzzImage(f *testing.F) {
+	seeds := []string{"P3 1 1 9 1 2 3", "P6 1 1 255 abc"}
+	for _, content := range roomImages() {
+		seeds = append(seeds, content)
+	}
+	fuzzReader(f, func(image *io.SectionReader) (*scene.Map, error) { return readGrid(roomYAML("i"), image) }, seeds...)
+}
+
+func FuzzDescription(f *testing.F) {
+	fuzzReader(f, func(file *io.SectionReader) (*scene.Map, error) {
+		return readGrid(string(mapfile.Head(file, 1<<20)), section("P2 2 1 255 0 128"))
+	}, roomYAML("i"), roomYAML("i")+"mode: scale")
+}
+
+// FuzzStored changes what is inside the DEFLATE stream.
+func FuzzStored(f *testing.F) {
+	_, data := storedRoom(f)
+	content, err := io.ReadAll(flate.NewReader(bytes.NewReader(data[len("PMAP")+1:])))
+	if err != nil {
+		f.Fatal(err)
+	}
+	fuzzReader(f, func(file *io.SectionReader) (*scene.Map, error) {
+		m, content := new(scene.Map), string(mapfile.Head(file, math.MaxUint16))
+		lastBlock := "\x01" + pack(uint16(len(content)), ^uint16(len(content))) + content
+		return m, m.UnmarshalBinary([]byte("PMAP" + "\x01" + lastBlock))
+	}, string(content), pack(uint16(0), [3]uint32{1, 2, 1}, [4]float64{1: 1}, [2]int8{scene.Occupied}, [9]float32{3: 1, 7: 1}))
+}

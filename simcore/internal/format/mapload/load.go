@@ -1,0 +1,191 @@
+// Package mapload reads a map file of any format, and turns it into metres with Z up.
+// The same file gives the same bits on every processor; see package geom.
+package mapload
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"paddock/simcore/internal/format/gltf"
+	"paddock/simcore/internal/format/mapfile"
+	"paddock/simcore/internal/format/obj"
+	"paddock/simcore/internal/format/occupancy"
+	"paddock/simcore/internal/format/stl"
+	"paddock/simcore/internal/format/yamlfile"
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/scene"
+)
+
+// Load reads a map file: glTF, STL, OBJ or map_server YAML. An error is one line that names the file.
+func Load(path string, o Options) (*scene.Map, error) {
+	m, err := load(path, o)
+	if _, named := errors.AsType[*yamlfile.Error](err); named {
+		return nil, fmt.Errorf("map %w", err)
+	} else if err != nil {
+		return nil, fmt.Errorf("map %s: %w", path, err)
+	}
+	return m, nil
+}
+
+func load(path string, o Options) (*scene.Map, error) {
+	if err := o.Check(); err != nil {
+		return nil, err
+	}
+	if strings.Contains(path, "://") {
+		return nil, errors.New("a URL is never fetched; download the file and give its path")
+	}
+	file, err := mapfile.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if err := checkNotBlank(file); err != nil {
+		return nil, err
+	}
+
+	var triangles []geom.Triangle
+	usualUp := "y"
+	switch format := formatOf(path, file); format {
+	case ".yaml", ".yml":
+		return loadGrid(path, file, o)
+	case ".glb", ".gltf":
+		triangles, err = gltf.Decode(file.SectionReader, func(name string) (*mapfile.File, error) { return openBeside(path, name) })
+	case ".stl":
+		triangles, err = stl.Decode(file.SectionReader)
+		usualUp = "z"
+	case ".obj":
+		triangles, err = obj.Decode(file.SectionReader)
+	case ".pgm", ".png", ".bmp":
+		err = errors.New("an image alone has no scale or origin; name the map_server .yaml file that goes with it")
+	case ".html":
+		err = errors.New("this is a web page or other markup, not a map; if it was downloaded, get the raw file instead")
+	default:
+		err = mapfile.Unsupported("the file type %.20q; convert it to .glb, .gltf, .stl or .obj (Blender can), or use a map_server .yaml", format)
+	}
+	if err != nil {
+		return nil, err
+	}
+	up := cmp.Or(o.up(), usualUp)
+	stand(triangles, up, cmp.Or(o.Scale, 1))
+	m, err := scene.FromTriangles(filepath.Base(path), triangles)
+	if errors.Is(err, scene.ErrNotFinite) {
+		return nil, mapfile.Damaged("%v", err)
+	} else if err != nil {
+		return nil, err
+	}
+	if m.Min == m.Max {
+		return nil, mapfile.Damaged("every corner of its %d triangles is at one point", len(triangles))
+	}
+	if o.Floor != nil {
+		m.Floor = *o.Floor
+	}
+	m.Warnings = doubts(m, o, up)
+	return m, nil
+}
+
+// checkNotBlank refuses what an editor saves as an empty file, and what a download or a crash
+// leaves of one that was never written.
+func checkNotBlank(file *mapfile.File) error {
+	const headBytes = 4096
+	head := mapfile.Head(file.SectionReader, headBytes)
+	switch {
+	case len(head) < headBytes && mapfile.TextHead(file.SectionReader, headBytes) == "":
+		return fmt.Errorf("%w but for blank lines; copy or export it again", mapfile.ErrEmpty)
+	case len(head) == headBytes && len(bytes.Trim(head, "\x00")) == 0:
+		return mapfile.Damaged("its first %d bytes are all zero", headBytes)
+	}
+	return nil
+}
+
+// formatOf returns the file name extension that suits the file.
+func formatOf(path string, file *mapfile.File) string {
+	switch head := strings.ToLower(mapfile.TextHead(file.SectionReader, 256)); {
+	case strings.HasPrefix(head, "gltf\x02\x00"):
+		return ".glb"
+	case strings.HasPrefix(head, "<!doctype html"), strings.HasPrefix(head, "<html"):
+		return ".html"
+	}
+	return strings.ToLower(filepath.Ext(path))
+}
+
+// openBeside opens a file that the map file at path refers to.
+func openBeside(path, name string) (*mapfile.File, error) {
+	if !filepath.IsAbs(name) {
+		// Joining would tidy away "..", which is wrong after a symbolic link.
+		folder, _ := filepath.Split(path)
+		name = folder + name
+	}
+	file, err := mapfile.Open(name)
+	if errors.Is(err, os.ErrNotExist) && strings.Contains(name, `\`) {
+		return mapfile.Open(strings.ReplaceAll(name, `\`, "/")) // It was written on Windows.
+	}
+	return file, err
+}
+
+func loadGrid(path string, file *mapfile.File, o Options) (*scene.Map, error) {
+	if o.Up != "" && o.up() != "z" {
+		return nil, errors.New("an occupancy map always has z up; leave the up axis out")
+	}
+	text, err := io.ReadAll(io.LimitReader(file, yamlfile.MaxBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	description, err := occupancy.ParseDescription(path, text)
+	if err != nil {
+		return nil, err
+	}
+	grid, err := readImage(path, description)
+	if err != nil {
+		return nil, fmt.Errorf("its image %.200q: %w", description.Image, err)
+	}
+	scale := cmp.Or(o.Scale, 1)
+	grid.Resolution, grid.Origin = grid.Resolution*scale, grid.Origin.Scale(scale)
+	m, err := scene.FromGrid(filepath.Base(path), grid, *cmp.Or(o.Floor, new(0.0)))
+	if err != nil {
+		return nil, err
+	}
+	m.Warnings = description.Warnings()
+	return m, nil
+}
+
+func readImage(path string, description *occupancy.Description) (*scene.Grid, error) {
+	image, err := openBeside(path, description.Image)
+	if err != nil {
+		return nil, err
+	}
+	defer image.Close()
+	return description.Grid(image.SectionReader)
+}
+
+// doubts lists the signs that a mesh was read in the wrong units or the wrong way up.
+func doubts(m *scene.Map, o Options, up string) (warnings []string) {
+	const (
+		// No building is this tall or this wide in metres, and every room is in millimetres.
+		tooTall, tooWide = 300, 2000
+		tooNarrow        = 0.3
+		// A map this tall, and much taller than it is deep, is likelier on its side than a tower.
+		tallRoom = 4
+	)
+	size := m.Max.Sub(m.Min)
+	measures := fmt.Sprintf("the map is %.4g by %.4g m and %.4g m tall", size.X, size.Y, size.Z)
+	switch width := max(size.X, size.Y); {
+	case o.Scale != 0:
+	case size.Z > tooTall || width > tooWide:
+		warnings = append(warnings, measures+"; if it is in millimetres, add --map-scale 0.001")
+	case max(width, size.Z) < tooNarrow:
+		warnings = append(warnings, measures+"; if it should be larger, add --map-scale")
+	}
+	if other := map[string]string{"y": "z", "z": "y"}[up]; o.Up == "" && size.Z > tallRoom && size.Z > 1.5*size.Y {
+		warnings = append(warnings, measures+"; if it lies on its side, add --map-up "+other)
+	}
+	if o.Floor != nil && (m.Floor > m.Max.Z+1 || m.Floor < m.Min.Z-1) {
+		warnings = append(warnings, fmt.Sprintf("the floor height of %v m is outside the map, which reaches from %.3f to %.3f m", m.Floor, m.Min.Z, m.Max.Z))
+	}
+	return warnings
+}

@@ -1,0 +1,57 @@
+package mapload
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/scene"
+)
+
+// Options say how to read a map file. The zero value takes each format's own conventions.
+type Options struct {
+	// Up is the file's upward axis: "x", "y" or "z", or one of them after a minus sign.
+	// Empty means the format's usual one.
+	Up string
+	// Scale is metres per unit of the file. Zero means 1.
+	Scale float64
+	// Floor is the height at which robots stand, in metres after scaling. Nil means find it.
+	Floor *float64
+}
+
+// uprights turn a file's axes into ours. Each is a rotation, so no map is mirrored.
+var uprights = map[string]func(v geom.Vertex) geom.Vertex{
+	"x":  func(v geom.Vertex) geom.Vertex { return geom.Vertex{-v[2], v[1], v[0]} },
+	"-x": func(v geom.Vertex) geom.Vertex { return geom.Vertex{v[2], v[1], -v[0]} },
+	"y":  func(v geom.Vertex) geom.Vertex { return geom.Vertex{v[0], -v[2], v[1]} },
+	"-y": func(v geom.Vertex) geom.Vertex { return geom.Vertex{v[0], v[2], -v[1]} },
+	"z":  func(v geom.Vertex) geom.Vertex { return v },
+	"-z": func(v geom.Vertex) geom.Vertex { return geom.Vertex{v[0], -v[1], -v[2]} },
+}
+
+func (o Options) up() string { return strings.TrimPrefix(strings.ToLower(o.Up), "+") }
+
+// Check refuses options that make no sense for any file.
+func (o Options) Check() error {
+	switch {
+	case o.Up != "" && uprights[o.up()] == nil:
+		return fmt.Errorf("the up axis %q is unknown; use x, y, z, -x, -y or -z", o.Up)
+	case !(o.Scale >= 0) || math.IsInf(o.Scale, 0):
+		return fmt.Errorf("the scale is %v; give a number above zero", o.Scale)
+	case o.Floor != nil && !(math.Abs(*o.Floor) <= scene.MaxCoordinate):
+		return fmt.Errorf("the floor height is %v; give a height in metres", *o.Floor)
+	}
+	return nil
+}
+
+// stand turns and scales triangles in place, into metres with Z up.
+func stand(triangles []geom.Triangle, up string, scale float64) {
+	upright := uprights[up]
+	for i := range triangles {
+		for k, v := range triangles[i] {
+			p := upright(v).Vec3().Scale(scale)
+			triangles[i][k] = geom.Vertex{float32(p.X), float32(p.Y), float32(p.Z)}
+		}
+	}
+}

@@ -1,0 +1,101 @@
+package obj
+
+import (
+	"math"
+	"slices"
+
+	"paddock/simcore/internal/format/mapfile"
+	"paddock/simcore/internal/sim/geom"
+)
+
+// maxCutSteps bounds the work on a file's concave faces to a few seconds.
+const maxCutSteps = 200_000_000
+
+// cutter cuts faces into triangles. A fan would not do for an L-shaped floor,
+// or for a wall with a doorway, so concave faces are cut ear by ear.
+type cutter struct {
+	triangles []geom.Triangle
+	ring      []corner
+	steps     int
+}
+
+type corner struct {
+	vertex geom.Vertex
+	flat   geom.Vec2 // In a plane in which the face runs counter-clockwise.
+}
+
+func (c *cutter) face(vertices []geom.Vertex) error {
+	if len(vertices) == 3 {
+		c.triangles = append(c.triangles, geom.Triangle(vertices))
+		return nil
+	}
+	c.flatten(vertices)
+	// A face that crosses itself runs out of ears, and what is left of it becomes a fan.
+	concave := !c.convex()
+	for at, misses := 0, 0; concave && len(c.ring) > 3 && misses < len(c.ring); at %= len(c.ring) {
+		if c.steps += len(c.ring); c.steps > maxCutSteps {
+			return mapfile.Unsupported("its concave faces have too many corners; export it with triangulated faces")
+		}
+		if before, tip, after := c.around(at); c.isEar(before.flat, tip.flat, after.flat) {
+			c.triangles = append(c.triangles, geom.Triangle{before.vertex, tip.vertex, after.vertex})
+			c.ring, misses = slices.Delete(c.ring, at, at+1), 0
+		} else {
+			at, misses = at+1, misses+1
+		}
+	}
+	for i := 2; i < len(c.ring); i++ {
+		c.triangles = append(c.triangles, geom.Triangle{c.ring[0].vertex, c.ring[i-1].vertex, c.ring[i].vertex})
+	}
+	return nil
+}
+
+// flatten fills the ring, dropping the axis that is nearest to the face's normal.
+func (c *cutter) flatten(vertices []geom.Vertex) {
+	var sum geom.Vec3
+	first := vertices[0].Vec3()
+	for i := 2; i < len(vertices); i++ {
+		sum = sum.Add(vertices[i-1].Vec3().Sub(first).Cross(vertices[i].Vec3().Sub(first)))
+	}
+	normal, dropped := [3]float64{sum.X, sum.Y, sum.Z}, 0
+	for axis, part := range normal {
+		if math.Abs(part) > math.Abs(normal[dropped]) {
+			dropped = axis
+		}
+	}
+	x, y := (dropped+1)%3, (dropped+2)%3
+	if normal[dropped] < 0 {
+		x, y = y, x
+	}
+	c.ring = c.ring[:0]
+	for _, v := range vertices {
+		c.ring = append(c.ring, corner{v, geom.Vec2{X: float64(v[x]), Y: float64(v[y])}})
+	}
+}
+
+func (c *cutter) around(i int) (before, tip, after corner) {
+	n := len(c.ring)
+	return c.ring[(i+n-1)%n], c.ring[i], c.ring[(i+1)%n]
+}
+
+// turn is positive if the path from a through b to p turns left.
+func turn(a, b, p geom.Vec2) float64 { return b.Sub(a).Cross(p.Sub(a)) }
+
+func (c *cutter) convex() bool {
+	for i := range c.ring {
+		if before, tip, after := c.around(i); turn(before.flat, tip.flat, after.flat) < 0 || before.flat == tip.flat {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *cutter) isEar(before, tip, after geom.Vec2) bool {
+	if bend := turn(before, tip, after); bend <= 0 {
+		return bend == 0 // Cutting off a straight corner changes nothing.
+	}
+	return !slices.ContainsFunc(c.ring, func(other corner) bool {
+		p := other.flat
+		return turn(before, tip, p) >= 0 && turn(tip, after, p) >= 0 && turn(after, before, p) >= 0 &&
+			p != before && p != tip && p != after
+	})
+}

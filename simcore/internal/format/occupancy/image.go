@@ -1,0 +1,118 @@
+package occupancy
+
+import (
+	"bufio"
+	"errors"
+	"image"
+	"image/color"
+	"image/png"
+	"io"
+	"strings"
+
+	"golang.org/x/image/bmp"
+
+	"paddock/simcore/internal/format/mapfile"
+	"paddock/simcore/internal/format/pnm"
+	"paddock/simcore/internal/sim/scene"
+)
+
+// decodeImage goes by the file's content, since its name often lies.
+func decodeImage(file *io.SectionReader) (image.RGBA64Image, error) {
+	decodeConfig, decode := pnm.DecodeConfig, pnm.Decode
+	// No format packs more pixels into a byte than a PNG of one bit each, at DEFLATE's best ratio.
+	maxPixelsPerByte := int64(8 * 1032)
+	switch magic := string(mapfile.Head(file, 2)); magic {
+	case "\x89P":
+		decodeConfig, decode = png.DecodeConfig, png.Decode
+	case "BM":
+		decodeConfig, decode = bmp.DecodeConfig, bmp.Decode
+		if isRunLengthBMP(mapfile.Head(file, bmpHeaderSize)) {
+			decodeConfig, decode = runLengthConfig, decodeRunLength
+		}
+	case "P2", "P3", "P5", "P6":
+		maxPixelsPerByte = 1
+	default:
+		return nil, mapfile.Unsupported("it starts with %q, so it is not a PGM, PNG or BMP image; save it as one of those", mapfile.Head(file, 8))
+	}
+	fromStart := func() io.Reader { return bufio.NewReader(io.NewSectionReader(file, 0, file.Size())) }
+	config, err := decodeConfig(fromStart())
+	if err != nil {
+		return nil, imageError(err)
+	}
+	switch pixels := int64(config.Width) * int64(config.Height); {
+	case pixels <= 0:
+		return nil, mapfile.Damaged("the image is %d by %d pixels", config.Width, config.Height)
+	case pixels > scene.MaxCells:
+		return nil, scene.TooLarge("pixels", scene.MaxCells)
+	case pixels > maxDeepPixels && (config.ColorModel == color.RGBA64Model || config.ColorModel == color.NRGBA64Model):
+		return nil, scene.TooLarge("pixels in a 16-bit or plain-text colour image", maxDeepPixels)
+	case max(config.Width, config.Height) > maxImageSide:
+		return nil, scene.TooLarge("pixels a side", maxImageSide)
+	case pixels > maxPixelsPerByte*file.Size():
+		return nil, imageError(io.ErrUnexpectedEOF)
+	}
+	picture, err := decode(fromStart())
+	if err != nil {
+		return nil, imageError(err)
+	}
+	return picture.(image.RGBA64Image), nil // Every type that these decoders return is one.
+}
+
+const (
+	maxImageSide = 1_000_000
+	// maxDeepPixels is for images that take eight bytes a pixel once they are read.
+	maxDeepPixels = scene.MaxCells / 4
+)
+
+func imageError(err error) error {
+	// The PNG decoder has a cut-off stream of pixels down as a fault of format.
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) || strings.Contains(err.Error(), "not enough pixel data") {
+		return mapfile.CutOff("the image ends before its last pixel")
+	}
+	if _, lacking := errors.AsType[png.UnsupportedError](err); lacking || errors.Is(err, bmp.ErrUnsupported) {
+		return mapfile.Unsupported("%v; save it as a plain PNG or PGM", err)
+	}
+	return mapfile.Damaged("%v", err)
+}
+
+// shade gives a pixel's 8-bit grey as GraphicsMagick does for Nav2: by the weights of
+// ITU-R BT.601, from colours that alpha has not dimmed.
+func shade(picture image.RGBA64Image, x, y int) (grey uint8, opaque bool) {
+	c := picture.RGBA64At(x, y)
+	if c.A != 0xffff {
+		switch straight := picture.At(x, y).(type) {
+		case color.NRGBA:
+			c.R, c.G, c.B = uint16(straight.R)*257, uint16(straight.G)*257, uint16(straight.B)*257
+		case color.NRGBA64:
+			c = color.RGBA64(straight)
+		}
+	}
+	return luma(uint32(c.R), uint32(c.G), uint32(c.B)), c.A == 0xffff
+}
+
+// luma gives an 8-bit grey for 16-bit colours.
+func luma(r, g, b uint32) uint8 { return uint8((299*r + 587*g + 114*b + 500) / 1000 / 257) }
+
+// shadeRow is shade for all of row y. Greys and opaque have room for it.
+func shadeRow(picture image.RGBA64Image, y int, greys []uint8, opaque []bool) {
+	colours := func(pixels []uint8) {
+		for x := range greys {
+			p := pixels[4*x:][:4]
+			greys[x], opaque[x] = luma(257*uint32(p[0]), 257*uint32(p[1]), 257*uint32(p[2])), p[3] == 0xff
+		}
+	}
+	switch p := picture.(type) {
+	case *image.Gray:
+		for x, grey := range p.Pix[y*p.Stride:][:len(greys)] {
+			greys[x], opaque[x] = grey, true
+		}
+	case *image.NRGBA:
+		colours(p.Pix[y*p.Stride:])
+	case *image.RGBA: // The decoders give one only if it is opaque.
+		colours(p.Pix[y*p.Stride:])
+	default:
+		for x := range greys {
+			greys[x], opaque[x] = shade(picture, x, y)
+		}
+	}
+}

@@ -1,0 +1,182 @@
+package worldfile
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"paddock/simcore/internal/format/yamlfile"
+	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/world"
+)
+
+type modelKeys struct {
+	Base           string           `yaml:"base"`
+	Body           bodyKeys         `yaml:"body"`
+	Drive          model.Drive      `yaml:"drive"`
+	Lidars         []yamlfile.Value `yaml:"lidars"`
+	Sensors        []yamlfile.Value `yaml:"sensors"`
+	IMU            model.IMU        `yaml:"imu"`
+	Odometry       model.Odometry   `yaml:"odometry"`
+	BaseLinkHeight float64          `yaml:"base_link_height"`
+}
+
+// bodyKeys give an outline in one of three ways.
+type bodyKeys struct {
+	Radius  *float64  `yaml:"radius"`
+	Size    []float64 `yaml:"size"`
+	Polygon []point   `yaml:"polygon"`
+	Height  *float64  `yaml:"height"`
+}
+
+type lidarKeys struct {
+	Preset      string `yaml:"preset"`
+	model.Lidar `yaml:",inline"`
+}
+
+// over returns body with what the keys change.
+func (k bodyKeys) over(body model.Body, at yamlfile.Value) (model.Body, error) {
+	if k.Height != nil {
+		body.Height = *k.Height
+	}
+	outlines := 0
+	if k.Radius != nil {
+		outlines, body.Radius, body.Polygon = outlines+1, *k.Radius, nil
+	}
+	if k.Polygon != nil {
+		outlines, body.Radius, body.Polygon = outlines+1, 0, vectors(k.Polygon)
+	}
+	if k.Size != nil {
+		if len(k.Size) != 2 || min(k.Size[0], k.Size[1]) <= 0 {
+			return body, at.Key("size").Errorf("a size is [length, width], both above zero; the height has a key of its own")
+		}
+		outlines, body = outlines+1, model.Box(k.Size[0], k.Size[1], body.Height)
+	}
+	if outlines > 1 {
+		return body, at.Errorf("radius, size and polygon each give the outline; keep one")
+	}
+	return body, located(body.Validate(), at)
+}
+
+// readModel starts from a preset or an earlier model. One with a preset's name replaces it.
+func (f *File) readModel(name string, entry yamlfile.Value) error {
+	replaced, _ := f.findModel(name)
+	if replaced < 0 && len(f.Setup.Models) == world.MaxModels {
+		return entry.Errorf("this is past the limit of %d robot models, presets included", world.MaxModels)
+	}
+	baseName := "default"
+	if replaced >= 0 {
+		baseName = name
+	}
+	if err := entry.Key("base").Decode(&baseName); err != nil {
+		return err
+	}
+	i, err := f.findModel(baseName)
+	if err != nil {
+		return entry.Key("base").Errorf("%w", err)
+	}
+	m := *f.Setup.Models[i]
+	keys := modelKeys{Drive: m.Drive, IMU: m.IMU, Odometry: m.Odometry, BaseLinkHeight: m.BaseLinkHeight}
+	if err := entry.Decode(&keys); err != nil {
+		return err
+	}
+	m.Name, m.Drive, m.IMU, m.Odometry, m.BaseLinkHeight = name, keys.Drive, keys.IMU, keys.Odometry, keys.BaseLinkHeight
+	m.Drive.Kind = model.DriveKind(strings.ToLower(string(m.Drive.Kind)))
+	if m.Body, err = keys.Body.over(m.Body, entry.Key("body")); err != nil {
+		return err
+	}
+	if len(keys.Lidars) > model.MaxLidars {
+		return entry.Key("lidars").Errorf("it has %d entries, but the limit is %d", len(keys.Lidars), model.MaxLidars)
+	}
+	// A heading with all of its lines commented out changes nothing, where [] takes the lidars away.
+	if keys.Lidars != nil {
+		if m.Lidars, err = readLidars(keys.Lidars, m.Lidars); err != nil {
+			return err
+		}
+	}
+	if keys.Sensors != nil {
+		m.Sensors, err = readSensors(keys.Sensors, entry.Key("sensors"))
+		if err != nil {
+			return err
+		}
+	}
+	if err := located(m.Validate(), entry); err != nil {
+		return err
+	}
+	if err := located(m.Check(), entry); err != nil {
+		f.Flaws = append(f.Flaws, err)
+	}
+	if replaced >= 0 {
+		f.Setup.Models[replaced] = &m
+	} else {
+		f.Setup.Models = append(f.Setup.Models, &m)
+	}
+	return nil
+}
+
+// readLidars starts each lidar from its preset, or else from the base model's lidar in that position.
+func readLidars(entries []yamlfile.Value, inherited []model.Lidar) (lidars []model.Lidar, err error) {
+	for i, entry := range entries {
+		keys := lidarKeys{Preset: "2d-360"}
+		if err := entry.Key("preset").Decode(&keys.Preset); err != nil {
+			return nil, err
+		}
+		var found bool
+		if keys.Lidar, found = model.LidarPreset(strings.ToLower(keys.Preset)); !found {
+			return nil, entry.Key("preset").Errorf("there is no lidar preset %.40q; choose from %s", keys.Preset, strings.Join(model.LidarPresetNames(), ", "))
+		}
+		if i < len(inherited) && !entry.Key("preset").Exists() {
+			keys.Lidar = inherited[i]
+		}
+		if err := entry.Decode(&keys); err != nil {
+			return nil, err
+		}
+		if keys.Rings > 1 && keys.Name == "scan" && !entry.Key("name").Exists() {
+			keys.Name = "points"
+		}
+		lidars = append(lidars, keys.Lidar)
+	}
+	return lidars, nil
+}
+
+func (f *File) findModel(name string) (int, error) {
+	var names []string
+	for _, m := range f.Setup.Models {
+		names = append(names, m.Name)
+	}
+	i := slices.Index(names, name)
+	if i < 0 {
+		return i, fmt.Errorf("there is no robot model %.40q; choose from %s", name, strings.Join(names, ", "))
+	}
+	return i, nil
+}
+
+// SetDefaultModel chooses the model of robots that ask for none.
+func (f *File) SetDefaultModel(name string) error {
+	i, err := f.findModel(name)
+	if err == nil {
+		f.Setup.Models[0], f.Setup.Models[i] = f.Setup.Models[i], f.Setup.Models[0]
+	}
+	return err
+}
+
+var fieldStep = regexp.MustCompile(`[a-z_]+|\d+`)
+
+// located points a model's complaint at the value that it is about.
+func located(err error, at yamlfile.Value) error {
+	var fault *model.FieldError
+	if !errors.As(err, &fault) {
+		return err
+	}
+	for _, step := range fieldStep.FindAllString(fault.Field, -1) {
+		if i, err := strconv.Atoi(step); err == nil {
+			at = at.Index(i)
+		} else {
+			at = at.Key(step)
+		}
+	}
+	return at.Errorf("it %s", fault.Problem)
+}

@@ -1,0 +1,234 @@
+// Package worldfile reads world files: YAML that names a map and describes the robot
+// models, places and things in it. examples/world.yaml is the reference.
+package worldfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"paddock/simcore/internal/format/mapload"
+	"paddock/simcore/internal/format/yamlfile"
+	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/site"
+	"paddock/simcore/internal/sim/world"
+)
+
+// Version is the newest version of the format. Every earlier one stays readable.
+const Version = 1
+
+// File is a world as its file describes it.
+type File struct {
+	// Map is the map's path, or empty for the built-in one.
+	Map        string
+	MapOptions mapload.Options
+	// GridCollision asks for the simple collision mode.
+	GridCollision bool
+	Setup         world.Setup
+	// Flaws are the faults, with their lines, of models that cannot be used as they are written.
+	// The file opens all the same, since earlier releases took it.
+	Flaws []error
+
+	// Where each of the setup's things and spawn points stands in the file, for later errors.
+	things, spawns []yamlfile.Value
+	placeNames     map[string]bool
+}
+
+// document is the top of a world file.
+type document struct {
+	Version      int            `yaml:"version"`
+	Map          mapEntry       `yaml:"map"`
+	Seed         uint64         `yaml:"seed"`
+	Noise        bool           `yaml:"noise"`
+	Patrol       bool           `yaml:"patrol"`
+	LooseGoals   bool           `yaml:"loose_goals"`
+	EndlessFloor bool           `yaml:"endless_floor"`
+	DefaultModel string         `yaml:"default_model"`
+	Models       yamlfile.Value `yaml:"models"`
+	Spawns       yamlfile.Value `yaml:"spawns"`
+	Zones        yamlfile.Value `yaml:"zones"`
+	Places       yamlfile.Value `yaml:"places"`
+	Obstacles    yamlfile.Value `yaml:"obstacles"`
+	Doors        yamlfile.Value `yaml:"doors"`
+	People       yamlfile.Value `yaml:"people"`
+	Vehicles     yamlfile.Value `yaml:"vehicles"`
+	Crowd        int            `yaml:"crowd"`
+}
+
+// mapEntry is a path, or a mapping that also says how to read the file.
+type mapEntry struct {
+	mapKeys
+}
+
+type mapKeys struct {
+	File      string   `yaml:"file"`
+	Up        string   `yaml:"up"`
+	Scale     *float64 `yaml:"scale"`
+	Floor     *float64 `yaml:"floor"`
+	Collision string   `yaml:"collision"`
+}
+
+func (m *mapEntry) UnmarshalValue(v yamlfile.Value) error {
+	if IsScalar(v) && !v.IsNull() {
+		return v.Decode(&m.File)
+	}
+	return v.Decode(&m.mapKeys)
+}
+
+// Default returns the world that an empty file would describe.
+func Default() *File {
+	return &File{Setup: world.Setup{Seed: 1, Noise: true, Models: model.Presets()}, placeNames: map[string]bool{}}
+}
+
+// Load reads a world file. Errors begin with its path, and the line if there is one.
+func Load(path string) (*File, error) {
+	root, err := ParseVersioned(path, "world", Version)
+	if err != nil {
+		return nil, err
+	}
+	return fromValue(root, filepath.Dir(path))
+}
+
+// Embedded reads the world of another file in that folder: a world file's path, its
+// keys in place, or nothing for the default.
+func Embedded(value yamlfile.Value, folder string) (*File, error) {
+	if !IsScalar(value) || value.IsNull() {
+		if _, err := readVersion(value, Version); err != nil {
+			return nil, err
+		}
+		return fromValue(value, folder)
+	}
+	var path string
+	if err := value.Decode(&path); err != nil {
+		return nil, err
+	}
+	return Load(resolve(path, folder))
+}
+
+// ParseVersioned reads a file that follows the world file's conventions: known keys only,
+// a version up to newest, and angles in radians unless marked. Kind names it in errors.
+func ParseVersioned(path, kind string, newest int) (root yamlfile.Value, err error) {
+	data, err := readAtMost(path, yamlfile.MaxBytes+1)
+	if err != nil {
+		return root, fmt.Errorf("cannot read the %s file: %w", kind, err)
+	}
+	if root, err = yamlfile.Parse(path, data, yamlfile.Options{Strict: true}); err != nil {
+		return root, err
+	}
+	switch version, err := readVersion(root, newest); {
+	case err != nil:
+		return root, err
+	case version == 0 && root.Key("image").Exists():
+		return root, root.Errorf("this is a map_server map, not a %s file; give it to --map", kind)
+	case version < 1:
+		return root, root.Key("version").Errorf("a %s file starts with its format's version; write \"version: %d\"", kind, newest)
+	}
+	return root, convertAngles(root, map[*yaml.Node]bool{})
+}
+
+// readVersion returns 0 if there is none. It comes before all other keys, which a later version may add to.
+func readVersion(root yamlfile.Value, newest int) (version int, err error) {
+	if err = root.Key("version").Decode(&version); err == nil && version > newest {
+		err = root.Key("version").Errorf("the file is of version %d, but this release reads up to %d; use a newer simcore", version, newest)
+	}
+	return version, err
+}
+
+// resolve makes a path count from folder. It may have backslashes, as Windows users write it.
+func resolve(path, folder string) string {
+	if path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(folder, strings.ReplaceAll(path, `\`, "/"))
+}
+
+func readAtMost(path string, limit int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, limit))
+}
+
+func fromValue(root yamlfile.Value, folder string) (*File, error) {
+	f := Default()
+	doc := document{Seed: f.Setup.Seed, Noise: f.Setup.Noise}
+	if err := root.Decode(&doc); err != nil {
+		return nil, err
+	}
+	f.Setup.Seed, f.Setup.Noise, f.Setup.Patrol, f.Setup.Crowd = doc.Seed, doc.Noise, doc.Patrol, doc.Crowd
+	f.Setup.LooseGoals, f.Setup.EndlessFloor = doc.LooseGoals, doc.EndlessFloor
+	if doc.Crowd < 0 || doc.Crowd > world.MaxThings {
+		return nil, root.Key("crowd").Errorf("%d is out of range; give 0 to %d people", doc.Crowd, world.MaxThings)
+	}
+	if err := f.readMap(doc.Map.mapKeys, root.Key("map"), folder); err != nil {
+		return nil, err
+	}
+	for _, section := range []struct {
+		entries yamlfile.Value
+		read    func(name string, entry yamlfile.Value) error
+	}{
+		{doc.Models, f.readModel}, {doc.Spawns, f.readSpawn}, {doc.Places, f.readPlace}, {doc.Zones, f.readZone},
+		{doc.Obstacles, f.readObstacle}, {doc.Doors, f.readDoor}, {doc.People, f.readPerson}, {doc.Vehicles, f.readVehicle},
+	} {
+		if err := EachEntry(section.entries, section.read); err != nil {
+			return nil, err
+		}
+	}
+	if doc.DefaultModel != "" {
+		if err := f.SetDefaultModel(doc.DefaultModel); err != nil {
+			return nil, root.Key("default_model").Errorf("%w", err)
+		}
+	}
+	return f, nil
+}
+
+func (f *File) readMap(keys mapKeys, at yamlfile.Value, folder string) error {
+	f.Map = resolve(keys.File, folder)
+	f.MapOptions = mapload.Options{Up: keys.Up, Floor: keys.Floor}
+	if keys.Scale != nil {
+		if f.MapOptions.Scale = *keys.Scale; *keys.Scale <= 0 {
+			return at.Key("scale").Errorf("%g is no scale; give a number above zero", *keys.Scale)
+		}
+	}
+	if err := f.MapOptions.Check(); err != nil {
+		return at.Errorf("%w", err)
+	}
+	if f.Map == "" && f.MapOptions != (mapload.Options{}) {
+		return at.Errorf("up, scale and floor say how to read a file; name one with the key file")
+	}
+	switch strings.ToLower(keys.Collision) {
+	case "", "mesh":
+	case "grid":
+		f.GridCollision = true
+	default:
+		return at.Key("collision").Errorf("%.40q is unknown; use mesh or grid", keys.Collision)
+	}
+	return nil
+}
+
+// NewWorld makes the world on its map, which the caller has loaded. A thing or spawn
+// point that does not fit that map is reported with its line.
+func (f *File) NewWorld(s *site.Site, threads int) (*world.World, error) {
+	w, err := world.New(s, f.Setup, threads)
+	var thing *world.ThingError
+	if errors.As(err, &thing) && thing.Index < len(f.things) {
+		return nil, f.things[thing.Index].Errorf("%w", thing.Err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for i, at := range f.spawns {
+		if err := w.CheckSpawn(f.Setup.Spawns[i].Pose); err != nil {
+			w.Close()
+			return nil, at.Errorf("no robot of model %q can start here: %w", f.Setup.Models[0].Name, err)
+		}
+	}
+	return w, nil
+}

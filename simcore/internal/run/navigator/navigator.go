@@ -1,0 +1,219 @@
+// Package navigator is a small reference controller, so that scenarios run with nothing
+// else installed. It is an ordinary client: it plans on the core's exported map, and steers
+// round what its lidar shows. It takes its pose from ground truth instead of localising.
+package navigator
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	simproto "paddock/proto"
+	"paddock/proto/client"
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/scene"
+)
+
+// Times are simulated seconds.
+const (
+	// ControlRate (Hz) is what it declares when it joins.
+	ControlRate = 10
+	// It plans more seldom while there is no way, as each such search covers the whole map.
+	replanEvery, retryEvery = 0.5, 3
+	// staleScans is how many scans may be missed before it stops.
+	staleScans = 2.5
+	// It aims at the point of its path that is lookAhead (m) away.
+	lookAhead = 0.6
+	// It leaves the path within handover (m) of its end. No wall fits between two places that near with room for a path.
+	handover = 0.25
+	cruise   = 0.7 // m/s
+	turnRate = 1.2 // rad/s
+	// It keeps headway (m) between its body and whatever is straight ahead.
+	headway = 0.25
+)
+
+// Navigator turns one robot's packets into its commands. It serves one goroutine at a time.
+type Navigator struct {
+	model     *simproto.RobotModel
+	footprint footprint
+	grid      *scene.Grid
+	planner   *planner
+	lidars    []*lidar
+	seen      obstacles
+
+	pose geom.Pose
+	goal *geom.Pose
+	// entry is where the path ends: the goal, or the pose from which to dock at a goal with little room.
+	entry geom.Pose
+	// docking is set once only the straight move to the goal is left.
+	docking bool
+	// exit, if set, is the previous goal's entry, to which it must back out first.
+	exit *geom.Pose
+	// placed is set while it is at the position that it wants, and only turns.
+	placed   bool
+	path     []geom.Vec2
+	nextPlan float64
+}
+
+// New returns a navigator for a robot of that model on the map.
+func New(model *simproto.RobotModel, grid *scene.Grid) (*Navigator, error) {
+	n := &Navigator{model: model, footprint: newFootprint(model.Body), grid: grid, seen: obstacles{}}
+	for i, spec := range model.Lidars {
+		if spec.Rings == 1 {
+			n.lidars = append(n.lidars, newLidar(i, spec, model.Body.Height))
+		}
+	}
+	if model.Drive.Kind == simproto.Drive_KIND_ACKERMANN || len(n.lidars) == 0 {
+		return nil, errors.New("this controller needs a robot that turns on the spot and has a 2D lidar: choose another model")
+	}
+	n.planner = newPlanner(grid, model.Body.Radius)
+	return n, nil
+}
+
+// Run drives a robot that has joined with ground truth to each goal that it is given,
+// until the connection or ctx ends.
+func Run(ctx context.Context, conn *client.Conn, robot *simproto.Joined, grid *scene.Grid) error {
+	n, err := New(robot.Model, grid)
+	if err != nil {
+		return err
+	}
+	lockstep, commanded := conn.Welcome().Lockstep, 0.0
+	for now, due := robot.Time, true; ; {
+		if due {
+			commanded = now
+			if err := conn.Drive(n.Steer(now)); err != nil {
+				return err
+			}
+		}
+		message, err := conn.Next(ctx)
+		if err != nil {
+			return err
+		}
+		if pose := message.GetGoal().GetPose(); pose != nil {
+			n.SetGoal(geom.Pose{X: pose.X, Y: pose.Y, Theta: pose.Theta})
+		}
+		batch := message.GetBatch()
+		for _, packet := range batch.GetPackets() {
+			n.Sense(packet)
+		}
+		now = max(now, batch.GetTime())
+		due = batch.GetAwaiting() || !lockstep && now-commanded > 0.999/ControlRate
+	}
+}
+
+// SetGoal replaces the goal. The robot ends within 5 mm and half a degree of it.
+func (n *Navigator) SetGoal(goal geom.Pose) {
+	n.nextPlan = math.Inf(-1)
+	if n.goal != nil && *n.goal == goal {
+		return
+	}
+	if n.docking && n.entry != *n.goal {
+		n.exit = new(n.entry)
+	}
+	n.goal, n.entry, n.docking, n.placed = &goal, goal, false, false
+}
+
+// Sense takes in a packet, which must come with ground truth.
+func (n *Navigator) Sense(packet *simproto.SensorPacket) {
+	if truth := packet.GroundTruth; truth != nil {
+		n.pose = geom.Pose{X: truth.X, Y: truth.Y, Theta: truth.Theta}
+	}
+	for _, scan := range append([]*simproto.LidarData{packet.Lidar}, packet.MoreLidars...) {
+		i := slices.IndexFunc(n.lidars, func(l *lidar) bool { return l.index == int(scan.GetIndex()) })
+		if scan == nil || i < 0 {
+			continue
+		}
+		l := n.lidars[i]
+		l.read(n.pose, scan)
+		n.seen.forget(l)
+		for _, hit := range l.hits {
+			if !n.planner.onMap(hit.XY()) {
+				n.seen.add(hit)
+			}
+		}
+	}
+}
+
+// Steer returns the command for the simulated time now. Call it [ControlRate] times a second.
+func (n *Navigator) Steer(now float64) *simproto.TwistCommand {
+	blind := slices.ContainsFunc(n.lidars, func(l *lidar) bool { return now-l.scanned > staleScans/l.spec.Rate })
+	if n.goal == nil || blind {
+		return &simproto.TwistCommand{}
+	}
+	// Only being put elsewhere takes it this far from a dock.
+	if n.distanceTo(*n.goal) > longestDock+handover {
+		n.docking = false
+	}
+	if n.exit != nil && (n.isAt(*n.exit) || n.distanceTo(*n.exit) > longestDock+handover) {
+		n.exit = nil
+	}
+	if !n.docking && now >= n.nextPlan {
+		n.replan(now)
+	}
+	switch {
+	case n.docking:
+		return n.moveTo(*n.goal)
+	case n.exit != nil:
+		return n.moveTo(*n.exit)
+	case n.distanceTo(n.entry) > handover:
+		return n.followPath()
+	case n.isAt(n.entry):
+		n.docking = true
+	}
+	return n.moveTo(n.entry)
+}
+
+func (n *Navigator) distanceTo(pose geom.Pose) float64 {
+	return pose.Position().Sub(n.pose.Position()).Len()
+}
+
+func (n *Navigator) replan(now float64) {
+	nearby := n.obstaclesNear(n.goal.Position())
+	if n.distanceTo(*n.goal) <= handover && n.canMove(n.pose, *n.goal, nearby) {
+		if n.exit != nil {
+			n.entry = *n.exit // it is still in the same dock
+		}
+		n.docking, n.exit = true, nil
+		return
+	}
+	n.planner.setObstacles(n.seen)
+	n.entry = n.findEntry(nearby)
+	n.path, n.nextPlan = n.planner.plan(n.pose.Position(), n.entry.Position()), now+replanEvery
+	if n.path == nil && n.exit == nil {
+		n.nextPlan = now + retryEvery
+	}
+}
+
+func (n *Navigator) followPath() *simproto.TwistCommand {
+	here := n.pose.Position()
+	for len(n.path) > 1 && n.path[0].Sub(here).Len() < lookAhead {
+		n.path = n.path[1:]
+	}
+	if len(n.path) == 0 {
+		return &simproto.TwistCommand{} // until the way clears
+	}
+	aim := n.path[0].Sub(here)
+	bearing := geom.WrapAngle(geom.Atan2(aim.Y, aim.X) - n.pose.Theta)
+	left := n.distanceTo(n.entry)
+	speed := min(cruise*(1-math.Abs(bearing)/0.8), left, math.Sqrt(n.model.Drive.MaxAcceleration*left))
+	// What lies beyond the path's end is no reason to stop short of it.
+	if room := n.roomAhead(); room < left {
+		speed = min(speed, room-headway)
+	}
+	return &simproto.TwistCommand{Linear: float32(max(speed, 0)), Angular: float32(max(-turnRate, min(1.5*bearing, turnRate)))}
+}
+
+// roomAhead returns how far it can drive straight on, by the latest scans.
+func (n *Navigator) roomAhead() float64 {
+	const margin = 0.05 // m to each side
+	room, lane, frame := math.Inf(1), n.model.Body.Radius+margin, newFrame(n.pose)
+	for _, l := range n.lidars {
+		for _, hit := range l.hits {
+			if at := frame.local(hit.XY()); at.X > 0 && math.Abs(at.Y) < lane {
+				room = min(room, at.X-math.Sqrt(lane*lane-at.Y*at.Y)+margin)
+			}
+		}
+	}
+	return room
+}

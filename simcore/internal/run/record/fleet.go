@@ -1,0 +1,137 @@
+package record
+
+import (
+	"encoding/json"
+	"fmt"
+	"sync"
+	"time"
+
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/site"
+	"paddock/simcore/internal/sim/world"
+)
+
+const (
+	posesTicks = 10
+	// keyframeTicks is the most that a seek has to recompute.
+	keyframeTicks = 1000
+	// bodyBytes is about what a robot or thing takes in a snapshot.
+	bodyBytes = 400
+)
+
+// Fleet records a world, as its Journal. It belongs to the world's goroutine.
+type Fleet struct {
+	tape  *tape
+	world *world.World
+
+	number     int64 // of the latest tick
+	revision   int   // of the latest roster
+	collisions int64
+	poses      PoseTaker
+	scratch    []byte
+}
+
+// StartFleet records all that happens in w from now on, until Close. A file that cannot
+// be created is an error. Later trouble, such as a full disk, is logged and stops only
+// the recording.
+func StartFleet(w *world.World, path string, overwrite bool) (*Fleet, error) {
+	encodedMap, err := encodeMap(w.Site())
+	if err != nil {
+		return nil, err
+	}
+	file, err := Create(path, overwrite)
+	if err != nil {
+		return nil, err
+	}
+	return startFleet(w, newTape(path, file, encodedMap)), nil
+}
+
+// encodeMap compresses a site's map once, however many runs are recorded on it.
+func encodeMap(s *site.Site) ([]byte, error) {
+	type key struct{}
+	return site.Derive(s, key{}, func() func() ([]byte, error) { return sync.OnceValues(s.Map().MarshalBinary) })()
+}
+
+func startFleet(w *world.World, t *tape) *Fleet {
+	f := &Fleet{tape: t, world: w, collisions: w.Totals().Collisions}
+	t.putJSON(openingTopic, 0, 0, Opening{Kind: FleetKind, Engine: world.Engine, World: new(w.Setup())})
+	f.closeStep(0, true)
+	w.Journal = f
+	return f
+}
+
+// Close ends the file. Its error says that the recording ended early.
+func (f *Fleet) Close() error {
+	f.world.Journal = nil
+	f.closeStep(f.upcoming(), true) // which vouches for the inputs since the last tick
+	return f.tape.close()
+}
+
+// upcoming is the time of the next tick, which inputs bear.
+func (f *Fleet) upcoming() time.Duration { return time.Duration(f.number+1) * world.Tick }
+
+// Applied implements [world.Journal].
+func (f *Fleet) Applied(input world.Input) {
+	data, err := json.Marshal(input) // at once, since the caller keeps what it points to
+	f.tape.putLater(inputTopic, f.upcoming(), len(data), func() ([]byte, error) { return data, err })
+}
+
+// Mark labels the present moment on the replay's timeline.
+func (f *Fleet) Mark(kind, text string) {
+	f.tape.putJSON(markTopic, f.upcoming(), 0, Mark{Kind: kind, Text: text})
+}
+
+// Drove implements [world.Journal].
+func (f *Fleet) Drove(robot int32, twist geom.Twist) {
+	f.scratch = Command{robot, twist}.append(f.scratch[:0])
+	f.tape.put(commandsTopic, f.upcoming(), f.scratch)
+}
+
+// Stepped implements [world.Journal].
+func (f *Fleet) Stepped() {
+	at := f.upcoming()
+	f.number++
+	if f.tape.stopped() {
+		return
+	}
+	if total := f.world.Totals().Collisions; total != f.collisions {
+		f.collisions = total
+		f.tape.putJSON(markTopic, at, 0, Mark{Kind: "collision", Text: describeCollision(f.world)})
+	}
+	f.closeStep(at, f.number%keyframeTicks == 0)
+}
+
+func (f *Fleet) closeStep(at time.Duration, keyframe bool) {
+	w := f.world
+	if keyframe || f.number%posesTicks == 0 {
+		weight := bodyBytes * (len(w.Robots()) + len(w.Things()))
+		if keyframe {
+			f.tape.putJSON(keyframeTopic, at, weight, w.Snapshot())
+		} else if f.revision != w.Revision() {
+			f.tape.putJSON(rosterTopic, at, weight, w.Roster())
+		}
+		f.revision = w.Revision()
+		f.tape.put(posesTopic, at, f.poses.Take(w))
+	}
+	f.scratch = Tick{f.number, w.Time(), w.Hash()}.append(f.scratch[:0])
+	f.tape.put(tickTopic, at, f.scratch)
+}
+
+func describeCollision(w *world.World) string {
+	var names []string
+	var obstacle string
+	for _, r := range w.Robots() {
+		if r.ContactBegan() {
+			names, obstacle = append(names, r.Name), r.Obstacle()
+		}
+	}
+	switch len(names) {
+	case 0:
+		return "a collision"
+	case 1:
+		return names[0] + " hits " + obstacle
+	case 2:
+		return names[0] + " and " + names[1] + " collide"
+	}
+	return fmt.Sprintf("%s and %d others collide", names[0], len(names)-1)
+}

@@ -1,0 +1,275 @@
+// Package scenario runs a world as a test: it hands out goals, injects faults at set
+// times, and checks expectations against ground truth. docs/testing.md has the format.
+package scenario
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"paddock/simcore/internal/format/worldfile"
+	"paddock/simcore/internal/format/yamlfile"
+	"paddock/simcore/internal/serve/clock"
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/world"
+)
+
+// Version is the newest version of the format. Every earlier one stays readable.
+const Version = 1
+
+// Limits on a scenario.
+const (
+	maxDuration = 30 * 86_400 // s
+	maxEvents   = 10_000
+	maxGoals    = 10_000 // of all robots together
+	// maxZones is how many a robot must keep out of. Each is looked at in every tick.
+	maxZones = 100
+)
+
+// Scenario is a scenario file. Its times are simulated seconds from the end of the warm-up.
+type Scenario struct {
+	Name string
+	// Folder is where the file lies, and where its commands run.
+	Folder   string
+	World    *worldfile.File
+	Duration float64
+	WarmUp   float64
+	Lockstep bool
+	Speed    string
+	Robots   []*Robot
+	Events   []Event // in order of time
+
+	zones map[string][]geom.Vec2
+	goals int
+}
+
+// Robot is a robot under test.
+type Robot struct {
+	Name    string
+	Command Command
+	Goals   []Goal
+	Expect  Expectations
+	// Idle says that it is meant to get no command. With no Command, it then needs no controller.
+	Idle bool
+
+	add world.AddRobot
+	at  yamlfile.Value
+}
+
+// Goal is a pose to stop at, by a time.
+type Goal struct {
+	Label     string
+	Pose      geom.Pose
+	Tolerance world.Tolerance
+	By        float64
+}
+
+// Expectations hold throughout a run.
+type Expectations struct {
+	NoCollision  bool     `yaml:"no_collision"`
+	MinClearance float64  `yaml:"min_clearance"`
+	NeverEnter   []string `yaml:"never_enter"`
+}
+
+type document struct {
+	Version  int              `yaml:"version"`
+	Name     string           `yaml:"name"`
+	World    yamlfile.Value   `yaml:"world"`
+	Duration float64          `yaml:"duration,required"`
+	WarmUp   float64          `yaml:"warm_up"`
+	Lockstep bool             `yaml:"lockstep"`
+	Speed    string           `yaml:"speed"`
+	Robots   yamlfile.Value   `yaml:"robots,required"`
+	Events   []yamlfile.Value `yaml:"events"`
+	Expect   yamlfile.Value   `yaml:"expect"`
+}
+
+type robotKeys struct {
+	Model   string           `yaml:"model"`
+	Start   yamlfile.Value   `yaml:"start"`
+	Command Command          `yaml:"command"`
+	Goals   []yamlfile.Value `yaml:"goals"`
+	Expect  yamlfile.Value   `yaml:"expect"`
+	Idle    bool             `yaml:"idle"`
+}
+
+type placeKeys struct {
+	Place string   `yaml:"place"`
+	X     *float64 `yaml:"x"`
+	Y     *float64 `yaml:"y"`
+	Theta *float64 `yaml:"theta"`
+}
+
+type goalKeys struct {
+	Where            placeKeys `yaml:",inline"`
+	By               *float64  `yaml:"by"`
+	Tolerance        *float64  `yaml:"tolerance"`
+	HeadingTolerance *float64  `yaml:"heading_tolerance"`
+}
+
+// Load reads a scenario file and the world that it names. Errors give the file and line.
+func Load(path string) (*Scenario, error) {
+	root, err := worldfile.ParseVersioned(path, "scenario", Version)
+	if err != nil {
+		return nil, err
+	}
+	doc := document{Name: strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)), Speed: "1"}
+	if err := root.Decode(&doc); err != nil {
+		return nil, err
+	}
+	s := &Scenario{Name: doc.Name, Folder: filepath.Dir(path), Duration: doc.Duration, WarmUp: doc.WarmUp, Lockstep: doc.Lockstep, Speed: doc.Speed}
+	if _, err := clock.ParseSpeed(s.Speed); err != nil {
+		return nil, root.Key("speed").Errorf("%w", err)
+	}
+	if err := world.CheckName(s.Name); err != nil && root.Key("name").Exists() {
+		return nil, root.Key("name").Errorf("%w", err)
+	}
+	if s.Duration <= 0 || s.Duration > maxDuration {
+		return nil, root.Key("duration").Errorf("%g is out of range; give above 0 and at most %d seconds", s.Duration, maxDuration)
+	}
+	if s.WarmUp < 0 || s.WarmUp > maxDuration {
+		return nil, root.Key("warm_up").Errorf("%g is out of range; give 0 to %d seconds", s.WarmUp, maxDuration)
+	}
+	if s.World, err = worldfile.Embedded(doc.World, s.Folder); err != nil {
+		return nil, err
+	}
+	s.zones = map[string][]geom.Vec2{}
+	for _, zone := range s.World.Setup.Zones {
+		s.zones[zone.Name] = zone.Polygon
+	}
+	err = worldfile.EachEntry(doc.Robots, func(name string, entry yamlfile.Value) error { return s.readRobot(name, entry, doc.Expect) })
+	if err != nil {
+		return nil, err
+	}
+	if len(s.Robots) == 0 {
+		return nil, doc.Robots.Errorf("a scenario needs a robot; write \"name: {...}\" lines")
+	}
+	if len(doc.Events) > maxEvents {
+		return nil, root.Key("events").Errorf("there are %d, but the limit is %d; split the scenario", len(doc.Events), maxEvents)
+	}
+	return s, s.readEvents(doc.Events)
+}
+
+func (s *Scenario) readRobot(name string, entry, common yamlfile.Value) (err error) {
+	var keys robotKeys
+	if err := entry.Decode(&keys); err != nil {
+		return err
+	}
+	robot := &Robot{Name: name, Command: keys.Command, Idle: keys.Idle, at: entry, add: world.AddRobot{Name: name, Model: keys.Model, Aligned: true}}
+	if worldfile.IsScalar(keys.Start) {
+		err = keys.Start.Decode(&robot.add.Spawn)
+	} else if keys.Start.Exists() {
+		var start world.Place
+		start, err = s.readPose(keys.Start)
+		robot.add.Pose = &start.Pose
+		s.World.Setup.KeepClear = append(s.World.Setup.KeepClear, world.Place{Pose: start.Pose})
+	}
+	if err != nil {
+		return err
+	}
+	if s.goals += len(keys.Goals); s.goals > maxGoals {
+		return entry.Key("goals").Errorf("these are past the limit of %d goals in a scenario; split it", maxGoals)
+	}
+	for _, value := range keys.Goals {
+		goal, err := s.readGoal(value)
+		if err != nil {
+			return err
+		}
+		robot.Goals = append(robot.Goals, goal)
+	}
+	robot.Expect, err = s.readExpectations(common, keys.Expect)
+	s.Robots = append(s.Robots, robot)
+	return err
+}
+
+// readExpectations returns what meets both the scenario's expectations and a robot's own.
+func (s *Scenario) readExpectations(common, own yamlfile.Value) (all Expectations, err error) {
+	stated := false // whether either speaks of collisions
+	for _, value := range []yamlfile.Value{common, own} {
+		var expect Expectations
+		if err := value.Decode(&expect); err != nil {
+			return all, err
+		}
+		if expect.MinClearance < 0 || expect.MinClearance > 10 {
+			return all, value.Key("min_clearance").Errorf("%g is out of range; give 0 to 10 metres", expect.MinClearance)
+		}
+		for _, name := range expect.NeverEnter {
+			if s.zones[name] == nil {
+				return all, value.Key("never_enter").Errorf("the world has no zone named %.40q", name)
+			}
+			if !slices.Contains(all.NeverEnter, name) {
+				all.NeverEnter = append(all.NeverEnter, name)
+			}
+			if len(all.NeverEnter) > maxZones {
+				return all, value.Key("never_enter").Errorf("a robot's zones are past the limit of %d; merge some", maxZones)
+			}
+		}
+		stated = stated || value.Key("no_collision").Exists() && !value.Key("no_collision").IsNull()
+		all.NoCollision = all.NoCollision || expect.NoCollision
+		all.MinClearance = max(all.MinClearance, expect.MinClearance)
+	}
+	all.NoCollision = all.NoCollision || !stated
+	return all, nil
+}
+
+// readPose reads a place's name, {place: name} or {x, y, theta}.
+func (s *Scenario) readPose(value yamlfile.Value) (world.Place, error) {
+	var keys placeKeys
+	if err := decodePlace(value, &keys, &keys.Place); err != nil {
+		return world.Place{}, err
+	}
+	return s.findPlace(keys, value)
+}
+
+// readGoal reads what readPose does, and a deadline and tolerances.
+func (s *Scenario) readGoal(value yamlfile.Value) (Goal, error) {
+	var keys goalKeys
+	if err := decodePlace(value, &keys, &keys.Where.Place); err != nil {
+		return Goal{}, err
+	}
+	place, err := s.findPlace(keys.Where, value)
+	if err != nil {
+		return Goal{}, err
+	}
+	goal := Goal{Label: place.Name, Pose: place.Pose, By: s.Duration}
+	if keys.By != nil {
+		goal.By = *keys.By
+	}
+	if goal.By <= 0 || goal.By > s.Duration {
+		return goal, value.Key("by").Errorf("a deadline is above 0 and at most the duration, %g s", s.Duration)
+	}
+	goal.Tolerance, err = world.NewTolerance(keys.Tolerance, keys.HeadingTolerance, place.HasHeading)
+	if err != nil {
+		return goal, value.Errorf("%w", err)
+	}
+	return goal, nil
+}
+
+// decodePlace decodes a mapping into keys, and a plain word into name.
+func decodePlace(value yamlfile.Value, keys any, name *string) error {
+	if worldfile.IsScalar(value) {
+		return value.Decode(name)
+	}
+	return value.Decode(keys)
+}
+
+// findPlace names a place that is given by its figures after them.
+func (s *Scenario) findPlace(keys placeKeys, value yamlfile.Value) (place world.Place, err error) {
+	switch {
+	case keys.Place == "" && keys.X != nil && keys.Y != nil:
+		place = world.Place{Name: fmt.Sprintf("(%g, %g)", *keys.X, *keys.Y), Pose: geom.Pose{X: *keys.X, Y: *keys.Y}}
+	case keys.Place == "" || keys.X != nil || keys.Y != nil:
+		return place, value.Errorf("say where: give x and y, or else a place")
+	default:
+		var found bool
+		place, found = s.World.Setup.Place(keys.Place)
+		if !found {
+			return place, value.Errorf("the world has no place or spawn point named %.40q", keys.Place)
+		}
+	}
+	if keys.Theta != nil {
+		place.Pose.Theta, place.HasHeading = *keys.Theta, true
+	}
+	return place, worldfile.CheckPosition(place.Pose.Position(), value)
+}

@@ -1,0 +1,148 @@
+package scenario
+
+import (
+	"fmt"
+	"math"
+
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/world"
+)
+
+// track is what has been seen of one robot.
+type track struct {
+	*Robot
+	robot    *world.Robot
+	arrivals []float64
+	sent     bool // its current goal
+	reached  int  // the world's count, when that goal was sent
+	late     bool // for that goal
+
+	collided  *sighting
+	obstacle  string // what it hit then
+	nearest   sighting
+	clearance float64
+	entered   map[string]sighting
+}
+
+type sighting struct{ time, x, y float64 }
+
+func (s sighting) String() string { return fmt.Sprintf("at %.2f s, at (%.2f, %.2f)", s.time, s.x, s.y) }
+
+func (t *track) watch(w *world.World, s *Scenario, here sighting) {
+	if t.robot.Collisions > 0 && t.collided == nil {
+		t.collided, t.obstacle = new(here), t.robot.Obstacle()
+	}
+	if least := t.Expect.MinClearance; least > 0 {
+		// Looking a metre farther than needed shows how much there was to spare.
+		if clearance := w.Clearance(t.robot, min(t.clearance, least+1)); clearance < t.clearance {
+			t.clearance, t.nearest = clearance, here
+		}
+	}
+	for _, zone := range t.Expect.NeverEnter {
+		if _, entered := t.entered[zone]; !entered && t.robot.Overlaps(s.zones[zone]) {
+			t.entered[zone] = here
+		}
+	}
+}
+
+// guide notes an arrival, and keeps the robot's next goal before it.
+func (t *track) guide(j *judge, now float64) {
+	if t.sent && t.robot.GoalsReached > t.reached {
+		j.label("goal", t.Name+" reaches "+t.goalName(len(t.arrivals)))
+		t.arrivals, t.sent, t.late = append(t.arrivals, now), false, false
+	}
+	next := len(t.arrivals)
+	if next == len(t.Goals) {
+		return
+	}
+	goal, current := t.Goals[next], t.robot.Goal
+	if !t.sent {
+		j.label("goal", t.Name+" is given "+t.goalName(next))
+	}
+	if now > goal.By && !t.late {
+		t.late = true
+		j.label("goal", t.Name+" misses "+t.goalName(next))
+	}
+	// A goal that someone else gave meanwhile must not count as this one.
+	if !t.sent || !goal.is(current) || current.Overdue() {
+		err := j.world.Apply(world.Input{SetGoal: &world.SetGoal{Robot: t.robot.ID, Pose: &goal.Pose, Tolerance: goal.Tolerance}})
+		t.sent, t.reached = err == nil, t.robot.GoalsReached
+	}
+}
+
+func (g *Goal) is(given *world.Goal) bool {
+	pose := g.Pose
+	pose.Theta = geom.WrapAngle(pose.Theta)
+	return given != nil && given.Pose == pose && given.Tolerance == g.Tolerance
+}
+
+func (t *track) goalName(i int) string {
+	return fmt.Sprintf("goal %d: %s by %g s", i+1, t.Goals[i].Label, t.Goals[i].By)
+}
+
+func (t *track) checks(w *world.World) (checks []Check) {
+	add := func(passed bool, name, detail string) { checks = append(checks, Check{t.Name, name, passed, detail}) }
+	if !t.Idle && !t.robot.Commanded() {
+		add(false, "controller", "the robot was never commanded: see its controller's output, or say \"idle: true\" if that is meant")
+	}
+	for i, goal := range t.Goals {
+		switch next := len(t.arrivals); {
+		case i < next:
+			add(t.arrivals[i] <= goal.By, t.goalName(i), fmt.Sprintf("reached at %.2f s", t.arrivals[i]))
+		case i > next:
+			add(false, t.goalName(i), fmt.Sprintf("never came up, since goal %d was not reached", next+1))
+		case !t.sent:
+			add(false, t.goalName(i), "never came up, since the run ended first")
+		default:
+			add(false, t.goalName(i), "not reached; "+t.explainMiss(w, goal))
+		}
+	}
+	if t.Expect.NoCollision && t.collided == nil {
+		add(true, "no collision", "")
+	} else if t.Expect.NoCollision {
+		add(false, "no collision", fmt.Sprintf("%d, the first %v, with %s", t.robot.Collisions, *t.collided, t.obstacle))
+	}
+	if least := t.Expect.MinClearance; least > 0 {
+		detail := fmt.Sprintf("%.2f m %v", t.clearance, t.nearest)
+		if t.clearance >= least+1 {
+			detail = fmt.Sprintf("over %g m", least+1)
+		}
+		add(t.clearance >= least, fmt.Sprintf("clearance of %g m", least), detail)
+	}
+	for _, zone := range t.Expect.NeverEnter {
+		if first, entered := t.entered[zone]; entered {
+			add(false, "never in "+zone, "entered "+first.String())
+		} else {
+			add(true, "never in "+zone, "")
+		}
+	}
+	return checks
+}
+
+// explainMiss says where the robot ended, and why that did not count.
+func (t *track) explainMiss(w *world.World, goal Goal) string {
+	r, at := t.robot, goal.Pose.Position()
+	distance, turn := at.Sub(r.Pose.Position()).Len(), math.Abs(geom.WrapAngle(goal.Pose.Theta-r.Pose.Theta))
+	ended := fmt.Sprintf("ended %.2f m away", distance)
+	if distance < 0.1 {
+		ended = fmt.Sprintf("ended %.3f m away", distance)
+	}
+	if distance > goal.Tolerance.Radius() {
+		ended += fmt.Sprintf(", with a tolerance of %g m", goal.Tolerance.Radius())
+		obstruction := w.Obstruction(r, func(*world.Thing) bool { return true })
+		if problem := obstruction(at, goal.Tolerance, r.Pose.Position()); problem != "" {
+			ended += "; the goal is " + problem
+		}
+		return ended
+	}
+	const degrees = 180 / math.Pi
+	switch barrier := w.Barrier(r, at); {
+	case goal.Tolerance.Heading > 0 && turn > goal.Tolerance.Heading:
+		return fmt.Sprintf("%s, but %.1f degrees off its heading, with a tolerance of %.1f", ended, turn*degrees, goal.Tolerance.Heading*degrees)
+	case barrier != "":
+		return fmt.Sprintf("%s, but with %s in between", ended, barrier)
+	case r.Goal != nil && !r.Goal.DroveTo(r.Pose):
+		return ended + ", but it was about that near before it moved"
+	}
+	return ended + ", but had not stood still there for a second"
+}

@@ -1,0 +1,73 @@
+package floorplan
+
+import "paddock/simcore/internal/sim/geom"
+
+// A map has a building if it encloses this share of the box around its obstacles,
+// or this many square metres. Otherwise it is a yard, and all of its floor counts.
+const (
+	minBuildingShare = 0.2
+	ampleBuilding    = 100
+)
+
+// enclosure tells indoors from outdoors, even through an open door: a cell is
+// indoors if there is an obstacle on each of its four sides, however far away.
+type enclosure struct{ rows, columns []interval }
+
+// interval reaches from the first to the last touched cell of a row or column.
+type interval struct{ first, last int }
+
+func (v interval) holds(i int) bool { return v.first < i && i < v.last }
+
+func (v *interval) extend(i int) {
+	if v.last == 0 { // No edge touches the frame's rim, so this one is the first.
+		v.first = i
+	}
+	v.last = i
+}
+
+// findBuilding sets the enclosure, and shuts out the world around a building with no way in.
+func (p *Plan) findBuilding(runs []run) {
+	width := p.cells.width
+	e := &enclosure{make([]interval, p.cells.height), make([]interval, width)}
+	for y := range e.rows {
+		for x, m := range p.marks[y*width:][:width] {
+			if m&touched != 0 {
+				e.rows[y].extend(x)
+				e.columns[x].extend(y)
+			}
+		}
+	}
+	indoors, fromOutside := 0, 0
+	for _, r := range runs {
+		y := int(r.from) / width
+		for cell := int(r.from); cell < int(r.to); cell++ {
+			if x := cell - y*width; p.marks[cell].open() && e.rows[y].holds(x) && e.columns[x].holds(y) {
+				indoors++
+				if r.region == 0 {
+					fromOutside++
+				}
+			}
+		}
+	}
+	if indoors == 0 || p.area(indoors) < min(minBuildingShare*p.extent.area(), ampleBuilding) {
+		return
+	}
+	p.enclosure = e
+	if 4*fromOutside < indoors {
+		for _, r := range runs {
+			if r.region == 0 {
+				p.marker(shutOut)(int(r.from), int(r.to))
+			}
+		}
+	}
+}
+
+// indoors holds everywhere in a map without a building.
+func (p *Plan) indoors(at geom.Vec2) bool {
+	if p.enclosure == nil {
+		return true
+	}
+	cell := p.cells.cell(at)
+	x, y := cell%p.cells.width, cell/p.cells.width
+	return cell >= 0 && p.enclosure.rows[y].holds(x) && p.enclosure.columns[x].holds(y)
+}

@@ -1,0 +1,86 @@
+package floorplan
+
+import (
+	"math"
+
+	"paddock/simcore/internal/sim/geom"
+)
+
+const (
+	clearanceUnit = 1.0 / 120 // Metres.
+	maxClearance  = 255 * clearanceUnit
+)
+
+// Clearance returns a lower bound on the distance from a point to the nearest obstacle
+// edge. Up to 2 m it is short by at most three cells, which is 0.15 m on all but vast maps.
+func (p *Plan) Clearance(at geom.Vec2) float64 {
+	if cell := p.cells.cell(at); cell >= 0 {
+		return geom.Mul(float64(p.clearance[cell]), clearanceUnit)
+	}
+	return maxClearance - p.cells.side
+}
+
+// measureClearance finds each cell's distance to the nearest touched cell, by the two
+// passes of Meijster, Roerdink and Hesselink's exact distance transform.
+func (p *Plan) measureClearance() {
+	f := &p.cells
+	far := uint8(maxClearance/f.side) + 3 // Cells beyond which nothing matters.
+	distances := make([]uint8, f.size())
+	for i, m := range p.marks {
+		switch {
+		case m&touched != 0:
+		case i < f.width:
+			distances[i] = far
+		default:
+			distances[i] = min(far, distances[i-f.width]+1)
+		}
+	}
+	for i := len(distances) - f.width - 1; i >= 0; i-- {
+		distances[i] = min(distances[i], distances[i+f.width]+1)
+	}
+
+	// The point asked about and the edge may each be half a diagonal from their cell's centre.
+	bounds := make([]uint8, int(far)*int(far)+1)
+	for squared := range bounds {
+		metres := geom.Mul(math.Sqrt(float64(squared))-math.Sqrt2-1e-5, f.side)
+		bounds[squared] = uint8(min(max(metres/clearanceUnit, 0), 255))
+	}
+	envelope := make([]parabola, 0, f.width)
+	for y := range f.height {
+		spreadRow(distances[y*f.width:][:f.width], far, bounds, envelope)
+	}
+	p.clearance = distances
+}
+
+// parabola is the squared distance along a row to the nearest touched cell in one column.
+type parabola struct{ column, height, lowestFrom int }
+
+func (p parabola) at(x int) int { return (x-p.column)*(x-p.column) + p.height }
+
+// spreadRow replaces distances along columns with bounds[squared distance in any direction].
+func spreadRow(row []uint8, far uint8, bounds []uint8, envelope []parabola) {
+	for x, distance := range row {
+		if distance >= far {
+			continue
+		}
+		next := parabola{column: x, height: int(distance) * int(distance)}
+		for ; len(envelope) > 0; envelope = envelope[:len(envelope)-1] {
+			if last := envelope[len(envelope)-1]; last.at(last.lowestFrom) <= next.at(last.lowestFrom) {
+				next.lowestFrom = 1 + (next.at(0)-last.at(0))/(2*(x-last.column))
+				break
+			}
+		}
+		envelope = append(envelope, next)
+	}
+	if len(envelope) == 0 {
+		envelope = append(envelope, parabola{height: len(bounds)})
+	}
+	end := len(row)
+	for i := len(envelope) - 1; i >= 0; i-- {
+		lowest := envelope[i]
+		for x := lowest.lowestFrom; x < end; x++ {
+			row[x] = bounds[min(lowest.at(x), len(bounds)-1)]
+		}
+		end = min(end, lowest.lowestFrom)
+	}
+}

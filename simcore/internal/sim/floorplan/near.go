@@ -1,0 +1,58 @@
+package floorplan
+
+import "paddock/simcore/internal/sim/geom"
+
+// buckets lists, for each cell of a coarse frame, the edges that touch it.
+type buckets struct {
+	frame
+	starts []int32 // Cell i has edges[starts[i]:starts[i+1]].
+	edges  []int32
+}
+
+func newBuckets(f frame, edges []geom.Segment) buckets {
+	b := buckets{frame: f, starts: make([]int32, f.size()+1)}
+	for _, e := range edges {
+		f.trace(e, func(from, to int) {
+			for cell := from; cell < to; cell++ {
+				b.starts[cell]++
+			}
+		})
+	}
+	for cell := range f.size() {
+		b.starts[cell+1] += b.starts[cell]
+	}
+	// Each entry now marks the end of its list, and filling from the back moves it to the start.
+	b.edges = make([]int32, b.starts[f.size()])
+	for i, e := range edges {
+		f.trace(e, func(from, to int) {
+			for cell := from; cell < to; cell++ {
+				b.starts[cell]--
+				b.edges[b.starts[cell]] = int32(i)
+			}
+		})
+	}
+	return b
+}
+
+// Near appends the obstacle edges within radius of a point, once each and in a fixed order.
+// It allocates only if dst is too small.
+func (p *Plan) Near(dst []geom.Segment, at geom.Vec2, radius float64) []geom.Segment {
+	b := &p.buckets
+	radius += 1e-9 // An edge at exactly the radius survives rounding.
+	reach := box{at, at}.grown(radius)
+	low, high := b.local(reach.min), b.local(reach.max)
+	firstColumn, endColumn := between(low.X, high.X, b.width)
+	firstRow, endRow := between(low.Y, high.Y, b.height)
+	for y := firstRow; y < endRow; y++ {
+		for cell := y*b.width + firstColumn; cell < y*b.width+endColumn; cell++ {
+			for _, i := range b.edges[b.starts[cell]:b.starts[cell+1]] {
+				// A long edge is in many lists. The one that holds its nearest point reports it.
+				nearest := p.edges[i].Nearest(at)
+				if gap := nearest.Sub(at); gap.Dot(gap) <= radius*radius && b.cell(nearest) == cell {
+					dst = append(dst, p.edges[i])
+				}
+			}
+		}
+	}
+	return dst
+}

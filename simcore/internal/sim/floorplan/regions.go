@@ -1,0 +1,153 @@
+package floorplan
+
+import "paddock/simcore/internal/sim/geom"
+
+// run is a stretch of one row that no obstacle interrupts.
+type run struct {
+	from, to int32 // Cell numbers.
+	region   int32
+}
+
+// region is a connected piece of the plan: a room, the inside of a crate, or the world outside.
+type region struct {
+	// Counts of cells.
+	cells, floored, undersides int
+	// Counts of the cells at which lids were looked for, and of those with a lid, a low lid and a lid that faces up.
+	samples, lids, lowLids, upwardLids int
+	clearance                          uint8 // The greatest.
+	hollow                             bool
+}
+
+// findRegions returns the runs, in order, and how many regions they form.
+// Region 0 is the one that surrounds all obstacles.
+func findRegions(marks []mark, columns int) (runs []run, count int) {
+	// Until the end, a run's region is an earlier run of the same region, or the run itself.
+	root := func(i int32) int32 {
+		for runs[i].region != i {
+			runs[i].region = runs[runs[i].region].region
+			i = runs[i].region
+		}
+		return i
+	}
+	width := int32(columns)
+	below := 0 // The first run that may still lie right below a new one.
+	for start := int32(0); int(start) < len(marks); start += width {
+		for cell := start; cell < start+width; cell++ {
+			from := cell
+			for cell < start+width && marks[cell]&(touched|covered) == 0 {
+				cell++
+			}
+			if cell == from {
+				continue
+			}
+			this := int32(len(runs))
+			runs = append(runs, run{from, cell, this})
+			for runs[below].to <= from-width {
+				below++
+			}
+			for other := int32(below); runs[other].from < cell-width; other++ {
+				a, b := root(other), root(this)
+				runs[max(a, b)].region = min(a, b)
+			}
+		}
+	}
+	for i := range runs {
+		if earlier := runs[i].region; int(earlier) == i {
+			runs[i].region = int32(count)
+			count++
+		} else {
+			runs[i].region = runs[earlier].region
+		}
+	}
+	return runs, count
+}
+
+// classify marks the cells that are inside objects or shut out of the building.
+// Top is the height above which a face is overhead.
+func (p *Plan) classify(top float64) {
+	runs, count := findRegions(p.marks, p.cells.width)
+	if count == 0 {
+		return
+	}
+	regions := make([]region, count)
+	for _, r := range runs {
+		region := &regions[r.region]
+		region.cells += int(r.to - r.from)
+		for cell := r.from; cell < r.to; cell++ {
+			region.floored += int(p.marks[cell] & floored / floored)
+			region.undersides += int(p.marks[cell] & underside / underside)
+			region.clearance = max(region.clearance, p.clearance[cell])
+		}
+	}
+	if p.source.Grid == nil {
+		if count > 1 {
+			p.findLids(top).tally(&p.cells, runs, regions)
+			p.findHollows(regions)
+		}
+		for _, r := range runs {
+			if regions[r.region].hollow {
+				p.marker(hollow)(int(r.from), int(r.to))
+			}
+		}
+		// The bottoms of walls and crates do not make a floor.
+		if p.openFloor(regions) < minFloorArea {
+			p.ground = nil
+			p.marker(floored)(0, len(p.marks))
+		}
+	}
+	p.findBuilding(runs)
+}
+
+// Sizes that tell a room from an object, in metres and square metres.
+const (
+	minFloorArea = 0.5
+	// With no point this clear, a region is the inside of a wall, lid or no lid.
+	minPenClearance = 0.12
+	// With no point this clear, a region under a lid is a pillar or a cupboard.
+	minRoomClearance = 0.45
+	// Smaller regions under a low or upward lid are objects.
+	minRoomArea = 9
+	headroom    = 1.9
+)
+
+func (p *Plan) area(cells int) float64 { return geom.Mul(float64(cells), p.cells.side*p.cells.side) }
+
+func (p *Plan) openFloor(regions []region) float64 {
+	cells := 0
+	for _, r := range regions {
+		if !r.hollow {
+			cells += r.floored
+		}
+	}
+	return p.area(cells)
+}
+
+// findHollows tells the closed regions that are objects from those that are rooms. A ceiling
+// is high and faces down. An object's lid is often low, and seen from within it faces away.
+func (p *Plan) findHollows(regions []region) {
+	var largest *region
+	for i := 1; i < len(regions); i++ {
+		r := &regions[i]
+		mostly := func(part, whole int) bool { return 4*part > 3*whole }
+		clearance := float64(r.clearance) * clearanceUnit
+		low, upward := mostly(r.lowLids, r.samples), mostly(r.upwardLids, r.samples)
+		switch {
+		case clearance < minPenClearance:
+			r.hollow = true
+		case !mostly(r.lids, r.samples):
+		case clearance < minRoomClearance:
+			r.hollow = true
+		case p.area(r.cells) < minRoomArea:
+			r.hollow = low || upward
+		default:
+			r.hollow = upward && (low || mostly(r.undersides, r.cells))
+			if r.hollow && (largest == nil || r.cells > largest.cells) {
+				largest = r
+			}
+		}
+	}
+	// A big box with hardly any floor around it is a room that was modelled as one cube.
+	if largest != nil && p.openFloor(regions) < p.area(largest.floored)/4 {
+		largest.hollow = false
+	}
+}

@@ -1,0 +1,150 @@
+// Package packet writes the wire protocol's sensor packets straight from the readings. The
+// generated code would need a message and an allocation for each. No other code in simcore
+// knows a field's number.
+package packet
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+	"unsafe"
+
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"paddock/simcore/internal/sim/geom"
+)
+
+// Field numbers of SensorPacket.
+const (
+	fieldRobotID = 1 + iota
+	fieldTimestamp
+	fieldOdom
+	fieldIMU
+	fieldLidar
+	fieldCollision
+	fieldMoreLidars
+	fieldGroundTruth
+	fieldReadings
+)
+
+// Sizes on the wire, with the tag.
+const (
+	doubleSize = 9
+	floatSize  = 5
+)
+
+// AppendHeader starts a packet.
+func AppendHeader(b []byte, robotID int32, time float64, collision bool) []byte {
+	b = protowire.AppendVarint(append(b, tag(fieldRobotID, protowire.VarintType)), uint64(robotID))
+	b = appendDouble(b, fieldTimestamp, time)
+	if collision {
+		b = append(b, tag(fieldCollision, protowire.VarintType), 1)
+	}
+	return b
+}
+
+// AppendOdometry adds the odom field.
+func AppendOdometry(b []byte, time float64, pose geom.Pose, velocity geom.Twist) []byte {
+	return appendOdometryData(b, fieldOdom, time, pose, velocity)
+}
+
+// AppendGroundTruth adds the ground_truth field.
+func AppendGroundTruth(b []byte, time float64, pose geom.Pose, velocity geom.Twist) []byte {
+	return appendOdometryData(b, fieldGroundTruth, time, pose, velocity)
+}
+
+func appendOdometryData(b []byte, field byte, time float64, pose geom.Pose, velocity geom.Twist) []byte {
+	b = append(b, tag(field, protowire.BytesType), 0)
+	start := len(b)
+	b = appendDouble(b, 1, time)
+	b = appendDouble(b, 2, pose.X)
+	b = appendDouble(b, 3, pose.Y)
+	b = appendDouble(b, 4, pose.Theta)
+	b = appendFloat(b, 5, float32(velocity.Linear))
+	b = appendFloat(b, 6, float32(velocity.Angular))
+	if velocity.Lateral != 0 {
+		b = appendFloat(b, 7, float32(velocity.Lateral))
+	}
+	b[start-1] = byte(len(b) - start)
+	return b
+}
+
+// AppendIMU adds the imu field: acceleration along x, y and z, then turn rate about them.
+func AppendIMU(b []byte, time float64, reading [6]float32) []byte {
+	b = append(b, tag(fieldIMU, protowire.BytesType), byte(doubleSize+len(reading)*floatSize))
+	b = appendDouble(b, 1, time)
+	for i, value := range reading {
+		b = appendFloat(b, byte(2+i), value)
+	}
+	return b
+}
+
+// AppendScan adds a scan by the model's lidar of that index.
+func AppendScan(b []byte, time float64, index int, ranges []float32) []byte {
+	field, size := byte(fieldLidar), doubleSize+1+protowire.SizeBytes(4*len(ranges))
+	if index > 0 {
+		field, size = fieldMoreLidars, size+1+protowire.SizeVarint(uint64(index))
+	}
+	b = protowire.AppendVarint(append(b, tag(field, protowire.BytesType)), uint64(size))
+	b = appendDouble(b, 1, time)
+	b = protowire.AppendVarint(append(b, tag(2, protowire.BytesType)), uint64(4*len(ranges)))
+	b = appendFloats(b, ranges)
+	if index > 0 {
+		b = protowire.AppendVarint(append(b, tag(3, protowire.VarintType)), uint64(index))
+	}
+	return b
+}
+
+// Reading is what a sensor of any kind but lidar, IMU and odometry has measured.
+type Reading struct {
+	// Sensor is the index in the model's Sensors.
+	Sensor int
+	Time   float64
+	// Values and Data mean what the sensor's kind says. Either may be empty.
+	Values []float32
+	Data   []byte
+}
+
+// AppendReading adds one to the readings field.
+func AppendReading(b []byte, reading Reading) []byte {
+	size := doubleSize + 1 + protowire.SizeVarint(uint64(reading.Sensor))
+	for _, length := range [...]int{4 * len(reading.Values), len(reading.Data)} {
+		if length > 0 {
+			size += 1 + protowire.SizeBytes(length)
+		}
+	}
+	b = protowire.AppendVarint(append(b, tag(fieldReadings, protowire.BytesType)), uint64(size))
+	b = appendDouble(b, 1, reading.Time)
+	b = protowire.AppendVarint(append(b, tag(2, protowire.VarintType)), uint64(reading.Sensor))
+	if len(reading.Values) > 0 {
+		b = protowire.AppendVarint(append(b, tag(3, protowire.BytesType)), uint64(4*len(reading.Values)))
+		b = appendFloats(b, reading.Values)
+	}
+	if len(reading.Data) > 0 {
+		b = protowire.AppendBytes(append(b, tag(4, protowire.BytesType)), reading.Data)
+	}
+	return b
+}
+
+var littleEndian = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
+
+func appendFloats(b []byte, values []float32) []byte {
+	if littleEndian { // memory already holds the wire's bytes
+		return append(b, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 4*len(values))...)
+	}
+	b = slices.Grow(b, 4*len(values))
+	for _, value := range values {
+		b = binary.LittleEndian.AppendUint32(b, math.Float32bits(value))
+	}
+	return b
+}
+
+func tag(field byte, kind protowire.Type) byte { return field<<3 | byte(kind) }
+
+func appendDouble(b []byte, field byte, value float64) []byte {
+	return binary.LittleEndian.AppendUint64(append(b, tag(field, protowire.Fixed64Type)), math.Float64bits(value))
+}
+
+func appendFloat(b []byte, field byte, value float32) []byte {
+	return binary.LittleEndian.AppendUint32(append(b, tag(field, protowire.Fixed32Type)), math.Float32bits(value))
+}

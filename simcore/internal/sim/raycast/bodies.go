@@ -1,0 +1,184 @@
+package raycast
+
+import (
+	"math"
+	"math/bits"
+
+	"paddock/simcore/internal/sim/geom"
+)
+
+// Cylinder is an upright, capped body, such as a robot or a person, in world coordinates.
+type Cylinder struct{ X, Y, Radius, Bottom, Top float32 }
+
+// Cylinders adds bodies to any scan. They may come in any order, and be out of range.
+// One that contains the origin is ignored.
+func (s *Scanner) Cylinders(bodies []Cylinder) {
+	switch {
+	case s.blind || len(bodies) == 0:
+	case s.level:
+		s.walk.setOrigin(s.origin.At)
+		w, whole := &s.walk, len(bodies)/width*width
+		w.cylinders = bodies[:whole]
+		s.Kernel.discs(w)
+		if whole < len(bodies) {
+			clear(s.lastFew[copy(s.lastFew[:], bodies[whole:]):])
+			w.cylinders = s.lastFew[:]
+			s.Kernel.discs(w)
+		}
+	default:
+		x, y, z := s.aim()
+		for _, c := range bodies {
+			s.cylinder(c, &[3]geom.Vec3{x, y, z})
+		}
+	}
+}
+
+func (s *Scanner) cylinder(c Cylinder, axes *[3]geom.Vec3) {
+	at, radius := s.origin.At, float64(c.Radius)
+	centre := geom.Vec2{X: float64(c.X), Y: float64(c.Y)}.Sub(at.XY())
+	bottom, top := float64(c.Bottom)-at.Z, float64(c.Top)-at.Z
+	clearance := centre.Dot(centre) - geom.Mul(radius, radius)
+	if radius <= 0 || clearance <= 0 && bottom <= 0 && top >= 0 {
+		return
+	}
+	corner := geom.Vec2{X: radius, Y: radius}
+	s.castAt(centre.Sub(corner), centre.Add(corner), bottom, top, axes, func(d geom.Vec3) float64 {
+		level, along := d.XY().Dot(d.XY()), d.XY().Dot(centre)
+		discriminant := geom.Mul(along, along) - geom.Mul(level, clearance)
+		if discriminant < 0 {
+			return miss
+		}
+		root := math.Sqrt(discriminant)
+		enter, leave := (along-root)/level, (along+root)/level
+		switch z := geom.Mul(enter, d.Z); {
+		case enter >= 0 && bottom <= z && z <= top:
+			return enter
+		case top < 0 && enter <= top/d.Z && top/d.Z <= leave:
+			return top / d.Z
+		case bottom > 0 && enter <= bottom/d.Z && bottom/d.Z <= leave:
+			return bottom / d.Z
+		}
+		return miss
+	})
+}
+
+// Prism adds an upright, capped body to any scan. Its corners form a simple polygon in
+// world coordinates. One that contains the origin is seen from the inside.
+func (s *Scanner) Prism(corners []geom.Vec2, bottom, top float64) {
+	at := s.origin.At
+	if s.blind || len(corners) < 2 || s.level && !(bottom <= at.Z && at.Z <= top) {
+		return
+	}
+	for _, corner := range corners {
+		if !inWorld(corner.X) || !inWorld(corner.Y) {
+			return
+		}
+	}
+	if s.level {
+		a := corners[len(corners)-1]
+		for _, b := range corners {
+			s.addSide(a.Sub(at.XY()), b.Sub(at.XY()))
+			a = b
+		}
+		return
+	}
+	low, high := corners[0], corners[0]
+	for _, c := range corners {
+		low = geom.Vec2{X: min(low.X, c.X), Y: min(low.Y, c.Y)}
+		high = geom.Vec2{X: max(high.X, c.X), Y: max(high.Y, c.Y)}
+	}
+	x, y, z := s.aim()
+	bottom, top = bottom-at.Z, top-at.Z
+	s.castAt(low.Sub(at.XY()), high.Sub(at.XY()), bottom, top, &[3]geom.Vec3{x, y, z}, func(d geom.Vec3) float64 {
+		return prismRange(corners, at.XY(), bottom, top, d)
+	})
+}
+
+// prismRange follows the beam's line across the polygon. Each crossing is a hit if it
+// is at the prism's height, and a cap is hit if an odd number of crossings lie before it.
+func prismRange(corners []geom.Vec2, from geom.Vec2, bottom, top float64, d geom.Vec3) float64 {
+	nearest, level := miss, d.XY().Dot(d.XY())
+	caps, inside := [2]float64{bottom / d.Z, top / d.Z}, [2]bool{}
+	a := corners[len(corners)-1].Sub(from)
+	for _, corner := range corners {
+		b := corner.Sub(from)
+		if sideA, sideB := d.XY().Cross(a), d.XY().Cross(b); (sideA < 0) != (sideB < 0) {
+			t := d.XY().Dot(a.Add(b.Sub(a).Scale(sideA/(sideA-sideB)))) / level
+			if z := geom.Mul(t, d.Z); t >= 0 && bottom <= z && z <= top {
+				nearest = min(nearest, t)
+			}
+			inside = [2]bool{inside[0] != (t < caps[0]), inside[1] != (t < caps[1])}
+		}
+		a = b
+	}
+	for i, t := range caps {
+		if inside[i] && t >= 0 {
+			nearest = min(nearest, t)
+		}
+	}
+	return nearest
+}
+
+// addSide queues a segment, given relative to the origin, for a level scan.
+func (s *Scanner) addSide(a, b geom.Vec2) {
+	if s.sideCount == len(s.sides)*width {
+		s.drawSides()
+	}
+	s.sides[s.sideCount/width].set(s.sideCount%width, segment{pointOf(a), pointOf(b)})
+	s.sideCount++
+}
+
+func (s *Scanner) drawSides() {
+	if s.sideCount == 0 {
+		return
+	}
+	w, blocks := &s.walk, blocksFor(s.sideCount)
+	s.sides[blocks-1].padFrom(s.sideCount - (blocks-1)*width)
+	w.setOrigin(geom.Vec3{})
+	w.reserve(0, blocks)
+	for i := range blocks {
+		w.leafQueue[i], w.leafRun[i] = leafChild(i), packRun(0, math.MaxUint16)
+	}
+	w.segments, w.leafCount, w.waveStart, s.sideCount = s.sides[:], blocks, 0, 0
+	s.Kernel.slice.survey(w)
+	s.Kernel.slice.draw(w)
+}
+
+const miss = math.MaxFloat64
+
+// castAt asks hit for the range of each beam that may meet a box, given relative to the
+// origin. Hit gets the beam's direction in the world, and returns miss or a negative
+// number for none.
+func (s *Scanner) castAt(low, high geom.Vec2, bottom, top float64, axes *[3]geom.Vec3, hit func(geom.Vec3) float64) {
+	w := &s.walk
+	bottom, top = max(bottom, -float64(w.reach)), min(top, float64(w.reach))
+	if !(bottom <= top && inWorld(low.X) && inWorld(low.Y) && inWorld(high.X) && inWorld(high.Y)) {
+		return
+	}
+	var centre, half [3]float32
+	centre[0], half[0] = centreAndHalf(low.X, high.X)
+	centre[1], half[1] = centreAndHalf(low.Y, high.Y)
+	centre[2], half[2] = centreAndHalf(bottom, top)
+	for band := 0; band < len(s.beams.rings); band += bandRings {
+		s.setBand(band)
+		box := w.viewMeshBox(centre, half)
+		if box.distance >= w.reach || box.rings == 0 {
+			continue
+		}
+		for i := box.first; i <= box.last; i++ {
+			column := w.unwrap(i)
+			if column >= w.columns {
+				continue
+			}
+			group, lane := column/width, column%width
+			outwards := axes[0].Scale(float64(w.groups[group].cos[lane])).Add(axes[1].Scale(float64(w.groups[group].sin[lane])))
+			for rings := box.rings; rings != 0; rings &= rings - 1 {
+				r := bits.TrailingZeros32(rings)
+				if depth := &w.depth[group*len(w.rings)+r][lane]; *depth > box.distance {
+					t := hit(outwards.Add(axes[2].Scale(float64(w.rings[r].tan))))
+					keepNearer(depth, float32(min(t, 2*maxCoordinate)*float64(w.rings[r].sec)))
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,76 @@
+package raycast
+
+import (
+	"math"
+	"testing"
+
+	"paddock/simcore/internal/sim/geom"
+)
+
+func (d dice) crowd(around geom.Vec3) (bodies []Cylinder) {
+	for range oneOf(d, 1, 7, 8, 9, 150, 700) {
+		at := vertex(around.Add(d.offset(oneOf(d, 1.0, 15, 15, 15))))
+		bottom := float32(around.Z + d.between(-1.5, 0.3))
+		bodies = append(bodies, Cylinder{at[0], at[1], float32(oneOf(d, 0.02, 0.22, d.between(0.1, 1))), bottom, bottom + float32(d.between(0.1, 2))})
+	}
+	return bodies
+}
+
+func TestCylindersMatchBruteForce(t *testing.T) {
+	forSeeds(t, 80, func(d dice) int {
+		at := d.place().Add(d.offset(1))
+		s, bodies := oneOf(d, d.level(at), d.anyLidar(at)), d.crowd(at)
+		var shapes []shape
+		for _, c := range bodies {
+			if drum(c).signed(at) > 0 {
+				shapes = append(shapes, drum(c))
+			}
+		}
+		return s.judge(t, s.scan(t, func(sc *Scanner) { sc.Cylinders(bodies) }), shapes)
+	})
+}
+
+type prism struct {
+	corners     []geom.Vec2
+	bottom, top float64
+}
+
+// star draws a prism that is seldom convex, and the triangles of its surface.
+func (d dice) star(around geom.Vec3) (p prism, shapes []shape) {
+	centre, n, sense := around.Add(d.offset(oneOf(d, 1.0, 8))), 3+d.IntN(9), oneOf(d, 1.0, -1)
+	p.bottom, p.top = centre.Z-d.between(0.1, 2), centre.Z+d.between(0.1, 2)
+	for i := range n {
+		angle := sense * 2 * math.Pi * (float64(i) + d.between(0, 0.4)) / float64(n)
+		p.corners = append(p.corners, geom.Pose{X: centre.X, Y: centre.Y, Theta: angle}.Apply(geom.Vec2{X: d.between(0.2, 2)}))
+	}
+	low := func(v geom.Vec2) geom.Vec3 { return geom.Vec3{X: v.X, Y: v.Y, Z: p.bottom} }
+	high := func(v geom.Vec2) geom.Vec3 { return geom.Vec3{X: v.X, Y: v.Y, Z: p.top} }
+	for i, a := range p.corners {
+		b := p.corners[(i+1)%n]
+		shapes = append(shapes, face{low(a), low(b), high(b)}, face{low(a), high(b), high(a)},
+			face{low(centre.XY()), low(a), low(b)}, face{high(centre.XY()), high(a), high(b)})
+	}
+	return p, shapes
+}
+
+func TestPrismsAmongAMapMatchBruteForce(t *testing.T) {
+	forSeeds(t, 60, func(d dice) int {
+		at := d.place().Add(d.offset(1))
+		s, tris := oneOf(d, d.level(at), d.anyLidar(at)), d.clutter(at)
+		shapes, mesh := facesOf(tris), NewMesh(tris)
+		var prisms []prism
+		for range oneOf(d, 1, 3, 40) {
+			p, surface := d.star(at)
+			prisms, shapes = append(prisms, p), append(shapes, surface...)
+		}
+		mapAfter := d.IntN(len(prisms))
+		return s.judge(t, s.scan(t, func(sc *Scanner) {
+			for i, p := range prisms {
+				sc.Prism(p.corners, p.bottom, p.top)
+				if i == mapAfter {
+					sc.Mesh(mesh)
+				}
+			}
+		}), shapes)
+	})
+}

@@ -1,0 +1,186 @@
+package raycast
+
+import (
+	"math"
+
+	"paddock/simcore/internal/sim/geom"
+)
+
+// width is how many boxes, primitives or columns are handled at once.
+const width = 8
+
+type lanes [width]float32
+
+// blocksFor returns how many sets of lanes hold n things.
+func blocksFor(n int) int { return (n + width - 1) / width }
+
+const (
+	// A mesh's survey has one row for each window of 1, 2, 4... columns. Two windows
+	// cover a run of up to longestRun columns; a longer one is taken to be open.
+	surveyLevels = 7
+	longestRun   = 1 << surveyLevels
+	// groupLevel is the row whose windows are as wide as a group.
+	groupLevel = 3
+	// noColumn stands in a slice's survey where no later column is open.
+	noColumn = 1 << 20
+)
+
+// walk is everything that the kernels read and write. The assembly finds its fields by name.
+//
+// Angles here are in turns. A run of columns [first, last] starts below paddedColumns,
+// and one that crosses the seam behind column 0 goes on counting past it.
+type walk struct {
+	// The origin is the sum of two parts, which keeps its precision far from the map's zero.
+	originHigh, originLow [3]float32
+	// rotation leads from the world to the lidar's frame, where column 0 is along +X.
+	// For boxes it is taken in two parts, so that a level lidar does not inflate them:
+	// tilt, and then twist about Z.
+	rotation, tilt, absTilt [3][3]float32
+	twist                   float32
+
+	reach float32 // metres; the depth of a beam that has hit nothing
+
+	groups                                    []columnGroup
+	columnsPerTurn, lastColumn, paddedColumns float32
+	columns                                   int
+	// A level 2D scan works in the world's frame, where these are its columns' directions.
+	worldCos, worldSin                 []float32
+	headingCos, headingSin, levelTwist float32
+
+	// The band of rings that is being walked.
+	rings                               []ring
+	ringGroups                          []ringGroup
+	steepRings                          uint32
+	ringsPerTurn, lowestRing, ringCount float32
+	depth                               []lanes // group after group, and in each, ring after ring
+	ranges                              []float32
+
+	// The present wave. Whatever is not yet drawn lies beyond waveStart.
+	waveStart, waveEnd float32
+	// survey holds, for a slice, the first open column from each column on. For a mesh it
+	// holds surveyLevels rows, each with the rings that are open in a window from each column on.
+	survey    []uint32
+	surveyRow int
+
+	nodes     []node
+	segments  []segmentBlock
+	chains    []chain
+	triangles []triangleBlock
+	cylinders []Cylinder // a multiple of width
+
+	// The lists have spare entries, because a kernel may store whole vectors and look ahead.
+	nodeQueue, leafQueue []child
+	leafRun, leafRings   []uint32 // a run is first | last<<16; a slice has no rings
+	// The leaves of one sort, while they are drawn.
+	pickedLeaf                       []child
+	pickedRun, pickedRings           []uint32
+	nodeCount, leafCount, laterCount int
+	// Boxes put off to a later wave.
+	laterChild           []child
+	laterDistance        []float32
+	laterRun, laterRings []uint32
+
+	// Where the assembly prepares a batch of primitives; asmgen knows the sizes.
+	scratch [448]lanes  //nolint:unused // see above
+	jobs    [512]uint32 //nolint:unused // see above
+	spill   lanes       //nolint:unused // see above
+}
+
+// pace sets how a walk's waves grow. Thin waves cull more, but each costs a survey.
+type pace struct {
+	first  float32 // metres
+	growth float32
+}
+
+var (
+	slicePace = pace{first: 2, growth: 1.5}
+	meshPace  = pace{first: 1.5, growth: 1.2}
+)
+
+// waveOverlap keeps a beam open whose depth is within rounding of the wave's start.
+const waveOverlap = 1 - 1e-5
+
+// run walks a tree from near to far.
+func (w *walk) run(t *tree, do *steps, p pace) {
+	if len(t.nodes) == 0 {
+		return
+	}
+	w.reserve(len(t.nodes), t.leaves)
+	w.nodes = t.nodes
+	w.nodeQueue[0], w.nodeCount, w.laterCount = 0, 1, 0
+	w.waveStart, w.waveEnd = 0, p.first
+	do.survey(w)
+	for {
+		do.advance(w)
+		do.draw(w)
+		if w.laterCount == 0 {
+			return
+		}
+		w.nodeCount = 0
+		w.waveStart, w.waveEnd = w.waveEnd*waveOverlap, w.waveEnd*p.growth
+		do.survey(w)
+	}
+}
+
+// reserve makes the lists long enough for a walk that reaches the whole of a tree.
+func (w *walk) reserve(nodes, leaves int) {
+	const spare = 8 * width
+	w.nodeQueue = resized(w.nodeQueue, nodes+spare)
+	if n := leaves + spare; len(w.leafQueue) < n {
+		w.leafQueue, w.leafRun, w.leafRings = make([]child, n), make([]uint32, n), make([]uint32, n)
+		w.pickedLeaf, w.pickedRun, w.pickedRings = make([]child, n), make([]uint32, n), make([]uint32, n)
+	}
+	if all := nodes + leaves + spare; len(w.laterChild) < all {
+		w.laterChild, w.laterDistance = make([]child, all), make([]float32, all)
+		w.laterRun, w.laterRings = make([]uint32, all), make([]uint32, all)
+	}
+}
+
+// resized returns a slice of length n with any contents, reusing s if it can.
+func resized[T any](s []T, n int) []T {
+	if cap(s) < n {
+		return make([]T, n)
+	}
+	return s[:n]
+}
+
+func (w *walk) setOrigin(at geom.Vec3) {
+	for axis, x := range [3]float64{at.X, at.Y, at.Z} {
+		w.originHigh[axis] = float32(x)
+		w.originLow[axis] = float32(x - float64(w.originHigh[axis]))
+	}
+}
+
+// turn rotates a and b as the X and Y of a vector, for each of their three components.
+func turn(a, b geom.Vec3, angle float64) (geom.Vec3, geom.Vec3) {
+	if angle == 0 {
+		return a, b
+	}
+	sin, cos := geom.SinCos(angle)
+	return a.Scale(cos).Add(b.Scale(sin)), b.Scale(cos).Sub(a.Scale(sin))
+}
+
+func narrow(v geom.Vec3) [3]float32 { return [3]float32{float32(v.X), float32(v.Y), float32(v.Z)} }
+
+// setHeading faces column 0 along heading, as far as a level 2D scan needs.
+func (w *walk) setHeading(heading float64) {
+	sin, cos := geom.SinCos(heading)
+	turns := heading / (-2 * math.Pi)
+	w.headingCos, w.headingSin, w.levelTwist = float32(cos), float32(sin), float32(turns-math.Floor(turns))
+}
+
+// setAxes takes the lidar's axes as the world sees them.
+func (w *walk) setAxes(x, y, z geom.Vec3) {
+	w.rotation = [3][3]float32{narrow(x), narrow(y), narrow(z)}
+	// Twist so that a level axis of the world stays an axis: X, unless the lidar's Z is near it.
+	twist := geom.Atan2(y.X, x.X)
+	if math.Abs(z.X) > math.Abs(z.Y) {
+		twist = geom.Atan2(y.Y, x.Y)
+	}
+	x, y = turn(x, y, twist)
+	w.twist = float32(twist / (2 * math.Pi))
+	w.tilt = [3][3]float32{narrow(x), narrow(y), narrow(z)}
+	for i, row := range w.tilt {
+		w.absTilt[i] = [3]float32{abs(row[0]), abs(row[1]), abs(row[2])}
+	}
+}

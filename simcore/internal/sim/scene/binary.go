@@ -1,0 +1,122 @@
+package scene
+
+import (
+	"bytes"
+	"compress/flate"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"paddock/simcore/internal/sim/geom"
+)
+
+// A stored map is the magic, a version byte and a DEFLATE stream. The stream holds
+// a storedHeader, the name, the grid's cells and the triangles, all little-endian.
+const (
+	storedMagic   = "PMAP"
+	storedVersion = 1
+	triangleBytes = 36
+)
+
+type storedHeader struct {
+	NameBytes             uint16
+	Triangles             uint32
+	GridWidth, GridHeight uint32 // Zero if there is no grid.
+	Floor, Resolution     float64
+	Origin                geom.Vec2
+}
+
+// MarshalBinary stores everything about the map but its warnings, bit for bit.
+func (m *Map) MarshalBinary() ([]byte, error) {
+	name := m.Name[:min(len(m.Name), math.MaxUint16)]
+	header := storedHeader{NameBytes: uint16(len(name)), Triangles: uint32(len(m.Triangles)), Floor: m.Floor}
+	var cells []int8
+	if g := m.Grid; g != nil {
+		header.GridWidth, header.GridHeight = uint32(g.Width), uint32(g.Height)
+		header.Resolution, header.Origin, cells = g.Resolution, g.Origin, g.Cells
+	}
+	out := bytes.NewBuffer(append([]byte(storedMagic), storedVersion))
+	packer, err := flate.NewWriter(out, 2)
+	if err != nil {
+		return nil, err
+	}
+	for _, part := range []any{header, []byte(name), cells} {
+		if err := binary.Write(packer, binary.LittleEndian, part); err != nil {
+			return nil, err
+		}
+	}
+	var record [triangleBytes]byte
+	for _, t := range m.Triangles {
+		for i := range 9 {
+			binary.LittleEndian.PutUint32(record[4*i:], math.Float32bits(t[i/3][i%3]))
+		}
+		if _, err := packer.Write(record[:]); err != nil {
+			return nil, err
+		}
+	}
+	err = packer.Close()
+	return out.Bytes(), err
+}
+
+// UnmarshalBinary reads what MarshalBinary wrote.
+func (m *Map) UnmarshalBinary(data []byte) error {
+	data, isMap := bytes.CutPrefix(data, []byte(storedMagic))
+	if !isMap || len(data) == 0 {
+		return errors.New("this is not a stored map")
+	}
+	if data[0] != storedVersion {
+		return fmt.Errorf("the stored map has version %d, and this release reads version %d; use a newer release", data[0], storedVersion)
+	}
+	read, err := readStored(flate.NewReader(bytes.NewReader(data[1:])), len(data))
+	if err != nil {
+		return fmt.Errorf("the stored map is damaged: %w", err)
+	}
+	*m = *read
+	return nil
+}
+
+func readStored(r io.Reader, packedBytes int) (*Map, error) {
+	const maxDeflateRatio = 1032
+	var h storedHeader
+	if err := binary.Read(r, binary.LittleEndian, &h); err != nil {
+		return nil, err
+	}
+	cells := uint64(h.GridWidth) * uint64(h.GridHeight)
+	if h.Triangles > MaxTriangles || cells > MaxCells || uint64(h.Triangles)*triangleBytes+cells > uint64(packedBytes)*maxDeflateRatio {
+		return nil, fmt.Errorf("it claims %d triangles and %d cells in %d bytes, and the limits are %d and %d",
+			h.Triangles, cells, packedBytes, MaxTriangles, MaxCells)
+	}
+	if reach := max(math.Abs(h.Floor), h.Resolution, math.Abs(h.Origin.X), math.Abs(h.Origin.Y)); !(reach <= MaxCoordinate) || (cells > 0 && h.Resolution <= 0) {
+		return nil, errors.New("its floor or its grid is out of range")
+	}
+	name, grid := make([]byte, h.NameBytes), &Grid{Width: int(h.GridWidth), Height: int(h.GridHeight), Resolution: h.Resolution, Origin: h.Origin, Cells: make([]int8, cells)}
+	for _, part := range []any{name, grid.Cells} {
+		if err := binary.Read(r, binary.LittleEndian, part); err != nil {
+			return nil, err
+		}
+	}
+	triangles := make([]geom.Triangle, h.Triangles)
+	var record [triangleBytes]byte
+	for k := range triangles {
+		if _, err := io.ReadFull(r, record[:]); err != nil {
+			return nil, err
+		}
+		for i := range 9 {
+			triangles[k][i/3][i%3] = math.Float32frombits(binary.LittleEndian.Uint32(record[4*i:]))
+		}
+	}
+	if slices.ContainsFunc(grid.Cells, func(cell int8) bool { return cell < Unknown || cell > Occupied }) {
+		return nil, errors.New("a cell of its grid is out of range")
+	}
+	m, err := newMap(string(name), triangles)
+	if err != nil {
+		return nil, err
+	}
+	if m.Floor = h.Floor; cells > 0 {
+		m.Grid = grid
+	}
+	return m, nil
+}

@@ -1,0 +1,73 @@
+// Package scene holds a map as triangles, in metres with Z up, and finds its floor.
+//
+// The same triangles give the same bits on every processor; see package geom.
+package scene
+
+import (
+	"errors"
+	"fmt"
+	"math"
+
+	"paddock/simcore/internal/sim/geom"
+)
+
+// Map is the part of a world that never moves. Nothing changes it once it is made,
+// so any number of goroutines may read it.
+type Map struct {
+	// Name is the file's name without its folder.
+	Name      string
+	Triangles []geom.Triangle
+	// Min and Max bound the triangles.
+	Min, Max geom.Vec3
+	// Floor is the height at which robots stand.
+	Floor float64
+	// Grid is set when the map came from an occupancy map.
+	Grid *Grid
+	// Warnings are doubts about the file that its user should hear, one line each.
+	Warnings []string
+}
+
+// FromTriangles makes a map that keeps the given slice, and finds its bounds and its floor.
+func FromTriangles(name string, triangles []geom.Triangle) (*Map, error) {
+	m, err := newMap(name, triangles)
+	if err != nil {
+		return nil, err
+	}
+	m.Floor = findFloor(m)
+	return m, nil
+}
+
+// newMap checks the triangles and finds their bounds.
+func newMap(name string, triangles []geom.Triangle) (*Map, error) {
+	if len(triangles) == 0 {
+		return nil, errors.New("the map has no triangles; export its surfaces as meshes, since points and lines stop nothing")
+	}
+	if len(triangles) > MaxTriangles {
+		return nil, TooLarge("triangles", MaxTriangles)
+	}
+	m := &Map{Name: name, Triangles: triangles}
+	m.Min, m.Max = bounds(triangles)
+	reach := max(-m.Min.X, -m.Min.Y, -m.Min.Z, m.Max.X, m.Max.Y, m.Max.Z)
+	if math.IsNaN(reach) || math.IsInf(reach, 0) {
+		return nil, ErrNotFinite
+	}
+	if reach > MaxCoordinate {
+		return nil, fmt.Errorf("%w: it reaches %.0f m from its origin, and the limit is %d m; move it to the origin or, if it is in millimetres, give it a scale of 0.001 (--map-scale)",
+			ErrTooLarge, reach, MaxCoordinate)
+	}
+	return m, nil
+}
+
+// bounds returns the box around some triangles. A NaN among them shows in the result.
+func bounds(triangles []geom.Triangle) (least, most geom.Vec3) {
+	low, high := triangles[0][0], triangles[0][0]
+	for i := range triangles {
+		t := &triangles[i]
+		for axis := range 3 {
+			low[axis] = min(low[axis], t[0][axis], t[1][axis], t[2][axis])
+			high[axis] = max(high[axis], t[0][axis], t[1][axis], t[2][axis])
+		}
+	}
+	// Adding zero turns -0, which would be printed, into 0.
+	return low.Vec3().Add(geom.Vec3{}), high.Vec3().Add(geom.Vec3{})
+}

@@ -1,0 +1,76 @@
+package sensor
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/site"
+)
+
+// Spec holds the settings of one kind of sensor. It is a pointer to a struct that embeds
+// [Common]. Its YAML keys are those of a world file, and its JSON is what recordings store
+// and clients get as the sensor's settings.
+type Spec interface {
+	common() *model.Sensor
+	// validate looks at the kind's own settings, and reports a fault with badField.
+	validate() error
+	// mount makes the sensor, whose readings bear that index.
+	mount(index int, s *site.Site) (Sensor, error)
+}
+
+// Common holds the settings that every kind has.
+type Common struct {
+	model.Sensor `yaml:",inline"`
+}
+
+func (c *Common) common() *model.Sensor { return &c.Sensor }
+
+func badField(key, format string, args ...any) error {
+	return &model.FieldError{Field: key, Problem: fmt.Sprintf(format, args...)}
+}
+
+// kinds make each kind's Spec, with its defaults. A kind's file adds itself in init.
+var kinds = map[string]func() Spec{}
+
+// Kinds returns the names of the kinds, in order.
+func Kinds() []string { return slices.Sorted(maps.Keys(kinds)) }
+
+// NewSpec returns the defaults of a kind, for a file's keys to be decoded into.
+func NewSpec(kind string) (Spec, error) {
+	if kinds[kind] == nil {
+		return nil, fmt.Errorf("%.40q is no kind of sensor: choose from %s", kind, strings.Join(Kinds(), ", "))
+	}
+	spec := kinds[kind]()
+	spec.common().Kind = kind
+	return spec, nil
+}
+
+// Describe checks a kind's own settings, and returns them in the form that a model holds.
+func Describe(spec Spec) (described model.Sensor, err error) {
+	if err := spec.validate(); err != nil {
+		return described, err
+	}
+	described = *spec.common()
+	described.Settings, err = json.Marshal(spec)
+	return described, err
+}
+
+// mount is the reverse of Describe, and makes the sensor.
+func mount(described model.Sensor, index int, s *site.Site) (Sensor, error) {
+	spec, err := NewSpec(described.Kind)
+	if err != nil {
+		return nil, err
+	}
+	if err := json.Unmarshal(described.Settings, spec); err != nil {
+		return nil, fmt.Errorf("its settings are damaged: %w", err)
+	}
+	*spec.common() = described
+	if err := spec.validate(); err != nil {
+		return nil, err
+	}
+	return spec.mount(index, s)
+}

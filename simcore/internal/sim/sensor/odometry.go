@@ -1,0 +1,53 @@
+package sensor
+
+import (
+	"math"
+
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/packet"
+	"paddock/simcore/internal/sim/rng"
+)
+
+// odometer reports the pose that the encoders have counted, and the true one to those who ask.
+type odometer struct{ spec *model.Odometry }
+
+func (o odometer) Info() Info { return Info{Name: "odom", Frame: "odom", Rate: o.spec.Rate} }
+
+func (o odometer) Append(b []byte, body *Body, noise rng.Key, _ *Caster) []byte {
+	b = packet.AppendOdometry(b, body.Time, body.Odom, measureVelocity(body.Wheels, o.spec, noise))
+	if body.WithTruth {
+		b = packet.AppendGroundTruth(b, body.Time, body.Pose, body.Velocity)
+	}
+	return b
+}
+
+// Drift returns the travel that the encoders count when the wheels cover travel.
+func Drift(travel geom.Twist, odometry *model.Odometry, key rng.Key) geom.Twist {
+	distance := travel.Planar().Len()
+	along, turn := key.Normals()
+	if distance > 0 {
+		stretch := 1 + geom.Mul(odometry.DistanceDrift, along)/math.Sqrt(distance)
+		travel.Linear, travel.Lateral = geom.Mul(travel.Linear, stretch), geom.Mul(travel.Lateral, stretch)
+	}
+	variance := geom.Mul(geom.Mul(odometry.TurnDrift, odometry.TurnDrift), math.Abs(travel.Angular)) +
+		geom.Mul(geom.Mul(odometry.HeadingDrift, odometry.HeadingDrift), distance)
+	travel.Angular += geom.Mul(math.Sqrt(variance), turn)
+	return travel
+}
+
+// measureVelocity returns the velocity that the encoders report. Wheels that stand
+// still report exactly that, and so does a direction in which they cannot roll.
+func measureVelocity(wheels geom.Twist, odometry *model.Odometry, key rng.Key) geom.Twist {
+	if wheels == (geom.Twist{}) {
+		return wheels
+	}
+	linear, angular := key.Normals()
+	wheels.Linear += geom.Mul(odometry.SpeedNoise, linear)
+	wheels.Angular += geom.Mul(odometry.TurnRateNoise, angular)
+	if wheels.Lateral != 0 {
+		lateral, _ := key.With(0).Normals()
+		wheels.Lateral += geom.Mul(odometry.SpeedNoise, lateral)
+	}
+	return wheels
+}

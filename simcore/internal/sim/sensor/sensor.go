@@ -1,0 +1,42 @@
+// Package sensor turns a body's true motion and surroundings into what its robot measures.
+// A reading depends only on its arguments, so any thread may take any robot's.
+//
+// Lidar, IMU and odometry have fields of their own in a packet. Every other kind is one
+// file here, such as range.go, whose readings travel in a [packet.Reading].
+package sensor
+
+import (
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/rng"
+)
+
+// Sensor is one sensor of a model, on a site. It never changes, and all robots of the model share it.
+type Sensor interface {
+	Info() Info
+	// Append takes a reading and adds it to the packet b. It should allocate nothing.
+	Append(b []byte, body *Body, noise rng.Key, caster *Caster) []byte
+}
+
+// Info says what a sensor is.
+type Info struct {
+	Name, Frame string
+	Rate        float64 // Hz
+	// Bulky readings are the first to be dropped for a reader that falls behind.
+	Bulky bool
+	// Rays is how many one reading casts.
+	Rays int
+}
+
+// Body is the true state of the robot that carries a sensor.
+type Body struct {
+	Time float64 // s
+	Pose geom.Pose
+	// Velocity and Acceleration are in the body's own frame.
+	Velocity, Acceleration geom.Twist
+	// Wheels is the velocity that the wheels roll at, and Odom the pose that their encoders have counted.
+	Wheels geom.Twist
+	Odom   geom.Pose
+	Bias   *Bias
+	// WithTruth asks for the true pose and velocity beside the odometry.
+	WithTruth bool
+}

@@ -1,0 +1,153 @@
+package sensor
+
+import (
+	"fmt"
+	"math/bits"
+	"slices"
+	"time"
+
+	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/rng"
+	"paddock/simcore/internal/sim/site"
+)
+
+// Set is a set of one suite's sensors.
+type Set uint64
+
+// The members of a Set, in the order that their readings take in a packet.
+const (
+	Odometry Set = 1 << iota
+	IMU
+	firstLidar
+	firstOther = firstLidar << model.MaxLidars
+	// Lidars are all of a model's Lidars, and Others all of its Sensors.
+	Lidars = firstOther - firstLidar
+	Others = ^(firstOther - 1)
+)
+
+// Suite is all of a model's sensors on one site. It never changes.
+type Suite struct {
+	// Bulky are the sensors whose Info says so.
+	Bulky Set
+	// Rays is how many one reading of each sensor casts in all.
+	Rays int
+
+	members        [64]*member // by their bit in a Set
+	odometry, imu  member
+	lidars, others []member
+	inertialUnit   *inertialUnit
+}
+
+type member struct {
+	Sensor
+	step   PhaseStep
+	stream uint64 // of the robot's random numbers
+}
+
+// NewSuite prepares the sensors of a valid model, for a world whose ticks are that long.
+// That can take seconds on a site that has served no such sensor before.
+func NewSuite(m *model.Model, s *site.Site, tick time.Duration) (*Suite, error) {
+	suite := &Suite{inertialUnit: newIMU(&m.IMU), lidars: make([]member, len(m.Lidars)), others: make([]member, len(m.Sensors))}
+	add := func(slot *member, bit Set, sensor Sensor, stream uint64) {
+		info := sensor.Info()
+		*slot = member{sensor, NewPhaseStep(info.Rate, tick), stream}
+		suite.members[bits.TrailingZeros64(uint64(bit))] = slot
+		suite.Rays += info.Rays
+		if info.Bulky {
+			suite.Bulky |= bit
+		}
+	}
+	add(&suite.odometry, Odometry, odometer{&m.Odometry}, rng.VelocityNoise)
+	add(&suite.imu, IMU, suite.inertialUnit, rng.IMUNoise)
+	for i := range m.Lidars {
+		lidar, err := newLidar(&m.Lidars[i], i, s)
+		if err != nil {
+			return nil, fmt.Errorf("lidar %q: %w", m.Lidars[i].Name, err)
+		}
+		add(&suite.lidars[i], firstLidar<<i, lidar, rng.FirstLidar+uint64(i))
+	}
+	for i, spec := range m.Sensors {
+		sensor, err := mount(spec, i, s)
+		if err != nil {
+			return nil, fmt.Errorf("sensor %q: %w", spec.Name, err)
+		}
+		add(&suite.others[i], firstOther<<i, sensor, rng.FirstSensor+uint64(i))
+	}
+	return suite, nil
+}
+
+// AllLidars returns those that the suite has.
+func (s *Suite) AllLidars() Set { return firstLidar<<len(s.lidars) - firstLidar }
+
+// DrawBias returns the IMU's bias for the robot with that key.
+func (s *Suite) DrawBias(robot rng.Key) Bias { return s.inertialUnit.drawBias(robot.With(rng.IMUBias)) }
+
+// Append adds the readings of some sensors to the packet b. Their noise follows from the
+// robot's key and the tick.
+func (s *Suite) Append(b []byte, sensors Set, body *Body, robot rng.Key, tick int64, caster *Caster) []byte {
+	for ; sensors != 0; sensors &= sensors - 1 {
+		m := s.members[bits.TrailingZeros64(uint64(sensors))]
+		b = m.Append(b, body, robot.With(m.stream).With(uint64(tick)), caster)
+	}
+	return b
+}
+
+// Schedule is how far each of one robot's sensors is through its period. Recordings store it.
+type Schedule struct {
+	IMUPhase     Phase   `json:"imu_phase"`
+	OdomPhase    Phase   `json:"odom_phase"`
+	LidarPhases  []Phase `json:"lidar_phases"`
+	SensorPhases []Phase `json:"sensor_phases,omitempty"`
+}
+
+// Clone returns a copy that shares nothing.
+func (s Schedule) Clone() Schedule {
+	s.LidarPhases, s.SensorPhases = slices.Clone(s.LidarPhases), slices.Clone(s.SensorPhases)
+	return s
+}
+
+// NewSchedule returns one in which all sensors are due in that many ticks, and at their rates after.
+func (s *Suite) NewSchedule(dueIn int) Schedule {
+	schedule := Schedule{IMUPhase: s.imu.step.DueIn(dueIn), OdomPhase: s.odometry.step.DueIn(dueIn), LidarPhases: make([]Phase, len(s.lidars))}
+	for i := range s.lidars {
+		schedule.LidarPhases[i] = s.lidars[i].step.DueIn(dueIn)
+	}
+	for i := range s.others {
+		schedule.SensorPhases = append(schedule.SensorPhases, s.others[i].step.DueIn(dueIn))
+	}
+	return schedule
+}
+
+// Check refuses a schedule that was made for other sensors.
+func (s *Suite) Check(schedule *Schedule) error {
+	if len(schedule.LidarPhases) != len(s.lidars) || len(schedule.SensorPhases) != len(s.others) {
+		return fmt.Errorf("it has %d lidars and %d other sensors, but its model has %d and %d",
+			len(schedule.LidarPhases), len(schedule.SensorPhases), len(s.lidars), len(s.others))
+	}
+	return nil
+}
+
+// Advance moves a schedule on by one tick, and returns the sensors that fire in it. Those that are off never do.
+func (s *Suite) Advance(schedule *Schedule, off Set) (fired Set) {
+	for i := range schedule.LidarPhases {
+		if schedule.LidarPhases[i].Advance(s.lidars[i].step) {
+			fired |= firstLidar << i
+		}
+	}
+	for i := range schedule.SensorPhases {
+		if schedule.SensorPhases[i].Advance(s.others[i].step) {
+			fired |= firstOther << i
+		}
+	}
+	fired &^= off
+	if schedule.OdomPhase.Advance(s.odometry.step) {
+		fired |= Odometry
+	} else if fired != 0 { // a scan is of no use without the pose that it was taken from
+		schedule.OdomPhase.FireEarly()
+		fired |= Odometry
+	}
+	if schedule.IMUPhase.Advance(s.imu.step) {
+		fired |= IMU
+	}
+	return fired
+}

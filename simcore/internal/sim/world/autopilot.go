@@ -1,0 +1,45 @@
+package world
+
+import (
+	"math"
+
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/pilot"
+)
+
+// steer gives a robot's pilot its turn.
+func (k *worker) steer(r *Robot) {
+	turn := k.world.tick + int64(r.ID)
+	if !r.pilot.Due(&r.Pilot, turn) {
+		return
+	}
+	k.subject = r
+	k.situation = pilot.Situation{
+		Turn: turn, Key: r.key, Model: r.compiled.model, Radius: r.compiled.boundingRadius, Pose: r.Pose,
+		InContact: r.wasInContact, Plan: r.compiled.plan, Bodies: k,
+	}
+	if r.Goal != nil {
+		k.situation.HasGoal, k.situation.Goal = true, r.Goal.forPilot()
+	}
+	r.obey(r.pilot.Steer(&r.Pilot, &k.situation))
+}
+
+// forPilot returns where a pilot should stop so that the goal counts, with room to spare.
+func (g *Goal) forPilot() pilot.Goal {
+	share := 0.5
+	if g.Farthest > 0 && g.Farthest <= 1 { // it must come nearer than it began
+		share = g.Farthest / 3
+	}
+	return pilot.Goal{Pose: g.Pose, Within: geom.Mul(g.Tolerance.Radius(), share), HeadingWithin: geom.Mul(g.Tolerance.Heading, share/5)}
+}
+
+// Distances implements [pilot.Bodies] for the worker's subject.
+func (k *worker) Distances(centre geom.Vec2, radius float64, points [3]geom.Vec2) [3]float64 {
+	distances := [3]float64{math.Inf(1), math.Inf(1), math.Inf(1)}
+	for _, body := range k.near(centre, radius, &k.subject.collider) {
+		for i, point := range points {
+			distances[i] = min(distances[i], body.distance(point))
+		}
+	}
+	return distances
+}

@@ -1,0 +1,226 @@
+package world
+
+import (
+	"fmt"
+	"math"
+
+	"paddock/simcore/internal/sim/floorplan"
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/model"
+)
+
+// footprint is a body seen from above: a polygon if it has corners, else a disc.
+type footprint struct {
+	at             geom.Vec2
+	boundingRadius float64
+	corners        []geom.Vec2
+}
+
+// collider is the body of a robot or a thing. Bodies never overlap, which is why backing
+// away always frees a robot.
+type collider struct {
+	footprint
+	shape   *model.Body
+	robot   *Robot // one of robot and thing is set
+	thing   *Thing
+	removed bool // out of the world, though the broadphase may still list it
+	free    freeDisc
+}
+
+func newCollider(shape *model.Body) collider {
+	return collider{footprint: footprint{boundingRadius: shape.Reach()}, shape: shape, removed: true}
+}
+
+func (s *collider) place(pose geom.Pose) { s.set(s.shape, s.boundingRadius, pose) }
+
+// These stand for the obstacles that are not bodies.
+var mapCollider, edgeCollider = new(collider), new(collider)
+
+func (s *collider) String() string {
+	switch {
+	case s == mapCollider:
+		return "the map"
+	case s == edgeCollider:
+		return "the edge of the floor"
+	case s.robot != nil:
+		return fmt.Sprintf("robot %q", s.robot.Name)
+	}
+	return fmt.Sprintf("%s %q", s.thing.Kind, s.thing.Name)
+}
+
+func (o *footprint) set(shape *model.Body, boundingRadius float64, pose geom.Pose) {
+	o.at, o.boundingRadius, o.corners = pose.Position(), boundingRadius, o.corners[:0]
+	if len(shape.Polygon) == 0 {
+		return
+	}
+	sin, cos := geom.SinCos(pose.Theta)
+	for _, corner := range shape.Polygon {
+		o.corners = append(o.corners, corner.Rotate(sin, cos).Add(o.at))
+	}
+}
+
+func (o *footprint) meets(edge geom.Segment) bool {
+	if offset := edge.Nearest(o.at).Sub(o.at); offset.Dot(offset) >= geom.Mul(o.boundingRadius, o.boundingRadius) {
+		return false
+	}
+	for i := range o.corners {
+		if geom.Edge(o.corners, i).Touches(edge) {
+			return true
+		}
+	}
+	return len(o.corners) == 0 || geom.Inside(o.corners, edge.A)
+}
+
+func (o *footprint) overlaps(other *footprint) bool {
+	offset, apart := other.at.Sub(o.at), o.boundingRadius+other.boundingRadius
+	if offset.Dot(offset) >= geom.Mul(apart, apart) {
+		return false
+	}
+	if len(other.corners) == 0 {
+		if len(o.corners) == 0 {
+			return true
+		}
+		o, other = other, o
+	}
+	for i := range other.corners {
+		if o.meets(geom.Edge(other.corners, i)) {
+			return true
+		}
+	}
+	if len(o.corners) == 0 {
+		return geom.Inside(other.corners, o.at)
+	}
+	return geom.Inside(other.corners, o.corners[0])
+}
+
+// collisionQuery is one thread's scratch space for collision tests.
+type collisionQuery struct {
+	bodies    *broadphase // nil if only the map counts
+	trial     footprint   // where a body would be
+	edges     []geom.Segment
+	neighbors []*collider
+}
+
+// freeDisc is a part of the floor that is known to hold nothing of the map. It spares a
+// moving body most look-ups, and never changes an answer.
+type freeDisc struct {
+	at     geom.Vec2
+	radius float64
+}
+
+// searchMargin (m) is how far round a body that is close to the map a free disc is sought.
+const searchMargin = 0.1
+
+func (d *freeDisc) holds(o *footprint) bool {
+	const rounding = 1e-6 // m
+	offset, spare := o.at.Sub(d.at), d.radius-o.boundingRadius-rounding
+	return spare > 0 && offset.Dot(offset) < geom.Mul(spare, spare)
+}
+
+// renew centres the disc on a body.
+func (p *collisionQuery) renew(d *freeDisc, o *footprint, plan *floorplan.Plan) {
+	d.at, d.radius = o.at, plan.Clearance(o.at)
+	if d.radius >= o.boundingRadius+searchMargin/2 {
+		return
+	}
+	d.radius = o.boundingRadius + searchMargin
+	p.edges = plan.Near(p.edges[:0], o.at, d.radius)
+	for _, edge := range p.edges {
+		d.radius = min(d.radius, edge.Distance(o.at))
+	}
+}
+
+// obstacleAt reports whether s would overlap anything at pose, and returns the other
+// body unless it is the map. With a nil plan the map is ignored.
+func (p *collisionQuery) obstacleAt(s *collider, pose geom.Pose, plan *floorplan.Plan) (obstacle *collider, blocked bool) {
+	p.trial.set(s.shape, s.boundingRadius, pose)
+	if plan != nil && !s.free.holds(&p.trial) {
+		if p.renew(&s.free, &p.trial, plan); !s.free.holds(&p.trial) && p.meetsMap(&p.trial, plan) {
+			return nil, true
+		}
+	}
+	obstacle = p.bodyOverlapping(&p.trial, s)
+	return obstacle, obstacle != nil
+}
+
+func (p *collisionQuery) meetsMap(o *footprint, plan *floorplan.Plan) bool {
+	if plan.Clearance(o.at) > o.boundingRadius {
+		return false
+	}
+	p.edges = plan.Near(p.edges[:0], o.at, o.boundingRadius)
+	for _, edge := range p.edges {
+		if o.meets(edge) {
+			return true
+		}
+	}
+	return false
+}
+
+// bodyOverlapping returns a body other than self that o overlaps, or nil. Of several
+// it takes the robot with the lowest id, so that the broadphase's order never shows.
+func (p *collisionQuery) bodyOverlapping(o *footprint, self *collider) (found *collider) {
+	for _, other := range p.near(o.at, o.boundingRadius, self) {
+		if o.overlaps(&other.footprint) && (found == nil || other.rank() < found.rank()) {
+			found = other
+		}
+	}
+	return found
+}
+
+func (s *collider) rank() int32 {
+	if s.robot == nil {
+		return math.MaxInt32
+	}
+	return s.robot.ID
+}
+
+// distance returns how far p is from the footprint, or 0 if it is inside.
+func (o *footprint) distance(p geom.Vec2) float64 {
+	if len(o.corners) == 0 {
+		return max(0, p.Sub(o.at).Len()-o.boundingRadius)
+	}
+	if geom.Inside(o.corners, p) {
+		return 0
+	}
+	least := math.Inf(1)
+	for i := range o.corners {
+		least = min(least, geom.Edge(o.corners, i).Distance(p))
+	}
+	return least
+}
+
+// gap returns how far an edge that it does not meet is from the footprint.
+func (o *footprint) gap(edge geom.Segment) float64 {
+	if len(o.corners) == 0 {
+		return edge.Distance(o.at) - o.boundingRadius
+	}
+	least := min(o.distance(edge.A), o.distance(edge.B))
+	for _, corner := range o.corners {
+		least = min(least, edge.Distance(corner))
+	}
+	return least
+}
+
+// Clearance returns the distance from a robot's body to the nearest obstacle of any
+// kind, or limit if none is nearer.
+func (w *World) Clearance(r *Robot, limit float64) float64 {
+	body, least := &r.collider.footprint, limit
+	w.edges = r.compiled.plan.Near(w.edges[:0], body.at, body.boundingRadius+limit)
+	for _, other := range w.near(body.at, body.boundingRadius+limit, &r.collider) {
+		if len(other.corners) == 0 {
+			least = min(least, body.distance(other.at)-other.boundingRadius)
+		}
+		for i := range other.corners {
+			w.edges = append(w.edges, geom.Edge(other.corners, i))
+		}
+	}
+	for _, edge := range w.edges {
+		least = min(least, body.gap(edge))
+	}
+	return max(least, 0)
+}
+
+// Overlaps reports whether any part of the robot's body is within a polygon.
+func (r *Robot) Overlaps(polygon []geom.Vec2) bool {
+	return r.collider.overlaps(&footprint{boundingRadius: math.Inf(1), corners: polygon})
+}

@@ -1,0 +1,199 @@
+package world
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/rng"
+)
+
+const (
+	// DefaultTolerance (m) is Nav2's own 0.25 m, and as much again for its error in localising.
+	DefaultTolerance = 0.5
+	// DefaultHeadingTolerance (rad) is likewise twice Nav2's.
+	DefaultHeadingTolerance = 0.5
+	// The bounds of a goal's tolerances, in m and rad.
+	minTolerance, maxTolerance, minHeadingTolerance = 0.001, 10, 0.001
+
+	// goalMargin (m) keeps patrol goals out of a costmap's inflation and of tight corners.
+	goalMargin = 0.45
+	// minTrip (m) is how far away a patrol goal should be.
+	minTrip = 3
+	// A robot has stopped when it has moved less than this (m/s, rad/s) for settleTicks.
+	restingSpeed = 0.03
+	settleTicks  = ticksPerSecond
+	// restingShare of a tolerance each second is the most that counts as rest, so that
+	// a robot that creeps through a tight goal does not reach it.
+	restingShare = 0.2
+	// A goal is overdue once its robot has rested for repeatTicks. A patrol picks another after maxRepeats.
+	repeatTicks = 8 * ticksPerSecond
+	maxRepeats  = 3
+)
+
+// Tolerance says how near to a goal a robot must stop.
+type Tolerance struct {
+	// Distance is in metres. Zero means DefaultTolerance.
+	Distance float64 `json:"distance,omitempty"`
+	// Heading is in radians, to either side. Zero means that any heading will do.
+	Heading float64 `json:"heading,omitempty"`
+}
+
+// NewTolerance checks the figures that a user gave; nil means none. The heading is judged
+// if the goal has one.
+func NewTolerance(distance, heading *float64, hasHeading bool) (t Tolerance, err error) {
+	switch {
+	case distance != nil && !(*distance >= minTolerance && *distance <= maxTolerance):
+		return t, fmt.Errorf("a tolerance of %g is out of range; give %g to %d metres", *distance, minTolerance, maxTolerance)
+	case heading != nil && !(*heading >= minHeadingTolerance && *heading <= 2*math.Pi):
+		return t, fmt.Errorf("a heading_tolerance of %g is out of range; give from %g radians to a full turn", *heading, minHeadingTolerance)
+	case heading != nil && !hasHeading:
+		return t, errors.New("a heading_tolerance needs a heading; give the goal, or its place, a theta")
+	case heading != nil:
+		t.Heading = *heading
+	case hasHeading:
+		t.Heading = DefaultHeadingTolerance
+	}
+	if distance != nil {
+		t.Distance = *distance
+	}
+	return t, nil
+}
+
+// Radius returns the tolerance in distance, in metres.
+func (t Tolerance) Radius() float64 { return cmp.Or(t.Distance, DefaultTolerance) }
+
+func (t Tolerance) validate() error {
+	if !(t.Distance >= 0 && t.Distance <= maxTolerance && t.Heading >= 0 && t.Heading <= 2*math.Pi) {
+		return fmt.Errorf("the tolerances of %g m and %g rad are out of range", t.Distance, t.Heading)
+	}
+	return nil
+}
+
+// Goal is where a robot has been told to go. It ends when the robot has driven there and stopped.
+type Goal struct {
+	Pose      geom.Pose `json:"pose"`
+	Tolerance Tolerance `json:"tolerance,omitzero"`
+	Resting   int       `json:"resting"` // ticks
+	Repeats   int       `json:"repeats"`
+	// Farthest is the greatest Miss so far, and Driven whether the robot's wheels have turned
+	// since it got the goal. Neither is kept for loose goals.
+	Farthest float64 `json:"farthest,omitempty"`
+	Driven   bool    `json:"driven,omitempty"`
+}
+
+// Miss says how far a pose is from the goal, in tolerances: up to 1 is within both.
+func (g *Goal) Miss(pose geom.Pose) float64 {
+	miss := g.Pose.Position().Sub(pose.Position()).Len() / g.Tolerance.Radius()
+	if g.Tolerance.Heading > 0 {
+		miss = max(miss, math.Abs(geom.WrapAngle(g.Pose.Theta-pose.Theta))/g.Tolerance.Heading)
+	}
+	return miss
+}
+
+// DroveTo reports whether a robot that is within the tolerances got there by itself. One that
+// was within them from the start must at least have halved its miss.
+func (g *Goal) DroveTo(pose geom.Pose) bool {
+	return g.Driven && (g.Farthest > 1 || geom.Mul(2, g.Miss(pose)) < g.Farthest)
+}
+
+// Overdue reports whether to tell the robot again, since its stack may not have been listening.
+func (g *Goal) Overdue() bool { return g.Resting >= repeatTicks }
+
+// atRest reports whether a velocity is low enough for the goal's tolerances.
+func (g *Goal) atRest(wheels geom.Twist) bool {
+	speed := min(restingSpeed, geom.Mul(restingShare, g.Tolerance.Radius()))
+	turnRate := min(restingSpeed, geom.Mul(restingShare, cmp.Or(g.Tolerance.Heading, math.Pi)))
+	return wheels.Planar().Len() <= speed && math.Abs(wheels.Angular) <= turnRate
+}
+
+// SetGoal gives a robot a goal, or with no pose takes it away.
+type SetGoal struct {
+	Robot     int32      `json:"robot"`
+	Pose      *geom.Pose `json:"pose"`
+	Tolerance Tolerance  `json:"tolerance,omitzero"`
+}
+
+func (w *World) setGoal(r *Robot, request SetGoal) error {
+	if request.Pose == nil {
+		r.Goal = nil
+		return nil
+	}
+	if err := cmp.Or(checkPose(*request.Pose), request.Tolerance.validate()); err != nil {
+		return err
+	}
+	w.giveGoal(r, *request.Pose, request.Tolerance)
+	return nil
+}
+
+func (w *World) giveGoal(r *Robot, pose geom.Pose, tolerance Tolerance) {
+	pose.Theta = geom.WrapAngle(pose.Theta)
+	r.Goal = &Goal{Pose: pose, Tolerance: tolerance}
+	w.notify(Event{Kind: GoalGiven, Robot: r})
+}
+
+func (w *World) patrols(r *Robot) bool { return w.setup.Patrol && !r.Parked && !r.Wanders }
+
+// needsPatrol reports whether followGoal may pick or repeat the robot's goal in this tick.
+// That looks at other robots and raises events, and so cannot run in parallel.
+func (w *World) needsPatrol(r *Robot) bool {
+	return w.patrols(r) && (r.Goal == nil || r.Goal.Resting+1 >= repeatTicks)
+}
+
+// followGoal notes a robot's arrival, and keeps a patrol going.
+func (w *World) followGoal(r *Robot, query *collisionQuery) {
+	patrols := w.patrols(r)
+	goal := r.Goal
+	if goal == nil {
+		if patrols {
+			w.pickGoal(r)
+		}
+		return
+	}
+	goal.Resting++
+	if !goal.atRest(r.Wheels) {
+		goal.Resting = 0
+	}
+	if !w.setup.LooseGoals {
+		goal.Farthest = max(goal.Farthest, goal.Miss(r.Pose))
+		goal.Driven = goal.Driven || r.Wheels != (geom.Twist{})
+	}
+	switch {
+	case goal.Resting >= settleTicks && w.standsAtGoal(r, query):
+		r.Goal = nil
+		r.GoalsReached++
+	case !patrols || !goal.Overdue():
+	case goal.Repeats == maxRepeats:
+		r.Goal = nil
+	default:
+		goal.Resting = 0
+		goal.Repeats++
+		w.notify(Event{Kind: GoalGiven, Robot: r})
+	}
+}
+
+func (w *World) standsAtGoal(r *Robot, query *collisionQuery) bool {
+	if r.Goal.Miss(r.Pose) > 1 {
+		return false
+	}
+	return w.setup.LooseGoals || r.Goal.DroveTo(r.Pose) && query.barrier(r, r.Goal.Pose.Position()) == nil
+}
+
+// pickGoal tries one random place in each tick, so that a full map costs little.
+func (w *World) pickGoal(r *Robot) {
+	spots := r.compiled.openSpots(goalMargin)
+	if len(spots) == 0 {
+		return
+	}
+	key := w.random(r, rng.Goal)
+	at := spots[key.Index(len(spots))]
+	// Once a second a short trip will do, as a small map has no other.
+	if trip := at.Sub(r.Pose.Position()).Len(); trip < 2*DefaultTolerance || trip < minTrip && w.tick%int64(ticksPerSecond) != 0 {
+		return
+	}
+	if w.bodyOverlapping(&footprint{at: at, boundingRadius: r.compiled.boundingRadius + goalMargin}, &r.collider) == nil {
+		w.giveGoal(r, faceOpenFloor(r.compiled, at, key), Tolerance{})
+	}
+}

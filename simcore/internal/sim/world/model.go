@@ -1,0 +1,115 @@
+package world
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"paddock/simcore/internal/sim/floorplan"
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/sensor"
+	"paddock/simcore/internal/sim/site"
+)
+
+// compiledModel is what all robots of one model share in one world.
+type compiledModel struct {
+	model   *model.Model
+	plan    *floorplan.Plan
+	drops   *floorplan.Drops // nil if the floor has no edge that stops a robot
+	sensors *sensor.Suite
+	// boundingRadius and innerRadius (m) reach from the origin to the body's farthest point and nearest side.
+	boundingRadius, innerRadius float64
+	timeout                     int     // ticks that a command holds, and that a pilot gives way to it
+	neverTimesOut               bool    // a command holds until the next, however late that is
+	maxCurvature                float64 // 1/m; Ackermann only
+	site                        *site.Site
+}
+
+// Model returns the named model as this world simulates it; "" names the default.
+func (w *World) Model(name string) (*model.Model, error) {
+	i := 0
+	if name != "" {
+		i = slices.IndexFunc(w.setup.Models, func(m *model.Model) bool { return m.Name == name })
+	}
+	if i < 0 {
+		return nil, w.noSuchModel(name)
+	}
+	return w.simulated(w.setup.Models[i]), nil
+}
+
+func (w *World) simulated(m *model.Model) *model.Model {
+	if w.setup.Noise {
+		return m
+	}
+	return m.WithoutNoise()
+}
+
+func (w *World) noSuchModel(name string) error {
+	return fmt.Errorf("there is no robot model %q: choose from %s", name, strings.Join(slices.Sorted(maps.Keys(w.models)), ", "))
+}
+
+func (w *World) compile(modelName string) (*compiledModel, error) {
+	compile := w.models[cmp.Or(modelName, w.setup.Models[0].Name)]
+	if compile == nil {
+		return nil, w.noSuchModel(modelName)
+	}
+	return compile()
+}
+
+// Prepare derives from the map all that the named model's robots need, which can take seconds
+// and would otherwise fall to the first of them. Any goroutine may call it, also during a Step.
+// It changes no result, and leaves errors for AddRobot to report.
+func (w *World) Prepare(modelName string) { _, _ = w.compile(modelName) }
+
+func (w *World) newCompiledModel(m *model.Model) (*compiledModel, error) {
+	m = w.simulated(m)
+	sensors, err := sensor.NewSuite(m, w.site, Tick)
+	if err != nil {
+		return nil, fmt.Errorf("model %q, %w", m.Name, err)
+	}
+	k := &compiledModel{
+		model: m, site: w.site, plan: w.site.Plan(m.Body.Height), sensors: sensors,
+		boundingRadius: m.Body.Reach(), innerRadius: innerRadius(&m.Body), timeout: ticks(m.Drive.CommandTimeout),
+	}
+	if !w.setup.EndlessFloor {
+		k.drops = k.plan.Drops()
+	}
+	if m.Drive.CommandTimeout == 0 {
+		k.neverTimesOut, k.timeout = true, ticksPerSecond/2
+	}
+	if m.Drive.Kind == model.Ackermann {
+		sin, cos := geom.SinCos(m.Drive.MaxSteeringAngle)
+		k.maxCurvature = sin / cos / m.Drive.Wheelbase
+	}
+	// Finding the open floor is slow, and must not fall in a tick.
+	k.openSpots(minGap)
+	if w.setup.Patrol {
+		k.openSpots(goalMargin)
+	}
+	return k, nil
+}
+
+// openSpots returns places on the main open floor that leave margin round the body,
+// or less of it in a map so tight that this would leave only a corner.
+func (k *compiledModel) openSpots(margin float64) []geom.Vec2 {
+	spots := k.site.OpenSpots(k.model.Body.Height, k.boundingRadius+margin)
+	if margin > minGap && 4*len(spots) <= len(k.openSpots(minGap)) {
+		return k.openSpots(max(margin/2, minGap))
+	}
+	return spots
+}
+
+// innerRadius is that of the largest disc round the origin that lies within a body.
+func innerRadius(body *model.Body) float64 {
+	if len(body.Polygon) > 0 && !geom.Inside(body.Polygon, geom.Vec2{}) {
+		return 0
+	}
+	radius := body.Reach()
+	for i := range body.Polygon {
+		radius = min(radius, geom.Edge(body.Polygon, i).Distance(geom.Vec2{}))
+	}
+	return radius
+}

@@ -1,0 +1,165 @@
+package world
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"paddock/simcore/internal/sim/pilot"
+	"paddock/simcore/internal/sim/raycast"
+	"paddock/simcore/internal/sim/sensor"
+)
+
+const (
+	// parallelRays and parallelRobots are the work in a tick below which waking other
+	// threads costs more than it saves.
+	parallelRays   = 8000
+	parallelRobots = 250
+	// spinLimit is how often, for each robot, a thread looks for what it waits for before it
+	// sleeps. That outlasts the parts of a tick which run on one thread, and waking takes longer.
+	spinLimit = 400
+)
+
+// worker is one thread's scratch space for moving robots and taking readings.
+type worker struct {
+	world *World
+	collisionQuery
+	caster    sensor.Caster
+	cylinders []raycast.Cylinder
+	packets   []byte // of this tick, end to end
+	// subject is the robot that is being sensed or steered, and so does not see itself.
+	subject   *Robot
+	body      sensor.Body
+	situation pilot.Situation
+
+	// Each worker has a share of the robots, which therefore stay in its processor's cache. One that
+	// has finished its own helps with the others'.
+	_       [64]byte
+	next    atomic.Int64 // the first of the share that nobody has taken
+	end     int
+	invited atomic.Bool // to the present job; the goroutine that clears it must call done
+	_       [64]byte
+}
+
+func newWorker(w *World) *worker {
+	k := &worker{world: w}
+	k.caster.Bodies = k
+	return k
+}
+
+// pool spreads the work of a tick over threads.
+type pool struct {
+	world   *World
+	workers []*worker // the first belongs to the world's own goroutine
+	wake    []chan struct{}
+	sharing []*worker // those that take part in the present job
+	job     func(*worker, *Robot)
+	running atomic.Int32
+	busy    sync.WaitGroup
+	alive   sync.WaitGroup
+	rays    float64 // cast in a tick, as a running mean
+}
+
+func (p *pool) start(w *World, threads int) {
+	p.world = w
+	for range threads {
+		p.workers = append(p.workers, newWorker(w))
+	}
+	for i := 1; i < threads; i++ {
+		wake := make(chan struct{}, 1)
+		p.wake = append(p.wake, wake)
+		p.alive.Go(func() {
+			for range wake {
+				for invited := &p.workers[i].invited; invited.Swap(false); {
+					p.work(i)
+					looks := spinLimit * len(w.robots)
+					p.done()
+					for looks > 0 && !invited.Load() {
+						looks--
+					}
+				}
+			}
+		})
+	}
+}
+
+func (p *pool) stop() {
+	for _, wake := range p.wake {
+		close(wake)
+	}
+	p.alive.Wait()
+}
+
+// each runs job once for every robot, in no fixed order, on all threads if that is worth it.
+func (p *pool) each(job func(*worker, *Robot), worthIt bool) {
+	robots := p.world.robots
+	threads := min(len(p.workers), len(robots))
+	if !worthIt || threads < 2 {
+		p.workers[0].run(job, 0, len(robots))
+		return
+	}
+	p.job, p.sharing = job, p.workers[:threads]
+	for i, k := range p.sharing {
+		k.next.Store(int64(i * len(robots) / threads))
+		k.end = (i + 1) * len(robots) / threads
+	}
+	p.running.Add(int32(threads - 1))
+	p.busy.Add(threads - 1)
+	for i, k := range p.sharing[1:] {
+		k.invited.Store(true)
+		select {
+		case p.wake[i] <- struct{}{}:
+		default: // it has yet to wake from last time
+		}
+	}
+	p.work(0)
+	// A thread that has not begun may be queued behind hundreds of sockets, so it is not waited for.
+	for _, k := range p.sharing[1:] {
+		if k.invited.Swap(false) {
+			p.done()
+		}
+	}
+	for range spinLimit * len(robots) {
+		if p.running.Load() == 0 {
+			break
+		}
+	}
+	p.busy.Wait()
+}
+
+func (p *pool) done() {
+	p.busy.Done()
+	p.running.Add(-1)
+}
+
+// work takes robots a few at a time, so that all threads end together.
+func (p *pool) work(self int) {
+	robots, me := p.world.robots, p.workers[self]
+	chunk := min(len(robots)/(32*len(p.sharing))+1, 16)
+	for i := range p.sharing {
+		owner := p.sharing[(self+i)%len(p.sharing)]
+		for to := int(owner.next.Add(int64(chunk))); to-chunk < owner.end; to = int(owner.next.Add(int64(chunk))) {
+			me.run(p.job, to-chunk, min(to, owner.end))
+		}
+	}
+}
+
+func (k *worker) run(job func(*worker, *Robot), from, to int) {
+	robots := k.world.robots
+	for i := from; i < to; i++ {
+		prefetch(upcoming(robots, i))
+		job(k, robots[i])
+	}
+}
+
+func (p *pool) sense() {
+	p.each((*worker).read, p.rays >= parallelRays)
+	totals := &p.world.totals
+	before := totals.Rays
+	for _, k := range p.workers {
+		totals.Scans += k.caster.Scans
+		totals.Rays += k.caster.Rays
+		totals.Bytes += int64(len(k.packets))
+		k.caster.Scans, k.caster.Rays, k.packets = 0, 0, k.packets[:0]
+	}
+	p.rays += (float64(totals.Rays-before) - p.rays) / 10
+}

@@ -1,0 +1,142 @@
+package world
+
+import (
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/pilot"
+	"paddock/simcore/internal/sim/rng"
+	"paddock/simcore/internal/sim/sensor"
+)
+
+// RobotState is all of a robot that a snapshot must keep.
+type RobotState struct {
+	Pose geom.Pose `json:"pose"`
+	// Wheels is the velocity that the wheels roll at; slip makes the true one smaller.
+	Wheels  geom.Twist `json:"wheels"`
+	Command geom.Twist `json:"command"`
+	// CommandLeft is how many more ticks the command holds.
+	CommandLeft int       `json:"command_left"`
+	Odom        geom.Pose `json:"odom"`
+	Contact     bool      `json:"contact"`
+	Parked      bool      `json:"parked"`
+	Wanders     bool      `json:"wanders"`
+
+	sensor.Schedule
+
+	Faults  Faults           `json:"faults"`
+	Delayed []delayedCommand `json:"delayed,omitempty"`
+	Goal    *Goal            `json:"goal,omitempty"`
+	Pilot   pilot.Memory     `json:"pilot"`
+
+	ID           int32     `json:"id"`
+	Name         string    `json:"name"`
+	ModelName    string    `json:"model"`
+	Spawn        geom.Pose `json:"spawn"`
+	Collisions   int       `json:"collisions"`
+	GoalsReached int       `json:"goals_reached"`
+}
+
+// Faults are what is wrong with a robot. The zero value is a healthy one.
+type Faults struct {
+	// LidarOff withholds every scan.
+	LidarOff bool `json:"lidar_off,omitempty"`
+	// Slip is the share of the wheels' travel, from 0 to 1, that does not move the robot.
+	Slip float64 `json:"slip,omitempty"`
+	// Delay is how many seconds late commands take effect.
+	Delay float64 `json:"delay,omitempty"`
+}
+
+type delayedCommand struct {
+	Step    int64      `json:"step"`
+	Command geom.Twist `json:"command"`
+}
+
+// Robot is a robot in a world. Outside this package only Listen may be changed.
+type Robot struct {
+	// Listen chooses the readings that Step puts in Packet. It never affects the state.
+	Listen Listen
+	// Fired are the sensors that fell due in the latest tick.
+	Fired sensor.Set
+	// Packet is the latest tick's encoded SensorPacket, valid until the next Step.
+	// It is empty if nothing fell due or nobody listens.
+	Packet []byte
+
+	compiled     *compiledModel
+	pilot        pilot.Pilot // nil unless it drives itself
+	key          rng.Key
+	wasInContact bool
+	commanded    bool
+	contactStep  int64
+	obstacle     *collider  // what it touched last: another body, mapCollider or edgeCollider
+	change       geom.Twist // of the true velocity in the latest tick, per second
+	isolation    isolation
+	serial       bool // for its turn to move, in the present tick
+	collider     collider
+	RobotState
+	imuBias sensor.Bias
+}
+
+// Listen is a set of flags that choose what goes in a robot's packets.
+type Listen uint8
+
+// What a packet may hold.
+const (
+	ListenToSensors Listen = 1 << iota
+	ListenToTruth
+)
+
+// Model returns what kind of robot it is.
+func (r *Robot) Model() *model.Model { return r.compiled.model }
+
+// Sensors returns its model's sensors.
+func (r *Robot) Sensors() *sensor.Suite { return r.compiled.sensors }
+
+// Velocity returns the true velocity in the body's frame.
+func (r *Robot) Velocity() geom.Twist { return r.Wheels.Scale(1 - r.Faults.Slip) }
+
+// TimedOut reports whether the robot has no command that still holds.
+func (r *Robot) TimedOut() bool { return r.CommandLeft == 0 }
+
+// ContactBegan reports whether the latest tick was the first of a contact.
+func (r *Robot) ContactBegan() bool { return r.Contact && !r.wasInContact }
+
+// Obstacle names what the robot touched last, such as `box "pallet"` or "the map".
+// It is empty if the robot has touched nothing since it was made or restored.
+func (r *Robot) Obstacle() string {
+	if r.obstacle == nil {
+		return ""
+	}
+	return r.obstacle.String()
+}
+
+// Commanded reports whether anyone has given the robot a command since it was made or restored.
+func (r *Robot) Commanded() bool { return r.commanded }
+
+// TouchedSince reports whether the robot is in contact, or has been after that step.
+func (r *Robot) TouchedSince(step int64) bool { return r.Contact || r.contactStep > step }
+
+// random returns the key of one of the robot's streams in the current step.
+func (w *World) random(r *Robot, stream uint64) rng.Key {
+	return r.key.With(stream).With(uint64(w.tick))
+}
+
+// scheduleSensors staggers robots' scans over the ticks of a period, so that no tick
+// carries them all. Aligned robots fire after whole periods instead, as lockstep needs.
+func (r *Robot) scheduleSensors(aligned bool) {
+	dueIn := 0
+	if lidars := r.compiled.model.Lidars; !aligned && len(lidars) > 0 {
+		dueIn = r.key.With(rng.ScanPhase).Index(max(1, ticks(1/lidars[0].Rate)))
+	}
+	r.Schedule = r.compiled.sensors.NewSchedule(dueIn)
+}
+
+func (r *Robot) advanceSensors() {
+	r.Fired = r.compiled.sensors.Advance(&r.Schedule, r.Faults.sensorsOff())
+}
+
+func (f *Faults) sensorsOff() sensor.Set {
+	if f.LidarOff {
+		return sensor.Lidars
+	}
+	return 0
+}

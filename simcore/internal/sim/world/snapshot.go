@@ -1,0 +1,136 @@
+package world
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/rng"
+)
+
+// Snapshot is a world's whole state between two steps. With the map and the setup it
+// is all that a run needs to go on from there. It survives a trip through JSON exactly.
+type Snapshot struct {
+	Steps  int64        `json:"steps"`
+	Tick   int64        `json:"tick"`
+	LastID int32        `json:"last_id"`
+	Robots []RobotState `json:"robots"`
+	Things []ThingState `json:"things"`
+}
+
+// Snapshot copies the state. The copy shares nothing that the world will change.
+func (w *World) Snapshot() Snapshot {
+	snapshot := Snapshot{Steps: w.steps, Tick: w.tick, LastID: w.lastID, Robots: make([]RobotState, len(w.robots))}
+	for i, r := range w.robots {
+		snapshot.Robots[i] = r.clone()
+	}
+	for _, thing := range w.things {
+		snapshot.Things = append(snapshot.Things, thing.ThingState)
+	}
+	return snapshot
+}
+
+func (s RobotState) clone() RobotState {
+	s.Schedule, s.Delayed = s.Clone(), slices.Clone(s.Delayed)
+	if s.Goal != nil {
+		s.Goal = new(*s.Goal)
+	}
+	return s
+}
+
+// Restore replaces the state with a snapshot from a world of the same map and setup.
+// Every Robot and Thing is a new one afterwards, and there are no events.
+func (w *World) Restore(snapshot Snapshot) error {
+	if len(snapshot.Robots) > MaxRobots || len(snapshot.Things) > MaxThings {
+		return Refuse(ErrLimit, "the snapshot has %d robots and %d things, and the limits are %d and %d",
+			len(snapshot.Robots), len(snapshot.Things), MaxRobots, MaxThings)
+	}
+	robots, names, rays := make([]*Robot, len(snapshot.Robots)), map[string]bool{}, 0
+	for i, state := range snapshot.Robots {
+		r, err := w.newRobot(state.clone())
+		if err == nil {
+			rays += r.compiled.sensors.Rays
+			err = cmp.Or(r.checkState(), checkRays(rays))
+		}
+		if err == nil && i > 0 && state.ID <= robots[i-1].ID {
+			err = errors.New("its id is out of order")
+		}
+		if err == nil && names[state.Name] {
+			err = errors.New("another has its name")
+		}
+		if names[state.Name] = true; err != nil {
+			return fmt.Errorf("robot %q in the snapshot: %w", state.Name, err)
+		}
+		robots[i] = r
+	}
+	specs := make([]ThingSpec, len(snapshot.Things))
+	for i, state := range snapshot.Things {
+		if err := state.validate(); err != nil {
+			return fmt.Errorf("in the snapshot: %w", err)
+		}
+		specs[i] = state.ThingSpec
+	}
+	if err := w.setup.checkLimits(specs); err != nil {
+		return fmt.Errorf("in the snapshot: %w", err)
+	}
+	w.steps, w.tick, w.lastID, w.robots, w.rays = snapshot.Steps, snapshot.Tick, snapshot.LastID, nil, 0
+	clear(w.byID)
+	clear(w.byName)
+	w.restoreThings(snapshot.Things)
+	for _, r := range robots {
+		w.register(r)
+	}
+	w.rebuildBroadphase()
+	return nil
+}
+
+// checkState refuses what no run gives, and what a step might never finish with.
+func (r *Robot) checkState() error {
+	switch {
+	case r.tooFast():
+		return errors.New("it moves faster than its model can")
+	case len(r.Delayed) > ticks(maxDelay)+1:
+		return fmt.Errorf("%d commands wait for it", len(r.Delayed))
+	}
+	return errors.Join(r.compiled.sensors.Check(&r.Schedule), CheckName(r.Name), checkPose(r.Pose), checkPose(r.Spawn), r.Faults.Validate())
+}
+
+// tooFast leaves room for rounding, and for another engine.
+func (r *Robot) tooFast() bool {
+	drive := &r.compiled.model.Drive
+	return r.Wheels.Planar().Len() > 2*drive.MaxSpeed || math.Abs(r.Wheels.Angular) > 2*drive.MaxTurnRate
+}
+
+// Hash sums up the time and every robot's and thing's motion.
+func (w *World) Hash() uint64 {
+	h := hasher{rng.Key(w.steps).With(uint64(w.tick))}
+	for _, r := range w.robots {
+		h.add(float64(r.ID), float64(r.CommandLeft), float64(r.Collisions), float64(r.GoalsReached))
+		h.pose(r.Pose)
+		h.pose(r.Odom)
+		h.add(r.Wheels.Linear, r.Wheels.Lateral, r.Wheels.Angular, r.Command.Linear, r.Command.Lateral, r.Command.Angular)
+		if r.Goal != nil {
+			h.pose(r.Goal.Pose)
+		}
+	}
+	for _, thing := range w.things {
+		h.pose(thing.Now)
+	}
+	return uint64(h.sum)
+}
+
+type hasher struct{ sum rng.Key }
+
+func (h *hasher) add(values ...float64) {
+	for _, value := range values {
+		if value == 0 {
+			value = 0 // JSON may drop the sign of a zero, on which nothing depends
+		}
+		h.sum = h.sum.With(math.Float64bits(value))
+	}
+}
+
+func (h *hasher) pose(p geom.Pose) { h.add(p.X, p.Y, p.Theta) }

@@ -1,0 +1,249 @@
+package world
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"paddock/simcore/internal/sim/floorplan"
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/model"
+)
+
+// MaxThings limits boxes, people, vehicles and doors together.
+const MaxThings = 10_000
+
+// ThingKind says how a thing behaves.
+type ThingKind string
+
+// The kinds of thing. All are solid and seen by lidar, and none moves into another body.
+const (
+	Box     ThingKind = "box"     // stays where it is put
+	Person  ThingKind = "person"  // walks its route, and steps round what is in the way
+	Vehicle ThingKind = "vehicle" // drives its route, and waits for what is in the way
+	Door    ThingKind = "door"    // swings or slides, and waits for what is in the way
+)
+
+// ThingSpec describes something in the world that is neither map nor robot.
+type ThingSpec struct {
+	Name string     `json:"name"`
+	Kind ThingKind  `json:"kind"`
+	Body model.Body `json:"body"`
+	// Pose is where a box stands, or a door when it is shut.
+	Pose geom.Pose `json:"pose"`
+
+	// Route is the waypoints of a person or vehicle, who starts at the first, and goes
+	// from the last to the first again.
+	Route []geom.Vec2 `json:"route,omitempty"`
+	Speed float64     `json:"speed,omitempty"` // m/s
+	Pause float64     `json:"pause,omitempty"` // s at each waypoint
+
+	Door DoorSpec `json:"door,omitzero"`
+}
+
+// DoorSpec says how a door opens.
+type DoorSpec struct {
+	// Opening turns it by Swing (rad, counter-clockwise) about its origin, and moves it by
+	// Slide (m) along its X axis.
+	Swing float64 `json:"swing,omitempty"`
+	Slide float64 `json:"slide,omitempty"`
+	// Duration (s) is how long that takes.
+	Duration float64 `json:"duration,omitempty"`
+	// Open is its state at the start.
+	Open bool `json:"open,omitempty"`
+	// Sense (m), if set, also opens it while a robot, person or vehicle is that near its middle.
+	Sense float64 `json:"sense,omitempty"`
+	// Period (s), if set, opens or shuts it that often.
+	Period float64 `json:"period,omitempty"`
+}
+
+// ThingState is all of a thing that a snapshot must keep.
+type ThingState struct {
+	ThingSpec
+	// Now is where it is.
+	Now      geom.Pose `json:"now"`
+	Waypoint int       `json:"waypoint,omitempty"`
+	Pausing  int       `json:"pausing,omitempty"` // ticks
+	// Walking is set while a person has found a free heading.
+	Walking  bool    `json:"walking,omitempty"`
+	Open     bool    `json:"open,omitempty"`
+	Openness float64 `json:"openness,omitempty"` // from 0, shut, to 1
+	Hold     Hold    `json:"hold,omitempty"`
+}
+
+// Thing is a thing in a world.
+type Thing struct {
+	ThingState
+	collider collider
+	plan     *floorplan.Plan // what it must not walk into; nil if it has no route
+}
+
+// DefaultBox returns a box that is tall enough for every preset's lidar to see.
+func DefaultBox() model.Body { return model.Box(0.5, 0.5, 0.6) }
+
+// PutBox adds a box, or moves and reshapes the box of that name.
+type PutBox struct {
+	Name string     `json:"name"`
+	Body model.Body `json:"body"`
+	Pose geom.Pose  `json:"pose"`
+}
+
+// RemoveThing takes a thing of any kind out of the world.
+type RemoveThing struct {
+	Name string `json:"name"`
+}
+
+// Thing returns the thing with that name, or nil.
+func (w *World) Thing(name string) *Thing { return w.thingsByName[name] }
+
+func (s *ThingState) validate() error {
+	err := cmp.Or(CheckName(s.Name), s.Body.Validate(), checkPose(s.Now), checkPose(s.Pose))
+	door := s.Door
+	switch {
+	case err != nil, s.Kind == Box:
+	case s.Kind == Door:
+		if !geom.Finite(door.Swing, door.Slide, door.Duration, door.Sense, door.Period) || door.Swing == 0 && door.Slide == 0 ||
+			math.Abs(door.Swing) > math.Pi || math.Abs(door.Slide) > 50 || door.Duration < 0.1 || min(door.Sense, door.Period) < 0 {
+			err = errors.New("it must swing by up to pi or slide by up to 50 m, in 0.1 s or more, with no negative sense or period")
+		} else if door.Sense > 1000 || max(door.Duration, door.Period) > 86_400 {
+			err = errors.New("its sense must be at most 1000 m, and its duration and period at most a day")
+		}
+	case s.Kind != Person && s.Kind != Vehicle:
+		err = errors.New("the kind must be box, person, vehicle or door")
+	case len(s.Route) == 0 || s.Waypoint < 0 || s.Waypoint >= len(s.Route):
+		err = errors.New("its route needs at least one waypoint")
+	case !(s.Speed > 0 && s.Speed <= 10 && s.Pause >= 0 && s.Pause <= 86_400):
+		err = fmt.Errorf("speed %g and pause %g: speed must be above 0 and at most 10 m/s, and pause from 0 to a day", s.Speed, s.Pause)
+	default:
+		for _, point := range s.Route {
+			if err = checkPose(geom.Pose{X: point.X, Y: point.Y}); err != nil {
+				break
+			}
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("%s %q: %w", s.Kind, s.Name, err)
+	}
+	return nil
+}
+
+func (spec ThingSpec) initialState() ThingState {
+	state := ThingState{ThingSpec: spec, Now: spec.Pose}
+	switch {
+	case spec.Kind == Door && spec.Door.Open:
+		state.Open, state.Openness, state.Now = true, 1, spec.doorPose(1)
+	case len(spec.Route) > 0:
+		state.Waypoint = 1 % len(spec.Route)
+		way := spec.Route[state.Waypoint].Sub(spec.Route[0])
+		state.Now = geom.Pose{X: spec.Route[0].X, Y: spec.Route[0].Y, Theta: geom.Atan2(way.Y, way.X)}
+	}
+	return state
+}
+
+func (w *World) newThing(state ThingState) *Thing {
+	thing := &Thing{ThingState: state}
+	if len(state.Route) > 0 {
+		thing.plan = w.site.Plan(state.Body.Height)
+	}
+	thing.collider = newCollider(&thing.Body)
+	thing.collider.thing = thing
+	thing.collider.place(state.Now)
+	return thing
+}
+
+func (w *World) addThing(spec ThingSpec) error {
+	if w.Thing(spec.Name) != nil {
+		return Refuse(ErrNameTaken, "two things are named %q: rename one", spec.Name)
+	}
+	return w.replaceThing(nil, spec)
+}
+
+func (w *World) putBox(request PutBox) error {
+	old := w.Thing(request.Name)
+	if old != nil && old.Kind != Box {
+		return Refuse(ErrNameTaken, "%q is a %s, not a box: choose another name", old.Name, old.Kind)
+	}
+	return w.replaceThing(old, ThingSpec{Name: request.Name, Kind: Box, Body: request.Body, Pose: request.Pose})
+}
+
+// replaceThing brings a thing into the world in place of old, which may be nil.
+func (w *World) replaceThing(old *Thing, spec ThingSpec) error {
+	if old == nil && len(w.things) >= MaxThings {
+		return Refuse(ErrLimit, "the world has its limit of %d boxes, people, vehicles and doors", MaxThings)
+	}
+	state := spec.initialState()
+	if err := state.validate(); err != nil {
+		return err
+	}
+	thing := w.newThing(state)
+	if other := w.blocker(thing, &thing.collider.footprint); other != nil {
+		if body := w.bodyOverlapping(&thing.collider.footprint, nil); body.robot != nil {
+			other = body // a robot matters more than a passer-by beside it
+		}
+		return Refuse(blockedBy(other), "%s would overlap %s: put it elsewhere", &thing.collider, other)
+	}
+	if err := w.checkRoute(thing); err != nil {
+		return err
+	}
+	if old == nil {
+		w.things = append(w.things, thing)
+	} else {
+		old.collider.removed = true
+		w.things[slices.Index(w.things, old)] = thing
+	}
+	w.thingsByName[thing.Name] = thing
+	w.revision++
+	w.insert(&thing.collider, thing.Now, thing.topSpeed())
+	return nil
+}
+
+// topSpeed is that of the thing's origin.
+func (t *Thing) topSpeed() float64 {
+	if t.Kind == Door {
+		return math.Abs(t.Door.Slide) / t.Door.Duration
+	}
+	return t.Speed
+}
+
+// blocker returns a body that overlaps a thing at footprint o, or nil. Boxes and
+// doors are furniture, and may overlap each other.
+func (w *World) blocker(thing *Thing, o *footprint) *collider {
+	for _, other := range w.near(o.at, o.boundingRadius, &thing.collider) {
+		if (thing.collider.mobile() || other.mobile()) && o.overlaps(&other.footprint) {
+			return other
+		}
+	}
+	return nil
+}
+
+func (s *collider) mobile() bool {
+	return s.robot != nil || s.thing.Kind == Person || s.thing.Kind == Vehicle
+}
+
+func (w *World) removeThing(name string) error {
+	thing := w.Thing(name)
+	if thing == nil {
+		return Refuse(ErrNotFound, "there is no box, person, vehicle or door named %q", name)
+	}
+	thing.collider.removed = true
+	w.things = slices.DeleteFunc(w.things, func(t *Thing) bool { return t == thing })
+	delete(w.thingsByName, name)
+	w.revision++
+	return nil
+}
+
+func (w *World) restoreThings(states []ThingState) {
+	for _, thing := range w.things {
+		thing.collider.removed = true
+	}
+	w.things = nil
+	clear(w.thingsByName)
+	for _, state := range states {
+		thing := w.newThing(state)
+		w.things, w.thingsByName[thing.Name] = append(w.things, thing), thing
+		w.insert(&thing.collider, thing.Now, thing.topSpeed())
+	}
+	w.revision++
+}

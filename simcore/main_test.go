@@ -1,9 +1,0 @@
-package main
-
-import (
-	"testing"
-
-	"paddock/internal/command/commandtest"
-)
-
-func TestEveryCommandHasTrueExamples(t *testing.T) { commandtest.CheckExamples(t, newApp) }
