@@ -19,6 +19,8 @@ type injector struct {
 	pending []Event    // not yet due, in order of time
 	waiting []blocked  // due, but with a passer-by in their place
 	active  []*episode // in the order that they began
+	// kidnapping is set while an event moves a robot.
+	kidnapping bool
 }
 
 type blocked struct {
@@ -83,9 +85,11 @@ func (in *injector) begin(w *world.World, event Event, now float64) {
 	var err error
 	switch event.kind {
 	case "kidnap":
+		in.kidnapping = true
 		err = onRobot(w, event.target, func(r *world.Robot) world.Input {
 			return world.Input{Move: &world.Move{Robot: r.ID, Pose: event.to, Secret: true}}
 		})
+		in.kidnapping = false
 	case "block":
 		err = w.Apply(world.Input{PutBox: event.box})
 		if err == nil {
@@ -175,7 +179,7 @@ func (in *injector) level(fault *Event) (level float64) {
 
 // supervise notices an event that the API has undone, as a reset does, and a door that is stuck.
 func (in *injector) supervise(w *world.World, e *episode, now float64) {
-	undone := false
+	var undone bool
 	thing, robot := w.Thing(e.target), w.RobotNamed(e.target)
 	switch {
 	case e.isFault():

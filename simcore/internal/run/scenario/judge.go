@@ -44,10 +44,31 @@ func newJudge(s *Scenario, w *world.World) (*judge, error) {
 		if err != nil {
 			return nil, spec.at.Errorf("%w", err)
 		}
-		j.tracks = append(j.tracks, &track{Robot: spec, robot: r, clearance: math.Inf(1), entered: map[string]sighting{}})
+		j.tracks = append(j.tracks, &track{Robot: spec, robot: r, pose: r.Pose, clearance: math.Inf(1), entered: map[string]sighting{}})
 	}
 	j.checkGoals()
+	w.Subscribe(j.onEvent)
 	return j, nil
+}
+
+// onEvent fails a robot that is put elsewhere by anything but the scenario, since it could
+// skip what it is tested on.
+func (j *judge) onEvent(event world.Event) {
+	const rounding = 1e-3 // m and rad; a bridge may ask for the very pose that its robot starts at
+	if event.Kind != world.Moved && event.Kind != world.Kidnapped {
+		return
+	}
+	i := slices.IndexFunc(j.tracks, func(t *track) bool { return t.robot == event.Robot })
+	if i < 0 {
+		return
+	}
+	t, to := j.tracks[i], event.Robot.Pose
+	moved := to.Position().Sub(t.pose.Position()).Len() > rounding || math.Abs(geom.WrapAngle(to.Theta-t.pose.Theta)) > rounding
+	if moved && !j.events.kidnapping {
+		j.fail(t.Name, "not teleported", fmt.Sprintf("the API, a reset or its controller's own pose put it at (%.2f, %.2f) at %.2f s; only start and kidnap may place it",
+			to.X, to.Y, j.now()))
+	}
+	t.pose = to
 }
 
 // checkGoals fails the goals that the map rules out. Of those that a box or a door rules out

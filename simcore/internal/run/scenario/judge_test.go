@@ -74,6 +74,14 @@ func TestVerdicts(t *testing.T) {
 		return "world: {doors: {gate: {from: [2, -1], to: [2, 1], slide: -2, " + keys + "}}}\n"
 	}
 	still := forward(0, 0)
+	meddle := func(input world.Input) driver {
+		return func(w *world.World, r *world.Robot) {
+			still(w, r)
+			if w.Steps() == 300 {
+				must(t, w.Apply(input))
+			}
+		}
+	}
 	for name, c := range map[string]struct {
 		text  string
 		drive driver
@@ -129,11 +137,13 @@ func TestVerdicts(t *testing.T) {
 			[]string{"pass goal 1"}},
 		"a door cannot shut": {"robots: {r: {start: {x: 2, y: 0}}}\n" + gate("open: true") + "events: [{at: 1, shut: gate}]", still,
 			[]string{`FAIL shut at 1 s: door "gate" was still \d+% open`}},
-		"a reset undoes a fault": {robot("") + "events: [{at: 1, slip: 0.5}]", func(w *world.World, r *world.Robot) {
-			if still(w, r); w.Steps() == 300 {
-				_ = w.Apply(world.Input{Reset: &world.Reset{}}) // the verdict shows it
-			}
-		}, []string{"FAIL slip at 1 s: it was undone"}},
+		"the API undoes a fault": {robot("") + "events: [{at: 1, slip: 0.5}]", meddle(world.Input{SetFaults: &world.SetFaults{Robot: 1}}),
+			[]string{"FAIL slip at 1 s: it was undone"}},
+		"a reset undoes a box": {robot("") + "events: [{at: 1, block: {x: 3, y: 0}}]", meddle(world.Input{Reset: &world.Reset{}}),
+			[]string{"FAIL block at 1 s: it was undone"}},
+		"teleported": {robot(""), meddle(world.Input{Move: &world.Move{Robot: 1, Pose: geom.Pose{X: 3}, Secret: true}}),
+			[]string{`FAIL not teleported: .* \(3.00, 0.00\) at 3.00 s`}},
+		"put where it stands": {robot(""), meddle(world.Input{Move: &world.Move{Robot: 1}}), nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			report, _ := play(t, c.text, c.drive)

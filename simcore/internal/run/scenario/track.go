@@ -12,6 +12,7 @@ import (
 type track struct {
 	*Robot
 	robot    *world.Robot
+	pose     geom.Pose // after the latest tick or teleport
 	arrivals []float64
 	sent     bool // its current goal
 	reached  int  // the world's count, when that goal was sent
@@ -29,6 +30,7 @@ type sighting struct{ time, x, y float64 }
 func (s sighting) String() string { return fmt.Sprintf("at %.2f s, at (%.2f, %.2f)", s.time, s.x, s.y) }
 
 func (t *track) watch(w *world.World, s *Scenario, here sighting) {
+	t.pose = t.robot.Pose
 	if t.robot.Collisions > 0 && t.collided == nil {
 		t.collided, t.obstacle = new(here), t.robot.Obstacle()
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"paddock/simcore/internal/run/bench/scenegen"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
@@ -48,5 +49,18 @@ func TestEverySubscriberHearsUntilItCancels(t *testing.T) {
 	addAt(t, w, "", 1, 0, 0)
 	if want := []string{"once robot_1", "always robot_1", "always robot_2"}; !slices.Equal(heard, want) {
 		t.Errorf("heard %q", heard)
+	}
+}
+
+func BenchmarkSecondWorldOnAMillionTriangles(b *testing.B) {
+	triangles, err := scenegen.Generate("depot", 1_000_000, 1)
+	must(b, err)
+	depot, err := scene.FromTriangles("depot", triangles)
+	must(b, err)
+	shared := site.New(depot)
+	openWorld(b, shared, 1)
+	b.ReportAllocs()
+	for seed := uint64(2); b.Loop(); seed++ {
+		openWorld(b, shared, seed)
 	}
 }
