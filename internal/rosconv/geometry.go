@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"paddock/internal/spatial"
 	"paddock/msgs"
 	simproto "paddock/proto"
 )
@@ -21,10 +22,11 @@ func Since(stamp msgs.Time) time.Duration {
 	return time.Duration(stamp.Sec)*time.Second + time.Duration(stamp.Nanosec)
 }
 
-// Yaw returns a turn about the vertical.
-func Yaw(angle float64) msgs.Quaternion {
-	sin, cos := math.Sincos(angle / 2)
-	return msgs.Quaternion{Z: sin, W: cos}
+// Yaw returns a rotation about the vertical.
+func Yaw(angle float64) msgs.Quaternion { return quaternion(spatial.YawQuat(angle, math.Sincos)) }
+
+func quaternion(q spatial.Quat) msgs.Quaternion {
+	return msgs.Quaternion{W: q[0], X: q[1], Y: q[2], Z: q[3]}
 }
 
 // Planar returns the transform to a child frame that lies on its parent's floor.
@@ -42,18 +44,10 @@ func transform(parent, child string, at msgs.Vector3, turn msgs.Quaternion, stam
 
 // rotation turns by roll about X, then pitch about Y, then yaw about Z, as URDF does.
 func rotation(roll, pitch, yaw float64) msgs.Quaternion {
-	sr, cr := math.Sincos(roll / 2)
-	sp, cp := math.Sincos(pitch / 2)
-	sy, cy := math.Sincos(yaw / 2)
-	return msgs.Quaternion{
-		X: sr*cp*cy - cr*sp*sy,
-		Y: cr*sp*cy + sr*cp*sy,
-		Z: cr*cp*sy - sr*sp*cy,
-		W: cr*cp*cy + sr*sp*sy,
-	}
+	return quaternion(spatial.EulerQuat(roll, pitch, yaw, math.Sincos))
 }
 
-// Relative returns a pose of the world as a frame at origin has it. A nil origin is the world's.
+// Relative returns a pose, given in the world's frame, in the frame at origin. A nil origin is the world's.
 func Relative(origin, world *simproto.Pose) *simproto.Pose {
 	return poseOf(origin).inverse().then(poseOf(world)).proto()
 }
@@ -61,11 +55,13 @@ func Relative(origin, world *simproto.Pose) *simproto.Pose {
 // Pose converts a pose on the floor.
 func Pose(p *simproto.Pose) msgs.Pose { return poseOf(p).ros() }
 
+// pose is a position and a heading on the floor. It does not use package spatial, which would
+// round its sums in another order and so change the odometry that recordings export.
 type pose struct{ x, y, theta float64 }
 
 func poseOf(p *simproto.Pose) pose { return pose{p.GetX(), p.GetY(), p.GetTheta()} }
 
-// then returns where step leads, taken in p's own frame.
+// then composes p with step, which is given in p's own frame.
 func (p pose) then(step pose) pose {
 	sin, cos := math.Sincos(p.theta)
 	return pose{

@@ -6,17 +6,18 @@ import (
 	"time"
 
 	"paddock/internal/rosconv"
+	"paddock/internal/spatial"
 	"paddock/msgs"
 )
 
 const (
 	// margin (m) widens the lane that must be free.
 	margin = 0.08
-	// It turns on the spot with less than blockedRoom (m) ahead, until it has freeRoom.
-	blockedRoom, freeRoom = 0.3, 0.6
-	// shyness (m) is how near something must be to push the robot aside.
-	shyness = 0.7
-	// headway (s) is the time in which it would use up the room ahead.
+	// It turns on the spot with less than blockedClearance (m) ahead, until it has freeClearance.
+	blockedClearance, freeClearance = 0.3, 0.6
+	// repulsionRange (m) is how near something must be to push the robot aside.
+	repulsionRange = 0.7
+	// headway (s) is the least time to collision that the speed allows.
 	headway      = 1.5
 	turnRate     = 1.2 // rad/s
 	backingSpeed = 0.15
@@ -25,7 +26,7 @@ const (
 	backingTime = time.Second
 	swerveTime  = time.Second     // of turning after it has backed up
 	longestTurn = 6 * time.Second // a full circle and a bit
-	whimTime    = 3 * time.Second
+	driftTime   = 3 * time.Second
 )
 
 // pilot cruises in gentle curves, turns on the spot when its lane is blocked, and backs up
@@ -34,31 +35,31 @@ type pilot struct {
 	speed, radius float64
 	random        *rand.Rand
 
-	side      float64 // 1 or -1 while it is turning left or right
-	whim      float64 // rad/s
-	now       time.Duration
-	turnSince time.Duration
-	backUntil time.Duration
-	turnUntil time.Duration
-	whimUntil time.Duration
+	side       float64 // 1 or -1 while it is turning left or right
+	drift      float64 // rad/s, a random turn rate while it cruises
+	now        time.Duration
+	turnSince  time.Duration
+	backUntil  time.Duration
+	turnUntil  time.Duration
+	driftUntil time.Duration
 }
 
 // steer returns the speed and the turn rate that answer a scan.
-func (p *pilot) steer(scan *msgs.LaserScan, lidar mount, bumped bool) (linear, angular float64) {
+func (p *pilot) steer(scan *msgs.LaserScan, lidar spatial.Transform, bumped bool) (linear, angular float64) {
 	now := rosconv.Since(scan.Header.Stamp)
 	if now < p.now { // a new run
 		*p = pilot{speed: p.speed, radius: p.radius, random: p.random}
 	}
 	p.now = now
-	ahead, behind, push := p.survey(scan, lidar)
+	ahead, behind, repulsion := p.clearances(scan, lidar)
 
-	if p.side == 0 && (bumped || ahead < blockedRoom) {
-		p.side, p.turnSince = math.Copysign(1, push+0.1*p.whim), now
+	if p.side == 0 && (bumped || ahead < blockedClearance) {
+		p.side, p.turnSince = math.Copysign(1, repulsion+0.1*p.drift), now
 	}
 	switch {
 	case bumped && now > p.backUntil, p.side != 0 && now > p.turnSince+longestTurn:
 		p.backUntil, p.turnUntil, p.turnSince = now+backingTime, now+backingTime+swerveTime, now
-	case now >= p.turnUntil && ahead > freeRoom:
+	case now >= p.turnUntil && ahead > freeClearance:
 		p.side = 0
 	}
 
@@ -68,16 +69,16 @@ func (p *pilot) steer(scan *msgs.LaserScan, lidar mount, bumped bool) (linear, a
 	case p.side != 0:
 		return 0, p.side * turnRate
 	}
-	if now >= p.whimUntil {
-		p.whim, p.whimUntil = 0.6*(p.random.Float64()-0.5), now+whimTime
+	if now >= p.driftUntil {
+		p.drift, p.driftUntil = 0.6*(p.random.Float64()-0.5), now+driftTime
 	}
-	return min(p.speed, ahead/headway), max(-turnRate, min(turnRate, p.whim+2*push))
+	return min(p.speed, ahead/headway), max(-turnRate, min(turnRate, p.drift+2*repulsion))
 }
 
-// survey returns the room in the robot's lane, in metres, and a push from -1 to 1 away
-// from the nearest things in front, which is positive to the left. It takes the body
-// for two discs, one round the robot's origin and one round the lidar.
-func (p *pilot) survey(scan *msgs.LaserScan, lidar mount) (ahead, behind, push float64) {
+// clearances returns the free distance in the robot's lane, in metres, and a repulsion from -1 to 1 away
+// from the nearest things in front, which is positive to the left. It models the body
+// as two discs, one round the robot's origin and one round the lidar.
+func (p *pilot) clearances(scan *msgs.LaserScan, lidar spatial.Transform) (ahead, behind, repulsion float64) {
 	ahead, behind = math.Inf(1), math.Inf(1)
 	var left, right float64
 	for i, beam := range scan.Ranges {
@@ -86,25 +87,25 @@ func (p *pilot) survey(scan *msgs.LaserScan, lidar mount) (ahead, behind, push f
 			continue
 		}
 		sin, cos := math.Sincos(float64(scan.AngleMin) + float64(i)*float64(scan.AngleIncrement))
-		hit := lidar.apply(msgs.Vector3{X: reading * cos, Y: reading * sin})
-		if lidar.isFloor(hit) {
+		hit := lidar.Origin.Add(lidar.X.Scale(reading * cos)).Add(lidar.Y.Scale(reading * sin))
+		if isFloor(hit, lidar.Origin.Z) {
 			continue
 		}
-		for _, centre := range [2]msgs.Vector3{{}, lidar.origin} {
+		for _, centre := range [2]spatial.Vec3{{}, lidar.Origin} {
 			x, y := hit.X-centre.X, hit.Y-centre.Y
 			distance := math.Hypot(x, y)
-			if distance > p.radius+max(p.speed*headway, shyness, freeRoom)+margin {
+			if distance > p.radius+max(p.speed*headway, repulsionRange, freeClearance)+margin {
 				continue
 			}
 			if lane := p.radius + margin; math.Abs(y) < lane {
-				room := math.Abs(x) - math.Sqrt(lane*lane-y*y) + margin
+				clearance := math.Abs(x) - math.Sqrt(lane*lane-y*y) + margin
 				if x > 0 {
-					ahead = min(ahead, room)
+					ahead = min(ahead, clearance)
 				} else {
-					behind = min(behind, room)
+					behind = min(behind, clearance)
 				}
 			}
-			if nearness := x / distance * (1 - (distance-p.radius)/shyness); x > 0 && y > 0 {
+			if nearness := x / distance * (1 - (distance-p.radius)/repulsionRange); x > 0 && y > 0 {
 				left = max(left, nearness)
 			} else if x > 0 {
 				right = max(right, nearness)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"paddock/internal/rosconv"
+	"paddock/internal/spatial"
 	"paddock/msgs"
 )
 
@@ -39,7 +40,7 @@ func TestItTurnsAwayFromWhatBlocksItsLane(t *testing.T) {
 		"ahead, right":    {map[int]float32{-10: 0.4}, 0, turnRate},
 		"too near to see": {map[int]float32{10: float32(math.Inf(-1))}, 0, -turnRate},
 	} {
-		linear, angular := newPilot().steer(scanOf(time.Second, c.beams), upright, false)
+		linear, angular := newPilot().steer(scanOf(time.Second, c.beams), spatial.Identity, false)
 		if linear != c.linear || !(math.Abs(angular-c.turn) <= 0.3) {
 			t.Errorf("%s: %v m/s and %v rad/s, want %v and about %v", name, linear, angular, c.linear, c.turn)
 		}
@@ -49,20 +50,20 @@ func TestItTurnsAwayFromWhatBlocksItsLane(t *testing.T) {
 func TestAfterABumpItBacksUpTurnsAndGoesOn(t *testing.T) {
 	p := newPilot()
 	for i, want := range []float64{-backingSpeed, -backingSpeed, 0, 0, 0.5} {
-		if linear, _ := p.steer(scanOf(time.Minute+time.Duration(i)*time.Second/2, nil), upright, i == 0); linear != want {
+		if linear, _ := p.steer(scanOf(time.Minute+time.Duration(i)*time.Second/2, nil), spatial.Identity, i == 0); linear != want {
 			t.Errorf("step %d: %v m/s, want %v", i, linear, want)
 		}
 	}
-	p.steer(scanOf(time.Hour, nil), upright, true)
-	if linear, _ := p.steer(scanOf(time.Second, nil), upright, false); linear != 0.5 {
+	p.steer(scanOf(time.Hour, nil), spatial.Identity, true)
+	if linear, _ := p.steer(scanOf(time.Second, nil), spatial.Identity, false); linear != 0.5 {
 		t.Errorf("after time went back: %v m/s", linear)
 	}
 }
 
 func TestATurnThatLeadsNowhereEndsInBackingUp(t *testing.T) {
 	p, wall := newPilot(), map[int]float32{0: 0.4}
-	p.steer(scanOf(time.Second, wall), upright, false)
-	if linear, _ := p.steer(scanOf(2*time.Second+longestTurn, wall), upright, false); linear >= 0 {
+	p.steer(scanOf(time.Second, wall), spatial.Identity, false)
+	if linear, _ := p.steer(scanOf(2*time.Second+longestTurn, wall), spatial.Identity, false); linear >= 0 {
 		t.Errorf("%v m/s", linear)
 	}
 }

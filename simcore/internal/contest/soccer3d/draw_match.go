@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"paddock/internal/spatial"
 	"paddock/simcore/internal/contest/picture"
 	"paddock/simcore/internal/contest/soccer3d/robot"
 	"paddock/simcore/internal/contest/soccer3d/rules"
@@ -54,7 +55,7 @@ func drawDisc(under geom.Vec3, radius float64, color string) picture.Shape {
 }
 
 func sphere(at geom.Vec3, radius float64) space.Solid {
-	return space.Solid{Kind: space.Sphere, Size: [3]float64{radius}, Pose: space.Pose{Pos: at, Rot: space.Upright}}
+	return space.Solid{Kind: space.Sphere, Size: [3]float64{radius}, Pose: space.Pose{Pos: at, Rot: spatial.IdentityQuat}}
 }
 
 func appendBall(shapes []picture.Shape, ball space.Pose) []picture.Shape {

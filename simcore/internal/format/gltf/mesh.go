@@ -3,6 +3,7 @@ package gltf
 import (
 	"cmp"
 
+	"paddock/internal/spatial"
 	"paddock/simcore/internal/format/mapfile"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/scene"
@@ -27,7 +28,7 @@ type surface struct {
 func (d *decoder) triangles() ([]geom.Triangle, error) {
 	surfaces := map[whole][]*surface{}
 	total := 0
-	err := d.walk(func(mesh whole, _ *transform) (err error) {
+	err := d.walk(func(mesh whole, _ *spatial.Transform) (err error) {
 		if _, known := surfaces[mesh]; !known {
 			if surfaces[mesh], err = d.surfaces(&d.Meshes[mesh]); err != nil {
 				return err
@@ -44,7 +45,7 @@ func (d *decoder) triangles() ([]geom.Triangle, error) {
 		return nil, err
 	}
 	triangles := make([]geom.Triangle, 0, total)
-	err = d.walk(func(mesh whole, placement *transform) (err error) {
+	err = d.walk(func(mesh whole, placement *spatial.Transform) (err error) {
 		for _, s := range surfaces[mesh] {
 			if err := d.openSurface(s); err != nil {
 				return err
@@ -106,8 +107,8 @@ func (s *surface) corners(i int) [3]int {
 	return [3]int{3 * i, 3*i + 1, 3*i + 2}
 }
 
-func (s *surface) appendTo(triangles []geom.Triangle, placement *transform) (_ []geom.Triangle, err error) {
-	mirrored := placement.mirrors()
+func (s *surface) appendTo(triangles []geom.Triangle, placement *spatial.Transform) (_ []geom.Triangle, err error) {
+	mirrored := placement.Mirrors()
 	for i := range s.count {
 		var t geom.Triangle
 		for k, vertex := range s.corners(i) {
@@ -116,7 +117,7 @@ func (s *surface) appendTo(triangles []geom.Triangle, placement *transform) (_ [
 					return nil, err
 				}
 			}
-			p := placement.point(geom.Vec3{X: s.positions.at(vertex, 0), Y: s.positions.at(vertex, 1), Z: s.positions.at(vertex, 2)})
+			p := placement.Point(geom.Vec3{X: s.positions.at(vertex, 0), Y: s.positions.at(vertex, 1), Z: s.positions.at(vertex, 2)})
 			t[k] = geom.Vertex{float32(p.X), float32(p.Y), float32(p.Z)}
 		}
 		if mirrored {

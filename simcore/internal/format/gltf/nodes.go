@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"paddock/internal/spatial"
 	"paddock/simcore/internal/format/mapfile"
 	"paddock/simcore/internal/sim/scene"
 )
@@ -49,21 +50,21 @@ func (d *decoder) unreached(roots []whole) int {
 // walker visits every placement of a mesh in the scene.
 type walker struct {
 	*decoder
-	visit      func(mesh whole, placement *transform) error
+	visit      func(mesh whole, placement *spatial.Transform) error
 	onPath     []bool
 	placements int
 }
 
-func (d *decoder) walk(visit func(mesh whole, placement *transform) error) error {
+func (d *decoder) walk(visit func(mesh whole, placement *spatial.Transform) error) error {
 	roots, err := d.roots()
 	if err != nil {
 		return err
 	}
 	w := walker{decoder: d, visit: visit, onPath: make([]bool, len(d.Nodes))}
-	return w.nodes(roots, identity, 0)
+	return w.nodes(roots, spatial.Identity, 0)
 }
 
-func (w *walker) nodes(indices []whole, parent transform, depth int) error {
+func (w *walker) nodes(indices []whole, parent spatial.Transform, depth int) error {
 	for _, index := range indices {
 		n, err := item(w.Nodes, index, "node")
 		switch {
@@ -77,7 +78,7 @@ func (w *walker) nodes(indices []whole, parent transform, depth int) error {
 		if err := w.count(1); err != nil {
 			return err
 		}
-		placement := parent.times(n.transform())
+		placement := parent.Mul(n.transform())
 		if err := w.place(n, &placement); err != nil {
 			return err
 		}
@@ -98,7 +99,7 @@ func (w *walker) count(placements int) error {
 }
 
 // place visits the node's mesh: once, or once for each GPU instance.
-func (w *walker) place(n *node, placement *transform) error {
+func (w *walker) place(n *node, placement *spatial.Transform) error {
 	if n.Mesh == nil {
 		return nil
 	}
@@ -138,7 +139,7 @@ func (w *walker) place(n *node, placement *transform) error {
 				targets[k][c] = source.at(i, c)
 			}
 		}
-		combined := placement.times(instance.transform())
+		combined := placement.Mul(instance.transform())
 		if err := w.visit(*n.Mesh, &combined); err != nil {
 			return err
 		}

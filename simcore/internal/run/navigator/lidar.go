@@ -3,6 +3,7 @@ package navigator
 import (
 	"math"
 
+	"paddock/internal/spatial"
 	simproto "paddock/proto"
 	"paddock/simcore/internal/sim/geom"
 )
@@ -29,24 +30,17 @@ type lidar struct {
 
 func newLidar(index int, spec *simproto.Lidar, bodyHeight float64) *lidar {
 	mount := spec.Mount
+	rotation := spatial.NewEuler(mount.Roll, mount.Pitch, mount.Yaw, spatial.SinCos)
 	l := &lidar{
 		index: index, spec: spec, scanned: math.Inf(-1), ceiling: max(bodyHeight, mount.Z) + heightTolerance,
-		ahead: rotate(geom.Vec3{X: 1}, mount), left: rotate(geom.Vec3{Y: 1}, mount),
+		ahead: rotation.Rotate(geom.Vec3{X: 1}), left: rotation.Rotate(geom.Vec3{Y: 1}),
 	}
 	rise, run := geom.SinCos(spec.ElevationMin)
 	for beam := range spec.Beams {
 		sin, cos := geom.SinCos(spec.AngleMin + float64(beam)*spec.AngleIncrement)
-		l.beams = append(l.beams, rotate(geom.Vec3{X: run * cos, Y: run * sin, Z: rise}, mount))
+		l.beams = append(l.beams, rotation.Rotate(geom.Vec3{X: run * cos, Y: run * sin, Z: rise}))
 	}
 	return l
-}
-
-// rotate takes a direction from a mount's frame to the robot's: roll, then pitch, then yaw, about fixed axes.
-func rotate(v geom.Vec3, mount *simproto.Mount) geom.Vec3 {
-	yz := geom.Vec2{X: v.Y, Y: v.Z}.Rotate(geom.SinCos(mount.Roll))
-	zx := geom.Vec2{X: yz.Y, Y: v.X}.Rotate(geom.SinCos(mount.Pitch))
-	xy := geom.Vec2{X: zx.Y, Y: yz.X}.Rotate(geom.SinCos(mount.Yaw))
-	return geom.Vec3{X: xy.X, Y: xy.Y, Z: zx.X}
 }
 
 func (l *lidar) origin() geom.Vec3 {

@@ -1,49 +1,13 @@
 package geom
 
-import "math"
+import (
+	"math"
 
-// pi/2 in two parts. The first has 33 significant bits, so multiplying it by a
-// count of quarter turns below a million is exact.
-const (
-	halfPiHigh = 1.57079632673412561417e+00
-	halfPiLow  = math.Pi/2 - halfPiHigh
+	"paddock/internal/spatial"
 )
 
-// SinCos is [math.Sincos] with the same bits on every processor. Its error is
-// below 1e-15 for angles up to a million radians.
-func SinCos(angle float64) (sin, cos float64) {
-	quarters := math.Floor(Mul(angle, 2/math.Pi) + 0.5)
-	x := angle - Mul(quarters, halfPiHigh) - Mul(quarters, halfPiLow)
-	z := Mul(x, x)
-
-	// Taylor series, which reach float64's precision by these terms on |x| <= pi/4.
-	s := Mul(z, -1.0/1307674368000) + 1.0/6227020800
-	s = Mul(z, s) - 1.0/39916800
-	s = Mul(z, s) + 1.0/362880
-	s = Mul(z, s) - 1.0/5040
-	s = Mul(z, s) + 1.0/120
-	s = Mul(z, s) - 1.0/6
-	s = x + Mul(Mul(x, z), s)
-
-	c := Mul(z, 1.0/20922789888000) - 1.0/87178291200
-	c = Mul(z, c) + 1.0/479001600
-	c = Mul(z, c) - 1.0/3628800
-	c = Mul(z, c) + 1.0/40320
-	c = Mul(z, c) - 1.0/720
-	c = Mul(z, c) + 1.0/24
-	c = Mul(z, c) - 0.5
-	c = 1 + Mul(z, c)
-
-	switch int64(quarters) & 3 {
-	case 0:
-		return s, c
-	case 1:
-		return c, -s
-	case 2:
-		return -s, -c
-	}
-	return -c, s
-}
+// SinCos is [math.Sincos] with the same bits on every processor: see [spatial.SinCos].
+func SinCos(angle float64) (sin, cos float64) { return spatial.SinCos(angle) }
 
 // Atan2 is [math.Atan2] for finite arguments, with the same bits on every processor.
 func Atan2(y, x float64) float64 {

@@ -1,5 +1,6 @@
 // Package geom holds the vectors, poses and shapes that the simulator shares.
-// Units are metres and radians, right-handed, with Z up.
+// Units are metres and radians, right-handed, with Z up. Rotations in space are in
+// package spatial.
 //
 // Results are bit-identical on every processor. Go may fuse x*y+z into one
 // instruction with one rounding (it does on arm64), and only an explicit
@@ -8,71 +9,28 @@
 // arctangents from this package instead of package math.
 package geom
 
-import "math"
+import (
+	"math"
+
+	"paddock/internal/spatial"
+)
 
 // Mul returns a*b, rounded, so that it is never fused with a later addition.
 func Mul(a, b float64) float64 { return float64(a * b) }
 
-// Vec2 is a point or direction in the floor's plane.
-type Vec2 struct {
-	X float64 `json:"x"`
-	Y float64 `json:"y"`
-}
-
-// Add returns a+b.
-func (a Vec2) Add(b Vec2) Vec2 { return Vec2{a.X + b.X, a.Y + b.Y} }
-
-// Sub returns a-b.
-func (a Vec2) Sub(b Vec2) Vec2 { return Vec2{a.X - b.X, a.Y - b.Y} }
-
-// Scale returns a stretched by s.
-func (a Vec2) Scale(s float64) Vec2 { return Vec2{Mul(a.X, s), Mul(a.Y, s)} }
-
-// Dot returns the scalar product.
-func (a Vec2) Dot(b Vec2) float64 { return Mul(a.X, b.X) + Mul(a.Y, b.Y) }
-
-// Cross is positive when b lies counter-clockwise of a.
-func (a Vec2) Cross(b Vec2) float64 { return Mul(a.X, b.Y) - Mul(a.Y, b.X) }
-
-// Len returns the length.
-func (a Vec2) Len() float64 { return math.Sqrt(a.Dot(a)) }
-
-// Rotate turns a counter-clockwise by the angle with the given sine and cosine.
-func (a Vec2) Rotate(sin, cos float64) Vec2 {
-	return Vec2{Mul(a.X, cos) - Mul(a.Y, sin), Mul(a.X, sin) + Mul(a.Y, cos)}
-}
-
-// Vec3 is a point or direction in space.
-type Vec3 struct{ X, Y, Z float64 }
-
-// Add returns a+b.
-func (a Vec3) Add(b Vec3) Vec3 { return Vec3{a.X + b.X, a.Y + b.Y, a.Z + b.Z} }
-
-// Sub returns a-b.
-func (a Vec3) Sub(b Vec3) Vec3 { return Vec3{a.X - b.X, a.Y - b.Y, a.Z - b.Z} }
-
-// Scale returns a stretched by s.
-func (a Vec3) Scale(s float64) Vec3 { return Vec3{Mul(a.X, s), Mul(a.Y, s), Mul(a.Z, s)} }
-
-// Dot returns the scalar product.
-func (a Vec3) Dot(b Vec3) float64 { return Mul(a.X, b.X) + Mul(a.Y, b.Y) + Mul(a.Z, b.Z) }
-
-// Cross returns the vector product.
-func (a Vec3) Cross(b Vec3) Vec3 {
-	return Vec3{Mul(a.Y, b.Z) - Mul(a.Z, b.Y), Mul(a.Z, b.X) - Mul(a.X, b.Z), Mul(a.X, b.Y) - Mul(a.Y, b.X)}
-}
-
-// Len returns the length.
-func (a Vec3) Len() float64 { return math.Sqrt(a.Dot(a)) }
-
-// XY drops the height.
-func (a Vec3) XY() Vec2 { return Vec2{a.X, a.Y} }
+// The vectors are those of package spatial, which the bridge uses too.
+type (
+	// Vec2 is a point or direction in the floor's plane.
+	Vec2 = spatial.Vec2
+	// Vec3 is a point or direction in space.
+	Vec3 = spatial.Vec3
+)
 
 // Vertex is a mesh corner. It is float32, as map files are, to halve a large map's memory.
 type Vertex [3]float32
 
 // Vec3 widens the vertex.
-func (v Vertex) Vec3() Vec3 { return Vec3{float64(v[0]), float64(v[1]), float64(v[2])} }
+func (v Vertex) Vec3() Vec3 { return Vec3{X: float64(v[0]), Y: float64(v[1]), Z: float64(v[2])} }
 
 // Triangle is one face of a map. Both of its sides are solid.
 type Triangle [3]Vertex
@@ -85,7 +43,7 @@ type Pose struct {
 }
 
 // Position drops the heading.
-func (p Pose) Position() Vec2 { return Vec2{p.X, p.Y} }
+func (p Pose) Position() Vec2 { return Vec2{X: p.X, Y: p.Y} }
 
 // Apply maps a point from the pose's own frame into the frame that the pose is given in.
 func (p Pose) Apply(local Vec2) Vec2 { return local.Rotate(SinCos(p.Theta)).Add(p.Position()) }

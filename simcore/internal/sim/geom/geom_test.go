@@ -24,13 +24,13 @@ func TestTrigonometryMatchesTheStandardLibrary(t *testing.T) {
 }
 
 func TestSegmentDistance(t *testing.T) {
-	wall := Segment{Vec2{0, 0}, Vec2{2, 0}}
-	for point, want := range map[Vec2]float64{{1, 3}: 3, {-3, 4}: 5, {5, -4}: 5, {1, 0}: 0} {
+	wall := Segment{Vec2{X: 0, Y: 0}, Vec2{X: 2, Y: 0}}
+	for point, want := range map[Vec2]float64{{X: 1, Y: 3}: 3, {X: -3, Y: 4}: 5, {X: 5, Y: -4}: 5, {X: 1, Y: 0}: 0} {
 		if got := wall.Distance(point); got != want {
 			t.Errorf("distance to %v = %v, want %v", point, got, want)
 		}
 	}
-	if got := (Segment{}).Distance(Vec2{3, 4}); got != 5 {
+	if got := (Segment{}).Distance(Vec2{X: 3, Y: 4}); got != 5 {
 		t.Errorf("distance to a segment of no length = %v, want 5", got)
 	}
 }

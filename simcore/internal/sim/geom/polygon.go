@@ -39,7 +39,7 @@ func Bounds(points []Vec2) (least, most Vec2) {
 		if i == 0 {
 			least, most = p, p
 		}
-		least, most = Vec2{min(least.X, p.X), min(least.Y, p.Y)}, Vec2{max(most.X, p.X), max(most.Y, p.Y)}
+		least, most = Vec2{X: min(least.X, p.X), Y: min(least.Y, p.Y)}, Vec2{X: max(most.X, p.X), Y: max(most.Y, p.Y)}
 	}
 	return least, most
 }

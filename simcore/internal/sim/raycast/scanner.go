@@ -3,6 +3,7 @@ package raycast
 import (
 	"math"
 
+	"paddock/internal/spatial"
 	"paddock/simcore/internal/sim/geom"
 )
 
@@ -96,13 +97,14 @@ func (s *Scanner) setBand(ring int) {
 
 // aim turns the walk to the lidar's frame, and returns the lidar's axes as the world sees them.
 func (s *Scanner) aim() (x, y, z geom.Vec3) {
-	x, y = turn(geom.Vec3{X: 1}, geom.Vec3{Y: 1}, s.origin.Yaw)
-	z, x = turn(geom.Vec3{Z: 1}, x, s.origin.Pitch)
-	y, z = turn(y, z, s.origin.Roll)
-	x, y = turn(x, y, s.beams.pattern.AngleMin)
+	frame := spatial.Identity
+	frame.RotateZ(s.origin.Yaw)
+	frame.RotateY(s.origin.Pitch)
+	frame.RotateX(s.origin.Roll)
+	frame.RotateZ(s.beams.pattern.AngleMin)
 	s.walk.setOrigin(s.origin.At)
-	s.walk.setAxes(x, y, z)
-	return x, y, z
+	s.walk.setAxes(frame)
+	return frame.X, frame.Y, frame.Z
 }
 
 // Slice adds a map's slice to the scan, which must be 2D and level: one ring at

@@ -3,6 +3,7 @@ package raycast
 import (
 	"math"
 
+	"paddock/internal/spatial"
 	"paddock/simcore/internal/sim/geom"
 )
 
@@ -151,15 +152,6 @@ func (w *walk) setOrigin(at geom.Vec3) {
 	}
 }
 
-// turn rotates a and b as the X and Y of a vector, for each of their three components.
-func turn(a, b geom.Vec3, angle float64) (geom.Vec3, geom.Vec3) {
-	if angle == 0 {
-		return a, b
-	}
-	sin, cos := geom.SinCos(angle)
-	return a.Scale(cos).Add(b.Scale(sin)), b.Scale(cos).Sub(a.Scale(sin))
-}
-
 func narrow(v geom.Vec3) [3]float32 { return [3]float32{float32(v.X), float32(v.Y), float32(v.Z)} }
 
 // setHeading faces column 0 along heading, as far as a level 2D scan needs.
@@ -170,14 +162,16 @@ func (w *walk) setHeading(heading float64) {
 }
 
 // setAxes takes the lidar's axes as the world sees them.
-func (w *walk) setAxes(x, y, z geom.Vec3) {
+func (w *walk) setAxes(frame spatial.Transform) {
+	x, y, z := frame.X, frame.Y, frame.Z
 	w.rotation = [3][3]float32{narrow(x), narrow(y), narrow(z)}
 	// Twist so that a level axis of the world stays an axis: X, unless the lidar's Z is near it.
 	twist := geom.Atan2(y.X, x.X)
 	if math.Abs(z.X) > math.Abs(z.Y) {
 		twist = geom.Atan2(y.Y, x.Y)
 	}
-	x, y = turn(x, y, twist)
+	frame.RotateZ(twist)
+	x, y = frame.X, frame.Y
 	w.twist = float32(twist / (2 * math.Pi))
 	w.tilt = [3][3]float32{narrow(x), narrow(y), narrow(z)}
 	for i, row := range w.tilt {

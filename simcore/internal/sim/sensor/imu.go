@@ -1,6 +1,7 @@
 package sensor
 
 import (
+	"paddock/internal/spatial"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/packet"
@@ -13,25 +14,20 @@ const gravity = 9.81
 // inertial is one IMU reading: acceleration along x, y and z, then turn rate about them.
 type inertial [6]float32
 
-// Bias is the error that one robot's IMU was born with, in the order of inertial.
+// Bias is the constant error of one robot's IMU, in the order of inertial.
 type Bias [6]float64
 
-// inertialUnit is a kind of IMU as it is mounted.
+// inertialUnit is a model's IMU, shared by all robots of that model.
 type inertialUnit struct {
 	spec *model.IMU
 	axes [3]geom.Vec3 // the sensor's axes in the body's frame
 }
 
-// newIMU works out the axes.
 func newIMU(spec *model.IMU) *inertialUnit {
 	imu := &inertialUnit{spec: spec}
-	sr, cr := geom.SinCos(spec.Mount.Roll)
-	sp, cp := geom.SinCos(spec.Mount.Pitch)
+	mount := spatial.NewEuler(spec.Mount.Roll, spec.Mount.Pitch, spec.Mount.Yaw, spatial.SinCos)
 	for i, axis := range [3]geom.Vec3{{X: 1}, {Y: 1}, {Z: 1}} {
-		rolled := geom.Vec2{X: axis.Y, Y: axis.Z}.Rotate(sr, cr)
-		pitched := geom.Vec2{X: rolled.Y, Y: axis.X}.Rotate(sp, cp)
-		yawed := geom.Vec2{X: pitched.Y, Y: rolled.X}.Rotate(geom.SinCos(spec.Mount.Yaw))
-		imu.axes[i] = geom.Vec3{X: yawed.X, Y: yawed.Y, Z: pitched.X}
+		imu.axes[i] = mount.Rotate(axis)
 	}
 	return imu
 }
@@ -53,23 +49,23 @@ func (imu *inertialUnit) drawBias(key rng.Key) (bias Bias) {
 	return bias
 }
 
-// read returns what the IMU feels on a body whose velocity, in the body's own frame,
+// read returns what the IMU measures on a body whose velocity, in the body's own frame,
 // is changing at the given rate.
 func (imu *inertialUnit) read(velocity, change geom.Twist, bias *Bias, key rng.Key) inertial {
 	w, arm := velocity.Angular, geom.Vec2{X: imu.spec.Mount.X, Y: imu.spec.Mount.Y}
-	// The mount's own velocity and its rate of change, then the turning of the frame.
-	mountVelocity := velocity.Planar().Add(left(arm).Scale(w))
-	planar := change.Planar().Add(left(arm).Scale(change.Angular)).Add(left(mountVelocity).Scale(w))
-	felt := geom.Vec3{X: planar.X, Y: planar.Y, Z: gravity}
+	// The mount accelerates because its velocity changes, and because the body's frame rotates.
+	mountVelocity := velocity.Planar().Add(perpendicular(arm).Scale(w))
+	planar := change.Planar().Add(perpendicular(arm).Scale(change.Angular)).Add(perpendicular(mountVelocity).Scale(w))
+	specificForce := geom.Vec3{X: planar.X, Y: planar.Y, Z: gravity}
 
 	var reading inertial
 	for i := range imu.axes {
 		acceleration, turnRate := key.With(uint64(i)).Normals()
-		reading[i] = float32(felt.Dot(imu.axes[i]) + bias[i] + geom.Mul(imu.spec.AccelerationNoise, acceleration))
+		reading[i] = float32(specificForce.Dot(imu.axes[i]) + bias[i] + geom.Mul(imu.spec.AccelerationNoise, acceleration))
 		reading[3+i] = float32(geom.Mul(w, imu.axes[i].Z) + bias[3+i] + geom.Mul(imu.spec.TurnRateNoise, turnRate))
 	}
 	return reading
 }
 
-// left turns v by a quarter turn counter-clockwise.
-func left(v geom.Vec2) geom.Vec2 { return geom.Vec2{X: -v.Y, Y: v.X} }
+// perpendicular turns v by a quarter turn counter-clockwise.
+func perpendicular(v geom.Vec2) geom.Vec2 { return geom.Vec2{X: -v.Y, Y: v.X} }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"paddock/internal/spatial"
 	"paddock/simcore/internal/contest/soccer3d/robot"
 	"paddock/simcore/internal/contest/soccer3d/space"
 	"paddock/simcore/internal/sim/geom"
@@ -127,5 +128,5 @@ func (r *Robot) read(e *engine) {
 }
 
 func (a *arrays) pose(body int) space.Pose {
-	return space.Pose{Pos: space.Vec(a.bodyPositions[3*body:]), Rot: space.Quat(a.bodyOrientations[4*body:])}
+	return space.Pose{Pos: space.Vec(a.bodyPositions[3*body:]), Rot: spatial.Quat(a.bodyOrientations[4*body:])}
 }

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"paddock/internal/spatial"
 	"paddock/simcore/internal/contest/soccer3d/robot"
 	"paddock/simcore/internal/contest/soccer3d/rules"
 	"paddock/simcore/internal/contest/soccer3d/space"
@@ -67,7 +68,7 @@ func (w *World) Remove(r *Robot) {
 
 // PlaceBall sets the ball's position and velocity, without spin.
 func (w *World) PlaceBall(pos, velocity geom.Vec3) {
-	w.Ball = w.ball.place(space.Pose{Pos: pos, Rot: space.Upright})
+	w.Ball = w.ball.place(space.Pose{Pos: pos, Rot: spatial.IdentityQuat})
 	setClamped(w.ball.velocities, velocity, maxLaunch)
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"paddock/internal/spatial"
 	"paddock/simcore/internal/contest/soccer3d/robot"
 	"paddock/simcore/internal/contest/soccer3d/rules"
 	"paddock/simcore/internal/contest/soccer3d/space"
@@ -88,7 +89,7 @@ func TestT1StandsAsOnTheLeaguesServer(t *testing.T) {
 func TestMotorsEqualMuJoCosActuators(t *testing.T) {
 	for _, model := range robot.Models() {
 		w := newWorld(t)
-		r := w.Add(model, space.Pose{Pos: geom.Vec3{X: 3, Z: 0.8}, Rot: space.Quat{1, 0.5, 0.3, 0}.Unit()})
+		r := w.Add(model, space.Pose{Pos: geom.Vec3{X: 3, Z: 0.8}, Rot: spatial.Quat{1, 0.5, 0.3, 0}.Unit()})
 		mjcf, actuators := describeRobot(model), ""
 		for i, joint := range model.Joints {
 			r.Motors[i] = Motor{KP: 0.002, KD: 0.001}

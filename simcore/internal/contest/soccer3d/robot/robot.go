@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"paddock/internal/spatial"
 	"paddock/simcore/internal/contest/soccer3d/space"
 	"paddock/simcore/internal/sim/geom"
 )
@@ -38,7 +39,7 @@ type Contact struct {
 // Placement is a position and orientation within a parent body.
 type Placement struct {
 	Pos  [3]float64
-	Quat space.Quat // of any length; all zero means no turn
+	Quat spatial.Quat // of any length; all zero means no turn
 }
 
 // Pose returns the placement with a unit quaternion.
@@ -51,8 +52,8 @@ type Body struct {
 	Placement
 	Mass        float64
 	COM         [3]float64
-	Inertia     [3]float64 // principal moments about COM
-	InertiaQuat space.Quat `json:"inertia_quat"`
+	Inertia     [3]float64   // principal moments about COM
+	InertiaQuat spatial.Quat `json:"inertia_quat"`
 }
 
 // Joint is a driven hinge at its body's origin.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	"paddock/internal/spatial"
 	"paddock/simcore/internal/contest/soccer3d/space"
 	"paddock/simcore/internal/sim/geom"
 )
@@ -77,13 +78,13 @@ func TestHandBall(t *testing.T) {
 }
 
 func TestExtendedArms(t *testing.T) {
-	posture := func(height float64, turn space.Quat) Posture {
+	posture := func(height float64, turn spatial.Quat) Posture {
 		torso := space.Pose{Pos: geom.Vec3{Z: height}, Rot: turn}
 		head := space.Solid{Size: [3]float64{0.08}, Pose: space.At(0, 0, 0.3)}.On(torso)
 		return Posture{torso, head, head.Pos.Z}
 	}
 	upright := posture(0.8, space.Yaw(math.Pi/2))
-	onFront, onSide := posture(0.1, space.Quat{1, 0, 1, 0}.Unit()), posture(0.1, space.Quat{1, 1, 0, 0}.Unit())
+	onFront, onSide := posture(0.1, spatial.Quat{1, 0, 1, 0}.Unit()), posture(0.1, spatial.Quat{1, 1, 0, 0}.Unit())
 	for _, c := range []struct {
 		posture Posture
 		local   geom.Vec3

@@ -1,6 +1,7 @@
 package sense
 
 import (
+	"paddock/internal/spatial"
 	"paddock/simcore/internal/contest/soccer3d/rules"
 	"paddock/simcore/internal/contest/soccer3d/space"
 	"paddock/simcore/internal/sim/geom"
@@ -53,7 +54,7 @@ func (s *Scene) hidden(eye, point geom.Vec3) bool {
 
 func (s *Scene) gatherObstacles() {
 	ball := space.Solid{Kind: space.Sphere, Size: [3]float64{rules.BallRadius}}
-	ball.Pose = space.Pose{Pos: s.objects[len(s.objects)-1].Pos, Rot: space.Upright}
+	ball.Pose = space.Pose{Pos: s.objects[len(s.objects)-1].Pos, Rot: spatial.IdentityQuat}
 	s.obstacles = append(append(s.obstacles, s.goals...), newObstacle([]space.Solid{ball}))
 	for _, figure := range s.figures {
 		solids := make([]space.Solid, len(figure.Model.Shapes))

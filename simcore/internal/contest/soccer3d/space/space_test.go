@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"paddock/internal/spatial"
 	"paddock/simcore/internal/sim/geom"
 )
 
@@ -13,7 +14,7 @@ func randomVec(r *rand.Rand) geom.Vec3 {
 }
 
 func randomPose(r *rand.Rand) Pose {
-	return Pose{randomVec(r).Scale(0.3), Quat{r.NormFloat64(), r.NormFloat64(), r.NormFloat64(), r.NormFloat64()}.Unit()}
+	return Pose{randomVec(r).Scale(0.3), spatial.Quat{r.NormFloat64(), r.NormFloat64(), r.NormFloat64(), r.NormFloat64()}.Unit()}
 }
 
 func TestPosesComposeAndInvert(t *testing.T) {

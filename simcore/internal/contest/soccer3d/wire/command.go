@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"paddock/internal/spatial"
 	"paddock/simcore/internal/contest/soccer3d/space"
 	"paddock/simcore/internal/sim/geom"
 )
@@ -118,6 +119,6 @@ func (m *move) set(key string, v []float64) {
 	case "move":
 		m.To.Rot = space.Yaw(v[3] * space.Degree)
 	case "move3d":
-		m.To.Rot = space.Quat(v[3:]).Unit()
+		m.To.Rot = spatial.Quat(v[3:]).Unit()
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"paddock/internal/spatial"
 	"paddock/simcore/internal/contest/soccer3d/robot"
 	"paddock/simcore/internal/contest/soccer3d/space"
 	"paddock/simcore/internal/sim/geom"
@@ -74,7 +75,7 @@ func TestActions(t *testing.T) {
 }
 
 func TestCommands(t *testing.T) {
-	turned := space.Pose{Pos: geom.Vec3{X: 1, Y: 2, Z: 3}, Rot: space.Quat{0, 0, 0, 1}}
+	turned := space.Pose{Pos: geom.Vec3{X: 1, Y: 2, Z: 3}, Rot: spatial.Quat{0, 0, 0, 1}}
 	for body, want := range map[string][]Command{
 		"(kickOff l)(kickOff Right)(kickOff)(kickOff None)":        {KickOff{"Left"}, KickOff{"Right"}, KickOff{}, KickOff{}},
 		"(playMode PlayOn)(killsim)(dropBall)(reqfullstate)":       {DropBall{}, RequestFull{}},
