@@ -34,7 +34,7 @@ func (w *World) addCrowd() error {
 		return Refuse(ErrLimit, "a crowd of %d is out of range: there is room for 0 to %d more things", count, MaxThings-len(w.things))
 	}
 	w.setup.Crowd, w.setup.Things = 0, slices.Clone(w.setup.Things)
-	spots := slices.Clone(w.site.OpenSpots(person.Body.Height, person.Body.Radius+personalSpace))
+	spots := w.site.OpenSpots(person.Body.Height, person.Body.Radius+personalSpace)
 	spots = withoutReserved(spots, slices.Concat(w.setup.Spawns, w.setup.Places, w.setup.KeepClear))
 	for number := 1; count > 0; number++ {
 		if person.Name = fmt.Sprintf("person_%d", number); w.Thing(person.Name) != nil {
@@ -49,8 +49,11 @@ func (w *World) addCrowd() error {
 	return nil
 }
 
-// withoutReserved deletes the spots near any of the places.
+// withoutReserved returns the spots that are near none of the places. It leaves spots, which the site owns, as it is.
 func withoutReserved(spots []geom.Vec2, places []Place) []geom.Vec2 {
+	if len(places) == 0 {
+		return spots
+	}
 	// Each place is listed in the cells round it, which are wider than reservedRadius.
 	nearby := map[[2]int][]geom.Vec2{}
 	for _, place := range places {
@@ -59,7 +62,7 @@ func withoutReserved(spots []geom.Vec2, places []Place) []geom.Vec2 {
 			nearby[cell] = append(nearby[cell], place.Pose.Position())
 		}
 	}
-	return slices.DeleteFunc(spots, func(spot geom.Vec2) bool {
+	return slices.DeleteFunc(slices.Clone(spots), func(spot geom.Vec2) bool {
 		return slices.ContainsFunc(nearby[[2]int{cellOf(spot.X), cellOf(spot.Y)}], func(at geom.Vec2) bool { return at.Sub(spot).Len() < reservedRadius })
 	})
 }

@@ -183,7 +183,7 @@ func (w *World) standsAtGoal(r *Robot, query *collisionQuery) bool {
 
 // pickGoal tries one random place in each tick, so that a full map costs little.
 func (w *World) pickGoal(r *Robot) {
-	spots := r.compiled.openSpots(goalMargin)
+	spots := r.compiled.goalSpots
 	if len(spots) == 0 {
 		return
 	}

@@ -26,6 +26,8 @@ type compiledModel struct {
 	neverTimesOut               bool    // a command holds until the next, however late that is
 	maxCurvature                float64 // 1/m; Ackermann only
 	site                        *site.Site
+	// spawnSpots and goalSpots are places on the main open floor. Only a patrol has goalSpots.
+	spawnSpots, goalSpots []geom.Vec2
 }
 
 // Model returns the named model as this world simulates it; "" names the default.
@@ -84,10 +86,9 @@ func (w *World) newCompiledModel(m *model.Model) (*compiledModel, error) {
 		sin, cos := geom.SinCos(m.Drive.MaxSteeringAngle)
 		k.maxCurvature = sin / cos / m.Drive.Wheelbase
 	}
-	// Finding the open floor is slow, and must not fall in a tick.
-	k.openSpots(minGap)
+	k.spawnSpots = w.site.OpenSpots(m.Body.Height, k.boundingRadius+minGap)
 	if w.setup.Patrol {
-		k.openSpots(goalMargin)
+		k.goalSpots = k.openSpots(goalMargin)
 	}
 	return k, nil
 }
@@ -96,7 +97,7 @@ func (w *World) newCompiledModel(m *model.Model) (*compiledModel, error) {
 // or less of it in a map so tight that this would leave only a corner.
 func (k *compiledModel) openSpots(margin float64) []geom.Vec2 {
 	spots := k.site.OpenSpots(k.model.Body.Height, k.boundingRadius+margin)
-	if margin > minGap && 4*len(spots) <= len(k.openSpots(minGap)) {
+	if margin > minGap && 4*len(spots) <= len(k.spawnSpots) {
 		return k.openSpots(max(margin/2, minGap))
 	}
 	return spots

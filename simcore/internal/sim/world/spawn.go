@@ -72,7 +72,7 @@ func (w *World) nearestFreePose(r *Robot, pose geom.Pose, nearby bool) (geom.Pos
 		return pose, err
 	}
 	wanted, least := pose.Position(), math.Inf(1)
-	for _, spot := range r.compiled.openSpots(minGap) {
+	for _, spot := range r.compiled.spawnSpots {
 		if distance := spot.Sub(wanted).Len(); distance < least && w.roomAt(r, spot, minGap) {
 			pose.X, pose.Y, least, err = spot.X, spot.Y, distance, nil
 		}
@@ -136,7 +136,7 @@ func (w *World) spawnInZone(r *Robot, zone Zone, key rng.Key) (geom.Pose, bool) 
 }
 
 func (w *World) spawnOnOpenFloor(r *Robot, key rng.Key) (geom.Pose, error) {
-	spots := r.compiled.openSpots(minGap)
+	spots := r.compiled.spawnSpots
 	for _, gap := range spawnGaps {
 		for range min(spawnTries, len(spots)) {
 			key = key.With(0)
