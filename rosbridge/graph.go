@@ -69,11 +69,7 @@ func newGraph(c *cli.Context, rosArgs ros.Args, nodeName string) (g *graph, err 
 	if err := g.takeParameters(rosArgs); err != nil {
 		return nil, err
 	}
-	g.reservation, _ = c.Context.Value(reservationKey{}).(*reservation)
-	if g.reservation == nil {
-		return g, nil
-	}
-	return g, g.reservePreset(c)
+	return g, nil
 }
 
 func (g *graph) takeParameters(rosArgs ros.Args) error {

@@ -34,7 +34,7 @@ func newApp(rosArgs ros.Args) *cli.App {
   rosbridge --ros 1 --model turtlebot4         a ROS 1 robot
   rosbridge doctor                             find out why it is silent`,
 		Flags:  slices.Concat(coreFlags(), robotFlags(), graphFlags()),
-		Action: reserving(false, func(c *cli.Context) error { return runRobot(c, rosArgs) }),
+		Action: func(c *cli.Context) error { return runRobot(c, rosArgs) },
 		Commands: []*cli.Command{
 			runCommand(rosArgs),
 			doctorCommand(rosArgs),

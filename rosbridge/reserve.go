@@ -36,23 +36,18 @@ type reservation struct {
 	releases []func()
 }
 
-type reservationKey struct{}
+// newReservation holds nothing until it is given to [graph.reserveBeforeJoin]. Signalled ends
+// when the process is told to stop.
+func newReservation(signalled context.Context, picksDomain bool) *reservation {
+	r := &reservation{picksDomain: picksDomain, signalled: signalled}
+	r.lost, r.lose = context.WithCancelCause(context.Background())
+	return r
+}
 
-// reserving wraps the action of a command that bridges a robot. The graph that the action
-// makes reserves its cmd_vel, until the action returns.
-func reserving(picksDomain bool, action cli.ActionFunc) cli.ActionFunc {
-	return func(c *cli.Context) error {
-		r := &reservation{picksDomain: picksDomain, signalled: c.Context}
-		r.lost, r.lose = context.WithCancelCause(context.Background())
-		defer func() {
-			for _, release := range r.releases {
-				release()
-			}
-		}()
-		return r.whileHeld(context.WithValue(c.Context, reservationKey{}, r), func(ctx context.Context) error {
-			c.Context = ctx
-			return action(c)
-		})
+// release frees the topic and the domain for other robots.
+func (r *reservation) release() {
+	for _, release := range r.releases {
+		release()
 	}
 }
 
@@ -70,8 +65,10 @@ func (r *reservation) whileHeld(ctx context.Context, work func(context.Context) 
 
 func domainIsSet() bool { return strings.TrimSpace(os.Getenv("ROS_DOMAIN_ID")) != "" }
 
-// reservePreset reserves cmd_vel before the robot joins, if its graph is known by then.
-func (g *graph) reservePreset(c *cli.Context) error {
+// reserveBeforeJoin makes the graph a robot's, and reserves its cmd_vel unless the domain is
+// still to be picked.
+func (g *graph) reserveBeforeJoin(c *cli.Context, r *reservation) error {
+	g.reservation = r
 	if g.ros1 == nil {
 		if g.reservation.picksDomain && !domainIsSet() {
 			return nil

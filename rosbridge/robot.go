@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -29,7 +30,7 @@ func robotFlags() []cli.Flag {
 		&cli.StringFlag{Category: robot, Name: "spawn", EnvVars: []string{"ROBOT_SPAWN"}, Usage: "where it starts, as the `NAME` of a spawn point, zone or place"},
 
 		&cli.Float64Flag{Category: topics, Name: "clock-rate", EnvVars: []string{"BRIDGE_CLOCK_RATE"}, Value: 100, Usage: "publish /clock at `HZ` in simulated time; 0 for never"},
-		&cli.BoolFlag{Category: topics, Name: "finite-misses", EnvVars: []string{"BRIDGE_FINITE_MISSES"}, Usage: "send a scan's misses as a range just under range_max, so that Nav2 clears along them"},
+		&cli.BoolFlag{Category: topics, Name: "finite-misses", EnvVars: []string{"BRIDGE_FINITE_MISSES"}, Usage: "send the misses of scans and range sensors as a finite range, so that Nav2 clears along them"},
 		&cli.StringFlag{Category: topics, Name: "frame-prefix", EnvVars: []string{"BRIDGE_FRAME_PREFIX"}, Usage: "put `TEXT`/ before each frame but map"},
 		&cli.BoolFlag{Category: topics, Name: "map-at-start", EnvVars: []string{"BRIDGE_MAP_AT_START"}, Usage: "give goals and ground truth in a map frame that lies where the robot starts, as SLAM's does"},
 		&cli.BoolFlag{Category: topics, Name: "no-initial-pose", EnvVars: []string{"BRIDGE_NO_INITIAL_POSE"}, Usage: "do not tell AMCL where the robot is"},
@@ -49,8 +50,8 @@ type robot struct {
 	config  bridge.Config
 }
 
-// newRobot checks every setting, before the robot appears in the world.
-func newRobot(c *cli.Context, rosArgs ros.Args) (r robot, err error) {
+// newRobot checks every setting and reserves cmd_vel, before the robot appears in the world.
+func newRobot(c *cli.Context, rosArgs ros.Args, reservation *reservation) (r robot, err error) {
 	if r.address, err = coreAddress(c); err != nil {
 		return r, err
 	}
@@ -58,6 +59,9 @@ func newRobot(c *cli.Context, rosArgs ros.Args) (r robot, err error) {
 		return r, err
 	}
 	if r.graph, err = newGraph(c, rosArgs, "paddock_bridge"); err != nil {
+		return r, err
+	}
+	if err := r.graph.reserveBeforeJoin(c, reservation); err != nil {
 		return r, err
 	}
 	r.config, err = bridgeConfig(c, r.graph)
@@ -69,7 +73,9 @@ func runRobot(c *cli.Context, rosArgs ros.Args) error {
 	if err := command.NoArguments(c); err != nil {
 		return err
 	}
-	robot, err := newRobot(c, rosArgs)
+	reservation := newReservation(c.Context, false)
+	defer reservation.release()
+	robot, err := newRobot(c, rosArgs, reservation)
 	if err != nil {
 		return err
 	}
@@ -84,7 +90,7 @@ func runRobot(c *cli.Context, rosArgs ros.Args) error {
 		return err
 	}
 	defer node.Close()
-	return bridge.Run(c.Context, seat, node, robot.config)
+	return reservation.whileHeld(c.Context, func(ctx context.Context) error { return bridge.Run(ctx, seat, node, robot.config) })
 }
 
 // stayLight suits the runtime to one of many bridges on a machine. One thread hands work

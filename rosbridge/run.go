@@ -37,7 +37,7 @@ Examples:
 			statusFlag(),
 			&cli.BoolFlag{Name: "open-discovery", EnvVars: []string{"BRIDGE_OPEN_DISCOVERY"}, Usage: "leave ROS's discovery settings alone, instead of keeping discovery on this host"},
 		}),
-		Action: reserving(true, func(c *cli.Context) error { return runBeside(c, rosArgs) }),
+		Action: func(c *cli.Context) error { return runBeside(c, rosArgs) },
 	}
 }
 
@@ -64,7 +64,9 @@ func runBeside(c *cli.Context, rosArgs ros.Args) error {
 	if err != nil {
 		return err
 	}
-	robot, err := newRobot(c, rosArgs)
+	reservation := newReservation(c.Context, true)
+	defer reservation.release()
+	robot, err := newRobot(c, rosArgs, reservation)
 	if err != nil {
 		return err
 	}
@@ -110,7 +112,7 @@ func runBeside(c *cli.Context, rosArgs ros.Args) error {
 	defer node.Close()
 	robot.config.OnConnection(joined)
 	exit, err := child.RunBeside(c.Context, cmd, func(ctx context.Context) error {
-		return robot.graph.reservation.whileHeld(ctx, func(ctx context.Context) error { return bridge.Run(ctx, seat, node, robot.config) })
+		return reservation.whileHeld(ctx, func(ctx context.Context) error { return bridge.Run(ctx, seat, node, robot.config) })
 	})
 	if err != nil {
 		return err
