@@ -3,6 +3,8 @@ package doctor
 import (
 	"context"
 	"errors"
+	"net/http"
+	"slices"
 	"time"
 
 	"paddock/internal/buildinfo"
@@ -78,7 +80,9 @@ func (e *examination) checkPace(ctx context.Context, api coreapi.Client, status 
 		e.timeStands = true
 		e.fault(coreArea, "run simcore time resume, or press play in the viewer", "the core is paused, so it sends no sensors and /clock stands still")
 	case status.Lockstep && status.Robots == 0:
-		e.note(coreArea, "", "the core is in lockstep, so time starts when the first robot joins")
+		e.noteNoController()
+	case status.Lockstep && len(status.WaitingFor) == 0:
+		e.checkControllers(ctx, api, status)
 	case len(status.WaitingFor) > 0:
 		if pause(ctx, stillFor) != nil {
 			return
@@ -90,6 +94,27 @@ func (e *examination) checkPace(ctx context.Context, api coreapi.Client, status 
 		}
 	case !status.Lockstep && limited && status.RealTimeFactor > 0 && status.RealTimeFactor < slowShare*speed:
 		e.checkOverload(ctx, api, status, speed)
+	}
+}
+
+func (e *examination) noteNoController() {
+	e.timeStands = true
+	e.note(coreArea, "", "the core is in lockstep and no controller is connected, so time starts when the first robot joins")
+}
+
+// checkControllers explains a lockstep core whose robots are all parked. It measures the
+// time too, because built-in robots run by themselves until the first controller has come.
+func (e *examination) checkControllers(ctx context.Context, api coreapi.Client, before coreapi.Status) {
+	type robot struct{ Connected bool }
+	var robots []robot
+	if err := api.Call(ctx, http.MethodGet, "robots", nil, &robots); err != nil || slices.Contains(robots, robot{Connected: true}) {
+		return
+	}
+	if pause(ctx, stillFor) != nil {
+		return
+	}
+	if later, err := api.Status(ctx); err == nil && later.Time == before.Time {
+		e.noteNoController()
 	}
 }
 

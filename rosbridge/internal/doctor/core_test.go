@@ -4,9 +4,13 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 
 	"paddock/internal/coreapi"
+	"paddock/internal/testenv"
+	simproto "paddock/proto"
+	"paddock/proto/client"
 )
 
 func TestALowFactorIsOverloadOnlyIfItLasts(t *testing.T) {
@@ -24,4 +28,34 @@ func TestALowFactorIsOverloadOnlyIfItLasts(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestLockstepWithNoControllerIsExplained(t *testing.T) {
+	t.Parallel()
+	api := coreapi.Client{URL: "http://" + testenv.StartCore(t, "--lockstep", "--demo", "1").Address}
+	explained := func() bool {
+		status, err := api.Status(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		var e examination
+		e.checkPace(t.Context(), api, status)
+		return len(e.Report) == 1 && strings.Contains(e.Report[0].Text, "time starts when the first robot joins")
+	}
+	if explained() {
+		t.Error("time is said to stand still while a built-in robot drives")
+	}
+	conn, err := client.Dial(t.Context(), api.URL, client.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	if _, err := conn.Join(t.Context(), &simproto.Join{Name: "a", IdleAfter: 1}); err != nil {
+		t.Fatal(err)
+	}
+	if explained() {
+		t.Error("an idle controller is taken for none")
+	}
+	conn.Close()
+	testenv.Eventually(t, "the doctor to explain the parked robot", explained)
 }
