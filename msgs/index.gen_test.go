@@ -33,6 +33,7 @@ var allTypes = []*Type{
 	typeClock,
 	typeImu,
 	typeLaserScan,
+	typeRange,
 	typePointField,
 	typePointCloud2,
 	typeJointState,

@@ -130,3 +130,16 @@ func FuzzDecode(f *testing.F) {
 		}
 	})
 }
+
+func TestRangeHasAVarianceOnlyInROS2(t *testing.T) {
+	// The hash is the one in the C code that ROS generates for the message with a variance.
+	if want := "RIHS01_b42b62562e93cbfe9d42b82fe5994dfa3d63d7d5c90a317981703f7388adff3a"; typeRange.Hash != want {
+		t.Errorf("the hash is %s, want %s", typeRange.Hash, want)
+	}
+	const one, two = "0000803f", "00000040"
+	for format, want := range map[Format]string{CDR: one + two, ROS1: one} {
+		if got := hex.EncodeToString(Append(nil, &Range{Range: 1, Variance: 2}, format)); !strings.HasSuffix(got, want) {
+			t.Errorf("format %d gives %s, which should end in %s", format, got, want)
+		}
+	}
+}

@@ -113,6 +113,60 @@ func (m *LaserScan) decode(d *decoder) {
 	}
 }
 
+// Range is sensor_msgs/msg/Range.
+type Range struct {
+	Header        Header
+	RadiationType uint8
+	FieldOfView   float32
+	MinRange      float32
+	MaxRange      float32
+	Range         float32
+	Variance      float32 // ROS 2 only
+}
+
+// The constants of Range.
+const (
+	RangeUltrasound uint8 = 0
+	RangeInfrared   uint8 = 1
+)
+
+var typeRange = &Type{
+	Name:       "sensor_msgs/msg/Range",
+	Hash:       "RIHS01_b42b62562e93cbfe9d42b82fe5994dfa3d63d7d5c90a317981703f7388adff3a",
+	Schema:     "uint8 ULTRASOUND=0\nuint8 INFRARED=1\nstd_msgs/Header header\nuint8 radiation_type\nfloat32 field_of_view\nfloat32 min_range\nfloat32 max_range\nfloat32 range\nfloat32 variance\n================================================================================\nMSG: std_msgs/Header\nbuiltin_interfaces/Time stamp\nstring frame_id\n================================================================================\nMSG: builtin_interfaces/Time\nint32 sec\nuint32 nanosec\n",
+	MD5:        "c005c34273dc426c67a020a87bc24148",
+	Definition: "uint8 ULTRASOUND=0\nuint8 INFRARED=1\nstd_msgs/Header header\nuint8 radiation_type\nfloat32 field_of_view\nfloat32 min_range\nfloat32 max_range\nfloat32 range\n================================================================================\nMSG: std_msgs/Header\nuint32 seq\ntime stamp\nstring frame_id\n",
+	New:        func() Message { return new(Range) },
+}
+
+// Type implements Message.
+func (*Range) Type() *Type { return typeRange }
+
+func (m *Range) encode(e encoder) encoder {
+	e = m.Header.encode(e)
+	e = e.uint8(m.RadiationType)
+	e = e.float32(m.FieldOfView)
+	e = e.float32(m.MinRange)
+	e = e.float32(m.MaxRange)
+	e = e.float32(m.Range)
+	if e.format != ROS1 {
+		e = e.float32(m.Variance)
+	}
+	return e
+}
+
+func (m *Range) decode(d *decoder) {
+	m.Header.decode(d)
+	m.RadiationType = uint8(d.number(1))
+	m.FieldOfView = d.float32()
+	m.MinRange = d.float32()
+	m.MaxRange = d.float32()
+	m.Range = d.float32()
+	if d.format != ROS1 {
+		m.Variance = d.float32()
+	}
+}
+
 // PointField is sensor_msgs/msg/PointField.
 type PointField struct {
 	Name     string

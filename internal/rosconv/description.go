@@ -35,6 +35,9 @@ func fixedLinks(model *simproto.RobotModel) []fixedLink {
 		add(lidar.GetFrame(), lidar.GetMount(), true)
 	}
 	add(model.GetImu().GetFrame(), model.GetImu().GetMount(), false)
+	for _, spec := range model.GetSensors() {
+		add(spec.GetFrame(), spec.GetMount(), false)
+	}
 	return links
 }
 

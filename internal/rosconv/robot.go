@@ -33,7 +33,7 @@ const collisionPeriod = 100 * time.Millisecond
 type Options struct {
 	// FramePrefix goes before every frame but map, such as "robot_1/".
 	FramePrefix string
-	// FiniteMisses sends a 2D lidar's misses as a range just under the greatest.
+	// FiniteMisses replaces the +Inf of a miss with the finite range along which Nav2 clears.
 	FiniteMisses bool
 	// MapOrigin is where the map frame lies in the world. Nil makes them the same.
 	MapOrigin *simproto.Pose
@@ -80,6 +80,8 @@ type Robot struct {
 	odometry  *odometry
 	wheels    *wheels
 	lidars    []*Lidar
+	sensors   []sensor
+	skipped   []error
 	tf        msgs.TFMessage
 	imu       msgs.Imu
 	truth     msgs.Odometry
@@ -112,6 +114,7 @@ func NewRobot(model *simproto.RobotModel, start *simproto.Pose, options Options)
 		r.lidars = append(r.lidars, lidar)
 		r.topics = append(r.topics, lidar.Topic())
 	}
+	r.addSensors(model.GetSensors())
 	r.latest = make([]time.Duration, len(r.topics))
 	for i := range r.latest {
 		r.latest[i] = -collisionPeriod
@@ -134,7 +137,7 @@ func (r *Robot) Continue(start *simproto.Pose) { r.odometry.restart(start) }
 
 // Convert publishes a packet whose tick has the given stamp, which counts from ROS's
 // epoch. Stamps rise strictly on each topic: a reading that is no newer than the one
-// before is dropped. A transform at or after a scan's stamp goes out before that scan.
+// before is dropped. A scan or a Reading is preceded by a transform at or after its stamp.
 func (r *Robot) Convert(packet *simproto.SensorPacket, stamp time.Duration, sink Sink) {
 	// A reading may be older than its packet, if its sensor lags.
 	stampOf := func(timestamp float64) time.Duration { return stamp - Seconds(packet.GetSimTimestamp()-timestamp) }
@@ -155,6 +158,9 @@ func (r *Robot) Convert(packet *simproto.SensorPacket, stamp time.Duration, sink
 	}
 	for _, scan := range packet.GetMoreLidars() {
 		r.convertScan(scan, stampOf(scan.GetTimestamp()), sink)
+	}
+	for _, reading := range packet.GetReadings() {
+		r.convertReading(reading, stampOf(reading.GetTimestamp()), sink)
 	}
 	if packet.GetCollision() != r.collision.Data || stamp-r.latest[collisionTopic] >= collisionPeriod {
 		r.collision.Data, r.latest[collisionTopic] = packet.GetCollision(), stamp

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 
@@ -12,7 +13,7 @@ import (
 
 // Nearly every message is a Batch of the same few fields, and the library's tables and
 // reflection cost a client more than all its other work. So such a Batch is read here, and
-// anything else, damage included, is left to the library. FuzzDecode holds the two equal.
+// anything else, damage included, is left to the library. FuzzDecode checks that the two agree.
 
 // The low bits of a field's one-byte tag.
 const (
@@ -134,6 +135,10 @@ func decodeUsualPacket(c cursor) *simproto.SensorPacket {
 		p.MoreLidars = append(p.MoreLidars, f.scan())
 		leftOver += len(f)
 	}
+	for f, found := c.nested(9); found; f, found = c.nested(9) {
+		p.Readings = append(p.Readings, f.reading())
+		leftOver += len(f)
+	}
 	if leftOver+len(c) > 0 {
 		return nil
 	}
@@ -148,14 +153,27 @@ func (c *cursor) odometry() *simproto.OdometryData {
 }
 
 func (c *cursor) scan() *simproto.LidarData {
-	scan := &simproto.LidarData{Timestamp: c.double(1)}
+	return &simproto.LidarData{Timestamp: c.double(1), Ranges: c.floats(2), Index: uint32(c.varint(3))}
+}
+
+func (c *cursor) reading() *simproto.Reading {
+	reading := &simproto.Reading{Timestamp: c.double(1), Sensor: uint32(c.varint(2)), Values: c.floats(3)}
+	data, _ := c.nested(4)
+	reading.Data = bytes.Clone(data) // the frame's buffer is reused
+	return reading
+}
+
+// floats reads a packed repeated float.
+func (c *cursor) floats(number byte) []float32 {
 	rest := *c
-	if packed, found := rest.nested(2); found && len(packed)%4 == 0 {
-		*c, scan.Ranges = rest, make([]float32, len(packed)/4)
-		for i := range scan.Ranges {
-			scan.Ranges[i] = math.Float32frombits(binary.LittleEndian.Uint32(packed[4*i:]))
-		}
+	packed, found := rest.nested(number)
+	if !found || len(packed)%4 != 0 {
+		return nil
 	}
-	scan.Index = uint32(c.varint(3))
-	return scan
+	*c = rest
+	values := make([]float32, len(packed)/4)
+	for i := range values {
+		values[i] = math.Float32frombits(binary.LittleEndian.Uint32(packed[4*i:]))
+	}
+	return values
 }

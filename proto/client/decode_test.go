@@ -31,6 +31,7 @@ func FuzzDecode(f *testing.F) {
 			Imu:        &simproto.ImuData{Timestamp: 1, LinearX: 2, LinearY: 3, LinearZ: 4, AngularX: 5, AngularY: 6, AngularZ: 7},
 			Lidar:      &simproto.LidarData{Timestamp: 1, Ranges: []float32{1, float32(math.Inf(1))}},
 			MoreLidars: []*simproto.LidarData{{Ranges: []float32{2}, Index: 1}, {Index: 2}},
+			Readings:   []*simproto.Reading{{Timestamp: 1, Values: []float32{3}}, {Sensor: 200, Values: []float32{4, 5}, Data: []byte("pixels")}},
 		})
 	usual := field(6, bytes.Join([][]byte{
 		inOrder(&simproto.Batch{WallTime: 5}), field(1, packet), field(1, packet), inOrder(&simproto.Batch{Time: 1, Awaiting: true, Dropped: 200}),
@@ -41,7 +42,7 @@ func FuzzDecode(f *testing.F) {
 	for size := range len(usual) + 1 {
 		f.Add(usual[:size])
 	}
-	f.Add(field(6, field(1, append(packet, 9<<3|varint, 1)))) // from a later release
+	f.Add(field(6, field(1, append(packet, 15<<3|varint, 1)))) // from a later release
 	f.Add(inOrder(&simproto.ServerMessage{RequestId: 1, Body: &simproto.ServerMessage_Done{}}))
 
 	f.Fuzz(func(t *testing.T, frame []byte) {
@@ -54,7 +55,7 @@ func FuzzDecode(f *testing.F) {
 }
 
 func TestTheCoresBatchesTakeTheFastPath(t *testing.T) {
-	conn, err := Dial(t.Context(), testenv.StartCore(t).Address, Options{})
+	conn, err := Dial(t.Context(), testenv.StartCore(t, "--world", "testdata/world.yaml").Address, Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -68,7 +69,7 @@ func TestTheCoresBatchesTakeTheFastPath(t *testing.T) {
 			t.Fatalf("%v: %v", message, err)
 		}
 		for _, packet := range message.GetBatch().Packets {
-			scanned = scanned || packet.Lidar != nil
+			scanned = scanned || packet.Lidar != nil && len(packet.Readings) > 0
 		}
 	}
 }

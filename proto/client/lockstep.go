@@ -3,12 +3,14 @@ package client
 import (
 	"context"
 	"errors"
+	"slices"
 
 	simproto "paddock/proto"
 )
 
 // Observations holds, by robot id, the newest reading of each sensor that fired during
-// a step. Collision is set if there was contact in any of its ticks.
+// a step. MoreLidars and Readings are in no particular order: tell them apart by Index and
+// Sensor. Collision is set if there was contact in any of the step's ticks.
 type Observations map[int32]*simproto.SensorPacket
 
 // Step sends commands, lets a core started with --lockstep run for one control
@@ -74,13 +76,16 @@ func (o Observations) add(packet *simproto.SensorPacket) {
 	if packet.Lidar == nil {
 		packet.Lidar = older.Lidar
 	}
-	for _, scan := range older.MoreLidars {
-		superseded := false
-		for _, newer := range packet.MoreLidars {
-			superseded = superseded || newer.Index == scan.Index
-		}
-		if !superseded {
-			packet.MoreLidars = append(packet.MoreLidars, scan)
+	packet.MoreLidars = mergeNewest(packet.MoreLidars, older.MoreLidars, (*simproto.LidarData).GetIndex)
+	packet.Readings = mergeNewest(packet.Readings, older.Readings, (*simproto.Reading).GetSensor)
+}
+
+// mergeNewest appends to newer each element of older whose index newer lacks.
+func mergeNewest[T any](newer, older []T, index func(T) uint32) []T {
+	for _, old := range older {
+		if !slices.ContainsFunc(newer, func(n T) bool { return index(n) == index(old) }) {
+			newer = append(newer, old)
 		}
 	}
+	return newer
 }

@@ -19,7 +19,7 @@ from nav_msgs.msg import OccupancyGrid, Odometry, Path
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.time import Time
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import Imu, JointState, LaserScan, PointCloud2
+from sensor_msgs.msg import Imu, JointState, LaserScan, PointCloud2, Range
 from sensor_msgs_py.point_cloud2 import read_points
 from std_msgs.msg import Bool, String
 from tf2_ros import Buffer, TransformListener
@@ -237,5 +237,18 @@ def fleet():
     assert len(on_wall) > 50 and sum(on_wall) > 0.8 * len(on_wall), on_wall
 
 
-checks = [topics, points, sideways, restart, lockstep, goal, view, fleet]
+def ranges():
+    tf = listen_to_tf()
+    cliff, sonar = collect(Range, "/cliff"), collect(Range, "/sonar", BEST_EFFORT)
+    until("both ranges", lambda: cliff and sonar)
+    got = cliff[-1]
+    assert got.radiation_type == Range.INFRARED, got
+    assert (got.field_of_view, got.min_range, got.max_range) == (0.125, 0.0625, 1), got
+    assert abs(got.range - 0.25) < 1e-4, got
+    assert sonar[-1].range == math.inf, sonar[-1]
+    at = await_transform(tf, "base_footprint", got.header).translation
+    assert math.dist((at.x, at.y, at.z), (0.3, 0, 0.25)) < 1e-6, at
+
+
+checks = [topics, points, ranges, sideways, restart, lockstep, goal, view, fleet]
 {check.__name__: check for check in checks}[sys.argv[1]](*sys.argv[2:])

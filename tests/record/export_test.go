@@ -22,6 +22,8 @@ type rosMessage struct {
 		FrameID string `json:"frame_id"`
 	}
 	Ranges             []uint32 // the bits of float32s
+	Range, Variance    float32  // an infinite range reads as 0, since JSON has no such number
+	MaxRange           float32  `json:"max_range"`
 	LinearAcceleration vector   `json:"linear_acceleration"`
 	AngularVelocity    vector   `json:"angular_velocity"`
 	Pose               struct{ Pose struct{ Position vector } }

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"slices"
 	"time"
 
 	simproto "paddock/proto"
@@ -15,14 +16,15 @@ const (
 	stall      = 500 * time.Millisecond
 	lull       = 5 * time.Millisecond
 	maxCatchUp = 500 * time.Millisecond
-	// maxGatheredRanges bounds the memory of a catch-up at about 4 MB.
-	maxGatheredRanges = 1 << 20
+	// maxGatheredBytes is how much a catch-up gathers before it drops old scans and bulky readings.
+	maxGatheredBytes = 4 << 20
 )
 
 // backlog takes all the messages that are waiting at once. Only the newest of them tells
-// how old the others are, since simulated time keeps no pace with the wall clock.
+// how old the others are, since simulated time may run at any speed.
 type backlog struct {
 	messages <-chan *simproto.ServerMessage
+	sensors  []*simproto.Sensor
 	maxAge   float64
 	heard    time.Time
 	gathered []*simproto.ServerMessage
@@ -30,8 +32,8 @@ type backlog struct {
 	newest float64
 }
 
-func newBacklog(messages <-chan *simproto.ServerMessage, controlRate float64) *backlog {
-	b := &backlog{messages: messages, maxAge: leastMaxAge}
+func newBacklog(messages <-chan *simproto.ServerMessage, sensors []*simproto.Sensor, controlRate float64) *backlog {
+	b := &backlog{messages: messages, sensors: sensors, maxAge: leastMaxAge}
 	if controlRate > 0 {
 		// Lockstep sends a whole control period in one burst, and none of it is late.
 		b.maxAge = max(b.maxAge, 2/controlRate)
@@ -45,18 +47,18 @@ func (b *backlog) gather(first *simproto.ServerMessage) []*simproto.ServerMessag
 	stalled := began.Sub(b.heard) > stall
 	clear(b.gathered)
 	b.gathered = b.gathered[:0]
-	ranges := 0
+	size := 0
 	for message := first; message != nil; message = b.next(stalled) {
 		b.gathered = append(b.gathered, message)
 		batch := message.GetBatch()
 		b.newest = max(b.newest, batch.GetTime())
-		ranges += rangesIn(batch)
+		size += payloadBytes(batch)
 		if batch.GetAwaiting() || time.Since(began) > maxCatchUp {
 			break
 		}
-		if ranges > maxGatheredRanges {
-			b.dropOldScans()
-			ranges = 0
+		if size > maxGatheredBytes {
+			b.dropOldBulkyData()
+			size = 0
 		}
 	}
 	b.heard = time.Now()
@@ -82,22 +84,32 @@ func (b *backlog) outOfDate(packet *simproto.SensorPacket) bool {
 	return packet.GetSimTimestamp() < b.newest-b.maxAge
 }
 
-func (b *backlog) dropOldScans() {
+func (b *backlog) dropOldBulkyData() {
 	for _, message := range b.gathered {
 		for _, packet := range message.GetBatch().GetPackets() {
 			if b.outOfDate(packet) {
 				packet.Lidar, packet.MoreLidars = nil, nil
+				packet.Readings = slices.DeleteFunc(packet.Readings, b.isBulky)
 			}
 		}
 	}
 }
 
-func rangesIn(batch *simproto.Batch) (ranges int) {
+func (b *backlog) isBulky(reading *simproto.Reading) bool {
+	return reading.GetSensor() < uint32(len(b.sensors)) && b.sensors[reading.GetSensor()].GetBulky()
+}
+
+// payloadBytes is the size of a batch's scans and readings.
+func payloadBytes(batch *simproto.Batch) (size int) {
+	const floatSize = 4
 	for _, packet := range batch.GetPackets() {
-		ranges += len(packet.GetLidar().GetRanges())
+		size += floatSize * len(packet.GetLidar().GetRanges())
 		for _, scan := range packet.GetMoreLidars() {
-			ranges += len(scan.GetRanges())
+			size += floatSize * len(scan.GetRanges())
+		}
+		for _, reading := range packet.GetReadings() {
+			size += floatSize*len(reading.GetValues()) + len(reading.GetData())
 		}
 	}
-	return ranges
+	return size
 }

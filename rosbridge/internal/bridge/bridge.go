@@ -46,7 +46,7 @@ type bridge struct {
 	presenter *presenter
 	robot     *rosconv.Robot
 	outlets   outlets
-	scans     *laggedScans
+	delay     *sensorDelay
 	driver    *driver
 	radio     *radio
 	localiser *localiser
@@ -98,11 +98,14 @@ func newBridge(ctx context.Context, seat *Seat, node ros.Node, config Config) (b
 		options.MapOrigin = joined.Pose
 	}
 	b.robot = rosconv.NewRobot(joined.Model, joined.Odom, options)
+	for _, skipped := range b.robot.Skipped() {
+		slog.Warn("skipping a sensor: use a bridge of the core's release to publish it", "sensor", skipped)
+	}
 	if b.outlets, err = advertise(node, names, b.robot.Topics()); err != nil {
 		return nil, err
 	}
 	b.presenter = newPresenter(b.robot, b.timeline, config)
-	b.scans = newLaggedScans(func(packet *simproto.SensorPacket, stamp time.Duration) { b.robot.Convert(packet, stamp, b.outlets) })
+	b.delay = newSensorDelay(func(packet *simproto.SensorPacket, stamp time.Duration) { b.robot.Convert(packet, stamp, b.outlets) })
 
 	if b.goals, err = newGoals(node, names); err != nil {
 		return nil, err
@@ -136,12 +139,12 @@ func (b *bridge) serve(ctx context.Context, chores <-chan time.Time) error {
 	b.presenter.begin(b.seat.conn, b.seat.robot)
 	b.driver.steer(b.seat.conn)
 	defer b.driver.steer(nil)
-	defer b.scans.release()
+	defer b.delay.flush()
 	b.radio.tune(b.seat.conn)
 	defer b.radio.tune(nil)
 	b.health.connected(b.seat.robot)
 
-	backlog := newBacklog(stream.Messages, b.seat.request.ControlRate)
+	backlog := newBacklog(stream.Messages, b.seat.robot.Model.GetSensors(), b.seat.request.ControlRate)
 	for {
 		select {
 		case <-ctx.Done():
@@ -150,8 +153,8 @@ func (b *bridge) serve(ctx context.Context, chores <-chan time.Time) error {
 			if err := b.doChores(); err != nil {
 				return err
 			}
-		case <-b.scans.overdue.C:
-			b.scans.release()
+		case <-b.delay.overdue.C:
+			b.delay.flush()
 		case first, open := <-stream.Messages:
 			if !open {
 				slog.Warn("lost the core", "reason", stream.Close())
@@ -247,7 +250,7 @@ func (b *bridge) publish(batch *simproto.Batch, backlog *backlog) {
 		if truth := packet.GroundTruth; truth != nil && truth.Timestamp > b.poseTime {
 			b.pose, b.poseTime = &simproto.Pose{X: truth.X, Y: truth.Y, Theta: truth.Theta}, truth.Timestamp
 		}
-		b.scans.pass(packet, b.timeline.Stamp(packet.SimTimestamp))
+		b.delay.push(packet, b.timeline.Stamp(packet.SimTimestamp))
 	}
 	if batch.GetAwaiting() {
 		// No tick comes until the stack has answered, and Nav2's collision monitor passes on
@@ -256,7 +259,7 @@ func (b *bridge) publish(batch *simproto.Batch, backlog *backlog) {
 		if predicted {
 			b.presenter.predicted()
 		}
-		b.scans.release()
+		b.delay.flush()
 	}
 	b.health.simulated = backlog.newest
 }

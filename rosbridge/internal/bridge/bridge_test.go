@@ -29,7 +29,7 @@ type rig struct {
 }
 
 func joinedAt(time, x float64, resumed bool) *simproto.Joined {
-	model := &simproto.RobotModel{Lidars: []*simproto.Lidar{{Name: "scan", Frame: "base_scan", Beams: 2, Rings: 1}}}
+	model := &simproto.RobotModel{Lidars: []*simproto.Lidar{{Name: "scan", Frame: "base_scan", Beams: 2, Rings: 1}}, Sensors: testSensors()}
 	pose := &simproto.Pose{X: x}
 	return &simproto.Joined{RobotId: 7, Name: "robot_7", Model: model, Time: time, Pose: pose, Odom: pose, Resumed: resumed}
 }
@@ -177,7 +177,7 @@ func TestWaitingBatchesAreJudgedByTheNewest(t *testing.T) {
 	for i := range 9 {
 		messages <- &simproto.ServerMessage{Body: &simproto.ServerMessage_Batch{Batch: batch(packet(float64(i), 0, 0))}}
 	}
-	backlog := newBacklog(messages, 10)
+	backlog := newBacklog(messages, nil, 10)
 	if got := backlog.gather(<-messages); len(got) != 9 || !backlog.outOfDate(packet(7, 0, 0)) || backlog.outOfDate(packet(7.6, 0, 0)) {
 		t.Errorf("gathered %d batches, up to %v s", len(got), backlog.newest)
 	}

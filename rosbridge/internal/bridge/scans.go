@@ -6,40 +6,45 @@ import (
 	simproto "paddock/proto"
 )
 
-// longestScanLag is the wall time for which scans wait, if the next tick does not come.
-const longestScanLag = 15 * time.Millisecond
+// maxSensorDelay is the wall time for which scans and readings wait, if the next tick does not come.
+const maxSensorDelay = 15 * time.Millisecond
 
-// laggedScans keeps a tick's scans until the next tick, to give their transform a head start.
-// A stack takes tf and scans on different threads, and tf2_ros's message filter loses a scan
-// whose transform comes just as it starts to wait for it.
-type laggedScans struct {
+// sensorDelay holds a tick's scans and readings until the next tick, to give their transform a
+// head start. A stack takes tf and sensors on different threads, and tf2_ros's message filter
+// loses a message whose transform comes just as it starts to wait for it.
+type sensorDelay struct {
 	publish func(packet *simproto.SensorPacket, stamp time.Duration)
-	overdue *time.Timer // its owner calls release when this fires
-	packet  *simproto.SensorPacket
+	overdue *time.Timer // the bridge calls flush when this fires
+	held    *simproto.SensorPacket
 	stamp   time.Duration
 }
 
-func newLaggedScans(publish func(*simproto.SensorPacket, time.Duration)) *laggedScans {
-	s := &laggedScans{publish: publish, overdue: time.NewTimer(longestScanLag)}
-	s.overdue.Stop()
-	return s
+func newSensorDelay(publish func(*simproto.SensorPacket, time.Duration)) *sensorDelay {
+	d := &sensorDelay{publish: publish, overdue: time.NewTimer(maxSensorDelay)}
+	d.overdue.Stop()
+	return d
 }
 
-// pass publishes the scans that were waiting, and then all of the packet but its scans.
-func (s *laggedScans) pass(packet *simproto.SensorPacket, stamp time.Duration) {
-	s.release()
-	if packet.Lidar != nil || len(packet.MoreLidars) > 0 {
-		s.packet = &simproto.SensorPacket{SimTimestamp: packet.SimTimestamp, Collision: packet.Collision, Lidar: packet.Lidar, MoreLidars: packet.MoreLidars}
-		s.stamp, packet.Lidar, packet.MoreLidars = stamp, nil, nil
-		s.overdue.Reset(longestScanLag)
+// push publishes what was held, and then all of the packet but its scans and readings.
+func (d *sensorDelay) push(packet *simproto.SensorPacket, stamp time.Duration) {
+	d.flush()
+	if packet.Lidar != nil || len(packet.MoreLidars) > 0 || len(packet.Readings) > 0 {
+		d.held = &simproto.SensorPacket{
+			SimTimestamp: packet.SimTimestamp, Collision: packet.Collision,
+			Lidar: packet.Lidar, MoreLidars: packet.MoreLidars, Readings: packet.Readings,
+		}
+		d.stamp = stamp
+		packet.Lidar, packet.MoreLidars, packet.Readings = nil, nil, nil
+		d.overdue.Reset(maxSensorDelay)
 	}
-	s.publish(packet, stamp)
+	d.publish(packet, stamp)
 }
 
-func (s *laggedScans) release() {
-	if s.packet != nil {
-		s.overdue.Stop()
-		s.publish(s.packet, s.stamp)
-		s.packet = nil
+// flush publishes what is held, if anything.
+func (d *sensorDelay) flush() {
+	if d.held != nil {
+		d.overdue.Stop()
+		d.publish(d.held, d.stamp)
+		d.held = nil
 	}
 }

@@ -13,15 +13,15 @@ import (
 
 func TestScansFollowTheirTransformByOneTick(t *testing.T) {
 	var got []string
-	scans := newLaggedScans(func(p *simproto.SensorPacket, stamp time.Duration) {
+	delay := newSensorDelay(func(p *simproto.SensorPacket, stamp time.Duration) {
 		got = append(got, fmt.Sprint(stamp, " odom ", p.Odom != nil, " scan ", p.Lidar != nil))
 	})
-	scans.pass(packet(1, 0, 0), time.Second)
+	delay.push(packet(1, 0, 0), time.Second)
 	got = append(got, "tick")
-	scans.pass(packet(2, 0, 0), 2*time.Second)
-	<-scans.overdue.C // the world is paused
-	scans.release()
-	scans.release()
+	delay.push(packet(2, 0, 0), 2*time.Second)
+	<-delay.overdue.C // the world is paused
+	delay.flush()
+	delay.flush()
 	want := []string{"1s odom true scan false", "tick", "1s odom false scan true", "2s odom true scan false", "2s odom false scan true"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

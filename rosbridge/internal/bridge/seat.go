@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"slices"
 
 	"google.golang.org/protobuf/proto"
 
@@ -53,16 +52,23 @@ func (s *Seat) rejoin(ctx context.Context, last *simproto.Pose) error {
 		}
 		return robot, err
 	})
-	if err == nil && !slices.EqualFunc(old.Model.GetLidars(), s.robot.Model.GetLidars(), sameGeometry) {
-		return fmt.Errorf("the core now gives %s other lidars, which a running stack cannot follow: restart the bridge and the stack", old.Name)
+	if err == nil && !proto.Equal(sensorLayout(old.Model), sensorLayout(s.robot.Model)) {
+		return fmt.Errorf("the core now gives %s other lidars or sensors, which a running stack cannot follow: restart the bridge and the stack", old.Name)
 	}
 	return err
 }
 
-func sameGeometry(a, b *simproto.Lidar) bool {
-	a = proto.CloneOf(a)
-	a.Noise = b.GetNoise()
-	return proto.Equal(a, b)
+// sensorLayout returns a copy of a model's lidars and sensors without their noise, which is
+// the one thing about them that may change under a running stack.
+func sensorLayout(model *simproto.RobotModel) *simproto.RobotModel {
+	layout := proto.CloneOf(&simproto.RobotModel{Lidars: model.GetLidars(), Sensors: model.GetSensors()})
+	for _, lidar := range layout.Lidars {
+		lidar.Noise = 0
+	}
+	for _, sensor := range layout.Sensors {
+		sensor.Noise = 0
+	}
+	return layout
 }
 
 func (s *Seat) connect(ctx context.Context, join func(*client.Conn) (*simproto.Joined, error)) error {

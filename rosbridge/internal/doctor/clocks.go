@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"paddock/internal/rosconv"
 	"paddock/msgs"
 	"paddock/rosbridge/internal/ros"
 )
@@ -14,10 +15,10 @@ var (
 	clockType      = new(msgs.Clock).Type()
 	transformsType = new(msgs.TFMessage).Type()
 	// stampedTypes are those whose stamps a node compares with its own time.
-	stampedTypes = []string{
+	stampedTypes = append(rosconv.SensorTypes(),
 		transformsType.Name, new(msgs.LaserScan).Type().Name, new(msgs.PointCloud2).Type().Name,
 		new(msgs.Odometry).Type().Name, new(msgs.Imu).Type().Name, new(msgs.JointState).Type().Name,
-	}
+	)
 )
 
 func (e *examination) checkClocks(g *graph) {

@@ -30,6 +30,7 @@ const dds_topic_descriptor_t* type_of(const Topic& topic) {
            &sensor_msgs_msg_dds__Imu__desc,
            &sensor_msgs_msg_dds__JointState__desc,
            &sensor_msgs_msg_dds__LaserScan__desc,
+           &sensor_msgs_msg_dds__Range__desc,
            &std_msgs_msg_dds__Bool__desc,
            &std_msgs_msg_dds__String__desc,
            &std_srvs_srv_dds__Trigger_Request__desc,
