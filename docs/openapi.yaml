@@ -189,10 +189,14 @@ paths:
       requestBody:
         content:
           application/json:
-            schema: {$ref: "#/components/schemas/Where"}
-            example: {place: dock}
+            schema: {$ref: "#/components/schemas/Goal"}
+            example: {place: dock, theta: 1, tolerance: 0.25, heading_tolerance: 0.2}
       responses:
         "200": {$ref: "#/components/responses/Robot"}
+        "409":
+          description: The robot cannot reach the goal. It is inside something, beyond the floor, on unknown cells, too near
+            a wall for the body, or walled off.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
         default: {$ref: "#/components/responses/Error"}
     delete:
       tags: [fleet]
@@ -475,7 +479,7 @@ components:
       required: [time, kind, text]
       properties:
         time: {type: number}
-        kind: {type: string, enum: [collision, call]}
+        kind: {type: string, enum: [collision, call, event, goal], description: "A call is a referee's. An event is a scenario's, or the early end of the recording. A goal is one that a scenario's robot is given, reaches or misses."}
         text: {type: string}
     Seek:
       type: object
@@ -509,7 +513,7 @@ components:
         delay: {type: number, description: "Seconds by which commands come late."}
     Robot:
       type: object
-      required: [id, name, x, y, theta, model, velocity, command, odom, state, connected, wanders, collision, collisions, goal, goals_reached, command_rate, dropped, faults]
+      required: [id, name, x, y, theta, model, velocity, command, odom, state, connected, wanders, overruled, collision, collisions, goal, goals_reached, command_rate, dropped, faults]
       properties:
         id: {type: integer}
         name: {type: string}
@@ -523,6 +527,7 @@ components:
         state: {type: string, enum: [driving, contact, timed_out, disconnected]}
         connected: {type: boolean}
         wanders: {type: boolean, description: "It drives itself."}
+        overruled: {type: boolean, description: "It drives itself, but follows someone else's command until that times out."}
         collision: {type: boolean, description: "It is in contact now."}
         collisions: {type: integer}
         goal: {nullable: true, allOf: [{$ref: "#/components/schemas/Pose"}]}
@@ -530,13 +535,15 @@ components:
         command_rate: {type: number, description: "Commands per simulated second from its controller."}
         dropped: {type: integer}
         faults: {$ref: "#/components/schemas/Faults"}
-    Where:
+    Goal:
       type: object
       properties:
         x: {type: number}
         "y": {type: number}
-        theta: {type: number}
+        theta: {type: number, description: "The heading is judged only if this or the place gives one."}
         place: {type: string, description: "In place of x and y."}
+        tolerance: {type: number, minimum: 0.001, maximum: 10, default: 0.5, description: "How near the robot must come, in metres."}
+        heading_tolerance: {type: number, default: 0.5, description: "In radians. It needs a heading."}
     NewRobot:
       type: object
       description: With no pose or place, the core finds a free one.
@@ -599,9 +606,25 @@ components:
         body: {$ref: "#/components/schemas/Body"}
         drive: {type: object}
         lidars: {type: array, items: {type: object}, nullable: true}
+        sensors:
+          type: array
+          description: Its sensors of other kinds, such as range. Left out if it has none.
+          items: {$ref: "#/components/schemas/Sensor"}
         imu: {type: object}
         odometry: {type: object}
         base_link_height: {type: number}
+    Sensor:
+      type: object
+      required: [kind, name, frame, mount, rate, noise, settings]
+      properties:
+        kind: {type: string}
+        name: {type: string}
+        frame: {type: string}
+        mount: {type: object}
+        rate: {type: number, description: "Readings per second."}
+        noise: {type: number, description: "The standard deviation of a reading, in the reading's own unit."}
+        bulky: {type: boolean, description: "Its readings are the first to be dropped for a client that falls behind."}
+        settings: {type: object, description: "The keys of its kind."}
     Places:
       type: object
       required: [places, spawns, zones]

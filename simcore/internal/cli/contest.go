@@ -8,8 +8,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"paddock/simcore/internal/contest"
+	"paddock/simcore/internal/contest/matchapi"
 	"paddock/simcore/internal/run/record"
-	"paddock/simcore/internal/serve/viewer"
 )
 
 // contestFlags are the flags that every contest takes.
@@ -19,7 +19,7 @@ func contestFlags() []cli.Flag {
 
 // hostContest sets up what contestFlags ask for, and serves the viewer while play runs.
 func hostContest(c *cli.Context, play func(*contest.Host) error) error {
-	pace, err := newClock(c)
+	simClock, err := newClock(c)
 	if err != nil {
 		return err
 	}
@@ -28,19 +28,18 @@ func hostContest(c *cli.Context, play func(*contest.Host) error) error {
 		return err
 	}
 	defer port.Close()
-	view := viewer.NewContest(c.Command.Name, pace, nil)
-	host := &contest.Host{Clock: pace, Watchers: []contest.Watcher{view}, Actions: view.Actions}
-	handler := view.Handler()
+	view := matchapi.New(c.Command.Name, simClock)
+	host := &contest.Host{Clock: simClock, Watchers: []contest.Watcher{view}, Actions: view.Actions}
 	startRecording := func(path string, overwrite bool) (io.Closer, error) {
 		recorder, err := record.StartMatches(path, overwrite)
 		if err == nil {
-			host.Watchers, handler = append(host.Watchers, recorder), view.RecordedHandler(recorder)
+			host.Watchers, view.Recorder = append(host.Watchers, recorder), recorder
 		}
 		return recorder, err
 	}
 	return recordWhile(c, startRecording, func() error {
 		defer host.End()
-		return serveWhile(c.Context, port, handler, func(context.Context) error {
+		return serveWhile(c.Context, port, view.Routes().Handler(), func(context.Context) error {
 			if err := play(host); err != nil {
 				return err
 			}

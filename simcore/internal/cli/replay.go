@@ -12,17 +12,17 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"paddock/internal/command"
-	"paddock/internal/rosconv"
 	"paddock/simcore/internal/contest"
+	"paddock/simcore/internal/contest/matchapi"
 	"paddock/simcore/internal/contest/seedcup"
 	"paddock/simcore/internal/contest/simuro"
 	"paddock/simcore/internal/contest/soccer3d"
 	"paddock/simcore/internal/run/record"
 	"paddock/simcore/internal/run/replay"
+	"paddock/simcore/internal/serve/api"
 	"paddock/simcore/internal/serve/clock"
 	"paddock/simcore/internal/serve/httpd"
-	"paddock/simcore/internal/serve/server"
-	"paddock/simcore/internal/serve/viewer"
+	"paddock/simcore/internal/serve/stream"
 )
 
 var contestKinds = []contest.Kind{simuro.Kind, seedcup.Kind, soccer3d.Kind}
@@ -189,7 +189,7 @@ func momentFlag(c *cli.Context, name string, recording *record.Recording) (time.
 	if length := recording.Duration.Seconds(); !(seconds >= 0 && seconds <= length) {
 		return 0, fmt.Errorf("--%s: %g is outside the recording: give 0 to %g seconds", name, seconds, length)
 	}
-	return rosconv.Seconds(seconds), nil
+	return clock.FromSeconds(seconds), nil
 }
 
 func serveRecording(c *cli.Context, path string, recording *record.Recording) error {
@@ -197,11 +197,11 @@ func serveRecording(c *cli.Context, path string, recording *record.Recording) er
 	if err != nil {
 		return err
 	}
-	pace, err := newClock(c)
+	simClock, err := newClock(c)
 	if err != nil {
 		return err
 	}
-	pace.SetPaused(c.Bool("paused"))
+	simClock.SetPaused(c.Bool("paused"))
 	port, err := listen(c)
 	if err != nil {
 		return err
@@ -211,13 +211,13 @@ func serveRecording(c *cli.Context, path string, recording *record.Recording) er
 	if recording.First.Kind == record.FleetKind {
 		play = playFleet
 	}
-	if err := play(c.Context, recording, from, pace, port); err != nil {
+	if err := play(c.Context, recording, from, simClock, port); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	return nil
 }
 
-func playFleet(ctx context.Context, recording *record.Recording, from time.Duration, pace *clock.Clock, port *httpd.Port) error {
+func playFleet(ctx context.Context, recording *record.Recording, from time.Duration, simClock *clock.Clock, port *httpd.Port) error {
 	player, err := seekPlayer(ctx, from, func() (*replay.Fleet, error) { return replay.OpenFleet(recording) })
 	if err != nil {
 		return err
@@ -226,11 +226,11 @@ func playFleet(ctx context.Context, recording *record.Recording, from time.Durat
 	if reason := player.Inexact(); reason != nil {
 		slog.Info("playing from the stored poses", "reason", reason)
 	}
-	s := server.NewReplay(player, pace)
-	return serveWhile(ctx, port, s, s.Run)
+	s := stream.NewReplay(player, simClock)
+	return serveWhile(ctx, port, api.Replay(s).Handler(), s.Run)
 }
 
-func playMatches(ctx context.Context, recording *record.Recording, from time.Duration, pace *clock.Clock, port *httpd.Port) error {
+func playMatches(ctx context.Context, recording *record.Recording, from time.Duration, simClock *clock.Clock, port *httpd.Port) error {
 	player, err := seekPlayer(ctx, from, func() (*replay.Matches, error) { return replay.OpenMatches(recording, contestKinds) })
 	if err != nil {
 		return err
@@ -239,6 +239,6 @@ func playMatches(ctx context.Context, recording *record.Recording, from time.Dur
 	if reason := player.Inexact(); reason != nil {
 		slog.Info("playing from the stored pictures", "reason", reason)
 	}
-	view := viewer.NewContest(recording.First.Kind, pace, player)
-	return serveWhile(ctx, port, view.Handler(), func(ctx context.Context) error { return player.Run(ctx, pace, view) })
+	view := matchapi.NewReplay(recording.First.Kind, simClock, player)
+	return serveWhile(ctx, port, view.Routes().Handler(), func(ctx context.Context) error { return player.Run(ctx, simClock, view) })
 }

@@ -18,7 +18,7 @@ import (
 	"paddock/simcore/internal/run/scenario"
 	"paddock/simcore/internal/serve/clock"
 	"paddock/simcore/internal/serve/httpd"
-	"paddock/simcore/internal/serve/server"
+	"paddock/simcore/internal/serve/stream"
 	"paddock/simcore/internal/sim/site"
 )
 
@@ -34,7 +34,7 @@ func testCommand() *cli.Command {
 		&cli.DurationFlag{Name: "join-timeout", Value: time.Minute, Usage: "fail if a controller has not joined after this `DURATION`"},
 		&cli.StringFlag{Name: "speed", Usage: "run at `F` times real time, or max", DefaultText: "the scenario's"},
 		&cli.BoolFlag{Name: "lockstep", Usage: "wait for controllers' answers", DefaultText: "the scenario's"},
-		&cli.DurationFlag{Name: "lockstep-deadline", Value: server.DefaultOptions().LockstepDeadline, Usage: "drop a controller that holds time for this `DURATION`"},
+		&cli.DurationFlag{Name: "lockstep-deadline", Value: stream.DefaultOptions().LockstepDeadline, Usage: "drop a controller that holds time for this `DURATION`"},
 	}, worldFlags(), listenFlags())
 	return &cli.Command{
 		Name: "test", Usage: "run scenarios, and check what the robots do", ArgsUsage: "SCENARIO...",

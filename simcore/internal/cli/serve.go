@@ -12,12 +12,13 @@ import (
 
 	"paddock/internal/command"
 	"paddock/simcore/internal/run/record"
+	"paddock/simcore/internal/serve/api"
 	"paddock/simcore/internal/serve/httpd"
-	"paddock/simcore/internal/serve/server"
+	"paddock/simcore/internal/serve/stream"
 )
 
 func serveFlags() []cli.Flag {
-	defaults := server.DefaultOptions()
+	defaults := stream.DefaultOptions()
 	return slices.Concat(worldFlags(), listenFlags(), recordFlags(), []cli.Flag{
 		speedFlag(),
 		&cli.IntFlag{Name: "demo", Usage: "add `N` robots that drive themselves"},
@@ -28,8 +29,8 @@ func serveFlags() []cli.Flag {
 	})
 }
 
-func serverOptions(c *cli.Context) (server.Options, error) {
-	return server.Options{
+func serverOptions(c *cli.Context) (stream.Options, error) {
+	return stream.Options{
 		Lockstep: c.Bool("lockstep"), LockstepDeadline: c.Duration("lockstep-deadline"),
 		PingTimeout: c.Duration("ping-timeout"), ParkFor: c.Duration("park"),
 	}, checkDurations(c, "lockstep-deadline", "ping-timeout", "park")
@@ -40,7 +41,7 @@ func serve(c *cli.Context) error {
 	if err := command.NoArguments(c); err != nil {
 		return err
 	}
-	pace, err := newClock(c)
+	simClock, err := newClock(c)
 	if err != nil {
 		return err
 	}
@@ -63,8 +64,8 @@ func serve(c *cli.Context) error {
 	}
 	startRecording := func(path string, overwrite bool) (io.Closer, error) { return record.StartFleet(w, path, overwrite) }
 	return recordWhile(c, startRecording, func() error {
-		s := server.New(w, pace, options)
-		return serveWhile(c.Context, port, s, s.Run)
+		live := stream.NewLive(w, simClock, options)
+		return serveWhile(c.Context, port, api.Live(live).Handler(), live.Run)
 	})
 }
 

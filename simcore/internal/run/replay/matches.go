@@ -9,7 +9,6 @@ import (
 	"slices"
 	"time"
 
-	"paddock/internal/rosconv"
 	"paddock/simcore/internal/contest"
 	"paddock/simcore/internal/contest/picture"
 	"paddock/simcore/internal/run/record"
@@ -134,7 +133,7 @@ func (m *Matches) Seek(ctx context.Context, position float64) error {
 	result := make(chan error, 1)
 	select {
 	case m.work <- func() {
-		err := m.MoveTo(rosconv.Seconds(position))
+		err := m.MoveTo(clock.FromSeconds(position))
 		m.interrupt()
 		result <- err
 	}:

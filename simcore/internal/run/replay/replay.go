@@ -97,7 +97,7 @@ func (t *timeline) describe(r *record.Recording) {
 		t.whole.Marks = append(t.whole.Marks, timeapi.Mark{Time: mark.At.Seconds(), Kind: timeapi.MarkKind(mark.Kind), Text: mark.Text})
 	}
 	if r.Stopped || !r.Finished || r.Damage != nil {
-		t.whole.Marks = append(t.whole.Marks, timeapi.Mark{Time: t.whole.Duration, Kind: "event", Text: "the recording ends here, before the run did"})
+		t.whole.Marks = append(t.whole.Marks, timeapi.Mark{Time: t.whole.Duration, Kind: timeapi.Event, Text: "the recording ends here, before the run did"})
 	}
 }
 

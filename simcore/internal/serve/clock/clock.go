@@ -37,6 +37,9 @@ func ParseSpeed(text string) (float64, error) {
 	return speed, nil
 }
 
+// FromSeconds converts a time as the protocol and the API give it, to the nearest nanosecond.
+func FromSeconds(seconds float64) time.Duration { return time.Duration(math.Round(seconds * 1e9)) }
+
 // Status is what a clock is doing.
 type Status struct {
 	Paused         bool

@@ -40,26 +40,26 @@ func RecordingStopped(stopped bool) Sample {
 }
 
 // Handler serves the clock's figures, the process's, and what read returns at each scrape.
-func Handler(pace *clock.Clock, read func() []Sample) http.HandlerFunc {
+func Handler(simClock *clock.Clock, read func() []Sample) http.HandlerFunc {
 	build := prometheus.NewGauge(prometheus.GaugeOpts{
 		Name: "paddock_build_info", Help: "Always 1. The label gives the core's version.", ConstLabels: prometheus.Labels{"version": buildinfo.Version},
 	})
 	build.Set(1)
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(build, collector{pace, read}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(build, collector{simClock, read}, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{}).ServeHTTP
 }
 
 type collector struct {
-	pace *clock.Clock
-	read func() []Sample
+	simClock *clock.Clock
+	read     func() []Sample
 }
 
 // Describe names nothing, since read cannot be called before the world runs.
 func (collector) Describe(chan<- *prometheus.Desc) {}
 
 func (c collector) Collect(into chan<- prometheus.Metric) {
-	status, paused := c.pace.Status(), 0
+	status, paused := c.simClock.Status(), 0
 	if status.Paused {
 		paused = 1
 	}

@@ -15,18 +15,18 @@ import (
 // maxStepTicks is a simulated day of a fleet.
 const maxStepTicks = 8_640_000
 
-// Pace is a clock's part of the status.
-type Pace struct {
+// ClockStatus is a clock's part of the status.
+type ClockStatus struct {
 	Paused         bool    `json:"paused"`
 	Speed          any     `json:"speed"` // a number, or "max"
 	RealTimeFactor float64 `json:"real_time_factor"`
 	TickCost       float64 `json:"tick_cost"`
 }
 
-// PaceOf describes what the clock is doing.
-func PaceOf(c *clock.Clock) Pace {
+// ClockStatusOf describes what the clock is doing.
+func ClockStatusOf(c *clock.Clock) ClockStatus {
 	status := c.Status()
-	pace := Pace{status.Paused, status.Speed, status.RealTimeFactor, status.TickCost.Seconds()}
+	pace := ClockStatus{status.Paused, status.Speed, status.RealTimeFactor, status.TickCost.Seconds()}
 	if status.Speed == clock.Max {
 		pace.Speed = "max"
 	}

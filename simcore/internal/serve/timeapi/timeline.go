@@ -35,17 +35,28 @@ type MarkKind string
 // The kinds of mark.
 const (
 	Collision MarkKind = "collision"
-	Call      MarkKind = "call" // of a referee
+	Call      MarkKind = "call"  // of a referee
+	Event     MarkKind = "event" // of a scenario, or the early end of a recording
+	Goal      MarkKind = "goal"  // a scenario's robot is given one, reaches it or misses it
 )
 
-// ReplayRoutes returns the timeline's routes, by their patterns. With no timeline they answer 404.
-func ReplayRoutes(timeline Timeline) map[string]http.HandlerFunc {
+const (
+	statePattern = "GET /api/v1/replay"
+	seekPattern  = "PUT /api/v1/replay"
+)
+
+// LiveRoutes returns the timeline's routes for a core that has none. They answer 404.
+func LiveRoutes() httpd.Routes {
+	refuse := func(w http.ResponseWriter, _ *http.Request) {
+		httpd.Error(w, http.StatusNotFound, "this core is live: only simcore replay has a timeline")
+	}
+	return httpd.Routes{statePattern: refuse, seekPattern: refuse}
+}
+
+// ReplayRoutes returns the timeline's routes.
+func ReplayRoutes(timeline Timeline) httpd.Routes {
 	route := func(act func(http.ResponseWriter, *http.Request, Timeline) error) http.HandlerFunc {
 		return func(w http.ResponseWriter, r *http.Request) {
-			if timeline == nil {
-				httpd.Error(w, http.StatusNotFound, "this core is live: only simcore replay has a timeline")
-				return
-			}
 			if err := act(w, r, timeline); err != nil {
 				httpd.Error(w, http.StatusBadRequest, err.Error())
 				return
@@ -57,9 +68,9 @@ func ReplayRoutes(timeline Timeline) map[string]http.HandlerFunc {
 			httpd.JSON(w, http.StatusOK, state)
 		}
 	}
-	return map[string]http.HandlerFunc{
-		"GET /api/v1/replay": route(func(http.ResponseWriter, *http.Request, Timeline) error { return nil }),
-		"PUT /api/v1/replay": route(seek),
+	return httpd.Routes{
+		statePattern: route(func(http.ResponseWriter, *http.Request, Timeline) error { return nil }),
+		seekPattern:  route(seek),
 	}
 }
 

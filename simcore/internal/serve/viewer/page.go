@@ -1,5 +1,5 @@
-// Package viewer is the page that shows a fleet or a contest, and a contest's routes for
-// it. The page is the folder web, as it stands: nothing builds it.
+// Package viewer is the page that shows a fleet or a contest. It embeds the folder web as
+// it is, with no build step.
 package viewer
 
 import (

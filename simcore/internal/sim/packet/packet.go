@@ -1,6 +1,6 @@
-// Package packet writes the wire protocol's sensor packets straight from the readings. The
-// generated code would need a message and an allocation for each. No other code in simcore
-// knows a field's number.
+// Package packet writes the wire protocol's sensor packets straight from the readings, and the
+// messages that carry them. The generated code would need a message and an allocation for each.
+// No other code in simcore knows a field's number.
 package packet
 
 import (

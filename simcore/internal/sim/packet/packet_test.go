@@ -1,7 +1,9 @@
 package packet
 
 import (
+	"bytes"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -38,5 +40,49 @@ func TestPacketIsWhatProtobufReads(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got, protocmp.Transform()); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func decode[M proto.Message](t *testing.T, b []byte, into M) M {
+	t.Helper()
+	if err := proto.Unmarshal(b, into); err != nil {
+		t.Fatal(err)
+	}
+	return into
+}
+
+func TestEnvelopesAreWhatProtobufReads(t *testing.T) {
+	for _, beams := range []int{1, 100, 600_000} { // lengths of one, two and four bytes
+		first, second := AppendScan(AppendHeader(nil, 1, 2, false), 2, 0, make([]float32, beams)), AppendHeader(nil, 3, 4, true)
+		packets := []*simproto.SensorPacket{decode(t, first, &simproto.SensorPacket{}), decode(t, second, &simproto.SensorPacket{})}
+		run := AppendToBatch(AppendToBatch(nil, first), second)
+		if head, rest := CutFromBatch(run); !bytes.Equal(head, first) || !bytes.Equal(rest, AppendToBatch(nil, second)) {
+			t.Errorf("%d beams: the run is cut into %d and %d bytes", beams, len(head), len(rest))
+		}
+
+		batch := Batch{Time: 4, WallTime: 5, Awaiting: true, Dropped: 300}
+		b, start := batch.End(append(batch.Begin([]byte("before")), run...))
+		want := &simproto.Batch{Packets: packets, Time: 4, WallTime: 5, Awaiting: true, Dropped: 300}
+		if !proto.Equal(decode(t, b[start:], &simproto.ServerMessage{}).GetBatch(), want) || !bytes.HasPrefix(b, []byte("before")) {
+			t.Errorf("%d beams: the batch differs", beams)
+		}
+
+		fleet, _ := proto.Marshal(&simproto.Fleet{Time: 4})
+		message := FleetMessage(fleet, AppendToFleet(AppendToFleet(nil, first), second))
+		if !proto.Equal(decode(t, message, &simproto.ServerMessage{}).GetFleet(), &simproto.Fleet{Time: 4, Scans: packets}) {
+			t.Errorf("%d beams: the fleet differs", beams)
+		}
+	}
+}
+
+func TestThinDropsScansTheIMUAndBulkyReadings(t *testing.T) {
+	light := AppendGroundTruth(AppendOdometry(AppendHeader(nil, 1, 2, true), 2, geom.Pose{X: 1}, geom.Twist{}), 2, geom.Pose{X: 2}, geom.Twist{})
+	light = AppendReading(light, Reading{Time: 2, Values: []float32{3}})
+	whole := AppendScan(AppendScan(AppendIMU(slices.Clone(light), 2, [6]float32{}), 2, 0, []float32{1}), 2, 1, []float32{1})
+	whole = AppendReading(whole, Reading{Sensor: 200, Time: 2, Data: make([]byte, 1000)})
+	last := Reading{Sensor: 201, Time: 2, Values: []float32{4}}
+	got := Thin(AppendReading(whole, last), func(sensor int) bool { return sensor == 200 })
+	if !bytes.Equal(got, AppendReading(light, last)) {
+		t.Errorf("kept %v", decode(t, got, &simproto.SensorPacket{}))
 	}
 }

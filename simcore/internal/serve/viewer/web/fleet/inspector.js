@@ -8,7 +8,7 @@ import { drawDial } from './scan.js';
 /** @typedef {{linear: number, lateral: number, angular: number}} Twist */
 /**
  * @typedef {Pose & {id: number, model: string, velocity: Twist, command: Twist, odom: Pose, state: import('./world.js').State,
- *   connected: boolean, wanders: boolean, collisions: number, goal: Pose | null, goals_reached: number, command_rate: number,
+ *   connected: boolean, wanders: boolean, overruled: boolean, collisions: number, goal: Pose | null, goals_reached: number, command_rate: number,
  *   dropped: number, faults: {lidar_off?: boolean, slip?: number, delay?: number}}} Truth
  */
 
@@ -72,7 +72,7 @@ export class Inspector {
   #whoDrives(robot, truth) {
     if (!this.#driver) return 'Driving.';
     if (this.#driver.drives(robot)) return truth.connected ? 'Driven by the keys and its controller: the latest command wins.' : 'Driven by the keys.';
-    return truth.wanders ? 'Driving itself.' : 'Driving, as commanded.';
+    return truth.wanders && !truth.overruled ? 'Driving itself.' : 'Driving, as commanded.';
   }
 
   /** @param {import('./wire.js').Model} model @param {Truth} truth */

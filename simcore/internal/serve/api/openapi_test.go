@@ -1,0 +1,32 @@
+package api
+
+import (
+	"net/http"
+	"strings"
+	"testing"
+
+	"paddock/simcore/internal/serve/servetest"
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/site"
+	"paddock/simcore/internal/sim/world"
+)
+
+func TestOpenAPIOfAFleet(t *testing.T) {
+	live, replay := start(t), startReplay(t, newKeyframePlayer(t))
+	door := world.ThingSpec{Name: "gate", Kind: world.Door, Body: model.Box(1, 0.05, 2), Pose: geom.Pose{X: -3, Y: 3}, Door: world.DoorSpec{Swing: 1, Duration: 1}}
+	withDoor, err := world.New(site.New(servetest.Room()), world.Setup{Things: []world.ThingSpec{door}}, 1)
+	must(t, err)
+	t.Cleanup(withDoor.Close)
+	doors := startWith(t, withDoor)
+	call[robotJSON](live, "POST", "/api/v1/robots", `{"name": "first", "x": 0, "y": 0}`)
+	servetest.CheckOpenAPI(t, "fleet", live.routes, func(path string) (http.Handler, string) {
+		switch {
+		case strings.HasSuffix(path, "/replay"):
+			return replay, path
+		case strings.HasSuffix(path, "/door"), strings.HasSuffix(path, "/reset"): // a reset would take the crate away
+			return doors, strings.Replace(path, "{name}", "gate", 1)
+		}
+		return live, strings.NewReplacer("{robot}", "first", "{name}", "crate").Replace(path)
+	})
+}

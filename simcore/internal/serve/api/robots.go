@@ -1,0 +1,188 @@
+package api
+
+import (
+	"errors"
+	"net/http"
+	"strconv"
+
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/world"
+)
+
+// robotJSON is a robot's ground truth.
+type robotJSON struct {
+	ID   int32  `json:"id"`
+	Name string `json:"name"`
+	geom.Pose
+	Model    string     `json:"model"`
+	Velocity geom.Twist `json:"velocity"`
+	Command  geom.Twist `json:"command"`
+	Odom     geom.Pose  `json:"odom"`
+	// State is "driving", or why it is not: "disconnected", "contact" or "timed_out".
+	State     string `json:"state"`
+	Connected bool   `json:"connected"`
+	Wanders   bool   `json:"wanders"`
+	// Overruled says that someone else's command has taken the place of its pilot's, for now.
+	Overruled    bool         `json:"overruled"`
+	Collision    bool         `json:"collision"`
+	Collisions   int          `json:"collisions"`
+	Goal         *geom.Pose   `json:"goal"`
+	GoalsReached int          `json:"goals_reached"`
+	CommandRate  float64      `json:"command_rate"`
+	Dropped      int64        `json:"dropped"`
+	Faults       world.Faults `json:"faults"`
+}
+
+func (s *reader) describe(r *world.Robot) robotJSON {
+	session := s.Session(r)
+	robot := robotJSON{
+		ID: r.ID, Name: r.Name, Pose: r.Pose, Model: r.ModelName, Velocity: r.Velocity(), Command: r.Command, Odom: r.Odom,
+		State: "driving", Connected: session.Connected, Wanders: r.Wanders, Collision: r.Contact, Collisions: r.Collisions,
+		GoalsReached: r.GoalsReached, CommandRate: session.CommandRate, Dropped: session.Dropped, Faults: r.Faults,
+		Overruled: r.Wanders && r.Pilot.Yield > 0,
+	}
+	switch {
+	case r.Contact:
+		robot.State = "contact"
+	case r.Parked && r.TimedOut():
+		robot.State = "disconnected"
+	case r.TimedOut():
+		robot.State = "timed_out"
+	}
+	if r.Goal != nil {
+		robot.Goal = new(r.Goal.Pose)
+	}
+	return robot
+}
+
+func (s *reader) listRobots(*http.Request) (any, error) {
+	robots := make([]robotJSON, len(s.world.Robots()))
+	for i, r := range s.world.Robots() {
+		robots[i] = s.describe(r)
+	}
+	return robots, nil
+}
+
+// findRobot reads the path's robot: an id, or else a name.
+func (s *reader) findRobot(request *http.Request) (*world.Robot, error) {
+	key := request.PathValue("robot")
+	if id, err := strconv.ParseInt(key, 10, 32); err == nil && s.world.Robot(int32(id)) != nil {
+		return s.world.Robot(int32(id)), nil
+	}
+	if r := s.world.RobotNamed(key); r != nil {
+		return r, nil
+	}
+	return nil, world.Refuse(world.ErrNotFound, "there is no robot with the id or name %q", key)
+}
+
+// changeRobot is change for the path's robot, and answers with that robot.
+func changeRobot[Body any](s *reader, f func(*world.Robot, Body) error) http.HandlerFunc {
+	return change(s, func(request *http.Request, body Body) (any, error) {
+		r, err := s.findRobot(request)
+		if err == nil {
+			err = f(r, body)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return s.describe(r), nil
+	})
+}
+
+// whereJSON is a pose, given by its figures or by the name of a place.
+type whereJSON struct {
+	X     *float64 `json:"x"`
+	Y     *float64 `json:"y"`
+	Theta *float64 `json:"theta"`
+	Place string   `json:"place"`
+}
+
+// resolve takes the heading from fallback if the request has none.
+func (s editor) resolve(where whereJSON, fallbackTheta float64) (geom.Pose, error) {
+	pose := geom.Pose{Theta: fallbackTheta}
+	switch {
+	case where.Place != "" && where.X == nil && where.Y == nil:
+		place, found := s.world.Setup().Place(where.Place)
+		if !found {
+			return pose, world.Refuse(world.ErrNotFound, "the world has no place named %q", where.Place)
+		}
+		pose = place.Pose
+	case where.Place == "" && where.X != nil && where.Y != nil:
+		pose.X, pose.Y = *where.X, *where.Y
+	default:
+		return pose, errors.New("say where: give x and y, or else a place")
+	}
+	if where.Theta != nil {
+		pose.Theta = *where.Theta
+	}
+	return pose, nil
+}
+
+type addRequest struct {
+	whereJSON
+	Name    string `json:"name"`
+	Model   string `json:"model"`
+	Nearby  bool   `json:"nearby"`
+	Wanders bool   `json:"wanders"`
+}
+
+func (r addRequest) prepare(w *world.World) { w.Prepare(r.Model) }
+
+// addRobot makes a robot that drives itself, or that waits for a controller to ask for its name.
+func (s editor) addRobot(_ *http.Request, request addRequest) (any, error) {
+	add := world.AddRobot{Name: request.Name, Model: request.Model, Spawn: request.Place, Nearby: request.Nearby, Wanders: request.Wanders}
+	if request.X != nil || request.Y != nil || request.Theta != nil {
+		pose, err := s.resolve(request.whereJSON, 0)
+		if err != nil {
+			return nil, err
+		}
+		add.Pose, add.Spawn = &pose, ""
+	}
+	r, err := s.world.AddRobot(add)
+	if err != nil {
+		return nil, err
+	}
+	if !r.Wanders {
+		s.live.Park(r)
+	}
+	return s.describe(r), nil
+}
+
+func (s editor) removeRobot(request *http.Request) (any, error) {
+	r, err := s.findRobot(request)
+	if err != nil {
+		return nil, err
+	}
+	return nil, s.world.Apply(world.Input{RemoveRobot: &world.RemoveRobot{Robot: r.ID, Reason: "it was deleted through the API"}})
+}
+
+type moveRequest struct {
+	whereJSON
+	Nearby bool `json:"nearby"`
+	Secret bool `json:"secret"`
+}
+
+func (s editor) moveRobot(r *world.Robot, request moveRequest) error {
+	pose, err := s.resolve(request.whereJSON, r.Pose.Theta)
+	if err != nil {
+		return err
+	}
+	return s.world.Apply(world.Input{Move: &world.Move{Robot: r.ID, Pose: pose, Nearby: request.Nearby, Secret: request.Secret}})
+}
+
+func (s editor) setFaults(r *world.Robot, faults world.Faults) error {
+	return s.world.Apply(world.Input{SetFaults: &world.SetFaults{Robot: r.ID, Faults: faults}})
+}
+
+func (s *reader) listModels(*http.Request) (any, error) {
+	var models []*model.Model
+	for _, offered := range s.world.Setup().Models {
+		simulated, err := s.world.Model(offered.Name)
+		if err != nil {
+			return nil, err
+		}
+		models = append(models, simulated)
+	}
+	return models, nil
+}

@@ -1,0 +1,95 @@
+package api
+
+import (
+	"net/http"
+
+	"paddock/internal/buildinfo"
+	"paddock/simcore/internal/serve/stream"
+	"paddock/simcore/internal/serve/timeapi"
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/world"
+)
+
+type statusJSON struct {
+	Version string  `json:"version"`
+	RunID   string  `json:"run_id"`
+	Time    float64 `json:"time"`
+	Tick    float64 `json:"tick"`
+	timeapi.ClockStatus
+	Replay      bool     `json:"replay"`
+	Lockstep    bool     `json:"lockstep"`
+	WaitingFor  []string `json:"waiting_for"`
+	Robots      int      `json:"robots"`
+	Connections int      `json:"connections"`
+	Dropped     int64    `json:"dropped"`
+	Map         mapJSON  `json:"map"`
+
+	Recording *timeapi.Recording `json:"recording,omitempty"`
+}
+
+type mapJSON struct {
+	Name      string     `json:"name"`
+	Triangles int        `json:"triangles"`
+	Min       [3]float64 `json:"min"`
+	Max       [3]float64 `json:"max"`
+	Floor     float64    `json:"floor"`
+}
+
+func (s *reader) status(*http.Request) (any, error) {
+	m, sockets := s.world.Map(), s.Status()
+	triple := func(v geom.Vec3) [3]float64 { return [3]float64{v.X, v.Y, v.Z} }
+	status := statusJSON{
+		Version: buildinfo.Version, RunID: sockets.RunID, Time: s.world.Seconds(), Tick: world.Tick.Seconds(),
+		ClockStatus: timeapi.ClockStatusOf(s.Clock()), Replay: s.replay,
+		Lockstep: sockets.Lockstep, WaitingFor: sockets.WaitingFor,
+		Robots: len(s.world.Robots()), Connections: sockets.Connections, Dropped: sockets.DroppedPackets,
+		Map: mapJSON{m.Name, len(m.Triangles), triple(m.Min), triple(m.Max), m.Floor},
+
+		Recording: s.recording(),
+	}
+	return status, nil
+}
+
+// recording describes the world's recording, if it has one.
+func (s *reader) recording() *timeapi.Recording {
+	recorder, _ := s.world.Journal.(timeapi.Recorder)
+	return timeapi.RecordingOf(recorder)
+}
+
+func (s *reader) setTime(r *http.Request, request timeapi.Change) (any, error) {
+	if err := request.Apply(s.Clock()); err != nil {
+		return nil, err
+	}
+	return s.status(r)
+}
+
+// stepTime pauses, and answers once the ticks have run.
+func (s *reader) stepTime(w http.ResponseWriter, r *http.Request) {
+	ticks, err := timeapi.ReadTicks(w, r)
+	if err != nil {
+		stream.Refuse(w, err)
+		return
+	}
+	select {
+	case <-s.Clock().Step(ticks):
+		r.Body = http.NoBody
+		query(s, s.status)(w, r)
+	case <-s.Stopped():
+		stream.Refuse(w, stream.ErrStopped)
+	case <-r.Context().Done():
+	}
+}
+
+type resetRequest struct {
+	Time bool `json:"time"`
+}
+
+func (s editor) reset(r *http.Request, request resetRequest) (any, error) {
+	if err := s.world.Apply(world.Input{Reset: &world.Reset{Time: request.Time, Odometry: request.Time}}); err != nil {
+		return nil, err
+	}
+	if request.Time {
+		s.live.StartNewRun()
+	}
+	return s.status(r)
+}

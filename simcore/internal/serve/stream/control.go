@@ -1,0 +1,108 @@
+package stream
+
+import (
+	"cmp"
+	"errors"
+
+	simproto "paddock/proto"
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/world"
+)
+
+func (s *Live) prepare(join *simproto.Join) { s.world.Prepare(join.Model) }
+
+func (s *Live) handleControl(c *connection, message *simproto.ClientMessage) (*simproto.ServerMessage, error) {
+	switch body := message.Body.(type) {
+	case *simproto.ClientMessage_Commands:
+		return nil, s.drive(c, body.Commands.GetCommands())
+	case *simproto.ClientMessage_Broadcast:
+		return nil, s.broadcast(c, body.Broadcast)
+	case *simproto.ClientMessage_Presentation:
+		return nil, s.present(c, body.Presentation)
+	case *simproto.ClientMessage_Join:
+		joined, err := s.join(c, body.Join)
+		return &simproto.ServerMessage{Body: &simproto.ServerMessage_Joined{Joined: joined}}, err
+	case *simproto.ClientMessage_Leave:
+		left, err := s.leave(c, body.Leave.RobotId)
+		return &simproto.ServerMessage{Body: &simproto.ServerMessage_Left{Left: left}}, err
+	case *simproto.ClientMessage_ResetRobots:
+		return doneReply(), s.resetRobots(c)
+	}
+	return nil, errUnknownKind
+}
+
+// replied follows a Joined with the goal that the robot was given while it was parked.
+func (s *Live) replied(reply *simproto.ServerMessage) {
+	if joined := reply.GetJoined(); joined != nil {
+		if r := s.world.Robot(joined.RobotId); r.Goal != nil {
+			s.onEvent(world.Event{Kind: world.GoalGiven, Robot: r})
+		}
+	}
+}
+
+func (s *Live) leave(c *connection, id int32) (*simproto.Left, error) {
+	sess, err := s.own(c, id)
+	if err != nil {
+		return nil, err
+	}
+	const reason = "its controller asked"
+	c.logRobot("robot left", sess.robot)
+	c.disown(sess)
+	s.remove(sess.robot, reason)
+	return &simproto.Left{RobotId: sess.robot.ID, Reason: reason}, nil
+}
+
+func (s *Live) resetRobots(c *connection) error {
+	reset := &world.Reset{Odometry: true}
+	for _, sess := range c.sessions {
+		reset.Robots = append(reset.Robots, sess.robot.ID)
+	}
+	if len(reset.Robots) == 0 {
+		return errors.New("the connection has no robots to reset")
+	}
+	return s.world.Apply(world.Input{Reset: reset})
+}
+
+// find returns one of a connection's robots, or nil. Id 0 means its only one.
+func (s *Live) find(c *connection, id int32) *session {
+	if id == 0 && len(c.sessions) == 1 {
+		return c.sessions[0]
+	}
+	if sess := s.sessions[id]; sess != nil && sess.owner == c {
+		return sess
+	}
+	return nil
+}
+
+// own is find, with an error that says why there is no such robot.
+func (s *Live) own(c *connection, id int32) (*session, error) {
+	if sess := s.find(c, id); sess != nil {
+		return sess, nil
+	}
+	if id == 0 {
+		return nil, world.Refuse(errNotYours, "robot id 0 means the connection's only robot, but it has %d", len(c.sessions))
+	}
+	return nil, world.Refuse(errNotYours, "robot %d is not this connection's", id)
+}
+
+// drive applies a connection's commands, and returns the first refusal, if any.
+func (s *Live) drive(c *connection, commands []*simproto.TwistCommand) (refusal error) {
+	for _, command := range commands {
+		sess, err := s.find(c, command.RobotId), refusal
+		switch {
+		case sess == nil && refusal == nil: // wording thousands of refusals would hold up the tick
+			_, err = s.own(c, command.RobotId)
+		case sess != nil:
+			twist := geom.Twist{Linear: float64(command.Linear), Lateral: float64(command.Lateral), Angular: float64(command.Angular)}
+			err = s.world.Drive(sess.robot, twist)
+		}
+		if err != nil {
+			s.traffic.refusedCommands.Add(1)
+			refusal = cmp.Or(refusal, err)
+			continue
+		}
+		sess.commands.count++
+	}
+	s.answered(c)
+	return refusal
+}
