@@ -2,8 +2,9 @@
 // output, logs on standard error, one line for an error, progress on a terminal, shell
 // completion, and a clean stop on a signal.
 //
-// It adds to package cli only what that lacks. Its suggestions name a flag however unlike it is,
-// its parser stops at the first argument, and its completion cannot tell files from other values.
+// It adds only what package cli lacks. That package suggests a flag however unlike the typed one it
+// is, stops parsing flags at the first argument, and cannot tell files from other values when
+// completing.
 package command
 
 import (
@@ -23,16 +24,17 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
-// echoes is how long further signals count as the first: a launcher passes on the Ctrl-C
-// that the terminal has delivered already.
-const echoes = time.Second
+// duplicateSignalWindow is how long further signals are treated as copies of the first. A launcher
+// forwards the Ctrl-C that the terminal has delivered already.
+const duplicateSignalWindow = time.Second
 
 // Status is an error that ends the program with that exit status and no message.
 type Status int
 
 func (s Status) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
-// ErrInterrupted is not context.Canceled, which counts as a clean stop.
+// ErrInterrupted reports that a signal stopped unfinished work. It differs from context.Canceled,
+// which counts as a clean stop.
 var ErrInterrupted = errors.New("the work was interrupted")
 
 // Main runs app on args and returns the exit status. The context of every action
@@ -40,7 +42,7 @@ var ErrInterrupted = errors.New("the work was interrupted")
 func Main(app *cli.App, args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	context.AfterFunc(ctx, func() { time.AfterFunc(echoes, stop) })
+	context.AfterFunc(ctx, func() { time.AfterFunc(duplicateSignalWindow, stop) })
 	slog.SetDefault(slog.New(slog.NewTextHandler(Logs(), nil)))
 
 	err := run(ctx, app, args)
@@ -64,11 +66,12 @@ func run(ctx context.Context, app *cli.App, args []string) error {
 		return complete(os.Stdout, app, args[2:])
 	}
 	app.OnUsageError, app.Before = usageError, flagsFollowCommand
-	mindUsage(app.Commands)
+	installUsageErrors(app.Commands)
 	return app.RunContext(ctx, slices.Concat(args[:1], flagsFirst(&cli.Command{Subcommands: app.Commands}, args[1:])))
 }
 
-// Finite marks an action that has an end, so that a script does not take Ctrl-C for success.
+// Finite wraps an action that normally runs to completion. If it is interrupted, the program fails, so
+// that a script does not mistake Ctrl-C for success.
 func Finite(action cli.ActionFunc) cli.ActionFunc {
 	return func(c *cli.Context) error {
 		err := action(c)

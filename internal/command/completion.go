@@ -49,7 +49,7 @@ func completionCommand(program string) *cli.Command {
 	}
 }
 
-// complete answers for the last of the words, which may be empty.
+// complete prints the completions for the last of the words, which may be empty.
 func complete(w io.Writer, app *cli.App, words []string) error {
 	command := &cli.Command{Flags: append(slices.Clone(app.Flags), cli.VersionFlag), Subcommands: app.Commands}
 	_, err := io.WriteString(w, choicesFor(command, words[:len(words)-1], words[len(words)-1]))
@@ -67,7 +67,8 @@ func choicesFor(command *cli.Command, before []string, current string) string {
 			return filesIf(takesFiles(command))
 		}
 		if flag := flagOf(command, word); isFlag && takesValue(flag) {
-			if i++; i == len(before) {
+			i++
+			if i == len(before) {
 				return filesIf(namesFile(flag))
 			}
 		}

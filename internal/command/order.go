@@ -20,15 +20,16 @@ func flagsFirst(command *cli.Command, words []string) []string {
 	for i := 0; i < len(words); i++ {
 		switch word := words[i]; {
 		case word == "--":
-			arguments, i = append(arguments, words[i+1:]...), len(words)
+			arguments = append(arguments, words[i+1:]...)
+			i = len(words)
 		case word == "-" || !strings.HasPrefix(word, "-"):
 			arguments = append(arguments, word)
-		case word == "--help" || word == "-h": // which would take an argument for its topic
+		case word == "--help" || word == "-h": // package cli would take any argument for a help topic
 			return []string{word}
 		case !takesValue(flagOf(command, word)):
 			flags = append(flags, word)
 		case i+1 == len(words):
-			return append(flags, word) // for the parser to refuse
+			return append(flags, word) // the value is missing, which the parser will report
 		default:
 			flags = append(flags, word, words[i+1])
 			i++
@@ -37,7 +38,7 @@ func flagsFirst(command *cli.Command, words []string) []string {
 	return slices.Concat(flags, []string{"--"}, arguments)
 }
 
-// runsAnother reports whether a command's arguments are another program's line.
+// runsAnother reports whether a command's arguments are the command line of another program.
 func runsAnother(command *cli.Command) bool { return strings.HasPrefix(command.ArgsUsage, "--") }
 
 // flagOf returns the flag that a word such as "--map" names, or nil.

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// progressDelay keeps quick work free of a bar.
+	// progressDelay is how long work runs before a bar appears, so that quick work shows none.
 	progressDelay  = time.Second
 	progressPeriod = 100 * time.Millisecond
 	progressSteps  = 1000
@@ -43,20 +43,22 @@ func (t *terminal) clear() {
 	}
 }
 
-// draw leaves a spinner's step, which is negative, alone.
+// draw shows a bar at the given step. For a spinner, step is negative and is ignored.
 func (t *terminal) draw(bar *progressbar.ProgressBar, step int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.bar != bar {
 		t.clear()
 	}
-	if t.bar = bar; step >= 0 {
-		_ = bar.Set(step) // as in clear
+	t.bar = bar
+	if step >= 0 {
+		_ = bar.Set(step) // a bar that cannot be drawn is no reason to stop
 	}
 	_ = bar.RenderBlank() // Set draws only when the percentage changes
 }
 
-// Logs returns standard error for a log's handler, which then never writes into a bar.
+// Logs returns a writer to standard error that clears any progress bar first. Log handlers should use
+// it.
 func Logs() io.Writer { return &screen }
 
 // Progress is a bar on standard error, or a spinner until its first Set. It shows only on
@@ -98,7 +100,7 @@ func (p *Progress) draw(ctx context.Context, what string) {
 		if share := math.Float64frombits(p.share.Load()); share < 0 {
 			screen.draw(spinner, -1)
 		} else {
-			screen.draw(bar, min(int(share*progressSteps), progressSteps-1)) // a full bar draws no more
+			screen.draw(bar, min(int(share*progressSteps), progressSteps-1)) // a full bar would stop redrawing
 		}
 	}
 }
@@ -113,8 +115,8 @@ func (p *Progress) Set(share float64) {
 // Close takes the bar away.
 func (p *Progress) Close() { p.stop() }
 
-// Await runs work that cannot tell how far it is, with a spinner. If ctx ends first it
-// returns at once and leaves the work running, so the caller must go on to exit.
+// Await shows a spinner while it runs work that cannot report its progress. If ctx ends first, it
+// returns at once and leaves the work running, so the caller must then exit.
 func Await[T any](ctx context.Context, what string, work func() (T, error)) (none T, err error) {
 	defer NewProgress(what).Close()
 	var result T

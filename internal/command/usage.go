@@ -11,7 +11,7 @@ import (
 	"paddock/internal/spelling"
 )
 
-// These are the words of package flag, and of package cli for a variable.
+// These match the error messages of package flag, and that of package cli for an environment variable.
 var (
 	unknownFlag  = regexp.MustCompile(`^flag provided but not defined: -(.*)`)
 	missingValue = regexp.MustCompile(`^flag needs an argument: -(.*)`)
@@ -19,8 +19,8 @@ var (
 	badVariable  = regexp.MustCompile(`^could not parse (".*") as .* from environment variable "(\w+)" for flag ([\w-]+): `)
 )
 
-// mindUsage makes every mistake in a command line one line of error.
-func mindUsage(commands []*cli.Command) {
+// installUsageErrors makes the commands report every mistake in a command line as a one-line error.
+func installUsageErrors(commands []*cli.Command) {
 	for _, command := range commands {
 		command.OnUsageError = usageError
 		if len(command.Subcommands) == 0 {
@@ -34,11 +34,12 @@ func mindUsage(commands []*cli.Command) {
 			}
 			return cli.ShowSubcommandHelp(c)
 		}
-		mindUsage(command.Subcommands)
+		installUsageErrors(command.Subcommands)
 	}
 }
 
-// flagsFollowCommand refuses flags before a command, whose own defaults would hide them.
+// flagsFollowCommand refuses flags before a subcommand, because the subcommand's own defaults would
+// silently override them.
 func flagsFollowCommand(c *cli.Context) error {
 	if name := c.Args().First(); c.NumFlags() > 0 && c.Command.Command(name) != nil {
 		return fmt.Errorf("put the options after %q, not before it", name)
@@ -118,13 +119,15 @@ func wantedBy(flag cli.Flag) string {
 	return "another value"
 }
 
-// guess returns the name that word is a slip for, or else the only one that it begins, or "".
+// guess returns the name that word is a typo of, or else the only name that starts with word, or else
+// "".
 func guess(word string, names []string) string {
 	names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return len(name) == 1 })
 	if nearest, _ := spelling.Nearest(word, names); nearest != "" && spelling.IsTypo(word, nearest) {
 		return nearest
 	}
-	if names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, word) }); len(names) == 1 {
+	names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, word) })
+	if len(names) == 1 {
 		return names[0]
 	}
 	return ""

@@ -1,5 +1,5 @@
-// Package coreapi calls a running core's HTTP API, and tells apart the ways in which a
-// core can be out of reach. docs/api.md describes the routes.
+// Package coreapi calls the HTTP API of a running simcore, and classifies the ways in which it can be
+// unreachable. docs/api.md describes the routes.
 package coreapi
 
 import (
@@ -19,17 +19,18 @@ import (
 const defaultPort = "9001"
 
 const (
-	maxAnswerBytes = 256 << 20 // the largest map's image
+	maxAnswerBytes = 256 << 20 // enough for the largest map's image
 	mapTimeout     = time.Minute
 )
 
-// direct ignores HTTP_PROXY, as the stream does. A core never redirects an API call.
-var direct = &http.Client{
+// httpClient ignores HTTP_PROXY, as the stream client does. It follows no redirects, since simcore
+// never redirects an API call.
+var httpClient = &http.Client{
 	Transport:     &http.Transport{DisableKeepAlives: true},
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 }
 
-// Client names a core. Paths are below /api/v1/. A failure is a *Refusal or an
+// Client calls one simcore. Paths are relative to /api/v1/. A failure is a *Refusal or an
 // *Unreachable, or the context's error if that was cancelled.
 type Client struct {
 	URL   string // such as "http://127.0.0.1:9001"
@@ -55,7 +56,7 @@ func New(address, token string) (Client, error) {
 	return Client{target.String(), token}, nil
 }
 
-// StreamURL is the same core, as proto/client takes it.
+// StreamURL returns the same server's WebSocket URL, in the form that proto/client takes.
 func (c Client) StreamURL() string { return "ws" + strings.TrimPrefix(c.URL, "http") }
 
 // Refusal is the core's answer to a request that it would not carry out.
@@ -83,8 +84,8 @@ func (c Client) Call(ctx context.Context, method, path string, body, answer any)
 	return nil
 }
 
-// Map returns the world as map_server files: map.yaml, and the map.pgm that it names.
-// They show what the model's body would meet; with no name, the world's default model's.
+// Map returns the world as map_server files: map.yaml, and the map.pgm that it names. They show the
+// obstacles that the named model would collide with. An empty name means the world's default model.
 func (c Client) Map(ctx context.Context, model string) (description, image []byte, err error) {
 	ctx, cancel := context.WithTimeout(ctx, mapTimeout)
 	defer cancel()
@@ -103,7 +104,7 @@ func (c Client) request(ctx context.Context, method, path string, body []byte) (
 	if c.Token != "" {
 		request.Header.Set("Authorization", "Bearer "+c.Token)
 	}
-	response, err := direct.Do(request)
+	response, err := httpClient.Do(request)
 	if err != nil {
 		return nil, c.explain(err)
 	}

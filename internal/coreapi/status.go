@@ -8,10 +8,11 @@ import (
 	"time"
 )
 
-// statusTimeout is far more than a core takes between two ticks.
+// statusTimeout is far longer than simcore takes between two ticks.
 const statusTimeout = 5 * time.Second
 
-// Status is what programs use of a core's status, which the routes of time answer with too.
+// Status holds the fields of simcore's status that programs use. The routes that control time answer
+// with a status too.
 type Status struct {
 	Version        string
 	RunID          string `json:"run_id"`
@@ -26,7 +27,7 @@ type Status struct {
 	Robots         int
 	Recording      *Recording // nil if nothing is recorded
 
-	// JSON is the whole of it.
+	// JSON is the complete response.
 	JSON json.RawMessage `json:"-"`
 }
 
@@ -36,7 +37,8 @@ type Recording struct {
 	Error   string
 }
 
-// Status asks for the status. Unlike /healthz, it comes from the world's own goroutine.
+// Status fetches the status. Unlike /healthz, it is answered by the goroutine that steps the world, so
+// it shows that the simulation is responsive.
 func (c Client) Status(ctx context.Context) (Status, error) {
 	ctx, cancel := context.WithTimeout(ctx, statusTimeout)
 	defer cancel()

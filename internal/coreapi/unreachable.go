@@ -12,8 +12,8 @@ import (
 	"strings"
 )
 
-// Fault is a way in which a core is out of reach. Each has another remedy, which the
-// caller words, since it knows the flags.
+// Fault is a reason why simcore is unreachable. Each has a different remedy, which the caller puts
+// into words because it knows its own flags.
 type Fault int
 
 // The faults, in the order in which a connection meets them.
@@ -28,7 +28,7 @@ const (
 	WrongToken
 )
 
-// Unreachable is a request that no core took up.
+// Unreachable is the error for a request that did not reach simcore's API.
 type Unreachable struct {
 	Fault       Fault
 	url, detail string
@@ -52,7 +52,7 @@ func (c Client) unreachable(fault Fault, detail string) error {
 	return &Unreachable{fault, c.URL, detail}
 }
 
-// explain names the fault of a request that got no whole answer.
+// explain classifies the error of a request that got no complete response.
 func (c Client) explain(err error) error {
 	if errors.Is(err, context.Canceled) {
 		return context.Canceled
@@ -72,16 +72,17 @@ func (c Client) explain(err error) error {
 	case onSocket && socket.Op == "dial":
 		return c.unreachable(NoListener, innermost(err).Error())
 	case onSocket, strings.HasSuffix(err.Error(), "EOF"):
-		// So does a port that Docker or kubectl forwards to nothing.
+		// A port that Docker or kubectl forwards to nothing accepts the connection and then closes it.
 		return c.unreachable(NoListener, "the connection closed with no answer")
 	}
 	return c.unreachable(NotACore, "it does not speak HTTP")
 }
 
-// refusal tells a core's refusals, which are JSON, from another server's.
+// refusal turns an error response into a *Refusal if it is simcore's JSON, and otherwise into an
+// *Unreachable.
 func (c Client) refusal(response *http.Response, body []byte) error {
 	refusal := &Refusal{Status: response.StatusCode}
-	_ = json.Unmarshal(body, refusal) // otherwise it has no message
+	_ = json.Unmarshal(body, refusal) // if it is not JSON, Message stays empty
 	switch code := response.StatusCode; {
 	case strings.Contains(response.Header.Get("WWW-Authenticate"), `realm="paddock"`):
 		if c.Token == "" {

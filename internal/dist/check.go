@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 )
 
-// checker finds in seconds what would stop a build that takes minutes with a cold cache. It
-// checks our code against each system's libraries, of which it reads only the declarations.
+// checker type-checks our code for each target, which takes seconds where a build with a cold cache
+// takes minutes. Of the libraries it reads only the declarations.
 type checker struct {
 	positions *token.FileSet
 	parsed    map[string]*ast.File // by path; most serve every target
@@ -47,7 +47,7 @@ func (c checker) check(t target) error {
 			return err
 		}
 		config := types.Config{
-			IgnoreFuncBodies: !p.Module.Main, Sizes: types.SizesFor("gc", t.processor),
+			IgnoreFuncBodies: !p.Module.Main, Sizes: types.SizesFor("gc", t.goarch),
 			Importer: importer(func(path string) *types.Package { return checked[cmp.Or(p.ImportMap[path], path)] }),
 		}
 		if checked[p.ImportPath], err = config.Check(p.ImportPath, c.positions, files, nil); err != nil {

@@ -12,20 +12,21 @@ import (
 var programs = []string{"./simcore", "./rosbridge"}
 
 // target is a GOOS and a GOARCH.
-type target struct{ system, processor string }
+type target struct{ goos, goarch string }
 
-func (t target) String() string { return t.system + "/" + t.processor }
+func (t target) String() string { return t.goos + "/" + t.goarch }
 
-// goCommand overrules whatever settings of this machine would change the programs.
+// goCommand returns a go command for the target. It overrides any setting of this machine that would
+// change the programs.
 func (t target) goCommand(args ...string) *exec.Cmd {
 	cmd := exec.Command("go", append(args, programs...)...)
-	cmd.Env = append(os.Environ(), "GOOS="+t.system, "GOARCH="+t.processor, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0",
+	cmd.Env = append(os.Environ(), "GOOS="+t.goos, "GOARCH="+t.goarch, "CGO_ENABLED=0", "GOAMD64=v1", "GOARM64=v8.0",
 		"GOFLAGS=-mod=readonly", "GOEXPERIMENT=", "GOWORK=off")
 	cmd.Stderr = os.Stderr
 	return cmd
 }
 
-// linkedPackage is part of what "go list" tells.
+// linkedPackage holds the fields that we use from the output of "go list".
 type linkedPackage struct {
 	Dir, ImportPath             string
 	Standard                    bool

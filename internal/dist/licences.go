@@ -16,7 +16,8 @@ import (
 
 var licenceName = regexp.MustCompile(`^(?i:licen[cs]e|copying|notice|patents)([-.](?i:txt|md|\w+\.txt))?$`)
 
-// printLicences serves an image's build stage, which has the source of one program only.
+// printLicences prints the licences for one program. It is for a container image's build stage, which
+// has only that program's source.
 func printLicences(program string) error {
 	programs = []string{program}
 	text, err := target{runtime.GOOS, runtime.GOARCH}.licences()

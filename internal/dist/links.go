@@ -11,7 +11,8 @@ import (
 // relativeLink matches a Markdown link to a file: its text, and the path before any anchor.
 var relativeLink = regexp.MustCompile(`\[([^\]]*)\]\(([^)#:]+)(?:#[^)]*)?\)`)
 
-// spellOutDeadLinks turns each link to a file that is not among files into its path in the source.
+// spellOutDeadLinks replaces each link to a file that is not shipped with that file's path in the
+// source.
 func spellOutDeadLinks(files []file) {
 	for i, page := range files {
 		if path.Ext(page.name) != ".md" {

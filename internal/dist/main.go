@@ -56,14 +56,15 @@ func parseTargets(names string) (targets []target, err error) {
 		if !slices.Contains(strings.Fields(allTargets), name) {
 			return nil, fmt.Errorf("there is no target %q: choose from %s", name, allTargets)
 		}
-		system, processor, _ := strings.Cut(name, "/")
-		targets = append(targets, target{system, processor})
+		goos, goarch, _ := strings.Cut(name, "/")
+		targets = append(targets, target{goos, goarch})
 	}
 	return targets, nil
 }
 
 func (r release) build(targets []target) error {
-	if r.version = strings.TrimPrefix(r.version, "v"); !validVersion.MatchString(r.version) {
+	r.version = strings.TrimPrefix(r.version, "v")
+	if !validVersion.MatchString(r.version) {
 		return fmt.Errorf("the version is %q: give one such as 1.2.0 or 1.2.0-rc1", r.version)
 	}
 	manual, err := sourceFiles()
@@ -99,8 +100,8 @@ func (r release) archive(t target, manual []file) (name string, data []byte, err
 	}
 	files := slices.Concat(programs, manual, []file{{name: "THIRD_PARTY_LICENSES.txt", data: notices}})
 	slices.SortFunc(files, func(a, b file) int { return strings.Compare(a.name, b.name) })
-	name = fmt.Sprintf("paddock-%s-%s-%s", r.version, strings.Replace(t.system, "darwin", "macos", 1), t.processor)
-	if t.system == "windows" {
+	name = fmt.Sprintf("paddock-%s-%s-%s", r.version, strings.Replace(t.goos, "darwin", "macos", 1), t.goarch)
+	if t.goos == "windows" {
 		data, err = packZip(name, files)
 		return name + ".zip", data, err
 	}

@@ -11,7 +11,8 @@ import (
 	"path/filepath"
 )
 
-// Draft is an output that has not yet taken its name. It belongs to one goroutine.
+// Draft is an output that is written to a temporary file until Commit renames it. It is not safe for
+// concurrent use.
 type Draft struct {
 	path   string // as the user gave it
 	target string // with symbolic links followed; empty for a stream
@@ -71,8 +72,8 @@ func (d *Draft) openTemp(old fs.FileInfo) (err error) {
 	return nil
 }
 
-// followLinks also follows a link to a file that does not exist yet. It cleans no path,
-// since ".." after a linked folder is not that folder's parent.
+// followLinks resolves symbolic links, including one to a file that does not exist yet. It does not
+// clean the path, since ".." after a linked folder is not the link's parent.
 func followLinks(path string) string {
 	const maxLinks = 255
 	for range maxLinks {
@@ -98,7 +99,7 @@ func (d *Draft) Write(data []byte) (int, error) {
 	return n, nil
 }
 
-// Commit closes the draft and gives it its name.
+// Commit closes the draft and moves it to its final path.
 func (d *Draft) Commit() error {
 	if err := d.finish(); err != nil || d.temp == "" {
 		return err
@@ -148,7 +149,7 @@ func copyOver(file *os.File, source string) error {
 	return file.Truncate(size)
 }
 
-// finish brings the draft to disk, where some file systems first say that they are full.
+// finish syncs and closes the draft. Some file systems report a full disk only at this point.
 func (d *Draft) finish() (err error) {
 	if d.file != nil && d.temp != "" {
 		err = d.file.Sync()

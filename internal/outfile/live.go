@@ -7,8 +7,8 @@ import (
 	"os"
 )
 
-// Live is a file that others may read while it grows, such as a recording. From Claim to
-// Close, this package lets no process claim or replace it. It belongs to one goroutine.
+// Live is a file that others may read while it grows, such as a recording. From Claim to Close it is
+// locked, so no other user of this package can claim or replace it. It is not safe for concurrent use.
 type Live struct {
 	// Occupied says that Publish will replace a file that holds something.
 	Occupied bool
@@ -17,7 +17,8 @@ type Live struct {
 	old   *os.File // locked, until it is replaced
 }
 
-// Claim reserves path. What is there stays untouched until Publish, and for good if Discard comes first.
+// Claim reserves path. An existing file stays untouched until Publish, and is kept if Discard is
+// called first.
 func Claim(path string, kind Kind) (*Live, error) {
 	if _, err := Check(path, kind); err != nil {
 		return nil, err
@@ -49,14 +50,15 @@ func Claim(path string, kind Kind) (*Live, error) {
 		return &Live{draft: &Draft{path: path, target: target, file: file, temp: target}}, nil
 	}
 	live := &Live{old: file}
-	if live.Occupied, err = checkContent(path, file, kind); err == nil {
+	live.Occupied, err = checkContent(path, file, kind)
+	if err == nil {
 		live.draft, err = newDraft(path, kind)
 	}
 	if err != nil {
 		release(file)
 		return nil, err
 	}
-	tryLock(live.draft.file, true) // nobody else knows of it yet
+	tryLock(live.draft.file, true) // this succeeds, since no other process knows the file yet
 	return live, nil
 }
 

@@ -9,7 +9,8 @@ import (
 	"syscall"
 )
 
-// tryLock is false only if another holds the lock: a file system with no locks is still written to.
+// tryLock locks a file without blocking. It returns false only if another process holds the lock, so
+// that a file system without locks can still be written to.
 func tryLock(file *os.File, exclusive bool) bool {
 	how := syscall.LOCK_SH
 	if exclusive {
@@ -18,7 +19,8 @@ func tryLock(file *os.File, exclusive bool) bool {
 	return !errors.Is(syscall.Flock(int(file.Fd()), how|syscall.LOCK_NB), syscall.EWOULDBLOCK)
 }
 
-// unlock comes before a close, since a child that is just starting shares the descriptor.
+// unlock must be called before Close, since a child process that is just starting shares the
+// descriptor and would keep the lock.
 func unlock(file *os.File) { _ = syscall.Flock(int(file.Fd()), syscall.LOCK_UN) }
 
 func isReadOnly(err error) bool {

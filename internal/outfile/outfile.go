@@ -120,7 +120,8 @@ func inUse(path string) error {
 	return fmt.Errorf("%s is being written by another process: choose another name, or stop that one", path)
 }
 
-// cannotWrite names the user's path, where the system's error may name a draft.
+// cannotWrite returns an error that names the user's path. The system's error may name the temporary
+// file instead.
 func cannotWrite(path string, err error) error {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err

@@ -1,5 +1,5 @@
-// Package rawsocket makes TCP cheap for programs that send a small message in every
-// tick and sleep in between. What they pay for is system calls and woken threads.
+// Package rawsocket makes TCP cheaper for programs that send a small message in every tick and sleep
+// in between. Their main costs are system calls and thread wake-ups.
 package rawsocket
 
 import (
@@ -14,5 +14,5 @@ func Dial(ctx context.Context, network, address string) (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return quiet(conn.(*net.TCPConn)), nil
+	return withRawCalls(conn.(*net.TCPConn)), nil
 }

@@ -7,8 +7,8 @@ import (
 	"unsafe"
 )
 
-// transfer reads or writes without telling Go's scheduler, which is safe because the socket
-// never blocks. Telling it wakes the runtime's monitor thread for each message.
+// transfer reads or writes with a raw system call, which is safe because the socket never blocks. An
+// ordinary call would wake the Go runtime's monitor thread for each message.
 func transfer(call, fd uintptr, data []byte) (int, syscall.Errno) {
 	n, _, errno := syscall.RawSyscall(call, fd, uintptr(unsafe.Pointer(unsafe.SliceData(data))), uintptr(len(data)))
 	if errno != 0 {
@@ -36,7 +36,7 @@ type direction struct {
 	errno   syscall.Errno
 }
 
-func quiet(conn *net.TCPConn) net.Conn {
+func withRawCalls(conn *net.TCPConn) net.Conn {
 	raw, err := conn.SyscallConn()
 	if err != nil {
 		return conn

@@ -4,4 +4,4 @@ package rawsocket
 
 import "net"
 
-func quiet(conn *net.TCPConn) net.Conn { return conn }
+func withRawCalls(conn *net.TCPConn) net.Conn { return conn }

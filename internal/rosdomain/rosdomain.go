@@ -1,7 +1,6 @@
-// Package rosdomain finds a ROS 2 domain that nothing on this host uses, and holds it.
-// "This host" is the network namespace, so all users, and all containers that share a
-// network, see each other's claims. A claim is an open UDP port, which the system takes
-// back however its holder ends.
+// Package rosdomain finds a ROS 2 domain that nothing on this host uses, and reserves it. "This host"
+// means the network namespace, so all users, and all containers that share a network, see each other's
+// claims. A claim is an open UDP port, which the system releases however its process ends.
 //
 // "simcore test" claims a domain for each robot that has a command, also if there is only one:
 //
@@ -27,8 +26,8 @@ import (
 	"strings"
 )
 
-// Last is the highest domain that Claim picks: later ones have ports that Linux hands out to
-// any program. The lowest is 1, since every ROS program that is told nothing joins domain 0.
+// Last is the highest domain that Claim picks, because the ports of later ones are in Linux's
+// ephemeral range. The lowest is 1, since ROS programs join domain 0 by default.
 const Last = 101
 
 // The layout of a domain's ports is that of the RTPS specification, section 9.6.1.
@@ -65,7 +64,8 @@ func Claim(preferred int) (*Domain, error) {
 	return nil, fmt.Errorf("none of the ROS domains 1 to %d is free on this host (%w): run fewer robots at once, or give each a container", Last, errors.Unwrap(cause))
 }
 
-// Hold keeps Claim away from the given domain, whatever runs in it. It fails if another holds it.
+// Hold reserves the given domain so that Claim skips it, whether or not DDS programs use it. It fails
+// if the domain is reserved already.
 func Hold(id int) (*Domain, error) {
 	claim, err := net.ListenUDP("udp4", &net.UDPAddr{IP: net.IPv4(127, 0, 0, 1), Port: firstPort(id) + claimOffset})
 	if err != nil {
@@ -108,7 +108,8 @@ func Preferred(getenv func(string) string) int {
 func (d *Domain) Environment(getenv func(string) string) []string {
 	variables := []string{"ROS_DOMAIN_ID=" + strconv.Itoa(d.ID)}
 	if getenv("ROBOT_ID") != "" {
-		// "rosbridge env" has left it, and a launch file would take it to mean that this domain has a bridge.
+		// The variable is left over from "rosbridge env". Clear it, or a launch file would assume that
+		// this domain already has a bridge.
 		variables = append(variables, "ROBOT_ID=")
 	}
 	if open, _ := strconv.ParseBool(getenv("BRIDGE_OPEN_DISCOVERY")); open {

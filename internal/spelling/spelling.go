@@ -1,4 +1,4 @@
-// Package spelling measures slips in flags, keys and names.
+// Package spelling finds the intended word for a mistyped flag, key or name.
 package spelling
 
 import (
@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 )
 
-// Nearest returns the known word that is most like the given one, and whether the
-// two are near enough for one to be a slip for the other.
+// Nearest returns the known word that is most like the given one, and whether the two are close enough
+// to suggest it.
 func Nearest(word string, known []string) (nearest string, near bool) {
 	const longest = 100 // Letters compared.
 	letters := func(s string) (string, int) {
@@ -20,7 +20,7 @@ func Nearest(word string, known []string) (nearest string, near bool) {
 	for _, candidate := range known {
 		other, otherLength := letters(candidate)
 		cost := 2 * distance(typed, other)
-		// "speed" for "max_speed" is nearer than the count of missing letters says.
+		// A substring, such as "speed" for "max_speed", counts as closer than its edit distance.
 		if min(length, otherLength) >= 3 && (strings.Contains(other, typed) || strings.Contains(typed, other)) {
 			cost = min(cost, 3)
 		}
@@ -31,15 +31,16 @@ func Nearest(word string, known []string) (nearest string, near bool) {
 	return nearest, best >= 0 && best <= max(2, length*3/4, min(3, length))
 }
 
-// IsTypo reports whether typed is within a slip of meant, or two in a long word. It is
-// stricter than Nearest, for names that may well be alike on purpose.
+// IsTypo reports whether typed is within one edit of meant, or two if that is a long word. It is
+// stricter than Nearest, for names that may be similar on purpose.
 func IsTypo(typed, meant string) bool {
 	const longWord = 8
-	slips := distance(typed, meant)
-	return slips <= 1 || len(meant) >= longWord && slips == 2
+	editCount := distance(typed, meant)
+	return editCount <= 1 || len(meant) >= longWord && editCount == 2
 }
 
-// distance counts the letters to add, drop or change, and the neighbours to swap, that turn a into b.
+// distance returns the edit distance from a to b, counting insertions, deletions, substitutions and
+// swaps of neighbouring letters.
 func distance(a, b string) int { return edits([]rune(a), []rune(b)) }
 
 func edits(a, b []rune) int {

@@ -17,10 +17,10 @@ import (
 )
 
 type system struct {
-	pid      int      // the command's, and so its group's
+	pid      int      // the command's process id, which is also its group's id
 	lifeline *os.File // the supervisor ends everything once this is closed
 	await    func()   // returns once the supervisor has ended
-	terminal bool     // the command has taken it from us
+	terminal bool     // the command is the terminal's foreground process group
 }
 
 // Start runs cmd in a process group of its own. It uses cmd's Path, Args, Dir and Env, and its
@@ -40,7 +40,7 @@ func StartInForeground(cmd *exec.Cmd) (*Process, error) {
 		launch = superviseHere
 	}
 	p, err := start(cmd, terminal, launch)
-	signal.Ignore(unix.SIGTTOU) // we log, and take the terminal back, from the background
+	signal.Ignore(unix.SIGTTOU) // we are now in the background, and must still be able to log and take the terminal back
 	if err != nil && terminal {
 		takeTerminal()
 	}
@@ -102,7 +102,8 @@ func closeAll(files ...*os.File) {
 	}
 }
 
-// spawnSupervisor gives it a group of its own, so that it survives a signal to ours.
+// spawnSupervisor starts the supervisor in a process group of its own, so that it survives a signal to
+// our group.
 func spawnSupervisor(cmd *exec.Cmd, terminal bool, lifeline, reports *os.File) (await func(), err error) {
 	self, err := os.Executable()
 	if err != nil {
@@ -120,8 +121,8 @@ func spawnSupervisor(cmd *exec.Cmd, terminal bool, lifeline, reports *os.File) (
 	return func() { _ = supervisor.Wait() }, nil // it has no status of its own
 }
 
-// superviseHere is for a container's first process, which inherits every orphan, and whose
-// end is the end of them all. It needs no second process.
+// superviseHere supervises from a goroutine, for a container's first process. That needs no second
+// process, since it inherits every orphan and its exit kills them all.
 func superviseHere(cmd *exec.Cmd, terminal bool, lifeline, reports *os.File) (await func(), err error) {
 	done := make(chan struct{})
 	go func() {

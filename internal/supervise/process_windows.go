@@ -10,7 +10,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// system is a job, whose processes Windows ends once its handle is closed, as our own end does.
+// system holds a job object. Windows ends the job's processes when its handle is closed, which also
+// happens when this process exits.
 type system struct{ job windows.Handle }
 
 // Start runs cmd, whose standard streams must be files or nil. An error says why the program

@@ -68,7 +68,7 @@ func explainStart(program string, err error) error {
 	case errors.Is(err, exec.ErrNotFound):
 		return fmt.Errorf("%q is not found on the PATH: install it, or for a ROS program source ROS's setup file first", program)
 	case errors.Is(absent, fs.ErrNotExist):
-		folder, _ := os.Getwd() // the message does without
+		folder, _ := os.Getwd() // the message is still useful without it
 		return fmt.Errorf("%q is not found from the folder %s", program, folder)
 	case absent == nil && info.IsDir():
 		return fmt.Errorf("%q is a folder: name a program", program)
@@ -88,7 +88,7 @@ func explainStart(program string, err error) error {
 // MissingInterpreter returns an error if path is a script whose #! line names a file that does
 // not exist. The system, and most shells, then say that the script itself is not found.
 func MissingInterpreter(path string) error {
-	const longestLine = 256 // that Linux reads
+	const longestLine = 256 // the most bytes of a #! line that Linux reads
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return nil
 	}

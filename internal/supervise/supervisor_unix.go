@@ -20,7 +20,8 @@ const (
 	supervisorName = "paddock-reaper"
 	// termGrace is the time from SIGTERM to SIGKILL.
 	termGrace = 3 * time.Second
-	// killLimit gives up on a process that we may not kill, such as one that sudo started.
+	// killLimit is how long to retry SIGKILL before giving up on a process that we may not kill, such
+	// as one that sudo started.
 	killLimit  = 2 * time.Second
 	pollPeriod = 10 * time.Millisecond
 )
@@ -69,7 +70,7 @@ func supervise(cmd *exec.Cmd, terminal bool, lifeline io.Reader, reports io.Writ
 	}()
 	go func() {
 		defer close(released)
-		_, _ = io.Copy(io.Discard, lifeline) // any end counts
+		_, _ = io.Copy(io.Discard, lifeline) // an error means the same as EOF
 	}()
 	for {
 		select {
@@ -100,12 +101,13 @@ func reap(pid int, ended func(Exit)) {
 		case status.Signaled():
 			ended(Exit{Signal: status.Signal()})
 		case status.StopSignal() == unix.SIGTSTP:
-			_ = unix.Kill(-pid, unix.SIGCONT) // after Ctrl-Z, no shell would get the terminal back
+			_ = unix.Kill(-pid, unix.SIGCONT) // undo Ctrl-Z, since no shell would get the terminal back
 		}
 	}
 }
 
-// endAll repeats SIGKILL, since a process may start another just before it dies.
+// endAll sends SIGTERM to every descendant, and SIGKILL after termGrace. It repeats SIGKILL, since a
+// process may start another just before it dies.
 func endAll(group int) {
 	began := time.Now()
 	for left := signalAll(group, unix.SIGTERM); left && time.Since(began) < termGrace+killLimit; {

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// becomeReaper has this process adopt the orphans below it, and gives it a name that
-// "killall simcore" does not match. Without either, it still ends the command's group.
+// becomeReaper makes this process adopt its orphaned descendants, and renames it so that "killall
+// simcore" does not match it. If either step fails, it can still end the command's group.
 func becomeReaper() {
 	_ = unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 	_ = os.WriteFile("/proc/self/comm", []byte(supervisorName), 0)

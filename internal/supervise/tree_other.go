@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// Here orphans go to the system's first process, so only the command's group is within reach.
+// On these systems init adopts orphans, so only the command's process group can be signalled.
 
 func becomeReaper() {}
 

@@ -40,8 +40,9 @@ func Binary(t testing.TB, name string) string {
 	return path
 }
 
-// DependOnSources is for a test that builds a program. The go command reuses a test's
-// result until a file that the test itself looked at changes, so this looks at them all.
+// DependOnSources makes the test's cached result depend on every source file. A test that builds a
+// program needs this, because the go command tracks only the files that the test process itself has
+// read.
 func DependOnSources() {
 	_ = filepath.WalkDir(Root(), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() && path != Root() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules") {

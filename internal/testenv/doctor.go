@@ -58,7 +58,8 @@ func diagnose(t testing.TB, line string) string {
 	for _, entry := range entries {
 		fmt.Fprintf(&text, "%s %s: %s -> %s\n", entry.Level, entry.Area, entry.Text, entry.Remedy)
 		if entry.Level == "fault" {
-			if status = 1; entry.Remedy == "" {
+			status = 1
+			if entry.Remedy == "" {
 				t.Errorf("no remedy for: %s", entry.Text)
 			}
 		}

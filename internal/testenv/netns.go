@@ -26,7 +26,7 @@ const namespaceVariable = "PADDOCK_TEST_NAMESPACE"
 func InNamespace(t *testing.T) bool {
 	t.Helper()
 	if insideNamespace(t) {
-		if err := furnishNamespace(); err != nil {
+		if err := setUpNamespace(); err != nil {
 			Missing(t, "needs a network namespace: %v", err)
 		}
 		return true

@@ -23,9 +23,9 @@ func startInNamespace(cmd *exec.Cmd) error {
 	return cmd.Start()
 }
 
-// furnishNamespace brings loopback up. It also hides the machine's shared memory,
+// setUpNamespace brings loopback up. It also hides the machine's shared memory,
 // through which Fast DDS would reach programs in other namespaces.
-var furnishNamespace = sync.OnceValue(func() error {
+var setUpNamespace = sync.OnceValue(func() error {
 	if err := unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""); err != nil {
 		return fmt.Errorf("making mounts private: %w", err)
 	}

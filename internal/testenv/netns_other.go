@@ -9,4 +9,4 @@ import (
 
 func startInNamespace(*exec.Cmd) error { return errors.ErrUnsupported }
 
-func furnishNamespace() error { return errors.ErrUnsupported }
+func setUpNamespace() error { return errors.ErrUnsupported }

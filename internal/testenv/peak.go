@@ -12,7 +12,8 @@ func PeakMegabytes(t testing.TB, pid int) float64 {
 	t.Helper()
 	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	var kibibytes float64
-	if _, rest, _ := strings.Cut(string(status), "VmHWM:"); err == nil {
+	_, rest, _ := strings.Cut(string(status), "VmHWM:")
+	if err == nil {
 		_, err = fmt.Sscan(rest, &kibibytes)
 	}
 	if err != nil {

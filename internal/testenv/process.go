@@ -74,7 +74,8 @@ func (p *Process) Await(pattern string) []string {
 	var match []string
 	Eventually(p.t, "output that matches "+pattern, func() bool {
 		ended := p.Ended()
-		if match = expression.FindStringSubmatch(p.Output()); match == nil && ended {
+		match = expression.FindStringSubmatch(p.Output())
+		if match == nil && ended {
 			p.t.Fatalf("%s ended without printing %s", p.Cmd, pattern)
 		}
 		return match != nil

@@ -1,4 +1,5 @@
-// Package textfile undoes what editors and version control do to text files.
+// Package textfile handles what editors and version control do to text files: byte-order marks, line
+// endings and Git LFS pointers.
 package textfile
 
 import (

@@ -1,4 +1,3 @@
-// Package containers tests what runs in containers and describes them: "rosbridge run",
-// the isolation of robots, the Compose file and the Kubernetes manifests. Only the tests
-// that PADDOCK_DOCKER=1 turns on need a Docker daemon.
+// Package containers tests "rosbridge run", the isolation of robots, the Compose file and the
+// Kubernetes manifests. Only the tests that PADDOCK_DOCKER=1 turns on need a Docker daemon.
 package containers

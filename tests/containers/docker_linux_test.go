@@ -54,7 +54,8 @@ func (p *project) compose(format string, args ...any) string {
 	return output(p.t, p.command("compose "+fmt.Sprintf(format, args...)))
 }
 
-// get leaves result alone while the core is down.
+// get decodes the answer of an API route into result. It leaves result unchanged while simcore is
+// down.
 func (p *project) get(route string, result any) {
 	if response, err := http.Get("http://" + p.address + "/api/v1/" + route); err == nil {
 		defer response.Body.Close()
@@ -71,8 +72,8 @@ func (p *project) fleet() map[string]robot { return connected(p.robots()) }
 
 func (p *project) awaitHealthy(containers int) {
 	p.t.Helper()
-	patiently(p.t, fmt.Sprint(containers, " containers to be healthy"), func() bool {
-		time.Sleep(time.Second) // listing them is work for the daemon
+	eventuallySlow(p.t, fmt.Sprint(containers, " containers to be healthy"), func() bool {
+		time.Sleep(time.Second) // poll slowly, since listing containers loads the daemon
 		list := p.command("ps -q -f health=healthy -f label=com.docker.compose.project=" + projectName)
 		return strings.Count(output(p.t, list), "\n") == containers
 	})
@@ -107,7 +108,7 @@ func TestAFleetSurvivesScalingAndRestarts(t *testing.T) {
 	p.compose("up -d --no-build --scale robot=%d", count-1)
 	awaitMoving(t, count-1, p.fleet)
 	done("six fewer")
-	patiently(t, "the parked robots to leave", func() bool { return len(p.robots()) == count-1 })
+	eventuallySlow(t, "the parked robots to leave", func() bool { return len(p.robots()) == count-1 })
 	done("their robots gone")
 
 	names := slices.Sorted(maps.Keys(p.fleet()))

@@ -25,7 +25,8 @@ func startCore(t *testing.T, args ...string) *testenv.Core {
 	return testenv.StartCore(t, append(args, "--port", "9001")...)
 }
 
-// rosbridge takes variables, as NAME=value, and then arguments. It inherits nothing of ROS.
+// rosbridge returns a rosbridge command. The words are variables, as NAME=value, and then arguments.
+// It inherits no ROS variables.
 func rosbridge(t *testing.T, words ...string) *exec.Cmd {
 	cmd := exec.Command(testenv.Binary(t, "rosbridge"))
 	cmd.Env = []string{"PATH=" + os.Getenv("PATH")}
@@ -81,11 +82,11 @@ func connected(all []robot) map[string]robot {
 func awaitMoving(t *testing.T, count int, look func() map[string]robot) {
 	t.Helper()
 	var waiting map[string]robot
-	patiently(t, "the robots to join", func() bool {
+	eventuallySlow(t, "the robots to join", func() bool {
 		waiting = look()
 		return len(waiting) == count
 	})
-	patiently(t, "every robot to move", func() bool {
+	eventuallySlow(t, "every robot to move", func() bool {
 		for name, now := range look() {
 			if then, found := waiting[name]; found && math.Hypot(now.X-then.X, now.Y-then.Y) > 0.3 {
 				delete(waiting, name)
@@ -95,8 +96,9 @@ func awaitMoving(t *testing.T, count int, look func() map[string]robot) {
 	})
 }
 
-// patiently is testenv.Eventually for a condition that costs much to test.
-func patiently(t *testing.T, what string, condition func() bool) {
+// eventuallySlow is like testenv.Eventually, but polls less often, for a condition that is costly to
+// test.
+func eventuallySlow(t *testing.T, what string, condition func() bool) {
 	t.Helper()
 	testenv.Eventually(t, what, func() bool {
 		if condition() {

@@ -60,7 +60,8 @@ func neighbours(t *testing.T, p *testenv.Process) []string {
 	return regexp.MustCompile(`(?m)^[\d.]+`).FindAllString(string(table), -1)
 }
 
-// A wanderer answers each scan that it hears, so its robot's command rate tells how many it does.
+// A wandering robot sends one command for each scan that it receives, so its command rate shows
+// whether it also gets other robots' scans.
 func TestRobotsInOneDomainOnOneSegmentStayApart(t *testing.T) {
 	if !isolate(t) {
 		return
@@ -69,7 +70,7 @@ func TestRobotsInOneDomainOnOneSegmentStayApart(t *testing.T) {
 	core, robots := startSegment(t, count)
 	awaitMoving(t, count, func() map[string]robot { return fleet(core) })
 	unproven := fleet(core)
-	patiently(t, "each robot to get one command a scan", func() bool {
+	eventuallySlow(t, "each robot to get one command a scan", func() bool {
 		now := fleet(core)
 		maps.DeleteFunc(unproven, func(name string, _ robot) bool {
 			return now[name].CommandRate > 0.8*scanRate && now[name].CommandRate < 1.2*scanRate
@@ -91,7 +92,7 @@ func TestWithOpenDiscoveryADomainKeepsOneRobot(t *testing.T) {
 	}
 	core, robots := startSegment(t, 3, "BRIDGE_OPEN_DISCOVERY=true")
 	var refused []*testenv.Process
-	patiently(t, "two of the three to end", func() bool {
+	eventuallySlow(t, "two of the three to end", func() bool {
 		refused = slices.DeleteFunc(slices.Clone(robots), func(p *testenv.Process) bool { return !p.Ended() })
 		return len(refused) >= 2
 	})

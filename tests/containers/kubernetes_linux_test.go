@@ -48,7 +48,7 @@ func startAPIServer(t *testing.T, folder string) (kubectl func(args ...string) *
 		cmd.Dir = folder
 		return cmd
 	}
-	patiently(t, "the API server", func() bool { return kubectl("get", "--raw=/readyz").Run() == nil })
+	eventuallySlow(t, "the API server", func() bool { return kubectl("get", "--raw=/readyz").Run() == nil })
 	return kubectl
 }
 

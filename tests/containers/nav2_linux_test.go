@@ -60,7 +60,8 @@ func TestTwoNav2RobotsReachGoalAfterGoal(t *testing.T) {
 		}
 	}
 	for name, r := range p.fleet() {
-		if t.Logf("%s: %d goals and %d collisions", name, r.GoalsReached, r.Collisions); r.Collisions > 0 {
+		t.Logf("%s: %d goals and %d collisions", name, r.GoalsReached, r.Collisions)
+		if r.Collisions > 0 {
 			t.Errorf("%s has collided", name)
 		}
 	}

@@ -86,7 +86,7 @@ func TestHealthAndEnvFollowTheConnection(t *testing.T) {
 	}
 	awaitAnswer := func(cmd func() *exec.Cmd, status int, want string) {
 		t.Helper()
-		patiently(t, fmt.Sprintf("%s to say %q", cmd(), want), func() bool {
+		eventuallySlow(t, fmt.Sprintf("%s to say %q", cmd(), want), func() bool {
 			ask := cmd()
 			text, _ := ask.CombinedOutput()
 			return ask.ProcessState.ExitCode() == status && strings.Contains(string(text), want)

@@ -18,14 +18,15 @@ import (
 	"paddock/proto/client"
 )
 
-// expectOfCore turns discovery off, which spares the doctor its wait for a graph.
+// expectOfCore checks the doctor's diagnosis of simcore. It turns discovery off, so that the doctor
+// does not wait for a ROS graph.
 func expectOfCore(t *testing.T, address, line string, patterns ...string) {
 	t.Helper()
 	_, port, _ := net.SplitHostPort(address)
 	testenv.ExpectDiagnosis(t, "ROS_LOCALHOST_ONLY= ROS_AUTOMATIC_DISCOVERY_RANGE=OFF SIM_PORT="+port+" "+line, append(patterns, "fault peers: .* is OFF")...)
 }
 
-// certificate writes one for 127.0.0.1 that no authority has signed.
+// certificate writes a self-signed certificate for 127.0.0.1.
 func certificate(t *testing.T) (cert, key string) {
 	server := httptest.NewTLSServer(nil)
 	server.Close()

@@ -1,5 +1,5 @@
-// Package install meets the programs as a new user does: from an archive, in a shell, on a
-// terminal, and with a core that is out of reach.
+// Package install tests what a new user does first: running the programs from an archive, in a shell,
+// on a terminal, and with a simcore that is unreachable.
 package install
 
 import (

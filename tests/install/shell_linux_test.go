@@ -109,10 +109,12 @@ func TestSlowWorkShowsProgressOnlyOnATerminalAndCtrlCFailsIt(t *testing.T) {
 			term := startOnTerminal(t, command())
 			term.await(t, label)
 			fmt.Fprint(term.keys, "\x03")
-			if term.await(t, "interrupted"); term.Wait() != 1 {
+			term.await(t, "interrupted")
+			if term.Wait() != 1 {
 				t.Errorf("after Ctrl-C the status is %d", term.Wait())
 			}
-			if piped.Stop(os.Interrupt); strings.Contains(piped.Output(), "\r") {
+			piped.Stop(os.Interrupt)
+			if strings.Contains(piped.Output(), "\r") {
 				t.Errorf("a pipe got %q", piped.Output())
 			}
 		})

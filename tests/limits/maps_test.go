@@ -18,7 +18,7 @@ const lfsPointer = "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a2
 func pack(values ...any) string {
 	var packed []byte
 	for _, value := range values {
-		packed, _ = binary.Append(packed, binary.LittleEndian, value) // all have a fixed size
+		packed, _ = binary.Append(packed, binary.LittleEndian, value) // this cannot fail, since every value has a fixed size
 	}
 	return string(packed)
 }
@@ -64,7 +64,7 @@ func (f folder) yardOfNodes(count int, ownMeshes bool) string {
 			if ownMeshes {
 				mesh += i
 			}
-			x, y := thicket(i)
+			x, y := scatterWithClearing(i)
 			fmt.Fprintf(w, `,{"mesh":%d,"translation":[%.3f,0,%.3f]}`, mesh, 40*x, -40*y)
 		}
 		fmt.Fprint(w, "]}")
@@ -76,9 +76,10 @@ func scatter(i int) (x, y float32) {
 	return float32(math.Mod(0.7548776662*float64(i), 1)), float32(math.Mod(0.5698402910*float64(i), 1))
 }
 
-// thicket is scatter with a clearing for a robot.
-func thicket(i int) (x, y float32) {
-	if x, y = scatter(i); x > 0.45 && x < 0.55 && y > 0.45 && y < 0.55 {
+// scatterWithClearing is like scatter, but leaves room for a robot.
+func scatterWithClearing(i int) (x, y float32) {
+	x, y = scatter(i)
+	if x > 0.45 && x < 0.55 && y > 0.45 && y < 0.55 {
 		x += 0.1
 	}
 	return x, y
@@ -170,7 +171,7 @@ func (f folder) png(side int, kind [2]byte, row func(y int) []byte) string {
 		fmt.Fprint(w, "\x89PNG\r\n\x1a\n")
 		size := binary.BigEndian.AppendUint32(nil, uint32(side))
 		fmt.Fprintf(pngChunks{w, "IHDR"}, "%s%s%s\x00\x00\x00", size, size, kind[:])
-		pixels, _ := zlib.NewWriterLevel(pngChunks{w, "IDAT"}, zlib.BestSpeed) // a level that exists
+		pixels, _ := zlib.NewWriterLevel(pngChunks{w, "IDAT"}, zlib.BestSpeed) // this fails only for an invalid level
 		for y := 0; y < side && row != nil; y++ {
 			fmt.Fprintf(pixels, "\x00%s", row(y))
 		}

@@ -57,7 +57,7 @@ func recordingHead(format, storedMap string) string {
 // storedMap claims that many triangles, and holds one.
 func (f folder) storedMap(triangles uint32) string {
 	var stored strings.Builder
-	packer, _ := flate.NewWriter(&stored, flate.BestSpeed) // a level that exists
+	packer, _ := flate.NewWriter(&stored, flate.BestSpeed) // this fails only for an invalid level
 	fmt.Fprint(packer, pack(uint16(0), triangles, [2]uint32{}, [4]float64{}, yard[0]))
 	f.must(packer.Close())
 	return "PMAP\x01" + stored.String()
@@ -76,7 +76,7 @@ func (f folder) chunk(size, padding int, records string, copies int) string {
 	packer, err := zstd.NewWriter(&packed, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1))
 	f.must(err)
 	for range copies {
-		_, _ = io.WriteString(packer, records) // Close tells
+		_, _ = io.WriteString(packer, records) // Close reports any error
 	}
 	f.must(packer.Close())
 	packed.WriteString("\x50\x2a\x4d\x18" + short(strings.Repeat("\x00", padding)))

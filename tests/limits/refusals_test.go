@@ -15,7 +15,7 @@ import (
 	"paddock/internal/testenv"
 )
 
-// What a refusal may take of memory, in MB.
+// These are the most memory that refusing a file may take, in MB.
 const (
 	// little is for a size that the file declares, which is checked before anything is allocated.
 	little = 150
@@ -207,7 +207,8 @@ func (f folder) gltfWithBuffer(uri string) string {
 		`],"meshes":[{"primitives":[{"attributes":{"POSITION":0}}]}],"nodes":[{"mesh":0}]}`)
 }
 
-// check runs the command on the file, and demands a last line that names it and the cause.
+// check runs the command on the file, and requires the last line of its output to name the file and
+// the cause.
 func (r refusal) check(f folder, file string) outcome {
 	f.Helper()
 	result := f.simcore(append(commands[strings.TrimSuffix(file, filepath.Ext(file))], file)...)

@@ -23,7 +23,7 @@ func firstScan(file string, flags ...string) []string {
 var withRings = []string{"--model", "default_vlp16"}
 
 func small(i int) triangle {
-	x, y := thicket(i)
+	x, y := scatterWithClearing(i)
 	return triangle{40 * x, 40 * y, 0, 40*x + 0.2, 40 * y, 0, 40 * x, 40*y + 0.1, 0.5}
 }
 
@@ -112,7 +112,7 @@ var shapes = []struct {
 	}},
 }
 
-// TestAwkwardShapesRun keeps the benchmark's inputs sound.
+// TestAwkwardShapesRun checks that the benchmark's inputs are still valid.
 func TestAwkwardShapesRun(t *testing.T) {
 	for _, shape := range shapes {
 		t.Run(shape.name, func(t *testing.T) {
@@ -122,7 +122,7 @@ func TestAwkwardShapesRun(t *testing.T) {
 	}
 }
 
-// BenchmarkScaling reports the cost of ten times n, and how many times that of n it is.
+// BenchmarkScaling reports the cost of an input of size 10n, and its ratio to the cost at size n.
 func BenchmarkScaling(b *testing.B) {
 	for _, shape := range shapes {
 		b.Run(fmt.Sprint(strings.ReplaceAll(shape.name, " ", "-"), "/", 10*shape.n), func(b *testing.B) {

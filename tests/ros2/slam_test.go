@@ -24,24 +24,26 @@ const (
 	lidarHeight   = 0.2 // m, the default model's
 	wallTolerance = 0.1 // m
 	leastAccurate = 0.95
-	// leastOccupied cells are 100 m of wall, so that a scrap of a map cannot pass.
+	// leastOccupied is the number of cells in 100 m of wall. A map with fewer fails, however accurate
+	// it is.
 	leastOccupied = 2000
 )
 
-// survey is a loop of 42 m round the warehouse, which ends where it starts.
-var survey = []pose{{0.8, -3, 0}, {1.5, -2, 0}, {0.8, 6.85, 0}, {-3.7, 6.8, 0}, {-3.7, -9.4, 0}, {-1.5, -9.2, 0}, {0.8, -8, 0}, {0.8, -3, 0}}
+// mappingRoute is a loop of 42 m round the warehouse, which ends where it starts.
+var mappingRoute = []pose{{0.8, -3, 0}, {1.5, -2, 0}, {0.8, 6.85, 0}, {-3.7, 6.8, 0}, {-3.7, -9.4, 0}, {-1.5, -9.2, 0}, {0.8, -8, 0}, {0.8, -3, 0}}
 
 func TestSLAMMapsTheWarehouse(t *testing.T) {
 	underEachRMW(t, []string{"slam_toolbox", "nav2_map_server"}, func(t *testing.T) {
 		core := startWarehouse(t)
-		launch(t, "1", "slam.launch.py", "robot_name:=surveyor", "robot_pose:="+survey[0].String()).Await("Registering sensor")
-		for _, corner := range survey[1:] {
+		launch(t, "1", "slam.launch.py", "robot_name:=surveyor", "robot_pose:="+mappingRoute[0].String()).Await("Registering sensor")
+		for _, corner := range mappingRoute[1:] {
 			driveTo(t, core, "surveyor", corner)
 		}
 		built := saveMap(t)
-		// The map's frame lies where the robot started. Nothing is fitted.
-		built.origin.X += survey[0].X
-		built.origin.Y += survey[0].Y
+		// The map's origin is where the robot started. The map is not aligned to the walls in any
+		// other way.
+		built.origin.X += mappingRoute[0].X
+		built.origin.Y += mappingRoute[0].Y
 
 		occupied, accurate, picture := built.compare(wallsAt(t, core, lidarHeight))
 		var encoded bytes.Buffer

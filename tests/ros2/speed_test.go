@@ -10,8 +10,9 @@ import (
 	"time"
 )
 
-// mostAborts ends a measurement. Until then, a goal that Nav2 gives up is given again.
-const mostAborts = 10
+// maxAborts is how many aborted goals end a measurement. Until then, a goal that Nav2 aborts is sent
+// again.
+const maxAborts = 10
 
 // TestNav2SpeedUp measures how Nav2 fares on the tour when the core runs with the flags
 // in PADDOCK_PACE, such as "--speed 3" or "--lockstep".
@@ -29,7 +30,7 @@ func TestNav2SpeedUp(t *testing.T) {
 		}
 		robot := startNavigator(t, core, "1", "nav2.launch.py", tourStart)
 		began, simulatedBefore, reached, aborted := time.Now(), simulated(), 0, 0
-		for reached < len(tour) && aborted < mostAborts && time.Since(began) < 2*tripLimit {
+		for reached < len(tour) && aborted < maxAborts && time.Since(began) < 2*tripLimit {
 			robot.send(tour[reached])
 			if err := robot.arrival(); err != nil {
 				t.Log(err)

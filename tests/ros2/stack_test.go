@@ -87,7 +87,8 @@ func keep(t *testing.T, name string, data []byte) {
 	}
 }
 
-// within polls gently, to leave the processor to the stack, and reports whether done came true.
+// within reports whether done became true before the limit. It polls slowly, to leave the CPU to the
+// stack.
 func within(limit time.Duration, done func() bool) bool {
 	for deadline := time.Now().Add(limit); !done(); time.Sleep(100 * time.Millisecond) {
 		if time.Now().After(deadline) {

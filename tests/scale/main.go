@@ -35,7 +35,7 @@ const (
 // cost is what one fleet needs.
 type cost struct {
 	robots    int
-	cores     float64 // busy, to keep up with real time
+	cores     float64 // CPU cores that are needed to keep up with real time
 	megabytes float64 // at the peak
 }
 
@@ -111,7 +111,7 @@ func measure(ctx context.Context, simcore, dir string, robots int, seconds float
 		return cost{}, err
 	}
 	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)
-	if runtime.GOOS != "darwin" { // which alone counts in bytes
+	if runtime.GOOS != "darwin" { // macOS counts in bytes, and the others in kibibytes
 		peak *= 1024
 	}
 	return cost{robots, 1 / result.RealTimeFactor, peak / 1e6}, nil

@@ -29,7 +29,7 @@ func measureRounds(b *testing.B, rounds int, period time.Duration, flags ...stri
 		for i, name := range []string{"ann", "bob"} {
 			players.Go(func() {
 				// Like real agents, they answer at different times, so each wakes the core.
-				if maps := pace(b, port, name, time.Duration(i+1)*period/5); maps != rounds {
+				if maps := playRandomly(b, port, name, time.Duration(i+1)*period/5); maps != rounds {
 					b.Errorf("%s saw %d maps", name, maps)
 				}
 			})

@@ -61,8 +61,8 @@ func (s *server) report(t testing.TB) (r report) {
 	return r
 }
 
-// pace plays one game by walking at random, and returns the number of maps that it saw.
-func pace(t testing.TB, port, name string, thinking time.Duration) (maps int) {
+// playRandomly plays one game by walking at random, and returns the number of maps that it saw.
+func playRandomly(t testing.TB, port, name string, thinking time.Duration) (maps int) {
 	random := rand.New(rand.NewPCG(1, uint64(name[0])))
 	socket, err := net.Dial("tcp", "127.0.0.1:"+port)
 	if err != nil {
@@ -115,7 +115,7 @@ func TestGamesFollowEachOtherUntilInterrupted(t *testing.T) {
 		var players sync.WaitGroup
 		for _, name := range []string{"ann", "bob"} {
 			players.Go(func() {
-				if pace(t, port, name, 0) == 0 {
+				if playRandomly(t, port, name, 0) == 0 {
 					t.Errorf("%s saw no map", name)
 				}
 			})
@@ -144,7 +144,8 @@ func TestOpenPortDrawsAWarningEvenWithAToken(t *testing.T) {
 	}
 	for listen, warns := range map[string]bool{"127.0.0.1": false, "0.0.0.0": true} {
 		s := start(t, `{"port": 0}`, "--token", "secret", "--listen", listen)
-		if s.Await("waiting for players"); strings.Contains(s.Output(), "open beyond this machine") != warns {
+		s.Await("waiting for players")
+		if strings.Contains(s.Output(), "open beyond this machine") != warns {
 			t.Errorf("on %s: %s", listen, s.Output())
 		}
 	}

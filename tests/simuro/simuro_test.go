@@ -30,7 +30,7 @@ func simuro(t *testing.T, args ...string) *exec.Cmd {
 	return exec.Command(testenv.Binary(t, "simcore"), append([]string{"simuro", "--port", "0"}, args...)...)
 }
 
-// series plays flat out, and returns the results and the log.
+// series plays at maximum speed, and returns the results and the log.
 func series(t *testing.T, args ...string) (report, string) {
 	t.Helper()
 	var log bytes.Buffer

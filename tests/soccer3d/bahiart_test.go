@@ -76,7 +76,8 @@ func TestBahiaRTGetsUpAndDribblesIntoTheGoal(t *testing.T) {
 		match.await("the fall", since+2, func() bool { return match.at[robot][2] < 0.3 })
 		upright := 0
 		match.await("two seconds on its feet", since+30, func() bool {
-			if upright++; match.at[robot][2] < 0.55 {
+			upright++
+			if match.at[robot][2] < 0.55 {
 				upright = 0
 			}
 			return upright >= 50

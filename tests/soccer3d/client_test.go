@@ -25,7 +25,8 @@ var makeSoccer3d = sync.OnceValues(func() ([]byte, error) {
 	return exec.Command("make", "-C", testenv.Root(), "soccer3d", "BIN="+binFolder).CombinedOutput()
 })
 
-// soccer3d returns the command as `make soccer3d` builds it, in a strange folder and with no variable set.
+// soccer3d returns the command as `make soccer3d` builds it, run from an unrelated folder and with no
+// variable set.
 func soccer3d(t testing.TB, args ...string) *exec.Cmd {
 	t.Helper()
 	if output, err := makeSoccer3d(); err != nil {

@@ -119,7 +119,8 @@ func TestAMatchRunsByItselfAndIsLogged(t *testing.T) {
 	var modes []string
 	match := spectator{state: map[string]float64{}}
 	for line := range strings.Lines(string(text)) {
-		if match.take(line); len(modes) == 0 || modes[len(modes)-1] != match.mode {
+		match.take(line)
+		if len(modes) == 0 || modes[len(modes)-1] != match.mode {
 			modes = append(modes, match.mode)
 		}
 	}

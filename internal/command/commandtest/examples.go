@@ -1,4 +1,4 @@
-// Package commandtest holds a program's help to its real flags.
+// Package commandtest checks the examples in a program's help against its real flags.
 package commandtest
 
 import (
@@ -12,8 +12,9 @@ import (
 	"paddock/internal/command"
 )
 
-// CheckExamples demands examples of every command, and runs each with the actions taken out.
-// It must parse, reach the command that shows it, and have arguments only if that takes any.
+// CheckExamples requires every command to have examples, and runs each one with the actions stubbed
+// out. An example must parse, reach the command that shows it, and have arguments only if that command
+// takes any.
 func CheckExamples(t *testing.T, newApp func() *cli.App) {
 	app := newApp()
 	check(t, newApp, app.Name, app.Description, app.Commands)
@@ -25,7 +26,7 @@ func check(t *testing.T, newApp func() *cli.App, name, description string, subco
 		t.Errorf("%s has no examples", name)
 	}
 	program := strings.Fields(name)[0]
-	// An example ends at its comment, or with a substitution that it is in.
+	// An example ends at its comment, or at the bracket that closes a command substitution around it.
 	invocation := regexp.MustCompile(`\b` + program + `\b(.*?)(   |\)|$)`)
 	for example := range strings.Lines(examples) {
 		match := invocation.FindStringSubmatch(strings.TrimSpace(example))
@@ -53,16 +54,16 @@ func dryRun(newApp func() *cli.App, args []string) (reached *cli.Context) {
 		reached = c
 		return nil
 	}
-	var disarm func([]*cli.Command)
-	disarm = func(commands []*cli.Command) {
+	var stubActions func([]*cli.Command)
+	stubActions = func(commands []*cli.Command) {
 		for _, c := range commands {
 			c.Action, c.SkipFlagParsing = record, false
-			disarm(c.Subcommands)
+			stubActions(c.Subcommands)
 		}
 	}
 	app := newApp()
 	app.Action, app.Writer = record, io.Discard
-	disarm(app.Commands)
+	stubActions(app.Commands)
 	if command.Main(app, append([]string{app.Name}, args...)) != 0 {
 		return nil
 	}

@@ -17,8 +17,9 @@ import (
 // stopGrace is how long the program gets to end before it is killed.
 const stopGrace = 10 * time.Second
 
-// RunBeside runs cmd and a companion until either ends, and then ends the other. Once they
-// have started, a signal is cmd's to act on: a stack may need its clock in order to shut down.
+// RunBeside runs cmd and a companion function until either ends, and then ends the other. Once they
+// have started, signals are only forwarded to cmd and do not stop the companion, because a stack may
+// need the bridge's clock in order to shut down.
 func RunBeside(signalled context.Context, cmd *exec.Cmd, companion func(context.Context) error) (status int, err error) {
 	if err := signalled.Err(); err != nil {
 		return 0, err
@@ -31,7 +32,8 @@ func RunBeside(signalled context.Context, cmd *exec.Cmd, companion func(context.
 	}()
 	status, err = run(ctx, cmd)
 	cancel()
-	if failure := <-ended; !errors.Is(failure, context.Canceled) {
+	failure := <-ended
+	if !errors.Is(failure, context.Canceled) {
 		return 0, failure
 	}
 	return status, err

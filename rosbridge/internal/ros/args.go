@@ -15,10 +15,10 @@ type Args struct {
 	Ignored []string
 }
 
-// SplitArgs takes the ROS arguments out of a command line: all from "--ros-args" to "--"
-// or the end, and each bare "from:=to" as in ROS 1. What follows any other "--" is
-// another program's, and is left alone. So is all that follows "run" if there is no "--",
-// since nothing then says where that program's begin. The line lacks the program's name.
+// SplitArgs takes the ROS arguments out of a command line that lacks the program's name. They are
+// everything from "--ros-args" to "--" or the end, and each bare "from:=to" as in ROS 1. The words
+// after any other "--" belong to another program and are left alone. So are the words after "run" if
+// there is no "--", since nothing then marks where the other program's arguments begin.
 func SplitArgs(line []string) (rest []string, args Args, err error) {
 	args.Parameters = map[string]string{}
 	if len(line) > 0 && line[0] == "run" && !slices.Contains(line, "--") {

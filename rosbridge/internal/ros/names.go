@@ -13,7 +13,7 @@ type Names struct {
 	rules     []rule
 }
 
-// rule is one "node:from:=to". With no node it applies to all.
+// rule is one remapping rule, "node:from:=to". If node is empty, it applies to every node.
 type rule struct{ node, from, to string }
 
 const token = `[A-Za-z_][A-Za-z0-9_]*`
@@ -104,7 +104,7 @@ func (n Names) expand(name string) string {
 	return strings.TrimSuffix(n.Namespace, "/") + "/" + name
 }
 
-// CheckName says why ROS would refuse a name for a topic or service.
+// CheckName returns an error if ROS would refuse the name for a topic or service.
 func CheckName(name string) error {
 	if !validName.MatchString(name) {
 		return fmt.Errorf("%q is no ROS name: between slashes use letters, digits and _, and start with no digit", name)

@@ -1,5 +1,5 @@
-// Package ros is what the bridge needs of a ROS node, be it ROS 1 or ROS 2, and the
-// rules for names that the two share.
+// Package ros defines the node interface that the bridge uses with both ROS 1 and ROS 2, and the
+// naming and remapping rules that the two share.
 package ros
 
 import (
@@ -18,31 +18,31 @@ type Node interface {
 	// Advertise starts a publisher.
 	Advertise(topic string, typ *msgs.Type, qos QoS) (Publisher, error)
 
-	// Subscribe takes a topic from publishers of any of the types, and hands over each
-	// message as the type that it came as. What does not decode is dropped.
+	// Subscribe receives a topic from publishers of any of the types, and calls handle with each
+	// message in its publisher's type. Messages that do not decode are dropped.
 	Subscribe(topic string, qos QoS, handle func(msgs.Message), types ...*msgs.Type) (Subscription, error)
 
-	// SubscribeRaw takes a topic of whatever type its publishers turn out to have, and
-	// hands over the bytes in the node's own format. The type holds what the publisher
-	// told of it, which is enough for Advertise on another node of the same kind.
-	// A node never hears its own publishers.
+	// SubscribeRaw receives a topic of any type, and calls handle with the serialized bytes in the
+	// node's own wire format. The type holds what the publisher announced, which is enough for
+	// Advertise on another node of the same ROS version. A node never receives from its own
+	// publishers.
 	SubscribeRaw(topic string, qos QoS, handle func(typ *msgs.Type, data []byte)) (Subscription, error)
 
-	// Serve answers calls to a service. The handler may take its time.
+	// Serve answers calls to a service. The handler may block.
 	Serve(name string, service *msgs.Service, handle func(request msgs.Message) (response msgs.Message)) (io.Closer, error)
 
 	// Bundle calls publish, and may hold back what is published meanwhile, to send it
 	// together when publish returns. The order is kept.
 	Bundle(publish func())
 
-	// ID tells this node from all others in the graph.
+	// ID returns an identifier that no other node in the graph has.
 	ID() string
 
 	// OtherPublishers returns the IDs of the other nodes that publish a topic, whether
 	// or not this one subscribes to it.
 	OtherPublishers(topic string) []string
 
-	// OpenBoard joins a board of the graph, whose name is a full name as for a topic.
+	// OpenBoard opens the Board with the given full name, which is written like a topic's.
 	OpenBoard(name string) (Board, error)
 
 	// Mismatches returns the peers that cannot exchange messages with this node, in order of topic.
@@ -52,15 +52,17 @@ type Node interface {
 	Close() error
 }
 
-// Board holds one short text for each node of a graph. A text outlasts its node for as long as
-// the graph does, so that a node that restarts finds it. A board closes with its node.
+// Board is a key-value store that the nodes of a graph share, with one short text for each node. A
+// text stays after its node has gone, for as long as the graph exists, so that a node that restarts
+// finds it. A board is closed with its node.
 type Board interface {
 	// Post replaces this node's text. It never waits for the graph.
 	Post(text string)
-	// Take returns the other nodes' texts that have come since the last call, some perhaps
-	// again. It is cheap enough to call at each tick.
+	// Take returns the other nodes' texts that have arrived since the last call. A text may be
+	// returned more than once. It is cheap enough to call at each tick.
 	Take() []string
-	// Current reports whether no text is known to be on its way.
+	// Current reports whether the board is up to date, meaning that no other node's text is still
+	// expected.
 	Current() bool
 }
 
@@ -72,8 +74,8 @@ type QoS struct {
 	Latched bool
 	// BestEffort gives up on lost messages. A subscription with it matches every publisher.
 	BestEffort bool
-	// Relay marks an end of a link to other graphs. Such a subscription ignores such a
-	// publisher, so that two links in one graph do not repeat each other.
+	// Relay marks an endpoint that forwards a topic to or from other graphs. A relay subscription
+	// ignores relay publishers, so that two relays in one graph do not forward each other's messages.
 	Relay bool
 }
 
@@ -99,7 +101,7 @@ type Subscription interface {
 // Matches counts the peers of a publisher or subscription.
 type Matches struct {
 	Current int
-	// Total includes those that have left, so that it rises with each newcomer.
+	// Total includes the peers that have left, so it rises whenever a new one matches.
 	Total int
 }
 

@@ -10,7 +10,7 @@ import (
 	"paddock/rosbridge/internal/ros1/xmlrpc"
 )
 
-// The codes that open each answer of ROS's APIs.
+// These are the status codes that start each response of the master and node APIs.
 const (
 	callerError = -1
 	failure     = 0
@@ -23,14 +23,15 @@ func refuse(code int, format string, args ...any) any {
 	return []any{code, fmt.Sprintf(format, args...), 0}
 }
 
-// api is what the master and other nodes may call. Each call's first parameter is the caller's name.
+// api returns the node API, which the master and other nodes call. The first parameter of each call is
+// the caller's name.
 func (n *Node) api() xmlrpc.Methods {
 	return xmlrpc.Methods{
 		"getPid":           func([]any) any { return succeed(os.Getpid()) },
 		"getName":          func([]any) any { return succeed(n.config.Name) },
 		"getUri":           func([]any) any { return succeed(n.uri) },
 		"getMasterUri":     func([]any) any { return succeed(n.config.Master) },
-		"paramUpdate":      func([]any) any { return succeed(0) }, // it subscribes to none
+		"paramUpdate":      func([]any) any { return succeed(0) }, // the node subscribes to no parameters
 		"getPublications":  n.getPublications,
 		"getSubscriptions": n.getSubscriptions,
 		"getBusInfo":       n.getBusInfo,
@@ -47,7 +48,7 @@ type connection struct {
 	id              int
 	peer            string
 	opened          time.Time
-	bytes, messages uint32 // these wrap, as XML-RPC's integers are small
+	bytes, messages uint32 // these wrap around, since XML-RPC integers have 32 bits
 }
 
 func (c *connection) count(bytes int) {
@@ -109,7 +110,8 @@ func (n *Node) getBusStats([]any) any {
 		var rows []any
 		var total uint32
 		for _, c := range p.connections() {
-			rows, total = append(rows, []any{c.id, small(c.bytes), small(c.messages), true}), total+c.bytes
+			rows = append(rows, []any{c.id, small(c.bytes), small(c.messages), true})
+			total += c.bytes
 		}
 		sent = append(sent, []any{p.topic, small(total), rows})
 	}
@@ -151,10 +153,10 @@ func (n *Node) publisherUpdate(params []any) any {
 }
 
 func (n *Node) shutdown(params []any) any {
-	if caller, reason := at[string](params, 0), at[string](params, 1); isNamesakeNotice(caller, reason) {
+	if caller, reason := at[string](params, 0), at[string](params, 1); isNameConflictNotice(caller, reason) {
 		n.registrar.change(func() { n.registrar.claim.contested.Store(true) })
 	} else {
-		n.dismiss(fmt.Sprintf("%.200s: %.200s", caller, reason))
+		n.beginShutdown(fmt.Sprintf("%.200s: %.200s", caller, reason))
 	}
 	return succeed(0)
 }

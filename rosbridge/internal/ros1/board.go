@@ -11,7 +11,8 @@ import (
 	"paddock/rosbridge/internal/ros"
 )
 
-// board is a namespace of parameters with one for each node, so it lasts as long as the master.
+// board implements ros.Board as a namespace on the parameter server, with one parameter for each node.
+// It therefore lasts as long as the master.
 type board struct {
 	config Config
 	name   string
@@ -23,7 +24,7 @@ type board struct {
 	taken   []string
 	current bool
 
-	// seen is the parameters as the master last had them. It belongs to run.
+	// seen holds the parameters as they were last read from the master. Only run uses it.
 	seen map[string]any
 }
 
@@ -51,7 +52,8 @@ func (b *board) Take() (texts []string) {
 	return texts
 }
 
-// Current also holds while there is no master, which leaves nothing to wait for.
+// Current implements ros.Board. It is also true while there is no master, since there is then nothing
+// to wait for.
 func (b *board) Current() bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -61,9 +63,10 @@ func (b *board) Current() bool {
 func (b *board) run(ctx context.Context) {
 	posted := false
 	for ctx.Err() == nil {
-		// Nodes post at the same moments, so the next poll after a post comes soon.
+		// Other nodes tend to post when this one does, so poll again soon after a post.
 		period := pollPeriod
-		if err := b.exchange(ctx); err != nil || posted {
+		err := b.exchange(ctx)
+		if err != nil || posted {
 			period = retryPeriod
 		}
 		select {
@@ -76,10 +79,11 @@ func (b *board) run(ctx context.Context) {
 	}
 	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 	defer cancel()
-	_ = b.exchange(last) // if it fails, the text before stays
+	_ = b.exchange(last) // if this fails, the master keeps the previous text
 }
 
-// exchange reads before it writes, since this node's parameter may hold a namesake's last text.
+// exchange reads the board and then writes this node's text. It reads first because this node's
+// parameter may hold the last text of an earlier node with the same name.
 func (b *board) exchange(ctx context.Context) error {
 	value, err := b.config.call(ctx, b.config.Master, "getParam", b.name)
 	if errors.Is(err, errRefused) {

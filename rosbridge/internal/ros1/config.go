@@ -14,7 +14,7 @@ import (
 	"paddock/rosbridge/internal/ros"
 )
 
-// Config is where a node is and what it is called.
+// Config holds a node's name and addresses.
 type Config struct {
 	// Name is the full name, such as "/robot_1/paddock_bridge".
 	Name string
@@ -42,10 +42,11 @@ var validHost = regexp.MustCompile(`^[\w.-]+$`)
 // The caller sets Name.
 func Configure(getenv func(string) string, args ros.Args) (config Config, rest ros.Args, err error) {
 	special, rest := splitSpecial(args)
-	// setting returns the first that is given, and its name.
+	// setting returns the value and the name of the first of these settings that is given.
 	setting := func(names ...string) (value, name string) {
 		for _, name := range names {
-			if value = special[name]; !strings.HasPrefix(name, "__") {
+			value = special[name]
+			if !strings.HasPrefix(name, "__") {
 				value = strings.TrimSpace(getenv(name))
 			}
 			if value != "" {
@@ -98,10 +99,12 @@ func splitSpecial(args ros.Args) (special map[string]string, rest ros.Args) {
 	return special, rest
 }
 
-// namespaceRule allows for ROS 1, where the slashes around a namespace are optional.
+// namespaceRule returns the remapping rule for a namespace. In ROS 1 the slashes around one are
+// optional.
 func namespaceRule(namespace string) string { return "__ns:=/" + strings.Trim(namespace, "/") }
 
-// ownHost stays on loopback, unless an address is given or the master is elsewhere.
+// ownHost returns the host that the node advertises. That is loopback, unless a host is given or the
+// master is on another machine.
 func ownHost(given, master string) (string, error) {
 	switch {
 	case given != "":

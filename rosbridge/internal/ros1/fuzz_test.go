@@ -21,7 +21,7 @@ import (
 	"paddock/rosbridge/internal/ros"
 )
 
-// idleNode has no sockets, and dials nobody whatever it is told.
+// idleNode returns a node that has no sockets and never dials.
 func idleNode(t *testing.T) *Node {
 	before := slog.SetLogLoggerLevel(slog.LevelError)
 	n := &Node{
@@ -29,7 +29,7 @@ func idleNode(t *testing.T) *Node {
 		publishers: map[string]*publisher{}, subscriptions: map[string]*subscription{}, services: map[string]*service{},
 	}
 	n.ctx, n.cancel = context.WithCancel(context.Background())
-	n.resign, n.registrar = func() {}, newRegistrar(n.config, "", n.dismiss)
+	n.unregister, n.registrar = func() {}, newRegistrar(n.config, "", n.beginShutdown)
 	t.Cleanup(func() {
 		n.cancel()
 		slog.SetLogLoggerLevel(before)
@@ -37,7 +37,7 @@ func idleNode(t *testing.T) *Node {
 	return n
 }
 
-// scriptedConn is a peer that has sent all that it will.
+// scriptedConn is a connection whose peer's bytes are all given in advance.
 type scriptedConn struct {
 	net.Conn
 	sent     io.Reader
@@ -64,7 +64,8 @@ var samples = []msgs.Message{
 	&msgs.OccupancyGrid{Data: []int8{-1, 100}},
 }
 
-// FuzzMessages checks that a message is the bytes that it came from, whatever it held before.
+// FuzzMessages checks that a decoded message encodes to the bytes that it came from, even if its value
+// is reused.
 func FuzzMessages(f *testing.F) {
 	for i, sample := range samples {
 		f.Add(uint8(i), msgs.Append(nil, sample, msgs.ROS1))
@@ -119,7 +120,7 @@ func FuzzPublisher(f *testing.F) {
 		})
 		check(t, err)
 		for _, s := range []ros.Subscription{first, second} {
-			in := &inlet{subscription: s.(*subscription)}
+			in := &publisherConn{subscription: s.(*subscription)}
 			if in.listen(node.ctx, &scriptedConn{sent: bytes.NewReader(stream)}) == nil {
 				t.Error("it ended with no reason")
 			}
@@ -163,14 +164,14 @@ func FuzzClient(f *testing.F) {
 	f.Add(slices.Concat(framed("callerid=/a", "md5sum=*", "service=/greet", "persistent=1"), framed(), framed("padding")))
 	f.Fuzz(func(t *testing.T, stream []byte) {
 		conn := dial(t, node).(*net.TCPConn)
-		check(t, conn.SetLinger(0)) // or ports run out
+		check(t, conn.SetLinger(0)) // avoids TIME_WAIT, in which the ports would run out
 		_, err := conn.Write(stream)
 		check(t, err)
 		check(t, conn.CloseWrite())
 		reply, err := readHeader(conn)
 		check(t, err)
 		rest, err := io.ReadAll(conn)
-		if errors.Is(err, os.ErrDeadlineExceeded) { // a reset is as good an end as any
+		if errors.Is(err, os.ErrDeadlineExceeded) { // only a timeout is a failure; a reset is fine
 			t.Fatal("the node holds on to the connection")
 		}
 

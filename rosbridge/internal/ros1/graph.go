@@ -7,17 +7,18 @@ import (
 	"time"
 )
 
-// graph is the master's last word on who publishes, subscribes and serves what.
+// graph caches the master's latest list of publishers, subscribers and services.
 type graph struct {
 	mu      sync.Mutex
 	members map[key][]string
-	asked   time.Time // members is no older than this
-	// The master lists a node that has crashed for ever, so those that matter are probed.
+	asked   time.Time // when members was requested
+	// The master never removes a node that has crashed, so the publishers of the watched topics are
+	// probed.
 	watched []string // topics
 	dead    map[string]bool
 }
 
-// update takes the value of getSystemState. What it returns must not be changed.
+// update stores the result of getSystemState, and returns it as a map that must not be changed.
 func (g *graph) update(state any, asked time.Time) map[key][]string {
 	members := map[key][]string{}
 	for i, role := range []role{asPublisher, asSubscriber, asService} {
@@ -31,14 +32,15 @@ func (g *graph) update(state any, asked time.Time) map[key][]string {
 	return members
 }
 
-// latest returns a map that must not be changed.
+// latest returns the cached graph, which must not be changed, and when it was requested.
 func (g *graph) latest() (members map[key][]string, asked time.Time) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return g.members, g.asked
 }
 
-// livePublishers takes a node for alive until a probe fails.
+// livePublishers returns the nodes that publish a topic, apart from except, and starts to watch the
+// topic. A node counts as alive until a probe fails.
 func (g *graph) livePublishers(topic, except string) []string {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -50,9 +52,10 @@ func (g *graph) livePublishers(topic, except string) []string {
 	})
 }
 
-// probe calls the publishers of the watched topics now and then, until ctx ends.
+// probe checks once in each pollPeriod whether the publishers of the watched topics answer, until ctx
+// ends.
 func (g *graph) probe(ctx context.Context, config Config) {
-	for pause(ctx, pollPeriod) {
+	for sleep(ctx, pollPeriod) {
 		var names []string
 		g.mu.Lock()
 		for _, topic := range g.watched {

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 )
 
-// listener closes at once the connections that are over maxConnections.
+// listener is a TCP listener that closes new connections at once while maxConnections are open.
 type listener struct {
 	*net.TCPListener
 	open atomic.Int32
@@ -43,7 +43,7 @@ func (l *listener) Accept() (net.Conn, error) {
 		l.warn.Do(func() {
 			slog.Warn("refusing ROS 1 connections over the limit", "port", l.port(), "limit", maxConnections)
 		})
-		_ = conn.Close() // it is unwanted
+		_ = conn.Close() // the connection is refused, so an error does not matter
 	}
 }
 

@@ -10,9 +10,10 @@ import (
 )
 
 const (
-	// refusalLife ends the report of a subscriber that has crashed, which the master lists for ever.
-	refusalLife = time.Minute
-	maxRefusals = 64
+	// refusalLifetime is how long a refused subscriber is reported as a mismatch. Without a limit, one
+	// that has crashed would be reported for ever, since the master never removes it.
+	refusalLifetime = time.Minute
+	maxRefusals     = 64
 )
 
 // Mismatches implements ros.Node.
@@ -43,7 +44,7 @@ func (n *Node) refusals() []ros.Mismatch {
 	defer n.mu.Unlock()
 	maps.DeleteFunc(n.mismatches, func(m ros.Mismatch, refused time.Time) bool {
 		left := asked.After(refused) && !slices.Contains(members[key{asSubscriber, m.Topic}], m.Peer)
-		return left || time.Since(refused) > refusalLife
+		return left || time.Since(refused) > refusalLifetime
 	})
 	return slices.Collect(maps.Keys(n.mismatches))
 }
@@ -51,9 +52,9 @@ func (n *Node) refusals() []ros.Mismatch {
 func (s *subscription) mismatches() (all []ros.Mismatch) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for uri, in := range s.inlets {
-		if in.unfit != nil {
-			all = append(all, ros.Mismatch{Topic: s.topic, Peer: uri, Reason: in.unfit.Error()})
+	for uri, pc := range s.conns {
+		if pc.mismatch != nil {
+			all = append(all, ros.Mismatch{Topic: s.topic, Peer: uri, Reason: pc.mismatch.Error()})
 		}
 	}
 	return all

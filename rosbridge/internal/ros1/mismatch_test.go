@@ -27,7 +27,7 @@ func TestARefusedSubscriberIsReportedUntilItLeaves(t *testing.T) {
 	}
 }
 
-func TestAnUnfitPublisherIsReportedUntilItLeaves(t *testing.T) {
+func TestAMismatchedPublisherIsReportedUntilItLeaves(t *testing.T) {
 	from, to := startNode(t, "/from"), startNode(t, "/to")
 	advertise(t, from, "/cmd_vel", stringType, ros.QoS{})
 	_, err := to.Subscribe("/cmd_vel", ros.QoS{}, func(msgs.Message) {}, new(msgs.Twist).Type())

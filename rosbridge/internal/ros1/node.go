@@ -21,9 +21,10 @@ import (
 )
 
 const (
-	// patience is how long a peer has for a call or a header.
+	// patience is how long a peer may take to answer a call or to send a connection header.
 	patience = 4 * time.Second
-	// maxConnections is for each of the two ports. A subscriber takes one for each topic.
+	// maxConnections limits each of the node's two ports. A subscriber uses one connection for each
+	// topic.
 	maxConnections = 2048
 )
 
@@ -34,12 +35,12 @@ type Node struct {
 	tcpPort   int
 	registrar *registrar
 
-	ctx         context.Context // ends with Close
-	cancel      context.CancelFunc
-	resign      context.CancelFunc // ends the registrar
-	dismissed   sync.Once
-	running     sync.WaitGroup
-	connections atomic.Int32 // how many there have been, to number them
+	ctx          context.Context // ends with Close
+	cancel       context.CancelFunc
+	unregister   context.CancelFunc // makes the registrar unregister the node and stop
+	shutdownOnce sync.Once
+	running      sync.WaitGroup
+	connections  atomic.Int32 // counts all connections ever made, to give each an id
 
 	mu            sync.Mutex
 	publishers    map[string]*publisher
@@ -64,9 +65,9 @@ func NewNode(config Config) (*Node, error) {
 		mismatches: map[ros.Mismatch]time.Time{},
 	}
 	n.ctx, n.cancel = context.WithCancel(context.Background())
-	membership, resign := context.WithCancel(n.ctx)
-	n.resign = resign
-	n.registrar = newRegistrar(config, n.uri, n.dismiss)
+	membership, unregister := context.WithCancel(n.ctx)
+	n.unregister = unregister
+	n.registrar = newRegistrar(config, n.uri, n.beginShutdown)
 
 	server := &http.Server{Handler: n.api(), ReadTimeout: patience, WriteTimeout: 2 * patience, MaxHeaderBytes: 8 << 10}
 	n.running.Go(func() { _ = server.Serve(api) }) // until Close
@@ -85,17 +86,19 @@ func NewNode(config Config) (*Node, error) {
 	return n, nil
 }
 
-// dismiss withdraws from the master at once: to register again would oust a successor.
-func (n *Node) dismiss(reason string) {
-	n.dismissed.Do(func() {
-		if n.resign(); n.config.OnShutdown != nil {
+// beginShutdown unregisters from the master at once and calls OnShutdown. Registering anything more
+// would displace the node that has taken over the name.
+func (n *Node) beginShutdown(reason string) {
+	n.shutdownOnce.Do(func() {
+		n.unregister()
+		if n.config.OnShutdown != nil {
 			n.config.OnShutdown(reason)
 		}
 	})
 }
 
-// call calls a method of ROS's APIs, which all take the caller's name first and answer
-// with a code, a remark and a value. It returns the value.
+// call calls a method of the master or node API. All of them take the caller's name first, and answer
+// with a status code, a message and a value. It returns the value.
 func (c Config) call(ctx context.Context, uri, method string, params ...any) (any, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
@@ -132,16 +135,17 @@ func texts(array any) (all []string) {
 
 func (n *Node) accept(listener net.Listener) {
 	for n.ctx.Err() == nil {
-		if conn, err := listener.Accept(); err != nil {
-			pause(n.ctx, 100*time.Millisecond) // out of file descriptors, or closed
+		conn, err := listener.Accept()
+		if err != nil {
+			sleep(n.ctx, 100*time.Millisecond) // out of file descriptors, or closed
 		} else {
-			n.running.Go(func() { n.greet(conn.(*countedConn)) })
+			n.running.Go(func() { n.serveConn(conn.(*countedConn)) })
 		}
 	}
 }
 
-// greet serves a subscriber or a service's client until it leaves.
-func (n *Node) greet(conn *countedConn) {
+// serveConn serves a subscriber or a service client until it disconnects.
+func (n *Node) serveConn(conn *countedConn) {
 	defer conn.Close()
 	defer context.AfterFunc(n.ctx, func() { _ = conn.Close() })()
 	_ = conn.SetDeadline(time.Now().Add(patience)) // fails only if closed, as the read then does
@@ -152,14 +156,16 @@ func (n *Node) greet(conn *countedConn) {
 	_ = conn.SetDeadline(time.Now().Add(time.Second))
 	if err != nil {
 		slog.Debug("refused a ROS 1 connection", "from", conn.RemoteAddr(), "cause", err)
-		_ = header{"error": err.Error()}.write(conn) // a courtesy
+		_ = header{"error": err.Error()}.write(conn) // best effort
 	}
-	// To close on unread bytes is a reset, which would fail a peer before it reads why.
+	// Closing a socket with unread bytes resets the connection, and the peer might then never read the
+	// error. So drain it first.
 	_ = conn.CloseWrite()
 	_, _ = io.CopyN(io.Discard, conn, maxMessage)
 }
 
-// dispatch returns the reason for a refusal.
+// dispatch hands a connection to the publisher or service that its header names. If it is refused, the
+// error gives the reason.
 func (n *Node) dispatch(conn *countedConn, request header) error {
 	name := cmp.Or(request["topic"], request["service"])
 	n.mu.Lock()
@@ -182,8 +188,8 @@ func (n *Node) dispatch(conn *countedConn, request header) error {
 	return err
 }
 
-// enter adds an endpoint to one of the node's maps, and has it registered.
-func enter[T any](n *Node, endpoints map[string]T, endpoint T, r *registration) error {
+// addEndpoint adds an endpoint to one of the node's maps, and has it registered with the master.
+func addEndpoint[T any](n *Node, endpoints map[string]T, endpoint T, r *registration) error {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if n.ctx.Err() != nil {
@@ -197,8 +203,8 @@ func enter[T any](n *Node, endpoints map[string]T, endpoint T, r *registration) 
 	return nil
 }
 
-// leave undoes enter, if it has not been undone.
-func leave[T comparable](n *Node, endpoints map[string]T, endpoint T, k key) {
+// removeEndpoint undoes addEndpoint. It does nothing if the endpoint has been removed already.
+func removeEndpoint[T comparable](n *Node, endpoints map[string]T, endpoint T, k key) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if endpoints[k.name] == endpoint {
@@ -214,7 +220,7 @@ func (n *Node) SetParameter(name string, value any) { n.registrar.setParameter(n
 // Bundle implements ros.Node. Each topic has connections of its own, so none can be shared.
 func (n *Node) Bundle(publish func()) { publish() }
 
-// ID implements ros.Node. A master allows one node of a name.
+// ID implements ros.Node. It is the node's name, which the master keeps unique.
 func (n *Node) ID() string { return n.config.Name }
 
 // OtherPublishers implements ros.Node.
@@ -231,8 +237,8 @@ func (n *Node) Close() error {
 	return nil
 }
 
-// pause reports whether the time passed before ctx ended.
-func pause(ctx context.Context, d time.Duration) bool {
+// sleep waits for d, and returns false if ctx ends first.
+func sleep(ctx context.Context, d time.Duration) bool {
 	select {
 	case <-ctx.Done():
 		return false

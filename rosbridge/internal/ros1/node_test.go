@@ -29,7 +29,7 @@ func check(t *testing.T, err error) {
 // nowhere refuses every call, since nothing can listen on port 0.
 const nowhere = "http://127.0.0.1:0/"
 
-// startNode has no master: see introduce.
+// startNode starts a node with no master. Use introduce to connect it to publishers.
 func startNode(t *testing.T, name string) *Node {
 	node, err := NewNode(Config{Name: name, Master: nowhere, Host: loopback})
 	check(t, err)
@@ -125,7 +125,8 @@ func TestARawSubscriptionLearnsEnoughToPublishAgain(t *testing.T) {
 	if got, want := receive(t, types), sent.Type(); got.Name != want.Name || got.MD5 != want.MD5 || got.Definition != want.Definition {
 		t.Errorf("the type is %+v", got)
 	}
-	if sent.Header.Seq = 1; !bytes.Equal(receive(t, payloads), msgs.Append(nil, sent, msgs.ROS1)) {
+	sent.Header.Seq = 1
+	if !bytes.Equal(receive(t, payloads), msgs.Append(nil, sent, msgs.ROS1)) {
 		t.Error("the latched message is not the second")
 	}
 

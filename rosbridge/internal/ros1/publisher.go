@@ -13,7 +13,8 @@ import (
 	"paddock/rosbridge/internal/ros"
 )
 
-// maxKeptBuffer keeps one large map from holding its encoding buffer for ever.
+// maxKeptBuffer is the largest encoding buffer, in bytes, that is kept for reuse. A publisher of one
+// large map would otherwise hold that memory for ever.
 const maxKeptBuffer = 4 << 20
 
 // relayField marks ros.QoS.Relay in a publisher's header.
@@ -33,7 +34,7 @@ type publisher struct {
 	buffer  []byte
 	seq     uint32
 	latched []byte // a whole frame
-	outlets []*outlet
+	conns   []*subscriberConn
 	total   int
 	closed  bool
 }
@@ -52,7 +53,7 @@ func (n *Node) advertise(topic string, typ *msgs.Type, qos ros.QoS) (*publisher,
 		return nil, fmt.Errorf("publishing %s: ROS 1 lacks the type %s", topic, typ.Name)
 	}
 	p := &publisher{node: n, topic: topic, typ: typ, qos: qos, numbered: startsWithHeader.MatchString(typ.Definition)}
-	if err := enter(n, n.publishers, p, &registration{key: key{asPublisher, topic}, detail: typ.ROS1Name()}); err != nil {
+	if err := addEndpoint(n, n.publishers, p, &registration{key: key{asPublisher, topic}, detail: typ.ROS1Name()}); err != nil {
 		return nil, err
 	}
 	return p, nil
@@ -77,7 +78,8 @@ func (p *publisher) PublishRaw(data []byte) {
 	p.sendBuffer()
 }
 
-// sendBuffer copies the frame only if it must be kept, and then once for all who keep it.
+// sendBuffer sends the encoded frame to every subscriber. It copies the frame only if it must be
+// queued or latched, and then only once.
 func (p *publisher) sendBuffer() {
 	var kept []byte
 	keep := func() []byte {
@@ -86,8 +88,8 @@ func (p *publisher) sendBuffer() {
 		}
 		return kept
 	}
-	for _, o := range p.outlets {
-		o.send(p.buffer, keep)
+	for _, sc := range p.conns {
+		sc.send(p.buffer, keep)
 	}
 	if p.qos.Latched {
 		p.latched = keep()
@@ -97,7 +99,8 @@ func (p *publisher) sendBuffer() {
 	}
 }
 
-// serve feeds a subscriber until either side leaves. It returns the reason for a refusal.
+// serve sends the topic to a subscriber until either side closes. If the subscriber is refused, the
+// error gives the reason.
 func (p *publisher) serve(conn *countedConn, request header) error {
 	if err := request.accepts(p.typ.ROS1Name(), p.typ.MD5); err != nil {
 		return err
@@ -112,37 +115,43 @@ func (p *publisher) serve(conn *countedConn, request header) error {
 	if p.qos.Relay {
 		reply[relayField] = "1"
 	}
-	if reply.write(conn) == nil && conn.SetDeadline(time.Time{}) == nil {
+	// A connection that fails from here on has not been refused, so there is no error to report.
+	err := reply.write(conn)
+	if err == nil {
+		err = conn.SetDeadline(time.Time{})
+	}
+	if err == nil {
 		p.feed(conn.TCPConn, request.caller())
 	}
 	return nil
 }
 
 func (p *publisher) feed(conn *net.TCPConn, subscriber string) {
-	o := newOutlet(conn, p.node.newConnection(subscriber), max(1, p.qos.Depth))
+	sc := newSubscriberConn(conn, p.node.newConnection(subscriber), max(1, p.qos.Depth))
 	p.mu.Lock()
 	if p.closed {
 		p.mu.Unlock()
 		return
 	}
-	p.outlets = append(p.outlets, o)
-	if p.total++; p.latched != nil {
-		o.send(p.latched, func() []byte { return p.latched })
+	p.conns = append(p.conns, sc)
+	p.total++
+	if p.latched != nil {
+		sc.send(p.latched, func() []byte { return p.latched })
 	}
 	p.mu.Unlock()
 
-	o.run()
+	sc.run()
 
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.outlets = slices.DeleteFunc(p.outlets, func(other *outlet) bool { return other == o })
+	p.conns = slices.DeleteFunc(p.conns, func(other *subscriberConn) bool { return other == sc })
 }
 
 func (p *publisher) connections() (all []connection) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for _, o := range p.outlets {
-		all = append(all, o.describe())
+	for _, sc := range p.conns {
+		all = append(all, sc.describe())
 	}
 	return all
 }
@@ -150,16 +159,16 @@ func (p *publisher) connections() (all []connection) {
 func (p *publisher) Matches() ros.Matches {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return ros.Matches{Current: len(p.outlets), Total: p.total}
+	return ros.Matches{Current: len(p.conns), Total: p.total}
 }
 
 func (p *publisher) Close() error {
-	leave(p.node, p.node.publishers, p, key{asPublisher, p.topic})
+	removeEndpoint(p.node, p.node.publishers, p, key{asPublisher, p.topic})
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.closed = true
-	for _, o := range p.outlets {
-		_ = o.conn.Close() // it may have closed already
+	for _, sc := range p.conns {
+		_ = sc.conn.Close() // it may have closed already
 	}
 	return nil
 }

@@ -13,7 +13,8 @@ import (
 const (
 	// pollPeriod is how often the master is asked for its graph.
 	pollPeriod = time.Second
-	// retryPeriod is short, so that /use_sim_time is set before most nodes read it.
+	// retryPeriod is how often a missing master is tried. It is short, so that /use_sim_time is set
+	// before most nodes read it.
 	retryPeriod = 200 * time.Millisecond
 )
 
@@ -31,36 +32,37 @@ type key struct {
 	name string
 }
 
-// registration is one thing that the master should know of the node.
+// registration is one publisher, subscriber or service to register with the master.
 type registration struct {
 	key
-	detail   string           // a topic's type, or a service's URI
-	answered func(result any) // may be nil
+	detail       string           // a topic's type, or a service's URI
+	onRegistered func(result any) // may be nil
 }
 
-// registrar keeps the master in step with the node. It works in the background, so
-// nobody waits for the master. A restart shows as registrations that have gone from its graph.
+// registrar keeps the node's registrations and parameters on the master. It works in the background,
+// so no caller waits for the master. It notices a restart of the master by its registrations missing
+// from the graph.
 type registrar struct {
-	config  Config
-	uri     string
-	claim   nameClaim
-	dismiss func(reason string)
-	graph   graph
-	wake    chan struct{}
+	config        Config
+	uri           string
+	claim         nameClaim
+	beginShutdown func(reason string)
+	graph         graph
+	wake          chan struct{}
 
 	mu         sync.Mutex
 	wanted     map[key]*registration
 	parameters map[string]*any
 
-	// What the master has been told. These belong to run.
+	// These hold what the master has been told. Only run uses them.
 	registered map[key]*registration
-	refused    map[key]*registration // never asked for again
+	refused    map[key]*registration // these are not tried again
 	set        map[string]*any
 }
 
-func newRegistrar(config Config, uri string, dismiss func(reason string)) *registrar {
+func newRegistrar(config Config, uri string, beginShutdown func(reason string)) *registrar {
 	return &registrar{
-		config: config, uri: uri, dismiss: dismiss, wake: make(chan struct{}, 1),
+		config: config, uri: uri, beginShutdown: beginShutdown, wake: make(chan struct{}, 1),
 		wanted: map[key]*registration{}, parameters: map[string]*any{},
 		registered: map[key]*registration{}, refused: map[key]*registration{}, set: map[string]*any{},
 	}
@@ -84,22 +86,25 @@ func (r *registrar) change(apply func()) {
 
 // run works until ctx ends, and then withdraws the node.
 func (r *registrar) run(ctx context.Context) {
-	// A call that was cut off may have counted, so calls outlive ctx for a while.
+	// The master may have carried out a call that we cancelled, so calls get some time to finish after
+	// ctx ends.
 	calls, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	context.AfterFunc(ctx, func() {
-		pause(calls, patience)
+		sleep(calls, patience)
 		cancel()
 	})
 
 	var found, waiting bool
 	for ctx.Err() == nil {
 		period := pollPeriod
-		switch err := r.reconcile(calls, ctx.Err); {
+		err := r.reconcile(calls, ctx.Err)
+		switch {
 		case errors.Is(err, errContested):
 			continue
 		case err != nil:
-			if period = retryPeriod; !waiting && ctx.Err() == nil {
+			period = retryPeriod
+			if !waiting && ctx.Err() == nil {
 				slog.Warn("waiting for the ROS 1 master: start roscore, or set ROS_MASTER_URI", "uri", r.config.Master, "cause", err)
 			}
 			found, waiting = false, true
@@ -113,22 +118,25 @@ func (r *registrar) run(ctx context.Context) {
 		case <-time.After(period):
 		}
 	}
-	if err := r.withdraw(calls, nil); err != nil && found {
+	err := r.withdraw(calls, nil)
+	if err != nil && found {
 		slog.Warn("could not unregister from the ROS 1 master", "cause", err)
 	}
 }
 
-// reconcile stops between two registrations once resigned gives an error.
-func (r *registrar) reconcile(ctx context.Context, resigned func() error) error {
+// reconcile brings the master up to date with the wanted registrations and parameters. It stops
+// between two registrations once stopped returns an error.
+func (r *registrar) reconcile(ctx context.Context, stopped func() error) error {
 	asked := time.Now()
 	state, err := r.config.call(ctx, r.config.Master, "getSystemState")
 	if err != nil {
 		return err
 	}
-	if r.forgotten(r.graph.update(state, asked)) {
+	members := r.graph.update(state, asked)
+	if r.forgotten(members) {
 		r.claim.contested.Store(true)
 	}
-	if err := r.settleName(ctx); err != nil {
+	if err := r.resolveNameConflict(ctx); err != nil {
 		return err
 	}
 	r.mu.Lock()
@@ -147,7 +155,7 @@ func (r *registrar) reconcile(ctx context.Context, resigned func() error) error 
 	if err := r.withdraw(ctx, wanted); err != nil {
 		return err
 	}
-	return r.register(ctx, wanted, resigned)
+	return r.register(ctx, wanted, stopped)
 }
 
 func (r *registrar) forgotten(members map[key][]string) bool {
@@ -159,17 +167,18 @@ func (r *registrar) forgotten(members map[key][]string) bool {
 	return false
 }
 
-// register goes on past a refusal, so that one bad name costs only its own topic.
-func (r *registrar) register(ctx context.Context, wanted map[key]*registration, resigned func() error) error {
+// register registers the wanted endpoints. It continues after a refusal, so that one bad name affects
+// only its own topic.
+func (r *registrar) register(ctx context.Context, wanted map[key]*registration, stopped func() error) error {
 	for k, entry := range wanted {
 		if r.registered[k] == entry || r.refused[k] == entry {
 			continue
 		}
-		if err := resigned(); err != nil {
+		if err := stopped(); err != nil {
 			return err
 		}
 		if r.claim.contested.Load() {
-			return errContested // one more would oust the namesake that has taken our place
+			return errContested // another registration would displace the node that now has our name
 		}
 		result, err := r.config.call(ctx, r.config.Master, "register"+string(k.role), k.name, entry.detail, r.uri)
 		switch {
@@ -179,8 +188,9 @@ func (r *registrar) register(ctx context.Context, wanted map[key]*registration, 
 		case err != nil:
 			return err
 		default:
-			if r.registered[k] = entry; entry.answered != nil {
-				entry.answered(result)
+			r.registered[k] = entry
+			if entry.onRegistered != nil {
+				entry.onRegistered(result)
 			}
 		}
 	}

@@ -12,7 +12,8 @@ import (
 	"paddock/rosbridge/internal/ros1/xmlrpc"
 )
 
-// scriptedMaster brings about what a real master does only by chance. It registers publishers alone.
+// scriptedMaster is a fake master that can force the races which a real one has only by chance. It
+// registers only publishers.
 type scriptedMaster struct {
 	mu          sync.Mutex
 	publishers  map[string]any
@@ -22,7 +23,7 @@ type scriptedMaster struct {
 	holder      string   // the URI that has the node's name
 	// onRegister may be nil. It returns whether to accept.
 	onRegister func(topic, nodeURI string) bool
-	dismissals chan string
+	shutdowns  chan string
 }
 
 func (m *scriptedMaster) with(f func()) {
@@ -31,7 +32,7 @@ func (m *scriptedMaster) with(f func()) {
 	f()
 }
 
-// awaitPolls returns once the node has digested a graph that is newer than the call.
+// awaitPolls returns once the node has processed a graph that it requested after this call began.
 func (m *scriptedMaster) awaitPolls(t *testing.T, node *Node) {
 	t.Helper()
 	var before, now int
@@ -44,7 +45,7 @@ func (m *scriptedMaster) awaitPolls(t *testing.T, node *Node) {
 }
 
 func (m *scriptedMaster) startNode(t *testing.T) *Node {
-	m.publishers, m.dismissals = map[string]any{}, make(chan string, 1)
+	m.publishers, m.shutdowns = map[string]any{}, make(chan string, 1)
 	server := httptest.NewServer(xmlrpc.Methods{
 		"lookupNode": func([]any) any {
 			m.mu.Lock()
@@ -77,7 +78,7 @@ func (m *scriptedMaster) startNode(t *testing.T) *Node {
 		"unregisterPublisher": func([]any) any { return succeed(1) },
 	})
 	t.Cleanup(server.Close)
-	node, err := NewNode(Config{Name: "/node", Master: server.URL, Host: loopback, OnShutdown: func(reason string) { m.dismissals <- reason }})
+	node, err := NewNode(Config{Name: "/node", Master: server.URL, Host: loopback, OnShutdown: func(reason string) { m.shutdowns <- reason }})
 	check(t, err)
 	t.Cleanup(func() { _ = node.Close() })
 	return node
@@ -91,7 +92,8 @@ func TestARefusedTopicIsAskedForOnceAndCostsNoOther(t *testing.T) {
 	master.awaitPolls(t, node)
 	master.awaitPolls(t, node)
 	master.with(func() {
-		if slices.Sort(master.asked); !slices.Equal(master.asked, []string{"/bad", "/good"}) {
+		slices.Sort(master.asked)
+		if !slices.Equal(master.asked, []string{"/bad", "/good"}) {
 			t.Errorf("it registered %v", master.asked)
 		}
 	})

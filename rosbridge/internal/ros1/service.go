@@ -34,14 +34,15 @@ func (n *Node) Serve(name string, typ *msgs.Service, handle func(msgs.Message) m
 	s := &service{node: n, name: name, typ: typ, handle: handle}
 	s.ctx, s.cancel = context.WithCancel(n.ctx)
 	uri := "rosrpc://" + net.JoinHostPort(n.config.Host, strconv.Itoa(n.tcpPort))
-	if err := enter(n, n.services, s, &registration{key: key{asService, name}, detail: uri}); err != nil {
+	if err := addEndpoint(n, n.services, s, &registration{key: key{asService, name}, detail: uri}); err != nil {
 		s.cancel()
 		return nil, err
 	}
 	return s, nil
 }
 
-// serve answers a client until it leaves. It returns the reason for a refusal.
+// serve answers a client's calls until it disconnects. If the client is refused, the error gives the
+// reason.
 func (s *service) serve(conn net.Conn, request header) error {
 	typeName := strings.Replace(s.typ.Name, "/srv/", "/", 1)
 	if err := request.accepts(typeName, s.typ.MD5); err != nil {
@@ -52,7 +53,11 @@ func (s *service) serve(conn net.Conn, request header) error {
 		"callerid": s.node.config.Name, "type": typeName, "md5sum": s.typ.MD5,
 		"request_type": s.typ.Request.ROS1Name(), "response_type": s.typ.Response.ROS1Name(),
 	}
-	open := reply.write(conn) == nil && request["probe"] != "1" && conn.SetDeadline(time.Time{}) == nil
+	err := reply.write(conn)
+	if err == nil {
+		err = conn.SetDeadline(time.Time{})
+	}
+	open := err == nil && request["probe"] != "1" // a probe asks only for the header
 	for open {
 		open = s.answer(conn)
 	}
@@ -68,7 +73,7 @@ func (s *service) answer(conn net.Conn) bool {
 		err = msgs.Decode(data, request, msgs.ROS1)
 	}
 	if err != nil {
-		_, _ = conn.Write(appendFrame([]byte{0}, []byte(err.Error()))) // it may have left
+		_, _ = conn.Write(appendFrame([]byte{0}, []byte(err.Error()))) // the client may have disconnected
 		return false
 	}
 	s.handling.Lock()
@@ -80,6 +85,6 @@ func (s *service) answer(conn net.Conn) bool {
 
 func (s *service) Close() error {
 	s.cancel()
-	leave(s.node, s.node.services, s, key{asService, s.name})
+	removeEndpoint(s.node, s.node.services, s, key{asService, s.name})
 	return nil
 }

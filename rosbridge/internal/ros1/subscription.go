@@ -16,26 +16,27 @@ import (
 const maxPublishers = 64
 
 type subscription struct {
-	node       *Node
-	topic      string
-	relay      bool
-	accepted   []*msgs.Type // nil means any
-	newHandler func(*msgs.Type) func(data []byte)
-	ctx        context.Context // ends with Close
-	cancel     context.CancelFunc
-	handling   sync.Mutex // lets one handler run at a time
-	crowded    sync.Once
+	node        *Node
+	topic       string
+	relay       bool
+	accepted    []*msgs.Type // nil means any
+	newHandler  func(*msgs.Type) func(data []byte)
+	ctx         context.Context // ends with Close
+	cancel      context.CancelFunc
+	handling    sync.Mutex // lets one handler run at a time
+	warnOfLimit sync.Once
 
-	mu     sync.Mutex
-	inlets map[string]*inlet // by the publisher's URI
-	total  int
+	mu    sync.Mutex
+	conns map[string]*publisherConn // by the publisher's URI
+	total int
 }
 
-// silent is a subscription to types that ROS 1 lacks. It stays out of the graph.
-type silent struct{}
+// noSubscription stands in for a subscription to types that ROS 1 lacks. It is not registered and
+// receives nothing.
+type noSubscription struct{}
 
-func (silent) Matches() ros.Matches { return ros.Matches{} }
-func (silent) Close() error         { return nil }
+func (noSubscription) Matches() ros.Matches { return ros.Matches{} }
+func (noSubscription) Close() error         { return nil }
 
 // Subscribe implements ros.Node. The graph shows the first of the types.
 func (n *Node) Subscribe(topic string, qos ros.QoS, handle func(msgs.Message), types ...*msgs.Type) (ros.Subscription, error) {
@@ -44,7 +45,7 @@ func (n *Node) Subscribe(topic string, qos ros.QoS, handle func(msgs.Message), t
 	}
 	types = slices.DeleteFunc(slices.Clone(types), func(typ *msgs.Type) bool { return typ.MD5 == "" })
 	if len(types) == 0 {
-		return silent{}, nil
+		return noSubscription{}, nil
 	}
 	var warn sync.Once
 	return n.subscribe(topic, qos, types, func(typ *msgs.Type) func([]byte) {
@@ -67,11 +68,12 @@ func (n *Node) SubscribeRaw(topic string, qos ros.QoS, handle func(*msgs.Type, [
 }
 
 func (n *Node) subscribe(topic string, qos ros.QoS, accepted []*msgs.Type, newHandler func(*msgs.Type) func([]byte)) (ros.Subscription, error) {
-	s := &subscription{node: n, topic: topic, relay: qos.Relay, accepted: accepted, newHandler: newHandler, inlets: map[string]*inlet{}}
+	s := &subscription{node: n, topic: topic, relay: qos.Relay, accepted: accepted, newHandler: newHandler, conns: map[string]*publisherConn{}}
 	s.ctx, s.cancel = context.WithCancel(n.ctx)
-	// The master's answer may be older than an update that overtook it, so it only adds.
-	answered := func(uris any) { s.update(texts(uris), false) }
-	if err := enter(n, n.subscriptions, s, &registration{key{asSubscriber, topic}, s.typeName(), answered}); err != nil {
+	// A newer publisherUpdate may have arrived before the master's answer, so the answer only adds
+	// publishers and removes none.
+	onRegistered := func(uris any) { s.update(texts(uris), false) }
+	if err := addEndpoint(n, n.subscriptions, s, &registration{key{asSubscriber, topic}, s.typeName(), onRegistered}); err != nil {
 		s.cancel()
 		return nil, err
 	}
@@ -85,8 +87,8 @@ func (s *subscription) typeName() string {
 	return s.accepted[0].ROS1Name()
 }
 
-// request returns the header for a publisher. It can name only one type, so for several it
-// names none, and typeOf judges the reply.
+// request returns the connection header for a publisher. A header can name only one type, so for
+// several it has a wildcard, and typeOf checks the reply.
 func (s *subscription) request() header {
 	h := header{"callerid": s.node.config.Name, "topic": s.topic, "tcp_nodelay": "1", "type": wildcard, "md5sum": wildcard}
 	if len(s.accepted) == 1 {
@@ -95,7 +97,7 @@ func (s *subscription) request() header {
 	return h
 }
 
-// typeOf returns what a publisher sends, or why we cannot take it.
+// typeOf returns the type in a publisher's header, or an error if the subscription cannot accept it.
 func (s *subscription) typeOf(reply header) (*msgs.Type, error) {
 	if reason, refused := reply["error"]; refused {
 		return nil, fmt.Errorf("it refuses us: %.300q", reason)
@@ -112,48 +114,53 @@ func (s *subscription) typeOf(reply header) (*msgs.Type, error) {
 	return nil, fmt.Errorf("it offers %.200q with MD5 sum %.32q, and we want %s", name, sum, s.typeName())
 }
 
-// update starts to follow the publishers. If the list is complete, the others are no longer
-// dialled, but an open connection stays: a restarted master has forgotten nodes that still work.
+// update connects to the listed publishers. If the list is complete, other publishers are no longer
+// dialled. Their open connections stay, because a restarted master does not list nodes that are still
+// running.
 func (s *subscription) update(uris []string, complete bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for uri, in := range s.inlets {
-		if in.listed = slices.Contains(uris, uri) || in.listed && !complete; !in.listed && !in.open {
-			in.cancel()
-			delete(s.inlets, uri)
+	for uri, pc := range s.conns {
+		pc.listed = slices.Contains(uris, uri) || pc.listed && !complete
+		if !pc.listed && !pc.open {
+			pc.cancel()
+			delete(s.conns, uri)
 		}
 	}
 	// The newest come last, and the oldest are the likeliest to have crashed.
 	for _, uri := range slices.Backward(uris) {
-		if uri == s.node.uri || s.inlets[uri] != nil || s.ctx.Err() != nil {
+		if uri == s.node.uri || s.conns[uri] != nil || s.ctx.Err() != nil {
 			continue
 		}
-		if len(s.inlets) == maxPublishers && !s.evictUnreachable() {
-			s.crowded.Do(func() { slog.Warn("ignoring publishers over the limit", "topic", s.topic, "limit", maxPublishers) })
+		if len(s.conns) == maxPublishers {
+			s.evictUnreachable()
+		}
+		if len(s.conns) == maxPublishers {
+			s.warnOfLimit.Do(func() { slog.Warn("ignoring publishers over the limit", "topic", s.topic, "limit", maxPublishers) })
 			return
 		}
-		s.inlets[uri] = startInlet(s, uri)
+		s.conns[uri] = startPublisherConn(s, uri)
 	}
 }
 
-// evictUnreachable makes room, since the master never drops a publisher that was killed.
-func (s *subscription) evictUnreachable() bool {
-	for uri, in := range s.inlets {
-		if in.failed && !in.open {
-			in.cancel()
-			delete(s.inlets, uri)
-			return true
+// evictUnreachable drops one publisher that cannot be reached, if there is one. The master never
+// removes a publisher that was killed, so such entries pile up.
+func (s *subscription) evictUnreachable() {
+	for uri, pc := range s.conns {
+		if pc.failed && !pc.open {
+			pc.cancel()
+			delete(s.conns, uri)
+			return
 		}
 	}
-	return false
 }
 
 func (s *subscription) connections() (all []connection) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, in := range s.inlets {
-		if in.open {
-			all = append(all, in.stats)
+	for _, pc := range s.conns {
+		if pc.open {
+			all = append(all, pc.stats)
 		}
 	}
 	return all
@@ -163,8 +170,8 @@ func (s *subscription) Matches() ros.Matches {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	matches := ros.Matches{Total: s.total}
-	for _, in := range s.inlets {
-		if in.open {
+	for _, pc := range s.conns {
+		if pc.open {
 			matches.Current++
 		}
 	}
@@ -173,6 +180,6 @@ func (s *subscription) Matches() ros.Matches {
 
 func (s *subscription) Close() error {
 	s.cancel()
-	leave(s.node, s.node.subscriptions, s, key{asSubscriber, s.topic})
+	removeEndpoint(s.node, s.node.subscriptions, s, key{asSubscriber, s.topic})
 	return nil
 }

@@ -13,13 +13,13 @@ import (
 // The first frame in each direction is a header.
 const (
 	lengthSize = 4
-	// maxHeader has room for the definition of the largest types in use.
+	// maxHeader, in bytes, has room for the definition of the largest types in use.
 	maxHeader = 256 << 10
 	// maxFields is far above the eight or so that ROS sends.
 	maxFields = 128
-	// maxMessage bounds what the node receives, not what it sends.
+	// maxMessage is the largest message that the node receives, in bytes. Sending has no limit.
 	maxMessage = 4 << 20
-	// firstChunk holds most headers and messages whole.
+	// firstChunk is the first allocation for a frame, in bytes. Most headers and messages fit in it.
 	firstChunk = 4 << 10
 	// wildcard in place of a type or its MD5 sum matches any.
 	wildcard = "*"
@@ -38,8 +38,8 @@ func (e sizeError) Error() string {
 	return fmt.Sprintf("a frame of %d bytes is over the limit of %d", e.size, e.limit)
 }
 
-// readFrame reuses buf if it is large enough. Otherwise buf grows as the bytes come, so a
-// peer cannot take memory by declaring a size alone.
+// readFrame reads one frame, reusing buf if it is large enough. Otherwise buf grows as the bytes
+// arrive, so a peer cannot make us allocate just by declaring a size.
 func readFrame(r io.Reader, buf []byte, limit int) ([]byte, error) {
 	buf = slices.Grow(buf[:0], lengthSize)[:lengthSize]
 	if _, err := io.ReadFull(r, buf); err != nil {
@@ -99,7 +99,7 @@ func (h header) write(w io.Writer) error {
 // caller returns the name of the peer, cut to a length that is fit to keep and to log.
 func (h header) caller() string { return fmt.Sprintf("%.200s", h["callerid"]) }
 
-// accepts says why a peer that sent h cannot take the type, if it cannot.
+// accepts returns an error unless the peer that sent h can use the given type.
 func (h header) accepts(typeName, md5 string) error {
 	if sum := h["md5sum"]; sum != md5 && sum != wildcard {
 		return fmt.Errorf("%s wants %.200q with MD5 sum %.32q, and we offer %s with %s", h.caller(), h["type"], sum, typeName, md5)

@@ -119,16 +119,16 @@ func TestAPeerThatIsStillWritingLearnsWhyItIsRefused(t *testing.T) {
 
 func TestADeclaredSizeAloneTakesNoMemory(t *testing.T) {
 	const frames = 100
-	begun := appendFrame(nil, make([]byte, maxMessage))[:100]
+	unsent := appendFrame(nil, make([]byte, maxMessage))[:100]
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	for range frames {
-		if _, err := readFrame(bytes.NewReader(begun), nil, maxMessage); !errors.Is(err, io.ErrUnexpectedEOF) {
+		if _, err := readFrame(bytes.NewReader(unsent), nil, maxMessage); !errors.Is(err, io.ErrUnexpectedEOF) {
 			t.Fatal(err)
 		}
 	}
 	runtime.ReadMemStats(&after)
 	if each := (after.TotalAlloc - before.TotalAlloc) / frames; each > maxMessage/16 {
-		t.Errorf("%d bytes took %d", len(begun), each)
+		t.Errorf("%d bytes took %d", len(unsent), each)
 	}
 }

@@ -18,16 +18,18 @@ import (
 )
 
 const (
-	// witnessWait is how long discovery gets to find a witness of the text in the file.
+	// witnessWait is how long to wait for discovery to find one of the stored text's witnesses.
 	witnessWait = 10 * time.Second
-	// maxBoardBytes bounds the file, and maxWaitingTexts what the topic may pile up.
+	// maxBoardBytes limits the size of the file. maxWaitingTexts limits the received texts that have
+	// not been taken, and the nodes that are remembered.
 	maxBoardBytes   = 1 << 20
 	maxWaitingTexts = 4096
 )
 
-// board is a latched topic, on which each message is a node's ID, a space and its text.
-// A ROS 2 graph keeps nothing of a node that has gone, so the text also goes to a file on this
-// host, with the nodes that were listening. It counts while one of those is still there.
+// board implements ros.Board as a latched topic, on which each message is a node's ID, a space and its
+// text. A ROS 2 graph keeps nothing of a node that has gone, so the text is also written to a file on
+// this host, with its witnesses: the participants that were subscribed at the time. A stored text is
+// used only if one of them is still running, which shows that the graph is the same.
 type board struct {
 	node      *Node
 	topic     string
@@ -39,7 +41,7 @@ type board struct {
 	mu        sync.Mutex
 	heard     map[string]bool
 	texts     []string
-	inherited storedText // until a witness is found
+	inherited storedText // the file's content, kept until a witness is found or witnessWait has passed
 }
 
 type storedText struct {
@@ -47,7 +49,8 @@ type storedText struct {
 	Witnesses []string `json:"witnesses"`
 }
 
-// OpenBoard implements ros.Node. Nodes that read the topic above the board's name are witnesses too.
+// OpenBoard implements ros.Node. The witnesses are the subscribers of this node's topics, and of the
+// topic that is the parent of the board's name.
 func (n *Node) OpenBoard(name string) (ros.Board, error) {
 	// Each network namespace has its own domains. Other systems have only one.
 	network, _ := os.Readlink("/proc/self/ns/net")
@@ -61,12 +64,12 @@ func (n *Node) OpenBoard(name string) (ros.Board, error) {
 	if b.publisher, err = n.Advertise(name, text, qos); err != nil {
 		return nil, err
 	}
-	b.publisher.Publish(&msgs.String{Data: n.ID()}) // so that no other new node waits for this one
-	_, err = n.Subscribe(name, qos, b.hear, text)
+	b.publisher.Publish(&msgs.String{Data: n.ID()}) // an empty post, so that other new nodes do not wait for this one's text
+	_, err = n.Subscribe(name, qos, b.receive, text)
 	return b, err
 }
 
-// readStoredText returns no witnesses if the file is missing or damaged.
+// readStoredText reads the board's file. It returns the zero value if the file is missing or damaged.
 func readStoredText(path string) (stored storedText) {
 	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
 		return storedText{}
@@ -82,7 +85,7 @@ func readStoredText(path string) (stored storedText) {
 	return stored
 }
 
-func (b *board) hear(m msgs.Message) {
+func (b *board) receive(m msgs.Message) {
 	id, text, posted := strings.Cut(m.(*msgs.String).Data, " ")
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -102,7 +105,7 @@ func (b *board) Post(text string) {
 			topics[endpoint.Topic] = true
 		}
 	}
-	witnesses := b.node.participant.Audience(func(topic string) bool { return topics[topic] })
+	witnesses := b.node.participant.ParticipantsReading(func(topic string) bool { return topics[topic] })
 	if len(witnesses) == 0 {
 		return
 	}

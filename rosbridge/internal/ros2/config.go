@@ -23,8 +23,9 @@ type Config struct {
 	Range       rtps.Range
 	StaticPeers []netip.Addr
 
-	// CommandTopic, if set, is the full name of the topic that drives the node's robot. If it drives
-	// another robot, NewNode fails with a RivalError, or later the newer node's OnRival is given one.
+	// CommandTopic, if set, is the full name of the topic that drives the node's robot. If another
+	// robot uses the same topic, NewNode fails with a RivalError. If the conflict appears later, the
+	// newer of the two nodes passes such an error to OnRival.
 	CommandTopic string
 	OnRival      func(error)
 
@@ -81,7 +82,8 @@ func (c *Config) resolvePeers(list string) {
 	ctx, cancel := context.WithTimeout(context.Background(), lookupTimeout)
 	defer cancel()
 	for host := range strings.SplitSeq(list, ";") {
-		if host = strings.TrimSpace(host); host == "" {
+		host = strings.TrimSpace(host)
+		if host == "" {
 			continue
 		}
 		addresses, err := net.DefaultResolver.LookupNetIP(ctx, "ip4", host)
@@ -94,7 +96,8 @@ func (c *Config) resolvePeers(list string) {
 	}
 }
 
-// warnOfUnsupported names settings under which the nodes beside us would not find us.
+// warnOfUnsupported warns of settings under which other nodes in this environment would not discover
+// the bridge.
 func (c *Config) warnOfUnsupported(get func(string) string) {
 	if get("ROS_DISCOVERY_SERVER") != "" {
 		c.warn("nodes that use ROS_DISCOVERY_SERVER cannot see the bridge", "unset it, and use ROS_STATIC_PEERS")

@@ -12,7 +12,7 @@ import (
 // graphTopic is where each participant lists its nodes and their endpoints.
 const graphTopic = "ros_discovery_info"
 
-// graph tells others which endpoints are this node's.
+// graph publishes on graphTopic which endpoints belong to this node.
 type graph struct {
 	participant *rtps.Participant
 	config      Config
@@ -32,13 +32,15 @@ func newGraph(participant *rtps.Participant, config Config) (g *graph, err error
 	return g, nil
 }
 
-// describeGraphTopic has a history of one sample in each of the two formats.
+// describeGraphTopic returns the endpoint for graphTopic. Its depth is 2, to keep one sample in each
+// of the two formats.
 func describeGraphTopic() rtps.Endpoint {
 	return describe(graphTopic, new(msgs.ParticipantEntitiesInfo).Type(), ros.QoS{Latched: true, Depth: 2})
 }
 
-// graphFormat tells Humble, which announces no type hashes, from later releases. Its GIDs
-// are longer, and a Humble node on Fast DDS can crash if it is sent the short ones.
+// graphFormat returns the format that an endpoint uses on graphTopic. Humble, which is recognised by
+// announcing no type hash, has longer GIDs than later releases. A Humble node on Fast DDS can crash if
+// it is sent the short ones.
 func graphFormat(endpoint *rtps.Endpoint) msgs.Format {
 	if userValue(endpoint, "typehash") == "" {
 		return msgs.HumbleCDR
@@ -86,7 +88,7 @@ func (g *graph) publish() {
 	for _, format := range []msgs.Format{msgs.CDR, msgs.HumbleCDR} {
 		// It fails only once the participant is closed.
 		_ = g.writer.WriteWith(msgs.Append(nil, &info, format), rtps.WriteOptions{
-			Audience: func(reader *rtps.Endpoint) bool { return graphFormat(reader) == format },
+			ReaderFilter: func(reader *rtps.Endpoint) bool { return graphFormat(reader) == format },
 		})
 	}
 }

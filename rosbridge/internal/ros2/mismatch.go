@@ -17,7 +17,7 @@ func (n *Node) Mismatches() (mismatches []ros.Mismatch) {
 	}
 	for _, topic := range slices.Sorted(maps.Keys(ours)) {
 		for _, theirs := range n.participant.Endpoints(topic) {
-			if reason := whyApart(ours[topic], theirs); reason != "" {
+			if reason := mismatchReason(ours[topic], theirs); reason != "" {
 				mismatches = append(mismatches, ros.Mismatch{Topic: rosName(topic), Peer: theirs.GUID.Prefix().String(), Reason: reason})
 			}
 		}
@@ -25,8 +25,9 @@ func (n *Node) Mismatches() (mismatches []ros.Mismatch) {
 	return mismatches
 }
 
-// whyApart explains why a peer's endpoint matches none of its counterparts among ours.
-func whyApart(ours []*rtps.Endpoint, theirs *rtps.Endpoint) (reason string) {
+// mismatchReason explains why a peer's endpoint matches none of our endpoints of the opposite kind. It
+// returns "" if one matches or there is none.
+func mismatchReason(ours []*rtps.Endpoint, theirs *rtps.Endpoint) (reason string) {
 	for _, own := range ours {
 		if own.IsWriter == theirs.IsWriter {
 			continue

@@ -50,7 +50,7 @@ func isRelay(endpoint *rtps.Endpoint) bool { return userValue(endpoint, relayKey
 
 var validHash = regexp.MustCompile(`^RIHS01_[0-9a-f]{64}$`)
 
-// announcedType returns what a peer's endpoint tells of its type.
+// announcedType returns the type name and hash that a peer's endpoint announces.
 func announcedType(endpoint *rtps.Endpoint) *msgs.Type {
 	typ := &msgs.Type{Name: rosTypeName(endpoint.Type)}
 	// Passing on a malformed hash would make other peers warn.

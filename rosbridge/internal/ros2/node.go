@@ -52,7 +52,7 @@ func NewNode(config Config) (*Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := n.searchRivals(); err != nil {
+	if err := n.checkCommandTopic(); err != nil {
 		return nil, errors.Join(err, n.participant.Close())
 	}
 	if n.graph, err = newGraph(n.participant, config); err != nil {
@@ -98,10 +98,10 @@ func (n *Node) watch() {
 		case <-n.graph.stale:
 			n.graph.publish()
 		case <-n.participant.Changed():
-			n.yieldToRival()
+			n.yieldOnConflict()
 			n.mu.Lock()
 			for s := range n.subscriptions {
-				if err := s.adapt(); err != nil {
+				if err := s.syncReaders(); err != nil {
 					n.log.Warn("cannot subscribe", "topic", rosName(s.topic), "cause", err)
 				}
 			}

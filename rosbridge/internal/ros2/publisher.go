@@ -11,7 +11,8 @@ import (
 	"paddock/rosbridge/internal/rtps"
 )
 
-// maxKeptBuffer keeps one large map from holding its encoding buffer for ever.
+// maxKeptBuffer is the largest encoding buffer, in bytes, that is kept for reuse. A publisher of one
+// large map would otherwise hold that memory for ever.
 const maxKeptBuffer = 1 << 20
 
 type publisher struct {
@@ -36,7 +37,8 @@ func (p *publisher) Publish(m msgs.Message) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.buffer = msgs.Append(p.buffer[:0], m, msgs.CDR)
-	if p.PublishRaw(p.buffer); len(p.buffer) > maxKeptBuffer {
+	p.PublishRaw(p.buffer)
+	if len(p.buffer) > maxKeptBuffer {
 		p.buffer = nil
 	}
 }

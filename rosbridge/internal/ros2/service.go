@@ -19,9 +19,9 @@ const (
 	// maxCalls bounds the requests that wait for the handler, the replies that wait for
 	// their client, and the replies kept for repair.
 	maxCalls = 128
-	// clientPatience is how long a reply waits for its client's reader to be discovered.
-	clientPatience = 10 * time.Second
-	clientPoll     = 10 * time.Millisecond
+	// clientTimeout is how long a reply waits for its client's reader to be discovered.
+	clientTimeout = 10 * time.Second
+	clientPoll    = 10 * time.Millisecond
 
 	encapsulationSize = 4
 	// cycloneHeaderSize covers a client id and a call number. Being a multiple of 8, it
@@ -29,8 +29,8 @@ const (
 	cycloneHeaderSize = 16
 )
 
-// server answers one service. rmw_cyclonedds puts a call's identity before the body, and
-// rmw_fastrtps beside it as inline QoS, so each call is answered in its client's way.
+// server answers one service. rmw_cyclonedds puts a call's identity in a header before the body, and
+// rmw_fastrtps sends it as inline QoS. Each call is answered in the way that its client uses.
 type server struct {
 	node    *Node
 	name    string
@@ -46,8 +46,8 @@ type server struct {
 type call struct {
 	request msgs.Message
 	client  *rtps.Endpoint // the request's writer
-	header  []byte         // Cyclone
-	related rtps.Identity  // the rest
+	header  []byte         // the call's identity, if the client uses Cyclone
+	related rtps.Identity  // the call's identity for any other client
 
 	reply    []byte
 	deadline time.Time
@@ -105,7 +105,8 @@ func (s *server) run(handle func(msgs.Message) msgs.Message) {
 	var unsent []*call
 	for {
 		var retry <-chan time.Time
-		if unsent = slices.DeleteFunc(unsent, s.tryReply); len(unsent) > 0 {
+		unsent = slices.DeleteFunc(unsent, s.tryReply)
+		if len(unsent) > 0 {
 			retry = time.After(clientPoll)
 		}
 		select {
@@ -121,18 +122,19 @@ func (s *server) run(handle func(msgs.Message) msgs.Message) {
 	}
 }
 
-// tryReply sends a reply if its client can be reached. A request can overtake the
-// announcement of the reader that its reply is for.
+// tryReply sends a reply if its client's reader has been discovered, which may happen after the
+// request arrives. It reports whether the reply was sent or has expired.
 func (s *server) tryReply(c *call) (finished bool) {
 	if !s.writer.Reaches(c.isClientsReader) {
 		return time.Now().After(c.deadline)
 	}
-	// Clients drop replies that are not theirs, but cannot read the other framing. Picking
-	// out one client would not do: Cyclone skips a sample for a whole process or not at all.
+	// Send the reply to all clients that use the same framing. They drop replies that are not theirs,
+	// but cannot parse the other framing. Sending to one client only would not work, because Cyclone
+	// applies a GAP to every reader of a process.
 	cyclone := isCyclone(c.client)
 	s.report(s.writer.WriteWith(c.reply, rtps.WriteOptions{
-		Related:  c.related,
-		Audience: func(reader *rtps.Endpoint) bool { return isCyclone(reader) == cyclone },
+		Related:      c.related,
+		ReaderFilter: func(reader *rtps.Endpoint) bool { return isCyclone(reader) == cyclone },
 	}))
 	return true
 }
@@ -153,7 +155,8 @@ func parseCall(sample rtps.Sample, typ *msgs.Type) (*call, error) {
 		}
 		body = slices.Concat(body[:encapsulationSize], body[end:])
 	} else {
-		// The client names its reply reader, if anything, and leaves the number to us.
+		// The request may carry the GUID of the client's reply reader. The sequence number is always
+		// that of the request's own sample.
 		c.related = rtps.Identity{GUID: sample.Related.GUID, Sequence: sample.Sequence}
 		if c.related.GUID == (rtps.GUID{}) {
 			c.related.GUID = c.client.GUID
@@ -164,7 +167,7 @@ func parseCall(sample rtps.Sample, typ *msgs.Type) (*call, error) {
 
 func (c *call) frame(response msgs.Message) {
 	c.reply = slices.Insert(msgs.Append(nil, response, msgs.CDR), encapsulationSize, c.header...)
-	c.deadline = time.Now().Add(clientPatience)
+	c.deadline = time.Now().Add(clientTimeout)
 }
 
 func (c *call) isClientsReader(reader *rtps.Endpoint) bool {

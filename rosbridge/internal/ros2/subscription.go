@@ -27,7 +27,7 @@ type subscription struct {
 
 	mu      sync.Mutex
 	readers map[string]*rtps.Reader // by DDS type
-	retired int                     // matches of readers since closed
+	retired int                     // the total matches of readers that have been closed
 }
 
 // Subscribe implements ros.Node. Until a peer uses one of the types, the graph shows the first.
@@ -65,14 +65,15 @@ func (n *Node) subscribe(topic string, qos ros.QoS, accepted []*msgs.Type, newHa
 		n.subscriptions[s] = true
 		n.mu.Unlock()
 	}
-	if err := s.adapt(); err != nil {
+	if err := s.syncReaders(); err != nil {
 		return nil, errors.Join(fmt.Errorf("subscribing to %s: %w", topic, err), s.Close())
 	}
 	return s, nil
 }
 
-// wanted returns the types to announce, by DDS name: those of the topic's publishers, or
-// else that of another subscriber, or else the first.
+// wanted returns the types to open readers for, by DDS name. They are the types of the topic's
+// publishers. With no publisher, it is the type of another subscriber, or else the first accepted
+// type.
 func (s *subscription) wanted() map[string]*msgs.Type {
 	types := map[string]*msgs.Type{}
 	var fallback *msgs.Type
@@ -98,8 +99,8 @@ func (s *subscription) wanted() map[string]*msgs.Type {
 	return types
 }
 
-// adapt opens and closes readers to suit the graph as it is now.
-func (s *subscription) adapt() (err error) {
+// syncReaders opens and closes readers so that there is one for each wanted type.
+func (s *subscription) syncReaders() (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	var wanted map[string]*msgs.Type
@@ -158,5 +159,5 @@ func (s *subscription) Close() error {
 	s.node.mu.Lock()
 	delete(s.node.subscriptions, s)
 	s.node.mu.Unlock()
-	return s.adapt()
+	return s.syncReaders()
 }

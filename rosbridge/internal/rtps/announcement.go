@@ -40,9 +40,9 @@ const (
 )
 
 const (
-	statusGone       = 0x03 // disposed, unregistered
+	statusDisposed   = 0x03 // disposed, unregistered
 	locatorUDPv4     = 1
-	maxLocators      = 16   // kept of one list
+	maxLocators      = 16   // the most locators that are kept from one list
 	builtinEndpoints = 0x3f // a writer and a reader each for participants, publications and subscriptions
 	bestEffortKind   = 1
 	reliableKind     = 2
@@ -89,13 +89,14 @@ func newParameterList() *encoder {
 	return e
 }
 
-// string trims before it copies, so that what is kept is no more than what is counted.
+// string reads a string. It trims the trailing NULs before it copies, so that padding cannot hold
+// memory that the size limits do not count.
 func (c *cursor) string() string { return string(bytes.TrimRight(c.octets(), "\x00")) }
 
-// finite reads a duration and tells whether it ends.
+// finite reads a duration and reports whether it is finite.
 func (c *cursor) finite() bool { return c.uint32() != math.MaxInt32 }
 
-// appendLocator reads a locator and keeps it if it is UDP over IPv4 to one host.
+// appendLocator reads a locator, and appends it to list if it is a unicast UDPv4 address.
 func (c *cursor) appendLocator(list []netip.AddrPort) []netip.AddrPort {
 	kind, port := c.uint32(), c.uint32()
 	address := netip.AddrFrom4([4]byte(c.take(16)[12:]))
@@ -228,11 +229,11 @@ func (endpoint *Endpoint) encode() []byte {
 	return e.bytes
 }
 
-// farewell returns the sample that withdraws a participant or an endpoint. It names the
-// entity twice, because Fast DDS looks for a key hash and Cyclone for a key.
-func farewell(id uint16, guid GUID) *sample {
+// disposal returns the sample that disposes of a participant or an endpoint. It names the entity
+// twice, because Fast DDS looks for a key hash and Cyclone for a serialized key.
+func disposal(id uint16, guid GUID) *sample {
 	e := encoder{bytes: []byte{0, 3, 0, 0}}
 	e.bytesParameter(id, guid[:])
 	e.open(pidSentinel)
-	return &sample{payload: e.bytes, inline: inlineQoS{keyHash: guid, gone: true, keyOnly: true}}
+	return &sample{payload: e.bytes, inline: inlineQoS{keyHash: guid, disposed: true, keyOnly: true}}
 }

@@ -48,12 +48,13 @@ func TestTheBridgeOutlastsMessagesPastItsLimits(t *testing.T) {
 	start := time.Now()
 	for fragment := range 300 { // 360 MB in all
 		for i, w := range writers[1:] {
-			if send(w, sequence+1, 1+fragment, MaxSampleSize); i%2 == 0 {
+			send(w, sequence+1, 1+fragment, MaxSampleSize)
+			if i%2 == 0 {
 				time.Sleep(time.Millisecond) // or the kernel would drop most
 			}
 		}
 	}
-	// A busy machine drops more, and then needs them again.
+	// A busy machine drops more datagrams, which must then be sent again.
 	next := 0
 	testenv.Eventually(t, "the memory for reassembly to fill", func() bool {
 		for _, w := range writers[1:] {
@@ -67,7 +68,8 @@ func TestTheBridgeOutlastsMessagesPastItsLimits(t *testing.T) {
 		return writers[0].Write(msgs.Append(nil, &msgs.Twist{Angular: msgs.Vector3{Z: 1}}, msgs.CDR)) == nil && core.Robots()[0].Theta != before
 	})
 	peak := testenv.PeakMegabytes(t, bridge.Cmd.Process.Pid)
-	if t.Logf("the bridge took %.0f MB, and obeyed %.1f s after the flood began", peak, time.Since(start).Seconds()); peak > 300 {
+	t.Logf("the bridge took %.0f MB, and obeyed %.1f s after the flood began", peak, time.Since(start).Seconds())
+	if peak > 300 {
 		t.Error("it kept more than its limit")
 	}
 }

@@ -6,7 +6,8 @@ import (
 )
 
 const (
-	// A bundle for another host fits one Ethernet frame, so that it is lost no more often.
+	// A bundle for another host must fit one Ethernet frame, since IP fragmentation would make its
+	// loss more likely. Both limits are in bytes.
 	maxRemoteBundle = 1400
 	maxLocalBundle  = fragmentSize
 )
@@ -16,8 +17,8 @@ const (
 type bundler struct {
 	transport
 	isLocal func(netip.Addr) bool
-	holds   int
-	bundles []bundle // its spare capacity keeps their buffers
+	holds   int      // calls of Bundle that are in progress
+	bundles []bundle // entries past its length keep their buffers for reuse
 }
 
 type bundle struct {
@@ -25,19 +26,20 @@ type bundle struct {
 	bytes []byte
 }
 
-// Bundle joins the samples that are written during write into as few datagrams as it can,
-// in their order. Each datagram costs a system call here and a wake-up at the peer, which
-// is far more than its bytes cost. They wait for write to return, so it must be quick.
+// Bundle joins the samples that are written during write into as few datagrams as it can, keeping
+// their order. Each datagram costs a system call here and a wake-up at the peer, which is far more
+// than its bytes cost. Nothing is sent until write returns, so it must be quick.
 func (p *Participant) Bundle(write func()) {
-	p.hold(1)
-	defer p.hold(-1)
+	p.addHolds(1)
+	defer p.addHolds(-1)
 	write()
 }
 
-func (p *Participant) hold(change int) {
+func (p *Participant) addHolds(change int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.bundler.holds += change; change < 0 {
+	p.bundler.holds += change
+	if change < 0 {
 		p.bundler.flush()
 	}
 }
@@ -51,7 +53,8 @@ func (b *bundler) send(datagram []byte, to netip.AddrPort) {
 	if b.isLocal(to.Addr()) {
 		limit = maxLocalBundle
 	}
-	// An INFO_DST, which always comes first, would apply to all that was joined after it.
+	// A datagram with an INFO_DST, which we always put first, is sent alone. Otherwise the destination
+	// would apply to every submessage that was joined after it.
 	alone := datagram[headerSize] == kindInfoDestination || len(datagram) > limit
 	if alone || len(open.bytes)+len(datagram) > limit {
 		b.dispatch(open)

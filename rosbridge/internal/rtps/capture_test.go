@@ -29,7 +29,7 @@ func TestEveryCaptureParses(t *testing.T) {
 	}
 	for _, file := range files {
 		participants, topics := map[GUID]bool{}, map[string]Endpoint{}
-		assemblies, largest := map[Identity]*assembly{}, 0
+		reassemblies, largest := map[Identity]*reassembly{}, 0
 		for i, datagram := range datagrams(file) {
 			var s submessage
 			var inner error
@@ -37,11 +37,12 @@ func TestEveryCaptureParses(t *testing.T) {
 				switch {
 				case s.kind == kindDataFrag:
 					id := Identity{s.source.guid(s.writer), s.sequence}
-					if assemblies[id] == nil {
-						assemblies[id] = &assembly{}
+					if reassemblies[id] == nil {
+						reassemblies[id] = &reassembly{}
 					}
-					if assemblies[id].add(&s); assemblies[id].complete {
-						largest = max(largest, len(assemblies[id].payload()))
+					reassemblies[id].add(&s)
+					if reassemblies[id].complete {
+						largest = max(largest, len(reassemblies[id].payload()))
 					}
 				case s.kind != kindData || s.inline.keyOnly:
 				case s.writer == participantsWriter:
@@ -50,7 +51,8 @@ func TestEveryCaptureParses(t *testing.T) {
 					participants[info.guid] = len(info.discovery) > 0 && len(info.data) > 0 && info.userData == "enclave=/;"
 				case s.writer == publicationsWriter || s.writer == subscriptionsWriter:
 					info, err := parseEndpoint(s.payload, s.writer == publicationsWriter)
-					if inner = errors.Join(inner, err); info.unmetPolicy != "" {
+					inner = errors.Join(inner, err)
+					if info.unmetPolicy != "" {
 						t.Errorf("%s: we would not match %+v", file, info)
 					}
 					topics[info.Topic] = info.Endpoint
@@ -89,7 +91,7 @@ func TestChoiceOfLocator(t *testing.T) {
 		for host := range strings.FieldsSeq(test.locators) {
 			locators = append(locators, netip.MustParseAddrPort(host+":7410"))
 		}
-		if got := n.choose(locators, netip.MustParseAddr(test.origin)); got.String() != test.want+":7410" {
+		if got := n.chooseLocator(locators, netip.MustParseAddr(test.origin)); got.String() != test.want+":7410" {
 			t.Errorf("%s: got %v, want %s", test.why, got, test.want)
 		}
 	}

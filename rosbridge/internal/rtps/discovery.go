@@ -11,10 +11,10 @@ const (
 	lease          = 20 * time.Second
 	announcePeriod = 2 * time.Second
 	firstAnnounce  = 50 * time.Millisecond // the wait doubles from here to announcePeriod
-	maxNameSize    = 255                   // of our topics and types; Fast DDS drops longer ones
+	maxNameSize    = 255                   // bytes in our topic and type names; Fast DDS drops longer ones
 )
 
-// discovery is what a participant knows of the domain, and tells it.
+// discovery is the state of participant discovery (SPDP) and endpoint discovery (SEDP).
 type discovery struct {
 	announceWait time.Duration
 	lastAnnounce time.Time
@@ -32,12 +32,12 @@ type peer struct {
 	origin          netip.Addr // where its announcement came from
 	discovery, data netip.AddrPort
 	lease           time.Duration
-	heard           time.Time
+	lastHeard       time.Time
 	knowsUs         bool
-	greeting        backoff
+	announceRetry   backoff
 
-	endpoints map[entityID]*remote
-	sources   map[entityID][]*source // by writer: one for each of our readers that it matches
+	endpoints     map[entityID]*remote
+	writerProxies map[entityID][]*writerProxy // by the peer's writer: a proxy for each of our readers that it matches
 }
 
 // Changed is signalled after a peer or one of its endpoints has come or gone. Signals are
@@ -83,23 +83,24 @@ func (p *Participant) startDiscovery() {
 	p.announce(time.Now())
 }
 
-// Sequence numbers of our participant announcements. A peer on this host may also hear
-// those for other hosts, and keeps the one with the higher number.
+// These are the sequence numbers of our SPDP samples. A peer on this host may also receive the
+// announcement that is meant for other hosts. It keeps the one with the higher number, so the local
+// one ranks higher.
 const (
-	farHello = iota + 1
-	localHello
-	goodbye
+	remoteAnnouncementSequence = iota + 1
+	localAnnouncementSequence
+	disposalSequence
 )
 
-// hello makes the datagram that announces us at the given addresses.
-func (p *Participant) hello(own []netip.AddrPort) []byte {
+// spdpAnnouncement returns the datagram that announces this participant at the given locators.
+func (p *Participant) spdpAnnouncement(own []netip.AddrPort) []byte {
 	info := participantInfo{
 		guid: p.GUID(), domain: p.config.Domain, lease: lease, userData: p.config.UserData,
 		discovery: own, data: own,
 	}
-	s := &sample{sequence: farHello, payload: info.encode(), inline: inlineQoS{keyHash: info.guid}}
+	s := &sample{sequence: remoteAnnouncementSequence, payload: info.encode(), inline: inlineQoS{keyHash: info.guid}}
 	if len(own) > 0 && own[0].Addr().IsLoopback() {
-		s.sequence = localHello
+		s.sequence = localAnnouncementSequence
 	}
 	return p.participantDatagram(s)
 }
@@ -113,50 +114,53 @@ func (p *Participant) participantDatagram(s *sample) []byte {
 
 // announce renews our lease with everyone, and drops the peers whose lease has run out.
 func (p *Participant) announce(now time.Time) {
-	// If this process was suspended, the silence was ours.
+	// If this process was suspended, it could not hear its peers, so their leases do not expire yet.
 	awake := now.Sub(p.lastAnnounce) < 2*announcePeriod
 	p.lastAnnounce = now
 	for _, peer := range p.peers {
-		if awake && now.Sub(peer.heard) > peer.lease {
+		if awake && now.Sub(peer.lastHeard) > peer.lease {
 			p.removePeer(peer)
 		}
 	}
 	p.transport.closeIdle()
-	p.tellEveryone(p.hello)
-	p.announceAlarm.set(p.announceWait)
+	p.sendToAll(p.spdpAnnouncement)
+	p.announceTimer.set(p.announceWait)
 	p.announceWait = min(2*p.announceWait, announcePeriod)
 }
 
 func (p *Participant) leave() {
-	s := farewell(pidParticipantGUID, p.GUID())
-	s.sequence = goodbye
-	p.tellEveryone(func([]netip.AddrPort) []byte { return p.participantDatagram(s) })
+	s := disposal(pidParticipantGUID, p.GUID())
+	s.sequence = disposalSequence
+	p.sendToAll(func([]netip.AddrPort) []byte { return p.participantDatagram(s) })
 }
 
-func (p *Participant) tellEveryone(compose func(own []netip.AddrPort) []byte) {
+func (p *Participant) sendToAll(compose func(own []netip.AddrPort) []byte) {
 	p.transport.broadcast(compose)
 	for _, peer := range p.peers {
 		p.transport.send(compose(p.transport.locators(peer.origin)), peer.discovery)
 	}
 }
 
-// greet repeats our announcement to a peer until it shows that it has heard.
-func (p *Participant) greet(peer *peer, now time.Time) (unsettled bool) {
-	if !peer.knowsUs && peer.greeting.due(now) {
-		p.transport.send(p.hello(p.transport.locators(peer.origin)), peer.discovery)
+// repeatAnnouncement sends our announcement to a peer again, until a message from the peer shows that
+// it has discovered us. It reports whether that is still to come.
+func (p *Participant) repeatAnnouncement(peer *peer, now time.Time) (pending bool) {
+	if !peer.knowsUs && peer.announceRetry.due(now) {
+		peer.announceRetry.record(now)
+		p.transport.send(p.spdpAnnouncement(p.transport.locators(peer.origin)), peer.discovery)
 	}
 	return !peer.knowsUs
 }
 
 func (p *Participant) onParticipant(s *submessage, origin netip.Addr, now time.Time) {
 	if known := p.peers[s.source]; known != nil {
-		if known.heard = now; s.inline.gone {
+		known.lastHeard = now
+		if s.inline.disposed {
 			p.removePeer(known)
 		}
 		return
 	}
 	info, err := parseParticipant(s.payload)
-	if err != nil || s.inline.gone || info.guid.Prefix() != s.source ||
+	if err != nil || s.inline.disposed || info.guid.Prefix() != s.source ||
 		info.tagged || info.domain >= 0 && info.domain != p.config.Domain {
 		return
 	}
@@ -165,11 +169,11 @@ func (p *Participant) onParticipant(s *submessage, origin netip.Addr, now time.T
 		return
 	}
 	peer := &peer{
-		prefix: s.source, vendor: s.vendor, origin: origin, lease: min(info.lease, maxLease), heard: now,
-		discovery: p.transport.choose(info.discovery, origin),
-		data:      p.transport.choose(info.data, origin),
-		endpoints: map[entityID]*remote{},
-		sources:   map[entityID][]*source{},
+		prefix: s.source, vendor: s.vendor, origin: origin, lease: min(info.lease, maxLease), lastHeard: now,
+		discovery:     p.transport.chooseLocator(info.discovery, origin),
+		data:          p.transport.chooseLocator(info.data, origin),
+		endpoints:     map[entityID]*remote{},
+		writerProxies: map[entityID][]*writerProxy{},
 	}
 	if !peer.discovery.IsValid() {
 		return
@@ -178,7 +182,7 @@ func (p *Participant) onParticipant(s *submessage, origin netip.Addr, now time.T
 		peer.data = peer.discovery
 	}
 	p.peers[peer.prefix] = peer
-	p.greet(peer, now)
+	p.repeatAnnouncement(peer, now)
 	p.publications.match(peer.builtin(publicationsReader))
 	p.subscriptions.match(peer.builtin(subscriptionsReader))
 	p.readers[publicationsReader].match(peer.builtin(publicationsWriter))

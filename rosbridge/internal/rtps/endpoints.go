@@ -30,6 +30,20 @@ func (p *Participant) Endpoints(topic string) (list []*Endpoint) {
 	return list
 }
 
+// AllEndpoints returns every writer and reader of the peers, in order of GUID.
+func (p *Participant) AllEndpoints() (list []*Endpoint) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for endpoint := range p.remotes {
+		list = append(list, &endpoint.Endpoint)
+	}
+	slices.SortFunc(list, func(a, b *Endpoint) int { return bytes.Compare(a.GUID[:], b.GUID[:]) })
+	return list
+}
+
+// UnmetPolicy names a policy of a peer's endpoint that our defaults cannot satisfy, or is "".
+func (endpoint *Endpoint) UnmetPolicy() string { return endpoint.unmetPolicy }
+
 func (p *Participant) remotes(yield func(*remote) bool) {
 	for _, peer := range p.peers {
 		for _, endpoint := range peer.endpoints {
@@ -40,10 +54,10 @@ func (p *Participant) remotes(yield func(*remote) bool) {
 	}
 }
 
-// onEndpoint takes a sample from one of a peer's two writers of endpoint announcements.
-func (p *Participant) onEndpoint(announcer *remote, payload []byte, inline *inlineQoS) {
-	peer := announcer.peer
-	info, err := parseEndpoint(payload, announcer.GUID.entity() == publicationsWriter)
+// onEndpoint handles a sample from one of a peer's two SEDP writers.
+func (p *Participant) onEndpoint(sedpWriter *remote, payload []byte, inline *inlineQoS) {
+	peer := sedpWriter.peer
+	info, err := parseEndpoint(payload, sedpWriter.GUID.entity() == publicationsWriter)
 	if info.GUID == (GUID{}) {
 		info.GUID = inline.keyHash
 	}
@@ -52,14 +66,14 @@ func (p *Participant) onEndpoint(announcer *remote, payload []byte, inline *inli
 		return
 	}
 	known := peer.endpoints[info.GUID.entity()]
-	if inline.gone && known != nil {
+	if inline.disposed && known != nil {
 		p.removeRemote(known)
 	}
-	if inline.gone || err != nil || info.Topic == "" || info.textSize() > maxEndpointText {
+	if inline.disposed || err != nil || info.Topic == "" || info.textSize() > maxEndpointText {
 		return
 	}
 	info.Vendor = peer.vendor
-	endpoint := &remote{Endpoint: info.Endpoint, peer: peer, address: p.transport.choose(info.locators, peer.origin)}
+	endpoint := &remote{Endpoint: info.Endpoint, peer: peer, address: p.transport.chooseLocator(info.locators, peer.origin)}
 	if !endpoint.address.IsValid() {
 		endpoint.address = peer.data
 	}
@@ -80,10 +94,10 @@ func (p *Participant) addRemote(endpoint *remote) {
 	endpoint.peer.endpoints[endpoint.GUID.entity()] = endpoint
 	p.remoteEndpoints++
 	for _, w := range p.writers {
-		w.consider(endpoint)
+		w.matchIfCompatible(endpoint)
 	}
 	for _, r := range p.readers {
-		r.consider(endpoint)
+		r.matchIfCompatible(endpoint)
 	}
 	p.signalChange()
 }
@@ -100,7 +114,7 @@ func (p *Participant) removeRemote(endpoint *remote) {
 	p.signalChange()
 }
 
-func (p *Participant) announcer(local *Endpoint) *Writer {
+func (p *Participant) sedpWriter(local *Endpoint) *Writer {
 	if local.IsWriter {
 		return p.publications
 	}
@@ -110,19 +124,19 @@ func (p *Participant) announcer(local *Endpoint) *Writer {
 // advertise announces a local endpoint, and returns the announcement's sequence number.
 func (p *Participant) advertise(local *Endpoint) int64 {
 	s := &sample{payload: local.encode(), inline: inlineQoS{keyHash: local.GUID}}
-	p.announcer(local).publish(s)
+	p.sedpWriter(local).publish(s)
 	return s.sequence
 }
 
 func (p *Participant) withdraw(local *Endpoint) {
-	w := p.announcer(local)
+	w := p.sedpWriter(local)
 	w.history.removeIf(func(s *sample) bool { return s.inline.keyHash == local.GUID })
-	w.publish(farewell(pidEndpointGUID, local.GUID))
+	w.publish(disposal(pidEndpointGUID, local.GUID))
 }
 
-// pruneFarewells forgets withdrawals that every peer has seen.
-func (p *Participant) pruneFarewells() {
+// pruneDisposals drops the disposals of endpoints that every peer has acknowledged.
+func (p *Participant) pruneDisposals() {
 	for _, w := range [...]*Writer{p.publications, p.subscriptions} {
-		w.history.removeIf(func(s *sample) bool { return s.inline.gone && w.acknowledged(s.sequence) })
+		w.history.removeIf(func(s *sample) bool { return s.inline.disposed && w.acknowledged(s.sequence) })
 	}
 }

@@ -8,11 +8,11 @@ import (
 
 // sample is one entry of a writer's history.
 type sample struct {
-	sequence int64
-	written  time.Time
-	payload  []byte
-	inline   inlineQoS
-	audience func(reader *Endpoint) bool // nil means every reader
+	sequence     int64
+	written      time.Time
+	payload      []byte
+	inline       inlineQoS
+	readerFilter func(reader *Endpoint) bool // nil means every reader
 }
 
 func (s *sample) fragments() int64 {

@@ -10,7 +10,8 @@ import (
 	"time"
 )
 
-// lan is a network for use in a synctest bubble. It delays, reorders, repeats and loses.
+// lan is a simulated network for a synctest bubble. It delays, reorders, duplicates and drops
+// datagrams.
 type lan struct {
 	t    *testing.T
 	loss float64
@@ -26,7 +27,7 @@ type host struct {
 	*Participant
 	lan     *lan
 	address netip.AddrPort
-	arrived chan func(*inbox)
+	arrived chan func(*receiveState)
 
 	// Guarded by lan.mu.
 	unplugged bool
@@ -40,11 +41,11 @@ func newLAN(t *testing.T, loss float64) *lan {
 var quiet = Config{Logger: slog.New(slog.DiscardHandler)}
 
 func (l *lan) join() *host {
-	h := &host{lan: l, arrived: make(chan func(*inbox))}
+	h := &host{lan: l, arrived: make(chan func(*receiveState))}
 	h.address = netip.AddrPortFrom(loopback, uint16(1+len(l.hosts)))
 	h.Participant = newParticipant(quiet, h)
 	go func() {
-		var in inbox
+		var in receiveState
 		for {
 			select {
 			case receive := <-h.arrived:
@@ -79,14 +80,15 @@ func (h *host) send(datagram []byte, to netip.AddrPort) {
 		if to.IsValid() && to != target.address {
 			continue
 		}
-		if target.sentTo++; h.unplugged || target.unplugged || l.random.Float64() < l.loss {
+		target.sentTo++
+		if h.unplugged || target.unplugged || l.random.Float64() < l.loss {
 			continue
 		}
 		for again := true; again; again = l.random.Float64() < l.loss {
 			l.lag++ // keeps a network without loss in order
 			time.AfterFunc(l.lag+time.Duration(1e5+l.random.Float64()*l.loss*1e7), func() {
 				select {
-				case target.arrived <- func(in *inbox) { target.receive(in, datagram, loopback) }:
+				case target.arrived <- func(in *receiveState) { target.receive(in, datagram, loopback) }:
 				case <-l.t.Context().Done():
 				}
 			})
@@ -102,8 +104,8 @@ func (h *host) locators(netip.Addr) []netip.AddrPort { return []netip.AddrPort{h
 func (*host) closeIdle()                             {}
 func (*host) close() error                           { return nil }
 
-func (*host) choose(locators []netip.AddrPort, origin netip.Addr) netip.AddrPort {
-	return new(network).choose(locators, origin)
+func (*host) chooseLocator(locators []netip.AddrPort, origin netip.Addr) netip.AddrPort {
+	return new(network).chooseLocator(locators, origin)
 }
 
 func (h *host) writer(qos QoS) *Writer {
@@ -139,7 +141,8 @@ func numbers(t *testing.T, payloads [][]byte) (list []int) {
 	t.Helper()
 	for _, data := range payloads {
 		number := int(bigEndian.Uint32(data))
-		if list = append(list, number); !bytes.Equal(data, payload(number, len(data))) {
+		list = append(list, number)
+		if !bytes.Equal(data, payload(number, len(data))) {
 			t.Fatalf("sample %d is damaged", number)
 		}
 	}

@@ -17,19 +17,19 @@ type Range int
 const (
 	// Subnet multicasts on every interface.
 	Subnet Range = iota
-	// Localhost looks on this host and at the static peers, and answers whoever calls.
+	// Localhost searches this host and the static peers, and answers any participant that contacts it.
 	Localhost
-	// Loopback is deaf and mute to other hosts, static peers included.
+	// Loopback neither sends to other hosts nor receives from them, static peers included.
 	Loopback
 	// Off finds nobody and answers nobody.
 	Off
 )
 
 const (
-	indexesPerDomain = 120 // more would run into the next domain's ports
-	probedIndexes    = 33  // ROS probes 32, and so finds us if we hold one of those
-	maxOwnLocators   = 4   // Fast DDS keeps no more
-	socketBuffer     = 4 << 20
+	indexesPerDomain = 120     // more would run into the next domain's ports
+	probedIndexes    = 33      // ROS probes 32 indexes, so it finds us if we hold one of those
+	maxOwnLocators   = 4       // Fast DDS ignores any further locators
+	socketBuffer     = 4 << 20 // bytes
 )
 
 var (
@@ -43,10 +43,10 @@ func unicastPort(domain, index int) int { return groupPort(domain) + 10 + 2*inde
 
 // network is a participant's sockets. One unicast port takes both discovery and data.
 type network struct {
-	unicast *net.UDPConn
-	group   *net.UDPConn // nil without multicast
-	port    uint16
-	reach   Range
+	unicast        *net.UDPConn
+	group          *net.UDPConn // nil without multicast
+	port           uint16
+	discoveryRange Range
 
 	subnets    []netip.Prefix // this host's addresses, loopback aside
 	multicasts []link         // where the group was joined
@@ -54,10 +54,10 @@ type network struct {
 	probed     []netip.Addr // hosts that are searched by unicast
 	domain     int
 
-	local *outlet
-	// Each other host has its own socket, since datagrams that wait for a dead host's
-	// hardware address fill a socket's whole send buffer.
-	remote map[netip.Addr]*outlet
+	local *udpSender
+	// Each remote host has a socket of its own. Datagrams that wait for a dead host's ARP reply would
+	// otherwise fill the send buffer for all hosts.
+	remote map[netip.Addr]*udpSender
 }
 
 // link is an interface with its first IPv4 address.
@@ -68,10 +68,10 @@ type link struct {
 
 func openNetwork(config *Config) (*network, error) {
 	n := &network{
-		reach:     config.Range,
-		domain:    config.Domain,
-		remote:    map[netip.Addr]*outlet{},
-		groupAddr: netip.AddrPortFrom(discoveryGroup, uint16(groupPort(config.Domain))),
+		discoveryRange: config.Range,
+		domain:         config.Domain,
+		remote:         map[netip.Addr]*udpSender{},
+		groupAddr:      netip.AddrPortFrom(discoveryGroup, uint16(groupPort(config.Domain))),
 	}
 	bind, hosts := netip.IPv4Unspecified(), append([]netip.Addr{loopback}, config.StaticPeers...)
 	if config.Range >= Loopback {
@@ -82,15 +82,16 @@ func openNetwork(config *Config) (*network, error) {
 		return nil, fmt.Errorf("opening a UDP port for DDS: %w", err)
 	}
 	n.port = n.unicast.LocalAddr().(*net.UDPAddr).AddrPort().Port()
-	enlarge(n.unicast.SetReadBuffer) // repairs make up for a small one
-	if n.local, err = newOutlet(n.unicast); err != nil {
+	maximizeBuffer(n.unicast.SetReadBuffer) // if the buffer stays small, retransmission makes up for the losses
+	if n.local, err = newUDPSender(n.unicast); err != nil {
 		return nil, errors.Join(err, n.unicast.Close())
 	}
 	if config.Range == Off {
 		return n, nil
 	}
 	n.probed = hosts
-	if err := n.joinGroup(n.survey()); err != nil && config.Range == Subnet {
+	err = n.joinGroup(n.scanInterfaces())
+	if err != nil && config.Range == Subnet {
 		config.Logger.Warn("DDS multicast is not available, so only this host and static peers will be found", "cause", err)
 	}
 	return n, nil
@@ -107,11 +108,11 @@ func listenAtFreeIndex(address netip.Addr, domain int) (*net.UDPConn, error) {
 	return net.ListenUDP("udp4", &net.UDPAddr{IP: address.AsSlice()})
 }
 
-// survey notes this host's addresses, and returns the interfaces to multicast on.
-func (n *network) survey() (usable []link) {
+// scanInterfaces records this host's addresses, and returns the interfaces to multicast on.
+func (n *network) scanInterfaces() (usable []link) {
 	interfaces, _ := net.Interfaces() // without them, probing loopback still works
 	for _, device := range interfaces {
-		wanted := device.Flags&net.FlagLoopback != 0 || n.reach == Subnet && device.Flags&net.FlagMulticast != 0
+		wanted := device.Flags&net.FlagLoopback != 0 || n.discoveryRange == Subnet && device.Flags&net.FlagMulticast != 0
 		addresses, _ := device.Addrs()
 		for _, address := range addresses {
 			subnet, err := netip.ParsePrefix(address.String())
@@ -119,7 +120,8 @@ func (n *network) survey() (usable []link) {
 				continue
 			}
 			if wanted {
-				usable, wanted = append(usable, link{device, subnet.Addr()}), false
+				usable = append(usable, link{device, subnet.Addr()})
+				wanted = false // one address of an interface is enough
 			}
 			if !subnet.Addr().IsLoopback() {
 				n.subnets = append(n.subnets, subnet)
@@ -160,7 +162,7 @@ func (n *network) locators(host netip.Addr) (list []netip.AddrPort) {
 		if !local && subnet.Contains(host) {
 			return []netip.AddrPort{own}
 		}
-		if n.reach < Loopback && len(list) < maxOwnLocators {
+		if n.discoveryRange < Loopback && len(list) < maxOwnLocators {
 			list = append(list, own)
 		}
 	}
@@ -171,8 +173,8 @@ func (n *network) isLocal(host netip.Addr) bool {
 	return host.IsLoopback() || slices.ContainsFunc(n.subnets, func(s netip.Prefix) bool { return s.Addr() == host })
 }
 
-// choose picks the one locator to send to, for a peer whose datagrams come from origin.
-func (n *network) choose(locators []netip.AddrPort, origin netip.Addr) (best netip.AddrPort) {
+// chooseLocator picks the one locator to send to, for a peer whose datagrams come from origin.
+func (n *network) chooseLocator(locators []netip.AddrPort, origin netip.Addr) (best netip.AddrPort) {
 	bestRank := 0
 	for _, locator := range locators {
 		host, rank := locator.Addr(), 2
@@ -182,7 +184,8 @@ func (n *network) choose(locators []netip.AddrPort, origin netip.Addr) (best net
 		case n.isLocal(host) && n.isLocal(origin):
 			rank = 3
 		case n.isLocal(host) || n.isLocal(origin):
-			// Loopback or a container bridge: the address means something else here.
+			// The locator is on loopback or a container bridge, so it names another machine here than
+			// at the peer. Use the datagram's source address instead.
 			locator, rank = netip.AddrPortFrom(origin, locator.Port()), 1
 		case slices.ContainsFunc(n.subnets, func(s netip.Prefix) bool { return s.Contains(host) }):
 			rank = 3
@@ -194,11 +197,13 @@ func (n *network) choose(locators []netip.AddrPort, origin netip.Addr) (best net
 	return best
 }
 
-// send never blocks. A datagram that cannot go out is lost, as it might be on the way.
+// send sends a datagram without blocking. One that cannot be sent is dropped, as the network might
+// drop it.
 func (n *network) send(datagram []byte, to netip.AddrPort) {
 	out := n.local
 	if host := to.Addr(); !n.isLocal(host) {
-		if out = n.remote[host]; out == nil {
+		out = n.remote[host]
+		if out == nil {
 			out = n.openRemote(host)
 		}
 	}
@@ -206,7 +211,7 @@ func (n *network) send(datagram []byte, to netip.AddrPort) {
 	out.send(datagram, to)
 }
 
-func (n *network) openRemote(host netip.Addr) *outlet {
+func (n *network) openRemote(host netip.Addr) *udpSender {
 	if len(n.remote) >= maxPeers {
 		return n.local
 	}
@@ -215,7 +220,7 @@ func (n *network) openRemote(host netip.Addr) *outlet {
 		return n.local
 	}
 	_ = conn.SetReadBuffer(0) // nothing is read from it
-	out, err := newOutlet(conn)
+	out, err := newUDPSender(conn)
 	if err != nil {
 		_ = conn.Close()
 		return n.local
@@ -235,8 +240,8 @@ func (n *network) closeIdle() {
 	}
 }
 
-// broadcast sends to everywhere that an unknown participant may be listening. Compose
-// makes the datagram, given our addresses as they are seen from there.
+// broadcast sends to every address at which an undiscovered participant may be listening. It calls
+// compose for the datagram, with our locators as they are seen from that address.
 func (n *network) broadcast(compose func(own []netip.AddrPort) []byte) {
 	for _, host := range n.probed {
 		datagram := compose(n.locators(host))
@@ -266,9 +271,9 @@ func (n *network) close() error {
 	return err
 }
 
-// enlarge sets a socket's buffer as large as the system allows. Linux grants less when
-// asked for too much, but the BSDs refuse.
-func enlarge(set func(bytes int) error) {
+// maximizeBuffer makes a socket's buffer as large as the system allows, up to socketBuffer. Linux
+// grants less when asked for too much, but the BSDs refuse, so the size is halved until it fits.
+func maximizeBuffer(set func(bytes int) error) {
 	const least = 64 << 10
 	for size := socketBuffer; size >= least && set(size) != nil; {
 		size /= 2

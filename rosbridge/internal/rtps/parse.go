@@ -60,12 +60,12 @@ type submessage struct {
 	firstFragment, fragments, fragmentSize, sampleSize int64 // DATA_FRAG; fragments count from 1
 }
 
-// inlineQoS is what travels beside a sample.
+// inlineQoS holds the parameters that are sent with a sample.
 type inlineQoS struct {
-	keyHash GUID
-	related Identity
-	gone    bool // the instance is disposed or unregistered
-	keyOnly bool // the payload, if any, is a key and no sample
+	keyHash  GUID
+	related  Identity
+	disposed bool // the instance is disposed or unregistered
+	keyOnly  bool // the payload, if any, is a serialized key and not data
 }
 
 // setSize is the most numbers that one set can span.
@@ -103,7 +103,7 @@ type cursor struct {
 
 var zeros [16]byte
 
-// take returns the next n bytes; on failure, at most 16 zeros.
+// take returns the next n bytes. If there are too few, it sets failed and returns 16 zeros.
 func (c *cursor) take(n int) []byte {
 	if n < 0 || n > len(c.rest) {
 		c.rest, c.failed = nil, true
@@ -134,7 +134,7 @@ func (c *cursor) guid() GUID { return GUID(c.take(16)) }
 
 func (c *cursor) sequence() int64 { return int64(c.uint32())<<32 | int64(c.uint32()) }
 
-// octets reads a counted run of bytes, and any padding after it.
+// octets reads a length, that many bytes, and any padding after them.
 func (c *cursor) octets() []byte {
 	field := c.take(int(c.uint32()))
 	c.take(min(-len(field)&3, len(c.rest)))
@@ -161,7 +161,8 @@ func (c *cursor) parameters(visit func(id uint16, value cursor) (ok bool)) {
 		if id == pidSentinel {
 			return
 		}
-		if value := c.take(size); !c.failed && !visit(id, cursor{rest: value, little: c.little}) {
+		value := c.take(size)
+		if !c.failed && !visit(id, cursor{rest: value, little: c.little}) {
 			c.failed = true
 		}
 	}
@@ -194,7 +195,8 @@ func parseMessage(datagram []byte, s *submessage, visit func()) error {
 			target = Prefix(body.take(12))
 		case kindData, kindDataFrag, kindHeartbeat, kindAckNack, kindGap, kindNackFrag:
 			*s = submessage{kind: kind, flags: flags, source: source, target: target, vendor: vendor}
-			if valid := s.parse(&body); !valid || body.failed {
+			valid := s.parse(&body)
+			if !valid || body.failed {
 				return errMalformed
 			}
 			visit()
@@ -258,9 +260,9 @@ func (q *inlineQoS) set(id uint16, value cursor) bool {
 	case pidKeyHash:
 		q.keyHash = value.guid()
 	case pidStatusInfo:
-		q.gone = value.take(4)[3]&statusGone != 0
+		q.disposed = value.take(4)[3]&statusDisposed != 0
 	case pidRelatedSample, pidRelatedSampleFastDDS:
-		// The second id is private, and other vendors may mean something else by it.
+		// The second id is vendor-specific, so other vendors may use it for a value of another size.
 		if len(value.rest) >= 24 {
 			q.related = Identity{value.guid(), value.sequence()}
 		}

@@ -28,7 +28,7 @@ type transport interface {
 	send(datagram []byte, to netip.AddrPort)
 	broadcast(compose func(own []netip.AddrPort) []byte)
 	locators(host netip.Addr) []netip.AddrPort
-	choose(locators []netip.AddrPort, origin netip.Addr) netip.AddrPort
+	chooseLocator(locators []netip.AddrPort, origin netip.Addr) netip.AddrPort
 	closeIdle()
 	close() error
 }
@@ -43,20 +43,20 @@ type Participant struct {
 	mu        sync.Mutex
 	closed    bool
 	transport transport
-	bundler   *bundler // the same transport, on a real network
+	bundler   *bundler // the same value as transport, or nil if a test supplied that
 	out       encoder  // the datagram being built
 	writers   map[entityID]*Writer
 	readers   map[entityID]*Reader
 	lastKey   entityID
-	// count numbers all heartbeats and acknowledgements, so that it still rises for a
-	// peer that we forgot and found again.
+	// count numbers all heartbeats and acknowledgements. One counter serves the whole participant, so
+	// that it keeps rising for a peer that expired and was discovered again.
 	count      uint32
 	heldBytes  int
-	deliveries []delivery // for handlers, once the lock is released
+	deliveries []delivery // samples to pass to handlers once the lock is released
 	warned     map[string]bool
 
 	discovery
-	repairAlarm, paceAlarm, announceAlarm alarm
+	repairTimer, burstTimer, announceTimer lockedTimer
 }
 
 // NewParticipant opens the sockets and starts discovery. Close stops it.
@@ -98,13 +98,14 @@ func newParticipant(config Config, transport transport) *Participant {
 		readers:   map[entityID]*Reader{},
 		warned:    map[string]bool{},
 	}
-	// The vendor id leads. Fast DDS would take equal leading bytes to mean shared memory.
+	// The first two bytes are the vendor id, which is 0, and the rest is random. Fast DDS would try
+	// shared memory with a participant whose leading bytes equal its own.
 	_, _ = rand.Read(p.prefix[2:])
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.repairAlarm.init(p, p.repair)
-	p.paceAlarm.init(p, p.pace)
-	p.announceAlarm.init(p, p.announce)
+	p.repairTimer.init(p, p.repair)
+	p.burstTimer.init(p, p.sendBursts)
+	p.announceTimer.init(p, p.announce)
 	p.startDiscovery()
 	return p
 }
@@ -112,8 +113,8 @@ func newParticipant(config Config, transport transport) *Participant {
 // GUID returns the participant's own GUID.
 func (p *Participant) GUID() GUID { return p.prefix.guid(participantEntity) }
 
-// Close says farewell to peers, and waits for any running handler, so a handler must not
-// call it. It does not wait for samples to be acknowledged.
+// Close tells the peers that the participant is leaving. It waits for any running handler, so a
+// handler must not call it. It does not wait for samples to be acknowledged.
 func (p *Participant) Close() error {
 	p.mu.Lock()
 	if p.closed {
@@ -122,7 +123,7 @@ func (p *Participant) Close() error {
 	}
 	p.leave()
 	p.closed = true
-	for _, a := range []*alarm{&p.repairAlarm, &p.paceAlarm, &p.announceAlarm} {
+	for _, a := range []*lockedTimer{&p.repairTimer, &p.burstTimer, &p.announceTimer} {
 		a.timer.Stop()
 	}
 	err := p.transport.close()
@@ -133,7 +134,8 @@ func (p *Participant) Close() error {
 
 func (p *Participant) listen(conn *net.UDPConn, accept func(netip.Addr) bool, discoveryOnly bool) {
 	p.receivers.Go(func() {
-		buffer, inbox := make([]byte, 64<<10), inbox{discoveryOnly: discoveryOnly}
+		buffer := make([]byte, 64<<10)
+		state := receiveState{discoveryOnly: discoveryOnly}
 		next := receiver(conn, buffer)
 		for {
 			size, origin, err := next()
@@ -141,20 +143,20 @@ func (p *Participant) listen(conn *net.UDPConn, accept func(netip.Addr) bool, di
 				return
 			}
 			if err == nil && accept(origin) {
-				p.receive(&inbox, buffer[:size], origin)
+				p.receive(&state, buffer[:size], origin)
 			}
 		}
 	})
 }
 
-// inbox is the working memory of one receiving goroutine.
-type inbox struct {
-	discoveryOnly bool // so that handlers are called from one goroutine, in order
+// receiveState is the memory that one receiving goroutine reuses between datagrams.
+type receiveState struct {
+	discoveryOnly bool // set for the multicast socket, so that handlers run on one goroutine, in order
 	submessage    submessage
 	deliveries    []delivery
 }
 
-func (p *Participant) receive(in *inbox, datagram []byte, origin netip.Addr) {
+func (p *Participant) receive(in *receiveState, datagram []byte, origin netip.Addr) {
 	p.process(in, datagram, origin)
 	for _, d := range in.deliveries {
 		d.handle(d.sample)
@@ -162,12 +164,12 @@ func (p *Participant) receive(in *inbox, datagram []byte, origin netip.Addr) {
 	clear(in.deliveries)
 }
 
-func (p *Participant) process(in *inbox, datagram []byte, origin netip.Addr) {
+func (p *Participant) process(in *receiveState, datagram []byte, origin netip.Addr) {
 	now := time.Now()
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !p.closed {
-		// The port is open to anyone, so what does not parse is not worth a word.
+		// Anyone can send to the port, so datagrams that do not parse are dropped without a log line.
 		_ = parseMessage(datagram, &in.submessage, func() {
 			if !in.discoveryOnly || in.submessage.writer == participantsWriter {
 				p.dispatch(&in.submessage, origin, now)
@@ -189,42 +191,43 @@ func (p *Participant) dispatch(s *submessage, origin netip.Addr, now time.Time) 
 	if peer == nil {
 		return
 	}
-	peer.heard, peer.knowsUs = now, true
+	peer.lastHeard, peer.knowsUs = now, true
 	if s.kind == kindAckNack || s.kind == kindNackFrag {
 		if w := p.writers[s.writer]; w != nil {
 			w.onRequest(s)
 		}
 		return
 	}
-	for _, source := range peer.sources[s.writer] {
-		if s.reader == anyEntity || s.reader == source.reader.self.GUID.entity() {
-			source.receive(s, now)
+	for _, proxy := range peer.writerProxies[s.writer] {
+		if s.reader == anyEntity || s.reader == proxy.reader.self.GUID.entity() {
+			proxy.receive(s, now)
 		}
 	}
 }
 
-// repair repeats whatever has not been answered. It runs until nothing is left.
+// repair repeats the announcements, heartbeats and requests that have not been answered. It schedules
+// itself again while any remain.
 func (p *Participant) repair(now time.Time) {
-	unsettled := false
+	pending := false
 	for _, peer := range p.peers {
-		unsettled = p.greet(peer, now) || unsettled
+		pending = p.repeatAnnouncement(peer, now) || pending
 	}
 	for _, w := range p.writers {
-		unsettled = w.repair(now) || unsettled
+		pending = w.repair(now) || pending
 	}
 	for _, r := range p.readers {
-		for _, source := range r.sources {
-			unsettled = source.repair(now) || unsettled
+		for _, proxy := range r.writerProxies {
+			pending = proxy.repair(now) || pending
 		}
 	}
-	p.pruneFarewells()
-	if unsettled {
-		p.repairAlarm.set(repairPeriod)
+	p.pruneDisposals()
+	if pending {
+		p.repairTimer.set(repairPeriod)
 	}
 }
 
-// pace sends the next burst of each route's backlog.
-func (p *Participant) pace(time.Time) {
+// sendBursts sends the next burst of each route's backlog.
+func (p *Participant) sendBursts(time.Time) {
 	for _, w := range p.writers {
 		for _, route := range w.routes {
 			route.flush()

@@ -35,7 +35,8 @@ func TestDeliveryOnABadNetwork(t *testing.T) {
 				size = 20*fragmentSize + 4
 			}
 			_ = w.Write(payload(i, size))
-			if want = append(want, i); i > 300 { // the rest are a burst wider than a reader's window
+			want = append(want, i)
+			if i > 300 { // the rest are a burst wider than a reader's window
 				time.Sleep(time.Millisecond)
 			}
 		}
@@ -47,8 +48,8 @@ func TestDeliveryOnABadNetwork(t *testing.T) {
 		}
 		shared.mu.Lock()
 		defer shared.mu.Unlock()
-		if shared.heldBytes != 0 || shared.repairAlarm.pending {
-			t.Errorf("a settled participant holds %d bytes; its timer runs: %v", shared.heldBytes, shared.repairAlarm.pending)
+		if shared.heldBytes != 0 || shared.repairTimer.pending {
+			t.Errorf("a settled participant holds %d bytes; its timer runs: %v", shared.heldBytes, shared.repairTimer.pending)
 		}
 	})
 }
@@ -75,7 +76,7 @@ func TestReadersSkipWhatIsMeantForOthers(t *testing.T) {
 		all, some := chosen.reader(reliable), l.join().reader(reliable)
 		time.Sleep(3 * time.Second)
 		for i := range 6 {
-			_ = w.WriteWith(payload(i, 8), WriteOptions{Audience: func(r *Endpoint) bool { return i%3 == 2 || r.GUID.Prefix() == chosen.prefix }})
+			_ = w.WriteWith(payload(i, 8), WriteOptions{ReaderFilter: func(r *Endpoint) bool { return i%3 == 2 || r.GUID.Prefix() == chosen.prefix }})
 		}
 		time.Sleep(3 * time.Second)
 		expect(t, "the chosen reader", all, 0, 1, 2, 3, 4, 5)
@@ -168,7 +169,7 @@ func TestWriterLimits(t *testing.T) {
 }
 
 func BenchmarkWrite(b *testing.B) {
-	s := newStranger(b)
+	s := newFakePeer(b)
 	data := payload(1, 700)
 	b.ReportAllocs()
 	for b.Loop() {

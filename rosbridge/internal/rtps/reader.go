@@ -20,11 +20,11 @@ type delivery struct {
 
 // Reader receives the samples of one topic.
 type Reader struct {
-	participant *Participant
-	self        Endpoint
-	handle      func(Sample) // nil for the readers of discovery
-	sources     map[GUID]*source
-	everMatched int
+	participant   *Participant
+	self          Endpoint
+	handle        func(Sample) // nil for the built-in SEDP readers
+	writerProxies map[GUID]*writerProxy
+	totalMatched  int
 }
 
 // NewReader announces a reader with the given topic, type, QoS and user data. Handle gets
@@ -39,13 +39,13 @@ func (p *Participant) NewReader(endpoint Endpoint, handle func(Sample)) (*Reader
 	r := p.addReader(endpoint, handle)
 	p.advertise(&r.self)
 	for remote := range p.remotes {
-		r.consider(remote)
+		r.matchIfCompatible(remote)
 	}
 	return r, nil
 }
 
 func (p *Participant) addReader(endpoint Endpoint, handle func(Sample)) *Reader {
-	r := &Reader{participant: p, self: endpoint, handle: handle, sources: map[GUID]*source{}}
+	r := &Reader{participant: p, self: endpoint, handle: handle, writerProxies: map[GUID]*writerProxy{}}
 	p.readers[endpoint.GUID.entity()] = r
 	return r
 }
@@ -57,7 +57,7 @@ func (r *Reader) Endpoint() *Endpoint { return &r.self }
 func (r *Reader) Matched() (current, total int) {
 	r.participant.mu.Lock()
 	defer r.participant.mu.Unlock()
-	return len(r.sources), r.everMatched
+	return len(r.writerProxies), r.totalMatched
 }
 
 // Close withdraws the reader. Samples that have already arrived may still be handled.
@@ -66,7 +66,7 @@ func (r *Reader) Close() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if id := r.self.GUID.entity(); !p.closed && p.readers[id] == r {
-		for writer := range r.sources {
+		for writer := range r.writerProxies {
 			r.unmatch(writer)
 		}
 		delete(p.readers, id)
@@ -74,33 +74,35 @@ func (r *Reader) Close() {
 	}
 }
 
-// consider matches a remote endpoint if it is a writer that suits the reader.
-func (r *Reader) consider(other *remote) {
+// matchIfCompatible matches a remote endpoint if it is a writer that suits the reader.
+func (r *Reader) matchIfCompatible(other *remote) {
 	if other.IsWriter && other.Topic == r.self.Topic && Mismatch(&other.Endpoint, &r.self) == "" {
 		r.match(other)
 	}
 }
 
 func (r *Reader) match(writer *remote) {
-	s := &source{remote: writer, reader: r, next: 1}
-	r.sources[writer.GUID] = s
-	r.everMatched++
+	s := &writerProxy{remote: writer, reader: r, next: 1}
+	r.writerProxies[writer.GUID] = s
+	r.totalMatched++
 	id := writer.GUID.entity()
-	writer.peer.sources[id] = append(writer.peer.sources[id], s)
-	if s.repair(time.Now()) {
-		r.participant.repairAlarm.set(repairPeriod)
+	writer.peer.writerProxies[id] = append(writer.peer.writerProxies[id], s)
+	pending := s.repair(time.Now())
+	if pending {
+		r.participant.repairTimer.set(repairPeriod)
 	}
 }
 
 func (r *Reader) unmatch(writer GUID) {
-	s := r.sources[writer]
+	s := r.writerProxies[writer]
 	if s == nil {
 		return
 	}
 	s.dropHeld(0)
-	delete(r.sources, writer)
-	id, all := writer.entity(), s.peer.sources
-	if all[id] = slices.DeleteFunc(all[id], func(other *source) bool { return other == s }); len(all[id]) == 0 {
+	delete(r.writerProxies, writer)
+	id, all := writer.entity(), s.peer.writerProxies
+	all[id] = slices.DeleteFunc(all[id], func(other *writerProxy) bool { return other == s })
+	if len(all[id]) == 0 {
 		delete(all, id)
 	}
 }
@@ -117,7 +119,7 @@ func (r *Reader) deliver(writer *remote, sequence int64, payload []byte, inline 
 	switch {
 	case r.handle == nil:
 		p.onEndpoint(writer, payload, inline)
-	case !inline.keyOnly && !inline.gone:
+	case !inline.keyOnly && !inline.disposed:
 		p.deliveries = append(p.deliveries, delivery{r.handle, Sample{payload, &writer.Endpoint, sequence, inline.related}})
 	}
 }

@@ -16,34 +16,37 @@ const (
 	maxBacklog = 1024
 )
 
-// route is the way from one writer to the readers behind one address. They share each
-// new sample's datagrams. Large samples and repairs are paced, so as not to flood them.
+// route is the send queue from one writer to the readers at one address, which share each new sample's
+// datagrams. Large samples and retransmissions go out in bursts, so that they do not overflow the
+// receiver's socket.
 type route struct {
-	writer  *Writer
-	address netip.AddrPort
-	sinks   []*sink
-	backlog []transfer
+	writer        *Writer
+	address       netip.AddrPort
+	readerProxies []*readerProxy
+	backlog       []transfer
 }
 
 // transfer is a run of one sample's fragments that waits to be sent.
 type transfer struct {
-	sink       *sink // nil means all of the route's
+	proxy      *readerProxy // nil means every reader of the route
 	sequence   int64
 	next, last int64
 }
 
-// offer sends a new sample.
+// offer queues a new sample for the readers that should get it, and starts sending if the queue was
+// empty.
 func (r *route) offer(s *sample) {
 	idle := len(r.backlog) == 0
 	whole := transfer{sequence: s.sequence, next: 1, last: s.fragments()}
-	if s.audience == nil {
+	if s.readerFilter == nil {
 		r.enqueue(whole)
 	} else {
-		for _, whole.sink = range r.sinks {
-			if whole.sink.wants(s) {
+		for _, proxy := range r.readerProxies {
+			whole.proxy = proxy
+			if whole.proxy.wants(s) {
 				r.enqueue(whole)
-			} else if whole.sink.QoS.Reliable {
-				r.writer.skip(whole.sink, s.sequence)
+			} else if whole.proxy.QoS.Reliable {
+				r.writer.skip(whole.proxy, s.sequence)
 			}
 		}
 	}
@@ -59,15 +62,15 @@ func (r *route) enqueue(t transfer) {
 	r.backlog = append(r.backlog, t)
 }
 
-func (r *route) isQueued(s *sink, sequence int64) bool {
+func (r *route) isQueued(s *readerProxy, sequence int64) bool {
 	return slices.ContainsFunc(r.backlog, func(t transfer) bool {
-		return t.sequence == sequence && (t.sink == nil || t.sink == s)
+		return t.sequence == sequence && (t.proxy == nil || t.proxy == s)
 	})
 }
 
-func (r *route) remove(s *sink) {
-	r.sinks = slices.DeleteFunc(r.sinks, func(other *sink) bool { return other == s })
-	r.backlog = slices.DeleteFunc(r.backlog, func(t transfer) bool { return t.sink == s })
+func (r *route) remove(s *readerProxy) {
+	r.readerProxies = slices.DeleteFunc(r.readerProxies, func(other *readerProxy) bool { return other == s })
+	r.backlog = slices.DeleteFunc(r.backlog, func(t transfer) bool { return t.proxy == s })
 }
 
 // flush sends one burst from the backlog, and arranges for the next.
@@ -80,18 +83,19 @@ func (r *route) flush() {
 			done++
 		}
 		if s != nil {
-			budget -= r.send(t.sink, s, t.next, done == len(r.backlog)) + datagramCost
+			budget -= r.send(t.proxy, s, t.next, done == len(r.backlog)) + datagramCost
 			t.next++
 		}
 	}
-	if r.backlog = slices.Delete(r.backlog, 0, done); len(r.backlog) > 0 {
-		r.writer.participant.paceAlarm.set(burstPeriod)
+	r.backlog = slices.Delete(r.backlog, 0, done)
+	if len(r.backlog) > 0 {
+		r.writer.participant.burstTimer.set(burstPeriod)
 	}
 }
 
-// send sends one datagram and returns its size. The backlog's last one has a heartbeat,
-// which readers answer only if they lack something.
-func (r *route) send(to *sink, s *sample, fragment int64, withHeartbeat bool) int {
+// send sends one datagram and returns its size in bytes. The last one of the backlog carries a final
+// heartbeat, which readers answer only if they have missed something.
+func (r *route) send(to *readerProxy, s *sample, fragment int64, withHeartbeat bool) int {
 	w, p := r.writer, r.writer.participant
 	id := w.self.GUID.entity()
 	if to != nil {
@@ -110,12 +114,12 @@ func (r *route) send(to *sink, s *sample, fragment int64, withHeartbeat bool) in
 	return len(p.out.bytes)
 }
 
-// sharesHeartbeats reports whether a heartbeat to all of the route's readers is of use to
-// one of them, and would not be the first that another hears. One that never answers is
-// not waited for.
+// sharesHeartbeats reports whether one heartbeat may be addressed to all of the route's readers. At
+// least one must be reliable, and every reliable one must have answered its own first heartbeat,
+// unless its retries have run out.
 func (r *route) sharesHeartbeats() (useful bool) {
-	for _, s := range r.sinks {
-		if s.QoS.Reliable && !s.synced && !s.asking.exhausted() {
+	for _, s := range r.readerProxies {
+		if s.QoS.Reliable && !s.synced && !s.retry.exhausted() {
 			return false
 		}
 		useful = useful || s.QoS.Reliable

@@ -2,10 +2,10 @@
 // reliable and best-effort delivery, transient-local history and fragmentation, for
 // unkeyed topics. Samples are opaque bytes that start with their encapsulation header.
 //
-// One mutex guards a participant and all of its endpoints. Samples are sent on the
-// caller's goroutine through sockets that never block, and one timer, which runs only
-// while something is unsettled, drives heartbeats and repairs. All methods may be called
-// concurrently. A participant's writers do not reach its own readers.
+// One mutex guards a participant and all of its endpoints. Samples are sent on the caller's goroutine
+// through sockets that never block. One timer drives heartbeats and retransmissions, and runs only
+// while something is unacknowledged. All methods may be called concurrently. A participant's writers
+// do not reach its own readers.
 package rtps
 
 import (
@@ -114,7 +114,8 @@ type Endpoint struct {
 	unmetPolicy string
 }
 
-// Mismatch names what keeps a writer and a reader of one topic apart, or returns "".
+// Mismatch returns "type" or the QoS policy that keeps a writer and a reader of one topic from
+// matching. It returns "" if they match.
 func Mismatch(writer, reader *Endpoint) string {
 	switch {
 	case writer.Type != reader.Type:

@@ -11,7 +11,8 @@ import (
 	"paddock/internal/rosdomain"
 )
 
-// defaultSockets has room for as many bridges as a host has domains to pick from.
+// defaultSockets returns the default socket and its numbered alternatives, one for each ROS domain
+// that a bridge may pick.
 func defaultSockets() []string {
 	sockets := []string{DefaultSocket()}
 	for number := 2; number <= rosdomain.Last; number++ {
@@ -37,8 +38,8 @@ func ServeBeside(socket string, report func() Report) (server io.Closer, err err
 	return server, err
 }
 
-// AskAll returns the reports of the bridges that ServeBeside has put at a socket, with Ask
-// or AskOwn. It fails only if there is none.
+// AskAll calls ask, which is Ask or AskOwn, on each socket that ServeBeside may have used, and returns
+// the reports. It fails only if no bridge answers.
 func AskAll(socket string, ask func(socket string) (Report, error)) (reports []Report, err error) {
 	for _, candidate := range socketsAt(socket) {
 		report, failure := ask(candidate)
@@ -58,8 +59,9 @@ func AskAll(socket string, ask func(socket string) (Report, error)) (reports []R
 // Name is the robot's latest name, or while it has not joined, the one that it asks for.
 func (r Report) Name() string { return cmp.Or(r.Environment["ROBOT_NAME"], r.Robot) }
 
-// Narrow keeps the bridges of the named robot, or with no name, all. Of those it prefers the
-// ones that the caller's variables point to, as they do inside a "rosbridge run".
+// Narrow keeps the reports of the named robot, or all if name is empty. Among those it prefers the
+// ones that match the caller's SIM_PORT, ROBOT_NAME and ROS_DOMAIN_ID, which are set inside "rosbridge
+// run".
 func Narrow(reports []Report, name string, getenv func(string) string) ([]Report, error) {
 	keep := func(wanted func(Report) bool) []Report {
 		return slices.DeleteFunc(slices.Clone(reports), func(r Report) bool { return !wanted(r) })
@@ -86,7 +88,8 @@ func Narrow(reports []Report, name string, getenv func(string) string) ([]Report
 	return reports, nil
 }
 
-// Only returns the one report, and otherwise asks for a choice: a guess would drive the wrong robot.
+// Only returns the single report. If there are several, its error asks the user to choose, since a
+// guess could drive the wrong robot.
 func Only(reports []Report) (Report, error) {
 	if len(reports) != 1 {
 		return Report{}, fmt.Errorf("several bridges run here: choose one with --name, or with its core's SIM_PORT. There is %s", describe(reports))

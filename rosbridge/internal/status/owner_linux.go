@@ -8,8 +8,9 @@ import (
 	"syscall"
 )
 
-// checkOwner refuses an abstract socket of a stranger's. It has no permissions, so any user can
-// take its name first. The owner of process 1 is no stranger: in a container, that is the robot's user.
+// checkOwner refuses an abstract socket that another user serves. Such a socket has no permissions, so
+// any user can take its name first. Root and the owner of process 1 are trusted too: in a container,
+// the latter is the robot's user.
 func checkOwner(conn *net.UnixConn, socket string) error {
 	if !strings.HasPrefix(socket, "@") {
 		return nil

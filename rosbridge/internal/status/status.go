@@ -1,5 +1,5 @@
-// Package status lets other processes ask a running bridge how it is. A health check or
-// a shell that enters a container inherits nothing from the entrypoint, and learns it here.
+// Package status lets other processes query a running bridge. A health check or a shell that enters a
+// container inherits no variables from the entrypoint, so it gets them from here.
 package status
 
 import (
@@ -21,7 +21,7 @@ const (
 	maxReportBytes = 64 << 10
 )
 
-// ErrStranger is AskOwn's refusal of a socket.
+// ErrStranger is returned by AskOwn for a socket that another user serves.
 var ErrStranger = errors.New("another user's bridge is not followed")
 
 // Report is the one line of JSON that each caller gets. Fields are only ever added.
@@ -35,13 +35,13 @@ type Report struct {
 	TLS  bool   `json:"tls"`
 	// Environment holds what the bridge has exported. It is empty until the robot has joined.
 	Environment map[string]string `json:"environment"`
-	// Process is the bridge's process id, and Leaving says that it has been told to end.
-	// Only the socket that reserves a cmd_vel gives them.
+	// Process is the bridge's process id, and Leaving says that it has been told to end. They are set
+	// only on the socket that reserves a cmd_vel topic.
 	Process int  `json:"process,omitempty"`
 	Leaving bool `json:"leaving,omitempty"`
 }
 
-// Board carries the latest report to the goroutine that serves it.
+// Board holds the latest report for the goroutine that serves it. It is safe for concurrent use.
 type Board struct {
 	mu     sync.Mutex
 	report Report
@@ -64,14 +64,14 @@ func (b *Board) Write(report Report) {
 // DefaultSocket is where the first "rosbridge run" of a host answers.
 func DefaultSocket() string { return socketNamed("paddock-bridge") }
 
-// SocketFor returns the socket that stands for a text of any length.
+// SocketFor returns a socket name that is derived from a text of any length.
 func SocketFor(text string) string {
 	sum := sha256.Sum256([]byte(text))
 	return socketNamed(fmt.Sprintf("paddock-%x", sum[:12]))
 }
 
-// socketNamed is abstract on Linux. Like the robot's ROS graph it then belongs to the
-// network namespace, and it needs no writable folder.
+// socketNamed returns the address of a Unix socket. On Linux it is abstract, so it needs no writable
+// folder and belongs to the network namespace, as the robot's ROS graph does.
 func socketNamed(name string) string {
 	if runtime.GOOS == "linux" {
 		return "@" + name
@@ -92,7 +92,7 @@ func Serve(socket string, report func() Report) (io.Closer, error) {
 			if err != nil {
 				return
 			}
-			// A failure is the caller's to report.
+			// If this fails, the client sees the failure and reports it.
 			_ = conn.SetDeadline(time.Now().Add(timeout))
 			_ = json.NewEncoder(conn).Encode(report())
 			_ = conn.Close()
@@ -101,7 +101,7 @@ func Serve(socket string, report func() Report) (io.Closer, error) {
 	return listener, nil
 }
 
-// removeStale removes the socket's file of a bridge that was killed.
+// removeStale removes a socket file that a killed bridge has left behind.
 func removeStale(socket string) {
 	if info, err := os.Lstat(socket); err != nil || info.Mode().Type() != os.ModeSocket {
 		return
@@ -109,14 +109,15 @@ func removeStale(socket string) {
 	if conn, err := net.DialTimeout("unix", socket, timeout); err == nil {
 		_ = conn.Close()
 	} else {
-		_ = os.Remove(socket) // listening then says what is wrong
+		_ = os.Remove(socket) // if this fails, Listen reports the problem
 	}
 }
 
 // Ask returns the report of the bridge that serves a socket.
 func Ask(socket string) (Report, error) { return ask(socket, false) }
 
-// AskOwn is Ask for a caller that will act on the report's settings, and so must trust its author.
+// AskOwn is like Ask, but refuses a bridge that another user runs. Use it when the report's settings
+// will be acted on.
 func AskOwn(socket string) (Report, error) { return ask(socket, true) }
 
 func ask(socket string, own bool) (report Report, err error) {

@@ -10,11 +10,11 @@ import (
 	"sync"
 )
 
-// maxDepth bounds the nesting of elements. An array in an array costs three.
+// maxDepth limits the nesting of XML elements. Each level of nested arrays takes three.
 const maxDepth = 64
 
-// decoding lets one tree of elements live at a time. A tree may take thirty times the size of
-// its document, and many peers may send one at once.
+// decoding lets only one document be decoded at a time. Its tree may take thirty times the memory of
+// its text, and many peers may send one at once.
 var decoding sync.Mutex
 
 // element is a node of a document, without attributes.
@@ -96,7 +96,7 @@ func decodeResponse(document []byte) (any, error) {
 		return nil, err
 	}
 	if faults := root.all("fault", "value"); len(faults) > 0 {
-		value, _ := decodeValue(faults[0]) // it is a fault, however it is written
+		value, _ := decodeValue(faults[0]) // a malformed fault is still reported as a fault
 		members, _ := value.(map[string]any)
 		fault := new(Fault)
 		fault.Code, _ = members["faultCode"].(int)

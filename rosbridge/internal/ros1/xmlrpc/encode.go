@@ -44,7 +44,8 @@ func appendParams(buf []byte, params []any) []byte {
 	return append(buf, "</params>"...)
 }
 
-// appendValue panics on a Go type that is no value, which is the caller's mistake.
+// appendValue appends a <value>. It panics on a Go type that XML-RPC lacks, which is a bug in the
+// caller.
 func appendValue(buf []byte, value any) []byte {
 	buf = append(buf, "<value>"...)
 	switch v := value.(type) {

@@ -49,7 +49,7 @@ func Call(ctx context.Context, uri, method string, params ...any) (any, error) {
 type Methods map[string]func(params []any) any
 
 func (m Methods) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	// Only browsers send an Origin, and no web page has business here.
+	// Only browsers send an Origin header, and a web page must not be able to call a node.
 	if r.Method != http.MethodPost || r.Header.Get("Origin") != "" {
 		http.Error(w, "this port serves only XML-RPC calls from ROS", http.StatusForbidden)
 		return
@@ -62,7 +62,7 @@ func (m Methods) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	response := m.answer(document)
 	w.Header().Set("Content-Type", "text/xml")
 	w.Header().Set("Content-Length", strconv.Itoa(len(response))) // roscpp cannot read chunks
-	_, _ = w.Write(response)                                      // the caller has left
+	_, _ = w.Write(response)                                      // this fails only if the caller has disconnected
 }
 
 func (m Methods) answer(document []byte) []byte {
@@ -77,7 +77,7 @@ func (m Methods) answer(document []byte) []byte {
 	return encodeResponse(method(params))
 }
 
-// readBody takes a declared length of -1 for unknown.
+// readBody reads a body of at most limit bytes. The declared length is -1 if it is unknown.
 func readBody(body io.Reader, declared, limit int64) ([]byte, error) {
 	if declared > limit {
 		return nil, fmt.Errorf("a document of %d bytes is over the limit of %d", declared, limit)

@@ -80,7 +80,8 @@ func TestTheServerRefusesLargeCallsAndWebPages(t *testing.T) {
 		"only XML-RPC calls":         fromPage,
 	} {
 		response := httptest.NewRecorder()
-		if echo.ServeHTTP(response, request); response.Code < 400 || !strings.Contains(response.Body.String(), want) {
+		echo.ServeHTTP(response, request)
+		if response.Code < 400 || !strings.Contains(response.Body.String(), want) {
 			t.Errorf("got %d %.80q, want %q", response.Code, response.Body, want)
 		}
 	}

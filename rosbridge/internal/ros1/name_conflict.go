@@ -8,34 +8,36 @@ import (
 	"sync/atomic"
 )
 
-// nameClaim is a node's hold on its name. The master gives a name to whoever registered
-// last, and tells the loser later. Until then the loser may register again and oust the
-// winner, so if both obeyed their notices, both would end.
+// nameClaim tracks whether the node still owns its name. The master gives a name to the node that
+// registered last, and tells the previous owner to shut down some time later. Until then the previous
+// owner may register again and displace the new one. If both obeyed their shutdown calls without
+// checking, both would exit.
 type nameClaim struct {
 	contested atomic.Bool // the master may have dropped this node
 
-	// These belong to registrar.run.
+	// Only registrar.run uses these.
 	lookedUp    bool
 	predecessor string // the URI that had the name before this node first registered
 }
 
 var errContested = errors.New("another node may have this node's name")
 
-func isNamesakeNotice(caller, reason string) bool {
+func isNameConflictNotice(caller, reason string) bool {
 	return caller == "/master" && strings.Contains(reason, "same name")
 }
 
-// settleName dismisses the node only if a newer one has its name. It runs between
-// registrations, so two namesakes cannot each find that the other has it.
-func (r *registrar) settleName(ctx context.Context) error {
+// resolveNameConflict shuts the node down if a newer node has its name, and otherwise has it register
+// again. It runs between registrations, so two nodes with one name cannot both conclude that the other
+// owns it.
+func (r *registrar) resolveNameConflict(ctx context.Context) error {
 	contested := r.claim.contested.Swap(false)
 	if r.claim.lookedUp && !contested {
 		return nil
 	}
 	answer, err := r.config.call(ctx, r.config.Master, "lookupNode", r.config.Name)
-	if err != nil && !errors.Is(err, errRefused) { // a refusal means that nobody has it
+	if err != nil && !errors.Is(err, errRefused) { // a refusal means that no node has the name
 		if contested {
-			r.claim.contested.Store(true) // for the next round
+			r.claim.contested.Store(true) // check again in the next round
 		}
 		return err
 	}
@@ -47,7 +49,7 @@ func (r *registrar) settleName(ctx context.Context) error {
 	clear(r.registered)
 	clear(r.set)
 	if holder != "" && holder != r.uri && holder != r.claim.predecessor {
-		r.dismiss("another node has registered with the same name")
+		r.beginShutdown("another node has registered with the same name")
 		return errContested
 	}
 	slog.Info("the ROS 1 master has forgotten this node: registering again")

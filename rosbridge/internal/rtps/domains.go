@@ -1,7 +1,6 @@
 package rtps
 
 import (
-	"bytes"
 	"maps"
 	"os"
 	"slices"
@@ -9,22 +8,9 @@ import (
 	"strings"
 )
 
-// AllEndpoints returns every writer and reader of the peers, in order of GUID.
-func (p *Participant) AllEndpoints() (list []*Endpoint) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	for endpoint := range p.remotes {
-		list = append(list, &endpoint.Endpoint)
-	}
-	slices.SortFunc(list, func(a, b *Endpoint) int { return bytes.Compare(a.GUID[:], b.GUID[:]) })
-	return list
-}
-
-// UnmetPolicy names a policy of a peer's endpoint that our defaults cannot satisfy, or is "".
-func (endpoint *Endpoint) UnmetPolicy() string { return endpoint.unmetPolicy }
-
-// DomainsInUse returns, in order, the domains whose discovery ports are open on this host.
-// Another program may hold such a port by chance. Only Linux tells, so elsewhere there are none.
+// DomainsInUse returns, in order, the domains whose discovery ports are open on this host. An
+// unrelated program may hold such a port by chance. The list comes from Linux's /proc, so it is empty
+// on other systems.
 func DomainsInUse() []int {
 	domains := map[int]bool{}
 	for _, table := range []string{"/proc/net/udp", "/proc/net/udp6"} {
@@ -42,7 +28,8 @@ func DomainsInUse() []int {
 	return slices.Sorted(maps.Keys(domains))
 }
 
-// domainOfPort leaves out the ports of later participants, since those are most of all ports.
+// domainOfPort returns the domain that a discovery port belongs to. Only the first few participant
+// indexes count, since nearly any port would belong to some domain otherwise.
 func domainOfPort(port int) (domain int, ok bool) {
 	const firstIndexes = 4
 	domain = (port - groupPort(0)) / (groupPort(1) - groupPort(0))

@@ -1,15 +1,15 @@
 package ros
 
-// Survey is a whole graph at one moment, as a node that takes no part in it sees it.
+// Survey is a snapshot of a whole ROS graph, without the node that took it.
 type Survey []*Member
 
 // Member is another node, or the part of a DDS process that belongs to no known node.
 type Member struct {
 	// Name is the node's full name. It is empty if that is not known.
 	Name string
-	// Process is the same for the nodes of one process, and says where that is.
+	// Process is the address of the node's process. Nodes of one process have the same value.
 	Process string
-	// Paddock marks a program of ours, where the middleware tells.
+	// Paddock is set for one of Paddock's own programs, if the middleware reveals that.
 	Paddock bool
 	// Failure says why a node that a ROS 1 master lists does not answer. Its endpoints then have no types.
 	Failure error
@@ -22,8 +22,8 @@ type Endpoint struct {
 	Topic string
 	// Type is such as "geometry_msgs/msg/Twist", also in ROS 1. It is empty for any type.
 	Type string
-	// QoS has no Depth, and in ROS 1 nothing else either.
+	// QoS leaves Depth at zero. In ROS 1 it is all zero.
 	QoS QoS
-	// Policy names a further DDS policy that it sets, which the bridge cannot meet.
+	// Policy names any other DDS policy that the endpoint sets and the bridge cannot satisfy.
 	Policy string
 }

@@ -10,49 +10,49 @@ import (
 )
 
 const (
-	strangersWriter entityID = 0x0103
-	strangersReader entityID = 0x0204
+	fakePeerWriter entityID = 0x0103
+	fakePeerReader entityID = 0x0204
 )
 
-// stranger feeds hand-made datagrams to a participant, as a peer whose writer and reader
-// are matched with the participant's. It checks that all answers parse.
-type stranger struct {
+// fakePeer feeds hand-made datagrams to a participant, acting as a peer whose writer and reader are
+// matched with the participant's. It checks that all answers parse.
+type fakePeer struct {
 	host
 	tb       testing.TB
 	prefix   Prefix
 	writer   *Writer
 	received func() [][]byte
-	in       inbox
+	in       receiveState
 	answer   submessage
 }
 
-func newStranger(tb testing.TB) *stranger {
-	s := &stranger{tb: tb, prefix: Prefix{1, 2, 3}}
+func newFakePeer(tb testing.TB) *fakePeer {
+	s := &fakePeer{tb: tb, prefix: Prefix{1, 2, 3}}
 	s.address = netip.AddrPortFrom(loopback, 2)
 	s.Participant = newParticipant(quiet, s)
 	tb.Cleanup(func() { _ = s.Close() })
 	s.writer, s.received = s.host.writer(latched), s.reader(reliable)
 	info := participantInfo{guid: s.prefix.guid(participantEntity), lease: maxLease, discovery: []netip.AddrPort{netip.AddrPortFrom(loopback, 1)}}
-	for announcer, payload := range []([]byte){
+	for sedpWriter, payload := range []([]byte){
 		info.encode(),
-		(&Endpoint{GUID: s.prefix.guid(strangersWriter), Topic: "topic", Type: "type", QoS: reliable}).encode(),
-		(&Endpoint{GUID: s.prefix.guid(strangersReader), Topic: "topic", Type: "type", QoS: latched}).encode(),
+		(&Endpoint{GUID: s.prefix.guid(fakePeerWriter), Topic: "topic", Type: "type", QoS: reliable}).encode(),
+		(&Endpoint{GUID: s.prefix.guid(fakePeerReader), Topic: "topic", Type: "type", QoS: latched}).encode(),
 	} {
-		id := []entityID{participantsWriter, publicationsWriter, subscriptionsWriter}[announcer]
-		s.say(func(e *encoder) { e.data(anyEntity, id, &sample{sequence: 1, payload: payload}, 1) })
+		id := []entityID{participantsWriter, publicationsWriter, subscriptionsWriter}[sedpWriter]
+		s.feed(func(e *encoder) { e.data(anyEntity, id, &sample{sequence: 1, payload: payload}, 1) })
 	}
 	return s
 }
 
-func (s *stranger) send(datagram []byte, _ netip.AddrPort) {
+func (s *fakePeer) send(datagram []byte, _ netip.AddrPort) {
 	if err := parseMessage(datagram, &s.answer, func() {}); err != nil {
 		s.tb.Errorf("we sent %x: %v", datagram, err)
 	}
 }
 
-func (s *stranger) broadcast(func([]netip.AddrPort) []byte) {}
+func (s *fakePeer) broadcast(func([]netip.AddrPort) []byte) {}
 
-func (s *stranger) say(build func(*encoder)) {
+func (s *fakePeer) feed(build func(*encoder)) {
 	var e encoder
 	e.begin(s.prefix)
 	build(&e)
@@ -61,7 +61,7 @@ func (s *stranger) say(build func(*encoder)) {
 
 // fragment appends a DATA_FRAG whose fields may be anything.
 func (e *encoder) fragment(sequence int64, number, sampleSize int, data []byte) {
-	e.fragmentFrom(strangersWriter, sequence, number, sampleSize, data)
+	e.fragmentFrom(fakePeerWriter, sequence, number, sampleSize, data)
 }
 
 func (e *encoder) fragmentFrom(writer entityID, sequence int64, number, sampleSize int, data []byte) {
@@ -78,22 +78,22 @@ func (e *encoder) fragmentFrom(writer entityID, sequence int64, number, sampleSi
 	e.raw(data)
 }
 
-func (s *stranger) write(sequence int) {
-	s.say(func(e *encoder) {
-		e.data(anyEntity, strangersWriter, &sample{sequence: int64(sequence), payload: payload(sequence, 8)}, 1)
+func (s *fakePeer) write(sequence int) {
+	s.feed(func(e *encoder) {
+		e.data(anyEntity, fakePeerWriter, &sample{sequence: int64(sequence), payload: payload(sequence, 8)}, 1)
 	})
 }
 
-func (s *stranger) held() int {
+func (s *fakePeer) held() int {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.heldBytes
 }
 
 func TestSamplesOverTheLimitsAreSkipped(t *testing.T) {
-	s := newStranger(t)
-	s.say(func(e *encoder) { e.fragment(1, 1, MaxSampleSize+1, make([]byte, 60000)) })
-	s.say(func(e *encoder) { e.fragment(2, 1, maxFragments+1, []byte{1}) })
+	s := newFakePeer(t)
+	s.feed(func(e *encoder) { e.fragment(1, 1, MaxSampleSize+1, make([]byte, 60000)) })
+	s.feed(func(e *encoder) { e.fragment(2, 1, maxFragments+1, []byte{1}) })
 	s.write(3)
 	expect(t, "the reader", s.received, 3)
 	if s.held() != 0 {
@@ -102,11 +102,11 @@ func TestSamplesOverTheLimitsAreSkipped(t *testing.T) {
 }
 
 func TestDeclaringALargeSampleAllocatesLittle(t *testing.T) {
-	s := newStranger(t)
+	s := newFakePeer(t)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	for sequence := range int64(1000) {
-		s.say(func(e *encoder) { e.fragment(1+sequence, 1, MaxSampleSize, make([]byte, 512)) })
+		s.feed(func(e *encoder) { e.fragment(1+sequence, 1, MaxSampleSize, make([]byte, 512)) })
 	}
 	runtime.ReadMemStats(&after)
 	if grown := after.TotalAlloc - before.TotalAlloc; grown > 8<<20 {
@@ -116,11 +116,11 @@ func TestDeclaringALargeSampleAllocatesLittle(t *testing.T) {
 
 func TestUnfinishedSamplesAreBoundedAndExpire(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := newStranger(t)
+		s := newFakePeer(t)
 		data := make([]byte, 60000)
 		flood := func() {
 			for i := range 2 * maxHeldBytes / len(data) {
-				s.say(func(e *encoder) { e.fragment(int64(3+i/500), 1+i%500, MaxSampleSize, data) })
+				s.feed(func(e *encoder) { e.fragment(int64(3+i/500), 1+i%500, MaxSampleSize, data) })
 			}
 			if held := s.held(); held > maxHeldBytes || held < maxHeldBytes*9/10 {
 				t.Fatalf("%d bytes are held, with a limit of %d", held, maxHeldBytes)
@@ -128,34 +128,35 @@ func TestUnfinishedSamplesAreBoundedAndExpire(t *testing.T) {
 		}
 		flood()
 		whole := payload(1, 2*len(data))
-		s.say(func(e *encoder) { e.fragment(1, 2, len(whole), whole[len(data):]) })
-		s.say(func(e *encoder) { e.fragment(1, 1, len(whole), whole[:len(data)]) })
+		s.feed(func(e *encoder) { e.fragment(1, 2, len(whole), whole[len(data):]) })
+		s.feed(func(e *encoder) { e.fragment(1, 1, len(whole), whole[:len(data)]) })
 		expect(t, "a full reader", s.received, 1)
 		flood()
-		if time.Sleep(stalePeriod + time.Second); s.held() != 0 {
+		time.Sleep(stalePeriod + time.Second)
+		if s.held() != 0 {
 			t.Errorf("%d stale bytes are held", s.held())
 		}
 	})
 }
 
-// announce adds a writer, as the stranger's announcement of that number.
-func (s *stranger) announce(sequence int64, writer Endpoint) {
-	s.say(func(e *encoder) {
+// announce adds a writer to the fake peer, in an SEDP sample with the given sequence number.
+func (s *fakePeer) announce(sequence int64, writer Endpoint) {
+	s.feed(func(e *encoder) {
 		e.data(anyEntity, publicationsWriter, &sample{sequence: sequence, payload: writer.encode()}, 1)
 	})
 }
 
 func TestLargeSamplesThatDoNotFitTogetherArriveInTurn(t *testing.T) {
 	const writers, fragments, size = 3, 500, 60000
-	s := newStranger(t)
+	s := newFakePeer(t)
 	for i := entityID(1); i < writers; i++ {
-		s.announce(int64(1+i), Endpoint{GUID: s.prefix.guid(strangersWriter + i<<16), Topic: "topic", Type: "type", QoS: reliable})
+		s.announce(int64(1+i), Endpoint{GUID: s.prefix.guid(fakePeerWriter + i<<16), Topic: "topic", Type: "type", QoS: reliable})
 	}
 	data := make([]byte, size)
 	for range writers { // each sends all again until it is acknowledged
 		for i := range writers * fragments {
-			s.say(func(e *encoder) {
-				e.fragmentFrom(strangersWriter+entityID(i%writers)<<16, 1, 1+i/writers, fragments*size, data)
+			s.feed(func(e *encoder) {
+				e.fragmentFrom(fakePeerWriter+entityID(i%writers)<<16, 1, 1+i/writers, fragments*size, data)
 			})
 			if s.held() > maxHeldBytes {
 				t.Fatalf("%d bytes are held", s.held())
@@ -168,7 +169,7 @@ func TestLargeSamplesThatDoNotFitTogetherArriveInTurn(t *testing.T) {
 }
 
 func TestPaddingInAnAnnouncementIsNotKept(t *testing.T) {
-	s := newStranger(t)
+	s := newFakePeer(t)
 	live := func() uint64 {
 		var stats runtime.MemStats
 		runtime.GC()
@@ -177,7 +178,7 @@ func TestPaddingInAnAnnouncementIsNotKept(t *testing.T) {
 	}
 	before, padded := live(), "padded"+strings.Repeat("\x00", 16000)
 	for i := range entityID(500) {
-		s.announce(int64(2+i), Endpoint{GUID: s.prefix.guid(strangersWriter + (i+1)<<16), Topic: padded, Type: "type"})
+		s.announce(int64(2+i), Endpoint{GUID: s.prefix.guid(fakePeerWriter + (i+1)<<16), Topic: padded, Type: "type"})
 	}
 	if after, known := live(), len(s.Endpoints("padded")); after > before+2<<20 || known != 500 {
 		t.Errorf("%d endpoints take %d bytes", known, after-before)
@@ -185,9 +186,9 @@ func TestPaddingInAnAnnouncementIsNotKept(t *testing.T) {
 }
 
 func TestGapAheadOfAMissingSample(t *testing.T) {
-	s := newStranger(t)
+	s := newFakePeer(t)
 	s.write(5)
-	s.say(func(e *encoder) { e.gap(anyEntity, strangersWriter, 2, 5) })
+	s.feed(func(e *encoder) { e.gap(anyEntity, fakePeerWriter, 2, 5) })
 	expect(t, "the waiting reader", s.received)
 	s.write(1)
 	expect(t, "the reader", s.received, 1, 5)

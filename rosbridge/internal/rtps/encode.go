@@ -63,7 +63,7 @@ func (e *encoder) countedParameter(id uint16, value string) {
 	e.bytes = append(e.bytes, value...)
 }
 
-// begin starts a datagram afresh.
+// begin empties the buffer and writes the header of a new message.
 func (e *encoder) begin(source Prefix) {
 	e.bytes = append(e.bytes[:0], 'R', 'T', 'P', 'S', 2, 3, 0, 0)
 	e.raw(source[:])
@@ -80,7 +80,8 @@ func (e *encoder) timestamp(t time.Time) {
 	e.uint32(uint32(uint64(t.Nanosecond()) << 32 / 1e9))
 }
 
-// data appends a sample with its timestamp: all of it if it is small, else one fragment.
+// data appends a sample with its timestamp: as a DATA if it fits one datagram, and otherwise the given
+// fragment as a DATA_FRAG.
 func (e *encoder) data(reader, writer entityID, s *sample, fragment int64) {
 	e.timestamp(s.written)
 	kind, flags, fixedSize, payload := byte(kindData), byte(0), uint16(16), s.payload
@@ -118,11 +119,12 @@ func (e *encoder) inlineQoS(q *inlineQoS) {
 	if q.keyHash != (GUID{}) {
 		e.bytesParameter(pidKeyHash, q.keyHash[:])
 	}
-	if q.gone {
-		e.bytesParameter(pidStatusInfo, []byte{0, 0, 0, statusGone})
+	if q.disposed {
+		e.bytesParameter(pidStatusInfo, []byte{0, 0, 0, statusDisposed})
 	}
 	if q.related != (Identity{}) {
-		// Fast DDS 2.6 knows only its own id; later ones accept that only from their own kind.
+		// Both parameter ids are sent. Fast DDS 2.6 knows only its vendor-specific id, and later
+		// releases accept that id only from Fast DDS.
 		for _, id := range [...]uint16{pidRelatedSample, pidRelatedSampleFastDDS} {
 			start := e.open(id)
 			e.raw(q.related.GUID[:])
@@ -142,7 +144,8 @@ func (e *encoder) heartbeat(reader, writer entityID, first, last int64, count ui
 	e.uint32(count)
 }
 
-// gap says that the samples from first up to, but not including, end will never come.
+// gap appends a GAP, which says that the samples from first up to, but not including, end will never
+// be sent.
 func (e *encoder) gap(reader, writer entityID, first, end int64) {
 	defer e.close(e.submessage(kindGap, 0))
 	e.entity(reader)

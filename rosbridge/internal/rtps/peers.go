@@ -2,9 +2,9 @@ package rtps
 
 import "slices"
 
-// Audience returns the prefixes of the other participants that read a topic for which wanted
-// returns true. Wanted must not call the participant.
-func (p *Participant) Audience(wanted func(topic string) bool) (prefixes []string) {
+// ParticipantsReading returns the GUID prefixes of the other participants that read a topic for which
+// wanted returns true. The participant is locked meanwhile, so wanted must not call it.
+func (p *Participant) ParticipantsReading(wanted func(topic string) bool) (prefixes []string) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for endpoint := range p.remotes {

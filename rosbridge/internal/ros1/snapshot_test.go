@@ -9,7 +9,7 @@ import (
 	"paddock/rosbridge/internal/ros1/xmlrpc"
 )
 
-func TestASurveyTakesANodeWithOldTypesAndFewMethods(t *testing.T) {
+func TestTheGraphIncludesANodeWithOldTypesAndFewMethods(t *testing.T) {
 	answer := func(value ...any) func([]any) any { return func([]any) any { return succeed(value) } }
 	node := httptest.NewServer(xmlrpc.Methods{"getPublications": answer([]any{"/tf", "tf/tfMessage"})})
 	defer node.Close()
@@ -20,12 +20,13 @@ func TestASurveyTakesANodeWithOldTypesAndFewMethods(t *testing.T) {
 	})
 	defer master.Close()
 
-	survey, err := Survey(t.Context(), Config{Name: "/doctor", Master: master.URL})
-	if check(t, err); len(survey) != 1 {
-		t.Fatalf("found %d nodes", len(survey))
+	snapshot, err := Survey(t.Context(), Config{Name: "/doctor", Master: master.URL})
+	check(t, err)
+	if len(snapshot) != 1 {
+		t.Fatalf("found %d nodes", len(snapshot))
 	}
 	want := []ros.Endpoint{{Topic: "/tf", Type: "tf2_msgs/msg/TFMessage"}, {Topic: "/scan"}}
-	if got := survey[0]; got.Failure != nil || !slices.Equal(slices.Concat(got.Publishes, got.Subscribes), want) {
+	if got := snapshot[0]; got.Failure != nil || !slices.Equal(slices.Concat(got.Publishes, got.Subscribes), want) {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -8,9 +8,9 @@ import (
 	"syscall"
 )
 
-// outlet sends datagrams without waiting for room in the socket's buffer, as
-// net.UDPConn would, and without allocating.
-type outlet struct {
+// udpSender sends datagrams without allocating. Unlike net.UDPConn, it does not wait for room in the
+// socket's buffer.
+type udpSender struct {
 	conn *net.UDPConn
 	used bool
 
@@ -20,15 +20,15 @@ type outlet struct {
 	to       syscall.SockaddrInet4
 }
 
-func newOutlet(conn *net.UDPConn) (*outlet, error) {
-	enlarge(conn.SetWriteBuffer)
+func newUDPSender(conn *net.UDPConn) (*udpSender, error) {
+	maximizeBuffer(conn.SetWriteBuffer)
 	raw, err := conn.SyscallConn()
-	o := &outlet{conn: conn, raw: raw}
+	o := &udpSender{conn: conn, raw: raw}
 	o.write = func(fd uintptr) { sendTo(fd, o.datagram, &o.to) }
 	return o, err
 }
 
-func (o *outlet) send(datagram []byte, to netip.AddrPort) {
+func (o *udpSender) send(datagram []byte, to netip.AddrPort) {
 	o.datagram, o.to.Addr, o.to.Port = datagram, to.Addr().As4(), int(to.Port())
 	_ = o.raw.Control(o.write)
 }

@@ -7,7 +7,8 @@ import (
 )
 
 const (
-	// nackPause keeps a writer that answers each request with a heartbeat from starting a storm.
+	// nackPause is the least time between two requests for missing samples. Without it, a writer that
+	// answers each request with a heartbeat would cause a storm of both.
 	nackPause = 5 * time.Millisecond
 	// stalePeriod is how long held samples are kept while their writer sends none.
 	stalePeriod = 10 * time.Second
@@ -15,24 +16,24 @@ const (
 	maxNackFrags = 8
 )
 
-// source is a reader's view of one matched writer. It puts the writer's samples in order.
-type source struct {
+// writerProxy is a reader's state for one matched writer. It puts the writer's samples in order.
+type writerProxy struct {
 	*remote
 	reader *Reader
 
-	next   int64 // all before this is delivered or given up
-	last   int64 // the highest that the writer is known to have
-	synced bool  // a heartbeat has come
-	// held has what came early or in part, from next to next+setSize-1.
-	held map[int64]*assembly
+	next   int64 // every earlier sequence number has been delivered or given up
+	last   int64 // the highest sequence number that the writer is known to have
+	synced bool  // a heartbeat has arrived
+	// held has the samples that arrived out of order or in part, from next to next+setSize-1.
+	held map[int64]*reassembly
 
-	lastCount uint32 // of the last heartbeat
-	fed       time.Time
-	nacked    time.Time
-	asking    backoff
+	lastCount    uint32 // of the last heartbeat
+	lastReceived time.Time
+	lastNack     time.Time
+	retry        backoff
 }
 
-func (s *source) receive(m *submessage, now time.Time) {
+func (s *writerProxy) receive(m *submessage, now time.Time) {
 	reliable := s.reader.self.QoS.Reliable
 	switch {
 	case m.kind == kindData || m.kind == kindDataFrag:
@@ -47,15 +48,15 @@ func (s *source) receive(m *submessage, now time.Time) {
 		s.onGap(m, now)
 	}
 	if len(s.held) > 0 || reliable && s.next <= s.last {
-		s.reader.participant.repairAlarm.set(repairPeriod)
+		s.reader.participant.repairTimer.set(repairPeriod)
 	}
 }
 
-func (s *source) onData(m *submessage, now time.Time) {
+func (s *writerProxy) onData(m *submessage, now time.Time) {
 	if m.sequence < s.next {
 		return
 	}
-	s.last, s.fed, s.asking = max(s.last, m.sequence), now, backoff{}
+	s.last, s.lastReceived, s.retry = max(s.last, m.sequence), now, backoff{}
 	switch {
 	case m.kind == kindData && m.sequence == s.next:
 		s.release(m.sequence)
@@ -71,28 +72,31 @@ func (s *source) onData(m *submessage, now time.Time) {
 	s.drain()
 }
 
-// hold keeps an early sample or a fragment, if there is room. If not, it is asked for later.
-func (s *source) hold(m *submessage) {
+// hold stores an out-of-order sample or a fragment. If there is no room, it is dropped and requested
+// again later.
+func (s *writerProxy) hold(m *submessage) {
 	p := s.reader.participant
 	cost := holdingCost(m)
-	if m.sequence == s.next && p.heldBytes+assemblyCost+cost > maxHeldBytes {
+	if m.sequence == s.next && p.heldBytes+reassemblyCost+cost > maxHeldBytes {
 		s.makeRoom(cost)
 	}
-	if a := s.slot(m.sequence, cost); a != nil {
+	a := s.slot(m.sequence, cost)
+	if a != nil {
 		p.heldBytes += a.add(m)
 	}
 }
 
-// makeRoom frees memory for the sample that is next in turn. Early samples go first, and then
-// those of other writers that have come less far: if all kept their parts, none would finish.
-func (s *source) makeRoom(cost int) {
+// makeRoom frees memory for the next sample to be delivered. It drops this writer's out-of-order
+// samples first, and then the partial samples of other writers that are less complete than this one.
+// If every writer kept its fragments, no sample would ever be completed.
+func (s *writerProxy) makeRoom(cost int) {
 	p := s.reader.participant
 	p.warnOnce("DDS messages arrive faster than they can be put together: asking again later for what does not fit",
 		"topic", s.Topic, "max_bytes", maxHeldBytes)
 	s.dropHeld(s.next + 1)
 	for _, reader := range p.readers {
-		for _, other := range reader.sources {
-			if p.heldBytes+assemblyCost+cost <= maxHeldBytes {
+		for _, other := range reader.writerProxies {
+			if p.heldBytes+reassemblyCost+cost <= maxHeldBytes {
 				return
 			}
 			if other != s && other.progress() <= s.progress() {
@@ -104,39 +108,43 @@ func (s *source) makeRoom(cost int) {
 	}
 }
 
-// progress returns the bytes that are held of the sample that is next in turn.
-func (s *source) progress() int {
+// progress returns how many bytes are held of the next sample to be delivered.
+func (s *writerProxy) progress() int {
 	if a := s.held[s.next]; a != nil {
 		return a.cost
 	}
 	return 0
 }
 
-// slot returns the place of a sample, or nil if it is too far ahead or memory is short.
-func (s *source) slot(sequence int64, cost int) *assembly {
+// slot returns a sample's reassembly, creating it if need be. It returns nil if the sequence number is
+// outside the window, or if cost more bytes would pass the memory limit.
+func (s *writerProxy) slot(sequence int64, cost int) *reassembly {
 	p := s.reader.participant
-	if sequence < s.next || sequence >= s.next+setSize || p.heldBytes+assemblyCost+cost > maxHeldBytes {
+	if sequence < s.next || sequence >= s.next+setSize || p.heldBytes+reassemblyCost+cost > maxHeldBytes {
 		return nil
 	}
 	if s.held[sequence] == nil {
 		if s.held == nil {
-			s.held = map[int64]*assembly{}
+			s.held = map[int64]*reassembly{}
 		}
-		s.held[sequence] = &assembly{cost: assemblyCost}
-		p.heldBytes += assemblyCost
+		s.held[sequence] = &reassembly{cost: reassemblyCost}
+		p.heldBytes += reassemblyCost
 	}
 	return s.held[sequence]
 }
 
-func (s *source) markSkipped(sequence int64) {
+func (s *writerProxy) markSkipped(sequence int64) {
 	if sequence == s.next {
 		s.advance(sequence + 1)
-	} else if a := s.slot(sequence, 0); a != nil && !a.complete {
+		return
+	}
+	a := s.slot(sequence, 0)
+	if a != nil && !a.complete {
 		a.skipped = true
 	}
 }
 
-func (s *source) release(sequence int64) {
+func (s *writerProxy) release(sequence int64) {
 	if a := s.held[sequence]; a != nil {
 		s.reader.participant.heldBytes -= a.cost
 		delete(s.held, sequence)
@@ -144,7 +152,7 @@ func (s *source) release(sequence int64) {
 }
 
 // dropHeld forgets the held samples with the given sequence number or a higher one.
-func (s *source) dropHeld(first int64) {
+func (s *writerProxy) dropHeld(first int64) {
 	for sequence := range s.held {
 		if sequence >= first {
 			s.release(sequence)
@@ -152,8 +160,8 @@ func (s *source) dropHeld(first int64) {
 	}
 }
 
-// pass delivers a held sample if it is whole, and forgets it.
-func (s *source) pass(sequence int64) {
+// deliverHeld releases a held sample, and delivers it if it is complete.
+func (s *writerProxy) deliverHeld(sequence int64) {
 	a := s.held[sequence]
 	s.release(sequence)
 	if a.complete && !a.skipped {
@@ -161,23 +169,23 @@ func (s *source) pass(sequence int64) {
 	}
 }
 
-// drain delivers the held samples that are now in turn.
-func (s *source) drain() {
+// drain delivers the held samples that no missing sample precedes.
+func (s *writerProxy) drain() {
 	for a := s.held[s.next]; a != nil && (a.complete || a.skipped); a = s.held[s.next] {
-		s.pass(s.next)
+		s.deliverHeld(s.next)
 		s.next++
 	}
 }
 
 // advance stops waiting for samples before next.
-func (s *source) advance(next int64) {
+func (s *writerProxy) advance(next int64) {
 	if next <= s.next {
 		return
 	}
 	if len(s.held) > 0 {
 		for _, sequence := range slices.Sorted(maps.Keys(s.held)) {
 			if sequence < next {
-				s.pass(sequence)
+				s.deliverHeld(sequence)
 			}
 		}
 	}
@@ -185,8 +193,8 @@ func (s *source) advance(next int64) {
 	s.drain()
 }
 
-func (s *source) onGap(m *submessage, now time.Time) {
-	s.fed = now
+func (s *writerProxy) onGap(m *submessage, now time.Time) {
+	s.lastReceived = now
 	if m.sequence <= s.next {
 		s.advance(m.set.base)
 	}
@@ -199,35 +207,36 @@ func (s *source) onGap(m *submessage, now time.Time) {
 	s.drain()
 }
 
-func (s *source) onHeartbeat(m *submessage, now time.Time) {
+func (s *writerProxy) onHeartbeat(m *submessage, now time.Time) {
 	if s.synced && m.count == s.lastCount {
 		return // Fast DDS sends a copy to each of our addresses
 	}
 	first := m.sequence
 	if !s.synced && s.QoS.TransientLocal && !s.reader.self.QoS.TransientLocal && s.Vendor == CycloneDDS {
-		first = m.last + 1 // Cyclone leaves it to a volatile reader to pass over the history
+		first = m.last + 1 // Cyclone expects a volatile reader to skip the history by itself
 	}
-	s.synced, s.lastCount, s.last, s.asking = true, m.count, max(s.last, m.last), backoff{}
+	s.synced, s.lastCount, s.last, s.retry = true, m.count, max(s.last, m.last), backoff{}
 	s.advance(first)
-	if missing := s.next <= s.last; missing && now.Sub(s.nacked) >= nackPause || !missing && m.flags&flagFinal == 0 {
+	if missing := s.next <= s.last; missing && now.Sub(s.lastNack) >= nackPause || !missing && m.flags&flagFinal == 0 {
 		s.acknowledge(now)
 	}
 }
 
 // repair asks again for a first heartbeat or for missing samples, and frees stale memory.
-func (s *source) repair(now time.Time) (unsettled bool) {
-	if len(s.held) > 0 && now.Sub(s.fed) > stalePeriod {
+func (s *writerProxy) repair(now time.Time) (pending bool) {
+	if len(s.held) > 0 && now.Sub(s.lastReceived) > stalePeriod {
 		s.dropHeld(0)
 	}
 	waiting := s.reader.self.QoS.Reliable && (!s.synced || s.next <= s.last)
-	if waiting && now.Sub(s.fed) >= nackPause && s.asking.due(now) {
+	if waiting && now.Sub(s.lastReceived) >= nackPause && s.retry.due(now) {
+		s.retry.record(now)
 		s.acknowledge(now)
 	}
 	return waiting || len(s.held) > 0
 }
 
 // acknowledge tells the writer what has come and what is missing.
-func (s *source) acknowledge(now time.Time) {
+func (s *writerProxy) acknowledge(now time.Time) {
 	p := s.reader.participant
 	reader, writer := s.reader.self.GUID.entity(), s.GUID.entity()
 	p.out.begin(p.prefix)
@@ -235,7 +244,7 @@ func (s *source) acknowledge(now time.Time) {
 	switch {
 	case s.synced:
 		s.appendRequests(reader, writer, now)
-	case s.Vendor == FastDDS: // each vendor knows only its own way to prompt for a heartbeat
+	case s.Vendor == FastDDS: // each vendor recognises only its own form of preemptive ACKNACK
 		p.out.ackNack(reader, writer, &numberSet{base: 0}, p.nextCount(), 0)
 	default:
 		p.out.ackNack(reader, writer, &numberSet{base: 1}, 0, 0)
@@ -243,11 +252,11 @@ func (s *source) acknowledge(now time.Time) {
 	p.transport.send(p.out.bytes, s.address)
 }
 
-func (s *source) appendRequests(reader, writer entityID, now time.Time) {
+func (s *writerProxy) appendRequests(reader, writer entityID, now time.Time) {
 	p := s.reader.participant
 	missing, partial := numberSet{base: s.next}, 0
 	for sequence := s.next; sequence <= min(s.last, s.next+setSize-1); sequence++ {
-		s.nacked = now
+		s.lastNack = now
 		switch a := s.held[sequence]; {
 		case a == nil:
 			missing.add(sequence)

@@ -10,19 +10,19 @@ import (
 
 const olderURI, newerURI = "http://127.0.0.1:1/", "http://127.0.0.1:2/"
 
-// oust sends the notice of a real master, at a time when the name has passed to holder.
-func (m *scriptedMaster) oust(t *testing.T, nodeURI, holder string) {
+// displace gives the node's name to holder, and sends the shutdown call that a real master would.
+func (m *scriptedMaster) displace(t *testing.T, nodeURI, holder string) {
 	m.with(func() { m.holder = holder })
 	if _, err := (Config{Name: "/master"}).call(t.Context(), nodeURI, "shutdown", "[/node] Reason: new node registered with same name"); err != nil {
 		t.Error(err)
 	}
 }
 
-// Each further registration would make the master dismiss the namesake too.
-func TestANodeThatIsOustedWhileItRegistersGoesNoFurther(t *testing.T) {
+// Any further registration would make the master shut down the other node too.
+func TestANodeThatLosesItsNameStopsRegistering(t *testing.T) {
 	master := new(scriptedMaster)
 	master.onRegister = func(_, uri string) bool {
-		master.oust(t, uri, newerURI)
+		master.displace(t, uri, newerURI)
 		return true
 	}
 	node := master.startNode(t)
@@ -31,7 +31,7 @@ func TestANodeThatIsOustedWhileItRegistersGoesNoFurther(t *testing.T) {
 			advertise(t, node, fmt.Sprint("/topic", i), stringType, ros.QoS{})
 		}
 	})
-	if reason := receive(t, master.dismissals); !strings.Contains(reason, "same name") {
+	if reason := receive(t, master.shutdowns); !strings.Contains(reason, "same name") {
 		t.Errorf("it ended because %s", reason)
 	}
 	check(t, node.Close())
@@ -42,7 +42,7 @@ func TestANodeThatIsOustedWhileItRegistersGoesNoFurther(t *testing.T) {
 	})
 }
 
-func TestANodeOutlivesTheLastRegistrationOfTheNamesakeThatItReplaced(t *testing.T) {
+func TestANodeSurvivesALateRegistrationByItsPredecessor(t *testing.T) {
 	for when, holder := range map[string]func(*Node) string{
 		"the older node has the name":    func(*Node) string { return olderURI },
 		"the older node has left":        func(*Node) string { return "" },
@@ -55,7 +55,7 @@ func TestANodeOutlivesTheLastRegistrationOfTheNamesakeThatItReplaced(t *testing.
 			master.awaitPolls(t, node)
 
 			// The graph lists nodes by name, so it looks as it did before.
-			master.oust(t, node.uri, holder(node))
+			master.displace(t, node.uri, holder(node))
 			master.awaitPolls(t, node)
 			master.with(func() {
 				if master.holder != node.uri || len(master.asked) != 2 {
@@ -63,8 +63,8 @@ func TestANodeOutlivesTheLastRegistrationOfTheNamesakeThatItReplaced(t *testing.
 				}
 			})
 
-			master.oust(t, node.uri, newerURI)
-			receive(t, master.dismissals)
+			master.displace(t, node.uri, newerURI)
+			receive(t, master.shutdowns)
 		})
 	}
 }
@@ -76,5 +76,5 @@ func TestANodeThatMissedTheNoticeYieldsOnceTheGraphLacksIt(t *testing.T) {
 	master.awaitPolls(t, node)
 	master.with(func() { master.holder, master.publishers = newerURI, map[string]any{} })
 	node.registrar.change(func() {})
-	receive(t, master.dismissals)
+	receive(t, master.shutdowns)
 }

@@ -14,11 +14,11 @@ import (
 	"paddock/rosbridge/internal/ros1/xmlrpc"
 )
 
-// surveyCalls is how many nodes a survey asks at once.
-const surveyCalls = 32
+// maxGraphCalls is how many nodes are asked for their types at once.
+const maxGraphCalls = 32
 
 // Survey asks the master for its nodes, and each of them for its topics' types. It registers nothing.
-func Survey(ctx context.Context, config Config) (survey ros.Survey, err error) {
+func Survey(ctx context.Context, config Config) (snapshot ros.Survey, err error) {
 	state, err := config.call(ctx, config.Master, "getSystemState")
 	if err != nil {
 		return nil, err
@@ -37,22 +37,22 @@ func Survey(ctx context.Context, config Config) (survey ros.Survey, err error) {
 			}
 		}
 	}
-	var asking sync.WaitGroup
-	turns := make(chan struct{}, surveyCalls)
+	var calls sync.WaitGroup
+	semaphore := make(chan struct{}, maxGraphCalls)
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		member := members[name]
-		survey = append(survey, member)
-		turns <- struct{}{}
-		asking.Go(func() {
-			member.Failure = config.learnTypes(ctx, member)
-			<-turns
+		snapshot = append(snapshot, member)
+		semaphore <- struct{}{}
+		calls.Go(func() {
+			member.Failure = config.fetchTypes(ctx, member)
+			<-semaphore
 		})
 	}
-	asking.Wait()
-	return survey, ctx.Err()
+	calls.Wait()
+	return snapshot, ctx.Err()
 }
 
-func (c Config) learnTypes(ctx context.Context, member *ros.Member) error {
+func (c Config) fetchTypes(ctx context.Context, member *ros.Member) error {
 	uri, err := c.call(ctx, c.Master, "lookupNode", member.Name)
 	if err != nil {
 		return err
@@ -67,7 +67,7 @@ func (c Config) learnTypes(ctx context.Context, member *ros.Member) error {
 		types := map[string]string{}
 		rows, _ := answer.([]any)
 		for _, row := range rows {
-			types[at[string](row, 0)] = surveyedType(at[string](row, 1))
+			types[at[string](row, 0)] = endpointType(at[string](row, 1))
 		}
 		for i := range endpoints {
 			endpoints[i].Type = types[endpoints[i].Topic]
@@ -76,12 +76,12 @@ func (c Config) learnTypes(ctx context.Context, member *ros.Member) error {
 	return nil
 }
 
-// surveyedType spells a type as ros.Endpoint does.
-func surveyedType(name string) string {
+// endpointType converts a ROS 1 type name to the form of ros.Endpoint.Type.
+func endpointType(name string) string {
 	switch name {
 	case wildcard:
 		return ""
-	case "tf/tfMessage": // its MD5 sum is the same, and only that counts
+	case "tf/tfMessage": // it has the same MD5 sum, which is all that ROS 1 compares
 		name = "tf2_msgs/TFMessage"
 	}
 	return strings.Replace(name, "/", "/msg/", 1)

@@ -27,13 +27,13 @@ func NewSurveyor(config Config) (*Surveyor, error) {
 		return nil, err
 	}
 	s := &Surveyor{Node: node, lists: map[rtps.Prefix][]msgs.NodeEntitiesInfo{}}
-	if _, err := node.participant.NewReader(describeGraphTopic(), s.learn); err != nil {
+	if _, err := node.participant.NewReader(describeGraphTopic(), s.receive); err != nil {
 		return nil, errors.Join(err, node.Close())
 	}
 	return s, nil
 }
 
-func (s *Surveyor) learn(sample rtps.Sample) {
+func (s *Surveyor) receive(sample rtps.Sample) {
 	var info msgs.ParticipantEntitiesInfo
 	if msgs.Decode(sample.Payload, &info, graphFormat(sample.Writer)) == nil {
 		s.mu.Lock()
@@ -43,7 +43,7 @@ func (s *Surveyor) learn(sample rtps.Sample) {
 }
 
 // Survey returns what has been discovered so far. It leaves out services.
-func (s *Surveyor) Survey() (survey ros.Survey) {
+func (s *Surveyor) Survey() (snapshot ros.Survey) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	owners, unowned := map[rtps.GUID]*ros.Member{}, map[rtps.Prefix]*ros.Member{}
@@ -54,7 +54,7 @@ func (s *Surveyor) Survey() (survey ros.Survey) {
 		for _, node := range s.lists[peer.Prefix] {
 			member := process
 			member.Name = path.Join(node.NodeNamespace, node.NodeName)
-			survey = append(survey, &member)
+			snapshot = append(snapshot, &member)
 			for _, gids := range [][]msgs.Gid{node.ReaderGidSeq, node.WriterGidSeq} {
 				for _, gid := range gids {
 					owners[gid.Data] = &member
@@ -73,10 +73,10 @@ func (s *Surveyor) Survey() (survey ros.Survey) {
 	}
 	for _, peer := range peers {
 		if rest := unowned[peer.Prefix]; len(s.lists[peer.Prefix]) == 0 || len(rest.Publishes)+len(rest.Subscribes) > 0 {
-			survey = append(survey, rest)
+			snapshot = append(snapshot, rest)
 		}
 	}
-	return survey
+	return snapshot
 }
 
 func addEndpoint(member *ros.Member, endpoint *rtps.Endpoint) {

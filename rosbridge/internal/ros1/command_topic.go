@@ -12,9 +12,9 @@ import (
 // commandTopicMethod is our addition to the node API. It returns Config.CommandTopic.
 const commandTopicMethod = "getPaddockCommandTopic"
 
-// FindRival fails if a running bridge takes its robot's commands from config.CommandTopic.
-// The master lists a node that has crashed for ever, so only one that answers counts.
-// It registers nothing: that would oust a node of the same name.
+// FindRival returns an error if a running bridge takes its robot's commands from config.CommandTopic.
+// The master never removes a node that has crashed, so only one that answers counts. It registers
+// nothing, since that would displace a node of the same name.
 func FindRival(ctx context.Context, config Config) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
@@ -22,7 +22,7 @@ func FindRival(ctx context.Context, config Config) error {
 	names := new(graph).update(state, time.Now())[key{asSubscriber, config.CommandTopic}]
 	answers := make(chan error, len(names))
 	for _, name := range names {
-		go func() { answers <- config.askRival(ctx, name) }()
+		go func() { answers <- config.checkCommandTopicOf(ctx, name) }()
 	}
 	for range names {
 		if err := <-answers; err != nil {
@@ -32,7 +32,7 @@ func FindRival(ctx context.Context, config Config) error {
 	return nil
 }
 
-func (c Config) askRival(ctx context.Context, name string) error {
+func (c Config) checkCommandTopicOf(ctx context.Context, name string) error {
 	answer, _ := c.call(ctx, c.Master, "lookupNode", name)
 	uri, _ := answer.(string)
 	topic, _ := c.call(ctx, uri, commandTopicMethod) // other programs lack the method

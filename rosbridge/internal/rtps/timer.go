@@ -1,0 +1,49 @@
+package rtps
+
+import "time"
+
+// lockedTimer is a one-shot timer whose function runs with the participant's mutex held.
+type lockedTimer struct {
+	timer   *time.Timer
+	pending bool
+}
+
+func (a *lockedTimer) init(p *Participant, fire func(now time.Time)) {
+	a.timer = time.AfterFunc(time.Hour, func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		a.pending = false
+		if !p.closed {
+			fire(time.Now())
+		}
+	})
+	a.timer.Stop()
+}
+
+// set starts the timer. It does nothing if the timer is already running.
+func (a *lockedTimer) set(delay time.Duration) {
+	if !a.pending {
+		a.pending = true
+		a.timer.Reset(delay)
+	}
+}
+
+// backoff spaces out the retries of a request that gets no answer. The zero value is due at once.
+type backoff struct {
+	next  time.Time
+	tries int
+}
+
+// due reports whether it is time for another try.
+func (b *backoff) due(now time.Time) bool { return !now.Before(b.next) }
+
+// record counts a try. The first ones are made in every repair period, to ride out packet loss.
+// After those the peer is probably dead, and is tried once a second.
+func (b *backoff) record(now time.Time) {
+	b.tries++
+	if b.exhausted() {
+		b.next = now.Add(time.Second)
+	}
+}
+
+func (b *backoff) exhausted() bool { return b.tries > 20 }
