@@ -1,4 +1,4 @@
-# A world file, and the reference for the format: every key is here.
+# A world file that uses every key. docs/keys.md is the reference.
 #
 #   simcore --world examples/world.yaml --demo 10
 #
@@ -19,7 +19,7 @@ map:
 seed: 1                # of all noise and of automatic spawns
 noise: true            # false makes every sensor exact
 patrol: false          # true keeps giving every connected robot reachable goals
-loose_goals: false     # true counts a goal by distance alone: through a wall, or with no driving
+loose_goals: false     # true counts a goal by pose alone: also through a wall, or with no driving
 endless_floor: false   # true lets robots drive over holes, and past the end of a mesh's floor
 
 # For robots that ask for no model. The presets are always there: see docs/worlds.md.
