@@ -10,5 +10,5 @@ import (
 //go:generate go test -run TestTheManualListsTheFlags -write-reference
 
 func TestTheManualListsTheFlags(t *testing.T) {
-	commandtest.CheckReference(t, newApp(ros.Args{}), map[string]string{"status-socket": "on Linux, one that the network namespace shares"})
+	commandtest.CheckReference(t, newApp(ros.Args{}), map[string]string{"status-socket": "@paddock-bridge on Linux, and otherwise paddock-bridge.sock in the temporary folder"})
 }
