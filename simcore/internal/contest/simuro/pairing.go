@@ -76,6 +76,7 @@ func (p *Pairing) Play(ctx context.Context, host *contest.Host, match contest.Ma
 	for team := range run.strategies {
 		run.strategies[team] = builtin.New(match.Seed, uint64(team), p.config.Rules.CommandDelay)
 		if client := p.clients[match.Entrant(team, 2)]; client != nil {
+			client.PausedFor = host.Clock.PausedFor
 			run.strategies[team] = client
 		}
 	}

@@ -39,6 +39,10 @@ func (e *TimeoutError) Error() string {
 // Client calls one strategy, one call at a time. A call is sent again every 50 ms
 // until a usable reply comes. It fails with a [TimeoutError] or its context's error.
 type Client struct {
+	// PausedFor, if set, returns how long the match has been paused in all. A pause does not use
+	// up the timeout, so a strategy can be held in a debugger.
+	PausedFor func() time.Duration
+
 	conn    *net.UDPConn
 	timeout time.Duration
 	id      requestID // random for each client, then counted, as strategies cache by id
@@ -98,7 +102,8 @@ func call[T any](ctx context.Context, c *Client, name string, message *v5pb.Call
 	var nonsense error
 	// Counting rounds, and not wall time, means that no strategy times out because
 	// this process was suspended or starved.
-	for left := c.timeout; left > 0 && ctx.Err() == nil; left -= resendEvery {
+	for left := c.timeout; left > 0 && ctx.Err() == nil; {
+		pausedBefore := c.pausedFor()
 		_, _ = c.conn.Write(request) // a failure is like a lost datagram
 		for packet := range c.received(min(left, resendEvery)) {
 			id, payload, err := parseReply(packet)
@@ -111,11 +116,21 @@ func call[T any](ctx context.Context, c *Client, name string, message *v5pb.Call
 				}
 			}
 		}
+		if c.pausedFor() == pausedBefore {
+			left -= resendEvery
+		}
 	}
 	if err := ctx.Err(); err != nil {
 		return none, err
 	}
 	return none, &TimeoutError{Call: name, Timeout: c.timeout, Nonsense: nonsense}
+}
+
+func (c *Client) pausedFor() time.Duration {
+	if c.PausedFor == nil {
+		return 0
+	}
+	return c.PausedFor()
 }
 
 // received yields the datagrams that arrive within the given time, in one reused buffer.
