@@ -1,15 +1,19 @@
 package record
 
 import (
+	"fmt"
 	"regexp"
 	"time"
+
+	"paddock/simcore/internal/sim/world"
 )
 
 // contactGap is how long two bodies must be apart before their next contact is a new collision.
 // A robot that shoves is stopped and starts again many times a second.
 const contactGap = 2 * time.Second
 
-// These read the texts of collision marks, which are all that a file says about who was involved.
+// A file names the bodies of a collision only in the text of its mark. These patterns match what
+// describeCollision writes, and the wordings in older files.
 var (
 	twoBodies = regexp.MustCompile(`^(?:(.+) and (.+) collide|(.+) hits (?:the )?robot "?(.+?)"?|(.+?) hits (.+))$`)
 	oneRobot  = regexp.MustCompile(`^(.+) collides$`)
@@ -34,6 +38,27 @@ func (c *Contacts) Repeats(mark Mark) bool {
 	before, seen := c.latest[pair]
 	c.latest[pair], c.latest[[2]string{a}], c.latest[[2]string{b}] = mark.At, mark.At, mark.At
 	return seen && mark.At-before < contactGap
+}
+
+// describeCollision returns the text of the mark for the contacts that began in the latest step.
+// bodiesIn parses it, so the two change together.
+func describeCollision(w *world.World) string {
+	var names []string
+	var obstacle string
+	for _, r := range w.Robots() {
+		if r.ContactBegan() {
+			names, obstacle = append(names, r.Name), r.Obstacle()
+		}
+	}
+	switch len(names) {
+	case 0:
+		return "a collision"
+	case 1:
+		return names[0] + " hits " + obstacle
+	case 2:
+		return names[0] + " and " + names[1] + " collide"
+	}
+	return fmt.Sprintf("%s and %d others collide", names[0], len(names)-1)
 }
 
 // bodiesIn returns who collided. The second is empty if the text does not say what was hit.

@@ -2,7 +2,6 @@ package record
 
 import (
 	"encoding/json"
-	"fmt"
 	"sync"
 	"time"
 
@@ -115,23 +114,4 @@ func (f *Fleet) closeStep(at time.Duration, keyframe bool) {
 	}
 	f.scratch = Tick{f.number, w.Time(), w.Hash()}.append(f.scratch[:0])
 	f.tape.put(tickTopic, at, f.scratch)
-}
-
-func describeCollision(w *world.World) string {
-	var names []string
-	var obstacle string
-	for _, r := range w.Robots() {
-		if r.ContactBegan() {
-			names, obstacle = append(names, r.Name), r.Obstacle()
-		}
-	}
-	switch len(names) {
-	case 0:
-		return "a collision"
-	case 1:
-		return names[0] + " hits " + obstacle
-	case 2:
-		return names[0] + " and " + names[1] + " collide"
-	}
-	return fmt.Sprintf("%s and %d others collide", names[0], len(names)-1)
 }

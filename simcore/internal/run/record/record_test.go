@@ -123,6 +123,14 @@ func TestAStalledDiskHoldsUpNothingAndEndsTheRecording(t *testing.T) {
 	}
 }
 
+func TestTheTimeOfAStopIsRounded(t *testing.T) {
+	tape := newTape("disk", &disk{room: 1 << 30}, nil)
+	tape.putJSON(markTopic, 532*time.Second/66, maxBacklog, Mark{})
+	if err := tape.close(); err == nil || !strings.Contains(err.Error(), "at about 8.06s:") {
+		t.Errorf("close gives %v", err)
+	}
+}
+
 func TestCommandsOfALongPauseComeInParts(t *testing.T) {
 	const commands = 100_000
 	w, out := yard(t, 1), &disk{room: 1 << 30}

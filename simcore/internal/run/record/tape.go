@@ -143,6 +143,7 @@ func (t *tape) fail(cause error, at time.Duration) {
 	if pathError, ok := errors.AsType[*fs.PathError](cause); ok {
 		cause = pathError.Err
 	}
+	at = at.Round(10 * time.Millisecond) // a contest's tick may be 1/66 s
 	remedy := "record to a disk with more room"
 	switch {
 	case errors.Is(cause, errTooSlow):
