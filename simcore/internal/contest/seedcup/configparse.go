@@ -16,14 +16,14 @@ import (
 	"paddock/internal/textfile"
 )
 
-// idleKeys are the original's keys that have no effect on play, there or here.
-var idleKeys = []string{
+// ignoredKeys are the original's keys that have no effect on play, there or here.
+var ignoredKeys = []string{
 	"player_name", "bomb_range", "potion_probability_list", "custom_icon", "game_snapshot",
 	"game_print_map", "game_print_map_ascii", "log_print_stdout",
 	"server_max_connection_num", "epoll_max_events_num", "epoll_timeout",
 }
 
-// configKeys hands out a file's values one by one, and remembers the first fault.
+// configKeys decodes a file's values one by one, and keeps the first error.
 type configKeys struct {
 	unread map[string]json.RawMessage
 	notes  []string
@@ -75,7 +75,7 @@ func (c *Config) parse(data []byte) (notes []string, err error) {
 		return nil, k.err
 	}
 	for _, key := range slices.Sorted(maps.Keys(k.unread)) {
-		if !slices.Contains(idleKeys, key) {
+		if !slices.Contains(ignoredKeys, key) {
 			k.notes = append(k.notes, fmt.Sprintf("ignoring the unknown key %q", key))
 		}
 	}
@@ -106,7 +106,7 @@ func parseObject(data []byte) (map[string]json.RawMessage, error) {
 
 func (k *configKeys) has(key string) bool { return k.unread[key] != nil }
 
-// take decodes a key's value, and reports whether it was there and sound.
+// take decodes a key's value, and reports whether it was present and valid.
 func (k *configKeys) take(key string, into any, want string) bool {
 	value := k.unread[key]
 	delete(k.unread, key)

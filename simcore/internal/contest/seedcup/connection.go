@@ -19,14 +19,14 @@ const (
 	// hundreds of stale maps for a player that lags.
 	sendBuffer = 64 << 10
 
-	// allowance is the bytes that a client may send for each map, before it is left unread for
+	// byteBudget is how many bytes a client may send for each map, before reading stops for
 	// floodPause. It covers maxActions sent one by one, with packetCost added to each.
-	allowance  = 128 << 10
+	byteBudget = 128 << 10
 	packetCost = 64
 	floodPause = 250 * time.Millisecond
 
-	// longestFarewell ends a connection after its game, however lively the player still is.
-	longestFarewell = 2 * time.Minute
+	// maxLinger is how long a connection may stay open after its game, even if the player keeps sending.
+	maxLinger = 2 * time.Minute
 )
 
 // connection is one client's socket. The game never waits for it.
@@ -35,15 +35,15 @@ type connection struct {
 	log    *slog.Logger
 	seat   atomic.Pointer[seat] // nil until it has one
 	name   string               // under which it has asked for a seat; the lobby's mutex guards it
-	spent  atomic.Int64         // of the allowance
+	spent  atomic.Int64         // of byteBudget
 	sent   chan struct{}        // closed when the last packet has been written, or has failed
 
-	mu       sync.Mutex
-	backlog  [][]byte // what the socket has not taken; flush runs while there is any, and is writing the first
-	dropped  int      // maps
-	broken   bool     // a write has failed, perhaps within a packet, so nothing may follow
-	finished time.Time
-	patience time.Duration // with silence, once finished
+	mu          sync.Mutex
+	backlog     [][]byte // what the socket has not taken; flush runs while there is any, and is writing the first
+	dropped     int      // maps
+	broken      bool     // a write has failed, perhaps within a packet, so nothing may follow
+	finished    time.Time
+	idleTimeout time.Duration // applies once finished
 }
 
 func newConnection(conn *net.TCPConn) *connection {
@@ -61,14 +61,15 @@ func (c *connection) read(handle func(wire.Request)) error {
 	)
 	for {
 		var err error
-		if body, err = wire.ReadBody(reader, body); err != nil {
+		body, err = wire.ReadBody(reader, body)
+		if err != nil {
 			if errors.Is(err, wire.ErrOversized) {
 				c.log.Warn("disconnecting a client", "cause", err)
 			}
 			return err
 		}
 		c.mu.Lock()
-		c.renewPatience()
+		c.extendDeadline()
 		c.mu.Unlock()
 		if request, err := parser.Parse(body); err == nil {
 			handle(request)
@@ -76,10 +77,10 @@ func (c *connection) read(handle func(wire.Request)) error {
 			warnedOfBad = true
 			c.log.Warn("ignoring a client's bad packets", "first", err)
 		}
-		if c.spent.Add(int64(len(body)+packetCost)) > allowance {
+		if c.spent.Add(int64(len(body)+packetCost)) > byteBudget {
 			if !warnedOfFlood {
 				warnedOfFlood = true
-				c.log.Warn("slowing down a client that sends too much", "bytes_a_round", allowance)
+				c.log.Warn("slowing down a client that sends too much", "bytes_a_round", byteBudget)
 			}
 			time.Sleep(floodPause)
 			c.spent.Store(0)
@@ -96,7 +97,7 @@ func (c *connection) send(packet []byte) {
 	switch {
 	case c.broken:
 	case len(c.backlog) == 0:
-		if rest := c.socket.offer(packet); len(rest) > 0 {
+		if rest := c.socket.writeNonblocking(packet); len(rest) > 0 {
 			c.queue(bytes.Clone(rest))
 		}
 	case len(c.backlog) == 1:
@@ -108,27 +109,28 @@ func (c *connection) send(packet []byte) {
 }
 
 // finish sends a last packet, which may be empty. The connection then lasts until the player
-// hangs up or shows no life for patience: to close it sooner could destroy that packet.
-func (c *connection) finish(packet []byte, patience time.Duration) {
+// hangs up or is idle for idleTimeout, since closing it sooner could destroy that packet.
+func (c *connection) finish(packet []byte, idleTimeout time.Duration) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.dropped > 0 {
 		c.log.Warn("a player did not read all its maps", "dropped", c.dropped)
 	}
-	c.finished, c.patience = time.Now(), patience
-	c.renewPatience()
+	c.finished, c.idleTimeout = time.Now(), idleTimeout
+	c.extendDeadline()
 	c.queue(packet)
 }
 
-func (c *connection) renewPatience() {
+func (c *connection) extendDeadline() {
 	if !c.finished.IsZero() {
-		left := min(c.patience, longestFarewell-time.Since(c.finished))
+		left := min(c.idleTimeout, maxLinger-time.Since(c.finished))
 		_ = c.socket.SetDeadline(time.Now().Add(left)) // fails only if the player has gone already
 	}
 }
 
 func (c *connection) queue(packet []byte) {
-	if c.backlog = append(c.backlog, packet); len(c.backlog) == 1 {
+	c.backlog = append(c.backlog, packet)
+	if len(c.backlog) == 1 {
 		go c.flush()
 	}
 }
@@ -142,13 +144,14 @@ func (c *connection) flush() {
 		c.mu.Unlock()
 		_, err := c.socket.Write(packet)
 		c.mu.Lock()
-		if c.backlog, c.broken = c.backlog[1:], err != nil; !c.broken {
-			c.renewPatience()
+		c.backlog, c.broken = c.backlog[1:], err != nil
+		if !c.broken {
+			c.extendDeadline()
 		}
 	}
 	c.backlog = nil
 	if !c.finished.IsZero() {
-		_ = c.socket.CloseWrite() // as in renewPatience
+		_ = c.socket.CloseWrite() // as in extendDeadline
 		close(c.sent)
 	}
 }

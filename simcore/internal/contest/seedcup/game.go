@@ -41,7 +41,7 @@ type setup struct {
 
 // game is a [contest.Game] and a [contest.Glancer].
 type game struct {
-	mu    sync.Mutex // keeps Glance from Step; all else only reads
+	mu    sync.Mutex // held by Step, and by drawing on other goroutines; all else only reads
 	state *rules.State
 	names []string // by seat, and distinct, unlike those on the wire
 	calls []picture.Call
@@ -63,7 +63,8 @@ func (s setup) open() (*game, error) {
 func displayNames(entrants []rules.Entrant) []string {
 	names := make([]string, len(entrants))
 	for seat, entrant := range entrants {
-		if names[seat] = entrant.Name; entrant.Name == "" {
+		names[seat] = entrant.Name
+		if entrant.Name == "" {
 			names[seat] = "unnamed"
 		}
 	}

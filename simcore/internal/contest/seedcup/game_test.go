@@ -15,8 +15,8 @@ import (
 	"paddock/simcore/internal/serve/clock"
 )
 
-// tape is a Watcher that keeps the latest match.
-type tape struct {
+// recorder is a Watcher that keeps the latest match.
+type recorder struct {
 	kind   contest.Kind
 	setup  []byte
 	inputs [][]byte
@@ -24,15 +24,15 @@ type tape struct {
 	game   contest.Game
 }
 
-func (w *tape) Begin(kind contest.Kind, setup []byte, game contest.Game) {
-	*w = tape{kind: kind, setup: bytes.Clone(setup), hashes: []uint64{game.Hash()}, game: game}
+func (w *recorder) Begin(kind contest.Kind, setup []byte, game contest.Game) {
+	*w = recorder{kind: kind, setup: bytes.Clone(setup), hashes: []uint64{game.Hash()}, game: game}
 }
 
-func (w *tape) Stepped(input []byte, game contest.Game) {
+func (w *recorder) Stepped(input []byte, game contest.Game) {
 	w.inputs, w.hashes = append(w.inputs, bytes.Clone(input)), append(w.hashes, game.Hash())
 }
 
-func (w *tape) verify(t *testing.T) {
+func (w *recorder) verify(t *testing.T) {
 	t.Helper()
 	game, err := w.kind.Open(w.setup)
 	if err != nil {
@@ -50,7 +50,7 @@ func (w *tape) verify(t *testing.T) {
 	}
 }
 
-func botMatch(t testing.TB, stage string, seed uint64) *tape {
+func botMatch(t testing.TB, stage string, seed uint64) *recorder {
 	config, _ := Preset(stage)
 	config.ResultPath, config.MaxRound = "", 150
 	server, err := Listen("", config, Options{Bots: config.Players, Lockstep: true})
@@ -58,7 +58,7 @@ func botMatch(t testing.TB, stage string, seed uint64) *tape {
 		t.Fatal(err)
 	}
 	defer server.Close(t.Context())
-	recorded := new(tape)
+	recorded := new(recorder)
 	host := &contest.Host{Clock: clock.New(clock.Max), Watchers: []contest.Watcher{recorded}}
 	if _, err := server.Play(t.Context(), host, contest.Match{Number: 1, Seed: seed}); err != nil {
 		t.Fatal(err)
@@ -164,7 +164,8 @@ func FuzzPlay(f *testing.F) {
 func checkBoard(t *testing.T, s *rules.State) {
 	bombs := map[*rules.Player]int{}
 	for _, bomb := range s.Bombs {
-		if bombs[bomb.Owner]++; s.At(bomb.At).Bomb != bomb || s.At(bomb.At).Block != rules.NoBlock {
+		bombs[bomb.Owner]++
+		if s.At(bomb.At).Bomb != bomb || s.At(bomb.At).Block != rules.NoBlock {
 			t.Fatalf("round %d: bomb %+v is in cell %+v", s.Round, bomb, s.At(bomb.At))
 		}
 	}

@@ -6,33 +6,34 @@ import (
 	"sync/atomic"
 )
 
-// roomSize bounds each kind of connection without a seat.
-const roomSize = 64
+// maxUnseated limits each of the lobby's lists of connections.
+const maxUnseated = 64
 
-// lobby leads connections to the next free seat, and keeps all those that have none.
+// lobby assigns connections to free seats, and holds those that have none.
 type lobby struct {
-	places int                   // at each table
-	table  atomic.Pointer[table] // of the game that is filling or being played
+	seatCount int                   // at each table
+	table     atomic.Pointer[table] // of the game that is filling or being played
 
 	mu       sync.Mutex
-	arrived  room // have not asked for a seat
-	queueing room // for a later game
-	leaving  room // their game is over; some may have gone
+	arrived  connList // have not asked for a seat
+	queueing connList // for a later game
+	leaving  connList // their game is over; some may have gone
 }
 
-// room is connections, oldest first.
-type room []*connection
+// connList is a list of connections, oldest first.
+type connList []*connection
 
-// add closes the oldest if the room is full, so that idle clients cannot keep a player out.
-func (r *room) add(conn *connection) {
-	if *r = append(*r, conn); len(*r) > roomSize {
+// add closes the oldest if the list is full, so that idle clients cannot keep a player out.
+func (r *connList) add(conn *connection) {
+	*r = append(*r, conn)
+	if len(*r) > maxUnseated {
 		(*r)[0].socket.Close()
 		r.remove((*r)[0])
 	}
 }
 
 // remove reports whether conn was there.
-func (r *room) remove(conn *connection) bool {
+func (r *connList) remove(conn *connection) bool {
 	at := slices.Index(*r, conn)
 	if at >= 0 {
 		*r = slices.Delete(*r, at, at+1)
@@ -69,16 +70,17 @@ func (l *lobby) join(conn *connection, name string) {
 	}
 	conn.name = name
 	l.queueing.add(conn)
-	if l.seatQueue(); conn.seat.Load() == nil {
+	l.seatQueue()
+	if conn.seat.Load() == nil {
 		conn.log.Info("the game is full, so a player waits for a later one", "name", name, "waiting", len(l.queueing))
 	}
 }
 
-// openTable sees the last game's players out, and opens the next to those who wait.
+// openTable moves the last game's players to leaving, and seats waiting players at a new table.
 func (l *lobby) openTable() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if last := l.table.Swap(newTable(l.places)); last != nil {
+	if last := l.table.Swap(newTable(l.seatCount)); last != nil {
 		for _, seat := range last.seats {
 			l.leaving.add(seat.conn)
 		}
@@ -97,12 +99,12 @@ func (l *lobby) seatQueue() {
 	}
 }
 
-// close ends every connection, but for those whose game is over.
+// close ends every connection except those whose game is over.
 func (l *lobby) close() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, seat := range l.table.Load().close() {
-		seat.conn.finish(nil, promptPatience)
+		seat.conn.finish(nil, lingerTimeout)
 		seat.conn.socket.Close()
 	}
 	for _, conn := range slices.Concat(l.arrived, l.queueing) {
@@ -110,8 +112,8 @@ func (l *lobby) close() {
 	}
 }
 
-// dismiss ends the connections whose game is over.
-func (l *lobby) dismiss() {
+// closeFinished ends the connections whose game is over.
+func (l *lobby) closeFinished() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, conn := range l.leaving {

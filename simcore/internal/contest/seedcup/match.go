@@ -17,8 +17,8 @@ import (
 const (
 	botName = "builtin"
 	// After GameOver, a player may be silent this long before its connection is closed.
-	promptPatience  = 3 * time.Second
-	laggardPatience = 10 * time.Second
+	lingerTimeout        = 3 * time.Second
+	laggingLingerTimeout = 10 * time.Second
 )
 
 // match is one game being played.
@@ -34,26 +34,26 @@ type match struct {
 }
 
 // Play waits for the players, plays one game on host, and opens the next to players.
-func (s *Server) Play(ctx context.Context, host *contest.Host, place contest.Match) (contest.Result, error) {
+func (s *Server) Play(ctx context.Context, host *contest.Host, slot contest.Match) (contest.Result, error) {
 	t, err := s.awaitPlayers(ctx, host)
 	if err != nil {
 		return contest.Result{}, err
 	}
-	start := setup{Version: setupVersion, Seed: place.Seed, Settings: s.config.Settings, Entrants: s.entrants(t, place), FirstIDs: s.nextIDs}
+	start := setup{Version: setupVersion, Seed: slot.Seed, Settings: s.config.Settings, Entrants: s.entrants(t, slot), FirstIDs: s.nextIDs}
 	m, err := beginMatch(host, start, t, s.options)
 	if err != nil {
 		return contest.Result{}, err
 	}
-	slog.Info("game started", "match", place.Number, "seed", place.Seed, "players", m.names)
+	slog.Info("game started", "match", slot.Number, "seed", slot.Seed, "players", m.names)
 	if err := m.run(ctx, s.config.FirstDelay); err != nil {
 		return contest.Result{}, err
 	}
-	slog.Info("game over", "match", place.Number, "round", m.state.Round, "result", m.calls[len(m.calls)-1].Text)
+	slog.Info("game over", "match", slot.Number, "round", m.state.Round, "result", m.calls[len(m.calls)-1].Text)
 
 	// Players may read the file or connect again the moment that they hear of the end.
 	if err := writeResult(s.config.ResultPath, m.state); err != nil {
 		slog.Error("cannot write result_path", "cause", err)
-		s.resultError = fmt.Errorf("result_path did not get the result of match %d: %w", place.Number, err)
+		s.resultError = fmt.Errorf("result_path did not get the result of match %d: %w", slot.Number, err)
 	}
 	s.nextIDs = m.state.Next
 	s.lobby.openTable()
@@ -61,7 +61,7 @@ func (s *Server) Play(ctx context.Context, host *contest.Host, place contest.Mat
 	return m.result(start.Entrants), nil
 }
 
-func (s *Server) entrants(t *table, place contest.Match) []rules.Entrant {
+func (s *Server) entrants(t *table, slot contest.Match) []rules.Entrant {
 	entrants := make([]rules.Entrant, s.config.Players)
 	// The result file has only names to tell the bots apart by.
 	bots := contest.DistinctNames(slices.Repeat([]string{botName}, len(entrants)))
@@ -88,7 +88,7 @@ func (s *Server) entrants(t *table, place contest.Match) []rules.Entrant {
 	}
 	present := slices.DeleteFunc(slices.Clone(s.roster), func(name string) bool { return !slices.Contains(names, name) })
 	for side := range entrants {
-		entrants[slices.Index(names, present[place.Entrant(side, len(present))])].Start = side
+		entrants[slices.Index(names, present[slot.Entrant(side, len(present))])].Start = side
 	}
 	return entrants
 }
@@ -111,7 +111,7 @@ func beginMatch(host *contest.Host, start setup, t *table, options Options) (*ma
 }
 
 func (m *match) run(ctx context.Context, firstDelay time.Duration) error {
-	// Start the pace afresh, or the clock would make up for the wait by rushing the first rounds.
+	// Restart the clock's schedule, or the clock would make up for the wait by rushing the first rounds.
 	m.host.Clock.SetSpeed(m.host.Clock.Status().Speed)
 	if !m.host.Clock.Status().Paused {
 		if err := m.host.Wait(ctx, 0); err != nil {
@@ -176,11 +176,11 @@ func (m *match) sendMaps() {
 
 func (m *match) sendGameOver() {
 	for _, seat := range m.table.seats {
-		patience := promptPatience
+		idleTimeout := lingerTimeout
 		if m.table.lags(seat) {
-			patience = max(laggardPatience, m.options.Deadline)
+			idleTimeout = max(laggingLingerTimeout, m.options.Deadline)
 		}
-		seat.conn.finish(m.encoder.GameOver(), patience)
+		seat.conn.finish(m.encoder.GameOver(), idleTimeout)
 	}
 }
 

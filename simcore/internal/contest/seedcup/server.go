@@ -43,7 +43,7 @@ type Server struct {
 
 // Listen opens the first game to players at address.
 func Listen(address string, config Config, options Options) (*Server, error) {
-	s := &Server{config: config, options: options, lobby: lobby{places: config.Players - options.Bots}}
+	s := &Server{config: config, options: options, lobby: lobby{seatCount: config.Players - options.Bots}}
 	s.lobby.openTable()
 	if options.Bots == config.Players {
 		return s, nil
@@ -64,7 +64,7 @@ func (s *Server) Close(ctx context.Context) {
 	}
 	s.accepting.Wait()
 	s.lobby.close()
-	defer context.AfterFunc(ctx, s.lobby.dismiss)()
+	defer context.AfterFunc(ctx, s.lobby.closeFinished)()
 	s.clients.Wait()
 }
 
@@ -74,9 +74,9 @@ func (s *Server) ResultError() error { return s.resultError }
 func (s *Server) awaitPlayers(ctx context.Context, host *contest.Host) (*table, error) {
 	t := s.lobby.table.Load()
 	if s.listener != nil {
-		slog.Info("waiting for players", "address", s.listener.Addr(), "players", s.lobby.places)
+		slog.Info("waiting for players", "address", s.listener.Addr(), "players", s.lobby.seatCount)
 		host.Announce(fmt.Sprintf("The next game starts once its players have connected to %s. It needs %d.",
-			s.listener.Addr(), s.lobby.places))
+			s.listener.Addr(), s.lobby.seatCount))
 	}
 	select {
 	case <-t.full:

@@ -34,15 +34,15 @@ var lockstep = Options{Lockstep: true, Deadline: testenv.Patience}
 
 const smallGame = `{"game_max_round": 100, "bomb_time": 3, "bomb_random": 0, "black_list": ["cheat"], "custom_map": ` + smallMap + `}`
 
-// venue is a server under test, whose games each start when the test calls play.
-type venue struct {
+// testServer is a Server under test, whose games each start when the test calls play.
+type testServer struct {
 	*Server
-	t    *testing.T
-	host *contest.Host
-	tape tape
+	t        *testing.T
+	host     *contest.Host
+	recorder recorder
 }
 
-func openVenue(t *testing.T, file string, options Options) *venue {
+func openVenue(t *testing.T, file string, options Options) *testServer {
 	config, _ := Preset("")
 	if _, err := config.parse([]byte(file)); err != nil {
 		t.Fatal(err)
@@ -53,13 +53,13 @@ func openVenue(t *testing.T, file string, options Options) *venue {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { server.Close(t.Context()) })
-	v := &venue{Server: server, t: t}
-	v.host = &contest.Host{Clock: clock.New(clock.Max), Watchers: []contest.Watcher{&v.tape}}
+	v := &testServer{Server: server, t: t}
+	v.host = &contest.Host{Clock: clock.New(clock.Max), Watchers: []contest.Watcher{&v.recorder}}
 	return v
 }
 
 // play runs a game in the background. The function that it returns waits for the result, and checks the replay.
-func (v *venue) play(number int) func() contest.Result {
+func (v *testServer) play(number int) func() contest.Result {
 	var result contest.Result
 	var err error
 	done := make(chan struct{})
@@ -70,10 +70,11 @@ func (v *venue) play(number int) func() contest.Result {
 	v.t.Cleanup(func() { <-done })
 	return func() contest.Result {
 		v.t.Helper()
-		if <-done; err != nil {
+		<-done
+		if err != nil {
 			v.t.Fatal(err)
 		}
-		v.tape.verify(v.t)
+		v.recorder.verify(v.t)
 		return result
 	}
 }
@@ -83,7 +84,7 @@ type client struct {
 	t *testing.T
 }
 
-func (v *venue) dial() client {
+func (v *testServer) dial() client {
 	socket, err := net.Dial("tcp", v.listener.Addr().String())
 	if err != nil {
 		v.t.Fatal(err)
@@ -93,7 +94,7 @@ func (v *venue) dial() client {
 	return client{socket, v.t}
 }
 
-func (v *venue) join(name string) client {
+func (v *testServer) join(name string) client {
 	table, c := v.lobby.table.Load(), v.dial()
 	c.send(hello(name))
 	testenv.Eventually(v.t, name+" to be seated", func() bool {
@@ -144,7 +145,8 @@ func (c client) receive() (r response) {
 func idle(clients ...client) (last response) {
 	for last.Type != 4 {
 		for _, c := range clients {
-			if last = c.receive(); last.Type == 3 {
+			last = c.receive()
+			if last.Type == 3 {
 				c.send(moves(""))
 			}
 		}
@@ -217,14 +219,14 @@ func TestPacketsSplitJoinedOrBrokenLeaveTheGameIntact(t *testing.T) {
 		t.Error("an oversized length did not end the connection")
 	}
 	ann.send(moves(""))
-	if over := idle(ann); len(over.Data.WinnerIDs) != 2 || len(v.tapeAfter(finish).inputs) != 101 {
+	if over := idle(ann); len(over.Data.WinnerIDs) != 2 || len(v.recordedAfter(finish).inputs) != 101 {
 		t.Errorf("the game did not run its course: %+v", over.Data)
 	}
 }
 
-func (v *venue) tapeAfter(finish func() contest.Result) *tape {
+func (v *testServer) recordedAfter(finish func() contest.Result) *recorder {
 	finish()
-	return &v.tape
+	return &v.recorder
 }
 
 func TestRefusedAndIdleClientsHearNothingAndHarmNobody(t *testing.T) {
@@ -232,7 +234,7 @@ func TestRefusedAndIdleClientsHearNothingAndHarmNobody(t *testing.T) {
 	options.Bots = 1
 	v := openVenue(t, smallGame, options)
 	finish := v.play(1)
-	for range roomSize + 5 {
+	for range maxUnseated + 5 {
 		v.dial()
 	}
 	cheat := v.dial()
@@ -318,8 +320,8 @@ func TestThoseWhoComeInMidGameAreSeatedInTheNext(t *testing.T) {
 			finish = v.play(game + 1)
 		}
 		idle(clients[[]int{0, 2, 3}[game]])
-		if got := finish().Entries[0].Name; got != name || len(v.tape.inputs[0]) > 0 {
-			t.Errorf("game %d was played by %s, and began with the actions %v", game+1, got, v.tape.inputs[0])
+		if got := finish().Entries[0].Name; got != name || len(v.recorder.inputs[0]) > 0 {
+			t.Errorf("game %d was played by %s, and began with the actions %v", game+1, got, v.recorder.inputs[0])
 		}
 	}
 }
@@ -331,7 +333,7 @@ func pair(t *testing.T, handle func(wire.Request)) (*connection, client, <-chan 
 		t.Fatal(err)
 	}
 	defer listener.Close()
-	player := (&venue{Server: &Server{listener: listener}, t: t}).dial()
+	player := (&testServer{Server: &Server{listener: listener}, t: t}).dial()
 	socket, err := listener.AcceptTCP()
 	if err != nil {
 		t.Fatal(err)
@@ -353,7 +355,7 @@ func TestEachLateAnswerBuysTimeToReachGameOver(t *testing.T) {
 	conn.finish(framed(`{"type":4}`), testenv.Patience)
 	<-conn.sent
 	conn.mu.Lock()
-	conn.patience = time.Millisecond // so that the renewal shows
+	conn.idleTimeout = time.Millisecond // so that the renewal shows
 	conn.mu.Unlock()
 	player.send(moves(""))
 	select {
@@ -369,13 +371,14 @@ func TestEachLateAnswerBuysTimeToReachGameOver(t *testing.T) {
 func TestFloodIsReadSlowly(t *testing.T) {
 	const bursts = 2
 	packet := moves("W")
-	packets := bursts*allowance/(len(packet)-8+packetCost) + 2*bursts
+	packets := bursts*byteBudget/(len(packet)-8+packetCost) + 2*bursts
 	handled := 0
 	_, player, ended := pair(t, func(wire.Request) { handled++ })
 	start := time.Now()
 	player.send(bytes.Repeat(packet, packets))
 	player.Close()
-	if <-ended; handled != packets || time.Since(start) < bursts*floodPause {
+	<-ended
+	if handled != packets || time.Since(start) < bursts*floodPause {
 		t.Errorf("%d of %d packets were read in %v", handled, packets, time.Since(start))
 	}
 }
@@ -386,7 +389,7 @@ func TestPlayerThatNeverReadsOrAnswersHoldsUpNobody(t *testing.T) {
 		v := openVenue(t, `{"map_size": 21, "game_max_round": 200}`, options)
 		finish := v.play(1)
 		ann, bob := v.join("ann"), v.join("bob")
-		if rounds := len(v.tapeAfter(finish).inputs); rounds != 201 {
+		if rounds := len(v.recordedAfter(finish).inputs); rounds != 201 {
 			t.Errorf("the game took %d rounds", rounds)
 		}
 		all, err := io.ReadAll(ann)
@@ -426,7 +429,7 @@ func TestTimedRoundTakesActionsInOrderOfArrival(t *testing.T) {
 	if first := bob.receive(); first.Data.Round != 1 || first.cell() != 3 {
 		t.Errorf("bob is in cell %d in round %d", first.cell(), first.Data.Round)
 	}
-	if got := v.tapeAfter(finish).inputs[0]; !bytes.Equal(got, []byte{1, 1, 0, 2, 1, 5, 1, 1}) {
+	if got := v.recordedAfter(finish).inputs[0]; !bytes.Equal(got, []byte{1, 1, 0, 2, 1, 5, 1, 1}) {
 		t.Errorf("the first input is %v", got)
 	}
 }
@@ -439,10 +442,12 @@ func TestLateAnswerDoesNotStandInForTheNext(t *testing.T) {
 	table.giveUpWaiting()
 	table.takeActions(nil)
 	table.expectAnswer(s, true, true)
-	if table.act(s, nil); !table.waiting() {
+	table.act(s, nil)
+	if !table.waiting() {
 		t.Error("one answer settled two maps")
 	}
-	if table.act(s, nil); table.waiting() {
+	table.act(s, nil)
+	if table.waiting() {
 		t.Error("two answers did not settle two maps")
 	}
 	if !table.expectAnswer(s, false, true) || table.waiting() || table.expectAnswer(s, false, true) {

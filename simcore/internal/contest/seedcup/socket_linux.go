@@ -11,7 +11,7 @@ import (
 )
 
 // socket reads and writes with raw system calls, which is safe as none of them blocks.
-// An ordinary call rouses the runtime's monitor thread, and that costs more than a round.
+// An ordinary call wakes the runtime's monitor thread, and that costs more than a round.
 type socket struct {
 	*net.TCPConn
 	raw              syscall.RawConn
@@ -50,9 +50,9 @@ func (s *socket) Read(buffer []byte) (int, error) {
 	return s.reading.moved, nil
 }
 
-// offer writes what the kernel takes at once, and returns the rest, for which Write will
+// writeNonblocking writes what the kernel takes at once, and returns the rest, for which Write will
 // report any fault. It is for one goroutine at a time.
-func (s *socket) offer(packet []byte) (rest []byte) {
+func (s *socket) writeNonblocking(packet []byte) (rest []byte) {
 	s.writing = transfer{buffer: packet}
 	_ = s.raw.Control(s.tryWrite)
 	return packet[s.writing.moved:]
@@ -60,7 +60,8 @@ func (s *socket) offer(packet []byte) (rest []byte) {
 
 func (t *transfer) try(call, fd uintptr) unix.Errno {
 	moved, _, errno := unix.RawSyscall6(call, fd, uintptr(unsafe.Pointer(unsafe.SliceData(t.buffer))), uintptr(len(t.buffer)), unix.MSG_DONTWAIT|unix.MSG_NOSIGNAL, 0, 0)
-	if t.errno = errno; errno == 0 {
+	t.errno = errno
+	if errno == 0 {
 		t.moved = int(moved)
 	}
 	return errno

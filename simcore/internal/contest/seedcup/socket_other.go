@@ -8,5 +8,5 @@ type socket struct{ *net.TCPConn }
 
 func newSocket(conn *net.TCPConn) *socket { return &socket{conn} }
 
-// offer leaves the whole packet for Write.
-func (*socket) offer(packet []byte) (rest []byte) { return packet }
+// writeNonblocking leaves the whole packet for Write.
+func (*socket) writeNonblocking(packet []byte) (rest []byte) { return packet }

@@ -13,36 +13,36 @@ import (
 // maxActions is the most that one player could use in a round, with a speed item from every cell.
 const maxActions = rules.MaxSpeed + rules.MaxSize*rules.MaxSize
 
-// table is where one game's outside players meet its goroutine: they take seats and leave actions.
+// table holds one game's seats for network players, and passes their actions to the game's goroutine.
 type table struct {
 	opened time.Time
 	full   chan struct{} // closed when the last seat is taken; seats is fixed from then on
 	ready  chan struct{} // signals that no answer is outstanding
 
-	mu      sync.Mutex
-	places  int
-	seats   []*seat
-	actions []byte // since the last round, in order of arrival, encoded as a step's input
+	mu        sync.Mutex
+	seatCount int
+	seats     []*seat
+	actions   []byte // since the last round, in order of arrival, encoded as a step's input
 }
 
-// seat is an outside player. Its table's mutex guards the fields that change.
+// seat is a network player. Its table's mutex guards the fields that change.
 type seat struct {
 	table  *table
 	number int
 	name   string
 	conn   *connection
 
-	gone     bool // it will send nothing more
-	dead     bool
-	owed     int  // maps that it has not answered
-	answered bool // since the last round
-	actions  int  // likewise
-	missed   int  // deadlines
+	gone       bool // it will send nothing more
+	dead       bool
+	unanswered int  // maps that it has not answered
+	answered   bool // since the last round
+	actions    int  // likewise
+	missed     int  // deadlines
 }
 
-func newTable(places int) *table {
-	t := &table{opened: time.Now(), full: make(chan struct{}), ready: make(chan struct{}, 1), places: places}
-	if places == 0 {
+func newTable(seatCount int) *table {
+	t := &table{opened: time.Now(), full: make(chan struct{}), ready: make(chan struct{}, 1), seatCount: seatCount}
+	if seatCount == 0 {
 		close(t.full)
 	}
 	return t
@@ -52,12 +52,13 @@ func newTable(places int) *table {
 func (t *table) join(conn *connection) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if len(t.seats) == t.places {
+	if len(t.seats) == t.seatCount {
 		return false
 	}
 	s := &seat{table: t, number: len(t.seats), name: conn.name, conn: conn}
 	conn.seat.Store(s)
-	if t.seats = append(t.seats, s); len(t.seats) == t.places {
+	t.seats = append(t.seats, s)
+	if len(t.seats) == t.seatCount {
 		close(t.full)
 	}
 	return true
@@ -67,7 +68,7 @@ func (t *table) join(conn *connection) bool {
 func (t *table) vacate(s *seat) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if len(t.seats) == t.places {
+	if len(t.seats) == t.seatCount {
 		return false
 	}
 	t.seats = slices.Delete(t.seats, s.number, s.number+1)
@@ -81,20 +82,20 @@ func (t *table) vacate(s *seat) bool {
 func (t *table) close() []*seat {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.places = len(t.seats)
+	t.seatCount = len(t.seats)
 	return t.seats
 }
 
 func (t *table) act(s *seat, actions []rules.Action) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if len(t.seats) < t.places {
+	if len(t.seats) < t.seatCount {
 		return
 	}
 	actions = actions[:min(len(actions), maxActions-s.actions)]
 	t.actions = appendActions(t.actions, s.number, actions)
 	s.actions += len(actions)
-	s.owed, s.answered = max(s.owed-1, 0), true
+	s.unanswered, s.answered = max(s.unanswered-1, 0), true
 	t.signalIfReady()
 }
 
@@ -105,7 +106,7 @@ func (t *table) leave(s *seat) {
 	t.signalIfReady()
 }
 
-func (s *seat) awaited() bool { return s.owed > 0 && !s.gone && !s.dead }
+func (s *seat) awaited() bool { return s.unanswered > 0 && !s.gone && !s.dead }
 
 func (t *table) signalIfReady() {
 	if !slices.ContainsFunc(t.seats, (*seat).awaited) {
@@ -116,16 +117,16 @@ func (t *table) signalIfReady() {
 	}
 }
 
-// expectAnswer notes that a map is about to go to s. It declines, if asked to keep one
-// packet in flight, for a dead player who is still busy: nothing waits for the dead.
+// expectAnswer notes that a map is about to go to s. With oneInFlight it returns false for a dead
+// player who has not answered the last map, since rounds do not wait for dead players.
 func (t *table) expectAnswer(s *seat, alive, oneInFlight bool) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	s.dead = !alive
-	if oneInFlight && s.dead && s.owed > 0 {
+	if oneInFlight && s.dead && s.unanswered > 0 {
 		return false
 	}
-	s.owed++
+	s.unanswered++
 	return true
 }
 
@@ -133,7 +134,7 @@ func (t *table) expectAnswer(s *seat, alive, oneInFlight bool) bool {
 func (t *table) lags(s *seat) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return s.owed > 0
+	return s.unanswered > 0
 }
 
 // awaitAnswers returns when every living player has answered all its maps, or at the deadline.
@@ -157,7 +158,7 @@ func (t *table) waiting() bool {
 	return slices.ContainsFunc(t.seats, (*seat).awaited)
 }
 
-// giveUpWaiting leaves a silent player in debt, so that its late answer is not taken for
+// giveUpWaiting keeps a silent player's count of unanswered maps, so that its late answer is not taken for
 // the next one and it can catch up. One that did answer has merely skipped earlier maps.
 func (t *table) giveUpWaiting() {
 	t.mu.Lock()
@@ -167,8 +168,11 @@ func (t *table) giveUpWaiting() {
 			continue
 		}
 		if s.answered {
-			s.owed = 0
-		} else if s.missed++; s.missed == 1 {
+			s.unanswered = 0
+			continue
+		}
+		s.missed++
+		if s.missed == 1 {
 			slog.Warn("a player missed the deadline; playing on without its answer", "name", s.name)
 		}
 	}

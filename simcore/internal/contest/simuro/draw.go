@@ -75,7 +75,7 @@ func allQuarters(quarter [][2]float32) [][2]float32 {
 	return outline
 }
 
-// walls stands a box outside each edge of a counter-clockwise outline, and a post
+// walls puts a box outside each edge of a counter-clockwise outline, and a post
 // in each gap that two boxes leave.
 func walls(outline [][2]float32) []picture.Shape {
 	point := func(i int) geom.Vec2 {

@@ -82,7 +82,7 @@ func (g *game) Step(input []byte) error {
 		g.match.Play(commands(&t.instructions), t.instructions[rules.Blue].Reset || t.instructions[rules.Yellow].Reset)
 	case verdict.Action == rules.Restart:
 		g.call("%s; %s takes the %s", verdict.Reason, g.name(verdict.Actor), verdict.Kick)
-		g.match.Place(&[2]rules.Wish{wish(rules.Blue, &t.placements[rules.Blue]), wish(rules.Yellow, &t.placements[rules.Yellow])})
+		g.match.Place(&[2]rules.PlacementRequest{placementRequest(rules.Blue, &t.placements[rules.Blue]), placementRequest(rules.Yellow, &t.placements[rules.Yellow])})
 	default:
 		g.call("end of %s", g.match.Phase)
 		g.match.EndPhase()

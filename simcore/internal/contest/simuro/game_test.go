@@ -27,8 +27,8 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// tape keeps what a recorder would.
-type tape struct {
+// recorder keeps a match in memory, so that it can be replayed.
+type recorder struct {
 	setup  []byte
 	inputs [][]byte
 	hashes []uint64
@@ -36,18 +36,18 @@ type tape struct {
 	calls  map[string]int // restarts by reason
 }
 
-func (r *tape) Begin(_ contest.Kind, setup []byte, g contest.Game) {
-	*r = tape{setup: setup, game: g, calls: map[string]int{}}
+func (r *recorder) Begin(_ contest.Kind, setup []byte, g contest.Game) {
+	*r = recorder{setup: setup, game: g, calls: map[string]int{}}
 }
 
-func (r *tape) Stepped(input []byte, g contest.Game) {
+func (r *recorder) Stepped(input []byte, g contest.Game) {
 	r.inputs, r.hashes = append(r.inputs, bytes.Clone(input)), append(r.hashes, g.Hash())
 	if verdict := g.(*game).match.Verdict; verdict.Action == rules.Restart {
 		r.calls[verdict.Reason]++
 	}
 }
 
-func (r *tape) verify(t *testing.T) {
+func (r *recorder) verify(t *testing.T) {
 	t.Helper()
 	replay, err := Kind.Open(r.setup)
 	if err != nil {
@@ -128,7 +128,7 @@ func outsider(t *testing.T, wild bool, datagrams int) string {
 }
 
 func TestSeedDecidesABuiltinMatch(t *testing.T) {
-	var first, again, other tape
+	var first, again, other recorder
 	config := shortMatch(Builtin, Builtin, 300)
 	play(t, config, 1, &first)
 	play(t, config, 1, &again)
@@ -140,7 +140,7 @@ func TestSeedDecidesABuiltinMatch(t *testing.T) {
 }
 
 func TestMatchWithOutsideStrategiesReplays(t *testing.T) {
-	var r tape
+	var r recorder
 	config := shortMatch(outsider(t, true, math.MaxInt), outsider(t, true, math.MaxInt), 400)
 	config.Rules.HonourReset = true
 	play(t, config, 1, &r)
@@ -151,7 +151,7 @@ func TestMatchWithOutsideStrategiesReplays(t *testing.T) {
 }
 
 func TestForfeitReplays(t *testing.T) {
-	var r tape
+	var r recorder
 	config := shortMatch(Builtin, outsider(t, true, 50), 400)
 	config.Timeout = time.Second
 	if result := play(t, config, 1, &r); !result.Entries[1].Forfeit || !result.Entries[0].Won {
@@ -165,7 +165,7 @@ func TestWholeMatchOfRealStrategiesReplays(t *testing.T) {
 	if !given {
 		t.Skip("set SIMURO_ADDRESSES to the HOST:PORT,HOST:PORT of two running strategies")
 	}
-	var r tape
+	var r recorder
 	result := play(t, Config{[2]string{blue, yellow}, testenv.Patience, rules.DefaultSettings()}, 1, &r)
 	t.Logf("%+v after %d ticks, with the restarts %v", result, len(r.inputs), r.calls)
 	r.verify(t)
@@ -182,7 +182,7 @@ func TestBuiltinTeamBeatsOneThatStandsStill(t *testing.T) {
 }
 
 func TestBuiltinTeamTakesAShootoutFairly(t *testing.T) {
-	var r tape
+	var r recorder
 	play(t, shortMatch(Builtin, Builtin, 1), 1, &r)
 	goals, misses := r.calls["goal"], r.calls["no goal: time is up"]
 	if goals == 0 || misses == 0 || goals+misses != r.game.(*game).match.Attempts {
@@ -280,7 +280,8 @@ func FuzzMatch(f *testing.F) {
 			next.instructions[rules.Blue].Reset = script[at%len(script)] == 1
 			next.numbers(g.match.Verdict.Action, func(value *float32) {
 				*value = float32(int8(script[at%len(script)]))
-				if at++; *value == math.MinInt8 {
+				at++
+				if *value == math.MinInt8 {
 					*value = -math.MaxFloat32
 				}
 			})

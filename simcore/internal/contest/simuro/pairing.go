@@ -81,7 +81,7 @@ func (p *Pairing) Play(ctx context.Context, host *contest.Host, match contest.Ma
 		}
 	}
 	host.Announce(fmt.Sprintf("Calling the strategies: %s and %s.", p.config.Addresses[0], p.config.Addresses[1]))
-	faults, err := p.introduce(ctx, match, run.strategies)
+	faults, err := p.fetchNames(ctx, match, run.strategies)
 	if err != nil {
 		return contest.Result{}, err
 	}
@@ -105,8 +105,8 @@ func (p *Pairing) Play(ctx context.Context, host *contest.Host, match contest.Ma
 	return run.game.result(), err
 }
 
-// introduce asks each strategy for its name, which tests the connection.
-func (p *Pairing) introduce(ctx context.Context, match contest.Match, strategies [2]strategy) ([]fault, error) {
+// fetchNames asks each strategy for its name, which tests the connection.
+func (p *Pairing) fetchNames(ctx context.Context, match contest.Match, strategies [2]strategy) ([]fault, error) {
 	var faults []fault
 	names := make([]string, len(strategies))
 	for team, s := range strategies {
@@ -117,7 +117,7 @@ func (p *Pairing) introduce(ctx context.Context, match contest.Match, strategies
 		switch {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
-		case p.names == nil && errors.As(err, &timeout) && timeout.Nonsense == nil:
+		case p.names == nil && errors.As(err, &timeout) && timeout.BadReply == nil:
 			flag := rules.Colours[entrant]
 			return nil, fmt.Errorf("--%s %s: %w: start the strategy first, or give --%s %s", flag, address, err, flag, Builtin)
 		case err != nil:

@@ -55,7 +55,7 @@ func (p *platform) play(ctx context.Context) error {
 		if lost := p.game.forfeit; lost != nil && lost.colour == colour {
 			continue
 		}
-		// The result stands, whether or not a strategy stays to hear the end.
+		// The result stands, whether or not a strategy acknowledges the end.
 		if err := p.strategies[p.game.match.TeamOf(colour)].Event(ctx, v5rpc.Event{Type: v5rpc.MatchStop}); err != nil {
 			slog.Warn("a strategy did not take MatchStop", "team", p.game.name(colour), "error", err)
 		}
@@ -119,7 +119,7 @@ func (p *platform) askPlacements(ctx context.Context, t *turn) error {
 	first, scene := match.Verdict.FirstPlacer(), match.Scene()
 	return p.callEach(first, func(colour rules.Colour, s strategy) (err error) {
 		if colour != first {
-			scene = match.Preview(wish(first, &t.placements[first]))
+			scene = match.Preview(placementRequest(first, &t.placements[first]))
 		}
 		field := fieldFor(colour, &scene, &match.Wheels, match.Tick+1)
 		t.placements[colour], err = s.Placement(ctx, &field)

@@ -74,7 +74,8 @@ func decodeTurn(input []byte, action rules.Action) (*turn, error) {
 	}
 	size := 1
 	t.numbers(action, func(value *float32) {
-		if size += 4; size <= len(input) {
+		size += 4
+		if size <= len(input) {
 			*value = math.Float32frombits(binary.LittleEndian.Uint32(input[size-4:]))
 		}
 	})

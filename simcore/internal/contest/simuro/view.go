@@ -59,8 +59,8 @@ func commands(instructions *[2]v5rpc.Instruction) *rules.Commands {
 	return &all
 }
 
-func wish(colour rules.Colour, placement *v5rpc.Placement) rules.Wish {
-	w := rules.Wish{Ball: fromVector(seenBy(colour, placement.Ball))}
+func placementRequest(colour rules.Colour, placement *v5rpc.Placement) rules.PlacementRequest {
+	w := rules.PlacementRequest{Ball: fromVector(seenBy(colour, placement.Ball))}
 	for i, robot := range placement.Robots {
 		robot = seenBy(colour, robot)
 		at := fromVector(robot.Position)

@@ -123,14 +123,14 @@ func drawSolid(s space.Solid, color string) picture.Shape {
 		shape.Size[0] *= 2
 	}
 	if s.Kind != space.Sphere {
-		shape.Quat = [4]float32{tidy(s.Rot[0]), tidy(s.Rot[1]), tidy(s.Rot[2]), tidy(s.Rot[3])}
+		shape.Quat = [4]float32{round3(s.Rot[0]), round3(s.Rot[1]), round3(s.Rot[2]), round3(s.Rot[3])}
 	}
 	return shape
 }
 
-// tidy rounds to what the eye can tell, which halves a frame's text.
-func tidy(value float64) float32 { return float32(math.Round(value*1000) / 1000) }
+// round3 rounds to three decimals, which is not visible and halves a frame's JSON.
+func round3(value float64) float32 { return float32(math.Round(value*1000) / 1000) }
 
-func point(x, y float64) [2]float32 { return [2]float32{tidy(x), tidy(y)} }
+func point(x, y float64) [2]float32 { return [2]float32{round3(x), round3(y)} }
 
-func triple(x, y, z float64) [3]float32 { return [3]float32{tidy(x), tidy(y), tidy(z)} }
+func triple(x, y, z float64) [3]float32 { return [3]float32{round3(x), round3(y), round3(z)} }

@@ -43,10 +43,12 @@ func Open(setup Setup) (*Game, error) {
 		return nil, err
 	}
 	g := &Game{setup: setup, options: options, refusals: map[Agent]error{}, scene: sense.NewScene(options.Field, setup.Vision)}
-	if g.encoded, err = setup.encode(); err != nil {
+	g.encoded, err = setup.encode()
+	if err != nil {
 		return nil, err
 	}
-	if g.world, err = physics.New(options.Field, setup.limits(options.Book)); err != nil {
+	g.world, err = physics.New(options.Field, setup.limits(options.Book))
+	if err != nil {
 		return nil, err
 	}
 	g.referee = rules.NewReferee(options, &g.pitch)
@@ -83,7 +85,7 @@ func (g *Game) Step(input []byte) error {
 	}
 	g.cycle++
 	g.gatherVoices()
-	g.survey()
+	g.updateRefereeView()
 	each(commandEvent, g.command)
 	g.referee.Judge()
 	clear(g.refusals)
@@ -200,7 +202,7 @@ func (g *Game) side(name string) (side rules.Side, known bool) {
 	return rules.Side(i % 2), i >= 0 && name != ""
 }
 
-// coinStream keys the toss for a kick-off. Players' streams are below it.
+// coinStream is the random stream of the coin toss for a kick-off. Players' streams are below it.
 const coinStream = 255
 
 // random depends only on the seed, the cycle and the stream, so that perceiving changes no state.

@@ -23,7 +23,7 @@ type player struct {
 type pitch struct {
 	world   *physics.World
 	players []*player      // left before right, each team in joining order
-	judged  []rules.Player // the same, as of the latest survey
+	judged  []rules.Player // the same, as of the latest updateRefereeView
 }
 
 func (p *pitch) add(agent Agent, figure robot.Figure, at geom.Pose) {
@@ -73,8 +73,8 @@ func (p *pitch) figures() []robot.Figure {
 	return figures
 }
 
-// survey takes the referee's view of the players from their readings.
-func (p *pitch) survey() {
+// updateRefereeView copies what the referee needs from the players' readings.
+func (p *pitch) updateRefereeView() {
 	p.judged = p.judged[:0]
 	for _, player := range p.players {
 		onBall := player.body.OnBall

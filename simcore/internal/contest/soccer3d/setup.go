@@ -89,10 +89,12 @@ func (s Setup) encode() ([]byte, error) {
 func (s Setup) options() (rules.Options, error) {
 	o := rules.Options{Fouls: s.Fouls, Phase: s.Phase, Scores: s.Scores, AutoPlayers: s.AutoPlayers}
 	var err error
-	if o.Book, err = rules.FindBook(s.Rules); err != nil {
+	o.Book, err = rules.FindBook(s.Rules)
+	if err != nil {
 		return o, fmt.Errorf("--rules: %w", err)
 	}
-	if o.Field, err = rules.FindField(cmp.Or(s.Field, o.Book.Field)); err != nil {
+	o.Field, err = rules.FindField(cmp.Or(s.Field, o.Book.Field))
+	if err != nil {
 		return o, fmt.Errorf("--field: %w", err)
 	}
 	if err := s.Dialect.Check(); err != nil {

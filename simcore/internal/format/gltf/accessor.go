@@ -18,7 +18,7 @@ const (
 )
 
 var (
-	componentSizes = map[whole]int{typeInt8: 1, typeUint8: 1, typeInt16: 2, typeUint16: 2, typeUint32: 4, typeFloat32: 4}
+	componentSizes = map[natural]int{typeInt8: 1, typeUint8: 1, typeInt16: 2, typeUint16: 2, typeUint32: 4, typeFloat32: 4}
 	typeWidths     = map[string]int{"SCALAR": 1, "VEC3": 3, "VEC4": 4}
 )
 
@@ -26,7 +26,7 @@ var (
 type array struct {
 	data          []byte
 	count, stride int
-	componentType whole
+	componentType natural
 	normalized    bool
 }
 
@@ -64,7 +64,7 @@ func (a *array) index(i, limit int) (int, error) {
 }
 
 // array opens an accessor, which must have the given type, such as "VEC3".
-func (d *decoder) array(index whole, wantType string) (*array, error) {
+func (d *decoder) array(index natural, wantType string) (*array, error) {
 	acc, err := item(d.Accessors, index, "accessor")
 	if err != nil {
 		return nil, err
@@ -79,7 +79,8 @@ func (d *decoder) array(index whole, wantType string) (*array, error) {
 	// With no buffer view, every element is zero.
 	a := &array{data: make([]byte, size), count: int(acc.Count), componentType: acc.ComponentType, normalized: acc.Normalized}
 	if acc.BufferView != nil {
-		if a.data, a.stride, err = d.elements(*acc.BufferView, acc.ByteOffset, a.count, size); err != nil {
+		a.data, a.stride, err = d.elements(*acc.BufferView, acc.ByteOffset, a.count, size)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -93,7 +94,7 @@ func (d *decoder) array(index whole, wantType string) (*array, error) {
 }
 
 // elements finds count elements of size bytes in a buffer view.
-func (d *decoder) elements(view, offset whole, count, size int) (data []byte, stride int, err error) {
+func (d *decoder) elements(view, offset natural, count, size int) (data []byte, stride int, err error) {
 	data, stride, err = d.view(view)
 	if err != nil {
 		return nil, 0, err
@@ -113,7 +114,8 @@ func (d *decoder) applySparse(a *array, acc *accessor, size int) (err error) {
 	if indexSize == 0 || indices.count > a.count {
 		return mapfile.Damaged("a sparse accessor replaces %d of %d elements by indices of component type %d", indices.count, a.count, indices.componentType)
 	}
-	if indices.data, indices.stride, err = d.elements(sparse.Indices.BufferView, sparse.Indices.ByteOffset, indices.count, indexSize); err != nil {
+	indices.data, indices.stride, err = d.elements(sparse.Indices.BufferView, sparse.Indices.ByteOffset, indices.count, indexSize)
+	if err != nil {
 		return err
 	}
 	values, stride, err := d.elements(sparse.Values.BufferView, sparse.Values.ByteOffset, indices.count, size)

@@ -15,7 +15,7 @@ import (
 )
 
 // view returns the bytes of a buffer view, unpacked, and its stride, which is 0 if unstated.
-func (d *decoder) view(index whole) (data []byte, stride int, err error) {
+func (d *decoder) view(index natural) (data []byte, stride int, err error) {
 	view, err := item(d.BufferViews, index, "buffer view")
 	if err != nil {
 		return nil, 0, err
@@ -26,7 +26,7 @@ func (d *decoder) view(index whole) (data []byte, stride int, err error) {
 	data, known := d.views[index]
 	if !known {
 		if packed := cmp.Or(view.Extensions.EXT, view.Extensions.KHR); packed != nil {
-			data, err = d.unpack(packed)
+			data, err = d.decompress(packed)
 		} else {
 			data, err = d.read(view.span)
 		}
@@ -39,13 +39,14 @@ const maxStride = 256
 
 // allocate returns zeroed bytes, if they fit within what one file may use.
 func (d *decoder) allocate(size int) ([]byte, error) {
-	if d.bytesRead += size; d.bytesRead > maxGeometryBytes {
+	d.bytesRead += size
+	if d.bytesRead > maxGeometryBytes {
 		return nil, scene.TooLarge("bytes of geometry", maxGeometryBytes)
 	}
 	return make([]byte, size), nil
 }
 
-func (d *decoder) unpack(view *compressedView) ([]byte, error) {
+func (d *decoder) decompress(view *compressedView) ([]byte, error) {
 	if view.ByteStride > maxStride {
 		return nil, mapfile.Damaged("a compressed buffer view has a stride of %d bytes", view.ByteStride)
 	}
@@ -84,15 +85,15 @@ func (d *decoder) read(s span) ([]byte, error) {
 		}
 		return d.readFrom(d.embedded[s.Buffer], s)
 	}
-	data, err := d.readBeside(buffer.URI, s)
+	data, err := d.readExternal(buffer.URI, s)
 	if err != nil {
 		return nil, fmt.Errorf("its buffer %.200q: %w", buffer.URI, err)
 	}
 	return data, nil
 }
 
-func (d *decoder) readBeside(uri string, s span) ([]byte, error) {
-	// Exporters differ on whether they escape a name, so both readings are tried.
+func (d *decoder) readExternal(uri string, s span) ([]byte, error) {
+	// Exporters differ on whether they escape a name, so both spellings are tried.
 	names := []string{uri}
 	if unescaped, err := url.PathUnescape(uri); err == nil {
 		names = []string{unescaped, uri}

@@ -12,13 +12,13 @@ import (
 	"paddock/simcore/internal/sim/scene"
 )
 
-// document is the part of a glTF file's JSON that bears on geometry.
+// document is the part of a glTF file's JSON that describes geometry.
 // Names follow the specification.
 type document struct {
 	Asset              struct{ Version, MinVersion string }
 	ExtensionsRequired []string
-	Scene              whole
-	Scenes             []struct{ Nodes []whole }
+	Scene              natural
+	Scenes             []struct{ Nodes []natural }
 	Nodes              []node
 	Meshes             []mesh
 	Accessors          []accessor
@@ -27,15 +27,15 @@ type document struct {
 }
 
 type node struct {
-	Children    []whole
-	Mesh        *whole
+	Children    []natural
+	Mesh        *natural
 	Matrix      *matrix
 	Translation *vector
 	Rotation    *quaternion
 	Scale       *vector
 	Extensions  struct {
 		Instancing *struct {
-			Attributes struct{ Translation, Rotation, Scale *whole }
+			Attributes struct{ Translation, Rotation, Scale *natural }
 		} `json:"EXT_mesh_gpu_instancing"`
 	}
 }
@@ -43,24 +43,24 @@ type node struct {
 type mesh struct{ Primitives []primitive }
 
 type primitive struct {
-	Attributes struct{ Position *whole }
-	Indices    *whole
-	Mode       *whole
+	Attributes struct{ Position *natural }
+	Indices    *natural
+	Mode       *natural
 }
 
 type accessor struct {
-	BufferView                       *whole
-	ByteOffset, ComponentType, Count whole
+	BufferView                       *natural
+	ByteOffset, ComponentType, Count natural
 	Normalized                       bool
 	Type                             string
 	Sparse                           *struct {
-		Count           whole
-		Indices, Values struct{ BufferView, ByteOffset, ComponentType whole }
+		Count           natural
+		Indices, Values struct{ BufferView, ByteOffset, ComponentType natural }
 	}
 }
 
 // span is a run of a buffer's bytes.
-type span struct{ Buffer, ByteOffset, ByteLength, ByteStride whole }
+type span struct{ Buffer, ByteOffset, ByteLength, ByteStride natural }
 
 type bufferView struct {
 	span
@@ -72,17 +72,17 @@ type bufferView struct {
 
 type compressedView struct {
 	span
-	Count        whole
+	Count        natural
 	Mode, Filter string
 }
 
 type buffer struct{ URI string }
 
-// whole is an index, count or size. It is never negative, and small enough that
+// natural is an index, count or size. It is never negative, and small enough that
 // multiplying it by a stride cannot overflow. Some exporters write it as 3.0.
-type whole int
+type natural int
 
-func (w *whole) UnmarshalJSON(text []byte) error {
+func (w *natural) UnmarshalJSON(text []byte) error {
 	if string(text) == "null" {
 		return nil
 	}
@@ -90,7 +90,7 @@ func (w *whole) UnmarshalJSON(text []byte) error {
 	if err != nil || value < 0 || value > 1<<40 || value != float64(int64(value)) {
 		return mapfile.Damaged("%.20q stands where an index or a size belongs", text)
 	}
-	*w = whole(value)
+	*w = natural(value)
 	return nil
 }
 
@@ -118,7 +118,7 @@ func parseNumbers(text []byte, into []float64) (err error) {
 }
 
 // item returns list[i], or an error that names the missing kind of thing.
-func item[T any](list []T, i whole, kind string) (*T, error) {
+func item[T any](list []T, i natural, kind string) (*T, error) {
 	if int(i) >= len(list) {
 		return nil, mapfile.Damaged("it refers to %s %d, but has only %d", kind, i, len(list))
 	}
@@ -164,17 +164,20 @@ func checkJSONSize(text []byte) error {
 				i++
 			}
 		case c == '[' || c == '{':
-			if lengths = append(lengths, 1); len(lengths) > maxNesting {
+			lengths = append(lengths, 1)
+			if len(lengths) > maxNesting {
 				return scene.TooLarge("levels of nesting in its JSON", maxNesting)
 			}
 		case len(lengths) == 0:
 		case c == ']' || c == '}':
 			lengths = lengths[:len(lengths)-1]
 		case c == ',':
-			if lengths[len(lengths)-1]++; lengths[len(lengths)-1] > maxListLength {
+			lengths[len(lengths)-1]++
+			if lengths[len(lengths)-1] > maxListLength {
 				return scene.TooLarge("nodes, meshes, accessors or other items in one list", maxListLength)
 			}
-			if values++; values > maxJSONValues {
+			values++
+			if values > maxJSONValues {
 				return scene.TooLarge("values in its JSON", maxJSONValues)
 			}
 		}
@@ -186,7 +189,7 @@ var geometryExtensions = []string{
 	"KHR_mesh_quantization", "EXT_meshopt_compression", "KHR_meshopt_compression", "EXT_mesh_gpu_instancing",
 }
 
-// Extensions whose names begin so change a model's looks, never its shape.
+// Extensions with these prefixes change a model's appearance, never its geometry.
 var cosmeticExtensions = []string{
 	"KHR_materials_", "EXT_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_", "MSFT_packing_",
 	"KHR_lights_", "EXT_lights_", "KHR_techniques_", "KHR_xmp", "KHR_animation_", "KHR_audio",

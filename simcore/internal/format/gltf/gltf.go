@@ -46,7 +46,7 @@ func Decode(file *io.SectionReader, open Opener) ([]geom.Triangle, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &decoder{document: doc, open: open, chunk: chunk, embedded: map[whole]*io.SectionReader{}, views: map[whole][]byte{}, sparse: map[whole]*array{}}
+	d := &decoder{document: doc, open: open, chunk: chunk, embedded: map[natural]*io.SectionReader{}, views: map[natural][]byte{}, sparse: map[natural]*array{}}
 	return d.triangles()
 }
 
@@ -55,9 +55,9 @@ type decoder struct {
 	*document
 	open      Opener
 	chunk     *io.SectionReader // A .glb's binary chunk, if any.
-	embedded  map[whole]*io.SectionReader
-	views     map[whole][]byte
-	sparse    map[whole]*array // By accessor, since many primitives may share one.
+	embedded  map[natural]*io.SectionReader
+	views     map[natural][]byte
+	sparse    map[natural]*array // By accessor, since many primitives may share one.
 	bytesRead int
 }
 

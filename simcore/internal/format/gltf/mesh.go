@@ -18,24 +18,26 @@ const (
 
 // surface is a primitive that has triangles.
 type surface struct {
-	mode                 whole
+	mode                 natural
 	count                int // Of triangles.
-	positionsAt, indexAt *whole
+	positionsAt, indexAt *natural
 	positions, indices   *array // Opened on first use. With no indices, positions come in order.
 }
 
 // triangles walks the scene twice, so that it knows the total before it reads or allocates any.
 func (d *decoder) triangles() ([]geom.Triangle, error) {
-	surfaces := map[whole][]*surface{}
+	surfaces := map[natural][]*surface{}
 	total := 0
-	err := d.walk(func(mesh whole, _ *spatial.Transform) (err error) {
+	err := d.walk(func(mesh natural, _ *spatial.Transform) (err error) {
 		if _, known := surfaces[mesh]; !known {
-			if surfaces[mesh], err = d.surfaces(&d.Meshes[mesh]); err != nil {
+			surfaces[mesh], err = d.surfaces(&d.Meshes[mesh])
+			if err != nil {
 				return err
 			}
 		}
 		for _, s := range surfaces[mesh] {
-			if total += s.count; total > scene.MaxTriangles {
+			total += s.count
+			if total > scene.MaxTriangles {
 				return scene.TooLarge("triangles, counting every copy of a mesh", scene.MaxTriangles)
 			}
 		}
@@ -45,12 +47,13 @@ func (d *decoder) triangles() ([]geom.Triangle, error) {
 		return nil, err
 	}
 	triangles := make([]geom.Triangle, 0, total)
-	err = d.walk(func(mesh whole, placement *spatial.Transform) (err error) {
+	err = d.walk(func(mesh natural, placement *spatial.Transform) (err error) {
 		for _, s := range surfaces[mesh] {
 			if err := d.openSurface(s); err != nil {
 				return err
 			}
-			if triangles, err = s.appendTo(triangles, placement); err != nil {
+			triangles, err = s.appendTo(triangles, placement)
+			if err != nil {
 				return err
 			}
 		}
@@ -76,7 +79,8 @@ func (d *decoder) surfaces(m *mesh) ([]*surface, error) {
 		if err != nil {
 			return nil, err
 		}
-		if s.count = int(corners.Count) - 2; s.mode == modeTriangles {
+		s.count = int(corners.Count) - 2
+		if s.mode == modeTriangles {
 			s.count = int(corners.Count) / 3
 		}
 		if s.count > 0 {
@@ -90,7 +94,8 @@ func (d *decoder) openSurface(s *surface) (err error) {
 	if s.positions != nil {
 		return nil
 	}
-	if s.positions, err = d.array(*s.positionsAt, "VEC3"); err == nil && s.indexAt != nil {
+	s.positions, err = d.array(*s.positionsAt, "VEC3")
+	if err == nil && s.indexAt != nil {
 		s.indices, err = d.array(*s.indexAt, "SCALAR")
 	}
 	return err
@@ -113,7 +118,8 @@ func (s *surface) appendTo(triangles []geom.Triangle, placement *spatial.Transfo
 		var t geom.Triangle
 		for k, vertex := range s.corners(i) {
 			if s.indices != nil {
-				if vertex, err = s.indices.index(vertex, s.positions.count); err != nil {
+				vertex, err = s.indices.index(vertex, s.positions.count)
+				if err != nil {
 					return nil, err
 				}
 			}

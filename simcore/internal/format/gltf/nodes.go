@@ -10,7 +10,7 @@ import (
 )
 
 // roots returns the top nodes of the default scene or, in a file with no scenes, of the whole file.
-func (d *decoder) roots() ([]whole, error) {
+func (d *decoder) roots() ([]natural, error) {
 	if len(d.Scenes) > 0 {
 		scene, err := item(d.Scenes, d.Scene, "scene")
 		if err != nil {
@@ -18,14 +18,14 @@ func (d *decoder) roots() ([]whole, error) {
 		}
 		return scene.Nodes, nil
 	}
-	isChild := map[whole]bool{}
+	isChild := map[natural]bool{}
 	for _, n := range d.Nodes {
 		for _, child := range n.Children {
 			isChild[child] = true
 		}
 	}
-	var roots []whole
-	for i := range whole(len(d.Nodes)) {
+	var roots []natural
+	for i := range natural(len(d.Nodes)) {
 		if !isChild[i] {
 			roots = append(roots, i)
 		}
@@ -37,7 +37,7 @@ func (d *decoder) roots() ([]whole, error) {
 }
 
 // unreached returns the first node that is not below one of the roots, or -1.
-func (d *decoder) unreached(roots []whole) int {
+func (d *decoder) unreached(roots []natural) int {
 	reached := make([]bool, len(d.Nodes))
 	for waiting := slices.Clone(roots); len(waiting) > 0; waiting = waiting[1:] {
 		if i := waiting[0]; int(i) < len(reached) && !reached[i] {
@@ -50,12 +50,12 @@ func (d *decoder) unreached(roots []whole) int {
 // walker visits every placement of a mesh in the scene.
 type walker struct {
 	*decoder
-	visit      func(mesh whole, placement *spatial.Transform) error
+	visit      func(mesh natural, placement *spatial.Transform) error
 	onPath     []bool
 	placements int
 }
 
-func (d *decoder) walk(visit func(mesh whole, placement *spatial.Transform) error) error {
+func (d *decoder) walk(visit func(mesh natural, placement *spatial.Transform) error) error {
 	roots, err := d.roots()
 	if err != nil {
 		return err
@@ -64,7 +64,7 @@ func (d *decoder) walk(visit func(mesh whole, placement *spatial.Transform) erro
 	return w.nodes(roots, spatial.Identity, 0)
 }
 
-func (w *walker) nodes(indices []whole, parent spatial.Transform, depth int) error {
+func (w *walker) nodes(indices []natural, parent spatial.Transform, depth int) error {
 	for _, index := range indices {
 		n, err := item(w.Nodes, index, "node")
 		switch {
@@ -92,7 +92,8 @@ func (w *walker) nodes(indices []whole, parent spatial.Transform, depth int) err
 }
 
 func (w *walker) count(placements int) error {
-	if w.placements += placements; w.placements > maxPlacements {
+	w.placements += placements
+	if w.placements > maxPlacements {
 		return scene.TooLarge("placed nodes and instances", maxPlacements)
 	}
 	return nil
@@ -114,7 +115,7 @@ func (w *walker) place(n *node, placement *spatial.Transform) error {
 	targets := [][]float64{instance.Translation[:], instance.Rotation[:], instance.Scale[:]}
 	var sources [3]*array
 	count := -1
-	for k, index := range []*whole{attributes.Translation, attributes.Rotation, attributes.Scale} {
+	for k, index := range []*natural{attributes.Translation, attributes.Rotation, attributes.Scale} {
 		if index == nil {
 			continue
 		}

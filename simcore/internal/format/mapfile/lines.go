@@ -18,12 +18,12 @@ const (
 	maxLineBytes = 1 << 20
 )
 
-// Line is a line of a text format, less what has been taken from it.
+// Line is a line of a text format. Word and Vertex consume it from the left.
 type Line struct {
 	Number int
 	rest   []byte
-	// unended says that the file stops without a line end here, so a fault means it was cut off.
-	unended bool
+	// unterminated says that the file stops without a line end here, so a fault means it was cut off.
+	unterminated bool
 }
 
 func checkTextSize(file *io.SectionReader) error {
@@ -75,10 +75,11 @@ func EachLine(file *io.SectionReader, visit func(*Line) error) error {
 	return lines.Err()
 }
 
-// split finds the end of a line. A backslash before it carries the line on, except in a comment.
+// split finds the end of a line. A backslash before it continues the line, except in a comment.
 func (l *Line) split(data []byte, atEOF bool) (advance int, token []byte, err error) {
 	for i := 0; i < len(data); i++ {
-		if i += lineLength(data[i:]); i == len(data) {
+		i += lineLength(data[i:])
+		if i == len(data) {
 			break
 		}
 		end := i
@@ -91,7 +92,8 @@ func (l *Line) split(data []byte, atEOF bool) (advance int, token []byte, err er
 			return i + 1, data[:end], nil
 		}
 	}
-	if l.unended = atEOF && len(data) > 0; l.unended {
+	l.unterminated = atEOF && len(data) > 0
+	if l.unterminated {
 		return len(data), data, nil
 	}
 	return 0, nil, nil
@@ -103,7 +105,8 @@ func lineLength(data []byte) (length int) {
 	for window := range slices.Chunk(data, 128) {
 		line, _, lf := bytes.Cut(window, []byte{'\n'})
 		line, _, cr := bytes.Cut(line, []byte{'\r'})
-		if length += len(line); lf || cr {
+		length += len(line)
+		if lf || cr {
 			break
 		}
 	}
@@ -112,13 +115,13 @@ func lineLength(data []byte) (length int) {
 
 // Word takes the next word. It is empty at the end of the line or at a # comment.
 func (l *Line) Word() []byte {
-	parts := func(c byte) bool { return c <= ' ' || c == '\\' }
+	isSeparator := func(c byte) bool { return c <= ' ' || c == '\\' }
 	start := 0
-	for start < len(l.rest) && parts(l.rest[start]) {
+	for start < len(l.rest) && isSeparator(l.rest[start]) {
 		start++
 	}
 	end := start
-	for end < len(l.rest) && !parts(l.rest[end]) && l.rest[end] != '#' {
+	for end < len(l.rest) && !isSeparator(l.rest[end]) && l.rest[end] != '#' {
 		end++
 	}
 	word := l.rest[start:end]
@@ -143,7 +146,7 @@ func (l *Line) Vertex() (v geom.Vertex, err error) {
 
 // Fault reports damage in this line.
 func (l *Line) Fault(format string, args ...any) error {
-	if l.unended {
+	if l.unterminated {
 		return CutOff("it stops inside line %d", l.Number)
 	}
 	return Damaged("line "+strconv.Itoa(l.Number)+": "+format, args...)

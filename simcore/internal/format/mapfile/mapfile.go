@@ -1,5 +1,5 @@
-// Package mapfile holds what the readers of every map format share: the kinds
-// of error, and a careful way to open a file.
+// Package mapfile holds what the readers of map formats share: errors that tell a damaged file
+// from an unsupported one, the checks on opening a file, and a line reader for text formats.
 package mapfile
 
 import (
@@ -31,12 +31,12 @@ func Damaged(format string, args ...any) error {
 	return fmt.Errorf("%w: %s; export it again", ErrDamaged, fmt.Sprintf(format, args...))
 }
 
-// Unsupported reports a sound file that needs something we lack. The text should give the remedy.
+// Unsupported reports a valid file that uses a feature that the reader lacks. The text should give the remedy.
 func Unsupported(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrUnsupported, fmt.Sprintf(format, args...))
 }
 
-// File is an open file that is known to hold something.
+// File is an open regular file that is not empty.
 type File struct {
 	*io.SectionReader
 	io.Closer
@@ -49,7 +49,7 @@ func Open(path string) (*File, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return nil, explain(err)
+		return nil, describeOpenError(err)
 	case info.IsDir():
 		return nil, errors.New("this is a folder; name a file in it (Docker makes a folder when a mounted file is missing)")
 	case !info.Mode().IsRegular():
@@ -59,7 +59,7 @@ func Open(path string) (*File, error) {
 	}
 	f, err := os.Open(path)
 	if err != nil {
-		return nil, explain(err)
+		return nil, describeOpenError(err)
 	}
 	file := &File{io.NewSectionReader(f, 0, info.Size()), f}
 	if textfile.IsLFSPointer(Head(file.SectionReader, 64)) {
@@ -69,7 +69,7 @@ func Open(path string) (*File, error) {
 	return file, nil
 }
 
-func explain(err error) error {
+func describeOpenError(err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%w; check the path", fs.ErrNotExist)
 	}
@@ -82,7 +82,7 @@ func explain(err error) error {
 // Head returns up to the first n bytes, without moving the reader.
 func Head(r *io.SectionReader, n int) []byte {
 	head := make([]byte, min(int64(n), r.Size()))
-	n, _ = r.ReadAt(head, 0) // A failure comes back when the content is read.
+	n, _ = r.ReadAt(head, 0) // A read error will recur when the content is read.
 	return head[:n]
 }
 

@@ -81,7 +81,7 @@ func pack(values ...any) string {
 
 func binarySTL(unitsPerMetre float64) string {
 	triangles := roomMesh()
-	stand(triangles, "z", unitsPerMetre)
+	convertToZUp(triangles, "z", unitsPerMetre)
 	out := fmt.Sprintf("%-80s", "solid, yet binary") + pack(uint32(len(triangles)))
 	for _, t := range triangles {
 		out += pack([3]float32{}, t, uint16(0))

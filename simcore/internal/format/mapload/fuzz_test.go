@@ -44,7 +44,8 @@ func checkMap(t *testing.T, m *scene.Map, err error) {
 	}
 	var back scene.Map
 	stored, err := m.MarshalBinary()
-	if err = cmp.Or(err, back.UnmarshalBinary(stored)); err != nil || !slices.Equal(back.Triangles, m.Triangles) || back.Floor != m.Floor {
+	err = cmp.Or(err, back.UnmarshalBinary(stored))
+	if err != nil || !slices.Equal(back.Triangles, m.Triangles) || back.Floor != m.Floor {
 		t.Errorf("the map does not survive being stored: %v", err)
 	}
 	raycast.NewSlice(m.Triangles, m.Floor+0.2)

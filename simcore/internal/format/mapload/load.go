@@ -1,5 +1,7 @@
-// Package mapload reads a map file of any format, and turns it into metres with Z up.
-// The same file gives the same bits on every processor; see package geom.
+// Package mapload reads a map file into a [scene.Map]. It picks the reader for the file's format,
+// converts the result to metres with Z up, and warns if the units or the up axis look wrong.
+//
+// Results are bit-identical on every processor; see package geom.
 package mapload
 
 import (
@@ -72,7 +74,7 @@ func load(path string, o Options) (*scene.Map, error) {
 		return nil, err
 	}
 	up := cmp.Or(o.up(), usualUp)
-	stand(triangles, up, cmp.Or(o.Scale, 1))
+	convertToZUp(triangles, up, cmp.Or(o.Scale, 1))
 	m, err := scene.FromTriangles(filepath.Base(path), triangles)
 	if errors.Is(err, scene.ErrNotFinite) {
 		return nil, mapfile.Damaged("%v", err)
@@ -85,12 +87,12 @@ func load(path string, o Options) (*scene.Map, error) {
 	if o.Floor != nil {
 		m.Floor = *o.Floor
 	}
-	m.Warnings = doubts(m, o, up)
+	m.Warnings = sanityWarnings(m, o, up)
 	return m, nil
 }
 
-// checkNotBlank refuses what an editor saves as an empty file, and what a download or a crash
-// leaves of one that was never written.
+// checkNotBlank refuses what an editor saves as an empty file, and the zero-filled file that a failed
+// download or a crash can leave.
 func checkNotBlank(file *mapfile.File) error {
 	const headBytes = 4096
 	head := mapfile.Head(file.SectionReader, headBytes)
@@ -117,7 +119,7 @@ func formatOf(path string, file *mapfile.File) string {
 // openBeside opens a file that the map file at path refers to.
 func openBeside(path, name string) (*mapfile.File, error) {
 	if !filepath.IsAbs(name) {
-		// Joining would tidy away "..", which is wrong after a symbolic link.
+		// filepath.Join would clean away "..", which is wrong after a symbolic link.
 		folder, _ := filepath.Split(path)
 		name = folder + name
 	}
@@ -163,10 +165,10 @@ func readImage(path string, description *occupancy.Description) (*scene.Grid, er
 	return description.Grid(image.SectionReader)
 }
 
-// doubts lists the signs that a mesh was read in the wrong units or the wrong way up.
-func doubts(m *scene.Map, o Options, up string) (warnings []string) {
+// sanityWarnings returns a warning for each sign that a mesh was read in the wrong units or the wrong way up.
+func sanityWarnings(m *scene.Map, o Options, up string) (warnings []string) {
 	const (
-		// No building is this tall or this wide in metres, and every room is in millimetres.
+		// No building is this tall or wide in metres, but any room is if its units are millimetres.
 		tooTall, tooWide = 300, 2000
 		tooNarrow        = 0.3
 		// A map this tall, and much taller than it is deep, is likelier on its side than a tower.

@@ -20,8 +20,8 @@ type Options struct {
 	Floor *float64
 }
 
-// uprights turn a file's axes into ours. Each is a rotation, so no map is mirrored.
-var uprights = map[string]func(v geom.Vertex) geom.Vertex{
+// zUpRotations maps each up axis to the change of axes that makes it Z. Each is a rotation, so no map is mirrored.
+var zUpRotations = map[string]func(v geom.Vertex) geom.Vertex{
 	"x":  func(v geom.Vertex) geom.Vertex { return geom.Vertex{-v[2], v[1], v[0]} },
 	"-x": func(v geom.Vertex) geom.Vertex { return geom.Vertex{v[2], v[1], -v[0]} },
 	"y":  func(v geom.Vertex) geom.Vertex { return geom.Vertex{v[0], -v[2], v[1]} },
@@ -35,7 +35,7 @@ func (o Options) up() string { return strings.TrimPrefix(strings.ToLower(o.Up), 
 // Check refuses options that make no sense for any file.
 func (o Options) Check() error {
 	switch {
-	case o.Up != "" && uprights[o.up()] == nil:
+	case o.Up != "" && zUpRotations[o.up()] == nil:
 		return fmt.Errorf("the up axis %q is unknown; use x, y, z, -x, -y or -z", o.Up)
 	case !(o.Scale >= 0) || math.IsInf(o.Scale, 0):
 		return fmt.Errorf("the scale is %v; give a number above zero", o.Scale)
@@ -45,12 +45,12 @@ func (o Options) Check() error {
 	return nil
 }
 
-// stand turns and scales triangles in place, into metres with Z up.
-func stand(triangles []geom.Triangle, up string, scale float64) {
-	upright := uprights[up]
+// convertToZUp rotates and scales triangles in place, into metres with Z up.
+func convertToZUp(triangles []geom.Triangle, up string, scale float64) {
+	rotate := zUpRotations[up]
 	for i := range triangles {
 		for k, v := range triangles[i] {
-			p := upright(v).Vec3().Scale(scale)
+			p := rotate(v).Vec3().Scale(scale)
 			triangles[i][k] = geom.Vertex{float32(p.X), float32(p.Y), float32(p.Z)}
 		}
 	}

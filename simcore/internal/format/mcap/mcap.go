@@ -38,11 +38,11 @@ const (
 
 // Limits on what a file may declare.
 const (
-	// MaxRecord limits a record's bytes, and a chunk's once it is unpacked.
+	// MaxRecord limits a record's bytes, and a chunk's once it is decompressed.
 	MaxRecord = 128 << 20
-	// MaxAttachment is larger, since an attachment is never packed: the file has to hold its bytes.
+	// MaxAttachment is larger, since an attachment is never compressed: the file has to hold its bytes.
 	MaxAttachment = 512 << 20
-	// maxRatio limits how much a chunk grows when unpacked, so that reading takes time in
+	// maxRatio limits how much a chunk grows when decompressed, so that reading takes time in
 	// proportion to the file.
 	maxRatio = 1000
 	// maxName limits the bytes of a topic or a name.

@@ -44,7 +44,8 @@ func readAll(file []byte, see func(Record)) error {
 	r, err := NewReader(bytes.NewReader(file), int64(len(file)))
 	for err == nil {
 		var record Record
-		if record, err = r.Next(); err == nil {
+		record, err = r.Next()
+		if err == nil {
 			see(record)
 		}
 	}
@@ -149,7 +150,7 @@ func FuzzChunk(f *testing.F) {
 	f.Add([]byte(slices.Concat(channel, message, metadata, message)), []byte(message))
 	w := NewWriter(io.Discard, "", "")
 	f.Fuzz(func(t *testing.T, records, after []byte) {
-		chunk := encoder{}.u64(0).u64(0).size(len(records)).u32(crc32.ChecksumIEEE(records)).text("zstd").long(w.packer.EncodeAll(records, nil))
+		chunk := encoder{}.u64(0).u64(0).size(len(records)).u32(crc32.ChecksumIEEE(records)).text("zstd").long(w.compressor.EncodeAll(records, nil))
 		file := append(encoder(magic).record(opChunk, chunk), after...)
 		r, err := NewReader(bytes.NewReader(file), int64(len(file)))
 		must(t, err)

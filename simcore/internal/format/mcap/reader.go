@@ -13,19 +13,19 @@ import (
 // Reader goes through a file's data in the order that it was written. It needs no
 // summary, so it also reads a file that was cut off.
 type Reader struct {
-	file     io.ReaderAt
-	size     int64
-	finished bool // the file ends as a whole one does
-	unpacker *zstd.Decoder
-	topics   map[uint16]string
+	file         io.ReaderAt
+	size         int64
+	finished     bool // the file ends with the closing magic
+	decompressor *zstd.Decoder
+	topics       map[uint16]string
 
 	next       int64  // the offset of the next record outside a chunk
 	chunk      []byte // the records of the open chunk
 	chunkStart int64
 	inChunk    int // the offset in chunk of its next record
 
-	content, unpacked []byte
-	message           Message
+	content, decompressed []byte
+	message               Message
 }
 
 // Position is a place between two records.
@@ -53,7 +53,7 @@ func NewReader(file io.ReaderAt, size int64) (*Reader, error) {
 	}
 	r.finished = size > 2*r.next+footerBytes && string(last[:]) == magic
 	var err error
-	r.unpacker, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(MaxRecord), zstd.WithDecodeAllCapLimit(true))
+	r.decompressor, err = zstd.NewReader(nil, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxMemory(MaxRecord), zstd.WithDecodeAllCapLimit(true))
 	return r, err
 }
 
@@ -205,8 +205,9 @@ func (r *Reader) openChunk(offset int64) error {
 		return damaged(offset, "a chunk of %d bytes claims to hold %d, and the limit is %d, or %d times its own size", len(records), size, MaxRecord, maxRatio)
 	case compression == "zstd":
 		var err error
-		r.unpacked = slices.Grow(r.unpacked[:0], int(size))
-		if records, err = r.unpacker.DecodeAll(records, r.unpacked[:0:size]); err != nil {
+		r.decompressed = slices.Grow(r.decompressed[:0], int(size))
+		records, err = r.decompressor.DecodeAll(records, r.decompressed[:0:size])
+		if err != nil {
 			return damaged(offset, "a chunk cannot be unpacked (%v)", err)
 		}
 	case compression != "":
@@ -227,7 +228,7 @@ func (r *Reader) Tell() Position {
 	return Position{offset: r.next}
 }
 
-// Return goes back, or on, to a place that Tell gave.
+// Return seeks to a position that Tell returned.
 func (r *Reader) Return(to Position) error {
 	r.next, r.chunk = to.offset, nil
 	if to.inChunk == 0 {

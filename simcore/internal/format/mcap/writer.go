@@ -15,17 +15,17 @@ const ChunkBytes = 1 << 20
 // Writer writes an indexed file with chunks in Zstandard. After a failure it writes
 // nothing more, and Flush and Close return the error.
 type Writer struct {
-	out    io.Writer
-	err    error
-	offset uint64
-	crc    uint32 // of all that was written
-	packer *zstd.Encoder
+	out        io.Writer
+	err        error
+	offset     uint64
+	crc        uint32 // of all that was written
+	compressor *zstd.Encoder
 
-	chunk        encoder
-	inChunk, all span
-	channels     []channelState // by id - 1
-	schemas      uint16
-	packed, page encoder // scratch
+	chunk            encoder
+	inChunk, all     span
+	channels         []channelState // by id - 1
+	schemas          uint16
+	compressed, page encoder // scratch
 
 	summary map[byte]encoder // its records, by opcode
 	counts  map[byte]uint32
@@ -40,7 +40,8 @@ type channelState struct {
 type span struct{ messages, first, last uint64 }
 
 func (s *span) add(time uint64) {
-	if s.messages++; s.messages == 1 {
+	s.messages++
+	if s.messages == 1 {
 		s.first = time
 	}
 	s.first, s.last = min(s.first, time), max(s.last, time)
@@ -49,7 +50,7 @@ func (s *span) add(time uint64) {
 // NewWriter starts a file. The profile may be empty; the library names the program.
 func NewWriter(out io.Writer, profile, library string) *Writer {
 	w := &Writer{out: out, summary: map[byte]encoder{}, counts: map[byte]uint32{}}
-	w.packer, w.err = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false))
+	w.compressor, w.err = zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1), zstd.WithEncoderCRC(false))
 	w.write(encoder(magic).record(opHeader, encoder{}.text(profile).text(library)))
 	return w
 }
@@ -144,8 +145,8 @@ func (w *Writer) Flush() error {
 	if w.err != nil || len(w.chunk) == 0 {
 		return w.err
 	}
-	w.packed = w.packer.EncodeAll(w.chunk, w.packed[:0])
-	compression, stored := "zstd", w.packed
+	w.compressed = w.compressor.EncodeAll(w.chunk, w.compressed[:0])
+	compression, stored := "zstd", w.compressed
 	if len(w.chunk) > maxRatio*len(stored) {
 		compression, stored = "", w.chunk
 	}

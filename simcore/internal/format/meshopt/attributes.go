@@ -103,7 +103,8 @@ func (s *stream) groupedDeltas(deltas *[maxBlock]byte, count int, widths [4]int)
 			if width == 1 {
 				shift = i % 8
 			}
-			if group[i] = packed[i*width/8] >> shift & escape; group[i] == escape {
+			group[i] = packed[i*width/8] >> shift & escape
+			if group[i] == escape {
 				group[i] = s.take(1)[0]
 			}
 		}

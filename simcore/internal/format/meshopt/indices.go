@@ -29,20 +29,20 @@ func decodeIndices(dst, src []byte, size int) error {
 	return in.finish()
 }
 
-// recent remembers the last sixteen values.
-type recent[T any] struct {
+// fifo holds the last sixteen values.
+type fifo[T any] struct {
 	values [16]T
 	pushed byte
 }
 
-func (r *recent[T]) push(v T)       { r.pushed++; r.values[r.pushed%16] = v }
-func (r *recent[T]) aged(by byte) T { return r.values[(r.pushed-by)%16] }
+func (r *fifo[T]) push(v T)     { r.pushed++; r.values[r.pushed%16] = v }
+func (r *fifo[T]) at(by byte) T { return r.values[(r.pushed-by)%16] }
 
 type triangleDecoder struct {
 	stream
 	table      []byte
-	edges      recent[[2]uint32]
-	vertices   recent[uint32]
+	edges      fifo[[2]uint32]
+	vertices   fifo[uint32]
 	next, last uint32
 }
 
@@ -59,9 +59,9 @@ func decodeTriangles(dst, src []byte, size int) error {
 	for _, code := range src[1:][:count] {
 		var t [3]uint32
 		if code < 0xf0 {
-			t = d.besideEdge(code>>4, code&15)
+			t = d.withSharedEdge(code>>4, code&15)
 		} else {
-			t = d.apart(code & 15)
+			t = d.withoutSharedEdge(code & 15)
 			d.edges.push([2]uint32{t[1], t[0]})
 		}
 		d.edges.push([2]uint32{t[2], t[1]})
@@ -73,17 +73,17 @@ func decodeTriangles(dst, src []byte, size int) error {
 	return d.finish()
 }
 
-func (d *triangleDecoder) fresh() uint32 { d.next++; return d.next - 1 }
+func (d *triangleDecoder) nextNew() uint32 { d.next++; return d.next - 1 }
 
 func (d *triangleDecoder) step(by uint32) uint32 { d.last += by; return d.last }
 
-// besideEdge decodes a triangle that shares a recent edge.
-func (d *triangleDecoder) besideEdge(age, third byte) [3]uint32 {
-	edge := d.edges.aged(age)
+// withSharedEdge decodes a triangle that shares a recent edge.
+func (d *triangleDecoder) withSharedEdge(age, third byte) [3]uint32 {
+	edge := d.edges.at(age)
 	t := [3]uint32{edge[0], edge[1]}
 	switch third {
 	case 0:
-		t[2] = d.fresh()
+		t[2] = d.nextNew()
 	case 13:
 		t[2] = d.step(^uint32(0))
 	case 14:
@@ -91,35 +91,36 @@ func (d *triangleDecoder) besideEdge(age, third byte) [3]uint32 {
 	case 15:
 		t[2] = d.step(unzigzag(d.varint()))
 	default:
-		t[2] = d.vertices.aged(third)
+		t[2] = d.vertices.at(third)
 		return t
 	}
 	d.vertices.push(t[2])
 	return t
 }
 
-// apart decodes a triangle that shares no recent edge.
-func (d *triangleDecoder) apart(code byte) (t [3]uint32) {
-	const fresh, explicit = 0, 15 // Other sources are recent vertices.
+// withoutSharedEdge decodes a triangle that shares no recent edge.
+func (d *triangleDecoder) withoutSharedEdge(code byte) (t [3]uint32) {
+	const unseen, explicit = 0, 15 // Other sources are recent vertices.
 	pair := d.table[code]
 	if code >= 14 {
-		if pair = d.take(1)[0]; pair == 0 {
+		pair = d.take(1)[0]
+		if pair == 0 {
 			d.next = 0
 		}
 	}
-	sources := [3]byte{fresh, pair >> 4, pair & 15}
+	sources := [3]byte{unseen, pair >> 4, pair & 15}
 	if code == 15 {
 		sources[0] = explicit
 	}
 	before := d.vertices
 	for i, source := range sources {
 		switch source {
-		case fresh:
-			t[i] = d.fresh()
+		case unseen:
+			t[i] = d.nextNew()
 		case explicit:
 			t[i] = d.step(unzigzag(d.varint()))
 		default:
-			t[i] = before.aged(source - 1)
+			t[i] = before.at(source - 1)
 			continue
 		}
 		d.vertices.push(t[i])

@@ -32,7 +32,7 @@ func Decode(dst, src []byte, stride int, mode, filter string) error {
 	return fmt.Errorf("mode %.20q cannot make %d bytes with a stride of %d", mode, len(dst), stride)
 }
 
-// stream hands out bytes. Past its end it gives zeros and remembers, so that loops need few checks.
+// stream reads bytes. Past its end it returns zeros and sets overrun, so that loops need few checks.
 type stream struct {
 	rest    []byte
 	overrun bool

@@ -18,7 +18,7 @@ func Decode(file *io.SectionReader) ([]geom.Triangle, error) {
 		return nil, err
 	}
 	vertices := make([]geom.Vertex, 0, vertexCount)
-	cut := cutter{triangles: make([]geom.Triangle, 0, triangleCount)}
+	faces := triangulator{triangles: make([]geom.Triangle, 0, triangleCount)}
 	var face []geom.Vertex
 	err = mapfile.EachLine(file, func(line *mapfile.Line) error {
 		switch string(line.Word()) {
@@ -27,14 +27,15 @@ func Decode(file *io.SectionReader) ([]geom.Triangle, error) {
 			vertices = append(vertices, v)
 			return err
 		case "f":
-			if face, err = readFace(face[:0], line, vertices); err != nil {
+			face, err = readFace(face[:0], line, vertices)
+			if err != nil {
 				return err
 			}
-			return cut.face(face)
+			return faces.face(face)
 		}
 		return nil
 	})
-	return cut.triangles, err
+	return faces.triangles, err
 }
 
 // count makes a quick first pass, so that the limits are checked before anything is allocated.
@@ -42,7 +43,8 @@ func count(file *io.SectionReader) (vertices, triangles int, err error) {
 	err = mapfile.EachLine(file, func(line *mapfile.Line) error {
 		switch string(line.Word()) {
 		case "v":
-			if vertices++; vertices > scene.MaxVertices {
+			vertices++
+			if vertices > scene.MaxVertices {
 				return scene.TooLarge("vertices", scene.MaxVertices)
 			}
 		case "f":

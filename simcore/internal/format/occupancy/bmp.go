@@ -14,7 +14,7 @@ import (
 // GraphicsMagick, which saves Nav2's maps, packs a BMP with a palette into runs (RLE8).
 // Package bmp lacks that, so it reads the header and the palette, and the runs are read here.
 
-// Places in a BMP file.
+// Offsets in a BMP file.
 const (
 	bmpCompressionAt = 30
 	bmpHeaderSize    = 34
@@ -53,7 +53,8 @@ func decodeRunLength(r io.Reader) (image.Image, error) {
 	var code [2]byte
 	var literal [256]byte
 	for x, y := 0, config.Height-1; y >= 0 && err == nil; {
-		if _, err = io.ReadFull(in, code[:]); err != nil {
+		_, err = io.ReadFull(in, code[:])
+		if err != nil {
 			break
 		}
 		row := picture.Pix[y*picture.Stride:][min(x, config.Width):config.Width]

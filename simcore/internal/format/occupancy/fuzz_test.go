@@ -55,9 +55,9 @@ func checkShades(t *testing.T, file []byte) {
 	size := picture.Bounds().Size()
 	greys, opaque := make([]uint8, size.X), make([]bool, size.X)
 	for y := range size.Y {
-		shadeRow(picture, y, greys, opaque)
+		greyRow(picture, y, greys, opaque)
 		for x := range greys {
-			if grey, isOpaque := shade(picture, x, y); grey != greys[x] || isOpaque != opaque[x] {
+			if grey, isOpaque := greyAt(picture, x, y); grey != greys[x] || isOpaque != opaque[x] {
 				t.Fatalf("pixel %d, %d of a %T is %d and %t, want %d and %t", x, y, picture, greys[x], opaque[x], grey, isOpaque)
 			}
 		}

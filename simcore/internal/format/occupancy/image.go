@@ -16,7 +16,7 @@ import (
 	"paddock/simcore/internal/sim/scene"
 )
 
-// decodeImage goes by the file's content, since its name often lies.
+// decodeImage picks the decoder by the file's content, since the extension is often wrong.
 func decodeImage(file *io.SectionReader) (image.RGBA64Image, error) {
 	decodeConfig, decode := pnm.DecodeConfig, pnm.Decode
 	// No format packs more pixels into a byte than a PNG of one bit each, at DEFLATE's best ratio.
@@ -65,7 +65,7 @@ const (
 )
 
 func imageError(err error) error {
-	// The PNG decoder has a cut-off stream of pixels down as a fault of format.
+	// The PNG decoder reports truncated pixel data as a format error.
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) || strings.Contains(err.Error(), "not enough pixel data") {
 		return mapfile.CutOff("the image ends before its last pixel")
 	}
@@ -75,9 +75,9 @@ func imageError(err error) error {
 	return mapfile.Damaged("%v", err)
 }
 
-// shade gives a pixel's 8-bit grey as GraphicsMagick does for Nav2: by the weights of
-// ITU-R BT.601, from colours that alpha has not dimmed.
-func shade(picture image.RGBA64Image, x, y int) (grey uint8, opaque bool) {
+// greyAt gives a pixel's 8-bit grey as GraphicsMagick does for Nav2: by the weights of
+// ITU-R BT.601, from colours that are not premultiplied by alpha.
+func greyAt(picture image.RGBA64Image, x, y int) (grey uint8, opaque bool) {
 	c := picture.RGBA64At(x, y)
 	if c.A != 0xffff {
 		switch straight := picture.At(x, y).(type) {
@@ -93,8 +93,8 @@ func shade(picture image.RGBA64Image, x, y int) (grey uint8, opaque bool) {
 // luma gives an 8-bit grey for 16-bit colours.
 func luma(r, g, b uint32) uint8 { return uint8((299*r + 587*g + 114*b + 500) / 1000 / 257) }
 
-// shadeRow is shade for all of row y. Greys and opaque have room for it.
-func shadeRow(picture image.RGBA64Image, y int, greys []uint8, opaque []bool) {
+// greyRow is greyAt for all of row y. It fills greys and opaque, which are as long as the row.
+func greyRow(picture image.RGBA64Image, y int, greys []uint8, opaque []bool) {
 	colours := func(pixels []uint8) {
 		for x := range greys {
 			p := pixels[4*x:][:4]
@@ -112,7 +112,7 @@ func shadeRow(picture image.RGBA64Image, y int, greys []uint8, opaque []bool) {
 		colours(p.Pix[y*p.Stride:])
 	default:
 		for x := range greys {
-			greys[x], opaque[x] = shade(picture, x, y)
+			greys[x], opaque[x] = greyAt(picture, x, y)
 		}
 	}
 }

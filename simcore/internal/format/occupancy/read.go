@@ -1,5 +1,5 @@
-// Package occupancy reads and writes the maps of ROS's map_server: a YAML file
-// and an image. Cells get the values that Nav2 gives them.
+// Package occupancy reads and writes the occupancy maps of ROS's map_server, each a YAML file
+// and an image, as a [scene.Grid]. A pixel gets the same cell value as in Nav2.
 package occupancy
 
 import (
@@ -76,10 +76,11 @@ func (d *Description) Grid(file *io.SectionReader) (*scene.Grid, error) {
 	}
 	greys, opaque := make([]uint8, size.X), make([]bool, size.X)
 	for y := range size.Y {
-		shadeRow(picture, y, greys, opaque)
+		greyRow(picture, y, greys, opaque)
 		row := g.Cells[(size.Y-1-y)*size.X:][:size.X]
 		for x, grey := range greys {
-			if row[x] = values[grey]; !opaque[x] && d.Mode != raw {
+			row[x] = values[grey]
+			if !opaque[x] && d.Mode != raw {
 				row[x] = scene.Unknown
 			}
 		}
@@ -95,7 +96,7 @@ func (d *Description) Warnings() []string {
 	return []string{fmt.Sprintf("the origin's yaw of %v is ignored, as AMCL and Nav2's costmaps ignore it", d.Origin[2])}
 }
 
-// value gives the cell for a grey. It works in float32, as Nav2 does, which decides greys at a threshold.
+// value gives the cell for a grey. It works in float32, as Nav2 does, so that greys at a threshold fall on the same side.
 func (d *Description) value(grey int) int8 {
 	if d.Mode == raw {
 		if grey > scene.Occupied {

@@ -34,7 +34,7 @@ func DecodeConfig(r io.Reader) (image.Config, error) {
 	return config, nil
 }
 
-// bytesAreSamples holds for the usual form, which needs no scaling.
+// bytesAreSamples reports whether this is the usual 8-bit binary form, which needs no scaling.
 func (d *decoder) bytesAreSamples() bool { return !d.plain && d.maxValue == 0xff }
 
 // Decode reads an image. It allocates as the header says, so call DecodeConfig first.
@@ -74,7 +74,8 @@ func readHeader(r io.Reader) (*decoder, error) {
 	}
 	for _, field := range []*int{&d.width, &d.height, &d.maxValue} {
 		var err error
-		if *field, err = d.number(); err != nil {
+		*field, err = d.number()
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -155,7 +156,8 @@ func (d *decoder) readPixels(pixels []byte) error {
 		value := d.maxValue
 		if !d.colour || i%8 != 6 {
 			var err error
-			if value, err = d.sample(); err != nil {
+			value, err = d.sample()
+			if err != nil {
 				return err
 			}
 		}

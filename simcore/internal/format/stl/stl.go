@@ -31,7 +31,7 @@ func Decode(file *io.SectionReader) ([]geom.Triangle, error) {
 	}
 	count, room := int64(binary.LittleEndian.Uint32(header[80:])), (file.Size()-headerSize)/recordSize
 	if count == 0 {
-		count = room // A writer that streams may never go back to fill it in.
+		count = room // A writer that streams may leave the count at zero.
 	}
 	switch {
 	case count > room && header[headerSize-1] != 0:

@@ -86,11 +86,11 @@ func loadFixture(t testing.TB) (*File, *scene.Map) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	terrain, err := mapload.Load(f.Map, f.MapOptions)
+	siteMap, err := mapload.Load(f.Map, f.MapOptions)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return f, terrain
+	return f, siteMap
 }
 
 func TestTheVersion1WorldAlwaysMeansTheSame(t *testing.T) {
@@ -116,11 +116,11 @@ func TestTheVersion1WorldAlwaysMeansTheSame(t *testing.T) {
 }
 
 func TestTheVersion1WorldAlwaysRuns(t *testing.T) {
-	f, terrain := loadFixture(t)
-	if size := terrain.Max.Sub(terrain.Min); math.Abs(size.X-12) > 1e-6 || math.Abs(size.Z-2.5) > 1e-6 {
+	f, siteMap := loadFixture(t)
+	if size := siteMap.Max.Sub(siteMap.Min); math.Abs(size.X-12) > 1e-6 || math.Abs(size.Z-2.5) > 1e-6 {
 		t.Errorf("the hall measures %v", size)
 	}
-	w, err := f.NewWorld(site.New(terrain), 1)
+	w, err := f.NewWorld(site.New(siteMap), 1)
 	if err != nil {
 		t.Fatal(err)
 	}

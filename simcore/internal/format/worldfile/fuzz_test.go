@@ -14,12 +14,12 @@ import (
 )
 
 // run demands one plain line that names the file, or a world in which every model can drive.
-func run(t *testing.T, terrain *scene.Map, text string) {
+func run(t *testing.T, siteMap *scene.Map, text string) {
 	f, err := load(t, text)
 	var w *world.World
 	if err == nil {
 		f.Setup.Crowd = min(f.Setup.Crowd, 2) // more only take longer
-		w, err = f.NewWorld(site.New(terrain), 1)
+		w, err = f.NewWorld(site.New(siteMap), 1)
 	}
 	if err != nil {
 		if strings.ContainsFunc(err.Error(), unicode.IsControl) || !strings.Contains(err.Error(), "my wörld.yaml") {
@@ -49,16 +49,16 @@ func run(t *testing.T, terrain *scene.Map, text string) {
 
 // FuzzText changes a file's bytes.
 func FuzzText(f *testing.F) {
-	_, terrain := loadFixture(f)
+	_, siteMap := loadFixture(f)
 	f.Add("version: 1\nmodels: {a: &m {lidars: [{facing: 3deg}]}, b: {<<: *m, body: {size: [1, 1]}}}")
 	f.Add("version: 1\nmap: {file: a.obj, up: z}\nzones:\n  z: {min: [0, 0], max: {x: 1, y: 1}, spawn: yes}\nspawns:\n  s: {x: 1, y: 1}")
 	f.Add("version: 1\ndoors: {d: {from: [0, 0], to: [1, 0], sense: 1}}\npeople:\n  p:\n    route:\n    - [2, 2]\n    - [3, 3]")
-	f.Fuzz(func(t *testing.T, text string) { run(t, terrain, text) })
+	f.Fuzz(func(t *testing.T, text string) { run(t, siteMap, text) })
 }
 
 // FuzzValues changes the numbers and words of the file that has every key.
 func FuzzValues(f *testing.F) {
-	_, terrain := loadFixture(f)
+	_, siteMap := loadFixture(f)
 	text, err := os.ReadFile(fixture)
 	if err != nil {
 		f.Fatal(err)
@@ -66,5 +66,5 @@ func FuzzValues(f *testing.F) {
 	for i := range 10 {
 		f.Add([]byte{byte(i % 2), byte(53 * i), byte(7 * i)})
 	}
-	f.Fuzz(func(t *testing.T, edits []byte) { run(t, terrain, testenv.Mutate(string(text), edits)) })
+	f.Fuzz(func(t *testing.T, edits []byte) { run(t, siteMap, testenv.Mutate(string(text), edits)) })
 }

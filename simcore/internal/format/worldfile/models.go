@@ -24,7 +24,7 @@ type modelKeys struct {
 	BaseLinkHeight float64          `yaml:"base_link_height"`
 }
 
-// bodyKeys give an outline in one of three ways.
+// bodyKeys give a footprint in one of three ways.
 type bodyKeys struct {
 	Radius  *float64  `yaml:"radius"`
 	Size    []float64 `yaml:"size"`
@@ -37,28 +37,28 @@ type lidarKeys struct {
 	model.Lidar `yaml:",inline"`
 }
 
-// over returns body with what the keys change.
-func (k bodyKeys) over(body model.Body, at yamlfile.Value) (model.Body, error) {
+// applyTo returns body with the keys applied to it.
+func (k bodyKeys) applyTo(body model.Body, at yamlfile.Value) (model.Body, error) {
 	if k.Height != nil {
 		body.Height = *k.Height
 	}
-	outlines := 0
+	footprints := 0
 	if k.Radius != nil {
-		outlines, body.Radius, body.Polygon = outlines+1, *k.Radius, nil
+		footprints, body.Radius, body.Polygon = footprints+1, *k.Radius, nil
 	}
 	if k.Polygon != nil {
-		outlines, body.Radius, body.Polygon = outlines+1, 0, vectors(k.Polygon)
+		footprints, body.Radius, body.Polygon = footprints+1, 0, vectors(k.Polygon)
 	}
 	if k.Size != nil {
 		if len(k.Size) != 2 || min(k.Size[0], k.Size[1]) <= 0 {
 			return body, at.Key("size").Errorf("a size is [length, width], both above zero; the height has a key of its own")
 		}
-		outlines, body = outlines+1, model.Box(k.Size[0], k.Size[1], body.Height)
+		footprints, body = footprints+1, model.Box(k.Size[0], k.Size[1], body.Height)
 	}
-	if outlines > 1 {
+	if footprints > 1 {
 		return body, at.Errorf("radius, size and polygon each give the outline; keep one")
 	}
-	return body, located(body.Validate(), at)
+	return body, locateError(body.Validate(), at)
 }
 
 // readModel starts from a preset or an earlier model. One with a preset's name replaces it.
@@ -85,7 +85,8 @@ func (f *File) readModel(name string, entry yamlfile.Value) error {
 	}
 	m.Name, m.Drive, m.IMU, m.Odometry, m.BaseLinkHeight = name, keys.Drive, keys.IMU, keys.Odometry, keys.BaseLinkHeight
 	m.Drive.Kind = model.DriveKind(strings.ToLower(string(m.Drive.Kind)))
-	if m.Body, err = keys.Body.over(m.Body, entry.Key("body")); err != nil {
+	m.Body, err = keys.Body.applyTo(m.Body, entry.Key("body"))
+	if err != nil {
 		return err
 	}
 	if len(keys.Lidars) > model.MaxLidars {
@@ -93,7 +94,8 @@ func (f *File) readModel(name string, entry yamlfile.Value) error {
 	}
 	// A heading with all of its lines commented out changes nothing, where [] takes the lidars away.
 	if keys.Lidars != nil {
-		if m.Lidars, err = readLidars(keys.Lidars, m.Lidars); err != nil {
+		m.Lidars, err = readLidars(keys.Lidars, m.Lidars)
+		if err != nil {
 			return err
 		}
 	}
@@ -103,10 +105,10 @@ func (f *File) readModel(name string, entry yamlfile.Value) error {
 			return err
 		}
 	}
-	if err := located(m.Validate(), entry); err != nil {
+	if err := locateError(m.Validate(), entry); err != nil {
 		return err
 	}
-	if err := located(m.Check(), entry); err != nil {
+	if err := locateError(m.Check(), entry); err != nil {
 		f.Flaws = append(f.Flaws, err)
 	}
 	if replaced >= 0 {
@@ -125,7 +127,8 @@ func readLidars(entries []yamlfile.Value, inherited []model.Lidar) (lidars []mod
 			return nil, err
 		}
 		var found bool
-		if keys.Lidar, found = model.LidarPreset(strings.ToLower(keys.Preset)); !found {
+		keys.Lidar, found = model.LidarPreset(strings.ToLower(keys.Preset))
+		if !found {
 			return nil, entry.Key("preset").Errorf("there is no lidar preset %.40q; choose from %s", keys.Preset, strings.Join(model.LidarPresetNames(), ", "))
 		}
 		if i < len(inherited) && !entry.Key("preset").Exists() {
@@ -165,8 +168,8 @@ func (f *File) SetDefaultModel(name string) error {
 
 var fieldStep = regexp.MustCompile(`[a-z_]+|\d+`)
 
-// located points a model's complaint at the value that it is about.
-func located(err error, at yamlfile.Value) error {
+// locateError gives a [model.FieldError] the line of the value that it is about.
+func locateError(err error, at yamlfile.Value) error {
 	var fault *model.FieldError
 	if !errors.As(err, &fault) {
 		return err

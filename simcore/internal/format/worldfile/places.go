@@ -36,7 +36,7 @@ func (f *File) readPose(list *[]world.Place, name string, entry yamlfile.Value) 
 	return cmp.Or(CheckPosition(pose.Position(), entry), f.claimName(name, entry))
 }
 
-// claimName keeps names apart, since a robot may ask to start at any of them.
+// claimName refuses a name that is in use, since a robot may ask to start at any of them.
 func (f *File) claimName(name string, entry yamlfile.Value) error {
 	if f.placeNames[name] {
 		return entry.Errorf("a spawn point or place has this name already; rename one")

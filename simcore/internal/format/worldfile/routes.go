@@ -13,8 +13,8 @@ import (
 // routeSpacing (m) is the farthest that a corner of a body moves between two tests against the map.
 const routeSpacing = 0.05
 
-// CheckRoutes reports, with its line, the first vehicle whose whole body would meet the map of a
-// world that the file made. A world itself checks only a strip along the route, and so takes all that
+// CheckRoutes reports, with its line, the first vehicle whose whole body would hit the map of a
+// world that the file made. A world itself checks only a strip along the route, so that it accepts all that
 // earlier releases did.
 func (f *File) CheckRoutes(w *world.World) error {
 	for i, at := range f.things {
@@ -22,7 +22,7 @@ func (f *File) CheckRoutes(w *world.World) error {
 		if thing.Kind != world.Vehicle || len(thing.Route) < 2 {
 			continue
 		}
-		check := routeCheck{plan: w.Site().Plan(thing.Body.Height), body: thing.Body, reach: thing.Body.Reach()}
+		check := routeCheck{plan: w.Site().Plan(thing.Body.Height), body: thing.Body, boundingRadius: thing.Body.Reach()}
 		if pose, found := check.firstContact(thing.Route); found {
 			return at.Errorf("its body meets the map at (%.2f, %.2f), where it also needs room to turn on the spot; move the route, or make the body smaller", pose.X, pose.Y)
 		}
@@ -32,10 +32,10 @@ func (f *File) CheckRoutes(w *world.World) error {
 
 // routeCheck tests one body against the map.
 type routeCheck struct {
-	plan  *floorplan.Plan
-	body  model.Body
-	reach float64
-	edges []geom.Segment
+	plan           *floorplan.Plan
+	body           model.Body
+	boundingRadius float64
+	edges          []geom.Segment
 }
 
 // firstContact follows a vehicle round its route: along each leg, and through the turn at its end.
@@ -51,14 +51,14 @@ func (c *routeCheck) firstContact(route []geom.Vec2) (pose geom.Pose, found bool
 		for done := 0.0; done < way.Len(); done += routeSpacing {
 			at := leg.A.Add(way.Scale(done / way.Len()))
 			pose = geom.Pose{X: at.X, Y: at.Y, Theta: theta}
-			if c.meets(pose) {
+			if c.collides(pose) {
 				return pose, true
 			}
 		}
 		turn := geom.WrapAngle(heading(geom.Edge(route, (i+1)%len(route))) - theta)
-		for done := 0.0; done <= math.Abs(turn); done += routeSpacing / c.reach {
+		for done := 0.0; done <= math.Abs(turn); done += routeSpacing / c.boundingRadius {
 			pose = geom.Pose{X: leg.B.X, Y: leg.B.Y, Theta: theta + math.Copysign(done, turn)}
-			if c.meets(pose) {
+			if c.collides(pose) {
 				return pose, true
 			}
 		}
@@ -66,11 +66,11 @@ func (c *routeCheck) firstContact(route []geom.Vec2) (pose geom.Pose, found bool
 	return pose, false
 }
 
-func (c *routeCheck) meets(pose geom.Pose) bool {
-	if c.plan.Clearance(pose.Position()) > c.reach {
+func (c *routeCheck) collides(pose geom.Pose) bool {
+	if c.plan.Clearance(pose.Position()) > c.boundingRadius {
 		return false
 	}
-	c.edges = c.plan.Near(c.edges[:0], pose.Position(), c.reach)
+	c.edges = c.plan.Near(c.edges[:0], pose.Position(), c.boundingRadius)
 	if len(c.body.Polygon) == 0 {
 		return len(c.edges) > 0
 	}

@@ -29,7 +29,7 @@ func readSensors(entries []yamlfile.Value, list yamlfile.Value) (sensors []model
 		}
 		described, err := sensor.Describe(spec)
 		if err != nil {
-			return nil, located(err, entry)
+			return nil, locateError(err, entry)
 		}
 		described.Kind = strings.ToLower(kind)
 		described.Name = cmp.Or(described.Name, described.Kind)

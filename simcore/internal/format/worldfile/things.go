@@ -39,13 +39,13 @@ func (f *File) addThing(spec world.ThingSpec, entry yamlfile.Value) {
 	f.Setup.Things, f.things = append(f.Setup.Things, spec), append(f.things, entry)
 }
 
-// ReadObstacle reads a box's pose and outline.
+// ReadObstacle reads a box's pose and footprint.
 func ReadObstacle(name string, entry yamlfile.Value) (world.ThingSpec, error) {
 	var keys obstacleKeys
 	if err := entry.Decode(&keys); err != nil {
 		return world.ThingSpec{}, err
 	}
-	body, err := keys.Body.over(world.DefaultBox(), entry)
+	body, err := keys.Body.applyTo(world.DefaultBox(), entry)
 	pose := geom.Pose(keys.Pose)
 	return world.ThingSpec{Name: name, Kind: world.Box, Body: body, Pose: pose}, cmp.Or(err, CheckPosition(pose.Position(), entry))
 }
@@ -70,7 +70,7 @@ func (f *File) readActor(spec world.ThingSpec, name string, entry yamlfile.Value
 		return err
 	}
 	spec.Name, spec.Route, spec.Speed, spec.Pause = name, vectors(keys.Route), keys.Speed, keys.Pause
-	spec.Body, err = keys.Body.over(spec.Body, entry)
+	spec.Body, err = keys.Body.applyTo(spec.Body, entry)
 	f.addThing(spec, entry)
 	return err
 }

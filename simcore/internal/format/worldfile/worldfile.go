@@ -30,8 +30,8 @@ type File struct {
 	// GridCollision asks for the simple collision mode.
 	GridCollision bool
 	Setup         world.Setup
-	// Flaws are the faults, with their lines, of models that cannot be used as they are written.
-	// The file opens all the same, since earlier releases took it.
+	// Flaws are the errors, with their lines, of models that cannot be used as they are written.
+	// The file opens all the same, since earlier releases accepted it.
 	Flaws []error
 
 	// Where each of the setup's things and spawn points stands in the file, for later errors.
@@ -117,7 +117,8 @@ func ParseVersioned(path, kind string, newest int) (root yamlfile.Value, err err
 	if err != nil {
 		return root, fmt.Errorf("cannot read the %s file: %w", kind, err)
 	}
-	if root, err = yamlfile.Parse(path, data, yamlfile.Options{Strict: true}); err != nil {
+	root, err = yamlfile.Parse(path, data, yamlfile.Options{Strict: true})
+	if err != nil {
 		return root, err
 	}
 	switch version, err := readVersion(root, newest); {
@@ -133,13 +134,14 @@ func ParseVersioned(path, kind string, newest int) (root yamlfile.Value, err err
 
 // readVersion returns 0 if there is none. It comes before all other keys, which a later version may add to.
 func readVersion(root yamlfile.Value, newest int) (version int, err error) {
-	if err = root.Key("version").Decode(&version); err == nil && version > newest {
+	err = root.Key("version").Decode(&version)
+	if err == nil && version > newest {
 		err = root.Key("version").Errorf("the file is of version %d, but this release reads up to %d; use a newer simcore", version, newest)
 	}
 	return version, err
 }
 
-// resolve makes a path count from folder. It may have backslashes, as Windows users write it.
+// resolve makes a path relative to folder. It may have backslashes, as Windows users write it.
 func resolve(path, folder string) string {
 	if path == "" || filepath.IsAbs(path) {
 		return path
@@ -193,7 +195,8 @@ func (f *File) readMap(keys mapKeys, at yamlfile.Value, folder string) error {
 	f.Map = resolve(keys.File, folder)
 	f.MapOptions = mapload.Options{Up: keys.Up, Floor: keys.Floor}
 	if keys.Scale != nil {
-		if f.MapOptions.Scale = *keys.Scale; *keys.Scale <= 0 {
+		f.MapOptions.Scale = *keys.Scale
+		if *keys.Scale <= 0 {
 			return at.Key("scale").Errorf("%g is no scale; give a number above zero", *keys.Scale)
 		}
 	}

@@ -30,7 +30,7 @@ func (v Value) decode(target reflect.Value) error {
 		*into = v
 		return nil
 	case Unmarshaler:
-		return v.place(into.UnmarshalValue(v))
+		return v.locate(into.UnmarshalValue(v))
 	}
 	switch target.Kind() {
 	case reflect.Pointer, reflect.Struct, reflect.Slice:
@@ -55,9 +55,9 @@ func (v Value) decode(target reflect.Value) error {
 	return v.decodeScalar(target)
 }
 
-// place gives an error the value's place, unless it has one.
-func (v Value) place(err error) error {
-	if _, placed := errors.AsType[*Error](err); placed || err == nil {
+// locate adds the value's position to an error that has none.
+func (v Value) locate(err error) error {
+	if _, located := errors.AsType[*Error](err); located || err == nil {
 		return err
 	}
 	return v.Errorf("%w", err)

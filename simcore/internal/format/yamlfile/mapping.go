@@ -32,7 +32,8 @@ func (m *mapping) add(e entry) {
 	if _, found := m.find(e.key.Value); found {
 		return
 	}
-	if m.entries = append(m.entries, e); len(m.entries) > few && m.index == nil {
+	m.entries = append(m.entries, e)
+	if len(m.entries) > few && m.index == nil {
 		m.index = map[string]int{}
 	}
 	for i := len(m.index); m.index != nil && i < len(m.entries); i++ {

@@ -29,7 +29,7 @@ func Parse(name string, data []byte, options Options) (Value, error) {
 		return whole, whole.Errorf("%w", err)
 	}
 	// Bytes of an old encoding do no harm in a comment. In a value, check refuses them.
-	source := tidy.Replace(strings.ToValidUTF8(string(text), string(utf8.RuneError)))
+	source := normaliser.Replace(strings.ToValidUTF8(string(text), string(utf8.RuneError)))
 	parser := yaml.NewDecoder(strings.NewReader(source))
 	root := whole
 	for {
@@ -52,9 +52,9 @@ func Parse(name string, data []byte, options Options) (Value, error) {
 	return root, (&checker{open: map[*yaml.Node]bool{}}).check(root, 0)
 }
 
-// tidy mends what editors and web pages put into text: other line ends, no-break spaces
+// normaliser cleans up what editors and web pages put into text: other line ends, no-break spaces
 // and stray byte-order marks.
-var tidy = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u00a0", " ", "\ufeff", "", "\u200b", "", "\x1a", "")
+var normaliser = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u00a0", " ", "\ufeff", "", "\u200b", "", "\x1a", "")
 
 var syntaxPattern = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
 

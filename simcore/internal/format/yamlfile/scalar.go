@@ -66,7 +66,7 @@ var (
 	numberSigns = strings.NewReplacer("\u2212", "-", "_", "")
 )
 
-// numeral returns a number's text as Go spells it.
+// numeral returns a number's text in the form that strconv parses.
 func (v Value) numeral() (string, error) {
 	text, err := v.scalar("a number")
 	text = numberSigns.Replace(strings.TrimSpace(text))
@@ -124,26 +124,26 @@ func (v Value) decodeInteger(target reflect.Value) error {
 // checkCommas refuses a list such as [1,5, 2] or [0,05], in which a comma may be a decimal mark.
 // Lists such as [1,5,2] and [1,5, 2.0] leave no doubt.
 func (v Value) checkCommas() error {
-	var doubt string
-	var spaced, pointed bool
+	var ambiguous string
+	var hasSpace, hasPoint bool
 	for i, item := range v.node.Content {
-		pointed = pointed || strings.Contains(item.Value, ".")
+		hasPoint = hasPoint || strings.Contains(item.Value, ".")
 		if i == 0 {
 			continue
 		}
 		before := v.node.Content[i-1]
 		switch {
 		case item.Line != before.Line || item.Column != before.Column+len(before.Value)+1:
-			spaced = true
+			hasSpace = true
 		case digits.MatchString(before.Value) && digits.MatchString(item.Value) && item.Value != "0" && item.Value[0] >= '0':
-			doubt = before.Value + "," + item.Value
+			ambiguous = before.Value + "," + item.Value
 			if item.Value[0] == '0' {
-				return v.commaError(doubt)
+				return v.commaError(ambiguous)
 			}
 		}
 	}
-	if doubt != "" && spaced && !pointed {
-		return v.commaError(doubt)
+	if ambiguous != "" && hasSpace && !hasPoint {
+		return v.commaError(ambiguous)
 	}
 	return nil
 }

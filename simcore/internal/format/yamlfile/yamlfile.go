@@ -1,4 +1,4 @@
-// Package yamlfile reads YAML as people really save and type it, into structs with yaml tags.
+// Package yamlfile reads YAML as people write it by hand, into structs with yaml tags.
 //
 // It takes UTF-8, UTF-16 with its mark, any line ends, and numbers and booleans in their usual
 // spellings, quoted or not. It refuses what is ambiguous (0,05), NaN and infinity, and
@@ -32,7 +32,7 @@ type Options struct {
 // Unmarshaler is a type that decodes itself, such as one with a short and a long form.
 type Unmarshaler interface{ UnmarshalValue(Value) error }
 
-// Error is a fault at a place in a file.
+// Error is a problem at a position in a file.
 type Error struct {
 	File string
 	Line int    // From 1; 0 if the fault is the whole file's.
@@ -59,7 +59,7 @@ func (e *Error) Error() string {
 
 func (e *Error) Unwrap() error { return e.Err }
 
-// Value is a part of a file that knows its place. The zero Value is absent.
+// Value is a YAML node with its file, line and key path. The zero Value is absent.
 // The values of one file belong to one goroutine.
 type Value struct {
 	node *yaml.Node // Nil if absent.
@@ -72,7 +72,7 @@ type Value struct {
 type file struct {
 	name     string
 	options  Options
-	mappings map[*yaml.Node]mapping // Those that were looked at.
+	mappings map[*yaml.Node]mapping // A cache.
 }
 
 func (v Value) child(node *yaml.Node, path string) Value {

@@ -10,23 +10,23 @@ import (
 
 // The last stretch to a goal is a turn, a straight move and a turn, or one slide for an omnidirectional drive.
 const (
-	// It moves until it is within arrival (m), and again if it is then over departure (m) away.
-	arrival, departure = 0.0015, 0.004
-	// aligned (rad) is a tenth of a degree.
-	aligned = 0.1 * math.Pi / 180
+	// The robot stops within arriveDistance (m), and moves again only beyond resumeDistance (m).
+	arriveDistance, resumeDistance = 0.0015, 0.004
+	// headingTolerance (rad) is a tenth of a degree.
+	headingTolerance = 0.1 * math.Pi / 180
 	// Speeds are these gains (1/s) times the error. Turning must be quicker, or it would circle its goal.
 	speedGain, turnGain = 2, 3
 	dockingSpeed        = 0.3 // m/s
-	// longestDock (m) is the farthest that an entry lies from its goal.
-	longestDock = 1.5
-	// It makes no move that would, within guardTime (s), bring it nearer than guardGap (m) to a lidar's hit.
+	// maxDockDistance (m) is the farthest that an entry lies from its goal.
+	maxDockDistance = 1.5
+	// The robot makes no move that would, within guardTime (s), bring it nearer than guardGap (m) to a lidar's hit.
 	guardTime, guardGap = 0.25, 0.01
 )
 
-func (n *Navigator) slides() bool { return n.model.Drive.Kind == simproto.Drive_KIND_OMNI }
+func (n *Navigator) isOmni() bool { return n.model.Drive.Kind == simproto.Drive_KIND_OMNI }
 
 func (n *Navigator) isAt(pose geom.Pose) bool {
-	return n.distanceTo(pose) < departure && math.Abs(geom.WrapAngle(pose.Theta-n.pose.Theta)) < aligned
+	return n.distanceTo(pose) < resumeDistance && math.Abs(geom.WrapAngle(pose.Theta-n.pose.Theta)) < headingTolerance
 }
 
 // travelHeading returns the heading in which a differential drive goes straight from one pose to
@@ -46,21 +46,21 @@ func travelHeading(from, to geom.Pose) float64 {
 // moveTo returns the command that takes it straight to a pose nearby.
 func (n *Navigator) moveTo(target geom.Pose) *simproto.TwistCommand {
 	drive, distance := n.model.Drive, n.distanceTo(target)
-	n.placed = distance < arrival || n.placed && distance < departure
-	// Poses come with the odometry, and seldom ones call for gentler gains.
+	n.inPosition = distance < arriveDistance || n.inPosition && distance < resumeDistance
+	// Poses arrive at the odometry's rate. If that is below the control rate, the gains must be lower.
 	gain := min(n.model.Odometry.Rate/ControlRate, 1)
 	heading, velocity := target.Theta, geom.Vec2{}
-	if !n.placed {
+	if !n.inPosition {
 		speed := min(gain*speedGain*distance, math.Sqrt(drive.MaxAcceleration*distance/2), dockingSpeed)
 		velocity = newFrame(n.pose).local(target.Position()).Scale(speed / distance)
 	}
-	if !n.placed && !n.slides() {
-		const widest = 0.1 // rad off its course, at which it stands and turns
+	if !n.inPosition && !n.isOmni() {
+		const maxHeadingError = 0.1 // rad off its course, beyond which it turns on the spot
 		heading = travelHeading(n.pose, target)
-		velocity = geom.Vec2{X: velocity.X * max(0, 1-math.Abs(geom.WrapAngle(heading-n.pose.Theta))/widest)}
+		velocity = geom.Vec2{X: velocity.X * max(0, 1-math.Abs(geom.WrapAngle(heading-n.pose.Theta))/maxHeadingError)}
 	}
 	turn := geom.WrapAngle(heading - n.pose.Theta)
-	if n.placed && math.Abs(turn) < aligned {
+	if n.inPosition && math.Abs(turn) < headingTolerance {
 		return &simproto.TwistCommand{}
 	}
 	rate := math.Copysign(min(gain*turnGain*math.Abs(turn), math.Sqrt(drive.MaxTurnAcceleration*math.Abs(turn)/2), turnRate), turn)
@@ -79,9 +79,9 @@ func (n *Navigator) isSafe(velocity geom.Vec2, rate float64) bool {
 		}
 	}
 	at := n.pose.Apply(velocity.Scale(guardTime))
-	then := n.footprint.clearance(geom.Pose{X: at.X, Y: at.Y, Theta: n.pose.Theta + rate*guardTime}, hits)
+	predicted := n.footprint.clearance(geom.Pose{X: at.X, Y: at.Y, Theta: n.pose.Theta + rate*guardTime}, hits)
 	const rounding = 1e-9
-	return then > guardGap || then > n.footprint.clearance(n.pose, hits)-rounding
+	return predicted > guardGap || predicted > n.footprint.clearance(n.pose, hits)-rounding
 }
 
 // findEntry returns the goal if a path can end there. Otherwise it returns the nearest pose where
@@ -93,13 +93,13 @@ func (n *Navigator) findEntry(nearby []geom.Vec2) geom.Pose {
 	}
 	for _, eighths := range []float64{4, 0, 3, -3, 1, -1, 2, -2} {
 		away := geom.Vec2{X: 1}.Rotate(geom.SinCos(goal.Theta + eighths*math.Pi/4))
-		for distance := nodeSpacing; distance <= longestDock; distance += nodeSpacing {
+		for distance := nodeSpacing; distance <= maxDockDistance; distance += nodeSpacing {
 			at := goal.Position().Add(away.Scale(distance))
 			if !n.planner.hasRoom(at) {
 				continue
 			}
 			entry := geom.Pose{X: at.X, Y: at.Y, Theta: goal.Theta}
-			if !n.slides() {
+			if !n.isOmni() {
 				entry.Theta = travelHeading(entry, goal)
 			}
 			if n.canMove(entry, goal, nearby) {
@@ -111,10 +111,10 @@ func (n *Navigator) findEntry(nearby []geom.Vec2) geom.Pose {
 	return goal
 }
 
-// canMove reports whether the body meets none of the points as moveTo takes it from one pose to another.
+// canMove reports whether the body touches none of the points as moveTo takes it from one pose to another.
 func (n *Navigator) canMove(from, to geom.Pose, points []geom.Vec2) bool {
 	offset := to.Position().Sub(from.Position())
-	if n.slides() || offset.Len() < arrival {
+	if n.isOmni() || offset.Len() < arriveDistance {
 		return n.canSweep(from, to, points)
 	}
 	start, end := from, to
@@ -136,15 +136,15 @@ func (n *Navigator) canSweep(from, to geom.Pose, points []geom.Vec2) bool {
 	return true
 }
 
-// obstaclesNear returns what docking at a place could meet: remembered hits, and the middles of cells that are not free.
+// obstaclesNear returns what the robot could hit while docking at a place: remembered hits, and the middles of cells that are not free.
 func (n *Navigator) obstaclesNear(place geom.Vec2) (points []geom.Vec2) {
-	reach, grid := longestDock+n.footprint.radius, n.grid
+	searchRadius, grid := maxDockDistance+n.footprint.radius, n.grid
 	for _, hit := range n.seen {
-		if hit.XY().Sub(place).Len() < reach {
+		if hit.XY().Sub(place).Len() < searchRadius {
 			points = append(points, hit.XY())
 		}
 	}
-	corner, cells := place.Sub(grid.Origin).Scale(1/grid.Resolution), int(reach/grid.Resolution)+1
+	corner, cells := place.Sub(grid.Origin).Scale(1/grid.Resolution), int(searchRadius/grid.Resolution)+1
 	for row := int(corner.Y) - cells; row <= int(corner.Y)+cells; row++ {
 		for column := int(corner.X) - cells; column <= int(corner.X)+cells; column++ {
 			middle := grid.Corner(column, row).Add(geom.Vec2{X: 0.5, Y: 0.5}.Scale(grid.Resolution))

@@ -11,7 +11,7 @@ import (
 // heightTolerance (m) is the height up to which a hit is the floor, and within which two heights are the same.
 const heightTolerance = 0.02
 
-// lidar places the scans of one 2D lidar in the world, by its whole mount.
+// lidar transforms the scans of one 2D lidar into the world, allowing for a tilted mount.
 type lidar struct {
 	index int // in the model
 	spec  *simproto.Lidar

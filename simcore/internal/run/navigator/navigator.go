@@ -17,20 +17,20 @@ import (
 
 // Times are simulated seconds.
 const (
-	// ControlRate (Hz) is what it declares when it joins.
+	// ControlRate (Hz) is the rate that the navigator declares when it joins.
 	ControlRate = 10
-	// It plans more seldom while there is no way, as each such search covers the whole map.
+	// It replans less often while there is no path, as each such search covers the whole map.
 	replanEvery, retryEvery = 0.5, 3
 	// staleScans is how many scans may be missed before it stops.
 	staleScans = 2.5
 	// It aims at the point of its path that is lookAhead (m) away.
 	lookAhead = 0.6
-	// It leaves the path within handover (m) of its end. No wall fits between two places that near with room for a path.
-	handover = 0.25
-	cruise   = 0.7 // m/s
-	turnRate = 1.2 // rad/s
-	// It keeps headway (m) between its body and whatever is straight ahead.
-	headway = 0.25
+	// It leaves the path within approachDistance (m) of its end. Two free places that close cannot have a wall between them.
+	approachDistance = 0.25
+	cruiseSpeed      = 0.7 // m/s
+	turnRate         = 1.2 // rad/s
+	// It keeps stopDistance (m) between its body and whatever is straight ahead.
+	stopDistance = 0.25
 )
 
 // Navigator turns one robot's packets into its commands. It serves one goroutine at a time.
@@ -50,10 +50,10 @@ type Navigator struct {
 	docking bool
 	// exit, if set, is the previous goal's entry, to which it must back out first.
 	exit *geom.Pose
-	// placed is set while it is at the position that it wants, and only turns.
-	placed   bool
-	path     []geom.Vec2
-	nextPlan float64
+	// inPosition is set while it is at the position that it wants, and only turns.
+	inPosition bool
+	path       []geom.Vec2
+	nextPlan   float64
 }
 
 // New returns a navigator for a robot of that model on the map.
@@ -111,10 +111,10 @@ func (n *Navigator) SetGoal(goal geom.Pose) {
 	if n.docking && n.entry != *n.goal {
 		n.exit = new(n.entry)
 	}
-	n.goal, n.entry, n.docking, n.placed = &goal, goal, false, false
+	n.goal, n.entry, n.docking, n.inPosition = &goal, goal, false, false
 }
 
-// Sense takes in a packet, which must come with ground truth.
+// Sense processes a packet, which must come with ground truth.
 func (n *Navigator) Sense(packet *simproto.SensorPacket) {
 	if truth := packet.GroundTruth; truth != nil {
 		n.pose = geom.Pose{X: truth.X, Y: truth.Y, Theta: truth.Theta}
@@ -126,7 +126,7 @@ func (n *Navigator) Sense(packet *simproto.SensorPacket) {
 		}
 		l := n.lidars[i]
 		l.read(n.pose, scan)
-		n.seen.forget(l)
+		n.seen.clearSeenThrough(l)
 		for _, hit := range l.hits {
 			if !n.planner.onMap(hit.XY()) {
 				n.seen.add(hit)
@@ -141,11 +141,11 @@ func (n *Navigator) Steer(now float64) *simproto.TwistCommand {
 	if n.goal == nil || blind {
 		return &simproto.TwistCommand{}
 	}
-	// Only being put elsewhere takes it this far from a dock.
-	if n.distanceTo(*n.goal) > longestDock+handover {
+	// The robot can be this far from its dock only if it was teleported.
+	if n.distanceTo(*n.goal) > maxDockDistance+approachDistance {
 		n.docking = false
 	}
-	if n.exit != nil && (n.isAt(*n.exit) || n.distanceTo(*n.exit) > longestDock+handover) {
+	if n.exit != nil && (n.isAt(*n.exit) || n.distanceTo(*n.exit) > maxDockDistance+approachDistance) {
 		n.exit = nil
 	}
 	if !n.docking && now >= n.nextPlan {
@@ -156,7 +156,7 @@ func (n *Navigator) Steer(now float64) *simproto.TwistCommand {
 		return n.moveTo(*n.goal)
 	case n.exit != nil:
 		return n.moveTo(*n.exit)
-	case n.distanceTo(n.entry) > handover:
+	case n.distanceTo(n.entry) > approachDistance:
 		return n.followPath()
 	case n.isAt(n.entry):
 		n.docking = true
@@ -170,7 +170,7 @@ func (n *Navigator) distanceTo(pose geom.Pose) float64 {
 
 func (n *Navigator) replan(now float64) {
 	nearby := n.obstaclesNear(n.goal.Position())
-	if n.distanceTo(*n.goal) <= handover && n.canMove(n.pose, *n.goal, nearby) {
+	if n.distanceTo(*n.goal) <= approachDistance && n.canMove(n.pose, *n.goal, nearby) {
 		if n.exit != nil {
 			n.entry = *n.exit // it is still in the same dock
 		}
@@ -196,24 +196,24 @@ func (n *Navigator) followPath() *simproto.TwistCommand {
 	aim := n.path[0].Sub(here)
 	bearing := geom.WrapAngle(geom.Atan2(aim.Y, aim.X) - n.pose.Theta)
 	left := n.distanceTo(n.entry)
-	speed := min(cruise*(1-math.Abs(bearing)/0.8), left, math.Sqrt(n.model.Drive.MaxAcceleration*left))
+	speed := min(cruiseSpeed*(1-math.Abs(bearing)/0.8), left, math.Sqrt(n.model.Drive.MaxAcceleration*left))
 	// What lies beyond the path's end is no reason to stop short of it.
-	if room := n.roomAhead(); room < left {
-		speed = min(speed, room-headway)
+	if free := n.clearanceAhead(); free < left {
+		speed = min(speed, free-stopDistance)
 	}
 	return &simproto.TwistCommand{Linear: float32(max(speed, 0)), Angular: float32(max(-turnRate, min(1.5*bearing, turnRate)))}
 }
 
-// roomAhead returns how far it can drive straight on, by the latest scans.
-func (n *Navigator) roomAhead() float64 {
+// clearanceAhead returns how far it can drive straight on, by the latest scans.
+func (n *Navigator) clearanceAhead() float64 {
 	const margin = 0.05 // m to each side
-	room, lane, frame := math.Inf(1), n.model.Body.Radius+margin, newFrame(n.pose)
+	free, lane, frame := math.Inf(1), n.model.Body.Radius+margin, newFrame(n.pose)
 	for _, l := range n.lidars {
 		for _, hit := range l.hits {
 			if at := frame.local(hit.XY()); at.X > 0 && math.Abs(at.Y) < lane {
-				room = min(room, at.X-math.Sqrt(lane*lane-at.Y*at.Y)+margin)
+				free = min(free, at.X-math.Sqrt(lane*lane-at.Y*at.Y)+margin)
 			}
 		}
 	}
-	return room
+	return free
 }

@@ -17,7 +17,7 @@ func (o obstacles) add(at geom.Vec3) {
 	o[[2]int{int(math.Floor(at.X / obstacleCell)), int(math.Floor(at.Y / obstacleCell))}] = at
 }
 
-// forget drops the obstacles that the latest scan sees through. Those that it still sees come back from its hits.
-func (o obstacles) forget(l *lidar) {
+// clearSeenThrough drops the obstacles that the latest scan sees through. Those that it still sees come back from its hits.
+func (o obstacles) clearSeenThrough(l *lidar) {
 	maps.DeleteFunc(o, func(_ [2]int, at geom.Vec3) bool { return l.seesThrough(at) })
 }

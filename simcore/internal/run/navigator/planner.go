@@ -12,15 +12,15 @@ import (
 // Lengths are metres.
 const (
 	nodeSpacing = 0.1
-	// A path keeps leastGap round the body, and pays for coming nearer than comfort.
-	leastGap = 0.12
-	comfort  = 0.7
+	// A path keeps minClearance round the body, and costs more within inflationRadius of an obstacle.
+	minClearance    = 0.12
+	inflationRadius = 0.7
 	// mapTolerance is how far from a mapped obstacle a hit still belongs to it.
 	mapTolerance = 0.15
 )
 
-// done is the cost of a node that has been expanded. No way to it counts as better.
-const done = -1
+// closed is the cost of a node that has been expanded. It is negative, so no other path improves on it.
+const closed = -1
 
 // planner searches a lattice over the map with A*.
 type planner struct {
@@ -30,9 +30,9 @@ type planner struct {
 	mapped        []float32 // each node's distance to the map's nearest obstacle
 
 	// Scratch for one search.
-	room, cost []float32
-	parent     []int32
-	open       frontier
+	clearance, cost []float32
+	parent          []int32
+	open            frontier
 }
 
 var neighbours = [8][2]int{{-1, -1}, {0, -1}, {1, -1}, {-1, 0}, {1, 0}, {-1, 1}, {0, 1}, {1, 1}}
@@ -49,7 +49,7 @@ func newPlanner(grid *scene.Grid, radius float64) *planner {
 	p := &planner{origin: grid.Origin, width: int(extent.X/nodeSpacing) + 1, height: int(extent.Y/nodeSpacing) + 1, radius: radius}
 	p.mapped = make([]float32, p.width*p.height)
 	for node := range p.mapped {
-		// The lattice's rim counts as a wall, so every open node has all its neighbours.
+		// The lattice's border counts as a wall, so every open node has all its neighbours.
 		x, y := node%p.width, node/p.width
 		if x > 0 && y > 0 && x < p.width-1 && y < p.height-1 && grid.At(p.position(node)) == scene.Free {
 			p.mapped[node] = math.MaxFloat32
@@ -74,7 +74,7 @@ func newPlanner(grid *scene.Grid, radius float64) *planner {
 	for node := range slices.Backward(p.mapped) {
 		relax(node, neighbours[4:])
 	}
-	p.room, p.cost, p.parent = make([]float32, len(p.mapped)), make([]float32, len(p.mapped)), make([]int32, len(p.mapped))
+	p.clearance, p.cost, p.parent = make([]float32, len(p.mapped)), make([]float32, len(p.mapped)), make([]int32, len(p.mapped))
 	return p
 }
 
@@ -90,17 +90,17 @@ func (p *planner) position(node int) geom.Vec2 {
 
 func (p *planner) onMap(hit geom.Vec2) bool { return p.mapped[p.node(hit)] < mapTolerance }
 
-// setObstacles says what there is beside the map, for hasRoom and plan.
+// setObstacles sets the obstacles that the map lacks, for hasRoom and plan.
 func (p *planner) setObstacles(seen obstacles) {
-	copy(p.room, p.mapped)
+	copy(p.clearance, p.mapped)
 	for _, at := range seen {
-		p.stamp(at.XY())
+		p.addObstacle(at.XY())
 	}
 }
 
 // hasRoom reports whether a path may end at a place.
 func (p *planner) hasRoom(at geom.Vec2) bool {
-	return p.room[p.node(at)]-float32(p.radius) >= leastGap
+	return p.clearance[p.node(at)]-float32(p.radius) >= minClearance
 }
 
 // plan returns the way to the goal, or nil if there is none.
@@ -123,9 +123,9 @@ func (p *planner) plan(from, goal geom.Vec2) []geom.Vec2 {
 			slices.Reverse(path)
 			return path
 		}
-		if p.cost[best.node] != done {
+		if p.cost[best.node] != closed {
 			p.expand(best.node, goal)
-			p.cost[best.node] = done
+			p.cost[best.node] = closed
 		}
 	}
 	return nil
@@ -134,26 +134,26 @@ func (p *planner) plan(from, goal geom.Vec2) []geom.Vec2 {
 func (p *planner) expand(node int, goal geom.Vec2) {
 	for _, step := range neighbours {
 		next := node + step[1]*p.width + step[0]
-		gap := p.room[next] - float32(p.radius)
-		if gap < leastGap && p.room[next] <= p.room[node] { // a robot that is too near may still move away
+		gap := p.clearance[next] - float32(p.radius)
+		if gap < minClearance && p.clearance[next] <= p.clearance[node] { // a robot that is too near may still move away
 			continue
 		}
-		unease := max(0, 1-gap/comfort)
-		if cost := p.cost[node] + stepLength(step)*(1+8*unease*unease); cost < p.cost[next] {
+		proximity := max(0, 1-gap/inflationRadius)
+		if cost := p.cost[node] + stepLength(step)*(1+8*proximity*proximity); cost < p.cost[next] {
 			p.cost[next], p.parent[next] = cost, int32(node)
-			// Overrating the distance left gives paths a little longer, found far sooner.
+			// Weighted A*: an inflated heuristic gives slightly longer paths, and finds them far sooner.
 			heap.Push(&p.open, candidate{next, cost + 1.15*float32(p.position(next).Sub(goal).Len())})
 		}
 	}
 }
 
-// stamp lowers the room round an obstacle.
-func (p *planner) stamp(at geom.Vec2) {
-	reach := geom.Vec2{X: 1, Y: 1}.Scale(p.radius + comfort)
-	first, last := p.node(at.Sub(reach)), p.node(at.Add(reach))
+// addObstacle lowers the clearance round an obstacle.
+func (p *planner) addObstacle(at geom.Vec2) {
+	halfSize := geom.Vec2{X: 1, Y: 1}.Scale(p.radius + inflationRadius)
+	first, last := p.node(at.Sub(halfSize)), p.node(at.Add(halfSize))
 	for row := first / p.width; row <= last/p.width; row++ {
 		for node := row*p.width + first%p.width; node <= row*p.width+last%p.width; node++ {
-			p.room[node] = min(p.room[node], float32(p.position(node).Sub(at).Len()))
+			p.clearance[node] = min(p.clearance[node], float32(p.position(node).Sub(at).Len()))
 		}
 	}
 }

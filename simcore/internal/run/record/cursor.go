@@ -80,8 +80,8 @@ var topicsByName = func() map[string]topic {
 // cursor groups a file's messages into steps.
 type cursor struct {
 	in *mcap.Reader
-	// witness, if set, sees every record first.
-	witness func(mcap.Record) error
+	// onRecord, if set, is called with every record before it is grouped.
+	onRecord func(mcap.Record) error
 }
 
 // next returns the next step, or what mcap.Reader.Next ended with.
@@ -93,17 +93,18 @@ func (c cursor) next() (*Step, error) {
 			break
 		}
 		record, err := c.in.Next()
-		if err == nil && c.witness != nil {
-			err = c.witness(record)
+		if err == nil && c.onRecord != nil {
+			err = c.onRecord(record)
 		}
 		if err != nil && step.onlyChanges() && (errors.Is(err, io.EOF) || errors.Is(err, mcap.ErrCut)) {
-			break // the error comes again
+			break // the next call returns the error
 		}
 		if err != nil {
 			return nil, err
 		}
 		if message, ok := record.(*mcap.Message); ok {
-			if size += len(message.Data) + messageBytes; size > mcap.MaxRecord {
+			size += len(message.Data) + messageBytes
+			if size > mcap.MaxRecord {
 				return nil, fmt.Errorf("%w: a step is past the limit of %d bytes", mcap.ErrDamaged, mcap.MaxRecord)
 			}
 			if !step.add(message) {
@@ -158,7 +159,7 @@ func (s *Step) add(message *mcap.Message) bool {
 	return true
 }
 
-// sealChecker follows a file's seals.
+// sealChecker verifies a file's seals as it is read.
 type sealChecker struct {
 	sealer   *sealer
 	unsealed bool // something came after the latest seal

@@ -9,7 +9,7 @@ import (
 	"paddock/simcore/internal/format/mcap"
 )
 
-// libraryPrefix and the release name the writer in a file's header.
+// libraryPrefix, followed by the release, is the library field of a file's header.
 const libraryPrefix = "paddock "
 
 var kind = outfile.Kind{Name: "a recording", Matches: func(r io.Reader) bool {
@@ -31,7 +31,7 @@ func Create(path string, overwrite bool) (*outfile.Live, error) {
 	return file, nil
 }
 
-// destination is what a tape needs of an [outfile.Live].
+// destination is what an asyncWriter needs of an [outfile.Live].
 type destination interface {
 	io.WriteCloser
 	io.WriterAt
@@ -40,7 +40,7 @@ type destination interface {
 }
 
 // RecordingError says why the recording has stopped, or is nil. Any goroutine may call it.
-func (f *Fleet) RecordingError() error { return f.tape.err() }
+func (f *Fleet) RecordingError() error { return f.writer.err() }
 
 // RecordingError says why the recording has stopped, or is nil. Any goroutine may call it.
-func (m *Matches) RecordingError() error { return m.tape.err() }
+func (m *Matches) RecordingError() error { return m.writer.err() }

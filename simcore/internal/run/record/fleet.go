@@ -20,8 +20,8 @@ const (
 
 // Fleet records a world, as its Journal. It belongs to the world's goroutine.
 type Fleet struct {
-	tape  *tape
-	world *world.World
+	writer *asyncWriter
+	world  *world.World
 
 	number     int64 // of the latest tick
 	revision   int   // of the latest roster
@@ -42,7 +42,7 @@ func StartFleet(w *world.World, path string, overwrite bool) (*Fleet, error) {
 	if err != nil {
 		return nil, err
 	}
-	return startFleet(w, newTape(path, file, encodedMap)), nil
+	return startFleet(w, newAsyncWriter(path, file, encodedMap)), nil
 }
 
 // encodeMap compresses a site's map once, however many runs are recorded on it.
@@ -51,9 +51,9 @@ func encodeMap(s *site.Site) ([]byte, error) {
 	return site.Derive(s, key{}, func() func() ([]byte, error) { return sync.OnceValues(s.Map().MarshalBinary) })()
 }
 
-func startFleet(w *world.World, t *tape) *Fleet {
-	f := &Fleet{tape: t, world: w, collisions: w.Totals().Collisions}
-	t.putJSON(openingTopic, 0, 0, Opening{Kind: FleetKind, Engine: world.Engine, World: new(w.Setup())})
+func startFleet(w *world.World, writer *asyncWriter) *Fleet {
+	f := &Fleet{writer: writer, world: w, collisions: w.Totals().Collisions}
+	writer.putJSON(openingTopic, 0, 0, Opening{Kind: FleetKind, Engine: world.Engine, World: new(w.Setup())})
 	f.closeStep(0, true)
 	w.Journal = f
 	return f
@@ -62,40 +62,40 @@ func startFleet(w *world.World, t *tape) *Fleet {
 // Close ends the file. Its error says that the recording ended early.
 func (f *Fleet) Close() error {
 	f.world.Journal = nil
-	f.closeStep(f.upcoming(), true) // which vouches for the inputs since the last tick
-	return f.tape.close()
+	f.closeStep(f.nextTickTime(), true) // so that a last hash covers the inputs since the last tick
+	return f.writer.close()
 }
 
-// upcoming is the time of the next tick, which inputs bear.
-func (f *Fleet) upcoming() time.Duration { return time.Duration(f.number+1) * world.Tick }
+// nextTickTime returns the time of the next tick, which is the timestamp that inputs get.
+func (f *Fleet) nextTickTime() time.Duration { return time.Duration(f.number+1) * world.Tick }
 
 // Applied implements [world.Journal].
 func (f *Fleet) Applied(input world.Input) {
 	data, err := json.Marshal(input) // at once, since the caller keeps what it points to
-	f.tape.putLater(inputTopic, f.upcoming(), len(data), func() ([]byte, error) { return data, err })
+	f.writer.putLater(inputTopic, f.nextTickTime(), len(data), func() ([]byte, error) { return data, err })
 }
 
 // Mark labels the present moment on the replay's timeline.
 func (f *Fleet) Mark(kind, text string) {
-	f.tape.putJSON(markTopic, f.upcoming(), 0, Mark{Kind: kind, Text: text})
+	f.writer.putJSON(markTopic, f.nextTickTime(), 0, Mark{Kind: kind, Text: text})
 }
 
 // Drove implements [world.Journal].
 func (f *Fleet) Drove(robot int32, twist geom.Twist) {
 	f.scratch = Command{robot, twist}.append(f.scratch[:0])
-	f.tape.put(commandsTopic, f.upcoming(), f.scratch)
+	f.writer.put(commandsTopic, f.nextTickTime(), f.scratch)
 }
 
 // Stepped implements [world.Journal].
 func (f *Fleet) Stepped() {
-	at := f.upcoming()
+	at := f.nextTickTime()
 	f.number++
-	if f.tape.stopped() {
+	if f.writer.stopped() {
 		return
 	}
 	if total := f.world.Totals().Collisions; total != f.collisions {
 		f.collisions = total
-		f.tape.putJSON(markTopic, at, 0, Mark{Kind: "collision", Text: describeCollision(f.world)})
+		f.writer.putJSON(markTopic, at, 0, Mark{Kind: "collision", Text: describeCollision(f.world)})
 	}
 	f.closeStep(at, f.number%keyframeTicks == 0)
 }
@@ -105,13 +105,13 @@ func (f *Fleet) closeStep(at time.Duration, keyframe bool) {
 	if keyframe || f.number%posesTicks == 0 {
 		weight := bodyBytes * (len(w.Robots()) + len(w.Things()))
 		if keyframe {
-			f.tape.putJSON(keyframeTopic, at, weight, w.Snapshot())
+			f.writer.putJSON(keyframeTopic, at, weight, w.Snapshot())
 		} else if f.revision != w.Revision() {
-			f.tape.putJSON(rosterTopic, at, weight, w.Roster())
+			f.writer.putJSON(rosterTopic, at, weight, w.Roster())
 		}
 		f.revision = w.Revision()
-		f.tape.put(posesTopic, at, f.poses.Take(w))
+		f.writer.put(posesTopic, at, f.poses.Take(w))
 	}
 	f.scratch = Tick{f.number, w.Time(), w.Hash()}.append(f.scratch[:0])
-	f.tape.put(tickTopic, at, f.scratch)
+	f.writer.put(tickTopic, at, f.scratch)
 }

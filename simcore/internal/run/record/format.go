@@ -1,5 +1,5 @@
 // Package record writes and reads recordings of fleets and matches: MCAP files that
-// hold all that a run began with, every input, and what came of them.
+// hold all that a run began with, every input, and the results.
 // docs/recording.md describes the format.
 package record
 
@@ -24,7 +24,7 @@ const (
 	mapName      = "map"
 )
 
-// FleetKind is the kind of a recording that is of no contest.
+// FleetKind is the kind of a recording that holds a fleet, not a contest.
 const FleetKind = "fleet"
 
 // topic is a kind of message. Its value is the id of its channel in the files that we write.
@@ -74,14 +74,14 @@ type Opening struct {
 	Field *picture.Field `json:"field,omitempty"`
 }
 
-// Mark is a moment worth finding again.
+// Mark is a bookmark on the timeline.
 type Mark struct {
 	At   time.Duration `json:"-"`
 	Kind string        `json:"kind"` // "collision" or "call"
 	Text string        `json:"text"`
 }
 
-// Tick closes a step, and says what came of it.
+// Tick ends a step, and holds the hash of the state after it.
 type Tick struct {
 	// Number counts the ticks simulated in the whole file. It stays the same if the step
 	// only opens a run, or shows how one ended.
@@ -103,7 +103,7 @@ func decodeTick(b []byte) Tick {
 	return Tick{int64(littleEndian.Uint64(b)), time.Duration(littleEndian.Uint64(b[8:])), littleEndian.Uint64(b[16:])}
 }
 
-// sealer sums up all that a file holds. Recomputing a run shows most changes to it; the
+// sealer keeps a running SHA-256 of a file's content. Recomputing a run shows most changes to it; the
 // seals show the rest, such as a wall that no robot touched.
 type sealer struct {
 	sum     hash.Hash
@@ -119,7 +119,7 @@ func (s *sealer) add(name string, at time.Duration, data []byte) {
 	s.sum.Write(data)
 }
 
-// seal returns the message that vouches for all so far. The last says that nothing follows.
+// seal returns the message with the digest of everything so far. The last says that nothing follows.
 func (s *sealer) seal(last bool) []byte {
 	flag := []byte{0}
 	if last {

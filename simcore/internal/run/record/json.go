@@ -51,7 +51,8 @@ func checkJSON(message []byte) error {
 			inString = !inString
 		case inString:
 		case c == '[' || c == '{':
-			if open = append(open, c); len(open) > maxDepth {
+			open = append(open, c)
+			if len(open) > maxDepth {
 				return fmt.Errorf("a message is nested over %d deep", maxDepth)
 			}
 			if len(open) == 2 {
@@ -64,10 +65,12 @@ func checkJSON(message []byte) error {
 		case c == ']' || c == '}':
 			open = open[:len(open)-1]
 		case c == ',' && open[len(open)-1] == '[':
-			if elements++; len(open) != 2 {
+			elements++
+			if len(open) != 2 {
 				continue
 			}
-			if inOuterList++; inOuterList > maxOuterList {
+			inOuterList++
+			if inOuterList > maxOuterList {
 				return fmt.Errorf("a message lists too many robots, things or shapes: the limit is %d", maxOuterList)
 			}
 		}

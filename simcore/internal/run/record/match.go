@@ -13,15 +13,15 @@ const (
 	// them, and so has more.
 	picturePeriod      = 200 * time.Millisecond
 	heavyPicturePeriod = 40 * time.Millisecond
-	// interval is the time between two matches on the timeline, in which the result shows.
-	interval = time.Second
+	// matchGap is the time between two matches on the timeline, in which the result shows.
+	matchGap = time.Second
 	// shapeBytes is about what a shape takes in memory.
 	shapeBytes = 128
 )
 
 // Matches records a series of matches, as a [contest.Watcher].
 type Matches struct {
-	tape *tape
+	writer *asyncWriter
 
 	number  int64         // of the latest tick
 	start   time.Duration // of the current match, on the timeline
@@ -38,11 +38,11 @@ func StartMatches(path string, overwrite bool) (*Matches, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Matches{tape: newTape(path, file, nil)}, nil
+	return &Matches{writer: newAsyncWriter(path, file, nil)}, nil
 }
 
 // Close ends the file. Its error says that the recording ended early.
-func (m *Matches) Close() error { return m.tape.close() }
+func (m *Matches) Close() error { return m.writer.close() }
 
 // Begin implements [contest.Watcher].
 func (m *Matches) Begin(kind contest.Kind, setup []byte, game contest.Game) {
@@ -52,15 +52,15 @@ func (m *Matches) Begin(kind contest.Kind, setup []byte, game contest.Game) {
 	}
 	field := game.Field()
 	opening := Opening{Kind: kind.Name, Engine: kind.Engine, Setup: slices.Clone(setup), Field: &field}
-	m.tape.putJSON(openingTopic, m.start, len(setup)+shapeBytes*len(field.Shapes), opening)
+	m.writer.putJSON(openingTopic, m.start, len(setup)+shapeBytes*len(field.Shapes), opening)
 	m.closeStep(game, true)
 }
 
 // Stepped implements [contest.Watcher].
 func (m *Matches) Stepped(input []byte, game contest.Game) {
 	m.number++
-	if !m.tape.stopped() {
-		m.tape.put(turnTopic, m.start+game.Time(), input)
+	if !m.writer.stopped() {
+		m.writer.put(turnTopic, m.start+game.Time(), input)
 		m.closeStep(game, game.Time() >= m.drawDue)
 	}
 }
@@ -74,14 +74,14 @@ func (m *Matches) closeStep(game contest.Game, draw bool) {
 	if draw {
 		frame := game.Picture()
 		for _, call := range newCalls(m.calls, frame.Calls) {
-			m.tape.putJSON(markTopic, at, 0, Mark{Kind: "call", Text: call.Text})
+			m.writer.putJSON(markTopic, at, 0, Mark{Kind: "call", Text: call.Text})
 		}
-		m.tape.putLater(pictureTopic, at, shapeBytes*len(frame.Shapes), func() ([]byte, error) { return encodePicture(frame) })
+		m.writer.putLater(pictureTopic, at, shapeBytes*len(frame.Shapes), func() ([]byte, error) { return encodePicture(frame) })
 		m.calls, m.drawDue = frame.Calls, clock+m.period
 	}
 	m.scratch = Tick{m.number, clock, game.Hash()}.append(m.scratch[:0])
-	m.tape.put(tickTopic, at, m.scratch)
-	m.next = at + interval
+	m.writer.put(tickTopic, at, m.scratch)
+	m.next = at + matchGap
 }
 
 // newCalls returns what is new in a list that gains calls at its end and loses them at its start.

@@ -10,7 +10,7 @@ import (
 )
 
 // A picture is JSON for all but its shapes' numbers, which follow in planes: one byte of
-// one number of every shape. Like bytes then lie together, and pack well.
+// one number of every shape. Similar bytes then lie together, and compress well.
 const (
 	shapeNumbers = 11
 	// numberBytes keeps a float32's upper three: a millimetre on a field of 100 m.
@@ -18,7 +18,7 @@ const (
 	maxShapes   = 200_000
 )
 
-// storedPicture holds each look once, as a shape with no numbers.
+// storedPicture holds each look (kind, colour and text) once, as a shape with no numbers.
 type storedPicture struct {
 	picture.Frame       // its Shapes are the looks
 	Looks         []int `json:"looks"` // of each shape
@@ -43,7 +43,8 @@ func encodePicture(frame picture.Frame) ([]byte, error) {
 			index = len(stored.Shapes)
 			stored.Shapes = append(stored.Shapes, picture.Shape{Kind: s.Kind, Color: s.Color, Text: s.Text, Points: s.Points})
 		}
-		if stored.Looks[i] = index; !found && len(s.Points) == 0 {
+		stored.Looks[i] = index
+		if !found && len(s.Points) == 0 {
 			known[key] = index
 		}
 	}
@@ -82,7 +83,8 @@ func DecodePicture(message []byte) (picture.Frame, error) {
 		s := &shapes[i]
 		*s = stored.Shapes[index]
 		// Shapes share their looks here, but not once they are sent to a viewer.
-		if textBytes += len(s.Kind) + len(s.Color) + len(s.Text) + 8*len(s.Points); textBytes > maxShapes*shapeBytes {
+		textBytes += len(s.Kind) + len(s.Color) + len(s.Text) + 8*len(s.Points)
+		if textBytes > maxShapes*shapeBytes {
 			return picture.Frame{}, damaged
 		}
 		for n, number := range numbersOf(s) {
@@ -91,7 +93,8 @@ func DecodePicture(message []byte) (picture.Frame, error) {
 				bits |= uint32(planes[(n*numberBytes+b)*count+i]) << (24 - 8*b)
 			}
 			// A viewer is sent JSON, which has no NaN.
-			if *number = math.Float32frombits(bits); !geom.Finite(float64(*number)) {
+			*number = math.Float32frombits(bits)
+			if !geom.Finite(float64(*number)) {
 				return picture.Frame{}, damaged
 			}
 		}

@@ -55,7 +55,8 @@ func (p *PoseTaker) Take(w *world.World) []byte {
 	for _, r := range w.Robots() {
 		flags := flagIf(r.TouchedSince(p.step), touchedFlag) | flagIf(r.TimedOut(), timedOutFlag) |
 			flagIf(r.Parked, parkedFlag) | flagIf(r.Goal != nil, goalFlag)
-		if b = appendPose(append(b, flags), r.Pose); r.Goal != nil {
+		b = appendPose(append(b, flags), r.Pose)
+		if r.Goal != nil {
 			b = appendPose(b, r.Goal.Pose)
 		}
 	}

@@ -12,13 +12,13 @@ import (
 	"paddock/simcore/internal/sim/world"
 )
 
-// Presentation is how a bridge showed a robot to ROS, from a moment on.
+// Presentation holds the settings with which a bridge published a robot to ROS, from a given time on.
 type Presentation struct {
 	Robot string `json:"robot"`
-	// After is the position of the last tick that it does not hold for. It may be before the
+	// After is the position of the last tick before it applies. It may be before the
 	// step that has it, since a bridge lags behind the core.
 	After time.Duration `json:"after"`
-	// Told is what the bridge said, whose Since is the world's time at After. Nil means that
+	// Told is the bridge's report, whose Since is the world's time at After. Nil means that
 	// the bridge has gone.
 	Told *simproto.Presentation `json:"-"`
 }
@@ -28,14 +28,15 @@ type storedPresentation struct {
 	Told json.RawMessage `json:"presentation,omitempty"`
 }
 
-// Presented records what a robot's bridge has said of the time from age ago, or with nil that
+// Presented records a bridge's report for a robot, which applies from age ago, or with nil that
 // the bridge has gone. The caller must not change told afterwards.
 func (f *Fleet) Presented(robot string, age time.Duration, told *simproto.Presentation) {
 	const weight = 1024
-	stored := storedPresentation{Presentation: Presentation{Robot: robot, After: f.upcoming() - world.Tick - age}}
-	f.tape.putLater(presentationTopic, f.upcoming(), weight, func() (_ []byte, err error) {
+	stored := storedPresentation{Presentation: Presentation{Robot: robot, After: f.nextTickTime() - world.Tick - age}}
+	f.writer.putLater(presentationTopic, f.nextTickTime(), weight, func() (_ []byte, err error) {
 		if told != nil {
-			if stored.Told, err = (protojson.MarshalOptions{UseProtoNames: true}).Marshal(told); err != nil {
+			stored.Told, err = (protojson.MarshalOptions{UseProtoNames: true}).Marshal(told)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -51,7 +52,8 @@ func DecodePresentation(message []byte) (Presentation, error) {
 		return p, err
 	}
 	p.Told = new(simproto.Presentation)
-	if err = (protojson.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(stored.Told, p.Told); err == nil {
+	err = (protojson.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(stored.Told, p.Told)
+	if err == nil {
 		err = CheckPresentation(p.Told)
 	}
 	if err != nil {

@@ -39,9 +39,9 @@ func yard(t testing.TB, robots int) *world.World {
 	for side*side < float64(robots) {
 		side++
 	}
-	terrain, err := scene.FromTriangles("yard", scene.AppendBox(nil, geom.Vec3{X: -2, Y: -2, Z: -0.1}, geom.Vec3{X: 2 * side, Y: 2 * side}))
+	floor, err := scene.FromTriangles("yard", scene.AppendBox(nil, geom.Vec3{X: -2, Y: -2, Z: -0.1}, geom.Vec3{X: 2 * side, Y: 2 * side}))
 	must(t, err)
-	w, err := world.New(site.New(terrain), world.Setup{Seed: 1, Noise: true}, 1)
+	w, err := world.New(site.New(floor), world.Setup{Seed: 1, Noise: true}, 1)
 	must(t, err)
 	t.Cleanup(w.Close)
 	for i := range robots {
@@ -80,12 +80,12 @@ func (d *disk) Discard()       {}
 
 func TestAFullDiskKeepsWhatWasWritten(t *testing.T) {
 	w, out := yard(t, 3), &disk{room: 300_000}
-	f := startFleet(w, newTape("disk", out, nil))
+	f := startFleet(w, newAsyncWriter("disk", out, nil))
 	testenv.Eventually(t, "the disk fills", func() bool {
 		for range 200 {
 			w.Step()
 		}
-		return f.tape.stopped()
+		return f.writer.stopped()
 	})
 	w.Step()
 	if err := f.Close(); !errors.Is(err, syscall.ENOSPC) {
@@ -100,14 +100,14 @@ func TestAFullDiskKeepsWhatWasWritten(t *testing.T) {
 
 func TestAStalledDiskHoldsUpNothingAndEndsTheRecording(t *testing.T) {
 	w, out := yard(t, 1), &disk{room: 1 << 30, waiting: make(chan struct{}), resume: make(chan struct{})}
-	tape := newTape("disk", out, nil)
+	writer := newAsyncWriter("disk", out, nil)
 	out.stalled.Store(true)
-	f := startFleet(w, tape)
+	f := startFleet(w, writer)
 	<-out.waiting
 	for range 50 {
 		w.Step()
 	}
-	tape.putJSON(markTopic, f.upcoming(), maxBacklog, Mark{}) // it only claims to be that large
+	writer.putJSON(markTopic, f.nextTickTime(), maxBacklog, Mark{}) // it only claims to be that large
 	w.Step()
 	if f.RecordingError() == nil {
 		t.Error("the stop does not show while the disk is stalled")
@@ -124,9 +124,9 @@ func TestAStalledDiskHoldsUpNothingAndEndsTheRecording(t *testing.T) {
 }
 
 func TestTheTimeOfAStopIsRounded(t *testing.T) {
-	tape := newTape("disk", &disk{room: 1 << 30}, nil)
-	tape.putJSON(markTopic, 532*time.Second/66, maxBacklog, Mark{})
-	if err := tape.close(); err == nil || !strings.Contains(err.Error(), "at about 8.06s:") {
+	writer := newAsyncWriter("disk", &disk{room: 1 << 30}, nil)
+	writer.putJSON(markTopic, 532*time.Second/66, maxBacklog, Mark{})
+	if err := writer.close(); err == nil || !strings.Contains(err.Error(), "at about 8.06s:") {
 		t.Errorf("close gives %v", err)
 	}
 }
@@ -134,7 +134,7 @@ func TestTheTimeOfAStopIsRounded(t *testing.T) {
 func TestCommandsOfALongPauseComeInParts(t *testing.T) {
 	const commands = 100_000
 	w, out := yard(t, 1), &disk{room: 1 << 30}
-	f := startFleet(w, newTape("disk", out, nil))
+	f := startFleet(w, newAsyncWriter("disk", out, nil))
 	for i := range commands {
 		must(t, w.Drive(w.Robot(1), geom.Twist{Linear: float64(i)}))
 	}
@@ -158,9 +158,9 @@ func TestCommandsOfALongPauseComeInParts(t *testing.T) {
 }
 
 func TestMarksAreThinnedEvenly(t *testing.T) {
-	s := survey{Recording: &Recording{}, markStride: 1}
+	s := indexer{Recording: &Recording{}, markStride: 1}
 	for i := range 5 * MaxMarks {
-		must(t, s.noteMark([]byte("{}"), time.Duration(i)))
+		must(t, s.addMark([]byte("{}"), time.Duration(i)))
 	}
 	for i, mark := range s.Marks {
 		if mark.At != time.Duration(8*i) || len(s.Marks) != 5*MaxMarks/8 {
@@ -257,7 +257,8 @@ func BenchmarkFleet(b *testing.B) {
 					start := time.Now()
 					for range 10 {
 						for i, r := range w.Robots() {
-							if r.Listen = world.ListenToSensors; int64(i)%10 == w.Steps()%10 {
+							r.Listen = world.ListenToSensors
+							if int64(i)%10 == w.Steps()%10 {
 								_ = w.Drive(r, geom.Twist{Linear: 0.2, Angular: float64(float32(0.5 + r.Pose.Theta/10))})
 							}
 						}

@@ -47,12 +47,12 @@ type Recording struct {
 	// Altered, if set, says that the file is not as it was written.
 	Altered error
 
-	cursor  cursor
-	closer  io.Closer
-	terrain []byte
-	anchors []Anchor
-	left    int64 // steps from the cursor to the end
-	steps   int64
+	cursor     cursor
+	closer     io.Closer
+	encodedMap []byte
+	anchors    []Anchor
+	left       int64 // steps from the cursor to the end
+	steps      int64
 }
 
 // Anchor is a step that playing can start from: an opening, a keyframe or a picture.
@@ -91,19 +91,19 @@ func Open(path string) (*Recording, error) {
 func Read(file io.ReaderAt, size int64) (*Recording, error) {
 	in, err := mcap.NewReader(file, size)
 	if errors.Is(err, mcap.ErrNotMCAP) {
-		return nil, describeStranger(file, size)
+		return nil, notRecordingError(file, size)
 	}
 	if err != nil {
 		return nil, err
 	}
-	s := survey{Recording: &Recording{cursor: cursor{in: in}}, seals: sealChecker{sealer: newSealer()}, markStride: 1}
-	if err := s.run(); err != nil {
+	ix := indexer{Recording: &Recording{cursor: cursor{in: in}}, seals: sealChecker{sealer: newSealer()}, markStride: 1}
+	if err := ix.run(); err != nil {
 		return nil, err
 	}
-	return s.Recording, s.Return(s.anchors[0])
+	return ix.Recording, ix.Return(ix.anchors[0])
 }
 
-func describeStranger(file io.ReaderAt, size int64) error {
+func notRecordingError(file io.ReaderAt, size int64) error {
 	start, _ := io.ReadAll(io.NewSectionReader(file, 0, 32))
 	switch {
 	case size == 0:
@@ -119,11 +119,11 @@ func (r *Recording) Close() error { return r.closer.Close() }
 
 // Map returns a fleet's map.
 func (r *Recording) Map() (*scene.Map, error) {
-	if r.terrain == nil {
+	if r.encodedMap == nil {
 		return nil, fmt.Errorf("%w: it has no map", mcap.ErrDamaged)
 	}
-	terrain := &scene.Map{}
-	return terrain, terrain.UnmarshalBinary(r.terrain)
+	m := &scene.Map{}
+	return m, m.UnmarshalBinary(r.encodedMap)
 }
 
 // Next returns the next step, and io.EOF after the last that can be read.
@@ -150,8 +150,8 @@ func (r *Recording) Return(to Anchor) error {
 	return r.cursor.in.Return(to.position)
 }
 
-// survey is the first pass over a file.
-type survey struct {
+// indexer makes the first pass over a file, which finds its anchors and marks and checks its seals.
+type indexer struct {
 	*Recording
 	format      string
 	seals       sealChecker
@@ -162,154 +162,156 @@ type survey struct {
 	contacts    Contacts
 }
 
-var errForeign = errors.New("it is an MCAP file, but no recording of Paddock's: name one that --record wrote")
+var errOtherMCAP = errors.New("it is an MCAP file, but no recording of Paddock's: name one that --record wrote")
 
-func (s *survey) run() error {
-	in := s.cursor.in
+func (ix *indexer) run() error {
+	in := ix.cursor.in
 	var err error
 	for err == nil {
-		anchor := Anchor{Opening: s.opening, position: in.Tell(), index: s.steps}
+		anchor := Anchor{Opening: ix.opening, position: in.Tell(), index: ix.steps}
 		var step *Step
-		if step, err = (cursor{in, s.witness}).next(); err == nil {
-			err = s.note(step, anchor)
+		step, err = (cursor{in, ix.onRecord}).next()
+		if err == nil {
+			err = ix.addStep(step, anchor)
 		}
 	}
 	ended := errors.Is(err, io.EOF) || errors.Is(err, mcap.ErrCut)
 	switch {
-	case errors.Is(err, io.EOF) && s.format == "":
-		return errForeign
-	case s.steps == 0 && errors.Is(err, mcap.ErrCut):
+	case errors.Is(err, io.EOF) && ix.format == "":
+		return errOtherMCAP
+	case ix.steps == 0 && errors.Is(err, mcap.ErrCut):
 		return fmt.Errorf("%w before anything was recorded", err)
-	case s.steps == 0 && ended:
+	case ix.steps == 0 && ended:
 		return errors.New("it ends before anything was recorded")
-	case s.steps == 0:
+	case ix.steps == 0:
 		return err
 	case !ended:
-		s.Damage = err
+		ix.Damage = err
 		return nil
 	case errors.Is(err, io.EOF):
 		err = in.CheckSums()
 	}
-	s.Finished = !errors.Is(err, mcap.ErrCut)
-	if s.Finished && err != nil {
-		s.Altered = cmp.Or(s.Altered, err)
+	ix.Finished = !errors.Is(err, mcap.ErrCut)
+	if ix.Finished && err != nil {
+		ix.Altered = cmp.Or(ix.Altered, err)
 	}
-	if s.seals.unsealed || s.Finished && !s.seals.last {
-		s.Altered = cmp.Or(s.Altered, fmt.Errorf("it was altered after tick %d: its last seal is missing", s.sealedTicks))
+	if ix.seals.unsealed || ix.Finished && !ix.seals.last {
+		ix.Altered = cmp.Or(ix.Altered, fmt.Errorf("it was altered after tick %d: its last seal is missing", ix.sealedTicks))
 	}
 	return nil
 }
 
-func (s *survey) witness(record mcap.Record) error {
+func (ix *indexer) onRecord(record mcap.Record) error {
 	switch r := record.(type) {
 	case *mcap.Metadata:
 		if r.Name == metadataName {
-			s.Stopped = r.Pairs[stoppedKey] == "1"
-			if s.format, s.Release = r.Pairs["format"], fmt.Sprintf("%.40s", r.Pairs["release"]); s.format != formatVersion {
-				return fmt.Errorf("it has format %.20q, and this release reads format %s: use release %q or later", s.format, formatVersion, s.Release)
+			ix.Stopped = r.Pairs[stoppedKey] == "1"
+			ix.format, ix.Release = r.Pairs["format"], fmt.Sprintf("%.40s", r.Pairs["release"])
+			if ix.format != formatVersion {
+				return fmt.Errorf("it has format %.20q, and this release reads format %s: use release %q or later", ix.format, formatVersion, ix.Release)
 			}
 		}
 	case *mcap.Attachment:
 		if r.Name == mapName {
-			s.terrain = r.Data
+			ix.encodedMap = r.Data
 		}
 	case *mcap.Message:
-		if s.format == "" {
-			return errForeign
+		if ix.format == "" {
+			return errOtherMCAP
 		}
 	}
-	if !s.seals.check(record) && s.Altered == nil {
-		s.Altered = fmt.Errorf("it was altered between ticks %d and %d: what it holds there does not match its seal", s.sealedTicks, s.Ticks+1)
+	if !ix.seals.check(record) && ix.Altered == nil {
+		ix.Altered = fmt.Errorf("it was altered between ticks %d and %d: what it holds there does not match its seal", ix.sealedTicks, ix.Ticks+1)
 	}
-	if !s.seals.unsealed {
-		s.sealedTicks = s.Ticks
+	if !ix.seals.unsealed {
+		ix.sealedTicks = ix.Ticks
 	}
 	return nil
 }
 
-func (s *survey) note(step *Step, anchor Anchor) error {
-	if s.steps == 0 && (step.Opening == nil || step.Tick == nil || step.Tick.Number != 0 || step.At != 0) {
+func (ix *indexer) addStep(step *Step, anchor Anchor) error {
+	if ix.steps == 0 && (step.Opening == nil || step.Tick == nil || step.Tick.Number != 0 || step.At != 0) {
 		return fmt.Errorf("%w: it does not start with an opening", mcap.ErrDamaged)
 	}
 	if tick := step.Tick; tick != nil {
-		if err := s.noteTick(step, anchor); err != nil {
-			return fmt.Errorf("%w after tick %d: %w", mcap.ErrDamaged, s.Ticks, err)
+		if err := ix.addTick(step, anchor); err != nil {
+			return fmt.Errorf("%w after tick %d: %w", mcap.ErrDamaged, ix.Ticks, err)
 		}
-		if tick.Number > s.Ticks || s.Matches > 0 {
-			s.Ticks, s.Duration = tick.Number, step.At
+		if tick.Number > ix.Ticks || ix.Matches > 0 {
+			ix.Ticks, ix.Duration = tick.Number, step.At
 		}
 	}
 	for _, change := range step.Changes {
-		s.Inputs += int64(change.Count())
+		ix.Inputs += int64(change.Count())
 	}
-	s.steps++
+	ix.steps++
 	return nil
 }
 
-func (s *survey) noteTick(step *Step, anchor Anchor) error {
-	if number := step.Tick.Number; number != s.Ticks && number != s.Ticks+1 || step.At < s.Duration {
+func (ix *indexer) addTick(step *Step, anchor Anchor) error {
+	if number := step.Tick.Number; number != ix.Ticks && number != ix.Ticks+1 || step.At < ix.Duration {
 		return fmt.Errorf("tick %d at %v follows", number, step.At)
 	}
 	for _, encoded := range step.Marks {
-		if err := s.noteMark(encoded, step.At); err != nil {
+		if err := ix.addMark(encoded, step.At); err != nil {
 			return err
 		}
 	}
 	anchor.At = step.At
 	switch {
 	case step.Opening != nil:
-		return s.noteOpening(step, anchor)
-	case len(s.anchors) >= maxAnchors:
-	case step.Keyframe != nil && step.Tick.Number > s.Ticks, step.Picture != nil && step.At >= s.anchors[len(s.anchors)-1].At+anchorGap:
-		s.anchors = append(s.anchors, anchor)
+		return ix.addOpening(step, anchor)
+	case len(ix.anchors) >= maxAnchors:
+	case step.Keyframe != nil && step.Tick.Number > ix.Ticks, step.Picture != nil && step.At >= ix.anchors[len(ix.anchors)-1].At+anchorGap:
+		ix.anchors = append(ix.anchors, anchor)
 	}
 	return nil
 }
 
-func (s *survey) noteOpening(step *Step, anchor Anchor) error {
+func (ix *indexer) addOpening(step *Step, anchor Anchor) error {
 	opening, err := DecodeJSON[Opening](step.Opening)
 	if err != nil {
 		return err
 	}
-	if s.steps == 0 {
-		s.First = opening
+	if ix.steps == 0 {
+		ix.First = opening
 	}
 	fleet := opening.Kind == FleetKind
 	switch {
-	case opening.Kind != s.First.Kind || opening.Engine != s.First.Engine || fleet && s.steps > 0 || step.Tick.Number != s.Ticks:
+	case opening.Kind != ix.First.Kind || opening.Engine != ix.First.Engine || fleet && ix.steps > 0 || step.Tick.Number != ix.Ticks:
 		return errors.New("an opening does not belong here")
 	case fleet && (opening.World == nil || step.Keyframe == nil), !fleet && (opening.Field == nil || step.Picture == nil):
 		return errors.New("an opening is not whole")
-	case s.Matches == maxMatches:
+	case ix.Matches == maxMatches:
 		return fmt.Errorf("it has more than the limit of %d matches", maxMatches)
 	case !fleet:
-		s.Matches++
+		ix.Matches++
 	}
 	anchor.Opening = nil
-	s.opening, s.anchors = &anchor, append(s.anchors, anchor)
+	ix.opening, ix.anchors = &anchor, append(ix.anchors, anchor)
 	return nil
 }
 
-func (s *survey) noteMark(encoded []byte, at time.Duration) error {
+func (ix *indexer) addMark(encoded []byte, at time.Duration) error {
 	mark, err := DecodeJSON[Mark](encoded)
 	if err != nil {
 		return err
 	}
 	mark = Mark{at, fmt.Sprintf("%.20s", mark.Kind), fmt.Sprintf("%.*s", maxMarkText, mark.Text)}
-	repeats := s.contacts.Repeats(mark)
+	repeats := ix.contacts.Repeats(mark)
 	if repeats {
 		return nil
 	}
-	s.marksSeen++
-	if (s.marksSeen-1)%s.markStride != 0 {
+	ix.marksSeen++
+	if (ix.marksSeen-1)%ix.markStride != 0 {
 		return nil
 	}
-	s.Marks = append(s.Marks, mark)
-	if len(s.Marks) == MaxMarks {
+	ix.Marks = append(ix.Marks, mark)
+	if len(ix.Marks) == MaxMarks {
 		for i := range MaxMarks / 2 {
-			s.Marks[i] = s.Marks[2*i]
+			ix.Marks[i] = ix.Marks[2*i]
 		}
-		s.Marks, s.markStride = s.Marks[:MaxMarks/2], 2*s.markStride
+		ix.Marks, ix.markStride = ix.Marks[:MaxMarks/2], 2*ix.markStride
 	}
 	return nil
 }

@@ -6,7 +6,7 @@ import (
 	"paddock/simcore/internal/sim/world"
 )
 
-// firstSetup holds what a recording ran with if its setup has no word of it. Each setting
+// firstSetup holds the values of the settings that a recording's setup leaves out. Each setting
 // that changes a run's results is always written, so only older files lack one.
 func firstSetup() *world.Setup {
 	return &world.Setup{LooseGoals: true, EndlessFloor: true}

@@ -6,7 +6,7 @@ import "paddock/simcore/internal/sim/geom"
 // or this many square metres. Otherwise it is a yard, and all of its floor counts.
 const (
 	minBuildingShare = 0.2
-	ampleBuilding    = 100
+	minBuildingArea  = 100
 )
 
 // enclosure tells indoors from outdoors, even through an open door: a cell is
@@ -16,21 +16,21 @@ type enclosure struct{ rows, columns []interval }
 // interval reaches from the first to the last touched cell of a row or column.
 type interval struct{ first, last int }
 
-func (v interval) holds(i int) bool { return v.first < i && i < v.last }
+func (v interval) contains(i int) bool { return v.first < i && i < v.last }
 
 func (v *interval) extend(i int) {
-	if v.last == 0 { // No edge touches the frame's rim, so this one is the first.
+	if v.last == 0 { // No edge touches the raster's border, so this one is the first.
 		v.first = i
 	}
 	v.last = i
 }
 
-// findBuilding sets the enclosure, and shuts out the world around a building with no way in.
+// findBuilding sets the enclosure, and flags as exterior the ground around a building with no way in.
 func (p *Plan) findBuilding(runs []run) {
 	width := p.cells.width
 	e := &enclosure{make([]interval, p.cells.height), make([]interval, width)}
 	for y := range e.rows {
-		for x, m := range p.marks[y*width:][:width] {
+		for x, m := range p.flags[y*width:][:width] {
 			if m&touched != 0 {
 				e.rows[y].extend(x)
 				e.columns[x].extend(y)
@@ -41,7 +41,7 @@ func (p *Plan) findBuilding(runs []run) {
 	for _, r := range runs {
 		y := int(r.from) / width
 		for cell := int(r.from); cell < int(r.to); cell++ {
-			if x := cell - y*width; p.marks[cell].open() && e.rows[y].holds(x) && e.columns[x].holds(y) {
+			if x := cell - y*width; p.flags[cell].open() && e.rows[y].contains(x) && e.columns[x].contains(y) {
 				indoors++
 				if r.region == 0 {
 					fromOutside++
@@ -49,25 +49,25 @@ func (p *Plan) findBuilding(runs []run) {
 			}
 		}
 	}
-	if indoors == 0 || p.area(indoors) < min(minBuildingShare*p.extent.area(), ampleBuilding) {
+	if indoors == 0 || p.area(indoors) < min(minBuildingShare*p.extent.area(), minBuildingArea) {
 		return
 	}
 	p.enclosure = e
 	if 4*fromOutside < indoors {
 		for _, r := range runs {
 			if r.region == 0 {
-				p.marker(shutOut)(int(r.from), int(r.to))
+				p.flagSetter(exterior)(int(r.from), int(r.to))
 			}
 		}
 	}
 }
 
-// indoors holds everywhere in a map without a building.
+// indoors reports whether a point is inside the building. It is always true in a map without one.
 func (p *Plan) indoors(at geom.Vec2) bool {
 	if p.enclosure == nil {
 		return true
 	}
 	cell := p.cells.cell(at)
 	x, y := cell%p.cells.width, cell/p.cells.width
-	return cell >= 0 && p.enclosure.rows[y].holds(x) && p.enclosure.columns[x].holds(y)
+	return cell >= 0 && p.enclosure.rows[y].contains(x) && p.enclosure.columns[x].contains(y)
 }

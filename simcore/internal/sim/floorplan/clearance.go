@@ -26,7 +26,7 @@ func (p *Plan) measureClearance() {
 	f := &p.cells
 	far := uint8(maxClearance/f.side) + 3 // Cells beyond which nothing matters.
 	distances := make([]uint8, f.size())
-	for i, m := range p.marks {
+	for i, m := range p.flags {
 		switch {
 		case m&touched != 0:
 		case i < f.width:

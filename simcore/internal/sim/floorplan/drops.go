@@ -29,8 +29,8 @@ func (p *Plan) findDrops() *Drops {
 	counts, total := make([]uint8, len(d.whole)), 0
 	for y := range p.cells.height {
 		row := counts[y/bucketCells*p.buckets.width:]
-		for x, m := range p.marks[y*p.cells.width:][:p.cells.width] {
-			if m&floored != 0 {
+		for x, m := range p.flags[y*p.cells.width:][:p.cells.width] {
+			if m&hasFloor != 0 {
 				row[x/bucketCells]++
 				total++
 			}
@@ -80,7 +80,7 @@ func (d *Drops) gap(at, way geom.Vec2, limit float64) float64 {
 
 func (d *Drops) floorAt(at geom.Vec2) bool {
 	if cell := d.plan.cells.cell(at); cell >= 0 {
-		return d.plan.marks[cell]&floored != 0
+		return d.plan.flags[cell]&hasFloor != 0
 	}
 	return d.plan.hasGround(at)
 }

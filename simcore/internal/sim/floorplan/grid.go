@@ -12,10 +12,10 @@ import (
 // DefaultResolution is the cell size that ROS's own maps mostly have, in metres.
 const DefaultResolution = 0.05
 
-// Grid returns an occupancy map of all that the body would meet. A cell is occupied if an
+// Grid returns an occupancy map of all that the body would collide with. A cell is occupied if an
 // obstacle's edge touches it or a face covers it, and unknown where no robot could see:
 // inside closed objects, beyond the floor, and outside a building with no way in.
-// Surfaces that lie wholly in such places are unknown too: see [forgetHidden].
+// Surfaces that lie wholly in such places are unknown too: see [clearHidden].
 //
 // A resolution of zero means [DefaultResolution] or, if the map came from a grid, that grid,
 // which the caller must not change. One that [Plan.CheckResolution] refuses is doubled until it fits.
@@ -23,7 +23,7 @@ func (p *Plan) Grid(resolution float64) *scene.Grid {
 	g := p.draw(p, resolution)
 	if p.source.Grid == nil {
 		// The view from half way up the body keeps overhangs and low things filled in.
-		forgetHidden(g, p.drawSlice(resolution, p.height/2))
+		clearHidden(g, p.drawSlice(resolution, p.height/2))
 	}
 	return g
 }
@@ -33,15 +33,15 @@ func (p *Plan) Grid(resolution float64) *scene.Grid {
 func (p *Plan) SliceGrid(resolution, height float64) *scene.Grid {
 	g := p.drawSlice(resolution, height)
 	if p.source.Grid == nil {
-		forgetHidden(g, g)
+		clearHidden(g, g)
 	}
 	return g
 }
 
-// forgetHidden makes unknown each occupied cell of g that has no free cell at or beside it,
+// clearHidden makes unknown each occupied cell of g that has no free cell at or beside it,
 // in g or in view, which has the same cells. AMCL scores a beam by the nearest occupied cell, so
 // the far side of a wall and the inside of a stack of crates would draw its estimate towards them.
-func forgetHidden(g, view *scene.Grid) {
+func clearHidden(g, view *scene.Grid) {
 	exposed := func(x, y int) bool {
 		for row := max(y-1, 0); row <= min(y+1, g.Height-1); row++ {
 			from, to := row*g.Width+max(x-1, 0), row*g.Width+min(x+2, g.Width)
@@ -96,7 +96,7 @@ func (p *Plan) draw(content *Plan, resolution float64) *scene.Grid {
 	for p.CheckResolution(resolution) != nil {
 		resolution *= 2
 	}
-	f := newFrame(p.gridArea(), resolution)
+	f := newRaster(p.gridArea(), resolution)
 	// Rounding to micrometres keeps the origin readable in the YAML file.
 	f.origin = geom.Vec2{X: math.Round(f.origin.X*1e6) / 1e6, Y: math.Round(f.origin.Y*1e6) / 1e6}
 	g := &scene.Grid{Width: f.width, Height: f.height, Resolution: resolution, Origin: f.origin, Cells: make([]int8, f.size())}
@@ -124,10 +124,10 @@ func (p *Plan) occupancy(at geom.Vec2) int8 {
 	if p.cells.cell(at) < 0 {
 		return scene.Unknown
 	}
-	switch m := p.markAt(at); {
+	switch m := p.flagsAt(at); {
 	case m&covered != 0:
 		return scene.Occupied
-	case m.open() && m&shutOut == 0:
+	case m.open() && m&exterior == 0:
 		return scene.Free
 	}
 	return scene.Unknown

@@ -2,15 +2,15 @@ package floorplan
 
 import "paddock/simcore/internal/sim/geom"
 
-// buckets lists, for each cell of a coarse frame, the edges that touch it.
+// buckets is a spatial index. It lists, for each cell of a coarse raster, the edges that touch it.
 type buckets struct {
-	frame
+	raster
 	starts []int32 // Cell i has edges[starts[i]:starts[i+1]].
 	edges  []int32
 }
 
-func newBuckets(f frame, edges []geom.Segment) buckets {
-	b := buckets{frame: f, starts: make([]int32, f.size()+1)}
+func newBuckets(f raster, edges []geom.Segment) buckets {
+	b := buckets{raster: f, starts: make([]int32, f.size()+1)}
 	for _, e := range edges {
 		f.trace(e, func(from, to int) {
 			for cell := from; cell < to; cell++ {
@@ -39,8 +39,8 @@ func newBuckets(f frame, edges []geom.Segment) buckets {
 func (p *Plan) Near(dst []geom.Segment, at geom.Vec2, radius float64) []geom.Segment {
 	b := &p.buckets
 	radius += 1e-9 // An edge at exactly the radius survives rounding.
-	reach := box{at, at}.grown(radius)
-	low, high := b.local(reach.min), b.local(reach.max)
+	query := box{at, at}.grown(radius)
+	low, high := b.local(query.min), b.local(query.max)
 	firstColumn, endColumn := between(low.X, high.X, b.width)
 	firstRow, endRow := between(low.Y, high.Y, b.height)
 	for y := firstRow; y < endRow; y++ {

@@ -44,7 +44,7 @@ const (
 	lineHeight    = 20
 )
 
-// Picture draws the map from above, with axes in metres and a legend: what the body meets,
+// Picture draws the map from above, with axes in metres and a legend: what the body collides with,
 // what a lidar at the given height sees, and where a disc of the given radius may spawn.
 // Resolution is in metres a pixel; zero makes the map about a thousand pixels across.
 func (p *Plan) Picture(resolution, lidarHeight, radius float64) image.Image {

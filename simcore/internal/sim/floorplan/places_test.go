@@ -184,7 +184,7 @@ func TestGroundBeyondTheRasterIsFoundFaceByFace(t *testing.T) {
 func TestAWalledSiteManyKilometresWideHasAnOutside(t *testing.T) {
 	p := New(mapOf(t, fence(0, 0, 90_000, 0, 90_000, 90_000, 0, 90_000, 0, 0)), 0.4)
 	spots := p.OpenSpots(0.22)
-	if len(spots) == 0 || slices.ContainsFunc(spots, func(s geom.Vec2) bool { return !(box{xy(0, 0), xy(9e4, 9e4)}).holds(s) }) || p.enclosure == nil {
+	if len(spots) == 0 || slices.ContainsFunc(spots, func(s geom.Vec2) bool { return !(box{xy(0, 0), xy(9e4, 9e4)}).contains(s) }) || p.enclosure == nil {
 		t.Errorf("it is no building, or not all of its %d spots are inside", len(spots))
 	}
 }

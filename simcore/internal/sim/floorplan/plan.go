@@ -1,5 +1,5 @@
-// Package floorplan is a map as an upright body meets it: every triangle, clipped to
-// the heights from just above floor markings to the top of the body, seen from above.
+// Package floorplan projects a map to 2D for collision with an upright body. Each triangle is
+// clipped to the heights between the floor markings and the top of the body, and seen from above.
 //
 // Obstacle edges are exact. What lies between them (open floor, the inside of a crate,
 // the world outside) is worked out on a raster of 5 cm cells, which grow on maps of
@@ -21,13 +21,13 @@ const MarkingHeight = 0.02
 const (
 	finestCell = 0.05
 	maxCells   = 20_000_000
-	// The raster follows a ground plane this many metres beyond the last obstacle.
-	apron = 25
-	// Edges are listed by squares of this many cells a side.
+	// The raster covers the ground up to this many metres beyond the outermost obstacle.
+	groundMargin = 25
+	// A bucket of edges is this many cells a side.
 	bucketCells = 10
 )
 
-// Plan never changes, so any number of goroutines may use it.
+// Plan is a map's obstacles for one body height. It never changes, so any number of goroutines may use it.
 type Plan struct {
 	source *scene.Map
 	height float64 // Of the body's top above the floor.
@@ -36,14 +36,14 @@ type Plan struct {
 	extent  box
 	buckets buckets
 
-	cells     frame
-	clearance []uint8 // For each cell, in clearanceUnits.
-	marks     []mark  // For each cell.
-	// ground holds the faces at floor height. It is nil in a map without a floor, which has no rim.
-	ground    []*geom.Triangle
-	outskirts func() *outskirts // Made when first needed.
-	drops     func() *Drops     // Likewise.
-	enclosure *enclosure        // Nil if there is no building.
+	cells     raster
+	clearance []uint8     // For each cell, in clearanceUnits.
+	flags     []cellFlags // For each cell.
+	// ground holds the faces at floor height. It is nil in a map without a floor, where all counts as floor.
+	ground     []*geom.Triangle
+	groundTree func() *groundTree // Made when first needed.
+	drops      func() *Drops      // Likewise.
+	enclosure  *enclosure         // Nil if there is no building.
 }
 
 // New makes the plan for a body of the given height above the floor.
@@ -54,45 +54,45 @@ func New(m *scene.Map, bodyHeight float64) *Plan {
 func newPlan(m *scene.Map, bottom, top float64) *Plan {
 	p := &Plan{source: m, height: top - m.Floor, extent: emptyBox()}
 	var solids []*geom.Triangle
-	p.edges, solids = outline(m.Triangles, bottom, top)
+	p.edges, solids = obstacleEdges(m.Triangles, bottom, top)
 	for _, e := range p.edges {
 		p.extent = p.extent.with(e.A).with(e.B)
 	}
-	p.cells = chooseFrame(m, p.extent)
+	p.cells = chooseRaster(m, p.extent)
 	p.buckets = newBuckets(p.cells.coarser(bucketCells), p.edges)
-	p.marks = make([]mark, p.cells.size())
+	p.flags = make([]cellFlags, p.cells.size())
 	for _, e := range p.edges {
-		p.cells.trace(e, p.marker(touched))
+		p.cells.trace(e, p.flagSetter(touched))
 	}
 	for _, t := range solids {
 		var shape polygon
 		shape.clip(t, bottom, top)
-		p.cells.fill(shape.corners(), p.marker(covered))
+		p.cells.fill(shape.corners(), p.flagSetter(covered))
 	}
 	p.measureClearance()
-	p.markGround()
+	p.flagGround()
 	p.classify(top)
-	p.outskirts = sync.OnceValue(p.findOutskirts)
+	p.groundTree = sync.OnceValue(p.buildGroundTree)
 	p.drops = sync.OnceValue(p.findDrops)
 	return p
 }
 
-// chooseFrame covers the extent of a map's obstacles with room to spare, and the floor around them.
-func chooseFrame(m *scene.Map, extent box) frame {
+// chooseRaster covers the extent of a map's obstacles with room to spare, and the floor around them.
+func chooseRaster(m *scene.Map, extent box) raster {
 	whole := box{m.Min.XY(), m.Max.XY()}
 	if extent == emptyBox() {
 		centre := whole.min.Add(whole.max).Scale(0.5)
-		return newFrame(box{centre, centre}.grown(2*apron).intersect(whole).grown(1), spotSpacing/2)
+		return newRaster(box{centre, centre}.grown(2*groundMargin).intersect(whole).grown(1), spotSpacing/2)
 	}
-	area := extent.grown(apron).intersect(whole)
+	area := extent.grown(groundMargin).intersect(whole)
 	if m.Grid != nil {
 		area = whole
 	}
 	area = area.union(extent.grown(maxClearance))
 	size := area.max.Sub(area.min)
 	side := max(finestCell, math.Sqrt(size.X*size.Y/maxCells))
-	// No edge may touch the rim, however large the cells are.
-	return newFrame(area.union(extent.grown(geom.Mul(2, side))), side)
+	// No edge may touch the border, however large the cells are.
+	return newRaster(area.union(extent.grown(geom.Mul(2, side))), side)
 }
 
 // Edges returns the outline of every obstacle. The caller must not change it.
@@ -108,7 +108,7 @@ var (
 )
 
 // Check says why no robot's centre can be at a point, or returns nil. It leaves the
-// distance to the nearest edge to the caller. Any room will do, reachable or not.
+// distance to the nearest edge to the caller. It does not test whether the point can be reached.
 func (p *Plan) Check(at geom.Vec2) error {
 	if grid := p.source.Grid; grid != nil {
 		switch grid.At(at) {
@@ -119,12 +119,12 @@ func (p *Plan) Check(at geom.Vec2) error {
 		}
 		return nil
 	}
-	switch m := p.markAt(at); {
+	switch m := p.flagsAt(at); {
 	case m&covered != 0:
 		return ErrSolid
 	case m&hollow != 0:
 		return ErrHollow
-	case m&floored == 0:
+	case m&hasFloor == 0:
 		return ErrNoFloor
 	}
 	return nil

@@ -65,7 +65,7 @@ func (p *polygon) span() geom.Segment {
 	return longest
 }
 
-// contains reports whether a point is inside the polygon or on its rim.
+// contains reports whether a point is inside the polygon or on its border.
 func (p *polygon) contains(at geom.Vec2) bool {
 	var left, right bool
 	for i, a := range p.corners() {

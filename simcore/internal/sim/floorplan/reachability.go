@@ -8,10 +8,10 @@ import (
 	"paddock/simcore/internal/sim/geom"
 )
 
-// Reachability says where a disc can travel. It errs only towards yes, by up to a cell on
-// each side of a gap, so a place that it calls unreachable certainly is. It never changes.
+// Reachability says where a disc can travel. It may overestimate a gap by up to a cell
+// on each side, so a place that it calls unreachable certainly is. It never changes.
 type Reachability struct {
-	cells frame
+	cells raster
 	runs  []run // of the cells in which the disc's centre may be
 }
 
@@ -22,16 +22,17 @@ const beyondRaster = math.MaxInt32
 // obstacles and the extra ones. The floor's own edges are not taken into account.
 func (p *Plan) Reachability(radius float64, extra []geom.Segment) *Reachability {
 	f := &p.cells
-	// A disc that fits anywhere in a cell leaves this much room round the cell's centre.
-	room := radius - geom.Mul(f.side, math.Sqrt2/2)
-	blocked := make([]mark, f.size())
+	// A disc that fits anywhere in a cell leaves this much clearance round the cell's centre.
+	needed := radius - geom.Mul(f.side, math.Sqrt2/2)
+	blocked := make([]cellFlags, f.size())
 	var near []geom.Segment
 	for cell, clearance := range p.clearance {
-		if geom.Mul(float64(clearance), clearanceUnit) >= room {
+		if geom.Mul(float64(clearance), clearanceUnit) >= needed {
 			continue
 		}
-		if p.marks[cell]&touched == 0 || room < f.side { // or else the edge in the cell is too near
-			if near = p.Near(near[:0], f.centre(cell%f.width, cell/f.width), room); len(near) == 0 {
+		if p.flags[cell]&touched == 0 || needed < f.side { // otherwise the edge in the cell is known to be too near
+			near = p.Near(near[:0], f.centre(cell%f.width, cell/f.width), needed)
+			if len(near) == 0 {
 				continue
 			}
 		}
@@ -39,21 +40,21 @@ func (p *Plan) Reachability(radius float64, extra []geom.Segment) *Reachability 
 	}
 	for _, edge := range extra {
 		f.around(emptyBox().with(edge.A).with(edge.B).grown(radius), func(cell int, centre geom.Vec2) {
-			if edge.Distance(centre) < room {
+			if edge.Distance(centre) < needed {
 				blocked[cell] = touched
 			}
 		})
 	}
 	runs, count := findRegions(blocked, f.width)
 
-	// The raster ends where the obstacles do, so all regions at its rim meet beyond it.
-	atRim := make([]bool, count)
+	// The raster ends where the obstacles do, so all regions at its border meet beyond it.
+	atBorder := make([]bool, count)
 	for _, r := range runs {
 		from, to := int(r.from), int(r.to)
-		atRim[r.region] = atRim[r.region] || from < f.width || to > f.size()-f.width || from%f.width == 0 || to%f.width == 0
+		atBorder[r.region] = atBorder[r.region] || from < f.width || to > f.size()-f.width || from%f.width == 0 || to%f.width == 0
 	}
 	for i := range runs {
-		if atRim[runs[i].region] {
+		if atBorder[runs[i].region] {
 			runs[i].region = beyondRaster
 		}
 	}
@@ -61,7 +62,7 @@ func (p *Plan) Reachability(radius float64, extra []geom.Segment) *Reachability 
 }
 
 // around visits the cells that share a point with an area.
-func (f *frame) around(area box, visit func(cell int, centre geom.Vec2)) {
+func (f *raster) around(area box, visit func(cell int, centre geom.Vec2)) {
 	low, high := f.local(area.min), f.local(area.max)
 	firstColumn, endColumn := between(low.X, high.X, f.width)
 	firstRow, endRow := between(low.Y, high.Y, f.height)
@@ -81,7 +82,7 @@ func (r *Reachability) region(cell int) int32 {
 	return r.runs[i].region
 }
 
-// regions visits those that come within a distance of a point.
+// regions visits the regions that come within a distance of a point.
 func (r *Reachability) regions(at geom.Vec2, within float64, visit func(region int32)) {
 	area := box{at, at}.grown(within)
 	if r.cells.cell(area.min) < 0 || r.cells.cell(area.max) < 0 {

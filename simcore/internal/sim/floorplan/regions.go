@@ -11,17 +11,17 @@ type run struct {
 // region is a connected piece of the plan: a room, the inside of a crate, or the world outside.
 type region struct {
 	// Counts of cells.
-	cells, floored, undersides int
-	// Counts of the cells at which lids were looked for, and of those with a lid, a low lid and a lid that faces up.
-	samples, lids, lowLids, upwardLids int
-	clearance                          uint8 // The greatest.
-	hollow                             bool
+	cells, hasFloor, undersides int
+	// Counts of the sampled cells, and of those under a face, under a low one and under one that faces up.
+	samples, overhead, lowOverhead, upwardOverhead int
+	clearance                                      uint8 // The greatest.
+	hollow                                         bool
 }
 
 // findRegions returns the runs, in order, and how many regions they form.
 // Region 0 is the one that surrounds all obstacles.
-func findRegions(marks []mark, columns int) (runs []run, count int) {
-	// Until the end, a run's region is an earlier run of the same region, or the run itself.
+func findRegions(flags []cellFlags, columns int) (runs []run, count int) {
+	// Union-find: until the last loop, a run's region field is the index of its parent run.
 	root := func(i int32) int32 {
 		for runs[i].region != i {
 			runs[i].region = runs[runs[i].region].region
@@ -31,10 +31,10 @@ func findRegions(marks []mark, columns int) (runs []run, count int) {
 	}
 	width := int32(columns)
 	below := 0 // The first run that may still lie right below a new one.
-	for start := int32(0); int(start) < len(marks); start += width {
+	for start := int32(0); int(start) < len(flags); start += width {
 		for cell := start; cell < start+width; cell++ {
 			from := cell
-			for cell < start+width && marks[cell]&(touched|covered) == 0 {
+			for cell < start+width && flags[cell]&(touched|covered) == 0 {
 				cell++
 			}
 			if cell == from {
@@ -62,10 +62,10 @@ func findRegions(marks []mark, columns int) (runs []run, count int) {
 	return runs, count
 }
 
-// classify marks the cells that are inside objects or shut out of the building.
+// classify flags the cells that are inside objects or outside a closed building.
 // Top is the height above which a face is overhead.
 func (p *Plan) classify(top float64) {
-	runs, count := findRegions(p.marks, p.cells.width)
+	runs, count := findRegions(p.flags, p.cells.width)
 	if count == 0 {
 		return
 	}
@@ -74,25 +74,25 @@ func (p *Plan) classify(top float64) {
 		region := &regions[r.region]
 		region.cells += int(r.to - r.from)
 		for cell := r.from; cell < r.to; cell++ {
-			region.floored += int(p.marks[cell] & floored / floored)
-			region.undersides += int(p.marks[cell] & underside / underside)
+			region.hasFloor += int(p.flags[cell] & hasFloor / hasFloor)
+			region.undersides += int(p.flags[cell] & underside / underside)
 			region.clearance = max(region.clearance, p.clearance[cell])
 		}
 	}
 	if p.source.Grid == nil {
 		if count > 1 {
-			p.findLids(top).tally(&p.cells, runs, regions)
+			p.findOverhead(top).countByRegion(&p.cells, runs, regions)
 			p.findHollows(regions)
 		}
 		for _, r := range runs {
 			if regions[r.region].hollow {
-				p.marker(hollow)(int(r.from), int(r.to))
+				p.flagSetter(hollow)(int(r.from), int(r.to))
 			}
 		}
 		// The bottoms of walls and crates do not make a floor.
 		if p.openFloor(regions) < minFloorArea {
 			p.ground = nil
-			p.marker(floored)(0, len(p.marks))
+			p.flagSetter(hasFloor)(0, len(p.flags))
 		}
 	}
 	p.findBuilding(runs)
@@ -101,11 +101,11 @@ func (p *Plan) classify(top float64) {
 // Sizes that tell a room from an object, in metres and square metres.
 const (
 	minFloorArea = 0.5
-	// With no point this clear, a region is the inside of a wall, lid or no lid.
-	minPenClearance = 0.12
-	// With no point this clear, a region under a lid is a pillar or a cupboard.
+	// With less clearance than this, a region is the inside of a wall, covered or not.
+	minOpenClearance = 0.12
+	// With less clearance than this, a covered region is a pillar or a cupboard.
 	minRoomClearance = 0.45
-	// Smaller regions under a low or upward lid are objects.
+	// Smaller regions under a low or upward face are objects.
 	minRoomArea = 9
 	headroom    = 1.9
 )
@@ -116,25 +116,25 @@ func (p *Plan) openFloor(regions []region) float64 {
 	cells := 0
 	for _, r := range regions {
 		if !r.hollow {
-			cells += r.floored
+			cells += r.hasFloor
 		}
 	}
 	return p.area(cells)
 }
 
 // findHollows tells the closed regions that are objects from those that are rooms. A ceiling
-// is high and faces down. An object's lid is often low, and seen from within it faces away.
+// is high and faces down. An object's top is often low, and faces up.
 func (p *Plan) findHollows(regions []region) {
 	var largest *region
 	for i := 1; i < len(regions); i++ {
 		r := &regions[i]
 		mostly := func(part, whole int) bool { return 4*part > 3*whole }
 		clearance := float64(r.clearance) * clearanceUnit
-		low, upward := mostly(r.lowLids, r.samples), mostly(r.upwardLids, r.samples)
+		low, upward := mostly(r.lowOverhead, r.samples), mostly(r.upwardOverhead, r.samples)
 		switch {
-		case clearance < minPenClearance:
+		case clearance < minOpenClearance:
 			r.hollow = true
-		case !mostly(r.lids, r.samples):
+		case !mostly(r.overhead, r.samples):
 		case clearance < minRoomClearance:
 			r.hollow = true
 		case p.area(r.cells) < minRoomArea:
@@ -147,7 +147,7 @@ func (p *Plan) findHollows(regions []region) {
 		}
 	}
 	// A big box with hardly any floor around it is a room that was modelled as one cube.
-	if largest != nil && p.openFloor(regions) < p.area(largest.floored)/4 {
+	if largest != nil && p.openFloor(regions) < p.area(largest.hasFloor)/4 {
 		largest.hollow = false
 	}
 }

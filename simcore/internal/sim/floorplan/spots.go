@@ -21,7 +21,7 @@ func (p *Plan) OpenSpots(radius float64) []geom.Vec2 {
 	if area.area() == 0 {
 		return nil
 	}
-	s := spotSearch{Plan: p, radius: radius, lattice: newFrame(area, spacingFor(area))}
+	s := spotSearch{Plan: p, radius: radius, lattice: newRaster(area, spacingFor(area))}
 	s.unvisited = make([]bool, s.lattice.size())
 	for i := range s.unvisited {
 		s.unvisited[i] = s.fits(s.point(i))
@@ -51,9 +51,9 @@ func spacingFor(area box) float64 {
 // knownArea bounds the cells on which robots are expected.
 func (p *Plan) knownArea() box {
 	area := emptyBox()
-	expected := func(m mark) bool { return m.open() && m&shutOut == 0 }
+	expected := func(m cellFlags) bool { return m.open() && m&exterior == 0 }
 	for y := range p.cells.height {
-		row := p.marks[y*p.cells.width:][:p.cells.width]
+		row := p.flags[y*p.cells.width:][:p.cells.width]
 		if first := slices.IndexFunc(row, expected); first >= 0 {
 			last := len(row) - 1
 			for !expected(row[last]) {
@@ -68,7 +68,7 @@ func (p *Plan) knownArea() box {
 type spotSearch struct {
 	*Plan
 	radius    float64
-	lattice   frame
+	lattice   raster
 	unvisited []bool // Points at which the disc fits, and that no flood has reached.
 	near      []geom.Segment
 }
@@ -78,15 +78,16 @@ func (s *spotSearch) point(i int) geom.Vec2 {
 }
 
 func (s *spotSearch) fits(at geom.Vec2) bool {
-	if cell := s.cells.cell(at); cell < 0 || (s.marks[cell]&touched == 0 && !s.marks[cell].open()) {
+	if cell := s.cells.cell(at); cell < 0 || (s.flags[cell]&touched == 0 && !s.flags[cell].open()) {
 		return false
 	}
 	if s.Clearance(at) < s.radius {
-		if s.near = s.Near(s.near[:0], at, s.radius); len(s.near) > 0 {
+		s.near = s.Near(s.near[:0], at, s.radius)
+		if len(s.near) > 0 {
 			return false
 		}
 	}
-	// The whole disc stands on floor, and no unknown cell lies under its rim.
+	// The whole disc stands on floor, and no unknown cell lies under its edge.
 	for _, offset := range [...]geom.Vec2{{}, {X: s.radius}, {X: -s.radius}, {Y: s.radius}, {Y: -s.radius}} {
 		if s.Check(at.Add(offset)) != nil {
 			return false
@@ -108,7 +109,7 @@ func (s *spotSearch) flood(reached []int, start int) []int {
 			if toX < 0 || toY < 0 || toX >= width || toY >= s.lattice.height {
 				continue
 			}
-			if to := toY*width + toX; s.unvisited[to] && s.passes(geom.Segment{A: s.lattice.centre(x, y), B: s.lattice.centre(toX, toY)}) {
+			if to := toY*width + toX; s.unvisited[to] && s.canSweep(geom.Segment{A: s.lattice.centre(x, y), B: s.lattice.centre(toX, toY)}) {
 				s.unvisited[to] = false
 				reached = append(reached, to)
 			}
@@ -117,14 +118,14 @@ func (s *spotSearch) flood(reached []int, start int) []int {
 	return reached
 }
 
-// passes reports whether the disc, which fits at both ends of a path, can slide along it.
-func (s *spotSearch) passes(path geom.Segment) bool {
+// canSweep reports whether the disc, which fits at both ends of a path, can slide along it.
+func (s *spotSearch) canSweep(path geom.Segment) bool {
 	half := path.B.Sub(path.A).Scale(0.5)
-	middle, reach := path.A.Add(half), s.radius+half.Len()
-	if s.Clearance(middle) >= reach {
+	middle, sweptRadius := path.A.Add(half), s.radius+half.Len()
+	if s.Clearance(middle) >= sweptRadius {
 		return true
 	}
-	s.near = s.Near(s.near[:0], middle, reach)
+	s.near = s.Near(s.near[:0], middle, sweptRadius)
 	return !slices.ContainsFunc(s.near, func(e geom.Segment) bool {
 		return crosses(path, e) || path.Distance(e.A) < s.radius || path.Distance(e.B) < s.radius
 	})

@@ -22,23 +22,23 @@ func CheckWork(m *scene.Map) error {
 	top, extent := m.Floor+tallBody, emptyBox()
 	for i := range m.Triangles {
 		if low, high := heights(&m.Triangles[i]); high >= m.Floor+MarkingHeight && low <= top {
-			extent = extent.union(footprint(&m.Triangles[i]))
+			extent = extent.union(triangleBounds(&m.Triangles[i]))
 		}
 	}
-	cells := chooseFrame(m, extent)
-	raster := box{cells.origin, cells.centre(cells.width, cells.height)}
+	cells := chooseRaster(m, extent)
+	rasterBounds := box{cells.origin, cells.centre(cells.width, cells.height)}
 	steps := 0.0
 	for i := range m.Triangles {
 		t := &m.Triangles[i]
 		low, high := heights(t)
-		b := footprint(t).intersect(raster)
+		b := triangleBounds(t).intersect(rasterBounds)
 		size := b.max.Sub(b.min)
 		if high < m.Floor-floorDip || size.X < 0 || size.Y < 0 {
 			continue
 		}
 		perMetre := cells.perSide
 		if low > top {
-			perMetre /= lidCells
+			perMetre /= overheadCells
 		}
 		size = size.Scale(perMetre)
 		a := t[0].Vec3().XY()

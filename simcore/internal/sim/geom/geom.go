@@ -58,7 +58,7 @@ func Finite(values ...float64) bool {
 	return true
 }
 
-// Segment is a straight piece of an outline. Its ends may coincide.
+// Segment is a line segment. Its ends may coincide.
 type Segment struct{ A, B Vec2 }
 
 // Nearest returns the point of s that is nearest to p.

@@ -33,7 +33,7 @@ func (s Segment) Touches(o Segment) bool {
 // side is positive for a point to the left of s.
 func (s Segment) side(p Vec2) float64 { return s.B.Sub(s.A).Cross(p.Sub(s.A)) }
 
-// Bounds returns opposite corners of the smallest upright box round the points.
+// Bounds returns opposite corners of the axis-aligned bounding box of the points.
 func Bounds(points []Vec2) (least, most Vec2) {
 	for i, p := range points {
 		if i == 0 {

@@ -1,5 +1,5 @@
 // Package model describes kinds of robot: body, drive and sensors. Units are SI.
-// proto/model.proto says what each figure means, since clients get the same description.
+// proto/model.proto says what each field means, since clients get the same description.
 // The JSON keys are stored in recordings and the YAML keys in world files, so none may change.
 package model
 
@@ -131,11 +131,11 @@ func (b Body) Reach() float64 {
 	if len(b.Polygon) == 0 {
 		return b.Radius
 	}
-	reach := 0.0
+	radius := 0.0
 	for _, corner := range b.Polygon {
-		reach = max(reach, corner.Len())
+		radius = max(radius, corner.Len())
 	}
-	return reach
+	return radius
 }
 
 // Angles returns the first beam's angle and the step to the next. Over a full circle

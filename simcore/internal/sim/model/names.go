@@ -46,13 +46,13 @@ func (c *checker) names(m *Model) {
 		c.require(!slices.Contains(frames, name), field, "is %q, which is already in use: give each sensor a frame of its own", name)
 		// A sensor's joint is its frame's name with _joint, so a wheel's bare name clashes too.
 		isWheel := slices.Contains(wheels[m.Drive.Kind], strings.TrimSuffix(name, "_link"))
-		c.expect(!isWheel, field, "is %q, which is the name of a wheel: give each sensor a frame of its own", name)
+		c.requireStrict(!isWheel, field, "is %q, which is the name of a wheel: give each sensor a frame of its own", name)
 		frames = append(frames, name)
 	}
 	topic := func(field, name string) {
 		c.name(field, name)
 		c.require(!slices.Contains(topics, name), field, "is %q, which is already in use: give each sensor a topic of its own", name)
-		c.expect(!slices.Contains(stackTopics, name), field, "is %q, which ROS or the bridge uses: give each sensor a topic of its own", name)
+		c.requireStrict(!slices.Contains(stackTopics, name), field, "is %q, which ROS or the bridge uses: give each sensor a topic of its own", name)
 		topics = append(topics, name)
 	}
 	frame("imu.frame", m.IMU.Frame)
@@ -68,5 +68,5 @@ func (c *checker) names(m *Model) {
 
 func (c *checker) name(field, value string) {
 	c.require(rosName.MatchString(value), field, "is %q, but must be a ROS name: a letter, then letters, digits and underscores", value)
-	c.expect(len(value) <= maxNameBytes, field, "has %d bytes, but the limit is %d: shorten it", len(value), maxNameBytes)
+	c.requireStrict(len(value) <= maxNameBytes, field, "has %d bytes, but the limit is %d: shorten it", len(value), maxNameBytes)
 }

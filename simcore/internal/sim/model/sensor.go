@@ -2,10 +2,10 @@ package model
 
 import "encoding/json"
 
-// Sensor is a sensor of any kind but lidar, IMU and odometry. Package sensor has the kinds.
+// Sensor is a sensor of any kind other than lidar, IMU and odometry. Package sensor has the kinds.
 type Sensor struct {
 	Kind string `json:"kind" yaml:"kind"`
-	// Name is also its topic's.
+	// Name is also the name of its topic.
 	Name  string  `json:"name" yaml:"name"`
 	Frame string  `json:"frame" yaml:"frame"`
 	Mount Mount   `json:"mount" yaml:"mount"`

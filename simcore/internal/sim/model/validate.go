@@ -20,7 +20,7 @@ const (
 	MaxRate = 100
 )
 
-// FieldError says which figure of a model is wrong.
+// FieldError says which field of a model is wrong.
 type FieldError struct {
 	Field   string // such as "lidars[0].rate"
 	Problem string
@@ -28,15 +28,16 @@ type FieldError struct {
 
 func (e *FieldError) Error() string { return e.Field + " " + e.Problem }
 
-// leastAngle (rad) between neighbouring beams is the finest that package raycast tells apart.
-const leastAngle = 1e-7
+// minAngleStep (rad) between neighbouring beams is the finest that package raycast tells apart.
+const minAngleStep = 1e-7
 
-// checker keeps the first fault that it finds, and the first flaw: a fault that stored files may have.
-type checker struct{ err, flaw error }
+// checker keeps the first error that it finds. Errors that earlier releases accepted, and that stored
+// files may therefore have, are kept apart in strictErr.
+type checker struct{ err, strictErr error }
 
-func (c *checker) expect(ok bool, field, format string, args ...any) {
-	if !ok && c.flaw == nil {
-		c.flaw = &FieldError{field, fmt.Sprintf(format, args...)}
+func (c *checker) requireStrict(ok bool, field, format string, args ...any) {
+	if !ok && c.strictErr == nil {
+		c.strictErr = &FieldError{field, fmt.Sprintf(format, args...)}
 	}
 }
 
@@ -50,17 +51,17 @@ func (c *checker) within(field string, value, least, most float64) {
 	c.require(value >= least && value <= most, field, "is %g, but must be from %g to %g", value, least, most)
 }
 
-// Validate returns a *FieldError for the first figure that no world takes. It passes all that
-// any release has taken, so that stored files open. Check is stricter.
-func (m *Model) Validate() error { return m.inspect().err }
+// Validate returns a *FieldError for the first invalid field. It accepts all that
+// any release has accepted, so that stored files open. Check is stricter.
+func (m *Model) Validate() error { return m.runChecks().err }
 
 // Check returns a *FieldError unless a robot of this model can be simulated and shown to ROS.
 func (m *Model) Check() error {
-	c := m.inspect()
-	return cmp.Or(c.err, c.flaw)
+	c := m.runChecks()
+	return cmp.Or(c.err, c.strictErr)
 }
 
-func (m *Model) inspect() (c checker) {
+func (m *Model) runChecks() (c checker) {
 	if body, ok := errors.AsType[*FieldError](m.Body.Validate()); ok {
 		return checker{err: &FieldError{"body." + body.Field, body.Problem}}
 	}
@@ -102,8 +103,8 @@ func (b Body) Validate() error {
 	}
 	corners := len(b.Polygon)
 	c.require(corners >= 3 && corners <= MaxCorners, "polygon", "has %d corners, but must have 3 to %d", corners, MaxCorners)
-	reach := b.Reach()
-	c.require(reach >= 0.01 && reach <= 500, "polygon", "reaches %g m from its origin, but must reach 0.01 to 500", reach)
+	radius := b.Reach()
+	c.require(radius >= 0.01 && radius <= 500, "polygon", "reaches %g m from its origin, but must reach 0.01 to 500", radius)
 	for i := 0; i < corners && c.err == nil; i++ {
 		edge := geom.Edge(b.Polygon, i)
 		c.require(edge.A != edge.B, "polygon", "repeats the corner (%g, %g): list each once", edge.A.X, edge.A.Y)
@@ -141,19 +142,19 @@ func (c *checker) lidar(field string, l Lidar) {
 	c.within(field+"rate", l.Rate, 0.01, MaxRate)
 	const beamLimit, mostStored = "is %d, but must be from 1 to %d", 1 << 15
 	c.require(l.Beams >= 1 && l.Beams <= mostStored, field+"beams", beamLimit, l.Beams, MaxBeams)
-	c.expect(l.Beams <= MaxBeams, field+"beams", beamLimit, l.Beams, MaxBeams)
+	c.requireStrict(l.Beams <= MaxBeams, field+"beams", beamLimit, l.Beams, MaxBeams)
 	c.within(field+"rings", float64(l.Rings), 1, 256)
 	c.require(l.Beams*l.Rings <= MaxRaysPerScan, field+"beams", "times rings is %d, but the limit is %d", l.Beams*l.Rings, MaxRaysPerScan)
 	c.require(l.FieldOfView > 0 && l.FieldOfView < 2*math.Pi+fullCircleTolerance, field+"field_of_view",
 		"is %g, but must be above 0 and at most 6.283 (radians)", l.FieldOfView)
 	_, step := l.Angles()
-	c.expect(l.Beams == 1 || step >= leastAngle, field+"field_of_view", "leaves %g rad between beams, but the least is %g: widen it", step, leastAngle)
+	c.requireStrict(l.Beams == 1 || step >= minAngleStep, field+"field_of_view", "leaves %g rad between beams, but the least is %g: widen it", step, minAngleStep)
 	c.within(field+"facing", l.Facing, -2*math.Pi, 2*math.Pi)
 	c.within(field+"elevation_min", l.ElevationMin, -math.Pi/2, math.Pi/2)
 	if l.Rings > 1 {
 		c.within(field+"elevation_max", l.ElevationMax, -math.Pi/2, math.Pi/2)
 		c.require(l.ElevationMax > l.ElevationMin, field+"elevation_max", "must be above elevation_min when there are several rings")
-		c.expect(l.ElevationStep() >= leastAngle, field+"elevation_max", "leaves %g rad between rings, but the least is %g: raise it", l.ElevationStep(), leastAngle)
+		c.requireStrict(l.ElevationStep() >= minAngleStep, field+"elevation_max", "leaves %g rad between rings, but the least is %g: raise it", l.ElevationStep(), minAngleStep)
 	}
 	c.within(field+"range_max", l.RangeMax, 0.01, 10_000)
 	c.require(l.RangeMin >= 0 && l.RangeMin < l.RangeMax, field+"range_min", "is %g, but must be from 0 to below range_max", l.RangeMin)

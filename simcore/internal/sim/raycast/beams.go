@@ -14,11 +14,11 @@ const (
 	maxBeams   = 1 << 22
 	// minStep, in radians, is about the finest angle that float32 directions can tell apart.
 	minStep = 1e-7
-	// stepRounding forgives a pattern whose limits were written with few digits, in radians.
+	// stepRounding (rad) is the tolerance for a pattern whose limits were written with few digits.
 	stepRounding = 5e-6
 	// bandRings is how many rings are walked together: one bit each of a uint32.
 	bandRings = 32
-	// steepTan is the slope beyond which pierce, which measures outwards, loses precision.
+	// steepTan is the slope beyond which pierce, which measures horizontal distance, loses precision.
 	steepTan = 1
 )
 
@@ -44,7 +44,7 @@ type Beams struct {
 // columnGroup holds the directions of eight neighbouring columns, with column 0 along +X.
 type columnGroup struct{ cos, sin lanes }
 
-// ring holds the rise and the length of a beam for each metre that it goes outwards.
+// ring holds the rise and the length of a beam for each metre of horizontal distance.
 type ring struct {
 	tan, sec  float32
 	tolerance float32 // edgeTolerance for a beam of that length
@@ -89,7 +89,7 @@ func (p Pattern) elevation(ring int) float64 {
 	return p.ElevationMin + geom.Mul(float64(ring), p.ElevationStep)
 }
 
-// check words each condition so that NaN fails it.
+// check validates the pattern. Each condition is written so that NaN fails it.
 func (p Pattern) check() error {
 	within := func(x, low, high float64) bool { return low <= x && x <= high }
 	const steepest = math.Pi/2 + stepRounding

@@ -21,12 +21,12 @@ func (s *Scanner) Cylinders(bodies []Cylinder) {
 		w.cylinders = bodies[:whole]
 		s.Kernel.discs(w)
 		if whole < len(bodies) {
-			clear(s.lastFew[copy(s.lastFew[:], bodies[whole:]):])
-			w.cylinders = s.lastFew[:]
+			clear(s.cylinderTail[copy(s.cylinderTail[:], bodies[whole:]):])
+			w.cylinders = s.cylinderTail[:]
 			s.Kernel.discs(w)
 		}
 	default:
-		x, y, z := s.aim()
+		x, y, z := s.orient()
 		for _, c := range bodies {
 			s.cylinder(c, &[3]geom.Vec3{x, y, z})
 		}
@@ -87,7 +87,7 @@ func (s *Scanner) Prism(corners []geom.Vec2, bottom, top float64) {
 		low = geom.Vec2{X: min(low.X, c.X), Y: min(low.Y, c.Y)}
 		high = geom.Vec2{X: max(high.X, c.X), Y: max(high.Y, c.Y)}
 	}
-	x, y, z := s.aim()
+	x, y, z := s.orient()
 	bottom, top = bottom-at.Z, top-at.Z
 	s.castAt(low.Sub(at.XY()), high.Sub(at.XY()), bottom, top, &[3]geom.Vec3{x, y, z}, func(d geom.Vec3) float64 {
 		return prismRange(corners, at.XY(), bottom, top, d)

@@ -7,7 +7,7 @@ import (
 	"paddock/simcore/internal/sim/geom"
 )
 
-func (d dice) crowd(around geom.Vec3) (bodies []Cylinder) {
+func (d generator) crowd(around geom.Vec3) (bodies []Cylinder) {
 	for range oneOf(d, 1, 7, 8, 9, 150, 700) {
 		at := vertex(around.Add(d.offset(oneOf(d, 1.0, 15, 15, 15))))
 		bottom := float32(around.Z + d.between(-1.5, 0.3))
@@ -17,7 +17,7 @@ func (d dice) crowd(around geom.Vec3) (bodies []Cylinder) {
 }
 
 func TestCylindersMatchBruteForce(t *testing.T) {
-	forSeeds(t, 80, func(d dice) int {
+	forSeeds(t, 80, func(d generator) int {
 		at := d.place().Add(d.offset(1))
 		s, bodies := oneOf(d, d.level(at), d.anyLidar(at)), d.crowd(at)
 		var shapes []shape
@@ -36,7 +36,7 @@ type prism struct {
 }
 
 // star draws a prism that is seldom convex, and the triangles of its surface.
-func (d dice) star(around geom.Vec3) (p prism, shapes []shape) {
+func (d generator) star(around geom.Vec3) (p prism, shapes []shape) {
 	centre, n, sense := around.Add(d.offset(oneOf(d, 1.0, 8))), 3+d.IntN(9), oneOf(d, 1.0, -1)
 	p.bottom, p.top = centre.Z-d.between(0.1, 2), centre.Z+d.between(0.1, 2)
 	for i := range n {
@@ -54,7 +54,7 @@ func (d dice) star(around geom.Vec3) (p prism, shapes []shape) {
 }
 
 func TestPrismsAmongAMapMatchBruteForce(t *testing.T) {
-	forSeeds(t, 60, func(d dice) int {
+	forSeeds(t, 60, func(d generator) int {
 		at := d.place().Add(d.offset(1))
 		s, tris := oneOf(d, d.level(at), d.anyLidar(at)), d.clutter(at)
 		shapes, mesh := facesOf(tris), NewMesh(tris)

@@ -7,9 +7,9 @@ const (
 	chainPoints = 5 * width
 
 	// A curve becomes chains if it has at least so many links, within these lengths.
-	leastLinks   = 12
-	longestLink  = 0.2 // m
-	longestCurve = 4   // m
+	minLinks       = 12
+	maxLinkLength  = 0.2 // m
+	maxCurveLength = 4   // m
 )
 
 // chain is a leaf of a slice's tree that holds a curve, padded with its last point. A beam
@@ -30,16 +30,16 @@ func (c *chain) box() box {
 
 func distance(a, b point) float64 { return b.vec2().Sub(a.vec2()).Len() }
 
-func isLink(a, b point) bool { return distance(a, b) <= longestLink }
+func isLink(a, b point) bool { return distance(a, b) <= maxLinkLength }
 
-// suitsChains tells the outline of a small, round thing from a ragged wall, where a beam
-// meets one leaf whatever its kind, and a chain is only the dearer one.
-func suitsChains(curve []point) bool {
+// worthChaining reports whether a curve outlines a small, round object. On a ragged wall a beam
+// tests one leaf either way, and a chain costs more than a block of segments.
+func worthChaining(curve []point) bool {
 	length := 0.0
 	for i, p := range curve[1:] {
 		length += distance(curve[i], p)
 	}
-	return len(curve) > leastLinks && length <= longestCurve && distance(curve[0], curve[len(curve)-1]) <= length/2
+	return len(curve) > minLinks && length <= maxCurveLength && distance(curve[0], curve[len(curve)-1]) <= length/2
 }
 
 // findChains returns the curves among the segments, and the segments that are in none.
@@ -57,7 +57,8 @@ func findChains(segments []segment) (chains []chain, loose []segment) {
 		if j.used[i] {
 			continue
 		}
-		if j.used[i] = true; !isLink(s[0], s[1]) {
+		j.used[i] = true
+		if !isLink(s[0], s[1]) {
 			loose = append(loose, s)
 			continue
 		}
@@ -67,7 +68,7 @@ func findChains(segments []segment) (chains []chain, loose []segment) {
 		trace(int32(2*i + 1))
 
 		links := len(curve) - 1
-		if !suitsChains(curve) {
+		if !worthChaining(curve) {
 			for k := range links {
 				loose = append(loose, segment{curve[k], curve[k+1]})
 			}

@@ -30,12 +30,12 @@ func arc(centre geom.Vec3, radius, dent, turns float64, links int) (curve []geom
 
 func TestChainsMatchBruteForce(t *testing.T) {
 	chains := 0
-	forSeeds(t, 60, func(d dice) int {
+	forSeeds(t, 60, func(d generator) int {
 		s := d.level(d.offset(1))
 		s.At.Z = 0
 		tris := d.clutter(geom.Vec3{X: 9})
 		for range oneOf(d, 1, 5, 20) {
-			links := oneOf(d, leastLinks, 32, chainPoints-1, chainPoints, 100)
+			links := oneOf(d, minLinks, 32, chainPoints-1, chainPoints, 100)
 			centre := d.offset(oneOf(d, 0.3, 2, 6)).XY()
 			curve := arc(geom.Vec3{X: centre.X, Y: centre.Y}, d.between(0.002, 0.02)*float64(links), oneOf(d, 0, 0.02, 0.1), oneOf(d, 1, 1, 0.6), links)
 			tris = fence(tris, curve)

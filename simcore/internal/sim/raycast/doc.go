@@ -7,7 +7,7 @@
 //
 //   - survey notes which beams are still open, that is, reach past all earlier waves;
 //   - advance opens the boxes that begin inside the wave and cover an open beam, and
-//     puts farther ones off;
+//     defers farther ones;
 //   - draw tests the primitives of the leaves that were reached against their runs: one
 //     primitive on eight beams, or, if a leaf covers few beams, all its primitives on one.
 //

@@ -8,7 +8,7 @@ const maxNeighbours = 8
 // joints knows which segments share an end. It numbers the ends of segment i as 2i and 2i+1.
 type joints struct {
 	segments []segment
-	ring     []int32 // leads from an end round all ends at the same point
+	ring     []int32 // for each end, the next in a circular list of the ends at the same point
 	used     []bool  // by segment
 }
 
@@ -29,10 +29,11 @@ func jointsOf(segments []segment) joints {
 
 func (j *joints) at(end int32) point { return j.segments[end/2][end%2] }
 
-// follow uses up the first unused segment at an end whose far end suits, and returns that far end.
-func (j *joints) follow(end int32, suits func(to point) bool) (far int32, ok bool) {
+// follow finds the first unused segment that joins an end and whose far end is accepted.
+// It marks that segment as used, and returns its far end.
+func (j *joints) follow(end int32, accept func(to point) bool) (far int32, ok bool) {
 	for other, tried := j.ring[end], 0; other != end && tried < maxNeighbours; other, tried = j.ring[other], tried+1 {
-		if !j.used[other/2] && suits(j.at(other^1)) {
+		if !j.used[other/2] && accept(j.at(other^1)) {
 			j.used[other/2] = true
 			return other ^ 1, true
 		}

@@ -17,7 +17,7 @@ import (
 var effort = flag.Int("effort", 1, "multiplies the number of cases in each property test")
 
 // clutter draws loose triangles of all sizes, slivers among them, and boxes, around a point.
-func (d dice) clutter(around geom.Vec3) (tris []geom.Triangle) {
+func (d generator) clutter(around geom.Vec3) (tris []geom.Triangle) {
 	for range oneOf(d, 1, 9, 60, 300) {
 		a, size := around.Add(d.offset(10)), oneOf(d, 0.1, 1, 1, 3, 20)
 		b := a.Add(d.offset(size))
@@ -31,12 +31,12 @@ func (d dice) clutter(around geom.Vec3) (tris []geom.Triangle) {
 }
 
 // place draws the middle of a map, which may be as far out as a survey's coordinates.
-func (d dice) place() geom.Vec3 {
+func (d generator) place() geom.Vec3 {
 	return oneOf(d, geom.Vec3{}, geom.Vec3{}, geom.Vec3{X: -9000, Y: 4000, Z: 300}, geom.Vec3{X: 500e3, Y: 5e6})
 }
 
 func TestSliceMatchesBruteForce(t *testing.T) {
-	forSeeds(t, 80, func(d dice) int {
+	forSeeds(t, 80, func(d generator) int {
 		middle := d.place()
 		tris, s := d.clutter(middle), d.level(middle.Add(d.offset(3)))
 		slice := NewSlice(tris, s.At.Z)
@@ -45,7 +45,7 @@ func TestSliceMatchesBruteForce(t *testing.T) {
 }
 
 func TestMeshMatchesBruteForce(t *testing.T) {
-	forSeeds(t, 80, func(d dice) int {
+	forSeeds(t, 80, func(d generator) int {
 		middle := d.place()
 		tris, s := d.clutter(middle), d.anyLidar(middle.Add(d.offset(3)))
 		mesh := NewMesh(tris)
@@ -55,7 +55,7 @@ func TestMeshMatchesBruteForce(t *testing.T) {
 
 // On a lattice, beams go exactly through corners and along walls, floors and ceilings.
 func TestBeamsThroughCornersAndAlongWalls(t *testing.T) {
-	forSeeds(t, 60, func(d dice) int {
+	forSeeds(t, 60, func(d generator) int {
 		var tris []geom.Triangle
 		for range 12 {
 			low := geom.Vec3{X: float64(d.IntN(11) - 6), Y: float64(d.IntN(11) - 6), Z: float64(d.IntN(3) - 2)}
@@ -79,7 +79,7 @@ func TestBeamsThroughCornersAndAlongWalls(t *testing.T) {
 
 // shell returns a closed, bumpy surface with a corner on every beam of even ring and column.
 // The beams between them run through its upright edges, or near its others.
-func (d dice) shell(s setup) (tris []geom.Triangle) {
+func (d generator) shell(s setup) (tris []geom.Triangle) {
 	size := oneOf(d, 0.3, 5, 60)
 	corners := make([]geom.Vertex, s.Columns*s.Rings)
 	for beam := range corners {
@@ -99,7 +99,7 @@ func (d dice) shell(s setup) (tris []geom.Triangle) {
 }
 
 func TestNoBeamLeaksThroughSharedEdgesOrCorners(t *testing.T) {
-	forSeeds(t, 30, func(d dice) int {
+	forSeeds(t, 30, func(d generator) int {
 		s := d.anyLidar(oneOf(d, geom.Vec3{}, d.offset(2)))
 		s.Columns, s.Rings, s.MaxRange = 2*(3+d.IntN(60)), 4*(1+d.IntN(10))+1, 100
 		s.AngleStep, s.ElevationMin, s.ElevationStep = 2*math.Pi/float64(s.Columns), -math.Pi/2, math.Pi/float64(s.Rings-1)
@@ -119,7 +119,7 @@ func TestNoBeamLeaksThroughSharedEdgesOrCorners(t *testing.T) {
 
 // Narrow and wide leaves are drawn by different arithmetic. Here both kinds meet in corners that lie on beams.
 func TestNoBeamLeaksBetweenSmallAndLargeTriangles(t *testing.T) {
-	forSeeds(t, 30, func(d dice) int {
+	forSeeds(t, 30, func(d generator) int {
 		s := d.anyLidar(oneOf(d, geom.Vec3{}, d.offset(2)))
 		s.Roll, s.Pitch = oneOf(d, 0, 0, d.between(-0.02, 0.02)), 0
 		s.Pattern, s.MaxRange = fullCircle(1200), 100
@@ -140,7 +140,8 @@ func TestNoBeamLeaksBetweenSmallAndLargeTriangles(t *testing.T) {
 		first := corners(0)
 		for column, right := 0, first; column < s.Columns; {
 			left := first
-			if column += oneOf(d, 1, 1, 1, 1, 20); column < s.Columns {
+			column += oneOf(d, 1, 1, 1, 1, 20)
+			if column < s.Columns {
 				left = corners(column)
 			}
 			for row := range len(left) - 1 {
@@ -159,7 +160,7 @@ func TestNoBeamLeaksBetweenSmallAndLargeTriangles(t *testing.T) {
 
 // Small, far things make narrow leaves.
 func TestHeapsMatchBruteForce(t *testing.T) {
-	forSeeds(t, 30, func(d dice) int {
+	forSeeds(t, 30, func(d generator) int {
 		s := d.anyLidar(d.offset(1))
 		s.Columns, s.Rings, s.MaxRange = 50, 3, 100
 		s.AngleStep, s.ElevationMin, s.ElevationStep = 0.004, -0.1, 0.1

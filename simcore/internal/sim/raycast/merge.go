@@ -26,7 +26,7 @@ type merger struct {
 	moved float64 // a bound on how far the growing segment is from its pieces
 }
 
-// extend follows the line that comes from anchor to end as far as it goes on.
+// extend continues the line from anchor through end over collinear segments, and returns its last point.
 func (m *merger) extend(anchor point, end int32) point {
 	for {
 		next, ok := m.follow(end, func(to point) bool {

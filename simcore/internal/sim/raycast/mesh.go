@@ -38,7 +38,7 @@ func (b *triangleBlock) set(lane int, t *geom.Triangle) {
 	}
 	normal := t[1].Vec3().Sub(t[0].Vec3()).Cross(t[2].Vec3().Sub(t[0].Vec3()))
 	if length := normal.Len(); length > 0 {
-		for axis, x := range narrow(normal.Scale(1 / length)) {
+		for axis, x := range toFloat32(normal.Scale(1 / length)) {
 			b.normal[axis][lane] = x
 		}
 	}

@@ -171,31 +171,31 @@ func (s setup) judge(t *testing.T, ranges []float32, shapes []shape) (hits int) 
 	return hits
 }
 
-// dice draws the cases of a property test.
-type dice struct{ *rand.Rand }
+// generator draws the cases of a property test.
+type generator struct{ *rand.Rand }
 
 // forSeeds runs a property on many cases, and requires that beams hit something in them.
-func forSeeds(t *testing.T, cases int, property func(d dice) (hits int)) {
+func forSeeds(t *testing.T, cases int, property func(d generator) (hits int)) {
 	t.Helper()
 	hits := 0
 	for seed := range cases * *effort {
-		hits += property(dice{rand.New(rand.NewPCG(uint64(seed), 7))})
+		hits += property(generator{rand.New(rand.NewPCG(uint64(seed), 7))})
 	}
 	if hits < 5*cases {
 		t.Errorf("only %d beams hit anything in %d cases", hits, cases)
 	}
 }
 
-func (d dice) between(low, high float64) float64 { return low + d.Float64()*(high-low) }
+func (d generator) between(low, high float64) float64 { return low + d.Float64()*(high-low) }
 
-func oneOf[T any](d dice, choices ...T) T { return choices[d.IntN(len(choices))] }
+func oneOf[T any](d generator, choices ...T) T { return choices[d.IntN(len(choices))] }
 
-func (d dice) offset(size float64) geom.Vec3 {
+func (d generator) offset(size float64) geom.Vec3 {
 	return geom.Vec3{X: d.between(-size, size), Y: d.between(-size, size), Z: d.between(-size, size) / 3}
 }
 
 // level draws a level 2D lidar: a full circle, one that repeats its first beam, or a part.
-func (d dice) level(at geom.Vec3) setup {
+func (d generator) level(at geom.Vec3) setup {
 	s := setup{Origin: Origin{At: at, Yaw: oneOf(d, 0, math.Pi/2, d.between(-7, 7))}, MaxRange: oneOf(d, 3.0, 12, 30, 100)}
 	s.Columns, s.Rings = oneOf(d, 1, 2, 7, 8, 9, 360, 361, 1080, 1+d.IntN(700)), 1
 	s.AngleMin = oneOf(d, -math.Pi, 0, d.between(-4, 4))
@@ -204,7 +204,7 @@ func (d dice) level(at geom.Vec3) setup {
 }
 
 // anyLidar draws a lidar of any rings and mounting.
-func (d dice) anyLidar(at geom.Vec3) setup {
+func (d generator) anyLidar(at geom.Vec3) setup {
 	s := d.level(at)
 	s.Rings = oneOf(d, 1, 2, 16, 32, 33, 70)
 	s.ElevationMin = oneOf(d, 0, -0.26, -math.Pi/2, d.between(-1.5, 0.5))
@@ -214,4 +214,4 @@ func (d dice) anyLidar(at geom.Vec3) setup {
 	return s
 }
 
-func vertex(v geom.Vec3) geom.Vertex { return narrow(v) }
+func vertex(v geom.Vec3) geom.Vertex { return toFloat32(v) }

@@ -100,7 +100,7 @@ func halfSpan(span float32) float32 {
 	return mul(span, 0.5)
 }
 
-// view is how a box looks from the origin.
+// view is a box's least distance from the origin, and the columns and rings that it covers.
 type view struct {
 	distance    float32
 	first, last int32
@@ -128,7 +128,7 @@ func (w *walk) boxColumns(x, y, halfX, halfY, twist float32) (first, last int32)
 // gap is how far zero is from an interval.
 func gap(centre, half float32) float32 { return max(abs(centre)-half, 0) }
 
-// route sends a visible child to its queue, or puts it off if it begins beyond the wave.
+// route sends a visible child to its queue, or defers it if it begins beyond the wave.
 func (w *walk) route(c child, v view) {
 	switch {
 	case v.distance >= w.waveEnd:
@@ -146,13 +146,14 @@ func (w *walk) route(c child, v view) {
 	}
 }
 
-// resume starts a wave by routing again what was put off and is still visible.
+// resume starts a wave by routing the deferred boxes that are still visible.
 func (w *walk) resume(visible func(*walk, view) bool) {
 	waiting := w.laterCount
 	w.laterCount, w.leafCount = 0, 0
 	for i, run := range w.laterRun[:waiting] {
 		v := view{distance: w.laterDistance[i], rings: w.laterRings[i]}
-		if v.first, v.last = unpackRun(run); visible(w, v) {
+		v.first, v.last = unpackRun(run)
+		if visible(w, v) {
 			w.route(w.laterChild[i], v)
 		}
 	}

@@ -68,13 +68,14 @@ func (w *walk) ringsOf(bottom, top, near, far float32) uint32 {
 	return all << uint32(max(first, 0)) &^ (all << uint32(min(max(end, 0), w.ringCount)))
 }
 
-// viewMeshBox looks at a box whose centre is relative to the origin. It leaves the
-// columns out if the box is beyond reach or between rings.
+// viewMeshBox returns the view of a box whose centre is relative to the origin. It leaves the
+// columns out if the box is out of range or between rings.
 func (w *walk) viewMeshBox(centre, half [3]float32) (v view) {
 	centre, half = transform(&w.tilt, &centre), transform(&w.absTilt, &half)
 	gapX, gapY, gapZ := gap(centre[0], half[0]), gap(centre[1], half[1]), gap(centre[2], half[2])
 	near2 := mul(gapX, gapX) + mul(gapY, gapY)
-	if v.distance = sqrt(near2 + mul(gapZ, gapZ)); v.distance >= w.reach {
+	v.distance = sqrt(near2 + mul(gapZ, gapZ))
+	if v.distance >= w.reach {
 		return v
 	}
 	farX, farY := abs(centre[0])+half[0], abs(centre[1])+half[1]
@@ -113,7 +114,7 @@ func drawMeshPortable(w *walk) {
 	}
 }
 
-// corners returns a triangle relative to the origin, and that in the lidar's frame.
+// corners returns a triangle relative to the origin, both in the world's axes and in the lidar's.
 func (w *walk) corners(block *triangleBlock, lane int) (relative, turned [3][3]float32) {
 	for c := range relative {
 		for axis := range 3 {
@@ -138,8 +139,8 @@ func (w *walk) drawNarrowTriangle(block *triangleBlock, lane int, first, last in
 	}
 }
 
-// pierce looks at a triangle along a beam, as Woop, Benthin and Wald do (2013). Triangles judge
-// a shared edge alike, and the distance is a mean of the corners', so it stays on the triangle.
+// pierce is the watertight ray-triangle test of Woop, Benthin and Wald (2013). Triangles get the same result
+// on a shared edge, and the distance is a mean of the corners', so it stays on the triangle.
 // It is NaN for one that is seen edge-on.
 func pierce(corners *[3][3]float32, cos, sin, tan float32) (outwards float32, hit bool) {
 	var along, left, up [3]float32
@@ -155,14 +156,15 @@ func pierce(corners *[3][3]float32, cos, sin, tan float32) (outwards float32, hi
 	return dot(&weights, &along) / (weights[0] + weights[1] + weights[2]), true
 }
 
-// viewTriangle looks at corners in the lidar's frame. The distance that it gives is from the lidar's axis.
+// viewTriangle returns the view of corners in the lidar's frame. Its distance is from the lidar's axis.
 func (w *walk) viewTriangle(p *[3][3]float32) (v view) {
 	angle := azimuth(p[0][1], p[0][0])
 	toB, toC := azimuth(p[1][1], p[1][0])-angle, azimuth(p[2][1], p[2][0])-angle
 	toB, toC = toB-round(toB), toC-round(toC)
 	right, left := min(toB, toC, 0), max(toB, toC, 0)
 	half := halfSpan(left - right)
-	if v.first, v.last = w.columnRun(angle+mul(left+right, 0.5), half); v.last < v.first {
+	v.first, v.last = w.columnRun(angle+mul(left+right, 0.5), half)
+	if v.last < v.first {
 		return v
 	}
 	var out2 [3]float32
@@ -197,10 +199,11 @@ func (w *walk) drawTriangle(block *triangleBlock, i int) {
 	}
 	relative, corners := w.corners(block, i)
 	v := w.viewTriangle(&corners)
-	if v.rings = w.openRings(v); v.rings == 0 {
+	v.rings = w.openRings(v)
+	if v.rings == 0 {
 		return
 	}
-	// The plane's offset is taken before turning, which makes it exact for square-set walls.
+	// The plane's offset is taken before turning, which makes it exact for axis-aligned walls.
 	x, y, z := mul(normal[0], relative[0][0]), mul(normal[1], relative[0][1]), mul(normal[2], relative[0][2])
 	offset := x + y + z
 	if abs(offset) <= mul(abs(x)+abs(y)+abs(z)+v.distance, edgeOn) {

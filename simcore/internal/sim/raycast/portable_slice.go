@@ -28,7 +28,7 @@ func surveySlicePortable(w *walk) {
 	w.survey[len(w.groups)*width] = noColumn
 }
 
-// nextOpen returns the first open place in a run that starts at first, were it long enough.
+// nextOpen returns the first open column from first on. Past the seam it goes on counting, as runs do.
 func (w *walk) nextOpen(first int32) int32 {
 	return int32(min(w.survey[first], w.survey[0]+uint32(len(w.groups)*width)))
 }
@@ -46,7 +46,8 @@ func advanceSlicePortable(w *walk) {
 			if v.distance >= w.reach {
 				continue
 			}
-			if v.first, v.last = w.boxColumns(x, y, n.halfX[lane], n.halfY[lane], w.levelTwist); w.visibleInSlice(v) {
+			v.first, v.last = w.boxColumns(x, y, n.halfX[lane], n.halfY[lane], w.levelTwist)
+			if w.visibleInSlice(v) {
 				w.route(c, v)
 			}
 		}
@@ -84,8 +85,8 @@ func drawSlicePortable(w *walk) {
 	}
 }
 
-// side is negative for a point to the right of a beam. Segments judge a shared end
-// alike, so no beam slips between them.
+// side is negative for a point to the right of a beam. Segments get the same result for a
+// shared end, so no beam slips between them.
 func side(x, y, cos, sin float32) float32 { return mul(cos, y) - mul(sin, x) }
 
 // crossing returns the range of a segment whose ends lie on different sides. It is interpolated

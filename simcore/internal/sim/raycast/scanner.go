@@ -23,7 +23,7 @@ type Origin struct {
 
 // Scanner is one goroutine's scratch space. A scan is a call to Begin, calls that add
 // what there is to see, in any order, and a call to Ranges. The zero value is ready,
-// and once it has met its largest pattern and map it allocates nothing.
+// and once it has scanned its largest pattern and map it allocates nothing.
 type Scanner struct {
 	// Kernel may be one of [Kernels]. Begin replaces nil with the fastest.
 	Kernel *Kernel
@@ -37,9 +37,9 @@ type Scanner struct {
 	ranges []float32
 
 	// The sides of prisms in a level scan wait here to be drawn together.
-	sides     [16]segmentBlock
-	sideCount int
-	lastFew   [width]Cylinder
+	sides        [16]segmentBlock
+	sideCount    int
+	cylinderTail [width]Cylinder
 
 	walk walk
 }
@@ -95,8 +95,8 @@ func (s *Scanner) setBand(ring int) {
 	w.ranges = s.ranges[ring*w.columns:]
 }
 
-// aim turns the walk to the lidar's frame, and returns the lidar's axes as the world sees them.
-func (s *Scanner) aim() (x, y, z geom.Vec3) {
+// orient sets the walk to the lidar's frame, and returns the lidar's axes in the world's frame.
+func (s *Scanner) orient() (x, y, z geom.Vec3) {
 	frame := spatial.Identity
 	frame.RotateZ(s.origin.Yaw)
 	frame.RotateY(s.origin.Pitch)
@@ -118,7 +118,7 @@ func (s *Scanner) Slice(m *Slice) {
 	}
 	s.walk.setOrigin(s.origin.At.Sub(geom.Vec3{X: m.zero.X, Y: m.zero.Y}))
 	s.walk.segments, s.walk.chains = m.blocks, m.chains
-	s.walk.run(&m.tree, &s.Kernel.slice, slicePace)
+	s.walk.run(&m.tree, &s.Kernel.slice, sliceWaves)
 }
 
 // Mesh adds a whole map to a scan of any pattern and mounting.
@@ -126,11 +126,11 @@ func (s *Scanner) Mesh(m *Mesh) {
 	if s.blind {
 		return
 	}
-	s.aim()
+	s.orient()
 	s.walk.triangles = m.blocks
 	for ring := 0; ring < len(s.beams.rings); ring += bandRings {
 		s.setBand(ring)
-		s.walk.run(&m.tree, &s.Kernel.mesh, meshPace)
+		s.walk.run(&m.tree, &s.Kernel.mesh, meshWaves)
 	}
 }
 

@@ -75,7 +75,7 @@ func TestNonsenseIsNotSeen(t *testing.T) {
 }
 
 func TestAWarmScannerAllocatesNothing(t *testing.T) {
-	slice, mesh, crowd := NewSlice(room, 0), NewMesh(room), dice{rand.New(rand.NewPCG(1, 1))}.crowd(geom.Vec3{})
+	slice, mesh, crowd := NewSlice(room, 0), NewMesh(room), generator{rand.New(rand.NewPCG(1, 1))}.crowd(geom.Vec3{})
 	flat, _ := NewBeams(fullCircle(360))
 	round, _ := NewBeams(vlp16)
 	for _, s := range scanners {

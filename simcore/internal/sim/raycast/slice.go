@@ -6,8 +6,8 @@ import (
 	"paddock/simcore/internal/sim/geom"
 )
 
-// Slice is the outline of a map at one height, which is all that a level 2D lidar
-// can meet. It is immutable, so scanners may share it.
+// Slice is the cross-section of a map at one height, which is all that a level 2D lidar
+// can hit. It is immutable, so scanners may share it.
 type Slice struct {
 	zero   geom.Vec2 // coordinates count from here, to keep float32 precise on a far-off map
 	tree   tree

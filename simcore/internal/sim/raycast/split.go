@@ -81,7 +81,7 @@ func (s splitter) lanesOf(it *item) int {
 	return 1
 }
 
-func (s splitter) fitALeaf(items []item) bool {
+func (s splitter) fitInLeaf(items []item) bool {
 	taken := 0
 	for i := 0; i < len(items) && taken <= width; i++ {
 		taken += s.lanesOf(&items[i])
@@ -92,7 +92,7 @@ func (s splitter) fitALeaf(items []item) bool {
 // flatWeight discounts a box's top and bottom, since a lidar's beams are nearly level.
 const flatWeight = 0.1
 
-// area is in proportion to the chance that a beam meets a box of that size.
+// area is proportional to the chance that a beam hits a box of that size.
 func (s splitter) area(x, y, z float64) float64 {
 	if s.flat {
 		return x + y
@@ -107,7 +107,7 @@ func (s splitter) cost(c *cells, count int) float64 {
 
 const (
 	bins = 12
-	// A long list is judged by a sample: about fullSample items, and one in maxStride.
+	// A long list is sampled: about fullSample items, but at least one in maxStride.
 	fullSample = 128
 	maxStride  = 31
 )
@@ -127,7 +127,8 @@ func (s splitter) split(items []item, largest int32) (middle int, largestIn [2]i
 	// A sample may miss the few very large items, so they are sought out.
 	large := max(high[0]-low[0], high[1]-low[1], high[2]-low[2]) / 4
 	if stride > 1 && largest > large && largest/2 > high[sizeAxis] {
-		if middle, largestIn = partition(items, sizeAxis, max(large, high[sizeAxis])+1); middle < len(items) {
+		middle, largestIn = partition(items, sizeAxis, max(large, high[sizeAxis])+1)
+		if middle < len(items) {
 			return middle, largestIn
 		}
 	}

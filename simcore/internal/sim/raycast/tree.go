@@ -6,7 +6,7 @@ import (
 	"paddock/simcore/internal/sim/geom"
 )
 
-// tree is a hierarchy of boxes with width children to a node, and the root first.
+// tree is a bounding volume hierarchy with width children to a node. The root comes first.
 type tree struct {
 	nodes  []node
 	leaves int
@@ -40,8 +40,8 @@ func (t *tree) renameLeaves(rename func(leaf int) child) {
 	}
 }
 
-// nowhere is the X of an unused child: beyond any reach, yet finite when squared.
-const nowhere = 1e15
+// unusedX is the X of an unused child: beyond any lidar's range, yet finite when squared.
+const unusedX = 1e15
 
 type box struct{ low, high geom.Vertex }
 
@@ -109,7 +109,7 @@ type costs [width]float32
 
 // grow makes a branch of the items, none of which is larger than largest, and fills in its cost.
 func (b *builder) grow(items []item, largest int32, cost *costs) int32 {
-	if b.fitALeaf(items) {
+	if b.fitInLeaf(items) {
 		whole, _ := b.bounds(int(items[0].index))
 		for _, it := range items[1:] {
 			one, _ := b.bounds(int(it.index))
@@ -170,7 +170,7 @@ func (b *builder) emit(i int32) child {
 	b.nodes = append(b.nodes, node{})
 	var n node
 	for lane := len(members); lane < width; lane++ {
-		n.x[lane] = nowhere
+		n.x[lane] = unusedX
 	}
 	for lane, member := range members {
 		br := &b.branches[member]

@@ -39,7 +39,7 @@ type walk struct {
 	rotation, tilt, absTilt [3][3]float32
 	twist                   float32
 
-	reach float32 // metres; the depth of a beam that has hit nothing
+	reach float32 // the maximum range in metres, which is the depth of a beam that has hit nothing
 
 	groups                                    []columnGroup
 	columnsPerTurn, lastColumn, paddedColumns float32
@@ -72,11 +72,11 @@ type walk struct {
 	// The lists have spare entries, because a kernel may store whole vectors and look ahead.
 	nodeQueue, leafQueue []child
 	leafRun, leafRings   []uint32 // a run is first | last<<16; a slice has no rings
-	// The leaves of one sort, while they are drawn.
+	// The leaves of one kind, while they are drawn.
 	pickedLeaf                       []child
 	pickedRun, pickedRings           []uint32
 	nodeCount, leafCount, laterCount int
-	// Boxes put off to a later wave.
+	// Boxes deferred to a later wave.
 	laterChild           []child
 	laterDistance        []float32
 	laterRun, laterRings []uint32
@@ -87,22 +87,22 @@ type walk struct {
 	spill   lanes       //nolint:unused // see above
 }
 
-// pace sets how a walk's waves grow. Thin waves cull more, but each costs a survey.
-type pace struct {
+// waveSchedule sets how a walk's waves grow. Thin waves cull more, but each needs its own survey step.
+type waveSchedule struct {
 	first  float32 // metres
 	growth float32
 }
 
 var (
-	slicePace = pace{first: 2, growth: 1.5}
-	meshPace  = pace{first: 1.5, growth: 1.2}
+	sliceWaves = waveSchedule{first: 2, growth: 1.5}
+	meshWaves  = waveSchedule{first: 1.5, growth: 1.2}
 )
 
 // waveOverlap keeps a beam open whose depth is within rounding of the wave's start.
 const waveOverlap = 1 - 1e-5
 
 // run walks a tree from near to far.
-func (w *walk) run(t *tree, do *steps, p pace) {
+func (w *walk) run(t *tree, do *steps, p waveSchedule) {
 	if len(t.nodes) == 0 {
 		return
 	}
@@ -152,19 +152,19 @@ func (w *walk) setOrigin(at geom.Vec3) {
 	}
 }
 
-func narrow(v geom.Vec3) [3]float32 { return [3]float32{float32(v.X), float32(v.Y), float32(v.Z)} }
+func toFloat32(v geom.Vec3) [3]float32 { return [3]float32{float32(v.X), float32(v.Y), float32(v.Z)} }
 
-// setHeading faces column 0 along heading, as far as a level 2D scan needs.
+// setHeading points column 0 along heading. It sets only what a level 2D scan uses.
 func (w *walk) setHeading(heading float64) {
 	sin, cos := geom.SinCos(heading)
 	turns := heading / (-2 * math.Pi)
 	w.headingCos, w.headingSin, w.levelTwist = float32(cos), float32(sin), float32(turns-math.Floor(turns))
 }
 
-// setAxes takes the lidar's axes as the world sees them.
+// setAxes takes the lidar's axes in the world's frame.
 func (w *walk) setAxes(frame spatial.Transform) {
 	x, y, z := frame.X, frame.Y, frame.Z
-	w.rotation = [3][3]float32{narrow(x), narrow(y), narrow(z)}
+	w.rotation = [3][3]float32{toFloat32(x), toFloat32(y), toFloat32(z)}
 	// Twist so that a level axis of the world stays an axis: X, unless the lidar's Z is near it.
 	twist := geom.Atan2(y.X, x.X)
 	if math.Abs(z.X) > math.Abs(z.Y) {
@@ -173,7 +173,7 @@ func (w *walk) setAxes(frame spatial.Transform) {
 	frame.RotateZ(twist)
 	x, y = frame.X, frame.Y
 	w.twist = float32(twist / (2 * math.Pi))
-	w.tilt = [3][3]float32{narrow(x), narrow(y), narrow(z)}
+	w.tilt = [3][3]float32{toFloat32(x), toFloat32(y), toFloat32(z)}
 	for i, row := range w.tilt {
 		w.absTilt[i] = [3]float32{abs(row[0]), abs(row[1]), abs(row[2])}
 	}

@@ -39,12 +39,12 @@ func (m *Map) MarshalBinary() ([]byte, error) {
 		header.Resolution, header.Origin, cells = g.Resolution, g.Origin, g.Cells
 	}
 	out := bytes.NewBuffer(append([]byte(storedMagic), storedVersion))
-	packer, err := flate.NewWriter(out, 2)
+	compressor, err := flate.NewWriter(out, 2)
 	if err != nil {
 		return nil, err
 	}
 	for _, part := range []any{header, []byte(name), cells} {
-		if err := binary.Write(packer, binary.LittleEndian, part); err != nil {
+		if err := binary.Write(compressor, binary.LittleEndian, part); err != nil {
 			return nil, err
 		}
 	}
@@ -53,11 +53,11 @@ func (m *Map) MarshalBinary() ([]byte, error) {
 		for i := range 9 {
 			binary.LittleEndian.PutUint32(record[4*i:], math.Float32bits(t[i/3][i%3]))
 		}
-		if _, err := packer.Write(record[:]); err != nil {
+		if _, err := compressor.Write(record[:]); err != nil {
 			return nil, err
 		}
 	}
-	err = packer.Close()
+	err = compressor.Close()
 	return out.Bytes(), err
 }
 
@@ -78,18 +78,18 @@ func (m *Map) UnmarshalBinary(data []byte) error {
 	return nil
 }
 
-func readStored(r io.Reader, packedBytes int) (*Map, error) {
+func readStored(r io.Reader, compressedBytes int) (*Map, error) {
 	const maxDeflateRatio = 1032
 	var h storedHeader
 	if err := binary.Read(r, binary.LittleEndian, &h); err != nil {
 		return nil, err
 	}
 	cells := uint64(h.GridWidth) * uint64(h.GridHeight)
-	if h.Triangles > MaxTriangles || cells > MaxCells || uint64(h.Triangles)*triangleBytes+cells > uint64(packedBytes)*maxDeflateRatio {
+	if h.Triangles > MaxTriangles || cells > MaxCells || uint64(h.Triangles)*triangleBytes+cells > uint64(compressedBytes)*maxDeflateRatio {
 		return nil, fmt.Errorf("it claims %d triangles and %d cells in %d bytes, and the limits are %d and %d",
-			h.Triangles, cells, packedBytes, MaxTriangles, MaxCells)
+			h.Triangles, cells, compressedBytes, MaxTriangles, MaxCells)
 	}
-	if reach := max(math.Abs(h.Floor), h.Resolution, math.Abs(h.Origin.X), math.Abs(h.Origin.Y)); !(reach <= MaxCoordinate) || (cells > 0 && h.Resolution <= 0) {
+	if extent := max(math.Abs(h.Floor), h.Resolution, math.Abs(h.Origin.X), math.Abs(h.Origin.Y)); !(extent <= MaxCoordinate) || (cells > 0 && h.Resolution <= 0) {
 		return nil, errors.New("its floor or its grid is out of range")
 	}
 	name, grid := make([]byte, h.NameBytes), &Grid{Width: int(h.GridWidth), Height: int(h.GridHeight), Resolution: h.Resolution, Origin: h.Origin, Cells: make([]int8, cells)}
@@ -115,7 +115,8 @@ func readStored(r io.Reader, packedBytes int) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	if m.Floor = h.Floor; cells > 0 {
+	m.Floor = h.Floor
+	if cells > 0 {
 		m.Grid = grid
 	}
 	return m, nil

@@ -74,7 +74,7 @@ func (w *warehouse) storage() {
 	}
 }
 
-// rack runs east from (x, y). Its plinth is closed, so a low lidar sees all that a body would meet.
+// rack runs east from (x, y). Its plinth is closed, so a low lidar sees all that a body would collide with.
 func (w *warehouse) rack(x, y, bays int) {
 	const bay, depth, post, plinth, storey, board = 230, 110, 8, 30, 85, 6
 	w.box(x, y, 0, bays*bay+post, depth, plinth)

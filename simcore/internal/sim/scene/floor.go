@@ -25,7 +25,7 @@ const (
 	maxCrateArea = 50
 )
 
-// level is a height at which flat faces gather.
+// level is a cluster of horizontal faces at about one height.
 type level struct {
 	z, area float64
 	upward  bool // Its largest face looks up.
@@ -44,9 +44,9 @@ func findFloor(m *Map) float64 {
 		return m.Min.Z
 	}
 	base := levels[first]
-	building, below, above := surveyWalls(m.Triangles, base.z)
+	building, below, above := measureWalls(m.Triangles, base.z)
 	if base.z-m.Min.Z > maxStep && below > above {
-		return m.Min.Z // The walls hold it up, so it is a ceiling.
+		return m.Min.Z // Most of the walls are below it, so it is a ceiling.
 	}
 	floor := base.z
 	for _, l := range levels[first+1:] {
@@ -90,7 +90,8 @@ func findLevels(triangles []geom.Triangle) []level {
 			b = &bin{millimetres: key}
 			bins[key] = b
 		}
-		if b.area += area; area > b.largestFace {
+		b.area += area
+		if area > b.largestFace {
 			b.largestFace, b.z, b.upward = area, z+0, normal(t).Z > 0 // The sum turns -0 into 0.
 		}
 	}
@@ -123,9 +124,9 @@ func normal(t *geom.Triangle) geom.Vec3 {
 	return t[1].Vec3().Sub(t[0].Vec3()).Cross(t[2].Vec3().Sub(t[0].Vec3()))
 }
 
-// surveyWalls returns the ground area of the box around the walls that rise from height z,
+// measureWalls returns the ground area of the box around the walls that rise from height z,
 // and how much wall lies below and above that height, all in square metres.
-func surveyWalls(triangles []geom.Triangle, z float64) (building, below, above float64) {
+func measureWalls(triangles []geom.Triangle, z float64) (building, below, above float64) {
 	least, most := geom.Vec2{X: math.Inf(1), Y: math.Inf(1)}, geom.Vec2{X: math.Inf(-1), Y: math.Inf(-1)}
 	for i := range triangles {
 		t := &triangles[i]

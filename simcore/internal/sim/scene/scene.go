@@ -1,6 +1,8 @@
-// Package scene holds a map as triangles, in metres with Z up, and finds its floor.
+// Package scene holds a map in memory: its triangles, in metres with Z up, the height of its
+// floor, and the occupancy grid that it came from, if any. It also has the built-in warehouse and
+// the form in which recordings store a map. It reads no map files.
 //
-// The same triangles give the same bits on every processor; see package geom.
+// Results are bit-identical on every processor; see package geom.
 package scene
 
 import (
@@ -23,7 +25,7 @@ type Map struct {
 	Floor float64
 	// Grid is set when the map came from an occupancy map.
 	Grid *Grid
-	// Warnings are doubts about the file that its user should hear, one line each.
+	// Warnings are for the user, one line each, such as that the file may be in millimetres.
 	Warnings []string
 }
 
@@ -47,13 +49,13 @@ func newMap(name string, triangles []geom.Triangle) (*Map, error) {
 	}
 	m := &Map{Name: name, Triangles: triangles}
 	m.Min, m.Max = bounds(triangles)
-	reach := max(-m.Min.X, -m.Min.Y, -m.Min.Z, m.Max.X, m.Max.Y, m.Max.Z)
-	if math.IsNaN(reach) || math.IsInf(reach, 0) {
+	extent := max(-m.Min.X, -m.Min.Y, -m.Min.Z, m.Max.X, m.Max.Y, m.Max.Z)
+	if math.IsNaN(extent) || math.IsInf(extent, 0) {
 		return nil, ErrNotFinite
 	}
-	if reach > MaxCoordinate {
+	if extent > MaxCoordinate {
 		return nil, fmt.Errorf("%w: it reaches %.0f m from its origin, and the limit is %d m; move it to the origin or, if it is in millimetres, give it a scale of 0.001 (--map-scale)",
-			ErrTooLarge, reach, MaxCoordinate)
+			ErrTooLarge, extent, MaxCoordinate)
 	}
 	return m, nil
 }

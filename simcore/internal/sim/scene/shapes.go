@@ -11,23 +11,23 @@ func rectangle(least, most geom.Vec2) [4]geom.Vec2 {
 	return [4]geom.Vec2{least, {X: most.X, Y: least.Y}, most, {X: least.X, Y: most.Y}}
 }
 
-// appendPrism appends a closed solid with a counter-clockwise outline.
-func appendPrism(triangles []geom.Triangle, outline [4]geom.Vec2, bottom, top float64) []geom.Triangle {
-	for i, from := range outline {
-		triangles = appendWall(triangles, geom.Segment{A: from, B: outline[(i+1)%4]}, bottom, top)
+// appendPrism appends a closed solid whose corners run counter-clockwise.
+func appendPrism(triangles []geom.Triangle, corners [4]geom.Vec2, bottom, top float64) []geom.Triangle {
+	for i, from := range corners {
+		triangles = appendWall(triangles, geom.Segment{A: from, B: corners[(i+1)%4]}, bottom, top)
 	}
-	triangles = appendSheet(triangles, outline, top)
-	return appendSheet(triangles, [4]geom.Vec2{outline[3], outline[2], outline[1], outline[0]}, bottom)
+	triangles = appendFlatQuad(triangles, corners, top)
+	return appendFlatQuad(triangles, [4]geom.Vec2{corners[3], corners[2], corners[1], corners[0]}, bottom)
 }
 
-// appendWall appends an upright rectangle that faces to the right of its foot.
-func appendWall(triangles []geom.Triangle, foot geom.Segment, bottom, top float64) []geom.Triangle {
-	return appendQuad(triangles, vertex(foot.A, bottom), vertex(foot.B, bottom), vertex(foot.B, top), vertex(foot.A, top))
+// appendWall appends an upright rectangle that faces to the right of its base.
+func appendWall(triangles []geom.Triangle, base geom.Segment, bottom, top float64) []geom.Triangle {
+	return appendQuad(triangles, vertex(base.A, bottom), vertex(base.B, bottom), vertex(base.B, top), vertex(base.A, top))
 }
 
-// appendSheet appends a level face.
-func appendSheet(triangles []geom.Triangle, outline [4]geom.Vec2, z float64) []geom.Triangle {
-	return appendQuad(triangles, vertex(outline[0], z), vertex(outline[1], z), vertex(outline[2], z), vertex(outline[3], z))
+// appendFlatQuad appends a level face.
+func appendFlatQuad(triangles []geom.Triangle, corners [4]geom.Vec2, z float64) []geom.Triangle {
+	return appendQuad(triangles, vertex(corners[0], z), vertex(corners[1], z), vertex(corners[2], z), vertex(corners[3], z))
 }
 
 func appendQuad(triangles []geom.Triangle, a, b, c, d geom.Vertex) []geom.Triangle {

@@ -17,12 +17,12 @@ func FromGrid(name string, g *Grid, floor float64) (*Map, error) {
 	if 2*quads > MaxTriangles {
 		return nil, TooLarge("triangles in the walls of its occupied cells", MaxTriangles)
 	}
-	triangles := appendSheet(make([]geom.Triangle, 0, 2*quads), rectangle(g.Origin, g.Corner(g.Width, g.Height)), floor)
+	triangles := appendFlatQuad(make([]geom.Triangle, 0, 2*quads), rectangle(g.Origin, g.Corner(g.Width, g.Height)), floor)
 	for a, b := range walls(g) {
 		if a.X == b.X || a.Y == b.Y {
 			triangles = appendWall(triangles, geom.Segment{A: g.Corner(a.X, a.Y), B: g.Corner(b.X, b.Y)}, floor, floor+WallHeight)
 		} else {
-			triangles = appendSheet(triangles, rectangle(g.Corner(a.X, a.Y), g.Corner(b.X, b.Y)), floor+WallHeight)
+			triangles = appendFlatQuad(triangles, rectangle(g.Corner(a.X, a.Y), g.Corner(b.X, b.Y)), floor+WallHeight)
 		}
 	}
 	m, err := newMap(name, triangles)
@@ -33,11 +33,12 @@ func FromGrid(name string, g *Grid, floor float64) (*Map, error) {
 	return m, nil
 }
 
-// countQuads includes the floor, and stops once there are too many.
+// countQuads counts the quads that FromGrid would make, and stops once there are too many.
 func countQuads(g *Grid) int {
 	quads := 1
 	for range walls(g) {
-		if quads++; 2*quads > MaxTriangles {
+		quads++
+		if 2*quads > MaxTriangles {
 			break
 		}
 	}

@@ -1,5 +1,5 @@
 // Package bot is the built-in SeedCup player. It digs for items, hunts its opponents, and
-// places a bomb only when it can get away. It uses nothing that the wire would not tell it.
+// places a bomb only when it can get away. It uses only what the protocol tells any player.
 package bot
 
 import (
@@ -12,10 +12,10 @@ import (
 
 // What a goal is worth, before it is discounted by distance.
 const (
-	preyWorth  = 400 // an opponent that a touch would hurt
-	itemWorth  = 100
-	mudWorth   = 20 // each block in reach of a bomb
-	rivalWorth = 10
+	preyValue  = 400 // an opponent that a touch would hurt
+	itemValue  = 100
+	mudValue   = 20 // each block in range of a bomb
+	rivalValue = 10
 )
 
 // What a place to end the round costs, in steps of detour.
@@ -27,8 +27,8 @@ const (
 )
 
 const (
-	// patience is how many rounds the bot ignores a goal at which it achieved nothing.
-	patience = 12
+	// ignoreRounds is how many rounds the bot ignores a goal at which it achieved nothing.
+	ignoreRounds = 12
 	// trapRadius is how far away, in cells, the bot looks for bombs that could shut it in.
 	trapRadius  = 4
 	unreachable = 1000
@@ -58,42 +58,42 @@ func (b *Bot) Plan() []rules.Action {
 		return nil
 	}
 	fromMe := b.distances(me.At)
-	outlook := b.foreseeTraps(s.Bombs, me.Speed)
-	goal, urgent := b.chooseGoal(fromMe, outlook)
+	prediction := b.predictTraps(s.Bombs, me.Speed)
+	goal, urgent := b.chooseGoal(fromMe, prediction)
 	toGoal := b.distances(goal)
 
-	if !urgent && b.wantsBomb(outlook) {
+	if !urgent && b.wantsBomb(prediction) {
 		bomb := &rules.Bomb{At: me.At, Range: me.Range, Placed: s.Round}
 		// Counting on a step less each round leaves slack for what the opponents do meanwhile.
-		after := b.foreseeTraps(append(slices.Clone(s.Bombs), bomb), max(me.Speed-1, 1))
+		after := b.predictTraps(append(slices.Clone(s.Bombs), bomb), max(me.Speed-1, 1))
 		if end := b.chooseEnd(fromMe, toGoal, me.Speed-1, after); after.secure.has(end) {
 			return append([]rules.Action{rules.PlaceBomb}, b.route(fromMe, end)...)
 		}
 	}
 	if goal == me.At {
-		b.ignoredUntil[s.Index(goal)] = s.Round + patience
+		b.ignoredUntil[s.Index(goal)] = s.Round + ignoreRounds
 	}
-	return b.route(fromMe, b.chooseEnd(fromMe, toGoal, me.Speed, outlook))
+	return b.route(fromMe, b.chooseEnd(fromMe, toGoal, me.Speed, prediction))
 }
 
-// foreseeTraps adds to a forecast each place at which an opponent close by could lay a bomb next.
-func (b *Bot) foreseeTraps(bombs []*rules.Bomb, speed int) forecast {
+// predictTraps adds to a forecast each place at which an opponent close by could lay a bomb next.
+func (b *Bot) predictTraps(bombs []*rules.Bomb, speed int) forecast {
 	s := b.state
-	outlook := foresee(s, bombs, speed)
+	prediction := predict(s, bombs, speed)
 	for _, rival := range s.Players {
 		if rival == b.me || !rival.Alive() || distance(rival.At, b.me.At) > 2*trapRadius {
 			continue
 		}
 		for i, steps := range b.distances(rival.At) {
 			if at := s.Point(i); steps <= min(rival.Speed, trapRadius) && distance(at, b.me.At) <= trapRadius {
-				trapped := foresee(s, append(slices.Clip(bombs), &rules.Bomb{At: at, Range: rival.Range, Placed: s.Round}), speed)
-				for x := range outlook.secure {
-					outlook.secure[x] &= trapped.safe[x]
+				trapped := predict(s, append(slices.Clip(bombs), &rules.Bomb{At: at, Range: rival.Range, Placed: s.Round}), speed)
+				for x := range prediction.secure {
+					prediction.secure[x] &= trapped.safe[x]
 				}
 			}
 		}
 	}
-	return outlook
+	return prediction
 }
 
 // distances gives the steps between a cell and every other.
@@ -129,7 +129,7 @@ func (b *Bot) route(fromMe []int, end rules.Point) []rules.Action {
 }
 
 // chooseGoal picks the cell to head for. It is urgent if a bomb on the way would spoil it.
-func (b *Bot) chooseGoal(fromMe []int, outlook forecast) (goal rules.Point, urgent bool) {
+func (b *Bot) chooseGoal(fromMe []int, prediction forecast) (goal rules.Point, urgent bool) {
 	s := b.state
 	goal = b.me.At
 	best := 0
@@ -137,76 +137,76 @@ func (b *Bot) chooseGoal(fromMe []int, outlook forecast) (goal rules.Point, urge
 		if steps == unreachable || b.ignoredUntil[i] > s.Round {
 			continue
 		}
-		at, worth := s.Point(i), 0
+		at, value := s.Point(i), 0
 		if s.Cells[i].Item != rules.NoItem {
-			worth = itemWorth
-		} else if outlook.danger[i] == 0 {
-			worth = mudWorth * b.mudInReach(at, outlook)
+			value = itemValue
+		} else if prediction.danger[i] == 0 {
+			value = mudValue * b.mudInRange(at, prediction)
 		}
 		for _, rival := range s.Players {
 			if rival == b.me || !rival.Alive() || rival.At != at || rival.Invincible > 0 {
 				continue
 			}
-			worth += rivalWorth
+			value += rivalValue
 			if steps > 0 && steps < b.me.Invincible*b.me.Speed {
-				worth += preyWorth
+				value += preyValue
 			}
 		}
-		if appeal := worth * unreachable / (steps + 2); appeal > best {
-			best, goal, urgent = appeal, at, worth >= itemWorth && steps > 0 && steps <= 2*b.me.Speed
+		if priority := value * unreachable / (steps + 2); priority > best {
+			best, goal, urgent = priority, at, value >= itemValue && steps > 0 && steps <= 2*b.me.Speed
 		}
 	}
 	return goal, urgent
 }
 
-// mudInReach counts the blocks that a bomb at a cell would clear and no other bomb will.
-func (b *Bot) mudInReach(from rules.Point, outlook forecast) int {
+// mudInRange counts the blocks that a bomb at a cell would clear and no other bomb will.
+func (b *Bot) mudInRange(from rules.Point, prediction forecast) int {
 	s, count := b.state, 0
 	for _, direction := range rules.Directions {
 		at := from.Step(direction)
 		for n := 1; n < b.me.Range && s.Walkable(at); n++ {
 			at = at.Step(direction)
 		}
-		if s.Contains(at) && s.At(at).Block == rules.Mud && outlook.danger[s.Index(at)] == 0 {
+		if s.Contains(at) && s.At(at).Block == rules.Mud && prediction.danger[s.Index(at)] == 0 {
 			count++
 		}
 	}
 	return count
 }
 
-func (b *Bot) wantsBomb(outlook forecast) bool {
+func (b *Bot) wantsBomb(prediction forecast) bool {
 	me := b.me
 	if me.BombsOut >= me.MaxBombs || b.state.At(me.At).Bomb != nil {
 		return false
 	}
 	for _, rival := range b.state.Players {
-		// The coin keeps two bots from mirroring each other for ever.
+		// The random draw keeps two bots from mirroring each other for ever.
 		if rival != me && rival.Alive() && distance(rival.At, me.At) <= min(me.Range+1, 4) && b.random.IntN(3) > 0 {
 			return true
 		}
 	}
-	return b.mudInReach(me.At, outlook) > 0
+	return b.mudInRange(me.At, prediction) > 0
 }
 
-// chooseEnd picks where to stand when the round is resolved, at most reach steps away.
-func (b *Bot) chooseEnd(fromMe, toGoal []int, reach int, outlook forecast) rules.Point {
+// chooseEnd picks where to stand when the round is resolved, at most maxSteps steps away.
+func (b *Bot) chooseEnd(fromMe, toGoal []int, maxSteps int, prediction forecast) rules.Point {
 	s := b.state
 	end, least := b.me.At, math.MaxFloat64
 	for i, steps := range fromMe {
-		if steps > reach {
+		if steps > maxSteps {
 			continue
 		}
 		at, cost := s.Point(i), toGoal[i]
-		if !outlook.safe.has(at) {
+		if !prediction.safe.has(at) {
 			cost += deathCost
 		}
-		if !outlook.secure.has(at) {
+		if !prediction.secure.has(at) {
 			cost += trapCost
 		}
-		if outlook.danger[i]&1 != 0 {
+		if prediction.danger[i]&1 != 0 {
 			cost += deathCost
 		}
-		if outlook.danger[i] != 0 {
+		if prediction.danger[i] != 0 {
 			cost += dangerCost
 		}
 		for _, rival := range s.Players {

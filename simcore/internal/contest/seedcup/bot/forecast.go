@@ -38,10 +38,10 @@ func (a *area) approaches(walkable *area) area {
 type forecast struct {
 	danger []rounds // for each cell, when a blast may reach it
 	safe   area     // where to end this round so that every blast can still be dodged
-	secure area     // the part of safe that stays so if an opponent adds a bomb; see foreseeTraps
+	secure area     // the part of safe that stays so if an opponent adds a bomb; see predictTraps
 }
 
-func foresee(s *rules.State, bombs []*rules.Bomb, speed int) forecast {
+func predict(s *rules.State, bombs []*rules.Bomb, speed int) forecast {
 	f := forecast{danger: make([]rounds, len(s.Cells))}
 	// Bombs set each other off and clear mud for each other, so repeat until nothing is added.
 	for grown := true; grown; {
@@ -78,7 +78,7 @@ func foresee(s *rules.State, bombs []*rules.Bomb, speed int) forecast {
 	return f
 }
 
-// addBomb marks the bomb's blast from every cell that it may slide to, and reports whether that was news.
+// addBomb marks the bomb's blast from every cell that it may slide to, and reports whether that added any danger.
 func (f *forecast) addBomb(s *rules.State, bomb *rules.Bomb) (grown bool) {
 	first := min(max(bomb.Placed+s.Settings.Fuse-s.Round, 0), horizon-1)
 	last := min(max(bomb.Placed+s.Settings.Fuse+s.Settings.FuseSpread-s.Round, 0), horizon-1)

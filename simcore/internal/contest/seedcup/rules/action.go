@@ -52,7 +52,7 @@ func (s *State) placeBomb(p *Player) {
 	}
 	cell.Bomb = &Bomb{
 		ID: s.Next.Bomb, Owner: p, At: p.At, Range: p.Range, Placed: s.Round,
-		fuse: s.Settings.Fuse + s.dice.below(s.Settings.FuseSpread+1),
+		fuse: s.Settings.Fuse + s.random.below(s.Settings.FuseSpread+1),
 	}
 	s.Bombs = append(s.Bombs, cell.Bomb)
 	s.Next.Bomb++

@@ -84,20 +84,20 @@ func (b *Board) Walkable(p Point) bool {
 	return b.Contains(p) && b.At(p).Block == NoBlock && b.At(p).Bomb == nil
 }
 
-// dice draws from PCG directly, whose stream is fixed, so that recordings outlive Go releases.
-type dice struct{ rand.PCG }
+// random draws from PCG directly, whose stream is fixed, so that recordings outlive Go releases.
+type random struct{ rand.PCG }
 
-func (d *dice) below(n int) int         { return int(d.Uint64() % uint64(n)) }
-func (d *dice) chance(percent int) bool { return d.below(100) < percent }
+func (d *random) below(n int) int         { return int(d.Uint64() % uint64(n)) }
+func (d *random) chance(percent int) bool { return d.below(100) < percent }
 
-func shuffle[T any](d *dice, list []T) {
+func shuffle[T any](d *random, list []T) {
 	for i := len(list) - 1; i > 0; i-- {
 		j := d.below(i + 1)
 		list[i], list[j] = list[j], list[i]
 	}
 }
 
-func generateBoard(s Settings, d *dice) Board {
+func generateBoard(s Settings, d *random) Board {
 	b := NewBoard(s.Size)
 	last, middle := s.Size-1, s.Size/2
 	var candidates []*Cell
@@ -127,7 +127,7 @@ func generateBoard(s Settings, d *dice) Board {
 	return b
 }
 
-func drawItem(s Settings, d *dice) Item {
+func drawItem(s Settings, d *random) Item {
 	weights := contestWeights
 	if s.Published {
 		weights = publishedWeights

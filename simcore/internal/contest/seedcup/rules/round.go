@@ -57,7 +57,8 @@ func (s *State) explode(bomb *Bomb, queue []*Bomb) []*Bomb {
 	for _, direction := range Directions {
 		at := bomb.At
 		for range bomb.Range {
-			if at = at.Step(direction); !s.Contains(at) {
+			at = at.Step(direction)
+			if !s.Contains(at) {
 				break
 			}
 			if other := s.At(at).Bomb; other != nil && !other.queued {

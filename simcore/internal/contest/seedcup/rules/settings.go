@@ -16,7 +16,7 @@ const MaxSpeed = 500
 // maxSetting keeps every sum of settings far from overflow, and scores within clients' 32 bits.
 const maxSetting = 100_000_000
 
-// Settings are the keys of config.json that bear on play.
+// Settings are the keys of config.json that affect play.
 type Settings struct {
 	Size           int `json:"map_size"`
 	Players        int `json:"player_num"`

@@ -82,10 +82,10 @@ type State struct {
 	Bombs    []*Bomb   // oldest first
 	Next     IDs
 	Winners  []*Player // nil until the game is over
-	// OnEvent, if set, hears of each event as it happens.
+	// OnEvent, if set, is called with each event as it happens.
 	OnEvent func(Event)
 
-	dice     dice
+	random   random
 	arrivals int
 }
 
@@ -97,9 +97,9 @@ func New(settings Settings, seed uint64, entrants []Entrant, next IDs) (*State, 
 	if len(entrants) != settings.Players {
 		return nil, fmt.Errorf("the game has %d players, but player_num is %d", len(entrants), settings.Players)
 	}
-	s := &State{Settings: settings, Next: next, dice: dice{*rand.NewPCG(seed, 2023)}}
+	s := &State{Settings: settings, Next: next, random: random{*rand.NewPCG(seed, 2023)}}
 	if settings.CustomMap == nil {
-		s.Board = generateBoard(settings, &s.dice)
+		s.Board = generateBoard(settings, &s.random)
 	} else {
 		s.Board, _ = customBoard(settings.CustomMap, settings.Size) // Check has accepted it
 	}
@@ -132,9 +132,9 @@ func (s *State) announce(event Event) {
 	}
 }
 
-// Hash sums up all that changes in play, secrets included.
+// Hash covers all that changes in play, including what players are not shown.
 func (s *State) Hash() uint64 {
-	data, _ := s.dice.AppendBinary(make([]byte, 0, 4096)) // never fails
+	data, _ := s.random.AppendBinary(make([]byte, 0, 4096)) // never fails
 	add := func(values ...int) {
 		for _, value := range values {
 			data = binary.AppendVarint(data, int64(value))

@@ -1,13 +1,13 @@
 package wire
 
-// The memory of a Parser covers all lists of up to three actions.
+// A Parser's cache has room for all lists of up to three actions.
 const (
-	knownBodies    = 512
-	knownBodyBytes = 256
+	cacheSize     = 512
+	maxCachedBody = 256
 )
 
-// Parser reads one client's packets. Agents say the same few things over and over, and
-// decoding one costs more than a round's rules, so it remembers what short ones meant.
+// Parser reads one client's packets. Agents repeat the same few packets, and
+// decoding one costs more than a round's rules, so it caches the results for short ones.
 type Parser struct{ known map[string]Request }
 
 // Parse reads a packet's body. The result does not refer to body, and must not be changed.
@@ -16,8 +16,8 @@ func (p *Parser) Parse(body []byte) (Request, error) {
 		return request, nil
 	}
 	request, err := parseRequest(body)
-	if err == nil && len(body) <= knownBodyBytes {
-		if p.known == nil || len(p.known) == knownBodies {
+	if err == nil && len(body) <= maxCachedBody {
+		if p.known == nil || len(p.known) == cacheSize {
 			p.known = map[string]Request{}
 		}
 		p.known[string(body)] = request

@@ -43,7 +43,7 @@ func ReadBody(r io.Reader, buffer []byte) ([]byte, error) {
 	return buffer, err
 }
 
-// Request is a packet from a player: a wish to join under Name, or else actions.
+// Request is a packet from a player. It asks to join under Name, or else holds actions.
 type Request struct {
 	Join    bool
 	Name    string

@@ -27,8 +27,8 @@ type Encoder struct {
 // writtenCell is what the packet shows of a cell.
 type writtenCell struct {
 	rules.Cell
-	length  int32 // of its text
-	settled bool  // it holds no player or bomb, so its text lasts as long as Cell does
+	length int32 // of its text
+	static bool  // it holds no player or bomb, so its text lasts as long as Cell does
 }
 
 type namedPlayer struct {
@@ -59,7 +59,7 @@ func (e *Encoder) Map(receiver *rules.Player) []byte {
 	}
 	e.packet = appendInt(e.packet[:e.cellsEnd], `],"player_id":`, receiver.ID)
 	e.packet = append(appendInt(e.packet, `,"round":`, e.round), `},"type":3}`...)
-	return sealed(e.packet)
+	return withPrefix(e.packet)
 }
 
 // GameOver returns the packet, prefix included, that ends the game.
@@ -73,30 +73,30 @@ func (e *Encoder) GameOver() []byte {
 	for _, p := range e.state.Winners {
 		out = append(appendInt(out, "", p.ID), ',')
 	}
-	return sealed(append(trimComma(out), `]},"type":4}`...))
+	return withPrefix(append(trimComma(out), `]},"type":4}`...))
 }
 
 func (e *Encoder) updateCells() {
 	// In a shared cell the original lists the latest to arrive first.
 	slices.SortFunc(e.players, func(a, b namedPlayer) int { return b.Arrival - a.Arrival })
-	e.unsettlePlayers()
+	e.invalidatePlayerCells()
 	at := prefixSize + len(mapHead)
 	for i := range e.cells {
 		written, cell := &e.cells[i], &e.state.Cells[i]
-		if !written.settled || written.Cell != *cell {
+		if !written.static || written.Cell != *cell {
 			e.scratch = e.appendCell(e.scratch[:0], i)
 			e.packet = slices.Replace(e.packet, at, at+int(written.length), e.scratch...)
 			*written = writtenCell{*cell, int32(len(e.scratch)), cell.Bomb == nil}
 		}
 		at += int(written.length)
 	}
-	e.unsettlePlayers() // for when they have moved on
+	e.invalidatePlayerCells() // so that these cells are rewritten after the players move
 	e.cellsEnd = at
 }
 
-func (e *Encoder) unsettlePlayers() {
+func (e *Encoder) invalidatePlayerCells() {
 	for _, p := range e.players {
-		e.cells[e.state.Index(p.At)].settled = false
+		e.cells[e.state.Index(p.At)].static = false
 	}
 }
 
@@ -155,8 +155,8 @@ func trimComma(out []byte) []byte {
 	return out
 }
 
-// sealed fills in a packet's prefix.
-func sealed(packet []byte) []byte {
+// withPrefix fills in a packet's prefix.
+func withPrefix(packet []byte) []byte {
 	binary.LittleEndian.PutUint64(packet, uint64(len(packet)-prefixSize))
 	return packet
 }

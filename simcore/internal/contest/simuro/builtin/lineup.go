@@ -15,35 +15,35 @@ func (t *Team) Placement(_ context.Context, field *v5rpc.Field) (v5rpc.Placement
 	t.placedAt = field.Tick
 	const across, upfield = 90, 180 // degrees
 	p := v5rpc.Placement{Robots: [...]v5rpc.Robot{
-		stand(keeperLine, 0, across), stand(sweeperLine, 0, across),
-		stand(33, t.spread(6), upfield), stand(45, 35, upfield), stand(45, -35, upfield),
+		robotAt(keeperLine, 0, across), robotAt(sweeperLine, 0, across),
+		robotAt(33, t.jitter(6), upfield), robotAt(45, 35, upfield), robotAt(45, -35, upfield),
 	}}
 	robots, ours := &p.Robots, t.restart.Offensive == v5rpc.Self
 	switch kick := t.restart.Result; {
 	case kick == v5rpc.PlaceKick && ours:
-		robots[firstForward] = runUp(geom.Vec2{}, geom.Vec2{X: -physics.HalfLength, Y: t.spread(90)}, 12)
+		robots[firstForward] = runUp(geom.Vec2{}, geom.Vec2{X: -physics.HalfLength, Y: t.jitter(90)}, 12)
 	case kick == v5rpc.GoalKick && ours:
 		// The keeper clears it up a wing.
-		side := math.Copysign(1, t.spread(1))
+		side := math.Copysign(1, t.jitter(1))
 		ball := geom.Vec2{X: 96, Y: 12 * side}
 		p.Ball = v5rpc.Vector{X: float32(ball.X), Y: float32(ball.Y)}
-		robots[keeper] = runUp(ball, geom.Vec2{Y: math.Copysign(65, side) + t.spread(20)}, 10)
-		robots[sweeper] = stand(sweeperLine, -15*side, across)
-		robots[3] = stand(70, 55*side, upfield)
-		robots[4] = stand(45, -35*side, upfield)
+		robots[keeper] = runUp(ball, geom.Vec2{Y: math.Copysign(65, side) + t.jitter(20)}, 10)
+		robots[sweeper] = robotAt(sweeperLine, -15*side, across)
+		robots[3] = robotAt(70, 55*side, upfield)
+		robots[4] = robotAt(45, -35*side, upfield)
 	case kick == v5rpc.PenaltyKick && ours:
 		// Their keeper is placed already, so aim for the wider gap.
 		for _, opponent := range field.Opponents {
 			if opponent.Position.X < -95 {
-				t.aim = -math.Copysign(14+t.spread(3), float64(opponent.Position.Y))
+				t.aim = -math.Copysign(14+t.jitter(3), float64(opponent.Position.Y))
 			}
 		}
 		robots[firstForward] = runUp(geom.Vec2{X: -rules.PenaltySpot}, geom.Vec2{X: -physics.HalfLength, Y: t.aim}, 30)
-		robots[3], robots[4] = stand(8, 20, upfield), stand(8, -20, upfield)
+		robots[3], robots[4] = robotAt(8, 20, upfield), robotAt(8, -20, upfield)
 	case kick == v5rpc.PenaltyKick:
-		robots[keeper] = stand(106.05, t.spread(8), across)
+		robots[keeper] = robotAt(106.05, t.jitter(8), across)
 		for i, y := range [...]float64{-10, 10, 32, -32} {
-			robots[sweeper+i] = stand(-6, y, 0)
+			robots[sweeper+i] = robotAt(-6, y, 0)
 		}
 	case kick >= v5rpc.FreeKickRightTop:
 		x, y := rules.FreeBallX, rules.FreeBallY
@@ -53,20 +53,20 @@ func (t *Team) Placement(_ context.Context, field *v5rpc.Field) (v5rpc.Placement
 		if kick == v5rpc.FreeKickRightBot || kick == v5rpc.FreeKickLeftBot {
 			y = -y
 		}
-		robots[sweeper] = stand(sweeperLine, -y/10, across)
-		robots[firstForward] = stand(x+30, y, upfield)
-		robots[3], robots[4] = stand(x+10, -y/6, upfield), stand(x+15, -y/2, upfield)
+		robots[sweeper] = robotAt(sweeperLine, -y/10, across)
+		robots[firstForward] = robotAt(x+30, y, upfield)
+		robots[3], robots[4] = robotAt(x+10, -y/6, upfield), robotAt(x+15, -y/2, upfield)
 	}
 	return p, nil
 }
 
-func stand(x, y, degrees float64) v5rpc.Robot {
+func robotAt(x, y, degrees float64) v5rpc.Robot {
 	return v5rpc.Robot{Position: v5rpc.Vector{X: float32(x), Y: float32(y)}, Rotation: float32(degrees)}
 }
 
-// runUp stands a robot some way behind the ball, in line with the target.
+// runUp places a robot some way behind the ball, in line with the target.
 func runUp(ball, target geom.Vec2, distance float64) v5rpc.Robot {
 	line := target.Sub(ball)
 	at := ball.Sub(line.Scale(distance / line.Len()))
-	return stand(at.X, at.Y, geom.Mul(bearing(line), 180/math.Pi))
+	return robotAt(at.X, at.Y, geom.Mul(bearing(line), 180/math.Pi))
 }

@@ -11,22 +11,22 @@ import (
 const (
 	keeperLine  = 105.0
 	sweeperLine = 85.0
-	// flickReach is a little more than a corner of a robot can touch.
-	flickReach = 8.3
+	// flickRange is a little beyond the distance at which a robot's corner touches the ball.
+	flickRange = 8.3
 	// How long the taker of a kick runs straight at the ball.
 	goalKickTicks = 8
 	penaltyTicks  = 16
 )
 
-var flatOut = physics.Wheels{Left: physics.MaxWheel, Right: physics.MaxWheel}
+var fullSpeed = physics.Wheels{Left: physics.MaxWheel, Right: physics.MaxWheel}
 
-func (t *Team) play(o *outlook) (wheels [v5rpc.TeamSize]physics.Wheels) {
+func (t *Team) play(o *prediction) (wheels [v5rpc.TeamSize]physics.Wheels) {
 	// In a shoot-out only the taker and the keeper who faces it may move.
 	if t.shootout && t.restart.Offensive == v5rpc.Self {
-		wheels[firstForward] = flatOut
+		wheels[firstForward] = fullSpeed
 		return wheels
 	}
-	if t.restart.Result != v5rpc.PenaltyKick || o.ball.Velocity != (geom.Vec2{}) { // a penalty is awaited standing
+	if t.restart.Result != v5rpc.PenaltyKick || o.ball.Velocity != (geom.Vec2{}) { // the keeper stands still until a penalty is taken
 		wheels[keeper] = patrol(&o.robots[keeper], block(o.ball, keeperLine, 17))
 	}
 	if t.shootout {
@@ -34,9 +34,9 @@ func (t *Team) play(o *outlook) (wheels [v5rpc.TeamSize]physics.Wheels) {
 	}
 	wheels[sweeper] = sweep(&o.robots[sweeper], o.ball)
 	if t.taking(v5rpc.GoalKick, goalKickTicks) {
-		wheels[keeper] = flatOut
+		wheels[keeper] = fullSpeed
 		wheels[sweeper] = physics.Wheels{}
-	} else if way := o.ball.Position.Sub(o.robots[keeper].Position); way.X < 0 && way.Len() < flickReach && o.ball.Velocity.Len() < 40 {
+	} else if way := o.ball.Position.Sub(o.robots[keeper].Position); way.X < 0 && way.Len() < flickRange && o.ball.Velocity.Len() < 40 {
 		wheels[keeper] = flick(&o.robots[keeper], o.ball.Position)
 	}
 
@@ -50,7 +50,7 @@ func (t *Team) play(o *outlook) (wheels [v5rpc.TeamSize]physics.Wheels) {
 		}
 	}
 	if t.taking(v5rpc.PenaltyKick, penaltyTicks) {
-		wheels[firstForward] = flatOut
+		wheels[firstForward] = fullSpeed
 	}
 	return wheels
 }
@@ -60,28 +60,28 @@ func (t *Team) taking(kick v5rpc.ResultType, ticks int32) bool {
 	return t.restart.Result == kick && t.restart.Offensive == v5rpc.Self && t.seen.Tick-t.placedAt <= ticks
 }
 
-// block returns the point of a line at which to meet the ball, within reach of y = 0.
-func block(ball physics.Body, line, reach float64) geom.Vec2 {
+// block returns the point of a line at which to meet the ball, at most maxY from y = 0.
+func block(ball physics.Body, line, maxY float64) geom.Vec2 {
 	y := ball.Position.Y
 	if ball.Velocity.X > 10 && ball.Position.X < line {
 		y = ballAfter(ball, min((line-ball.Position.X)/ball.Velocity.X, 0.8)).Y
 	}
-	return geom.Vec2{X: line, Y: limit(y, reach)}
+	return geom.Vec2{X: line, Y: clamp(y, maxY)}
 }
 
 func sweep(robot *physics.Robot, ball physics.Body) physics.Wheels {
 	way := ball.Position.Sub(robot.Position)
-	if way.X < 2 && way.Len() < flickReach {
+	if way.X < 2 && way.Len() < flickRange {
 		return flick(robot, ball.Position)
 	}
 	return patrol(robot, block(ball, sweeperLine, 45))
 }
 
 // chooseChaser picks the forward that is nearest to the ball and behind it.
-func (t *Team) chooseChaser(o *outlook) {
-	const loyalty = 12.0 // cm in favour of the present chaser, against dithering
+func (t *Team) chooseChaser(o *prediction) {
+	const hysteresis = 12.0 // cm in favour of the present chaser, against dithering
 	behind := ballAfter(o.ball, 0.2).Add(geom.Vec2{X: 12})
-	best, least := t.chaser, o.robots[t.chaser].Position.Sub(behind).Len()-loyalty
+	best, least := t.chaser, o.robots[t.chaser].Position.Sub(behind).Len()-hysteresis
 	for i := firstForward; i < v5rpc.TeamSize; i++ {
 		if distance := o.robots[i].Position.Sub(behind).Len(); distance < least {
 			best, least = i, distance
@@ -93,15 +93,15 @@ func (t *Team) chooseChaser(o *outlook) {
 // supportPosts are where the other forwards wait: behind the ball, outside both penalty areas.
 func supportPosts(ball geom.Vec2) []geom.Vec2 {
 	return []geom.Vec2{
-		{X: limit(ball.X+35, 55), Y: geom.Mul(ball.Y, 0.25) + 22},
-		{X: limit(ball.X+50, 55), Y: geom.Mul(ball.Y, 0.25) - 22},
+		{X: clamp(ball.X+35, 55), Y: geom.Mul(ball.Y, 0.25) + 22},
+		{X: clamp(ball.X+50, 55), Y: geom.Mul(ball.Y, 0.25) - 22},
 	}
 }
 
-func (t *Team) chase(robot *physics.Robot, o *outlook) physics.Wheels {
+func (t *Team) chase(robot *physics.Robot, o *prediction) physics.Wheels {
 	ball := o.ball
 	distance := ball.Position.Sub(robot.Position).Len()
-	meet := ballAfter(ball, min(distance/cruise, 0.5))
+	meet := ballAfter(ball, min(distance/cruiseSpeed, 0.5))
 	byWall := math.Abs(meet.Y) > physics.HalfWidth-8 || math.Abs(meet.X) > physics.HalfLength-8 && math.Abs(meet.Y) > physics.GoalHalfWidth
 	soon := robot.Position.Add(robot.Velocity.Scale(0.06))
 	via := o.detour(robot, meet)
@@ -115,12 +115,12 @@ func (t *Team) chase(robot *physics.Robot, o *outlook) physics.Wheels {
 	case meet.X > 80 && math.Abs(meet.Y) < 36:
 		return goTo(robot, geom.Vec2{X: 68, Y: meet.Y}) // the keeper's and the sweeper's ball
 	case via != meet:
-		return steer(robot, bearing(via.Sub(robot.Position)), 0.7*cruise)
-	case byWall && distance < flickReach && ball.Velocity.Len() < 40:
+		return steer(robot, bearing(via.Sub(robot.Position)), 0.7*cruiseSpeed)
+	case byWall && distance < flickRange && ball.Velocity.Len() < 40:
 		return flick(robot, ball.Position)
 	case byWall:
 		// There is no room to go round, so run at it.
-		return steer(robot, bearing(meet.Sub(robot.Position)), min(cruise, 40+geom.Mul(4, distance)))
+		return steer(robot, bearing(meet.Sub(robot.Position)), min(cruiseSpeed, 40+geom.Mul(4, distance)))
 	}
 	return strike(robot, meet, geom.Vec2{X: -physics.HalfLength - physics.BallRadius, Y: t.aim})
 }

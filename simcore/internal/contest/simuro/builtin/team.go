@@ -52,7 +52,7 @@ func (t *Team) TeamInfo(context.Context) (v5rpc.TeamInfo, error) {
 func (t *Team) Event(_ context.Context, event v5rpc.Event) error {
 	switch event.Type {
 	case v5rpc.JudgeResult:
-		t.restart, t.chaser, t.aim = event, firstForward, t.spread(13)
+		t.restart, t.chaser, t.aim = event, firstForward, t.jitter(13)
 		clear(t.pending)
 	case v5rpc.PenaltyShootoutStart:
 		t.shootout = true
@@ -63,9 +63,9 @@ func (t *Team) Event(_ context.Context, event v5rpc.Event) error {
 // Instruction steers the robots from where they will be when the command takes hold.
 func (t *Team) Instruction(_ context.Context, field *v5rpc.Field) (v5rpc.Instruction, error) {
 	if field.Tick%(2*physics.TicksPerSecond) == 0 && !t.shootout {
-		t.aim = t.spread(13)
+		t.aim = t.jitter(13)
 	}
-	wheels := t.play(t.foresee(field))
+	wheels := t.play(t.predict(field))
 	if len(t.pending) > 0 {
 		t.pending[copy(t.pending, t.pending[1:])] = wheels
 	}
@@ -76,21 +76,21 @@ func (t *Team) Instruction(_ context.Context, field *v5rpc.Field) (v5rpc.Instruc
 	return instruction, nil
 }
 
-// outlook is the ball and our robots after the command delay.
-type outlook struct {
+// prediction is the ball and our robots after the command delay.
+type prediction struct {
 	robots    [v5rpc.TeamSize]physics.Robot
 	opponents [v5rpc.TeamSize]geom.Vec2 // as last seen
 	ball      physics.Body
 }
 
-func (t *Team) foresee(field *v5rpc.Field) *outlook {
+func (t *Team) predict(field *v5rpc.Field) *prediction {
 	before := t.seen
 	if before.Tick != field.Tick-1 {
 		before = *field // after a restart, when all is at rest
 	}
 	t.seen = *field
 
-	o := &outlook{ball: moving(pose(v5rpc.Robot{Position: before.Ball}), pose(v5rpc.Robot{Position: field.Ball}))}
+	o := &prediction{ball: moving(pose(v5rpc.Robot{Position: before.Ball}), pose(v5rpc.Robot{Position: field.Ball}))}
 	o.ball.Position = ballAfter(o.ball, float64(len(t.pending))/physics.TicksPerSecond)
 	for i := range o.robots {
 		o.opponents[i] = pose(field.Opponents[i]).Position()
@@ -116,16 +116,16 @@ func moving(was, is geom.Pose) physics.Body {
 // ballAfter returns where the ball will be, if it stops at the edge of the field.
 func ballAfter(ball physics.Body, seconds float64) geom.Vec2 {
 	p := ball.Position.Add(ball.Velocity.Scale(seconds))
-	return geom.Vec2{X: limit(p.X, physics.HalfLength), Y: limit(p.Y, physics.HalfWidth-physics.BallRadius)}
+	return geom.Vec2{X: clamp(p.X, physics.HalfLength), Y: clamp(p.Y, physics.HalfWidth-physics.BallRadius)}
 }
 
 func pose(robot v5rpc.Robot) geom.Pose {
 	return geom.Pose{X: float64(robot.Position.X), Y: float64(robot.Position.Y), Theta: geom.Mul(float64(robot.Rotation), math.Pi/180)}
 }
 
-// spread returns a random number between -most and most.
-func (t *Team) spread(most float64) float64 { return geom.Mul(float64(t.random.Float64())-0.5, 2*most) }
+// jitter returns a random number between -most and most.
+func (t *Team) jitter(most float64) float64 { return geom.Mul(float64(t.random.Float64())-0.5, 2*most) }
 
-func limit(value, most float64) float64 { return max(-most, min(value, most)) }
+func clamp(value, most float64) float64 { return max(-most, min(value, most)) }
 
 func bearing(v geom.Vec2) float64 { return geom.Atan2(v.Y, v.X) }

@@ -19,7 +19,7 @@ const (
 	sidewaysKeep = 0.181957
 	brakingKeep  = 0.363775
 	pivotGain    = 20.3389 // rad/s for each cm that a stopped wheel slid
-	leastSlide   = 0.001
+	minSlide     = 0.001
 	wheelOffset  = 3.9335 // from the centre to the middle of a side
 )
 
@@ -69,7 +69,7 @@ func (r *Robot) drive(wheels Wheels) {
 		wheel := geom.Vec2{Y: geom.Mul(side, wheelOffset)}
 		slide := r.Pose().Apply(wheel).Sub(r.Before.Apply(wheel)).Dot(geom.Vec2{X: cos, Y: sin})
 		// The original holds a stopped wheel in place only while the other runs backwards.
-		if wheels.Left+wheels.Right < 0 && math.Abs(slide) > leastSlide {
+		if wheels.Left+wheels.Right < 0 && math.Abs(slide) > minSlide {
 			forwardKeep, sideKeep = brakingKeep, brakingKeep
 			pivot = geom.Mul(geom.Mul(side, pivotGain), slide)
 		}

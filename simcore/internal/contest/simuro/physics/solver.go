@@ -8,41 +8,41 @@ import (
 
 // Nothing has friction, and only walls give a bounce.
 const (
-	wallRestitution = 0.455
-	leastBounce     = 2.0 // cm/s of closing speed
+	wallRestitution      = 0.455
+	restitutionThreshold = 2.0 // cm/s of closing speed
 )
 
 const (
-	// restingDepth is the overlap that is left alone, so that a contact lasts from
+	// linearSlop is the overlap that is left alone, so that a contact lasts from
 	// one step to the next and the referee sees it.
-	restingDepth = 0.005
+	linearSlop = 0.005
 	// The solvers stop at these errors, or else after so many sweeps.
-	speedTolerance = 0.01
-	depthTolerance = 2 * restingDepth
-	impulseSweeps  = 64
-	pushSweeps     = 8
-	pushRounds     = 16
+	speedTolerance     = 0.01
+	depthTolerance     = 2 * linearSlop
+	velocityIterations = 64
+	positionIterations = 8
+	positionPasses     = 16
 )
 
-// exchangeImpulses stops bodies from closing, by sweeping over the contacts until
+// solveVelocities stops bodies from closing, by sweeping over the contacts until
 // their impulses agree.
-func (e *Engine) exchangeImpulses() {
+func (e *Engine) solveVelocities() {
 	for i := range e.contacts {
 		c := &e.contacts[i]
-		c.mass = 1 / (c.a.yield(c.armA) + c.b.yield(c.armB))
-		if closing := -c.parting(); c.a == &e.wall && closing >= leastBounce {
-			c.rebound = geom.Mul(wallRestitution, closing)
+		c.mass = 1 / (c.a.inverseMassAt(c.armA) + c.b.inverseMassAt(c.armB))
+		if closing := -c.separationSpeed(); c.a == &e.wall && closing >= restitutionThreshold {
+			c.bounceSpeed = geom.Mul(wallRestitution, closing)
 		}
 	}
-	for range impulseSweeps {
+	for range velocityIterations {
 		worst := 0.0
 		for i := range e.contacts {
 			c := &e.contacts[i]
 			// The total may shrink, but a contact never pulls.
-			change := max(geom.Mul(c.rebound-c.parting(), c.mass), -c.impulse)
+			change := max(geom.Mul(c.bounceSpeed-c.separationSpeed(), c.mass), -c.impulse)
 			c.impulse += change
-			c.a.kick(c.normal, c.armA, -change)
-			c.b.kick(c.normal, c.armB, change)
+			c.a.applyImpulse(c.normal, c.armA, -change)
+			c.b.applyImpulse(c.normal, c.armB, change)
 			worst = max(worst, math.Abs(change)/c.mass)
 		}
 		if worst < speedTolerance {
@@ -51,25 +51,25 @@ func (e *Engine) exchangeImpulses() {
 	}
 }
 
-// parting is the speed at which the two surfaces move apart.
-func (c *contact) parting() float64 {
+// separationSpeed is the speed at which the two surfaces move apart.
+func (c *contact) separationSpeed() float64 {
 	return c.b.Velocity.Sub(c.a.Velocity).Dot(c.normal) + geom.Mul(c.b.Spin, c.armB) - geom.Mul(c.a.Spin, c.armA)
 }
 
-// yield is the speed that a unit impulse with this lever gives to its point of contact.
-func (s *solid) yield(arm float64) float64 {
+// inverseMassAt is the inverse effective mass: the speed that a unit impulse with this lever gives to its point of contact.
+func (s *collider) inverseMassAt(arm float64) float64 {
 	return s.invMass + geom.Mul(s.invInertia, geom.Mul(arm, arm))
 }
 
-func (s *solid) kick(normal geom.Vec2, arm, impulse float64) {
+func (s *collider) applyImpulse(normal geom.Vec2, arm, impulse float64) {
 	s.Velocity = s.Velocity.Add(normal.Scale(geom.Mul(impulse, s.invMass)))
 	s.Spin += geom.Mul(geom.Mul(impulse, arm), s.invInertia)
 }
 
-// pushApart shifts overlapping bodies. It neither turns them nor gives them speed, so
+// solvePositions shifts overlapping bodies. It neither turns them nor gives them speed, so
 // an overlapping placement does not explode.
-func (e *Engine) pushApart() {
-	for round := range pushRounds {
+func (e *Engine) solvePositions() {
+	for round := range positionPasses {
 		deepest := 0.0
 		for i := range e.contacts {
 			deepest = max(deepest, e.contacts[i].depth)
@@ -77,7 +77,7 @@ func (e *Engine) pushApart() {
 		if deepest <= depthTolerance {
 			return
 		}
-		for range pushSweeps {
+		for range positionIterations {
 			for i := range e.contacts {
 				e.contacts[i].push(round > 0)
 			}
@@ -89,7 +89,7 @@ func (e *Engine) pushApart() {
 // push shares the shift by mass. In a jam it shares evenly, since the light ball
 // would otherwise go to and fro for long before the robots that pin it gave way.
 func (c *contact) push(jammed bool) {
-	excess := c.depth - restingDepth - (c.b.Position.Sub(c.a.Position).Dot(c.normal) - c.apart)
+	excess := c.depth - linearSlop - (c.b.Position.Sub(c.a.Position).Dot(c.normal) - c.apart)
 	if excess <= 0 {
 		return
 	}

@@ -6,7 +6,7 @@ import (
 	"paddock/simcore/internal/sim/geom"
 )
 
-// Square is an outline at any angle.
+// Square is an oriented square.
 type Square struct {
 	Centre geom.Vec2
 	Axis   geom.Vec2 // the unit normal of one side
@@ -87,7 +87,8 @@ func (s Square) clip(normal geom.Vec2, other Square) [2]geom.Vec2 {
 func (s Square) awayFrom(point geom.Vec2) (normal geom.Vec2, distance float64) {
 	local := s.local(point)
 	outside := local.Sub(geom.Vec2{X: max(-s.Half, min(local.X, s.Half)), Y: max(-s.Half, min(local.Y, s.Half))})
-	if distance = outside.Len(); distance > 0 {
+	distance = outside.Len()
+	if distance > 0 {
 		return outside.Scale(1/distance).Rotate(s.Axis.Y, s.Axis.X), distance
 	}
 	offset := point.Sub(s.Centre)

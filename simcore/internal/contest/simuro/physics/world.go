@@ -24,14 +24,14 @@ const (
 
 // The bodies.
 const (
-	TeamSize      = 5
-	RobotSide     = 7.8670658
-	BallRadius    = 2.521712
-	robotMass     = 10.0
-	robotInertia  = 103.151
-	ballMass      = 0.95
-	robotHalfSide = RobotSide / 2
-	robotReach    = robotHalfSide * math.Sqrt2 // from the centre to a corner
+	TeamSize            = 5
+	RobotSide           = 7.8670658
+	BallRadius          = 2.521712
+	robotMass           = 10.0
+	robotInertia        = 103.151
+	ballMass            = 0.95
+	robotHalfSide       = RobotSide / 2
+	robotBoundingRadius = robotHalfSide * math.Sqrt2 // from the centre to a corner
 )
 
 // maxTravel is how far any point moves between two searches for contacts. Twice this
@@ -54,9 +54,9 @@ type World struct {
 
 // Engine steps worlds. It holds working memory only; the zero value is ready.
 type Engine struct {
-	solids   [2*TeamSize + 1]solid // the robots, then the ball
-	wall     solid
-	contacts []contact
+	colliders [2*TeamSize + 1]collider // the robots, then the ball
+	wall      collider
+	contacts  []contact
 }
 
 // Tick advances w by one tick, with each robot driven by its wheel command.
@@ -65,10 +65,10 @@ func (e *Engine) Tick(w *World, wheels *[2][TeamSize]Wheels) {
 		for i := range w.Robots[team] {
 			robot := &w.Robots[team][i]
 			robot.drive(wheels[team][i])
-			e.solids[team*TeamSize+i] = solid{Body: robot.Body, invMass: 1 / robotMass, invInertia: 1 / robotInertia}
+			e.colliders[team*TeamSize+i] = collider{Body: robot.Body, invMass: 1 / robotMass, invInertia: 1 / robotInertia}
 		}
 	}
-	*e.ball() = solid{Body: w.Ball, invMass: 1 / ballMass}
+	*e.ball() = collider{Body: w.Ball, invMass: 1 / ballMass}
 
 	for range 2 {
 		for left := 0.5 / TicksPerSecond; left > 0; {
@@ -76,33 +76,33 @@ func (e *Engine) Tick(w *World, wheels *[2][TeamSize]Wheels) {
 			left -= span
 			e.move(span)
 			e.findContacts()
-			e.exchangeImpulses()
-			e.pushApart()
+			e.solveVelocities()
+			e.solvePositions()
 		}
 	}
 
 	for i := range e.robots() {
-		w.Robots[i/TeamSize][i%TeamSize].Body = e.solids[i].Body
+		w.Robots[i/TeamSize][i%TeamSize].Body = e.colliders[i].Body
 	}
 	w.Ball = e.ball().Body
 }
 
-func (e *Engine) robots() []solid { return e.solids[:2*TeamSize] }
-func (e *Engine) ball() *solid    { return &e.solids[2*TeamSize] }
+func (e *Engine) robots() []collider { return e.colliders[:2*TeamSize] }
+func (e *Engine) ball() *collider    { return &e.colliders[2*TeamSize] }
 
 // topSpeed is the most that any point of any body can have.
 func (e *Engine) topSpeed() float64 {
 	top := 0.0
-	for i := range e.solids {
-		s := &e.solids[i]
-		top = max(top, s.Velocity.Len()+geom.Mul(math.Abs(s.Spin), robotReach))
+	for i := range e.colliders {
+		s := &e.colliders[i]
+		top = max(top, s.Velocity.Len()+geom.Mul(math.Abs(s.Spin), robotBoundingRadius))
 	}
 	return top
 }
 
 func (e *Engine) move(span float64) {
-	for i := range e.solids {
-		e.solids[i].advance(span)
+	for i := range e.colliders {
+		e.colliders[i].advance(span)
 	}
 }
 

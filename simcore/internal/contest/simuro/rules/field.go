@@ -24,7 +24,7 @@ func (c Colour) Other() Colour { return 1 - c }
 
 func (c Colour) String() string { return [...]string{"blue", "yellow"}[c] }
 
-// own takes a point from blue's end to this colour's end, and back, by its x alone.
+// own maps a point between blue's end and this colour's end, by mirroring x for yellow.
 func (c Colour) own(x, y float64) geom.Vec2 {
 	if c == Yellow {
 		x = -x
@@ -53,8 +53,8 @@ const (
 	FreeBallY    = 60.0
 )
 
-// holds reports whether a disc lies strictly inside the area at the owner's end.
-func (a Area) holds(owner Colour, centre geom.Vec2, radius float64) bool {
+// contains reports whether a disc lies strictly inside the area at the owner's end.
+func (a Area) contains(owner Colour, centre geom.Vec2, radius float64) bool {
 	depth := owner.depth(centre)
 	return a.Front+radius < depth && depth < physics.GoalBack-radius && math.Abs(centre.Y) < a.HalfWidth-radius
 }
@@ -63,7 +63,7 @@ func (a Area) holds(owner Colour, centre geom.Vec2, radius float64) bool {
 func (a Area) count(owner Colour, team *Lineup) int {
 	n := 0
 	for _, pose := range team {
-		if a.holds(owner, pose.Position(), 0) {
+		if a.contains(owner, pose.Position(), 0) {
 			n++
 		}
 	}
@@ -79,7 +79,7 @@ const nobody = -1
 // keeper returns the previous keeper while it stays in its goal area, and otherwise
 // the highest index in that area.
 func (l *Lineup) keeper(owner Colour, previous int) int {
-	inArea := func(i int) bool { return GoalArea.holds(owner, l[i].Position(), 0) }
+	inArea := func(i int) bool { return GoalArea.contains(owner, l[i].Position(), 0) }
 	if previous != nobody && inArea(previous) {
 		return previous
 	}
@@ -104,8 +104,8 @@ func lowest(matches func(robot int) bool) int {
 	return nobody
 }
 
-// outline is a robot as the referee sees it: a hair larger than its body.
-func outline(centre geom.Vec2, heading float64) physics.Square {
+// footprint is a robot as the referee sees it: slightly larger than its body.
+func footprint(centre geom.Vec2, heading float64) physics.Square {
 	return physics.Square{Centre: centre, Axis: physics.Direction(heading), Half: 3.9341}
 }
 
@@ -121,9 +121,9 @@ func (c Colour) half() region {
 	return region{c.own(0, -physics.HalfWidth), c.own(physics.HalfLength, physics.HalfWidth)}
 }
 
-// meets reports whether any part of the square lies in the region. A point is a
+// overlaps reports whether any part of the square lies in the region. A point is a
 // square of no size.
-func (r region) meets(s physics.Square) bool {
+func (r region) overlaps(s physics.Square) bool {
 	offset, size := s.Centre.Sub(r.a.Add(r.b).Scale(0.5)), r.b.Sub(r.a).Scale(0.5)
 	for _, axis := range [...]geom.Vec2{{X: 1}, {Y: 1}, s.Axis, {X: -s.Axis.Y, Y: s.Axis.X}} {
 		extent := math.Abs(geom.Mul(size.X, axis.X)) + math.Abs(geom.Mul(size.Y, axis.Y))
@@ -134,6 +134,6 @@ func (r region) meets(s physics.Square) bool {
 	return true
 }
 
-func (r region) holds(point geom.Vec2) bool {
-	return r.meets(physics.Square{Centre: point, Axis: geom.Vec2{X: 1}})
+func (r region) contains(point geom.Vec2) bool {
+	return r.overlaps(physics.Square{Centre: point, Axis: geom.Vec2{X: 1}})
 }

@@ -31,7 +31,7 @@ func (d *digest) body(b *physics.Body) {
 	d.floats(b.Position.X, b.Position.Y, b.Velocity.X, b.Velocity.Y, b.Heading, b.Spin)
 }
 
-// Hash sums up the whole state.
+// Hash covers the whole state.
 func (m *Match) Hash() uint64 {
 	d := m.standoff.digest
 	d.ints(m.Tick, int(m.Phase), m.phaseTicks, m.Score[Blue], m.Score[Yellow], m.Attempts, m.attemptTicks, m.taker)

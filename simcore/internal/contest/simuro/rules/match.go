@@ -107,12 +107,12 @@ func (m *Match) Play(commands *Commands, reset bool) {
 	m.endTick(reset && m.Settings.HonourReset)
 }
 
-// Place runs the tick of a restart, with the teams' wishes by colour. Everything
+// Place runs the tick of a restart, with the teams' requests by colour. Everything
 // stops, and commands that had yet to drive are dropped.
-func (m *Match) Place(wishes *[2]Wish) {
+func (m *Match) Place(requests *[2]PlacementRequest) {
 	first := m.Verdict.FirstPlacer()
-	p := m.placeFirst(wishes[first])
-	p.correct(first.Other(), wishes[first.Other()])
+	p := m.placeFirst(requests[first])
+	p.correct(first.Other(), requests[first.Other()])
 	for colour, lineup := range p.Teams {
 		for i, pose := range lineup {
 			m.World.Robots[colour][i] = physics.RobotAt(pose)

@@ -6,30 +6,30 @@ import (
 	"paddock/simcore/internal/sim/geom"
 )
 
-// Wish is where a team would like its robots, and the ball, at a restart.
-type Wish struct {
+// PlacementRequest is where a team would like its robots, and the ball, at a restart.
+type PlacementRequest struct {
 	Robots Lineup
 	Ball   geom.Vec2
 }
 
 // Preview returns what the second placer of the coming restart is shown: the first
 // placer's corrected robots, the ball on its spot, and its own old positions.
-func (m *Match) Preview(first Wish) Scene { return m.placeFirst(first).Scene }
+func (m *Match) Preview(first PlacementRequest) Scene { return m.placeFirst(first).Scene }
 
-func (m *Match) placeFirst(wish Wish) *placement {
+func (m *Match) placeFirst(request PlacementRequest) *placement {
 	p := &placement{Scene: m.Scene(), Verdict: m.Verdict, keepers: m.keepers}
-	p.Ball = ballSpot(m.Verdict, wish.Ball)
-	p.correct(m.Verdict.FirstPlacer(), wish)
+	p.Ball = ballSpot(m.Verdict, request.Ball)
+	p.correct(m.Verdict.FirstPlacer(), request)
 	return p
 }
 
-func ballSpot(v Verdict, wish geom.Vec2) geom.Vec2 {
+func ballSpot(v Verdict, request geom.Vec2) geom.Vec2 {
 	switch v.Kick {
 	case PlaceKick:
 		return geom.Vec2{}
 	case GoalKick:
-		if GoalArea.holds(v.Actor, wish, 0) {
-			return wish
+		if GoalArea.contains(v.Actor, request, 0) {
+			return request
 		}
 		if v.Actor == Yellow {
 			return geom.Vec2{X: -98, Y: 20}
@@ -41,9 +41,9 @@ func ballSpot(v Verdict, wish geom.Vec2) geom.Vec2 {
 	return v.Kick.inQuadrant(FreeBallX, FreeBallY)
 }
 
-// correct takes one team's wish, and moves every robot that may not stand where it does.
-func (p *placement) correct(team Colour, wish Wish) {
-	p.team, p.Teams[team] = team, wish.Robots
+// correct takes one team's request, and moves every robot that may not stand where it does.
+func (p *placement) correct(team Colour, request PlacementRequest) {
+	p.team, p.Teams[team] = team, request.Robots
 	acts := team == p.Actor
 	switch {
 	case p.Kick == PlaceKick && acts:
@@ -92,7 +92,7 @@ func (p *placement) correct(team Colour, wish Wish) {
 
 // chooseTaker returns the lowest index that is ready, or else robot 1. A taker that
 // was not ready, or that covers the ball, goes to the spot.
-func (p *placement) chooseTaker(ready test, spot geom.Vec2) int {
+func (p *placement) chooseTaker(ready predicate, spot geom.Vec2) int {
 	taker := lowest(ready)
 	if taker == nobody {
 		taker = 1
@@ -116,7 +116,7 @@ func (p *placement) chooseKeeper(substitute int, depth float64) int {
 }
 
 func (p *placement) chooseContestant(keeper int) int {
-	contestant := lowest(func(i int) bool { return i != keeper && p.Kick.quadrant().holds(p.position(i)) })
+	contestant := lowest(func(i int) bool { return i != keeper && p.Kick.quadrant().contains(p.position(i)) })
 	if contestant == nobody {
 		return 1
 	}

@@ -7,7 +7,7 @@ import (
 	"paddock/simcore/internal/sim/geom"
 )
 
-// Blue is the team under test. Both teams wish for these lineups, which are clear of
+// Blue is the team under test. Both teams request these lineups, which are clear of
 // every slot, unless a case says otherwise.
 var (
 	blueAtHome   = at{0: {102, 0}, 1: {70, 30}, 2: {70, -30}, 3: {90, 45}, 4: {90, -45}}
@@ -43,48 +43,48 @@ func TestPlacementCorrections(t *testing.T) {
 	)
 	for name, c := range map[string]struct {
 		row
-		wish, moved at
-		ball        geom.Vec2
+		request, moved at
+		ball           geom.Vec2
 	}{
 		"kick-off: no taker":               {row: kickOff, moved: at{1: {0, 12}}},
-		"kick-off: lowest index takes it":  {row: kickOff, wish: at{2: {-10, 0}, 3: {10, 15}}, moved: at{3: {32, 0}}},
-		"kick-off: a corner in the circle": {row: kickOff, wish: at{4: {28.5, 0}}},
-		"kick-off: taker covers the ball":  {row: kickOff, wish: at{3: {2, 2}}, moved: at{3: {0, 12}}},
-		"kick-off: wrong half, out":        {row: kickOff, wish: at{1: {10, 0}, 2: {3, 60}, 3: outOfTheField, 4: {60, 93}}, moved: at{2: {32, 0}, 3: {32, 15}}},
-		"kick-off: stacked":                {row: kickOff, wish: at{0: {42, 42}, 1: {42, 42}, 2: {42, 42}, 3: {42, 42}, 4: {42, 42}}, moved: at{0: {32, 0}, 1: {0, 12}, 2: {32, 15}, 3: {32, -15}}},
-		"their kick-off: legal":            {row: theirKickOff, wish: at{1: {4, 60}}},
-		"their kick-off: faults":           {row: theirKickOff, wish: at{1: {15, 0}, 2: {-40, 0}, 3: outOfTheField, 4: {102, 7}}, moved: at{1: {32, 0}, 2: {32, 15}, 3: {32, -15}, 0: {32, 30}}},
+		"kick-off: lowest index takes it":  {row: kickOff, request: at{2: {-10, 0}, 3: {10, 15}}, moved: at{3: {32, 0}}},
+		"kick-off: a corner in the circle": {row: kickOff, request: at{4: {28.5, 0}}},
+		"kick-off: taker covers the ball":  {row: kickOff, request: at{3: {2, 2}}, moved: at{3: {0, 12}}},
+		"kick-off: wrong half, out":        {row: kickOff, request: at{1: {10, 0}, 2: {3, 60}, 3: outOfTheField, 4: {60, 93}}, moved: at{2: {32, 0}, 3: {32, 15}}},
+		"kick-off: stacked":                {row: kickOff, request: at{0: {42, 42}, 1: {42, 42}, 2: {42, 42}, 3: {42, 42}, 4: {42, 42}}, moved: at{0: {32, 0}, 1: {0, 12}, 2: {32, 15}, 3: {32, -15}}},
+		"their kick-off: legal":            {row: theirKickOff, request: at{1: {4, 60}}},
+		"their kick-off: faults":           {row: theirKickOff, request: at{1: {15, 0}, 2: {-40, 0}, 3: outOfTheField, 4: {102, 7}}, moved: at{1: {32, 0}, 2: {32, 15}, 3: {32, -15}, 0: {32, 30}}},
 
-		"goal kick: either half":          {row: goalKick, wish: at{1: {-40, 0}}},
-		"goal kick: no keeper":            {row: goalKick, wish: at{0: {50, 0}}, moved: at{0: {105, 0}}},
-		"goal kick: keeper covers ball":   {row: goalKick, wish: at{0: {100, 10}}, ball: geom.Vec2{X: 100, Y: 10}, moved: at{0: {105, 0}}},
+		"goal kick: either half":          {row: goalKick, request: at{1: {-40, 0}}},
+		"goal kick: no keeper":            {row: goalKick, request: at{0: {50, 0}}, moved: at{0: {105, 0}}},
+		"goal kick: keeper covers ball":   {row: goalKick, request: at{0: {100, 10}}, ball: geom.Vec2{X: 100, Y: 10}, moved: at{0: {105, 0}}},
 		"goal kick: and on the first try": {row: goalKick, ball: geom.Vec2{X: 104, Y: 1}, moved: at{0: {105, -12}}},
-		"goal kick: out, touching":        {row: goalKick, wish: at{1: outOfTheField, 2: {95, 0}}, moved: at{1: {10, 0}, 2: {10, 15}}},
-		"their goal kick: faults":         {row: theirGoalKick, wish: at{1: {3, 70}, 2: outOfTheField, 3: {45, -75}, 4: {102, 7}}, moved: at{0: {10, 0}, 1: {10, 15}, 2: {10, -15}, 3: {10, 30}}},
+		"goal kick: out, touching":        {row: goalKick, request: at{1: outOfTheField, 2: {95, 0}}, moved: at{1: {10, 0}, 2: {10, 15}}},
+		"their goal kick: faults":         {row: theirGoalKick, request: at{1: {3, 70}, 2: outOfTheField, 3: {45, -75}, 4: {102, 7}}, moved: at{0: {10, 0}, 1: {10, 15}, 2: {10, -15}, 3: {10, 30}}},
 
 		"their penalty: legal":            {row: theirPenalty},
-		"their penalty: no keeper":        {row: theirPenalty, wish: at{0: {50, 0}}, moved: at{0: {106, 0}}},
-		"their penalty: keeper too near":  {row: theirPenalty, wish: at{0: {100, 9}}, moved: at{0: {106, 9}}},
-		"their penalty: keeper too deep":  {row: theirPenalty, wish: at{0: {120, -9}}, moved: at{0: {106, -9}}},
-		"their penalty: faults":           {row: theirPenalty, wish: at{1: {-3, 80}, 2: {-60, 95}, 3: {-72, 80}}, moved: at{1: {-5, -5}, 2: {-5, -20}, 3: {-5, -35}}},
+		"their penalty: no keeper":        {row: theirPenalty, request: at{0: {50, 0}}, moved: at{0: {106, 0}}},
+		"their penalty: keeper too near":  {row: theirPenalty, request: at{0: {100, 9}}, moved: at{0: {106, 9}}},
+		"their penalty: keeper too deep":  {row: theirPenalty, request: at{0: {120, -9}}, moved: at{0: {106, -9}}},
+		"their penalty: faults":           {row: theirPenalty, request: at{1: {-3, 80}, 2: {-60, 95}, 3: {-72, 80}}, moved: at{1: {-5, -5}, 2: {-5, -20}, 3: {-5, -35}}},
 		"penalty: no taker":               {row: penalty, moved: at{1: {-50, 0}}},
-		"penalty: taker covers the ball":  {row: penalty, wish: at{2: {-72, 0}}, moved: at{2: {-50, 0}}},
-		"penalty: a second in their half": {row: penalty, wish: at{1: {-60, 5}, 2: {-60, 30}, 3: outOfTheField, 4: {45, -75}}, moved: at{2: {5, -6}, 3: {5, -16}, 4: {5, -26}}},
-		"penalty: touching":               {row: penalty, wish: at{1: {-60, 5}, 3: {70, -25}}, moved: at{2: {5, -6}}},
+		"penalty: taker covers the ball":  {row: penalty, request: at{2: {-72, 0}}, moved: at{2: {-50, 0}}},
+		"penalty: a second in their half": {row: penalty, request: at{1: {-60, 5}, 2: {-60, 30}, 3: outOfTheField, 4: {45, -75}}, moved: at{2: {5, -6}, 3: {5, -16}, 4: {5, -26}}},
+		"penalty: touching":               {row: penalty, request: at{1: {-60, 5}, 3: {70, -25}}, moved: at{2: {5, -6}}},
 
 		"their free ball: no contestant":   {row: theirFreeBall, moved: at{1: {-25, 60}}},
-		"their free ball: within 0.1":      {row: theirFreeBall, wish: at{3: {-25.09, 60.09}}},
-		"their free ball: faults":          {row: theirFreeBall, wish: at{1: {3, 20}, 2: {-50, 20}, 3: outOfTheField, 4: {102, 7}}, moved: at{2: {-25, 60}, 0: {-80, -10}, 1: {10, 65}, 3: {-50, -10}}},
+		"their free ball: within 0.1":      {row: theirFreeBall, request: at{3: {-25.09, 60.09}}},
+		"their free ball: faults":          {row: theirFreeBall, request: at{1: {3, 20}, 2: {-50, 20}, 3: outOfTheField, 4: {102, 7}}, moved: at{2: {-25, 60}, 0: {-80, -10}, 1: {10, 65}, 3: {-50, -10}}},
 		"free ball: the keeper is exempt":  {row: freeBall, moved: at{1: {85, 60}}},
-		"free ball: no keeper":             {row: freeBall, wish: at{0: {50, -50}, 3: {20, 20}}, moved: at{0: {102.5, 0}, 3: {85, 60}}},
-		"free ball: robot 0 is contestant": {row: freeBall, wish: at{0: {50, 50}}, moved: at{0: {85, 60}, 1: {102.5, 0}}},
-		"free ball: faults":                {row: freeBall, wish: at{1: {85.05, 60}, 2: {50, 30}, 3: outOfTheField, 4: {-90, -25}}, moved: at{2: {10, -10}, 3: {-10, 65}, 4: {40, -10}}},
+		"free ball: no keeper":             {row: freeBall, request: at{0: {50, -50}, 3: {20, 20}}, moved: at{0: {102.5, 0}, 3: {85, 60}}},
+		"free ball: robot 0 is contestant": {row: freeBall, request: at{0: {50, 50}}, moved: at{0: {85, 60}, 1: {102.5, 0}}},
+		"free ball: faults":                {row: freeBall, request: at{1: {85.05, 60}, 2: {50, 30}, 3: outOfTheField, 4: {-90, -25}}, moved: at{2: {10, -10}, 3: {-10, 65}, 4: {40, -10}}},
 	} {
 		m := NewMatch(DefaultSettings())
 		m.Verdict = c.verdict
 		put(m, Yellow, c.yellow)
-		m.Place(&[2]Wish{{lineup(c.blue, c.wish), c.ball}, {Robots: lineup(c.yellow)}})
-		if got, want := m.Scene().Teams[Blue], lineup(c.blue, c.wish, c.moved); got != want {
+		m.Place(&[2]PlacementRequest{{lineup(c.blue, c.request), c.ball}, {Robots: lineup(c.yellow)}})
+		if got, want := m.Scene().Teams[Blue], lineup(c.blue, c.request, c.moved); got != want {
 			t.Errorf("%s:\n got %v\nwant %v", name, got, want)
 		}
 	}
@@ -119,7 +119,7 @@ func TestSpotsAndSlotsOfBothColours(t *testing.T) {
 	} {
 		m := NewMatch(DefaultSettings())
 		m.Verdict = restart(c.kick, c.actor, "")
-		far := Wish{lineup(at{0: {500, 0}, 1: {-500, 0}, 2: {0, 500}, 3: {1e30, 0}, 4: {500, 500}}), geom.Vec2{X: 50, Y: math.NaN()}}
+		far := PlacementRequest{lineup(at{0: {500, 0}, 1: {-500, 0}, 2: {0, 500}, 3: {1e30, 0}, 4: {500, 500}}), geom.Vec2{X: 50, Y: math.NaN()}}
 		want := Scene{[2]Lineup{lineup(c.blue), lineup(c.yellow)}, c.ball}
 		halfway := want
 		halfway.Teams[c.first.Other()] = m.Scene().Teams[c.first.Other()]
@@ -127,7 +127,8 @@ func TestSpotsAndSlotsOfBothColours(t *testing.T) {
 			t.Errorf("%+v shows the second placer\n got %v\nwant %v", m.Verdict, got, halfway)
 		}
 		verdict := m.Verdict
-		if m.Place(&[2]Wish{far, far}); m.Scene() != want {
+		m.Place(&[2]PlacementRequest{far, far})
+		if m.Scene() != want {
 			t.Errorf("%+v:\n got %v\nwant %v", verdict, m.Scene(), want)
 		}
 	}
@@ -136,7 +137,7 @@ func TestSpotsAndSlotsOfBothColours(t *testing.T) {
 func TestSlotsAvoidTheOtherTeamsOldPositions(t *testing.T) {
 	m := NewMatch(DefaultSettings())
 	put(m, Yellow, at{2: {33, 7}}) // blocks (32, 0), and just misses (32, 15)
-	got := m.Preview(Wish{Robots: lineup(blueAtHome, at{4: {500, 0}})}).Teams[Blue][4]
+	got := m.Preview(PlacementRequest{Robots: lineup(blueAtHome, at{4: {500, 0}})}).Teams[Blue][4]
 	if got.Position() != (geom.Vec2{X: 32, Y: 15}) {
 		t.Errorf("the robot went to %v", got)
 	}
@@ -144,9 +145,9 @@ func TestSlotsAvoidTheOtherTeamsOldPositions(t *testing.T) {
 
 func TestMovedRobotKeepsItsRotationAndCountsAsUpright(t *testing.T) {
 	m := NewMatch(DefaultSettings())
-	wish := Wish{Robots: lineup(blueAtHome, at{2: {500, 0}, 3: {40.5, 0}})}
-	wish.Robots[2].Theta = math.Pi / 4 // its corner reaches robot 3 from the first slot
-	if got, want := m.Preview(wish).Teams[Blue][2], (geom.Pose{X: 32, Theta: math.Pi / 4}); got != want {
+	request := PlacementRequest{Robots: lineup(blueAtHome, at{2: {500, 0}, 3: {40.5, 0}})}
+	request.Robots[2].Theta = math.Pi / 4 // its corner reaches robot 3 from the first slot
+	if got, want := m.Preview(request).Teams[Blue][2], (geom.Pose{X: 32, Theta: math.Pi / 4}); got != want {
 		t.Errorf("the robot stands at %v, want %v", got, want)
 	}
 }
@@ -154,9 +155,10 @@ func TestMovedRobotKeepsItsRotationAndCountsAsUpright(t *testing.T) {
 func TestGoalKickTakesTheActorsBall(t *testing.T) {
 	m := NewMatch(DefaultSettings())
 	m.Verdict = restart(GoalKick, Yellow, "")
-	wishes := stay(m)
-	wishes[Blue].Ball, wishes[Yellow].Ball = geom.Vec2{X: -100, Y: -20}, geom.Vec2{X: -96, Y: 24}
-	if m.Place(wishes); m.World.Ball.Position != wishes[Yellow].Ball {
+	requests := stay(m)
+	requests[Blue].Ball, requests[Yellow].Ball = geom.Vec2{X: -100, Y: -20}, geom.Vec2{X: -96, Y: 24}
+	m.Place(requests)
+	if m.World.Ball.Position != requests[Yellow].Ball {
 		t.Errorf("the ball is at %v", m.World.Ball.Position)
 	}
 }

@@ -34,14 +34,14 @@ func (m *Match) judge(reset bool) Verdict {
 	if scene.Ball.X > 0 {
 		defender = Blue
 	}
-	if Goal.holds(defender, scene.Ball, physics.BallRadius) {
+	if Goal.contains(defender, scene.Ball, physics.BallRadius) {
 		m.Score[defender.Other()]++
 		return restart(PlaceKick, defender, "goal")
 	}
 	if area := crowded(defender, &scene.Teams[defender]); area != "" {
 		return restart(PenaltyKick, defender.Other(), "too many defenders in the "+area)
 	}
-	if PenaltyArea.holds(defender, scene.Ball, 0) {
+	if PenaltyArea.contains(defender, scene.Ball, 0) {
 		if m.keeperTouched(defender, &scene) {
 			return restart(GoalKick, defender, "the keeper was charged")
 		}
@@ -74,9 +74,9 @@ func (m *Match) keeperTouched(defender Colour, scene *Scene) bool {
 		return false
 	}
 	pose := scene.Teams[defender][m.keepers[defender]]
-	keeper := outline(pose.Position(), pose.Theta)
+	keeper := footprint(pose.Position(), pose.Theta)
 	for _, attacker := range scene.Teams[defender.Other()] {
-		if keeper.Touches(outline(attacker.Position(), attacker.Theta)) {
+		if keeper.Touches(footprint(attacker.Position(), attacker.Theta)) {
 			return true
 		}
 	}

@@ -10,10 +10,10 @@ import (
 // at gives some robots' positions, by index.
 type at map[int][2]float64
 
-// stay returns wishes that leave everybody where they are.
-func stay(m *Match) *[2]Wish {
+// stay returns requests that leave everybody where they are.
+func stay(m *Match) *[2]PlacementRequest {
 	scene := m.Scene()
-	return &[2]Wish{{Robots: scene.Teams[Blue]}, {Robots: scene.Teams[Yellow]}}
+	return &[2]PlacementRequest{{Robots: scene.Teams[Blue]}, {Robots: scene.Teams[Yellow]}}
 }
 
 // idle runs one tick in which nobody drives.
@@ -51,7 +51,8 @@ func (a at) mirrored() at {
 func expect(t *testing.T, m *Match, want Verdict) {
 	t.Helper()
 	got := m.Verdict
-	if got.Reason = ""; got != want {
+	got.Reason = ""
+	if got != want {
 		t.Fatalf("after tick %d the verdict is %+v, want %+v", m.Tick, m.Verdict, want)
 	}
 }
@@ -266,7 +267,8 @@ func TestShootoutAttempt(t *testing.T) {
 		idle(m)
 		ticks := 0
 		for m.Verdict.Action == PlayOn {
-			if ticks++; ticks == c.ballInOn {
+			ticks++
+			if ticks == c.ballInOn {
 				m.World.Ball.Position = geom.Vec2{X: -110.1, Y: 12}
 			}
 			m.Play(&c.commands, false)

@@ -31,7 +31,7 @@ func (m *Match) judgeShootout(scene *Scene) Verdict {
 		reason = "goal awarded: a defender other than the keeper moved"
 	case m.attemptTicks >= m.Settings.AttemptTicks:
 		reason = "no goal: time is up"
-	case Goal.holds(defender, scene.Ball, 0):
+	case Goal.contains(defender, scene.Ball, 0):
 		m.Score[attacker]++
 		reason = "goal"
 	default:
@@ -44,10 +44,10 @@ func (m *Match) judgeShootout(scene *Scene) Verdict {
 // findTaker returns the highest index in the half. A centre counts before a corner,
 // because a robot that waits askew in a slot reaches over the halfway line.
 func findTaker(half region, team *Lineup) int {
-	if taker := highest(func(i int) bool { return half.holds(team[i].Position()) }); taker != nobody {
+	if taker := highest(func(i int) bool { return half.contains(team[i].Position()) }); taker != nobody {
 		return taker
 	}
-	return highest(func(i int) bool { return half.meets(outline(team[i].Position(), team[i].Theta)) })
+	return highest(func(i int) bool { return half.overlaps(footprint(team[i].Position(), team[i].Theta)) })
 }
 
 func (m *Match) anyDrivenBut(colour Colour, allowed int) bool {

@@ -16,22 +16,22 @@ type placement struct {
 	moved   [2][physics.TeamSize]bool
 }
 
-// test says something about one robot of the team being corrected.
-type test = func(robot int) bool
+// predicate is a condition on one robot of the team being corrected.
+type predicate = func(robot int) bool
 
-func allBut(exempt ...int) test {
+func allBut(exempt ...int) predicate {
 	return func(robot int) bool { return !slices.Contains(exempt, robot) }
 }
 
 func (p *placement) position(robot int) geom.Vec2 { return p.Teams[p.team][robot].Position() }
 
-// outline counts a moved robot as upright, though it keeps its rotation.
-func (p *placement) outline(team Colour, robot int) physics.Square {
+// footprint treats a moved robot as axis-aligned, though it keeps its rotation.
+func (p *placement) footprint(team Colour, robot int) physics.Square {
 	pose := p.Teams[team][robot]
 	if p.moved[team][robot] {
 		pose.Theta = 0
 	}
-	return outline(pose.Position(), pose.Theta)
+	return footprint(pose.Position(), pose.Theta)
 }
 
 func (p *placement) move(robot int, to geom.Vec2) {
@@ -39,36 +39,36 @@ func (p *placement) move(robot int, to geom.Vec2) {
 	pose.X, pose.Y, p.moved[p.team][robot] = to.X, to.Y, true
 }
 
-func (p *placement) in(r region) test {
-	return func(robot int) bool { return r.meets(p.outline(p.team, robot)) }
+func (p *placement) in(r region) predicate {
+	return func(robot int) bool { return r.overlaps(p.footprint(p.team, robot)) }
 }
 
 func (p *placement) out(robot int) bool { return !p.in(wholeField)(robot) }
 
-func (p *placement) coversBall(robot int) bool { return p.outline(p.team, robot).Covers(p.Ball) }
+func (p *placement) coversBall(robot int) bool { return p.footprint(p.team, robot).Covers(p.Ball) }
 
 func (p *placement) inCircle(robot int) bool {
 	// A robot that covers the centre spot has all of its corners in the circle.
-	corners := p.outline(p.team, robot).Corners()
+	corners := p.footprint(p.team, robot).Corners()
 	return slices.ContainsFunc(corners[:], func(corner geom.Vec2) bool { return corner.Len() < CircleRadius })
 }
 
 func (p *placement) touchesMate(robot int) bool {
-	return p.touches(p.outline(p.team, robot), p.team, robot)
+	return p.touches(p.footprint(p.team, robot), p.team, robot)
 }
 
 func (p *placement) touchesOpponent(robot int) bool {
-	return p.touches(p.outline(p.team, robot), p.team.Other(), nobody)
+	return p.touches(p.footprint(p.team, robot), p.team.Other(), nobody)
 }
 
 func (p *placement) touches(square physics.Square, team Colour, except int) bool {
-	return lowest(func(i int) bool { return i != except && square.Touches(p.outline(team, i)) }) != nobody
+	return lowest(func(i int) bool { return i != except && square.Touches(p.footprint(team, i)) }) != nobody
 }
 
 // evict moves each of the subject robots that has any of the faults to a free slot.
-func (p *placement) evict(subject test, faults ...test) {
+func (p *placement) evict(subject predicate, faults ...predicate) {
 	for robot := range physics.TeamSize {
-		if subject(robot) && slices.ContainsFunc(faults, func(fault test) bool { return fault(robot) }) {
+		if subject(robot) && slices.ContainsFunc(faults, func(fault predicate) bool { return fault(robot) }) {
 			p.move(robot, p.freeSlot())
 		}
 	}
@@ -83,7 +83,7 @@ func (p *placement) freeSlot() geom.Vec2 {
 		if p.Kick == PlaceKick || p.Kick == GoalKick {
 			slot = p.team.own(slot.X, slot.Y)
 		}
-		if square := outline(slot, 0); !p.touches(square, Blue, nobody) && !p.touches(square, Yellow, nobody) {
+		if square := footprint(slot, 0); !p.touches(square, Blue, nobody) && !p.touches(square, Yellow, nobody) {
 			break
 		}
 	}

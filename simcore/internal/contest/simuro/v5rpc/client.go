@@ -26,14 +26,14 @@ const (
 type TimeoutError struct {
 	Call     string
 	Timeout  time.Duration
-	Nonsense error // what was wrong with the latest reply; nil if none came
+	BadReply error // what was wrong with the latest reply; nil if none came
 }
 
 func (e *TimeoutError) Error() string {
-	if e.Nonsense == nil {
+	if e.BadReply == nil {
 		return fmt.Sprintf("no reply to %s within %v", e.Call, e.Timeout)
 	}
-	return fmt.Sprintf("no usable reply to %s within %v: %v", e.Call, e.Timeout, e.Nonsense)
+	return fmt.Sprintf("no usable reply to %s within %v: %v", e.Call, e.Timeout, e.BadReply)
 }
 
 // Client calls one strategy, one call at a time. A call is sent again every 50 ms
@@ -99,7 +99,7 @@ func call[T any](ctx context.Context, c *Client, name string, message *v5pb.Call
 	}
 	binary.BigEndian.PutUint64(c.id[8:], binary.BigEndian.Uint64(c.id[8:])+1)
 	request := requestPacket(c.id, payload)
-	var nonsense error
+	var badReply error
 	// Counting rounds, and not wall time, means that no strategy times out because
 	// this process was suspended or starved.
 	for left := c.timeout; left > 0 && ctx.Err() == nil; {
@@ -108,10 +108,11 @@ func call[T any](ctx context.Context, c *Client, name string, message *v5pb.Call
 		for packet := range c.received(min(left, resendEvery)) {
 			id, payload, err := parseReply(packet)
 			if err != nil {
-				nonsense = err
+				badReply = err
 			} else if id == c.id {
 				var result T
-				if result, nonsense = decode(payload); nonsense == nil {
+				result, badReply = decode(payload)
+				if badReply == nil {
 					return result, nil
 				}
 			}
@@ -123,7 +124,7 @@ func call[T any](ctx context.Context, c *Client, name string, message *v5pb.Call
 	if err := ctx.Err(); err != nil {
 		return none, err
 	}
-	return none, &TimeoutError{Call: name, Timeout: c.timeout, Nonsense: nonsense}
+	return none, &TimeoutError{Call: name, Timeout: c.timeout, BadReply: badReply}
 }
 
 func (c *Client) pausedFor() time.Duration {

@@ -186,7 +186,7 @@ func TestNonsenseIsExplained(t *testing.T) {
 func TestSilenceEndsInATimeoutOrWithTheContext(t *testing.T) {
 	silent := func(int, []byte) [][]byte { return nil }
 	var timeout *TimeoutError
-	if _, err := serve(t, 120*time.Millisecond, silent).TeamInfo(t.Context()); !errors.As(err, &timeout) || timeout.Nonsense != nil {
+	if _, err := serve(t, 120*time.Millisecond, silent).TeamInfo(t.Context()); !errors.As(err, &timeout) || timeout.BadReply != nil {
 		t.Errorf("the error is %v", err)
 	}
 	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)

@@ -11,8 +11,8 @@ import (
 	"paddock/simcore/internal/sim/geom"
 )
 
-// stillness is how far an element of a transform may drift before it is sent again.
-const stillness = 0.005
+// resendThreshold is how far an element of a transform may drift before it is sent again.
+const resendThreshold = 0.005
 
 var (
 	origin        = space.At(0, 0, 0)
@@ -36,7 +36,7 @@ func newMatrix(p space.Pose) matrix {
 
 func (m *matrix) near(other *matrix) bool {
 	for i := range m {
-		if math.Abs(m[i]-other[i]) > stillness {
+		if math.Abs(m[i]-other[i]) > resendThreshold {
 			return false
 		}
 	}

@@ -38,13 +38,13 @@ type Stream struct {
 
 	lastFull time.Duration
 	lastCall int
-	cast     []member // as of the latest full message
+	roster   []rosterEntry // as of the latest full message
 	teams    [2]string
 	graph    graph
 }
 
-// member is what a full message says of a robot, and a diff cannot.
-type member struct {
+// rosterEntry is what a full message says of a robot, and a diff cannot.
+type rosterEntry struct {
 	id    rules.ID
 	model *robot.Model
 }
@@ -56,12 +56,13 @@ func NewStream(field rules.Field, book rules.Book) *Stream {
 
 // Append writes the next message's body. It is a full one if asked for, or if due.
 func (s *Stream) Append(out []byte, now Snapshot, full bool) []byte {
-	cast := make([]member, len(now.Figures))
+	roster := make([]rosterEntry, len(now.Figures))
 	for i, figure := range now.Figures {
-		cast[i] = member{figure.ID, figure.Model}
+		roster[i] = rosterEntry{figure.ID, figure.Model}
 	}
-	if full = full || now.Now-s.lastFull >= fullInterval || now.Teams != s.teams || !slices.Equal(cast, s.cast); full {
-		s.lastFull, s.cast, s.teams = now.Now, cast, now.Teams
+	full = full || now.Now-s.lastFull >= fullInterval || now.Teams != s.teams || !slices.Equal(roster, s.roster)
+	if full {
+		s.lastFull, s.roster, s.teams = now.Now, roster, now.Teams
 	}
 	out = wire.AppendFixed(append(out, "((RSMP 1 0)((gt 1 0)"...), now.Now.Milliseconds(), 3)
 	out = s.graph.write(append(out, ")((sg 1 0)"...), s.field, now, full)

@@ -1,6 +1,6 @@
 package physics
 
-// arrays are views of the engine's own memory. They die with it.
+// arrays are views of the engine's own memory. They are invalid once it is closed.
 type arrays struct {
 	positions  []float64 // qpos
 	velocities []float64 // qvel

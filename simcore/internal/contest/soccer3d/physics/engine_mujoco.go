@@ -133,7 +133,8 @@ func compile(worldMJCF string, robotMJCFs []string) (*engine, error) {
 	parsed := map[string]*C.mjSpec{}
 	for n, mjcf := range robotMJCFs {
 		if parsed[mjcf] == nil {
-			if parsed[mjcf], err = parse(mjcf); err != nil {
+			parsed[mjcf], err = parse(mjcf)
+			if err != nil {
 				return nil, err
 			}
 			defer C.mj_deleteSpec(parsed[mjcf])

@@ -29,7 +29,7 @@ type World struct {
 
 	field    rules.Field
 	limits   Limits
-	ball     thing
+	ball     freeBody
 	robots   []*Robot
 	engine   *engine
 	outdated bool // the engine's model has other robots
@@ -37,7 +37,7 @@ type World struct {
 
 // New returns a world with the ball on the centre spot. Close frees it.
 func New(field rules.Field, limits Limits) (*World, error) {
-	w := &World{field: field, limits: limits, ball: newThing(0), outdated: true}
+	w := &World{field: field, limits: limits, ball: newFreeBody(0), outdated: true}
 	w.PlaceBall(geom.Vec3{Z: rules.BallRadius}, geom.Vec3{})
 	if err := w.rebuild(); err != nil {
 		return nil, err
@@ -69,7 +69,7 @@ func (w *World) Remove(r *Robot) {
 // PlaceBall sets the ball's position and velocity, without spin.
 func (w *World) PlaceBall(pos, velocity geom.Vec3) {
 	w.Ball = w.ball.place(space.Pose{Pos: pos, Rot: spatial.IdentityQuat})
-	setClamped(w.ball.velocities, velocity, maxLaunch)
+	setClamped(w.ball.velocities, velocity, maxBallSpeed)
 }
 
 // Step advances by one cycle.
@@ -123,10 +123,10 @@ func (w *World) WriteState(to io.Writer) {
 			buffer = appendFloats(buffer, m.Angle, m.Speed, m.KP, m.KD, m.FeedTorque)
 		}
 	}
-	_, _ = to.Write(buffer) // hashes take everything
+	_, _ = to.Write(buffer) // writing to a hash never fails
 }
 
-func (t *thing) appendState(buffer []byte) []byte {
+func (t *freeBody) appendState(buffer []byte) []byte {
 	return appendFloats(appendFloats(buffer, t.positions...), t.velocities...)
 }
 

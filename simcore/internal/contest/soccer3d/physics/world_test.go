@@ -202,7 +202,8 @@ func TestNetsStopTheBall(t *testing.T) {
 	w := newWorld(t)
 	w.PlaceBall(geom.Vec3{X: 52, Z: 1}, geom.Vec3{X: 8})
 	for range 50 {
-		if run(t, w, 1); w.Ball.Pos.X > 52.5+1.6 {
+		run(t, w, 1)
+		if w.Ball.Pos.X > 52.5+1.6 {
 			t.Fatalf("the ball went through the net, to %v", w.Ball.Pos)
 		}
 	}

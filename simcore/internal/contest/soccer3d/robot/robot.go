@@ -1,4 +1,4 @@
-// Package robot holds the figures of the robots that agents can ask for.
+// Package robot holds the models of the robots that agents can ask for.
 // Units are SI, with angles in radians. Bodies are named by their index.
 package robot
 

@@ -27,7 +27,7 @@ var foulNames = map[Foul]string{
 	DoubleTouch: "Double touch", HandBall: "Hand ball",
 }
 
-// Call is a decision that spectators are told of.
+// Call is a decision that is shown to spectators.
 type Call struct {
 	Serial   int // counts a match's calls from 1
 	PlayTime time.Duration
@@ -36,7 +36,7 @@ type Call struct {
 	what     string
 }
 
-// Text words the call, given the teams' names.
+// Text describes the call, given the teams' names.
 func (c Call) Text(teams [2]string) string {
 	if c.Player.Side == nobody {
 		return c.what
@@ -57,7 +57,7 @@ func (r *Referee) announceFor(side Side, what string) {
 	r.log(Call{Player: ID{Side: side}, what: what})
 }
 
-func (r *Referee) blame(player ID, foul Foul) {
+func (r *Referee) callFoul(player ID, foul Foul) {
 	r.log(Call{Foul: foul, Player: player, what: foulNames[foul]})
 }
 

@@ -29,7 +29,7 @@ const (
 	armReachUp   = 0.2 // when fallen
 )
 
-// record is what the referee holds against one player.
+// record holds the timers by which the referee finds one player's fouls.
 type record struct {
 	lying, down, up time.Duration // each since its count began
 	defending       int           // cycles in its own goalie area
@@ -46,7 +46,7 @@ func (r *Referee) checkHands() {
 	}
 	for _, player := range r.pitch.Players() {
 		if player.Handling && (player.Number != goalie || !field.inArea(area, player.Side, ball)) {
-			r.blame(player.ID, HandBall)
+			r.callFoul(player.ID, HandBall)
 			r.restart(DirectFreeKick, player.Side.Other(), ball.XY())
 			return
 		}
@@ -55,27 +55,27 @@ func (r *Referee) checkHands() {
 
 func (r *Referee) checkIncapable() {
 	for _, player := range r.pitch.Players() {
-		held := r.records[player.ID]
+		timers := r.records[player.ID]
 		switch {
 		case math.Abs(player.Pos.Y) > r.options.Field.Width/2+touchLineSlack:
-			held.lying, held.down = 0, 0
+			timers.lying, timers.down = 0, 0
 		case player.Pos.Z < standingHeight:
-			held.up, held.down = 0, held.down+Cycle
-			if held.lying > 0 || player.Pos.Z < lyingHeight {
-				held.lying += Cycle
+			timers.up, timers.down = 0, timers.down+Cycle
+			if timers.lying > 0 || player.Pos.Z < lyingHeight {
+				timers.lying += Cycle
 			}
 		default:
-			held.lying, held.up = 0, min(held.up+Cycle, recoveryTime)
-			if held.up == recoveryTime {
-				held.down = 0
+			timers.lying, timers.up = 0, min(timers.up+Cycle, recoveryTime)
+			if timers.up == recoveryTime {
+				timers.down = 0
 			}
 		}
-		r.records[player.ID] = held
-		patience := time.Duration(1)
+		r.records[player.ID] = timers
+		allowance := time.Duration(1)
 		if player.Number == goalie {
-			patience = 2
+			allowance = 2
 		}
-		if held.lying > patience*lyingLimit || held.down > patience*downLimit {
+		if timers.lying > allowance*lyingLimit || timers.down > allowance*downLimit {
 			r.penalise(player.ID, Incapable)
 		}
 	}
@@ -89,15 +89,20 @@ func (r *Referee) checkDefence() {
 			if player.Side != side {
 				continue
 			}
-			held := r.records[player.ID]
-			if held.defending++; !field.inArea(field.GoalieArea, side, player.Pos) {
-				held.defending = 0
-			} else if defenders++; newest == noPlayer || held.defending <= r.records[newest].defending {
-				newest = player.ID
+			timers := r.records[player.ID]
+			if field.inArea(field.GoalieArea, side, player.Pos) {
+				timers.defending++
+				defenders++
+				if newest == noPlayer || timers.defending <= r.records[newest].defending {
+					newest = player.ID
+				}
+			} else {
+				timers.defending = 0
 			}
-			r.records[player.ID] = held
+			r.records[player.ID] = timers
 		}
-		if r.crowded[side]++; defenders <= maxDefenders {
+		r.crowded[side]++
+		if defenders <= maxDefenders {
 			r.crowded[side] = 0
 		} else if r.crowded[side] >= crowdedCycles {
 			r.penalise(newest, IllegalDefence)

@@ -65,5 +65,5 @@ func (r *Referee) penalise(id ID, foul Foul) {
 	}
 	r.pitch.PlacePlayer(id, at)
 	r.Forget(id)
-	r.blame(id, foul)
+	r.callFoul(id, foul)
 }

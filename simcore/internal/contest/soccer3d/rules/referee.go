@@ -114,7 +114,7 @@ func (r *Referee) DropBall() {
 	}
 }
 
-// Forget drops what is held against a player who has left. Its touches still count.
+// Forget resets a player's foul timers, as when it leaves. Its touches still count.
 func (r *Referee) Forget(player ID) { delete(r.records, player) }
 
 // Judge takes one cycle's decisions. Call it after the physics and the monitors' commands.
@@ -155,7 +155,10 @@ func (r *Referee) kickOffWhenReady() {
 	short := r.Phase == FirstHalf && min(r.teamSize(Left), r.teamSize(Right)) < r.options.AutoPlayers
 	if present != r.present || short {
 		r.present, r.settled = present, 0
-	} else if r.settled += Cycle; r.settled >= kickOffDelay {
+		return
+	}
+	r.settled += Cycle
+	if r.settled >= kickOffDelay {
 		r.KickOff(Side(r.Phase % 2))
 	}
 }
@@ -196,7 +199,7 @@ func (r *Referee) trackTouches() {
 	}
 }
 
-// checkSecondTouch lifts the bar on scoring, and punishes a taker who plays the ball again.
+// checkSecondTouch ends the ban on scoring straight from a restart, and penalises a taker who plays the ball again.
 func (r *Referee) checkSecondTouch() {
 	if r.active == noPlayer || r.last == noPlayer {
 		return
@@ -209,7 +212,7 @@ func (r *Referee) checkSecondTouch() {
 	case r.active != r.taker || r.last != r.taker:
 		r.taker = noPlayer
 	case !r.options.Fouls || r.PlayTime-r.takenAt > doubleTouchGrace:
-		r.blame(r.active, DoubleTouch)
+		r.callFoul(r.active, DoubleTouch)
 		r.restart(FreeKick, r.active.Side.Other(), ball)
 	}
 }

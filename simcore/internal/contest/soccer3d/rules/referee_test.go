@@ -126,7 +126,8 @@ func TestSecondTouchesAfterAKickOff(t *testing.T) {
 			for _, id := range []ID{left1, left2, right1} {
 				m.player(id).Touching = false
 			}
-			if m.roll(28, 0); m.Mode.String() != c.scored {
+			m.roll(28, 0)
+			if m.Mode.String() != c.scored {
 				t.Errorf("the ball in the right goal gives %v, want %s", m.Mode, c.scored)
 			}
 		})

@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	maxPayload = 10  // bytes; longer messages reach nobody
-	sureVoices = 3   // the loudest this many always arrive
-	fading     = 0.3 // powers of ten that loudness loses each time the distance doubles
+	maxPayload       = 10  // bytes; longer messages reach nobody
+	guaranteedVoices = 3   // the loudest this many always arrive
+	attenuation      = 0.3 // powers of ten that loudness loses each time the distance doubles
 )
 
 // Voice is something that a robot said.
@@ -30,11 +30,11 @@ func Hear(listener rules.ID, microphone space.Pose, voices []Voice, random *rand
 	loudness := make([]float64, len(voices))
 	for i, voice := range voices {
 		distance := max(voice.From.Sub(microphone.Pos).Len(), 1)
-		loudness[i] = voice.Volume * math.Pow(10, -fading*math.Log2(distance))
+		loudness[i] = voice.Volume * math.Pow(10, -attenuation*math.Log2(distance))
 	}
 	floor := 0.0
-	if len(voices) > sureVoices {
-		floor = slices.Sorted(slices.Values(loudness))[len(voices)-sureVoices]
+	if len(voices) > guaranteedVoices {
+		floor = slices.Sorted(slices.Values(loudness))[len(voices)-guaranteedVoices]
 	}
 	var heard []wire.Heard
 	for i, voice := range voices {

@@ -7,8 +7,8 @@ import (
 	"paddock/simcore/internal/sim/geom"
 )
 
-// skin is how far off a solid a camera or marker may be and still be part of it, in metres.
-const skin = 0.01
+// surfaceMargin is how far off a solid a camera or marker may be and still be part of it, in metres.
+const surfaceMargin = 0.01
 
 // obstacle is a group of solids within one sphere, so that most rays pass it with one test.
 type obstacle struct {
@@ -20,12 +20,13 @@ type obstacle struct {
 func newObstacle(solids []space.Solid) obstacle {
 	o := obstacle{centre: solids[0].Pos, solids: solids}
 	for _, solid := range solids {
-		o.radius = max(o.radius, solid.Pos.Sub(o.centre).Len()+solid.Reach())
+		o.radius = max(o.radius, solid.Pos.Sub(o.centre).Len()+solid.BoundingRadius())
 	}
 	return o
 }
 
-// hides ignores a solid that holds either end: a head hides neither its marker nor the view from it.
+// hides reports whether o blocks the line of sight. It ignores a solid that contains either end:
+// a head hides neither its marker nor the view from it.
 func (o *obstacle) hides(eye, point geom.Vec3) bool {
 	ray, toCentre := point.Sub(eye), o.centre.Sub(eye)
 	miss := toCentre.Sub(ray.Scale(min(max(toCentre.Dot(ray)/ray.Dot(ray), 0), 1)))
@@ -33,7 +34,7 @@ func (o *obstacle) hides(eye, point geom.Vec3) bool {
 		return false
 	}
 	for _, solid := range o.solids {
-		if solid.Crosses(eye, point) && !solid.Holds(eye, skin) && !solid.Holds(point, skin) {
+		if solid.Crosses(eye, point) && !solid.Contains(eye, surfaceMargin) && !solid.Contains(point, surfaceMargin) {
 			return true
 		}
 	}

@@ -132,7 +132,8 @@ func TestAnonymousVision(t *testing.T) {
 	for range 20 {
 		sight := scene.See(viewer, random)
 		order := strings.Join(names(sight.Objects), "")
-		if orders[order] = true; len(order) != len(sight.Objects) || strings.Trim(order, "LTXPGB") != "" || sight.Players[0].Team != "1" {
+		orders[order] = true
+		if len(order) != len(sight.Objects) || strings.Trim(order, "LTXPGB") != "" || sight.Players[0].Team != "1" {
 			t.Fatalf("sees %+v", sight)
 		}
 	}

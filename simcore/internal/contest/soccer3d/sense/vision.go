@@ -20,19 +20,19 @@ const (
 	ballName = "B"
 )
 
-// The flaws of noisy vision.
+// The error model of noisy vision.
 const (
-	distanceSigma = 0.01 // of the distance
-	angleSigma    = 0.5  // degrees
-	lossChance    = 0.01
-	mixUpChance   = 0.05
-	phantomTries  = 5
-	phantomChance = 0.001
+	distanceSigma       = 0.01 // of the distance
+	angleSigma          = 0.5  // degrees
+	lossChance          = 0.01
+	mixUpChance         = 0.05
+	falsePositiveTries  = 5
+	falsePositiveChance = 0.001
 )
 
 // Vision says how good cameras are. The zero value sees all that is in view, exactly.
 type Vision struct {
-	Noise     bool `json:"noise"`     // errors, losses, wrong names and phantoms
+	Noise     bool `json:"noise"`     // errors, losses, wrong names and false positives
 	Occlusion bool `json:"occlusion"` // robots, the ball and goal frames hide things; one's own markers are hidden
 	Anonymous bool `json:"anonymous"` // landmarks give only their kind, and teams only their side
 }
@@ -106,8 +106,8 @@ func (s *Scene) seeObjects(camera space.Pose, random *rand.Rand) {
 			seen = append(seen, wire.Detection{Name: name, Polar: polar})
 		}
 	}
-	for range phantomTries {
-		if s.vision.Noise && random.Float64() < phantomChance {
+	for range falsePositiveTries {
+		if s.vision.Noise && random.Float64() < falsePositiveChance {
 			angle := func() float64 { return (2*random.Float64() - 1) * halfView }
 			polar := wire.Polar{Distance: random.Float64() * s.field.Length / 2, Azimuth: angle(), Elevation: angle()}
 			seen = append(seen, wire.Detection{Name: s.anyName(random), Polar: polar})

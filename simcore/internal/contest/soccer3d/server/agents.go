@@ -15,8 +15,8 @@ import (
 const (
 	// inboxSize is how many of an agent's messages wait for the match. TCP holds back the rest.
 	inboxSize = 64
-	// initPatience is how long a connection may hold a place without asking to join.
-	initPatience = 30 * time.Second
+	// initTimeout is how long a connection may stay open without asking to join.
+	initTimeout = 30 * time.Second
 )
 
 // agent is a connection to the agent port.
@@ -41,15 +41,16 @@ type agents struct {
 }
 
 func (as *agents) serve(p *peer) {
-	_ = p.conn.SetReadDeadline(time.Now().Add(initPatience)) // fails only when the read will too
+	_ = p.conn.SetReadDeadline(time.Now().Add(initTimeout)) // fails only when the read will too
 	first, ok := p.read()
 	_ = p.conn.SetReadDeadline(time.Time{})
 	a := &agent{peer: p, init: first, inbox: make(chan []byte, inboxSize)}
 	defer close(a.inbox)
-	for ok = ok && pass(p, as.arrivals, a); ok; {
+	for ok = ok && forward(p, as.arrivals, a); ok; {
 		var message []byte
-		if message, ok = p.read(); ok && a.inWorld.Load() {
-			ok = pass(p, a.inbox, message)
+		message, ok = p.read()
+		if ok && a.inWorld.Load() {
+			ok = forward(p, a.inbox, message)
 		}
 	}
 }
@@ -58,7 +59,7 @@ func (as *agents) serve(p *peer) {
 func (as *agents) collectJoins(input *soccer3d.Input) {
 	for range len(as.arrivals) {
 		a := <-as.arrivals
-		if a.hasEnded() { // as in a pause: it would take its number from its own restart
+		if a.hasEnded() { // it left while waiting, as in a pause; joining it would block its number for the restarted agent
 			continue
 		}
 		as.lastID++
@@ -88,10 +89,10 @@ func (as *agents) admit(game *soccer3d.Game) {
 // collectActions adds the messages that have come, up to each agent's share, without waiting.
 func (as *agents) collectActions(input *soccer3d.Input) {
 	as.playing = slices.DeleteFunc(as.playing, func(a *agent) bool {
-		for taken, start := 0, len(*input); taken < inboxSize && len(*input)-start < cycleShare; taken++ {
+		for taken, start := 0, len(*input); taken < inboxSize && len(*input)-start < maxCycleBytes; taken++ {
 			select {
 			case message, open := <-a.inbox:
-				if !a.contribute(input, message, open) {
+				if !a.addMessage(input, message, open) {
 					return true
 				}
 			default:
@@ -104,8 +105,8 @@ func (as *agents) collectActions(input *soccer3d.Input) {
 
 // awaitActions adds one message of each agent that has had a perception, and
 // disconnects those who stay silent for too long.
-func (as *agents) awaitActions(ctx context.Context, input *soccer3d.Input, pace *clock.Clock, patience time.Duration) {
-	waiting, stop := pace.WithTimeout(ctx, patience)
+func (as *agents) awaitActions(ctx context.Context, input *soccer3d.Input, matchClock *clock.Clock, timeout time.Duration) {
+	waiting, stop := matchClock.WithTimeout(ctx, timeout)
 	defer stop()
 	as.playing = slices.DeleteFunc(as.playing, func(a *agent) bool {
 		if !a.inWorld.Load() {
@@ -119,15 +120,15 @@ func (as *agents) awaitActions(ctx context.Context, input *soccer3d.Input, pace 
 			if len(a.inbox) > 0 { // another agent used up the time
 				message, open = <-a.inbox
 			} else if ctx.Err() == nil {
-				a.log.Warn("agent is silent: answer every perception, if only with (syn)", "for", patience)
+				a.log.Warn("agent is silent: answer every perception, if only with (syn)", "for", timeout)
 			}
 		}
-		return !a.contribute(input, message, open)
+		return !a.addMessage(input, message, open)
 	})
 }
 
-// contribute adds what was received from the inbox to input, and reports whether the agent stays.
-func (a *agent) contribute(input *soccer3d.Input, message []byte, open bool) bool {
+// addMessage adds what was received from the inbox to input, and reports whether the agent stays.
+func (a *agent) addMessage(input *soccer3d.Input, message []byte, open bool) bool {
 	if open {
 		input.Act(a.id, message)
 		return true

@@ -41,7 +41,8 @@ func TestPortRefusesBeyondItsLimitUntilAPeerLeaves(t *testing.T) {
 	}
 	var last net.Conn
 	for i := range maxPeers {
-		if last, err = dial(); err != nil {
+		last, err = dial()
+		if err != nil {
 			t.Fatalf("connection %d: %v", i+1, err)
 		}
 	}
@@ -56,7 +57,7 @@ func TestPortRefusesBeyondItsLimitUntilAPeerLeaves(t *testing.T) {
 }
 
 func TestCycleTakesOnlyItsShareOfAFlood(t *testing.T) {
-	const messages, size = 12, cycleShare / 4
+	const messages, size = 12, maxCycleBytes / 4
 	flooding := &agent{inbox: make(chan []byte, inboxSize)}
 	as, ms := agents{playing: []*agent{flooding}}, monitors{commands: make(chan []byte, backlog)}
 	for range messages {
@@ -66,7 +67,8 @@ func TestCycleTakesOnlyItsShareOfAFlood(t *testing.T) {
 	for left := messages - 4; left >= 0; left -= 4 {
 		var input soccer3d.Input
 		as.collectActions(&input)
-		if ms.collect(&input); len(flooding.inbox) != left || len(ms.commands) != left {
+		ms.collect(&input)
+		if len(flooding.inbox) != left || len(ms.commands) != left {
 			t.Fatalf("%d actions and %d commands are left, want %d", len(flooding.inbox), len(ms.commands), left)
 		}
 	}

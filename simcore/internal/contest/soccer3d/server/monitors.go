@@ -11,45 +11,46 @@ import (
 	"paddock/simcore/internal/contest/soccer3d/wire"
 )
 
-// watcher is a connection to the monitor port.
-type watcher struct {
+// monitorConn is a connection to the monitor port.
+type monitorConn struct {
 	*peer
-	wantsFull atomic.Bool // it lacks what a diff builds on
+	wantsFull atomic.Bool // it has missed a message, so a diff is of no use
 }
 
 // monitors are the monitor port's connections. Only serve may run beside the other methods.
 type monitors struct {
-	arrivals chan *watcher
+	arrivals chan *monitorConn
 	commands chan []byte
-	watching []*watcher
+	watching []*monitorConn
 	stream   *monitor.Stream
 	log      io.Writer // may be nil
 	buffer   []byte
 }
 
 func (ms *monitors) serve(p *peer) {
-	w := &watcher{peer: p}
+	w := &monitorConn{peer: p}
 	w.wantsFull.Store(true)
-	for ok := pass(p, ms.arrivals, w); ok; {
+	for ok := forward(p, ms.arrivals, w); ok; {
 		var message []byte
-		if message, ok = p.read(); ok {
+		message, ok = p.read()
+		if ok {
 			if slices.Contains(wire.ParseCommands(string(message)), wire.Command(wire.RequestFull{})) {
 				w.wantsFull.Store(true)
 			}
-			ok = pass(p, ms.commands, message)
+			ok = forward(p, ms.commands, message)
 		}
 	}
 }
 
 // collect adds the commands that have come to input, and notes who came and went.
 func (ms *monitors) collect(input *soccer3d.Input) {
-	for left, start := len(ms.commands), len(*input); left > 0 && len(*input)-start < cycleShare; left-- {
+	for left, start := len(ms.commands), len(*input); left > 0 && len(*input)-start < maxCycleBytes; left-- {
 		input.Command(<-ms.commands)
 	}
 	for range len(ms.arrivals) {
 		ms.watching = append(ms.watching, <-ms.arrivals)
 	}
-	ms.watching = slices.DeleteFunc(ms.watching, (*watcher).hasEnded)
+	ms.watching = slices.DeleteFunc(ms.watching, (*monitorConn).hasEnded)
 }
 
 // broadcast sends the stream's next message, if one is due. A monitor that has fallen
@@ -58,7 +59,7 @@ func (ms *monitors) broadcast(game *soccer3d.Game) {
 	if game.Time()%monitor.Interval != 0 {
 		return
 	}
-	var ready []*watcher
+	var ready []*monitorConn
 	full := false
 	for _, w := range ms.watching {
 		if queued := len(w.outbox); queued == cap(w.outbox) || queued > 0 && w.wantsFull.Load() {

@@ -76,8 +76,8 @@ func (p *peer) write() {
 	}
 }
 
-// pass hands value to the match, unless the connection ends first.
-func pass[T any](p *peer, to chan<- T, value T) bool {
+// forward sends value to the match's goroutine, unless the connection ends first.
+func forward[T any](p *peer, to chan<- T, value T) bool {
 	select {
 	case to <- value:
 		return true

@@ -18,13 +18,13 @@ import (
 )
 
 const (
-	defaultPatience = 5 * time.Second
+	defaultAnswerTimeout = 5 * time.Second
 	// backlog is how many newcomers or commands one cycle takes. The rest wait for the next.
 	backlog = 256
-	// cycleShare is the bytes after which a cycle takes no more from an agent, or from the
+	// maxCycleBytes is how many bytes a cycle takes from an agent, or from the
 	// monitors together, so that a flood can neither slow the match nor swell its recording much.
-	cycleShare = 16 << 10
-	// timerSlack is all the lost time that is made up: enough for a late timer, and too
+	maxCycleBytes = 16 << 10
+	// timerSlack is the most lost time that the clock makes up: enough for a late timer, and too
 	// little for a burst of perceptions, which agents would have no time to answer.
 	timerSlack = 2 * time.Millisecond
 	// lastCycles are played after the end, so that agents and monitors learn of it.
@@ -47,7 +47,7 @@ const (
 type Config struct {
 	Agents, Monitors net.Listener // Run closes them
 	Loop             Loop
-	Patience         time.Duration // of wall time, with an agent that is waited for; 0 means 5 s
+	AnswerTimeout    time.Duration // wall time to wait for an agent's answer; 0 means 5 s
 	Log              io.Writer     // gets the monitor stream, a message a line; may be nil
 	StopAtEnd        bool          // return once the game is over
 	// AwaitTeams keeps to real time until the first kick-off, since agents start in real time.
@@ -68,7 +68,7 @@ type server struct {
 func Run(ctx context.Context, host *contest.Host, game *soccer3d.Game, config Config) error {
 	s := &server{Config: config, host: host, game: game}
 	s.agents = agents{arrivals: make(chan *agent, backlog)}
-	s.monitors = monitors{arrivals: make(chan *watcher, backlog), commands: make(chan []byte, backlog), stream: game.Stream(), log: config.Log}
+	s.monitors = monitors{arrivals: make(chan *monitorConn, backlog), commands: make(chan []byte, backlog), stream: game.Stream(), log: config.Log}
 
 	var listening sync.WaitGroup
 	defer listening.Wait()
@@ -99,7 +99,7 @@ func (s *server) cycle(ctx context.Context) error {
 	if s.Loop == Asynchronous {
 		s.agents.collectActions(&s.input)
 	} else {
-		s.agents.awaitActions(ctx, &s.input, s.host.Clock, cmp.Or(s.Patience, defaultPatience))
+		s.agents.awaitActions(ctx, &s.input, s.host.Clock, cmp.Or(s.AnswerTimeout, defaultAnswerTimeout))
 	}
 	if err := ctx.Err(); err != nil {
 		return err
@@ -127,7 +127,7 @@ func (s *server) cycle(ctx context.Context) error {
 }
 
 // idle keeps a fast server from outrunning agents that are still starting, and one that
-// runs flat out from spinning while it has nobody and no play.
+// runs flat out from spinning while nobody is connected and play is stopped.
 func (s *server) idle() {
 	mode, alone := s.game.State().Mode, len(s.agents.playing)+len(s.monitors.watching) == 0
 	speed := s.host.Clock.Status().Speed

@@ -25,8 +25,8 @@ import (
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
-// tape is a recorder.
-type tape struct {
+// recorder keeps a match in memory, so that it can be replayed.
+type recorder struct {
 	kind    contest.Kind
 	setup   []byte
 	inputs  [][]byte
@@ -36,11 +36,14 @@ type tape struct {
 	hold    func(step int) // may be nil
 }
 
-func (t *tape) Begin(kind contest.Kind, setup []byte, _ contest.Game) { t.kind, t.setup = kind, setup }
+func (t *recorder) Begin(kind contest.Kind, setup []byte, _ contest.Game) {
+	t.kind, t.setup = kind, setup
+}
 
-func (t *tape) Stepped(input []byte, game contest.Game) {
+func (t *recorder) Stepped(input []byte, game contest.Game) {
 	t.inputs, t.hashes, t.picture = append(t.inputs, slices.Clone(input)), append(t.hashes, game.Hash()), game.Picture()
-	if t.times = append(t.times, time.Now()); t.hold != nil {
+	t.times = append(t.times, time.Now())
+	if t.hold != nil {
 		t.hold(len(t.inputs))
 	}
 }
@@ -52,7 +55,7 @@ type running struct {
 	stop    func()
 }
 
-func serve(t *testing.T, config Config, speed float64, recorder *tape) *running {
+func serve(t *testing.T, config Config, speed float64, recorder *recorder) *running {
 	setup := soccer3d.DefaultSetup()
 	setup.Vision.Noise, setup.Fouls = true, true
 	game, err := soccer3d.Open(setup)
@@ -110,14 +113,15 @@ func (c client) until(want, reply string) {
 		if err != nil {
 			c.t.Fatalf("waiting for %s: %v", want, err)
 		}
-		if c.send(reply); strings.Contains(string(frame), want) {
+		c.send(reply)
+		if strings.Contains(string(frame), want) {
 			return
 		}
 	}
 }
 
 func TestAMatchReplaysToTheSameHashes(t *testing.T) {
-	var recorder tape
+	var recorder recorder
 	r := serve(t, Config{}, 2, &recorder)
 	blue := r.dial(r.Agents, "(init T1 Blue 1)")
 	blue.until("(p -1.", "(beam 1.5 0 0)(lle4 40 0 25 0.6 0)(SPK say 50 AA==)")
@@ -150,13 +154,13 @@ func TestAMatchReplaysToTheSameHashes(t *testing.T) {
 }
 
 func TestASilentAgentIsDroppedOnlyWhenWaitedFor(t *testing.T) {
-	r := serve(t, Config{Loop: Synchronous, Patience: 50 * time.Millisecond}, clock.Max, &tape{})
+	r := serve(t, Config{Loop: Synchronous, AnswerTimeout: 50 * time.Millisecond}, clock.Max, &recorder{})
 	if received, err := io.ReadAll(r.dial(r.Agents, "(init T1 Blue 1)")); err != nil || strings.Count(string(received), "(time ") > 1 {
 		t.Errorf("a silent agent got %q, %v", received, err)
 	}
 
 	passed := make(chan struct{})
-	r = serve(t, Config{}, clock.Max, &tape{hold: func(step int) {
+	r = serve(t, Config{}, clock.Max, &recorder{hold: func(step int) {
 		if step == 600 { // more than every buffer holds
 			close(passed)
 		}
@@ -170,7 +174,7 @@ func TestASilentAgentIsDroppedOnlyWhenWaitedFor(t *testing.T) {
 // A busy machine can only make the span longer.
 func TestLostTimeIsNotMadeUp(t *testing.T) {
 	done := make(chan struct{})
-	recorder := tape{hold: func(step int) {
+	recorder := recorder{hold: func(step int) {
 		switch step {
 		case 2:
 			time.Sleep(200 * time.Millisecond)

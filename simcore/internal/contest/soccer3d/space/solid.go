@@ -30,17 +30,17 @@ func Rod(kind Kind, radius float64, from, to geom.Vec3) Solid {
 	return Solid{kind, [3]float64{radius, along.Len() / 2}, Pose{from.Add(along.Scale(0.5)), Along(along)}}
 }
 
-// On carries a solid that is given in a body's frame to where the body is.
+// On transforms a solid from a body's frame to the world.
 func (s Solid) On(body Pose) Solid {
 	s.Pose = body.Compose(s.Pose)
 	return s
 }
 
-// Reach is a distance from the centre that no point of the solid exceeds.
-func (s Solid) Reach() float64 { return s.Size[0] + s.Size[1] + s.Size[2] }
+// BoundingRadius is a distance from the centre that no point of the solid exceeds.
+func (s Solid) BoundingRadius() float64 { return s.Size[0] + s.Size[1] + s.Size[2] }
 
-// Holds reports whether point is in the solid once that has grown by margin.
-func (s Solid) Holds(point geom.Vec3, margin float64) bool {
+// Contains reports whether point is in the solid once that has grown by margin.
+func (s Solid) Contains(point geom.Vec3, margin float64) bool {
 	for i := range s.Size {
 		s.Size[i] += margin
 	}
@@ -54,26 +54,26 @@ func (s Solid) Crosses(a, b geom.Vec3) bool {
 	whole := span{0, 1}
 	switch s.Kind {
 	case Box:
-		return whole.slab(a.X, d.X, s.Size[0]).slab(a.Y, d.Y, s.Size[1]).slab(a.Z, d.Z, s.Size[2]).remains()
+		return whole.slab(a.X, d.X, s.Size[0]).slab(a.Y, d.Y, s.Size[1]).slab(a.Z, d.Z, s.Size[2]).nonEmpty()
 	case Sphere:
-		return whole.round(a, d, s.Size[0]).remains()
+		return whole.round(a, d, s.Size[0]).nonEmpty()
 	case Capsule:
 		end := geom.Vec3{Z: s.Size[1]}
-		if whole.round(a.Sub(end), d, s.Size[0]).remains() || whole.round(a.Add(end), d, s.Size[0]).remains() {
+		if whole.round(a.Sub(end), d, s.Size[0]).nonEmpty() || whole.round(a.Add(end), d, s.Size[0]).nonEmpty() {
 			return true
 		}
 	}
 	shaft := whole.slab(a.Z, d.Z, s.Size[1])
 	a.Z, d.Z = 0, 0
-	return shaft.round(a, d, s.Size[0]).remains()
+	return shaft.round(a, d, s.Size[0]).nonEmpty()
 }
 
 // span is the range of t for which a + t*d passes every test so far.
 type span struct{ from, to float64 }
 
-var nothing = span{1, 0}
+var emptySpan = span{1, 0}
 
-func (s span) remains() bool { return s.from <= s.to }
+func (s span) nonEmpty() bool { return s.from <= s.to }
 
 func (s span) within(middle, half float64) span {
 	return span{max(s.from, middle-half), min(s.to, middle+half)}
@@ -85,7 +85,7 @@ func (s span) slab(a, d, half float64) span {
 		return s.within(-a/d, half/math.Abs(d))
 	}
 	if math.Abs(a) > half {
-		return nothing
+		return emptySpan
 	}
 	return s
 }
@@ -98,9 +98,9 @@ func (s span) round(a, d geom.Vec3, radius float64) span {
 	}
 	middle := -a.Dot(d) / length2
 	nearest := a.Add(d.Scale(middle))
-	room := radius*radius - nearest.Dot(nearest)
-	if room < 0 {
-		return nothing
+	halfChord2 := radius*radius - nearest.Dot(nearest)
+	if halfChord2 < 0 {
+		return emptySpan
 	}
-	return s.within(middle, math.Sqrt(room/length2))
+	return s.within(middle, math.Sqrt(halfChord2/length2))
 }

@@ -63,7 +63,7 @@ func TestCrossesAgreesWithSampling(t *testing.T) {
 		if deepest > 0 {
 			hits++
 		}
-		if math.Abs(deepest) > 0.02 && solid.Crosses(a, b) != (deepest > 0) || solid.Holds(a, 0) != (depth(solid, a) >= 0) {
+		if math.Abs(deepest) > 0.02 && solid.Crosses(a, b) != (deepest > 0) || solid.Contains(a, 0) != (depth(solid, a) >= 0) {
 			t.Fatalf("%+v from %v to %v: the deepest sample is at %v", solid, a, b, deepest)
 		}
 	}

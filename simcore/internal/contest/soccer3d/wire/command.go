@@ -95,7 +95,8 @@ func parseMove(arguments []string) (m move, readable bool) {
 			m.Team = values[0]
 		case key == "unum" && len(values) == 1:
 			var err error
-			if m.Number, err = strconv.Atoi(values[0]); err != nil {
+			m.Number, err = strconv.Atoi(values[0])
+			if err != nil {
 				return m, false
 			}
 		case len(values) > 0 && len(values) == vectorLengths[key]:

@@ -23,11 +23,13 @@ func groups(text string) iter.Seq[[]string] {
 			}
 			switch {
 			case c == '(':
-				if depth++; depth == 2 {
+				depth++
+				if depth == 2 {
 					start = i
 				}
 			case c == ')' && depth > 0:
-				if depth--; depth == 1 {
+				depth--
+				if depth == 1 {
 					items = append(items, text[start:i+1])
 				} else if depth == 0 {
 					if len(items) > 0 && !yield(items) {

@@ -68,7 +68,8 @@ func TestActions(t *testing.T) {
 		"(SPK say 0 AA==)(SPK shout 9 AA==)(SPK say 9 A)(beam 1 2)": {},
 	} {
 		var got Actions
-		if got.Parse(body); !reflect.DeepEqual(got, want) {
+		got.Parse(body)
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%q gives %+v, want %+v", body, got, want)
 		}
 	}

@@ -4,7 +4,7 @@ import "math"
 
 const nodeBytes = 7 * vectorBytes
 
-// view is eight boxes as they look from the origin. A slice has no rings.
+// view holds eight boxes' least distances, and the columns and rings that they cover. A slice has no rings.
 type view struct{ distance, first, last, rings vector }
 
 // router sorts children into the queues of this wave and the list for later ones.
@@ -61,7 +61,7 @@ func (r router) route(children op, v view, seen scalar) {
 	addCount(far, r.later)
 }
 
-// resume routes again what was put off, compacting the list in place. Visible returns the
+// resume routes the deferred boxes, compacting the list in place. Visible returns the
 // mask of lanes that cover an open beam, and may narrow the view.
 func (r router) resume(visible func(*view) vector) {
 	waiting := read(field("laterCount"))

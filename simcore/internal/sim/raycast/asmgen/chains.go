@@ -65,7 +65,7 @@ func listCrossings(i, jobs scalar) {
 	entry := func(slice string) mem { return at(read(field(slice))).Idx(column, 4) }
 	repeat(func() {
 		crossed := crossedLinks(&x, &y, splat(entry("worldCos")), splat(entry("worldSin")))
-		// The first and the last are all that a convex curve has.
+		// A beam crosses a convex curve at two links at most, so one round is usually enough.
 		repeat(func() {
 			job, link := crossingsAt(jobs, 0), asm.GP64()
 			asm.MOVL(leaf.As32(), job.chain())
@@ -118,7 +118,7 @@ func drawCrossings(jobs scalar) {
 	otherEnd := func(v op) reg.VecVirtual { return shuffled(0b10_11_00_01, v) }
 	originX, originY := origin()
 
-	// An odd job out is done twice.
+	// If the count is odd, the last job is done twice.
 	asm.MOVQ(read(crossingsAt(jobs, -1).mem), crossingsAt(jobs, 0).mem)
 	count(jobs, 2, func(i scalar) {
 		var columns [2]scalar

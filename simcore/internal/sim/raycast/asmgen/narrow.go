@@ -59,7 +59,7 @@ func narrowJobs(open func(i, first scalar) vector) func(scalar, record) (jobs, m
 // Try returns the beam's depth, and the range of each primitive.
 func drawColumns(interleaved bool, try func(r record, column scalar) (mem, vector)) func(jobCount scalar) {
 	return func(jobCount scalar) {
-		// An odd job out is done twice.
+		// If the count is odd, the last job is done twice.
 		asm.MOVL(read32(field("jobs").Idx(jobCount, 4).Offset(-4)).As32(), field("jobs").Idx(jobCount, 4))
 		count(jobCount, 2, func(i scalar) {
 			var depths [2]mem

@@ -138,7 +138,7 @@ func unless(jump func(op), body func()) {
 }
 
 // interleave writes the straight code of several functions, an instruction of each in turn.
-// The processor looks only so far ahead, and would else run their chains one after another.
+// The out-of-order window is too short to overlap their dependency chains otherwise.
 func interleave(bodies ...func()) {
 	file, _ := asm.Result() // errors are reported when the file is written
 	functions := file.Functions()

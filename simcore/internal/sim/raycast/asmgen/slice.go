@@ -126,7 +126,7 @@ func storeEnds(r record, e ends) (ax, ay, bx, by vector) {
 	return v[slotAX], v[slotAY], v[slotBX], v[slotBY]
 }
 
-// drawSlice takes the leaves out of the queue sort by sort, and draws each in the cheapest way.
+// drawSlice takes the leaves out of the queue one kind at a time, and draws each in the cheapest way.
 func drawSlice() {
 	isChain := func(l leaves) vector { return shiftLeft(l.leaf, imm(1)) }
 	drawChains(pickLeaves(false, func(l leaves) vector { return and(isChain(l), isShorter(l.run, narrowChain)) }))
@@ -200,7 +200,7 @@ func nextOpenGroup(group scalar) op {
 }
 
 // drawLevel works through the jobs as a ring. A primitive that covers more groups goes to
-// the back for its next one, which spares the processor guessing how many there are.
+// the back for its next one, which avoids a mispredicted branch on their number.
 // Step returns what to add to a job for that.
 func drawLevel(step func(group scalar) op, hit func(r record, cos, sin vector) vector) func(jobCount scalar) {
 	return func(tail scalar) {

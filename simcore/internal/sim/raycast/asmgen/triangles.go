@@ -17,7 +17,7 @@ const (
 	slotCorners
 	meshSlots = slotCorners + 9
 
-	// These are done with before the edges take their place.
+	// These share the edges' slots, and are no longer needed when the edges are stored.
 	slotAngles = 0
 	slotFar    = 3
 )
@@ -139,7 +139,7 @@ func drawGroup(r record, group, rings scalar, place vector, rises *[4]vector) {
 	unless(asm.JEQ, func() { drawRings(r, group, rings, &level, rises) })
 }
 
-// manyRings is the number from which it pays to sift the rings first.
+// manyRings is the number from which it pays to cull the rings first.
 const manyRings = 4
 
 // reachedRings tries each edge on all rings, with the column that is best for that edge.

@@ -2,20 +2,20 @@ package floorplan
 
 import "math"
 
-// lidCells is the spacing, in cells, of the points at which lids are looked for.
+// overheadCells is the spacing, in cells, at which overhead faces are sampled.
 // It is odd, so that each point is the centre of a cell.
-const lidCells = 5
+const overheadCells = 5
 
-// lids holds the lowest face overhead at each cell of a coarse frame.
-type lids struct {
-	frame
+// overheadMap holds the lowest face overhead at each cell of a coarse raster.
+type overheadMap struct {
+	raster
 	heights []float32 // Above the floor; infinite under the open sky.
 	upward  []bool
 }
 
-func (p *Plan) findLids(top float64) *lids {
-	f := p.cells.coarser(lidCells)
-	l := &lids{f, make([]float32, f.size()), make([]bool, f.size())}
+func (p *Plan) findOverhead(top float64) *overheadMap {
+	f := p.cells.coarser(overheadCells)
+	l := &overheadMap{f, make([]float32, f.size()), make([]bool, f.size())}
 	for i := range l.heights {
 		l.heights[i] = float32(math.Inf(1))
 	}
@@ -29,7 +29,7 @@ func (p *Plan) findLids(top float64) *lids {
 		shape.clip(t, top, high)
 		height, upward := float32(high-p.source.Floor), shape.doubleArea() > 0
 		if low == high && upward {
-			// Where one box stands on another, the lower one's lid comes first.
+			// Where one box stands on another, the lower one's top counts as the lower face.
 			height -= 0.001
 		}
 		f.fill(shape.corners(), func(from, to int) {
@@ -43,26 +43,26 @@ func (p *Plan) findLids(top float64) *lids {
 	return l
 }
 
-// tally counts the lids over each region.
-func (l *lids) tally(cells *frame, runs []run, regions []region) {
-	const middle = lidCells / 2
+// countByRegion counts the samples in each region, and the faces over them.
+func (l *overheadMap) countByRegion(cells *raster, runs []run, regions []region) {
+	const middle = overheadCells / 2
 	for _, r := range runs {
 		y, from := int(r.from)/cells.width, int(r.from)%cells.width
-		if y%lidCells != middle {
+		if y%overheadCells != middle {
 			continue
 		}
 		region := &regions[r.region]
-		for x := (from + middle) / lidCells; x*lidCells+middle < from+int(r.to-r.from); x++ {
-			cell := y/lidCells*l.width + x
+		for x := (from + middle) / overheadCells; x*overheadCells+middle < from+int(r.to-r.from); x++ {
+			cell := y/overheadCells*l.width + x
 			region.samples++
 			if !math.IsInf(float64(l.heights[cell]), 1) {
-				region.lids++
+				region.overhead++
 			}
 			if l.heights[cell] < headroom {
-				region.lowLids++
+				region.lowOverhead++
 			}
 			if l.upward[cell] {
-				region.upwardLids++
+				region.upwardOverhead++
 			}
 		}
 	}

@@ -13,28 +13,28 @@ import (
 // Limits that keep the engine's arithmetic sound, far beyond anything in a match.
 const (
 	maxCoordinate = 1e4 // m, of a placement
-	maxLaunch     = 500 // m/s along each axis, of a placed ball
-	runawaySpeed  = 1e4 // m/s or rad/s: the integration has diverged
+	maxBallSpeed  = 500 // m/s along each axis, of a placed ball
+	divergedSpeed = 1e4 // m/s or rad/s: the integration has diverged
 )
 
-// thing is the ball or a robot: a free body with its joints. It holds its own state
+// freeBody is the ball or a robot: a free body with its joints. It holds its own state
 // between cycles, so that the state outlives the engine, which every join replaces.
-type thing struct {
+type freeBody struct {
 	positions, velocities, warmStart []float64
 	firstPosition, firstVelocity     int  // in the engine's arrays
 	moved                            bool // it was placed since it was last read
 }
 
-func newThing(joints int) thing {
-	return thing{
+func newFreeBody(joints int) freeBody {
+	return freeBody{
 		positions:  make([]float64, freePositions+joints),
 		velocities: make([]float64, freeVelocities+joints),
 		warmStart:  make([]float64, freeVelocities+joints),
 	}
 }
 
-// place sets the thing at rest with its joints at zero, and returns the pose within the limits.
-func (t *thing) place(pose space.Pose) space.Pose {
+// place sets the body at rest with its joints at zero, and returns the pose within the limits.
+func (t *freeBody) place(pose space.Pose) space.Pose {
 	clear(t.positions)
 	clear(t.velocities)
 	clear(t.warmStart)
@@ -48,16 +48,16 @@ func setClamped(into []float64, v geom.Vec3, bound float64) {
 	into[0], into[1], into[2] = limit(v.X, bound), limit(v.Y, bound), limit(v.Z, bound)
 }
 
-func (t *thing) load(e *engine) {
+func (t *freeBody) load(e *engine) {
 	copy(e.positions[t.firstPosition:], t.positions)
 	copy(e.velocities[t.firstVelocity:], t.velocities)
 	copy(e.warmStart[t.firstVelocity:], t.warmStart)
 }
 
-// save takes the result of a step. A thing that has diverged stops where it was instead.
-func (t *thing) save(e *engine) {
+// save takes the result of a step. A body that has diverged stops where it was instead.
+func (t *freeBody) save(e *engine) {
 	copy(t.velocities, e.velocities[t.firstVelocity:])
-	if slices.ContainsFunc(t.velocities, func(v float64) bool { return !(math.Abs(v) < runawaySpeed) }) {
+	if slices.ContainsFunc(t.velocities, func(v float64) bool { return !(math.Abs(v) < divergedSpeed) }) {
 		clear(t.velocities)
 		clear(t.warmStart)
 		return
@@ -80,14 +80,14 @@ type Robot struct {
 	Motors []Motor // of the model's joints; the caller sets them
 	Reading
 
-	thing
+	freeBody
 	slots                             []int // each joint's place among the robot's hinges, which follow its bodies
 	firstBody, firstGeom, firstSensor int
 }
 
 func newRobot(model *robot.Model) *Robot {
 	joints := len(model.Joints)
-	r := &Robot{Model: model, Motors: slices.Repeat([]Motor{restingMotor}, joints), thing: newThing(joints), slots: make([]int, joints)}
+	r := &Robot{Model: model, Motors: slices.Repeat([]Motor{restingMotor}, joints), freeBody: newFreeBody(joints), slots: make([]int, joints)}
 	r.Bodies, r.Angles, r.Speeds = make([]space.Pose, len(model.Bodies)), make([]float64, joints), make([]float64, joints)
 	for i, joint := range model.Joints {
 		for _, other := range model.Joints {

@@ -8,12 +8,12 @@ import (
 	"paddock/simcore/internal/sim/geom"
 )
 
-// straightness is how far, in metres, an edge may be moved to make one segment of several.
-const straightness = 1e-5
+// mergeTolerance is how far, in metres, an edge may be moved to make one segment of several.
+const mergeTolerance = 1e-5
 
-// outline returns the edges of what lies between two heights, and the triangles
-// that cover some ground there, as upright walls do not.
-func outline(triangles []geom.Triangle, bottom, top float64) (edges []geom.Segment, solids []*geom.Triangle) {
+// obstacleEdges returns the edges of what lies between two heights. It also returns the
+// triangles that have an area there when seen from above, which leaves out vertical walls.
+func obstacleEdges(triangles []geom.Triangle, bottom, top float64) (edges []geom.Segment, solids []*geom.Triangle) {
 	var set edgeSet
 	var shape polygon
 	for i := range triangles {
@@ -23,7 +23,7 @@ func outline(triangles []geom.Triangle, bottom, top float64) (edges []geom.Segme
 		}
 		shape.clip(t, bottom, top)
 		area, span := shape.doubleArea(), shape.span()
-		if math.Abs(area) <= straightness*span.B.Sub(span.A).Len() {
+		if math.Abs(area) <= mergeTolerance*span.B.Sub(span.A).Len() {
 			set.add(span, 0)
 			continue
 		}
@@ -36,7 +36,7 @@ func outline(triangles []geom.Triangle, bottom, top float64) (edges []geom.Segme
 			set.add(side, solidLeft)
 		}
 	}
-	// An edge with solid on both sides is out of reach.
+	// An edge with solid on both sides is interior, and nothing can touch it.
 	edges = set.edges[:0]
 	for i, e := range set.edges {
 		if set.sides[i] != solidLeft|solidRight {
@@ -56,7 +56,7 @@ const (
 type edgeSet struct {
 	edges []geom.Segment
 	sides []uint8
-	table []int32 // One more than an index into edges; 0 is a vacancy.
+	table []int32 // One more than an index into edges; 0 is an empty slot.
 }
 
 func (s *edgeSet) add(e geom.Segment, sides uint8) {
@@ -95,7 +95,7 @@ func (s *edgeSet) slot(e geom.Segment) *int32 {
 // joinCollinear merges segments that overlap or touch on one line.
 func joinCollinear(edges []geom.Segment) []geom.Segment {
 	type placed struct {
-		line  int64   // Direction and distance from the origin, rounded. A near miss only costs a merge.
+		line  int64   // Direction and distance from the origin, rounded. If rounding parts two edges, they just stay unmerged.
 		start float32 // Along the line.
 		index int32
 	}
@@ -116,23 +116,23 @@ func joinCollinear(edges []geom.Segment) []geom.Segment {
 	})
 	var joined []geom.Segment
 	for i, o := range order {
-		if i == 0 || o.line != order[i-1].line || !absorb(&joined[len(joined)-1], edges[o.index]) {
+		if i == 0 || o.line != order[i-1].line || !extendCollinear(&joined[len(joined)-1], edges[o.index]) {
 			joined = append(joined, edges[o.index])
 		}
 	}
 	return joined
 }
 
-// absorb stretches s over next, which starts no earlier on their line, if they are one straight piece.
-func absorb(s *geom.Segment, next geom.Segment) bool {
-	if s.Distance(next.A) > straightness {
+// extendCollinear stretches s over next, which starts no earlier on their line, if they are one straight piece.
+func extendCollinear(s *geom.Segment, next geom.Segment) bool {
+	if s.Distance(next.A) > mergeTolerance {
 		return false
 	}
-	if s.Distance(next.B) <= straightness {
+	if s.Distance(next.B) <= mergeTolerance {
 		return true
 	}
 	longer := geom.Segment{A: s.A, B: next.B}
-	if longer.Distance(s.B) > straightness {
+	if longer.Distance(s.B) > mergeTolerance {
 		return false
 	}
 	*s = longer

@@ -8,12 +8,12 @@ import (
 	"paddock/simcore/internal/sim/geom"
 )
 
-// maxCutSteps bounds the work on a file's concave faces to a few seconds.
-const maxCutSteps = 200_000_000
+// maxTriangulationSteps bounds the work on a file's concave faces to a few seconds.
+const maxTriangulationSteps = 200_000_000
 
-// cutter cuts faces into triangles. A fan would not do for an L-shaped floor,
-// or for a wall with a doorway, so concave faces are cut ear by ear.
-type cutter struct {
+// triangulator splits faces into triangles. A fan would be wrong for an L-shaped floor,
+// or for a wall with a doorway, so concave faces are split by ear clipping.
+type triangulator struct {
 	triangles []geom.Triangle
 	ring      []corner
 	steps     int
@@ -24,7 +24,7 @@ type corner struct {
 	flat   geom.Vec2 // In a plane in which the face runs counter-clockwise.
 }
 
-func (c *cutter) face(vertices []geom.Vertex) error {
+func (c *triangulator) face(vertices []geom.Vertex) error {
 	if len(vertices) == 3 {
 		c.triangles = append(c.triangles, geom.Triangle(vertices))
 		return nil
@@ -33,7 +33,8 @@ func (c *cutter) face(vertices []geom.Vertex) error {
 	// A face that crosses itself runs out of ears, and what is left of it becomes a fan.
 	concave := !c.convex()
 	for at, misses := 0, 0; concave && len(c.ring) > 3 && misses < len(c.ring); at %= len(c.ring) {
-		if c.steps += len(c.ring); c.steps > maxCutSteps {
+		c.steps += len(c.ring)
+		if c.steps > maxTriangulationSteps {
 			return mapfile.Unsupported("its concave faces have too many corners; export it with triangulated faces")
 		}
 		if before, tip, after := c.around(at); c.isEar(before.flat, tip.flat, after.flat) {
@@ -50,7 +51,7 @@ func (c *cutter) face(vertices []geom.Vertex) error {
 }
 
 // flatten fills the ring, dropping the axis that is nearest to the face's normal.
-func (c *cutter) flatten(vertices []geom.Vertex) {
+func (c *triangulator) flatten(vertices []geom.Vertex) {
 	var sum geom.Vec3
 	first := vertices[0].Vec3()
 	for i := 2; i < len(vertices); i++ {
@@ -72,7 +73,7 @@ func (c *cutter) flatten(vertices []geom.Vertex) {
 	}
 }
 
-func (c *cutter) around(i int) (before, tip, after corner) {
+func (c *triangulator) around(i int) (before, tip, after corner) {
 	n := len(c.ring)
 	return c.ring[(i+n-1)%n], c.ring[i], c.ring[(i+1)%n]
 }
@@ -80,7 +81,7 @@ func (c *cutter) around(i int) (before, tip, after corner) {
 // turn is positive if the path from a through b to p turns left.
 func turn(a, b, p geom.Vec2) float64 { return b.Sub(a).Cross(p.Sub(a)) }
 
-func (c *cutter) convex() bool {
+func (c *triangulator) convex() bool {
 	for i := range c.ring {
 		if before, tip, after := c.around(i); turn(before.flat, tip.flat, after.flat) < 0 || before.flat == tip.flat {
 			return false
@@ -89,7 +90,7 @@ func (c *cutter) convex() bool {
 	return true
 }
 
-func (c *cutter) isEar(before, tip, after geom.Vec2) bool {
+func (c *triangulator) isEar(before, tip, after geom.Vec2) bool {
 	if bend := turn(before, tip, after); bend <= 0 {
 		return bend == 0 // Cutting off a straight corner changes nothing.
 	}

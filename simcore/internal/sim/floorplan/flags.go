@@ -1,0 +1,112 @@
+package floorplan
+
+import (
+	"slices"
+
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/scene"
+)
+
+// cellFlags says what is known about a cell.
+type cellFlags uint8
+
+const (
+	touched   cellFlags = 1 << iota // An edge passes through the cell, so the other flags may hold for only part of it.
+	covered                         // The body would hit a face that lies over the cell.
+	hasFloor                        // There is ground to stand on.
+	underside                       // A face at floor height looks down, as the bottom of a box does.
+	hollow                          // Inside a wall or a closed object.
+	exterior                        // Outside a building that has no way in.
+)
+
+// open reports whether a robot could stand on the cell.
+func (m cellFlags) open() bool { return m&(touched|covered|hollow|hasFloor) == hasFloor }
+
+// floorDip is how far, in metres, the ground may sag below the floor's height and still be floor.
+const floorDip = 0.15
+
+func (p *Plan) flagSetter(m cellFlags) spanFunc {
+	return func(from, to int) {
+		cells := p.flags[from:to]
+		for i := range cells {
+			cells[i] |= m
+		}
+	}
+}
+
+func (p *Plan) groundShape(t *geom.Triangle) (shape polygon) {
+	shape.clip(t, p.source.Floor-floorDip, p.source.Floor+MarkingHeight)
+	return shape
+}
+
+func (p *Plan) flagGround() {
+	m := p.source
+	if m.Grid != nil {
+		for y := range p.cells.height {
+			for x := range p.cells.width {
+				switch m.Grid.At(p.cells.centre(x, y)) {
+				case scene.Occupied:
+					p.flags[y*p.cells.width+x] |= covered
+				case scene.Unknown:
+				default:
+					p.flags[y*p.cells.width+x] |= hasFloor
+				}
+			}
+		}
+		return
+	}
+	for i := range m.Triangles {
+		t := &m.Triangles[i]
+		low, high := heights(t)
+		if high < m.Floor-floorDip || low > m.Floor+MarkingHeight {
+			continue
+		}
+		shape := p.groundShape(t)
+		area := shape.doubleArea()
+		if area == 0 {
+			continue
+		}
+		p.ground = append(p.ground, t)
+		kind := hasFloor
+		if area < 0 && low > m.Floor-MarkingHeight {
+			kind |= underside
+		}
+		p.cells.fill(shape.corners(), p.flagSetter(kind))
+	}
+}
+
+// flagsAt returns the flags at a point. A cell's own flags hold only for its centre. It never returns touched.
+func (p *Plan) flagsAt(at geom.Vec2) cellFlags {
+	cell := p.cells.cell(at)
+	if cell < 0 {
+		if p.hasGround(at) {
+			return hasFloor
+		}
+		return 0
+	}
+	if p.flags[cell]&touched == 0 {
+		return p.flags[cell]
+	}
+	// Use the nearest cell that no edge crosses, and that no edge separates from the point.
+	const searchCells = 2
+	var buffer [32]geom.Segment
+	var edges []geom.Segment // Found when first needed: amid dense edges there are many, and no such cell.
+	found, nearest := hollow|p.flags[cell]&covered, maxClearance+geom.Mul(2*searchCells, p.cells.side)
+	column, row := cell%p.cells.width, cell/p.cells.width
+	for y := max(row-searchCells, 0); y <= min(row+searchCells, p.cells.height-1); y++ {
+		for x := max(column-searchCells, 0); x <= min(column+searchCells, p.cells.width-1); x++ {
+			m, sight := p.flags[y*p.cells.width+x], geom.Segment{A: at, B: p.cells.centre(x, y)}
+			if m&touched != 0 {
+				continue
+			}
+			if edges == nil {
+				edges = p.Near(buffer[:0], at, 1.5*(searchCells+0.5)*p.cells.side)
+			}
+			blocks := func(e geom.Segment) bool { return crosses(sight, e) }
+			if distance := sight.B.Sub(at).Len(); distance < nearest && !slices.ContainsFunc(edges, blocks) {
+				found, nearest = m, distance
+			}
+		}
+	}
+	return found
+}
