@@ -37,8 +37,8 @@ type graph struct {
 	wallClock bool
 	ros1      *ros1.Config // nil for ROS 2
 	ros2      ros2.Config
-	// guest marks a node that publishes no time, and so leaves the choice of clock to others.
-	guest bool
+	// followsClock marks a node that publishes no time, and so does not set /use_sim_time in ROS 1.
+	followsClock bool
 	// reservation is nil unless the node bridges a robot.
 	reservation *reservation
 }
@@ -131,7 +131,7 @@ func (g *graph) startROS1Node(config ros1.Config) (ros.Node, error) {
 	if err != nil {
 		return nil, fmt.Errorf("starting the ROS 1 node: %w", err)
 	}
-	if !g.guest {
+	if !g.followsClock {
 		node.SetParameter("/use_sim_time", !g.wallClock)
 	}
 	slog.Info("started the ROS 1 node", "name", config.Name, "host", config.Host)

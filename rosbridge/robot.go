@@ -79,23 +79,23 @@ func runRobot(c *cli.Context, rosArgs ros.Args) error {
 	if err != nil {
 		return err
 	}
-	stayLight()
-	seat, err := bridge.Join(c.Context, robot.address, robot.request)
+	tuneRuntime()
+	session, err := bridge.Join(c.Context, robot.address, robot.request)
 	if err != nil {
 		return err
 	}
-	defer seat.Close()
+	defer session.Close()
 	node, err := robot.graph.startNode()
 	if err != nil {
 		return err
 	}
 	defer node.Close()
-	return reservation.whileHeld(c.Context, func(ctx context.Context) error { return bridge.Run(ctx, seat, node, robot.config) })
+	return reservation.whileHeld(c.Context, func(ctx context.Context) error { return bridge.Run(ctx, session, node, robot.config) })
 }
 
-// stayLight suits the runtime to one of many bridges on a machine. One thread hands work
+// tuneRuntime tunes the Go runtime for being one of many bridges on a machine. One thread hands work
 // between goroutines without a system call, and a small heap is quick to collect.
-func stayLight() {
+func tuneRuntime() {
 	if os.Getenv("GOMAXPROCS") == "" {
 		runtime.GOMAXPROCS(1)
 	}

@@ -37,11 +37,11 @@ Examples:
 			statusFlag(),
 			&cli.BoolFlag{Name: "open-discovery", EnvVars: []string{"BRIDGE_OPEN_DISCOVERY"}, Usage: "leave ROS's discovery settings alone, instead of keeping discovery on this host"},
 		}),
-		Action: func(c *cli.Context) error { return runBeside(c, rosArgs) },
+		Action: func(c *cli.Context) error { return runWithCommand(c, rosArgs) },
 	}
 }
 
-func runBeside(c *cli.Context, rosArgs ros.Args) error {
+func runWithCommand(c *cli.Context, rosArgs ros.Args) error {
 	if !c.Args().Present() {
 		return errors.New("give a command after --, as in: rosbridge run -- rosbridge wander")
 	}
@@ -79,14 +79,14 @@ func runBeside(c *cli.Context, rosArgs ros.Args) error {
 	} else {
 		defer server.Close()
 	}
-	stayLight()
-	seat, err := bridge.Join(c.Context, robot.address, robot.request)
+	tuneRuntime()
+	session, err := bridge.Join(c.Context, robot.address, robot.request)
 	if err != nil {
 		return err
 	}
-	defer seat.Close()
+	defer session.Close()
 
-	joined := seat.Robot()
+	joined := session.Robot()
 	if !domainIsSet() {
 		if err := robot.graph.pickDomain(c, joined.RobotId); err != nil {
 			return err
@@ -112,7 +112,7 @@ func runBeside(c *cli.Context, rosArgs ros.Args) error {
 	defer node.Close()
 	robot.config.OnConnection(joined)
 	exit, err := child.RunBeside(c.Context, cmd, func(ctx context.Context) error {
-		return reservation.whileHeld(ctx, func(ctx context.Context) error { return bridge.Run(ctx, seat, node, robot.config) })
+		return reservation.whileHeld(ctx, func(ctx context.Context) error { return bridge.Run(ctx, session, node, robot.config) })
 	})
 	if err != nil {
 		return err

@@ -35,8 +35,8 @@ func runWander(c *cli.Context, rosArgs ros.Args) error {
 	if err != nil {
 		return err
 	}
-	graph.guest = true
-	stayLight()
+	graph.followsClock = true
+	tuneRuntime()
 	node, err := graph.startNode()
 	if err != nil {
 		return err

@@ -15,7 +15,7 @@ func (r *Robot) Conversion(stamp time.Duration) *simproto.Conversion {
 		JointPositions: append([]float64(nil), r.wheels.joints.Position...),
 		Collision:      r.collision.Data, CollisionAge: int64(min(stamp-r.latest[collisionTopic], collisionPeriod)),
 	}
-	for _, row := range r.odometry.spread {
+	for _, row := range r.odometry.covariance {
 		c.OdomCovariance = append(c.OdomCovariance, row[:]...)
 	}
 	return c
@@ -26,8 +26,8 @@ func (r *Robot) Conversion(stamp time.Duration) *simproto.Conversion {
 func (r *Robot) Resume(c *simproto.Conversion, stamp time.Duration) {
 	r.odometry.rebase, r.odometry.pose = poseOf(c.GetOdomOrigin()), poseOf(c.GetOdomPose())
 	covariance := c.GetOdomCovariance()
-	for i := range r.odometry.spread {
-		covariance = covariance[copy(r.odometry.spread[i][:], covariance):]
+	for i := range r.odometry.covariance {
+		covariance = covariance[copy(r.odometry.covariance[i][:], covariance):]
 	}
 	copy(r.wheels.joints.Position, c.GetJointPositions())
 	r.collision.Data, r.latest[collisionTopic] = c.GetCollision(), stamp-time.Duration(c.GetCollisionAge())

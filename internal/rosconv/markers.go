@@ -45,14 +45,14 @@ func Markers(robots []MarkedRobot, things []*simproto.Roster_Thing, update *simp
 	}
 	for i, r := range robots {
 		body := r.Body
-		add(solid(body), "robots", r.ID, r.Frame, colourOf(update.GetRobotFlags(), i))
+		add(bodyMarker(body), "robots", r.ID, r.Frame, colourOf(update.GetRobotFlags(), i))
 		add(arrow(above(body.GetHeight()), body.GetRadius()), "headings", r.ID, r.Frame, headingColour)
 		name := msgs.Marker{Kind: msgs.MarkerTextViewFacing, Text: r.Name, Pose: above(body.GetHeight() + nameHeight), Scale: msgs.Vector3{Z: nameHeight}}
 		name.Pose.Position.Y = body.GetRadius() + nameHeight // clear of the body when seen from above
 		add(name, "names", r.ID, r.Frame, nameColour)
 	}
 	for i, thing := range things {
-		add(solid(thing.GetBody()), "things", int32(i), ThingFrame(thing.GetName()), thingColour)
+		add(bodyMarker(thing.GetBody()), "things", int32(i), ThingFrame(thing.GetName()), thingColour)
 	}
 	for _, goal := range update.GetGoals() {
 		at := goal.GetPose()
@@ -87,7 +87,7 @@ func arrow(from msgs.Pose, length float64) msgs.Marker {
 	return msgs.Marker{Kind: msgs.MarkerArrow, Pose: from, Scale: msgs.Vector3{X: length, Y: length / 5, Z: length / 5}}
 }
 
-func solid(body *simproto.Body) msgs.Marker {
+func bodyMarker(body *simproto.Body) msgs.Marker {
 	height, corners := body.GetHeight(), body.GetPolygon()
 	if len(corners) < 3 {
 		width := 2 * body.GetRadius()
@@ -101,14 +101,14 @@ func solid(body *simproto.Body) msgs.Marker {
 		b := corners[(i+1)%len(corners)]
 		m.Points = append(m.Points, at(a, 0), at(b, 0), at(b, height), at(a, 0), at(b, height), at(a, height))
 	}
-	for _, corner := range lid(corners) {
+	for _, corner := range triangulate(corners) {
 		m.Points = append(m.Points, at(corner, height))
 	}
 	return m
 }
 
-// lid cuts a counter-clockwise polygon, which may be concave, into triangles by clipping ears.
-func lid(polygon []*simproto.Point) (triangles []*simproto.Point) {
+// triangulate cuts a counter-clockwise polygon, which may be concave, into triangles by clipping ears.
+func triangulate(polygon []*simproto.Point) (triangles []*simproto.Point) {
 	left := func(a, b, p *simproto.Point) bool { return (b.X-a.X)*(p.Y-a.Y) >= (b.Y-a.Y)*(p.X-a.X) }
 	corners := slices.Clone(polygon)
 	for i := 0; i < len(corners) && len(corners) >= 3; i++ {

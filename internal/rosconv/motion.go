@@ -22,12 +22,12 @@ func diagonal(matrix []float64, deviations ...float64) {
 
 // odometry follows the core's odometry in a frame that starts at zero.
 type odometry struct {
-	spec    *simproto.Odometry
-	rebase  pose // from the odom frame to the core's
-	pose    pose
-	stamp   time.Duration
-	spread  [3][3]float64 // the covariance of x, y and theta
-	message msgs.Odometry
+	spec       *simproto.Odometry
+	rebase     pose // from the odom frame to the core's
+	pose       pose
+	stamp      time.Duration
+	covariance [3][3]float64 // of x, y and theta
+	message    msgs.Odometry
 }
 
 func newOdometry(spec *simproto.Odometry, start *simproto.Pose, prefix string) *odometry {
@@ -55,7 +55,7 @@ func (o *odometry) update(data *simproto.OdometryData, stamp time.Duration) (ste
 	axes := [3]int{0, 1, 5} // of ROS's six
 	for i, row := range axes {
 		for j, column := range axes {
-			o.message.Pose.Covariance[6*row+column] = o.spread[i][j]
+			o.message.Pose.Covariance[6*row+column] = o.covariance[i][j]
 		}
 		o.message.Pose.Covariance[7*row] += leastVariance
 	}
@@ -65,7 +65,7 @@ func (o *odometry) update(data *simproto.OdometryData, stamp time.Duration) (ste
 // drift grows the covariance by one step of the model's random walk.
 func (o *odometry) drift(dx, dy, turn float64) {
 	// An error in heading swings the whole step sideways.
-	swing, old := [3]float64{-dy, dx, 0}, o.spread
+	swing, old := [3]float64{-dy, dx, 0}, o.covariance
 	distance := math.Hypot(dx, dy)
 	var along [3]float64
 	if distance > 0 {
@@ -74,11 +74,11 @@ func (o *odometry) drift(dx, dy, turn float64) {
 	}
 	for i := range 3 {
 		for j := range 3 {
-			o.spread[i][j] += swing[i]*old[2][j] + swing[j]*old[i][2] + swing[i]*swing[j]*old[2][2] + along[i]*along[j]
+			o.covariance[i][j] += swing[i]*old[2][j] + swing[j]*old[i][2] + swing[i]*swing[j]*old[2][2] + along[i]*along[j]
 		}
 	}
 	perRadian, perMetre := o.spec.GetTurnDrift(), o.spec.GetHeadingDrift()
-	o.spread[2][2] += perRadian*perRadian*math.Abs(turn) + perMetre*perMetre*distance
+	o.covariance[2][2] += perRadian*perRadian*math.Abs(turn) + perMetre*perMetre*distance
 }
 
 // predict carries the last reading on at its velocity.

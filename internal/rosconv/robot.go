@@ -145,13 +145,11 @@ func (r *Robot) Convert(packet *simproto.SensorPacket, stamp time.Duration, sink
 	if odom := packet.GetOdom(); odom != nil {
 		r.convertOdometry(odom, stampOf(odom.Timestamp), sink)
 	}
-	if imu := packet.GetImu(); imu != nil && r.due(imuTopic, stampOf(imu.Timestamp), sink) {
-		fillImu(&r.imu, imu, r.latest[imuTopic])
-		sink.Publish(imuTopic, &r.imu)
+	if imu := packet.GetImu(); imu != nil {
+		r.convertImu(imu, stampOf(imu.Timestamp), sink)
 	}
-	if truth := packet.GetGroundTruth(); truth != nil && r.due(truthTopic, stampOf(truth.Timestamp), sink) {
-		fillMotion(&r.truth, r.inMap(pose{truth.X, truth.Y, truth.Theta}), truth, r.latest[truthTopic])
-		sink.Publish(truthTopic, &r.truth)
+	if truth := packet.GetGroundTruth(); truth != nil {
+		r.convertTruth(truth, stampOf(truth.Timestamp), sink)
 	}
 	if scan := packet.GetLidar(); scan != nil {
 		r.convertScan(scan, stampOf(scan.Timestamp), sink)
@@ -197,8 +195,9 @@ func (r *Robot) inMap(world pose) pose {
 	return poseOf(r.options.MapOrigin).inverse().then(world)
 }
 
-// due records a stamp that is new on its topic, and reports whether to publish it.
-func (r *Robot) due(topic int, stamp time.Duration, sink Sink) bool {
+// advance moves a topic on to a stamp, and reports whether to publish: the stamp must be new,
+// and the message wanted.
+func (r *Robot) advance(topic int, stamp time.Duration, sink Sink) bool {
 	if stamp <= r.latest[topic] {
 		return false
 	}
@@ -212,17 +211,31 @@ func (r *Robot) convertOdometry(data *simproto.OdometryData, stamp time.Duration
 	}
 	r.wheels.roll(r.odometry.update(data, stamp), data, stamp)
 	r.transform(r.odometry.pose, stamp, sink)
-	if r.due(odomTopic, stamp, sink) {
+	if r.advance(odomTopic, stamp, sink) {
 		sink.Publish(odomTopic, &r.odometry.message)
 	}
-	if r.due(jointsTopic, stamp, sink) {
+	if r.advance(jointsTopic, stamp, sink) {
 		sink.Publish(jointsTopic, &r.wheels.joints)
 	}
 }
 
-// transform includes the wheels, so that rviz needs no robot_state_publisher.
+func (r *Robot) convertImu(data *simproto.ImuData, stamp time.Duration, sink Sink) {
+	if r.advance(imuTopic, stamp, sink) {
+		fillImu(&r.imu, data, stamp)
+		sink.Publish(imuTopic, &r.imu)
+	}
+}
+
+func (r *Robot) convertTruth(data *simproto.OdometryData, stamp time.Duration, sink Sink) {
+	if r.advance(truthTopic, stamp, sink) {
+		fillMotion(&r.truth, r.inMap(pose{data.X, data.Y, data.Theta}), data, stamp)
+		sink.Publish(truthTopic, &r.truth)
+	}
+}
+
+// transform publishes /tf. It includes the wheels, so that rviz needs no robot_state_publisher.
 func (r *Robot) transform(at pose, stamp time.Duration, sink Sink) {
-	if r.due(tfTopic, stamp, sink) {
+	if r.advance(tfTopic, stamp, sink) {
 		odom := &r.odometry.message
 		r.tf.Transforms = append(r.tf.Transforms[:0], Planar(odom.Header.FrameID, odom.ChildFrameID, at.x, at.y, at.theta, stamp))
 		r.tf.Transforms = r.wheels.appendTransforms(r.tf.Transforms, stamp)
@@ -235,7 +248,7 @@ func (r *Robot) convertScan(data *simproto.LidarData, stamp time.Duration, sink 
 		return
 	}
 	lidar, topic := r.lidars[data.GetIndex()], firstLidarTopic+int(data.GetIndex())
-	if !lidar.Fits(data) || !r.due(topic, stamp, sink) {
+	if !lidar.Fits(data) || !r.advance(topic, stamp, sink) {
 		return
 	}
 	r.TransformUpTo(stamp, sink) // sends nothing unless the scan's own odometry was lost

@@ -14,7 +14,7 @@ const (
 )
 
 func TestLidCoversAConcavePolygon(t *testing.T) {
-	corners, area := lid([]*simproto.Point{{X: 1, Y: 1}, {X: 1, Y: 2}, {Y: 2}, {}, {X: 2}, {X: 2, Y: 1}}), 0.0
+	corners, area := triangulate([]*simproto.Point{{X: 1, Y: 1}, {X: 1, Y: 2}, {Y: 2}, {}, {X: 2}, {X: 2, Y: 1}}), 0.0
 	for p := range slices.Chunk(corners, 3) {
 		area += math.Abs((p[1].X-p[0].X)*(p[2].Y-p[0].Y)-(p[1].Y-p[0].Y)*(p[2].X-p[0].X)) / 2
 	}

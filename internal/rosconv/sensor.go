@@ -73,7 +73,7 @@ func (r *Robot) convertReading(reading *simproto.Reading, stamp time.Duration, s
 		return
 	}
 	s := r.sensors[reading.GetSensor()]
-	if s.convert == nil || !r.due(s.topic, stamp, sink) {
+	if s.convert == nil || !r.advance(s.topic, stamp, sink) {
 		return
 	}
 	if m := s.convert(reading, msgs.Header{Stamp: Stamp(stamp), FrameID: s.frame}); m != nil {

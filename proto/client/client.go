@@ -77,12 +77,12 @@ type Conn struct {
 	close   sync.Once
 	writing sync.Mutex
 
-	frame     bytes.Buffer
-	expected  time.Time // when the deadline for reading was last moved
-	requestID uint32
-	robots    int                       // how many the connection has
-	events    []*simproto.ServerMessage // of the latest Step
-	backlog   []*simproto.ServerMessage // arrived while a reply was awaited
+	frame         bytes.Buffer
+	deadlineMoved time.Time // when the deadline for reading was last moved
+	requestID     uint32
+	robots        int                       // how many the connection has
+	events        []*simproto.ServerMessage // of the latest Step
+	backlog       []*simproto.ServerMessage // arrived while a reply was awaited
 }
 
 // Dial connects to the core and greets it. The address is "host:port", or a URL whose scheme
@@ -102,7 +102,7 @@ func Dial(ctx context.Context, address string, options Options) (*Conn, error) {
 	socket.SetReadLimit(maxFrame)
 	socket.SetPingHandler(func(data string) error {
 		c.pong([]byte(data))
-		c.expectMore()
+		c.extendReadDeadline()
 		return nil
 	})
 	go c.keepAlive()
@@ -162,7 +162,7 @@ func (c *Conn) Close() {
 	c.close.Do(func() {
 		close(c.closed)
 		goodbye := websocket.FormatCloseMessage(websocket.CloseNormalClosure, "")
-		_ = c.socket.WriteControl(websocket.CloseMessage, goodbye, time.Now().Add(time.Second)) // a courtesy
+		_ = c.socket.WriteControl(websocket.CloseMessage, goodbye, time.Now().Add(time.Second)) // the socket is closed either way
 		_ = c.socket.Close()
 	})
 }
@@ -196,7 +196,7 @@ func (c *Conn) read(ctx context.Context) (*simproto.ServerMessage, error) {
 	if ctx.Done() != nil {
 		defer context.AfterFunc(ctx, c.Close)()
 	}
-	c.expectMore()
+	c.extendReadDeadline()
 	c.frame.Reset()
 	_, reader, err := c.socket.NextReader()
 	if err == nil {
@@ -220,12 +220,12 @@ func (c *Conn) read(ctx context.Context) (*simproto.ServerMessage, error) {
 	return message, nil
 }
 
-// expectMore gives the core its time to say something. Moving a deadline costs as much
+// extendReadDeadline gives the core silenceLimit to send something. Moving a deadline costs as much
 // as decoding a small message, so it is moved only once in a while.
-func (c *Conn) expectMore() {
-	if time.Since(c.expected) > deadlineSlack {
-		c.expected = time.Now()
-		_ = c.socket.SetReadDeadline(c.expected.Add(silenceLimit + deadlineSlack)) // the read reports a closed socket
+func (c *Conn) extendReadDeadline() {
+	if time.Since(c.deadlineMoved) > deadlineSlack {
+		c.deadlineMoved = time.Now()
+		_ = c.socket.SetReadDeadline(c.deadlineMoved.Add(silenceLimit + deadlineSlack)) // the read reports a closed socket
 	}
 }
 

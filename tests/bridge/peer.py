@@ -25,7 +25,7 @@ from std_msgs.msg import Bool, String
 from tf2_ros import Buffer, TransformListener
 from visualization_msgs.msg import MarkerArray
 
-PATIENCE = 45
+TIMEOUT = 45
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 BEST_EFFORT = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
 
@@ -40,7 +40,7 @@ def collect(kind, topic, qos=200):
 
 
 def until(what, condition):
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while not condition():
         assert time.monotonic() < deadline, f"waited in vain for {what}"
         rclpy.spin_once(node, timeout_sec=0.05)

@@ -69,19 +69,19 @@ func expectOnce(talker *peer, listeners []*peer, chat topic, label string) {
 	count := func(p *peer, text string) int {
 		return len(slices.DeleteFunc(slices.Clone(p.received(chat)), func(s sample) bool { return s.String() != text }))
 	}
-	reach := func(text string) {
+	deliver := func(text string) {
 		talker.eventually("all to hear "+text, func() bool {
 			talker.write(chat, text)
 			time.Sleep(50 * time.Millisecond)
 			return !slices.ContainsFunc(listeners, func(p *peer) bool { return count(p, text) < 5 })
 		})
 	}
-	reach(label + "_first")
+	deliver(label + "_first")
 	for range 10 {
 		talker.write(chat, label)
 		time.Sleep(10 * time.Millisecond)
 	}
-	reach(label + "_last") // repeats would come before these
+	deliver(label + "_last") // repeats would come before these
 	for i, listener := range listeners {
 		if got := count(listener, label); got != 10 {
 			talker.t.Errorf("in domain %d, 10 messages %s arrived %d times", i, label, got)

@@ -27,7 +27,7 @@ from tf2_ros import Buffer, TransformListener
 from visualization_msgs.msg import MarkerArray
 
 API = "http://127.0.0.1:9001/api/v1"
-PATIENCE = 45
+TIMEOUT = 45
 # The occupancies that map_saver takes for each.
 WALL, FLOOR = range(65, 101), range(26)
 TOPICS = [
@@ -58,7 +58,7 @@ def collect(kind, topic):
 
 
 def until(what, condition):
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT
     while not condition():
         assert time.monotonic() < deadline, f"waited in vain for {what}"
         time.sleep(0.05)
@@ -75,7 +75,7 @@ def await_transform(tf, parent, scan):
 
 
 def listen_to_tf():
-    tf = Buffer(rospy.Duration(2 * PATIENCE), debug=False)
+    tf = Buffer(rospy.Duration(2 * TIMEOUT), debug=False)
     return tf, TransformListener(tf)
 
 

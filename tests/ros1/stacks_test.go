@@ -50,8 +50,8 @@ func await(t *testing.T, core *testenv.Core, what string, condition func() bool)
 	}
 }
 
-// reach gives each goal once. The first comes before move_base has started.
-func reach(t *testing.T, core *testenv.Core, goals ...string) {
+// driveTo gives each goal once. The first comes before move_base has started.
+func driveTo(t *testing.T, core *testenv.Core, goals ...string) {
 	for i, goal := range goals {
 		core.Call(http.MethodPut, "/api/v1/robots/robot_1/goal", goal, nil)
 		await(t, core, goal, func() bool { return core.Robots()[0].GoalsReached > i })
@@ -73,7 +73,7 @@ func TestMoveBaseReachesGoals(t *testing.T) {
 	}
 	core := startWarehouse(t)
 	startStack(t, "", "move_base.launch")
-	reach(t, core, `{"x": 0.5, "y": -5, "theta": -1.57}`, `{"x": -3.5, "y": -3, "theta": 1.57}`, `{"x": 0, "y": 0, "theta": 0}`)
+	driveTo(t, core, `{"x": 0.5, "y": -5, "theta": -1.57}`, `{"x": -3.5, "y": -3, "theta": 1.57}`, `{"x": 0, "y": 0, "theta": 0}`)
 	expectSoundGraph(t)
 }
 
@@ -91,7 +91,7 @@ func TestMoveBaseTakesAMapByARelativePath(t *testing.T) {
 		t.Fatal("no map was saved")
 	}
 	startStack(t, "", "move_base.launch", "map:=my maps/map.yaml").Await(`Loading map from image ".*my maps/map.pgm"`)
-	reach(t, core, `{"x": 0.5, "y": -2, "theta": -1.57}`)
+	driveTo(t, core, `{"x": 0.5, "y": -2, "theta": -1.57}`)
 }
 
 // drive lets simulated seconds pass.

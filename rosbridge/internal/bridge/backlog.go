@@ -8,14 +8,15 @@ import (
 )
 
 const (
-	// leastMaxAge, in simulated seconds, is the age from which a reading misleads a stack.
+	// leastMaxAge, in simulated seconds, is the age from which a reading is dropped, since it
+	// would mislead the stack. A low control rate raises it.
 	leastMaxAge = 0.5
-	// After a silence of stall, the sockets may hold seconds of old packets. The bridge
-	// reads on until they pause for lull, which is shorter than a tick in real time, but
+	// After a silence of stallThreshold, the sockets may hold seconds of old packets. The bridge
+	// reads on until they pause for quietGap, which is shorter than a tick in real time, but
 	// for no longer than maxCatchUp.
-	stall      = 500 * time.Millisecond
-	lull       = 5 * time.Millisecond
-	maxCatchUp = 500 * time.Millisecond
+	stallThreshold = 500 * time.Millisecond
+	quietGap       = 5 * time.Millisecond
+	maxCatchUp     = 500 * time.Millisecond
 	// maxGatheredBytes is how much a catch-up gathers before it drops old scans and bulky readings.
 	maxGatheredBytes = 4 << 20
 )
@@ -44,7 +45,7 @@ func newBacklog(messages <-chan *simproto.ServerMessage, sensors []*simproto.Sen
 // gather returns first and what waits behind it. The result is valid until the next call.
 func (b *backlog) gather(first *simproto.ServerMessage) []*simproto.ServerMessage {
 	began := time.Now()
-	stalled := began.Sub(b.heard) > stall
+	stalled := began.Sub(b.heard) > stallThreshold
 	clear(b.gathered)
 	b.gathered = b.gathered[:0]
 	size := 0
@@ -75,7 +76,7 @@ func (b *backlog) next(wait bool) *simproto.ServerMessage {
 	select {
 	case message := <-b.messages:
 		return message
-	case <-time.After(lull):
+	case <-time.After(quietGap):
 		return nil
 	}
 }

@@ -16,8 +16,8 @@ import (
 	"paddock/rosbridge/internal/simtime"
 )
 
-// chorePeriod paces all that does not follow the core's ticks.
-const chorePeriod = 250 * time.Millisecond
+// pollPeriod is the wall time between polls, which do the work that no tick of the core triggers.
+const pollPeriod = 250 * time.Millisecond
 
 // Config is how the robot appears in ROS.
 type Config struct {
@@ -39,19 +39,19 @@ type Config struct {
 
 // bridge belongs to the goroutine that calls Run.
 type bridge struct {
-	seat      *Seat
-	node      ros.Node
-	keeper    *simtime.Keeper
-	timeline  *simtime.Timeline
-	presenter *presenter
-	robot     *rosconv.Robot
-	outlets   outlets
-	delay     *sensorDelay
-	driver    *driver
-	radio     *radio
-	localiser *localiser
-	goals     *goals
-	health    *health
+	session    *Session
+	node       ros.Node
+	timeSync   *simtime.Synchronizer
+	timeline   *simtime.Timeline
+	presenter  *presenter
+	robot      *rosconv.Robot
+	publishers publishers
+	delay      *sensorDelay
+	forwarder  *commandForwarder
+	sharer     *topicSharer
+	localiser  *localiser
+	goals      *goals
+	health     *health
 
 	// Where the robot truly is, and the core's time of that.
 	pose     *simproto.Pose
@@ -59,39 +59,39 @@ type bridge struct {
 }
 
 // Run serves the robot until ctx ends or the core removes it, and outlasts restarts of
-// the core. The caller closes the seat and the node afterwards.
-func Run(ctx context.Context, seat *Seat, node ros.Node, config Config) error {
-	b, err := newBridge(ctx, seat, node, config)
+// the core. The caller closes the session and the node afterwards.
+func Run(ctx context.Context, session *Session, node ros.Node, config Config) error {
+	b, err := newBridge(ctx, session, node, config)
 	if err != nil {
 		return err
 	}
-	defer b.driver.stop()
-	defer b.radio.stop()
+	defer b.forwarder.stop()
+	defer b.sharer.stop()
 	report := config.OnConnection
 	if report == nil {
 		report = func(*simproto.Joined) {}
 	}
-	chores := time.NewTicker(chorePeriod)
-	defer chores.Stop()
+	ticker := time.NewTicker(pollPeriod)
+	defer ticker.Stop()
 	for {
-		report(seat.robot)
-		if err := b.serve(ctx, chores.C); err != nil {
+		report(session.robot)
+		if err := b.serve(ctx, ticker.C); err != nil {
 			return err
 		}
 		report(nil)
-		if err := b.reconnect(ctx, chores.C); err != nil {
+		if err := b.reconnect(ctx, ticker.C); err != nil {
 			return err
 		}
 	}
 }
 
-func newBridge(ctx context.Context, seat *Seat, node ros.Node, config Config) (b *bridge, err error) {
-	joined, names := seat.robot, config.Names
-	b = &bridge{seat: seat, node: node, pose: joined.Pose, poseTime: joined.Time}
-	if b.keeper, err = simtime.NewKeeper(node, names, config.WallClock, config.ClockRate); err != nil {
+func newBridge(ctx context.Context, session *Session, node ros.Node, config Config) (b *bridge, err error) {
+	joined, names := session.robot, config.Names
+	b = &bridge{session: session, node: node, pose: joined.Pose, poseTime: joined.Time}
+	if b.timeSync, err = simtime.NewSynchronizer(node, names, config.WallClock, config.ClockRate); err != nil {
 		return nil, err
 	}
-	b.timeline = b.keeper.Timeline
+	b.timeline = b.timeSync.Timeline
 
 	options := rosconv.Options{FramePrefix: config.FramePrefix, FiniteMisses: config.FiniteMisses}
 	if config.MapAtStart {
@@ -101,11 +101,11 @@ func newBridge(ctx context.Context, seat *Seat, node ros.Node, config Config) (b
 	for _, skipped := range b.robot.Skipped() {
 		slog.Warn("skipping a sensor: use a bridge of the core's release to publish it", "sensor", skipped)
 	}
-	if b.outlets, err = advertise(node, names, b.robot.Topics()); err != nil {
+	if b.publishers, err = advertise(node, names, b.robot.Topics()); err != nil {
 		return nil, err
 	}
 	b.presenter = newPresenter(b.robot, b.timeline, config)
-	b.delay = newSensorDelay(func(packet *simproto.SensorPacket, stamp time.Duration) { b.robot.Convert(packet, stamp, b.outlets) })
+	b.delay = newSensorDelay(func(packet *simproto.SensorPacket, stamp time.Duration) { b.robot.Convert(packet, stamp, b.publishers) })
 
 	if b.goals, err = newGoals(node, names); err != nil {
 		return nil, err
@@ -118,39 +118,39 @@ func newBridge(ctx context.Context, seat *Seat, node ros.Node, config Config) (b
 			return nil, err
 		}
 	}
-	if b.radio, err = startRadio(node, names, config.Sharing); err != nil {
+	if b.sharer, err = startTopicSharer(node, names, config.Sharing); err != nil {
 		return nil, err
 	}
-	// Discovery goes on while the keeper learns the graph's time. Packets wait in the socket.
-	b.keeper.Join(ctx, seat.conn.Welcome().GetRunId(), joined.Time, joined.StampOffset)
-	b.robot.Describe(b.timeline.Now(), b.outlets)
-	if err := b.keeper.Poll(); err != nil {
+	// Discovery goes on while the synchronizer learns the graph's time. Packets wait in the socket.
+	b.timeSync.Join(ctx, session.conn.Welcome().GetRunId(), joined.Time, joined.StampOffset)
+	b.robot.Describe(b.timeline.Now(), b.publishers)
+	if err := b.timeSync.Poll(); err != nil {
 		return nil, err
 	}
-	b.driver, err = startDriver(node, names)
+	b.forwarder, err = startCommandForwarder(node, names)
 	return b, err
 }
 
 // serve returns nil when the connection is lost.
-func (b *bridge) serve(ctx context.Context, chores <-chan time.Time) error {
-	stream := core.NewStream(b.seat.conn)
+func (b *bridge) serve(ctx context.Context, polls <-chan time.Time) error {
+	stream := core.NewStream(b.session.conn)
 	defer stream.Close()
-	defer b.keeper.Leave()
-	b.presenter.begin(b.seat.conn, b.seat.robot)
-	b.driver.steer(b.seat.conn)
-	defer b.driver.steer(nil)
+	defer b.timeSync.Leave()
+	b.presenter.begin(b.session.conn, b.session.robot)
+	b.forwarder.setConn(b.session.conn)
+	defer b.forwarder.setConn(nil)
 	defer b.delay.flush()
-	b.radio.tune(b.seat.conn)
-	defer b.radio.tune(nil)
-	b.health.connected(b.seat.robot)
+	b.sharer.setConn(b.session.conn)
+	defer b.sharer.setConn(nil)
+	b.health.connected(b.session.robot)
 
-	backlog := newBacklog(stream.Messages, b.seat.robot.Model.GetSensors(), b.seat.request.ControlRate)
+	backlog := newBacklog(stream.Messages, b.session.robot.Model.GetSensors(), b.session.request.ControlRate)
 	for {
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-chores:
-			if err := b.doChores(); err != nil {
+		case <-polls:
+			if err := b.poll(); err != nil {
 				return err
 			}
 		case <-b.delay.overdue.C:
@@ -169,18 +169,18 @@ func (b *bridge) serve(ctx context.Context, chores <-chan time.Time) error {
 	}
 }
 
-// reconnect keeps the chores going meanwhile, so that /diagnostics tells of the outage.
-func (b *bridge) reconnect(ctx context.Context, chores <-chan time.Time) error {
+// reconnect keeps polling meanwhile, so that /diagnostics tells of the outage.
+func (b *bridge) reconnect(ctx context.Context, polls <-chan time.Time) error {
 	b.health.disconnected()
-	oldRun, last := b.seat.conn.Welcome().GetRunId(), b.pose
+	oldRun, last := b.session.conn.Welcome().GetRunId(), b.pose
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	rejoined := make(chan error)
-	go func() { rejoined <- b.seat.rejoin(ctx, last) }()
+	go func() { rejoined <- b.session.rejoin(ctx, last) }()
 	for {
 		select {
-		case <-chores:
-			if err := b.doChores(); err != nil {
+		case <-polls:
+			if err := b.poll(); err != nil {
 				cancel()
 				<-rejoined
 				return err
@@ -189,16 +189,16 @@ func (b *bridge) reconnect(ctx context.Context, chores <-chan time.Time) error {
 			if err != nil {
 				return err
 			}
-			b.carryOn(ctx, oldRun)
+			b.resume(ctx, oldRun)
 			return nil
 		}
 	}
 }
 
-// carryOn hides from the stack whatever the core has forgotten.
-func (b *bridge) carryOn(ctx context.Context, oldRun string) {
-	joined, run := b.seat.robot, b.seat.conn.Welcome().GetRunId()
-	b.keeper.Join(ctx, run, joined.Time, nil)
+// resume continues the stack's time and odometry after a reconnection, even if the core has restarted.
+func (b *bridge) resume(ctx context.Context, oldRun string) {
+	joined, run := b.session.robot, b.session.conn.Welcome().GetRunId()
+	b.timeSync.Join(ctx, run, joined.Time, nil)
 	if run != oldRun || !joined.Resumed {
 		b.robot.Continue(joined.Odom)
 		const samePlace = 0.01 // metres
@@ -220,23 +220,23 @@ func (b *bridge) handle(message *simproto.ServerMessage, backlog *backlog) error
 		b.pose, b.poseTime = body.Moved.GetPose(), body.Moved.GetTime()
 		b.localiser.moved(body.Moved.GetSecret())
 	case *simproto.ServerMessage_Heard:
-		b.radio.hear(body.Heard.GetBroadcast())
+		b.sharer.receive(body.Heard.GetBroadcast())
 	case *simproto.ServerMessage_Error:
 		slog.Warn("the core refused a command", "reason", body.Error.GetMessage())
 	case *simproto.ServerMessage_Left:
-		return fmt.Errorf("the core removed %s: %s", b.seat.robot.Name, body.Left.GetReason())
+		return fmt.Errorf("the core removed %s: %s", b.session.robot.Name, body.Left.GetReason())
 	}
 	return nil
 }
 
 func (b *bridge) publish(batch *simproto.Batch, backlog *backlog) {
 	// The clock goes first, so that no stamp lies in the stack's future.
-	b.keeper.Advance(backlog.newest)
-	b.presenter.pass(batch.GetTime())
+	b.timeSync.Advance(backlog.newest)
+	b.presenter.beforeBatch(batch.GetTime())
 	if batch.GetAwaiting() {
-		b.keeper.Clock.Flush(b.timeline.Now())
+		b.timeSync.Clock.Flush(b.timeline.Now())
 	} else {
-		b.keeper.Clock.Tick(b.timeline.Now())
+		b.timeSync.Clock.Tick(b.timeline.Now())
 	}
 	b.health.droppedByCore = batch.GetDropped()
 	for _, packet := range batch.GetPackets() {
@@ -255,7 +255,7 @@ func (b *bridge) publish(batch *simproto.Batch, backlog *backlog) {
 	if batch.GetAwaiting() {
 		// No tick comes until the stack has answered, and Nav2's collision monitor passes on
 		// no command until it has a transform for the present.
-		predicted := b.robot.TransformUpTo(b.timeline.Now(), b.outlets)
+		predicted := b.robot.TransformUpTo(b.timeline.Now(), b.publishers)
 		if predicted {
 			b.presenter.predicted()
 		}
@@ -264,10 +264,10 @@ func (b *bridge) publish(batch *simproto.Batch, backlog *backlog) {
 	b.health.simulated = backlog.newest
 }
 
-func (b *bridge) doChores() error {
-	b.localiser.chore(b.robot.InMap(b.pose), b.timeline)
-	b.goals.chore(b.timeline, b.driver.commands.Load())
-	b.radio.chore()
-	b.health.chore(b.timeline, b.driver.commands.Load())
-	return b.keeper.Poll()
+func (b *bridge) poll() error {
+	b.localiser.poll(b.robot.InMap(b.pose), b.timeline)
+	b.goals.poll(b.timeline, b.forwarder.commands.Load())
+	b.sharer.poll()
+	b.health.poll(b.timeline, b.forwarder.commands.Load())
+	return b.timeSync.Poll()
 }

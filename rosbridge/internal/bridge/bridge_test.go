@@ -42,10 +42,10 @@ func start(t *testing.T, config Config) *rig {
 	ctx, stop := context.WithCancel(context.Background())
 	go func() {
 		defer close(r.result)
-		seat, err := Join(ctx, r.core.Address, &simproto.Join{Spawn: "dock"})
+		session, err := Join(ctx, r.core.Address, &simproto.Join{Spawn: "dock"})
 		if err == nil {
-			defer seat.Close()
-			err = Run(ctx, seat, r.node, config)
+			defer session.Close()
+			err = Run(ctx, session, r.node, config)
 		}
 		r.result <- err
 	}()
@@ -72,8 +72,8 @@ func (r *rig) awaitOpen(topic string, want bool) {
 	})
 }
 
-// awaitChores returns after at least four more rounds of chores.
-func (r *rig) awaitChores() {
+// awaitPolls returns after at least four more polls.
+func (r *rig) awaitPolls() {
 	reports := r.node.Topic("/diagnostics").AddPeer()
 	fake.Published[msgs.Message](r.t, reports, len(fake.Published[msgs.Message](r.t, reports, 0))+2)
 }
@@ -247,7 +247,7 @@ func TestWallClock(t *testing.T) {
 	r := start(t, Config{WallClock: true, ClockRate: 100})
 	odom := r.node.Topic("/odom").AddPeer()
 	r.Send(batch(packet(101, 5, 5)))
-	r.awaitChores()
+	r.awaitPolls()
 	if open, _ := r.node.Topic("/clock").Open(); open || fake.Published[*msgs.Odometry](t, odom, 1)[0].Header.Stamp.Sec < 1e9 {
 		t.Error("the bridge is on simulated time")
 	}
@@ -256,7 +256,7 @@ func TestWallClock(t *testing.T) {
 func TestAGoalWaitsForAListener(t *testing.T) {
 	r := start(t, Config{MapAtStart: true})
 	r.Send(&simproto.Goal{Pose: &simproto.Pose{X: 8}})
-	r.awaitChores()
+	r.awaitPolls()
 	goals := r.node.Topic("/goal_pose")
 	if len(fake.Published[msgs.Message](t, goals, 0)) > 0 {
 		t.Fatal("the goal went to nobody")
@@ -271,7 +271,7 @@ func TestDiagnosticsTellOfAnOutage(t *testing.T) {
 	reports := r.node.Topic("/diagnostics").AddPeer()
 	fake.Published[msgs.Message](t, reports, 1)
 	r.Close()
-	r.awaitChores()
+	r.awaitPolls()
 	all := fake.Published[*msgs.DiagnosticArray](t, reports, 3)
 	if all[0].Status[0].Level != msgs.DiagnosticStatusOK || all[2].Status[0].Level != msgs.DiagnosticStatusError || all[1].Header.Stamp == all[2].Header.Stamp {
 		t.Errorf("got %+v, then %+v", all[0], all[2])

@@ -12,12 +12,12 @@ import (
 	"paddock/rosbridge/internal/simtime"
 )
 
-// reportChores is how many rounds of chores lie between reports.
-const reportChores = 4
+// reportPolls is how many polls lie between reports.
+const reportPolls = 4
 
 // health publishes /diagnostics, and logs each peer that cannot match one of our topics.
 type health struct {
-	tally // kept up by the bridge
+	counters // kept up by the bridge
 
 	node      ros.Node
 	name      string
@@ -25,13 +25,13 @@ type health struct {
 	robot     *simproto.Joined
 	online    bool
 	outages   int
-	chores    int
-	reported  tally
+	polls     int
+	reported  counters
 	reportAt  time.Time
 	logged    map[ros.Mismatch]bool
 }
 
-type tally struct {
+type counters struct {
 	simulated     float64 // the core's time, in seconds
 	droppedByCore uint64  // on this connection
 	outOfDate     uint64
@@ -46,7 +46,7 @@ func newHealth(node ros.Node, names ros.Names) (*health, error) {
 func (h *health) connected(robot *simproto.Joined) {
 	h.robot, h.online = robot, true
 	h.simulated, h.droppedByCore = robot.Time, 0
-	h.reported, h.reportAt = h.tally, time.Now()
+	h.reported, h.reportAt = h.counters, time.Now()
 }
 
 func (h *health) disconnected() {
@@ -54,9 +54,10 @@ func (h *health) disconnected() {
 	h.outages++
 }
 
-func (h *health) chore(timeline *simtime.Timeline, commands uint64) {
+func (h *health) poll(timeline *simtime.Timeline, commands uint64) {
 	h.commands = commands
-	if h.chores++; h.chores%reportChores != 0 {
+	h.polls++
+	if h.polls%reportPolls != 0 {
 		return
 	}
 	mismatches := h.node.Mismatches()
@@ -67,13 +68,14 @@ func (h *health) chore(timeline *simtime.Timeline, commands uint64) {
 			Status: []msgs.DiagnosticStatus{h.status(mismatches)},
 		})
 	}
-	h.reported, h.reportAt = h.tally, time.Now()
+	h.reported, h.reportAt = h.counters, time.Now()
 }
 
 func (h *health) logNew(mismatches []ros.Mismatch) {
 	current := map[ros.Mismatch]bool{}
 	for _, m := range mismatches {
-		if current[m] = true; !h.logged[m] {
+		current[m] = true
+		if !h.logged[m] {
 			slog.Warn("a peer cannot match a topic", "topic", m.Topic, "peer", m.Peer, "reason", m.Reason)
 		}
 	}

@@ -11,48 +11,48 @@ import (
 )
 
 const (
-	// resendChores is how many rounds of chores AMCL has to confirm its initial pose.
-	resendChores = 4
+	// resendPolls is how many polls AMCL has to confirm its initial pose.
+	resendPolls = 4
 	// The initial pose is exact, but a particle filter needs some spread to work with.
 	initialPositionVariance = 0.05 * 0.05 // m²
 	initialHeadingVariance  = 0.03 * 0.03 // rad²
 )
 
-// audience tells when a publisher's subscribers can hear it. We may match a subscriber
+// handshakePublisher knows when its subscribers can hear it. We may match a subscriber
 // before it has matched us, and what is sent in between is lost.
-type audience struct {
+type handshakePublisher struct {
 	ros.Publisher
-	total   int
-	settled bool // no subscriber has come since the last round of chores
+	total  int
+	stable bool // no subscriber has come since the last poll
 }
 
-// look reports whether a subscriber has come since the last look.
-func (a *audience) look() (newcomer bool) {
-	total := a.Matches().Total
-	newcomer, a.total = total != a.total, total
-	a.settled = !newcomer
+// pollSubscribers reports whether a subscriber has come since the last call.
+func (p *handshakePublisher) pollSubscribers() (newcomer bool) {
+	total := p.Matches().Total
+	newcomer, p.total = total != p.total, total
+	p.stable = !newcomer
 	return newcomer
 }
 
-func (a *audience) ready() bool {
-	matches := a.Matches()
-	return a.settled && matches.Total == a.total && matches.Current > 0
+func (p *handshakePublisher) ready() bool {
+	matches := p.Matches()
+	return p.stable && matches.Total == p.total && matches.Current > 0
 }
 
 // goals forwards the core's goals, and holds the newest until somebody listens. Nav2
 // subscribes seconds before it is active and rejects a goal in between, so that is waited for too.
 type goals struct {
-	out     audience
+	out     handshakePublisher
 	pending *msgs.PoseStamped
 
 	navigator ros.Subscription // to the changes of state of Nav2's bt_navigator
 	inactive  atomic.Bool      // by the last of those
 	activated atomic.Bool      // by any of those
 
-	// unheeded was sent before Nav2 was known to be active, perhaps only to rviz or a bag,
+	// unconfirmed was sent before Nav2 was known to be active, perhaps only to rviz or a bag,
 	// and no command has come since. It is sent again when Nav2 becomes active.
-	unheeded *msgs.PoseStamped
-	commands uint64
+	unconfirmed *msgs.PoseStamped
+	commands    uint64
 }
 
 func newGoals(node ros.Node, names ros.Names) (*goals, error) {
@@ -63,36 +63,37 @@ func newGoals(node ros.Node, names ros.Names) (*goals, error) {
 	}
 	g.navigator, err = node.Subscribe(names.Resolve("bt_navigator/transition_event"), ros.QoS{Depth: 1}, func(m msgs.Message) {
 		active := m.(*msgs.TransitionEvent).GoalState.ID == msgs.StatePrimaryStateActive
-		if g.inactive.Store(!active); active {
+		g.inactive.Store(!active)
+		if active {
 			g.activated.Store(true)
 		}
 	}, new(msgs.TransitionEvent).Type())
 	return g, err
 }
 
-func (g *goals) set(pose msgs.Pose) { g.pending, g.unheeded = &msgs.PoseStamped{Pose: pose}, nil }
+func (g *goals) set(pose msgs.Pose) { g.pending, g.unconfirmed = &msgs.PoseStamped{Pose: pose}, nil }
 
 func (g *goals) deliver(timeline *simtime.Timeline) {
 	starting := g.inactive.Load() && g.navigator.Matches().Current > 0
 	if g.pending != nil && g.out.ready() && !starting {
 		g.pending.Header = msgs.Header{Stamp: rosconv.Stamp(timeline.Unique()), FrameID: rosconv.MapFrame}
 		if !g.activated.Load() {
-			g.unheeded = g.pending
+			g.unconfirmed = g.pending
 		}
 		g.out.Publish(g.pending)
 		g.pending = nil
 	}
 }
 
-// chore takes the number of commands that the stack has sent so far.
-func (g *goals) chore(timeline *simtime.Timeline, commands uint64) {
+// poll takes the number of commands that the stack has sent so far.
+func (g *goals) poll(timeline *simtime.Timeline, commands uint64) {
 	if commands != g.commands {
-		g.commands, g.unheeded = commands, nil
+		g.commands, g.unconfirmed = commands, nil
 	}
-	if g.unheeded != nil && g.activated.Load() {
-		g.pending, g.unheeded = g.unheeded, nil
+	if g.unconfirmed != nil && g.activated.Load() {
+		g.pending, g.unconfirmed = g.unconfirmed, nil
 	}
-	g.out.look()
+	g.out.pollSubscribers()
 	g.deliver(timeline)
 }
 
@@ -101,14 +102,14 @@ func (g *goals) chore(timeline *simtime.Timeline, commands uint64) {
 // somebody else starts to listen, such as a bag: that would hide its errors. Without an
 // AMCL, each new subscriber is told once. A nil localiser does nothing.
 type localiser struct {
-	out       audience
+	out       handshakePublisher
 	estimates ros.Subscription
 	estimated atomic.Int64 // the stamp of AMCL's latest estimate
 	amcls     int          // how many have ever started
 
-	owed      bool
-	firstSent time.Duration // 0 until the pose that is owed has been sent
-	wait      int           // rounds of chores until it is sent again
+	pending   bool
+	firstSent time.Duration // 0 until the pending pose has been sent
+	wait      int           // polls until it is sent again
 }
 
 func newLocaliser(node ros.Node, names ros.Names) (*localiser, error) {
@@ -123,26 +124,27 @@ func newLocaliser(node ros.Node, names ros.Names) (*localiser, error) {
 	return l, err
 }
 
-// moved notes that the robot was put elsewhere. A secret move also cancels what was owed.
+// moved notes that the robot was put elsewhere. A secret move also cancels a pose that is still to be sent.
 func (l *localiser) moved(secret bool) {
 	if l != nil {
-		l.owed, l.firstSent, l.wait = !secret, 0, 0
+		l.pending, l.firstSent, l.wait = !secret, 0, 0
 	}
 }
 
-func (l *localiser) chore(pose msgs.Pose, timeline *simtime.Timeline) {
+func (l *localiser) poll(pose msgs.Pose, timeline *simtime.Timeline) {
 	if l == nil {
 		return
 	}
-	amcls, newcomer := l.estimates.Matches(), l.out.look()
+	amcls, newcomer := l.estimates.Matches(), l.out.pollSubscribers()
 	if amcls.Total != l.amcls || newcomer && amcls.Current == 0 {
 		l.amcls = amcls.Total
 		l.moved(false)
 	}
 	if l.firstSent > 0 && (amcls.Current == 0 || time.Duration(l.estimated.Load()) >= l.firstSent) {
-		l.owed = false
+		l.pending = false
 	}
-	if l.wait--; !l.owed || l.wait > 0 || !l.out.ready() {
+	l.wait--
+	if !l.pending || l.wait > 0 || !l.out.ready() {
 		return
 	}
 	stamp := timeline.Unique()
@@ -151,7 +153,8 @@ func (l *localiser) chore(pose msgs.Pose, timeline *simtime.Timeline) {
 	covariance := &message.Pose.Covariance
 	covariance[0], covariance[7], covariance[35] = initialPositionVariance, initialPositionVariance, initialHeadingVariance
 	l.out.Publish(message)
-	if l.wait = resendChores; l.firstSent == 0 {
+	l.wait = resendPolls
+	if l.firstSent == 0 {
 		l.firstSent = stamp
 	}
 }

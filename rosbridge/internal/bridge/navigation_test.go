@@ -25,7 +25,7 @@ func TestWhenTheInitialPoseIsSent(t *testing.T) {
 	for _, step := range []struct {
 		what  string
 		do    func()
-		sends int // in the eight rounds of chores that follow
+		sends int // in the eight polls that follow
 	}{
 		{"nobody listens", func() {}, 0},
 		{"a listener that is no AMCL comes", func() { poses.AddPeer() }, 1},
@@ -39,9 +39,9 @@ func TestWhenTheInitialPoseIsSent(t *testing.T) {
 	} {
 		step.do()
 		for range 8 {
-			now += chorePeriod.Seconds()
+			now += pollPeriod.Seconds()
 			timeline.Advance(now)
-			l.chore(msgs.Pose{}, timeline)
+			l.poll(msgs.Pose{}, timeline)
 		}
 		total := len(fake.Published[msgs.Message](t, poses, 0))
 		if total-sent != step.sends {
@@ -74,7 +74,7 @@ func TestAGoalWaitsUntilNav2IsActive(t *testing.T) {
 	for _, step := range []struct{ state, sent uint8 }{{configuring, 0}, {inactive, 0}, {active, 1}} {
 		events.Deliver(&msgs.TransitionEvent{GoalState: msgs.State{ID: step.state}})
 		for range 3 {
-			g.chore(timeline, 0)
+			g.poll(timeline, 0)
 		}
 		if sent := len(fake.Published[msgs.Message](t, out, 0)); sent != int(step.sent) {
 			t.Errorf("in state %d, %d goals were sent, want %d", step.state, sent, step.sent)
@@ -90,11 +90,11 @@ func TestAGoalThatOnlyRvizHeardIsSentAgain(t *testing.T) {
 		g, _ := newGoals(node, names)
 		out := node.Topic("/goal_pose").AddPeer()
 		g.set(msgs.Pose{})
-		g.chore(timeline, 0)
-		g.chore(timeline, 0)
+		g.poll(timeline, 0)
+		g.poll(timeline, 0)
 		node.Topic("/bt_navigator/transition_event").AddPeer().Deliver(&msgs.TransitionEvent{GoalState: msgs.State{ID: msgs.StatePrimaryStateActive}})
 		for range 3 {
-			g.chore(timeline, commands)
+			g.poll(timeline, commands)
 		}
 		if sent := len(fake.Published[msgs.Message](t, out, 0)); sent != want {
 			t.Errorf("with %d commands, the goal was sent %d times, want %d", commands, sent, want)

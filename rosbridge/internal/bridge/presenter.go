@@ -10,8 +10,8 @@ import (
 	"paddock/rosbridge/internal/simtime"
 )
 
-// presenter tells the core all that shapes the robot's messages and does not follow from
-// its packets, so that a bag exported from the recording is what the stack saw.
+// presenter tells the core the bridge's options and time offset, which its packets do not
+// show, so that a bag exported from the recording is what the stack saw.
 type presenter struct {
 	robot      *rosconv.Robot
 	timeline   *simtime.Timeline
@@ -32,7 +32,7 @@ func newPresenter(robot *rosconv.Robot, timeline *simtime.Timeline, config Confi
 	return p
 }
 
-// begin is called after each joining, before the first packet.
+// begin is called after each Join, before the first packet.
 func (p *presenter) begin(conn *client.Conn, joined *simproto.Joined) {
 	reconnected := p.conn != nil
 	p.conn, p.recorded, p.since = conn, joined.Recorded, joined.Time
@@ -41,8 +41,8 @@ func (p *presenter) begin(conn *client.Conn, joined *simproto.Joined) {
 	p.send(&simproto.Presentation{Conversion: conversion, Reconnected: reconnected})
 }
 
-// pass is called before the packets of a batch are stamped, with its time.
-func (p *presenter) pass(seconds float64) {
+// beforeBatch is called before the packets of a batch are stamped, with its time.
+func (p *presenter) beforeBatch(seconds float64) {
 	// The wall clock's offset may change at each tick, and only a recording has use for it.
 	if p.timeline.Offset() != p.offset && (p.recorded || !p.wallClock) {
 		p.send(&simproto.Presentation{})
@@ -50,7 +50,7 @@ func (p *presenter) pass(seconds float64) {
 	p.since = seconds
 }
 
-// predicted tells of a transform for the latest batch's time that no odometry caused.
+// predicted records that the bridge extrapolated a transform to the latest batch's time.
 func (p *presenter) predicted() {
 	if p.recorded {
 		p.send(&simproto.Presentation{PredictedTransform: true})

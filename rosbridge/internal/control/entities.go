@@ -134,11 +134,11 @@ func (s *server) boundsTest(bounds msgs.Bounds) (func(entity) bool, error) {
 		if i := slices.IndexFunc(models, named(e.Model)); i >= 0 {
 			e.Body = models[i].Body
 		}
-		reach := e.Body.Radius
+		boundingRadius := e.Body.Radius
 		for _, corner := range e.Body.Polygon {
-			reach = max(reach, math.Hypot(corner.X, corner.Y))
+			boundingRadius = max(boundingRadius, math.Hypot(corner.X, corner.Y))
 		}
-		beside := math.Hypot(gap(e.X, e.X, a.X, b.X), gap(e.Y, e.Y, a.Y, b.Y)) - reach
+		beside := math.Hypot(gap(e.X, e.X, a.X, b.X), gap(e.Y, e.Y, a.Y, b.Y)) - boundingRadius
 		return math.Hypot(max(beside, 0), gap(0, e.Body.Height, a.Z, b.Z)) <= radius
 	}, nil
 }

@@ -1,4 +1,4 @@
-// Package core is the bridge's way to the simulator: it waits for a core that is not
+// Package core connects the bridge to simcore: it waits for a core that is not
 // up yet, and reads ahead on its stream.
 package core
 
@@ -74,7 +74,7 @@ func (a Address) Connect(ctx context.Context, open func(*client.Conn) error) (*c
 	}
 }
 
-// isFinal tells a refusal from a passing fault. A name is freed when its holder's
+// isFinal reports whether retrying is useless. A taken name is not final: it is freed when its holder's
 // connection times out, as that of a container that was killed does.
 func isFinal(err error) bool {
 	if answer, ok := errors.AsType[*coreapi.Refusal](err); ok {

@@ -105,7 +105,7 @@ func (g *graph) usesStamps(m *ros.Member) bool {
 	return slices.ContainsFunc(m.Subscribes, robots) || !isCalled(m, "static_transform_publisher") && slices.ContainsFunc(m.Publishes, robots)
 }
 
-// needsNoClock knows the tools that only print stamps, and our own nodes, which take their time from them.
+// needsNoClock reports whether a node only prints stamps, or is one of ours and takes its time from them.
 func needsNoClock(m *ros.Member) bool {
 	return m.Paddock || path.Base(m.Name) == "wander" || isCalled(m, "_", "rostopic_", "tf_echo", "tf2_echo", "view_frames")
 }

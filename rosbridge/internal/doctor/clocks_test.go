@@ -25,7 +25,7 @@ func TestEachNodeOfAProcessNeedsTheClock(t *testing.T) {
 		node("/follower", "plain"), node("/transform_listener_impl_3", "plain", tf),
 		node("/tf2_echo", "echo"), node("/transform_listener_impl_4", "echo", tf),
 	})
-	g.heard = &hearing{clocks: 1}
+	g.heard = &traffic{clocks: 1}
 	var e examination
 	e.checkClocks(g)
 	if len(e.Report) != 1 || !strings.HasSuffix(e.Report[0].Text, "simulated time: /follower, /forgot\uFFFD[2J, /transform_listener_impl_2") {

@@ -59,10 +59,10 @@ func (e *examination) checkCore(ctx context.Context) {
 	if status.Replay {
 		e.note(coreArea, "show it with rosbridge fleet", "the core replays a recording, so no robot can join")
 	}
-	e.checkPace(ctx, api, status)
+	e.checkTime(ctx, api, status)
 }
 
-// openStream only greets the core.
+// openStream checks that the stream opens, and joins no robot.
 func openStream(ctx context.Context, api coreapi.Client) error {
 	ctx, cancel := context.WithTimeout(ctx, streamTimeout)
 	defer cancel()
@@ -73,7 +73,7 @@ func openStream(ctx context.Context, api coreapi.Client) error {
 	return err
 }
 
-func (e *examination) checkPace(ctx context.Context, api coreapi.Client, status coreapi.Status) {
+func (e *examination) checkTime(ctx context.Context, api coreapi.Client, status coreapi.Status) {
 	speed, limited := status.Speed.(float64)
 	switch {
 	case status.Paused:
@@ -84,7 +84,7 @@ func (e *examination) checkPace(ctx context.Context, api coreapi.Client, status 
 	case status.Lockstep && len(status.WaitingFor) == 0:
 		e.checkControllers(ctx, api, status)
 	case len(status.WaitingFor) > 0:
-		if pause(ctx, stillFor) != nil {
+		if sleep(ctx, stillFor) != nil {
 			return
 		}
 		if later, err := api.Status(ctx); err == nil && later.Time == status.Time && len(later.WaitingFor) > 0 {
@@ -110,7 +110,7 @@ func (e *examination) checkControllers(ctx context.Context, api coreapi.Client, 
 	if err := api.Call(ctx, http.MethodGet, "robots", nil, &robots); err != nil || slices.Contains(robots, robot{Connected: true}) {
 		return
 	}
-	if pause(ctx, stillFor) != nil {
+	if sleep(ctx, stillFor) != nil {
 		return
 	}
 	if later, err := api.Status(ctx); err == nil && later.Time == before.Time {
@@ -121,7 +121,7 @@ func (e *examination) checkControllers(ctx context.Context, api coreapi.Client, 
 // checkOverload takes its own measure, since the core's is low for a while after a start.
 func (e *examination) checkOverload(ctx context.Context, api coreapi.Client, before coreapi.Status, speed float64) {
 	start := time.Now()
-	if pause(ctx, stillFor) != nil {
+	if sleep(ctx, stillFor) != nil {
 		return
 	}
 	later, err := api.Status(ctx)

@@ -22,7 +22,7 @@ func TestALowFactorIsOverloadOnlyIfItLasts(t *testing.T) {
 			}))
 			defer core.Close()
 			var e examination
-			e.checkPace(t.Context(), coreapi.Client{URL: core.URL}, coreapi.Status{Time: 10, Speed: 1.0, RealTimeFactor: 0.5})
+			e.checkTime(t.Context(), coreapi.Client{URL: core.URL}, coreapi.Status{Time: 10, Speed: 1.0, RealTimeFactor: 0.5})
 			if len(e.Report) != notes {
 				t.Errorf("got %+v, want %d notes", e.Report, notes)
 			}
@@ -39,7 +39,7 @@ func TestLockstepWithNoControllerIsExplained(t *testing.T) {
 			t.Fatal(err)
 		}
 		var e examination
-		e.checkPace(t.Context(), api, status)
+		e.checkTime(t.Context(), api, status)
 		return len(e.Report) == 1 && strings.Contains(e.Report[0].Text, "time starts when the first robot joins")
 	}
 	if explained() {

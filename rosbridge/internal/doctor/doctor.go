@@ -64,8 +64,8 @@ func Examine(ctx context.Context, config Config) (Report, error) {
 	return e.Report, ctx.Err()
 }
 
-// pause waits for d, unless ctx ends first.
-func pause(ctx context.Context, d time.Duration) error {
+// sleep waits for d, unless ctx ends first.
+func sleep(ctx context.Context, d time.Duration) error {
 	select {
 	case <-ctx.Done():
 	case <-time.After(d):

@@ -27,7 +27,7 @@ type graph struct {
 	unreachable []*ros.Member
 
 	publishers, subscribers map[string][]use // by topic
-	heard                   *hearing
+	heard                   *traffic
 	// simTimeOff is for ROS 1, whose master has one setting for all nodes.
 	simTimeOff bool
 }
@@ -42,7 +42,7 @@ func newGraph(survey ros.Survey) *graph {
 	g := &graph{publishers: map[string][]use{}, subscribers: map[string][]use{}}
 	for _, member := range survey {
 		switch {
-		case isBystander(member):
+		case isInfrastructure(member):
 			continue
 		case member.Failure != nil:
 			g.unreachable = append(g.unreachable, member)
@@ -64,8 +64,8 @@ func newGraph(survey ros.Survey) *graph {
 	return g
 }
 
-// isBystander knows the nodes that are there whether or not a stack is.
-func isBystander(m *ros.Member) bool {
+// isInfrastructure reports whether a node is a tool or daemon, which runs with or without a stack.
+func isInfrastructure(m *ros.Member) bool {
 	return m.Name == "/rosout" || isCalled(m, "_ros2cli_daemon", nodePrefix, "_"+nodePrefix)
 }
 

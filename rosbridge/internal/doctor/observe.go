@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	// settled is how long discovery must find nothing new. It is given up to mostWaits times Wait.
-	settled   = 500 * time.Millisecond
-	mostWaits = 4
+	// Discovery ends when it finds nothing new for quietPeriod, or after maxWaits times Config.Wait.
+	quietPeriod = 500 * time.Millisecond
+	maxWaits    = 4
 	// wallEpoch, in seconds, is in 2001: no simulation has run so long, and no wall clock is so early.
 	wallEpoch = 1_000_000_000
 	// maxHeard bounds the names kept of what peers send.
@@ -57,13 +57,13 @@ func (e *examination) joinDomain(domain int) (*ros2.Surveyor, error) {
 // discover gives a graph half of Wait to show itself, and longer while it keeps growing.
 func (e *examination) discover(ctx context.Context, surveyor *ros2.Surveyor) (survey ros.Survey) {
 	start, before := time.Now(), -1
-	for pause(ctx, settled) == nil {
+	for sleep(ctx, quietPeriod) == nil {
 		survey = surveyor.Survey()
 		size := len(survey)
 		for _, member := range survey {
 			size += len(member.Publishes) + len(member.Subscribes)
 		}
-		if spent := time.Since(start); size == before && spent >= e.Wait/2 || spent >= mostWaits*e.Wait {
+		if spent := time.Since(start); size == before && spent >= e.Wait/2 || spent >= maxWaits*e.Wait {
 			break
 		}
 		before = size
@@ -95,8 +95,8 @@ func (e *examination) observeROS1(ctx context.Context) (*graph, error) {
 	return g, err
 }
 
-// hearing is what came on /clock, /tf and /diagnostics.
-type hearing struct {
+// traffic is what came on /clock, /tf and /diagnostics.
+type traffic struct {
 	clocks                int             // messages
 	wallFrames, simFrames map[string]bool // each "parent -> child"
 	bridges               map[string]msgs.DiagnosticStatus
@@ -104,8 +104,8 @@ type hearing struct {
 
 // listen takes half of Wait. It leaves alone the topics whose publishers act on a new
 // subscriber, as the bridge does with goal_pose and "ros2 topic pub" with cmd_vel.
-func (e *examination) listen(ctx context.Context, node ros.Node, g *graph) (_ *hearing, err error) {
-	h := &hearing{wallFrames: map[string]bool{}, simFrames: map[string]bool{}, bridges: map[string]msgs.DiagnosticStatus{}}
+func (e *examination) listen(ctx context.Context, node ros.Node, g *graph) (_ *traffic, err error) {
+	h := &traffic{wallFrames: map[string]bool{}, simFrames: map[string]bool{}, bridges: map[string]msgs.DiagnosticStatus{}}
 	if len(g.sources()) == 0 {
 		return h, nil
 	}
@@ -125,7 +125,7 @@ func (e *examination) listen(ctx context.Context, node ros.Node, g *graph) (_ *h
 		}
 	}
 	if err == nil {
-		err = pause(ctx, e.Wait/2)
+		err = sleep(ctx, e.Wait/2)
 	}
 	mu.Lock()
 	defer mu.Unlock()
@@ -133,7 +133,7 @@ func (e *examination) listen(ctx context.Context, node ros.Node, g *graph) (_ *h
 	return h, err
 }
 
-func (h *hearing) take(message msgs.Message) {
+func (h *traffic) take(message msgs.Message) {
 	switch m := message.(type) {
 	case *msgs.Clock:
 		h.clocks++

@@ -15,7 +15,7 @@ import (
 	"paddock/rosbridge/internal/core"
 )
 
-// Core is a server whose every word the test dictates.
+// Core is a scripted server: it sends only what the test tells it to.
 type Core struct {
 	Address core.Address
 	// Routes may be given further handlers.

@@ -43,13 +43,15 @@ func (c *cloud) remember(r *robot, packet *simproto.SensorPacket) {
 	wanted, truth := c.wanted(), packet.GroundTruth
 	body := newPlacement(&simproto.Mount{X: truth.X, Y: truth.Y, Yaw: truth.Theta})
 	r.eachScan(packet, func(l *lidar, scan *simproto.LidarData) {
-		if l.hits = l.hits[:0]; !wanted {
+		l.hits = l.hits[:0]
+		if !wanted {
 			return
 		}
 		mount, seen := newPlacement(l.spec.GetMount()), 0
 		stride := ((len(scan.Ranges)-1)/maxHitsPerScan + 1) | 1 // odd, so that it visits every ring
 		l.Hits(scan, func(x, y, z float32, _ int) {
-			if seen++; seen%stride == 0 {
+			seen++
+			if seen%stride == 0 {
 				at := body.apply(mount.apply([3]float64{float64(x), float64(y), float64(z)}))
 				for _, value := range [4]float64{at[0], at[1], at[2], float64(r.id)} {
 					l.hits = binary.LittleEndian.AppendUint32(l.hits, math.Float32bits(float32(value)))

@@ -20,8 +20,8 @@ import (
 	"paddock/rosbridge/internal/simtime"
 )
 
-// chorePeriod paces all that need not follow each update.
-const chorePeriod = 250 * time.Millisecond
+// pollPeriod is the wall time between polls, which do the work that need not follow each update.
+const pollPeriod = 250 * time.Millisecond
 
 // Config is how the fleet appears in ROS.
 type Config struct {
@@ -39,7 +39,7 @@ type fleet struct {
 	address  core.Address
 	node     ros.Node
 	config   Config
-	keeper   *simtime.Keeper
+	timeSync *simtime.Synchronizer
 	timeline *simtime.Timeline
 	now      atomic.Int64 // the timeline's, for the services' goroutines
 
@@ -77,10 +77,10 @@ func Run(ctx context.Context, address core.Address, node ros.Node, config Config
 
 func newFleet(address core.Address, node ros.Node, config Config) (f *fleet, err error) {
 	f = &fleet{address: address, node: node, config: config, cloud: newCloud(), stamp: -1}
-	if f.keeper, err = simtime.NewKeeper(node, config.Names, config.WallClock, config.Rate); err != nil {
+	if f.timeSync, err = simtime.NewSynchronizer(node, config.Names, config.WallClock, config.Rate); err != nil {
 		return nil, err
 	}
-	f.timeline = f.keeper.Timeline
+	f.timeline = f.timeSync.Timeline
 	advertise := func(topic string, m msgs.Message, qos ros.QoS) (publisher ros.Publisher) {
 		if err == nil {
 			publisher, err = node.Advertise(config.Names.Resolve(topic), m.Type(), qos)
@@ -101,8 +101,8 @@ func (f *fleet) observe(ctx context.Context, conn *client.Conn) error {
 	slog.Info("observing the core", "address", f.address.HostPort)
 	stream, welcome := core.NewStream(conn), conn.Welcome()
 	defer stream.Close()
-	f.keeper.Join(ctx, welcome.GetRunId(), welcome.GetTime(), nil)
-	defer f.keeper.Leave()
+	f.timeSync.Join(ctx, welcome.GetRunId(), welcome.GetTime(), nil)
+	defer f.timeSync.Leave()
 	f.watched = nil
 
 	ctx, cancel := context.WithCancel(ctx)
@@ -110,8 +110,8 @@ func (f *fleet) observe(ctx context.Context, conn *client.Conn) error {
 	// The core may take a while to draw a large map, and the robots need not wait for it.
 	grids := make(chan *msgs.OccupancyGrid, 1)
 	go func() { grids <- awaitMap(ctx, f.address) }()
-	chores := time.NewTicker(chorePeriod)
-	defer chores.Stop()
+	ticker := time.NewTicker(pollPeriod)
+	defer ticker.Stop()
 
 	var err error
 	for err == nil {
@@ -124,15 +124,15 @@ func (f *fleet) observe(ctx context.Context, conn *client.Conn) error {
 				grid.Info.MapLoadTime = grid.Header.Stamp
 				err = f.grid.replace(grid)
 			}
-		case <-chores.C:
-			err = f.doChores(stream)
+		case <-ticker.C:
+			err = f.poll(stream)
 		case message, open := <-stream.Messages:
 			if !open {
 				slog.Warn("lost the core", "reason", stream.Close())
 				return nil
 			}
 			if roster := message.GetRoster(); roster != nil {
-				err = f.enrol(roster)
+				err = f.setRoster(roster)
 			} else if update := message.GetFleet(); update != nil {
 				f.node.Bundle(func() { f.update(update) })
 			}
@@ -141,7 +141,7 @@ func (f *fleet) observe(ctx context.Context, conn *client.Conn) error {
 	return err
 }
 
-func (f *fleet) doChores(stream *core.Stream) error {
+func (f *fleet) poll(stream *core.Stream) error {
 	if f.redraw {
 		f.redraw = false
 		f.markers.Publish(f.drawMarkers())
@@ -157,7 +157,7 @@ func (f *fleet) doChores(stream *core.Stream) error {
 		f.watched = watched
 		stream.Observe(&simproto.Observe{Rate: f.config.Rate, ScansOf: watched})
 	}
-	return errors.Join(f.grid.poll(), f.keeper.Poll())
+	return errors.Join(f.grid.poll(), f.timeSync.Poll())
 }
 
 func (f *fleet) update(update *simproto.Fleet) {
@@ -166,8 +166,8 @@ func (f *fleet) update(update *simproto.Fleet) {
 	}
 	f.redraw = f.redraw || !rosconv.SameMarkers(f.latest, update)
 	f.latest = update
-	f.keeper.Advance(update.Time)
-	f.keeper.Clock.Flush(f.timeline.Now())
+	f.timeSync.Advance(update.Time)
+	f.timeSync.Clock.Flush(f.timeline.Now())
 	f.now.Store(int64(f.timeline.Now()))
 
 	f.publishTransforms(update)
@@ -202,7 +202,8 @@ func (f *fleet) publishTransforms(update *simproto.Fleet) {
 			all = append(all, rosconv.Planar(rosconv.MapFrame, rosconv.ThingFrame(thing.GetName()), float64(pose[0]), float64(pose[1]), float64(pose[2]), stamp))
 		}
 	}
-	if f.transforms.Transforms = all; len(all) > 0 && f.tf.Matches().Current > 0 {
+	f.transforms.Transforms = all
+	if len(all) > 0 && f.tf.Matches().Current > 0 {
 		f.tf.Publish(&f.transforms)
 	}
 }

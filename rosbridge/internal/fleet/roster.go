@@ -33,25 +33,25 @@ type lidar struct {
 	hits      []byte // its newest scan, as points of the fleet's cloud
 }
 
-// enrol follows a change of the roster. Robots that stay keep their publishers.
-func (f *fleet) enrol(roster *simproto.Roster) error {
+// setRoster follows a change of the roster. Robots that stay keep their publishers.
+func (f *fleet) setRoster(roster *simproto.Roster) error {
 	models := map[string]*simproto.RobotModel{}
 	for _, model := range roster.Models {
 		models[model.GetName()] = model
 	}
-	stayers, taken := map[int32]*robot{}, map[string]bool{}
+	kept, taken := map[int32]*robot{}, map[string]bool{}
 	for _, entry := range roster.Robots {
 		if r := f.byID[entry.GetId()]; r != nil && r.name == entry.GetName() && proto.Equal(r.model, models[entry.GetModel()]) {
-			stayers[r.id], taken[r.namespace] = r, true
+			kept[r.id], taken[r.namespace] = r, true
 		}
 	}
 	for _, r := range f.robots {
-		if stayers[r.id] != r {
-			r.withdraw()
+		if kept[r.id] != r {
+			r.closePublishers()
 		}
 	}
 
-	f.robots, f.byID, f.things, f.latest, f.redraw = nil, stayers, roster.Things, nil, true
+	f.robots, f.byID, f.things, f.latest, f.redraw = nil, kept, roster.Things, nil, true
 	var static msgs.TFMessage
 	stamp := f.timeline.Unique()
 	for _, entry := range roster.Robots {
@@ -92,7 +92,7 @@ func (r *robot) advertise(node ros.Node, names ros.Names, namespace string) (err
 	return nil
 }
 
-func (r *robot) withdraw() {
+func (r *robot) closePublishers() {
 	for _, l := range r.lidars {
 		_ = l.publisher.Close() // at worst the topic stays listed
 	}

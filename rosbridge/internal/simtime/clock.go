@@ -16,7 +16,7 @@ type Clock struct {
 	node      ros.Node
 	topic     string
 	period    time.Duration
-	publisher ros.Publisher // nil while another node has the job
+	publisher ros.Publisher // nil while another node publishes the clock
 	deferred  bool
 	due       time.Duration
 	message   msgs.Clock
@@ -37,8 +37,8 @@ func newClock(node ros.Node, names ros.Names, rate float64) *Clock {
 	return c
 }
 
-// elect takes the job if nobody has it, and yields it to a node with a lower ID that took
-// it at the same moment. Call it now and then, starting once discovery has had a moment.
+// elect starts to publish if no other node does, and yields to a node with a lower ID that
+// started at the same moment. Call it now and then, starting once discovery has had a moment.
 func (c *Clock) elect() error {
 	if c.period == 0 {
 		return nil
@@ -88,7 +88,8 @@ func (c *Clock) endComparison() error {
 
 // Tick publishes the time if a period has passed.
 func (c *Clock) Tick(now time.Duration) {
-	if c.now.Store(int64(now)); now >= c.due {
+	c.now.Store(int64(now))
+	if now >= c.due {
 		c.Flush(now)
 	}
 }

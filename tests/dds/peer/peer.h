@@ -1,4 +1,4 @@
-// The seam between the test peer's commands and a DDS implementation.
+// The interface between the test peer's commands and a DDS implementation.
 #pragma once
 
 #include <cstdint>

@@ -58,7 +58,7 @@ type exporter struct {
 	seenRobots    map[string]bool
 	seenTopics    map[string]bool
 	packet        simproto.SensorPacket
-	attended      []*world.Robot // the chosen robots whose stacks were sent the latest tick
+	active        []*world.Robot // the chosen robots whose stacks were sent the latest tick
 }
 
 // Export plays a recording from its start, and writes the bag to out.
@@ -79,7 +79,7 @@ func Export(player *replay.Fleet, out io.Writer, options Options) (Summary, erro
 	unsubscribe := w.Subscribe(e.onEvent)
 	defer unsubscribe()
 	for _, r := range w.Robots() {
-		e.enrol(r)
+		e.addRobot(r)
 	}
 	for !e.atEnd() {
 		if err := player.Step(); err != nil {
@@ -137,13 +137,13 @@ func allSeen(what string, wanted []string, seen map[string]bool) error {
 
 func (e *exporter) onEvent(event world.Event) {
 	if event.Kind == world.Added {
-		e.enrol(event.Robot)
+		e.addRobot(event.Robot)
 	} else if chosen := e.robots[event.Robot.Name]; chosen != nil && event.Kind == world.GoalGiven {
-		chosen.goalOwed = true
+		chosen.goalPending = true
 	}
 }
 
-func (e *exporter) enrol(r *world.Robot) {
+func (e *exporter) addRobot(r *world.Robot) {
 	e.seenRobots[r.Name] = true
 	if !e.chooses(r.Name) {
 		return
@@ -155,7 +155,7 @@ func (e *exporter) enrol(r *world.Robot) {
 		chosen = &robot{exporter: e, namespace: e.freeNamespace(r), upcoming: upcoming, bridged: len(upcoming) > 0}
 		e.robots[r.Name] = chosen
 	}
-	chosen.connected, chosen.goalOwed = false, true
+	chosen.connected, chosen.goalPending = false, true
 	if chosen.converter != nil && chosen.model == r.ModelName {
 		chosen.converter.Continue(poseProto(r.Odom))
 	} else {
@@ -190,9 +190,9 @@ func (e *exporter) publish(topic rosconv.Topic, m msgs.Message) {
 	e.file.publish(topic, e.stamps.written, m)
 }
 
-// describe publishes what never changes of the robots that have their first packet in the bag.
+// describe publishes the latched topics of the robots that have their first packet in the bag.
 func (e *exporter) describe() error {
-	for _, r := range e.attended {
+	for _, r := range e.active {
 		if chosen := e.robots[r.Name]; len(r.Packet) > 0 && !chosen.described && e.writing() {
 			chosen.described = true
 			chosen.converter.Describe(e.stamp(), chosen)
@@ -206,16 +206,16 @@ func (e *exporter) describe() error {
 }
 
 func (e *exporter) publishTick() error {
-	e.attended = e.attended[:0]
+	e.active = e.active[:0]
 	for _, r := range e.player.World().Robots() {
 		if chosen := e.robots[r.Name]; chosen != nil && chosen.prepare(r) {
-			e.attended = append(e.attended, r)
+			e.active = append(e.active, r)
 		}
 	}
 	if err := cmp.Or(e.describe(), e.publishView()); err != nil {
 		return err
 	}
-	for _, r := range e.attended {
+	for _, r := range e.active {
 		chosen := e.robots[r.Name]
 		if len(r.Packet) > 0 {
 			if err := proto.Unmarshal(r.Packet, &e.packet); err != nil {

@@ -71,7 +71,7 @@ func (s *statics) add(topic rosconv.Topic, transforms []msgs.TransformStamped) {
 
 type channelKey struct {
 	topic string
-	kind  *msgs.Type
+	typ   *msgs.Type
 }
 
 func newFile(out io.Writer) *file {
@@ -105,18 +105,18 @@ func (f *file) write(topic rosconv.Topic, stamp time.Duration, m msgs.Message) {
 }
 
 func (f *file) channel(topic rosconv.Topic) uint16 {
-	kind := topic.Type
-	key := channelKey{topic.Name, kind}
-	if f.schemas[kind] == 0 {
-		f.schemas[kind] = f.out.AddSchema(mcap.Schema{Name: kind.Name, Encoding: "ros2msg", Data: []byte(kind.Schema)})
+	typ := topic.Type
+	key := channelKey{topic.Name, typ}
+	if f.schemas[typ] == 0 {
+		f.schemas[typ] = f.out.AddSchema(mcap.Schema{Name: typ.Name, Encoding: "ros2msg", Data: []byte(typ.Schema)})
 	}
 	if f.channels[key] == 0 {
 		durability := volatile
 		if topic.Latched {
 			durability = transientLocal
 		}
-		f.channels[key] = f.out.AddChannel(mcap.Channel{Schema: f.schemas[kind], Topic: topic.Name, Encoding: "cdr", Metadata: map[string]string{
-			"offered_qos_profiles": fmt.Sprintf(qosProfile, topic.Depth, durability), "topic_type_hash": kind.Hash,
+		f.channels[key] = f.out.AddChannel(mcap.Channel{Schema: f.schemas[typ], Topic: topic.Name, Encoding: "cdr", Metadata: map[string]string{
+			"offered_qos_profiles": fmt.Sprintf(qosProfile, topic.Depth, durability), "topic_type_hash": typ.Hash,
 		}})
 	}
 	return f.channels[key]

@@ -33,14 +33,14 @@ func must(t testing.TB, err error) {
 // shortRun records a third of a second on a small floor, with every kind of thing and of input.
 func shortRun(t testing.TB) []byte {
 	floor := scene.AppendBox(nil, geom.Vec3{X: -2, Y: -2, Z: -0.1}, geom.Vec3{X: 2, Y: 2})
-	terrain, err := scene.FromTriangles("floor", scene.AppendBox(floor, geom.Vec3{X: -0.1, Y: -0.1}, geom.Vec3{X: 0.1, Y: 0.1, Z: 1}))
+	floorMap, err := scene.FromTriangles("floor", scene.AppendBox(floor, geom.Vec3{X: -0.1, Y: -0.1}, geom.Vec3{X: 0.1, Y: 0.1, Z: 1}))
 	must(t, err)
 	disc, car := model.Default(), model.Default()
 	disc.Lidars[0].Beams = 16
 	car.Name, car.Body, car.Drive.Kind, car.Drive.Wheelbase, car.Drive.MaxSteeringAngle = "car", model.Box(0.4, 0.3, 0.4), model.Ackermann, 0.3, 0.5
 	car.Lidars[0].Beams, car.Lidars[0].Rings, car.Lidars[0].ElevationMax = 8, 2, 0.1
 	small := model.Body{Radius: 0.1, Height: 0.4}
-	w, err := world.New(site.New(terrain), world.Setup{
+	w, err := world.New(site.New(floorMap), world.Setup{
 		Noise: true, Patrol: true, Models: []*model.Model{disc, car},
 		Zones:  []world.Zone{{Name: "bay", Polygon: []geom.Vec2{{X: 0.5, Y: -1}, {X: 1.5, Y: -1}, {X: 1.5, Y: 0}}}},
 		Places: []world.Place{{Name: "dock", Pose: geom.Pose{X: -1}}},

@@ -14,16 +14,16 @@ import (
 
 // robot is one chosen robot's [rosconv.Sink].
 type robot struct {
-	exporter  *exporter
-	namespace string // empty, or ends in a slash
-	model     string
-	converter *rosconv.Robot
-	topics    []rosconv.Topic // the converter's, then cmd_vel and goal_pose, by their full names
-	wanted    []bool
-	described bool
-	goalOwed  bool
+	exporter    *exporter
+	namespace   string // empty, or ends in a slash
+	model       string
+	converter   *rosconv.Robot
+	topics      []rosconv.Topic // the converter's, then cmd_vel and goal_pose, by their full names
+	wanted      []bool
+	described   bool
+	goalPending bool
 
-	// upcoming is what its bridges said of times that have not come yet.
+	// upcoming holds the Presentations of its bridges that are not applied yet.
 	upcoming []record.Presentation
 	// bridged says that it has a bridge at some time, and connected that it has one now.
 	bridged, connected bool
@@ -53,7 +53,7 @@ func (r *robot) convertAs(body *world.Robot, conversion *simproto.Conversion) {
 	}
 }
 
-// catchUp follows what the robot's bridges said of the ticks after a position.
+// catchUp applies the Presentations that hold for the ticks after a position.
 func (r *robot) catchUp(body *world.Robot, position time.Duration) {
 	for len(r.upcoming) > 0 && r.upcoming[0].After <= position {
 		p := r.upcoming[0]
@@ -66,7 +66,7 @@ func (r *robot) catchUp(body *world.Robot, position time.Duration) {
 			described := r.described && p.Told.Reconnected
 			r.convertAs(body, conversion)
 			r.converter.Resume(conversion, r.exporter.stamps.lead+p.After)
-			r.described, r.goalOwed = described, true // the core tells each new owner of the goal
+			r.described, r.goalPending = described, true // the core tells each new owner of the goal
 		}
 	}
 }
@@ -74,17 +74,17 @@ func (r *robot) catchUp(body *world.Robot, position time.Duration) {
 // prepare reports whether the robot's stack was sent the latest tick.
 func (r *robot) prepare(body *world.Robot) bool {
 	r.catchUp(body, r.exporter.player.Position()-world.Tick)
-	if r.unattended(body) {
+	if r.awaitsBridge(body) {
 		return false
 	}
-	if r.conversion != nil && !r.connected { // a client that says nothing has taken over
+	if r.conversion != nil && !r.connected { // a client that is no bridge has taken over
 		r.convertAs(body, nil)
 	}
 	return true
 }
 
-// unattended reports whether the robot is waiting for a bridge.
-func (r *robot) unattended(body *world.Robot) bool { return r.bridged && body.Parked }
+// awaitsBridge reports whether the robot is waiting for a bridge.
+func (r *robot) awaitsBridge(body *world.Robot) bool { return r.bridged && body.Parked }
 
 // finishTick publishes what follows the readings of the latest tick.
 func (r *robot) finishTick(body *world.Robot) {
@@ -94,8 +94,8 @@ func (r *robot) finishTick(body *world.Robot) {
 		r.converter.TransformUpTo(e.stamp(), r)
 	}
 	goal := len(r.topics) - 1
-	if r.goalOwed && r.Wants(goal) {
-		r.goalOwed = false
+	if r.goalPending && r.Wants(goal) {
+		r.goalPending = false
 		if body.Goal != nil {
 			r.Publish(goal, r.converter.Goal(poseProto(body.Goal.Pose), e.stamp()))
 		}

@@ -30,7 +30,7 @@ func stampOf(p record.Presentation) time.Duration {
 	return rosconv.Seconds(p.Told.GetSince()) + time.Duration(p.Told.GetStampOffset())
 }
 
-// follow takes up a bridge's time. Later are that robot's presentations still to come.
+// follow adopts a bridge's time offset. Later holds the rest of that robot's presentations.
 func (s *stamps) follow(p record.Presentation, later []record.Presentation) {
 	lead := stampOf(p) - p.After
 	if !s.single {

@@ -101,7 +101,7 @@ func (s *worldView) publishTransforms(w *world.World) {
 		tf.Transforms = append(tf.Transforms, rosconv.Planar(rosconv.MapFrame, frame, at.X, at.Y, at.Theta, stamp))
 	}
 	for _, r := range w.Robots() {
-		if chosen := e.robots[r.Name]; chosen != nil && chosen.described && !chosen.unattended(r) {
+		if chosen := e.robots[r.Name]; chosen != nil && chosen.described && !chosen.awaitsBridge(r) {
 			tf.Transforms = append(tf.Transforms, chosen.converter.Localise(s.inMap(r.Pose), poseProto(r.Odom), stamp))
 			if origin := chosen.conversion.GetMapOrigin(); origin != nil && chosen.namespace != "" {
 				add(chosen.namespace+rosconv.MapFrame, origin)
@@ -116,7 +116,7 @@ func (s *worldView) publishTransforms(w *world.World) {
 			add(rosconv.ThingFrame(thing.Name), s.inMap(thing.Now))
 		}
 	}
-	// Markers are drawn nowhere without their frames, so those come unasked.
+	// Markers cannot be drawn without their frames, so /tf is written even if it was not chosen.
 	if len(tf.Transforms) > 0 && (s.wantsMarkers || e.offer(rosconv.TFTopic)) {
 		e.publish(rosconv.TFTopic, &tf)
 	}

@@ -10,22 +10,22 @@ import (
 )
 
 // join starts a node in the board's graph, with no wait for discovery.
-func join(t testing.TB, board *fake.Board, run string, seconds float64) *Keeper {
+func join(t testing.TB, board *fake.Board, run string, seconds float64) *Synchronizer {
 	names, _ := ros.NewNames("bridge", nil)
-	k, err := NewKeeper(&fake.Node{Board: board}, names, false, 100)
+	s, err := NewSynchronizer(&fake.Node{Board: board}, names, false, 100)
 	if err != nil {
 		t.Fatal(err)
 	}
-	k.started = k.started.Add(-leastWait)
-	k.Join(t.Context(), run, seconds, nil)
-	return k
+	s.started = s.started.Add(-leastWait)
+	s.Join(t.Context(), run, seconds, nil)
+	return s
 }
 
-func expectTime(t *testing.T, coreSeconds, want float64, keepers ...*Keeper) {
+func expectTime(t *testing.T, coreSeconds, want float64, nodes ...*Synchronizer) {
 	t.Helper()
-	for i, k := range keepers {
-		k.Advance(coreSeconds)
-		if got := k.Timeline.Stamp(coreSeconds).Seconds(); got != want {
+	for i, s := range nodes {
+		s.Advance(coreSeconds)
+		if got := s.Timeline.Stamp(coreSeconds).Seconds(); got != want {
 			t.Errorf("node %d stamps the core's %v s as %v s, want %v s", i, coreSeconds, got, want)
 		}
 	}
@@ -82,9 +82,9 @@ func TestASuccessorStartsPastAllThatAKilledNodeStamped(t *testing.T) {
 
 func TestTheCoresMemoryServesWhereTheGraphHasNone(t *testing.T) {
 	names, _ := ros.NewNames("bridge", nil)
-	k, _ := NewKeeper(new(fake.Node), names, false, 100)
-	k.Join(t.Context(), "b", 5, new(int64(104*time.Second)))
-	expectTime(t, 6, 110, k)
+	s, _ := NewSynchronizer(new(fake.Node), names, false, 100)
+	s.Join(t.Context(), "b", 5, new(int64(104*time.Second)))
+	expectTime(t, 6, 110, s)
 }
 
 func TestALaggingNodeThatTakesTheClockOverDoesNotTurnItBack(t *testing.T) {

@@ -8,12 +8,12 @@ import (
 	"paddock/rosbridge/internal/ros"
 )
 
-// outlets is a rosconv.Sink with a publisher for each topic. All are reliable, which
+// publishers is a rosconv.Sink with a publisher for each topic. All are reliable, which
 // matches both kinds of subscriber.
-type outlets []ros.Publisher
+type publishers []ros.Publisher
 
-func advertise(node ros.Node, names ros.Names, topics []rosconv.Topic) (outlets, error) {
-	all := make(outlets, len(topics))
+func advertise(node ros.Node, names ros.Names, topics []rosconv.Topic) (publishers, error) {
+	all := make(publishers, len(topics))
 	for i, topic := range topics {
 		err := ros.CheckName(topic.Name)
 		if err == nil {
@@ -26,5 +26,5 @@ func advertise(node ros.Node, names ros.Names, topics []rosconv.Topic) (outlets,
 	return all, nil
 }
 
-func (o outlets) Wants(topic int) bool              { return o[topic].Matches().Current > 0 }
-func (o outlets) Publish(topic int, m msgs.Message) { o[topic].Publish(m) }
+func (o publishers) Wants(topic int) bool              { return o[topic].Matches().Current > 0 }
+func (o publishers) Publish(topic int, m msgs.Message) { o[topic].Publish(m) }

@@ -13,32 +13,32 @@ import (
 	"paddock/rosbridge/internal/ros"
 )
 
-// twinsTopic is where the radios of one graph meet. ROS 2 hides a name that starts with _.
+// twinsTopic is where the bridges of one graph meet. ROS 2 hides a name that starts with _.
 // Each latches a text of its key, and then a line "CHANNEL FULL_NAME" for each shared topic.
 const twinsTopic = "/_paddock_shared_topics"
 
-// twins finds the other radios of the graph that link the same ROS topic to the same
+// twins finds the other bridges of the graph that link the same ROS topic to the same
 // channel. Told of them, the core lets only one pass each message on.
 type twins struct {
-	// key starts with the time, so that the oldest radio, whose peers have matched, is preferred.
+	// key starts with the time, so that the oldest bridge, whose peers have matched, is preferred.
 	key   string
 	local map[string]string // ROS's full name of each channel
 
 	mu sync.Mutex
-	// others holds keys by channel. That of a radio that has gone matches no robot, and does no harm.
-	others map[string][]string
-	untold map[string]bool // channels whose twins the core has yet to hear
+	// others holds keys by channel. The key of a bridge that has gone matches no robot, and does no harm.
+	others     map[string][]string
+	undeclared map[string]bool // channels whose twins the core has yet to hear
 }
 
 func newTwins(local map[string]string) *twins {
 	return &twins{
 		key: fmt.Sprintf("%016x%s", time.Now().UnixNano(), rand.Text()), local: local,
-		others: map[string][]string{}, untold: map[string]bool{},
+		others: map[string][]string{}, undeclared: map[string]bool{},
 	}
 }
 
-// meet introduces the radio to the graph, and calls changed after each radio that it hears of.
-func (t *twins) meet(node ros.Node, changed func()) error {
+// announce publishes this bridge's key and topics, and calls changed after each announcement that it hears.
+func (t *twins) announce(node ros.Node, changed func()) error {
 	text, qos := new(msgs.String).Type(), ros.QoS{Depth: 1, Latched: true}
 	publisher, err := node.Advertise(twinsTopic, text, qos)
 	if err != nil {
@@ -56,8 +56,8 @@ func (t *twins) meet(node ros.Node, changed func()) error {
 	return err
 }
 
-func (t *twins) learn(introduction string) {
-	key, topics, _ := strings.Cut(introduction, "\n")
+func (t *twins) learn(announcement string) {
+	key, topics, _ := strings.Cut(announcement, "\n")
 	if key == "" || key == t.key || len(key) > simproto.MaxTwinKeyBytes || strings.Contains(key, " ") {
 		return
 	}
@@ -69,26 +69,26 @@ func (t *twins) learn(introduction string) {
 			continue
 		}
 		keys := slices.Concat(t.others[channel], []string{strings.Clone(key)})
-		t.others[channel], t.untold[channel] = keys[max(0, len(keys)-simproto.MaxTwins):], true
+		t.others[channel], t.undeclared[channel] = keys[max(0, len(keys)-simproto.MaxTwins):], true
 	}
 }
 
-// retell is for a new connection, which knows nothing.
-func (t *twins) retell() {
+// redeclare queues all twins again, because the core knows none on a new connection.
+func (t *twins) redeclare() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for channel := range t.others {
-		t.untold[channel] = true
+		t.undeclared[channel] = true
 	}
 }
 
 // nextDeclaration returns something that the core has yet to hear, or nil.
-func (t *twins) nextDeclaration(reach float64) *simproto.Broadcast {
+func (t *twins) nextDeclaration(radioRange float64) *simproto.Broadcast {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	for channel := range t.untold {
-		delete(t.untold, channel)
-		return simproto.Twins{Own: t.key, Others: t.others[channel]}.Broadcast(channel, reach)
+	for channel := range t.undeclared {
+		delete(t.undeclared, channel)
+		return simproto.Twins{Own: t.key, Others: t.others[channel]}.Broadcast(channel, radioRange)
 	}
 	return nil
 }

@@ -12,8 +12,9 @@ import (
 	"paddock/rosbridge/internal/core"
 )
 
-// Seat is a robot in the core, and the means to get it back when the connection ends.
-type Seat struct {
+// Session is the bridge's hold on one robot of the core. It outlasts a connection: the bridge
+// joins again with the same request.
+type Session struct {
 	address core.Address
 	request *simproto.Join
 	conn    *client.Conn
@@ -22,8 +23,8 @@ type Seat struct {
 
 // Join waits for the core and takes a robot. It needs no ROS node, so that the robot's
 // id can decide which graph the node joins.
-func Join(ctx context.Context, address core.Address, request *simproto.Join) (*Seat, error) {
-	s := &Seat{address: address, request: proto.CloneOf(request)}
+func Join(ctx context.Context, address core.Address, request *simproto.Join) (*Session, error) {
+	s := &Session{address: address, request: proto.CloneOf(request)}
 	s.request.GroundTruth, s.request.Launch = true, newLaunch(request)
 	if err := s.connect(ctx, func(conn *client.Conn) (*simproto.Joined, error) { return conn.Join(ctx, s.request) }); err != nil {
 		return nil, err
@@ -31,14 +32,14 @@ func Join(ctx context.Context, address core.Address, request *simproto.Join) (*S
 	return s, nil
 }
 
-// Robot returns the core's answer to the joining. It must not be called during Run.
-func (s *Seat) Robot() *simproto.Joined { return s.robot }
+// Robot returns the core's reply to the latest Join. It must not be called during Run.
+func (s *Session) Robot() *simproto.Joined { return s.robot }
 
 // Close ends the connection. The core parks the robot, for a restarted bridge to resume.
-func (s *Seat) Close() { s.conn.Close() }
+func (s *Session) Close() { s.conn.Close() }
 
-// rejoin gets the same robot back, or if the core no longer has it, its like at its last pose.
-func (s *Seat) rejoin(ctx context.Context, last *simproto.Pose) error {
+// rejoin gets the same robot back, or if the core no longer has it, a new one of the same name at its last pose.
+func (s *Session) rejoin(ctx context.Context, last *simproto.Pose) error {
 	old, oldRun := s.robot, s.conn.Welcome().GetRunId()
 	err := s.connect(ctx, func(conn *client.Conn) (*simproto.Joined, error) {
 		request := proto.CloneOf(s.request)
@@ -71,7 +72,7 @@ func sensorLayout(model *simproto.RobotModel) *simproto.RobotModel {
 	return layout
 }
 
-func (s *Seat) connect(ctx context.Context, join func(*client.Conn) (*simproto.Joined, error)) error {
+func (s *Session) connect(ctx context.Context, join func(*client.Conn) (*simproto.Joined, error)) error {
 	var robot *simproto.Joined
 	conn, err := s.address.Connect(ctx, func(conn *client.Conn) (err error) {
 		robot, err = join(conn)

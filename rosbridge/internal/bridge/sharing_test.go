@@ -9,7 +9,7 @@ import (
 )
 
 func TestTheOutboxDropsItsOldestMessages(t *testing.T) {
-	var outbox waiting
+	var outbox broadcastQueue
 	for id := range int32(10) {
 		if dropped := outbox.push(&simproto.Broadcast{RobotId: id, Data: make([]byte, maxWaitingBytes/4)}); dropped != (id >= 3) {
 			t.Errorf("message %d: dropped is %v", id, dropped)
@@ -20,9 +20,9 @@ func TestTheOutboxDropsItsOldestMessages(t *testing.T) {
 	}
 }
 
-func TestTheRadioPublishesOnlySoundMessagesOfItsTopics(t *testing.T) {
+func TestOnlyValidMessagesOfSharedTopicsArePublished(t *testing.T) {
 	const sound = "std_msgs/msg/String"
-	r := &radio{sharing: Sharing{Encoding: "cdr"}, node: new(fake.Node), local: map[string]string{"chat": "/chat"}, relays: map[relayKey]*relay{}}
+	r := &topicSharer{sharing: Sharing{Encoding: "cdr"}, node: new(fake.Node), local: map[string]string{"chat": "/chat"}, relays: map[relayKey]*relay{}}
 	for name, message := range map[string]*simproto.Broadcast{
 		"no message":       nil,
 		"another topic":    {Topic: "cmd_vel", Encoding: "cdr", Type: sound},
@@ -30,12 +30,12 @@ func TestTheRadioPublishesOnlySoundMessagesOfItsTopics(t *testing.T) {
 		"no type":          {Topic: "chat", Encoding: "cdr"},
 		"a bad hash":       {Topic: "chat", Encoding: "cdr", Type: sound, TypeHash: "x;y=z"},
 	} {
-		if r.hear(message); len(r.relays) > 0 {
+		if r.receive(message); len(r.relays) > 0 {
 			t.Fatalf("%s got a publisher", name)
 		}
 	}
 	for i := range 2 * maxHeardTypes {
-		r.hear(&simproto.Broadcast{Topic: "chat", Encoding: "cdr", Type: fmt.Sprint(sound, i)})
+		r.receive(&simproto.Broadcast{Topic: "chat", Encoding: "cdr", Type: fmt.Sprint(sound, i)})
 	}
 	if len(r.relays) != maxHeardTypes {
 		t.Errorf("%d publishers, want %d", len(r.relays), maxHeardTypes)
