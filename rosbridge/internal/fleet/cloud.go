@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"paddock/internal/rosconv"
+	"paddock/internal/spatial"
 	"paddock/msgs"
 	simproto "paddock/proto"
 	"paddock/rosbridge/internal/ros"
@@ -41,19 +42,19 @@ func (c *cloud) wanted() bool { return c.publisher.Matches().Current > 0 }
 
 func (c *cloud) remember(r *robot, packet *simproto.SensorPacket) {
 	wanted, truth := c.wanted(), packet.GroundTruth
-	body := newPlacement(&simproto.Mount{X: truth.X, Y: truth.Y, Yaw: truth.Theta})
+	body := mountTransform(&simproto.Mount{X: truth.X, Y: truth.Y, Yaw: truth.Theta})
 	r.eachScan(packet, func(l *lidar, scan *simproto.LidarData) {
 		l.hits = l.hits[:0]
 		if !wanted {
 			return
 		}
-		mount, seen := newPlacement(l.spec.GetMount()), 0
+		toMap, seen := body.Mul(mountTransform(l.spec.GetMount())), 0
 		stride := ((len(scan.Ranges)-1)/maxHitsPerScan + 1) | 1 // odd, so that it visits every ring
 		l.Hits(scan, func(x, y, z float32, _ int) {
 			seen++
 			if seen%stride == 0 {
-				at := body.apply(mount.apply([3]float64{float64(x), float64(y), float64(z)}))
-				for _, value := range [4]float64{at[0], at[1], at[2], float64(r.id)} {
+				at := toMap.Point(spatial.Vec3{X: float64(x), Y: float64(y), Z: float64(z)})
+				for _, value := range [4]float64{at.X, at.Y, at.Z, float64(r.id)} {
 					l.hits = binary.LittleEndian.AppendUint32(l.hits, math.Float32bits(float32(value)))
 				}
 			}
@@ -77,24 +78,9 @@ func (c *cloud) publish(robots []*robot, timeline *simtime.Timeline) {
 	c.publisher.Publish(m)
 }
 
-// placement takes points from a mounted frame to its parent's.
-type placement struct {
-	at       [3]float64
-	sin, cos [3]float64 // of roll, pitch and yaw
-}
-
-func newPlacement(m *simproto.Mount) placement {
-	p := placement{at: [3]float64{m.GetX(), m.GetY(), m.GetZ()}}
-	for axis, angle := range [3]float64{m.GetRoll(), m.GetPitch(), m.GetYaw()} {
-		p.sin[axis], p.cos[axis] = math.Sincos(angle)
-	}
-	return p
-}
-
-func (p *placement) apply(v [3]float64) [3]float64 {
-	for axis := range 3 {
-		a, b := (axis+1)%3, (axis+2)%3
-		v[a], v[b] = p.cos[axis]*v[a]-p.sin[axis]*v[b], p.sin[axis]*v[a]+p.cos[axis]*v[b]
-	}
-	return [3]float64{v[0] + p.at[0], v[1] + p.at[1], v[2] + p.at[2]}
+// mountTransform takes points from a mounted frame to its parent's.
+func mountTransform(m *simproto.Mount) spatial.Transform {
+	transform := spatial.EulerQuat(m.GetRoll(), m.GetPitch(), m.GetYaw(), math.Sincos).Transform()
+	transform.Origin = spatial.Vec3{X: m.GetX(), Y: m.GetY(), Z: m.GetZ()}
+	return transform
 }

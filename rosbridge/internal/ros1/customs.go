@@ -11,58 +11,58 @@ import (
 
 // WithCustoms returns a node that also puts things where ROS 1 programs look for them:
 // robot_description in the parameter of that name, and goal_pose on move_base_simple/goal.
-func WithCustoms(node *Node, names ros.Names) ros.Node { return customary{node, names} }
+func WithCustoms(node *Node, names ros.Names) ros.Node { return conventionalNode{node, names} }
 
-type customary struct {
+type conventionalNode struct {
 	*Node
 	names ros.Names
 }
 
-func (c customary) Advertise(topic string, typ *msgs.Type, qos ros.QoS) (ros.Publisher, error) {
+func (c conventionalNode) Advertise(topic string, typ *msgs.Type, qos ros.QoS) (ros.Publisher, error) {
 	first, err := c.Node.Advertise(topic, typ, qos)
 	if err != nil {
 		return nil, err
 	}
 	switch simpleGoal := c.names.Resolve("move_base_simple/goal"); {
 	case topic == c.names.Resolve("robot_description"):
-		return described{first, c.Node, topic}, nil
+		return descriptionPublisher{first, c.Node, topic}, nil
 	case topic == c.names.Resolve("goal_pose") && topic != simpleGoal:
 		second, err := c.advertise(simpleGoal, typ, qos)
 		if err != nil {
 			return nil, errors.Join(err, first.Close())
 		}
-		return goals{twins{first, second}, second, c.names.Resolve("move_base/goal"), c.names.Resolve("move_base/status")}, nil
+		return goalPublisher{aliasedPublisher{first, second}, second, c.names.Resolve("move_base/goal"), c.names.Resolve("move_base/status")}, nil
 	}
 	return first, nil
 }
 
-// described copies a topic's text to a parameter.
-type described struct {
+// descriptionPublisher copies a topic's text to a parameter.
+type descriptionPublisher struct {
 	ros.Publisher
 	node *Node
 	name string
 }
 
-func (d described) Publish(m msgs.Message) {
+func (d descriptionPublisher) Publish(m msgs.Message) {
 	if text, ok := m.(*msgs.String); ok {
 		d.node.SetParameter(d.name, text.Data)
 	}
 	d.Publisher.Publish(m)
 }
 
-// goals has no listeners while a move_base is starting, which makes the bridge hold its goal.
+// goalPublisher reports no subscribers while a move_base is starting, which makes the bridge hold its goal.
 // move_base subscribes to simple goals at once, but drops them until its action server runs.
-type goals struct {
-	twins
+type goalPublisher struct {
+	aliasedPublisher
 	simple                   *publisher
 	actionGoal, actionStatus string
 }
 
-func (g goals) Matches() ros.Matches {
-	matches := g.twins.Matches()
+func (g goalPublisher) Matches() ros.Matches {
+	matches := g.aliasedPublisher.Matches()
 	members, asked := g.simple.node.registrar.graph.latest()
 	for _, subscriber := range g.simple.connections() {
-		// It advertises the action's goal before it subscribes, so any later graph gives it away.
+		// It advertises the action's goal before it subscribes, so any later graph shows that it is a move_base.
 		unknown := asked.Before(subscriber.opened) && time.Since(subscriber.opened) < patience
 		isMoveBase := slices.Contains(members[key{asPublisher, g.actionGoal}], subscriber.peer)
 		if unknown || isMoveBase && len(members[key{asPublisher, g.actionStatus}]) == 0 {
@@ -72,22 +72,22 @@ func (g goals) Matches() ros.Matches {
 	return matches
 }
 
-// twins is one topic under two names.
-type twins [2]ros.Publisher
+// aliasedPublisher is one topic under two names.
+type aliasedPublisher [2]ros.Publisher
 
-func (t twins) Publish(m msgs.Message) {
+func (t aliasedPublisher) Publish(m msgs.Message) {
 	t[0].Publish(m)
 	t[1].Publish(m)
 }
 
-func (t twins) PublishRaw(data []byte) {
+func (t aliasedPublisher) PublishRaw(data []byte) {
 	t[0].PublishRaw(data)
 	t[1].PublishRaw(data)
 }
 
-func (t twins) Matches() ros.Matches {
+func (t aliasedPublisher) Matches() ros.Matches {
 	a, b := t[0].Matches(), t[1].Matches()
 	return ros.Matches{Current: a.Current + b.Current, Total: a.Total + b.Total}
 }
 
-func (t twins) Close() error { return errors.Join(t[0].Close(), t[1].Close()) }
+func (t aliasedPublisher) Close() error { return errors.Join(t[0].Close(), t[1].Close()) }
