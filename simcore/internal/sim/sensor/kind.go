@@ -29,6 +29,11 @@ type Common struct {
 
 func (c *Common) common() *model.Sensor { return &c.Sensor }
 
+// info describes a sensor with these settings, of which one reading casts that many rays.
+func (c *Common) info(rays int) Info {
+	return Info{Name: c.Name, Frame: c.Frame, Rate: c.Rate, Bulky: c.Bulky, Rays: rays}
+}
+
 func badField(key, format string, args ...any) error {
 	return &model.FieldError{Field: key, Problem: fmt.Sprintf(format, args...)}
 }

@@ -98,9 +98,7 @@ func (spec *rangeSpec) limit(azimuth, elevation float64) float32 {
 	return float32(math.Inf(1))
 }
 
-func (r *ranger) Info() Info {
-	return Info{Name: r.spec.Name, Frame: r.spec.Frame, Rate: r.spec.Rate, Rays: len(r.limits)}
-}
+func (r *ranger) Info() Info { return r.spec.info(len(r.limits)) }
 
 func (r *ranger) Append(b []byte, body *Body, noise rng.Key, caster *Caster) []byte {
 	nearest := [1]float32{float32(math.Inf(1))}
