@@ -125,7 +125,8 @@ func TestEveryRouteButHealthNeedsTheToken(t *testing.T) {
 		if status, _ := ask(t, plainWeb, "POST "+base+"/api/v1/time/step?token="+token, "Origin", "http://evil.example"); status != http.StatusForbidden {
 			t.Errorf("another site's page, with the token: %d", status)
 		}
-		if core.Stop(os.Interrupt); strings.Contains(core.Output(), token) || strings.Contains(core.Output(), "no --token") {
+		core.Stop(os.Interrupt)
+		if strings.Contains(core.Output(), token) || strings.Contains(core.Output(), "no --token") {
 			t.Error("the log has the token, or misses it")
 		}
 	})
@@ -253,7 +254,8 @@ func TestEveryClientPresentsTheTokenOverTLSAndNoneRepeatsIt(t *testing.T) {
 	run(simcorePath, "--port 0", "SIM_TOKEN="+token+"\n").Await("has a line break")
 
 	for _, process := range slices.Backward(processes) {
-		if process.Stop(os.Interrupt); strings.Contains(process.Output(), token) {
+		process.Stop(os.Interrupt)
+		if strings.Contains(process.Output(), token) {
 			t.Errorf("%s prints the token", process.Cmd)
 		}
 	}

@@ -103,7 +103,8 @@ func TestTheTokenGuardsEveryRouteButHealth(t *testing.T) {
 	must(t, err)
 	conn.Close()
 	nextScan(t, join(t, core, "token=correct+horse", 0))
-	if core.Token = token; len(core.Robots()) != 1 || strings.Contains(core.Output(), "horse") {
+	core.Token = token
+	if len(core.Robots()) != 1 || strings.Contains(core.Output(), "horse") {
 		t.Errorf("robots %v; the log:\n%s", core.Robots(), core.Output())
 	}
 }

@@ -115,7 +115,8 @@ func (c *core) calm(t *testing.T, fleet *fleet, before *vitals) vitals {
 	var m map[string]float64
 	await := func(what string, condition func() bool) {
 		for deadline := time.Now().Add(testenv.Patience); ; time.Sleep(20 * time.Millisecond) {
-			if m = c.metrics(t); condition() {
+			m = c.metrics(t)
+			if condition() {
 				return
 			}
 			if t.Failed() || time.Now().After(deadline) {

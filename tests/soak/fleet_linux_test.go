@@ -54,7 +54,8 @@ func (l *ledger) enter(packet *simproto.SensorPacket) error {
 	for i, present := range [...]bool{packet.Imu != nil, packet.Odom != nil, len(packet.Lidar.GetRanges()) == 360} {
 		due := l.latest[i] + periods[i]
 		if l.counts[i] == 0 { // its phase is the core's choice
-			if due = l.first + periods[i] - 1; present {
+			due = l.first + periods[i] - 1
+			if present {
 				due = min(due, tick)
 			}
 		}
@@ -134,7 +135,8 @@ func drivePlain(socket *websocket.Conn, l *ledger) error {
 	for {
 		packet := &simproto.SensorPacket{}
 		_, frame, err := socket.ReadMessage()
-		if err = cmp.Or(err, proto.Unmarshal(frame, packet)); err == nil {
+		err = cmp.Or(err, proto.Unmarshal(frame, packet))
+		if err == nil {
 			err = l.enter(packet)
 		}
 		if err != nil {

@@ -99,7 +99,7 @@ func stepWith(t *testing.T, core *core, fleet *fleet) (stop func()) {
 	ctx, cancel := context.WithCancel(t.Context())
 	var stepping sync.WaitGroup
 	stepping.Go(func() {
-		for pace := time.Tick(100 * time.Millisecond); ctx.Err() == nil; <-pace {
+		for ticks := time.Tick(100 * time.Millisecond); ctx.Err() == nil; <-ticks {
 			var status struct{ Time float64 }
 			answer, err := core.call(http.MethodPost, "/api/v1/time/step", `{"ticks": 5}`)
 			if err = cmp.Or(err, json.Unmarshal(answer, &status)); err != nil {
@@ -165,7 +165,8 @@ func verify(t *testing.T, simcore, recording string, leastTicks int64) {
 		Verified, Finished bool
 	}
 	info, statErr := os.Stat(recording)
-	if err = cmp.Or(err, json.Unmarshal(output, &result), statErr); err != nil || !result.Verified || !result.Finished || result.Ticks < leastTicks {
+	err = cmp.Or(err, json.Unmarshal(output, &result), statErr)
+	if err != nil || !result.Verified || !result.Finished || result.Ticks < leastTicks {
 		t.Fatalf("verifying %d ticks or more: %v: %s", leastTicks, err, output)
 	}
 	t.Logf("the recording verifies: %d ticks and %d inputs in %.1f MB", result.Ticks, result.Inputs, float64(info.Size())/1e6)

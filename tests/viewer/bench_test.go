@@ -68,20 +68,20 @@ func BenchmarkPage(b *testing.B) {
 // what the page asks but draw nothing, since browsers on this machine would take its processors.
 func BenchmarkFiveViewers(b *testing.B) {
 	core := startDepot(b, "--speed", "max", "--threads", "1")
-	pace := func() float64 {
+	measureSpeed := func() float64 {
 		start, from := time.Now(), statusOf(core).Time
 		time.Sleep(500 * time.Millisecond)
 		return (statusOf(core).Time - from) / time.Since(start).Seconds()
 	}
 	var alone, watched float64
 	for b.Loop() {
-		alone += pace()
+		alone += measureSpeed()
 		ctx, stop := context.WithCancel(b.Context())
 		var viewers sync.WaitGroup
 		for id := range int32(5) {
 			watch(ctx, b, core, id+1, &viewers)
 		}
-		watched += pace()
+		watched += measureSpeed()
 		stop()
 		viewers.Wait()
 	}

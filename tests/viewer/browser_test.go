@@ -64,7 +64,8 @@ type page struct {
 func newPage(t testing.TB) *page {
 	t.Helper()
 	path := testenv.Program(t, "chromium", "Debian's chromium")
-	if browser.once.Do(func() { startBrowser(path) }); browser.err != nil {
+	browser.once.Do(func() { startBrowser(path) })
+	if browser.err != nil {
 		t.Fatal(browser.err)
 	}
 	ctx, closeTab := chromedp.NewContext(browser.ctx)

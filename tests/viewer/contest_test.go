@@ -52,14 +52,14 @@ func TestTheFinalScoreOutlastsTheCore(t *testing.T) {
 	eval[bool](p, `delete document.hidden`)
 	p.awaitText("#over", "final score")
 	p.await(`[...document.querySelectorAll('.side strong')].map(e => e.innerText).join() === '%s,%s'`, score[1], score[2])
-	p.await(`document.getElementById('link').textContent === 'Disconnected'`)
+	p.await(`document.getElementById('connection').textContent === 'Disconnected'`)
 	if eval[bool](p, `document.body.matches('.is-offline') || document.getElementById('offline').checkVisibility()`) {
 		t.Error("the page calls the end a lost connection")
 	}
 
 	_, port, _ := net.SplitHostPort(core.Address)
 	testenv.StartCore(t, "simuro", "--blue", "builtin", "--yellow", "builtin", "--port", port)
-	p.awaitText("#link", "Live")
+	p.awaitText("#connection", "Live")
 	p.awaitText("#match-mode", "first half")
 }
 
@@ -76,7 +76,7 @@ func TestTheEndOfAContestIsNoLostConnection(t *testing.T) {
 			end(core)
 			core.Wait()
 			p.awaitText("#over", text)
-			p.await(`document.getElementById('link').textContent === 'Disconnected'`)
+			p.await(`document.getElementById('connection').textContent === 'Disconnected'`)
 			if eval[bool](p, `document.body.matches('.is-offline') || document.body.innerText.includes('lost')`) {
 				t.Error("the page calls the end a lost connection")
 			}
@@ -88,5 +88,5 @@ func TestSpacePausesAfterAClickOnAnotherButton(t *testing.T) {
 	p := open(t, testenv.StartCore(t, "seedcup", "--game-port", "0"))
 	p.click("#zoom-in")
 	p.press(" ")
-	p.awaitText("#link", "Paused")
+	p.awaitText("#connection", "Paused")
 }

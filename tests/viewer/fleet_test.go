@@ -94,7 +94,7 @@ func TestFleet(t *testing.T) {
 		testenv.Eventually(t, "time to run", func() bool { return !statusOf(core).Paused })
 		p.awaitText("#pause", "Pause")
 		p.click("#pause")
-		p.awaitText("#link", "Paused")
+		p.awaitText("#connection", "Paused")
 		stopped := statusOf(core).Time
 		p.click("#step")
 		testenv.Eventually(t, "a tick", func() bool { return statusOf(core).Time > stopped })
@@ -106,7 +106,7 @@ func TestFleet(t *testing.T) {
 		}
 		p.do(chromedp.Focus("#flat"))
 		p.press(" ")
-		p.awaitText("#link", "Live")
+		p.awaitText("#connection", "Live")
 	})
 
 	p.step("a dropped box shows in its scan", func(*testing.T) {
@@ -197,7 +197,7 @@ func TestTheTokenAndALostConnection(t *testing.T) {
 	_, port, _ := strings.Cut(core.Address, ":")
 	testenv.StartCore(t, append(args, "--demo", "2", "--port", port)...)
 	p.awaitText("#robots", "demo_2")
-	p.awaitText("#link", "Live")
+	p.awaitText("#connection", "Live")
 	p.awaitText("#robot-name", "demo_1")
 	p.await(`document.getElementById('offline').hidden`)
 }

@@ -29,11 +29,11 @@ func TestARecordingThatStopsStaysOnThePage(t *testing.T) {
 			core.Call(http.MethodPatch, "/api/v1/time", `{"speed": 50}`, nil)
 			p.awaitText("#recording-stopped", `recording has stopped[^]*too large`)
 			p.click("#pause") // whose answer is a status too
-			p.awaitText("#link", "Paused")
+			p.awaitText("#connection", "Paused")
 			p.checkContrast()
 			p.excuse("ERR_")
 			core.Stop(os.Interrupt)
-			p.await(`document.getElementById('link').textContent === 'Disconnected'`)
+			p.await(`document.getElementById('connection').textContent === 'Disconnected'`)
 			p.awaitText("#recording-stopped", "too large")
 		})
 	}

@@ -1,4 +1,7 @@
 // Package cli holds simcore's flags, and wires the other packages together for each command.
+//
+// A command is in the file of its name, and a subcommand in one such as map_export.go. Flags that
+// several commands take are in flags.go and flags_*.go, with the code that acts on them.
 package cli
 
 import (

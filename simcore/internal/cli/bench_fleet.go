@@ -73,7 +73,8 @@ func benchFleet(c *cli.Context) error {
 		progress.Set(w.Seconds() / length.Seconds())
 	}
 	wall, totals := time.Since(start).Seconds(), w.Totals()
-	if progress.Close(); c.Err() != nil {
+	progress.Close()
+	if c.Err() != nil {
 		return c.Err()
 	}
 

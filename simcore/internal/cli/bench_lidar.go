@@ -62,7 +62,7 @@ type lidarResult struct {
 }
 
 func benchLidar(c *cli.Context) error {
-	name, err1 := namedChoice(c, "lidar", model.LidarPresetNames(), itself)
+	name, err1 := namedChoice(c, "lidar", model.LidarPresetNames(), identity)
 	kernel, err2 := namedChoice(c, "kernel", raycast.Kernels(), (*raycast.Kernel).Name)
 	repeat, err3 := countFlag(c, "repeat", 10_000_000)
 	threads, err4 := countFlag(c, "threads", 1024)

@@ -37,7 +37,8 @@ func benchLoad(c *cli.Context) (err error) {
 	if load.Robots, err = countFlag(c, "robots", world.MaxRobots); err != nil {
 		return err
 	}
-	if load.Connections = min(load.Robots, httpd.MaxConnections); c.IsSet("connections") {
+	load.Connections = min(load.Robots, httpd.MaxConnections)
+	if c.IsSet("connections") {
 		if load.Connections, err = countFlag(c, "connections", load.Connections); err != nil {
 			return err
 		}
@@ -45,7 +46,7 @@ func benchLoad(c *cli.Context) (err error) {
 	if load.Length, err = secondsFlag(c, "seconds"); err != nil {
 		return err
 	}
-	api, _, err := reachCore(c)
+	api, _, err := connectToCore(c)
 	if err != nil {
 		return err
 	}

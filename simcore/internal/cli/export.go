@@ -82,7 +82,8 @@ func bagOptions(c *cli.Context, recording *record.Recording) (options bag.Option
 	if options.From, err = momentFlag(c, "from", recording); err != nil {
 		return options, err
 	}
-	if options.To = recording.Duration; c.IsSet("to") {
+	options.To = recording.Duration
+	if c.IsSet("to") {
 		options.To, err = momentFlag(c, "to", recording)
 	}
 	if err == nil && options.To < options.From {
@@ -109,7 +110,7 @@ func writeBag(c *cli.Context, player *replay.Fleet, path string, options bag.Opt
 		return bag.Summary{}, err
 	}
 	defer draft.Discard()
-	progress, done := followRecording(c.Context, "exporting", options.To)
+	progress, done := recordingProgress(c.Context, "exporting", options.To)
 	defer done()
 	options.Progress = progress
 	summary, err := bag.Export(player, draft, options)

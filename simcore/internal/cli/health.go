@@ -14,7 +14,7 @@ func healthCommand() *cli.Command {
 		Description: "Examples:\n  simcore health\n  simcore health --core https://sim:9001",
 		Flags:       coreFlags(), Before: command.NoArguments,
 		Action: command.Finite(func(c *cli.Context) error {
-			_, status, err := reachCore(c)
+			_, status, err := connectToCore(c)
 			if err == nil {
 				_, err = fmt.Fprintln(c.App.Writer, status)
 			}

@@ -31,7 +31,7 @@ func navigateCommand() *cli.Command {
 }
 
 func navigate(c *cli.Context) error {
-	api, _, err := reachCore(c)
+	api, _, err := connectToCore(c)
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func navigate(c *cli.Context) error {
 func fetchMap(c *cli.Context, api coreapi.Client, model string) (*scene.Grid, error) {
 	text, image, err := api.Map(c.Context, model)
 	if err != nil {
-		return nil, adviseOnCore(err)
+		return nil, explainCoreError(err)
 	}
 	description, err := occupancy.ParseDescription("map.yaml", text)
 	if err != nil {

@@ -155,13 +155,14 @@ func (s replaySummary) print(c *cli.Context) error {
 }
 
 func verify(c *cli.Context, path string, recording *record.Recording, summary replaySummary) error {
-	progress, done := followRecording(c.Context, "verifying", recording.Duration)
+	progress, done := recordingProgress(c.Context, "verifying", recording.Duration)
 	failure := replay.Verify(recording, contestKinds, progress)
 	done()
 	if failure == nil && recording.Stopped {
 		failure = fmt.Errorf("its %d ticks are sound, but %s", recording.Ticks, summary.Note)
 	}
-	if summary.Verified = new(failure == nil); failure != nil {
+	summary.Verified = new(failure == nil)
+	if failure != nil {
 		failure = fmt.Errorf("%s is not verified: %w", path, failure)
 		summary.Error = failure.Error()
 	}
@@ -171,8 +172,8 @@ func verify(c *cli.Context, path string, recording *record.Recording, summary re
 	return errors.Join(failure, summary.print(c))
 }
 
-// followRecording shows how far some work has come, and fails once ctx has ended.
-func followRecording(ctx context.Context, what string, whole time.Duration) (progress func(time.Duration) error, done func()) {
+// recordingProgress shows how far some work has come, and fails once ctx has ended.
+func recordingProgress(ctx context.Context, what string, whole time.Duration) (progress func(time.Duration) error, done func()) {
 	meter := command.NewProgress(what)
 	return func(at time.Duration) error {
 		meter.Set(at.Seconds() / whole.Seconds())

@@ -58,7 +58,7 @@ func runSeedcup(c *cli.Context) error {
 		if c.Bool("lockstep") && !c.IsSet("speed") {
 			host.Clock.SetSpeed(clock.Max)
 		}
-		// Flat out with no lockstep, a game would be over before anyone had answered.
+		// At full speed with no lockstep, a game would be over before anyone had answered.
 		options.Lockstep = c.Bool("lockstep") || host.Clock.Status().Speed == clock.Max
 		server, err := seedcup.Listen(seedcupAddress(c, config), config, options)
 		if err != nil {
@@ -68,7 +68,7 @@ func runSeedcup(c *cli.Context) error {
 		err = playSeries(c, series, func(match contest.Match) (contest.Result, error) {
 			return server.Play(c.Context, host, match)
 		})
-		return withLoss(err, server.ResultError())
+		return withOutputError(err, server.ResultError())
 	})
 }
 
@@ -98,7 +98,8 @@ func seedcupConfig(c *cli.Context) (seedcup.Config, error) {
 	return config, nil
 }
 
-// warnOfOverrides matters because a stock config.json sets every key, and so undoes most of a preset.
+// warnOfOverrides warns if the file changes the preset. A stock config.json sets every key, and so
+// undoes most of a preset.
 func warnOfOverrides(preset, loaded seedcup.Config) {
 	wanted := preset.Numbers()
 	for i, n := range loaded.Numbers() {
@@ -117,7 +118,8 @@ func seedcupSeries(c *cli.Context, config seedcup.Config, options seedcup.Option
 		series.Matches = 1
 	}
 	if config.Seed != nil && !c.IsSet("seed") {
-		if series.Seed = uint64(*config.Seed); series.Seed == 0 {
+		series.Seed = uint64(*config.Seed)
+		if series.Seed == 0 {
 			series.Seed = uint64(time.Now().UnixMilli())
 		}
 	}
@@ -125,7 +127,7 @@ func seedcupSeries(c *cli.Context, config seedcup.Config, options seedcup.Option
 }
 
 // seedcupAddress follows --listen, or else a host that the file names. The stock file's
-// 0.0.0.0 was nobody's choice, so it does not open the game to the network.
+// 0.0.0.0 is ignored, so that a default does not open the game to the network.
 func seedcupAddress(c *cli.Context, config seedcup.Config) string {
 	host := c.String("listen")
 	switch {

@@ -1,11 +1,8 @@
 package cli
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -13,7 +10,6 @@ import (
 	"paddock/internal/command"
 	"paddock/simcore/internal/run/record"
 	"paddock/simcore/internal/serve/api"
-	"paddock/simcore/internal/serve/httpd"
 	"paddock/simcore/internal/serve/stream"
 )
 
@@ -36,7 +32,7 @@ func serverOptions(c *cli.Context) (stream.Options, error) {
 	}, checkDurations(c, "lockstep-deadline", "ping-timeout", "park")
 }
 
-// serve is the main job: run a world for whoever connects.
+// serve is the default command, which runs a world for whoever connects.
 func serve(c *cli.Context) error {
 	if err := command.NoArguments(c); err != nil {
 		return err
@@ -67,20 +63,4 @@ func serve(c *cli.Context) error {
 		live := stream.NewLive(w, simClock, options)
 		return serveWhile(c.Context, port, api.Live(live).Handler(), live.Run)
 	})
-}
-
-// serveWhile serves handler on port for as long as run runs.
-func serveWhile(ctx context.Context, port *httpd.Port, handler http.Handler, run func(context.Context) error) error {
-	ctx, cancel := context.WithCancel(ctx)
-	served := make(chan error, 1)
-	go func() {
-		served <- port.Serve(ctx, handler)
-		cancel()
-	}()
-	err := run(ctx)
-	cancel()
-	if failure := <-served; failure != nil && (err == nil || errors.Is(err, context.Canceled)) {
-		return failure
-	}
-	return err
 }

@@ -88,7 +88,7 @@ func runSoccer3d(c *cli.Context) error {
 		_, err := fmt.Fprintf(c.App.Writer, "%s %d:%d %s\n", sides[0].Name, sides[0].Score, sides[1].Score, sides[1].Name)
 		return err
 	})
-	return withLoss(err, log.failure)
+	return withOutputError(err, log.failure)
 }
 
 // logFile keeps the failure that ends a log, since the match goes on without it.

@@ -92,7 +92,7 @@ func soccer3dSetup(c *cli.Context) (soccer3d.Setup, error) {
 	return setup, nil
 }
 
-// soccer3dLoop reads the flags that set the pace, and passes on to contestFlags what they imply.
+// soccer3dLoop reads the flags that set the timing, and passes on to contestFlags what they imply.
 func soccer3dLoop(c *cli.Context) (server.Loop, error) {
 	flatOut := c.Bool("no-realtime") || !c.Bool("realtime")
 	var err error

@@ -94,7 +94,8 @@ func TestATamperedMatchNamesItsTick(t *testing.T) {
 		t.Errorf("got %v", difference)
 	}
 	m := openMatches(t, file)
-	if must(t, m.MoveTo(time.Second)); m.Inexact() == nil || len(m.game.Picture().Shapes) == 0 {
+	must(t, m.MoveTo(time.Second))
+	if m.Inexact() == nil || len(m.game.Picture().Shapes) == 0 {
 		t.Error("it does not play on from its pictures")
 	}
 }

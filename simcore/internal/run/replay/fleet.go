@@ -50,14 +50,14 @@ func newFleet(r *record.Recording) (*Fleet, error) {
 	if setup := r.First.World; slices.Contains(setup.Models, nil) || slices.ContainsFunc(setup.Zones, func(z world.Zone) bool { return len(z.Polygon) < 3 }) {
 		return nil, errors.New("its world is damaged")
 	}
-	terrain, err := r.Map()
+	sceneMap, err := r.Map()
 	if err != nil {
 		return nil, err
 	}
-	if err := floorplan.CheckWork(terrain); err != nil {
+	if err := floorplan.CheckWork(sceneMap); err != nil {
 		return nil, fmt.Errorf("its map is %w", err)
 	}
-	w, err := world.New(site.New(terrain), *r.First.World, 0)
+	w, err := world.New(site.New(sceneMap), *r.First.World, 0)
 	if err != nil {
 		return nil, fmt.Errorf("its world cannot be built: %w", err)
 	}
@@ -131,7 +131,8 @@ func (f *Fleet) jump(target int64) error {
 	}
 	for err == nil && f.number < target {
 		before := f.number
-		if err = f.Step(); err == nil && f.number == before {
+		err = f.Step()
+		if err == nil && f.number == before {
 			err = errors.New("the file has changed since it was opened")
 		}
 	}

@@ -78,7 +78,8 @@ func TestAnotherEnginesFilePlaysFromItsPoses(t *testing.T) {
 	f := openFleet(t, file)
 	for tick := 1; tick <= scriptTicks; tick++ {
 		f.World().Robots()[0].Listen = world.ListenToSensors
-		if must(t, f.Advance()); tick%10 == 0 {
+		must(t, f.Advance())
+		if tick%10 == 0 {
 			checkPoses(t, f.World(), moments[tick].snapshot)
 		}
 	}

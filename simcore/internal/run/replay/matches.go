@@ -76,11 +76,11 @@ func (m *Matches) Close() {
 	m.game = nil
 }
 
-// Run plays at the clock's pace until ctx ends. It pauses the clock at the end of the recording.
-func (m *Matches) Run(ctx context.Context, pace *clock.Clock, screen Screen) error {
+// Run plays at the clock's speed until ctx ends. It pauses the clock at the end of the recording.
+func (m *Matches) Run(ctx context.Context, simClock *clock.Clock, screen Screen) error {
 	for {
 		wait, interrupt := context.WithCancel(ctx)
-		err := m.playOn(wait, pace, screen, interrupt)
+		err := m.playOn(wait, simClock, screen, interrupt)
 		interrupt()
 		if ctx.Err() != nil || !errors.Is(err, context.Canceled) {
 			return err
@@ -88,7 +88,7 @@ func (m *Matches) Run(ctx context.Context, pace *clock.Clock, screen Screen) err
 	}
 }
 
-func (m *Matches) playOn(ctx context.Context, pace *clock.Clock, screen Screen, interrupt func()) error {
+func (m *Matches) playOn(ctx context.Context, simClock *clock.Clock, screen Screen, interrupt func()) error {
 	m.interrupt = func() {
 		m.draw(screen)
 		interrupt()
@@ -99,7 +99,7 @@ func (m *Matches) playOn(ctx context.Context, pace *clock.Clock, screen Screen, 
 		if m.upcoming != nil {
 			length = m.upcoming.At - m.Position()
 		}
-		if err := pace.Wait(ctx, length, m.work); err != nil {
+		if err := simClock.Wait(ctx, length, m.work); err != nil {
 			return err
 		}
 		step := m.upcoming
@@ -111,7 +111,7 @@ func (m *Matches) playOn(ctx context.Context, pace *clock.Clock, screen Screen, 
 		switch {
 		case m.upcoming == nil:
 			m.draw(screen)
-			pace.SetPaused(true)
+			simClock.SetPaused(true)
 		case m.opened || step.Turn == nil:
 			m.draw(screen)
 		default:
@@ -249,38 +249,39 @@ func (m *Matches) show(step *record.Step) error {
 		if err := m.open(step); err != nil {
 			return err
 		}
-		m.game = &album{field: m.opening.Field}
+		m.game = &storedGame{field: m.opening.Field}
 	}
-	shown, ok := m.game.(*album)
+	shown, ok := m.game.(*storedGame)
 	if !ok || shown.field == nil {
 		return errors.New("the file has changed since it was opened")
 	}
-	if shown.tick = *step.Tick; step.Picture != nil {
+	shown.tick = *step.Tick
+	if step.Picture != nil {
 		shown.stored, shown.frame = step.Picture, nil
 	}
 	return nil
 }
 
-// album is a [contest.Game] that only holds a stored picture.
-type album struct {
+// storedGame is a [contest.Game] that only holds a stored picture.
+type storedGame struct {
 	field  *picture.Field
 	tick   record.Tick
 	stored []byte
 	frame  *picture.Frame // decoded when first looked at, since most are skipped at speed
 }
 
-func (a *album) Step([]byte) error    { return errors.New("stored pictures cannot be played on") }
-func (a *album) Time() time.Duration  { return a.tick.Clock }
-func (a *album) Hash() uint64         { return a.tick.Hash }
-func (a *album) Field() picture.Field { return *a.field }
+func (g *storedGame) Step([]byte) error    { return errors.New("stored pictures cannot be played on") }
+func (g *storedGame) Time() time.Duration  { return g.tick.Clock }
+func (g *storedGame) Hash() uint64         { return g.tick.Hash }
+func (g *storedGame) Field() picture.Field { return *g.field }
 
-func (a *album) Picture() picture.Frame {
-	if a.frame == nil {
-		frame, err := record.DecodePicture(a.stored)
+func (g *storedGame) Picture() picture.Frame {
+	if g.frame == nil {
+		frame, err := record.DecodePicture(g.stored)
 		if err != nil {
 			frame.Mode = err.Error()
 		}
-		a.frame = &frame
+		g.frame = &frame
 	}
-	return *a.frame
+	return *g.frame
 }

@@ -69,7 +69,8 @@ func Verify(r *record.Recording, kinds []contest.Kind, progress func(time.Durati
 	err := r.Return(r.Start())
 	for err == nil {
 		var step *record.Step
-		if step, err = r.Next(); err == nil {
+		step, err = r.Next()
+		if err == nil {
 			err = recompute(step)
 		}
 		if err == nil {

@@ -1,5 +1,5 @@
 // Package clock paces simulated time against the wall clock: real time, scaled,
-// flat out, paused or stepped. The fleet and the contests share it.
+// unlimited, paused or stepped. The fleet and the contests share it.
 package clock
 
 import (
@@ -18,9 +18,9 @@ var Max = math.Inf(1)
 const (
 	// MinSpeed keeps the wait for one tick within what a time.Duration holds.
 	MinSpeed = 0.001
-	// usualCatchUp is how much lost wall time is made up by running fast. The rest
+	// defaultCatchUp is how much lost wall time is made up by running fast. The rest
 	// is given up, so that overload slows simulated time instead of causing bursts.
-	usualCatchUp = 250 * time.Millisecond
+	defaultCatchUp = 250 * time.Millisecond
 	// window is the wall time that Status averages over.
 	window = 2 * time.Second
 )
@@ -62,7 +62,7 @@ type Clock struct {
 	paused   bool
 	steps    int             // ticks still allowed while paused
 	stepped  []chan struct{} // closed once those ticks have run
-	last     time.Time       // when the latest tick was due; zero starts the pace afresh
+	last     time.Time       // when the latest tick was due; zero starts the schedule afresh
 	released time.Time       // when Wait last returned
 	meter    meter
 	pauses   pauses
@@ -70,7 +70,7 @@ type Clock struct {
 
 // New returns a running clock. Speed is a multiple of real time, or Max.
 func New(speed float64) *Clock {
-	return &Clock{speed: speed, catchUp: usualCatchUp, changed: make(chan struct{}, 1), timer: time.NewTimer(0)}
+	return &Clock{speed: speed, catchUp: defaultCatchUp, changed: make(chan struct{}, 1), timer: time.NewTimer(0)}
 }
 
 // Wait blocks until a tick of the given simulated length may run, or ctx ends.
@@ -137,7 +137,7 @@ func (c *Clock) EndTick() {
 	}
 }
 
-// admit books the tick and returns zero if it is due, and otherwise how long to wait.
+// admit counts the tick and returns zero if it is due, and otherwise how long to wait.
 func (c *Clock) admit(tick time.Duration) time.Duration {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -188,14 +188,14 @@ func (c *Clock) SetCatchUp(most time.Duration) { c.change(func() { c.catchUp = m
 func (c *Clock) SetPaused(paused bool) {
 	c.change(func() {
 		if c.paused && !paused {
-			c.meter = meter{} // a pause is no slowness
+			c.meter = meter{} // a pause must not lower the real-time factor
 		}
 		c.paused, c.steps = paused, 0
 		c.endSteps()
 	})
 }
 
-// Step pauses time and lets the given number of ticks run flat out. The channel
+// Step pauses time and lets the given number of ticks run with no wait. The channel
 // closes when they have run or were cancelled.
 func (c *Clock) Step(ticks int) <-chan struct{} {
 	done := make(chan struct{})
@@ -232,7 +232,7 @@ func (c *Clock) change(apply func()) {
 	}
 }
 
-// Status reports the settings and the recent pace.
+// Status reports the settings and the recent real-time factor.
 func (c *Clock) Status() Status {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -10,7 +10,7 @@ type span struct {
 	ticks     int
 }
 
-// meter averages the pace over the last one to two windows.
+// meter averages the real-time factor and tick cost over the last one to two windows.
 type meter struct {
 	previous, current span
 	latest            time.Time     // when the latest tick was admitted

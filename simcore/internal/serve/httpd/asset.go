@@ -20,10 +20,10 @@ type Asset struct {
 	zipped      func() []byte
 }
 
-// zippers are reused because each holds a megabyte, and a match makes many assets a second.
-var zippers = sync.Pool{New: func() any {
-	zipper, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // the level is valid
-	return zipper
+// gzipWriters are reused because each holds a megabyte, and a match makes many assets a second.
+var gzipWriters = sync.Pool{New: func() any {
+	gzipWriter, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // the level is valid
+	return gzipWriter
 }}
 
 // NewAsset keeps body, which must not change afterwards.
@@ -31,11 +31,11 @@ func NewAsset(contentType string, body []byte) *Asset {
 	sum := sha256.Sum256(body)
 	return &Asset{contentType, body, fmt.Sprintf(`W/"%x"`, sum[:12]), sync.OnceValue(func() []byte {
 		var zipped bytes.Buffer
-		zipper := zippers.Get().(*gzip.Writer)
-		defer zippers.Put(zipper)
-		zipper.Reset(&zipped)
-		_, _ = zipper.Write(body) // a buffer never fails
-		_ = zipper.Close()
+		gzipWriter := gzipWriters.Get().(*gzip.Writer)
+		defer gzipWriters.Put(gzipWriter)
+		gzipWriter.Reset(&zipped)
+		_, _ = gzipWriter.Write(body) // a buffer never fails
+		_ = gzipWriter.Close()
 		return zipped.Bytes()
 	})}
 }

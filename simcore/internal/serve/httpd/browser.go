@@ -24,10 +24,10 @@ func opensPage(r *http.Request) bool {
 		strings.Contains(r.Header.Get("Accept"), "text/html")
 }
 
-// pass returns the cookie that stands for the token. Browsers send a cookie to every
+// sessionCookie returns the cookie that stands for the token. Browsers send a cookie to every
 // port of a host, so it is named after the port, and the token cannot be read from it.
 // It outlives a restart of the core, as an open page must.
-func pass(r *http.Request, token string) *http.Cookie {
+func sessionCookie(r *http.Request, token string) *http.Cookie {
 	mac := hmac.New(sha256.New, []byte(token))
 	mac.Write([]byte("paddock viewer " + r.Host))
 	return &http.Cookie{
@@ -36,23 +36,23 @@ func pass(r *http.Request, token string) *http.Cookie {
 	}
 }
 
-func hasPass(r *http.Request, token string) bool {
-	want := pass(r, token)
+func hasSessionCookie(r *http.Request, token string) bool {
+	want := sessionCookie(r, token)
 	cookie, err := r.Cookie(want.Name)
 	return err == nil && sameToken(cookie.Value, want.Value)
 }
 
-// leaveTokenBehind sends the browser on to an address that is safe to show and to share.
-func leaveTokenBehind(w http.ResponseWriter, r *http.Request, token string) {
+// redirectWithoutToken sends the browser on to an address that is safe to show and to share.
+func redirectWithoutToken(w http.ResponseWriter, r *http.Request, token string) {
 	if token != "" {
-		http.SetCookie(w, pass(r, token))
+		http.SetCookie(w, sessionCookie(r, token))
 	}
 	w.Header().Set("Cache-Control", "no-store")
 	w.Header().Set("Location", "./") // relative, for a core behind a proxy's path
 	w.WriteHeader(http.StatusSeeOther)
 }
 
-// askForToken is the refusal that a person gets.
+// askForToken refuses a browser with a page that asks for the token.
 func askForToken(w http.ResponseWriter, r *http.Request) {
 	_, style, _ := strings.Cut(signInPage, "<style>")
 	style, _, _ = strings.Cut(style, "</style>")

@@ -27,7 +27,7 @@ func guard(options Options, next http.Handler) http.Handler {
 		switch {
 		case r.URL.Path == "/healthz":
 			fmt.Fprintln(w, "ok")
-		case options.Token != "" && !sameToken(presentedToken(r), options.Token) && !hasPass(r, options.Token):
+		case options.Token != "" && !sameToken(presentedToken(r), options.Token) && !hasSessionCookie(r, options.Token):
 			w.Header().Set("WWW-Authenticate", `Bearer realm="paddock"`)
 			if opensPage(r) {
 				askForToken(w, r)
@@ -39,7 +39,7 @@ func guard(options Options, next http.Handler) http.Handler {
 		case !sameOrigin(r):
 			Error(w, http.StatusForbidden, "requests from another site's page are refused")
 		case opensPage(r) && r.URL.Query().Has("token"):
-			leaveTokenBehind(w, r, options.Token)
+			redirectWithoutToken(w, r, options.Token)
 		default:
 			next.ServeHTTP(w, r)
 		}

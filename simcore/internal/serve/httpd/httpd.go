@@ -38,9 +38,9 @@ type Options struct {
 
 // Port is an open port that serves nothing yet.
 type Port struct {
-	listener net.Listener
-	options  Options
-	patience patience
+	listener  net.Listener
+	options   Options
+	deadlines deadlines
 }
 
 // Listen opens the port. Its errors name the flag to change.
@@ -63,11 +63,11 @@ func Listen(options Options) (*Port, error) {
 	if !tcp.Addr().(*net.TCPAddr).IP.IsLoopback() && options.Token == "" {
 		slog.Warn("listening beyond this machine with no --token: anyone who reaches the port can drive the world", "address", tcp.Addr())
 	}
-	bounded := &listener{TCPListener: tcp.(*net.TCPListener), limit: MaxConnections, speaksPlainly: config == nil}
+	bounded := &listener{TCPListener: tcp.(*net.TCPListener), limit: MaxConnections, plainHTTP: config == nil}
 	if config != nil {
-		return &Port{tls.NewListener(bounded, config), options, usualPatience}, nil
+		return &Port{tls.NewListener(bounded, config), options, defaultDeadlines}, nil
 	}
-	return &Port{bounded, options, usualPatience}, nil
+	return &Port{bounded, options, defaultDeadlines}, nil
 }
 
 func tlsConfig(options Options) (*tls.Config, error) {
@@ -115,7 +115,7 @@ func (p *Port) Close() { _ = p.listener.Close() }
 // Serve answers requests until ctx ends, which also ends their contexts. Closing
 // WebSockets is left to the handler.
 func (p *Port) Serve(ctx context.Context, handler http.Handler) error {
-	server := p.patience.server(guard(p.options, handler))
+	server := p.deadlines.server(guard(p.options, handler))
 	server.BaseContext = func(net.Listener) context.Context { return ctx }
 	server.ErrorLog = slog.NewLogLogger(slog.Default().Handler(), slog.LevelDebug)
 	failed := make(chan error, 1)

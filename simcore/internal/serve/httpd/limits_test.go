@@ -57,7 +57,7 @@ func readBody(w http.ResponseWriter, r *http.Request) {
 
 func TestAStalledRequestLosesItsConnection(t *testing.T) {
 	const brief = 100 * time.Millisecond
-	send := serve(t, Options{Token: "t"}, func(p *Port) { p.patience = patience{brief, brief, brief, brief} }, readBody)
+	send := serve(t, Options{Token: "t"}, func(p *Port) { p.deadlines = deadlines{brief, brief, brief, brief} }, readBody)
 	for name, text := range map[string]string{
 		"silence":                "",
 		"half of the headers":    "GET / HTTP/1.1\r\nHost: a",
@@ -73,7 +73,7 @@ func TestAStalledRequestLosesItsConnection(t *testing.T) {
 
 func TestAnUnreadAnswerIsGivenUp(t *testing.T) {
 	failed := make(chan error, 1)
-	send := serve(t, Options{}, func(p *Port) { p.patience.piece = 100 * time.Millisecond }, func(w http.ResponseWriter, _ *http.Request) {
+	send := serve(t, Options{}, func(p *Port) { p.deadlines.chunk = 100 * time.Millisecond }, func(w http.ResponseWriter, _ *http.Request) {
 		_, err := w.Write(make([]byte, 64<<20))
 		failed <- err
 	})
@@ -90,7 +90,7 @@ func TestAnUnreadAnswerIsGivenUp(t *testing.T) {
 
 func TestASlowHandlerIsNotTheClientsFault(t *testing.T) {
 	const limit = time.Second
-	send := serve(t, Options{}, func(p *Port) { p.patience.request, p.patience.piece = limit, limit }, func(w http.ResponseWriter, r *http.Request) {
+	send := serve(t, Options{}, func(p *Port) { p.deadlines.request, p.deadlines.chunk = limit, limit }, func(w http.ResponseWriter, r *http.Request) {
 		readBody(w, r)
 		select {
 		case <-time.After(limit + limit/2):

@@ -15,20 +15,20 @@ import (
 type listener struct {
 	*net.TCPListener
 	limit int64
-	// speaksPlainly says that a refusal can be written as HTTP, there being no TLS.
-	speaksPlainly bool
+	// plainHTTP says that a refusal can be written as HTTP, there being no TLS.
+	plainHTTP bool
 
 	open   atomic.Int64
 	warned time.Time
 }
 
-// counted is a connection that holds one of a listener's places.
-type counted struct {
+// countedConn is a connection that counts towards a listener's limit.
+type countedConn struct {
 	*net.TCPConn
 	release func()
 }
 
-func (c counted) Close() error {
+func (c countedConn) Close() error {
 	c.release()
 	return c.TCPConn.Close()
 }
@@ -42,7 +42,7 @@ func (l *listener) Accept() (net.Conn, error) {
 		if l.open.Load() < l.limit {
 			l.open.Add(1)
 			limitUnsent(conn)
-			return &counted{conn, sync.OnceFunc(func() { l.open.Add(-1) })}, nil
+			return &countedConn{conn, sync.OnceFunc(func() { l.open.Add(-1) })}, nil
 		}
 		l.refuse(conn)
 	}
@@ -54,7 +54,7 @@ func (l *listener) refuse(conn *net.TCPConn) {
 		l.warned = time.Now()
 		slog.Warn("refusing connections: put many robots on one", "limit", l.limit)
 	}
-	if l.speaksPlainly {
+	if l.plainHTTP {
 		body := fmt.Sprintf(`{"error":"the core has its limit of %d connections: put many robots on one"}`, l.limit)
 		fmt.Fprintf(conn, "HTTP/1.1 503 Service Unavailable\r\nContent-Type: application/json\r\nContent-Length: %d\r\nConnection: close\r\n\r\n%s", len(body), body)
 	}

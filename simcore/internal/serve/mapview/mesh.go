@@ -10,10 +10,10 @@ import (
 )
 
 const (
-	// maxTriangles is what a laptop's built-in graphics turn smoothly, and is 14 MB.
+	// maxTriangles is what a laptop's built-in graphics draw smoothly, and is 14 MB.
 	maxTriangles = 400_000
-	// finestLattice (m) is the first spacing tried on a map that has more.
-	finestLattice = 0.02
+	// finestGrid (m) is the first spacing tried on a map that has more.
+	finestGrid = 0.02
 )
 
 // Mesh returns the map's triangles as nine little-endian float32s each, with the floor at z = 0.
@@ -30,13 +30,13 @@ func Mesh(m *scene.Map) []byte {
 	return encoded
 }
 
-// simplify moves corners to an ever coarser lattice until few enough triangles are left.
+// simplify moves corners to an ever coarser grid until few enough triangles are left.
 // Neighbours move together, so surfaces get no holes, as they would if triangles were just left out.
 func simplify(triangles []geom.Triangle, floor float32, limit int) []geom.Triangle {
 	if len(triangles) <= limit {
 		return triangles
 	}
-	for spacing := float32(finestLattice); ; spacing *= 1.5 {
+	for spacing := float32(finestGrid); ; spacing *= 1.5 {
 		if kept, fits := snap(triangles, floor, spacing, limit); fits {
 			return kept
 		}

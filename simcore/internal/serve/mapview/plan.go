@@ -19,7 +19,7 @@ const (
 	// maxSide and maxCells keep the cells within a picture that every browser takes.
 	maxSide  = 4096
 	maxCells = 6e6
-	// finestCell (m) is half the floor plan's own, so that its cells' rims show true.
+	// finestCell (m) is half the floor plan's own, so that the edges of its cells are drawn where they are.
 	finestCell = 0.025
 	// border (m) is shown beyond the outermost obstacle.
 	border = 1
@@ -46,7 +46,7 @@ func Plan(m *scene.Map, plan *floorplan.Plan) []byte {
 	view := frame(m, plan.Edges())
 	for y := range view.Height {
 		for x := range view.Width {
-			held := holds(plan, geom.Vec2{X: view.Origin[0] + (float64(x)+0.5)*view.Resolution, Y: view.Origin[1] + (float64(y)+0.5)*view.Resolution})
+			held := cellAt(plan, geom.Vec2{X: view.Origin[0] + (float64(x)+0.5)*view.Resolution, Y: view.Origin[1] + (float64(y)+0.5)*view.Resolution})
 			if last := len(view.Runs) - 2; last >= 0 && view.Runs[last] == held {
 				view.Runs[last+1]++
 			} else {
@@ -63,7 +63,7 @@ func Plan(m *scene.Map, plan *floorplan.Plan) []byte {
 }
 
 // frame covers the obstacles and not all of the floor, which may be a vast plane. A map
-// whose obstacles are few and small is all about its floor, though.
+// whose obstacles are few and small is framed by its floor instead.
 func frame(m *scene.Map, edges []geom.Segment) planJSON {
 	const vast = 100 // m
 	least, most := m.Min.XY(), m.Max.XY()
@@ -82,7 +82,7 @@ func frame(m *scene.Map, edges []geom.Segment) planJSON {
 	}
 }
 
-func holds(plan *floorplan.Plan, at geom.Vec2) int {
+func cellAt(plan *floorplan.Plan, at geom.Vec2) int {
 	switch err := plan.Check(at); {
 	case err == nil:
 		return floor

@@ -13,7 +13,7 @@ import (
 const (
 	maxTopicBytes = 255
 	// A connection that has this much of others' broadcasts unread gets no more. It is far
-	// below maxKeptBytes, so that no robot can talk another off its connection.
+	// below maxKeptBytes, so that one robot's broadcasts cannot get another's connection closed.
 	maxHeardMessages = 1024
 	maxHeardBytes    = 4 << 20
 )

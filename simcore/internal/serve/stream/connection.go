@@ -42,10 +42,10 @@ const (
 
 // connection is one WebSocket. A goroutine reads it, and another writes whatever must wait.
 type connection struct {
-	bare        bool // the plain protocol: one robot, no envelope
+	bare        bool // the bare protocol: one robot, no envelope
 	queue       *queue
 	pinged      chan string                 // the client's latest ping that has no answer yet
-	robots      atomic.Int64                // len(links), for the reader
+	robots      atomic.Int64                // len(sessions), for the reader
 	frameWriter atomic.Pointer[frameWriter] // nil until the handshake is over
 	// dispatching is set while Hub.dispatch has the connection on a list.
 	dispatching atomic.Bool
@@ -66,7 +66,7 @@ type connection struct {
 }
 
 var upgrader = websocket.Upgrader{
-	CheckOrigin: func(*http.Request) bool { return true }, // package httpd has
+	CheckOrigin: func(*http.Request) bool { return true }, // package httpd has checked it
 	Error: func(w http.ResponseWriter, _ *http.Request, status int, reason error) {
 		httpd.Error(w, status, reason.Error())
 	},
@@ -105,12 +105,12 @@ func (h *Hub) serveSocket(w http.ResponseWriter, r *http.Request, c *connection,
 	writer.Go(func() { h.write(c, socket) })
 	writer.Go(func() {
 		<-c.closed
-		goodbye := websocket.FormatCloseMessage(c.code, clip(c.reason, 120))
-		_ = socket.WriteControl(websocket.CloseMessage, goodbye, time.Now().Add(closeGrace)) // it may be gone
+		closeFrame := websocket.FormatCloseMessage(c.code, clip(c.reason, 120))
+		_ = socket.WriteControl(websocket.CloseMessage, closeFrame, time.Now().Add(closeGrace)) // it may be gone
 		_ = socket.Close()
 	})
 	h.read(c, socket, receive)
-	h.post(func() { h.release(c) }) // its robots must not wait for the goodbye
+	h.post(func() { h.release(c) }) // its robots must not wait for the Close frame
 	writer.Wait()
 }
 
@@ -136,7 +136,7 @@ func (h *Hub) read(c *connection, socket *websocket.Conn, receive func(frame []b
 		throttle.spend(1, c)
 		return nil
 	})
-	socket.SetCloseHandler(func(int, string) error { return nil }) // serveSocket says goodbye
+	socket.SetCloseHandler(func(int, string) error { return nil }) // serveSocket sends the Close frame
 	for err := extend(""); !c.isClosed(); {
 		var kind int
 		var frame []byte

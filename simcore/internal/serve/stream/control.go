@@ -90,7 +90,7 @@ func (s *Live) drive(c *connection, commands []*simproto.TwistCommand) (refusal 
 	for _, command := range commands {
 		sess, err := s.find(c, command.RobotId), refusal
 		switch {
-		case sess == nil && refusal == nil: // wording thousands of refusals would hold up the tick
+		case sess == nil && refusal == nil: // formatting thousands of refusals would hold up the tick
 			_, err = s.own(c, command.RobotId)
 		case sess != nil:
 			twist := geom.Twist{Linear: float64(command.Linear), Lateral: float64(command.Lateral), Angular: float64(command.Angular)}

@@ -9,7 +9,7 @@ const (
 	// inlineConnections is how many connections the world's goroutine writes to itself. Each takes
 	// about ten microseconds, which would add up to much of a tick for a large fleet.
 	inlineConnections = 64
-	// connectionsPerWorker is how many of the others one goroutine is started for.
+	// connectionsPerWorker is how many of the rest each worker goroutine writes to.
 	connectionsPerWorker = 128
 	// coalesceGap is the gap between ticks below which they are better sent several at a time.
 	coalesceGap = time.Millisecond

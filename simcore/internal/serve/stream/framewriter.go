@@ -15,7 +15,7 @@ import (
 const (
 	// frameRoom is the longest header of a WebSocket frame from a server.
 	frameRoom = 10
-	// keptBufferBytes is the most that an outlet keeps of the buffer that a large frame needed.
+	// keptBufferBytes is the most that a frameWriter keeps of the buffer that a large frame needed.
 	keptBufferBytes = 4 * batchBytes
 )
 
@@ -35,7 +35,7 @@ type frameWriter struct {
 	ended    bool   // a Close frame has gone out, which no data may follow (RFC 6455, section 5.5.1)
 }
 
-// hijacker gives the WebSocket library an outlet in place of the connection.
+// hijacker gives the WebSocket library a frameWriter in place of the connection.
 type hijacker struct {
 	http.ResponseWriter
 	frameWriter *frameWriter

@@ -39,7 +39,7 @@ func fuzzedCores(f testing.TB) func(*testing.T) *core {
 	}
 }
 
-// checkHealth demands that time still moves, and that the state is still finite and the books agree.
+// checkHealth demands that time still moves, and that the state is still finite and agrees with the sessions.
 func (c *core) checkHealth() {
 	c.clock.SetPaused(true)
 	call[statusJSON](c, "POST", "/api/v1/time/step", `{"ticks": 12}`)
@@ -48,7 +48,7 @@ func (c *core) checkHealth() {
 	must(c.T, c.Do(c.Ctx, func(w *world.World) error {
 		for _, r := range w.Robots() {
 			if sess := c.sessions[r.ID]; sess == nil || sess.robot != r || r.Parked != slices.Contains(c.parked, sess) || !geom.Finite(r.Pose.X, r.Pose.Y, r.Pose.Theta) {
-				c.T.Errorf("robot %+v has the link %+v", r.RobotState, sess)
+				c.T.Errorf("robot %+v has the session %+v", r.RobotState, sess)
 			}
 		}
 		if len(c.sessions) != len(w.Robots()) {
@@ -60,7 +60,7 @@ func (c *core) checkHealth() {
 
 var frameSeparator = []byte("\xff|")
 
-// FuzzSocket sends frames of the full protocol, or with a query of the plain one. Raw puts
+// FuzzSocket sends frames of the full protocol, or with a query of the bare one. Raw puts
 // them on the wire as they are, with no WebSocket framing.
 func FuzzSocket(f *testing.F) {
 	var frames [][]byte

@@ -11,23 +11,23 @@ import (
 	"paddock/simcore/internal/sim/world"
 )
 
-// grant is a connection's grip on time in lockstep: each answer lets the world run for
-// one control period more.
+// grant is how far a connection lets the world run in lockstep. Each answer grants one
+// control period more.
 type grant struct {
-	// Periods are whole ticks, of which some are longer, in step with a sensor of that rate.
+	// Periods are whole ticks. Some are a tick longer, so that they end when a sensor of that rate fires.
 	phaseStep sensor.PhaseStep
 	phase     sensor.Phase
 	period    int64 // the latest, in ticks
-	// idleAfter, if set, is the silence after which it lets go instead of being dropped.
+	// idleAfter, if set, is the silence after which lockstep stops waiting for it, instead of dropping it.
 	idleAfter    time.Duration
 	active       bool
 	until        int64     // the last step that it has allowed
 	since        time.Time // when the world began to wait for it
-	named        bool      // in the log, during this wait
+	warned       bool      // in the log, during this wait
 	pingExtended time.Time // when its time to answer a ping was last extended
 }
 
-// onJoined takes account of a robot that has joined a connection.
+// onJoined starts lockstep, or else the limit on running ahead, for a robot that has just joined.
 func (s *Live) onJoined(c *connection, rate float64, idleAfter time.Duration) {
 	s.everJoined = true
 	if s.options.OnJoin != nil {
@@ -54,12 +54,12 @@ func (s *Live) answered(c *connection) {
 		return
 	}
 	if h.idleAfter > 0 {
-		h.phase = 0 // its answers keep no step with its sensors, so each gets the longer period
+		h.phase = 0 // its answers are not aligned with its sensors, so each gets the longer period
 	}
 	for h.period = 1; !h.phase.Advance(h.phaseStep); {
 		h.period++
 	}
-	h.active, h.until, h.named = true, s.world.Steps()+h.period, false
+	h.active, h.until, h.warned = true, s.world.Steps()+h.period, false
 }
 
 // blocks reports whether lockstep must wait for the connection before the step after this one.
@@ -78,7 +78,7 @@ func (s *Live) unattended() bool {
 	return len(s.world.Robots()) == 0 || s.everJoined && !slices.ContainsFunc(s.connections, (*connection).controls)
 }
 
-// mustWait reports whether lockstep forbids the next tick. A deserted world can still be stepped.
+// mustWait reports whether lockstep forbids the next tick. An unattended world can still be stepped.
 func (s *Live) mustWait() bool {
 	if !s.options.Lockstep {
 		return false
@@ -99,7 +99,7 @@ func (s *Live) awaitControllers(ctx context.Context) error {
 	return nil
 }
 
-// waitingFor names a robot of each connection that holds time.
+// waitingFor names a robot of each connection that lockstep waits for.
 func (s *Live) waitingFor() []string {
 	names := []string{}
 	for _, c := range s.connections {
@@ -128,14 +128,14 @@ func (s *Live) enforceDeadlines(now time.Time) {
 			slog.Warn("dropping a silent controller; see --lockstep-deadline", "robot", name, "waited", deadline)
 			c.grant.active = false
 			c.close(closePolicy, fmt.Sprintf("no command in %v, the deadline of lockstep", deadline))
-		case silence >= deadline/4 && !c.grant.named:
+		case silence >= deadline/4 && !c.grant.warned:
 			slog.Warn("the world is waiting for a controller", "robot", name)
-			c.grant.named = true
+			c.grant.warned = true
 		}
 	}
 }
 
-// extendPingDeadline keeps the ping from dropping a controller that holds time. Most read nothing while
+// extendPingDeadline keeps the ping from dropping a controller that lockstep waits for. Most read nothing while
 // they think, and so answer no ping.
 func (s *Live) extendPingDeadline(c *connection, now time.Time) {
 	if out := c.frameWriter.Load(); out != nil && now.Sub(c.grant.pingExtended) >= s.options.PingTimeout/pingsPerTimeout {

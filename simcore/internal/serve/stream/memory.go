@@ -12,11 +12,11 @@ import (
 // thousands of stalled clients or observers would still add up to more than a machine has.
 const maxQueuedBytes = 1 << 30
 
-// laggingTicks is more than waits for a client that keeps up, even if it reads in bursts.
+// laggingTicks is a backlog that no client reaches if it keeps up, even one that reads in bursts.
 const laggingTicks = queueTicks / 4
 
 // limitMemory does nothing until the queues are past their limit. Then it frees a quarter of
-// that, from the fullest first and by the mildest means that will do.
+// that, from the fullest first and by the mildest of these measures that is enough.
 func (h *Hub) limitMemory() {
 	if h.queuedBytes.Load() <= h.maxQueuedBytes {
 		return
@@ -29,7 +29,7 @@ func (h *Hub) limitMemory() {
 		func(c *connection) { c.queue.dropSpares() },
 		func(c *connection) { h.shorten(c, laggingTicks+int(c.grant.period)) },
 		func(c *connection) {
-			if len(c.sessions) == 0 { // onlookers go before controllers
+			if len(c.sessions) == 0 { // observers are closed before controllers
 				h.evict(c)
 			}
 		},
@@ -67,7 +67,7 @@ func (h *Hub) fullestFirst() []*connection {
 }
 
 // memory is what an entry takes. A broadcast counts for nothing: its hearers share one copy,
-// and no robot may talk another off its connection.
+// and one robot's broadcasts must not get another's connection closed.
 func (e *entry) memory() int {
 	if e.heard {
 		return 0
@@ -75,7 +75,7 @@ func (e *entry) memory() int {
 	return entryOverhead + cap(e.data) + cap(e.packets)*int(unsafe.Sizeof(packetInfo{}))
 }
 
-// charge sets one of the queue's sums of memory. That of a reused entry seldom changes,
+// charge sets the bytes that one entry, or scanBytes, counts for. A reused entry seldom changes size,
 // so a steady stream leaves the total, which all threads share, alone.
 func (q *queue) charge(charged *int, bytes int) {
 	if change := bytes - *charged; change != 0 {

@@ -97,7 +97,23 @@ func TestTooManyObserversOfEveryScanAreClosed(t *testing.T) {
 
 func TestOneLargeFleetMessageDoesNotCountAsAClientThatStoppedReading(t *testing.T) {
 	c := newIdleServer(t, maxQueuedBytes).connect(0)
-	if c.sendFrame(make([]byte, maxKeptBytes+1), true); c.isClosed() {
+	c.sendFrame(make([]byte, maxKeptBytes+1), true)
+	if c.isClosed() {
 		t.Error(c.reason)
+	}
+}
+
+func TestASteadyStreamAllocatesNothing(t *testing.T) {
+	s := newIdleServer(t, maxQueuedBytes)
+	c := s.connectSonar(false)
+	var frame []byte
+	second := func() {
+		for range 100 {
+			must(t, s.step())
+			frame, _, _ = c.queue.take(frame[:0], false)
+		}
+	}
+	if allocations := testing.AllocsPerRun(3, second); allocations > 0 {
+		t.Errorf("%v allocations in a simulated second", allocations)
 	}
 }

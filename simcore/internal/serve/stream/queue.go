@@ -50,9 +50,9 @@ type packetInfo struct {
 }
 
 // queue holds what waits for one socket. The world's goroutine fills it and never
-// blocks; the connection's outlet empties it.
+// blocks; the connection's frameWriter empties it.
 type queue struct {
-	filled  chan struct{} // waitsFor a token while the writer has something to do
+	filled  chan struct{} // wakes the writer
 	allHeld *atomic.Int64 // the sum of held over all queues
 
 	mu               sync.Mutex
@@ -61,12 +61,12 @@ type queue struct {
 	spare            []*entry
 	ticks            int // whole ticks in recent
 	bytes            int // of those
-	undroppableBytes int // bytes of thinned ticks, and of messages other than views
+	undroppableBytes int // bytes of thinned ticks, and of messages other than Fleets
 	fleets           int
 	heard            broadcastLoad
 	dropped          uint64 // packets, ever
 
-	held      int // bytes of memory, spare entries and gathered included
+	held      int // bytes of memory, spare entries and scanBytes included
 	scanBytes int
 }
 
@@ -113,7 +113,7 @@ func (q *queue) signal() {
 	}
 }
 
-// count books an entry in, or with sign -1 out.
+// count adds an entry to the queue's totals, or with sign -1 takes it out.
 func (q *queue) count(e *entry, sign int) {
 	if e.fleet { // there is one at most, which may be of any size
 		q.fleets += sign

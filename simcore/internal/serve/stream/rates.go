@@ -10,7 +10,7 @@ import (
 const (
 	// ratePeriod is the wall time over which commands are counted.
 	ratePeriod = 2 * time.Second
-	// starvedShare is the share of its declared rate below which a controller is starved.
+	// starvedShare is the share of its declared rate below which a controller counts as starved of wall time.
 	starvedShare = 0.75
 	// starvedPeriods in a row draw a warning. One alone may be a controller starting or stopping.
 	starvedPeriods = 2

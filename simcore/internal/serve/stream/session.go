@@ -26,14 +26,14 @@ type session struct {
 	robot  *world.Robot
 	owner  *connection // nil while it is parked, and for one that drives itself
 	listen world.Listen
-	// named says that its controller chose its name, and so can ask for it again.
+	// named says that its controller chose its name, and so can resume it by name.
 	named bool
 	host  string
-	// expires is when a parked robot goes; zero if it waits for ever.
+	// expires is when a parked robot is removed; zero if it waits for ever.
 	expires time.Time
 	// shared lists the topics on which it hears broadcasts.
 	shared []string
-	// launch is what its latest controller said of its own start; nil if nothing.
+	// launch is what its latest controller sent as Join.launch, or nil.
 	launch       *simproto.Launch
 	presentation presentation
 

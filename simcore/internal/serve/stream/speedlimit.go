@@ -14,7 +14,8 @@ const (
 	minSilence    = 500 * time.Millisecond
 )
 
-// runAhead is how far a judged run without lockstep may speed past a connection's latest command.
+// runAhead is how far a scenario without lockstep may run faster than real time, past
+// a connection's latest command.
 type runAhead struct {
 	ticks int64
 	until int64 // the step from which the connection counts as silent

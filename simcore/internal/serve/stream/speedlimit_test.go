@@ -55,7 +55,7 @@ func TestASilentStackKeepsTheWorldAtRealTime(t *testing.T) {
 			c.expectRealTime("after its only command", mode.runAhead)
 
 			busy.Close()
-			// In real time, these would outlast the test's patience.
+			// In real time, these would outlast the test's timeout.
 			call[statusJSON](c, "POST", "/api/v1/time/step", `{"ticks": 20000}`)
 		})
 	}

@@ -55,7 +55,7 @@ const (
 // a Join in a full map searches the whole floor.
 type requestGate struct {
 	waiting chan struct{}
-	taken   atomic.Int64 // ns of the world's time, since the reader last rested
+	taken   atomic.Int64 // ns spent on the world's goroutine since the reader last paused
 }
 
 func newRequestGate() *requestGate {

@@ -1,5 +1,5 @@
-// Package timeapi is the part of the HTTP API that fleets and contests share: the pace
-// of simulated time, and a replay's timeline.
+// Package timeapi is the part of the HTTP API that fleets and contests share: pausing and
+// speeding up simulated time, and a replay's timeline.
 package timeapi
 
 import (
@@ -26,11 +26,11 @@ type ClockStatus struct {
 // ClockStatusOf describes what the clock is doing.
 func ClockStatusOf(c *clock.Clock) ClockStatus {
 	status := c.Status()
-	pace := ClockStatus{status.Paused, status.Speed, status.RealTimeFactor, status.TickCost.Seconds()}
+	described := ClockStatus{status.Paused, status.Speed, status.RealTimeFactor, status.TickCost.Seconds()}
 	if status.Speed == clock.Max {
-		pace.Speed = "max"
+		described.Speed = "max"
 	}
-	return pace
+	return described
 }
 
 // Change is the body of PATCH /api/v1/time.

@@ -89,5 +89,5 @@ func seek(w http.ResponseWriter, r *http.Request, timeline Timeline) error {
 
 // RefuseChange answers a request that would change what a replay shows.
 func RefuseChange(w http.ResponseWriter, _ *http.Request) {
-	httpd.Error(w, http.StatusConflict, "this is a replay, which cannot be changed: only its pace and position can")
+	httpd.Error(w, http.StatusConflict, "this is a replay, which cannot be changed: only its speed and position can")
 }

@@ -76,7 +76,7 @@ func (b *Bench) MeanRange(ctx context.Context, poses []geom.Pose) (float64, erro
 const raysPerShare = 50_000
 
 // Time scans all the poses afresh, repeat times over, and returns how long that took.
-// A pose comes round again only after all the others, so the processor cannot learn it.
+// A pose comes round again only after all the others, so the branch predictor cannot learn it.
 func (b *Bench) Time(ctx context.Context, poses []geom.Pose, repeat, threads int) (time.Duration, error) {
 	scans, share := int64(len(poses))*int64(repeat), int64(raysPerShare/b.Rays()+1)
 	var taken atomic.Int64

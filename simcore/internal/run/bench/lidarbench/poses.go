@@ -38,7 +38,8 @@ func ReadPoses(r io.Reader) ([]geom.Pose, error) {
 		if err != nil {
 			return nil, fmt.Errorf("line %d: %w", line, err)
 		}
-		if poses = append(poses, pose); len(poses) > maxPoses {
+		poses = append(poses, pose)
+		if len(poses) > maxPoses {
 			return nil, fmt.Errorf("there are more than %d poses; give fewer, and use --repeat", maxPoses)
 		}
 	}
@@ -81,7 +82,8 @@ func parsePose(fields []string) (geom.Pose, error) {
 	}
 	for i, field := range fields {
 		var err error
-		if values[i], err = strconv.ParseFloat(field, 64); err != nil || !(math.Abs(values[i]) <= maxValue) {
+		values[i], err = strconv.ParseFloat(field, 64)
+		if err != nil || !(math.Abs(values[i]) <= maxValue) {
 			return geom.Pose{}, fmt.Errorf("%.40q is not a number between %g and %g; write x,y,theta in metres and radians", field, -maxValue, maxValue)
 		}
 	}

@@ -29,7 +29,8 @@ func (h *histogram) quantile(share float64) float64 {
 		total += count
 	}
 	for i, count := range h {
-		if seen += count; total > 0 && float64(seen) >= share*float64(total) {
+		seen += count
+		if total > 0 && float64(seen) >= share*float64(total) {
 			return math.Exp2(float64(i+1)/bucketsPerDoubling) / 1e6
 		}
 	}

@@ -70,7 +70,7 @@ func (l Load) Run(ctx context.Context) (Result, error) {
 	return sumUp(drivers), nil
 }
 
-// driver is one connection's tally.
+// driver steers one connection's robots, and counts what arrives.
 type driver struct {
 	packets, scans int
 	dropped        uint64
@@ -115,7 +115,8 @@ func (d *driver) drive(conn *client.Conn, measuring *atomic.Bool) error {
 }
 
 func (d *driver) count(batch *simproto.Batch, now time.Time) {
-	if d.last = (moment{now, batch.Time}); d.first.wall.IsZero() {
+	d.last = moment{now, batch.Time}
+	if d.first.wall.IsZero() {
 		d.first = d.last
 	}
 	d.delays.add(now.Sub(time.Unix(0, int64(batch.WallTime))))

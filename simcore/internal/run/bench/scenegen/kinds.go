@@ -10,7 +10,7 @@ import (
 func step(first, spacing float64, i int) float64 { return first + geom.Mul(spacing, float64(i)) }
 
 // depot has ten double rows of pallet racks in three blocks, with aisles 3.4 m wide.
-func depot(s *site) {
+func depot(s *builder) {
 	const bay, bays, depth = 2.7, 10, 1.1
 	for row := range 10 {
 		for block := range 3 {
@@ -21,13 +21,13 @@ func depot(s *site) {
 	}
 }
 
-func rotatedDepot(s *site) {
+func rotatedDepot(s *builder) {
 	depot(s)
 	s.heading = 31 * math.Pi / 180
 }
 
 // rack adds one run of shelves along X. Its lowest goods stand on pallets on the floor.
-func (s *site) rack(startX, y, bay float64, bays int, depth float64) {
+func (s *builder) rack(startX, y, bay float64, bays int, depth float64) {
 	const levels, levelHeight, post, deck = 4, 1.4, 0.08, 0.12
 	for i := range bays + 1 {
 		for _, side := range []float64{-1, 1} {
@@ -47,7 +47,7 @@ func (s *site) rack(startX, y, bay float64, bays int, depth float64) {
 }
 
 // goods fills one slot of a shelf, or leaves it empty.
-func (s *site) goods(x, y, z float64) {
+func (s *builder) goods(x, y, z float64) {
 	switch load := s.random.IntN(10); {
 	case load < 5:
 		for _, side := range []float64{-0.24, 0.24} {
@@ -63,7 +63,7 @@ func (s *site) goods(x, y, z float64) {
 
 // offices has five corridors with rooms on both sides, under a ceiling. Some rooms lack
 // their partitions, and so form open-plan areas.
-func offices(s *site) {
+func offices(s *builder) {
 	const room, rooms, corridor, wall, height, door = 5.0, 19, 2.0, 0.1, 2.8, 1.2
 	s.box(0, 0, height, length, breadth, 0.2)
 	for wing := range 5 {
@@ -87,7 +87,7 @@ func offices(s *site) {
 }
 
 // office furnishes a room whose door is towards -side in Y.
-func (s *site) office(x, y, side float64) {
+func (s *builder) office(x, y, side float64) {
 	for i := range 4 {
 		deskX, deskY := step(x-0.1, 1.6, i%2), y+geom.Mul(side, step(-0.4, 2.1, i/2))
 		s.table(deskX, deskY, 1.5, 0.75, 0.72)
@@ -104,7 +104,7 @@ func (s *site) office(x, y, side float64) {
 }
 
 // table adds a top on four round legs.
-func (s *site) table(x, y, sizeX, sizeY, height float64) {
+func (s *builder) table(x, y, sizeX, sizeY, height float64) {
 	s.box(x, y, height, sizeX, sizeY, 0.03)
 	for leg := range 4 {
 		s.round(drum, x+geom.Mul(step(-0.45, 0.9, leg%2), sizeX), y+geom.Mul(step(-0.45, 0.9, leg/2), sizeY), 0, 0.04, height)
@@ -113,7 +113,7 @@ func (s *site) table(x, y, sizeX, sizeY, height float64) {
 
 // cluttered is a hall strewn with heaps of things at any angle, with long poles leaning
 // out of them. Nothing lines up, and there are few large things to hide others.
-func cluttered(s *site) {
+func cluttered(s *builder) {
 	shapes := []profile{drum, barrel, bucket, ball}
 	for range 520 {
 		x, y := s.between(2-length/2, length/2-2), s.between(2-breadth/2, breadth/2-2)

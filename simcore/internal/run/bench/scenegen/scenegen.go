@@ -24,7 +24,7 @@ const (
 
 var kinds = []struct {
 	name    string
-	furnish func(*site)
+	furnish func(*builder)
 }{
 	{"depot", depot},
 	{"offices", offices},
@@ -48,7 +48,7 @@ func Generate(kind string, count int, seed uint64) ([]geom.Triangle, error) {
 	}
 	for _, k := range kinds {
 		if k.name == kind {
-			s := &site{random: rand.New(rand.NewPCG(seed, 0))}
+			s := &builder{random: rand.New(rand.NewPCG(seed, 0))}
 			s.building()
 			shell := len(s.solids)
 			k.furnish(s)
@@ -58,33 +58,33 @@ func Generate(kind string, count int, seed uint64) ([]geom.Triangle, error) {
 	return nil, fmt.Errorf("no kind of map is called %q; use %s", kind, strings.Join(Kinds(), ", "))
 }
 
-// site collects the solids of a map.
-type site struct {
+// builder collects the solids of a map.
+type builder struct {
 	random  *rand.Rand
 	solids  []solid
 	heading float64 // radians by which the finished map is turned
 }
 
-func (s *site) between(low, high float64) float64 {
+func (s *builder) between(low, high float64) float64 {
 	return low + geom.Mul(s.random.Float64(), high-low)
 }
 
-func (s *site) chance(p float64) bool { return s.random.Float64() < p }
+func (s *builder) chance(p float64) bool { return s.random.Float64() < p }
 
 // box adds an upright box on the middle of its base.
-func (s *site) box(x, y, z, sizeX, sizeY, height float64) {
+func (s *builder) box(x, y, z, sizeX, sizeY, height float64) {
 	s.solids = append(s.solids, solid{base: geom.Vec3{X: x, Y: y, Z: z}, size: geom.Vec3{X: sizeX, Y: sizeY, Z: height}})
 }
 
 // round adds an upright round thing on the middle of its base.
-func (s *site) round(shape profile, x, y, z, diameter, height float64) {
+func (s *builder) round(shape profile, x, y, z, diameter, height float64) {
 	s.box(x, y, z, diameter, diameter, height)
 	s.last().profile, s.last().yaw = shape, s.between(0, 7)
 }
 
-func (s *site) last() *solid { return &s.solids[len(s.solids)-1] }
+func (s *builder) last() *solid { return &s.solids[len(s.solids)-1] }
 
-func (s *site) building() {
+func (s *builder) building() {
 	const thickness, height = 0.25, 7.0
 	s.box(0, 0, -thickness, length+2*thickness, breadth+2*thickness, thickness)
 	for _, side := range []float64{-0.5, 0.5} {
@@ -94,7 +94,7 @@ func (s *site) building() {
 }
 
 // triangles spends count triangles on the solids, of which the first few must be kept.
-func (s *site) triangles(count, kept int) []geom.Triangle {
+func (s *builder) triangles(count, kept int) []geom.Triangle {
 	rest := s.solids[kept:]
 	s.random.Shuffle(len(rest), func(i, j int) { rest[i], rest[j] = rest[j], rest[i] })
 	spare, perSide, fitting := count, 0, 0

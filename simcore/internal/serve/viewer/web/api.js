@@ -18,9 +18,9 @@ import { notify } from './dom.js';
  */
 
 /** How long a core may stay silent before it counts as lost, in milliseconds. */
-export const PATIENCE = 8000;
+export const TIMEOUT = 8000;
 
-/** The core answered, and said no. */
+/** The core answered with an error. */
 export class Refusal extends Error {
   /** @param {number} status @param {string} message */
   constructor(status, message) {
@@ -39,11 +39,11 @@ export async function request(path, options) {
 
 /** @param {string} method @param {string} path @param {unknown} [body] @returns {Promise<any>} */
 export async function call(method, path, body) {
-  const response = await request(path, { method, body: JSON.stringify(body), signal: AbortSignal.timeout(PATIENCE) });
+  const response = await request(path, { method, body: JSON.stringify(body), signal: AbortSignal.timeout(TIMEOUT) });
   return response.status === 200 ? response.json() : null;
 }
 
-/** A call that the user asked for, who is told if it fails. @param {string} method @param {string} path @param {unknown} [body] */
+/** Makes a call for the user's action, and shows a notice if it fails. @param {string} method @param {string} path @param {unknown} [body] */
 export function act(method, path, body) {
   return call(method, path, body).catch(error => notify(error instanceof Refusal ? error.message : 'the core did not answer'));
 }
@@ -52,7 +52,7 @@ export function act(method, path, body) {
 export const sleep = milliseconds => new Promise(resolve => setTimeout(resolve, milliseconds));
 
 /**
- * Repeats a task for good, one at a time. It rests while the tab is hidden, and for a
+ * Repeats a task for ever, one run at a time. It waits while the tab is hidden, and for a
  * second after a failed request, which the status shows by itself.
  * @param {number} period least milliseconds between starts @param {() => Promise<unknown>} task
  */

@@ -1,10 +1,10 @@
-// Where the world is looked at from. The top view and the 3D view share a centre and a
+// The camera. The top view and the 3D view share a centre and a
 // scale, so that switching keeps the place, and whatever goes through project and ground works in both.
 
 /** @typedef {{x: number, y: number}} Point */
 /** @typedef {{min: number[], max: number[]}} Area */
 
-/** The tangent of half the 3D view's upright angle. */
+/** The tangent of half the 3D view's vertical field of view. */
 const HALF_VIEW = 0.34;
 const START_PITCH = 0.8;
 /** Pixels left free round a fitted area. */

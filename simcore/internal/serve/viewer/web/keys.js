@@ -1,4 +1,4 @@
-// Whom a key belongs to: the page, or the control that has the focus.
+// Decides whether a key press goes to the page or to the control that has the focus.
 
 /** Keys that go on acting while they are held. A toggle would flicker, and Enter would drop box after box. */
 const REPEATING = ['+', '=', '-', '.', '[', ']'];

@@ -4,7 +4,7 @@ import { Match } from './contest/match.js';
 import { byId, setText } from './dom.js';
 import { bindKeys } from './keys.js';
 import { Fleet } from './fleet/fleet.js';
-import { Pace } from './pace.js';
+import { TimeControls } from './timecontrols.js';
 import { Stage } from './stage.js';
 import { startTheme } from './theme.js';
 import { Timeline } from './timeline.js';
@@ -12,7 +12,7 @@ import { Timeline } from './timeline.js';
 /** @typedef {import('./api.js').Status} Status */
 
 const stage = new Stage();
-const pace = new Pace();
+const timeControls = new TimeControls();
 startTheme(() => stage.redraw());
 
 const openHelp = () => byId('help', HTMLDialogElement).showModal();
@@ -31,11 +31,11 @@ function show(status) {
     document.body.classList.add(status.contest ? 'is-contest' : 'is-fleet');
     document.body.classList.toggle('is-replay', status.replay);
     shown = { kind, subject: status.contest ? new Match(stage) : new Fleet(stage, status.replay) };
-    if (status.replay) pace.timeline = new Timeline(() => pace.pause());
+    if (status.replay) timeControls.timeline = new Timeline(() => timeControls.pause());
   }
   shown.subject.setStatus(status);
-  pace.timeline?.setRun(status.run_id);
-  pace.show(status);
+  timeControls.timeline?.setRun(status.run_id);
+  timeControls.show(status);
   showRecording(status);
 }
 
@@ -46,19 +46,19 @@ function showRecording({ recording }) {
 }
 
 /** @param {string} problem empty while the core answers */
-function showLink(problem) {
+function showConnection(problem) {
   document.body.classList.toggle('is-offline', problem !== '' && !document.body.matches('.is-over'));
   byId('offline').hidden = !problem;
   setText(byId('offline'), problem);
-  if (problem) setText(byId('link'), 'Disconnected');
+  if (problem) setText(byId('connection'), 'Disconnected');
 }
 
 repeat(250, async () => {
   const status = await call('GET', 'status').catch(error => {
     const locked = error instanceof Refusal && error.status === 401;
-    showLink(locked ? 'The core now has another token. Reload the page to enter it.' : 'The connection to the core is lost. Trying again…');
+    showConnection(locked ? 'The core now has another token. Reload the page to enter it.' : 'The connection to the core is lost. Trying again…');
     throw error;
   });
-  showLink('');
+  showConnection('');
   show(status);
 });

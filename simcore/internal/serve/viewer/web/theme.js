@@ -3,7 +3,7 @@ import { byId, make } from './dom.js';
 
 const NAMES = /** @type {const} */ (['panel', 'line', 'ink', 'faint', 'accent', 'good', 'danger', 'void', 'floor', 'grid', 'solid', 'edge', 'wall', 'scan', 'box', 'actor']);
 
-/** How many colours robots take turns with. */
+/** How many colours robots cycle through. */
 export const ROBOT_HUES = 6;
 
 /** The present theme's colours as #rrggbb. `revision` rises when they change. */

@@ -81,7 +81,7 @@ export class Timeline {
     });
   }
 
-  /** Scrubbing asks faster than the core can seek, so only the latest wish is kept. @param {number} position */
+  /** Scrubbing asks faster than the core can seek, so only the latest request is kept. @param {number} position */
   async #seek(position) {
     this.#wanted = Math.min(position, this.#replay.duration);
     this.#show(this.#wanted);
@@ -107,7 +107,7 @@ export class Timeline {
     this.#showText(position);
   }
 
-  /** Tells the latest mark, with any others of the same moment. @param {number} position */
+  /** Shows the text of the latest mark, with any others of the same moment. @param {number} position */
   #showText(position) {
     const { marks } = this.#replay, box = byId('mark-text');
     const recent = marks.filter(mark => mark.time <= position + NEAR && position - mark.time < LINGER);

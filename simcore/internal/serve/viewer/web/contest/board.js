@@ -1,4 +1,4 @@
-// A contest's words: the score, the clock, the referee's calls and buttons.
+// A contest's scoreboard: the score, the clock, the referee's calls and buttons.
 import { act } from '../api.js';
 import { byId, make, setText } from '../dom.js';
 
@@ -65,5 +65,5 @@ export function showOver(over, finished) {
   document.body.classList.toggle('is-over', over);
   if (over) document.body.classList.remove('is-offline');
   byId('over').hidden = !over;
-  byId('pace').inert = byId('actions').inert = over;
+  byId('time-controls').inert = byId('actions').inert = over;
 }

@@ -14,7 +14,7 @@ const PERIOD = 30;
 export class Match {
   #stage;
   #run = '';
-  /** The run whose end has come, and is on show. */
+  /** The run that has ended, and whose last moment is shown. */
   #ended = '';
   /** Whether that run played its last match, and was not stopped by hand. */
   #finished = false;

@@ -11,7 +11,7 @@ import { Marks } from './marks.js';
 import { roundLength } from './plan.js';
 import { drawScans } from './scan.js';
 import { Stream } from './stream.js';
-import { Terrain } from './terrain.js';
+import { Site } from './site.js';
 import { Tools } from './tools.js';
 import { drawRobots, drawThings, drawTrails } from './top.js';
 import { World } from './world.js';
@@ -36,8 +36,8 @@ export class Fleet {
   #inspector;
   #tools;
   #driver;
-  /** @type {Terrain | undefined} */
-  #terrain;
+  /** @type {Site | undefined} */
+  #site;
   /** @type {Marks | undefined} those of the latest frame */
   #marks;
   #run = '';
@@ -70,7 +70,7 @@ export class Fleet {
   setStatus({ run_id: run, map }) {
     if (run !== this.#run && map) {
       this.#run = run;
-      this.#terrain = new Terrain(this.#stage, map.max[2] - map.floor);
+      this.#site = new Site(this.#stage, map.max[2] - map.floor);
       showSubject(map.name);
     }
     this.#stream.keepOpen();
@@ -134,7 +134,7 @@ export class Fleet {
   /** @param {CanvasRenderingContext2D} pen @param {Robot[]} robots @param {number} now */
   #drawFromAbove(pen, robots, now) {
     const { camera } = this.#stage, { scale } = camera;
-    if (this.#terrain?.plan?.draw(pen, camera, now)) this.#stage.redraw();
+    if (this.#site?.plan?.draw(pen, camera, now)) this.#stage.redraw();
     pen.save();
     camera.enter(pen);
     if (this.#showTrails.checked) drawTrails(pen, robots, scale);
@@ -147,7 +147,7 @@ export class Fleet {
   /** @param {import('../solid/renderer.js').Renderer} renderer @param {Robot[]} robots */
   #drawInSpace(renderer, robots) {
     renderer.begin(this.#stage.camera);
-    this.#terrain?.drawMesh(renderer);
+    this.#site?.drawMesh(renderer);
     this.#world.scans.forEach(scan => renderer.cloud(scan.points));
     addRobots(renderer, robots, this.#stage.camera.scale);
     addThings(renderer, this.#world.things);
@@ -157,7 +157,7 @@ export class Fleet {
   /** @param {Marks} marks @param {Robot[]} robots @param {number} now */
   #drawMarks(marks, robots, now) {
     const { chosen, drift } = this.#world, { preview, tool } = this.#tools;
-    if (this.#terrain) marks.places(this.#terrain.places);
+    if (this.#site) marks.places(this.#site.places);
     marks.goals(robots, chosen);
     marks.contacts(robots, now);
     if (chosen) marks.chosen(chosen, drift);
@@ -166,7 +166,7 @@ export class Fleet {
     else if (tool !== 'choose') marks.sights();
   }
 
-  /** Keeps the controls round the picture true to the camera. */
+  /** Updates the controls round the picture to match the camera. */
   #showView() {
     const { camera, placedBy } = this.#stage, ruler = byId('ruler-bar'), metres = roundLength(50 / camera.scale);
     setPressed(byId('follow'), placedBy === 'follow');

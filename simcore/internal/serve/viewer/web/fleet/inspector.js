@@ -1,4 +1,4 @@
-// All about the chosen robot.
+// The panel with the chosen robot's state and scans.
 import { act, call, repeat } from '../api.js';
 import { byId, make, setFacts, setName, setText } from '../dom.js';
 import { count, degrees, fixed } from '../format.js';

@@ -1,5 +1,5 @@
 // The observer's WebSocket. It asks for as many frames as fit a budget of bytes.
-import { PATIENCE } from '../api.js';
+import { TIMEOUT } from '../api.js';
 import { clamp } from '../camera.js';
 import { decodeServerMessage, encodeObserve, HELLO } from './wire.js';
 
@@ -25,10 +25,10 @@ export class Stream {
     document.addEventListener('visibilitychange', () => this.#observe());
   }
 
-  /** Connects, unless all is well. Call it whenever the core has answered. */
+  /** Connects, unless the socket is open and has been heard from lately. Call it whenever the core has answered. */
   keepOpen() {
-    const sound = this.#socket && this.#socket.readyState <= WebSocket.OPEN && performance.now() - this.#heard < PATIENCE;
-    if (sound) return;
+    const healthy = this.#socket && this.#socket.readyState <= WebSocket.OPEN && performance.now() - this.#heard < TIMEOUT;
+    if (healthy) return;
     this.#socket?.close();
     const socket = this.#socket = new WebSocket(new URL('v1/stream', location.href).href.replace(/^http/, 'ws'));
     this.#heard = performance.now();

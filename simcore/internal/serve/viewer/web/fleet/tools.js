@@ -136,7 +136,7 @@ export class Tools {
   #freeBoxName() {
     const taken = new Set(this.#world.things.map(thing => thing.name));
     let name;
-    do name = `box_${Math.random().toString(36).slice(2, 6)}`; while (taken.has(name)); // not counted: another viewer may drop one too
+    do name = `box_${Math.random().toString(36).slice(2, 6)}`; while (taken.has(name)); // random, since another viewer may drop one too
     return name;
   }
 }

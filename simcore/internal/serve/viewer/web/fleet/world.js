@@ -1,4 +1,4 @@
-// What the page knows of the world: the latest frame, and poses on their way to it.
+// What the page knows of the world: the latest frame, and poses interpolated towards it.
 import { wrap } from '../format.js';
 import { ROBOT_HUES } from '../theme.js';
 import { Scan } from './scan.js';
@@ -183,7 +183,7 @@ export class World {
     this.#scans.clear();
   }
 
-  /** Keeps the trails of those who stay. The choice goes by name, which outlives a restart of the core. @param {import('./wire.js').Roster} roster */
+  /** Keeps the trails of the robots that stay. The selection goes by name, which outlives a restart of the core. @param {import('./wire.js').Roster} roster */
   #enrol({ robots, things, models }) {
     const modelsByName = new Map(models.map(model => [model.name, model]));
     this.robots = robots.map(({ id, name, model }) => {

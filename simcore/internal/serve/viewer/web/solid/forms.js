@@ -1,4 +1,4 @@
-// The forms that the 3D view stretches into everything: triangles, counter-clockwise from
+// The unit meshes that the 3D view scales into every shape: triangles, counter-clockwise from
 // outside, with a position and a normal at each corner.
 
 /** @typedef {Float32Array} Form */

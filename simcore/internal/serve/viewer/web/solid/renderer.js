@@ -5,7 +5,7 @@ import { CLOUD, MAP, SOLIDS } from './shaders.js';
 
 /** @typedef {import('./forms.js').Form} Form */
 
-/** Numbers for one copy of a form: three axes, a place and a colour. */
+/** Numbers for one instance of a form: three axes, a place and a colour. */
 const COPY = 16;
 
 export class Renderer {
@@ -121,7 +121,7 @@ export class Renderer {
     layer.clear();
   }
 
-  /** Returns the means to find the program's uniforms. @param {string[]} sources */
+  /** Returns a function that finds the program's uniforms. @param {string[]} sources */
   #use(sources) {
     const gl = this.#gl, program = this.#programs.get(sources) ?? this.#link(sources);
     const uniform = (/** @type {string} */ name) => gl.getUniformLocation(program, name);

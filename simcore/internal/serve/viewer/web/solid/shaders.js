@@ -3,13 +3,13 @@
 const COMMON = `#version 300 es
 precision highp float;
 uniform mat4 view;
-// A sun and a sky. Level faces keep their own colour, so they match the top view.
+// Directional and ambient light. Level faces keep their own colour, so they match the top view.
 float light(vec3 normal) {
   return 0.72 + 0.08 * normal.z + 0.25 * dot(normal, vec3(-0.45, -0.4, 0.8));
 }
 `;
 
-/** Copies of a form, each with its own axes, place and colour. */
+/** Instances of a form, each with its own axes, place and colour. */
 export const SOLIDS = [`${COMMON}
 layout(location = 0) in vec3 corner;
 layout(location = 1) in vec3 normal;

@@ -1,4 +1,4 @@
-// The header: pause, step and speed, and how time is doing.
+// The header: pause, step and speed, and the real-time factor.
 import { act } from './api.js';
 import { byId, setText } from './dom.js';
 import { brief, clock, count, fixed } from './format.js';
@@ -10,7 +10,7 @@ const SPEEDS = ['0.1', '0.25', '0.5', '1', '2', '5', '10', 'max'];
 /** Below this share of the speed asked for, the real-time factor is marked. */
 const KEEPING_UP = 0.9;
 
-export class Pace {
+export class TimeControls {
   /** @type {import('./timeline.js').Timeline | undefined} */
   timeline;
   #paused = false;
@@ -57,7 +57,7 @@ export class Pace {
     setText(byId('cost'), cost ? brief(cost) : '–');
 
     const held = !paused && factor === 0 && awaited?.length;
-    setText(byId('link'), held ? `Lockstep: waiting for ${awaited[0]}` : paused ? 'Paused' : replay ? 'Replay' : 'Live');
+    setText(byId('connection'), held ? `Lockstep: waiting for ${awaited[0]}` : paused ? 'Paused' : replay ? 'Replay' : 'Live');
   }
 
   /** Leaves the list alone unless the speed changed, since it may be open. @param {string} speed */

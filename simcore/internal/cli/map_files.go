@@ -12,9 +12,13 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"paddock/internal/command"
 	"paddock/internal/outfile"
 	"paddock/simcore/internal/format/occupancy"
 	"paddock/simcore/internal/format/yamlfile"
+	"paddock/simcore/internal/sim/floorplan"
+	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/scene"
 )
 
 // greyPNG tells a map's image from a texture, a photograph or a map's picture.
@@ -23,7 +27,7 @@ var greyPNG = outfile.Kind{Name: "a map's grey PNG image", Matches: func(r io.Re
 	return err == nil && config.ColorModel == color.GrayModel
 }}
 
-// generatedMap leaves out the maps that people have modelled.
+// generatedMap matches only simcore's own output, so that a modelled map is never replaced.
 var generatedMap = outfile.Kind{Name: "a map that simcore generated", Matches: func(r io.Reader) bool {
 	head := outfile.Head(r, 128)
 	return bytes.HasPrefix(head, []byte("glTF")) && bytes.Contains(head, []byte(`"generator":"Paddock"`))
@@ -39,7 +43,7 @@ func pictureLike(picture []byte) outfile.Kind {
 }
 
 // saveMapFiles replaces no file without --force, since map.yaml may well be a map that SLAM took an hour
-// to make. A file that already has the right content is no obstacle, so a script can run twice.
+// to make. A file that already has the right content needs no --force, so a script can run twice.
 func saveMapFiles(c *cli.Context, files ...outfile.File) error {
 	var changed []outfile.File
 	var needsForce error // reported last, since --force is no remedy for the other refusals
@@ -96,4 +100,44 @@ func mapInputs(c *cli.Context) []string {
 		folder = ""
 	}
 	return []string{path, folder + description.Image}
+}
+
+// drawingFlags are shared by the commands that draw a map into files.
+func drawingFlags(output, resolution string) []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Value: output, TakesFile: true, Usage: "write to `FILE`"},
+		&cli.BoolFlag{Name: "force", Usage: "replace files of the same kind that exist"},
+		&cli.Float64Flag{Name: "resolution", Usage: "make each pixel `M` metres wide", DefaultText: resolution},
+		&cli.Float64Flag{Name: "body-height", Value: model.Default().Body.Height, Usage: "the robot is `M` metres tall"},
+		&cli.Float64Flag{Name: "lidar-height", Value: model.Default().Lidars[0].Mount.Z, Usage: "its lidar is `M` metres above the floor"},
+	}
+}
+
+// drawing holds the values of drawingFlags.
+type drawing struct {
+	plan                    *floorplan.Plan
+	resolution, lidarHeight float64
+}
+
+func newDrawing(c *cli.Context, m *scene.Map) (d drawing, err error) {
+	bodyHeight, err := positiveFlag(c, "body-height")
+	if err != nil {
+		return d, err
+	}
+	if d.lidarHeight, err = positiveFlag(c, "lidar-height"); err != nil {
+		return d, err
+	}
+	d.plan, err = command.Await(c.Context, "making the floor plan", func() (*floorplan.Plan, error) { return floorplan.New(m, bodyHeight), nil })
+	if err != nil {
+		return d, err
+	}
+	if c.IsSet("resolution") {
+		if d.resolution, err = positiveFlag(c, "resolution"); err != nil {
+			return d, err
+		}
+		if err := d.plan.CheckResolution(d.resolution); err != nil {
+			return d, fmt.Errorf("--resolution: %w", err)
+		}
+	}
+	return d, nil
 }

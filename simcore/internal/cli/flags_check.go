@@ -26,7 +26,7 @@ func namedChoice[T any](c *cli.Context, flag string, choices []T, name func(T) s
 	return none, fmt.Errorf("--%s %q is not available; give one of %s", flag, c.String(flag), strings.Join(names, ", "))
 }
 
-func itself(name string) string { return name }
+func identity(name string) string { return name }
 
 func countFlag(c *cli.Context, flag string, most int) (int, error) {
 	n := c.Int(flag)

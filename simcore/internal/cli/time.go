@@ -65,12 +65,12 @@ func timeSubcommand(name, arguments, usage, example string, prepare func(*cli.Co
 			if err != nil {
 				return err
 			}
-			api, status, err := reachCore(c)
+			api, status, err := connectToCore(c)
 			if err == nil && call.method != "" {
 				progress := command.NewProgress("waiting for the core")
 				status, err = api.CallForStatus(c.Context, call.method, call.path, call.body)
 				progress.Close()
-				err = adviseOnCore(err)
+				err = explainCoreError(err)
 			}
 			if err != nil {
 				return err

@@ -30,7 +30,7 @@ func mapGenerateCommand() *cli.Command {
 }
 
 func generateMap(c *cli.Context) error {
-	kind, err := namedChoice(c, "kind", scenegen.Kinds(), itself)
+	kind, err := namedChoice(c, "kind", scenegen.Kinds(), identity)
 	if err != nil {
 		return err
 	}

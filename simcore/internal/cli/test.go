@@ -77,7 +77,7 @@ type testSuite struct {
 	c       *cli.Context
 	junit   junitFile
 	results []scenario.Result
-	began   bool // the command line and the scenarios were sound
+	began   bool // the command line and the scenarios were valid
 }
 
 // run makes every run. After an error the last of the results is a failure that gives it.
@@ -164,7 +164,7 @@ func (t *testSuite) printSummary() (err error) {
 	return err
 }
 
-// loadScenarios reads them all first, so that a slip in the last does not wait for the others to run.
+// loadScenarios reads them all first, so that a mistake in the last does not wait for the others to run.
 func loadScenarios(c *cli.Context) (scenarios []*scenario.Scenario, err error) {
 	if c.NArg() == 0 {
 		return nil, errors.New("name one scenario file or more")

@@ -23,8 +23,8 @@ func coreFlags() []cli.Flag {
 	}
 }
 
-// reachCore finds the core that coreFlags name, and gives up soon if it does not answer.
-func reachCore(c *cli.Context) (api coreapi.Client, status coreapi.Status, err error) {
+// connectToCore finds the core that coreFlags name, and gives up soon if it does not answer.
+func connectToCore(c *cli.Context) (api coreapi.Client, status coreapi.Status, err error) {
 	address, source := c.String("core"), "--core"
 	if address == "" {
 		host := strings.Trim(cmp.Or(os.Getenv("SIM_HOST"), "127.0.0.1"), "[]")
@@ -38,7 +38,7 @@ func reachCore(c *cli.Context) (api coreapi.Client, status coreapi.Status, err e
 	}
 	defer command.NewProgress("calling the core").Close()
 	status, err = api.Status(c.Context)
-	return api, status, adviseOnCore(err)
+	return api, status, explainCoreError(err)
 }
 
 var coreRemedies = map[coreapi.Fault]string{
@@ -49,8 +49,8 @@ var coreRemedies = map[coreapi.Fault]string{
 	coreapi.WrongToken: "give --token, or set SIM_TOKEN",
 }
 
-// adviseOnCore words a failed call in terms of coreFlags.
-func adviseOnCore(err error) error {
+// explainCoreError adds to a failed call the flag that would mend it.
+func explainCoreError(err error) error {
 	if failure, ok := errors.AsType[*coreapi.Unreachable](err); ok {
 		return fmt.Errorf("%w; %s", err, cmp.Or(coreRemedies[failure.Fault], "start one, or name it with --core HOST:PORT"))
 	}

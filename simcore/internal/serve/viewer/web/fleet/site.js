@@ -7,7 +7,7 @@ import { Plan } from './plan.js';
 /** Metres above the floor at which the 3D view first cuts the map, which takes most roofs off. */
 const FIRST_CUT = 2.4;
 
-export class Terrain {
+export class Site {
   /** @type {Plan | undefined} */
   plan;
   /** @type {import('./marks.js').Places} */

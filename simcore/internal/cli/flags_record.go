@@ -22,8 +22,8 @@ func overwriteFlag() cli.Flag {
 	return &cli.BoolFlag{Name: "overwrite", Usage: "replace the MCAP file if it exists and is of the same kind"}
 }
 
-// recordWhile calls run with the recording that recordFlags ask for under way. If they ask for
-// none, start is not called. A recording that ends early is an error, whatever else happened.
+// recordWhile starts the recording that recordFlags ask for, if any, calls run, and closes the
+// recording. A recording that ends early is an error, whatever else happened.
 func recordWhile(c *cli.Context, start func(path string, overwrite bool) (io.Closer, error), run func() error) error {
 	path := c.String("record")
 	if path == "" {
@@ -35,14 +35,14 @@ func recordWhile(c *cli.Context, start func(path string, overwrite bool) (io.Clo
 	}
 	slog.Info("recording", "file", path)
 	err = run()
-	return withLoss(err, recorder.Close())
+	return withOutputError(err, recorder.Close())
 }
 
-// withLoss adds a lost output, if any, to a run's outcome. It drops the error of a Ctrl-C,
+// withOutputError adds the failure to write an output file, if any, to a run's error. It drops the error of a Ctrl-C,
 // which would make the exit status 0.
-func withLoss(outcome, loss error) error {
-	if loss != nil && errors.Is(outcome, context.Canceled) {
-		return loss
+func withOutputError(outcome, outputErr error) error {
+	if outputErr != nil && errors.Is(outcome, context.Canceled) {
+		return outputErr
 	}
-	return errors.Join(outcome, loss)
+	return errors.Join(outcome, outputErr)
 }

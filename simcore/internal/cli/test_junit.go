@@ -13,8 +13,8 @@ import (
 	"paddock/simcore/internal/run/scenario"
 )
 
-// junitRestFactor keeps interim reports to a twentieth of a sweep's time, however long they grow.
-const junitRestFactor = 20
+// junitIntervalFactor keeps interim reports to a twentieth of a sweep's time, however long they grow.
+const junitIntervalFactor = 20
 
 // junitFile is the report that --junit names. Until the last run has ended it holds a failure,
 // so that a test which is killed leaves no passing report. With no path it writes nothing.
@@ -23,8 +23,8 @@ type junitFile struct {
 	due  time.Time // of the next interim report
 }
 
-// failJUnitInAdvance is for a command line that is about to be parsed. If that is refused, no
-// action runs that could replace the report of an earlier test.
+// failJUnitInAdvance writes a failing report before the command line is parsed. If parsing
+// fails no action runs, and the report of an earlier test would otherwise stay.
 func failJUnitInAdvance(words []string) {
 	if path := findJUnitPath(words); path != "" {
 		report := junitFile{path: path}
@@ -33,7 +33,7 @@ func failJUnitInAdvance(words []string) {
 	}
 }
 
-// findJUnitPath returns the value of --junit in a line that means to run a test, even with slips.
+// findJUnitPath returns the value of --junit in a line that means to run a test, even a line with mistakes.
 func findJUnitPath(words []string) (path string) {
 	isHelp := func(word string) bool { return word == "-h" || word == "-help" || word == "--help" }
 	if len(words) == 0 || slices.ContainsFunc(words, isHelp) {
@@ -65,7 +65,7 @@ func (f *junitFile) writeInterim(results []scenario.Result, why string) error {
 	}
 	began := time.Now()
 	err := f.write(append(slices.Clip(results), unfinishedTest(why)))
-	f.due = time.Now().Add(junitRestFactor * time.Since(began))
+	f.due = time.Now().Add(junitIntervalFactor * time.Since(began))
 	return err
 }
 
@@ -96,7 +96,7 @@ func (f *junitFile) write(results []scenario.Result) error {
 	return nil
 }
 
-// unfinishedTest stands in a report for the runs that never were.
+// unfinishedTest is the failure that a report shows in place of the runs that were not made.
 func unfinishedTest(why string) scenario.Result {
 	return scenario.Result{Scenario: "simcore test", Checks: []scenario.Check{scenario.Unfinished(why)}}
 }
