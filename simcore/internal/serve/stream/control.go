@@ -87,6 +87,7 @@ func (s *Live) own(c *connection, id int32) (*session, error) {
 
 // drive applies a connection's commands, and returns the first refusal, if any.
 func (s *Live) drive(c *connection, commands []*simproto.TwistCommand) (refusal error) {
+	moves := false
 	for _, command := range commands {
 		sess, err := s.find(c, command.RobotId), refusal
 		switch {
@@ -95,6 +96,7 @@ func (s *Live) drive(c *connection, commands []*simproto.TwistCommand) (refusal 
 		case sess != nil:
 			twist := geom.Twist{Linear: float64(command.Linear), Lateral: float64(command.Lateral), Angular: float64(command.Angular)}
 			err = s.world.Drive(sess.robot, twist)
+			moves = moves || twist != (geom.Twist{})
 		}
 		if err != nil {
 			s.traffic.refusedCommands.Add(1)
@@ -102,6 +104,9 @@ func (s *Live) drive(c *connection, commands []*simproto.TwistCommand) (refusal 
 			continue
 		}
 		sess.commands.count++
+	}
+	if moves {
+		c.runAhead.until = s.world.Steps() + c.runAhead.ticks
 	}
 	s.answered(c)
 	return refusal

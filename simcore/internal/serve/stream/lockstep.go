@@ -27,14 +27,14 @@ type grant struct {
 	pingExtended time.Time // when its time to answer a ping was last extended
 }
 
-// onJoined starts lockstep, or else the limit on running ahead, for a robot that has just joined.
+// onJoined starts the limit on running ahead, and lockstep, for a robot that has just joined.
 func (s *Live) onJoined(c *connection, rate float64, idleAfter time.Duration) {
 	s.everJoined = true
 	if s.options.OnJoin != nil {
 		s.options.OnJoin(c.sessions[len(c.sessions)-1].robot)
 	}
+	c.runAhead = newRunAhead(rate)
 	if !s.options.Lockstep {
-		c.runAhead = newRunAhead(rate)
 		return
 	}
 	phaseStep := sensor.NewPhaseStep(rate, world.Tick)
@@ -48,7 +48,6 @@ func (s *Live) onJoined(c *connection, rate float64, idleAfter time.Duration) {
 }
 
 func (s *Live) answered(c *connection) {
-	c.runAhead.until = s.world.Steps() + c.runAhead.ticks
 	h := &c.grant
 	if h.phaseStep == 0 { // no lockstep, or no robot yet
 		return

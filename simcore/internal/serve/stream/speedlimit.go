@@ -7,24 +7,24 @@ import (
 	"paddock/simcore/internal/sim/world"
 )
 
-// A controller without lockstep counts as silent once it has sent nothing for this many of its
-// control periods, and for minSilence of simulated time, after which most robots brake.
+// A controller counts as idle once it has asked for no motion for this many of its control
+// periods, and for minIdle of simulated time, after which most robots brake.
 const (
-	silentPeriods = 2
-	minSilence    = 500 * time.Millisecond
+	idlePeriods = 2
+	minIdle     = 500 * time.Millisecond
 )
 
-// runAhead is how far a scenario without lockstep may run faster than real time, past
-// a connection's latest command.
+// runAhead is how far the world may run faster than real time, past a connection's latest
+// command to move. Zeros do not count: a stack's multiplexer sends them while the rest starts.
 type runAhead struct {
 	ticks int64
-	until int64 // the step from which the connection counts as silent
+	until int64 // the step from which the connection counts as idle
 }
 
 // newRunAhead allows nothing before the first command. The control rate is in Hz.
 func newRunAhead(rate float64) runAhead {
-	silence := max(minSilence, time.Duration(silentPeriods/rate*float64(time.Second)))
-	return runAhead{ticks: int64(silence / world.Tick)}
+	idle := max(minIdle, time.Duration(idlePeriods/rate*float64(time.Second)))
+	return runAhead{ticks: int64(idle / world.Tick)}
 }
 
 // limitSpeed holds the world to real time while a controller is starting or idle. A stack
@@ -34,20 +34,23 @@ func (s *Live) limitSpeed() {
 		return
 	}
 	awaitsFirst := !s.everJoined && !s.options.Judged // as with only built-in robots so far
-	limited := awaitsFirst || slices.ContainsFunc(s.connections, s.isSilent)
+	limited := awaitsFirst || slices.ContainsFunc(s.connections, s.isIdle)
 	if limited != s.realTime {
 		s.realTime = limited
 		s.clock.LimitToRealTime(limited)
 	}
 }
 
-// isSilent reports whether a connection has robots, but has sent no commands yet or lately.
-func (s *Live) isSilent(c *connection) bool {
+// isIdle reports whether a connection has robots, but has not moved them yet or lately.
+// One that lockstep always waits for is never idle, since the world cannot outrun it.
+func (s *Live) isIdle(c *connection) bool {
 	switch {
 	case len(c.sessions) == 0:
 		return false
-	case s.options.Lockstep:
-		return !c.grant.active
+	case s.options.Lockstep && !c.grant.active:
+		return true
+	case s.options.Lockstep && c.grant.idleAfter == 0:
+		return false
 	}
 	return s.world.Steps() >= c.runAhead.until
 }

@@ -46,12 +46,12 @@ func TestASilentStackKeepsTheWorldAtRealTime(t *testing.T) {
 			c.Join(late, &simproto.Join{IdleAfter: 0.05})
 			c.Join(busy, &simproto.Join{IdleAfter: 0.05})
 			go func() {
-				for busy.Drive(&simproto.TwistCommand{}) == nil {
+				for busy.Drive(&simproto.TwistCommand{Angular: 1}) == nil {
 					_, _ = busy.Next(c.Ctx) // Drive fails too
 				}
 			}()
 			c.expectRealTime("before its first command", 0)
-			must(t, late.Drive(&simproto.TwistCommand{}))
+			must(t, late.Drive(&simproto.TwistCommand{Angular: 1}))
 			c.expectRealTime("after its only command", mode.runAhead)
 
 			busy.Close()
@@ -61,15 +61,17 @@ func TestASilentStackKeepsTheWorldAtRealTime(t *testing.T) {
 	}
 }
 
-func TestAStackThatAnswersLiftsTheLimit(t *testing.T) {
+func TestAStackLiftsTheLimitOnlyOnceItMoves(t *testing.T) {
 	c := start(t, clock.Max, inLockstep)
 	conn := c.Dial("")
 	c.Join(conn, &simproto.Join{IdleAfter: testenv.Patience.Seconds()})
 	testenv.Eventually(t, "the limit", c.limited)
-	_, err := conn.Step(c.Ctx)
-	must(t, err)
-	if c.limited() {
-		t.Error("the world is still limited to real time")
+	for _, turnRate := range []float32{0, 1} {
+		_, err := conn.Step(c.Ctx, &simproto.TwistCommand{Angular: turnRate})
+		must(t, err)
+		if limited := c.limited(); limited != (turnRate == 0) {
+			t.Errorf("after a command of %v, the limit to real time is %v", turnRate, limited)
+		}
 	}
 }
 
