@@ -67,6 +67,8 @@ type Synchronizer struct {
 	bridges  map[string]bool // the nodes that have posted
 	compared bool            // with a foreign /clock, in this run
 
+	foreign foreignRun
+
 	posted   post
 	postedAt time.Time
 	reserve  time.Duration
@@ -100,6 +102,7 @@ func (s *Synchronizer) Join(ctx context.Context, run string, seconds float64, in
 		s.Timeline.Restart(seconds)
 		s.compared = false
 	}
+	s.foreign = foreignRun{}
 	if s.board != nil && run != previous {
 		if first {
 			s.awaitPosts(ctx)
@@ -183,6 +186,9 @@ func (s *Synchronizer) Poll() error {
 		return nil
 	}
 	s.Advance(s.seconds)
+	if s.foreign.alive() {
+		return errTwoCores
+	}
 	return s.followForeignClock()
 }
 
@@ -226,6 +232,9 @@ func (s *Synchronizer) note(p post) {
 		clear(s.bridges)
 	}
 	if old, known := s.runs[p.Run]; known {
+		if p.Run != s.run && p.Newest > old.Newest {
+			s.foreign.advanced(p.Run, time.Now())
+		}
 		p.Offset, p.Newest, p.Reserved = max(p.Offset, old.Offset), max(p.Newest, old.Newest), max(p.Reserved, old.Reserved)
 	}
 	s.runs[p.Run], s.bridges[p.Node] = p, true

@@ -1,6 +1,7 @@
 package simtime
 
 import (
+	"errors"
 	"testing"
 	"time"
 
@@ -117,4 +118,19 @@ func FuzzPost(f *testing.F) {
 			t.Errorf("the time is %v", now)
 		}
 	})
+}
+
+func TestABridgeOfASecondCoreIsRefused(t *testing.T) {
+	board := new(fake.Board)
+	first, second := join(t, board, "a", 0), join(t, board, "b", 0)
+	for seconds := 10.0; seconds <= 100; seconds += 10 {
+		first.Advance(seconds * seconds)
+		if err := second.Poll(); err != nil {
+			t.Fatalf("a burst of posts, as from a lagging bridge, gives %v", err)
+		}
+	}
+	second.foreign.first = second.foreign.first.Add(-foreignSpan)
+	if err := second.Poll(); !errors.Is(err, errTwoCores) {
+		t.Errorf("posts that go on give %v", err)
+	}
 }
