@@ -29,7 +29,7 @@ robots:
       - {place: shelf, by: 45}
       # The tolerances are 0.5 m and 0.5 rad by default. With no theta, any heading will do.
       - {x: 0, y: -2, theta: -90deg, by: 90, tolerance: 0.3, heading_tolerance: 20deg}
-    idle: false         # true for a robot that is meant to get no command
+    idle: false         # true for a robot that is meant to stand still
     expect:             # for this robot, as well as those below
       min_clearance: 0.2
 

@@ -99,7 +99,7 @@ func (t *testSuite) run() error {
 
 func planRuns(c *cli.Context) ([]*scenario.Scenario, []uint64, error) {
 	seeds, err := scenario.ParseSeeds(c.String("seeds"))
-	if err != nil {
+	if err != nil && c.IsSet("seeds") {
 		return nil, nil, fmt.Errorf("--seeds: %w", err)
 	}
 	if err := checkDurations(c, "join-timeout", "lockstep-deadline"); err != nil {

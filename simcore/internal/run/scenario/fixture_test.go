@@ -119,6 +119,7 @@ func TestTheVersion1ScenarioAlwaysRuns(t *testing.T) {
 		"1 s: lidar off true", "1.5 s: delay 0.3", "2 s: lidar off false", "2 s: slip 0.2", "2.5 s: ada {3 3}",
 		"3 s: block {0 2 0.1} {0.5 0.25} 1", "4 s: slip 0", "5 s: block none",
 		"5.5 s: gate open true", "6 s: gate open false", "7 s: gate open true",
+		"pass , open at 5.5 s", // which the next event cuts short
 		// Nobody drives, so ada starts at one goal and is carried to the other in vain.
 		"FAIL ada, controller", "FAIL ada, goal 1: (-4, 0.25) by 2 s", "FAIL ada, goal 2: shelf by 4 s", "pass ada, no collision",
 		"FAIL ada, clearance of 3 m", "pass ada, never in pit", "FAIL ada, never in yard",

@@ -71,10 +71,10 @@ func (in *injector) step(w *world.World, now float64) {
 // halfTick (s) absorbs the rounding in a sum of times.
 const halfTick = 0.005
 
-// over reports whether nothing more is due to happen.
-func (in *injector) over() bool {
+// over reports whether all events have happened, and have had a tick to take effect.
+func (in *injector) over(now float64) bool {
 	return len(in.pending)+len(in.waiting) == 0 &&
-		!slices.ContainsFunc(in.active, func(e *episode) bool { return e.moving || !math.IsInf(e.ends, 1) })
+		!slices.ContainsFunc(in.active, func(e *episode) bool { return e.moving || e.began == now || !math.IsInf(e.ends, 1) })
 }
 
 func (in *injector) begin(w *world.World, event Event, now float64) {
@@ -110,6 +110,9 @@ func (in *injector) begin(w *world.World, event Event, now float64) {
 		fallthrough
 	default:
 		in.judge.label("event", event.describe())
+		if slices.ContainsFunc(in.judge.tracks, func(t *track) bool { return t.Name == event.robot() && t.done() }) {
+			in.judge.note(event.robot(), event.Label, "happened after the robot had reached its last goal")
+		}
 	}
 }
 
@@ -204,16 +207,28 @@ func (in *injector) supervise(w *world.World, e *episode, now float64) {
 // leaveDoor stops waiting for a door. That fails the event if the door has had the time that it needs.
 func (in *injector) leaveDoor(w *world.World, e *episode, now float64) {
 	e.moving = false
-	if door := w.Thing(e.target); door != nil && now > e.began+door.Door.Duration+4*halfTick {
-		in.fail(&e.Event, fmt.Sprintf("door %q was still %.0f%% open at %.2f s, since something stood in its way", e.target, 100*door.Openness, now))
+	door := w.Thing(e.target)
+	if door == nil {
+		return
+	}
+	state := fmt.Sprintf("door %q was still %.0f%% open at %.2f s", e.target, 100*door.Openness, now)
+	if now > e.began+door.Door.Duration+4*halfTick {
+		in.fail(&e.Event, state+", since something stood in its way")
+	} else {
+		in.judge.note("", e.Label, fmt.Sprintf("%s, since it takes %g s to move", state, door.Door.Duration))
 	}
 }
 
-// finish fails every event that the run's end has left undone.
+// finish reports every event that the run's end has left undone or cut short.
 func (in *injector) finish(w *world.World, now float64) {
 	for _, e := range in.active {
-		if e.moving {
+		switch {
+		case e.began == now:
+			in.fail(&e.Event, "it never took effect, since the run ended at that moment")
+		case e.moving:
 			in.leaveDoor(w, e, now)
+		case e.For > 0:
+			in.judge.note(e.robot(), e.Label, fmt.Sprintf("lasted %.2f of its %g s, since the run ended", now-e.began, e.For))
 		}
 	}
 	for _, event := range in.waiting {
@@ -222,7 +237,7 @@ func (in *injector) finish(w *world.World, now float64) {
 	for _, event := range in.pending {
 		in.fail(&event, "it never happened, since the run ended first")
 	}
-	in.waiting, in.pending = nil, nil
+	in.active, in.waiting, in.pending = nil, nil, nil
 }
 
 func (in *injector) fail(event *Event, detail string) {

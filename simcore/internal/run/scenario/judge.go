@@ -102,7 +102,9 @@ func (j *judge) checkGoals() {
 }
 
 // now is the scenario's time, in seconds.
-func (j *judge) now() float64 { return float64(j.world.Steps()-j.start) / (1 / world.Tick.Seconds()) }
+func (j *judge) now() float64 { return j.timeOf(j.world.Steps()) }
+
+func (j *judge) timeOf(step int64) float64 { return float64(step-j.start) / (1 / world.Tick.Seconds()) }
 
 // step looks at the world after a tick, and reports whether the run is over.
 func (j *judge) step(w *world.World) (over bool) {
@@ -114,8 +116,7 @@ func (j *judge) step(w *world.World) (over bool) {
 			j.fail(t.Name, "controller", fmt.Sprintf("its robot was removed, or replaced by one of another model, at %.2f s", now))
 			continue
 		}
-		done := len(t.Goals) > 0 && len(t.arrivals) == len(t.Goals)
-		if t.robot.Parked && !done && (!t.Idle || len(t.Command) > 0) {
+		if t.robot.Parked && !t.done() && (!t.Idle || len(t.Command) > 0) {
 			j.fail(t.Name, "controller", fmt.Sprintf("its connection ended at %.2f s, or it missed --lockstep-deadline", now))
 		}
 		t.watch(w, j.scenario, sighting{now, t.robot.Pose.X, t.robot.Pose.Y})
@@ -128,7 +129,7 @@ func (j *judge) step(w *world.World) (over bool) {
 	}
 	j.events.step(w, now)
 	// With no goals to end it, a run lasts its whole duration.
-	return hasGoals && goalsOver && j.events.over() || now >= j.scenario.Duration || len(j.failures) > 0
+	return hasGoals && goalsOver && j.events.over(now) || now >= j.scenario.Duration || len(j.failures) > 0
 }
 
 func (j *judge) fail(robot, name, detail string) {
@@ -153,7 +154,7 @@ func (j *judge) checks() []Check {
 	j.events.finish(j.world, j.now())
 	checks := slices.Concat(j.failures, j.notes)
 	for _, t := range j.tracks {
-		checks = append(checks, t.checks(j.world)...)
+		checks = append(checks, t.checks(j)...)
 	}
 	return checks
 }

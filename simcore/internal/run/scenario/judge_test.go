@@ -42,6 +42,19 @@ func forward(speed, until float64) driver {
 	}
 }
 
+func turn(rate float64) driver {
+	return func(w *world.World, r *world.Robot) { _ = w.Drive(r, geom.Twist{Angular: rate}) } // which is finite
+}
+
+// until sends no command from a time on.
+func until(end float64, drive driver) driver {
+	return func(w *world.World, r *world.Robot) {
+		if w.Seconds() < end {
+			drive(w, r)
+		}
+	}
+}
+
 // play judges a scenario of 20 s in the hall, and returns its checks and marks, a line each.
 func play(t *testing.T, text string, drive driver) (report string, w *world.World) {
 	t.Helper()
@@ -90,13 +103,27 @@ func TestVerdicts(t *testing.T) {
 		"never commanded": {robot(""), nil, []string{"FAIL controller: the robot was never commanded"}},
 		"meant to idle":   {robot("idle: true"), nil, []string{"pass no collision"}},
 
+		"idle, but drives":    {robot("idle: true"), forward(0.5, 2), []string{"FAIL controller: .* meant to be idle"}},
+		"told to stand":       {robot(""), still, nil},
+		"one zero, then dead": {robot(""), until(0.05, still), []string{"FAIL controller: the robot was never told to move"}},
+		"falls silent":        {robot(""), until(2, forward(0.5, 2)), []string{`pass controller: its commands stopped at 1\.99 s`}},
+
+		"stops as short as Nav2":  {robot("goals: [{x: 0.44, y: 0}]"), forward(0.1, 1.9), []string{"pass goal 1"}},
+		"turns to a near heading": {robot("goals: [{x: 0.25, y: 0, theta: 0.4}]"), until(1, turn(0.2)), []string{"pass goal 1"}},
+		"spins and comes back":    {robot("goals: [{x: 0.45, y: 0, theta: 0}]"), until(2*math.Pi-0.5, turn(1)), []string{"FAIL goal 1.* did not drive there"}},
+		"a fault at the very end": {robot("") + "events: [{at: 20, for: 30, lidar_off: true}]", still, []string{"FAIL lidar_off at 20 s: it never took effect"}},
+		"a fault cut short":       {robot("") + "events: [{at: 19, for: 30, lidar_off: true}]", still, []string{"pass lidar_off at 19 s: lasted 1.00 of its 30 s"}},
+		"a fault after the last goal": {robot("goals: [{x: 2, y: 0}]") + "events: [{at: 9, slip: 0.5}]", forward(0.5, 4),
+			[]string{"pass slip at 9 s: happened after the robot had reached its last goal"}},
+		"a door half shut": {robot("") + gate("open: true, duration: 2") + "events: [{at: 1, for: 1, shut: gate}]", still,
+			[]string{`pass shut at 1 s: door "gate" was still 50% open`}},
 		"a goal is reached": {robot("goals: [{x: 2, y: 0}]"), forward(0.5, 4),
 			[]string{`goal mark at 0.01 s: r is given goal 1`, `goal mark at 5\.\d+ s: r reaches goal 1`}},
 		"a near goal is driven to": {robot("goals: [{x: 0.3, y: 0}]"), forward(0.1, 3), []string{"pass goal 1"}},
 		"never moved": {robot("goals: [{x: 0.4, y: 0, by: 5}, {x: -0.4, y: 0}]"), still,
-			[]string{"FAIL goal 1.* before it moved", "FAIL goal 2.*never came up, since goal 1", "goal mark at 5.01 s: r misses goal 1"}},
-		"only twitched":         {robot("goals: [{x: 0.4, y: 0}]"), forward(0.1, 0.2), []string{"FAIL goal 1.* before it moved"}},
-		"a second goal nearby":  {robot("goals: [{x: 2, y: 0}, {x: 2, y: 0.4}]"), forward(0.5, 4), []string{"pass goal 1", "FAIL goal 2.* before it moved"}},
+			[]string{"FAIL goal 1.* did not drive there", "FAIL goal 2.*never came up, since goal 1", "goal mark at 5.01 s: r misses goal 1"}},
+		"only twitched":         {robot("goals: [{x: 0.4, y: 0}]"), forward(0.1, 0.2), []string{"FAIL goal 1.* did not drive there"}},
+		"a second goal nearby":  {robot("goals: [{x: 2, y: 0}, {x: 2, y: 0.4}]"), forward(0.5, 4), []string{"pass goal 1", "FAIL goal 2.* did not drive there"}},
 		"carried to its goal":   {robot("goals: [{x: 4, y: 2}]") + "events: [{at: 2, kidnap: {x: 4, y: 2}}]", forward(0.5, 1), []string{"FAIL goal 1"}},
 		"another heading":       {robot("goals: [{x: 2, y: 0, theta: 90deg}]"), forward(0.5, 4), []string{"FAIL goal 1.* 90.0 degrees off its heading"}},
 		"a place's heading":     {robot("goals: [p]") + "world: {places: {p: {x: 2, y: 0, theta: 1}}}", forward(0.5, 4), []string{"FAIL goal 1.* 57.3 degrees off"}},

@@ -50,7 +50,7 @@ type Robot struct {
 	Command Command
 	Goals   []Goal
 	Expect  Expectations
-	// Idle says that it is meant to get no command. With no Command, it then needs no controller.
+	// Idle says that it is meant to stand still. With no Command, it then needs no controller.
 	Idle bool
 
 	add world.AddRobot
@@ -167,6 +167,9 @@ func (s *Scenario) readRobot(name string, entry, common yamlfile.Value) (err err
 	}
 	if err != nil {
 		return err
+	}
+	if robot.Idle && len(keys.Goals) > 0 {
+		return entry.Key("idle").Errorf("an idle robot must stand still, and so can reach no goal; remove one of the two")
 	}
 	if s.goals += len(keys.Goals); s.goals > maxGoals {
 		return entry.Key("goals").Errorf("these are past the limit of %d goals in a scenario; split it", maxGoals)

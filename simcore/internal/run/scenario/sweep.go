@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -27,6 +28,9 @@ func ParseSeeds(list string) (seeds []uint64, err error) {
 		for offset := range last - first + 1 {
 			seeds = append(seeds, first+offset)
 		}
+	}
+	if len(seeds) == 0 {
+		return nil, errors.New("the list is empty; give seeds such as 1-20 or 3,7,9")
 	}
 	return seeds, nil
 }

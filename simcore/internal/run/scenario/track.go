@@ -82,10 +82,11 @@ func (t *track) goalName(i int) string {
 	return fmt.Sprintf("goal %d: %s by %g s", i+1, t.Goals[i].Label, t.Goals[i].By)
 }
 
-func (t *track) checks(w *world.World) (checks []Check) {
+func (t *track) checks(j *judge) (checks []Check) {
+	w := j.world
 	add := func(passed bool, name, detail string) { checks = append(checks, Check{t.Name, name, passed, detail}) }
-	if !t.Idle && !t.robot.Commanded() {
-		add(false, "controller", "the robot was never commanded: see its controller's output, or say \"idle: true\" if that is meant")
+	if passed, detail := t.judgeCommands(j); detail != "" {
+		add(passed, "controller", detail)
 	}
 	for i, goal := range t.Goals {
 		switch next := len(t.arrivals); {
@@ -121,6 +122,31 @@ func (t *track) checks(w *world.World) (checks []Check) {
 	return checks
 }
 
+// silence (s) is how long commands must have stopped for a controller to count as quiet.
+const silence = 2
+
+// judgeCommands looks for a stack that never worked. With no detail there is nothing to report.
+func (t *track) judgeCommands(j *judge) (passed bool, detail string) {
+	const advice = `: see its controller's output, or say "idle: true" if that is meant`
+	commands := t.robot.Commands()
+	latest := j.timeOf(commands.Latest)
+	quiet := j.now()-latest > silence
+	switch {
+	case t.Idle && commands.Motion:
+		return false, "the robot is meant to be idle, but was told to move"
+	case t.Idle:
+	case !commands.Any:
+		return false, "the robot was never commanded" + advice
+	case quiet && !commands.Motion:
+		return false, fmt.Sprintf("the robot was never told to move, and its commands stopped at %.2f s", latest) + advice
+	case quiet && len(t.Goals) == 0:
+		return true, fmt.Sprintf("its commands stopped at %.2f s; only a goal can show whether its work was done", latest)
+	}
+	return true, ""
+}
+
+func (t *track) done() bool { return len(t.Goals) > 0 && len(t.arrivals) == len(t.Goals) }
+
 // explainMiss says where the robot ended, and why that did not count.
 func (t *track) explainMiss(w *world.World, goal Goal) string {
 	r, at := t.robot, goal.Pose.Position()
@@ -144,7 +170,7 @@ func (t *track) explainMiss(w *world.World, goal Goal) string {
 	case barrier != "":
 		return fmt.Sprintf("%s, but with %s in between", ended, barrier)
 	case r.Goal != nil && !r.Goal.DroveTo(r.Pose):
-		return ended + ", but it was about that near before it moved"
+		return ended + ", but did not drive there: it was about that near when it got the goal or was last put down"
 	}
 	return ended + ", but had not stood still there for a second"
 }

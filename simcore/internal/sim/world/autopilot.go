@@ -19,18 +19,18 @@ func (k *worker) steer(r *Robot) {
 		InContact: r.wasInContact, Plan: r.compiled.plan, Bodies: k,
 	}
 	if r.Goal != nil {
-		k.situation.HasGoal, k.situation.Goal = true, r.Goal.forPilot()
+		k.situation.HasGoal, k.situation.Goal = true, r.Goal.forPilot(k.world.setup.LooseGoals)
 	}
 	r.obey(r.pilot.Steer(&r.Pilot, &k.situation))
 }
 
 // forPilot returns where a pilot should stop so that the goal counts, with room to spare.
-func (g *Goal) forPilot() pilot.Goal {
+func (g *Goal) forPilot(loose bool) pilot.Goal {
 	share := 0.5
-	if g.Farthest > 0 && g.Farthest <= 1 { // it must come nearer than it began
-		share = g.Farthest / 3
+	if !loose && !g.Away { // it began within the tolerance, and must come nearer
+		share = minProgress / 2
 	}
-	return pilot.Goal{Pose: g.Pose, Within: geom.Mul(g.Tolerance.Radius(), share), HeadingWithin: geom.Mul(g.Tolerance.Heading, share/5)}
+	return pilot.Goal{Pose: g.Pose, Within: geom.Mul(g.Tolerance.Radius(), share), HeadingWithin: geom.Mul(g.Tolerance.Heading, minProgress/2)}
 }
 
 // Distances implements [pilot.Bodies] for the worker's subject.

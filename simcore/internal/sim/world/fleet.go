@@ -228,8 +228,6 @@ func (w *World) move(r *Robot, request Move) error {
 func (w *World) teleport(r *Robot, pose geom.Pose) {
 	r.Pose, r.Wheels, r.Contact = pose, geom.Twist{}, false
 	r.forgetCommands()
-	if r.Goal != nil {
-		r.Goal.Farthest, r.Goal.Driven = 0, false // being carried towards a goal is not driving there
-	}
+	w.restartApproach(r)
 	w.insert(&r.collider, pose, r.compiled.model.Drive.MaxSpeed)
 }

@@ -28,6 +28,8 @@ const (
 	// restingShare of a tolerance each second is the most that counts as rest, so that
 	// a robot that creeps through a tight goal does not reach it.
 	restingShare = 0.2
+	// minProgress is the share of a tolerance that counts as having come nearer.
+	minProgress = 0.1
 	// A goal is overdue once its robot has rested for repeatTicks. A patrol picks another after maxRepeats.
 	repeatTicks = 8 * ticksPerSecond
 	maxRepeats  = 3
@@ -78,25 +80,26 @@ type Goal struct {
 	Tolerance Tolerance `json:"tolerance,omitzero"`
 	Resting   int       `json:"resting"` // ticks
 	Repeats   int       `json:"repeats"`
-	// Farthest is the greatest Miss so far, and Driven whether the robot's wheels have turned
-	// since it got the goal. Neither is kept for loose goals.
-	Farthest float64 `json:"farthest,omitempty"`
-	Driven   bool    `json:"driven,omitempty"`
+	// From is where the robot got the goal, or was last put down, and Away whether it has been
+	// beyond the tolerance in distance since. Neither is kept for loose goals.
+	From geom.Pose `json:"from,omitzero"`
+	Away bool      `json:"away,omitempty"`
 }
 
-// Miss says how far a pose is from the goal, in tolerances: up to 1 is within both.
-func (g *Goal) Miss(pose geom.Pose) float64 {
-	miss := g.Pose.Position().Sub(pose.Position()).Len() / g.Tolerance.Radius()
+// miss returns how far a pose is from the goal's position and heading, in tolerances: up to 1 is within.
+func (g *Goal) miss(pose geom.Pose) (distance, heading float64) {
 	if g.Tolerance.Heading > 0 {
-		miss = max(miss, math.Abs(geom.WrapAngle(g.Pose.Theta-pose.Theta))/g.Tolerance.Heading)
+		heading = math.Abs(geom.WrapAngle(g.Pose.Theta-pose.Theta)) / g.Tolerance.Heading
 	}
-	return miss
+	return g.Pose.Position().Sub(pose.Position()).Len() / g.Tolerance.Radius(), heading
 }
 
 // DroveTo reports whether a robot that is within the tolerances got there by itself. One that
-// was within them from the start must at least have halved its miss.
+// was within them from the start must have come nearer, in distance or in heading.
 func (g *Goal) DroveTo(pose geom.Pose) bool {
-	return g.Driven && (g.Farthest > 1 || geom.Mul(2, g.Miss(pose)) < g.Farthest)
+	distance, heading := g.miss(pose)
+	distanceBefore, headingBefore := g.miss(g.From)
+	return g.Away || headingBefore > 1 || max(distanceBefore-distance, headingBefore-heading) >= minProgress
 }
 
 // Overdue reports whether to tell the robot again, since its stack may not have been listening.
@@ -131,7 +134,15 @@ func (w *World) setGoal(r *Robot, request SetGoal) error {
 func (w *World) giveGoal(r *Robot, pose geom.Pose, tolerance Tolerance) {
 	pose.Theta = geom.WrapAngle(pose.Theta)
 	r.Goal = &Goal{Pose: pose, Tolerance: tolerance}
+	w.restartApproach(r)
 	w.notify(Event{Kind: GoalGiven, Robot: r})
+}
+
+// restartApproach forgets how a robot came to where it is, which then does not count towards its goal.
+func (w *World) restartApproach(r *Robot) {
+	if r.Goal != nil && !w.setup.LooseGoals {
+		r.Goal.From, r.Goal.Away = r.Pose, false
+	}
 }
 
 func (w *World) patrols(r *Robot) bool { return w.setup.Patrol && !r.Parked && !r.Wanders }
@@ -156,9 +167,9 @@ func (w *World) followGoal(r *Robot, query *collisionQuery) {
 	if !goal.atRest(r.Wheels) {
 		goal.Resting = 0
 	}
-	if !w.setup.LooseGoals {
-		goal.Farthest = max(goal.Farthest, goal.Miss(r.Pose))
-		goal.Driven = goal.Driven || r.Wheels != (geom.Twist{})
+	if !w.setup.LooseGoals && !goal.Away {
+		distance, _ := goal.miss(r.Pose)
+		goal.Away = distance > 1
 	}
 	switch {
 	case goal.Resting >= settleTicks && w.standsAtGoal(r, query):
@@ -175,7 +186,7 @@ func (w *World) followGoal(r *Robot, query *collisionQuery) {
 }
 
 func (w *World) standsAtGoal(r *Robot, query *collisionQuery) bool {
-	if r.Goal.Miss(r.Pose) > 1 {
+	if distance, heading := r.Goal.miss(r.Pose); distance > 1 || heading > 1 {
 		return false
 	}
 	return w.setup.LooseGoals || r.Goal.DroveTo(r.Pose) && query.barrier(r, r.Goal.Pose.Position()) == nil

@@ -85,7 +85,7 @@ func (w *World) Drive(r *Robot, command geom.Twist) error {
 	if w.Journal != nil {
 		w.Journal.Drove(r.ID, command)
 	}
-	r.commanded = true
+	r.commands = CommandHistory{Any: true, Motion: r.commands.Motion || command != (geom.Twist{}), Latest: w.steps}
 	r.Pilot.Yield = r.compiled.timeout
 	if r.Faults.Delay == 0 {
 		r.obey(command)

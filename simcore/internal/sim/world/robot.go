@@ -65,7 +65,6 @@ type Robot struct {
 	pilot        pilot.Pilot // nil unless it drives itself
 	key          rng.Key
 	wasInContact bool
-	commanded    bool
 	contactStep  int64
 	obstacle     *collider  // what it touched last: another body, mapCollider or edgeCollider
 	change       geom.Twist // of the true velocity in the latest tick, per second
@@ -73,7 +72,8 @@ type Robot struct {
 	serial       bool // for its turn to move, in the present tick
 	collider     collider
 	RobotState
-	imuBias sensor.Bias
+	imuBias  sensor.Bias
+	commands CommandHistory
 }
 
 // Listen is a set of flags that choose what goes in a robot's packets.
@@ -109,8 +109,16 @@ func (r *Robot) Obstacle() string {
 	return r.obstacle.String()
 }
 
-// Commanded reports whether anyone has given the robot a command since it was made or restored.
-func (r *Robot) Commanded() bool { return r.commanded }
+// CommandHistory sums up the commands that a robot has had since it was made or restored.
+type CommandHistory struct {
+	// Any is set by the first, and Motion by the first that is not zero.
+	Any, Motion bool
+	// Latest is the step after which the latest came.
+	Latest int64
+}
+
+// Commands returns the history of those from outside, which leaves out a pilot's.
+func (r *Robot) Commands() CommandHistory { return r.commands }
 
 // TouchedSince reports whether the robot is in contact, or has been after that step.
 func (r *Robot) TouchedSince(step int64) bool { return r.Contact || r.contactStep > step }
