@@ -29,9 +29,10 @@ func groups(text string) iter.Seq[[]string] {
 				}
 			case c == ')' && depth > 0:
 				depth--
-				if depth == 1 {
+				switch depth {
+				case 1:
 					items = append(items, text[start:i+1])
-				} else if depth == 0 {
+				case 0:
 					if len(items) > 0 && !yield(items) {
 						return
 					}
