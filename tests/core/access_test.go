@@ -241,10 +241,11 @@ func TestEveryClientPresentsTheTokenOverTLSAndNoneRepeatsIt(t *testing.T) {
 		t.Errorf("with a wrong token in the address: %v", err)
 	}
 
+	// The bridges run at once, so each needs a domain of its own.
 	run(rosbridgePath, "--tls").Await("joined the core")
-	run(rosbridgePath, "--tls", "SSL_CERT_FILE=").Await("unknown authority")
-	run(rosbridgePath, "--tls", "SIM_TOKEN="+token+"x").Await("refused the token")
-	run(rosbridgePath, "").Await("HTTPS server")
+	run(rosbridgePath, "--tls", "ROS_DOMAIN_ID=1", "SSL_CERT_FILE=").Await("unknown authority")
+	run(rosbridgePath, "--tls", "ROS_DOMAIN_ID=2", "SIM_TOKEN="+token+"x").Await("refused the token")
+	run(rosbridgePath, "", "ROS_DOMAIN_ID=3").Await("HTTPS server")
 	run(rosbridgePath, "--help").Wait()
 	run(simcorePath, "time status --core "+url).Await("running")
 	run(simcorePath, "time status --core "+url+"/?token="+token).Await("with no query")
