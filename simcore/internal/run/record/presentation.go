@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"google.golang.org/protobuf/encoding/protojson"
-	"google.golang.org/protobuf/proto"
 
 	simproto "paddock/proto"
 	"paddock/simcore/internal/sim/world"
@@ -54,23 +53,10 @@ func DecodePresentation(message []byte) (Presentation, error) {
 	p.Told = new(simproto.Presentation)
 	err = (protojson.UnmarshalOptions{DiscardUnknown: true}).Unmarshal(stored.Told, p.Told)
 	if err == nil {
-		err = CheckPresentation(p.Told)
+		err = simproto.CheckPresentation(p.Told)
 	}
 	if err != nil {
 		return p, fmt.Errorf("a presentation is damaged: %w", err)
 	}
 	return p, nil
-}
-
-// CheckPresentation says why a recording cannot hold a presentation.
-func CheckPresentation(told *simproto.Presentation) error {
-	const maxBytes, maxStamp = 16 << 10, 1<<31 - 1 // the latter in seconds, as ROS's times hold them
-	if size := proto.Size(told); size > maxBytes {
-		return fmt.Errorf("it takes %d bytes, and the limit is %d", size, maxBytes)
-	}
-	stamp := told.Since + time.Duration(told.StampOffset).Seconds()
-	if !(told.Since >= 0 && told.Since < maxStamp && stamp > -1e-6 && stamp < maxStamp) {
-		return fmt.Errorf("its stamp at %g s would be %g s, but both must be from 0 to %d", told.Since, stamp, maxStamp)
-	}
-	return nil
 }

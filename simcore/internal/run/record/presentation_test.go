@@ -17,11 +17,11 @@ func TestAPresentationMustFitARecordingAndAStamp(t *testing.T) {
 		"a late stamp":     {StampOffset: math.MaxInt64},
 		"a long prefix":    {Conversion: &simproto.Conversion{FramePrefix: strings.Repeat("a", 17<<10)}},
 	} {
-		if CheckPresentation(told) == nil {
+		if simproto.CheckPresentation(told) == nil {
 			t.Errorf("one with %s is accepted", name)
 		}
 	}
-	if err := CheckPresentation(&simproto.Presentation{Since: 50, StampOffset: -48e9}); err != nil {
+	if err := simproto.CheckPresentation(&simproto.Presentation{Since: 50, StampOffset: -48e9}); err != nil {
 		t.Errorf("a graph behind the core is refused: %v", err)
 	}
 }

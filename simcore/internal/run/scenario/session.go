@@ -11,8 +11,9 @@ import (
 	"sync"
 	"time"
 
+	"paddock/simcore/internal/serve/api"
 	"paddock/simcore/internal/serve/clock"
-	"paddock/simcore/internal/serve/server"
+	"paddock/simcore/internal/serve/stream"
 	"paddock/simcore/internal/sim/world"
 )
 
@@ -80,7 +81,7 @@ func (s *session) stopControllers() {
 // serve runs the world until the judge has seen enough, or else returns why not.
 func (s *session) serve(parent context.Context) error {
 	s.clock.SetPaused(true) // so that the run is the same however long controllers take to start
-	options := server.DefaultOptions()
+	options := stream.DefaultOptions()
 	options.Lockstep, options.LockstepDeadline, options.Judged = s.Scenario.Lockstep, s.LockstepDeadline, true
 	options.ParkFor = math.MaxInt64 / 2 // a robot that is done stays, with or without its controller
 	ctx, end := context.WithCancelCause(parent)
@@ -93,10 +94,11 @@ func (s *session) serve(parent context.Context) error {
 	}
 	s.joined = map[string]bool{}
 	options.OnJoin = func(r *world.Robot) { s.joined[r.Name] = true }
-	core := server.New(s.World, s.clock, options)
+	core := stream.NewLive(s.World, s.clock, options)
+	handler := api.Live(core).Handler()
 
 	var running sync.WaitGroup
-	running.Go(func() { end(s.Port.Serve(ctx, core)) })
+	running.Go(func() { end(s.Port.Serve(ctx, handler)) })
 	running.Go(func() { s.watch(ctx, core, end) })
 	end(core.Run(ctx))
 	running.Wait()
@@ -110,7 +112,7 @@ func (s *session) serve(parent context.Context) error {
 }
 
 // watch looks at the controllers until ctx ends, also while time stands still.
-func (s *session) watch(ctx context.Context, core *server.Server, end context.CancelCauseFunc) {
+func (s *session) watch(ctx context.Context, core *stream.Live, end context.CancelCauseFunc) {
 	deadline := time.Now().Add(s.JoinTimeout)
 	for {
 		select {
