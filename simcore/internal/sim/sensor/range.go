@@ -3,6 +3,7 @@ package sensor
 import (
 	"math"
 
+	"paddock/internal/spatial"
 	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
@@ -89,8 +90,8 @@ func (spec *rangeSpec) limit(azimuth, elevation float64) float32 {
 	if _, rim := geom.SinCos(geom.Mul(spec.FieldOfView, 0.5)); forward < rim-rounding {
 		return 0
 	}
-	rolled := geom.Vec2{X: left, Y: up}.Rotate(geom.SinCos(spec.Mount.Roll))
-	fall := -geom.Vec2{X: rolled.Y, Y: forward}.Rotate(geom.SinCos(spec.Mount.Pitch)).X // for each metre of the ray
+	mount := spatial.NewEuler(spec.Mount.Roll, spec.Mount.Pitch, spec.Mount.Yaw, spatial.SinCos)
+	fall := -mount.Rotate(geom.Vec3{X: forward, Y: left, Z: up}).Z // for each metre of the ray
 	axisFall, _ := geom.SinCos(spec.Mount.Pitch)
 	if fall > 0 && geom.Mul(axisFall, spec.RangeMax) < spec.Mount.Z {
 		return float32(max(spec.Mount.Z-floorplan.MarkingHeight, geom.Mul(spec.Mount.Z, 0.5)) / fall)
