@@ -18,10 +18,10 @@ const defaultHost = "127.0.0.1"
 func coreFlags() []cli.Flag {
 	const category = "The core:"
 	return []cli.Flag{
-		&cli.StringFlag{Category: category, Name: "host", EnvVars: []string{"SIM_HOST"}, Value: defaultHost, Usage: "the core's host `NAME` or IP address"},
-		&cli.IntFlag{Category: category, Name: "port", EnvVars: []string{"SIM_PORT"}, Value: 9001, Usage: "the core's port `N`"},
-		&cli.StringFlag{Category: category, Name: "token", EnvVars: []string{"SIM_TOKEN"}, DefaultText: "none", Usage: "the core's `TOKEN`"},
-		&cli.BoolFlag{Category: category, Name: "tls", EnvVars: []string{"SIM_TLS"}, Usage: "the core serves TLS; on Linux, SSL_CERT_FILE names an authority of your own"},
+		&cli.StringFlag{Category: category, Name: "host", EnvVars: []string{"SIM_HOST"}, Value: defaultHost, Usage: "simcore's host `NAME` or IP address"},
+		&cli.IntFlag{Category: category, Name: "port", EnvVars: []string{"SIM_PORT"}, Value: 9001, Usage: "simcore's port `N`"},
+		&cli.StringFlag{Category: category, Name: "token", EnvVars: []string{"SIM_TOKEN"}, DefaultText: "none", Usage: "simcore's `TOKEN`"},
+		&cli.BoolFlag{Category: category, Name: "tls", EnvVars: []string{"SIM_TLS"}, Usage: "simcore serves TLS; on Linux, SSL_CERT_FILE names an authority of your own"},
 	}
 }
 

@@ -23,7 +23,7 @@ import (
 func doctorCommand(rosArgs ros.Args) *cli.Command {
 	return &cli.Command{
 		Name:  "doctor",
-		Usage: "explain why a robot is silent: the core, ROS peers, types and QoS, clocks",
+		Usage: "explain why a robot is silent: simcore, ROS peers, types and QoS, clocks",
 		Description: `Run it where the stack runs, while the bridge and the stack are up. It only watches, and its
 status is 1 if it finds a fault. Beside "rosbridge run" it looks at that robot's core and graph.
 
@@ -89,7 +89,7 @@ func followRun(c *cli.Context, config *doctor.Config) error {
 		if c.IsSet("status-socket") || c.IsSet("name") {
 			return err
 		}
-		if errors.Is(err, status.ErrStranger) {
+		if errors.Is(err, status.ErrOtherUser) {
 			fmt.Fprintln(c.App.ErrWriter, "rosbridge:", err)
 		}
 		return nil // the bridge runs by itself, or not at all

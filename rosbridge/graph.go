@@ -106,10 +106,10 @@ func (g *graph) startNode() (ros.Node, error) {
 	config := g.ros2
 	if g.reservation != nil {
 		config.CommandTopic = g.commandTopic()
-		config.OnRival = func(rival error) { g.reservation.lose(g.refusal(rival)) }
+		config.OnTopicConflict = func(rival error) { g.reservation.lose(g.refusal(rival)) }
 	}
 	node, err := ros2.NewNode(config)
-	if errors.As(err, new(ros2.RivalError)) {
+	if errors.As(err, new(ros2.TopicConflictError)) {
 		return nil, g.refusal(err)
 	}
 	if err != nil {
@@ -123,7 +123,7 @@ func (g *graph) startROS1Node(config ros1.Config) (ros.Node, error) {
 	config.Name, config.OnShutdown = g.names.Resolve("~"), interruptSelf
 	if g.reservation != nil {
 		config.CommandTopic = g.commandTopic()
-		if rival := ros1.FindRival(g.reservation.signalled, config); rival != nil {
+		if rival := ros1.CheckCommandTopic(g.reservation.signalled, config); rival != nil {
 			return nil, g.refusal(rival)
 		}
 	}
@@ -135,7 +135,7 @@ func (g *graph) startROS1Node(config ros1.Config) (ros.Node, error) {
 		node.SetParameter("/use_sim_time", !g.wallClock)
 	}
 	slog.Info("started the ROS 1 node", "name", config.Name, "host", config.Host)
-	return ros1.WithCustoms(node, g.names), nil
+	return ros1.WithROS1Conventions(node, g.names), nil
 }
 
 // interruptSelf makes "rosnode kill" the same as Ctrl-C.

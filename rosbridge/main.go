@@ -29,8 +29,8 @@ func newApp(rosArgs ros.Args) *cli.App {
 		Usage:     "make a simulated robot a ROS node",
 		UsageText: "rosbridge [command] [options] [--ros-args -r from:=to ...]",
 		Description: `Examples:
-  rosbridge                                    a ROS 2 robot in the core on this machine
-  rosbridge --host sim --name a --pose 1,2,0   a named one, in the core on the host sim
+  rosbridge                                    a ROS 2 robot in simcore on this machine
+  rosbridge --host sim --name a --pose 1,2,0   a named one, in simcore on the host sim
   rosbridge --ros 1 --model turtlebot4         a ROS 1 robot
   rosbridge doctor                             find out why it is silent`,
 		Flags:  slices.Concat(coreFlags(), robotFlags(), graphFlags()),

@@ -16,7 +16,7 @@ import (
 func mapCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "map",
-		Usage:       "wait for the core, and save its map as map.yaml and map.pgm for map_server",
+		Usage:       "wait for simcore, and save its map as map.yaml and map.pgm for map_server",
 		ArgsUsage:   "FOLDER",
 		Description: "Examples:\n  rosbridge map maps\n  rosbridge map --model turtlebot4 --force maps",
 		Flags: append(coreFlags(),

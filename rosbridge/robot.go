@@ -24,7 +24,7 @@ import (
 func robotFlags() []cli.Flag {
 	const robot, topics, lockstep = "The robot:", "Its topics:", "When the core runs in lockstep:"
 	return []cli.Flag{
-		&cli.StringFlag{Category: robot, Name: "name", EnvVars: []string{"ROBOT_NAME"}, Usage: "the robot's `NAME`; without one, the core picks robot_N"},
+		&cli.StringFlag{Category: robot, Name: "name", EnvVars: []string{"ROBOT_NAME"}, Usage: "the robot's `NAME`; without one, simcore picks robot_N"},
 		&cli.StringFlag{Category: robot, Name: "model", EnvVars: []string{"ROBOT_MODEL"}, Usage: "the `NAME` of a preset or of a model in the world file"},
 		&cli.StringFlag{Category: robot, Name: "pose", EnvVars: []string{"ROBOT_POSE"}, Usage: "where it starts, as `x,y,theta` in metres and radians"},
 		&cli.StringFlag{Category: robot, Name: "spawn", EnvVars: []string{"ROBOT_SPAWN"}, Usage: "where it starts, as the `NAME` of a spawn point, zone or place"},

@@ -24,7 +24,7 @@ import (
 func runCommand(rosArgs ros.Args) *cli.Command {
 	return &cli.Command{
 		Name:            "run",
-		Usage:           "join the core, and run a command beside the bridge in a ROS graph of their own",
+		Usage:           "join simcore, and run a command beside the bridge in a ROS graph of their own",
 		ArgsUsage:       "-- COMMAND [ARGUMENT...]",
 		HideHelpCommand: true,
 		Description: `The command gets ROBOT_ID, ROBOT_NAME and ROS_DOMAIN_ID, and all signals. Its status is ours.
@@ -71,10 +71,10 @@ func runWithCommand(c *cli.Context, rosArgs ros.Args) error {
 		return err
 	}
 
-	var board status.Board
+	var board status.Latest
 	report := status.Report{Robot: robot.request.Name, ROS: c.Int("ros"), Core: robot.address.HostPort, TLS: robot.address.TLS}
 	board.Write(report)
-	if server, err := status.ServeBeside(c.String("status-socket"), board.Read); err != nil {
+	if server, err := status.ServeOnFreeSocket(c.String("status-socket"), board.Read); err != nil {
 		slog.Warn("health and env will not reach this bridge: give it a --status-socket of its own", "cause", err)
 	} else {
 		defer server.Close()
@@ -111,7 +111,7 @@ func runWithCommand(c *cli.Context, rosArgs ros.Args) error {
 	}
 	defer node.Close()
 	robot.config.OnConnection(joined)
-	exit, err := child.RunBeside(c.Context, cmd, func(ctx context.Context) error {
+	exit, err := child.RunWithCompanion(c.Context, cmd, func(ctx context.Context) error {
 		return reservation.whileHeld(ctx, func(ctx context.Context) error { return bridge.Run(ctx, session, node, robot.config) })
 	})
 	if err != nil {

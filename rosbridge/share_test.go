@@ -58,7 +58,7 @@ func (k *talker) expect(texts ...string) {
 			if got != want {
 				k.t.Fatalf("heard %.20q, want %.20q", got, want)
 			}
-		case <-time.After(testenv.Patience):
+		case <-time.After(testenv.Timeout):
 			k.t.Fatalf("never heard %.20q", want)
 		}
 	}

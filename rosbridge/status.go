@@ -30,7 +30,7 @@ func askRuns(c *cli.Context, ask func(socket string) (status.Report, error)) ([]
 	if err != nil {
 		return nil, err
 	}
-	return status.Narrow(reports, c.String("name"), os.Getenv)
+	return status.Filter(reports, c.String("name"), os.Getenv)
 }
 
 func healthCommand() *cli.Command {

@@ -47,7 +47,7 @@ func (c *Core) Try(method, path string, body any) (status int, answer string) {
 	if c.Token != "" {
 		request.Header.Set("Authorization", "Bearer "+c.Token)
 	}
-	response, err := (&http.Client{Timeout: Patience}).Do(request)
+	response, err := (&http.Client{Timeout: Timeout}).Do(request)
 	c.check(err)
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)

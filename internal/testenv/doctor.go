@@ -16,7 +16,7 @@ import (
 // "LEVEL AREA: TEXT -> REMEDY". The words of line are variables, as NAME=value, and flags.
 func ExpectDiagnosis(t testing.TB, line string, patterns ...string) {
 	t.Helper()
-	for deadline := time.Now().Add(Patience); ; {
+	for deadline := time.Now().Add(Timeout); ; {
 		entries, complaint := diagnose(t, line), ""
 		for _, pattern := range patterns {
 			if !regexp.MustCompile("(?m)^" + pattern).MatchString(entries) {

@@ -10,9 +10,9 @@ import (
 	"time"
 )
 
-// Patience is how long a test waits for something that should happen at once. It is
+// Timeout is how long a test waits for something that should happen at once. It is
 // generous because test machines are busy; speed belongs in benchmarks.
-const Patience = 60 * time.Second
+const Timeout = 60 * time.Second
 
 // Process is a program that a test started. It is stopped when the test ends.
 type Process struct {
@@ -114,12 +114,12 @@ func (p *Process) Stop(signal os.Signal) int {
 	return p.Cmd.ProcessState.ExitCode()
 }
 
-// Eventually polls until condition holds, and fails the test after Patience.
+// Eventually polls until condition holds, and fails the test after Timeout.
 func Eventually(t testing.TB, what string, condition func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(Patience); !condition(); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(Timeout); !condition(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			t.Fatalf("waited %v for %s", Patience, what)
+			t.Fatalf("waited %v for %s", Timeout, what)
 		}
 	}
 }

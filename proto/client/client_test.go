@@ -50,7 +50,7 @@ func step(t *testing.T, conn *client.Conn, commands ...*simproto.TwistCommand) c
 // next returns the next message body that get finds.
 func next[Body any](t *testing.T, conn *client.Conn, get func(*simproto.ServerMessage) *Body) *Body {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), testenv.Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), testenv.Timeout)
 	defer cancel()
 	for {
 		message, err := conn.Next(ctx)

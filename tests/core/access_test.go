@@ -78,7 +78,7 @@ func ask(t *testing.T, web *http.Client, line string, headers ...string) (status
 }
 
 var (
-	plainWeb  = &http.Client{Transport: &http.Transport{}, Timeout: testenv.Patience}
+	plainWeb  = &http.Client{Transport: &http.Transport{}, Timeout: testenv.Timeout}
 	handshake = []string{"Connection", "Upgrade", "Upgrade", "websocket", "Sec-WebSocket-Version", "13", "Sec-WebSocket-Key", "AAAAAAAAAAAAAAAAAAAAAA=="}
 )
 

@@ -35,7 +35,7 @@ func join(t *testing.T, core *testenv.Core, query string, receiveBuffer int) *we
 	must(t, err)
 	response.Body.Close()
 	t.Cleanup(func() { socket.Close() })
-	must(t, socket.SetReadDeadline(time.Now().Add(2*testenv.Patience)))
+	must(t, socket.SetReadDeadline(time.Now().Add(2*testenv.Timeout)))
 	return socket
 }
 

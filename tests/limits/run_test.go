@@ -80,7 +80,7 @@ type outcome struct {
 func (f folder) simcore(args ...string) outcome {
 	f.Helper()
 	binary := testenv.Binary(f, "simcore")
-	ctx, cancel := context.WithTimeout(f.Context(), testenv.Patience)
+	ctx, cancel := context.WithTimeout(f.Context(), testenv.Timeout)
 	defer cancel()
 	var logs strings.Builder
 	cmd := exec.CommandContext(ctx, binary, args...)

@@ -76,7 +76,7 @@ func launchNavigator(t *testing.T, core *testenv.Core, domain, file string, from
 // startNavigator also waits until Nav2 is active.
 func startNavigator(t *testing.T, core *testenv.Core, domain, file string, from pose, args ...string) *navigator {
 	n := launchNavigator(t, core, domain, file, from, args...)
-	if !within(testenv.Patience, func() bool { return nav2Active.MatchString(n.Output()) }) {
+	if !within(testenv.Timeout, func() bool { return nav2Active.MatchString(n.Output()) }) {
 		t.Fatal("Nav2 did not become active")
 	}
 	return n

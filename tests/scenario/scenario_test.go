@@ -31,7 +31,7 @@ func TestMain(m *testing.M) {
 	conn, err := client.Dial(ctx, net.JoinHostPort(os.Getenv("SIM_HOST"), os.Getenv("SIM_PORT")), client.Options{})
 	join := &simproto.Join{Name: os.Getenv("ROBOT_NAME"), ControlRate: 2}
 	if os.Args[1] == "late" {
-		join.IdleAfter = testenv.Patience.Seconds()
+		join.IdleAfter = testenv.Timeout.Seconds()
 	}
 	if err == nil {
 		_, err = conn.Join(ctx, join)
@@ -66,7 +66,7 @@ func simcore(t *testing.T, folder string, args ...string) (status int, stdout, s
 	t.Helper()
 	var results, logs strings.Builder
 	if args[0] == "test" {
-		args = slices.Insert(args, 1, "--lockstep-deadline", testenv.Patience.String())
+		args = slices.Insert(args, 1, "--lockstep-deadline", testenv.Timeout.String())
 	}
 	cmd := exec.CommandContext(t.Context(), testenv.Binary(t, "simcore"), args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = folder, &results, &logs
@@ -151,12 +151,12 @@ func TestWhatElseFailsARun(t *testing.T) {
 		`goal 1: \(4, 0\) by 2 s +not reached; ended 2\.\d`: "    command: simcore navigate\n    goals: [{x: 4, y: 0, by: 2}]\n",
 		`goal 1: .* +not reached; ended 4\.00 m`:            navigates + "events: [{at: 0, lidar_off: true}]\n",
 	} {
-		folder, patience := t.TempDir(), testenv.Patience.String()
+		folder, timeout := t.TempDir(), testenv.Timeout.String()
 		if rest == "" {
-			patience = "50ms"
+			timeout = "50ms"
 		}
 		must(t, os.WriteFile(filepath.Join(folder, "s.yaml"), []byte(start+rest), 0o600))
-		status, table, logs := simcore(t, folder, "test", "--port", "0", "--join-timeout", patience, "s.yaml")
+		status, table, logs := simcore(t, folder, "test", "--port", "0", "--join-timeout", timeout, "s.yaml")
 		if status != 1 || !regexp.MustCompile(`FAIL.*`+want).MatchString(table) {
 			t.Errorf("exit status %d; want %s in\n%s%s", status, want, table, logs)
 		}

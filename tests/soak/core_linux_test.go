@@ -114,7 +114,7 @@ func (c *core) metrics(t *testing.T) map[string]float64 {
 func (c *core) calm(t *testing.T, fleet *fleet, before *vitals) vitals {
 	var m map[string]float64
 	await := func(what string, condition func() bool) {
-		for deadline := time.Now().Add(testenv.Patience); ; time.Sleep(20 * time.Millisecond) {
+		for deadline := time.Now().Add(testenv.Timeout); ; time.Sleep(20 * time.Millisecond) {
 			m = c.metrics(t)
 			if condition() {
 				return

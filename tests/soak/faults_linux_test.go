@@ -48,7 +48,7 @@ var faults = []fault{
 const floodLength = 2 * time.Second
 
 func (c *core) run(ctx context.Context, f fault, number int64) error {
-	ctx, cancel := context.WithTimeout(ctx, 3*testenv.Patience) // some take hundreds of ticks
+	ctx, cancel := context.WithTimeout(ctx, 3*testenv.Timeout) // some take hundreds of ticks
 	defer cancel()
 	return f.episode(c, ctx, number)
 }

@@ -189,7 +189,7 @@ func (f *fleet) judge(t *testing.T, core *core, tick int64) {
 	t.Logf("%d robots got %d IMU readings, %d of odometry and %d scans; the longest wait for a packet was %v",
 		len(f.ledgers), counts[0], counts[1], counts[2], longestSilence.Round(time.Millisecond))
 
-	ctx, cancel := context.WithTimeout(t.Context(), testenv.Patience)
+	ctx, cancel := context.WithTimeout(t.Context(), testenv.Timeout)
 	defer cancel()
 	for name, bridge := range f.bridges {
 		must(t, core.await(ctx, name, "to be steered, with nothing dropped", func(r robot) bool { return r.CommandRate > 5 && r.Dropped == 0 }))

@@ -180,4 +180,4 @@ func must(t *testing.T, err error) {
 }
 
 // web keeps no idle connections, which would blur the count of the core's.
-var web = &http.Client{Transport: &http.Transport{DisableKeepAlives: true}, Timeout: testenv.Patience}
+var web = &http.Client{Transport: &http.Transport{DisableKeepAlives: true}, Timeout: testenv.Timeout}

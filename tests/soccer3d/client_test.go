@@ -93,7 +93,7 @@ func (c *client) send(body string) {
 }
 
 func (c *client) tryRead() (string, error) {
-	_ = c.SetReadDeadline(time.Now().Add(testenv.Patience))
+	_ = c.SetReadDeadline(time.Now().Add(testenv.Timeout))
 	var header [4]byte
 	if _, err := io.ReadFull(c, header[:]); err != nil {
 		return "", err
@@ -116,7 +116,7 @@ func (c *client) read() string {
 func (c *client) until(want, reply string) string {
 	c.t.Helper()
 	var frame string
-	for deadline := time.Now().Add(testenv.Patience); time.Now().Before(deadline); {
+	for deadline := time.Now().Add(testenv.Timeout); time.Now().Before(deadline); {
 		frame = c.read()
 		c.send(reply)
 		if strings.Contains(frame, want) {

@@ -34,7 +34,7 @@ func TestMain(m *testing.M) {
 }
 
 func startBrowser(path string) {
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.StartTimeout(2*testenv.Patience))
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.StartTimeout(2*testenv.Timeout))
 	// No traffic of its own. WebGL is emulated, and the rest drawn directly, which is far cheaper.
 	for _, flag := range []string{
 		"disable-quic", "disable-component-update", "no-proxy-server",

@@ -219,9 +219,9 @@ func TestClockKeepsItsRateAndHasOnePublisher(t *testing.T) {
 	}
 	rival, _ := r.node.OpenBoard("")
 	rival.Post(`{"node": "a", "run": "first"}`)
-	r.node.SetRivals("z", "a")
+	r.node.SetOtherPublishers("z", "a")
 	r.awaitOpen("/clock", false)
-	r.node.SetRivals()
+	r.node.SetOtherPublishers()
 	r.awaitOpen("/clock", true)
 }
 
@@ -230,7 +230,7 @@ func TestTheTimeOfAClockThatIsNoBridgesIsTakenUp(t *testing.T) {
 	clock, odom := r.node.Topic("/clock"), r.node.Topic("/odom").AddPeer()
 	r.Send(batch(packet(101, 5, 5)))
 	fake.Published[*msgs.Odometry](t, odom, 1)
-	r.node.SetRivals("a")
+	r.node.SetOtherPublishers("a")
 	testenv.Eventually(t, "the bridge to listen to the clock", func() bool {
 		open, qos := clock.Open()
 		return open && qos.BestEffort

@@ -17,10 +17,10 @@ import (
 // stopGrace is how long the program gets to end before it is killed.
 const stopGrace = 10 * time.Second
 
-// RunBeside runs cmd and a companion function until either ends, and then ends the other. Once they
+// RunWithCompanion runs cmd and a companion function until either ends, and then ends the other. Once they
 // have started, signals are only forwarded to cmd and do not stop the companion, because a stack may
 // need the bridge's clock in order to shut down.
-func RunBeside(signalled context.Context, cmd *exec.Cmd, companion func(context.Context) error) (status int, err error) {
+func RunWithCompanion(signalled context.Context, cmd *exec.Cmd, companion func(context.Context) error) (status int, err error) {
 	if err := signalled.Err(); err != nil {
 		return 0, err
 	}

@@ -17,7 +17,7 @@ func TestEachNodeOfAProcessNeedsTheClock(t *testing.T) {
 	node := func(name, process string, subscribes ...ros.Endpoint) *ros.Member {
 		return &ros.Member{Name: name, Process: process, Subscribes: subscribes}
 	}
-	g := newGraph(ros.Survey{
+	g := newGraph(ros.Snapshot{
 		bridge,
 		node("/amcl", "container", clock, tf), node("/transform_listener_impl_1", "container", tf),
 		node("/forgot\x1b[2J", "container", tf), node("/lifecycle_manager", "container"),

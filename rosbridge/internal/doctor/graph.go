@@ -18,7 +18,7 @@ var (
 	robotTopics = rosconv.NewRobot(&simproto.RobotModel{}, nil, rosconv.Options{}).Topics()
 )
 
-// graph is a survey, sorted by what each member is to the robot.
+// graph is a snapshot, sorted by what each member is to the robot.
 type graph struct {
 	bridges []*ros.Member
 	fleets  []*ros.Member // each a "rosbridge fleet"
@@ -38,9 +38,9 @@ type use struct {
 	by *ros.Member
 }
 
-func newGraph(survey ros.Survey) *graph {
+func newGraph(snapshot ros.Snapshot) *graph {
 	g := &graph{publishers: map[string][]use{}, subscribers: map[string][]use{}}
-	for _, member := range survey {
+	for _, member := range snapshot {
 		switch {
 		case isInfrastructure(member):
 			continue

@@ -30,37 +30,37 @@ func (e *examination) observeROS2(ctx context.Context) (*graph, error) {
 	if len(e.Beside) > 0 {
 		e.note(peersArea, `for other tools in this shell, run: eval "$(rosbridge env)"`, "looking where \"rosbridge run\" is, with %s", strings.Join(e.Beside, " "))
 	}
-	for _, obstacle := range e.ROS2.Obstacles {
+	for _, obstacle := range e.ROS2.DiscoveryProblems {
 		e.fault(peersArea, obstacle.Remedy, "%s", obstacle.Cause)
 	}
 	if e.ROS2.Range == rtps.Off {
 		return nil, nil
 	}
 	e.domainsInUse = rtps.DomainsInUse() // before our own ports are among them
-	surveyor, err := e.joinDomain(e.ROS2.Domain)
+	graphListener, err := e.joinDomain(e.ROS2.Domain)
 	if err != nil {
 		return nil, fmt.Errorf("starting the ROS 2 node: %w", err)
 	}
-	defer surveyor.Close()
-	heard, err := e.listen(ctx, surveyor, newGraph(e.discover(ctx, surveyor)))
-	g := newGraph(surveyor.Survey())
+	defer graphListener.Close()
+	heard, err := e.listen(ctx, graphListener, newGraph(e.discover(ctx, graphListener)))
+	g := newGraph(graphListener.Snapshot())
 	g.heard = heard
 	return g, err
 }
 
-func (e *examination) joinDomain(domain int) (*ros2.Surveyor, error) {
+func (e *examination) joinDomain(domain int) (*ros2.GraphListener, error) {
 	config := e.ROS2
 	config.Name, config.Namespace, config.Domain = "_"+e.nodeName, "/", domain // ROS hides such a name
-	return ros2.NewSurveyor(config)
+	return ros2.NewGraphListener(config)
 }
 
 // discover gives a graph half of Wait to show itself, and longer while it keeps growing.
-func (e *examination) discover(ctx context.Context, surveyor *ros2.Surveyor) (survey ros.Survey) {
+func (e *examination) discover(ctx context.Context, graphListener *ros2.GraphListener) (snapshot ros.Snapshot) {
 	start, before := time.Now(), -1
 	for sleep(ctx, quietPeriod) == nil {
-		survey = surveyor.Survey()
-		size := len(survey)
-		for _, member := range survey {
+		snapshot = graphListener.Snapshot()
+		size := len(snapshot)
+		for _, member := range snapshot {
 			size += len(member.Publishes) + len(member.Subscribes)
 		}
 		if spent := time.Since(start); size == before && spent >= e.Wait/2 || spent >= maxWaits*e.Wait {
@@ -68,14 +68,14 @@ func (e *examination) discover(ctx context.Context, surveyor *ros2.Surveyor) (su
 		}
 		before = size
 	}
-	return survey
+	return snapshot
 }
 
 // observeROS1 returns nil if there is no master.
 func (e *examination) observeROS1(ctx context.Context) (*graph, error) {
 	config := *e.ROS1
 	config.Name = "/" + e.nodeName
-	survey, err := ros1.Survey(ctx, config)
+	snapshot, err := ros1.Snapshot(ctx, config)
 	var simTime bool
 	if err == nil {
 		simTime, err = ros1.UsesSimTime(ctx, config)
@@ -89,7 +89,7 @@ func (e *examination) observeROS1(ctx context.Context) (*graph, error) {
 		return nil, fmt.Errorf("starting the ROS 1 node: %w", err)
 	}
 	defer node.Close()
-	g := newGraph(survey)
+	g := newGraph(snapshot)
 	g.simTimeOff = !simTime
 	g.heard, err = e.listen(ctx, node, g)
 	return g, err

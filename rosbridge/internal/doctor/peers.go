@@ -32,7 +32,7 @@ func (e *examination) checkPeers(ctx context.Context, g *graph) (both bool) {
 	}
 	e.checkUnreachable(g)
 	e.checkBridges(g)
-	e.checkRivals(g, place)
+	e.checkCommandTopic(g, place)
 	if len(g.sources()) > 0 && len(g.stack) > 0 {
 		e.ok(peersArea, "%s and %s %s", namesOf(g.sources()), count(len(g.stack), "other node"), place)
 		return true
@@ -100,12 +100,12 @@ func (e *examination) searchOtherDomains(ctx context.Context) map[int]*graph {
 	var searches sync.WaitGroup
 	for _, domain := range domains {
 		searches.Go(func() {
-			surveyor, err := e.joinDomain(domain)
+			graphListener, err := e.joinDomain(domain)
 			if err != nil {
 				return // it is only a hint
 			}
-			defer surveyor.Close()
-			g := newGraph(e.discover(ctx, surveyor))
+			defer graphListener.Close()
+			g := newGraph(e.discover(ctx, graphListener))
 			mu.Lock()
 			defer mu.Unlock()
 			found[domain] = g
@@ -136,8 +136,8 @@ func isLookup(err error) bool {
 	return is
 }
 
-// checkRivals finds robots that share a cmd_vel, and says what a further one would run into.
-func (e *examination) checkRivals(g *graph, place string) {
+// checkCommandTopic finds robots that share a cmd_vel, and says what a further one would run into.
+func (e *examination) checkCommandTopic(g *graph, place string) {
 	remedy := `give each robot a --namespace or a ROS_DOMAIN_ID of its own; with that unset, "rosbridge run" picks a free domain`
 	if e.ROS1 != nil {
 		remedy = "give each robot a --namespace, or a master of its own with ROS_MASTER_URI"

@@ -19,7 +19,7 @@ func TestTwoRobotsOnOneCmdVelAreAFault(t *testing.T) {
 		return m
 	}
 	e := new(examination)
-	e.checkRivals(newGraph(ros.Survey{bridge("/a", "/cmd_vel"), bridge("/b", "/cmd_vel"), bridge("/c", "/c/cmd_vel")}), "in domain 5")
+	e.checkCommandTopic(newGraph(ros.Snapshot{bridge("/a", "/cmd_vel"), bridge("/b", "/cmd_vel"), bridge("/c", "/c/cmd_vel")}), "in domain 5")
 	if len(e.Report) != 1 || e.Faults() != 1 || !strings.HasPrefix(e.Report[0].Text, "/cmd_vel drives 2 robots at once, in domain 5") {
 		t.Errorf("got %v", e.Report)
 	}

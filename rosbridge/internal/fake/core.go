@@ -60,7 +60,7 @@ func (c *Core) Accept(welcome *simproto.Welcome) *Session {
 // Next returns the client's next message, other than a Presentation.
 func (s *Session) Next() *simproto.ClientMessage {
 	s.t.Helper()
-	_ = s.socket.SetReadDeadline(time.Now().Add(testenv.Patience)) // the read reports a closed socket
+	_ = s.socket.SetReadDeadline(time.Now().Add(testenv.Timeout)) // the read reports a closed socket
 	_, frame, err := s.socket.ReadMessage()
 	message := &simproto.ClientMessage{}
 	if err != nil || proto.Unmarshal(frame, message) != nil {

@@ -85,18 +85,18 @@ func (n *Node) OpenBoard(string) (ros.Board, error) {
 // Mismatches implements ros.Node.
 func (*Node) Mismatches() []ros.Mismatch { return nil }
 
-// OtherPublishers returns what SetRivals was given, on the node or on the topic.
+// OtherPublishers returns what SetOtherPublishers was given, on the node or on the topic.
 func (n *Node) OtherPublishers(name string) (ids []string) {
 	topic := n.Topic(name)
 	n.locked(func() { ids = slices.Concat(n.rivals, topic.rivals) })
 	return ids
 }
 
-// SetRivals names the other publishers of every topic.
-func (n *Node) SetRivals(ids ...string) { n.locked(func() { n.rivals = ids }) }
+// SetOtherPublishers names the other publishers of every topic.
+func (n *Node) SetOtherPublishers(ids ...string) { n.locked(func() { n.rivals = ids }) }
 
-// SetRivals names the other publishers of this topic.
-func (t *Topic) SetRivals(ids ...string) { t.node.locked(func() { t.rivals = ids }) }
+// SetOtherPublishers names the other publishers of this topic.
+func (t *Topic) SetOtherPublishers(ids ...string) { t.node.locked(func() { t.rivals = ids }) }
 
 // Publish keeps a copy of m.
 func (t *Topic) Publish(m msgs.Message) {

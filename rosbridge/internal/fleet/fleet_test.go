@@ -36,13 +36,13 @@ func TestTheMapIsLeftToAStackThatPublishesOne(t *testing.T) {
 	node := new(fake.Node)
 	names, _ := ros.NewNames("fleet", nil)
 	m, topic := mapPublisher{node: node, names: names, grid: new(msgs.OccupancyGrid)}, node.Topic("/map")
-	node.Topic("/fleet/markers").SetRivals("another fleet")
+	node.Topic("/fleet/markers").SetOtherPublishers("another fleet")
 	for _, step := range []struct {
 		rival string
 		open  bool
 		sent  int
 	}{{"slam", false, 0}, {"another fleet", true, 1}, {"another fleet", true, 1}, {"slam", false, 1}, {"another fleet", true, 2}} {
-		topic.SetRivals(step.rival)
+		topic.SetOtherPublishers(step.rival)
 		err := m.poll()
 		if open, _ := topic.Open(); err != nil || open != step.open || len(fake.Published[msgs.Message](t, topic, 0)) != step.sent {
 			t.Fatalf("%+v: open is %v, error %v", step, open, err)

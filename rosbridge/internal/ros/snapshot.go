@@ -1,7 +1,7 @@
 package ros
 
-// Survey is a snapshot of a whole ROS graph, without the node that took it.
-type Survey []*Member
+// Snapshot is a snapshot of a whole ROS graph, without the node that took it.
+type Snapshot []*Member
 
 // Member is another node, or the part of a DDS process that belongs to no known node.
 type Member struct {

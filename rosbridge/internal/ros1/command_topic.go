@@ -12,11 +12,11 @@ import (
 // commandTopicMethod is our addition to the node API. It returns Config.CommandTopic.
 const commandTopicMethod = "getPaddockCommandTopic"
 
-// FindRival returns an error if a running bridge takes its robot's commands from config.CommandTopic.
+// CheckCommandTopic returns an error if a running bridge takes its robot's commands from config.CommandTopic.
 // The master never removes a node that has crashed, so only one that answers counts. It registers
 // nothing, since that would displace a node of the same name.
-func FindRival(ctx context.Context, config Config) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func CheckCommandTopic(ctx context.Context, config Config) error {
+	ctx, cancel := context.WithTimeout(ctx, peerTimeout)
 	defer cancel()
 	state, _ := config.call(ctx, config.Master, "getSystemState") // without a master there is no graph yet
 	names := new(graph).update(state, time.Now())[key{asSubscriber, config.CommandTopic}]

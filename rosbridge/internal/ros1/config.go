@@ -23,7 +23,7 @@ type Config struct {
 	// Host is the name or address at which others reach the node. With a loopback one the
 	// node listens there alone, and otherwise on every address, as ROS does.
 	Host string
-	// CommandTopic, if set, is the full name of the topic that drives the node's robot. See FindRival.
+	// CommandTopic, if set, is the full name of the topic that drives the node's robot. See CheckCommandTopic.
 	CommandTopic string
 	// OnShutdown, if set, is called when the master or "rosnode kill" tells the node to end.
 	// The node unregisters, but serves its peers until Close.

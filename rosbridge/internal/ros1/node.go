@@ -21,8 +21,8 @@ import (
 )
 
 const (
-	// patience is how long a peer may take to answer a call or to send a connection header.
-	patience = 4 * time.Second
+	// peerTimeout is how long a peer may take to answer a call or to send a connection header.
+	peerTimeout = 4 * time.Second
 	// maxConnections limits each of the node's two ports. A subscriber uses one connection for each
 	// topic.
 	maxConnections = 2048
@@ -69,7 +69,7 @@ func NewNode(config Config) (*Node, error) {
 	n.unregister = unregister
 	n.registrar = newRegistrar(config, n.uri, n.beginShutdown)
 
-	server := &http.Server{Handler: n.api(), ReadTimeout: patience, WriteTimeout: 2 * patience, MaxHeaderBytes: 8 << 10}
+	server := &http.Server{Handler: n.api(), ReadTimeout: peerTimeout, WriteTimeout: 2 * peerTimeout, MaxHeaderBytes: 8 << 10}
 	n.running.Go(func() { _ = server.Serve(api) }) // until Close
 	n.running.Go(func() { n.accept(tcpros) })
 	n.running.Go(func() { n.registrar.run(membership) })
@@ -100,7 +100,7 @@ func (n *Node) beginShutdown(reason string) {
 // call calls a method of the master or node API. All of them take the caller's name first, and answer
 // with a status code, a message and a value. It returns the value.
 func (c Config) call(ctx context.Context, uri, method string, params ...any) (any, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, peerTimeout)
 	defer cancel()
 	result, err := xmlrpc.Call(ctx, uri, method, append([]any{c.Name}, params...)...)
 	if err != nil {
@@ -148,7 +148,7 @@ func (n *Node) accept(listener net.Listener) {
 func (n *Node) serveConn(conn *countedConn) {
 	defer conn.Close()
 	defer context.AfterFunc(n.ctx, func() { _ = conn.Close() })()
-	_ = conn.SetDeadline(time.Now().Add(patience)) // fails only if closed, as the read then does
+	_ = conn.SetDeadline(time.Now().Add(peerTimeout)) // fails only if closed, as the read then does
 	request, err := readHeader(conn)
 	if err == nil {
 		err = n.dispatch(conn, request)

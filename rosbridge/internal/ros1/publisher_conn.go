@@ -86,7 +86,7 @@ func (pc *publisherConn) dial(ctx context.Context) (net.Conn, error) {
 	if at[string](offer, 0) != "TCPROS" || host == "" {
 		return nil, fmt.Errorf("%s offers no TCPROS", pc.uri)
 	}
-	return (&net.Dialer{Timeout: patience}).DialContext(ctx, "tcp", net.JoinHostPort(host, strconv.Itoa(at[int](offer, 2))))
+	return (&net.Dialer{Timeout: peerTimeout}).DialContext(ctx, "tcp", net.JoinHostPort(host, strconv.Itoa(at[int](offer, 2))))
 }
 
 // receive makes one connection, and returns why it ended.
@@ -104,7 +104,7 @@ func (pc *publisherConn) receive(ctx context.Context) error {
 // occurs.
 func (pc *publisherConn) listen(ctx context.Context, conn net.Conn) error {
 	s, reader := pc.subscription, bufio.NewReader(conn)
-	if err := errors.Join(conn.SetDeadline(time.Now().Add(patience)), s.request().write(conn)); err != nil {
+	if err := errors.Join(conn.SetDeadline(time.Now().Add(peerTimeout)), s.request().write(conn)); err != nil {
 		return err
 	}
 	reply, err := readHeader(reader)

@@ -91,7 +91,7 @@ func (r *registrar) run(ctx context.Context) {
 	calls, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
 	context.AfterFunc(ctx, func() {
-		sleep(calls, patience)
+		sleep(calls, peerTimeout)
 		cancel()
 	})
 

@@ -102,7 +102,7 @@ func TestARefusedTopicIsAskedForOnceAndCostsNoOther(t *testing.T) {
 func TestGoalsHaveNoListenerWhileMoveBaseStarts(t *testing.T) {
 	master := new(scriptedMaster)
 	node := master.startNode(t)
-	goals := advertise(t, WithCustoms(node, ros.Names{Namespace: "/a"}), "/a/goal_pose", new(msgs.PoseStamped).Type(), ros.QoS{})
+	goals := advertise(t, WithROS1Conventions(node, ros.Names{Namespace: "/a"}), "/a/goal_pose", new(msgs.PoseStamped).Type(), ros.QoS{})
 	master.awaitPolls(t, node)
 	expect := func(when string, listeners int) {
 		t.Helper()

@@ -17,8 +17,8 @@ import (
 // maxGraphCalls is how many nodes are asked for their types at once.
 const maxGraphCalls = 32
 
-// Survey asks the master for its nodes, and each of them for its topics' types. It registers nothing.
-func Survey(ctx context.Context, config Config) (snapshot ros.Survey, err error) {
+// Snapshot asks the master for its nodes, and each of them for its topics' types. It registers nothing.
+func Snapshot(ctx context.Context, config Config) (snapshot ros.Snapshot, err error) {
 	state, err := config.call(ctx, config.Master, "getSystemState")
 	if err != nil {
 		return nil, err

@@ -20,7 +20,7 @@ func TestTheGraphIncludesANodeWithOldTypesAndFewMethods(t *testing.T) {
 	})
 	defer master.Close()
 
-	snapshot, err := Survey(t.Context(), Config{Name: "/doctor", Master: master.URL})
+	snapshot, err := Snapshot(t.Context(), Config{Name: "/doctor", Master: master.URL})
 	check(t, err)
 	if len(snapshot) != 1 {
 		t.Fatalf("found %d nodes", len(snapshot))

@@ -31,7 +31,7 @@ type subscriberConn struct {
 // newSubscriberConn leaves Go's TCP_NODELAY on, whether or not the subscriber asked for it.
 func newSubscriberConn(conn *net.TCPConn, stats connection, depth int) *subscriberConn {
 	_ = conn.SetWriteBuffer(sendBuffer) // the connection works without it
-	tryWrite := rawsocket.EagerWriter(conn)
+	tryWrite := rawsocket.NonblockingWriter(conn)
 	if tryWrite == nil {
 		tryWrite = func([]byte) int { return 0 }
 	}

@@ -104,7 +104,7 @@ func connect(t *testing.T, address string) net.Conn {
 	conn, err := net.Dial("tcp", address)
 	check(t, err)
 	t.Cleanup(func() { _ = conn.Close() })
-	check(t, conn.SetDeadline(time.Now().Add(testenv.Patience)))
+	check(t, conn.SetDeadline(time.Now().Add(testenv.Timeout)))
 	return conn
 }
 

@@ -17,10 +17,10 @@ const sinceKey = "paddocksince"
 // any topic.
 const conflictSearch = 300 * time.Millisecond
 
-// RivalError says that another robot takes its commands from the same topic.
-type RivalError struct{ Host string }
+// TopicConflictError says that another robot takes its commands from the same topic.
+type TopicConflictError struct{ Host string }
 
-func (e RivalError) Error() string { return "the robot of a bridge at " + e.Host }
+func (e TopicConflictError) Error() string { return "the robot of a bridge at " + e.Host }
 
 func startStamp() string { return fmt.Sprintf("%020d", time.Now().UnixNano()) }
 
@@ -35,7 +35,7 @@ func (n *Node) checkCommandTopic() error {
 	return n.findConflict(func(*rtps.Endpoint) bool { return true })
 }
 
-// yieldOnConflict calls OnRival if an older bridge uses the command topic. It catches what
+// yieldOnConflict calls OnTopicConflict if an older bridge uses the command topic. It catches what
 // checkCommandTopic missed, as when two robots start at once.
 func (n *Node) yieldOnConflict() {
 	if n.config.CommandTopic == "" {
@@ -45,7 +45,7 @@ func (n *Node) yieldOnConflict() {
 		return cmp.Or(strings.Compare(userValue(other, sinceKey), n.since), strings.Compare(other.GUID.Prefix().String(), n.ID())) < 0
 	})
 	if err != nil {
-		n.config.OnRival(err)
+		n.config.OnTopicConflict(err)
 	}
 }
 
@@ -56,7 +56,7 @@ func (n *Node) findConflict(counts func(*rtps.Endpoint) bool) error {
 		}
 		for _, peer := range n.participant.Peers() {
 			if peer.Prefix == endpoint.GUID.Prefix() {
-				return RivalError{peer.Address.Addr().String()}
+				return TopicConflictError{peer.Address.Addr().String()}
 			}
 		}
 	}

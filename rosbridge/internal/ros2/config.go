@@ -24,19 +24,19 @@ type Config struct {
 	StaticPeers []netip.Addr
 
 	// CommandTopic, if set, is the full name of the topic that drives the node's robot. If another
-	// robot uses the same topic, NewNode fails with a RivalError. If the conflict appears later, the
-	// newer of the two nodes passes such an error to OnRival.
-	CommandTopic string
-	OnRival      func(error)
+	// robot uses the same topic, NewNode fails with a TopicConflictError. If the conflict appears later, the
+	// newer of the two nodes passes such an error to OnTopicConflict.
+	CommandTopic    string
+	OnTopicConflict func(error)
 
-	// Obstacles are the settings that keep other nodes from finding this one.
-	Obstacles []Obstacle
+	// DiscoveryProblems are the settings that keep other nodes from finding this one.
+	DiscoveryProblems []DiscoveryProblem
 
 	Logger *slog.Logger // nil means slog.Default()
 }
 
-// Obstacle is a setting that hinders discovery, and what to do about it.
-type Obstacle struct{ Cause, Remedy string }
+// DiscoveryProblem is a setting that hinders discovery, and what to do about it.
+type DiscoveryProblem struct{ Cause, Remedy string }
 
 const lookupTimeout = 3 * time.Second
 
@@ -74,7 +74,7 @@ func ConfigFromEnv(getenv func(string) string, logger *slog.Logger) (Config, err
 }
 
 func (c *Config) warn(cause, remedy string) {
-	c.Obstacles = append(c.Obstacles, Obstacle{cause, remedy})
+	c.DiscoveryProblems = append(c.DiscoveryProblems, DiscoveryProblem{cause, remedy})
 	c.Logger.Warn(cause + ": " + remedy)
 }
 

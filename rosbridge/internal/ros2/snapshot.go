@@ -12,28 +12,28 @@ import (
 	"paddock/rosbridge/internal/rtps"
 )
 
-// Surveyor is a node that also learns which node each endpoint of the graph belongs to.
-type Surveyor struct {
+// GraphListener is a node that also learns which node each endpoint of the graph belongs to.
+type GraphListener struct {
 	*Node
 
 	mu    sync.Mutex
 	lists map[rtps.Prefix][]msgs.NodeEntitiesInfo
 }
 
-// NewSurveyor joins the graph. Close leaves it.
-func NewSurveyor(config Config) (*Surveyor, error) {
+// NewGraphListener joins the graph. Close leaves it.
+func NewGraphListener(config Config) (*GraphListener, error) {
 	node, err := NewNode(config)
 	if err != nil {
 		return nil, err
 	}
-	s := &Surveyor{Node: node, lists: map[rtps.Prefix][]msgs.NodeEntitiesInfo{}}
+	s := &GraphListener{Node: node, lists: map[rtps.Prefix][]msgs.NodeEntitiesInfo{}}
 	if _, err := node.participant.NewReader(describeGraphTopic(), s.receive); err != nil {
 		return nil, errors.Join(err, node.Close())
 	}
 	return s, nil
 }
 
-func (s *Surveyor) receive(sample rtps.Sample) {
+func (s *GraphListener) receive(sample rtps.Sample) {
 	var info msgs.ParticipantEntitiesInfo
 	if msgs.Decode(sample.Payload, &info, graphFormat(sample.Writer)) == nil {
 		s.mu.Lock()
@@ -42,8 +42,8 @@ func (s *Surveyor) receive(sample rtps.Sample) {
 	}
 }
 
-// Survey returns what has been discovered so far. It leaves out services.
-func (s *Surveyor) Survey() (snapshot ros.Survey) {
+// Snapshot returns what has been discovered so far. It leaves out services.
+func (s *GraphListener) Snapshot() (snapshot ros.Snapshot) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	owners, unowned := map[rtps.GUID]*ros.Member{}, map[rtps.Prefix]*ros.Member{}

@@ -28,8 +28,8 @@ func socketsAt(socket string) []string {
 	return []string{socket}
 }
 
-// ServeBeside is Serve, but if another bridge has the default socket, it takes a numbered one.
-func ServeBeside(socket string, report func() Report) (server io.Closer, err error) {
+// ServeOnFreeSocket is Serve, but if another bridge has the default socket, it takes a numbered one.
+func ServeOnFreeSocket(socket string, report func() Report) (server io.Closer, err error) {
 	for _, candidate := range socketsAt(socket) {
 		if server, err = Serve(candidate, report); err == nil {
 			break
@@ -38,7 +38,7 @@ func ServeBeside(socket string, report func() Report) (server io.Closer, err err
 	return server, err
 }
 
-// AskAll calls ask, which is Ask or AskOwn, on each socket that ServeBeside may have used, and returns
+// AskAll calls ask, which is Ask or AskOwn, on each socket that ServeOnFreeSocket may have used, and returns
 // the reports. It fails only if no bridge answers.
 func AskAll(socket string, ask func(socket string) (Report, error)) (reports []Report, err error) {
 	for _, candidate := range socketsAt(socket) {
@@ -46,7 +46,7 @@ func AskAll(socket string, ask func(socket string) (Report, error)) (reports []R
 		switch {
 		case failure == nil:
 			reports = append(reports, report)
-		case err == nil || errors.Is(failure, ErrStranger):
+		case err == nil || errors.Is(failure, ErrOtherUser):
 			err = failure
 		}
 	}
@@ -59,10 +59,10 @@ func AskAll(socket string, ask func(socket string) (Report, error)) (reports []R
 // Name is the robot's latest name, or while it has not joined, the one that it asks for.
 func (r Report) Name() string { return cmp.Or(r.Environment["ROBOT_NAME"], r.Robot) }
 
-// Narrow keeps the reports of the named robot, or all if name is empty. Among those it prefers the
+// Filter keeps the reports of the named robot, or all if name is empty. Among those it prefers the
 // ones that match the caller's SIM_PORT, ROBOT_NAME and ROS_DOMAIN_ID, which are set inside "rosbridge
 // run".
-func Narrow(reports []Report, name string, getenv func(string) string) ([]Report, error) {
+func Filter(reports []Report, name string, getenv func(string) string) ([]Report, error) {
 	keep := func(wanted func(Report) bool) []Report {
 		return slices.DeleteFunc(slices.Clone(reports), func(r Report) bool { return !wanted(r) })
 	}

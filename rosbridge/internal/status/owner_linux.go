@@ -32,5 +32,5 @@ func checkOwner(conn *net.UnixConn, socket string) error {
 	if peer.Uid == 0 || int(peer.Uid) == os.Geteuid() || syscall.Stat("/proc/1", &first) == nil && peer.Uid == first.Uid {
 		return nil
 	}
-	return fmt.Errorf("%w: %s belongs to user %d. Run this as that user, or give your bridge a --status-socket of its own", ErrStranger, socket, peer.Uid)
+	return fmt.Errorf("%w: %s belongs to user %d. Run this as that user, or give your bridge a --status-socket of its own", ErrOtherUser, socket, peer.Uid)
 }

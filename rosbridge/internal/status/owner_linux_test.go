@@ -39,7 +39,7 @@ func TestAnotherUsersSettingsAreNotTakenOver(t *testing.T) {
 		t.Error(err)
 	}
 	serveAs(t, 54321, theirs)
-	if report, err := AskOwn(theirs); !errors.Is(err, ErrStranger) || !strings.Contains(err.Error(), "user 54321") || report.Robot != "" {
+	if report, err := AskOwn(theirs); !errors.Is(err, ErrOtherUser) || !strings.Contains(err.Error(), "user 54321") || report.Robot != "" {
 		t.Errorf("got %+v, %v", report, err)
 	}
 	if report, err := Ask(theirs); err != nil || report.Robot != "theirs" {

@@ -21,8 +21,8 @@ const (
 	maxReportBytes = 64 << 10
 )
 
-// ErrStranger is returned by AskOwn for a socket that another user serves.
-var ErrStranger = errors.New("another user's bridge is not followed")
+// ErrOtherUser is returned by AskOwn for a socket that another user serves.
+var ErrOtherUser = errors.New("another user's bridge is not followed")
 
 // Report is the one line of JSON that each caller gets. Fields are only ever added.
 type Report struct {
@@ -41,24 +41,24 @@ type Report struct {
 	Leaving bool `json:"leaving,omitempty"`
 }
 
-// Board holds the latest report for the goroutine that serves it. It is safe for concurrent use.
-type Board struct {
+// Latest holds the latest report for the goroutine that serves it. It is safe for concurrent use.
+type Latest struct {
 	mu     sync.Mutex
 	report Report
 }
 
 // Read returns the latest report.
-func (b *Board) Read() Report {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.report
+func (l *Latest) Read() Report {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.report
 }
 
 // Write replaces the report.
-func (b *Board) Write(report Report) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.report = report
+func (l *Latest) Write(report Report) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.report = report
 }
 
 // DefaultSocket is where the first "rosbridge run" of a host answers.

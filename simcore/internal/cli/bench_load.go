@@ -15,7 +15,7 @@ import (
 func benchLoadCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "load",
-		Usage: "drive robots in a running core over real sockets",
+		Usage: "drive robots in a running simcore over real sockets",
 		Description: `Examples:
   simcore bench load --robots 500 --connections 500
   simcore bench load --robots 2000 --connections 4 --seconds 30 --json`,

@@ -18,8 +18,8 @@ import (
 // coreFlags name a running core.
 func coreFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "core", Usage: "the core's `HOST:PORT`, or its URL", DefaultText: "SIM_HOST or 127.0.0.1, SIM_PORT or 9001, and SIM_TLS"},
-		&cli.StringFlag{Name: "token", EnvVars: []string{"SIM_TOKEN"}, Usage: "the core's token `T`"},
+		&cli.StringFlag{Name: "core", Usage: "simcore's `HOST:PORT`, or its URL", DefaultText: "SIM_HOST or 127.0.0.1, SIM_PORT or 9001, and SIM_TLS"},
+		&cli.StringFlag{Name: "token", EnvVars: []string{"SIM_TOKEN"}, Usage: "simcore's token `T`"},
 	}
 }
 

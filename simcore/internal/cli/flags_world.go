@@ -25,7 +25,7 @@ func worldFlags() []cli.Flag {
 		seedFlag(),
 		&cli.BoolFlag{Name: "noise", Value: true, Usage: "add noise, bias and drift to sensors; --noise=false makes them exact"},
 		&cli.BoolFlag{Name: "patrol", Usage: "keep giving every connected robot reachable goals"},
-		&cli.IntFlag{Name: "threads", Usage: "run sensors on `N` threads", DefaultText: "one for each core"},
+		&cli.IntFlag{Name: "threads", Usage: "run sensors on `N` threads", DefaultText: "one for each CPU core"},
 	)
 }
 
@@ -71,7 +71,7 @@ func prepareWorld(c *cli.Context, file *worldfile.File) (*site.Site, error) {
 		return nil, err
 	}
 	if threads := c.Int("threads"); threads < 0 || threads > maxThreads {
-		return nil, fmt.Errorf("--threads: %d is out of range: give 1 to %d, or 0 for one on each core", threads, maxThreads)
+		return nil, fmt.Errorf("--threads: %d is out of range: give 1 to %d, or 0 for one on each CPU core", threads, maxThreads)
 	}
 	for _, flaw := range file.Flaws {
 		slog.Warn("a robot model cannot be used as it is written", "fault", flaw)

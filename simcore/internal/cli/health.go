@@ -10,7 +10,7 @@ import (
 
 func healthCommand() *cli.Command {
 	return &cli.Command{
-		Name: "health", Usage: "exit with status 0 if a running core answers, as a container's health check",
+		Name: "health", Usage: "exit with status 0 if a running simcore answers, as a container's health check",
 		Description: "Examples:\n  simcore health\n  simcore health --core https://sim:9001",
 		Flags:       coreFlags(), Before: command.NoArguments,
 		Action: command.Finite(func(c *cli.Context) error {

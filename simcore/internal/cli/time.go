@@ -23,7 +23,7 @@ func timeCommand() *cli.Command {
 	}
 	toZero := &cli.BoolFlag{Name: "to-zero", Usage: "also turn time back to zero, which makes clients connect again"}
 	return &cli.Command{
-		Name: "time", Usage: "pause, step, speed up or reset a running core",
+		Name: "time", Usage: "pause, step, speed up or reset a running simcore",
 		Description: "Examples:\n  simcore time pause\n  simcore time step 100\n  simcore time speed --core sim:9001 max",
 		Subcommands: []*cli.Command{
 			timeSubcommand("status", "", "print the time and the pace", "--json", fixed(apiCall{})),
@@ -59,7 +59,7 @@ func speedCall(c *cli.Context) (apiCall, error) {
 func timeSubcommand(name, arguments, usage, example string, prepare func(*cli.Context) (apiCall, error), flags ...cli.Flag) *cli.Command {
 	return &cli.Command{
 		Name: name, ArgsUsage: arguments, Usage: usage, Description: "Examples:\n  simcore time " + name + " " + example,
-		Flags: append(append(flags, coreFlags()...), &cli.BoolFlag{Name: "json", Usage: "print the core's whole status as JSON"}),
+		Flags: append(append(flags, coreFlags()...), &cli.BoolFlag{Name: "json", Usage: "print simcore's whole status as JSON"}),
 		Action: command.Finite(func(c *cli.Context) error {
 			call, err := prepare(c)
 			if err != nil {

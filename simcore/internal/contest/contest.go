@@ -24,10 +24,10 @@ type Game interface {
 	Picture() picture.Frame
 }
 
-// Glancer is a Game whose steps cost less than its picture, so it is drawn only on demand.
-type Glancer interface {
-	// Glance returns the Picture and the Time. Any goroutine may call it, also after the match.
-	Glance() (picture.Frame, time.Duration)
+// LazyDrawer is a Game whose steps cost less than its picture, so it is drawn only on demand.
+type LazyDrawer interface {
+	// Draw returns the Picture and the Time. Any goroutine may call it, also after the match.
+	Draw() (picture.Frame, time.Duration)
 }
 
 // Kind identifies a contest, and opens its matches again for a replay.

@@ -54,7 +54,7 @@ type snapshot struct {
 	Frame   *picture.Frame `json:"frame,omitempty"`
 
 	field      *picture.Field
-	lazyDrawer contest.Glancer // if set, Frame is yet to be drawn
+	lazyDrawer contest.LazyDrawer // if set, Frame is yet to be drawn
 	replaced   chan struct{}
 
 	encoding sync.Once
@@ -67,7 +67,7 @@ func (m *snapshot) drawn() *snapshot {
 	if m.lazyDrawer == nil {
 		return m
 	}
-	frame, at := m.lazyDrawer.Glance()
+	frame, at := m.lazyDrawer.Draw()
 	return &snapshot{Serial: m.Serial, Match: m.Match, Time: at.Seconds(), Waiting: m.Waiting, Frame: &frame}
 }
 
@@ -122,7 +122,7 @@ func (c *Server) Finish() { close(c.over) }
 func (c *Server) draw(next *snapshot, game contest.Game) {
 	if game != nil {
 		next.Time = game.Time().Seconds()
-		next.lazyDrawer, _ = game.(contest.Glancer)
+		next.lazyDrawer, _ = game.(contest.LazyDrawer)
 		if next.lazyDrawer == nil {
 			start := time.Now()
 			next.Frame = new(game.Picture())

@@ -69,9 +69,9 @@ func TestFastStepsAreSkippedButTheLastOneShows(t *testing.T) {
 // lazyDrawer is a counter that is drawn on demand.
 type lazyDrawer struct{ counter }
 
-func (g *lazyDrawer) Glance() (picture.Frame, time.Duration) { return g.Picture(), g.Time() }
+func (g *lazyDrawer) Draw() (picture.Frame, time.Duration) { return g.Picture(), g.Time() }
 
-func TestGlancerIsDrawnOnlyWhenAskedForAndThenOnce(t *testing.T) {
+func TestALazyDrawerIsDrawnOnlyWhenAskedForAndThenOnce(t *testing.T) {
 	game, view := &lazyDrawer{}, New("count", clock.New(1))
 	host := contest.Host{Watchers: []contest.Watcher{view}}
 	host.Begin(contest.Kind{}, nil, game)

@@ -39,7 +39,7 @@ type setup struct {
 	FirstIDs rules.IDs       `json:"first_ids"`
 }
 
-// game is a [contest.Game] and a [contest.Glancer].
+// game is a [contest.Game] and a [contest.LazyDrawer].
 type game struct {
 	mu    sync.Mutex // held by Step, and by drawing on other goroutines; all else only reads
 	state *rules.State
@@ -98,7 +98,7 @@ func (g *game) Step(input []byte) error {
 	return nil
 }
 
-func (g *game) Glance() (picture.Frame, time.Duration) {
+func (g *game) Draw() (picture.Frame, time.Duration) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return g.Picture(), g.Time()

@@ -30,7 +30,7 @@ func TestMain(m *testing.M) {
 	goleak.VerifyTestMain(m)
 }
 
-var lockstep = Options{Lockstep: true, Deadline: testenv.Patience}
+var lockstep = Options{Lockstep: true, Deadline: testenv.Timeout}
 
 const smallGame = `{"game_max_round": 100, "bomb_time": 3, "bomb_random": 0, "black_list": ["cheat"], "custom_map": ` + smallMap + `}`
 
@@ -90,7 +90,7 @@ func (v *testServer) dial() client {
 		v.t.Fatal(err)
 	}
 	v.t.Cleanup(func() { socket.Close() })
-	_ = socket.SetDeadline(time.Now().Add(testenv.Patience))
+	_ = socket.SetDeadline(time.Now().Add(testenv.Timeout))
 	return client{socket, v.t}
 }
 
@@ -352,7 +352,7 @@ func pair(t *testing.T, handle func(wire.Request)) (*connection, client, <-chan 
 
 func TestEachLateAnswerBuysTimeToReachGameOver(t *testing.T) {
 	conn, player, ended := pair(t, func(wire.Request) {})
-	conn.finish(framed(`{"type":4}`), testenv.Patience)
+	conn.finish(framed(`{"type":4}`), testenv.Timeout)
 	<-conn.sent
 	conn.mu.Lock()
 	conn.idleTimeout = time.Millisecond // so that the renewal shows
@@ -360,7 +360,7 @@ func TestEachLateAnswerBuysTimeToReachGameOver(t *testing.T) {
 	player.send(moves(""))
 	select {
 	case <-ended:
-	case <-time.After(testenv.Patience / 2):
+	case <-time.After(testenv.Timeout / 2):
 		t.Error("the answer did not move the deadline")
 	}
 	if last := player.receive(); last.Type != 4 {

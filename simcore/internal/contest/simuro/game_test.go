@@ -64,7 +64,7 @@ func (r *recorder) verify(t *testing.T) {
 }
 
 func shortMatch(blue, yellow string, halfTicks int) Config {
-	config := Config{Addresses: [2]string{blue, yellow}, Timeout: testenv.Patience, Rules: rules.DefaultSettings()}
+	config := Config{Addresses: [2]string{blue, yellow}, Timeout: testenv.Timeout, Rules: rules.DefaultSettings()}
 	config.Rules.HalfTicks, config.Rules.OvertimeTicks, config.Rules.ShootoutRounds = halfTicks, 1, 10
 	return config
 }
@@ -166,7 +166,7 @@ func TestWholeMatchOfRealStrategiesReplays(t *testing.T) {
 		t.Skip("set SIMURO_ADDRESSES to the HOST:PORT,HOST:PORT of two running strategies")
 	}
 	var r recorder
-	result := play(t, Config{[2]string{blue, yellow}, testenv.Patience, rules.DefaultSettings()}, 1, &r)
+	result := play(t, Config{[2]string{blue, yellow}, testenv.Timeout, rules.DefaultSettings()}, 1, &r)
 	t.Logf("%+v after %d ticks, with the restarts %v", result, len(r.inputs), r.calls)
 	r.verify(t)
 }

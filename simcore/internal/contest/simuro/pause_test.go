@@ -34,7 +34,7 @@ func TestAPauseDoesNotUseUpTheTimeout(t *testing.T) {
 		silent.Close()
 	}()
 
-	_ = silent.SetReadDeadline(time.Now().Add(testenv.Patience)) // fails only when the read will too
+	_ = silent.SetReadDeadline(time.Now().Add(testenv.Timeout)) // fails only when the read will too
 	for request := range 6 {
 		if _, _, err := silent.ReadFrom(make([]byte, 1024)); err != nil {
 			t.Fatalf("the call was given up during the pause, after %d requests: %v", request, err)

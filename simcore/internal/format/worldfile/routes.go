@@ -22,7 +22,7 @@ func (f *File) CheckRoutes(w *world.World) error {
 		if thing.Kind != world.Vehicle || len(thing.Route) < 2 {
 			continue
 		}
-		check := routeCheck{plan: w.Site().Plan(thing.Body.Height), body: thing.Body, boundingRadius: thing.Body.Reach()}
+		check := routeCheck{plan: w.Site().Plan(thing.Body.Height), body: thing.Body, boundingRadius: thing.Body.BoundingRadius()}
 		if pose, found := check.firstContact(thing.Route); found {
 			return at.Errorf("its body meets the map at (%.2f, %.2f), where it also needs room to turn on the spot; move the route, or make the body smaller", pose.X, pose.Y)
 		}

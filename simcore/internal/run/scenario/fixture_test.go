@@ -75,14 +75,14 @@ func start(s *Scenario, w *world.World) (*judge, error) {
 
 func openFixture(t testing.TB) (*Scenario, *scene.Map) {
 	s := loadStored(t, fixture)
-	terrain, err := mapload.Load(s.World.Map, s.World.MapOptions)
+	floor, err := mapload.Load(s.World.Map, s.World.MapOptions)
 	must(t, err)
-	return s, terrain
+	return s, floor
 }
 
 func TestTheVersion1ScenarioAlwaysRuns(t *testing.T) {
-	s, terrain := openFixture(t)
-	w, err := s.World.NewWorld(site.New(terrain), 1)
+	s, floor := openFixture(t)
+	w, err := s.World.NewWorld(site.New(floor), 1)
 	must(t, err)
 	defer w.Close()
 	j, err := start(s, w)
@@ -132,9 +132,9 @@ func TestTheVersion1ScenarioAlwaysRuns(t *testing.T) {
 }
 
 func TestAGoalIsRepeatedEveryEightSecondsToARobotThatStands(t *testing.T) {
-	s, terrain := openFixture(t)
+	s, floor := openFixture(t)
 	s.Duration, s.WarmUp, s.Robots[1].Goals[0].By = 20, 0, 20
-	w, err := s.World.NewWorld(site.New(terrain), 1)
+	w, err := s.World.NewWorld(site.New(floor), 1)
 	must(t, err)
 	defer w.Close()
 	j, err := start(s, w)

@@ -13,7 +13,7 @@ import (
 
 // FuzzScenario changes the file that has every key, and judges a run of it. It starts no command.
 func FuzzScenario(f *testing.F) {
-	_, terrain := openFixture(f)
+	_, floor := openFixture(f)
 	text, err := os.ReadFile(fixture)
 	must(f, err)
 	for i := range 10 {
@@ -28,7 +28,7 @@ func FuzzScenario(f *testing.F) {
 			}
 			return
 		}
-		w, err := s.World.NewWorld(site.New(terrain), 1)
+		w, err := s.World.NewWorld(site.New(floor), 1)
 		if err != nil {
 			return
 		}

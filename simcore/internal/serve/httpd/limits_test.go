@@ -33,7 +33,7 @@ func serve(t *testing.T, options Options, adjust func(*Port), handler http.Handl
 			t.Fatal(err)
 		}
 		t.Cleanup(func() { conn.Close() })
-		_ = conn.SetDeadline(time.Now().Add(testenv.Patience))
+		_ = conn.SetDeadline(time.Now().Add(testenv.Timeout))
 		_, _ = io.WriteString(conn, text) // the answer tells
 		return conn
 	}
@@ -83,7 +83,7 @@ func TestAnUnreadAnswerIsGivenUp(t *testing.T) {
 		if !errors.Is(err, os.ErrDeadlineExceeded) {
 			t.Errorf("the write ended with %v", err)
 		}
-	case <-time.After(testenv.Patience):
+	case <-time.After(testenv.Timeout):
 		t.Error("the handler still waits")
 	}
 }

@@ -31,7 +31,7 @@ type Client struct {
 // Start serves handler on loopback, and calls run with a context that ends with the test.
 func Start(t *testing.T, handler http.Handler, run func(context.Context) error) *Client {
 	web := httptest.NewServer(handler)
-	ctx, stop := context.WithTimeout(context.Background(), 2*testenv.Patience)
+	ctx, stop := context.WithTimeout(context.Background(), 2*testenv.Timeout)
 	var running sync.WaitGroup
 	running.Go(func() { _ = run(ctx) })
 	t.Cleanup(func() {
@@ -95,7 +95,7 @@ func (c *Client) Bare(query string) (*websocket.Conn, string) {
 		return nil, response.Status + " " + string(body)
 	}
 	c.T.Cleanup(func() { socket.Close() })
-	Must(c.T, socket.SetReadDeadline(time.Now().Add(testenv.Patience)))
+	Must(c.T, socket.SetReadDeadline(time.Now().Add(testenv.Timeout)))
 	return socket, ""
 }
 

@@ -46,7 +46,7 @@ func (h hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	h.frameWriter.Conn, h.frameWriter.tryWrite = conn, rawsocket.EagerWriter(conn)
+	h.frameWriter.Conn, h.frameWriter.tryWrite = conn, rawsocket.NonblockingWriter(conn)
 	return h.frameWriter, buffers, nil
 }
 

@@ -88,7 +88,7 @@ func start(t *testing.T, speed float64, change func(*Options)) *core {
 
 func startWith(t *testing.T, w *world.World, speed float64, change func(*Options)) *core {
 	options := DefaultOptions()
-	options.LockstepDeadline = testenv.Patience
+	options.LockstepDeadline = testenv.Timeout
 	if change != nil {
 		change(&options)
 	}
@@ -107,7 +107,7 @@ func (c *core) stream() *websocket.Conn {
 	must(c.T, err)
 	response.Body.Close()
 	c.T.Cleanup(func() { socket.Close() })
-	must(c.T, socket.SetReadDeadline(time.Now().Add(testenv.Patience)))
+	must(c.T, socket.SetReadDeadline(time.Now().Add(testenv.Timeout)))
 	write(c.T, socket, &simproto.ClientMessage{Body: &simproto.ClientMessage_Hello{Hello: &simproto.Hello{Version: 1}}})
 	return socket
 }

@@ -64,7 +64,7 @@ func TestASilentStackKeepsTheWorldAtRealTime(t *testing.T) {
 func TestAStackLiftsTheLimitOnlyOnceItMoves(t *testing.T) {
 	c := start(t, clock.Max, inLockstep)
 	conn := c.Dial("")
-	c.Join(conn, &simproto.Join{IdleAfter: testenv.Patience.Seconds()})
+	c.Join(conn, &simproto.Join{IdleAfter: testenv.Timeout.Seconds()})
 	testenv.Eventually(t, "the limit", c.limited)
 	for _, turnRate := range []float32{0, 1} {
 		_, err := conn.Step(c.Ctx, &simproto.TwistCommand{Angular: turnRate})

@@ -126,8 +126,8 @@ func Default() *Model {
 // Box returns a rectangular body that is centred on its origin, with its length along X.
 func Box(length, width, height float64) Body { return rectangle(-length/2, length/2, width, height) }
 
-// Reach returns how far the body extends from its origin.
-func (b Body) Reach() float64 {
+// BoundingRadius returns how far the body extends from its origin.
+func (b Body) BoundingRadius() float64 {
 	if len(b.Polygon) == 0 {
 		return b.Radius
 	}

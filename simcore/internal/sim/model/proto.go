@@ -56,7 +56,7 @@ func (m *Model) Proto() *simproto.RobotModel {
 
 // Proto returns the description that clients get.
 func (b Body) Proto() *simproto.Body {
-	body := &simproto.Body{Radius: b.Reach(), Height: b.Height}
+	body := &simproto.Body{Radius: b.BoundingRadius(), Height: b.Height}
 	for _, corner := range b.Polygon {
 		body.Polygon = append(body.Polygon, &simproto.Point{X: corner.X, Y: corner.Y})
 	}

@@ -103,7 +103,7 @@ func (b Body) Validate() error {
 	}
 	corners := len(b.Polygon)
 	c.require(corners >= 3 && corners <= MaxCorners, "polygon", "has %d corners, but must have 3 to %d", corners, MaxCorners)
-	radius := b.Reach()
+	radius := b.BoundingRadius()
 	c.require(radius >= 0.01 && radius <= 500, "polygon", "reaches %g m from its origin, but must reach 0.01 to 500", radius)
 	for i := 0; i < corners && c.err == nil; i++ {
 		edge := geom.Edge(b.Polygon, i)

@@ -28,7 +28,7 @@ type collider struct {
 }
 
 func newCollider(shape *model.Body) collider {
-	return collider{footprint: footprint{boundingRadius: shape.Reach()}, shape: shape, removed: true}
+	return collider{footprint: footprint{boundingRadius: shape.BoundingRadius()}, shape: shape, removed: true}
 }
 
 func (s *collider) place(pose geom.Pose) { s.set(s.shape, s.boundingRadius, pose) }

@@ -46,9 +46,9 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func newWorld(t testing.TB, terrain *scene.Map, setup Setup) *World {
+func newWorld(t testing.TB, floor *scene.Map, setup Setup) *World {
 	t.Helper()
-	w, err := New(site.New(terrain), setup, 1)
+	w, err := New(site.New(floor), setup, 1)
 	must(t, err)
 	t.Cleanup(w.Close)
 	return w

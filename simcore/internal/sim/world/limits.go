@@ -29,7 +29,7 @@ func (s *Setup) checkLimits(things []ThingSpec) error {
 			heights[thing.Body.Height] = true
 		}
 		// Samples get closer with the body. One that is too small to be valid is refused later.
-		weight := max(1, DefaultPerson().Body.Radius/max(thing.Body.Reach(), 0.01))
+		weight := max(1, DefaultPerson().Body.Radius/max(thing.Body.BoundingRadius(), 0.01))
 		for k := range thing.Route {
 			leg := geom.Edge(thing.Route, k)
 			length += geom.Mul(leg.B.Sub(leg.A).Len(), weight)

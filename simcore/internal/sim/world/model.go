@@ -74,7 +74,7 @@ func (w *World) newCompiledModel(m *model.Model) (*compiledModel, error) {
 	}
 	k := &compiledModel{
 		model: m, site: w.site, plan: w.site.Plan(m.Body.Height), sensors: sensors,
-		boundingRadius: m.Body.Reach(), innerRadius: innerRadius(&m.Body), timeout: ticks(m.Drive.CommandTimeout),
+		boundingRadius: m.Body.BoundingRadius(), innerRadius: innerRadius(&m.Body), timeout: ticks(m.Drive.CommandTimeout),
 	}
 	if !w.setup.EndlessFloor {
 		k.drops = k.plan.Drops()
@@ -108,7 +108,7 @@ func innerRadius(body *model.Body) float64 {
 	if len(body.Polygon) > 0 && !geom.Inside(body.Polygon, geom.Vec2{}) {
 		return 0
 	}
-	radius := body.Reach()
+	radius := body.BoundingRadius()
 	for i := range body.Polygon {
 		radius = min(radius, geom.Edge(body.Polygon, i).Distance(geom.Vec2{}))
 	}

@@ -35,9 +35,9 @@ func TestAutomaticSpawnsFillTheOpenFloorOnly(t *testing.T) {
 }
 
 func TestSpawnsInTheAWSWarehouseSeeItsInside(t *testing.T) {
-	terrain, err := mapload.Load(testenv.Shared(t, "maps/aws-warehouse.glb"), mapload.Options{})
+	floor, err := mapload.Load(testenv.Shared(t, "maps/aws-warehouse.glb"), mapload.Options{})
 	must(t, err)
-	w := newWorld(t, terrain, Setup{})
+	w := newWorld(t, floor, Setup{})
 	for range 100 {
 		r, err := w.AddRobot(AddRobot{})
 		must(t, err)
@@ -134,9 +134,9 @@ func TestReset(t *testing.T) {
 }
 
 func TestPatrolFindsGoalsAmongPillars(t *testing.T) {
-	terrain, err := mapload.Load(testenv.Shared(t, "maps/occupancy/tb3_sandbox.yaml"), mapload.Options{})
+	floor, err := mapload.Load(testenv.Shared(t, "maps/occupancy/tb3_sandbox.yaml"), mapload.Options{})
 	must(t, err)
-	w := newWorld(t, terrain, Setup{Patrol: true})
+	w := newWorld(t, floor, Setup{Patrol: true})
 	for range 3 {
 		_, err := w.AddRobot(AddRobot{})
 		must(t, err)

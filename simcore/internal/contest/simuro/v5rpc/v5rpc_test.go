@@ -90,7 +90,7 @@ func defaultField(tick int32) *Field {
 
 func TestRealExchangesReproduceByteForByte(t *testing.T) {
 	requests, replies := exchanges(t)
-	client := serve(t, testenv.Patience, func(_ int, request []byte) [][]byte {
+	client := serve(t, testenv.Timeout, func(_ int, request []byte) [][]byte {
 		n := request[19] - 1
 		if !bytes.Equal(request, requests[n]) {
 			t.Errorf("request %d:\n got %x\nwant %x", n+1, request, requests[n])
@@ -145,7 +145,7 @@ func TestMirrorSwapsOppositeQuadrants(t *testing.T) {
 
 func TestCallIsResentUntilItsOwnReplyComes(t *testing.T) {
 	var first []byte
-	client := serve(t, testenv.Patience, func(n int, request []byte) [][]byte {
+	client := serve(t, testenv.Timeout, func(n int, request []byte) [][]byte {
 		if n == 0 {
 			first = request
 			return nil

@@ -35,7 +35,7 @@ func TestPortRefusesBeyondItsLimitUntilAPeerLeaves(t *testing.T) {
 			t.Fatal(err)
 		}
 		t.Cleanup(func() { conn.Close() })
-		_ = conn.SetDeadline(time.Now().Add(testenv.Patience))
+		_ = conn.SetDeadline(time.Now().Add(testenv.Timeout))
 		_, err = wire.ReadMessage(conn)
 		return conn, err
 	}

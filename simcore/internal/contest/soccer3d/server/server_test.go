@@ -93,7 +93,7 @@ func (r *running) dial(listener net.Listener, first string) client {
 		r.t.Fatal(err)
 	}
 	r.t.Cleanup(func() { conn.Close() })
-	_ = conn.SetDeadline(time.Now().Add(testenv.Patience))
+	_ = conn.SetDeadline(time.Now().Add(testenv.Timeout))
 	c := client{conn, r.t}
 	c.send(first)
 	return c

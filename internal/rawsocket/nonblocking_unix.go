@@ -7,11 +7,11 @@ import (
 	"syscall"
 )
 
-// EagerWriter returns a function that writes as much as the socket accepts without blocking, and
+// NonblockingWriter returns a function that writes as much as the socket accepts without blocking, and
 // returns the number of bytes. On an error it returns 0, and the next ordinary write reports that
 // error. The function never blocks, provided that no other write is in progress. It is nil for a
 // connection with no raw socket, such as a TLS one.
-func EagerWriter(conn net.Conn) func([]byte) int {
+func NonblockingWriter(conn net.Conn) func([]byte) int {
 	plain, ok := conn.(syscall.Conn)
 	if !ok {
 		return nil

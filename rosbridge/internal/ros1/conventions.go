@@ -9,9 +9,9 @@ import (
 	"paddock/rosbridge/internal/ros"
 )
 
-// WithCustoms returns a node that also puts things where ROS 1 programs look for them:
+// WithROS1Conventions returns a node that also puts things where ROS 1 programs look for them:
 // robot_description in the parameter of that name, and goal_pose on move_base_simple/goal.
-func WithCustoms(node *Node, names ros.Names) ros.Node { return conventionalNode{node, names} }
+func WithROS1Conventions(node *Node, names ros.Names) ros.Node { return conventionalNode{node, names} }
 
 type conventionalNode struct {
 	*Node
@@ -63,7 +63,7 @@ func (g goalPublisher) Matches() ros.Matches {
 	members, asked := g.simple.node.registrar.graph.latest()
 	for _, subscriber := range g.simple.connections() {
 		// It advertises the action's goal before it subscribes, so any later graph shows that it is a move_base.
-		unknown := asked.Before(subscriber.opened) && time.Since(subscriber.opened) < patience
+		unknown := asked.Before(subscriber.opened) && time.Since(subscriber.opened) < peerTimeout
 		isMoveBase := slices.Contains(members[key{asPublisher, g.actionGoal}], subscriber.peer)
 		if unknown || isMoveBase && len(members[key{asPublisher, g.actionStatus}]) == 0 {
 			matches.Current = 0
