@@ -56,6 +56,9 @@ func (h *health) disconnected() {
 
 func (h *health) poll(timeline *simtime.Timeline, commands uint64) {
 	h.commands = commands
+	if h.polls == 0 { // the packets that piled up while the node started do not show that it is slow
+		h.reported.droppedByCore, h.reported.outOfDate = h.droppedByCore, h.outOfDate
+	}
 	h.polls++
 	if h.polls%reportPolls != 0 {
 		return

@@ -142,6 +142,9 @@ func (p *Participant) listen(conn *net.UDPConn, accept func(netip.Addr) bool, di
 			if errors.Is(err, net.ErrClosed) {
 				return
 			}
+			if origin.IsUnspecified() {
+				origin = loopback // a host with no other address gives its multicasts no source
+			}
 			if err == nil && accept(origin) {
 				p.receive(&state, buffer[:size], origin)
 			}
