@@ -144,7 +144,8 @@ func (e *examination) describeUse(g *graph) string {
 	var taken []string
 	for _, source := range g.sources() {
 		for _, endpoint := range source.Publishes {
-			if len(g.subscribers[endpoint.Topic]) > 0 {
+			// ROS hides names that start with an underscore, such as that on which bridges agree on the time.
+			if len(g.subscribers[endpoint.Topic]) > 0 && !strings.Contains(endpoint.Topic, "/_") {
 				taken = append(taken, endpoint.Topic)
 			}
 		}
