@@ -52,6 +52,8 @@ func TestDoctorNamesWhatKeepsTopicsApart(t *testing.T) {
 	forEachVendor(t, func(t *testing.T, v vendor) {
 		startPatient(t)
 		p, other := startPeer(t, v), startPeer(t, v)
+		other.read(tfStatic)
+		other.awaitSamples(tfStatic, 1) // so that a volatile reader comes too late for it
 		apart := []topic{
 			odom.as("rt/odom", "latched"), description.as("rt/collision", "reliable"),
 			scan.as("rt/robot_1/scan", "best-effort"), imu.as("rt/imu", "best-effort"), twistStamped.as("rt/cmd_vel_nav", "reliable"),

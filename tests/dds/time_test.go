@@ -70,7 +70,7 @@ func TestAGraphHasOneTime(t *testing.T) {
 			samples := p.received(topic)
 			for i, s := range samples {
 				if s.stamp(0) < 100 || i > 0 && s.stamp(0) <= samples[i-1].stamp(0) {
-					t.Fatalf("%s has %v s after %v s", topic.name, s.stamp(0), samples[max(i-1, 0)].stamp(0))
+					t.Fatalf("%s has %v s after %v s, as sample %d of %d", topic.name, s.stamp(0), samples[max(i-1, 0)].stamp(0), i+1, len(samples))
 				}
 			}
 		}

@@ -148,7 +148,7 @@ var refusals = []refusal{
 	{"list items", "limit is 200000", little, func(f folder) string {
 		return f.text("r.mcap", f.fleet("{}", `{"robots":[`+strings.Repeat("{},", 600_000)+"{}]}"))
 	}},
-	{"recorded beams", "beams is 1e.09", little, func(f folder) string {
+	{"recorded beams", "beams is 1000000000", little, func(f folder) string {
 		return f.text("r.mcap", f.fleet(`{"models":[{"body":{"radius":1,"height":1},"imu":{"frame":"i"},"drive":{"kind":"omni","max_speed":1,"max_turn_rate":1,
 			"max_acceleration":1,"max_turn_acceleration":1,"command_timeout":1,"wheel_radius":1,"track":1},
 			"lidars":[{"name":"a","frame":"a","mount":{"z":1},"rate":1,"beams":1000000000}]}]}`, "{}"))

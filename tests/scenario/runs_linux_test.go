@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	ossignal "os/signal"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -195,6 +196,10 @@ func TestASignalLeavesAFailingReportLogsAndNoProcess(t *testing.T) {
 	t.Parallel()
 	testenv.Program(t, "setsid", "util-linux")
 	signals := []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT, syscall.SIGKILL}
+	// Under nohup, the programs would inherit that SIGHUP is ignored. A handler is not inherited.
+	if ossignal.Ignored(syscall.SIGHUP) {
+		ossignal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
 	var folders []string
 	var tests []*testenv.Process
 	for range signals { // side by side, since each waits for the stubborn processes
