@@ -2,9 +2,13 @@
 
 BIN ?= bin
 
-# The static programs.
+# The static programs, and on Linux the library that `rosbridge run --stack-clock sim` preloads.
 build:
 	CGO_ENABLED=0 go build -o $(BIN)/ ./simcore ./rosbridge
+ifeq ($(shell go env GOOS),linux)
+	@if command -v $(firstword $(CC)) >/dev/null; then CC='$(CC)' rosbridge/internal/stackclock/preload/build.sh $(BIN); \
+	else echo "skipping the clock library, since there is no C compiler: install gcc" >&2; fi
+endif
 
 test:
 	go test ./...

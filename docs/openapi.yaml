@@ -425,8 +425,15 @@ components:
         run_id: {type: string, description: "New whenever time starts afresh."}
         time: {type: number}
         paused: {type: boolean}
-        speed: {oneOf: [{type: number, minimum: 0.001}, {type: string, enum: [max]}], description: "A multiple of real time, as asked for."}
+        speed: {oneOf: [{type: number, minimum: 0.001}, {type: string, enum: [max, auto]}], description: "A multiple of real time, as asked for."}
         real_time_factor: {type: number, description: "As reached, over the last few seconds."}
+        slowed:
+          type: object
+          description: Present while a stack that cannot keep up holds the world below real time.
+          required: [speed, robot]
+          properties:
+            speed: {type: number, description: "The multiple of real time that results."}
+            robot: {type: string, description: "The one whose stack is shortest of CPU time."}
         tick_cost: {type: number, description: "Mean wall seconds of work in a tick."}
         replay: {type: boolean}
         recording:
@@ -457,7 +464,7 @@ components:
       type: object
       properties:
         paused: {type: boolean}
-        speed: {oneOf: [{type: number, minimum: 0.001}, {type: string, enum: [max]}]}
+        speed: {oneOf: [{type: number, minimum: 0.001}, {type: string, enum: [max, auto]}]}
     Step:
       type: object
       properties:

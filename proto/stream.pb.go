@@ -73,7 +73,7 @@ func (x Roster_Thing_Kind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Roster_Thing_Kind.Descriptor instead.
 func (Roster_Thing_Kind) EnumDescriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{18, 1, 0}
+	return file_stream_proto_rawDescGZIP(), []int{20, 1, 0}
 }
 
 type Fleet_Flag int32
@@ -126,7 +126,7 @@ func (x Fleet_Flag) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Fleet_Flag.Descriptor instead.
 func (Fleet_Flag) EnumDescriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{19, 0}
+	return file_stream_proto_rawDescGZIP(), []int{21, 0}
 }
 
 type Error_Code int32
@@ -183,7 +183,7 @@ func (x Error_Code) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Error_Code.Descriptor instead.
 func (Error_Code) EnumDescriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{22, 0}
+	return file_stream_proto_rawDescGZIP(), []int{24, 0}
 }
 
 type ClientMessage struct {
@@ -200,6 +200,7 @@ type ClientMessage struct {
 	//	*ClientMessage_ResetRobots
 	//	*ClientMessage_Broadcast
 	//	*ClientMessage_Presentation
+	//	*ClientMessage_Load
 	Body          isClientMessage_Body `protobuf_oneof:"body"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -321,6 +322,15 @@ func (x *ClientMessage) GetPresentation() *Presentation {
 	return nil
 }
 
+func (x *ClientMessage) GetLoad() *Load {
+	if x != nil {
+		if x, ok := x.Body.(*ClientMessage_Load); ok {
+			return x.Load
+		}
+	}
+	return nil
+}
+
 type isClientMessage_Body interface {
 	isClientMessage_Body()
 }
@@ -357,6 +367,10 @@ type ClientMessage_Presentation struct {
 	Presentation *Presentation `protobuf:"bytes,9,opt,name=presentation,proto3,oneof"`
 }
 
+type ClientMessage_Load struct {
+	Load *Load `protobuf:"bytes,10,opt,name=load,proto3,oneof"`
+}
+
 func (*ClientMessage_Hello) isClientMessage_Body() {}
 
 func (*ClientMessage_Join) isClientMessage_Body() {}
@@ -372,6 +386,8 @@ func (*ClientMessage_ResetRobots) isClientMessage_Body() {}
 func (*ClientMessage_Broadcast) isClientMessage_Body() {}
 
 func (*ClientMessage_Presentation) isClientMessage_Body() {}
+
+func (*ClientMessage_Load) isClientMessage_Body() {}
 
 // Clients ignore a body that they do not know.
 type ServerMessage struct {
@@ -391,6 +407,7 @@ type ServerMessage struct {
 	//	*ServerMessage_Fleet
 	//	*ServerMessage_Done
 	//	*ServerMessage_Heard
+	//	*ServerMessage_Pace
 	Body          isServerMessage_Body `protobuf_oneof:"body"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -539,6 +556,15 @@ func (x *ServerMessage) GetHeard() *Heard {
 	return nil
 }
 
+func (x *ServerMessage) GetPace() *Pace {
+	if x != nil {
+		if x, ok := x.Body.(*ServerMessage_Pace); ok {
+			return x.Pace
+		}
+	}
+	return nil
+}
+
 type isServerMessage_Body interface {
 	isServerMessage_Body()
 }
@@ -587,6 +613,10 @@ type ServerMessage_Heard struct {
 	Heard *Heard `protobuf:"bytes,12,opt,name=heard,proto3,oneof"`
 }
 
+type ServerMessage_Pace struct {
+	Pace *Pace `protobuf:"bytes,13,opt,name=pace,proto3,oneof"`
+}
+
 func (*ServerMessage_Welcome) isServerMessage_Body() {}
 
 func (*ServerMessage_Error) isServerMessage_Body() {}
@@ -608,6 +638,8 @@ func (*ServerMessage_Fleet) isServerMessage_Body() {}
 func (*ServerMessage_Done) isServerMessage_Body() {}
 
 func (*ServerMessage_Heard) isServerMessage_Body() {}
+
+func (*ServerMessage_Pace) isServerMessage_Body() {}
 
 // The client's first message. The reply is Welcome.
 type Hello struct {
@@ -780,7 +812,10 @@ type Join struct {
 	// The topics on which the robot hears other robots' Broadcast messages: up to 64.
 	SharedTopics []string `protobuf:"bytes,10,rep,name=shared_topics,json=sharedTopics,proto3" json:"shared_topics,omitempty"`
 	// With this, a new start also moves a parked robot to pose or spawn.
-	Launch        *Launch `protobuf:"bytes,11,opt,name=launch,proto3" json:"launch,omitempty"`
+	Launch *Launch `protobuf:"bytes,11,opt,name=launch,proto3" json:"launch,omitempty"`
+	// The controller's own clock follows the world's. The connection then gets a Batch in
+	// every tick and a Pace after each change, and may send Load.
+	FollowsPace   bool `protobuf:"varint,12,opt,name=follows_pace,json=followsPace,proto3" json:"follows_pace,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -892,6 +927,13 @@ func (x *Join) GetLaunch() *Launch {
 	return nil
 }
 
+func (x *Join) GetFollowsPace() bool {
+	if x != nil {
+		return x.FollowsPace
+	}
+	return false
+}
+
 // Tells a controller's new start from a restart of its container, and from a reconnection.
 type Launch struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -970,7 +1012,9 @@ type Joined struct {
 	// The stamp_offset that carries on the time of the robot's last Presentation, if it had one.
 	StampOffset *int64 `protobuf:"zigzag64,8,opt,name=stamp_offset,json=stampOffset,proto3,oneof" json:"stamp_offset,omitempty"`
 	// The core is recording the run.
-	Recorded      bool `protobuf:"varint,9,opt,name=recorded,proto3" json:"recorded,omitempty"`
+	Recorded bool `protobuf:"varint,9,opt,name=recorded,proto3" json:"recorded,omitempty"`
+	// Set if Join.follows_pace was.
+	Pace          *Pace `protobuf:"bytes,10,opt,name=pace,proto3" json:"pace,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1068,6 +1112,124 @@ func (x *Joined) GetRecorded() bool {
 	return false
 }
 
+func (x *Joined) GetPace() *Pace {
+	if x != nil {
+		return x.Pace
+	}
+	return nil
+}
+
+// How fast simulated time is meant to pass. Lockstep or an overloaded core may hold it back.
+type Pace struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A finite multiple of real time. During a pause, the one with which time will go on.
+	Speed         float64 `protobuf:"fixed64,1,opt,name=speed,proto3" json:"speed,omitempty"`
+	Paused        bool    `protobuf:"varint,2,opt,name=paused,proto3" json:"paused,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Pace) Reset() {
+	*x = Pace{}
+	mi := &file_stream_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Pace) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Pace) ProtoMessage() {}
+
+func (x *Pace) ProtoReflect() protoreflect.Message {
+	mi := &file_stream_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Pace.ProtoReflect.Descriptor instead.
+func (*Pace) Descriptor() ([]byte, []int) {
+	return file_stream_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Pace) GetSpeed() float64 {
+	if x != nil {
+		return x.Speed
+	}
+	return 0
+}
+
+func (x *Pace) GetPaused() bool {
+	if x != nil {
+		return x.Paused
+	}
+	return false
+}
+
+// How well a controller that follows the pace has kept up lately. At the speeds auto and max, the
+// core runs as fast as these allow, and passes over a connection that has sent none for 5 s.
+// There is no reply, unless it is refused.
+type Load struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The multiple of real time at which its clock ran. 0 says that it stood, and nothing was measured.
+	Speed float64 `protobuf:"fixed64,1,opt,name=speed,proto3" json:"speed,omitempty"`
+	// From 0 to 1: how much it has lost of the idle time that it would have on a machine of its own.
+	Strain        float64 `protobuf:"fixed64,2,opt,name=strain,proto3" json:"strain,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Load) Reset() {
+	*x = Load{}
+	mi := &file_stream_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Load) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Load) ProtoMessage() {}
+
+func (x *Load) ProtoReflect() protoreflect.Message {
+	mi := &file_stream_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Load.ProtoReflect.Descriptor instead.
+func (*Load) Descriptor() ([]byte, []int) {
+	return file_stream_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *Load) GetSpeed() float64 {
+	if x != nil {
+		return x.Speed
+	}
+	return 0
+}
+
+func (x *Load) GetStrain() float64 {
+	if x != nil {
+		return x.Strain
+	}
+	return 0
+}
+
 // How a bridge shows a robot to ROS. It changes nothing in the world: a recording keeps it, so
 // that an exported bag is what the stack saw. There is no reply, unless it is refused.
 // Encoded, it may take up to 16 KiB.
@@ -1093,7 +1255,7 @@ type Presentation struct {
 
 func (x *Presentation) Reset() {
 	*x = Presentation{}
-	mi := &file_stream_proto_msgTypes[7]
+	mi := &file_stream_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1105,7 +1267,7 @@ func (x *Presentation) String() string {
 func (*Presentation) ProtoMessage() {}
 
 func (x *Presentation) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[7]
+	mi := &file_stream_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1118,7 +1280,7 @@ func (x *Presentation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Presentation.ProtoReflect.Descriptor instead.
 func (*Presentation) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{7}
+	return file_stream_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Presentation) GetRobotId() int32 {
@@ -1194,7 +1356,7 @@ type Conversion struct {
 
 func (x *Conversion) Reset() {
 	*x = Conversion{}
-	mi := &file_stream_proto_msgTypes[8]
+	mi := &file_stream_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1206,7 +1368,7 @@ func (x *Conversion) String() string {
 func (*Conversion) ProtoMessage() {}
 
 func (x *Conversion) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[8]
+	mi := &file_stream_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1219,7 +1381,7 @@ func (x *Conversion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Conversion.ProtoReflect.Descriptor instead.
 func (*Conversion) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{8}
+	return file_stream_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Conversion) GetFramePrefix() string {
@@ -1302,7 +1464,7 @@ type Leave struct {
 
 func (x *Leave) Reset() {
 	*x = Leave{}
-	mi := &file_stream_proto_msgTypes[9]
+	mi := &file_stream_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1314,7 +1476,7 @@ func (x *Leave) String() string {
 func (*Leave) ProtoMessage() {}
 
 func (x *Leave) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[9]
+	mi := &file_stream_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1327,7 +1489,7 @@ func (x *Leave) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Leave.ProtoReflect.Descriptor instead.
 func (*Leave) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{9}
+	return file_stream_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Leave) GetRobotId() int32 {
@@ -1348,7 +1510,7 @@ type Left struct {
 
 func (x *Left) Reset() {
 	*x = Left{}
-	mi := &file_stream_proto_msgTypes[10]
+	mi := &file_stream_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1360,7 +1522,7 @@ func (x *Left) String() string {
 func (*Left) ProtoMessage() {}
 
 func (x *Left) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[10]
+	mi := &file_stream_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1373,7 +1535,7 @@ func (x *Left) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Left.ProtoReflect.Descriptor instead.
 func (*Left) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{10}
+	return file_stream_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Left) GetRobotId() int32 {
@@ -1400,7 +1562,7 @@ type Commands struct {
 
 func (x *Commands) Reset() {
 	*x = Commands{}
-	mi := &file_stream_proto_msgTypes[11]
+	mi := &file_stream_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1412,7 +1574,7 @@ func (x *Commands) String() string {
 func (*Commands) ProtoMessage() {}
 
 func (x *Commands) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[11]
+	mi := &file_stream_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1425,7 +1587,7 @@ func (x *Commands) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Commands.ProtoReflect.Descriptor instead.
 func (*Commands) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{11}
+	return file_stream_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Commands) GetCommands() []*TwistCommand {
@@ -1445,7 +1607,7 @@ type ResetRobots struct {
 
 func (x *ResetRobots) Reset() {
 	*x = ResetRobots{}
-	mi := &file_stream_proto_msgTypes[12]
+	mi := &file_stream_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1457,7 +1619,7 @@ func (x *ResetRobots) String() string {
 func (*ResetRobots) ProtoMessage() {}
 
 func (x *ResetRobots) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[12]
+	mi := &file_stream_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1470,7 +1632,7 @@ func (x *ResetRobots) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResetRobots.ProtoReflect.Descriptor instead.
 func (*ResetRobots) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{12}
+	return file_stream_proto_rawDescGZIP(), []int{14}
 }
 
 type Done struct {
@@ -1481,7 +1643,7 @@ type Done struct {
 
 func (x *Done) Reset() {
 	*x = Done{}
-	mi := &file_stream_proto_msgTypes[13]
+	mi := &file_stream_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1493,7 +1655,7 @@ func (x *Done) String() string {
 func (*Done) ProtoMessage() {}
 
 func (x *Done) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[13]
+	mi := &file_stream_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1506,7 +1668,7 @@ func (x *Done) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Done.ProtoReflect.Descriptor instead.
 func (*Done) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{13}
+	return file_stream_proto_rawDescGZIP(), []int{15}
 }
 
 // The packets of the connection's robots, oldest first: those of one tick, or of
@@ -1528,7 +1690,7 @@ type Batch struct {
 
 func (x *Batch) Reset() {
 	*x = Batch{}
-	mi := &file_stream_proto_msgTypes[14]
+	mi := &file_stream_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1540,7 +1702,7 @@ func (x *Batch) String() string {
 func (*Batch) ProtoMessage() {}
 
 func (x *Batch) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[14]
+	mi := &file_stream_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1553,7 +1715,7 @@ func (x *Batch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Batch.ProtoReflect.Descriptor instead.
 func (*Batch) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{14}
+	return file_stream_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Batch) GetPackets() []*SensorPacket {
@@ -1602,7 +1764,7 @@ type Goal struct {
 
 func (x *Goal) Reset() {
 	*x = Goal{}
-	mi := &file_stream_proto_msgTypes[15]
+	mi := &file_stream_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1614,7 +1776,7 @@ func (x *Goal) String() string {
 func (*Goal) ProtoMessage() {}
 
 func (x *Goal) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[15]
+	mi := &file_stream_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1627,7 +1789,7 @@ func (x *Goal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Goal.ProtoReflect.Descriptor instead.
 func (*Goal) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{15}
+	return file_stream_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *Goal) GetRobotId() int32 {
@@ -1658,7 +1820,7 @@ type Moved struct {
 
 func (x *Moved) Reset() {
 	*x = Moved{}
-	mi := &file_stream_proto_msgTypes[16]
+	mi := &file_stream_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1670,7 +1832,7 @@ func (x *Moved) String() string {
 func (*Moved) ProtoMessage() {}
 
 func (x *Moved) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[16]
+	mi := &file_stream_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1683,7 +1845,7 @@ func (x *Moved) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Moved.ProtoReflect.Descriptor instead.
 func (*Moved) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{16}
+	return file_stream_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Moved) GetRobotId() int32 {
@@ -1729,7 +1891,7 @@ type Observe struct {
 
 func (x *Observe) Reset() {
 	*x = Observe{}
-	mi := &file_stream_proto_msgTypes[17]
+	mi := &file_stream_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1741,7 +1903,7 @@ func (x *Observe) String() string {
 func (*Observe) ProtoMessage() {}
 
 func (x *Observe) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[17]
+	mi := &file_stream_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1754,7 +1916,7 @@ func (x *Observe) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Observe.ProtoReflect.Descriptor instead.
 func (*Observe) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{17}
+	return file_stream_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Observe) GetRate() float64 {
@@ -1790,7 +1952,7 @@ type Roster struct {
 
 func (x *Roster) Reset() {
 	*x = Roster{}
-	mi := &file_stream_proto_msgTypes[18]
+	mi := &file_stream_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1802,7 +1964,7 @@ func (x *Roster) String() string {
 func (*Roster) ProtoMessage() {}
 
 func (x *Roster) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[18]
+	mi := &file_stream_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1815,7 +1977,7 @@ func (x *Roster) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Roster.ProtoReflect.Descriptor instead.
 func (*Roster) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{18}
+	return file_stream_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Roster) GetRobots() []*Roster_Robot {
@@ -1859,7 +2021,7 @@ type Fleet struct {
 
 func (x *Fleet) Reset() {
 	*x = Fleet{}
-	mi := &file_stream_proto_msgTypes[19]
+	mi := &file_stream_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1871,7 +2033,7 @@ func (x *Fleet) String() string {
 func (*Fleet) ProtoMessage() {}
 
 func (x *Fleet) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[19]
+	mi := &file_stream_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1884,7 +2046,7 @@ func (x *Fleet) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fleet.ProtoReflect.Descriptor instead.
 func (*Fleet) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{19}
+	return file_stream_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Fleet) GetTime() float64 {
@@ -1955,7 +2117,7 @@ type Broadcast struct {
 
 func (x *Broadcast) Reset() {
 	*x = Broadcast{}
-	mi := &file_stream_proto_msgTypes[20]
+	mi := &file_stream_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1967,7 +2129,7 @@ func (x *Broadcast) String() string {
 func (*Broadcast) ProtoMessage() {}
 
 func (x *Broadcast) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[20]
+	mi := &file_stream_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1980,7 +2142,7 @@ func (x *Broadcast) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Broadcast.ProtoReflect.Descriptor instead.
 func (*Broadcast) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{20}
+	return file_stream_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Broadcast) GetRobotId() int32 {
@@ -2058,7 +2220,7 @@ type Heard struct {
 
 func (x *Heard) Reset() {
 	*x = Heard{}
-	mi := &file_stream_proto_msgTypes[21]
+	mi := &file_stream_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2070,7 +2232,7 @@ func (x *Heard) String() string {
 func (*Heard) ProtoMessage() {}
 
 func (x *Heard) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[21]
+	mi := &file_stream_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2083,7 +2245,7 @@ func (x *Heard) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Heard.ProtoReflect.Descriptor instead.
 func (*Heard) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{21}
+	return file_stream_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Heard) GetBroadcast() *Broadcast {
@@ -2110,7 +2272,7 @@ type Error struct {
 
 func (x *Error) Reset() {
 	*x = Error{}
-	mi := &file_stream_proto_msgTypes[22]
+	mi := &file_stream_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2122,7 +2284,7 @@ func (x *Error) String() string {
 func (*Error) ProtoMessage() {}
 
 func (x *Error) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[22]
+	mi := &file_stream_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2135,7 +2297,7 @@ func (x *Error) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Error.ProtoReflect.Descriptor instead.
 func (*Error) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{22}
+	return file_stream_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Error) GetCode() Error_Code {
@@ -2163,7 +2325,7 @@ type Roster_Robot struct {
 
 func (x *Roster_Robot) Reset() {
 	*x = Roster_Robot{}
-	mi := &file_stream_proto_msgTypes[24]
+	mi := &file_stream_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2175,7 +2337,7 @@ func (x *Roster_Robot) String() string {
 func (*Roster_Robot) ProtoMessage() {}
 
 func (x *Roster_Robot) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[24]
+	mi := &file_stream_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2188,7 +2350,7 @@ func (x *Roster_Robot) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Roster_Robot.ProtoReflect.Descriptor instead.
 func (*Roster_Robot) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{18, 0}
+	return file_stream_proto_rawDescGZIP(), []int{20, 0}
 }
 
 func (x *Roster_Robot) GetId() int32 {
@@ -2223,7 +2385,7 @@ type Roster_Thing struct {
 
 func (x *Roster_Thing) Reset() {
 	*x = Roster_Thing{}
-	mi := &file_stream_proto_msgTypes[25]
+	mi := &file_stream_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2235,7 +2397,7 @@ func (x *Roster_Thing) String() string {
 func (*Roster_Thing) ProtoMessage() {}
 
 func (x *Roster_Thing) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[25]
+	mi := &file_stream_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2248,7 +2410,7 @@ func (x *Roster_Thing) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Roster_Thing.ProtoReflect.Descriptor instead.
 func (*Roster_Thing) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{18, 1}
+	return file_stream_proto_rawDescGZIP(), []int{20, 1}
 }
 
 func (x *Roster_Thing) GetName() string {
@@ -2276,7 +2438,7 @@ var File_stream_proto protoreflect.FileDescriptor
 
 const file_stream_proto_rawDesc = "" +
 	"\n" +
-	"\fstream.proto\x12\tsim_proto\x1a\vmodel.proto\x1a\tsim.proto\"\xc6\x03\n" +
+	"\fstream.proto\x12\tsim_proto\x1a\vmodel.proto\x1a\tsim.proto\"\xed\x03\n" +
 	"\rClientMessage\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\rR\trequestId\x12(\n" +
@@ -2287,8 +2449,10 @@ const file_stream_proto_rawDesc = "" +
 	"\aobserve\x18\x06 \x01(\v2\x12.sim_proto.ObserveH\x00R\aobserve\x12;\n" +
 	"\freset_robots\x18\a \x01(\v2\x16.sim_proto.ResetRobotsH\x00R\vresetRobots\x124\n" +
 	"\tbroadcast\x18\b \x01(\v2\x14.sim_proto.BroadcastH\x00R\tbroadcast\x12=\n" +
-	"\fpresentation\x18\t \x01(\v2\x17.sim_proto.PresentationH\x00R\fpresentationB\x06\n" +
-	"\x04body\"\x87\x04\n" +
+	"\fpresentation\x18\t \x01(\v2\x17.sim_proto.PresentationH\x00R\fpresentation\x12%\n" +
+	"\x04load\x18\n" +
+	" \x01(\v2\x0f.sim_proto.LoadH\x00R\x04loadB\x06\n" +
+	"\x04body\"\xae\x04\n" +
 	"\rServerMessage\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\rR\trequestId\x12.\n" +
@@ -2303,7 +2467,8 @@ const file_stream_proto_rawDesc = "" +
 	"\x05fleet\x18\n" +
 	" \x01(\v2\x10.sim_proto.FleetH\x00R\x05fleet\x12%\n" +
 	"\x04done\x18\v \x01(\v2\x0f.sim_proto.DoneH\x00R\x04done\x12(\n" +
-	"\x05heard\x18\f \x01(\v2\x10.sim_proto.HeardH\x00R\x05heardB\x06\n" +
+	"\x05heard\x18\f \x01(\v2\x10.sim_proto.HeardH\x00R\x05heard\x12%\n" +
+	"\x04pace\x18\r \x01(\v2\x0f.sim_proto.PaceH\x00R\x04paceB\x06\n" +
 	"\x04body\"5\n" +
 	"\x05Hello\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x12\n" +
@@ -2314,7 +2479,7 @@ const file_stream_proto_rawDesc = "" +
 	"\fcore_version\x18\x03 \x01(\tR\vcoreVersion\x12\x12\n" +
 	"\x04tick\x18\x04 \x01(\x01R\x04tick\x12\x12\n" +
 	"\x04time\x18\x05 \x01(\x01R\x04time\x12\x1a\n" +
-	"\blockstep\x18\x06 \x01(\bR\blockstep\"\xe0\x02\n" +
+	"\blockstep\x18\x06 \x01(\bR\blockstep\"\x83\x03\n" +
 	"\x04Join\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05model\x18\x02 \x01(\tR\x05model\x12#\n" +
@@ -2328,11 +2493,12 @@ const file_stream_proto_rawDesc = "" +
 	"idle_after\x18\t \x01(\x01R\tidleAfter\x12#\n" +
 	"\rshared_topics\x18\n" +
 	" \x03(\tR\fsharedTopics\x12)\n" +
-	"\x06launch\x18\v \x01(\v2\x11.sim_proto.LaunchR\x06launch\"M\n" +
+	"\x06launch\x18\v \x01(\v2\x11.sim_proto.LaunchR\x06launch\x12!\n" +
+	"\ffollows_pace\x18\f \x01(\bR\vfollowsPace\"M\n" +
 	"\x06Launch\x12\x14\n" +
 	"\x05first\x18\x01 \x01(\bR\x05first\x12\x14\n" +
 	"\x05place\x18\x02 \x01(\tR\x05place\x12\x17\n" +
-	"\aboot_id\x18\x03 \x01(\tR\x06bootId\"\xb1\x02\n" +
+	"\aboot_id\x18\x03 \x01(\tR\x06bootId\"\xd6\x02\n" +
 	"\x06Joined\x12\x19\n" +
 	"\brobot_id\x18\x01 \x01(\x05R\arobotId\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12+\n" +
@@ -2342,8 +2508,16 @@ const file_stream_proto_rawDesc = "" +
 	"\x04pose\x18\x06 \x01(\v2\x0f.sim_proto.PoseR\x04pose\x12#\n" +
 	"\x04odom\x18\a \x01(\v2\x0f.sim_proto.PoseR\x04odom\x12&\n" +
 	"\fstamp_offset\x18\b \x01(\x12H\x00R\vstampOffset\x88\x01\x01\x12\x1a\n" +
-	"\brecorded\x18\t \x01(\bR\brecordedB\x0f\n" +
-	"\r_stamp_offset\"\x8b\x02\n" +
+	"\brecorded\x18\t \x01(\bR\brecorded\x12#\n" +
+	"\x04pace\x18\n" +
+	" \x01(\v2\x0f.sim_proto.PaceR\x04paceB\x0f\n" +
+	"\r_stamp_offset\"4\n" +
+	"\x04Pace\x12\x14\n" +
+	"\x05speed\x18\x01 \x01(\x01R\x05speed\x12\x16\n" +
+	"\x06paused\x18\x02 \x01(\bR\x06paused\"4\n" +
+	"\x04Load\x12\x14\n" +
+	"\x05speed\x18\x01 \x01(\x01R\x05speed\x12\x16\n" +
+	"\x06strain\x18\x02 \x01(\x01R\x06strain\"\x8b\x02\n" +
 	"\fPresentation\x12\x19\n" +
 	"\brobot_id\x18\x01 \x01(\x05R\arobotId\x12\x14\n" +
 	"\x05since\x18\x02 \x01(\x01R\x05since\x12!\n" +
@@ -2470,7 +2644,7 @@ func file_stream_proto_rawDescGZIP() []byte {
 }
 
 var file_stream_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_stream_proto_msgTypes = make([]protoimpl.MessageInfo, 26)
+var file_stream_proto_msgTypes = make([]protoimpl.MessageInfo, 28)
 var file_stream_proto_goTypes = []any{
 	(Roster_Thing_Kind)(0), // 0: sim_proto.Roster.Thing.Kind
 	(Fleet_Flag)(0),        // 1: sim_proto.Fleet.Flag
@@ -2482,79 +2656,84 @@ var file_stream_proto_goTypes = []any{
 	(*Join)(nil),           // 7: sim_proto.Join
 	(*Launch)(nil),         // 8: sim_proto.Launch
 	(*Joined)(nil),         // 9: sim_proto.Joined
-	(*Presentation)(nil),   // 10: sim_proto.Presentation
-	(*Conversion)(nil),     // 11: sim_proto.Conversion
-	(*Leave)(nil),          // 12: sim_proto.Leave
-	(*Left)(nil),           // 13: sim_proto.Left
-	(*Commands)(nil),       // 14: sim_proto.Commands
-	(*ResetRobots)(nil),    // 15: sim_proto.ResetRobots
-	(*Done)(nil),           // 16: sim_proto.Done
-	(*Batch)(nil),          // 17: sim_proto.Batch
-	(*Goal)(nil),           // 18: sim_proto.Goal
-	(*Moved)(nil),          // 19: sim_proto.Moved
-	(*Observe)(nil),        // 20: sim_proto.Observe
-	(*Roster)(nil),         // 21: sim_proto.Roster
-	(*Fleet)(nil),          // 22: sim_proto.Fleet
-	(*Broadcast)(nil),      // 23: sim_proto.Broadcast
-	(*Heard)(nil),          // 24: sim_proto.Heard
-	(*Error)(nil),          // 25: sim_proto.Error
-	nil,                    // 26: sim_proto.Conversion.TopicNamesEntry
-	(*Roster_Robot)(nil),   // 27: sim_proto.Roster.Robot
-	(*Roster_Thing)(nil),   // 28: sim_proto.Roster.Thing
-	(*Pose)(nil),           // 29: sim_proto.Pose
-	(*RobotModel)(nil),     // 30: sim_proto.RobotModel
-	(*TwistCommand)(nil),   // 31: sim_proto.TwistCommand
-	(*SensorPacket)(nil),   // 32: sim_proto.SensorPacket
-	(*Body)(nil),           // 33: sim_proto.Body
+	(*Pace)(nil),           // 10: sim_proto.Pace
+	(*Load)(nil),           // 11: sim_proto.Load
+	(*Presentation)(nil),   // 12: sim_proto.Presentation
+	(*Conversion)(nil),     // 13: sim_proto.Conversion
+	(*Leave)(nil),          // 14: sim_proto.Leave
+	(*Left)(nil),           // 15: sim_proto.Left
+	(*Commands)(nil),       // 16: sim_proto.Commands
+	(*ResetRobots)(nil),    // 17: sim_proto.ResetRobots
+	(*Done)(nil),           // 18: sim_proto.Done
+	(*Batch)(nil),          // 19: sim_proto.Batch
+	(*Goal)(nil),           // 20: sim_proto.Goal
+	(*Moved)(nil),          // 21: sim_proto.Moved
+	(*Observe)(nil),        // 22: sim_proto.Observe
+	(*Roster)(nil),         // 23: sim_proto.Roster
+	(*Fleet)(nil),          // 24: sim_proto.Fleet
+	(*Broadcast)(nil),      // 25: sim_proto.Broadcast
+	(*Heard)(nil),          // 26: sim_proto.Heard
+	(*Error)(nil),          // 27: sim_proto.Error
+	nil,                    // 28: sim_proto.Conversion.TopicNamesEntry
+	(*Roster_Robot)(nil),   // 29: sim_proto.Roster.Robot
+	(*Roster_Thing)(nil),   // 30: sim_proto.Roster.Thing
+	(*Pose)(nil),           // 31: sim_proto.Pose
+	(*RobotModel)(nil),     // 32: sim_proto.RobotModel
+	(*TwistCommand)(nil),   // 33: sim_proto.TwistCommand
+	(*SensorPacket)(nil),   // 34: sim_proto.SensorPacket
+	(*Body)(nil),           // 35: sim_proto.Body
 }
 var file_stream_proto_depIdxs = []int32{
 	5,  // 0: sim_proto.ClientMessage.hello:type_name -> sim_proto.Hello
 	7,  // 1: sim_proto.ClientMessage.join:type_name -> sim_proto.Join
-	12, // 2: sim_proto.ClientMessage.leave:type_name -> sim_proto.Leave
-	14, // 3: sim_proto.ClientMessage.commands:type_name -> sim_proto.Commands
-	20, // 4: sim_proto.ClientMessage.observe:type_name -> sim_proto.Observe
-	15, // 5: sim_proto.ClientMessage.reset_robots:type_name -> sim_proto.ResetRobots
-	23, // 6: sim_proto.ClientMessage.broadcast:type_name -> sim_proto.Broadcast
-	10, // 7: sim_proto.ClientMessage.presentation:type_name -> sim_proto.Presentation
-	6,  // 8: sim_proto.ServerMessage.welcome:type_name -> sim_proto.Welcome
-	25, // 9: sim_proto.ServerMessage.error:type_name -> sim_proto.Error
-	9,  // 10: sim_proto.ServerMessage.joined:type_name -> sim_proto.Joined
-	13, // 11: sim_proto.ServerMessage.left:type_name -> sim_proto.Left
-	17, // 12: sim_proto.ServerMessage.batch:type_name -> sim_proto.Batch
-	18, // 13: sim_proto.ServerMessage.goal:type_name -> sim_proto.Goal
-	19, // 14: sim_proto.ServerMessage.moved:type_name -> sim_proto.Moved
-	21, // 15: sim_proto.ServerMessage.roster:type_name -> sim_proto.Roster
-	22, // 16: sim_proto.ServerMessage.fleet:type_name -> sim_proto.Fleet
-	16, // 17: sim_proto.ServerMessage.done:type_name -> sim_proto.Done
-	24, // 18: sim_proto.ServerMessage.heard:type_name -> sim_proto.Heard
-	29, // 19: sim_proto.Join.pose:type_name -> sim_proto.Pose
-	8,  // 20: sim_proto.Join.launch:type_name -> sim_proto.Launch
-	30, // 21: sim_proto.Joined.model:type_name -> sim_proto.RobotModel
-	29, // 22: sim_proto.Joined.pose:type_name -> sim_proto.Pose
-	29, // 23: sim_proto.Joined.odom:type_name -> sim_proto.Pose
-	11, // 24: sim_proto.Presentation.conversion:type_name -> sim_proto.Conversion
-	29, // 25: sim_proto.Conversion.map_origin:type_name -> sim_proto.Pose
-	26, // 26: sim_proto.Conversion.topic_names:type_name -> sim_proto.Conversion.TopicNamesEntry
-	29, // 27: sim_proto.Conversion.odom_origin:type_name -> sim_proto.Pose
-	29, // 28: sim_proto.Conversion.odom_pose:type_name -> sim_proto.Pose
-	31, // 29: sim_proto.Commands.commands:type_name -> sim_proto.TwistCommand
-	32, // 30: sim_proto.Batch.packets:type_name -> sim_proto.SensorPacket
-	29, // 31: sim_proto.Goal.pose:type_name -> sim_proto.Pose
-	29, // 32: sim_proto.Moved.pose:type_name -> sim_proto.Pose
-	27, // 33: sim_proto.Roster.robots:type_name -> sim_proto.Roster.Robot
-	28, // 34: sim_proto.Roster.things:type_name -> sim_proto.Roster.Thing
-	30, // 35: sim_proto.Roster.models:type_name -> sim_proto.RobotModel
-	32, // 36: sim_proto.Fleet.scans:type_name -> sim_proto.SensorPacket
-	18, // 37: sim_proto.Fleet.goals:type_name -> sim_proto.Goal
-	23, // 38: sim_proto.Heard.broadcast:type_name -> sim_proto.Broadcast
-	2,  // 39: sim_proto.Error.code:type_name -> sim_proto.Error.Code
-	0,  // 40: sim_proto.Roster.Thing.kind:type_name -> sim_proto.Roster.Thing.Kind
-	33, // 41: sim_proto.Roster.Thing.body:type_name -> sim_proto.Body
-	42, // [42:42] is the sub-list for method output_type
-	42, // [42:42] is the sub-list for method input_type
-	42, // [42:42] is the sub-list for extension type_name
-	42, // [42:42] is the sub-list for extension extendee
-	0,  // [0:42] is the sub-list for field type_name
+	14, // 2: sim_proto.ClientMessage.leave:type_name -> sim_proto.Leave
+	16, // 3: sim_proto.ClientMessage.commands:type_name -> sim_proto.Commands
+	22, // 4: sim_proto.ClientMessage.observe:type_name -> sim_proto.Observe
+	17, // 5: sim_proto.ClientMessage.reset_robots:type_name -> sim_proto.ResetRobots
+	25, // 6: sim_proto.ClientMessage.broadcast:type_name -> sim_proto.Broadcast
+	12, // 7: sim_proto.ClientMessage.presentation:type_name -> sim_proto.Presentation
+	11, // 8: sim_proto.ClientMessage.load:type_name -> sim_proto.Load
+	6,  // 9: sim_proto.ServerMessage.welcome:type_name -> sim_proto.Welcome
+	27, // 10: sim_proto.ServerMessage.error:type_name -> sim_proto.Error
+	9,  // 11: sim_proto.ServerMessage.joined:type_name -> sim_proto.Joined
+	15, // 12: sim_proto.ServerMessage.left:type_name -> sim_proto.Left
+	19, // 13: sim_proto.ServerMessage.batch:type_name -> sim_proto.Batch
+	20, // 14: sim_proto.ServerMessage.goal:type_name -> sim_proto.Goal
+	21, // 15: sim_proto.ServerMessage.moved:type_name -> sim_proto.Moved
+	23, // 16: sim_proto.ServerMessage.roster:type_name -> sim_proto.Roster
+	24, // 17: sim_proto.ServerMessage.fleet:type_name -> sim_proto.Fleet
+	18, // 18: sim_proto.ServerMessage.done:type_name -> sim_proto.Done
+	26, // 19: sim_proto.ServerMessage.heard:type_name -> sim_proto.Heard
+	10, // 20: sim_proto.ServerMessage.pace:type_name -> sim_proto.Pace
+	31, // 21: sim_proto.Join.pose:type_name -> sim_proto.Pose
+	8,  // 22: sim_proto.Join.launch:type_name -> sim_proto.Launch
+	32, // 23: sim_proto.Joined.model:type_name -> sim_proto.RobotModel
+	31, // 24: sim_proto.Joined.pose:type_name -> sim_proto.Pose
+	31, // 25: sim_proto.Joined.odom:type_name -> sim_proto.Pose
+	10, // 26: sim_proto.Joined.pace:type_name -> sim_proto.Pace
+	13, // 27: sim_proto.Presentation.conversion:type_name -> sim_proto.Conversion
+	31, // 28: sim_proto.Conversion.map_origin:type_name -> sim_proto.Pose
+	28, // 29: sim_proto.Conversion.topic_names:type_name -> sim_proto.Conversion.TopicNamesEntry
+	31, // 30: sim_proto.Conversion.odom_origin:type_name -> sim_proto.Pose
+	31, // 31: sim_proto.Conversion.odom_pose:type_name -> sim_proto.Pose
+	33, // 32: sim_proto.Commands.commands:type_name -> sim_proto.TwistCommand
+	34, // 33: sim_proto.Batch.packets:type_name -> sim_proto.SensorPacket
+	31, // 34: sim_proto.Goal.pose:type_name -> sim_proto.Pose
+	31, // 35: sim_proto.Moved.pose:type_name -> sim_proto.Pose
+	29, // 36: sim_proto.Roster.robots:type_name -> sim_proto.Roster.Robot
+	30, // 37: sim_proto.Roster.things:type_name -> sim_proto.Roster.Thing
+	32, // 38: sim_proto.Roster.models:type_name -> sim_proto.RobotModel
+	34, // 39: sim_proto.Fleet.scans:type_name -> sim_proto.SensorPacket
+	20, // 40: sim_proto.Fleet.goals:type_name -> sim_proto.Goal
+	25, // 41: sim_proto.Heard.broadcast:type_name -> sim_proto.Broadcast
+	2,  // 42: sim_proto.Error.code:type_name -> sim_proto.Error.Code
+	0,  // 43: sim_proto.Roster.Thing.kind:type_name -> sim_proto.Roster.Thing.Kind
+	35, // 44: sim_proto.Roster.Thing.body:type_name -> sim_proto.Body
+	45, // [45:45] is the sub-list for method output_type
+	45, // [45:45] is the sub-list for method input_type
+	45, // [45:45] is the sub-list for extension type_name
+	45, // [45:45] is the sub-list for extension extendee
+	0,  // [0:45] is the sub-list for field type_name
 }
 
 func init() { file_stream_proto_init() }
@@ -2573,6 +2752,7 @@ func file_stream_proto_init() {
 		(*ClientMessage_ResetRobots)(nil),
 		(*ClientMessage_Broadcast)(nil),
 		(*ClientMessage_Presentation)(nil),
+		(*ClientMessage_Load)(nil),
 	}
 	file_stream_proto_msgTypes[1].OneofWrappers = []any{
 		(*ServerMessage_Welcome)(nil),
@@ -2586,6 +2766,7 @@ func file_stream_proto_init() {
 		(*ServerMessage_Fleet)(nil),
 		(*ServerMessage_Done)(nil),
 		(*ServerMessage_Heard)(nil),
+		(*ServerMessage_Pace)(nil),
 	}
 	file_stream_proto_msgTypes[6].OneofWrappers = []any{}
 	type x struct{}
@@ -2594,7 +2775,7 @@ func file_stream_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_stream_proto_rawDesc), len(file_stream_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   26,
+			NumMessages:   28,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

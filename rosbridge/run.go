@@ -34,7 +34,7 @@ Examples:
   rosbridge run -- ros2 launch my_robot bringup.launch.py
   rosbridge run --ros 1 --name a -- roslaunch launch/ros1/move_base.launch`,
 		Flags: slices.Concat(coreFlags(), robotFlags(), graphFlags(), []cli.Flag{
-			statusFlag(),
+			statusFlag(), stackClockFlag(),
 			&cli.BoolFlag{Name: "open-discovery", EnvVars: []string{"BRIDGE_OPEN_DISCOVERY"}, Usage: "leave ROS's discovery settings alone, instead of keeping discovery on this host"},
 		}),
 		Action: func(c *cli.Context) error { return runWithCommand(c, rosArgs) },
@@ -67,6 +67,11 @@ func runWithCommand(c *cli.Context, rosArgs ros.Args) error {
 	reservation := newReservation(c.Context, true)
 	defer reservation.release()
 	robot, err := newRobot(c, rosArgs, reservation)
+	if err != nil {
+		return err
+	}
+
+	stackClock, err := openStackClock(c, cmd, &robot)
 	if err != nil {
 		return err
 	}
@@ -111,7 +116,14 @@ func runWithCommand(c *cli.Context, rosArgs ros.Args) error {
 	}
 	defer node.Close()
 	robot.config.OnConnection(joined)
+	release := func() {}
+	if stackClock != nil {
+		release = stackClock.Release
+		cmd.Env = append(os.Environ(), stackClock.Variables()...)
+	}
+	defer context.AfterFunc(c.Context, release)()
 	exit, err := child.RunWithCompanion(c.Context, cmd, func(ctx context.Context) error {
+		defer release()
 		return reservation.whileHeld(ctx, func(ctx context.Context) error { return bridge.Run(ctx, session, node, robot.config) })
 	})
 	if err != nil {

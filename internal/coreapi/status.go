@@ -18,17 +18,24 @@ type Status struct {
 	RunID          string `json:"run_id"`
 	Time           float64
 	Paused         bool
-	Speed          any     // a number, or "max"
+	Speed          any     // a number, "max" or "auto"
 	RealTimeFactor float64 `json:"real_time_factor"`
 	Replay         bool
 	Contest        string
 	Lockstep       bool
 	WaitingFor     []string `json:"waiting_for"`
 	Robots         int
+	Slowed         *Slowed    // nil unless a stack holds the world below real time
 	Recording      *Recording // nil if nothing is recorded
 
 	// JSON is the complete response.
 	JSON json.RawMessage `json:"-"`
+}
+
+// Slowed names the robot whose stack is shortest of CPU time, and the speed at which it keeps up.
+type Slowed struct {
+	Speed float64
+	Robot string
 }
 
 // Recording says how a core's recording is doing.
@@ -62,6 +69,9 @@ func (s Status) String() string {
 		state = "paused"
 	}
 	text := fmt.Sprintf("%.2f s, %s, speed %v, real-time factor %.2f", s.Time, state, s.Speed, s.RealTimeFactor)
+	if s.Slowed != nil {
+		text += fmt.Sprintf(", slowed for the stack of %q", s.Slowed.Robot)
+	}
 	switch {
 	case s.Recording == nil:
 		return text

@@ -14,6 +14,7 @@ import (
 	"paddock/rosbridge/internal/core"
 	"paddock/rosbridge/internal/ros"
 	"paddock/rosbridge/internal/simtime"
+	"paddock/rosbridge/internal/stackclock"
 )
 
 // pollPeriod is the wall time between polls, which do the work that no tick of the core triggers.
@@ -33,6 +34,8 @@ type Config struct {
 	// NoInitialPose leaves a localiser to find the robot by itself.
 	NoInitialPose bool
 	Sharing       Sharing
+	// StackClock, if set, is kept at the world's pace. The session must have asked to follow that.
+	StackClock *stackclock.Clock
 	// OnConnection, if set, is given the robot each time it joins, and nil when the core is lost.
 	OnConnection func(*simproto.Joined)
 }
@@ -52,6 +55,7 @@ type bridge struct {
 	localiser  *localiser
 	goals      *goals
 	health     *health
+	pacer      *pacer
 
 	// Where the robot truly is, and the core's time of that.
 	pose     *simproto.Pose
@@ -88,7 +92,12 @@ func Run(ctx context.Context, session *Session, node ros.Node, config Config) er
 func newBridge(ctx context.Context, session *Session, node ros.Node, config Config) (b *bridge, err error) {
 	joined, names := session.robot, config.Names
 	b = &bridge{session: session, node: node, pose: joined.Pose, poseTime: joined.Time}
-	if b.timeSync, err = simtime.NewSynchronizer(node, names, config.WallClock, config.ClockRate); err != nil {
+	b.pacer = newPacer(config.StackClock)
+	var wall func() time.Time
+	if config.WallClock {
+		wall = b.pacer.wallTime
+	}
+	if b.timeSync, err = simtime.NewSynchronizer(node, names, wall, config.ClockRate); err != nil {
 		return nil, err
 	}
 	b.timeline = b.timeSync.Timeline
@@ -136,6 +145,8 @@ func (b *bridge) serve(ctx context.Context, polls <-chan time.Time) error {
 	stream := core.NewStream(b.session.conn)
 	defer stream.Close()
 	defer b.timeSync.Leave()
+	b.pacer.join(b.session.conn, b.session.robot)
+	defer b.pacer.leave()
 	b.presenter.begin(b.session.conn, b.session.robot)
 	b.forwarder.setConn(b.session.conn)
 	defer b.forwarder.setConn(nil)
@@ -213,6 +224,8 @@ func (b *bridge) handle(message *simproto.ServerMessage, backlog *backlog) error
 	switch body := message.Body.(type) {
 	case *simproto.ServerMessage_Batch:
 		b.node.Bundle(func() { b.publish(body.Batch, backlog) })
+	case *simproto.ServerMessage_Pace:
+		b.pacer.setPace(body.Pace)
 	case *simproto.ServerMessage_Goal:
 		b.goals.set(b.robot.InMap(body.Goal.GetPose()))
 		b.goals.deliver(b.timeline)
@@ -231,6 +244,7 @@ func (b *bridge) handle(message *simproto.ServerMessage, backlog *backlog) error
 
 func (b *bridge) publish(batch *simproto.Batch, backlog *backlog) {
 	// The clock goes first, so that no stamp lies in the stack's future.
+	b.pacer.tick(backlog.newest, batch.GetAwaiting())
 	b.timeSync.Advance(backlog.newest)
 	b.presenter.beforeBatch(batch.GetTime())
 	if batch.GetAwaiting() {
@@ -250,7 +264,7 @@ func (b *bridge) publish(batch *simproto.Batch, backlog *backlog) {
 		if truth := packet.GroundTruth; truth != nil && truth.Timestamp > b.poseTime {
 			b.pose, b.poseTime = &simproto.Pose{X: truth.X, Y: truth.Y, Theta: truth.Theta}, truth.Timestamp
 		}
-		b.delay.push(packet, b.timeline.Stamp(packet.SimTimestamp))
+		b.delay.push(packet, b.timeline.Stamp(packet.SimTimestamp), b.pacer.stretch(maxSensorDelay))
 	}
 	if batch.GetAwaiting() {
 		// No tick comes until the stack has answered, and Nav2's collision monitor passes on
@@ -265,8 +279,11 @@ func (b *bridge) publish(batch *simproto.Batch, backlog *backlog) {
 }
 
 func (b *bridge) poll() error {
-	b.localiser.poll(b.robot.InMap(b.pose), b.timeline)
-	b.goals.poll(b.timeline, b.forwarder.commands.Load())
+	b.pacer.reportLoad()
+	if b.pacer.stackPollIsDue() {
+		b.localiser.poll(b.robot.InMap(b.pose), b.timeline)
+		b.goals.poll(b.timeline, b.forwarder.commands.Load())
+	}
 	b.sharer.poll()
 	b.health.poll(b.timeline, b.forwarder.commands.Load())
 	return b.timeSync.Poll()

@@ -6,7 +6,7 @@ import (
 	simproto "paddock/proto"
 )
 
-// maxSensorDelay is the wall time for which scans and readings wait, if the next tick does not come.
+// maxSensorDelay is the stack's time for which scans and readings wait, if the next tick does not come.
 const maxSensorDelay = 15 * time.Millisecond
 
 // sensorDelay holds a tick's scans and readings until the next tick, to give their transform a
@@ -26,7 +26,8 @@ func newSensorDelay(publish func(*simproto.SensorPacket, time.Duration)) *sensor
 }
 
 // push publishes what was held, and then all of the packet but its scans and readings.
-func (d *sensorDelay) push(packet *simproto.SensorPacket, stamp time.Duration) {
+// Those wait for at most that much wall time.
+func (d *sensorDelay) push(packet *simproto.SensorPacket, stamp, atMost time.Duration) {
 	d.flush()
 	if packet.Lidar != nil || len(packet.MoreLidars) > 0 || len(packet.Readings) > 0 {
 		d.held = &simproto.SensorPacket{
@@ -35,7 +36,7 @@ func (d *sensorDelay) push(packet *simproto.SensorPacket, stamp time.Duration) {
 		}
 		d.stamp = stamp
 		packet.Lidar, packet.MoreLidars, packet.Readings = nil, nil, nil
-		d.overdue.Reset(maxSensorDelay)
+		d.overdue.Reset(atMost)
 	}
 	d.publish(packet, stamp)
 }

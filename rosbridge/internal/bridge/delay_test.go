@@ -16,9 +16,9 @@ func TestScansFollowTheirTransformByOneTick(t *testing.T) {
 	delay := newSensorDelay(func(p *simproto.SensorPacket, stamp time.Duration) {
 		got = append(got, fmt.Sprint(stamp, " odom ", p.Odom != nil, " scan ", p.Lidar != nil))
 	})
-	delay.push(packet(1, 0, 0), time.Second)
+	delay.push(packet(1, 0, 0), time.Second, maxSensorDelay)
 	got = append(got, "tick")
-	delay.push(packet(2, 0, 0), 2*time.Second)
+	delay.push(packet(2, 0, 0), 2*time.Second, maxSensorDelay)
 	<-delay.overdue.C // the world is paused
 	delay.flush()
 	delay.flush()

@@ -77,7 +77,11 @@ func Run(ctx context.Context, address core.Address, node ros.Node, config Config
 
 func newFleet(address core.Address, node ros.Node, config Config) (f *fleet, err error) {
 	f = &fleet{address: address, node: node, config: config, cloud: newCloud(), stamp: -1}
-	if f.timeSync, err = simtime.NewSynchronizer(node, config.Names, config.WallClock, config.Rate); err != nil {
+	var wall func() time.Time
+	if config.WallClock {
+		wall = time.Now
+	}
+	if f.timeSync, err = simtime.NewSynchronizer(node, config.Names, wall, config.Rate); err != nil {
 		return nil, err
 	}
 	f.timeline = f.timeSync.Timeline

@@ -29,6 +29,9 @@ type Config struct {
 	CommandTopic    string
 	OnTopicConflict func(error)
 
+	// StackClock is set if other nodes may run on a clock that is not real time.
+	StackClock rtps.StackClock
+
 	// DiscoveryProblems are the settings that keep other nodes from finding this one.
 	DiscoveryProblems []DiscoveryProblem
 

@@ -18,6 +18,7 @@ const (
 type discovery struct {
 	announceWait time.Duration
 	lastAnnounce time.Time
+	lastRelay    relayRound
 
 	publications, subscriptions *Writer
 
@@ -35,6 +36,7 @@ type peer struct {
 	lastHeard       time.Time
 	knowsUs         bool
 	announceRetry   backoff
+	stackLease      stackLease
 
 	endpoints     map[entityID]*remote
 	writerProxies map[entityID][]*writerProxy // by the peer's writer: a proxy for each of our readers that it matches
@@ -118,13 +120,14 @@ func (p *Participant) announce(now time.Time) {
 	awake := now.Sub(p.lastAnnounce) < 2*announcePeriod
 	p.lastAnnounce = now
 	for _, peer := range p.peers {
-		if awake && now.Sub(peer.lastHeard) > peer.lease {
+		if p.outlivedStackLease(peer) && awake && now.Sub(peer.lastHeard) > peer.lease {
 			p.removePeer(peer)
 		}
 	}
 	p.transport.closeIdle()
 	p.sendToAll(p.spdpAnnouncement)
-	p.announceTimer.set(p.announceWait)
+	p.relayAnnouncements(now)
+	p.announceTimer.set(p.hasten(p.announceWait))
 	p.announceWait = min(2*p.announceWait, announcePeriod)
 }
 
@@ -182,6 +185,7 @@ func (p *Participant) onParticipant(s *submessage, origin netip.Addr, now time.T
 		peer.data = peer.discovery
 	}
 	p.peers[peer.prefix] = peer
+	p.keepAnnouncement(peer, s)
 	p.repeatAnnouncement(peer, now)
 	p.publications.match(peer.builtin(publicationsReader))
 	p.subscriptions.match(peer.builtin(subscriptionsReader))

@@ -63,6 +63,9 @@ func (e *encoder) countedParameter(id uint16, value string) {
 	e.bytes = append(e.bytes, value...)
 }
 
+// vendorOffset is where a message's header names the vendor.
+const vendorOffset = 6
+
 // begin empties the buffer and writes the header of a new message.
 func (e *encoder) begin(source Prefix) {
 	e.bytes = append(e.bytes[:0], 'R', 'T', 'P', 'S', 2, 3, 0, 0)

@@ -20,7 +20,9 @@ type Config struct {
 	Range       Range
 	StaticPeers []netip.Addr // IPv4 hosts to probe as well
 	UserData    string
-	Logger      *slog.Logger // nil means slog.Default()
+	// StackClock, if set, is the clock by which some peers announce themselves and judge leases.
+	StackClock StackClock
+	Logger     *slog.Logger // nil means slog.Default()
 }
 
 // transport is what the protocol needs of the network. Tests supply their own.

@@ -73,15 +73,16 @@ const (
 // Vendor identifies the DDS implementation of a participant.
 type Vendor uint16
 
-// The vendors that differ in ways that matter here. We send 0, which means unknown.
+// The vendors that differ in ways that matter here.
 const (
+	ourVendor  Vendor = 0 // the standard's code for an unknown one
 	FastDDS    Vendor = 0x010f
 	CycloneDDS Vendor = 0x0110
 )
 
 func (v Vendor) String() string {
 	switch v {
-	case 0:
+	case ourVendor:
 		return "Paddock or another unregistered DDS"
 	case FastDDS:
 		return "Fast DDS"

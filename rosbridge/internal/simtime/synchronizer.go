@@ -75,14 +75,14 @@ type Synchronizer struct {
 }
 
 // NewSynchronizer follows simulated time, and publishes /clock at rate messages per simulated second
-// unless that is 0. With wallClock it follows this machine's time, and publishes none.
-func NewSynchronizer(node ros.Node, names ros.Names, wallClock bool, rate float64) (*Synchronizer, error) {
+// unless that is 0. Given a wall clock it follows that, and publishes none.
+func NewSynchronizer(node ros.Node, names ros.Names, wall func() time.Time, rate float64) (*Synchronizer, error) {
 	s := &Synchronizer{
 		node: node, started: time.Now(), reserve: leastReserve,
 		runs: map[string]post{}, passed: map[string]bool{}, bridges: map[string]bool{},
 	}
-	if wallClock {
-		s.Timeline, s.Clock = NewTimeline(time.Now), newClock(node, names, 0)
+	if wall != nil {
+		s.Timeline, s.Clock = NewTimeline(wall), newClock(node, names, 0)
 		return s, nil
 	}
 	s.Timeline, s.Clock = NewTimeline(nil), newClock(node, names, rate)

@@ -13,7 +13,7 @@ import (
 // join starts a node in the board's graph, with no wait for discovery.
 func join(t testing.TB, board *fake.Board, run string, seconds float64) *Synchronizer {
 	names, _ := ros.NewNames("bridge", nil)
-	s, err := NewSynchronizer(&fake.Node{Board: board}, names, false, 100)
+	s, err := NewSynchronizer(&fake.Node{Board: board}, names, nil, 100)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -83,7 +83,7 @@ func TestASuccessorStartsPastAllThatAKilledNodeStamped(t *testing.T) {
 
 func TestTheCoresMemoryServesWhereTheGraphHasNone(t *testing.T) {
 	names, _ := ros.NewNames("bridge", nil)
-	s, _ := NewSynchronizer(new(fake.Node), names, false, 100)
+	s, _ := NewSynchronizer(new(fake.Node), names, nil, 100)
 	s.Join(t.Context(), "b", 5, new(int64(104*time.Second)))
 	expectTime(t, 6, 110, s)
 }

@@ -13,7 +13,7 @@ func seedFlag() cli.Flag {
 }
 
 func speedFlag() cli.Flag {
-	return &cli.StringFlag{Name: "speed", Value: "1", Usage: "run at `F` times real time, or max"}
+	return &cli.StringFlag{Name: "speed", Value: "1", Usage: "run at `F` times real time, max, or auto: as fast as every stack keeps up, and at most real time"}
 }
 
 // newClock makes the clock that speedFlag describes.

@@ -32,7 +32,7 @@ func testCommand() *cli.Command {
 		&cli.StringFlag{Name: "command", Usage: "start every robot's controller with this shell `LINE`, in the current folder; an idle robot with no command gets none"},
 		&cli.Float64Flag{Name: "warm-up", Usage: "give stacks `S` simulated seconds to start", DefaultText: "the scenario's"},
 		&cli.DurationFlag{Name: "join-timeout", Value: time.Minute, Usage: "fail if a controller has not joined after this `DURATION`"},
-		&cli.StringFlag{Name: "speed", Usage: "run at `F` times real time, or max", DefaultText: "the scenario's"},
+		&cli.StringFlag{Name: "speed", Usage: "run at `F` times real time, max or auto", DefaultText: "the scenario's"},
 		&cli.BoolFlag{Name: "lockstep", Usage: "wait for controllers' answers", DefaultText: "the scenario's"},
 		&cli.DurationFlag{Name: "lockstep-deadline", Value: stream.DefaultOptions().LockstepDeadline, Usage: "drop a controller that holds time for this `DURATION`"},
 	}, worldFlags(), listenFlags())

@@ -30,7 +30,7 @@ func timeCommand() *cli.Command {
 			timeSubcommand("pause", "", "stop time", "--core sim:9001", fixed(apiCall{http.MethodPatch, "time", map[string]any{"paused": true}})),
 			timeSubcommand("resume", "", "let time run again", "--core sim:9001", fixed(apiCall{http.MethodPatch, "time", map[string]any{"paused": false}})),
 			timeSubcommand("step", "[TICKS]", "pause, and run one tick of 10 ms, or that many", "100", stepCall),
-			timeSubcommand("speed", "F|max", "run at that multiple of real time", "4", speedCall),
+			timeSubcommand("speed", "F|max|auto", "run at that multiple of real time", "4", speedCall),
 			timeSubcommand("reset", "", "put robots and things back, while time runs on", "--to-zero", func(c *cli.Context) (apiCall, error) {
 				return fixed(apiCall{http.MethodPost, "reset", map[string]any{"time": c.Bool("to-zero")}})(c)
 			}, toZero),
@@ -51,7 +51,7 @@ func stepCall(c *cli.Context) (apiCall, error) {
 
 func speedCall(c *cli.Context) (apiCall, error) {
 	if c.NArg() != 1 {
-		return apiCall{}, errors.New("give one speed, such as 4 or max")
+		return apiCall{}, errors.New("give one speed, such as 4, max or auto")
 	}
 	return apiCall{http.MethodPatch, "time", map[string]any{"speed": c.Args().First()}}, nil
 }

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -47,6 +48,7 @@ func startController(robot *Robot, folder, log string, variables []string) (*con
 			return nil, err
 		}
 		variables = append(variables, c.domain.Environment(os.Getenv)...)
+		variables = append(variables, "BRIDGE_STACK_CLOCK="+cmp.Or(os.Getenv("BRIDGE_STACK_CLOCK"), "sim"))
 	}
 	if c.Process, err = robot.Command.start(folder, variables, output); err != nil {
 		c.releaseDomain()

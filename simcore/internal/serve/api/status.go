@@ -24,6 +24,7 @@ type statusJSON struct {
 	Dropped     int64    `json:"dropped"`
 	Map         mapJSON  `json:"map"`
 
+	Slowed    *stream.Slowed     `json:"slowed,omitempty"`
 	Recording *timeapi.Recording `json:"recording,omitempty"`
 }
 
@@ -45,7 +46,7 @@ func (s *reader) status(*http.Request) (any, error) {
 		Robots: len(s.world.Robots()), Connections: sockets.Connections, Dropped: sockets.DroppedPackets,
 		Map: mapJSON{m.Name, len(m.Triangles), triple(m.Min), triple(m.Max), m.Floor},
 
-		Recording: s.recording(),
+		Slowed: sockets.Slowed, Recording: s.recording(),
 	}
 	return status, nil
 }

@@ -16,6 +16,8 @@ import (
 var Max = math.Inf(1)
 
 const (
+	// Auto is the speed that means real time, and says that its owner may set a lower limit.
+	Auto = -1.0
 	// MinSpeed keeps the wait for one tick within what a time.Duration holds.
 	MinSpeed = 0.001
 	// defaultCatchUp is how much lost wall time is made up by running fast. The rest
@@ -25,14 +27,17 @@ const (
 	window = 2 * time.Second
 )
 
-// ParseSpeed reads a multiple of real time, or "max".
+// ParseSpeed reads a multiple of real time, "max" or "auto".
 func ParseSpeed(text string) (float64, error) {
-	if strings.EqualFold(text, "max") {
+	switch strings.ToLower(text) {
+	case "max":
 		return Max, nil
+	case "auto":
+		return Auto, nil
 	}
 	speed, err := strconv.ParseFloat(text, 64)
 	if err != nil || !(speed >= MinSpeed) {
-		return 0, fmt.Errorf("%q is not a speed: give a multiple of real time from %g up, such as 0.5 or 4, or max", text, MinSpeed)
+		return 0, fmt.Errorf("%q is not a speed: give a multiple of real time from %g up, such as 0.5 or 4, or max, or auto", text, MinSpeed)
 	}
 	return speed, nil
 }
@@ -44,7 +49,8 @@ func FromSeconds(seconds float64) time.Duration { return time.Duration(math.Roun
 type Status struct {
 	Paused         bool
 	Stepping       bool          // paused, but ticks that Step allowed have yet to run
-	Speed          float64       // as asked for; may be Max
+	Speed          float64       // as asked for; may be Max or Auto
+	Pace           float64       // the multiple of real time that results, within the limit; may be Max
 	RealTimeFactor float64       // simulated seconds per wall second, lately
 	TickCost       time.Duration // mean wall time from one Wait's return to the next call
 }
@@ -57,7 +63,7 @@ type Clock struct {
 	mu       sync.Mutex
 	alarm    *alarm // nil until Sleep has made one
 	speed    float64
-	realTime bool // the speed counts as 1 at most
+	limit    float64 // on the speed
 	catchUp  time.Duration
 	paused   bool
 	steps    int             // ticks still allowed while paused
@@ -68,9 +74,9 @@ type Clock struct {
 	pauses   pauses
 }
 
-// New returns a running clock. Speed is a multiple of real time, or Max.
+// New returns a running clock. Speed is a multiple of real time, Max or Auto.
 func New(speed float64) *Clock {
-	return &Clock{speed: speed, catchUp: defaultCatchUp, changed: make(chan struct{}, 1), timer: time.NewTimer(0)}
+	return &Clock{speed: speed, limit: Max, catchUp: defaultCatchUp, changed: make(chan struct{}, 1), timer: time.NewTimer(0)}
 }
 
 // Wait blocks until a tick of the given simulated length may run, or ctx ends.
@@ -141,10 +147,7 @@ func (c *Clock) EndTick() {
 func (c *Clock) admit(tick time.Duration) time.Duration {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	now, speed := time.Now(), c.speed
-	if c.realTime {
-		speed = min(speed, 1)
-	}
+	now, speed := time.Now(), c.pace()
 	switch {
 	case c.paused && c.steps == 0:
 		return time.Hour
@@ -170,15 +173,27 @@ func (c *Clock) admit(tick time.Duration) time.Duration {
 // SetSpeed changes the multiple of real time. It does not end a pause.
 func (c *Clock) SetSpeed(speed float64) { c.change(func() { c.speed = speed }) }
 
-// LimitToRealTime keeps time from outrunning the wall clock, whatever the speed, or ends that
-// limit. Step is not slowed. Only the goroutine that waits may call it.
-func (c *Clock) LimitToRealTime(limited bool) {
+// SetLimit keeps time from passing faster than that multiple of real time, whatever the speed.
+// Max ends the limit. Step is not slowed. Only the goroutine that waits may call it.
+func (c *Clock) SetLimit(limit float64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if limited != c.realTime && c.speed > 1 {
-		c.last = time.Now() // time that was lost at one speed is not made up at the other
+	before := c.pace()
+	c.limit = limit
+	switch now, after := time.Now(), c.pace(); {
+	case after == before || c.last.IsZero():
+	case max(before, after) > 1:
+		c.last = now // time that was lost at one speed is not made up at the other
+	default:
+		c.last = now.Add(-time.Duration(float64(now.Sub(c.last)) * before / after)) // the part of a tick that has passed
 	}
-	c.realTime = limited
+}
+
+func (c *Clock) pace() float64 {
+	if c.speed == Auto {
+		return min(1, c.limit)
+	}
+	return min(c.speed, c.limit)
 }
 
 // SetCatchUp changes how much lost wall time is made up by running fast.
@@ -236,7 +251,7 @@ func (c *Clock) change(apply func()) {
 func (c *Clock) Status() Status {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	status := Status{Paused: c.paused, Stepping: len(c.stepped) > 0, Speed: c.speed}
+	status := Status{Paused: c.paused, Stepping: len(c.stepped) > 0, Speed: c.speed, Pace: c.pace()}
 	status.RealTimeFactor, status.TickCost = c.meter.read(time.Now())
 	return status
 }

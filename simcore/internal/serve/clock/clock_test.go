@@ -112,7 +112,7 @@ func TestAPauseDoesNotRunDownATimeout(t *testing.T) {
 func TestTheLimitToRealTimeSparesSteps(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c := New(Max)
-		c.LimitToRealTime(true)
+		c.SetLimit(1)
 		ticks := run(t, c, time.Millisecond, nil)
 		time.Sleep(time.Second + tick/2)
 		if got := ticks.Load(); got != 100 {

@@ -63,6 +63,7 @@ type connection struct {
 	twins    map[string]*twin // by topic
 	grant    grant
 	runAhead runAhead
+	follower *follower // nil unless its controller's clock follows the world's
 }
 
 var upgrader = websocket.Upgrader{

@@ -19,6 +19,8 @@ func (s *Live) handleControl(c *connection, message *simproto.ClientMessage) (*s
 		return nil, s.broadcast(c, body.Broadcast)
 	case *simproto.ClientMessage_Presentation:
 		return nil, s.present(c, body.Presentation)
+	case *simproto.ClientMessage_Load:
+		return nil, s.noteLoad(c, body.Load)
 	case *simproto.ClientMessage_Join:
 		joined, err := s.join(c, body.Join)
 		return &simproto.ServerMessage{Body: &simproto.ServerMessage_Joined{Joined: joined}}, err

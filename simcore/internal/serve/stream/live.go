@@ -43,14 +43,15 @@ type Live struct {
 	parked     []*session
 	models     map[string]int // how many robots of each have been added
 	everJoined bool           // a controller has joined at some time
-	realTime   bool           // the clock is limited to real time
-	lastCheck  moment         // of the latest housekeeping
+	limit      float64        // on the clock's speed
+	governor   governor
+	lastCheck  moment // of the latest housekeeping
 	rates      rateWindow
 }
 
 // NewLive takes the world over: from now on, reach it through Do.
 func NewLive(w *world.World, simClock *clock.Clock, options Options) *Live {
-	s := &Live{options: options, sessions: map[int32]*session{}, models: map[string]int{}}
+	s := &Live{options: options, sessions: map[int32]*session{}, models: map[string]int{}, limit: clock.Max, governor: governor{limit: clock.Max}}
 	s.Hub = newHub(w, simClock, options.PingTimeout, s)
 	s.lockstep = options.Lockstep
 	s.unsubscribe = w.Subscribe(s.onEvent)
@@ -110,6 +111,7 @@ func (s *Live) step() error {
 func (s *Live) checkWallTime(now time.Time) {
 	s.discountPause(now)
 	s.expireParked(now)
+	s.govern(now)
 	s.enforceDeadlines(now)
 	s.measureRates(now)
 	s.updateObservers(now)

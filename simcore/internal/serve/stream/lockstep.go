@@ -122,7 +122,7 @@ func (s *Live) enforceDeadlines(now time.Time) {
 		name, silence := c.sessions[0].robot.Name, now.Sub(c.grant.since)
 		switch {
 		case c.grant.idleAfter > 0:
-			c.grant.active = silence < c.grant.idleAfter
+			c.grant.active = c.follower.feels(silence) < c.grant.idleAfter
 		case silence >= deadline:
 			slog.Warn("dropping a silent controller; see --lockstep-deadline", "robot", name, "waited", deadline)
 			c.grant.active = false

@@ -26,7 +26,7 @@ func (h *Hub) queuePackets(c *connection, ended time.Time) (queued bool) {
 	if awaiting {
 		c.grant.since = time.Now()
 	}
-	if tick == nil && awaiting && !c.bare {
+	if tick == nil && (awaiting && !c.bare || c.follower != nil) {
 		tick = c.queue.newTick()
 	}
 	if tick == nil {

@@ -38,6 +38,9 @@ func (s *Live) measureRates(now time.Time) {
 		return
 	}
 	simulated := time.Duration(s.world.Steps()-s.rates.step) * world.Tick
+	if simulated > 0 && simulated < time.Second && s.clock.Status().Pace < 1 {
+		return // a slow world needs longer for enough commands to count
+	}
 	s.rates = rateWindow{now, s.world.Steps()}
 	for _, c := range s.connections {
 		for _, sess := range c.sessions {

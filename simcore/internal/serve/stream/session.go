@@ -94,7 +94,7 @@ func (s *Live) join(c *connection, request *simproto.Join) (*simproto.Joined, er
 	return &simproto.Joined{
 		RobotId: r.ID, Name: r.Name, Model: r.Model().Proto(), Resumed: resumed,
 		Time: s.world.Seconds(), Pose: poseProto(r.Pose), Odom: poseProto(r.Odom),
-		StampOffset: sess.presentation.stampOffset(s.world), Recorded: s.recorder() != nil,
+		StampOffset: sess.presentation.stampOffset(s.world), Recorded: s.recorder() != nil, Pace: s.follow(c, request),
 	}, nil
 }
 

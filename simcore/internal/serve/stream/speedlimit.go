@@ -27,17 +27,20 @@ func newRunAhead(rate float64) runAhead {
 	return runAhead{ticks: int64(idle / world.Tick)}
 }
 
-// limitSpeed holds the world to real time while a controller is starting or idle. A stack
-// starts and plans in wall time, so a faster world would leave it out of the run.
+// limitSpeed holds the world to what the stacks keep up with, and to real time while a controller is
+// starting or idle. A stack starts and plans in wall time, so a faster world would leave it out of the run.
 func (s *Live) limitSpeed() {
-	if !s.options.Lockstep && !s.options.Judged {
-		return
+	limit := s.governor.limit
+	if s.options.Lockstep || s.options.Judged {
+		awaitsFirst := !s.everJoined && !s.options.Judged // as with only built-in robots so far
+		if awaitsFirst || slices.ContainsFunc(s.connections, s.isIdle) {
+			limit = min(limit, 1)
+		}
 	}
-	awaitsFirst := !s.everJoined && !s.options.Judged // as with only built-in robots so far
-	limited := awaitsFirst || slices.ContainsFunc(s.connections, s.isIdle)
-	if limited != s.realTime {
-		s.realTime = limited
-		s.clock.LimitToRealTime(limited)
+	if limit != s.limit {
+		s.limit = limit
+		s.clock.SetLimit(limit)
+		s.announcePace()
 	}
 }
 

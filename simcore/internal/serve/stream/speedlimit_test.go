@@ -27,7 +27,7 @@ func (c *core) expectRealTime(when string, runAhead float64) {
 
 func (c *core) limited() bool {
 	answer := make(chan bool, 1)
-	c.post(func() { answer <- c.realTime })
+	c.post(func() { answer <- c.limit == 1 })
 	return <-answer
 }
 

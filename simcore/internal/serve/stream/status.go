@@ -11,6 +11,8 @@ type Status struct {
 	Lockstep    bool
 	// WaitingFor names a robot of each connection that lockstep is waiting for. It is never nil.
 	WaitingFor []string
+	// Slowed is nil unless a stack holds the world below real time.
+	Slowed *Slowed
 
 	// Totals since the core started.
 	SentBytes, DroppedPackets, RefusedCommands int64
@@ -42,7 +44,7 @@ func (h *Hub) Status() Status {
 // Status adds the controllers to the hub's. It must be called within Do.
 func (s *Live) Status() Status {
 	status := s.Hub.Status()
-	status.Parked, status.WaitingFor = len(s.parked), s.waitingFor()
+	status.Parked, status.WaitingFor, status.Slowed = len(s.parked), s.waitingFor(), s.governor.slowed()
 	return status
 }
 

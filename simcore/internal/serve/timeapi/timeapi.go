@@ -18,7 +18,7 @@ const maxStepTicks = 8_640_000
 // ClockStatus is a clock's part of the status.
 type ClockStatus struct {
 	Paused         bool    `json:"paused"`
-	Speed          any     `json:"speed"` // a number, or "max"
+	Speed          any     `json:"speed"` // a number, "max" or "auto"
 	RealTimeFactor float64 `json:"real_time_factor"`
 	TickCost       float64 `json:"tick_cost"`
 }
@@ -27,8 +27,11 @@ type ClockStatus struct {
 func ClockStatusOf(c *clock.Clock) ClockStatus {
 	status := c.Status()
 	described := ClockStatus{status.Paused, status.Speed, status.RealTimeFactor, status.TickCost.Seconds()}
-	if status.Speed == clock.Max {
+	switch status.Speed {
+	case clock.Max:
 		described.Speed = "max"
+	case clock.Auto:
+		described.Speed = "auto"
 	}
 	return described
 }

@@ -7,7 +7,8 @@ import { notify } from './dom.js';
  * @property {string} run_id
  * @property {number} time
  * @property {boolean} paused
- * @property {number | 'max'} speed
+ * @property {number | 'max' | 'auto'} speed
+ * @property {{speed: number, robot: string}} [slowed] while a stack holds the world below real time
  * @property {number} real_time_factor
  * @property {number} tick_cost
  * @property {boolean} replay

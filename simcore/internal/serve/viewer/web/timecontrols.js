@@ -6,7 +6,9 @@ import { bindKeys } from './keys.js';
 
 /** @typedef {import('./api.js').Status} Status */
 
-const SPEEDS = ['0.1', '0.25', '0.5', '1', '2', '5', '10', 'max'];
+const SPEEDS = ['0.1', '0.25', '0.5', '1', '2', '5', '10'];
+/** The speeds that are words, and their labels. */
+const NAMED_SPEEDS = new Map([['max', 'Max'], ['auto', 'Auto']]);
 /** Below this share of the speed asked for, the real-time factor is marked. */
 const KEEPING_UP = 0.9;
 
@@ -27,7 +29,7 @@ export class TimeControls {
     byId('pause').onclick = toggle;
     byId('step').onclick = step;
     bindKeys({ ' ': toggle, '.': step });
-    this.#speeds.onchange = () => this.#change('PATCH', 'time', { speed: Number(this.#speeds.value) || 'max' });
+    this.#speeds.onchange = () => this.#change('PATCH', 'time', { speed: Number(this.#speeds.value) || this.#speeds.value });
   }
 
   /** Stops time, and says whether it was running. */
@@ -44,7 +46,7 @@ export class TimeControls {
   }
 
   /** @param {Status} status */
-  show({ paused, speed, time, replay, real_time_factor: factor, tick_cost: cost, waiting_for: awaited = [] }) {
+  show({ paused, speed, slowed, time, replay, real_time_factor: factor, tick_cost: cost, waiting_for: awaited = [] }) {
     this.#paused = paused;
     document.body.classList.toggle('is-paused', paused);
     byId('pause-icon', SVGUseElement).href.baseVal = paused ? '#i-play' : '#i-pause';
@@ -53,18 +55,20 @@ export class TimeControls {
 
     setText(byId('time'), clock(time));
     setText(byId('factor'), paused || !cost ? '–' : factor < 100 ? fixed(factor) : count(Math.round(factor)));
-    byId('factor').classList.toggle('behind', !paused && cost > 0 && speed !== 'max' && factor < KEEPING_UP * speed);
+    const asked = speed === 'max' ? 0 : speed === 'auto' ? 1 : speed;
+    byId('factor').classList.toggle('behind', !paused && cost > 0 && factor < KEEPING_UP * asked);
     setText(byId('cost'), cost ? brief(cost) : '–');
 
     const held = !paused && factor === 0 && awaited?.length;
-    setText(byId('connection'), held ? `Lockstep: waiting for ${awaited[0]}` : paused ? 'Paused' : replay ? 'Replay' : 'Live');
+    const running = slowed ? `Slowed: ${slowed.robot} is short of CPU` : replay ? 'Replay' : 'Live';
+    setText(byId('connection'), held ? `Lockstep: waiting for ${awaited[0]}` : paused ? 'Paused' : running);
   }
 
   /** Leaves the list alone unless the speed changed, since it may be open. @param {string} speed */
   #showSpeed(speed) {
     if (speed === this.#speed) return;
     this.#speed = speed;
-    const offered = [...new Set([...SPEEDS, speed])].sort((a, b) => (Number(a) || Infinity) - (Number(b) || Infinity));
-    this.#speeds.replaceChildren(...offered.map(value => new Option(value === 'max' ? 'Max' : `${value}×`, value, false, value === speed)));
+    const offered = [...new Set([...SPEEDS, speed])].filter(Number).sort((a, b) => Number(a) - Number(b)).concat(...NAMED_SPEEDS.keys());
+    this.#speeds.replaceChildren(...offered.map(value => new Option(NAMED_SPEEDS.get(value) ?? `${value}×`, value, false, value === speed)));
   }
 }
