@@ -7,6 +7,7 @@ from launch.actions import (
     DeclareLaunchArgument,
     ExecuteProcess,
     OpaqueFunction,
+    SetEnvironmentVariable,
     Shutdown,
 )
 from launch.conditions import IfCondition, UnlessCondition
@@ -28,11 +29,27 @@ SETTINGS = {
 SWITCHES = {"BRIDGE_FINITE_MISSES", "BRIDGE_MAP_AT_START", "BRIDGE_WALL_CLOCK"}
 
 
-def end_launch(event: ProcessExited, context: LaunchContext) -> Action:
-    if event.returncode != 0 and not context.is_shutdown:
+def end_launch(event: ProcessExited, context: LaunchContext) -> list[Action]:
+    if context.is_shutdown:
+        return []  # a second Shutdown is an error on Humble
+    if event.returncode != 0:
         # Shutdown would leave launch's exit status at 0.
         raise RuntimeError("the bridge has failed: see the line above")
-    return Shutdown(reason="the bridge has ended")
+    return [Shutdown(reason="the bridge has ended")]
+
+
+def discovery_settings() -> list[Action]:
+    """Makes ROS_LOCALHOST_ONLY work for all that the launch starts."""
+    if os.environ.get("ROS_LOCALHOST_ONLY") != "1":
+        return []
+    # From Kilted on, only this confines a stack.
+    settings = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
+    if not os.environ.get("CYCLONEDDS_URI"):
+        # Without multicast, Humble's Cyclone DDS has room for only nine processes.
+        settings["CYCLONEDDS_URI"] = (
+            "<Discovery><MaxAutoParticipantIndex>32</MaxAutoParticipantIndex></Discovery>"
+        )
+    return [SetEnvironmentVariable(name, value) for name, value in settings.items()]
 
 
 def start_bridge(context: LaunchContext) -> list[Action]:
@@ -108,6 +125,7 @@ def generate_launch_description() -> LaunchDescription:
                 DeclareLaunchArgument(name, default_value="", description=description)
                 for name, (_, description) in SETTINGS.items()
             ),
+            *discovery_settings(),
             OpaqueFunction(
                 function=start_bridge,
                 condition=IfCondition(LaunchConfiguration("bridge")),

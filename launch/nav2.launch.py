@@ -70,7 +70,7 @@ def start_nav2(context: LaunchContext) -> list[Action]:
 
 
 def generate_launch_description() -> LaunchDescription:
-    bridge = Path(__file__).with_name("bridge.launch.py")
+    here = Path(__file__).parent
     return LaunchDescription(
         [
             DeclareLaunchArgument(
@@ -86,7 +86,12 @@ def generate_launch_description() -> LaunchDescription:
                 default_value=os.environ.get("BRIDGE_FINITE_MISSES") or "true",
                 description="Stock Nav2 clears nothing along a beam of +Inf.",
             ),
-            IncludeLaunchDescription(PythonLaunchDescriptionSource(str(bridge))),
+            *(
+                IncludeLaunchDescription(
+                    PythonLaunchDescriptionSource(str(here / name))
+                )
+                for name in ("bridge.launch.py", "stock-settings.launch.py")
+            ),
             OpaqueFunction(function=start_nav2),
         ]
     )

@@ -6,22 +6,55 @@ The arguments of the stock files, such as slam_params_file, pass through.
 import os
 from pathlib import Path
 
+from ament_index_python.packages import get_package_share_directory
 from launch.action import Action
-from launch.actions import DeclareLaunchArgument, GroupAction, IncludeLaunchDescription
+from launch.actions import (
+    DeclareLaunchArgument,
+    GroupAction,
+    IncludeLaunchDescription,
+    OpaqueFunction,
+    SetLaunchConfiguration,
+)
 from launch.conditions import IfCondition
+from launch.launch_context import LaunchContext
 from launch.launch_description import LaunchDescription
 from launch.launch_description_sources import PythonLaunchDescriptionSource
-from launch.substitutions import LaunchConfiguration, PathJoinSubstitution
-from launch_ros.substitutions import FindPackageShare
+from launch.substitutions import LaunchConfiguration
+from launch_ros.actions import PushRosNamespace
 
 
-def stock(package: str, name: str) -> Action:
-    path = PathJoinSubstitution([FindPackageShare(package), "launch", name])
-    return IncludeLaunchDescription(PythonLaunchDescriptionSource(path))
+def include(path: Path) -> Action:
+    return IncludeLaunchDescription(PythonLaunchDescriptionSource(str(path)))
+
+
+def start_stack(context: LaunchContext) -> list[Action]:
+    given = context.launch_configurations
+    slam = Path(get_package_share_directory("slam_toolbox"))
+    actions: list[Action] = []
+    if namespace := given["namespace"]:
+        # Imported here, so that slam_toolbox alone needs no part of Nav2.
+        from nav2_common.launch import RewrittenYaml
+
+        # A parameter file reaches only the node whose full name it gives.
+        stock = slam / "config/mapper_params_online_async.yaml"
+        parameters = RewrittenYaml(
+            source_file=given.get("slam_params_file") or str(stock),
+            root_key=namespace,
+            param_rewrites={},
+        )
+        actions += [
+            PushRosNamespace(namespace),
+            SetLaunchConfiguration("slam_params_file", parameters.perform(context)),
+        ]
+    actions.append(include(slam / "launch/online_async_launch.py"))
+    if IfCondition(LaunchConfiguration("navigate")).evaluate(context):
+        nav2 = Path(get_package_share_directory("nav2_bringup"))
+        actions.append(GroupAction([include(nav2 / "launch/navigation_launch.py")]))
+    return actions
 
 
 def generate_launch_description() -> LaunchDescription:
-    bridge = Path(__file__).with_name("bridge.launch.py")
+    here = Path(__file__).parent
     return LaunchDescription(
         [
             DeclareLaunchArgument(
@@ -34,11 +67,8 @@ def generate_launch_description() -> LaunchDescription:
                 default_value=os.environ.get("BRIDGE_MAP_AT_START") or "true",
                 description="SLAM's map frame lies where the robot starts.",
             ),
-            IncludeLaunchDescription(PythonLaunchDescriptionSource(str(bridge))),
-            stock("slam_toolbox", "online_async_launch.py"),
-            GroupAction(
-                [stock("nav2_bringup", "navigation_launch.py")],
-                condition=IfCondition(LaunchConfiguration("navigate")),
-            ),
+            include(here / "bridge.launch.py"),
+            include(here / "stock-settings.launch.py"),
+            OpaqueFunction(function=start_stack),
         ]
     )

@@ -4,9 +4,10 @@
 // Each type has one description, in types/PACKAGE.txt. To add one, describe it there
 // and run go generate. A description is a line "msg Name" or "srv Name" and then the
 // fields and constants as ROS writes them, with "---" between request and response.
-// Three additions cover the differences between releases:
+// Four additions cover the differences between releases:
 //
-//	uint32 seq @ros1     a field that only ROS 1 has; likewise @ros2 and @humble
+//	uint32 seq @ros1     a field that only ROS 1 has; likewise @ros2, @humble and @lyrical
+//	bool on true @lyrical  where a format lacks such a field, it decodes as true
 //	msg Gid @ros2        a type that ROS 1 lacks
 //	int32|uint8 ADD=0    a constant's type in ROS 2, then in ROS 1
 //
@@ -29,6 +30,8 @@ const (
 	CDR Format = iota
 	// HumbleCDR is CDR for Humble, where only the types of rmw_dds_common differ.
 	HumbleCDR
+	// LyricalCDR is CDR for Lyrical, where only the request of SetEntityState differs.
+	LyricalCDR
 	// ROS1 is the encoding of ROS 1, without the length that TCPROS puts before it.
 	ROS1
 )
@@ -71,6 +74,7 @@ func (t *Type) ROS1Name() string {
 // Service is a pair of message types.
 type Service struct {
 	Name              string // such as "std_srvs/srv/Trigger"
+	Hash              string // RIHS01, as of Jazzy
 	MD5               string // empty if ROS 1 lacks the service
 	Request, Response *Type
 }

@@ -9,7 +9,7 @@ import (
 	"testing"
 )
 
-var formats = []Format{CDR, HumbleCDR, ROS1}
+var formats = []Format{CDR, HumbleCDR, LyricalCDR, ROS1}
 
 // filled returns a message with a different value in each field.
 func filled(typ *Type) Message {
@@ -23,7 +23,11 @@ func filled(typ *Type) Message {
 				fill(field)
 			}
 		case reflect.Slice:
-			v.Set(reflect.MakeSlice(v.Type(), 3, 3))
+			size := 3
+			if strings.HasSuffix(v.Type().Elem().Name(), "Range") { // a parameter has at most one
+				size = 1
+			}
+			v.Set(reflect.MakeSlice(v.Type(), size, size))
 			fallthrough
 		case reflect.Array:
 			for i := range v.Len() {
@@ -141,5 +145,23 @@ func TestRangeHasAVarianceOnlyInROS2(t *testing.T) {
 		if got := hex.EncodeToString(Append(nil, &Range{Range: 1, Variance: 2}, format)); !strings.HasSuffix(got, want) {
 			t.Errorf("format %d gives %s, which should end in %s", format, got, want)
 		}
+	}
+}
+
+func TestAServicesHashIsTheOneThatROSGenerates(t *testing.T) {
+	if want := "RIHS01_eeff2cd6fa5ad9d27cdf4dec64818317839b62f212a91e6b5304b634b2062c5f"; TriggerService.Hash != want {
+		t.Errorf("the hash is %s, want %s", TriggerService.Hash, want)
+	}
+}
+
+func TestOnlyLyricalSaysWhatToSetOfAnEntity(t *testing.T) {
+	request := &SetEntityStateRequest{Entity: "a", SetTwist: true}
+	older, newer := Append(nil, request, CDR), Append(nil, request, LyricalCDR)
+	if !bytes.Equal(newer, append(older, 0, 1, 0)) {
+		t.Errorf("%x against %x", newer, older)
+	}
+	var got SetEntityStateRequest
+	if err := Decode(append(older, 0, 0, 0, 0), &got, CDR); err != nil || !got.SetPose || !got.SetTwist {
+		t.Errorf("an older request with padding gives %+v, %v", got, err)
 	}
 }

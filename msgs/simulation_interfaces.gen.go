@@ -866,8 +866,11 @@ func (m *GetEntitiesStatesResponse) decode(d *decoder) {
 
 // SetEntityStateRequest is simulation_interfaces/srv/SetEntityState_Request.
 type SetEntityStateRequest struct {
-	Entity string
-	State  EntityState
+	Entity          string
+	State           EntityState
+	SetPose         bool // from Lyrical on
+	SetTwist        bool // from Lyrical on
+	SetAcceleration bool // from Lyrical on
 }
 
 var typeSetEntityStateRequest = &Type{
@@ -883,12 +886,33 @@ func (*SetEntityStateRequest) Type() *Type { return typeSetEntityStateRequest }
 func (m *SetEntityStateRequest) encode(e encoder) encoder {
 	e = e.string(m.Entity)
 	e = m.State.encode(e)
+	if e.format == LyricalCDR {
+		e = e.bool(m.SetPose)
+	}
+	if e.format == LyricalCDR {
+		e = e.bool(m.SetTwist)
+	}
+	if e.format == LyricalCDR {
+		e = e.bool(m.SetAcceleration)
+	}
 	return e
 }
 
 func (m *SetEntityStateRequest) decode(d *decoder) {
 	m.Entity = d.string(m.Entity, 0)
 	m.State.decode(d)
+	m.SetPose = true
+	if d.format == LyricalCDR {
+		m.SetPose = d.bool()
+	}
+	m.SetTwist = true
+	if d.format == LyricalCDR {
+		m.SetTwist = d.bool()
+	}
+	m.SetAcceleration = true
+	if d.format == LyricalCDR {
+		m.SetAcceleration = d.bool()
+	}
 }
 
 // SetEntityStateResponse is simulation_interfaces/srv/SetEntityState_Response.
@@ -923,6 +947,7 @@ func (m *SetEntityStateResponse) decode(d *decoder) {
 // GetSimulatorFeaturesService is simulation_interfaces/srv/GetSimulatorFeatures.
 var GetSimulatorFeaturesService = &Service{
 	Name:     "simulation_interfaces/srv/GetSimulatorFeatures",
+	Hash:     "RIHS01_abb9439c8cf196722a469fb6c68b44b484f198c2a1356ac38849a29c2a20a794",
 	Request:  typeGetSimulatorFeaturesRequest,
 	Response: typeGetSimulatorFeaturesResponse,
 }
@@ -930,6 +955,7 @@ var GetSimulatorFeaturesService = &Service{
 // GetSimulationStateService is simulation_interfaces/srv/GetSimulationState.
 var GetSimulationStateService = &Service{
 	Name:     "simulation_interfaces/srv/GetSimulationState",
+	Hash:     "RIHS01_3362dcebee4b1afebbf9c4beee5c79c1455385aded62092a892d61fde8644f30",
 	Request:  typeGetSimulationStateRequest,
 	Response: typeGetSimulationStateResponse,
 }
@@ -937,6 +963,7 @@ var GetSimulationStateService = &Service{
 // SetSimulationStateService is simulation_interfaces/srv/SetSimulationState.
 var SetSimulationStateService = &Service{
 	Name:     "simulation_interfaces/srv/SetSimulationState",
+	Hash:     "RIHS01_a868b916dce49974f637ba252141258c4b07b0c06858b88af560e3eb6bfbcb30",
 	Request:  typeSetSimulationStateRequest,
 	Response: typeSetSimulationStateResponse,
 }
@@ -944,6 +971,7 @@ var SetSimulationStateService = &Service{
 // StepSimulationService is simulation_interfaces/srv/StepSimulation.
 var StepSimulationService = &Service{
 	Name:     "simulation_interfaces/srv/StepSimulation",
+	Hash:     "RIHS01_913fe0653690ce6bf8f09f316e6a626747012e9fca31e26719910d417aa8565c",
 	Request:  typeStepSimulationRequest,
 	Response: typeStepSimulationResponse,
 }
@@ -951,6 +979,7 @@ var StepSimulationService = &Service{
 // ResetSimulationService is simulation_interfaces/srv/ResetSimulation.
 var ResetSimulationService = &Service{
 	Name:     "simulation_interfaces/srv/ResetSimulation",
+	Hash:     "RIHS01_4ce285d7ff9b8ac70dcc95161f32bf54c05a6f4b13427990e41ab40c36c39646",
 	Request:  typeResetSimulationRequest,
 	Response: typeResetSimulationResponse,
 }
@@ -958,6 +987,7 @@ var ResetSimulationService = &Service{
 // SpawnEntityService is simulation_interfaces/srv/SpawnEntity.
 var SpawnEntityService = &Service{
 	Name:     "simulation_interfaces/srv/SpawnEntity",
+	Hash:     "RIHS01_d4c086345d4194a5fc4c9ae45095736ca4062b5cdac4d06a42dec93d683e03cf",
 	Request:  typeSpawnEntityRequest,
 	Response: typeSpawnEntityResponse,
 }
@@ -965,6 +995,7 @@ var SpawnEntityService = &Service{
 // DeleteEntityService is simulation_interfaces/srv/DeleteEntity.
 var DeleteEntityService = &Service{
 	Name:     "simulation_interfaces/srv/DeleteEntity",
+	Hash:     "RIHS01_ff7e96a5b83dc8e2bb34b8b034480028b3a24d9f8376b2c0590bac3704be3e28",
 	Request:  typeDeleteEntityRequest,
 	Response: typeDeleteEntityResponse,
 }
@@ -972,6 +1003,7 @@ var DeleteEntityService = &Service{
 // GetEntitiesService is simulation_interfaces/srv/GetEntities.
 var GetEntitiesService = &Service{
 	Name:     "simulation_interfaces/srv/GetEntities",
+	Hash:     "RIHS01_cb90004c48cd50f37732fb008e22c34c261dd680a723bf0f85d8437ea4498bf7",
 	Request:  typeGetEntitiesRequest,
 	Response: typeGetEntitiesResponse,
 }
@@ -979,6 +1011,7 @@ var GetEntitiesService = &Service{
 // GetEntityStateService is simulation_interfaces/srv/GetEntityState.
 var GetEntityStateService = &Service{
 	Name:     "simulation_interfaces/srv/GetEntityState",
+	Hash:     "RIHS01_749c91f2a2353d98367b64f2995a0f5842ce92a08ec1ffb3e185540a91557fb5",
 	Request:  typeGetEntityStateRequest,
 	Response: typeGetEntityStateResponse,
 }
@@ -986,6 +1019,7 @@ var GetEntityStateService = &Service{
 // GetEntitiesStatesService is simulation_interfaces/srv/GetEntitiesStates.
 var GetEntitiesStatesService = &Service{
 	Name:     "simulation_interfaces/srv/GetEntitiesStates",
+	Hash:     "RIHS01_0a76170d0c1c90e1eaf805cfab78ea801d1f82df309a28c1f0fae4b570f19754",
 	Request:  typeGetEntitiesStatesRequest,
 	Response: typeGetEntitiesStatesResponse,
 }
@@ -993,6 +1027,7 @@ var GetEntitiesStatesService = &Service{
 // SetEntityStateService is simulation_interfaces/srv/SetEntityState.
 var SetEntityStateService = &Service{
 	Name:     "simulation_interfaces/srv/SetEntityState",
+	Hash:     "RIHS01_ca210e7d2b66629ae133c8e1edf5246e618106d75c78ed0556c0e7a33c59ee5e",
 	Request:  typeSetEntityStateRequest,
 	Response: typeSetEntityStateResponse,
 }

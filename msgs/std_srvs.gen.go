@@ -60,6 +60,7 @@ func (m *TriggerResponse) decode(d *decoder) {
 // TriggerService is std_srvs/srv/Trigger.
 var TriggerService = &Service{
 	Name:     "std_srvs/srv/Trigger",
+	Hash:     "RIHS01_eeff2cd6fa5ad9d27cdf4dec64818317839b62f212a91e6b5304b634b2062c5f",
 	MD5:      "937c9679a518e3a18d831e57125ea522",
 	Request:  typeTriggerRequest,
 	Response: typeTriggerResponse,

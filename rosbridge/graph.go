@@ -115,6 +115,9 @@ func (g *graph) startNode() (ros.Node, error) {
 	if err != nil {
 		return nil, fmt.Errorf("starting the ROS 2 node: %w", err)
 	}
+	if err := node.ServeParameters(!g.wallClock); err != nil {
+		return nil, errors.Join(err, node.Close())
+	}
 	slog.Info("started the ROS 2 node", "name", g.names.Resolve("~"), "domain", g.ros2.Domain)
 	return node, nil
 }

@@ -102,6 +102,21 @@ func (m *message) typeHash() string {
 		`{"type_description": %s, "referenced_type_descriptions": [%s]}`, m.typeDescription(), strings.Join(others, ", "))))
 }
 
+// serviceHash is that of a message which holds the service's request, its response, and the
+// event by which ROS lets a tool watch its calls.
+func (c *catalog) serviceHash(srv service) string {
+	info := c.messages[slices.IndexFunc(c.messages, func(m *message) bool { return m.shortName() == "service_msgs/ServiceEventInfo" })]
+	event := &message{pkg: srv.request.pkg, kind: "srv", name: srv.name + "_Event", fields: []*field{
+		{name: "info", nested: info},
+		{name: "request", nested: srv.request, suffix: "[<=1]", size: 1},
+		{name: "response", nested: srv.response, suffix: "[<=1]", size: 1},
+	}}
+	whole := &message{pkg: srv.request.pkg, kind: "srv", name: srv.name, fields: []*field{
+		{name: "request_message", nested: srv.request}, {name: "response_message", nested: srv.response}, {name: "event_message", nested: event},
+	}}
+	return whole.typeHash()
+}
+
 func (m *message) typeDescription() string {
 	fields := m.fieldsIn(ros2)
 	if len(fields) == 0 {

@@ -27,7 +27,7 @@ func (c *catalog) emit(pkg string) ([]byte, error) {
 	}
 	for _, srv := range c.services {
 		if srv.request.pkg == pkg {
-			s.service(srv)
+			s.service(srv, c.serviceHash(srv))
 		}
 	}
 	return format.Source(s.Bytes())
@@ -78,9 +78,9 @@ func (s *source) typeValue(m *message) {
 	s.line("// Type implements Message.\nfunc (*%s) Type() *Type { return type%[1]s }\n", m.goName())
 }
 
-func (s *source) service(srv service) {
+func (s *source) service(srv service, hash string) {
 	name := srv.request.pkg + "/srv/" + srv.name
-	s.line("// %sService is %s.\nvar %[1]sService = &Service{\nName: %[2]q,", srv.name, name)
+	s.line("// %sService is %s.\nvar %[1]sService = &Service{\nName: %[2]q,\nHash: %[3]q,", srv.name, name, hash)
 	if !srv.request.ros2Only {
 		s.line("MD5: %q,", md5Sum(srv.request, srv.response))
 	}
@@ -88,13 +88,16 @@ func (s *source) service(srv service) {
 }
 
 var (
-	onlyComments   = map[string]string{"ros1": "// ROS 1 only", "ros2": "// ROS 2 only", "humble": "// Humble only"}
-	onlyConditions = map[string]string{"ros1": "== ROS1", "ros2": "!= ROS1", "humble": "== HumbleCDR"}
+	onlyComments   = map[string]string{"ros1": "// ROS 1 only", "ros2": "// ROS 2 only", "humble": "// Humble only", "lyrical": "// from Lyrical on"}
+	onlyConditions = map[string]string{"ros1": "== ROS1", "ros2": "!= ROS1", "humble": "== HumbleCDR", "lyrical": "== LyricalCDR"}
 )
 
 // eachField emits body for each field, under the condition on the codec's format that it needs.
 func (s *source) eachField(m *message, codec string, body func(f *field, value string)) {
 	for _, f := range m.fields {
+		if f.trueIfAbsent && codec == "d" {
+			s.line("m.%s = true", f.goName())
+		}
 		if f.only != "" {
 			s.line("if %s.format %s {", codec, onlyConditions[f.only])
 		}

@@ -18,13 +18,14 @@ type message struct {
 type constant struct{ ros2Type, ros1Type, name, value string }
 
 type field struct {
-	name        string
-	base        string   // a primitive, or package/Name
-	nested      *message // nil for a primitive
-	stringBound int
-	suffix      string // "", "[]", "[N]" or "[<=N]"
-	size        int    // N
-	only        string // "", "ros1", "ros2" or "humble"
+	name         string
+	base         string   // a primitive, or package/Name
+	nested       *message // nil for a primitive
+	stringBound  int
+	suffix       string // "", "[]", "[N]" or "[<=N]"
+	size         int    // N
+	only         string // "", "ros1", "ros2", "humble" or "lyrical"
+	trueIfAbsent bool
 }
 
 func (f *field) isArray() bool    { return f.size > 0 && !strings.Contains(f.suffix, "<=") }
@@ -59,7 +60,7 @@ var primitives = map[string]primitive{
 var (
 	headingLine  = regexp.MustCompile(`^(msg|srv) +(\w+)( +@ros2)?$`)
 	constantLine = regexp.MustCompile(`^(\w+)(?:\|(\w+))? +(\w+) *= *(-?[\d.]+)$`)
-	fieldLine    = regexp.MustCompile(`^([\w/]+)(?:<=(\d{1,6}))?(\[(?:(?:<=)?(\d{1,6}))?\])? +(\w+)(?: +@(ros1|ros2|humble))?$`)
+	fieldLine    = regexp.MustCompile(`^([\w/]+)(?:<=(\d{1,6}))?(\[(?:(?:<=)?(\d{1,6}))?\])? +(\w+)( +true)?(?: +@(ros1|ros2|humble|lyrical))?$`)
 )
 
 // parse adds the descriptions of one package.
@@ -107,7 +108,7 @@ func (m *message) add(line string) bool {
 	if part == nil {
 		return false
 	}
-	f := &field{base: part[1], suffix: part[3], name: part[5], only: part[6]}
+	f := &field{base: part[1], suffix: part[3], name: part[5], trueIfAbsent: part[6] != "", only: part[7]}
 	f.stringBound, _ = strconv.Atoi(part[2]) // 0 if absent
 	f.size, _ = strconv.Atoi(part[4])
 	if primitives[f.base].size == 0 && !strings.Contains(f.base, "/") {

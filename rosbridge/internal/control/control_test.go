@@ -50,7 +50,7 @@ func TestEntities(t *testing.T) {
 	}
 
 	move := func(name string, to msgs.Pose) msgs.Result {
-		return s.setEntityState(&msgs.SetEntityStateRequest{Entity: name, State: msgs.EntityState{Pose: to}}).Result
+		return s.setEntityState(&msgs.SetEntityStateRequest{Entity: name, State: msgs.EntityState{Pose: to}, SetPose: true}).Result
 	}
 	expect(move("tb", pose(27, 0, 0)), msgs.SetEntityStateResponseInvalidPose, "wall")
 	expect(move("tb", msgs.Pose{}), msgs.SetEntityStateResponseInvalidPose, "level")
@@ -61,6 +61,14 @@ func TestEntities(t *testing.T) {
 	sim.Call(http.MethodPost, "/api/v1/time/step", `{"ticks": 20}`, nil)
 	if state := s.getEntityState(&msgs.GetEntityStateRequest{Entity: "tb"}).State; math.Abs(state.Twist.Linear.Y-0.09) > 1e-9 || state.Pose.Position.Y != sim.Robots()[0].Y {
 		t.Errorf("state %+v", state)
+	}
+
+	moving := sim.Robots()[0]
+	expect(s.setEntityState(&msgs.SetEntityStateRequest{Entity: "tb"}).Result, msgs.ResultOperationFailed, "nothing to set")
+	expect(s.setEntityState(&msgs.SetEntityStateRequest{Entity: "tb", State: msgs.EntityState{Pose: pose(5, 5, 0)}, SetTwist: true}).Result, msgs.ResultOK, "")
+	sim.Call(http.MethodPost, "/api/v1/time/step", `{"ticks": 20}`, nil)
+	if state := s.getEntityState(&msgs.GetEntityStateRequest{Entity: "tb"}).State; state.Twist != (msgs.Twist{}) || math.Hypot(state.Pose.Position.X-moving.X, state.Pose.Position.Y-moving.Y) > 0.02 {
+		t.Errorf("told only to stop at %v, %v, it is %+v", moving.X, moving.Y, state)
 	}
 
 	sphere := func(x, z, radius float64) msgs.Bounds {

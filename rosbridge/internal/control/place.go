@@ -35,27 +35,35 @@ func planar(frame string, pose msgs.Pose, invalid uint8) (map[string]any, error)
 }
 
 func (s *server) setEntityState(request *msgs.SetEntityStateRequest) *msgs.SetEntityStateResponse {
-	return &msgs.SetEntityStateResponse{Result: result(s.move(request.Entity, request.State))}
+	return &msgs.SetEntityStateResponse{Result: result(s.move(request))}
 }
 
-func (s *server) move(name string, state msgs.EntityState) error {
+func (s *server) move(request *msgs.SetEntityStateRequest) error {
 	const invalid = msgs.SetEntityStateResponseInvalidPose
+	name, state := request.Entity, request.State
 	e, err := s.find(name)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
+	case request.SetTwist && state.Twist != msgs.Twist{}:
+		return errors.New("an entity is put down at rest: leave the twist at zero")
+	case !request.SetPose && !request.SetTwist:
+		return errors.New("neither set_pose nor set_twist is true, so there is nothing to set")
+	case !request.SetPose && e.Kind == "":
+		return s.call(http.MethodPut, e.path()+"/command", struct{}{}, nil) // a command to stop
+	case !request.SetPose && e.Kind == "box": // which is at rest already
+		return nil
 	}
 	pose, err := planar(state.Header.FrameID, state.Pose, invalid)
 	switch {
 	case err != nil:
 		return err
-	case state.Twist != msgs.Twist{}:
-		return errors.New("an entity is put down at rest: leave the twist at zero")
 	case e.Kind == "":
 		return whenBlocked(s.call(http.MethodPut, e.path()+"/pose", pose, nil), invalid)
 	case e.Kind == "box":
 		return whenBlocked(s.call(http.MethodPut, e.path(), pose, nil), invalid)
 	}
-	return fmt.Errorf("%q is a %s, which moves by itself: only robots and boxes can be put elsewhere", name, e.Kind)
+	return fmt.Errorf("%q is a %s, which moves by itself: only robots and boxes can be stopped or put elsewhere", name, e.Kind)
 }
 
 func (s *server) spawn(request *msgs.SpawnEntityRequest) *msgs.SpawnEntityResponse {

@@ -166,6 +166,8 @@ func renaming(bridges, stacks string) string {
 	switch global := slices.Contains(globalTopics, unmapped); {
 	case global && bridges != unmapped: // a rule starts from the name that the bridge would use with none
 		return fmt.Sprintf("remap %s:=%s in the stack, or change the bridge's remapping of %s", stacks, bridges, unmapped)
+	case !global && path.Dir(strings.TrimSuffix(stacks, "/data")) == "/" && strings.HasSuffix(bridges, stacks): // the bridge's namespace is meant
+		return fmt.Sprintf("remap %s:=%s in the stack, or start the stack in the namespace %s", stacks, bridges, strings.TrimSuffix(bridges, stacks))
 	case global || !sameLeaf(bridges, stacks):
 		return "remap it in the stack, or give the bridge " + remap
 	}

@@ -2,6 +2,7 @@ package doctor
 
 import (
 	"regexp"
+	"strings"
 	"testing"
 
 	"paddock/rosbridge/internal/ros"
@@ -34,6 +35,9 @@ func TestTheRuleInARemedyJoinsTheTopics(t *testing.T) {
 			bridges = resolve(test.topic, append(test.rules, advice[2])...)
 		default:
 			stacks = resolve(stacks, advice[2])
+		}
+		if strings.Contains(remedy, "--namespace /,") {
+			t.Errorf("%q undoes the namespace", remedy)
 		}
 		if bridges != stacks {
 			t.Errorf("after %q, the bridge has %s and the stack %s", remedy, bridges, stacks)

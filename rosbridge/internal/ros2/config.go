@@ -58,6 +58,10 @@ func ConfigFromEnv(getenv func(string) string, logger *slog.Logger) (Config, err
 	config.warnOfUnsupported(get)
 	if get("ROS_LOCALHOST_ONLY") == "1" {
 		config.Range = rtps.Loopback
+		// The names of releases run in alphabetical order.
+		if confined := get("ROS_AUTOMATIC_DISCOVERY_RANGE"); get("ROS_DISTRO") >= "kilted" && confined != "LOCALHOST" && confined != "OFF" {
+			config.warn("ROS_LOCALHOST_ONLY confines the bridge but not the stack, since ROS ignores it from Kilted on", "set ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST too")
+		}
 		return config, nil
 	}
 	switch text := get("ROS_AUTOMATIC_DISCOVERY_RANGE"); text {

@@ -59,7 +59,8 @@ func (n *Node) Serve(name string, service *msgs.Service, handle func(msgs.Messag
 	qos := ros.QoS{Depth: maxCalls}
 	requests, replies := describe(requestName(name), service.Request, qos), describe(replyName(name), service.Response, qos)
 	// Cyclone's clients look for a reader and a writer with the same id.
-	id := "serviceid=" + rand.Text() + ";"
+	// From Lyrical on, tools also want the hash of the whole service.
+	id := "serviceid=" + rand.Text() + ";sertypehash=" + service.Hash + ";"
 	requests.UserData += id
 	replies.UserData += id
 	var err error
@@ -162,7 +163,12 @@ func parseCall(sample rtps.Sample, typ *msgs.Type) (*call, error) {
 			c.related.GUID = c.client.GUID
 		}
 	}
-	return c, msgs.Decode(body, c.request, msgs.CDR)
+	// Senders pad, so only a client's hash tells which layout it has. Humble announces none.
+	format := msgs.CDR
+	if hash := announcedType(c.client).Hash; hash != "" && hash != typ.Hash {
+		format = msgs.LyricalCDR
+	}
+	return c, msgs.Decode(body, c.request, format)
 }
 
 func (c *call) frame(response msgs.Message) {
