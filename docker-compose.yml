@@ -1,7 +1,7 @@
 # docker compose up --scale robot=50
 #
-# docs/containers.md describes the settings, such as STACK=nav2 and MAP=maps/site.glb.
-name: paddock
+# docs/containers.md describes the settings, such as STACK=nav2 and MAP=./maps/site.glb.
+# Compose 1.29 must be able to read this file. It knows no top-level name, no ${A:+b} and no nesting.
 
 x-confined: &confined
   cap_drop: [ALL]
@@ -10,17 +10,14 @@ x-confined: &confined
     driver: json-file
     options: {max-size: 10m}
 
-x-robot-image: &robot-image
-  image: paddock-robot:${DISTRO:-jazzy}
-  pull_policy: never
-
 x-find-core: &find-core
   SIM_HOST: ${SIM_HOST:-core}
   SIM_PORT: ${SIM_PORT:-9001}
   SIM_TOKEN:
 
 x-rviz: &rviz
-  <<: [*confined, *robot-image]
+  <<: *confined
+  extends: {file: containers/stacks.yml, service: ros-image}
   profiles: [rviz]
   init: true
   healthcheck: {disable: true}
@@ -29,28 +26,32 @@ x-rviz: &rviz
 services:
   core:
     <<: *confined
+    extends:
+      file: containers/stacks.yml
+      service: core-for-${STACK:-none}
     image: paddock-core
     pull_policy: never
     build:
       context: .
       dockerfile: containers/Dockerfile.core
       args: [GO_IMAGE]
+    # The last of two flags counts. So with no MAP, the default adds an empty --map that cancels the first.
     command: >-
-      --listen=0.0.0.0 --port=${SIM_PORT:-9001}
-      "--map=${MAP:+/map/on/the/host/${MAP}}"
-      "--world=${WORLD:+/world/on/the/host/${WORLD}}"
+      --listen=0.0.0.0 --port=${SIM_PORT:-9001} --speed=auto
+      "--map=/map/on/the/host/${MAP:-" "--map=}"
+      "--world=/world/on/the/host/${WORLD:-" "--world=}"
       "--model=${MODEL:-}"
-      ${STACK:+--patrol} ${CORE_ARGS:-}
+      ${CORE_ARGS:-}
     environment: [SIM_TOKEN]
     # FILE/.. is the file's folder, which holds what the file refers to. The targets are
     # deep enough for a path that starts with ../../..
     volumes:
       - type: bind
-        source: ${MAP:-examples/none}/..
+        source: ${MAP:-./examples/none}/..
         target: /map/on/the/host/${MAP:-none}/..
         read_only: true
       - type: bind
-        source: ${WORLD:-examples/none}/..
+        source: ${WORLD:-./examples/none}/..
         target: /world/on/the/host/${WORLD:-none}/..
         read_only: true
     ports: ["127.0.0.1:${SIM_PORT:-9001}:${SIM_PORT:-9001}"]
@@ -62,14 +63,10 @@ services:
 
   # No depends_on: a robot waits for the core, and outlives it.
   robot:
-    <<: [*confined, *robot-image]
+    <<: *confined
     extends:
       file: containers/stacks.yml
       service: ${STACK:-wander}
-    build:
-      context: .
-      dockerfile: Dockerfile.control
-      args: [DISTRO, GO_IMAGE, ROS_IMAGE, ROS_PACKAGES, NOETIC_PACKAGES]
     environment:
       <<: *find-core
       STACK:
@@ -77,6 +74,7 @@ services:
       ROBOT_SPAWN:
       BRIDGE_SHARE: ${SHARE:-}
       BRIDGE_RADIO_RANGE: ${RADIO_RANGE:-0}
+      BRIDGE_STACK_CLOCK: ${BRIDGE_STACK_CLOCK:-sim}
       BRIDGE_CLOCK_RATE:
       NAV2_SERVER_TIMEOUT:
       WANDER_SPEED:
@@ -95,7 +93,7 @@ services:
       DISPLAY:
     extra_hosts: ["host.docker.internal:host-gateway"]
 
-  # REPLICA=3 docker compose run --rm rviz-robot
+  # ROBOT=container:paddock-robot-3 docker compose run --rm rviz-robot
   rviz-robot:
     <<: *rviz
     entrypoint: [/opt/paddock/attach]
@@ -105,5 +103,6 @@ services:
       RMW_IMPLEMENTATION: ${RMW:-rmw_fastrtps_cpp}
     # Fast DDS takes a peer in its network namespace for one that it can reach by shared
     # memory. Without the robot's /dev/shm and user id, topics are listed but stay silent.
-    network_mode: container:${COMPOSE_PROJECT_NAME}-robot-${REPLICA:-1}
-    ipc: container:${COMPOSE_PROJECT_NAME}-robot-${REPLICA:-1}
+    # There is no default, since Compose 1.29 refuses every command while such a container is missing.
+    network_mode: ${ROBOT:-none}
+    ipc: ${ROBOT:-private}

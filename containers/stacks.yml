@@ -1,12 +1,46 @@
-# What each STACK may use. docs/containers.md gives the measurements behind the defaults.
+# What depends on STACK. docs/containers.md gives the measurements behind the limits.
+x-build: &build
+  context: ..
+  dockerfile: Dockerfile.control
+
+x-args: &args
+  GO_IMAGE:
+  ROS_IMAGE:
+  BARE_IMAGE:
+  ROS_PACKAGES: ${ROS_PACKAGES-default}
+  NOETIC_PACKAGES: ${NOETIC_PACKAGES-default}
+
 services:
+  ros-image: &ros-image
+    image: paddock-robot:${DISTRO:-jazzy}
+    pull_policy: never
+    build:
+      <<: *build
+      args: {<<: *args, DISTRO: "${DISTRO:-jazzy}"}
+
+  # It needs no ROS, and gets none unless DISTRO is set.
   wander:
+    image: paddock-robot:${DISTRO:-bare}
+    pull_policy: never
+    build:
+      <<: *build
+      args: {<<: *args, DISTRO: "${DISTRO:-}"}
     cpus: ${ROBOT_CPUS:-0.5}
     mem_limit: ${ROBOT_MEMORY:-512m}
   nav2:
+    <<: *ros-image
     cpus: ${ROBOT_CPUS:-2}
     mem_limit: ${ROBOT_MEMORY:-1g}
   slam: &slam
+    <<: *ros-image
     cpus: ${ROBOT_CPUS:-1}
     mem_limit: ${ROBOT_MEMORY:-1g}
   move_base: *slam # ROS 1 only, and not measured
+
+  core-for-none:
+    entrypoint: [/simcore]
+  core-for-wander: &patrol
+    entrypoint: [/simcore, --patrol]
+  core-for-nav2: *patrol
+  core-for-slam: *patrol
+  core-for-move_base: *patrol

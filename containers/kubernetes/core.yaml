@@ -30,7 +30,7 @@ spec:
         - name: core
           image: paddock-core
           imagePullPolicy: IfNotPresent
-          args: [--listen=0.0.0.0, --patrol]
+          args: [--listen=0.0.0.0, --speed=auto, --patrol]
           env:
             - name: SIM_TOKEN
               valueFrom:

@@ -25,6 +25,7 @@ spec:
           imagePullPolicy: IfNotPresent
           env:
             - {name: STACK, value: wander}
+            - {name: BRIDGE_STACK_CLOCK, value: sim}
             - {name: SIM_HOST, value: core}
             - name: SIM_TOKEN
               valueFrom:

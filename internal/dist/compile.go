@@ -62,6 +62,9 @@ func (t target) compile(r release) (files []file, err error) {
 	if err := build.Run(); err != nil {
 		return nil, fmt.Errorf("go build: %w", err)
 	}
+	if err := t.compileClockLibrary(folder); err != nil {
+		return nil, err
+	}
 	entries, err := os.ReadDir(folder)
 	for _, entry := range entries {
 		data, err := os.ReadFile(filepath.Join(folder, entry.Name()))
@@ -71,4 +74,21 @@ func (t target) compile(r release) (files []file, err error) {
 		files = append(files, file{"bin/" + entry.Name(), data, true})
 	}
 	return files, err
+}
+
+// compileClockLibrary needs a C compiler for the target, which Debian names after its processor.
+func (t target) compileClockLibrary(folder string) error {
+	if t.goos != "linux" {
+		return nil
+	}
+	compiler := map[string]string{"amd64": "x86_64-linux-gnu-gcc", "arm64": "aarch64-linux-gnu-gcc"}[t.goarch]
+	if _, err := exec.LookPath(compiler); err != nil {
+		return fmt.Errorf("the clock library needs %s: install Debian's crossbuild-essential-%s, or leave this target out", compiler, t.goarch)
+	}
+	build := exec.Command("rosbridge/internal/stackclock/preload/build.sh", folder)
+	build.Env, build.Stderr = append(os.Environ(), "CC="+compiler), os.Stderr
+	if err := build.Run(); err != nil {
+		return fmt.Errorf("building the clock library: %w", err)
+	}
+	return nil
 }

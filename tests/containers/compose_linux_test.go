@@ -1,7 +1,6 @@
 package containers
 
 import (
-	"encoding/json"
 	"os"
 	"os/exec"
 	"path"
@@ -10,63 +9,147 @@ import (
 	"strings"
 	"testing"
 
+	"go.yaml.in/yaml/v3"
+
 	"paddock/internal/testenv"
 )
 
+// service is what these tests read of "docker-compose config". The fields of type any have one
+// form in Compose 1 and another in later versions.
 type service struct {
-	Command     []string
+	Image       string
+	Entrypoint  []string
+	Command     any
 	CPUs        float64
-	MemoryLimit json.Number `json:"mem_limit"`
+	MemoryLimit string `yaml:"mem_limit"`
 	Environment map[string]string
-	Ports       []struct {
-		HostIP string `json:"host_ip"`
+	Ports       []any
+	Volumes     []struct{ Source, Target string }
+	Build       struct{ Args map[string]string }
+}
+
+// arguments returns the command's words, after the program's name.
+func (s service) arguments(t *testing.T) (words []string) {
+	words = slices.Clone(s.Entrypoint[1:])
+	if line, ok := s.Command.(string); ok {
+		return append(words, strings.Split(strings.TrimSuffix(output(t, exec.Command("sh", "-c", `printf '%s\n' `+line)), "\n"), "\n")...)
 	}
-	Volumes []struct{ Source, Target string }
+	for _, word := range s.Command.([]any) {
+		words = append(words, word.(string))
+	}
+	return words
+}
+
+// compose is a docker-compose program.
+type compose string
+
+// withEachCompose runs a test with every docker-compose on the PATH.
+func withEachCompose(t *testing.T, test func(*testing.T, compose)) {
+	testenv.Program(t, "docker-compose", "docker-compose")
+	seen := map[string]bool{}
+	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
+		if program, err := filepath.EvalSymlinks(filepath.Join(folder, "docker-compose")); err == nil && !seen[program] {
+			seen[program] = true
+			t.Run(strings.TrimSpace(output(t, exec.Command(program, "version", "--short"))), func(t *testing.T) {
+				t.Parallel()
+				test(t, compose(program))
+			})
+		}
+	}
 }
 
 // resolve has Compose itself read the file, which needs no daemon.
-func resolve(t *testing.T, variables ...string) (core, robot service) {
-	cmd := exec.Command(testenv.Program(t, "docker-compose", "docker-compose from conda-forge"), "--profile=rviz", "config", "--format=json")
-	cmd.Dir, cmd.Env = testenv.Root(), append([]string{"COMPOSE_DISABLE_ENV_FILE=true", "HOME=" + t.TempDir()}, variables...)
-	var project struct{ Services map[string]service }
-	check(t, json.Unmarshal([]byte(output(t, cmd)), &project))
-	return project.Services["core"], project.Services["robot"]
+func (c compose) resolve(t *testing.T, variables ...string) (core, robot service) {
+	noSettings := filepath.Join(t.TempDir(), "env")
+	check(t, os.WriteFile(noSettings, nil, 0o644))
+	cmd := exec.Command(string(c), "--env-file", noSettings, "--profile", "rviz", "config")
+	cmd.Dir, cmd.Env = testenv.Root(), append([]string{"HOME=" + t.TempDir()}, variables...)
+	var project struct{ Services struct{ Core, Robot service } }
+	check(t, yaml.Unmarshal([]byte(output(t, cmd)), &project))
+	return project.Services.Core, project.Services.Robot
 }
 
 func TestByDefaultComposeLimitsRobotsAndPublishesOnLoopback(t *testing.T) {
-	core, robot := resolve(t)
-	if len(core.Ports) != 1 || core.Ports[0].HostIP != "127.0.0.1" || len(robot.Ports) > 0 {
-		t.Errorf("the core publishes %v, and a robot %v", core.Ports, robot.Ports)
-	}
-	if robot.CPUs != 0.5 || robot.MemoryLimit != "536870912" || robot.Environment["SIM_HOST"] != "core" {
-		t.Errorf("a robot is %+v", robot)
-	}
+	withEachCompose(t, func(t *testing.T, c compose) {
+		core, robot := c.resolve(t)
+		ports, _ := yaml.Marshal(core.Ports)
+		if len(core.Ports) != 1 || !strings.Contains(string(ports), "127.0.0.1") || len(robot.Ports) > 0 {
+			t.Errorf("the core publishes %v, and a robot %v", core.Ports, robot.Ports)
+		}
+		if robot.CPUs != 0.5 || !slices.Contains([]string{"536870912", "512m"}, robot.MemoryLimit) || robot.Environment["SIM_HOST"] != "core" {
+			t.Errorf("a robot is %+v", robot)
+		}
+		if words := core.arguments(t); lastValue(words, "--map=") != "" || lastValue(words, "--world=") != "" || slices.Contains(words, "--patrol") {
+			t.Errorf("the core is given %q", words)
+		}
+	})
 }
 
-func TestLimitsFollowTheStackUnlessTheyAreSet(t *testing.T) {
-	core, robot := resolve(t, "STACK=nav2", "ROBOT_MEMORY=2g")
-	if robot.CPUs <= 1 || robot.MemoryLimit != "2147483648" || !slices.Contains(core.Command, "--patrol") {
-		t.Errorf("the core runs %v, and a robot is %+v", core.Command, robot)
+func TestOnlyAStackThatNeedsROSGetsItsImage(t *testing.T) {
+	withEachCompose(t, func(t *testing.T, c compose) {
+		for variables, want := range map[string][2]string{
+			"":                          {"paddock-robot:bare", ""},
+			"DISTRO=humble":             {"paddock-robot:humble", "humble"},
+			"STACK=nav2":                {"paddock-robot:jazzy", "jazzy"},
+			"STACK=slam DISTRO=lyrical": {"paddock-robot:lyrical", "lyrical"},
+		} {
+			_, robot := c.resolve(t, strings.Fields(variables)...)
+			distro, given := robot.Build.Args["DISTRO"]
+			if !given || [2]string{robot.Image, distro} != want || robot.Build.Args["ROS_PACKAGES"] != "default" {
+				t.Errorf("with %q, %s is built from %v", variables, robot.Image, robot.Build.Args)
+			}
+		}
+	})
+}
+
+func TestSettingsFollowTheStackUnlessTheyAreSet(t *testing.T) {
+	withEachCompose(t, func(t *testing.T, c compose) {
+		core, robot := c.resolve(t, "STACK=nav2", "ROBOT_MEMORY=2g")
+		words := core.arguments(t)
+		if robot.CPUs <= 1 || !slices.Contains([]string{"2147483648", "2g"}, robot.MemoryLimit) || robot.Environment["BRIDGE_STACK_CLOCK"] != "sim" ||
+			!slices.Contains(words, "--patrol") || lastValue(words, "--speed=") != "auto" {
+			t.Errorf("the core is given %q, and a robot is %+v", words, robot)
+		}
+	})
+}
+
+// lastValue returns the value that counts of a flag.
+func lastValue(words []string, flag string) string {
+	for _, word := range slices.Backward(words) {
+		if value, found := strings.CutPrefix(word, flag); found {
+			return value
+		}
 	}
+	return "no such flag"
 }
 
 func TestTheCoreTakesComposesArgumentsAndFindsFilesInItsMounts(t *testing.T) {
-	for _, file := range []string{"site.glb", "my maps/café.yaml", "../../maps/site.glb", "/data/maps/site.glb"} {
-		core, _ := resolve(t, "MAP="+file, "WORLD="+file, "MODEL=turtlebot4", "CORE_ARGS=--seed 5")
-		output(t, exec.Command(testenv.Binary(t, "simcore"), append(core.Command, "--help")...))
-		want := file
-		if !filepath.IsAbs(file) {
-			want = filepath.Join(testenv.Root(), file)
+	withEachCompose(t, func(t *testing.T, c compose) {
+		files := []string{"./site.glb", "./my maps/café.yaml", "../../maps/site.glb"}
+		// Compose 1 needs the "./". Later ones leave an absolute path for Docker to clean, so
+		// only the tests with a daemon can judge that.
+		if strings.HasPrefix(path.Base(t.Name()), "1.") {
+			files = append(files, "/data/maps/site.glb")
+		} else {
+			files = append(files, "maps/site.glb")
 		}
-		for i, flag := range []string{"--map=", "--world="} {
-			argument := core.Command[slices.IndexFunc(core.Command, func(word string) bool { return strings.HasPrefix(word, flag) })]
-			mount := core.Volumes[i]
-			rest, inside := strings.CutPrefix(path.Clean(strings.TrimPrefix(argument, flag)), path.Clean(mount.Target))
-			if got := filepath.Join(mount.Source, rest); !inside || got != want {
-				t.Errorf("%s with %+v is the host's %s, want %s", argument, mount, got, want)
+		for _, file := range files {
+			core, _ := c.resolve(t, "MAP="+file, "WORLD="+file, "MODEL=turtlebot4", "CORE_ARGS=--seed 5")
+			words := core.arguments(t)
+			output(t, exec.Command(testenv.Binary(t, "simcore"), append(words, "--help")...))
+			want := file
+			if !filepath.IsAbs(file) {
+				want = filepath.Join(testenv.Root(), file)
+			}
+			for i, flag := range []string{"--map=", "--world="} {
+				argument, mount := lastValue(words, flag), core.Volumes[i]
+				rest, inside := strings.CutPrefix(path.Clean(argument), path.Clean(mount.Target))
+				if got := mount.Source + rest; !inside || got != want {
+					t.Errorf("%s with %+v is the host's %s, want %s", argument, mount, got, want)
+				}
 			}
 		}
-	}
+	})
 }
 
 // The images copy only some folders, and a new import from another would break their builds.

@@ -30,6 +30,7 @@ func runIn(t *testing.T, folder string, line ...string) string {
 // unpack makes this machine's archive, and unpacks it as docs/install.md says to.
 func unpack(t *testing.T) string {
 	testenv.Program(t, "make", "make")
+	testenv.Program(t, "cc", "gcc")
 	if exec.Command("git", "-C", testenv.Root(), "rev-parse").Run() != nil {
 		testenv.Missing(t, "needs a git clone")
 	}
@@ -49,10 +50,10 @@ func unpack(t *testing.T) string {
 			t.Errorf("%s --version prints %q", program, version)
 		}
 	}
-	runIn(t, folder, "ls", "LICENSE", "docs/install.md", "launch/nav2.launch.py", "proto/sim.proto")
+	runIn(t, folder, "ls", "bin/libpaddock-clock.so", "LICENSE", "docs/install.md", "launch/nav2.launch.py", "proto/sim.proto")
 	runIn(t, folder, "test", "-x", "launch/ros1/with-core-map")
 	licences := string(must(os.ReadFile(filepath.Join(folder, "THIRD_PARTY_LICENSES.txt"))))
-	for line := range strings.Lines(runIn(t, folder, "go", "version", "-m", "bin")) { // the linker's own list
+	for line := range strings.Lines(runIn(t, folder, "go", "version", "-m", "bin/simcore", "bin/rosbridge")) { // the linker's own list
 		if words := strings.Fields(line); words[0] == "dep" && !strings.Contains(licences, "\n"+words[1]+" "+words[2]+": ") {
 			t.Errorf("the licence of %s is missing", words[1])
 		}

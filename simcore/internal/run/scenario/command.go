@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"paddock/internal/launchfile"
 	"paddock/internal/supervise"
 	"paddock/simcore/internal/format/worldfile"
 	"paddock/simcore/internal/format/yamlfile"
@@ -42,6 +43,19 @@ func (c Command) mayUseROS() bool {
 	words := c.words()
 	navigates := len(words) >= 2 && words[0] == "simcore" && words[1] == "navigate"
 	return !navigates || strings.ContainsAny(strings.Join(c, " "), "&;|`(\n")
+}
+
+// underRun puts "rosbridge run" before a launch of one of Paddock's files, since only that
+// can give a stack the world's clock. It leaves a command that chooses its bridge itself.
+func (c Command) underRun(folder string) Command {
+	arguments := launchfile.Arguments(c.words(), folder)
+	switch {
+	case arguments == nil || arguments["bridge"] != "" || arguments["rosbridge"] != "":
+		return c
+	case c[0] == shell:
+		return ShellCommand("rosbridge run -- " + c[2])
+	}
+	return append(Command{"rosbridge", "run", "--"}, c...)
 }
 
 // start runs the command with further variables. The simcore that runs the test, and a

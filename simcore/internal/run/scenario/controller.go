@@ -50,7 +50,7 @@ func startController(robot *Robot, folder, log string, variables []string) (*con
 		variables = append(variables, c.domain.Environment(os.Getenv)...)
 		variables = append(variables, "BRIDGE_STACK_CLOCK="+cmp.Or(os.Getenv("BRIDGE_STACK_CLOCK"), "sim"))
 	}
-	if c.Process, err = robot.Command.start(folder, variables, output); err != nil {
+	if c.Process, err = robot.Command.underRun(folder).start(folder, variables, output); err != nil {
 		c.releaseDomain()
 		return nil, err
 	}

@@ -181,10 +181,10 @@ func (c *Clock) SetLimit(limit float64) {
 	before := c.pace()
 	c.limit = limit
 	switch now, after := time.Now(), c.pace(); {
-	case after == before || c.last.IsZero():
+	case after == before:
 	case max(before, after) > 1:
 		c.last = now // time that was lost at one speed is not made up at the other
-	default:
+	case !c.last.IsZero():
 		c.last = now.Add(-time.Duration(float64(now.Sub(c.last)) * before / after)) // the part of a tick that has passed
 	}
 }
