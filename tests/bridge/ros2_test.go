@@ -67,6 +67,9 @@ func TestROS2CommandLine(t *testing.T) {
 		t.Cleanup(func() { _ = exec.Command("ros2", "daemon", "stop").Run() }) // hz and pub may start one
 		expectCLI(t, "node list", "/paddock_bridge")
 		expectCLI(t, "node info /paddock_bridge", "/cmd_vel: geometry_msgs/msg/Twist", "/scan: sensor_msgs/msg/LaserScan")
+		expectCLI(t, "param dump /paddock_bridge", "use_sim_time: true")
+		expectCLI(t, "param describe /paddock_bridge use_sim_time", "Type: boolean", "Read only: true")
+		expectCLI(t, "param set /paddock_bridge use_sim_time false", "see --wall-clock")
 		expectCLI(t, "topic list", strings.Fields("/scan /imu/data /odom /tf /tf_static /clock /robot_description /joint_states /ground_truth /collision /diagnostics")...)
 		expectCLI(t, "topic info -v /clock", "Publisher count: 1", "Node name: paddock_bridge", "RELIABLE")
 		expectCLI(t, "topic echo --once /scan", "frame_id: base_scan")

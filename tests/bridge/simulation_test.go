@@ -2,6 +2,7 @@ package bridge
 
 import (
 	"math"
+	"os"
 	"os/exec"
 	"regexp"
 	"strings"
@@ -35,10 +36,18 @@ func TestROS2SimulationInterfaces(t *testing.T) {
 		call("SetSimulationState", "{state: {state: 2}}", ok)
 		call("GetSimulationState", "{}", "state=2", ok)
 		call("StepSimulation", "{steps: 5}", ok)
-		call("SpawnEntity", "{name: tb, uri: turtlebot4, initial_pose: {pose: {position: {x: 2}}}}", ok, "entity_name='tb'")
+		resource, setPose := "uri: turtlebot4", ""
+		lyrical := os.Getenv("ROS_DISTRO") >= "lyrical"
+		if lyrical {
+			resource, setPose = "entity_resource: {uri: turtlebot4}", "set_pose: true, "
+		}
+		call("SpawnEntity", "{name: tb, "+resource+", initial_pose: {pose: {position: {x: 2}}}}", ok, "entity_name='tb'")
 		call("GetEntities", "{filters: {filter: '^t'}}", ok, "entities=['tb']")
-		call("SetEntityState", "{entity: tb, state: {pose: {position: {x: 27}}}}", "result=101", "wall")
-		call("SetEntityState", "{entity: tb, state: {pose: {position: {x: -3.5}, orientation: {z: 1, w: 1}}}}", ok)
+		call("SetEntityState", "{"+setPose+"entity: tb, state: {pose: {position: {x: 27}}}}", "result=101", "wall")
+		call("SetEntityState", "{"+setPose+"entity: tb, state: {pose: {position: {x: -3.5}, orientation: {z: 1, w: 1}}}}", ok)
+		if lyrical {
+			call("SetEntityState", "{entity: tb, set_twist: true}", ok)
+		}
 		call("GetEntityState", "{entity: tb}", ok, "x=-3.5")
 		if robot := core.Robots()[0]; robot.X != -3.5 || math.Abs(robot.Theta-math.Pi/2) > 1e-9 {
 			t.Errorf("the robot is at %+v", robot)

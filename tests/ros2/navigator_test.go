@@ -21,7 +21,7 @@ const tripLimit = 2 * time.Minute
 var (
 	needsNav2  = []string{"nav2_bringup"}
 	nav2Active = regexp.MustCompile(`lifecycle_manager_navigation.*Managed nodes are active`)
-	goalEnded  = regexp.MustCompile(`\[bt_navigator\]: Goal (succeeded|failed|canceled)`)
+	goalEnded  = regexp.MustCompile(`bt_navigator\]: Goal (succeeded|failed|canceled)`)
 	complaint  = regexp.MustCompile(`\[(WARN|ERROR|FATAL)\].*`)
 	tfTrouble  = regexp.MustCompile(`(?i)transform|extrapolat|TF_[A-Z]|message filter|jump back`)
 )
@@ -40,7 +40,8 @@ func (p pose) distance(q pose) float64 { return math.Hypot(p.X-q.X, p.Y-q.Y) }
 type truth struct {
 	pose
 	Collisions   int
-	GoalsReached int `json:"goals_reached"`
+	GoalsReached int     `json:"goals_reached"`
+	CommandRate  float64 `json:"command_rate"`
 }
 
 func groundTruth(core *testenv.Core, name string) (robot truth) {
@@ -61,7 +62,11 @@ type navigator struct {
 
 // launchNavigator runs a launch file that includes Nav2, and waits only for the robot to join.
 func launchNavigator(t *testing.T, core *testenv.Core, domain, file string, from pose, args ...string) *navigator {
-	n := &navigator{t: t, core: core, name: "robot_" + domain}
+	return launchNamed(t, core, domain, "robot_"+domain, file, from, args...)
+}
+
+func launchNamed(t *testing.T, core *testenv.Core, domain, name, file string, from pose, args ...string) *navigator {
+	n := &navigator{t: t, core: core, name: name}
 	n.Process = launch(t, domain, file, append(args, "robot_name:="+n.name, "robot_pose:="+from.String())...)
 	t.Cleanup(func() {
 		if t.Failed() { // the end of the output will show only the shutdown
@@ -75,9 +80,12 @@ func launchNavigator(t *testing.T, core *testenv.Core, domain, file string, from
 
 // startNavigator also waits until Nav2 is active.
 func startNavigator(t *testing.T, core *testenv.Core, domain, file string, from pose, args ...string) *navigator {
-	n := launchNavigator(t, core, domain, file, from, args...)
+	return launchNavigator(t, core, domain, file, from, args...).awaitActive()
+}
+
+func (n *navigator) awaitActive() *navigator {
 	if !within(testenv.Timeout, func() bool { return nav2Active.MatchString(n.Output()) }) {
-		t.Fatal("Nav2 did not become active")
+		n.t.Fatal("Nav2 did not become active")
 	}
 	return n
 }

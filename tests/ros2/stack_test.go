@@ -72,8 +72,14 @@ func start(t *testing.T, domain, program string, args ...string) *testenv.Proces
 	return process
 }
 
+// launch runs a launch file, under "rosbridge run" if BRIDGE_STACK_CLOCK is set.
 func launch(t *testing.T, domain, file string, args ...string) *testenv.Process {
-	return start(t, domain, "ros2", append([]string{"launch", launchFile(file)}, args...)...)
+	line := append([]string{"ros2", "launch", launchFile(file)}, args...)
+	if os.Getenv("BRIDGE_STACK_CLOCK") != "" {
+		testenv.ClockLibrary(t)
+		line = append([]string{"rosbridge", "run", "--"}, line...)
+	}
+	return start(t, domain, line[0], line[1:]...)
 }
 
 func launchFile(name string) string { return filepath.Join(testenv.Root(), "launch", name) }

@@ -171,6 +171,8 @@ func TestConfigFromEnv(t *testing.T) {
 		{env: "ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST ROS_STATIC_PEERS=127.0.0.2;;127.0.0.3;", reach: rtps.Localhost, peers: 2},
 		{env: "ROS_AUTOMATIC_DISCOVERY_RANGE=OFF ROS_STATIC_PEERS=127.0.0.2", reach: rtps.Off, complaint: "is OFF"},
 		{env: "ROS_AUTOMATIC_DISCOVERY_RANGE=subnet", reach: rtps.Localhost, complaint: "is subnet, so this node is taking LOCALHOST"},
+		{env: "ROS_LOCALHOST_ONLY=1 ROS_DISTRO=lyrical ROS_AUTOMATIC_DISCOVERY_RANGE=SUBNET", reach: rtps.Loopback, complaint: "but not the stack"},
+		{env: "ROS_LOCALHOST_ONLY=1 ROS_DISTRO=lyrical ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST", reach: rtps.Loopback},
 		{env: "ROS_STATIC_PEERS=::1", complaint: "skipping ::1"},
 		{env: "RMW_IMPLEMENTATION=rmw_zenoh_cpp", complaint: "only DDS"},
 	} {

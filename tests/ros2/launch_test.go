@@ -1,0 +1,49 @@
+//go:build linux
+
+package ros2
+
+import (
+	"strings"
+	"syscall"
+	"testing"
+)
+
+func TestTwoNamespacedStacksShareAGraph(t *testing.T) {
+	underEachRMW(t, []string{"nav2_bringup", "slam_toolbox"}, func(t *testing.T) {
+		t.Setenv("ROS_LOCALHOST_ONLY", "1") // where Humble's Cyclone DDS has few places for processes
+		core := startWarehouse(t)
+		a := launchNamed(t, core, "1", "a", "nav2.launch.py", tourStart, "namespace:=a").awaitActive()
+		b := launchNamed(t, core, "1", "b", "slam.launch.py", pose{-3.5, -2.5, 0}, "namespace:=/b", "navigate:=true").awaitActive()
+		a.send(tour[0])
+		b.send(pose{-1.5, -2.5, 0})
+		for _, robot := range []*navigator{a, b} {
+			robot.expectArrival()
+			robot.expectCleanRun()
+		}
+		// A costmap that stayed on /scan would see nothing, and yet arrive.
+		topics := start(t, "1", "ros2", "topic", "list", "--no-daemon", "--spin-time", "5")
+		topics.Wait()
+		for topic := range strings.FieldsSeq(topics.Output()) {
+			if !strings.Contains(topic[1:], "/") && strings.Contains("/scan /odom /map /tf /tf_static /cmd_vel ", topic+" ") {
+				t.Errorf("%s lies outside the namespaces", topic)
+			}
+		}
+		if !strings.Contains(topics.Output(), "/b/map\n") {
+			t.Error("slam_toolbox's map is not in its namespace")
+		}
+	})
+}
+
+func TestCtrlCEndsALaunchCleanly(t *testing.T) {
+	underEachRMW(t, nil, func(t *testing.T) {
+		startWarehouse(t)
+		bridge := launch(t, "1", "bridge.launch.py")
+		bridge.Await("started the ROS 2 node")
+		if err := syscall.Kill(-bridge.Cmd.Process.Pid, syscall.SIGINT); err != nil {
+			t.Fatal(err)
+		}
+		if status := bridge.Wait(); status != 0 || strings.Contains(bridge.Output(), "ERROR") {
+			t.Errorf("it ended with status %d, or an error", status)
+		}
+	})
+}
