@@ -1178,7 +1178,7 @@ func (x *Pace) GetPaused() bool {
 // There is no reply, unless it is refused.
 type Load struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The multiple of real time at which its clock ran. 0 says that it stood, and nothing was measured.
+	// The multiple of real time at which its clock ran. 0 says that there is no new measurement, and the last still holds.
 	Speed float64 `protobuf:"fixed64,1,opt,name=speed,proto3" json:"speed,omitempty"`
 	// From 0 to 1: how much it has lost of the idle time that it would have on a machine of its own.
 	Strain        float64 `protobuf:"fixed64,2,opt,name=strain,proto3" json:"strain,omitempty"`

@@ -116,13 +116,14 @@ func runWithCommand(c *cli.Context, rosArgs ros.Args) error {
 	}
 	defer node.Close()
 	robot.config.OnConnection(joined)
+	var onCtrlC func()
 	release := func() {}
 	if stackClock != nil {
-		release = stackClock.Release
+		release, onCtrlC = stackClock.Release, func() { stackClock.ReleaseFor(shutdownGrace) }
 		cmd.Env = append(os.Environ(), stackClock.Variables()...)
 	}
 	defer context.AfterFunc(c.Context, release)()
-	exit, err := child.RunWithCompanion(c.Context, cmd, func(ctx context.Context) error {
+	exit, err := child.RunWithCompanion(c.Context, cmd, onCtrlC, func(ctx context.Context) error {
 		defer release()
 		return reservation.whileHeld(ctx, func(ctx context.Context) error { return bridge.Run(ctx, session, node, robot.config) })
 	})

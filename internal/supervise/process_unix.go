@@ -155,3 +155,29 @@ func (p *Process) Close() {
 		takeTerminal()
 	}
 }
+
+// WatchTerminal calls onSignal each time that a key, such as Ctrl-C, signals a command that has the
+// terminal. Only the command's group hears that, so a shell waits there to be ended by it.
+// It returns when the command has ended.
+func (p *Process) WatchTerminal(onSignal func()) {
+	for p.terminal {
+		witness := exec.Command("/bin/sh", "-c", "read -r line")
+		witness.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: p.pid}
+		input, err := witness.StdinPipe()
+		if err != nil || witness.Start() != nil {
+			return
+		}
+		gone := make(chan struct{})
+		go func() {
+			_ = witness.Wait() // a container's first process may have reaped it as an orphan
+			close(gone)
+		}()
+		select {
+		case <-gone:
+			onSignal()
+		case <-p.ended:
+			_ = input.Close() // which ends it
+			return
+		}
+	}
+}

@@ -79,3 +79,6 @@ func (p *Process) Close() {
 	<-p.ended
 	_ = windows.CloseHandle(p.job) // nothing is left in it
 }
+
+// WatchTerminal does nothing, since Windows sends Ctrl-C to every process of the console.
+func (p *Process) WatchTerminal(func()) {}

@@ -94,3 +94,28 @@ func TestAutoSlowsTheWorldForACrowdedStack(t *testing.T) {
 		return status.Slowed == nil
 	})
 }
+
+func TestCtrlCEndsAStackInAPausedWorld(t *testing.T) {
+	testenv.ClockLibrary(t)
+	python := testenv.Program(t, "python3", "python3")
+	if !isolate(t) {
+		return
+	}
+	startCore(t).Call(http.MethodPatch, "/api/v1/time", map[string]any{"paused": true}, nil)
+	cmd := exec.Command(python, "-c", "import pty, sys; sys.exit(pty.spawn(sys.argv[1:]) >> 8)",
+		testenv.Binary(t, "rosbridge"), "run", "--stack-clock", "sim", "--", "sh", "-c", `trap 'sleep 0.1; exit 7' INT; echo ready; while :; do sleep 9; done`)
+	keys, err := cmd.StdinPipe()
+	if err != nil {
+		t.Fatal(err)
+	}
+	terminal := testenv.Start(t, cmd)
+	terminal.Await("ready")
+	testenv.Eventually(t, "the stack to end", func() bool {
+		_, _ = keys.Write([]byte("\x03")) // it fails once the stack has ended
+		time.Sleep(time.Second)
+		return terminal.Ended()
+	})
+	if status := terminal.Wait(); status != 7 {
+		t.Errorf("it ended with status %d", status)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"net/http"
 	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -127,7 +128,8 @@ func TestAFleetOfNav2sReachesItsFirstGoals(t *testing.T) {
 	}
 	logs := p.compose("logs robot")
 	t.Logf("%d missed periods", strings.Count(logs, "Control loop missed"))
-	if active, aborts := strings.Count(logs, "lifecycle_manager_navigation]: Managed nodes are active"), strings.Count(logs, "Goal failed"); active != count || aborts > 0 {
+	activations := regexp.MustCompile(`lifecycle_manager_navigation.*Managed nodes are active`).FindAllString(logs, -1)
+	if active, aborts := len(activations), strings.Count(logs, "Goal failed"); active != count || aborts > 0 {
 		t.Errorf("%d stacks became active, and %d goals were aborted", active, aborts)
 	}
 }

@@ -15,7 +15,8 @@ type pacer struct {
 	clock  *stackclock.Clock
 	meter  *stackclock.Meter // nil if the kernel has no figures
 	conn   *client.Conn      // nil while the core is lost
-	polled time.Duration     // the stack's time at the last poll that was due
+	paused bool
+	polled time.Duration // the stack's time at the last poll that was due
 }
 
 func newPacer(clock *stackclock.Clock) *pacer {
@@ -38,6 +39,8 @@ func (p *pacer) join(conn *client.Conn, joined *simproto.Joined) {
 	default:
 		p.conn = conn
 		p.clock.Join(joined.Time, joined.Pace)
+		p.paused = true // as far as the meter goes
+		p.setPace(joined.Pace)
 	}
 }
 
@@ -49,9 +52,14 @@ func (p *pacer) leave() {
 }
 
 func (p *pacer) setPace(pace *simproto.Pace) {
-	if p.conn != nil {
-		p.clock.SetPace(pace)
+	if p.conn == nil {
+		return
 	}
+	p.clock.SetPace(pace)
+	if p.paused && p.meter != nil {
+		p.meter.Restart()
+	}
+	p.paused = pace.GetPaused()
 }
 
 func (p *pacer) tick(seconds float64, awaited bool) {

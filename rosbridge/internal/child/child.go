@@ -19,8 +19,8 @@ const stopGrace = 10 * time.Second
 
 // RunWithCompanion runs cmd and a companion function until either ends, and then ends the other. Once they
 // have started, signals are only forwarded to cmd and do not stop the companion, because a stack may
-// need the bridge's clock in order to shut down.
-func RunWithCompanion(signalled context.Context, cmd *exec.Cmd, companion func(context.Context) error) (status int, err error) {
+// need the bridge's clock in order to shut down. OnCtrlC, if set, hears of what the terminal sends straight to cmd.
+func RunWithCompanion(signalled context.Context, cmd *exec.Cmd, onCtrlC func(), companion func(context.Context) error) (status int, err error) {
 	if err := signalled.Err(); err != nil {
 		return 0, err
 	}
@@ -30,7 +30,7 @@ func RunWithCompanion(signalled context.Context, cmd *exec.Cmd, companion func(c
 		ended <- companion(ctx)
 		cancel()
 	}()
-	status, err = run(ctx, cmd)
+	status, err = run(ctx, cmd, onCtrlC)
 	cancel()
 	failure := <-ended
 	if !errors.Is(failure, context.Canceled) {
@@ -42,7 +42,7 @@ func RunWithCompanion(signalled context.Context, cmd *exec.Cmd, companion func(c
 // run runs cmd on this process's standard streams, and returns its exit status, which is
 // 128 plus the signal if one ended it. When ctx ends, the program is asked to end too.
 // Whatever it leaves running is ended. Nothing else may start a process meanwhile.
-func run(ctx context.Context, cmd *exec.Cmd) (status int, err error) {
+func run(ctx context.Context, cmd *exec.Cmd, onCtrlC func()) (status int, err error) {
 	signals := make(chan os.Signal, 16)
 	signal.Notify(signals, forwarded...)
 	defer signal.Stop(signals)
@@ -52,6 +52,9 @@ func run(ctx context.Context, cmd *exec.Cmd) (status int, err error) {
 		return 0, err
 	}
 	defer process.Close()
+	if onCtrlC != nil {
+		go process.WatchTerminal(onCtrlC)
+	}
 
 	stop := ctx.Done()
 	var overdue <-chan time.Time

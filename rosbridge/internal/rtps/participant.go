@@ -227,7 +227,7 @@ func (p *Participant) repair(now time.Time) {
 	}
 	p.pruneDisposals()
 	if pending {
-		p.repairTimer.set(repairPeriod)
+		p.scheduleRepair()
 	}
 }
 

@@ -89,7 +89,7 @@ func (r *Reader) match(writer *remote) {
 	writer.peer.writerProxies[id] = append(writer.peer.writerProxies[id], s)
 	pending := s.repair(time.Now())
 	if pending {
-		r.participant.repairTimer.set(repairPeriod)
+		r.participant.scheduleRepair()
 	}
 }
 

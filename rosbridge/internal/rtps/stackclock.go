@@ -16,6 +16,8 @@ type StackClock interface {
 const (
 	// leastAnnouncePeriod bounds the traffic beside a very fast clock.
 	leastAnnouncePeriod = 20 * time.Millisecond
+	// longestRepairPeriod keeps tools in real time from waiting long beside a very slow one.
+	longestRepairPeriod = time.Second
 	// mostRelayed bounds the datagrams of one round. Many peers in a domain have many
 	// bridges among them, each of which picks others.
 	mostRelayed = 256
@@ -49,6 +51,18 @@ func (p *Participant) hasten(wait time.Duration) time.Duration {
 		return wait
 	}
 	return max(time.Duration(float64(wait)/max(1, p.config.StackClock.Speed())), leastAnnouncePeriod)
+}
+
+// scheduleRepair waits longer beside a slow clock, since peers delay their answers by that clock.
+func (p *Participant) scheduleRepair() {
+	if p.repairTimer.pending {
+		return
+	}
+	wait := repairPeriod
+	if p.config.StackClock != nil {
+		wait = min(time.Duration(float64(wait)/min(1, p.config.StackClock.Speed())), longestRepairPeriod)
+	}
+	p.repairTimer.set(wait)
 }
 
 func (p *Participant) keepAnnouncement(peer *peer, s *submessage) {

@@ -131,7 +131,7 @@ func (w *Writer) publish(s *sample) {
 		route.offer(s)
 	}
 	if len(w.routes) > 0 && w.self.QoS.Reliable {
-		w.participant.repairTimer.set(repairPeriod)
+		w.participant.scheduleRepair()
 	}
 }
 
@@ -160,7 +160,7 @@ func (w *Writer) match(reader *remote) {
 	if reader.QoS.Reliable {
 		w.requestAck(s)
 	}
-	w.participant.repairTimer.set(repairPeriod)
+	w.participant.scheduleRepair()
 }
 
 func (w *Writer) unmatch(reader GUID) {
@@ -280,7 +280,7 @@ func (w *Writer) onRequest(request *submessage) {
 			w.requestAck(s) // announces the samples that its first heartbeat left out
 		}
 	}
-	w.participant.repairTimer.set(repairPeriod)
+	w.participant.scheduleRepair()
 }
 
 func (w *Writer) resend(s *readerProxy, missing *numberSet) {

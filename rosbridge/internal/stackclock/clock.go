@@ -37,7 +37,9 @@ type Clock struct {
 	// The clock aims at the world's time plus offset, which it had reached as of the latest tick.
 	offset, target time.Duration
 	awaited        bool // lockstep waits for this stack
-	released       bool
+	ranOn          bool // since the latest tick, it has run without the world
+	// Until the kernel's time releasedUntil, the clock runs in real time.
+	releasedUntil time.Duration
 }
 
 // newClock returns a clock that stands at the kernel's time, until Join.
@@ -72,10 +74,10 @@ func (c *Clock) setPace(pace *simproto.Pace) {
 func (c *Clock) Tick(seconds float64, awaited bool) {
 	c.update(func(now time.Duration) {
 		world := rosconv.Seconds(seconds)
-		if c.awaited {
+		if c.ranOn {
 			c.offset = max(c.offset, now-world)
 		}
-		c.target, c.awaited = world+c.offset, awaited
+		c.target, c.awaited, c.ranOn = world+c.offset, awaited, awaited
 	})
 }
 
@@ -84,7 +86,12 @@ func (c *Clock) Leave() { c.update(func(time.Duration) { c.paused = true }) }
 
 // Release lets the clock run in real time from now on, so that a stack can shut down
 // whatever the world does.
-func (c *Clock) Release() { c.update(func(time.Duration) { c.released = true }) }
+func (c *Clock) Release() { c.ReleaseFor(noLimit / 2) }
+
+// ReleaseFor is Release for a stack that may choose to carry on. After that long, it follows the world again.
+func (c *Clock) ReleaseFor(span time.Duration) {
+	c.update(func(time.Duration) { c.releasedUntil = max(c.releasedUntil, c.kernel()+span) })
+}
 
 // update applies a change, which is given the clock's time, and steers the clock from there.
 func (c *Clock) update(change func(now time.Duration)) {
@@ -95,6 +102,9 @@ func (c *Clock) update(change func(now time.Duration)) {
 		now, target := c.setting.at(kernel), c.target
 		change(now)
 		c.setting = c.steer(now, c.target != target)
+		if left := c.releasedUntil - kernel; left > 0 {
+			c.setting, c.ranOn = setting{base: now, limit: now + left, rate: 1, waitRate: 1}, true
+		}
 		c.setting.real = kernel
 		return c.setting
 	})
@@ -102,9 +112,6 @@ func (c *Clock) update(change func(now time.Duration)) {
 
 // steer can judge the clock's error only if a tick has just come.
 func (c *Clock) steer(now time.Duration, ticked bool) setting {
-	if c.released {
-		return setting{base: now, limit: noLimit, rate: 1, waitRate: 1}
-	}
 	scaled := func(d time.Duration) time.Duration { return time.Duration(float64(d) * max(1, c.speed)) }
 	s := setting{base: now, limit: max(now, c.target+scaled(lead)), rate: c.speed, waitRate: c.speed}
 	switch behind := c.target - now; {

@@ -83,6 +83,23 @@ func TestTheClockStandsWhenTheWorldDoes(t *testing.T) {
 	}
 }
 
+func TestAStackThatOutlivesAnInterruptFollowsTheWorldAgain(t *testing.T) {
+	r := newRig(0.1)
+	r.SetPace(&simproto.Pace{Speed: 0.1, Paused: true})
+	r.ReleaseFor(time.Second)
+	r.kernel += time.Minute
+	if r.ahead() != time.Second {
+		t.Errorf("it is %v ahead", r.ahead())
+	}
+	r.SetPace(&simproto.Pace{Speed: 0.1})
+	r.run(1, 0.1)
+	before := r.Monotonic()
+	r.run(50, 0.1)
+	if passed := r.Monotonic() - before; passed != 50*tick {
+		t.Errorf("in half a simulated second, %v passed", passed)
+	}
+}
+
 func TestStepsMoveAPausedClock(t *testing.T) {
 	r := newRig(1)
 	r.SetPace(&simproto.Pace{Speed: 1, Paused: true})

@@ -7,11 +7,11 @@ import (
 )
 
 const (
-	// A measurement covers window of the stack's time, but no more than longestWindow of real time.
-	window        = 200 * time.Millisecond
-	longestWindow = time.Second
-	// leastWindow is the stack's time below which a measurement says nothing, as in a pause.
-	leastWindow = 500 * time.Microsecond
+	// window is the stack's time that a measurement covers. In a shorter one, the rush of
+	// all stacks after one tick would look like overload, however slowly the world ran.
+	window = 200 * time.Millisecond
+	// reportPeriod is the longest real time between reports, so that the core knows that the last still holds.
+	reportPeriod = 2 * time.Second
 	// leastSlack is the share of its time that a thread is taken to have to spare, even if it never rests.
 	leastSlack = 0.25
 	// mostCPUs is how many CPU cores a stack is owed at most. One that has gone wrong, and spins on
@@ -26,29 +26,41 @@ type usage struct{ ran, waited time.Duration }
 type Meter struct {
 	clock   *Clock
 	threads *threads
-	// The latest measurement ended at these times.
+	// The measurement that is under way began at these times.
 	real, stack time.Duration
+	reported    time.Duration // in real time
 }
 
 // NewMeter measures all processes below this one. It fails if the kernel keeps no such figures.
 func NewMeter(clock *Clock) (*Meter, error) {
 	threads, err := watchThreads()
-	return &Meter{clock: clock, threads: threads, real: clock.kernel(), stack: clock.Monotonic()}, err
+	if err != nil {
+		return nil, err
+	}
+	m := &Meter{clock: clock, threads: threads}
+	m.Restart()
+	return m, nil
 }
 
-// Measure returns the load since the last one that it returned, or nil if it is too early for the next.
+// Restart begins a measurement afresh, as after a pause.
+func (m *Meter) Restart() {
+	m.real, m.stack = m.clock.kernel(), m.clock.Monotonic()
+	m.threads.sample()
+}
+
+// Measure returns a report if one is due, and otherwise nil. Call it a few times a second.
 func (m *Meter) Measure() *simproto.Load {
 	real, stack := m.clock.kernel(), m.clock.Monotonic()
 	wall, simulated := real-m.real, stack-m.stack
-	if simulated < window && wall < longestWindow {
-		return nil
-	}
-	m.real, m.stack = real, stack
-	used := m.threads.sample()
-	if simulated < leastWindow {
+	switch {
+	case simulated >= window:
+		m.real, m.stack, m.reported = real, stack, real
+		return &simproto.Load{Speed: simulated.Seconds() / wall.Seconds(), Strain: strain(m.threads.sample(), wall, simulated)}
+	case real-m.reported >= reportPeriod:
+		m.reported = real
 		return &simproto.Load{}
 	}
-	return &simproto.Load{Speed: simulated.Seconds() / wall.Seconds(), Strain: strain(used, wall, simulated)}
+	return nil
 }
 
 // strain compares each thread with itself on a CPU core of its own, in real time. There it would

@@ -10,14 +10,14 @@ import (
 	"time"
 )
 
-// samplesPerSearch is how many samples pass between searches for new threads, which cost several times more.
-const samplesPerSearch = 4
+// searchPeriod is the least time between searches for new threads, which cost several times as much as a sample.
+const searchPeriod = time.Second
 
 // threads follows the scheduler's figures for every thread of the processes below this one.
 type threads struct {
-	known   map[string]*thread // by folder in /proc
-	samples int
-	used    []usage
+	known    map[string]*thread // by folder in /proc
+	searched time.Time
+	used     []usage
 }
 
 type thread struct {
@@ -46,10 +46,10 @@ func (t *threads) sample() []usage {
 		}
 		t.used = append(t.used, usage{thread.total.ran - before.ran, thread.total.waited - before.waited})
 	}
-	if t.samples%samplesPerSearch == 0 || len(t.known) == 0 {
+	if time.Since(t.searched) >= searchPeriod || len(t.known) == 0 {
+		t.searched = time.Now()
 		t.search("self")
 	}
-	t.samples++
 	return t.used
 }
 

@@ -22,8 +22,11 @@ struct page {
 // A probe that has found its page exits with this status.
 #define PROBE_STATUS 86
 
-// A wait ends at most this late when the pace leaps up.
+// A wait ends at most this late when the pace leaps up. A very slow pace means a crowded
+// machine, where waking every thread that often would cost too much.
 #define LONGEST_SLICE (250 * MILLISECOND)
+#define LONGEST_SLOW_SLICE SECOND
+#define SLOW_RATE 0.1
 // While the clock stands, a wait that is nearly over looks again as if it had this long to go.
 #define LEAST_STANDING_WAIT (5 * MILLISECOND)
 
@@ -147,7 +150,8 @@ int64_t next_slice(int64_t deadline) {
     left = left < LEAST_STANDING_WAIT ? LEAST_STANDING_WAIT : left;
   }
   double slice = (double)left / r.rate + 1;
-  return slice < (double)LONGEST_SLICE ? (int64_t)slice : LONGEST_SLICE;
+  int64_t longest = r.rate < SLOW_RATE ? LONGEST_SLOW_SLICE : LONGEST_SLICE;
+  return slice < (double)longest ? (int64_t)slice : longest;
 }
 
 struct timespec real_end(clockid_t clock, int64_t slice) { return to_timespec(real_now(clock) + slice); }

@@ -22,6 +22,8 @@ const (
 	loadLifetime = 5 * time.Second
 	// governPeriod is the wall time between changes of the limit, each of which goes to every follower.
 	governPeriod = 100 * time.Millisecond
+	// governSteps is how many ticks a slow world takes between changes, unless that is longer than loadLifetime.
+	governSteps = 5
 
 	// The world counts as slowed below slowedBelow, so that a passing hiccup draws no notice.
 	slowedBelow = 0.9
@@ -34,7 +36,8 @@ const (
 type governor struct {
 	limit float64 // clock.Max if it sets none
 	robot string  // whose stack sets the limit
-	ran   time.Time
+	ran   moment
+	speed float64 // the clock's, as asked for
 
 	logged   *Slowed
 	loggedAt time.Time
@@ -60,9 +63,11 @@ func bearableSpeed(load *simproto.Load, pace float64) float64 {
 
 // govern sets the limit at the speeds auto and max, and tells the followers of any change of pace.
 func (s *Live) govern(now time.Time) {
-	if g := &s.governor; now.Sub(g.ran) >= governPeriod {
-		g.ran, g.limit, g.robot = now, clock.Max, ""
-		if speed := s.clock.Status().Speed; speed == clock.Auto || speed == clock.Max {
+	g, speed := &s.governor, s.clock.Status().Speed
+	waited, ticks := now.Sub(g.ran.wall), s.world.Steps()-g.ran.step
+	if speed != g.speed || waited >= loadLifetime || waited >= governPeriod && (ticks >= governSteps || g.limit >= 1) {
+		g.ran, g.speed, g.limit, g.robot = moment{now, s.world.Steps()}, speed, clock.Max, ""
+		if speed == clock.Auto || speed == clock.Max {
 			g.findLimit(s.connections, now)
 		}
 		g.log(now)
