@@ -21,6 +21,7 @@ func TestTwoNamespacedStacksShareAGraph(t *testing.T) {
 			robot.expectCleanRun()
 		}
 		// A costmap that stayed on /scan would see nothing, and yet arrive.
+		t.Setenv("CYCLONEDDS_URI", "<Discovery><MaxAutoParticipantIndex>32</MaxAutoParticipantIndex></Discovery>")
 		topics := start(t, "1", "ros2", "topic", "list", "--no-daemon", "--spin-time", "5")
 		topics.Wait()
 		for topic := range strings.FieldsSeq(topics.Output()) {

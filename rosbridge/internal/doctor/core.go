@@ -75,6 +75,9 @@ func openStream(ctx context.Context, api coreapi.Client) error {
 
 func (e *examination) checkTime(ctx context.Context, api coreapi.Client, status coreapi.Status) {
 	speed, limited := status.Speed.(float64)
+	if status.Speed == "auto" {
+		speed, limited = 1, true
+	}
 	switch {
 	case status.Paused:
 		e.timeStands = true
@@ -92,6 +95,9 @@ func (e *examination) checkTime(ctx context.Context, api coreapi.Client, status 
 			e.fault(coreArea, "make that controller send a command, keep its --control-rate at or under its scan rate, shorten its --idle-after, or drop the core's --lockstep",
 				"the core is in lockstep, and time stands still for everyone until the controller of %s answers", list(later.WaitingFor))
 		}
+	case status.Slowed != nil:
+		e.note(coreArea, "give the machine more CPU cores, or run fewer stacks",
+			"the world is slowed to %.2g times real time, since the stack of %s is short of CPU time", status.Slowed.Speed, status.Slowed.Robot)
 	case !status.Lockstep && limited && status.RealTimeFactor > 0 && status.RealTimeFactor < slowShare*speed:
 		e.checkOverload(ctx, api, status, speed)
 	}

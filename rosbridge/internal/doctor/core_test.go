@@ -30,6 +30,14 @@ func TestALowFactorIsOverloadOnlyIfItLasts(t *testing.T) {
 	}
 }
 
+func TestASlowedWorldIsExplained(t *testing.T) {
+	var e examination
+	e.checkTime(t.Context(), coreapi.Client{}, coreapi.Status{Speed: "auto", RealTimeFactor: 0.03, Slowed: &coreapi.Slowed{Speed: 0.03, Robot: "ada"}})
+	if len(e.Report) != 1 || !strings.Contains(e.Report[0].Text, "0.03 times real time, since the stack of ada") {
+		t.Errorf("got %+v", e.Report)
+	}
+}
+
 func TestLockstepWithNoControllerIsExplained(t *testing.T) {
 	t.Parallel()
 	api := coreapi.Client{URL: "http://" + testenv.StartCore(t, "--lockstep", "--demo", "1").Address}

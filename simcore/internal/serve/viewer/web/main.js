@@ -1,7 +1,7 @@
 // Asks the core what it is running, and shows that.
 import { call, Refusal, repeat } from './api.js';
 import { Match } from './contest/match.js';
-import { byId, setText } from './dom.js';
+import { byId, setName, setText } from './dom.js';
 import { bindKeys } from './keys.js';
 import { Fleet } from './fleet/fleet.js';
 import { TimeControls } from './timecontrols.js';
@@ -50,7 +50,7 @@ function showConnection(problem) {
   document.body.classList.toggle('is-offline', problem !== '' && !document.body.matches('.is-over'));
   byId('offline').hidden = !problem;
   setText(byId('offline'), problem);
-  if (problem) setText(byId('connection'), 'Disconnected');
+  if (problem) setName(byId('connection'), 'Disconnected');
 }
 
 repeat(250, async () => {

@@ -1,6 +1,6 @@
 // The header: pause, step and speed, and the real-time factor.
 import { act } from './api.js';
-import { byId, setText } from './dom.js';
+import { byId, setName, setText } from './dom.js';
 import { brief, clock, count, fixed } from './format.js';
 import { bindKeys } from './keys.js';
 
@@ -60,8 +60,8 @@ export class TimeControls {
     setText(byId('cost'), cost ? brief(cost) : '–');
 
     const held = !paused && factor === 0 && awaited?.length;
-    const running = slowed ? `Slowed: ${slowed.robot} is short of CPU` : replay ? 'Replay' : 'Live';
-    setText(byId('connection'), held ? `Lockstep: waiting for ${awaited[0]}` : paused ? 'Paused' : running);
+    const running = slowed ? `Slowed, short of CPU: ${slowed.robot}` : replay ? 'Replay' : 'Live';
+    setName(byId('connection'), held ? `Lockstep: waiting for ${awaited[0]}` : paused ? 'Paused' : running);
   }
 
   /** Leaves the list alone unless the speed changed, since it may be open. @param {string} speed */
