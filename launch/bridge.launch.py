@@ -39,13 +39,13 @@ def end_launch(event: ProcessExited, context: LaunchContext) -> list[Action]:
 
 
 def discovery_settings() -> list[Action]:
-    """Makes ROS_LOCALHOST_ONLY work for all that the launch starts."""
-    if os.environ.get("ROS_LOCALHOST_ONLY") != "1":
-        return []
-    # From Kilted on, only this confines a stack.
-    settings = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST"}
+    """Makes discovery on loopback work for all that the launch starts."""
+    settings = {}
+    if os.environ.get("ROS_LOCALHOST_ONLY") == "1":
+        # From Kilted on, only this confines a stack.
+        settings["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
     if not os.environ.get("CYCLONEDDS_URI"):
-        # Without multicast, Humble's Cyclone DDS has room for only nine processes.
+        # Without multicast, Cyclone DDS has room for only nine processes by default.
         settings["CYCLONEDDS_URI"] = (
             "<Discovery><MaxAutoParticipantIndex>32</MaxAutoParticipantIndex></Discovery>"
         )
