@@ -39,11 +39,11 @@ func (p *project) giveShortGoal(r robot, trips map[string]*trip) {
 	for _, turn := range []float64{0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6} {
 		heading := r.Theta + turn*math.Pi/6
 		way := &trip{fromX: r.X, fromY: r.Y, toX: r.X + 2*math.Cos(heading), toY: r.Y + 2*math.Sin(heading)}
-		clear := true
+		free := true
 		for name, other := range trips {
-			clear = clear && (name == r.Name || way.clearOf(other))
+			free = free && (name == r.Name || way.clearOf(other))
 		}
-		if !clear {
+		if !free {
 			continue
 		}
 		body := fmt.Sprintf(`{"x": %g, "y": %g, "theta": %g, "heading_tolerance": 3.14}`, way.toX, way.toY, heading)

@@ -3,6 +3,7 @@
 package ros2
 
 import (
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -25,7 +26,7 @@ func TestTwoNamespacedStacksShareAGraph(t *testing.T) {
 		topics := start(t, "1", "ros2", "topic", "list", "--no-daemon", "--spin-time", "5")
 		topics.Wait()
 		for topic := range strings.FieldsSeq(topics.Output()) {
-			if !strings.Contains(topic[1:], "/") && strings.Contains("/scan /odom /map /tf /tf_static /cmd_vel ", topic+" ") {
+			if slices.Contains([]string{"/scan", "/odom", "/map", "/tf", "/tf_static", "/cmd_vel"}, topic) {
 				t.Errorf("%s lies outside the namespaces", topic)
 			}
 		}

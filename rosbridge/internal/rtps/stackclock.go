@@ -86,8 +86,8 @@ func (p *Participant) relayAnnouncements(now time.Time) {
 	stack, before := p.config.StackClock.Monotonic(), p.lastRelay
 	p.lastRelay = relayRound{now, stack}
 	const inStep = 0.1 // of real time
-	real := now.Sub(before.real)
-	if (stack - before.stack - real).Abs() < time.Duration(inStep*float64(real)) {
+	wall := now.Sub(before.real)
+	if (stack - before.stack - wall).Abs() < time.Duration(inStep*float64(wall)) {
 		return
 	}
 	sent := 0

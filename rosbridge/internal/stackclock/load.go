@@ -50,14 +50,14 @@ func (m *Meter) Restart() {
 
 // Measure returns a report if one is due, and otherwise nil. Call it a few times a second.
 func (m *Meter) Measure() *simproto.Load {
-	real, stack := m.clock.kernel(), m.clock.Monotonic()
-	wall, simulated := real-m.real, stack-m.stack
+	now, stack := m.clock.kernel(), m.clock.Monotonic()
+	wall, simulated := now-m.real, stack-m.stack
 	switch {
 	case simulated >= window:
-		m.real, m.stack, m.reported = real, stack, real
+		m.real, m.stack, m.reported = now, stack, now
 		return &simproto.Load{Speed: simulated.Seconds() / wall.Seconds(), Strain: strain(m.threads.sample(), wall, simulated)}
-	case real-m.reported >= reportPeriod:
-		m.reported = real
+	case now-m.reported >= reportPeriod:
+		m.reported = now
 		return &simproto.Load{}
 	}
 	return nil
