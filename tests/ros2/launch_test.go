@@ -7,6 +7,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"paddock/internal/testenv"
 )
 
 func TestTwoNamespacedStacksShareAGraph(t *testing.T) {
@@ -24,15 +26,15 @@ func TestTwoNamespacedStacksShareAGraph(t *testing.T) {
 		}
 		// A costmap that stayed on /scan would see nothing, and yet arrive.
 		t.Setenv("CYCLONEDDS_URI", "<Discovery><MaxAutoParticipantIndex>32</MaxAutoParticipantIndex></Discovery>")
-		topics := start(t, "1", "ros2", "topic", "list", "--no-daemon", "--spin-time", "5")
-		topics.Wait()
+		var topics *testenv.Process
+		testenv.Eventually(t, "a tool to discover slam_toolbox's map in its namespace", func() bool {
+			topics = start(t, "1", "ros2", "topic", "list", "--no-daemon", "--spin-time", "15")
+			return topics.Wait() == 0 && strings.Contains(topics.Output(), "/b/map\n")
+		})
 		for topic := range strings.FieldsSeq(topics.Output()) {
 			if slices.Contains([]string{"/scan", "/odom", "/map", "/tf", "/tf_static", "/cmd_vel"}, topic) {
 				t.Errorf("%s lies outside the namespaces", topic)
 			}
-		}
-		if !strings.Contains(topics.Output(), "/b/map\n") {
-			t.Error("slam_toolbox's map is not in its namespace")
 		}
 	})
 }
