@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 )
 
 var programs = []string{"./simcore", "./rosbridge"}
@@ -76,12 +77,15 @@ func (t target) compile(r release) (files []file, err error) {
 	return files, err
 }
 
-// compileClockLibrary needs a C compiler for the target, which Debian names after its processor.
+// compileClockLibrary needs a C compiler for the target. Cross compilers go by Debian's names.
 func (t target) compileClockLibrary(folder string) error {
 	if t.goos != "linux" {
 		return nil
 	}
 	compiler := map[string]string{"amd64": "x86_64-linux-gnu-gcc", "arm64": "aarch64-linux-gnu-gcc"}[t.goarch]
+	if t == (target{runtime.GOOS, runtime.GOARCH}) {
+		compiler = "cc"
+	}
 	if _, err := exec.LookPath(compiler); err != nil {
 		return fmt.Errorf("the clock library needs %s: install Debian's crossbuild-essential-%s, or leave this target out", compiler, t.goarch)
 	}
