@@ -83,10 +83,14 @@ func TestAutoSlowsTheWorldForACrowdedStack(t *testing.T) {
 		return
 	}
 	core := startCore(t, "--speed", "auto")
-	// Four shells share one CPU core, and spin for two seconds of their time.
+	// Four shells share one CPU core, and spin until a file appears.
+	stop := filepath.Join(t.TempDir(), "stop")
 	stack := runOnStackClock(t, testenv.Binary(t, "rosbridge"), "bash", "-c",
-		`cpu=$(taskset -cp $$ | grep -o '[0-9]*$'); for i in 1 2 3 4; do taskset -c $cpu bash -c 'while ((SECONDS < 2)); do :; done' & done; wait; echo done; sleep 9999`)
+		`cpu=$(taskset -cp $$ | grep -o '[0-9]*$'); for i in 1 2 3 4; do taskset -c $cpu bash -c 'until [[ -e $0 ]]; do :; done' "$0" & done; wait; echo done; sleep 9999`, stop)
 	core.Await(`slowing the world.*robot=robot_1`)
+	if err := os.WriteFile(stop, nil, 0o644); err != nil {
+		t.Fatal(err)
+	}
 	stack.Await("done\n")
 	testenv.Eventually(t, "real time again", func() bool {
 		var status struct{ Slowed any }
