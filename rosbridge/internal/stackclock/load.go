@@ -37,12 +37,10 @@ func NewMeter(clock *Clock) (*Meter, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Meter{clock: clock, threads: threads}
-	m.Restart()
-	return m, nil
+	return &Meter{clock: clock, threads: threads}, nil
 }
 
-// Restart begins a measurement afresh, as after a pause.
+// Restart begins the first measurement, or one afresh after a pause.
 func (m *Meter) Restart() {
 	m.real, m.stack = m.clock.kernel(), m.clock.Monotonic()
 	m.threads.sample()
