@@ -17,5 +17,14 @@ const (
 	MaxSharedTopics = 64
 )
 
+// Limits on a robot's description, when a client sends it.
+const (
+	// MaxDescriptionBytes bounds the texts of DescriptionFiles together.
+	MaxDescriptionBytes = 1 << 20
+	// MaxUploads and MaxUploadBytes bound the files that are uploaded for one description.
+	MaxUploads     = 256
+	MaxUploadBytes = 32 << 20
+)
+
 // StreamPath is where the core serves the full protocol.
 const StreamPath = "/v1/stream"

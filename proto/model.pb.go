@@ -28,7 +28,7 @@ type Drive_Kind int32
 const (
 	Drive_KIND_DIFFERENTIAL Drive_Kind = 0
 	Drive_KIND_OMNI         Drive_Kind = 1
-	// The origin is the middle of the rear axle.
+	// The centre is the middle of the rear axle.
 	Drive_KIND_ACKERMANN Drive_Kind = 2
 )
 
@@ -71,6 +71,60 @@ func (x Drive_Kind) Number() protoreflect.EnumNumber {
 // Deprecated: Use Drive_Kind.Descriptor instead.
 func (Drive_Kind) EnumDescriptor() ([]byte, []int) {
 	return file_model_proto_rawDescGZIP(), []int{4, 0}
+}
+
+type Joint_Kind int32
+
+const (
+	Joint_KIND_FIXED Joint_Kind = 0
+	// Revolute or continuous: it turns about its axis.
+	Joint_KIND_REVOLUTE  Joint_Kind = 1
+	Joint_KIND_PRISMATIC Joint_Kind = 2
+	// Floating or planar, for which robot_state_publisher gives no transform.
+	Joint_KIND_FREE Joint_Kind = 3
+)
+
+// Enum value maps for Joint_Kind.
+var (
+	Joint_Kind_name = map[int32]string{
+		0: "KIND_FIXED",
+		1: "KIND_REVOLUTE",
+		2: "KIND_PRISMATIC",
+		3: "KIND_FREE",
+	}
+	Joint_Kind_value = map[string]int32{
+		"KIND_FIXED":     0,
+		"KIND_REVOLUTE":  1,
+		"KIND_PRISMATIC": 2,
+		"KIND_FREE":      3,
+	}
+)
+
+func (x Joint_Kind) Enum() *Joint_Kind {
+	p := new(Joint_Kind)
+	*p = x
+	return p
+}
+
+func (x Joint_Kind) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Joint_Kind) Descriptor() protoreflect.EnumDescriptor {
+	return file_model_proto_enumTypes[1].Descriptor()
+}
+
+func (Joint_Kind) Type() protoreflect.EnumType {
+	return &file_model_proto_enumTypes[1]
+}
+
+func (x Joint_Kind) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Joint_Kind.Descriptor instead.
+func (Joint_Kind) EnumDescriptor() ([]byte, []int) {
+	return file_model_proto_rawDescGZIP(), []int{11, 0}
 }
 
 // A place on the floor and a heading, counter-clockwise from +X.
@@ -186,7 +240,7 @@ func (x *Point) GetY() float64 {
 	return 0
 }
 
-// Where a sensor sits, from base_footprint: the floor under the robot's origin, with
+// Where a sensor sits, from the floor under the robot's origin, with
 // X forward. It is turned by roll about X, then pitch about Y, then yaw about Z.
 type Mount struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -351,8 +405,13 @@ type Drive struct {
 	Wheelbase float64 `protobuf:"fixed64,9,opt,name=wheelbase,proto3" json:"wheelbase,omitempty"`
 	// Ackermann only, in radians.
 	MaxSteeringAngle float64 `protobuf:"fixed64,10,opt,name=max_steering_angle,json=maxSteeringAngle,proto3" json:"max_steering_angle,omitempty"`
-	unknownFields    protoimpl.UnknownFields
-	sizeCache        protoimpl.SizeCache
+	// The limits on driving backwards, and on braking.
+	MaxReverseSpeed float64 `protobuf:"fixed64,11,opt,name=max_reverse_speed,json=maxReverseSpeed,proto3" json:"max_reverse_speed,omitempty"`
+	MaxDeceleration float64 `protobuf:"fixed64,12,opt,name=max_deceleration,json=maxDeceleration,proto3" json:"max_deceleration,omitempty"`
+	// The point of the body that commands and limits are for, and that it turns about. Absent if that is the origin.
+	Centre        *Point `protobuf:"bytes,13,opt,name=centre,proto3" json:"centre,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Drive) Reset() {
@@ -453,6 +512,27 @@ func (x *Drive) GetMaxSteeringAngle() float64 {
 		return x.MaxSteeringAngle
 	}
 	return 0
+}
+
+func (x *Drive) GetMaxReverseSpeed() float64 {
+	if x != nil {
+		return x.MaxReverseSpeed
+	}
+	return 0
+}
+
+func (x *Drive) GetMaxDeceleration() float64 {
+	if x != nil {
+		return x.MaxDeceleration
+	}
+	return 0
+}
+
+func (x *Drive) GetCentre() *Point {
+	if x != nil {
+		return x.Centre
+	}
+	return nil
 }
 
 type Lidar struct {
@@ -890,18 +970,22 @@ func (x *Sensor) GetBulky() bool {
 
 // Under --noise=false every noise, bias and drift in it is zero.
 type RobotModel struct {
-	state    protoimpl.MessageState `protogen:"open.v1"`
-	Name     string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	Body     *Body                  `protobuf:"bytes,2,opt,name=body,proto3" json:"body,omitempty"`
-	Drive    *Drive                 `protobuf:"bytes,3,opt,name=drive,proto3" json:"drive,omitempty"`
-	Lidars   []*Lidar               `protobuf:"bytes,4,rep,name=lidars,proto3" json:"lidars,omitempty"`
-	Imu      *Imu                   `protobuf:"bytes,5,opt,name=imu,proto3" json:"imu,omitempty"`
-	Odometry *Odometry              `protobuf:"bytes,6,opt,name=odometry,proto3" json:"odometry,omitempty"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Name   string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Body   *Body                  `protobuf:"bytes,2,opt,name=body,proto3" json:"body,omitempty"`
+	Drive  *Drive                 `protobuf:"bytes,3,opt,name=drive,proto3" json:"drive,omitempty"`
+	Lidars []*Lidar               `protobuf:"bytes,4,rep,name=lidars,proto3" json:"lidars,omitempty"`
+	// Absent if its description has none.
+	Imu      *Imu      `protobuf:"bytes,5,opt,name=imu,proto3" json:"imu,omitempty"`
+	Odometry *Odometry `protobuf:"bytes,6,opt,name=odometry,proto3" json:"odometry,omitempty"`
 	// How far base_link is above base_footprint.
 	BaseLinkHeight float64   `protobuf:"fixed64,7,opt,name=base_link_height,json=baseLinkHeight,proto3" json:"base_link_height,omitempty"`
 	Sensors        []*Sensor `protobuf:"bytes,8,rep,name=sensors,proto3" json:"sensors,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// Set if the model was read from URDF or SDF. Its frames are then these, in place of
+	// base_footprint, base_link and one for each sensor.
+	Description   *Description `protobuf:"bytes,9,opt,name=description,proto3" json:"description,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *RobotModel) Reset() {
@@ -990,6 +1074,380 @@ func (x *RobotModel) GetSensors() []*Sensor {
 	return nil
 }
 
+func (x *RobotModel) GetDescription() *Description {
+	if x != nil {
+		return x.Description
+	}
+	return nil
+}
+
+// The frames and topics of a robot, as its URDF or SDF names them. Topics are relative to the robot's namespace.
+type Description struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As it was given. It is empty if there was only SDF, and in a Roster.
+	Urdf string `protobuf:"bytes,1,opt,name=urdf,proto3" json:"urdf,omitempty"`
+	// The link that has no parent. The robot's origin is the floor under it, root_height below.
+	RootFrame  string  `protobuf:"bytes,2,opt,name=root_frame,json=rootFrame,proto3" json:"root_frame,omitempty"`
+	RootHeight float64 `protobuf:"fixed64,3,opt,name=root_height,json=rootHeight,proto3" json:"root_height,omitempty"`
+	// The frame that odometry is reported for, and where it is from the robot's origin.
+	BaseFrame string `protobuf:"bytes,4,opt,name=base_frame,json=baseFrame,proto3" json:"base_frame,omitempty"`
+	Base      *Mount `protobuf:"bytes,5,opt,name=base,proto3" json:"base,omitempty"`
+	OdomFrame string `protobuf:"bytes,6,opt,name=odom_frame,json=odomFrame,proto3" json:"odom_frame,omitempty"`
+	// Each comes after the one whose child is its parent.
+	Joints           []*Joint `protobuf:"bytes,7,rep,name=joints,proto3" json:"joints,omitempty"`
+	CommandTopic     string   `protobuf:"bytes,8,opt,name=command_topic,json=commandTopic,proto3" json:"command_topic,omitempty"`
+	OdomTopic        string   `protobuf:"bytes,9,opt,name=odom_topic,json=odomTopic,proto3" json:"odom_topic,omitempty"`
+	ImuTopic         string   `protobuf:"bytes,10,opt,name=imu_topic,json=imuTopic,proto3" json:"imu_topic,omitempty"`
+	JointStatesTopic string   `protobuf:"bytes,11,opt,name=joint_states_topic,json=jointStatesTopic,proto3" json:"joint_states_topic,omitempty"`
+	GroundTruthTopic string   `protobuf:"bytes,12,opt,name=ground_truth_topic,json=groundTruthTopic,proto3" json:"ground_truth_topic,omitempty"`
+	// Set if ros2_control has a topic-based hardware interface: the stack's controller then drives by
+	// wheel. It sends sensor_msgs/JointState on the first topic, and reads the same on the second.
+	JointCommandsTopic string `protobuf:"bytes,13,opt,name=joint_commands_topic,json=jointCommandsTopic,proto3" json:"joint_commands_topic,omitempty"`
+	JointFeedbackTopic string `protobuf:"bytes,14,opt,name=joint_feedback_topic,json=jointFeedbackTopic,proto3" json:"joint_feedback_topic,omitempty"`
+	// The description leaves the transform from odom_frame to the stack.
+	OmitsOdomTransform bool `protobuf:"varint,15,opt,name=omits_odom_transform,json=omitsOdomTransform,proto3" json:"omits_odom_transform,omitempty"`
+	// A sentence for each thing that was left out, such as a camera, or assumed.
+	Notes         []string `protobuf:"bytes,16,rep,name=notes,proto3" json:"notes,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Description) Reset() {
+	*x = Description{}
+	mi := &file_model_proto_msgTypes[10]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Description) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Description) ProtoMessage() {}
+
+func (x *Description) ProtoReflect() protoreflect.Message {
+	mi := &file_model_proto_msgTypes[10]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Description.ProtoReflect.Descriptor instead.
+func (*Description) Descriptor() ([]byte, []int) {
+	return file_model_proto_rawDescGZIP(), []int{10}
+}
+
+func (x *Description) GetUrdf() string {
+	if x != nil {
+		return x.Urdf
+	}
+	return ""
+}
+
+func (x *Description) GetRootFrame() string {
+	if x != nil {
+		return x.RootFrame
+	}
+	return ""
+}
+
+func (x *Description) GetRootHeight() float64 {
+	if x != nil {
+		return x.RootHeight
+	}
+	return 0
+}
+
+func (x *Description) GetBaseFrame() string {
+	if x != nil {
+		return x.BaseFrame
+	}
+	return ""
+}
+
+func (x *Description) GetBase() *Mount {
+	if x != nil {
+		return x.Base
+	}
+	return nil
+}
+
+func (x *Description) GetOdomFrame() string {
+	if x != nil {
+		return x.OdomFrame
+	}
+	return ""
+}
+
+func (x *Description) GetJoints() []*Joint {
+	if x != nil {
+		return x.Joints
+	}
+	return nil
+}
+
+func (x *Description) GetCommandTopic() string {
+	if x != nil {
+		return x.CommandTopic
+	}
+	return ""
+}
+
+func (x *Description) GetOdomTopic() string {
+	if x != nil {
+		return x.OdomTopic
+	}
+	return ""
+}
+
+func (x *Description) GetImuTopic() string {
+	if x != nil {
+		return x.ImuTopic
+	}
+	return ""
+}
+
+func (x *Description) GetJointStatesTopic() string {
+	if x != nil {
+		return x.JointStatesTopic
+	}
+	return ""
+}
+
+func (x *Description) GetGroundTruthTopic() string {
+	if x != nil {
+		return x.GroundTruthTopic
+	}
+	return ""
+}
+
+func (x *Description) GetJointCommandsTopic() string {
+	if x != nil {
+		return x.JointCommandsTopic
+	}
+	return ""
+}
+
+func (x *Description) GetJointFeedbackTopic() string {
+	if x != nil {
+		return x.JointFeedbackTopic
+	}
+	return ""
+}
+
+func (x *Description) GetOmitsOdomTransform() bool {
+	if x != nil {
+		return x.OmitsOdomTransform
+	}
+	return false
+}
+
+func (x *Description) GetNotes() []string {
+	if x != nil {
+		return x.Notes
+	}
+	return nil
+}
+
+// A joint of a description, and the frame that hangs from it.
+type Joint struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	Name   string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Kind   Joint_Kind             `protobuf:"varint,2,opt,name=kind,proto3,enum=sim_proto.Joint_Kind" json:"kind,omitempty"`
+	Parent string                 `protobuf:"bytes,3,opt,name=parent,proto3" json:"parent,omitempty"`
+	Child  string                 `protobuf:"bytes,4,opt,name=child,proto3" json:"child,omitempty"`
+	// Where the child is in the parent's frame when the joint's position is zero. It stays there unless it is a wheel's.
+	Origin *Mount `protobuf:"bytes,5,opt,name=origin,proto3" json:"origin,omitempty"`
+	// x, y and z of a unit vector in the child's frame.
+	Axis  []float64 `protobuf:"fixed64,6,rep,packed,name=axis,proto3" json:"axis,omitempty"`
+	Wheel *Wheel    `protobuf:"bytes,7,opt,name=wheel,proto3" json:"wheel,omitempty"`
+	// The description lacks it, so no robot_state_publisher has it. It carries a sensor's frame.
+	Added         bool `protobuf:"varint,8,opt,name=added,proto3" json:"added,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Joint) Reset() {
+	*x = Joint{}
+	mi := &file_model_proto_msgTypes[11]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Joint) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Joint) ProtoMessage() {}
+
+func (x *Joint) ProtoReflect() protoreflect.Message {
+	mi := &file_model_proto_msgTypes[11]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Joint.ProtoReflect.Descriptor instead.
+func (*Joint) Descriptor() ([]byte, []int) {
+	return file_model_proto_rawDescGZIP(), []int{11}
+}
+
+func (x *Joint) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *Joint) GetKind() Joint_Kind {
+	if x != nil {
+		return x.Kind
+	}
+	return Joint_KIND_FIXED
+}
+
+func (x *Joint) GetParent() string {
+	if x != nil {
+		return x.Parent
+	}
+	return ""
+}
+
+func (x *Joint) GetChild() string {
+	if x != nil {
+		return x.Child
+	}
+	return ""
+}
+
+func (x *Joint) GetOrigin() *Mount {
+	if x != nil {
+		return x.Origin
+	}
+	return nil
+}
+
+func (x *Joint) GetAxis() []float64 {
+	if x != nil {
+		return x.Axis
+	}
+	return nil
+}
+
+func (x *Joint) GetWheel() *Wheel {
+	if x != nil {
+		return x.Wheel
+	}
+	return nil
+}
+
+func (x *Joint) GetAdded() bool {
+	if x != nil {
+		return x.Added
+	}
+	return false
+}
+
+// A joint's part in the drive. Its state follows from the odometry.
+type Wheel struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// It steers a wheel. Otherwise it rolls one.
+	Steers bool `protobuf:"varint,1,opt,name=steers,proto3" json:"steers,omitempty"`
+	// The wheel is steered, and so rolls in whichever direction it moves.
+	Steered bool `protobuf:"varint,2,opt,name=steered,proto3" json:"steered,omitempty"`
+	// A rising position rolls the wheel backwards, or steers it clockwise.
+	Reversed bool `protobuf:"varint,3,opt,name=reversed,proto3" json:"reversed,omitempty"`
+	// The wheel is this many metres ahead of the drive's centre, and half the track to the left (1) or right (-1).
+	Ahead float64 `protobuf:"fixed64,4,opt,name=ahead,proto3" json:"ahead,omitempty"`
+	Side  float64 `protobuf:"fixed64,5,opt,name=side,proto3" json:"side,omitempty"`
+	// How far a mecanum wheel rolls when it moves a metre to the left: 1 or -1.
+	Sideways      float64 `protobuf:"fixed64,6,opt,name=sideways,proto3" json:"sideways,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Wheel) Reset() {
+	*x = Wheel{}
+	mi := &file_model_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Wheel) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Wheel) ProtoMessage() {}
+
+func (x *Wheel) ProtoReflect() protoreflect.Message {
+	mi := &file_model_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Wheel.ProtoReflect.Descriptor instead.
+func (*Wheel) Descriptor() ([]byte, []int) {
+	return file_model_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *Wheel) GetSteers() bool {
+	if x != nil {
+		return x.Steers
+	}
+	return false
+}
+
+func (x *Wheel) GetSteered() bool {
+	if x != nil {
+		return x.Steered
+	}
+	return false
+}
+
+func (x *Wheel) GetReversed() bool {
+	if x != nil {
+		return x.Reversed
+	}
+	return false
+}
+
+func (x *Wheel) GetAhead() float64 {
+	if x != nil {
+		return x.Ahead
+	}
+	return 0
+}
+
+func (x *Wheel) GetSide() float64 {
+	if x != nil {
+		return x.Side
+	}
+	return 0
+}
+
+func (x *Wheel) GetSideways() float64 {
+	if x != nil {
+		return x.Sideways
+	}
+	return 0
+}
+
 var File_model_proto protoreflect.FileDescriptor
 
 const file_model_proto_rawDesc = "" +
@@ -1012,7 +1470,7 @@ const file_model_proto_rawDesc = "" +
 	"\x04Body\x12\x16\n" +
 	"\x06radius\x18\x01 \x01(\x01R\x06radius\x12*\n" +
 	"\apolygon\x18\x02 \x03(\v2\x10.sim_proto.PointR\apolygon\x12\x16\n" +
-	"\x06height\x18\x03 \x01(\x01R\x06height\"\xc2\x03\n" +
+	"\x06height\x18\x03 \x01(\x01R\x06height\"\xc3\x04\n" +
 	"\x05Drive\x12)\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x15.sim_proto.Drive.KindR\x04kind\x12\x1b\n" +
 	"\tmax_speed\x18\x02 \x01(\x01R\bmaxSpeed\x12\"\n" +
@@ -1024,7 +1482,10 @@ const file_model_proto_rawDesc = "" +
 	"\x05track\x18\b \x01(\x01R\x05track\x12\x1c\n" +
 	"\twheelbase\x18\t \x01(\x01R\twheelbase\x12,\n" +
 	"\x12max_steering_angle\x18\n" +
-	" \x01(\x01R\x10maxSteeringAngle\"@\n" +
+	" \x01(\x01R\x10maxSteeringAngle\x12*\n" +
+	"\x11max_reverse_speed\x18\v \x01(\x01R\x0fmaxReverseSpeed\x12)\n" +
+	"\x10max_deceleration\x18\f \x01(\x01R\x0fmaxDeceleration\x12(\n" +
+	"\x06centre\x18\r \x01(\v2\x10.sim_proto.PointR\x06centre\"@\n" +
 	"\x04Kind\x12\x15\n" +
 	"\x11KIND_DIFFERENTIAL\x10\x00\x12\r\n" +
 	"\tKIND_OMNI\x10\x01\x12\x12\n" +
@@ -1069,7 +1530,7 @@ const file_model_proto_rawDesc = "" +
 	"\x04rate\x18\x05 \x01(\x01R\x04rate\x12\x14\n" +
 	"\x05noise\x18\x06 \x01(\x01R\x05noise\x12\x1a\n" +
 	"\bsettings\x18\a \x01(\tR\bsettings\x12\x14\n" +
-	"\x05bulky\x18\b \x01(\bR\x05bulky\"\xc1\x02\n" +
+	"\x05bulky\x18\b \x01(\bR\x05bulky\"\xfb\x02\n" +
 	"\n" +
 	"RobotModel\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12#\n" +
@@ -1079,7 +1540,53 @@ const file_model_proto_rawDesc = "" +
 	"\x03imu\x18\x05 \x01(\v2\x0e.sim_proto.ImuR\x03imu\x12/\n" +
 	"\bodometry\x18\x06 \x01(\v2\x13.sim_proto.OdometryR\bodometry\x12(\n" +
 	"\x10base_link_height\x18\a \x01(\x01R\x0ebaseLinkHeight\x12+\n" +
-	"\asensors\x18\b \x03(\v2\x11.sim_proto.SensorR\asensorsB\x18Z\x16paddock/proto;simprotob\x06proto3"
+	"\asensors\x18\b \x03(\v2\x11.sim_proto.SensorR\asensors\x128\n" +
+	"\vdescription\x18\t \x01(\v2\x16.sim_proto.DescriptionR\vdescription\"\xd8\x04\n" +
+	"\vDescription\x12\x12\n" +
+	"\x04urdf\x18\x01 \x01(\tR\x04urdf\x12\x1d\n" +
+	"\n" +
+	"root_frame\x18\x02 \x01(\tR\trootFrame\x12\x1f\n" +
+	"\vroot_height\x18\x03 \x01(\x01R\n" +
+	"rootHeight\x12\x1d\n" +
+	"\n" +
+	"base_frame\x18\x04 \x01(\tR\tbaseFrame\x12$\n" +
+	"\x04base\x18\x05 \x01(\v2\x10.sim_proto.MountR\x04base\x12\x1d\n" +
+	"\n" +
+	"odom_frame\x18\x06 \x01(\tR\todomFrame\x12(\n" +
+	"\x06joints\x18\a \x03(\v2\x10.sim_proto.JointR\x06joints\x12#\n" +
+	"\rcommand_topic\x18\b \x01(\tR\fcommandTopic\x12\x1d\n" +
+	"\n" +
+	"odom_topic\x18\t \x01(\tR\todomTopic\x12\x1b\n" +
+	"\timu_topic\x18\n" +
+	" \x01(\tR\bimuTopic\x12,\n" +
+	"\x12joint_states_topic\x18\v \x01(\tR\x10jointStatesTopic\x12,\n" +
+	"\x12ground_truth_topic\x18\f \x01(\tR\x10groundTruthTopic\x120\n" +
+	"\x14joint_commands_topic\x18\r \x01(\tR\x12jointCommandsTopic\x120\n" +
+	"\x14joint_feedback_topic\x18\x0e \x01(\tR\x12jointFeedbackTopic\x120\n" +
+	"\x14omits_odom_transform\x18\x0f \x01(\bR\x12omitsOdomTransform\x12\x14\n" +
+	"\x05notes\x18\x10 \x03(\tR\x05notes\"\xbe\x02\n" +
+	"\x05Joint\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12)\n" +
+	"\x04kind\x18\x02 \x01(\x0e2\x15.sim_proto.Joint.KindR\x04kind\x12\x16\n" +
+	"\x06parent\x18\x03 \x01(\tR\x06parent\x12\x14\n" +
+	"\x05child\x18\x04 \x01(\tR\x05child\x12(\n" +
+	"\x06origin\x18\x05 \x01(\v2\x10.sim_proto.MountR\x06origin\x12\x12\n" +
+	"\x04axis\x18\x06 \x03(\x01R\x04axis\x12&\n" +
+	"\x05wheel\x18\a \x01(\v2\x10.sim_proto.WheelR\x05wheel\x12\x14\n" +
+	"\x05added\x18\b \x01(\bR\x05added\"L\n" +
+	"\x04Kind\x12\x0e\n" +
+	"\n" +
+	"KIND_FIXED\x10\x00\x12\x11\n" +
+	"\rKIND_REVOLUTE\x10\x01\x12\x12\n" +
+	"\x0eKIND_PRISMATIC\x10\x02\x12\r\n" +
+	"\tKIND_FREE\x10\x03\"\x9b\x01\n" +
+	"\x05Wheel\x12\x16\n" +
+	"\x06steers\x18\x01 \x01(\bR\x06steers\x12\x18\n" +
+	"\asteered\x18\x02 \x01(\bR\asteered\x12\x1a\n" +
+	"\breversed\x18\x03 \x01(\bR\breversed\x12\x14\n" +
+	"\x05ahead\x18\x04 \x01(\x01R\x05ahead\x12\x12\n" +
+	"\x04side\x18\x05 \x01(\x01R\x04side\x12\x1a\n" +
+	"\bsideways\x18\x06 \x01(\x01R\bsidewaysB\x18Z\x16paddock/proto;simprotob\x06proto3"
 
 var (
 	file_model_proto_rawDescOnce sync.Once
@@ -1093,38 +1600,49 @@ func file_model_proto_rawDescGZIP() []byte {
 	return file_model_proto_rawDescData
 }
 
-var file_model_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_model_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
+var file_model_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_model_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_model_proto_goTypes = []any{
-	(Drive_Kind)(0),    // 0: sim_proto.Drive.Kind
-	(*Pose)(nil),       // 1: sim_proto.Pose
-	(*Point)(nil),      // 2: sim_proto.Point
-	(*Mount)(nil),      // 3: sim_proto.Mount
-	(*Body)(nil),       // 4: sim_proto.Body
-	(*Drive)(nil),      // 5: sim_proto.Drive
-	(*Lidar)(nil),      // 6: sim_proto.Lidar
-	(*Imu)(nil),        // 7: sim_proto.Imu
-	(*Odometry)(nil),   // 8: sim_proto.Odometry
-	(*Sensor)(nil),     // 9: sim_proto.Sensor
-	(*RobotModel)(nil), // 10: sim_proto.RobotModel
+	(Drive_Kind)(0),     // 0: sim_proto.Drive.Kind
+	(Joint_Kind)(0),     // 1: sim_proto.Joint.Kind
+	(*Pose)(nil),        // 2: sim_proto.Pose
+	(*Point)(nil),       // 3: sim_proto.Point
+	(*Mount)(nil),       // 4: sim_proto.Mount
+	(*Body)(nil),        // 5: sim_proto.Body
+	(*Drive)(nil),       // 6: sim_proto.Drive
+	(*Lidar)(nil),       // 7: sim_proto.Lidar
+	(*Imu)(nil),         // 8: sim_proto.Imu
+	(*Odometry)(nil),    // 9: sim_proto.Odometry
+	(*Sensor)(nil),      // 10: sim_proto.Sensor
+	(*RobotModel)(nil),  // 11: sim_proto.RobotModel
+	(*Description)(nil), // 12: sim_proto.Description
+	(*Joint)(nil),       // 13: sim_proto.Joint
+	(*Wheel)(nil),       // 14: sim_proto.Wheel
 }
 var file_model_proto_depIdxs = []int32{
-	2,  // 0: sim_proto.Body.polygon:type_name -> sim_proto.Point
+	3,  // 0: sim_proto.Body.polygon:type_name -> sim_proto.Point
 	0,  // 1: sim_proto.Drive.kind:type_name -> sim_proto.Drive.Kind
-	3,  // 2: sim_proto.Lidar.mount:type_name -> sim_proto.Mount
-	3,  // 3: sim_proto.Imu.mount:type_name -> sim_proto.Mount
-	3,  // 4: sim_proto.Sensor.mount:type_name -> sim_proto.Mount
-	4,  // 5: sim_proto.RobotModel.body:type_name -> sim_proto.Body
-	5,  // 6: sim_proto.RobotModel.drive:type_name -> sim_proto.Drive
-	6,  // 7: sim_proto.RobotModel.lidars:type_name -> sim_proto.Lidar
-	7,  // 8: sim_proto.RobotModel.imu:type_name -> sim_proto.Imu
-	8,  // 9: sim_proto.RobotModel.odometry:type_name -> sim_proto.Odometry
-	9,  // 10: sim_proto.RobotModel.sensors:type_name -> sim_proto.Sensor
-	11, // [11:11] is the sub-list for method output_type
-	11, // [11:11] is the sub-list for method input_type
-	11, // [11:11] is the sub-list for extension type_name
-	11, // [11:11] is the sub-list for extension extendee
-	0,  // [0:11] is the sub-list for field type_name
+	3,  // 2: sim_proto.Drive.centre:type_name -> sim_proto.Point
+	4,  // 3: sim_proto.Lidar.mount:type_name -> sim_proto.Mount
+	4,  // 4: sim_proto.Imu.mount:type_name -> sim_proto.Mount
+	4,  // 5: sim_proto.Sensor.mount:type_name -> sim_proto.Mount
+	5,  // 6: sim_proto.RobotModel.body:type_name -> sim_proto.Body
+	6,  // 7: sim_proto.RobotModel.drive:type_name -> sim_proto.Drive
+	7,  // 8: sim_proto.RobotModel.lidars:type_name -> sim_proto.Lidar
+	8,  // 9: sim_proto.RobotModel.imu:type_name -> sim_proto.Imu
+	9,  // 10: sim_proto.RobotModel.odometry:type_name -> sim_proto.Odometry
+	10, // 11: sim_proto.RobotModel.sensors:type_name -> sim_proto.Sensor
+	12, // 12: sim_proto.RobotModel.description:type_name -> sim_proto.Description
+	4,  // 13: sim_proto.Description.base:type_name -> sim_proto.Mount
+	13, // 14: sim_proto.Description.joints:type_name -> sim_proto.Joint
+	1,  // 15: sim_proto.Joint.kind:type_name -> sim_proto.Joint.Kind
+	4,  // 16: sim_proto.Joint.origin:type_name -> sim_proto.Mount
+	14, // 17: sim_proto.Joint.wheel:type_name -> sim_proto.Wheel
+	18, // [18:18] is the sub-list for method output_type
+	18, // [18:18] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_model_proto_init() }
@@ -1137,8 +1655,8 @@ func file_model_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_model_proto_rawDesc), len(file_model_proto_rawDesc)),
-			NumEnums:      1,
-			NumMessages:   10,
+			NumEnums:      2,
+			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -126,7 +126,7 @@ type OdometryData struct {
 	Theta     float64                `protobuf:"fixed64,4,opt,name=theta,proto3" json:"theta,omitempty"`
 	VLinear   float32                `protobuf:"fixed32,5,opt,name=v_linear,json=vLinear,proto3" json:"v_linear,omitempty"`
 	VAngular  float32                `protobuf:"fixed32,6,opt,name=v_angular,json=vAngular,proto3" json:"v_angular,omitempty"`
-	// To the left. Only omnidirectional drives have any.
+	// To the left. Only omnidirectional drives have any, and those whose centre is not the origin.
 	VLateral      float32 `protobuf:"fixed32,7,opt,name=v_lateral,json=vLateral,proto3" json:"v_lateral,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -73,7 +73,7 @@ func (x Roster_Thing_Kind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Roster_Thing_Kind.Descriptor instead.
 func (Roster_Thing_Kind) EnumDescriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{20, 1, 0}
+	return file_stream_proto_rawDescGZIP(), []int{22, 1, 0}
 }
 
 type Fleet_Flag int32
@@ -126,7 +126,7 @@ func (x Fleet_Flag) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Fleet_Flag.Descriptor instead.
 func (Fleet_Flag) EnumDescriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{21, 0}
+	return file_stream_proto_rawDescGZIP(), []int{23, 0}
 }
 
 type Error_Code int32
@@ -139,6 +139,8 @@ const (
 	Error_CODE_BLOCKED        Error_Code = 2
 	Error_CODE_NOT_YOUR_ROBOT Error_Code = 3
 	Error_CODE_LIMIT          Error_Code = 4
+	// Upload the missing files, and describe again.
+	Error_CODE_MISSING_FILES Error_Code = 5
 )
 
 // Enum value maps for Error_Code.
@@ -149,6 +151,7 @@ var (
 		2: "CODE_BLOCKED",
 		3: "CODE_NOT_YOUR_ROBOT",
 		4: "CODE_LIMIT",
+		5: "CODE_MISSING_FILES",
 	}
 	Error_Code_value = map[string]int32{
 		"CODE_BAD_REQUEST":    0,
@@ -156,6 +159,7 @@ var (
 		"CODE_BLOCKED":        2,
 		"CODE_NOT_YOUR_ROBOT": 3,
 		"CODE_LIMIT":          4,
+		"CODE_MISSING_FILES":  5,
 	}
 )
 
@@ -183,7 +187,7 @@ func (x Error_Code) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Error_Code.Descriptor instead.
 func (Error_Code) EnumDescriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{24, 0}
+	return file_stream_proto_rawDescGZIP(), []int{26, 0}
 }
 
 type ClientMessage struct {
@@ -201,6 +205,8 @@ type ClientMessage struct {
 	//	*ClientMessage_Broadcast
 	//	*ClientMessage_Presentation
 	//	*ClientMessage_Load
+	//	*ClientMessage_Upload
+	//	*ClientMessage_Describe
 	Body          isClientMessage_Body `protobuf_oneof:"body"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -331,6 +337,24 @@ func (x *ClientMessage) GetLoad() *Load {
 	return nil
 }
 
+func (x *ClientMessage) GetUpload() *Upload {
+	if x != nil {
+		if x, ok := x.Body.(*ClientMessage_Upload); ok {
+			return x.Upload
+		}
+	}
+	return nil
+}
+
+func (x *ClientMessage) GetDescribe() *DescriptionFiles {
+	if x != nil {
+		if x, ok := x.Body.(*ClientMessage_Describe); ok {
+			return x.Describe
+		}
+	}
+	return nil
+}
+
 type isClientMessage_Body interface {
 	isClientMessage_Body()
 }
@@ -371,6 +395,14 @@ type ClientMessage_Load struct {
 	Load *Load `protobuf:"bytes,10,opt,name=load,proto3,oneof"`
 }
 
+type ClientMessage_Upload struct {
+	Upload *Upload `protobuf:"bytes,11,opt,name=upload,proto3,oneof"`
+}
+
+type ClientMessage_Describe struct {
+	Describe *DescriptionFiles `protobuf:"bytes,12,opt,name=describe,proto3,oneof"`
+}
+
 func (*ClientMessage_Hello) isClientMessage_Body() {}
 
 func (*ClientMessage_Join) isClientMessage_Body() {}
@@ -388,6 +420,10 @@ func (*ClientMessage_Broadcast) isClientMessage_Body() {}
 func (*ClientMessage_Presentation) isClientMessage_Body() {}
 
 func (*ClientMessage_Load) isClientMessage_Body() {}
+
+func (*ClientMessage_Upload) isClientMessage_Body() {}
+
+func (*ClientMessage_Describe) isClientMessage_Body() {}
 
 // Clients ignore a body that they do not know.
 type ServerMessage struct {
@@ -408,6 +444,7 @@ type ServerMessage struct {
 	//	*ServerMessage_Done
 	//	*ServerMessage_Heard
 	//	*ServerMessage_Pace
+	//	*ServerMessage_Model
 	Body          isServerMessage_Body `protobuf_oneof:"body"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -565,6 +602,15 @@ func (x *ServerMessage) GetPace() *Pace {
 	return nil
 }
 
+func (x *ServerMessage) GetModel() *RobotModel {
+	if x != nil {
+		if x, ok := x.Body.(*ServerMessage_Model); ok {
+			return x.Model
+		}
+	}
+	return nil
+}
+
 type isServerMessage_Body interface {
 	isServerMessage_Body()
 }
@@ -617,6 +663,10 @@ type ServerMessage_Pace struct {
 	Pace *Pace `protobuf:"bytes,13,opt,name=pace,proto3,oneof"`
 }
 
+type ServerMessage_Model struct {
+	Model *RobotModel `protobuf:"bytes,14,opt,name=model,proto3,oneof"`
+}
+
 func (*ServerMessage_Welcome) isServerMessage_Body() {}
 
 func (*ServerMessage_Error) isServerMessage_Body() {}
@@ -640,6 +690,8 @@ func (*ServerMessage_Done) isServerMessage_Body() {}
 func (*ServerMessage_Heard) isServerMessage_Body() {}
 
 func (*ServerMessage_Pace) isServerMessage_Body() {}
+
+func (*ServerMessage_Model) isServerMessage_Body() {}
 
 // The client's first message. The reply is Welcome.
 type Hello struct {
@@ -934,6 +986,145 @@ func (x *Join) GetFollowsPace() bool {
 	return false
 }
 
+// Offers a robot's own description as a model. The reply is that model, whose name a Join can then give.
+// The texts may have 1 MiB in all. The core opens no file and runs no xacro
+// for them. What they refer to comes beforehand, in Upload messages.
+type DescriptionFiles struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// URDF or SDF.
+	Robot string `protobuf:"bytes,1,opt,name=robot,proto3" json:"robot,omitempty"`
+	// With SDF, the URDF that names the frames. Optional, like the rest.
+	Urdf string `protobuf:"bytes,2,opt,name=urdf,proto3" json:"urdf,omitempty"`
+	// A ros_gz_bridge topic list, in YAML.
+	Topics string `protobuf:"bytes,3,opt,name=topics,proto3" json:"topics,omitempty"`
+	// The parameters of the ros2_control or ros_control controllers, in YAML.
+	Controllers   string `protobuf:"bytes,4,opt,name=controllers,proto3" json:"controllers,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DescriptionFiles) Reset() {
+	*x = DescriptionFiles{}
+	mi := &file_stream_proto_msgTypes[5]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DescriptionFiles) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DescriptionFiles) ProtoMessage() {}
+
+func (x *DescriptionFiles) ProtoReflect() protoreflect.Message {
+	mi := &file_stream_proto_msgTypes[5]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DescriptionFiles.ProtoReflect.Descriptor instead.
+func (*DescriptionFiles) Descriptor() ([]byte, []int) {
+	return file_stream_proto_rawDescGZIP(), []int{5}
+}
+
+func (x *DescriptionFiles) GetRobot() string {
+	if x != nil {
+		return x.Robot
+	}
+	return ""
+}
+
+func (x *DescriptionFiles) GetUrdf() string {
+	if x != nil {
+		return x.Urdf
+	}
+	return ""
+}
+
+func (x *DescriptionFiles) GetTopics() string {
+	if x != nil {
+		return x.Topics
+	}
+	return ""
+}
+
+func (x *DescriptionFiles) GetControllers() string {
+	if x != nil {
+		return x.Controllers
+	}
+	return ""
+}
+
+// A piece of a file, such as a collision mesh, for the connection's next DescriptionFiles.
+// The reply is Done. A connection may hold 256 files and 32 MiB, until a description needs no more.
+type Upload struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As the description spells it.
+	Uri string `protobuf:"bytes,1,opt,name=uri,proto3" json:"uri,omitempty"`
+	// Where the piece starts in the file: 0, or the end of the piece before.
+	Offset        uint32 `protobuf:"varint,2,opt,name=offset,proto3" json:"offset,omitempty"`
+	Data          []byte `protobuf:"bytes,3,opt,name=data,proto3" json:"data,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Upload) Reset() {
+	*x = Upload{}
+	mi := &file_stream_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Upload) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Upload) ProtoMessage() {}
+
+func (x *Upload) ProtoReflect() protoreflect.Message {
+	mi := &file_stream_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Upload.ProtoReflect.Descriptor instead.
+func (*Upload) Descriptor() ([]byte, []int) {
+	return file_stream_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *Upload) GetUri() string {
+	if x != nil {
+		return x.Uri
+	}
+	return ""
+}
+
+func (x *Upload) GetOffset() uint32 {
+	if x != nil {
+		return x.Offset
+	}
+	return 0
+}
+
+func (x *Upload) GetData() []byte {
+	if x != nil {
+		return x.Data
+	}
+	return nil
+}
+
 // Tells a controller's new start from a restart of its container, and from a reconnection.
 type Launch struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -950,7 +1141,7 @@ type Launch struct {
 
 func (x *Launch) Reset() {
 	*x = Launch{}
-	mi := &file_stream_proto_msgTypes[5]
+	mi := &file_stream_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -962,7 +1153,7 @@ func (x *Launch) String() string {
 func (*Launch) ProtoMessage() {}
 
 func (x *Launch) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[5]
+	mi := &file_stream_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -975,7 +1166,7 @@ func (x *Launch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Launch.ProtoReflect.Descriptor instead.
 func (*Launch) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{5}
+	return file_stream_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *Launch) GetFirst() bool {
@@ -1021,7 +1212,7 @@ type Joined struct {
 
 func (x *Joined) Reset() {
 	*x = Joined{}
-	mi := &file_stream_proto_msgTypes[6]
+	mi := &file_stream_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1033,7 +1224,7 @@ func (x *Joined) String() string {
 func (*Joined) ProtoMessage() {}
 
 func (x *Joined) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[6]
+	mi := &file_stream_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1046,7 +1237,7 @@ func (x *Joined) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Joined.ProtoReflect.Descriptor instead.
 func (*Joined) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{6}
+	return file_stream_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Joined) GetRobotId() int32 {
@@ -1131,7 +1322,7 @@ type Pace struct {
 
 func (x *Pace) Reset() {
 	*x = Pace{}
-	mi := &file_stream_proto_msgTypes[7]
+	mi := &file_stream_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1143,7 +1334,7 @@ func (x *Pace) String() string {
 func (*Pace) ProtoMessage() {}
 
 func (x *Pace) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[7]
+	mi := &file_stream_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1156,7 +1347,7 @@ func (x *Pace) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Pace.ProtoReflect.Descriptor instead.
 func (*Pace) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{7}
+	return file_stream_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Pace) GetSpeed() float64 {
@@ -1188,7 +1379,7 @@ type Load struct {
 
 func (x *Load) Reset() {
 	*x = Load{}
-	mi := &file_stream_proto_msgTypes[8]
+	mi := &file_stream_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1200,7 +1391,7 @@ func (x *Load) String() string {
 func (*Load) ProtoMessage() {}
 
 func (x *Load) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[8]
+	mi := &file_stream_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1213,7 +1404,7 @@ func (x *Load) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Load.ProtoReflect.Descriptor instead.
 func (*Load) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{8}
+	return file_stream_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Load) GetSpeed() float64 {
@@ -1255,7 +1446,7 @@ type Presentation struct {
 
 func (x *Presentation) Reset() {
 	*x = Presentation{}
-	mi := &file_stream_proto_msgTypes[9]
+	mi := &file_stream_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1267,7 +1458,7 @@ func (x *Presentation) String() string {
 func (*Presentation) ProtoMessage() {}
 
 func (x *Presentation) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[9]
+	mi := &file_stream_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1280,7 +1471,7 @@ func (x *Presentation) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Presentation.ProtoReflect.Descriptor instead.
 func (*Presentation) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{9}
+	return file_stream_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Presentation) GetRobotId() int32 {
@@ -1356,7 +1547,7 @@ type Conversion struct {
 
 func (x *Conversion) Reset() {
 	*x = Conversion{}
-	mi := &file_stream_proto_msgTypes[10]
+	mi := &file_stream_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1368,7 +1559,7 @@ func (x *Conversion) String() string {
 func (*Conversion) ProtoMessage() {}
 
 func (x *Conversion) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[10]
+	mi := &file_stream_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1381,7 +1572,7 @@ func (x *Conversion) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Conversion.ProtoReflect.Descriptor instead.
 func (*Conversion) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{10}
+	return file_stream_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *Conversion) GetFramePrefix() string {
@@ -1464,7 +1655,7 @@ type Leave struct {
 
 func (x *Leave) Reset() {
 	*x = Leave{}
-	mi := &file_stream_proto_msgTypes[11]
+	mi := &file_stream_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1476,7 +1667,7 @@ func (x *Leave) String() string {
 func (*Leave) ProtoMessage() {}
 
 func (x *Leave) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[11]
+	mi := &file_stream_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1489,7 +1680,7 @@ func (x *Leave) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Leave.ProtoReflect.Descriptor instead.
 func (*Leave) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{11}
+	return file_stream_proto_rawDescGZIP(), []int{13}
 }
 
 func (x *Leave) GetRobotId() int32 {
@@ -1510,7 +1701,7 @@ type Left struct {
 
 func (x *Left) Reset() {
 	*x = Left{}
-	mi := &file_stream_proto_msgTypes[12]
+	mi := &file_stream_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1522,7 +1713,7 @@ func (x *Left) String() string {
 func (*Left) ProtoMessage() {}
 
 func (x *Left) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[12]
+	mi := &file_stream_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1535,7 +1726,7 @@ func (x *Left) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Left.ProtoReflect.Descriptor instead.
 func (*Left) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{12}
+	return file_stream_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Left) GetRobotId() int32 {
@@ -1562,7 +1753,7 @@ type Commands struct {
 
 func (x *Commands) Reset() {
 	*x = Commands{}
-	mi := &file_stream_proto_msgTypes[13]
+	mi := &file_stream_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1574,7 +1765,7 @@ func (x *Commands) String() string {
 func (*Commands) ProtoMessage() {}
 
 func (x *Commands) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[13]
+	mi := &file_stream_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1587,7 +1778,7 @@ func (x *Commands) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Commands.ProtoReflect.Descriptor instead.
 func (*Commands) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{13}
+	return file_stream_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Commands) GetCommands() []*TwistCommand {
@@ -1607,7 +1798,7 @@ type ResetRobots struct {
 
 func (x *ResetRobots) Reset() {
 	*x = ResetRobots{}
-	mi := &file_stream_proto_msgTypes[14]
+	mi := &file_stream_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1619,7 +1810,7 @@ func (x *ResetRobots) String() string {
 func (*ResetRobots) ProtoMessage() {}
 
 func (x *ResetRobots) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[14]
+	mi := &file_stream_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1632,7 +1823,7 @@ func (x *ResetRobots) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResetRobots.ProtoReflect.Descriptor instead.
 func (*ResetRobots) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{14}
+	return file_stream_proto_rawDescGZIP(), []int{16}
 }
 
 type Done struct {
@@ -1643,7 +1834,7 @@ type Done struct {
 
 func (x *Done) Reset() {
 	*x = Done{}
-	mi := &file_stream_proto_msgTypes[15]
+	mi := &file_stream_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1655,7 +1846,7 @@ func (x *Done) String() string {
 func (*Done) ProtoMessage() {}
 
 func (x *Done) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[15]
+	mi := &file_stream_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1668,7 +1859,7 @@ func (x *Done) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Done.ProtoReflect.Descriptor instead.
 func (*Done) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{15}
+	return file_stream_proto_rawDescGZIP(), []int{17}
 }
 
 // The packets of the connection's robots, oldest first: those of one tick, or of
@@ -1690,7 +1881,7 @@ type Batch struct {
 
 func (x *Batch) Reset() {
 	*x = Batch{}
-	mi := &file_stream_proto_msgTypes[16]
+	mi := &file_stream_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1702,7 +1893,7 @@ func (x *Batch) String() string {
 func (*Batch) ProtoMessage() {}
 
 func (x *Batch) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[16]
+	mi := &file_stream_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1715,7 +1906,7 @@ func (x *Batch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Batch.ProtoReflect.Descriptor instead.
 func (*Batch) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{16}
+	return file_stream_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *Batch) GetPackets() []*SensorPacket {
@@ -1764,7 +1955,7 @@ type Goal struct {
 
 func (x *Goal) Reset() {
 	*x = Goal{}
-	mi := &file_stream_proto_msgTypes[17]
+	mi := &file_stream_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1776,7 +1967,7 @@ func (x *Goal) String() string {
 func (*Goal) ProtoMessage() {}
 
 func (x *Goal) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[17]
+	mi := &file_stream_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1789,7 +1980,7 @@ func (x *Goal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Goal.ProtoReflect.Descriptor instead.
 func (*Goal) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{17}
+	return file_stream_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Goal) GetRobotId() int32 {
@@ -1820,7 +2011,7 @@ type Moved struct {
 
 func (x *Moved) Reset() {
 	*x = Moved{}
-	mi := &file_stream_proto_msgTypes[18]
+	mi := &file_stream_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1832,7 +2023,7 @@ func (x *Moved) String() string {
 func (*Moved) ProtoMessage() {}
 
 func (x *Moved) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[18]
+	mi := &file_stream_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1845,7 +2036,7 @@ func (x *Moved) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Moved.ProtoReflect.Descriptor instead.
 func (*Moved) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{18}
+	return file_stream_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Moved) GetRobotId() int32 {
@@ -1891,7 +2082,7 @@ type Observe struct {
 
 func (x *Observe) Reset() {
 	*x = Observe{}
-	mi := &file_stream_proto_msgTypes[19]
+	mi := &file_stream_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1903,7 +2094,7 @@ func (x *Observe) String() string {
 func (*Observe) ProtoMessage() {}
 
 func (x *Observe) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[19]
+	mi := &file_stream_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1916,7 +2107,7 @@ func (x *Observe) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Observe.ProtoReflect.Descriptor instead.
 func (*Observe) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{19}
+	return file_stream_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Observe) GetRate() float64 {
@@ -1952,7 +2143,7 @@ type Roster struct {
 
 func (x *Roster) Reset() {
 	*x = Roster{}
-	mi := &file_stream_proto_msgTypes[20]
+	mi := &file_stream_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1964,7 +2155,7 @@ func (x *Roster) String() string {
 func (*Roster) ProtoMessage() {}
 
 func (x *Roster) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[20]
+	mi := &file_stream_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1977,7 +2168,7 @@ func (x *Roster) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Roster.ProtoReflect.Descriptor instead.
 func (*Roster) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{20}
+	return file_stream_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Roster) GetRobots() []*Roster_Robot {
@@ -2021,7 +2212,7 @@ type Fleet struct {
 
 func (x *Fleet) Reset() {
 	*x = Fleet{}
-	mi := &file_stream_proto_msgTypes[21]
+	mi := &file_stream_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2033,7 +2224,7 @@ func (x *Fleet) String() string {
 func (*Fleet) ProtoMessage() {}
 
 func (x *Fleet) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[21]
+	mi := &file_stream_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2046,7 +2237,7 @@ func (x *Fleet) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fleet.ProtoReflect.Descriptor instead.
 func (*Fleet) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{21}
+	return file_stream_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Fleet) GetTime() float64 {
@@ -2117,7 +2308,7 @@ type Broadcast struct {
 
 func (x *Broadcast) Reset() {
 	*x = Broadcast{}
-	mi := &file_stream_proto_msgTypes[22]
+	mi := &file_stream_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2129,7 +2320,7 @@ func (x *Broadcast) String() string {
 func (*Broadcast) ProtoMessage() {}
 
 func (x *Broadcast) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[22]
+	mi := &file_stream_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2142,7 +2333,7 @@ func (x *Broadcast) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Broadcast.ProtoReflect.Descriptor instead.
 func (*Broadcast) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{22}
+	return file_stream_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Broadcast) GetRobotId() int32 {
@@ -2220,7 +2411,7 @@ type Heard struct {
 
 func (x *Heard) Reset() {
 	*x = Heard{}
-	mi := &file_stream_proto_msgTypes[23]
+	mi := &file_stream_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2232,7 +2423,7 @@ func (x *Heard) String() string {
 func (*Heard) ProtoMessage() {}
 
 func (x *Heard) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[23]
+	mi := &file_stream_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2245,7 +2436,7 @@ func (x *Heard) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Heard.ProtoReflect.Descriptor instead.
 func (*Heard) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{23}
+	return file_stream_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Heard) GetBroadcast() *Broadcast {
@@ -2263,16 +2454,18 @@ func (x *Heard) GetRobotIds() []int32 {
 }
 
 type Error struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Code          Error_Code             `protobuf:"varint,1,opt,name=code,proto3,enum=sim_proto.Error_Code" json:"code,omitempty"`
-	Message       string                 `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
+	state   protoimpl.MessageState `protogen:"open.v1"`
+	Code    Error_Code             `protobuf:"varint,1,opt,name=code,proto3,enum=sim_proto.Error_Code" json:"code,omitempty"`
+	Message string                 `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
+	// With CODE_MISSING_FILES, their URIs.
+	Missing       []string `protobuf:"bytes,3,rep,name=missing,proto3" json:"missing,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Error) Reset() {
 	*x = Error{}
-	mi := &file_stream_proto_msgTypes[24]
+	mi := &file_stream_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2284,7 +2477,7 @@ func (x *Error) String() string {
 func (*Error) ProtoMessage() {}
 
 func (x *Error) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[24]
+	mi := &file_stream_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2297,7 +2490,7 @@ func (x *Error) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Error.ProtoReflect.Descriptor instead.
 func (*Error) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{24}
+	return file_stream_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Error) GetCode() Error_Code {
@@ -2314,6 +2507,13 @@ func (x *Error) GetMessage() string {
 	return ""
 }
 
+func (x *Error) GetMissing() []string {
+	if x != nil {
+		return x.Missing
+	}
+	return nil
+}
+
 type Roster_Robot struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Id            int32                  `protobuf:"varint,1,opt,name=id,proto3" json:"id,omitempty"`
@@ -2325,7 +2525,7 @@ type Roster_Robot struct {
 
 func (x *Roster_Robot) Reset() {
 	*x = Roster_Robot{}
-	mi := &file_stream_proto_msgTypes[26]
+	mi := &file_stream_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2337,7 +2537,7 @@ func (x *Roster_Robot) String() string {
 func (*Roster_Robot) ProtoMessage() {}
 
 func (x *Roster_Robot) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[26]
+	mi := &file_stream_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2350,7 +2550,7 @@ func (x *Roster_Robot) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Roster_Robot.ProtoReflect.Descriptor instead.
 func (*Roster_Robot) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{20, 0}
+	return file_stream_proto_rawDescGZIP(), []int{22, 0}
 }
 
 func (x *Roster_Robot) GetId() int32 {
@@ -2385,7 +2585,7 @@ type Roster_Thing struct {
 
 func (x *Roster_Thing) Reset() {
 	*x = Roster_Thing{}
-	mi := &file_stream_proto_msgTypes[27]
+	mi := &file_stream_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2397,7 +2597,7 @@ func (x *Roster_Thing) String() string {
 func (*Roster_Thing) ProtoMessage() {}
 
 func (x *Roster_Thing) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[27]
+	mi := &file_stream_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2410,7 +2610,7 @@ func (x *Roster_Thing) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Roster_Thing.ProtoReflect.Descriptor instead.
 func (*Roster_Thing) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{20, 1}
+	return file_stream_proto_rawDescGZIP(), []int{22, 1}
 }
 
 func (x *Roster_Thing) GetName() string {
@@ -2438,7 +2638,7 @@ var File_stream_proto protoreflect.FileDescriptor
 
 const file_stream_proto_rawDesc = "" +
 	"\n" +
-	"\fstream.proto\x12\tsim_proto\x1a\vmodel.proto\x1a\tsim.proto\"\xed\x03\n" +
+	"\fstream.proto\x12\tsim_proto\x1a\vmodel.proto\x1a\tsim.proto\"\xd5\x04\n" +
 	"\rClientMessage\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\rR\trequestId\x12(\n" +
@@ -2451,8 +2651,10 @@ const file_stream_proto_rawDesc = "" +
 	"\tbroadcast\x18\b \x01(\v2\x14.sim_proto.BroadcastH\x00R\tbroadcast\x12=\n" +
 	"\fpresentation\x18\t \x01(\v2\x17.sim_proto.PresentationH\x00R\fpresentation\x12%\n" +
 	"\x04load\x18\n" +
-	" \x01(\v2\x0f.sim_proto.LoadH\x00R\x04loadB\x06\n" +
-	"\x04body\"\xae\x04\n" +
+	" \x01(\v2\x0f.sim_proto.LoadH\x00R\x04load\x12+\n" +
+	"\x06upload\x18\v \x01(\v2\x11.sim_proto.UploadH\x00R\x06upload\x129\n" +
+	"\bdescribe\x18\f \x01(\v2\x1b.sim_proto.DescriptionFilesH\x00R\bdescribeB\x06\n" +
+	"\x04body\"\xdd\x04\n" +
 	"\rServerMessage\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\rR\trequestId\x12.\n" +
@@ -2468,7 +2670,8 @@ const file_stream_proto_rawDesc = "" +
 	" \x01(\v2\x10.sim_proto.FleetH\x00R\x05fleet\x12%\n" +
 	"\x04done\x18\v \x01(\v2\x0f.sim_proto.DoneH\x00R\x04done\x12(\n" +
 	"\x05heard\x18\f \x01(\v2\x10.sim_proto.HeardH\x00R\x05heard\x12%\n" +
-	"\x04pace\x18\r \x01(\v2\x0f.sim_proto.PaceH\x00R\x04paceB\x06\n" +
+	"\x04pace\x18\r \x01(\v2\x0f.sim_proto.PaceH\x00R\x04pace\x12-\n" +
+	"\x05model\x18\x0e \x01(\v2\x15.sim_proto.RobotModelH\x00R\x05modelB\x06\n" +
 	"\x04body\"5\n" +
 	"\x05Hello\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\rR\aversion\x12\x12\n" +
@@ -2494,7 +2697,16 @@ const file_stream_proto_rawDesc = "" +
 	"\rshared_topics\x18\n" +
 	" \x03(\tR\fsharedTopics\x12)\n" +
 	"\x06launch\x18\v \x01(\v2\x11.sim_proto.LaunchR\x06launch\x12!\n" +
-	"\ffollows_pace\x18\f \x01(\bR\vfollowsPace\"M\n" +
+	"\ffollows_pace\x18\f \x01(\bR\vfollowsPace\"v\n" +
+	"\x10DescriptionFiles\x12\x14\n" +
+	"\x05robot\x18\x01 \x01(\tR\x05robot\x12\x12\n" +
+	"\x04urdf\x18\x02 \x01(\tR\x04urdf\x12\x16\n" +
+	"\x06topics\x18\x03 \x01(\tR\x06topics\x12 \n" +
+	"\vcontrollers\x18\x04 \x01(\tR\vcontrollers\"F\n" +
+	"\x06Upload\x12\x10\n" +
+	"\x03uri\x18\x01 \x01(\tR\x03uri\x12\x16\n" +
+	"\x06offset\x18\x02 \x01(\rR\x06offset\x12\x12\n" +
+	"\x04data\x18\x03 \x01(\fR\x04data\"M\n" +
 	"\x06Launch\x12\x14\n" +
 	"\x05first\x18\x01 \x01(\bR\x05first\x12\x14\n" +
 	"\x05place\x18\x02 \x01(\tR\x05place\x12\x17\n" +
@@ -2619,17 +2831,19 @@ const file_stream_proto_rawDesc = "" +
 	"\x0ftype_definition\x18\t \x01(\tR\x0etypeDefinition\"X\n" +
 	"\x05Heard\x122\n" +
 	"\tbroadcast\x18\x01 \x01(\v2\x14.sim_proto.BroadcastR\tbroadcast\x12\x1b\n" +
-	"\trobot_ids\x18\x02 \x03(\x05R\brobotIds\"\xba\x01\n" +
+	"\trobot_ids\x18\x02 \x03(\x05R\brobotIds\"\xed\x01\n" +
 	"\x05Error\x12)\n" +
 	"\x04code\x18\x01 \x01(\x0e2\x15.sim_proto.Error.CodeR\x04code\x12\x18\n" +
-	"\amessage\x18\x02 \x01(\tR\amessage\"l\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage\x12\x18\n" +
+	"\amissing\x18\x03 \x03(\tR\amissing\"\x84\x01\n" +
 	"\x04Code\x12\x14\n" +
 	"\x10CODE_BAD_REQUEST\x10\x00\x12\x13\n" +
 	"\x0fCODE_NAME_TAKEN\x10\x01\x12\x10\n" +
 	"\fCODE_BLOCKED\x10\x02\x12\x17\n" +
 	"\x13CODE_NOT_YOUR_ROBOT\x10\x03\x12\x0e\n" +
 	"\n" +
-	"CODE_LIMIT\x10\x04B\x18Z\x16paddock/proto;simprotob\x06proto3"
+	"CODE_LIMIT\x10\x04\x12\x16\n" +
+	"\x12CODE_MISSING_FILES\x10\x05B\x18Z\x16paddock/proto;simprotob\x06proto3"
 
 var (
 	file_stream_proto_rawDescOnce sync.Once
@@ -2644,96 +2858,101 @@ func file_stream_proto_rawDescGZIP() []byte {
 }
 
 var file_stream_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_stream_proto_msgTypes = make([]protoimpl.MessageInfo, 28)
+var file_stream_proto_msgTypes = make([]protoimpl.MessageInfo, 30)
 var file_stream_proto_goTypes = []any{
-	(Roster_Thing_Kind)(0), // 0: sim_proto.Roster.Thing.Kind
-	(Fleet_Flag)(0),        // 1: sim_proto.Fleet.Flag
-	(Error_Code)(0),        // 2: sim_proto.Error.Code
-	(*ClientMessage)(nil),  // 3: sim_proto.ClientMessage
-	(*ServerMessage)(nil),  // 4: sim_proto.ServerMessage
-	(*Hello)(nil),          // 5: sim_proto.Hello
-	(*Welcome)(nil),        // 6: sim_proto.Welcome
-	(*Join)(nil),           // 7: sim_proto.Join
-	(*Launch)(nil),         // 8: sim_proto.Launch
-	(*Joined)(nil),         // 9: sim_proto.Joined
-	(*Pace)(nil),           // 10: sim_proto.Pace
-	(*Load)(nil),           // 11: sim_proto.Load
-	(*Presentation)(nil),   // 12: sim_proto.Presentation
-	(*Conversion)(nil),     // 13: sim_proto.Conversion
-	(*Leave)(nil),          // 14: sim_proto.Leave
-	(*Left)(nil),           // 15: sim_proto.Left
-	(*Commands)(nil),       // 16: sim_proto.Commands
-	(*ResetRobots)(nil),    // 17: sim_proto.ResetRobots
-	(*Done)(nil),           // 18: sim_proto.Done
-	(*Batch)(nil),          // 19: sim_proto.Batch
-	(*Goal)(nil),           // 20: sim_proto.Goal
-	(*Moved)(nil),          // 21: sim_proto.Moved
-	(*Observe)(nil),        // 22: sim_proto.Observe
-	(*Roster)(nil),         // 23: sim_proto.Roster
-	(*Fleet)(nil),          // 24: sim_proto.Fleet
-	(*Broadcast)(nil),      // 25: sim_proto.Broadcast
-	(*Heard)(nil),          // 26: sim_proto.Heard
-	(*Error)(nil),          // 27: sim_proto.Error
-	nil,                    // 28: sim_proto.Conversion.TopicNamesEntry
-	(*Roster_Robot)(nil),   // 29: sim_proto.Roster.Robot
-	(*Roster_Thing)(nil),   // 30: sim_proto.Roster.Thing
-	(*Pose)(nil),           // 31: sim_proto.Pose
-	(*RobotModel)(nil),     // 32: sim_proto.RobotModel
-	(*TwistCommand)(nil),   // 33: sim_proto.TwistCommand
-	(*SensorPacket)(nil),   // 34: sim_proto.SensorPacket
-	(*Body)(nil),           // 35: sim_proto.Body
+	(Roster_Thing_Kind)(0),   // 0: sim_proto.Roster.Thing.Kind
+	(Fleet_Flag)(0),          // 1: sim_proto.Fleet.Flag
+	(Error_Code)(0),          // 2: sim_proto.Error.Code
+	(*ClientMessage)(nil),    // 3: sim_proto.ClientMessage
+	(*ServerMessage)(nil),    // 4: sim_proto.ServerMessage
+	(*Hello)(nil),            // 5: sim_proto.Hello
+	(*Welcome)(nil),          // 6: sim_proto.Welcome
+	(*Join)(nil),             // 7: sim_proto.Join
+	(*DescriptionFiles)(nil), // 8: sim_proto.DescriptionFiles
+	(*Upload)(nil),           // 9: sim_proto.Upload
+	(*Launch)(nil),           // 10: sim_proto.Launch
+	(*Joined)(nil),           // 11: sim_proto.Joined
+	(*Pace)(nil),             // 12: sim_proto.Pace
+	(*Load)(nil),             // 13: sim_proto.Load
+	(*Presentation)(nil),     // 14: sim_proto.Presentation
+	(*Conversion)(nil),       // 15: sim_proto.Conversion
+	(*Leave)(nil),            // 16: sim_proto.Leave
+	(*Left)(nil),             // 17: sim_proto.Left
+	(*Commands)(nil),         // 18: sim_proto.Commands
+	(*ResetRobots)(nil),      // 19: sim_proto.ResetRobots
+	(*Done)(nil),             // 20: sim_proto.Done
+	(*Batch)(nil),            // 21: sim_proto.Batch
+	(*Goal)(nil),             // 22: sim_proto.Goal
+	(*Moved)(nil),            // 23: sim_proto.Moved
+	(*Observe)(nil),          // 24: sim_proto.Observe
+	(*Roster)(nil),           // 25: sim_proto.Roster
+	(*Fleet)(nil),            // 26: sim_proto.Fleet
+	(*Broadcast)(nil),        // 27: sim_proto.Broadcast
+	(*Heard)(nil),            // 28: sim_proto.Heard
+	(*Error)(nil),            // 29: sim_proto.Error
+	nil,                      // 30: sim_proto.Conversion.TopicNamesEntry
+	(*Roster_Robot)(nil),     // 31: sim_proto.Roster.Robot
+	(*Roster_Thing)(nil),     // 32: sim_proto.Roster.Thing
+	(*RobotModel)(nil),       // 33: sim_proto.RobotModel
+	(*Pose)(nil),             // 34: sim_proto.Pose
+	(*TwistCommand)(nil),     // 35: sim_proto.TwistCommand
+	(*SensorPacket)(nil),     // 36: sim_proto.SensorPacket
+	(*Body)(nil),             // 37: sim_proto.Body
 }
 var file_stream_proto_depIdxs = []int32{
 	5,  // 0: sim_proto.ClientMessage.hello:type_name -> sim_proto.Hello
 	7,  // 1: sim_proto.ClientMessage.join:type_name -> sim_proto.Join
-	14, // 2: sim_proto.ClientMessage.leave:type_name -> sim_proto.Leave
-	16, // 3: sim_proto.ClientMessage.commands:type_name -> sim_proto.Commands
-	22, // 4: sim_proto.ClientMessage.observe:type_name -> sim_proto.Observe
-	17, // 5: sim_proto.ClientMessage.reset_robots:type_name -> sim_proto.ResetRobots
-	25, // 6: sim_proto.ClientMessage.broadcast:type_name -> sim_proto.Broadcast
-	12, // 7: sim_proto.ClientMessage.presentation:type_name -> sim_proto.Presentation
-	11, // 8: sim_proto.ClientMessage.load:type_name -> sim_proto.Load
-	6,  // 9: sim_proto.ServerMessage.welcome:type_name -> sim_proto.Welcome
-	27, // 10: sim_proto.ServerMessage.error:type_name -> sim_proto.Error
-	9,  // 11: sim_proto.ServerMessage.joined:type_name -> sim_proto.Joined
-	15, // 12: sim_proto.ServerMessage.left:type_name -> sim_proto.Left
-	19, // 13: sim_proto.ServerMessage.batch:type_name -> sim_proto.Batch
-	20, // 14: sim_proto.ServerMessage.goal:type_name -> sim_proto.Goal
-	21, // 15: sim_proto.ServerMessage.moved:type_name -> sim_proto.Moved
-	23, // 16: sim_proto.ServerMessage.roster:type_name -> sim_proto.Roster
-	24, // 17: sim_proto.ServerMessage.fleet:type_name -> sim_proto.Fleet
-	18, // 18: sim_proto.ServerMessage.done:type_name -> sim_proto.Done
-	26, // 19: sim_proto.ServerMessage.heard:type_name -> sim_proto.Heard
-	10, // 20: sim_proto.ServerMessage.pace:type_name -> sim_proto.Pace
-	31, // 21: sim_proto.Join.pose:type_name -> sim_proto.Pose
-	8,  // 22: sim_proto.Join.launch:type_name -> sim_proto.Launch
-	32, // 23: sim_proto.Joined.model:type_name -> sim_proto.RobotModel
-	31, // 24: sim_proto.Joined.pose:type_name -> sim_proto.Pose
-	31, // 25: sim_proto.Joined.odom:type_name -> sim_proto.Pose
-	10, // 26: sim_proto.Joined.pace:type_name -> sim_proto.Pace
-	13, // 27: sim_proto.Presentation.conversion:type_name -> sim_proto.Conversion
-	31, // 28: sim_proto.Conversion.map_origin:type_name -> sim_proto.Pose
-	28, // 29: sim_proto.Conversion.topic_names:type_name -> sim_proto.Conversion.TopicNamesEntry
-	31, // 30: sim_proto.Conversion.odom_origin:type_name -> sim_proto.Pose
-	31, // 31: sim_proto.Conversion.odom_pose:type_name -> sim_proto.Pose
-	33, // 32: sim_proto.Commands.commands:type_name -> sim_proto.TwistCommand
-	34, // 33: sim_proto.Batch.packets:type_name -> sim_proto.SensorPacket
-	31, // 34: sim_proto.Goal.pose:type_name -> sim_proto.Pose
-	31, // 35: sim_proto.Moved.pose:type_name -> sim_proto.Pose
-	29, // 36: sim_proto.Roster.robots:type_name -> sim_proto.Roster.Robot
-	30, // 37: sim_proto.Roster.things:type_name -> sim_proto.Roster.Thing
-	32, // 38: sim_proto.Roster.models:type_name -> sim_proto.RobotModel
-	34, // 39: sim_proto.Fleet.scans:type_name -> sim_proto.SensorPacket
-	20, // 40: sim_proto.Fleet.goals:type_name -> sim_proto.Goal
-	25, // 41: sim_proto.Heard.broadcast:type_name -> sim_proto.Broadcast
-	2,  // 42: sim_proto.Error.code:type_name -> sim_proto.Error.Code
-	0,  // 43: sim_proto.Roster.Thing.kind:type_name -> sim_proto.Roster.Thing.Kind
-	35, // 44: sim_proto.Roster.Thing.body:type_name -> sim_proto.Body
-	45, // [45:45] is the sub-list for method output_type
-	45, // [45:45] is the sub-list for method input_type
-	45, // [45:45] is the sub-list for extension type_name
-	45, // [45:45] is the sub-list for extension extendee
-	0,  // [0:45] is the sub-list for field type_name
+	16, // 2: sim_proto.ClientMessage.leave:type_name -> sim_proto.Leave
+	18, // 3: sim_proto.ClientMessage.commands:type_name -> sim_proto.Commands
+	24, // 4: sim_proto.ClientMessage.observe:type_name -> sim_proto.Observe
+	19, // 5: sim_proto.ClientMessage.reset_robots:type_name -> sim_proto.ResetRobots
+	27, // 6: sim_proto.ClientMessage.broadcast:type_name -> sim_proto.Broadcast
+	14, // 7: sim_proto.ClientMessage.presentation:type_name -> sim_proto.Presentation
+	13, // 8: sim_proto.ClientMessage.load:type_name -> sim_proto.Load
+	9,  // 9: sim_proto.ClientMessage.upload:type_name -> sim_proto.Upload
+	8,  // 10: sim_proto.ClientMessage.describe:type_name -> sim_proto.DescriptionFiles
+	6,  // 11: sim_proto.ServerMessage.welcome:type_name -> sim_proto.Welcome
+	29, // 12: sim_proto.ServerMessage.error:type_name -> sim_proto.Error
+	11, // 13: sim_proto.ServerMessage.joined:type_name -> sim_proto.Joined
+	17, // 14: sim_proto.ServerMessage.left:type_name -> sim_proto.Left
+	21, // 15: sim_proto.ServerMessage.batch:type_name -> sim_proto.Batch
+	22, // 16: sim_proto.ServerMessage.goal:type_name -> sim_proto.Goal
+	23, // 17: sim_proto.ServerMessage.moved:type_name -> sim_proto.Moved
+	25, // 18: sim_proto.ServerMessage.roster:type_name -> sim_proto.Roster
+	26, // 19: sim_proto.ServerMessage.fleet:type_name -> sim_proto.Fleet
+	20, // 20: sim_proto.ServerMessage.done:type_name -> sim_proto.Done
+	28, // 21: sim_proto.ServerMessage.heard:type_name -> sim_proto.Heard
+	12, // 22: sim_proto.ServerMessage.pace:type_name -> sim_proto.Pace
+	33, // 23: sim_proto.ServerMessage.model:type_name -> sim_proto.RobotModel
+	34, // 24: sim_proto.Join.pose:type_name -> sim_proto.Pose
+	10, // 25: sim_proto.Join.launch:type_name -> sim_proto.Launch
+	33, // 26: sim_proto.Joined.model:type_name -> sim_proto.RobotModel
+	34, // 27: sim_proto.Joined.pose:type_name -> sim_proto.Pose
+	34, // 28: sim_proto.Joined.odom:type_name -> sim_proto.Pose
+	12, // 29: sim_proto.Joined.pace:type_name -> sim_proto.Pace
+	15, // 30: sim_proto.Presentation.conversion:type_name -> sim_proto.Conversion
+	34, // 31: sim_proto.Conversion.map_origin:type_name -> sim_proto.Pose
+	30, // 32: sim_proto.Conversion.topic_names:type_name -> sim_proto.Conversion.TopicNamesEntry
+	34, // 33: sim_proto.Conversion.odom_origin:type_name -> sim_proto.Pose
+	34, // 34: sim_proto.Conversion.odom_pose:type_name -> sim_proto.Pose
+	35, // 35: sim_proto.Commands.commands:type_name -> sim_proto.TwistCommand
+	36, // 36: sim_proto.Batch.packets:type_name -> sim_proto.SensorPacket
+	34, // 37: sim_proto.Goal.pose:type_name -> sim_proto.Pose
+	34, // 38: sim_proto.Moved.pose:type_name -> sim_proto.Pose
+	31, // 39: sim_proto.Roster.robots:type_name -> sim_proto.Roster.Robot
+	32, // 40: sim_proto.Roster.things:type_name -> sim_proto.Roster.Thing
+	33, // 41: sim_proto.Roster.models:type_name -> sim_proto.RobotModel
+	36, // 42: sim_proto.Fleet.scans:type_name -> sim_proto.SensorPacket
+	22, // 43: sim_proto.Fleet.goals:type_name -> sim_proto.Goal
+	27, // 44: sim_proto.Heard.broadcast:type_name -> sim_proto.Broadcast
+	2,  // 45: sim_proto.Error.code:type_name -> sim_proto.Error.Code
+	0,  // 46: sim_proto.Roster.Thing.kind:type_name -> sim_proto.Roster.Thing.Kind
+	37, // 47: sim_proto.Roster.Thing.body:type_name -> sim_proto.Body
+	48, // [48:48] is the sub-list for method output_type
+	48, // [48:48] is the sub-list for method input_type
+	48, // [48:48] is the sub-list for extension type_name
+	48, // [48:48] is the sub-list for extension extendee
+	0,  // [0:48] is the sub-list for field type_name
 }
 
 func init() { file_stream_proto_init() }
@@ -2753,6 +2972,8 @@ func file_stream_proto_init() {
 		(*ClientMessage_Broadcast)(nil),
 		(*ClientMessage_Presentation)(nil),
 		(*ClientMessage_Load)(nil),
+		(*ClientMessage_Upload)(nil),
+		(*ClientMessage_Describe)(nil),
 	}
 	file_stream_proto_msgTypes[1].OneofWrappers = []any{
 		(*ServerMessage_Welcome)(nil),
@@ -2767,15 +2988,16 @@ func file_stream_proto_init() {
 		(*ServerMessage_Done)(nil),
 		(*ServerMessage_Heard)(nil),
 		(*ServerMessage_Pace)(nil),
+		(*ServerMessage_Model)(nil),
 	}
-	file_stream_proto_msgTypes[6].OneofWrappers = []any{}
+	file_stream_proto_msgTypes[8].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_stream_proto_rawDesc), len(file_stream_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   28,
+			NumMessages:   30,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -18,6 +18,7 @@ func addSettings(variables map[string]string, c *cli.Context, g *graph) {
 	for flag, variable := range map[string]string{
 		"host": "SIM_HOST", "port": "SIM_PORT", "tls": "SIM_TLS", "ros": "BRIDGE_ROS",
 		"model": "ROBOT_MODEL", "pose": "ROBOT_POSE", "spawn": "ROBOT_SPAWN", "namespace": "BRIDGE_NAMESPACE",
+		"urdf": "ROBOT_URDF", "topic-list": "ROBOT_TOPIC_LIST", "controllers": "ROBOT_CONTROLLERS", "resource-path": "ROBOT_RESOURCE_PATH", "xacro-arg": "ROBOT_XACRO_ARGS",
 		"finite-misses": "BRIDGE_FINITE_MISSES", "map-at-start": "BRIDGE_MAP_AT_START", "wall-clock": "BRIDGE_WALL_CLOCK",
 	} {
 		if c.IsSet(flag) {

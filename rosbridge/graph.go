@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -41,6 +42,8 @@ type graph struct {
 	followsClock bool
 	// reservation is nil unless the node bridges a robot.
 	reservation *reservation
+	// modelCommandTopic is set once the robot's model is known to take its commands elsewhere than on cmd_vel.
+	modelCommandTopic string
 }
 
 func newGraph(c *cli.Context, rosArgs ros.Args, nodeName string) (g *graph, err error) {
@@ -120,6 +123,19 @@ func (g *graph) startNode() (ros.Node, error) {
 	}
 	slog.Info("started the ROS 2 node", "name", g.names.Resolve("~"), "domain", g.ros2.Domain)
 	return node, nil
+}
+
+// startListener starts a node that only reads, under a name of its own.
+func (g *graph) startListener() (ros.Node, error) {
+	suffix := fmt.Sprint("_listener_", strings.ToLower(rand.Text()[:8]))
+	if g.ros1 != nil {
+		config := *g.ros1
+		config.Name = g.names.Resolve("~") + suffix
+		return ros1.NewNode(config)
+	}
+	config := g.ros2
+	config.Name += suffix
+	return ros2.NewNode(config)
 }
 
 func (g *graph) startROS1Node(config ros1.Config) (ros.Node, error) {

@@ -42,7 +42,7 @@ func newApp(rosArgs ros.Args) *cli.App {
 			envCommand(),
 			wanderCommand(rosArgs),
 			fleetCommand(rosArgs),
-			mapCommand(),
+			mapCommand(rosArgs),
 		},
 	}
 }

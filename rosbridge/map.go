@@ -5,28 +5,30 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"paddock/internal/command"
 	"paddock/internal/outfile"
 	"paddock/proto/client"
+	"paddock/rosbridge/internal/ros"
 )
 
-func mapCommand() *cli.Command {
+func mapCommand(rosArgs ros.Args) *cli.Command {
 	return &cli.Command{
 		Name:        "map",
 		Usage:       "wait for simcore, and save its map as map.yaml and map.pgm for map_server",
 		ArgsUsage:   "FOLDER",
 		Description: "Examples:\n  rosbridge map maps\n  rosbridge map --model turtlebot4 --force maps",
-		Flags: append(coreFlags(),
-			&cli.StringFlag{Name: "model", EnvVars: []string{"ROBOT_MODEL"}, Usage: "mark what the body of the model `NAME` would meet"},
+		Flags: append(slices.Concat(coreFlags(), descriptionFlags(), graphFlags()),
+			&cli.StringFlag{Name: "model", EnvVars: []string{"ROBOT_MODEL"}, TakesFile: true, Usage: "mark what this robot's body would meet: " + modelUsage},
 			&cli.BoolFlag{Name: "force", EnvVars: []string{"BRIDGE_MAP_FORCE"}, Usage: "replace a map that is already there"}),
-		Action: command.Finite(saveMap),
+		Action: command.Finite(func(c *cli.Context) error { return saveMap(c, rosArgs) }),
 	}
 }
 
-func saveMap(c *cli.Context) error {
+func saveMap(c *cli.Context, rosArgs ros.Args) error {
 	if c.NArg() != 1 {
 		return errors.New("give one folder for the map (see rosbridge map --help)")
 	}
@@ -49,9 +51,24 @@ func saveMap(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	conn, err := address.Connect(c.Context, func(*client.Conn) (err error) {
+	source, err := newModelSource(c)
+	var graph *graph
+	if err == nil && source.topic != "" {
+		graph, err = newGraph(c, rosArgs, "paddock_map")
+	}
+	if err != nil {
+		return err
+	}
+	robot, err := source.description(c.Context, graph)
+	if err != nil {
+		return err
+	}
+	conn, err := address.Connect(c.Context, func(conn *client.Conn) error {
 		defer command.NewProgress("fetching the map").Close()
-		description.Data, image.Data, err = address.API().Map(c.Context, c.String("model"))
+		model, err := robot.Offer(c.Context, conn, source.name)
+		if err == nil {
+			description.Data, image.Data, err = address.API().Map(c.Context, model)
+		}
 		return err
 	})
 	if err != nil {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -151,7 +152,7 @@ func describeHolder(holder status.Report) string {
 	return fmt.Sprintf("%s of process %d, in the core at %.64q", robot, holder.Process, holder.Core)
 }
 
-func (g *graph) commandTopic() string { return g.names.Resolve("cmd_vel") }
+func (g *graph) commandTopic() string { return cmp.Or(g.modelCommandTopic, g.names.Resolve("cmd_vel")) }
 
 // place names the graph, alike for all of this host's nodes in it.
 func (g *graph) place() string {

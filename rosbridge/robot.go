@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,6 +17,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"paddock/internal/command"
+	"paddock/internal/rosconv"
 	simproto "paddock/proto"
 	"paddock/rosbridge/internal/bridge"
 	"paddock/rosbridge/internal/core"
@@ -23,9 +26,10 @@ import (
 
 func robotFlags() []cli.Flag {
 	const robot, topics, lockstep = "The robot:", "Its topics:", "When the core runs in lockstep:"
-	return []cli.Flag{
+	return slices.Concat(descriptionFlags(), ownerFlags(), []cli.Flag{
 		&cli.StringFlag{Category: robot, Name: "name", EnvVars: []string{"ROBOT_NAME"}, Usage: "the robot's `NAME`; without one, simcore picks robot_N"},
-		&cli.StringFlag{Category: robot, Name: "model", EnvVars: []string{"ROBOT_MODEL"}, Usage: "the `NAME` of a preset or of a model in the world file"},
+		&cli.StringFlag{Category: robot, Name: "model", EnvVars: []string{"ROBOT_MODEL"}, TakesFile: true, Usage: modelUsage},
+		&cli.StringFlag{Category: robot, Name: "drive", EnvVars: []string{"BRIDGE_DRIVE"}, Value: "auto", Usage: "`HOW` the stack drives it: twist, or wheels through a topic-based hardware interface; auto goes by its description"},
 		&cli.StringFlag{Category: robot, Name: "pose", EnvVars: []string{"ROBOT_POSE"}, Usage: "where it starts, as `x,y,theta` in metres and radians"},
 		&cli.StringFlag{Category: robot, Name: "spawn", EnvVars: []string{"ROBOT_SPAWN"}, Usage: "where it starts, as the `NAME` of a spawn point, zone or place"},
 
@@ -39,13 +43,14 @@ func robotFlags() []cli.Flag {
 
 		&cli.Float64Flag{Category: lockstep, Name: "control-rate", EnvVars: []string{"BRIDGE_CONTROL_RATE"}, Value: 10, Usage: "each /cmd_vel lets time run for one period of `HZ`"},
 		&cli.DurationFlag{Category: lockstep, Name: "idle-after", EnvVars: []string{"BRIDGE_IDLE_AFTER"}, Value: time.Second, Usage: "a stack that sends no /cmd_vel for this wall `TIME` holds nothing until it sends again"},
-	}
+	})
 }
 
 // robot is the checked settings of a bridge that has not started yet.
 type robot struct {
 	address core.Address
 	request *simproto.Join
+	model   modelSource
 	graph   *graph
 	config  bridge.Config
 }
@@ -58,6 +63,10 @@ func newRobot(c *cli.Context, rosArgs ros.Args, reservation *reservation) (r rob
 	if r.request, err = joinRequest(c); err != nil {
 		return r, err
 	}
+	if r.model, err = newModelSource(c); err != nil {
+		return r, err
+	}
+	r.request.Model = r.model.name
 	if r.graph, err = newGraph(c, rosArgs, "paddock_bridge"); err != nil {
 		return r, err
 	}
@@ -66,7 +75,30 @@ func newRobot(c *cli.Context, rosArgs ros.Args, reservation *reservation) (r rob
 	}
 	r.config, err = bridgeConfig(c, r.graph)
 	r.request.SharedTopics = r.config.Sharing.Channels()
+	if r.model.topic != "" { // Its robot_state_publisher has both.
+		r.config.Owners.Frames, r.config.Owners.Description = cmp.Or(r.config.Owners.Frames, rosconv.OwnerStack), cmp.Or(r.config.Owners.Description, rosconv.OwnerStack)
+	}
 	return r, err
+}
+
+// join waits for the stack's description, if that is the model, and then for the core.
+func (r *robot) join(ctx context.Context) (*bridge.Session, error) {
+	description, err := r.model.description(ctx, r.graph)
+	if err != nil {
+		return nil, err
+	}
+	return bridge.Join(ctx, r.address, r.request, description)
+}
+
+// startNode first reserves the topic that turns out to drive the robot.
+func (r *robot) startNode(c *cli.Context, session *bridge.Session) (ros.Node, error) {
+	if topic := r.config.CommandTopic(session.Robot().Model); topic != r.graph.commandTopic() {
+		r.graph.modelCommandTopic = topic
+		if err := r.graph.reserve(c); err != nil {
+			return nil, err
+		}
+	}
+	return r.graph.startNode()
 }
 
 func runRobot(c *cli.Context, rosArgs ros.Args) error {
@@ -80,12 +112,12 @@ func runRobot(c *cli.Context, rosArgs ros.Args) error {
 		return err
 	}
 	tuneRuntime()
-	session, err := bridge.Join(c.Context, robot.address, robot.request)
+	session, err := robot.join(c.Context)
 	if err != nil {
 		return err
 	}
 	defer session.Close()
-	node, err := robot.graph.startNode()
+	node, err := robot.startNode(c, session)
 	if err != nil {
 		return err
 	}
@@ -106,7 +138,7 @@ func tuneRuntime() {
 
 func joinRequest(c *cli.Context) (*simproto.Join, error) {
 	request := &simproto.Join{
-		Name: c.String("name"), Model: c.String("model"), Spawn: c.String("spawn"),
+		Name: c.String("name"), Spawn: c.String("spawn"),
 		ControlRate: c.Float64("control-rate"), IdleAfter: c.Duration("idle-after").Seconds(),
 	}
 	if err := checkRate(c, "control-rate"); err != nil {
@@ -148,7 +180,14 @@ func bridgeConfig(c *cli.Context, graph *graph) (bridge.Config, error) {
 	if prefix := strings.Trim(c.String("frame-prefix"), "/"); prefix != "" {
 		config.FramePrefix = prefix + "/"
 	}
+	config.Drive = bridge.Drive(cmp.Or(strings.ToLower(c.String("drive")), "auto"))
+	if !slices.Contains([]bridge.Drive{bridge.DriveAuto, bridge.DriveByTwist, bridge.DriveByWheel}, config.Drive) {
+		return config, fmt.Errorf("--drive or BRIDGE_DRIVE is %q: give auto, twist or wheels", config.Drive)
+	}
 	var err error
+	if config.Owners, err = owners(c); err != nil {
+		return config, err
+	}
 	if config.Sharing, err = sharing(c, graph.encoding()); err != nil || config.ClockRate == 0 {
 		return config, err
 	}

@@ -85,37 +85,26 @@ func runWithCommand(c *cli.Context, rosArgs ros.Args) error {
 		defer server.Close()
 	}
 	tuneRuntime()
-	session, err := bridge.Join(c.Context, robot.address, robot.request)
-	if err != nil {
-		return err
-	}
-	defer session.Close()
-
-	joined := session.Robot()
-	if !domainIsSet() {
-		if err := robot.graph.pickDomain(c, joined.RobotId); err != nil {
-			return err
-		}
-	}
-	exports["ROS_DOMAIN_ID"] = strconv.Itoa(robot.graph.ros2.Domain)
-	addSettings(exports, c, robot.graph)
-	exports = withIdentity(exports, joined)
-	if err := errors.Join(export(exports), exportToken(c)); err != nil {
-		return err
-	}
+	connection := &connection{c: c, robot: &robot, exports: exports}
+	defer connection.close()
 	robot.config.OnConnection = func(joined *simproto.Joined) {
 		if joined != nil {
-			exports = withIdentity(exports, joined) // a restarted core may have given it another
+			connection.exports = withIdentity(connection.exports, joined) // a restarted core may have given it another
 		}
-		report.Connected, report.Robot, report.Environment = joined != nil, joined.GetName(), exports
+		report.Connected, report.Robot, report.Environment = joined != nil, joined.GetName(), connection.exports
 		board.Write(report)
 	}
-	node, err := robot.graph.startNode()
+	// A stack that has the description must run before the robot can join, and so cannot be told the robot's id.
+	stackFirst := robot.model.topic != ""
+	if stackFirst {
+		err = connection.export(&simproto.Joined{Name: robot.request.Name})
+		robot.config.OnConnection(nil)
+	} else {
+		err = connection.open(c.Context, connection.export)
+	}
 	if err != nil {
 		return err
 	}
-	defer node.Close()
-	robot.config.OnConnection(joined)
 	var onCtrlC func()
 	release := func() {}
 	if stackClock != nil {
@@ -125,10 +114,64 @@ func runWithCommand(c *cli.Context, rosArgs ros.Args) error {
 	defer context.AfterFunc(c.Context, release)()
 	exit, err := child.RunWithCompanion(c.Context, cmd, onCtrlC, func(ctx context.Context) error {
 		defer release()
-		return reservation.whileHeld(ctx, func(ctx context.Context) error { return bridge.Run(ctx, session, node, robot.config) })
+		if stackFirst {
+			if err := connection.open(ctx, func(*simproto.Joined) error { return nil }); err != nil {
+				return err
+			}
+		}
+		return reservation.whileHeld(ctx, func(ctx context.Context) error {
+			return bridge.Run(ctx, connection.session, connection.node, robot.config)
+		})
 	})
 	if err != nil {
 		return err
 	}
 	return command.Status(exit)
+}
+
+// connection is what "run" holds of the core and of the graph.
+type connection struct {
+	c       *cli.Context
+	robot   *robot
+	exports map[string]string
+	session *bridge.Session
+	node    ros.Node
+}
+
+// open joins the core, and calls joined before it starts the node.
+func (n *connection) open(ctx context.Context, joined func(*simproto.Joined) error) (err error) {
+	if n.session, err = n.robot.join(ctx); err != nil {
+		return err
+	}
+	if err := joined(n.session.Robot()); err != nil {
+		return err
+	}
+	if n.node, err = n.robot.startNode(n.c, n.session); err != nil {
+		return err
+	}
+	n.robot.config.OnConnection(n.session.Robot())
+	return nil
+}
+
+// export picks the domain, and puts it and the robot's identity into the command's environment.
+func (n *connection) export(joined *simproto.Joined) error {
+	graph := n.robot.graph
+	if !domainIsSet() {
+		if err := graph.pickDomain(n.c, joined.RobotId); err != nil {
+			return err
+		}
+	}
+	n.exports["ROS_DOMAIN_ID"] = strconv.Itoa(graph.ros2.Domain)
+	addSettings(n.exports, n.c, graph)
+	n.exports = withIdentity(n.exports, joined)
+	return errors.Join(export(n.exports), exportToken(n.c))
+}
+
+func (n *connection) close() {
+	if n.node != nil {
+		n.node.Close()
+	}
+	if n.session != nil {
+		n.session.Close()
+	}
 }

@@ -5,49 +5,11 @@ import (
 	"fmt"
 	"html"
 	"math"
-	"slices"
 	"strings"
-	"time"
 
 	"paddock/msgs"
 	simproto "paddock/proto"
 )
-
-// fixedLink is a frame that does not move on the robot.
-type fixedLink struct {
-	parent, name     string
-	at               msgs.Vector3
-	roll, pitch, yaw float64
-	lidar            bool
-}
-
-// fixedLinks lists base_link and the sensors. Sensors that share a frame share a link.
-func fixedLinks(model *simproto.RobotModel) []fixedLink {
-	height := model.GetBaseLinkHeight()
-	links := []fixedLink{{parent: FootprintFrame, name: BaseFrame, at: msgs.Vector3{Z: height}}}
-	add := func(frame string, m *simproto.Mount, lidar bool) {
-		if frame != "" && frame != FootprintFrame && !slices.ContainsFunc(links, func(l fixedLink) bool { return l.name == frame }) {
-			at := msgs.Vector3{X: m.GetX(), Y: m.GetY(), Z: m.GetZ() - height}
-			links = append(links, fixedLink{BaseFrame, frame, at, m.GetRoll(), m.GetPitch(), m.GetYaw(), lidar})
-		}
-	}
-	for _, lidar := range model.GetLidars() {
-		add(lidar.GetFrame(), lidar.GetMount(), true)
-	}
-	add(model.GetImu().GetFrame(), model.GetImu().GetMount(), false)
-	for _, spec := range model.GetSensors() {
-		add(spec.GetFrame(), spec.GetMount(), false)
-	}
-	return links
-}
-
-// StaticTransforms returns the frames that hang rigidly from base_footprint.
-func StaticTransforms(model *simproto.RobotModel, prefix string, stamp time.Duration) (transforms []msgs.TransformStamped) {
-	for _, l := range fixedLinks(model) {
-		transforms = append(transforms, transform(prefix+l.parent, prefix+l.name, l.at, rotation(l.roll, l.pitch, l.yaw), stamp))
-	}
-	return transforms
-}
 
 const (
 	// panelThickness, in metres, is that of the walls that draw a polygon body.
@@ -59,32 +21,57 @@ const (
 
 // urdf describes the same tree as the transforms do, in primitives, so that it needs no files.
 func urdf(model *simproto.RobotModel) string {
+	if text := model.GetDescription().GetUrdf(); text != "" {
+		return text
+	}
 	var b strings.Builder
-	fmt.Fprintf(&b, "<?xml version=\"1.0\"?>\n<robot name=\"%s\">\n  <link name=\"%s\"/>\n",
-		html.EscapeString(cmp.Or(model.GetName(), "robot")), FootprintFrame)
-	for _, l := range fixedLinks(model) {
+	fmt.Fprintf(&b, "<?xml version=\"1.0\"?>\n<robot name=\"%s\">\n", html.EscapeString(cmp.Or(model.GetName(), "robot")))
+	if d := model.GetDescription(); d != nil {
+		writeDescribed(&b, d, bodyShapes(model.GetBody(), d.RootHeight))
+	} else {
+		writePreset(&b, model)
+	}
+	return b.String() + "</robot>\n"
+}
+
+// writeDescribed serves a robot that came as SDF alone.
+func writeDescribed(b *strings.Builder, d *simproto.Description, body string) {
+	writeLink(b, d.RootFrame, body)
+	for _, j := range d.Joints {
+		o, kind := j.GetOrigin(), "fixed"
+		details := origin(msgs.Vector3{X: o.GetX(), Y: o.GetY(), Z: o.GetZ()}, o.GetRoll(), o.GetPitch(), o.GetYaw())
+		if j.GetKind() == simproto.Joint_KIND_REVOLUTE && len(j.Axis) == 3 {
+			kind, details = "continuous", details+fmt.Sprintf(`<axis xyz="%.9g %.9g %.9g"/>`, j.Axis[0], j.Axis[1], j.Axis[2])
+		}
+		writeLink(b, j.GetChild(), "")
+		writeJoint(b, j.GetName(), kind, j.GetParent(), j.GetChild(), details)
+	}
+}
+
+func writePreset(b *strings.Builder, model *simproto.RobotModel) {
+	fmt.Fprintf(b, "  <link name=\"%s\"/>\n", FootprintFrame)
+	for _, l := range presetLinks(model) {
 		shapes := ""
 		if l.name == BaseFrame {
 			shapes = bodyShapes(model.GetBody(), model.GetBaseLinkHeight())
 		} else if l.lidar {
 			shapes = shape(origin(msgs.Vector3{}, 0, 0, 0), cylinder(0.035, 0.04), partsColour)
 		}
-		writeLink(&b, l.name, shapes)
-		writeJoint(&b, l.name+"_joint", "fixed", l.parent, l.name, origin(l.at, l.roll, l.pitch, l.yaw))
+		writeLink(b, l.name, shapes)
+		writeJoint(b, l.name+"_joint", "fixed", l.parent, l.name, origin(l.at, l.roll, l.pitch, l.yaw))
 	}
 	drive := model.GetDrive()
-	for _, j := range jointsOf(model, "") {
+	for _, j := range presetJoints(model) {
 		at := origin(j.at, 0, 0, 0)
 		if j.steers {
-			writeLink(&b, j.child, "")
-			writeJoint(&b, j.name, "revolute", j.parent, j.child, at+fmt.Sprintf(
+			writeLink(b, j.child, "")
+			writeJoint(b, j.name, "revolute", j.parent, j.child, at+fmt.Sprintf(
 				`<axis xyz="0 0 1"/><limit lower="%g" upper="%g" effort="0" velocity="0"/>`, -drive.MaxSteeringAngle, drive.MaxSteeringAngle))
 			continue
 		}
-		writeLink(&b, j.child, shape(origin(msgs.Vector3{}, math.Pi/2, 0, 0), cylinder(drive.WheelRadius, drive.WheelRadius/2), partsColour))
-		writeJoint(&b, j.name, "continuous", j.parent, j.child, at+`<axis xyz="0 1 0"/>`)
+		writeLink(b, j.child, shape(origin(msgs.Vector3{}, math.Pi/2, 0, 0), cylinder(drive.WheelRadius, drive.WheelRadius/2), partsColour))
+		writeJoint(b, j.name, "continuous", j.parent, j.child, at+`<axis xyz="0 1 0"/>`)
 	}
-	return b.String() + "</robot>\n"
 }
 
 // bodyShapes draws a disc as a cylinder, and a polygon as a panel on each edge.

@@ -23,6 +23,8 @@ func diagonal(matrix []float64, deviations ...float64) {
 // odometry follows the core's odometry in a frame that starts at zero.
 type odometry struct {
 	spec       *simproto.Odometry
+	layout     *layout
+	velocity   pose // of the robot's origin
 	rebase     pose // from the odom frame to the core's
 	pose       pose
 	stamp      time.Duration
@@ -30,10 +32,10 @@ type odometry struct {
 	message    msgs.Odometry
 }
 
-func newOdometry(spec *simproto.Odometry, start *simproto.Pose, prefix string) *odometry {
-	o := &odometry{spec: spec}
+func newOdometry(spec *simproto.Odometry, l *layout, start *simproto.Pose, prefix string) *odometry {
+	o := &odometry{spec: spec, layout: l}
 	o.restart(start)
-	o.message.Header.FrameID, o.message.ChildFrameID = prefix+OdomFrame, prefix+FootprintFrame
+	o.message.Header.FrameID, o.message.ChildFrameID = prefix+l.odom, prefix+l.base
 	diagonal(o.message.Pose.Covariance[:], 0, 0, 0, 0, 0, 0)
 	diagonal(o.message.Twist.Covariance[:], spec.GetSpeedNoise(), spec.GetSpeedNoise(), 0, 0, 0, spec.GetTurnRateNoise())
 	return o
@@ -41,7 +43,7 @@ func newOdometry(spec *simproto.Odometry, start *simproto.Pose, prefix string) *
 
 func (o *odometry) restart(start *simproto.Pose) {
 	o.rebase = o.pose.then(poseOf(start).inverse())
-	o.message.Twist.Twist = msgs.Twist{}
+	o.velocity = pose{}
 }
 
 // update takes a reading, and returns the step since the last in the body's frame.
@@ -49,9 +51,9 @@ func (o *odometry) update(data *simproto.OdometryData, stamp time.Duration) (ste
 	next := o.rebase.then(pose{data.X, data.Y, data.Theta})
 	step = o.pose.inverse().then(next)
 	o.drift(next.x-o.pose.x, next.y-o.pose.y, step.theta)
-	o.pose, o.stamp = next, stamp
+	o.pose, o.stamp, o.velocity = next, stamp, pose{float64(data.VLinear), float64(data.VLateral), float64(data.VAngular)}
 
-	fillMotion(&o.message, next, data, stamp)
+	o.layout.fillMotion(&o.message, next, data, stamp)
 	axes := [3]int{0, 1, 5} // of ROS's six
 	for i, row := range axes {
 		for j, column := range axes {
@@ -83,20 +85,26 @@ func (o *odometry) drift(dx, dy, turn float64) {
 
 // predict carries the last reading on at its velocity.
 func (o *odometry) predict(stamp time.Duration) pose {
-	dt, twist := (stamp - o.stamp).Seconds(), o.message.Twist.Twist
-	half := pose{theta: twist.Angular.Z * dt / 2}
-	return o.pose.then(half).then(pose{x: twist.Linear.X * dt, y: twist.Linear.Y * dt}).then(half)
+	dt := (stamp - o.stamp).Seconds()
+	half := pose{theta: o.velocity.theta * dt / 2}
+	return o.pose.then(half).then(pose{x: o.velocity.x * dt, y: o.velocity.y * dt}).then(half)
 }
 
-func fillMotion(m *msgs.Odometry, at pose, data *simproto.OdometryData, stamp time.Duration) {
+// fillMotion gives the pose and the velocity of the base frame, from those of the robot's origin.
+func (l *layout) fillMotion(m *msgs.Odometry, at pose, data *simproto.OdometryData, stamp time.Duration) {
+	velocity, turn := pose{x: float64(data.VLinear), y: float64(data.VLateral)}, float64(data.VAngular)
+	if base := l.baseAt; base != (pose{}) {
+		at, velocity = at.then(base), pose{theta: -base.theta}.then(pose{x: velocity.x - turn*base.y, y: velocity.y + turn*base.x})
+	}
 	m.Header.Stamp = Stamp(stamp)
 	m.Pose.Pose = at.ros()
-	m.Twist.Twist.Linear = msgs.Vector3{X: float64(data.VLinear), Y: float64(data.VLateral)}
+	m.Pose.Pose.Position.Z = l.baseHeight
+	m.Twist.Twist.Linear = msgs.Vector3{X: velocity.x, Y: velocity.y}
 	m.Twist.Twist.Angular.Z = float64(data.VAngular)
 }
 
-func newTruth(mapPrefix, prefix string) (m msgs.Odometry) {
-	m.Header.FrameID, m.ChildFrameID = mapPrefix+MapFrame, prefix+FootprintFrame
+func newTruth(mapPrefix, base string) (m msgs.Odometry) {
+	m.Header.FrameID, m.ChildFrameID = mapPrefix+MapFrame, base
 	diagonal(m.Pose.Covariance[:], 0, 0, 0, 0, 0, 0)
 	m.Twist.Covariance = m.Pose.Covariance
 	return m

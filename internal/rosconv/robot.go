@@ -3,13 +3,15 @@
 package rosconv
 
 import (
+	"cmp"
+	"slices"
 	"time"
 
 	"paddock/msgs"
 	simproto "paddock/proto"
 )
 
-// The frames that every robot has, and the one that the fleet shares.
+// The frames that every preset has, and the one that the fleet shares.
 const (
 	MapFrame       = "map"
 	OdomFrame      = "odom"
@@ -19,12 +21,18 @@ const (
 
 // The topics that the bridges and bags share, beside those of Robot.Topics.
 var (
-	CommandTopic = Topic{Name: "cmd_vel", Type: new(msgs.Twist).Type(), Depth: 10}
-	GoalTopic    = Topic{Name: "goal_pose", Type: new(msgs.PoseStamped).Type(), Depth: 1}
-	MapTopic     = Topic{Name: "map", Type: new(msgs.OccupancyGrid).Type(), Depth: 1, Latched: true}
-	MarkersTopic = Topic{Name: "fleet/markers", Type: new(msgs.MarkerArray).Type(), Depth: 1, Latched: true}
-	TFTopic      = Topic{Name: "/tf", Type: new(msgs.TFMessage).Type(), Depth: 100}
+	DescriptionTopic = Topic{Name: "robot_description", Type: new(msgs.String).Type(), Depth: 1, Latched: true}
+	StaticTFTopic    = Topic{Name: "/tf_static", Type: new(msgs.TFMessage).Type(), Depth: 1, Latched: true}
+	GoalTopic        = Topic{Name: "goal_pose", Type: new(msgs.PoseStamped).Type(), Depth: 1}
+	MapTopic         = Topic{Name: "map", Type: new(msgs.OccupancyGrid).Type(), Depth: 1, Latched: true}
+	MarkersTopic     = Topic{Name: "fleet/markers", Type: new(msgs.MarkerArray).Type(), Depth: 1, Latched: true}
+	TFTopic          = Topic{Name: "/tf", Type: new(msgs.TFMessage).Type(), Depth: 100}
 )
+
+// CommandTopic returns where a model takes velocities.
+func CommandTopic(model *simproto.RobotModel) Topic {
+	return Topic{Name: cmp.Or(model.GetDescription().GetCommandTopic(), "cmd_vel"), Type: new(msgs.Twist).Type(), Depth: 10}
+}
 
 // collisionPeriod is how often an unchanged contact state is repeated.
 const collisionPeriod = 100 * time.Millisecond
@@ -39,11 +47,15 @@ type Options struct {
 	MapOrigin *simproto.Pose
 	// MapPrefix goes before the map frame, where robots with different ones share a tf tree.
 	MapPrefix string
+	// ByWheel is for a stack whose controller has the odometry. The joints' states then go to its hardware interface.
+	ByWheel bool
 }
 
 // Topic is one of a robot's streams.
 type Topic struct {
-	Name    string // relative to the robot's namespace, unless it starts with a slash
+	// Name is relative to the robot's namespace, unless it starts with a slash. It is empty for a topic
+	// that this robot lacks, which no Sink may want.
+	Name    string
 	Type    *msgs.Type
 	Latched bool
 	Depth   int // how many messages are worth keeping for a subscriber that lags
@@ -77,6 +89,8 @@ type Robot struct {
 	topics  []Topic
 	latest  []time.Duration // the newest stamp of each topic
 
+	layout    *layout
+	tree      tree
 	odometry  *odometry
 	wheels    *wheels
 	lidars    []*Lidar
@@ -90,24 +104,33 @@ type Robot struct {
 
 // NewRobot starts a robot whose odom frame lies where the core's odometry reads start.
 func NewRobot(model *simproto.RobotModel, start *simproto.Pose, options Options) *Robot {
-	prefix := options.FramePrefix
+	prefix, l, named := options.FramePrefix, layoutOf(model), model.GetDescription()
 	r := &Robot{
 		model:    model,
 		options:  options,
-		odometry: newOdometry(model.GetOdometry(), start, prefix),
-		wheels:   newWheels(model, prefix),
+		layout:   l,
+		tree:     newTree(l, prefix, Sharing{}),
+		odometry: newOdometry(model.GetOdometry(), l, start, prefix),
+		wheels:   newWheels(model.GetDrive(), l.moving, prefix),
 		imu:      newImu(model.GetImu(), prefix),
-		truth:    newTruth(options.MapPrefix, prefix),
+		truth:    newTruth(options.MapPrefix, prefix+l.base),
 		topics: []Topic{
 			tfTopic:          TFTopic,
-			tfStaticTopic:    {Name: "/tf_static", Type: new(msgs.TFMessage).Type(), Depth: 1, Latched: true},
-			descriptionTopic: {Name: "robot_description", Type: new(msgs.String).Type(), Depth: 1, Latched: true},
-			odomTopic:        {Name: "odom", Type: new(msgs.Odometry).Type(), Depth: 25},
-			imuTopic:         {Name: "imu/data", Type: new(msgs.Imu).Type(), Depth: 50},
-			jointsTopic:      {Name: "joint_states", Type: new(msgs.JointState).Type(), Depth: 25},
-			truthTopic:       {Name: "ground_truth", Type: new(msgs.Odometry).Type(), Depth: 25},
+			tfStaticTopic:    StaticTFTopic,
+			descriptionTopic: DescriptionTopic,
+			odomTopic:        {Name: cmp.Or(named.GetOdomTopic(), "odom"), Type: new(msgs.Odometry).Type(), Depth: 25},
+			imuTopic:         {Name: cmp.Or(named.GetImuTopic(), "imu/data"), Type: new(msgs.Imu).Type(), Depth: 50},
+			jointsTopic:      {Name: cmp.Or(named.GetJointStatesTopic(), "joint_states"), Type: new(msgs.JointState).Type(), Depth: 25},
+			truthTopic:       {Name: cmp.Or(named.GetGroundTruthTopic(), "ground_truth"), Type: new(msgs.Odometry).Type(), Depth: 25},
 			collisionTopic:   {Name: "collision", Type: new(msgs.Bool).Type(), Depth: 50},
 		},
+	}
+	if named != nil && model.Imu == nil {
+		r.topics[imuTopic].Name = ""
+	}
+	if options.ByWheel {
+		_, r.topics[jointsTopic].Name = WheelTopics(model)
+		r.topics[odomTopic].Name = ""
 	}
 	for _, spec := range model.GetLidars() {
 		lidar := NewLidar(spec, options)
@@ -125,11 +148,54 @@ func NewRobot(model *simproto.RobotModel, start *simproto.Pose, options Options)
 // Topics lists all that the robot may publish.
 func (r *Robot) Topics() []Topic { return r.topics }
 
-// Describe publishes the latched topics, which never change.
+// Describe publishes the latched topics.
 func (r *Robot) Describe(stamp time.Duration, sink Sink) {
-	sink.Publish(tfStaticTopic, &msgs.TFMessage{Transforms: StaticTransforms(r.model, r.options.FramePrefix, stamp)})
-	sink.Publish(descriptionTopic, &msgs.String{Data: urdf(r.model)})
+	r.PublishFixed(stamp, sink)
+	r.PublishDescription(sink)
 }
+
+// PublishFixed publishes /tf_static.
+func (r *Robot) PublishFixed(stamp time.Duration, sink Sink) {
+	sink.Publish(tfStaticTopic, &msgs.TFMessage{Transforms: r.tree.stamped(stamp)})
+}
+
+// PublishDescription publishes the URDF.
+func (r *Robot) PublishDescription(sink Sink) {
+	sink.Publish(descriptionTopic, &msgs.String{Data: r.URDF()})
+}
+
+// DescriptionIndex is that of DescriptionTopic among the Topics.
+func (*Robot) DescriptionIndex() int { return descriptionTopic }
+
+// URDF returns the robot's own, or else one that draws its body.
+func (r *Robot) URDF() string { return urdf(r.model) }
+
+// Share leaves transforms to the stack from now on, and reports whether that changes /tf_static.
+func (r *Robot) Share(sharing Sharing) (changed bool) {
+	before := r.tree.fixed
+	r.tree = newTree(r.layout, r.options.FramePrefix, sharing)
+	return !slices.Equal(before, r.tree.fixed)
+}
+
+// Frames returns the full names of the odom frame, and of those that stamp the sensors' readings.
+func (r *Robot) Frames() (odom string, sensors []string) {
+	add := func(frame string) {
+		if name := r.options.FramePrefix + frame; frame != "" && !slices.Contains(sensors, name) {
+			sensors = append(sensors, name)
+		}
+	}
+	for _, lidar := range r.model.GetLidars() {
+		add(lidar.GetFrame())
+	}
+	for _, sensor := range r.model.GetSensors() {
+		add(sensor.GetFrame())
+	}
+	add(r.model.GetImu().GetFrame())
+	return r.odometry.message.Header.FrameID, sensors
+}
+
+// PublishesOdomTransform reports whether the transform from odom is still the robot's.
+func (r *Robot) PublishesOdomTransform() bool { return r.tree.top != "" }
 
 // Continue declares that the core's odometry has started afresh at start, where the
 // robot last was. The odometry in ROS carries on without a jump.
@@ -228,17 +294,22 @@ func (r *Robot) convertImu(data *simproto.ImuData, stamp time.Duration, sink Sin
 
 func (r *Robot) convertTruth(data *simproto.OdometryData, stamp time.Duration, sink Sink) {
 	if r.advance(truthTopic, stamp, sink) {
-		fillMotion(&r.truth, r.inMap(pose{data.X, data.Y, data.Theta}), data, stamp)
+		r.layout.fillMotion(&r.truth, r.inMap(pose{data.X, data.Y, data.Theta}), data, stamp)
 		sink.Publish(truthTopic, &r.truth)
 	}
 }
 
 // transform publishes /tf. It includes the wheels, so that rviz needs no robot_state_publisher.
 func (r *Robot) transform(at pose, stamp time.Duration, sink Sink) {
-	if r.advance(tfTopic, stamp, sink) {
-		odom := &r.odometry.message
-		r.tf.Transforms = append(r.tf.Transforms[:0], Planar(odom.Header.FrameID, odom.ChildFrameID, at.x, at.y, at.theta, stamp))
-		r.tf.Transforms = r.wheels.appendTransforms(r.tf.Transforms, stamp)
+	if !r.advance(tfTopic, stamp, sink) {
+		return
+	}
+	r.tf.Transforms = r.tf.Transforms[:0]
+	if r.PublishesOdomTransform() {
+		r.tf.Transforms = append(r.tf.Transforms, r.tree.fromOdom(r.odometry.message.Header.FrameID, at, stamp))
+	}
+	r.tf.Transforms = r.wheels.appendTransforms(r.tf.Transforms, r.tree.moving, stamp)
+	if len(r.tf.Transforms) > 0 {
 		sink.Publish(tfTopic, &r.tf)
 	}
 }

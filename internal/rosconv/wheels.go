@@ -13,15 +13,17 @@ const leastSteeringSpeed = 0.05
 
 // wheel is one wheel of the model. The core has none, so they follow from the odometry.
 type wheel struct {
-	name string // its link is name_link, its joint name_joint
+	name string // A preset's link is name_link, its joint name_joint
 	at   msgs.Vector3
 	// sideways is how far a mecanum wheel rolls for a metre to the left.
 	sideways float64
-	// steered wheels hang from a link name_steering_link.
+	// A preset's steered wheels hang from a link name_steering_link.
 	steered bool
+	// reversed says that a rising position rolls it backwards, or steers it clockwise.
+	reversed bool
 }
 
-func wheelsOf(model *simproto.RobotModel) []wheel {
+func presetWheels(model *simproto.RobotModel) []wheel {
 	drive := model.GetDrive()
 	if drive.GetWheelRadius() <= 0 {
 		return nil
@@ -47,48 +49,39 @@ func wheelsOf(model *simproto.RobotModel) []wheel {
 	}
 }
 
+// motion returns that of the point where the wheel stands.
+func (w wheel) motion(step pose) (forward, left float64) {
+	return step.x - step.theta*w.at.Y, step.y + step.theta*w.at.X
+}
+
 // travel returns how far the rim moves for a small step, or how fast for a velocity.
 func (w wheel) travel(step pose) float64 {
-	forward, left := step.x-step.theta*w.at.Y, step.y+step.theta*w.at.X
+	forward, left := w.motion(step)
 	if w.steered {
 		return math.Copysign(math.Hypot(forward, left), forward)
 	}
 	return forward + w.sideways*left
 }
 
-// joint is a moving joint of the URDF: it rolls a wheel, or steers one.
-type joint struct {
-	wheel         wheel
-	steers        bool
-	name          string
-	parent, child string
-	at            msgs.Vector3
-}
-
-func jointsOf(model *simproto.RobotModel, prefix string) (joints []joint) {
-	for _, w := range wheelsOf(model) {
-		parent, at := prefix+BaseFrame, w.at
-		if w.steered {
-			knuckle := prefix + w.name + "_steering_link"
-			joints = append(joints, joint{w, true, w.name + "_steering_joint", parent, knuckle, at})
-			parent, at = knuckle, msgs.Vector3{}
-		}
-		joints = append(joints, joint{w, false, w.name + "_joint", parent, prefix + w.name + "_link", at})
+func (w wheel) sign() float64 {
+	if w.reversed {
+		return -1
 	}
-	return joints
+	return 1
 }
 
 // wheels is the state of all moving joints.
 type wheels struct {
 	drive  *simproto.Drive
-	layout []joint
+	layout []joint // with their frames' full names
 	joints msgs.JointState
 }
 
-func newWheels(model *simproto.RobotModel, prefix string) *wheels {
-	w := &wheels{drive: model.GetDrive(), layout: jointsOf(model, prefix)}
-	for _, j := range w.layout {
-		w.joints.Name = append(w.joints.Name, j.name)
+func newWheels(drive *simproto.Drive, moving []joint, prefix string) *wheels {
+	w := &wheels{drive: drive}
+	for _, j := range moving {
+		j.parent, j.child = prefix+j.parent, prefix+j.child
+		w.layout, w.joints.Name = append(w.layout, j), append(w.joints.Name, j.name)
 	}
 	w.joints.Position = make([]float64, len(w.layout))
 	w.joints.Velocity = make([]float64, len(w.layout))
@@ -98,25 +91,29 @@ func newWheels(model *simproto.RobotModel, prefix string) *wheels {
 func (w *wheels) roll(step pose, data *simproto.OdometryData, stamp time.Duration) {
 	w.joints.Header.Stamp = Stamp(stamp)
 	velocity := pose{float64(data.VLinear), float64(data.VLateral), float64(data.VAngular)}
-	for i, j := range w.layout {
-		switch {
+	for i := range w.layout {
+		switch j := &w.layout[i]; {
+		case j.wheel == nil:
 		case !j.steers:
-			w.joints.Position[i] += j.wheel.travel(step) / w.drive.WheelRadius
-			w.joints.Velocity[i] = j.wheel.travel(velocity) / w.drive.WheelRadius
-		case math.Abs(velocity.x) > leastSteeringSpeed:
+			w.joints.Position[i] += j.wheel.sign() * j.wheel.travel(step) / w.drive.WheelRadius
+			w.joints.Velocity[i] = j.wheel.sign() * j.wheel.travel(velocity) / w.drive.WheelRadius
+		case math.Abs(velocity.x) <= leastSteeringSpeed:
+		case j.described == nil: // A preset steers both wheels alike.
 			limit := w.drive.MaxSteeringAngle
 			w.joints.Position[i] = min(max(math.Atan(velocity.theta*w.drive.Wheelbase/velocity.x), -limit), limit)
+		default:
+			forward, left := j.wheel.motion(velocity)
+			w.joints.Position[i] = j.wheel.sign() * math.Atan(left/forward)
 		}
 	}
 }
 
-func (w *wheels) appendTransforms(transforms []msgs.TransformStamped, stamp time.Duration) []msgs.TransformStamped {
-	for i, j := range w.layout {
-		turn := Yaw(w.joints.Position[i])
-		if !j.steers {
-			turn.Y, turn.Z = turn.Z, 0 // the same angle, about the axle
+// appendTransforms adds those of the joints that are the robot's to publish.
+func (w *wheels) appendTransforms(transforms []msgs.TransformStamped, own []bool, stamp time.Duration) []msgs.TransformStamped {
+	for i := range w.layout {
+		if j := &w.layout[i]; own[i] {
+			transforms = append(transforms, transform(j.parent, j.child, j.at, j.turn(w.joints.Position[i]), stamp))
 		}
-		transforms = append(transforms, transform(j.parent, j.child, j.at, turn, stamp))
 	}
 	return transforms
 }

@@ -40,3 +40,35 @@ func rotateAxes(a, b *Vec3, angle float64) {
 	sin, cos := SinCos(angle)
 	*a, *b = a.Scale(cos).Add(b.Scale(sin)), b.Scale(cos).Sub(a.Scale(sin))
 }
+
+// Rigid returns the transform to a child frame at origin, turned as [NewEuler] turns.
+func Rigid(origin Vec3, roll, pitch, yaw float64) Transform {
+	t := Identity
+	t.RotateZ(yaw)
+	t.RotateY(pitch)
+	t.RotateX(roll)
+	t.Origin = origin
+	return t
+}
+
+// Scaling stretches each axis by its own factor.
+func Scaling(factors Vec3) Transform {
+	return Transform{X: Vec3{X: factors.X}, Y: Vec3{Y: factors.Y}, Z: Vec3{Z: factors.Z}}
+}
+
+// RigidInverse undoes a transform that only turns and moves.
+func (t *Transform) RigidInverse() Transform {
+	inverse := Transform{X: Vec3{t.X.X, t.Y.X, t.Z.X}, Y: Vec3{t.X.Y, t.Y.Y, t.Z.Y}, Z: Vec3{t.X.Z, t.Y.Z, t.Z.Z}}
+	inverse.Origin = inverse.Direction(t.Origin).Scale(-1)
+	return inverse
+}
+
+// Angles returns the roll, pitch and yaw that [Rigid] would make the rotation from. Looking straight
+// up or down, where roll and yaw are one, it gives no roll.
+func (t *Transform) Angles(atan2 func(y, x float64) float64) (roll, pitch, yaw float64) {
+	level := t.X.XY().Len()
+	if level < 1e-9 {
+		return 0, atan2(-t.X.Z, level), atan2(-t.Y.X, t.Y.Y)
+	}
+	return atan2(t.Y.Z, t.Z.Z), atan2(-t.X.Z, level), atan2(t.X.Y, t.X.X)
+}

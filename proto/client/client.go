@@ -59,6 +59,8 @@ type Error struct {
 	Code simproto.Error_Code
 	// Message is for people. Its wording may change between releases.
 	Message string
+	// Missing lists the URIs of the files that a description needs, with CODE_MISSING_FILES.
+	Missing []string
 }
 
 // Error returns the Message.

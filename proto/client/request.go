@@ -98,7 +98,7 @@ func (c *Conn) reply(ctx context.Context, requestID uint32) (*simproto.ServerMes
 
 func refusalIn(message *simproto.ServerMessage) error {
 	if refusal := message.GetError(); refusal != nil {
-		return &Error{Code: refusal.Code, Message: refusal.Message}
+		return &Error{Code: refusal.Code, Message: refusal.Message, Missing: refusal.Missing}
 	}
 	return nil
 }

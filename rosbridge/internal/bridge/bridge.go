@@ -34,6 +34,8 @@ type Config struct {
 	// NoInitialPose leaves a localiser to find the robot by itself.
 	NoInitialPose bool
 	Sharing       Sharing
+	Owners        Owners
+	Drive         Drive
 	// StackClock, if set, is kept at the world's pace. The session must have asked to follow that.
 	StackClock *stackclock.Clock
 	// OnConnection, if set, is given the robot each time it joins, and nil when the core is lost.
@@ -52,6 +54,7 @@ type bridge struct {
 	delay      *sensorDelay
 	forwarder  *commandForwarder
 	sharer     *topicSharer
+	frames     *frameSharer
 	localiser  *localiser
 	goals      *goals
 	health     *health
@@ -71,6 +74,7 @@ func Run(ctx context.Context, session *Session, node ros.Node, config Config) er
 	}
 	defer b.forwarder.stop()
 	defer b.sharer.stop()
+	defer b.frames.stop()
 	report := config.OnConnection
 	if report == nil {
 		report = func(*simproto.Joined) {}
@@ -90,7 +94,9 @@ func Run(ctx context.Context, session *Session, node ros.Node, config Config) er
 }
 
 func newBridge(ctx context.Context, session *Session, node ros.Node, config Config) (b *bridge, err error) {
-	joined, names := session.robot, config.Names
+	joined := session.robot
+	config.Names = config.namesFor(joined.Model)
+	names, byWheel := config.Names, config.Drive.byWheel(joined.Model)
 	b = &bridge{session: session, node: node, pose: joined.Pose, poseTime: joined.Time}
 	b.pacer = newPacer(config.StackClock)
 	var wall func() time.Time
@@ -102,7 +108,7 @@ func newBridge(ctx context.Context, session *Session, node ros.Node, config Conf
 	}
 	b.timeline = b.timeSync.Timeline
 
-	options := rosconv.Options{FramePrefix: config.FramePrefix, FiniteMisses: config.FiniteMisses}
+	options := rosconv.Options{FramePrefix: config.FramePrefix, FiniteMisses: config.FiniteMisses, ByWheel: byWheel}
 	if config.MapAtStart {
 		options.MapOrigin = joined.Pose
 	}
@@ -110,16 +116,22 @@ func newBridge(ctx context.Context, session *Session, node ros.Node, config Conf
 	for _, skipped := range b.robot.Skipped() {
 		slog.Warn("skipping a sensor: use a bridge of the core's release to publish it", "sensor", skipped)
 	}
+	for _, note := range joined.Model.GetDescription().GetNotes() {
+		slog.Warn(note)
+	}
+	if b.frames, err = startFrameSharer(node, names, b.robot, config.Owners.forModel(joined.Model, byWheel)); err != nil {
+		return nil, err
+	}
 	if b.publishers, err = advertise(node, names, b.robot.Topics()); err != nil {
 		return nil, err
 	}
-	b.presenter = newPresenter(b.robot, b.timeline, config)
+	b.presenter = newPresenter(b.robot, rosconv.CommandTopic(joined.Model), b.timeline, config)
 	b.delay = newSensorDelay(func(packet *simproto.SensorPacket, stamp time.Duration) { b.robot.Convert(packet, stamp, b.publishers) })
 
 	if b.goals, err = newGoals(node, names); err != nil {
 		return nil, err
 	}
-	if b.health, err = newHealth(node, names); err != nil {
+	if b.health, err = newHealth(node, names, b.robot); err != nil {
 		return nil, err
 	}
 	if !config.NoInitialPose {
@@ -132,11 +144,13 @@ func newBridge(ctx context.Context, session *Session, node ros.Node, config Conf
 	}
 	// Discovery goes on while the synchronizer learns the graph's time. Packets wait in the socket.
 	b.timeSync.Join(ctx, session.conn.Welcome().GetRunId(), joined.Time, joined.StampOffset)
-	b.robot.Describe(b.timeline.Now(), b.publishers)
+	b.frames.update(b.timeline.Now(), b.publishers)
+	b.robot.PublishFixed(b.timeline.Now(), b.publishers)
+	b.frames.offerDescription(b.publishers)
 	if err := b.timeSync.Poll(); err != nil {
 		return nil, err
 	}
-	b.forwarder, err = startCommandForwarder(node, names)
+	b.forwarder, err = startCommandForwarder(node, config, joined.Model)
 	return b, err
 }
 
@@ -252,6 +266,7 @@ func (b *bridge) publish(batch *simproto.Batch, backlog *backlog) {
 	} else {
 		b.timeSync.Clock.Tick(b.timeline.Now())
 	}
+	b.frames.update(b.timeline.Now(), b.publishers)
 	b.health.droppedByCore = batch.GetDropped()
 	for _, packet := range batch.GetPackets() {
 		if backlog.outOfDate(packet) {
@@ -285,6 +300,8 @@ func (b *bridge) poll() error {
 		b.goals.poll(b.timeline, b.forwarder.commands.Load())
 	}
 	b.sharer.poll()
+	b.frames.update(b.timeline.Now(), b.publishers)
+	b.frames.pollDescription(b.publishers)
 	b.health.poll(b.timeline, b.forwarder.commands.Load())
 	return b.timeSync.Poll()
 }

@@ -42,7 +42,7 @@ func start(t *testing.T, config Config) *rig {
 	ctx, stop := context.WithCancel(context.Background())
 	go func() {
 		defer close(r.result)
-		session, err := Join(ctx, r.core.Address, &simproto.Join{Spawn: "dock"})
+		session, err := Join(ctx, r.core.Address, &simproto.Join{Spawn: "dock"}, nil)
 		if err == nil {
 			defer session.Close()
 			err = Run(ctx, session, r.node, config)

@@ -21,6 +21,7 @@ type health struct {
 
 	node      ros.Node
 	name      string
+	frames    []msgs.KeyValue // by which the doctor judges the tf tree
 	publisher ros.Publisher
 	robot     *simproto.Joined
 	online    bool
@@ -38,9 +39,14 @@ type counters struct {
 	commands      uint64
 }
 
-func newHealth(node ros.Node, names ros.Names) (*health, error) {
+func newHealth(node ros.Node, names ros.Names, robot *rosconv.Robot) (*health, error) {
+	odom, sensors := robot.Frames()
+	frames := []msgs.KeyValue{{Key: "odom frame", Value: odom}}
+	for _, frame := range sensors {
+		frames = append(frames, msgs.KeyValue{Key: "sensor frame", Value: frame})
+	}
 	publisher, err := node.Advertise(names.Resolve("/diagnostics"), new(msgs.DiagnosticArray).Type(), ros.QoS{Depth: 5})
-	return &health{node: node, name: names.Node, publisher: publisher}, err
+	return &health{node: node, name: names.Node, frames: frames, publisher: publisher}, err
 }
 
 func (h *health) connected(robot *simproto.Joined) {
@@ -102,6 +108,7 @@ func (h *health) status(mismatches []ros.Mismatch) msgs.DiagnosticStatus {
 			{Key: "connections lost", Value: fmt.Sprint(h.outages)},
 		},
 	}
+	status.Values = append(status.Values, h.frames...)
 	switch {
 	case !h.online:
 		status.Level, status.Message = msgs.DiagnosticStatusError, "waiting for the core"

@@ -24,10 +24,12 @@ type presenter struct {
 	offset   time.Duration // as last told
 }
 
-func newPresenter(robot *rosconv.Robot, timeline *simtime.Timeline, config Config) *presenter {
+func newPresenter(robot *rosconv.Robot, command rosconv.Topic, timeline *simtime.Timeline, config Config) *presenter {
 	p := &presenter{robot: robot, timeline: timeline, wallClock: config.WallClock, topicNames: map[string]string{}}
-	for _, topic := range slices.Concat(robot.Topics(), []rosconv.Topic{rosconv.CommandTopic, rosconv.GoalTopic}) {
-		p.topicNames[topic.Name] = config.Names.Resolve(topic.Name)
+	for _, topic := range slices.Concat(robot.Topics(), []rosconv.Topic{command, rosconv.GoalTopic}) {
+		if topic.Name != "" {
+			p.topicNames[topic.Name] = config.Names.Resolve(topic.Name)
+		}
 	}
 	return p
 }

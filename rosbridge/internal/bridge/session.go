@@ -17,14 +17,16 @@ import (
 type Session struct {
 	address core.Address
 	request *simproto.Join
-	conn    *client.Conn
-	robot   *simproto.Joined
+	// description is nil for a model that the core has by name.
+	description *core.Description
+	conn        *client.Conn
+	robot       *simproto.Joined
 }
 
 // Join waits for the core and takes a robot. It needs no ROS node, so that the robot's
 // id can decide which graph the node joins.
-func Join(ctx context.Context, address core.Address, request *simproto.Join) (*Session, error) {
-	s := &Session{address: address, request: proto.CloneOf(request)}
+func Join(ctx context.Context, address core.Address, request *simproto.Join, description *core.Description) (*Session, error) {
+	s := &Session{address: address, request: proto.CloneOf(request), description: description}
 	s.request.GroundTruth, s.request.Launch = true, newLaunch(request)
 	if err := s.connect(ctx, func(conn *client.Conn) (*simproto.Joined, error) { return conn.Join(ctx, s.request) }); err != nil {
 		return nil, err
@@ -75,6 +77,9 @@ func sensorLayout(model *simproto.RobotModel) *simproto.RobotModel {
 func (s *Session) connect(ctx context.Context, join func(*client.Conn) (*simproto.Joined, error)) error {
 	var robot *simproto.Joined
 	conn, err := s.address.Connect(ctx, func(conn *client.Conn) (err error) {
+		if s.request.Model, err = s.description.Offer(ctx, conn, s.request.Model); err != nil {
+			return err
+		}
 		robot, err = join(conn)
 		return err
 	})

@@ -60,6 +60,7 @@ func Examine(ctx context.Context, config Config) (Report, error) {
 	if g != nil && e.checkPeers(ctx, g) {
 		e.checkTopics(g)
 		e.checkClocks(g)
+		e.checkFrames(g)
 	}
 	return e.Report, ctx.Err()
 }

@@ -14,7 +14,7 @@ import (
 var (
 	twistType        = new(msgs.Twist).Type().Name
 	twistStampedType = new(msgs.TwistStamped).Type().Name
-	// robotTopics are those that every bridge publishes.
+	// robotTopics are those that a preset's bridge publishes.
 	robotTopics = rosconv.NewRobot(&simproto.RobotModel{}, nil, rosconv.Options{}).Topics()
 )
 
@@ -77,12 +77,15 @@ func isCalled(m *ros.Member, prefixes ...string) bool {
 // isBridge goes by types, since every name can be remapped.
 func isBridge(m *ros.Member) bool {
 	for _, topic := range robotTopics {
-		if !slices.ContainsFunc(m.Publishes, func(e ros.Endpoint) bool { return e.Type == topic.Type.Name }) {
+		optional := topic == rosconv.DescriptionTopic || topic.Type == new(msgs.Imu).Type()
+		if !optional && !slices.ContainsFunc(m.Publishes, func(e ros.Endpoint) bool { return e.Type == topic.Type.Name }) {
 			return false
 		}
 	}
-	return slices.ContainsFunc(m.Subscribes, isCommand)
+	return slices.ContainsFunc(m.Subscribes, func(e ros.Endpoint) bool { return isCommand(e) || isJointState(e) })
 }
+
+func isJointState(e ros.Endpoint) bool { return e.Type == new(msgs.JointState).Type().Name }
 
 func isCommand(e ros.Endpoint) bool { return e.Type == twistType || e.Type == twistStampedType }
 
@@ -106,6 +109,18 @@ func (g *graph) nodesBehind(m *ros.Member) (nodes []*ros.Member) {
 		return []*ros.Member{m}
 	}
 	return nodes
+}
+
+// staticTopicOf returns the /tf_static that goes with a /tf: the one that the same source publishes.
+func (g *graph) staticTopicOf(tf string) string {
+	for _, source := range owners(g.publishers[tf]) {
+		for _, endpoint := range source.Publishes {
+			if g.isSource(source) && endpoint.Type == transformsType.Name && endpoint.Topic != tf {
+				return endpoint.Topic
+			}
+		}
+	}
+	return tf + "_static"
 }
 
 // topicsOf returns the topics on which the sources publish a type, or else the fallback.

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"paddock/internal/rosconv"
 	"paddock/msgs"
 	"paddock/rosbridge/internal/ros"
 	"paddock/rosbridge/internal/ros1"
@@ -99,13 +100,28 @@ func (e *examination) observeROS1(ctx context.Context) (*graph, error) {
 type traffic struct {
 	clocks                int             // messages
 	wallFrames, simFrames map[string]bool // each "parent -> child"
-	bridges               map[string]msgs.DiagnosticStatus
+	firstClock, lastClock time.Duration
+	bridges               map[string]bridgeReport
+	trees                 map[string]tfTree // by the name of their /tf
+}
+
+// bridgeReport is a bridge's status, with no Values.
+type bridgeReport struct {
+	msgs.DiagnosticStatus
+	odomFrame    string
+	sensorFrames []string
+}
+
+// listener is a node of either ROS.
+type listener interface {
+	ros.Node
+	ros.Tracer
 }
 
 // listen takes half of Wait. It leaves alone the topics whose publishers act on a new
 // subscriber, as the bridge does with goal_pose and "ros2 topic pub" with cmd_vel.
-func (e *examination) listen(ctx context.Context, node ros.Node, g *graph) (_ *traffic, err error) {
-	h := &traffic{wallFrames: map[string]bool{}, simFrames: map[string]bool{}, bridges: map[string]msgs.DiagnosticStatus{}}
+func (e *examination) listen(ctx context.Context, node listener, g *graph) (_ *traffic, err error) {
+	h := &traffic{wallFrames: map[string]bool{}, simFrames: map[string]bool{}, bridges: map[string]bridgeReport{}, trees: map[string]tfTree{}}
 	if len(g.sources()) == 0 {
 		return h, nil
 	}
@@ -118,10 +134,26 @@ func (e *examination) listen(ctx context.Context, node ros.Node, g *graph) (_ *t
 			h.take(m)
 		}
 	}
-	for name, typ := range map[string]*msgs.Type{"/clock": clockType, "/tf": transformsType, "/diagnostics": new(msgs.DiagnosticArray).Type()} {
+	for name, typ := range map[string]*msgs.Type{"/clock": clockType, "/diagnostics": new(msgs.DiagnosticArray).Type()} {
 		for _, topic := range g.topicsOf(typ, e.Names.Resolve(name)) {
 			_, failure := node.Subscribe(topic, ros.QoS{Depth: 100, BestEffort: true}, handle, typ)
 			err = errors.Join(err, failure)
+		}
+	}
+	for _, topic := range g.topicsOf(transformsType, e.Names.Resolve("/tf")) {
+		tree := tfTree{}
+		h.trees[topic] = tree
+		for name, fixed := range map[string]bool{topic: false, g.staticTopicOf(topic): true} {
+			err = errors.Join(err, node.Trace(name, ros.QoS{Depth: 100, Latched: fixed, BestEffort: !fixed}, func(publisher string, m msgs.Message) {
+				mu.Lock()
+				defer mu.Unlock()
+				if listening {
+					tree.add(publisher, m.(*msgs.TFMessage), fixed)
+				}
+				if listening && !fixed {
+					h.take(m)
+				}
+			}, transformsType))
 		}
 	}
 	if err == nil {
@@ -136,6 +168,10 @@ func (e *examination) listen(ctx context.Context, node ros.Node, g *graph) (_ *t
 func (h *traffic) take(message msgs.Message) {
 	switch m := message.(type) {
 	case *msgs.Clock:
+		h.lastClock = rosconv.Since(m.Clock)
+		if h.clocks == 0 {
+			h.firstClock = h.lastClock
+		}
 		h.clocks++
 	case *msgs.TFMessage:
 		for _, transform := range m.Transforms {
@@ -150,9 +186,22 @@ func (h *traffic) take(message msgs.Message) {
 	case *msgs.DiagnosticArray:
 		for _, status := range m.Status {
 			if strings.HasSuffix(status.Name, ": core") && len(h.bridges) < maxHeard {
-				status.Values = nil // the subscription reuses them
-				h.bridges[status.HardwareID] = status
+				h.bridges[status.HardwareID] = newBridgeReport(status)
 			}
 		}
 	}
+}
+
+func newBridgeReport(status msgs.DiagnosticStatus) bridgeReport {
+	report := bridgeReport{DiagnosticStatus: status}
+	report.Values = nil // the subscription reuses them
+	for _, value := range status.Values {
+		switch value.Key {
+		case "odom frame":
+			report.odomFrame = value.Value
+		case "sensor frame":
+			report.sensorFrames = append(report.sensorFrames, value.Value)
+		}
+	}
+	return report
 }

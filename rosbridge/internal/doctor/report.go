@@ -24,6 +24,7 @@ const (
 	peersArea  = "peers"
 	topicsArea = "topics"
 	clocksArea = "clocks"
+	framesArea = "frames"
 )
 
 // Entry is one thing that the doctor saw.

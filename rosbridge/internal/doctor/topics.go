@@ -107,6 +107,9 @@ func (e *examination) checkOrphan(g *graph, topic string) {
 // checkCommands finds out why a bridge gets no commands.
 func (e *examination) checkCommands(g *graph, bridge *ros.Member) {
 	for _, taken := range bridge.Subscribes {
+		if isJointState(taken) && len(g.publishers[taken.Topic]) == 0 {
+			e.fault(topicsArea, "start the controller manager with a topic-based hardware interface", "nobody publishes %s, so the robot stands still", taken.Topic)
+		}
 		if !isCommand(taken) || slices.ContainsFunc(bridge.Publishes, func(p ros.Endpoint) bool { return p.Topic == taken.Topic }) {
 			continue // the second is a shared topic
 		}
@@ -145,7 +148,8 @@ func (e *examination) describeUse(g *graph) string {
 	for _, source := range g.sources() {
 		for _, endpoint := range source.Publishes {
 			// ROS hides names that start with an underscore, such as that on which bridges agree on the time.
-			if len(g.subscribers[endpoint.Topic]) > 0 && !strings.Contains(endpoint.Topic, "/_") {
+			byStack := slices.ContainsFunc(g.subscribers[endpoint.Topic], func(u use) bool { return !g.isSource(u.by) })
+			if byStack && !strings.Contains(endpoint.Topic, "/_") {
 				taken = append(taken, endpoint.Topic)
 			}
 		}

@@ -91,11 +91,10 @@ func newFleet(address core.Address, node ros.Node, config Config) (f *fleet, err
 		}
 		return publisher
 	}
-	latched := ros.QoS{Depth: 1, Latched: true}
-	f.tf = advertise("/tf", new(msgs.TFMessage), ros.QoS{Depth: 10})
-	f.tfStatic = advertise("/tf_static", new(msgs.TFMessage), latched)
+	f.tf = advertise("/tf", new(msgs.TFMessage), ros.QoS{Depth: 10, Simulator: true})
+	f.tfStatic = advertise("/tf_static", new(msgs.TFMessage), ros.QoS{Depth: 1, Latched: true, Simulator: true})
 	f.grid = mapPublisher{node: node, names: config.Names}
-	f.markers = advertise(rosconv.MarkersTopic.Name, new(msgs.MarkerArray), latched)
+	f.markers = advertise(rosconv.MarkersTopic.Name, new(msgs.MarkerArray), ros.QoS{Depth: 1, Latched: true})
 	f.cloud.publisher = advertise("fleet/scans", new(msgs.PointCloud2), ros.QoS{Depth: 2})
 	return f, err
 }

@@ -63,7 +63,8 @@ func (f *fleet) setRoster(roster *simproto.Roster) error {
 			}
 		}
 		f.robots, f.byID[r.id] = append(f.robots, r), r
-		static.Transforms = append(static.Transforms, rosconv.StaticTransforms(r.model, r.namespace+"/", stamp)...)
+		footprint, fixed := rosconv.FleetFrames(r.model, r.namespace+"/", stamp)
+		r.footprint, static.Transforms = footprint, append(static.Transforms, fixed...)
 	}
 	f.tfStatic.Publish(&static)
 	return nil
@@ -80,7 +81,7 @@ func freeNamespace(entry *simproto.Roster_Robot, taken map[string]bool) string {
 }
 
 func (r *robot) advertise(node ros.Node, names ros.Names, namespace string) (err error) {
-	r.namespace, r.footprint = namespace, namespace+"/"+rosconv.FootprintFrame
+	r.namespace = namespace
 	for _, spec := range r.model.GetLidars() {
 		l := &lidar{Lidar: rosconv.NewLidar(spec, rosconv.Options{FramePrefix: namespace + "/"}), spec: spec, stamp: -1}
 		topic := l.Topic()

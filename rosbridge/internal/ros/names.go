@@ -8,9 +8,11 @@ import (
 
 // Names is a node's name and namespace, and the remapping of its topics and services.
 type Names struct {
-	Node      string // such as "paddock_bridge"
-	Namespace string // "/", or such as "/robot_1"
-	rules     []rule
+	// MayRepeatNamespace takes a relative name that starts with the namespace as being in it already.
+	MayRepeatNamespace bool
+	Node               string // such as "paddock_bridge"
+	Namespace          string // "/", or such as "/robot_1"
+	rules              []rule
 }
 
 // rule is one remapping rule, "node:from:=to". If node is empty, it applies to every node.
@@ -100,6 +102,9 @@ func (n Names) expand(name string) string {
 	}
 	if rest, private := strings.CutPrefix(name, "~"); private {
 		name = strings.TrimSuffix(n.Node+"/"+strings.TrimPrefix(rest, "/"), "/")
+	}
+	if n.MayRepeatNamespace && strings.HasPrefix("/"+name, n.Namespace+"/") {
+		return "/" + name
 	}
 	return strings.TrimSuffix(n.Namespace, "/") + "/" + name
 }

@@ -3,6 +3,7 @@
 package ros
 
 import (
+	"context"
 	"io"
 
 	"paddock/msgs"
@@ -52,6 +53,16 @@ type Node interface {
 	Close() error
 }
 
+// Parameters is what a Node has besides in ROS 1, where a robot's description is a parameter.
+type Parameters interface {
+	// SetParameter puts an XML-RPC value on the master.
+	SetParameter(name string, value any)
+	// OfferParameter puts a text on the master, unless the stack has put a value there.
+	OfferParameter(name, text string)
+	// StackParameter returns the text that the stack has put on the master, or "" if there is none.
+	StackParameter(ctx context.Context, name string) (string, error)
+}
+
 // Board is a key-value store that the nodes of a graph share, with one short text for each node. A
 // text stays after its node has gone, for as long as the graph exists, so that a node that restarts
 // finds it. A board is closed with its node.
@@ -77,6 +88,9 @@ type QoS struct {
 	// Relay marks an endpoint that forwards a topic to or from other graphs. A relay subscription
 	// ignores relay publishers, so that two relays in one graph do not forward each other's messages.
 	Relay bool
+	// Simulator marks an endpoint of Paddock's own. A subscription with it hears only the stack: it is
+	// not matched with the publishers that have it, nor with relays.
+	Simulator bool
 }
 
 // Publisher sends one topic. It never waits for a subscriber, and keeps no reference to

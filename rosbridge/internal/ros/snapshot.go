@@ -1,5 +1,7 @@
 package ros
 
+import "paddock/msgs"
+
 // Snapshot is a snapshot of a whole ROS graph, without the node that took it.
 type Snapshot []*Member
 
@@ -20,10 +22,18 @@ type Member struct {
 // Endpoint is a publisher or a subscriber.
 type Endpoint struct {
 	Topic string
+	// ID is what a Tracer calls a publisher. It is unique among those of its topic.
+	ID string
 	// Type is such as "geometry_msgs/msg/Twist", also in ROS 1. It is empty for any type.
 	Type string
 	// QoS leaves Depth at zero. In ROS 1 it is all zero.
 	QoS QoS
 	// Policy names any other DDS policy that the endpoint sets and the bridge cannot satisfy.
 	Policy string
+}
+
+// Tracer is a node that can tell who sent a message.
+type Tracer interface {
+	// Trace is like Node.Subscribe, but also gives the publisher's Endpoint.ID. It lasts until the node closes.
+	Trace(topic string, qos QoS, handle func(publisher string, m msgs.Message), typ *msgs.Type) error
 }

@@ -9,8 +9,8 @@ import (
 	"paddock/rosbridge/internal/ros"
 )
 
-// WithROS1Conventions returns a node that also puts things where ROS 1 programs look for them:
-// robot_description in the parameter of that name, and goal_pose on move_base_simple/goal.
+// WithROS1Conventions returns a node that also puts goal_pose where ROS 1 programs look for it, on
+// move_base_simple/goal.
 func WithROS1Conventions(node *Node, names ros.Names) ros.Node { return conventionalNode{node, names} }
 
 type conventionalNode struct {
@@ -23,10 +23,7 @@ func (c conventionalNode) Advertise(topic string, typ *msgs.Type, qos ros.QoS) (
 	if err != nil {
 		return nil, err
 	}
-	switch simpleGoal := c.names.Resolve("move_base_simple/goal"); {
-	case topic == c.names.Resolve("robot_description"):
-		return descriptionPublisher{first, c.Node, topic}, nil
-	case topic == c.names.Resolve("goal_pose") && topic != simpleGoal:
+	if simpleGoal := c.names.Resolve("move_base_simple/goal"); topic == c.names.Resolve("goal_pose") && topic != simpleGoal {
 		second, err := c.advertise(simpleGoal, typ, qos)
 		if err != nil {
 			return nil, errors.Join(err, first.Close())
@@ -34,20 +31,6 @@ func (c conventionalNode) Advertise(topic string, typ *msgs.Type, qos ros.QoS) (
 		return goalPublisher{aliasedPublisher{first, second}, second, c.names.Resolve("move_base/goal"), c.names.Resolve("move_base/status")}, nil
 	}
 	return first, nil
-}
-
-// descriptionPublisher copies a topic's text to a parameter.
-type descriptionPublisher struct {
-	ros.Publisher
-	node *Node
-	name string
-}
-
-func (d descriptionPublisher) Publish(m msgs.Message) {
-	if text, ok := m.(*msgs.String); ok {
-		d.node.SetParameter(d.name, text.Data)
-	}
-	d.Publisher.Publish(m)
 }
 
 // goalPublisher reports no subscribers while a move_base is starting, which makes the bridge hold its goal.

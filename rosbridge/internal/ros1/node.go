@@ -213,10 +213,6 @@ func removeEndpoint[T comparable](n *Node, endpoints map[string]T, endpoint T, k
 	}
 }
 
-// SetParameter puts an XML-RPC value on the master, now or when one appears, and again
-// after each of its restarts. The value stays when the node leaves.
-func (n *Node) SetParameter(name string, value any) { n.registrar.setParameter(name, value) }
-
 // Bundle implements ros.Node. Each topic has connections of its own, so none can be shared.
 func (n *Node) Bundle(publish func()) { publish() }
 

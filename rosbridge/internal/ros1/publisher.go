@@ -17,8 +17,11 @@ import (
 // large map would otherwise hold that memory for ever.
 const maxKeptBuffer = 4 << 20
 
-// relayField marks ros.QoS.Relay in a publisher's header.
-const relayField = "paddock_relay"
+// These mark ros.QoS.Relay and ros.QoS.Simulator in a publisher's header.
+const (
+	relayField     = "paddock_relay"
+	simulatorField = "paddock_simulator"
+)
 
 // startsWithHeader matches a definition whose first field, after any constants, is a Header.
 var startsWithHeader = regexp.MustCompile(`^(.*=.*\n)*(std_msgs/)?Header `)
@@ -114,6 +117,9 @@ func (p *publisher) serve(conn *countedConn, request header) error {
 	}
 	if p.qos.Relay {
 		reply[relayField] = "1"
+	}
+	if p.qos.Simulator {
+		reply[simulatorField] = "1"
 	}
 	// A connection that fails from here on has not been refused, so there is no error to report.
 	err := reply.write(conn)

@@ -21,6 +21,9 @@ const (
 // typeError reports that a publisher and a subscription do not agree on the message type.
 type typeError struct{ error }
 
+// errUnwanted ends a connection for good. See ros.QoS.Simulator.
+var errUnwanted = errors.New("the publisher is not one of the stack's")
+
 // publisherConn receives one topic from one publisher. It reconnects for as long as the master lists
 // the publisher.
 type publisherConn struct {
@@ -70,7 +73,7 @@ func (pc *publisherConn) run(ctx context.Context) {
 			delete(s.conns, pc.uri)
 		}
 		s.mu.Unlock()
-		if !listed || !sleep(ctx, delay) {
+		if !listed || errors.Is(err, errUnwanted) || !sleep(ctx, delay) {
 			return
 		}
 	}
@@ -111,6 +114,9 @@ func (pc *publisherConn) listen(ctx context.Context, conn net.Conn) error {
 	if err != nil {
 		return err
 	}
+	if s.qos.Simulator && (reply[simulatorField] != "" || reply[relayField] != "") {
+		return errUnwanted
+	}
 	typ, err := s.typeOf(reply)
 	if err != nil {
 		return typeError{err}
@@ -123,7 +129,7 @@ func (pc *publisherConn) listen(ctx context.Context, conn net.Conn) error {
 	pc.open, pc.mismatch, pc.stats = true, nil, s.node.newConnection(pc.uri)
 	s.total++
 	s.mu.Unlock()
-	handle, ignored := s.newHandler(typ), s.relay && reply[relayField] != ""
+	handle, ignored := s.newHandler(typ, reply["callerid"]), s.qos.Relay && reply[relayField] != ""
 	var data []byte
 	for {
 		if data, err = readFrame(reader, data, maxMessage); err != nil {

@@ -146,7 +146,7 @@ func (r *registrar) reconcile(ctx context.Context, stopped func() error) error {
 	// Parameters go first, so that whoever sees a topic finds them too.
 	for name, value := range parameters {
 		if r.set[name] != value {
-			if _, err := r.config.call(ctx, r.config.Master, "setParam", name, *value); err != nil {
+			if err := r.config.putParameter(ctx, name, *value); err != nil {
 				return err
 			}
 			r.set[name] = value

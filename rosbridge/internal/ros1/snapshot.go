@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"paddock/msgs"
 	"paddock/rosbridge/internal/ros"
 	"paddock/rosbridge/internal/ros1/xmlrpc"
 )
@@ -31,7 +32,7 @@ func Snapshot(ctx context.Context, config Config) (snapshot ros.Snapshot, err er
 			}
 			switch member := members[name]; k.role {
 			case asPublisher:
-				member.Publishes = append(member.Publishes, ros.Endpoint{Topic: k.name})
+				member.Publishes = append(member.Publishes, ros.Endpoint{Topic: k.name, ID: name})
 			case asSubscriber:
 				member.Subscribes = append(member.Subscribes, ros.Endpoint{Topic: k.name})
 			}
@@ -85,6 +86,19 @@ func endpointType(name string) string {
 		name = "tf2_msgs/TFMessage"
 	}
 	return strings.Replace(name, "/", "/msg/", 1)
+}
+
+// Trace implements ros.Tracer.
+func (n *Node) Trace(topic string, qos ros.QoS, handle func(publisher string, m msgs.Message), typ *msgs.Type) error {
+	_, err := n.subscribe(topic, qos, []*msgs.Type{typ}, func(_ *msgs.Type, publisher string) func([]byte) {
+		message := typ.New()
+		return func(data []byte) {
+			if msgs.Decode(data, message, msgs.ROS1) == nil {
+				handle(publisher, message)
+			}
+		}
+	})
+	return err
 }
 
 // UsesSimTime reads /use_sim_time, which is false unless it is set.

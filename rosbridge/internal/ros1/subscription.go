@@ -18,9 +18,9 @@ const maxPublishers = 64
 type subscription struct {
 	node        *Node
 	topic       string
-	relay       bool
+	qos         ros.QoS
 	accepted    []*msgs.Type // nil means any
-	newHandler  func(*msgs.Type) func(data []byte)
+	newHandler  func(typ *msgs.Type, publisher string) func(data []byte)
 	ctx         context.Context // ends with Close
 	cancel      context.CancelFunc
 	handling    sync.Mutex // lets one handler run at a time
@@ -48,7 +48,7 @@ func (n *Node) Subscribe(topic string, qos ros.QoS, handle func(msgs.Message), t
 		return noSubscription{}, nil
 	}
 	var warn sync.Once
-	return n.subscribe(topic, qos, types, func(typ *msgs.Type) func([]byte) {
+	return n.subscribe(topic, qos, types, func(typ *msgs.Type, _ string) func([]byte) {
 		message := typ.New()
 		return func(data []byte) {
 			if err := msgs.Decode(data, message, msgs.ROS1); err != nil {
@@ -62,13 +62,13 @@ func (n *Node) Subscribe(topic string, qos ros.QoS, handle func(msgs.Message), t
 
 // SubscribeRaw implements ros.Node.
 func (n *Node) SubscribeRaw(topic string, qos ros.QoS, handle func(*msgs.Type, []byte)) (ros.Subscription, error) {
-	return n.subscribe(topic, qos, nil, func(typ *msgs.Type) func([]byte) {
+	return n.subscribe(topic, qos, nil, func(typ *msgs.Type, _ string) func([]byte) {
 		return func(data []byte) { handle(typ, data) }
 	})
 }
 
-func (n *Node) subscribe(topic string, qos ros.QoS, accepted []*msgs.Type, newHandler func(*msgs.Type) func([]byte)) (ros.Subscription, error) {
-	s := &subscription{node: n, topic: topic, relay: qos.Relay, accepted: accepted, newHandler: newHandler, conns: map[string]*publisherConn{}}
+func (n *Node) subscribe(topic string, qos ros.QoS, accepted []*msgs.Type, newHandler func(*msgs.Type, string) func([]byte)) (ros.Subscription, error) {
+	s := &subscription{node: n, topic: topic, qos: qos, accepted: accepted, newHandler: newHandler, conns: map[string]*publisherConn{}}
 	s.ctx, s.cancel = context.WithCancel(n.ctx)
 	// A newer publisherUpdate may have arrived before the master's answer, so the answer only adds
 	// publishers and removes none.

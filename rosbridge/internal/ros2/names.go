@@ -40,7 +40,18 @@ func describe(topic string, typ *msgs.Type, qos ros.QoS) rtps.Endpoint {
 	if qos.Relay {
 		endpoint.UserData += relayKey + "=1;"
 	}
+	if qos.Simulator {
+		endpoint.UserData += simulatorKey + "=1;"
+	}
 	return endpoint
+}
+
+// simulatorKey marks ros.QoS.Simulator in user data.
+const simulatorKey = "paddocksim"
+
+// keptApart spares the bridges of one graph from sending their transforms to each other.
+func keptApart(writer, reader *rtps.Endpoint) bool {
+	return userValue(reader, simulatorKey) != "" && (userValue(writer, simulatorKey) != "" || isRelay(writer))
 }
 
 // relayKey marks ros.QoS.Relay in user data, where ROS allows only letters and digits in a key.

@@ -47,7 +47,7 @@ func NewNode(config Config) (*Node, error) {
 	var err error
 	n.participant, err = rtps.NewParticipant(rtps.Config{
 		Domain: config.Domain, Range: config.Range, StaticPeers: config.StaticPeers,
-		UserData: "enclave=/;", StackClock: config.StackClock, Logger: n.log,
+		UserData: "enclave=/;", StackClock: config.StackClock, Logger: n.log, Apart: keptApart,
 	})
 	if err != nil {
 		return nil, err

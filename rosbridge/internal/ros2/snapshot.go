@@ -79,13 +79,24 @@ func (s *GraphListener) Snapshot() (snapshot ros.Snapshot) {
 	return snapshot
 }
 
+// Trace implements ros.Tracer.
+func (s *GraphListener) Trace(topic string, qos ros.QoS, handle func(publisher string, m msgs.Message), typ *msgs.Type) error {
+	message := typ.New()
+	_, err := s.openReader(describe(topicName(topic), typ, qos), func(sample rtps.Sample) {
+		if msgs.Decode(sample.Payload, message, msgs.CDR) == nil {
+			handle(sample.Writer.GUID.String(), message)
+		}
+	})
+	return err
+}
+
 func addEndpoint(member *ros.Member, endpoint *rtps.Endpoint) {
 	list := &member.Subscribes
 	if endpoint.IsWriter {
 		list = &member.Publishes
 	}
 	*list = append(*list, ros.Endpoint{
-		Topic: rosName(endpoint.Topic), Type: rosTypeName(endpoint.Type), Policy: endpoint.UnmetPolicy(),
+		Topic: rosName(endpoint.Topic), Type: rosTypeName(endpoint.Type), Policy: endpoint.UnmetPolicy(), ID: endpoint.GUID.String(),
 		QoS: ros.QoS{Latched: endpoint.QoS.TransientLocal, BestEffort: !endpoint.QoS.Reliable, Relay: isRelay(endpoint)},
 	})
 }

@@ -23,6 +23,9 @@ type Config struct {
 	// StackClock, if set, is the clock by which some peers announce themselves and judge leases.
 	StackClock StackClock
 	Logger     *slog.Logger // nil means slog.Default()
+	// Apart, if not nil, picks pairs of endpoints that do not match although their types and QoS do.
+	// It must not call the participant.
+	Apart func(writer, reader *Endpoint) bool
 }
 
 // transport is what the protocol needs of the network. Tests supply their own.

@@ -76,7 +76,7 @@ func (r *Reader) Close() {
 
 // matchIfCompatible matches a remote endpoint if it is a writer that suits the reader.
 func (r *Reader) matchIfCompatible(other *remote) {
-	if other.IsWriter && other.Topic == r.self.Topic && Mismatch(&other.Endpoint, &r.self) == "" {
+	if other.IsWriter && r.participant.matches(&other.Endpoint, &r.self) {
 		r.match(other)
 	}
 }

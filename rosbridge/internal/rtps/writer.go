@@ -135,9 +135,13 @@ func (w *Writer) publish(s *sample) {
 	}
 }
 
+func (p *Participant) matches(writer, reader *Endpoint) bool {
+	return writer.Topic == reader.Topic && Mismatch(writer, reader) == "" && (p.config.Apart == nil || !p.config.Apart(writer, reader))
+}
+
 // matchIfCompatible matches a remote endpoint if it is a reader that suits the writer.
 func (w *Writer) matchIfCompatible(other *remote) {
-	if !other.IsWriter && other.Topic == w.self.Topic && Mismatch(&w.self, &other.Endpoint) == "" {
+	if !other.IsWriter && w.participant.matches(&w.self, &other.Endpoint) {
 		w.match(other)
 	}
 }

@@ -40,7 +40,8 @@ func TestItPlacesScansByTheLidarsMount(t *testing.T) {
 			synctest.Wait()
 
 			model := &simproto.RobotModel{BaseLinkHeight: 0.1, Lidars: []*simproto.Lidar{{Frame: "laser", Mount: c.mount}}}
-			node.Topic("/tf_static").Deliver(&msgs.TFMessage{Transforms: rosconv.StaticTransforms(model, "a/", 0)})
+			_, fixed := rosconv.FleetFrames(model, "a/", 0)
+			node.Topic("/tf_static").Deliver(&msgs.TFMessage{Transforms: fixed})
 			scan := scanOf(time.Second, c.beams)
 			scan.Header.FrameID = "a/laser"
 			node.Topic("/scan").Deliver(scan)

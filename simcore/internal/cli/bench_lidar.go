@@ -82,7 +82,7 @@ func benchLidar(c *cli.Context) error {
 		return err
 	}
 	r := lidarResult{
-		Map: m.Name, Triangles: len(m.Triangles), Lidar: name, Kernel: kernel.Name(),
+		Map: m.Name, Triangles: len(m.Seen()), Lidar: name, Kernel: kernel.Name(),
 		Threads: threads, ReadySeconds: time.Since(start).Seconds(),
 	}
 

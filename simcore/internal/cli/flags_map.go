@@ -9,7 +9,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"paddock/internal/command"
+	"paddock/internal/resource"
 	"paddock/simcore/internal/format/mapload"
+	"paddock/simcore/internal/format/sdf"
+	"paddock/simcore/internal/format/sdfworld"
 	"paddock/simcore/internal/format/worldfile"
 	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
@@ -25,35 +28,42 @@ func mapFlags() []cli.Flag {
 }
 
 func mapFileFlag() cli.Flag {
-	return &cli.StringFlag{Name: "map", TakesFile: true, Usage: "load the map in `FILE`: .glb, .gltf, .stl, .obj or map_server .yaml", DefaultText: "a built-in warehouse"}
+	return &cli.StringFlag{Name: "map", TakesFile: true, Usage: "load the map in `FILE`: a Gazebo .sdf or .world, a mesh, or a map_server .yaml", DefaultText: "a built-in warehouse"}
 }
 
 func mapReadingFlags() []cli.Flag {
-	return []cli.Flag{
-		&cli.StringFlag{Name: "map-up", Usage: "the mesh's upward `AXIS`: x, y or z, with a minus sign if it points down", DefaultText: "y for glTF and OBJ, z for STL"},
+	return append(resourceFlags(),
+		&cli.StringFlag{Name: "map-up", Usage: "the mesh's upward `AXIS`: x, y or z, with a minus sign if it points down", DefaultText: "y for glTF and OBJ, z for STL, and what COLLADA says"},
 		&cli.Float64Flag{Name: "map-scale", Value: 1, Usage: "multiply the map's lengths by `F`; 0.001 for millimetres"},
 		&cli.Float64Flag{Name: "map-floor", Usage: "stand robots at height `Z`, in metres after scaling", DefaultText: "the top of the lowest large slab"},
-	}
+	)
 }
 
 // loadMap loads the map that mapFlags describe, and logs what it holds.
 func loadMap(c *cli.Context) (*scene.Map, error) {
 	file := worldfile.Default()
-	file.Map = c.String("map")
+	file.Map, file.Resources = c.String("map"), resourceOptions(c)
 	return loadWorldMap(c, file)
 }
 
 // loadWorldMap is loadMap for a world file's map. Flags that were given override its options.
+// It also settles the default model, which may be a robot that stands in the map.
 func loadWorldMap(c *cli.Context, file *worldfile.File) (*scene.Map, error) {
 	mode := strings.ToLower(c.String("collision"))
 	if mode != "" && mode != "mesh" && mode != "grid" {
 		return nil, fmt.Errorf("--collision %q is unknown; use mesh or grid", mode)
 	}
-	m, err := readMap(c, file.Map, file.MapOptions)
+	loaded, err := readMap(c, file.Map, file.MapOptions, file.MapResources())
 	if err != nil {
 		return nil, err
 	}
-	grid := file.GridCollision
+	if err := file.Adopt(loaded); err != nil {
+		return nil, err
+	}
+	if err := applyModelFlag(c, file); err != nil {
+		return nil, err
+	}
+	m, grid := loaded.Map, file.GridCollision
 	if c.IsSet("collision") {
 		grid = mode == "grid"
 	}
@@ -72,12 +82,12 @@ func loadWorldMap(c *cli.Context, file *worldfile.File) (*scene.Map, error) {
 }
 
 // readMap applies mapReadingFlags, and logs only the map's warnings.
-func readMap(c *cli.Context, path string, options mapload.Options) (*scene.Map, error) {
+func readMap(c *cli.Context, path string, options mapload.Options, resources resource.Options) (*sdfworld.World, error) {
 	if path == "" {
 		if c.IsSet("map-up") || c.IsSet("map-scale") || c.IsSet("map-floor") {
 			return nil, errors.New("--map-up, --map-scale and --map-floor say how to read a file; name one, or leave them out for the built-in map")
 		}
-		return scene.Builtin(), nil
+		return &sdfworld.World{Map: scene.Builtin()}, nil
 	}
 	if c.IsSet("map-up") {
 		options.Up = c.String("map-up")
@@ -97,11 +107,17 @@ func readMap(c *cli.Context, path string, options mapload.Options) (*scene.Map, 
 			return nil, fmt.Errorf("--map-floor: %w", err)
 		}
 	}
-	m, err := command.Await(c.Context, "loading the map", func() (*scene.Map, error) { return mapload.Load(path, options) })
+	m, err := command.Await(c.Context, "loading the map", func() (*sdfworld.World, error) {
+		if resource.IsDescription(path) {
+			return sdfworld.Load(path, options, sdf.Disk{Resolver: resource.New(resources)})
+		}
+		m, err := mapload.Load(path, options)
+		return &sdfworld.World{Map: m}, err
+	})
 	if err != nil {
 		return nil, err
 	}
-	if err := floorplan.CheckWork(m); err != nil {
+	if err := floorplan.CheckWork(m.Map); err != nil {
 		return nil, fmt.Errorf("map %s: %w", path, err)
 	}
 	for _, warning := range m.Warnings {

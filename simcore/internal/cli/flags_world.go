@@ -18,9 +18,9 @@ const maxThreads = 1024
 
 // worldFlags say what world to simulate.
 func worldFlags() []cli.Flag {
-	return append(mapFlags(),
+	return append(append(mapFlags(), descriptionFlags()...),
 		&cli.StringFlag{Name: "world", TakesFile: true, Usage: "read the map, robot models, places and things from the YAML `FILE`; flags overrule it"},
-		&cli.StringFlag{Name: "model", Usage: "give robots that ask for none the model `NAME`, such as turtlebot4", DefaultText: "default"},
+		&cli.StringFlag{Name: "model", TakesFile: true, Usage: "give robots that ask for none the model `NAME`, such as turtlebot4, or that in a URDF, SDF or xacro file", DefaultText: "default"},
 		&cli.IntFlag{Name: "people", Usage: "add `N` people who walk between random places"},
 		seedFlag(),
 		&cli.BoolFlag{Name: "noise", Value: true, Usage: "add noise, bias and drift to sensors; --noise=false makes them exact"},
@@ -32,8 +32,9 @@ func worldFlags() []cli.Flag {
 // newWorld makes the world that worldFlags describe.
 func newWorld(c *cli.Context) (w *world.World, err error) {
 	file := worldfile.Default()
+	file.Resources = resourceOptions(c)
 	if path := c.String("world"); path != "" {
-		if file, err = worldfile.Load(path); err != nil {
+		if file, err = worldfile.Load(path, file.Resources); err != nil {
 			return nil, err
 		}
 	}
@@ -61,7 +62,15 @@ func openWorld(c *cli.Context, file *worldfile.File) (*world.World, error) {
 }
 
 func buildWorld(c *cli.Context, file *worldfile.File, prepared *site.Site) (*world.World, error) {
-	return command.Await(c.Context, "building the world", func() (*world.World, error) { return file.NewWorld(prepared, c.Int("threads")) })
+	w, err := command.Await(c.Context, "building the world", func() (*world.World, error) { return file.NewWorld(prepared, c.Int("threads")) })
+	if err != nil {
+		return nil, err
+	}
+	for _, actor := range file.LeftOut {
+		slog.Warn(actor)
+	}
+	file.LeftOut = nil
+	return w, nil
 }
 
 // prepareWorld applies worldFlags to a world file, and loads its map. Worlds that are built on
@@ -80,6 +89,7 @@ func prepareWorld(c *cli.Context, file *worldfile.File) (*site.Site, error) {
 	if err != nil {
 		return nil, err
 	}
+	logNotes(file.Setup.Models[0])
 	return site.New(m), nil
 }
 
@@ -87,7 +97,7 @@ func prepareWorld(c *cli.Context, file *worldfile.File) (*site.Site, error) {
 func applyWorldFlags(c *cli.Context, file *worldfile.File) error {
 	if c.String("map") != "" {
 		// How to read the file's own map says nothing about this one.
-		file.Map, file.MapOptions = c.String("map"), mapload.Options{}
+		file.Map, file.MapOptions, file.MapXacroArgs = c.String("map"), mapload.Options{}, nil
 	}
 	if c.IsSet("seed") {
 		file.Setup.Seed = c.Uint64("seed")
@@ -102,11 +112,6 @@ func applyWorldFlags(c *cli.Context, file *worldfile.File) error {
 		file.Setup.Crowd = c.Int("people")
 		if file.Setup.Crowd < 0 || file.Setup.Crowd > world.MaxThings {
 			return fmt.Errorf("--people: %d is out of range: give 0 to %d", file.Setup.Crowd, world.MaxThings)
-		}
-	}
-	if name := c.String("model"); name != "" {
-		if err := file.SetDefaultModel(name); err != nil {
-			return fmt.Errorf("--model: %w", err)
 		}
 	}
 	return nil

@@ -13,11 +13,11 @@ import (
 func mapCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "map",
-		Usage: "describe, export, draw or generate a map",
+		Usage: "describe, export, draw, generate or pack a map",
 		Description: `Examples:
   simcore map info warehouse.glb
   simcore map export -o warehouse.yaml warehouse.glb`,
-		Subcommands: []*cli.Command{mapInfoCommand(), mapExportCommand(), mapPictureCommand(), mapGenerateCommand()},
+		Subcommands: []*cli.Command{mapInfoCommand(), mapExportCommand(), mapPictureCommand(), mapGenerateCommand(), mapPackCommand(), mapFetchCommand()},
 	}
 }
 
@@ -32,11 +32,11 @@ func mapSubcommand(name, usage, examples string, flags []cli.Flag, action func(*
 			if err != nil {
 				return err
 			}
-			m, err := readMap(c, path, mapload.Options{})
+			m, err := readMap(c, path, mapload.Options{}, resourceOptions(c))
 			if err != nil {
 				return err
 			}
-			return action(c, m)
+			return action(c, m.Map)
 		}),
 	}
 }

@@ -176,7 +176,7 @@ func loadScenarios(c *cli.Context) (scenarios []*scenario.Scenario, err error) {
 		return nil, fmt.Errorf("--warm-up is %v; give from 0 seconds to a day", warmUp)
 	}
 	for _, path := range c.Args().Slice() {
-		s, err := scenario.Load(path)
+		s, err := scenario.Load(path, resourceOptions(c))
 		if err != nil {
 			return nil, err
 		}

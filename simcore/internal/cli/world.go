@@ -32,7 +32,7 @@ func checkWorld(c *cli.Context) error {
 	} else if path == "" || c.NArg() > 0 {
 		return errors.New("name one world file")
 	}
-	file, err := worldfile.Load(path)
+	file, err := worldfile.Load(path, resourceOptions(c))
 	if err != nil {
 		return err
 	}

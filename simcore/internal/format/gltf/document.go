@@ -27,6 +27,7 @@ type document struct {
 }
 
 type node struct {
+	Name        string
 	Children    []natural
 	Mesh        *natural
 	Matrix      *matrix
@@ -40,7 +41,10 @@ type node struct {
 	}
 }
 
-type mesh struct{ Primitives []primitive }
+type mesh struct {
+	Name       string
+	Primitives []primitive
+}
 
 type primitive struct {
 	Attributes struct{ Position *natural }

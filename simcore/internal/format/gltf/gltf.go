@@ -12,7 +12,6 @@ import (
 
 	"paddock/internal/textfile"
 	"paddock/simcore/internal/format/mapfile"
-	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/scene"
 )
 
@@ -28,8 +27,8 @@ const (
 // Opener opens a buffer that lies beside the file. The name is a relative path with forward slashes.
 type Opener func(name string) (*mapfile.File, error)
 
-// Decode returns the scene's triangles in the file's own axes, in which Y is up.
-func Decode(file *io.SectionReader, open Opener) ([]geom.Triangle, error) {
+// Decode returns the scene's triangles. Its nodes and meshes name the parts.
+func Decode(file *io.SectionReader, open Opener) (*mapfile.Mesh, error) {
 	text, chunk, err := split(file)
 	if err != nil {
 		return nil, err

@@ -25,10 +25,11 @@ type surface struct {
 }
 
 // triangles walks the scene twice, so that it knows the total before it reads or allocates any.
-func (d *decoder) triangles() ([]geom.Triangle, error) {
+func (d *decoder) triangles() (*mapfile.Mesh, error) {
 	surfaces := map[natural][]*surface{}
 	total := 0
-	err := d.walk(func(mesh natural, _ *spatial.Transform) (err error) {
+	err := d.walk(func(n *node, _ *spatial.Transform) (err error) {
+		mesh := *n.Mesh
 		if _, known := surfaces[mesh]; !known {
 			surfaces[mesh], err = d.surfaces(&d.Meshes[mesh])
 			if err != nil {
@@ -46,20 +47,22 @@ func (d *decoder) triangles() ([]geom.Triangle, error) {
 	if err != nil {
 		return nil, err
 	}
-	triangles := make([]geom.Triangle, 0, total)
-	err = d.walk(func(mesh natural, placement *spatial.Transform) (err error) {
-		for _, s := range surfaces[mesh] {
+	out := &mapfile.Mesh{Triangles: make([]geom.Triangle, 0, total), Up: "y"}
+	err = d.walk(func(n *node, placement *spatial.Transform) (err error) {
+		start := len(out.Triangles)
+		for _, s := range surfaces[*n.Mesh] {
 			if err := d.openSurface(s); err != nil {
 				return err
 			}
-			triangles, err = s.appendTo(triangles, placement)
+			out.Triangles, err = s.appendTo(out.Triangles, placement)
 			if err != nil {
 				return err
 			}
 		}
+		out.AddPart(n.Name, d.Meshes[*n.Mesh].Name, start, len(out.Triangles))
 		return nil
 	})
-	return triangles, err
+	return out, err
 }
 
 func (d *decoder) surfaces(m *mesh) ([]*surface, error) {

@@ -47,15 +47,15 @@ func (d *decoder) unreached(roots []natural) int {
 	return slices.Index(reached, false)
 }
 
-// walker visits every placement of a mesh in the scene.
+// walker visits every placement of a node that has a mesh in the scene.
 type walker struct {
 	*decoder
-	visit      func(mesh natural, placement *spatial.Transform) error
+	visit      func(n *node, placement *spatial.Transform) error
 	onPath     []bool
 	placements int
 }
 
-func (d *decoder) walk(visit func(mesh natural, placement *spatial.Transform) error) error {
+func (d *decoder) walk(visit func(n *node, placement *spatial.Transform) error) error {
 	roots, err := d.roots()
 	if err != nil {
 		return err
@@ -108,7 +108,7 @@ func (w *walker) place(n *node, placement *spatial.Transform) error {
 		return err
 	}
 	if n.Extensions.Instancing == nil {
-		return w.visit(*n.Mesh, placement)
+		return w.visit(n, placement)
 	}
 	attributes := n.Extensions.Instancing.Attributes
 	instance := node{Translation: new(vector), Rotation: new(quaternion), Scale: &vector{1, 1, 1}}
@@ -129,7 +129,7 @@ func (w *walker) place(n *node, placement *spatial.Transform) error {
 		sources[k], count = source, source.count
 	}
 	if count < 0 {
-		return w.visit(*n.Mesh, placement)
+		return w.visit(n, placement)
 	}
 	if err := w.count(count); err != nil {
 		return err
@@ -141,7 +141,7 @@ func (w *walker) place(n *node, placement *spatial.Transform) error {
 			}
 		}
 		combined := placement.Mul(instance.transform())
-		if err := w.visit(*n.Mesh, &combined); err != nil {
+		if err := w.visit(n, &combined); err != nil {
 			return err
 		}
 	}

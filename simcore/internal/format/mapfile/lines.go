@@ -129,15 +129,22 @@ func (l *Line) Word() []byte {
 	return word
 }
 
+// Rest takes what is left of the line, without the space around it.
+func (l *Line) Rest() string {
+	rest := bytes.TrimSpace(l.rest)
+	l.rest = nil
+	return string(rest)
+}
+
 // Vertex takes three numbers.
 func (l *Line) Vertex() (v geom.Vertex, err error) {
 	for i := range v {
 		word := l.Word()
 		number, err := strconv.ParseFloat(string(word), 32)
-		if err != nil && bytes.ContainsRune(word, ',') {
-			return v, l.Fault("%.20q has a comma, where the format takes a decimal point", word)
+		if len(word) == 0 {
+			return v, l.Fault("a vertex needs three numbers")
 		} else if err != nil {
-			return v, l.Fault("a vertex needs three numbers, and %.20q is not one", word)
+			return v, l.Fault("%s", NotANumber(string(word)))
 		}
 		v[i] = float32(number)
 	}

@@ -36,6 +36,14 @@ func Unsupported(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrUnsupported, fmt.Sprintf(format, args...))
 }
 
+// NotANumber describes a word that stands where a number belongs.
+func NotANumber(word string) string {
+	if strings.Contains(word, ",") {
+		return fmt.Sprintf("%.20q has a comma, where the format takes a decimal point", word)
+	}
+	return fmt.Sprintf("%.20q stands where a number belongs", word)
+}
+
 // File is an open regular file that is not empty.
 type File struct {
 	*io.SectionReader

@@ -16,10 +16,9 @@ import (
 	"paddock/internal/testenv"
 	"paddock/simcore/internal/format/gltf"
 	"paddock/simcore/internal/format/mapfile"
+	"paddock/simcore/internal/format/meshfile"
 	"paddock/simcore/internal/format/obj"
 	"paddock/simcore/internal/format/occupancy"
-	"paddock/simcore/internal/format/stl"
-	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/raycast"
 	"paddock/simcore/internal/sim/scene"
 )
@@ -61,13 +60,13 @@ func fuzzReader(f *testing.F, read func(*io.SectionReader) (*scene.Map, error), 
 	})
 }
 
-func mesh(decode func(*io.SectionReader) ([]geom.Triangle, error)) func(*io.SectionReader) (*scene.Map, error) {
+func mesh(decode func(*io.SectionReader) (*mapfile.Mesh, error)) func(*io.SectionReader) (*scene.Map, error) {
 	return func(file *io.SectionReader) (*scene.Map, error) {
-		triangles, err := decode(file)
+		decoded, err := decode(file)
 		if err != nil {
 			return nil, err
 		}
-		return scene.FromTriangles("fuzz", triangles)
+		return scene.FromTriangles("fuzz", decoded.Triangles)
 	}
 }
 
@@ -81,7 +80,7 @@ func FuzzGLTF(f *testing.F) {
 	packed := b.views[b.view(meshoptAttributes(b.buffer[:36], 12))]
 	packed["byteStride"], packed["count"], packed["mode"] = 12, 3, "ATTRIBUTES"
 	b.views[0]["extensions"] = object{"EXT_meshopt_compression": packed}
-	fuzzReader(f, mesh(func(file *io.SectionReader) ([]geom.Triangle, error) {
+	fuzzReader(f, mesh(func(file *io.SectionReader) (*mapfile.Mesh, error) {
 		return gltf.Decode(file, func(name string) (*mapfile.File, error) {
 			if name != "a" {
 				return nil, fs.ErrNotExist
@@ -103,7 +102,7 @@ func FuzzGLB(f *testing.F) {
 		texts = append(texts, file[20:end])
 	}
 	f.Fuzz(func(t *testing.T, which uint8, edits []byte, buffer string) {
-		m, err := mesh(func(file *io.SectionReader) ([]geom.Triangle, error) {
+		m, err := mesh(func(file *io.SectionReader) (*mapfile.Mesh, error) {
 			return gltf.Decode(file, func(string) (*mapfile.File, error) { return nil, fs.ErrNotExist })
 		})(section(glb(testenv.Mutate(texts[int(which)%len(texts)], edits), buffer)))
 		checkMap(t, m, err)
@@ -111,7 +110,7 @@ func FuzzGLB(f *testing.F) {
 }
 
 func FuzzSTL(f *testing.F) {
-	fuzzReader(f, mesh(stl.Decode), textSTL()[:400]+"\nendsolid",
+	fuzzReader(f, mesh(func(file *io.SectionReader) (*mapfile.Mesh, error) { return meshfile.Decode(".stl", file, nil) }), textSTL()[:400]+"\nendsolid",
 		"SOLID a\rVERTEX 0 0 0 vertex 1e1 0 0\r\nvertex 0 \\\n1 0 ENDLOOP\nendsolid",
 		string(make([]byte, 80))+pack(uint32(1), [12]float32{4: 1, 8: 1}, uint16(0)))
 }

@@ -14,17 +14,15 @@ import (
 	"path/filepath"
 	"strings"
 
-	"paddock/simcore/internal/format/gltf"
 	"paddock/simcore/internal/format/mapfile"
-	"paddock/simcore/internal/format/obj"
+	"paddock/simcore/internal/format/meshfile"
 	"paddock/simcore/internal/format/occupancy"
-	"paddock/simcore/internal/format/stl"
 	"paddock/simcore/internal/format/yamlfile"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/scene"
 )
 
-// Load reads a map file: glTF, STL, OBJ or map_server YAML. An error is one line that names the file.
+// Load reads a map file: a mesh or a map_server YAML. An error is one line that names the file.
 func Load(path string, o Options) (*scene.Map, error) {
 	m, err := load(path, o)
 	if _, named := errors.AsType[*yamlfile.Error](err); named {
@@ -36,11 +34,8 @@ func Load(path string, o Options) (*scene.Map, error) {
 }
 
 func load(path string, o Options) (*scene.Map, error) {
-	if err := o.Check(); err != nil {
+	if err := cmp.Or(o.Check(), CheckNotURL(path)); err != nil {
 		return nil, err
-	}
-	if strings.Contains(path, "://") {
-		return nil, errors.New("a URL is never fetched; download the file and give its path")
 	}
 	file, err := mapfile.Open(path)
 	if err != nil {
@@ -51,29 +46,39 @@ func load(path string, o Options) (*scene.Map, error) {
 		return nil, err
 	}
 
-	var triangles []geom.Triangle
-	usualUp := "y"
-	switch format := formatOf(path, file); format {
+	format := formatOf(path, file)
+	switch format {
 	case ".yaml", ".yml":
 		return loadGrid(path, file, o)
-	case ".glb", ".gltf":
-		triangles, err = gltf.Decode(file.SectionReader, func(name string) (*mapfile.File, error) { return openBeside(path, name) })
-	case ".stl":
-		triangles, err = stl.Decode(file.SectionReader)
-		usualUp = "z"
-	case ".obj":
-		triangles, err = obj.Decode(file.SectionReader)
-	case ".pgm", ".png", ".bmp":
-		err = errors.New("an image alone has no scale or origin; name the map_server .yaml file that goes with it")
+	case ".pgm", ".ppm", ".pbm", ".png", ".bmp", ".jpg", ".jpeg", ".tif", ".tiff", ".gif":
+		return nil, errors.New("an image alone has no scale or origin; name the map_server .yaml file that goes with it")
 	case ".html":
-		err = errors.New("this is a web page or other markup, not a map; if it was downloaded, get the raw file instead")
-	default:
-		err = mapfile.Unsupported("the file type %.20q; convert it to .glb, .gltf, .stl or .obj (Blender can), or use a map_server .yaml", format)
+		return nil, errors.New("this is a web page or other markup, not a map; if it was downloaded, get the raw file instead")
 	}
+	if !meshfile.Reads(format) {
+		return nil, mapfile.Unsupported("the file type %.20q; convert it to %s (Blender can), or use a Gazebo world or a map_server .yaml", format, meshfile.Extensions)
+	}
+	mesh, err := meshfile.Decode(format, file.SectionReader, func(name string) (*mapfile.File, error) { return openBeside(path, name) })
 	if err != nil {
 		return nil, err
 	}
-	up := cmp.Or(o.up(), usualUp)
+	return fromMesh(path, mesh, o)
+}
+
+// CheckNotURL refuses a map that would have to be downloaded.
+func CheckNotURL(path string) error {
+	if strings.Contains(path, "://") {
+		return errors.New("a URL is never fetched; download the file and give its path")
+	}
+	return nil
+}
+
+func fromMesh(path string, mesh *mapfile.Mesh, o Options) (*scene.Map, error) {
+	triangles, up := mesh.Triangles, cmp.Or(o.up(), mesh.Up)
+	guessed := up == ""
+	if guessed {
+		up = flatterAxis(triangles)
+	}
 	convertToZUp(triangles, up, cmp.Or(o.Scale, 1))
 	m, err := scene.FromTriangles(filepath.Base(path), triangles)
 	if errors.Is(err, scene.ErrNotFinite) {
@@ -88,7 +93,20 @@ func load(path string, o Options) (*scene.Map, error) {
 		m.Floor = *o.Floor
 	}
 	m.Warnings = sanityWarnings(m, o, up)
+	if guessed {
+		m.Warnings = append(m.Warnings, fmt.Sprintf("the file does not say which way is up, so %s was taken, along which the map is flatter; --map-up settles it", up))
+	}
 	return m, nil
+}
+
+// flatterAxis returns "y" or "z", whichever the triangles extend less along, as most buildings are wider than tall.
+func flatterAxis(triangles []geom.Triangle) string {
+	if len(triangles) > 0 {
+		if low, high := scene.Bounds(triangles); high.Y-low.Y < high.Z-low.Z {
+			return "y"
+		}
+	}
+	return "z"
 }
 
 // checkNotBlank refuses what an editor saves as an empty file, and the zero-filled file that a failed
@@ -158,6 +176,14 @@ func loadGrid(path string, file *mapfile.File, o Options) (*scene.Map, error) {
 
 func readImage(path string, description *occupancy.Description) (*scene.Grid, error) {
 	image, err := openBeside(path, description.Image)
+	if errors.Is(err, os.ErrNotExist) {
+		// map_server would not find it either, so the YAML file must be mended for the stack too.
+		name := description.Image[strings.LastIndexAny(description.Image, `/\`)+1:]
+		if beside, err := openBeside(path, name); err == nil {
+			beside.Close()
+			return nil, fmt.Errorf("%w, but %.200q lies beside the YAML file; give that name alone as its image", os.ErrNotExist, name)
+		}
+	}
 	if err != nil {
 		return nil, err
 	}

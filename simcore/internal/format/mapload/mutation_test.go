@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"paddock/simcore/internal/format/gltf"
+	"paddock/simcore/internal/format/mapfile"
+	"paddock/simcore/internal/format/meshfile"
 	"paddock/simcore/internal/format/obj"
-	"paddock/simcore/internal/format/stl"
-	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/scene"
 )
 
@@ -17,8 +17,8 @@ import (
 func TestFilesWithWrongNumbersLoadOrGetOneLine(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
 	readers := map[string]func(*io.SectionReader) (*scene.Map, error){
-		"glb": mesh(func(file *io.SectionReader) ([]geom.Triangle, error) { return gltf.Decode(file, nil) }),
-		"stl": mesh(stl.Decode), "obj": mesh(obj.Decode),
+		"glb": mesh(func(file *io.SectionReader) (*mapfile.Mesh, error) { return gltf.Decode(file, nil) }),
+		"stl": mesh(func(file *io.SectionReader) (*mapfile.Mesh, error) { return meshfile.Decode(".stl", file, nil) }), "obj": mesh(obj.Decode),
 	}
 	forms := roomForms()
 	for _, name := range []string{"interleaved", "sparse", "quantized", "mirrored under a matrix", "GPU instances", "meshopt", "OBJ", "text STL"} {

@@ -7,18 +7,21 @@ import (
 	"strconv"
 
 	"paddock/simcore/internal/format/mapfile"
+	"paddock/simcore/internal/format/polygon"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/scene"
 )
 
-// Decode returns the file's faces as triangles, in its own axes and units.
-func Decode(file *io.SectionReader) ([]geom.Triangle, error) {
+// Decode returns the file's faces as triangles. Its objects and groups are the mesh's parts.
+func Decode(file *io.SectionReader) (*mapfile.Mesh, error) {
 	vertexCount, triangleCount, err := count(file)
 	if err != nil {
 		return nil, err
 	}
 	vertices := make([]geom.Vertex, 0, vertexCount)
-	faces := triangulator{triangles: make([]geom.Triangle, 0, triangleCount)}
+	mesh := &mapfile.Mesh{Up: "y"}
+	var object, group string
+	faces := polygon.Triangulator{Triangles: make([]geom.Triangle, 0, triangleCount)}
 	var face []geom.Vertex
 	err = mapfile.EachLine(file, func(line *mapfile.Line) error {
 		switch string(line.Word()) {
@@ -31,11 +34,19 @@ func Decode(file *io.SectionReader) ([]geom.Triangle, error) {
 			if err != nil {
 				return err
 			}
-			return faces.face(face)
+			start := len(faces.Triangles)
+			err = faces.Add(face)
+			mesh.AddPart(object, group, start, len(faces.Triangles))
+			return err
+		case "o":
+			object, group = line.Rest(), ""
+		case "g":
+			group = line.Rest()
 		}
 		return nil
 	})
-	return faces.triangles, err
+	mesh.Triangles = faces.Triangles
+	return mesh, err
 }
 
 // count makes a quick first pass, so that the limits are checked before anything is allocated.

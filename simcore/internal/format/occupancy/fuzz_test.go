@@ -48,7 +48,7 @@ func FuzzPNG(f *testing.F) {
 
 // checkShades holds the fast ways of reading a row to the plain one.
 func checkShades(t *testing.T, file []byte) {
-	picture, err := decodeImage(io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))))
+	picture, err := DecodeImage(io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))))
 	if err != nil {
 		return
 	}

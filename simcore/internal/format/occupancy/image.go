@@ -5,21 +5,25 @@ import (
 	"errors"
 	"image"
 	"image/color"
+	"image/gif"
+	"image/jpeg"
 	"image/png"
 	"io"
+	"slices"
 	"strings"
 
 	"golang.org/x/image/bmp"
+	"golang.org/x/image/tiff"
 
 	"paddock/simcore/internal/format/mapfile"
 	"paddock/simcore/internal/format/pnm"
 	"paddock/simcore/internal/sim/scene"
 )
 
-// decodeImage picks the decoder by the file's content, since the extension is often wrong.
-func decodeImage(file *io.SectionReader) (image.RGBA64Image, error) {
+// DecodeImage reads an image of a size within the limits. It picks the decoder by the file's content, since the extension is often wrong.
+func DecodeImage(file *io.SectionReader) (image.RGBA64Image, error) {
 	decodeConfig, decode := pnm.DecodeConfig, pnm.Decode
-	// No format packs more pixels into a byte than a PNG of one bit each, at DEFLATE's best ratio.
+	// A PNG of one bit a pixel, at DEFLATE's best ratio, packs tighter than JPEG and GIF can.
 	maxPixelsPerByte := int64(8 * 1032)
 	switch magic := string(mapfile.Head(file, 2)); magic {
 	case "\x89P":
@@ -31,10 +35,25 @@ func decodeImage(file *io.SectionReader) (image.RGBA64Image, error) {
 		}
 	case "P2", "P3", "P5", "P6":
 		maxPixelsPerByte = 1
+	case "P1", "P4":
+		maxPixelsPerByte = 8
+	case "\xff\xd8":
+		decodeConfig, decode = jpeg.DecodeConfig, jpeg.Decode
+	case "GI":
+		decodeConfig, decode = gif.DecodeConfig, gif.Decode
+	case "II", "MM":
+		// The fax codes of TIFF spend one bit on a row that repeats the last, however long it is.
+		decodeConfig, decode, maxPixelsPerByte = tiff.DecodeConfig, tiff.Decode, 8*maxImageSide
 	default:
-		return nil, mapfile.Unsupported("it starts with %q, so it is not a PGM, PNG or BMP image; save it as one of those", mapfile.Head(file, 8))
+		return nil, mapfile.Unsupported("it starts with %q, so it is not a PGM, PBM, PNG, JPEG, TIFF, GIF or BMP image; save it as one of those", mapfile.Head(file, 8))
 	}
-	fromStart := func() io.Reader { return bufio.NewReader(io.NewSectionReader(file, 0, file.Size())) }
+	fromStart := func() io.Reader {
+		// Given a ReaderAt, the TIFF decoder need not hold the whole file.
+		return struct {
+			*bufio.Reader
+			io.ReaderAt
+		}{bufio.NewReader(io.NewSectionReader(file, 0, file.Size())), file}
+	}
 	config, err := decodeConfig(fromStart())
 	if err != nil {
 		return nil, imageError(err)
@@ -55,6 +74,9 @@ func decodeImage(file *io.SectionReader) (image.RGBA64Image, error) {
 	if err != nil {
 		return nil, imageError(err)
 	}
+	if picture.Bounds() != image.Rect(0, 0, config.Width, config.Height) {
+		return nil, mapfile.Unsupported("its first frame covers only part of the image; save it as a PNG")
+	}
 	return picture.(image.RGBA64Image), nil // Every type that these decoders return is one.
 }
 
@@ -65,11 +87,12 @@ const (
 )
 
 func imageError(err error) error {
-	// The PNG decoder reports truncated pixel data as a format error.
-	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) || strings.Contains(err.Error(), "not enough pixel data") {
+	// The decoders report most truncations only in their errors' text.
+	says := func(words string) bool { return strings.Contains(err.Error(), words) }
+	if errors.Is(err, io.EOF) || slices.ContainsFunc([]string{"unexpected EOF", "not enough pixel data", "not enough image data", "short Huffman data"}, says) {
 		return mapfile.CutOff("the image ends before its last pixel")
 	}
-	if _, lacking := errors.AsType[png.UnsupportedError](err); lacking || errors.Is(err, bmp.ErrUnsupported) {
+	if says("unsupported") {
 		return mapfile.Unsupported("%v; save it as a plain PNG or PGM", err)
 	}
 	return mapfile.Damaged("%v", err)
@@ -108,7 +131,7 @@ func greyRow(picture image.RGBA64Image, y int, greys []uint8, opaque []bool) {
 		}
 	case *image.NRGBA:
 		colours(p.Pix[y*p.Stride:])
-	case *image.RGBA: // The decoders give one only if it is opaque.
+	case *image.RGBA: // Premultiplied colours are wrong only in pixels that are not opaque.
 		colours(p.Pix[y*p.Stride:])
 	default:
 		for x := range greys {

@@ -61,7 +61,7 @@ func ParseDescription(name string, data []byte) (*Description, error) {
 
 // Grid reads the image that d describes.
 func (d *Description) Grid(file *io.SectionReader) (*scene.Grid, error) {
-	picture, err := decodeImage(file)
+	picture, err := DecodeImage(file)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-// Package pnm reads PGM and PPM images, binary and plain, at any depth.
+// Package pnm reads PBM, PGM and PPM images, binary and plain, at any depth.
 package pnm
 
 import (
@@ -13,7 +13,7 @@ import (
 type decoder struct {
 	*bufio.Reader
 	width, height, maxValue int
-	plain, colour           bool
+	plain, colour, bitmap   bool
 }
 
 // DecodeConfig returns the image's size without reading its pixels.
@@ -28,7 +28,7 @@ func DecodeConfig(r io.Reader) (image.Config, error) {
 		config.ColorModel = color.RGBAModel
 	case d.colour:
 		config.ColorModel = color.RGBA64Model
-	case d.bytesAreSamples():
+	case d.bitmap, d.bytesAreSamples():
 		config.ColorModel = color.GrayModel
 	}
 	return config, nil
@@ -46,6 +46,9 @@ func Decode(r io.Reader) (image.Image, error) {
 	}
 	bounds := image.Rect(0, 0, d.width, d.height)
 	switch {
+	case d.bitmap:
+		picture := image.NewGray(bounds)
+		return picture, d.readBits(picture.Pix)
 	case d.colour && d.bytesAreSamples():
 		picture := image.NewRGBA(bounds)
 		return picture, d.readColourBytes(picture.Pix)
@@ -66,13 +69,16 @@ func readHeader(r io.Reader) (*decoder, error) {
 	if _, err := io.ReadFull(d, magic[:]); err != nil {
 		return nil, io.ErrUnexpectedEOF
 	}
+	fields := []*int{&d.width, &d.height, &d.maxValue}
 	switch kind := string(magic[:]); kind {
+	case "P1", "P4":
+		d.plain, d.bitmap, d.maxValue, fields = kind == "P1", true, 1, fields[:2]
 	case "P2", "P3", "P5", "P6":
 		d.plain, d.colour = kind <= "P3", kind == "P3" || kind == "P6"
 	default:
-		return nil, fmt.Errorf("%q is not the mark of a PGM or PPM image", kind)
+		return nil, fmt.Errorf("%q is not the mark of a PBM, PGM or PPM image", kind)
 	}
-	for _, field := range []*int{&d.width, &d.height, &d.maxValue} {
+	for _, field := range fields {
 		var err error
 		*field, err = d.number()
 		if err != nil {
@@ -85,17 +91,23 @@ func readHeader(r io.Reader) (*decoder, error) {
 	return d, nil
 }
 
+// nextByte reads a byte of text. A comment reads as the line end that closes it.
+func (d *decoder) nextByte() (byte, error) {
+	c, err := d.ReadByte()
+	if c == '#' {
+		for err == nil && c != '\n' && c != '\r' {
+			c, err = d.ReadByte()
+		}
+	}
+	return c, err
+}
+
 // number reads a decimal number and exactly one byte after it, since in a binary
 // image the byte after that is a pixel, even if it looks like a space.
 func (d *decoder) number() (int, error) {
 	value, digits := 0, 0
 	for {
-		c, err := d.ReadByte()
-		if c == '#' {
-			for err == nil && c != '\n' && c != '\r' {
-				c, err = d.ReadByte()
-			}
-		}
+		c, err := d.nextByte()
 		switch {
 		case c >= '0' && c <= '9' && value < 1e8:
 			value, digits = 10*value+int(c-'0'), digits+1
@@ -132,6 +144,43 @@ func (d *decoder) readBytes(into []byte) error {
 		return io.ErrUnexpectedEOF
 	}
 	return err
+}
+
+// readBits reads a bitmap, in which a set bit is black. Each row of the binary form starts a new byte.
+func (d *decoder) readBits(pixels []byte) (err error) {
+	var c byte
+	for i := range pixels {
+		x := i % d.width
+		if d.plain {
+			c, err = d.plainBit()
+		} else if x%8 == 0 {
+			c, err = d.ReadByte()
+		}
+		if errors.Is(err, io.EOF) {
+			return io.ErrUnexpectedEOF
+		} else if err != nil {
+			return err
+		}
+		if c&0x80 == 0 {
+			pixels[i] = 0xff
+		}
+		c <<= 1
+	}
+	return nil
+}
+
+// plainBit returns the next digit of a plain bitmap as a byte's top bit. Digits need no space between them.
+func (d *decoder) plainBit() (byte, error) {
+	for {
+		switch c, err := d.nextByte(); {
+		case err != nil:
+			return 0, err
+		case c == '0' || c == '1':
+			return c << 7, nil
+		case c > ' ':
+			return 0, fmt.Errorf("%q stands where a 0 or a 1 belongs", c)
+		}
+	}
 }
 
 // readColourBytes reads three bytes a pixel, and spreads them to four from the back.

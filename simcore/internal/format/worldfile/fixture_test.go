@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"paddock/internal/resource"
 	"paddock/simcore/internal/format/mapload"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
@@ -82,7 +83,7 @@ func version1Things() []world.ThingSpec {
 
 func loadFixture(t testing.TB) (*File, *scene.Map) {
 	t.Helper()
-	f, err := Load(fixture)
+	f, err := Load(fixture, resource.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -15,6 +15,8 @@ import (
 
 type modelKeys struct {
 	Base           string           `yaml:"base"`
+	Files          descriptionKeys  `yaml:",inline"`
+	Topics         model.Topics     `yaml:"topics"`
 	Body           bodyKeys         `yaml:"body"`
 	Drive          model.Drive      `yaml:"drive"`
 	Lidars         []yamlfile.Value `yaml:"lidars"`
@@ -61,7 +63,7 @@ func (k bodyKeys) applyTo(body model.Body, at yamlfile.Value) (model.Body, error
 	return body, locateError(body.Validate(), at)
 }
 
-// readModel starts from a preset or an earlier model. One with a preset's name replaces it.
+// readModel starts from a preset, an earlier model or a description. One with a preset's name replaces it.
 func (f *File) readModel(name string, entry yamlfile.Value) error {
 	replaced, _ := f.findModel(name)
 	if replaced < 0 && len(f.Setup.Models) == world.MaxModels {
@@ -71,17 +73,23 @@ func (f *File) readModel(name string, entry yamlfile.Value) error {
 	if replaced >= 0 {
 		baseName = name
 	}
-	if err := entry.Key("base").Decode(&baseName); err != nil {
+	base, err := f.baseModel(baseName, entry)
+	if err != nil {
 		return err
 	}
-	i, err := f.findModel(baseName)
-	if err != nil {
-		return entry.Key("base").Errorf("%w", err)
-	}
-	m := *f.Setup.Models[i]
+	m := *base
 	keys := modelKeys{Drive: m.Drive, IMU: m.IMU, Odometry: m.Odometry, BaseLinkHeight: m.BaseLinkHeight}
+	if m.Description != nil {
+		keys.Topics = m.Description.Topics
+	} else if entry.Key("topics").Exists() {
+		return entry.Key("topics").Errorf("only a model from a file has topics of its own; remap those of any other in ROS")
+	}
 	if err := entry.Decode(&keys); err != nil {
 		return err
+	}
+	if m.Description != nil {
+		m.Description = new(*m.Description)
+		m.Description.Topics = keys.Topics
 	}
 	m.Name, m.Drive, m.IMU, m.Odometry, m.BaseLinkHeight = name, keys.Drive, keys.IMU, keys.Odometry, keys.BaseLinkHeight
 	m.Drive.Kind = model.DriveKind(strings.ToLower(string(m.Drive.Kind)))
@@ -111,11 +119,8 @@ func (f *File) readModel(name string, entry yamlfile.Value) error {
 	if err := locateError(m.Check(), entry); err != nil {
 		f.Flaws = append(f.Flaws, err)
 	}
-	if replaced >= 0 {
-		f.Setup.Models[replaced] = &m
-	} else {
-		f.Setup.Models = append(f.Setup.Models, &m)
-	}
+	f.AddModel(&m)
+	f.modelNames[name] = true
 	return nil
 }
 

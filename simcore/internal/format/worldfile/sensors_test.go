@@ -9,11 +9,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"paddock/internal/resource"
 	"paddock/simcore/internal/sim/model"
 )
 
 func TestTheVersion1SensorsAlwaysMeanTheSame(t *testing.T) {
-	f, err := Load("testdata/sensors-v1.yaml")
+	f, err := Load("testdata/sensors-v1.yaml", resource.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -46,7 +47,7 @@ func TestABadSensorIsRefusedWithItsLine(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := Load(path); err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {
+		if _, err := Load(path, resource.Options{}); err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {
 			t.Errorf("%s: got %v, want %s", entry, err, want)
 		}
 	}

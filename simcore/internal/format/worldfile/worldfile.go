@@ -8,10 +8,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"paddock/internal/resource"
 	"paddock/simcore/internal/format/mapload"
 	"paddock/simcore/internal/format/yamlfile"
 	"paddock/simcore/internal/sim/model"
@@ -27,16 +29,25 @@ type File struct {
 	// Map is the map's path, or empty for the built-in one.
 	Map        string
 	MapOptions mapload.Options
+	// MapXacroArgs are for the map alone, and Resources for every description.
+	MapXacroArgs []string
+	Resources    resource.Options
 	// GridCollision asks for the simple collision mode.
 	GridCollision bool
 	Setup         world.Setup
 	// Flaws are the errors, with their lines, of models that cannot be used as they are written.
 	// The file opens all the same, since earlier releases accepted it.
 	Flaws []error
+	// LeftOut gains a sentence for each actor of a Gazebo world that NewWorld cannot place.
+	LeftOut []string
 
 	// Where each of the setup's things and spawn points stands in the file, for later errors.
 	things, spawns []yamlfile.Value
-	placeNames     map[string]bool
+	// The names that the file itself gives.
+	placeNames, modelNames map[string]bool
+	// defaultModel is the key, until it has been applied.
+	defaultModel yamlfile.Value
+	folder       string
 }
 
 // document is the top of a world file.
@@ -48,6 +59,8 @@ type document struct {
 	Patrol       bool           `yaml:"patrol"`
 	LooseGoals   bool           `yaml:"loose_goals"`
 	EndlessFloor bool           `yaml:"endless_floor"`
+	ExactMounts  bool           `yaml:"exact_mounts"`
+	ResourcePath []string       `yaml:"resource_path"`
 	DefaultModel string         `yaml:"default_model"`
 	Models       yamlfile.Value `yaml:"models"`
 	Spawns       yamlfile.Value `yaml:"spawns"`
@@ -66,11 +79,12 @@ type mapEntry struct {
 }
 
 type mapKeys struct {
-	File      string   `yaml:"file"`
-	Up        string   `yaml:"up"`
-	Scale     *float64 `yaml:"scale"`
-	Floor     *float64 `yaml:"floor"`
-	Collision string   `yaml:"collision"`
+	File      string         `yaml:"file"`
+	Up        string         `yaml:"up"`
+	Scale     *float64       `yaml:"scale"`
+	Floor     *float64       `yaml:"floor"`
+	Collision string         `yaml:"collision"`
+	XacroArgs yamlfile.Value `yaml:"xacro_args"`
 }
 
 func (m *mapEntry) UnmarshalValue(v yamlfile.Value) error {
@@ -82,32 +96,33 @@ func (m *mapEntry) UnmarshalValue(v yamlfile.Value) error {
 
 // Default returns the world that an empty file would describe.
 func Default() *File {
-	return &File{Setup: world.Setup{Seed: 1, Noise: true, Models: model.Presets()}, placeNames: map[string]bool{}}
+	return &File{Setup: world.Setup{Seed: 1, Noise: true, Models: model.Presets()}, placeNames: map[string]bool{}, modelNames: map[string]bool{}}
 }
 
 // Load reads a world file. Errors begin with its path, and the line if there is one.
-func Load(path string) (*File, error) {
+// The resources come before the file's own.
+func Load(path string, resources resource.Options) (*File, error) {
 	root, err := ParseVersioned(path, "world", Version)
 	if err != nil {
 		return nil, err
 	}
-	return fromValue(root, filepath.Dir(path))
+	return fromValue(root, filepath.Dir(path), resources)
 }
 
 // Embedded reads the world of another file in that folder: a world file's path, its
 // keys in place, or nothing for the default.
-func Embedded(value yamlfile.Value, folder string) (*File, error) {
+func Embedded(value yamlfile.Value, folder string, resources resource.Options) (*File, error) {
 	if !IsScalar(value) || value.IsNull() {
 		if _, err := readVersion(value, Version); err != nil {
 			return nil, err
 		}
-		return fromValue(value, folder)
+		return fromValue(value, folder, resources)
 	}
 	var path string
 	if err := value.Decode(&path); err != nil {
 		return nil, err
 	}
-	return Load(resolve(path, folder))
+	return Load(resolve(path, folder), resources)
 }
 
 // ParseVersioned reads a file that follows the world file's conventions: known keys only,
@@ -158,14 +173,18 @@ func readAtMost(path string, limit int64) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, limit))
 }
 
-func fromValue(root yamlfile.Value, folder string) (*File, error) {
+func fromValue(root yamlfile.Value, folder string, resources resource.Options) (*File, error) {
 	f := Default()
 	doc := document{Seed: f.Setup.Seed, Noise: f.Setup.Noise}
 	if err := root.Decode(&doc); err != nil {
 		return nil, err
 	}
 	f.Setup.Seed, f.Setup.Noise, f.Setup.Patrol, f.Setup.Crowd = doc.Seed, doc.Noise, doc.Patrol, doc.Crowd
-	f.Setup.LooseGoals, f.Setup.EndlessFloor = doc.LooseGoals, doc.EndlessFloor
+	f.Setup.LooseGoals, f.Setup.EndlessFloor, f.Setup.ExactMounts = doc.LooseGoals, doc.EndlessFloor, doc.ExactMounts
+	f.folder, f.Resources = folder, resource.Options{Paths: slices.Clone(resources.Paths), XacroArgs: resources.XacroArgs}
+	for _, path := range doc.ResourcePath {
+		f.Resources.Paths = append(f.Resources.Paths, resolve(path, folder))
+	}
 	if doc.Crowd < 0 || doc.Crowd > world.MaxThings {
 		return nil, root.Key("crowd").Errorf("%d is out of range; give 0 to %d people", doc.Crowd, world.MaxThings)
 	}
@@ -183,15 +202,19 @@ func fromValue(root yamlfile.Value, folder string) (*File, error) {
 			return nil, err
 		}
 	}
-	if doc.DefaultModel != "" {
-		if err := f.SetDefaultModel(doc.DefaultModel); err != nil {
-			return nil, root.Key("default_model").Errorf("%w", err)
+	f.defaultModel = root.Key("default_model")
+	if i, _ := f.findModel(doc.DefaultModel); i >= 0 || !resource.IsDescription(f.Map) {
+		if err := f.applyDefaultModel(); err != nil {
+			return nil, err
 		}
 	}
 	return f, nil
 }
 
-func (f *File) readMap(keys mapKeys, at yamlfile.Value, folder string) error {
+func (f *File) readMap(keys mapKeys, at yamlfile.Value, folder string) (err error) {
+	if f.MapXacroArgs, err = readXacroArgs(keys.XacroArgs); err != nil {
+		return err
+	}
 	f.Map = resolve(keys.File, folder)
 	f.MapOptions = mapload.Options{Up: keys.Up, Floor: keys.Floor}
 	if keys.Scale != nil {
@@ -221,6 +244,10 @@ func (f *File) readMap(keys mapKeys, at yamlfile.Value, folder string) error {
 func (f *File) NewWorld(s *site.Site, threads int) (*world.World, error) {
 	w, err := world.New(s, f.Setup, threads)
 	var thing *world.ThingError
+	for errors.As(err, &thing) && thing.Index >= len(f.things) && !errors.Is(err, world.ErrLimit) {
+		f.leaveOutActor(thing)
+		w, err = world.New(s, f.Setup, threads)
+	}
 	if errors.As(err, &thing) && thing.Index < len(f.things) {
 		return nil, f.things[thing.Index].Errorf("%w", thing.Err)
 	}

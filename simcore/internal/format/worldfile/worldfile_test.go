@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"paddock/internal/resource"
 	"paddock/simcore/internal/format/yamlfile"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/scene"
@@ -27,7 +28,7 @@ func load(t *testing.T, text string) (*File, error) {
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return Load(path)
+	return Load(path, resource.Options{})
 }
 
 func mustLoad(t *testing.T, text string) *File {

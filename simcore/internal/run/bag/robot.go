@@ -40,10 +40,11 @@ func (r *robot) convertAs(body *world.Robot, conversion *simproto.Conversion) {
 		options.MapPrefix = r.namespace
 	}
 	r.model, r.conversion, r.described = body.ModelName, conversion, false
-	r.converter = rosconv.NewRobot(body.Model().Proto(), poseProto(body.Odom), options)
-	r.topics, r.wanted = slices.Concat(r.converter.Topics(), []rosconv.Topic{rosconv.CommandTopic, rosconv.GoalTopic}), nil
+	model := body.Model().Proto()
+	r.converter = rosconv.NewRobot(model, poseProto(body.Odom), options)
+	r.topics, r.wanted = slices.Concat(r.converter.Topics(), []rosconv.Topic{rosconv.CommandTopic(model), rosconv.GoalTopic}), nil
 	for i, topic := range r.topics {
-		r.wanted = append(r.wanted, r.exporter.offer(topic))
+		r.wanted = append(r.wanted, topic.Name != "" && r.exporter.offer(topic))
 		switch name := conversion.GetTopicNames()[topic.Name]; {
 		case name != "" && r.namespace == "":
 			r.topics[i].Name = name

@@ -51,7 +51,7 @@ func (n *Navigator) moveTo(target geom.Pose) *simproto.TwistCommand {
 	gain := min(n.model.Odometry.Rate/ControlRate, 1)
 	heading, velocity := target.Theta, geom.Vec2{}
 	if !n.inPosition {
-		speed := min(gain*speedGain*distance, math.Sqrt(drive.MaxAcceleration*distance/2), dockingSpeed)
+		speed := min(gain*speedGain*distance, math.Sqrt(drive.MaxDeceleration*distance/2), dockingSpeed)
 		velocity = newFrame(n.pose).local(target.Position()).Scale(speed / distance)
 	}
 	if !n.inPosition && !n.isOmni() {

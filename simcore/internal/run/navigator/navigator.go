@@ -196,7 +196,7 @@ func (n *Navigator) followPath() *simproto.TwistCommand {
 	aim := n.path[0].Sub(here)
 	bearing := geom.WrapAngle(geom.Atan2(aim.Y, aim.X) - n.pose.Theta)
 	left := n.distanceTo(n.entry)
-	speed := min(cruiseSpeed*(1-math.Abs(bearing)/0.8), left, math.Sqrt(n.model.Drive.MaxAcceleration*left))
+	speed := min(cruiseSpeed*(1-math.Abs(bearing)/0.8), left, math.Sqrt(n.model.Drive.MaxDeceleration*left))
 	// What lies beyond the path's end is no reason to stop short of it.
 	if free := n.clearanceAhead(); free < left {
 		speed = min(speed, free-stopDistance)

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"paddock/internal/resource"
 	"paddock/simcore/internal/format/mapload"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/scene"
@@ -32,7 +33,7 @@ func loadStored(t testing.TB, path string) *Scenario {
 	folder := t.TempDir()
 	must(t, os.CopyFS(filepath.Join(folder, "scenario", "testdata"), os.DirFS("testdata")))
 	must(t, os.CopyFS(filepath.Join(folder, "worldfile", "testdata"), os.DirFS("../../format/worldfile/testdata")))
-	s, err := Load(filepath.Join(folder, "scenario", path))
+	s, err := Load(filepath.Join(folder, "scenario", path), resource.Options{})
 	must(t, err)
 	return s
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"paddock/internal/resource"
 	"paddock/simcore/internal/format/worldfile"
 	"paddock/simcore/internal/format/yamlfile"
 	"paddock/simcore/internal/serve/clock"
@@ -109,7 +110,7 @@ type goalKeys struct {
 }
 
 // Load reads a scenario file and the world that it names. Errors give the file and line.
-func Load(path string) (*Scenario, error) {
+func Load(path string, resources resource.Options) (*Scenario, error) {
 	root, err := worldfile.ParseVersioned(path, "scenario", Version)
 	if err != nil {
 		return nil, err
@@ -131,7 +132,7 @@ func Load(path string) (*Scenario, error) {
 	if s.WarmUp < 0 || s.WarmUp > maxDuration {
 		return nil, root.Key("warm_up").Errorf("%g is out of range; give 0 to %d seconds", s.WarmUp, maxDuration)
 	}
-	if s.World, err = worldfile.Embedded(doc.World, s.Folder); err != nil {
+	if s.World, err = worldfile.Embedded(doc.World, s.Folder, resources); err != nil {
 		return nil, err
 	}
 	s.zones = map[string][]geom.Vec2{}

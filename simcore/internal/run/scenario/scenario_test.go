@@ -7,6 +7,8 @@ import (
 	"slices"
 	"testing"
 
+	"paddock/internal/resource"
+
 	"github.com/google/go-cmp/cmp"
 )
 
@@ -16,7 +18,7 @@ func load(t *testing.T, text string) (*Scenario, error) {
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return Load(path)
+	return Load(path, resource.Options{})
 }
 
 const minimal = "version: 1\nduration: 10\nrobots:\n  r: {model: default}\n"

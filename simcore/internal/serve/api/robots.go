@@ -177,7 +177,7 @@ func (s editor) setFaults(r *world.Robot, faults world.Faults) error {
 
 func (s *reader) listModels(*http.Request) (any, error) {
 	var models []*model.Model
-	for _, offered := range s.world.Setup().Models {
+	for _, offered := range s.world.Models() {
 		simulated, err := s.world.Model(offered.Name)
 		if err != nil {
 			return nil, err

@@ -18,7 +18,7 @@ const (
 
 // Mesh returns the map's triangles as nine little-endian float32s each, with the floor at z = 0.
 func Mesh(m *scene.Map) []byte {
-	triangles := simplify(m.Triangles, float32(m.Floor), maxTriangles)
+	triangles := simplify(m.Seen(), float32(m.Floor), maxTriangles)
 	encoded := make([]byte, 0, 36*len(triangles))
 	for _, t := range triangles {
 		for _, corner := range t {

@@ -2,6 +2,7 @@ package stream
 
 import (
 	"cmp"
+	"context"
 	"errors"
 
 	simproto "paddock/proto"
@@ -9,7 +10,18 @@ import (
 	"paddock/simcore/internal/sim/world"
 )
 
-func (s *Live) prepare(join *simproto.Join) { s.world.Prepare(join.Model) }
+func (s *Live) prepare(ctx context.Context, message *simproto.ClientMessage, files *uploads) (*simproto.ServerMessage, error) {
+	switch body := message.Body.(type) {
+	case *simproto.ClientMessage_Upload:
+		return doneReply(), files.add(body.Upload)
+	case *simproto.ClientMessage_Describe:
+		model, err := s.describe(ctx, body.Describe, files)
+		return &simproto.ServerMessage{Body: &simproto.ServerMessage_Model{Model: model}}, err
+	case *simproto.ClientMessage_Join:
+		s.world.Prepare(body.Join.GetModel())
+	}
+	return nil, nil
+}
 
 func (s *Live) handleControl(c *connection, message *simproto.ClientMessage) (*simproto.ServerMessage, error) {
 	switch body := message.Body.(type) {

@@ -26,6 +26,8 @@ const housekeepingPeriod = 20 * time.Millisecond
 
 // Hub connects a world to sockets.
 type Hub struct {
+	uploaded atomic.Int64 // bytes, over all connections
+
 	clock       *clock.Clock
 	pingTimeout time.Duration
 	lockstep    bool // as Welcome and the status announce it
@@ -51,8 +53,8 @@ type Hub struct {
 
 // controlHandler answers the requests that are about controlling robots.
 type controlHandler interface {
-	// prepare does a Join's slow work beforehand, on the connection's reader.
-	prepare(*simproto.Join)
+	// prepare does a request's slow work beforehand, on the connection's reader. A reply or an error settles the request.
+	prepare(context.Context, *simproto.ClientMessage, *uploads) (*simproto.ServerMessage, error)
 	// handleControl carries out a request, and returns its reply if it has one.
 	handleControl(*connection, *simproto.ClientMessage) (*simproto.ServerMessage, error)
 	// replied is called once that reply is queued.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"slices"
+	"sync"
 	"time"
 
 	"paddock/simcore/internal/serve/clock"
@@ -47,6 +48,8 @@ type Live struct {
 	governor   governor
 	lastCheck  moment // of the latest housekeeping
 	rates      rateWindow
+	// describing lets one description be read at a time, which bounds the memory that they take.
+	describing sync.Mutex
 }
 
 // NewLive takes the world over: from now on, reach it through Do.

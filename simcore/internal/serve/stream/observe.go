@@ -154,7 +154,11 @@ func roster(w *world.World) *simproto.Roster {
 		roster.Robots = append(roster.Robots, &simproto.Roster_Robot{Id: r.ID, Name: r.Name, Model: r.ModelName})
 		if !described[r.ModelName] {
 			described[r.ModelName] = true
-			roster.Models = append(roster.Models, r.Model().Proto())
+			model := r.Model().Proto()
+			if model.Description != nil {
+				model.Description.Urdf = "" // It is large, and a roster is sent whenever a robot comes or goes.
+			}
+			roster.Models = append(roster.Models, model)
 		}
 	}
 	for _, thing := range w.Things() {

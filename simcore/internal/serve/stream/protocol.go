@@ -26,6 +26,8 @@ var errUnknownKind = errors.New("the message is of no kind that this core knows"
 func (h *Hub) ServeStream(w http.ResponseWriter, r *http.Request) {
 	c := &connection{}
 	greeted, requests := false, newRequestGate()
+	files := uploads{total: &h.uploaded}
+	defer files.clear()
 	h.serveSocket(w, r, c, func() error { return nil }, func(frame []byte) int {
 		if hasTooManyFields(frame) {
 			c.close(closeTooBig, fmt.Sprintf("a message lists more than %d commands or other items", world.MaxRobots))
@@ -45,25 +47,27 @@ func (h *Hub) ServeStream(w http.ResponseWriter, r *http.Request) {
 			return 0
 		}
 		greeted = true
-		if join := message.GetJoin(); join != nil {
-			h.control.prepare(join)
-		}
 		if commands := message.GetCommands(); commands != nil {
-			h.post(func() { h.answer(c, message) })
+			h.post(func() { h.answer(c, message, nil, nil) })
 			return 1 + len(commands.Commands)
 		}
-		requests.submit(h, c, func() { h.answer(c, message) })
+		reply, refusal := h.control.prepare(r.Context(), message, &files)
+		requests.submit(h, c, func() { h.answer(c, message, reply, refusal) })
 		return 1
 	})
 }
 
-func (h *Hub) answer(c *connection, message *simproto.ClientMessage) {
+// answer carries out a request, unless it has a reply or an error already.
+func (h *Hub) answer(c *connection, message *simproto.ClientMessage, reply *simproto.ServerMessage, err error) {
 	if c.released {
 		return
 	}
-	reply, err := h.handle(c, message)
+	if reply == nil && err == nil {
+		reply, err = h.handle(c, message)
+	}
 	if err != nil {
-		reply = &simproto.ServerMessage{Body: &simproto.ServerMessage_Error{Error: &simproto.Error{Code: errorCode(err), Message: explain(err)}}}
+		refusal := &simproto.Error{Code: errorCode(err), Message: explain(err), Missing: missingURIs(err)}
+		reply = &simproto.ServerMessage{Body: &simproto.ServerMessage_Error{Error: refusal}}
 	}
 	if reply == nil {
 		return
@@ -99,6 +103,8 @@ func clip(text string, size int) string { return strings.ToValidUTF8(text[:min(l
 
 func errorCode(err error) simproto.Error_Code {
 	switch {
+	case missingURIs(err) != nil:
+		return simproto.Error_CODE_MISSING_FILES
 	case errors.Is(err, world.ErrNameTaken):
 		return simproto.Error_CODE_NAME_TAKEN
 	case errors.Is(err, world.ErrBlocked):

@@ -88,7 +88,9 @@ type refuseControl struct{ replay *Replay }
 
 var errReplay = errors.New("this core plays a recording, which no robot can join: observe it, or start a live core")
 
-func (refuseControl) prepare(*simproto.Join)               {}
+func (refuseControl) prepare(context.Context, *simproto.ClientMessage, *uploads) (*simproto.ServerMessage, error) {
+	return nil, nil
+}
 func (refuseControl) replied(*simproto.ServerMessage)      {}
 func (refuseControl) disconnected(*connection, []*session) {}
 

@@ -59,8 +59,9 @@ func clearHidden(g, view *scene.Grid) {
 }
 
 func (p *Plan) drawSlice(resolution, height float64) *scene.Grid {
-	z := p.source.Floor + height
-	return p.draw(newPlan(p.source, z, z), resolution)
+	z, seen := p.source.Floor+height, *p.source
+	seen.Triangles = p.source.Seen()
+	return p.draw(newPlan(&seen, z, z), resolution)
 }
 
 // CheckResolution refuses a resolution that would give a grid too large to load again.

@@ -76,3 +76,19 @@ func (s Segment) Nearest(p Vec2) Vec2 {
 
 // Distance returns how far p is from s.
 func (s Segment) Distance(p Vec2) float64 { return p.Sub(s.Nearest(p)).Len() }
+
+// AppendTransformed appends moved copies of triangles. Each still faces outwards if t mirrors.
+func AppendTransformed(to, triangles []Triangle, t *spatial.Transform) []Triangle {
+	mirrors := t.Mirrors()
+	for _, triangle := range triangles {
+		for i, corner := range triangle {
+			p := t.Point(corner.Vec3())
+			triangle[i] = Vertex{float32(p.X), float32(p.Y), float32(p.Z)}
+		}
+		if mirrors {
+			triangle[1], triangle[2] = triangle[2], triangle[1]
+		}
+		to = append(to, triangle)
+	}
+	return to
+}

@@ -4,6 +4,7 @@
 package model
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -20,6 +21,8 @@ type Model struct {
 	IMU            IMU      `json:"imu"`
 	Odometry       Odometry `json:"odometry"`
 	BaseLinkHeight float64  `json:"base_link_height"`
+	// Description is set for a model that was read from URDF or SDF.
+	Description *Description `json:"description,omitempty"`
 }
 
 // Body is an upright solid on the floor: a polygon if it has corners, else a disc.
@@ -51,7 +54,23 @@ type Drive struct {
 	Track               float64   `json:"track" yaml:"track"`
 	Wheelbase           float64   `json:"wheelbase,omitempty" yaml:"wheelbase"`
 	MaxSteeringAngle    float64   `json:"max_steering_angle,omitempty" yaml:"max_steering_angle"`
+	// MaxReverseSpeed is MaxSpeed unless it is set and lower, and MaxDeceleration is MaxAcceleration if it is 0.
+	MaxReverseSpeed *float64 `json:"max_reverse_speed,omitempty" yaml:"max_reverse_speed"`
+	MaxDeceleration float64  `json:"max_deceleration,omitempty" yaml:"max_deceleration"`
+	// Centre is the point of the body that commands and limits are for, and that it turns about.
+	Centre geom.Vec2 `json:"centre,omitzero" yaml:"-"`
 }
+
+// ReverseSpeed is the limit on driving backwards.
+func (d *Drive) ReverseSpeed() float64 {
+	return min(d.MaxSpeed, *cmp.Or(d.MaxReverseSpeed, &d.MaxSpeed))
+}
+
+// Deceleration is the limit on braking.
+func (d *Drive) Deceleration() float64 { return cmp.Or(d.MaxDeceleration, d.MaxAcceleration) }
+
+// TopSpeed is the fastest that the body's origin moves.
+func (d *Drive) TopSpeed() float64 { return d.MaxSpeed + geom.Mul(d.MaxTurnRate, d.Centre.Len()) }
 
 // Mount places a sensor relative to the floor under the robot's origin.
 type Mount struct {
@@ -71,8 +90,10 @@ type Lidar struct {
 	Rate  float64 `json:"rate" yaml:"rate"`
 	Beams int     `json:"beams" yaml:"beams"`
 	// The beams spread over FieldOfView, which is centred on Facing.
-	FieldOfView  float64 `json:"field_of_view" yaml:"field_of_view"`
-	Facing       float64 `json:"facing,omitempty" yaml:"facing"`
+	FieldOfView float64 `json:"field_of_view" yaml:"field_of_view"`
+	Facing      float64 `json:"facing,omitempty" yaml:"facing"`
+	// BothEdges puts a beam on each edge even of a full circle, as Gazebo does.
+	BothEdges    bool    `json:"both_edges,omitempty" yaml:"both_edges"`
 	Rings        int     `json:"rings" yaml:"rings"`
 	ElevationMin float64 `json:"elevation_min,omitempty" yaml:"elevation_min"`
 	ElevationMax float64 `json:"elevation_max,omitempty" yaml:"elevation_max"`
@@ -142,7 +163,7 @@ func (b Body) BoundingRadius() float64 {
 // the last beam stops one step short of the first; otherwise beams lie on both edges.
 func (l Lidar) Angles() (first, step float64) {
 	switch {
-	case l.FieldOfView > 2*math.Pi-fullCircleTolerance:
+	case l.FieldOfView > 2*math.Pi-fullCircleTolerance && !l.BothEdges:
 		return l.Facing - math.Pi, 2 * math.Pi / float64(l.Beams)
 	case l.Beams == 1:
 		return l.Facing, l.FieldOfView
@@ -166,6 +187,24 @@ func (l Lidar) Level() bool {
 	return l.Rings == 1 && l.ElevationMin == 0 && l.Mount.Roll == 0 && l.Mount.Pitch == 0
 }
 
+// flat reports whether it scans one level plane, either way up. A half turn may be written 3.14.
+func (l Lidar) flat() bool {
+	roll, _ := geom.SinCos(l.Mount.Roll)
+	pitch, _ := geom.SinCos(l.Mount.Pitch)
+	return l.Rings == 1 && l.ElevationMin == 0 && max(math.Abs(roll), math.Abs(pitch)) < fullCircleTolerance
+}
+
+// Upright returns, for a flat lidar that is upside down, the level mount from which its beams leave clockwise.
+func (l Lidar) Upright() (mount Mount, isUpsideDown bool) {
+	_, roll := geom.SinCos(l.Mount.Roll)
+	_, pitch := geom.SinCos(l.Mount.Pitch)
+	mount = Mount{X: l.Mount.X, Y: l.Mount.Y, Z: l.Mount.Z, Yaw: l.Mount.Yaw}
+	if pitch < 0 {
+		mount.Yaw += math.Pi
+	}
+	return mount, l.flat() && (roll < 0) != (pitch < 0)
+}
+
 // WithoutNoise returns a copy whose sensors are exact.
 func (m *Model) WithoutNoise() *Model {
 	exact := *m
@@ -186,11 +225,7 @@ func (m *Model) WithoutNoise() *Model {
 func (m *Model) Overlooks(other *Model) []string {
 	var names []string
 	for _, lidar := range m.Lidars {
-		roll, _ := geom.SinCos(lidar.Mount.Roll)
-		pitch, _ := geom.SinCos(lidar.Mount.Pitch)
-		// One that is upside down is flat too, also if its half turn is written 3.14.
-		flat := lidar.Rings == 1 && lidar.ElevationMin == 0 && max(math.Abs(roll), math.Abs(pitch)) < fullCircleTolerance
-		if flat && lidar.Mount.Z > other.Body.Height {
+		if lidar.flat() && lidar.Mount.Z > other.Body.Height {
 			names = append(names, lidar.Name)
 		}
 	}

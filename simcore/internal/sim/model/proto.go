@@ -24,6 +24,7 @@ func (m *Model) Proto() *simproto.RobotModel {
 			MaxAcceleration: drive.MaxAcceleration, MaxTurnAcceleration: drive.MaxTurnAcceleration,
 			CommandTimeout: drive.CommandTimeout, WheelRadius: drive.WheelRadius, Track: drive.Track,
 			Wheelbase: drive.Wheelbase, MaxSteeringAngle: drive.MaxSteeringAngle,
+			MaxReverseSpeed: drive.ReverseSpeed(), MaxDeceleration: drive.Deceleration(),
 		},
 		Imu: &simproto.Imu{
 			Frame: imu.Frame, Mount: imu.Mount.proto(), Rate: imu.Rate,
@@ -51,7 +52,53 @@ func (m *Model) Proto() *simproto.RobotModel {
 			Noise: sensor.Noise, Settings: string(sensor.Settings), Bulky: sensor.Bulky,
 		})
 	}
+	if drive.Centre != (geom.Vec2{}) {
+		description.Drive.Centre = &simproto.Point{X: drive.Centre.X, Y: drive.Centre.Y}
+	}
+	if m.Description != nil {
+		description.Description = m.describe()
+	}
+	if !m.HasIMU() {
+		description.Imu = nil
+	}
 	return description
+}
+
+var jointKinds = map[JointKind]simproto.Joint_Kind{
+	Fixed: simproto.Joint_KIND_FIXED, Revolute: simproto.Joint_KIND_REVOLUTE, Prismatic: simproto.Joint_KIND_PRISMATIC, Free: simproto.Joint_KIND_FREE,
+}
+
+// describe adds a fixed joint for each sensor's frame that the tree lacks.
+func (m *Model) describe() *simproto.Description {
+	d, topics := m.Description, m.Description.Topics
+	described := &simproto.Description{
+		Urdf: d.URDF, RootFrame: d.RootFrame, RootHeight: d.RootHeight, BaseFrame: d.BaseFrame, Base: d.Base.proto(), OdomFrame: d.OdomFrame,
+		CommandTopic: topics.Command, OdomTopic: topics.Odom, ImuTopic: topics.IMU, JointStatesTopic: topics.JointStates,
+		GroundTruthTopic: topics.GroundTruth, JointCommandsTopic: topics.JointCommands, JointFeedbackTopic: topics.JointFeedback,
+		OmitsOdomTransform: d.OmitsOdomTransform, Notes: d.Notes,
+	}
+	frames := map[string]bool{"": true, d.RootFrame: true}
+	for _, j := range d.Joints {
+		joint := &simproto.Joint{Name: j.Name, Kind: jointKinds[j.Kind], Parent: j.Parent, Child: j.Child, Origin: j.Origin.proto(), Axis: j.Axis[:]}
+		if w := j.Wheel; w != nil {
+			joint.Wheel = &simproto.Wheel{Steers: w.Steers, Steered: w.Steered, Reversed: w.Reversed, Ahead: w.Ahead, Side: w.Side, Sideways: w.Sideways}
+		}
+		described.Joints, frames[j.Child] = append(described.Joints, joint), true
+	}
+	add := func(frame string, mount Mount) {
+		if !frames[frame] {
+			mount.Z, frames[frame] = mount.Z-d.RootHeight, true
+			described.Joints = append(described.Joints, &simproto.Joint{Name: frame + "_mount", Parent: d.RootFrame, Child: frame, Origin: mount.proto(), Added: true})
+		}
+	}
+	add(m.IMU.Frame, m.IMU.Mount)
+	for _, lidar := range m.Lidars {
+		add(lidar.Frame, lidar.Mount)
+	}
+	for _, sensor := range m.Sensors {
+		add(sensor.Frame, sensor.Mount)
+	}
+	return described
 }
 
 // Proto returns the description that clients get.

@@ -70,7 +70,11 @@ func (m *Model) runChecks() (c checker) {
 
 	c.require(len(m.Lidars) <= MaxLidars, "lidars", "has %d entries, but the limit is %d", len(m.Lidars), MaxLidars)
 	c.require(len(m.Sensors) <= MaxSensors, "sensors", "has %d entries, but the limit is %d", len(m.Sensors), MaxSensors)
-	c.names(m)
+	if m.Description == nil {
+		c.names(m)
+	} else {
+		c.describedNames(m)
+	}
 	for i, sensor := range m.Sensors {
 		c.sensor(fmt.Sprintf("sensors[%d].", i), sensor)
 	}
@@ -127,6 +131,9 @@ func (c *checker) drive(d Drive) {
 	c.within("drive.max_turn_acceleration", d.MaxTurnAcceleration, 0.001, 10_000)
 	c.require(d.CommandTimeout == 0 || d.CommandTimeout >= 0.01 && d.CommandTimeout <= 86_400, "drive.command_timeout",
 		"is %g, but must be from 0.01 to 86400, or 0 for never", d.CommandTimeout)
+	c.within("drive.max_reverse_speed", *cmp.Or(d.MaxReverseSpeed, new(0.0)), 0, 50)
+	c.within("drive.max_deceleration", d.Deceleration(), 0.001, 10_000)
+	c.within("drive.centre", d.Centre.Len(), 0, 50)
 	c.within("drive.wheel_radius", d.WheelRadius, 0.001, 5)
 	c.within("drive.track", d.Track, 0.001, 20)
 	c.within("drive.wheelbase", d.Wheelbase, 0, 20)

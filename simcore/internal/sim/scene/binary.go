@@ -15,10 +15,12 @@ import (
 
 // A stored map is the magic, a version byte and a DEFLATE stream. The stream holds
 // a storedHeader, the name, the grid's cells and the triangles, all little-endian.
+// Version 2, which only a map with visuals has, adds their count as a uint32, and their triangles.
 const (
-	storedMagic   = "PMAP"
-	storedVersion = 1
-	triangleBytes = 36
+	storedMagic    = "PMAP"
+	plainVersion   = 1
+	visualsVersion = 2
+	triangleBytes  = 36
 )
 
 type storedHeader struct {
@@ -38,7 +40,11 @@ func (m *Map) MarshalBinary() ([]byte, error) {
 		header.GridWidth, header.GridHeight = uint32(g.Width), uint32(g.Height)
 		header.Resolution, header.Origin, cells = g.Resolution, g.Origin, g.Cells
 	}
-	out := bytes.NewBuffer(append([]byte(storedMagic), storedVersion))
+	version := byte(plainVersion)
+	if m.Visuals != nil {
+		version = visualsVersion
+	}
+	out := bytes.NewBuffer(append([]byte(storedMagic), version))
 	compressor, err := flate.NewWriter(out, 2)
 	if err != nil {
 		return nil, err
@@ -48,17 +54,25 @@ func (m *Map) MarshalBinary() ([]byte, error) {
 			return nil, err
 		}
 	}
+	err = writeTriangles(compressor, m.Triangles)
+	if m.Visuals != nil {
+		err = errors.Join(err, binary.Write(compressor, binary.LittleEndian, uint32(len(m.Visuals))), writeTriangles(compressor, m.Visuals))
+	}
+	err = errors.Join(err, compressor.Close())
+	return out.Bytes(), err
+}
+
+func writeTriangles(w io.Writer, triangles []geom.Triangle) error {
 	var record [triangleBytes]byte
-	for _, t := range m.Triangles {
+	for _, t := range triangles {
 		for i := range 9 {
 			binary.LittleEndian.PutUint32(record[4*i:], math.Float32bits(t[i/3][i%3]))
 		}
-		if _, err := compressor.Write(record[:]); err != nil {
-			return nil, err
+		if _, err := w.Write(record[:]); err != nil {
+			return err
 		}
 	}
-	err = compressor.Close()
-	return out.Bytes(), err
+	return nil
 }
 
 // UnmarshalBinary reads what MarshalBinary wrote.
@@ -67,10 +81,14 @@ func (m *Map) UnmarshalBinary(data []byte) error {
 	if !isMap || len(data) == 0 {
 		return errors.New("this is not a stored map")
 	}
-	if data[0] != storedVersion {
-		return fmt.Errorf("the stored map has version %d, and this release reads version %d; use a newer release", data[0], storedVersion)
+	if data[0] != plainVersion && data[0] != visualsVersion {
+		return fmt.Errorf("the stored map has version %d, and this release reads up to version %d; use a newer release", data[0], visualsVersion)
 	}
-	read, err := readStored(flate.NewReader(bytes.NewReader(data[1:])), len(data))
+	stream := flate.NewReader(bytes.NewReader(data[1:]))
+	read, err := readStored(stream, len(data))
+	if err == nil && data[0] == visualsVersion {
+		err = read.readVisuals(stream, len(data))
+	}
 	if err != nil {
 		return fmt.Errorf("the stored map is damaged: %w", err)
 	}
@@ -78,8 +96,38 @@ func (m *Map) UnmarshalBinary(data []byte) error {
 	return nil
 }
 
+const maxDeflateRatio = 1032
+
+func (m *Map) readVisuals(r io.Reader, compressedBytes int) error {
+	var count uint32
+	if err := binary.Read(r, binary.LittleEndian, &count); err != nil {
+		return err
+	}
+	if count > MaxTriangles || uint64(count)*triangleBytes > uint64(compressedBytes)*maxDeflateRatio {
+		return fmt.Errorf("it claims %d visual triangles in %d bytes, and the limit is %d", count, compressedBytes, MaxTriangles)
+	}
+	triangles, err := readTriangles(r, count)
+	if err != nil {
+		return err
+	}
+	return m.SetVisuals(triangles)
+}
+
+func readTriangles(r io.Reader, count uint32) ([]geom.Triangle, error) {
+	triangles := make([]geom.Triangle, count)
+	var record [triangleBytes]byte
+	for k := range triangles {
+		if _, err := io.ReadFull(r, record[:]); err != nil {
+			return nil, err
+		}
+		for i := range 9 {
+			triangles[k][i/3][i%3] = math.Float32frombits(binary.LittleEndian.Uint32(record[4*i:]))
+		}
+	}
+	return triangles, nil
+}
+
 func readStored(r io.Reader, compressedBytes int) (*Map, error) {
-	const maxDeflateRatio = 1032
 	var h storedHeader
 	if err := binary.Read(r, binary.LittleEndian, &h); err != nil {
 		return nil, err
@@ -98,15 +146,9 @@ func readStored(r io.Reader, compressedBytes int) (*Map, error) {
 			return nil, err
 		}
 	}
-	triangles := make([]geom.Triangle, h.Triangles)
-	var record [triangleBytes]byte
-	for k := range triangles {
-		if _, err := io.ReadFull(r, record[:]); err != nil {
-			return nil, err
-		}
-		for i := range 9 {
-			triangles[k][i/3][i%3] = math.Float32frombits(binary.LittleEndian.Uint32(record[4*i:]))
-		}
+	triangles, err := readTriangles(r, h.Triangles)
+	if err != nil {
+		return nil, err
 	}
 	if slices.ContainsFunc(grid.Cells, func(cell int8) bool { return cell < Unknown || cell > Occupied }) {
 		return nil, errors.New("a cell of its grid is out of range")

@@ -16,7 +16,7 @@ func Builtin() *Map {
 	w.shipping()
 	w.workshop()
 	m := &Map{Name: "built-in warehouse", Triangles: w.triangles}
-	m.Min, m.Max = bounds(m.Triangles)
+	m.Min, m.Max = Bounds(m.Triangles)
 	return m
 }
 

@@ -19,6 +19,8 @@ type Map struct {
 	// Name is the file's name without its folder.
 	Name      string
 	Triangles []geom.Triangle
+	// Visuals, unless nil, are what sensors see, and then only bodies meet the Triangles.
+	Visuals []geom.Triangle
 	// Min and Max bound the triangles.
 	Min, Max geom.Vec3
 	// Floor is the height at which robots stand.
@@ -39,6 +41,25 @@ func FromTriangles(name string, triangles []geom.Triangle) (*Map, error) {
 	return m, nil
 }
 
+// Seen returns the triangles that sensors see.
+func (m *Map) Seen() []geom.Triangle {
+	if m.Visuals != nil {
+		return m.Visuals
+	}
+	return m.Triangles
+}
+
+// SetVisuals checks and keeps the triangles that sensors see, of which there may be none.
+func (m *Map) SetVisuals(triangles []geom.Triangle) error {
+	if len(triangles) == 0 {
+		m.Visuals = []geom.Triangle{}
+		return nil
+	}
+	_, err := newMap(m.Name, triangles)
+	m.Visuals = triangles
+	return err
+}
+
 // newMap checks the triangles and finds their bounds.
 func newMap(name string, triangles []geom.Triangle) (*Map, error) {
 	if len(triangles) == 0 {
@@ -48,7 +69,7 @@ func newMap(name string, triangles []geom.Triangle) (*Map, error) {
 		return nil, TooLarge("triangles", MaxTriangles)
 	}
 	m := &Map{Name: name, Triangles: triangles}
-	m.Min, m.Max = bounds(triangles)
+	m.Min, m.Max = Bounds(triangles)
 	extent := max(-m.Min.X, -m.Min.Y, -m.Min.Z, m.Max.X, m.Max.Y, m.Max.Z)
 	if math.IsNaN(extent) || math.IsInf(extent, 0) {
 		return nil, ErrNotFinite
@@ -60,8 +81,8 @@ func newMap(name string, triangles []geom.Triangle) (*Map, error) {
 	return m, nil
 }
 
-// bounds returns the box around some triangles. A NaN among them shows in the result.
-func bounds(triangles []geom.Triangle) (least, most geom.Vec3) {
+// Bounds returns the box around one or more triangles. A NaN among them shows in the result.
+func Bounds(triangles []geom.Triangle) (least, most geom.Vec3) {
 	low, high := triangles[0][0], triangles[0][0]
 	for i := range triangles {
 		t := &triangles[i]

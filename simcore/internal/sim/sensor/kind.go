@@ -64,8 +64,8 @@ func Describe(spec Spec) (described model.Sensor, err error) {
 	return described, err
 }
 
-// mount is the reverse of Describe, and makes the sensor.
-func mount(described model.Sensor, index int, s *site.Site) (Sensor, error) {
+// specOf is the reverse of Describe.
+func specOf(described model.Sensor) (Spec, error) {
 	spec, err := NewSpec(described.Kind)
 	if err != nil {
 		return nil, err
@@ -74,8 +74,25 @@ func mount(described model.Sensor, index int, s *site.Site) (Sensor, error) {
 		return nil, fmt.Errorf("its settings are damaged: %w", err)
 	}
 	*spec.common() = described
-	if err := spec.validate(); err != nil {
+	return spec, spec.validate()
+}
+
+func mount(described model.Sensor, index int, s *site.Site) (Sensor, error) {
+	spec, err := specOf(described)
+	if err != nil {
 		return nil, err
 	}
 	return spec.mount(index, s)
+}
+
+// WithSettings is Describe for a kind's own keys as values, by their names in JSON.
+func WithSettings(common model.Sensor, settings map[string]any) (described model.Sensor, err error) {
+	if common.Settings, err = json.Marshal(settings); err != nil {
+		return common, err
+	}
+	spec, err := specOf(common)
+	if err != nil {
+		return common, err
+	}
+	return Describe(spec)
 }

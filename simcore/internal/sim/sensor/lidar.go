@@ -2,7 +2,9 @@ package sensor
 
 import (
 	"math"
+	"slices"
 
+	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/packet"
 	"paddock/simcore/internal/sim/raycast"
@@ -15,15 +17,23 @@ type lidar struct {
 	spec  *model.Lidar
 	index int // among the model's lidars
 	rays  *Rays
+	// mirrored says that it is upside down, and so is cast as a level one whose beams come in the reverse order.
+	mirrored bool
 }
 
-func newLidar(spec *model.Lidar, index int, s *site.Site) (*lidar, error) {
+func newLidar(spec *model.Lidar, index int, s *site.Site, exactMount bool) (*lidar, error) {
 	first, step := spec.Angles()
-	rays, err := NewRays(s, spec.Mount, spec.RangeMax, raycast.Pattern{
+	mount, mirrored := spec.Upright()
+	if mirrored && !exactMount {
+		first = -first - geom.Mul(step, float64(spec.Beams-1))
+	} else {
+		mount, mirrored = spec.Mount, false
+	}
+	rays, err := NewRays(s, mount, spec.RangeMax, raycast.Pattern{
 		Columns: spec.Beams, AngleMin: first, AngleStep: step,
 		Rings: spec.Rings, ElevationMin: spec.ElevationMin, ElevationStep: spec.ElevationStep(),
 	})
-	return &lidar{spec, index, rays}, err
+	return &lidar{spec, index, rays, mirrored}, err
 }
 
 func (l *lidar) Info() Info {
@@ -32,6 +42,9 @@ func (l *lidar) Info() Info {
 
 func (l *lidar) Append(b []byte, body *Body, noise rng.Key, caster *Caster) []byte {
 	ranges := caster.Cast(l.rays, body.Pose)
+	if l.mirrored {
+		slices.Reverse(ranges)
+	}
 	addRangeNoise(ranges, l.spec.RangeMin, l.spec.RangeMax, l.spec.Noise, noise)
 	return packet.AppendScan(b, body.Time, l.index, ranges)
 }

@@ -40,7 +40,7 @@ func newRanger(t *testing.T, change func(*rangeSpec)) func(geom.Pose, poles) flo
 	}
 	m := model.Default()
 	m.Lidars, m.Sensors = nil, []model.Sensor{described}
-	suite, err := NewSuite(m, site.New(hall), 10*time.Millisecond)
+	suite, err := NewSuite(m, site.New(hall), 10*time.Millisecond, false)
 	if err != nil {
 		t.Fatal(err)
 	}

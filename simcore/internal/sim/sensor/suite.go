@@ -45,8 +45,9 @@ type member struct {
 }
 
 // NewSuite prepares the sensors of a valid model, for a world whose ticks are that long.
-// That can take seconds on a site that has served no such sensor before.
-func NewSuite(m *model.Model, s *site.Site, tick time.Duration) (*Suite, error) {
+// That can take seconds on a site that has served no such sensor before. Unless exactMounts
+// is set, a lidar that is upside down to within rounding counts as exactly so, which is far quicker.
+func NewSuite(m *model.Model, s *site.Site, tick time.Duration, exactMounts bool) (*Suite, error) {
 	suite := &Suite{inertialUnit: newIMU(&m.IMU), lidars: make([]member, len(m.Lidars)), others: make([]member, len(m.Sensors))}
 	add := func(slot *member, bit Set, sensor Sensor, stream uint64) {
 		info := sensor.Info()
@@ -59,8 +60,11 @@ func NewSuite(m *model.Model, s *site.Site, tick time.Duration) (*Suite, error) 
 	}
 	add(&suite.odometry, Odometry, odometer{&m.Odometry}, rng.VelocityNoise)
 	add(&suite.imu, IMU, suite.inertialUnit, rng.IMUNoise)
+	if !m.HasIMU() {
+		suite.imu.step = 0 // so it is never due
+	}
 	for i := range m.Lidars {
-		lidar, err := newLidar(&m.Lidars[i], i, s)
+		lidar, err := newLidar(&m.Lidars[i], i, s, exactMounts)
 		if err != nil {
 			return nil, fmt.Errorf("lidar %q: %w", m.Lidars[i].Name, err)
 		}

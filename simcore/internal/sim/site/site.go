@@ -52,12 +52,12 @@ func (s *Site) Reachability(height, radius float64) *floorplan.Reachability {
 
 // Slice returns what a level 2D lidar sees at that height above the floor.
 func (s *Site) Slice(height float64) *raycast.Slice {
-	return Derive(s, sliceKey(height), func() *raycast.Slice { return raycast.NewSlice(s.source.Triangles, s.source.Floor+height) })
+	return Derive(s, sliceKey(height), func() *raycast.Slice { return raycast.NewSlice(s.source.Seen(), s.source.Floor+height) })
 }
 
-// Mesh returns the tree of all triangles, for rays of any direction.
+// Mesh returns the tree of all that sensors see, for rays of any direction.
 func (s *Site) Mesh() *raycast.Mesh {
-	return Derive(s, meshKey{}, func() *raycast.Mesh { return raycast.NewMesh(s.source.Triangles) })
+	return Derive(s, meshKey{}, func() *raycast.Mesh { return raycast.NewMesh(s.source.Seen()) })
 }
 
 // Beams returns a pattern's directions, which take up to a megabyte and so are shared too.

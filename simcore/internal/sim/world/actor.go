@@ -134,6 +134,9 @@ func (t *Thing) routeRadius() float64 { return min(t.collider.boundingRadius, ro
 
 // checkRoute refuses a route that passes through the map, since nobody plans round it.
 func (w *World) checkRoute(t *Thing) error {
+	if t.RoughRoute {
+		return nil
+	}
 	for i := range t.Route {
 		leg := geom.Edge(t.Route, i)
 		way := leg.B.Sub(leg.A)

@@ -154,19 +154,41 @@ func (p *collisionQuery) travel(r *Robot, arc geom.Twist) (share float64, obstac
 	return share, obstacle
 }
 
-// accelerate returns the wheels' velocity after one tick of heading for target.
+// accelerate returns the velocity of a robot's origin after one tick of heading for target, which is for its drive's centre.
 func (k *compiledModel) accelerate(now, target geom.Twist) geom.Twist {
+	centre := k.model.Drive.Centre
+	if centre == (geom.Vec2{}) {
+		return k.accelerateCentre(now, target)
+	}
+	return velocityAt(centre.Scale(-1), k.accelerateCentre(velocityAt(centre, now), target))
+}
+
+// velocityAt returns the velocity of a point of the body that lies at offset from the one that has t.
+func velocityAt(offset geom.Vec2, t geom.Twist) geom.Twist {
+	return geom.Twist{Linear: t.Linear - geom.Mul(t.Angular, offset.Y), Lateral: t.Lateral + geom.Mul(t.Angular, offset.X), Angular: t.Angular}
+}
+
+func (k *compiledModel) accelerateCentre(now, target geom.Twist) geom.Twist {
 	drive := &k.model.Drive
 	gain, turnGain := geom.Mul(drive.MaxAcceleration, dt), geom.Mul(drive.MaxTurnAcceleration, dt)
 	var next geom.Twist
 	if drive.Kind == model.Omni {
 		planar := shorten(target.Planar(), drive.MaxSpeed)
-		if gap := planar.Sub(now.Planar()); gap.Len() > gain {
+		planar.X = max(planar.X, -k.reverseSpeed)
+		gap := planar.Sub(now.Planar())
+		if gap.Dot(now.Planar()) < 0 {
+			gain = k.braking
+		}
+		if gap.Len() > gain {
 			planar = now.Planar().Add(shorten(gap, gain))
 		}
 		next.Linear, next.Lateral = planar.X, planar.Y
 	} else {
-		next.Linear = approach(now.Linear, clamp(target.Linear, drive.MaxSpeed), gain)
+		speed := max(clamp(target.Linear, drive.MaxSpeed), 0-k.reverseSpeed)
+		if geom.Mul(speed-now.Linear, now.Linear) < 0 {
+			gain = k.braking
+		}
+		next.Linear = approach(now.Linear, speed, gain)
 	}
 	if drive.Kind != model.Ackermann {
 		next.Angular = approach(now.Angular, clamp(target.Angular, drive.MaxTurnRate), turnGain)

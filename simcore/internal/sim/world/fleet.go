@@ -164,7 +164,7 @@ func (w *World) register(r *Robot) {
 	w.byID[r.ID], w.byName[r.Name] = r, r
 	w.rays += r.compiled.sensors.Rays
 	w.revision++
-	w.insert(&r.collider, r.Pose, r.compiled.model.Drive.MaxSpeed)
+	w.insert(&r.collider, r.Pose, r.compiled.model.Drive.TopSpeed())
 }
 
 func (w *World) removeRobot(r *Robot, reason string) {
@@ -229,5 +229,5 @@ func (w *World) teleport(r *Robot, pose geom.Pose) {
 	r.Pose, r.Wheels, r.Contact = pose, geom.Twist{}, false
 	r.forgetCommands()
 	w.restartApproach(r)
-	w.insert(&r.collider, pose, r.compiled.model.Drive.MaxSpeed)
+	w.insert(&r.collider, pose, r.compiled.model.Drive.TopSpeed())
 }

@@ -4,11 +4,13 @@ import (
 	"errors"
 
 	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/model"
 )
 
 // Input is one change from outside, other than a command. Exactly one field is set.
 // Its JSON form is stored in recordings, so it only ever gains fields.
 type Input struct {
+	AddModel    *model.Model `json:"add_model,omitempty"`
 	AddRobot    *AddRobot    `json:"add_robot,omitempty"`
 	RemoveRobot *RemoveRobot `json:"remove_robot,omitempty"`
 	Park        *Park        `json:"park,omitempty"`
@@ -34,6 +36,8 @@ type Journal interface {
 func (w *World) Apply(input Input) error {
 	var err error
 	switch {
+	case input.AddModel != nil:
+		err = w.addModel(input.AddModel)
 	case input.AddRobot != nil:
 		_, err = w.addRobot(*input.AddRobot)
 	case input.RemoveRobot != nil:

@@ -25,6 +25,7 @@ type compiledModel struct {
 	timeout                     int     // ticks that a command holds, and that a pilot gives way to it
 	neverTimesOut               bool    // a command holds until the next, however late that is
 	maxCurvature                float64 // 1/m; Ackermann only
+	reverseSpeed, braking       float64 // m/s, and m/s in a tick
 	site                        *site.Site
 	// spawnSpots and goalSpots are places on the main open floor. Only a patrol has goalSpots.
 	spawnSpots, goalSpots []geom.Vec2
@@ -32,14 +33,14 @@ type compiledModel struct {
 
 // Model returns the named model as this world simulates it; "" names the default.
 func (w *World) Model(name string) (*model.Model, error) {
-	i := 0
+	i, models := 0, w.Models()
 	if name != "" {
-		i = slices.IndexFunc(w.setup.Models, func(m *model.Model) bool { return m.Name == name })
+		i = slices.IndexFunc(models, func(m *model.Model) bool { return m.Name == name })
 	}
 	if i < 0 {
 		return nil, w.noSuchModel(name)
 	}
-	return w.simulated(w.setup.Models[i]), nil
+	return w.simulated(models[i]), nil
 }
 
 func (w *World) simulated(m *model.Model) *model.Model {
@@ -50,11 +51,11 @@ func (w *World) simulated(m *model.Model) *model.Model {
 }
 
 func (w *World) noSuchModel(name string) error {
-	return fmt.Errorf("there is no robot model %q: choose from %s", name, strings.Join(slices.Sorted(maps.Keys(w.models)), ", "))
+	return fmt.Errorf("there is no robot model %q: choose from %s", name, strings.Join(slices.Sorted(maps.Keys(w.catalogue.Load().compile)), ", "))
 }
 
 func (w *World) compile(modelName string) (*compiledModel, error) {
-	compile := w.models[cmp.Or(modelName, w.setup.Models[0].Name)]
+	compile := w.catalogue.Load().compile[cmp.Or(modelName, w.setup.Models[0].Name)]
 	if compile == nil {
 		return nil, w.noSuchModel(modelName)
 	}
@@ -68,13 +69,14 @@ func (w *World) Prepare(modelName string) { _, _ = w.compile(modelName) }
 
 func (w *World) newCompiledModel(m *model.Model) (*compiledModel, error) {
 	m = w.simulated(m)
-	sensors, err := sensor.NewSuite(m, w.site, Tick)
+	sensors, err := sensor.NewSuite(m, w.site, Tick, w.setup.ExactMounts)
 	if err != nil {
 		return nil, fmt.Errorf("model %q, %w", m.Name, err)
 	}
 	k := &compiledModel{
 		model: m, site: w.site, plan: w.site.Plan(m.Body.Height), sensors: sensors,
 		boundingRadius: m.Body.BoundingRadius(), innerRadius: innerRadius(&m.Body), timeout: ticks(m.Drive.CommandTimeout),
+		reverseSpeed: m.Drive.ReverseSpeed(), braking: geom.Mul(m.Drive.Deceleration(), dt),
 	}
 	if !w.setup.EndlessFloor {
 		k.drops = k.plan.Drops()

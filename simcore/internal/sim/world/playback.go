@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/model"
 )
 
 // This file lets a world show a run that it cannot recompute, because another engine
@@ -15,6 +16,8 @@ import (
 type Roster struct {
 	Robots []Member    `json:"robots"`
 	Things []ThingSpec `json:"things"`
+	// Models are as in a Snapshot.
+	Models []*model.Model `json:"models,omitempty"`
 }
 
 // Member is a robot in a roster.
@@ -33,7 +36,7 @@ type BodyState struct {
 
 // Roster lists the robots and things. It shares nothing that the world will change.
 func (w *World) Roster() Roster {
-	roster := Roster{Robots: make([]Member, len(w.robots)), Things: make([]ThingSpec, len(w.things))}
+	roster := Roster{Robots: make([]Member, len(w.robots)), Things: make([]ThingSpec, len(w.things)), Models: w.addedModels()}
 	for i, r := range w.robots {
 		roster.Robots[i] = Member{r.ID, r.Name, r.ModelName}
 	}
@@ -45,7 +48,10 @@ func (w *World) Roster() Roster {
 
 // SetRoster is Restore for a roster. Robots that stay keep their state; Show must place the rest.
 func (w *World) SetRoster(roster Roster) error {
-	snapshot := Snapshot{Steps: w.steps, Tick: w.tick, LastID: w.lastID}
+	snapshot := Snapshot{Steps: w.steps, Tick: w.tick, LastID: w.lastID, Models: roster.Models}
+	if err := w.restoreModels(roster.Models); err != nil {
+		return err
+	}
 	for _, member := range roster.Robots {
 		r := w.byID[member.ID]
 		if r == nil || r.Name != member.Name || r.ModelName != member.Model {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/rng"
 )
 
@@ -19,11 +20,13 @@ type Snapshot struct {
 	LastID int32        `json:"last_id"`
 	Robots []RobotState `json:"robots"`
 	Things []ThingState `json:"things"`
+	// Models are those that were added to the setup's.
+	Models []*model.Model `json:"models,omitempty"`
 }
 
 // Snapshot copies the state. The copy shares nothing that the world will change.
 func (w *World) Snapshot() Snapshot {
-	snapshot := Snapshot{Steps: w.steps, Tick: w.tick, LastID: w.lastID, Robots: make([]RobotState, len(w.robots))}
+	snapshot := Snapshot{Steps: w.steps, Tick: w.tick, LastID: w.lastID, Robots: make([]RobotState, len(w.robots)), Models: w.addedModels()}
 	for i, r := range w.robots {
 		snapshot.Robots[i] = r.clone()
 	}
@@ -47,6 +50,9 @@ func (w *World) Restore(snapshot Snapshot) error {
 	if len(snapshot.Robots) > MaxRobots || len(snapshot.Things) > MaxThings {
 		return Refuse(ErrLimit, "the snapshot has %d robots and %d things, and the limits are %d and %d",
 			len(snapshot.Robots), len(snapshot.Things), MaxRobots, MaxThings)
+	}
+	if err := w.restoreModels(snapshot.Models); err != nil {
+		return err
 	}
 	robots, names, rays := make([]*Robot, len(snapshot.Robots)), map[string]bool{}, 0
 	for i, state := range snapshot.Robots {
@@ -101,7 +107,7 @@ func (r *Robot) checkState() error {
 // tooFast leaves room for rounding, and for another engine.
 func (r *Robot) tooFast() bool {
 	drive := &r.compiled.model.Drive
-	return r.Wheels.Planar().Len() > 2*drive.MaxSpeed || math.Abs(r.Wheels.Angular) > 2*drive.MaxTurnRate
+	return r.Wheels.Planar().Len() > 2*drive.TopSpeed() || math.Abs(r.Wheels.Angular) > 2*drive.MaxTurnRate
 }
 
 // Hash sums up the time and every robot's and thing's motion.

@@ -39,6 +39,8 @@ type ThingSpec struct {
 	Route []geom.Vec2 `json:"route,omitempty"`
 	Speed float64     `json:"speed,omitempty"` // m/s
 	Pause float64     `json:"pause,omitempty"` // s at each waypoint
+	// RoughRoute lets a person's route cross the map, as a Gazebo actor's may. The person steps round what it can.
+	RoughRoute bool `json:"rough_route,omitempty"`
 
 	Door DoorSpec `json:"door,omitzero"`
 }

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -53,6 +52,8 @@ type Setup struct {
 	LooseGoals bool `json:"loose_goals"`
 	// EndlessFloor lets robots drive over holes, and past the end of a mesh's floor.
 	EndlessFloor bool `json:"endless_floor"`
+	// ExactMounts casts an upside-down lidar with the tilt that a half turn of 3.14 leaves, at three times the cost.
+	ExactMounts bool `json:"exact_mounts"`
 }
 
 // Place is a named pose.
@@ -102,8 +103,8 @@ type World struct {
 	thingsByName map[string]*Thing
 	broadphase   broadphase
 
-	// models compiles each of the setup's models when it is first needed, on any goroutine.
-	models map[string]func() (*compiledModel, error)
+	catalogue      atomic.Pointer[catalogue]
+	setupCatalogue *catalogue // before any model was added
 
 	pool pool
 	collisionQuery
@@ -124,13 +125,14 @@ func New(s *site.Site, setup Setup, threads int) (*World, error) {
 		return nil, err
 	}
 	w := &World{
-		setup: setup, site: s, models: map[string]func() (*compiledModel, error){},
+		setup: setup, site: s, setupCatalogue: &catalogue{compile: map[string]func() (*compiledModel, error){}},
 		byID: map[int32]*Robot{}, byName: map[string]*Robot{}, thingsByName: map[string]*Thing{},
 	}
 	w.broadphase.floor, w.bodies = s.Map().Floor, &w.broadphase
-	for _, m := range slices.Backward(setup.Models) { // so that the first of one name counts
-		w.models[m.Name] = sync.OnceValues(func() (*compiledModel, error) { return w.newCompiledModel(m) })
+	for _, m := range setup.Models {
+		w.setupCatalogue = w.with(w.setupCatalogue, m)
 	}
+	w.catalogue.Store(w.setupCatalogue)
 	if _, err := w.compile(""); err != nil {
 		return nil, err
 	}

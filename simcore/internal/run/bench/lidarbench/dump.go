@@ -23,11 +23,11 @@ func (b *Bench) Dump(w io.Writer, poses []geom.Pose) error {
 	p := b.pattern
 	header := dumpHeader{
 		[12]byte([]byte("paddock-rays")),
-		1, uint32(len(b.world.Triangles)), uint32(len(poses)), uint32(p.Columns), uint32(p.Rings),
+		1, uint32(len(b.world.Seen())), uint32(len(poses)), uint32(p.Columns), uint32(p.Rings),
 		p.AngleMin, p.AngleStep, p.ElevationMin, p.ElevationStep, b.height(), b.lidar.RangeMax,
 	}
 	out := bufio.NewWriter(w)
-	for _, part := range []any{header, b.world.Triangles, poses} {
+	for _, part := range []any{header, b.world.Seen(), poses} {
 		if err := binary.Write(out, binary.LittleEndian, part); err != nil {
 			return err
 		}

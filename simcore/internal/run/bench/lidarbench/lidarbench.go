@@ -39,9 +39,9 @@ func New(m *scene.Map, lidar model.Lidar, kernel *raycast.Kernel) (*Bench, error
 	}
 	b := &Bench{lidar: lidar, pattern: pattern, kernel: kernel, world: m, beams: beams}
 	if lidar.Level() {
-		b.slice = raycast.NewSlice(m.Triangles, b.height())
+		b.slice = raycast.NewSlice(m.Seen(), b.height())
 	} else {
-		b.mesh = raycast.NewMesh(m.Triangles)
+		b.mesh = raycast.NewMesh(m.Seen())
 	}
 	return b, nil
 }

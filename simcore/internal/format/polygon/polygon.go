@@ -1,4 +1,5 @@
-package obj
+// Package polygon splits the faces of a mesh file into triangles.
+package polygon
 
 import (
 	"math"
@@ -6,15 +7,17 @@ import (
 
 	"paddock/simcore/internal/format/mapfile"
 	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/scene"
 )
 
 // maxTriangulationSteps bounds the work on a file's concave faces to a few seconds.
 const maxTriangulationSteps = 200_000_000
 
-// triangulator splits faces into triangles. A fan would be wrong for an L-shaped floor,
+// Triangulator splits faces into triangles. A fan would be wrong for an L-shaped floor,
 // or for a wall with a doorway, so concave faces are split by ear clipping.
-type triangulator struct {
-	triangles []geom.Triangle
+type Triangulator struct {
+	// Triangles collects the result of every Add.
+	Triangles []geom.Triangle
 	ring      []corner
 	steps     int
 }
@@ -24,9 +27,15 @@ type corner struct {
 	flat   geom.Vec2 // In a plane in which the face runs counter-clockwise.
 }
 
-func (c *triangulator) face(vertices []geom.Vertex) error {
-	if len(vertices) == 3 {
-		c.triangles = append(c.triangles, geom.Triangle(vertices))
+// Add appends the triangles of one face, which keep its winding. A point or a line gives none.
+func (c *Triangulator) Add(vertices []geom.Vertex) error {
+	switch {
+	case len(c.Triangles)+len(vertices)-2 > scene.MaxTriangles:
+		return scene.TooLarge("triangles", scene.MaxTriangles)
+	case len(vertices) < 3:
+		return nil
+	case len(vertices) == 3:
+		c.Triangles = append(c.Triangles, geom.Triangle(vertices))
 		return nil
 	}
 	c.flatten(vertices)
@@ -38,20 +47,20 @@ func (c *triangulator) face(vertices []geom.Vertex) error {
 			return mapfile.Unsupported("its concave faces have too many corners; export it with triangulated faces")
 		}
 		if before, tip, after := c.around(at); c.isEar(before.flat, tip.flat, after.flat) {
-			c.triangles = append(c.triangles, geom.Triangle{before.vertex, tip.vertex, after.vertex})
+			c.Triangles = append(c.Triangles, geom.Triangle{before.vertex, tip.vertex, after.vertex})
 			c.ring, misses = slices.Delete(c.ring, at, at+1), 0
 		} else {
 			at, misses = at+1, misses+1
 		}
 	}
 	for i := 2; i < len(c.ring); i++ {
-		c.triangles = append(c.triangles, geom.Triangle{c.ring[0].vertex, c.ring[i-1].vertex, c.ring[i].vertex})
+		c.Triangles = append(c.Triangles, geom.Triangle{c.ring[0].vertex, c.ring[i-1].vertex, c.ring[i].vertex})
 	}
 	return nil
 }
 
 // flatten fills the ring, dropping the axis that is nearest to the face's normal.
-func (c *triangulator) flatten(vertices []geom.Vertex) {
+func (c *Triangulator) flatten(vertices []geom.Vertex) {
 	var sum geom.Vec3
 	first := vertices[0].Vec3()
 	for i := 2; i < len(vertices); i++ {
@@ -73,7 +82,7 @@ func (c *triangulator) flatten(vertices []geom.Vertex) {
 	}
 }
 
-func (c *triangulator) around(i int) (before, tip, after corner) {
+func (c *Triangulator) around(i int) (before, tip, after corner) {
 	n := len(c.ring)
 	return c.ring[(i+n-1)%n], c.ring[i], c.ring[(i+1)%n]
 }
@@ -81,7 +90,7 @@ func (c *triangulator) around(i int) (before, tip, after corner) {
 // turn is positive if the path from a through b to p turns left.
 func turn(a, b, p geom.Vec2) float64 { return b.Sub(a).Cross(p.Sub(a)) }
 
-func (c *triangulator) convex() bool {
+func (c *Triangulator) convex() bool {
 	for i := range c.ring {
 		if before, tip, after := c.around(i); turn(before.flat, tip.flat, after.flat) < 0 || before.flat == tip.flat {
 			return false
@@ -90,7 +99,7 @@ func (c *triangulator) convex() bool {
 	return true
 }
 
-func (c *triangulator) isEar(before, tip, after geom.Vec2) bool {
+func (c *Triangulator) isEar(before, tip, after geom.Vec2) bool {
 	if bend := turn(before, tip, after); bend <= 0 {
 		return bend == 0 // Cutting off a straight corner changes nothing.
 	}
