@@ -40,7 +40,7 @@ services:
       --listen=0.0.0.0 --port=${SIM_PORT:-9001} --speed=auto
       "--map=/map/on/the/host/${MAP:-" "--map=}"
       "--world=/world/on/the/host/${WORLD:-" "--world=}"
-      "--model=${MODEL:-}"
+      "--model=${MODEL:-}" --resource-path=/resources
       ${CORE_ARGS:-}
     environment: [SIM_TOKEN]
     # FILE/.. is the file's folder, which holds what the file refers to. The targets are
@@ -53,6 +53,10 @@ services:
       - type: bind
         source: ${WORLD:-./examples/none}/..
         target: /world/on/the/host/${WORLD:-none}/..
+        read_only: true
+      - type: bind
+        source: ${RESOURCES:-./examples}
+        target: /resources
         read_only: true
     ports: ["127.0.0.1:${SIM_PORT:-9001}:${SIM_PORT:-9001}"]
     healthcheck:

@@ -10,10 +10,11 @@ version: 1
 # Leave it out for the built-in warehouse, as this example does. `map: office.glb` is
 # short for the key `file` alone.
 map:
-  # file: office.stl   # from this file's folder: .glb, .gltf, .stl, .obj or map_server .yaml
+  # file: office.stl   # from this file's folder: a mesh, a Gazebo world or a map_server .yaml
   # up: z              # the mesh's upward axis; y for glTF and OBJ, z for STL
   # scale: 0.001       # metres in one unit of the file
   # floor: 0           # where robots stand; otherwise the top of the lowest large slab
+  # xacro_args: {headless: true}   # for a Gazebo world in xacro
   collision: mesh      # or grid: only the walls of the exported occupancy grid
 
 seed: 1                # of all noise and of automatic spawns
@@ -21,6 +22,8 @@ noise: true            # false makes every sensor exact
 patrol: false          # true keeps giving every connected robot reachable goals
 loose_goals: false     # true counts a goal by pose alone: also through a wall, or with no driving
 endless_floor: false   # true lets robots drive over holes, and past the end of a mesh's floor
+exact_mounts: false    # true keeps the slight tilt of a lidar that is turned over by 3.14
+resource_path: []      # further folders of Gazebo models and ROS packages
 
 # For robots that ask for no model. The presets are always there: see docs/worlds.md.
 default_model: picker
@@ -38,6 +41,8 @@ models:
       max_turn_rate: 2
       max_acceleration: 2.5
       max_turn_acceleration: 3.2
+      # max_reverse_speed: 0.3    # otherwise max_speed
+      # max_deceleration: 4       # otherwise max_acceleration
       command_timeout: 0.5        # it brakes this long after its last command; 0 for never
       wheel_radius: 0.05          # these two only shape the URDF
       track: 0.34
@@ -51,6 +56,7 @@ models:
         beams: 360                # in each ring
         field_of_view: 360deg
         facing: 0                 # the middle of that field, in the lidar's own frame
+        both_edges: false         # true puts a beam on each edge even of a full circle
         rings: 1                  # more make it a 3D lidar, published as a point cloud
         elevation_min: 0          # of the lowest ring
         elevation_max: 0          # of the highest
@@ -73,6 +79,16 @@ models:
       speed_noise: 0.002
       turn_rate_noise: 0.004
     base_link_height: 0.05        # above base_footprint
+
+  # A robot in URDF or SDF takes the place of the base, and any key above overrules it.
+  # waffle:
+  #   file: gz_waffle.sdf.xacro
+  #   urdf: turtlebot3_waffle.urdf     # the frames of a robot in SDF
+  #   topic_list: bridge.yaml          # ros_gz_bridge's
+  #   controllers: controllers.yaml    # ros2_control's
+  #   xacro_args: {namespace: ""}
+  #   topics: {command: cmd_vel, odom: odom, imu: imu, joint_states: joint_states, ground_truth: ground_truth,
+  #            joint_commands: robot_joint_commands, joint_feedback: robot_joint_states}
 
   ranger:
     sensors:                      # replaces the base's list, which is empty in every preset

@@ -58,6 +58,8 @@ def start_nav2(context: LaunchContext) -> list[Action]:
         return [nav2(os.path.join(folder.name, "map.yaml"), context)]
 
     model = ["--model", given["robot_model"]] if given["robot_model"] else []
+    if given["namespace"]:  # which a description from the stack is in
+        model += ["--namespace", given["namespace"]]
 
     return [
         ExecuteProcess(

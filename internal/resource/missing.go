@@ -59,7 +59,7 @@ func (m Missing) Error() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%d of the files that it refers to cannot be found", len(m))
 	if slices.ContainsFunc(m, func(e *NotFoundError) bool { return e.Fuel == nil }) {
-		text.WriteString("; give the folders that hold their models or packages to --resource-path")
+		text.WriteString("; give the folders that hold their models or packages to --resource-path (RESOURCES in Compose)")
 	}
 	for _, e := range m {
 		text.WriteString("\n  " + e.Error())

@@ -14,7 +14,7 @@ import (
 
 // Options add to what the environment says.
 type Options struct {
-	// Paths are folders that hold models or packages, or are install prefixes. They are searched first.
+	// Paths are folders that hold models or packages, or are packages or install prefixes. They are searched first.
 	Paths []string
 	// XacroArgs are written NAME:=VALUE.
 	XacroArgs []string
@@ -39,8 +39,10 @@ func New(o Options) *Resolver {
 	r := &Resolver{options: o, packages: map[string]string{}, scanned: map[string]bool{}}
 	for _, path := range o.Paths {
 		r.search = append(r.search, path)
-		if share := filepath.Join(path, "share"); isFolder(share) {
-			r.search = append(r.search, share)
+		for _, name := range []string{"share", "models"} {
+			if inner := filepath.Join(path, name); isFolder(inner) {
+				r.search = append(r.search, inner)
+			}
 		}
 	}
 	for _, name := range pathVariables {

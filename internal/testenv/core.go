@@ -30,6 +30,11 @@ func StartCore(t testing.TB, args ...string) *Core {
 	return &Core{Process: process, Address: process.Await(`listening url=https?://(\S+)`)[1]}
 }
 
+// CoreAt returns one that something else runs, of which only the API can be used.
+func CoreAt(t testing.TB, address string) *Core {
+	return &Core{Process: &Process{t: t}, Address: address}
+}
+
 // Try calls the core's HTTP API, with body as JSON unless it is nil or a string, which
 // goes as it is. It returns the answer's status and text.
 func (c *Core) Try(method, path string, body any) (status int, answer string) {

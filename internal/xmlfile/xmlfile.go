@@ -18,6 +18,7 @@ import (
 // The limits keep a tree within a few hundred megabytes.
 const (
 	maxDepth = 500
+	maxAttrs = 200       // of one element
 	maxNodes = 1_500_000 // elements and attributes
 )
 
@@ -92,8 +93,8 @@ func (p *parser) take(token xml.Token, here Element) error {
 	switch token := token.(type) {
 	case xml.StartElement:
 		p.nodes += 1 + len(token.Attr)
-		if len(p.open) > maxDepth || p.nodes > maxNodes {
-			return here.Errorf("the XML is past the limit of %d levels, or of %d elements and attributes", maxDepth, maxNodes)
+		if len(p.open) > maxDepth || len(token.Attr) > maxAttrs || p.nodes > maxNodes {
+			return here.Errorf("the XML is past the limit of %d levels, %d attributes in an element, or %d elements and attributes in all", maxDepth, maxAttrs, maxNodes)
 		}
 		e := new(here)
 		e.Name = prefixed(token.Name)

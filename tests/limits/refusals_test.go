@@ -67,6 +67,26 @@ var refusals = []refusal{
 		return f.png(1500, greyPNG, checkerboard(1500, 0, "\xff", "\x00"))
 	}},
 
+	{"entity expansion", "declares an entity", little, func(f folder) string {
+		return f.text("m.sdf", `<!DOCTYPE sdf [<!ENTITY a "aaaaaaaaaa"><!ENTITY b "&a;&a;&a;&a;&a;&a;&a;&a;">]><sdf>&b;</sdf>`)
+	}},
+	{"an include of itself", "is a cycle", little, func(f folder) string {
+		return f.text("m.sdf", `<sdf><model name="m"><include><uri>m.sdf</uri></include></model></sdf>`)
+	}},
+	{"a billion-fold population", "limit of 500000 models", little, func(f folder) string {
+		return f.text("m.world", `<sdf><world name="w"><population><model name="m"/><model_count>1000000000</model_count><box/></population></world></sdf>`)
+	}},
+	{"triangles by a population", "limit of 10000000 triangles", much, func(f folder) string {
+		return f.text("m.world", `<sdf><world name="w"><population><model_count>150000</model_count><box/>
+			<model name="m"><link name="l"><visual name="v"><geometry><cylinder/></geometry></visual></link></model></population></world></sdf>`)
+	}},
+	{"models in SDF", "limit of 500000 models", much, func(f folder) string {
+		return f.text("m.sdf", `<sdf><world name="w">`, strings.Repeat("<model/>", 1_400_000), "</world></sdf>")
+	}},
+	{"elements in COLLADA", "1500000 elements", much, func(f folder) string { return f.text("m.dae", "<COLLADA>", strings.Repeat("<a/>", 5_000_000)) }},
+	{"SDF size", "limit is 33554432", little, func(f folder) string { return f.stretch(f.text("m.sdf", "<sdf>"), 3<<30) }},
+	{"cut-off SDF", "cut off", little, func(f folder) string { return f.text("m.sdf", `<sdf><world name="w"><model na`) }},
+
 	{"empty map", "is empty", little, func(f folder) string { return f.text("m.glb") }},
 	{"blank map", "is empty", little, func(f folder) string { return f.text("m.stl", "\ufeff\r\n") }},
 	{"map of zeros", "all zero", little, func(f folder) string { return f.stretch(f.text("m.stl"), 1<<20) }},

@@ -34,7 +34,7 @@ func SplitArgs(line []string) (rest []string, args Args, err error) {
 			if line, err = args.takeSection(line); err != nil {
 				return nil, args, fmt.Errorf("--ros-args: %w", err)
 			}
-		case word == "--remap" && len(line) > 0: // the bridge's own flag, which keeps its value
+		case (word == "--remap" || word == "--xacro-arg") && len(line) > 0: // the bridge's own flags, which keep their values
 			rest, line = append(rest, word, line[0]), line[1:]
 		case strings.Contains(word, ":=") && !strings.HasPrefix(word, "-"):
 			args.Remaps = append(args.Remaps, word)

@@ -25,7 +25,7 @@ func TestTheGraphIncludesANodeWithOldTypesAndFewMethods(t *testing.T) {
 	if len(snapshot) != 1 {
 		t.Fatalf("found %d nodes", len(snapshot))
 	}
-	want := []ros.Endpoint{{Topic: "/tf", Type: "tf2_msgs/msg/TFMessage"}, {Topic: "/scan"}}
+	want := []ros.Endpoint{{Topic: "/tf", ID: "/old", Type: "tf2_msgs/msg/TFMessage"}, {Topic: "/scan"}}
 	if got := snapshot[0]; got.Failure != nil || !slices.Equal(slices.Concat(got.Publishes, got.Subscribes), want) {
 		t.Errorf("got %+v", got)
 	}

@@ -9,6 +9,8 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"image/gif"
+	"image/jpeg"
 	"image/png"
 	"io"
 	"math"
@@ -16,6 +18,7 @@ import (
 	"strings"
 
 	"golang.org/x/image/bmp"
+	"golang.org/x/image/tiff"
 
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/scene"
@@ -61,6 +64,10 @@ func roomForms() map[string]form {
 	forms["text STL"] = form{files: []file{{"room.stl", "\ufeff" + strings.ReplaceAll(textSTL(), "\n", "\r\n")}}}
 	forms["OBJ"] = form{files: []file{{"room.obj", objText(yUp)}}}
 	forms["OBJ with Z up"] = form{[]file{{"room.obj", strings.ReplaceAll(objText(slices.Clone), "\n", "\r")}}, Options{Up: "Z"}}
+	forms["COLLADA with Y up"] = form{files: []file{{"room.DAE", colladaText("Y_UP", yUp)}}}
+	forms["COLLADA with Z up"] = form{files: []file{{"room.dae", colladaText("Z_UP", slices.Clone)}}}
+	forms["text PLY"] = form{[]file{{"room.ply", plyText(false)}}, Options{Up: "z"}}
+	forms["binary PLY"] = form{[]file{{"room.ply", plyText(true)}}, Options{Up: "z"}}
 	for name, content := range roomImages() {
 		forms[name] = form{files: []file{{"room.yaml", roomYAML("salle d'été " + name)}, {"salle d'été " + name, content}}}
 	}
@@ -273,6 +280,56 @@ func meshoptAttributes(data string, stride int) string {
 	return string(out) + strings.Repeat("\x00", 32)
 }
 
+func packedBits() (rows string) {
+	for _, letters := range room {
+		var bits uint16
+		for i, letter := range letters {
+			if letter == '#' {
+				bits |= 0x8000 >> i
+			}
+		}
+		rows += string(binary.BigEndian.AppendUint16(nil, bits))
+	}
+	return rows
+}
+
+// colladaText is in centimetres, with a second index for each corner, as a normal's is.
+func colladaText(up string, axes func([]float32) []float32) string {
+	var positions, sizes, indices string
+	count := 0
+	quads(func(corners [4]geom.Vertex) {
+		sizes += "4 "
+		for _, corner := range corners {
+			v := axes(corner[:])
+			positions, indices = positions+fmt.Sprintln(100*v[0]-7, 100*v[1], 100*v[2]), indices+fmt.Sprintln(0, count)
+			count++
+		}
+	})
+	return fmt.Sprintf(`<COLLADA><asset><unit meter="0.01"/><up_axis>%s</up_axis></asset><library_geometries><geometry id="g"><mesh>
+		<source id="s"><float_array>%s</float_array><technique_common><accessor count="%d" stride="3"/></technique_common></source>
+		<vertices><input semantic="POSITION" source="#s"/></vertices>
+		<polylist><input semantic="NORMAL" offset="0"/><input semantic="VERTEX" offset="1"/><vcount>%s</vcount><p>%s</p></polylist></mesh></geometry></library_geometries>
+		<library_nodes><node id="n"><instance_geometry url="#g"/></node></library_nodes>
+		<library_visual_scenes><visual_scene><node><translate>7 0 0</translate><instance_node url="#n"/></node></visual_scene></library_visual_scenes></COLLADA>`,
+		up, positions, count, sizes, indices)
+}
+
+func plyText(packed bool) string {
+	var vertices, faces string
+	format, count, row := "ascii", int32(0), func(values ...any) string { return fmt.Sprintln(values...) }
+	if packed {
+		format, row = "binary_little_endian", pack
+	}
+	quads(func(corners [4]geom.Vertex) {
+		for _, v := range corners {
+			vertices += row(v[0], v[1], float64(v[2]), uint8(255))
+		}
+		faces, count = faces+row(uint8(4), count, count+1, count+2, count+3), count+4
+	})
+	return fmt.Sprintf("ply\nformat %s 1.0\ncomment a room\nelement vertex %d\nproperty float x\nproperty float y\nproperty double z\nproperty uchar red\n"+
+		"element face %d\nproperty list uchar int vertex_indices\nend_header\n", format, count, count/4) + vertices + faces
+}
+
 func roomYAML(image string) string {
 	return "image: " + image + "\nresolution: 0.5\norigin: [-2, -1.5, 0]\nnegate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n"
 }
@@ -303,6 +360,11 @@ func roomImages() map[string]string {
 		"palette.png": encode(png.Encode, image.NewPaletted(grey.Rect, color.Palette{color.Gray{205}, color.White, color.Black})),
 		"colour.png":  encode(png.Encode, image.NewNRGBA(grey.Rect)),
 		"grey.bmp":    encode(bmp.Encode, image.NewGray(grey.Rect)),
+		"grey.jpg":    encode(func(w io.Writer, m image.Image) error { return jpeg.Encode(w, m, &jpeg.Options{Quality: 100}) }, image.NewGray(grey.Rect)),
+		"palette.gif": encode(func(w io.Writer, m image.Image) error { return gif.Encode(w, m, nil) }, image.NewPaletted(grey.Rect, color.Palette{color.Gray{205}, color.White, color.Black})),
+		"grey.tiff":   encode(func(w io.Writer, m image.Image) error { return tiff.Encode(w, m, nil) }, image.NewGray(grey.Rect)),
+		"plain.pbm":   "P1 12 7\n" + strings.NewReplacer("#", "1", ".", "0", "?", "0").Replace(strings.Join(room, "\n")),
+		"binary.pbm":  "P4 12 7\n" + packedBits(),
 		"packed.bmp":  packedBMP(grey),
 		"colour.bmp":  encode(bmp.Encode, image.NewRGBA(grey.Rect)),
 	}

@@ -5,20 +5,25 @@ import (
 	"cmp"
 	"compress/flate"
 	"encoding/binary"
+	"fmt"
 	"io"
 	"io/fs"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"unicode"
 
 	"paddock/internal/testenv"
+	"paddock/simcore/internal/format/collada"
 	"paddock/simcore/internal/format/gltf"
 	"paddock/simcore/internal/format/mapfile"
 	"paddock/simcore/internal/format/meshfile"
 	"paddock/simcore/internal/format/obj"
 	"paddock/simcore/internal/format/occupancy"
+	"paddock/simcore/internal/format/ply"
 	"paddock/simcore/internal/sim/raycast"
 	"paddock/simcore/internal/sim/scene"
 )
@@ -118,6 +123,19 @@ func FuzzSTL(f *testing.F) {
 func FuzzOBJ(f *testing.F) {
 	fuzzReader(f, mesh(obj.Decode), objText(yUp)[:300], "v 0 0 0\nv 2 0 0\nv 1 1 0\nv 2 2 0\nv 0 2 0\nf 1 2 3 4 5 1\n",
 		"\xff\xfev\x00 \x000\x00 \x000\x00 \x000\x00\n\x00f\x00 \x001\x00 \x001\x00 \x00-\x001\x00", "v 0 0 0 # a\rv 1 0 \\\r\n0\nv 1 1 1\nf -1/1 -2//1 1/2/3")
+}
+
+func FuzzCOLLADA(f *testing.F) {
+	text, err := os.ReadFile(filepath.Join(testenv.Root(), "tests/gazebo/testdata/yard/media/pair.DAE"))
+	if err != nil {
+		f.Fatal(err)
+	}
+	fuzzReader(f, mesh(collada.Decode), string(text), strings.ReplaceAll(string(text), "polylist", "tristrips"))
+}
+
+func FuzzPLY(f *testing.F) {
+	const head = "ply\nformat %s 1.0\nelement vertex 3\nproperty char x\nproperty char y\nproperty char z\nelement %s 1\nproperty list uchar char vertex_index\nend_header\n"
+	fuzzReader(f, mesh(ply.Decode), fmt.Sprintf(head, "ascii", "face")+"0 0 0 1 0 0 0 1 0 3 0 1 2", fmt.Sprintf(head, "binary_big_endian", "tristrips")+"\x00\x00\x00\x01\x00\x00\x00\x01\x00\x03\x00\x01\x02")
 }
 
 func readGrid(description string, image *io.SectionReader) (*scene.Map, error) {

@@ -6,11 +6,14 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"paddock/internal/testenv"
 	"paddock/simcore/internal/format/mapfile"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/raycast"
@@ -122,14 +125,15 @@ func TestBadFilesAreRefused(t *testing.T) {
 		`glTF version "1.0"`:       {{"m.gltf", `{"asset":{"version":"1.0"},"nodes":{}}`}},
 		"so it is not glTF":        {{"m.glb", "PK\x03\x04 an archive"}},
 		"a web page":               {{"m.glb", "\n<!DOCTYPE html><html>"}},
-		`file type ".dae"`:         {{"m.dae", "<COLLADA/>"}},
+		`file type ".fbx"`:         {{"m.fbx", "Kaydara"}},
+		"no visual_scene":          {{"m.dae", "<COLLADA/>"}},
 		"name the map_server":      {{"m.pgm", "P5 1 1 255 x"}},
 		"no triangles":             {{"m.obj", "v 0 0 0\nv 1 0 0\nl 1 2\n"}},
 		`line 1: "0,5" has a comm`: {{"m.obj", "v 0,5 0 0\n"}},
 		`line 2: a face refers to`: {{"m.obj", "v 0 0 0\nf 1 2 3\n"}},
 		"so it is not STL":         {{"m.stl", strings.Repeat("words ", 50)}},
 		"64000000 pixels":          {yaml("", ""), {"i", "P5 9000 9000 255 x"}},
-		"not a PGM, PNG or BMP":    {yaml("", ""), {"i", "GIF89a"}},
+		"not a PGM, PBM, PNG":      {yaml("", ""), {"i", "RIFF....WEBP"}},
 		`its image "i": file does`: {yaml("", "")},
 		"m.yaml:2: resolution:":    {yaml("0.5", "-1")},
 		`"0,5" is ambiguous`:       {yaml("0.5", "0,5")},
@@ -215,4 +219,30 @@ func TestConcaveFacesKeepTheirShape(t *testing.T) {
 // normal points out of a triangle's front, and is twice as long as its area.
 func normal(t *geom.Triangle) geom.Vec3 {
 	return t[1].Vec3().Sub(t[0].Vec3()).Cross(t[2].Vec3().Sub(t[0].Vec3()))
+}
+
+// assimp writes what other tools do: its own way to nest nodes, order properties and pack numbers.
+func TestTheRoomAsAssimpExportsIt(t *testing.T) {
+	assimp, folder := testenv.Program(t, "assimp", "assimp-utils"), t.TempDir()
+	source := filepath.Join(folder, "room.obj")
+	plainFaces := regexp.MustCompile(`f .*\n.*`).ReplaceAllString(objText(yUp), "f -4 -3 -2 -1")
+	if err := os.WriteFile(source, []byte(plainFaces[strings.Index(plainFaces, "\nv "):]), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for format, name := range map[string]string{"collada": "a.dae", "ply": "a.ply", "plyb": "b.ply"} {
+		if output, err := exec.Command(assimp, "export", source, filepath.Join(folder, name), "-f"+format).CombinedOutput(); err != nil {
+			t.Fatalf("%v: %s", err, output)
+		}
+		m, err := Load(filepath.Join(folder, name), Options{})
+		if err != nil || len(m.Triangles) != len(roomMesh()) || m.Min != (geom.Vec3{X: -2, Y: -1.5, Z: -0.25}) || m.Max != (geom.Vec3{X: 4, Y: 2, Z: 2}) {
+			t.Errorf("%s: got %v", format, err)
+		}
+	}
+}
+
+func TestAnImageBesideItsYAMLIsPointedOut(t *testing.T) {
+	_, err := form{files: []file{{"m.yaml", roomYAML("/home/them/maps/m.pgm")}, {"m.pgm", roomImages()["binary.pgm"]}}}.load(t)
+	if err == nil || !strings.Contains(err.Error(), `"m.pgm" lies beside the YAML file`) {
+		t.Errorf("got %v", err)
+	}
 }

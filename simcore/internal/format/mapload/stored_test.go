@@ -1,11 +1,13 @@
 package mapload
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/scene"
 )
 
@@ -34,8 +36,22 @@ func TestStoredMapRoundTrips(t *testing.T) {
 	if got.UnmarshalBinary(data[:len(data)/2]) == nil {
 		t.Error("half of a stored map passes")
 	}
-	data[len("PMAP")]++
-	if err := got.UnmarshalBinary(data); err == nil || !strings.Contains(err.Error(), "version 2") {
+	data[len("PMAP")] = 3
+	if err := got.UnmarshalBinary(data); err == nil || !strings.Contains(err.Error(), "version 3") {
 		t.Errorf("a newer version gives %v", err)
+	}
+}
+
+func TestAStoredMapKeepsItsVisuals(t *testing.T) {
+	for _, visuals := range [][]geom.Triangle{{}, roomMesh()[:20]} {
+		m, err := scene.FromTriangles("room", roomMesh())
+		if err != nil || m.SetVisuals(visuals) != nil {
+			t.Fatal(err)
+		}
+		data, err := m.MarshalBinary()
+		var got scene.Map
+		if err != nil || got.UnmarshalBinary(data) != nil || !slices.Equal(got.Seen(), visuals) || !slices.Equal(got.Triangles, m.Triangles) {
+			t.Errorf("%d visuals came back as %d (%v)", len(visuals), len(got.Seen()), err)
+		}
 	}
 }

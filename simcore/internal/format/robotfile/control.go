@@ -170,8 +170,8 @@ func (b *builder) readController(spec *driveSpec, c parameters, p plugin, name s
 		command += "_unstamped"
 	}
 	remapped := func(topic string) string {
-		if private := p.topic("~/"+topic, ""); !strings.HasSuffix(private, p.Attr("name")+"/"+topic) {
-			return private
+		if p.remapping("~/"+topic) != "" {
+			return p.topic("~/"+topic, "")
 		}
 		return p.topic(name+"/"+topic, "")
 	}

@@ -117,8 +117,8 @@ func (b *builder) modelTopic(name string) string { return path.Join("/model", b.
 func (b *builder) readStatePlugins(spec *driveSpec, drive plugin) {
 	if p := b.plugin("jointstatepublisher"); p.isClassic() {
 		b.d.Topics.JointStates = p.topic("joint_states", "topicName")
-		if out := p.topic("~/out", "topicName"); !strings.HasSuffix(out, "/out") {
-			b.d.Topics.JointStates = out
+		if p.remapping("~/out") != "" {
+			b.d.Topics.JointStates = p.topic("~/out", "")
 		}
 	} else if p.text("topic") != "" {
 		b.d.Topics.JointStates = b.topics.rosName(p.text("topic"), "joint_states")

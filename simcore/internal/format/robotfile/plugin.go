@@ -50,17 +50,22 @@ func (p plugin) texts(names ...string) (texts []string) {
 	return texts
 }
 
+// remapping returns what a rule renames a topic to, or "".
+func (p plugin) remapping(name string) string {
+	for _, rule := range p.Child("ros").All("remapping", "argument") {
+		if from, to, found := strings.Cut(rule.Text, ":="); found && strings.TrimPrefix(strings.TrimSpace(from), "/") == name {
+			return strings.TrimSpace(to)
+		}
+	}
+	return ""
+}
+
 // topic returns where a Classic plugin puts the topic that it calls name. In ROS 1 a parameter says so, and
 // in ROS 2 a remapping.
 func (p plugin) topic(name, ros1Parameter string) string {
-	ros, topic := p.Child("ros"), name
+	ros, topic := p.Child("ros"), cmp.Or(p.remapping(name), name)
 	if ros == nil {
 		topic = cmp.Or(p.Value(ros1Parameter), name)
-	}
-	for _, rule := range ros.All("remapping", "argument") {
-		if from, to, found := strings.Cut(rule.Text, ":="); found && strings.TrimPrefix(strings.TrimSpace(from), "/") == name {
-			topic = strings.TrimSpace(to)
-		}
 	}
 	if private, isPrivate := strings.CutPrefix(topic, "~"); isPrivate {
 		topic = p.Attr("name") + private

@@ -61,7 +61,7 @@ func (b *builder) standsOnFloor(j *sdf.Joint) bool {
 
 func (b *builder) radiusOf(wheel *sdf.Joint) float64 {
 	if o := b.outlines[wheel.Child]; o != nil {
-		return (o.top - o.bottom) / 2
+		return math.Round((o.top-o.bottom)*5e5) / 1e6
 	}
 	return 0
 }

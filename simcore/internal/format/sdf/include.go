@@ -38,8 +38,14 @@ func (r *reader) include(e *xmlfile.Element) *Model {
 		return nil
 	}
 	if changes := e.Child("experimental:params"); changes != nil {
+		// Each change searches the copy, which takes about a hundredth as long as making it.
+		for rounds := size(changes) / 100; rounds >= 0 && r.Err == nil; rounds-- {
+			r.countElements(root, e)
+		}
+		if r.Err != nil {
+			return nil
+		}
 		root = root.Clone()
-		r.countElements(root, e)
 		applyChanges(root.Child("model"), changes)
 	}
 	m, known := r.models[root]
@@ -80,8 +86,13 @@ func (r *reader) includedFile(e *xmlfile.Element) *xmlfile.Element {
 	return r.roots[file]
 }
 
+func size(root *xmlfile.Element) (count int) {
+	root.Walk(func(e *xmlfile.Element) { count += 1 + len(e.Attrs) })
+	return count
+}
+
 func (r *reader) countElements(root, at *xmlfile.Element) {
-	root.Walk(func(e *xmlfile.Element) { r.elements += 1 + len(e.Attrs) })
+	r.elements += size(root)
 	if r.elements > maxElements {
 		r.Fail(at.Errorf("the included files together are past the limit of %d elements and attributes", maxElements))
 	}

@@ -12,7 +12,8 @@ import (
 func (r *reader) model(e *xmlfile.Element, version int) *Model {
 	m := &Model{
 		Name: e.Attr("name"), Pose: spatial.Identity, CanonicalLink: e.Attr("canonical_link"),
-		Plugins: e.All("plugin"), Element: e, parts: 1, frames: map[string]spatial.Transform{},
+		Plugins: e.All("plugin"), Element: e, parts: 1 + len(e.All("plugin", "joint", "frame", "actor")),
+		frames: map[string]spatial.Transform{}, nested: map[string]*Model{},
 	}
 	r.depth++
 	defer func() { r.depth-- }()
@@ -79,7 +80,7 @@ func (s *scope) nest(m, nested *Model, n *node) func() {
 	return func() {
 		nested.Pose = s.resolve(n)
 		m.Models = append(m.Models, nested)
-		m.frames[nested.Name] = nested.Pose
+		m.frames[nested.Name], m.nested[nested.Name] = nested.Pose, nested
 	}
 }
 
@@ -115,7 +116,7 @@ func (s *scope) declareInclude(m *Model, e *xmlfile.Element) func() {
 		for _, inner := range nested {
 			moved := *inner
 			moved.Pose = at.Mul(inner.Pose)
-			m.Models = append(m.Models, &moved)
+			m.Models, m.nested[moved.Name] = append(m.Models, &moved), &moved
 		}
 		for name, pose := range own.frames {
 			m.frames[name] = at.Mul(pose)

@@ -49,11 +49,9 @@ func (m *Model) frame(name string) (spatial.Transform, bool) {
 	if pose, found := m.frames[name]; found {
 		return pose, true
 	}
-	for _, nested := range m.Models {
-		if rest, inside := strings.CutPrefix(name, nested.Name+"::"); inside {
-			pose, found := nested.frame(rest)
-			return nested.Pose.Mul(pose), found
-		}
+	if outer, rest, _ := strings.Cut(name, "::"); m.nested[outer] != nil {
+		pose, found := m.nested[outer].frame(rest)
+		return m.nested[outer].Pose.Mul(pose), found
 	}
 	return spatial.Identity, false
 }

@@ -4,7 +4,6 @@ package sdf
 
 import (
 	"fmt"
-	"slices"
 
 	"paddock/internal/resource"
 	"paddock/internal/spatial"
@@ -50,7 +49,8 @@ type Model struct {
 
 	// frames holds the pose of each named thing in it.
 	frames map[string]spatial.Transform
-	// parts counts models, links and shapes, with every copy of each.
+	nested map[string]*Model
+	// parts counts models, links, shapes, joints and the like, with every copy of each.
 	parts int
 }
 
@@ -153,7 +153,7 @@ func (r *reader) topModel(root *xmlfile.Element) *Model {
 func (r *reader) addParts(m *Model, count int, at *xmlfile.Element) {
 	m.parts = min(m.parts+count, maxParts+1)
 	if m.parts > maxParts {
-		r.Fail(at.Errorf("this is past the limit of %d models, links and shapes, counting every copy", maxParts))
+		r.Fail(at.Errorf("this is past the limit of %d models, links, shapes and other parts, counting every copy", maxParts))
 	}
 }
 
@@ -173,7 +173,7 @@ func (m *Model) absorb(other *Model, prefix string, at spatial.Transform) {
 		joint.Name, joint.Parent, joint.Child, joint.Pose = prefix+joint.Name, prefix+joint.Parent, prefix+joint.Child, at.Mul(joint.Pose)
 		m.Joints = append(m.Joints, joint)
 	}
-	m.Plugins = slices.Concat(m.Plugins, other.Plugins)
+	m.Plugins = append(m.Plugins, other.Plugins...)
 	for _, nested := range other.Models {
 		m.absorb(nested, fmt.Sprint(prefix, nested.Name, "::"), at.Mul(nested.Pose))
 	}

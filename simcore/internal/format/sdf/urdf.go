@@ -20,6 +20,7 @@ func (r *reader) urdf(robot *xmlfile.Element) *Model {
 			extensions[reference] = append(extensions[reference], e.All("sensor")...)
 		}
 	}
+	r.addParts(m, len(m.Plugins), robot)
 	root, below := r.urdfTree(robot, links)
 	if r.Err != nil {
 		return m

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"go.yaml.in/yaml/v3"
+
 	"paddock/internal/resource"
 	"paddock/simcore/internal/format/robotfile"
 	"paddock/simcore/internal/format/sdfworld"
@@ -24,17 +26,20 @@ type descriptionKeys struct {
 
 // readXacroArgs returns a mapping as NAME:=VALUE, with each value as it is written.
 func readXacroArgs(section yamlfile.Value) (args []string, err error) {
-	err = EachEntry(section, func(name string, value yamlfile.Value) error {
+	if section.Exists() && !section.IsNull() && section.Node().Kind != yaml.MappingNode {
+		return nil, section.Errorf("write the arguments as {name: value}")
+	}
+	for _, name := range section.Keys() {
+		value := section.Key(name)
 		if !IsScalar(value) {
-			return value.Errorf("an argument for xacro is one word or number")
+			return nil, value.Errorf("an argument for xacro is one word or number")
 		}
 		args = append(args, name+":="+value.Node().Value)
 		if err := resource.CheckXacroArg(args[len(args)-1]); err != nil {
-			return value.Errorf("%w", err)
+			return nil, value.Errorf("%w", err)
 		}
-		return nil
-	})
-	return args, err
+	}
+	return args, nil
 }
 
 // MapResources says how to find what a Gazebo world refers to.

@@ -55,7 +55,7 @@ func TestTheExampleShowsEveryKey(t *testing.T) {
 	check = func(keys reflect.Type) {
 		for field := range keys.Fields() {
 			key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
-			if key != "" && !regexp.MustCompile(`\b`+key+`:`).MatchString(text) {
+			if key != "" && key != "-" && !regexp.MustCompile(`\b`+key+`:`).MatchString(text) {
 				t.Errorf("the example lacks the key %q of %s", key, keys)
 			}
 			if field.Type.Kind() == reflect.Struct && field.Type != reflect.TypeFor[yamlfile.Value]() {

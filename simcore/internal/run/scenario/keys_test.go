@@ -21,6 +21,8 @@ var homes = map[string]string{
 	"worldfile.modelKeys": "world/models/*", "worldfile.bodyKeys": "world/models/*/body",
 	"worldfile.pointKeys": "world/models/*/body/polygon/*", "worldfile.lidarKeys": "world/models/*/lidars/*",
 
+	"worldfile.descriptionKeys": "world/models/*", "model.Topics": "world/models/*/topics",
+
 	"model.Drive": "world/models/*/drive", "model.Lidar": "world/models/*/lidars/*", "model.Mount": "world/models/*/lidars/*/mount",
 	"model.Sensor": "world/models/*/sensors/*", "sensor.rangeSpec": "world/models/*/sensors/*",
 	"model.IMU": "world/models/*/imu", "model.Odometry": "world/models/*/odometry",

@@ -1,0 +1,1 @@
+<package format="3"><name>paddock_yard</name></package>
