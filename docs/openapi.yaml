@@ -620,6 +620,7 @@ components:
         imu: {type: object}
         odometry: {type: object}
         base_link_height: {type: number}
+        description: {type: object, description: "The frames, topics and notes of a model from URDF or SDF, as `simcore model info --json` prints them."}
     Sensor:
       type: object
       required: [kind, name, frame, mount, rate, noise, settings]

@@ -78,15 +78,12 @@ def start_robot(context: LaunchContext) -> list[Action]:
     arguments = {"robot_model": given["robot"]}
     if given["x"] or given["y"]:
         arguments["robot_pose"] = f"{given['x'] or 0},{given['y'] or 0},{given['yaw']}"
-    if os.environ.get("ROBOT_ID"):
-        arguments = {}  # "rosbridge run" has settings of its own
+    files = {variable: given[name] for name, (variable, _) in ROBOT_FILES.items()}
+    if os.environ.get("ROBOT_ID") or os.environ.get("ROBOT_MODEL"):
+        arguments, files = {}, {}  # "rosbridge run" or a scenario has chosen the robot
     bridge = Path(__file__).parent / "bridge.launch.py"
     return [
-        *(
-            SetEnvironmentVariable(variable, given[name])
-            for name, (variable, _) in ROBOT_FILES.items()
-            if given[name]
-        ),
+        *(SetEnvironmentVariable(name, path) for name, path in files.items() if path),
         IncludeLaunchDescription(
             PythonLaunchDescriptionSource(str(bridge)),
             launch_arguments=arguments.items(),

@@ -1,6 +1,7 @@
 package resource
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -70,5 +71,8 @@ func readText(path string) (Text, error) {
 		return Text{}, nil
 	}
 	data, err := ReadFile(path, maxYAMLBytes)
+	if err == nil && len(data) == 0 {
+		err = fmt.Errorf("%s is empty", path)
+	}
 	return Text{path, data}, err
 }

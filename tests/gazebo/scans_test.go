@@ -201,3 +201,18 @@ func TestBodiesMeetCollisionsAndARecordingHoldsBoth(t *testing.T) {
 		t.Errorf("without its files, the recording gives %s", output)
 	}
 }
+
+func BenchmarkReadyInTheAWSWarehouse(b *testing.B) {
+	world := testenv.Shared(b, warehouse)
+	testenv.Binary(b, "simcore")
+	for b.Loop() {
+		core := testenv.StartCore(b, "--map", world)
+		conn := dial(b, core)
+		_, err := conn.Join(b.Context(), nil)
+		must(b, err)
+		nextPacket(b, conn, func(p *simproto.SensorPacket) bool { return p.Lidar != nil })
+		b.StopTimer()
+		core.Stop(os.Interrupt)
+		b.StartTimer()
+	}
+}

@@ -316,7 +316,7 @@ func colladaText(up string, axes func([]float32) []float32) string {
 
 func plyText(packed bool) string {
 	var vertices, faces string
-	format, count, row := "ascii", int32(0), func(values ...any) string { return fmt.Sprintln(values...) }
+	format, count, row := "ascii", int32(0), fmt.Sprintln
 	if packed {
 		format, row = "binary_little_endian", pack
 	}

@@ -225,8 +225,9 @@ func normal(t *geom.Triangle) geom.Vec3 {
 func TestTheRoomAsAssimpExportsIt(t *testing.T) {
 	assimp, folder := testenv.Program(t, "assimp", "assimp-utils"), t.TempDir()
 	source := filepath.Join(folder, "room.obj")
-	plainFaces := regexp.MustCompile(`f .*\n.*`).ReplaceAllString(objText(yUp), "f -4 -3 -2 -1")
-	if err := os.WriteFile(source, []byte(plainFaces[strings.Index(plainFaces, "\nv "):]), 0o600); err != nil {
+	// assimp reads no mixed kinds of corner, and its binary PLY misstates the type of colours.
+	plainFaces := regexp.MustCompile(`f .*\n.*`).ReplaceAllString(strings.ReplaceAll(objText(yUp), " 0.5 0.5 0.5\n", "\n"), "f -4 -3 -2 -1")
+	if err := os.WriteFile(source, []byte(plainFaces[strings.Index(plainFaces, "\nv ")+1:]), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	for format, name := range map[string]string{"collada": "a.dae", "ply": "a.ply", "plyb": "b.ply"} {

@@ -21,7 +21,7 @@ func unscoped(name string) string { return name[strings.LastIndex(name, ":")+1:]
 // readFrames lists the tree from its root down.
 func (b *builder) readFrames() {
 	poses := map[string]spatial.Transform{b.d.RootFrame: spatial.Identity}
-	links := []string{b.d.RootFrame}
+	waiting := []string{b.d.RootFrame} // links whose children are still to be added
 	add := func(j sdf.Joint, link *sdf.Link) {
 		joint := model.Joint{Name: j.Name, Kind: model.Fixed, Parent: j.Parent, Child: j.Child}
 		if kind, moves := jointKinds[j.Type]; moves {
@@ -29,7 +29,7 @@ func (b *builder) readFrames() {
 		}
 		pose, parent := b.framePose(&j, link, joint.Kind), poses[j.Parent]
 		toParent := parent.RigidInverse()
-		joint.Origin, poses[j.Child], links = model.MountOf(toParent.Mul(pose)), pose, append(links, j.Child)
+		joint.Origin, poses[j.Child], waiting = model.MountOf(toParent.Mul(pose)), pose, append(waiting, j.Child)
 		if wheel := b.wheels[j.Name]; wheel != nil && joint.Kind == model.Revolute {
 			axis := axisOf(&j)
 			wheel.Reversed, joint.Wheel = wheel.Steers && axis.Z < 0 || !wheel.Steers && axis.Y < 0, wheel
@@ -37,14 +37,14 @@ func (b *builder) readFrames() {
 		b.d.Joints = append(b.d.Joints, joint)
 	}
 	// In SDF a link may have no joint, or two. The first that reaches it counts.
-	for next := 0; next < len(links); next++ {
+	for ; len(waiting) > 0; waiting = waiting[1:] {
 		for _, j := range b.tree.Joints {
-			if _, placed := poses[j.Child]; j.Parent == links[next] && !placed && findLink(b.tree, j.Child) != nil {
+			if _, placed := poses[j.Child]; j.Parent == waiting[0] && !placed && findLink(b.tree, j.Child) != nil {
 				add(j, findLink(b.tree, j.Child))
 			}
 		}
 		loose := func(l sdf.Link) bool { _, placed := poses[l.Name]; return !placed }
-		if i := slices.IndexFunc(b.tree.Links, loose); next == len(links)-1 && i >= 0 {
+		if i := slices.IndexFunc(b.tree.Links, loose); len(waiting) == 1 && i >= 0 {
 			add(sdf.Joint{Name: b.tree.Links[i].Name + "_joint", Parent: b.d.RootFrame, Child: b.tree.Links[i].Name}, &b.tree.Links[i])
 		}
 	}

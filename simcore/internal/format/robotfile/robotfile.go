@@ -49,6 +49,7 @@ func Load(paths resource.RobotPaths, options resource.Options) (*model.Model, er
 }
 
 // Read makes a model that passes its Check. Collision meshes that files lacks give a [resource.Missing].
+// A [model.FieldError] comes with the model, for a caller that can still mend it.
 func Read(robot resource.Robot, files sdf.Files) (*model.Model, error) {
 	doc, err := sdf.Parse(robot.Robot, files)
 	switch {
@@ -80,7 +81,7 @@ func FromModel(source *sdf.Model, others resource.Robot, files sdf.Files) (*mode
 		}
 	}
 	if err := b.m.Check(); err != nil {
-		return nil, source.Element.Errorf("the robot's %w", err)
+		return b.m, source.Element.Errorf("the robot's %w", err)
 	}
 	return b.m, nil
 }

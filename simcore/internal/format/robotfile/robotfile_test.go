@@ -124,19 +124,20 @@ func TestClassicRaysBecomeWhatTheirPluginSends(t *testing.T) {
 func TestBadRobotsAreRefusedInWords(t *testing.T) {
 	cart := sample(t, "cart.urdf")
 	for want, text := range map[string]string{
-		"second parent":         strings.Replace(cart, `<child link="left"/>`, `<child link="right"/>`, 1),
-		"form a cycle":          strings.Replace(cart, `<parent link="base_link"/><child link="fork"/>`, `<parent link="caster"/><child link="fork"/>`, 1),
-		"one link with no":      strings.Replace(cart, `<link name="laser"/>`, `<link name="laser"/><link name="loose"/>`, 1),
-		`the link "gone"`:       strings.Replace(cart, `<parent link="fork"/>`, `<parent link="gone"/>`, 1),
-		`the joint "lost"`:      strings.Replace(cart, `>left_axle<`, `>lost<`, 1),
-		"about the Y axis":      strings.Replace(cart, `rpy="-1.5707963268 0 0"`, `rpy="0 1.57 0"`, 1),
-		"scale of 0.001":        strings.Replace(cart, `0.5 0.3 0.2`, `500 300 200`, 1),
-		"already in use":        strings.Replace(cart, `/front/scan`, `base/odom`, 1),
-		"no collision geometry": `<robot name="r"><link name="a"/></robot>`,
-		"give it to --map":      `<sdf><world name="w"/></sdf>`,
-		"never runs":            `<robot><xacro:include filename="/etc/passwd"/></robot>`,
-		"no <include>":          `<sdf><model name="m"><include><uri>/etc/passwd</uri></include></model></sdf>`,
-		"cut off":               cart[:len(cart)/2],
+		"second parent":           strings.Replace(cart, `<child link="left"/>`, `<child link="right"/>`, 1),
+		"form a cycle":            strings.Replace(cart, `<parent link="base_link"/><child link="fork"/>`, `<parent link="caster"/><child link="fork"/>`, 1),
+		"one link with no":        strings.Replace(cart, `<link name="laser"/>`, `<link name="laser"/><link name="loose"/>`, 1),
+		`the link "gone"`:         strings.Replace(cart, `<parent link="fork"/>`, `<parent link="gone"/>`, 1),
+		`the joint "lost"`:        strings.Replace(cart, `>left_axle<`, `>lost<`, 1),
+		"about the Y axis":        strings.Replace(cart, `rpy="-1.5707963268 0 0"`, `rpy="0 1.57 0"`, 1),
+		"scale of 0.001":          strings.Replace(cart, `0.5 0.3 0.2`, `500 300 200`, 1),
+		"already in use":          strings.Replace(cart, `/front/scan`, `base/odom`, 1),
+		"no collision geometry":   `<robot name="r"><link name="a"/></robot>`,
+		"give it to --map":        `<sdf><world name="w"/></sdf>`,
+		"never runs":              `<robot><xacro:include filename="/etc/passwd"/></robot>`,
+		"no <include>":            `<sdf><model name="m"><include><uri>/etc/passwd</uri></include></model></sdf>`,
+		"more wheels on one side": strings.Replace(cart, `<left_joint>left_axle</left_joint>`, ``, 1),
+		"cut off":                 cart[:len(cart)/2],
 	} {
 		if _, err := FromClient(&simproto.DescriptionFiles{Robot: text}, sent(t)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

@@ -51,7 +51,7 @@ func (b *builder) readSensors() {
 }
 
 func (b *builder) mount(pose spatial.Transform) model.Mount {
-	pose.Origin.Z += b.lift
+	pose.Origin.Z = max(pose.Origin.Z+b.lift, 0) // A root on the floor may be a little under it.
 	return model.MountOf(pose)
 }
 

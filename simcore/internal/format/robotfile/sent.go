@@ -54,7 +54,9 @@ func FromClient(sent *simproto.DescriptionFiles, files map[string][]byte) (m *mo
 			return nil, err
 		}
 	}
-	robot.Topics = resource.Text{Name: "the topic list", Data: []byte(sent.GetTopics())}
+	if sent.GetTopics() != "" {
+		robot.Topics = resource.Text{Name: "the topic list", Data: []byte(sent.GetTopics())}
+	}
 	if sent.GetControllers() != "" {
 		robot.Controllers = resource.Text{Name: "the controllers' file", Data: []byte(sent.GetControllers())}
 	}

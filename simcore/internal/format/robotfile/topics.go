@@ -22,10 +22,10 @@ type bridgedTopic struct {
 func (b *builder) readTopicList(text resource.Text) {
 	root, err := parseYAML(text)
 	b.Fail(err)
-	if root == nil {
+	if text.Name == "" || err != nil {
 		return
 	}
-	if root.Kind != yaml.SequenceNode {
+	if root == nil || root.Kind != yaml.SequenceNode {
 		b.Fail(fmt.Errorf("%s is no topic list for ros_gz_bridge, whose entries each start with a dash", text.Name))
 		return
 	}

@@ -86,7 +86,8 @@ func (b *builder) joints(spec *driveSpec, names []string) (joints []*sdf.Joint) 
 
 // placeWheels stands the robot on its wheels, and takes from their geometry the figures that the drive did not give.
 func (b *builder) placeWheels(spec *driveSpec) {
-	if len(spec.wheels) == 0 || spec.Kind == model.Ackermann {
+	named := len(spec.wheels) > 0 && spec.Kind != model.Ackermann
+	if !named {
 		spec.wheels = append(spec.wheels, b.groundWheels(spec.steering)...)
 	}
 	wheels, steering := b.joints(spec, spec.wheels), b.joints(spec, spec.steering)
@@ -131,6 +132,13 @@ func (b *builder) placeWheels(spec *driveSpec) {
 			w.Sideways = -w.Side * math.Copysign(1, offset.X)
 		}
 		b.wheels[j.Name] = w
+	}
+	balance := 0.0
+	for _, w := range b.wheels {
+		balance += w.Side
+	}
+	if named && balance != 0 {
+		b.Fail(spec.at.Errorf("the drive names more wheels on one side than on the other: %.60q", spec.wheels[:min(len(spec.wheels), 8)]))
 	}
 	if len(wheels) == 0 {
 		b.note("No wheels were found, so it turns about its root, and no joint moves.")

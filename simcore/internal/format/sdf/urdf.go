@@ -34,15 +34,15 @@ func (r *reader) urdf(robot *xmlfile.Element) *Model {
 		r.addParts(m, 1+len(link.Collisions)+len(link.Visuals)+len(link.Sensors), links[name])
 	}
 	add(root, spatial.Identity)
-	for i := 0; i < len(m.Links); i++ {
-		parent := m.Links[i]
-		for _, e := range below[parent.Name] {
+	for waiting := []string{root}; len(waiting) > 0; waiting = waiting[1:] {
+		parent := m.frames[waiting[0]]
+		for _, e := range below[waiting[0]] {
 			joint := Joint{
-				Name: e.Attr("name"), Type: e.Attr("type"), Parent: parent.Name, Child: e.Child("child").Attr("link"),
-				Pose: parent.Pose.Mul(r.urdfOrigin(e)), Axis: unit(vector(r.AttrFloats(e.Child("axis"), "xyz", 1, 0, 0))),
+				Name: e.Attr("name"), Type: e.Attr("type"), Parent: waiting[0], Child: e.Child("child").Attr("link"),
+				Pose: parent.Mul(r.urdfOrigin(e)), Axis: unit(vector(r.AttrFloats(e.Child("axis"), "xyz", 1, 0, 0))),
 				Upper: r.AttrFloats(e.Child("limit"), "upper", 0)[0],
 			}
-			m.Joints = append(m.Joints, joint)
+			m.Joints, waiting = append(m.Joints, joint), append(waiting, joint.Child)
 			add(joint.Child, joint.Pose)
 		}
 	}

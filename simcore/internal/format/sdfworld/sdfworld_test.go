@@ -135,7 +135,7 @@ func TestBadWorldsAreRefusedInWords(t *testing.T) {
 	for i := range 40 {
 		doubling = append(doubling, fmt.Sprint("d", i), fmt.Sprintf(`<sdf><model name="m"><include><uri>d%d</uri></include><include><uri>d%[1]d</uri></include></model></sdf>`, i+1))
 	}
-	others := append(doubling, "d40", `<sdf><model name="m"/></sdf>`, "self", `<sdf><model name="m"><include><uri>self</uri></include></model></sdf>`)
+	doubling = append(doubling, "d40", `<sdf><model name="m"/></sdf>`, "self", `<sdf><model name="m"><include><uri>self</uri></include></model></sdf>`)
 	const many = `<population name="p"><model name="m">%s</model><model_count>%s</model_count><box/></population>`
 	for body, want := range map[string]string{
 		`<include><uri>a</uri></include><model name="m"><link name="l">` + mesh("visual", "b.dae") + mesh("collision", "c.dae") + `</link></model>`: `3 of the files`,
@@ -151,7 +151,7 @@ func TestBadWorldsAreRefusedInWords(t *testing.T) {
 		`<model name="m">` + strings.ReplaceAll(cube, "box", "blob") + `</model>`:                                                     "<blob> is not supported",
 		``: "no collision geometry",
 	} {
-		if _, err := loadWorld("1.9", body, others...); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := loadWorld("1.9", body, doubling...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.80s: got %v, want %q", body, err, want)
 		}
 	}

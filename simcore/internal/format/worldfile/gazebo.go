@@ -77,7 +77,7 @@ func (f *File) baseModel(baseName string, entry yamlfile.Value) (*model.Model, e
 		Robot: resolve(files.File, f.folder), URDF: resolve(files.URDF, f.folder),
 		Topics: resolve(files.TopicList, f.folder), Controllers: resolve(files.Controllers, f.folder),
 	}, f.resourcesWith(args))
-	if err != nil {
+	if m == nil { // The entry's own keys may yet mend any other fault.
 		return nil, entry.Key("file").Errorf("%w", err)
 	}
 	return m, nil

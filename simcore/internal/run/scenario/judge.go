@@ -113,7 +113,7 @@ func (j *judge) step(w *world.World) (over bool) {
 	goalsOver, hasGoals := true, false
 	for _, t := range j.tracks {
 		if w.RobotNamed(t.Name) != t.robot {
-			j.fail(t.Name, "controller", fmt.Sprintf("its robot was removed, or replaced by one of another model, at %.2f s", now))
+			j.fail(t.Name, "controller", fmt.Sprintf("its robot was removed, or replaced by one of another model, at %.2f s; give a description to the scenario's world, not to the bridge", now))
 			continue
 		}
 		if t.robot.Parked && !t.done() && (!t.Idle || len(t.Command) > 0) {

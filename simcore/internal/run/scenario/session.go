@@ -59,6 +59,10 @@ func (s *session) startControllers() error {
 		if err != nil {
 			return err // before the first command has started
 		}
+		// This tells sim.launch.py not to bring a description, which would replace the scenario's robot.
+		if m, err := s.World.Model(robot.add.Model); err == nil && m.Description != nil {
+			variables = append(slices.Clip(variables), "ROBOT_MODEL="+m.Name)
+		}
 		log := filepath.Join(s.Folder, fmt.Sprintf("%d-%s.log", i+1, FileName(robot.Name)))
 		c, err := startController(robot, s.Scenario.Folder, log, variables)
 		if err != nil {

@@ -23,9 +23,23 @@ func (p *Plan) Grid(resolution float64) *scene.Grid {
 	g := p.draw(p, resolution)
 	if p.source.Grid == nil {
 		// The view from half way up the body keeps overhangs and low things filled in.
-		clearHidden(g, p.drawSlice(resolution, p.height/2))
+		view := p.drawSlice(resolution, p.height/2)
+		clearHidden(g, view)
+		if p.source.Visuals != nil {
+			markSeen(g, view)
+		}
 	}
 	return g
+}
+
+// markSeen adds what only a lidar meets, such as the legs within a table's collision box, which AMCL needs to match its beams.
+func markSeen(g, view *scene.Grid) {
+	clearHidden(view, view)
+	for i, cell := range view.Cells {
+		if cell == scene.Occupied {
+			g.Cells[i] = cell
+		}
+	}
 }
 
 // SliceGrid is like [Plan.Grid], with the same cells, but marks only what a level lidar
@@ -60,7 +74,12 @@ func clearHidden(g, view *scene.Grid) {
 
 func (p *Plan) drawSlice(resolution, height float64) *scene.Grid {
 	z, seen := p.source.Floor+height, *p.source
-	seen.Triangles = p.source.Seen()
+	if p.source.Visuals != nil { // The ground may be in the collisions alone.
+		seen.Triangles = slices.Clip(p.source.Visuals)
+		for _, t := range p.ground {
+			seen.Triangles = append(seen.Triangles, *t)
+		}
+	}
 	return p.draw(newPlan(&seen, z, z), resolution)
 }
 
