@@ -15,6 +15,28 @@ x-find-core: &find-core
   SIM_PORT: ${SIM_PORT:-9001}
   SIM_TOKEN:
 
+# FILE/.. is the file's folder, which holds what the file refers to.
+x-mounts: &mounts
+  volumes:
+    - &map
+      type: bind
+      source: ${MAP:-./examples/none}/..
+      target: /map
+      read_only: true
+    - &world
+      type: bind
+      source: ${WORLD:-./examples/none}/..
+      target: /world
+      read_only: true
+    - &resources {type: bind, source: "${RESOURCES:-./examples}", target: /resources, read_only: true}
+
+# From Compose 2.0 to 2.29, an absolute FILE/.. is cleaned only with this option.
+x-mounts-for-compose-2: &mounts-for-compose-2
+  volumes:
+    - {<<: *map, bind: {create_host_path: true}}
+    - {<<: *world, bind: {create_host_path: true}}
+    - *resources
+
 x-rviz: &rviz
   <<: *confined
   extends: {file: containers/stacks.yml, service: ros-image}
@@ -25,7 +47,9 @@ x-rviz: &rviz
 
 services:
   core:
-    <<: *confined
+    <<: [*confined, *mounts-for-compose-2]
+    # Compose 1.29 refuses that option. It takes this key for a second merge, and Compose 2 does not.
+    !!merge x-for-compose-1: *mounts
     extends:
       file: containers/stacks.yml
       service: core-for-${STACK:-none}
@@ -35,29 +59,12 @@ services:
       context: .
       dockerfile: containers/Dockerfile.core
       args: [GO_IMAGE]
-    # The last of two flags counts. So with no MAP, the default adds an empty --map that cancels the first.
     command: >-
       --listen=0.0.0.0 --port=${SIM_PORT:-9001} --speed=auto
-      "--map=/map/on/the/host/${MAP:-" "--map=}"
-      "--world=/world/on/the/host/${WORLD:-" "--world=}"
+      "--map=${MAP:-}" --map-folder=/map "--world=${WORLD:-}" --world-folder=/world
       "--model=${MODEL:-}" --resource-path=/resources
       ${CORE_ARGS:-}
     environment: [SIM_TOKEN]
-    # FILE/.. is the file's folder, which holds what the file refers to. The targets are
-    # deep enough for a path that starts with ../../..
-    volumes:
-      - type: bind
-        source: ${MAP:-./examples/none}/..
-        target: /map/on/the/host/${MAP:-none}/..
-        read_only: true
-      - type: bind
-        source: ${WORLD:-./examples/none}/..
-        target: /world/on/the/host/${WORLD:-none}/..
-        read_only: true
-      - type: bind
-        source: ${RESOURCES:-./examples}
-        target: /resources
-        read_only: true
     ports: ["127.0.0.1:${SIM_PORT:-9001}:${SIM_PORT:-9001}"]
     healthcheck:
       test: [CMD, /simcore, health, "--core=127.0.0.1:${SIM_PORT:-9001}"]

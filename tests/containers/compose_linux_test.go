@@ -24,8 +24,15 @@ type service struct {
 	MemoryLimit string `yaml:"mem_limit"`
 	Environment map[string]string
 	Ports       []any
-	Volumes     []struct{ Source, Target string }
+	Volumes     []volume
 	Build       struct{ Args map[string]string }
+}
+
+type volume struct {
+	Source, Target string
+	Bind           struct {
+		CreateHostPath bool `yaml:"create_host_path"`
+	}
 }
 
 // arguments returns the command's words, after the program's name.
@@ -125,31 +132,38 @@ func lastValue(words []string, flag string) string {
 
 func TestTheCoreTakesComposesArgumentsAndFindsFilesInItsMounts(t *testing.T) {
 	withEachCompose(t, func(t *testing.T, c compose) {
-		files := []string{"./site.glb", "./my maps/café.yaml", "../../maps/site.glb"}
-		// Compose 1 needs the "./". Later ones leave an absolute path for Docker to clean, so
-		// only the tests with a daemon can judge that.
-		if strings.HasPrefix(path.Base(t.Name()), "1.") {
-			files = append(files, "/data/maps/site.glb")
-		} else {
+		files := []string{"./site.glb", "./my maps/café.yaml", "../../maps/site.glb", "/data/maps/site.glb"}
+		version := path.Base(t.Name())
+		if !strings.HasPrefix(version, "1.") { // which needs the "./"
 			files = append(files, "maps/site.glb")
 		}
 		for _, file := range files {
 			core, _ := c.resolve(t, "MAP="+file, "WORLD="+file, "MODEL=turtlebot4", "CORE_ARGS=--seed 5")
 			words := core.arguments(t)
 			output(t, exec.Command(testenv.Binary(t, "simcore"), append(words, "--help")...))
-			want := file
+			folder := filepath.Dir(file)
 			if !filepath.IsAbs(file) {
-				want = filepath.Join(testenv.Root(), file)
+				folder = filepath.Join(testenv.Root(), folder)
 			}
-			for i, flag := range []string{"--map=", "--world="} {
-				argument, mount := lastValue(words, flag), core.Volumes[i]
-				rest, inside := strings.CutPrefix(path.Clean(argument), path.Clean(mount.Target))
-				if got := mount.Source + rest; !inside || got != want {
-					t.Errorf("%s with %+v is the host's %s, want %s", argument, mount, got, want)
+			for _, flag := range []string{"--map", "--world"} {
+				i := slices.IndexFunc(core.Volumes, func(v volume) bool { return v.Target == lastValue(words, flag+"-folder=") })
+				if i < 0 || lastValue(words, flag+"=") != file {
+					t.Fatalf("the core is given %q, with %+v", words, core.Volumes)
+				}
+				// Docker cleans a source only if Compose asks it to, as those from 2.30 on always do.
+				mount := core.Volumes[i]
+				cleaned := mount.Bind.CreateHostPath || !strings.HasPrefix(version, "1.") && !strings.HasPrefix(version, "2.")
+				if mount.Source != folder && (mount.Source != file+"/.." || !cleaned) {
+					t.Errorf("%s is not in %+v", file, mount)
 				}
 			}
 		}
 	})
+}
+
+func TestTheCoreTakesItsFilesFromTheMountedFolders(t *testing.T) {
+	testenv.StartCore(t, `--map=C:\site\yard.sdf`, "--map-folder="+filepath.Join(testenv.Root(), "tests/gazebo/testdata/yard/worlds"),
+		"--world=", "--world-folder=/world").Await("name=yard.sdf")
 }
 
 // The images copy only some folders, and a new import from another would break their builds.

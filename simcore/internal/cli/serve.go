@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -17,6 +20,8 @@ func serveFlags() []cli.Flag {
 	defaults := stream.DefaultOptions()
 	return slices.Concat(worldFlags(), listenFlags(), recordFlags(), []cli.Flag{
 		speedFlag(),
+		&cli.StringFlag{Name: "map-folder", TakesFile: true, Usage: "take the file that --map names from `FOLDER`, where a container has its folder"},
+		&cli.StringFlag{Name: "world-folder", TakesFile: true, Usage: "likewise take the file that --world names from `FOLDER`"},
 		&cli.IntFlag{Name: "demo", Usage: "add `N` robots that drive themselves"},
 		&cli.BoolFlag{Name: "lockstep", Usage: "wait for each controller's answer, at the control rate that it declared"},
 		&cli.DurationFlag{Name: "lockstep-deadline", Value: defaults.LockstepDeadline, Usage: "drop a controller that holds time for this `DURATION`"},
@@ -32,9 +37,21 @@ func serverOptions(c *cli.Context) (stream.Options, error) {
 	}, checkDurations(c, "lockstep-deadline", "ping-timeout", "park")
 }
 
+// moveToFolder keeps only the name of a file's path, which may be a Windows host's.
+func moveToFolder(c *cli.Context, flag string) error {
+	path, folder := c.String(flag), c.String(flag+"-folder")
+	if path == "" || folder == "" {
+		return nil
+	}
+	return c.Set(flag, filepath.Join(folder, path[strings.LastIndexAny(path, `/\`)+1:]))
+}
+
 // serve is the default command, which runs a world for whoever connects.
 func serve(c *cli.Context) error {
 	if err := command.NoArguments(c); err != nil {
+		return err
+	}
+	if err := errors.Join(moveToFolder(c, "map"), moveToFolder(c, "world")); err != nil {
 		return err
 	}
 	simClock, err := newClock(c)
