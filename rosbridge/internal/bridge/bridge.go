@@ -159,7 +159,9 @@ func (b *bridge) serve(ctx context.Context, polls <-chan time.Time) error {
 	stream := core.NewStream(b.session.conn)
 	defer stream.Close()
 	defer b.timeSync.Leave()
-	b.pacer.join(b.session.conn, b.session.robot)
+	if err := b.pacer.join(b.session.conn, b.session.robot); err != nil {
+		return err
+	}
 	defer b.pacer.leave()
 	b.presenter.begin(b.session.conn, b.session.robot)
 	b.forwarder.setConn(b.session.conn)

@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"errors"
 	"log/slog"
 	"time"
 
@@ -30,18 +31,18 @@ func newPacer(clock *stackclock.Clock) *pacer {
 	return p
 }
 
-func (p *pacer) join(conn *client.Conn, joined *simproto.Joined) {
-	switch {
-	case p.clock == nil:
-	case joined.Pace == nil:
-		slog.Warn("the stack's clock stays in wall time, since this simcore does not tell its pace: use one of the bridge's release")
-		p.clock.Release()
-	default:
-		p.conn = conn
-		p.clock.Join(joined.Time, joined.Pace)
-		p.paused = true // as far as the meter goes
-		p.setPace(joined.Pace)
+func (p *pacer) join(conn *client.Conn, joined *simproto.Joined) error {
+	if p.clock == nil {
+		return nil
 	}
+	if joined.Pace == nil {
+		return errors.New("the stack's clock needs the world's pace, and this simcore tells none: use one of the bridge's release")
+	}
+	p.conn = conn
+	p.clock.Join(joined.Time, joined.Pace)
+	p.paused = true // as far as the meter goes
+	p.setPace(joined.Pace)
+	return nil
 }
 
 func (p *pacer) leave() {
