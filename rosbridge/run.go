@@ -110,6 +110,9 @@ func runWithCommand(c *cli.Context, rosArgs ros.Args) error {
 	if stackClock != nil {
 		release, onCtrlC = stackClock.Release, func() { stackClock.ReleaseFor(shutdownGrace) }
 		cmd.Env = append(os.Environ(), stackClock.Variables()...)
+		if stackFirst {
+			stackClock.RunUntilJoin()
+		}
 	}
 	defer context.AfterFunc(c.Context, release)()
 	exit, err := child.RunWithCompanion(c.Context, cmd, onCtrlC, func(ctx context.Context) error {

@@ -133,6 +133,21 @@ func expectSameFrames(t *testing.T, heard []edge, frames int) {
 	}
 }
 
+// This is how a container runs. The stack waits on its own clock before it publishes the description.
+func TestRunTakesTheRobotFromAStackOnTheWorldsClock(t *testing.T) {
+	underEachRMW(t, []string{"xacro", "robot_state_publisher"}, func(t *testing.T) {
+		testenv.ClockLibrary(t)
+		shared := installShared(t)
+		core := startEmptyWorld(t, shared)
+		start(t, "1", "rosbridge", "run", "--stack-clock", "sim", "--name", "a", "--pose", "1,2,0", "--model", "robot_description", "--",
+			"sh", "-c", `cd "$ROS_HOME" && sleep 1 && xacro "$0" > robot.urdf && exec ros2 run robot_state_publisher robot_state_publisher robot.urdf`,
+			shared+"/linorobot2_description/urdf/robots/2wd.urdf.xacro").Await("joined the core.*model=linorobot2_2wd")
+		if at := groundTruth(core, "a").pose; at != (pose{1, 2, 0}) {
+			t.Errorf("it is at %v", at)
+		}
+	})
+}
+
 // bringUp runs testdata/bringup.launch.py, which starts its own core.
 func bringUp(t *testing.T, from pose, args ...string) *navigator {
 	t.Setenv("PATH", filepath.Dir(testenv.Binary(t, "simcore"))+":"+os.Getenv("PATH"))

@@ -51,6 +51,9 @@ func newClock(p *page, kernel func() time.Duration) *Clock {
 	return c
 }
 
+// RunUntilJoin lets the clock run in real time, for a stack that must start before its robot can join.
+func (c *Clock) RunUntilJoin() { c.update(func(time.Duration) { c.paused, c.awaited = false, true }) }
+
 // Join ties the clock, wherever it stands, to a world whose time is seconds.
 func (c *Clock) Join(seconds float64, pace *simproto.Pace) {
 	c.update(func(now time.Duration) {

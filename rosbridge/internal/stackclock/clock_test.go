@@ -46,6 +46,18 @@ func TestTheClockKeepsWithTheWorld(t *testing.T) {
 	}
 }
 
+func TestAStackThatStartsFirstHasRealTimeUntilItJoins(t *testing.T) {
+	r := &rig{kernel: time.Hour}
+	r.Clock = newClock(new(page), func() time.Duration { return r.kernel })
+	r.RunUntilJoin()
+	r.kernel += time.Minute
+	r.Join(0, &simproto.Pace{Speed: 1, Paused: true})
+	r.kernel += time.Minute
+	if got := r.Monotonic() - time.Hour; got != time.Minute {
+		t.Errorf("it ran for %v, want the minute before it joined a paused world", got)
+	}
+}
+
 func TestJitterLeavesTheRateAlone(t *testing.T) {
 	r, random := newRig(1), rand.New(rand.NewPCG(1, 1))
 	for range 1000 {
