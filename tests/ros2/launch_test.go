@@ -13,9 +13,8 @@ import (
 
 func TestTwoNamespacedStacksShareAGraph(t *testing.T) {
 	underEachRMW(t, []string{"nav2_bringup", "slam_toolbox"}, func(t *testing.T) {
-		t.Setenv("ROS_LOCALHOST_ONLY", "1")   // where Humble's Cyclone DDS has few places for processes
-		t.Setenv("BRIDGE_STACK_CLOCK", "sim") // two stacks are too much for a small machine in real time
-		core := startWarehouse(t, "--speed", "auto")
+		t.Setenv("ROS_LOCALHOST_ONLY", "1") // where Humble's Cyclone DDS has few places for processes
+		core := startPacedWarehouse(t)
 		a := launchNamed(t, core, "1", "a", "nav2.launch.py", tourStart, "namespace:=a").awaitActive()
 		b := launchNamed(t, core, "1", "b", "slam.launch.py", pose{-3.5, -2.5, 0}, "namespace:=/b", "navigate:=true").awaitActive()
 		a.send(tour[0])

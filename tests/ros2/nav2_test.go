@@ -35,7 +35,7 @@ func TestNav2ReachesTenGoals(t *testing.T) {
 func TestTwoNav2RobotsPassEachOther(t *testing.T) {
 	underEachRMW(t, needsNav2, func(t *testing.T) {
 		const west, east, lane = -3.5, 1.5, -2.5
-		core := startWarehouse(t)
+		core := startPacedWarehouse(t)
 		a := startNavigator(t, core, "1", "nav2.launch.py", pose{west, lane, 0})
 		b := startNavigator(t, core, "2", "nav2.launch.py", pose{east, lane, 3.14})
 		a.send(pose{east, lane, 0})
@@ -90,7 +90,7 @@ func TestPatrolNeedsNoHelp(t *testing.T) {
 
 func TestNav2ReachesGoalsOnSLAMsMap(t *testing.T) {
 	underEachRMW(t, []string{"nav2_bringup", "slam_toolbox"}, func(t *testing.T) {
-		robot := startNavigator(t, startWarehouse(t), "1", "slam.launch.py", tourStart, "navigate:=true")
+		robot := startNavigator(t, startPacedWarehouse(t), "1", "slam.launch.py", tourStart, "navigate:=true")
 		for _, goal := range tour[:2] {
 			robot.send(goal)
 			robot.expectArrival()

@@ -57,6 +57,13 @@ func startWarehouse(t *testing.T, args ...string) *testenv.Core {
 	return testenv.StartCore(t, append(args, "--port", "9001", "--map", testenv.Shared(t, "maps/aws-warehouse.glb"))...)
 }
 
+// startPacedWarehouse is for more work than a small machine does in real time. As under Compose,
+// the stacks get the world's clock, and the world goes as fast as they keep up.
+func startPacedWarehouse(t *testing.T) *testenv.Core {
+	t.Setenv("BRIDGE_STACK_CLOCK", "sim")
+	return startWarehouse(t, "--speed", "auto")
+}
+
 // start runs a ROS program in a domain. Its children end with the test too.
 func start(t *testing.T, domain, program string, args ...string) *testenv.Process {
 	cmd := exec.Command(program, args...)
