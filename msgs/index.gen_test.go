@@ -91,6 +91,7 @@ var allTypes = []*Type{
 	typeSetEntityStateResponse,
 	typeHeader,
 	typeBool,
+	typeInt32,
 	typeString,
 	typeColorRGBA,
 	typeTriggerRequest,

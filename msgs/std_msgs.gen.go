@@ -64,6 +64,32 @@ func (m *Bool) decode(d *decoder) {
 	m.Data = d.bool()
 }
 
+// Int32 is std_msgs/msg/Int32.
+type Int32 struct {
+	Data int32
+}
+
+var typeInt32 = &Type{
+	Name:       "std_msgs/msg/Int32",
+	Hash:       "RIHS01_b6578ded3c58c626cfe8d1a6fb6e04f706f97e9f03d2727c9ff4e74b1cef0deb",
+	Schema:     "int32 data\n",
+	MD5:        "da5909fbe378aeaf85e547e830cc1bb7",
+	Definition: "int32 data\n",
+	New:        func() Message { return new(Int32) },
+}
+
+// Type implements Message.
+func (*Int32) Type() *Type { return typeInt32 }
+
+func (m *Int32) encode(e encoder) encoder {
+	e = e.uint32(uint32(m.Data))
+	return e
+}
+
+func (m *Int32) decode(d *decoder) {
+	m.Data = int32(d.number(4))
+}
+
 // String is std_msgs/msg/String.
 type String struct {
 	Data string

@@ -129,10 +129,12 @@ func (Joint_Kind) EnumDescriptor() ([]byte, []int) {
 
 // A place on the floor and a heading, counter-clockwise from +X.
 type Pose struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	X             float64                `protobuf:"fixed64,1,opt,name=x,proto3" json:"x,omitempty"`
-	Y             float64                `protobuf:"fixed64,2,opt,name=y,proto3" json:"y,omitempty"`
-	Theta         float64                `protobuf:"fixed64,3,opt,name=theta,proto3" json:"theta,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	X     float64                `protobuf:"fixed64,1,opt,name=x,proto3" json:"x,omitempty"`
+	Y     float64                `protobuf:"fixed64,2,opt,name=y,proto3" json:"y,omitempty"`
+	Theta float64                `protobuf:"fixed64,3,opt,name=theta,proto3" json:"theta,omitempty"`
+	// The storey. The main floor is 0, and a basement -1.
+	Level         int32 `protobuf:"zigzag32,4,opt,name=level,proto3" json:"level,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -184,6 +186,13 @@ func (x *Pose) GetY() float64 {
 func (x *Pose) GetTheta() float64 {
 	if x != nil {
 		return x.Theta
+	}
+	return 0
+}
+
+func (x *Pose) GetLevel() int32 {
+	if x != nil {
+		return x.Level
 	}
 	return 0
 }
@@ -409,7 +418,10 @@ type Drive struct {
 	MaxReverseSpeed float64 `protobuf:"fixed64,11,opt,name=max_reverse_speed,json=maxReverseSpeed,proto3" json:"max_reverse_speed,omitempty"`
 	MaxDeceleration float64 `protobuf:"fixed64,12,opt,name=max_deceleration,json=maxDeceleration,proto3" json:"max_deceleration,omitempty"`
 	// The point of the body that commands and limits are for, and that it turns about. Absent if that is the origin.
-	Centre        *Point `protobuf:"bytes,13,opt,name=centre,proto3" json:"centre,omitempty"`
+	Centre *Point `protobuf:"bytes,13,opt,name=centre,proto3" json:"centre,omitempty"`
+	// The highest step that it takes, in metres, and the steepest slope, in radians.
+	MaxStep       float64 `protobuf:"fixed64,14,opt,name=max_step,json=maxStep,proto3" json:"max_step,omitempty"`
+	MaxSlope      float64 `protobuf:"fixed64,15,opt,name=max_slope,json=maxSlope,proto3" json:"max_slope,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -533,6 +545,20 @@ func (x *Drive) GetCentre() *Point {
 		return x.Centre
 	}
 	return nil
+}
+
+func (x *Drive) GetMaxStep() float64 {
+	if x != nil {
+		return x.MaxStep
+	}
+	return 0
+}
+
+func (x *Drive) GetMaxSlope() float64 {
+	if x != nil {
+		return x.MaxSlope
+	}
+	return 0
 }
 
 type Lidar struct {
@@ -1452,11 +1478,12 @@ var File_model_proto protoreflect.FileDescriptor
 
 const file_model_proto_rawDesc = "" +
 	"\n" +
-	"\vmodel.proto\x12\tsim_proto\"8\n" +
+	"\vmodel.proto\x12\tsim_proto\"N\n" +
 	"\x04Pose\x12\f\n" +
 	"\x01x\x18\x01 \x01(\x01R\x01x\x12\f\n" +
 	"\x01y\x18\x02 \x01(\x01R\x01y\x12\x14\n" +
-	"\x05theta\x18\x03 \x01(\x01R\x05theta\"#\n" +
+	"\x05theta\x18\x03 \x01(\x01R\x05theta\x12\x14\n" +
+	"\x05level\x18\x04 \x01(\x11R\x05level\"#\n" +
 	"\x05Point\x12\f\n" +
 	"\x01x\x18\x01 \x01(\x01R\x01x\x12\f\n" +
 	"\x01y\x18\x02 \x01(\x01R\x01y\"m\n" +
@@ -1470,7 +1497,7 @@ const file_model_proto_rawDesc = "" +
 	"\x04Body\x12\x16\n" +
 	"\x06radius\x18\x01 \x01(\x01R\x06radius\x12*\n" +
 	"\apolygon\x18\x02 \x03(\v2\x10.sim_proto.PointR\apolygon\x12\x16\n" +
-	"\x06height\x18\x03 \x01(\x01R\x06height\"\xc3\x04\n" +
+	"\x06height\x18\x03 \x01(\x01R\x06height\"\xfb\x04\n" +
 	"\x05Drive\x12)\n" +
 	"\x04kind\x18\x01 \x01(\x0e2\x15.sim_proto.Drive.KindR\x04kind\x12\x1b\n" +
 	"\tmax_speed\x18\x02 \x01(\x01R\bmaxSpeed\x12\"\n" +
@@ -1485,7 +1512,9 @@ const file_model_proto_rawDesc = "" +
 	" \x01(\x01R\x10maxSteeringAngle\x12*\n" +
 	"\x11max_reverse_speed\x18\v \x01(\x01R\x0fmaxReverseSpeed\x12)\n" +
 	"\x10max_deceleration\x18\f \x01(\x01R\x0fmaxDeceleration\x12(\n" +
-	"\x06centre\x18\r \x01(\v2\x10.sim_proto.PointR\x06centre\"@\n" +
+	"\x06centre\x18\r \x01(\v2\x10.sim_proto.PointR\x06centre\x12\x19\n" +
+	"\bmax_step\x18\x0e \x01(\x01R\amaxStep\x12\x1b\n" +
+	"\tmax_slope\x18\x0f \x01(\x01R\bmaxSlope\"@\n" +
 	"\x04Kind\x12\x15\n" +
 	"\x11KIND_DIFFERENTIAL\x10\x00\x12\r\n" +
 	"\tKIND_OMNI\x10\x01\x12\x12\n" +

@@ -127,7 +127,13 @@ type OdometryData struct {
 	VLinear   float32                `protobuf:"fixed32,5,opt,name=v_linear,json=vLinear,proto3" json:"v_linear,omitempty"`
 	VAngular  float32                `protobuf:"fixed32,6,opt,name=v_angular,json=vAngular,proto3" json:"v_angular,omitempty"`
 	// To the left. Only omnidirectional drives have any, and those whose centre is not the origin.
-	VLateral      float32 `protobuf:"fixed32,7,opt,name=v_lateral,json=vLateral,proto3" json:"v_lateral,omitempty"`
+	VLateral float32 `protobuf:"fixed32,7,opt,name=v_lateral,json=vLateral,proto3" json:"v_lateral,omitempty"`
+	// The body is turned by roll, then by pitch, then by theta, so climbing is a negative pitch.
+	Roll  float32 `protobuf:"fixed32,8,opt,name=roll,proto3" json:"roll,omitempty"`
+	Pitch float32 `protobuf:"fixed32,9,opt,name=pitch,proto3" json:"pitch,omitempty"`
+	// Only ground truth has these: the height above the main floor, and the storey.
+	Z             float32 `protobuf:"fixed32,10,opt,name=z,proto3" json:"z,omitempty"`
+	Level         int32   `protobuf:"zigzag32,11,opt,name=level,proto3" json:"level,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -207,6 +213,34 @@ func (x *OdometryData) GetVAngular() float32 {
 func (x *OdometryData) GetVLateral() float32 {
 	if x != nil {
 		return x.VLateral
+	}
+	return 0
+}
+
+func (x *OdometryData) GetRoll() float32 {
+	if x != nil {
+		return x.Roll
+	}
+	return 0
+}
+
+func (x *OdometryData) GetPitch() float32 {
+	if x != nil {
+		return x.Pitch
+	}
+	return 0
+}
+
+func (x *OdometryData) GetZ() float32 {
+	if x != nil {
+		return x.Z
+	}
+	return 0
+}
+
+func (x *OdometryData) GetLevel() int32 {
+	if x != nil {
+		return x.Level
 	}
 	return 0
 }
@@ -543,7 +577,7 @@ const file_sim_proto_rawDesc = "" +
 	"\blinear_z\x18\x04 \x01(\x02R\alinearZ\x12\x1b\n" +
 	"\tangular_x\x18\x05 \x01(\x02R\bangularX\x12\x1b\n" +
 	"\tangular_y\x18\x06 \x01(\x02R\bangularY\x12\x1b\n" +
-	"\tangular_z\x18\a \x01(\x02R\bangularZ\"\xb3\x01\n" +
+	"\tangular_z\x18\a \x01(\x02R\bangularZ\"\x81\x02\n" +
 	"\fOdometryData\x12\x1c\n" +
 	"\ttimestamp\x18\x01 \x01(\x01R\ttimestamp\x12\f\n" +
 	"\x01x\x18\x02 \x01(\x01R\x01x\x12\f\n" +
@@ -551,7 +585,12 @@ const file_sim_proto_rawDesc = "" +
 	"\x05theta\x18\x04 \x01(\x01R\x05theta\x12\x19\n" +
 	"\bv_linear\x18\x05 \x01(\x02R\avLinear\x12\x1b\n" +
 	"\tv_angular\x18\x06 \x01(\x02R\bvAngular\x12\x1b\n" +
-	"\tv_lateral\x18\a \x01(\x02R\bvLateral\"W\n" +
+	"\tv_lateral\x18\a \x01(\x02R\bvLateral\x12\x12\n" +
+	"\x04roll\x18\b \x01(\x02R\x04roll\x12\x14\n" +
+	"\x05pitch\x18\t \x01(\x02R\x05pitch\x12\f\n" +
+	"\x01z\x18\n" +
+	" \x01(\x02R\x01z\x12\x14\n" +
+	"\x05level\x18\v \x01(\x11R\x05level\"W\n" +
 	"\tLidarData\x12\x1c\n" +
 	"\ttimestamp\x18\x01 \x01(\x01R\ttimestamp\x12\x16\n" +
 	"\x06ranges\x18\x02 \x03(\x02R\x06ranges\x12\x14\n" +

@@ -1205,7 +1205,9 @@ type Joined struct {
 	// The core is recording the run.
 	Recorded bool `protobuf:"varint,9,opt,name=recorded,proto3" json:"recorded,omitempty"`
 	// Set if Join.follows_pace was.
-	Pace          *Pace `protobuf:"bytes,10,opt,name=pace,proto3" json:"pace,omitempty"`
+	Pace *Pace `protobuf:"bytes,10,opt,name=pace,proto3" json:"pace,omitempty"`
+	// The world has more than one level.
+	HasLevels     bool `protobuf:"varint,11,opt,name=has_levels,json=hasLevels,proto3" json:"has_levels,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1308,6 +1310,13 @@ func (x *Joined) GetPace() *Pace {
 		return x.Pace
 	}
 	return nil
+}
+
+func (x *Joined) GetHasLevels() bool {
+	if x != nil {
+		return x.HasLevels
+	}
+	return false
 }
 
 // How fast simulated time is meant to pass. Lockstep or an overloaded core may hold it back.
@@ -1997,7 +2006,7 @@ func (x *Goal) GetPose() *Pose {
 	return nil
 }
 
-// The robot was put elsewhere, by a reset or by hand. Its odometry does not jump.
+// The robot was put elsewhere, by a reset or by hand, or a lift has brought it to another level. Its odometry does not jump.
 type Moved struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
 	RobotId int32                  `protobuf:"varint,1,opt,name=robot_id,json=robotId,proto3" json:"robot_id,omitempty"`
@@ -2196,7 +2205,7 @@ func (x *Roster) GetModels() []*RobotModel {
 type Fleet struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Time  float64                `protobuf:"fixed64,1,opt,name=time,proto3" json:"time,omitempty"`
-	// x, y and theta of each.
+	// x, y and theta of each, from origin.
 	RobotPoses []float32 `protobuf:"fixed32,2,rep,packed,name=robot_poses,json=robotPoses,proto3" json:"robot_poses,omitempty"`
 	ThingPoses []float32 `protobuf:"fixed32,3,rep,packed,name=thing_poses,json=thingPoses,proto3" json:"thing_poses,omitempty"`
 	// For each robot, a sum of Flag values.
@@ -2205,7 +2214,12 @@ type Fleet struct {
 	// ground_truth that it was taken from.
 	Scans []*SensorPacket `protobuf:"bytes,5,rep,name=scans,proto3" json:"scans,omitempty"`
 	// Every goal that has not been reached.
-	Goals         []*Goal `protobuf:"bytes,6,rep,name=goals,proto3" json:"goals,omitempty"`
+	Goals []*Goal `protobuf:"bytes,6,rep,name=goals,proto3" json:"goals,omitempty"`
+	// z, roll, pitch and level of each, as in OdometryData. They are empty if all of those are 0.
+	RobotStances []float32 `protobuf:"fixed32,7,rep,packed,name=robot_stances,json=robotStances,proto3" json:"robot_stances,omitempty"`
+	ThingStances []float32 `protobuf:"fixed32,8,rep,packed,name=thing_stances,json=thingStances,proto3" json:"thing_stances,omitempty"`
+	// Add this to the x and y of robot_poses and thing_poses. It is absent unless the map lies far out, as in UTM.
+	Origin        *Point `protobuf:"bytes,9,opt,name=origin,proto3" json:"origin,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -2278,6 +2292,27 @@ func (x *Fleet) GetScans() []*SensorPacket {
 func (x *Fleet) GetGoals() []*Goal {
 	if x != nil {
 		return x.Goals
+	}
+	return nil
+}
+
+func (x *Fleet) GetRobotStances() []float32 {
+	if x != nil {
+		return x.RobotStances
+	}
+	return nil
+}
+
+func (x *Fleet) GetThingStances() []float32 {
+	if x != nil {
+		return x.ThingStances
+	}
+	return nil
+}
+
+func (x *Fleet) GetOrigin() *Point {
+	if x != nil {
+		return x.Origin
 	}
 	return nil
 }
@@ -2710,7 +2745,7 @@ const file_stream_proto_rawDesc = "" +
 	"\x06Launch\x12\x14\n" +
 	"\x05first\x18\x01 \x01(\bR\x05first\x12\x14\n" +
 	"\x05place\x18\x02 \x01(\tR\x05place\x12\x17\n" +
-	"\aboot_id\x18\x03 \x01(\tR\x06bootId\"\xd6\x02\n" +
+	"\aboot_id\x18\x03 \x01(\tR\x06bootId\"\xf5\x02\n" +
 	"\x06Joined\x12\x19\n" +
 	"\brobot_id\x18\x01 \x01(\x05R\arobotId\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12+\n" +
@@ -2722,7 +2757,9 @@ const file_stream_proto_rawDesc = "" +
 	"\fstamp_offset\x18\b \x01(\x12H\x00R\vstampOffset\x88\x01\x01\x12\x1a\n" +
 	"\brecorded\x18\t \x01(\bR\brecorded\x12#\n" +
 	"\x04pace\x18\n" +
-	" \x01(\v2\x0f.sim_proto.PaceR\x04paceB\x0f\n" +
+	" \x01(\v2\x0f.sim_proto.PaceR\x04pace\x12\x1d\n" +
+	"\n" +
+	"has_levels\x18\v \x01(\bR\thasLevelsB\x0f\n" +
 	"\r_stamp_offset\"4\n" +
 	"\x04Pace\x12\x14\n" +
 	"\x05speed\x18\x01 \x01(\x01R\x05speed\x12\x16\n" +
@@ -2803,7 +2840,7 @@ const file_stream_proto_rawDesc = "" +
 	"\bKIND_BOX\x10\x00\x12\x0f\n" +
 	"\vKIND_PERSON\x10\x01\x12\x10\n" +
 	"\fKIND_VEHICLE\x10\x02\x12\r\n" +
-	"\tKIND_DOOR\x10\x03\"\xa2\x02\n" +
+	"\tKIND_DOOR\x10\x03\"\x96\x03\n" +
 	"\x05Fleet\x12\x12\n" +
 	"\x04time\x18\x01 \x01(\x01R\x04time\x12\x1f\n" +
 	"\vrobot_poses\x18\x02 \x03(\x02R\n" +
@@ -2813,7 +2850,10 @@ const file_stream_proto_rawDesc = "" +
 	"\vrobot_flags\x18\x04 \x01(\fR\n" +
 	"robotFlags\x12-\n" +
 	"\x05scans\x18\x05 \x03(\v2\x17.sim_proto.SensorPacketR\x05scans\x12%\n" +
-	"\x05goals\x18\x06 \x03(\v2\x0f.sim_proto.GoalR\x05goals\"L\n" +
+	"\x05goals\x18\x06 \x03(\v2\x0f.sim_proto.GoalR\x05goals\x12#\n" +
+	"\rrobot_stances\x18\a \x03(\x02R\frobotStances\x12#\n" +
+	"\rthing_stances\x18\b \x03(\x02R\fthingStances\x12(\n" +
+	"\x06origin\x18\t \x01(\v2\x10.sim_proto.PointR\x06origin\"L\n" +
 	"\x04Flag\x12\r\n" +
 	"\tFLAG_NONE\x10\x00\x12\x10\n" +
 	"\fFLAG_CONTACT\x10\x01\x12\x12\n" +
@@ -2897,7 +2937,8 @@ var file_stream_proto_goTypes = []any{
 	(*Pose)(nil),             // 34: sim_proto.Pose
 	(*TwistCommand)(nil),     // 35: sim_proto.TwistCommand
 	(*SensorPacket)(nil),     // 36: sim_proto.SensorPacket
-	(*Body)(nil),             // 37: sim_proto.Body
+	(*Point)(nil),            // 37: sim_proto.Point
+	(*Body)(nil),             // 38: sim_proto.Body
 }
 var file_stream_proto_depIdxs = []int32{
 	5,  // 0: sim_proto.ClientMessage.hello:type_name -> sim_proto.Hello
@@ -2944,15 +2985,16 @@ var file_stream_proto_depIdxs = []int32{
 	33, // 41: sim_proto.Roster.models:type_name -> sim_proto.RobotModel
 	36, // 42: sim_proto.Fleet.scans:type_name -> sim_proto.SensorPacket
 	22, // 43: sim_proto.Fleet.goals:type_name -> sim_proto.Goal
-	27, // 44: sim_proto.Heard.broadcast:type_name -> sim_proto.Broadcast
-	2,  // 45: sim_proto.Error.code:type_name -> sim_proto.Error.Code
-	0,  // 46: sim_proto.Roster.Thing.kind:type_name -> sim_proto.Roster.Thing.Kind
-	37, // 47: sim_proto.Roster.Thing.body:type_name -> sim_proto.Body
-	48, // [48:48] is the sub-list for method output_type
-	48, // [48:48] is the sub-list for method input_type
-	48, // [48:48] is the sub-list for extension type_name
-	48, // [48:48] is the sub-list for extension extendee
-	0,  // [0:48] is the sub-list for field type_name
+	37, // 44: sim_proto.Fleet.origin:type_name -> sim_proto.Point
+	27, // 45: sim_proto.Heard.broadcast:type_name -> sim_proto.Broadcast
+	2,  // 46: sim_proto.Error.code:type_name -> sim_proto.Error.Code
+	0,  // 47: sim_proto.Roster.Thing.kind:type_name -> sim_proto.Roster.Thing.Kind
+	38, // 48: sim_proto.Roster.Thing.body:type_name -> sim_proto.Body
+	49, // [49:49] is the sub-list for method output_type
+	49, // [49:49] is the sub-list for method input_type
+	49, // [49:49] is the sub-list for extension type_name
+	49, // [49:49] is the sub-list for extension extendee
+	0,  // [0:49] is the sub-list for field type_name
 }
 
 func init() { file_stream_proto_init() }

@@ -23,6 +23,7 @@ func mapCommand(rosArgs ros.Args) *cli.Command {
 		Description: "Examples:\n  rosbridge map maps\n  rosbridge map --model turtlebot4 --force maps",
 		Flags: append(slices.Concat(coreFlags(), descriptionFlags(), graphFlags()),
 			&cli.StringFlag{Name: "model", EnvVars: []string{"ROBOT_MODEL"}, TakesFile: true, Usage: "mark what this robot's body would meet: " + modelUsage},
+			&cli.IntFlag{Name: "level", EnvVars: []string{"BRIDGE_MAP_LEVEL"}, Usage: "save the map of storey `N`; the main floor is 0"},
 			&cli.BoolFlag{Name: "force", EnvVars: []string{"BRIDGE_MAP_FORCE"}, Usage: "replace a map that is already there"}),
 		Action: command.Finite(func(c *cli.Context) error { return saveMap(c, rosArgs) }),
 	}
@@ -67,7 +68,7 @@ func saveMap(c *cli.Context, rosArgs ros.Args) error {
 		defer command.NewProgress("fetching the map").Close()
 		model, err := robot.Offer(c.Context, conn, source.name)
 		if err == nil {
-			description.Data, image.Data, err = address.API().Map(c.Context, model)
+			description.Data, image.Data, err = address.API().Map(c.Context, model, c.Int("level"))
 		}
 		return err
 	})

@@ -165,10 +165,13 @@ func parsePose(text string) (*simproto.Pose, error) {
 			values = append(values, value)
 		}
 	}
-	if len(parts) != 3 || len(values) != 3 {
-		return nil, fmt.Errorf("--pose or ROBOT_POSE is %q: give x,y,theta in metres and radians, such as 1.5,-2,0", text)
+	if len(parts) == 3 {
+		parts, values = append(parts, "0"), append(values, 0)
 	}
-	return &simproto.Pose{X: values[0], Y: values[1], Theta: values[2]}, nil
+	if len(parts) != 4 || len(values) != 4 || values[3] != float64(int8(values[3])) {
+		return nil, fmt.Errorf("--pose or ROBOT_POSE is %q: give x,y,theta in metres and radians, such as 1.5,-2,0, and perhaps a level after those", text)
+	}
+	return &simproto.Pose{X: values[0], Y: values[1], Theta: values[2], Level: int32(values[3])}, nil
 }
 
 func bridgeConfig(c *cli.Context, graph *graph) (bridge.Config, error) {

@@ -3,6 +3,7 @@
 package coreapi
 
 import (
+	"strconv"
 	"bytes"
 	"context"
 	"encoding/json"
@@ -85,11 +86,11 @@ func (c Client) Call(ctx context.Context, method, path string, body, answer any)
 }
 
 // Map returns the world as map_server files: map.yaml, and the map.pgm that it names. They show the
-// obstacles that the named model would collide with. An empty name means the world's default model.
-func (c Client) Map(ctx context.Context, model string) (description, image []byte, err error) {
+// obstacles that the named model would collide with on a level. An empty name means the world's default model.
+func (c Client) Map(ctx context.Context, model string, level int) (description, image []byte, err error) {
 	ctx, cancel := context.WithTimeout(ctx, mapTimeout)
 	defer cancel()
-	query := "?model=" + url.QueryEscape(model)
+	query := "?model=" + url.QueryEscape(model) + "&level=" + strconv.Itoa(level)
 	if description, err = c.request(ctx, http.MethodGet, "map.yaml"+query, nil); err == nil {
 		image, err = c.request(ctx, http.MethodGet, "map.pgm"+query, nil)
 	}

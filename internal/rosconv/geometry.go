@@ -34,6 +34,15 @@ func Planar(parent, child string, x, y, theta float64, stamp time.Duration) msgs
 	return transform(parent, child, msgs.Vector3{X: x, Y: y}, Yaw(theta), stamp)
 }
 
+// Tilted returns the transform to a child frame that has a body's true pose, with its height and tilt.
+func Tilted(parent, child string, at *simproto.OdometryData, stamp time.Duration) msgs.TransformStamped {
+	edge := Planar(parent, child, at.X, at.Y, at.Theta, stamp)
+	if edge.Transform.Translation.Z = float64(at.Z); at.Roll != 0 || at.Pitch != 0 {
+		edge.Transform.Rotation = rotation(float64(at.Roll), float64(at.Pitch), at.Theta)
+	}
+	return edge
+}
+
 func transform(parent, child string, at msgs.Vector3, turn msgs.Quaternion, stamp time.Duration) msgs.TransformStamped {
 	return msgs.TransformStamped{
 		Header:       msgs.Header{Stamp: Stamp(stamp), FrameID: parent},
@@ -49,7 +58,9 @@ func rotation(roll, pitch, yaw float64) msgs.Quaternion {
 
 // Relative returns a pose, given in the world's frame, in the frame at origin. A nil origin is the world's.
 func Relative(origin, world *simproto.Pose) *simproto.Pose {
-	return poseOf(origin).inverse().then(poseOf(world)).proto()
+	relative := poseOf(origin).inverse().then(poseOf(world)).proto()
+	relative.Level = world.GetLevel()
+	return relative
 }
 
 // Pose converts a pose on the floor.

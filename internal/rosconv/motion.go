@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"paddock/internal/spatial"
 	"paddock/msgs"
 	simproto "paddock/proto"
 )
@@ -27,6 +28,7 @@ type odometry struct {
 	velocity   pose // of the robot's origin
 	rebase     pose // from the odom frame to the core's
 	pose       pose
+	roll, pitch float32
 	stamp      time.Duration
 	covariance [3][3]float64 // of x, y and theta
 	message    msgs.Odometry
@@ -51,6 +53,7 @@ func (o *odometry) update(data *simproto.OdometryData, stamp time.Duration) (ste
 	next := o.rebase.then(pose{data.X, data.Y, data.Theta})
 	step = o.pose.inverse().then(next)
 	o.drift(next.x-o.pose.x, next.y-o.pose.y, step.theta)
+	o.roll, o.pitch = data.Roll, data.Pitch
 	o.pose, o.stamp, o.velocity = next, stamp, pose{float64(data.VLinear), float64(data.VLateral), float64(data.VAngular)}
 
 	o.layout.fillMotion(&o.message, next, data, stamp)
@@ -92,13 +95,18 @@ func (o *odometry) predict(stamp time.Duration) pose {
 
 // fillMotion gives the pose and the velocity of the base frame, from those of the robot's origin.
 func (l *layout) fillMotion(m *msgs.Odometry, at pose, data *simproto.OdometryData, stamp time.Duration) {
-	velocity, turn := pose{x: float64(data.VLinear), y: float64(data.VLateral)}, float64(data.VAngular)
+	origin, velocity, turn := at, pose{x: float64(data.VLinear), y: float64(data.VLateral)}, float64(data.VAngular)
 	if base := l.baseAt; base != (pose{}) {
 		at, velocity = at.then(base), pose{theta: -base.theta}.then(pose{x: velocity.x - turn*base.y, y: velocity.y + turn*base.x})
 	}
 	m.Header.Stamp = Stamp(stamp)
 	m.Pose.Pose = at.ros()
-	m.Pose.Pose.Position.Z = l.baseHeight
+	m.Pose.Pose.Position.Z = l.baseHeight + float64(data.Z)
+	if data.Roll != 0 || data.Pitch != 0 {
+		body := rigid{spatial.Vec3{X: origin.x, Y: origin.y, Z: float64(data.Z)}, spatial.EulerQuat(float64(data.Roll), float64(data.Pitch), origin.theta, math.Sincos)}
+		base := body.then(rigid{spatial.Vec3{X: l.baseAt.x, Y: l.baseAt.y, Z: l.baseHeight}, spatial.YawQuat(l.baseAt.theta, math.Sincos)})
+		m.Pose.Pose = msgs.Pose{Position: msgs.Point(base.at), Orientation: quaternion(base.turn)}
+	}
 	m.Twist.Twist.Linear = msgs.Vector3{X: velocity.x, Y: velocity.y}
 	m.Twist.Twist.Angular.Z = float64(data.VAngular)
 }

@@ -24,6 +24,7 @@ var (
 	DescriptionTopic = Topic{Name: "robot_description", Type: new(msgs.String).Type(), Depth: 1, Latched: true}
 	StaticTFTopic    = Topic{Name: "/tf_static", Type: new(msgs.TFMessage).Type(), Depth: 1, Latched: true}
 	GoalTopic        = Topic{Name: "goal_pose", Type: new(msgs.PoseStamped).Type(), Depth: 1}
+	LevelTopic = Topic{Name: "level", Type: new(msgs.Int32).Type(), Depth: 1, Latched: true}
 	MapTopic         = Topic{Name: "map", Type: new(msgs.OccupancyGrid).Type(), Depth: 1, Latched: true}
 	MarkersTopic     = Topic{Name: "fleet/markers", Type: new(msgs.MarkerArray).Type(), Depth: 1, Latched: true}
 	TFTopic          = Topic{Name: "/tf", Type: new(msgs.TFMessage).Type(), Depth: 100}
@@ -306,7 +307,7 @@ func (r *Robot) transform(at pose, stamp time.Duration, sink Sink) {
 	}
 	r.tf.Transforms = r.tf.Transforms[:0]
 	if r.PublishesOdomTransform() {
-		r.tf.Transforms = append(r.tf.Transforms, r.tree.fromOdom(r.odometry.message.Header.FrameID, at, stamp))
+		r.tf.Transforms = append(r.tf.Transforms, r.tree.fromOdom(r.odometry.message.Header.FrameID, at, r.odometry.roll, r.odometry.pitch, stamp))
 	}
 	r.tf.Transforms = r.wheels.appendTransforms(r.tf.Transforms, r.tree.moving, stamp)
 	if len(r.tf.Transforms) > 0 {

@@ -171,9 +171,12 @@ func (t *tree) stamped(stamp time.Duration) []msgs.TransformStamped {
 	return fixed
 }
 
-// fromOdom returns the transform to the top, for a robot at that pose.
-func (t *tree) fromOdom(odom string, at pose, stamp time.Duration) msgs.TransformStamped {
+// fromOdom returns the transform to the top, for a robot at that pose and tilt.
+func (t *tree) fromOdom(odom string, at pose, roll, pitch float32, stamp time.Duration) msgs.TransformStamped {
 	edge := Planar(odom, t.top, at.x, at.y, at.theta, stamp)
+	if roll != 0 || pitch != 0 {
+		edge.Transform.Rotation = rotation(float64(roll), float64(pitch), at.theta)
+	}
 	if t.offset != inPlace {
 		edge.Transform = rigidOf(edge.Transform).then(t.offset).ros()
 	}

@@ -39,7 +39,7 @@ func TestTheRobotLeavesToItsStackWhatThatPublishes(t *testing.T) {
 		tree := newTree(layoutOf(model), "", c.Sharing)
 		edges := tree.fixed
 		if tree.top != "" {
-			edges = slices.Insert(edges, 0, tree.fromOdom("odom", pose{}, 0))
+			edges = slices.Insert(edges, 0, tree.fromOdom("odom", pose{}, 0, 0, 0))
 		}
 		var got []string
 		for _, e := range edges {

@@ -56,6 +56,7 @@ type bridge struct {
 	sharer     *topicSharer
 	frames     *frameSharer
 	localiser  *localiser
+	level      *levelPublisher
 	goals      *goals
 	health     *health
 	pacer      *pacer
@@ -133,6 +134,11 @@ func newBridge(ctx context.Context, session *Session, node ros.Node, config Conf
 	}
 	if b.health, err = newHealth(node, names, b.robot); err != nil {
 		return nil, err
+	}
+	if joined.HasLevels {
+		if b.level, err = newLevelPublisher(node, names, joined.Pose.GetLevel()); err != nil {
+			return nil, err
+		}
 	}
 	if !config.NoInitialPose {
 		if b.localiser, err = newLocaliser(node, names); err != nil {
@@ -229,7 +235,7 @@ func (b *bridge) resume(ctx context.Context, oldRun string) {
 	if run != oldRun || !joined.Resumed {
 		b.robot.Continue(joined.Odom)
 		const samePlace = 0.01 // metres
-		if math.Hypot(joined.Pose.GetX()-b.pose.GetX(), joined.Pose.GetY()-b.pose.GetY()) > samePlace {
+		if math.Hypot(joined.Pose.GetX()-b.pose.GetX(), joined.Pose.GetY()-b.pose.GetY()) > samePlace || joined.Pose.GetLevel() != b.pose.GetLevel() {
 			b.localiser.moved(false)
 		}
 	}
@@ -247,6 +253,7 @@ func (b *bridge) handle(message *simproto.ServerMessage, backlog *backlog) error
 		b.goals.deliver(b.timeline)
 	case *simproto.ServerMessage_Moved:
 		b.pose, b.poseTime = body.Moved.GetPose(), body.Moved.GetTime()
+		b.level.set(b.pose.GetLevel())
 		b.localiser.moved(body.Moved.GetSecret())
 	case *simproto.ServerMessage_Heard:
 		b.sharer.receive(body.Heard.GetBroadcast())
@@ -279,7 +286,8 @@ func (b *bridge) publish(batch *simproto.Batch, backlog *backlog) {
 			packet = &simproto.SensorPacket{SimTimestamp: packet.SimTimestamp, Collision: true}
 		}
 		if truth := packet.GroundTruth; truth != nil && truth.Timestamp > b.poseTime {
-			b.pose, b.poseTime = &simproto.Pose{X: truth.X, Y: truth.Y, Theta: truth.Theta}, truth.Timestamp
+			b.pose, b.poseTime = &simproto.Pose{X: truth.X, Y: truth.Y, Theta: truth.Theta, Level: truth.Level}, truth.Timestamp
+			b.level.set(truth.Level)
 		}
 		b.delay.push(packet, b.timeline.Stamp(packet.SimTimestamp), b.pacer.stretch(maxSensorDelay))
 	}

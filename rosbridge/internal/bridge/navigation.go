@@ -158,3 +158,26 @@ func (l *localiser) poll(pose msgs.Pose, timeline *simtime.Timeline) {
 		l.firstSent = stamp
 	}
 }
+
+// levelPublisher tells the stack which storey it is on, so that it can change its map. It is nil in a world of one level.
+type levelPublisher struct {
+	out   ros.Publisher
+	level msgs.Int32
+}
+
+func newLevelPublisher(node ros.Node, names ros.Names, level int32) (*levelPublisher, error) {
+	out, err := node.Advertise(names.Resolve(rosconv.LevelTopic.Name), rosconv.LevelTopic.Type, ros.QoS{Depth: 1, Latched: true})
+	if err != nil {
+		return nil, err
+	}
+	l := &levelPublisher{out, msgs.Int32{Data: level}}
+	out.Publish(&l.level)
+	return l, nil
+}
+
+func (l *levelPublisher) set(level int32) {
+	if l != nil && level != l.level.Data {
+		l.level.Data = level
+		l.out.Publish(&l.level)
+	}
+}

@@ -42,7 +42,7 @@ func (c *cloud) wanted() bool { return c.publisher.Matches().Current > 0 }
 
 func (c *cloud) remember(r *robot, packet *simproto.SensorPacket) {
 	wanted, truth := c.wanted(), packet.GroundTruth
-	body := mountTransform(&simproto.Mount{X: truth.X, Y: truth.Y, Yaw: truth.Theta})
+	body := mountTransform(&simproto.Mount{X: truth.X, Y: truth.Y, Z: float64(truth.Z), Roll: float64(truth.Roll), Pitch: float64(truth.Pitch), Yaw: truth.Theta})
 	r.eachScan(packet, func(l *lidar, scan *simproto.LidarData) {
 		l.hits = l.hits[:0]
 		if !wanted {

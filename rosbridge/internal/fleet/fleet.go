@@ -191,24 +191,32 @@ func (f *fleet) publishTransforms(update *simproto.Fleet) {
 	stamp, all := f.timeline.Stamp(update.Time), f.transforms.Transforms[:0]
 	for _, packet := range update.Scans {
 		if r, truth := f.byID[packet.GetRobotId()], packet.GetGroundTruth(); r != nil && truth != nil {
-			all = r.appendTransform(all, truth.X, truth.Y, truth.Theta, min(stamp, f.timeline.Stamp(truth.Timestamp)))
+			all = r.appendTransform(all, truth, min(stamp, f.timeline.Stamp(truth.Timestamp)))
 		}
 	}
 	for i, r := range f.robots {
-		pose := update.RobotPoses[3*i:]
-		all = r.appendTransform(all, float64(pose[0]), float64(pose[1]), float64(pose[2]), stamp)
+		all = r.appendTransform(all, poseIn(update, update.RobotPoses, update.RobotStances, i), stamp)
 	}
 	if stamp > f.stamp {
 		f.stamp = stamp
 		for i, thing := range f.things {
-			pose := update.ThingPoses[3*i:]
-			all = append(all, rosconv.Planar(rosconv.MapFrame, rosconv.ThingFrame(thing.GetName()), float64(pose[0]), float64(pose[1]), float64(pose[2]), stamp))
+			all = append(all, rosconv.Tilted(rosconv.MapFrame, rosconv.ThingFrame(thing.GetName()), poseIn(update, update.ThingPoses, update.ThingStances, i), stamp))
 		}
 	}
 	f.transforms.Transforms = all
 	if len(all) > 0 && f.tf.Matches().Current > 0 {
 		f.tf.Publish(&f.transforms)
 	}
+}
+
+// poseIn returns the pose of body i among those of an update.
+func poseIn(update *simproto.Fleet, poses, stances []float32, i int) *simproto.OdometryData {
+	origin, pose := update.GetOrigin(), poses[3*i:]
+	at := &simproto.OdometryData{X: origin.GetX() + float64(pose[0]), Y: origin.GetY() + float64(pose[1]), Theta: float64(pose[2])}
+	if len(stances) >= 4*(i+1) {
+		at.Z, at.Roll, at.Pitch = stances[4*i], stances[4*i+1], stances[4*i+2]
+	}
+	return at
 }
 
 func (f *fleet) drawMarkers() *msgs.MarkerArray {

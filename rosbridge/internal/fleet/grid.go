@@ -69,7 +69,7 @@ func awaitMap(ctx context.Context, address core.Address) *msgs.OccupancyGrid {
 }
 
 func fetchMap(ctx context.Context, address core.Address) (*msgs.OccupancyGrid, error) {
-	description, image, err := address.API().Map(ctx, "")
+	description, image, err := address.API().Map(ctx, "", 0)
 	if err != nil {
 		return nil, err
 	}

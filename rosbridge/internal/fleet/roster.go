@@ -104,12 +104,12 @@ func (r *robot) watched() bool {
 }
 
 // appendTransform leaves out a stamp that is not new, about which tf would warn.
-func (r *robot) appendTransform(all []msgs.TransformStamped, x, y, theta float64, stamp time.Duration) []msgs.TransformStamped {
+func (r *robot) appendTransform(all []msgs.TransformStamped, at *simproto.OdometryData, stamp time.Duration) []msgs.TransformStamped {
 	if stamp <= r.stamp {
 		return all
 	}
 	r.stamp = stamp
-	return append(all, rosconv.Planar(rosconv.MapFrame, r.footprint, x, y, theta, stamp))
+	return append(all, rosconv.Tilted(rosconv.MapFrame, r.footprint, at, stamp))
 }
 
 // eachScan visits the scans in a packet that fit one of the robot's lidars.

@@ -17,6 +17,8 @@ import (
 	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/scene"
+	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/site"
 )
 
 // mapFlags choose a map and say how to read it.
@@ -35,7 +37,8 @@ func mapReadingFlags() []cli.Flag {
 	return append(resourceFlags(),
 		&cli.StringFlag{Name: "map-up", Usage: "the mesh's upward `AXIS`: x, y or z, with a minus sign if it points down", DefaultText: "y for glTF and OBJ, z for STL, and what COLLADA says"},
 		&cli.Float64Flag{Name: "map-scale", Value: 1, Usage: "multiply the map's lengths by `F`; 0.001 for millimetres"},
-		&cli.Float64Flag{Name: "map-floor", Usage: "stand robots at height `Z`, in metres after scaling", DefaultText: "the top of the lowest large slab"},
+		&cli.Float64Flag{Name: "map-floor", Usage: "the main floor is at height `Z`, in metres after scaling", DefaultText: "the lowest large one"},
+		&cli.StringFlag{Name: "map-ground", Value: "auto", Usage: "`KIND` plane adds an endless plane at the floor's height, and flat has robots stand on that alone"},
 	)
 }
 
@@ -53,7 +56,7 @@ func loadWorldMap(c *cli.Context, file *worldfile.File) (*scene.Map, error) {
 	if mode != "" && mode != "mesh" && mode != "grid" {
 		return nil, fmt.Errorf("--collision %q is unknown; use mesh or grid", mode)
 	}
-	loaded, err := readMap(c, file.Map, file.MapOptions, file.MapResources())
+	loaded, err := readWorldMap(c, file)
 	if err != nil {
 		return nil, err
 	}
@@ -69,25 +72,98 @@ func loadWorldMap(c *cli.Context, file *worldfile.File) (*scene.Map, error) {
 	}
 	if grid && m.Grid == nil {
 		mesh := m
-		m, err = command.Await(c.Context, "making the grid", func() (*scene.Map, error) {
-			return scene.FromGrid(mesh.Name, floorplan.New(mesh, file.Setup.Models[0].Body.Height).Grid(0), mesh.Floor)
-		})
+		m, err = command.Await(c.Context, "making the grid", func() (*scene.Map, error) { return asGrids(mesh, file.Setup.Models[0]) })
 		if err != nil {
 			return nil, fmt.Errorf("--collision grid: %w", err)
 		}
 	}
+	if m, err = file.WithCabins(m); err != nil {
+		return nil, err
+	}
+	least, most := m.Box()
 	slog.Info("map loaded", "name", m.Name, "triangles", len(m.Triangles),
-		"min", formatPoint(m.Min), "max", formatPoint(m.Max), "floor", fmt.Sprintf("%.3f", m.Floor))
+		"min", formatPoint(least), "max", formatPoint(most), "floor", fmt.Sprintf("%.3f", m.Floor))
 	return m, nil
+}
+
+// readWorldMap reads a world's one map, or stacks those of its levels.
+func readWorldMap(c *cli.Context, file *worldfile.File) (*sdfworld.World, error) {
+	if file.Levels == nil || file.Map != "" {
+		return readMap(c, file.Map, file.MapOptions, file.MapResources())
+	}
+	var main *sdfworld.World
+	storeys := make([]*scene.Map, len(file.Levels))
+	for i, level := range file.Levels {
+		loaded, err := readMap(c, level.Map, level.Options, file.MapResources())
+		if err != nil {
+			return nil, err
+		}
+		if level.Height == 0 {
+			main = loaded
+		} else if len(loaded.People)+len(loaded.Robots) > 0 {
+			slog.Warn("a Gazebo world's actors and robots are left out on all levels but the main one", "map", level.Map)
+		}
+		storeys[i] = loaded.Raised(level.Height)
+	}
+	var err error
+	main.Map, err = stack(storeys, file.MainLevel())
+	return main, err
+}
+
+// stack lowers a grid's walls that would reach into the level above.
+func stack(storeys []*scene.Map, main int) (m *scene.Map, err error) {
+	for i, storey := range storeys[:len(storeys)-1] {
+		if room := storeys[i+1].Floor - storey.Floor - scene.SlabThickness; storey.Grid != nil && room < storey.WallHeight() {
+			if storeys[i], err = scene.FromGrid(storey.Name, storey.Grid, storey.Floor, room); err != nil {
+				return nil, err
+			}
+			storeys[i].Ground = storey.Ground
+		}
+	}
+	return scene.Stack(storeys, main)
+}
+
+// asGrids replaces each level with the walls of its export for a model.
+func asGrids(m *scene.Map, robot *model.Model) (_ *scene.Map, err error) {
+	terrain, storeys := floorplan.NewTerrain(m, site.BodyOf(robot)), make([]*scene.Map, len(m.LevelHeights()))
+	for i, height := range m.LevelHeights() {
+		if storeys[i], err = scene.FromGrid(m.Name, terrain.Plans[i].Grid(0), height, scene.GridWalls); err != nil {
+			return nil, err
+		}
+		if m.Ground == scene.FlatGround {
+			storeys[i].Ground = m.Ground
+		}
+	}
+	return stack(storeys, -m.LowestLevel())
+}
+
+// logGround says what the default model finds of the ground.
+func logGround(s *site.Site, robot *model.Model) {
+	m, terrain := s.Map(), s.Terrain(site.BodyOf(robot))
+	for _, level := range describeLevels(m, terrain) {
+		slog.Info("ground found", "storey", level.Level, "height", fmt.Sprintf("%.3f", level.Height), "area", level.describeArea())
+	}
+	for _, cut := range describeCuts(terrain) {
+		slog.Warn(cut.What+" cuts the floor; "+cut.Remedy+" to the drive of a model that can take it",
+			"model", robot.Name, "x", cut.X, "y", cut.Y, "storey", cut.Level, "cut_off", fmt.Sprintf("%.0f m²", cut.Area))
+	}
 }
 
 // readMap applies mapReadingFlags, and logs only the map's warnings.
 func readMap(c *cli.Context, path string, options mapload.Options, resources resource.Options) (*sdfworld.World, error) {
+	if c.IsSet("map-ground") {
+		var err error
+		if options.Ground, err = mapload.ParseGround(c.String("map-ground")); err != nil {
+			return nil, fmt.Errorf("--map-ground: %w", err)
+		}
+	}
 	if path == "" {
 		if c.IsSet("map-up") || c.IsSet("map-scale") || c.IsSet("map-floor") {
 			return nil, errors.New("--map-up, --map-scale and --map-floor say how to read a file; name one, or leave them out for the built-in map")
 		}
-		return &sdfworld.World{Map: scene.Builtin()}, nil
+		builtin := scene.Builtin()
+		builtin.Ground = options.Ground
+		return &sdfworld.World{Map: builtin}, nil
 	}
 	if c.IsSet("map-up") {
 		options.Up = c.String("map-up")
@@ -116,9 +192,6 @@ func readMap(c *cli.Context, path string, options mapload.Options, resources res
 	})
 	if err != nil {
 		return nil, err
-	}
-	if err := floorplan.CheckWork(m.Map); err != nil {
-		return nil, fmt.Errorf("map %s: %w", path, err)
 	}
 	for _, warning := range m.Warnings {
 		slog.Warn(warning, "map", path)

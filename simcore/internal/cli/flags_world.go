@@ -90,7 +90,11 @@ func prepareWorld(c *cli.Context, file *worldfile.File) (*site.Site, error) {
 		return nil, err
 	}
 	logNotes(file.Setup.Models[0])
-	return site.New(m), nil
+	prepared := site.New(m)
+	return command.Await(c.Context, "finding the ground", func() (*site.Site, error) {
+		logGround(prepared, file.Setup.Models[0])
+		return prepared, nil
+	})
 }
 
 // applyWorldFlags applies the flags that were given to a world file's settings.

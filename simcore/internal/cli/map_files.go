@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"slices"
+	"math"
+	"errors"
 	"bytes"
 	"fmt"
 	"image/color"
@@ -109,6 +112,9 @@ func drawingFlags(output, resolution string) []cli.Flag {
 		&cli.BoolFlag{Name: "force", Usage: "replace files of the same kind that exist"},
 		&cli.Float64Flag{Name: "resolution", Usage: "make each pixel `M` metres wide", DefaultText: resolution},
 		&cli.Float64Flag{Name: "body-height", Value: model.Default().Body.Height, Usage: "the robot is `M` metres tall"},
+		&cli.Float64Flag{Name: "max-step", Value: model.Default().Drive.Step(), Usage: "it takes steps of up to `M` metres"},
+		&cli.Float64Flag{Name: "max-slope", Value: 10, Usage: "and slopes of up to `DEGREES`"},
+		&cli.IntFlag{Name: "level", Usage: "draw storey `N`; the main floor is 0"},
 		&cli.Float64Flag{Name: "lidar-height", Value: model.Default().Lidars[0].Mount.Z, Usage: "its lidar is `M` metres above the floor"},
 	}
 }
@@ -116,6 +122,7 @@ func drawingFlags(output, resolution string) []cli.Flag {
 // drawing holds the values of drawingFlags.
 type drawing struct {
 	plan                    *floorplan.Plan
+	cuts []floorplan.Cut // on the plan's level
 	resolution, lidarHeight float64
 }
 
@@ -127,10 +134,18 @@ func newDrawing(c *cli.Context, m *scene.Map) (d drawing, err error) {
 	if d.lidarHeight, err = positiveFlag(c, "lidar-height"); err != nil {
 		return d, err
 	}
-	d.plan, err = command.Await(c.Context, "making the floor plan", func() (*floorplan.Plan, error) { return floorplan.New(m, bodyHeight), nil })
+	body, level := floorplan.DefaultBody(bodyHeight), c.Int("level")
+	if body.MaxStep, body.MaxSlope = c.Float64("max-step"), c.Float64("max-slope")*math.Pi/180; !(body.MaxStep >= 0 && body.MaxStep <= 1 && body.MaxSlope >= 0 && body.MaxSlope <= math.Pi/4) {
+		return d, errors.New("--max-step must be from 0 to 1 m, and --max-slope from 0 to 45 degrees")
+	}
+	if _, err := m.LevelHeight(level); err != nil {
+		return d, fmt.Errorf("--level: %w", err)
+	}
+	terrain, err := command.Await(c.Context, "making the floor plan", func() (*floorplan.Terrain, error) { return floorplan.NewTerrain(m, body), nil })
 	if err != nil {
 		return d, err
 	}
+	d.plan, d.cuts = terrain.Level(level), slices.DeleteFunc(terrain.Cuts, func(cut floorplan.Cut) bool { return cut.Level != level })
 	if c.IsSet("resolution") {
 		if d.resolution, err = positiveFlag(c, "resolution"); err != nil {
 			return d, err

@@ -38,7 +38,7 @@ func drawMap(c *cli.Context, m *scene.Map) error {
 	}
 	picture, err := command.Await(c.Context, "drawing", func() (*bytes.Buffer, error) {
 		encoded := new(bytes.Buffer)
-		return encoded, png.Encode(encoded, d.plan.Picture(d.resolution, d.lidarHeight, radius))
+		return encoded, png.Encode(encoded, d.plan.Picture(d.resolution, d.lidarHeight, radius, d.cuts))
 	})
 	if err != nil {
 		return err

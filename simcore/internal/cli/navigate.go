@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"net/url"
+	"net/http"
 	"bytes"
 	"fmt"
 	"io"
@@ -44,17 +46,36 @@ func navigate(c *cli.Context) error {
 	if err != nil {
 		return fmt.Errorf("the core gives no robot: %w", err)
 	}
-	grid, err := fetchMap(c, api, robot.Model.Name)
-	if err != nil {
-		return fmt.Errorf("fetching the map: %w", err)
+	var status struct{ Map struct{ Uneven bool } }
+	if err := api.Call(c.Context, http.MethodGet, "status", nil, &status); err != nil {
+		return explainCoreError(err)
 	}
-	return navigator.Run(c.Context, conn, robot, grid)
+	return navigator.Run(c.Context, conn, robot, building{c, api, robot.Model.Name, status.Map.Uneven})
 }
 
-func fetchMap(c *cli.Context, api coreapi.Client, model string) (*scene.Grid, error) {
-	text, image, err := api.Map(c.Context, model)
+// building implements [navigator.Building] with a core's API.
+type building struct {
+	c      *cli.Context
+	api    coreapi.Client
+	model  string
+	uneven bool
+}
+
+func (b building) Uneven() bool { return b.uneven }
+
+func (b building) Lifts() (lifts []navigator.Lift, err error) {
+	err = b.api.Call(b.c.Context, http.MethodGet, "lifts", nil, &lifts)
+	return lifts, err
+}
+
+func (b building) Call(lift string, level int) error {
+	return b.api.Call(b.c.Context, http.MethodPost, "lifts/"+url.PathEscape(lift)+"/calls", map[string]int{"level": level}, nil)
+}
+
+func (b building) Map(level int) (*scene.Grid, error) {
+	text, image, err := b.api.Map(b.c.Context, b.model, level)
 	if err != nil {
-		return nil, explainCoreError(err)
+		return nil, fmt.Errorf("fetching the map: %w", explainCoreError(err))
 	}
 	description, err := occupancy.ParseDescription("map.yaml", text)
 	if err != nil {

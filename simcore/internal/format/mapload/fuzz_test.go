@@ -26,6 +26,7 @@ import (
 	"paddock/simcore/internal/format/ply"
 	"paddock/simcore/internal/sim/raycast"
 	"paddock/simcore/internal/sim/scene"
+	"paddock/simcore/internal/sim/floorplan"
 )
 
 func section(content string) *io.SectionReader {
@@ -71,7 +72,7 @@ func mesh(decode func(*io.SectionReader) (*mapfile.Mesh, error)) func(*io.Sectio
 		if err != nil {
 			return nil, err
 		}
-		return scene.FromTriangles("fuzz", decoded.Triangles)
+		return floorplan.NewMap("fuzz", decoded.Triangles)
 	}
 }
 
@@ -147,7 +148,7 @@ func readGrid(description string, image *io.SectionReader) (*scene.Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	return scene.FromGrid("fuzz", g, 0)
+	return scene.FromGrid("fuzz", g, 0, scene.GridWalls)
 }
 
 func FuzzImage(f *testing.F) {

@@ -20,6 +20,7 @@ import (
 	"paddock/simcore/internal/format/yamlfile"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/scene"
+	"paddock/simcore/internal/sim/floorplan"
 )
 
 // Load reads a map file: a mesh or a map_server YAML. An error is one line that names the file.
@@ -89,10 +90,10 @@ func fromMesh(path string, mesh *mapfile.Mesh, o Options) (*scene.Map, error) {
 	if m.Min == m.Max {
 		return nil, mapfile.Damaged("every corner of its %d triangles is at one point", len(triangles))
 	}
-	if o.Floor != nil {
-		m.Floor = *o.Floor
+	if err := o.Survey(m); err != nil {
+		return nil, err
 	}
-	m.Warnings = sanityWarnings(m, o, up)
+	m.Warnings = append(sanityWarnings(m, o, up), m.Warnings...)
 	if guessed {
 		m.Warnings = append(m.Warnings, fmt.Sprintf("the file does not say which way is up, so %s was taken, along which the map is flatter; --map-up settles it", up))
 	}
@@ -166,12 +167,14 @@ func loadGrid(path string, file *mapfile.File, o Options) (*scene.Map, error) {
 	}
 	scale := cmp.Or(o.Scale, 1)
 	grid.Resolution, grid.Origin = grid.Resolution*scale, grid.Origin.Scale(scale)
-	m, err := scene.FromGrid(filepath.Base(path), grid, *cmp.Or(o.Floor, new(0.0)))
+	m, err := scene.FromGrid(filepath.Base(path), grid, *cmp.Or(o.Floor, new(0.0)), scene.GridWalls)
 	if err != nil {
 		return nil, err
 	}
-	m.Warnings = description.Warnings()
-	return m, nil
+	if m.Warnings = description.Warnings(); o.Ground != scene.DerivedGround {
+		m.Ground = scene.FlatGround // A grid is a plane already, so only its border can go.
+	}
+	return m, floorplan.CheckWork(m)
 }
 
 func readImage(path string, description *occupancy.Description) (*scene.Grid, error) {

@@ -7,6 +7,7 @@ import (
 
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/scene"
+	"paddock/simcore/internal/sim/floorplan"
 )
 
 // Options say how to read a map file. The zero value takes each format's own conventions.
@@ -18,6 +19,27 @@ type Options struct {
 	Scale float64
 	// Floor is the height at which robots stand, in metres after scaling. Nil means find it.
 	Floor *float64
+	// Ground says what holds a robot. A mesh with no floor gets a plane even if this is scene.DerivedGround.
+	Ground scene.Ground
+}
+
+// ParseGround reads the name of a kind of ground.
+func ParseGround(name string) (scene.Ground, error) {
+	ground, known := map[string]scene.Ground{"": scene.DerivedGround, "auto": scene.DerivedGround, "plane": scene.PlaneGround, "flat": scene.FlatGround}[strings.ToLower(name)]
+	if !known {
+		return 0, fmt.Errorf("the ground %.40q is unknown; use auto, plane or flat", name)
+	}
+	return ground, nil
+}
+
+// Survey finds the levels of a mesh, and warns if it has no floor of its own.
+func (o Options) Survey(m *scene.Map) error {
+	m.Ground = o.Ground
+	floorplan.Survey(m, o.Floor)
+	if m.Ground != o.Ground {
+		m.Warnings = append(m.Warnings, fmt.Sprintf("no floor carries the map's walls, so robots stand on an endless plane at %.3f m; --map-floor sets its height, and --map-ground plane says that this is meant", m.Floor))
+	}
+	return floorplan.CheckWork(m)
 }
 
 // zUpRotations maps each up axis to the change of axes that makes it Z. Each is a rotation, so no map is mirrored.

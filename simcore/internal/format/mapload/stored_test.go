@@ -9,6 +9,7 @@ import (
 
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/scene"
+	"paddock/simcore/internal/sim/floorplan"
 )
 
 func storedRoom(t testing.TB) (*scene.Map, []byte) {
@@ -44,7 +45,7 @@ func TestStoredMapRoundTrips(t *testing.T) {
 
 func TestAStoredMapKeepsItsVisuals(t *testing.T) {
 	for _, visuals := range [][]geom.Triangle{{}, roomMesh()[:20]} {
-		m, err := scene.FromTriangles("room", roomMesh())
+		m, err := floorplan.NewMap("room", roomMesh())
 		if err != nil || m.SetVisuals(visuals) != nil {
 			t.Fatal(err)
 		}

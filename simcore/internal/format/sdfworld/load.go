@@ -54,6 +54,9 @@ func load(path string, o mapload.Options, files sdf.Files) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.Floor, m.Warnings = *cmp.Or(o.Floor, &m.Floor), read.Warnings
+	m.Warnings = read.Warnings
+	if err := o.Survey(m); err != nil {
+		return nil, err
+	}
 	return &World{m, read.People, read.Robots}, nil
 }

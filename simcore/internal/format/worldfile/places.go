@@ -15,6 +15,7 @@ type zoneKeys struct {
 	Max     *point  `yaml:"max"`
 	Polygon []point `yaml:"polygon"`
 	Spawn   bool    `yaml:"spawn"`
+	Level *int `yaml:"level"`
 }
 
 func (f *File) readSpawn(name string, entry yamlfile.Value) error {
@@ -53,7 +54,7 @@ func (f *File) readZone(name string, entry yamlfile.Value) error {
 	if len(keys.Polygon) > maxZoneCorners {
 		return entry.Key("polygon").Errorf("it has %d corners, but the limit is %d; simplify it", len(keys.Polygon), maxZoneCorners)
 	}
-	zone := world.Zone{Name: name, Polygon: vectors(keys.Polygon), Spawn: keys.Spawn}
+	zone := world.Zone{Name: name, Polygon: vectors(keys.Polygon), Spawn: keys.Spawn, Level: keys.Level}
 	switch least, most := keys.Min, keys.Max; {
 	case least == nil && most == nil && len(zone.Polygon) >= 3:
 	case least == nil || most == nil || zone.Polygon != nil:

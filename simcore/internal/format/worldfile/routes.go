@@ -22,7 +22,7 @@ func (f *File) CheckRoutes(w *world.World) error {
 		if thing.Kind != world.Vehicle || len(thing.Route) < 2 {
 			continue
 		}
-		check := routeCheck{plan: w.Site().Plan(thing.Body.Height), body: thing.Body, boundingRadius: thing.Body.BoundingRadius()}
+		check := routeCheck{plan: w.RoutePlan(&thing), body: thing.Body, boundingRadius: thing.Body.BoundingRadius()}
 		if pose, found := check.firstContact(thing.Route); found {
 			return at.Errorf("its body meets the map at (%.2f, %.2f), where it also needs room to turn on the spot; move the route, or make the body smaller", pose.X, pose.Y)
 		}
@@ -70,7 +70,7 @@ func (c *routeCheck) collides(pose geom.Pose) bool {
 	if c.plan.Clearance(pose.Position()) > c.boundingRadius {
 		return false
 	}
-	c.edges = c.plan.Near(c.edges[:0], pose.Position(), c.boundingRadius)
+	c.edges = c.plan.NearSolid(c.edges[:0], pose.Position(), c.boundingRadius)
 	if len(c.body.Polygon) == 0 {
 		return len(c.edges) > 0
 	}

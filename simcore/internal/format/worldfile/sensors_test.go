@@ -25,7 +25,7 @@ func TestTheVersion1SensorsAlwaysMeanTheSame(t *testing.T) {
 		Kind: "range", Name: "cliff", Frame: "eye", Mount: model.Mount{X: 0.2, Z: 0.05, Pitch: math.Pi / 2}, Rate: 50, Noise: 0.001,
 		Settings: []byte(`{"radiation":"infrared","field_of_view":0.1,"range_min":0.01,"range_max":0.3}`),
 	}}
-	if diff := cmp.Diff(want, f.Setup.Models[0].Sensors); diff != "" || !f.Setup.LooseGoals || !f.Setup.EndlessFloor {
+	if diff := cmp.Diff(want, f.Setup.Models[0].Sensors); diff != "" || !f.Setup.LooseGoals {
 		t.Errorf("%+v\n%s", f.Setup, diff)
 	}
 }

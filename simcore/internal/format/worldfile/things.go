@@ -19,6 +19,7 @@ type actorKeys struct {
 	Route []point  `yaml:"route,required"`
 	Speed float64  `yaml:"speed"`
 	Pause float64  `yaml:"pause"`
+	Level int `yaml:"level"`
 	Body  bodyKeys `yaml:",inline"`
 }
 
@@ -33,6 +34,7 @@ type doorKeys struct {
 	Open      bool     `yaml:"open"`
 	Sense     float64  `yaml:"sense"`
 	Period    float64  `yaml:"period"`
+	Level int `yaml:"level"`
 }
 
 func (f *File) addThing(spec world.ThingSpec, entry yamlfile.Value) {
@@ -70,6 +72,7 @@ func (f *File) readActor(spec world.ThingSpec, name string, entry yamlfile.Value
 		return err
 	}
 	spec.Name, spec.Route, spec.Speed, spec.Pause = name, vectors(keys.Route), keys.Speed, keys.Pause
+	spec.Pose.Level = keys.Level
 	spec.Body, err = keys.Body.applyTo(spec.Body, entry)
 	f.addThing(spec, entry)
 	return err
@@ -88,7 +91,7 @@ func (f *File) readDoor(name string, entry yamlfile.Value) error {
 	spec := world.ThingSpec{
 		Name: name, Kind: world.Door,
 		Body: model.Body{Height: keys.Height, Polygon: []geom.Vec2{{Y: -half}, {X: width, Y: -half}, {X: width, Y: half}, {Y: half}}},
-		Pose: geom.Pose{X: keys.From.X, Y: keys.From.Y, Theta: geom.Atan2(leaf.Y, leaf.X)},
+		Pose: geom.Pose{X: keys.From.X, Y: keys.From.Y, Theta: geom.Atan2(leaf.Y, leaf.X), Level: keys.Level},
 		Door: world.DoorSpec{Slide: keys.Slide, Duration: keys.Duration, Open: keys.Open, Sense: keys.Sense, Period: keys.Period},
 	}
 	if keys.Swing != nil {

@@ -15,7 +15,7 @@ import (
 )
 
 // angleKeys hold radians, or degrees if the number ends in "deg" or a degree sign.
-var angleKeys = []string{"theta", "roll", "pitch", "yaw", "facing", "field_of_view", "elevation_min", "elevation_max", "max_steering_angle", "swing", "heading_tolerance"}
+var angleKeys = []string{"theta", "roll", "pitch", "yaw", "facing", "field_of_view", "elevation_min", "elevation_max", "max_steering_angle", "max_slope", "swing", "heading_tolerance"}
 
 // convertAngles rewrites degrees as radians, and refuses a bare number that can only be
 // degrees. Aliases lead to one node by many ways, so done lists those that it has seen.
@@ -146,4 +146,5 @@ type poseKeys struct {
 	X     float64 `yaml:"x,required"`
 	Y     float64 `yaml:"y,required"`
 	Theta float64 `yaml:"theta"`
+	Level int `yaml:"level"`
 }

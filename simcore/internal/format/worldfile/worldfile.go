@@ -29,6 +29,8 @@ type File struct {
 	// Map is the map's path, or empty for the built-in one.
 	Map        string
 	MapOptions mapload.Options
+	// Levels, if each has a map of its own, take the place of Map. They are from the lowest up.
+	Levels []Level
 	// MapXacroArgs are for the map alone, and Resources for every description.
 	MapXacroArgs []string
 	Resources    resource.Options
@@ -42,7 +44,7 @@ type File struct {
 	LeftOut []string
 
 	// Where each of the setup's things and spawn points stands in the file, for later errors.
-	things, spawns []yamlfile.Value
+	things, spawns, lifts []yamlfile.Value
 	// The names that the file itself gives.
 	placeNames, modelNames map[string]bool
 	// defaultModel is the key, until it has been applied.
@@ -58,7 +60,7 @@ type document struct {
 	Noise        bool           `yaml:"noise"`
 	Patrol       bool           `yaml:"patrol"`
 	LooseGoals   bool           `yaml:"loose_goals"`
-	EndlessFloor bool           `yaml:"endless_floor"`
+	Levels []yamlfile.Value `yaml:"levels"`
 	ExactMounts  bool           `yaml:"exact_mounts"`
 	ResourcePath []string       `yaml:"resource_path"`
 	DefaultModel string         `yaml:"default_model"`
@@ -68,6 +70,7 @@ type document struct {
 	Places       yamlfile.Value `yaml:"places"`
 	Obstacles    yamlfile.Value `yaml:"obstacles"`
 	Doors        yamlfile.Value `yaml:"doors"`
+	Lifts yamlfile.Value `yaml:"lifts"`
 	People       yamlfile.Value `yaml:"people"`
 	Vehicles     yamlfile.Value `yaml:"vehicles"`
 	Crowd        int            `yaml:"crowd"`
@@ -83,6 +86,7 @@ type mapKeys struct {
 	Up        string         `yaml:"up"`
 	Scale     *float64       `yaml:"scale"`
 	Floor     *float64       `yaml:"floor"`
+	Ground string `yaml:"ground"`
 	Collision string         `yaml:"collision"`
 	XacroArgs yamlfile.Value `yaml:"xacro_args"`
 }
@@ -180,7 +184,7 @@ func fromValue(root yamlfile.Value, folder string, resources resource.Options) (
 		return nil, err
 	}
 	f.Setup.Seed, f.Setup.Noise, f.Setup.Patrol, f.Setup.Crowd = doc.Seed, doc.Noise, doc.Patrol, doc.Crowd
-	f.Setup.LooseGoals, f.Setup.EndlessFloor, f.Setup.ExactMounts = doc.LooseGoals, doc.EndlessFloor, doc.ExactMounts
+	f.Setup.LooseGoals, f.Setup.ExactMounts = doc.LooseGoals, doc.ExactMounts
 	f.folder, f.Resources = folder, resource.Options{Paths: slices.Clone(resources.Paths), XacroArgs: resources.XacroArgs}
 	for _, path := range doc.ResourcePath {
 		f.Resources.Paths = append(f.Resources.Paths, resolve(path, folder))
@@ -191,12 +195,15 @@ func fromValue(root yamlfile.Value, folder string, resources resource.Options) (
 	if err := f.readMap(doc.Map.mapKeys, root.Key("map"), folder); err != nil {
 		return nil, err
 	}
+	if err := f.readLevels(doc.Levels, root); err != nil {
+		return nil, err
+	}
 	for _, section := range []struct {
 		entries yamlfile.Value
 		read    func(name string, entry yamlfile.Value) error
 	}{
 		{doc.Models, f.readModel}, {doc.Spawns, f.readSpawn}, {doc.Places, f.readPlace}, {doc.Zones, f.readZone},
-		{doc.Obstacles, f.readObstacle}, {doc.Doors, f.readDoor}, {doc.People, f.readPerson}, {doc.Vehicles, f.readVehicle},
+		{doc.Obstacles, f.readObstacle}, {doc.Doors, f.readDoor}, {doc.Lifts, f.readLift}, {doc.People, f.readPerson}, {doc.Vehicles, f.readVehicle},
 	} {
 		if err := EachEntry(section.entries, section.read); err != nil {
 			return nil, err
@@ -216,17 +223,10 @@ func (f *File) readMap(keys mapKeys, at yamlfile.Value, folder string) (err erro
 		return err
 	}
 	f.Map = resolve(keys.File, folder)
-	f.MapOptions = mapload.Options{Up: keys.Up, Floor: keys.Floor}
-	if keys.Scale != nil {
-		f.MapOptions.Scale = *keys.Scale
-		if *keys.Scale <= 0 {
-			return at.Key("scale").Errorf("%g is no scale; give a number above zero", *keys.Scale)
-		}
+	if f.MapOptions, err = keys.options(at); err != nil {
+		return err
 	}
-	if err := f.MapOptions.Check(); err != nil {
-		return at.Errorf("%w", err)
-	}
-	if f.Map == "" && f.MapOptions != (mapload.Options{}) {
+	if f.Map == "" && f.MapOptions != (mapload.Options{Ground: f.MapOptions.Ground}) {
 		return at.Errorf("up, scale and floor say how to read a file; name one with the key file")
 	}
 	switch strings.ToLower(keys.Collision) {
@@ -239,7 +239,24 @@ func (f *File) readMap(keys mapKeys, at yamlfile.Value, folder string) (err erro
 	return nil
 }
 
-// NewWorld makes the world on its map, which the caller has loaded. A thing or spawn
+func (keys *mapKeys) options(at yamlfile.Value) (options mapload.Options, err error) {
+	options = mapload.Options{Up: keys.Up, Floor: keys.Floor}
+	if keys.Scale != nil {
+		options.Scale = *keys.Scale
+		if *keys.Scale <= 0 {
+			return options, at.Key("scale").Errorf("%g is no scale; give a number above zero", *keys.Scale)
+		}
+	}
+	if options.Ground, err = mapload.ParseGround(keys.Ground); err != nil {
+		return options, at.Key("ground").Errorf("%w", err)
+	}
+	if err := options.Check(); err != nil {
+		return options, at.Errorf("%w", err)
+	}
+	return options, nil
+}
+
+// NewWorld makes the world on its map, which the caller has loaded and given its cabins. A thing or spawn
 // point that does not fit that map is reported with its line.
 func (f *File) NewWorld(s *site.Site, threads int) (*world.World, error) {
 	w, err := world.New(s, f.Setup, threads)
@@ -253,6 +270,12 @@ func (f *File) NewWorld(s *site.Site, threads int) (*world.World, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	for i, at := range f.lifts {
+		if err := w.CheckCabins(w.Lifts()[i]); err != nil {
+			w.Close()
+			return nil, at.Errorf("%w", err)
+		}
 	}
 	for i, at := range f.spawns {
 		if err := w.CheckSpawn(f.Setup.Spawns[i].Pose); err != nil {

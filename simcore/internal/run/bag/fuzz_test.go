@@ -21,6 +21,7 @@ import (
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
 	"paddock/simcore/internal/sim/world"
+	"paddock/simcore/internal/sim/floorplan"
 )
 
 func must(t testing.TB, err error) {
@@ -33,7 +34,7 @@ func must(t testing.TB, err error) {
 // shortRun records a third of a second on a small floor, with every kind of thing and of input.
 func shortRun(t testing.TB) []byte {
 	floor := scene.AppendBox(nil, geom.Vec3{X: -2, Y: -2, Z: -0.1}, geom.Vec3{X: 2, Y: 2})
-	floorMap, err := scene.FromTriangles("floor", scene.AppendBox(floor, geom.Vec3{X: -0.1, Y: -0.1}, geom.Vec3{X: 0.1, Y: 0.1, Z: 1}))
+	floorMap, err := floorplan.NewMap("floor", scene.AppendBox(floor, geom.Vec3{X: -0.1, Y: -0.1}, geom.Vec3{X: 0.1, Y: 0.1, Z: 1}))
 	must(t, err)
 	disc, car := model.Default(), model.Default()
 	disc.Lidars[0].Beams = 16

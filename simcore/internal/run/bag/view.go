@@ -12,6 +12,7 @@ import (
 	"paddock/simcore/internal/format/occupancy"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/world"
+	"paddock/simcore/internal/sim/site"
 )
 
 // viewTicks lie between two sets of true poses, which gives the 20 Hz of rosbridge fleet.
@@ -70,7 +71,7 @@ func (s *worldView) publishMap(w *world.World) error {
 	if err != nil {
 		return err
 	}
-	cells := w.Site().Plan(model.Body.Height).Grid(0)
+	cells := w.Site().Terrain(site.BodyOf(model)).Level(0).Grid(0)
 	var description, image bytes.Buffer
 	if err := cmp.Or(occupancy.WriteYAML(cells, &description, "map.pgm"), occupancy.WritePGM(cells, &image)); err != nil {
 		return err
@@ -97,23 +98,26 @@ func trueFrame(r *world.Robot) string { return "robots/" + r.Name }
 func (s *worldView) publishTransforms(w *world.World) {
 	e, stamp := s.exporter, s.exporter.stamp()
 	var tf msgs.TFMessage
-	add := func(frame string, at *simproto.Pose) {
-		tf.Transforms = append(tf.Transforms, rosconv.Planar(rosconv.MapFrame, frame, at.X, at.Y, at.Theta, stamp))
+	add := func(frame string, at *simproto.Pose, stance geom.Stance) {
+		truth := &simproto.OdometryData{X: at.X, Y: at.Y, Theta: at.Theta, Z: float32(stance.Z), Roll: float32(stance.Roll), Pitch: float32(stance.Pitch)}
+		tf.Transforms = append(tf.Transforms, rosconv.Tilted(rosconv.MapFrame, frame, truth, stamp))
 	}
 	for _, r := range w.Robots() {
 		if chosen := e.robots[r.Name]; chosen != nil && chosen.described && !chosen.awaitsBridge(r) {
-			tf.Transforms = append(tf.Transforms, chosen.converter.Localise(s.inMap(r.Pose), poseProto(r.Odom), stamp))
+			toOdom := chosen.converter.Localise(s.inMap(r.Pose), poseProto(r.Odom), stamp)
+			toOdom.Transform.Translation.Z = r.Stance().Z // which odometry does not know
+			tf.Transforms = append(tf.Transforms, toOdom)
 			if origin := chosen.conversion.GetMapOrigin(); origin != nil && chosen.namespace != "" {
-				add(chosen.namespace+rosconv.MapFrame, origin)
+				add(chosen.namespace+rosconv.MapFrame, origin, geom.Stance{})
 			}
 		}
 		if s.wantsMarkers {
-			add(trueFrame(r), s.inMap(r.Pose))
+			add(trueFrame(r), s.inMap(r.Pose), r.Stance())
 		}
 	}
 	if s.wantsMarkers {
 		for _, thing := range w.Things() {
-			add(rosconv.ThingFrame(thing.Name), s.inMap(thing.Now))
+			add(rosconv.ThingFrame(thing.Name), s.inMap(thing.Now), geom.Stance{Z: w.Height(thing)})
 		}
 	}
 	// Markers cannot be drawn without their frames, so /tf is written even if it was not chosen.

@@ -22,7 +22,7 @@ func Example() {
 	must(err)
 	robot.Listen = world.ListenToSensors | world.ListenToTruth
 
-	n, err := navigator.New(robot.Model().Proto(), w.Site().Plan(robot.Model().Body.Height).Grid(0))
+	n, err := navigator.New(robot.Model().Proto(), w.Site().Terrain(site.BodyOf(robot.Model())).Level(0).Grid(0))
 	must(err)
 	n.SetGoal(geom.Pose{X: 3, Y: 0.5, Theta: 1.5})
 	for tick := range 1500 {

@@ -4,13 +4,11 @@
 package navigator
 
 import (
-	"context"
 	"errors"
 	"math"
 	"slices"
 
 	simproto "paddock/proto"
-	"paddock/proto/client"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/scene"
 )
@@ -35,6 +33,9 @@ const (
 
 // Navigator turns one robot's packets into its commands. It serves one goroutine at a time.
 type Navigator struct {
+	// Uneven says that a lidar may hit the ground itself, where it bends upwards.
+	Uneven bool
+
 	model     *simproto.RobotModel
 	footprint footprint
 	grid      *scene.Grid
@@ -69,37 +70,6 @@ func New(model *simproto.RobotModel, grid *scene.Grid) (*Navigator, error) {
 	}
 	n.planner = newPlanner(grid, model.Body.Radius)
 	return n, nil
-}
-
-// Run drives a robot that has joined with ground truth to each goal that it is given,
-// until the connection or ctx ends.
-func Run(ctx context.Context, conn *client.Conn, robot *simproto.Joined, grid *scene.Grid) error {
-	n, err := New(robot.Model, grid)
-	if err != nil {
-		return err
-	}
-	lockstep, commanded := conn.Welcome().Lockstep, 0.0
-	for now, due := robot.Time, true; ; {
-		if due {
-			commanded = now
-			if err := conn.Drive(n.Steer(now)); err != nil {
-				return err
-			}
-		}
-		message, err := conn.Next(ctx)
-		if err != nil {
-			return err
-		}
-		if pose := message.GetGoal().GetPose(); pose != nil {
-			n.SetGoal(geom.Pose{X: pose.X, Y: pose.Y, Theta: pose.Theta})
-		}
-		batch := message.GetBatch()
-		for _, packet := range batch.GetPackets() {
-			n.Sense(packet)
-		}
-		now = max(now, batch.GetTime())
-		due = batch.GetAwaiting() || !lockstep && now-commanded > 0.999/ControlRate
-	}
 }
 
 // SetGoal replaces the goal. The robot ends within 5 mm and half a degree of it.
@@ -180,9 +150,23 @@ func (n *Navigator) replan(now float64) {
 	n.planner.setObstacles(n.seen)
 	n.entry = n.findEntry(nearby)
 	n.path, n.nextPlan = n.planner.plan(n.pose.Position(), n.entry.Position()), now+replanEvery
+	if n.path == nil && n.Uneven {
+		n.planner.setObstacles(n.seen.within(n.pose.Position(), n.groundRange()))
+		n.path = n.planner.plan(n.pose.Position(), n.entry.Position())
+	}
 	if n.path == nil && n.exit == nil {
 		n.nextPlan = now + retryEvery
 	}
+}
+
+// groundRange returns how near a lidar can hit ground that the robot can climb. What bars the way
+// beyond that may be only a ramp, and is worth driving up to.
+func (n *Navigator) groundRange() float64 {
+	least := math.Inf(1)
+	for _, l := range n.lidars {
+		least = min(least, 0.9*l.spec.Mount.Z/math.Tan(n.model.Drive.MaxSlope))
+	}
+	return least
 }
 
 func (n *Navigator) followPath() *simproto.TwistCommand {

@@ -16,6 +16,7 @@ import (
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
 	"paddock/simcore/internal/sim/world"
+	"paddock/simcore/internal/sim/floorplan"
 )
 
 const degree = math.Pi / 180
@@ -43,14 +44,14 @@ func newTrial(m *model.Model, start geom.Pose) *trial {
 	for _, b := range [][6]float64{{-4, -4, -0.1, 4, 4, 0}, {-4.1, -4.1, 0, 4.1, -4, 2}, {-4.1, 4, 0, 4.1, 4.1, 2}, {-4.1, -4, 0, -4, 4, 2}, {4, -4, 0, 4.1, 4, 2}} {
 		triangles = scene.AppendBox(triangles, geom.Vec3{X: b[0], Y: b[1], Z: b[2]}, geom.Vec3{X: b[3], Y: b[4], Z: b[5]})
 	}
-	room, err := scene.FromTriangles("room", triangles)
+	room, err := floorplan.NewMap("room", triangles)
 	must(err)
 	w, err := world.New(site.New(room), world.Setup{Seed: 1, Noise: true, Models: []*model.Model{m}}, 1)
 	must(err)
 	robot, err := w.AddRobot(world.AddRobot{Pose: &start})
 	must(err)
 	robot.Listen = world.ListenToSensors | world.ListenToTruth
-	n, err := navigator.New(m.Proto(), w.Site().Plan(m.Body.Height).Grid(0))
+	n, err := navigator.New(m.Proto(), w.Site().Terrain(site.BodyOf(m)).Level(0).Grid(0))
 	must(err)
 	return &trial{w, robot, n}
 }

@@ -21,3 +21,10 @@ func (o obstacles) add(at geom.Vec3) {
 func (o obstacles) clearSeenThrough(l *lidar) {
 	maps.DeleteFunc(o, func(_ [2]int, at geom.Vec3) bool { return l.seesThrough(at) })
 }
+
+// within returns those that are within a distance of a point.
+func (o obstacles) within(of geom.Vec2, distance float64) obstacles {
+	near := maps.Clone(o)
+	maps.DeleteFunc(near, func(_ [2]int, at geom.Vec3) bool { return at.XY().Sub(of).Len() > distance })
+	return near
+}

@@ -8,6 +8,7 @@ import (
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
 	"paddock/simcore/internal/sim/world"
+	"paddock/simcore/internal/sim/floorplan"
 )
 
 func TestRepeatedContactsAreOneCollision(t *testing.T) {
@@ -69,7 +70,7 @@ func TestBodiesInReadsWhatDescribeCollisionWrites(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			floor := scene.AppendBox(nil, geom.Vec3{X: -5, Y: -5, Z: -0.1}, geom.Vec3{X: 5, Y: 5})
-			m, err := scene.FromTriangles("wall", scene.AppendBox(floor, geom.Vec3{X: 4, Y: -5}, geom.Vec3{X: 5, Y: 5, Z: 2}))
+			m, err := floorplan.NewMap("wall", scene.AppendBox(floor, geom.Vec3{X: 4, Y: -5}, geom.Vec3{X: 5, Y: 5, Z: 2}))
 			must(t, err)
 			w, err := world.New(site.New(m), world.Setup{Seed: 1}, 1)
 			must(t, err)

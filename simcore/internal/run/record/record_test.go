@@ -24,6 +24,7 @@ import (
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
 	"paddock/simcore/internal/sim/world"
+	"paddock/simcore/internal/sim/floorplan"
 )
 
 func must(t testing.TB, err error) {
@@ -39,7 +40,7 @@ func yard(t testing.TB, robots int) *world.World {
 	for side*side < float64(robots) {
 		side++
 	}
-	floor, err := scene.FromTriangles("yard", scene.AppendBox(nil, geom.Vec3{X: -2, Y: -2, Z: -0.1}, geom.Vec3{X: 2 * side, Y: 2 * side}))
+	floor, err := floorplan.NewMap("yard", scene.AppendBox(nil, geom.Vec3{X: -2, Y: -2, Z: -0.1}, geom.Vec3{X: 2 * side, Y: 2 * side}))
 	must(t, err)
 	w, err := world.New(site.New(floor), world.Setup{Seed: 1, Noise: true}, 1)
 	must(t, err)
@@ -230,7 +231,7 @@ func FuzzDecodePicture(f *testing.F) {
 	must(f, err)
 	f.Add(message)
 	f.Fuzz(func(t *testing.T, message []byte) {
-		if bodies, err := DecodePoses(message); err == nil && len(bodies)*poseBytes > len(message) {
+		if bodies, err := DecodePoses(message, geom.Vec2{}); err == nil && len(bodies)*poseBytes > len(message) {
 			t.Errorf("%d bytes give %d poses", len(message), len(bodies))
 		}
 		frame, err := DecodePicture(message)

@@ -9,7 +9,7 @@ import (
 // firstSetup holds the values of the settings that a recording's setup leaves out. Each setting
 // that changes a run's results is always written, so only older files lack one.
 func firstSetup() *world.Setup {
-	return &world.Setup{LooseGoals: true, EndlessFloor: true, ExactMounts: true}
+	return &world.Setup{LooseGoals: true, ExactMounts: true}
 }
 
 // UnmarshalJSON fills in the settings that an older release did not write.

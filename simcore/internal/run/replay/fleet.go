@@ -252,7 +252,7 @@ func (f *Fleet) showPoses(step *record.Step) error {
 			return err
 		}
 	}
-	bodies, err := record.DecodePoses(step.Poses)
+	bodies, err := record.DecodePoses(step.Poses, f.world.Map().Offset)
 	if err != nil {
 		return err
 	}

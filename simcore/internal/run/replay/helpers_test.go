@@ -20,6 +20,7 @@ import (
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
 	"paddock/simcore/internal/sim/world"
+	"paddock/simcore/internal/sim/floorplan"
 )
 
 var kinds = []contest.Kind{simuro.Kind, seedcup.Kind, soccer3d.Kind}
@@ -45,7 +46,7 @@ func scriptedRun(t testing.TB) (file []byte, moments []moment) {
 	for _, b := range [][6]float64{{-4, -4, -0.1, 4, 4, 0}, {-4, -4, 0, 4, -3.9, 1}, {-4, 3.9, 0, 4, 4, 1}, {-4, -4, 0, -3.9, 4, 1}, {3.9, -4, 0, 4, 4, 1}} {
 		triangles = scene.AppendBox(triangles, geom.Vec3{X: b[0], Y: b[1], Z: b[2]}, geom.Vec3{X: b[3], Y: b[4], Z: b[5]})
 	}
-	sceneMap, err := scene.FromTriangles("room", triangles)
+	sceneMap, err := floorplan.NewMap("room", triangles)
 	must(t, err)
 	w, err := world.New(site.New(sceneMap), world.Setup{Seed: 7, Noise: true, Crowd: 1, Things: []world.ThingSpec{
 		{Name: "gate", Kind: world.Door, Body: world.DefaultBox(), Pose: geom.Pose{X: -3, Y: 3}, Door: world.DoorSpec{Slide: 1, Duration: 1}},

@@ -19,11 +19,13 @@ type Event struct {
 	Label string
 
 	kind   string // one of eventKinds
-	target string // the name of its robot, door or box
+	target string // the name of its robot, door, lift or box
 	// One of these is set for a fault, a kidnapping and a block. A lidar that is off is at level 1.
 	level float64
 	to    geom.Pose
 	box   *world.PutBox
+	// storey is where a lift is called to.
+	storey int
 }
 
 type eventKeys struct {
@@ -37,9 +39,12 @@ type eventKeys struct {
 	Block    yamlfile.Value `yaml:"block"`
 	Open     string         `yaml:"open"`
 	Shut     string         `yaml:"shut"`
+	Call string `yaml:"call"`
+	Level *int `yaml:"level"`
+	Halt string `yaml:"halt"`
 }
 
-var eventKinds = []string{"lidar_off", "delay", "slip", "kidnap", "block", "open", "shut"}
+var eventKinds = []string{"lidar_off", "delay", "slip", "kidnap", "block", "open", "shut", "call", "halt"}
 
 func (s *Scenario) readEvents(entries []yamlfile.Value) error {
 	for i, entry := range entries {
@@ -60,8 +65,8 @@ func (s *Scenario) readEvents(entries []yamlfile.Value) error {
 		event := Event{At: keys.At, Label: fmt.Sprintf("%s at %g s", kinds[0], keys.At), kind: kinds[0]}
 		if keys.For != nil {
 			event.For = *keys.For
-			if event.For <= 0 || event.kind == "kidnap" {
-				return entry.Key("for").Errorf("give a time above zero, and none for a kidnapping")
+			if event.For <= 0 || event.kind == "kidnap" || event.kind == "call" {
+				return entry.Key("for").Errorf("give a time above zero, and none for a kidnapping or a call")
 			}
 		}
 		if err := s.readChange(&event, keys, entry, i); err != nil {
@@ -75,7 +80,20 @@ func (s *Scenario) readEvents(entries []yamlfile.Value) error {
 
 // readChange fills in what an event does. Number is its place in the file, from 0.
 func (s *Scenario) readChange(event *Event, keys eventKeys, entry yamlfile.Value, number int) error {
+	if (keys.Level != nil) != (event.kind == "call") {
+		return entry.Key("level").Errorf("a call needs the level that the lift is to go to, and no other event takes one")
+	}
 	switch event.kind {
+	case "call", "halt":
+		event.target, event.storey = keys.Call+keys.Halt, *cmp.Or(keys.Level, new(0))
+		i := slices.IndexFunc(s.World.Setup.Lifts, func(l world.LiftSpec) bool { return l.Name == event.target })
+		if i < 0 {
+			return entry.Key(event.kind).Errorf("the world has no lift named %.40q", event.target)
+		}
+		if levels := s.World.Setup.Lifts[i].Levels; keys.Level != nil && !slices.Contains(levels, event.storey) {
+			return entry.Key("level").Errorf("the lift does not serve it; choose from %v", levels)
+		}
+		return nil
 	case "block":
 		event.target = fmt.Sprintf("block_%d", number+1)
 		if slices.ContainsFunc(s.World.Setup.Things, func(t world.ThingSpec) bool { return t.Name == event.target }) {
@@ -86,7 +104,7 @@ func (s *Scenario) readChange(event *Event, keys eventKeys, entry yamlfile.Value
 		return err
 	case "open", "shut":
 		event.target = keys.Open + keys.Shut
-		if !slices.ContainsFunc(s.World.Setup.Things, func(t world.ThingSpec) bool { return t.Name == event.target && t.Kind == world.Door }) {
+		if !slices.ContainsFunc(s.World.Setup.Things, func(t world.ThingSpec) bool { return t.Name == event.target && t.Kind == world.Door && t.Door.Lift == "" }) {
 			return entry.Key(event.kind).Errorf("the world has no door named %.40q", event.target)
 		}
 		return nil

@@ -90,6 +90,8 @@ func (in *injector) begin(w *world.World, event Event, now float64) {
 			return world.Input{Move: &world.Move{Robot: r.ID, Pose: event.to, Secret: true}}
 		})
 		in.kidnapping = false
+	case "call":
+		err = w.Apply(world.Input{CallLift: &world.CallLift{Name: event.target, Level: event.storey}})
 	case "block":
 		err = w.Apply(world.Input{PutBox: event.box})
 		if err == nil {
@@ -146,8 +148,12 @@ func (in *injector) end(w *world.World, e *episode, now float64) {
 	in.judge.label("event", "the end of "+e.describe())
 }
 
-// applySetting gives an event's door or fault the value that all active events on it add up to.
+// applySetting gives an event's door, lift or fault the value that all active events on it add up to.
 func (in *injector) applySetting(w *world.World, event *Event) error {
+	if event.kind == "halt" {
+		halted := slices.ContainsFunc(in.active, func(e *episode) bool { return e.sameSetting(event) })
+		return w.Apply(world.Input{HaltLift: &world.HaltLift{Name: event.target, Halted: halted}})
+	}
 	if event.isDoor() {
 		return w.Apply(world.Input{HoldDoor: &world.HoldDoor{Name: event.target, Hold: in.hold(event)}})
 	}
@@ -188,6 +194,8 @@ func (in *injector) supervise(w *world.World, e *episode, now float64) {
 	case e.isFault():
 		undone = robot != nil && robot.Faults != withFault(robot.Faults, e.kind, e.level) &&
 			robot.Faults != withFault(robot.Faults, e.kind, in.level(&e.Event))
+	case e.kind == "halt":
+		undone = !w.Lift(e.target).Halted
 	case e.isDoor():
 		undone = thing == nil || thing.Hold == world.NoHold
 	default:

@@ -63,7 +63,7 @@ func (j *judge) onEvent(event world.Event) {
 		return
 	}
 	t, to := j.tracks[i], event.Robot.Pose
-	moved := to.Position().Sub(t.pose.Position()).Len() > rounding || math.Abs(geom.WrapAngle(to.Theta-t.pose.Theta)) > rounding
+	moved := to.Position().Sub(t.pose.Position()).Len() > rounding || math.Abs(geom.WrapAngle(to.Theta-t.pose.Theta)) > rounding || to.Level != t.pose.Level
 	if moved && !j.events.kidnapping {
 		j.fail(t.Name, "not teleported", fmt.Sprintf("the API, a reset or its controller's own pose put it at (%.2f, %.2f) at %.2f s; only start and kidnap may place it",
 			to.X, to.Y, j.now()))
@@ -80,10 +80,10 @@ func (j *judge) checkGoals() {
 	}
 	obstructions := map[string]world.Obstruction{} // by model
 	for _, t := range j.tracks {
-		starts := []geom.Vec2{t.robot.Pose.Position()}
+		starts := []geom.Pose{t.robot.Pose}
 		for _, e := range j.scenario.Events {
 			if e.kind == "kidnap" && e.target == t.Name {
-				starts = append(starts, e.to.Position())
+				starts = append(starts, e.to)
 			}
 		}
 		for i, goal := range t.Goals {
@@ -94,7 +94,7 @@ func (j *judge) checkGoals() {
 			if obstructions[t.robot.ModelName] == nil {
 				obstructions[t.robot.ModelName] = j.world.Obstruction(t.robot, staysPut)
 			}
-			if problem := obstructions[t.robot.ModelName](goal.Pose.Position(), goal.Tolerance, starts...); problem != "" {
+			if problem := obstructions[t.robot.ModelName](goal.Pose, goal.Tolerance, starts...); problem != "" {
 				slog.Warn("a goal is "+problem, "scenario", j.scenario.Name, "robot", t.Name, "goal", goal.Label)
 			}
 		}

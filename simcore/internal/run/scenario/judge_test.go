@@ -11,6 +11,7 @@ import (
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
 	"paddock/simcore/internal/sim/world"
+	"paddock/simcore/internal/sim/floorplan"
 )
 
 // hall has a floor from x = -10 to 6, and again beyond a pit from 9 to 12. A closed store
@@ -23,7 +24,7 @@ func hall(t *testing.T) *scene.Map {
 	} {
 		triangles = scene.AppendBox(triangles, geom.Vec3{X: b[0], Y: b[1], Z: b[2]}, geom.Vec3{X: b[3], Y: b[4], Z: b[5]})
 	}
-	m, err := scene.FromTriangles("hall", triangles)
+	m, err := floorplan.NewMap("hall", triangles)
 	must(t, err)
 	return m
 }

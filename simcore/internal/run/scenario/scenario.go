@@ -41,7 +41,7 @@ type Scenario struct {
 	Robots   []*Robot
 	Events   []Event // in order of time
 
-	zones map[string][]geom.Vec2
+	zones map[string]*world.Zone
 	goals int
 }
 
@@ -69,6 +69,8 @@ type Goal struct {
 // Expectations hold throughout a run.
 type Expectations struct {
 	NoCollision  bool     `yaml:"no_collision"`
+	// KnownFloor keeps a robot off a grid's unknown cells.
+	KnownFloor bool `yaml:"known_floor"`
 	MinClearance float64  `yaml:"min_clearance"`
 	NeverEnter   []string `yaml:"never_enter"`
 }
@@ -100,6 +102,7 @@ type placeKeys struct {
 	X     *float64 `yaml:"x"`
 	Y     *float64 `yaml:"y"`
 	Theta *float64 `yaml:"theta"`
+	Level *int `yaml:"level"`
 }
 
 type goalKeys struct {
@@ -135,9 +138,9 @@ func Load(path string, resources resource.Options) (*Scenario, error) {
 	if s.World, err = worldfile.Embedded(doc.World, s.Folder, resources); err != nil {
 		return nil, err
 	}
-	s.zones = map[string][]geom.Vec2{}
+	s.zones = map[string]*world.Zone{}
 	for _, zone := range s.World.Setup.Zones {
-		s.zones[zone.Name] = zone.Polygon
+		s.zones[zone.Name] = &zone
 	}
 	err = worldfile.EachEntry(doc.Robots, func(name string, entry yamlfile.Value) error { return s.readRobot(name, entry, doc.Expect) })
 	if err != nil {
@@ -189,7 +192,7 @@ func (s *Scenario) readRobot(name string, entry, common yamlfile.Value) (err err
 
 // readExpectations returns what meets both the scenario's expectations and a robot's own.
 func (s *Scenario) readExpectations(common, own yamlfile.Value) (all Expectations, err error) {
-	stated := false // whether either speaks of collisions
+	stated := map[string]bool{} // the keys that either speaks of
 	for _, value := range []yamlfile.Value{common, own} {
 		var expect Expectations
 		if err := value.Decode(&expect); err != nil {
@@ -209,11 +212,13 @@ func (s *Scenario) readExpectations(common, own yamlfile.Value) (all Expectation
 				return all, value.Key("never_enter").Errorf("a robot's zones are past the limit of %d; merge some", maxZones)
 			}
 		}
-		stated = stated || value.Key("no_collision").Exists() && !value.Key("no_collision").IsNull()
-		all.NoCollision = all.NoCollision || expect.NoCollision
+		for _, key := range []string{"no_collision", "known_floor"} {
+			stated[key] = stated[key] || value.Key(key).Exists() && !value.Key(key).IsNull()
+		}
+		all.NoCollision, all.KnownFloor = all.NoCollision || expect.NoCollision, all.KnownFloor || expect.KnownFloor
 		all.MinClearance = max(all.MinClearance, expect.MinClearance)
 	}
-	all.NoCollision = all.NoCollision || !stated
+	all.NoCollision, all.KnownFloor = all.NoCollision || !stated["no_collision"], all.KnownFloor || !stated["known_floor"]
 	return all, nil
 }
 
@@ -271,6 +276,9 @@ func (s *Scenario) findPlace(keys placeKeys, value yamlfile.Value) (place world.
 		if !found {
 			return place, value.Errorf("the world has no place or spawn point named %.40q", keys.Place)
 		}
+	}
+	if keys.Level != nil {
+		place.Name, place.Pose.Level = fmt.Sprintf("%s on level %d", place.Name, *keys.Level), *keys.Level
 	}
 	if keys.Theta != nil {
 		place.Pose.Theta, place.HasHeading = *keys.Theta, true

@@ -20,6 +20,7 @@ type track struct {
 
 	collided  *sighting
 	obstacle  string // what it hit then
+	strayed   *sighting // off the known floor
 	nearest   sighting
 	clearance float64
 	entered   map[string]sighting
@@ -33,6 +34,9 @@ func (t *track) watch(w *world.World, s *Scenario, here sighting) {
 	t.pose = t.robot.Pose
 	if t.robot.Collisions > 0 && t.collided == nil {
 		t.collided, t.obstacle = new(here), t.robot.Obstacle()
+	}
+	if t.strayed == nil && t.robot.OffKnownFloor() {
+		t.strayed = new(here)
 	}
 	if least := t.Expect.MinClearance; least > 0 {
 		// Looking a metre farther than needed shows how much there was to spare.
@@ -105,6 +109,9 @@ func (t *track) checks(j *judge) (checks []Check) {
 	} else if t.Expect.NoCollision {
 		add(false, "no collision", fmt.Sprintf("%d, the first %v, with %s", t.robot.Collisions, *t.collided, t.obstacle))
 	}
+	if t.Expect.KnownFloor && t.strayed != nil {
+		add(false, "on the known floor", fmt.Sprintf(`it drove onto the map's unknown cells %v; say "known_floor: false" if that is meant`, *t.strayed))
+	}
 	if least := t.Expect.MinClearance; least > 0 {
 		detail := fmt.Sprintf("%.2f m %v", t.clearance, t.nearest)
 		if t.clearance >= least+1 {
@@ -155,10 +162,13 @@ func (t *track) explainMiss(w *world.World, goal Goal) string {
 	if distance < 0.1 {
 		ended = fmt.Sprintf("ended %.3f m away", distance)
 	}
+	if r.Pose.Level != goal.Pose.Level {
+		return fmt.Sprintf("ended on level %d, and the goal is on level %d", r.Pose.Level, goal.Pose.Level)
+	}
 	if distance > goal.Tolerance.Radius() {
 		ended += fmt.Sprintf(", with a tolerance of %g m", goal.Tolerance.Radius())
 		obstruction := w.Obstruction(r, func(*world.Thing) bool { return true })
-		if problem := obstruction(at, goal.Tolerance, r.Pose.Position()); problem != "" {
+		if problem := obstruction(goal.Pose, goal.Tolerance, r.Pose); problem != "" {
 			ended += "; the goal is " + problem
 		}
 		return ended

@@ -69,7 +69,6 @@ func Replay(replay *stream.Replay) httpd.Routes {
 // routes gives a WebSocket handshake at the root to serveBare.
 func (s *reader) routes(serveBare http.HandlerFunc) httpd.Routes {
 	sceneMap := s.world.Map()
-	plan := s.world.Site().Plan(s.world.Setup().Models[0].Body.Height)
 	return httpd.Routes{
 		"GET /api/v1/status":         query(s, s.status),
 		"PATCH /api/v1/time":         change(s, s.setTime),
@@ -77,11 +76,12 @@ func (s *reader) routes(serveBare http.HandlerFunc) httpd.Routes {
 		"GET /api/v1/robots":         query(s, s.listRobots),
 		"GET /api/v1/robots/{robot}": changeRobot(s, func(*world.Robot, struct{}) error { return nil }),
 		"GET /api/v1/things":         query(s, s.listThings),
+		"GET /api/v1/lifts": query(s, s.listLifts),
 		"GET /api/v1/models":         query(s, s.listModels),
 		"GET /api/v1/places":         query(s, s.listPlaces),
 		"GET /api/v1/map.yaml":       s.serveMap,
 		"GET /api/v1/map.pgm":        s.serveMap,
-		"GET /api/v1/map/plan":       lazyAsset("application/json", func() []byte { return mapview.Plan(sceneMap, plan) }),
+		"GET /api/v1/map/plan":       s.planHandler(),
 		"GET /api/v1/map/mesh":       lazyAsset("application/octet-stream", func() []byte { return mapview.Mesh(sceneMap) }),
 		"GET /metrics":               metrics.Handler(s.Clock(), s.samples),
 		"GET " + simproto.StreamPath: s.ServeStream,
@@ -108,6 +108,8 @@ func (s editor) routes() httpd.Routes {
 		"PUT /api/v1/robots/{robot}/faults":  changeRobot(s.reader, s.setFaults),
 		"PUT /api/v1/things/{name}":          change(s, s.putBox),
 		"DELETE /api/v1/things/{name}":       query(s, s.removeThing),
+		"POST /api/v1/lifts/{name}/calls": change(s, s.callLift),
+		"PUT /api/v1/lifts/{name}/halted": change(s, s.haltLift),
 		"PUT /api/v1/things/{name}/door":     change(s, s.setDoor),
 	}
 }

@@ -14,7 +14,7 @@ type goalRequest struct {
 func (goalRequest) prepare(w *world.World) { w.PrepareGoals("") }
 
 func (s editor) setGoal(r *world.Robot, request goalRequest) error {
-	pose, err := s.resolve(request.whereJSON, r.Pose.Theta)
+	pose, err := s.resolve(request.whereJSON, r.Pose)
 	if err != nil {
 		return err
 	}
@@ -27,7 +27,7 @@ func (s editor) setGoal(r *world.Robot, request goalRequest) error {
 	if r.Wanders && r.Model().Drive.Kind == model.Ackermann && request.HeadingTolerance == nil {
 		tolerance.Heading = 0 // its pilot cannot turn it on the spot, and would wait there for ever
 	}
-	if err := s.world.CheckGoal(r, pose, tolerance, r.Pose.Position()); err != nil {
+	if err := s.world.CheckGoal(r, pose, tolerance, r.Pose); err != nil {
 		return err
 	}
 	return s.world.Apply(world.Input{SetGoal: &world.SetGoal{Robot: r.ID, Pose: &pose, Tolerance: tolerance}})

@@ -1,6 +1,8 @@
 package api
 
 import (
+	"strconv"
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -12,20 +14,29 @@ import (
 	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/world"
+	"paddock/simcore/internal/serve/mapview"
+	"paddock/simcore/internal/sim/site"
 )
 
 // mapCache holds occupancy grids, each made at most once and off the world's goroutine.
 type mapCache map[mapKey]func() *scene.Grid
 
-// mapKey is a body's height, and a lidar's if the grid shows only its slice.
-type mapKey struct{ body, lidar float64 }
+// mapKey is a body and a level, and a lidar's height if the grid shows only its slice.
+type mapKey struct {
+	body floorplan.Body
+	level int
+	lidar float64
+}
 
-// serveMap answers with one of map_server's two files. The query may name a model,
+// serveMap answers with one of map_server's two files. The query may name a model and a level,
 // and with layer=lidar ask for only what its first lidar sees.
 func (s *reader) serveMap(w http.ResponseWriter, r *http.Request) {
 	var grid func() *scene.Grid
-	err := s.Do(r.Context(), func(*world.World) (err error) {
-		grid, err = s.grid(r.URL.Query().Get("model"), r.URL.Query().Get("layer"))
+	err := s.Do(r.Context(), func(*world.World) error {
+		level, err := s.levelOf(r)
+		if err == nil {
+			grid, err = s.grid(r.URL.Query().Get("model"), r.URL.Query().Get("layer"), level)
+		}
 		return err
 	})
 	if err != nil {
@@ -42,12 +53,39 @@ func (s *reader) serveMap(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func (s *reader) grid(modelName, layer string) (func() *scene.Grid, error) {
+// levelOf returns the level that a request's query names, or 0.
+func (s *reader) levelOf(r *http.Request) (int, error) {
+	text := cmp.Or(r.URL.Query().Get("level"), "0")
+	level, err := strconv.Atoi(text)
+	if err != nil {
+		return 0, fmt.Errorf("the level %.20q is no whole number", text)
+	}
+	_, err = s.world.Map().LevelHeight(level)
+	return level, err
+}
+
+// planHandler serves the viewer's picture of a level.
+func (s *reader) planHandler() http.HandlerFunc {
+	m, terrain := s.world.Map(), s.world.Site().Terrain(site.BodyOf(s.world.Models()[0]))
+	assets := map[int]http.HandlerFunc{}
+	for i := range m.LevelHeights() {
+		assets[m.LowestLevel()+i] = lazyAsset("application/json", func() []byte { return mapview.Plan(m, terrain.Plans[i]) })
+	}
+	return func(w http.ResponseWriter, r *http.Request) {
+		if level, err := s.levelOf(r); err != nil {
+			stream.Refuse(w, err)
+		} else {
+			assets[level](w, r)
+		}
+	}
+}
+
+func (s *reader) grid(modelName, layer string, level int) (func() *scene.Grid, error) {
 	m, err := s.world.Model(modelName)
 	if err != nil {
 		return nil, err
 	}
-	key := mapKey{body: m.Body.Height}
+	key := mapKey{body: site.BodyOf(m), level: level}
 	switch {
 	case layer == "" || layer == "body":
 	case layer != "lidar":
@@ -58,7 +96,7 @@ func (s *reader) grid(modelName, layer string) (func() *scene.Grid, error) {
 		key.lidar = m.Lidars[0].Mount.Z
 	}
 	if s.maps[key] == nil {
-		s.maps[key] = sync.OnceValue(func() *scene.Grid { return key.draw(s.world.Site().Plan(key.body)) })
+		s.maps[key] = sync.OnceValue(func() *scene.Grid { return key.draw(s.world.Site().Terrain(key.body).Level(level)) })
 	}
 	return s.maps[key], nil
 }

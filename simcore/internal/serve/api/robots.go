@@ -15,6 +15,10 @@ type robotJSON struct {
 	ID   int32  `json:"id"`
 	Name string `json:"name"`
 	geom.Pose
+	geom.Stance
+	Level int `json:"level"`
+	// OffKnownFloor says that it is on unknown cells of a grid.
+	OffKnownFloor bool `json:"off_known_floor"`
 	Model    string     `json:"model"`
 	Velocity geom.Twist `json:"velocity"`
 	Command  geom.Twist `json:"command"`
@@ -27,6 +31,8 @@ type robotJSON struct {
 	Overruled    bool         `json:"overruled"`
 	Collision    bool         `json:"collision"`
 	Collisions   int          `json:"collisions"`
+	// Obstacle names what it touched last.
+	Obstacle string `json:"obstacle,omitempty"`
 	Goal         *geom.Pose   `json:"goal"`
 	GoalsReached int          `json:"goals_reached"`
 	CommandRate  float64      `json:"command_rate"`
@@ -37,8 +43,9 @@ type robotJSON struct {
 func (s *reader) describe(r *world.Robot) robotJSON {
 	session := s.Session(r)
 	robot := robotJSON{
-		ID: r.ID, Name: r.Name, Pose: r.Pose, Model: r.ModelName, Velocity: r.Velocity(), Command: r.Command, Odom: r.Odom,
-		State: "driving", Connected: session.Connected, Wanders: r.Wanders, Collision: r.Contact, Collisions: r.Collisions,
+		ID: r.ID, Name: r.Name, Pose: r.Pose, Stance: r.Stance(), Level: r.Pose.Level, OffKnownFloor: r.OffKnownFloor(),
+Model: r.ModelName, Velocity: r.Velocity(), Command: r.Command, Odom: r.Odom,
+		State: "driving", Connected: session.Connected, Wanders: r.Wanders, Collision: r.Contact, Collisions: r.Collisions, Obstacle: r.Obstacle(),
 		GoalsReached: r.GoalsReached, CommandRate: session.CommandRate, Dropped: session.Dropped, Faults: r.Faults,
 		Overruled: r.Wanders && r.Pilot.Yield > 0,
 	}
@@ -95,12 +102,12 @@ type whereJSON struct {
 	X     *float64 `json:"x"`
 	Y     *float64 `json:"y"`
 	Theta *float64 `json:"theta"`
+	Level *int `json:"level"`
 	Place string   `json:"place"`
 }
 
-// resolve takes the heading from fallback if the request has none.
-func (s editor) resolve(where whereJSON, fallbackTheta float64) (geom.Pose, error) {
-	pose := geom.Pose{Theta: fallbackTheta}
+// resolve takes the heading and the level from pose if the request has none.
+func (s editor) resolve(where whereJSON, pose geom.Pose) (geom.Pose, error) {
 	switch {
 	case where.Place != "" && where.X == nil && where.Y == nil:
 		place, found := s.world.Setup().Place(where.Place)
@@ -115,6 +122,9 @@ func (s editor) resolve(where whereJSON, fallbackTheta float64) (geom.Pose, erro
 	}
 	if where.Theta != nil {
 		pose.Theta = *where.Theta
+	}
+	if where.Level != nil {
+		pose.Level = *where.Level
 	}
 	return pose, nil
 }
@@ -132,8 +142,8 @@ func (r addRequest) prepare(w *world.World) { w.Prepare(r.Model) }
 // addRobot makes a robot that drives itself, or that waits for a controller to ask for its name.
 func (s editor) addRobot(_ *http.Request, request addRequest) (any, error) {
 	add := world.AddRobot{Name: request.Name, Model: request.Model, Spawn: request.Place, Nearby: request.Nearby, Wanders: request.Wanders}
-	if request.X != nil || request.Y != nil || request.Theta != nil {
-		pose, err := s.resolve(request.whereJSON, 0)
+	if request.X != nil || request.Y != nil || request.Theta != nil || request.Level != nil {
+		pose, err := s.resolve(request.whereJSON, geom.Pose{})
 		if err != nil {
 			return nil, err
 		}
@@ -164,7 +174,7 @@ type moveRequest struct {
 }
 
 func (s editor) moveRobot(r *world.Robot, request moveRequest) error {
-	pose, err := s.resolve(request.whereJSON, r.Pose.Theta)
+	pose, err := s.resolve(request.whereJSON, r.Pose)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"paddock/simcore/internal/serve/timeapi"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/world"
+	"paddock/simcore/internal/sim/site"
 )
 
 type statusJSON struct {
@@ -34,17 +35,39 @@ type mapJSON struct {
 	Min       [3]float64 `json:"min"`
 	Max       [3]float64 `json:"max"`
 	Floor     float64    `json:"floor"`
+	Origin [2]float64 `json:"origin"`
+	Levels []levelJSON `json:"levels"`
+	// Uneven says that the default model finds ramps, steps or further levels.
+	Uneven bool `json:"uneven"`
+}
+
+type levelJSON struct {
+	Level int `json:"level"`
+	// Z is its height above the main floor.
+	Z float64 `json:"z"`
+}
+
+func describeMap(w *world.World) mapJSON {
+	m, triple := w.Map(), func(v geom.Vec3) [3]float64 { return [3]float64{v.X, v.Y, v.Z} }
+	least, most := m.Box()
+	described := mapJSON{
+		Name: m.Name, Triangles: len(m.Triangles), Min: triple(least), Max: triple(most), Floor: m.Floor,
+		Origin: [2]float64{m.Offset.X, m.Offset.Y}, Uneven: !w.Site().Terrain(site.BodyOf(w.Models()[0])).Flat(),
+	}
+	for i, height := range m.LevelHeights() {
+		described.Levels = append(described.Levels, levelJSON{m.LowestLevel() + i, height - m.Floor})
+	}
+	return described
 }
 
 func (s *reader) status(*http.Request) (any, error) {
-	m, sockets := s.world.Map(), s.Status()
-	triple := func(v geom.Vec3) [3]float64 { return [3]float64{v.X, v.Y, v.Z} }
+	sockets := s.Status()
 	status := statusJSON{
 		Version: buildinfo.Version, RunID: sockets.RunID, Time: s.world.Seconds(), Tick: world.Tick.Seconds(),
 		ClockStatus: timeapi.ClockStatusOf(s.Clock()), Replay: s.replay,
 		Lockstep: sockets.Lockstep, WaitingFor: sockets.WaitingFor,
 		Robots: len(s.world.Robots()), Connections: sockets.Connections, Dropped: sockets.DroppedPackets,
-		Map: mapJSON{m.Name, len(m.Triangles), triple(m.Min), triple(m.Max), m.Floor},
+		Map: describeMap(s.world),
 
 		Slowed: sockets.Slowed, Recording: s.recording(),
 	}

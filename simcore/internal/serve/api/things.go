@@ -13,14 +13,16 @@ type thingJSON struct {
 	Name string          `json:"name"`
 	Kind world.ThingKind `json:"kind"`
 	geom.Pose
+	Z float64 `json:"z"`
+	Level int `json:"level"`
 	Body model.Body `json:"body"`
 	// Doors only: what it has been told, and how far it has got, from 0 to 1.
 	Open     *bool    `json:"open,omitempty"`
 	Openness *float64 `json:"openness,omitempty"`
 }
 
-func describeThing(t *world.Thing) thingJSON {
-	thing := thingJSON{Name: t.Name, Kind: t.Kind, Pose: t.Now, Body: t.Body}
+func (s *reader) describeThing(t *world.Thing) thingJSON {
+	thing := thingJSON{Name: t.Name, Kind: t.Kind, Pose: t.Now, Z: s.world.Height(t), Level: t.Now.Level, Body: t.Body}
 	if t.Kind == world.Door {
 		thing.Open, thing.Openness = new(t.ToldOpen()), new(t.Openness)
 	}
@@ -30,7 +32,7 @@ func describeThing(t *world.Thing) thingJSON {
 func (s *reader) listThings(*http.Request) (any, error) {
 	things := make([]thingJSON, len(s.world.Things()))
 	for i, thing := range s.world.Things() {
-		things[i] = describeThing(thing)
+		things[i] = s.describeThing(thing)
 	}
 	return things, nil
 }
@@ -53,7 +55,7 @@ func (s editor) putBox(r *http.Request, request boxRequest) (any, error) {
 		box.Body = model.Box(size[0], size[1], size[2])
 	}
 	var err error
-	if box.Pose, err = s.resolve(request.whereJSON, box.Pose.Theta); err != nil {
+	if box.Pose, err = s.resolve(request.whereJSON, box.Pose); err != nil {
 		return nil, err
 	}
 	return s.changeThing(box.Name, world.Input{PutBox: &box})
@@ -75,7 +77,7 @@ func (s editor) changeThing(name string, input world.Input) (any, error) {
 	if err := s.world.Apply(input); err != nil {
 		return nil, err
 	}
-	return describeThing(s.world.Thing(name)), nil
+	return s.describeThing(s.world.Thing(name)), nil
 }
 
 func (s editor) removeThing(r *http.Request) (any, error) {

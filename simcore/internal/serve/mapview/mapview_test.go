@@ -13,7 +13,7 @@ import (
 func TestPlanShowsTheAreasOfFloorAndSolid(t *testing.T) {
 	triangles := scene.AppendBox(nil, geom.Vec3{X: -5, Y: -3, Z: 0.9}, geom.Vec3{X: 5, Y: 3, Z: 1})
 	triangles = scene.AppendBox(triangles, geom.Vec3{X: 1, Y: 0, Z: 1}, geom.Vec3{X: 4, Y: 2, Z: 2})
-	m, err := scene.FromTriangles("crate", triangles)
+	m, err := floorplan.NewMap("crate", triangles)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -16,7 +16,7 @@ const (
 	finestGrid = 0.02
 )
 
-// Mesh returns the map's triangles as nine little-endian float32s each, with the floor at z = 0.
+// Mesh returns the map's triangles as nine little-endian float32s each, with the main floor at z = 0, and x and y from the map's offset.
 func Mesh(m *scene.Map) []byte {
 	triangles := simplify(m.Seen(), float32(m.Floor), maxTriangles)
 	encoded := make([]byte, 0, 36*len(triangles))

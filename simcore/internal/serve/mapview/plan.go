@@ -66,7 +66,7 @@ func Plan(m *scene.Map, plan *floorplan.Plan) []byte {
 // whose obstacles are few and small is framed by its floor instead.
 func frame(m *scene.Map, edges []geom.Segment) planJSON {
 	const vast = 100 // m
-	least, most := m.Min.XY(), m.Max.XY()
+	least, most := m.Min.XY().Add(m.Offset), m.Max.XY().Add(m.Offset)
 	if len(edges) > 0 && max(most.X-least.X, most.Y-least.Y) > vast {
 		ends := make([]geom.Vec2, 0, 2*len(edges))
 		for _, e := range edges {

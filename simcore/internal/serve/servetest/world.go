@@ -11,6 +11,7 @@ import (
 	"paddock/simcore/internal/sim/sensor"
 	"paddock/simcore/internal/sim/site"
 	"paddock/simcore/internal/sim/world"
+	"paddock/simcore/internal/sim/floorplan"
 )
 
 // Room is 10 by 10 m inside, round the origin.
@@ -19,7 +20,7 @@ var Room = sync.OnceValue(func() *scene.Map {
 	for _, box := range [][6]float64{{-6, -6, -0.1, 6, 6, 0}, {-6, -6, 0, -5, 6, 2}, {5, -6, 0, 6, 6, 2}, {-6, -6, 0, 6, -5, 2}, {-6, 5, 0, 6, 6, 2}} {
 		triangles = scene.AppendBox(triangles, geom.Vec3{X: box[0], Y: box[1], Z: box[2]}, geom.Vec3{X: box[3], Y: box[4], Z: box[5]})
 	}
-	m, _ := scene.FromTriangles("room", triangles)
+	m, _ := floorplan.NewMap("room", triangles)
 	return m
 })
 

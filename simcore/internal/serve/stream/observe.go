@@ -84,7 +84,7 @@ func (o *observer) collectScans(w *world.World) (bytes int) {
 	for r := range o.scanned(w) {
 		if key := (scanKey{r.ID, r.Fired & (sensor.Lidars | sensor.Others)}); key.sensors != 0 && len(r.Packet) > 0 {
 			old := o.scans[key].packet
-			latest := packet.AppendGroundTruth(append(old[:0], r.Packet...), w.Seconds(), r.Pose, r.Velocity())
+			latest := packet.AppendGroundTruth(append(old[:0], r.Packet...), w.Seconds(), r.Pose, r.Stance(), r.Velocity())
 			o.scans[key], o.bytes = scan{latest, w.Steps()}, o.bytes+cap(latest)-cap(old)
 		}
 	}
@@ -171,8 +171,13 @@ func roster(w *world.World) *simproto.Roster {
 func fleet(w *world.World, since int64) *simproto.Fleet {
 	robots := w.Robots()
 	fleet := &simproto.Fleet{Time: w.Seconds(), RobotPoses: make([]float32, 0, 3*len(robots)), RobotFlags: make([]byte, len(robots))}
+	origin := w.Map().Offset
+	if origin != (geom.Vec2{}) {
+		fleet.Origin = &simproto.Point{X: origin.X, Y: origin.Y}
+	}
 	for i, r := range robots {
-		fleet.RobotPoses = appendPose(fleet.RobotPoses, r.Pose)
+		fleet.RobotPoses = appendPose(fleet.RobotPoses, r.Pose, origin)
+		fleet.RobotStances = setStance(fleet.RobotStances, i, len(robots), r.Stance(), r.Pose.Level)
 		if r.TouchedSince(since) {
 			fleet.RobotFlags[i] |= byte(simproto.Fleet_FLAG_CONTACT)
 		}
@@ -186,8 +191,9 @@ func fleet(w *world.World, since int64) *simproto.Fleet {
 			fleet.Goals = append(fleet.Goals, goalProto(r))
 		}
 	}
-	for _, thing := range w.Things() {
-		fleet.ThingPoses = appendPose(fleet.ThingPoses, thing.Now)
+	for i, thing := range w.Things() {
+		fleet.ThingPoses = appendPose(fleet.ThingPoses, thing.Now, origin)
+		fleet.ThingStances = setStance(fleet.ThingStances, i, len(w.Things()), geom.Stance{Z: w.Height(thing)}, thing.Now.Level)
 	}
 	return fleet
 }
@@ -204,6 +210,18 @@ func (o *observer) encodeScans(w *world.World) (scans []byte) {
 	return scans
 }
 
-func appendPose(poses []float32, p geom.Pose) []float32 {
-	return append(poses, float32(p.X), float32(p.Y), float32(p.Theta))
+func appendPose(poses []float32, p geom.Pose, origin geom.Vec2) []float32 {
+	return append(poses, float32(p.X-origin.X), float32(p.Y-origin.Y), float32(p.Theta))
+}
+
+// setStance gives that of body i of count. The list stays nil until one is not zero.
+func setStance(stances []float32, i, count int, stance geom.Stance, level int) []float32 {
+	if stance == (geom.Stance{}) && level == 0 {
+		return stances
+	}
+	if stances == nil {
+		stances = make([]float32, 4*count)
+	}
+	copy(stances[4*i:], []float32{float32(stance.Z), float32(stance.Roll), float32(stance.Pitch), float32(level)})
+	return stances
 }

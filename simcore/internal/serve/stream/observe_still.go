@@ -15,12 +15,12 @@ import (
 // sceneState is all that can change a scan between two ticks.
 type sceneState struct {
 	revision               int
-	robotPoses, thingPoses []float32 // shared between observers
+	robotPoses, robotStances, thingPoses []float32 // shared between observers
 	lidarsOff              []int32
 }
 
 func (a sceneState) equal(b sceneState) bool {
-	return a.revision == b.revision && slices.Equal(a.robotPoses, b.robotPoses) &&
+	return a.revision == b.revision && slices.Equal(a.robotPoses, b.robotPoses) && slices.Equal(a.robotStances, b.robotStances) &&
 		slices.Equal(a.thingPoses, b.thingPoses) && slices.Equal(a.lidarsOff, b.lidarsOff)
 }
 
@@ -40,7 +40,7 @@ func (o *observer) scanIfStill(w *world.World, state *simproto.Fleet, paused boo
 		return
 	}
 	before := o.sceneState
-	o.sceneState = sceneState{revision: w.Revision(), robotPoses: state.RobotPoses, thingPoses: state.ThingPoses}
+	o.sceneState = sceneState{revision: w.Revision(), robotPoses: state.RobotPoses, robotStances: state.RobotStances, thingPoses: state.ThingPoses}
 	for r := range o.scanned(w) {
 		if r.Faults.LidarOff {
 			o.sceneState.lidarsOff = append(o.sceneState.lidarsOff, r.ID)
@@ -60,6 +60,6 @@ func (o *observer) scanIfStill(w *world.World, state *simproto.Fleet, paused boo
 	}
 	o.scanAge = scansCurrent
 	for r, scans := range w.ScanNow(o.scanned(w)) {
-		o.scans[scanKey{r.ID, sensor.Lidars}] = scan{packet.AppendGroundTruth(scans, w.Seconds(), r.Pose, r.Velocity()), w.Steps()}
+		o.scans[scanKey{r.ID, sensor.Lidars}] = scan{packet.AppendGroundTruth(scans, w.Seconds(), r.Pose, r.Stance(), r.Velocity()), w.Steps()}
 	}
 }

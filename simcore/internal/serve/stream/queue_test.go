@@ -20,7 +20,7 @@ func TestAFullQueueKeepsCollisionsMessagesAndTheNewestOdometry(t *testing.T) {
 		data := packet.AppendHeader(nil, 1, now, step == collision)
 		var durable sensor.Set
 		if odometry {
-			data, durable = packet.AppendOdometry(data, now, geom.Pose{}, geom.Twist{}), sensor.Odometry
+			data, durable = packet.AppendOdometry(data, now, geom.Pose{}, geom.Stance{}, geom.Twist{}), sensor.Odometry
 		}
 		sess.noteQueued(durable, step)
 		data = packet.AppendScan(packet.AppendIMU(data, now, [6]float32{}), now, 0, make([]float32, 360))

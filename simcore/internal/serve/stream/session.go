@@ -93,7 +93,7 @@ func (s *Live) join(c *connection, request *simproto.Join) (*simproto.Joined, er
 	c.logRobot("robot joined", r, "resumed", resumed, "x", round(r.Pose.X), "y", round(r.Pose.Y))
 	return &simproto.Joined{
 		RobotId: r.ID, Name: r.Name, Model: r.Model().Proto(), Resumed: resumed,
-		Time: s.world.Seconds(), Pose: poseProto(r.Pose), Odom: poseProto(r.Odom),
+		Time: s.world.Seconds(), Pose: poseProto(r.Pose), Odom: poseProto(r.Odom), HasLevels: s.world.Map().Levels != nil,
 		StampOffset: sess.presentation.stampOffset(s.world), Recorded: s.recorder() != nil, Pace: s.follow(c, request),
 	}, nil
 }
@@ -111,7 +111,7 @@ func (s *Live) moveToStart(r *world.Robot, request *simproto.Join) (err error) {
 	move := world.Move{Robot: r.ID, Nearby: request.OrNearby, Spawn: true}
 	switch pose := request.Pose; {
 	case pose != nil:
-		move.Pose = geom.Pose{X: pose.X, Y: pose.Y, Theta: pose.Theta}
+		move.Pose = geom.Pose{X: pose.X, Y: pose.Y, Theta: pose.Theta, Level: int(pose.Level)}
 	case request.Spawn != "":
 		move.Pose, err = s.world.FindSpawn(r, request.Spawn, request.OrNearby)
 	default:
@@ -161,7 +161,7 @@ func (s *Live) spawn(request *simproto.Join) (*session, error) {
 		PreferredID: request.PreferredId, Aligned: s.aligns(request),
 	}
 	if pose := request.Pose; pose != nil {
-		add.Pose = &geom.Pose{X: pose.X, Y: pose.Y, Theta: pose.Theta}
+		add.Pose = &geom.Pose{X: pose.X, Y: pose.Y, Theta: pose.Theta, Level: int(pose.Level)}
 	}
 	r, err := s.world.AddRobot(add)
 	if err != nil {
@@ -225,4 +225,4 @@ func (c *connection) disown(sess *session) {
 	c.robots.Store(int64(len(c.sessions)))
 }
 
-func poseProto(p geom.Pose) *simproto.Pose { return &simproto.Pose{X: p.X, Y: p.Y, Theta: p.Theta} }
+func poseProto(p geom.Pose) *simproto.Pose { return &simproto.Pose{X: p.X, Y: p.Y, Theta: p.Theta, Level: int32(p.Level)} }

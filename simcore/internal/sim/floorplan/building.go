@@ -7,6 +7,8 @@ import "paddock/simcore/internal/sim/geom"
 const (
 	minBuildingShare = 0.2
 	minBuildingArea  = 100
+	// Unless the ground has no end, it must also hold this share of the floor. A shed does not.
+	minFloorShare = 0.03
 )
 
 // enclosure tells indoors from outdoors, even through an open door: a cell is
@@ -37,11 +39,15 @@ func (p *Plan) findBuilding(runs []run) {
 			}
 		}
 	}
-	indoors, fromOutside := 0, 0
+	floor, indoors, fromOutside := 0, 0, 0
 	for _, r := range runs {
 		y := int(r.from) / width
 		for cell := int(r.from); cell < int(r.to); cell++ {
-			if x := cell - y*width; p.flags[cell].open() && e.rows[y].contains(x) && e.columns[x].contains(y) {
+			if !p.flags[cell].open() {
+				continue
+			}
+			floor++
+			if x := cell - y*width; e.rows[y].contains(x) && e.columns[x].contains(y) {
 				indoors++
 				if r.region == 0 {
 					fromOutside++
@@ -50,6 +56,9 @@ func (p *Plan) findBuilding(runs []run) {
 		}
 	}
 	if indoors == 0 || p.area(indoors) < min(minBuildingShare*p.extent.area(), minBuildingArea) {
+		return
+	}
+	if p.sheet != nil && !p.endless && p.source.Grid == nil && float64(indoors) < geom.Mul(minFloorShare, float64(floor)) {
 		return
 	}
 	p.enclosure = e

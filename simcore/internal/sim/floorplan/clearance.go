@@ -28,7 +28,7 @@ func (p *Plan) measureClearance() {
 	distances := make([]uint8, f.size())
 	for i, m := range p.flags {
 		switch {
-		case m&touched != 0:
+		case m&(touched|brink) != 0:
 		case i < f.width:
 			distances[i] = far
 		default:

@@ -17,6 +17,7 @@ const (
 	underside                       // A face at floor height looks down, as the bottom of a box does.
 	hollow                          // Inside a wall or a closed object.
 	exterior                        // Outside a building that has no way in.
+	brink // The ground ends or drops in the cell.
 )
 
 // open reports whether a robot could stand on the cell.
@@ -35,7 +36,7 @@ func (p *Plan) flagSetter(m cellFlags) spanFunc {
 }
 
 func (p *Plan) groundShape(t *geom.Triangle) (shape polygon) {
-	shape.clip(t, p.source.Floor-floorDip, p.source.Floor+MarkingHeight)
+	shape.clip(t, p.floor-floorDip, p.floor+MarkingHeight)
 	return shape
 }
 
@@ -48,6 +49,9 @@ func (p *Plan) flagGround() {
 				case scene.Occupied:
 					p.flags[y*p.cells.width+x] |= covered
 				case scene.Unknown:
+					if p.sheet != nil && !p.OffKnownFloor(p.cells.centre(x, y)) {
+						p.flags[y*p.cells.width+x] |= hasFloor
+					}
 				default:
 					p.flags[y*p.cells.width+x] |= hasFloor
 				}
@@ -58,7 +62,7 @@ func (p *Plan) flagGround() {
 	for i := range m.Triangles {
 		t := &m.Triangles[i]
 		low, high := heights(t)
-		if high < m.Floor-floorDip || low > m.Floor+MarkingHeight {
+		if high < p.floor-floorDip || low > p.floor+MarkingHeight {
 			continue
 		}
 		shape := p.groundShape(t)
@@ -68,10 +72,46 @@ func (p *Plan) flagGround() {
 		}
 		p.ground = append(p.ground, t)
 		kind := hasFloor
-		if area < 0 && low > m.Floor-MarkingHeight {
+		if area < 0 && low > p.floor-MarkingHeight {
 			kind |= underside
 		}
 		p.cells.fill(shape.corners(), p.flagSetter(kind))
+	}
+	if p.sheet != nil {
+		p.flagSheet()
+	}
+}
+
+// flagSheet takes the floor from the sheet. Only between one of its cells that has floor and one that has none do
+// the faces at the floor's height decide, which know more exactly where they end.
+func (p *Plan) flagSheet() {
+	s := p.sheet
+	if p.source.Ground == scene.PlaneGround && !p.minor && s.base == float64(float32(p.source.Floor)) {
+		p.ground = nil
+		p.flagSetter(hasFloor)(0, len(p.flags))
+	}
+	for y := range p.cells.height {
+		row := s.local(p.cells.centre(0, y)).Y - 0.5
+		for x := range p.cells.width {
+			column, flags := s.local(p.cells.centre(x, y)).X-0.5, &p.flags[y*p.cells.width+x]
+			if !(row >= 0 && column >= 0 && row < float64(s.height-1) && column < float64(s.width-1)) {
+				if !p.endless || p.minor {
+					*flags &^= hasFloor
+				}
+				continue
+			}
+			first, floors := int(row)*s.width+int(column), 0
+			for _, cell := range [...]int{first, first + 1, first + s.width, first + s.width + 1} {
+				if s.kinds[cell] == floorCell {
+					floors++
+				}
+			}
+			if nearest := int(row+0.5)*s.width + int(column+0.5); floors == 4 || s.kinds[nearest] == floorCell && s.heights != nil && float64(s.heights[nearest]) != s.base {
+				*flags |= hasFloor
+			} else if floors == 0 {
+				*flags &^= hasFloor
+			}
+		}
 	}
 }
 
@@ -79,7 +119,7 @@ func (p *Plan) flagGround() {
 func (p *Plan) flagsAt(at geom.Vec2) cellFlags {
 	cell := p.cells.cell(at)
 	if cell < 0 {
-		if p.hasGround(at) {
+		if (p.sheet == nil || p.endless) && p.hasGround(at) {
 			return hasFloor
 		}
 		return 0
@@ -100,7 +140,7 @@ func (p *Plan) flagsAt(at geom.Vec2) cellFlags {
 				continue
 			}
 			if edges == nil {
-				edges = p.Near(buffer[:0], at, 1.5*(searchCells+0.5)*p.cells.side)
+				edges = p.NearSolid(buffer[:0], at, 1.5*(searchCells+0.5)*p.cells.side)
 			}
 			blocks := func(e geom.Segment) bool { return crosses(sight, e) }
 			if distance := sight.B.Sub(at).Len(); distance < nearest && !slices.ContainsFunc(edges, blocks) {

@@ -38,7 +38,7 @@ func FuzzPlan(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Fuzz(func(t *testing.T, corners []byte, size uint8) {
-		m, err := scene.FromTriangles("fuzz", lattice(corners, [...]float32{0.125, 0.05, 1e-6, 0.25}[size%4], [...]float32{0, 99_000}[size/4%2]))
+		m, err := NewMap("fuzz", lattice(corners, [...]float32{0.125, 0.05, 1e-6, 0.25}[size%4], [...]float32{0, 99_000}[size/4%2]))
 		if err != nil || CheckWork(m) != nil {
 			return
 		}

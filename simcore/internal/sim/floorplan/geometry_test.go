@@ -7,14 +7,16 @@ import (
 	"testing"
 
 	"paddock/internal/testenv"
-	"paddock/simcore/internal/format/mapload"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/scene"
 )
 
+// LoadMap is set from outside the package, since mapload imports it.
+var LoadMap func(path string) (*scene.Map, error)
+
 func sharedMap(t testing.TB, name string) *scene.Map {
 	t.Helper()
-	m, err := mapload.Load(testenv.Shared(t, "maps/"+name), mapload.Options{})
+	m, err := LoadMap(testenv.Shared(t, "maps/"+name))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -34,9 +34,18 @@ func newBuckets(f raster, edges []geom.Segment) buckets {
 	return b
 }
 
-// Near appends the obstacle edges within radius of a point, once each and in a fixed order.
+// Near appends the obstacle edges and the brinks within radius of a point, once each and in a fixed order.
 // It allocates only if dst is too small.
 func (p *Plan) Near(dst []geom.Segment, at geom.Vec2, radius float64) []geom.Segment {
+	return p.near(dst, at, radius, len(p.edges))
+}
+
+// NearSolid is Near without the brinks.
+func (p *Plan) NearSolid(dst []geom.Segment, at geom.Vec2, radius float64) []geom.Segment {
+	return p.near(dst, at, radius, p.solidEdges)
+}
+
+func (p *Plan) near(dst []geom.Segment, at geom.Vec2, radius float64, count int) []geom.Segment {
 	b := &p.buckets
 	radius += 1e-9 // An edge at exactly the radius survives rounding.
 	query := box{at, at}.grown(radius)
@@ -48,7 +57,7 @@ func (p *Plan) Near(dst []geom.Segment, at geom.Vec2, radius float64) []geom.Seg
 			for _, i := range b.edges[b.starts[cell]:b.starts[cell+1]] {
 				// A long edge is in many lists. The one that holds its nearest point reports it.
 				nearest := p.edges[i].Nearest(at)
-				if gap := nearest.Sub(at); gap.Dot(gap) <= radius*radius && b.cell(nearest) == cell {
+				if gap := nearest.Sub(at); gap.Dot(gap) <= radius*radius && b.cell(nearest) == cell && int(i) < count {
 					dst = append(dst, p.edges[i])
 				}
 			}

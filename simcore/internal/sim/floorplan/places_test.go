@@ -27,7 +27,7 @@ func fence(xy ...float32) (triangles []geom.Triangle) {
 
 func mapOf(t testing.TB, parts ...[]geom.Triangle) *scene.Map {
 	t.Helper()
-	m, err := scene.FromTriangles("test", slices.Concat(parts...))
+	m, err := NewMap("test", slices.Concat(parts...))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,5 +1,5 @@
-// Package floorplan projects a map to 2D for collision with an upright body. Each triangle is
-// clipped to the heights between the floor markings and the top of the body, and seen from above.
+// Package floorplan finds where an upright body can stand in a map, and projects the map to 2D for collision
+// with it. Each triangle is clipped to the heights between a step above the ground and the top of the body, and seen from above.
 //
 // Obstacle edges are exact. What lies between them (open floor, the inside of a crate,
 // the world outside) is worked out on a raster of 5 cm cells, which grow on maps of
@@ -15,7 +15,7 @@ import (
 	"paddock/simcore/internal/sim/scene"
 )
 
-// MarkingHeight is how far, in metres, something may rise from the floor and be driven over.
+// MarkingHeight is how far, in metres, something may rise from flat ground and be driven over.
 const MarkingHeight = 0.02
 
 const (
@@ -27,42 +27,82 @@ const (
 	bucketCells = 10
 )
 
-// Plan is a map's obstacles for one body height. It never changes, so any number of goroutines may use it.
+// Plan is a map's obstacles for one body, on one sheet of ground. It never changes, so any number of goroutines may use it.
 type Plan struct {
+	// Index is its place among its terrain's plans.
+	Index int
+
 	source *scene.Map
-	height float64 // Of the body's top above the floor.
-	edges  []geom.Segment
-	// extent bounds the edges.
+	// footing has no sheet on flat ground.
+	footing
+	floor  float64 // The ground's usual height.
+	height float64 // Of the body's top above the ground.
+	// edges has the outlines of obstacles, and after those the brinks.
+	edges      []geom.Segment
+	solidEdges int
+	// extent bounds the obstacles.
 	extent  box
 	buckets buckets
 
 	cells     raster
 	clearance []uint8     // For each cell, in clearanceUnits.
 	flags     []cellFlags // For each cell.
-	// ground holds the faces at floor height. It is nil in a map without a floor, where all counts as floor.
+	// ground holds the faces at the floor's height. It is nil in a map without a floor, where all counts as floor.
 	ground     []*geom.Triangle
 	groundTree func() *groundTree // Made when first needed.
-	drops      func() *Drops      // Likewise.
 	enclosure  *enclosure         // Nil if there is no building.
+
+	// siblings are the plans of all sheets of its map, whose levels have these heights from lowestLevel up.
+	siblings    []*Plan
+	levels      []float64
+	lowestLevel int
 }
 
-// New makes the plan for a body of the given height above the floor.
-func New(m *scene.Map, bodyHeight float64) *Plan {
-	return newPlan(m, m.Floor+MarkingHeight, m.Floor+max(bodyHeight, MarkingHeight))
+// DefaultBody returns one of that height, with the limits that a model has unless it sets others.
+func DefaultBody(height float64) Body {
+	return Body{Height: height, MaxStep: MarkingHeight, MaxSlope: 10 * math.Pi / 180, MaxGap: 0.3, Reach: 1}
 }
 
-func newPlan(m *scene.Map, bottom, top float64) *Plan {
-	p := &Plan{source: m, height: top - m.Floor, extent: emptyBox()}
+// New makes the main floor's plan for the default body of that height.
+func New(m *scene.Map, bodyHeight float64) *Plan { return NewTerrain(m, DefaultBody(bodyHeight)).Level(0) }
+
+// newPlan takes what lies between two heights above the ground for obstacles. With no footing, the ground is flat.
+func newPlan(m *scene.Map, on *footing, bottom, top float64) *Plan {
+	p := &Plan{source: m, floor: m.Floor, extent: emptyBox()}
+	if on != nil {
+		p.footing, p.floor = *on, on.sheet.base
+	}
+	triangles := m.Triangles
+	if p.flat() && !p.minor {
+		bottom, top = p.floor+bottom, p.floor+top
+		p.height = top - p.floor
+	} else {
+		triangles, p.height = p.sheet.flatten(triangles, bottom, top, p.minor), top
+	}
 	var solids []*geom.Triangle
-	p.edges, solids = obstacleEdges(m.Triangles, bottom, top)
+	p.edges, solids = obstacleEdges(triangles, bottom, top)
 	for _, e := range p.edges {
 		p.extent = p.extent.with(e.A).with(e.B)
 	}
-	p.cells = chooseRaster(m, p.extent)
+	bounded := p.extent
+	if p.solidEdges = len(p.edges); p.sheet != nil {
+		p.edges = append(p.edges, p.sheet.brinks...)
+		for _, e := range p.sheet.brinks {
+			bounded = bounded.with(e.A).with(e.B)
+		}
+	}
+	if p.minor {
+		p.cells = newRaster(box{p.sheet.origin, p.sheet.centre(p.sheet.width, p.sheet.height)}.grown(maxClearance), p.sheet.side)
+	} else {
+		p.cells = chooseRaster(m, bounded)
+	}
 	p.buckets = newBuckets(p.cells.coarser(bucketCells), p.edges)
 	p.flags = make([]cellFlags, p.cells.size())
-	for _, e := range p.edges {
+	for _, e := range p.edges[:p.solidEdges] {
 		p.cells.trace(e, p.flagSetter(touched))
+	}
+	for _, e := range p.edges[p.solidEdges:] {
+		p.cells.trace(e, p.flagSetter(brink))
 	}
 	for _, t := range solids {
 		var shape polygon
@@ -71,10 +111,27 @@ func newPlan(m *scene.Map, bottom, top float64) *Plan {
 	}
 	p.measureClearance()
 	p.flagGround()
-	p.classify(top)
+	if !p.minor {
+		p.classify()
+	}
 	p.groundTree = sync.OnceValue(p.buildGroundTree)
-	p.drops = sync.OnceValue(p.findDrops)
 	return p
+}
+
+// translate moves a plan of m.Local() to the world's frame.
+func (p *Plan) translate(m *scene.Map) {
+	by := m.Offset
+	if p.source = m; by == (geom.Vec2{}) {
+		return
+	}
+	for i, e := range p.edges {
+		p.edges[i] = geom.Segment{A: e.A.Add(by), B: e.B.Add(by)}
+	}
+	p.extent = box{p.extent.min.Add(by), p.extent.max.Add(by)}
+	p.cells.origin, p.buckets.origin = p.cells.origin.Add(by), p.buckets.origin.Add(by)
+	if p.sheet != nil {
+		p.sheet.origin = p.sheet.origin.Add(by)
+	}
 }
 
 // chooseRaster covers the extent of a map's obstacles with room to spare, and the floor around them.
@@ -96,7 +153,10 @@ func chooseRaster(m *scene.Map, extent box) raster {
 }
 
 // Edges returns the outline of every obstacle. The caller must not change it.
-func (p *Plan) Edges() []geom.Segment { return p.edges }
+func (p *Plan) Edges() []geom.Segment { return p.edges[:p.solidEdges] }
+
+// Brinks returns the lines where the ground ends or drops. The caller must not change them.
+func (p *Plan) Brinks() []geom.Segment { return p.edges[p.solidEdges:] }
 
 // The reasons that Check gives.
 var (
@@ -115,7 +175,9 @@ func (p *Plan) Check(at geom.Vec2) error {
 		case scene.Occupied:
 			return ErrOccupied
 		case scene.Unknown:
-			return ErrUnknown
+			if p.sheet == nil || p.OffKnownFloor(at) {
+				return ErrUnknown
+			}
 		}
 		return nil
 	}

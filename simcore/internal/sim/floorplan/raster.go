@@ -52,6 +52,8 @@ func (f *raster) coarser(n int) raster {
 	return raster{f.origin, side, 1 / side, (f.width + n - 1) / n, (f.height + n - 1) / n}
 }
 
+func (f *raster) area(cells int) float64 { return geom.Mul(float64(cells), f.side*f.side) }
+
 func (f *raster) size() int { return f.width * f.height }
 
 // local gives a point in cells from the origin.

@@ -19,7 +19,7 @@ type Reachability struct {
 const beyondRaster = math.MaxInt32
 
 // Reachability finds the connected regions for a disc of that radius, among the plan's
-// obstacles and the extra ones. The floor's own edges are not taken into account.
+// edges and the extra ones.
 func (p *Plan) Reachability(radius float64, extra []geom.Segment) *Reachability {
 	f := &p.cells
 	// A disc that fits anywhere in a cell leaves this much clearance round the cell's centre.

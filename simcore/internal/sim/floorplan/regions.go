@@ -1,7 +1,5 @@
 package floorplan
 
-import "paddock/simcore/internal/sim/geom"
-
 // run is a stretch of one row that no obstacle interrupts.
 type run struct {
 	from, to int32 // Cell numbers.
@@ -63,8 +61,7 @@ func findRegions(flags []cellFlags, columns int) (runs []run, count int) {
 }
 
 // classify flags the cells that are inside objects or outside a closed building.
-// Top is the height above which a face is overhead.
-func (p *Plan) classify(top float64) {
+func (p *Plan) classify() {
 	runs, count := findRegions(p.flags, p.cells.width)
 	if count == 0 {
 		return
@@ -81,7 +78,7 @@ func (p *Plan) classify(top float64) {
 	}
 	if p.source.Grid == nil {
 		if count > 1 {
-			p.findOverhead(top).countByRegion(&p.cells, runs, regions)
+			p.findOverhead().countByRegion(&p.cells, runs, regions)
 			p.findHollows(regions)
 		}
 		for _, r := range runs {
@@ -90,7 +87,7 @@ func (p *Plan) classify(top float64) {
 			}
 		}
 		// The bottoms of walls and crates do not make a floor.
-		if p.openFloor(regions) < minFloorArea {
+		if p.sheet == nil && p.openFloor(regions) < minFloorArea {
 			p.ground = nil
 			p.flagSetter(hasFloor)(0, len(p.flags))
 		}
@@ -110,7 +107,7 @@ const (
 	headroom    = 1.9
 )
 
-func (p *Plan) area(cells int) float64 { return geom.Mul(float64(cells), p.cells.side*p.cells.side) }
+func (p *Plan) area(cells int) float64 { return p.cells.area(cells) }
 
 func (p *Plan) openFloor(regions []region) float64 {
 	cells := 0

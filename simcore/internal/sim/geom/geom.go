@@ -35,12 +35,25 @@ func (v Vertex) Vec3() Vec3 { return Vec3{X: float64(v[0]), Y: float64(v[1]), Z:
 // Triangle is one face of a map. Both of its sides are solid.
 type Triangle [3]Vertex
 
-// Pose is a position on the floor and a heading, counter-clockwise from +X.
+// Pose is a position on the ground and a heading, counter-clockwise from +X.
 type Pose struct {
 	X     float64 `json:"x"`
 	Y     float64 `json:"y"`
 	Theta float64 `json:"theta"`
+	// Level is the storey: 0 for the main floor.
+	Level int `json:"level,omitempty"`
 }
+
+// Stance is what the ground adds to a pose: the height, and the tilt as ROS
+// has it. A body is turned by Roll, then by Pitch, then by its heading, so climbing is a negative pitch.
+type Stance struct {
+	Z     float64 `json:"z"`
+	Roll  float64 `json:"roll"`
+	Pitch float64 `json:"pitch"`
+}
+
+// Tilted reports whether it is not exactly upright.
+func (s Stance) Tilted() bool { return s.Roll != 0 || s.Pitch != 0 }
 
 // Position drops the heading.
 func (p Pose) Position() Vec2 { return Vec2{X: p.X, Y: p.Y} }

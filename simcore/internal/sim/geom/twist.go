@@ -21,7 +21,7 @@ func (t Twist) Planar() Vec2 { return Vec2{X: t.Linear, Y: t.Lateral} }
 func Advance(pose Pose, travel Twist) Pose {
 	half := Mul(travel.Angular, 0.5)
 	chord := travel.Planar().Scale(sinc(half)).Rotate(SinCos(pose.Theta + half))
-	return Pose{X: pose.X + chord.X, Y: pose.Y + chord.Y, Theta: WrapAngle(pose.Theta + travel.Angular)}
+	return Pose{X: pose.X + chord.X, Y: pose.Y + chord.Y, Theta: WrapAngle(pose.Theta + travel.Angular), Level: pose.Level}
 }
 
 // sinc is sin(x)/x, the ratio of an arc's chord to its length.

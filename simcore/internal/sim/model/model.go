@@ -57,6 +57,9 @@ type Drive struct {
 	// MaxReverseSpeed is MaxSpeed unless it is set and lower, and MaxDeceleration is MaxAcceleration if it is 0.
 	MaxReverseSpeed *float64 `json:"max_reverse_speed,omitempty" yaml:"max_reverse_speed"`
 	MaxDeceleration float64  `json:"max_deceleration,omitempty" yaml:"max_deceleration"`
+	// MaxStep (m) and MaxSlope (rad) are the most that it climbs. Nil means the default.
+	MaxStep  *float64 `json:"max_step,omitempty" yaml:"max_step"`
+	MaxSlope *float64 `json:"max_slope,omitempty" yaml:"max_slope"`
 	// Centre is the point of the body that commands and limits are for, and that it turns about.
 	Centre geom.Vec2 `json:"centre,omitzero" yaml:"-"`
 }
@@ -68,6 +71,12 @@ func (d *Drive) ReverseSpeed() float64 {
 
 // Deceleration is the limit on braking.
 func (d *Drive) Deceleration() float64 { return cmp.Or(d.MaxDeceleration, d.MaxAcceleration) }
+
+// Step is the highest that it takes, in metres.
+func (d *Drive) Step() float64 { return *cmp.Or(d.MaxStep, new(0.02)) }
+
+// Slope is the steepest that it takes, in radians.
+func (d *Drive) Slope() float64 { return *cmp.Or(d.MaxSlope, new(10*math.Pi/180)) }
 
 // TopSpeed is the fastest that the body's origin moves.
 func (d *Drive) TopSpeed() float64 { return d.MaxSpeed + geom.Mul(d.MaxTurnRate, d.Centre.Len()) }
@@ -155,6 +164,18 @@ func (b Body) BoundingRadius() float64 {
 	radius := 0.0
 	for _, corner := range b.Polygon {
 		radius = max(radius, corner.Len())
+	}
+	return radius
+}
+
+// InnerRadius is that of the largest disc round the origin that lies within a body.
+func (b Body) InnerRadius() float64 {
+	if len(b.Polygon) > 0 && !geom.Inside(b.Polygon, geom.Vec2{}) {
+		return 0
+	}
+	radius := b.BoundingRadius()
+	for i := range b.Polygon {
+		radius = min(radius, geom.Edge(b.Polygon, i).Distance(geom.Vec2{}))
 	}
 	return radius
 }

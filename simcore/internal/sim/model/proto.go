@@ -24,7 +24,7 @@ func (m *Model) Proto() *simproto.RobotModel {
 			MaxAcceleration: drive.MaxAcceleration, MaxTurnAcceleration: drive.MaxTurnAcceleration,
 			CommandTimeout: drive.CommandTimeout, WheelRadius: drive.WheelRadius, Track: drive.Track,
 			Wheelbase: drive.Wheelbase, MaxSteeringAngle: drive.MaxSteeringAngle,
-			MaxReverseSpeed: drive.ReverseSpeed(), MaxDeceleration: drive.Deceleration(),
+			MaxReverseSpeed: drive.ReverseSpeed(), MaxDeceleration: drive.Deceleration(), MaxStep: drive.Step(), MaxSlope: drive.Slope(),
 		},
 		Imu: &simproto.Imu{
 			Frame: imu.Frame, Mount: imu.Mount.proto(), Rate: imu.Rate,

@@ -133,6 +133,8 @@ func (c *checker) drive(d Drive) {
 		"is %g, but must be from 0.01 to 86400, or 0 for never", d.CommandTimeout)
 	c.within("drive.max_reverse_speed", *cmp.Or(d.MaxReverseSpeed, new(0.0)), 0, 50)
 	c.within("drive.max_deceleration", d.Deceleration(), 0.001, 10_000)
+	c.within("drive.max_step", d.Step(), 0, 1)
+	c.require(d.Slope() >= 0 && d.Slope() <= 0.786, "drive.max_slope", "is %g, but must be from 0 to 0.785 radians, which is 45deg", d.Slope())
 	c.within("drive.centre", d.Centre.Len(), 0, 50)
 	c.within("drive.wheel_radius", d.WheelRadius, 0.001, 5)
 	c.within("drive.track", d.Track, 0.001, 20)

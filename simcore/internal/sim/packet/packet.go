@@ -43,17 +43,18 @@ func AppendHeader(b []byte, robotID int32, time float64, collision bool) []byte 
 	return b
 }
 
-// AppendOdometry adds the odom field.
-func AppendOdometry(b []byte, time float64, pose geom.Pose, velocity geom.Twist) []byte {
-	return appendOdometryData(b, fieldOdom, time, pose, velocity)
+// AppendOdometry adds the odom field, which has the tilt but neither the height nor the level.
+func AppendOdometry(b []byte, time float64, pose geom.Pose, stance geom.Stance, velocity geom.Twist) []byte {
+	pose.Level, stance.Z = 0, 0
+	return appendOdometryData(b, fieldOdom, time, pose, stance, velocity)
 }
 
 // AppendGroundTruth adds the ground_truth field.
-func AppendGroundTruth(b []byte, time float64, pose geom.Pose, velocity geom.Twist) []byte {
-	return appendOdometryData(b, fieldGroundTruth, time, pose, velocity)
+func AppendGroundTruth(b []byte, time float64, pose geom.Pose, stance geom.Stance, velocity geom.Twist) []byte {
+	return appendOdometryData(b, fieldGroundTruth, time, pose, stance, velocity)
 }
 
-func appendOdometryData(b []byte, field byte, time float64, pose geom.Pose, velocity geom.Twist) []byte {
+func appendOdometryData(b []byte, field byte, time float64, pose geom.Pose, stance geom.Stance, velocity geom.Twist) []byte {
 	b = append(b, tag(field, protowire.BytesType), 0)
 	start := len(b)
 	b = appendDouble(b, 1, time)
@@ -64,6 +65,15 @@ func appendOdometryData(b []byte, field byte, time float64, pose geom.Pose, velo
 	b = appendFloat(b, 6, float32(velocity.Angular))
 	if velocity.Lateral != 0 {
 		b = appendFloat(b, 7, float32(velocity.Lateral))
+	}
+	if stance.Tilted() {
+		b = appendFloat(appendFloat(b, 8, float32(stance.Roll)), 9, float32(stance.Pitch))
+	}
+	if stance.Z != 0 {
+		b = appendFloat(b, 10, float32(stance.Z))
+	}
+	if pose.Level != 0 {
+		b = protowire.AppendVarint(append(b, tag(11, protowire.VarintType)), protowire.EncodeZigZag(int64(pose.Level)))
 	}
 	b[start-1] = byte(len(b) - start)
 	return b

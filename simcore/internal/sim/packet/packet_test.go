@@ -18,8 +18,8 @@ func TestPacketIsWhatProtobufReads(t *testing.T) {
 	ranges := make([]float32, 5000)
 	ranges[0], ranges[4999] = float32(math.Inf(1)), 3.5
 	b := AppendHeader(nil, 300, 1.25, true)
-	b = AppendOdometry(b, 1.25, geom.Pose{X: 1, Y: -2, Theta: 3}, geom.Twist{Linear: 4, Angular: 5})
-	b = AppendGroundTruth(b, 1.25, geom.Pose{X: 6}, geom.Twist{Lateral: 7})
+	b = AppendOdometry(b, 1.25, geom.Pose{X: 1, Y: -2, Theta: 3}, geom.Stance{}, geom.Twist{Linear: 4, Angular: 5})
+	b = AppendGroundTruth(b, 1.25, geom.Pose{X: 6}, geom.Stance{}, geom.Twist{Lateral: 7})
 	b = AppendIMU(b, 1.25, [6]float32{1, 2, 3, 4, 5, 6})
 	b = AppendScan(AppendScan(b, 1.25, 0, ranges[:2]), 1.25, 3, ranges)
 	b = AppendReading(b, Reading{Time: 1.25, Values: ranges[:1]})
@@ -76,7 +76,7 @@ func TestEnvelopesAreWhatProtobufReads(t *testing.T) {
 }
 
 func TestThinDropsScansTheIMUAndBulkyReadings(t *testing.T) {
-	light := AppendGroundTruth(AppendOdometry(AppendHeader(nil, 1, 2, true), 2, geom.Pose{X: 1}, geom.Twist{}), 2, geom.Pose{X: 2}, geom.Twist{})
+	light := AppendGroundTruth(AppendOdometry(AppendHeader(nil, 1, 2, true), 2, geom.Pose{X: 1}, geom.Stance{}, geom.Twist{}), 2, geom.Pose{X: 2}, geom.Stance{}, geom.Twist{})
 	light = AppendReading(light, Reading{Time: 2, Values: []float32{3}})
 	whole := AppendScan(AppendScan(AppendIMU(slices.Clone(light), 2, [6]float32{}), 2, 0, []float32{1}), 2, 1, []float32{1})
 	whole = AppendReading(whole, Reading{Sensor: 200, Time: 2, Data: make([]byte, 1000)})

@@ -15,6 +15,8 @@ const (
 	MaxCells = 64_000_000
 	// MaxCoordinate is in metres. Beyond it, float32 is coarser than a centimetre.
 	MaxCoordinate = 100_000
+	// MaxOffset (m) is how far from the world's origin a map may lie. It allows for UTM and web Mercator.
+	MaxOffset = 25_000_000
 )
 
 // ErrTooLarge is the kind of error for a map that is past a limit.

@@ -1,5 +1,5 @@
-// Package scene holds a map in memory: its triangles, in metres with Z up, the height of its
-// floor, and the occupancy grid that it came from, if any. It also has the built-in warehouse and
+// Package scene holds a map in memory: its triangles, in metres with Z up, the heights of its
+// levels, and the occupancy grid that it came from, if any. It also has the built-in warehouse and
 // the form in which recordings store a map. It reads no map files.
 //
 // Results are bit-identical on every processor; see package geom.
@@ -23,22 +23,18 @@ type Map struct {
 	Visuals []geom.Triangle
 	// Min and Max bound the triangles.
 	Min, Max geom.Vec3
-	// Floor is the height at which robots stand.
-	Floor float64
+	// Offset is where the triangles' origin lies in the world's frame. It keeps them exact in float32 at UTM's coordinates.
+	Offset geom.Vec2
+	Ground Ground
+	// Floor is the height of the main floor. Levels, if there are others, has the heights of all from the lowest up.
+	Floor  float64
+	Levels []float64
+	// Storeys, if each level came from a map of its own, has those. The Triangles are then all of theirs.
+	Storeys []*Map
 	// Grid is set when the map came from an occupancy map.
 	Grid *Grid
 	// Warnings are for the user, one line each, such as that the file may be in millimetres.
 	Warnings []string
-}
-
-// FromTriangles makes a map that keeps the given slice, and finds its bounds and its floor.
-func FromTriangles(name string, triangles []geom.Triangle) (*Map, error) {
-	m, err := newMap(name, triangles)
-	if err != nil {
-		return nil, err
-	}
-	m.Floor = findFloor(m)
-	return m, nil
 }
 
 // Seen returns the triangles that sensors see.
@@ -55,13 +51,13 @@ func (m *Map) SetVisuals(triangles []geom.Triangle) error {
 		m.Visuals = []geom.Triangle{}
 		return nil
 	}
-	_, err := newMap(m.Name, triangles)
+	_, err := FromTriangles(m.Name, triangles)
 	m.Visuals = triangles
 	return err
 }
 
-// newMap checks the triangles and finds their bounds.
-func newMap(name string, triangles []geom.Triangle) (*Map, error) {
+// FromTriangles makes a map that keeps the given slice, with its floor at 0. Package floorplan finds the true one.
+func FromTriangles(name string, triangles []geom.Triangle) (*Map, error) {
 	if len(triangles) == 0 {
 		return nil, errors.New("the map has no triangles; export its surfaces as meshes, since points and lines stop nothing")
 	}
@@ -75,8 +71,11 @@ func newMap(name string, triangles []geom.Triangle) (*Map, error) {
 		return nil, ErrNotFinite
 	}
 	if extent > MaxCoordinate {
-		return nil, fmt.Errorf("%w: it reaches %.0f m from its origin, and the limit is %d m; move it to the origin or, if it is in millimetres, give it a scale of 0.001 (--map-scale)",
-			ErrTooLarge, extent, MaxCoordinate)
+		remedy := "if it is in millimetres, give it a scale of 0.001 (--map-scale)"
+		if geom.Mul(10, m.Max.Sub(m.Min).Len()) < extent {
+			remedy = "move it to the origin in the program that made it, since a mesh keeps too few digits out there"
+		}
+		return nil, fmt.Errorf("%w: it reaches %.0f m from its origin, and the limit is %d m; %s", ErrTooLarge, extent, MaxCoordinate, remedy)
 	}
 	return m, nil
 }

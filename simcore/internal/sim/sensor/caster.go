@@ -1,6 +1,11 @@
 package sensor
 
 import (
+"slices"
+"sync"
+"sync/atomic"
+
+"paddock/internal/spatial"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/raycast"
@@ -10,31 +15,73 @@ import (
 // Rays is a pattern of rays as it is mounted on a body, with the part of a site that it can meet.
 type Rays struct {
 	mount    model.Mount
-	height   float64 // of the mount, in the map's frame
 	maxRange float64
 	beams    *raycast.Beams
-	slice    *raycast.Slice // nil if the rays need the whole mesh
-	mesh     *raycast.Mesh
+	site     *site.Site
+	offset   geom.Vec2 // the map's
+	// level says that it is one level ring, which on level ground needs only a slice of the map, and that is far quicker.
+	level bool
+	// slices has those for the ground's heights so far. It is replaced, never changed.
+	slices atomic.Pointer[[]groundSlice]
+	mesh   func() *raycast.Mesh
 }
 
-// NewRays prepares a pattern. One level ring needs only a slice of the map, which is far quicker.
+type groundSlice struct {
+	ground float64
+	*raycast.Slice
+}
+
+// NewRays prepares a pattern for the main floor. What it needs elsewhere is made when a body first gets there.
 func NewRays(s *site.Site, mount model.Mount, maxRange float64, pattern raycast.Pattern) (*Rays, error) {
 	beams, err := s.Beams(pattern)
 	if err != nil {
 		return nil, err
 	}
-	rays := &Rays{mount: mount, height: s.Map().Floor + mount.Z, maxRange: maxRange, beams: beams}
-	if pattern.Rings == 1 && pattern.ElevationMin == 0 && mount.Roll == 0 && mount.Pitch == 0 {
-		rays.slice = s.Slice(mount.Z)
+	s = s.SeenFrom(mount.Z)
+	rays := &Rays{
+		mount: mount, maxRange: maxRange, beams: beams, site: s, offset: s.Map().Offset, mesh: sync.OnceValue(s.Mesh),
+		level: pattern.Rings == 1 && pattern.ElevationMin == 0 && mount.Roll == 0 && mount.Pitch == 0,
+	}
+	rays.slices.Store(new([]groundSlice))
+	if rays.level {
+		rays.slice(s.Map().Floor)
 	} else {
-		rays.mesh = s.Mesh()
+		rays.mesh()
 	}
 	return rays, nil
 }
 
+func (r *Rays) slice(ground float64) *raycast.Slice {
+	known := *r.slices.Load()
+	for _, s := range known {
+		if s.ground == ground {
+			return s.Slice
+		}
+	}
+	// If two threads add one each, the one that is lost is asked of the site again.
+	added := groundSlice{ground, r.site.Slice(ground + r.mount.Z)}
+	r.slices.Store(new(append(slices.Clip(known), added)))
+	return added.Slice
+}
+
+// origin returns where the rays leave a body, relative to the map's offset.
+func (r *Rays) origin(body *Body) raycast.Origin {
+	mount, pose := &r.mount, body.Pose
+	pose.X, pose.Y = pose.X-r.offset.X, pose.Y-r.offset.Y
+	if !body.Stance.Tilted() {
+		at := pose.Apply(geom.Vec2{X: mount.X, Y: mount.Y})
+		return raycast.Origin{At: geom.Vec3{X: at.X, Y: at.Y, Z: body.Ground + mount.Z}, Roll: mount.Roll, Pitch: mount.Pitch, Yaw: pose.Theta + mount.Yaw}
+	}
+	frame := spatial.Rigid(geom.Vec3{X: pose.X, Y: pose.Y, Z: body.Ground}, body.Stance.Roll, body.Stance.Pitch, pose.Theta)
+	frame = frame.Mul(spatial.Rigid(geom.Vec3{X: mount.X, Y: mount.Y, Z: mount.Z}, mount.Roll, mount.Pitch, mount.Yaw))
+	origin := raycast.Origin{At: frame.Origin}
+	origin.Roll, origin.Pitch, origin.Yaw = frame.Angles(geom.Atan2)
+	return origin
+}
+
 // Bodies are the robots and things that a sensor sees, which leaves out its own robot.
 type Bodies interface {
-	// AddTo adds to a scan at least those within maxRange of a point.
+	// AddTo adds to a scan at least those within maxRange of a point, each relative to the map's offset.
 	AddTo(scan *raycast.Scanner, at geom.Vec2, maxRange float64)
 }
 
@@ -47,21 +94,17 @@ type Caster struct {
 	scanner raycast.Scanner
 }
 
-// Cast returns true distances from a body at pose, as [raycast.Scanner.Ranges] does. The caller
+// Cast returns true distances from a body, as [raycast.Scanner.Ranges] does. The caller
 // may change them, and they are valid until the next call.
-func (c *Caster) Cast(rays *Rays, pose geom.Pose) []float32 {
-	mount := &rays.mount
-	at := pose.Apply(geom.Vec2{X: mount.X, Y: mount.Y})
-	c.scanner.Begin(rays.beams, raycast.Origin{
-		At:   geom.Vec3{X: at.X, Y: at.Y, Z: rays.height},
-		Roll: mount.Roll, Pitch: mount.Pitch, Yaw: pose.Theta + mount.Yaw,
-	}, rays.maxRange)
-	if rays.slice != nil {
-		c.scanner.Slice(rays.slice)
+func (c *Caster) Cast(rays *Rays, body *Body) []float32 {
+	origin := rays.origin(body)
+	c.scanner.Begin(rays.beams, origin, rays.maxRange)
+	if rays.level && body.OnPlateau {
+		c.scanner.Slice(rays.slice(body.Ground))
 	} else {
-		c.scanner.Mesh(rays.mesh)
+		c.scanner.Mesh(rays.mesh())
 	}
-	c.Bodies.AddTo(&c.scanner, at, rays.maxRange)
+	c.Bodies.AddTo(&c.scanner, origin.At.XY().Add(rays.offset), rays.maxRange)
 	ranges := c.scanner.Ranges()
 	c.Scans++
 	c.Rays += int64(len(ranges))

@@ -37,7 +37,7 @@ func (imu *inertialUnit) Info() Info {
 }
 
 func (imu *inertialUnit) Append(b []byte, body *Body, noise rng.Key, _ *Caster) []byte {
-	return packet.AppendIMU(b, body.Time, imu.read(body.Velocity, body.Acceleration, body.Bias, noise))
+	return packet.AppendIMU(b, body.Time, imu.read(body, noise))
 }
 
 // drawBias returns the bias of the robot with that key.
@@ -49,20 +49,36 @@ func (imu *inertialUnit) drawBias(key rng.Key) (bias Bias) {
 	return bias
 }
 
-// read returns what the IMU measures on a body whose velocity, in the body's own frame,
-// is changing at the given rate.
-func (imu *inertialUnit) read(velocity, change geom.Twist, bias *Bias, key rng.Key) inertial {
+// read returns what the IMU measures on a body.
+func (imu *inertialUnit) read(body *Body, key rng.Key) inertial {
+	velocity, change, bias := body.Velocity, body.Acceleration, body.Bias
 	w, arm := velocity.Angular, geom.Vec2{X: imu.spec.Mount.X, Y: imu.spec.Mount.Y}
 	// The mount accelerates because its velocity changes, and because the body's frame rotates.
 	mountVelocity := velocity.Planar().Add(perpendicular(arm).Scale(w))
 	planar := change.Planar().Add(perpendicular(arm).Scale(change.Angular)).Add(perpendicular(mountVelocity).Scale(w))
 	specificForce := geom.Vec3{X: planar.X, Y: planar.Y, Z: gravity}
+	var rates [3]float64 // about the sensor's axes
+	for i, axis := range imu.axes {
+		rates[i] = geom.Mul(w, axis.Z)
+	}
+	if body.Stance.Tilted() || body.TiltRate != (geom.Vec2{}) {
+		sinRoll, cosRoll := geom.SinCos(body.Stance.Roll)
+		sinPitch, cosPitch := geom.SinCos(body.Stance.Pitch)
+		up := geom.Vec3{X: -sinPitch, Y: geom.Mul(sinRoll, cosPitch), Z: geom.Mul(cosRoll, cosPitch)} // in the body's frame
+		turn := up.Scale(w).Add(geom.Vec3{X: body.TiltRate.X}).Add(geom.Vec3{Y: cosRoll, Z: -sinRoll}.Scale(body.TiltRate.Y))
+		// Where the ground bends, it also bends the body's path.
+		bend := geom.Mul(turn.X, velocity.Lateral) - geom.Mul(turn.Y, velocity.Linear)
+		specificForce = up.Scale(gravity).Add(geom.Vec3{X: planar.X, Y: planar.Y, Z: bend})
+		for i, axis := range imu.axes {
+			rates[i] = turn.Dot(axis)
+		}
+	}
 
 	var reading inertial
 	for i := range imu.axes {
 		acceleration, turnRate := key.With(uint64(i)).Normals()
 		reading[i] = float32(specificForce.Dot(imu.axes[i]) + bias[i] + geom.Mul(imu.spec.AccelerationNoise, acceleration))
-		reading[3+i] = float32(geom.Mul(w, imu.axes[i].Z) + bias[3+i] + geom.Mul(imu.spec.TurnRateNoise, turnRate))
+		reading[3+i] = float32(rates[i] + bias[3+i] + geom.Mul(imu.spec.TurnRateNoise, turnRate))
 	}
 	return reading
 }

@@ -41,7 +41,7 @@ func (l *lidar) Info() Info {
 }
 
 func (l *lidar) Append(b []byte, body *Body, noise rng.Key, caster *Caster) []byte {
-	ranges := caster.Cast(l.rays, body.Pose)
+	ranges := caster.Cast(l.rays, body)
 	if l.mirrored {
 		slices.Reverse(ranges)
 	}

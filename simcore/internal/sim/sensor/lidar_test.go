@@ -25,7 +25,7 @@ func builtinLidar(t testing.TB, s *site.Site, roll, pitch float64, exactMount bo
 
 func TestAnUpsideDownLidarTakesTheSliceAndSeesTheSame(t *testing.T) {
 	s := site.New(scene.Builtin())
-	body := &Body{Pose: geom.Pose{X: s.OpenSpots(0.4, 0.3)[0].X, Y: s.OpenSpots(0.4, 0.3)[0].Y, Theta: 1}}
+	body := &Body{OnPlateau: true, Pose: geom.Pose{X: openSpots(s)[0].X, Y: openSpots(s)[0].Y, Theta: 1}}
 	for _, turn := range [][2]float64{{math.Pi, 0}, {-3.1416, 0}, {0, math.Pi}} {
 		var scans [2]simproto.SensorPacket
 		for i, exact := range []bool{false, true} {
@@ -44,7 +44,7 @@ func TestAnUpsideDownLidarTakesTheSliceAndSeesTheSame(t *testing.T) {
 
 func BenchmarkLidarEitherWayUp(b *testing.B) {
 	s := site.New(scene.Builtin())
-	spots := s.OpenSpots(0.4, 0.3)
+	spots := openSpots(s)
 	for name, l := range map[string]*lidar{
 		"level": builtinLidar(b, s, 0, 0, false), "upside down": builtinLidar(b, s, 3.14, 0, false), "exact mount": builtinLidar(b, s, 3.14, 0, true),
 	} {
@@ -57,4 +57,8 @@ func BenchmarkLidarEitherWayUp(b *testing.B) {
 			}
 		})
 	}
+}
+
+func openSpots(s *site.Site) []geom.Vec2 {
+	return s.OpenSpots(s.Terrain(site.BodyOf(model.Default())).Level(0), 0.3)
 }

@@ -15,9 +15,9 @@ type odometer struct{ spec *model.Odometry }
 func (o odometer) Info() Info { return Info{Name: "odom", Frame: "odom", Rate: o.spec.Rate} }
 
 func (o odometer) Append(b []byte, body *Body, noise rng.Key, _ *Caster) []byte {
-	b = packet.AppendOdometry(b, body.Time, body.Odom, measureVelocity(body.Wheels, o.spec, noise))
+	b = packet.AppendOdometry(b, body.Time, body.Odom, body.Stance, measureVelocity(body.Wheels, o.spec, noise))
 	if body.WithTruth {
-		b = packet.AppendGroundTruth(b, body.Time, body.Pose, body.Velocity)
+		b = packet.AppendGroundTruth(b, body.Time, body.Pose, body.Stance, body.Velocity)
 	}
 	return b
 }

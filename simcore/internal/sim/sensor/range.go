@@ -103,7 +103,7 @@ func (r *ranger) Info() Info { return r.spec.info(len(r.limits)) }
 
 func (r *ranger) Append(b []byte, body *Body, noise rng.Key, caster *Caster) []byte {
 	nearest := [1]float32{float32(math.Inf(1))}
-	for i, distance := range caster.Cast(r.rays, body.Pose) {
+	for i, distance := range caster.Cast(r.rays, body) {
 		if distance < nearest[0] && distance < r.limits[i] {
 			nearest[0] = distance
 		}

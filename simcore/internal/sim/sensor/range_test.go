@@ -14,6 +14,7 @@ import (
 	"paddock/simcore/internal/sim/rng"
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
+	"paddock/simcore/internal/sim/floorplan"
 )
 
 // poles are bodies for a Caster.
@@ -27,7 +28,7 @@ func newRanger(t *testing.T, change func(*rangeSpec)) func(geom.Pose, poles) flo
 	t.Helper()
 	triangles := scene.AppendBox(nil, geom.Vec3{X: -20, Y: -20, Z: -0.1}, geom.Vec3{X: 20, Y: 9})
 	triangles = scene.AppendBox(triangles, geom.Vec3{X: 3, Y: -20}, geom.Vec3{X: 3.2, Y: 9, Z: 3})
-	hall, err := scene.FromTriangles("hall", triangles)
+	hall, err := floorplan.NewMap("hall", triangles)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -31,6 +31,13 @@ type Info struct {
 type Body struct {
 	Time float64 // s
 	Pose geom.Pose
+	// Stance has its height above the main floor, and TiltRate how fast its roll and its pitch change, in rad/s.
+	Stance   geom.Stance
+	TiltRate geom.Vec2
+	// Ground is the height in the map's frame from which it sees, which stays while a lift carries it.
+	// OnPlateau says that it stands upright, at one of the few heights that are worth a slice of the map.
+	Ground    float64
+	OnPlateau bool
 	// Velocity and Acceleration are in the body's own frame.
 	Velocity, Acceleration geom.Twist
 	// Wheels is the velocity that the wheels roll at, and Odom the pose that their encoders have counted.

@@ -124,7 +124,7 @@ func TestIMU(t *testing.T) {
 		"looking down": {mount: model.Mount{Pitch: math.Pi / 2}, velocity: circling, want: inertial{-9.81, 1, 0, -2, 0, 0}},
 	} {
 		imu := newIMU(&model.IMU{Mount: test.mount})
-		if diff := cmp.Diff(test.want, imu.read(test.velocity, test.change, &Bias{}, 2), cmpopts.EquateApprox(0, 1e-6)); diff != "" {
+		if diff := cmp.Diff(test.want, imu.read(&Body{Velocity: test.velocity, Acceleration: test.change, Bias: &Bias{}}, 2), cmpopts.EquateApprox(0, 1e-6)); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
 		}
 	}

@@ -4,10 +4,13 @@
 package site
 
 import (
+	"math"
+	"slices"
 	"sync"
 
 	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/raycast"
 	"paddock/simcore/internal/sim/scene"
 )
@@ -25,34 +28,69 @@ func New(m *scene.Map) *Site { return &Site{source: m} }
 // Map returns the triangles that the site was made from.
 func (s *Site) Map() *scene.Map { return s.source }
 
-// The keys of what is derived. Heights are from the floor, and all figures are in metres.
+// The keys of what is derived. All figures are in metres.
 type (
-	planKey         float64 // a body's height
-	sliceKey        float64 // a lidar's height
-	meshKey         struct{}
-	beamsKey        raycast.Pattern
-	openSpotsKey    struct{ height, radius float64 }
-	reachabilityKey struct{ height, radius float64 }
+	terrainKey floorplan.Body
+	sliceKey   float64 // a height in the map's frame
+	meshKey    struct{}
+	tallKey    float64 // a height above the ground
+	beamsKey   raycast.Pattern
+	discKey    struct {
+		plan   *floorplan.Plan
+		radius float64
+	}
+	openSpotsKey    discKey
+	reachabilityKey discKey
 )
 
-// Plan returns what a body of that height collides with.
-func (s *Site) Plan(bodyHeight float64) *floorplan.Plan {
-	return Derive(s, planKey(bodyHeight), func() *floorplan.Plan { return floorplan.New(s.source, bodyHeight) })
+// BodyOf returns what matters of a model to the ground. Figures that matter little are rounded, so that models share it.
+func BodyOf(m *model.Model) floorplan.Body {
+	body := floorplan.DefaultBody(m.Body.Height)
+	body.MaxStep, body.MaxSlope, body.Reach = min(m.Drive.Step(), m.Body.Height), m.Drive.Slope(), math.Ceil(m.Body.BoundingRadius())
+	body.MaxGap = min(body.MaxGap, math.Floor(geom.Mul(20, m.Body.InnerRadius()))/10)
+	return body
 }
 
-// OpenSpots returns places on the main open floor for an upright cylinder.
-func (s *Site) OpenSpots(height, radius float64) []geom.Vec2 {
-	return Derive(s, openSpotsKey{height, radius}, func() []geom.Vec2 { return s.Plan(height).OpenSpots(radius) })
+// Terrain returns where a body can stand, and what it collides with.
+func (s *Site) Terrain(body floorplan.Body) *floorplan.Terrain {
+	switch m := s.source; {
+	case m.Ground == scene.FlatGround:
+		body = floorplan.Body{Height: body.Height}
+	case m.Grid != nil:
+		body = floorplan.Body{Height: body.Height, KnownFloorOnly: body.KnownFloorOnly}
+	case !slices.ContainsFunc(m.Storeys, func(m *scene.Map) bool { return m.Grid != nil }):
+		body.KnownFloorOnly = false
+	}
+	return Derive(s, terrainKey(body), func() *floorplan.Terrain { return floorplan.NewTerrain(s.source, body) })
 }
 
-// Reachability says where an upright cylinder can travel.
-func (s *Site) Reachability(height, radius float64) *floorplan.Reachability {
-	return Derive(s, reachabilityKey{height, radius}, func() *floorplan.Reachability { return s.Plan(height).Reachability(radius, nil) })
+// OpenSpots returns places on a plan's main open floor for a disc.
+func (s *Site) OpenSpots(plan *floorplan.Plan, radius float64) []geom.Vec2 {
+	return Derive(s, openSpotsKey{plan, radius}, func() []geom.Vec2 { return plan.OpenSpots(radius) })
 }
 
-// Slice returns what a level 2D lidar sees at that height above the floor.
-func (s *Site) Slice(height float64) *raycast.Slice {
-	return Derive(s, sliceKey(height), func() *raycast.Slice { return raycast.NewSlice(s.source.Seen(), s.source.Floor+height) })
+// Reachability says where a disc can travel on a plan.
+func (s *Site) Reachability(plan *floorplan.Plan, radius float64) *floorplan.Reachability {
+	return Derive(s, reachabilityKey{plan, radius}, func() *floorplan.Reachability { return plan.Reachability(radius, nil) })
+}
+
+// SeenFrom returns the site whose Slice and Mesh serve a sensor at that height above the ground.
+// That is s, unless the sensor would look over a grid's walls.
+func (s *Site) SeenFrom(height float64) *Site {
+	const margin = 0.1 // m
+	height = math.Ceil(geom.Mul(2, height+margin)) / 2
+	return Derive(s, tallKey(height), func() *Site {
+		taller := *s.source
+		if taller.Visuals = s.source.SeenFrom(height); taller.Visuals == nil {
+			return s
+		}
+		return New(&taller)
+	})
+}
+
+// Slice returns what a level 2D lidar sees at that height in the map's frame.
+func (s *Site) Slice(z float64) *raycast.Slice {
+	return Derive(s, sliceKey(z), func() *raycast.Slice { return raycast.NewSlice(s.source.Seen(), z) })
 }
 
 // Mesh returns the tree of all that sensors see, for rays of any direction.

@@ -42,12 +42,11 @@ func (w *World) moveThing(t *Thing) {
 
 // shift moves a thing unless a body is in the way.
 func (w *World) shift(t *Thing, pose geom.Pose) bool {
-	w.trial.set(&t.Body, t.collider.boundingRadius, pose)
+	w.trial.try(&t.collider, pose)
 	if w.blocker(t, &w.trial) != nil {
 		return false
 	}
-	t.Now = pose
-	t.collider.place(pose)
+	t.place(pose)
 	return true
 }
 
@@ -72,19 +71,19 @@ func (w *World) walk(t *Thing) {
 // stepTowards returns where one tick's walk in that heading ends.
 func (t *Thing) stepTowards(heading float64) geom.Pose {
 	next := t.collider.at.Add(geom.Vec2{X: geom.Mul(t.Speed, dt)}.Rotate(geom.SinCos(heading)))
-	return geom.Pose{X: next.X, Y: next.Y, Theta: heading}
+	return geom.Pose{X: next.X, Y: next.Y, Theta: heading, Level: t.Now.Level}
 }
 
-// meetsMapAt reports whether a thing would meet the map at that point.
+// meetsMapAt reports whether a thing would meet the map at that point. The ground's edges do not stop it.
 func (w *World) meetsMapAt(t *Thing, at geom.Vec2) bool {
-	return w.meetsMap(&footprint{at: at, boundingRadius: t.routeRadius()}, t.plan)
+	return w.meetsSolid(&footprint{at: at, boundingRadius: t.routeRadius()}, t.plan)
 }
 
 // chooseHeading turns a person to the free heading that is nearest to the waypoint's.
 func (w *World) chooseHeading(t *Thing) {
 	waypoint := t.Route[t.Waypoint]
 	way := waypoint.Sub(t.collider.at)
-	room := footprint{at: waypoint, boundingRadius: t.collider.boundingRadius + personalSpace}
+	room := *t.collider.disc(waypoint, t.collider.boundingRadius+personalSpace)
 	if way.Len() < 3*lookAhead+t.collider.boundingRadius && w.blocker(t, &room) != nil {
 		t.nextWaypoint() // someone stands on it, and this is near enough
 		return
@@ -99,7 +98,7 @@ func (w *World) chooseHeading(t *Thing) {
 		}
 		// There may be room ahead, and yet a corner right beside it.
 		first := t.stepTowards(heading)
-		w.trial.set(&t.Body, t.collider.boundingRadius, first)
+		w.trial.try(&t.collider, first)
 		if w.blocker(t, &w.trial) == nil && !w.meetsMapAt(t, first.Position()) {
 			t.Now.Theta, t.Walking = heading, true
 			return
@@ -121,7 +120,7 @@ func (w *World) steerVehicle(t *Thing) {
 	// It turns on the spot, so that it keeps to the route that was checked against the map.
 	if math.Abs(turn) <= vehicleTurnRate*dt {
 		ahead, next := pose.Apply(geom.Vec2{X: vehicleGap}), pose.Apply(geom.Vec2{X: travel})
-		w.trial.set(&t.Body, t.collider.boundingRadius, geom.Pose{X: ahead.X, Y: ahead.Y, Theta: pose.Theta})
+		w.trial.try(&t.collider, geom.Pose{X: ahead.X, Y: ahead.Y, Theta: pose.Theta})
 		if way.Len() > vehicleGap && w.blocker(t, &w.trial) != nil {
 			return
 		}

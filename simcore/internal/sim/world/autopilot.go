@@ -16,7 +16,7 @@ func (k *worker) steer(r *Robot) {
 	k.subject = r
 	k.situation = pilot.Situation{
 		Turn: turn, Key: r.key, Model: r.compiled.model, Radius: r.compiled.boundingRadius, Pose: r.Pose,
-		InContact: r.wasInContact, Plan: r.compiled.plan, Bodies: k,
+		InContact: r.wasInContact, Plan: r.plan, Bodies: k,
 	}
 	if r.Goal != nil {
 		k.situation.HasGoal, k.situation.Goal = true, r.Goal.forPilot(k.world.setup.LooseGoals)
@@ -37,6 +37,9 @@ func (g *Goal) forPilot(loose bool) pilot.Goal {
 func (k *worker) Distances(centre geom.Vec2, radius float64, points [3]geom.Vec2) [3]float64 {
 	distances := [3]float64{math.Inf(1), math.Inf(1), math.Inf(1)}
 	for _, body := range k.near(centre, radius, &k.subject.collider) {
+		if body.apart(&k.subject.collider.footprint) {
+			continue
+		}
 		for i, point := range points {
 			distances[i] = min(distances[i], body.distance(point))
 		}

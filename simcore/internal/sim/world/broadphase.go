@@ -21,7 +21,7 @@ const (
 // broadphase finds the bodies near a point, at a cost that does not grow with the fleet.
 // It is sorted afresh in every tick.
 type broadphase struct {
-	floor           float64
+	offset          geom.Vec2 // the map's, from which float32 figures count
 	discs           grid
 	polygons        grid
 	large           grid
@@ -79,11 +79,11 @@ func (x *broadphase) add(s *collider) {
 	case s.boundingRadius > vastRadius:
 		x.addedVast = append(x.addedVast, s)
 	case s.boundingRadius > largeRadius:
-		x.large.add(s, x.floor)
+		x.large.add(s, x.offset)
 	case len(s.corners) == 0:
-		x.discs.add(s, x.floor)
+		x.discs.add(s, x.offset)
 	default:
-		x.polygons.add(s, x.floor)
+		x.polygons.add(s, x.offset)
 	}
 }
 
@@ -106,7 +106,7 @@ func (p *collisionQuery) near(at geom.Vec2, radius float64, self *collider) []*c
 		return nil
 	}
 	found := p.neighbors[:0]
-	x, y, spread := float32(at.X), float32(at.Y), float32(radius+p.bodies.drift())
+	x, y, spread := float32(at.X-p.bodies.offset.X), float32(at.Y-p.bodies.offset.Y), float32(radius+p.bodies.drift())
 	for _, g := range [...]*grid{&p.bodies.discs, &p.bodies.polygons, &p.bodies.large} {
 		if len(g.colliders) == 0 {
 			continue
@@ -140,8 +140,8 @@ func (o *footprint) within(at geom.Vec2, radius float64) bool {
 
 func cellOf(coordinate float64) int { return int(math.Floor(coordinate / cellSize)) }
 
-func (g *grid) add(s *collider, floor float64) {
-	g.unsorted = append(g.unsorted, entry{s, s.cylinder(floor), int32(cellOf(s.at.X)), int32(cellOf(s.at.Y))})
+func (g *grid) add(s *collider, offset geom.Vec2) {
+	g.unsorted = append(g.unsorted, entry{s, s.cylinder(offset), int32(cellOf(s.at.X)), int32(cellOf(s.at.Y))})
 	if s.boundingRadius > g.addedRadius {
 		g.addedRadius = s.boundingRadius
 	}
@@ -187,10 +187,10 @@ func (g *grid) position(s *collider) int {
 	return -1
 }
 
-func (s *collider) cylinder(floor float64) raycast.Cylinder {
+func (s *collider) cylinder(offset geom.Vec2) raycast.Cylinder {
 	return raycast.Cylinder{
-		X: float32(s.at.X), Y: float32(s.at.Y), Radius: float32(s.boundingRadius),
-		Bottom: float32(floor), Top: float32(floor + s.shape.Height),
+		X: float32(s.at.X - offset.X), Y: float32(s.at.Y - offset.Y), Radius: float32(s.boundingRadius),
+		Bottom: float32(s.ground), Top: float32(s.ground + s.height),
 	}
 }
 

@@ -3,6 +3,7 @@ package world
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
@@ -13,7 +14,26 @@ import (
 type footprint struct {
 	at             geom.Vec2
 	boundingRadius float64
+	// ground is the height in the map's frame at which it stands, and height its own.
+	ground, height float64
 	corners        []geom.Vec2
+}
+
+// disc returns one round another point, at the same heights.
+func (o *footprint) disc(at geom.Vec2, radius float64) *footprint {
+	return &footprint{at: at, boundingRadius: radius, ground: o.ground, height: o.height}
+}
+
+// apart reports whether one body is on ground that passes over the other. Two that
+// touch on a slope differ in height too, but by less than they are wide.
+func (o *footprint) apart(other *footprint) bool {
+	if o.ground == other.ground {
+		return false
+	}
+	if o.ground > other.ground {
+		o, other = other, o
+	}
+	return other.ground-o.ground >= max(o.height, min(o.boundingRadius+other.boundingRadius, 1))
 }
 
 // collider is the body of a robot or a thing. Bodies never overlap, which is why backing
@@ -28,7 +48,7 @@ type collider struct {
 }
 
 func newCollider(shape *model.Body) collider {
-	return collider{footprint: footprint{boundingRadius: shape.BoundingRadius()}, shape: shape, removed: true}
+	return collider{footprint: footprint{boundingRadius: shape.BoundingRadius(), height: shape.Height}, shape: shape, removed: true}
 }
 
 func (s *collider) place(pose geom.Pose) { s.set(s.shape, s.boundingRadius, pose) }
@@ -59,6 +79,12 @@ func (o *footprint) set(shape *model.Body, boundingRadius float64, pose geom.Pos
 	}
 }
 
+// try makes it the footprint that a body would have at a pose nearby.
+func (o *footprint) try(s *collider, pose geom.Pose) {
+	o.set(s.shape, s.boundingRadius, pose)
+	o.ground, o.height = s.ground, s.height
+}
+
 func (o *footprint) meets(edge geom.Segment) bool {
 	if offset := edge.Nearest(o.at).Sub(o.at); offset.Dot(offset) >= geom.Mul(o.boundingRadius, o.boundingRadius) {
 		return false
@@ -73,7 +99,7 @@ func (o *footprint) meets(edge geom.Segment) bool {
 
 func (o *footprint) overlaps(other *footprint) bool {
 	offset, apart := other.at.Sub(o.at), o.boundingRadius+other.boundingRadius
-	if offset.Dot(offset) >= geom.Mul(apart, apart) {
+	if offset.Dot(offset) >= geom.Mul(apart, apart) || o.apart(other) {
 		return false
 	}
 	if len(other.corners) == 0 {
@@ -130,17 +156,32 @@ func (p *collisionQuery) renew(d *freeDisc, o *footprint, plan *floorplan.Plan) 
 	}
 }
 
-// obstacleAt reports whether s would overlap anything at pose, and returns the other
-// body unless it is the map. With a nil plan the map is ignored.
-func (p *collisionQuery) obstacleAt(s *collider, pose geom.Pose, plan *floorplan.Plan) (obstacle *collider, blocked bool) {
-	p.trial.set(s.shape, s.boundingRadius, pose)
-	if plan != nil && !s.free.holds(&p.trial) {
+// obstacleAt returns what s would overlap at pose, or nil.
+func (p *collisionQuery) obstacleAt(s *collider, pose geom.Pose, plan *floorplan.Plan) *collider {
+	p.trial.try(s, pose)
+	if !s.free.holds(&p.trial) {
 		if p.renew(&s.free, &p.trial, plan); !s.free.holds(&p.trial) && p.meetsMap(&p.trial, plan) {
-			return nil, true
+			return p.mapOrEdge(&p.trial, plan)
 		}
 	}
-	obstacle = p.bodyOverlapping(&p.trial, s)
-	return obstacle, obstacle != nil
+	return p.bodyOverlapping(&p.trial, s)
+}
+
+// mapOrEdge says which of the two a footprint meets that meets one.
+func (p *collisionQuery) mapOrEdge(o *footprint, plan *floorplan.Plan) *collider {
+	if p.meetsSolid(o, plan) {
+		return mapCollider
+	}
+	return edgeCollider
+}
+
+// meetsSolid is meetsMap without the ground's edges.
+func (p *collisionQuery) meetsSolid(o *footprint, plan *floorplan.Plan) bool {
+	if plan.Clearance(o.at) > o.boundingRadius {
+		return false
+	}
+	p.edges = plan.NearSolid(p.edges[:0], o.at, o.boundingRadius)
+	return slices.ContainsFunc(p.edges, o.meets)
 }
 
 func (p *collisionQuery) meetsMap(o *footprint, plan *floorplan.Plan) bool {
@@ -205,8 +246,11 @@ func (o *footprint) gap(edge geom.Segment) float64 {
 // kind, or limit if none is nearer.
 func (w *World) Clearance(r *Robot, limit float64) float64 {
 	body, least := &r.collider.footprint, limit
-	w.edges = r.compiled.plan.Near(w.edges[:0], body.at, body.boundingRadius+limit)
+	w.edges = r.plan.Near(w.edges[:0], body.at, body.boundingRadius+limit)
 	for _, other := range w.near(body.at, body.boundingRadius+limit, &r.collider) {
+		if body.apart(&other.footprint) {
+			continue
+		}
 		if len(other.corners) == 0 {
 			least = min(least, body.distance(other.at)-other.boundingRadius)
 		}
@@ -220,7 +264,8 @@ func (w *World) Clearance(r *Robot, limit float64) float64 {
 	return max(least, 0)
 }
 
-// Overlaps reports whether any part of the robot's body is within a polygon.
-func (r *Robot) Overlaps(polygon []geom.Vec2) bool {
-	return r.collider.overlaps(&footprint{boundingRadius: math.Inf(1), corners: polygon})
+// Overlaps reports whether any part of the robot's body is within a zone.
+func (r *Robot) Overlaps(zone *Zone) bool {
+	return (zone.Level == nil || *zone.Level == r.Pose.Level) &&
+		r.collider.overlaps(&footprint{boundingRadius: math.Inf(1), ground: r.collider.ground, corners: zone.Polygon})
 }

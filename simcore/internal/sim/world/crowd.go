@@ -34,7 +34,7 @@ func (w *World) addCrowd() error {
 		return Refuse(ErrLimit, "a crowd of %d is out of range: there is room for 0 to %d more things", count, MaxThings-len(w.things))
 	}
 	w.setup.Crowd, w.setup.Things = 0, slices.Clone(w.setup.Things)
-	spots := w.site.OpenSpots(person.Body.Height, person.Body.Radius+personalSpace)
+	spots := w.site.OpenSpots(w.RoutePlan(&person), person.Body.Radius+personalSpace)
 	spots = withoutReserved(spots, slices.Concat(w.setup.Spawns, w.setup.Places, w.setup.KeepClear))
 	for number := 1; count > 0; number++ {
 		if person.Name = fmt.Sprintf("person_%d", number); w.Thing(person.Name) != nil {
@@ -76,9 +76,15 @@ func (w *World) findWalk(person *ThingSpec, spots []geom.Vec2) bool {
 		length := shortestWalk + geom.Mul(longestWalk-shortestWalk, key.With(2).Uniform())
 		to := from.Add(geom.Vec2{X: length}.Rotate(geom.SinCos(geom.Mul(key.With(3).Uniform(), 2*math.Pi))))
 		person.Route = []geom.Vec2{from, to}
-		if w.site.Plan(person.Body.Height).Check(to) == nil && w.replaceThing(nil, *person) == nil {
+		if w.keepsToTheFloor(person) && w.replaceThing(nil, *person) == nil {
 			return true
 		}
 	}
 	return false
+}
+
+// keepsToTheFloor reports whether a straight route ends on the floor, and crosses none of its edges.
+func (w *World) keepsToTheFloor(person *ThingSpec) bool {
+	plan, walk := w.RoutePlan(person), geom.Edge(person.Route, 0)
+	return plan.Check(walk.B) == nil && !slices.ContainsFunc(plan.Brinks(), walk.Touches)
 }

@@ -34,6 +34,9 @@ func (w *World) withDoor(name string, do func(*Thing) error) error {
 	if door == nil || door.Kind != Door {
 		return Refuse(ErrNotFound, "there is no door named %q", name)
 	}
+	if door.Door.Lift != "" {
+		return fmt.Errorf("%q is a door of lift %q: call the lift instead", name, door.Door.Lift)
+	}
 	return do(door)
 }
 
@@ -55,7 +58,7 @@ func (s *ThingState) ToldOpen() bool { return s.Hold == HoldOpen || s.Hold == No
 
 func (spec *ThingSpec) doorPose(openness float64) geom.Pose {
 	at := spec.Pose.Apply(geom.Vec2{X: geom.Mul(spec.Door.Slide, openness)})
-	return geom.Pose{X: at.X, Y: at.Y, Theta: geom.WrapAngle(spec.Pose.Theta + geom.Mul(spec.Door.Swing, openness))}
+	return geom.Pose{X: at.X, Y: at.Y, Theta: geom.WrapAngle(spec.Pose.Theta + geom.Mul(spec.Door.Swing, openness)), Level: spec.Pose.Level}
 }
 
 func (w *World) moveDoor(t *Thing) {
@@ -84,7 +87,7 @@ func (w *World) someoneAt(door *Thing) bool {
 	least, most := geom.Bounds(door.Body.Polygon)
 	middle := door.Pose.Apply(least.Add(most).Scale(0.5))
 	for _, other := range w.near(middle, door.Door.Sense, &door.collider) {
-		if other.mobile() && other.distance(middle) < door.Door.Sense {
+		if other.mobile() && other.distance(middle) < door.Door.Sense && !other.apart(&door.collider.footprint) {
 			return true
 		}
 	}

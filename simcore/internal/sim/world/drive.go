@@ -1,7 +1,6 @@
 package world
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -33,6 +32,9 @@ func (w *World) moveRobots() {
 			w.moveRobot(r, &w.collisionQuery)
 		}
 		r.collider.place(r.Pose)
+		if r.uneven {
+			r.collider.ground = r.ground.Z
+		}
 		w.broadphase.add(&r.collider)
 	}
 }
@@ -94,7 +96,7 @@ func (w *World) moveRobot(r *Robot, p *collisionQuery) {
 	// Velocity changes evenly through the tick, so the mean gives the distance.
 	rolled := sum(before, after).Scale(dt / 2)
 	if rolled != (geom.Twist{}) {
-		share, obstacle := p.travel(r, rolled.Scale(grip))
+		share, obstacle := p.travel(r, r.seenFromAbove(rolled.Scale(grip)))
 		if share < 1 {
 			rolled, after = rolled.Scale(share), geom.Twist{}
 			w.touch(r, obstacle)
@@ -103,6 +105,9 @@ func (w *World) moveRobot(r *Robot, p *collisionQuery) {
 			}
 		}
 		r.Odom = geom.Advance(r.Odom, sensor.Drift(rolled, &r.compiled.model.Odometry, w.random(r, rng.OdometryDrift)))
+	}
+	if r.uneven {
+		p.followGround(r, rolled != (geom.Twist{}))
 	}
 	r.Wheels, r.change = after, sum(after, before.Scale(-1)).Scale(grip/dt)
 }
@@ -127,12 +132,11 @@ func (p *collisionQuery) travel(r *Robot, arc geom.Twist) (share float64, obstac
 	start := r.Pose
 	try := func(to float64) bool {
 		pose := geom.Advance(start, arc.Scale(to))
-		hit, blocked := p.obstacleAt(&r.collider, pose, r.compiled.plan)
-		if blocked {
-			obstacle = cmp.Or(hit, mapCollider)
+		if hit := p.obstacleAt(&r.collider, pose, r.plan); hit != nil {
+			obstacle = hit
 			return false
 		}
-		if drops := r.compiled.drops; drops != nil && drops.Between(start.Position(), pose.Position(), geom.Mul(2, r.compiled.innerRadius)) {
+		if r.unsampled && !r.plan.Supports(pose.Position()) {
 			obstacle = edgeCollider
 			return false
 		}

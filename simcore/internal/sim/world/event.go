@@ -13,13 +13,15 @@ type Event struct {
 // EventKind says what happened.
 type EventKind int
 
-// The kinds of event. After Moved and Kidnapped the robot's Pose is the new one.
+// The kinds of event. After Moved, Kidnapped and Lifted the robot's Pose is the new one.
 const (
 	Added EventKind = iota
 	Removed
 	Moved
 	Kidnapped
 	GoalGiven
+	// Lifted says that a lift has brought it to another level.
+	Lifted
 )
 
 // Subscribe has hear called with each event as it happens, on the world's goroutine and after

@@ -110,7 +110,8 @@ func (w *World) addRobot(request AddRobot) (*Robot, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.Pose, r.Odom = r.Spawn, r.Spawn
+	r.startOdometry(r.Spawn)
+	r.putAt(r.Spawn)
 	r.scheduleSensors(request.Aligned)
 	w.lastID = max(w.lastID, id)
 	w.register(r)
@@ -147,10 +148,19 @@ func (w *World) newRobot(state RobotState) (*Robot, error) {
 	}
 	r := &Robot{RobotState: state, compiled: k, key: rng.NewKey(w.setup.Seed, state.Name), collider: newCollider(&k.model.Body)}
 	r.ModelName, r.collider.robot = k.model.Name, r
+	r.terrain, r.floor = k.terrain, w.Map().Floor
 	r.imuBias = k.sensors.DrawBias(r.key)
 	if r.Wanders {
-		r.pilot = pilot.Wanderer{}
+		r.pilot, r.terrain = pilot.Wanderer{}, k.piloted()
 	}
+	if r.Sheet < 0 || r.Sheet >= len(r.terrain.Plans) {
+		return nil, fmt.Errorf("its ground has no sheet %d", r.Sheet)
+	}
+	if err := w.checkLevels(r.Pose.Level, r.Spawn.Level); err != nil {
+		return nil, err
+	}
+	r.stand(r.terrain.Plans[r.Sheet])
+	r.collider.ground = r.ground.Z
 	return r, nil
 }
 
@@ -226,7 +236,8 @@ func (w *World) move(r *Robot, request Move) error {
 }
 
 func (w *World) teleport(r *Robot, pose geom.Pose) {
-	r.Pose, r.Wheels, r.Contact = pose, geom.Twist{}, false
+	r.putAt(pose)
+	r.Wheels, r.Contact = geom.Twist{}, false
 	r.forgetCommands()
 	w.restartApproach(r)
 	w.insert(&r.collider, pose, r.compiled.model.Drive.TopSpeed())

@@ -91,6 +91,9 @@ func (g *Goal) miss(pose geom.Pose) (distance, heading float64) {
 	if g.Tolerance.Heading > 0 {
 		heading = math.Abs(geom.WrapAngle(g.Pose.Theta-pose.Theta)) / g.Tolerance.Heading
 	}
+	if pose.Level != g.Pose.Level {
+		return math.Inf(1), heading
+	}
 	return g.Pose.Position().Sub(pose.Position()).Len() / g.Tolerance.Radius(), heading
 }
 
@@ -124,7 +127,7 @@ func (w *World) setGoal(r *Robot, request SetGoal) error {
 		r.Goal = nil
 		return nil
 	}
-	if err := cmp.Or(checkPose(*request.Pose), request.Tolerance.validate()); err != nil {
+	if err := cmp.Or(w.checkPlace(*request.Pose), request.Tolerance.validate()); err != nil {
 		return err
 	}
 	w.giveGoal(r, *request.Pose, request.Tolerance)
@@ -194,7 +197,7 @@ func (w *World) standsAtGoal(r *Robot, query *collisionQuery) bool {
 
 // pickGoal tries one random place in each tick, so that a full map costs little.
 func (w *World) pickGoal(r *Robot) {
-	spots := r.compiled.goalSpots
+	spots := r.compiled.spots(r.compiled.goalSpots, r.Pose.Level)
 	if len(spots) == 0 {
 		return
 	}
@@ -204,7 +207,7 @@ func (w *World) pickGoal(r *Robot) {
 	if trip := at.Sub(r.Pose.Position()).Len(); trip < 2*DefaultTolerance || trip < minTrip && w.tick%int64(ticksPerSecond) != 0 {
 		return
 	}
-	if w.bodyOverlapping(&footprint{at: at, boundingRadius: r.compiled.boundingRadius + goalMargin}, &r.collider) == nil {
-		w.giveGoal(r, faceOpenFloor(r.compiled, at, key), Tolerance{})
+	if w.bodyOverlapping(r.collider.disc(at, r.compiled.boundingRadius+goalMargin), &r.collider) == nil && w.liftAt(at, r.Pose.Level) == nil {
+		w.giveGoal(r, faceOpenFloor(r.compiled, at, r.Pose.Level, key), Tolerance{})
 	}
 }

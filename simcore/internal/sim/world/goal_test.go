@@ -8,6 +8,7 @@ import (
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/rng"
 	"paddock/simcore/internal/sim/scene"
+	"paddock/simcore/internal/sim/floorplan"
 )
 
 func TestAWandererReachesNearAndTightGoals(t *testing.T) {
@@ -59,7 +60,7 @@ func TestNoGoalThatARobotCanDriveToIsRefused(t *testing.T) {
 		w := newWorld(t, room(t, side(half, 9), side(-half, -9)), Setup{})
 		start, goal := centre.Apply(geom.Vec2{X: -1}), centre.Apply(geom.Vec2{X: 1})
 		r := addAt(t, w, "", start.X, start.Y, turn)
-		err := w.CheckGoal(r, geom.Pose{X: goal.X, Y: goal.Y}, Tolerance{}, start)
+		err := w.CheckGoal(r, geom.Pose{X: goal.X, Y: goal.Y}, Tolerance{}, r.Pose)
 		passed := !hold(t, w, r, geom.Twist{Linear: 1}, 2)
 		if passed && err != nil || half < r.compiled.boundingRadius-0.05 && !errors.Is(err, ErrBlocked) {
 			t.Errorf("a slit of %.3f m at %v: the robot passes: %v; refusal: %v", 2*half, centre, passed, err)
@@ -67,44 +68,3 @@ func TestNoGoalThatARobotCanDriveToIsRefused(t *testing.T) {
 	}
 }
 
-func TestTheFloorsEdgeStopsARobot(t *testing.T) {
-	floors := func(gap float64) *scene.Map {
-		m, err := scene.FromTriangles("floors", append(block(-5, -5, -0.1, 2, 5, 0), block(2+gap, -5, -0.1, 9, 5, 0)...))
-		must(t, err)
-		return m
-	}
-	for _, c := range []struct {
-		gap     float64
-		endless bool
-		stopsAt float64
-	}{{3, false, 2}, {0.8, false, 2}, {0.3, false, 9}, {0.01, false, 9}, {3, true, math.NaN()}} {
-		w := newWorld(t, floors(c.gap), Setup{EndlessFloor: c.endless})
-		r := addAt(t, w, "", 0, 0, 0.05)
-		contact := hold(t, w, r, geom.Twist{Linear: 1}, 12)
-		if c.endless {
-			if contact || r.Pose.X < 11 {
-				t.Errorf("an endless floor stopped it at %v", r.Pose)
-			}
-			continue
-		}
-		near(t, "where it stops", r.Pose.X, c.stopsAt, 0.07)
-		if r.Obstacle() != "the edge of the floor" {
-			t.Errorf("gap %g: it hit %q", c.gap, r.Obstacle())
-		}
-		if hold(t, w, r, geom.Twist{Linear: -1}, 1); r.Pose.X > c.stopsAt-0.5 {
-			t.Errorf("gap %g: it cannot back away from %v", c.gap, r.Pose)
-		}
-	}
-}
-
-func TestARugInAModelOfWallsIsNoIsland(t *testing.T) {
-	triangles := block(-1, -1, -0.01, 1, 1, 0)
-	triangles = append(append(triangles, wall(-8, -8, 8, -8, 0, 2)...), wall(-8, 8, 8, 8, 0, 2)...)
-	m, err := scene.FromTriangles("rug", triangles)
-	must(t, err)
-	m.Floor = 0
-	w := newWorld(t, m, Setup{})
-	if r := addAt(t, w, "", 0, 0, 0); hold(t, w, r, geom.Twist{Linear: 1}, 4) {
-		t.Errorf("it stopped at %v", r.Pose)
-	}
-}

@@ -12,6 +12,7 @@ import (
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/sensor"
 	"paddock/simcore/internal/sim/site"
+	"paddock/simcore/internal/sim/floorplan"
 )
 
 // wall is an upright sheet of no thickness.
@@ -34,7 +35,7 @@ func room(t testing.TB, furniture ...[]geom.Triangle) *scene.Map {
 	for _, piece := range furniture {
 		triangles = append(triangles, piece...)
 	}
-	m, err := scene.FromTriangles("room", triangles)
+	m, err := floorplan.NewMap("room", triangles)
 	must(t, err)
 	return m
 }

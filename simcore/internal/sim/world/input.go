@@ -22,6 +22,8 @@ type Input struct {
 	RemoveThing *RemoveThing `json:"remove_thing,omitempty"`
 	SetDoor     *SetDoor     `json:"set_door,omitempty"`
 	HoldDoor    *HoldDoor    `json:"hold_door,omitempty"`
+	CallLift    *CallLift    `json:"call_lift,omitempty"`
+	HaltLift    *HaltLift    `json:"halt_lift,omitempty"`
 }
 
 // Journal hears of all that a replay needs, in the order that it happens.
@@ -60,6 +62,10 @@ func (w *World) Apply(input Input) error {
 		err = w.withDoor(input.SetDoor.Name, input.SetDoor.apply)
 	case input.HoldDoor != nil:
 		err = w.withDoor(input.HoldDoor.Name, input.HoldDoor.apply)
+	case input.CallLift != nil:
+		err = w.withLift(input.CallLift.Name, input.CallLift.apply)
+	case input.HaltLift != nil:
+		err = w.withLift(input.HaltLift.Name, input.HaltLift.apply)
 	default:
 		err = errors.New("the input is of no kind that this release knows")
 	}

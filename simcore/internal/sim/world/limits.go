@@ -1,6 +1,10 @@
 package world
 
-import "paddock/simcore/internal/sim/geom"
+import (
+"paddock/simcore/internal/sim/floorplan"
+"paddock/simcore/internal/sim/geom"
+"paddock/simcore/internal/sim/site"
+)
 
 // Limits on what a world is made from, which bound the work of making it.
 const (
@@ -16,17 +20,17 @@ func (s *Setup) checkLimits(things []ThingSpec) error {
 	if len(s.Models) > MaxModels {
 		return Refuse(ErrLimit, "there are %d robot models, and the limit is %d", len(s.Models), MaxModels)
 	}
-	heights := map[float64]bool{}
+	heights := map[floorplan.Body]bool{}
 	for _, m := range s.Models {
-		heights[m.Body.Height] = true
+		heights[site.BodyOf(m)] = true
 	}
 	length := 0.0
 	if s.Crowd > 0 {
-		heights[DefaultPerson().Body.Height], length = true, float64(2*longestWalk*min(s.Crowd, MaxThings))
+		heights[floorplan.DefaultBody(DefaultPerson().Body.Height)], length = true, float64(2*longestWalk*min(s.Crowd, MaxThings))
 	}
 	for i, thing := range things {
 		if len(thing.Route) > 0 {
-			heights[thing.Body.Height] = true
+			heights[floorplan.DefaultBody(thing.Body.Height)] = true
 		}
 		// Samples get closer with the body. One that is too small to be valid is refused later.
 		weight := max(1, DefaultPerson().Body.Radius/max(thing.Body.BoundingRadius(), 0.01))
@@ -50,5 +54,5 @@ func (s *Setup) checkLimits(things []ThingSpec) error {
 }
 
 func tooManyHeights() error {
-	return Refuse(ErrLimit, "models, people and vehicles are past the limit of %d different heights: round them to 5 cm", maxHeights)
+	return Refuse(ErrLimit, "models, people and vehicles are past the limit of %d different heights, steps and slopes: round them to 5 cm", maxHeights)
 }

@@ -7,6 +7,7 @@ import (
 
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/floorplan"
 )
 
 func TestTheFleetsRaysAreLimitedTogether(t *testing.T) {
@@ -51,7 +52,7 @@ func TestBodiesOfEverySizeAreMetAndSeen(t *testing.T) {
 
 func TestReservedSpotsMatchBruteForce(t *testing.T) {
 	places := []Place{{Pose: geom.Pose{X: -2, Y: 1.99}}, {Pose: geom.Pose{X: 0.01, Y: -3.3}}}
-	spots := newWorld(t, room(t), Setup{}).Site().Plan(1).OpenSpots(0.1)
+	spots := floorplan.New(room(t), 1).OpenSpots(0.1)
 	want := slices.DeleteFunc(slices.Clone(spots), func(spot geom.Vec2) bool {
 		return slices.ContainsFunc(places, func(p Place) bool { return p.Pose.Position().Sub(spot).Len() < reservedRadius })
 	})

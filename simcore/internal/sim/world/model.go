@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
@@ -17,8 +18,11 @@ import (
 // compiledModel is what all robots of one model share in one world.
 type compiledModel struct {
 	model   *model.Model
-	plan    *floorplan.Plan
-	drops   *floorplan.Drops // nil if the floor has no edge that stops a robot
+	terrain *floorplan.Terrain
+	// piloted is the terrain of those that drive themselves, and so keep to the known floor.
+	piloted func() *floorplan.Terrain
+	// wheels is how far they are before and beside the origin, in metres.
+	wheels  geom.Vec2
 	sensors *sensor.Suite
 	// boundingRadius and innerRadius (m) reach from the origin to the body's farthest point and nearest side.
 	boundingRadius, innerRadius float64
@@ -27,8 +31,8 @@ type compiledModel struct {
 	maxCurvature                float64 // 1/m; Ackermann only
 	reverseSpeed, braking       float64 // m/s, and m/s in a tick
 	site                        *site.Site
-	// spawnSpots and goalSpots are places on the main open floor. Only a patrol has goalSpots.
-	spawnSpots, goalSpots []geom.Vec2
+	// spawnSpots and goalSpots are places on the main open floor of each level, from the lowest up.
+	spawnSpots, goalSpots []func() []geom.Vec2
 }
 
 // Model returns the named model as this world simulates it; "" names the default.
@@ -73,14 +77,14 @@ func (w *World) newCompiledModel(m *model.Model) (*compiledModel, error) {
 	if err != nil {
 		return nil, fmt.Errorf("model %q, %w", m.Name, err)
 	}
+	body := site.BodyOf(m)
 	k := &compiledModel{
-		model: m, site: w.site, plan: w.site.Plan(m.Body.Height), sensors: sensors,
-		boundingRadius: m.Body.BoundingRadius(), innerRadius: innerRadius(&m.Body), timeout: ticks(m.Drive.CommandTimeout),
+		model: m, site: w.site, terrain: w.site.Terrain(body), wheels: wheelsOf(&m.Body), sensors: sensors,
+		boundingRadius: m.Body.BoundingRadius(), innerRadius: m.Body.InnerRadius(), timeout: ticks(m.Drive.CommandTimeout),
 		reverseSpeed: m.Drive.ReverseSpeed(), braking: geom.Mul(m.Drive.Deceleration(), dt),
 	}
-	if !w.setup.EndlessFloor {
-		k.drops = k.plan.Drops()
-	}
+	body.KnownFloorOnly = true
+	k.piloted = sync.OnceValue(func() *floorplan.Terrain { return w.site.Terrain(body) })
 	if m.Drive.CommandTimeout == 0 {
 		k.neverTimesOut, k.timeout = true, ticksPerSecond/2
 	}
@@ -88,31 +92,28 @@ func (w *World) newCompiledModel(m *model.Model) (*compiledModel, error) {
 		sin, cos := geom.SinCos(m.Drive.MaxSteeringAngle)
 		k.maxCurvature = sin / cos / m.Drive.Wheelbase
 	}
-	k.spawnSpots = w.site.OpenSpots(m.Body.Height, k.boundingRadius+minGap)
-	if w.setup.Patrol {
-		k.goalSpots = k.openSpots(goalMargin)
+	for _, plan := range k.terrain.Plans[:len(w.Map().LevelHeights())] {
+		k.spawnSpots = append(k.spawnSpots, sync.OnceValue(func() []geom.Vec2 { return k.openSpots(plan, minGap) }))
+		k.goalSpots = append(k.goalSpots, sync.OnceValue(func() []geom.Vec2 { return k.openSpots(plan, goalMargin) }))
+	}
+	if k.spots(k.spawnSpots, 0); w.setup.Patrol {
+		k.spots(k.goalSpots, 0)
 	}
 	return k, nil
 }
 
 // openSpots returns places on the main open floor that leave margin round the body,
 // or less of it in a map so tight that this would leave only a corner.
-func (k *compiledModel) openSpots(margin float64) []geom.Vec2 {
-	spots := k.site.OpenSpots(k.model.Body.Height, k.boundingRadius+margin)
-	if margin > minGap && 4*len(spots) <= len(k.spawnSpots) {
-		return k.openSpots(max(margin/2, minGap))
+func (k *compiledModel) openSpots(plan *floorplan.Plan, margin float64) []geom.Vec2 {
+	spots := k.site.OpenSpots(plan, k.boundingRadius+margin)
+	if margin > minGap && 4*len(spots) <= len(k.openSpots(plan, minGap)) {
+		return k.openSpots(plan, max(margin/2, minGap))
 	}
 	return spots
 }
 
-// innerRadius is that of the largest disc round the origin that lies within a body.
-func innerRadius(body *model.Body) float64 {
-	if len(body.Polygon) > 0 && !geom.Inside(body.Polygon, geom.Vec2{}) {
-		return 0
-	}
-	radius := body.BoundingRadius()
-	for i := range body.Polygon {
-		radius = min(radius, geom.Edge(body.Polygon, i).Distance(geom.Vec2{}))
-	}
-	return radius
+// spots picks those of a level, which the map must have.
+func (k *compiledModel) spots(byLevel []func() []geom.Vec2, level int) []geom.Vec2 {
+	return byLevel[level-k.site.Map().LowestLevel()]()
 }
+

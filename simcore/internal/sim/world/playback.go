@@ -1,6 +1,7 @@
 package world
 
 import (
+"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -49,6 +50,9 @@ func (w *World) Roster() Roster {
 // SetRoster is Restore for a roster. Robots that stay keep their state; Show must place the rest.
 func (w *World) SetRoster(roster Roster) error {
 	snapshot := Snapshot{Steps: w.steps, Tick: w.tick, LastID: w.lastID, Models: roster.Models}
+	for _, lift := range w.lifts {
+		snapshot.Lifts = append(snapshot.Lifts, lift.LiftState)
+	}
 	if err := w.restoreModels(roster.Models); err != nil {
 		return err
 	}
@@ -64,7 +68,7 @@ func (w *World) SetRoster(roster Roster) error {
 		snapshot.Robots = append(snapshot.Robots, r.RobotState)
 	}
 	for _, spec := range roster.Things {
-		snapshot.Things = append(snapshot.Things, ThingState{ThingSpec: spec})
+		snapshot.Things = append(snapshot.Things, spec.initialState())
 	}
 	return w.Restore(snapshot)
 }
@@ -75,7 +79,7 @@ func (w *World) SetPoses(bodies []BodyState, since time.Duration) error {
 		return fmt.Errorf("there are %d poses for %d robots and things", len(bodies), len(w.robots)+len(w.things))
 	}
 	for _, body := range bodies {
-		err := checkPose(body.Pose)
+		err := cmp.Or(checkPose(body.Pose), w.checkLevels(body.Pose.Level))
 		if body.Goal != nil {
 			err = errors.Join(err, checkPose(*body.Goal))
 		}
@@ -87,8 +91,7 @@ func (w *World) SetPoses(bodies []BodyState, since time.Duration) error {
 		w.setPose(r, bodies[i], since.Seconds())
 	}
 	for i, thing := range w.things {
-		thing.Now = bodies[len(w.robots)+i].Pose
-		thing.collider.place(thing.Now)
+		thing.place(bodies[len(w.robots)+i].Pose)
 	}
 	w.rebuildBroadphase()
 	return nil
@@ -102,7 +105,9 @@ func (w *World) setPose(r *Robot, body BodyState, seconds float64) {
 			r.Wheels = geom.Twist{}
 		}
 	}
-	r.Pose, r.Odom, r.Contact, r.Parked = body.Pose, body.Pose, body.Contact, body.Parked
+	r.putAt(body.Pose)
+	r.startOdometry(body.Pose)
+	r.Contact, r.Parked = body.Contact, body.Parked
 	r.Goal, r.CommandLeft, r.Faults.Slip = nil, 1, 0
 	if body.Goal != nil {
 		r.Goal = &Goal{Pose: *body.Goal}

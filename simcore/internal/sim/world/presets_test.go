@@ -7,11 +7,12 @@ import (
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/scene"
+	"paddock/simcore/internal/sim/floorplan"
 )
 
 func emptyWorld(t *testing.T) *World {
 	t.Helper()
-	floor, err := scene.FromTriangles("floor", block(-3, -3, -0.1, 3, 3, 0))
+	floor, err := floorplan.NewMap("floor", block(-3, -3, -0.1, 3, 3, 0))
 	must(t, err)
 	return newWorld(t, floor, Setup{Models: model.Presets()})
 }

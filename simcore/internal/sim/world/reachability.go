@@ -6,22 +6,22 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 
 	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/scene"
 )
 
 // barrier returns the wall, door or box on the straight line from a robot to a point, or nil.
 func (p *collisionQuery) barrier(r *Robot, to geom.Vec2) *collider {
 	sight := geom.Segment{A: r.Pose.Position(), B: to}
 	length := to.Sub(sight.A).Len()
-	p.edges = r.compiled.plan.Near(p.edges[:0], sight.A, length)
+	p.edges = r.plan.Near(p.edges[:0], sight.A, length)
 	if slices.ContainsFunc(p.edges, sight.Touches) {
 		return mapCollider
 	}
 	for _, other := range p.near(sight.A, length, &r.collider) {
-		if !other.mobile() && other.meets(sight) {
+		if !other.mobile() && other.meets(sight) && !other.apart(&r.collider.footprint) {
 			return other
 		}
 	}
@@ -36,42 +36,53 @@ func (w *World) Barrier(r *Robot, to geom.Vec2) string {
 	return ""
 }
 
-// PrepareGoals does the slow part of CheckGoal for the named model. Any goroutine may call it.
+// PrepareGoals does the slow part of CheckGoal for the named model, on the main floor. Any goroutine may call it.
 func (w *World) PrepareGoals(modelName string) {
 	if k, err := w.compile(modelName); err == nil {
-		k.reachability()
+		k.site.Reachability(k.terrain.Level(0), k.innerRadius)
 	}
-}
-
-func (k *compiledModel) reachability() *floorplan.Reachability {
-	return k.site.Reachability(k.model.Body.Height, k.innerRadius)
 }
 
 // CheckGoal says why the map lets a robot stop at a goal from none of the starts. It refuses
 // only what is certain, and takes no account of things, which may move.
-func (w *World) CheckGoal(r *Robot, goal geom.Pose, tolerance Tolerance, starts ...geom.Vec2) error {
-	if err := checkPose(goal); err != nil || w.setup.LooseGoals {
+func (w *World) CheckGoal(r *Robot, goal geom.Pose, tolerance Tolerance, starts ...geom.Pose) error {
+	if err := w.checkPlace(goal); err != nil || w.setup.LooseGoals {
 		return err
 	}
-	at := goal.Position()
-	reason := r.compiled.plan.Check(at)
-	if errors.Is(reason, floorplan.ErrUnknown) && isSpeck(r.compiled.plan, at) || errors.Is(reason, floorplan.ErrNoFloor) && r.compiled.drops == nil {
+	at, plan := goal.Position(), r.terrain.Level(goal.Level)
+	reason := plan.Check(at)
+	if w.Map().Ground == scene.FlatGround && (errors.Is(reason, floorplan.ErrUnknown) || errors.Is(reason, floorplan.ErrNoFloor)) {
 		reason = nil // a robot can drive there all the same
 	}
 	if reason != nil {
 		return Refuse(ErrBlocked, "the goal (%g, %g) is blocked: %v", goal.X, goal.Y, reason)
 	}
-	if problem := findWay(r.compiled.reachability(), at, tolerance, starts); problem != "" {
+	if problem := findWay(w.site.Reachability(plan, r.compiled.innerRadius), at, tolerance, w.waysIn(r, goal, starts)); problem != "" {
+		for _, cut := range r.terrain.Cuts[:min(len(r.terrain.Cuts), 1)] {
+			problem += fmt.Sprintf("; %v at (%.2f, %.2f) is too much for its drive's max_step or max_slope", cut, cut.At.X, cut.At.Y)
+		}
 		return Refuse(ErrBlocked, "the goal (%g, %g) is %s", goal.X, goal.Y, problem)
 	}
 	return nil
 }
 
-// isSpeck reports whether an unknown cell has free ones round it, as SLAM leaves between its beams.
-func isSpeck(plan *floorplan.Plan, at geom.Vec2) bool {
-	const size = 0.2 // m
-	free := func(offset geom.Vec2) bool { return plan.Check(at.Add(offset)) == nil }
-	return free(geom.Vec2{X: size}) && free(geom.Vec2{X: -size}) || free(geom.Vec2{Y: size}) && free(geom.Vec2{Y: -size})
+// waysIn returns the points of a goal's level at which a robot may come to be: its starts there, and the lifts.
+// If ramps lead to that level, it may come in anywhere, and so the goal itself is returned.
+func (w *World) waysIn(r *Robot, goal geom.Pose, starts []geom.Pose) (points []geom.Vec2) {
+	if r.terrain.Level(goal.Level).HasRamps() {
+		return []geom.Vec2{goal.Position()}
+	}
+	for _, start := range starts {
+		if start.Level == goal.Level {
+			points = append(points, start.Position())
+		}
+	}
+	for _, lift := range w.lifts {
+		if slices.Contains(lift.Levels, goal.Level) {
+			points = append(points, lift.Pose.Position())
+		}
+	}
+	return points
 }
 
 // findWay returns what is wrong with a goal, or "".
@@ -80,27 +91,28 @@ func findWay(reachability *floorplan.Reachability, goal geom.Vec2, tolerance Tol
 	switch {
 	case !reachability.Fits(goal, radius):
 		return fmt.Sprintf("blocked: the robot's body fits nowhere within %g m of it", radius)
-	case !slices.ContainsFunc(starts, func(start geom.Vec2) bool { return reachability.Connects(start, goal, radius) }):
+	case len(starts) == 0:
+		return "unreachable: no lift, and no ramp that the robot can take, leads to its level"
+	case !slices.Contains(starts, goal) && !slices.ContainsFunc(starts, func(start geom.Vec2) bool { return reachability.Connects(start, goal, radius) }):
 		return "unreachable: no way there is wide enough for the robot"
 	}
 	return ""
 }
 
 // Obstruction says how boxes and doors keep a robot from a goal, or returns "" if they do not.
-type Obstruction func(goal geom.Vec2, tolerance Tolerance, starts ...geom.Vec2) string
+type Obstruction func(goal geom.Pose, tolerance Tolerance, starts ...geom.Pose) string
 
 // Obstruction looks at the boxes and doors that count, as they stand now, for any robot of r's
-// model. Its first answer takes a pass over the whole floor.
+// model. Its first answer on each level takes a pass over the whole floor.
 func (w *World) Obstruction(r *Robot, counts func(*Thing) bool) Obstruction {
-	var things []*Thing
-	var edges []geom.Segment
+	thingsOn, edges, reachability := map[int][]*Thing{}, map[int][]geom.Segment{}, map[int]*floorplan.Reachability{} // by level
 	for _, thing := range w.things {
-		if !thing.collider.mobile() && counts(thing) {
-			things, edges = append(things, thing), thing.collider.appendSides(edges)
+		if level := thing.Now.Level; !thing.collider.mobile() && thing.Door.Lift == "" && counts(thing) {
+			thingsOn[level], edges[level] = append(thingsOn[level], thing), thing.collider.appendSides(edges[level])
 		}
 	}
-	reachability := sync.OnceValue(func() *floorplan.Reachability { return r.compiled.plan.Reachability(r.compiled.innerRadius, edges) })
-	return func(goal geom.Vec2, tolerance Tolerance, starts ...geom.Vec2) string {
+	return func(pose geom.Pose, tolerance Tolerance, starts ...geom.Pose) string {
+		goal, level, things := pose.Position(), pose.Level, thingsOn[pose.Level]
 		if len(things) == 0 {
 			return ""
 		}
@@ -108,7 +120,10 @@ func (w *World) Obstruction(r *Robot, counts func(*Thing) bool) Obstruction {
 		if nearest.collider.distance(goal) == 0 {
 			return fmt.Sprintf("blocked: %s stands on it", &nearest.collider)
 		}
-		problem := findWay(reachability(), goal, tolerance, starts)
+		if reachability[level] == nil {
+			reachability[level] = r.terrain.Level(level).Reachability(r.compiled.innerRadius, edges[level])
+		}
+		problem := findWay(reachability[level], goal, tolerance, w.waysIn(r, pose, starts))
 		if problem == "" {
 			return ""
 		}

@@ -43,6 +43,7 @@ func (w *World) reset(request Reset) error {
 			w.putBack(before)
 			return fmt.Errorf("robot %q cannot go back: %w", r.Name, err)
 		}
+		r.collider.ground = planAt(r.terrain, poses[i]).Stance(poses[i], r.compiled.wheels).Z
 		w.insert(&r.collider, poses[i], 0)
 	}
 
@@ -53,7 +54,7 @@ func (w *World) reset(request Reset) error {
 		w.teleport(r, poses[i])
 		r.Goal, r.Faults, r.Pilot = nil, Faults{}, pilot.Memory{}
 		if request.Odometry {
-			r.Odom = r.Pose
+			r.startOdometry(r.Pose)
 		}
 		w.notify(Event{Kind: Moved, Robot: r})
 	}
@@ -63,7 +64,11 @@ func (w *World) reset(request Reset) error {
 // putBack undoes a reset that has only moved bodies so far.
 func (w *World) putBack(before Snapshot) {
 	w.restoreThings(before.Things)
+	for i, lift := range w.lifts {
+		lift.LiftState = before.Lifts[i]
+	}
 	for _, r := range w.robots {
+		r.collider.ground = r.ground.Z
 		w.insert(&r.collider, r.Pose, 0)
 	}
 }
@@ -74,4 +79,7 @@ func (w *World) resetThings() {
 		states[i] = spec.initialState()
 	}
 	w.restoreThings(states)
+	for _, lift := range w.lifts {
+		lift.reset()
+	}
 }

@@ -11,6 +11,8 @@ import (
 // RobotState is all of a robot that a snapshot must keep.
 type RobotState struct {
 	Pose geom.Pose `json:"pose"`
+	// Sheet is the index of its floor plan in its model's terrain.
+	Sheet int `json:"sheet,omitempty"`
 	// Wheels is the velocity that the wheels roll at; slip makes the true one smaller.
 	Wheels  geom.Twist `json:"wheels"`
 	Command geom.Twist `json:"command"`
@@ -62,6 +64,7 @@ type Robot struct {
 	Packet []byte
 
 	compiled     *compiledModel
+	footing
 	pilot        pilot.Pilot // nil unless it drives itself
 	key          rng.Key
 	wasInContact bool
@@ -84,6 +87,9 @@ const (
 	ListenToSensors Listen = 1 << iota
 	ListenToTruth
 )
+
+// startOdometry sets it to a pose. Wheels know nothing of levels.
+func (r *Robot) startOdometry(at geom.Pose) { r.Odom = geom.Pose{X: at.X, Y: at.Y, Theta: at.Theta} }
 
 // Model returns what kind of robot it is.
 func (r *Robot) Model() *model.Model { return r.compiled.model }

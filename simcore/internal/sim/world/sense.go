@@ -25,6 +25,7 @@ func (k *worker) appendPacket(b []byte, r *Robot, sensors sensor.Set) []byte {
 	k.subject = r
 	body.Time, body.Pose, body.Odom, body.Bias = w.Seconds(), r.Pose, r.Odom, &r.imuBias
 	body.Wheels, body.Velocity, body.Acceleration = r.Wheels, r.Velocity(), r.change
+	body.Stance, body.TiltRate, body.Ground, body.OnPlateau = r.Stance(), r.tiltRate, r.ground.Z, r.onPlateau
 	body.WithTruth = r.Listen&ListenToTruth != 0
 	b = packet.AppendHeader(b, r.ID, body.Time, r.Contact)
 	return r.compiled.sensors.Append(b, sensors, body, r.key, w.tick, &k.caster)
@@ -65,9 +66,13 @@ func (k *worker) AddTo(scan *raycast.Scanner, at geom.Vec2, maxRange float64) {
 			switch {
 			case s == own || !s.within(at, maxRange):
 			case len(s.corners) == 0:
-				cylinders = append(cylinders, s.cylinder(x.floor))
+				cylinders = append(cylinders, s.cylinder(x.offset))
 			default:
-				scan.Prism(s.corners, x.floor, x.floor+s.shape.Height)
+				k.corners = k.corners[:0]
+				for _, corner := range s.corners {
+					k.corners = append(k.corners, corner.Sub(x.offset))
+				}
+				scan.Prism(k.corners, s.ground, s.ground+s.height)
 			}
 		}
 	}

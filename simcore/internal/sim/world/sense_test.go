@@ -9,6 +9,7 @@ import (
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/sensor"
+	"paddock/simcore/internal/sim/floorplan"
 )
 
 func TestLidarSeesOthersButNotItself(t *testing.T) {
@@ -52,7 +53,7 @@ func TestMountsAndRings(t *testing.T) {
 
 // TestScansSeeTheWholeFleet holds the broadphase, whose cells wrap round, to a search of all robots.
 func TestScansSeeTheWholeFleet(t *testing.T) {
-	plain, err := scene.FromTriangles("plain", block(-60, -20, -0.2, 60, 20, 0))
+	plain, err := floorplan.NewMap("plain", block(-60, -20, -0.2, 60, 20, 0))
 	must(t, err)
 	w := newWorld(t, plain, Setup{})
 	for range 300 {

@@ -9,6 +9,7 @@ import (
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
+	"paddock/simcore/internal/sim/floorplan"
 )
 
 // openWorld makes a world with a 2D and a 3D lidar, people and a patrol, and runs it for a scan.
@@ -55,7 +56,7 @@ func TestEverySubscriberHearsUntilItCancels(t *testing.T) {
 func BenchmarkSecondWorldOnAMillionTriangles(b *testing.B) {
 	triangles, err := scenegen.Generate("depot", 1_000_000, 1)
 	must(b, err)
-	depot, err := scene.FromTriangles("depot", triangles)
+	depot, err := floorplan.NewMap("depot", triangles)
 	must(b, err)
 	shared := site.New(depot)
 	openWorld(b, shared, 1)

@@ -20,6 +20,7 @@ type Snapshot struct {
 	LastID int32        `json:"last_id"`
 	Robots []RobotState `json:"robots"`
 	Things []ThingState `json:"things"`
+	Lifts []LiftState `json:"lifts,omitempty"`
 	// Models are those that were added to the setup's.
 	Models []*model.Model `json:"models,omitempty"`
 }
@@ -32,6 +33,9 @@ func (w *World) Snapshot() Snapshot {
 	}
 	for _, thing := range w.things {
 		snapshot.Things = append(snapshot.Things, thing.ThingState)
+	}
+	for _, lift := range w.lifts {
+		snapshot.Lifts = append(snapshot.Lifts, lift.clone())
 	}
 	return snapshot
 }
@@ -59,7 +63,7 @@ func (w *World) Restore(snapshot Snapshot) error {
 		r, err := w.newRobot(state.clone())
 		if err == nil {
 			rays += r.compiled.sensors.Rays
-			err = cmp.Or(r.checkState(), checkRays(rays))
+			err = cmp.Or(r.checkState(), checkRays(rays), w.checkGoalLevel(r.Goal))
 		}
 		if err == nil && i > 0 && state.ID <= robots[i-1].ID {
 			err = errors.New("its id is out of order")
@@ -74,12 +78,15 @@ func (w *World) Restore(snapshot Snapshot) error {
 	}
 	specs := make([]ThingSpec, len(snapshot.Things))
 	for i, state := range snapshot.Things {
-		if err := state.validate(); err != nil {
+		if err := w.checkThing(&state); err != nil {
 			return fmt.Errorf("in the snapshot: %w", err)
 		}
 		specs[i] = state.ThingSpec
 	}
 	if err := w.setup.checkLimits(specs); err != nil {
+		return fmt.Errorf("in the snapshot: %w", err)
+	}
+	if err := w.restoreLifts(snapshot.Lifts); err != nil {
 		return fmt.Errorf("in the snapshot: %w", err)
 	}
 	w.steps, w.tick, w.lastID, w.robots, w.rays = snapshot.Steps, snapshot.Tick, snapshot.LastID, nil, 0
@@ -90,7 +97,17 @@ func (w *World) Restore(snapshot Snapshot) error {
 		w.register(r)
 	}
 	w.rebuildBroadphase()
+	for _, lift := range w.lifts {
+		w.carry(lift)
+	}
 	return nil
+}
+
+func (w *World) checkGoalLevel(goal *Goal) error {
+	if goal == nil {
+		return nil
+	}
+	return w.checkLevels(goal.Pose.Level)
 }
 
 // checkState refuses what no run gives, and what a step might never finish with.
@@ -125,6 +142,9 @@ func (w *World) Hash() uint64 {
 	for _, thing := range w.things {
 		h.pose(thing.Now)
 	}
+	for _, lift := range w.lifts {
+		h.add(lift.Z)
+	}
 	return uint64(h.sum)
 }
 
@@ -139,4 +159,8 @@ func (h *hasher) add(values ...float64) {
 	}
 }
 
-func (h *hasher) pose(p geom.Pose) { h.add(p.X, p.Y, p.Theta) }
+func (h *hasher) pose(p geom.Pose) {
+	if h.add(p.X, p.Y, p.Theta); p.Level != 0 {
+		h.add(float64(p.Level))
+	}
+}

@@ -7,7 +7,9 @@ import (
 	"math"
 	"slices"
 
+	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/rng"
 )
 
@@ -16,14 +18,17 @@ const (
 	minGap = 0.05
 	// spawnTries is how many random places are tried before asking for less room.
 	spawnTries = 48
-	// MaxCoordinate (m) keeps poses where the float32 of meshes and scans is good to a centimetre.
-	MaxCoordinate = 100_000
+	// MaxCoordinate (m) bounds a pose in any map.
+	MaxCoordinate = scene.MaxOffset + scene.MaxCoordinate
 )
 
 // spawnGaps (m) is the room that an automatic spawn would like, then settles for.
 var spawnGaps = [...]float64{1, 0.5, 0.2, minGap}
 
-var errOnTheMap = errors.New("the body would overlap a wall or another part of the map")
+var (
+	errOnTheMap  = errors.New("the body would overlap a wall or another part of the map")
+	errOnTheEdge = errors.New("the body would reach over the edge of the floor")
+)
 
 func checkPose(pose geom.Pose) error {
 	if !geom.Finite(pose.X, pose.Y, pose.Theta) || max(math.Abs(pose.X), math.Abs(pose.Y)) > MaxCoordinate {
@@ -32,14 +37,51 @@ func checkPose(pose geom.Pose) error {
 	return nil
 }
 
+// checkPlace refuses a pose that is on no level of the map, or too far from it.
+func (w *World) checkPlace(pose geom.Pose) error {
+	from := w.Map().Offset
+	if !geom.Finite(pose.X, pose.Y, pose.Theta) || max(math.Abs(pose.X-from.X), math.Abs(pose.Y-from.Y)) > scene.MaxCoordinate {
+		origin := "the origin"
+		if from != (geom.Vec2{}) {
+			origin = fmt.Sprintf("the map, which is at (%.0f, %.0f)", from.X, from.Y)
+		}
+		return fmt.Errorf("the pose (%g, %g, %g) must be finite and within %d m of %s", pose.X, pose.Y, pose.Theta, scene.MaxCoordinate, origin)
+	}
+	return w.checkLevels(pose.Level)
+}
+
+func (w *World) checkLevels(levels ...int) error {
+	for _, level := range levels {
+		if _, err := w.Map().LevelHeight(level); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkMap says why the map leaves no room at pose for a body, and leaves its footprint there in w.trial.
+func (w *World) checkMap(k *compiledModel, terrain *floorplan.Terrain, pose geom.Pose) error {
+	plan := planAt(terrain, pose)
+	w.trial.set(&k.model.Body, k.boundingRadius, pose)
+	w.trial.ground, w.trial.height = plan.Stance(pose, k.wheels).Z, k.model.Body.Height
+	reason := cmp.Or(terrain.Level(pose.Level).Check(pose.Position()), w.checkShafts(pose))
+	switch {
+	case w.meetsSolid(&w.trial, plan):
+		return errOnTheMap
+	case reason == nil && w.meetsMap(&w.trial, plan):
+		return errOnTheEdge
+	}
+	return reason
+}
+
 // checkFree says why a robot cannot stand at pose.
 func (w *World) checkFree(r *Robot, pose geom.Pose) error {
-	reason := r.compiled.plan.Check(pose.Position())
-	obstacle, blocked := w.obstacleAt(&r.collider, pose, r.compiled.plan)
-	if obstacle != nil {
-		reason = fmt.Errorf("the body would overlap %s", obstacle)
-	} else if blocked {
-		reason = errOnTheMap
+	var obstacle *collider
+	reason := w.checkMap(r.compiled, r.terrain, pose)
+	if !errors.Is(reason, errOnTheMap) {
+		if obstacle = w.bodyOverlapping(&w.trial, &r.collider); obstacle != nil {
+			reason = fmt.Errorf("the body would overlap %s", obstacle)
+		}
 	}
 	if reason != nil {
 		return Refuse(blockedBy(obstacle), "the pose (%g, %g) is blocked: %v", pose.X, pose.Y, reason)
@@ -50,20 +92,16 @@ func (w *World) checkFree(r *Robot, pose geom.Pose) error {
 // CheckSpawn says why the map leaves no room at pose for a robot of the default model.
 func (w *World) CheckSpawn(pose geom.Pose) error {
 	k, err := w.compile("")
-	if err = cmp.Or(err, checkPose(pose)); err != nil {
+	if err = cmp.Or(err, w.checkPlace(pose)); err != nil {
 		return err
 	}
-	w.trial.set(&k.model.Body, k.boundingRadius, pose)
-	if w.meetsMap(&w.trial, k.plan) {
-		return errOnTheMap
-	}
-	return k.plan.Check(pose.Position())
+	return w.checkMap(k, k.terrain, pose)
 }
 
 // nearestFreePose returns pose if a robot can stand there. If not, and nearby is set, it
-// returns the nearest free place on the open floor.
+// returns the nearest free place on the open floor of that level.
 func (w *World) nearestFreePose(r *Robot, pose geom.Pose, nearby bool) (geom.Pose, error) {
-	if err := checkPose(pose); err != nil {
+	if err := w.checkPlace(pose); err != nil {
 		return pose, err
 	}
 	pose.Theta = geom.WrapAngle(pose.Theta)
@@ -72,18 +110,20 @@ func (w *World) nearestFreePose(r *Robot, pose geom.Pose, nearby bool) (geom.Pos
 		return pose, err
 	}
 	wanted, least := pose.Position(), math.Inf(1)
-	for _, spot := range r.compiled.spawnSpots {
-		if distance := spot.Sub(wanted).Len(); distance < least && w.roomAt(r, spot, minGap) {
+	for _, spot := range r.compiled.spots(r.compiled.spawnSpots, pose.Level) {
+		if distance := spot.Sub(wanted).Len(); distance < least && w.roomAt(r, spot, pose.Level, minGap) {
 			pose.X, pose.Y, least, err = spot.X, spot.Y, distance, nil
 		}
 	}
 	return pose, err
 }
 
-// roomAt reports whether a robot could turn on the spot there and keep gap to everything.
-func (w *World) roomAt(r *Robot, at geom.Vec2, gap float64) bool {
-	circle := footprint{at: at, boundingRadius: r.compiled.boundingRadius + gap}
-	return !w.meetsMap(&circle, r.compiled.plan) && w.bodyOverlapping(&circle, &r.collider) == nil
+// roomAt reports whether a robot could turn on the spot there, outside any lift, and keep gap to everything.
+func (w *World) roomAt(r *Robot, at geom.Vec2, level int, gap float64) bool {
+	plan := planAt(r.terrain, geom.Pose{X: at.X, Y: at.Y, Level: level})
+	circle := r.collider.disc(at, r.compiled.boundingRadius+gap)
+	circle.ground = plan.Height(at)
+	return !w.meetsMap(circle, plan) && w.bodyOverlapping(circle, &r.collider) == nil && w.liftAt(at, level) == nil
 }
 
 // findSpawn picks a free pose in the named spawn point, place or zone, or anywhere for "".
@@ -122,13 +162,13 @@ func (w *World) findSpawn(r *Robot, name string, nearby bool) (geom.Pose, error)
 
 func (w *World) spawnInZone(r *Robot, zone Zone, key rng.Key) (geom.Pose, bool) {
 	least, most := geom.Bounds(zone.Polygon)
-	size := most.Sub(least)
+	size, level := most.Sub(least), *cmp.Or(zone.Level, new(0))
 	for _, gap := range spawnGaps {
 		for range 16 * spawnTries { // a zone may be mostly shelves
 			key = key.With(0)
 			at := least.Add(geom.Vec2{X: geom.Mul(size.X, key.With(1).Uniform()), Y: geom.Mul(size.Y, key.With(2).Uniform())})
-			if geom.Inside(zone.Polygon, at) && w.roomAt(r, at, gap) && r.compiled.plan.Check(at) == nil {
-				return faceOpenFloor(r.compiled, at, key), true
+			if geom.Inside(zone.Polygon, at) && w.roomAt(r, at, level, gap) && r.terrain.Level(level).Check(at) == nil {
+				return faceOpenFloor(r.compiled, at, level, key), true
 			}
 		}
 	}
@@ -136,33 +176,47 @@ func (w *World) spawnInZone(r *Robot, zone Zone, key rng.Key) (geom.Pose, bool) 
 }
 
 func (w *World) spawnOnOpenFloor(r *Robot, key rng.Key) (geom.Pose, error) {
-	spots := r.compiled.spawnSpots
+	spots := r.compiled.spots(r.compiled.spawnSpots, 0)
 	for _, gap := range spawnGaps {
 		for range min(spawnTries, len(spots)) {
 			key = key.With(0)
-			if at := spots[key.Index(len(spots))]; w.roomAt(r, at, gap) {
-				return faceOpenFloor(r.compiled, at, key), nil
+			if at := spots[key.Index(len(spots))]; w.roomAt(r, at, 0, gap) {
+				return faceOpenFloor(r.compiled, at, 0, key), nil
 			}
 		}
 	}
 	for _, at := range spots {
-		if w.roomAt(r, at, minGap) {
-			return faceOpenFloor(r.compiled, at, key), nil
+		if w.roomAt(r, at, 0, minGap) {
+			return faceOpenFloor(r.compiled, at, 0, key), nil
 		}
+	}
+	if len(spots) == 0 {
+		return geom.Pose{}, Refuse(ErrBlocked, "%s has no room for a robot of model %q: %s", w.Map().Name, r.compiled.model.Name, explainNoRoom(w.Map()))
 	}
 	return geom.Pose{}, Refuse(ErrBlocked, "the open floor of %s has no room for another robot of model %q beside the %d there: use a larger map, or ask for a pose",
 		w.Map().Name, r.compiled.model.Name, len(w.robots))
 }
 
+// explainNoRoom gives the likeliest cause for a map with no open floor at all, and its remedy.
+func explainNoRoom(m *scene.Map) string {
+	if m.Grid == nil {
+		return "no open floor is wide and high enough; see it with simcore map picture, and check --map-scale, --map-up and --map-floor"
+	}
+	if _, free, _ := m.Grid.Count(); free == 0 {
+		return "it has no free cell; check negate and free_thresh in its YAML file"
+	}
+	return "its free cells are nowhere wide enough; check its resolution, or choose a smaller model"
+}
+
 // faceOpenFloor turns a robot so that its first metres are as free as can be.
-func faceOpenFloor(k *compiledModel, at geom.Vec2, key rng.Key) geom.Pose {
+func faceOpenFloor(k *compiledModel, at geom.Vec2, level int, key rng.Key) geom.Pose {
 	const headings = 8
 	best, most := geom.Pose{}, -1.0
 	first := key.With(3).Index(headings)
 	for i := range headings {
-		pose := geom.Pose{X: at.X, Y: at.Y, Theta: geom.WrapAngle(geom.Mul(float64(first+i), 2*math.Pi/headings))}
+		pose := geom.Pose{X: at.X, Y: at.Y, Theta: geom.WrapAngle(geom.Mul(float64(first+i), 2*math.Pi/headings)), Level: level}
 		free := 0.0
-		for free < 3 && k.plan.Clearance(pose.Apply(geom.Vec2{X: free + 0.25})) > k.boundingRadius {
+		for free < 3 && k.terrain.Level(level).Clearance(pose.Apply(geom.Vec2{X: free + 0.25})) > k.boundingRadius {
 			free += 0.25
 		}
 		if free > most {

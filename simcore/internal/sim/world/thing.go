@@ -10,6 +10,7 @@ import (
 	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/site"
 )
 
 // MaxThings limits boxes, people, vehicles and doors together.
@@ -31,7 +32,7 @@ type ThingSpec struct {
 	Name string     `json:"name"`
 	Kind ThingKind  `json:"kind"`
 	Body model.Body `json:"body"`
-	// Pose is where a box stands, or a door when it is shut.
+	// Pose is where a box stands, or a door when it is shut. Of a person or vehicle it has only the level.
 	Pose geom.Pose `json:"pose"`
 
 	// Route is the waypoints of a person or vehicle, who starts at the first, and goes
@@ -59,6 +60,8 @@ type DoorSpec struct {
 	Sense float64 `json:"sense,omitempty"`
 	// Period (s), if set, opens or shuts it that often.
 	Period float64 `json:"period,omitempty"`
+	// Lift names the lift that works it, if any. Nothing else can then.
+	Lift string `json:"lift,omitempty"`
 }
 
 // ThingState is all of a thing that a snapshot must keep.
@@ -79,7 +82,7 @@ type ThingState struct {
 type Thing struct {
 	ThingState
 	collider collider
-	plan     *floorplan.Plan // what it must not walk into; nil if it has no route
+	plan     *floorplan.Plan // what it stands on, and must not walk into if it has a route
 }
 
 // DefaultBox returns a box that is tall enough for every preset's lidar to see.
@@ -139,7 +142,7 @@ func (spec ThingSpec) initialState() ThingState {
 	case len(spec.Route) > 0:
 		state.Waypoint = 1 % len(spec.Route)
 		way := spec.Route[state.Waypoint].Sub(spec.Route[0])
-		state.Now = geom.Pose{X: spec.Route[0].X, Y: spec.Route[0].Y, Theta: geom.Atan2(way.Y, way.X)}
+		state.Now = geom.Pose{X: spec.Route[0].X, Y: spec.Route[0].Y, Theta: geom.Atan2(way.Y, way.X), Level: spec.Pose.Level}
 	}
 	return state
 }
@@ -147,12 +150,45 @@ func (spec ThingSpec) initialState() ThingState {
 func (w *World) newThing(state ThingState) *Thing {
 	thing := &Thing{ThingState: state}
 	if len(state.Route) > 0 {
-		thing.plan = w.site.Plan(state.Body.Height)
+		thing.plan = w.RoutePlan(&state.ThingSpec)
+	} else {
+		thing.plan = w.site.Terrain(site.BodyOf(w.setup.Models[0])).Level(state.Now.Level)
 	}
 	thing.collider = newCollider(&thing.Body)
 	thing.collider.thing = thing
-	thing.collider.place(state.Now)
+	thing.place(state.Now)
 	return thing
+}
+
+// RoutePlan returns what a person or vehicle meets on its level, which the map must have.
+func (w *World) RoutePlan(spec *ThingSpec) *floorplan.Plan {
+	return w.site.Terrain(floorplan.DefaultBody(spec.Body.Height)).Level(spec.Pose.Level)
+}
+
+// place moves a thing. It stays upright on any ground.
+func (t *Thing) place(pose geom.Pose) {
+	t.Now, t.collider.ground = pose, t.plan.Height(pose.Position())
+	t.collider.place(pose)
+}
+
+// Height returns how far above the main floor a thing stands.
+func (w *World) Height(t *Thing) float64 { return t.collider.ground - w.Map().Floor }
+
+// checkThing adds to validate what depends on the map.
+func (w *World) checkThing(s *ThingState) error {
+	if err := s.validate(); err != nil {
+		return err
+	}
+	err := cmp.Or(w.checkPlace(s.Now), w.checkLevels(s.Pose.Level))
+	for _, at := range append([]geom.Vec2{s.Now.Position()}, s.Route...) {
+		if lift := w.liftAt(at, s.Now.Level); lift != nil && s.Kind != Door {
+			err = fmt.Errorf("(%g, %g) is in lift %q, which carries only robots", at.X, at.Y, lift.Name)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("%s %q: %w", s.Kind, s.Name, err)
+	}
+	return nil
 }
 
 func (w *World) addThing(spec ThingSpec) error {
@@ -176,7 +212,7 @@ func (w *World) replaceThing(old *Thing, spec ThingSpec) error {
 		return Refuse(ErrLimit, "the world has its limit of %d boxes, people, vehicles and doors", MaxThings)
 	}
 	state := spec.initialState()
-	if err := state.validate(); err != nil {
+	if err := w.checkThing(&state); err != nil {
 		return err
 	}
 	thing := w.newThing(state)
@@ -228,6 +264,9 @@ func (w *World) removeThing(name string) error {
 	thing := w.Thing(name)
 	if thing == nil {
 		return Refuse(ErrNotFound, "there is no box, person, vehicle or door named %q", name)
+	}
+	if thing.Door.Lift != "" {
+		return fmt.Errorf("%q is a door of lift %q, which needs it", name, thing.Door.Lift)
 	}
 	thing.collider.removed = true
 	w.things = slices.DeleteFunc(w.things, func(t *Thing) bool { return t == thing })

@@ -42,6 +42,8 @@ type Setup struct {
 	Zones  []Zone      `json:"zones,omitempty"`
 	Places []Place     `json:"places,omitempty"`
 	Things []ThingSpec `json:"things,omitempty"`
+	// Lifts need their cabins in the map, and their doors among the things.
+	Lifts []LiftSpec `json:"lifts,omitempty"`
 	// Crowd adds that many people, who walk between random places on the open floor.
 	Crowd int `json:"crowd,omitempty"`
 	// KeepClear are places that none of them starts on, like the spawn points and named places.
@@ -50,8 +52,6 @@ type Setup struct {
 	Patrol bool `json:"patrol,omitempty"`
 	// LooseGoals counts a goal by its distance alone: through a wall, and for a robot that never moved.
 	LooseGoals bool `json:"loose_goals"`
-	// EndlessFloor lets robots drive over holes, and past the end of a mesh's floor.
-	EndlessFloor bool `json:"endless_floor"`
 	// ExactMounts casts an upside-down lidar with the tilt that a half turn of 3.14 leaves, at three times the cost.
 	ExactMounts bool `json:"exact_mounts"`
 }
@@ -69,6 +69,8 @@ type Zone struct {
 	Name    string      `json:"name"`
 	Polygon []geom.Vec2 `json:"polygon"`
 	Spawn   bool        `json:"spawn,omitempty"`
+	// Level is the one that it lies on. Without one it reaches through all, and robots spawn in it on the main floor.
+	Level *int `json:"level,omitempty"`
 }
 
 // Totals count what has happened since the world was made.
@@ -101,6 +103,7 @@ type World struct {
 	rays         int // in one scan by every lidar of theirs
 	things       []*Thing
 	thingsByName map[string]*Thing
+	lifts        []*Lift
 	broadphase   broadphase
 
 	catalogue      atomic.Pointer[catalogue]
@@ -128,7 +131,7 @@ func New(s *site.Site, setup Setup, threads int) (*World, error) {
 		setup: setup, site: s, setupCatalogue: &catalogue{compile: map[string]func() (*compiledModel, error){}},
 		byID: map[int32]*Robot{}, byName: map[string]*Robot{}, thingsByName: map[string]*Thing{},
 	}
-	w.broadphase.floor, w.bodies = s.Map().Floor, &w.broadphase
+	w.broadphase.offset, w.bodies = s.Map().Offset, &w.broadphase
 	for _, m := range setup.Models {
 		w.setupCatalogue = w.with(w.setupCatalogue, m)
 	}
@@ -136,10 +139,21 @@ func New(s *site.Site, setup Setup, threads int) (*World, error) {
 	if _, err := w.compile(""); err != nil {
 		return nil, err
 	}
+	for _, zone := range setup.Zones {
+		if err := w.checkLevels(*cmp.Or(zone.Level, new(0))); err != nil {
+			return nil, fmt.Errorf("zone %q: %w", zone.Name, err)
+		}
+	}
+	if err := w.addLifts(); err != nil {
+		return nil, err
+	}
 	for i, spec := range setup.Things {
 		if err := w.addThing(spec); err != nil {
 			return nil, &ThingError{Index: i, Err: err}
 		}
+	}
+	if err := w.checkLiftDoors(); err != nil {
+		return nil, err
 	}
 	if err := w.addCrowd(); err != nil {
 		return nil, err
@@ -157,6 +171,9 @@ func (w *World) Step() {
 	w.tick++
 	if len(w.broadphase.recent) > 0 {
 		w.rebuildBroadphase()
+	}
+	for _, lift := range w.lifts {
+		w.runLift(lift)
 	}
 	for _, thing := range w.things {
 		w.moveThing(thing)

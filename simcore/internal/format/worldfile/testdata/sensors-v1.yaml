@@ -1,7 +1,6 @@
 # The keys of a model's sensors, and the settings for goals and the floor.
 version: 1
 loose_goals: true
-endless_floor: true
 models:
   default:
     sensors:

@@ -52,7 +52,7 @@ func (b *Bench) Rays() int { return b.lidar.Beams * b.lidar.Rings }
 func (b *Bench) height() float64 { return b.world.Floor + b.lidar.Mount.Z }
 
 func (b *Bench) scan(s *raycast.Scanner, pose geom.Pose) []float32 {
-	s.Begin(b.beams, raycast.Origin{At: geom.Vec3{X: pose.X, Y: pose.Y, Z: b.height()}, Yaw: pose.Theta}, b.lidar.RangeMax)
+	s.Begin(b.beams, raycast.Origin{At: geom.Vec3{X: pose.X - b.world.Offset.X, Y: pose.Y - b.world.Offset.Y, Z: b.height()}, Yaw: pose.Theta}, b.lidar.RangeMax)
 	if b.slice != nil {
 		s.Slice(b.slice)
 	} else {

@@ -44,7 +44,7 @@ func TestEachKindSurvivesAFile(t *testing.T) {
 }
 
 func TestTheDepotHasRoomForAFleet(t *testing.T) {
-	m, err := scene.FromTriangles("depot", generate(t, "depot", 450_000, 1))
+	m, err := floorplan.NewMap("depot", generate(t, "depot", 450_000, 1))
 	if err != nil {
 		t.Fatal(err)
 	}

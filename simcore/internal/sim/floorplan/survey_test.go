@@ -1,4 +1,4 @@
-package scene
+package floorplan
 
 import (
 	"math"
@@ -6,12 +6,10 @@ import (
 	"testing"
 
 	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/scene"
 )
 
 func TestFloorIsTheTopOfTheLowestLargeSlab(t *testing.T) {
-	block := func(x0, y0, z0, x1, y1, z1 float64) []geom.Triangle {
-		return AppendBox(nil, geom.Vec3{X: x0, Y: y0, Z: z0}, geom.Vec3{X: x1, Y: y1, Z: z1})
-	}
 	walls := func(bottom, top float64) []geom.Triangle {
 		return slices.Concat(block(0, 0, bottom, 10, 0.2, top), block(0, 7.8, bottom, 10, 8, top), block(0, 0, bottom, 0.2, 8, top), block(9.8, 0, bottom, 10, 8, top))
 	}
@@ -29,7 +27,7 @@ func TestFloorIsTheTopOfTheLowestLargeSlab(t *testing.T) {
 		"a pit":                       {[][]geom.Triangle{slab, walls(0, 3), block(1, 1, -2, 2, 2, -0.1)}, 0.034},
 		"a low platform":              {[][]geom.Triangle{slab, walls(0, 3), block(1, 1, 0.034, 5, 5, 0.2)}, 0.034},
 		"slab on a ground plane":      {[][]geom.Triangle{block(-100, -100, -1, 100, 100, -0.09), slab, walls(0, 3)}, 0.034},
-		"a pallet but no floor":       {[][]geom.Triangle{appendWall(nil, geom.Segment{B: geom.Vec2{X: 9, Y: 6}}, 0, 3), block(1, 2, 0, 3, 4, 0.15)}, 0},
+		"a pallet but no floor":       {[][]geom.Triangle{fence(0, 0, 9, 6), block(1, 2, 0, 3, 4, 0.15)}, 0},
 		"a scaled cube":               {[][]geom.Triangle{block(0, 0, -1, 120, 40, 1)}, 1},
 		"a wide hall as one box":      {[][]geom.Triangle{block(0, 0, 0, 120, 40, 2.5)}, 0},
 		"a wide hall with a low roof": {[][]geom.Triangle{block(0, 0, -0.1, 40, 40, 0), walls(0, 1.5), block(0, 0, 1.5, 40, 40, 1.6)}, 0},
@@ -37,9 +35,9 @@ func TestFloorIsTheTopOfTheLowestLargeSlab(t *testing.T) {
 		"a low maze with no floor":    {[][]geom.Triangle{walls(0, 0.3)}, 0},
 		"walls and a ceiling":         {[][]geom.Triangle{walls(0, 3), block(0, 0, 3, 10, 8, 3.2)}, 0},
 		"one cube as the room":        {[][]geom.Triangle{block(0, 0, 0, 10, 8, 3)}, 0},
-		"built-in":                    {[][]geom.Triangle{Builtin().Triangles}, Builtin().Floor},
+		"built-in":                    {[][]geom.Triangle{scene.Builtin().Triangles}, 0},
 	} {
-		m, err := FromTriangles(name, slices.Concat(c.parts...))
+		m, err := NewMap(name, slices.Concat(c.parts...))
 		if err != nil {
 			t.Fatal(err)
 		}
