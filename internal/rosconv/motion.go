@@ -23,15 +23,15 @@ func diagonal(matrix []float64, deviations ...float64) {
 
 // odometry follows the core's odometry in a frame that starts at zero.
 type odometry struct {
-	spec       *simproto.Odometry
-	layout     *layout
-	velocity   pose // of the robot's origin
-	rebase     pose // from the odom frame to the core's
-	pose       pose
+	spec        *simproto.Odometry
+	layout      *layout
+	velocity    pose // of the robot's origin
+	rebase      pose // from the odom frame to the core's
+	pose        pose
 	roll, pitch float32
-	stamp      time.Duration
-	covariance [3][3]float64 // of x, y and theta
-	message    msgs.Odometry
+	stamp       time.Duration
+	covariance  [3][3]float64 // of x, y and theta
+	message     msgs.Odometry
 }
 
 func newOdometry(spec *simproto.Odometry, l *layout, start *simproto.Pose, prefix string) *odometry {

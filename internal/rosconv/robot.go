@@ -24,7 +24,7 @@ var (
 	DescriptionTopic = Topic{Name: "robot_description", Type: new(msgs.String).Type(), Depth: 1, Latched: true}
 	StaticTFTopic    = Topic{Name: "/tf_static", Type: new(msgs.TFMessage).Type(), Depth: 1, Latched: true}
 	GoalTopic        = Topic{Name: "goal_pose", Type: new(msgs.PoseStamped).Type(), Depth: 1}
-	LevelTopic = Topic{Name: "level", Type: new(msgs.Int32).Type(), Depth: 1, Latched: true}
+	LevelTopic       = Topic{Name: "level", Type: new(msgs.Int32).Type(), Depth: 1, Latched: true}
 	MapTopic         = Topic{Name: "map", Type: new(msgs.OccupancyGrid).Type(), Depth: 1, Latched: true}
 	MarkersTopic     = Topic{Name: "fleet/markers", Type: new(msgs.MarkerArray).Type(), Depth: 1, Latched: true}
 	TFTopic          = Topic{Name: "/tf", Type: new(msgs.TFMessage).Type(), Depth: 100}

@@ -16,8 +16,8 @@ import (
 	"paddock/simcore/internal/format/worldfile"
 	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
-	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
 )
 

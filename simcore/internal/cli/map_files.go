@@ -1,17 +1,16 @@
 package cli
 
 import (
-	"slices"
-	"math"
-	"errors"
 	"bytes"
+	"errors"
 	"fmt"
 	"image/color"
 	"image/png"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
-	"reflect"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -38,10 +37,13 @@ var generatedMap = outfile.Kind{Name: "a map that simcore generated", Matches: f
 
 // pictureLike is the kind of a map's picture, which is known by its palette.
 func pictureLike(picture []byte) outfile.Kind {
-	ours, _ := png.DecodeConfig(bytes.NewReader(picture)) // it was just encoded
+	const telling = 7                                       // The first colours are enough, and more may follow.
+	config, _ := png.DecodeConfig(bytes.NewReader(picture)) // it was just encoded
+	ours, _ := config.ColorModel.(color.Palette)
 	return outfile.Kind{Name: "a picture that simcore drew", Matches: func(r io.Reader) bool {
 		config, err := png.DecodeConfig(r)
-		return err == nil && reflect.DeepEqual(config.ColorModel, ours.ColorModel)
+		theirs, _ := config.ColorModel.(color.Palette)
+		return err == nil && len(theirs) >= telling && slices.Equal(theirs[:telling], ours[:telling])
 	}}
 }
 
@@ -122,7 +124,7 @@ func drawingFlags(output, resolution string) []cli.Flag {
 // drawing holds the values of drawingFlags.
 type drawing struct {
 	plan                    *floorplan.Plan
-	cuts []floorplan.Cut // on the plan's level
+	cuts                    []floorplan.Cut // on the plan's level
 	resolution, lidarHeight float64
 }
 

@@ -1,17 +1,17 @@
 package cli
 
 import (
-	"math"
 	"encoding/json"
 	"fmt"
 	"io"
+	"math"
 
 	"github.com/urfave/cli/v2"
 
-	"paddock/simcore/internal/sim/geom"
-	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/floorplan"
+	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
 )
 
@@ -19,11 +19,11 @@ type mapInfo struct {
 	Name      string `json:"name"`
 	Triangles int    `json:"triangles"`
 	// Visuals is set if sensors see other triangles than bodies meet.
-	Visuals *int       `json:"visuals,omitempty"`
-	Min     [3]float32 `json:"min"`
-	Max     [3]float32 `json:"max"`
-	Floor   float32    `json:"floor"`
-	Levels []levelInfo `json:"levels"`
+	Visuals *int        `json:"visuals,omitempty"`
+	Min     [3]float32  `json:"min"`
+	Max     [3]float32  `json:"max"`
+	Floor   float32     `json:"floor"`
+	Levels  []levelInfo `json:"levels"`
 	// Cuts are for the default model.
 	Cuts []cutInfo `json:"cuts"`
 	*gridInfo

@@ -1,11 +1,11 @@
 package cli
 
 import (
-	"net/url"
-	"net/http"
 	"bytes"
 	"fmt"
 	"io"
+	"net/http"
+	"net/url"
 
 	"github.com/urfave/cli/v2"
 

@@ -24,9 +24,9 @@ import (
 	"paddock/simcore/internal/format/obj"
 	"paddock/simcore/internal/format/occupancy"
 	"paddock/simcore/internal/format/ply"
+	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/raycast"
 	"paddock/simcore/internal/sim/scene"
-	"paddock/simcore/internal/sim/floorplan"
 )
 
 func section(content string) *io.SectionReader {

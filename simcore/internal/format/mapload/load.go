@@ -18,9 +18,9 @@ import (
 	"paddock/simcore/internal/format/meshfile"
 	"paddock/simcore/internal/format/occupancy"
 	"paddock/simcore/internal/format/yamlfile"
+	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/scene"
-	"paddock/simcore/internal/sim/floorplan"
 )
 
 // Load reads a map file: a mesh or a map_server YAML. An error is one line that names the file.

@@ -5,9 +5,9 @@ import (
 	"math"
 	"strings"
 
+	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/scene"
-	"paddock/simcore/internal/sim/floorplan"
 )
 
 // Options say how to read a map file. The zero value takes each format's own conventions.

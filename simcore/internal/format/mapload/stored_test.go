@@ -7,9 +7,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/scene"
-	"paddock/simcore/internal/sim/floorplan"
 )
 
 func storedRoom(t testing.TB) (*scene.Map, []byte) {

@@ -37,7 +37,7 @@ func TestTheVersion1GazeboWorldAlwaysMeansTheSame(t *testing.T) {
 	setup, lidar := w.Setup(), tuned.Lidars[0]
 	for want, got := range map[string][]any{
 		"true parked omni [headless:=true a:=b]":         {setup.ExactMounts, setup.Models[0].Name, setup.Models[0].Drive.Kind, f.MapResources().XacroArgs},
-		"parked {1 2 0.5} 1 walker [{3 0} {5 0}] 0.5":    {setup.Spawns[0].Name, fmt.Sprintf("%.3g", setup.Spawns[0].Pose), len(setup.Things), setup.Things[0].Name, setup.Things[0].Route, setup.Things[0].Speed},
+		"parked {1 2} 0.5 1 walker [{3 0} {5 0}] 0.5":    {setup.Spawns[0].Name, fmt.Sprintf("%.3g %.3g", setup.Spawns[0].Pose.Position(), setup.Spawns[0].Pose.Theta), len(setup.Things), setup.Things[0].Name, setup.Things[0].Route, setup.Things[0].Speed},
 		"{0.2 [] 0.3} 0.7 0 3":                           {tuned.Body, tuned.Drive.MaxSpeed, tuned.Drive.ReverseSpeed(), tuned.Drive.Deceleration()},
 		"scan laser 100 8 0.35 false 0.5":                {lidar.Name, lidar.Frame, lidar.Beams, lidar.Rate, lidar.Mount.Z, lidar.BothEdges, lidar.Noise},
 		"{go wheels/odom gyro joints truth in out} mast": {tuned.Description.Topics, tuned.Description.Joints[0].Name},

@@ -15,7 +15,7 @@ type zoneKeys struct {
 	Max     *point  `yaml:"max"`
 	Polygon []point `yaml:"polygon"`
 	Spawn   bool    `yaml:"spawn"`
-	Level *int `yaml:"level"`
+	Level   *int    `yaml:"level"`
 }
 
 func (f *File) readSpawn(name string, entry yamlfile.Value) error {

@@ -19,7 +19,7 @@ type actorKeys struct {
 	Route []point  `yaml:"route,required"`
 	Speed float64  `yaml:"speed"`
 	Pause float64  `yaml:"pause"`
-	Level int `yaml:"level"`
+	Level int      `yaml:"level"`
 	Body  bodyKeys `yaml:",inline"`
 }
 
@@ -34,7 +34,7 @@ type doorKeys struct {
 	Open      bool     `yaml:"open"`
 	Sense     float64  `yaml:"sense"`
 	Period    float64  `yaml:"period"`
-	Level int `yaml:"level"`
+	Level     int      `yaml:"level"`
 }
 
 func (f *File) addThing(spec world.ThingSpec, entry yamlfile.Value) {

@@ -146,5 +146,5 @@ type poseKeys struct {
 	X     float64 `yaml:"x,required"`
 	Y     float64 `yaml:"y,required"`
 	Theta float64 `yaml:"theta"`
-	Level int `yaml:"level"`
+	Level int     `yaml:"level"`
 }

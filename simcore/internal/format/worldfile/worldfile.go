@@ -54,26 +54,26 @@ type File struct {
 
 // document is the top of a world file.
 type document struct {
-	Version      int            `yaml:"version"`
-	Map          mapEntry       `yaml:"map"`
-	Seed         uint64         `yaml:"seed"`
-	Noise        bool           `yaml:"noise"`
-	Patrol       bool           `yaml:"patrol"`
-	LooseGoals   bool           `yaml:"loose_goals"`
-	Levels []yamlfile.Value `yaml:"levels"`
-	ExactMounts  bool           `yaml:"exact_mounts"`
-	ResourcePath []string       `yaml:"resource_path"`
-	DefaultModel string         `yaml:"default_model"`
-	Models       yamlfile.Value `yaml:"models"`
-	Spawns       yamlfile.Value `yaml:"spawns"`
-	Zones        yamlfile.Value `yaml:"zones"`
-	Places       yamlfile.Value `yaml:"places"`
-	Obstacles    yamlfile.Value `yaml:"obstacles"`
-	Doors        yamlfile.Value `yaml:"doors"`
-	Lifts yamlfile.Value `yaml:"lifts"`
-	People       yamlfile.Value `yaml:"people"`
-	Vehicles     yamlfile.Value `yaml:"vehicles"`
-	Crowd        int            `yaml:"crowd"`
+	Version      int              `yaml:"version"`
+	Map          mapEntry         `yaml:"map"`
+	Seed         uint64           `yaml:"seed"`
+	Noise        bool             `yaml:"noise"`
+	Patrol       bool             `yaml:"patrol"`
+	LooseGoals   bool             `yaml:"loose_goals"`
+	Levels       []yamlfile.Value `yaml:"levels"`
+	ExactMounts  bool             `yaml:"exact_mounts"`
+	ResourcePath []string         `yaml:"resource_path"`
+	DefaultModel string           `yaml:"default_model"`
+	Models       yamlfile.Value   `yaml:"models"`
+	Spawns       yamlfile.Value   `yaml:"spawns"`
+	Zones        yamlfile.Value   `yaml:"zones"`
+	Places       yamlfile.Value   `yaml:"places"`
+	Obstacles    yamlfile.Value   `yaml:"obstacles"`
+	Doors        yamlfile.Value   `yaml:"doors"`
+	Lifts        yamlfile.Value   `yaml:"lifts"`
+	People       yamlfile.Value   `yaml:"people"`
+	Vehicles     yamlfile.Value   `yaml:"vehicles"`
+	Crowd        int              `yaml:"crowd"`
 }
 
 // mapEntry is a path, or a mapping that also says how to read the file.
@@ -86,7 +86,7 @@ type mapKeys struct {
 	Up        string         `yaml:"up"`
 	Scale     *float64       `yaml:"scale"`
 	Floor     *float64       `yaml:"floor"`
-	Ground string `yaml:"ground"`
+	Ground    string         `yaml:"ground"`
 	Collision string         `yaml:"collision"`
 	XacroArgs yamlfile.Value `yaml:"xacro_args"`
 }

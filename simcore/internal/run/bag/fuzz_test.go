@@ -16,12 +16,12 @@ import (
 	"paddock/simcore/internal/format/mcap"
 	"paddock/simcore/internal/run/record"
 	"paddock/simcore/internal/run/replay"
+	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
 	"paddock/simcore/internal/sim/world"
-	"paddock/simcore/internal/sim/floorplan"
 )
 
 func must(t testing.TB, err error) {

@@ -11,8 +11,8 @@ import (
 	simproto "paddock/proto"
 	"paddock/simcore/internal/format/occupancy"
 	"paddock/simcore/internal/sim/geom"
-	"paddock/simcore/internal/sim/world"
 	"paddock/simcore/internal/sim/site"
+	"paddock/simcore/internal/sim/world"
 )
 
 // viewTicks lie between two sets of true poses, which gives the 20 Hz of rosbridge fleet.

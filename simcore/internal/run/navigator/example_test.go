@@ -35,6 +35,6 @@ func Example() {
 		must(proto.Unmarshal(robot.Packet, &packet))
 		n.Sense(&packet)
 	}
-	fmt.Printf("%.2f\n", robot.Pose)
-	// Output: {3.00 0.50 1.50}
+	fmt.Printf("%.2f %.2f\n", robot.Pose.Position(), robot.Pose.Theta)
+	// Output: {3.00 0.50} 1.50
 }

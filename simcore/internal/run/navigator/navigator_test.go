@@ -11,12 +11,12 @@ import (
 
 	simproto "paddock/proto"
 	"paddock/simcore/internal/run/navigator"
+	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
 	"paddock/simcore/internal/sim/world"
-	"paddock/simcore/internal/sim/floorplan"
 )
 
 const degree = math.Pi / 180
@@ -86,7 +86,7 @@ func (r *trial) reach(t *testing.T, goal geom.Pose) {
 	at := r.robot.Pose
 	if math.Hypot(at.X-goal.X, at.Y-goal.Y) > 0.005 || math.Abs(geom.WrapAngle(at.Theta-goal.Theta)) > 0.5*degree ||
 		r.robot.Collisions > 0 || r.robot.Wheels != (geom.Twist{}) {
-		t.Fatalf("from %.3f to %.3f: it ends at %.4f with speed %v, after %d collisions", from, goal, at, r.robot.Wheels, r.robot.Collisions)
+		t.Fatalf("from %v to %v: it ends at %v with speed %v, after %d collisions", from, goal, at, r.robot.Wheels, r.robot.Collisions)
 	}
 }
 

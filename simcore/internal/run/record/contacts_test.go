@@ -4,11 +4,11 @@ import (
 	"testing"
 	"time"
 
+	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
 	"paddock/simcore/internal/sim/world"
-	"paddock/simcore/internal/sim/floorplan"
 )
 
 func TestRepeatedContactsAreOneCollision(t *testing.T) {

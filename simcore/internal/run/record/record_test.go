@@ -20,11 +20,11 @@ import (
 
 	"paddock/internal/testenv"
 	"paddock/simcore/internal/contest/picture"
+	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
 	"paddock/simcore/internal/sim/world"
-	"paddock/simcore/internal/sim/floorplan"
 )
 
 func must(t testing.TB, err error) {

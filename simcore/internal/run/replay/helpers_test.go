@@ -16,11 +16,11 @@ import (
 	"paddock/simcore/internal/contest/soccer3d"
 	"paddock/simcore/internal/format/mcap"
 	"paddock/simcore/internal/run/record"
+	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
 	"paddock/simcore/internal/sim/world"
-	"paddock/simcore/internal/sim/floorplan"
 )
 
 var kinds = []contest.Kind{simuro.Kind, seedcup.Kind, soccer3d.Kind}

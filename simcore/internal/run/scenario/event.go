@@ -39,9 +39,9 @@ type eventKeys struct {
 	Block    yamlfile.Value `yaml:"block"`
 	Open     string         `yaml:"open"`
 	Shut     string         `yaml:"shut"`
-	Call string `yaml:"call"`
-	Level *int `yaml:"level"`
-	Halt string `yaml:"halt"`
+	Call     string         `yaml:"call"`
+	Level    *int           `yaml:"level"`
+	Halt     string         `yaml:"halt"`
 }
 
 var eventKinds = []string{"lidar_off", "delay", "slip", "kidnap", "block", "open", "shut", "call", "halt"}
@@ -104,7 +104,9 @@ func (s *Scenario) readChange(event *Event, keys eventKeys, entry yamlfile.Value
 		return err
 	case "open", "shut":
 		event.target = keys.Open + keys.Shut
-		if !slices.ContainsFunc(s.World.Setup.Things, func(t world.ThingSpec) bool { return t.Name == event.target && t.Kind == world.Door && t.Door.Lift == "" }) {
+		if !slices.ContainsFunc(s.World.Setup.Things, func(t world.ThingSpec) bool {
+			return t.Name == event.target && t.Kind == world.Door && t.Door.Lift == ""
+		}) {
 			return entry.Key(event.kind).Errorf("the world has no door named %.40q", event.target)
 		}
 		return nil

@@ -44,16 +44,16 @@ func TestTheVersion1ScenariosAlwaysMeanTheSame(t *testing.T) {
 		fixture: {Name: "every key", Duration: 8, WarmUp: 0.5, Lockstep: true, Speed: "max", Robots: []*Robot{{
 			Name: "ada", Command: ShellCommand("simcore navigate"),
 			Goals:  []Goal{{"(-4, 0.25)", geom.Pose{X: -4, Y: 0.25, Theta: 0.5}, facing, 2}, {"shelf", geom.Pose{X: 3, Y: 3, Theta: math.Pi / 2}, facing, 4}},
-			Expect: Expectations{NoCollision: true, MinClearance: 3, NeverEnter: []string{"pit", "yard"}},
+			Expect: Expectations{KnownFloor: true, NoCollision: true, MinClearance: 3, NeverEnter: []string{"pit", "yard"}},
 		}, {
 			Name: "grace", Command: Command{"simcore", "navigate"}, Goals: []Goal{{"dock", geom.Pose{X: -4}, world.Tolerance{}, 8}},
-			Expect: Expectations{MinClearance: 3, NeverEnter: []string{"pit"}},
+			Expect: Expectations{KnownFloor: true, MinClearance: 3, NeverEnter: []string{"pit"}},
 		}}},
 		"testdata/tolerances-v1.yaml": {Name: "tolerances-v1", Duration: 5, Speed: "1", Robots: []*Robot{{
-			Name: "ada", Expect: Expectations{NoCollision: true},
+			Name: "ada", Expect: Expectations{KnownFloor: true, NoCollision: true},
 			Goals: []Goal{{"(1, 2)", geom.Pose{X: 1, Y: 2, Theta: math.Pi / 2}, world.Tolerance{Distance: 0.01, Heading: math.Pi / 90}, 5}},
-		}, {Name: "grace", Idle: true, Expect: Expectations{NoCollision: true}}}},
-		"testdata/least-v1.yaml": {Name: "least-v1", Duration: 1, Speed: "1", Robots: []*Robot{{Name: "ada", Expect: Expectations{NoCollision: true}}}},
+		}, {Name: "grace", Idle: true, Expect: Expectations{KnownFloor: true, NoCollision: true}}}},
+		"testdata/least-v1.yaml": {Name: "least-v1", Duration: 1, Speed: "1", Robots: []*Robot{{Name: "ada", Expect: Expectations{KnownFloor: true, NoCollision: true}}}},
 	} {
 		s := loadStored(t, path)
 		if diff := cmp.Diff(want, s, cmpopts.IgnoreUnexported(Scenario{}, Robot{}), cmpopts.IgnoreFields(Scenario{}, "Folder", "World", "Events")); diff != "" {

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
 	"paddock/simcore/internal/sim/world"
-	"paddock/simcore/internal/sim/floorplan"
 )
 
 // hall has a floor from x = -10 to 6, and again beyond a pit from 9 to 12. A closed store

@@ -21,6 +21,8 @@ var homes = map[string]string{
 	"worldfile.modelKeys": "world/models/*", "worldfile.bodyKeys": "world/models/*/body",
 	"worldfile.pointKeys": "world/models/*/body/polygon/*", "worldfile.lidarKeys": "world/models/*/lidars/*",
 
+	"worldfile.levelKeys": "world/levels/*", "worldfile.liftKeys": "world/lifts/*",
+
 	"worldfile.descriptionKeys": "world/models/*", "model.Topics": "world/models/*/topics",
 
 	"model.Drive": "world/models/*/drive", "model.Lidar": "world/models/*/lidars/*", "model.Mount": "world/models/*/lidars/*/mount",

@@ -68,9 +68,9 @@ type Goal struct {
 
 // Expectations hold throughout a run.
 type Expectations struct {
-	NoCollision  bool     `yaml:"no_collision"`
+	NoCollision bool `yaml:"no_collision"`
 	// KnownFloor keeps a robot off a grid's unknown cells.
-	KnownFloor bool `yaml:"known_floor"`
+	KnownFloor   bool     `yaml:"known_floor"`
 	MinClearance float64  `yaml:"min_clearance"`
 	NeverEnter   []string `yaml:"never_enter"`
 }
@@ -102,7 +102,7 @@ type placeKeys struct {
 	X     *float64 `yaml:"x"`
 	Y     *float64 `yaml:"y"`
 	Theta *float64 `yaml:"theta"`
-	Level *int `yaml:"level"`
+	Level *int     `yaml:"level"`
 }
 
 type goalKeys struct {

@@ -65,9 +65,9 @@ func TestARobotsExpectationsAddToTheScenarios(t *testing.T) {
 	}{
 		{"{never_enter: [a], min_clearance: 1}", "{never_enter: [b, a], min_clearance: 0.5}", Expectations{true, true, 1, []string{"a", "b"}}},
 		{"{min_clearance: 1}", "{min_clearance: 2, no_collision: no}", Expectations{false, true, 2, nil}},
-		{"{no_collision: yes}", "{no_collision: no}", Expectations{NoCollision: true}},
-		{"{no_collision: no}", "{no_collision: yes}", Expectations{NoCollision: true}},
-		{"{no_collision: no}", "{}", Expectations{}},
+		{"{no_collision: yes}", "{no_collision: no}", Expectations{KnownFloor: true, NoCollision: true}},
+		{"{no_collision: no}", "{no_collision: yes}", Expectations{KnownFloor: true, NoCollision: true}},
+		{"{no_collision: no}", "{}", Expectations{KnownFloor: true}},
 	} {
 		s, err := load(t, minimal+"  s: {expect: "+c.own+"}\nexpect: "+c.common+"\n"+zones)
 		must(t, err)

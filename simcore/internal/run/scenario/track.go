@@ -19,7 +19,7 @@ type track struct {
 	late     bool // for that goal
 
 	collided  *sighting
-	obstacle  string // what it hit then
+	obstacle  string    // what it hit then
 	strayed   *sighting // off the known floor
 	nearest   sighting
 	clearance float64

@@ -76,7 +76,7 @@ func (s *reader) routes(serveBare http.HandlerFunc) httpd.Routes {
 		"GET /api/v1/robots":         query(s, s.listRobots),
 		"GET /api/v1/robots/{robot}": changeRobot(s, func(*world.Robot, struct{}) error { return nil }),
 		"GET /api/v1/things":         query(s, s.listThings),
-		"GET /api/v1/lifts": query(s, s.listLifts),
+		"GET /api/v1/lifts":          query(s, s.listLifts),
 		"GET /api/v1/models":         query(s, s.listModels),
 		"GET /api/v1/places":         query(s, s.listPlaces),
 		"GET /api/v1/map.yaml":       s.serveMap,
@@ -108,8 +108,8 @@ func (s editor) routes() httpd.Routes {
 		"PUT /api/v1/robots/{robot}/faults":  changeRobot(s.reader, s.setFaults),
 		"PUT /api/v1/things/{name}":          change(s, s.putBox),
 		"DELETE /api/v1/things/{name}":       query(s, s.removeThing),
-		"POST /api/v1/lifts/{name}/calls": change(s, s.callLift),
-		"PUT /api/v1/lifts/{name}/halted": change(s, s.haltLift),
+		"POST /api/v1/lifts/{name}/calls":    change(s, s.callLift),
+		"PUT /api/v1/lifts/{name}/halted":    change(s, s.haltLift),
 		"PUT /api/v1/things/{name}/door":     change(s, s.setDoor),
 	}
 }

@@ -1,21 +1,21 @@
 package api
 
 import (
-	"strconv"
 	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 	"sync"
 
 	"paddock/simcore/internal/format/occupancy"
+	"paddock/simcore/internal/serve/mapview"
 	"paddock/simcore/internal/serve/stream"
 	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/scene"
-	"paddock/simcore/internal/sim/world"
-	"paddock/simcore/internal/serve/mapview"
 	"paddock/simcore/internal/sim/site"
+	"paddock/simcore/internal/sim/world"
 )
 
 // mapCache holds occupancy grids, each made at most once and off the world's goroutine.
@@ -23,7 +23,7 @@ type mapCache map[mapKey]func() *scene.Grid
 
 // mapKey is a body and a level, and a lidar's height if the grid shows only its slice.
 type mapKey struct {
-	body floorplan.Body
+	body  floorplan.Body
 	level int
 	lidar float64
 }

@@ -18,21 +18,21 @@ type robotJSON struct {
 	geom.Stance
 	Level int `json:"level"`
 	// OffKnownFloor says that it is on unknown cells of a grid.
-	OffKnownFloor bool `json:"off_known_floor"`
-	Model    string     `json:"model"`
-	Velocity geom.Twist `json:"velocity"`
-	Command  geom.Twist `json:"command"`
-	Odom     geom.Pose  `json:"odom"`
+	OffKnownFloor bool       `json:"off_known_floor"`
+	Model         string     `json:"model"`
+	Velocity      geom.Twist `json:"velocity"`
+	Command       geom.Twist `json:"command"`
+	Odom          geom.Pose  `json:"odom"`
 	// State is "driving", or why it is not: "disconnected", "contact" or "timed_out".
 	State     string `json:"state"`
 	Connected bool   `json:"connected"`
 	Wanders   bool   `json:"wanders"`
 	// Overruled says that someone else's command has taken the place of its pilot's, for now.
-	Overruled    bool         `json:"overruled"`
-	Collision    bool         `json:"collision"`
-	Collisions   int          `json:"collisions"`
+	Overruled  bool `json:"overruled"`
+	Collision  bool `json:"collision"`
+	Collisions int  `json:"collisions"`
 	// Obstacle names what it touched last.
-	Obstacle string `json:"obstacle,omitempty"`
+	Obstacle     string       `json:"obstacle,omitempty"`
 	Goal         *geom.Pose   `json:"goal"`
 	GoalsReached int          `json:"goals_reached"`
 	CommandRate  float64      `json:"command_rate"`
@@ -44,7 +44,7 @@ func (s *reader) describe(r *world.Robot) robotJSON {
 	session := s.Session(r)
 	robot := robotJSON{
 		ID: r.ID, Name: r.Name, Pose: r.Pose, Stance: r.Stance(), Level: r.Pose.Level, OffKnownFloor: r.OffKnownFloor(),
-Model: r.ModelName, Velocity: r.Velocity(), Command: r.Command, Odom: r.Odom,
+		Model: r.ModelName, Velocity: r.Velocity(), Command: r.Command, Odom: r.Odom,
 		State: "driving", Connected: session.Connected, Wanders: r.Wanders, Collision: r.Contact, Collisions: r.Collisions, Obstacle: r.Obstacle(),
 		GoalsReached: r.GoalsReached, CommandRate: session.CommandRate, Dropped: session.Dropped, Faults: r.Faults,
 		Overruled: r.Wanders && r.Pilot.Yield > 0,
@@ -102,7 +102,7 @@ type whereJSON struct {
 	X     *float64 `json:"x"`
 	Y     *float64 `json:"y"`
 	Theta *float64 `json:"theta"`
-	Level *int `json:"level"`
+	Level *int     `json:"level"`
 	Place string   `json:"place"`
 }
 

@@ -7,8 +7,8 @@ import (
 	"paddock/simcore/internal/serve/stream"
 	"paddock/simcore/internal/serve/timeapi"
 	"paddock/simcore/internal/sim/geom"
-	"paddock/simcore/internal/sim/world"
 	"paddock/simcore/internal/sim/site"
+	"paddock/simcore/internal/sim/world"
 )
 
 type statusJSON struct {
@@ -30,13 +30,13 @@ type statusJSON struct {
 }
 
 type mapJSON struct {
-	Name      string     `json:"name"`
-	Triangles int        `json:"triangles"`
-	Min       [3]float64 `json:"min"`
-	Max       [3]float64 `json:"max"`
-	Floor     float64    `json:"floor"`
-	Origin [2]float64 `json:"origin"`
-	Levels []levelJSON `json:"levels"`
+	Name      string      `json:"name"`
+	Triangles int         `json:"triangles"`
+	Min       [3]float64  `json:"min"`
+	Max       [3]float64  `json:"max"`
+	Floor     float64     `json:"floor"`
+	Origin    [2]float64  `json:"origin"`
+	Levels    []levelJSON `json:"levels"`
 	// Uneven says that the default model finds ramps, steps or further levels.
 	Uneven bool `json:"uneven"`
 }

@@ -13,9 +13,9 @@ type thingJSON struct {
 	Name string          `json:"name"`
 	Kind world.ThingKind `json:"kind"`
 	geom.Pose
-	Z float64 `json:"z"`
-	Level int `json:"level"`
-	Body model.Body `json:"body"`
+	Z     float64    `json:"z"`
+	Level int        `json:"level"`
+	Body  model.Body `json:"body"`
 	// Doors only: what it has been told, and how far it has got, from 0 to 1.
 	Open     *bool    `json:"open,omitempty"`
 	Openness *float64 `json:"openness,omitempty"`

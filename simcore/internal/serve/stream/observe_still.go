@@ -14,9 +14,9 @@ import (
 
 // sceneState is all that can change a scan between two ticks.
 type sceneState struct {
-	revision               int
+	revision                             int
 	robotPoses, robotStances, thingPoses []float32 // shared between observers
-	lidarsOff              []int32
+	lidarsOff                            []int32
 }
 
 func (a sceneState) equal(b sceneState) bool {

@@ -225,4 +225,6 @@ func (c *connection) disown(sess *session) {
 	c.robots.Store(int64(len(c.sessions)))
 }
 
-func poseProto(p geom.Pose) *simproto.Pose { return &simproto.Pose{X: p.X, Y: p.Y, Theta: p.Theta, Level: int32(p.Level)} }
+func poseProto(p geom.Pose) *simproto.Pose {
+	return &simproto.Pose{X: p.X, Y: p.Y, Theta: p.Theta, Level: int32(p.Level)}
+}

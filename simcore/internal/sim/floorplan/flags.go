@@ -17,7 +17,7 @@ const (
 	underside                       // A face at floor height looks down, as the bottom of a box does.
 	hollow                          // Inside a wall or a closed object.
 	exterior                        // Outside a building that has no way in.
-	brink // The ground ends or drops in the cell.
+	brink                           // The ground ends or drops in the cell.
 )
 
 // open reports whether a robot could stand on the cell.

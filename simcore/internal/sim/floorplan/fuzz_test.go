@@ -55,7 +55,7 @@ func FuzzPlan(f *testing.F) {
 				t.Fatalf("a robot would spawn at %v, %v from a triangle", spots[i], gap)
 			}
 		}
-		if _, err := scene.FromGrid("grid", p.Grid(0.2), m.Floor); err != nil {
+		if _, err := scene.FromGrid("grid", p.Grid(0.2), m.Floor, scene.GridWalls); err != nil {
 			t.Fatalf("its export is no map: %v", err)
 		}
 		var scanner raycast.Scanner

@@ -45,7 +45,9 @@ func normal(t *geom.Triangle) geom.Vec3 {
 	return t[1].Vec3().Sub(t[0].Vec3()).Cross(t[2].Vec3().Sub(t[0].Vec3()))
 }
 
-func isWall(n geom.Vec3) bool { return n.XY().Dot(n.XY()) >= geom.Mul(wallSlopeSquared, geom.Mul(n.Z, n.Z)) }
+func isWall(n geom.Vec3) bool {
+	return n.XY().Dot(n.XY()) >= geom.Mul(wallSlopeSquared, geom.Mul(n.Z, n.Z))
+}
 
 // gradient is the rise for each metre along X and Y of a face that is not upright.
 func gradient(n geom.Vec3) geom.Vec2 { return n.XY().Scale(-1 / n.Z) }

@@ -1,9 +1,9 @@
 package floorplan
 
 import (
-"math"
+	"math"
 
-"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/geom"
 )
 
 // overheadCells is the spacing, in cells, at which overhead faces are sampled.

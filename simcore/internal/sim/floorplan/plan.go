@@ -64,7 +64,9 @@ func DefaultBody(height float64) Body {
 }
 
 // New makes the main floor's plan for the default body of that height.
-func New(m *scene.Map, bodyHeight float64) *Plan { return NewTerrain(m, DefaultBody(bodyHeight)).Level(0) }
+func New(m *scene.Map, bodyHeight float64) *Plan {
+	return NewTerrain(m, DefaultBody(bodyHeight)).Level(0)
+}
 
 // newPlan takes what lies between two heights above the ground for obstacles. With no footing, the ground is flat.
 func newPlan(m *scene.Map, on *footing, bottom, top float64) *Plan {

@@ -95,8 +95,8 @@ func (a *atlas) newSheet(index int, base float64, cropped bool) *sheet {
 type sheetBuilder struct {
 	atlas   *atlas
 	sheet   *sheet
-	cells   cellBlock   // Of the atlas, that the sheet has.
-	samples []int32 // For each of the sheet's cells, the one that is its ground, or -1.
+	cells   cellBlock // Of the atlas, that the sheet has.
+	samples []int32   // For each of the sheet's cells, the one that is its ground, or -1.
 }
 
 func (b *sheetBuilder) heightOf(i int32) float32 {

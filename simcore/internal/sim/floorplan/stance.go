@@ -61,7 +61,7 @@ func (p *Plan) Successor(at geom.Vec2) *Plan {
 // LevelAt returns the number of the level that a body on this plan is on at that height.
 func (p *Plan) LevelAt(z float64) int { return p.lowestLevel + nearestIndex(p.levels, z) }
 
-// Area returns that of the ground, in square metres, with what lies under low things left out. 
+// Area returns that of the ground, in square metres, with what lies under low things left out.
 func (p *Plan) Area() (area float64, ends bool) {
 	if p.sheet == nil || p.endless {
 		return 0, false
@@ -73,7 +73,9 @@ func (p *Plan) Area() (area float64, ends bool) {
 func (p *Plan) Unsampled() bool { return p.endless && p.ground != nil }
 
 // Supports reports whether there is ground at a point that no edge keeps a body from.
-func (p *Plan) Supports(at geom.Vec2) bool { return p.sheet.cell(at) >= 0 || p.flagsAt(at)&hasFloor != 0 }
+func (p *Plan) Supports(at geom.Vec2) bool {
+	return p.sheet.cell(at) >= 0 || p.flagsAt(at)&hasFloor != 0
+}
 
 // OffKnownFloor reports whether a point is on a grid's unknown cells, other than a speck of them.
 func (p *Plan) OffKnownFloor(at geom.Vec2) bool {

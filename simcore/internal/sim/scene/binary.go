@@ -18,11 +18,11 @@ import (
 // Version 1 ends there, and its ground is flat. Version 2 goes on with a storedGround, the levels' heights and the visuals.
 // A map of storeys is instead the byte stackVersion, the main one's index, and each stored map after its length as a uint32.
 const (
-	storedMagic    = "PMAP"
-	flatVersion  = 1
+	storedMagic   = "PMAP"
+	flatVersion   = 1
 	levelsVersion = 2
-	stackVersion = 3
-	triangleBytes  = 36
+	stackVersion  = 3
+	triangleBytes = 36
 )
 
 type storedHeader struct {

@@ -1,11 +1,11 @@
 package sensor
 
 import (
-"slices"
-"sync"
-"sync/atomic"
+	"slices"
+	"sync"
+	"sync/atomic"
 
-"paddock/internal/spatial"
+	"paddock/internal/spatial"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/raycast"

@@ -30,7 +30,7 @@ func TestAnUpsideDownLidarTakesTheSliceAndSeesTheSame(t *testing.T) {
 		var scans [2]simproto.SensorPacket
 		for i, exact := range []bool{false, true} {
 			l := builtinLidar(t, s, turn[0], turn[1], exact)
-			if err := proto.Unmarshal(l.Append(nil, body, 0, &Caster{Bodies: poles{}}), &scans[i]); err != nil || (l.rays.slice == nil) != exact {
+			if err := proto.Unmarshal(l.Append(nil, body, 0, &Caster{Bodies: poles{}}), &scans[i]); err != nil || l.rays.level == exact {
 				t.Fatalf("%v: the wrong path, or %v", turn, err)
 			}
 		}
@@ -50,7 +50,7 @@ func BenchmarkLidarEitherWayUp(b *testing.B) {
 	} {
 		b.Run(name, func(b *testing.B) {
 			var packet []byte
-			caster, body := &Caster{Bodies: poles{}}, new(Body)
+			caster, body := &Caster{Bodies: poles{}}, &Body{OnPlateau: true}
 			for i := 0; b.Loop(); i++ {
 				body.Pose = geom.Pose{X: spots[i%len(spots)].X, Y: spots[i%len(spots)].Y, Theta: float64(i % 7)}
 				packet = l.Append(packet[:0], body, 0, caster)

@@ -8,13 +8,13 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	simproto "paddock/proto"
+	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/raycast"
 	"paddock/simcore/internal/sim/rng"
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
-	"paddock/simcore/internal/sim/floorplan"
 )
 
 // poles are bodies for a Caster.

@@ -7,8 +7,6 @@ import (
 
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/rng"
-	"paddock/simcore/internal/sim/scene"
-	"paddock/simcore/internal/sim/floorplan"
 )
 
 func TestAWandererReachesNearAndTightGoals(t *testing.T) {
@@ -67,4 +65,3 @@ func TestNoGoalThatARobotCanDriveToIsRefused(t *testing.T) {
 		}
 	}
 }
-

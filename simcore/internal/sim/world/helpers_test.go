@@ -7,12 +7,12 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	simproto "paddock/proto"
+	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/sensor"
 	"paddock/simcore/internal/sim/site"
-	"paddock/simcore/internal/sim/floorplan"
 )
 
 // wall is an upright sheet of no thickness.

@@ -1,9 +1,9 @@
 package world
 
 import (
-"paddock/simcore/internal/sim/floorplan"
-"paddock/simcore/internal/sim/geom"
-"paddock/simcore/internal/sim/site"
+	"paddock/simcore/internal/sim/floorplan"
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/site"
 )
 
 // Limits on what a world is made from, which bound the work of making it.

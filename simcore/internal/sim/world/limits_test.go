@@ -5,9 +5,9 @@ import (
 	"slices"
 	"testing"
 
+	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
-	"paddock/simcore/internal/sim/floorplan"
 )
 
 func TestTheFleetsRaysAreLimitedTogether(t *testing.T) {

@@ -116,4 +116,3 @@ func (k *compiledModel) openSpots(plan *floorplan.Plan, margin float64) []geom.V
 func (k *compiledModel) spots(byLevel []func() []geom.Vec2, level int) []geom.Vec2 {
 	return byLevel[level-k.site.Map().LowestLevel()]()
 }
-

@@ -1,7 +1,7 @@
 package world
 
 import (
-"cmp"
+	"cmp"
 	"errors"
 	"fmt"
 	"time"

@@ -4,10 +4,10 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/pilot"
 	"paddock/simcore/internal/sim/raycast"
 	"paddock/simcore/internal/sim/sensor"
-	"paddock/simcore/internal/sim/geom"
 )
 
 const (
@@ -26,7 +26,7 @@ type worker struct {
 	collisionQuery
 	caster    sensor.Caster
 	cylinders []raycast.Cylinder
-	corners []geom.Vec2
+	corners   []geom.Vec2
 	packets   []byte // of this tick, end to end
 	// subject is the robot that is being sensed or steered, and so does not see itself.
 	subject   *Robot

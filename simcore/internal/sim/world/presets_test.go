@@ -4,10 +4,9 @@ import (
 	"math"
 	"testing"
 
+	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
-	"paddock/simcore/internal/sim/scene"
-	"paddock/simcore/internal/sim/floorplan"
 )
 
 func emptyWorld(t *testing.T) *World {

@@ -63,7 +63,7 @@ type Robot struct {
 	// It is empty if nothing fell due or nobody listens.
 	Packet []byte
 
-	compiled     *compiledModel
+	compiled *compiledModel
 	footing
 	pilot        pilot.Pilot // nil unless it drives itself
 	key          rng.Key

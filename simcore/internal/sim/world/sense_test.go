@@ -5,11 +5,11 @@ import (
 	"math/bits"
 	"testing"
 
+	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/sensor"
-	"paddock/simcore/internal/sim/floorplan"
 )
 
 func TestLidarSeesOthersButNotItself(t *testing.T) {

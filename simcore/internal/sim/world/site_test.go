@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	"paddock/simcore/internal/run/bench/scenegen"
+	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
-	"paddock/simcore/internal/sim/floorplan"
 )
 
 // openWorld makes a world with a 2D and a 3D lidar, people and a patrol, and runs it for a scan.

@@ -20,7 +20,7 @@ type Snapshot struct {
 	LastID int32        `json:"last_id"`
 	Robots []RobotState `json:"robots"`
 	Things []ThingState `json:"things"`
-	Lifts []LiftState `json:"lifts,omitempty"`
+	Lifts  []LiftState  `json:"lifts,omitempty"`
 	// Models are those that were added to the setup's.
 	Models []*model.Model `json:"models,omitempty"`
 }

@@ -9,8 +9,8 @@ import (
 
 	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
-	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/rng"
+	"paddock/simcore/internal/sim/scene"
 )
 
 const (

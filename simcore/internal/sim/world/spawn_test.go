@@ -82,7 +82,7 @@ func TestRefusalsGiveTheReason(t *testing.T) {
 func TestSpawnPointsThenZones(t *testing.T) {
 	corner := []geom.Vec2{{X: -4, Y: -4}, {X: -1, Y: -4}, {X: -4, Y: -1}}
 	dock := geom.Pose{X: 3, Y: 3, Theta: 1}
-	w := newWorld(t, room(t), Setup{Spawns: []Place{{Name: "dock", Pose: dock}}, Zones: []Zone{{"corner", corner, true}}})
+	w := newWorld(t, room(t), Setup{Spawns: []Place{{Name: "dock", Pose: dock}}, Zones: []Zone{{Name: "corner", Polygon: corner, Spawn: true}}})
 	for i := range 4 {
 		r, err := w.AddRobot(AddRobot{})
 		must(t, err)

@@ -10,7 +10,6 @@ import (
 	"paddock/simcore/internal/format/mapload"
 	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
-	"paddock/simcore/internal/sim/scene"
 )
 
 func generate(t *testing.T, kind string, count int, seed uint64) []geom.Triangle {

@@ -15,7 +15,7 @@ import { notify } from './dom.js';
  * @property {string} [contest] its name; a fleet has the rest instead
  * @property {string[]} [waiting_for]
  * @property {{stopped: boolean, error?: string}} [recording]
- * @property {{name: string, floor: number, max: number[]}} [map]
+ * @property {{name: string, floor: number, max: number[], origin: number[], levels: {level: number, z: number}[]}} [map]
  */
 
 /** How long a core may stay silent before it counts as lost, in milliseconds. */

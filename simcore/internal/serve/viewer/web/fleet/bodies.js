@@ -1,5 +1,5 @@
 // Robots and things in 3D.
-import { CYLINDER, prism, SPHERE, yawAxes } from '../solid/forms.js';
+import { along, CYLINDER, prism, SPHERE, tiltedAxes, yawAxes } from '../solid/forms.js';
 import { colors } from '../theme.js';
 import { robotColor, thingColor } from './top.js';
 
@@ -12,12 +12,18 @@ const TYRE = '#232a36';
 /** @type {WeakMap<import('./wire.js').Body, import('../solid/forms.js').Form>} */
 const prisms = new WeakMap();
 
+/** The point at a height on a body's own upright axis, and its axes. @param {Mover} mover @param {number} height @returns {[number[], number[]]} */
+function above({ x, y, z, theta, stance: { roll, pitch } }, height) {
+  const axes = roll || pitch ? tiltedAxes(roll, pitch, theta) : yawAxes(theta), up = along(axes, 0, 0, height);
+  return [[x + up[0], y + up[1], z + up[2]], axes];
+}
+
 /** Adds the part of a body between two heights. @param {Renderer} renderer @param {Mover} mover @param {number} bottom @param {number} top @param {string} color */
-function addSlab(renderer, { x, y, theta, body }, bottom, top, color) {
-  const round = body.polygon.length === 0, width = round ? body.radius : 1;
+function addSlab(renderer, mover, bottom, top, color) {
+  const { body } = mover, round = body.polygon.length === 0, width = round ? body.radius : 1;
   let form = round ? CYLINDER : prisms.get(body);
   if (!form) prisms.set(body, form = prism(body.polygon.map(corner => [corner.x, corner.y])));
-  renderer.add(form, [x, y, (bottom + top) / 2], yawAxes(theta), [width, width, top - bottom], color);
+  renderer.add(form, ...above(mover, (bottom + top) / 2), [width, width, top - bottom], color);
 }
 
 /** @param {Renderer} renderer @param {import('./world.js').Robot[]} robots @param {number} scale */
@@ -28,7 +34,7 @@ export function addRobots(renderer, robots, scale) {
     if (!detailed) continue;
     const arrow = Math.min(0.72 * radius, 0.2);
     addSlab(renderer, robot, 0, skirt, TYRE);
-    renderer.add(ARROW, [robot.x, robot.y, height], yawAxes(robot.theta), [arrow, arrow, 0.02], colors.floor);
+    renderer.add(ARROW, ...above(robot, height), [arrow, arrow, 0.02], colors.floor);
   }
 }
 
@@ -37,6 +43,6 @@ export function addThings(renderer, things) {
   for (const thing of things) {
     const { height, radius } = thing.body, head = thing.kind === 'person' ? Math.min(0.65 * radius, height / 4) : 0;
     addSlab(renderer, thing, 0, height - 2 * head, thingColor(thing));
-    if (head) renderer.add(SPHERE, [thing.x, thing.y, height - head], yawAxes(0), [head, head, head], thingColor(thing));
+    if (head) renderer.add(SPHERE, [thing.x, thing.y, thing.z + height - head], yawAxes(0), [head, head, head], thingColor(thing));
   }
 }

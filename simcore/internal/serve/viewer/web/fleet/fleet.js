@@ -14,6 +14,7 @@ import { Stream } from './stream.js';
 import { Site } from './site.js';
 import { Tools } from './tools.js';
 import { drawRobots, drawThings, drawTrails } from './top.js';
+import { isShown, toWorld } from './view.js';
 import { World } from './world.js';
 
 /** @typedef {import('../camera.js').Point} Point */
@@ -70,7 +71,7 @@ export class Fleet {
   setStatus({ run_id: run, map }) {
     if (run !== this.#run && map) {
       this.#run = run;
-      this.#site = new Site(this.#stage, map.max[2] - map.floor);
+      this.#site = new Site(this.#stage, map);
       showSubject(map.name);
     }
     this.#stream.keepOpen();
@@ -79,8 +80,9 @@ export class Fleet {
 
   /** @param {Parameters<World['update']>[0]} message */
   #receive(message) {
-    const world = this.#world, { chosen, robots } = world;
+    const world = this.#world, { chosen, robots } = world, level = chosen?.level;
     if (!world.update(message)) return;
+    if (chosen && chosen === world.chosen && chosen.level !== level) this.#site?.show(chosen.level);
     if (world.chosen !== chosen) this.#showChoice();
     if (robots.length === 0) this.#list.show();
     this.#stage.redraw();
@@ -89,6 +91,7 @@ export class Fleet {
   /** @param {Robot | null} robot @param {boolean} [seek] bring it into view if it is not */
   #choose(robot, seek = false) {
     this.#world.choose(robot);
+    if (robot) this.#site?.show(robot.level);
     if (robot && seek && !this.#inView(robot, 0)) Object.assign(this.#stage.camera, { x: robot.x, y: robot.y });
     this.#showChoice();
   }
@@ -123,7 +126,7 @@ export class Fleet {
     const stage = this.#stage, world = this.#world, { chosen } = world, now = performance.now();
     if (world.glide(now)) stage.redraw();
     if (chosen && stage.placedBy === 'follow' && !this.#tools.preview) Object.assign(stage.camera, { x: chosen.x, y: chosen.y });
-    const robots = world.robots.filter(robot => this.#inView(robot, FRINGE));
+    const robots = world.robots.filter(robot => isShown(robot) && this.#inView(robot, FRINGE));
     if (renderer) this.#drawInSpace(renderer, robots);
     else this.#drawFromAbove(pen, robots, now);
     this.#marks = new Marks(pen, stage.camera);
@@ -138,7 +141,7 @@ export class Fleet {
     pen.save();
     camera.enter(pen);
     if (this.#showTrails.checked) drawTrails(pen, robots, scale);
-    drawThings(pen, this.#world.things, scale);
+    drawThings(pen, this.#world.things.filter(isShown), scale);
     drawScans(pen, this.#world.scans, 2.5 / scale, 4000);
     drawRobots(pen, robots, scale);
     pen.restore();
@@ -150,13 +153,14 @@ export class Fleet {
     this.#site?.drawMesh(renderer);
     this.#world.scans.forEach(scan => renderer.cloud(scan.points));
     addRobots(renderer, robots, this.#stage.camera.scale);
-    addThings(renderer, this.#world.things);
+    addThings(renderer, this.#world.things.filter(isShown));
     renderer.finish();
   }
 
   /** @param {Marks} marks @param {Robot[]} robots @param {number} now */
   #drawMarks(marks, robots, now) {
-    const { chosen, drift } = this.#world, { preview, tool } = this.#tools;
+    const { drift } = this.#world, { preview, tool } = this.#tools;
+    const chosen = this.#world.chosen && isShown(this.#world.chosen) ? this.#world.chosen : null;
     if (this.#site) marks.places(this.#site.places);
     marks.goals(robots, chosen);
     marks.contacts(robots, now);
@@ -178,7 +182,7 @@ export class Fleet {
 
   /** @param {Point} pixel */
   hover(pixel) {
-    const { camera, canvas } = this.#stage, at = camera.ground(pixel), picked = this.#tools.pick(pixel);
+    const { camera, canvas } = this.#stage, at = toWorld(camera.ground(pixel)), picked = this.#tools.pick(pixel);
     setText(byId('cursor'), `x ${fixed(at.x)}, y ${fixed(at.y)}`);
     canvas.classList.toggle('pointing', picked !== null);
     canvas.title = picked?.name ?? this.#marks?.nameAt(pixel) ?? '';

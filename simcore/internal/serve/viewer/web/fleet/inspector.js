@@ -8,7 +8,7 @@ import { drawDial } from './scan.js';
 /** @typedef {{linear: number, lateral: number, angular: number}} Twist */
 /**
  * @typedef {Pose & {id: number, model: string, velocity: Twist, command: Twist, odom: Pose, state: import('./world.js').State,
- *   connected: boolean, wanders: boolean, overruled: boolean, collisions: number, goal: Pose | null, goals_reached: number, command_rate: number,
+ *   z: number, pitch: number, roll: number, off_known_floor: boolean, connected: boolean, wanders: boolean, overruled: boolean, collisions: number, goal: Pose | null, goals_reached: number, command_rate: number,
  *   dropped: number, faults: {lidar_off?: boolean, slip?: number, delay?: number}}} Truth
  */
 
@@ -111,6 +111,8 @@ function facts(truth, model, live) {
       ['Dropped packets', count(truth.dropped)],
     ] : [],
     ['IMU, odometry', `${model.imu.rate} Hz, ${model.odometry.rate} Hz nominal`],
+    ...truth.z || truth.pitch || truth.roll ? [['Level, height', `${truth.level}, ${fixed(truth.z)} m`], ['Roll, pitch', `${degrees(truth.roll)}, ${degrees(truth.pitch)}`]] : [],
+    ...truth.off_known_floor ? [['Ground', 'off the known floor']] : [],
     ['Collisions', count(truth.collisions)],
     ['Goal', `${goal ? `${fixed(goal.x)}, ${fixed(goal.y)}` : 'none'} (${count(truth.goals_reached)} reached)`],
     ['Model, id', `${truth.model}, ${truth.id}`],

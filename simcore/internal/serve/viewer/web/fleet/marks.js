@@ -1,12 +1,13 @@
 // What is written over the world in both views: names, goals, contact, places. The pen draws in pixels here.
 import { colors, font } from '../theme.js';
 import { LEAST_RADIUS } from './top.js';
+import { isShown } from './view.js';
 import { CONTACT_GLOW } from './world.js';
 
 /** @typedef {import('../camera.js').Point} Point */
 /** @typedef {import('./wire.js').Pose} Pose */
 /** @typedef {import('./world.js').Robot} Robot */
-/** @typedef {{places: {name: string, pose: Pose}[], zones: {name: string, polygon: Point[]}[]}} Places */
+/** @typedef {{places: {name: string, pose: Pose}[], zones: {name: string, polygon: Point[], level?: number}[]}} Places */
 
 /** With more robots than this in view, names and goals would hide the fleet. */
 const CROWD = 120;
@@ -46,7 +47,7 @@ export class Marks {
   /** @param {Robot[]} robots those in view @param {Robot | null} chosen */
   goals(robots, chosen) {
     for (const robot of new Set([...robots.length > CROWD ? [] : robots, ...chosen ? [chosen] : []])) {
-      if (!robot.goal) continue;
+      if (!robot.goal || !isShown(robot.goal)) continue;
       const color = colors.robots[robot.hue];
       this.#stroke([robot, robot.goal], color + (robot === chosen ? 'ff' : '55'), 1.25, [2, 5]);
       this.#pose(robot.goal, robot.body.radius, color);
@@ -83,7 +84,7 @@ export class Marks {
   /** @param {Robot[]} robots @param {Robot | null} chosen comes first, so its name always shows */
   names(robots, chosen) {
     for (const robot of [...chosen ? [chosen] : [], ...robots.length > CROWD ? [] : robots.filter(other => other !== chosen)]) {
-      const at = this.#camera.project(robot.x, robot.y, robot.body.height), above = Math.max(robot.body.radius * at.scale, LEAST_RADIUS);
+      const at = this.#camera.project(robot.x, robot.y, robot.z + robot.body.height), above = Math.max(robot.body.radius * at.scale, LEAST_RADIUS);
       this.#pen.font = robot === chosen ? font(12, 650) : font(10, 450);
       this.#label(robot.name, at.x, at.y - above - (robot === chosen ? 14 : 8), robot === chosen ? colors.ink : colors.faint);
     }
@@ -117,12 +118,12 @@ export class Marks {
     pen.stroke(new Path2D(`M${x - 12} ${y}h8m8 0h8M${x} ${y - 12}v8m0 8v8`));
   }
 
-  /** @param {Point[]} points on the floor @param {string} color @param {number} width @param {number[]} [dashes] */
+  /** @param {(Point & {z?: number})[]} points @param {string} color @param {number} width @param {number[]} [dashes] */
   #stroke(points, color, width, dashes = []) {
     const pen = this.#pen;
     pen.beginPath();
-    for (const { x, y } of points) {
-      const at = this.#camera.project(x, y);
+    for (const { x, y, z } of points) {
+      const at = this.#camera.project(x, y, z);
       pen.lineTo(at.x, at.y);
     }
     pen.strokeStyle = color;
@@ -146,5 +147,5 @@ export class Marks {
   }
 }
 
-/** @param {Point} centre @param {number} radius @param {number} angle */
-const onCircle = ({ x, y }, radius, angle) => ({ x: x + radius * Math.cos(angle), y: y + radius * Math.sin(angle) });
+/** @param {Point & {z?: number}} centre @param {number} radius @param {number} angle */
+const onCircle = ({ x, y, z }, radius, angle) => ({ x: x + radius * Math.cos(angle), y: y + radius * Math.sin(angle), z });

@@ -2,6 +2,7 @@
 // only copy from that, so a detailed map costs no more than a plain one.
 import { freshPen } from '../dom.js';
 import { channels, colors } from '../theme.js';
+import { shown } from './view.js';
 
 /** @typedef {import('../camera.js').Camera} Camera */
 /** @typedef {{origin: number[], resolution: number, width: number, height: number, runs: number[], edges: number[]}} PlanData */
@@ -25,8 +26,9 @@ export class Plan {
 
   /** @param {PlanData} data */
   constructor(data) {
-    this.#data = data;
-    const { origin, resolution, width, height } = data;
+    const toPage = (/** @type {number} */ value, /** @type {number} */ i) => value - (i % 2 ? shown.origin.y : shown.origin.x);
+    this.#data = { ...data, origin: data.origin.map(toPage), edges: data.edges.map(toPage) };
+    const { origin, resolution, width, height } = this.#data;
     this.area = { min: origin, max: [origin[0] + width * resolution, origin[1] + height * resolution] };
   }
 
@@ -95,17 +97,17 @@ function drawGrid(pen, { left, right, bottom, top }, scale) {
 
 /** @param {CanvasRenderingContext2D} pen @param {number[]} edges @param {Seen} seen @param {number} scale */
 function drawEdges(pen, edges, { left, right, bottom, top }, scale) {
-  let shown = [];
+  let inView = [];
   for (let i = 0; i < edges.length; i += 4) {
     const ax = edges[i], ay = edges[i + 1], bx = edges[i + 2], by = edges[i + 3];
-    if (Math.max(ax, bx) >= left && Math.min(ax, bx) <= right && Math.max(ay, by) >= bottom && Math.min(ay, by) <= top) shown.push(i);
+    if (Math.max(ax, bx) >= left && Math.min(ax, bx) <= right && Math.max(ay, by) >= bottom && Math.min(ay, by) <= top) inView.push(i);
   }
-  if (shown.length > CROWD) shown = shown.filter(i => Math.hypot(edges[i + 2] - edges[i], edges[i + 3] - edges[i + 1]) * scale > 1);
+  if (inView.length > CROWD) inView = inView.filter(i => Math.hypot(edges[i + 2] - edges[i], edges[i + 3] - edges[i + 1]) * scale > 1);
   pen.strokeStyle = colors.edge;
   pen.lineWidth = 1 / scale;
-  for (let start = 0; start < shown.length; start += BATCH) {
+  for (let start = 0; start < inView.length; start += BATCH) {
     pen.beginPath();
-    for (const i of shown.slice(start, start + BATCH)) {
+    for (const i of inView.slice(start, start + BATCH)) {
       pen.moveTo(edges[i], edges[i + 1]);
       pen.lineTo(edges[i + 2], edges[i + 3]);
     }

@@ -1,7 +1,9 @@
 // One lidar scan as points, and its picture in the inspector.
 import { freshPen } from '../dom.js';
 import { wrap } from '../format.js';
+import { along, tiltedAxes } from '../solid/forms.js';
 import { colors, font } from '../theme.js';
+import { shown } from './view.js';
 
 /** @typedef {import('./wire.js').Pose} Pose */
 
@@ -9,16 +11,16 @@ export class Scan {
   /**
    * @param {import('./wire.js').Lidar} lidar
    * @param {Float32Array} ranges
-   * @param {Pose & {time: number}} pose the robot's true one when it scanned, and that time
+   * @param {import('./wire.js').Packet['groundTruth']} pose the robot's true one when it scanned, and that time
    */
   constructor(lidar, ranges, pose) {
     this.lidar = lidar;
     this.pose = pose;
-    const { x, y, z } = lidar.mount, cos = Math.cos(pose.theta), sin = Math.sin(pose.theta);
-    /** The lidar's place in the world, with z from the floor. */
-    this.origin = [pose.x + cos * x - sin * y, pose.y + sin * x + cos * y, z];
+    const { x, y, z } = lidar.mount, body = tiltedAxes(pose.roll, pose.pitch, pose.theta), mount = along(body, x, y, z);
+    /** The lidar's place in the world, with z from the level that is shown. */
+    this.origin = [pose.x + mount[0], pose.y + mount[1], pose.z - shown.z + mount[2]];
     /** Every hit's x, y and z in the world. */
-    this.points = hits(lidar, ranges, this.origin, pose.theta);
+    this.points = hits(lidar, ranges, this.origin, body);
 
     const ring = lidar.rings > 1 ? Math.round(-lidar.elevationMin / lidar.elevationIncrement) : 0;
     const first = lidar.beams * Math.min(Math.max(ring, 0), lidar.rings - 1);
@@ -59,10 +61,11 @@ export class Scan {
   }
 }
 
-/** @param {import('./wire.js').Lidar} lidar @param {Float32Array} ranges @param {number[]} origin @param {number} heading */
-function hits(lidar, ranges, origin, heading) {
+/** @param {import('./wire.js').Lidar} lidar @param {Float32Array} ranges @param {number[]} origin @param {number[]} body the robot's axes */
+function hits(lidar, ranges, origin, body) {
   const turn = (/** @type {number} */ angle) => [Math.cos(angle), Math.sin(angle)];
-  const [cr, sr] = turn(lidar.mount.roll), [cp, sp] = turn(lidar.mount.pitch), [cy, sy] = turn(heading + lidar.mount.yaw);
+  const own = tiltedAxes(lidar.mount.roll, lidar.mount.pitch, lidar.mount.yaw);
+  const axes = [0, 3, 6].flatMap(i => along(body, own[i], own[i + 1], own[i + 2]));
   const rings = Array.from({ length: lidar.rings }, (_, ring) => turn(lidar.elevationMin + ring * lidar.elevationIncrement));
   const points = new Float32Array(3 * ranges.length);
   let end = 0;
@@ -72,10 +75,7 @@ function hits(lidar, ranges, origin, heading) {
       const range = ranges[ring * lidar.beams + beam];
       if (!Number.isFinite(range)) continue;
       const x = range * rings[ring][0] * cos, y = range * rings[ring][0] * sin, z = range * rings[ring][1];
-      const rolledY = cr * y - sr * z, rolledZ = sr * y + cr * z, pitchedX = cp * x + sp * rolledZ;
-      points[end++] = origin[0] + cy * pitchedX - sy * rolledY;
-      points[end++] = origin[1] + sy * pitchedX + cy * rolledY;
-      points[end++] = origin[2] + cp * rolledZ - sp * x;
+      for (let i = 0; i < 3; i++) points[end++] = origin[i] + axes[i] * x + axes[3 + i] * y + axes[6 + i] * z;
     }
   }
   return points.subarray(0, end);

@@ -4,6 +4,7 @@ import { byId, notify, setPressed, setText } from '../dom.js';
 import { bindKeys } from '../keys.js';
 import { apart } from '../stage.js';
 import { LEAST_RADIUS } from './top.js';
+import { isShown, toWorld } from './view.js';
 import { Robot, Thing } from './world.js';
 
 /** @typedef {import('../camera.js').Point} Point */
@@ -64,11 +65,11 @@ export class Tools {
   pick(pixel, reach = REACH) {
     const { camera } = this.#stage;
     let found = null, least = reach;
-    for (const robot of this.#world.robots) {
-      const at = camera.project(robot.x, robot.y, robot.body.height / 2), miss = apart(at, pixel) - robot.body.radius * at.scale;
+    for (const robot of this.#world.robots.filter(isShown)) {
+      const at = camera.project(robot.x, robot.y, robot.z + robot.body.height / 2), miss = apart(at, pixel) - robot.body.radius * at.scale;
       if (miss < least) [found, least] = [robot, miss];
     }
-    const thing = this.#world.things.find(thing => (thing.kind === 'box' || thing.kind === 'door') && covers(thing, camera, pixel));
+    const thing = this.#world.things.find(thing => isShown(thing) && (thing.kind === 'box' || thing.kind === 'door') && covers(thing, camera, pixel));
     return least > 0 && thing ? thing : found;
   }
 
@@ -77,7 +78,7 @@ export class Tools {
     const picked = this.pick(pixel), at = this.#stage.camera.ground(pixel), { chosen } = this.#world;
     if (this.tool === 'box') {
       if (picked instanceof Thing && picked.kind === 'box') act('DELETE', pathOf(picked));
-      else act('PUT', `things/${this.#freeBoxName()}`, at);
+      else act('PUT', `things/${this.#freeBoxName()}`, toWorld(at));
     } else if (this.tool !== 'choose' && chosen) {
       this.#place(chosen, { ...at, theta: this.tool === 'goal' ? headingTo(chosen, at) : chosen.theta });
     } else if (picked instanceof Thing) {
@@ -104,7 +105,7 @@ export class Tools {
         this.#choose(picked);
         this.#place(picked, pose);
       } else {
-        act('PUT', pathOf(picked), pose);
+        act('PUT', pathOf(picked), toWorld(pose));
       }
     });
   }
@@ -126,7 +127,7 @@ export class Tools {
 
   /** @param {Robot} robot @param {Pose} pose */
   #place(robot, { x, y, theta }) {
-    const pose = { x: Number(x.toFixed(3)), y: Number(y.toFixed(3)), theta }; // a refusal quotes them
+    const pose = toWorld({ x, y, theta });
     byId('notice').hidden = true; // the refusal of an earlier try would seem to be of this one
     if (this.tool === 'goal') act('PUT', `robots/${robot.id}/goal`, pose);
     else act('PUT', `robots/${robot.id}/pose`, { ...pose, nearby: true });

@@ -1,6 +1,7 @@
 // The part of proto/stream.proto that an observer needs, and just enough protobuf to speak it.
 
-/** @typedef {{x: number, y: number, theta: number}} Pose */
+/** @typedef {{x: number, y: number, theta: number, level?: number}} Pose */
+/** @typedef {{z: number, roll: number, pitch: number}} Stance */
 /** @typedef {{radius: number, polygon: {x: number, y: number}[], height: number}} Body */
 /** @typedef {{x: number, y: number, z: number, roll: number, pitch: number, yaw: number}} Mount */
 /**
@@ -10,12 +11,15 @@
 /** @typedef {{name: string, body: Body, drive: {maxSpeed: number, maxTurnRate: number}, lidars: Lidar[], imu: {rate: number}, odometry: {rate: number}}} Model */
 /** @typedef {{robots: {id: number, name: string, model: string}[], things: {name: string, kind: number, body: Body}[], models: Model[]}} Roster */
 /** @typedef {{ranges: Float32Array, index: number}} Ranges */
-/** @typedef {{robotId: number, lidar?: Ranges, moreLidars: Ranges[], groundTruth: Pose & {time: number}}} Packet */
-/** @typedef {{time: number, robotPoses: Float32Array, thingPoses: Float32Array, robotFlags: Uint8Array, scans: Packet[], goals: {robotId: number, pose: Pose}[]}} Frame */
+/** @typedef {{robotId: number, lidar?: Ranges, moreLidars: Ranges[], groundTruth: Pose & Stance & {time: number}}} Packet */
+/**
+ * @typedef {{time: number, robotPoses: Float32Array, thingPoses: Float32Array, robotFlags: Uint8Array, scans: Packet[],
+ *   goals: {robotId: number, pose: Pose}[], robotStances: Float32Array, thingStances: Float32Array, origin?: {x: number, y: number}}} Frame
+ */
 
 /**
  * A message's fields by number. A message in brackets is repeated.
- * @typedef {{[field: number]: [string, 'number' | 'string' | 'bytes' | 'floats' | Schema | [Schema]]}} Schema
+ * @typedef {{[field: number]: [string, 'number' | 'signed' | 'string' | 'bytes' | 'floats' | Schema | [Schema]]}} Schema
  */
 
 /** Fields that are all numbers, counted from first. @param {string} names @returns {Schema} */
@@ -36,7 +40,7 @@ const MODEL = {
 /** @type {Schema} */
 const RANGES = { 2: ['ranges', 'floats'], 3: ['index', 'number'] };
 /** @type {Schema} */
-const PACKET = { 1: ['robotId', 'number'], 5: ['lidar', RANGES], 7: ['moreLidars', [RANGES]], 8: ['groundTruth', numbers('time x y theta')] };
+const PACKET = { 1: ['robotId', 'number'], 5: ['lidar', RANGES], 7: ['moreLidars', [RANGES]], 8: ['groundTruth', { ...numbers('time x y theta'), ...numbers('roll pitch z', 8) }] };
 /** @type {Schema} */
 const SERVER_MESSAGE = {
   9: ['roster', {
@@ -46,12 +50,13 @@ const SERVER_MESSAGE = {
   }],
   10: ['fleet', {
     1: ['time', 'number'], 2: ['robotPoses', 'floats'], 3: ['thingPoses', 'floats'], 4: ['robotFlags', 'bytes'],
-    5: ['scans', [PACKET]], 6: ['goals', [{ 1: ['robotId', 'number'], 2: ['pose', numbers('x y theta')] }]],
+    5: ['scans', [PACKET]], 6: ['goals', [{ 1: ['robotId', 'number'], 2: ['pose', { ...numbers('x y theta'), 4: ['level', 'signed'] }] }]],
+    7: ['robotStances', 'floats'], 8: ['thingStances', 'floats'], 9: ['origin', numbers('x y')],
   }],
 };
 
 const VARINT = 0, DOUBLE = 1, COUNTED = 2;
-const ABSENT = { number: 0, string: '', bytes: new Uint8Array(), floats: new Float32Array() };
+const ABSENT = { number: 0, signed: 0, string: '', bytes: new Uint8Array(), floats: new Float32Array() };
 const utf8 = new TextDecoder();
 
 /** @param {ArrayBuffer} buffer @returns {{roster?: Roster, fleet?: Frame}} */
@@ -70,7 +75,10 @@ export function decodeServerMessage(buffer) {
 
   /** @param {number} wireType @param {Schema[number][1] | undefined} type undefined for a field that we skip */
   const value = (wireType, type) => {
-    if (wireType === VARINT) return varint();
+    if (wireType === VARINT) {
+      const count = varint();
+      return type !== 'signed' ? count : count % 2 ? -(count + 1) / 2 : count / 2;
+    }
     const length = wireType === COUNTED ? varint() : wireType === DOUBLE ? 8 : 4, start = at, end = at + length;
     if (typeof type === 'object') return message(Array.isArray(type) ? type[0] : type, end);
     at = end;

@@ -2,6 +2,7 @@
 import { wrap } from '../format.js';
 import { ROBOT_HUES } from '../theme.js';
 import { Scan } from './scan.js';
+import { isShown, shown, toPage } from './view.js';
 
 /** @typedef {import('./wire.js').Pose} Pose */
 /** @typedef {import('./wire.js').Body} Body */
@@ -21,6 +22,9 @@ export class Mover {
   x = NaN;
   y = NaN;
   theta = 0;
+  level = 0;
+  /** @type {import('./wire.js').Stance} with z from the main floor */
+  stance = { z: 0, roll: 0, pitch: 0 };
   #from = { x: 0, y: 0, theta: 0 };
   #to = { x: NaN, y: NaN, theta: 0 };
 
@@ -28,6 +32,15 @@ export class Mover {
   constructor(name, body) {
     this.name = name;
     this.body = body;
+  }
+
+  /** Its height above the level that is shown. */
+  get z() { return this.stance.z - shown.z; }
+
+  /** @param {Float32Array} stances empty on flat ground @param {number} i */
+  stand(stances, i) {
+    const [z = 0, roll = 0, pitch = 0, level = 0] = stances.subarray(4 * i, 4 * i + 4);
+    [this.stance, this.level] = [{ z, roll, pitch }, level];
   }
 
   /**
@@ -131,7 +144,7 @@ export class World {
 
   /** The chosen robot's scans that belong to the moment on screen. */
   get scans() {
-    return this.lidarOff ? [] : [...this.#scans.values()].filter(scan => scan.fits(this.#time));
+    return this.lidarOff || !this.chosen || !isShown(this.chosen) ? [] : [...this.#scans.values()].filter(scan => scan.fits(this.#time));
   }
 
   /** Takes a message in, and says whether anything looks different. @param {ReturnType<import('./wire.js').decodeServerMessage>} message */
@@ -144,7 +157,9 @@ export class World {
     [this.#roster, this.#frame, this.#time, this.#arrived, this.known] = [null, fleet, fleet.time, now, true];
 
     this.robots.forEach((robot, i) => {
-      const jumped = robot.aim(fleet.robotPoses, i, elapsed);
+      const { level } = robot;
+      robot.stand(fleet.robotStances, i);
+      const jumped = robot.aim(fleet.robotPoses, i, elapsed) || robot.level !== level;
       if (jumped) robot.trail = [];
       if (jumped && robot === this.chosen) this.#scans.clear();
       robot.extendTrail();
@@ -152,12 +167,16 @@ export class World {
       robot.goal = null;
       if (robot.state === 'contact') this.#restless = now + CONTACT_GLOW;
     });
-    this.things.forEach((thing, i) => thing.aim(fleet.thingPoses, i, elapsed));
+    this.things.forEach((thing, i) => {
+      thing.stand(fleet.thingStances, i);
+      thing.aim(fleet.thingPoses, i, elapsed);
+    });
+    const { origin = { x: 0, y: 0 } } = fleet;
     for (const { robotId, pose } of fleet.goals) {
       const robot = this.#byId.get(robotId);
-      if (robot) robot.goal = pose;
+      if (robot) robot.goal = toPage(pose, origin);
     }
-    fleet.scans.forEach(packet => this.#takeScans(packet));
+    fleet.scans.forEach(packet => this.#takeScans({ ...packet, groundTruth: toPage(packet.groundTruth, origin) }));
     if (changed) this.#restless = Math.max(this.#restless, now + 2 * this.#gap);
     return changed || this.scans.length !== scansBefore;
   }
@@ -210,5 +229,6 @@ export class World {
 function differs(a, b) {
   const same = (/** @type {Float32Array | Uint8Array} */ these, /** @type {Float32Array | Uint8Array} */ those) => these.every((value, i) => value === those[i]);
   return !b || a.scans.length > 0 || !same(a.robotPoses, b.robotPoses) || !same(a.thingPoses, b.thingPoses)
+    || a.robotStances.length !== b.robotStances.length || !same(a.robotStances, b.robotStances)
     || !same(a.robotFlags, b.robotFlags) || JSON.stringify(a.goals) !== JSON.stringify(b.goals);
 }

@@ -78,3 +78,12 @@ export function quaternionAxes([w, x, y, z]) {
     2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y),
   ];
 }
+
+/** The axes of a body that is turned by roll, then by pitch, then by yaw. @param {number} roll @param {number} pitch @param {number} yaw */
+export function tiltedAxes(roll, pitch, yaw) {
+  const [cr, cp, cy] = [roll, pitch, yaw].map(Math.cos), [sr, sp, sy] = [roll, pitch, yaw].map(Math.sin);
+  return [cy * cp, sy * cp, -sp, cy * sp * sr - sy * cr, sy * sp * sr + cy * cr, cp * sr, cy * sp * cr + sy * sr, sy * sp * cr - cy * sr, cp * cr];
+}
+
+/** Takes a vector from the frame that has those axes to its parent's. @param {number[]} axes @param {number} x @param {number} y @param {number} z */
+export const along = (axes, x, y, z) => [0, 1, 2].map(i => axes[i] * x + axes[3 + i] * y + axes[6 + i] * z);

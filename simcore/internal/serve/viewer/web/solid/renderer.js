@@ -59,10 +59,14 @@ export class Renderer {
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
   }
 
-  /** @param {Float32Array} corners x, y, z; they must not change @param {number} cut the height above which nothing shows */
-  map(corners, cut) {
+  /**
+   * @param {Float32Array} corners x, y, z; they must not change @param {number} cut the height above which nothing shows
+   * @param {number} floor the height of the corners that is drawn as 0
+   */
+  map(corners, cut, floor) {
     const gl = this.#gl, uniform = this.#use(MAP);
     gl.uniform1f(uniform('cut'), cut);
+    gl.uniform1f(uniform('floorHeight'), floor);
     gl.uniform4fv(uniform('floorPaint'), channels(colors.floor));
     gl.uniform4fv(uniform('gridPaint'), channels(colors.line));
     gl.uniform4fv(uniform('wallPaint'), channels(colors.wall));

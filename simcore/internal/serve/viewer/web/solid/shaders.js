@@ -28,10 +28,11 @@ void main() { pixel = lit; }`];
 /** A map's bare triangles, seen from both sides, up to the height of a cut. */
 export const MAP = [`${COMMON}
 layout(location = 0) in vec3 corner;
+uniform float floorHeight;
 out vec3 at;
 void main() {
-  at = corner;
-  gl_Position = view * vec4(corner, 1);
+  at = corner - vec3(0, 0, floorHeight);
+  gl_Position = view * vec4(at, 1);
 }`, `${COMMON}
 uniform vec4 floorPaint, gridPaint, wallPaint;
 uniform float cut;
