@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -52,16 +53,19 @@ func installPrefix(t *testing.T, name string) string {
 	return ""
 }
 
-// startWarehouse starts a core on the bridge's default port, in the AWS warehouse.
+// startWarehouse starts a core on the bridge's default port, in the AWS warehouse. If BRIDGE_STACK_CLOCK
+// gives the stacks its clock, it goes as fast as they keep up, unless args say otherwise.
 func startWarehouse(t *testing.T, args ...string) *testenv.Core {
+	if os.Getenv("BRIDGE_STACK_CLOCK") != "" && !slices.Contains(args, "--speed") && !slices.Contains(args, "--lockstep") {
+		args = append(args, "--speed", "auto")
+	}
 	return testenv.StartCore(t, append(args, "--port", "9001", "--map", testenv.Shared(t, "maps/aws-warehouse.glb"))...)
 }
 
-// startPacedWarehouse is for more work than a small machine does in real time. As under Compose,
-// the stacks get the world's clock, and the world goes as fast as they keep up.
+// startPacedWarehouse is for more work than a small machine does in real time.
 func startPacedWarehouse(t *testing.T) *testenv.Core {
 	t.Setenv("BRIDGE_STACK_CLOCK", "sim")
-	return startWarehouse(t, "--speed", "auto")
+	return startWarehouse(t)
 }
 
 // start runs a ROS program in a domain. Its children end with the test too.
