@@ -49,7 +49,10 @@ def start_stack(context: LaunchContext) -> list[Action]:
     actions.append(include(slam / "launch/online_async_launch.py"))
     if IfCondition(LaunchConfiguration("navigate")).evaluate(context):
         nav2 = Path(get_package_share_directory("nav2_bringup"))
-        actions.append(GroupAction([include(nav2 / "launch/navigation_launch.py")]))
+        navigation = include(nav2 / "launch/navigation_launch.py")
+        # Lyrical's file pushes the namespace again, which changes nothing if it is absolute.
+        absolute = SetLaunchConfiguration("namespace", namespace and f"/{namespace}")
+        actions.append(GroupAction([absolute, navigation]))
     return actions
 
 
