@@ -273,6 +273,41 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Thing"}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/lifts:
+    get:
+      tags: [fleet]
+      summary: The lifts
+      responses:
+        "200":
+          description: Those of the world file.
+          content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Lift"}}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/lifts/{name}/calls:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    post:
+      tags: [fleet]
+      summary: Call a lift to a level, after its earlier calls
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, required: [level], properties: {level: {type: integer}}}
+            example: {level: 1}
+      responses:
+        "200": {$ref: "#/components/responses/Lift"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/lifts/{name}/halted:
+    parameters: [{name: name, in: path, required: true, schema: {type: string}}]
+    put:
+      tags: [fleet]
+      summary: Stop a lift where it is, or let it go on
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, required: [halted], properties: {halted: {type: boolean}}}
+            example: {halted: true}
+      responses:
+        "200": {$ref: "#/components/responses/Lift"}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/models:
     get:
       tags: [fleet]
@@ -298,6 +333,7 @@ paths:
       parameters:
         - {$ref: "#/components/parameters/model"}
         - {$ref: "#/components/parameters/layer"}
+        - {$ref: "#/components/parameters/level"}
       responses:
         "200":
           description: It names map.pgm.
@@ -310,6 +346,7 @@ paths:
       parameters:
         - {$ref: "#/components/parameters/model"}
         - {$ref: "#/components/parameters/layer"}
+        - {$ref: "#/components/parameters/level"}
       responses:
         "200":
           description: A binary PGM.
@@ -319,6 +356,8 @@ paths:
     get:
       tags: [fleet]
       summary: The map from above, for drawing
+      parameters:
+        - {$ref: "#/components/parameters/level"}
       responses:
         "200":
           description: What the default model's body meets.
@@ -332,7 +371,7 @@ paths:
         A map of more than 400,000 triangles has its corners moved to a lattice until no more are left.
       responses:
         "200":
-          description: Nine little-endian float32s a triangle, with the floor at z = 0.
+          description: Nine little-endian float32s a triangle, from the map's origin, with the main floor at z = 0.
           content: {application/octet-stream: {schema: {type: string, format: binary}}}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/match:
@@ -393,6 +432,7 @@ components:
     robot: {name: robot, in: path, required: true, schema: {type: string}, description: "An id, or else a name."}
     marks: {name: marks, in: query, schema: {type: boolean, default: true}, description: False leaves the marks empty.}
     model: {name: model, in: query, schema: {type: string}, description: Whose body or lidar. The default model if left out.}
+    level: {name: level, in: query, schema: {type: integer, default: 0}, description: The storey.}
     layer: {name: layer, in: query, schema: {type: string, enum: [body, lidar], default: body}, description: "All that the body would meet, or only what its first lidar sees."}
   responses:
     Error:
@@ -411,6 +451,9 @@ components:
     Thing:
       description: The thing, after the change.
       content: {application/json: {schema: {$ref: "#/components/schemas/Thing"}}}
+    Lift:
+      description: The lift, after the change.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Lift"}}}
   schemas:
     Error:
       type: object
@@ -453,13 +496,19 @@ components:
         map: {$ref: "#/components/schemas/Map"}
     Map:
       type: object
-      required: [name, triangles, min, max, floor]
+      required: [name, triangles, min, max, floor, origin, levels, uneven]
       properties:
         name: {type: string}
         triangles: {type: integer}
         min: {type: array, items: {type: number}, minItems: 3, maxItems: 3}
         max: {type: array, items: {type: number}, minItems: 3, maxItems: 3}
-        floor: {type: number, description: "The height at which robots stand."}
+        floor: {type: number, description: "The height of the main floor."}
+        origin: {type: array, items: {type: number}, minItems: 2, maxItems: 2, description: "Zero, unless the map lies far out, as in UTM."}
+        levels:
+          type: array
+          description: From the lowest up.
+          items: {type: object, required: [level, z], properties: {level: {type: integer}, z: {type: number, description: "Above the main floor."}}}
+        uneven: {type: boolean, description: "The default model finds ramps, steps or further levels."}
     TimeChange:
       type: object
       properties:
@@ -506,6 +555,7 @@ components:
         x: {type: number}
         "y": {type: number}
         theta: {type: number}
+        level: {type: integer, description: "Left out for the main floor, which is 0."}
     Twist:
       type: object
       properties:
@@ -520,13 +570,18 @@ components:
         delay: {type: number, description: "Seconds by which commands come late."}
     Robot:
       type: object
-      required: [id, name, x, y, theta, model, velocity, command, odom, state, connected, wanders, overruled, collision, collisions, goal, goals_reached, command_rate, dropped, faults]
+      required: [id, name, x, y, theta, z, roll, pitch, level, off_known_floor, model, velocity, command, odom, state, connected, wanders, overruled, collision, collisions, goal, goals_reached, command_rate, dropped, faults]
       properties:
         id: {type: integer}
         name: {type: string}
         x: {type: number}
         "y": {type: number}
         theta: {type: number}
+        z: {type: number, description: "Above the main floor."}
+        roll: {type: number}
+        pitch: {type: number, description: "Negative while it climbs."}
+        level: {type: integer}
+        off_known_floor: {type: boolean, description: "It is on a grid's unknown cells."}
         model: {type: string}
         velocity: {$ref: "#/components/schemas/Twist"}
         command: {$ref: "#/components/schemas/Twist"}
@@ -537,6 +592,7 @@ components:
         overruled: {type: boolean, description: "It drives itself, but follows someone else's command until that times out."}
         collision: {type: boolean, description: "It is in contact now."}
         collisions: {type: integer}
+        obstacle: {type: string, description: "What it touched last, such as the edge of the floor."}
         goal: {nullable: true, allOf: [{$ref: "#/components/schemas/Pose"}]}
         goals_reached: {type: integer}
         command_rate: {type: number, description: "Commands per simulated second from its controller."}
@@ -548,6 +604,7 @@ components:
         x: {type: number}
         "y": {type: number}
         theta: {type: number, description: "The heading is judged only if this or the place gives one."}
+        level: {type: integer}
         place: {type: string, description: "In place of x and y."}
         tolerance: {type: number, minimum: 0.001, maximum: 10, default: 0.5, description: "How near the robot must come, in metres."}
         heading_tolerance: {type: number, default: 0.5, description: "In radians. It needs a heading."}
@@ -561,6 +618,7 @@ components:
         x: {type: number}
         "y": {type: number}
         theta: {type: number}
+        level: {type: integer}
         place: {type: string, description: "In place of x and y."}
         nearby: {type: boolean, description: "If the pose is blocked, take the nearest free one."}
     Move:
@@ -569,6 +627,7 @@ components:
         x: {type: number}
         "y": {type: number}
         theta: {type: number}
+        level: {type: integer}
         place: {type: string, description: "In place of x and y."}
         nearby: {type: boolean, description: "If the pose is blocked, take the nearest free one."}
         secret: {type: boolean, description: "Kidnap it, so that its stack is not told."}
@@ -581,13 +640,15 @@ components:
         height: {type: number}
     Thing:
       type: object
-      required: [name, kind, x, y, theta, body]
+      required: [name, kind, x, y, theta, z, level, body]
       properties:
         name: {type: string}
         kind: {type: string, enum: [box, door, person, vehicle]}
         x: {type: number}
         "y": {type: number}
         theta: {type: number}
+        z: {type: number}
+        level: {type: integer}
         body: {$ref: "#/components/schemas/Body"}
         open: {type: boolean, description: "What a door has been told."}
         openness: {type: number, description: "How far a door has got, from 0 to 1."}
@@ -597,6 +658,7 @@ components:
         x: {type: number}
         "y": {type: number}
         theta: {type: number}
+        level: {type: integer}
         place: {type: string, description: "In place of x and y."}
         size: {type: array, items: {type: number}, minItems: 3, maxItems: 3, description: "Length, width and height. A new box has 0.5, 0.5 and 0.6."}
     Door:
@@ -604,6 +666,23 @@ components:
       required: [open]
       properties:
         open: {type: boolean}
+    Lift:
+      type: object
+      required: [name, x, y, theta, length, width, levels, level, z, moving, openness, calls, halted]
+      properties:
+        name: {type: string}
+        x: {type: number}
+        "y": {type: number}
+        theta: {type: number, description: "The way that its door faces."}
+        length: {type: number}
+        width: {type: number}
+        levels: {type: array, items: {type: integer}}
+        level: {type: integer, description: "Where the cabin stands, or stood last."}
+        z: {type: number}
+        moving: {type: boolean}
+        openness: {type: number, description: "Of its doors, from 0 to 1."}
+        calls: {type: array, items: {type: integer}, description: "The levels that it is yet to open at, in order."}
+        halted: {type: boolean}
     Model:
       type: object
       description: The parts have the keys of a world file; see docs/worlds.md.
@@ -653,6 +732,7 @@ components:
         name: {type: string}
         polygon: {type: array, items: {$ref: "#/components/schemas/Point"}}
         spawn: {type: boolean}
+        level: {type: integer, description: "Left out if it reaches through all."}
     Plan:
       type: object
       required: [origin, resolution, width, height, runs, edges]

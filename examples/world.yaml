@@ -13,15 +13,20 @@ map:
   # file: office.stl   # from this file's folder: a mesh, a Gazebo world or a map_server .yaml
   # up: z              # the mesh's upward axis; y for glTF and OBJ, z for STL
   # scale: 0.001       # metres in one unit of the file
-  # floor: 0           # where robots stand; otherwise the top of the lowest large slab
+  # floor: 0           # the main floor's height; otherwise the lowest large one
   # xacro_args: {headless: true}   # for a Gazebo world in xacro
+  ground: auto         # or plane, or flat: see docs/ground.md
   collision: mesh      # or grid: only the walls of the exported occupancy grid
+
+# In place of one map there may be one for each storey, joined by lifts: see storeys/upstairs.yaml.
+# Poses, zones, doors, people and vehicles then take a `level:`, which is 0 for the main floor.
+levels: []
+lifts: {}
 
 seed: 1                # of all noise and of automatic spawns
 noise: true            # false makes every sensor exact
 patrol: false          # true keeps giving every connected robot reachable goals
 loose_goals: false     # true counts a goal by pose alone: also through a wall, or with no driving
-endless_floor: false   # true lets robots drive over holes, and past the end of a mesh's floor
 exact_mounts: false    # true keeps the slight tilt of a lidar that is turned over by 3.14
 resource_path: []      # further folders of Gazebo models and ROS packages
 
@@ -43,6 +48,8 @@ models:
       max_turn_acceleration: 3.2
       # max_reverse_speed: 0.3    # otherwise max_speed
       # max_deceleration: 4       # otherwise max_acceleration
+      # max_step: 0.02            # the highest sill that it takes
+      # max_slope: 10deg
       command_timeout: 0.5        # it brakes this long after its last command; 0 for never
       wheel_radius: 0.05          # these two only shape the URDF
       track: 0.34

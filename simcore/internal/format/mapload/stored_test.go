@@ -37,8 +37,8 @@ func TestStoredMapRoundTrips(t *testing.T) {
 	if got.UnmarshalBinary(data[:len(data)/2]) == nil {
 		t.Error("half of a stored map passes")
 	}
-	data[len("PMAP")] = 3
-	if err := got.UnmarshalBinary(data); err == nil || !strings.Contains(err.Error(), "version 3") {
+	data[len("PMAP")] = 4
+	if err := got.UnmarshalBinary(data); err == nil || !strings.Contains(err.Error(), "version 4") {
 		t.Errorf("a newer version gives %v", err)
 	}
 }

@@ -134,7 +134,7 @@ func TestTheMapIsFoundBesideTheFile(t *testing.T) {
 func TestErrorsNameFileLineAndCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"map: a.glb": `:1: .*version: 1`,
-		"version: 1\nzones:\n  a: {min: [0, 0], max: [1e300, 2]}":                              `:3: .*limit of 100000 m`,
+		"version: 1\nzones:\n  a: {min: [0, 0], max: [1e300, 2]}":                              `:3: .*limit of 25100000 m`,
 		"version: 1\ndoors:\n  a: {from: [0, 0], to: [1, 0], sense: 1e300}":                    `:3: .*at most 1000 m`,
 		"weather: rain\nversion: 2":                                                            `:2: .*version 2.*newer simcore`,
 		"version: 2":                                                                           `:1: .*newer simcore`,

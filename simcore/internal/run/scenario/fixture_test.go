@@ -53,13 +53,16 @@ func TestTheVersion1ScenariosAlwaysMeanTheSame(t *testing.T) {
 			Name: "ada", Expect: Expectations{KnownFloor: true, NoCollision: true},
 			Goals: []Goal{{"(1, 2)", geom.Pose{X: 1, Y: 2, Theta: math.Pi / 2}, world.Tolerance{Distance: 0.01, Heading: math.Pi / 90}, 5}},
 		}, {Name: "grace", Idle: true, Expect: Expectations{KnownFloor: true, NoCollision: true}}}},
+		"testdata/levels-v1.yaml": {Name: "levels-v1", Duration: 10, Speed: "1", Robots: []*Robot{{
+			Name: "ada", Expect: Expectations{NoCollision: true}, Goals: []Goal{{"(1, 2) on level -1", geom.Pose{X: 1, Y: 2, Level: -1}, world.Tolerance{}, 10}},
+		}}},
 		"testdata/least-v1.yaml": {Name: "least-v1", Duration: 1, Speed: "1", Robots: []*Robot{{Name: "ada", Expect: Expectations{KnownFloor: true, NoCollision: true}}}},
 	} {
 		s := loadStored(t, path)
 		if diff := cmp.Diff(want, s, cmpopts.IgnoreUnexported(Scenario{}, Robot{}), cmpopts.IgnoreFields(Scenario{}, "Folder", "World", "Events")); diff != "" {
 			t.Errorf("%s:\n%s", path, diff)
 		}
-		if !strings.HasSuffix(s.World.Map, "hall-v1.obj") {
+		if s.World.Levels == nil && !strings.HasSuffix(s.World.Map, "hall-v1.obj") {
 			t.Errorf("%s has the map %q", path, s.World.Map)
 		}
 	}
@@ -100,7 +103,7 @@ func TestTheVersion1ScenarioAlwaysRuns(t *testing.T) {
 		over = j.step(w)
 		block := "none"
 		if thing := w.Thing("block_5"); thing != nil {
-			block = fmt.Sprint(thing.Now, thing.Body.Polygon[0], thing.Body.Height)
+			block = fmt.Sprint(thing.Now.Position(), thing.Now.Theta, thing.Body.Polygon[0], thing.Body.Height)
 		}
 		for _, fact := range [][2]any{
 			{"lidar off", ada.Faults.LidarOff}, {"delay", grace.Faults.Delay}, {"slip", grace.Faults.Slip},
@@ -118,7 +121,7 @@ func TestTheVersion1ScenarioAlwaysRuns(t *testing.T) {
 	}
 	want := []string{
 		"1 s: lidar off true", "1.5 s: delay 0.3", "2 s: lidar off false", "2 s: slip 0.2", "2.5 s: ada {3 3}",
-		"3 s: block {0 2 0.1} {0.5 0.25} 1", "4 s: slip 0", "5 s: block none",
+		"3 s: block {0 2} 0.1 {0.5 0.25} 1", "4 s: slip 0", "5 s: block none",
 		"5.5 s: gate open true", "6 s: gate open false", "7 s: gate open true",
 		"pass , open at 5.5 s", // which the next event cuts short
 		// Nobody drives, so ada starts at one goal and is carried to the other in vain.

@@ -148,7 +148,7 @@ func TestVerdicts(t *testing.T) {
 		"hits a wall": {"robots: {r: {start: {x: 0, y: 0, theta: 90deg}}}", forward(0.5, 9), []string{"FAIL no collision.* with the map"}},
 		"hits a robot": {"robots: {r: {start: {x: 0, y: 0}}, s: {start: {x: 2, y: 0}, idle: true}}", forward(0.5, 9),
 			[]string{`FAIL no collision.* with robot "s"`, `FAIL no collision.* with robot "r"`}},
-		"stops at the pit": {robot("goals: [{x: 10, y: 0}]"), forward(1, 10), []string{`FAIL no collision.* at \(6\.0\d, 0.00\), with the edge of the floor`, "FAIL goal 1"}},
+		"stops at the pit": {robot("goals: [{x: 10, y: 0}]"), forward(1, 10), []string{`FAIL no collision.* at \(5\.8\d, 0.00\), with the edge of the floor`, "FAIL goal 1"}},
 
 		"a box on the robot": {robot("") + "events: [{at: 6, block: {x: 0, y: 0}}, {at: 7, kidnap: {x: 3, y: 0}}, {at: 7, lidar_off: true}]", still,
 			[]string{`FAIL block at 6 s: .* overlap robot "r"`, "FAIL kidnap at 7 s: it never happened", "FAIL lidar_off at 7 s: it never happened"}},

@@ -37,7 +37,7 @@ func TestErrorsNameLineAndCause(t *testing.T) {
 		minimal + "  s: {goals: [{x: 1, y: 1, theta: 90}]}":               `:5: .*write 90deg`,
 		minimal + "events:\n- {at: 1, block: }":                           `:6: .*there is no value`,
 		minimal + "events:\n- {at: 1, for: , slip: 1}":                    `:6: .*there is no value`,
-		minimal + "  s: {goals: [{x: 1e9, y: 1}]}":                        `:5: .*limit of 100000 m`,
+		minimal + "  s: {goals: [{x: 1e9, y: 1}]}":                        `:5: .*limit of 25100000 m`,
 		minimal + "  s: {goals: [{x: 1, y: 1, tolerance: 0}]}":            `:5: .*give 0.001 to 10 metres`,
 		minimal + "  s: {goals: [{x: 1, y: 1, heading_tolerance: 2deg}]}": `:5: .*needs a heading`,
 		minimal + "  s: {start: {x: 1, y: 1, by: 3}}":                     `:5: .*"by"`,

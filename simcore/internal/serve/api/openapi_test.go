@@ -8,6 +8,7 @@ import (
 	"paddock/simcore/internal/serve/servetest"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
 	"paddock/simcore/internal/sim/world"
 )
@@ -15,7 +16,10 @@ import (
 func TestOpenAPIOfAFleet(t *testing.T) {
 	live, replay := start(t), startReplay(t, newKeyframePlayer(t))
 	door := world.ThingSpec{Name: "gate", Kind: world.Door, Body: model.Box(1, 0.05, 2), Pose: geom.Pose{X: -3, Y: 3}, Door: world.DoorSpec{Swing: 1, Duration: 1}}
-	withDoor, err := world.New(site.New(servetest.Room()), world.Setup{Things: []world.ThingSpec{door}}, 1)
+	lift := world.LiftSpec{Name: "goods", Length: 2, Width: 2, Levels: []int{0, 1}, Speed: 1, DoorTime: 1}
+	storeys, err := scene.Stack([]*scene.Map{servetest.Room(), servetest.Room().Raised(3)}, 0)
+	must(t, err)
+	withDoor, err := world.New(site.New(storeys), world.Setup{Things: append(lift.Doors(), door), Lifts: []world.LiftSpec{lift}}, 1)
 	must(t, err)
 	t.Cleanup(withDoor.Close)
 	doors := startWith(t, withDoor)
@@ -24,6 +28,8 @@ func TestOpenAPIOfAFleet(t *testing.T) {
 		switch {
 		case strings.HasSuffix(path, "/replay"):
 			return replay, path
+		case strings.Contains(path, "/lifts"):
+			return doors, strings.Replace(path, "{name}", "goods", 1)
 		case strings.HasSuffix(path, "/door"), strings.HasSuffix(path, "/reset"): // a reset would take the crate away
 			return doors, strings.Replace(path, "{name}", "gate", 1)
 		}

@@ -8,7 +8,7 @@ const (
 	minBuildingShare = 0.2
 	minBuildingArea  = 100
 	// Unless the ground has no end, it must also hold this share of the floor. A shed does not.
-	minFloorShare = 0.03
+	minFloorShare = 0.02
 )
 
 // enclosure tells indoors from outdoors, even through an open door: a cell is

@@ -44,7 +44,7 @@ func FuzzPlan(f *testing.F) {
 		}
 		p := New(m, 0.4)
 		for _, at := range randomPoints(m, 20) {
-			truth := distanceToEdges(p.Edges(), at)
+			truth := distanceToEdges(p.edges, at)
 			if got, near := p.Clearance(at), p.Near(nil, at, 1); got > truth || (len(near) > 0) != (truth <= 1) {
 				t.Fatalf("at %v the nearest edge is %v away, but Clearance gives %v, and Near %d edges", at, truth, got, len(near))
 			}

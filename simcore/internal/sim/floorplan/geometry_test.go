@@ -76,7 +76,7 @@ func bruteOutline(m *scene.Map, bodyHeight float64) (sides []geom.Segment) {
 		return kept
 	}
 	for _, t := range m.Triangles {
-		corners := cut(cut([]geom.Vec3{t[0].Vec3(), t[1].Vec3(), t[2].Vec3()}, m.Floor+MarkingHeight, 1), m.Floor+bodyHeight, -1)
+		corners := cut(cut([]geom.Vec3{t[0].Vec3(), t[1].Vec3(), t[2].Vec3()}, m.Floor+MarkingHeight+stepRounding, 1), m.Floor+bodyHeight, -1)
 		for i, a := range corners {
 			sides = append(sides, geom.Segment{A: a.XY(), B: corners[(i+1)%len(corners)].XY()})
 		}
@@ -94,16 +94,16 @@ func TestQueriesMatchBruteForce(t *testing.T) {
 			m := load(t)
 			p, brute := New(m, 0.4), bruteOutline(m, 0.4)
 			for i, at := range randomPoints(m, 600) {
-				truth := distanceToEdges(p.Edges(), at)
-				if want := distanceToEdges(brute, at); p.Check(at) == nil && math.Abs(truth-want) > 1e-4 {
-					t.Fatalf("at %v the edges are %v away, and the triangles %v", at, truth, want)
+				truth := distanceToEdges(p.edges, at)
+				if got, want := distanceToEdges(p.Edges(), at), distanceToEdges(brute, at); p.Check(at) == nil && math.Abs(got-want) > 1e-4 {
+					t.Fatalf("at %v the edges are %v away, and the triangles %v", at, got, want)
 				}
 				if got := p.Clearance(at); got > truth || got < min(truth, 2)-0.15 {
 					t.Fatalf("Clearance(%v) = %v, and the truth is %v", at, got, truth)
 				}
 				radius := float64(i%30) / 10
 				near := p.Near(nil, at, radius)
-				want := slices.DeleteFunc(slices.Clone(p.Edges()), func(e geom.Segment) bool { return e.Distance(at) > radius })
+				want := slices.DeleteFunc(slices.Clone(p.edges), func(e geom.Segment) bool { return e.Distance(at) > radius })
 				if len(near) != len(want) || slices.ContainsFunc(want, func(e geom.Segment) bool { return !slices.Contains(near, e) }) {
 					t.Fatalf("Near(%v, %v) gave %d edges, want %d", at, radius, len(near), len(want))
 				}
@@ -121,8 +121,8 @@ func TestQueriesTakeAnyPointAndDoNotAllocate(t *testing.T) {
 		}
 	}
 	buffer := p.Near(nil, geom.Vec2{}, 100)
-	if len(buffer) != len(p.Edges()) {
-		t.Errorf("a wide search found %d of %d edges", len(buffer), len(p.Edges()))
+	if len(buffer) != len(p.edges) {
+		t.Errorf("a wide search found %d of %d edges", len(buffer), len(p.edges))
 	}
 	if n := testing.AllocsPerRun(10, func() { p.Near(buffer[:0], geom.Vec2{}, 3) }); n > 0 {
 		t.Errorf("Near allocates %v times", n)

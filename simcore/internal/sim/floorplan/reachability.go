@@ -19,7 +19,7 @@ type Reachability struct {
 const beyondRaster = math.MaxInt32
 
 // Reachability finds the connected regions for a disc of that radius, among the plan's
-// edges and the extra ones.
+// obstacles and the extra ones. The ground's own edges are not taken into account.
 func (p *Plan) Reachability(radius float64, extra []geom.Segment) *Reachability {
 	f := &p.cells
 	// A disc that fits anywhere in a cell leaves this much clearance round the cell's centre.
@@ -31,7 +31,7 @@ func (p *Plan) Reachability(radius float64, extra []geom.Segment) *Reachability 
 			continue
 		}
 		if p.flags[cell]&touched == 0 || needed < f.side { // otherwise the edge in the cell is known to be too near
-			near = p.Near(near[:0], f.centre(cell%f.width, cell/f.width), needed)
+			near = p.NearSolid(near[:0], f.centre(cell%f.width, cell/f.width), needed)
 			if len(near) == 0 {
 				continue
 			}

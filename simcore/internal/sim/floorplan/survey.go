@@ -243,8 +243,10 @@ func (s *survey) deckAt(z float64) *deck {
 // carriesTheWalls tells a floor from a rug or a stair tread in a model that has only walls. It covers a fair part of the
 // box round them or, like a ring of corridors, runs along them.
 func (s *survey) carriesTheWalls(d *deck) bool {
-	return s.backdrop || geom.Mul(4, d.area) >= s.building(d.height+sameHeight) ||
-		geom.Mul(4, d.area) >= d.border && geom.Mul(4, d.walled) >= s.wallLength(d.height+0.3) && d.walled > 0
+	// The tops of low walls carry nothing, and so the box is also taken round those that end at the deck.
+	wide := geom.Mul(4, d.area) >= d.border
+	return s.backdrop || geom.Mul(4, d.area) >= s.building(d.height-sameHeight) || wide && geom.Mul(4, d.area) >= s.building(d.height+sameHeight) ||
+		wide && geom.Mul(4, d.walled) >= s.wallLength(d.height+0.3) && d.walled > 0
 }
 
 // findLevels returns the heights of the main floor, of the decks that its ramps lead to above or

@@ -15,8 +15,6 @@ import (
 
 const degree = math.Pi / 180
 
-var forward = geom.Twist{Linear: 1}
-
 func mapOf(t testing.TB, parts ...[]geom.Triangle) *scene.Map {
 	t.Helper()
 	m, err := floorplan.NewMap("test", slices.Concat(parts...))
@@ -124,13 +122,13 @@ func TestAModelsLimitsDecideWhatItClimbs(t *testing.T) {
 		m   *scene.Map
 		cut string // for the default model
 	}{
-		"a sill of 20 mm":     {room(t, block(2, -5, 0, 2.1, 5, 0.02)), ""},
-		"a sill of 25 mm":     {room(t, block(2, -5, 0, 2.1, 5, 0.025)), "a sill of 25 mm"},
-		"a thin sill":         {room(t, block(2.01, -5, 0, 2.03, 5, 0.025)), "a sill of 25 mm"},
-		"a step of 25 mm":     {room(t, block(2, -5, 0, 5, 5, 0.025)), "a sill of 25 mm"},
-		"two steps of 15 mm":  {room(t, block(2, -5, 0, 5, 5, 0.015), block(2.3, -5, 0, 5, 5, 0.03)), ""},
+		"a sill of 20 mm":      {room(t, block(2, -5, 0, 2.1, 5, 0.02)), ""},
+		"a sill of 25 mm":      {room(t, block(2, -5, 0, 2.1, 5, 0.025)), "a sill of 25 mm"},
+		"a thin sill":          {room(t, block(2.01, -5, 0, 2.03, 5, 0.025)), "a sill of 25 mm"},
+		"a step of 25 mm":      {room(t, block(2, -5, 0, 5, 5, 0.025)), "a sill of 25 mm"},
+		"two steps of 15 mm":   {room(t, block(2, -5, 0, 5, 5, 0.015), block(2.3, -5, 0, 5, 5, 0.03)), ""},
 		"a slope at the limit": {limit, ""},
-		"a slope of 12":       {steep, "a slope of 12.0 degrees"},
+		"a slope of 12":        {steep, "a slope of 12.0 degrees"},
 	} {
 		w := newWorld(t, c.m, Setup{Models: []*model.Model{model.Default(), nimble}})
 		plain, able := addAt(t, w, "", 0, -1, 0), addAt(t, w, "nimble", 0, 1, 0)
