@@ -1,6 +1,7 @@
 package bridge
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"os/exec"
@@ -168,5 +169,30 @@ func TestROS2RobotView(t *testing.T) {
 		startBridge(t)
 		// The stack publishes the first three, and the default model has no 3D lidar.
 		expectPass(t, startPeer(t, "view", filepath.Join(testenv.Root(), "launch", "robot.rviz"), "/map", "/local_costmap/costmap", "/plan", "/points"))
+	})
+}
+
+func TestROS2HearsOfARideInALift(t *testing.T) {
+	withROS2(t, func(t *testing.T) {
+		world := filepath.Join(t.TempDir(), "world.yaml")
+		text := fmt.Sprintf("version: 1\nlevels: [{map: &m {file: %q, up: z}, height: 0}, {map: *m, height: 3}]\nlifts: {goods: {x: 10.5, y: 2, theta: 180deg, levels: [0, 1], speed: 5}}",
+			filepath.Join(testenv.Root(), "examples/storeys/floor.obj"))
+		if err := os.WriteFile(world, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		core := startCore(t, "--world", world)
+		startBridge(t, "--pose", "10.5,2,0,0")
+		level := startCLI(t, "topic echo --no-daemon --qos-durability transient_local --qos-reliability reliable /level std_msgs/msg/Int32")
+		initial := startCLI(t, "topic echo --no-daemon /initialpose geometry_msgs/msg/PoseWithCovarianceStamped")
+		level.Await("data: 0")
+		initial.Await("x: 10.5")
+		core.Call(http.MethodPost, "/api/v1/lifts/goods/calls", map[string]int{"level": 1}, nil)
+		level.Await("data: 1")
+		initial.Await("(?s)x: 10.5.*x: 10.5")
+		startCLI(t, "topic echo --no-daemon --once /ground_truth nav_msgs/msg/Odometry").Await(`z: 3\.0`)
+
+		// On the ramp the transform from odom has the tilt.
+		core.Call(http.MethodPut, "/api/v1/robots/1/pose", map[string]float64{"x": 6, "y": 6.5, "theta": 0}, nil)
+		startCLI(t, "run tf2_ros tf2_echo odom base_footprint").Await(`RPY \(degree\) \[-?0\.000, -5\.00`)
 	})
 }

@@ -217,3 +217,16 @@ func TestMistakesGetOneLine(test *testing.T) {
 		t.Error("a refused export changed a file")
 	}
 }
+
+func TestTheSharedCasesFindTheirFloors(t *testing.T) {
+	tool := newTool(t)
+	for _, name := range []string{"turned.glb", "scan.glb", "one-low-step.glb", "walls.glb", "utm.yaml"} {
+		var info struct{ Floor float64 }
+		if tool.parse(tool.run("info", "--json", testenv.Shared(t, "cases/maps/"+name)), &info); math.Abs(info.Floor) > 0.02 {
+			t.Errorf("%s has its floor at %v", name, info.Floor)
+		}
+	}
+	if text := string(tool.run("info", testenv.Shared(t, "cases/maps/sill.glb"))); !strings.Contains(text, "a sill of 25 mm") || !strings.Contains(text, "max_step: 0.025") {
+		t.Errorf("the sill gives:\n%s", text)
+	}
+}

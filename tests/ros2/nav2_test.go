@@ -5,6 +5,8 @@ package ros2
 import (
 	"math"
 	"net/http"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -108,5 +110,29 @@ func TestLaunchFailsWithTheBridgeOrTheMap(t *testing.T) {
 				t.Errorf("%s ended with status %d, want 1 and the model's name", file, status)
 			}
 		}
+	})
+}
+
+// The room has a sill of 15 mm right across, and beyond it a ramp of 5 degrees up to a stage.
+func TestNav2CrossesASillAndClimbsARamp(t *testing.T) {
+	underEachRMW(t, needsNav2, func(t *testing.T) {
+		room, err := os.ReadFile(filepath.Join(testenv.Root(), "examples/storeys/floor.obj"))
+		must(t, err)
+		const sill = "v 2.5 0 0.015\nv 2.7 0 0.015\nv 2.7 8 0.015\nv 2.5 8 0.015\nf -4 -3 -2 -1\n"
+		path := filepath.Join(t.TempDir(), "room.obj")
+		must(t, os.WriteFile(path, append(room, sill...), 0o600))
+		t.Setenv("BRIDGE_STACK_CLOCK", "sim")
+		core := testenv.StartCore(t, "--port", "9001", "--speed", "auto", "--map", path, "--map-up", "z")
+		robot := startNavigator(t, core, "1", "nav2.launch.py", pose{1, 6.5, 0})
+		for _, leg := range []struct {
+			goal pose
+			z    float64
+		}{{pose{10.5, 6.5, 0}, 0.35}, {pose{1.2, 6.5, 3.14}, 0}} {
+			robot.send(leg.goal)
+			if robot.expectArrival(); math.Abs(robot.truth().Z-leg.z) > 1e-6 {
+				t.Errorf("it is %v m up, want %v", robot.truth().Z, leg.z)
+			}
+		}
+		robot.expectCleanRun()
 	})
 }

@@ -39,6 +39,7 @@ func (p pose) distance(q pose) float64 { return math.Hypot(p.X-q.X, p.Y-q.Y) }
 // truth is what the core knows of a robot.
 type truth struct {
 	pose
+	Z            float64
 	Collisions   int
 	GoalsReached int     `json:"goals_reached"`
 	CommandRate  float64 `json:"command_rate"`

@@ -32,6 +32,7 @@ type pose struct{ X, Y, Theta float64 }
 
 type robot struct {
 	pose
+	Level   int
 	Goal    *pose
 	Command struct{ Linear float64 }
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"strings"
+	"sync/atomic"
 
 	"github.com/urfave/cli/v2"
 
@@ -137,8 +138,12 @@ func asGrids(m *scene.Map, robot *model.Model) (_ *scene.Map, err error) {
 	return stack(storeys, -m.LowestLevel())
 }
 
-// logGround says what the default model finds of the ground.
+// logGround says what the default model finds of the ground, once for a site.
 func logGround(s *site.Site, robot *model.Model) {
+	type logged struct{}
+	if !site.Derive(s, logged{}, func() *atomic.Bool { return new(atomic.Bool) }).CompareAndSwap(false, true) || robot.Validate() != nil {
+		return
+	}
 	m, terrain := s.Map(), s.Terrain(site.BodyOf(robot))
 	for _, level := range describeLevels(m, terrain) {
 		slog.Info("ground found", "storey", level.Level, "height", fmt.Sprintf("%.3f", level.Height), "area", level.describeArea())

@@ -62,7 +62,10 @@ func openWorld(c *cli.Context, file *worldfile.File) (*world.World, error) {
 }
 
 func buildWorld(c *cli.Context, file *worldfile.File, prepared *site.Site) (*world.World, error) {
-	w, err := command.Await(c.Context, "building the world", func() (*world.World, error) { return file.NewWorld(prepared, c.Int("threads")) })
+	w, err := command.Await(c.Context, "building the world", func() (*world.World, error) {
+		defer logGround(prepared, file.Setup.Models[0]) // also if it fails, which the ground may explain
+		return file.NewWorld(prepared, c.Int("threads"))
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -90,11 +93,7 @@ func prepareWorld(c *cli.Context, file *worldfile.File) (*site.Site, error) {
 		return nil, err
 	}
 	logNotes(file.Setup.Models[0])
-	prepared := site.New(m)
-	return command.Await(c.Context, "finding the ground", func() (*site.Site, error) {
-		logGround(prepared, file.Setup.Models[0])
-		return prepared, nil
-	})
+	return site.New(m), nil
 }
 
 // applyWorldFlags applies the flags that were given to a world file's settings.

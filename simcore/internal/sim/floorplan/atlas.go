@@ -77,7 +77,8 @@ func (a *atlas) draftLevel(z float64, wanted func(node) bool) {
 		main := slices.MaxFunc(patches, func(p, q *patch) int { return cmp.Compare(areas[p], areas[q]) })
 		for _, p := range slices.Insert(slices.DeleteFunc(patches, func(p *patch) bool { return p == main }), 0, main) {
 			seeds, level := p.nodes[:1], areas[p] >= minPatchArea
-			if !level && !a.adjoins(p, z, areas[main]) || level && p != main && p.height > z && p.height < z+band && !a.adjoins(p, z, areas[main]) {
+			// One that is only a little higher may be a row of pallets.
+			if raised := p != main && p.height > z && p.height < z+band; (!level || raised) && !a.adjoins(p, z, areas[main]) {
 				continue
 			}
 			if level {
@@ -105,8 +106,11 @@ func (a *atlas) adjoins(p *patch, z, levelArea float64) bool {
 	switch {
 	case math.Abs(rise) >= storeyHeight:
 		return false
-	case rise <= a.step:
-		return rise > -a.step || !a.looksDown(a.samples[p.nodes[0].sample])
+	case math.Abs(rise) <= a.step:
+		return true
+	case rise < 0: // It is a yard or a pit only if the level's floor does not pass over it.
+		covered := func(n node) bool { return a.highest(int(n.cell), a.z(n.sample)+a.step, z+a.step) >= 0 }
+		return !a.isUnderside(p.nodes[0]) && share(p.nodes, covered) < 0.5
 	}
 	wide := p.area >= raisedArea && geom.Mul(4, p.area) >= geom.Mul(raisedWidth, p.border)
 	return wide && (rise <= raisedHeight || geom.Mul(2, p.area) >= levelArea && geom.Mul(2, p.walled) >= p.border)

@@ -32,7 +32,7 @@ const (
 	// A step of more than maxSill (m), or a slope whose tangent is more than maxRampTangent, is not meant for wheels.
 	maxSill, maxRampTangent = 0.12, 0.6
 	// maxCutLength (m) is how far it may be from one piece to the other.
-	maxCutLength = 12
+	maxCutLength = 40
 	// A piece of less than minCutArea (m²) is not missed.
 	minCutArea = 4
 	maxCuts    = 20
@@ -54,29 +54,24 @@ func (a *atlas) findCuts() (cuts []Cut, heights []float64) {
 			continue
 		}
 		id := a.patchOf[p.nodes[0].sample]
-		for _, n := range p.nodes {
-			for _, d := range directions {
-				if _, open := a.next(n, d); open {
-					continue
-				}
-				other, cut := a.cross(n, d)
-				if other <= 0 || other == id {
-					continue
-				}
-				q := a.patches[other-1]
-				if q.area < minCutArea || cut.Slope == 0 && !slices.Contains(a.ground, q) {
-					continue
-				}
-				cut.Area = min(p.area, q.area)
-				key, effort := pair{min(id, other), max(id, other)}, cut.Step+cut.Slope
-				if easiest[key] == nil {
-					pairs = append(pairs, key)
-				}
-				if best := easiest[key]; best == nil || effort < best.effort-1e-3 {
-					easiest[key] = &crossing{cut, a.z(n.sample), effort, 1}
-				} else if effort < best.effort+1e-3 && cut.At.Sub(best.cut.At.Scale(1/float64(best.count))).Len() < 2 {
-					best.cut.At, best.count = best.cut.At.Add(cut.At), best.count+1
-				}
+		for _, n := range p.ends {
+			other, cut := a.cross(n.node, n.way)
+			if other <= 0 || other == id {
+				continue
+			}
+			q := a.patches[other-1]
+			if q.area < minCutArea || cut.Slope == 0 && !slices.Contains(a.ground, q) {
+				continue
+			}
+			cut.Area = min(p.area, q.area)
+			key, effort := pair{min(id, other), max(id, other)}, cut.Step+cut.Slope
+			if easiest[key] == nil {
+				pairs = append(pairs, key)
+			}
+			if best := easiest[key]; best == nil || effort < best.effort-1e-3 {
+				easiest[key] = &crossing{cut, a.z(n.sample), effort, 1}
+			} else if effort < best.effort+1e-3 && cut.At.Sub(best.cut.At.Scale(1/float64(best.count))).Len() < 2 {
+				best.cut.At, best.count = best.cut.At.Add(cut.At), best.count+1
 			}
 		}
 	}

@@ -18,8 +18,22 @@ type groundTree struct {
 }
 
 func triangleBounds(t *geom.Triangle) box {
-	a, b, c := t[0].Vec3().XY(), t[1].Vec3().XY(), t[2].Vec3().XY()
-	return box{least(a, least(b, c)), most(a, most(b, c))}
+	left, right := extremes(t[0][0], t[1][0], t[2][0])
+	bottom, top := extremes(t[0][1], t[1][1], t[2][1])
+	return box{geom.Vec2{X: left, Y: bottom}, geom.Vec2{X: right, Y: top}}
+}
+
+// extremes is several times quicker than min and max, which allow for the NaN that no map holds.
+func extremes(a, b, c float32) (low, high float64) {
+	if a > b {
+		a, b = b, a
+	}
+	if c < a {
+		a = c
+	} else if c > b {
+		b = c
+	}
+	return float64(a), float64(b)
 }
 
 func (p *Plan) buildGroundTree() *groundTree {

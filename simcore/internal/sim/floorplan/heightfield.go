@@ -1,6 +1,7 @@
 package floorplan
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -33,11 +34,25 @@ type heightfield struct {
 	// walls holds, for each sample, how far above it a wall in its cell reaches that a body there would meet.
 	walls    []uint16
 	wallTops []float32 // For each cell, the top of its highest wall.
+	wallArea float64   // Of all walls, in square metres.
 }
 
 type sample struct {
-	z    float32
-	face int32 // An index into the map's triangles, or planeFace.
+	z float32
+	// face is an index into the map's triangles, plus downward if the face looks down; or planeFace.
+	face int32
+}
+
+// downward sorts a face that looks down after one that it lies on, as a crate's bottom on the floor.
+const downward = 1 << 30
+
+func (s sample) looksDown() bool { return s.face >= downward }
+
+func compareSamples(a, b sample) int {
+	if a.z != b.z {
+		return cmp.Compare(a.z, b.z)
+	}
+	return int(a.face - b.face)
 }
 
 // normal points out of a triangle's front, and is twice as long as its area.
@@ -73,7 +88,11 @@ func (h *heightfield) chooseCells(maxCells float64) {
 	for i := range m.Triangles {
 		t := &m.Triangles[i]
 		b, n := triangleBounds(t), normal(t)
-		if low, high := heights(t); max(b.max.X-b.min.X, b.max.Y-b.min.Y) > backdropSize && (low == high || isWall(n)) {
+		wall := isWall(n)
+		if wall {
+			h.wallArea += geom.Mul(n.Len(), 0.5)
+		}
+		if max(b.max.X-b.min.X, b.max.Y-b.min.Y) > backdropSize && (wall || n.XY() == geom.Vec2{}) {
 			long = append(long, t)
 		} else {
 			extent, surface = extent.union(b), surface+geom.Mul(math.Abs(n.Z), 0.5)
@@ -127,7 +146,11 @@ func (h *heightfield) sampleFaces() {
 	}
 	for _, face := range faces {
 		t := &m.Triangles[face]
-		slope := gradient(normal(t))
+		n := normal(t)
+		if n.Z < 0 {
+			face += downward
+		}
+		slope := gradient(n)
 		low, high := heights(t)
 		h.fillFace(t, func(from, to int) {
 			x, y := from%h.width, from/h.width
@@ -147,26 +170,9 @@ func (h *heightfield) sampleFaces() {
 	}
 	for cell := range h.size() {
 		if column := h.samples[h.starts[cell]:h.starts[cell+1]]; len(column) > 1 {
-			slices.SortFunc(column, h.compare)
+			slices.SortFunc(column, compareSamples)
 		}
 	}
-}
-
-// compare puts a face that looks down after one that it lies on, as a crate's bottom on the floor.
-func (h *heightfield) compare(a, b sample) int {
-	switch {
-	case a.z < b.z:
-		return -1
-	case a.z > b.z:
-		return 1
-	}
-	if down := h.looksDown(a); down != h.looksDown(b) {
-		if down {
-			return 1
-		}
-		return -1
-	}
-	return int(a.face - b.face)
 }
 
 func (h *heightfield) fillFace(t *geom.Triangle, visit spanFunc) {
@@ -217,14 +223,10 @@ func (h *heightfield) traceWalls(bodyHeight float64) {
 	}
 }
 
-func (h *heightfield) looksDown(s sample) bool {
-	return s.face != planeFace && normal(&h.source.Triangles[s.face]).Z < 0
-}
-
 // slope returns the gradient of a sample's face.
 func (h *heightfield) slope(i int32) geom.Vec2 {
 	if face := h.samples[i].face; face != planeFace {
-		return gradient(normal(&h.source.Triangles[face]))
+		return gradient(normal(&h.source.Triangles[face&^downward]))
 	}
 	return geom.Vec2{}
 }

@@ -41,11 +41,18 @@ type surfaces struct {
 // patch is a connected piece of ground, such as a storey with its ramps, a closed room or a table's top.
 type patch struct {
 	nodes []node
+	ends  []end
 	// height is that of most of it.
 	height float64
 	// border is the length of its outline, and walled that of the part with a wall beside it, in metres.
 	border, walled float64
 	area           float64
+}
+
+// end is a node and a direction in which the ground does not go on from it.
+type end struct {
+	node
+	way direction
 }
 
 // minPatchArea (m²) is the least that counts as a piece of ground.
@@ -158,12 +165,14 @@ func (s *surfaces) findPatches() {
 		}
 	}
 	queue := make([]node, 0, count)
+	var ends []end
 	for cell := range s.size() {
 		for i := s.starts[cell]; i < s.starts[cell+1]; i++ {
 			if !s.stands[i] || s.patchOf[i] != 0 {
 				continue
 			}
-			id, first, border, walled := int32(len(s.patches)+1), len(queue), 0, 0
+			id, first, walled := int32(len(s.patches)+1), len(queue), 0
+			ends = ends[:0]
 			s.patchOf[i], queue = id, append(queue, node{int32(cell), i})
 			for k := first; k < len(queue); k++ {
 				for _, d := range directions {
@@ -171,8 +180,7 @@ func (s *surfaces) findPatches() {
 					if found && s.patchOf[n.sample] == 0 {
 						s.patchOf[n.sample], queue = id, append(queue, n)
 					} else if !found {
-						border++
-						if s.wallBeside(queue[k], d, wallHeight) {
+						if ends = append(ends, end{queue[k], d}); s.wallBeside(ends[len(ends)-1], wallHeight) {
 							walled++
 						}
 					}
@@ -186,16 +194,26 @@ func (s *surfaces) findPatches() {
 				continue
 			}
 			s.patches = append(s.patches, &patch{
-				nodes: nodes, height: s.usualHeight(nodes), area: s.area(len(nodes)),
-				border: geom.Mul(float64(border), s.side), walled: geom.Mul(float64(walled), s.side),
+				nodes: nodes, ends: slices.Clone(ends), height: s.usualHeight(nodes), area: s.area(len(nodes)),
+				border: geom.Mul(float64(len(ends)), s.side), walled: geom.Mul(float64(walled), s.side),
 			})
 		}
 	}
 }
 
-// wallBeside reports whether the next cell has a wall that ends at least that far above a node.
-func (s *surfaces) wallBeside(n node, d direction, height float64) bool {
-	return float64(s.wallTops[int(n.cell)+s.stride(d)]) > s.z(n.sample)+height
+// wallBeside reports whether the next cell has a wall that ends at least that far above the ground.
+func (s *surfaces) wallBeside(e end, height float64) bool {
+	return float64(s.wallTops[int(e.cell)+s.stride(e.way)]) > s.z(e.sample)+height
+}
+
+// isUnderside reports whether a node's face looks down, with none that looks up lying on it, as a floor may on the ceiling below.
+func (s *surfaces) isUnderside(n node) bool {
+	for i := n.sample; i >= s.starts[n.cell] && s.z(n.sample)-s.z(i) <= MarkingHeight; i-- {
+		if !s.samples[i].looksDown() {
+			return false
+		}
+	}
+	return true
 }
 
 // some returns evenly spread nodes, enough to measure a share by.

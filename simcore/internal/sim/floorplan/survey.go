@@ -11,7 +11,7 @@ import (
 
 // All lengths are in metres.
 const (
-	surveyCells = 300_000
+	surveyCells = 200_000
 	// Patches within sameHeight of each other are one deck, as rooms with shut doors are.
 	sameHeight = 0.03
 	// Levels are at least storeyHeight apart.
@@ -81,15 +81,16 @@ type deck struct {
 func (d *deck) nodes() []node { return d.patches[0].nodes }
 
 func (s *survey) measureWalls() {
-	const minArea = 0.005 // m²; a fine mesh's faces are counted in heaps of this size, which keeps the list short
-	heaped := 0.0
+	// A fine mesh's faces are counted in heaps, for each of which the last stands. That keeps the list short.
+	const heaps = 30_000
+	minArea, heaped := s.wallArea/heaps, 0.0
 	for i := range s.source.Triangles {
 		t := &s.source.Triangles[i]
 		n := normal(t)
 		if !isWall(n) {
 			continue
 		}
-		if heaped += geom.Mul(n.Len(), 0.5); heaped >= minArea {
+		if heaped += geom.Mul(n.Len(), 0.5); heaped >= minArea && n != (geom.Vec3{}) {
 			low, high := heights(t)
 			s.walls, heaped = append(s.walls, wall{low, high, heaped, triangleBounds(t)}), 0
 		}
@@ -167,7 +168,7 @@ func (s *survey) isInsideSolid(p *patch, building float64) bool {
 	for _, n := range nodes {
 		if gap := s.headroom(int(n.cell), n.sample); !math.IsInf(gap, 1) {
 			gaps = append(gaps, gap)
-			if s.looksDown(s.samples[n.sample]) && !s.looksDown(s.samples[n.sample+1]) {
+			if s.samples[n.sample].looksDown() && !s.samples[n.sample+1].looksDown() {
 				outward++
 			}
 		}
@@ -291,7 +292,7 @@ func (s *survey) findLevels(main *deck, floor float64) []float64 {
 }
 
 func (s *survey) facesDown(d *deck) bool {
-	return share(d.nodes(), func(n node) bool { return s.looksDown(s.samples[n.sample]) }) > 0.5
+	return share(d.nodes(), func(n node) bool { return s.isUnderside(n) }) > 0.5
 }
 
 // isStorey tells a floor from a roof or a shelf: a person could stand on it, and tall walls do.
@@ -299,14 +300,9 @@ func (s *survey) isStorey(d *deck) bool {
 	const tall = 1.3
 	walled := 0
 	for _, p := range d.patches {
-		for _, n := range p.nodes {
-			for _, way := range directions {
-				if !s.wallBeside(n, way, tall) {
-					continue
-				}
-				if _, open := s.next(n, way); !open {
-					walled++
-				}
+		for _, end := range p.ends {
+			if s.wallBeside(end, tall) {
+				walled++
 			}
 		}
 	}

@@ -73,11 +73,15 @@ func (w *World) Prepare(modelName string) { _, _ = w.compile(modelName) }
 
 func (w *World) newCompiledModel(m *model.Model) (*compiledModel, error) {
 	m = w.simulated(m)
+	// The ground and the sensors' trees each take up to a second, and neither needs the other.
+	body := site.BodyOf(m)
+	var finding sync.WaitGroup
+	finding.Go(func() { w.site.Terrain(body) })
 	sensors, err := sensor.NewSuite(m, w.site, Tick, w.setup.ExactMounts)
+	finding.Wait()
 	if err != nil {
 		return nil, fmt.Errorf("model %q, %w", m.Name, err)
 	}
-	body := site.BodyOf(m)
 	k := &compiledModel{
 		model: m, site: w.site, terrain: w.site.Terrain(body), wheels: wheelsOf(&m.Body), sensors: sensors,
 		boundingRadius: m.Body.BoundingRadius(), innerRadius: m.Body.InnerRadius(), timeout: ticks(m.Drive.CommandTimeout),
