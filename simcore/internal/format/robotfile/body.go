@@ -88,7 +88,7 @@ func (b *builder) readBody() {
 	}
 	hull := convexHull(points)
 	// Each height costs a floor plan, so heights are whole centimetres.
-	body := model.Body{Polygon: hull, Height: max(math.Ceil((top+b.lift)*100-0.01)/100, 0.03)}
+	body := model.Body{Polygon: hull, Height: max(math.Ceil(geom.Mul(top+b.lift, 100)-0.01)/100, 0.03)}
 	inner := math.Inf(1)
 	for i := range hull {
 		inner = min(inner, geom.Edge(hull, i).Distance(geom.Vec2{}))

@@ -119,7 +119,7 @@ func (b *builder) readRays(s mounted) {
 	}
 	// Files write a full turn as 6.29 or so, and one beam needs no width at all.
 	lidar.FieldOfView = min(max(last-first, 1e-6), 2*math.Pi)
-	lidar.Facing = first + lidar.FieldOfView/2
+	lidar.Facing = first + geom.Mul(lidar.FieldOfView, 0.5)
 	output := strings.ToLower(s.plugin.text("output_type"))
 	if strings.HasSuffix(output, "range") || s.plugin.is("rosrange", "rossonar") {
 		b.readRange(s, lidar)

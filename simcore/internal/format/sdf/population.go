@@ -20,7 +20,7 @@ func (r *reader) distribution(e *xmlfile.Element) (count float64, position func(
 		rows, columns := max(0, math.Floor(r.Float(spec.Child("rows"), 1))), max(0, math.Floor(r.Float(spec.Child("cols"), 1)))
 		step := vector(r.Floats(spec.Child("step"), 0.5, 0.5, 0))
 		return rows * columns, func(i int) geom.Vec3 {
-			return geom.Vec3{X: geom.Mul(step.X, float64(i%int(columns))-(columns-1)/2), Y: geom.Mul(step.Y, float64(i/int(columns))-(rows-1)/2)}
+			return geom.Vec3{X: geom.Mul(step.X, float64(i%int(columns))-geom.Mul(columns-1, 0.5)), Y: geom.Mul(step.Y, float64(i/int(columns))-geom.Mul(rows-1, 0.5))}
 		}
 	}
 	count = math.Floor(r.Float(e.Child("model_count"), 1))
