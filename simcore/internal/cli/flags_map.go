@@ -141,7 +141,7 @@ func asGrids(m *scene.Map, robot *model.Model) (_ *scene.Map, err error) {
 // logGround says what the default model finds of the ground, once for a site.
 func logGround(s *site.Site, robot *model.Model) {
 	type logged struct{}
-	if !site.Derive(s, logged{}, func() *atomic.Bool { return new(atomic.Bool) }).CompareAndSwap(false, true) || robot.Validate() != nil {
+	if !site.Derive(s, logged{}, func() *atomic.Bool { return new(atomic.Bool) }).CompareAndSwap(false, true) {
 		return
 	}
 	m, terrain := s.Map(), s.Terrain(site.BodyOf(robot))

@@ -62,13 +62,11 @@ func openWorld(c *cli.Context, file *worldfile.File) (*world.World, error) {
 }
 
 func buildWorld(c *cli.Context, file *worldfile.File, prepared *site.Site) (*world.World, error) {
-	w, err := command.Await(c.Context, "building the world", func() (*world.World, error) {
-		defer logGround(prepared, file.Setup.Models[0]) // also if it fails, which the ground may explain
-		return file.NewWorld(prepared, c.Int("threads"))
-	})
+	w, err := command.Await(c.Context, "building the world", func() (*world.World, error) { return file.NewWorld(prepared, c.Int("threads")) })
 	if err != nil {
 		return nil, err
 	}
+	logGround(prepared, file.Setup.Models[0])
 	for _, actor := range file.LeftOut {
 		slog.Warn(actor)
 	}

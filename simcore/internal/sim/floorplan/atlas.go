@@ -113,7 +113,21 @@ func (a *atlas) adjoins(p *patch, z, levelArea float64) bool {
 		return !a.isUnderside(p.nodes[0]) && share(p.nodes, covered) < 0.5
 	}
 	wide := p.area >= raisedArea && geom.Mul(4, p.area) >= geom.Mul(raisedWidth, p.border)
-	return wide && (rise <= raisedHeight || geom.Mul(2, p.area) >= levelArea && geom.Mul(2, p.walled) >= p.border)
+	return wide && a.hasRisers(p) && (rise <= raisedHeight || geom.Mul(2, p.area) >= levelArea && geom.Mul(2, p.walled) >= p.border)
+}
+
+// hasRisers tells a raised floor from a shelf: where no wall stands on its border, one leads up to it.
+func (a *atlas) hasRisers(p *patch) bool {
+	open, closed := 0, 0
+	for _, e := range p.ends {
+		switch top := float64(max(a.wallTops[e.cell], a.wallTops[int(e.cell)+a.stride(e.way)])) - a.z(e.sample); {
+		case top < -a.step:
+			open++
+		case top <= a.step:
+			closed++
+		}
+	}
+	return open <= closed
 }
 
 // grow adds the seeds to a draft, and the ground that they lead to, as far as two aprons past that which is wanted.

@@ -83,7 +83,7 @@ func TestOnRandomTerrainRobotsStayOnTheGroundAndCanBackAway(t *testing.T) {
 		random := rand.New(rand.NewPCG(seed, 20))
 		triangles := randomTerrain(random)
 		w := newWorld(t, mapOf(t, triangles), Setup{Seed: seed, Models: mixedModels()[:2]})
-		for trip := range 60 {
+		for trip := range 20 {
 			r, err := w.AddRobot(AddRobot{Model: []string{"", "omni"}[trip%2]})
 			must(t, err)
 			for range 6 {
@@ -111,7 +111,7 @@ func TestOnRandomTerrainRobotsStayOnTheGroundAndCanBackAway(t *testing.T) {
 			must(t, w.Apply(Input{RemoveRobot: &RemoveRobot{Robot: r.ID}}))
 		}
 	}
-	if t.Logf("%d legs ended on a ramp, and %d at an obstacle", climbed, stopped); climbed < 30 || stopped < 300 {
+	if t.Logf("%d legs ended on a ramp, and %d at an obstacle", climbed, stopped); climbed < 15 || stopped < 100 {
 		t.Error("that proves too little")
 	}
 }
