@@ -10,6 +10,7 @@ import (
 	"paddock/internal/spatial"
 	"paddock/internal/xmlfile"
 	"paddock/simcore/internal/format/sdf"
+	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/sensor"
 )
