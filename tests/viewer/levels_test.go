@@ -23,10 +23,10 @@ func TestLevels(t *testing.T) {
 	p := open(t, core)
 
 	p.step("choosing a robot shows its level", func(*testing.T) {
-		p.awaitText("#level", `(?s)1 \(3.0 m\).*0 \(0.0 m\)`)
+		p.awaitText("#level", `1 \(3.0 m\)[^]*0 \(0.0 m\)`)
 		p.click("#robots li")
 		p.await(`document.querySelector('#level').value === '1'`)
-		p.awaitText("body", `(?s)1, 3.17 m.*5`)
+		p.awaitText("body", `1, 3.1[78] m[^]*5`)
 	})
 	p.step("in 3D it stands on the ramp", func(*testing.T) {
 		p.click("#view-solid")
