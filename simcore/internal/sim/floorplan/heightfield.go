@@ -14,6 +14,8 @@ const (
 	wallSlopeSquared = 3
 	// samplesPerCell bounds the mean number of surfaces over a cell. A map with more gets larger cells.
 	samplesPerCell = 3
+	// wallVisits bounds likewise how many walls pass through a cell.
+	wallVisits = 20
 	// A level or upright face that is longer than backdropSize (m) is a ground plane or its side. If such
 	// faces reach backdropMargin (m) past all others, only those others are sampled, and sampledMargin (m) round them.
 	backdropSize, backdropMargin, sampledMargin = 100, 60, 3
@@ -27,7 +29,7 @@ const (
 type heightfield struct {
 	raster
 	source *scene.Map
-	// backdrop says that the ground goes on beyond the raster.
+	// backdrop says that faces go on beyond the raster.
 	backdrop bool
 	starts   []int32  // Cell i has samples[starts[i]:starts[i+1]], from the lowest up.
 	samples  []sample // Their indices name them everywhere.
@@ -83,14 +85,14 @@ func newHeightfield(m *scene.Map, maxCells, bodyHeight float64) *heightfield {
 
 func (h *heightfield) chooseCells(maxCells float64) {
 	m := h.source
-	area, extent, surface := box{m.Min.XY(), m.Max.XY()}, emptyBox(), 0.0
+	area, extent, surface, wallSpan := box{m.Min.XY(), m.Max.XY()}, emptyBox(), 0.0, 0.0
 	var long []*geom.Triangle
 	for i := range m.Triangles {
 		t := &m.Triangles[i]
 		b, n := triangleBounds(t), normal(t)
 		wall := isWall(n)
 		if wall {
-			h.wallArea += geom.Mul(n.Len(), 0.5)
+			h.wallArea, wallSpan = h.wallArea+geom.Mul(n.Len(), 0.5), wallSpan+min(b.max.X-b.min.X+b.max.Y-b.min.Y, 10*backdropSize)
 		}
 		if max(b.max.X-b.min.X, b.max.Y-b.min.Y) > backdropSize && (wall || n.XY() == geom.Vec2{}) {
 			long = append(long, t)
@@ -110,6 +112,7 @@ func (h *heightfield) chooseCells(maxCells float64) {
 	}
 	// The last term is for a map that is far longer than wide.
 	least := max(math.Sqrt(max(area.area(), surface/samplesPerCell)/maxCells), geom.Mul(8, area.max.Sub(area.min).Len())/maxCells)
+	least = max(least, wallSpan/wallVisits/maxCells)
 	side := geom.Mul(finestCell, max(1, math.Ceil(least/finestCell)))
 	h.raster = newRaster(area.grown(geom.Mul(2, side)), side)
 }
@@ -194,10 +197,10 @@ func (h *heightfield) traceWalls(bodyHeight float64) {
 		for y := cells.bottom; y < cells.top; y++ {
 			for cell := y*h.width + cells.left; cell < y*h.width+cells.right; cell++ {
 				h.wallTops[cell] = max(h.wallTops[cell], float32(high))
-				for i := h.starts[cell]; i < h.starts[cell+1] && float64(h.samples[i].z) < high; i++ {
-					if z := float64(h.samples[i].z); low <= z+bodyHeight {
-						h.walls[i] = max(h.walls[i], uint16(min((high-z)/riseUnit, math.MaxUint16)))
-					}
+				const most = 256 // No building has more surfaces along one wall, but a heap of copies may.
+				end := h.above(cell, high)
+				for i := end - 1; i >= max(h.starts[cell], end-most) && low <= h.z(i)+bodyHeight; i-- {
+					h.walls[i] = max(h.walls[i], uint16(min((high-h.z(i))/riseUnit, math.MaxUint16)))
 				}
 			}
 		}
@@ -244,12 +247,23 @@ func (h *heightfield) headroom(cell int, i int32) float64 {
 	return h.z(i+1) - h.z(i)
 }
 
+// above returns a cell's first sample that is above a height, or else the end of its samples.
+func (h *heightfield) above(cell int, z float64) int32 {
+	from, to := h.starts[cell], h.starts[cell+1]
+	for from < to {
+		if middle := from + (to-from)/2; h.z(middle) <= z {
+			from = middle + 1
+		} else {
+			to = middle
+		}
+	}
+	return from
+}
+
 // highest returns a cell's highest sample between two heights, or -1.
 func (h *heightfield) highest(cell int, low, high float64) int32 {
-	for i := h.starts[cell+1] - 1; i >= h.starts[cell] && h.z(i) >= low; i-- {
-		if h.z(i) <= high {
-			return i
-		}
+	if i := h.above(cell, high) - 1; i >= h.starts[cell] && h.z(i) >= low {
+		return i
 	}
 	return -1
 }

@@ -193,6 +193,17 @@ func (s *sheet) findPlateaus() {
 	}
 }
 
+// reachesBorder reports whether the ground goes on past the raster, which has room to spare round any that does not.
+func (s *sheet) reachesBorder() bool {
+	for y := range s.height {
+		row := s.kinds[y*s.width:][:s.width]
+		if row[0] == floorCell || row[s.width-1] == floorCell || (y == 0 || y == s.height-1) && slices.Contains(row, floorCell) {
+			return true
+		}
+	}
+	return false
+}
+
 // nearest returns the cell that holds a point, or the one at the raster's border that is nearest.
 func (s *sheet) nearest(at geom.Vec2) int {
 	p := s.local(at)

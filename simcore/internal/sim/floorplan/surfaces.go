@@ -122,7 +122,13 @@ func (s *surfaces) joined(a, b int32, d direction) bool {
 // next returns the node that the body comes to from n, perhaps over a crack.
 func (s *surfaces) next(n node, d direction) (node, bool) {
 	cell, z := int(n.cell)+s.stride(d), s.z(n.sample)
-	for i := s.starts[cell]; i < s.starts[cell+1]; i++ {
+	const fewSamples = 8
+	from, to := s.starts[cell], s.starts[cell+1]
+	if to-from > fewSamples {
+		reach := geom.Mul(2, s.step+geom.Mul(s.tangent, s.side))
+		from, to = s.above(cell, z-reach), s.above(cell, z+reach)
+	}
+	for i := from; i < to; i++ {
 		if s.stands[i] && (s.samples[i].z == s.samples[n.sample].z || s.joined(n.sample, i, d)) {
 			return node{int32(cell), i}, true
 		}

@@ -53,7 +53,9 @@ func Survey(m *scene.Map, floor *float64) {
 		ground = cmp.Or(ground, scene.PlaneGround)
 	}
 	m.Ground, m.Floor = ground, *cmp.Or(floor, &main.height)
-	m.Levels = nil
+	if m.Levels = nil; ground != scene.FlatGround {
+		m.Floor = float64(float32(m.Floor)) // as a face at that height has it
+	}
 	if levels := s.findLevels(main, m.Floor); len(levels) > 1 && ground != scene.FlatGround {
 		m.Levels = levels
 	}

@@ -69,11 +69,12 @@ func (t *Terrain) add(m *scene.Map, body Body, lowest int) {
 		}
 		var grounds []*footing
 		for i, d := range a.drafts {
-			g := &footing{endless: a.backdrop || m.Ground == scene.PlaneGround, minor: i >= len(levels)}
+			g := &footing{minor: i >= len(levels)}
 			if g.minor {
 				g.sheet = a.newSheet(i, a.usualHeight(d.nodes), true)
 			} else {
 				g.sheet = a.newSheet(i, float64(float32(levels[i])), false)
+				g.endless = g.sheet.reachesBorder()
 			}
 			grounds = append(grounds, g)
 		}

@@ -90,12 +90,16 @@ func (w *World) checkFree(r *Robot, pose geom.Pose) error {
 }
 
 // CheckSpawn says why the map leaves no room at pose for a robot of the default model.
+// One that only reaches over the floor's edge is refused when it comes, so that a file with such a spawn point opens.
 func (w *World) CheckSpawn(pose geom.Pose) error {
 	k, err := w.compile("")
 	if err = cmp.Or(err, w.checkPlace(pose)); err != nil {
 		return err
 	}
-	return w.checkMap(k, k.terrain, pose)
+	if err := w.checkMap(k, k.terrain, pose); !errors.Is(err, errOnTheEdge) {
+		return err
+	}
+	return nil
 }
 
 // nearestFreePose returns pose if a robot can stand there. If not, and nearby is set, it
