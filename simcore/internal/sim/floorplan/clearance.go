@@ -20,6 +20,13 @@ func (p *Plan) Clearance(at geom.Vec2) float64 {
 	return maxClearance - p.cells.side
 }
 
+// SurelyWithin reports whether the raster alone shows that an edge is nearer to a point than radius. If not, one may still be.
+func (p *Plan) SurelyWithin(at geom.Vec2, radius float64) bool {
+	const reliable = 1.5 // m
+	clearance := p.Clearance(at)
+	return clearance < reliable && p.cells.side == finestCell && clearance+4*finestCell < radius
+}
+
 // measureClearance finds each cell's distance to the nearest touched cell, by the two
 // passes of Meijster, Roerdink and Hesselink's exact distance transform.
 func (p *Plan) measureClearance() {

@@ -29,6 +29,8 @@ const (
 type heightfield struct {
 	raster
 	source *scene.Map
+	// Faces that lie wholly above ceiling are left out.
+	ceiling float32
 	// backdrop says that faces go on beyond the raster.
 	backdrop bool
 	starts   []int32  // Cell i has samples[starts[i]:starts[i+1]], from the lowest up.
@@ -75,12 +77,16 @@ func heightOn(t *geom.Triangle, slope, at geom.Vec2) float64 {
 }
 
 // newHeightfield samples a map on at most about maxCells cells, for bodies of that height.
-func newHeightfield(m *scene.Map, maxCells, bodyHeight float64) *heightfield {
-	h := &heightfield{source: m}
+func newHeightfield(m *scene.Map, maxCells, bodyHeight, ceiling float64) *heightfield {
+	h := &heightfield{source: m, ceiling: float32(ceiling)}
 	h.chooseCells(maxCells)
 	h.sampleFaces()
 	h.traceWalls(bodyHeight)
 	return h
+}
+
+func (h *heightfield) leavesOut(t *geom.Triangle) bool {
+	return t[0][2] > h.ceiling && t[1][2] > h.ceiling && t[2][2] > h.ceiling
 }
 
 func (h *heightfield) chooseCells(maxCells float64) {
@@ -89,6 +95,9 @@ func (h *heightfield) chooseCells(maxCells float64) {
 	var long []*geom.Triangle
 	for i := range m.Triangles {
 		t := &m.Triangles[i]
+		if h.leavesOut(t) {
+			continue
+		}
 		b, n := triangleBounds(t), normal(t)
 		wall := isWall(n)
 		if wall {
@@ -132,8 +141,9 @@ func (h *heightfield) sampleFaces() {
 		}
 	}
 	for i := range m.Triangles {
-		face = int32(i)
-		h.fillFace(&m.Triangles[i], count)
+		if face = int32(i); !h.leavesOut(&m.Triangles[i]) {
+			h.fillFace(&m.Triangles[i], count)
+		}
 	}
 	total := int32(0)
 	for cell := range h.size() {
@@ -208,6 +218,9 @@ func (h *heightfield) traceWalls(bodyHeight float64) {
 	cutter := &divider{raster: &h.raster}
 	for i := range h.source.Triangles {
 		t := &h.source.Triangles[i]
+		if h.leavesOut(t) {
+			continue
+		}
 		cells := h.blockOf(triangleBounds(t))
 		if cells.empty() || !isWall(normal(t)) {
 			continue

@@ -132,7 +132,7 @@ func (p *Plan) translate(m *scene.Map) {
 	p.extent = box{p.extent.min.Add(by), p.extent.max.Add(by)}
 	p.cells.origin, p.buckets.origin = p.cells.origin.Add(by), p.buckets.origin.Add(by)
 	if p.sheet != nil {
-		p.sheet.origin = p.sheet.origin.Add(by)
+		p.sheet.origin, p.sheet.tiles.origin = p.sheet.origin.Add(by), p.sheet.tiles.origin.Add(by)
 	}
 }
 

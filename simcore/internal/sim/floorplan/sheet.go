@@ -36,6 +36,9 @@ type sheet struct {
 	owners []uint16
 	// plateaus are the heights of the largest level parts.
 	plateaus []float64
+	// calm has, for each tile, the ground's height if that is the same in it and in the tiles round it, and else NaN.
+	tiles raster
+	calm  []float32
 	// area (m²) is that of the ground that belongs to it.
 	area float64
 	// step is as in surfaces, and climb the most that the ground rises across a cell.
@@ -87,6 +90,7 @@ func (a *atlas) newSheet(index int, base float64, cropped bool) *sheet {
 	} else {
 		b.markLedges(marks)
 		s.findPlateaus()
+		s.findCalmTiles()
 	}
 	s.brinks = s.joinMarks(marks)
 	return s
@@ -190,6 +194,23 @@ func (s *sheet) findPlateaus() {
 		if s.raster.area(counts[z]) >= minArea {
 			s.plateaus = append(s.plateaus, float64(z))
 		}
+	}
+}
+
+func (s *sheet) findCalmTiles() {
+	const tileCells = 12
+	s.tiles = s.coarser(tileCells)
+	s.calm = make([]float32, s.tiles.size())
+	for tile := range s.calm {
+		x, y := tile%s.tiles.width*tileCells, tile/s.tiles.width*tileCells
+		z := s.heights[y*s.width+x]
+		for row := max(y-tileCells, 0); row < min(y+2*tileCells, s.height); row++ {
+			if slices.ContainsFunc(s.heights[row*s.width:][max(x-tileCells, 0):min(x+2*tileCells, s.width)], func(h float32) bool { return h != z }) {
+				z = float32(math.NaN())
+				break
+			}
+		}
+		s.calm[tile] = z
 	}
 }
 

@@ -1,6 +1,7 @@
 package floorplan
 
 import (
+	"math"
 	"slices"
 
 	"paddock/simcore/internal/sim/geom"
@@ -24,6 +25,9 @@ func (p *Plan) Stance(pose geom.Pose, reach geom.Vec2) geom.Stance {
 		return geom.Stance{Z: p.floor}
 	}
 	s, at := p.sheet, pose.Position()
+	if tile := s.tiles.cell(at); tile >= 0 && !math.IsNaN(float64(s.calm[tile])) && max(reach.X, reach.Y)+s.side < s.tiles.side {
+		return geom.Stance{Z: float64(s.calm[tile])}
+	}
 	centre := float64(s.heights[s.nearest(at)])
 	limit := s.step + geom.Mul(s.climb, 2+geom.Mul(max(reach.X, reach.Y), s.perSide))
 	sin, cos := geom.SinCos(pose.Theta)

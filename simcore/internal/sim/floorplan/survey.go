@@ -41,7 +41,7 @@ func NewMap(name string, triangles []geom.Triangle) (*scene.Map, error) {
 func Survey(m *scene.Map, floor *float64) {
 	ground := m.Ground
 	m.Ground = scene.DerivedGround
-	s := &survey{surfaces: findSurfaces(newHeightfield(m, surveyCells, surveyor.Height), surveyor)}
+	s := &survey{surfaces: findSurfaces(newHeightfield(m, surveyCells, surveyor.Height, math.Inf(1)), surveyor)}
 	s.measureWalls()
 	s.findDecks()
 	main := s.mainDeck()

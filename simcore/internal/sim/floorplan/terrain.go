@@ -61,7 +61,7 @@ func (t *Terrain) add(m *scene.Map, body Body, lowest int) {
 		plans = []*Plan{newGridPlan(local, body)}
 	default:
 		levels := m.LevelHeights()
-		a := newAtlas(findSurfaces(newHeightfield(local, terrainCells, body.Height), body), levels)
+		a := chartGround(local, body)
 		cuts, heights := a.findCuts()
 		for i, cut := range cuts {
 			cut.At, cut.Level = cut.At.Add(m.Offset), lowest+nearestIndex(levels, heights[i])
@@ -87,6 +87,49 @@ func (t *Terrain) add(m *scene.Map, body Body, lowest int) {
 		p.translate(m)
 	}
 	t.Plans = append(t.Plans, plans...)
+}
+
+// chartGround first leaves out what is well above the top level, such as racks and the roof, which is most of a
+// large map. It starts again with all of it if the ground may lead up there.
+func chartGround(m *scene.Map, body Body) *atlas {
+	const rise = 0.4 // m
+	levels := m.LevelHeights()
+	top := levels[len(levels)-1] + rise
+	if m.Max.Z > top+body.Height && !hasMuchFloor(m, top, top-rise+storeyHeight) {
+		s := findSurfaces(newHeightfield(m, terrainCells, body.Height, top+body.Height), body)
+		if a := newAtlas(s, levels); !a.leadsAbove(top) {
+			return a
+		}
+	}
+	return newAtlas(findSurfaces(newHeightfield(m, terrainCells, body.Height, math.Inf(1)), body), levels)
+}
+
+// hasMuchFloor reports whether faces that are wider than shelves lie between two heights, as a split level's do.
+func hasMuchFloor(m *scene.Map, low, high float64) bool {
+	const width = 2.5 // m
+	return slices.ContainsFunc(m.Triangles, func(t geom.Triangle) bool {
+		if z := float64(t[0][2]); z < low || z > high || t[1][2] != t[0][2] || t[2][2] != t[0][2] {
+			return false
+		}
+		b := triangleBounds(&t)
+		return min(b.max.X-b.min.X, b.max.Y-b.min.Y) >= width
+	})
+}
+
+// leadsAbove reports whether the ground, or a slope that is too steep for the body but starts on it, may rise past a height.
+func (a *atlas) leadsAbove(z float64) bool {
+	return slices.ContainsFunc(a.ground, func(p *patch) bool {
+		return slices.ContainsFunc(p.nodes, func(n node) bool { return a.z(n.sample) > z }) || slices.ContainsFunc(p.ends, func(e end) bool {
+			// A few cells on, a slope has left the floor behind.
+			x, y := int(e.cell)%a.width+3*e.way.x, int(e.cell)/a.width+3*e.way.y
+			if x < 0 || y < 0 || x >= a.width || y >= a.height {
+				return false
+			}
+			cell := y*a.width + x
+			i := a.highest(cell, a.z(e.sample), a.z(e.sample)+geom.Mul(4*maxRampTangent, a.side))
+			return i >= 0 && a.slope(i).Len() > a.tangent && a.slope(i).Len() <= maxRampTangent && a.headroom(cell, i) > a.body.Height && a.wall(i) <= maxSill
+		})
+	})
 }
 
 func nearestIndex(heights []float64, z float64) (nearest int) {

@@ -27,10 +27,23 @@ func (s *Scanner) Cylinders(bodies []Cylinder) {
 		}
 	default:
 		x, y, z := s.orient()
+		flat := s.beams.pattern.Rings == 1 && s.beams.pattern.ElevationMin == 0
 		for _, c := range bodies {
-			s.cylinder(c, &[3]geom.Vec3{x, y, z})
+			if !flat || s.nearPlane(c, z) {
+				s.cylinder(c, &[3]geom.Vec3{x, y, z})
+			}
 		}
 	}
+}
+
+// nearPlane reports whether a tilted 2D scan, whose plane has that normal, may meet a body. It passes over or under most.
+func (s *Scanner) nearPlane(c Cylinder, normal geom.Vec3) bool {
+	const rounding = 1e-3 // m
+	at, radius := s.origin.At, float64(c.Radius)+rounding
+	centre, reach := geom.Vec2{X: float64(c.X), Y: float64(c.Y)}.Sub(at.XY()), float64(s.walk.reach)+radius
+	along, half := normal.XY().Dot(centre), geom.Mul(float64(c.Top-c.Bottom), 0.5)
+	apart := math.Abs(along+geom.Mul(normal.Z, float64(c.Bottom)+half-at.Z)) - math.Abs(geom.Mul(normal.Z, half))
+	return centre.Dot(centre) <= geom.Mul(reach, reach) && apart <= geom.Mul(radius, math.Abs(normal.X)+math.Abs(normal.Y))+rounding
 }
 
 func (s *Scanner) cylinder(c Cylinder, axes *[3]geom.Vec3) {

@@ -127,7 +127,7 @@ func (w *World) roomAt(r *Robot, at geom.Vec2, level int, gap float64) bool {
 	plan := planAt(r.terrain, geom.Pose{X: at.X, Y: at.Y, Level: level})
 	circle := r.collider.disc(at, r.compiled.boundingRadius+gap)
 	circle.ground = plan.Height(at)
-	return !w.meetsMap(circle, plan) && w.bodyOverlapping(circle, &r.collider) == nil && w.liftAt(at, level) == nil
+	return !plan.SurelyWithin(at, circle.boundingRadius) && !w.meetsMap(circle, plan) && w.bodyOverlapping(circle, &r.collider) == nil && w.liftAt(at, level) == nil
 }
 
 // findSpawn picks a free pose in the named spawn point, place or zone, or anywhere for "".
