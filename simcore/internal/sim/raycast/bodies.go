@@ -27,10 +27,10 @@ func (s *Scanner) Cylinders(bodies []Cylinder) {
 		}
 	default:
 		x, y, z := s.orient()
-		flat := s.beams.pattern.Rings == 1 && s.beams.pattern.ElevationMin == 0
+		axes, flat := &[3]geom.Vec3{x, y, z}, s.beams.pattern.Rings == 1 && s.beams.pattern.ElevationMin == 0
 		for _, c := range bodies {
 			if !flat || s.nearPlane(c, z) {
-				s.cylinder(c, &[3]geom.Vec3{x, y, z})
+				s.cylinder(c, axes, flat)
 			}
 		}
 	}
@@ -46,7 +46,7 @@ func (s *Scanner) nearPlane(c Cylinder, normal geom.Vec3) bool {
 	return centre.Dot(centre) <= geom.Mul(reach, reach) && apart <= geom.Mul(radius, math.Abs(normal.X)+math.Abs(normal.Y))+rounding
 }
 
-func (s *Scanner) cylinder(c Cylinder, axes *[3]geom.Vec3) {
+func (s *Scanner) cylinder(c Cylinder, axes *[3]geom.Vec3, flat bool) {
 	at, radius := s.origin.At, float64(c.Radius)
 	centre := geom.Vec2{X: float64(c.X), Y: float64(c.Y)}.Sub(at.XY())
 	bottom, top := float64(c.Bottom)-at.Z, float64(c.Top)-at.Z
@@ -54,8 +54,7 @@ func (s *Scanner) cylinder(c Cylinder, axes *[3]geom.Vec3) {
 	if radius <= 0 || clearance <= 0 && bottom <= 0 && top >= 0 {
 		return
 	}
-	corner := geom.Vec2{X: radius, Y: radius}
-	s.castAt(centre.Sub(corner), centre.Add(corner), bottom, top, axes, func(d geom.Vec3) float64 {
+	hit := func(d geom.Vec3) float64 {
 		level, along := d.XY().Dot(d.XY()), d.XY().Dot(centre)
 		discriminant := geom.Mul(along, along) - geom.Mul(level, clearance)
 		if discriminant < 0 {
@@ -72,7 +71,40 @@ func (s *Scanner) cylinder(c Cylinder, axes *[3]geom.Vec3) {
 			return bottom / d.Z
 		}
 		return miss
-	})
+	}
+	if corner := (geom.Vec2{X: radius, Y: radius}); !flat || !s.castInPlane(centre, radius, axes, hit) {
+		s.castAt(centre.Sub(corner), centre.Add(corner), bottom, top, axes, hit)
+	}
+}
+
+// castInPlane is castAt for a tilted 2D scan and an upright cylinder, which cuts its plane in an ellipse.
+// That takes far fewer beams than a box. It reports false, and does nothing, if the plane is steep or the ellipse very near.
+func (s *Scanner) castInPlane(centre geom.Vec2, radius float64, axes *[3]geom.Vec3, hit func(geom.Vec3) float64) bool {
+	const rounding = 1e-3 // m and rad
+	w, normal := &s.walk, axes[2]
+	if math.Abs(normal.Z) < 0.5 {
+		return false
+	}
+	middle := geom.Vec3{X: centre.X, Y: centre.Y, Z: -normal.XY().Dot(centre) / normal.Z}
+	at, extent := geom.Vec2{X: middle.Dot(axes[0]), Y: middle.Dot(axes[1])}, radius/math.Abs(normal.Z)+rounding
+	distance := at.Len()
+	if !(distance > geom.Mul(1.2, extent)) {
+		return false
+	}
+	s.setBand(0)
+	bearing, step, nearest := geom.Atan2(at.Y, at.X), s.beams.pattern.AngleStep, float32(distance-extent)
+	half := extent/math.Sqrt(geom.Mul(distance+extent, distance-extent)) + rounding // a tangent is more than its angle
+	for _, angle := range [2]float64{bearing, bearing + 2*math.Pi} {
+		first, last := max(math.Ceil((angle-half)/step), 0), min(math.Floor((angle+half)/step), float64(w.columns-1))
+		for ; first <= last; first++ {
+			group, lane := int(first)/width, int(first)%width
+			if depth := &w.depth[group][lane]; *depth > nearest {
+				t := hit(axes[0].Scale(float64(w.groups[group].cos[lane])).Add(axes[1].Scale(float64(w.groups[group].sin[lane]))))
+				keepNearer(depth, float32(min(t, 2*maxCoordinate)))
+			}
+		}
+	}
+	return true
 }
 
 // Prism adds an upright, capped body to any scan. Its corners form a simple polygon in

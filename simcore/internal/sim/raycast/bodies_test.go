@@ -74,3 +74,18 @@ func TestPrismsAmongAMapMatchBruteForce(t *testing.T) {
 		}), shapes)
 	})
 }
+
+func TestCylindersMatchBruteForceOnASlope(t *testing.T) {
+	forSeeds(t, 200, func(d generator) int {
+		at := d.place().Add(d.offset(1))
+		s, bodies := d.level(at), d.crowd(at)
+		s.Roll, s.Pitch = oneOf(d, 0, math.Pi)+d.between(-0.2, 0.2), oneOf(d, 0.1, 1.1)*d.between(-1, 1)
+		var shapes []shape
+		for _, c := range bodies {
+			if drum(c).signed(at) > 0 {
+				shapes = append(shapes, drum(c))
+			}
+		}
+		return s.judge(t, s.scan(t, func(sc *Scanner) { sc.Cylinders(bodies) }), shapes)
+	})
+}
