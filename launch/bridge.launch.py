@@ -21,7 +21,7 @@ from launch.substitutions import LaunchConfiguration
 SETTINGS = {
     "robot_name": ("ROBOT_NAME", "The robot's name. Without one, the core picks it."),
     "robot_model": ("ROBOT_MODEL", "A preset, a model of the world, or URDF or SDF."),
-    "robot_pose": ("ROBOT_POSE", "Where the robot starts, as x,y,theta."),
+    "robot_pose": ("ROBOT_POSE", "Where the robot starts, as x,y,theta[,level]."),
     "robot_spawn": ("ROBOT_SPAWN", "Where the robot starts, by the name of a place."),
     "finite_misses": ("BRIDGE_FINITE_MISSES", "Send misses as a finite range."),
     "map_at_start": ("BRIDGE_MAP_AT_START", "Put the map frame at the robot's start."),

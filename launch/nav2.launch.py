@@ -60,6 +60,8 @@ def start_nav2(context: LaunchContext) -> list[Action]:
     model = ["--model", given["robot_model"]] if given["robot_model"] else []
     if given["namespace"]:  # which a description from the stack is in
         model += ["--namespace", given["namespace"]]
+    if level := given["robot_pose"].split(",")[3:]:
+        model += ["--level", level[0].strip()]
 
     return [
         ExecuteProcess(

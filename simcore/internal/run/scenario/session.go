@@ -63,6 +63,9 @@ func (s *session) startControllers() error {
 		if m, err := s.World.Model(robot.add.Model); err == nil && m.Description != nil {
 			variables = append(slices.Clip(variables), "ROBOT_MODEL="+m.Name)
 		}
+		if level := s.World.RobotNamed(robot.Name).Pose.Level; level != 0 {
+			variables = append(slices.Clip(variables), fmt.Sprint("BRIDGE_MAP_LEVEL=", level))
+		}
 		log := filepath.Join(s.Folder, fmt.Sprintf("%d-%s.log", i+1, FileName(robot.Name)))
 		c, err := startController(robot, s.Scenario.Folder, log, variables)
 		if err != nil {

@@ -59,6 +59,8 @@ func Stack(storeys []*Map, main int) (*Map, error) {
 			return nil, fmt.Errorf("%s has %d levels of its own; give a file for each level, or one for all", storey.Name, len(storey.Levels))
 		case i > 0 && !(storey.Floor > levels[i-1]):
 			return nil, fmt.Errorf("%s is at %g m, which is not above the level before; list the levels from the lowest up", storey.Name, storey.Floor)
+		case storey.Offset.Sub(offset).Len() > MaxCoordinate/2:
+			return nil, fmt.Errorf("%s lies %.0f km from the main floor's map; give all levels one frame", storey.Name, storey.Offset.Sub(offset).Len()/1000)
 		case i == MaxLevels:
 			return nil, fmt.Errorf("%w: more than the limit of %d levels", ErrTooLarge, MaxLevels)
 		case len(triangles)+len(storey.Triangles) > MaxTriangles:

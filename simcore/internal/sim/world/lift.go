@@ -124,6 +124,16 @@ func (s *LiftSpec) holds(at geom.Vec2) bool {
 	return math.Abs(local.X) <= geom.Mul(s.Length, 0.5) && math.Abs(local.Y) <= geom.Mul(s.Width, 0.5)
 }
 
+// meets reports whether two lifts' cabins could run into each other.
+func (s *LiftSpec) meets(other *LiftSpec) bool {
+	var cabins [2]footprint
+	for i, lift := range [2]*LiftSpec{s, other} {
+		body := model.Box(lift.Length, lift.Width, scene.CabinHeight)
+		cabins[i].set(&body, body.BoundingRadius(), lift.Pose)
+	}
+	return slices.Min(s.Levels) <= slices.Max(other.Levels) && slices.Min(other.Levels) <= slices.Max(s.Levels) && cabins[0].overlaps(&cabins[1])
+}
+
 // Lifts returns all lifts. The caller changes neither the slice nor their state.
 func (w *World) Lifts() []*Lift { return w.lifts }
 
@@ -160,6 +170,9 @@ func (w *World) addLifts() error {
 	for _, spec := range w.setup.Lifts {
 		if err := cmp.Or(spec.Validate(), w.checkPlace(spec.Pose), w.checkLevels(spec.Levels...)); err != nil {
 			return fmt.Errorf("lift %q: %w", spec.Name, err)
+		}
+		if i := slices.IndexFunc(w.lifts, func(l *Lift) bool { return l.meets(&spec) }); i >= 0 {
+			return fmt.Errorf("the shafts of lifts %q and %q overlap: move one", w.lifts[i].Name, spec.Name)
 		}
 		l := &Lift{LiftSpec: spec, heights: map[int]float64{}, doors: map[int][2]string{}}
 		for _, level := range spec.Levels {

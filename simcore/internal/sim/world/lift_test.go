@@ -73,7 +73,10 @@ func TestALiftCarriesARobot(t *testing.T) {
 }
 
 func TestWhatALiftRefuses(t *testing.T) {
-	w, _ := liftWorld(t)
+	w, lift := liftWorld(t)
+	if _, err := New(w.site, Setup{Lifts: []LiftSpec{lift.LiftSpec, lift.LiftSpec}}, 1); err == nil || !strings.Contains(err.Error(), "overlap") {
+		t.Errorf("two lifts in one shaft give %v", err)
+	}
 	for want, input := range map[string]Input{
 		"does not serve level 2": {CallLift: &CallLift{"up", 2}},
 		"no lift named":          {CallLift: &CallLift{"down", 0}},
