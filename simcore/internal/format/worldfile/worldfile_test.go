@@ -22,6 +22,9 @@ import (
 
 const example = "../../../../examples/world.yaml"
 
+// warehouse is shared, since finding its ground takes longer than most tests.
+var warehouse = site.New(scene.Builtin())
+
 func load(t *testing.T, text string) (*File, error) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "my wörld.yaml")
@@ -75,7 +78,7 @@ func TestTheExampleStatesTheDefaultsAndRuns(t *testing.T) {
 	if diff := cmp.Diff(want, f.Setup.Models[0], cmpopts.EquateApprox(1e-15, 0)); diff != "" {
 		t.Errorf("the example's picker is not the default robot:\n%s", diff)
 	}
-	w, err := f.NewWorld(site.New(scene.Builtin()), 1)
+	w, err := f.NewWorld(warehouse, 1)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -159,7 +162,7 @@ func TestErrorsNameFileLineAndCause(t *testing.T) {
 	} {
 		f, err := load(t, text)
 		if err == nil {
-			_, err = f.NewWorld(site.New(scene.Builtin()), 1)
+			_, err = f.NewWorld(warehouse, 1)
 		}
 		if err == nil || !strings.Contains(err.Error(), "my wörld.yaml") || !regexp.MustCompile(want).MatchString(err.Error()) {
 			t.Errorf("%q: got %v, want %s", text, err, want)

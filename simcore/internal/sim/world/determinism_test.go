@@ -7,8 +7,6 @@ import (
 	"testing"
 
 	"paddock/simcore/internal/sim/geom"
-	"paddock/simcore/internal/sim/scene"
-	"paddock/simcore/internal/sim/site"
 )
 
 // crowd is a world that uses every feature, with enough robots to wake the threads.
@@ -16,7 +14,7 @@ func crowd(t *testing.T, seed uint64, threads int) *World {
 	t.Helper()
 	setup := Setup{Seed: seed, Noise: true, Models: mixedModels(), Patrol: true, Things: busyThings()[2:]}
 	setup.Things[0].Route = setup.Things[0].Route[:1]
-	w, err := New(site.New(scene.Builtin()), setup, threads)
+	w, err := New(warehouse, setup, threads)
 	must(t, err)
 	t.Cleanup(w.Close)
 	for i := range 300 {
@@ -49,7 +47,7 @@ func TestThreadsChangeNeitherStateNorSensorBytes(t *testing.T) {
 
 func TestADistantRobotChangesNoNoise(t *testing.T) {
 	stream := func(distant bool) (packets []byte) {
-		w := newWorld(t, scene.Builtin(), Setup{Seed: 1, Noise: true})
+		w := newWorld(t, warehouse.Map(), Setup{Seed: 1, Noise: true})
 		r := addAt(t, w, "", 0, 0, 0)
 		if distant {
 			addAt(t, w, "", 20, 0, 0)
@@ -96,7 +94,7 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 }
 
 func TestWanderersKeepMovingAndSeldomTouch(t *testing.T) {
-	w := newWorld(t, scene.Builtin(), Setup{Seed: 1})
+	w := newWorld(t, warehouse.Map(), Setup{Seed: 1})
 	for range 50 {
 		_, err := w.AddRobot(AddRobot{Wanders: true})
 		must(t, err)

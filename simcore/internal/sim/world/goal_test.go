@@ -55,7 +55,7 @@ func TestNoGoalThatARobotCanDriveToIsRefused(t *testing.T) {
 			a, b := centre.Apply(geom.Vec2{Y: from}), centre.Apply(geom.Vec2{Y: to})
 			return wall(float32(a.X), float32(a.Y), float32(b.X), float32(b.Y), 0, 2)
 		}
-		w := newWorld(t, room(t, side(half, 9), side(-half, -9)), Setup{})
+		w := newWorld(t, roomOf(t, 2.5, side(half, 4.5), side(-half, -4.5)), Setup{})
 		start, goal := centre.Apply(geom.Vec2{X: -1}), centre.Apply(geom.Vec2{X: 1})
 		r := addAt(t, w, "", start.X, start.Y, turn)
 		err := w.CheckGoal(r, geom.Pose{X: goal.X, Y: goal.Y}, Tolerance{}, r.Pose)

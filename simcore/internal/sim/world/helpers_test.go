@@ -30,8 +30,15 @@ func block(x0, y0, z0, x1, y1, z1 float64) []geom.Triangle {
 // room is 10 by 10 m round the origin, with walls of no thickness.
 func room(t testing.TB, furniture ...[]geom.Triangle) *scene.Map {
 	t.Helper()
-	triangles := block(-5, -5, -0.1, 5, 5, 0)
-	furniture = append(furniture, wall(-5, -5, 5, -5, 0, 2), wall(5, -5, 5, 5, 0, 2), wall(5, 5, -5, 5, 0, 2), wall(-5, 5, -5, -5, 0, 2))
+	return roomOf(t, 5, furniture...)
+}
+
+// roomOf has its walls that many metres from the origin. A small room is prepared sooner.
+func roomOf(t testing.TB, half float32, furniture ...[]geom.Triangle) *scene.Map {
+	t.Helper()
+	triangles := block(-float64(half), -float64(half), -0.1, float64(half), float64(half), 0)
+	furniture = append(furniture, wall(-half, -half, half, -half, 0, 2), wall(half, -half, half, half, 0, 2),
+		wall(half, half, -half, half, 0, 2), wall(-half, half, -half, -half, 0, 2))
 	for _, piece := range furniture {
 		triangles = append(triangles, piece...)
 	}
@@ -47,9 +54,16 @@ func must(t testing.TB, err error) {
 	}
 }
 
+// warehouse is shared, since finding its ground takes longer than most tests.
+var warehouse = site.New(scene.Builtin())
+
 func newWorld(t testing.TB, floor *scene.Map, setup Setup) *World {
 	t.Helper()
-	w, err := New(site.New(floor), setup, 1)
+	on := warehouse
+	if floor != warehouse.Map() {
+		on = site.New(floor)
+	}
+	w, err := New(on, setup, 1)
 	must(t, err)
 	t.Cleanup(w.Close)
 	return w

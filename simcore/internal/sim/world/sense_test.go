@@ -8,7 +8,6 @@ import (
 	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
-	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/sensor"
 )
 
@@ -88,7 +87,7 @@ func TestScansSeeTheWholeFleet(t *testing.T) {
 
 func TestRatesAreExactAndScansAreSpread(t *testing.T) {
 	odd := variant("odd", func(m *model.Model) { m.Lidars[0].Rate, m.IMU.Rate = 15, 30 })
-	w := newWorld(t, scene.Builtin(), Setup{Models: []*model.Model{model.Default(), odd}})
+	w := newWorld(t, warehouse.Map(), Setup{Models: []*model.Model{model.Default(), odd}})
 	r := addAt(t, w, "odd", 0, 0, 0)
 	for range 200 {
 		_, err := w.AddRobot(AddRobot{})

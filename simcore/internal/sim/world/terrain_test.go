@@ -55,11 +55,23 @@ func heightsAt(triangles []geom.Triangle, at geom.Vec2) (heights []float64) {
 	return heights
 }
 
+// nearTo returns the triangles whose bounds come within half a metre of a point.
+func nearTo(triangles []geom.Triangle, at geom.Vec2) (near []geom.Triangle) {
+	x, y := float32(at.X), float32(at.Y)
+	for _, t := range triangles {
+		if min(t[0][0], t[1][0], t[2][0]) < x+0.5 && max(t[0][0], t[1][0], t[2][0]) > x-0.5 && min(t[0][1], t[1][1], t[2][1]) < y+0.5 && max(t[0][1], t[1][1], t[2][1]) > y-0.5 {
+			near = append(near, t)
+		}
+	}
+	return near
+}
+
 // checkStanding wants a face under the body's middle or, over a crack, on both sides of it, and none within the body.
 func checkStanding(t *testing.T, triangles []geom.Triangle, r *Robot) {
 	t.Helper()
 	const tolerance = 0.06 // m: steps under the wheels, and the slope across the body
 	z := r.ground.Z
+	triangles = nearTo(triangles, r.Pose.Position())
 	held := func(offset geom.Vec2) bool {
 		return slices.ContainsFunc(heightsAt(triangles, r.Pose.Apply(offset)), func(h float64) bool { return math.Abs(h-z) < tolerance+offset.Len()*0.2 })
 	}

@@ -9,7 +9,6 @@ import (
 
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
-	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
 )
 
@@ -115,7 +114,7 @@ func TestARouteThroughAWallIsRefused(t *testing.T) {
 }
 
 func TestACrowdKeepsWalking(t *testing.T) {
-	w := newWorld(t, scene.Builtin(), Setup{Crowd: 50})
+	w := newWorld(t, warehouse.Map(), Setup{Crowd: 50})
 	walked := make([]float64, len(w.things))
 	for range 20 {
 		before := w.Snapshot()

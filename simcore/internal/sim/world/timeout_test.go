@@ -5,13 +5,12 @@ import (
 
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
-	"paddock/simcore/internal/sim/scene"
 )
 
 func TestACommandTimeoutOfZeroMeansNever(t *testing.T) {
 	m := model.Default()
 	m.Drive.CommandTimeout = 0
-	w := newWorld(t, scene.Builtin(), Setup{Models: []*model.Model{m}})
+	w := newWorld(t, warehouse.Map(), Setup{Models: []*model.Model{m}})
 	driven := addAt(t, w, "", 0, 0, 0)
 	demo, err := w.AddRobot(AddRobot{Wanders: true, Pose: &geom.Pose{X: 5}})
 	must(t, err)

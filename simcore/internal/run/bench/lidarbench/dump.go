@@ -26,8 +26,12 @@ func (b *Bench) Dump(w io.Writer, poses []geom.Pose) error {
 		1, uint32(len(b.world.Seen())), uint32(len(poses)), uint32(p.Columns), uint32(p.Rings),
 		p.AngleMin, p.AngleStep, p.ElevationMin, p.ElevationStep, b.height(), b.lidar.RangeMax,
 	}
+	planar := make([][3]float64, len(poses))
+	for i, pose := range poses {
+		planar[i] = [3]float64{pose.X, pose.Y, pose.Theta}
+	}
 	out := bufio.NewWriter(w)
-	for _, part := range []any{header, b.world.Seen(), poses} {
+	for _, part := range []any{header, b.world.Seen(), planar} {
 		if err := binary.Write(out, binary.LittleEndian, part); err != nil {
 			return err
 		}
