@@ -3,6 +3,7 @@
 package ros2
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -79,7 +80,9 @@ func start(t *testing.T, domain, program string, args ...string) *testenv.Proces
 		}
 	})
 	process := testenv.Start(t, cmd)
-	t.Cleanup(func() { keep(t, filepath.Base(program)+"-"+domain+".log", []byte(process.Output())) })
+	t.Cleanup(func() {
+		keep(t, fmt.Sprintf("%s-%s-%d.log", filepath.Base(program), domain, cmd.Process.Pid), []byte(process.Output()))
+	})
 	return process
 }
 
