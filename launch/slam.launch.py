@@ -27,7 +27,7 @@ def include(path: Path) -> Action:
     return IncludeLaunchDescription(PythonLaunchDescriptionSource(str(path)))
 
 
-def start_stack(context: LaunchContext) -> list[Action]:
+def mapper(context: LaunchContext) -> Action:
     given = context.launch_configurations
     slam = Path(get_package_share_directory("slam_toolbox"))
     actions: list[Action] = []
@@ -46,13 +46,26 @@ def start_stack(context: LaunchContext) -> list[Action]:
             PushRosNamespace(namespace),
             SetLaunchConfiguration("slam_params_file", parameters.perform(context)),
         ]
-    actions.append(include(slam / "launch/online_async_launch.py"))
+    return GroupAction([*actions, include(slam / "launch/online_async_launch.py")])
+
+
+def planners(namespace: str) -> Action:
+    stock = Path(get_package_share_directory("nav2_bringup")) / "launch"
+    if os.environ.get("ROS_DISTRO") == "humble":  # whose bring-up always localises
+        push = [PushRosNamespace(namespace)] if namespace else []
+        return GroupAction([*push, include(stock / "navigation_launch.py")])
+    # This runs them in one process. A dozen that discover each other overflow their
+    # sockets on a small machine, and then miss Nav2's time-outs.
+    return IncludeLaunchDescription(
+        PythonLaunchDescriptionSource(str(stock / "bringup_launch.py")),
+        launch_arguments=[("use_localization", "False")],
+    )
+
+
+def start_stack(context: LaunchContext) -> list[Action]:
+    actions = [mapper(context)]
     if IfCondition(LaunchConfiguration("navigate")).evaluate(context):
-        nav2 = Path(get_package_share_directory("nav2_bringup"))
-        navigation = include(nav2 / "launch/navigation_launch.py")
-        # Lyrical's file pushes the namespace again, which changes nothing if it is absolute.
-        absolute = SetLaunchConfiguration("namespace", namespace and f"/{namespace}")
-        actions.append(GroupAction([absolute, navigation]))
+        actions.append(planners(context.launch_configurations["namespace"]))
     return actions
 
 
