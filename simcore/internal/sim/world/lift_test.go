@@ -90,3 +90,16 @@ func TestWhatALiftRefuses(t *testing.T) {
 		}
 	}
 }
+
+func TestABoxInTheDoorwayHoldsALift(t *testing.T) {
+	w, lift := liftWorld(t)
+	must(t, w.Apply(Input{PutBox: &PutBox{"pallet", DefaultBox(), geom.Pose{X: 1.9, Y: 2}}}))
+	call(t, w, 1)
+	if run(w, 10); lift.Level != 0 || lift.Moving || w.Openness(lift) != 1 {
+		t.Fatalf("the doors close through a box, and the lift is at %+v", lift.LiftState)
+	}
+	must(t, w.Apply(Input{RemoveThing: &RemoveThing{"pallet"}}))
+	if run(w, 10); lift.Level != 1 {
+		t.Errorf("with its doorway clear, the lift is at %+v", lift.LiftState)
+	}
+}
