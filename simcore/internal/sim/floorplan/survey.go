@@ -110,14 +110,25 @@ func (s *survey) wallLength(z float64) (length float64) {
 }
 
 // building returns the area of the box round the walls that reach above a height.
-func (s *survey) building(above float64) float64 {
+func (s *survey) building(above float64) float64 { return s.wallBounds(above).area() }
+
+func (s *survey) wallBounds(above float64) box {
 	bounds := emptyBox()
 	for _, w := range s.walls {
 		if w.high > above {
 			bounds = bounds.union(w.bounds)
 		}
 	}
-	return bounds.area()
+	return bounds
+}
+
+// areaWithin returns how much of a deck lies in a box.
+func (s *survey) areaWithin(d *deck, bounds box) (area float64) {
+	for _, p := range d.patches {
+		inside := func(n node) bool { return bounds.contains(s.centre(int(n.cell)%s.width, int(n.cell)/s.width)) }
+		area += geom.Mul(share(p.nodes, inside), p.area)
+	}
+	return area
 }
 
 // wallFoot returns the lowest height from which much wall rises.
@@ -218,9 +229,9 @@ func (s *survey) mainDeck() *deck {
 	}
 	// A building's own slab may lie on a far larger ground plane.
 	const minBuildingArea = 6 // m²; less is furniture
-	building, ground := s.building(main.height+plinthHeight+0.5), main.height
+	building, ground := s.wallBounds(main.height+plinthHeight+0.5), main.height
 	for _, d := range s.decks {
-		if d.height > ground && d.height <= ground+plinthHeight && building >= minBuildingArea && d.area >= geom.Mul(0.5, building) {
+		if d.height > ground && d.height <= ground+plinthHeight && building.area() >= minBuildingArea && s.areaWithin(d, building) >= geom.Mul(0.5, building.area()) {
 			main = d
 		}
 	}

@@ -27,6 +27,7 @@ func TestFloorIsTheTopOfTheLowestLargeSlab(t *testing.T) {
 		"a pit":                       {[][]geom.Triangle{slab, walls(0, 3), block(1, 1, -2, 2, 2, -0.1)}, 0.034},
 		"a low platform":              {[][]geom.Triangle{slab, walls(0, 3), block(1, 1, 0.034, 5, 5, 0.2)}, 0.034},
 		"slab on a ground plane":      {[][]geom.Triangle{block(-100, -100, -1, 100, 100, -0.09), slab, walls(0, 3)}, 0.034},
+		"a dock beside a hall":        {[][]geom.Triangle{block(-30, -30, -1, 30, 30, 0), walls(0, 3), block(-12, 0, 0, -4, 6, 0.5)}, 0},
 		"a pallet but no floor":       {[][]geom.Triangle{fence(0, 0, 9, 6), block(1, 2, 0, 3, 4, 0.15)}, 0},
 		"a scaled cube":               {[][]geom.Triangle{block(0, 0, -1, 120, 40, 1)}, 1},
 		"a wide hall as one box":      {[][]geom.Triangle{block(0, 0, 0, 120, 40, 2.5)}, 0},
