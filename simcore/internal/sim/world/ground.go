@@ -1,6 +1,11 @@
 package world
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
 	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
@@ -86,3 +91,24 @@ func (r *Robot) Stance() geom.Stance {
 
 // OffKnownFloor reports whether the robot's origin is on unknown cells of a grid.
 func (r *Robot) OffKnownFloor() bool { return r.plan.OffKnownFloor(r.Pose.Position()) }
+
+// blameCut returns a clause that names the sill or slope which cuts most off a level, or "".
+func blameCut(terrain *floorplan.Terrain, level int) string {
+	if len(terrain.Cuts) == 0 {
+		return ""
+	}
+	// A ramp to this level may be cut on another.
+	cut := terrain.Cuts[max(0, slices.IndexFunc(terrain.Cuts, func(c floorplan.Cut) bool { return c.Level == level }))]
+	return fmt.Sprintf("; %v at (%.2f, %.2f) is too much for its drive's max_step or max_slope", cut, cut.At.X, cut.At.Y)
+}
+
+// withRemedy adds advice to a plan's reason against a place, which may be on top of something that nothing leads up to.
+func withRemedy(reason error, terrain *floorplan.Terrain, level int) error {
+	switch {
+	case errors.Is(reason, floorplan.ErrNoFloor):
+		return fmt.Errorf("%w%s", reason, cmp.Or(blameCut(terrain, level), "; simcore map picture shows that, and --map-floor chooses another"))
+	case errors.Is(reason, floorplan.ErrHollow), errors.Is(reason, floorplan.ErrSolid):
+		return fmt.Errorf("%w%s", reason, blameCut(terrain, level))
+	}
+	return reason
+}

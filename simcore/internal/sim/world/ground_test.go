@@ -247,3 +247,19 @@ func TestALidarAboveAGridsWallsSeesThem(t *testing.T) {
 	w := newWorld(t, field(t, geom.Vec2{}, 0), Setup{Models: []*model.Model{mast}})
 	near(t, "the range ahead", nextScan(t, w, addAt(t, w, "", 2, 1, 0))[180], 5, 1e-4)
 }
+
+func TestARefusalAboveASteepRampNamesTheRamp(t *testing.T) {
+	solid, _ := rampHall(t, 15*degree)
+	rise := 4 * math.Tan(15*degree)
+	deck := mapOf(t, block(-5, -2, -0.1, 2, 2, 0), slope(2, -2, 6, 2, 0, rise), block(6, -2, rise-0.1, 12, 2, rise))
+	for _, m := range []*scene.Map{solid, deck} {
+		w := newWorld(t, m, Setup{})
+		r, top := addAt(t, w, "", 0, 0, 0), geom.Pose{X: 10}
+		_, refused := w.AddRobot(AddRobot{Pose: &top})
+		for _, err := range []error{refused, w.CheckGoal(r, top, Tolerance{}, r.Pose)} {
+			if err == nil || !strings.Contains(err.Error(), "a slope of 15.0 degrees") {
+				t.Errorf("the top of the ramp gives %v", err)
+			}
+		}
+	}
+}

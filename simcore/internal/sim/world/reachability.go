@@ -55,13 +55,10 @@ func (w *World) CheckGoal(r *Robot, goal geom.Pose, tolerance Tolerance, starts 
 		reason = nil // a robot can drive there all the same
 	}
 	if reason != nil {
-		return Refuse(ErrBlocked, "the goal (%g, %g) is blocked: %v", goal.X, goal.Y, reason)
+		return Refuse(ErrBlocked, "the goal (%g, %g) is blocked: %v", goal.X, goal.Y, withRemedy(reason, r.terrain, goal.Level))
 	}
 	if problem := findWay(w.site.Reachability(plan, r.compiled.innerRadius), at, tolerance, w.waysIn(r, goal, starts)); problem != "" {
-		for _, cut := range r.terrain.Cuts[:min(len(r.terrain.Cuts), 1)] {
-			problem += fmt.Sprintf("; %v at (%.2f, %.2f) is too much for its drive's max_step or max_slope", cut, cut.At.X, cut.At.Y)
-		}
-		return Refuse(ErrBlocked, "the goal (%g, %g) is %s", goal.X, goal.Y, problem)
+		return Refuse(ErrBlocked, "the goal (%g, %g) is %s%s", goal.X, goal.Y, problem, blameCut(r.terrain, goal.Level))
 	}
 	return nil
 }

@@ -71,7 +71,7 @@ func (w *World) checkMap(k *compiledModel, terrain *floorplan.Terrain, pose geom
 	case reason == nil && w.meetsMap(&w.trial, plan):
 		return errOnTheEdge
 	}
-	return reason
+	return withRemedy(reason, terrain, pose.Level)
 }
 
 // checkFree says why a robot cannot stand at pose.
