@@ -111,7 +111,7 @@ func readWorldMap(c *cli.Context, file *worldfile.File) (*sdfworld.World, error)
 	return main, err
 }
 
-// stack lowers a grid's walls that would reach into the level above.
+// stack lowers a grid's walls that would reach into the level above, and refuses a mesh that does.
 func stack(storeys []*scene.Map, main int) (m *scene.Map, err error) {
 	for i, storey := range storeys[:len(storeys)-1] {
 		if room := storeys[i+1].Floor - storey.Floor - scene.SlabThickness; storey.Grid != nil && room < storey.WallHeight() {
@@ -121,7 +121,10 @@ func stack(storeys []*scene.Map, main int) (m *scene.Map, err error) {
 			storeys[i].Ground = storey.Ground
 		}
 	}
-	return scene.Stack(storeys, main)
+	if m, err = scene.Stack(storeys, main); err != nil {
+		return nil, err
+	}
+	return m, floorplan.CheckStoreys(storeys)
 }
 
 // asGrids replaces each level with the walls of its export for a model.
