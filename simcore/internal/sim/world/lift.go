@@ -196,13 +196,16 @@ func (w *World) checkLiftDoors() error {
 	return nil
 }
 
-// CheckCabins says why a robot of the default model could not stand in the middle of a lift's cabin on one of its levels.
+// CheckCabins says why a lift's cabin does not fit one of its levels, or a robot of the default model could not stand in its middle.
 func (w *World) CheckCabins(l *Lift) error {
 	k, err := w.compile("")
 	if err != nil {
 		return err
 	}
 	for _, cabin := range l.Cabins() {
+		if above, err := w.Map().LevelHeight(cabin.Pose.Level + 1); err == nil && above-l.heights[cabin.Pose.Level] < scene.CabinHeight {
+			return fmt.Errorf("on level %d its cabin would stand up through the floor above: put the levels at least %g m apart", cabin.Pose.Level, scene.CabinHeight)
+		}
 		plan, at := planAt(k.terrain, cabin.Pose), cabin.Pose.Position()
 		w.trial.set(&k.model.Body, k.boundingRadius, cabin.Pose)
 		if w.meetsMap(&w.trial, plan) || plan.Check(at) != nil || math.Abs(plan.Height(at)-l.heights[cabin.Pose.Level]) > 0.5 {

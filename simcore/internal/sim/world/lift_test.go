@@ -103,3 +103,15 @@ func TestABoxInTheDoorwayHoldsALift(t *testing.T) {
 		t.Errorf("with its doorway clear, the lift is at %+v", lift.LiftState)
 	}
 }
+
+func TestACabinNeedsRoomUnderTheLevelAbove(t *testing.T) {
+	_, lift := liftWorld(t)
+	m, err := scene.Stack([]*scene.Map{room(t), field(t, geom.Vec2{X: -1}, 1.6)}, 0)
+	must(t, err)
+	m, err = m.WithCabins(lift.Cabins())
+	must(t, err)
+	w := newWorld(t, m, Setup{Lifts: []LiftSpec{lift.LiftSpec}, Things: lift.Doors()})
+	if err := w.CheckCabins(w.Lift("up")); err == nil || !strings.Contains(err.Error(), "at least 2 m apart") {
+		t.Errorf("a door that would shut the level above in gives %v", err)
+	}
+}
