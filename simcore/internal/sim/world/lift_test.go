@@ -115,3 +115,14 @@ func TestACabinNeedsRoomUnderTheLevelAbove(t *testing.T) {
 		t.Errorf("a door that would shut the level above in gives %v", err)
 	}
 }
+
+func TestAHaltedLiftsDoorsDoNotCloseOnARobot(t *testing.T) {
+	w, lift := liftWorld(t)
+	call(t, w, 1)
+	run(w, 0.1)
+	must(t, w.Apply(Input{HaltLift: &HaltLift{"up", true}}))
+	addAt(t, w, "", 2, 2, 0)
+	if run(w, 3); w.Openness(lift) != 1 {
+		t.Errorf("with a robot between them, they are %.2f open", w.Openness(lift))
+	}
+}

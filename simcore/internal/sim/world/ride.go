@@ -11,6 +11,9 @@ import (
 func (w *World) runLift(l *Lift) {
 	switch {
 	case l.Halted:
+		if w.Openness(l) > 0 && w.doorwayIsTaken(l) {
+			w.setDoors(l, true)
+		}
 	case l.Moving:
 		l.Z = approach(l.Z, l.heights[l.Calls[0]], geom.Mul(l.Speed, dt))
 		if w.carry(l); l.Z == l.heights[l.Calls[0]] {
@@ -30,7 +33,10 @@ func (w *World) workDoors(l *Lift) {
 	}
 	leaving := len(l.Calls) > 0 && l.Calls[0] != l.Level && l.Waiting == 0
 	l.Moving = leaving && openness == 0
-	open := !leaving || !l.Moving && w.doorwayIsTaken(l)
+	w.setDoors(l, !leaving || !l.Moving && w.doorwayIsTaken(l))
+}
+
+func (w *World) setDoors(l *Lift, open bool) {
 	for _, name := range l.doors[l.Level] {
 		if door := w.Thing(name); door != nil {
 			door.Open = open
