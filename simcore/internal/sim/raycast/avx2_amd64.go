@@ -7,7 +7,7 @@ import (
 )
 
 func nativeKernels() []*Kernel {
-	if !cpu.X86.HasAVX2 || !cpu.X86.HasBMI1 || !cpu.X86.HasPOPCNT {
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasBMI1 || !cpu.X86.HasBMI2 || !cpu.X86.HasPOPCNT {
 		return nil
 	}
 	return []*Kernel{avx2}
@@ -21,6 +21,12 @@ var avx2 = &Kernel{
 	discs:  discsAVX2,
 	slice:  steps{surveySliceAVX2, advanceSliceAVX2, drawSliceAVX2},
 	mesh:   steps{surveyMeshAVX2, advanceMeshAVX2, drawMeshAVX2},
+
+	identifyingMesh:    steps{surveyMeshAVX2, advanceMeshAVX2, drawIdentifyingMeshAVX2},
+	clearPicture:       clearPictureAVX2,
+	finishPicture:      finishPictureAVX2,
+	picture:            steps{surveyPictureAVX2, advancePictureAVX2, drawPictureAVX2},
+	identifyingPicture: steps{surveyPictureAVX2, advancePictureAVX2, drawIdentifyingPictureAVX2},
 }
 
 // Tables for the assembly, indexed by a mask of lanes.
@@ -51,3 +57,10 @@ func drawSliceAVX2(w *walk)
 func surveyMeshAVX2(w *walk)
 func advanceMeshAVX2(w *walk)
 func drawMeshAVX2(w *walk)
+func drawIdentifyingMeshAVX2(w *walk)
+func clearPictureAVX2(w *walk)
+func finishPictureAVX2(w *walk)
+func surveyPictureAVX2(w *walk)
+func advancePictureAVX2(w *walk)
+func drawPictureAVX2(w *walk)
+func drawIdentifyingPictureAVX2(w *walk)

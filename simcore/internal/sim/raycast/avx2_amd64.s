@@ -3968,3 +3968,3267 @@ DATA xff800000<>+8(SB)/8, $0xff800000ff800000
 DATA xff800000<>+16(SB)/8, $0xff800000ff800000
 DATA xff800000<>+24(SB)/8, $0xff800000ff800000
 GLOBL xff800000<>(SB), RODATA|NOPTR, $32
+
+// func drawIdentifyingMeshAVX2(w uintptr)
+// Requires: AVX, AVX2, BMI, CMOV, MMX+, POPCNT
+TEXT ·drawIdentifyingMeshAVX2(SB), NOSPLIT, $0-8
+	MOVQ w+0(FP), AX
+	XORL CX, CX
+	MOVQ walk_leafCount+0(AX), DX
+	XORL BX, BX
+	XORL SI, SI
+	CMPQ SI, DX
+	JGE  done111
+
+loop110:
+	MOVQ         walk_leafQueue+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Y0
+	MOVQ         walk_leafRun+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Y1
+	MOVQ         walk_leafRings+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Y2
+	MOVQ         DX, DI
+	SUBQ         SI, DI
+	VMOVD        DI, X3
+	VBROADCASTSS X3, Y3
+	LEAQ         ·packedLanes+0(SB), DI
+	VPMOVZXBD    2040(DI), Y4
+	VPCMPGTD     Y4, Y3, Y3
+	VMOVMSKPS    Y3, DI
+	VPSUBD       x00000001<>+0(SB), Y2, Y3
+	VBROADCASTSS walk_steepRings+0(AX), Y4
+	VORPS        Y4, Y3, Y3
+	VANDPS       Y3, Y2, Y3
+	VPCMPEQD     x00000000<>+0(SB), Y3, Y3
+	VANDPS       x0000ffff<>+0(SB), Y1, Y4
+	VPSRLD       $0x10, Y1, Y5
+	VPSUBD       Y4, Y5, Y4
+	VMOVUPS      x00000008<>+0(SB), Y6
+	VPCMPGTD     Y4, Y6, Y4
+	VBROADCASTSS walk_paddedColumns+0(AX), Y6
+	VCVTTPS2DQ   Y6, Y6
+	VPCMPGTD     Y5, Y6, Y5
+	VANDPS       Y5, Y4, Y4
+	VANDPS       Y4, Y3, Y3
+	VMOVMSKPS    Y3, R8
+	ANDL         DI, R8
+	XORL         R8, DI
+	LEAQ         ·packedLanes+0(SB), R9
+	VPMOVZXBD    (R9)(R8*8), Y3
+	VPERMPS      Y0, Y3, Y4
+	MOVQ         walk_pickedLeaf+0(AX), R9
+	VMOVUPS      Y4, (R9)(CX*4)
+	VPERMPS      Y1, Y3, Y4
+	MOVQ         walk_pickedRun+0(AX), R9
+	VMOVUPS      Y4, (R9)(CX*4)
+	VPERMPS      Y2, Y3, Y3
+	MOVQ         walk_pickedRings+0(AX), R9
+	VMOVUPS      Y3, (R9)(CX*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, CX
+	LEAQ         ·packedLanes+0(SB), R8
+	VPMOVZXBD    (R8)(DI*8), Y3
+	VPERMPS      Y0, Y3, Y0
+	MOVQ         walk_leafQueue+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
+	VPERMPS      Y1, Y3, Y0
+	MOVQ         walk_leafRun+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
+	VPERMPS      Y2, Y3, Y0
+	MOVQ         walk_leafRings+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
+	POPCNTL      DI, DI
+	ADDQ         DI, BX
+	ADDQ         $0x08, SI
+	CMPQ         SI, DX
+	JLT          loop110
+
+done111:
+	MOVQ BX, walk_leafCount+0(AX)
+	XORL DX, DX
+	CMPQ DX, CX
+	JGE  done113
+
+loop112:
+	LEAQ    44(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	MOVQ    DX, SI
+	XORL    DI, DI
+
+loop114:
+	MOVQ         walk_pickedLeaf+0(AX), R8
+	MOVL         24(R8)(SI*4), R8
+	ANDL         $0x3fffffff, R8
+	IMUL3Q       $0x00000180, R8, R8
+	ADDQ         walk_triangles+0(AX), R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	PREFETCHT0   192(R8)
+	PREFETCHT0   256(R8)
+	MOVQ         walk_pickedLeaf+0(AX), R8
+	MOVL         (R8)(SI*4), R8
+	ANDL         $0x3fffffff, R8
+	IMUL3Q       $0x00000180, R8, R8
+	ADDQ         walk_triangles+0(AX), R8
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+0(R8), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+32(R8), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+64(R8), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+0(AX)(DI*1)
+	VMOVUPS      Y4, walk_scratch+32(AX)(DI*1)
+	VMOVUPS      Y0, walk_scratch+64(AX)(DI*1)
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+96(R8), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+128(R8), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+160(R8), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+96(AX)(DI*1)
+	VMOVUPS      Y4, walk_scratch+128(AX)(DI*1)
+	VMOVUPS      Y0, walk_scratch+160(AX)(DI*1)
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+192(R8), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+224(R8), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+256(R8), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+192(AX)(DI*1)
+	VMOVUPS      Y4, walk_scratch+224(AX)(DI*1)
+	VMOVUPS      Y0, walk_scratch+256(AX)(DI*1)
+	MOVQ         walk_pickedRings+0(AX), R8
+	TZCNTL       (R8)(SI*4), R8
+	MOVQ         walk_rings+0(AX), R9
+	IMUL3Q       $0x00000010, R8, R10
+	VMOVUPS      (R9)(R10*1), X0
+	VMOVUPS      X0, walk_scratch+288(AX)(DI*1)
+	IMUL3Q       $0x00000020, R8, R8
+	MOVQ         R8, walk_scratch+304(AX)(DI*1)
+	MOVQ         walk_pickedLeaf+0(AX), R8
+	VBROADCASTSS (R8)(SI*4), Y0
+	VPSLLD       $0x03, Y0, Y0
+	LEAQ         ·packedLanes+0(SB), R8
+	VPMOVZXBD    2040(R8), Y1
+	VORPS        Y1, Y0, Y0
+	VMOVD        X0, walk_scratch+312(AX)(DI*1)
+	ADDQ         $+320, DI
+	INCQ         SI
+	CMPQ         SI, BX
+	JLT          loop114
+	XORL         SI, SI
+	XORL         DI, DI
+
+loop115:
+	MOVQ         walk_pickedRun+0(AX), R8
+	MOVWLZX      (R8)(DX*4), R9
+	VBROADCASTSS (R8)(DX*4), Y0
+	VANDPS       x0000ffff<>+0(SB), Y0, Y1
+	VPSRLD       $0x10, Y0, Y0
+	LEAQ         ·packedLanes+0(SB), R8
+	VPMOVZXBD    2040(R8), Y2
+	VPADDD       Y2, Y1, Y1
+	VPSLLD       $0x10, Y1, Y2
+	VMOVD        DI, X3
+	VBROADCASTSS X3, Y3
+	VORPS        Y3, Y2, Y2
+	VPCMPGTD     Y0, Y1, Y0
+	MOVQ         walk_pickedRings+0(AX), R8
+	VBROADCASTSS (R8)(DX*4), Y1
+	MOVQ         walk_survey+0(AX), R8
+	VANDPS       (R8)(R9*4), Y1, Y1
+	VPCMPEQD     x00000000<>+0(SB), Y1, Y1
+	VXORPS       xffffffff<>+0(SB), Y1, Y1
+	VANDNPS      Y1, Y0, Y0
+	VMOVMSKPS    Y0, R8
+	LEAQ         ·packedLanes+0(SB), R9
+	VPMOVZXBD    (R9)(R8*8), Y0
+	VPERMPS      Y2, Y0, Y0
+	VMOVUPS      Y0, walk_jobs+0(AX)(SI*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, SI
+	ADDQ         $+320, DI
+	INCQ         DX
+	CMPQ         DX, BX
+	JLT          loop115
+	MOVQ         BX, DX
+	XORL         BX, BX
+	CMPQ         BX, SI
+	JGE          done117
+
+loop116:
+	MOVWLZX      walk_jobs+0(AX)(BX*4), DI
+	MOVWLZX      walk_jobs+2(AX)(BX*4), R8
+	MOVQ         R8, R9
+	ANDL         $0x07, R8
+	SUBL         R8, R9
+	MOVQ         walk_groups+0(AX), R10
+	LEAQ         (R10)(R9*8), R10
+	VBROADCASTSS (R10)(R8*4), Y0
+	VBROADCASTSS 32(R10)(R8*4), Y1
+	LEAQ         walk_scratch+288(AX)(DI*1), R10
+	VBROADCASTSS ring_tan+0(R10), Y2
+	VMOVUPS      walk_scratch+0(AX)(DI*1), Y3
+	VMOVUPS      walk_scratch+32(AX)(DI*1), Y4
+	VMULPS       Y3, Y0, Y5
+	VMULPS       Y4, Y1, Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y4, Y0, Y4
+	VMULPS       Y3, Y1, Y3
+	VSUBPS       Y3, Y4, Y3
+	VMULPS       Y5, Y2, Y4
+	VMOVUPS      walk_scratch+64(AX)(DI*1), Y6
+	VSUBPS       Y4, Y6, Y4
+	VMOVUPS      walk_scratch+96(AX)(DI*1), Y6
+	VMOVUPS      walk_scratch+128(AX)(DI*1), Y7
+	VMULPS       Y6, Y0, Y8
+	VMULPS       Y7, Y1, Y9
+	VADDPS       Y9, Y8, Y8
+	VMULPS       Y7, Y0, Y7
+	VMULPS       Y6, Y1, Y6
+	VSUBPS       Y6, Y7, Y6
+	VMULPS       Y8, Y2, Y7
+	VMOVUPS      walk_scratch+160(AX)(DI*1), Y9
+	VSUBPS       Y7, Y9, Y7
+	VMOVUPS      walk_scratch+192(AX)(DI*1), Y9
+	VMOVUPS      walk_scratch+224(AX)(DI*1), Y10
+	VMULPS       Y9, Y0, Y11
+	VMULPS       Y10, Y1, Y12
+	VADDPS       Y12, Y11, Y11
+	VMULPS       Y10, Y0, Y0
+	VMULPS       Y9, Y1, Y1
+	VSUBPS       Y1, Y0, Y0
+	VMULPS       Y11, Y2, Y1
+	VMOVUPS      walk_scratch+256(AX)(DI*1), Y2
+	VSUBPS       Y1, Y2, Y1
+	VMULPS       Y1, Y6, Y2
+	VMULPS       Y7, Y0, Y9
+	VSUBPS       Y9, Y2, Y2
+	VMULPS       Y4, Y0, Y0
+	VMULPS       Y1, Y3, Y1
+	VSUBPS       Y1, Y0, Y0
+	VMULPS       Y7, Y3, Y1
+	VMULPS       Y4, Y6, Y3
+	VSUBPS       Y3, Y1, Y1
+	VMULPS       Y5, Y2, Y3
+	VMULPS       Y8, Y0, Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS       Y11, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VADDPS       Y0, Y2, Y4
+	VADDPS       Y1, Y4, Y4
+	VDIVPS       Y4, Y3, Y3
+	VMINPS       Y0, Y2, Y4
+	VMINPS       Y1, Y4, Y4
+	VCMPPS       $0x11, x00000000<>+0(SB), Y4, Y4
+	VMAXPS       Y0, Y2, Y0
+	VMAXPS       Y1, Y0, Y0
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y0
+	VANDPS       Y0, Y4, Y0
+	IMULQ        walk_rings+8(AX), R9
+	ADDQ         R8, R9
+	MOVQ         walk_depth+0(AX), R8
+	ADDQ         walk_scratch+304(AX)(DI*1), R8
+	LEAQ         walk_scratch+288(AX)(DI*1), R10
+	VBROADCASTSS ring_sec+0(R10), Y1
+	VMULPS       Y1, Y3, Y1
+	VORPS        Y0, Y1, Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPMINUD      X0, X1, X1
+	VPSHUFD      $0x0e, X1, X2
+	VPMINUD      X2, X1, X1
+	VPSHUFD      $0x01, X1, X2
+	VPMINUD      X2, X1, X1
+	VBROADCASTSS X1, Y2
+	VPCMPEQD     Y2, Y0, Y0
+	VMOVMSKPS    Y0, R10
+	TZCNTL       R10, R10
+	ADDL         walk_scratch+312(AX)(DI*1), R10
+	VMOVD        X1, DI
+	LEAQ         (R8)(R9*4), R8
+	MOVQ         walk_hits+0(AX), R9
+	SUBQ         walk_depth+0(AX), R9
+	CMPL         DI, (R8)
+	CMOVLCC      (R8), DI
+	CMOVLCC      (R8)(R9*1), R10
+	MOVL         DI, (R8)
+	MOVL         R10, (R8)(R9*1)
+	ADDQ         $0x01, BX
+	CMPQ         BX, SI
+	JLT          loop116
+
+done117:
+	CMPQ DX, CX
+	JLT  loop112
+
+done113:
+	IMUL3Q $0x0000000c, walk_surveyRow+0(AX), CX
+	ADDQ   walk_survey+0(AX), CX
+	XORL   DX, DX
+	CMPQ   DX, $0x10
+	JGE    done119
+
+loop118:
+	MOVQ       walk_leafQueue+0(AX), BX
+	MOVL       (BX)(DX*4), BX
+	ANDL       $0x3fffffff, BX
+	IMUL3Q     $0x00000180, BX, BX
+	ADDQ       walk_triangles+0(AX), BX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	PREFETCHT0 128(BX)
+	PREFETCHT0 192(BX)
+	PREFETCHT0 256(BX)
+	PREFETCHT0 320(BX)
+	ADDQ       $0x01, DX
+	CMPQ       DX, $0x10
+	JLT        loop118
+
+done119:
+	XORL DX, DX
+	CMPQ DX, walk_leafCount+0(AX)
+	JGE  done121
+
+loop120:
+	LEAQ    16(DX), BX
+	CMPQ    BX, walk_leafCount+0(AX)
+	CMOVQGT walk_leafCount+0(AX), BX
+	MOVQ    DX, SI
+	XORL    DI, DI
+
+loop122:
+	MOVQ         walk_leafQueue+0(AX), R8
+	MOVL         (R8)(SI*4), R8
+	ANDL         $0x3fffffff, R8
+	IMUL3Q       $0x00000180, R8, R8
+	ADDQ         walk_triangles+0(AX), R8
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+0(R8), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+32(R8), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+64(R8), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VMOVUPS      triangleBlock_normal+0(R8), Y3
+	VMULPS       Y0, Y3, Y3
+	VMOVUPS      triangleBlock_normal+32(R8), Y4
+	VMULPS       Y1, Y4, Y4
+	VMOVUPS      triangleBlock_normal+64(R8), Y5
+	VMULPS       Y2, Y5, Y5
+	VADDPS       Y4, Y3, Y6
+	VADDPS       Y5, Y6, Y6
+	VMOVUPS      Y6, walk_scratch+384(AX)(DI*1)
+	VANDPS       x7fffffff<>+0(SB), Y3, Y3
+	VANDPS       x7fffffff<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VANDPS       x7fffffff<>+0(SB), Y5, Y4
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, walk_scratch+416(AX)(DI*1)
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+576(AX)(DI*1)
+	VMOVUPS      Y4, walk_scratch+608(AX)(DI*1)
+	VMOVUPS      Y0, walk_scratch+640(AX)(DI*1)
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+96(R8), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+128(R8), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+160(R8), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+672(AX)(DI*1)
+	VMOVUPS      Y4, walk_scratch+704(AX)(DI*1)
+	VMOVUPS      Y0, walk_scratch+736(AX)(DI*1)
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+192(R8), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+224(R8), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+256(R8), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+768(AX)(DI*1)
+	VMOVUPS      Y4, walk_scratch+800(AX)(DI*1)
+	VMOVUPS      Y0, walk_scratch+832(AX)(DI*1)
+	VMOVUPS      triangleBlock_normal+0(R8), Y0
+	VMOVUPS      triangleBlock_normal+32(R8), Y1
+	VMOVUPS      triangleBlock_normal+64(R8), Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+288(AX)(DI*1)
+	VMOVUPS      Y4, walk_scratch+320(AX)(DI*1)
+	VMOVUPS      Y0, walk_scratch+352(AX)(DI*1)
+	ADDQ         $+864, DI
+	INCQ         SI
+	CMPQ         SI, BX
+	JLT          loop122
+	MOVQ         DX, SI
+	XORL         DI, DI
+
+loop123:
+	VMOVUPS walk_scratch+576(AX)(DI*1), Y0
+	VMOVUPS walk_scratch+608(AX)(DI*1), Y1
+	VMULPS  Y0, Y0, Y0
+	VMULPS  Y1, Y1, Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVUPS walk_scratch+672(AX)(DI*1), Y1
+	VMOVUPS walk_scratch+704(AX)(DI*1), Y2
+	VMULPS  Y1, Y1, Y1
+	VMULPS  Y2, Y2, Y2
+	VADDPS  Y2, Y1, Y1
+	VMOVUPS walk_scratch+768(AX)(DI*1), Y2
+	VMOVUPS walk_scratch+800(AX)(DI*1), Y3
+	VMULPS  Y2, Y2, Y2
+	VMULPS  Y3, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMINPS  Y1, Y0, Y3
+	VMINPS  Y2, Y3, Y3
+	VSQRTPS Y3, Y3
+	VMOVUPS Y3, walk_scratch+448(AX)(DI*1)
+	VMAXPS  Y1, Y0, Y0
+	VMAXPS  Y2, Y0, Y0
+	VSQRTPS Y0, Y0
+	VMOVUPS Y0, walk_scratch+96(AX)(DI*1)
+	VMOVUPS walk_scratch+608(AX)(DI*1), Y0
+	VMOVUPS walk_scratch+704(AX)(DI*1), Y2
+	VMOVUPS walk_scratch+800(AX)(DI*1), Y1
+	VANDPS  x7fffffff<>+0(SB), Y0, Y0
+	VANDPS  x7fffffff<>+0(SB), Y2, Y3
+	VANDPS  x7fffffff<>+0(SB), Y1, Y6
+	VMOVUPS walk_scratch+576(AX)(DI*1), Y1
+	VMOVUPS walk_scratch+672(AX)(DI*1), Y4
+	VMOVUPS walk_scratch+768(AX)(DI*1), Y2
+	VANDPS  x7fffffff<>+0(SB), Y1, Y1
+	VANDPS  x7fffffff<>+0(SB), Y4, Y4
+	VANDPS  x7fffffff<>+0(SB), Y2, Y7
+	VSUBPS  Y1, Y0, Y2
+	VSUBPS  Y4, Y3, Y5
+	VSUBPS  Y7, Y6, Y8
+	VADDPS  Y1, Y0, Y0
+	VADDPS  Y4, Y3, Y1
+	VADDPS  Y7, Y6, Y3
+	VADDPS  x0da24260<>+0(SB), Y0, Y0
+	VADDPS  x0da24260<>+0(SB), Y1, Y1
+	VADDPS  x0da24260<>+0(SB), Y3, Y3
+	VDIVPS  Y0, Y2, Y0
+	VDIVPS  Y1, Y5, Y1
+	VDIVPS  Y3, Y8, Y6
+	VMULPS  Y0, Y0, Y2
+	VMULPS  Y1, Y1, Y4
+	VMULPS  Y6, Y6, Y7
+	VMULPS  xbbcb5279<>+0(SB), Y2, Y3
+	VMULPS  xbbcb5279<>+0(SB), Y4, Y5
+	VMULPS  xbbcb5279<>+0(SB), Y7, Y8
+	VADDPS  x3cbeb2f9<>+0(SB), Y3, Y3
+	VADDPS  x3cbeb2f9<>+0(SB), Y5, Y5
+	VADDPS  x3cbeb2f9<>+0(SB), Y8, Y8
+	VMULPS  Y2, Y3, Y3
+	VMULPS  Y4, Y5, Y5
+	VMULPS  Y7, Y8, Y8
+	VSUBPS  x3d515fa4<>+0(SB), Y3, Y3
+	VSUBPS  x3d515fa4<>+0(SB), Y5, Y5
+	VSUBPS  x3d515fa4<>+0(SB), Y8, Y8
+	VMULPS  Y2, Y3, Y2
+	VMULPS  Y4, Y5, Y3
+	VMULPS  Y7, Y8, Y4
+	VADDPS  x3e22d8b5<>+0(SB), Y2, Y2
+	VADDPS  x3e22d8b5<>+0(SB), Y3, Y3
+	VADDPS  x3e22d8b5<>+0(SB), Y4, Y4
+	VMULPS  Y2, Y0, Y0
+	VMULPS  Y3, Y1, Y1
+	VMULPS  Y4, Y6, Y2
+	VADDPS  x3e000000<>+0(SB), Y0, Y0
+	VADDPS  x3e000000<>+0(SB), Y1, Y1
+	VADDPS  x3e000000<>+0(SB), Y2, Y4
+	VMOVUPS x3e800000<>+0(SB), Y2
+	VMOVUPS x3e800000<>+0(SB), Y3
+	VMOVUPS x3e800000<>+0(SB), Y5
+	VSUBPS  Y0, Y2, Y0
+	VSUBPS  Y1, Y3, Y1
+	VSUBPS  Y4, Y5, Y7
+	VMOVUPS walk_scratch+576(AX)(DI*1), Y4
+	VMOVUPS walk_scratch+672(AX)(DI*1), Y6
+	VMOVUPS walk_scratch+768(AX)(DI*1), Y8
+	VANDPS  x80000000<>+0(SB), Y4, Y4
+	VANDPS  x80000000<>+0(SB), Y6, Y6
+	VANDPS  x80000000<>+0(SB), Y8, Y8
+	VXORPS  Y4, Y0, Y0
+	VXORPS  Y6, Y1, Y1
+	VXORPS  Y8, Y7, Y4
+	VSUBPS  Y0, Y2, Y0
+	VSUBPS  Y1, Y3, Y1
+	VSUBPS  Y4, Y5, Y4
+	VMOVUPS walk_scratch+608(AX)(DI*1), Y2
+	VMOVUPS walk_scratch+704(AX)(DI*1), Y3
+	VMOVUPS walk_scratch+800(AX)(DI*1), Y5
+	VANDPS  x80000000<>+0(SB), Y2, Y2
+	VANDPS  x80000000<>+0(SB), Y3, Y3
+	VANDPS  x80000000<>+0(SB), Y5, Y5
+	VXORPS  Y2, Y0, Y0
+	VXORPS  Y3, Y1, Y1
+	VXORPS  Y5, Y4, Y2
+	VMOVUPS Y0, walk_scratch+0(AX)(DI*1)
+	VMOVUPS Y1, walk_scratch+32(AX)(DI*1)
+	VMOVUPS Y2, walk_scratch+64(AX)(DI*1)
+	ADDQ    $+864, DI
+	INCQ    SI
+	CMPQ    SI, BX
+	JLT     loop123
+	MOVQ    DX, SI
+	XORL    DI, DI
+
+loop124:
+	VMOVUPS   walk_scratch+0(AX)(DI*1), Y0
+	VMOVUPS   walk_scratch+32(AX)(DI*1), Y1
+	VSUBPS    Y0, Y1, Y1
+	VMOVUPS   walk_scratch+64(AX)(DI*1), Y2
+	VSUBPS    Y0, Y2, Y2
+	VROUNDPS  $0x08, Y1, Y3
+	VSUBPS    Y3, Y1, Y1
+	VROUNDPS  $0x08, Y2, Y3
+	VSUBPS    Y3, Y2, Y2
+	VMINPS    Y2, Y1, Y3
+	VMINPS    x00000000<>+0(SB), Y3, Y3
+	VMAXPS    Y2, Y1, Y1
+	VMAXPS    x00000000<>+0(SB), Y1, Y1
+	VSUBPS    Y3, Y1, Y2
+	VCMPPS    $0x1e, x3efffb8b<>+0(SB), Y2, Y4
+	VMULPS    x3f000000<>+0(SB), Y2, Y2
+	VBLENDVPS Y4, x3f000000<>+0(SB), Y2, Y2
+	VADDPS    Y3, Y1, Y1
+	VMULPS    x3f000000<>+0(SB), Y1, Y1
+	VADDPS    Y1, Y0, Y0
+	VMOVUPS   Y0, walk_scratch+480(AX)(DI*1)
+	VMOVUPS   Y2, walk_scratch+512(AX)(DI*1)
+	VADDPS    x378e9b39<>+0(SB), Y2, Y0
+	VMULPS    Y0, Y0, Y0
+	VMULPS    x419de9e6<>+0(SB), Y0, Y0
+	VMOVUPS   x3f7fff58<>+0(SB), Y1
+	VSUBPS    Y0, Y1, Y0
+	VMAXPS    x00000000<>+0(SB), Y0, Y0
+	VMULPS    walk_scratch+448(AX)(DI*1), Y0, Y0
+	VMOVUPS   Y0, walk_scratch+448(AX)(DI*1)
+	ADDQ      $+864, DI
+	INCQ      SI
+	CMPQ      SI, BX
+	JLT       loop124
+	MOVQ      DX, SI
+	XORL      DI, DI
+
+loop125:
+	VMOVUPS      walk_scratch+640(AX)(DI*1), Y0
+	VMINPS       walk_scratch+736(AX)(DI*1), Y0, Y1
+	VMINPS       walk_scratch+832(AX)(DI*1), Y1, Y1
+	VMOVUPS      walk_scratch+480(AX)(DI*1), Y2
+	VMAXPS       walk_scratch+736(AX)(DI*1), Y0, Y0
+	VMAXPS       walk_scratch+832(AX)(DI*1), Y0, Y0
+	VMOVUPS      walk_scratch+512(AX)(DI*1), Y5
+	VMOVUPS      walk_scratch+448(AX)(DI*1), Y3
+	VMOVUPS      walk_scratch+96(AX)(DI*1), Y4
+	VADDPS       x378e9b39<>+0(SB), Y5, Y6
+	VBLENDVPS    Y1, Y3, Y4, Y5
+	VBLENDVPS    Y0, Y4, Y3, Y3
+	VSUBPS       Y6, Y2, Y9
+	VANDPS       x7fffffff<>+0(SB), Y0, Y7
+	VANDPS       x7fffffff<>+0(SB), Y1, Y2
+	VROUNDPS     $0x09, Y9, Y10
+	VSUBPS       Y3, Y7, Y8
+	VSUBPS       Y5, Y2, Y4
+	VSUBPS       Y10, Y9, Y9
+	VADDPS       Y3, Y7, Y3
+	VADDPS       Y5, Y2, Y2
+	VADDPS       Y6, Y6, Y5
+	VADDPS       x0da24260<>+0(SB), Y3, Y3
+	VADDPS       x0da24260<>+0(SB), Y2, Y2
+	VADDPS       Y5, Y9, Y5
+	VDIVPS       Y3, Y8, Y3
+	VDIVPS       Y2, Y4, Y2
+	VCMPPS       $0x1d, x3f800000<>+0(SB), Y5, Y10
+	VMULPS       Y3, Y3, Y7
+	VMULPS       Y2, Y2, Y4
+	VANDPS       x3f800000<>+0(SB), Y10, Y11
+	VMULPS       xbbcb5279<>+0(SB), Y7, Y8
+	VMULPS       xbbcb5279<>+0(SB), Y4, Y6
+	VSUBPS       Y11, Y5, Y5
+	VADDPS       x3cbeb2f9<>+0(SB), Y8, Y8
+	VADDPS       x3cbeb2f9<>+0(SB), Y6, Y6
+	VBROADCASTSS walk_columnsPerTurn+0(AX), Y11
+	VMULPS       Y7, Y8, Y8
+	VMULPS       Y4, Y6, Y6
+	VMULPS       Y11, Y9, Y9
+	VSUBPS       x3d515fa4<>+0(SB), Y8, Y8
+	VSUBPS       x3d515fa4<>+0(SB), Y6, Y6
+	VROUNDPS     $0x0a, Y9, Y9
+	VMULPS       Y7, Y8, Y7
+	VMULPS       Y4, Y6, Y4
+	VBROADCASTSS walk_columnsPerTurn+0(AX), Y6
+	VADDPS       x3e22d8b5<>+0(SB), Y7, Y7
+	VADDPS       x3e22d8b5<>+0(SB), Y4, Y4
+	VMULPS       Y6, Y5, Y5
+	VMULPS       Y7, Y3, Y3
+	VMULPS       Y4, Y2, Y2
+	VADDPS       x3e000000<>+0(SB), Y3, Y3
+	VROUNDPS     $0x09, Y5, Y4
+	VADDPS       x3e000000<>+0(SB), Y2, Y2
+	VANDPS       x80000000<>+0(SB), Y0, Y0
+	VBROADCASTSS walk_lastColumn+0(AX), Y5
+	VANDPS       x80000000<>+0(SB), Y1, Y1
+	VXORPS       Y0, Y3, Y0
+	VMINPS       Y5, Y4, Y3
+	VXORPS       Y1, Y2, Y1
+	VADDPS       x378e9b39<>+0(SB), Y0, Y0
+	VBROADCASTSS walk_paddedColumns+0(AX), Y2
+	VSUBPS       x378e9b39<>+0(SB), Y1, Y1
+	VBROADCASTSS walk_lowestRing+0(AX), Y4
+	VANDPS       Y2, Y10, Y5
+	VBROADCASTSS walk_lowestRing+0(AX), Y2
+	VSUBPS       Y4, Y0, Y0
+	VADDPS       Y5, Y3, Y3
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_ringsPerTurn+0(AX), Y4
+	VBROADCASTSS walk_lastColumn+0(AX), Y5
+	VBROADCASTSS walk_ringsPerTurn+0(AX), Y2
+	VMULPS       Y4, Y0, Y0
+	VCMPPS       $0x1e, Y5, Y9, Y4
+	VMULPS       Y2, Y1, Y1
+	VROUNDPS     $0x09, Y0, Y0
+	VANDNPS      Y9, Y4, Y2
+	VROUNDPS     $0x0a, Y1, Y1
+	VADDPS       x3f800000<>+0(SB), Y0, Y0
+	VCVTTPS2DQ   Y2, Y2
+	VMAXPS       x00000000<>+0(SB), Y0, Y0
+	VBROADCASTSS walk_ringCount+0(AX), Y5
+	VBROADCASTSS walk_paddedColumns+0(AX), Y6
+	VMINPS       Y5, Y0, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VANDPS       Y6, Y4, Y5
+	VMOVUPS      xffffffff<>+0(SB), Y4
+	VPSLLVD      Y0, Y4, Y0
+	VSUBPS       Y5, Y3, Y3
+	VMAXPS       x00000000<>+0(SB), Y1, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VCVTTPS2DQ   Y3, Y4
+	VMOVUPS      xffffffff<>+0(SB), Y3
+	VPSLLVD      Y1, Y3, Y1
+	VMOVUPS      Y2, walk_scratch+480(AX)(DI*1)
+	VANDNPS      Y1, Y0, Y0
+	VMOVUPS      Y0, walk_scratch+544(AX)(DI*1)
+	VMOVUPS      Y4, walk_scratch+512(AX)(DI*1)
+	ADDQ         $+864, DI
+	INCQ         SI
+	CMPQ         SI, BX
+	JLT          loop125
+	MOVQ         DX, SI
+	XORL         DI, DI
+
+loop126:
+	MOVQ       walk_leafQueue+0(AX), R8
+	MOVL       64(R8)(SI*4), R8
+	ANDL       $0x3fffffff, R8
+	IMUL3Q     $0x00000180, R8, R8
+	ADDQ       walk_triangles+0(AX), R8
+	PREFETCHT0 (R8)
+	PREFETCHT0 64(R8)
+	PREFETCHT0 128(R8)
+	PREFETCHT0 192(R8)
+	PREFETCHT0 256(R8)
+	PREFETCHT0 320(R8)
+	VMOVUPS    walk_scratch+384(AX)(DI*1), Y0
+	VANDPS     x80000000<>+0(SB), Y0, Y0
+	VMOVUPS    x3f800000<>+0(SB), Y1
+	VXORPS     Y0, Y1, Y0
+	VMOVUPS    walk_scratch+576(AX)(DI*1), Y1
+	VMOVUPS    walk_scratch+672(AX)(DI*1), Y2
+	VADDPS     Y1, Y2, Y3
+	VSUBPS     Y1, Y2, Y1
+	VMOVUPS    walk_scratch+608(AX)(DI*1), Y2
+	VMOVUPS    walk_scratch+704(AX)(DI*1), Y4
+	VADDPS     Y2, Y4, Y5
+	VSUBPS     Y2, Y4, Y2
+	VMOVUPS    walk_scratch+640(AX)(DI*1), Y4
+	VMOVUPS    walk_scratch+736(AX)(DI*1), Y6
+	VADDPS     Y4, Y6, Y7
+	VSUBPS     Y4, Y6, Y4
+	VMULPS     Y4, Y5, Y6
+	VMULPS     Y2, Y7, Y8
+	VSUBPS     Y8, Y6, Y6
+	VMULPS     Y1, Y7, Y7
+	VMULPS     Y4, Y3, Y4
+	VSUBPS     Y4, Y7, Y4
+	VMULPS     Y2, Y3, Y2
+	VMULPS     Y1, Y5, Y1
+	VSUBPS     Y1, Y2, Y1
+	VANDPS     x7fffffff<>+0(SB), Y6, Y2
+	VANDPS     x7fffffff<>+0(SB), Y4, Y3
+	VADDPS     Y3, Y2, Y2
+	VANDPS     x7fffffff<>+0(SB), Y1, Y3
+	VADDPS     Y3, Y2, Y2
+	VADDPS     x0da24260<>+0(SB), Y2, Y2
+	VDIVPS     Y2, Y0, Y2
+	VMULPS     Y2, Y6, Y3
+	VMOVUPS    Y3, walk_scratch+0(AX)(DI*1)
+	VMULPS     Y2, Y4, Y3
+	VMOVUPS    Y3, walk_scratch+32(AX)(DI*1)
+	VMULPS     Y2, Y1, Y1
+	VMOVUPS    Y1, walk_scratch+64(AX)(DI*1)
+	VMOVUPS    walk_scratch+672(AX)(DI*1), Y1
+	VMOVUPS    walk_scratch+768(AX)(DI*1), Y2
+	VADDPS     Y1, Y2, Y3
+	VSUBPS     Y1, Y2, Y1
+	VMOVUPS    walk_scratch+704(AX)(DI*1), Y2
+	VMOVUPS    walk_scratch+800(AX)(DI*1), Y4
+	VADDPS     Y2, Y4, Y5
+	VSUBPS     Y2, Y4, Y2
+	VMOVUPS    walk_scratch+736(AX)(DI*1), Y4
+	VMOVUPS    walk_scratch+832(AX)(DI*1), Y6
+	VADDPS     Y4, Y6, Y7
+	VSUBPS     Y4, Y6, Y4
+	VMULPS     Y4, Y5, Y6
+	VMULPS     Y2, Y7, Y8
+	VSUBPS     Y8, Y6, Y6
+	VMULPS     Y1, Y7, Y7
+	VMULPS     Y4, Y3, Y4
+	VSUBPS     Y4, Y7, Y4
+	VMULPS     Y2, Y3, Y2
+	VMULPS     Y1, Y5, Y1
+	VSUBPS     Y1, Y2, Y1
+	VANDPS     x7fffffff<>+0(SB), Y6, Y2
+	VANDPS     x7fffffff<>+0(SB), Y4, Y3
+	VADDPS     Y3, Y2, Y2
+	VANDPS     x7fffffff<>+0(SB), Y1, Y3
+	VADDPS     Y3, Y2, Y2
+	VADDPS     x0da24260<>+0(SB), Y2, Y2
+	VDIVPS     Y2, Y0, Y2
+	VMULPS     Y2, Y6, Y3
+	VMOVUPS    Y3, walk_scratch+96(AX)(DI*1)
+	VMULPS     Y2, Y4, Y3
+	VMOVUPS    Y3, walk_scratch+128(AX)(DI*1)
+	VMULPS     Y2, Y1, Y1
+	VMOVUPS    Y1, walk_scratch+160(AX)(DI*1)
+	VMOVUPS    walk_scratch+768(AX)(DI*1), Y1
+	VMOVUPS    walk_scratch+576(AX)(DI*1), Y2
+	VADDPS     Y1, Y2, Y3
+	VSUBPS     Y1, Y2, Y1
+	VMOVUPS    walk_scratch+800(AX)(DI*1), Y2
+	VMOVUPS    walk_scratch+608(AX)(DI*1), Y4
+	VADDPS     Y2, Y4, Y5
+	VSUBPS     Y2, Y4, Y2
+	VMOVUPS    walk_scratch+832(AX)(DI*1), Y4
+	VMOVUPS    walk_scratch+640(AX)(DI*1), Y6
+	VADDPS     Y4, Y6, Y7
+	VSUBPS     Y4, Y6, Y4
+	VMULPS     Y4, Y5, Y6
+	VMULPS     Y2, Y7, Y8
+	VSUBPS     Y8, Y6, Y6
+	VMULPS     Y1, Y7, Y7
+	VMULPS     Y4, Y3, Y4
+	VSUBPS     Y4, Y7, Y4
+	VMULPS     Y2, Y3, Y2
+	VMULPS     Y1, Y5, Y1
+	VSUBPS     Y1, Y2, Y1
+	VANDPS     x7fffffff<>+0(SB), Y6, Y2
+	VANDPS     x7fffffff<>+0(SB), Y4, Y3
+	VADDPS     Y3, Y2, Y2
+	VANDPS     x7fffffff<>+0(SB), Y1, Y3
+	VADDPS     Y3, Y2, Y2
+	VADDPS     x0da24260<>+0(SB), Y2, Y2
+	VDIVPS     Y2, Y0, Y0
+	VMULPS     Y0, Y6, Y2
+	VMOVUPS    Y2, walk_scratch+192(AX)(DI*1)
+	VMULPS     Y0, Y4, Y2
+	VMOVUPS    Y2, walk_scratch+224(AX)(DI*1)
+	VMULPS     Y0, Y1, Y0
+	VMOVUPS    Y0, walk_scratch+256(AX)(DI*1)
+	ADDQ       $+864, DI
+	INCQ       SI
+	CMPQ       SI, BX
+	JLT        loop126
+	MOVQ       DX, SI
+	XORL       DI, DI
+
+loop127:
+	MOVQ         walk_leafQueue+0(AX), R8
+	VBROADCASTSS (R8)(SI*4), Y0
+	VPSLLD       $0x03, Y0, Y0
+	LEAQ         ·packedLanes+0(SB), R8
+	VPMOVZXBD    2040(R8), Y1
+	VORPS        Y1, Y0, Y0
+	VMOVUPS      Y0, walk_scratch+576(AX)(DI*1)
+	ADDQ         $+864, DI
+	INCQ         SI
+	CMPQ         SI, BX
+	JLT          loop127
+	XORL         SI, SI
+	XORL         DI, DI
+
+loop128:
+	VMOVUPS      walk_scratch+384(AX)(DI*1), Y0
+	VANDPS       x7fffffff<>+0(SB), Y0, Y0
+	VMOVUPS      walk_scratch+416(AX)(DI*1), Y1
+	VADDPS       walk_scratch+448(AX)(DI*1), Y1, Y1
+	VMULPS       x3456bf95<>+0(SB), Y1, Y1
+	VCMPPS       $0x1e, Y1, Y0, Y0
+	VMOVUPS      walk_scratch+480(AX)(DI*1), Y1
+	VMOVUPS      walk_scratch+512(AX)(DI*1), Y2
+	VMOVUPS      walk_scratch+544(AX)(DI*1), Y3
+	VPADDD       x00000001<>+0(SB), Y2, Y2
+	VPSUBD       Y1, Y2, Y4
+	VPCMPGTD     x00000000<>+0(SB), Y4, Y5
+	VANDPS       Y5, Y0, Y0
+	VPCMPGTD     x0000007f<>+0(SB), Y4, Y5
+	VCVTDQ2PS    Y4, Y4
+	VPSRLD       $0x17, Y4, Y4
+	VPSUBD       x0000007f<>+0(SB), Y4, Y4
+	VBROADCASTSS walk_surveyRow+0(AX), Y6
+	VPMULLD      Y6, Y4, Y6
+	VANDNPS      Y0, Y5, Y7
+	MOVQ         walk_survey+0(AX), R8
+	VPADDD       Y1, Y6, Y1
+	VXORPS       Y8, Y8, Y8
+	VMOVUPS      Y7, Y9
+	VPGATHERDD   Y9, (R8)(Y1*4), Y8
+	VMOVUPS      x00000001<>+0(SB), Y1
+	VPSLLVD      Y4, Y1, Y1
+	VPSUBD       Y1, Y2, Y1
+	VPADDD       Y1, Y6, Y1
+	VXORPS       Y2, Y2, Y2
+	VMOVUPS      Y7, Y4
+	VPGATHERDD   Y4, (R8)(Y1*4), Y2
+	VORPS        Y2, Y8, Y1
+	VORPS        Y5, Y1, Y1
+	VANDPS       Y0, Y3, Y0
+	VANDPS       Y0, Y1, Y0
+	VMOVUPS      Y0, walk_scratch+544(AX)(DI*1)
+	LEAQ         ·packedLanes+0(SB), R8
+	VPMOVZXBD    2040(R8), Y1
+	VPSLLD       $0x02, Y1, Y1
+	VMOVD        DI, X2
+	VBROADCASTSS X2, Y2
+	VPADDD       Y2, Y1, Y1
+	VPCMPEQD     x00000000<>+0(SB), Y0, Y0
+	VXORPS       xffffffff<>+0(SB), Y0, Y0
+	VMOVMSKPS    Y0, R8
+	LEAQ         ·packedLanes+0(SB), R9
+	VPMOVZXBD    (R9)(R8*8), Y0
+	VPERMPS      Y1, Y0, Y0
+	VMOVUPS      Y0, walk_jobs+0(AX)(SI*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, SI
+	ADDQ         $+864, DI
+	INCQ         DX
+	CMPQ         DX, BX
+	JLT          loop128
+	MOVQ         BX, DX
+	XORL         BX, BX
+	CMPQ         BX, SI
+	JGE          done130
+
+loop129:
+	MOVL         walk_jobs+0(AX)(BX*4), DI
+	VBROADCASTSS walk_scratch+64(AX)(DI*1), Y0
+	VBROADCASTSS walk_scratch+160(AX)(DI*1), Y1
+	VBROADCASTSS walk_scratch+256(AX)(DI*1), Y2
+	VBROADCASTSS walk_scratch+352(AX)(DI*1), Y3
+	VBROADCASTSS walk_scratch+480(AX)(DI*1), Y4
+	VANDPS       xfffffff8<>+0(SB), Y4, Y4
+	LEAQ         ·packedLanes+0(SB), R8
+	VPMOVZXBD    2040(R8), Y5
+	VPADDD       Y5, Y4, Y4
+	MOVL         walk_scratch+480(AX)(DI*1), R8
+	MOVL         walk_scratch+512(AX)(DI*1), R9
+	SHRL         $0x03, R8
+	SHRL         $0x03, R9
+
+loop131:
+	MOVQ         R8, R10
+	SUBQ         walk_groups+8(AX), R10
+	CMOVQLT      R8, R10
+	IMUL3Q       $0x00000020, R10, R11
+	MOVL         (CX)(R11*1), R11
+	ANDL         walk_scratch+544(AX)(DI*1), R11
+	JEQ          skip132
+	MOVQ         walk_groups+0(AX), R12
+	IMUL3Q       $0x00000040, R10, R13
+	VBROADCASTSS walk_scratch+0(AX)(DI*1), Y5
+	VMULPS       (R12)(R13*1), Y5, Y5
+	VBROADCASTSS walk_scratch+32(AX)(DI*1), Y6
+	VMULPS       32(R12)(R13*1), Y6, Y6
+	VADDPS       Y6, Y5, Y5
+	VBROADCASTSS walk_scratch+96(AX)(DI*1), Y6
+	VMULPS       (R12)(R13*1), Y6, Y6
+	VBROADCASTSS walk_scratch+128(AX)(DI*1), Y7
+	VMULPS       32(R12)(R13*1), Y7, Y7
+	VADDPS       Y7, Y6, Y6
+	VBROADCASTSS walk_scratch+192(AX)(DI*1), Y7
+	VMULPS       (R12)(R13*1), Y7, Y7
+	VBROADCASTSS walk_scratch+224(AX)(DI*1), Y8
+	VMULPS       32(R12)(R13*1), Y8, Y8
+	VADDPS       Y8, Y7, Y7
+	VBROADCASTSS walk_scratch+288(AX)(DI*1), Y8
+	VMULPS       (R12)(R13*1), Y8, Y8
+	VBROADCASTSS walk_scratch+320(AX)(DI*1), Y9
+	VMULPS       32(R12)(R13*1), Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VBROADCASTSS walk_scratch+480(AX)(DI*1), Y9
+	VPCMPGTD     Y4, Y9, Y9
+	VBROADCASTSS walk_scratch+512(AX)(DI*1), Y10
+	VPCMPGTD     Y10, Y4, Y10
+	VORPS        Y10, Y9, Y9
+	VBLENDVPS    Y9, xff800000<>+0(SB), Y5, Y5
+	POPCNTL      R11, R12
+	CMPL         R12, $0x04
+	JLT          skip133
+	VUNPCKLPS    Y6, Y5, Y9
+	VUNPCKHPS    Y6, Y5, Y10
+	VMAXPS       Y10, Y9, Y9
+	VUNPCKLPS    Y7, Y7, Y10
+	VUNPCKHPS    Y7, Y7, Y11
+	VMAXPS       Y11, Y10, Y10
+	VUNPCKLPD    Y10, Y9, Y11
+	VUNPCKHPD    Y10, Y9, Y9
+	VMAXPS       Y9, Y11, Y9
+	VEXTRACTF128 $0x01, Y9, X10
+	VMAXPS       X9, X10, X10
+	VMOVUPS      X10, walk_spill+0(AX)
+	XORL         R12, R12
+	MOVQ         walk_ringGroups+0(AX), R13
+	IMUL3Q       $0x00000040, walk_ringGroups+8(AX), R14
+	LEAQ         (R13)(R14*1), R14
+
+loop134:
+	SUBQ         $0x40, R14
+	SHLL         $0x08, R12
+	VBROADCASTSS walk_spill+0(AX), Y9
+	VMULPS       ringGroup_tan+0(R14), Y0, Y10
+	VADDPS       Y10, Y9, Y9
+	VBROADCASTSS walk_spill+4(AX), Y10
+	VMULPS       ringGroup_tan+0(R14), Y1, Y11
+	VADDPS       Y11, Y10, Y10
+	VMINPS       Y10, Y9, Y9
+	VBROADCASTSS walk_spill+8(AX), Y10
+	VMULPS       ringGroup_tan+0(R14), Y2, Y11
+	VADDPS       Y11, Y10, Y10
+	VMINPS       Y10, Y9, Y9
+	VADDPS       ringGroup_tolerance+0(R14), Y9, Y9
+	VMOVMSKPS    Y9, R15
+	ORL          R15, R12
+	CMPQ         R14, R13
+	JNE          loop134
+	NOTL         R12
+	ANDL         R12, R11
+
+skip133:
+	TESTL  R11, R11
+	JEQ    skip135
+	IMUL3Q $0x00000020, R10, R10
+	IMULQ  walk_rings+8(AX), R10
+	ADDQ   walk_depth+0(AX), R10
+	MOVQ   walk_rings+0(AX), R12
+	MOVQ   walk_hits+0(AX), R13
+	SUBQ   walk_depth+0(AX), R13
+	ADDQ   R10, R13
+
+loop136:
+	TZCNTL       R11, R14
+	SHLL         $0x04, R14
+	VBROADCASTSS ring_tan+0(R12)(R14*1), Y9
+	VBROADCASTSS walk_scratch+384(AX)(DI*1), Y10
+	VMULPS       Y9, Y3, Y11
+	VADDPS       Y11, Y8, Y11
+	VDIVPS       Y11, Y10, Y10
+	VMULPS       Y9, Y0, Y11
+	VADDPS       Y11, Y5, Y11
+	VMULPS       Y9, Y1, Y12
+	VADDPS       Y12, Y6, Y12
+	VMINPS       Y12, Y11, Y11
+	VMULPS       Y9, Y2, Y9
+	VADDPS       Y9, Y7, Y9
+	VMINPS       Y9, Y11, Y9
+	VBROADCASTSS ring_tolerance+0(R12)(R14*1), Y11
+	VADDPS       Y11, Y9, Y9
+	VANDPS       x80000000<>+0(SB), Y9, Y9
+	VBROADCASTSS walk_scratch+448(AX)(DI*1), Y11
+	VMAXPS       Y11, Y10, Y10
+	VBROADCASTSS ring_sec+0(R12)(R14*1), Y11
+	VMULPS       Y11, Y10, Y10
+	VORPS        Y9, Y10, Y9
+	VPMINUD      (R10)(R14*2), Y9, Y10
+	VPCMPEQD     (R10)(R14*2), Y10, Y10
+	VBROADCASTSS walk_scratch+576(AX)(DI*1), Y11
+	VBLENDVPS    Y10, (R13)(R14*2), Y11, Y10
+	VMOVUPS      Y10, (R13)(R14*2)
+	VPMINUD      (R10)(R14*2), Y9, Y9
+	VMOVUPS      Y9, (R10)(R14*2)
+	BLSRL        R11, R11
+	JNE          loop136
+
+skip135:
+skip132:
+	VPADDD x00000008<>+0(SB), Y4, Y4
+	INCQ   R8
+	CMPQ   R8, R9
+	JLE    loop131
+	ADDQ   $0x01, BX
+	CMPQ   BX, SI
+	JLT    loop129
+
+done130:
+	CMPQ DX, walk_leafCount+0(AX)
+	JLT  loop120
+
+done121:
+	VZEROUPPER
+	RET
+
+// func clearPictureAVX2(w uintptr)
+// Requires: AVX
+TEXT ·clearPictureAVX2(SB), NOSPLIT, $0-8
+	MOVQ         w+0(FP), AX
+	MOVQ         walk_depth+0(AX), CX
+	VBROADCASTSS walk_inverseReach+0(AX), Y0
+	IMUL3Q       $0x00000020, walk_depth+8(AX), AX
+	XORL         DX, DX
+	CMPQ         DX, AX
+	JGE          done138
+
+loop137:
+	VMOVUPS Y0, (CX)(DX*1)
+	ADDQ    $0x20, DX
+	CMPQ    DX, AX
+	JLT     loop137
+
+done138:
+	VZEROUPPER
+	RET
+
+// func finishPictureAVX2(w uintptr)
+// Requires: AVX
+TEXT ·finishPictureAVX2(SB), NOSPLIT, $0-8
+	MOVQ         w+0(FP), AX
+	VBROADCASTSS walk_inverseReach+0(AX), Y0
+	VMOVUPS      x7f800000<>+0(SB), Y1
+	VMOVUPS      x3f800000<>+0(SB), Y2
+	MOVQ         walk_ranges+0(AX), CX
+	IMUL3Q       $0x00000020, walk_groupStride+0(AX), DX
+	MOVQ         walk_columns+0(AX), BX
+	IMUL3Q       $0x00000020, walk_up+8(AX), SI
+	XORL         DI, DI
+	CMPQ         DI, SI
+	JGE          done140
+
+loop139:
+	MOVQ walk_depth+0(AX), R8
+	LEAQ (R8)(DI*1), R8
+	XORL R9, R9
+	CMPQ R9, BX
+	JGE  done142
+
+loop141:
+	VMOVUPS   (R8), Y3
+	VCMPPS    $0x1e, Y0, Y3, Y4
+	VDIVPS    Y3, Y2, Y3
+	VBLENDVPS Y4, Y3, Y1, Y3
+	VMOVUPS   Y3, (CX)(R9*4)
+	ADDQ      DX, R8
+	ADDQ      $0x08, R9
+	CMPQ      R9, BX
+	JLT       loop141
+
+done142:
+	LEAQ (CX)(BX*4), CX
+	ADDQ $0x20, DI
+	CMPQ DI, SI
+	JLT  loop139
+
+done140:
+	VZEROUPPER
+	RET
+
+// func surveyPictureAVX2(w uintptr)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV
+TEXT ·surveyPictureAVX2(SB), NOSPLIT, $0-8
+	MOVQ         w+0(FP), AX
+	VBROADCASTSS walk_waveStart+0(AX), Y0
+	VMOVUPS      x3f800000<>+0(SB), Y1
+	XORL         CX, CX
+	CMPQ         CX, walk_left+8(AX)
+	JGE          done144
+
+loop143:
+	MOVQ   walk_drawn+0(AX), DX
+	MOVL   (DX)(CX*4), BX
+	IMUL3Q $0x00000020, CX, SI
+	IMULQ  walk_groupStride+0(AX), SI
+	ADDQ   walk_depth+0(AX), SI
+	TESTL  BX, BX
+	JEQ    skip145
+	XORL   DI, DI
+	MOVL   DI, (DX)(CX*4)
+
+loop146:
+	TZCNTL  BX, DX
+	MOVQ    walk_tileShift+0(AX), R8
+	SHLXQ   R8, DX, DI
+	LEAQ    1(DX), R9
+	SHLXQ   R8, R9, R8
+	DECQ    R8
+	MOVQ    walk_up+8(AX), R9
+	DECQ    R9
+	CMPQ    R8, R9
+	CMOVQGT R9, R8
+	SHLQ    $0x05, DI
+	SHLQ    $0x05, R8
+	VMOVUPS (SI)(DI*1), Y2
+
+loop147:
+	VMOVUPS      (SI)(DI*1), Y3
+	VMINPS       (SI)(R8*1), Y3, Y3
+	VMINPS       Y3, Y2, Y2
+	ADDQ         $0x20, DI
+	SUBQ         $0x20, R8
+	CMPQ         DI, R8
+	JLE          loop147
+	VEXTRACTI128 $0x01, Y2, X3
+	VPMINUD      X2, X3, X3
+	VPSHUFD      $0x0e, X3, X2
+	VPMINUD      X2, X3, X3
+	VPSHUFD      $0x01, X3, X2
+	VPMINUD      X2, X3, X3
+	IMUL3Q       $0x00000080, CX, DI
+	ADDQ         walk_farthest+0(AX), DI
+	VMOVD        X3, (DI)(DX*4)
+	BLSRL        BX, BX
+	JNE          loop146
+
+skip145:
+	XORL      DX, DX
+	XORL      BX, BX
+	IMUL3Q    $0x00000080, CX, SI
+	ADDQ      walk_farthest+0(AX), SI
+	LEAQ      (SI)(BX*4), BX
+	SHLL      $0x08, DX
+	VMULPS    96(BX), Y0, Y2
+	VCMPPS    $0x11, Y1, Y2, Y2
+	VMOVMSKPS Y2, SI
+	ORL       SI, DX
+	SHLL      $0x08, DX
+	VMULPS    64(BX), Y0, Y2
+	VCMPPS    $0x11, Y1, Y2, Y2
+	VMOVMSKPS Y2, SI
+	ORL       SI, DX
+	SHLL      $0x08, DX
+	VMULPS    32(BX), Y0, Y2
+	VCMPPS    $0x11, Y1, Y2, Y2
+	VMOVMSKPS Y2, SI
+	ORL       SI, DX
+	SHLL      $0x08, DX
+	VMULPS    (BX), Y0, Y2
+	VCMPPS    $0x11, Y1, Y2, Y2
+	VMOVMSKPS Y2, BX
+	ORL       BX, DX
+	MOVQ      walk_survey+0(AX), BX
+	MOVL      DX, (BX)(CX*4)
+	ADDQ      $0x01, CX
+	CMPQ      CX, walk_left+8(AX)
+	JLT       loop143
+
+done144:
+	MOVQ walk_survey+0(AX), CX
+	MOVQ walk_surveyRow+0(AX), AX
+	LEAQ (CX)(AX*4), DX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done149
+
+loop148:
+	VMOVUPS (CX)(BX*4), Y0
+	VORPS   4(CX)(BX*4), Y0, Y0
+	VMOVUPS Y0, (DX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, AX
+	JLT     loop148
+
+done149:
+	LEAQ (DX)(AX*4), CX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done151
+
+loop150:
+	VMOVUPS (DX)(BX*4), Y0
+	VORPS   8(DX)(BX*4), Y0, Y0
+	VMOVUPS Y0, (CX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, AX
+	JLT     loop150
+
+done151:
+	LEAQ (CX)(AX*4), DX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done153
+
+loop152:
+	VMOVUPS (CX)(BX*4), Y0
+	VORPS   16(CX)(BX*4), Y0, Y0
+	VMOVUPS Y0, (DX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, AX
+	JLT     loop152
+
+done153:
+	LEAQ (DX)(AX*4), CX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done155
+
+loop154:
+	VMOVUPS (DX)(BX*4), Y0
+	VORPS   32(DX)(BX*4), Y0, Y0
+	VMOVUPS Y0, (CX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, AX
+	JLT     loop154
+
+done155:
+	LEAQ (CX)(AX*4), DX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done157
+
+loop156:
+	VMOVUPS (CX)(BX*4), Y0
+	VORPS   64(CX)(BX*4), Y0, Y0
+	VMOVUPS Y0, (DX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, AX
+	JLT     loop156
+
+done157:
+	LEAQ (DX)(AX*4), CX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done159
+
+loop158:
+	VMOVUPS (DX)(BX*4), Y0
+	VORPS   128(DX)(BX*4), Y0, Y0
+	VMOVUPS Y0, (CX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, AX
+	JLT     loop158
+
+done159:
+	VZEROUPPER
+	RET
+
+// func advancePictureAVX2(w uintptr)
+// Requires: AVX, AVX2, MMX+, POPCNT
+TEXT ·advancePictureAVX2(SB), NOSPLIT, $0-8
+	MOVQ    w+0(FP), AX
+	MOVQ    walk_nodeCount+0(AX), CX
+	XORL    DX, DX
+	XORL    BX, BX
+	MOVQ    walk_laterCount+0(AX), SI
+	VMOVUPS x7f800000<>+0(SB), Y0
+	MOVQ    walk_laterDistance+0(AX), DI
+	VMOVUPS Y0, (DI)(SI*4)
+	XORL    DI, DI
+	CMPQ    DI, SI
+	JGE     done161
+
+loop160:
+	MOVQ         walk_laterDistance+0(AX), R8
+	VMOVUPS      (R8)(DI*4), Y0
+	MOVQ         walk_laterRun+0(AX), R8
+	VMOVUPS      (R8)(DI*4), Y1
+	VANDPS       x0000ffff<>+0(SB), Y1, Y2
+	VPSRLD       $0x10, Y1, Y1
+	MOVQ         walk_laterRings+0(AX), R8
+	VMOVUPS      (R8)(DI*4), Y3
+	VBROADCASTSS walk_reach+0(AX), Y4
+	VCMPPS       $0x11, Y4, Y0, Y4
+	VPADDD       x00000001<>+0(SB), Y1, Y5
+	VPSUBD       Y2, Y5, Y6
+	VPCMPGTD     x00000000<>+0(SB), Y6, Y7
+	VANDPS       Y7, Y4, Y4
+	VPCMPGTD     x0000007f<>+0(SB), Y6, Y7
+	VCVTDQ2PS    Y6, Y6
+	VPSRLD       $0x17, Y6, Y6
+	VPSUBD       x0000007f<>+0(SB), Y6, Y6
+	VBROADCASTSS walk_surveyRow+0(AX), Y8
+	VPMULLD      Y8, Y6, Y8
+	VANDNPS      Y4, Y7, Y9
+	MOVQ         walk_survey+0(AX), R8
+	VPADDD       Y2, Y8, Y10
+	VXORPS       Y11, Y11, Y11
+	VMOVUPS      Y9, Y12
+	VPGATHERDD   Y12, (R8)(Y10*4), Y11
+	VMOVUPS      x00000001<>+0(SB), Y10
+	VPSLLVD      Y6, Y10, Y6
+	VPSUBD       Y6, Y5, Y5
+	VPADDD       Y5, Y8, Y5
+	VXORPS       Y6, Y6, Y6
+	VMOVUPS      Y9, Y8
+	VPGATHERDD   Y8, (R8)(Y5*4), Y6
+	VORPS        Y6, Y11, Y5
+	VORPS        Y7, Y5, Y5
+	VANDPS       Y4, Y3, Y4
+	VANDPS       Y4, Y5, Y4
+	VPCMPEQD     x00000000<>+0(SB), Y4, Y4
+	VXORPS       xffffffff<>+0(SB), Y4, Y4
+	VMOVMSKPS    Y4, R8
+	MOVQ         walk_laterChild+0(AX), R9
+	VMOVUPS      (R9)(DI*4), Y4
+	VBROADCASTSS walk_waveEnd+0(AX), Y5
+	VCMPPS       $0x1d, Y5, Y0, Y5
+	VMOVMSKPS    Y5, R9
+	ANDL         R8, R9
+	XORL         R9, R8
+	VPSLLD       $0x10, Y1, Y1
+	VORPS        Y1, Y2, Y1
+	VMOVMSKPS    Y4, R10
+	ANDL         R8, R10
+	XORL         R10, R8
+	LEAQ         ·packedLanes+0(SB), R11
+	VPMOVZXBD    (R11)(R8*8), Y2
+	VPERMPS      Y4, Y2, Y2
+	MOVQ         walk_nodeQueue+0(AX), R11
+	VMOVUPS      Y2, (R11)(CX*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, CX
+	LEAQ         ·packedLanes+0(SB), R8
+	VPMOVZXBD    (R8)(R10*8), Y2
+	VPERMPS      Y4, Y2, Y5
+	MOVQ         walk_leafQueue+0(AX), R8
+	VMOVUPS      Y5, (R8)(DX*4)
+	VPERMPS      Y1, Y2, Y5
+	MOVQ         walk_leafRun+0(AX), R8
+	VMOVUPS      Y5, (R8)(DX*4)
+	VPERMPS      Y3, Y2, Y2
+	MOVQ         walk_leafRings+0(AX), R8
+	VMOVUPS      Y2, (R8)(DX*4)
+	POPCNTL      R10, R8
+	ADDQ         R8, DX
+	LEAQ         ·packedLanes+0(SB), R8
+	VPMOVZXBD    (R8)(R9*8), Y2
+	VPERMPS      Y4, Y2, Y4
+	MOVQ         walk_laterChild+0(AX), R8
+	VMOVUPS      Y4, (R8)(BX*4)
+	VPERMPS      Y0, Y2, Y0
+	MOVQ         walk_laterDistance+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
+	VPERMPS      Y1, Y2, Y0
+	MOVQ         walk_laterRun+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
+	VPERMPS      Y3, Y2, Y0
+	MOVQ         walk_laterRings+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
+	POPCNTL      R9, R8
+	ADDQ         R8, BX
+	ADDQ         $0x08, DI
+	CMPQ         DI, SI
+	JLT          loop160
+
+done161:
+	XORL SI, SI
+	CMPQ SI, CX
+	JGE  done163
+
+loop162:
+	MOVQ         walk_nodeQueue+0(AX), DI
+	MOVL         12(DI)(SI*4), R8
+	ANDL         $0x3fffffff, R8
+	IMUL3Q       $0x000000e0, R8, R8
+	ADDQ         walk_nodes+0(AX), R8
+	PREFETCHT0   (R8)
+	PREFETCHT0   64(R8)
+	PREFETCHT0   128(R8)
+	PREFETCHT0   192(R8)
+	MOVL         (DI)(SI*4), DI
+	ANDL         $0x3fffffff, DI
+	IMUL3Q       $0x000000e0, DI, DI
+	ADDQ         walk_nodes+0(AX), DI
+	VMOVUPS      node_x+0(DI), Y0
+	VBROADCASTSS walk_originHigh+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      node_y+0(DI), Y1
+	VBROADCASTSS walk_originHigh+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VMOVUPS      node_z+0(DI), Y2
+	VBROADCASTSS walk_originHigh+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_tilt+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_tilt+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_tilt+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_tilt+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_tilt+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_tilt+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_tilt+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_tilt+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_tilt+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      node_halfX+0(DI), Y1
+	VMOVUPS      node_halfY+0(DI), Y2
+	VMOVUPS      node_halfZ+0(DI), Y5
+	VBROADCASTSS walk_absTilt+0(AX), Y6
+	VMULPS       Y6, Y1, Y6
+	VBROADCASTSS walk_absTilt+4(AX), Y7
+	VMULPS       Y7, Y2, Y7
+	VADDPS       Y7, Y6, Y6
+	VBROADCASTSS walk_absTilt+8(AX), Y7
+	VMULPS       Y7, Y5, Y7
+	VADDPS       Y7, Y6, Y6
+	VBROADCASTSS walk_absTilt+12(AX), Y7
+	VMULPS       Y7, Y1, Y7
+	VBROADCASTSS walk_absTilt+16(AX), Y8
+	VMULPS       Y8, Y2, Y8
+	VADDPS       Y8, Y7, Y7
+	VBROADCASTSS walk_absTilt+20(AX), Y8
+	VMULPS       Y8, Y5, Y8
+	VADDPS       Y8, Y7, Y7
+	VBROADCASTSS walk_absTilt+24(AX), Y8
+	VMULPS       Y8, Y1, Y1
+	VBROADCASTSS walk_absTilt+28(AX), Y8
+	VMULPS       Y8, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS walk_absTilt+32(AX), Y2
+	VMULPS       Y2, Y5, Y2
+	VADDPS       Y2, Y1, Y1
+	VSUBPS       Y6, Y3, Y2
+	VADDPS       Y6, Y3, Y3
+	VMAXPS       x3089705f<>+0(SB), Y2, Y5
+	VMOVUPS      x3f800000<>+0(SB), Y6
+	VDIVPS       Y5, Y6, Y5
+	VMAXPS       x3089705f<>+0(SB), Y3, Y6
+	VMOVUPS      x3f800000<>+0(SB), Y8
+	VDIVPS       Y6, Y8, Y6
+	VSUBPS       Y7, Y4, Y8
+	VADDPS       Y7, Y4, Y4
+	VBLENDVPS    Y8, Y5, Y6, Y7
+	VMULPS       Y7, Y8, Y7
+	VBLENDVPS    Y4, Y6, Y5, Y8
+	VMULPS       Y8, Y4, Y4
+	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Y8
+	VBROADCASTSS walk_axes+imageAxis_focal+0(AX), Y9
+	VMULPS       Y9, Y4, Y4
+	VSUBPS       Y4, Y8, Y4
+	VBROADCASTSS walk_axes+imageAxis_slack+0(AX), Y8
+	VSUBPS       Y8, Y4, Y4
+	VROUNDPS     $0x0a, Y4, Y4
+	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Y8
+	VBROADCASTSS walk_axes+imageAxis_focal+0(AX), Y9
+	VMULPS       Y9, Y7, Y7
+	VSUBPS       Y7, Y8, Y7
+	VBROADCASTSS walk_axes+imageAxis_slack+0(AX), Y8
+	VADDPS       Y8, Y7, Y7
+	VROUNDPS     $0x09, Y7, Y7
+	VMAXPS       x00000000<>+0(SB), Y4, Y4
+	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Y8
+	VADDPS       x3f800000<>+0(SB), Y8, Y8
+	VMINPS       Y8, Y4, Y4
+	VCVTTPS2DQ   Y4, Y4
+	VMAXPS       xbf800000<>+0(SB), Y7, Y7
+	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Y8
+	VMINPS       Y8, Y7, Y7
+	VCVTTPS2DQ   Y7, Y7
+	VSUBPS       Y1, Y0, Y8
+	VADDPS       Y1, Y0, Y0
+	VBLENDVPS    Y8, Y5, Y6, Y1
+	VMULPS       Y1, Y8, Y1
+	VBLENDVPS    Y0, Y6, Y5, Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Y5
+	VBROADCASTSS walk_axes+imageAxis_focal+16(AX), Y6
+	VMULPS       Y6, Y0, Y0
+	VSUBPS       Y0, Y5, Y0
+	VBROADCASTSS walk_axes+imageAxis_slack+16(AX), Y5
+	VSUBPS       Y5, Y0, Y0
+	VROUNDPS     $0x0a, Y0, Y0
+	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Y5
+	VBROADCASTSS walk_axes+imageAxis_focal+16(AX), Y6
+	VMULPS       Y6, Y1, Y1
+	VSUBPS       Y1, Y5, Y1
+	VBROADCASTSS walk_axes+imageAxis_slack+16(AX), Y5
+	VADDPS       Y5, Y1, Y1
+	VROUNDPS     $0x09, Y1, Y1
+	VMAXPS       x00000000<>+0(SB), Y0, Y0
+	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Y5
+	VADDPS       x3f800000<>+0(SB), Y5, Y5
+	VMINPS       Y5, Y0, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VMAXPS       xbf800000<>+0(SB), Y1, Y1
+	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Y5
+	VMINPS       Y5, Y1, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VPCMPGTD     Y7, Y4, Y5
+	VPCMPGTD     Y1, Y0, Y6
+	VORPS        Y6, Y5, Y5
+	VCMPPS       $0x12, x00000000<>+0(SB), Y3, Y3
+	VORPS        Y3, Y5, Y3
+	VBROADCASTSS walk_tileShift+0(AX), Y5
+	VPSRLVD      Y5, Y0, Y0
+	VMOVUPS      xffffffff<>+0(SB), Y6
+	VPSLLVD      Y0, Y6, Y0
+	VPSRLVD      Y5, Y1, Y1
+	VPADDD       x00000001<>+0(SB), Y1, Y1
+	VMOVUPS      xffffffff<>+0(SB), Y5
+	VPSLLVD      Y1, Y5, Y1
+	VMAXPS       x00000000<>+0(SB), Y2, Y2
+	VPSRAD       $0x03, Y4, Y4
+	VPSRAD       $0x03, Y7, Y5
+	VORPS        Y3, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VBROADCASTSS walk_reach+0(AX), Y1
+	VCMPPS       $0x11, Y1, Y2, Y1
+	VPADDD       x00000001<>+0(SB), Y5, Y3
+	VPSUBD       Y4, Y3, Y6
+	VPCMPGTD     x00000000<>+0(SB), Y6, Y7
+	VANDPS       Y7, Y1, Y1
+	VPCMPGTD     x0000007f<>+0(SB), Y6, Y7
+	VCVTDQ2PS    Y6, Y6
+	VPSRLD       $0x17, Y6, Y6
+	VPSUBD       x0000007f<>+0(SB), Y6, Y6
+	VBROADCASTSS walk_surveyRow+0(AX), Y8
+	VPMULLD      Y8, Y6, Y8
+	VANDNPS      Y1, Y7, Y9
+	MOVQ         walk_survey+0(AX), R8
+	VPADDD       Y4, Y8, Y10
+	VXORPS       Y11, Y11, Y11
+	VMOVUPS      Y9, Y12
+	VPGATHERDD   Y12, (R8)(Y10*4), Y11
+	VMOVUPS      x00000001<>+0(SB), Y10
+	VPSLLVD      Y6, Y10, Y6
+	VPSUBD       Y6, Y3, Y3
+	VPADDD       Y3, Y8, Y3
+	VXORPS       Y6, Y6, Y6
+	VMOVUPS      Y9, Y8
+	VPGATHERDD   Y8, (R8)(Y3*4), Y6
+	VORPS        Y6, Y11, Y3
+	VORPS        Y7, Y3, Y3
+	VANDPS       Y1, Y0, Y1
+	VANDPS       Y1, Y3, Y1
+	VPCMPEQD     x00000000<>+0(SB), Y1, Y1
+	VXORPS       xffffffff<>+0(SB), Y1, Y1
+	VMOVMSKPS    Y1, R8
+	VBROADCASTSS walk_waveEnd+0(AX), Y1
+	VCMPPS       $0x1d, Y1, Y2, Y1
+	VMOVMSKPS    Y1, R9
+	ANDL         R8, R9
+	XORL         R9, R8
+	VMOVUPS      node_child+0(DI), Y1
+	VPSLLD       $0x10, Y5, Y3
+	VORPS        Y3, Y4, Y3
+	VMOVMSKPS    Y1, DI
+	ANDL         R8, DI
+	XORL         DI, R8
+	LEAQ         ·packedLanes+0(SB), R10
+	VPMOVZXBD    (R10)(R8*8), Y4
+	VPERMPS      Y1, Y4, Y4
+	MOVQ         walk_nodeQueue+0(AX), R10
+	VMOVUPS      Y4, (R10)(CX*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, CX
+	LEAQ         ·packedLanes+0(SB), R8
+	VPMOVZXBD    (R8)(DI*8), Y4
+	VPERMPS      Y1, Y4, Y5
+	MOVQ         walk_leafQueue+0(AX), R8
+	VMOVUPS      Y5, (R8)(DX*4)
+	VPERMPS      Y3, Y4, Y5
+	MOVQ         walk_leafRun+0(AX), R8
+	VMOVUPS      Y5, (R8)(DX*4)
+	VPERMPS      Y0, Y4, Y4
+	MOVQ         walk_leafRings+0(AX), R8
+	VMOVUPS      Y4, (R8)(DX*4)
+	POPCNTL      DI, DI
+	ADDQ         DI, DX
+	LEAQ         ·packedLanes+0(SB), DI
+	VPMOVZXBD    (DI)(R9*8), Y4
+	VPERMPS      Y1, Y4, Y1
+	MOVQ         walk_laterChild+0(AX), DI
+	VMOVUPS      Y1, (DI)(BX*4)
+	VPERMPS      Y2, Y4, Y1
+	MOVQ         walk_laterDistance+0(AX), DI
+	VMOVUPS      Y1, (DI)(BX*4)
+	VPERMPS      Y3, Y4, Y1
+	MOVQ         walk_laterRun+0(AX), DI
+	VMOVUPS      Y1, (DI)(BX*4)
+	VPERMPS      Y0, Y4, Y0
+	MOVQ         walk_laterRings+0(AX), DI
+	VMOVUPS      Y0, (DI)(BX*4)
+	POPCNTL      R9, DI
+	ADDQ         DI, BX
+	ADDQ         $0x01, SI
+	CMPQ         SI, CX
+	JLT          loop162
+
+done163:
+	MOVQ CX, walk_nodeCount+0(AX)
+	MOVQ DX, walk_leafCount+0(AX)
+	MOVQ BX, walk_laterCount+0(AX)
+	VZEROUPPER
+	RET
+
+DATA x3089705f<>+0(SB)/8, $0x3089705f3089705f
+DATA x3089705f<>+8(SB)/8, $0x3089705f3089705f
+DATA x3089705f<>+16(SB)/8, $0x3089705f3089705f
+DATA x3089705f<>+24(SB)/8, $0x3089705f3089705f
+GLOBL x3089705f<>(SB), RODATA|NOPTR, $32
+
+DATA xbf800000<>+0(SB)/8, $0xbf800000bf800000
+DATA xbf800000<>+8(SB)/8, $0xbf800000bf800000
+DATA xbf800000<>+16(SB)/8, $0xbf800000bf800000
+DATA xbf800000<>+24(SB)/8, $0xbf800000bf800000
+GLOBL xbf800000<>(SB), RODATA|NOPTR, $32
+
+// func drawPictureAVX2(w uintptr)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV, MMX+, POPCNT
+TEXT ·drawPictureAVX2(SB), NOSPLIT, $0-8
+	MOVQ w+0(FP), AX
+	XORL CX, CX
+	CMPQ CX, $0x0e
+	JGE  done165
+
+loop164:
+	MOVQ       walk_leafQueue+0(AX), DX
+	MOVL       (DX)(CX*4), DX
+	ANDL       $0x3fffffff, DX
+	IMUL3Q     $0x00000180, DX, DX
+	ADDQ       walk_triangles+0(AX), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	PREFETCHT0 256(DX)
+	PREFETCHT0 320(DX)
+	ADDQ       $0x01, CX
+	CMPQ       CX, $0x0e
+	JLT        loop164
+
+done165:
+	XORL CX, CX
+	CMPQ CX, walk_leafCount+0(AX)
+	JGE  done167
+
+loop166:
+	LEAQ    14(CX), DX
+	CMPQ    DX, walk_leafCount+0(AX)
+	CMOVQGT walk_leafCount+0(AX), DX
+	MOVQ    CX, BX
+	XORL    SI, SI
+
+loop168:
+	MOVQ         walk_leafQueue+0(AX), DI
+	MOVL         (DI)(BX*4), DI
+	ANDL         $0x3fffffff, DI
+	IMUL3Q       $0x00000180, DI, DI
+	ADDQ         walk_triangles+0(AX), DI
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+0(DI), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+32(DI), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+64(DI), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VMOVUPS      triangleBlock_normal+0(DI), Y3
+	VMULPS       Y0, Y3, Y3
+	VMOVUPS      triangleBlock_normal+32(DI), Y4
+	VMULPS       Y1, Y4, Y4
+	VMOVUPS      triangleBlock_normal+64(DI), Y5
+	VMULPS       Y2, Y5, Y5
+	VADDPS       Y4, Y3, Y6
+	VADDPS       Y5, Y6, Y6
+	VMOVUPS      Y6, walk_scratch+384(AX)(SI*1)
+	VANDPS       x7fffffff<>+0(SB), Y3, Y3
+	VANDPS       x7fffffff<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VANDPS       x7fffffff<>+0(SB), Y5, Y4
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, walk_scratch+416(AX)(SI*1)
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+576(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+608(AX)(SI*1)
+	VMOVUPS      Y0, walk_scratch+640(AX)(SI*1)
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+96(DI), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+128(DI), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+160(DI), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+672(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+704(AX)(SI*1)
+	VMOVUPS      Y0, walk_scratch+736(AX)(SI*1)
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+192(DI), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+224(DI), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+256(DI), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+768(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+800(AX)(SI*1)
+	VMOVUPS      Y0, walk_scratch+832(AX)(SI*1)
+	VMOVUPS      triangleBlock_normal+0(DI), Y0
+	VMOVUPS      triangleBlock_normal+32(DI), Y1
+	VMOVUPS      triangleBlock_normal+64(DI), Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+288(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+320(AX)(SI*1)
+	VMOVUPS      Y0, walk_scratch+352(AX)(SI*1)
+	ADDQ         $+992, SI
+	INCQ         BX
+	CMPQ         BX, DX
+	JLT          loop168
+	MOVQ         CX, BX
+	XORL         SI, SI
+
+loop169:
+	VMOVUPS      walk_scratch+576(AX)(SI*1), Y0
+	VMAXPS       x3089705f<>+0(SB), Y0, Y0
+	VMOVUPS      x3f800000<>+0(SB), Y1
+	VDIVPS       Y0, Y1, Y0
+	VMOVUPS      walk_scratch+672(AX)(SI*1), Y1
+	VMAXPS       x3089705f<>+0(SB), Y1, Y1
+	VMOVUPS      x3f800000<>+0(SB), Y2
+	VDIVPS       Y1, Y2, Y1
+	VMOVUPS      walk_scratch+768(AX)(SI*1), Y2
+	VMAXPS       x3089705f<>+0(SB), Y2, Y2
+	VMOVUPS      x3f800000<>+0(SB), Y3
+	VDIVPS       Y2, Y3, Y2
+	VMAXPS       Y1, Y0, Y3
+	VMAXPS       Y2, Y3, Y3
+	VMINPS       Y1, Y0, Y4
+	VMINPS       Y2, Y4, Y4
+	VMOVUPS      Y3, walk_scratch+960(AX)(SI*1)
+	VMOVUPS      walk_scratch+576(AX)(SI*1), Y5
+	VMINPS       walk_scratch+672(AX)(SI*1), Y5, Y5
+	VMINPS       walk_scratch+768(AX)(SI*1), Y5, Y5
+	VMOVUPS      walk_scratch+608(AX)(SI*1), Y6
+	VMINPS       walk_scratch+704(AX)(SI*1), Y6, Y6
+	VMINPS       walk_scratch+800(AX)(SI*1), Y6, Y6
+	VMOVUPS      walk_scratch+608(AX)(SI*1), Y7
+	VMAXPS       walk_scratch+704(AX)(SI*1), Y7, Y7
+	VMAXPS       walk_scratch+800(AX)(SI*1), Y7, Y7
+	VBLENDVPS    Y6, Y3, Y4, Y8
+	VMULPS       Y8, Y6, Y6
+	VBLENDVPS    Y7, Y4, Y3, Y8
+	VMULPS       Y8, Y7, Y7
+	VMULPS       walk_scratch+608(AX)(SI*1), Y0, Y8
+	VMULPS       walk_scratch+704(AX)(SI*1), Y1, Y9
+	VMULPS       walk_scratch+800(AX)(SI*1), Y2, Y10
+	VCMPPS       $0x11, x3089705f<>+0(SB), Y5, Y11
+	VMINPS       Y9, Y8, Y12
+	VMINPS       Y10, Y12, Y12
+	VBLENDVPS    Y11, Y6, Y12, Y6
+	VMAXPS       Y9, Y8, Y8
+	VMAXPS       Y10, Y8, Y8
+	VBLENDVPS    Y11, Y7, Y8, Y7
+	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Y8
+	VBROADCASTSS walk_axes+imageAxis_focal+0(AX), Y9
+	VMULPS       Y9, Y7, Y7
+	VSUBPS       Y7, Y8, Y7
+	VBROADCASTSS walk_axes+imageAxis_slack+0(AX), Y8
+	VSUBPS       Y8, Y7, Y7
+	VROUNDPS     $0x0a, Y7, Y7
+	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Y8
+	VBROADCASTSS walk_axes+imageAxis_focal+0(AX), Y9
+	VMULPS       Y9, Y6, Y6
+	VSUBPS       Y6, Y8, Y6
+	VBROADCASTSS walk_axes+imageAxis_slack+0(AX), Y8
+	VADDPS       Y8, Y6, Y6
+	VROUNDPS     $0x09, Y6, Y6
+	VMAXPS       x00000000<>+0(SB), Y7, Y7
+	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Y8
+	VADDPS       x3f800000<>+0(SB), Y8, Y8
+	VMINPS       Y8, Y7, Y7
+	VCVTTPS2DQ   Y7, Y7
+	VMAXPS       xbf800000<>+0(SB), Y6, Y6
+	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Y8
+	VMINPS       Y8, Y6, Y6
+	VCVTTPS2DQ   Y6, Y6
+	VMOVUPS      walk_scratch+640(AX)(SI*1), Y8
+	VMINPS       walk_scratch+736(AX)(SI*1), Y8, Y8
+	VMINPS       walk_scratch+832(AX)(SI*1), Y8, Y8
+	VMOVUPS      walk_scratch+640(AX)(SI*1), Y9
+	VMAXPS       walk_scratch+736(AX)(SI*1), Y9, Y9
+	VMAXPS       walk_scratch+832(AX)(SI*1), Y9, Y9
+	VBLENDVPS    Y8, Y3, Y4, Y10
+	VMULPS       Y10, Y8, Y8
+	VBLENDVPS    Y9, Y4, Y3, Y3
+	VMULPS       Y3, Y9, Y3
+	VMULPS       walk_scratch+640(AX)(SI*1), Y0, Y0
+	VMULPS       walk_scratch+736(AX)(SI*1), Y1, Y1
+	VMULPS       walk_scratch+832(AX)(SI*1), Y2, Y2
+	VCMPPS       $0x11, x3089705f<>+0(SB), Y5, Y4
+	VMINPS       Y1, Y0, Y9
+	VMINPS       Y2, Y9, Y9
+	VBLENDVPS    Y4, Y8, Y9, Y8
+	VMAXPS       Y1, Y0, Y0
+	VMAXPS       Y2, Y0, Y0
+	VBLENDVPS    Y4, Y3, Y0, Y0
+	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Y1
+	VBROADCASTSS walk_axes+imageAxis_focal+16(AX), Y2
+	VMULPS       Y2, Y0, Y0
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_axes+imageAxis_slack+16(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VROUNDPS     $0x0a, Y0, Y0
+	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Y1
+	VBROADCASTSS walk_axes+imageAxis_focal+16(AX), Y2
+	VMULPS       Y2, Y8, Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_axes+imageAxis_slack+16(AX), Y2
+	VADDPS       Y2, Y1, Y1
+	VROUNDPS     $0x09, Y1, Y1
+	VMAXPS       x00000000<>+0(SB), Y0, Y0
+	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Y2
+	VADDPS       x3f800000<>+0(SB), Y2, Y2
+	VMINPS       Y2, Y0, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VMAXPS       xbf800000<>+0(SB), Y1, Y1
+	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Y2
+	VMINPS       Y2, Y1, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VMOVUPS      Y0, walk_scratch+864(AX)(SI*1)
+	VMOVUPS      Y1, walk_scratch+896(AX)(SI*1)
+	VMOVUPS      walk_scratch+576(AX)(SI*1), Y2
+	VMAXPS       walk_scratch+672(AX)(SI*1), Y2, Y2
+	VMAXPS       walk_scratch+768(AX)(SI*1), Y2, Y2
+	VPCMPGTD     Y6, Y7, Y3
+	VPCMPGTD     Y1, Y0, Y4
+	VORPS        Y4, Y3, Y3
+	VCMPPS       $0x12, x00000000<>+0(SB), Y2, Y2
+	VORPS        Y2, Y3, Y2
+	VBROADCASTSS walk_tileShift+0(AX), Y3
+	VPSRLVD      Y3, Y0, Y0
+	VMOVUPS      xffffffff<>+0(SB), Y4
+	VPSLLVD      Y0, Y4, Y0
+	VPSRLVD      Y3, Y1, Y1
+	VPADDD       x00000001<>+0(SB), Y1, Y1
+	VMOVUPS      xffffffff<>+0(SB), Y3
+	VPSLLVD      Y1, Y3, Y1
+	VMAXPS       x00000000<>+0(SB), Y5, Y3
+	VPSRAD       $0x03, Y7, Y4
+	VPSRAD       $0x03, Y6, Y5
+	VORPS        Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y3, walk_scratch+448(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+480(AX)(SI*1)
+	VMOVUPS      Y5, walk_scratch+512(AX)(SI*1)
+	VMOVUPS      Y0, walk_scratch+544(AX)(SI*1)
+	ADDQ         $+992, SI
+	INCQ         BX
+	CMPQ         BX, DX
+	JLT          loop169
+	XORL         BX, BX
+	XORL         SI, SI
+
+loop170:
+	MOVQ         walk_leafQueue+0(AX), DI
+	MOVL         56(DI)(CX*4), DI
+	ANDL         $0x3fffffff, DI
+	IMUL3Q       $0x00000180, DI, DI
+	ADDQ         walk_triangles+0(AX), DI
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
+	PREFETCHT0   128(DI)
+	PREFETCHT0   192(DI)
+	PREFETCHT0   256(DI)
+	PREFETCHT0   320(DI)
+	VMOVUPS      walk_scratch+448(AX)(SI*1), Y0
+	VMOVUPS      walk_scratch+480(AX)(SI*1), Y1
+	VMOVUPS      walk_scratch+512(AX)(SI*1), Y2
+	VMOVUPS      walk_scratch+544(AX)(SI*1), Y3
+	VMOVUPS      walk_scratch+384(AX)(SI*1), Y4
+	VANDPS       x7fffffff<>+0(SB), Y4, Y4
+	VMOVUPS      walk_scratch+416(AX)(SI*1), Y5
+	VADDPS       Y0, Y5, Y5
+	VMULPS       x3456bf95<>+0(SB), Y5, Y5
+	VADDPS       x1e3ce508<>+0(SB), Y5, Y5
+	VCMPPS       $0x1e, Y5, Y4, Y4
+	VBROADCASTSS walk_reach+0(AX), Y5
+	VCMPPS       $0x11, Y5, Y0, Y0
+	VANDPS       Y0, Y4, Y0
+	VPADDD       x00000001<>+0(SB), Y2, Y2
+	VPSUBD       Y1, Y2, Y4
+	VPCMPGTD     x00000000<>+0(SB), Y4, Y5
+	VANDPS       Y5, Y0, Y0
+	VPCMPGTD     x0000007f<>+0(SB), Y4, Y5
+	VCVTDQ2PS    Y4, Y4
+	VPSRLD       $0x17, Y4, Y4
+	VPSUBD       x0000007f<>+0(SB), Y4, Y4
+	VBROADCASTSS walk_surveyRow+0(AX), Y6
+	VPMULLD      Y6, Y4, Y6
+	VANDNPS      Y0, Y5, Y7
+	MOVQ         walk_survey+0(AX), DI
+	VPADDD       Y1, Y6, Y1
+	VXORPS       Y8, Y8, Y8
+	VMOVUPS      Y7, Y9
+	VPGATHERDD   Y9, (DI)(Y1*4), Y8
+	VMOVUPS      x00000001<>+0(SB), Y1
+	VPSLLVD      Y4, Y1, Y1
+	VPSUBD       Y1, Y2, Y1
+	VPADDD       Y1, Y6, Y1
+	VXORPS       Y2, Y2, Y2
+	VMOVUPS      Y7, Y4
+	VPGATHERDD   Y4, (DI)(Y1*4), Y2
+	VORPS        Y2, Y8, Y1
+	VORPS        Y5, Y1, Y1
+	VANDPS       Y0, Y3, Y0
+	VANDPS       Y0, Y1, Y0
+	VMOVUPS      Y0, walk_scratch+544(AX)(SI*1)
+	VPTEST       Y0, Y0
+	JEQ          skip171
+	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
+	VANDPS       x80000000<>+0(SB), Y0, Y0
+	VMOVUPS      x3f800000<>+0(SB), Y1
+	VXORPS       Y0, Y1, Y0
+	VMOVUPS      walk_scratch+576(AX)(SI*1), Y1
+	VMOVUPS      walk_scratch+672(AX)(SI*1), Y2
+	VADDPS       Y1, Y2, Y3
+	VSUBPS       Y1, Y2, Y1
+	VMOVUPS      walk_scratch+608(AX)(SI*1), Y2
+	VMOVUPS      walk_scratch+704(AX)(SI*1), Y4
+	VADDPS       Y2, Y4, Y5
+	VSUBPS       Y2, Y4, Y2
+	VMOVUPS      walk_scratch+640(AX)(SI*1), Y4
+	VMOVUPS      walk_scratch+736(AX)(SI*1), Y6
+	VADDPS       Y4, Y6, Y7
+	VSUBPS       Y4, Y6, Y4
+	VMULPS       Y4, Y5, Y6
+	VMULPS       Y2, Y7, Y8
+	VSUBPS       Y8, Y6, Y6
+	VMULPS       Y1, Y7, Y7
+	VMULPS       Y4, Y3, Y4
+	VSUBPS       Y4, Y7, Y4
+	VMULPS       Y2, Y3, Y2
+	VMULPS       Y1, Y5, Y1
+	VSUBPS       Y1, Y2, Y1
+	VANDPS       x7fffffff<>+0(SB), Y6, Y2
+	VANDPS       x7fffffff<>+0(SB), Y4, Y3
+	VADDPS       Y3, Y2, Y2
+	VANDPS       x7fffffff<>+0(SB), Y1, Y3
+	VADDPS       Y3, Y2, Y2
+	VADDPS       x0da24260<>+0(SB), Y2, Y2
+	VDIVPS       Y2, Y0, Y2
+	VMULPS       Y2, Y6, Y3
+	VMOVUPS      Y3, walk_scratch+0(AX)(SI*1)
+	VMULPS       Y2, Y4, Y3
+	VMOVUPS      Y3, walk_scratch+32(AX)(SI*1)
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      Y1, walk_scratch+64(AX)(SI*1)
+	VBROADCASTSS walk_tolerance+0(AX), Y1
+	VADDPS       walk_scratch+0(AX)(SI*1), Y1, Y1
+	VMOVUPS      Y1, walk_scratch+0(AX)(SI*1)
+	VMOVUPS      walk_scratch+672(AX)(SI*1), Y1
+	VMOVUPS      walk_scratch+768(AX)(SI*1), Y2
+	VADDPS       Y1, Y2, Y3
+	VSUBPS       Y1, Y2, Y1
+	VMOVUPS      walk_scratch+704(AX)(SI*1), Y2
+	VMOVUPS      walk_scratch+800(AX)(SI*1), Y4
+	VADDPS       Y2, Y4, Y5
+	VSUBPS       Y2, Y4, Y2
+	VMOVUPS      walk_scratch+736(AX)(SI*1), Y4
+	VMOVUPS      walk_scratch+832(AX)(SI*1), Y6
+	VADDPS       Y4, Y6, Y7
+	VSUBPS       Y4, Y6, Y4
+	VMULPS       Y4, Y5, Y6
+	VMULPS       Y2, Y7, Y8
+	VSUBPS       Y8, Y6, Y6
+	VMULPS       Y1, Y7, Y7
+	VMULPS       Y4, Y3, Y4
+	VSUBPS       Y4, Y7, Y4
+	VMULPS       Y2, Y3, Y2
+	VMULPS       Y1, Y5, Y1
+	VSUBPS       Y1, Y2, Y1
+	VANDPS       x7fffffff<>+0(SB), Y6, Y2
+	VANDPS       x7fffffff<>+0(SB), Y4, Y3
+	VADDPS       Y3, Y2, Y2
+	VANDPS       x7fffffff<>+0(SB), Y1, Y3
+	VADDPS       Y3, Y2, Y2
+	VADDPS       x0da24260<>+0(SB), Y2, Y2
+	VDIVPS       Y2, Y0, Y2
+	VMULPS       Y2, Y6, Y3
+	VMOVUPS      Y3, walk_scratch+96(AX)(SI*1)
+	VMULPS       Y2, Y4, Y3
+	VMOVUPS      Y3, walk_scratch+128(AX)(SI*1)
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      Y1, walk_scratch+160(AX)(SI*1)
+	VBROADCASTSS walk_tolerance+0(AX), Y1
+	VADDPS       walk_scratch+96(AX)(SI*1), Y1, Y1
+	VMOVUPS      Y1, walk_scratch+96(AX)(SI*1)
+	VMOVUPS      walk_scratch+768(AX)(SI*1), Y1
+	VMOVUPS      walk_scratch+576(AX)(SI*1), Y2
+	VADDPS       Y1, Y2, Y3
+	VSUBPS       Y1, Y2, Y1
+	VMOVUPS      walk_scratch+800(AX)(SI*1), Y2
+	VMOVUPS      walk_scratch+608(AX)(SI*1), Y4
+	VADDPS       Y2, Y4, Y5
+	VSUBPS       Y2, Y4, Y2
+	VMOVUPS      walk_scratch+832(AX)(SI*1), Y4
+	VMOVUPS      walk_scratch+640(AX)(SI*1), Y6
+	VADDPS       Y4, Y6, Y7
+	VSUBPS       Y4, Y6, Y4
+	VMULPS       Y4, Y5, Y6
+	VMULPS       Y2, Y7, Y8
+	VSUBPS       Y8, Y6, Y6
+	VMULPS       Y1, Y7, Y7
+	VMULPS       Y4, Y3, Y4
+	VSUBPS       Y4, Y7, Y4
+	VMULPS       Y2, Y3, Y2
+	VMULPS       Y1, Y5, Y1
+	VSUBPS       Y1, Y2, Y1
+	VANDPS       x7fffffff<>+0(SB), Y6, Y2
+	VANDPS       x7fffffff<>+0(SB), Y4, Y3
+	VADDPS       Y3, Y2, Y2
+	VANDPS       x7fffffff<>+0(SB), Y1, Y3
+	VADDPS       Y3, Y2, Y2
+	VADDPS       x0da24260<>+0(SB), Y2, Y2
+	VDIVPS       Y2, Y0, Y0
+	VMULPS       Y0, Y6, Y2
+	VMOVUPS      Y2, walk_scratch+192(AX)(SI*1)
+	VMULPS       Y0, Y4, Y2
+	VMOVUPS      Y2, walk_scratch+224(AX)(SI*1)
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      Y0, walk_scratch+256(AX)(SI*1)
+	VBROADCASTSS walk_tolerance+0(AX), Y0
+	VADDPS       walk_scratch+192(AX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, walk_scratch+192(AX)(SI*1)
+	VMOVUPS      x3f800000<>+0(SB), Y0
+	VDIVPS       walk_scratch+384(AX)(SI*1), Y0, Y0
+	VMULPS       walk_scratch+288(AX)(SI*1), Y0, Y1
+	VMOVUPS      Y1, walk_scratch+288(AX)(SI*1)
+	VMULPS       walk_scratch+320(AX)(SI*1), Y0, Y1
+	VMOVUPS      Y1, walk_scratch+320(AX)(SI*1)
+	VMULPS       walk_scratch+352(AX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, walk_scratch+352(AX)(SI*1)
+
+skip171:
+	LEAQ         ·packedLanes+0(SB), DI
+	VPMOVZXBD    2040(DI), Y0
+	VPSLLD       $0x02, Y0, Y0
+	VMOVD        SI, X1
+	VBROADCASTSS X1, Y1
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      walk_scratch+544(AX)(SI*1), Y1
+	VPCMPEQD     x00000000<>+0(SB), Y1, Y1
+	VXORPS       xffffffff<>+0(SB), Y1, Y1
+	VMOVMSKPS    Y1, DI
+	LEAQ         ·packedLanes+0(SB), R8
+	VPMOVZXBD    (R8)(DI*8), Y1
+	VPERMPS      Y0, Y1, Y0
+	VMOVUPS      Y0, walk_jobs+0(AX)(BX*4)
+	POPCNTL      DI, DI
+	ADDQ         DI, BX
+	ADDQ         $+992, SI
+	INCQ         CX
+	CMPQ         CX, DX
+	JLT          loop170
+	MOVQ         DX, CX
+	XORL         DX, DX
+	CMPQ         DX, BX
+	JGE          done173
+
+loop172:
+	MOVL         walk_jobs+0(AX)(DX*4), SI
+	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
+	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
+	VBROADCASTSS walk_scratch+256(AX)(SI*1), Y2
+	VBROADCASTSS walk_scratch+352(AX)(SI*1), Y3
+	VBROADCASTSS walk_scratch+960(AX)(SI*1), Y4
+	MOVL         walk_scratch+480(AX)(SI*1), DI
+
+loop174:
+	MOVQ         walk_survey+0(AX), R8
+	MOVL         (R8)(DI*4), R8
+	ANDL         walk_scratch+544(AX)(SI*1), R8
+	JEQ          skip175
+	MOVQ         walk_left+0(AX), R9
+	IMUL3Q       $0x00000020, DI, R10
+	VMOVUPS      (R9)(R10*1), Y5
+	VBROADCASTSS walk_scratch+0(AX)(SI*1), Y6
+	VBROADCASTSS walk_scratch+32(AX)(SI*1), Y7
+	VMULPS       Y5, Y7, Y7
+	VADDPS       Y7, Y6, Y6
+	VBROADCASTSS walk_scratch+96(AX)(SI*1), Y7
+	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y8
+	VMULPS       Y5, Y8, Y8
+	VADDPS       Y8, Y7, Y7
+	VBROADCASTSS walk_scratch+192(AX)(SI*1), Y8
+	VBROADCASTSS walk_scratch+224(AX)(SI*1), Y9
+	VMULPS       Y5, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VBROADCASTSS walk_scratch+288(AX)(SI*1), Y9
+	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y10
+	VMULPS       Y5, Y10, Y5
+	VADDPS       Y5, Y9, Y5
+
+loop176:
+	TZCNTL       R8, R9
+	MOVQ         walk_tileShift+0(AX), R11
+	SHLXQ        R11, R9, R10
+	LEAQ         1(R9), R12
+	SHLXQ        R11, R12, R11
+	DECQ         R11
+	CMPL         R10, walk_scratch+864(AX)(SI*1)
+	CMOVLLT      walk_scratch+864(AX)(SI*1), R10
+	CMPL         R11, walk_scratch+896(AX)(SI*1)
+	CMOVLGT      walk_scratch+896(AX)(SI*1), R11
+	MOVQ         walk_up+0(AX), R12
+	LEAQ         3(R10), R13
+	CMPQ         R13, R11
+	JGT          skip178
+	VBROADCASTSS (R12)(R10*4), Y9
+	VBROADCASTSS (R12)(R11*4), Y10
+	VMULPS       Y9, Y0, Y11
+	VMULPS       Y10, Y0, Y12
+	VMAXPS       Y12, Y11, Y11
+	VADDPS       Y11, Y6, Y11
+	VMULPS       Y9, Y1, Y12
+	VMULPS       Y10, Y1, Y13
+	VMAXPS       Y13, Y12, Y12
+	VADDPS       Y12, Y7, Y12
+	VORPS        Y12, Y11, Y11
+	VMULPS       Y9, Y2, Y12
+	VMULPS       Y10, Y2, Y13
+	VMAXPS       Y13, Y12, Y12
+	VADDPS       Y12, Y8, Y12
+	VMULPS       Y9, Y3, Y9
+	VMULPS       Y10, Y3, Y10
+	VMAXPS       Y10, Y9, Y9
+	VADDPS       Y9, Y5, Y9
+	IMUL3Q       $0x00000080, DI, R13
+	ADDQ         walk_farthest+0(AX), R13
+	VBROADCASTSS (R13)(R9*4), Y10
+	VSUBPS       Y10, Y9, Y9
+	VORPS        Y9, Y12, Y9
+	VORPS        Y9, Y11, Y9
+	VMOVMSKPS    Y9, R9
+	CMPB         R9, $0xff
+	JEQ          hidden177
+
+skip178:
+	BLSIL  R8, R9
+	MOVQ   walk_drawn+0(AX), R13
+	ORL    R9, (R13)(DI*4)
+	IMUL3Q $0x00000020, DI, R9
+	IMULQ  walk_groupStride+0(AX), R9
+	ADDQ   walk_depth+0(AX), R9
+	IMUL3Q $0x00000020, R10, R13
+	ADDQ   R13, R9
+
+loop179:
+	VBROADCASTSS (R12)(R10*4), Y9
+	VMULPS       Y9, Y3, Y10
+	VADDPS       Y10, Y5, Y10
+	VMINPS       Y4, Y10, Y10
+	VMULPS       Y9, Y0, Y11
+	VADDPS       Y11, Y6, Y11
+	VMULPS       Y9, Y1, Y12
+	VADDPS       Y12, Y7, Y12
+	VORPS        Y12, Y11, Y11
+	VMULPS       Y9, Y2, Y9
+	VADDPS       Y9, Y8, Y9
+	VORPS        Y9, Y11, Y9
+	VANDPS       x80000000<>+0(SB), Y9, Y9
+	VORPS        Y9, Y10, Y9
+	VPMAXSD      (R9), Y9, Y9
+	VMOVUPS      Y9, (R9)
+	ADDQ         $0x20, R9
+	INCQ         R10
+	CMPQ         R10, R11
+	JLE          loop179
+
+hidden177:
+	BLSRL R8, R8
+	JNE   loop176
+
+skip175:
+	INCQ DI
+	CMPL DI, walk_scratch+512(AX)(SI*1)
+	JLE  loop174
+	ADDQ $0x01, DX
+	CMPQ DX, BX
+	JLT  loop172
+
+done173:
+	CMPQ CX, walk_leafCount+0(AX)
+	JLT  loop166
+
+done167:
+	VZEROUPPER
+	RET
+
+DATA x1e3ce508<>+0(SB)/8, $0x1e3ce5081e3ce508
+DATA x1e3ce508<>+8(SB)/8, $0x1e3ce5081e3ce508
+DATA x1e3ce508<>+16(SB)/8, $0x1e3ce5081e3ce508
+DATA x1e3ce508<>+24(SB)/8, $0x1e3ce5081e3ce508
+GLOBL x1e3ce508<>(SB), RODATA|NOPTR, $32
+
+// func drawIdentifyingPictureAVX2(w uintptr)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV, MMX+, POPCNT
+TEXT ·drawIdentifyingPictureAVX2(SB), NOSPLIT, $0-8
+	MOVQ w+0(FP), AX
+	XORL CX, CX
+	CMPQ CX, $0x0e
+	JGE  done181
+
+loop180:
+	MOVQ       walk_leafQueue+0(AX), DX
+	MOVL       (DX)(CX*4), DX
+	ANDL       $0x3fffffff, DX
+	IMUL3Q     $0x00000180, DX, DX
+	ADDQ       walk_triangles+0(AX), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	PREFETCHT0 256(DX)
+	PREFETCHT0 320(DX)
+	ADDQ       $0x01, CX
+	CMPQ       CX, $0x0e
+	JLT        loop180
+
+done181:
+	XORL CX, CX
+	CMPQ CX, walk_leafCount+0(AX)
+	JGE  done183
+
+loop182:
+	LEAQ    14(CX), DX
+	CMPQ    DX, walk_leafCount+0(AX)
+	CMOVQGT walk_leafCount+0(AX), DX
+	MOVQ    CX, BX
+	XORL    SI, SI
+
+loop184:
+	MOVQ         walk_leafQueue+0(AX), DI
+	MOVL         (DI)(BX*4), DI
+	ANDL         $0x3fffffff, DI
+	IMUL3Q       $0x00000180, DI, DI
+	ADDQ         walk_triangles+0(AX), DI
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+0(DI), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+32(DI), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+64(DI), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VMOVUPS      triangleBlock_normal+0(DI), Y3
+	VMULPS       Y0, Y3, Y3
+	VMOVUPS      triangleBlock_normal+32(DI), Y4
+	VMULPS       Y1, Y4, Y4
+	VMOVUPS      triangleBlock_normal+64(DI), Y5
+	VMULPS       Y2, Y5, Y5
+	VADDPS       Y4, Y3, Y6
+	VADDPS       Y5, Y6, Y6
+	VMOVUPS      Y6, walk_scratch+384(AX)(SI*1)
+	VANDPS       x7fffffff<>+0(SB), Y3, Y3
+	VANDPS       x7fffffff<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VANDPS       x7fffffff<>+0(SB), Y5, Y4
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, walk_scratch+416(AX)(SI*1)
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+576(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+608(AX)(SI*1)
+	VMOVUPS      Y0, walk_scratch+640(AX)(SI*1)
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+96(DI), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+128(DI), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+160(DI), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+672(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+704(AX)(SI*1)
+	VMOVUPS      Y0, walk_scratch+736(AX)(SI*1)
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+192(DI), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+224(DI), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+256(DI), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+768(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+800(AX)(SI*1)
+	VMOVUPS      Y0, walk_scratch+832(AX)(SI*1)
+	VMOVUPS      triangleBlock_normal+0(DI), Y0
+	VMOVUPS      triangleBlock_normal+32(DI), Y1
+	VMOVUPS      triangleBlock_normal+64(DI), Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+288(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+320(AX)(SI*1)
+	VMOVUPS      Y0, walk_scratch+352(AX)(SI*1)
+	ADDQ         $+992, SI
+	INCQ         BX
+	CMPQ         BX, DX
+	JLT          loop184
+	MOVQ         CX, BX
+	XORL         SI, SI
+
+loop185:
+	VMOVUPS      walk_scratch+576(AX)(SI*1), Y0
+	VMAXPS       x3089705f<>+0(SB), Y0, Y0
+	VMOVUPS      x3f800000<>+0(SB), Y1
+	VDIVPS       Y0, Y1, Y0
+	VMOVUPS      walk_scratch+672(AX)(SI*1), Y1
+	VMAXPS       x3089705f<>+0(SB), Y1, Y1
+	VMOVUPS      x3f800000<>+0(SB), Y2
+	VDIVPS       Y1, Y2, Y1
+	VMOVUPS      walk_scratch+768(AX)(SI*1), Y2
+	VMAXPS       x3089705f<>+0(SB), Y2, Y2
+	VMOVUPS      x3f800000<>+0(SB), Y3
+	VDIVPS       Y2, Y3, Y2
+	VMAXPS       Y1, Y0, Y3
+	VMAXPS       Y2, Y3, Y3
+	VMINPS       Y1, Y0, Y4
+	VMINPS       Y2, Y4, Y4
+	VMOVUPS      Y3, walk_scratch+960(AX)(SI*1)
+	VMOVUPS      walk_scratch+576(AX)(SI*1), Y5
+	VMINPS       walk_scratch+672(AX)(SI*1), Y5, Y5
+	VMINPS       walk_scratch+768(AX)(SI*1), Y5, Y5
+	VMOVUPS      walk_scratch+608(AX)(SI*1), Y6
+	VMINPS       walk_scratch+704(AX)(SI*1), Y6, Y6
+	VMINPS       walk_scratch+800(AX)(SI*1), Y6, Y6
+	VMOVUPS      walk_scratch+608(AX)(SI*1), Y7
+	VMAXPS       walk_scratch+704(AX)(SI*1), Y7, Y7
+	VMAXPS       walk_scratch+800(AX)(SI*1), Y7, Y7
+	VBLENDVPS    Y6, Y3, Y4, Y8
+	VMULPS       Y8, Y6, Y6
+	VBLENDVPS    Y7, Y4, Y3, Y8
+	VMULPS       Y8, Y7, Y7
+	VMULPS       walk_scratch+608(AX)(SI*1), Y0, Y8
+	VMULPS       walk_scratch+704(AX)(SI*1), Y1, Y9
+	VMULPS       walk_scratch+800(AX)(SI*1), Y2, Y10
+	VCMPPS       $0x11, x3089705f<>+0(SB), Y5, Y11
+	VMINPS       Y9, Y8, Y12
+	VMINPS       Y10, Y12, Y12
+	VBLENDVPS    Y11, Y6, Y12, Y6
+	VMAXPS       Y9, Y8, Y8
+	VMAXPS       Y10, Y8, Y8
+	VBLENDVPS    Y11, Y7, Y8, Y7
+	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Y8
+	VBROADCASTSS walk_axes+imageAxis_focal+0(AX), Y9
+	VMULPS       Y9, Y7, Y7
+	VSUBPS       Y7, Y8, Y7
+	VBROADCASTSS walk_axes+imageAxis_slack+0(AX), Y8
+	VSUBPS       Y8, Y7, Y7
+	VROUNDPS     $0x0a, Y7, Y7
+	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Y8
+	VBROADCASTSS walk_axes+imageAxis_focal+0(AX), Y9
+	VMULPS       Y9, Y6, Y6
+	VSUBPS       Y6, Y8, Y6
+	VBROADCASTSS walk_axes+imageAxis_slack+0(AX), Y8
+	VADDPS       Y8, Y6, Y6
+	VROUNDPS     $0x09, Y6, Y6
+	VMAXPS       x00000000<>+0(SB), Y7, Y7
+	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Y8
+	VADDPS       x3f800000<>+0(SB), Y8, Y8
+	VMINPS       Y8, Y7, Y7
+	VCVTTPS2DQ   Y7, Y7
+	VMAXPS       xbf800000<>+0(SB), Y6, Y6
+	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Y8
+	VMINPS       Y8, Y6, Y6
+	VCVTTPS2DQ   Y6, Y6
+	VMOVUPS      walk_scratch+640(AX)(SI*1), Y8
+	VMINPS       walk_scratch+736(AX)(SI*1), Y8, Y8
+	VMINPS       walk_scratch+832(AX)(SI*1), Y8, Y8
+	VMOVUPS      walk_scratch+640(AX)(SI*1), Y9
+	VMAXPS       walk_scratch+736(AX)(SI*1), Y9, Y9
+	VMAXPS       walk_scratch+832(AX)(SI*1), Y9, Y9
+	VBLENDVPS    Y8, Y3, Y4, Y10
+	VMULPS       Y10, Y8, Y8
+	VBLENDVPS    Y9, Y4, Y3, Y3
+	VMULPS       Y3, Y9, Y3
+	VMULPS       walk_scratch+640(AX)(SI*1), Y0, Y0
+	VMULPS       walk_scratch+736(AX)(SI*1), Y1, Y1
+	VMULPS       walk_scratch+832(AX)(SI*1), Y2, Y2
+	VCMPPS       $0x11, x3089705f<>+0(SB), Y5, Y4
+	VMINPS       Y1, Y0, Y9
+	VMINPS       Y2, Y9, Y9
+	VBLENDVPS    Y4, Y8, Y9, Y8
+	VMAXPS       Y1, Y0, Y0
+	VMAXPS       Y2, Y0, Y0
+	VBLENDVPS    Y4, Y3, Y0, Y0
+	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Y1
+	VBROADCASTSS walk_axes+imageAxis_focal+16(AX), Y2
+	VMULPS       Y2, Y0, Y0
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_axes+imageAxis_slack+16(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VROUNDPS     $0x0a, Y0, Y0
+	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Y1
+	VBROADCASTSS walk_axes+imageAxis_focal+16(AX), Y2
+	VMULPS       Y2, Y8, Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_axes+imageAxis_slack+16(AX), Y2
+	VADDPS       Y2, Y1, Y1
+	VROUNDPS     $0x09, Y1, Y1
+	VMAXPS       x00000000<>+0(SB), Y0, Y0
+	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Y2
+	VADDPS       x3f800000<>+0(SB), Y2, Y2
+	VMINPS       Y2, Y0, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VMAXPS       xbf800000<>+0(SB), Y1, Y1
+	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Y2
+	VMINPS       Y2, Y1, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VMOVUPS      Y0, walk_scratch+864(AX)(SI*1)
+	VMOVUPS      Y1, walk_scratch+896(AX)(SI*1)
+	VMOVUPS      walk_scratch+576(AX)(SI*1), Y2
+	VMAXPS       walk_scratch+672(AX)(SI*1), Y2, Y2
+	VMAXPS       walk_scratch+768(AX)(SI*1), Y2, Y2
+	VPCMPGTD     Y6, Y7, Y3
+	VPCMPGTD     Y1, Y0, Y4
+	VORPS        Y4, Y3, Y3
+	VCMPPS       $0x12, x00000000<>+0(SB), Y2, Y2
+	VORPS        Y2, Y3, Y2
+	VBROADCASTSS walk_tileShift+0(AX), Y3
+	VPSRLVD      Y3, Y0, Y0
+	VMOVUPS      xffffffff<>+0(SB), Y4
+	VPSLLVD      Y0, Y4, Y0
+	VPSRLVD      Y3, Y1, Y1
+	VPADDD       x00000001<>+0(SB), Y1, Y1
+	VMOVUPS      xffffffff<>+0(SB), Y3
+	VPSLLVD      Y1, Y3, Y1
+	VMAXPS       x00000000<>+0(SB), Y5, Y3
+	VPSRAD       $0x03, Y7, Y4
+	VPSRAD       $0x03, Y6, Y5
+	VORPS        Y2, Y1, Y1
+	VANDNPS      Y0, Y1, Y0
+	VMOVUPS      Y3, walk_scratch+448(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+480(AX)(SI*1)
+	VMOVUPS      Y5, walk_scratch+512(AX)(SI*1)
+	VMOVUPS      Y0, walk_scratch+544(AX)(SI*1)
+	ADDQ         $+992, SI
+	INCQ         BX
+	CMPQ         BX, DX
+	JLT          loop185
+	XORL         BX, BX
+	XORL         SI, SI
+
+loop186:
+	MOVQ         walk_leafQueue+0(AX), DI
+	MOVL         56(DI)(CX*4), DI
+	ANDL         $0x3fffffff, DI
+	IMUL3Q       $0x00000180, DI, DI
+	ADDQ         walk_triangles+0(AX), DI
+	PREFETCHT0   (DI)
+	PREFETCHT0   64(DI)
+	PREFETCHT0   128(DI)
+	PREFETCHT0   192(DI)
+	PREFETCHT0   256(DI)
+	PREFETCHT0   320(DI)
+	VMOVUPS      walk_scratch+448(AX)(SI*1), Y0
+	VMOVUPS      walk_scratch+480(AX)(SI*1), Y1
+	VMOVUPS      walk_scratch+512(AX)(SI*1), Y2
+	VMOVUPS      walk_scratch+544(AX)(SI*1), Y3
+	VMOVUPS      walk_scratch+384(AX)(SI*1), Y4
+	VANDPS       x7fffffff<>+0(SB), Y4, Y4
+	VMOVUPS      walk_scratch+416(AX)(SI*1), Y5
+	VADDPS       Y0, Y5, Y5
+	VMULPS       x3456bf95<>+0(SB), Y5, Y5
+	VADDPS       x1e3ce508<>+0(SB), Y5, Y5
+	VCMPPS       $0x1e, Y5, Y4, Y4
+	VBROADCASTSS walk_reach+0(AX), Y5
+	VCMPPS       $0x11, Y5, Y0, Y0
+	VANDPS       Y0, Y4, Y0
+	VPADDD       x00000001<>+0(SB), Y2, Y2
+	VPSUBD       Y1, Y2, Y4
+	VPCMPGTD     x00000000<>+0(SB), Y4, Y5
+	VANDPS       Y5, Y0, Y0
+	VPCMPGTD     x0000007f<>+0(SB), Y4, Y5
+	VCVTDQ2PS    Y4, Y4
+	VPSRLD       $0x17, Y4, Y4
+	VPSUBD       x0000007f<>+0(SB), Y4, Y4
+	VBROADCASTSS walk_surveyRow+0(AX), Y6
+	VPMULLD      Y6, Y4, Y6
+	VANDNPS      Y0, Y5, Y7
+	MOVQ         walk_survey+0(AX), DI
+	VPADDD       Y1, Y6, Y1
+	VXORPS       Y8, Y8, Y8
+	VMOVUPS      Y7, Y9
+	VPGATHERDD   Y9, (DI)(Y1*4), Y8
+	VMOVUPS      x00000001<>+0(SB), Y1
+	VPSLLVD      Y4, Y1, Y1
+	VPSUBD       Y1, Y2, Y1
+	VPADDD       Y1, Y6, Y1
+	VXORPS       Y2, Y2, Y2
+	VMOVUPS      Y7, Y4
+	VPGATHERDD   Y4, (DI)(Y1*4), Y2
+	VORPS        Y2, Y8, Y1
+	VORPS        Y5, Y1, Y1
+	VANDPS       Y0, Y3, Y0
+	VANDPS       Y0, Y1, Y0
+	VMOVUPS      Y0, walk_scratch+544(AX)(SI*1)
+	VPTEST       Y0, Y0
+	JEQ          skip187
+	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
+	VANDPS       x80000000<>+0(SB), Y0, Y0
+	VMOVUPS      x3f800000<>+0(SB), Y1
+	VXORPS       Y0, Y1, Y0
+	VMOVUPS      walk_scratch+576(AX)(SI*1), Y1
+	VMOVUPS      walk_scratch+672(AX)(SI*1), Y2
+	VADDPS       Y1, Y2, Y3
+	VSUBPS       Y1, Y2, Y1
+	VMOVUPS      walk_scratch+608(AX)(SI*1), Y2
+	VMOVUPS      walk_scratch+704(AX)(SI*1), Y4
+	VADDPS       Y2, Y4, Y5
+	VSUBPS       Y2, Y4, Y2
+	VMOVUPS      walk_scratch+640(AX)(SI*1), Y4
+	VMOVUPS      walk_scratch+736(AX)(SI*1), Y6
+	VADDPS       Y4, Y6, Y7
+	VSUBPS       Y4, Y6, Y4
+	VMULPS       Y4, Y5, Y6
+	VMULPS       Y2, Y7, Y8
+	VSUBPS       Y8, Y6, Y6
+	VMULPS       Y1, Y7, Y7
+	VMULPS       Y4, Y3, Y4
+	VSUBPS       Y4, Y7, Y4
+	VMULPS       Y2, Y3, Y2
+	VMULPS       Y1, Y5, Y1
+	VSUBPS       Y1, Y2, Y1
+	VANDPS       x7fffffff<>+0(SB), Y6, Y2
+	VANDPS       x7fffffff<>+0(SB), Y4, Y3
+	VADDPS       Y3, Y2, Y2
+	VANDPS       x7fffffff<>+0(SB), Y1, Y3
+	VADDPS       Y3, Y2, Y2
+	VADDPS       x0da24260<>+0(SB), Y2, Y2
+	VDIVPS       Y2, Y0, Y2
+	VMULPS       Y2, Y6, Y3
+	VMOVUPS      Y3, walk_scratch+0(AX)(SI*1)
+	VMULPS       Y2, Y4, Y3
+	VMOVUPS      Y3, walk_scratch+32(AX)(SI*1)
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      Y1, walk_scratch+64(AX)(SI*1)
+	VBROADCASTSS walk_tolerance+0(AX), Y1
+	VADDPS       walk_scratch+0(AX)(SI*1), Y1, Y1
+	VMOVUPS      Y1, walk_scratch+0(AX)(SI*1)
+	VMOVUPS      walk_scratch+672(AX)(SI*1), Y1
+	VMOVUPS      walk_scratch+768(AX)(SI*1), Y2
+	VADDPS       Y1, Y2, Y3
+	VSUBPS       Y1, Y2, Y1
+	VMOVUPS      walk_scratch+704(AX)(SI*1), Y2
+	VMOVUPS      walk_scratch+800(AX)(SI*1), Y4
+	VADDPS       Y2, Y4, Y5
+	VSUBPS       Y2, Y4, Y2
+	VMOVUPS      walk_scratch+736(AX)(SI*1), Y4
+	VMOVUPS      walk_scratch+832(AX)(SI*1), Y6
+	VADDPS       Y4, Y6, Y7
+	VSUBPS       Y4, Y6, Y4
+	VMULPS       Y4, Y5, Y6
+	VMULPS       Y2, Y7, Y8
+	VSUBPS       Y8, Y6, Y6
+	VMULPS       Y1, Y7, Y7
+	VMULPS       Y4, Y3, Y4
+	VSUBPS       Y4, Y7, Y4
+	VMULPS       Y2, Y3, Y2
+	VMULPS       Y1, Y5, Y1
+	VSUBPS       Y1, Y2, Y1
+	VANDPS       x7fffffff<>+0(SB), Y6, Y2
+	VANDPS       x7fffffff<>+0(SB), Y4, Y3
+	VADDPS       Y3, Y2, Y2
+	VANDPS       x7fffffff<>+0(SB), Y1, Y3
+	VADDPS       Y3, Y2, Y2
+	VADDPS       x0da24260<>+0(SB), Y2, Y2
+	VDIVPS       Y2, Y0, Y2
+	VMULPS       Y2, Y6, Y3
+	VMOVUPS      Y3, walk_scratch+96(AX)(SI*1)
+	VMULPS       Y2, Y4, Y3
+	VMOVUPS      Y3, walk_scratch+128(AX)(SI*1)
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      Y1, walk_scratch+160(AX)(SI*1)
+	VBROADCASTSS walk_tolerance+0(AX), Y1
+	VADDPS       walk_scratch+96(AX)(SI*1), Y1, Y1
+	VMOVUPS      Y1, walk_scratch+96(AX)(SI*1)
+	VMOVUPS      walk_scratch+768(AX)(SI*1), Y1
+	VMOVUPS      walk_scratch+576(AX)(SI*1), Y2
+	VADDPS       Y1, Y2, Y3
+	VSUBPS       Y1, Y2, Y1
+	VMOVUPS      walk_scratch+800(AX)(SI*1), Y2
+	VMOVUPS      walk_scratch+608(AX)(SI*1), Y4
+	VADDPS       Y2, Y4, Y5
+	VSUBPS       Y2, Y4, Y2
+	VMOVUPS      walk_scratch+832(AX)(SI*1), Y4
+	VMOVUPS      walk_scratch+640(AX)(SI*1), Y6
+	VADDPS       Y4, Y6, Y7
+	VSUBPS       Y4, Y6, Y4
+	VMULPS       Y4, Y5, Y6
+	VMULPS       Y2, Y7, Y8
+	VSUBPS       Y8, Y6, Y6
+	VMULPS       Y1, Y7, Y7
+	VMULPS       Y4, Y3, Y4
+	VSUBPS       Y4, Y7, Y4
+	VMULPS       Y2, Y3, Y2
+	VMULPS       Y1, Y5, Y1
+	VSUBPS       Y1, Y2, Y1
+	VANDPS       x7fffffff<>+0(SB), Y6, Y2
+	VANDPS       x7fffffff<>+0(SB), Y4, Y3
+	VADDPS       Y3, Y2, Y2
+	VANDPS       x7fffffff<>+0(SB), Y1, Y3
+	VADDPS       Y3, Y2, Y2
+	VADDPS       x0da24260<>+0(SB), Y2, Y2
+	VDIVPS       Y2, Y0, Y0
+	VMULPS       Y0, Y6, Y2
+	VMOVUPS      Y2, walk_scratch+192(AX)(SI*1)
+	VMULPS       Y0, Y4, Y2
+	VMOVUPS      Y2, walk_scratch+224(AX)(SI*1)
+	VMULPS       Y0, Y1, Y0
+	VMOVUPS      Y0, walk_scratch+256(AX)(SI*1)
+	VBROADCASTSS walk_tolerance+0(AX), Y0
+	VADDPS       walk_scratch+192(AX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, walk_scratch+192(AX)(SI*1)
+	VMOVUPS      x3f800000<>+0(SB), Y0
+	VDIVPS       walk_scratch+384(AX)(SI*1), Y0, Y0
+	VMULPS       walk_scratch+288(AX)(SI*1), Y0, Y1
+	VMOVUPS      Y1, walk_scratch+288(AX)(SI*1)
+	VMULPS       walk_scratch+320(AX)(SI*1), Y0, Y1
+	VMOVUPS      Y1, walk_scratch+320(AX)(SI*1)
+	VMULPS       walk_scratch+352(AX)(SI*1), Y0, Y0
+	VMOVUPS      Y0, walk_scratch+352(AX)(SI*1)
+	MOVQ         walk_leafQueue+0(AX), DI
+	VBROADCASTSS (DI)(CX*4), Y0
+	VPSLLD       $0x03, Y0, Y0
+	LEAQ         ·packedLanes+0(SB), DI
+	VPMOVZXBD    2040(DI), Y1
+	VORPS        Y1, Y0, Y0
+	VBROADCASTSS walk_firstHit+0(AX), Y1
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      Y0, walk_scratch+928(AX)(SI*1)
+
+skip187:
+	LEAQ         ·packedLanes+0(SB), DI
+	VPMOVZXBD    2040(DI), Y0
+	VPSLLD       $0x02, Y0, Y0
+	VMOVD        SI, X1
+	VBROADCASTSS X1, Y1
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      walk_scratch+544(AX)(SI*1), Y1
+	VPCMPEQD     x00000000<>+0(SB), Y1, Y1
+	VXORPS       xffffffff<>+0(SB), Y1, Y1
+	VMOVMSKPS    Y1, DI
+	LEAQ         ·packedLanes+0(SB), R8
+	VPMOVZXBD    (R8)(DI*8), Y1
+	VPERMPS      Y0, Y1, Y0
+	VMOVUPS      Y0, walk_jobs+0(AX)(BX*4)
+	POPCNTL      DI, DI
+	ADDQ         DI, BX
+	ADDQ         $+992, SI
+	INCQ         CX
+	CMPQ         CX, DX
+	JLT          loop186
+	MOVQ         DX, CX
+	XORL         DX, DX
+	CMPQ         DX, BX
+	JGE          done189
+
+loop188:
+	MOVL         walk_jobs+0(AX)(DX*4), SI
+	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
+	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
+	VBROADCASTSS walk_scratch+256(AX)(SI*1), Y2
+	VBROADCASTSS walk_scratch+352(AX)(SI*1), Y3
+	VBROADCASTSS walk_scratch+960(AX)(SI*1), Y4
+	MOVL         walk_scratch+480(AX)(SI*1), DI
+
+loop190:
+	MOVQ         walk_survey+0(AX), R8
+	MOVL         (R8)(DI*4), R8
+	ANDL         walk_scratch+544(AX)(SI*1), R8
+	JEQ          skip191
+	MOVQ         walk_left+0(AX), R9
+	IMUL3Q       $0x00000020, DI, R10
+	VMOVUPS      (R9)(R10*1), Y5
+	VBROADCASTSS walk_scratch+0(AX)(SI*1), Y6
+	VBROADCASTSS walk_scratch+32(AX)(SI*1), Y7
+	VMULPS       Y5, Y7, Y7
+	VADDPS       Y7, Y6, Y6
+	VBROADCASTSS walk_scratch+96(AX)(SI*1), Y7
+	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y8
+	VMULPS       Y5, Y8, Y8
+	VADDPS       Y8, Y7, Y7
+	VBROADCASTSS walk_scratch+192(AX)(SI*1), Y8
+	VBROADCASTSS walk_scratch+224(AX)(SI*1), Y9
+	VMULPS       Y5, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VBROADCASTSS walk_scratch+288(AX)(SI*1), Y9
+	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y10
+	VMULPS       Y5, Y10, Y5
+	VADDPS       Y5, Y9, Y5
+
+loop192:
+	TZCNTL       R8, R9
+	MOVQ         walk_tileShift+0(AX), R11
+	SHLXQ        R11, R9, R10
+	LEAQ         1(R9), R12
+	SHLXQ        R11, R12, R11
+	DECQ         R11
+	CMPL         R10, walk_scratch+864(AX)(SI*1)
+	CMOVLLT      walk_scratch+864(AX)(SI*1), R10
+	CMPL         R11, walk_scratch+896(AX)(SI*1)
+	CMOVLGT      walk_scratch+896(AX)(SI*1), R11
+	MOVQ         walk_up+0(AX), R12
+	LEAQ         3(R10), R13
+	CMPQ         R13, R11
+	JGT          skip194
+	VBROADCASTSS (R12)(R10*4), Y9
+	VBROADCASTSS (R12)(R11*4), Y10
+	VMULPS       Y9, Y0, Y11
+	VMULPS       Y10, Y0, Y12
+	VMAXPS       Y12, Y11, Y11
+	VADDPS       Y11, Y6, Y11
+	VMULPS       Y9, Y1, Y12
+	VMULPS       Y10, Y1, Y13
+	VMAXPS       Y13, Y12, Y12
+	VADDPS       Y12, Y7, Y12
+	VORPS        Y12, Y11, Y11
+	VMULPS       Y9, Y2, Y12
+	VMULPS       Y10, Y2, Y13
+	VMAXPS       Y13, Y12, Y12
+	VADDPS       Y12, Y8, Y12
+	VMULPS       Y9, Y3, Y9
+	VMULPS       Y10, Y3, Y10
+	VMAXPS       Y10, Y9, Y9
+	VADDPS       Y9, Y5, Y9
+	IMUL3Q       $0x00000080, DI, R13
+	ADDQ         walk_farthest+0(AX), R13
+	VBROADCASTSS (R13)(R9*4), Y10
+	VSUBPS       Y10, Y9, Y9
+	VORPS        Y9, Y12, Y9
+	VORPS        Y9, Y11, Y9
+	VMOVMSKPS    Y9, R9
+	CMPB         R9, $0xff
+	JEQ          hidden193
+
+skip194:
+	BLSIL        R8, R9
+	MOVQ         walk_drawn+0(AX), R13
+	ORL          R9, (R13)(DI*4)
+	IMUL3Q       $0x00000020, DI, R9
+	IMULQ        walk_groupStride+0(AX), R9
+	ADDQ         walk_depth+0(AX), R9
+	IMUL3Q       $0x00000020, R10, R13
+	ADDQ         R13, R9
+	VBROADCASTSS walk_scratch+928(AX)(SI*1), Y9
+	MOVQ         walk_hits+0(AX), R13
+	SUBQ         walk_depth+0(AX), R13
+
+loop195:
+	VBROADCASTSS (R12)(R10*4), Y10
+	VMULPS       Y10, Y3, Y11
+	VADDPS       Y11, Y5, Y11
+	VMINPS       Y4, Y11, Y11
+	VMULPS       Y10, Y0, Y12
+	VADDPS       Y12, Y6, Y12
+	VMULPS       Y10, Y1, Y13
+	VADDPS       Y13, Y7, Y13
+	VORPS        Y13, Y12, Y12
+	VMULPS       Y10, Y2, Y10
+	VADDPS       Y10, Y8, Y10
+	VORPS        Y10, Y12, Y10
+	VANDPS       x80000000<>+0(SB), Y10, Y10
+	VORPS        Y10, Y11, Y10
+	VPCMPGTD     (R9), Y10, Y11
+	VMOVUPS      (R9)(R13*1), Y12
+	VBLENDVPS    Y11, Y9, Y12, Y11
+	VMOVUPS      Y11, (R9)(R13*1)
+	VPMAXSD      (R9), Y10, Y10
+	VMOVUPS      Y10, (R9)
+	ADDQ         $0x20, R9
+	INCQ         R10
+	CMPQ         R10, R11
+	JLE          loop195
+
+hidden193:
+	BLSRL R8, R8
+	JNE   loop192
+
+skip191:
+	INCQ DI
+	CMPL DI, walk_scratch+512(AX)(SI*1)
+	JLE  loop190
+	ADDQ $0x01, DX
+	CMPQ DX, BX
+	JLT  loop188
+
+done189:
+	CMPQ CX, walk_leafCount+0(AX)
+	JLT  loop182
+
+done183:
+	VZEROUPPER
+	RET

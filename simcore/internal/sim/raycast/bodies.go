@@ -54,23 +54,23 @@ func (s *Scanner) cylinder(c Cylinder, axes *[3]geom.Vec3, flat bool) {
 	if radius <= 0 || clearance <= 0 && bottom <= 0 && top >= 0 {
 		return
 	}
-	hit := func(d geom.Vec3) float64 {
+	hit := func(d geom.Vec3) (float64, geom.Vec3) {
 		level, along := d.XY().Dot(d.XY()), d.XY().Dot(centre)
 		discriminant := geom.Mul(along, along) - geom.Mul(level, clearance)
 		if discriminant < 0 {
-			return miss
+			return miss, upright
 		}
 		root := math.Sqrt(discriminant)
 		enter, leave := (along-root)/level, (along+root)/level
 		switch z := geom.Mul(enter, d.Z); {
 		case enter >= 0 && bottom <= z && z <= top:
-			return enter
+			return enter, geom.Vec3{X: geom.Mul(enter, d.X) - centre.X, Y: geom.Mul(enter, d.Y) - centre.Y}
 		case top < 0 && enter <= top/d.Z && top/d.Z <= leave:
-			return top / d.Z
+			return top / d.Z, upright
 		case bottom > 0 && enter <= bottom/d.Z && bottom/d.Z <= leave:
-			return bottom / d.Z
+			return bottom / d.Z, upright
 		}
-		return miss
+		return miss, upright
 	}
 	if corner := (geom.Vec2{X: radius, Y: radius}); !flat || !s.castInPlane(centre, radius, axes, hit) {
 		s.castAt(centre.Sub(corner), centre.Add(corner), bottom, top, axes, hit)
@@ -79,7 +79,7 @@ func (s *Scanner) cylinder(c Cylinder, axes *[3]geom.Vec3, flat bool) {
 
 // castInPlane is castAt for a tilted 2D scan and an upright cylinder, which cuts its plane in an ellipse.
 // That takes far fewer beams than a box. It reports false, and does nothing, if the plane is steep or the ellipse very near.
-func (s *Scanner) castInPlane(centre geom.Vec2, radius float64, axes *[3]geom.Vec3, hit func(geom.Vec3) float64) bool {
+func (s *Scanner) castInPlane(centre geom.Vec2, radius float64, axes *[3]geom.Vec3, hit hitTest) bool {
 	const rounding = 1e-3 // m and rad
 	w, normal := &s.walk, axes[2]
 	if math.Abs(normal.Z) < 0.5 {
@@ -98,9 +98,10 @@ func (s *Scanner) castInPlane(centre geom.Vec2, radius float64, axes *[3]geom.Ve
 		first, last := max(math.Ceil((angle-half)/step), 0), min(math.Floor((angle+half)/step), float64(w.columns-1))
 		for ; first <= last; first++ {
 			group, lane := int(first)/width, int(first)%width
-			if depth := &w.depth[group][lane]; *depth > nearest {
-				t := hit(axes[0].Scale(float64(w.groups[group].cos[lane])).Add(axes[1].Scale(float64(w.groups[group].sin[lane]))))
-				keepNearer(depth, float32(min(t, 2*maxCoordinate)))
+			if w.depth[group][lane] > nearest {
+				direction := axes[0].Scale(float64(w.groups[group].cos[lane])).Add(axes[1].Scale(float64(w.groups[group].sin[lane])))
+				t, normal := hit(direction)
+				s.keepBody(group, lane, float32(min(t, 2*maxCoordinate)), direction, normal)
 			}
 		}
 	}
@@ -134,34 +135,34 @@ func (s *Scanner) Prism(corners []geom.Vec2, bottom, top float64) {
 	}
 	x, y, z := s.orient()
 	bottom, top = bottom-at.Z, top-at.Z
-	s.castAt(low.Sub(at.XY()), high.Sub(at.XY()), bottom, top, &[3]geom.Vec3{x, y, z}, func(d geom.Vec3) float64 {
+	s.castAt(low.Sub(at.XY()), high.Sub(at.XY()), bottom, top, &[3]geom.Vec3{x, y, z}, func(d geom.Vec3) (float64, geom.Vec3) {
 		return prismRange(corners, at.XY(), bottom, top, d)
 	})
 }
 
 // prismRange follows the beam's line across the polygon. Each crossing is a hit if it
 // is at the prism's height, and a cap is hit if an odd number of crossings lie before it.
-func prismRange(corners []geom.Vec2, from geom.Vec2, bottom, top float64, d geom.Vec3) float64 {
-	nearest, level := miss, d.XY().Dot(d.XY())
+func prismRange(corners []geom.Vec2, from geom.Vec2, bottom, top float64, d geom.Vec3) (float64, geom.Vec3) {
+	nearest, normal, level := miss, upright, d.XY().Dot(d.XY())
 	caps, inside := [2]float64{bottom / d.Z, top / d.Z}, [2]bool{}
 	a := corners[len(corners)-1].Sub(from)
 	for _, corner := range corners {
 		b := corner.Sub(from)
 		if sideA, sideB := d.XY().Cross(a), d.XY().Cross(b); (sideA < 0) != (sideB < 0) {
 			t := d.XY().Dot(a.Add(b.Sub(a).Scale(sideA/(sideA-sideB)))) / level
-			if z := geom.Mul(t, d.Z); t >= 0 && bottom <= z && z <= top {
-				nearest = min(nearest, t)
+			if z := geom.Mul(t, d.Z); t >= 0 && bottom <= z && z <= top && t < nearest {
+				nearest, normal = t, geom.Vec3{X: b.Y - a.Y, Y: a.X - b.X}
 			}
 			inside = [2]bool{inside[0] != (t < caps[0]), inside[1] != (t < caps[1])}
 		}
 		a = b
 	}
 	for i, t := range caps {
-		if inside[i] && t >= 0 {
-			nearest = min(nearest, t)
+		if inside[i] && t >= 0 && t < nearest {
+			nearest, normal = t, upright
 		}
 	}
-	return nearest
+	return nearest, normal
 }
 
 // addSide queues a segment, given relative to the origin, for a level scan.
@@ -191,10 +192,14 @@ func (s *Scanner) drawSides() {
 
 const miss = math.MaxFloat64
 
-// castAt asks hit for the range of each beam that may meet a box, given relative to the
-// origin. Hit gets the beam's direction in the world, and returns miss or a negative
-// number for none.
-func (s *Scanner) castAt(low, high geom.Vec2, bottom, top float64, axes *[3]geom.Vec3, hit func(geom.Vec3) float64) {
+var upright = geom.Vec3{Z: 1}
+
+// hitTest gets a beam's direction in the world. It returns how many of those lie before a body, which is
+// miss or negative if the beam meets none, and the normal there, of any length.
+type hitTest func(direction geom.Vec3) (t float64, normal geom.Vec3)
+
+// castAt tries each beam that may meet a box, given relative to the origin.
+func (s *Scanner) castAt(low, high geom.Vec2, bottom, top float64, axes *[3]geom.Vec3, hit hitTest) {
 	w := &s.walk
 	bottom, top = max(bottom, -float64(w.reach)), min(top, float64(w.reach))
 	if !(bottom <= top && inWorld(low.X) && inWorld(low.Y) && inWorld(high.X) && inWorld(high.Y)) {
@@ -219,9 +224,10 @@ func (s *Scanner) castAt(low, high geom.Vec2, bottom, top float64, axes *[3]geom
 			outwards := axes[0].Scale(float64(w.groups[group].cos[lane])).Add(axes[1].Scale(float64(w.groups[group].sin[lane])))
 			for rings := box.rings; rings != 0; rings &= rings - 1 {
 				r := bits.TrailingZeros32(rings)
-				if depth := &w.depth[group*len(w.rings)+r][lane]; *depth > box.distance {
-					t := hit(outwards.Add(axes[2].Scale(float64(w.rings[r].tan))))
-					keepNearer(depth, float32(min(t, 2*maxCoordinate)*float64(w.rings[r].sec)))
+				if at := group*len(w.rings) + r; w.depth[at][lane] > box.distance {
+					direction := outwards.Add(axes[2].Scale(float64(w.rings[r].tan)))
+					t, normal := hit(direction)
+					s.keepBody(at, lane, float32(min(t, 2*maxCoordinate)*float64(w.rings[r].sec)), direction, normal)
 				}
 			}
 		}

@@ -1,4 +1,4 @@
-// Package raycast casts lidar scans at a map and at the things that move in it.
+// Package raycast casts lidar scans and camera pictures at a map and at the things that move in it.
 //
 // All beams of a scan leave one point in order of angle, so the map's tree is walked
 // once for the whole scan, with the ranges as a depth buffer. A box or a primitive is
@@ -15,6 +15,8 @@
 // depends on them. A [Kernel] supplies those loops. All kernels do the same float32
 // operations in the same order, none of them fused or approximate, so a scan has the
 // same bits on every processor.
+//
+// A picture takes the same walk, with groups of eight columns as its columns and tiles of rows as its rings.
 package raycast
 
 //go:generate go run -C asmgen . ../avx2_amd64.s

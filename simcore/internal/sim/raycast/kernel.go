@@ -10,7 +10,10 @@ type Kernel struct {
 	turn   func(*walk) // turns the columns' directions to the world's frame, for a level 2D scan
 	discs  func(*walk) // draws cylinders into a level 2D scan
 
-	slice, mesh steps
+	clearPicture, finishPicture func(*walk) // as clear and finish, for a camera
+
+	// Those that identify also note which triangle each beam or pixel has met.
+	slice, mesh, identifyingMesh, picture, identifyingPicture steps
 }
 
 // steps are the three parts of a wave, which the package comment describes.
@@ -32,4 +35,10 @@ var portable = &Kernel{
 	discs:  discsPortable,
 	slice:  steps{surveySlicePortable, advanceSlicePortable, drawSlicePortable},
 	mesh:   steps{surveyMeshPortable, advanceMeshPortable, drawMeshPortable},
+
+	identifyingMesh:    steps{surveyMeshPortable, advanceMeshPortable, drawIdentifyingMeshPortable},
+	clearPicture:       clearPicturePortable,
+	finishPicture:      finishPicturePortable,
+	picture:            steps{surveyPicturePortable, advancePicturePortable, drawPicturePortable},
+	identifyingPicture: steps{surveyPicturePortable, advancePicturePortable, drawIdentifyingPicturePortable},
 }

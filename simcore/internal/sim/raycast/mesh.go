@@ -6,6 +6,7 @@ import "paddock/simcore/internal/sim/geom"
 type Mesh struct {
 	tree   tree
 	blocks []triangleBlock
+	order  []int32 // for each lane of each block, its triangle's index in the list that the mesh was made from
 }
 
 // triangleBlock is a leaf of a mesh's tree.
@@ -21,10 +22,11 @@ func NewMesh(tris []geom.Triangle) *Mesh {
 	tree, leaves := buildTree(len(tris), splitter{}, func(i int) (box, bool) {
 		return boxAround(tris[i][:]...), triangleInWorld(&tris[i])
 	})
-	m := &Mesh{tree, largeSlice[triangleBlock](len(leaves))}
+	m := &Mesh{tree, largeSlice[triangleBlock](len(leaves)), make([]int32, len(leaves)*width)}
 	for i, leaf := range leaves {
 		for lane, it := range leaf {
 			m.blocks[i].set(lane, &tris[it.index])
+			m.order[i*width+lane] = it.index
 		}
 	}
 	return m

@@ -2,7 +2,7 @@ package raycast
 
 import "math"
 
-// This file and its two neighbours are the portable kernel. They are also the definition
+// This file and its three neighbours are the portable kernel. They are also the definition
 // of what the assembly computes, so a change here needs the same change in asmgen.
 
 const (
@@ -26,6 +26,10 @@ func ceil(x float32) float32  { return float32(math.Ceil(float64(x))) }
 func round(x float32) float32 { return float32(math.RoundToEven(float64(x))) }
 func negative(x float32) bool { return math.Float32bits(x)&signBit != 0 }
 
+func anyNegative(a, b, c float32) bool {
+	return (math.Float32bits(a)|math.Float32bits(b)|math.Float32bits(c))&signBit != 0
+}
+
 // flip negates x if by is negative.
 func flip(x, by float32) float32 {
 	return math.Float32frombits(math.Float32bits(x) ^ math.Float32bits(by)&signBit)
@@ -40,6 +44,13 @@ func transform(m *[3][3]float32, v *[3]float32) [3]float32 {
 // keepNearer lowers a depth to t. Comparing bits puts negative numbers and NaN beyond any depth.
 func keepNearer(depth *float32, t float32) {
 	*depth = math.Float32frombits(min(math.Float32bits(*depth), math.Float32bits(t)))
+}
+
+// lowers is keepNearer, and reports whether the depth has changed.
+func lowers(depth *float32, t float32) bool {
+	nearer := math.Float32bits(t) < math.Float32bits(*depth)
+	keepNearer(depth, t)
+	return nearer
 }
 
 // quadrantAngle is the angle of (x, y) in turns, where neither is negative.

@@ -28,6 +28,12 @@ func surveyMeshPortable(w *walk) {
 	for i := padded; i < len(row); i++ {
 		row[i] = row[i-padded]
 	}
+	w.widenSurvey()
+}
+
+// widenSurvey fills the survey's rows for windows of more than one column.
+func (w *walk) widenSurvey() {
+	row := w.survey[:w.surveyRow]
 	for level := 1; level < surveyLevels; level++ {
 		wider, step := w.survey[level*w.surveyRow:][:w.surveyRow], 1<<(level-1)
 		for i, next := range row[step:] {
@@ -99,16 +105,22 @@ func advanceMeshPortable(w *walk) {
 	}
 }
 
-func drawMeshPortable(w *walk) {
-	for i, leaf := range w.leafQueue[:w.leafCount] {
-		block, rings := &w.triangles[leaf.leaf()], w.leafRings[i]
-		first, last := unpackRun(w.leafRun[i])
-		narrow := rings&((rings-1)|w.steepRings) == 0 && last-first < width && int(last) < len(w.groups)*width
-		for lane := range width {
-			if narrow {
-				w.drawNarrowTriangle(block, lane, first, last, bits.TrailingZeros32(rings))
-			} else {
-				w.drawTriangle(block, lane)
+func drawMeshPortable(w *walk)            { w.drawMesh(false) }
+func drawIdentifyingMeshPortable(w *walk) { w.drawMesh(true) }
+
+// drawMesh takes the narrow leaves first, as the assembly does, since the first of two triangles at one depth is the hit.
+func (w *walk) drawMesh(identify bool) {
+	for _, narrowOnes := range [2]bool{true, false} {
+		for i, leaf := range w.leafQueue[:w.leafCount] {
+			rings := w.leafRings[i]
+			first, last := unpackRun(w.leafRun[i])
+			narrow := rings&((rings-1)|w.steepRings) == 0 && last-first < width && int(last) < len(w.groups)*width
+			for lane := 0; lane < width && narrow == narrowOnes; lane++ {
+				if narrow {
+					w.drawNarrowTriangle(leaf.leaf(), lane, first, last, bits.TrailingZeros32(rings), identify)
+				} else {
+					w.drawTriangle(leaf.leaf(), lane, identify)
+				}
 			}
 		}
 	}
@@ -127,13 +139,15 @@ func (w *walk) corners(block *triangleBlock, lane int) (relative, turned [3][3]f
 
 // drawNarrowTriangle serves a leaf that covers a few beams of one ring, as most far ones do.
 // Trying each beam is then cheaper than working out which of them the triangle covers.
-func (w *walk) drawNarrowTriangle(block *triangleBlock, lane int, first, last int32, r int) {
-	_, corners := w.corners(block, lane)
+func (w *walk) drawNarrowTriangle(leaf, lane int, first, last int32, r int, identify bool) {
+	_, corners := w.corners(&w.triangles[leaf], lane)
 	for column := uint(first); column <= uint(last); column++ {
 		if w.survey[column]>>r&1 != 0 {
 			group := &w.groups[column/width]
 			if outwards, hit := pierce(&corners, group.cos[column%width], group.sin[column%width], w.rings[r].tan); hit {
-				keepNearer(&w.depth[int(column/width)*len(w.rings)+r][column%width], mul(outwards, w.rings[r].sec))
+				if at := int(column/width)*len(w.rings) + r; lowers(&w.depth[at][column%width], mul(outwards, w.rings[r].sec)) && identify {
+					w.hits[at][column%width] = uint32(leaf*width + lane)
+				}
 			}
 		}
 	}
@@ -192,7 +206,8 @@ func edgePlane(a, b *[3]float32, facing float32) (normal [3]float32) {
 	return [3]float32{mul(normal[0], scale), mul(normal[1], scale), mul(normal[2], scale)}
 }
 
-func (w *walk) drawTriangle(block *triangleBlock, i int) {
+func (w *walk) drawTriangle(leaf, i int, identify bool) {
+	block := &w.triangles[leaf]
 	normal := [3]float32{block.normal[0][i], block.normal[1][i], block.normal[2][i]}
 	if normal == [3]float32{} {
 		return
@@ -229,7 +244,9 @@ func (w *walk) drawTriangle(block *triangleBlock, i int) {
 			if min(a+mul(edges[0][2], tan), b+mul(edges[1][2], tan), c+mul(edges[2][2], tan)) >= -w.rings[r].tolerance {
 				// At a grazing angle the quotient is mostly rounding, hence the lower limit.
 				outwards := max(offset/(mul(normal[0], cos)+mul(normal[1], sin)+mul(normal[2], tan)), v.distance)
-				keepNearer(&w.depth[group*len(w.rings)+r][lane], mul(outwards, w.rings[r].sec))
+				if at := group*len(w.rings) + r; lowers(&w.depth[at][lane], mul(outwards, w.rings[r].sec)) && identify {
+					w.hits[at][lane] = uint32(leaf*width + i)
+				}
 			}
 		}
 	}

@@ -3,7 +3,6 @@ package raycast
 import (
 	"math"
 
-	"paddock/internal/spatial"
 	"paddock/simcore/internal/sim/geom"
 )
 
@@ -28,13 +27,20 @@ type Scanner struct {
 	// Kernel may be one of [Kernels]. Begin replaces nil with the fastest.
 	Kernel *Kernel
 
-	beams  *Beams
-	origin Origin
-	level  bool // a 2D scan that is parallel to the floor
-	blind  bool // the origin or the range makes no sense, so every beam misses
+	// Identify prepares a scan for calls to Echoes, at some cost. It then takes a mesh, and no slice.
+	Identify bool
+
+	beams      *Beams
+	firstAngle float64 // rad: of the sector's first column
+	origin     Origin
+	level      bool // a 2D scan that is parallel to the floor
+	blind      bool // the origin or the range makes no sense, so every beam misses
 
 	depth  []lanes // band after band
 	ranges []float32
+	hits   [][width]uint32
+	mesh   *Mesh
+	echoes []Echo
 
 	// The sides of prisms in a level scan wait here to be drawn together.
 	sides        [16]segmentBlock
@@ -44,43 +50,55 @@ type Scanner struct {
 	walk walk
 }
 
+// sees is false if the origin or the range makes no sense.
+func (o *Origin) sees(maxRange float64) bool {
+	return maxRange > 0 && inWorld(o.At.X) && inWorld(o.At.Y) && inWorld(o.At.Z) && inWorld(o.Roll) && inWorld(o.Pitch) && inWorld(o.Yaw)
+}
+
 // Begin starts a scan in which every beam misses. A hit counts up to maxRange metres.
 func (s *Scanner) Begin(b *Beams, o Origin, maxRange float64) {
+	s.BeginSector(b, 0, b.pattern.Columns, o, maxRange)
+}
+
+// BeginSector is Begin for a scan of only count columns, from the first on.
+func (s *Scanner) BeginSector(b *Beams, first, count int, o Origin, maxRange float64) {
 	if s.Kernel == nil {
 		s.Kernel = fastest
 	}
 	p, w := &b.pattern, &s.walk
 	s.origin, s.sideCount = o, 0
-	s.level = p.Rings == 1 && p.ElevationMin == 0 && o.Roll == 0 && o.Pitch == 0
-	s.blind = !(maxRange > 0 && inWorld(o.At.X) && inWorld(o.At.Y) && inWorld(o.At.Z) &&
-		inWorld(o.Roll) && inWorld(o.Pitch) && inWorld(o.Yaw))
+	s.level = p.Rings == 1 && p.ElevationMin == 0 && o.Roll == 0 && o.Pitch == 0 && !s.Identify
 	w.reach = 0
-	if !s.blind {
+	if s.blind = !o.sees(maxRange); !s.blind {
 		w.reach = math.Nextafter32(float32(min(maxRange, maxCoordinate)), inf)
 	}
-	if s.beams != b {
-		s.setBeams(b)
+	if s.beams != b || w.columns != count {
+		s.setBeams(b, count)
 	}
+	if s.Identify {
+		s.hits = resized(s.hits, len(s.depth))
+	}
+	s.firstAngle = p.AngleMin + geom.Mul(float64(first), p.AngleStep)
 	for ring := 0; ring < p.Rings; ring += bandRings {
 		s.setBand(ring)
 		s.Kernel.clear(w)
 	}
 	if s.level && !s.blind {
-		w.setHeading(o.Yaw + p.AngleMin)
+		w.setHeading(o.Yaw + s.firstAngle)
 		s.Kernel.turn(w)
 	}
 }
 
-func (s *Scanner) setBeams(b *Beams) {
-	p, w := &b.pattern, &s.walk
+func (s *Scanner) setBeams(b *Beams, columns int) {
+	p, w, groups := &b.pattern, &s.walk, blocksFor(columns)
 	s.beams = b
-	s.depth = resized(s.depth, len(b.groups)*p.Rings+1) // a kernel may read a whole vector from any column
-	s.ranges = resized(s.ranges, p.Columns*p.Rings+width)
-	w.groups, w.columns = b.groups, p.Columns
+	s.depth = resized(s.depth, groups*p.Rings+1) // a kernel may read a whole vector from any column
+	s.ranges = resized(s.ranges, columns*p.Rings+width)
+	w.groups, w.columns = b.groups[:groups], columns
 	w.columnsPerTurn, w.ringsPerTurn = float32(2*math.Pi/p.AngleStep), float32(2*math.Pi/p.ElevationStep)
-	w.lastColumn, w.paddedColumns = float32(p.Columns-1), float32(len(b.groups)*width)
-	w.worldCos, w.worldSin = resized(w.worldCos, len(b.groups)*width), resized(w.worldSin, len(b.groups)*width)
-	w.surveyRow = len(b.groups)*width + longestRun
+	w.lastColumn, w.paddedColumns = float32(columns-1), float32(groups*width)
+	w.worldCos, w.worldSin = resized(w.worldCos, groups*width), resized(w.worldSin, groups*width)
+	w.surveyRow = groups*width + longestRun
 	w.survey = resized(w.survey, (surveyLevels+1)*w.surveyRow)
 }
 
@@ -91,17 +109,17 @@ func (s *Scanner) setBand(ring int) {
 	w.rings, w.ringCount = b.rings[ring:end], float32(end-ring)
 	w.ringGroups, w.steepRings = b.ringGroups[ring/width:blocksFor(end)], b.steepRings[ring/bandRings]
 	w.lowestRing = float32(b.pattern.elevation(ring) / (2 * math.Pi))
-	w.depth = s.depth[ring*len(b.groups) : end*len(b.groups)]
+	w.depth = s.depth[ring*len(w.groups) : end*len(w.groups)]
+	if s.Identify {
+		w.hits = s.hits[ring*len(w.groups):]
+	}
 	w.ranges = s.ranges[ring*w.columns:]
 }
 
 // orient sets the walk to the lidar's frame, and returns the lidar's axes in the world's frame.
 func (s *Scanner) orient() (x, y, z geom.Vec3) {
-	frame := spatial.Identity
-	frame.RotateZ(s.origin.Yaw)
-	frame.RotateY(s.origin.Pitch)
-	frame.RotateX(s.origin.Roll)
-	frame.RotateZ(s.beams.pattern.AngleMin)
+	frame := s.origin.Frame()
+	frame.RotateZ(s.firstAngle)
 	s.walk.setOrigin(s.origin.At)
 	s.walk.setAxes(frame)
 	return frame.X, frame.Y, frame.Z
@@ -127,10 +145,14 @@ func (s *Scanner) Mesh(m *Mesh) {
 		return
 	}
 	s.orient()
-	s.walk.triangles = m.blocks
+	s.mesh, s.walk.triangles = m, m.blocks
+	steps := &s.Kernel.mesh
+	if s.Identify {
+		steps = &s.Kernel.identifyingMesh
+	}
 	for ring := 0; ring < len(s.beams.rings); ring += bandRings {
 		s.setBand(ring)
-		s.walk.run(&m.tree, &s.Kernel.mesh, meshWaves)
+		s.walk.run(&m.tree, steps, meshWaves)
 	}
 }
 
@@ -143,6 +165,6 @@ func (s *Scanner) Ranges() []float32 {
 		s.setBand(ring)
 		s.Kernel.finish(&s.walk)
 	}
-	n := p.Columns * p.Rings
+	n := s.walk.columns * p.Rings
 	return s.ranges[:n:n]
 }

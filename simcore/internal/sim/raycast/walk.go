@@ -56,6 +56,20 @@ type walk struct {
 	depth                               []lanes // group after group, and in each, ring after ring
 	ranges                              []float32
 
+	// hits lies beside depth, with the triangle that each beam or pixel has met: firstHit, plus eight for each leaf, plus its lane.
+	hits     [][width]uint32
+	firstHit uint32
+
+	// A picture's depths are inverses, and lie group after group of columns, in each row after row. See Lens for the rest.
+	left                    []lanes
+	up                      []float32
+	axes                    [2]imageAxis
+	tileShift, groupStride  int
+	tolerance, inverseReach float32
+	// For each group: the least inverse depth of each tile, and the tiles that have been drawn in since that was found.
+	farthest [][bandRings]float32
+	drawn    []uint32
+
 	// The present wave. Whatever is not yet drawn lies beyond waveStart.
 	waveStart, waveEnd float32
 	// survey holds, for a slice, the first open column from each column on. For a mesh it
@@ -171,9 +185,12 @@ func (w *walk) setAxes(frame spatial.Transform) {
 		twist = geom.Atan2(y.Y, x.Y)
 	}
 	frame.RotateZ(twist)
-	x, y = frame.X, frame.Y
 	w.twist = float32(twist / (2 * math.Pi))
-	w.tilt = [3][3]float32{toFloat32(x), toFloat32(y), toFloat32(z)}
+	w.setTilt(frame)
+}
+
+func (w *walk) setTilt(frame spatial.Transform) {
+	w.tilt = [3][3]float32{toFloat32(frame.X), toFloat32(frame.Y), toFloat32(frame.Z)}
 	for i, row := range w.tilt {
 		w.absTilt[i] = [3]float32{abs(row[0]), abs(row[1]), abs(row[2])}
 	}

@@ -1,6 +1,10 @@
 package main
 
-import "math"
+import (
+	"math"
+
+	"github.com/mmcloughlin/avo/reg"
+)
 
 // laneNumbers returns 0 to 7.
 func laneNumbers() vector {
@@ -8,6 +12,45 @@ func laneNumbers() vector {
 }
 
 func keepNearer(depth mem, t vector) { store(lesserUnsigned(t, depth), depth) }
+
+// distanceToHits returns how many bytes lie between a depth and its hit.
+func distanceToHits() scalar {
+	r := read(field("hits"))
+	asm.SUBQ(field("depth"), r)
+	return r
+}
+
+// hitsOfLeaf returns the numbers of the triangles of the i-th leaf in a list. The shift also drops the mark of a leaf.
+func hitsOfLeaf(list string, i scalar) vector {
+	return or(shiftLeft(splat(at(read(field(list))).Idx(i, 4)), imm(3)), laneNumbers())
+}
+
+// leastLane returns a register whose first lane has the least of a vector's, as unsigned integers.
+func leastLane(v vector) reg.VecVirtual {
+	least, other := asm.XMM(), asm.XMM()
+	asm.VEXTRACTI128(imm(1), v, least)
+	asm.VPMINUD(v.AsX(), least, least)
+	for _, order := range []int{0b11_10, 0b01} {
+		asm.VPSHUFD(imm(order), least, other)
+		asm.VPMINUD(other, least, least)
+	}
+	return least
+}
+
+// keepNearestHit lowers a depth to the least of a vector's lanes, and notes the hit of that lane if it does.
+func keepNearestHit(depth mem, t vector, firstHit mem) {
+	least, nearest, hit := leastLane(t), asm.GP64(), asm.GP64()
+	asm.TZCNTL(signs(equalInt(t, splat(least))).As32(), hit.As32())
+	asm.ADDL(firstHit, hit.As32())
+	asm.VMOVD(least, nearest.As32())
+	p := address(depth)
+	keptHit := at(p).Idx(distanceToHits(), 1)
+	asm.CMPL(nearest.As32(), at(p))
+	asm.CMOVLCC(at(p), nearest.As32())
+	asm.CMOVLCC(keptHit, hit.As32())
+	asm.MOVL(nearest.As32(), at(p))
+	asm.MOVL(hit.As32(), keptHit)
+}
 
 // keepNearest lowers each of two depths, which may be the same one, to the least of a vector's lanes.
 func keepNearest(depths [2]mem, t [2]vector) {

@@ -34,7 +34,14 @@ func main() {
 	kernel("drawSliceAVX2", drawSlice)
 	kernel("surveyMeshAVX2", surveyMesh)
 	kernel("advanceMeshAVX2", advanceMesh)
-	kernel("drawMeshAVX2", drawMesh)
+	kernel("drawMeshAVX2", drawMesh(false))
+	kernel("drawIdentifyingMeshAVX2", drawMesh(true))
+	kernel("clearPictureAVX2", clearPicture)
+	kernel("finishPictureAVX2", finishPicture)
+	kernel("surveyPictureAVX2", surveyPicture)
+	kernel("advancePictureAVX2", advancePicture)
+	kernel("drawPictureAVX2", drawPicture(false))
+	kernel("drawIdentifyingPictureAVX2", drawPicture(true))
 
 	if err := write(os.Args[1]); err != nil {
 		log.Fatal(err)

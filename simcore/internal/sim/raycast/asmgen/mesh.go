@@ -17,7 +17,10 @@ func surveyMesh() {
 	})
 	seam := address(at(row).Idx(padded, 4))
 	count(imm(longestRun), width, func(i scalar) { store(load(at(row).Idx(i, 4)), at(seam).Idx(i, 4)) })
+	widenSurvey(row)
+}
 
+func widenSurvey(row scalar) {
 	rowLength := read(field("surveyRow"))
 	for level := 1; level < surveyLevels; level++ {
 		wider := address(at(row).Idx(rowLength, 4))

@@ -55,6 +55,14 @@ func narrowJobs(open func(i, first scalar) vector) func(scalar, record) (jobs, m
 	}
 }
 
+// narrowJob reads the job at place i+ahead.
+func narrowJob(i scalar, ahead int) (r record, column scalar) {
+	job, r, column := field("jobs").Idx(i, 4).Offset(4*ahead), record{asm.GP64()}, asm.GP64()
+	asm.MOVWLZX(job, r.offset.As32())
+	asm.MOVWLZX(job.Offset(2), column.As32())
+	return r, column
+}
+
 // drawColumns does those jobs two at a time, interleaved if there are registers enough.
 // Try returns the beam's depth, and the range of each primitive.
 func drawColumns(interleaved bool, try func(r record, column scalar) (mem, vector)) func(jobCount scalar) {
@@ -65,12 +73,7 @@ func drawColumns(interleaved bool, try func(r record, column scalar) (mem, vecto
 			var depths [2]mem
 			var ranges [2]vector
 			do := func(n int) func() {
-				return func() {
-					job, r, column := field("jobs").Idx(i, 4).Offset(4*n), record{asm.GP64()}, asm.GP64()
-					asm.MOVWLZX(job, r.offset.As32())
-					asm.MOVWLZX(job.Offset(2), column.As32())
-					depths[n], ranges[n] = try(r, column)
-				}
+				return func() { depths[n], ranges[n] = try(narrowJob(i, n)) }
 			}
 			if interleaved {
 				interleave(do(0), do(1))

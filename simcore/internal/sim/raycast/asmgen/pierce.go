@@ -1,7 +1,7 @@
 package main
 
 // The record of a narrow leaf of triangles starts with their corners. Its last vector holds
-// the ring's entry, and then its offset among a group's depths.
+// the ring's entry, its offset among a group's depths, and the number of its first triangle.
 const (
 	slotRing    = 9
 	pierceSlots = slotRing + 1
@@ -12,12 +12,22 @@ func isOneShallowRing(rings vector) vector {
 	return equalInt(and(rings, or(subInt(rings, integer(1)), param("steepRings"))), integer(0))
 }
 
-func drawNarrowTriangles(leaves scalar) {
+func drawNarrowTriangles(leaves scalar, identify bool) {
 	const cornerBytes, lookAhead = 9 * vectorBytes, 6
 	block := func(i scalar, ahead int) scalar {
 		return element(at(read(field("pickedLeaf"))).Idx(i, 4).Offset(4*ahead), "triangles", triangleBlockBytes)
 	}
 	rings := func(i scalar) mem { return at(read(field("pickedRings"))).Idx(i, 4) }
+	draw := drawColumns(false, pierce)
+	if identify {
+		draw = func(jobCount scalar) {
+			count(jobCount, 1, func(i scalar) {
+				r, column := narrowJob(i, 0)
+				depth, t := pierce(r, column)
+				keepNearestHit(depth, t, r.slot(slotRing).Offset(ringBytes+8))
+			})
+		}
+	}
 	pipeline{
 		slots: pierceSlots,
 		stages: []func(scalar, record){func(i scalar, r record) {
@@ -33,11 +43,14 @@ func drawNarrowTriangles(leaves scalar) {
 			asm.VMOVUPS(at(read(field("rings"))).Idx(times(ring, ringBytes), 1), entry)
 			asm.VMOVUPS(entry, r.slot(slotRing))
 			asm.MOVQ(times(ring, vectorBytes), r.slot(slotRing).Offset(ringBytes))
+			if identify {
+				asm.VMOVD(hitsOfLeaf("pickedLeaf", i).AsX(), r.slot(slotRing).Offset(ringBytes+8))
+			}
 		}},
 		list: narrowJobs(func(i, first scalar) vector {
 			return nonZero(and(splat(rings(i)), at(read(field("survey"))).Idx(first, 4)))
 		}),
-		draw: drawColumns(false, pierce),
+		draw: draw,
 	}.run(leaves)
 }
 

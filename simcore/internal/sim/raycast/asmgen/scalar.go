@@ -56,6 +56,10 @@ func imm(n int) op {
 	return operand.I32(n)
 }
 
+func imm8(n uint8) op { return operand.U8(n) }
+
+func label(name string) op { return operand.LabelRef(name) }
+
 // read copies a 64-bit value to a new register.
 func read(from op) scalar {
 	r := asm.GP64()

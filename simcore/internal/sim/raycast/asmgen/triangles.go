@@ -122,7 +122,7 @@ func listTriangles(_ scalar, r record) (jobs, mask vector) {
 
 // drawGroup draws one triangle into some rings of a group of columns. Place holds the
 // lanes' places in the run.
-func drawGroup(r record, group, rings scalar, place vector, rises *[4]vector) {
+func drawGroup(r record, group, rings scalar, place vector, rises *[4]vector, identify bool) {
 	direction := at(read(field("groups"))).Idx(times(group, 2*vectorBytes), 1)
 	var level [4]vector
 	for plane := range level {
@@ -136,7 +136,7 @@ func drawGroup(r record, group, rings scalar, place vector, rises *[4]vector) {
 	asm.CMPL(several.As32(), imm(manyRings))
 	unless(asm.JLT, func() { asm.ANDL(reachedRings(&level, rises).As32(), rings.As32()) })
 	asm.TESTL(rings.As32(), rings.As32())
-	unless(asm.JEQ, func() { drawRings(r, group, rings, &level, rises) })
+	unless(asm.JEQ, func() { drawRings(r, group, rings, &level, rises, identify) })
 }
 
 // manyRings is the number from which it pays to cull the rings first.
@@ -168,11 +168,16 @@ func reachedRings(level, rises *[4]vector) scalar {
 	return reached
 }
 
-func drawRings(r record, group, rings scalar, level, rises *[4]vector) {
+func drawRings(r record, group, rings scalar, level, rises *[4]vector, identify bool) {
 	depth := times(group, vectorBytes)
 	asm.IMULQ(length("rings"), depth)
 	asm.ADDQ(field("depth"), depth)
 	ringTable := read(field("rings"))
+	var hits scalar
+	if identify {
+		hits = distanceToHits()
+		asm.ADDQ(depth, hits)
+	}
 	repeat(func() {
 		ring := asm.GP64()
 		asm.TZCNTL(rings.As32(), ring.As32())
@@ -183,20 +188,32 @@ func drawRings(r record, group, rings scalar, level, rises *[4]vector) {
 		outwards := div(splat(r.slot(slotOffset)), side(3))
 		outside := and(add(lesser(lesser(side(0), side(1)), side(2)), get("tolerance")), signBit())
 		outwards = greater(outwards, splat(r.slot(slotDistance)))
-		keepNearer(at(depth).Idx(ring, 2), or(mul(outwards, get("sec")), outside))
+		t, kept := or(mul(outwards, get("sec")), outside), at(depth).Idx(ring, 2)
+		if identify {
+			store(choose(equalInt(lesserUnsigned(t, kept), kept), at(hits).Idx(ring, 2), splat(r.slot(slotCorners))), at(hits).Idx(ring, 2))
+		}
+		keepNearer(kept, t)
 		asm.BLSRL(rings.As32(), rings.As32())
 	}, asm.JNE)
 }
 
-func drawMesh() {
-	drawNarrowTriangles(pickLeaves(true, func(l leaves) vector { return and(isOneShallowRing(l.rings), isShorter(l.run, width)) }))
+func drawMesh(identify bool) func() {
+	return func() {
+		drawNarrowTriangles(pickLeaves(true, func(l leaves) vector { return and(isOneShallowRing(l.rings), isShorter(l.run, width)) }), identify)
+		drawWideTriangles(identify)
+	}
+}
 
+func drawWideTriangles(identify bool) {
 	groupRow := times(field("surveyRow"), 4*groupLevel)
 	asm.ADDQ(field("survey"), groupRow)
 	count(imm(batchSize(meshSlots)), 1, func(i scalar) {
 		prefetch(leafAt(i, 0, "triangles", triangleBlockBytes), triangleBlockBytes)
 	})
 	stages := []func(scalar, record){loadTriangles, cornerAngles, triangleSpan, triangleRuns, edgePlanes}
+	if identify { // The hits take the place of a corner, which is no longer needed.
+		stages = append(stages, func(i scalar, r record) { store(hitsOfLeaf("leafQueue", i), r.slot(slotCorners)) })
+	}
 	pipeline{meshSlots, stages, listTriangles, func(jobCount scalar) {
 		count(jobCount, 1, func(i scalar) {
 			r := record{read32(field("jobs").Idx(i, 4))}
@@ -212,7 +229,7 @@ func drawMesh() {
 				group := wrapped(lap, length("groups"))
 				rings := read32(at(groupRow).Idx(times(group, vectorBytes), 1))
 				asm.ANDL(r.slot(slotRings), rings.As32())
-				unless(asm.JEQ, func() { drawGroup(r, group, rings, place, &rises) })
+				unless(asm.JEQ, func() { drawGroup(r, group, rings, place, &rises, identify) })
 				asm.VPADDD(integer(width), place, place)
 				asm.INCQ(lap)
 				asm.CMPQ(lap, lastLap)

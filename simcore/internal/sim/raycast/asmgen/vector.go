@@ -94,6 +94,8 @@ var (
 	equalInt       = binary(asm.VPCMPEQD)
 	lesserUnsigned = binary(asm.VPMINUD)
 	shiftLeftBy    = binary(asm.VPSLLVD)
+	shiftRightBy   = binary(asm.VPSRLVD)
+	greaterInt     = binary(asm.VPMAXSD)
 	shiftLeft      = binary(asm.VPSLLD)
 	shiftRight     = binary(asm.VPSRLD)
 	shiftSigned    = binary(asm.VPSRAD)
