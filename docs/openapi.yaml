@@ -61,6 +61,17 @@ paths:
       responses:
         "101": {description: "The socket is open."}
         default: {$ref: "#/components/responses/Error"}
+  /v1/frames:
+    get:
+      tags: [fleet]
+      summary: One camera's frames, as a WebSocket
+      description: See docs/protocol.md.
+      parameters:
+        - {name: robot, in: query, required: true, schema: {type: string}, description: "Its id or its name."}
+        - {$ref: "#/components/parameters/camera"}
+      responses:
+        "101": {description: "The socket is open."}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/status:
     get:
       tags: [fleet, contest]
@@ -228,14 +239,75 @@ paths:
         content:
           application/json:
             schema: {$ref: "#/components/schemas/Faults"}
-            example: {lidar_off: true, slip: 0.2, delay: 0.1}
+            example: {lidar_off: true, slip: 0.2, delay: 0.1, sensors: [{name: imu, dropout: 0.5}]}
       responses:
         "200": {$ref: "#/components/responses/Robot"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/robots/{robot}/charge:
+    parameters: [{$ref: "#/components/parameters/robot"}]
+    put:
+      tags: [fleet]
+      summary: Set the charge of a robot's battery
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, required: [charge], properties: {charge: {type: number, minimum: 0, maximum: 1}}}
+            example: {charge: 0.25}
+      responses:
+        "200": {$ref: "#/components/responses/Robot"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/robots/{robot}/readings:
+    parameters: [{$ref: "#/components/parameters/robot"}]
+    get:
+      tags: [fleet]
+      summary: What a robot's sensors, but for lidars and odometry, measure now
+      responses:
+        "200":
+          description: One for each that has something to say. See docs/protocol.md for each kind's values.
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  type: object
+                  required: [name, kind, values]
+                  properties:
+                    name: {type: string}
+                    kind: {type: string}
+                    values: {type: array, items: {type: number, nullable: true, description: "Null if it is out of range."}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/robots/{robot}/picture:
+    parameters: [{$ref: "#/components/parameters/robot"}]
+    get:
+      tags: [fleet]
+      summary: What one of a robot's cameras sees now, for a person to look at
+      parameters: [{$ref: "#/components/parameters/camera"}]
+      responses:
+        "200":
+          description: Depths are greys, from white when near, and each label has a colour.
+          content: {image/png: {schema: {type: string, format: binary}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/labels:
+    get:
+      tags: [fleet]
+      summary: The numbers in an image of labels, by name
+      responses:
+        "200":
+          description: Besides these, 0 is nothing, and 1 a part of the map that has no name.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [robots, things, models]
+                properties:
+                  robots: {type: object, additionalProperties: {type: integer}}
+                  things: {type: object, additionalProperties: {type: integer}}
+                  models: {type: object, additionalProperties: {type: integer}}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/things:
     get:
       tags: [fleet]
-      summary: Boxes, doors, people and vehicles
+      summary: Boxes, doors, glass, people and vehicles
       responses:
         "200":
           description: Every thing.
@@ -429,6 +501,7 @@ components:
     bearer: {type: http, scheme: bearer, description: Needed if the core was started with --token.}
     query: {type: apiKey, in: query, name: token}
   parameters:
+    camera: {name: camera, in: query, required: true, schema: {type: string}, example: camera/color, description: "A sensor's name."}
     robot: {name: robot, in: path, required: true, schema: {type: string}, description: "An id, or else a name."}
     marks: {name: marks, in: query, schema: {type: boolean, default: true}, description: False leaves the marks empty.}
     model: {name: model, in: query, schema: {type: string}, description: Whose body or lidar. The default model if left out.}
@@ -568,6 +641,16 @@ components:
         lidar_off: {type: boolean}
         slip: {type: number, description: "The share of the wheels' travel, from 0 to 1, that does not move the robot."}
         delay: {type: number, description: "Seconds by which commands come late."}
+        sensors:
+          type: array
+          items:
+            type: object
+            required: [name]
+            properties:
+              name: {type: string, description: "imu, odom, a sensor's name, or the part of several before a slash."}
+              "off": {type: boolean}
+              dropout: {type: number, description: "The share of its readings, from 0 to 1, that is withheld."}
+              noise: {type: number, description: "A standard deviation that is added to its own."}
     Robot:
       type: object
       required: [id, name, x, y, theta, z, roll, pitch, level, off_known_floor, model, velocity, command, odom, state, connected, wanders, overruled, collision, collisions, goal, goals_reached, command_rate, dropped, faults]
@@ -586,7 +669,7 @@ components:
         velocity: {$ref: "#/components/schemas/Twist"}
         command: {$ref: "#/components/schemas/Twist"}
         odom: {$ref: "#/components/schemas/Pose"}
-        state: {type: string, enum: [driving, contact, timed_out, disconnected]}
+        state: {type: string, enum: [driving, contact, flat, timed_out, disconnected]}
         connected: {type: boolean}
         wanders: {type: boolean, description: "It drives itself."}
         overruled: {type: boolean, description: "It drives itself, but follows someone else's command until that times out."}
@@ -598,6 +681,8 @@ components:
         command_rate: {type: number, description: "Commands per simulated second from its controller."}
         dropped: {type: integer}
         faults: {$ref: "#/components/schemas/Faults"}
+        charge: {type: number, description: "From 0 to 1. Left out if it has no battery."}
+        dock: {type: string, description: "The one that it stands on, if any."}
     Goal:
       type: object
       properties:
@@ -643,7 +728,7 @@ components:
       required: [name, kind, x, y, theta, z, level, body]
       properties:
         name: {type: string}
-        kind: {type: string, enum: [box, door, person, vehicle]}
+        kind: {type: string, enum: [box, door, glass, person, vehicle]}
         x: {type: number}
         "y": {type: number}
         theta: {type: number}
@@ -714,11 +799,22 @@ components:
         settings: {type: object, description: "The keys of its kind."}
     Places:
       type: object
-      required: [places, spawns, zones]
+      required: [places, spawns, zones, docks]
       properties:
         places: {type: array, items: {$ref: "#/components/schemas/Place"}}
         spawns: {type: array, items: {$ref: "#/components/schemas/Place"}}
         zones: {type: array, items: {$ref: "#/components/schemas/Zone"}}
+        docks:
+          type: array
+          items:
+            type: object
+            required: [name, pose, power, tolerance, heading_tolerance]
+            properties:
+              name: {type: string}
+              pose: {$ref: "#/components/schemas/Pose"}
+              power: {type: number, description: "In watts."}
+              tolerance: {type: number}
+              heading_tolerance: {type: number}
     Place:
       type: object
       required: [name, pose]

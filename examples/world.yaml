@@ -70,6 +70,8 @@ models:
         range_min: 0.12
         range_max: 12
         noise: 0.01               # a standard deviation, like every noise and bias
+        sweep: none               # or counterclockwise; a 3D lidar sweeps clockwise
+        intensity: false          # true for a 3D lidar
     imu:
       frame: imu_link
       mount: {z: 0.1}
@@ -78,6 +80,9 @@ models:
       turn_rate_noise: 0.002
       acceleration_bias: 0.005    # drawn once for each robot and axis
       turn_rate_bias: 0.0002
+      orientation: true
+      orientation_noise: 0.002
+      orientation_drift: 0.01     # of the heading, over minutes
     odometry:
       rate: 50
       distance_drift: 0.01        # metres of error after one metre; it grows with the square root
@@ -98,7 +103,7 @@ models:
   #            joint_commands: robot_joint_commands, joint_feedback: robot_joint_states}
 
   ranger:
-    sensors:                      # replaces the base's list, which is empty in every preset
+    sensors:                      # replaces the base's list
       - kind: range               # a sonar or an infrared ranger: the nearest surface in a cone
         name: sonar               # its ROS topic; otherwise the kind
         frame: sonar_link         # otherwise the name, with _link
@@ -109,6 +114,15 @@ models:
         field_of_view: 0.5        # across the whole cone
         range_min: 0.02
         range_max: 4
+
+  inspector:
+    sensors:                      # docs/sensors.md describes each kind
+      - {preset: d435, mount: {x: 0.2, z: 0.35}}
+      - {kind: labels, width: 320, height: 240, rate: 5}
+      - {kind: battery, capacity: 100, charge: 0.8}
+      - {kind: dock}
+      - {kind: bumper, field_of_view: 180deg}
+      - {kind: gnss}
 
   tugger:
     base: car
@@ -136,6 +150,23 @@ zones:
 places:
   packing: {x: 20, y: -4.5, theta: -90deg}
   aisle_2: {x: -12, y: 8.7}
+
+# A dock charges a robot that stands at its pose, and is a place too.
+docks:
+  charger_3: {x: 4, y: 0, theta: 0, power: 200}
+
+# Upright panels, for cameras and lidars to see.
+tags:
+  aisle_sign: {id: 0, size: 0.16, x: 27.7, y: 0, z: 0.4, theta: 180deg}
+reflectors:
+  beacon: {x: 27.7, y: 2, theta: 180deg}
+markers: {}            # as in poster: {image: poster.png, width: 0.5, x: 1, y: 2}
+
+glass:                 # it stops bodies, but not beams
+  screen: {from: [24, -3], to: [26, -3]}
+materials: {}          # as in window_pane: glass, for a material or a model of the map
+
+datum: {latitude: 51.4779, longitude: -0.0015}   # where GNSS puts the origin
 
 # Obstacles, doors, people and vehicles share one set of names. Each takes `height`, and
 # all but doors take one of `radius`, `size` and `polygon`. The API can move and remove obstacles.

@@ -361,3 +361,352 @@ func (m *CompressedImage) decode(d *decoder) {
 	m.Data = resize(m.Data, d.count(1, 0))
 	copy(m.Data[:], d.take(len(m.Data)))
 }
+
+// Image is sensor_msgs/msg/Image.
+type Image struct {
+	Header      Header
+	Height      uint32
+	Width       uint32
+	Encoding    string
+	IsBigendian uint8
+	Step        uint32
+	Data        []uint8
+}
+
+var typeImage = &Type{
+	Name:       "sensor_msgs/msg/Image",
+	Hash:       "RIHS01_d31d41a9a4c4bc8eae9be757b0beed306564f7526c88ea6a4588fb9582527d47",
+	Schema:     "std_msgs/Header header\nuint32 height\nuint32 width\nstring encoding\nuint8 is_bigendian\nuint32 step\nuint8[] data\n================================================================================\nMSG: std_msgs/Header\nbuiltin_interfaces/Time stamp\nstring frame_id\n================================================================================\nMSG: builtin_interfaces/Time\nint32 sec\nuint32 nanosec\n",
+	MD5:        "060021388200f6f0f447d0fcd9c64743",
+	Definition: "std_msgs/Header header\nuint32 height\nuint32 width\nstring encoding\nuint8 is_bigendian\nuint32 step\nuint8[] data\n================================================================================\nMSG: std_msgs/Header\nuint32 seq\ntime stamp\nstring frame_id\n",
+	New:        func() Message { return new(Image) },
+}
+
+// Type implements Message.
+func (*Image) Type() *Type { return typeImage }
+
+func (m *Image) encode(e encoder) encoder {
+	e = m.Header.encode(e)
+	e = e.uint32(m.Height)
+	e = e.uint32(m.Width)
+	e = e.string(m.Encoding)
+	e = e.uint8(m.IsBigendian)
+	e = e.uint32(m.Step)
+	e = e.count(len(m.Data))
+	e = e.uint8s(m.Data[:])
+	return e
+}
+
+func (m *Image) decode(d *decoder) {
+	m.Header.decode(d)
+	m.Height = uint32(d.number(4))
+	m.Width = uint32(d.number(4))
+	m.Encoding = d.string(m.Encoding, 0)
+	m.IsBigendian = uint8(d.number(1))
+	m.Step = uint32(d.number(4))
+	m.Data = resize(m.Data, d.count(1, 0))
+	copy(m.Data[:], d.take(len(m.Data)))
+}
+
+// RegionOfInterest is sensor_msgs/msg/RegionOfInterest.
+type RegionOfInterest struct {
+	XOffset   uint32
+	YOffset   uint32
+	Height    uint32
+	Width     uint32
+	DoRectify bool
+}
+
+var typeRegionOfInterest = &Type{
+	Name:       "sensor_msgs/msg/RegionOfInterest",
+	Hash:       "RIHS01_ad16bcba5f9131dcdba6fbded19f726f5440e3c513b4fb586dd3027eeed8abb1",
+	Schema:     "uint32 x_offset\nuint32 y_offset\nuint32 height\nuint32 width\nbool do_rectify\n",
+	MD5:        "bdb633039d588fcccb441a4d43ccfe09",
+	Definition: "uint32 x_offset\nuint32 y_offset\nuint32 height\nuint32 width\nbool do_rectify\n",
+	New:        func() Message { return new(RegionOfInterest) },
+}
+
+// Type implements Message.
+func (*RegionOfInterest) Type() *Type { return typeRegionOfInterest }
+
+func (m *RegionOfInterest) encode(e encoder) encoder {
+	e = e.uint32(m.XOffset)
+	e = e.uint32(m.YOffset)
+	e = e.uint32(m.Height)
+	e = e.uint32(m.Width)
+	e = e.bool(m.DoRectify)
+	return e
+}
+
+func (m *RegionOfInterest) decode(d *decoder) {
+	m.XOffset = uint32(d.number(4))
+	m.YOffset = uint32(d.number(4))
+	m.Height = uint32(d.number(4))
+	m.Width = uint32(d.number(4))
+	m.DoRectify = d.bool()
+}
+
+// CameraInfo is sensor_msgs/msg/CameraInfo.
+type CameraInfo struct {
+	Header          Header
+	Height          uint32
+	Width           uint32
+	DistortionModel string
+	D               []float64
+	K               [9]float64
+	R               [9]float64
+	P               [12]float64
+	BinningX        uint32
+	BinningY        uint32
+	Roi             RegionOfInterest
+}
+
+var typeCameraInfo = &Type{
+	Name:       "sensor_msgs/msg/CameraInfo",
+	Hash:       "RIHS01_b3dfd68ff46c9d56c80fd3bd4ed22c7a4ddce8c8348f2f59c299e73118e7e275",
+	Schema:     "std_msgs/Header header\nuint32 height\nuint32 width\nstring distortion_model\nfloat64[] D\nfloat64[9] K\nfloat64[9] R\nfloat64[12] P\nuint32 binning_x\nuint32 binning_y\nsensor_msgs/RegionOfInterest roi\n================================================================================\nMSG: std_msgs/Header\nbuiltin_interfaces/Time stamp\nstring frame_id\n================================================================================\nMSG: builtin_interfaces/Time\nint32 sec\nuint32 nanosec\n================================================================================\nMSG: sensor_msgs/RegionOfInterest\nuint32 x_offset\nuint32 y_offset\nuint32 height\nuint32 width\nbool do_rectify\n",
+	MD5:        "c9a58c1b0b154e0e6da7578cb991d214",
+	Definition: "std_msgs/Header header\nuint32 height\nuint32 width\nstring distortion_model\nfloat64[] D\nfloat64[9] K\nfloat64[9] R\nfloat64[12] P\nuint32 binning_x\nuint32 binning_y\nsensor_msgs/RegionOfInterest roi\n================================================================================\nMSG: std_msgs/Header\nuint32 seq\ntime stamp\nstring frame_id\n================================================================================\nMSG: sensor_msgs/RegionOfInterest\nuint32 x_offset\nuint32 y_offset\nuint32 height\nuint32 width\nbool do_rectify\n",
+	New:        func() Message { return new(CameraInfo) },
+}
+
+// Type implements Message.
+func (*CameraInfo) Type() *Type { return typeCameraInfo }
+
+func (m *CameraInfo) encode(e encoder) encoder {
+	e = m.Header.encode(e)
+	e = e.uint32(m.Height)
+	e = e.uint32(m.Width)
+	e = e.string(m.DistortionModel)
+	e = e.count(len(m.D))
+	e = e.float64s(m.D[:])
+	e = e.float64s(m.K[:])
+	e = e.float64s(m.R[:])
+	e = e.float64s(m.P[:])
+	e = e.uint32(m.BinningX)
+	e = e.uint32(m.BinningY)
+	e = m.Roi.encode(e)
+	return e
+}
+
+func (m *CameraInfo) decode(d *decoder) {
+	m.Header.decode(d)
+	m.Height = uint32(d.number(4))
+	m.Width = uint32(d.number(4))
+	m.DistortionModel = d.string(m.DistortionModel, 0)
+	m.D = resize(m.D, d.count(8, 0))
+	for i := range m.D {
+		m.D[i] = d.float64()
+	}
+	for i := range m.K {
+		m.K[i] = d.float64()
+	}
+	for i := range m.R {
+		m.R[i] = d.float64()
+	}
+	for i := range m.P {
+		m.P[i] = d.float64()
+	}
+	m.BinningX = uint32(d.number(4))
+	m.BinningY = uint32(d.number(4))
+	m.Roi.decode(d)
+}
+
+// BatteryState is sensor_msgs/msg/BatteryState.
+type BatteryState struct {
+	Header                Header
+	Voltage               float32
+	Temperature           float32
+	Current               float32
+	Charge                float32
+	Capacity              float32
+	DesignCapacity        float32
+	Percentage            float32
+	PowerSupplyStatus     uint8
+	PowerSupplyHealth     uint8
+	PowerSupplyTechnology uint8
+	Present               bool
+	CellVoltage           []float32
+	CellTemperature       []float32
+	Location              string
+	SerialNumber          string
+}
+
+// The constants of BatteryState.
+const (
+	BatteryStatePowerSupplyStatusUnknown             uint8 = 0
+	BatteryStatePowerSupplyStatusCharging            uint8 = 1
+	BatteryStatePowerSupplyStatusDischarging         uint8 = 2
+	BatteryStatePowerSupplyStatusNotCharging         uint8 = 3
+	BatteryStatePowerSupplyStatusFull                uint8 = 4
+	BatteryStatePowerSupplyHealthUnknown             uint8 = 0
+	BatteryStatePowerSupplyHealthGood                uint8 = 1
+	BatteryStatePowerSupplyHealthOverheat            uint8 = 2
+	BatteryStatePowerSupplyHealthDead                uint8 = 3
+	BatteryStatePowerSupplyHealthOvervoltage         uint8 = 4
+	BatteryStatePowerSupplyHealthUnspecFailure       uint8 = 5
+	BatteryStatePowerSupplyHealthCold                uint8 = 6
+	BatteryStatePowerSupplyHealthWatchdogTimerExpire uint8 = 7
+	BatteryStatePowerSupplyHealthSafetyTimerExpire   uint8 = 8
+	BatteryStatePowerSupplyTechnologyUnknown         uint8 = 0
+	BatteryStatePowerSupplyTechnologyNimh            uint8 = 1
+	BatteryStatePowerSupplyTechnologyLion            uint8 = 2
+	BatteryStatePowerSupplyTechnologyLipo            uint8 = 3
+	BatteryStatePowerSupplyTechnologyLife            uint8 = 4
+	BatteryStatePowerSupplyTechnologyNicd            uint8 = 5
+	BatteryStatePowerSupplyTechnologyLimn            uint8 = 6
+)
+
+var typeBatteryState = &Type{
+	Name:       "sensor_msgs/msg/BatteryState",
+	Hash:       "RIHS01_4bee5dfce981c98faa6828b868307a0a73f992ed0789f374ee96c8f840e69741",
+	Schema:     "uint8 POWER_SUPPLY_STATUS_UNKNOWN=0\nuint8 POWER_SUPPLY_STATUS_CHARGING=1\nuint8 POWER_SUPPLY_STATUS_DISCHARGING=2\nuint8 POWER_SUPPLY_STATUS_NOT_CHARGING=3\nuint8 POWER_SUPPLY_STATUS_FULL=4\nuint8 POWER_SUPPLY_HEALTH_UNKNOWN=0\nuint8 POWER_SUPPLY_HEALTH_GOOD=1\nuint8 POWER_SUPPLY_HEALTH_OVERHEAT=2\nuint8 POWER_SUPPLY_HEALTH_DEAD=3\nuint8 POWER_SUPPLY_HEALTH_OVERVOLTAGE=4\nuint8 POWER_SUPPLY_HEALTH_UNSPEC_FAILURE=5\nuint8 POWER_SUPPLY_HEALTH_COLD=6\nuint8 POWER_SUPPLY_HEALTH_WATCHDOG_TIMER_EXPIRE=7\nuint8 POWER_SUPPLY_HEALTH_SAFETY_TIMER_EXPIRE=8\nuint8 POWER_SUPPLY_TECHNOLOGY_UNKNOWN=0\nuint8 POWER_SUPPLY_TECHNOLOGY_NIMH=1\nuint8 POWER_SUPPLY_TECHNOLOGY_LION=2\nuint8 POWER_SUPPLY_TECHNOLOGY_LIPO=3\nuint8 POWER_SUPPLY_TECHNOLOGY_LIFE=4\nuint8 POWER_SUPPLY_TECHNOLOGY_NICD=5\nuint8 POWER_SUPPLY_TECHNOLOGY_LIMN=6\nstd_msgs/Header header\nfloat32 voltage\nfloat32 temperature\nfloat32 current\nfloat32 charge\nfloat32 capacity\nfloat32 design_capacity\nfloat32 percentage\nuint8 power_supply_status\nuint8 power_supply_health\nuint8 power_supply_technology\nbool present\nfloat32[] cell_voltage\nfloat32[] cell_temperature\nstring location\nstring serial_number\n================================================================================\nMSG: std_msgs/Header\nbuiltin_interfaces/Time stamp\nstring frame_id\n================================================================================\nMSG: builtin_interfaces/Time\nint32 sec\nuint32 nanosec\n",
+	MD5:        "4ddae7f048e32fda22cac764685e3974",
+	Definition: "uint8 POWER_SUPPLY_STATUS_UNKNOWN=0\nuint8 POWER_SUPPLY_STATUS_CHARGING=1\nuint8 POWER_SUPPLY_STATUS_DISCHARGING=2\nuint8 POWER_SUPPLY_STATUS_NOT_CHARGING=3\nuint8 POWER_SUPPLY_STATUS_FULL=4\nuint8 POWER_SUPPLY_HEALTH_UNKNOWN=0\nuint8 POWER_SUPPLY_HEALTH_GOOD=1\nuint8 POWER_SUPPLY_HEALTH_OVERHEAT=2\nuint8 POWER_SUPPLY_HEALTH_DEAD=3\nuint8 POWER_SUPPLY_HEALTH_OVERVOLTAGE=4\nuint8 POWER_SUPPLY_HEALTH_UNSPEC_FAILURE=5\nuint8 POWER_SUPPLY_HEALTH_COLD=6\nuint8 POWER_SUPPLY_HEALTH_WATCHDOG_TIMER_EXPIRE=7\nuint8 POWER_SUPPLY_HEALTH_SAFETY_TIMER_EXPIRE=8\nuint8 POWER_SUPPLY_TECHNOLOGY_UNKNOWN=0\nuint8 POWER_SUPPLY_TECHNOLOGY_NIMH=1\nuint8 POWER_SUPPLY_TECHNOLOGY_LION=2\nuint8 POWER_SUPPLY_TECHNOLOGY_LIPO=3\nuint8 POWER_SUPPLY_TECHNOLOGY_LIFE=4\nuint8 POWER_SUPPLY_TECHNOLOGY_NICD=5\nuint8 POWER_SUPPLY_TECHNOLOGY_LIMN=6\nstd_msgs/Header header\nfloat32 voltage\nfloat32 temperature\nfloat32 current\nfloat32 charge\nfloat32 capacity\nfloat32 design_capacity\nfloat32 percentage\nuint8 power_supply_status\nuint8 power_supply_health\nuint8 power_supply_technology\nbool present\nfloat32[] cell_voltage\nfloat32[] cell_temperature\nstring location\nstring serial_number\n================================================================================\nMSG: std_msgs/Header\nuint32 seq\ntime stamp\nstring frame_id\n",
+	New:        func() Message { return new(BatteryState) },
+}
+
+// Type implements Message.
+func (*BatteryState) Type() *Type { return typeBatteryState }
+
+func (m *BatteryState) encode(e encoder) encoder {
+	e = m.Header.encode(e)
+	e = e.float32(m.Voltage)
+	e = e.float32(m.Temperature)
+	e = e.float32(m.Current)
+	e = e.float32(m.Charge)
+	e = e.float32(m.Capacity)
+	e = e.float32(m.DesignCapacity)
+	e = e.float32(m.Percentage)
+	e = e.uint8(m.PowerSupplyStatus)
+	e = e.uint8(m.PowerSupplyHealth)
+	e = e.uint8(m.PowerSupplyTechnology)
+	e = e.bool(m.Present)
+	e = e.count(len(m.CellVoltage))
+	e = e.float32s(m.CellVoltage[:])
+	e = e.count(len(m.CellTemperature))
+	e = e.float32s(m.CellTemperature[:])
+	e = e.string(m.Location)
+	e = e.string(m.SerialNumber)
+	return e
+}
+
+func (m *BatteryState) decode(d *decoder) {
+	m.Header.decode(d)
+	m.Voltage = d.float32()
+	m.Temperature = d.float32()
+	m.Current = d.float32()
+	m.Charge = d.float32()
+	m.Capacity = d.float32()
+	m.DesignCapacity = d.float32()
+	m.Percentage = d.float32()
+	m.PowerSupplyStatus = uint8(d.number(1))
+	m.PowerSupplyHealth = uint8(d.number(1))
+	m.PowerSupplyTechnology = uint8(d.number(1))
+	m.Present = d.bool()
+	m.CellVoltage = resize(m.CellVoltage, d.count(4, 0))
+	for i := range m.CellVoltage {
+		m.CellVoltage[i] = d.float32()
+	}
+	m.CellTemperature = resize(m.CellTemperature, d.count(4, 0))
+	for i := range m.CellTemperature {
+		m.CellTemperature[i] = d.float32()
+	}
+	m.Location = d.string(m.Location, 0)
+	m.SerialNumber = d.string(m.SerialNumber, 0)
+}
+
+// NavSatStatus is sensor_msgs/msg/NavSatStatus.
+type NavSatStatus struct {
+	Status  int8
+	Service uint16
+}
+
+// The constants of NavSatStatus.
+const (
+	NavSatStatusNoFix          int8   = -1
+	NavSatStatusFix            int8   = 0
+	NavSatStatusSbasFix        int8   = 1
+	NavSatStatusGbasFix        int8   = 2
+	NavSatStatusServiceGps     uint16 = 1
+	NavSatStatusServiceGlonass uint16 = 2
+	NavSatStatusServiceCompass uint16 = 4
+	NavSatStatusServiceGalileo uint16 = 8
+)
+
+var typeNavSatStatus = &Type{
+	Name:       "sensor_msgs/msg/NavSatStatus",
+	Hash:       "RIHS01_d1ed3befa628e09571bd273b888ba1c1fd187c9a5e0006b385d7e5e9095a3204",
+	Schema:     "int8 STATUS_NO_FIX=-1\nint8 STATUS_FIX=0\nint8 STATUS_SBAS_FIX=1\nint8 STATUS_GBAS_FIX=2\nuint16 SERVICE_GPS=1\nuint16 SERVICE_GLONASS=2\nuint16 SERVICE_COMPASS=4\nuint16 SERVICE_GALILEO=8\nint8 status\nuint16 service\n",
+	MD5:        "331cdbddfa4bc96ffc3b9ad98900a54c",
+	Definition: "int8 STATUS_NO_FIX=-1\nint8 STATUS_FIX=0\nint8 STATUS_SBAS_FIX=1\nint8 STATUS_GBAS_FIX=2\nuint16 SERVICE_GPS=1\nuint16 SERVICE_GLONASS=2\nuint16 SERVICE_COMPASS=4\nuint16 SERVICE_GALILEO=8\nint8 status\nuint16 service\n",
+	New:        func() Message { return new(NavSatStatus) },
+}
+
+// Type implements Message.
+func (*NavSatStatus) Type() *Type { return typeNavSatStatus }
+
+func (m *NavSatStatus) encode(e encoder) encoder {
+	e = e.uint8(uint8(m.Status))
+	e = e.uint16(m.Service)
+	return e
+}
+
+func (m *NavSatStatus) decode(d *decoder) {
+	m.Status = int8(d.number(1))
+	m.Service = uint16(d.number(2))
+}
+
+// NavSatFix is sensor_msgs/msg/NavSatFix.
+type NavSatFix struct {
+	Header                 Header
+	Status                 NavSatStatus
+	Latitude               float64
+	Longitude              float64
+	Altitude               float64
+	PositionCovariance     [9]float64
+	PositionCovarianceType uint8
+}
+
+// The constants of NavSatFix.
+const (
+	NavSatFixCovarianceTypeUnknown       uint8 = 0
+	NavSatFixCovarianceTypeApproximated  uint8 = 1
+	NavSatFixCovarianceTypeDiagonalKnown uint8 = 2
+	NavSatFixCovarianceTypeKnown         uint8 = 3
+)
+
+var typeNavSatFix = &Type{
+	Name:       "sensor_msgs/msg/NavSatFix",
+	Hash:       "RIHS01_62223ab3fe210a15976021da7afddc9e200dc9ec75231c1b6a557fc598a65404",
+	Schema:     "uint8 COVARIANCE_TYPE_UNKNOWN=0\nuint8 COVARIANCE_TYPE_APPROXIMATED=1\nuint8 COVARIANCE_TYPE_DIAGONAL_KNOWN=2\nuint8 COVARIANCE_TYPE_KNOWN=3\nstd_msgs/Header header\nsensor_msgs/NavSatStatus status\nfloat64 latitude\nfloat64 longitude\nfloat64 altitude\nfloat64[9] position_covariance\nuint8 position_covariance_type\n================================================================================\nMSG: std_msgs/Header\nbuiltin_interfaces/Time stamp\nstring frame_id\n================================================================================\nMSG: builtin_interfaces/Time\nint32 sec\nuint32 nanosec\n================================================================================\nMSG: sensor_msgs/NavSatStatus\nint8 STATUS_NO_FIX=-1\nint8 STATUS_FIX=0\nint8 STATUS_SBAS_FIX=1\nint8 STATUS_GBAS_FIX=2\nuint16 SERVICE_GPS=1\nuint16 SERVICE_GLONASS=2\nuint16 SERVICE_COMPASS=4\nuint16 SERVICE_GALILEO=8\nint8 status\nuint16 service\n",
+	MD5:        "2d3a8cd499b9b4a0249fb98fd05cfa48",
+	Definition: "uint8 COVARIANCE_TYPE_UNKNOWN=0\nuint8 COVARIANCE_TYPE_APPROXIMATED=1\nuint8 COVARIANCE_TYPE_DIAGONAL_KNOWN=2\nuint8 COVARIANCE_TYPE_KNOWN=3\nstd_msgs/Header header\nsensor_msgs/NavSatStatus status\nfloat64 latitude\nfloat64 longitude\nfloat64 altitude\nfloat64[9] position_covariance\nuint8 position_covariance_type\n================================================================================\nMSG: std_msgs/Header\nuint32 seq\ntime stamp\nstring frame_id\n================================================================================\nMSG: sensor_msgs/NavSatStatus\nint8 STATUS_NO_FIX=-1\nint8 STATUS_FIX=0\nint8 STATUS_SBAS_FIX=1\nint8 STATUS_GBAS_FIX=2\nuint16 SERVICE_GPS=1\nuint16 SERVICE_GLONASS=2\nuint16 SERVICE_COMPASS=4\nuint16 SERVICE_GALILEO=8\nint8 status\nuint16 service\n",
+	New:        func() Message { return new(NavSatFix) },
+}
+
+// Type implements Message.
+func (*NavSatFix) Type() *Type { return typeNavSatFix }
+
+func (m *NavSatFix) encode(e encoder) encoder {
+	e = m.Header.encode(e)
+	e = m.Status.encode(e)
+	e = e.float64(m.Latitude)
+	e = e.float64(m.Longitude)
+	e = e.float64(m.Altitude)
+	e = e.float64s(m.PositionCovariance[:])
+	e = e.uint8(m.PositionCovarianceType)
+	return e
+}
+
+func (m *NavSatFix) decode(d *decoder) {
+	m.Header.decode(d)
+	m.Status.decode(d)
+	m.Latitude = d.float64()
+	m.Longitude = d.float64()
+	m.Altitude = d.float64()
+	for i := range m.PositionCovariance {
+		m.PositionCovariance[i] = d.float64()
+	}
+	m.PositionCovarianceType = uint8(d.number(1))
+}

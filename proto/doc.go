@@ -28,3 +28,6 @@ const (
 
 // StreamPath is where the core serves the full protocol.
 const StreamPath = "/v1/stream"
+
+// FramesPath is where it serves a camera's images, each as a Reading. The query names the robot and the camera.
+const FramesPath = "/v1/frames"

@@ -73,6 +73,61 @@ func (Drive_Kind) EnumDescriptor() ([]byte, []int) {
 	return file_model_proto_rawDescGZIP(), []int{4, 0}
 }
 
+type Lidar_Sweep int32
+
+const (
+	// As SWEEP_NONE, but its clouds have a time field of zeros.
+	Lidar_SWEEP_ZERO_TIMES Lidar_Sweep = 0
+	// It takes a whole scan in one instant.
+	Lidar_SWEEP_NONE Lidar_Sweep = 1
+	// It takes a period for a scan. A 2D lidar's beams are evenly spaced in that time.
+	Lidar_SWEEP_CLOCKWISE        Lidar_Sweep = 2
+	Lidar_SWEEP_COUNTERCLOCKWISE Lidar_Sweep = 3
+)
+
+// Enum value maps for Lidar_Sweep.
+var (
+	Lidar_Sweep_name = map[int32]string{
+		0: "SWEEP_ZERO_TIMES",
+		1: "SWEEP_NONE",
+		2: "SWEEP_CLOCKWISE",
+		3: "SWEEP_COUNTERCLOCKWISE",
+	}
+	Lidar_Sweep_value = map[string]int32{
+		"SWEEP_ZERO_TIMES":       0,
+		"SWEEP_NONE":             1,
+		"SWEEP_CLOCKWISE":        2,
+		"SWEEP_COUNTERCLOCKWISE": 3,
+	}
+)
+
+func (x Lidar_Sweep) Enum() *Lidar_Sweep {
+	p := new(Lidar_Sweep)
+	*p = x
+	return p
+}
+
+func (x Lidar_Sweep) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Lidar_Sweep) Descriptor() protoreflect.EnumDescriptor {
+	return file_model_proto_enumTypes[1].Descriptor()
+}
+
+func (Lidar_Sweep) Type() protoreflect.EnumType {
+	return &file_model_proto_enumTypes[1]
+}
+
+func (x Lidar_Sweep) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Lidar_Sweep.Descriptor instead.
+func (Lidar_Sweep) EnumDescriptor() ([]byte, []int) {
+	return file_model_proto_rawDescGZIP(), []int{5, 0}
+}
+
 type Joint_Kind int32
 
 const (
@@ -111,11 +166,11 @@ func (x Joint_Kind) String() string {
 }
 
 func (Joint_Kind) Descriptor() protoreflect.EnumDescriptor {
-	return file_model_proto_enumTypes[1].Descriptor()
+	return file_model_proto_enumTypes[2].Descriptor()
 }
 
 func (Joint_Kind) Type() protoreflect.EnumType {
-	return &file_model_proto_enumTypes[1]
+	return &file_model_proto_enumTypes[2]
 }
 
 func (x Joint_Kind) Number() protoreflect.EnumNumber {
@@ -579,7 +634,8 @@ type Lidar struct {
 	RangeMin           float64 `protobuf:"fixed64,11,opt,name=range_min,json=rangeMin,proto3" json:"range_min,omitempty"`
 	RangeMax           float64 `protobuf:"fixed64,12,opt,name=range_max,json=rangeMax,proto3" json:"range_max,omitempty"`
 	// Standard deviation of a range.
-	Noise         float64 `protobuf:"fixed64,13,opt,name=noise,proto3" json:"noise,omitempty"`
+	Noise         float64     `protobuf:"fixed64,13,opt,name=noise,proto3" json:"noise,omitempty"`
+	Sweep         Lidar_Sweep `protobuf:"varint,14,opt,name=sweep,proto3,enum=sim_proto.Lidar_Sweep" json:"sweep,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -705,6 +761,13 @@ func (x *Lidar) GetNoise() float64 {
 	return 0
 }
 
+func (x *Lidar) GetSweep() Lidar_Sweep {
+	if x != nil {
+		return x.Sweep
+	}
+	return Lidar_SWEEP_ZERO_TIMES
+}
+
 // Noise and bias are standard deviations. A bias is drawn once for each robot and axis.
 type Imu struct {
 	state             protoimpl.MessageState `protogen:"open.v1"`
@@ -715,8 +778,12 @@ type Imu struct {
 	TurnRateNoise     float64                `protobuf:"fixed64,5,opt,name=turn_rate_noise,json=turnRateNoise,proto3" json:"turn_rate_noise,omitempty"`
 	AccelerationBias  float64                `protobuf:"fixed64,6,opt,name=acceleration_bias,json=accelerationBias,proto3" json:"acceleration_bias,omitempty"`
 	TurnRateBias      float64                `protobuf:"fixed64,7,opt,name=turn_rate_bias,json=turnRateBias,proto3" json:"turn_rate_bias,omitempty"`
-	unknownFields     protoimpl.UnknownFields
-	sizeCache         protoimpl.SizeCache
+	// It can give an orientation, whose heading also has an error that changes slowly.
+	Orientation      bool    `protobuf:"varint,8,opt,name=orientation,proto3" json:"orientation,omitempty"`
+	OrientationNoise float64 `protobuf:"fixed64,9,opt,name=orientation_noise,json=orientationNoise,proto3" json:"orientation_noise,omitempty"`
+	OrientationDrift float64 `protobuf:"fixed64,10,opt,name=orientation_drift,json=orientationDrift,proto3" json:"orientation_drift,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *Imu) Reset() {
@@ -794,6 +861,27 @@ func (x *Imu) GetAccelerationBias() float64 {
 func (x *Imu) GetTurnRateBias() float64 {
 	if x != nil {
 		return x.TurnRateBias
+	}
+	return 0
+}
+
+func (x *Imu) GetOrientation() bool {
+	if x != nil {
+		return x.Orientation
+	}
+	return false
+}
+
+func (x *Imu) GetOrientationNoise() float64 {
+	if x != nil {
+		return x.OrientationNoise
+	}
+	return 0
+}
+
+func (x *Imu) GetOrientationDrift() float64 {
+	if x != nil {
+		return x.OrientationDrift
 	}
 	return 0
 }
@@ -893,9 +981,10 @@ type Sensor struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Such as range. A client ignores the kinds that it does not know.
 	Kind string `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
-	// Its topic.
-	Name  string  `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
-	Frame string  `protobuf:"bytes,3,opt,name=frame,proto3" json:"frame,omitempty"`
+	// Its topic, but for a camera, whose settings name its topics.
+	Name  string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	Frame string `protobuf:"bytes,3,opt,name=frame,proto3" json:"frame,omitempty"`
+	// Where that frame is. A camera's has Z ahead and X to the right.
 	Mount *Mount  `protobuf:"bytes,4,opt,name=mount,proto3" json:"mount,omitempty"`
 	Rate  float64 `protobuf:"fixed64,5,opt,name=rate,proto3" json:"rate,omitempty"`
 	// Standard deviation of a reading, in the reading's own unit.
@@ -903,7 +992,9 @@ type Sensor struct {
 	// A JSON object of the kind's own keys, as a world file names them, with defaults filled in.
 	Settings string `protobuf:"bytes,7,opt,name=settings,proto3" json:"settings,omitempty"`
 	// Its readings are large, and the first to be dropped for a reader that falls behind.
-	Bulky         bool `protobuf:"varint,8,opt,name=bulky,proto3" json:"bulky,omitempty"`
+	Bulky bool `protobuf:"varint,8,opt,name=bulky,proto3" json:"bulky,omitempty"`
+	// Standard deviation of an error that changes slowly.
+	Drift         float64 `protobuf:"fixed64,9,opt,name=drift,proto3" json:"drift,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -992,6 +1083,13 @@ func (x *Sensor) GetBulky() bool {
 		return x.Bulky
 	}
 	return false
+}
+
+func (x *Sensor) GetDrift() float64 {
+	if x != nil {
+		return x.Drift
+	}
+	return 0
 }
 
 // Under --noise=false every noise, bias and drift in it is zero.
@@ -1132,7 +1230,7 @@ type Description struct {
 	JointFeedbackTopic string `protobuf:"bytes,14,opt,name=joint_feedback_topic,json=jointFeedbackTopic,proto3" json:"joint_feedback_topic,omitempty"`
 	// The description leaves the transform from odom_frame to the stack.
 	OmitsOdomTransform bool `protobuf:"varint,15,opt,name=omits_odom_transform,json=omitsOdomTransform,proto3" json:"omits_odom_transform,omitempty"`
-	// A sentence for each thing that was left out, such as a camera, or assumed.
+	// A sentence for each thing that was left out, such as an arm, or assumed.
 	Notes         []string `protobuf:"bytes,16,rep,name=notes,proto3" json:"notes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1518,7 +1616,7 @@ const file_model_proto_rawDesc = "" +
 	"\x04Kind\x12\x15\n" +
 	"\x11KIND_DIFFERENTIAL\x10\x00\x12\r\n" +
 	"\tKIND_OMNI\x10\x01\x12\x12\n" +
-	"\x0eKIND_ACKERMANN\x10\x02\"\x85\x03\n" +
+	"\x0eKIND_ACKERMANN\x10\x02\"\x93\x04\n" +
 	"\x05Lidar\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
 	"\x05frame\x18\x02 \x01(\tR\x05frame\x12&\n" +
@@ -1533,7 +1631,14 @@ const file_model_proto_rawDesc = "" +
 	" \x01(\x01R\x12elevationIncrement\x12\x1b\n" +
 	"\trange_min\x18\v \x01(\x01R\brangeMin\x12\x1b\n" +
 	"\trange_max\x18\f \x01(\x01R\brangeMax\x12\x14\n" +
-	"\x05noise\x18\r \x01(\x01R\x05noise\"\x81\x02\n" +
+	"\x05noise\x18\r \x01(\x01R\x05noise\x12,\n" +
+	"\x05sweep\x18\x0e \x01(\x0e2\x16.sim_proto.Lidar.SweepR\x05sweep\"^\n" +
+	"\x05Sweep\x12\x14\n" +
+	"\x10SWEEP_ZERO_TIMES\x10\x00\x12\x0e\n" +
+	"\n" +
+	"SWEEP_NONE\x10\x01\x12\x13\n" +
+	"\x0fSWEEP_CLOCKWISE\x10\x02\x12\x1a\n" +
+	"\x16SWEEP_COUNTERCLOCKWISE\x10\x03\"\xfd\x02\n" +
 	"\x03Imu\x12\x14\n" +
 	"\x05frame\x18\x01 \x01(\tR\x05frame\x12&\n" +
 	"\x05mount\x18\x02 \x01(\v2\x10.sim_proto.MountR\x05mount\x12\x12\n" +
@@ -1541,7 +1646,11 @@ const file_model_proto_rawDesc = "" +
 	"\x12acceleration_noise\x18\x04 \x01(\x01R\x11accelerationNoise\x12&\n" +
 	"\x0fturn_rate_noise\x18\x05 \x01(\x01R\rturnRateNoise\x12+\n" +
 	"\x11acceleration_bias\x18\x06 \x01(\x01R\x10accelerationBias\x12$\n" +
-	"\x0eturn_rate_bias\x18\a \x01(\x01R\fturnRateBias\"\xd2\x01\n" +
+	"\x0eturn_rate_bias\x18\a \x01(\x01R\fturnRateBias\x12 \n" +
+	"\vorientation\x18\b \x01(\bR\vorientation\x12+\n" +
+	"\x11orientation_noise\x18\t \x01(\x01R\x10orientationNoise\x12+\n" +
+	"\x11orientation_drift\x18\n" +
+	" \x01(\x01R\x10orientationDrift\"\xd2\x01\n" +
 	"\bOdometry\x12\x12\n" +
 	"\x04rate\x18\x01 \x01(\x01R\x04rate\x12%\n" +
 	"\x0edistance_drift\x18\x02 \x01(\x01R\rdistanceDrift\x12\x1d\n" +
@@ -1550,7 +1659,7 @@ const file_model_proto_rawDesc = "" +
 	"\rheading_drift\x18\x04 \x01(\x01R\fheadingDrift\x12\x1f\n" +
 	"\vspeed_noise\x18\x05 \x01(\x01R\n" +
 	"speedNoise\x12&\n" +
-	"\x0fturn_rate_noise\x18\x06 \x01(\x01R\rturnRateNoise\"\xca\x01\n" +
+	"\x0fturn_rate_noise\x18\x06 \x01(\x01R\rturnRateNoise\"\xe0\x01\n" +
 	"\x06Sensor\x12\x12\n" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +
@@ -1559,7 +1668,8 @@ const file_model_proto_rawDesc = "" +
 	"\x04rate\x18\x05 \x01(\x01R\x04rate\x12\x14\n" +
 	"\x05noise\x18\x06 \x01(\x01R\x05noise\x12\x1a\n" +
 	"\bsettings\x18\a \x01(\tR\bsettings\x12\x14\n" +
-	"\x05bulky\x18\b \x01(\bR\x05bulky\"\xfb\x02\n" +
+	"\x05bulky\x18\b \x01(\bR\x05bulky\x12\x14\n" +
+	"\x05drift\x18\t \x01(\x01R\x05drift\"\xfb\x02\n" +
 	"\n" +
 	"RobotModel\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12#\n" +
@@ -1629,49 +1739,51 @@ func file_model_proto_rawDescGZIP() []byte {
 	return file_model_proto_rawDescData
 }
 
-var file_model_proto_enumTypes = make([]protoimpl.EnumInfo, 2)
+var file_model_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
 var file_model_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
 var file_model_proto_goTypes = []any{
 	(Drive_Kind)(0),     // 0: sim_proto.Drive.Kind
-	(Joint_Kind)(0),     // 1: sim_proto.Joint.Kind
-	(*Pose)(nil),        // 2: sim_proto.Pose
-	(*Point)(nil),       // 3: sim_proto.Point
-	(*Mount)(nil),       // 4: sim_proto.Mount
-	(*Body)(nil),        // 5: sim_proto.Body
-	(*Drive)(nil),       // 6: sim_proto.Drive
-	(*Lidar)(nil),       // 7: sim_proto.Lidar
-	(*Imu)(nil),         // 8: sim_proto.Imu
-	(*Odometry)(nil),    // 9: sim_proto.Odometry
-	(*Sensor)(nil),      // 10: sim_proto.Sensor
-	(*RobotModel)(nil),  // 11: sim_proto.RobotModel
-	(*Description)(nil), // 12: sim_proto.Description
-	(*Joint)(nil),       // 13: sim_proto.Joint
-	(*Wheel)(nil),       // 14: sim_proto.Wheel
+	(Lidar_Sweep)(0),    // 1: sim_proto.Lidar.Sweep
+	(Joint_Kind)(0),     // 2: sim_proto.Joint.Kind
+	(*Pose)(nil),        // 3: sim_proto.Pose
+	(*Point)(nil),       // 4: sim_proto.Point
+	(*Mount)(nil),       // 5: sim_proto.Mount
+	(*Body)(nil),        // 6: sim_proto.Body
+	(*Drive)(nil),       // 7: sim_proto.Drive
+	(*Lidar)(nil),       // 8: sim_proto.Lidar
+	(*Imu)(nil),         // 9: sim_proto.Imu
+	(*Odometry)(nil),    // 10: sim_proto.Odometry
+	(*Sensor)(nil),      // 11: sim_proto.Sensor
+	(*RobotModel)(nil),  // 12: sim_proto.RobotModel
+	(*Description)(nil), // 13: sim_proto.Description
+	(*Joint)(nil),       // 14: sim_proto.Joint
+	(*Wheel)(nil),       // 15: sim_proto.Wheel
 }
 var file_model_proto_depIdxs = []int32{
-	3,  // 0: sim_proto.Body.polygon:type_name -> sim_proto.Point
+	4,  // 0: sim_proto.Body.polygon:type_name -> sim_proto.Point
 	0,  // 1: sim_proto.Drive.kind:type_name -> sim_proto.Drive.Kind
-	3,  // 2: sim_proto.Drive.centre:type_name -> sim_proto.Point
-	4,  // 3: sim_proto.Lidar.mount:type_name -> sim_proto.Mount
-	4,  // 4: sim_proto.Imu.mount:type_name -> sim_proto.Mount
-	4,  // 5: sim_proto.Sensor.mount:type_name -> sim_proto.Mount
-	5,  // 6: sim_proto.RobotModel.body:type_name -> sim_proto.Body
-	6,  // 7: sim_proto.RobotModel.drive:type_name -> sim_proto.Drive
-	7,  // 8: sim_proto.RobotModel.lidars:type_name -> sim_proto.Lidar
-	8,  // 9: sim_proto.RobotModel.imu:type_name -> sim_proto.Imu
-	9,  // 10: sim_proto.RobotModel.odometry:type_name -> sim_proto.Odometry
-	10, // 11: sim_proto.RobotModel.sensors:type_name -> sim_proto.Sensor
-	12, // 12: sim_proto.RobotModel.description:type_name -> sim_proto.Description
-	4,  // 13: sim_proto.Description.base:type_name -> sim_proto.Mount
-	13, // 14: sim_proto.Description.joints:type_name -> sim_proto.Joint
-	1,  // 15: sim_proto.Joint.kind:type_name -> sim_proto.Joint.Kind
-	4,  // 16: sim_proto.Joint.origin:type_name -> sim_proto.Mount
-	14, // 17: sim_proto.Joint.wheel:type_name -> sim_proto.Wheel
-	18, // [18:18] is the sub-list for method output_type
-	18, // [18:18] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	4,  // 2: sim_proto.Drive.centre:type_name -> sim_proto.Point
+	5,  // 3: sim_proto.Lidar.mount:type_name -> sim_proto.Mount
+	1,  // 4: sim_proto.Lidar.sweep:type_name -> sim_proto.Lidar.Sweep
+	5,  // 5: sim_proto.Imu.mount:type_name -> sim_proto.Mount
+	5,  // 6: sim_proto.Sensor.mount:type_name -> sim_proto.Mount
+	6,  // 7: sim_proto.RobotModel.body:type_name -> sim_proto.Body
+	7,  // 8: sim_proto.RobotModel.drive:type_name -> sim_proto.Drive
+	8,  // 9: sim_proto.RobotModel.lidars:type_name -> sim_proto.Lidar
+	9,  // 10: sim_proto.RobotModel.imu:type_name -> sim_proto.Imu
+	10, // 11: sim_proto.RobotModel.odometry:type_name -> sim_proto.Odometry
+	11, // 12: sim_proto.RobotModel.sensors:type_name -> sim_proto.Sensor
+	13, // 13: sim_proto.RobotModel.description:type_name -> sim_proto.Description
+	5,  // 14: sim_proto.Description.base:type_name -> sim_proto.Mount
+	14, // 15: sim_proto.Description.joints:type_name -> sim_proto.Joint
+	2,  // 16: sim_proto.Joint.kind:type_name -> sim_proto.Joint.Kind
+	5,  // 17: sim_proto.Joint.origin:type_name -> sim_proto.Mount
+	15, // 18: sim_proto.Joint.wheel:type_name -> sim_proto.Wheel
+	19, // [19:19] is the sub-list for method output_type
+	19, // [19:19] is the sub-list for method input_type
+	19, // [19:19] is the sub-list for extension type_name
+	19, // [19:19] is the sub-list for extension extendee
+	0,  // [0:19] is the sub-list for field type_name
 }
 
 func init() { file_model_proto_init() }
@@ -1684,7 +1796,7 @@ func file_model_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_model_proto_rawDesc), len(file_model_proto_rawDesc)),
-			NumEnums:      2,
+			NumEnums:      3,
 			NumMessages:   13,
 			NumExtensions: 0,
 			NumServices:   0,

@@ -26,14 +26,16 @@ const (
 
 // Acceleration (m/s^2, gravity included) and turn rate (rad/s) in the IMU's frame.
 type ImuData struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Timestamp     float64                `protobuf:"fixed64,1,opt,name=timestamp,proto3" json:"timestamp,omitempty"`
-	LinearX       float32                `protobuf:"fixed32,2,opt,name=linear_x,json=linearX,proto3" json:"linear_x,omitempty"`
-	LinearY       float32                `protobuf:"fixed32,3,opt,name=linear_y,json=linearY,proto3" json:"linear_y,omitempty"`
-	LinearZ       float32                `protobuf:"fixed32,4,opt,name=linear_z,json=linearZ,proto3" json:"linear_z,omitempty"`
-	AngularX      float32                `protobuf:"fixed32,5,opt,name=angular_x,json=angularX,proto3" json:"angular_x,omitempty"`
-	AngularY      float32                `protobuf:"fixed32,6,opt,name=angular_y,json=angularY,proto3" json:"angular_y,omitempty"`
-	AngularZ      float32                `protobuf:"fixed32,7,opt,name=angular_z,json=angularZ,proto3" json:"angular_z,omitempty"`
+	state     protoimpl.MessageState `protogen:"open.v1"`
+	Timestamp float64                `protobuf:"fixed64,1,opt,name=timestamp,proto3" json:"timestamp,omitempty"`
+	LinearX   float32                `protobuf:"fixed32,2,opt,name=linear_x,json=linearX,proto3" json:"linear_x,omitempty"`
+	LinearY   float32                `protobuf:"fixed32,3,opt,name=linear_y,json=linearY,proto3" json:"linear_y,omitempty"`
+	LinearZ   float32                `protobuf:"fixed32,4,opt,name=linear_z,json=linearZ,proto3" json:"linear_z,omitempty"`
+	AngularX  float32                `protobuf:"fixed32,5,opt,name=angular_x,json=angularX,proto3" json:"angular_x,omitempty"`
+	AngularY  float32                `protobuf:"fixed32,6,opt,name=angular_y,json=angularY,proto3" json:"angular_y,omitempty"`
+	AngularZ  float32                `protobuf:"fixed32,7,opt,name=angular_z,json=angularZ,proto3" json:"angular_z,omitempty"`
+	// x, y, z and w of its rotation from east, north and up. It is there if Subscribe has asked for it.
+	Orientation   []float32 `protobuf:"fixed32,8,rep,packed,name=orientation,proto3" json:"orientation,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -115,6 +117,13 @@ func (x *ImuData) GetAngularZ() float32 {
 		return x.AngularZ
 	}
 	return 0
+}
+
+func (x *ImuData) GetOrientation() []float32 {
+	if x != nil {
+		return x.Orientation
+	}
+	return nil
 }
 
 // A pose in the world's frame and a velocity in the body's frame.
@@ -247,12 +256,17 @@ func (x *OdometryData) GetLevel() int32 {
 
 // One scan. A miss is +Inf, and a hit nearer than the least range is -Inf.
 type LidarData struct {
-	state     protoimpl.MessageState `protogen:"open.v1"`
-	Timestamp float64                `protobuf:"fixed64,1,opt,name=timestamp,proto3" json:"timestamp,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// For a lidar that sweeps, this is the time of its first beams, and so is before the packet's.
+	Timestamp float64 `protobuf:"fixed64,1,opt,name=timestamp,proto3" json:"timestamp,omitempty"`
 	// Counter-clockwise. A 3D lidar sends ring after ring, the lowest first.
 	Ranges []float32 `protobuf:"fixed32,2,rep,packed,name=ranges,proto3" json:"ranges,omitempty"`
 	// Which of the model's lidars this is.
-	Index         uint32 `protobuf:"varint,3,opt,name=index,proto3" json:"index,omitempty"`
+	Index uint32 `protobuf:"varint,3,opt,name=index,proto3" json:"index,omitempty"`
+	// From a 3D lidar that sweeps: for each beam of a ring, the seconds after timestamp at which it was taken.
+	Times []float32 `protobuf:"fixed32,4,rep,packed,name=times,proto3" json:"times,omitempty"`
+	// If it measures them, one for each range: 0 for a miss, up to 100 for most surfaces, and more for a reflector.
+	Intensities   []byte `protobuf:"bytes,5,opt,name=intensities,proto3" json:"intensities,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -308,8 +322,22 @@ func (x *LidarData) GetIndex() uint32 {
 	return 0
 }
 
-// One reading of any sensor in RobotModel.sensors. The sensor's kind says what values and
-// data hold, so a client can queue, drop or skip a reading without knowing the kind.
+func (x *LidarData) GetTimes() []float32 {
+	if x != nil {
+		return x.Times
+	}
+	return nil
+}
+
+func (x *LidarData) GetIntensities() []byte {
+	if x != nil {
+		return x.Intensities
+	}
+	return nil
+}
+
+// One reading of any sensor in RobotModel.sensors. The sensor's kind says what its
+// fields hold, so a client can queue, drop or skip a reading without knowing the kind.
 type Reading struct {
 	state     protoimpl.MessageState `protogen:"open.v1"`
 	Timestamp float64                `protobuf:"fixed64,1,opt,name=timestamp,proto3" json:"timestamp,omitempty"`
@@ -317,6 +345,7 @@ type Reading struct {
 	Sensor        uint32    `protobuf:"varint,2,opt,name=sensor,proto3" json:"sensor,omitempty"`
 	Values        []float32 `protobuf:"fixed32,3,rep,packed,name=values,proto3" json:"values,omitempty"`
 	Data          []byte    `protobuf:"bytes,4,opt,name=data,proto3" json:"data,omitempty"`
+	Doubles       []float64 `protobuf:"fixed64,5,rep,packed,name=doubles,proto3" json:"doubles,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -379,12 +408,19 @@ func (x *Reading) GetData() []byte {
 	return nil
 }
 
+func (x *Reading) GetDoubles() []float64 {
+	if x != nil {
+		return x.Doubles
+	}
+	return nil
+}
+
 // Whatever fell due for one robot in one tick.
 type SensorPacket struct {
 	state        protoimpl.MessageState `protogen:"open.v1"`
 	RobotId      int32                  `protobuf:"varint,1,opt,name=robot_id,json=robotId,proto3" json:"robot_id,omitempty"`
 	SimTimestamp float64                `protobuf:"fixed64,2,opt,name=sim_timestamp,json=simTimestamp,proto3" json:"sim_timestamp,omitempty"`
-	// Starts at the spawn pose and drifts. It comes with every scan.
+	// Starts at the spawn pose and drifts. It comes with every scan, unless a fault withholds it.
 	Odom *OdometryData `protobuf:"bytes,3,opt,name=odom,proto3" json:"odom,omitempty"`
 	Imu  *ImuData      `protobuf:"bytes,4,opt,name=imu,proto3" json:"imu,omitempty"`
 	// The model's first lidar.
@@ -569,7 +605,7 @@ var File_sim_proto protoreflect.FileDescriptor
 
 const file_sim_proto_rawDesc = "" +
 	"\n" +
-	"\tsim.proto\x12\tsim_proto\"\xcf\x01\n" +
+	"\tsim.proto\x12\tsim_proto\"\xf1\x01\n" +
 	"\aImuData\x12\x1c\n" +
 	"\ttimestamp\x18\x01 \x01(\x01R\ttimestamp\x12\x19\n" +
 	"\blinear_x\x18\x02 \x01(\x02R\alinearX\x12\x19\n" +
@@ -577,7 +613,8 @@ const file_sim_proto_rawDesc = "" +
 	"\blinear_z\x18\x04 \x01(\x02R\alinearZ\x12\x1b\n" +
 	"\tangular_x\x18\x05 \x01(\x02R\bangularX\x12\x1b\n" +
 	"\tangular_y\x18\x06 \x01(\x02R\bangularY\x12\x1b\n" +
-	"\tangular_z\x18\a \x01(\x02R\bangularZ\"\x81\x02\n" +
+	"\tangular_z\x18\a \x01(\x02R\bangularZ\x12 \n" +
+	"\vorientation\x18\b \x03(\x02R\vorientation\"\x81\x02\n" +
 	"\fOdometryData\x12\x1c\n" +
 	"\ttimestamp\x18\x01 \x01(\x01R\ttimestamp\x12\f\n" +
 	"\x01x\x18\x02 \x01(\x01R\x01x\x12\f\n" +
@@ -590,16 +627,19 @@ const file_sim_proto_rawDesc = "" +
 	"\x05pitch\x18\t \x01(\x02R\x05pitch\x12\f\n" +
 	"\x01z\x18\n" +
 	" \x01(\x02R\x01z\x12\x14\n" +
-	"\x05level\x18\v \x01(\x11R\x05level\"W\n" +
+	"\x05level\x18\v \x01(\x11R\x05level\"\x8f\x01\n" +
 	"\tLidarData\x12\x1c\n" +
 	"\ttimestamp\x18\x01 \x01(\x01R\ttimestamp\x12\x16\n" +
 	"\x06ranges\x18\x02 \x03(\x02R\x06ranges\x12\x14\n" +
-	"\x05index\x18\x03 \x01(\rR\x05index\"k\n" +
+	"\x05index\x18\x03 \x01(\rR\x05index\x12\x14\n" +
+	"\x05times\x18\x04 \x03(\x02R\x05times\x12 \n" +
+	"\vintensities\x18\x05 \x01(\fR\vintensities\"\x85\x01\n" +
 	"\aReading\x12\x1c\n" +
 	"\ttimestamp\x18\x01 \x01(\x01R\ttimestamp\x12\x16\n" +
 	"\x06sensor\x18\x02 \x01(\rR\x06sensor\x12\x16\n" +
 	"\x06values\x18\x03 \x03(\x02R\x06values\x12\x12\n" +
-	"\x04data\x18\x04 \x01(\fR\x04data\"\x8e\x03\n" +
+	"\x04data\x18\x04 \x01(\fR\x04data\x12\x18\n" +
+	"\adoubles\x18\x05 \x03(\x01R\adoubles\"\x8e\x03\n" +
 	"\fSensorPacket\x12\x19\n" +
 	"\brobot_id\x18\x01 \x01(\x05R\arobotId\x12#\n" +
 	"\rsim_timestamp\x18\x02 \x01(\x01R\fsimTimestamp\x12+\n" +

@@ -31,6 +31,7 @@ const (
 	Roster_Thing_KIND_PERSON  Roster_Thing_Kind = 1
 	Roster_Thing_KIND_VEHICLE Roster_Thing_Kind = 2
 	Roster_Thing_KIND_DOOR    Roster_Thing_Kind = 3
+	Roster_Thing_KIND_GLASS   Roster_Thing_Kind = 4
 )
 
 // Enum value maps for Roster_Thing_Kind.
@@ -40,12 +41,14 @@ var (
 		1: "KIND_PERSON",
 		2: "KIND_VEHICLE",
 		3: "KIND_DOOR",
+		4: "KIND_GLASS",
 	}
 	Roster_Thing_Kind_value = map[string]int32{
 		"KIND_BOX":     0,
 		"KIND_PERSON":  1,
 		"KIND_VEHICLE": 2,
 		"KIND_DOOR":    3,
+		"KIND_GLASS":   4,
 	}
 )
 
@@ -73,7 +76,7 @@ func (x Roster_Thing_Kind) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Roster_Thing_Kind.Descriptor instead.
 func (Roster_Thing_Kind) EnumDescriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{22, 1, 0}
+	return file_stream_proto_rawDescGZIP(), []int{23, 1, 0}
 }
 
 type Fleet_Flag int32
@@ -126,7 +129,7 @@ func (x Fleet_Flag) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Fleet_Flag.Descriptor instead.
 func (Fleet_Flag) EnumDescriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{23, 0}
+	return file_stream_proto_rawDescGZIP(), []int{24, 0}
 }
 
 type Error_Code int32
@@ -187,7 +190,7 @@ func (x Error_Code) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Error_Code.Descriptor instead.
 func (Error_Code) EnumDescriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{26, 0}
+	return file_stream_proto_rawDescGZIP(), []int{27, 0}
 }
 
 type ClientMessage struct {
@@ -207,6 +210,7 @@ type ClientMessage struct {
 	//	*ClientMessage_Load
 	//	*ClientMessage_Upload
 	//	*ClientMessage_Describe
+	//	*ClientMessage_Subscribe
 	Body          isClientMessage_Body `protobuf_oneof:"body"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -355,6 +359,15 @@ func (x *ClientMessage) GetDescribe() *DescriptionFiles {
 	return nil
 }
 
+func (x *ClientMessage) GetSubscribe() *Subscribe {
+	if x != nil {
+		if x, ok := x.Body.(*ClientMessage_Subscribe); ok {
+			return x.Subscribe
+		}
+	}
+	return nil
+}
+
 type isClientMessage_Body interface {
 	isClientMessage_Body()
 }
@@ -403,6 +416,10 @@ type ClientMessage_Describe struct {
 	Describe *DescriptionFiles `protobuf:"bytes,12,opt,name=describe,proto3,oneof"`
 }
 
+type ClientMessage_Subscribe struct {
+	Subscribe *Subscribe `protobuf:"bytes,13,opt,name=subscribe,proto3,oneof"`
+}
+
 func (*ClientMessage_Hello) isClientMessage_Body() {}
 
 func (*ClientMessage_Join) isClientMessage_Body() {}
@@ -424,6 +441,8 @@ func (*ClientMessage_Load) isClientMessage_Body() {}
 func (*ClientMessage_Upload) isClientMessage_Body() {}
 
 func (*ClientMessage_Describe) isClientMessage_Body() {}
+
+func (*ClientMessage_Subscribe) isClientMessage_Body() {}
 
 // Clients ignore a body that they do not know.
 type ServerMessage struct {
@@ -1654,6 +1673,70 @@ func (x *Conversion) GetCollisionAge() int64 {
 	return 0
 }
 
+// Chooses what a robot's packets hold beside scans, IMU and odometry, from the next tick on. Until then they
+// hold the readings of all its sensors, and no orientation. There is no reply, unless it is refused.
+type Subscribe struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// 0 means the connection's only robot.
+	RobotId int32 `protobuf:"varint,1,opt,name=robot_id,json=robotId,proto3" json:"robot_id,omitempty"`
+	// Indices in RobotModel.sensors. A camera's reading only says that it has taken a frame; /v1/frames sends the image.
+	Sensors       []uint32 `protobuf:"varint,2,rep,packed,name=sensors,proto3" json:"sensors,omitempty"`
+	Orientation   bool     `protobuf:"varint,3,opt,name=orientation,proto3" json:"orientation,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Subscribe) Reset() {
+	*x = Subscribe{}
+	mi := &file_stream_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Subscribe) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Subscribe) ProtoMessage() {}
+
+func (x *Subscribe) ProtoReflect() protoreflect.Message {
+	mi := &file_stream_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Subscribe.ProtoReflect.Descriptor instead.
+func (*Subscribe) Descriptor() ([]byte, []int) {
+	return file_stream_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *Subscribe) GetRobotId() int32 {
+	if x != nil {
+		return x.RobotId
+	}
+	return 0
+}
+
+func (x *Subscribe) GetSensors() []uint32 {
+	if x != nil {
+		return x.Sensors
+	}
+	return nil
+}
+
+func (x *Subscribe) GetOrientation() bool {
+	if x != nil {
+		return x.Orientation
+	}
+	return false
+}
+
 // Removes one of the connection's robots at once. The reply is Left.
 type Leave struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1664,7 +1747,7 @@ type Leave struct {
 
 func (x *Leave) Reset() {
 	*x = Leave{}
-	mi := &file_stream_proto_msgTypes[13]
+	mi := &file_stream_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1676,7 +1759,7 @@ func (x *Leave) String() string {
 func (*Leave) ProtoMessage() {}
 
 func (x *Leave) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[13]
+	mi := &file_stream_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1689,7 +1772,7 @@ func (x *Leave) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Leave.ProtoReflect.Descriptor instead.
 func (*Leave) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{13}
+	return file_stream_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *Leave) GetRobotId() int32 {
@@ -1710,7 +1793,7 @@ type Left struct {
 
 func (x *Left) Reset() {
 	*x = Left{}
-	mi := &file_stream_proto_msgTypes[14]
+	mi := &file_stream_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1722,7 +1805,7 @@ func (x *Left) String() string {
 func (*Left) ProtoMessage() {}
 
 func (x *Left) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[14]
+	mi := &file_stream_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1735,7 +1818,7 @@ func (x *Left) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Left.ProtoReflect.Descriptor instead.
 func (*Left) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{14}
+	return file_stream_proto_rawDescGZIP(), []int{15}
 }
 
 func (x *Left) GetRobotId() int32 {
@@ -1762,7 +1845,7 @@ type Commands struct {
 
 func (x *Commands) Reset() {
 	*x = Commands{}
-	mi := &file_stream_proto_msgTypes[15]
+	mi := &file_stream_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1774,7 +1857,7 @@ func (x *Commands) String() string {
 func (*Commands) ProtoMessage() {}
 
 func (x *Commands) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[15]
+	mi := &file_stream_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1787,7 +1870,7 @@ func (x *Commands) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Commands.ProtoReflect.Descriptor instead.
 func (*Commands) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{15}
+	return file_stream_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *Commands) GetCommands() []*TwistCommand {
@@ -1807,7 +1890,7 @@ type ResetRobots struct {
 
 func (x *ResetRobots) Reset() {
 	*x = ResetRobots{}
-	mi := &file_stream_proto_msgTypes[16]
+	mi := &file_stream_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1819,7 +1902,7 @@ func (x *ResetRobots) String() string {
 func (*ResetRobots) ProtoMessage() {}
 
 func (x *ResetRobots) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[16]
+	mi := &file_stream_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1832,7 +1915,7 @@ func (x *ResetRobots) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ResetRobots.ProtoReflect.Descriptor instead.
 func (*ResetRobots) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{16}
+	return file_stream_proto_rawDescGZIP(), []int{17}
 }
 
 type Done struct {
@@ -1843,7 +1926,7 @@ type Done struct {
 
 func (x *Done) Reset() {
 	*x = Done{}
-	mi := &file_stream_proto_msgTypes[17]
+	mi := &file_stream_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1855,7 +1938,7 @@ func (x *Done) String() string {
 func (*Done) ProtoMessage() {}
 
 func (x *Done) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[17]
+	mi := &file_stream_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1868,7 +1951,7 @@ func (x *Done) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Done.ProtoReflect.Descriptor instead.
 func (*Done) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{17}
+	return file_stream_proto_rawDescGZIP(), []int{18}
 }
 
 // The packets of the connection's robots, oldest first: those of one tick, or of
@@ -1890,7 +1973,7 @@ type Batch struct {
 
 func (x *Batch) Reset() {
 	*x = Batch{}
-	mi := &file_stream_proto_msgTypes[18]
+	mi := &file_stream_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1902,7 +1985,7 @@ func (x *Batch) String() string {
 func (*Batch) ProtoMessage() {}
 
 func (x *Batch) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[18]
+	mi := &file_stream_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1915,7 +1998,7 @@ func (x *Batch) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Batch.ProtoReflect.Descriptor instead.
 func (*Batch) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{18}
+	return file_stream_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *Batch) GetPackets() []*SensorPacket {
@@ -1964,7 +2047,7 @@ type Goal struct {
 
 func (x *Goal) Reset() {
 	*x = Goal{}
-	mi := &file_stream_proto_msgTypes[19]
+	mi := &file_stream_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1976,7 +2059,7 @@ func (x *Goal) String() string {
 func (*Goal) ProtoMessage() {}
 
 func (x *Goal) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[19]
+	mi := &file_stream_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1989,7 +2072,7 @@ func (x *Goal) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Goal.ProtoReflect.Descriptor instead.
 func (*Goal) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{19}
+	return file_stream_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *Goal) GetRobotId() int32 {
@@ -2020,7 +2103,7 @@ type Moved struct {
 
 func (x *Moved) Reset() {
 	*x = Moved{}
-	mi := &file_stream_proto_msgTypes[20]
+	mi := &file_stream_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2032,7 +2115,7 @@ func (x *Moved) String() string {
 func (*Moved) ProtoMessage() {}
 
 func (x *Moved) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[20]
+	mi := &file_stream_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2045,7 +2128,7 @@ func (x *Moved) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Moved.ProtoReflect.Descriptor instead.
 func (*Moved) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{20}
+	return file_stream_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *Moved) GetRobotId() int32 {
@@ -2091,7 +2174,7 @@ type Observe struct {
 
 func (x *Observe) Reset() {
 	*x = Observe{}
-	mi := &file_stream_proto_msgTypes[21]
+	mi := &file_stream_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2103,7 +2186,7 @@ func (x *Observe) String() string {
 func (*Observe) ProtoMessage() {}
 
 func (x *Observe) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[21]
+	mi := &file_stream_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2116,7 +2199,7 @@ func (x *Observe) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Observe.ProtoReflect.Descriptor instead.
 func (*Observe) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{21}
+	return file_stream_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Observe) GetRate() float64 {
@@ -2152,7 +2235,7 @@ type Roster struct {
 
 func (x *Roster) Reset() {
 	*x = Roster{}
-	mi := &file_stream_proto_msgTypes[22]
+	mi := &file_stream_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2164,7 +2247,7 @@ func (x *Roster) String() string {
 func (*Roster) ProtoMessage() {}
 
 func (x *Roster) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[22]
+	mi := &file_stream_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2177,7 +2260,7 @@ func (x *Roster) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Roster.ProtoReflect.Descriptor instead.
 func (*Roster) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{22}
+	return file_stream_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Roster) GetRobots() []*Roster_Robot {
@@ -2226,7 +2309,7 @@ type Fleet struct {
 
 func (x *Fleet) Reset() {
 	*x = Fleet{}
-	mi := &file_stream_proto_msgTypes[23]
+	mi := &file_stream_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2238,7 +2321,7 @@ func (x *Fleet) String() string {
 func (*Fleet) ProtoMessage() {}
 
 func (x *Fleet) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[23]
+	mi := &file_stream_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2251,7 +2334,7 @@ func (x *Fleet) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Fleet.ProtoReflect.Descriptor instead.
 func (*Fleet) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{23}
+	return file_stream_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Fleet) GetTime() float64 {
@@ -2343,7 +2426,7 @@ type Broadcast struct {
 
 func (x *Broadcast) Reset() {
 	*x = Broadcast{}
-	mi := &file_stream_proto_msgTypes[24]
+	mi := &file_stream_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2355,7 +2438,7 @@ func (x *Broadcast) String() string {
 func (*Broadcast) ProtoMessage() {}
 
 func (x *Broadcast) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[24]
+	mi := &file_stream_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2368,7 +2451,7 @@ func (x *Broadcast) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Broadcast.ProtoReflect.Descriptor instead.
 func (*Broadcast) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{24}
+	return file_stream_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *Broadcast) GetRobotId() int32 {
@@ -2446,7 +2529,7 @@ type Heard struct {
 
 func (x *Heard) Reset() {
 	*x = Heard{}
-	mi := &file_stream_proto_msgTypes[25]
+	mi := &file_stream_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2458,7 +2541,7 @@ func (x *Heard) String() string {
 func (*Heard) ProtoMessage() {}
 
 func (x *Heard) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[25]
+	mi := &file_stream_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2471,7 +2554,7 @@ func (x *Heard) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Heard.ProtoReflect.Descriptor instead.
 func (*Heard) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{25}
+	return file_stream_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *Heard) GetBroadcast() *Broadcast {
@@ -2500,7 +2583,7 @@ type Error struct {
 
 func (x *Error) Reset() {
 	*x = Error{}
-	mi := &file_stream_proto_msgTypes[26]
+	mi := &file_stream_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2512,7 +2595,7 @@ func (x *Error) String() string {
 func (*Error) ProtoMessage() {}
 
 func (x *Error) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[26]
+	mi := &file_stream_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2525,7 +2608,7 @@ func (x *Error) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Error.ProtoReflect.Descriptor instead.
 func (*Error) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{26}
+	return file_stream_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Error) GetCode() Error_Code {
@@ -2560,7 +2643,7 @@ type Roster_Robot struct {
 
 func (x *Roster_Robot) Reset() {
 	*x = Roster_Robot{}
-	mi := &file_stream_proto_msgTypes[28]
+	mi := &file_stream_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2572,7 +2655,7 @@ func (x *Roster_Robot) String() string {
 func (*Roster_Robot) ProtoMessage() {}
 
 func (x *Roster_Robot) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[28]
+	mi := &file_stream_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2585,7 +2668,7 @@ func (x *Roster_Robot) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Roster_Robot.ProtoReflect.Descriptor instead.
 func (*Roster_Robot) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{22, 0}
+	return file_stream_proto_rawDescGZIP(), []int{23, 0}
 }
 
 func (x *Roster_Robot) GetId() int32 {
@@ -2620,7 +2703,7 @@ type Roster_Thing struct {
 
 func (x *Roster_Thing) Reset() {
 	*x = Roster_Thing{}
-	mi := &file_stream_proto_msgTypes[29]
+	mi := &file_stream_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2632,7 +2715,7 @@ func (x *Roster_Thing) String() string {
 func (*Roster_Thing) ProtoMessage() {}
 
 func (x *Roster_Thing) ProtoReflect() protoreflect.Message {
-	mi := &file_stream_proto_msgTypes[29]
+	mi := &file_stream_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2645,7 +2728,7 @@ func (x *Roster_Thing) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Roster_Thing.ProtoReflect.Descriptor instead.
 func (*Roster_Thing) Descriptor() ([]byte, []int) {
-	return file_stream_proto_rawDescGZIP(), []int{22, 1}
+	return file_stream_proto_rawDescGZIP(), []int{23, 1}
 }
 
 func (x *Roster_Thing) GetName() string {
@@ -2673,7 +2756,7 @@ var File_stream_proto protoreflect.FileDescriptor
 
 const file_stream_proto_rawDesc = "" +
 	"\n" +
-	"\fstream.proto\x12\tsim_proto\x1a\vmodel.proto\x1a\tsim.proto\"\xd5\x04\n" +
+	"\fstream.proto\x12\tsim_proto\x1a\vmodel.proto\x1a\tsim.proto\"\x8b\x05\n" +
 	"\rClientMessage\x12\x1d\n" +
 	"\n" +
 	"request_id\x18\x01 \x01(\rR\trequestId\x12(\n" +
@@ -2688,7 +2771,8 @@ const file_stream_proto_rawDesc = "" +
 	"\x04load\x18\n" +
 	" \x01(\v2\x0f.sim_proto.LoadH\x00R\x04load\x12+\n" +
 	"\x06upload\x18\v \x01(\v2\x11.sim_proto.UploadH\x00R\x06upload\x129\n" +
-	"\bdescribe\x18\f \x01(\v2\x1b.sim_proto.DescriptionFilesH\x00R\bdescribeB\x06\n" +
+	"\bdescribe\x18\f \x01(\v2\x1b.sim_proto.DescriptionFilesH\x00R\bdescribe\x124\n" +
+	"\tsubscribe\x18\r \x01(\v2\x14.sim_proto.SubscribeH\x00R\tsubscribeB\x06\n" +
 	"\x04body\"\xdd\x04\n" +
 	"\rServerMessage\x12\x1d\n" +
 	"\n" +
@@ -2796,7 +2880,11 @@ const file_stream_proto_rawDesc = "" +
 	" \x01(\x12R\fcollisionAge\x1a=\n" +
 	"\x0fTopicNamesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\"\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"b\n" +
+	"\tSubscribe\x12\x19\n" +
+	"\brobot_id\x18\x01 \x01(\x05R\arobotId\x12\x18\n" +
+	"\asensors\x18\x02 \x03(\rR\asensors\x12 \n" +
+	"\vorientation\x18\x03 \x01(\bR\vorientation\"\"\n" +
 	"\x05Leave\x12\x19\n" +
 	"\brobot_id\x18\x01 \x01(\x05R\arobotId\"9\n" +
 	"\x04Left\x12\x19\n" +
@@ -2823,7 +2911,7 @@ const file_stream_proto_rawDesc = "" +
 	"\aObserve\x12\x12\n" +
 	"\x04rate\x18\x01 \x01(\x01R\x04rate\x12\x1b\n" +
 	"\tall_scans\x18\x02 \x01(\bR\ballScans\x12\x19\n" +
-	"\bscans_of\x18\x03 \x03(\x05R\ascansOf\"\x99\x03\n" +
+	"\bscans_of\x18\x03 \x03(\x05R\ascansOf\"\xa9\x03\n" +
 	"\x06Roster\x12/\n" +
 	"\x06robots\x18\x01 \x03(\v2\x17.sim_proto.Roster.RobotR\x06robots\x12/\n" +
 	"\x06things\x18\x02 \x03(\v2\x17.sim_proto.Roster.ThingR\x06things\x12-\n" +
@@ -2831,16 +2919,18 @@ const file_stream_proto_rawDesc = "" +
 	"\x05Robot\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\x05R\x02id\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x14\n" +
-	"\x05model\x18\x03 \x01(\tR\x05model\x1a\xba\x01\n" +
+	"\x05model\x18\x03 \x01(\tR\x05model\x1a\xca\x01\n" +
 	"\x05Thing\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x120\n" +
 	"\x04kind\x18\x02 \x01(\x0e2\x1c.sim_proto.Roster.Thing.KindR\x04kind\x12#\n" +
-	"\x04body\x18\x03 \x01(\v2\x0f.sim_proto.BodyR\x04body\"F\n" +
+	"\x04body\x18\x03 \x01(\v2\x0f.sim_proto.BodyR\x04body\"V\n" +
 	"\x04Kind\x12\f\n" +
 	"\bKIND_BOX\x10\x00\x12\x0f\n" +
 	"\vKIND_PERSON\x10\x01\x12\x10\n" +
 	"\fKIND_VEHICLE\x10\x02\x12\r\n" +
-	"\tKIND_DOOR\x10\x03\"\x96\x03\n" +
+	"\tKIND_DOOR\x10\x03\x12\x0e\n" +
+	"\n" +
+	"KIND_GLASS\x10\x04\"\x96\x03\n" +
 	"\x05Fleet\x12\x12\n" +
 	"\x04time\x18\x01 \x01(\x01R\x04time\x12\x1f\n" +
 	"\vrobot_poses\x18\x02 \x03(\x02R\n" +
@@ -2898,7 +2988,7 @@ func file_stream_proto_rawDescGZIP() []byte {
 }
 
 var file_stream_proto_enumTypes = make([]protoimpl.EnumInfo, 3)
-var file_stream_proto_msgTypes = make([]protoimpl.MessageInfo, 30)
+var file_stream_proto_msgTypes = make([]protoimpl.MessageInfo, 31)
 var file_stream_proto_goTypes = []any{
 	(Roster_Thing_Kind)(0),   // 0: sim_proto.Roster.Thing.Kind
 	(Fleet_Flag)(0),          // 1: sim_proto.Fleet.Flag
@@ -2916,85 +3006,87 @@ var file_stream_proto_goTypes = []any{
 	(*Load)(nil),             // 13: sim_proto.Load
 	(*Presentation)(nil),     // 14: sim_proto.Presentation
 	(*Conversion)(nil),       // 15: sim_proto.Conversion
-	(*Leave)(nil),            // 16: sim_proto.Leave
-	(*Left)(nil),             // 17: sim_proto.Left
-	(*Commands)(nil),         // 18: sim_proto.Commands
-	(*ResetRobots)(nil),      // 19: sim_proto.ResetRobots
-	(*Done)(nil),             // 20: sim_proto.Done
-	(*Batch)(nil),            // 21: sim_proto.Batch
-	(*Goal)(nil),             // 22: sim_proto.Goal
-	(*Moved)(nil),            // 23: sim_proto.Moved
-	(*Observe)(nil),          // 24: sim_proto.Observe
-	(*Roster)(nil),           // 25: sim_proto.Roster
-	(*Fleet)(nil),            // 26: sim_proto.Fleet
-	(*Broadcast)(nil),        // 27: sim_proto.Broadcast
-	(*Heard)(nil),            // 28: sim_proto.Heard
-	(*Error)(nil),            // 29: sim_proto.Error
-	nil,                      // 30: sim_proto.Conversion.TopicNamesEntry
-	(*Roster_Robot)(nil),     // 31: sim_proto.Roster.Robot
-	(*Roster_Thing)(nil),     // 32: sim_proto.Roster.Thing
-	(*RobotModel)(nil),       // 33: sim_proto.RobotModel
-	(*Pose)(nil),             // 34: sim_proto.Pose
-	(*TwistCommand)(nil),     // 35: sim_proto.TwistCommand
-	(*SensorPacket)(nil),     // 36: sim_proto.SensorPacket
-	(*Point)(nil),            // 37: sim_proto.Point
-	(*Body)(nil),             // 38: sim_proto.Body
+	(*Subscribe)(nil),        // 16: sim_proto.Subscribe
+	(*Leave)(nil),            // 17: sim_proto.Leave
+	(*Left)(nil),             // 18: sim_proto.Left
+	(*Commands)(nil),         // 19: sim_proto.Commands
+	(*ResetRobots)(nil),      // 20: sim_proto.ResetRobots
+	(*Done)(nil),             // 21: sim_proto.Done
+	(*Batch)(nil),            // 22: sim_proto.Batch
+	(*Goal)(nil),             // 23: sim_proto.Goal
+	(*Moved)(nil),            // 24: sim_proto.Moved
+	(*Observe)(nil),          // 25: sim_proto.Observe
+	(*Roster)(nil),           // 26: sim_proto.Roster
+	(*Fleet)(nil),            // 27: sim_proto.Fleet
+	(*Broadcast)(nil),        // 28: sim_proto.Broadcast
+	(*Heard)(nil),            // 29: sim_proto.Heard
+	(*Error)(nil),            // 30: sim_proto.Error
+	nil,                      // 31: sim_proto.Conversion.TopicNamesEntry
+	(*Roster_Robot)(nil),     // 32: sim_proto.Roster.Robot
+	(*Roster_Thing)(nil),     // 33: sim_proto.Roster.Thing
+	(*RobotModel)(nil),       // 34: sim_proto.RobotModel
+	(*Pose)(nil),             // 35: sim_proto.Pose
+	(*TwistCommand)(nil),     // 36: sim_proto.TwistCommand
+	(*SensorPacket)(nil),     // 37: sim_proto.SensorPacket
+	(*Point)(nil),            // 38: sim_proto.Point
+	(*Body)(nil),             // 39: sim_proto.Body
 }
 var file_stream_proto_depIdxs = []int32{
 	5,  // 0: sim_proto.ClientMessage.hello:type_name -> sim_proto.Hello
 	7,  // 1: sim_proto.ClientMessage.join:type_name -> sim_proto.Join
-	16, // 2: sim_proto.ClientMessage.leave:type_name -> sim_proto.Leave
-	18, // 3: sim_proto.ClientMessage.commands:type_name -> sim_proto.Commands
-	24, // 4: sim_proto.ClientMessage.observe:type_name -> sim_proto.Observe
-	19, // 5: sim_proto.ClientMessage.reset_robots:type_name -> sim_proto.ResetRobots
-	27, // 6: sim_proto.ClientMessage.broadcast:type_name -> sim_proto.Broadcast
+	17, // 2: sim_proto.ClientMessage.leave:type_name -> sim_proto.Leave
+	19, // 3: sim_proto.ClientMessage.commands:type_name -> sim_proto.Commands
+	25, // 4: sim_proto.ClientMessage.observe:type_name -> sim_proto.Observe
+	20, // 5: sim_proto.ClientMessage.reset_robots:type_name -> sim_proto.ResetRobots
+	28, // 6: sim_proto.ClientMessage.broadcast:type_name -> sim_proto.Broadcast
 	14, // 7: sim_proto.ClientMessage.presentation:type_name -> sim_proto.Presentation
 	13, // 8: sim_proto.ClientMessage.load:type_name -> sim_proto.Load
 	9,  // 9: sim_proto.ClientMessage.upload:type_name -> sim_proto.Upload
 	8,  // 10: sim_proto.ClientMessage.describe:type_name -> sim_proto.DescriptionFiles
-	6,  // 11: sim_proto.ServerMessage.welcome:type_name -> sim_proto.Welcome
-	29, // 12: sim_proto.ServerMessage.error:type_name -> sim_proto.Error
-	11, // 13: sim_proto.ServerMessage.joined:type_name -> sim_proto.Joined
-	17, // 14: sim_proto.ServerMessage.left:type_name -> sim_proto.Left
-	21, // 15: sim_proto.ServerMessage.batch:type_name -> sim_proto.Batch
-	22, // 16: sim_proto.ServerMessage.goal:type_name -> sim_proto.Goal
-	23, // 17: sim_proto.ServerMessage.moved:type_name -> sim_proto.Moved
-	25, // 18: sim_proto.ServerMessage.roster:type_name -> sim_proto.Roster
-	26, // 19: sim_proto.ServerMessage.fleet:type_name -> sim_proto.Fleet
-	20, // 20: sim_proto.ServerMessage.done:type_name -> sim_proto.Done
-	28, // 21: sim_proto.ServerMessage.heard:type_name -> sim_proto.Heard
-	12, // 22: sim_proto.ServerMessage.pace:type_name -> sim_proto.Pace
-	33, // 23: sim_proto.ServerMessage.model:type_name -> sim_proto.RobotModel
-	34, // 24: sim_proto.Join.pose:type_name -> sim_proto.Pose
-	10, // 25: sim_proto.Join.launch:type_name -> sim_proto.Launch
-	33, // 26: sim_proto.Joined.model:type_name -> sim_proto.RobotModel
-	34, // 27: sim_proto.Joined.pose:type_name -> sim_proto.Pose
-	34, // 28: sim_proto.Joined.odom:type_name -> sim_proto.Pose
-	12, // 29: sim_proto.Joined.pace:type_name -> sim_proto.Pace
-	15, // 30: sim_proto.Presentation.conversion:type_name -> sim_proto.Conversion
-	34, // 31: sim_proto.Conversion.map_origin:type_name -> sim_proto.Pose
-	30, // 32: sim_proto.Conversion.topic_names:type_name -> sim_proto.Conversion.TopicNamesEntry
-	34, // 33: sim_proto.Conversion.odom_origin:type_name -> sim_proto.Pose
-	34, // 34: sim_proto.Conversion.odom_pose:type_name -> sim_proto.Pose
-	35, // 35: sim_proto.Commands.commands:type_name -> sim_proto.TwistCommand
-	36, // 36: sim_proto.Batch.packets:type_name -> sim_proto.SensorPacket
-	34, // 37: sim_proto.Goal.pose:type_name -> sim_proto.Pose
-	34, // 38: sim_proto.Moved.pose:type_name -> sim_proto.Pose
-	31, // 39: sim_proto.Roster.robots:type_name -> sim_proto.Roster.Robot
-	32, // 40: sim_proto.Roster.things:type_name -> sim_proto.Roster.Thing
-	33, // 41: sim_proto.Roster.models:type_name -> sim_proto.RobotModel
-	36, // 42: sim_proto.Fleet.scans:type_name -> sim_proto.SensorPacket
-	22, // 43: sim_proto.Fleet.goals:type_name -> sim_proto.Goal
-	37, // 44: sim_proto.Fleet.origin:type_name -> sim_proto.Point
-	27, // 45: sim_proto.Heard.broadcast:type_name -> sim_proto.Broadcast
-	2,  // 46: sim_proto.Error.code:type_name -> sim_proto.Error.Code
-	0,  // 47: sim_proto.Roster.Thing.kind:type_name -> sim_proto.Roster.Thing.Kind
-	38, // 48: sim_proto.Roster.Thing.body:type_name -> sim_proto.Body
-	49, // [49:49] is the sub-list for method output_type
-	49, // [49:49] is the sub-list for method input_type
-	49, // [49:49] is the sub-list for extension type_name
-	49, // [49:49] is the sub-list for extension extendee
-	0,  // [0:49] is the sub-list for field type_name
+	16, // 11: sim_proto.ClientMessage.subscribe:type_name -> sim_proto.Subscribe
+	6,  // 12: sim_proto.ServerMessage.welcome:type_name -> sim_proto.Welcome
+	30, // 13: sim_proto.ServerMessage.error:type_name -> sim_proto.Error
+	11, // 14: sim_proto.ServerMessage.joined:type_name -> sim_proto.Joined
+	18, // 15: sim_proto.ServerMessage.left:type_name -> sim_proto.Left
+	22, // 16: sim_proto.ServerMessage.batch:type_name -> sim_proto.Batch
+	23, // 17: sim_proto.ServerMessage.goal:type_name -> sim_proto.Goal
+	24, // 18: sim_proto.ServerMessage.moved:type_name -> sim_proto.Moved
+	26, // 19: sim_proto.ServerMessage.roster:type_name -> sim_proto.Roster
+	27, // 20: sim_proto.ServerMessage.fleet:type_name -> sim_proto.Fleet
+	21, // 21: sim_proto.ServerMessage.done:type_name -> sim_proto.Done
+	29, // 22: sim_proto.ServerMessage.heard:type_name -> sim_proto.Heard
+	12, // 23: sim_proto.ServerMessage.pace:type_name -> sim_proto.Pace
+	34, // 24: sim_proto.ServerMessage.model:type_name -> sim_proto.RobotModel
+	35, // 25: sim_proto.Join.pose:type_name -> sim_proto.Pose
+	10, // 26: sim_proto.Join.launch:type_name -> sim_proto.Launch
+	34, // 27: sim_proto.Joined.model:type_name -> sim_proto.RobotModel
+	35, // 28: sim_proto.Joined.pose:type_name -> sim_proto.Pose
+	35, // 29: sim_proto.Joined.odom:type_name -> sim_proto.Pose
+	12, // 30: sim_proto.Joined.pace:type_name -> sim_proto.Pace
+	15, // 31: sim_proto.Presentation.conversion:type_name -> sim_proto.Conversion
+	35, // 32: sim_proto.Conversion.map_origin:type_name -> sim_proto.Pose
+	31, // 33: sim_proto.Conversion.topic_names:type_name -> sim_proto.Conversion.TopicNamesEntry
+	35, // 34: sim_proto.Conversion.odom_origin:type_name -> sim_proto.Pose
+	35, // 35: sim_proto.Conversion.odom_pose:type_name -> sim_proto.Pose
+	36, // 36: sim_proto.Commands.commands:type_name -> sim_proto.TwistCommand
+	37, // 37: sim_proto.Batch.packets:type_name -> sim_proto.SensorPacket
+	35, // 38: sim_proto.Goal.pose:type_name -> sim_proto.Pose
+	35, // 39: sim_proto.Moved.pose:type_name -> sim_proto.Pose
+	32, // 40: sim_proto.Roster.robots:type_name -> sim_proto.Roster.Robot
+	33, // 41: sim_proto.Roster.things:type_name -> sim_proto.Roster.Thing
+	34, // 42: sim_proto.Roster.models:type_name -> sim_proto.RobotModel
+	37, // 43: sim_proto.Fleet.scans:type_name -> sim_proto.SensorPacket
+	23, // 44: sim_proto.Fleet.goals:type_name -> sim_proto.Goal
+	38, // 45: sim_proto.Fleet.origin:type_name -> sim_proto.Point
+	28, // 46: sim_proto.Heard.broadcast:type_name -> sim_proto.Broadcast
+	2,  // 47: sim_proto.Error.code:type_name -> sim_proto.Error.Code
+	0,  // 48: sim_proto.Roster.Thing.kind:type_name -> sim_proto.Roster.Thing.Kind
+	39, // 49: sim_proto.Roster.Thing.body:type_name -> sim_proto.Body
+	50, // [50:50] is the sub-list for method output_type
+	50, // [50:50] is the sub-list for method input_type
+	50, // [50:50] is the sub-list for extension type_name
+	50, // [50:50] is the sub-list for extension extendee
+	0,  // [0:50] is the sub-list for field type_name
 }
 
 func init() { file_stream_proto_init() }
@@ -3016,6 +3108,7 @@ func file_stream_proto_init() {
 		(*ClientMessage_Load)(nil),
 		(*ClientMessage_Upload)(nil),
 		(*ClientMessage_Describe)(nil),
+		(*ClientMessage_Subscribe)(nil),
 	}
 	file_stream_proto_msgTypes[1].OneofWrappers = []any{
 		(*ServerMessage_Welcome)(nil),
@@ -3039,7 +3132,7 @@ func file_stream_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_stream_proto_rawDesc), len(file_stream_proto_rawDesc)),
 			NumEnums:      3,
-			NumMessages:   30,
+			NumMessages:   31,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -47,21 +47,36 @@ func directions(count uint32, first, increment float64) []direction {
 func NewLidar(spec *simproto.Lidar, options Options) *Lidar {
 	header := msgs.Header{FrameID: options.FramePrefix + spec.GetFrame()}
 	l := &Lidar{spec: spec, finiteMisses: options.FiniteMisses}
-	// A scan is taken in one instant, so time_increment and each point's time are zero.
 	l.scan = msgs.LaserScan{Header: header, RangeMin: float32(spec.RangeMin), RangeMax: float32(spec.RangeMax)}
 	l.scan.AngleMin, l.scan.AngleMax, l.scan.AngleIncrement = angles(spec)
 	if spec.Rate > 0 {
 		l.scan.ScanTime = float32(1 / spec.Rate)
 	}
-	l.cloud = msgs.PointCloud2{Header: header, Height: 1, PointStep: pointSize, IsDense: true, Fields: []msgs.PointField{
-		{Name: "x", Offset: 0, Datatype: msgs.PointFieldFloat32, Count: 1},
-		{Name: "y", Offset: 4, Datatype: msgs.PointFieldFloat32, Count: 1},
-		{Name: "z", Offset: 8, Datatype: msgs.PointFieldFloat32, Count: 1},
-		{Name: "intensity", Offset: intensityOffset, Datatype: msgs.PointFieldFloat32, Count: 1},
-		{Name: "time", Offset: timeOffset, Datatype: msgs.PointFieldFloat32, Count: 1},
-		{Name: "ring", Offset: ringOffset, Datatype: msgs.PointFieldUint16, Count: 1},
-	}}
+	if spec.Sweep == simproto.Lidar_SWEEP_COUNTERCLOCKWISE {
+		l.scan.TimeIncrement = float32(1 / spec.Rate / float64(spec.Beams))
+	}
+	fields := append(positionFields(), msgs.PointField{Name: "intensity", Offset: intensityOffset, Datatype: msgs.PointFieldFloat32, Count: 1})
+	if spec.Sweep != simproto.Lidar_SWEEP_NONE {
+		fields = append(fields, msgs.PointField{Name: "time", Offset: timeOffset, Datatype: msgs.PointFieldFloat32, Count: 1})
+	}
+	fields = append(fields, msgs.PointField{Name: "ring", Offset: ringOffset, Datatype: msgs.PointFieldUint16, Count: 1})
+	l.cloud = msgs.PointCloud2{Header: header, Height: 1, PointStep: pointSize, IsDense: true, Fields: fields}
 	return l
+}
+
+// positionFields returns the first three of every cloud.
+func positionFields() (fields []msgs.PointField) {
+	for i, name := range []string{"x", "y", "z"} {
+		fields = append(fields, msgs.PointField{Name: name, Offset: uint32(4 * i), Datatype: msgs.PointFieldFloat32, Count: 1})
+	}
+	return fields
+}
+
+func putPosition(point []byte, x, y, z float32) {
+	_ = point[11]
+	binary.LittleEndian.PutUint32(point, math.Float32bits(x))
+	binary.LittleEndian.PutUint32(point[4:], math.Float32bits(y))
+	binary.LittleEndian.PutUint32(point[8:], math.Float32bits(z))
 }
 
 // angles returns values for which round((last - first) / increment) + 1 is the number
@@ -89,9 +104,11 @@ func (l *Lidar) Topic() Topic {
 	return Topic{Name: l.spec.Name, Type: l.scan.Type(), Depth: 10}
 }
 
-// Fits reports whether the scan has one range for each of the lidar's beams.
+// Fits reports whether the scan has one range for each of the lidar's beams, and as many of the rest as it should or none.
 func (l *Lidar) Fits(data *simproto.LidarData) bool {
-	return uint64(len(data.GetRanges())) == uint64(l.spec.Beams)*uint64(max(1, l.spec.Rings))
+	ranges, times, intensities := len(data.GetRanges()), len(data.GetTimes()), len(data.GetIntensities())
+	return uint64(ranges) == uint64(l.spec.Beams)*uint64(max(1, l.spec.Rings)) &&
+		(times == 0 || times == int(l.spec.Beams)) && (intensities == 0 || intensities == ranges)
 }
 
 // Convert returns the message for a scan that Fits. It is valid until the next call.
@@ -103,6 +120,10 @@ func (l *Lidar) Convert(data *simproto.LidarData, stamp time.Duration) msgs.Mess
 	}
 	l.scan.Header.Stamp = Stamp(stamp)
 	l.scan.Ranges = append(l.scan.Ranges[:0], data.GetRanges()...)
+	l.scan.Intensities = l.scan.Intensities[:0]
+	for _, intensity := range data.GetIntensities() {
+		l.scan.Intensities = append(l.scan.Intensities, float32(intensity))
+	}
 	if l.finiteMisses {
 		for i, r := range l.scan.Ranges {
 			if r > math.MaxFloat32 {
@@ -114,17 +135,21 @@ func (l *Lidar) Convert(data *simproto.LidarData, stamp time.Duration) msgs.Mess
 }
 
 // Hits calls visit with each point that a scan hit, in the lidar's frame, column after
-// column as a spinning lidar fires. The scan must fit.
-func (l *Lidar) Hits(data *simproto.LidarData, visit func(x, y, z float32, ring int)) {
+// column in the order that they were fired. The scan must fit.
+func (l *Lidar) Hits(data *simproto.LidarData, visit func(x, y, z float32, column, ring int)) {
 	if l.beams == nil {
 		l.beams = directions(l.spec.Beams, l.spec.AngleMin, l.spec.AngleIncrement)
 		l.rings = directions(max(1, l.spec.Rings), l.spec.ElevationMin, l.spec.ElevationIncrement)
 	}
-	for column, beam := range l.beams {
+	for column := range l.beams {
+		if l.spec.Sweep == simproto.Lidar_SWEEP_CLOCKWISE {
+			column = len(l.beams) - 1 - column
+		}
+		beam := l.beams[column]
 		for ring, elevation := range l.rings {
 			if r := data.Ranges[ring*len(l.beams)+column]; r >= 0 && r <= math.MaxFloat32 {
 				level := r * elevation.cos
-				visit(level*beam.cos, level*beam.sin, r*elevation.sin, ring)
+				visit(level*beam.cos, level*beam.sin, r*elevation.sin, column, ring)
 			}
 		}
 	}
@@ -133,11 +158,18 @@ func (l *Lidar) Hits(data *simproto.LidarData, visit func(x, y, z float32, ring 
 func (l *Lidar) fillCloud(data *simproto.LidarData) {
 	room := len(data.GetRanges()) * pointSize
 	points, size := slices.Grow(l.cloud.Data[:0], room)[:room], 0
-	l.Hits(data, func(x, y, z float32, ring int) {
+	l.Hits(data, func(x, y, z float32, column, ring int) {
+		var intensity, time float32
+		if len(data.Intensities) > 0 {
+			intensity = float32(data.Intensities[ring*len(l.beams)+column])
+		}
+		if len(data.Times) > 0 {
+			time = data.Times[column]
+		}
 		point := points[size : size+pointSize]
-		binary.LittleEndian.PutUint32(point, math.Float32bits(x))
-		binary.LittleEndian.PutUint32(point[4:], math.Float32bits(y))
-		binary.LittleEndian.PutUint32(point[8:], math.Float32bits(z))
+		putPosition(point, x, y, z)
+		binary.LittleEndian.PutUint32(point[intensityOffset:], math.Float32bits(intensity))
+		binary.LittleEndian.PutUint32(point[timeOffset:], math.Float32bits(time))
 		binary.LittleEndian.PutUint16(point[ringOffset:], uint16(ring))
 		size += pointSize
 	})

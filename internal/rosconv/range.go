@@ -1,8 +1,6 @@
 package rosconv
 
 import (
-	"encoding/json"
-	"fmt"
 	"math"
 
 	"paddock/msgs"
@@ -10,18 +8,18 @@ import (
 )
 
 func init() {
-	sensorKinds["range"] = sensorKind{Topic{Type: new(msgs.Range).Type(), Depth: 10}, newRangeConverter}
+	sensorKinds["range"] = sensorKind{topic: Topic{Type: new(msgs.Range).Type(), Depth: 10}, newConverter: newRangeConverter}
 }
 
 func newRangeConverter(spec *simproto.Sensor, options Options) (readingConverter, error) {
-	var settings struct {
+	settings, err := settingsOf[struct {
 		Radiation   string  `json:"radiation"`
 		FieldOfView float32 `json:"field_of_view"`
 		RangeMin    float32 `json:"range_min"`
 		RangeMax    float32 `json:"range_max"`
-	}
-	if err := json.Unmarshal([]byte(spec.GetSettings()), &settings); err != nil {
-		return nil, fmt.Errorf("its settings cannot be read: %w", err)
+	}](spec)
+	if err != nil {
+		return nil, err
 	}
 	m := &msgs.Range{
 		RadiationType: msgs.RangeUltrasound, FieldOfView: settings.FieldOfView,

@@ -4,7 +4,9 @@ package rosconv
 
 import (
 	"cmp"
+	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"paddock/msgs"
@@ -60,6 +62,8 @@ type Topic struct {
 	Type    *msgs.Type
 	Latched bool
 	Depth   int // how many messages are worth keeping for a subscriber that lags
+	// Derived marks one that is large, and follows from others.
+	Derived bool
 }
 
 // Sink takes the messages. A topic is given as its index in Robot.Topics.
@@ -90,17 +94,19 @@ type Robot struct {
 	topics  []Topic
 	latest  []time.Duration // the newest stamp of each topic
 
-	layout    *layout
-	tree      tree
-	odometry  *odometry
-	wheels    *wheels
-	lidars    []*Lidar
-	sensors   []sensor
-	skipped   []error
-	tf        msgs.TFMessage
-	imu       msgs.Imu
-	truth     msgs.Odometry
-	collision msgs.Bool
+	layout      *layout
+	tree        tree
+	odometry    *odometry
+	wheels      *wheels
+	lidars      []*Lidar
+	sensors     []sensor
+	cameras     []*Camera
+	skipped     []error
+	tf          msgs.TFMessage
+	imu, rawIMU msgs.Imu
+	rawIMUTopic int // 0 unless the IMU gives an orientation
+	truth       msgs.Odometry
+	collision   msgs.Bool
 }
 
 // NewRobot starts a robot whose odom frame lies where the core's odometry reads start.
@@ -139,6 +145,9 @@ func NewRobot(model *simproto.RobotModel, start *simproto.Pose, options Options)
 		r.topics = append(r.topics, lidar.Topic())
 	}
 	r.addSensors(model.GetSensors())
+	if spec := model.GetImu(); spec.GetOrientation() {
+		r.addRawIMU(spec)
+	}
 	r.latest = make([]time.Duration, len(r.topics))
 	for i := range r.latest {
 		r.latest[i] = -collisionPeriod
@@ -287,9 +296,38 @@ func (r *Robot) convertOdometry(data *simproto.OdometryData, stamp time.Duration
 }
 
 func (r *Robot) convertImu(data *simproto.ImuData, stamp time.Duration, sink Sink) {
-	if r.advance(imuTopic, stamp, sink) {
-		fillImu(&r.imu, data, stamp)
+	// The first readings after somebody subscribes have no orientation yet.
+	oriented := len(data.Orientation) == 4
+	if r.advance(imuTopic, stamp, sink) && (oriented || r.rawIMUTopic == 0) {
+		if fillImu(&r.imu, data, stamp); oriented {
+			r.imu.Orientation = unitQuaternion(data.Orientation)
+		}
 		sink.Publish(imuTopic, &r.imu)
+	}
+	if r.rawIMUTopic != 0 && r.advance(r.rawIMUTopic, stamp, sink) {
+		fillImu(&r.rawIMU, data, stamp)
+		sink.Publish(r.rawIMUTopic, &r.rawIMU)
+	}
+}
+
+// addRawIMU leaves the IMU's own topic to readings with an orientation, and puts the plain ones beside it, as REP 145 does.
+func (r *Robot) addRawIMU(spec *simproto.Imu) {
+	topic := r.topics[imuTopic]
+	topic.Name = strings.TrimSuffix(topic.Name, "/data") + "/data_raw"
+	if slices.ContainsFunc(r.topics, func(other Topic) bool { return other.Name == topic.Name }) {
+		topic.Name = ""
+	}
+	r.rawIMU, r.rawIMUTopic, r.topics = r.imu, len(r.topics), append(r.topics, topic)
+	tilt := spec.GetOrientationNoise()
+	diagonal(r.imu.OrientationCovariance[:], tilt, tilt, math.Hypot(tilt, spec.GetOrientationDrift()))
+}
+
+// coverLostOdometry gives a scan or a reading its transform if its own odometry was lost on the way. Odometry
+// that has stayed away for longer has failed, and the stack must see that.
+func (r *Robot) coverLostOdometry(stamp time.Duration, sink Sink) {
+	const longest = 500 * time.Millisecond
+	if last := r.latest[odomTopic]; last < 0 || stamp-last <= longest {
+		r.TransformUpTo(stamp, sink)
 	}
 }
 
@@ -323,6 +361,6 @@ func (r *Robot) convertScan(data *simproto.LidarData, stamp time.Duration, sink 
 	if !lidar.Fits(data) || !r.advance(topic, stamp, sink) {
 		return
 	}
-	r.TransformUpTo(stamp, sink) // sends nothing unless the scan's own odometry was lost
+	r.coverLostOdometry(stamp, sink)
 	sink.Publish(topic, lidar.Convert(data, stamp))
 }

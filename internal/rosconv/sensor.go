@@ -1,8 +1,10 @@
 package rosconv
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"math/bits"
 	"slices"
 	"time"
 
@@ -16,6 +18,14 @@ type sensorKind struct {
 	topic Topic
 	// newConverter fails if the sensor's settings cannot be read.
 	newConverter func(spec *simproto.Sensor, options Options) (readingConverter, error)
+	isCamera     bool
+}
+
+func settingsOf[T any](spec *simproto.Sensor) (settings T, err error) {
+	if err := json.Unmarshal([]byte(spec.GetSettings()), &settings); err != nil {
+		return settings, fmt.Errorf("its settings cannot be read: %w", err)
+	}
+	return settings, nil
 }
 
 // readingConverter returns the message for a reading, or nil for a malformed reading. The
@@ -30,6 +40,7 @@ func SensorTypes() (names []string) {
 	for _, kind := range sensorKinds {
 		names = append(names, kind.topic.Type.Name)
 	}
+	names = append(names, new(msgs.Image).Type().Name)
 	slices.Sort(names)
 	return slices.Compact(names)
 }
@@ -49,6 +60,9 @@ func (r *Robot) addSensors(specs []*simproto.Sensor) {
 			r.skipped = append(r.skipped, fmt.Errorf("%.64q, of the kind %.64q: %w", spec.GetName(), spec.GetKind(), err))
 			continue
 		}
+		if sensorKinds[spec.GetKind()].isCamera {
+			topic.Name = r.addCamera(i, spec)
+		}
 		r.sensors[i] = sensor{topic: len(r.topics), frame: r.options.FramePrefix + spec.GetFrame(), convert: convert}
 		r.topics = append(r.topics, topic)
 	}
@@ -64,6 +78,37 @@ func newSensor(spec *simproto.Sensor, options Options) (Topic, readingConverter,
 	return kind.topic, convert, err
 }
 
+// Wishes say which of the things that the core computes only on demand are wanted.
+type Wishes struct {
+	sensors     uint64 // a bit for each index
+	orientation bool
+}
+
+// Wishes returns those of a sink.
+func (r *Robot) Wishes(sink Sink) (w Wishes) {
+	for i, s := range r.sensors {
+		if s.convert != nil && sink.Wants(s.topic) {
+			w.sensors |= 1 << i
+		}
+	}
+	for _, c := range r.cameras {
+		if c.Wanted(sink) {
+			w.sensors |= 1 << c.Sensor
+		}
+	}
+	w.orientation = r.rawIMUTopic != 0 && sink.Wants(imuTopic)
+	return w
+}
+
+// Request returns the message that asks for them.
+func (w Wishes) Request() *simproto.Subscribe {
+	request := &simproto.Subscribe{Orientation: w.orientation}
+	for rest := w.sensors; rest != 0; rest &= rest - 1 {
+		request.Sensors = append(request.Sensors, uint32(bits.TrailingZeros64(rest)))
+	}
+	return request
+}
+
 // Skipped returns an error for each of the model's sensors that has no topic, such as one
 // of a kind from a later release. Convert ignores their readings.
 func (r *Robot) Skipped() []error { return r.skipped }
@@ -77,7 +122,7 @@ func (r *Robot) convertReading(reading *simproto.Reading, stamp time.Duration, s
 		return
 	}
 	if m := s.convert(reading, msgs.Header{Stamp: Stamp(stamp), FrameID: s.frame}); m != nil {
-		r.TransformUpTo(stamp, sink) // sends nothing unless the reading's own odometry was lost
+		r.coverLostOdometry(stamp, sink)
 		sink.Publish(s.topic, m)
 	}
 }

@@ -74,6 +74,8 @@ func (e *Error) Error() string { return e.Message }
 // Messages that a Conn returns are the caller's to keep, and it keeps none that it is given.
 type Conn struct {
 	socket  *websocket.Conn
+	target  *url.URL
+	options Options
 	welcome *simproto.Welcome
 	closed  chan struct{}
 	close   sync.Once
@@ -100,7 +102,7 @@ func Dial(ctx context.Context, address string, options Options) (*Conn, error) {
 	if err != nil {
 		return nil, fmt.Errorf("connecting to the core at %s: %w", address, err)
 	}
-	c := &Conn{socket: socket, closed: make(chan struct{})}
+	c := &Conn{socket: socket, target: target, options: options, closed: make(chan struct{})}
 	socket.SetReadLimit(maxFrame)
 	socket.SetPingHandler(func(data string) error {
 		c.pong([]byte(data))

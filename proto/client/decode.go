@@ -123,7 +123,7 @@ func decodeUsualPacket(c cursor) *simproto.SensorPacket {
 	if f, found := c.nested(4); found {
 		p.Imu = &simproto.ImuData{
 			Timestamp: f.double(1), LinearX: f.float(2), LinearY: f.float(3), LinearZ: f.float(4),
-			AngularX: f.float(5), AngularY: f.float(6), AngularZ: f.float(7),
+			AngularX: f.float(5), AngularY: f.float(6), AngularZ: f.float(7), Orientation: f.floats(8),
 		}
 		leftOver += len(f)
 	}
@@ -153,7 +153,10 @@ func (c *cursor) odometry() *simproto.OdometryData {
 }
 
 func (c *cursor) scan() *simproto.LidarData {
-	return &simproto.LidarData{Timestamp: c.double(1), Ranges: c.floats(2), Index: uint32(c.varint(3))}
+	scan := &simproto.LidarData{Timestamp: c.double(1), Ranges: c.floats(2), Index: uint32(c.varint(3)), Times: c.floats(4)}
+	intensities, _ := c.nested(5)
+	scan.Intensities = bytes.Clone(intensities)
+	return scan
 }
 
 func (c *cursor) reading() *simproto.Reading {

@@ -59,7 +59,7 @@ func (m *message) text(r release) string {
 		if f.stringBound > 0 {
 			f.base += fmt.Sprintf("<=%d", f.stringBound)
 		}
-		lines = append(lines, f.base+f.suffix+" "+f.name)
+		lines = append(lines, f.base+f.suffix+" "+f.ros1Name)
 	}
 	return strings.Join(lines, "\n") + "\n"
 }
@@ -80,9 +80,9 @@ func md5Sum(parts ...*message) string {
 		lines := m.constantLines(ros1)
 		for _, f := range m.fieldsIn(ros1) {
 			if f.nested != nil {
-				lines = append(lines, md5Sum(f.nested)+" "+f.name)
+				lines = append(lines, md5Sum(f.nested)+" "+f.ros1Name)
 			} else {
-				lines = append(lines, f.base+f.suffix+" "+f.name)
+				lines = append(lines, f.base+f.suffix+" "+f.ros1Name)
 			}
 		}
 		sum.Write([]byte(strings.Join(lines, "\n")))

@@ -18,14 +18,14 @@ type message struct {
 type constant struct{ ros2Type, ros1Type, name, value string }
 
 type field struct {
-	name         string
-	base         string   // a primitive, or package/Name
-	nested       *message // nil for a primitive
-	stringBound  int
-	suffix       string // "", "[]", "[N]" or "[<=N]"
-	size         int    // N
-	only         string // "", "ros1", "ros2", "humble" or "lyrical"
-	trueIfAbsent bool
+	name, ros1Name string
+	base           string   // a primitive, or package/Name
+	nested         *message // nil for a primitive
+	stringBound    int
+	suffix         string // "", "[]", "[N]" or "[<=N]"
+	size           int    // N
+	only           string // "", "ros1", "ros2", "humble" or "lyrical"
+	trueIfAbsent   bool
 }
 
 func (f *field) isArray() bool    { return f.size > 0 && !strings.Contains(f.suffix, "<=") }
@@ -60,7 +60,7 @@ var primitives = map[string]primitive{
 var (
 	headingLine  = regexp.MustCompile(`^(msg|srv) +(\w+)( +@ros2)?$`)
 	constantLine = regexp.MustCompile(`^(\w+)(?:\|(\w+))? +(\w+) *= *(-?[\d.]+)$`)
-	fieldLine    = regexp.MustCompile(`^([\w/]+)(?:<=(\d{1,6}))?(\[(?:(?:<=)?(\d{1,6}))?\])? +(\w+)( +true)?(?: +@(ros1|ros2|humble|lyrical))?$`)
+	fieldLine    = regexp.MustCompile(`^([\w/]+)(?:<=(\d{1,6}))?(\[(?:(?:<=)?(\d{1,6}))?\])? +(\w+(?:\|\w+)?)( +true)?(?: +@(ros1|ros2|humble|lyrical))?$`)
 )
 
 // parse adds the descriptions of one package.
@@ -109,6 +109,9 @@ func (m *message) add(line string) bool {
 		return false
 	}
 	f := &field{base: part[1], suffix: part[3], name: part[5], trueIfAbsent: part[6] != "", only: part[7]}
+	if f.name, f.ros1Name, _ = strings.Cut(f.name, "|"); f.ros1Name == "" {
+		f.ros1Name = f.name
+	}
 	f.stringBound, _ = strconv.Atoi(part[2]) // 0 if absent
 	f.size, _ = strconv.Atoi(part[4])
 	if primitives[f.base].size == 0 && !strings.Contains(f.base, "/") {

@@ -51,6 +51,7 @@ type bridge struct {
 	presenter  *presenter
 	robot      *rosconv.Robot
 	publishers publishers
+	subscriber *subscriber
 	delay      *sensorDelay
 	forwarder  *commandForwarder
 	sharer     *topicSharer
@@ -127,7 +128,11 @@ func newBridge(ctx context.Context, session *Session, node ros.Node, config Conf
 		return nil, err
 	}
 	b.presenter = newPresenter(b.robot, rosconv.CommandTopic(joined.Model), b.timeline, config)
-	b.delay = newSensorDelay(func(packet *simproto.SensorPacket, stamp time.Duration) { b.robot.Convert(packet, stamp, b.publishers) })
+	b.subscriber = &subscriber{robot: b.robot, publishers: b.publishers}
+	b.delay = newSensorDelay(func(packet *simproto.SensorPacket, stamp time.Duration) {
+		b.robot.Convert(packet, stamp, b.publishers)
+		b.subscriber.published(packet, stamp)
+	})
 
 	if b.goals, err = newGoals(node, names); err != nil {
 		return nil, err
@@ -172,6 +177,8 @@ func (b *bridge) serve(ctx context.Context, polls <-chan time.Time) error {
 	b.presenter.begin(b.session.conn, b.session.robot)
 	b.forwarder.setConn(b.session.conn)
 	defer b.forwarder.setConn(nil)
+	b.subscriber.begin(b.session.conn, b.session.robot.RobotId)
+	defer b.subscriber.end()
 	defer b.delay.flush()
 	b.sharer.setConn(b.session.conn)
 	defer b.sharer.setConn(nil)
@@ -276,6 +283,7 @@ func (b *bridge) publish(batch *simproto.Batch, backlog *backlog) {
 		b.timeSync.Clock.Tick(b.timeline.Now())
 	}
 	b.frames.update(b.timeline.Now(), b.publishers)
+	b.subscriber.update()
 	b.health.droppedByCore = batch.GetDropped()
 	for _, packet := range batch.GetPackets() {
 		if backlog.outOfDate(packet) {
@@ -310,6 +318,7 @@ func (b *bridge) poll() error {
 		b.goals.poll(b.timeline, b.forwarder.commands.Load())
 	}
 	b.sharer.poll()
+	b.subscriber.update()
 	b.frames.update(b.timeline.Now(), b.publishers)
 	b.frames.pollDescription(b.publishers)
 	b.health.poll(b.timeline, b.forwarder.commands.Load())

@@ -69,7 +69,7 @@ func sensorLayout(model *simproto.RobotModel) *simproto.RobotModel {
 		lidar.Noise = 0
 	}
 	for _, sensor := range layout.Sensors {
-		sensor.Noise = 0
+		sensor.Noise, sensor.Drift = 0, 0
 	}
 	return layout
 }

@@ -66,7 +66,7 @@ func (s *Session) Next() *simproto.ClientMessage {
 	if err != nil || proto.Unmarshal(frame, message) != nil {
 		s.t.Fatalf("reading from the client: %v", err)
 	}
-	if message.GetPresentation() != nil {
+	if message.GetPresentation() != nil || message.GetSubscribe() != nil {
 		return s.Next()
 	}
 	s.requestID = message.RequestId

@@ -11,7 +11,7 @@ import (
 	"paddock/rosbridge/internal/rtps"
 )
 
-// maxKeptBuffer is the largest encoding buffer, in bytes, that is kept for reuse. A publisher of one
+// maxKeptBuffer is the largest encoding buffer, in bytes, that a latched topic keeps for reuse. A publisher of one
 // large map would otherwise hold that memory for ever.
 const maxKeptBuffer = 1 << 20
 
@@ -38,7 +38,7 @@ func (p *publisher) Publish(m msgs.Message) {
 	defer p.mu.Unlock()
 	p.buffer = msgs.Append(p.buffer[:0], m, msgs.CDR)
 	p.PublishRaw(p.buffer)
-	if len(p.buffer) > maxKeptBuffer {
+	if len(p.buffer) > maxKeptBuffer && p.writer.Endpoint().QoS.TransientLocal {
 		p.buffer = nil
 	}
 }

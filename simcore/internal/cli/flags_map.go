@@ -78,7 +78,7 @@ func loadWorldMap(c *cli.Context, file *worldfile.File) (*scene.Map, error) {
 			return nil, fmt.Errorf("--collision grid: %w", err)
 		}
 	}
-	if m, err = file.WithCabins(m); err != nil {
+	if m, err = file.Furnish(m); err != nil {
 		return nil, err
 	}
 	least, most := m.Box()
@@ -90,8 +90,13 @@ func loadWorldMap(c *cli.Context, file *worldfile.File) (*scene.Map, error) {
 // readWorldMap reads a world's one map, or stacks those of its levels.
 func readWorldMap(c *cli.Context, file *worldfile.File) (*sdfworld.World, error) {
 	if file.Levels == nil || file.Map != "" {
-		return readMap(c, file.Map, file.MapOptions, file.MapResources())
+		loaded, err := readMap(c, file.Map, file.MapOptions, file.MapResources())
+		if err == nil && len(file.Finishes) > 0 {
+			err, loaded.Map = file.CheckFinishes(loaded.PartNames()), loaded.WithFinishes(file.Finishes)
+		}
+		return loaded, err
 	}
+	var parts []string
 	var main *sdfworld.World
 	storeys := make([]*scene.Map, len(file.Levels))
 	for i, level := range file.Levels {
@@ -104,11 +109,11 @@ func readWorldMap(c *cli.Context, file *worldfile.File) (*sdfworld.World, error)
 		} else if len(loaded.People)+len(loaded.Robots) > 0 {
 			slog.Warn("a Gazebo world's actors and robots are left out on all levels but the main one", "map", level.Map)
 		}
-		storeys[i] = loaded.Raised(level.Height)
+		storeys[i], parts = loaded.WithFinishes(file.Finishes).Raised(level.Height), append(parts, loaded.PartNames()...)
 	}
 	var err error
 	main.Map, err = stack(storeys, file.MainLevel())
-	return main, err
+	return main, errors.Join(err, file.CheckFinishes(parts))
 }
 
 // stack lowers a grid's walls that would reach into the level above, and refuses a mesh that does.

@@ -1,6 +1,6 @@
 // Package collada reads the triangles of a COLLADA file (.dae), versions 1.4 and 1.5.
 //
-// It reads the scene at rest. Materials and animations are ignored, and no other file is opened.
+// It reads the scene at rest, with each material's diffuse colour or texture. Animations are ignored.
 package collada
 
 import (
@@ -20,7 +20,7 @@ const maxFileBytes = 200 << 20
 
 // Decode returns the scene's triangles in metres. They keep the file's own axes, and the mesh's Up is its up_axis.
 // Nodes and geometries name the parts.
-func Decode(file *io.SectionReader) (*mapfile.Mesh, error) {
+func Decode(file *io.SectionReader, open mapfile.Opener, textures *mapfile.Textures) (*mapfile.Mesh, error) {
 	if file.Size() > maxFileBytes {
 		return nil, scene.TooLarge("bytes of COLLADA (a .glb needs far fewer)", maxFileBytes)
 	}
@@ -40,6 +40,7 @@ func Decode(file *io.SectionReader) (*mapfile.Mesh, error) {
 		return nil, err
 	}
 	d := newDecoder(root)
+	d.open, d.textures = open, textures
 	mesh, err := d.place(spatial.Transform{X: geom.Vec3{X: metres}, Y: geom.Vec3{Y: metres}, Z: geom.Vec3{Z: metres}})
 	if err != nil {
 		return nil, err
@@ -76,6 +77,12 @@ type decoder struct {
 	geometries map[*xmlfile.Element]span
 	vertices   int // Read so far, in all geometries.
 	transforms map[*xmlfile.Element]spatial.Transform
+
+	open      mapfile.Opener
+	textures  *mapfile.Textures
+	runs      map[*xmlfile.Element][]run // by geometry
+	materials map[*xmlfile.Element]*scene.Material
+	uvs       map[*xmlfile.Element][][2]float32 // by source
 }
 
 // span is a run of the decoder's triangles.
@@ -88,6 +95,7 @@ func newDecoder(root *xmlfile.Element) *decoder {
 	d := &decoder{
 		root: root, byID: map[reference]*xmlfile.Element{},
 		geometries: map[*xmlfile.Element]span{}, transforms: map[*xmlfile.Element]spatial.Transform{},
+		runs: map[*xmlfile.Element][]run{}, materials: map[*xmlfile.Element]*scene.Material{}, uvs: map[*xmlfile.Element][][2]float32{},
 	}
 	root.Walk(func(e *xmlfile.Element) {
 		if key := (reference{e.Name, e.Attr("id")}); key.id != "" && d.byID[key] == nil {

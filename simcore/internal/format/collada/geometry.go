@@ -22,7 +22,7 @@ func (d *decoder) geometry(e *xmlfile.Element) (span, error) {
 	}
 	start := len(d.faces.Triangles)
 	if mesh := e.Child("mesh"); mesh != nil { // The others are splines and hulls for physics, which are not drawn.
-		if err := d.mesh(mesh); err != nil {
+		if err := d.mesh(e, mesh); err != nil {
 			return span{}, err
 		}
 	}
@@ -30,7 +30,7 @@ func (d *decoder) geometry(e *xmlfile.Element) (span, error) {
 	return d.geometries[e], nil
 }
 
-func (d *decoder) mesh(mesh *xmlfile.Element) (err error) {
+func (d *decoder) mesh(geometry, mesh *xmlfile.Element) (err error) {
 	var positions []geom.Vertex
 	for _, e := range mesh.Children {
 		if !slices.Contains([]string{"triangles", "polylist", "polygons", "trifans", "tristrips"}, e.Name) {
@@ -48,9 +48,11 @@ func (d *decoder) mesh(mesh *xmlfile.Element) (err error) {
 				return err
 			}
 		}
-		if err := d.primitive(e, positions); err != nil {
+		r, err := d.primitive(mesh, e, positions)
+		if err != nil {
 			return err
 		}
+		d.runs[geometry] = append(d.runs[geometry], r)
 	}
 	return nil
 }
@@ -65,18 +67,22 @@ func input(parent *xmlfile.Element, semantic string) *xmlfile.Element {
 	return nil
 }
 
+// source follows an <input>. The mesh's own sources come first, as some exporters use the same ids in every mesh.
+func (d *decoder) source(mesh, link *xmlfile.Element) (*xmlfile.Element, error) {
+	if own := slices.IndexFunc(mesh.Children, func(e *xmlfile.Element) bool { return e.Name == "source" && "#"+e.Attr("id") == link.Attr("source") }); own >= 0 {
+		return mesh.Children[own], nil
+	}
+	return d.follow(link, "source", "source")
+}
+
 // positions reads a mesh's vertices.
 func (d *decoder) positions(mesh *xmlfile.Element) ([]geom.Vertex, error) {
 	link := input(mesh.Child("vertices"), "POSITION")
 	if link == nil {
 		return nil, fault(mesh, "a mesh has no vertices with a POSITION")
 	}
-	// The mesh's own source comes first, as some exporters use the same ids in every mesh.
-	own := slices.IndexFunc(mesh.Children, func(e *xmlfile.Element) bool { return e.Name == "source" && "#"+e.Attr("id") == link.Attr("source") })
-	source, err := d.follow(link, "source", "source")
-	if own >= 0 {
-		source = mesh.Children[own]
-	} else if err != nil {
+	source, err := d.source(mesh, link)
+	if err != nil {
 		return nil, err
 	}
 	array, accessor := source.Child("float_array"), source.Child("technique_common", "accessor")
@@ -110,63 +116,94 @@ func (d *decoder) positions(mesh *xmlfile.Element) ([]geom.Vertex, error) {
 
 // cornerReader reads lists of indices, in which each corner has an index for each of its primitive's inputs.
 type cornerReader struct {
-	positions     []geom.Vertex
-	before, after int // Indices of a corner on either side of its position's.
-	indices       numbers
-	corners       []geom.Vertex
+	positions []geom.Vertex
+	places    [][2]float32 // In a texture. It is nil if the primitive has none.
+	// Of a corner's count indices, those at these offsets are for its position and its place.
+	count, positionAt, placeAt int
+	indices                    numbers
+	corners                    []geom.Vertex
+	cornerPlaces               [][2]float32
 }
 
-func newCornerReader(primitive *xmlfile.Element, positions []geom.Vertex) (*cornerReader, error) {
-	vertex := input(primitive, "VERTEX")
+func (d *decoder) newCornerReader(mesh, primitive *xmlfile.Element, positions []geom.Vertex) (*cornerReader, error) {
+	vertex, place := input(primitive, "VERTEX"), input(primitive, "TEXCOORD")
 	if vertex == nil {
 		return nil, fault(primitive, "<%s> has no VERTEX input", primitive.Name)
 	}
-	r, last := &cornerReader{positions: positions}, 0
+	r := &cornerReader{positions: positions}
+	if link := cmp.Or(place, input(mesh.Child("vertices"), "TEXCOORD")); link != nil && d.textures != nil {
+		r.places = d.places(mesh, link)
+	}
 	for _, e := range primitive.All("input") {
 		offset, err := naturalAttr(e, "offset", "0")
 		if err != nil {
 			return nil, err
 		}
 		if e == vertex {
-			r.before = offset
+			r.positionAt = offset
 		}
-		last = max(last, offset)
+		if e == cmp.Or(place, vertex) {
+			r.placeAt = offset
+		}
+		r.count = max(r.count, offset+1)
 	}
-	r.after = last - r.before
 	return r, nil
 }
 
 // restOfList tells read to take every corner that is left.
 const restOfList = -1
 
-// read returns the next corners, which are valid until the next call.
-func (r *cornerReader) read(count int) ([]geom.Vertex, error) {
-	r.corners = r.corners[:0]
+// read takes the next corners.
+func (r *cornerReader) read(count int) error {
+	r.corners, r.cornerPlaces = r.corners[:0], r.cornerPlaces[:0]
 	for len(r.corners) < count || count == restOfList && r.indices.more() {
-		skipErr := r.indices.skip(r.before)
-		index, err := r.indices.natural()
-		switch err := cmp.Or(skipErr, err, r.indices.skip(r.after)); {
-		case err != nil:
-			return nil, err
-		case index >= len(r.positions):
-			return nil, fault(r.indices.element, "a face refers to vertex %d, and there are %d", index, len(r.positions))
-		case len(r.corners) == maxCorners:
-			return nil, scene.TooLarge("corners in a face", maxCorners)
+		if len(r.corners) == maxCorners {
+			return scene.TooLarge("corners in a face", maxCorners)
 		}
-		r.corners = append(r.corners, r.positions[index])
+		var place [2]float32
+		for offset := range r.count {
+			if offset != r.positionAt && (offset != r.placeAt || r.places == nil) {
+				if err := r.indices.skip(1); err != nil {
+					return err
+				}
+				continue
+			}
+			index, err := r.indices.natural()
+			if offset == r.placeAt && index < len(r.places) {
+				place = r.places[index]
+			}
+			switch {
+			case offset != r.positionAt: // A corner with no place in the texture is written as -1.
+			case err != nil:
+				return err
+			case index >= len(r.positions):
+				return fault(r.indices.element, "a face refers to vertex %d, and there are %d", index, len(r.positions))
+			default:
+				r.corners = append(r.corners, r.positions[index])
+			}
+		}
+		r.cornerPlaces = append(r.cornerPlaces, place)
 	}
-	return r.corners, nil
+	return nil
 }
 
 // primitive reads the faces of one <triangles>, <polylist>, <polygons>, <trifans> or <tristrips>.
-func (d *decoder) primitive(e *xmlfile.Element, positions []geom.Vertex) error {
-	r, err := newCornerReader(e, positions)
+func (d *decoder) primitive(mesh, e *xmlfile.Element, positions []geom.Vertex) (run, error) {
+	faces := run{span: span{start: len(d.faces.Triangles)}, symbol: e.Attr("material")}
+	r, err := d.newCornerReader(mesh, e, positions)
 	if err != nil {
+		return faces, err
+	}
+	add := func(corners []geom.Vertex, places [][2]float32) error {
+		err := d.faces.Add(corners)
+		if r.places != nil {
+			faces.uvs = d.faces.AppendUVs(faces.uvs, places)
+		}
 		return err
 	}
 	sizes := numbers{e, e.Value("vcount")}
 	for _, list := range e.All("p") {
-		for r.indices = numbersIn(list); r.indices.more(); {
+		for r.indices = numbersIn(list); r.indices.more() && err == nil; {
 			size := restOfList
 			switch e.Name {
 			case "triangles":
@@ -174,31 +211,26 @@ func (d *decoder) primitive(e *xmlfile.Element, positions []geom.Vertex) error {
 			case "polylist":
 				size, err = sizes.natural()
 			}
-			if err != nil {
-				return err
-			}
-			corners, err := r.read(size)
-			if err != nil {
-				return err
-			}
-			if err := d.addFace(e.Name, corners); err != nil {
-				return err
+			if err = cmp.Or(err, r.read(size)); err == nil {
+				err = r.split(e.Name, add)
 			}
 		}
 	}
-	return nil
+	faces.end = len(d.faces.Triangles)
+	return faces, err
 }
 
-func (d *decoder) addFace(kind string, corners []geom.Vertex) (err error) {
+// split gives add the corners that were read: as one face, or as the triangles of a fan or a strip.
+func (r *cornerReader) split(kind string, add func([]geom.Vertex, [][2]float32) error) (err error) {
 	if kind != "trifans" && kind != "tristrips" {
-		return d.faces.Add(corners)
+		return add(r.corners, r.cornerPlaces)
 	}
-	for i := 2; i < len(corners) && err == nil; i++ {
-		t := geom.Triangle{corners[0], corners[i-1], corners[i]}
+	for i := 2; i < len(r.corners) && err == nil; i++ {
+		a, b := 0, i-1
 		if kind == "tristrips" {
-			t[0], t[1] = corners[i-2+i%2], corners[i-1-i%2] // Every second triangle is turned round.
+			a, b = i-2+i%2, i-1-i%2 // Every second triangle is turned round.
 		}
-		err = d.faces.Add(t[:])
+		err = add([]geom.Vertex{r.corners[a], r.corners[b], r.corners[i]}, [][2]float32{r.cornerPlaces[a], r.cornerPlaces[b], r.cornerPlaces[i]})
 	}
 	return err
 }

@@ -14,12 +14,14 @@ import (
 const (
 	maxNodeDepth = 1000
 	maxVisits    = 5_000_000 // Children of nodes, counting every copy of a node.
+	maxBindings  = 200_000_000
 )
 
 // placement is one copy of a geometry in the scene.
 type placement struct {
 	node      string // The name of the nearest node above that has one.
 	geometry  *xmlfile.Element
+	instance  *xmlfile.Element // It binds the materials.
 	transform spatial.Transform
 }
 
@@ -29,10 +31,14 @@ func (d *decoder) place(unit spatial.Transform) (*mapfile.Mesh, error) {
 	if err != nil {
 		return nil, err
 	}
-	total := 0
+	total, bindings := 0, 0
 	err = d.walk(top, unit, func(p *placement) error {
 		own, err := d.geometry(p.geometry)
 		total += own.end - own.start
+		bindings += len(d.runs[p.geometry]) * (1 + len(p.instance.Child("bind_material", "technique_common").All("instance_material")))
+		if bindings > maxBindings {
+			return scene.TooLarge("pairs of a primitive and a material that its node binds", maxBindings)
+		}
 		if total > scene.MaxTriangles {
 			return scene.TooLarge("triangles, counting every copy of a mesh", scene.MaxTriangles)
 		}
@@ -45,6 +51,7 @@ func (d *decoder) place(unit spatial.Transform) (*mapfile.Mesh, error) {
 	err = d.walk(top, unit, func(p *placement) error {
 		own, start := d.geometries[p.geometry], len(mesh.Triangles)
 		mesh.Triangles = geom.AppendTransformed(mesh.Triangles, d.faces.Triangles[own.start:own.end], &p.transform)
+		mesh.Coats = d.coats(mesh.Coats, p, start)
 		mesh.AddPart(p.node, p.geometry.Attr("name"), start, len(mesh.Triangles))
 		return nil
 	})
@@ -128,6 +135,7 @@ func (w *walker) child(e *xmlfile.Element, at placement) (err error) {
 	if err != nil {
 		return err
 	}
+	at.instance = e
 	return w.visit(&at)
 }
 

@@ -19,7 +19,7 @@ const (
 
 var (
 	componentSizes = map[natural]int{typeInt8: 1, typeUint8: 1, typeInt16: 2, typeUint16: 2, typeUint32: 4, typeFloat32: 4}
-	typeWidths     = map[string]int{"SCALAR": 1, "VEC3": 3, "VEC4": 4}
+	typeWidths     = map[string]int{"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4}
 )
 
 // array reads an accessor's elements in place. Its data holds all count of them.

@@ -24,6 +24,8 @@ type document struct {
 	Accessors          []accessor
 	BufferViews        []bufferView
 	Buffers            []buffer
+	// These are for readLook.
+	Materials, Textures, Images json.RawMessage
 }
 
 type node struct {
@@ -47,9 +49,14 @@ type mesh struct {
 }
 
 type primitive struct {
-	Attributes struct{ Position *natural }
-	Indices    *natural
-	Mode       *natural
+	Attributes struct {
+		Position  *natural
+		FirstUVs  *natural `json:"TEXCOORD_0"`
+		SecondUVs *natural `json:"TEXCOORD_1"`
+	}
+	Material *natural
+	Indices  *natural
+	Mode     *natural
 }
 
 type accessor struct {

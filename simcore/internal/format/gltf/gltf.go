@@ -1,6 +1,6 @@
 // Package gltf reads the triangles of a glTF 2.0 file, binary (.glb) or JSON (.gltf).
 //
-// It reads the default scene at rest. Materials, textures, animations, skins and
+// It reads the default scene at rest, with each material's base colour and its texture. Animations, skins and
 // morph targets are ignored, and their bytes are never read.
 package gltf
 
@@ -24,11 +24,8 @@ const (
 	maxGeometryBytes = 400 << 20 // Buffer views read or unpacked.
 )
 
-// Opener opens a buffer that lies beside the file. The name is a relative path with forward slashes.
-type Opener func(name string) (*mapfile.File, error)
-
 // Decode returns the scene's triangles. Its nodes and meshes name the parts.
-func Decode(file *io.SectionReader, open Opener) (*mapfile.Mesh, error) {
+func Decode(file *io.SectionReader, open mapfile.Opener, textures *mapfile.Textures) (*mapfile.Mesh, error) {
 	text, chunk, err := split(file)
 	if err != nil {
 		return nil, err
@@ -46,18 +43,25 @@ func Decode(file *io.SectionReader, open Opener) (*mapfile.Mesh, error) {
 		return nil, err
 	}
 	d := &decoder{document: doc, open: open, chunk: chunk, embedded: map[natural]*io.SectionReader{}, views: map[natural][]byte{}, sparse: map[natural]*array{}}
+	d.textures, d.materials, d.images = textures, map[natural]material{}, map[natural]*scene.Texture{}
+	d.look = d.readLook()
 	return d.triangles()
 }
 
 // decoder holds a document and what has been read of its buffers.
 type decoder struct {
 	*document
-	open      Opener
+	open      mapfile.Opener
 	chunk     *io.SectionReader // A .glb's binary chunk, if any.
 	embedded  map[natural]*io.SectionReader
 	views     map[natural][]byte
 	sparse    map[natural]*array // By accessor, since many primitives may share one.
 	bytesRead int
+
+	look      look
+	textures  *mapfile.Textures
+	materials map[natural]material
+	images    map[natural]*scene.Texture
 }
 
 // split finds the JSON and, in a .glb that has one, the binary chunk.

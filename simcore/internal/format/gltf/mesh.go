@@ -22,6 +22,9 @@ type surface struct {
 	count                int // Of triangles.
 	positionsAt, indexAt *natural
 	positions, indices   *array // Opened on first use. With no indices, positions come in order.
+	materialAt           *natural
+	uvsAt                [2]*natural
+	coat                 *scene.Coat // Made on first use.
 }
 
 // triangles walks the scene twice, so that it knows the total before it reads or allocates any.
@@ -58,6 +61,10 @@ func (d *decoder) triangles() (*mapfile.Mesh, error) {
 			if err != nil {
 				return err
 			}
+			if coat := d.coat(s); coat.Material != nil || coat.UVs != nil {
+				coat.Start, coat.End, coat.Mirrored = len(out.Triangles)-s.count, len(out.Triangles), placement.Mirrors()
+				out.Coats = append(out.Coats, coat)
+			}
 		}
 		out.AddPart(n.Name, d.Meshes[*n.Mesh].Name, start, len(out.Triangles))
 		return nil
@@ -68,7 +75,8 @@ func (d *decoder) triangles() (*mapfile.Mesh, error) {
 func (d *decoder) surfaces(m *mesh) ([]*surface, error) {
 	var surfaces []*surface
 	for _, p := range m.Primitives {
-		s := &surface{mode: modeTriangles, positionsAt: p.Attributes.Position, indexAt: p.Indices}
+		s := &surface{mode: modeTriangles, positionsAt: p.Attributes.Position, indexAt: p.Indices, materialAt: p.Material}
+		s.uvsAt = [2]*natural{p.Attributes.FirstUVs, p.Attributes.SecondUVs}
 		if p.Mode != nil {
 			s.mode = *p.Mode
 		}
@@ -102,6 +110,15 @@ func (d *decoder) openSurface(s *surface) (err error) {
 		s.indices, err = d.array(*s.indexAt, "SCALAR")
 	}
 	return err
+}
+
+// coat returns how a surface looks whose triangles have been read.
+func (d *decoder) coat(s *surface) scene.Coat {
+	if s.coat == nil {
+		m := d.material(*cmp.Or(s.materialAt, new(natural(len(d.look.Materials)))))
+		s.coat = &scene.Coat{Material: m.Material, UVs: d.uvs(s, m)}
+	}
+	return *s.coat
 }
 
 // corners returns the places of triangle i's corners among the indices.

@@ -92,7 +92,7 @@ func FuzzGLTF(f *testing.F) {
 				return nil, fs.ErrNotExist
 			}
 			return &mapfile.File{SectionReader: section(b.buffer), Closer: io.NopCloser(nil)}, nil
-		})
+		}, new(mapfile.Textures))
 	}), append(seeds, b.json("a"))...)
 }
 
@@ -109,21 +109,33 @@ func FuzzGLB(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, which uint8, edits []byte, buffer string) {
 		m, err := mesh(func(file *io.SectionReader) (*mapfile.Mesh, error) {
-			return gltf.Decode(file, func(string) (*mapfile.File, error) { return nil, fs.ErrNotExist })
+			return gltf.Decode(file, func(string) (*mapfile.File, error) { return nil, fs.ErrNotExist }, new(mapfile.Textures))
 		})(section(glb(testenv.Mutate(texts[int(which)%len(texts)], edits), buffer)))
 		checkMap(t, m, err)
 	})
 }
 
 func FuzzSTL(f *testing.F) {
-	fuzzReader(f, mesh(func(file *io.SectionReader) (*mapfile.Mesh, error) { return meshfile.Decode(".stl", file, nil) }), textSTL()[:400]+"\nendsolid",
+	fuzzReader(f, mesh(func(file *io.SectionReader) (*mapfile.Mesh, error) {
+		return meshfile.Decode(".stl", file, nil, new(mapfile.Textures))
+	}), textSTL()[:400]+"\nendsolid",
 		"SOLID a\rVERTEX 0 0 0 vertex 1e1 0 0\r\nvertex 0 \\\n1 0 ENDLOOP\nendsolid",
 		string(make([]byte, 80))+pack(uint32(1), [12]float32{4: 1, 8: 1}, uint16(0)))
 }
 
+// besideItself gives a reader the same bytes for every file that it asks for, so those are fuzzed as materials and textures too.
+func besideItself(decode func(*io.SectionReader, mapfile.Opener, *mapfile.Textures) (*mapfile.Mesh, error)) func(*io.SectionReader) (*mapfile.Mesh, error) {
+	return func(file *io.SectionReader) (*mapfile.Mesh, error) {
+		return decode(file, func(string) (*mapfile.File, error) {
+			return &mapfile.File{SectionReader: io.NewSectionReader(file, 0, file.Size()), Closer: io.NopCloser(nil)}, nil
+		}, &mapfile.Textures{KeepUVs: true})
+	}
+}
+
 func FuzzOBJ(f *testing.F) {
-	fuzzReader(f, mesh(obj.Decode), objText(yUp)[:300], "v 0 0 0\nv 2 0 0\nv 1 1 0\nv 2 2 0\nv 0 2 0\nf 1 2 3 4 5 1\n",
-		"\xff\xfev\x00 \x000\x00 \x000\x00 \x000\x00\n\x00f\x00 \x001\x00 \x001\x00 \x00-\x001\x00", "v 0 0 0 # a\rv 1 0 \\\r\n0\nv 1 1 1\nf -1/1 -2//1 1/2/3")
+	fuzzReader(f, mesh(besideItself(obj.Decode)), objText(yUp)[:300], "v 0 0 0\nv 2 0 0\nv 1 1 0\nv 2 2 0\nv 0 2 0\nf 1 2 3 4 5 1\n",
+		"\xff\xfev\x00 \x000\x00 \x000\x00 \x000\x00\n\x00f\x00 \x001\x00 \x001\x00 \x00-\x001\x00", "v 0 0 0 # a\rv 1 0 \\\r\n0\nv 1 1 1\nf -1/1 -2//1 1/2/3",
+		"mtllib a\nnewmtl m\nKd 1 0.5 0\nmap_Kd -s 2 2 1 a.png\nusemtl m\nv 0 0 0\nv 1 0 0\nv 1 1 1\nvt 0 0\nvt 1 1\nf 1/1 2/2 3/-1\n")
 }
 
 func FuzzCOLLADA(f *testing.F) {
@@ -131,7 +143,7 @@ func FuzzCOLLADA(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	fuzzReader(f, mesh(collada.Decode), string(text), strings.ReplaceAll(string(text), "polylist", "tristrips"))
+	fuzzReader(f, mesh(besideItself(collada.Decode)), string(text), strings.ReplaceAll(string(text), "polylist", "tristrips"))
 }
 
 func FuzzPLY(f *testing.F) {

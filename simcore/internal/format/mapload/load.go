@@ -59,11 +59,17 @@ func load(path string, o Options) (*scene.Map, error) {
 	if !meshfile.Reads(format) {
 		return nil, mapfile.Unsupported("the file type %.20q; convert it to %s (Blender can), or use a Gazebo world or a map_server .yaml", format, meshfile.Extensions)
 	}
-	mesh, err := meshfile.Decode(format, file.SectionReader, func(name string) (*mapfile.File, error) { return openBeside(path, name) })
+	var textures mapfile.Textures
+	mesh, err := meshfile.Decode(format, file.SectionReader, func(name string) (*mapfile.File, error) { return openBeside(path, name) }, &textures)
 	if err != nil {
 		return nil, err
 	}
-	return fromMesh(path, mesh, o)
+	m, err := fromMesh(path, mesh, o)
+	if err != nil {
+		return nil, err
+	}
+	m.Coats, m.Warnings = mesh.NamedCoats(), append(m.Warnings, textures.Warnings()...)
+	return m, nil
 }
 
 // CheckNotURL refuses a map that would have to be downloaded.

@@ -56,7 +56,7 @@ func TestOneRoomInEveryFormGivesOneScan(t *testing.T) {
 	origin := raycast.Origin{At: geom.Vec3{X: 0.13, Y: -0.21}, Yaw: 0.3}
 	for name, form := range roomForms() {
 		m, err := form.load(t)
-		if err != nil || m.Floor != 0 || len(m.Warnings) > 0 {
+		if err != nil || m.Floor != 0 || slices.ContainsFunc(m.Warnings, func(w string) bool { return !strings.Contains(w, `plain colour in place of "absent.mtl"`) }) {
 			t.Fatalf("%s: error %v, or a wrong floor, or warnings", name, err)
 		}
 		var scanner raycast.Scanner

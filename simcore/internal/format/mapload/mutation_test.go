@@ -17,8 +17,8 @@ import (
 func TestFilesWithWrongNumbersLoadOrGetOneLine(t *testing.T) {
 	random := rand.New(rand.NewPCG(7, 8))
 	readers := map[string]func(*io.SectionReader) (*scene.Map, error){
-		"glb": mesh(func(file *io.SectionReader) (*mapfile.Mesh, error) { return gltf.Decode(file, nil) }),
-		"stl": mesh(func(file *io.SectionReader) (*mapfile.Mesh, error) { return meshfile.Decode(".stl", file, nil) }), "obj": mesh(obj.Decode),
+		"glb": mesh(func(file *io.SectionReader) (*mapfile.Mesh, error) { return gltf.Decode(file, nil, nil) }),
+		"stl": mesh(func(file *io.SectionReader) (*mapfile.Mesh, error) { return meshfile.Decode(".stl", file, nil, nil) }), "obj": mesh(besideItself(obj.Decode)),
 	}
 	forms := roomForms()
 	for _, name := range []string{"interleaved", "sparse", "quantized", "mirrored under a matrix", "GPU instances", "meshopt", "OBJ", "text STL"} {

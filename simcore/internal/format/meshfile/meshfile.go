@@ -26,15 +26,15 @@ func Reads(name string) bool {
 }
 
 // Decode reads the mesh file of the given name. Only open can reach another file. Errors leave it to the caller
-// to name the file.
-func Decode(name string, file *io.SectionReader, open gltf.Opener) (*mapfile.Mesh, error) {
+// to name the file. With nil for textures, none is read.
+func Decode(name string, file *io.SectionReader, open mapfile.Opener, textures *mapfile.Textures) (*mapfile.Mesh, error) {
 	switch extension(name) {
 	case ".glb", ".gltf":
-		return gltf.Decode(file, open)
+		return gltf.Decode(file, open, textures)
 	case ".dae":
-		return collada.Decode(file)
+		return collada.Decode(file, open, textures)
 	case ".obj":
-		return obj.Decode(file)
+		return obj.Decode(file, open, textures)
 	case ".ply":
 		return ply.Decode(file)
 	case ".stl":

@@ -18,24 +18,28 @@ const maxTriangulationSteps = 200_000_000
 type Triangulator struct {
 	// Triangles collects the result of every Add.
 	Triangles []geom.Triangle
-	ring      []corner
-	steps     int
+	// corners says, for each triangle of the latest Add, which of the face's corners it has.
+	corners [][3]int
+	ring    []corner
+	steps   int
 }
 
 type corner struct {
+	index  int
 	vertex geom.Vertex
 	flat   geom.Vec2 // In a plane in which the face runs counter-clockwise.
 }
 
 // Add appends the triangles of one face, which keep its winding. A point or a line gives none.
 func (c *Triangulator) Add(vertices []geom.Vertex) error {
+	c.corners = c.corners[:0]
 	switch {
 	case len(c.Triangles)+len(vertices)-2 > scene.MaxTriangles:
 		return scene.TooLarge("triangles", scene.MaxTriangles)
 	case len(vertices) < 3:
 		return nil
 	case len(vertices) == 3:
-		c.Triangles = append(c.Triangles, geom.Triangle(vertices))
+		c.Triangles, c.corners = append(c.Triangles, geom.Triangle(vertices)), append(c.corners, [3]int{0, 1, 2})
 		return nil
 	}
 	c.flatten(vertices)
@@ -47,16 +51,29 @@ func (c *Triangulator) Add(vertices []geom.Vertex) error {
 			return mapfile.Unsupported("its concave faces have too many corners; export it with triangulated faces")
 		}
 		if before, tip, after := c.around(at); c.isEar(before.flat, tip.flat, after.flat) {
-			c.Triangles = append(c.Triangles, geom.Triangle{before.vertex, tip.vertex, after.vertex})
+			c.emit(before, tip, after)
 			c.ring, misses = slices.Delete(c.ring, at, at+1), 0
 		} else {
 			at, misses = at+1, misses+1
 		}
 	}
 	for i := 2; i < len(c.ring); i++ {
-		c.Triangles = append(c.Triangles, geom.Triangle{c.ring[0].vertex, c.ring[i-1].vertex, c.ring[i].vertex})
+		c.emit(c.ring[0], c.ring[i-1], c.ring[i])
 	}
 	return nil
+}
+
+func (c *Triangulator) emit(first, second, third corner) {
+	c.Triangles = append(c.Triangles, geom.Triangle{first.vertex, second.vertex, third.vertex})
+	c.corners = append(c.corners, [3]int{first.index, second.index, third.index})
+}
+
+// AppendUVs appends those of the latest Add's triangles, given the place of each of the face's corners.
+func (c *Triangulator) AppendUVs(uvs []scene.UV, places [][2]float32) []scene.UV {
+	for _, t := range c.corners {
+		uvs = append(uvs, scene.UV{places[t[0]], places[t[1]], places[t[2]]})
+	}
+	return uvs
 }
 
 // flatten fills the ring, dropping the axis that is nearest to the face's normal.
@@ -77,8 +94,8 @@ func (c *Triangulator) flatten(vertices []geom.Vertex) {
 		x, y = y, x
 	}
 	c.ring = c.ring[:0]
-	for _, v := range vertices {
-		c.ring = append(c.ring, corner{v, geom.Vec2{X: float64(v[x]), Y: float64(v[y])}})
+	for i, v := range vertices {
+		c.ring = append(c.ring, corner{i, v, geom.Vec2{X: float64(v[x]), Y: float64(v[y])}})
 	}
 }
 

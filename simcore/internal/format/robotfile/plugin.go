@@ -105,7 +105,7 @@ func (b *builder) plugin(words ...string) plugin {
 func (b *builder) noteUnusedPlugins(drive plugin) {
 	for _, e := range b.physical.Plugins {
 		p := plugin{e}
-		understood := p.is("jointstatepublisher", "odometrypublisher", "p3d", "rosimu", "sensorssystem", "imusystem", "default")
+		understood := p.is("jointstatepublisher", "odometrypublisher", "p3d", "rosimu", "sensorssystem", "imusystem", "navsatsystem", "contactsystem", "linearbattery", "default")
 		if !understood && e != drive.Element {
 			b.note("The plugin %.80q is left out.", path.Base(p.Attr("filename")))
 		}

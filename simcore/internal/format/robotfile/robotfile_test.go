@@ -69,7 +69,7 @@ func TestAURDFWithTodaysPlugins(t *testing.T) {
 	first, step := lidar.Angles()
 	expect(t, "lidar", "front/scan laser {0.2 0 0.2 3.14 0 0.5} 20 0.02 -1 2", lidar.Name, lidar.Frame, lidar.Mount, lidar.Rate, lidar.Noise, first, first+180*step)
 	expect(t, "topics", "base/cmd_vel base/odom false", d.Topics.Command, d.Topics.Odom, m.HasIMU())
-	if !slices.Contains(d.Notes, `The camera sensor "eye" is left out.`) {
+	if !slices.Contains(d.Notes, `The sensor "eye" gives no rate, so 30 Hz is assumed.`) || m.Sensors[0].Kind != "colour" {
 		t.Errorf("the notes are %q", d.Notes)
 	}
 }

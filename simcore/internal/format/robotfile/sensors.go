@@ -26,6 +26,7 @@ type mounted struct {
 
 func (b *builder) readSensors() {
 	b.sensorFrames = map[string]spatial.Transform{}
+	var later []func() // These make way for the others' names.
 	for _, link := range b.physical.Links {
 		for _, s := range link.Sensors {
 			at := mounted{Element: s.Element, link: link.Name, pose: link.Pose.Mul(s.Pose), offset: s.Pose}
@@ -39,6 +40,12 @@ func (b *builder) readSensors() {
 				b.readRays(at)
 			case kind == "imu" && !b.m.HasIMU():
 				b.readIMU(at)
+			case slices.Contains(cameraTypes, kind):
+				later = append(later, func() { b.readCameras(at) })
+			case kind == "gps" || kind == "navsat":
+				later = append(later, func() { b.readGNSS(at) })
+			case kind == "contact":
+				later = append(later, func() { b.readBumper(at) })
 			case kind == "imu":
 				b.note("The IMU %.60q is left out, since a robot has only one.", at.Attr("name"))
 			default:
@@ -49,6 +56,12 @@ func (b *builder) readSensors() {
 	if p := b.plugin("rosimu"); p.Element != nil && !b.m.HasIMU() {
 		b.readIMUPlugin(p)
 	}
+	for _, read := range later[:min(len(later), 2*model.MaxSensors)] {
+		read()
+	}
+	if p := b.plugin("linearbattery"); p.Element != nil {
+		b.readBattery(p)
+	}
 }
 
 func (b *builder) mount(pose spatial.Transform) model.Mount {
@@ -56,9 +69,14 @@ func (b *builder) mount(pose spatial.Transform) model.Mount {
 	return model.MountOf(pose)
 }
 
+// frameName returns that which the file gives a sensor's messages, if any.
+func (s mounted) frameName() string {
+	return strings.Trim(cmp.Or(s.plugin.text("frame_name", "frame_id"), s.Value("frame_id"), s.Value("gz_frame_id"), s.Value("ignition_frame_id")), "/")
+}
+
 // frame returns the name that stamps a sensor's messages. If none is given, that is its link's, unless it is off that link.
 func (b *builder) frame(s mounted) string {
-	name := strings.Trim(cmp.Or(s.plugin.text("frame_name", "frame_id"), s.Value("frame_id"), s.Value("gz_frame_id"), s.Value("ignition_frame_id")), "/")
+	name := s.frameName()
 	if name == "" && (s.plugin.Element != nil || agree(s.offset, spatial.Identity)) {
 		name = s.link
 	}
@@ -133,6 +151,7 @@ func (b *builder) readRays(s mounted) {
 			b.note("The lidar %.60q has one ring, so it sends a LaserScan in place of a point cloud.", s.Attr("name"))
 		}
 	} else {
+		lidar = lidar.WithRings()
 		lidar.Name = b.topic(s, "scan", "/points", "points")
 	}
 	b.m.Lidars = append(b.m.Lidars, lidar)
@@ -156,6 +175,7 @@ func (b *builder) readRange(s mounted, rays model.Lidar) {
 // readIMU takes the greatest noise of the three axes for all of them.
 func (b *builder) readIMU(s mounted) {
 	imu := model.IMU{Frame: b.frame(s), Mount: b.mount(s.pose), Rate: b.sensorRate(s, model.MaxRate)}
+	imu.Orientation = xmlfile.IsTrue(s.Value("imu", "enable_orientation"), true)
 	noise := func(quantity, oldName string) (deviation, bias float64) {
 		sources := []*xmlfile.Element{s.Child("imu", "noise", oldName)}
 		for _, axis := range s.Child("imu", quantity).All("x", "y", "z") {
@@ -184,7 +204,7 @@ func (b *builder) readIMUPlugin(p plugin) {
 	s := mounted{Element: p.Element, link: link.Name, plugin: p, pose: link.Pose, offset: spatial.Identity}
 	b.m.IMU = model.IMU{
 		Frame: b.frame(s), Mount: b.mount(s.pose), Rate: b.rate("the IMU", cmp.Or(b.Float(p.first("update_rate"), 0), model.MaxRate)),
-		AccelerationNoise: noise("accel_gaussian_noise"), TurnRateNoise: noise("rate_gaussian_noise"),
+		AccelerationNoise: noise("accel_gaussian_noise"), TurnRateNoise: noise("rate_gaussian_noise"), Orientation: true,
 	}
 	b.d.Topics.IMU = p.topic("imu", "topicName")
 }

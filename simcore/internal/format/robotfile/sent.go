@@ -30,6 +30,8 @@ func (u uploads) ReadXML(string) (*xmlfile.Element, error) {
 	return nil, errors.New("a description that is sent must have no <include>; `gz sdf -p` writes one without")
 }
 
+func (u uploads) List(string) []string { return nil }
+
 func (u uploads) Open(uri string) (*mapfile.File, error) {
 	data, found := u[uri]
 	if !found {

@@ -20,18 +20,27 @@ type Solid struct {
 	IsPlane bool
 	// InWorld marks a heightmap, which Gazebo puts at its own <pos> whatever the pose of its model.
 	InWorld bool
+	// Coats are a mesh's own.
+	Coats scene.Coats
+	// mapping lays a texture on a primitive.
+	mapping mapping
 }
 
 // Mesher turns geometry into triangles. It reads each file once, and serves one goroutine.
 type Mesher struct {
-	files  Files
-	limit  int // of the triangles that it holds
-	held   int
-	steps  int // of work on polylines
-	solids map[*xmlfile.Element]Solid
-	meshes map[string]*mapfile.Mesh // by path
-	paths  map[[2]string]found      // by URI and the file that has it
-	round  map[roundShape][]geom.Triangle
+	// Textures, if set, reads those of meshes and materials.
+	Textures *mapfile.Textures
+
+	files   Files
+	limit   int // of the triangles that it holds
+	held    int
+	steps   int // of work on polylines
+	solids  map[*xmlfile.Element]Solid
+	meshes  map[string]*mapfile.Mesh // by path
+	paths   map[[2]string]found      // by URI and the file that has it
+	round   map[roundShape][]geom.Triangle
+	coats   map[*xmlfile.Element]scene.Coats // by visual
+	scripts map[[2]string]*scene.Material    // by name and first URI
 }
 
 type found struct {
@@ -44,6 +53,7 @@ func NewMesher(files Files, limit int) *Mesher {
 	return &Mesher{
 		files: files, limit: limit, solids: map[*xmlfile.Element]Solid{},
 		meshes: map[string]*mapfile.Mesh{}, paths: map[[2]string]found{}, round: map[roundShape][]geom.Triangle{},
+		coats: map[*xmlfile.Element]scene.Coats{}, scripts: map[[2]string]*scene.Material{},
 	}
 }
 
@@ -110,9 +120,9 @@ func (m *Mesher) mesh(n *xmlfile.Numbers, e *xmlfile.Element) Solid {
 		m.meshes[path] = mesh
 		m.hold(n, len(mesh.Triangles), e)
 	}
-	solid := Solid{Triangles: mesh.Triangles, Placement: spatial.Scaling(vector(n.Floats(e.Child("scale"), 1, 1, 1)))}
+	solid := Solid{Triangles: mesh.Triangles, Coats: mesh.Coats, Placement: spatial.Scaling(vector(n.Floats(e.Child("scale"), 1, 1, 1)))}
 	if name := e.Value("submesh", "name"); name != "" && name != "__default__" {
-		if solid.Triangles, err = mesh.Submesh(name); err != nil {
+		if solid.Triangles, solid.Coats, err = mesh.Submesh(name); err != nil {
 			n.Fail(e.Errorf("the mesh %s: %w", path, err))
 		} else if m.hold(n, len(solid.Triangles), e) && xmlfile.IsTrue(e.Value("submesh", "center"), false) {
 			least, most := scene.Bounds(solid.Triangles)
@@ -128,9 +138,7 @@ func (m *Mesher) decode(path string) (*mapfile.Mesh, error) {
 		return nil, err
 	}
 	defer file.Close()
-	mesh, err := meshfile.Decode(path, file.SectionReader, func(name string) (*mapfile.File, error) {
-		return m.files.Open(filepath.Join(filepath.Dir(path), name))
-	})
+	mesh, err := meshfile.Decode(path, file.SectionReader, m.opener(filepath.Dir(path)), m.Textures)
 	if err == nil && len(mesh.Triangles) == 0 {
 		return nil, fmt.Errorf("it has no triangles; export its surfaces as meshes")
 	}

@@ -129,9 +129,9 @@ func (s *scope) link(e *xmlfile.Element, pose spatial.Transform) Link {
 	for _, child := range e.Children {
 		switch child.Name {
 		case "collision":
-			link.Collisions = append(link.Collisions, Shape{s.within(pose, child), child.Child("geometry")})
+			link.Collisions = append(link.Collisions, Shape{s.within(pose, child), child.Child("geometry"), child})
 		case "visual":
-			link.Visuals = append(link.Visuals, Shape{s.within(pose, child), child.Child("geometry")})
+			link.Visuals = append(link.Visuals, Shape{s.within(pose, child), child.Child("geometry"), child})
 		case "sensor":
 			link.Sensors = append(link.Sensors, Sensor{s.within(pose, child), child})
 		}

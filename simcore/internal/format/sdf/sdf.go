@@ -4,6 +4,8 @@ package sdf
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 
 	"paddock/internal/resource"
 	"paddock/internal/spatial"
@@ -17,6 +19,8 @@ type Files interface {
 	Find(uri, from string) (path string, err error)
 	ReadXML(path string) (*xmlfile.Element, error)
 	Open(path string) (*mapfile.File, error)
+	// List returns the paths of the files in a folder, or else that one path.
+	List(path string) []string
 }
 
 // Disk is the Files of this machine.
@@ -24,6 +28,18 @@ type Disk struct{ *resource.Resolver }
 
 // Open opens a mesh or an image.
 func (Disk) Open(path string) (*mapfile.File, error) { return mapfile.Open(path) }
+
+// List implements Files.
+func (Disk) List(path string) (paths []string) {
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return []string{path}
+	}
+	for _, entry := range entries {
+		paths = append(paths, filepath.Join(path, entry.Name()))
+	}
+	return paths
+}
 
 // Document is the content of a file.
 type Document struct {
@@ -66,6 +82,7 @@ type Link struct {
 type Shape struct {
 	Pose     spatial.Transform
 	Geometry *xmlfile.Element
+	Element  *xmlfile.Element
 }
 
 // Sensor is left for its reader to make sense of. Its Pose is in its link's frame.

@@ -98,7 +98,7 @@ func (r *reader) urdfShapes(link *xmlfile.Element, kind string) (shapes []Shape)
 				shape.Children = slices.Insert(shape.Children, 0, &xmlfile.Element{Name: name, Text: shape.Attr(attr.Name), File: shape.File, Line: shape.Line})
 			}
 		}
-		shapes = append(shapes, Shape{r.urdfOrigin(e), geometry})
+		shapes = append(shapes, Shape{r.urdfOrigin(e), geometry, e})
 	}
 	return shapes
 }

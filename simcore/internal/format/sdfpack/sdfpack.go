@@ -14,6 +14,7 @@ import (
 
 	"paddock/internal/xmlfile"
 	"paddock/simcore/internal/format/mapfile"
+	"paddock/simcore/internal/format/meshfile"
 	"paddock/simcore/internal/format/sdf"
 )
 
@@ -23,15 +24,18 @@ type Recorder struct {
 	targets   map[reference]string // the path that each URI led to
 	documents []*xmlfile.Element
 	// names are in the packed folder, by path. Each file but the world gets a numbered folder, so none clash.
-	names  map[string]string
-	copies []string // the paths of meshes and images
+	names map[string]string
+	// copies has the path of each mesh, image and script, by its name in the packed folder.
+	copies map[string]string
+	// anchor is the path that a URI led to last, or the mesh that was opened last. A file that no URI names keeps its place beside it.
+	anchor string
 }
 
 type reference struct{ uri, from string }
 
 // NewRecorder passes all requests on to files.
 func NewRecorder(files sdf.Files) *Recorder {
-	return &Recorder{Files: files, targets: map[reference]string{}, names: map[string]string{}}
+	return &Recorder{Files: files, targets: map[reference]string{}, names: map[string]string{}, copies: map[string]string{}}
 }
 
 var plainName = regexp.MustCompile(`[^\w.-]`)
@@ -40,9 +44,10 @@ var plainName = regexp.MustCompile(`[^\w.-]`)
 func (r *Recorder) Find(uri, from string) (string, error) {
 	path, err := r.Files.Find(uri, from)
 	if err == nil {
-		r.targets[reference{uri, from}] = path
+		r.targets[reference{uri, from}], r.anchor = path, path
 		if r.names[path] == "" {
-			r.names[path] = filepath.Join("files", strconv.Itoa(len(r.names)), plainName.ReplaceAllString(filepath.Base(path), "_"))
+			// A mesh lies as deep as in a model, so that it finds its textures in ../materials.
+			r.names[path] = filepath.Join("files", strconv.Itoa(len(r.names)), "model", "meshes", plainName.ReplaceAllString(filepath.Base(path), "_"))
 		}
 	}
 	return path, err
@@ -62,20 +67,30 @@ func (r *Recorder) ReadXML(path string) (*xmlfile.Element, error) {
 	return root, nil
 }
 
-// Open implements [sdf.Files]. A file that no URI led to is a buffer of the mesh before it, and keeps its place beside that.
+// Open implements [sdf.Files].
 func (r *Recorder) Open(path string) (*mapfile.File, error) {
-	if r.names[path] == "" {
-		mesh := r.copies[len(r.copies)-1]
-		beside, err := filepath.Rel(filepath.Dir(mesh), path)
-		if err != nil || !filepath.IsLocal(beside) {
-			return nil, fmt.Errorf("%s lies outside the folder of %s, which needs it; export the mesh as one .glb", path, mesh)
-		}
-		r.names[path] = filepath.Join(filepath.Dir(r.names[mesh]), beside)
-		r.copies = append(r.copies, path, mesh)
-	} else {
-		r.copies = append(r.copies, path)
+	file, err := r.Files.Open(path)
+	if err != nil {
+		return nil, err
 	}
-	return r.Files.Open(path)
+	if folder := r.names[filepath.Dir(path)]; folder != "" { // It holds a material's scripts or textures.
+		r.copies[filepath.Join(folder, filepath.Base(path))] = path
+	}
+	if name := r.names[path]; name != "" {
+		if r.copies[name] = path; meshfile.Reads(path) {
+			r.anchor = path
+		}
+	}
+	if path == r.anchor || !meshfile.Reads(r.anchor) {
+		return file, nil
+	}
+	beside, err := filepath.Rel(filepath.Dir(r.anchor), path)
+	if err != nil || !filepath.IsLocal(filepath.Join("model", "meshes", beside)) {
+		file.Close()
+		return nil, fmt.Errorf("%s lies too far from %s, which needs it; export the mesh as one .glb", path, r.anchor)
+	}
+	r.copies[filepath.Join(filepath.Dir(r.names[r.anchor]), beside)] = path
+	return file, nil
 }
 
 // Pack writes a folder that is new or empty, whole or not at all, and returns the path of its world.
@@ -111,8 +126,8 @@ func (r *Recorder) Pack(folder string) (world string, err error) {
 
 func (r *Recorder) write(folder string) error {
 	written := map[string]bool{}
-	save := func(path string, content io.Reader) error {
-		name := filepath.Join(folder, r.names[path])
+	save := func(name string, content io.Reader) error {
+		name = filepath.Join(folder, name)
 		if written[name] {
 			return nil
 		}
@@ -128,16 +143,16 @@ func (r *Recorder) write(folder string) error {
 		return errors.Join(err, file.Close())
 	}
 	for _, root := range r.documents {
-		if err := save(root.File, strings.NewReader(string(r.relink(root).Marshal()))); err != nil {
+		if err := save(r.names[root.File], strings.NewReader(string(r.relink(root).Marshal()))); err != nil {
 			return err
 		}
 	}
-	for _, path := range r.copies {
+	for name, path := range r.copies {
 		file, err := r.Files.Open(path)
 		if err != nil {
 			return err
 		}
-		if err := errors.Join(save(path, file), file.Close()); err != nil {
+		if err := errors.Join(save(name, file), file.Close()); err != nil {
 			return err
 		}
 	}
@@ -154,7 +169,7 @@ func (r *Recorder) relink(root *xmlfile.Element) *xmlfile.Element {
 	}
 	clone := root.Clone()
 	clone.Walk(func(e *xmlfile.Element) {
-		if e.Name == "uri" || e.Name == "parameters" {
+		if e.Name == "uri" || e.Name == "parameters" || e.Name == "albedo_map" {
 			rewrite(&e.Text)
 		}
 		for i := range e.Attrs {

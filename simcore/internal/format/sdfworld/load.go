@@ -10,6 +10,7 @@ import (
 
 	"paddock/simcore/internal/format/mapload"
 	"paddock/simcore/internal/format/sdf"
+	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/scene"
 )
 
@@ -18,6 +19,8 @@ type World struct {
 	*scene.Map
 	People []Person
 	Robots []Robot
+	// Datum is nil unless the world says where on Earth it is.
+	Datum *geom.Datum
 }
 
 // Load reads a Gazebo world, or a model as a world that holds only it. Errors name the file, and
@@ -54,9 +57,9 @@ func load(path string, o mapload.Options, files sdf.Files) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.Warnings = read.Warnings
+	m.Coats, m.Warnings = read.Coats, read.Warnings
 	if err := o.Survey(m); err != nil {
 		return nil, err
 	}
-	return &World{m, read.People, read.Robots}, nil
+	return &World{m, read.People, read.Robots, read.Datum}, nil
 }

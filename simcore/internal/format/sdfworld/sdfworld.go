@@ -10,6 +10,7 @@ import (
 	"paddock/internal/resource"
 	"paddock/internal/spatial"
 	"paddock/internal/xmlfile"
+	"paddock/simcore/internal/format/mapfile"
 	"paddock/simcore/internal/format/robotfile"
 	"paddock/simcore/internal/format/sdf"
 	"paddock/simcore/internal/sim/geom"
@@ -20,6 +21,8 @@ import (
 // content is all that Paddock takes from a file.
 type content struct {
 	Collisions, Visuals []geom.Triangle
+	Coats               scene.Coats // of the visuals
+	Datum               *geom.Datum
 	People              []Person
 	Robots              []Robot
 	// Warnings are for the user, one line each.
@@ -39,6 +42,9 @@ const maxRobots = 200
 type placed struct {
 	sdf.Solid
 	pose spatial.Transform
+	// shape is its <visual> or <collision>, and model names the world's own model that it is a part of.
+	shape *xmlfile.Element
+	model string
 }
 
 type builder struct {
@@ -66,20 +72,27 @@ func readContent(path string, files sdf.Files) (*content, error) {
 		return nil, root.Errorf("this is a robot, not a world; give it to --model")
 	}
 	b := &builder{files: files, mesher: sdf.NewMesher(files, scene.MaxTriangles), missing: doc.Missing, classic: isClassic(root)}
-	b.add(doc.Top, doc.Top.Pose)
+	b.mesher.Textures = &mapfile.Textures{KeepUVs: true}
+	name := doc.Top.Name
+	if doc.IsWorld {
+		name, b.Datum = "", b.readDatum(doc.Top.Element.Child("spherical_coordinates"))
+	}
+	b.add(doc.Top, doc.Top.Pose, name)
 	if err := cmp.Or(b.Err, b.missing.Err()); err != nil {
 		return nil, err
 	}
-	b.Visuals = flatten(b.visuals)
+	b.Visuals, b.Coats = flatten(b.visuals), b.coats()
+	b.Warnings = append(b.Warnings, b.mesher.Textures.Warnings()...)
 	b.Collisions = flatten(extendPlanes(b.collisions))
 	return &b.content, nil
 }
 
 // add collects a model that is at that pose in the world. It makes no triangles yet, so that their count is checked first.
-func (b *builder) add(m *sdf.Model, pose spatial.Transform) {
+// Its parts get the name, which is empty for the world itself.
+func (b *builder) add(m *sdf.Model, pose spatial.Transform, name string) {
 	for _, link := range m.Links {
 		at := pose.Mul(link.Pose)
-		b.collisions, b.visuals = b.place(b.collisions, link.Collisions, at), b.place(b.visuals, link.Visuals, at)
+		b.collisions, b.visuals = b.place(b.collisions, link.Collisions, at, name), b.place(b.visuals, link.Visuals, at, name)
 	}
 	for _, actor := range m.Actors {
 		if m.Element == actor.Element { // It was included, perhaps under another name.
@@ -89,12 +102,12 @@ func (b *builder) add(m *sdf.Model, pose spatial.Transform) {
 	}
 	for _, nested := range m.Models {
 		if at := pose.Mul(nested.Pose); b.Err == nil && !b.addRobot(nested, at) {
-			b.add(nested, at)
+			b.add(nested, at, cmp.Or(name, nested.Name))
 		}
 	}
 }
 
-func (b *builder) place(list []placed, shapes []sdf.Shape, link spatial.Transform) []placed {
+func (b *builder) place(list []placed, shapes []sdf.Shape, link spatial.Transform, model string) []placed {
 	for _, shape := range shapes {
 		if b.Err != nil {
 			break
@@ -109,7 +122,7 @@ func (b *builder) place(list []placed, shapes []sdf.Shape, link spatial.Transfor
 		if solid.InWorld {
 			pose = solid.Placement
 		}
-		list = append(list, placed{solid, pose})
+		list = append(list, placed{solid, pose, shape.Element, model})
 	}
 	return list
 }
@@ -133,6 +146,34 @@ func (b *builder) addRobot(source *sdf.Model, pose spatial.Transform) bool {
 	root := pose.Mul(robotfile.RootPose(source))
 	b.Robots = append(b.Robots, Robot{m, geom.Pose{X: root.Origin.X, Y: root.Origin.Y, Theta: geom.Atan2(root.X.Y, root.X.X)}})
 	return true
+}
+
+// coats returns those of the flattened visuals.
+func (b *builder) coats() (coats scene.Coats) {
+	start := 0
+	for _, s := range b.visuals {
+		end := start + len(s.Triangles)
+		coats = coats.Copy(b.mesher.Coats(s.Solid, s.shape), 0, len(s.Triangles), start, s.pose.Mirrors()).Name(start, end, s.model)
+		start = end
+	}
+	return coats
+}
+
+// readDatum returns nil for a world that does not say where on Earth it is. A fault in that stops no load.
+func (b *builder) readDatum(e *xmlfile.Element) *geom.Datum {
+	if e == nil {
+		return nil
+	}
+	var n xmlfile.Numbers
+	datum := &geom.Datum{
+		Latitude: n.Float(e.Child("latitude_deg"), 0), Longitude: n.Float(e.Child("longitude_deg"), 0),
+		Altitude: n.Float(e.Child("elevation"), 0), Heading: geom.WrapAngle(n.Float(e.Child("heading_deg"), 0) / 180 * math.Pi),
+	}
+	if err := cmp.Or(n.Err, datum.Validate()); err != nil {
+		b.Warnings = append(b.Warnings, fmt.Sprintf("its spherical_coordinates are left out: %v", err))
+		return nil
+	}
+	return datum
 }
 
 func flatten(solids []placed) []geom.Triangle {

@@ -32,6 +32,7 @@ func (m memory) ReadXML(path string) (*xmlfile.Element, error) {
 	return xmlfile.Parse(path, []byte(m[path]))
 }
 func (m memory) Open(string) (*mapfile.File, error) { return nil, os.ErrNotExist }
+func (m memory) List(path string) []string          { return []string{path} }
 
 const cube = `<link name="l"><collision name="c"><geometry><box><size>1 1 1</size></box></geometry></collision></link>`
 

@@ -14,6 +14,7 @@ import (
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/scene"
+	"paddock/simcore/internal/sim/sensor"
 	"paddock/simcore/internal/sim/site"
 	"paddock/simcore/internal/sim/world"
 )
@@ -43,6 +44,7 @@ func version1Models() []*model.Model {
 		Lidars: []model.Lidar{{
 			Name: "front", Frame: "front_laser", Mount: model.Mount{X: 0.45, Y: 0.05, Z: 0.25, Roll: 0.01, Pitch: 0.02, Yaw: math.Pi / 4},
 			Rate: 20, Beams: 91, FieldOfView: math.Pi, Facing: 0.5, Rings: 3, ElevationMin: -0.1, ElevationMax: 0.2, RangeMin: 0.2, RangeMax: 8, Noise: 0.02,
+			Sweep: model.Clockwise, Intensity: true,
 		}, {
 			Name: "scan", Frame: "rear_laser", Mount: model.Mount{Z: 0.2},
 			Rate: 10, Beams: 1080, FieldOfView: 2 * math.Pi, Rings: 1, RangeMin: 0.12, RangeMax: 30, Noise: 0.01,
@@ -50,6 +52,7 @@ func version1Models() []*model.Model {
 		IMU: model.IMU{
 			Frame: "gyro", Mount: model.Mount{X: 0.1, Z: 0.15}, Rate: 50,
 			AccelerationNoise: 0.03, TurnRateNoise: 0.004, AccelerationBias: 0.006, TurnRateBias: 0.0007,
+			Orientation: true, OrientationNoise: 0.002, OrientationDrift: 0.01,
 		},
 		Odometry:       model.Odometry{Rate: 25, DistanceDrift: 0.02, TurnDrift: 0.03, HeadingDrift: 0.004, SpeedNoise: 0.005, TurnRateNoise: 0.006},
 		BaseLinkHeight: 0.07,
@@ -97,10 +100,11 @@ func loadFixture(t testing.TB) (*File, *scene.Map) {
 func TestTheVersion1WorldAlwaysMeansTheSame(t *testing.T) {
 	f, _ := loadFixture(t)
 	f.Setup.Models = slices.DeleteFunc(f.Setup.Models, func(m *model.Model) bool {
-		return slices.ContainsFunc(model.Presets(), func(preset *model.Model) bool { return preset.Name == m.Name })
+		return slices.ContainsFunc(sensor.Presets(), func(preset *model.Model) bool { return preset.Name == m.Name })
 	})
 	want := &File{
 		Map: filepath.Join("testdata", "hall-v1.obj"), MapOptions: mapload.Options{Up: "z", Scale: 0.01, Floor: new(0.1)}, GridCollision: true,
+		Finishes: map[string]scene.Finish{},
 		Setup: world.Setup{
 			Seed: 42, Patrol: true, Crowd: 1, Models: version1Models(), Things: version1Things(),
 			Spawns: []world.Place{{Name: "dock", Pose: geom.Pose{X: -4, Theta: 0.25}, HasHeading: true}},

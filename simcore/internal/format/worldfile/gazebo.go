@@ -92,9 +92,12 @@ func (f *File) AddModel(m *model.Model) {
 	}
 }
 
-// Adopt adds the people and robots of a Gazebo world, and is called once with whatever map was loaded.
+// Adopt adds the people, robots and datum of a Gazebo world, and is called once with whatever map was loaded.
 // A robot gives a model and a spawn point of its name, unless the file has its own.
 func (f *File) Adopt(loaded *sdfworld.World) error {
+	if loaded.Datum != nil && !f.hasDatum {
+		f.Setup.Datum = *loaded.Datum
+	}
 	for _, robot := range loaded.Robots {
 		name := robot.Model.Name
 		if !f.modelNames[name] {

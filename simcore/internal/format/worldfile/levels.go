@@ -100,14 +100,3 @@ func checkLiftCount(count int) error {
 	}
 	return nil
 }
-
-// WithCabins returns the map with the cabins of the file's lifts built in.
-func (f *File) WithCabins(m *scene.Map) (*scene.Map, error) {
-	for i, at := range f.lifts {
-		var err error
-		if m, err = m.WithCabins(f.Setup.Lifts[i].Cabins()); err != nil {
-			return nil, at.Errorf("%w", err)
-		}
-	}
-	return m, nil
-}

@@ -107,16 +107,17 @@ func (f *File) readModel(name string, entry yamlfile.Value) error {
 			return err
 		}
 	}
+	var sensorEntries []yamlfile.Value
 	if keys.Sensors != nil {
-		m.Sensors, err = readSensors(keys.Sensors, entry.Key("sensors"))
+		m.Sensors, sensorEntries, err = readSensors(keys.Sensors, entry.Key("sensors"))
 		if err != nil {
 			return err
 		}
 	}
-	if err := locateError(m.Validate(), entry); err != nil {
+	if err := locateModelError(m.Validate(), entry, sensorEntries); err != nil {
 		return err
 	}
-	if err := locateError(m.Check(), entry); err != nil {
+	if err := locateModelError(m.Check(), entry, sensorEntries); err != nil {
 		f.Flaws = append(f.Flaws, err)
 	}
 	f.AddModel(&m)
@@ -139,8 +140,20 @@ func readLidars(entries []yamlfile.Value, inherited []model.Lidar) (lidars []mod
 		if i < len(inherited) && !entry.Key("preset").Exists() {
 			keys.Lidar = inherited[i]
 		}
+		rings := keys.Rings
+		if err := entry.Key("rings").Decode(&rings); err != nil {
+			return nil, err
+		}
+		if rings > 1 && keys.Rings == 1 {
+			keys.Lidar = keys.WithRings()
+		} else if rings == 1 && keys.Rings > 1 {
+			keys.Sweep, keys.Intensity = model.ZeroTimes, false
+		}
 		if err := entry.Decode(&keys); err != nil {
 			return nil, err
+		}
+		if entry.Key("sweep").Exists() && !entry.Key("sweep").IsNull() {
+			keys.Sweep = sweepOf(string(keys.Sweep), keys.Rings)
 		}
 		if keys.Rings > 1 && keys.Name == "scan" && !entry.Key("name").Exists() {
 			keys.Name = "points"
@@ -148,6 +161,21 @@ func readLidars(entries []yamlfile.Value, inherited []model.Lidar) (lidars []mod
 		lidars = append(lidars, keys.Lidar)
 	}
 	return lidars, nil
+}
+
+// sweepOf also takes true and false, for the usual way round and for none.
+func sweepOf(word string, rings int) model.Sweep {
+	switch word = strings.NewReplacer("-", "", "_", "", "anti", "counter").Replace(strings.ToLower(word)); {
+	case word == "true" && rings > 1:
+		return model.Clockwise
+	case word == "true":
+		return model.Counterclockwise
+	case word == "zerotimes", rings == 1 && (word == "false" || word == "none"): // A 2D lidar has no cloud, so the two are alike.
+		return model.ZeroTimes
+	case word == "false":
+		return model.Instant
+	}
+	return model.Sweep(word)
 }
 
 func (f *File) findModel(name string) (int, error) {
@@ -172,6 +200,18 @@ func (f *File) SetDefaultModel(name string) error {
 }
 
 var fieldStep = regexp.MustCompile(`[a-z_]+|\d+`)
+
+// locateModelError is locateError for a model, whose sensors come from those entries.
+func locateModelError(err error, at yamlfile.Value, sensors []yamlfile.Value) error {
+	if fault, ok := errors.AsType[*model.FieldError](err); ok {
+		for i, entry := range sensors {
+			if field, found := strings.CutPrefix(fault.Field, fmt.Sprintf("sensors[%d].", i)); found {
+				return locateError(&model.FieldError{Field: field, Problem: fault.Problem}, entry)
+			}
+		}
+	}
+	return locateError(err, at)
+}
 
 // locateError gives a [model.FieldError] the line of the value that it is about.
 func locateError(err error, at yamlfile.Value) error {

@@ -1,7 +1,6 @@
 package worldfile
 
 import (
-	"cmp"
 	"strings"
 
 	"paddock/simcore/internal/format/yamlfile"
@@ -9,32 +8,48 @@ import (
 	"paddock/simcore/internal/sim/sensor"
 )
 
-// readSensors starts each sensor from its kind's defaults. Its name defaults to the kind, and
-// its frame to the name with _link.
-func readSensors(entries []yamlfile.Value, list yamlfile.Value) (sensors []model.Sensor, err error) {
-	if len(entries) > model.MaxSensors {
-		return nil, list.Errorf("it has %d entries, but the limit is %d", len(entries), model.MaxSensors)
-	}
+// readSensors also returns the entry that each sensor comes from, since a preset gives several.
+func readSensors(entries []yamlfile.Value, list yamlfile.Value) (sensors []model.Sensor, from []yamlfile.Value, err error) {
 	for _, entry := range entries {
-		var kind string
-		if err := entry.Key("kind").Decode(&kind); err != nil {
-			return nil, err
+		read := readSensor
+		if entry.Key("preset").Exists() {
+			read = readRig
 		}
-		spec, err := sensor.NewSpec(strings.ToLower(kind))
+		more, err := read(entry)
 		if err != nil {
-			return nil, entry.Key("kind").Errorf("%w", err)
+			return nil, nil, locateError(err, entry)
 		}
-		if err := entry.Decode(spec); err != nil {
-			return nil, err
+		for _, one := range more {
+			sensors, from = append(sensors, one), append(from, entry)
 		}
-		described, err := sensor.Describe(spec)
-		if err != nil {
-			return nil, locateError(err, entry)
+		if len(sensors) > model.MaxSensors {
+			return nil, nil, list.Errorf("it has %d entries, but the limit is %d, counting each camera of a preset", max(len(entries), len(sensors)), model.MaxSensors)
 		}
-		described.Kind = strings.ToLower(kind)
-		described.Name = cmp.Or(described.Name, described.Kind)
-		described.Frame = cmp.Or(described.Frame, described.Name+"_link")
-		sensors = append(sensors, described)
 	}
-	return sensors, nil
+	return sensors, from, nil
+}
+
+// readSensor starts from its kind's defaults.
+func readSensor(entry yamlfile.Value) ([]model.Sensor, error) {
+	var kind string
+	if err := entry.Key("kind").Decode(&kind); err != nil {
+		return nil, err
+	}
+	spec, err := sensor.NewSpec(kind)
+	if err != nil {
+		return nil, entry.Key("kind").Errorf("%w; or give a preset: %s", err, strings.Join(sensor.RigNames(), ", "))
+	}
+	if err := entry.Decode(spec); err != nil {
+		return nil, err
+	}
+	described, err := sensor.Describe(spec)
+	return []model.Sensor{described}, err
+}
+
+func readRig(entry yamlfile.Value) ([]model.Sensor, error) {
+	keys := sensor.RigKeys{Mount: model.Mount{Z: 0.3}}
+	if err := entry.Decode(&keys); err != nil {
+		return nil, err
+	}
+	return keys.Cameras()
 }

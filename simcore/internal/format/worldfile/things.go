@@ -83,17 +83,11 @@ func (f *File) readDoor(name string, entry yamlfile.Value) error {
 	if err := entry.Decode(&keys); err != nil {
 		return err
 	}
-	leaf := geom.Vec2(keys.To).Sub(geom.Vec2(keys.From))
-	width, half := leaf.Len(), keys.Thickness/2
-	if width < 0.05 || half <= 0 {
-		return entry.Errorf("a door needs from and to at least 5 cm apart, and a thickness above zero")
+	spec, err := pane(name, world.Door, glassKeys{keys.From, keys.To, keys.Height, keys.Thickness, keys.Level}, entry)
+	if err != nil {
+		return err
 	}
-	spec := world.ThingSpec{
-		Name: name, Kind: world.Door,
-		Body: model.Body{Height: keys.Height, Polygon: []geom.Vec2{{Y: -half}, {X: width, Y: -half}, {X: width, Y: half}, {Y: half}}},
-		Pose: geom.Pose{X: keys.From.X, Y: keys.From.Y, Theta: geom.Atan2(leaf.Y, leaf.X), Level: keys.Level},
-		Door: world.DoorSpec{Slide: keys.Slide, Duration: keys.Duration, Open: keys.Open, Sense: keys.Sense, Period: keys.Period},
-	}
+	spec.Door = world.DoorSpec{Slide: keys.Slide, Duration: keys.Duration, Open: keys.Open, Sense: keys.Sense, Period: keys.Period}
 	if keys.Swing != nil {
 		spec.Door.Swing = *keys.Swing
 	} else if keys.Slide == 0 {
@@ -101,4 +95,18 @@ func (f *File) readDoor(name string, entry yamlfile.Value) error {
 	}
 	f.addThing(spec, entry)
 	return nil
+}
+
+// pane returns an upright sheet, whose origin is its first end.
+func pane(name string, kind world.ThingKind, keys glassKeys, entry yamlfile.Value) (world.ThingSpec, error) {
+	along := geom.Vec2(keys.To).Sub(geom.Vec2(keys.From))
+	width, half := along.Len(), keys.Thickness/2
+	if width < 0.05 || half <= 0 {
+		return world.ThingSpec{}, entry.Errorf("a %s needs from and to at least 5 cm apart, and a thickness above zero", kind)
+	}
+	return world.ThingSpec{
+		Name: name, Kind: kind,
+		Body: model.Body{Height: keys.Height, Polygon: []geom.Vec2{{Y: -half}, {X: width, Y: -half}, {X: width, Y: half}, {Y: half}}},
+		Pose: geom.Pose{X: keys.From.X, Y: keys.From.Y, Theta: geom.Atan2(along.Y, along.X), Level: keys.Level},
+	}, nil
 }

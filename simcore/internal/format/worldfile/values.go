@@ -15,7 +15,10 @@ import (
 )
 
 // angleKeys hold radians, or degrees if the number ends in "deg" or a degree sign.
-var angleKeys = []string{"theta", "roll", "pitch", "yaw", "facing", "field_of_view", "elevation_min", "elevation_max", "max_steering_angle", "max_slope", "swing", "heading_tolerance"}
+var angleKeys = []string{
+	"theta", "roll", "pitch", "yaw", "facing", "field_of_view", "elevation_min", "elevation_max", "max_steering_angle", "max_slope", "swing", "heading_tolerance",
+	"vertical_field_of_view", "heading", "orientation_noise", "orientation_drift",
+}
 
 // convertAngles rewrites degrees as radians, and refuses a bare number that can only be
 // degrees. Aliases lead to one node by many ways, so done lists those that it has seen.

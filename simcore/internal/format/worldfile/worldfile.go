@@ -3,6 +3,7 @@
 package worldfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -14,9 +15,12 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"paddock/internal/resource"
+	"paddock/simcore/internal/format/mapfile"
 	"paddock/simcore/internal/format/mapload"
 	"paddock/simcore/internal/format/yamlfile"
-	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/scene"
+	"paddock/simcore/internal/sim/sensor"
 	"paddock/simcore/internal/sim/site"
 	"paddock/simcore/internal/sim/world"
 )
@@ -36,7 +40,9 @@ type File struct {
 	Resources    resource.Options
 	// GridCollision asks for the simple collision mode.
 	GridCollision bool
-	Setup         world.Setup
+	// Finishes are for the map's materials and models, by name.
+	Finishes map[string]scene.Finish
+	Setup    world.Setup
 	// Flaws are the errors, with their lines, of models that cannot be used as they are written.
 	// The file opens all the same, since earlier releases accepted it.
 	Flaws []error
@@ -50,6 +56,12 @@ type File struct {
 	// defaultModel is the key, until it has been applied.
 	defaultModel yamlfile.Value
 	folder       string
+
+	hasDatum bool
+	finishes map[string]yamlfile.Value
+	panels   []scene.Panel
+	tags     map[int]*scene.Material // by id
+	images   mapfile.Textures
 }
 
 // document is the top of a world file.
@@ -73,6 +85,13 @@ type document struct {
 	Lifts        yamlfile.Value   `yaml:"lifts"`
 	People       yamlfile.Value   `yaml:"people"`
 	Vehicles     yamlfile.Value   `yaml:"vehicles"`
+	Datum        *geom.Datum      `yaml:"datum"`
+	Docks        yamlfile.Value   `yaml:"docks"`
+	Glass        yamlfile.Value   `yaml:"glass"`
+	Tags         yamlfile.Value   `yaml:"tags"`
+	Markers      yamlfile.Value   `yaml:"markers"`
+	Reflectors   yamlfile.Value   `yaml:"reflectors"`
+	Materials    yamlfile.Value   `yaml:"materials"`
 	Crowd        int              `yaml:"crowd"`
 }
 
@@ -100,7 +119,10 @@ func (m *mapEntry) UnmarshalValue(v yamlfile.Value) error {
 
 // Default returns the world that an empty file would describe.
 func Default() *File {
-	return &File{Setup: world.Setup{Seed: 1, Noise: true, Models: model.Presets()}, placeNames: map[string]bool{}, modelNames: map[string]bool{}}
+	return &File{
+		Setup: world.Setup{Seed: 1, Noise: true, Models: sensor.Presets()}, placeNames: map[string]bool{}, modelNames: map[string]bool{},
+		Finishes: map[string]scene.Finish{}, finishes: map[string]yamlfile.Value{}, tags: map[int]*scene.Material{},
+	}
 }
 
 // Load reads a world file. Errors begin with its path, and the line if there is one.
@@ -195,7 +217,7 @@ func fromValue(root yamlfile.Value, folder string, resources resource.Options) (
 	if err := f.readMap(doc.Map.mapKeys, root.Key("map"), folder); err != nil {
 		return nil, err
 	}
-	if err := f.readLevels(doc.Levels, root); err != nil {
+	if err := cmp.Or(f.readLevels(doc.Levels, root), f.readDatum(doc.Datum, root.Key("datum"))); err != nil {
 		return nil, err
 	}
 	for _, section := range []struct {
@@ -204,6 +226,7 @@ func fromValue(root yamlfile.Value, folder string, resources resource.Options) (
 	}{
 		{doc.Models, f.readModel}, {doc.Spawns, f.readSpawn}, {doc.Places, f.readPlace}, {doc.Zones, f.readZone},
 		{doc.Obstacles, f.readObstacle}, {doc.Doors, f.readDoor}, {doc.Lifts, f.readLift}, {doc.People, f.readPerson}, {doc.Vehicles, f.readVehicle},
+		{doc.Docks, f.readDock}, {doc.Glass, f.readGlass}, {doc.Tags, f.readTag}, {doc.Markers, f.readMarker}, {doc.Reflectors, f.readReflector}, {doc.Materials, f.readFinish},
 	} {
 		if err := EachEntry(section.entries, section.read); err != nil {
 			return nil, err
@@ -256,7 +279,7 @@ func (keys *mapKeys) options(at yamlfile.Value) (options mapload.Options, err er
 	return options, nil
 }
 
-// NewWorld makes the world on its map, which the caller has loaded and given its cabins. A thing or spawn
+// NewWorld makes the world on its map, which the caller has loaded and furnished. A thing or spawn
 // point that does not fit that map is reported with its line.
 func (f *File) NewWorld(s *site.Site, threads int) (*world.World, error) {
 	w, err := world.New(s, f.Setup, threads)

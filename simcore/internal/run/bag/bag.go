@@ -19,6 +19,7 @@ import (
 	"paddock/simcore/internal/run/record"
 	"paddock/simcore/internal/run/replay"
 	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/sensor"
 	"paddock/simcore/internal/sim/world"
 )
 
@@ -28,7 +29,7 @@ type Options struct {
 	// them. Otherwise each robot's topics and frames are under its name.
 	Robots []string
 	// Topics are names as a robot's own stack sees them, such as "scan"; none means all
-	// but those of the world.
+	// but those of the world and the cameras' clouds.
 	Topics []string
 	// World adds the map, the markers of all bodies, and the robots' goals.
 	World bool
@@ -59,6 +60,9 @@ type exporter struct {
 	seenTopics    map[string]bool
 	packet        simproto.SensorPacket
 	active        []*world.Robot // the chosen robots whose stacks were sent the latest tick
+	shot          sensor.Shot
+	renderer      sensor.Renderer
+	pixels        []byte
 }
 
 // Export plays a recording from its start, and writes the bag to out.
@@ -121,7 +125,7 @@ func (e *exporter) offer(topic rosconv.Topic) bool {
 	if topic == rosconv.MapTopic || topic == rosconv.MarkersTopic || topic == rosconv.GoalTopic {
 		return e.World || slices.Contains(e.Topics, name)
 	}
-	return len(e.Topics) == 0 || slices.Contains(e.Topics, name)
+	return len(e.Topics) == 0 && !topic.Derived || slices.Contains(e.Topics, name)
 }
 
 func allSeen(what string, wanted []string, seen map[string]bool) error {
@@ -148,7 +152,7 @@ func (e *exporter) addRobot(r *world.Robot) {
 	if !e.chooses(r.Name) {
 		return
 	}
-	r.Listen = world.ListenToSensors | world.ListenToTruth
+	r.Listen = world.ListenToSensors | world.ListenToTruth | world.ListenToOrientation
 	chosen := e.robots[r.Name]
 	if chosen == nil {
 		upcoming := e.presentations[r.Name]
@@ -222,8 +226,31 @@ func (e *exporter) publishTick() error {
 				return err
 			}
 			chosen.converter.Convert(&e.packet, e.stamp(), chosen)
+			if err := e.publishFrames(r, chosen); err != nil {
+				return err
+			}
 		}
 		chosen.finishTick(r)
+		if err := e.file.flushIfFull(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// publishFrames renders those of a robot's cameras that have fired, and that the bag is to have.
+func (e *exporter) publishFrames(r *world.Robot, chosen *robot) error {
+	for _, converter := range chosen.converter.Cameras() {
+		if r.Fired&sensor.Other(converter.Sensor) == 0 || !converter.Wanted(chosen) {
+			continue
+		}
+		camera, err := r.Sensors().Camera(converter.Name)
+		if err != nil {
+			return err
+		}
+		e.player.World().Expose(&e.shot, r, camera)
+		e.pixels = e.renderer.AppendImage(e.pixels[:0], &e.shot)
+		converter.Convert(e.pixels, e.stamp(), chosen)
 		if err := e.file.flushIfFull(); err != nil {
 			return err
 		}

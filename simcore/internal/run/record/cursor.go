@@ -175,7 +175,7 @@ func (c *sealChecker) check(record mcap.Record) bool {
 		}
 		c.sealer.add(r.Name, 0, []byte(r.Pairs["release"]))
 	case *mcap.Attachment:
-		if r.Name != mapName {
+		if r.Name != mapName && r.Name != lookName {
 			return true
 		}
 		c.sealer.add(r.Name, 0, r.Data)

@@ -2,10 +2,12 @@ package record
 
 import (
 	"encoding/json"
+	"slices"
 	"sync"
 	"time"
 
 	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/sensor"
 	"paddock/simcore/internal/sim/site"
 	"paddock/simcore/internal/sim/world"
 )
@@ -23,11 +25,14 @@ type Fleet struct {
 	writer *asyncWriter
 	world  *world.World
 
-	number     int64 // of the latest tick
-	revision   int   // of the latest roster
-	collisions int64
-	poses      PoseTaker
-	scratch    []byte
+	number       int64 // of the latest tick
+	revision     int   // of the latest roster
+	lookRevision int   // one more than that at which the robots' needs were last looked at
+	collisions   int64
+	poses        PoseTaker
+	scratch      []byte
+	// hasLook and hasTextures say how much of the map's look has been stored.
+	hasLook, hasTextures bool
 }
 
 // StartFleet records all that happens in w from now on, until Close. A file that cannot
@@ -102,6 +107,9 @@ func (f *Fleet) Stepped() {
 
 func (f *Fleet) closeStep(at time.Duration, keyframe bool) {
 	w := f.world
+	if f.lookRevision != w.Revision()+1 {
+		f.storeLook(at)
+	}
 	if keyframe || f.number%posesTicks == 0 {
 		weight := bodyBytes * (len(w.Robots()) + len(w.Things()))
 		if keyframe {
@@ -114,4 +122,17 @@ func (f *Fleet) closeStep(at time.Duration, keyframe bool) {
 	}
 	f.scratch = Tick{f.number, w.Time(), w.Hash()}.append(f.scratch[:0])
 	f.writer.put(tickTopic, at, f.scratch)
+}
+
+// storeLook attaches the map's look. Its textures can take many megabytes, so they wait for the first robot that can see them.
+func (f *Fleet) storeLook(at time.Duration) {
+	m := f.world.Map()
+	if f.lookRevision = f.world.Revision() + 1; f.hasTextures || m.Coats == nil {
+		return
+	}
+	withTextures := slices.ContainsFunc(f.world.Robots(), func(r *world.Robot) bool { return sensor.SeesTextures(r.Model()) })
+	if withTextures || !f.hasLook {
+		f.hasLook, f.hasTextures = true, withTextures
+		f.writer.queue(entry{at: at, attachment: lookName, encode: func() ([]byte, error) { return m.MarshalLook(withTextures) }}, nil, 0)
+	}
 }

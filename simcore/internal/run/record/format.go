@@ -18,10 +18,11 @@ import (
 // fields may be added without that.
 const formatVersion = "1"
 
-// The names of the metadata record and of the attachment.
+// The names of the metadata record and of the attachments. Of several looks the last counts.
 const (
 	metadataName = "paddock"
 	mapName      = "map"
+	lookName     = "look"
 )
 
 // FleetKind is the kind of a recording that holds a fleet, not a contest.

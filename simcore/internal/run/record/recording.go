@@ -47,12 +47,12 @@ type Recording struct {
 	// Altered, if set, says that the file is not as it was written.
 	Altered error
 
-	cursor     cursor
-	closer     io.Closer
-	encodedMap []byte
-	anchors    []Anchor
-	left       int64 // steps from the cursor to the end
-	steps      int64
+	cursor                  cursor
+	closer                  io.Closer
+	encodedMap, encodedLook []byte
+	anchors                 []Anchor
+	left                    int64 // steps from the cursor to the end
+	steps                   int64
 }
 
 // Anchor is a step that playing can start from: an opening, a keyframe or a picture.
@@ -123,7 +123,10 @@ func (r *Recording) Map() (*scene.Map, error) {
 		return nil, fmt.Errorf("%w: it has no map", mcap.ErrDamaged)
 	}
 	m := &scene.Map{}
-	return m, m.UnmarshalBinary(r.encodedMap)
+	if err := m.UnmarshalBinary(r.encodedMap); err != nil || r.encodedLook == nil {
+		return m, err
+	}
+	return m, m.UnmarshalLook(r.encodedLook)
 }
 
 // Next returns the next step, and io.EOF after the last that can be read.
@@ -214,6 +217,8 @@ func (ix *indexer) onRecord(record mcap.Record) error {
 	case *mcap.Attachment:
 		if r.Name == mapName {
 			ix.encodedMap = r.Data
+		} else if r.Name == lookName {
+			ix.encodedLook = r.Data
 		}
 	case *mcap.Message:
 		if ix.format == "" {

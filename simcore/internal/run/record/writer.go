@@ -61,6 +61,8 @@ type entry struct {
 	size  int
 	// encode, if set, makes the data, for messages that are costly to encode.
 	encode func() ([]byte, error)
+	// attachment, if set, is the name under which that is attached, in place of a message.
+	attachment string
 }
 
 const entryBytes = 32
@@ -75,14 +77,18 @@ func newAsyncWriter(name string, file destination, encodedMap []byte) *asyncWrit
 	w.stoppedOffset = w.out.Offset() - 1 // the keys are sorted, so its value ends the record
 	w.sealer.add(metadataName, 0, []byte(buildinfo.Version))
 	if encodedMap != nil {
-		w.out.AddAttachment(mcap.Attachment{Name: mapName, MediaType: "application/octet-stream", Data: encodedMap})
-		w.sealer.add(mapName, 0, encodedMap)
+		w.attach(mapName, encodedMap)
 	}
 	for _, channel := range channels[1:] {
 		w.out.AddChannel(channel)
 	}
 	go w.run()
 	return w
+}
+
+func (w *asyncWriter) attach(name string, data []byte) {
+	w.out.AddAttachment(mcap.Attachment{Name: name, MediaType: "application/octet-stream", Data: data})
+	w.sealer.add(name, 0, data)
 }
 
 // put queues a copy of data.
@@ -213,6 +219,14 @@ func (w *asyncWriter) write(b batch) error {
 			if err != nil {
 				return err
 			}
+		}
+		if e.attachment != "" {
+			// It lies between chunks, so the messages before it must be out first.
+			if err := w.out.Flush(); err != nil {
+				return err
+			}
+			w.attach(e.attachment, data)
+			continue
 		}
 		w.out.AddMessage(uint16(e.topic), uint64(e.at), data)
 		w.sealer.add(channels[e.topic].Topic, e.at, data)

@@ -8,6 +8,8 @@ import (
 	"paddock/simcore/internal/format/worldfile"
 	"paddock/simcore/internal/format/yamlfile"
 	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/sensor"
 	"paddock/simcore/internal/sim/world"
 )
 
@@ -19,11 +21,14 @@ type Event struct {
 	Label string
 
 	kind   string // one of eventKinds
+	at     yamlfile.Value
 	target string // the name of its robot, door, lift or box
 	// One of these is set for a fault, a kidnapping and a block. A lidar that is off is at level 1.
 	level float64
 	to    geom.Pose
-	box   *world.PutBox
+	// sensor is the fault of a sensor that fails or degrades.
+	sensor sensor.Fault
+	box    *world.PutBox
 	// storey is where a lift is called to.
 	storey int
 }
@@ -42,9 +47,14 @@ type eventKeys struct {
 	Call     string         `yaml:"call"`
 	Level    *int           `yaml:"level"`
 	Halt     string         `yaml:"halt"`
+	Fail     string         `yaml:"fail"`
+	Degrade  string         `yaml:"degrade"`
+	Noise    float64        `yaml:"noise"`
+	Dropout  float64        `yaml:"dropout"`
+	Charge   *float64       `yaml:"charge"`
 }
 
-var eventKinds = []string{"lidar_off", "delay", "slip", "kidnap", "block", "open", "shut", "call", "halt"}
+var eventKinds = []string{"lidar_off", "delay", "slip", "kidnap", "block", "open", "shut", "call", "halt", "fail", "degrade", "charge"}
 
 func (s *Scenario) readEvents(entries []yamlfile.Value) error {
 	for i, entry := range entries {
@@ -62,11 +72,11 @@ func (s *Scenario) readEvents(entries []yamlfile.Value) error {
 		if keys.At < 0 || keys.At > s.Duration {
 			return entry.Key("at").Errorf("%g is outside the run; give 0 to %g seconds", keys.At, s.Duration)
 		}
-		event := Event{At: keys.At, Label: fmt.Sprintf("%s at %g s", kinds[0], keys.At), kind: kinds[0]}
+		event := Event{At: keys.At, Label: fmt.Sprintf("%s at %g s", kinds[0], keys.At), kind: kinds[0], at: entry}
 		if keys.For != nil {
 			event.For = *keys.For
-			if event.For <= 0 || event.kind == "kidnap" || event.kind == "call" {
-				return entry.Key("for").Errorf("give a time above zero, and none for a kidnapping or a call")
+			if event.For <= 0 || event.kind == "kidnap" || event.kind == "call" || event.kind == "charge" {
+				return entry.Key("for").Errorf("give a time above zero, and none for a kidnapping, a call or a charge")
 			}
 		}
 		if err := s.readChange(&event, keys, entry, i); err != nil {
@@ -82,6 +92,9 @@ func (s *Scenario) readEvents(entries []yamlfile.Value) error {
 func (s *Scenario) readChange(event *Event, keys eventKeys, entry yamlfile.Value, number int) error {
 	if (keys.Level != nil) != (event.kind == "call") {
 		return entry.Key("level").Errorf("a call needs the level that the lift is to go to, and no other event takes one")
+	}
+	if (keys.Noise != 0 || keys.Dropout != 0) != (event.kind == "degrade") {
+		return entry.Key(event.kind).Errorf("degrade needs a noise or a dropout above zero, and no other event takes those")
 	}
 	switch event.kind {
 	case "call", "halt":
@@ -124,6 +137,14 @@ func (s *Scenario) readChange(event *Event, keys eventKeys, entry yamlfile.Value
 		to, err := s.readPose(keys.Kidnap)
 		event.to = to.Pose
 		return err
+	case "fail", "degrade":
+		event.sensor = sensor.Fault{Sensor: keys.Fail + keys.Degrade, Off: event.kind == "fail", Noise: keys.Noise, Dropout: keys.Dropout}
+		return nil
+	case "charge":
+		if event.level = *keys.Charge; event.level < 0 || event.level > 1 {
+			return entry.Key("charge").Errorf("%g is out of range; give 0 to 1", event.level)
+		}
+		return nil
 	case "delay":
 		event.level = *keys.Delay
 	case "slip":
@@ -133,10 +154,18 @@ func (s *Scenario) readChange(event *Event, keys eventKeys, entry yamlfile.Value
 			event.level = 1
 		}
 	}
-	if err := withFault(world.Faults{}, event.kind, event.level).Validate(); err != nil {
+	if err := withFault(world.Faults{}, event.kind, event.level).Validate(nil); err != nil {
 		return entry.Key(event.kind).Errorf("%w", err)
 	}
 	return nil
+}
+
+// levelOf is the reverse of withFault.
+func levelOf(faults world.Faults, kind string) float64 {
+	if kind == "lidar_off" && faults.LidarOff {
+		return 1
+	}
+	return map[string]float64{"delay": faults.Delay, "slip": faults.Slip}[kind]
 }
 
 // withFault returns faults with that of one kind of event at a level.
@@ -150,4 +179,18 @@ func withFault(faults world.Faults, kind string, level float64) world.Faults {
 		faults.Slip = level
 	}
 	return faults
+}
+
+// checkModel refuses an event that its robot's model has no sensor or battery for.
+func (e *Event) checkModel(m *model.Model) error {
+	var err error
+	if e.isSensorFault() {
+		err = e.sensor.Check(m)
+	} else if e.kind == "charge" && !m.HasBattery() {
+		err = fmt.Errorf("the model %q has no battery; give it a sensor of that kind", m.Name)
+	}
+	if err != nil {
+		return e.at.Key(e.kind).Errorf("%w", err)
+	}
+	return nil
 }

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
+	"paddock/simcore/internal/sim/sensor"
 	"paddock/simcore/internal/sim/world"
 )
 
@@ -39,9 +41,11 @@ type episode struct {
 func (e *Event) isDoor() bool  { return e.kind == "open" || e.kind == "shut" }
 func (e *Event) isFault() bool { return e.kind == "lidar_off" || e.kind == "delay" || e.kind == "slip" }
 
+func (e *Event) isSensorFault() bool { return e.kind == "fail" || e.kind == "degrade" }
+
 // sameSetting reports whether two events act on the same door, or on the same fault of one robot.
 func (e *Event) sameSetting(other *Event) bool {
-	return e.target == other.target && (e.kind == other.kind || e.isDoor() && other.isDoor())
+	return e.target == other.target && (e.kind == other.kind && e.sensor.Sensor == other.sensor.Sensor || e.isDoor() && other.isDoor())
 }
 
 // step ends and begins the events that are due.
@@ -90,6 +94,10 @@ func (in *injector) begin(w *world.World, event Event, now float64) {
 			return world.Input{Move: &world.Move{Robot: r.ID, Pose: event.to, Secret: true}}
 		})
 		in.kidnapping = false
+	case "charge":
+		err = onRobot(w, event.target, func(r *world.Robot) world.Input {
+			return world.Input{SetCharge: &world.SetCharge{Robot: r.ID, Charge: event.level}}
+		})
 	case "call":
 		err = w.Apply(world.Input{CallLift: &world.CallLift{Name: event.target, Level: event.storey}})
 	case "block":
@@ -158,8 +166,22 @@ func (in *injector) applySetting(w *world.World, event *Event) error {
 		return w.Apply(world.Input{HoldDoor: &world.HoldDoor{Name: event.target, Hold: in.hold(event)}})
 	}
 	return onRobot(w, event.target, func(r *world.Robot) world.Input {
-		return world.Input{SetFaults: &world.SetFaults{Robot: r.ID, Faults: withFault(r.Faults, event.kind, in.level(event))}}
+		faults := withFault(r.Faults, event.kind, in.level(event))
+		if event.isSensorFault() {
+			faults.Sensors = in.sensorFaults(event.target)
+		}
+		return world.Input{SetFaults: &world.SetFaults{Robot: r.ID, Faults: faults}}
 	})
+}
+
+// sensorFaults returns those of a robot's active events, once each.
+func (in *injector) sensorFaults(robot string) (faults []sensor.Fault) {
+	for _, e := range in.active {
+		if e.isSensorFault() && e.target == robot && !slices.Contains(faults, e.sensor) {
+			faults = append(faults, e.sensor)
+		}
+	}
+	return faults
 }
 
 // hold returns that of the latest active event on a door.
@@ -192,8 +214,9 @@ func (in *injector) supervise(w *world.World, e *episode, now float64) {
 	thing, robot := w.Thing(e.target), w.RobotNamed(e.target)
 	switch {
 	case e.isFault():
-		undone = robot != nil && robot.Faults != withFault(robot.Faults, e.kind, e.level) &&
-			robot.Faults != withFault(robot.Faults, e.kind, in.level(&e.Event))
+		undone = robot != nil && levelOf(robot.Faults, e.kind) != e.level && levelOf(robot.Faults, e.kind) != in.level(&e.Event)
+	case e.isSensorFault():
+		undone = robot != nil && !slices.Contains(robot.Faults.Sensors, e.sensor)
 	case e.kind == "halt":
 		undone = !w.Lift(e.target).Halted
 	case e.isDoor():
@@ -254,13 +277,15 @@ func (in *injector) fail(event *Event, detail string) {
 
 // robot returns the name of the event's robot, or "" if it has none.
 func (e *Event) robot() string {
-	if e.isFault() || e.kind == "kidnap" {
+	if e.isFault() || e.isSensorFault() || e.kind == "kidnap" || e.kind == "charge" {
 		return e.target
 	}
 	return ""
 }
 
-func (e *Event) describe() string { return e.Label + ": " + e.target }
+func (e *Event) describe() string {
+	return strings.TrimSpace(e.Label + ": " + e.target + " " + e.sensor.Sensor)
+}
 
 func onRobot(w *world.World, name string, input func(*world.Robot) world.Input) error {
 	r := w.RobotNamed(name)

@@ -44,7 +44,10 @@ func newJudge(s *Scenario, w *world.World) (*judge, error) {
 		if err != nil {
 			return nil, spec.at.Errorf("%w", err)
 		}
-		j.tracks = append(j.tracks, &track{Robot: spec, robot: r, pose: r.Pose, clearance: math.Inf(1), entered: map[string]sighting{}})
+		if err := s.checkModel(spec, r); err != nil {
+			return nil, err
+		}
+		j.tracks = append(j.tracks, &track{Robot: spec, robot: r, pose: r.Pose, clearance: math.Inf(1), entered: map[string]sighting{}, power: power{least: math.Inf(1)}})
 	}
 	j.checkGoals()
 	w.Subscribe(j.onEvent)
@@ -124,7 +127,7 @@ func (j *judge) step(w *world.World) (over bool) {
 			t.guide(j, now)
 		}
 		next := len(t.arrivals)
-		goalsOver = goalsOver && (next == len(t.Goals) || now > t.Goals[next].By)
+		goalsOver = goalsOver && (next == len(t.Goals) && !t.awaitsEnd() || next < len(t.Goals) && now > t.Goals[next].By)
 		hasGoals = hasGoals || len(t.Goals) > 0
 	}
 	j.events.step(w, now)

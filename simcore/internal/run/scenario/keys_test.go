@@ -23,6 +23,12 @@ var homes = map[string]string{
 
 	"worldfile.levelKeys": "world/levels/*", "worldfile.liftKeys": "world/lifts/*",
 
+	"worldfile.panelKeys": "world/tags/*", "worldfile.tagKeys": "world/tags/*", "worldfile.reflectorKeys": "world/reflectors/*",
+	"worldfile.markerKeys": "world/markers/*", "worldfile.glassKeys": "world/glass/*", "worldfile.dockKeys": "world/docks/*", "geom.Datum": "world/datum",
+
+	"sensor.Camera": "world/models/*/sensors/*", "sensor.RigKeys": "world/models/*/sensors/*", "sensor.Battery": "world/models/*/sensors/*",
+	"sensor.bumper": "world/models/*/sensors/*", "sensor.dockDetector": "world/models/*/sensors/*",
+
 	"worldfile.descriptionKeys": "world/models/*", "model.Topics": "world/models/*/topics",
 
 	"model.Drive": "world/models/*/drive", "model.Lidar": "world/models/*/lidars/*", "model.Mount": "world/models/*/lidars/*/mount",
@@ -90,7 +96,7 @@ func TestTheFixturesHaveEveryKeyOfBothFormats(t *testing.T) {
 		}
 	}
 	found := map[string]bool{}
-	for _, name := range []string{"format/worldfile", "sim/model", "sim/sensor", "run/scenario"} {
+	for _, name := range []string{"format/worldfile", "sim/geom", "sim/model", "sim/sensor", "run/scenario"} {
 		eachKey(t, name, func(structName, key string) {
 			found[structName] = true
 			if !slices.ContainsFunc(paths, func(path string) bool {

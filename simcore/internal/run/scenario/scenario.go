@@ -66,13 +66,19 @@ type Goal struct {
 	By        float64
 }
 
-// Expectations hold throughout a run.
+// Expectations hold throughout a run, but for the last two.
 type Expectations struct {
 	NoCollision bool `yaml:"no_collision"`
 	// KnownFloor keeps a robot off a grid's unknown cells.
 	KnownFloor   bool     `yaml:"known_floor"`
 	MinClearance float64  `yaml:"min_clearance"`
 	NeverEnter   []string `yaml:"never_enter"`
+	// MinCharge is what a battery never falls below. Unless it is given, the battery must not run flat.
+	MinCharge *float64 `yaml:"min_charge"`
+	// Charge is what a battery must have at the end, and Docked names the dock that the robot must then stand on.
+	// A run goes on after its last goal until they are met.
+	Charge float64 `yaml:"charge"`
+	Docked string  `yaml:"docked"`
 }
 
 type document struct {
@@ -211,6 +217,9 @@ func (s *Scenario) readExpectations(common, own yamlfile.Value) (all Expectation
 			if len(all.NeverEnter) > maxZones {
 				return all, value.Key("never_enter").Errorf("a robot's zones are past the limit of %d; merge some", maxZones)
 			}
+		}
+		if err := s.addBatteryExpectations(&all, expect, value); err != nil {
+			return all, err
 		}
 		for _, key := range []string{"no_collision", "known_floor"} {
 			stated[key] = stated[key] || value.Key(key).Exists() && !value.Key(key).IsNull()

@@ -63,8 +63,8 @@ func TestARobotsExpectationsAddToTheScenarios(t *testing.T) {
 		common, own string
 		want        Expectations
 	}{
-		{"{never_enter: [a], min_clearance: 1}", "{never_enter: [b, a], min_clearance: 0.5}", Expectations{true, true, 1, []string{"a", "b"}}},
-		{"{min_clearance: 1}", "{min_clearance: 2, no_collision: no}", Expectations{false, true, 2, nil}},
+		{"{never_enter: [a], min_clearance: 1}", "{never_enter: [b, a], min_clearance: 0.5}", Expectations{NoCollision: true, KnownFloor: true, MinClearance: 1, NeverEnter: []string{"a", "b"}}},
+		{"{min_clearance: 1}", "{min_clearance: 2, no_collision: no}", Expectations{KnownFloor: true, MinClearance: 2}},
 		{"{no_collision: yes}", "{no_collision: no}", Expectations{KnownFloor: true, NoCollision: true}},
 		{"{no_collision: no}", "{no_collision: yes}", Expectations{KnownFloor: true, NoCollision: true}},
 		{"{no_collision: no}", "{}", Expectations{KnownFloor: true}},

@@ -24,6 +24,7 @@ type track struct {
 	nearest   sighting
 	clearance float64
 	entered   map[string]sighting
+	power     power
 }
 
 type sighting struct{ time, x, y float64 }
@@ -32,6 +33,7 @@ func (s sighting) String() string { return fmt.Sprintf("at %.2f s, at (%.2f, %.2
 
 func (t *track) watch(w *world.World, s *Scenario, here sighting) {
 	t.pose = t.robot.Pose
+	t.power.watch(w, t.robot, here)
 	if t.robot.Collisions > 0 && t.collided == nil {
 		t.collided, t.obstacle = new(here), t.robot.Obstacle()
 	}
@@ -119,6 +121,7 @@ func (t *track) checks(j *judge) (checks []Check) {
 		}
 		add(t.clearance >= least, fmt.Sprintf("clearance of %g m", least), detail)
 	}
+	t.checkPower(add)
 	for _, zone := range t.Expect.NeverEnter {
 		if first, entered := t.entered[zone]; entered {
 			add(false, "never in "+zone, "entered "+first.String())
@@ -146,13 +149,15 @@ func (t *track) judgeCommands(j *judge) (passed bool, detail string) {
 		return false, "the robot was never commanded" + advice
 	case quiet && !commands.Motion:
 		return false, fmt.Sprintf("the robot was never told to move, and its commands stopped at %.2f s", latest) + advice
-	case quiet && len(t.Goals) == 0:
+	case quiet && len(t.Goals) == 0 && t.Expect.Docked == "":
 		return true, fmt.Sprintf("its commands stopped at %.2f s; only a goal can show whether its work was done", latest)
 	}
 	return true, ""
 }
 
-func (t *track) done() bool { return len(t.Goals) > 0 && len(t.arrivals) == len(t.Goals) }
+func (t *track) done() bool {
+	return len(t.Goals) > 0 && len(t.arrivals) == len(t.Goals) && !t.awaitsEnd()
+}
 
 // explainMiss says where the robot ended, and why that did not count.
 func (t *track) explainMiss(w *world.World, goal Goal) string {

@@ -18,6 +18,7 @@ import (
 	"paddock/simcore/internal/serve/stream"
 	"paddock/simcore/internal/serve/timeapi"
 	"paddock/simcore/internal/serve/viewer"
+	"paddock/simcore/internal/sim/sensor"
 	"paddock/simcore/internal/sim/world"
 )
 
@@ -30,6 +31,8 @@ type core interface {
 	Status() stream.Status
 	Session(*world.Robot) stream.SessionStatus
 	ServeStream(http.ResponseWriter, *http.Request)
+	ServeFrames(http.ResponseWriter, *http.Request)
+	Render(context.Context, func(*sensor.Renderer)) error
 }
 
 // reader has the routes that leave the world as it is, though they may let its time run.
@@ -70,22 +73,26 @@ func Replay(replay *stream.Replay) httpd.Routes {
 func (s *reader) routes(serveBare http.HandlerFunc) httpd.Routes {
 	sceneMap := s.world.Map()
 	return httpd.Routes{
-		"GET /api/v1/status":         query(s, s.status),
-		"PATCH /api/v1/time":         change(s, s.setTime),
-		"POST /api/v1/time/step":     s.stepTime,
-		"GET /api/v1/robots":         query(s, s.listRobots),
-		"GET /api/v1/robots/{robot}": changeRobot(s, func(*world.Robot, struct{}) error { return nil }),
-		"GET /api/v1/things":         query(s, s.listThings),
-		"GET /api/v1/lifts":          query(s, s.listLifts),
-		"GET /api/v1/models":         query(s, s.listModels),
-		"GET /api/v1/places":         query(s, s.listPlaces),
-		"GET /api/v1/map.yaml":       s.serveMap,
-		"GET /api/v1/map.pgm":        s.serveMap,
-		"GET /api/v1/map/plan":       s.planHandler(),
-		"GET /api/v1/map/mesh":       lazyAsset("application/octet-stream", func() []byte { return mapview.Mesh(sceneMap) }),
-		"GET /metrics":               metrics.Handler(s.Clock(), s.samples),
-		"GET " + simproto.StreamPath: s.ServeStream,
-		viewer.AssetPattern:          viewer.ServeAsset,
+		"GET /api/v1/status":                  query(s, s.status),
+		"PATCH /api/v1/time":                  change(s, s.setTime),
+		"POST /api/v1/time/step":              s.stepTime,
+		"GET /api/v1/robots":                  query(s, s.listRobots),
+		"GET /api/v1/robots/{robot}":          changeRobot(s, func(*world.Robot, struct{}) error { return nil }),
+		"GET /api/v1/robots/{robot}/readings": query(s, s.listReadings),
+		"GET /api/v1/robots/{robot}/picture":  s.servePicture,
+		"GET /api/v1/labels":                  query(s, s.listLabels),
+		"GET " + simproto.FramesPath:          s.ServeFrames,
+		"GET /api/v1/things":                  query(s, s.listThings),
+		"GET /api/v1/lifts":                   query(s, s.listLifts),
+		"GET /api/v1/models":                  query(s, s.listModels),
+		"GET /api/v1/places":                  query(s, s.listPlaces),
+		"GET /api/v1/map.yaml":                s.serveMap,
+		"GET /api/v1/map.pgm":                 s.serveMap,
+		"GET /api/v1/map/plan":                s.planHandler(),
+		"GET /api/v1/map/mesh":                lazyAsset("application/octet-stream", func() []byte { return mapview.Mesh(sceneMap) }),
+		"GET /metrics":                        metrics.Handler(s.Clock(), s.samples),
+		"GET " + simproto.StreamPath:          s.ServeStream,
+		viewer.AssetPattern:                   viewer.ServeAsset,
 		"GET /{$}": func(w http.ResponseWriter, r *http.Request) {
 			if websocket.IsWebSocketUpgrade(r) {
 				serveBare(w, r)
@@ -106,6 +113,7 @@ func (s editor) routes() httpd.Routes {
 		"DELETE /api/v1/robots/{robot}/goal": changeRobot(s.reader, s.clearGoal),
 		"PUT /api/v1/robots/{robot}/command": changeRobot(s.reader, s.world.Drive),
 		"PUT /api/v1/robots/{robot}/faults":  changeRobot(s.reader, s.setFaults),
+		"PUT /api/v1/robots/{robot}/charge":  changeRobot(s.reader, s.setCharge),
 		"PUT /api/v1/things/{name}":          change(s, s.putBox),
 		"DELETE /api/v1/things/{name}":       query(s, s.removeThing),
 		"POST /api/v1/lifts/{name}/calls":    change(s, s.callLift),

@@ -24,6 +24,8 @@ func (s *reader) samples() []metrics.Sample {
 			metrics.Counter("collisions", "Starts of contact, once for each robot involved.", totals.Collisions),
 			metrics.Counter("sent_bytes", "Bytes written to WebSockets.", sockets.SentBytes),
 			metrics.Counter("dropped_packets", "Packets that lost readings because their client read too slowly.", sockets.DroppedPackets),
+			metrics.Counter("frames", "Camera images sent.", sockets.Frames),
+			metrics.Counter("dropped_frames", "Camera images that were lost, to a slow reader or to slow rendering.", sockets.DroppedFrames),
 			metrics.Counter("broadcasts", "Messages that robots sent on shared topics.", sockets.Broadcasts),
 			metrics.Counter("dropped_broadcasts", "Copies of those that were lost because their client read too slowly.", sockets.DroppedBroadcasts),
 			metrics.Counter("refused_commands", "Commands that were not carried out.", sockets.RefusedCommands),

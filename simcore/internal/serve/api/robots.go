@@ -3,8 +3,8 @@ package api
 import (
 	"errors"
 	"net/http"
-	"strconv"
 
+	"paddock/simcore/internal/serve/stream"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/world"
@@ -23,7 +23,7 @@ type robotJSON struct {
 	Velocity      geom.Twist `json:"velocity"`
 	Command       geom.Twist `json:"command"`
 	Odom          geom.Pose  `json:"odom"`
-	// State is "driving", or why it is not: "disconnected", "contact" or "timed_out".
+	// State is "driving", or why it is not: "disconnected", "contact", "flat" or "timed_out".
 	State     string `json:"state"`
 	Connected bool   `json:"connected"`
 	Wanders   bool   `json:"wanders"`
@@ -38,6 +38,9 @@ type robotJSON struct {
 	CommandRate  float64      `json:"command_rate"`
 	Dropped      int64        `json:"dropped"`
 	Faults       world.Faults `json:"faults"`
+	// Charge is that of its battery, if it has one, and Dock names the one that it stands on.
+	Charge *float64 `json:"charge,omitempty"`
+	Dock   string   `json:"dock,omitempty"`
 }
 
 func (s *reader) describe(r *world.Robot) robotJSON {
@@ -52,10 +55,18 @@ func (s *reader) describe(r *world.Robot) robotJSON {
 	switch {
 	case r.Contact:
 		robot.State = "contact"
+	case r.Charge() == 0:
+		robot.State = "flat"
 	case r.Parked && r.TimedOut():
 		robot.State = "disconnected"
 	case r.TimedOut():
 		robot.State = "timed_out"
+	}
+	if r.Sensors().Battery != nil {
+		robot.Charge = new(r.Charge())
+	}
+	if dock := s.world.DockOf(r); dock != nil {
+		robot.Dock = dock.Name
 	}
 	if r.Goal != nil {
 		robot.Goal = new(r.Goal.Pose)
@@ -73,14 +84,7 @@ func (s *reader) listRobots(*http.Request) (any, error) {
 
 // findRobot reads the path's robot: an id, or else a name.
 func (s *reader) findRobot(request *http.Request) (*world.Robot, error) {
-	key := request.PathValue("robot")
-	if id, err := strconv.ParseInt(key, 10, 32); err == nil && s.world.Robot(int32(id)) != nil {
-		return s.world.Robot(int32(id)), nil
-	}
-	if r := s.world.RobotNamed(key); r != nil {
-		return r, nil
-	}
-	return nil, world.Refuse(world.ErrNotFound, "there is no robot with the id or name %q", key)
+	return stream.FindRobot(s.world, request.PathValue("robot"))
 }
 
 // changeRobot is change for the path's robot, and answers with that robot.

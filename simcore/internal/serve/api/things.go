@@ -90,5 +90,6 @@ func (s *reader) listPlaces(*http.Request) (any, error) {
 		"places": append([]world.Place{}, setup.Places...),
 		"spawns": append([]world.Place{}, setup.Spawns...),
 		"zones":  append([]world.Zone{}, setup.Zones...),
+		"docks":  append([]world.Dock{}, setup.Docks...),
 	}, nil
 }

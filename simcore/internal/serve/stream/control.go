@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 
 	simproto "paddock/proto"
 	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/sensor"
 	"paddock/simcore/internal/sim/world"
 )
 
@@ -31,6 +33,8 @@ func (s *Live) handleControl(c *connection, message *simproto.ClientMessage) (*s
 		return nil, s.broadcast(c, body.Broadcast)
 	case *simproto.ClientMessage_Presentation:
 		return nil, s.present(c, body.Presentation)
+	case *simproto.ClientMessage_Subscribe:
+		return nil, s.subscribe(c, body.Subscribe)
 	case *simproto.ClientMessage_Load:
 		return nil, s.noteLoad(c, body.Load)
 	case *simproto.ClientMessage_Join:
@@ -64,6 +68,25 @@ func (s *Live) leave(c *connection, id int32) (*simproto.Left, error) {
 	c.disown(sess)
 	s.remove(sess.robot, reason)
 	return &simproto.Left{RobotId: sess.robot.ID, Reason: reason}, nil
+}
+
+func (s *Live) subscribe(c *connection, request *simproto.Subscribe) error {
+	sess, err := s.own(c, request.RobotId)
+	if err != nil {
+		return err
+	}
+	muted := sensor.Others
+	for _, index := range request.Sensors {
+		if int(index) >= len(sess.sensors) {
+			return fmt.Errorf("there is no sensor %d: the model has %d", index, len(sess.sensors))
+		}
+		muted &^= sensor.Other(int(index))
+	}
+	if sess.muted, sess.listen = muted, sess.listen&^world.ListenToOrientation; request.Orientation {
+		sess.listen |= world.ListenToOrientation
+	}
+	s.listenersChanged = true
+	return nil
 }
 
 func (s *Live) resetRobots(c *connection) error {

@@ -17,6 +17,7 @@ import (
 
 	simproto "paddock/proto"
 	"paddock/simcore/internal/serve/clock"
+	"paddock/simcore/internal/sim/sensor"
 	"paddock/simcore/internal/sim/world"
 )
 
@@ -42,6 +43,10 @@ type Hub struct {
 	maxQueuedBytes int64
 	warnedOfMemory time.Time
 
+	renderers      chan *sensor.Renderer
+	feeds          []*feed
+	warnedOfFrames time.Time
+
 	world            *world.World
 	runID            string
 	connections      []*connection
@@ -66,13 +71,14 @@ type controlHandler interface {
 // traffic counts what happened on all sockets. Any goroutine may use it.
 type traffic struct {
 	sentBytes, droppedPackets, refusedCommands atomic.Int64
+	frames, droppedFrames                      atomic.Int64
 	broadcasts, droppedBroadcasts              atomic.Int64
 }
 
 func newHub(w *world.World, simClock *clock.Clock, pingTimeout time.Duration, control controlHandler) *Hub {
 	return &Hub{
 		world: w, clock: simClock, pingTimeout: pingTimeout, control: control, runID: rand.Text(),
-		work: make(chan func(), 1024), stopped: make(chan struct{}), maxQueuedBytes: maxQueuedBytes,
+		work: make(chan func(), 1024), stopped: make(chan struct{}), maxQueuedBytes: maxQueuedBytes, renderers: newRenderers(),
 	}
 }
 
@@ -103,6 +109,7 @@ func (h *Hub) tick(advance func() error) error {
 	h.dispatch(h.served, ended)
 	clear(h.served)
 	h.served = h.served[:0]
+	h.exposeFrames()
 	h.limitMemory()
 	for _, c := range h.connections {
 		if c.observer != nil {
@@ -117,11 +124,12 @@ func (h *Hub) tick(advance func() error) error {
 func (h *Hub) chooseListeners() {
 	h.listenersChanged = false
 	for _, r := range h.world.Robots() {
-		r.Listen = 0
+		r.Listen, r.Muted = 0, sensor.Others
 	}
 	for _, c := range h.connections {
 		for _, sess := range c.sessions {
 			sess.robot.Listen |= sess.listen
+			sess.robot.Muted = sess.muted
 		}
 		if c.observer != nil {
 			for r := range c.observer.scanned(h.world) {
@@ -166,6 +174,9 @@ func (h *Hub) stop() {
 	close(h.stopped)
 	for _, c := range h.connections {
 		c.close(closeGoingAway, "the core is stopping")
+	}
+	for _, f := range h.feeds {
+		f.end(ErrStopped)
 	}
 	h.sockets.Wait()
 }

@@ -144,7 +144,7 @@ func (r *rosterCache) frameOf(w *world.World) []byte {
 
 var thingKinds = map[world.ThingKind]simproto.Roster_Thing_Kind{
 	world.Box: simproto.Roster_Thing_KIND_BOX, world.Person: simproto.Roster_Thing_KIND_PERSON,
-	world.Vehicle: simproto.Roster_Thing_KIND_VEHICLE, world.Door: simproto.Roster_Thing_KIND_DOOR,
+	world.Vehicle: simproto.Roster_Thing_KIND_VEHICLE, world.Door: simproto.Roster_Thing_KIND_DOOR, world.Glass: simproto.Roster_Thing_KIND_GLASS,
 }
 
 func roster(w *world.World) *simproto.Roster {

@@ -18,7 +18,7 @@ func (h *Hub) queuePackets(c *connection, ended time.Time) (queued bool) {
 		if tick == nil {
 			tick = c.queue.newTick()
 		}
-		durable := r.Fired & (sensor.Odometry | sensor.Others&^r.Sensors().Bulky)
+		durable := r.Fired & (sensor.Odometry | sensor.Others&^r.Sensors().Bulky&^r.Muted)
 		sess.noteQueued(durable, h.world.Steps())
 		tick.add(r.Packet, packetInfo{session: sess, durable: durable, contactBegan: r.ContactBegan()})
 	}

@@ -12,6 +12,7 @@ import (
 	simproto "paddock/proto"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/sensor"
 	"paddock/simcore/internal/sim/world"
 )
 
@@ -26,6 +27,7 @@ type session struct {
 	robot  *world.Robot
 	owner  *connection // nil while it is parked, and for one that drives itself
 	listen world.Listen
+	muted  sensor.Set
 	// named says that its controller chose its name, and so can resume it by name.
 	named bool
 	host  string
@@ -83,7 +85,7 @@ func (s *Live) join(c *connection, request *simproto.Join) (*simproto.Joined, er
 	r := sess.robot
 	sess.owner, sess.host, sess.listen, sess.commands = c, c.host, world.ListenToSensors, commandRate{declared: rate}
 	sess.shared, sess.launch, sess.presentation.since = request.SharedTopics, request.Launch, s.world.Time()
-	if request.GroundTruth {
+	if sess.muted = 0; request.GroundTruth {
 		sess.listen |= world.ListenToTruth
 	}
 	c.sessions = append(c.sessions, sess)

@@ -17,6 +17,7 @@ type Status struct {
 	// Totals since the core started.
 	SentBytes, DroppedPackets, RefusedCommands int64
 	Broadcasts, DroppedBroadcasts              int64
+	Frames, DroppedFrames                      int64
 }
 
 // SessionStatus is what the API shows of a robot's controller.
@@ -31,6 +32,7 @@ func (h *Hub) Status() Status {
 	status := Status{
 		RunID: h.runID, Connections: len(h.connections), Lockstep: h.lockstep, WaitingFor: []string{},
 		SentBytes: h.traffic.sentBytes.Load(), DroppedPackets: h.traffic.droppedPackets.Load(), RefusedCommands: h.traffic.refusedCommands.Load(),
+		Frames: h.traffic.frames.Load(), DroppedFrames: h.traffic.droppedFrames.Load(),
 		Broadcasts: h.traffic.broadcasts.Load(), DroppedBroadcasts: h.traffic.droppedBroadcasts.Load(),
 	}
 	for _, c := range h.connections {

@@ -134,7 +134,9 @@ func (c *checker) describedNames(m *Model) {
 		frame(fmt.Sprintf("lidars[%d].frame", i), lidar.Frame)
 	}
 	for i, sensor := range m.Sensors[:min(len(m.Sensors), MaxSensors)] {
-		topic(fmt.Sprintf("sensors[%d].name", i), sensor.Name)
+		for _, name := range sensor.topics() {
+			topic(fmt.Sprintf("sensors[%d].name", i), name)
+		}
 		frame(fmt.Sprintf("sensors[%d].frame", i), sensor.Frame)
 	}
 }

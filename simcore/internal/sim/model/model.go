@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"paddock/internal/spatial"
 	"paddock/simcore/internal/sim/geom"
 )
 
@@ -91,6 +92,32 @@ type Mount struct {
 	Yaw   float64 `json:"yaw" yaml:"yaw"`
 }
 
+// Transform returns the mount's frame in the body's.
+func (m Mount) Transform() spatial.Transform {
+	return spatial.Rigid(geom.Vec3{X: m.X, Y: m.Y, Z: m.Z}, m.Roll, m.Pitch, m.Yaw)
+}
+
+// Sweep says how a lidar's beams follow each other in time.
+type Sweep string
+
+// One that turns takes a whole period for a scan, seen from above its own frame. The others take it in an instant, and with
+// ZeroTimes their clouds have a field for the time all the same.
+const (
+	Clockwise        Sweep = "clockwise"
+	Counterclockwise Sweep = "counterclockwise"
+	Instant          Sweep = "none"
+	ZeroTimes        Sweep = ""
+)
+
+// Sweeps reports whether the lidar turns.
+func (l *Lidar) Sweeps() bool { return l.Sweep == Clockwise || l.Sweep == Counterclockwise }
+
+// WithRings gives a lidar that has become a 3D one the defaults of those.
+func (l Lidar) WithRings() Lidar {
+	l.Sweep, l.Intensity = Clockwise, true
+	return l
+}
+
 // Lidar is a 2D scanner if it has one ring, and a 3D one otherwise.
 type Lidar struct {
 	Name  string  `json:"name" yaml:"name"`
@@ -109,9 +136,12 @@ type Lidar struct {
 	RangeMin     float64 `json:"range_min" yaml:"range_min"`
 	RangeMax     float64 `json:"range_max" yaml:"range_max"`
 	Noise        float64 `json:"noise" yaml:"noise"`
+	Sweep        Sweep   `json:"sweep,omitempty" yaml:"sweep"`
+	// Intensity measures that of each beam, as every lidar does in a map with reflectors.
+	Intensity bool `json:"intensity,omitempty" yaml:"intensity"`
 }
 
-// IMU is an accelerometer and a gyroscope.
+// IMU is an accelerometer and a gyroscope, with a filter that may give an orientation.
 type IMU struct {
 	Frame             string  `json:"frame" yaml:"frame"`
 	Mount             Mount   `json:"mount" yaml:"mount"`
@@ -120,6 +150,10 @@ type IMU struct {
 	TurnRateNoise     float64 `json:"turn_rate_noise" yaml:"turn_rate_noise"`
 	AccelerationBias  float64 `json:"acceleration_bias" yaml:"acceleration_bias"`
 	TurnRateBias      float64 `json:"turn_rate_bias" yaml:"turn_rate_bias"`
+	// Orientation makes it give one. Its noise and the drift of its heading are in radians.
+	Orientation      bool    `json:"orientation,omitempty" yaml:"orientation"`
+	OrientationNoise float64 `json:"orientation_noise,omitempty" yaml:"orientation_noise"`
+	OrientationDrift float64 `json:"orientation_drift,omitempty" yaml:"orientation_drift"`
 }
 
 // Odometry is the wheel encoders' estimate of the pose.
@@ -145,6 +179,7 @@ func Default() *Model {
 		IMU: IMU{
 			Frame: "imu_link", Mount: Mount{Z: 0.1}, Rate: 100,
 			AccelerationNoise: 0.017, TurnRateNoise: 0.002, AccelerationBias: 0.005, TurnRateBias: 0.0002,
+			Orientation: true, OrientationNoise: 0.002, OrientationDrift: 0.01,
 		},
 		Odometry: Odometry{
 			Rate: 50, DistanceDrift: 0.01, TurnDrift: 0.01, HeadingDrift: 0.003, SpeedNoise: 0.002, TurnRateNoise: 0.004,
@@ -235,9 +270,9 @@ func (m *Model) WithoutNoise() *Model {
 	}
 	exact.Sensors = slices.Clone(m.Sensors)
 	for i := range exact.Sensors {
-		exact.Sensors[i].Noise = 0
+		exact.Sensors[i].Noise, exact.Sensors[i].Drift = 0, 0
 	}
-	exact.IMU = IMU{Frame: m.IMU.Frame, Mount: m.IMU.Mount, Rate: m.IMU.Rate}
+	exact.IMU = IMU{Frame: m.IMU.Frame, Mount: m.IMU.Mount, Rate: m.IMU.Rate, Orientation: m.IMU.Orientation}
 	exact.Odometry = Odometry{Rate: m.Odometry.Rate}
 	return &exact
 }

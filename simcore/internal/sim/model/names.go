@@ -13,6 +13,9 @@ const maxNameBytes = 128
 // rosName is what ROS accepts as a relative topic or frame name.
 var rosName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_]*(/[A-Za-z][A-Za-z0-9_]*)*$`)
 
+// IsROSName reports whether ROS takes it as the relative name of a topic.
+func IsROSName(name string) bool { return rosName.MatchString(name) }
+
 // The topics and frames that every robot has beside its sensors'.
 var (
 	robotTopics = []string{
@@ -22,10 +25,10 @@ var (
 	robotFrames = []string{"map", "odom", "base_footprint", "base_link"}
 )
 
-// stackTopics are those of ROS itself, and those on which the bridge talks to a navigation stack.
+// stackTopics are those of ROS itself, those on which the bridge talks to a navigation stack, and the IMU's second.
 var stackTopics = []string{
 	"rosout", "rosout_agg", "parameter_events", "amcl_pose", "bt_navigator/transition_event",
-	"move_base_simple/goal", "move_base/goal", "move_base/status",
+	"move_base_simple/goal", "move_base/goal", "move_base/status", "imu/data_raw",
 }
 
 // wheels are the URDF's moving parts. Each has a link NAME_link and a joint NAME_joint.
@@ -61,8 +64,15 @@ func (c *checker) names(m *Model) {
 		frame(fmt.Sprintf("lidars[%d].frame", i), lidar.Frame)
 	}
 	for i, sensor := range m.Sensors[:min(len(m.Sensors), MaxSensors)] {
-		topic(fmt.Sprintf("sensors[%d].name", i), sensor.Name)
-		frame(fmt.Sprintf("sensors[%d].frame", i), sensor.Frame)
+		for _, name := range sensor.topics() {
+			topic(fmt.Sprintf("sensors[%d].name", i), name)
+		}
+		// Two cameras may share a frame if they are in one place, as depth and colour often are.
+		if !slices.ContainsFunc(m.Sensors[:i], func(other Sensor) bool {
+			return sensor.Optical && other.Frame == sensor.Frame && other.FrameMount() == sensor.FrameMount()
+		}) {
+			frame(fmt.Sprintf("sensors[%d].frame", i), sensor.Frame)
+		}
 	}
 }
 

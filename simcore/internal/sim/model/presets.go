@@ -30,7 +30,7 @@ func ringLidar(rings, columns int, lowestDegrees, highestDegrees float64) Lidar 
 		Name: "points", Frame: "base_points", Mount: Mount{Z: 0.5}, Rate: 10,
 		Beams: columns, FieldOfView: 2 * math.Pi, Rings: rings, ElevationMin: lowestDegrees * degree, ElevationMax: highestDegrees * degree,
 		RangeMin: 0.3, RangeMax: 100, Noise: 0.01,
-	}
+	}.WithRings()
 }
 
 // LidarPreset returns a ready-made lidar.

@@ -13,6 +13,10 @@ var driveKinds = map[DriveKind]simproto.Drive_Kind{
 	Ackermann:    simproto.Drive_KIND_ACKERMANN,
 }
 
+var sweeps = map[Sweep]simproto.Lidar_Sweep{
+	Instant: simproto.Lidar_SWEEP_NONE, Clockwise: simproto.Lidar_SWEEP_CLOCKWISE, Counterclockwise: simproto.Lidar_SWEEP_COUNTERCLOCKWISE,
+}
+
 // Proto returns the description that clients get.
 func (m *Model) Proto() *simproto.RobotModel {
 	drive, imu, odometry := m.Drive, m.IMU, m.Odometry
@@ -30,6 +34,7 @@ func (m *Model) Proto() *simproto.RobotModel {
 			Frame: imu.Frame, Mount: imu.Mount.proto(), Rate: imu.Rate,
 			AccelerationNoise: imu.AccelerationNoise, TurnRateNoise: imu.TurnRateNoise,
 			AccelerationBias: imu.AccelerationBias, TurnRateBias: imu.TurnRateBias,
+			Orientation: imu.Orientation, OrientationNoise: imu.OrientationNoise, OrientationDrift: imu.OrientationDrift,
 		},
 		Odometry: &simproto.Odometry{
 			Rate: odometry.Rate, DistanceDrift: odometry.DistanceDrift, TurnDrift: odometry.TurnDrift,
@@ -43,13 +48,13 @@ func (m *Model) Proto() *simproto.RobotModel {
 			Name: lidar.Name, Frame: lidar.Frame, Mount: lidar.Mount.proto(), Rate: lidar.Rate,
 			Beams: uint32(lidar.Beams), AngleMin: first, AngleIncrement: step,
 			Rings: uint32(lidar.Rings), ElevationMin: lidar.ElevationMin, ElevationIncrement: lidar.ElevationStep(),
-			RangeMin: lidar.RangeMin, RangeMax: lidar.RangeMax, Noise: lidar.Noise,
+			RangeMin: lidar.RangeMin, RangeMax: lidar.RangeMax, Noise: lidar.Noise, Sweep: sweeps[lidar.Sweep],
 		})
 	}
 	for _, sensor := range m.Sensors {
 		description.Sensors = append(description.Sensors, &simproto.Sensor{
-			Kind: sensor.Kind, Name: sensor.Name, Frame: sensor.Frame, Mount: sensor.Mount.proto(), Rate: sensor.Rate,
-			Noise: sensor.Noise, Settings: string(sensor.Settings), Bulky: sensor.Bulky,
+			Kind: sensor.Kind, Name: sensor.Name, Frame: sensor.Frame, Mount: sensor.FrameMount().proto(), Rate: sensor.Rate,
+			Noise: sensor.Noise, Drift: sensor.Drift, Settings: string(sensor.Settings), Bulky: sensor.Bulky,
 		})
 	}
 	if drive.Centre != (geom.Vec2{}) {
@@ -96,7 +101,7 @@ func (m *Model) describe() *simproto.Description {
 		add(lidar.Frame, lidar.Mount)
 	}
 	for _, sensor := range m.Sensors {
-		add(sensor.Frame, sensor.Mount)
+		add(sensor.Frame, sensor.FrameMount())
 	}
 	return described
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"paddock/simcore/internal/sim/geom"
 )
@@ -75,9 +76,7 @@ func (m *Model) runChecks() (c checker) {
 	} else {
 		c.describedNames(m)
 	}
-	for i, sensor := range m.Sensors {
-		c.sensor(fmt.Sprintf("sensors[%d].", i), sensor)
-	}
+	c.sensors(m.Sensors)
 	for i, lidar := range m.Lidars {
 		c.lidar(fmt.Sprintf("lidars[%d].", i), lidar)
 	}
@@ -88,6 +87,8 @@ func (m *Model) runChecks() (c checker) {
 	c.within("imu.turn_rate_noise", m.IMU.TurnRateNoise, 0, 10)
 	c.within("imu.acceleration_bias", m.IMU.AccelerationBias, 0, 10)
 	c.within("imu.turn_rate_bias", m.IMU.TurnRateBias, 0, 10)
+	c.within("imu.orientation_noise", m.IMU.OrientationNoise, 0, 1)
+	c.within("imu.orientation_drift", m.IMU.OrientationDrift, 0, 1)
 	c.within("odometry.rate", m.Odometry.Rate, 0.01, MaxRate)
 	c.within("odometry.distance_drift", m.Odometry.DistanceDrift, 0, 1)
 	c.within("odometry.turn_drift", m.Odometry.TurnDrift, 0, 1)
@@ -165,6 +166,8 @@ func (c *checker) lidar(field string, l Lidar) {
 		c.require(l.ElevationMax > l.ElevationMin, field+"elevation_max", "must be above elevation_min when there are several rings")
 		c.requireStrict(l.ElevationStep() >= minAngleStep, field+"elevation_max", "leaves %g rad between rings, but the least is %g: raise it", l.ElevationStep(), minAngleStep)
 	}
+	c.require(slices.Contains([]Sweep{ZeroTimes, Instant, Clockwise, Counterclockwise}, l.Sweep), field+"sweep", "is %.40q, but must be clockwise, counterclockwise or none", l.Sweep)
+	c.require(l.Rings > 1 || l.Sweep != Clockwise, field+"sweep", "is clockwise, but a LaserScan's beams run counterclockwise: say that, and give its mount a roll of 180deg")
 	c.within(field+"range_max", l.RangeMax, 0.01, 10_000)
 	c.require(l.RangeMin >= 0 && l.RangeMin < l.RangeMax, field+"range_min", "is %g, but must be from 0 to below range_max", l.RangeMin)
 	c.within(field+"noise", l.Noise, 0, 10)

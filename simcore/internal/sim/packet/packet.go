@@ -79,30 +79,54 @@ func appendOdometryData(b []byte, field byte, time float64, pose geom.Pose, stan
 	return b
 }
 
-// AppendIMU adds the imu field: acceleration along x, y and z, then turn rate about them.
-func AppendIMU(b []byte, time float64, reading [6]float32) []byte {
-	b = append(b, tag(fieldIMU, protowire.BytesType), byte(doubleSize+len(reading)*floatSize))
+// AppendIMU adds the imu field: acceleration along x, y and z, then turn rate about them. The orientation may be empty.
+func AppendIMU(b []byte, time float64, reading [6]float32, orientation []float32) []byte {
+	b = append(b, tag(fieldIMU, protowire.BytesType), byte(doubleSize+len(reading)*floatSize+optionalSize(4*len(orientation))))
 	b = appendDouble(b, 1, time)
 	for i, value := range reading {
 		b = appendFloat(b, byte(2+i), value)
 	}
-	return b
+	return AppendFloats(beginOptional(b, 8, 4*len(orientation)), orientation)
 }
 
-// AppendScan adds a scan by the model's lidar of that index.
-func AppendScan(b []byte, time float64, index int, ranges []float32) []byte {
-	field, size := byte(fieldLidar), doubleSize+1+protowire.SizeBytes(4*len(ranges))
+// optionalSize is that of a field with that many bytes, which is left out if it has none.
+func optionalSize(bytes int) int {
+	if bytes == 0 {
+		return 0
+	}
+	return 1 + protowire.SizeBytes(bytes)
+}
+
+// beginOptional appends what comes before the bytes of such a field.
+func beginOptional(b []byte, field byte, bytes int) []byte {
+	if bytes == 0 {
+		return b
+	}
+	return protowire.AppendVarint(append(b, tag(field, protowire.BytesType)), uint64(bytes))
+}
+
+// Scan is what a lidar has measured. Its Times and Intensities may be empty.
+type Scan struct {
+	Time          float64
+	Ranges, Times []float32
+	Intensities   []byte
+}
+
+// AppendScan adds one by the model's lidar of that index.
+func AppendScan(b []byte, index int, scan Scan) []byte {
+	field, size := byte(fieldLidar), doubleSize+1+protowire.SizeBytes(4*len(scan.Ranges))+optionalSize(4*len(scan.Times))+optionalSize(len(scan.Intensities))
 	if index > 0 {
 		field, size = fieldMoreLidars, size+1+protowire.SizeVarint(uint64(index))
 	}
 	b = protowire.AppendVarint(append(b, tag(field, protowire.BytesType)), uint64(size))
-	b = appendDouble(b, 1, time)
-	b = protowire.AppendVarint(append(b, tag(2, protowire.BytesType)), uint64(4*len(ranges)))
-	b = appendFloats(b, ranges)
+	b = appendDouble(b, 1, scan.Time)
+	b = protowire.AppendVarint(append(b, tag(2, protowire.BytesType)), uint64(4*len(scan.Ranges)))
+	b = AppendFloats(b, scan.Ranges)
 	if index > 0 {
 		b = protowire.AppendVarint(append(b, tag(3, protowire.VarintType)), uint64(index))
 	}
-	return b
+	b = AppendFloats(beginOptional(b, 4, 4*len(scan.Times)), scan.Times)
+	return append(beginOptional(b, 5, len(scan.Intensities)), scan.Intensities...)
 }
 
 // Reading is what a sensor of any kind but lidar, IMU and odometry has measured.
@@ -110,35 +134,37 @@ type Reading struct {
 	// Sensor is the index in the model's Sensors.
 	Sensor int
 	Time   float64
-	// Values and Data mean what the sensor's kind says. Either may be empty.
-	Values []float32
-	Data   []byte
+	// These mean what the sensor's kind says. Each may be empty.
+	Values  []float32
+	Data    []byte
+	Doubles []float64
 }
 
 // AppendReading adds one to the readings field.
 func AppendReading(b []byte, reading Reading) []byte {
-	size := doubleSize + 1 + protowire.SizeVarint(uint64(reading.Sensor))
-	for _, length := range [...]int{4 * len(reading.Values), len(reading.Data)} {
-		if length > 0 {
-			size += 1 + protowire.SizeBytes(length)
-		}
-	}
+	size := doubleSize + 1 + protowire.SizeVarint(uint64(reading.Sensor)) +
+		optionalSize(4*len(reading.Values)) + optionalSize(len(reading.Data)) + optionalSize(8*len(reading.Doubles))
 	b = protowire.AppendVarint(append(b, tag(fieldReadings, protowire.BytesType)), uint64(size))
-	b = appendDouble(b, 1, reading.Time)
-	b = protowire.AppendVarint(append(b, tag(2, protowire.VarintType)), uint64(reading.Sensor))
-	if len(reading.Values) > 0 {
-		b = protowire.AppendVarint(append(b, tag(3, protowire.BytesType)), uint64(4*len(reading.Values)))
-		b = appendFloats(b, reading.Values)
-	}
-	if len(reading.Data) > 0 {
-		b = protowire.AppendBytes(append(b, tag(4, protowire.BytesType)), reading.Data)
+	b = BeginFrame(b, reading.Sensor, reading.Time, 0)
+	b = AppendFloats(beginOptional(b, 3, 4*len(reading.Values)), reading.Values)
+	b = append(beginOptional(b, 4, len(reading.Data)), reading.Data...)
+	b = beginOptional(b, 5, 8*len(reading.Doubles))
+	for _, value := range reading.Doubles {
+		b = binary.LittleEndian.AppendUint64(b, math.Float64bits(value))
 	}
 	return b
 }
 
+// BeginFrame starts a Reading that stands by itself, to which the caller appends that many bytes of data.
+func BeginFrame(b []byte, sensor int, time float64, bytes int) []byte {
+	b = protowire.AppendVarint(append(appendDouble(b, 1, time), tag(2, protowire.VarintType)), uint64(sensor))
+	return beginOptional(b, 4, bytes)
+}
+
 var littleEndian = binary.NativeEndian.Uint16([]byte{1, 0}) == 1
 
-func appendFloats(b []byte, values []float32) []byte {
+// AppendFloats appends each value's four bytes, little-endian.
+func AppendFloats(b []byte, values []float32) []byte {
 	if littleEndian { // memory already holds the wire's bytes
 		return append(b, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 4*len(values))...)
 	}

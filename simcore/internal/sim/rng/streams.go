@@ -13,4 +13,6 @@ const (
 	// FirstLidar and FirstSensor are followed by one for each further lidar and sensor.
 	FirstLidar
 	FirstSensor = 1 << 16
+	Dropout     = 1<<17 + 1
+	Wander      = 1<<17 + 2
 )

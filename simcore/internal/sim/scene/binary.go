@@ -41,7 +41,7 @@ type storedGround struct {
 	Offset     geom.Vec2
 }
 
-// MarshalBinary stores everything about the map but its warnings, bit for bit.
+// MarshalBinary stores everything about the map but its look and its warnings, bit for bit.
 func (m *Map) MarshalBinary() ([]byte, error) {
 	if m.Storeys != nil {
 		return m.marshalStack()

@@ -52,6 +52,8 @@ func Stack(storeys []*Map, main int) (*Map, error) {
 	}
 	var triangles, visuals []geom.Triangle
 	var levels []float64
+	var coats Coats
+	seen := 0
 	offset, hasVisuals := storeys[main].Offset, slices.ContainsFunc(storeys, func(m *Map) bool { return m.Visuals != nil })
 	for i, storey := range storeys {
 		switch {
@@ -68,6 +70,7 @@ func Stack(storeys []*Map, main int) (*Map, error) {
 		}
 		shift := storey.Offset.Sub(offset)
 		levels, triangles = append(levels, storey.Floor), appendShifted(triangles, storey.Triangles, geom.Vec3{X: shift.X, Y: shift.Y})
+		coats, seen = coats.Copy(storey.Coats, 0, len(storey.Seen()), seen, false), seen+len(storey.Seen())
 		if hasVisuals {
 			visuals = appendShifted(visuals, storey.Seen(), geom.Vec3{X: shift.X, Y: shift.Y})
 		}
@@ -76,7 +79,7 @@ func Stack(storeys []*Map, main int) (*Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.Offset, m.Floor, m.Levels, m.Storeys = offset, levels[main], levels, storeys
+	m.Offset, m.Floor, m.Levels, m.Storeys, m.Coats = offset, levels[main], levels, storeys, coats
 	if hasVisuals {
 		err = m.SetVisuals(visuals)
 	}

@@ -21,6 +21,9 @@ type Map struct {
 	Triangles []geom.Triangle
 	// Visuals, unless nil, are what sensors see, and then only bodies meet the Triangles.
 	Visuals []geom.Triangle
+	// Panels are further triangles that only sensors meet. Coats say how those of Sensed look.
+	Panels []geom.Triangle
+	Coats  Coats
 	// Min and Max bound the triangles.
 	Min, Max geom.Vec3
 	// Offset is where the triangles' origin lies in the world's frame. It keeps them exact in float32 at UTM's coordinates.

@@ -21,6 +21,9 @@ type Rays struct {
 	offset   geom.Vec2 // the map's
 	// level says that it is one level ring, which on level ground needs only a slice of the map, and that is far quicker.
 	level bool
+	// identify finds what each ray has met, and echoesOffGlass is for sound.
+	identify, echoesOffGlass bool
+	columns                  int
 	// slices has those for the ground's heights so far. It is replaced, never changed.
 	slices atomic.Pointer[[]groundSlice]
 	mesh   func() *raycast.Mesh
@@ -33,6 +36,10 @@ type groundSlice struct {
 
 // NewRays prepares a pattern for the main floor. What it needs elsewhere is made when a body first gets there.
 func NewRays(s *site.Site, mount model.Mount, maxRange float64, pattern raycast.Pattern) (*Rays, error) {
+	return newRays(s, mount, maxRange, pattern, false)
+}
+
+func newRays(s *site.Site, mount model.Mount, maxRange float64, pattern raycast.Pattern, identify bool) (*Rays, error) {
 	beams, err := s.Beams(pattern)
 	if err != nil {
 		return nil, err
@@ -40,7 +47,7 @@ func NewRays(s *site.Site, mount model.Mount, maxRange float64, pattern raycast.
 	s = s.SeenFrom(mount.Z)
 	rays := &Rays{
 		mount: mount, maxRange: maxRange, beams: beams, site: s, offset: s.Map().Offset, mesh: sync.OnceValue(s.Mesh),
-		level: pattern.Rings == 1 && pattern.ElevationMin == 0 && mount.Roll == 0 && mount.Pitch == 0,
+		level: pattern.Rings == 1 && pattern.ElevationMin == 0 && mount.Roll == 0 && mount.Pitch == 0 && !identify, identify: identify, columns: pattern.Columns,
 	}
 	rays.slices.Store(new([]groundSlice))
 	if rays.level {
@@ -64,16 +71,18 @@ func (r *Rays) slice(ground float64) *raycast.Slice {
 	return added.Slice
 }
 
-// origin returns where the rays leave a body, relative to the map's offset.
-func (r *Rays) origin(body *Body) raycast.Origin {
-	mount, pose := &r.mount, body.Pose
-	pose.X, pose.Y = pose.X-r.offset.X, pose.Y-r.offset.Y
+func (r *Rays) origin(body *Body) raycast.Origin { return mountedOrigin(&r.mount, r.offset, body) }
+
+// mountedOrigin returns where a sensor on a body is, relative to the map's offset.
+func mountedOrigin(mount *model.Mount, offset geom.Vec2, body *Body) raycast.Origin {
+	pose := body.Pose
+	pose.X, pose.Y = pose.X-offset.X, pose.Y-offset.Y
 	if !body.Stance.Tilted() {
 		at := pose.Apply(geom.Vec2{X: mount.X, Y: mount.Y})
 		return raycast.Origin{At: geom.Vec3{X: at.X, Y: at.Y, Z: body.Ground + mount.Z}, Roll: mount.Roll, Pitch: mount.Pitch, Yaw: pose.Theta + mount.Yaw}
 	}
 	frame := spatial.Rigid(geom.Vec3{X: pose.X, Y: pose.Y, Z: body.Ground}, body.Stance.Roll, body.Stance.Pitch, pose.Theta)
-	frame = frame.Mul(spatial.Rigid(geom.Vec3{X: mount.X, Y: mount.Y, Z: mount.Z}, mount.Roll, mount.Pitch, mount.Yaw))
+	frame = frame.Mul(mount.Transform())
 	origin := raycast.Origin{At: frame.Origin}
 	origin.Roll, origin.Pitch, origin.Yaw = frame.Angles(geom.Atan2)
 	return origin
@@ -82,7 +91,13 @@ func (r *Rays) origin(body *Body) raycast.Origin {
 // Bodies are the robots and things that a sensor sees, which leaves out its own robot.
 type Bodies interface {
 	// AddTo adds to a scan at least those within maxRange of a point, each relative to the map's offset.
-	AddTo(scan *raycast.Scanner, at geom.Vec2, maxRange float64)
+	AddTo(scan *raycast.Scanner, at geom.Vec2, maxRange float64, withGlass bool)
+	// Show is AddTo for a camera.
+	Show(figures *Figures, at geom.Vec2, maxRange float64)
+	// Contacts returns where the map and other bodies are within gap metres of the robot. The result is valid until the next call.
+	Contacts(gap float64) []geom.Vec2
+	// Docks returns where robots stand to charge.
+	Docks() []geom.Pose
 }
 
 // Caster casts rays at a site and the bodies on it. It belongs to one goroutine.
@@ -91,22 +106,32 @@ type Caster struct {
 	// Scans and Rays count what it has cast.
 	Scans, Rays int64
 
-	scanner raycast.Scanner
+	scanner     raycast.Scanner
+	intensities []byte
+	past        Body
 }
 
 // Cast returns true distances from a body, as [raycast.Scanner.Ranges] does. The caller
 // may change them, and they are valid until the next call.
 func (c *Caster) Cast(rays *Rays, body *Body) []float32 {
-	origin := rays.origin(body)
-	c.scanner.Begin(rays.beams, origin, rays.maxRange)
+	return c.castSector(rays, body, 0, rays.columns)
+}
+
+// castSector is Cast for count columns from the first on.
+func (c *Caster) castSector(rays *Rays, body *Body, first, count int) []float32 {
+	return c.castFrom(rays, rays.origin(body), body, first, count)
+}
+
+func (c *Caster) castFrom(rays *Rays, origin raycast.Origin, body *Body, first, count int) []float32 {
+	c.scanner.Identify = rays.identify
+	c.scanner.BeginSector(rays.beams, first, count, origin, rays.maxRange)
 	if rays.level && body.OnPlateau {
 		c.scanner.Slice(rays.slice(body.Ground))
 	} else {
 		c.scanner.Mesh(rays.mesh())
 	}
-	c.Bodies.AddTo(&c.scanner, origin.At.XY().Add(rays.offset), rays.maxRange)
+	c.Bodies.AddTo(&c.scanner, origin.At.XY().Add(rays.offset), rays.maxRange, rays.echoesOffGlass)
 	ranges := c.scanner.Ranges()
-	c.Scans++
 	c.Rays += int64(len(ranges))
 	return ranges
 }

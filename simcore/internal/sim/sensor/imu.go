@@ -37,7 +37,22 @@ func (imu *inertialUnit) Info() Info {
 }
 
 func (imu *inertialUnit) Append(b []byte, body *Body, noise rng.Key, _ *Caster) []byte {
-	return packet.AppendIMU(b, body.Time, imu.read(body, noise))
+	if body.WithOrientation && imu.spec.Orientation {
+		orientation := imu.orientation(body, noise)
+		return packet.AppendIMU(b, body.Time, imu.read(body, noise), orientation[:])
+	}
+	return packet.AppendIMU(b, body.Time, imu.read(body, noise), nil)
+}
+
+// orientation returns x, y, z and w of the IMU's rotation from east, north and up. Gravity holds its tilt, so only its heading drifts.
+func (imu *inertialUnit) orientation(body *Body, key rng.Key) [4]float32 {
+	roll, pitch := key.With(3).Normals()
+	yaw, _ := key.With(4).Normals()
+	drift, _ := wander(body.Key.With(rng.Wander).With(0), body.Time)
+	sigma, heading := body.noise(imu.spec.OrientationNoise), body.Pose.Theta+body.Datum.Heading+geom.Mul(imu.spec.OrientationDrift, drift)
+	frame := spatial.Rigid(geom.Vec3{}, body.Stance.Roll+geom.Mul(sigma, roll), body.Stance.Pitch+geom.Mul(sigma, pitch), heading+geom.Mul(sigma, yaw))
+	frame = frame.Mul(imu.spec.Mount.Transform())
+	return quaternionOf(&frame)
 }
 
 // drawBias returns the bias of the robot with that key.
@@ -77,8 +92,8 @@ func (imu *inertialUnit) read(body *Body, key rng.Key) inertial {
 	var reading inertial
 	for i := range imu.axes {
 		acceleration, turnRate := key.With(uint64(i)).Normals()
-		reading[i] = float32(specificForce.Dot(imu.axes[i]) + bias[i] + geom.Mul(imu.spec.AccelerationNoise, acceleration))
-		reading[3+i] = float32(rates[i] + bias[3+i] + geom.Mul(imu.spec.TurnRateNoise, turnRate))
+		reading[i] = float32(specificForce.Dot(imu.axes[i]) + bias[i] + geom.Mul(body.noise(imu.spec.AccelerationNoise), acceleration))
+		reading[3+i] = float32(rates[i] + bias[3+i] + geom.Mul(body.noise(imu.spec.TurnRateNoise), turnRate))
 	}
 	return reading
 }

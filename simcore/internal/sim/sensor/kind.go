@@ -1,6 +1,7 @@
 package sensor
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -38,6 +39,21 @@ func badField(key, format string, args ...any) error {
 	return &model.FieldError{Field: key, Problem: fmt.Sprintf(format, args...)}
 }
 
+// limit is a setting with the least and the most that it may be.
+type limit struct {
+	key                string
+	value, least, most float64
+}
+
+func within(limits ...limit) error {
+	for _, l := range limits {
+		if !(l.value >= l.least && l.value <= l.most) {
+			return badField(l.key, "is %g, but must be from %g to %g", l.value, l.least, l.most)
+		}
+	}
+	return nil
+}
+
 // kinds make each kind's Spec, with its defaults. A kind's file adds itself in init.
 var kinds = map[string]func() Spec{}
 
@@ -46,6 +62,7 @@ func Kinds() []string { return slices.Sorted(maps.Keys(kinds)) }
 
 // NewSpec returns the defaults of a kind, for a file's keys to be decoded into.
 func NewSpec(kind string) (Spec, error) {
+	kind = spelt(kind)
 	if kinds[kind] == nil {
 		return nil, fmt.Errorf("%.40q is no kind of sensor: choose from %s", kind, strings.Join(Kinds(), ", "))
 	}
@@ -54,8 +71,24 @@ func NewSpec(kind string) (Spec, error) {
 	return spec, nil
 }
 
+// spelt returns a kind's own name, for one as people write it.
+func spelt(kind string) string {
+	return strings.NewReplacer("color", colourKind, "gps", "gnss").Replace(strings.ToLower(kind))
+}
+
 // Describe checks a kind's own settings, and returns them in the form that a model holds.
+// The name defaults to the kind, and the frame to the name with _link.
 func Describe(spec Spec) (described model.Sensor, err error) {
+	common := spec.common()
+	common.Kind = spelt(common.Kind)
+	if _, drifts := spec.(*receiver); common.Drift != 0 && !drifts {
+		return described, badField("drift", "is only for the kind gnss")
+	}
+	common.Name = cmp.Or(common.Name, common.Kind)
+	if camera, isCamera := spec.(*Camera); isCamera {
+		camera.complete()
+	}
+	common.Frame = cmp.Or(common.Frame, common.Name+"_link")
 	if err := spec.validate(); err != nil {
 		return described, err
 	}
@@ -70,6 +103,7 @@ func specOf(described model.Sensor) (Spec, error) {
 	if err != nil {
 		return nil, err
 	}
+	described.Bulky, described.Optical = spec.common().Bulky, spec.common().Optical
 	if err := json.Unmarshal(described.Settings, spec); err != nil {
 		return nil, fmt.Errorf("its settings are damaged: %w", err)
 	}

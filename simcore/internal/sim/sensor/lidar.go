@@ -12,28 +12,36 @@ import (
 	"paddock/simcore/internal/sim/site"
 )
 
-// lidar is a 2D or 3D scanner that takes a whole scan in one instant.
+// lidar is a 2D or 3D scanner.
 type lidar struct {
 	spec  *model.Lidar
 	index int // among the model's lidars
 	rays  *Rays
 	// mirrored says that it is upside down, and so is cast as a level one whose beams come in the reverse order.
 	mirrored bool
+	// reflectance is nil unless it measures intensities.
+	reflectance reflectance
 }
 
 func newLidar(spec *model.Lidar, index int, s *site.Site, exactMount bool) (*lidar, error) {
 	first, step := spec.Angles()
 	mount, mirrored := spec.Upright()
-	if mirrored && !exactMount {
+	if mirrored && !exactMount && !spec.Sweeps() {
 		first = -first - geom.Mul(step, float64(spec.Beams-1))
 	} else {
 		mount, mirrored = spec.Mount, false
 	}
-	rays, err := NewRays(s, mount, spec.RangeMax, raycast.Pattern{
+	l, pattern := &lidar{spec: spec, index: index, mirrored: mirrored}, raycast.Pattern{
 		Columns: spec.Beams, AngleMin: first, AngleStep: step,
 		Rings: spec.Rings, ElevationMin: spec.ElevationMin, ElevationStep: spec.ElevationStep(),
-	})
-	return &lidar{spec, index, rays, mirrored}, err
+	}
+	identify := spec.Intensity || s.Map().HasReflectors()
+	if identify {
+		l.reflectance = reflectanceOf(s)
+	}
+	var err error
+	l.rays, err = newRays(s, mount, spec.RangeMax, pattern, identify)
+	return l, err
 }
 
 func (l *lidar) Info() Info {
@@ -41,13 +49,37 @@ func (l *lidar) Info() Info {
 }
 
 func (l *lidar) Append(b []byte, body *Body, noise rng.Key, caster *Caster) []byte {
-	ranges := caster.Cast(l.rays, body)
-	if l.mirrored {
-		slices.Reverse(ranges)
+	var scan packet.Scan
+	switch {
+	case l.spec.Sweeps() && body.Sweeps != nil:
+		scan = body.Sweeps[l.index].scan
+	case l.reflectance == nil:
+		scan = packet.Scan{Time: body.Time, Ranges: caster.Cast(l.rays, body)}
+	default:
+		caster.intensities = resize(caster.intensities, l.spec.Beams*l.spec.Rings)
+		scan = packet.Scan{Time: body.Time, Ranges: caster.Cast(l.rays, body), Intensities: caster.intensities}
+		l.measureIntensities(scan.Intensities, caster)
 	}
-	addRangeNoise(ranges, l.spec.RangeMin, l.spec.RangeMax, l.spec.Noise, noise)
-	return packet.AppendScan(b, body.Time, l.index, ranges)
+	if scan.Time < 0 { // The sweep began before time did.
+		return b
+	}
+	if l.mirrored {
+		slices.Reverse(scan.Ranges)
+		slices.Reverse(scan.Intensities)
+	}
+	caster.Scans++
+	addRangeNoise(scan.Ranges, l.spec.RangeMin, l.spec.RangeMax, body.noise(l.spec.Noise), noise)
+	return packet.AppendScan(b, l.index, scan)
 }
+
+// measureIntensities writes those of the latest cast. Each ring's start a whole ring after the last.
+func (l *lidar) measureIntensities(out []byte, caster *Caster) {
+	for ring := range l.spec.Rings {
+		l.reflectance.measure(out[ring*l.spec.Beams:], caster.scanner.Echoes(ring))
+	}
+}
+
+func resize[T any](s []T, length int) []T { return slices.Grow(s[:0], length)[:length] }
 
 // addRangeNoise turns true ranges into readings, in place. A miss stays +Inf, a hit that
 // is too near becomes -Inf, and noise never takes any other hit out of range.

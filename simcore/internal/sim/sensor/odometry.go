@@ -15,7 +15,9 @@ type odometer struct{ spec *model.Odometry }
 func (o odometer) Info() Info { return Info{Name: "odom", Frame: "odom", Rate: o.spec.Rate} }
 
 func (o odometer) Append(b []byte, body *Body, noise rng.Key, _ *Caster) []byte {
-	b = packet.AppendOdometry(b, body.Time, body.Odom, body.Stance, measureVelocity(body.Wheels, o.spec, noise))
+	if !body.WithoutOdometry {
+		b = packet.AppendOdometry(b, body.Time, body.Odom, body.Stance, measureVelocity(body, o.spec, noise))
+	}
 	if body.WithTruth {
 		b = packet.AppendGroundTruth(b, body.Time, body.Pose, body.Stance, body.Velocity)
 	}
@@ -38,16 +40,17 @@ func Drift(travel geom.Twist, odometry *model.Odometry, key rng.Key) geom.Twist 
 
 // measureVelocity returns the velocity that the encoders report. Wheels that stand
 // still report exactly that, and so does a direction in which they cannot roll.
-func measureVelocity(wheels geom.Twist, odometry *model.Odometry, key rng.Key) geom.Twist {
+func measureVelocity(body *Body, odometry *model.Odometry, key rng.Key) geom.Twist {
+	wheels := body.Wheels
 	if wheels == (geom.Twist{}) {
 		return wheels
 	}
 	linear, angular := key.Normals()
-	wheels.Linear += geom.Mul(odometry.SpeedNoise, linear)
-	wheels.Angular += geom.Mul(odometry.TurnRateNoise, angular)
+	wheels.Linear += geom.Mul(body.noise(odometry.SpeedNoise), linear)
+	wheels.Angular += geom.Mul(body.noise(odometry.TurnRateNoise), angular)
 	if wheels.Lateral != 0 {
 		lateral, _ := key.With(0).Normals()
-		wheels.Lateral += geom.Mul(odometry.SpeedNoise, lateral)
+		wheels.Lateral += geom.Mul(body.noise(odometry.SpeedNoise), lateral)
 	}
 	return wheels
 }

@@ -70,13 +70,17 @@ func (spec *rangeSpec) mount(index int, s *site.Site) (Sensor, error) {
 		Rings: coneRings, ElevationMin: -half, ElevationStep: half / (coneRings / 2),
 	}
 	rays, err := NewRays(s, spec.Mount, spec.RangeMax, pattern)
+	if err != nil {
+		return nil, err
+	}
+	rays.echoesOffGlass = spec.Radiation == "ultrasound"
 	r := &ranger{spec: spec, index: index, rays: rays}
 	for ring := range pattern.Rings {
 		for column := range pattern.Columns {
 			r.limits = append(r.limits, spec.limit(geom.Mul(float64(column-side), pattern.AngleStep), geom.Mul(float64(ring-coneRings/2), pattern.ElevationStep)))
 		}
 	}
-	return r, err
+	return r, nil
 }
 
 // limit returns the distance from which a ray's hit does not count: none outside the cone,
@@ -108,6 +112,7 @@ func (r *ranger) Append(b []byte, body *Body, noise rng.Key, caster *Caster) []b
 			nearest[0] = distance
 		}
 	}
-	addRangeNoise(nearest[:], r.spec.RangeMin, r.spec.RangeMax, r.spec.Noise, noise)
+	caster.Scans++
+	addRangeNoise(nearest[:], r.spec.RangeMin, r.spec.RangeMax, body.noise(r.spec.Noise), noise)
 	return packet.AppendReading(b, packet.Reading{Sensor: r.index, Time: body.Time, Values: nearest[:]})
 }

@@ -20,7 +20,10 @@ import (
 // poles are bodies for a Caster.
 type poles []raycast.Cylinder
 
-func (p poles) AddTo(scan *raycast.Scanner, _ geom.Vec2, _ float64) { scan.Cylinders(p) }
+func (p poles) AddTo(scan *raycast.Scanner, _ geom.Vec2, _ float64, _ bool) { scan.Cylinders(p) }
+func (poles) Show(*Figures, geom.Vec2, float64)                             {}
+func (poles) Contacts(float64) []geom.Vec2                                  { return nil }
+func (poles) Docks() []geom.Pose                                            { return nil }
 
 // newRanger returns a function that takes an exact reading, on a floor that ends at y = 9,
 // with a wall along x = 3.
@@ -47,7 +50,7 @@ func newRanger(t *testing.T, change func(*rangeSpec)) func(geom.Pose, poles) flo
 	}
 	return func(pose geom.Pose, bodies poles) float64 {
 		var got simproto.SensorPacket
-		if err := proto.Unmarshal(suite.Append(nil, firstOther, &Body{Pose: pose}, 0, 0, &Caster{Bodies: bodies}), &got); err != nil {
+		if err := proto.Unmarshal(suite.Append(nil, firstOther, &Body{Pose: pose}, 0, &Caster{Bodies: bodies}), &got); err != nil {
 			t.Fatal(err)
 		}
 		return float64(got.Readings[0].Values[0])

@@ -44,6 +44,16 @@ type Body struct {
 	Wheels geom.Twist
 	Odom   geom.Pose
 	Bias   *Bias
-	// WithTruth asks for the true pose and velocity beside the odometry.
-	WithTruth bool
+	// WithTruth asks for the true pose and velocity beside the odometry, WithoutOdometry for those alone, and WithOrientation for the IMU's.
+	WithTruth, WithoutOdometry, WithOrientation bool
+	// Key is the robot's, from which all of its noise follows.
+	Key    rng.Key
+	Faults []Fault
+	// Sweeps are its turning lidars' scans. Without them, such a lidar takes a whole scan at once.
+	Sweeps []Sweep
+	// Charge is its battery's, from 0 to 1, and DockPower the watts of the dock that it stands on, if any.
+	Charge, DockPower float64
+	Datum             geom.Datum
+
+	extraNoise float64 // of the sensor that is being read
 }

@@ -25,13 +25,23 @@ const (
 	Others = ^(firstOther - 1)
 )
 
+// Other returns the member for that index in a model's Sensors.
+func Other(index int) Set { return firstOther << index }
+
+// otherIndex is the reverse of Other.
+func otherIndex(sensor Set) int { return bits.TrailingZeros64(uint64(sensor / firstOther)) }
+
 // Suite is all of a model's sensors on one site. It never changes.
 type Suite struct {
 	// Bulky are the sensors whose Info says so.
 	Bulky Set
 	// Rays is how many one reading of each sensor casts in all.
 	Rays int
+	// Battery is nil for a model whose drive needs none.
+	Battery *Battery
 
+	model          *model.Model
+	sweeping       []*lidar
 	members        [64]*member // by their bit in a Set
 	odometry, imu  member
 	lidars, others []member
@@ -48,7 +58,7 @@ type member struct {
 // That can take seconds on a site that has served no such sensor before. Unless exactMounts
 // is set, a lidar that is upside down to within rounding counts as exactly so, which is far quicker.
 func NewSuite(m *model.Model, s *site.Site, tick time.Duration, exactMounts bool) (*Suite, error) {
-	suite := &Suite{inertialUnit: newIMU(&m.IMU), lidars: make([]member, len(m.Lidars)), others: make([]member, len(m.Sensors))}
+	suite := &Suite{model: m, inertialUnit: newIMU(&m.IMU), lidars: make([]member, len(m.Lidars)), others: make([]member, len(m.Sensors))}
 	add := func(slot *member, bit Set, sensor Sensor, stream uint64) {
 		info := sensor.Info()
 		*slot = member{sensor, NewPhaseStep(info.Rate, tick), stream}
@@ -69,6 +79,9 @@ func NewSuite(m *model.Model, s *site.Site, tick time.Duration, exactMounts bool
 			return nil, fmt.Errorf("lidar %q: %w", m.Lidars[i].Name, err)
 		}
 		add(&suite.lidars[i], firstLidar<<i, lidar, rng.FirstLidar+uint64(i))
+		if m.Lidars[i].Sweeps() {
+			suite.sweeping = append(suite.sweeping, lidar)
+		}
 	}
 	for i, spec := range m.Sensors {
 		sensor, err := mount(spec, i, s)
@@ -76,6 +89,9 @@ func NewSuite(m *model.Model, s *site.Site, tick time.Duration, exactMounts bool
 			return nil, fmt.Errorf("sensor %q: %w", spec.Name, err)
 		}
 		add(&suite.others[i], firstOther<<i, sensor, rng.FirstSensor+uint64(i))
+		if battery, isBattery := sensor.(*Battery); isBattery {
+			suite.Battery = battery
+		}
 	}
 	return suite, nil
 }
@@ -83,15 +99,37 @@ func NewSuite(m *model.Model, s *site.Site, tick time.Duration, exactMounts bool
 // AllLidars returns those that the suite has.
 func (s *Suite) AllLidars() Set { return firstLidar<<len(s.lidars) - firstLidar }
 
+// Camera returns the one of that name, or an error that lists those that there are.
+func (s *Suite) Camera(name string) (*Camera, error) {
+	var names []string
+	for _, c := range s.Cameras() {
+		if names = append(names, c.Name); c.Name == name {
+			return c, nil
+		}
+	}
+	return nil, fmt.Errorf("the model %q has no camera named %.60q: it has %q", s.model.Name, name, names)
+}
+
+// Cameras returns all, in the model's order.
+func (s *Suite) Cameras() (cameras []*Camera) {
+	for _, other := range s.others {
+		if c, isCamera := other.Sensor.(*Camera); isCamera {
+			cameras = append(cameras, c)
+		}
+	}
+	return cameras
+}
+
 // DrawBias returns the IMU's bias for the robot with that key.
 func (s *Suite) DrawBias(robot rng.Key) Bias { return s.inertialUnit.drawBias(robot.With(rng.IMUBias)) }
 
 // Append adds the readings of some sensors to the packet b. Their noise follows from the
-// robot's key and the tick.
-func (s *Suite) Append(b []byte, sensors Set, body *Body, robot rng.Key, tick int64, caster *Caster) []byte {
+// body's key and the tick.
+func (s *Suite) Append(b []byte, sensors Set, body *Body, tick int64, caster *Caster) []byte {
 	for ; sensors != 0; sensors &= sensors - 1 {
 		m := s.members[bits.TrailingZeros64(uint64(sensors))]
-		b = m.Append(b, body, robot.With(m.stream).With(uint64(tick)), caster)
+		body.extraNoise = s.extraNoise(body.Faults, sensors&-sensors)
+		b = m.Append(b, body, body.Key.With(m.stream).With(uint64(tick)), caster)
 	}
 	return b
 }
@@ -131,7 +169,8 @@ func (s *Suite) Check(schedule *Schedule) error {
 	return nil
 }
 
-// Advance moves a schedule on by one tick, and returns the sensors that fire in it. Those that are off never do.
+// Advance moves a schedule on by one tick, and returns the sensors that fire in it. Those that are off never do,
+// but for odometry, which ground truth comes with.
 func (s *Suite) Advance(schedule *Schedule, off Set) (fired Set) {
 	for i := range schedule.LidarPhases {
 		if schedule.LidarPhases[i].Advance(s.lidars[i].step) {
@@ -150,7 +189,7 @@ func (s *Suite) Advance(schedule *Schedule, off Set) (fired Set) {
 		schedule.OdomPhase.FireEarly()
 		fired |= Odometry
 	}
-	if schedule.IMUPhase.Advance(s.imu.step) {
+	if schedule.IMUPhase.Advance(s.imu.step) && off&IMU == 0 {
 		fired |= IMU
 	}
 	return fired

@@ -90,12 +90,12 @@ func (s *Site) SeenFrom(height float64) *Site {
 
 // Slice returns what a level 2D lidar sees at that height in the map's frame.
 func (s *Site) Slice(z float64) *raycast.Slice {
-	return Derive(s, sliceKey(z), func() *raycast.Slice { return raycast.NewSlice(s.source.Seen(), z) })
+	return Derive(s, sliceKey(z), func() *raycast.Slice { return raycast.NewSlice(s.source.Sensed(), z) })
 }
 
 // Mesh returns the tree of all that sensors see, for rays of any direction.
 func (s *Site) Mesh() *raycast.Mesh {
-	return Derive(s, meshKey{}, func() *raycast.Mesh { return raycast.NewMesh(s.source.Seen()) })
+	return Derive(s, meshKey{}, func() *raycast.Mesh { return raycast.NewMesh(s.source.Sensed()) })
 }
 
 // Beams returns a pattern's directions, which take up to a megabyte and so are shared too.

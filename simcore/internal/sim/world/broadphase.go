@@ -63,6 +63,7 @@ func (w *World) rebuildBroadphase() {
 // finishBroadphase replaces the broadphase, once every robot has been added.
 func (w *World) finishBroadphase() {
 	x := &w.broadphase
+	w.sortedRevision = w.revision
 	for _, thing := range w.things {
 		x.add(&thing.collider)
 	}

@@ -47,7 +47,7 @@ func (k *worker) moveIfAlone(r *Robot) {
 	if r.pilot != nil {
 		k.steer(r)
 	}
-	r.advanceSensors()
+	w.advanceSensors(r)
 	r.serial = w.needsPatrol(r) || !k.isAlone(r)
 	if !r.serial {
 		w.followGoal(r, &k.collisionQuery)
@@ -90,6 +90,9 @@ func (w *World) moveRobot(r *Robot, p *collisionQuery) {
 			r.CommandLeft--
 		}
 	}
+	if r.Drained >= 1 {
+		target = geom.Twist{}
+	}
 	before, grip := r.Wheels, 1-r.Faults.Slip
 	after := r.compiled.accelerate(before, target)
 
@@ -110,6 +113,9 @@ func (w *World) moveRobot(r *Robot, p *collisionQuery) {
 		p.followGround(r, rolled != (geom.Twist{}))
 	}
 	r.Wheels, r.change = after, sum(after, before.Scale(-1)).Scale(grip/dt)
+	if r.compiled.battery != nil {
+		w.runBattery(r)
+	}
 }
 
 func (r *Robot) obey(command geom.Twist) { r.Command, r.CommandLeft = command, r.compiled.timeout }

@@ -10,8 +10,10 @@ import (
 	"unicode/utf8"
 
 	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/pilot"
 	"paddock/simcore/internal/sim/rng"
+	"paddock/simcore/internal/sim/sensor"
 )
 
 // Limits on a fleet.
@@ -111,6 +113,7 @@ func (w *World) addRobot(request AddRobot) (*Robot, error) {
 		return nil, err
 	}
 	r.startOdometry(r.Spawn)
+	r.startBattery()
 	r.putAt(r.Spawn)
 	r.scheduleSensors(request.Aligned)
 	w.lastID = max(w.lastID, id)
@@ -149,7 +152,7 @@ func (w *World) newRobot(state RobotState) (*Robot, error) {
 	r := &Robot{RobotState: state, compiled: k, key: rng.NewKey(w.setup.Seed, state.Name), collider: newCollider(&k.model.Body)}
 	r.ModelName, r.collider.robot = k.model.Name, r
 	r.terrain, r.floor = k.terrain, w.Map().Floor
-	r.imuBias = k.sensors.DrawBias(r.key)
+	r.imuBias, r.sweeps = k.sensors.DrawBias(r.key), k.sensors.NewSweeps()
 	if r.Wanders {
 		r.pilot, r.terrain = pilot.Wanderer{}, k.piloted()
 	}
@@ -199,8 +202,19 @@ func (p *Park) apply(r *Robot) error {
 
 func (r *Robot) forgetCommands() { r.Command, r.CommandLeft, r.Delayed = geom.Twist{}, 0, nil }
 
-// Validate says why no robot can have these faults.
-func (f Faults) Validate() error {
+// maxSensorFaults is two for each sensor that a model may have.
+const maxSensorFaults = 2 * (2 + model.MaxLidars + model.MaxSensors)
+
+// Validate says why a robot of that model cannot have these faults.
+func (f Faults) Validate(m *model.Model) error {
+	if len(f.Sensors) > maxSensorFaults {
+		return Refuse(ErrLimit, "%d faults of sensors are past the limit of %d", len(f.Sensors), maxSensorFaults)
+	}
+	for _, fault := range f.Sensors {
+		if err := fault.Check(m); err != nil {
+			return err
+		}
+	}
 	if !(f.Slip >= 0 && f.Slip <= 1 && f.Delay >= 0 && f.Delay <= maxDelay) {
 		return fmt.Errorf("slip %g and delay %g: slip must be from 0 to 1, and delay from 0 to %d s", f.Slip, f.Delay, maxDelay)
 	}
@@ -208,13 +222,14 @@ func (f Faults) Validate() error {
 }
 
 func (s *SetFaults) apply(r *Robot) error {
-	if err := s.Faults.Validate(); err != nil {
+	if err := s.Faults.Validate(r.Model()); err != nil {
 		return err
 	}
 	if s.Faults.Delay < r.Faults.Delay {
 		r.Delayed = nil // or they would overrule newer commands
 	}
 	r.Faults = s.Faults
+	r.Faults.Sensors = append([]sensor.Fault(nil), s.Faults.Sensors...)
 	return nil
 }
 
@@ -240,5 +255,8 @@ func (w *World) teleport(r *Robot, pose geom.Pose) {
 	r.Wheels, r.Contact = geom.Twist{}, false
 	r.forgetCommands()
 	w.restartApproach(r)
+	for i := range r.sweeps {
+		r.sweeps[i].Interrupt()
+	}
 	w.insert(&r.collider, pose, r.compiled.model.Drive.TopSpeed())
 }

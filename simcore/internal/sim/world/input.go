@@ -17,6 +17,7 @@ type Input struct {
 	Move        *Move        `json:"move,omitempty"`
 	SetGoal     *SetGoal     `json:"set_goal,omitempty"`
 	SetFaults   *SetFaults   `json:"set_faults,omitempty"`
+	SetCharge   *SetCharge   `json:"set_charge,omitempty"`
 	Reset       *Reset       `json:"reset,omitempty"`
 	PutBox      *PutBox      `json:"put_box,omitempty"`
 	RemoveThing *RemoveThing `json:"remove_thing,omitempty"`
@@ -52,6 +53,8 @@ func (w *World) Apply(input Input) error {
 		err = w.withRobot(input.SetGoal.Robot, func(r *Robot) error { return w.setGoal(r, *input.SetGoal) })
 	case input.SetFaults != nil:
 		err = w.withRobot(input.SetFaults.Robot, input.SetFaults.apply)
+	case input.SetCharge != nil:
+		err = w.withRobot(input.SetCharge.Robot, input.SetCharge.apply)
 	case input.Reset != nil:
 		err = w.reset(*input.Reset)
 	case input.PutBox != nil:

@@ -24,6 +24,7 @@ type compiledModel struct {
 	// wheels is how far they are before and beside the origin, in metres.
 	wheels  geom.Vec2
 	sensors *sensor.Suite
+	battery *sensor.Battery
 	// boundingRadius and innerRadius (m) reach from the origin to the body's farthest point and nearest side.
 	boundingRadius, innerRadius float64
 	timeout                     int     // ticks that a command holds, and that a pilot gives way to it
@@ -83,7 +84,7 @@ func (w *World) newCompiledModel(m *model.Model) (*compiledModel, error) {
 		return nil, fmt.Errorf("model %q, %w", m.Name, err)
 	}
 	k := &compiledModel{
-		model: m, site: w.site, terrain: w.site.Terrain(body), wheels: wheelsOf(&m.Body), sensors: sensors,
+		model: m, site: w.site, terrain: w.site.Terrain(body), wheels: wheelsOf(&m.Body), sensors: sensors, battery: sensors.Battery,
 		boundingRadius: m.Body.BoundingRadius(), innerRadius: m.Body.InnerRadius(), timeout: ticks(m.Drive.CommandTimeout),
 		reverseSpeed: m.Drive.ReverseSpeed(), braking: geom.Mul(m.Drive.Deceleration(), dt),
 	}

@@ -123,7 +123,7 @@ func (w *World) StepSensorsOnly(now time.Duration) {
 	w.steps++
 	w.tick = int64(now / Tick)
 	for _, r := range w.robots {
-		r.advanceSensors()
+		w.advanceSensors(r)
 	}
 	w.pool.sense()
 }

@@ -44,7 +44,7 @@ type worker struct {
 
 func newWorker(w *World) *worker {
 	k := &worker{world: w}
-	k.caster.Bodies = k
+	k.caster.Bodies, k.body.Datum = k, w.setup.Datum
 	return k
 }
 

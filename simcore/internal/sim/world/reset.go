@@ -53,7 +53,7 @@ func (w *World) reset(request Reset) error {
 	for i, r := range robots {
 		w.teleport(r, poses[i])
 		r.Goal, r.Faults, r.Pilot = nil, Faults{}, pilot.Memory{}
-		if request.Odometry {
+		if r.startBattery(); request.Odometry {
 			r.startOdometry(r.Pose)
 		}
 		w.notify(Event{Kind: Moved, Robot: r})

@@ -36,6 +36,8 @@ type RobotState struct {
 	Spawn        geom.Pose `json:"spawn"`
 	Collisions   int       `json:"collisions"`
 	GoalsReached int       `json:"goals_reached"`
+	// Drained is the share of its battery that is empty, if it has one.
+	Drained float64 `json:"drained,omitempty"`
 }
 
 // Faults are what is wrong with a robot. The zero value is a healthy one.
@@ -46,6 +48,8 @@ type Faults struct {
 	Slip float64 `json:"slip,omitempty"`
 	// Delay is how many seconds late commands take effect.
 	Delay float64 `json:"delay,omitempty"`
+	// Sensors is never changed in place, so copies share it.
+	Sensors []sensor.Fault `json:"sensors,omitempty"`
 }
 
 type delayedCommand struct {
@@ -53,10 +57,12 @@ type delayedCommand struct {
 	Command geom.Twist `json:"command"`
 }
 
-// Robot is a robot in a world. Outside this package only Listen may be changed.
+// Robot is a robot in a world. Outside this package only Listen and Muted may be changed.
 type Robot struct {
 	// Listen chooses the readings that Step puts in Packet. It never affects the state.
 	Listen Listen
+	// Muted are those of its model's Sensors whose readings are left out of Packet.
+	Muted sensor.Set
 	// Fired are the sensors that fell due in the latest tick.
 	Fired sensor.Set
 	// Packet is the latest tick's encoded SensorPacket, valid until the next Step.
@@ -76,6 +82,7 @@ type Robot struct {
 	collider     collider
 	RobotState
 	imuBias  sensor.Bias
+	sweeps   []sensor.Sweep
 	commands CommandHistory
 }
 
@@ -86,6 +93,7 @@ type Listen uint8
 const (
 	ListenToSensors Listen = 1 << iota
 	ListenToTruth
+	ListenToOrientation
 )
 
 // startOdometry sets it to a pose. Wheels know nothing of levels.
@@ -144,13 +152,18 @@ func (r *Robot) scheduleSensors(aligned bool) {
 	r.Schedule = r.compiled.sensors.NewSchedule(dueIn)
 }
 
-func (r *Robot) advanceSensors() {
-	r.Fired = r.compiled.sensors.Advance(&r.Schedule, r.Faults.sensorsOff())
+func (w *World) advanceSensors(r *Robot) {
+	off, dropped := w.withheld(r)
+	r.Fired = r.compiled.sensors.Advance(&r.Schedule, off|dropped)
 }
 
-func (f *Faults) sensorsOff() sensor.Set {
-	if f.LidarOff {
-		return sensor.Lidars
+// withheld returns the sensors that faults have turned off, and those that lose a reading of this tick.
+func (w *World) withheld(r *Robot) (off, dropped sensor.Set) {
+	if r.Faults.Sensors != nil {
+		off, dropped = r.compiled.sensors.Withheld(r.Faults.Sensors, r.key, w.tick)
 	}
-	return 0
+	if r.Faults.LidarOff {
+		off |= sensor.Lidars
+	}
+	return off, dropped
 }

@@ -6,29 +6,74 @@ import (
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/packet"
 	"paddock/simcore/internal/sim/raycast"
+	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/sensor"
 )
 
 // read encodes what fell due for a robot in this tick.
 func (k *worker) read(r *Robot) {
 	r.Packet = nil
-	if r.Listen == 0 || r.Fired == 0 && !r.Contact {
+	if r.Listen == 0 || r.Fired == 0 && !r.Contact && r.sweeps == nil {
 		return
 	}
-	start := len(k.packets)
-	k.packets = k.appendPacket(k.packets, r, r.Fired)
-	r.Packet = k.packets[start:len(k.packets):len(k.packets)]
+	w, body := k.world, k.observe(r)
+	off, dropped := w.withheld(r)
+	if body.WithoutOdometry = (off|dropped)&sensor.Odometry != 0; r.sweeps != nil {
+		body.Sweeps = r.sweeps
+		r.compiled.sensors.Sweep(&r.Schedule, off, w.steps, body, &k.caster)
+	}
+	if r.Fired != 0 || r.Contact {
+		start := len(k.packets)
+		k.packets = k.appendPacket(k.packets, r.Fired&^r.Muted)
+		r.Packet = k.packets[start:len(k.packets):len(k.packets)]
+	}
 }
 
-func (k *worker) appendPacket(b []byte, r *Robot, sensors sensor.Set) []byte {
+// observe makes a robot the worker's subject, and returns its state as sensors take it.
+func (k *worker) observe(r *Robot) *sensor.Body {
 	w, body := k.world, &k.body
-	k.subject = r
+	k.subject, k.bodies = r, &w.broadphase
 	body.Time, body.Pose, body.Odom, body.Bias = w.Seconds(), r.Pose, r.Odom, &r.imuBias
 	body.Wheels, body.Velocity, body.Acceleration = r.Wheels, r.Velocity(), r.change
 	body.Stance, body.TiltRate, body.Ground, body.OnPlateau = r.Stance(), r.tiltRate, r.ground.Z, r.onPlateau
-	body.WithTruth = r.Listen&ListenToTruth != 0
-	b = packet.AppendHeader(b, r.ID, body.Time, r.Contact)
-	return r.compiled.sensors.Append(b, sensors, body, r.key, w.tick, &k.caster)
+	body.WithTruth, body.WithOrientation = r.Listen&ListenToTruth != 0, r.Listen&ListenToOrientation != 0
+	body.Key, body.Faults, body.Sweeps = r.key, r.Faults.Sensors, nil
+	if r.compiled.battery != nil {
+		body.Charge, body.DockPower = 1-r.Drained, w.dockPower(r)
+	}
+	return body
+}
+
+func (k *worker) appendPacket(b []byte, sensors sensor.Set) []byte {
+	r := k.subject
+	return r.compiled.sensors.Append(packet.AppendHeader(b, r.ID, k.body.Time, r.Contact), sensors, &k.body, k.world.tick, &k.caster)
+}
+
+// ReadNow returns an encoded SensorPacket of what a robot's other sensors and its IMU measure at this moment, as ScanNow does for lidars.
+func (w *World) ReadNow(r *Robot) []byte {
+	k := w.bystander()
+	off, _ := w.withheld(r)
+	k.observe(r).WithOrientation = true
+	return k.appendPacket(nil, (sensor.Other(len(r.Model().Sensors))-sensor.Other(0)|sensor.Named(r.Model(), "imu")&sensor.IMU)&^off)
+}
+
+// Expose fills a shot with what one of a robot's cameras has before it at this moment. It reports false if a fault has turned that off.
+func (w *World) Expose(shot *sensor.Shot, r *Robot, camera *sensor.Camera) bool {
+	k := w.bystander()
+	r.compiled.sensors.Expose(shot, camera, k.observe(r), w.tick, k)
+	off, _ := w.withheld(r)
+	return off&sensor.Other(camera.Index()) == 0
+}
+
+// bystander returns a worker for readings between two steps, which count in no totals.
+func (w *World) bystander() *worker {
+	if len(w.broadphase.recent) > 0 || w.sortedRevision != w.revision {
+		w.rebuildBroadphase() // scans read only the sorted grids, which inputs since the last step have not reached
+	}
+	if w.spare == nil {
+		w.spare = newWorker(w)
+	}
+	return w.spare
 }
 
 // ScanNow yields each robot with an encoded SensorPacket of what all its lidars see at this
@@ -38,11 +83,11 @@ func (k *worker) appendPacket(b []byte, r *Robot, sensors sensor.Set) []byte {
 // that fired in this tick gives the same ranges again, unless something has been moved since.
 func (w *World) ScanNow(robots iter.Seq[*Robot]) iter.Seq2[*Robot, []byte] {
 	return func(yield func(*Robot, []byte) bool) {
-		w.rebuildBroadphase() // scans read only the sorted grids, which inputs since the last step have not reached
-		scratch := newWorker(w)
+		k := w.bystander()
 		for r := range robots {
-			lidars := r.compiled.sensors.AllLidars() &^ r.Faults.sensorsOff()
-			if lidars != 0 && !yield(r, scratch.appendPacket(nil, r, lidars)) {
+			off, _ := w.withheld(r)
+			lidars := r.compiled.sensors.AllLidars() &^ off
+			if k.observe(r); lidars != 0 && !yield(r, k.appendPacket(nil, lidars)) {
 				return
 			}
 		}
@@ -50,7 +95,7 @@ func (w *World) ScanNow(robots iter.Seq[*Robot]) iter.Seq2[*Robot, []byte] {
 }
 
 // AddTo implements [sensor.Bodies] for the worker's subject.
-func (k *worker) AddTo(scan *raycast.Scanner, at geom.Vec2, maxRange float64) {
+func (k *worker) AddTo(scan *raycast.Scanner, at geom.Vec2, maxRange float64, withGlass bool) {
 	own := &k.subject.collider
 	x := &k.world.broadphase
 	cylinders, self := k.cylinders[:0], x.discs.position(own)
@@ -64,7 +109,7 @@ func (k *worker) AddTo(scan *raycast.Scanner, at geom.Vec2, maxRange float64) {
 	add := func(bodies []*collider) {
 		for _, s := range bodies {
 			switch {
-			case s == own || !s.within(at, maxRange):
+			case s == own || !s.within(at, maxRange) || s.isGlass() && !withGlass:
 			case len(s.corners) == 0:
 				cylinders = append(cylinders, s.cylinder(x.offset))
 			default:
@@ -86,3 +131,29 @@ func (k *worker) AddTo(scan *raycast.Scanner, at geom.Vec2, maxRange float64) {
 	scan.Cylinders(cylinders)
 	k.cylinders = cylinders
 }
+
+func (s *collider) isGlass() bool { return s.thing != nil && s.thing.Kind == Glass }
+
+var (
+	robotColour  = scene.Colour{52, 115, 204}
+	thingColours = map[ThingKind]scene.Colour{Box: {176, 132, 84}, Person: {222, 108, 58}, Vehicle: {232, 190, 48}, Door: {128, 96, 70}}
+)
+
+// Show implements [sensor.Bodies].
+func (k *worker) Show(figures *sensor.Figures, at geom.Vec2, maxRange float64) {
+	for _, s := range k.near(at, maxRange, &k.subject.collider) {
+		figure := sensor.Figure{At: s.at, Radius: s.boundingRadius, Bottom: s.ground, Top: s.ground + s.height}
+		switch {
+		case s.robot != nil:
+			figure.Label, figure.Colour = sensor.RobotLabel(s.robot.ID), robotColour
+		case s.isGlass():
+			continue
+		default:
+			figure.Label, figure.Colour = sensor.ThingLabel(s.thing.Name), thingColours[s.thing.Kind]
+		}
+		figures.Add(figure, s.corners, k.bodies.offset)
+	}
+}
+
+// Docks implements [sensor.Bodies].
+func (k *worker) Docks() []geom.Pose { return k.world.docks.poses }

@@ -115,10 +115,12 @@ func (r *Robot) checkState() error {
 	switch {
 	case r.tooFast():
 		return errors.New("it moves faster than its model can")
+	case !(r.Drained >= 0 && r.Drained <= 1) || r.Drained > 0 && r.compiled.battery == nil:
+		return errors.New("its charge is out of range")
 	case len(r.Delayed) > ticks(maxDelay)+1:
 		return fmt.Errorf("%d commands wait for it", len(r.Delayed))
 	}
-	return errors.Join(r.compiled.sensors.Check(&r.Schedule), CheckName(r.Name), checkPose(r.Pose), checkPose(r.Spawn), r.Faults.Validate())
+	return errors.Join(r.compiled.sensors.Check(&r.Schedule), CheckName(r.Name), checkPose(r.Pose), checkPose(r.Spawn), r.Faults.Validate(r.Model()))
 }
 
 // tooFast leaves room for rounding, and for another engine.
@@ -137,6 +139,9 @@ func (w *World) Hash() uint64 {
 		h.add(r.Wheels.Linear, r.Wheels.Lateral, r.Wheels.Angular, r.Command.Linear, r.Command.Lateral, r.Command.Angular)
 		if r.Goal != nil {
 			h.pose(r.Goal.Pose)
+		}
+		if r.compiled.battery != nil {
+			h.add(r.Drained)
 		}
 	}
 	for _, thing := range w.things {

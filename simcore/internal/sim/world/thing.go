@@ -19,12 +19,13 @@ const MaxThings = 10_000
 // ThingKind says how a thing behaves.
 type ThingKind string
 
-// The kinds of thing. All are solid and seen by lidar, and none moves into another body.
+// The kinds of thing. All are solid, all but glass are seen by lidar, and none moves into another body.
 const (
 	Box     ThingKind = "box"     // stays where it is put
 	Person  ThingKind = "person"  // walks its route, and steps round what is in the way
 	Vehicle ThingKind = "vehicle" // drives its route, and waits for what is in the way
 	Door    ThingKind = "door"    // swings or slides, and waits for what is in the way
+	Glass   ThingKind = "glass"   // a box that light passes through
 )
 
 // ThingSpec describes something in the world that is neither map nor robot.
@@ -107,7 +108,7 @@ func (s *ThingState) validate() error {
 	err := cmp.Or(CheckName(s.Name), s.Body.Validate(), checkPose(s.Now), checkPose(s.Pose))
 	door := s.Door
 	switch {
-	case err != nil, s.Kind == Box:
+	case err != nil, s.Kind == Box, s.Kind == Glass:
 	case s.Kind == Door:
 		if !geom.Finite(door.Swing, door.Slide, door.Duration, door.Sense, door.Period) || door.Swing == 0 && door.Slide == 0 ||
 			math.Abs(door.Swing) > math.Pi || math.Abs(door.Slide) > 50 || door.Duration < 0.1 || min(door.Sense, door.Period) < 0 {
@@ -116,7 +117,7 @@ func (s *ThingState) validate() error {
 			err = errors.New("its sense must be at most 1000 m, and its duration and period at most a day")
 		}
 	case s.Kind != Person && s.Kind != Vehicle:
-		err = errors.New("the kind must be box, person, vehicle or door")
+		err = errors.New("the kind must be box, glass, person, vehicle or door")
 	case len(s.Route) == 0 || s.Waypoint < 0 || s.Waypoint >= len(s.Route):
 		err = errors.New("its route needs at least one waypoint")
 	case !(s.Speed > 0 && s.Speed <= 10 && s.Pause >= 0 && s.Pause <= 86_400):

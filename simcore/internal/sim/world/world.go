@@ -44,6 +44,9 @@ type Setup struct {
 	Things []ThingSpec `json:"things,omitempty"`
 	// Lifts need their cabins in the map, and their doors among the things.
 	Lifts []LiftSpec `json:"lifts,omitempty"`
+	Docks []Dock     `json:"docks,omitempty"`
+	// Datum says where on Earth the world is.
+	Datum geom.Datum `json:"datum,omitzero"`
 	// Crowd adds that many people, who walk between random places on the open floor.
 	Crowd int `json:"crowd,omitempty"`
 	// KeepClear are places that none of them starts on, like the spawn points and named places.
@@ -87,15 +90,16 @@ type World struct {
 	// Journal, if set, hears of every input that was accepted, and of every step.
 	Journal Journal
 
-	subscribers []*func(Event)
-	setup       Setup
-	site        *site.Site
-	steps       int64 // never falls
-	tick        int64 // starts again when a reset turns time back
-	lastID      int32
-	revision    int
-	totals      Totals // but for Collisions
-	collisions  atomic.Int64
+	subscribers    []*func(Event)
+	setup          Setup
+	site           *site.Site
+	steps          int64 // never falls
+	tick           int64 // starts again when a reset turns time back
+	lastID         int32
+	revision       int
+	sortedRevision int    // when the broadphase was last sorted
+	totals         Totals // but for Collisions
+	collisions     atomic.Int64
 
 	robots       []*Robot // by rising id
 	byID         map[int32]*Robot
@@ -104,12 +108,14 @@ type World struct {
 	things       []*Thing
 	thingsByName map[string]*Thing
 	lifts        []*Lift
+	docks        dockIndex
 	broadphase   broadphase
 
 	catalogue      atomic.Pointer[catalogue]
 	setupCatalogue *catalogue // before any model was added
 
-	pool pool
+	pool  pool
+	spare *worker // see bystander
 	collisionQuery
 }
 
@@ -144,7 +150,7 @@ func New(s *site.Site, setup Setup, threads int) (*World, error) {
 			return nil, fmt.Errorf("zone %q: %w", zone.Name, err)
 		}
 	}
-	if err := w.addLifts(); err != nil {
+	if err := cmp.Or(w.addLifts(), w.addDocks(), setup.Datum.Validate()); err != nil {
 		return nil, err
 	}
 	for i, spec := range setup.Things {
