@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -28,7 +29,7 @@ type rig struct {
 	dir, simcore string
 	// seconds is the least time for which Embree is measured.
 	seconds float64
-	// flags go to each run of simcore bench lidar.
+	// flags go to each run of simcore bench.
 	flags []string
 }
 
@@ -39,6 +40,7 @@ type result struct {
 	Mode           string  `json:"mode"`
 	RaysPerSecond  float64 `json:"rays_per_second"`
 	MeanRange      float64 `json:"mean_range"`
+	MeanDepth      float64 `json:"mean_depth"`
 	Agreement      float64 `json:"agreement"`
 	RealTimeFactor float64 `json:"real_time_factor"`
 }
@@ -92,22 +94,26 @@ func (r rig) mapFile(ctx context.Context, name string, triangles int) (string, e
 	return path, err
 }
 
-func (r rig) paddock(ctx context.Context, mapFile, lidar string, flags ...string) (result, error) {
-	args := append([]string{"bench", "lidar", "--json", "--map", mapFile, "--lidar", lidar}, r.flags...)
-	return measure(ctx, r.simcore, append(args, flags...)...)
+// paddock measures a lidar preset, or a camera such as depth-640x480.
+func (r rig) paddock(ctx context.Context, mapFile, sensor string, flags ...string) (result, error) {
+	args := []string{"bench", "lidar", "--lidar", sensor}
+	if size, isCamera := strings.CutPrefix(sensor, "depth-"); isCamera {
+		args = []string{"bench", "camera", "--size", size}
+	}
+	return measure(ctx, r.simcore, slices.Concat(args, []string{"--json", "--map", mapFile}, r.flags, flags)...)
 }
 
 // compare runs Paddock and then Embree on the same rays. It fails if their ranges differ.
-func (r rig) compare(ctx context.Context, mapFile, lidar string) (ours, theirs result, err error) {
+func (r rig) compare(ctx context.Context, mapFile, sensor string) (ours, theirs result, err error) {
 	dump := filepath.Join(r.dir, "rays")
 	defer os.Remove(dump)
-	if ours, err = r.paddock(ctx, mapFile, lidar, "--dump", dump); err != nil {
+	if ours, err = r.paddock(ctx, mapFile, sensor, "--dump", dump); err != nil {
 		return ours, theirs, err
 	}
 	if theirs, err = measure(ctx, r.peer(), dump, fmt.Sprint(r.seconds)); err != nil {
 		return ours, theirs, err
 	}
-	if theirs.Agreement < leastAgreement || math.Abs(ours.MeanRange-theirs.MeanRange) > 0.001 {
+	if ours.MeanRange += ours.MeanDepth; theirs.Agreement < leastAgreement || math.Abs(ours.MeanRange-theirs.MeanRange) > 0.001 {
 		err = fmt.Errorf("the ranges differ: %.4f%% are within a millimetre, and the means are %.4f m and Embree's %.4f m",
 			100*theirs.Agreement, ours.MeanRange, theirs.MeanRange)
 	}

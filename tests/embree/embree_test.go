@@ -29,7 +29,7 @@ func TestRangesAgreeWithEmbree(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, lidar := range lidars {
+		for _, lidar := range append(lidars, "depth-160x120") {
 			if _, _, err := r.compare(t.Context(), mapFile, lidar); err != nil {
 				t.Errorf("%s: %v", lidar, err)
 			}

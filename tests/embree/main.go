@@ -1,4 +1,4 @@
-// Embree runs Paddock's lidar and Embree 4 side by side on the same rays, checks that
+// Embree runs Paddock's lidar and camera, and Embree 4 side by side on the same rays, checks that
 // their ranges agree, and prints their speeds as a Markdown table.
 package main
 
@@ -25,12 +25,12 @@ const fleetSize = 2000
 func main() {
 	os.Exit(command.Main(&cli.App{
 		Name:      "embree",
-		Usage:     "compare Paddock's lidar with Embree 4 on one thread",
+		Usage:     "compare Paddock's lidar and camera with Embree 4 on one thread",
 		UsageText: "go run ./tests/embree [options] [MAP...]",
 		Description: "A MAP is a file, or a kind that `simcore map generate` makes. With none, every kind is run.\n" +
 			"It needs a C compiler, and Embree 4 under $EMBREE_ROOT.",
 		Flags: []cli.Flag{
-			&cli.StringSliceFlag{Name: "lidar", Value: cli.NewStringSlice(lidars...), Usage: "compare lidar `L`; may be repeated"},
+			&cli.StringSliceFlag{Name: "sensor", Value: cli.NewStringSlice(append(lidars, "depth-640x480")...), Usage: "compare the lidar or camera `S`; may be repeated"},
 			&cli.StringFlag{Name: "simcore", TakesFile: true, Usage: "measure the binary `FILE`", DefaultText: "one built from this tree"},
 			&cli.IntFlag{Name: "triangles", Value: 1_000_000, Usage: "generate maps of `N` triangles"},
 		},
@@ -62,7 +62,7 @@ func compareAll(c *cli.Context) error {
 		maps = c.Args().Slice()
 	}
 	fmt.Println("Speeds are in million rays a second.")
-	fmt.Println("\n| Map | Triangles | Lidar | Paddock | Embree | Ratio | Portable kernel | Within 1 mm | Embree's best mode |")
+	fmt.Println("\n| Map | Triangles | Sensor | Paddock | Embree | Ratio | Portable kernel | Within 1 mm | Embree's best mode |")
 	fmt.Println("|---|--:|---|--:|--:|--:|--:|--:|---|")
 	var fleets []string
 	for _, name := range maps {
@@ -70,14 +70,14 @@ func compareAll(c *cli.Context) error {
 		if err != nil {
 			return err
 		}
-		for _, lidar := range c.StringSlice("lidar") {
+		for _, lidar := range c.StringSlice("sensor") {
 			ours, theirs, err := r.compare(c.Context, mapFile, lidar)
 			if err != nil {
 				return fmt.Errorf("%s, %s: %w", name, lidar, err)
 			}
 			// The portable kernel is slow enough to be measured in fewer rounds.
 			rounds := "10"
-			if lidar == "vlp16" {
+			if !strings.HasPrefix(lidar, "2d") {
 				rounds = "1"
 			}
 			portable, err := r.paddock(c.Context, mapFile, lidar, "--kernel", "portable", "--repeat", rounds)

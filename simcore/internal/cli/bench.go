@@ -9,6 +9,6 @@ func benchCommand() *cli.Command {
 		Description: `Examples:
   simcore bench lidar --lidar 2d-360
   simcore bench fleet --robots 500`,
-		Subcommands: []*cli.Command{benchLidarCommand(), benchFleetCommand(), benchLoadCommand()},
+		Subcommands: []*cli.Command{benchLidarCommand(), benchCameraCommand(), benchFleetCommand(), benchLoadCommand()},
 	}
 }

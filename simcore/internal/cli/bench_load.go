@@ -22,6 +22,8 @@ func benchLoadCommand() *cli.Command {
 		Flags: append(coreFlags(),
 			&cli.IntFlag{Name: "robots", Value: 50, Usage: "drive `N` robots in all"},
 			&cli.IntFlag{Name: "connections", Usage: "spread them over `N` connections", DefaultText: "one for each robot"},
+			&cli.StringFlag{Name: "model", Usage: "ask for robots of the model `NAME`", DefaultText: "the core's default"},
+			&cli.StringSliceFlag{Name: "camera", Usage: "fetch every frame of each robot's camera `NAME`; may be repeated"},
 			&cli.Float64Flag{Name: "seconds", Value: 10, Usage: "measure for `S` wall seconds, once all have joined"},
 			&cli.BoolFlag{Name: "json", Usage: "print JSON"},
 		),
@@ -33,7 +35,7 @@ func benchLoad(c *cli.Context) (err error) {
 	if err := command.NoArguments(c); err != nil {
 		return err
 	}
-	var load loadgen.Load
+	load := loadgen.Load{Model: c.String("model"), Cameras: c.StringSlice("camera")}
 	if load.Robots, err = countFlag(c, "robots", world.MaxRobots); err != nil {
 		return err
 	}
@@ -62,7 +64,8 @@ func benchLoad(c *cli.Context) (err error) {
 	_, err = fmt.Fprintf(c.App.Writer, `robots            %d, on %d connections
 real-time factor  %.3f
 packets           %d, with %d scans; %d dropped
+frames            %d
 delay             %.2f ms at the median, %.2f ms at the 99th percentile, from a tick's end (right only on the core's machine)
-`, load.Robots, load.Connections, result.RealTimeFactor, result.Packets, result.Scans, result.Dropped, result.DelayMedian*1e3, result.DelayP99*1e3)
+`, load.Robots, load.Connections, result.RealTimeFactor, result.Packets, result.Scans, result.Dropped, result.Frames, result.DelayMedian*1e3, result.DelayP99*1e3)
 	return err
 }

@@ -87,6 +87,9 @@ func describeModel(m *model.Model) string {
 	}
 	for _, s := range m.Sensors {
 		line(s.Kind, "%s at %g Hz, %s", s.Name, s.Rate, place(s.Frame, s.Mount))
+		if s.Topics != nil {
+			line("", "on %s", strings.Join(s.Topics, ", "))
+		}
 	}
 	if m.HasIMU() {
 		line("imu", "%s at %g Hz, %s", d.Topics.IMU, m.IMU.Rate, place(m.IMU.Frame, m.IMU.Mount))

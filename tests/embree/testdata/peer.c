@@ -1,4 +1,4 @@
-// Casts the rays of a `simcore bench lidar --dump` file with Embree 4 on one thread, and
+// Casts the rays of a `simcore bench lidar` or `bench camera` dump with Embree 4 on one thread, and
 // prints as JSON its speed in the best mode and how its ranges compare with the file's.
 //
 // usage: peer DUMP SECONDS, where SECONDS is the least time for each measurement.
@@ -26,6 +26,7 @@ typedef struct { RTCScene scene; const char *quality; int width; bool coherent; 
 
 static size_t rays;
 static float *vertices, *expected, *ranges;
+static size_t *place; // of each ray among the expected ranges
 static pose *poses;
 static float *beam_x, *beam_y, *beam_z; // directions at heading 0
 
@@ -47,10 +48,16 @@ static void *read_array(FILE *file, size_t count, size_t size) {
   return p;
 }
 
+// tiled orders an image's pixels so that packets of 4, 8 and 16 are tiles of 2 by 2, 4 by 2 and 4 by 4.
+static size_t tiled(size_t i) {
+  size_t tile = i / 16, across = dump.columns / 4;
+  return (tile / across * 4 + (i >> 1 & 1) + (i >> 2 & 2)) * dump.columns + tile % across * 4 + (i & 1) + (i >> 1 & 2);
+}
+
 static void load(const char *path) {
   FILE *file = fopen(path, "rb");
   if (!file || fread(&dump, sizeof dump, 1, file) != 1) fail("cannot read the dump");
-  if (memcmp(dump.magic, "paddock-rays", sizeof dump.magic) || dump.version != 1) fail("not a dump of version 1");
+  if (memcmp(dump.magic, "paddock-rays", sizeof dump.magic) || dump.version < 1 || dump.version > 2) fail("not a dump of version 1 or 2");
   rays = (size_t)dump.columns * dump.rings;
   vertices = read_array(file, 9 * (size_t)dump.triangles, sizeof(float));
   poses = read_array(file, dump.poses, sizeof(pose));
@@ -59,10 +66,16 @@ static void load(const char *path) {
 
   float **tables[] = {&ranges, &beam_x, &beam_y, &beam_z};
   for (int i = 0; i < 4; i++) *tables[i] = allocate(rays, sizeof(float));
+  place = allocate(rays, sizeof(size_t));
+  const bool camera = dump.version == 2;
+  if (camera && (dump.columns % 4 || dump.rings % 4)) fail("an image's sides must be multiples of 4");
   for (size_t i = 0; i < rays + widest; i++) {
-    double around = dump.angle_min + i % dump.columns * dump.angle_step;
-    double up = dump.elevation_min + i % rays / dump.columns * dump.elevation_step;
-    beam_x[i] = cos(up) * cos(around), beam_y[i] = cos(up) * sin(around), beam_z[i] = sin(up);
+    place[i] = camera ? tiled(i % rays) : i % rays;
+    double around = dump.angle_min + place[i] % dump.columns * dump.angle_step;
+    double up = dump.elevation_min + place[i] / dump.columns * dump.elevation_step;
+    // A camera's rays go one metre ahead, so that a hit's parameter is its depth.
+    if (camera) beam_x[i] = 1, beam_y[i] = around, beam_z[i] = up;
+    else beam_x[i] = cos(up) * cos(around), beam_y[i] = cos(up) * sin(around), beam_z[i] = sin(up);
   }
 }
 
@@ -84,7 +97,7 @@ static RTCScene build(RTCDevice device, enum RTCBuildQuality quality) {
   return scene;
 }
 
-// Packets hold neighbouring beams of a ring, which are the most alike.
+// Packets hold neighbouring beams of a ring, or a tile of pixels, which are the most alike.
 #define CAST_PACKETS(N)                                                            \
   for (size_t first = 0; first < rays; first += N) {                               \
     struct RTCRayHit##N packet;                                                    \
@@ -177,7 +190,7 @@ int main(int argc, char **argv) {
     scan(best, poses[p]);
     for (size_t i = 0; i < rays; i++) {
       sum += ranges[i];
-      agreeing += fabs(ranges[i] - fmin(expected[p * rays + i], dump.range)) <= millimetre;
+      agreeing += fabs(ranges[i] - fmin(expected[p * rays + place[i]], dump.range)) <= millimetre;
     }
   }
   double rate = fmax(speed(best, dump.poses, seconds / 2), speed(best, dump.poses, seconds / 2));

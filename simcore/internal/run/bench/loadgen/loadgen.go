@@ -21,7 +21,10 @@ const warmUp = time.Second
 type Load struct {
 	Core, Token         string
 	Robots, Connections int
-	Length              time.Duration // wall time
+	// Model may be empty, for the core's default. Cameras names those whose frames each robot fetches.
+	Model   string
+	Cameras []string
+	Length  time.Duration // wall time
 }
 
 // Result covers the measured time, but for Dropped, which covers the whole run.
@@ -30,6 +33,7 @@ type Result struct {
 	RealTimeFactor float64 `json:"real_time_factor"`
 	Packets        int     `json:"packets"`
 	Scans          int     `json:"scans"`
+	Frames         int64   `json:"frames"`
 	Dropped        uint64  `json:"dropped"`
 	// Seconds from a tick's end until its packets were decoded.
 	DelayMedian float64 `json:"delay_median"`
@@ -44,6 +48,7 @@ func (l Load) Run(ctx context.Context) (Result, error) {
 	defer stop(nil)
 
 	var measuring atomic.Bool
+	var frames atomic.Int64
 	drivers := make([]driver, l.Connections)
 	for i := range drivers {
 		conn, err := client.Dial(ctx, l.Core, client.Options{Token: l.Token})
@@ -52,10 +57,16 @@ func (l Load) Run(ctx context.Context) (Result, error) {
 		}
 		context.AfterFunc(ctx, conn.Close)
 		share := (l.Robots + i) / l.Connections
-		if _, err := conn.JoinMany(ctx, share, nil); err != nil {
+		robots, err := conn.JoinMany(ctx, share, &simproto.Join{Model: l.Model})
+		if err != nil {
 			return Result{}, err
 		}
 		running.Go(func() { stop(drivers[i].drive(conn, &measuring)) })
+		for _, robot := range robots {
+			for _, camera := range l.Cameras {
+				running.Go(func() { stop(watch(ctx, conn, robot.RobotId, camera, &measuring, &frames)) })
+			}
+		}
 	}
 	for _, phase := range []time.Duration{warmUp, l.Length} {
 		select {
@@ -67,7 +78,26 @@ func (l Load) Run(ctx context.Context) (Result, error) {
 	}
 	stop(nil)
 	running.Wait()
-	return sumUp(drivers), nil
+	result := sumUp(drivers)
+	result.Frames = frames.Load()
+	return result, nil
+}
+
+// watch counts a camera's frames until the context ends.
+func watch(ctx context.Context, conn *client.Conn, robot int32, camera string, measuring *atomic.Bool, count *atomic.Int64) error {
+	frames, err := conn.Frames(ctx, robot, camera)
+	if err != nil {
+		return err
+	}
+	defer frames.Close()
+	for {
+		if _, err := frames.Next(ctx); err != nil {
+			return err
+		}
+		if measuring.Load() {
+			count.Add(1)
+		}
+	}
 }
 
 // driver steers one connection's robots, and counts what arrives.

@@ -1,4 +1,4 @@
-package lidarbench
+package raybench
 
 import (
 	"bufio"

@@ -1,4 +1,4 @@
-package lidarbench
+package raybench
 
 import (
 	"bytes"
@@ -60,7 +60,7 @@ func FuzzReadPoses(f *testing.F) {
 func TestMeanRangeInASquareRoom(t *testing.T) {
 	room := &scene.Map{Triangles: scene.AppendBox(nil, geom.Vec3{X: -4, Y: -4, Z: 5}, geom.Vec3{X: 4, Y: 4, Z: 6}), Floor: 5}
 	lidar, _ := model.LidarPreset("2d-1080")
-	bench, err := New(room, lidar, raycast.Kernels()[0])
+	bench, err := NewLidar(room, lidar, raycast.Kernels()[0])
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-package lidarbench
+package raybench
 
 import (
 	"bufio"
@@ -6,25 +6,27 @@ import (
 	"io"
 
 	"paddock/simcore/internal/sim/geom"
-	"paddock/simcore/internal/sim/raycast"
 )
 
 // dumpHeader starts a dump. The triangles follow as float32, then the poses as float64
 // x, y and theta, then each pose's ranges as float32. All is little-endian.
 type dumpHeader struct {
-	Magic                                            [12]byte
-	Version, Triangles, Poses, Columns, Rings        uint32
-	AngleMin, AngleStep, ElevationMin, ElevationStep float64
-	Z, Range                                         float64
+	Magic [12]byte
+	// Version is 1 for a lidar, and 2 for a camera.
+	Version, Triangles, Poses, Columns, Rings uint32
+	FirstAcross, StepAcross, FirstUp, StepUp  float64
+	Z, Range                                  float64
 }
 
 // Dump writes all that another program needs to cast the same rays and compare its ranges.
 func (b *Bench) Dump(w io.Writer, poses []geom.Pose) error {
-	p := b.pattern
+	l := b.layout
 	header := dumpHeader{
 		[12]byte([]byte("paddock-rays")),
-		1, uint32(len(b.world.Seen())), uint32(len(poses)), uint32(p.Columns), uint32(p.Rings),
-		p.AngleMin, p.AngleStep, p.ElevationMin, p.ElevationStep, b.height(), b.lidar.RangeMax,
+		1, uint32(len(b.world.Seen())), uint32(len(poses)), l.Columns, l.Rings, l.FirstAcross, l.StepAcross, l.FirstUp, l.StepUp, l.Z, l.Range,
+	}
+	if l.pinhole {
+		header.Version = 2
 	}
 	planar := make([][3]float64, len(poses))
 	for i, pose := range poses {
@@ -36,9 +38,9 @@ func (b *Bench) Dump(w io.Writer, poses []geom.Pose) error {
 			return err
 		}
 	}
-	scanner := &raycast.Scanner{Kernel: b.kernel}
+	cast := b.newCaster()
 	for _, pose := range poses {
-		if err := binary.Write(out, binary.LittleEndian, b.scan(scanner, pose)); err != nil {
+		if err := binary.Write(out, binary.LittleEndian, cast(b.origin(pose))); err != nil {
 			return err
 		}
 	}
