@@ -9,6 +9,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/tls"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -151,6 +152,10 @@ func dial(ctx context.Context, target *url.URL, options Options) (*websocket.Con
 		}
 		if err != nil {
 			reason, _ := io.ReadAll(response.Body) // the status alone will do
+			var refusal struct{ Error string }
+			if json.Unmarshal(reason, &refusal) == nil && refusal.Error != "" {
+				return nil, fmt.Errorf("%s: %s", response.Status, refusal.Error)
+			}
 			return nil, fmt.Errorf("%s: %q", response.Status, bytes.TrimSpace(reason))
 		}
 	}

@@ -19,7 +19,17 @@ from nav_msgs.msg import OccupancyGrid, Odometry, Path
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.time import Time
 from rosgraph_msgs.msg import Clock
-from sensor_msgs.msg import Imu, JointState, LaserScan, PointCloud2, Range
+from sensor_msgs.msg import (
+    BatteryState,
+    CameraInfo,
+    Image,
+    Imu,
+    JointState,
+    LaserScan,
+    NavSatFix,
+    PointCloud2,
+    Range,
+)
 from sensor_msgs_py.point_cloud2 import read_points
 from std_msgs.msg import Bool, String
 from tf2_ros import Buffer, TransformListener
@@ -122,7 +132,7 @@ def points():
     cloud = clouds[-1]
     height = await_transform(tf, "odom", cloud.header).translation.z
     hits = read_points(cloud)
-    assert set(hits["ring"]) >= set(range(8)) and not hits["time"].any()
+    assert set(hits["ring"]) >= set(range(8)) and 0.089 < hits["time"].max() < 0.1
     assert abs(statistics.median(hits["z"][hits["ring"] == 0]) + height) < 0.01
 
 
@@ -250,5 +260,36 @@ def ranges():
     assert math.dist((at.x, at.y, at.z), (0.3, 0, 0.25)) < 1e-6, at
 
 
-checks = [topics, points, ranges, sideways, restart, lockstep, goal, view, fleet]
+def sensors():
+    """The robot of fitted.yaml, whose camera looks straight down from 0.5 m."""
+    tf = listen_to_tf()
+    kinds = {
+        "/camera/depth/image_raw": Image,
+        "/camera/depth/camera_info": CameraInfo,
+        "/camera/depth/points": PointCloud2,
+        "/camera/color/image_raw": Image,
+        "/battery_state": BatteryState,
+        "/detected_dock_pose": PoseStamped,
+        "/bumper": PointCloud2,
+        "/gps/fix": NavSatFix,
+        "/imu/data": Imu,
+        "/imu/data_raw": Imu,
+    }
+    got = [collect(kind, topic, 5) for topic, kind in kinds.items()]
+    until("every sensor", lambda: all(len(messages) > 2 for messages in got))
+    depth, info, cloud, colour, battery, dock, bumper, fix, imu, raw = (m[-1] for m in got)
+    assert (depth.encoding, len(depth.data)) == ("32FC1", 4 * 640 * 480)
+    assert (colour.encoding, len(colour.data)) == ("rgb8", 3 * 640 * 480)
+    assert abs(info.k[0] - 554.256) < 0.001 and info.header.frame_id == depth.header.frame_id
+    assert (cloud.width, cloud.height) == (640, 480)
+    assert abs(read_points(cloud)["z"] - 0.5).max() < 1e-4
+    at = await_transform(tf, "base_footprint", depth.header)
+    assert abs(at.translation.z - 0.5) < 1e-6 and abs(at.rotation.x + at.rotation.y) < 1e-6, at
+    assert battery.power_supply_status == BatteryState.POWER_SUPPLY_STATUS_CHARGING
+    assert abs(dock.pose.position.x - 0.18) < 1e-6 and bumper.width == 0
+    assert abs(fix.latitude - 45) < 1e-6 and abs(imu.orientation.z - math.sin(0.25)) < 1e-6
+    assert imu.orientation_covariance[0] >= 0 and raw.orientation_covariance[0] == -1
+
+
+checks = [topics, points, ranges, sensors, sideways, restart, lockstep, goal, view, fleet]
 {check.__name__: check for check in checks}[sys.argv[1]](*sys.argv[2:])

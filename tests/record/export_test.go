@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"encoding/json"
+
 	"paddock/internal/testenv"
 	simproto "paddock/proto"
 )
@@ -30,8 +32,12 @@ type rosMessage struct {
 	Twist              struct {
 		Twist struct{ Linear, Angular vector }
 	}
-	Linear, Angular vector
-	Transforms      []struct {
+	Linear, Angular      vector
+	K                    [9]float64
+	Width, Height        int
+	Data                 json.RawMessage
+	Percentage, Latitude float64
+	Transforms           []struct {
 		Child string `json:"child_frame_id"`
 	}
 }

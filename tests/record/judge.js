@@ -24,7 +24,7 @@ async function countIndexed(bytes) {
   const reader = await McapIndexedReader.Initialize({ readable: new TempBuffer(bytes), decompressHandlers });
   let count = 0;
   for await (const message of reader.readMessages({ validateCrcs: true })) count += Number(reader.channelsById.has(message.channelId));
-  for await (const attachment of reader.readAttachments()) if (attachment.name !== 'map') throw new Error('a strange attachment');
+  for await (const attachment of reader.readAttachments()) if (!['map', 'look'].includes(attachment.name)) throw new Error('a strange attachment');
   for await (const metadata of reader.readMetadata()) if (metadata.name !== 'paddock') throw new Error('strange metadata');
   if (BigInt(count) !== reader.statistics.messageCount) throw new Error('the statistics are wrong');
   return count;

@@ -138,7 +138,7 @@ def points():
     height = await_transform(tf, "odom", cloud).translation.z
     hits = list(point_cloud2.read_points(cloud, ("z", "time", "ring")))
     assert {ring for _, _, ring in hits} >= set(range(8))
-    assert not any(delay for _, delay, _ in hits)
+    assert 0.089 < max(delay for _, delay, _ in hits) < 0.1
     floor = statistics.median(z for z, _, ring in hits if ring == 0)
     assert abs(floor + height) < 0.01, (floor, height)
 

@@ -31,7 +31,7 @@ type body struct {
 
 var categories = map[string]uint8{
 	"": msgs.EntityCategoryRobot, "person": msgs.EntityCategoryHuman, "box": msgs.EntityCategoryStaticObject,
-	"vehicle": msgs.EntityCategoryDynamicObject, "door": msgs.EntityCategoryDynamicObject,
+	"vehicle": msgs.EntityCategoryDynamicObject, "door": msgs.EntityCategoryDynamicObject, "glass": msgs.EntityCategoryStaticObject,
 }
 
 func (e entity) path() string {

@@ -27,6 +27,7 @@ const dds_topic_descriptor_t* type_of(const Topic& topic) {
            &nav_msgs_msg_dds__Odometry__desc,
            &rosgraph_msgs_msg_dds__Clock__desc,
            &sensor_msgs_msg_dds__CompressedImage__desc,
+           &sensor_msgs_msg_dds__Image__desc,
            &sensor_msgs_msg_dds__Imu__desc,
            &sensor_msgs_msg_dds__JointState__desc,
            &sensor_msgs_msg_dds__LaserScan__desc,

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"paddock/simcore/internal/format/apriltag"
 	"paddock/simcore/internal/format/mapfile"
 	"paddock/simcore/internal/format/yamlfile"
@@ -140,14 +142,19 @@ func (f *File) readDock(name string, entry yamlfile.Value) error {
 	return f.claimName(name, entry)
 }
 
-func (f *File) readFinish(name string, entry yamlfile.Value) error {
-	var word string
-	if err := entry.Decode(&word); err != nil {
-		return err
+func (f *File) readFinishes(section yamlfile.Value) error {
+	if section.Exists() && !section.IsNull() && section.Node().Kind != yaml.MappingNode {
+		return section.Errorf(`write "NAME: glass" or "NAME: reflector" lines, with no dashes`)
 	}
-	f.Finishes[name], f.finishes[name] = map[string]scene.Finish{"glass": scene.Glass, "reflector": scene.Reflector}[strings.ToLower(word)], entry
-	if f.Finishes[name] == 0 {
-		return entry.Errorf("%.40q is unknown; use glass or reflector", word)
+	for _, name := range section.Keys() {
+		var word string
+		if err := section.Key(name).Decode(&word); err != nil {
+			return err
+		}
+		f.Finishes[name], f.finishes[name] = map[string]scene.Finish{"glass": scene.Glass, "reflector": scene.Reflector}[strings.ToLower(word)], section.Key(name)
+		if f.Finishes[name] == 0 {
+			return section.Key(name).Errorf("%.40q is unknown; use glass or reflector", word)
+		}
 	}
 	return nil
 }

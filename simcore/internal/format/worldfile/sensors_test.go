@@ -1,6 +1,7 @@
 package worldfile
 
 import (
+	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -32,15 +33,23 @@ func TestTheVersion1SensorsAlwaysMeanTheSame(t *testing.T) {
 
 func TestABadSensorIsRefusedWithItsLine(t *testing.T) {
 	for entry, want := range map[string]string{
-		"{name: sonar}":                      `:6: .*no kind of sensor: choose from .*range`,
-		"{kind: range, rang_max: 2}":         `:6: .*"range_max"`,
-		"{kind: range, settings: 2}":         `:6: .*"settings"`,
-		"{kind: range, range_min: 5}":        `:6: .*range_min.* below range_max`,
-		"{kind: range, field_of_view: 25}":   `:6: .*write 25deg`,
-		"{kind: range, radiation: x-ray}":    `:6: .*ultrasound or infrared`,
-		"{kind: range, rate: 1000}":          `:6: .*rate.* to 100`,
-		"{kind: range, name: scan}":          `:6: .*already in use`,
-		"{kind: range, frame: sonar_0_link}": `:6: .*already in use`,
+		"{name: sonar}":                                 `:6: .*no kind of sensor: choose from .*range`,
+		"{kind: range, rang_max: 2}":                    `:6: .*"range_max"`,
+		"{kind: range, settings: 2}":                    `:6: .*"settings"`,
+		"{kind: range, range_min: 5}":                   `:6: .*range_min.* below range_max`,
+		"{kind: range, field_of_view: 25}":              `:6: .*write 25deg`,
+		"{kind: range, radiation: x-ray}":               `:6: .*ultrasound or infrared`,
+		"{kind: depth, width: 4000, height: 4000}":      `:6: .*16000000 pixels, but the limit`,
+		"{kind: colour, width: 0}":                      `:6: .*width.* from 1 to 4096`,
+		"{kind: depth, encoding: rgb8}":                 `:6: .*32FC1 or 16UC1`,
+		"{kind: depth, encoding: 16UC1, range_max: 70}": `:6: .*65.535`,
+		"{preset: d455}":                                `:6: .*d435, oak_d`,
+		"{preset: d435, rate: 1000}":                    `:6: .*rate.* to 100`,
+		"{kind: battery, charge: 80}":                   `:6: .*charge.* from 0 to 1`,
+		"{kind: bumper, drift: 1}":                      `:6: .*only for the kind gnss`,
+		"{kind: range, rate: 1000}":                     `:6: .*rate.* to 100`,
+		"{kind: range, name: scan}":                     `:6: .*already in use`,
+		"{kind: range, frame: sonar_0_link}":            `:6: .*already in use`,
 	} {
 		path := filepath.Join(t.TempDir(), "w.yaml")
 		text := "version: 1\nmodels:\n  m:\n    sensors:\n    - {kind: range, name: sonar_0}\n    - " + entry
@@ -50,5 +59,24 @@ func TestABadSensorIsRefusedWithItsLine(t *testing.T) {
 		if _, err := Load(path, resource.Options{}); err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {
 			t.Errorf("%s: got %v, want %s", entry, err, want)
 		}
+	}
+}
+
+func TestTheVersion1FittingsAlwaysMeanTheSame(t *testing.T) {
+	f, err := Load("testdata/fittings-v1.yaml", resource.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	m := f.Setup.Models[0]
+	got := fmt.Sprintln(f.Finishes, f.Setup.Datum, f.Setup.Docks, m.Lidars[0].Sweep, m.Lidars[0].Intensity, m.IMU.OrientationNoise, m.IMU.OrientationDrift, f.Setup.Things[0].Body)
+	for _, s := range m.Sensors {
+		got += fmt.Sprintln(s.Kind, s.Name, s.Frame, s.Mount, s.Rate, s.Noise, s.Drift, string(s.Settings))
+	}
+	for _, p := range f.panels {
+		got += fmt.Sprintln(p.Name, p.Pose, p.Z, p.Width, p.Height, p.Material.Retroreflective)
+	}
+	want, err := os.ReadFile("testdata/fittings-v1.txt")
+	if diff := cmp.Diff(string(want), got); diff != "" || err != nil {
+		t.Error(diff, err)
 	}
 }

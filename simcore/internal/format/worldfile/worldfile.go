@@ -226,11 +226,14 @@ func fromValue(root yamlfile.Value, folder string, resources resource.Options) (
 	}{
 		{doc.Models, f.readModel}, {doc.Spawns, f.readSpawn}, {doc.Places, f.readPlace}, {doc.Zones, f.readZone},
 		{doc.Obstacles, f.readObstacle}, {doc.Doors, f.readDoor}, {doc.Lifts, f.readLift}, {doc.People, f.readPerson}, {doc.Vehicles, f.readVehicle},
-		{doc.Docks, f.readDock}, {doc.Glass, f.readGlass}, {doc.Tags, f.readTag}, {doc.Markers, f.readMarker}, {doc.Reflectors, f.readReflector}, {doc.Materials, f.readFinish},
+		{doc.Docks, f.readDock}, {doc.Glass, f.readGlass}, {doc.Tags, f.readTag}, {doc.Markers, f.readMarker}, {doc.Reflectors, f.readReflector},
 	} {
 		if err := EachEntry(section.entries, section.read); err != nil {
 			return nil, err
 		}
+	}
+	if err := f.readFinishes(doc.Materials); err != nil {
+		return nil, err
 	}
 	f.defaultModel = root.Key("default_model")
 	if i, _ := f.findModel(doc.DefaultModel); i >= 0 || !resource.IsDescription(f.Map) {

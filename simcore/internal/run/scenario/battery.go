@@ -52,6 +52,8 @@ type power struct {
 	dock  *world.Dock
 	since float64
 	now   float64
+	// settled is its charge after the latest tick and events.
+	settled float64
 }
 
 func (p *power) watch(w *world.World, r *world.Robot, here sighting) {
@@ -61,6 +63,16 @@ func (p *power) watch(w *world.World, r *world.Robot, here sighting) {
 	if dock := w.DockOf(r); dock != p.dock || r.Velocity() != (geom.Twist{}) {
 		p.dock, p.since = dock, here.time
 	}
+}
+
+// wasRecharged reports whether the latest tick has brought more charge than a dock can have given.
+func (p *power) wasRecharged(w *world.World, r *world.Robot) bool {
+	const rounding = 1e-9
+	most := p.settled + rounding
+	if dock := cmp.Or(w.DockOf(r), p.dock); dock != nil && r.Sensors().Battery != nil {
+		most += dock.Power * world.Tick.Hours() / r.Sensors().Battery.Capacity
+	}
+	return r.Charge() > most
 }
 
 func (p *power) isOn(dock string) bool {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -154,5 +155,20 @@ func TestAGoalIsRepeatedEveryEightSecondsToARobotThatStands(t *testing.T) {
 	}
 	if diff := cmp.Diff([]int64{1, 801, 1601}, steps); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestTheVersion1KeysOfSensorsAndBatteries(t *testing.T) {
+	s := loadStored(t, "testdata/sensors-v1.yaml")
+	if diff := cmp.Diff(Expectations{NoCollision: true, KnownFloor: true, MinCharge: new(0.2), Charge: 0.9, Docked: "home"}, s.Robots[0].Expect); diff != "" {
+		t.Error(diff)
+	}
+	var events []string
+	for _, e := range s.Events {
+		events = append(events, fmt.Sprint(e.Label, " ", e.For, e.sensor, e.level))
+	}
+	slices.Sort(events)
+	if got, want := strings.Join(events, "; "), "charge at 0.5 s 0 { false 0 0} 0.25; degrade at 2 s 2 {scan false 0.5 0.1} 0; fail at 1 s 2 {camera true 0 0} 0"; got != want {
+		t.Errorf("the events are %s", got)
 	}
 }

@@ -47,7 +47,7 @@ func newJudge(s *Scenario, w *world.World) (*judge, error) {
 		if err := s.checkModel(spec, r); err != nil {
 			return nil, err
 		}
-		j.tracks = append(j.tracks, &track{Robot: spec, robot: r, pose: r.Pose, clearance: math.Inf(1), entered: map[string]sighting{}, power: power{least: math.Inf(1)}})
+		j.tracks = append(j.tracks, &track{Robot: spec, robot: r, pose: r.Pose, clearance: math.Inf(1), entered: map[string]sighting{}, power: power{least: math.Inf(1), settled: r.Charge()}})
 	}
 	j.checkGoals()
 	w.Subscribe(j.onEvent)
@@ -122,6 +122,9 @@ func (j *judge) step(w *world.World) (over bool) {
 		if t.robot.Parked && !t.done() && (!t.Idle || len(t.Command) > 0) {
 			j.fail(t.Name, "controller", fmt.Sprintf("its connection ended at %.2f s, or it missed --lockstep-deadline", now))
 		}
+		if t.power.wasRecharged(w, t.robot) {
+			j.fail(t.Name, "charged by docks alone", fmt.Sprintf("the API or a reset raised its charge at %.2f s; only a dock and a charge event may", now))
+		}
 		t.watch(w, j.scenario, sighting{now, t.robot.Pose.X, t.robot.Pose.Y})
 		if now >= 0 {
 			t.guide(j, now)
@@ -131,6 +134,9 @@ func (j *judge) step(w *world.World) (over bool) {
 		hasGoals = hasGoals || len(t.Goals) > 0
 	}
 	j.events.step(w, now)
+	for _, t := range j.tracks {
+		t.power.settled = t.robot.Charge()
+	}
 	// With no goals to end it, a run lasts its whole duration.
 	return hasGoals && goalsOver && j.events.over(now) || now >= j.scenario.Duration || len(j.failures) > 0
 }

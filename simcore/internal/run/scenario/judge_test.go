@@ -87,6 +87,8 @@ func TestVerdicts(t *testing.T) {
 	gate := func(keys string) string {
 		return "world: {doors: {gate: {from: [2, -1], to: [2, 1], slide: -2, " + keys + "}}}\n"
 	}
+	// The battery holds 360 J and loses 10 W, and the dock gives 36 W.
+	const powered = "world: {models: {default: {sensors: [{kind: battery, capacity: 0.1, idle_power: 10, drive_power: 0}]}}, docks: {home: {x: 2, y: 0, power: 36}}}\n"
 	still := forward(0, 0)
 	meddle := func(input world.Input) driver {
 		return func(w *world.World, r *world.Robot) {
@@ -171,7 +173,17 @@ func TestVerdicts(t *testing.T) {
 			[]string{"FAIL block at 1 s: it was undone"}},
 		"teleported": {robot(""), meddle(world.Input{Move: &world.Move{Robot: 1, Pose: geom.Pose{X: 3}, Secret: true}}),
 			[]string{`FAIL not teleported: .* \(3.00, 0.00\) at 3.00 s`}},
-		"put where it stands": {robot(""), meddle(world.Input{Move: &world.Move{Robot: 1}}), nil},
+		"runs flat":    {robot("") + powered + "events: [{at: 1, charge: 0.1}]", still, []string{`FAIL battery never flat: 0.0% .*4.6\d s`}},
+		"may run flat": {robot("expect: {min_charge: 0}") + powered + "events: [{at: 1, charge: 0.1}]", still, nil},
+		"runs low":     {robot("expect: {min_charge: 0.5}") + powered, still, []string{"FAIL charge never below 0.5: 44.4%"}},
+		"docks and charges": {robot("goals: [home], expect: {docked: home, charge: 1}") + powered + "events: [{at: 0, charge: 0.2}]", forward(0.5, 4),
+			[]string{"pass ends docked at home", "pass ends with a charge of 1"}},
+		"stops short of its dock": {robot("goals: [home], expect: {docked: home}") + powered, forward(0.5, 3.6), []string{"pass goal 1", `FAIL ends docked at home: it ended at \(1.8`}},
+		"drives over its dock":    {robot("expect: {docked: home}") + powered, forward(0.25, 20), []string{"FAIL ends docked"}},
+		"is charged by the API":   {robot("") + powered, meddle(world.Input{SetCharge: &world.SetCharge{Robot: 1, Charge: 1}}), []string{"FAIL charged by docks alone.* 3.01 s"}},
+		"sensors fail":            {robot("") + "events: [{at: 1, for: 2, fail: imu}, {at: 2, degrade: scan, noise: 0.1}]", still, []string{"degrade at 2 s: r scan", "at 3 s: the end of fail at 1 s: r imu"}},
+		"the API mends a sensor":  {robot("") + "events: [{at: 1, fail: scan}]", meddle(world.Input{SetFaults: &world.SetFaults{Robot: 1}}), []string{"FAIL fail at 1 s: it was undone"}},
+		"put where it stands":     {robot(""), meddle(world.Input{Move: &world.Move{Robot: 1}}), nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			report, _ := play(t, c.text, c.drive)

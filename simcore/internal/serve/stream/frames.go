@@ -94,7 +94,7 @@ func (h *Hub) ServeFrames(w http.ResponseWriter, r *http.Request) {
 		Refuse(w, err)
 		return
 	}
-	socket, err := upgrader.Upgrade(w, r, nil)
+	socket, err := upgrader.Upgrade(hijacker{ResponseWriter: w}, r, nil)
 	if err != nil {
 		return
 	}

@@ -35,7 +35,7 @@ type frameWriter struct {
 	ended    bool   // a Close frame has gone out, which no data may follow (RFC 6455, section 5.5.1)
 }
 
-// hijacker gives the WebSocket library a frameWriter in place of the connection.
+// hijacker gives the WebSocket library the connection under a wrapped ResponseWriter, or in its place a frameWriter if it has one.
 type hijacker struct {
 	http.ResponseWriter
 	frameWriter *frameWriter
@@ -43,8 +43,8 @@ type hijacker struct {
 
 func (h hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	conn, buffers, err := http.NewResponseController(h.ResponseWriter).Hijack()
-	if err != nil {
-		return nil, nil, err
+	if err != nil || h.frameWriter == nil {
+		return conn, buffers, err
 	}
 	h.frameWriter.Conn, h.frameWriter.tryWrite = conn, rawsocket.NonblockingWriter(conn)
 	return h.frameWriter, buffers, nil

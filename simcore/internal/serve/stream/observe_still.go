@@ -17,11 +17,12 @@ type sceneState struct {
 	revision                             int
 	robotPoses, robotStances, thingPoses []float32 // shared between observers
 	lidarsOff                            []int32
+	faults                               []sensor.Fault
 }
 
 func (a sceneState) equal(b sceneState) bool {
 	return a.revision == b.revision && slices.Equal(a.robotPoses, b.robotPoses) && slices.Equal(a.robotStances, b.robotStances) &&
-		slices.Equal(a.thingPoses, b.thingPoses) && slices.Equal(a.lidarsOff, b.lidarsOff)
+		slices.Equal(a.thingPoses, b.thingPoses) && slices.Equal(a.lidarsOff, b.lidarsOff) && slices.Equal(a.faults, b.faults)
 }
 
 // scanAge says how well the scans that an observer has fit the world.
@@ -45,6 +46,7 @@ func (o *observer) scanIfStill(w *world.World, state *simproto.Fleet, paused boo
 		if r.Faults.LidarOff {
 			o.sceneState.lidarsOff = append(o.sceneState.lidarsOff, r.ID)
 		}
+		o.sceneState.faults = append(o.sceneState.faults, r.Faults.Sensors...)
 	}
 	if o.step != w.Steps() {
 		if o.scanAge == scansCurrent || len(o.scans) > 0 {

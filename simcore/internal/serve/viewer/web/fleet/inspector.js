@@ -3,17 +3,19 @@ import { act, call, repeat } from '../api.js';
 import { byId, make, setFacts, setName, setText } from '../dom.js';
 import { count, degrees, fixed } from '../format.js';
 import { drawDial } from './scan.js';
+import { SensorPanel } from './sensors.js';
 
 /** @typedef {import('./wire.js').Pose} Pose */
 /** @typedef {{linear: number, lateral: number, angular: number}} Twist */
 /**
- * @typedef {Pose & {id: number, model: string, velocity: Twist, command: Twist, odom: Pose, state: import('./world.js').State,
+ * @typedef {Pose & {id: number, model: string, velocity: Twist, command: Twist, odom: Pose, state: import('./world.js').State | 'flat', dock?: string,
  *   z: number, pitch: number, roll: number, off_known_floor: boolean, connected: boolean, wanders: boolean, overruled: boolean, collisions: number, goal: Pose | null, goals_reached: number, command_rate: number,
- *   dropped: number, faults: {lidar_off?: boolean, slip?: number, delay?: number}}} Truth
+ *   dropped: number, faults: {lidar_off?: boolean, slip?: number, delay?: number, sensors?: {name: string, off?: boolean}[]}}} Truth
  */
 
 const REASONS = {
   contact: 'Stopped by contact: something is in its way.',
+  flat: 'Stopped: its battery is flat.',
   timed_out: 'Stopped by time-out: no command came.',
   disconnected: 'Stopped: its controller is disconnected.',
 };
@@ -33,6 +35,7 @@ export class Inspector {
     this.#redraw = redraw;
     byId('poses').append(...['True', 'Odometry', 'Drift'].map(name => make('tr', make('th', name), make('td'), make('td'), make('td'))));
     byId('clear-goal').onclick = () => act('DELETE', `robots/${world.chosen?.id}/goal`);
+    new SensorPanel(world);
     repeat(200, () => this.#refresh());
   }
 
@@ -102,7 +105,8 @@ function twist({ linear, lateral, angular }) {
 /** @param {Truth} truth @param {import('./wire.js').Model} model @param {boolean} live a replay knows nothing of connections */
 function facts(truth, model, live) {
   const { goal, faults } = truth;
-  const wrong = [faults.lidar_off && 'lidar off', faults.slip && `${fixed(100 * faults.slip, 0)}% slip`, faults.delay && `${faults.delay} s delay`].filter(Boolean);
+  const wrong = [faults.lidar_off && 'lidar off', faults.slip && `${fixed(100 * faults.slip, 0)}% slip`, faults.delay && `${faults.delay} s delay`,
+    ...(faults.sensors ?? []).map(({ name, off }) => `${name} ${off ? 'off' : 'degraded'}`)].filter(Boolean);
   return [
     ['Command', twist(truth.command)],
     ['Velocity', twist(truth.velocity)],
@@ -113,6 +117,7 @@ function facts(truth, model, live) {
     ['IMU, odometry', `${model.imu.rate} Hz, ${model.odometry.rate} Hz nominal`],
     ...truth.z || truth.pitch || truth.roll ? [['Level, height', `${truth.level}, ${fixed(truth.z)} m`], ['Roll, pitch', `${degrees(truth.roll)}, ${degrees(truth.pitch)}`]] : [],
     ...truth.off_known_floor ? [['Ground', 'off the known floor']] : [],
+    ...truth.dock ? [['Dock', truth.dock]] : [],
     ['Collisions', count(truth.collisions)],
     ['Goal', `${goal ? `${fixed(goal.x)}, ${fixed(goal.y)}` : 'none'} (${count(truth.goals_reached)} reached)`],
     ['Model, id', `${truth.model}, ${truth.id}`],

@@ -21,7 +21,7 @@ export function robotColor({ state, hue }) {
 
 /** @param {import('./world.js').Thing} thing */
 export function thingColor({ kind }) {
-  return kind === 'box' ? colors.box : kind === 'door' ? colors.good : colors.actor;
+  return kind === 'box' ? colors.box : kind === 'door' ? colors.good : kind === 'glass' ? colors.faint : colors.actor;
 }
 
 /** @param {Pen} pen @param {Robot[]} robots @param {number} scale */

@@ -8,7 +8,7 @@
  * @typedef {{name: string, mount: Mount, rate: number, beams: number, angleMin: number, angleIncrement: number,
  *   rings: number, elevationMin: number, elevationIncrement: number, rangeMax: number}} Lidar
  */
-/** @typedef {{name: string, body: Body, drive: {maxSpeed: number, maxTurnRate: number}, lidars: Lidar[], imu: {rate: number}, odometry: {rate: number}}} Model */
+/** @typedef {{name: string, body: Body, drive: {maxSpeed: number, maxTurnRate: number}, lidars: Lidar[], imu: {rate: number}, odometry: {rate: number}, sensors: unknown[]}} Model */
 /** @typedef {{robots: {id: number, name: string, model: string}[], things: {name: string, kind: number, body: Body}[], models: Model[]}} Roster */
 /** @typedef {{ranges: Float32Array, index: number}} Ranges */
 /** @typedef {{robotId: number, lidar?: Ranges, moreLidars: Ranges[], groundTruth: Pose & Stance & {time: number}}} Packet */
@@ -35,7 +35,7 @@ const LIDAR = {
 /** @type {Schema} */
 const MODEL = {
   1: ['name', 'string'], 2: ['body', BODY], 3: ['drive', numbers('maxSpeed maxTurnRate', 2)], 4: ['lidars', [LIDAR]],
-  5: ['imu', numbers('rate', 3)], 6: ['odometry', numbers('rate')],
+  5: ['imu', numbers('rate', 3)], 6: ['odometry', numbers('rate')], 8: ['sensors', [{}]],
 };
 /** @type {Schema} */
 const RANGES = { 2: ['ranges', 'floats'], 3: ['index', 'number'] };

@@ -9,7 +9,7 @@ import { isShown, shown, toPage } from './view.js';
 /** @typedef {'driving' | 'contact' | 'timed_out' | 'disconnected'} State */
 
 const CONTACT = 1, TIMED_OUT = 2, PARKED = 4;
-const THING_KINDS = /** @type {const} */ (['box', 'person', 'vehicle', 'door']);
+const THING_KINDS = /** @type {const} */ (['box', 'person', 'vehicle', 'door', 'glass']);
 /** A trail has a point every so many metres, and at most so many. */
 const TRAIL_STEP = 0.2, TRAIL_POINTS = 36;
 /** Metres between two frames beyond which a body is drawn to jump, not to glide. */

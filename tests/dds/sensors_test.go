@@ -3,6 +3,7 @@ package dds
 import (
 	"math"
 	"os/exec"
+	"strings"
 	"testing"
 
 	"paddock/internal/testenv"
@@ -26,5 +27,22 @@ func TestPeersDecodeRangeWithItsVariance(t *testing.T) {
 			t.Errorf("a miss is %v", miss)
 		}
 		contains(t, p.latest(tfStatic), " _base_link _cliff_link ", " _base_link _sonar_link ")
+	})
+}
+
+func TestPeersGetWholeImagesOnlyOnceTheySubscribe(t *testing.T) {
+	t.Parallel()
+	forEachVendor(t, func(t *testing.T, v vendor) {
+		colour := topic{"rt/camera/color/image_raw", "sensor_msgs::msg::dds_::Image_", "reliable", "iisiisbiB"}
+		core := testenv.StartCore(t, "--port", "9001", "--world", "../testdata/fitted.yaml")
+		testenv.Start(t, exec.Command(testenv.Binary(t, "rosbridge")))
+		p := startPeer(t, v)
+		p.read(tfStatic)
+		contains(t, p.latest(tfStatic), " _base_link _camera_color_optical_frame ")
+		if _, metrics := core.Try("GET", "/metrics", nil); !strings.Contains(metrics, "\npaddock_frames_total 0\n") {
+			t.Error("frames were made for nobody")
+		}
+		p.read(colour)
+		contains(t, p.awaitSamples(colour, 3)[2], " _camera_color_optical_frame 480 640 _rgb8 0 1920 921600 ")
 	})
 }

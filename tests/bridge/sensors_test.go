@@ -11,3 +11,12 @@ func TestROS2DecodesRange(t *testing.T) {
 		expectPass(t, startPeer(t, "ranges"))
 	})
 }
+
+func TestROS2DecodesCamerasAndTheOtherSensors(t *testing.T) {
+	withROS2(t, func(t *testing.T) {
+		core := startCore(t, "--world", "../testdata/fitted.yaml")
+		startBridge(t)
+		awaitRobot(t, core)
+		expectPass(t, startPeer(t, "sensors"))
+	})
+}
