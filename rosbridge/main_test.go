@@ -5,6 +5,7 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -85,21 +86,35 @@ func TestInLockstepEachCommandBuysOneControlPeriod(t *testing.T) {
 // BenchmarkFootprint measures one bridge in real time, a second for each iteration, with
 // a reliable subscriber on each topic and commands at 20 Hz. ROBOT_MODEL picks the model.
 func BenchmarkFootprint(b *testing.B) {
-	bridge, node := startGraph(b, testenv.StartCore(b), "--model", os.Getenv("ROBOT_MODEL"))
+	measureFootprint(b, testenv.StartCore(b), "")
+}
+
+// BenchmarkFootprintWithCameras adds colour and depth of 640 by 480 pixels at 15 Hz.
+func BenchmarkFootprintWithCameras(b *testing.B) {
+	world := filepath.Join(b.TempDir(), "world.yaml")
+	check(b, os.WriteFile(world, []byte("version: 1\nmodels: {default: {sensors: [{preset: rgbd}]}}"), 0o600))
+	measureFootprint(b, testenv.StartCore(b, "--world", world), " /camera/color/image_raw /camera/color/camera_info /camera/depth/image_raw /camera/depth/camera_info")
+}
+
+func measureFootprint(b *testing.B, core *testenv.Core, moreTopics string) {
+	bridge, node := startGraph(b, core, "--model", os.Getenv("ROBOT_MODEL"))
 	process := fmt.Sprintf("/proc/%d/", bridge.Cmd.Process.Pid)
 	if _, err := os.Stat(process + "status"); err != nil {
 		b.Skip("needs Linux")
 	}
-	var received atomic.Int64
-	for topic := range strings.FieldsSeq("/scan /points /imu/data /odom /tf /clock /joint_states /ground_truth /collision /diagnostics") {
-		_, err := node.SubscribeRaw(topic, ros.QoS{Depth: 10}, func(*msgs.Type, []byte) { received.Add(1) })
+	var received, bytes atomic.Int64
+	for topic := range strings.FieldsSeq("/scan /points /imu/data /odom /tf /clock /joint_states /ground_truth /collision /diagnostics" + moreTopics) {
+		_, err := node.SubscribeRaw(topic, ros.QoS{Depth: 10}, func(_ *msgs.Type, data []byte) {
+			received.Add(1)
+			bytes.Add(int64(len(data)))
+		})
 		check(b, err)
 	}
 	commands, err := node.Advertise("/cmd_vel", new(msgs.Twist).Type(), ros.QoS{Depth: 1})
 	check(b, err)
 	testenv.Eventually(b, "a second of data", func() bool { return received.Load() > 400 })
 
-	busyBefore, receivedBefore := busyTime(b, process), received.Load()
+	busyBefore, receivedBefore, bytesBefore := busyTime(b, process), received.Load(), bytes.Load()
 	for b.Loop() {
 		for range 20 {
 			commands.Publish(&msgs.Twist{Angular: msgs.Vector3{Z: 1}})
@@ -108,6 +123,7 @@ func BenchmarkFootprint(b *testing.B) {
 	}
 	b.ReportMetric(100*(busyTime(b, process)-busyBefore).Seconds()/b.Elapsed().Seconds(), "%core")
 	b.ReportMetric(float64(received.Load()-receivedBefore)/b.Elapsed().Seconds(), "messages/s")
+	b.ReportMetric(float64(bytes.Load()-bytesBefore)/1e6/b.Elapsed().Seconds(), "MB/s")
 	b.ReportMetric(testenv.PeakMegabytes(b, bridge.Cmd.Process.Pid), "peak-MB")
 }
 

@@ -72,8 +72,8 @@ func viewpoints(t *testing.T, core *testenv.Core) (chosen []scan) {
 	return chosen
 }
 
-// withLidars copies a world, with no physics, so that nothing falls over, and with a lidar for each scan.
-func withLidars(t *testing.T, world string, want scans) string {
+// withSensors copies a world, with no physics, so that nothing falls over, and with a model in that format for each viewpoint.
+func withSensors(t *testing.T, world, model string, want scans) string {
 	root, err := xmlfile.Parse(world, []byte(read(t, world)))
 	must(t, err)
 	folder, err := filepath.Abs(filepath.Dir(world))
@@ -85,7 +85,7 @@ func withLidars(t *testing.T, world string, want scans) string {
 	})
 	added := `<plugin filename="gz-sim-sensors-system" name="gz::sim::systems::Sensors"><render_engine>ogre2</render_engine></plugin>`
 	for i, s := range want.Scans {
-		added += fmt.Sprintf(lidarModel, i, s.Pose[0], s.Pose[1], want.Height, s.Pose[2])
+		added += fmt.Sprintf(model, i, s.Pose[0], s.Pose[1], want.Height, s.Pose[2])
 	}
 	extras, err := xmlfile.Parse("", []byte("<world>"+added+"</world>"))
 	must(t, err)
@@ -96,25 +96,33 @@ func withLidars(t *testing.T, world string, want scans) string {
 	return write(t, filepath.Join(t.TempDir(), "world.sdf"), string(root.Marshal()))
 }
 
-func scanInGazebo(t *testing.T, world string, want scans) {
+// startGazebo serves a world until the test ends. It returns the server, and a function that decodes a topic's next message.
+func startGazebo(t *testing.T, world string) (*testenv.Process, func(topic string, message any)) {
 	gz := testenv.Program(t, "gz", "conda-forge's gz-sim, and ruby")
 	t.Setenv("GZ_IP", "127.0.0.1")
 	t.Setenv("HOME", t.TempDir())
 	t.Setenv("GZ_SIM_SERVER_CONFIG_PATH", write(t, filepath.Join(t.TempDir(), "server.config"), "<server_config><plugins/></server_config>"))
-	server := exec.Command(testenv.Program(t, "xvfb-run", "xvfb"), "-a", gz, "sim", "-s", "-r", withLidars(t, world, want))
+	server := exec.Command(testenv.Program(t, "xvfb-run", "xvfb"), "-a", gz, "sim", "-s", "-r", world)
 	server.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	process := testenv.Start(t, server)
-	defer func() { _ = syscall.Kill(-server.Process.Pid, syscall.SIGKILL) }() // it may have ended
-	for i := range want.Scans {
+	t.Cleanup(func() { _ = syscall.Kill(-server.Process.Pid, syscall.SIGKILL) }) // it may have ended
+	return process, func(topic string, message any) {
 		var output []byte
-		for len(output) == 0 {
-			if process.Ended() {
-				t.Fatal("Gazebo has ended")
+		for tries := 0; len(output) == 0; tries++ {
+			if process.Ended() || tries == 12 {
+				t.Fatalf("Gazebo has ended, or sends nothing on %s", topic)
 			}
-			output, _ = exec.Command("timeout", "15", gz, "topic", "-e", "-n", "1", "--json-output", "-t", fmt.Sprint("/scan", i)).Output() // It may still be loading.
+			output, _ = exec.Command("timeout", "15", gz, "topic", "-e", "-n", "1", "--json-output", "-t", topic).Output() // It may still be loading.
 		}
+		must(t, json.NewDecoder(strings.NewReader(string(output))).Decode(message))
+	}
+}
+
+func scanInGazebo(t *testing.T, world string, want scans) {
+	process, next := startGazebo(t, withSensors(t, world, lidarModel, want))
+	for i := range want.Scans {
 		var message struct{ Ranges []any }
-		must(t, json.NewDecoder(strings.NewReader(string(output))).Decode(&message))
+		next(fmt.Sprint("/scan", i), &message)
 		for beam := 0; beam < len(message.Ranges); beam += 10 {
 			var kept *float64
 			if distance, hit := message.Ranges[beam].(float64); hit { // An infinity comes as text.

@@ -81,8 +81,7 @@ func nextPacket(t testing.TB, conn *client.Conn, wanted func(*simproto.SensorPac
 	}
 }
 
-// startScanner runs a world whose default robot is a speck with the lidar of a scans file.
-func startScanner(t *testing.T, world string, height float64, args ...string) *testenv.Core {
+func floorOf(t *testing.T, world string, args ...string) float64 {
 	info, err := exec.Command(testenv.Binary(t, "simcore"), append([]string{"map", "info", "--json", world}, args...)...).Output()
 	if err != nil {
 		output, _ := simcore(t, append([]string{"map", "info", world}, args...)...)
@@ -90,8 +89,13 @@ func startScanner(t *testing.T, world string, height float64, args ...string) *t
 	}
 	var described struct{ Floor float64 }
 	must(t, json.Unmarshal(info, &described))
+	return described.Floor
+}
+
+// startScanner runs a world whose default robot is a speck with the lidar of a scans file.
+func startScanner(t *testing.T, world string, height float64, args ...string) *testenv.Core {
 	setup := write(t, filepath.Join(t.TempDir(), "speck.yaml"), fmt.Sprintf(
-		"version: 1\nnoise: false\nmodels: {default: {body: {radius: 0.01, height: 0.03}, lidars: [{range_min: 0.05, mount: {z: %g}}]}, wide: {body: {radius: 0.4, height: 1}}}", height-described.Floor))
+		"version: 1\nnoise: false\nmodels: {default: {body: {radius: 0.01, height: 0.03}, lidars: [{range_min: 0.05, mount: {z: %g}}]}, wide: {body: {radius: 0.4, height: 1}}}", height-floorOf(t, world, args...)))
 	return testenv.StartCore(t, append(args, "--world", setup, "--map", world)...)
 }
 

@@ -26,7 +26,7 @@ func TestAprilTagFindsATagsPoseInABagThatHoldsTheLiveImage(t *testing.T) {
 		testenv.Missing(t, "AprilTag is missing: install libapriltag-dev")
 	}
 	finder, world, path, bag := filepath.Join(folder, "tag"), filepath.Join(folder, "world.yaml"), scratch(t), scratch(t)
-	if out, err := exec.Command(cc, "-Wall", "-Wextra", "-Werror", "-o", finder, "testdata/tag.c", "-lapriltag", "-lm").CombinedOutput(); err != nil {
+	if out, err := exec.Command(cc, "-Wall", "-Wextra", "-Werror", "-o", finder, "testdata/tag.c", "-lapriltag", "-lapriltag-utils", "-lm").CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
 	must(t, os.WriteFile(world, []byte(tagWorld), 0o600))

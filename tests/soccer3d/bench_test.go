@@ -4,27 +4,12 @@ package soccer3d
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"paddock/internal/testenv"
 )
-
-// cpuTime sums the time that a process's threads have run, in user space and in the kernel.
-func cpuTime(b *testing.B, pid int) (total time.Duration) {
-	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))
-	for _, name := range threads {
-		text, err := os.ReadFile(name)
-		if err != nil {
-			b.Fatal(err)
-		}
-		total += time.Duration(numbers(strings.Fields(string(text)))[0])
-	}
-	return total
-}
 
 // BenchmarkStanding22 measures the whole server process, with 22 T1s that stand in view
 // of each other and send every motor in every cycle. Each joins only when the one before
@@ -47,11 +32,11 @@ func BenchmarkStanding22(b *testing.B) {
 			for range 50 {
 				last.until("", stand)
 			}
-			before, frame := cpuTime(b, s.Cmd.Process.Pid), ""
+			before, frame := testenv.CPUTime(b, s.Cmd.Process.Pid), ""
 			for b.Loop() {
 				frame = last.until("", stand)
 			}
-			b.ReportMetric((cpuTime(b, s.Cmd.Process.Pid)-before).Seconds()*1000/float64(b.N), "cpu-ms/cycle")
+			b.ReportMetric((testenv.CPUTime(b, s.Cmd.Process.Pid)-before).Seconds()*1000/float64(b.N), "cpu-ms/cycle")
 			b.ReportMetric(testenv.PeakMegabytes(b, s.Cmd.Process.Pid), "peak-MB")
 			b.ReportMetric(joining.Seconds(), "join-s")
 			if height := values(b, frame, "p")[2]; height < 0.6 || strings.Contains(s.Output(), "agent left") {
