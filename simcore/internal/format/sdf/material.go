@@ -152,7 +152,10 @@ func (m *Mesher) readScripts(name string, paths []string) (material *scene.Mater
 // mapping gives the place in a texture of a primitive's corner, on a face with that normal.
 type mapping func(corner, normal geom.Vec3) (u, v float64)
 
-// mapBox lays a whole texture on each face of the unit box, or on the unit square.
+// These lay a texture on each primitive as Gazebo does, so that a tag or a sign reads the same way up.
+
+func mapSquare(p, _ geom.Vec3) (u, v float64) { return 0.5 + p.X, 0.5 - p.Y }
+
 func mapBox(p, normal geom.Vec3) (u, v float64) {
 	switch {
 	case normal.X != 0:
@@ -160,15 +163,21 @@ func mapBox(p, normal geom.Vec3) (u, v float64) {
 	case normal.Y != 0:
 		return 0.5 - math.Copysign(1, normal.Y)*p.X, 0.5 - p.Z
 	}
-	return 0.5 + p.X, 0.5 - math.Copysign(1, normal.Z)*p.Y
+	return 0.5 - p.Y, 0.5 - math.Copysign(1, normal.Z)*p.X
 }
 
-// mapRound wraps a texture once round the axis. The normal says which side of the seam a corner belongs to.
 func mapRound(height float64) mapping {
-	return func(p, normal geom.Vec3) (u, v float64) {
-		side := geom.Atan2(normal.Y, normal.X)
-		return (side + geom.WrapAngle(geom.Atan2(p.Y, p.X)-side)) / (2 * math.Pi), 0.5 - p.Z/height
-	}
+	return func(p, normal geom.Vec3) (u, v float64) { return turns(p.X, p.Y, normal.X, normal.Y), 0.5 + p.Z/height }
+}
+
+func mapSphere(p, normal geom.Vec3) (u, v float64) {
+	return turns(p.X, p.Z, normal.X, normal.Z), geom.Atan2(geom.Vec2{X: p.X, Y: p.Z}.Len(), p.Y) / math.Pi
+}
+
+// turns returns a corner's angle, on the same side of the seam as that of its face's normal.
+func turns(sin, cos, normalSin, normalCos float64) float64 {
+	side := geom.Atan2(normalSin, normalCos)
+	return (side + geom.WrapAngle(geom.Atan2(sin, cos)-side)) / (2 * math.Pi)
 }
 
 func mapUVs(triangles []geom.Triangle, place mapping) []scene.UV {

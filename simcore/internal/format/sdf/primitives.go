@@ -32,7 +32,7 @@ func (m *Mesher) primitive(n *xmlfile.Numbers, e *xmlfile.Element) Solid {
 		return Solid{Triangles: unitBox, Placement: spatial.Scaling(vector(n.Floats(e.Child("size"), 1, 1, 1))), mapping: mapBox}
 	case "plane":
 		sides, turn := n.Floats(e.Child("size"), 1, 1), turnZTo(unit(vector(n.Floats(e.Child("normal"), 0, 0, 1))))
-		return Solid{Triangles: unitSquare, Placement: turn.Mul(spatial.Scaling(geom.Vec3{X: sides[0], Y: sides[1], Z: 1})), IsPlane: true, mapping: mapBox}
+		return Solid{Triangles: unitSquare, Placement: turn.Mul(spatial.Scaling(geom.Vec3{X: sides[0], Y: sides[1], Z: 1})), IsPlane: true, mapping: mapSquare}
 	case "cylinder":
 		size = geom.Vec3{X: radius(1), Y: radius(1), Z: length()}
 	case "cone":
@@ -54,6 +54,9 @@ func (m *Mesher) primitive(n *xmlfile.Numbers, e *xmlfile.Element) Solid {
 	if m.round[shape] == nil {
 		m.round[shape] = shape.triangles()
 		m.hold(n, len(m.round[shape]), e)
+	}
+	if e.Name == "sphere" {
+		return Solid{Triangles: m.round[shape], Placement: spatial.Scaling(size), mapping: mapSphere}
 	}
 	outline := shape.profile()
 	return Solid{Triangles: m.round[shape], Placement: spatial.Scaling(size), mapping: mapRound(outline[len(outline)-1].Y - outline[0].Y)}
