@@ -58,8 +58,8 @@ func runDoctor(c *cli.Context, rosArgs ros.Args) (err error) {
 	if err != nil {
 		return err
 	}
-	config.ROS1, config.ROS2, config.Names = graph.ros1, graph.ros2, graph.names
-	if preset && graph.ros1 == nil {
+	config.Middleware, config.Names = graph.middleware, graph.names
+	if preset && graph.ros2() != nil {
 		if holder, err := status.Ask(graph.reservationSocket()); err == nil {
 			config.Reserved = fmt.Sprintf("%s %s drives %s", graph.commandTopic(), graph.place(), describeHolder(holder))
 		}
@@ -82,7 +82,7 @@ func runDoctor(c *cli.Context, rosArgs ros.Args) (err error) {
 }
 
 // followRun takes up the settings of a "rosbridge run" on this host, which another shell lacks.
-// A domain, a master or a core that is set stands, unless --name asks for a robot's.
+// A domain, a master, a router or a core that is set stands, unless --name asks for a robot's.
 func followRun(c *cli.Context, config *doctor.Config) error {
 	reports, err := askRuns(c, status.AskOwn)
 	if err != nil {
@@ -121,8 +121,12 @@ func followRun(c *cli.Context, config *doctor.Config) error {
 	if os.Getenv("ROS_MASTER_URI") != "" && !c.IsSet("name") {
 		delete(report.Environment, "ROS_MASTER_URI")
 	}
+	if !c.IsSet("name") && strings.Contains(os.Getenv("ZENOH_CONFIG_OVERRIDE"), "connect") {
+		delete(report.Environment, "ZENOH_CONFIG_OVERRIDE")
+	}
 	maps.DeleteFunc(report.Environment, func(name, value string) bool {
-		return !strings.HasPrefix(name, "ROS_") || os.Getenv(name) == value
+		prefix, _, _ := strings.Cut(name, "_")
+		return !slices.Contains([]string{"ROS", "RMW", "ZENOH"}, prefix) || os.Getenv(name) == value
 	})
 	for _, name := range slices.Sorted(maps.Keys(report.Environment)) {
 		config.Beside = append(config.Beside, name+"="+report.Environment[name])

@@ -29,9 +29,7 @@ func addSettings(variables map[string]string, c *cli.Context, g *graph) {
 	if g.wallClock {
 		variables["BRIDGE_WALL_CLOCK"] = "true"
 	}
-	if g.ros1 != nil {
-		variables["ROS_MASTER_URI"] = g.ros1.Master
-	} else if strings.Trim(g.names.Namespace, "/") != "" {
+	if g.ros2() != nil && strings.Trim(g.names.Namespace, "/") != "" {
 		variables["BRIDGE_NAMESPACE"] = g.names.Namespace
 	}
 }

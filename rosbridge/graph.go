@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -13,9 +14,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"paddock/rosbridge/internal/middleware"
 	"paddock/rosbridge/internal/ros"
-	"paddock/rosbridge/internal/ros1"
-	"paddock/rosbridge/internal/ros2"
+	"paddock/rosbridge/internal/rtps"
 )
 
 func graphFlags() []cli.Flag {
@@ -34,10 +35,11 @@ func rosFlag(category string) cli.Flag {
 
 // graph is the checked settings of a node that has not started yet.
 type graph struct {
-	names     ros.Names
-	wallClock bool
-	ros1      *ros1.Config // nil for ROS 2
-	ros2      ros2.Config
+	names      ros.Names
+	wallClock  bool
+	middleware middleware.Middleware
+	// stackClock is set if the stack is not in wall time.
+	stackClock rtps.StackClock
 	// followsClock marks a node that publishes no time, and so does not set /use_sim_time in ROS 1.
 	followsClock bool
 	// reservation is nil unless the node bridges a robot.
@@ -53,22 +55,12 @@ func newGraph(c *cli.Context, rosArgs ros.Args, nodeName string) (g *graph, err 
 	if namespace := strings.Trim(c.String("namespace"), "/"); namespace != "" {
 		rosArgs.Remaps = append(rosArgs.Remaps, "__ns:=/"+namespace)
 	}
-	switch version := c.Int("ros"); version {
-	case 1:
-		g.ros1 = new(ros1.Config)
-		*g.ros1, rosArgs, err = ros1.Configure(os.Getenv, rosArgs)
-	case 2:
-		g.ros2, err = ros2.ConfigFromEnv(os.Getenv, nil)
-	default:
-		err = fmt.Errorf("--ros or BRIDGE_ROS is %d: give 1 or 2", version)
-	}
-	if err != nil {
+	if g.middleware, rosArgs, err = middleware.New(c.Int("ros"), os.Getenv, rosArgs); err != nil {
 		return nil, err
 	}
 	if g.names, err = ros.NewNames(nodeName, rosArgs.Remaps); err != nil {
 		return nil, err
 	}
-	g.ros2.Name, g.ros2.Namespace = g.names.Node, g.names.Namespace
 	if err := g.takeParameters(rosArgs); err != nil {
 		return nil, err
 	}
@@ -93,9 +85,15 @@ func (g *graph) takeParameters(rosArgs ros.Args) error {
 	return nil
 }
 
+// ros2 returns nil for ROS 1.
+func (g *graph) ros2() middleware.ROS2 {
+	m, _ := g.middleware.(middleware.ROS2)
+	return m
+}
+
 // encoding names the node's format, as bags and broadcasts do.
 func (g *graph) encoding() string {
-	if g.ros1 != nil {
+	if g.ros2() == nil {
 		return "ros1"
 	}
 	return "cdr"
@@ -103,58 +101,25 @@ func (g *graph) encoding() string {
 
 // startNode refuses a robot whose cmd_vel drives another already, also on another host.
 func (g *graph) startNode() (ros.Node, error) {
-	if g.ros1 != nil {
-		return g.startROS1Node(*g.ros1)
+	ctx, options := context.Background(), middleware.Options{
+		Name: g.names.Resolve("~"), Names: g.names, SimTime: !g.wallClock, FollowsClock: g.followsClock,
+		OnShutdown: interruptSelf, StackClock: g.stackClock,
 	}
-	config := g.ros2
 	if g.reservation != nil {
-		config.CommandTopic = g.commandTopic()
-		config.OnTopicConflict = func(rival error) { g.reservation.lose(g.refusal(rival)) }
+		ctx, options.CommandTopic = g.reservation.signalled, g.commandTopic()
+		options.OnTopicConflict = func(rival error) { g.reservation.lose(g.refusal(rival)) }
 	}
-	node, err := ros2.NewNode(config)
-	if errors.As(err, new(ros2.TopicConflictError)) {
-		return nil, g.refusal(err)
+	node, err := g.middleware.Start(ctx, options)
+	if rival, is := errors.AsType[ros.TopicConflictError](err); is {
+		return nil, g.refusal(rival)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("starting the ROS 2 node: %w", err)
-	}
-	if err := node.ServeParameters(!g.wallClock); err != nil {
-		return nil, errors.Join(err, node.Close())
-	}
-	slog.Info("started the ROS 2 node", "name", g.names.Resolve("~"), "domain", g.ros2.Domain)
-	return node, nil
+	return node, err
 }
 
 // startListener starts a node that only reads, under a name of its own.
 func (g *graph) startListener() (ros.Node, error) {
-	suffix := fmt.Sprint("_listener_", strings.ToLower(rand.Text()[:8]))
-	if g.ros1 != nil {
-		config := *g.ros1
-		config.Name = g.names.Resolve("~") + suffix
-		return ros1.NewNode(config)
-	}
-	config := g.ros2
-	config.Name += suffix
-	return ros2.NewNode(config)
-}
-
-func (g *graph) startROS1Node(config ros1.Config) (ros.Node, error) {
-	config.Name, config.OnShutdown = g.names.Resolve("~"), interruptSelf
-	if g.reservation != nil {
-		config.CommandTopic = g.commandTopic()
-		if rival := ros1.CheckCommandTopic(g.reservation.signalled, config); rival != nil {
-			return nil, g.refusal(rival)
-		}
-	}
-	node, err := ros1.NewNode(config)
-	if err != nil {
-		return nil, fmt.Errorf("starting the ROS 1 node: %w", err)
-	}
-	if !g.followsClock {
-		node.SetParameter("/use_sim_time", !g.wallClock)
-	}
-	slog.Info("started the ROS 1 node", "name", config.Name, "host", config.Host)
-	return ros1.WithROS1Conventions(node, g.names), nil
+	name := g.names.Resolve("~") + "_listener_" + strings.ToLower(rand.Text()[:8])
+	return g.middleware.Start(context.Background(), middleware.Options{Name: name, Listener: true, StackClock: g.stackClock})
 }
 
 // interruptSelf makes "rosnode kill" the same as Ctrl-C.

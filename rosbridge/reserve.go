@@ -70,13 +70,20 @@ func domainIsSet() bool { return strings.TrimSpace(os.Getenv("ROS_DOMAIN_ID")) !
 // still to be picked.
 func (g *graph) reserveBeforeJoin(c *cli.Context, r *reservation) error {
 	g.reservation = r
-	if g.ros1 == nil {
-		if g.reservation.picksDomain && !domainIsSet() {
+	if m := g.ros2(); m != nil {
+		if r.picksDomain && !c.Bool("open-discovery") {
+			confined, err := m.Confined()
+			if err != nil {
+				return err
+			}
+			g.middleware = confined
+		}
+		if r.picksDomain && !domainIsSet() {
 			return nil
 		}
 		// This keeps others from picking the domain while the bridge waits for its core. If it
 		// fails, another process does that already, such as the "simcore test" that started us.
-		if domain, err := rosdomain.Hold(g.ros2.Domain); err == nil {
+		if domain, err := rosdomain.Hold(m.Domain()); err == nil {
 			g.reservation.releases = append(g.reservation.releases, domain.Release)
 		}
 	}
@@ -84,17 +91,17 @@ func (g *graph) reserveBeforeJoin(c *cli.Context, r *reservation) error {
 }
 
 // pickDomain moves the graph to a free domain, preferably that of the robot's id.
-func (g *graph) pickDomain(c *cli.Context, robotID int32) error {
+func (g *graph) pickDomain(c *cli.Context, robotID int32) (id int, err error) {
 	domain, err := rosdomain.Claim(int(robotID))
 	if err != nil {
-		return err
+		return 0, err
 	}
 	g.reservation.releases = append(g.reservation.releases, domain.Release)
-	g.ros2.Domain = domain.ID
-	if g.ros1 != nil {
-		return nil // its graph is the master's, which is reserved already
+	if g.ros2() == nil {
+		return domain.ID, nil // its graph is the master's, which is reserved already
 	}
-	return g.reserve(c)
+	g.middleware = g.ros2().InDomain(domain.ID)
+	return domain.ID, g.reserve(c)
 }
 
 // reserve waits for a predecessor to end, and refuses any other holder.
@@ -155,12 +162,7 @@ func describeHolder(holder status.Report) string {
 func (g *graph) commandTopic() string { return cmp.Or(g.modelCommandTopic, g.names.Resolve("cmd_vel")) }
 
 // place names the graph, alike for all of this host's nodes in it.
-func (g *graph) place() string {
-	if g.ros1 != nil {
-		return "at the ROS 1 master " + g.ros1.MasterAddress()
-	}
-	return fmt.Sprint("in ROS domain ", g.ros2.Domain)
-}
+func (g *graph) place() string { return g.middleware.Describe().Place }
 
 func (g *graph) reservationSocket() string {
 	return status.SocketFor(g.commandTopic() + " " + g.place())
@@ -169,7 +171,7 @@ func (g *graph) reservationSocket() string {
 // remedy says how to give a robot a cmd_vel of its own.
 func (g *graph) remedy() string {
 	switch {
-	case g.ros1 != nil:
+	case g.ros2() == nil:
 		return "give this robot a master of its own with ROS_MASTER_URI, or a --namespace"
 	case domainIsSet():
 		return `unset ROS_DOMAIN_ID and use "rosbridge run", which picks a free domain, or give this robot another ROS_DOMAIN_ID or a --namespace`

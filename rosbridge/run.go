@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"os"
 	"os/exec"
 	"slices"
@@ -17,6 +18,7 @@ import (
 	simproto "paddock/proto"
 	"paddock/rosbridge/internal/bridge"
 	"paddock/rosbridge/internal/child"
+	"paddock/rosbridge/internal/middleware"
 	"paddock/rosbridge/internal/ros"
 	"paddock/rosbridge/internal/status"
 )
@@ -35,7 +37,7 @@ Examples:
   rosbridge run --ros 1 --name a -- roslaunch launch/ros1/move_base.launch`,
 		Flags: slices.Concat(coreFlags(), robotFlags(), graphFlags(), []cli.Flag{
 			statusFlag(), stackClockFlag(),
-			&cli.BoolFlag{Name: "open-discovery", EnvVars: []string{"BRIDGE_OPEN_DISCOVERY"}, Usage: "leave ROS's discovery settings alone, instead of keeping discovery on this host"},
+			&cli.BoolFlag{Name: "open-discovery", EnvVars: []string{"BRIDGE_OPEN_DISCOVERY"}, Usage: "leave ROS's discovery settings alone and start no Zenoh router, instead of keeping discovery on this host"},
 		}),
 		Action: func(c *cli.Context) error { return runWithCommand(c, rosArgs) },
 	}
@@ -134,11 +136,12 @@ func runWithCommand(c *cli.Context, rosArgs ros.Args) error {
 
 // connection is what "run" holds of the core and of the graph.
 type connection struct {
-	c       *cli.Context
-	robot   *robot
-	exports map[string]string
-	session *bridge.Session
-	node    ros.Node
+	c           *cli.Context
+	robot       *robot
+	exports     map[string]string
+	session     *bridge.Session
+	node        ros.Node
+	environment middleware.Environment
 }
 
 // open joins the core, and calls joined before it starts the node.
@@ -156,18 +159,24 @@ func (n *connection) open(ctx context.Context, joined func(*simproto.Joined) err
 	return nil
 }
 
-// export picks the domain, and puts it and the robot's identity into the command's environment.
-func (n *connection) export(joined *simproto.Joined) error {
-	graph := n.robot.graph
+// export picks the domain and prepares its graph. It puts them and the robot's identity into the command's environment.
+func (n *connection) export(joined *simproto.Joined) (err error) {
+	graph, domain := n.robot.graph, 0
 	if !domainIsSet() {
-		if err := graph.pickDomain(n.c, joined.RobotId); err != nil {
+		if domain, err = graph.pickDomain(n.c, joined.RobotId); err != nil {
 			return err
 		}
+	} else if graph.ros2() != nil {
+		domain = graph.ros2().Domain()
 	}
-	n.exports["ROS_DOMAIN_ID"] = strconv.Itoa(graph.ros2.Domain)
+	if n.environment, err = graph.middleware.Prepare(n.c.Context, graph.stackClock != nil); err != nil {
+		return err
+	}
+	n.exports["ROS_DOMAIN_ID"] = strconv.Itoa(domain)
+	maps.Copy(n.exports, n.environment.Public)
 	addSettings(n.exports, n.c, graph)
 	n.exports = withIdentity(n.exports, joined)
-	return errors.Join(export(n.exports), exportToken(n.c))
+	return errors.Join(export(n.exports), export(n.environment.Private), exportToken(n.c))
 }
 
 func (n *connection) close() {
@@ -176,5 +185,8 @@ func (n *connection) close() {
 	}
 	if n.session != nil {
 		n.session.Close()
+	}
+	if n.environment.Stop != nil {
+		n.environment.Stop()
 	}
 }

@@ -31,7 +31,7 @@ func openStackClock(c *cli.Context, cmd *exec.Cmd, r *robot) (*stackclock.Clock,
 		slog.Warn("the command's timers stay in wall time, so it is only right at speed 1", "cause", err)
 		return nil, nil
 	}
-	r.request.FollowsPace, r.config.StackClock, r.graph.ros2.StackClock = true, clock, clock
+	r.request.FollowsPace, r.config.StackClock, r.graph.stackClock = true, clock, clock
 	return clock, nil
 }
 

@@ -16,3 +16,6 @@ func Dial(ctx context.Context, network, address string) (net.Conn, error) {
 	}
 	return withRawCalls(conn.(*net.TCPConn)), nil
 }
+
+// Wrap is Dial for a connection that the caller has made and tuned.
+func Wrap(conn *net.TCPConn) net.Conn { return withRawCalls(conn) }

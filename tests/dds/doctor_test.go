@@ -122,6 +122,6 @@ func TestDoctorNamesADiscoveryRangeThatHidesAnotherHost(t *testing.T) {
 		far.offer(twist)
 		testenv.ExpectDiagnosis(t, "", `ok peers: /paddock_bridge and 1 other node`)
 		testenv.ExpectDiagnosis(t, "ROS_LOCALHOST_ONLY=1", `fault peers: no ROS peer found .*\(ROS_LOCALHOST_ONLY=1\).* unset ROS_LOCALHOST_ONLY`)
-		testenv.ExpectDiagnosis(t, "ROS_AUTOMATIC_DISCOVERY_RANGE=OFF RMW_IMPLEMENTATION=rmw_zenoh_cpp", `fault peers: .* is OFF`, `fault peers: .* is Zenoh`)
+		testenv.ExpectDiagnosis(t, "ROS_AUTOMATIC_DISCOVERY_RANGE=OFF ROS_SECURITY_ENABLE=true", `fault peers: .* is OFF`, `fault peers: .* no DDS security`)
 	})
 }

@@ -47,7 +47,7 @@ func (e *examination) checkClocks(g *graph) {
 }
 
 func (e *examination) simTimeRemedy() string {
-	if e.ROS1 != nil {
+	if e.ros2 == nil {
 		return "set /use_sim_time to true and then restart them, since a node reads it only as it starts; or give the bridge --wall-clock"
 	}
 	return "start them with use_sim_time:=true, or give the bridge --wall-clock"
@@ -67,7 +67,7 @@ func (e *examination) checkSimulatedTime(g *graph, topic string, publishers, fol
 	case !ours:
 		e.fault(clocksArea, "stop that node, and the bridge takes the clock over", "%s comes from %s, and not from the core that stamps the robot's messages", topic, namesOf(publishers))
 	case g.heard.clocks == 0 && e.coreReached && !e.timeStands:
-		e.note(clocksArea, "try a longer --wait; in ROS 2, check that no firewall drops UDP", "nothing came on %s, although the core runs", topic)
+		e.note(clocksArea, "try a longer --wait; on DDS, check that no firewall drops UDP", "nothing came on %s, although the core runs", topic)
 	}
 }
 

@@ -9,9 +9,8 @@ import (
 	"time"
 
 	"paddock/rosbridge/internal/core"
+	"paddock/rosbridge/internal/middleware"
 	"paddock/rosbridge/internal/ros"
-	"paddock/rosbridge/internal/ros1"
-	"paddock/rosbridge/internal/ros2"
 )
 
 // nodePrefix starts the name of a doctor's node, by which doctors ignore each other.
@@ -19,10 +18,8 @@ const nodePrefix = "paddock_doctor_"
 
 // Config says where to look.
 type Config struct {
-	Core core.Address
-	// ROS1 is nil for ROS 2.
-	ROS1 *ros1.Config
-	ROS2 ros2.Config
+	Core       core.Address
+	Middleware middleware.Middleware
 	// Names resolves /clock, /tf and /diagnostics if no bridge shows what they are called.
 	Names ros.Names
 	// Beside names the settings that were taken from a "rosbridge run" on this host, as NAME=value.
@@ -40,20 +37,19 @@ type examination struct {
 	Config
 	Report
 	nodeName     string
-	domainsInUse []int // on this host
+	words        middleware.Description
+	ros2         middleware.ROS2 // nil for ROS 1
+	domainsInUse []int
 	// coreReached and timeStands explain later silences, which are then not reported again.
 	coreReached, timeStands bool
 }
 
 // Examine looks at the core and the graph. It fails only if it cannot look, or ctx ends.
 func Examine(ctx context.Context, config Config) (Report, error) {
-	e := &examination{Config: config, nodeName: nodePrefix + strings.ToLower(rand.Text()[:8])}
+	e := &examination{Config: config, nodeName: nodePrefix + strings.ToLower(rand.Text()[:8]), words: config.Middleware.Describe()}
+	e.ros2, _ = config.Middleware.(middleware.ROS2)
 	e.checkCore(ctx)
-	observe := e.observeROS2
-	if e.ROS1 != nil {
-		observe = e.observeROS1
-	}
-	g, err := observe(ctx)
+	g, err := e.observe(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -3,17 +3,15 @@ package doctor
 import (
 	"context"
 	"errors"
-	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"paddock/internal/rosconv"
 	"paddock/msgs"
+	"paddock/rosbridge/internal/middleware"
 	"paddock/rosbridge/internal/ros"
-	"paddock/rosbridge/internal/ros1"
-	"paddock/rosbridge/internal/ros2"
-	"paddock/rosbridge/internal/rtps"
 )
 
 const (
@@ -26,40 +24,42 @@ const (
 	maxHeard = 256
 )
 
-// observeROS2 returns nil if the settings let it see nothing.
-func (e *examination) observeROS2(ctx context.Context) (*graph, error) {
-	if len(e.Beside) > 0 {
+// observe returns nil if there is no graph to see.
+func (e *examination) observe(ctx context.Context) (*graph, error) {
+	if len(e.Beside) > 0 && e.ros2 != nil {
 		e.note(peersArea, `for other tools in this shell, run: eval "$(rosbridge env)"`, "looking where \"rosbridge run\" is, with %s", strings.Join(e.Beside, " "))
 	}
-	for _, obstacle := range e.ROS2.DiscoveryProblems {
-		e.fault(peersArea, obstacle.Remedy, "%s", obstacle.Cause)
+	for _, problem := range e.words.Problems {
+		e.fault(peersArea, problem.Remedy, "%s", problem.Cause)
 	}
-	if e.ROS2.Range == rtps.Off {
-		return nil, nil
+	if e.ros2 != nil {
+		e.domainsInUse = e.ros2.DomainsInUse() // before ours is among them
 	}
-	e.domainsInUse = rtps.DomainsInUse() // before our own ports are among them
-	graphListener, err := e.joinDomain(e.ROS2.Domain)
+	observer, err := e.Middleware.Observe(ctx, e.nodeName)
+	if problem, is := errors.AsType[middleware.Problem](err); is {
+		if !slices.Contains(e.words.Problems, problem) {
+			e.fault(peersArea, problem.Remedy, "%s", problem.Cause)
+		}
+		return nil, ctx.Err()
+	}
 	if err != nil {
-		return nil, fmt.Errorf("starting the ROS 2 node: %w", err)
+		return nil, err
 	}
-	defer graphListener.Close()
-	heard, err := e.listen(ctx, graphListener, newGraph(e.discover(ctx, graphListener)))
-	g := newGraph(graphListener.Snapshot())
-	g.heard = heard
+	defer observer.Close()
+	heard, err := e.listen(ctx, observer, newGraph(e.discover(ctx, observer)))
+	g := newGraph(observer.Snapshot())
+	g.heard, g.simTimeOff = heard, observer.SimTimeOff
 	return g, err
 }
 
-func (e *examination) joinDomain(domain int) (*ros2.GraphListener, error) {
-	config := e.ROS2
-	config.Name, config.Namespace, config.Domain = "_"+e.nodeName, "/", domain // ROS hides such a name
-	return ros2.NewGraphListener(config)
-}
-
 // discover gives a graph half of Wait to show itself, and longer while it keeps growing.
-func (e *examination) discover(ctx context.Context, graphListener *ros2.GraphListener) (snapshot ros.Snapshot) {
+func (e *examination) discover(ctx context.Context, observer *middleware.Observer) (snapshot ros.Snapshot) {
+	if !observer.Discovers {
+		return observer.Snapshot()
+	}
 	start, before := time.Now(), -1
 	for sleep(ctx, quietPeriod) == nil {
-		snapshot = graphListener.Snapshot()
+		snapshot = observer.Snapshot()
 		size := len(snapshot)
 		for _, member := range snapshot {
 			size += len(member.Publishes) + len(member.Subscribes)
@@ -70,30 +70,6 @@ func (e *examination) discover(ctx context.Context, graphListener *ros2.GraphLis
 		before = size
 	}
 	return snapshot
-}
-
-// observeROS1 returns nil if there is no master.
-func (e *examination) observeROS1(ctx context.Context) (*graph, error) {
-	config := *e.ROS1
-	config.Name = "/" + e.nodeName
-	snapshot, err := ros1.Snapshot(ctx, config)
-	var simTime bool
-	if err == nil {
-		simTime, err = ros1.UsesSimTime(ctx, config)
-	}
-	if err != nil {
-		e.fault(peersArea, "start roscore, or set ROS_MASTER_URI to the master that the stack uses", "no ROS 1 master answers at %s: %v", config.Master, errors.Unwrap(err))
-		return nil, ctx.Err()
-	}
-	node, err := ros1.NewNode(config)
-	if err != nil {
-		return nil, fmt.Errorf("starting the ROS 1 node: %w", err)
-	}
-	defer node.Close()
-	g := newGraph(snapshot)
-	g.simTimeOff = !simTime
-	g.heard, err = e.listen(ctx, node, g)
-	return g, err
 }
 
 // traffic is what came on /clock, /tf and /diagnostics.
@@ -112,15 +88,9 @@ type bridgeReport struct {
 	sensorFrames []string
 }
 
-// listener is a node of either ROS.
-type listener interface {
-	ros.Node
-	ros.Tracer
-}
-
 // listen takes half of Wait. It leaves alone the topics whose publishers act on a new
 // subscriber, as the bridge does with goal_pose and "ros2 topic pub" with cmd_vel.
-func (e *examination) listen(ctx context.Context, node listener, g *graph) (_ *traffic, err error) {
+func (e *examination) listen(ctx context.Context, node *middleware.Observer, g *graph) (_ *traffic, err error) {
 	h := &traffic{wallFrames: map[string]bool{}, simFrames: map[string]bool{}, bridges: map[string]bridgeReport{}, trees: map[string]tfTree{}}
 	if len(g.sources()) == 0 {
 		return h, nil

@@ -12,24 +12,14 @@ import (
 
 	"paddock/msgs"
 	"paddock/rosbridge/internal/ros"
-	"paddock/rosbridge/internal/rtps"
 )
 
 // maxOtherDomains bounds the search of a host that runs a whole fleet.
 const maxOtherDomains = 16
 
-var reaches = map[rtps.Range]string{
-	rtps.Subnet:    "on this host and its subnets",
-	rtps.Localhost: "on this host (ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST)",
-	rtps.Loopback:  "on this host (ROS_LOCALHOST_ONLY=1)",
-}
-
 // checkPeers reports whether the graph has both a bridge and something to talk to it.
 func (e *examination) checkPeers(ctx context.Context, g *graph) (both bool) {
-	place := fmt.Sprintf("in domain %d, %s", e.ROS2.Domain, reaches[e.ROS2.Range])
-	if e.ROS1 != nil {
-		place = "at the master " + e.ROS1.Master
-	}
+	place := e.words.Reach
 	e.checkUnreachable(g)
 	e.checkBridges(g)
 	e.checkCommandTopic(g, place)
@@ -52,15 +42,14 @@ func (e *examination) checkPeers(ctx context.Context, g *graph) (both bool) {
 		e.fault(peersArea, e.meetingRemedy(e.bridgeRemedy()), "no bridge found %s: there is only %s", place, namesOf(g.stack))
 	default:
 		e.fault(peersArea, e.meetingRemedy(e.bridgeRemedy()+", and the stack"), "no bridge and no ROS peer found %s", place)
-		if slices.Contains(e.domainsInUse, e.ROS2.Domain) {
-			e.note(peersArea, "give it the discovery settings of this shell, and look for a DDS profile that limits its interfaces or transports",
-				"a program on this host has a port of domain %d open, but does not answer", e.ROS2.Domain)
+		if silent := e.words.Unanswering; silent != nil && slices.Contains(e.domainsInUse, e.ros2.Domain()) {
+			e.note(peersArea, silent.Remedy, "%s", silent.Cause)
 		}
 	}
 	for _, domain := range slices.Sorted(maps.Keys(elsewhere)) {
 		other := elsewhere[domain]
 		if len(g.sources()) == 0 && len(other.sources()) > 0 || len(g.stack) == 0 && len(other.stack) > 0 {
-			e.note(peersArea, fmt.Sprintf("if that is what you are looking for, set ROS_DOMAIN_ID=%d here, or ROS_DOMAIN_ID=%d there", domain, e.ROS2.Domain),
+			e.note(peersArea, fmt.Sprintf("if that is what you are looking for, set ROS_DOMAIN_ID=%d here, or ROS_DOMAIN_ID=%d there", domain, e.ros2.Domain()),
 				"domain %d has %s", domain, namesOf(slices.Concat(other.sources(), other.stack)))
 		}
 	}
@@ -71,28 +60,20 @@ func (e *examination) bridgeRemedy() string {
 	switch {
 	case !e.coreReached:
 		return "mend the way to the core, since a bridge starts its node only once it has joined; then start rosbridge"
-	case e.ROS1 != nil:
+	case e.ros2 == nil:
 		return "start rosbridge --ros 1"
 	}
 	return "start rosbridge"
 }
 
 // meetingRemedy adds what a node that runs already needs in order to be found.
-func (e *examination) meetingRemedy(start string) string {
-	switch {
-	case e.ROS1 != nil:
-		return start + ", with this ROS_MASTER_URI"
-	case e.ROS2.Range == rtps.Subnet:
-		return start + ", with this ROS_DOMAIN_ID. Between hosts, both must have the range SUBNET and multicast, or name each other in ROS_STATIC_PEERS. For ROS 1, add --ros 1"
-	}
-	return start + ", with this ROS_DOMAIN_ID. Between hosts or containers, unset ROS_LOCALHOST_ONLY, set ROS_AUTOMATIC_DISCOVERY_RANGE=SUBNET, and give rosbridge run --open-discovery"
-}
+func (e *examination) meetingRemedy(start string) string { return start + ", " + e.words.Meeting }
 
-// searchOtherDomains looks into the domains whose ports are open on this host.
+// searchOtherDomains looks into the domains that are in use nearby.
 func (e *examination) searchOtherDomains(ctx context.Context) map[int]*graph {
-	domains := slices.DeleteFunc(slices.Clone(e.domainsInUse), func(domain int) bool { return domain == e.ROS2.Domain })
+	domains := slices.DeleteFunc(slices.Clone(e.domainsInUse), func(domain int) bool { return domain == e.ros2.Domain() })
 	if len(domains) > maxOtherDomains {
-		e.note(peersArea, "", "this host has ports of %d other domains open, of which the first %d were searched", len(domains), maxOtherDomains)
+		e.note(peersArea, "", "%d other domains are in use, of which the first %d were searched", len(domains), maxOtherDomains)
 		domains = domains[:maxOtherDomains]
 	}
 	found := map[int]*graph{}
@@ -100,12 +81,12 @@ func (e *examination) searchOtherDomains(ctx context.Context) map[int]*graph {
 	var searches sync.WaitGroup
 	for _, domain := range domains {
 		searches.Go(func() {
-			graphListener, err := e.joinDomain(domain)
+			observer, err := e.ros2.InDomain(domain).Observe(ctx, e.nodeName)
 			if err != nil {
 				return // it is only a hint
 			}
-			defer graphListener.Close()
-			g := newGraph(e.discover(ctx, graphListener))
+			defer observer.Close()
+			g := newGraph(e.discover(ctx, observer))
 			mu.Lock()
 			defer mu.Unlock()
 			found[domain] = g
@@ -139,7 +120,7 @@ func isLookup(err error) bool {
 // checkCommandTopic finds robots that share a cmd_vel, and says what a further one would run into.
 func (e *examination) checkCommandTopic(g *graph, place string) {
 	remedy := `give each robot a --namespace or a ROS_DOMAIN_ID of its own; with that unset, "rosbridge run" picks a free domain`
-	if e.ROS1 != nil {
+	if e.ros2 == nil {
 		remedy = "give each robot a --namespace, or a master of its own with ROS_MASTER_URI"
 	}
 	for _, topic := range slices.Sorted(maps.Keys(g.subscribers)) {

@@ -64,9 +64,9 @@ func (e *examination) checkPair(g *graph, publisher, subscriber use) {
 		return
 	}
 	switch offered, wanted := publisher.QoS, subscriber.QoS; {
-	case offered.BestEffort && !wanted.BestEffort:
+	case !e.words.LooseQoS && offered.BestEffort && !wanted.BestEffort:
 		e.fault(topicsArea, "publish reliably, or subscribe best effort", "%s: %s wants reliable delivery, but %s offers best effort", topic, to, from)
-	case wanted.Latched && !offered.Latched:
+	case !e.words.LooseQoS && wanted.Latched && !offered.Latched:
 		e.fault(topicsArea, "set the subscriber's durability to volatile", "%s: %s wants transient local, but %s offers volatile", topic, to, from)
 	case fromSource && subscriber.Policy != "":
 		e.fault(topicsArea, "leave that policy at its default", "%s: %s sets the %s policy, which the bridge does not meet", topic, to, subscriber.Policy)

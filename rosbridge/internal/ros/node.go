@@ -123,6 +123,6 @@ type Matches struct {
 // but cannot exchange messages with it.
 type Mismatch struct {
 	Topic  string
-	Peer   string // a DDS participant, or a ROS 1 node by its name or URI
+	Peer   string // a DDS participant, a node on Zenoh, or a ROS 1 node by its name or URI
 	Reason string // such as "it wants transient local, and we offer volatile"
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"paddock/rosbridge/internal/ros"
 	"paddock/rosbridge/internal/rtps"
 )
 
@@ -16,11 +17,6 @@ const sinceKey = "paddocksince"
 // conflictSearch is how long a node that can reach other hosts waits for discovery before it announces
 // any topic.
 const conflictSearch = 300 * time.Millisecond
-
-// TopicConflictError says that another robot takes its commands from the same topic.
-type TopicConflictError struct{ Host string }
-
-func (e TopicConflictError) Error() string { return "the robot of a bridge at " + e.Host }
 
 func startStamp() string { return fmt.Sprintf("%020d", time.Now().UnixNano()) }
 
@@ -56,7 +52,7 @@ func (n *Node) findConflict(counts func(*rtps.Endpoint) bool) error {
 		}
 		for _, peer := range n.participant.Peers() {
 			if peer.Prefix == endpoint.GUID.Prefix() {
-				return TopicConflictError{peer.Address.Addr().String()}
+				return ros.TopicConflictError{Rival: "the robot of a bridge at " + peer.Address.Addr().String()}
 			}
 		}
 	}

@@ -7,10 +7,10 @@ import (
 	"log/slog"
 	"net"
 	"net/netip"
-	"strconv"
 	"strings"
 	"time"
 
+	"paddock/rosbridge/internal/rmw"
 	"paddock/rosbridge/internal/rtps"
 )
 
@@ -24,7 +24,7 @@ type Config struct {
 	StaticPeers []netip.Addr
 
 	// CommandTopic, if set, is the full name of the topic that drives the node's robot. If another
-	// robot uses the same topic, NewNode fails with a TopicConflictError. If the conflict appears later, the
+	// robot uses the same topic, NewNode fails with a ros.TopicConflictError. If the conflict appears later, the
 	// newer of the two nodes passes such an error to OnTopicConflict.
 	CommandTopic    string
 	OnTopicConflict func(error)
@@ -48,12 +48,9 @@ const lookupTimeout = 3 * time.Second
 func ConfigFromEnv(getenv func(string) string, logger *slog.Logger) (Config, error) {
 	get := func(name string) string { return strings.TrimSpace(getenv(name)) }
 	config := Config{Logger: cmp.Or(logger, slog.Default())}
-	if text := get("ROS_DOMAIN_ID"); text != "" {
-		domain, err := strconv.ParseUint(text, 0, 8) // as in ROS, a leading 0 means octal
-		if err != nil || domain > rtps.MaxDomain {
-			return config, fmt.Errorf("ROS_DOMAIN_ID is %q: set it to a whole number from 0 to %d, or unset it", text, rtps.MaxDomain)
-		}
-		config.Domain = int(domain)
+	var err error
+	if config.Domain, err = rmw.Domain(getenv); err != nil {
+		return config, err
 	}
 	config.warnOfUnsupported(get)
 	if get("ROS_LOCALHOST_ONLY") == "1" {
@@ -111,8 +108,5 @@ func (c *Config) warnOfUnsupported(get func(string) string) {
 	}
 	if get("ROS_SECURITY_ENABLE") == "true" {
 		c.warn("nodes that use ROS_SECURITY_ENABLE cannot see the bridge, which has no DDS security", "unset it")
-	}
-	if strings.Contains(get("RMW_IMPLEMENTATION"), "zenoh") {
-		c.warn("RMW_IMPLEMENTATION is Zenoh, and the bridge speaks only DDS", "use rmw_fastrtps_cpp or rmw_cyclonedds_cpp")
 	}
 }

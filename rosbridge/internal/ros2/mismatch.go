@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"paddock/rosbridge/internal/rmw"
 	"paddock/rosbridge/internal/ros"
 	"paddock/rosbridge/internal/rtps"
 )
@@ -40,7 +41,7 @@ func mismatchReason(ours []*rtps.Endpoint, theirs *rtps.Endpoint) (reason string
 		case policy == "":
 			return ""
 		case policy == "type":
-			reason = fmt.Sprintf(unmet, rosTypeName(reader.Type), rosTypeName(writer.Type))
+			reason = fmt.Sprintf(unmet, rmw.TypeName(reader.Type), rmw.TypeName(writer.Type))
 		case policy == "reliability":
 			reason = fmt.Sprintf(unmet, "reliable", "best effort")
 		case policy == "durability" && !writer.QoS.TransientLocal:

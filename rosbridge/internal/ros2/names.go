@@ -1,10 +1,10 @@
 package ros2
 
 import (
-	"regexp"
 	"strings"
 
 	"paddock/msgs"
+	"paddock/rosbridge/internal/rmw"
 	"paddock/rosbridge/internal/ros"
 	"paddock/rosbridge/internal/rtps"
 )
@@ -21,10 +21,6 @@ func rosName(topic string) string {
 		}
 	}
 	return topic
-}
-
-func rosTypeName(ddsType string) string {
-	return strings.NewReplacer("::dds_::", "/", "::", "/").Replace(strings.TrimSuffix(ddsType, "_"))
 }
 
 // describe returns the DDS endpoint for a ROS type and QoS.
@@ -59,13 +55,11 @@ const relayKey = "paddockrelay"
 
 func isRelay(endpoint *rtps.Endpoint) bool { return userValue(endpoint, relayKey) != "" }
 
-var validHash = regexp.MustCompile(`^RIHS01_[0-9a-f]{64}$`)
-
 // announcedType returns the type name and hash that a peer's endpoint announces.
 func announcedType(endpoint *rtps.Endpoint) *msgs.Type {
-	typ := &msgs.Type{Name: rosTypeName(endpoint.Type)}
+	typ := &msgs.Type{Name: rmw.TypeName(endpoint.Type)}
 	// Passing on a malformed hash would make other peers warn.
-	if hash := userValue(endpoint, "typehash"); validHash.MatchString(hash) {
+	if hash := userValue(endpoint, "typehash"); rmw.IsHash(hash) {
 		typ.Hash = hash
 	}
 	return typ

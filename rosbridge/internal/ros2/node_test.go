@@ -174,7 +174,6 @@ func TestConfigFromEnv(t *testing.T) {
 		{env: "ROS_LOCALHOST_ONLY=1 ROS_DISTRO=lyrical ROS_AUTOMATIC_DISCOVERY_RANGE=SUBNET", reach: rtps.Loopback, complaint: "but not the stack"},
 		{env: "ROS_LOCALHOST_ONLY=1 ROS_DISTRO=lyrical ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST", reach: rtps.Loopback},
 		{env: "ROS_STATIC_PEERS=::1", complaint: "skipping ::1"},
-		{env: "RMW_IMPLEMENTATION=rmw_zenoh_cpp", complaint: "only DDS"},
 	} {
 		env := map[string]string{}
 		for entry := range strings.FieldsSeq(test.env) {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"paddock/msgs"
+	"paddock/rosbridge/internal/rmw"
 	"paddock/rosbridge/internal/ros"
 	"paddock/rosbridge/internal/rtps"
 )
@@ -163,12 +164,7 @@ func parseCall(sample rtps.Sample, typ *msgs.Type) (*call, error) {
 			c.related.GUID = c.client.GUID
 		}
 	}
-	// Senders pad, so only a client's hash tells which layout it has. Humble announces none.
-	format := msgs.CDR
-	if hash := announcedType(c.client).Hash; hash != "" && hash != typ.Hash {
-		format = msgs.LyricalCDR
-	}
-	return c, msgs.Decode(body, c.request, format)
+	return c, msgs.Decode(body, c.request, rmw.RequestFormat(announcedType(c.client).Hash, typ.Hash))
 }
 
 func (c *call) frame(response msgs.Message) {

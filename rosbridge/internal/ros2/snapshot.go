@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"paddock/msgs"
+	"paddock/rosbridge/internal/rmw"
 	"paddock/rosbridge/internal/ros"
 	"paddock/rosbridge/internal/rtps"
 )
@@ -96,7 +97,7 @@ func addEndpoint(member *ros.Member, endpoint *rtps.Endpoint) {
 		list = &member.Publishes
 	}
 	*list = append(*list, ros.Endpoint{
-		Topic: rosName(endpoint.Topic), Type: rosTypeName(endpoint.Type), Policy: endpoint.UnmetPolicy(), ID: endpoint.GUID.String(),
+		Topic: rosName(endpoint.Topic), Type: rmw.TypeName(endpoint.Type), Policy: endpoint.UnmetPolicy(), ID: endpoint.GUID.String(),
 		QoS: ros.QoS{Latched: endpoint.QoS.TransientLocal, BestEffort: !endpoint.QoS.Reliable, Relay: isRelay(endpoint)},
 	})
 }

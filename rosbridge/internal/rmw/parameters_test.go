@@ -1,12 +1,10 @@
-package ros2
+package rmw
 
 import (
 	"reflect"
 	"testing"
 
 	"paddock/msgs"
-	"paddock/rosbridge/internal/ros"
-	"paddock/rosbridge/internal/rtps"
 )
 
 func TestUseSimTimeCanBeReadButNotChanged(t *testing.T) {
@@ -27,16 +25,5 @@ func TestUseSimTimeCanBeReadButNotChanged(t *testing.T) {
 	together := p.answer(&msgs.SetParametersAtomicallyRequest{Parameters: changes}).(*msgs.SetParametersAtomicallyResponse).Result
 	if !results[0].Successful || results[1].Successful || results[2].Successful || together != results[1] {
 		t.Errorf("one by one %+v, and together %+v", results, together)
-	}
-}
-
-func TestAClientsHashChoosesTheLayoutOfItsRequest(t *testing.T) {
-	typ := msgs.SetEntityStateService.Request
-	payload := msgs.Append(nil, &msgs.SetEntityStateRequest{Entity: "a", SetTwist: true}, msgs.LyricalCDR)
-	for hash, setsPose := range map[string]bool{"": true, typ.Hash: true, msgs.TriggerService.Hash: false} {
-		client := describe("rq/setRequest", &msgs.Type{Name: typ.Name, Hash: hash}, ros.QoS{})
-		if got := must(parseCall(rtps.Sample{Writer: &client, Payload: payload}, typ)).request.(*msgs.SetEntityStateRequest); got.SetPose != setsPose {
-			t.Errorf("with the hash %q, the request is %+v", hash, got)
-		}
 	}
 }

@@ -1,4 +1,4 @@
-package ros2
+package rmw
 
 import (
 	"fmt"
@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"paddock/msgs"
+	"paddock/rosbridge/internal/ros"
 )
 
 // useSimTime is the one parameter, which every ROS node has. The other settings are flags.
@@ -14,8 +15,8 @@ const useSimTime = "use_sim_time"
 // parameters answers the services by which tools read a node's parameters. Some wait for ever on a node that lacks them.
 type parameters struct{ simTime bool }
 
-// ServeParameters gives the node a use_sim_time that can be read, but not changed.
-func (n *Node) ServeParameters(simTime bool) error {
+// ServeParameters gives the node of that full name a use_sim_time that can be read, but not changed.
+func ServeParameters(node ros.Node, name string, simTime bool) error {
 	p := parameters{simTime}
 	for _, s := range []struct {
 		name    string
@@ -25,7 +26,7 @@ func (n *Node) ServeParameters(simTime bool) error {
 		{"get_parameters", msgs.GetParametersService}, {"get_parameter_types", msgs.GetParameterTypesService},
 		{"set_parameters", msgs.SetParametersService}, {"set_parameters_atomically", msgs.SetParametersAtomicallyService},
 	} {
-		if _, err := n.Serve(path.Join(n.config.Namespace, n.config.Name, s.name), s.service, p.answer); err != nil {
+		if _, err := node.Serve(path.Join(name, s.name), s.service, p.answer); err != nil {
 			return err
 		}
 	}
