@@ -18,13 +18,20 @@ services:
       <<: *build
       args: {<<: *args, DISTRO: "${DISTRO:-jazzy}"}
 
-  # It needs no ROS, and gets none unless DISTRO is set.
-  wander:
+  # On DDS, wander needs no ROS, and gets none unless DISTRO is set. On Zenoh it needs ROS's router.
+  image-for-rmw_fastrtps_cpp: &bare-image
     image: paddock-robot:${DISTRO:-bare}
     pull_policy: never
     build:
       <<: *build
       args: {<<: *args, DISTRO: "${DISTRO:-}"}
+  image-for-rmw_fastrtps_dynamic_cpp: *bare-image
+  image-for-rmw_cyclonedds_cpp: *bare-image
+  image-for-rmw_zenoh_cpp: *ros-image
+
+  wander:
+    extends:
+      service: image-for-${RMW:-rmw_fastrtps_cpp}
     cpus: ${ROBOT_CPUS:-0.5}
     mem_limit: ${ROBOT_MEMORY:-512m}
   nav2:

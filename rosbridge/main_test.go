@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"net"
 	"os"
 	"os/exec"
@@ -14,24 +15,24 @@ import (
 	"paddock/internal/rosconv"
 	"paddock/internal/testenv"
 	"paddock/msgs"
+	"paddock/rosbridge/internal/middleware"
 	"paddock/rosbridge/internal/ros"
-	"paddock/rosbridge/internal/ros2"
 )
 
 // These run the real binaries beside a node of our own, which tests/ may not import.
 
-// startGraph returns a bridge and a node that meet on loopback only.
-func startGraph(tb testing.TB, core *testenv.Core, args ...string) (*testenv.Process, ros.Node) {
+// startGraph returns a bridge and a node that meet on loopback only. Further settings may choose Zenoh.
+func startGraph(tb testing.TB, core *testenv.Core, more map[string]string, args ...string) (*testenv.Process, ros.Node) {
 	_, port, _ := net.SplitHostPort(core.Address)
 	settings := map[string]string{"ROS_LOCALHOST_ONLY": "1", "ROS_DOMAIN_ID": "97", "SIM_HOST": "127.0.0.1", "SIM_PORT": port}
+	maps.Copy(settings, more)
 	cmd := exec.Command(testenv.Binary(tb, "rosbridge"), args...)
 	for name, value := range settings {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
-	config, err := ros2.ConfigFromEnv(func(name string) string { return settings[name] }, nil)
+	m, _, err := middleware.New(2, func(name string) string { return settings[name] }, ros.Args{})
 	check(tb, err)
-	config.Name = "stack"
-	node, err := ros2.NewNode(config)
+	node, err := m.Start(tb.Context(), middleware.Options{Name: "/stack", Listener: true})
 	check(tb, err)
 	tb.Cleanup(func() { _ = node.Close() })
 	return testenv.Start(tb, cmd), node
@@ -49,7 +50,7 @@ func TestInLockstepEachCommandBuysOneControlPeriod(t *testing.T) {
 		return
 	}
 	core := testenv.StartCore(t, "--lockstep")
-	_, node := startGraph(t, core, "--control-rate", "20", "--idle-after", "1h")
+	_, node := startGraph(t, core, nil, "--control-rate", "20", "--idle-after", "1h")
 	var clock atomic.Int64
 	_, err := node.Subscribe("/clock", ros.QoS{Depth: 1}, func(m msgs.Message) {
 		clock.Store(int64(rosconv.Since(m.(*msgs.Clock).Clock)))
@@ -86,18 +87,30 @@ func TestInLockstepEachCommandBuysOneControlPeriod(t *testing.T) {
 // BenchmarkFootprint measures one bridge in real time, a second for each iteration, with
 // a reliable subscriber on each topic and commands at 20 Hz. ROBOT_MODEL picks the model.
 func BenchmarkFootprint(b *testing.B) {
-	measureFootprint(b, testenv.StartCore(b), "")
+	compareFootprints(b, "")
 }
 
 // BenchmarkFootprintWithCameras adds colour and depth of 640 by 480 pixels at 15 Hz.
 func BenchmarkFootprintWithCameras(b *testing.B) {
 	world := filepath.Join(b.TempDir(), "world.yaml")
 	check(b, os.WriteFile(world, []byte("version: 1\nmodels: {default: {sensors: [{preset: rgbd}]}}"), 0o600))
-	measureFootprint(b, testenv.StartCore(b, "--world", world), " /camera/color/image_raw /camera/color/camera_info /camera/depth/image_raw /camera/depth/camera_info")
+	compareFootprints(b, " /camera/color/image_raw /camera/color/camera_info /camera/depth/image_raw /camera/depth/camera_info", "--world", world)
 }
 
-func measureFootprint(b *testing.B, core *testenv.Core, moreTopics string) {
-	bridge, node := startGraph(b, core, "--model", os.Getenv("ROBOT_MODEL"))
+func compareFootprints(b *testing.B, moreTopics string, coreArgs ...string) {
+	b.Run("DDS", func(b *testing.B) { measureFootprint(b, testenv.StartCore(b, coreArgs...), nil, moreTopics) })
+	b.Run("Zenoh", func(b *testing.B) {
+		const address = "127.0.0.1:27544"
+		router := testenv.StartZenohRouter(b, address).Cmd.Process.Pid
+		settings := map[string]string{"RMW_IMPLEMENTATION": testenv.ZenohRMW, "ZENOH_CONFIG_OVERRIDE": `connect/endpoints=["tcp/` + address + `"]`}
+		measureFootprint(b, testenv.StartCore(b, coreArgs...), settings, moreTopics)
+		b.ReportMetric(100*busyTime(b, fmt.Sprintf("/proc/%d/", router)).Seconds()/b.Elapsed().Seconds(), "router-%core")
+		b.ReportMetric(testenv.PeakMegabytes(b, router), "router-MB")
+	})
+}
+
+func measureFootprint(b *testing.B, core *testenv.Core, settings map[string]string, moreTopics string) {
+	bridge, node := startGraph(b, core, settings, "--model", os.Getenv("ROBOT_MODEL"))
 	process := fmt.Sprintf("/proc/%d/", bridge.Cmd.Process.Pid)
 	if _, err := os.Stat(process + "status"); err != nil {
 		b.Skip("needs Linux")

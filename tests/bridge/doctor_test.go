@@ -32,13 +32,17 @@ func TestROS2Doctor(t *testing.T) {
 
 		startTF2Echo(t, "--ros-args", "-r", "tf2_echo:__node:=mapper").Await("Translation")
 		latched := startCLI(t, "topic echo --qos-durability transient_local /odom")
-		latched.Await("incompatible QoS")
+		faults := []string{`fault topics: /amcl_pose: /_ros2cli_\d+ publishes std_msgs/msg/String`}
+		if os.Getenv("RMW_IMPLEMENTATION") == testenv.ZenohRMW {
+			latched.Await("child_frame_id") // no QoS keeps it from matching
+		} else {
+			latched.Await("incompatible QoS")
+			faults = append(faults, `fault topics: /odom: /_ros2cli_\d+ wants transient local, but /paddock_bridge offers volatile`)
+		}
 		text := startCLI(t, "topic pub -w 0 /amcl_pose std_msgs/msg/String")
 		text.Await("publishing")
 		const clocks = `fault clocks: these nodes .* not on simulated time: /mapper ->`
-		testenv.ExpectDiagnosis(t, "", clocks,
-			`fault topics: /odom: /_ros2cli_\d+ wants transient local, but /paddock_bridge offers volatile`,
-			`fault topics: /amcl_pose: /_ros2cli_\d+ publishes std_msgs/msg/String`)
+		testenv.ExpectDiagnosis(t, "", append(faults, clocks)...)
 		latched.Stop(os.Interrupt)
 		text.Stop(os.Interrupt)
 		testenv.ExpectDiagnosis(t, "", clocks, `ok topics`)

@@ -15,11 +15,13 @@ import (
 // withROS2 runs the test in a network of its own under each RMW.
 func withROS2(t *testing.T, test func(t *testing.T)) {
 	if _, err := exec.LookPath("ros2"); err != nil {
-		t.Skip("needs a sourced ROS 2 environment with both rmw_fastrtps_cpp and rmw_cyclonedds_cpp")
+		t.Skip("needs a sourced ROS 2 environment")
 	}
-	for _, rmw := range []string{"rmw_fastrtps_cpp", "rmw_cyclonedds_cpp"} {
+	for _, rmw := range testenv.RMWs {
 		t.Run(rmw, func(t *testing.T) {
+			testenv.ROS2Prefix(t, rmw)
 			if isolate(t) {
+				testenv.UseRMW(t, rmw)
 				test(t)
 			}
 		})
@@ -28,7 +30,7 @@ func withROS2(t *testing.T, test func(t *testing.T)) {
 
 func startROS(t *testing.T, program string, args ...string) *testenv.Process {
 	cmd := exec.Command(program, args...)
-	cmd.Env = append(os.Environ(), "RMW_IMPLEMENTATION="+filepath.Base(t.Name()), "PYTHONUNBUFFERED=1", "ROS_HOME="+t.TempDir(),
+	cmd.Env = append(os.Environ(), "PYTHONUNBUFFERED=1", "ROS_HOME="+t.TempDir(),
 		"PATH="+filepath.Dir(testenv.Binary(t, "rosbridge"))+string(os.PathListSeparator)+os.Getenv("PATH"))
 	return testenv.Start(t, cmd)
 }
@@ -43,10 +45,15 @@ func expectCLI(t *testing.T, line string, want ...string) {
 	cli := startCLI(t, line+" --no-daemon --spin-time 2")
 	cli.Wait()
 	for _, text := range want {
-		if !strings.Contains(cli.Output(), text) || strings.Contains(cli.Output(), "WARN") {
+		if !strings.Contains(cli.Output(), text) || warned(cli) {
 			t.Errorf("ros2 %s lacks %q, or has a warning", line, text)
 		}
 	}
+}
+
+// warned overlooks a warning that Zenoh's peers give about each other, also with no bridge.
+func warned(p *testenv.Process) bool {
+	return strings.Count(p.Output(), "WARN") > strings.Count(p.Output(), "Scouting delay elapsed")
 }
 
 func startPeer(t *testing.T, args ...string) *testenv.Process {
@@ -55,7 +62,7 @@ func startPeer(t *testing.T, args ...string) *testenv.Process {
 
 func expectPass(t *testing.T, peer *testenv.Process) {
 	t.Helper()
-	if peer.Wait() != 0 || strings.Contains(peer.Output(), "WARN") {
+	if peer.Wait() != 0 || warned(peer) {
 		t.Fatal("the peer failed, or warned")
 	}
 }

@@ -92,11 +92,29 @@ func TestByDefaultComposeLimitsRobotsAndPublishesOnLoopback(t *testing.T) {
 	})
 }
 
+func TestTheEntryPointGivesAZenohRobotItsRouter(t *testing.T) {
+	programs := testenv.ZenohPrograms(t)
+	if !isolate(t) {
+		return
+	}
+	_, settings := compose(testenv.Program(t, "docker-compose", "docker-compose")).resolve(t, "RMW=rmw_zenoh_cpp", "SIM_HOST=localhost")
+	core := startCore(t)
+	cmd := exec.Command(filepath.Join(testenv.Root(), "containers", "robot", "entrypoint"))
+	cmd.Env = []string{"PATH=" + programs + ":" + filepath.Dir(testenv.Binary(t, "rosbridge")) + ":" + os.Getenv("PATH")}
+	for name, value := range settings.Environment {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
+	testenv.Start(t, cmd).Await(`started a Zenoh router" address=127\.0\.0\.1:`)
+	awaitMoving(t, 1, func() map[string]robot { return fleet(core) })
+}
+
 func TestOnlyAStackThatNeedsROSGetsItsImage(t *testing.T) {
 	withEachCompose(t, func(t *testing.T, c compose) {
 		for variables, want := range map[string][2]string{
 			"":                          {"paddock-robot:bare", ""},
 			"DISTRO=humble":             {"paddock-robot:humble", "humble"},
+			"RMW=rmw_cyclonedds_cpp":    {"paddock-robot:bare", ""},
+			"RMW=rmw_zenoh_cpp":         {"paddock-robot:jazzy", "jazzy"},
 			"STACK=nav2":                {"paddock-robot:jazzy", "jazzy"},
 			"STACK=slam DISTRO=lyrical": {"paddock-robot:lyrical", "lyrical"},
 		} {

@@ -91,7 +91,7 @@ func TestFramesAreWhereRobotStatePublisherPutsThem(t *testing.T) {
 					model = []string{"--model", filepath.Join(shared, robot.sdf), "--urdf", words[0]}
 				}
 				start(t, domain, "rosbridge", append(model, "--name", "a", "--pose", "0,0,0", "--frame-prefix", "ours")...).Await("joined the core")
-				start(t, domain, filepath.Join(installPrefix(t, "robot_state_publisher"), "lib/robot_state_publisher/robot_state_publisher"),
+				start(t, domain, filepath.Join(testenv.ROS2Prefix(t, "robot_state_publisher"), "lib/robot_state_publisher/robot_state_publisher"),
 					expanded, "--ros-args", "-p", "use_sim_time:=true").Await("got segment|Robot initialized")
 				expectSameFrames(t, driveAnArc(t, domain, "cmd_vel", 2), strings.Count(string(urdf), "<link ")-1)
 				expectArc(t, groundTruth(core, "a").pose, 2, robot.axle)
@@ -170,7 +170,7 @@ func expectSoundFrames(t *testing.T) {
 func TestNav2sOwnSandbox(t *testing.T) {
 	underEachRMW(t, []string{"nav2_bringup", "xacro", "robot_state_publisher"}, func(t *testing.T) {
 		sim := installShared(t) + "/nav2_minimal_tb3_sim/"
-		maps, err := filepath.Glob(installPrefix(t, "nav2_bringup") + "/share/nav2_bringup/maps/t*3_*.yaml")
+		maps, err := filepath.Glob(testenv.ROS2Prefix(t, "nav2_bringup") + "/share/nav2_bringup/maps/t*3_*.yaml")
 		must(t, err)
 		robot := bringUp(t, pose{-2, -0.5, 0}, "world:="+sim+"worlds/tb3_sandbox.sdf.xacro", "robot:="+sim+"urdf/gz_waffle.sdf.xacro",
 			"topic_list:="+sim+"configs/turtlebot3_waffle_bridge.yaml", "description:="+sim+"urdf/turtlebot3_waffle.urdf", "map:="+maps[0]).awaitActive()

@@ -90,7 +90,7 @@ type grid struct {
 
 func saveMap(t *testing.T) grid {
 	stem := filepath.Join(t.TempDir(), "map")
-	saver := filepath.Join(installPrefix(t, "nav2_map_server"), "lib", "nav2_map_server", "map_saver_cli")
+	saver := filepath.Join(testenv.ROS2Prefix(t, "nav2_map_server"), "lib", "nav2_map_server", "map_saver_cli")
 	time.Sleep(6 * time.Second) // slam_toolbox redraws its map every 5 s
 	if start(t, "1", saver, "-f", stem, "--fmt", "pgm", "--ros-args", "-p", "save_map_timeout:=30.0").Wait() != 0 {
 		t.Fatal("map_saver failed")

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -22,10 +23,10 @@ const longestScenario = 5 * time.Minute
 // underEachRMW runs the test in a network of its own under each RMW. They take turns,
 // because Nav2 gives up a goal when it is short of processor time.
 func underEachRMW(t *testing.T, packages []string, test func(t *testing.T)) {
-	for _, rmw := range []string{"rmw_fastrtps_cpp", "rmw_cyclonedds_cpp"} {
+	for _, rmw := range testenv.RMWs {
 		t.Run(rmw, func(t *testing.T) {
 			for _, name := range append([]string{rmw}, packages...) {
-				installPrefix(t, name)
+				testenv.ROS2Prefix(t, name)
 			}
 			if deadline, ok := t.Deadline(); ok && time.Until(deadline) < longestScenario {
 				t.Skip("too little time is left: run go test with -timeout 1h")
@@ -34,24 +35,12 @@ func underEachRMW(t *testing.T, packages []string, test func(t *testing.T)) {
 			if !testenv.InNamespace(t) {
 				return
 			}
-			t.Setenv("RMW_IMPLEMENTATION", rmw)
+			testenv.UseRMW(t, rmw)
 			t.Setenv("ROS_HOME", t.TempDir())
 			t.Setenv("PYTHONUNBUFFERED", "1")
 			test(t)
 		})
 	}
-}
-
-// installPrefix returns where a ROS package is installed, or skips the test.
-func installPrefix(t *testing.T, name string) string {
-	t.Helper()
-	for _, prefix := range filepath.SplitList(os.Getenv("AMENT_PREFIX_PATH")) {
-		if _, err := os.Stat(filepath.Join(prefix, "share", name, "package.xml")); err == nil {
-			return prefix
-		}
-	}
-	t.Skipf("needs a sourced ROS 2 environment with %s", name)
-	return ""
 }
 
 // startWarehouse starts a core on the bridge's default port, in the AWS warehouse. If BRIDGE_STACK_CLOCK
@@ -69,10 +58,18 @@ func startPacedWarehouse(t *testing.T) *testenv.Core {
 	return startWarehouse(t)
 }
 
+// underRun has the domains that have a Zenoh router of their own. Each test is a process.
+var underRun = map[string]bool{}
+
 // start runs a ROS program in a domain. Its children end with the test too.
 func start(t *testing.T, domain, program string, args ...string) *testenv.Process {
 	cmd := exec.Command(program, args...)
 	cmd.Env = append(os.Environ(), "ROS_DOMAIN_ID="+domain)
+	if program == "rosbridge" && args[0] == "run" {
+		underRun[domain] = true
+	} else if number, _ := strconv.Atoi(domain); underRun[domain] { // as "rosbridge env" would; DDS ignores it
+		cmd.Env = append(cmd.Env, fmt.Sprintf(`ZENOH_CONFIG_OVERRIDE=connect/endpoints=["tcp/127.0.0.1:%d"]`, 27447+number))
+	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	t.Cleanup(func() {
 		if cmd.Process != nil {

@@ -28,7 +28,8 @@ type stored struct {
 	put, payload []byte
 }
 
-// finish sends the replies and the end at one priority, so that the end overtakes none.
+// finish sends the replies and the end through one lane, so that the end overtakes none. A router
+// passes the end on at the usual priority, so large replies must ask it for that too.
 func (q *Query) finish(replies ...stored) {
 	p := data
 	for _, reply := range replies {
@@ -42,10 +43,10 @@ func (q *Query) finish(replies ...stored) {
 	}
 	for _, reply := range replies {
 		head := appendKey(appendNumber([]byte{responseMessage | flagSuffix | flagExtended}, q.id), reply.key)
-		head = append(append(head, extQoS, byte(p|noDrop), replyBody), reply.put...)
+		head = append(append(head, extQoS, byte(data|noDrop), replyBody), reply.put...)
 		q.link.push(p, &message{head: head, payload: reply.payload})
 	}
-	s.send(p, &message{head: append(appendNumber([]byte{finalMessage | flagExtended}, q.id), extQoS, byte(p|noDrop))})
+	s.send(p, &message{head: append(appendNumber([]byte{finalMessage | flagExtended}, q.id), extQoS, byte(data|noDrop))})
 }
 
 // answer passes a query to the first queryable that Serve declared for it, or else answers it from the publishers' histories.
