@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"paddock/rosbridge/internal/rmw"
 	"paddock/rosbridge/internal/ros"
@@ -47,7 +48,7 @@ func (n *Node) Snapshot() (snapshot ros.Snapshot) {
 	})
 }
 
-// DomainsInUse returns the domains in which a router has nodes. It waits for the router's answer.
+// DomainsInUse returns the domains in which a router has nodes, as far as it tells in time.
 func DomainsInUse(routers []string) []int {
 	found := map[int]bool{}
 	session := zenoh.Open(zenoh.Config{
@@ -60,7 +61,10 @@ func DomainsInUse(routers []string) []int {
 			}
 		},
 	})
-	<-session.Tried()
+	select {
+	case <-session.Tried():
+	case <-time.After(routerWait):
+	}
 	session.Close()
 	return slices.Sorted(maps.Keys(found))
 }

@@ -16,10 +16,10 @@ type receiver struct {
 	onCurrent func()
 	awaited   int // interests that the router has yet to answer in full
 
-	declared  map[remoteID]Declaration
-	aliases   map[uint64]string
-	partial   [2 * priorities]partial // by priority and reliability
-	heldBytes int
+	declared      map[remoteID]Declaration
+	declaredBytes int
+	partial       [2 * priorities]partial // by priority and reliability
+	heldBytes     int                     // in partial
 }
 
 type remoteID struct {
@@ -36,7 +36,7 @@ type partial struct {
 func newReceiver(s *Session, l *link, onCurrent func()) *receiver {
 	return &receiver{
 		session: s, link: l, onCurrent: onCurrent, awaited: len(s.config.Interests),
-		declared: map[remoteID]Declaration{}, aliases: map[uint64]string{},
+		declared: map[remoteID]Declaration{},
 	}
 }
 
@@ -173,7 +173,7 @@ func (c *receiver) decodeKey(header byte, r *reader) (key string) {
 		suffix = r.bytes()
 	}
 	if alias != 0 {
-		if key = c.aliases[alias]; header&flagSenderScope == 0 {
+		if key = c.declared[remoteID{keyAlias, alias}].Key; header&flagSenderScope == 0 {
 			key = c.session.ownAlias(alias)
 		}
 		if key == "" {
@@ -278,18 +278,22 @@ func (c *receiver) decodeDeclaration(r *reader) {
 	case r.err != nil:
 	case id.kind > Token:
 		r.fail(fmt.Errorf("there is no declaration %#02x", number))
-	case withdrawn && id.kind == keyAlias:
-		delete(c.aliases, id.id)
 	case withdrawn && known:
 		delete(c.declared, id)
-		c.session.config.OnChange(old, true)
+		c.declaredBytes -= len(old.Key) + declarationCost
+		c.report(old, true)
 	case key == "" || known || id.kind == queryable:
-	case len(c.declared)+len(c.aliases) >= maxDeclarations:
-		r.fail(fmt.Errorf("declarations are over the limit of %d", maxDeclarations))
-	case id.kind == keyAlias:
-		c.aliases[id.id] = key
+	case c.declaredBytes > maxHeldBytes:
+		r.fail(fmt.Errorf("declarations are over the limit of %d MiB", maxHeldBytes>>20))
 	default:
 		c.declared[id] = Declaration{id.kind, key}
-		c.session.config.OnChange(c.declared[id], false)
+		c.declaredBytes += len(key) + declarationCost
+		c.report(c.declared[id], false)
+	}
+}
+
+func (c *receiver) report(d Declaration, gone bool) {
+	if d.Kind != keyAlias {
+		c.session.config.OnChange(d, gone)
 	}
 }

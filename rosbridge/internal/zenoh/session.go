@@ -27,10 +27,11 @@ const MaxPayload = 32 << 20
 
 // Limits on what a router can make a session hold.
 const (
-	maxMessage      = MaxPayload + 1<<16 // bytes, with its key and attachment
-	maxHeldBytes    = 64 << 20           // of incomplete messages; likewise of unsent ones that cannot be dropped
-	maxKey          = 4096               // bytes
-	maxDeclarations = 1 << 17
+	maxMessage = MaxPayload + 1<<16 // bytes, with its key and attachment
+	// maxHeldBytes holds for each of: incomplete messages, declarations, and unsent messages that cannot be dropped.
+	maxHeldBytes    = 64 << 20
+	declarationCost = 256  // bytes that a declaration counts for beside its key
+	maxKey          = 4096 // bytes
 	maxQueries      = 4096 // of ours, that are unanswered
 )
 
@@ -192,7 +193,7 @@ func (s *Session) serve(ctx context.Context, l *link, onCurrent func()) error {
 	l.discard()
 	s.mu.Unlock()
 	for _, d := range r.declared {
-		s.config.OnChange(d, true)
+		r.report(d, true)
 	}
 	return err
 }

@@ -65,8 +65,8 @@ func fragments(p priority, size int) (stream []byte) {
 func TestABadRouterIsLeftWithTheReasonAndTriedAgain(t *testing.T) {
 	opened := func(more ...[]byte) []byte { return slices.Concat(initAck, openAck, slices.Concat(more...)) }
 	var tokens []byte
-	for id := range uint64(maxDeclarations + 1) {
-		tokens = append(tokens, frame(appendKey(appendNumber([]byte{declareMessage, byte(Token) | flagSuffix}, id), "a")...)...)
+	for id := range uint64(maxHeldBytes / maxKey) {
+		tokens = append(tokens, frame(appendKey(appendNumber([]byte{declareMessage, byte(Token) | flagSuffix}, id), strings.Repeat("a", maxKey))...)...)
 	}
 	for want, stream := range map[string][]byte{
 		"answer is not Zenoh's":             batchOf([]byte("HTTP")...),
