@@ -4,6 +4,7 @@
 //
 //   token KEY                        declare a liveliness token
 //   sub KEY, history KEY             print each sample; the second also fetches earlier ones
+//   save KEY FILE                    write the first sample's payload to a file, and say so
 //   put, latch KEY ATTACHMENT BYTES  publish; the second keeps the sample for late subscribers
 //   call KEY ATTACHMENT BYTES        query, and print the reply as a sample
 #include <stdio.h>
@@ -44,6 +45,17 @@ static void on_sample(z_loaned_sample_t *sample, void *context) {
   print_sample(sample);
 }
 
+static void save_first(z_loaned_sample_t *sample, void *path) {
+  FILE *file = fopen(path, "wx");
+  if (!file) return;
+  z_owned_slice_t slice;
+  z_bytes_to_slice(z_sample_payload(sample), &slice);
+  fwrite(z_slice_data(z_loan(slice)), 1, z_slice_len(z_loan(slice)), file);
+  z_drop(z_move(slice));
+  CHECK(fclose(file));
+  printf("saved %s\n", (char *)path);
+}
+
 static void on_reply(z_loaned_reply_t *reply, void *context) {
   (void)context;
   if (z_reply_is_ok(reply)) print_sample(z_reply_ok(reply));
@@ -71,6 +83,12 @@ static void obey(const z_loaned_session_t *session, char *line) {
   z_view_keyexpr_t view;
   CHECK(z_view_keyexpr_from_str(&view, strtok(NULL, " \n")));
   const z_loaned_keyexpr_t *key = z_loan(view);
+  if (strcmp(command, "save") == 0) {
+    z_owned_closure_sample_t callback;
+    z_closure(&callback, save_first, NULL, strdup(strtok(NULL, "\n")));
+    CHECK(z_declare_background_subscriber(session, key, z_move(callback), NULL));
+    return;
+  }
   z_owned_bytes_t attachment, payload;
   next_bytes(&attachment);
   next_bytes(&payload);
