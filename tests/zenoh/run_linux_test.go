@@ -3,6 +3,7 @@ package zenoh
 import (
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -106,4 +107,18 @@ func TestRunNeedsNoRouterProgramOnlyIfARouterIsChosen(t *testing.T) {
 	startBridge(t, bare+` ZENOH_CONFIG_OVERRIDE=connect/endpoints=["tcp/localhost:7447"] run --name a -- rosbridge wander`)
 	startBridge(t, bare+" run --name b --open-discovery -- rosbridge wander")
 	awaitMotion(t, core, 2)
+}
+
+func TestRunStartsARouterInAShellThatHasAnEarlierRobotsVariables(t *testing.T) {
+	if !isolate(t) {
+		return
+	}
+	core := startCore(t)
+	first := startBridge(t, "run --name a -- sleep 600")
+	first.Await("started the ROS 2 node")
+	env := startBridge(t, "env")
+	env.Wait()
+	first.Stop(os.Interrupt)
+	testenv.Start(t, exec.Command("sh", "-c", env.Output()+"unset ROS_DOMAIN_ID; exec rosbridge run --name b -- rosbridge wander")).Await("started a Zenoh router")
+	awaitMotion(t, core, 1)
 }

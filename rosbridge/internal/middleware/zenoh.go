@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/netip"
 	"slices"
 	"strings"
 	"time"
@@ -45,20 +46,36 @@ func (z onZenoh) InDomain(domain int) ROS2 {
 
 // Confined gives the graph a router of its own, unless the user has chosen one.
 func (z onZenoh) Confined() (_ ROS2, err error) {
-	if !z.config.RoutersChosen {
+	if !z.config.RoutersChosen || z.namesARobotsRouter() {
 		z.routerProgram, err = findRouter(z.getenv)
 	}
 	return z.InDomain(z.config.Domain), err
 }
 
-func (z onZenoh) Prepare(ctx context.Context, stackClock bool) (e Environment, err error) {
+// namesARobotsRouter reports whether the override is left from "rosbridge env". That router may have gone with its robot.
+func (z onZenoh) namesARobotsRouter() bool {
+	address, _ := netip.ParseAddrPort(z.config.Routers[0]) // a host's name gives no loopback address
+	return address.Addr().IsLoopback() && int(address.Port()) >= ownRouterPort(0) &&
+		strings.Contains(z.getenv(rmwzenoh.OverrideVariable), z.ownRouterSettings())
+}
+
+// connectSetting leads a node to the graph's routers.
+func (z onZenoh) connectSetting() string {
 	var endpoints []string
 	for _, router := range z.config.Routers {
 		endpoints = append(endpoints, "tcp/"+router)
 	}
 	list, _ := json.Marshal(endpoints) // strings always encode
-	connect, users := "connect/endpoints="+string(list), z.getenv(rmwzenoh.OverrideVariable)
+	return "connect/endpoints=" + string(list)
+}
 
+// ownRouterSettings also keep the node on loopback.
+func (z onZenoh) ownRouterSettings() string {
+	return joinSettings(z.connectSetting(), fmt.Sprintf(loopbackOnly, 0))
+}
+
+func (z onZenoh) Prepare(ctx context.Context, stackClock bool) (e Environment, err error) {
+	connect, users := z.connectSetting(), z.getenv(rmwzenoh.OverrideVariable)
 	e.Public = map[string]string{"RMW_IMPLEMENTATION": zenohRMW}
 	var added string
 	if stackClock {
@@ -68,7 +85,7 @@ func (z onZenoh) Prepare(ctx context.Context, stackClock bool) (e Environment, e
 		// A robot that joins this router later may have a stack's clock, even if this one has none.
 		settings := joinSettings(users, longLease, fmt.Sprintf(loopbackOnly, ownRouterPort(z.config.Domain)))
 		e.Stop, err = keepRouter(ctx, z.routerProgram, z.config.Routers[0], rmwzenoh.OverrideVariable+"="+settings, skewVariable+"="+anySkew)
-		added, connect = joinSettings(connect, fmt.Sprintf(loopbackOnly, 0), added), ""
+		added, connect = joinSettings(z.ownRouterSettings(), added), ""
 	}
 	e.Public[rmwzenoh.OverrideVariable] = joinSettings(connect, added)
 	e.Private = map[string]string{rmwzenoh.OverrideVariable: joinSettings(users, added)} // it may hold passwords

@@ -3,6 +3,7 @@ package rmwzenoh
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"log/slog"
 	"net"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"github.com/titanous/json5"
 	"go.yaml.in/yaml/v3"
 
+	"paddock/internal/textfile"
 	"paddock/rosbridge/internal/rmw"
 )
 
@@ -90,11 +92,16 @@ func readSettings(path string) (s settings, err error) {
 	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > maxSettingsBytes) {
 		return s, fmt.Errorf("%q is not a plain file of up to %d MiB", path, maxSettingsBytes>>20)
 	}
-	text, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return s, err
 	}
-	if err := decode(text, &s); err != nil {
+	defer file.Close()
+	text, err := io.ReadAll(textfile.NewReader(file))
+	if err == nil {
+		err = decode(text, &s)
+	}
+	if err != nil {
 		return s, fmt.Errorf("reading %q: %w", path, err)
 	}
 	return s, nil

@@ -15,6 +15,7 @@ func TestSettingsSayWhereTheRouterIs(t *testing.T) {
 		{name: "a.json5", file: stock, want: "[localhost:7447] false"},
 		{name: "a.json5", file: "{}", override: "scouting/multicast/enabled=true;", want: "[localhost:7447] false"},
 		{name: "a.json5", file: stock, override: `connect/endpoints=["tcp/localhost:7447"]`, want: "[localhost:7447] true"},
+		{name: "a.json5", file: "\ufeff{connect: {endpoints: ['tcp/a:1']}}", want: "[a:1] true"},
 		{name: "a.json", file: `{"connect": {"endpoints": ["udp/a:1", "tcp/[::1]:2#iface=lo", "tcp/b:3?prio=1-7"]}}`, want: "[[::1]:2 b:3] true"},
 		{name: "a.yaml", file: "mode: client\nconnect: {endpoints: {peer: [tcp/a:1], client: [tcp/b:2]}}", want: "[b:2] true"},
 		{override: `connect/endpoints=['tcp/a:1'];mode="client";connect={endpoints: {client: ["tcp/b:2"]}}`, want: "[b:2] true"},
