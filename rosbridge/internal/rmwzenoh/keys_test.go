@@ -19,7 +19,8 @@ func TestARealToken(t *testing.T) {
 	if hex.EncodeToString(e.gid[:]) != realGID || e.topic != "/tf_static" || e.nodeName != "/a/mount" || e.qos != (ros.QoS{Latched: true}) || e.isPaddock() {
 		t.Errorf("got %+v", e)
 	}
-	if e.qos.Depth = 1; !strings.HasSuffix(e.token(0, 1), realToken[strings.Index(realToken, "/MP/"):]) {
+	_, afterKind, _ := strings.Cut(realToken, "/MP/")
+	if e.qos.Depth = 1; !strings.HasSuffix(e.token(0, 1), "/MP/"+afterKind) {
 		t.Errorf("we would write %s", e.token(0, 1))
 	}
 	if lyrical := parseToken(realToken + "/backends:cpu:"); lyrical == nil || lyrical.wireType != e.wireType {

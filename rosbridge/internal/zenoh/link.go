@@ -147,7 +147,7 @@ func (l *link) discard() {
 
 // fill returns the next batch from the lanes up to lowest, or nil if they are empty.
 func (l *link) fill(lowest priority) []byte {
-	b := append(l.batch[:0], 0, 0)
+	b := binary.LittleEndian.AppendUint16(l.batch[:0], 0) // the length, which is set last
 lanes:
 	for p := range lowest + 1 {
 		queue := &l.lanes[p]
