@@ -29,7 +29,7 @@ func worldWith(t *testing.T, keys string) string {
 
 // nav2Parameters returns the launch argument for the stock ones, with values set at paths of keys.
 func nav2Parameters(t *testing.T, changes map[string]any) string {
-	text, err := os.ReadFile(filepath.Join(installPrefix(t, "nav2_bringup"), "share/nav2_bringup/params/nav2_params.yaml"))
+	text, err := os.ReadFile(filepath.Join(testenv.ROS2Prefix(t, "nav2_bringup"), "share/nav2_bringup/params/nav2_params.yaml"))
 	must(t, err)
 	var all map[string]any
 	must(t, yaml.Unmarshal(text, &all))
@@ -127,7 +127,7 @@ func TestKISSICPFollowsALoopAndGainsByDeskewing(t *testing.T) {
 		start(t, "1", "rosbridge", "--name", "ada", "--pose", "-10,-2.2,0").Await("joined the core")
 		core.Call(http.MethodPatch, "/api/v1/time", `{"paused": true}`, nil)
 		for name, deskew := range map[string]bool{"deskewed": true, "skewed": false} {
-			start(t, "1", filepath.Join(installPrefix(t, "kiss_icp"), "lib/kiss_icp/kiss_icp_node"), "--ros-args", "-r", "__ns:=/"+name, "-r", "pointcloud_topic:=/points",
+			start(t, "1", filepath.Join(testenv.ROS2Prefix(t, "kiss_icp"), "lib/kiss_icp/kiss_icp_node"), "--ros-args", "-r", "__ns:=/"+name, "-r", "pointcloud_topic:=/points",
 				"-p", fmt.Sprint("data.deskew:=", deskew), "-p", "publish_odom_tf:=false", "-p", "publish_debug_clouds:=false")
 		}
 		driver := start(t, "1", "/usr/bin/python3", "loop.py", "deskewed", "skewed")
