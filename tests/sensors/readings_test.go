@@ -80,6 +80,18 @@ func TestGNSSCountsFromTheDatum(t *testing.T) {
 	near(t, "the noise", deviation, 0.1, 0.015)
 }
 
+func TestGNSSInAMapAtUTMsCoordinates(t *testing.T) {
+	for point, north := range map[string]float64{"": 2, ", x: 500002, y: 5400001": 1} {
+		r := start(t, writeFiles(t,
+			"world.yaml", "version: 1\nmap: grid.yaml\nmodels: {default: {sensors: [{kind: gnss, name: g, rate: 10}]}}\ndatum: {latitude: 45, longitude: 9"+point+"}",
+			"grid.yaml", "{image: grid.pgm, resolution: 2, origin: [500000, 5400000, 0], negate: 0, occupied_thresh: 0.65, free_thresh: 0.196}",
+			"grid.pgm", "P2 2 2 255 254 254 254 254\n"), 500_002, 5_400_002, 0)
+		fix := r.reading(r.drive(2, 0, 0), "g").Doubles
+		near(t, "metres north", (fix[0]-45)*111_131.78, north, 0.001)
+		near(t, "the altitude", fix[2], 0.4, 0.001)
+	}
+}
+
 func TestTheIMUsOrientationIsFromEastAndDrifts(t *testing.T) {
 	world := inRoom(t, "datum: {latitude: 0, longitude: 0, heading: 0.25}\nmodels: {default: {imu: {mount: {yaw: 0.5}, orientation_drift: 0.1}}}")
 	yaw := func(packet *simproto.SensorPacket) float64 {

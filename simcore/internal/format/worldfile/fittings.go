@@ -175,7 +175,8 @@ func (f *File) readDatum(datum *geom.Datum, at yamlfile.Value) error {
 	if err := f.Setup.Datum.Validate(); err != nil {
 		return at.Errorf("%w", err)
 	}
-	return nil
+	f.hasDatumPoint = at.Key("x").Exists() || at.Key("y").Exists()
+	return CheckPosition(geom.Vec2{X: f.Setup.Datum.X, Y: f.Setup.Datum.Y}, at)
 }
 
 // Furnish returns the map with the file's lifts' cabins, tags, markers and reflectors built in.

@@ -12,6 +12,7 @@ import (
 	"paddock/simcore/internal/format/sdfworld"
 	"paddock/simcore/internal/format/yamlfile"
 	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/world"
 )
 
@@ -97,6 +98,10 @@ func (f *File) AddModel(m *model.Model) {
 func (f *File) Adopt(loaded *sdfworld.World) error {
 	if loaded.Datum != nil && !f.hasDatum {
 		f.Setup.Datum = *loaded.Datum
+	}
+	// A plane that touched the Earth at the origin of UTM's coordinates would pass far above the map.
+	if loaded.Offset.Len() > scene.MaxCoordinate && !f.hasDatumPoint {
+		f.Setup.Datum.X, f.Setup.Datum.Y = loaded.Offset.X, loaded.Offset.Y
 	}
 	for _, robot := range loaded.Robots {
 		name := robot.Model.Name

@@ -67,8 +67,9 @@ func TestTheVersion1FittingsAlwaysMeanTheSame(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m := f.Setup.Models[0]
-	got := fmt.Sprintln(f.Finishes, f.Setup.Datum, f.Setup.Docks, m.Lidars[0].Sweep, m.Lidars[0].Intensity, m.IMU.OrientationNoise, m.IMU.OrientationDrift, f.Setup.Things[0].Body)
+	m, d := f.Setup.Models[0], f.Setup.Datum
+	datum := struct{ latitude, longitude, altitude, heading float64 }{d.Latitude, d.Longitude, d.Altitude, d.Heading}
+	got := fmt.Sprintln(f.Finishes, datum, f.Setup.Docks, m.Lidars[0].Sweep, m.Lidars[0].Intensity, m.IMU.OrientationNoise, m.IMU.OrientationDrift, f.Setup.Things[0].Body)
 	for _, s := range m.Sensors {
 		got += fmt.Sprintln(s.Kind, s.Name, s.Frame, s.Mount, s.Rate, s.Noise, s.Drift, string(s.Settings))
 	}
@@ -78,5 +79,12 @@ func TestTheVersion1FittingsAlwaysMeanTheSame(t *testing.T) {
 	want, err := os.ReadFile("testdata/fittings-v1.txt")
 	if diff := cmp.Diff(string(want), got); diff != "" || err != nil {
 		t.Error(diff, err)
+	}
+}
+
+func TestTheVersion1DatumMayLieOffTheOrigin(t *testing.T) {
+	f, err := Load("testdata/datum-v1.yaml", resource.Options{})
+	if err != nil || fmt.Sprint(f.Setup.Datum) != "{48.5 9 0 0 10 -20}" {
+		t.Errorf("got %+v, %v", f, err)
 	}
 }

@@ -57,7 +57,8 @@ type File struct {
 	defaultModel yamlfile.Value
 	folder       string
 
-	hasDatum bool
+	hasDatum, hasDatumPoint bool
+
 	finishes map[string]yamlfile.Value
 	panels   []scene.Panel
 	tags     map[int]*scene.Material // by id

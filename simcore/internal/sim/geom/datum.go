@@ -5,7 +5,7 @@ import (
 	"math"
 )
 
-// Datum says where on Earth the world's origin is, on the main floor.
+// Datum says where on Earth a point of the world's main floor is.
 type Datum struct {
 	// Latitude and Longitude are in degrees, and Altitude in metres above the WGS 84 ellipsoid.
 	Latitude  float64 `json:"latitude" yaml:"latitude,required"`
@@ -13,6 +13,9 @@ type Datum struct {
 	Altitude  float64 `json:"altitude" yaml:"altitude"`
 	// Heading is that of the world's X axis, counter-clockwise from east, in radians.
 	Heading float64 `json:"heading" yaml:"heading"`
+	// X and Y are that point, in metres.
+	X float64 `json:"x,omitempty" yaml:"x"`
+	Y float64 `json:"y,omitempty" yaml:"y"`
 }
 
 // Validate says why that is no place on Earth.
@@ -38,7 +41,7 @@ func primeVertical(sin float64) float64 {
 // Locate returns the latitude, longitude and altitude of a point of the world, whose floor is the plane that touches the Earth at the datum.
 func (d Datum) Locate(p Vec3) (latitude, longitude, altitude float64) {
 	const degree = math.Pi / 180
-	level := p.XY().Rotate(SinCos(d.Heading)) // east and north
+	level := p.XY().Sub(Vec2{X: d.X, Y: d.Y}).Rotate(SinCos(d.Heading)) // east and north
 	sin, cos := SinCos(Mul(d.Latitude, degree))
 	radius := primeVertical(sin)
 	// From the Earth's centre, with X through the datum's meridian and Z through the north pole.
