@@ -90,6 +90,26 @@ tags: {sign: {id: 3, size: 0.5, x: 4.99, y: 0, z: 2, theta: 180deg}}`), 0, 0, 0)
 	}
 }
 
+func TestACameraSeesThePlaneUnderAMapOfOnlyWalls(t *testing.T) {
+	const cameras = "models: {default: {sensors: [{kind: depth, name: d, width: 2, height: 2, field_of_view: 90deg}, {kind: colour, name: c, width: 2, height: 2}]}}"
+	bare := writeFiles(t, "world.yaml", "version: 1\nmap: {file: walls.obj, up: z}\n"+cameras, "walls.obj", strings.Replace(roomOBJ, "f 1 2 3 4\n", "", 1))
+	near(t, "the plane's depth", floatAt(start(t, bare, 0, 0, 0).image("d"), 3), 0.6, 0.001)
+	if floor := start(t, inRoom(t, cameras), 0, 0, 0, "--map-ground", "plane").image("c")[9:]; floor[0] != 0 || floor[1] == 0 {
+		t.Errorf("the plane hides the map's green floor with %v", floor)
+	}
+}
+
+func TestARobotUpstairsDoesNotShowThroughTheCeiling(t *testing.T) {
+	world := writeFiles(t, "world.yaml", `version: 1
+levels: [{map: {file: room.obj, up: z}, height: 0}, {map: {file: room.obj, up: z}, height: 3}]
+models: {default: {sensors: [{kind: labels, name: l, width: 64, height: 48, mount: {pitch: -1}}]}}`, "room.obj", roomOBJ, "room.mtl", roomMTL)
+	r := start(t, world, 0, 0, 0)
+	r.core.Call("POST", "/api/v1/robots", `{"x": 2, "y": 0, "level": 1}`, nil)
+	if !bytes.Equal(r.image("l"), bytes.Repeat([]byte{1, 0, 0, 0}, 64*48)) {
+		t.Error("the camera sees more than the ceiling")
+	}
+}
+
 func TestAStereoPairHasItsDisparity(t *testing.T) {
 	r := start(t, inRoom(t, `models: {default: {sensors: [{preset: stereo, width: 400, height: 2, field_of_view: 90deg, baseline: 0.2}]}}
 obstacles: {crate: {x: 2.25, y: 0.5, size: [0.5, 0.5]}}`), 0, 0, 0)

@@ -34,6 +34,15 @@ func (f *Figures) Add(figure Figure, corners []geom.Vec2, offset geom.Vec2) {
 	f.list = append(f.list, figure)
 }
 
+// AddPlane takes the endless plane that carries robots in some maps, out to a range from a point.
+func (f *Figures) AddPlane(m *scene.Map, at geom.Vec2, maxRange float64) {
+	// It lies just under the map's own floor, if there is one, so that this shows. Farther out, float32 would be too coarse for that.
+	const under, farthest = 0.0001, 1000 // m
+	half := min(maxRange, farthest)
+	plane := Figure{Label: UnnamedLabel, Colour: scene.Plain, At: at, Radius: 2 * half, Bottom: m.Floor - under, Top: m.Floor - under}
+	f.Add(plane, []geom.Vec2{{X: at.X - half, Y: at.Y - half}, {X: at.X + half, Y: at.Y - half}, {X: at.X + half, Y: at.Y + half}, {X: at.X - half, Y: at.Y + half}}, m.Offset)
+}
+
 // circle holds the corners of the finest cylinder, whose sides lie within a thousandth of its radius.
 var circle = func() (corners [64]geom.Vec2) {
 	for i := range corners {
@@ -41,6 +50,9 @@ var circle = func() (corners [64]geom.Vec2) {
 	}
 	return corners
 }()
+
+// floorGap (m) lifts a figure that is seen from below, or its underside would show through a floor that has no thickness.
+const floorGap = 0.002
 
 // meshFigures makes the triangles of those that may be in view.
 func (r *Renderer) meshFigures(shot *Shot) {
@@ -68,6 +80,9 @@ func (r *Renderer) meshFigures(shot *Shot) {
 			for k := 0; k < len(circle); k += stride {
 				r.ring = append(r.ring, f.At.Add(circle[k].Scale(f.Radius)))
 			}
+		}
+		if shot.origin.At.Z < f.Bottom {
+			f.Bottom = min(f.Bottom+floorGap, f.Top)
 		}
 		r.addPrism(f.Bottom, f.Top, shot.origin.At.Z, f.from == f.to)
 		for len(r.owners) < len(r.triangles) {

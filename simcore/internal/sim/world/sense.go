@@ -141,6 +141,9 @@ var (
 
 // Show implements [sensor.Bodies].
 func (k *worker) Show(figures *sensor.Figures, at geom.Vec2, maxRange float64) {
+	if m := k.world.Map(); m.Ground != scene.DerivedGround {
+		figures.AddPlane(m, at, maxRange)
+	}
 	for _, s := range k.near(at, maxRange, &k.subject.collider) {
 		figure := sensor.Figure{At: s.at, Radius: s.boundingRadius, Bottom: s.ground, Top: s.ground + s.height}
 		switch {
