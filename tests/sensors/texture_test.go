@@ -137,3 +137,11 @@ func TestAFineTextureIsFilteredToItsMean(t *testing.T) {
 		}
 	}
 }
+
+func TestMaterialsAreRefusedWhereAGridReplacesTheMesh(t *testing.T) {
+	scenario := writeFiles(t, "s.yaml", "{version: 1, duration: 0.1, robots: {a: {idle: true}}, world: "+inRoom(t, "materials: {window: glass}")+"}")
+	out, err := exec.Command(testenv.Binary(t, "simcore"), "test", "--port", "0", "--collision", "grid", scenario).CombinedOutput()
+	if err == nil || !strings.Contains(string(out), "no materials") {
+		t.Errorf("%v: %s", err, out)
+	}
+}

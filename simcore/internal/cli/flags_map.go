@@ -72,6 +72,9 @@ func loadWorldMap(c *cli.Context, file *worldfile.File) (*scene.Map, error) {
 		grid = mode == "grid"
 	}
 	if grid && m.Grid == nil {
+		if len(file.Finishes) > 0 {
+			return nil, errors.New("--collision grid leaves the map no materials to make glass or reflectors of; use mesh, or the world file's own glass and reflectors")
+		}
 		mesh := m
 		m, err = command.Await(c.Context, "making the grid", func() (*scene.Map, error) { return asGrids(mesh, file.Setup.Models[0]) })
 		if err != nil {

@@ -47,6 +47,7 @@ func TestABadSensorIsRefusedWithItsLine(t *testing.T) {
 		"{preset: d435, rate: 1000}":                    `:6: .*rate.* to 100`,
 		"{kind: battery, charge: 80}":                   `:6: .*charge.* from 0 to 1`,
 		"{kind: bumper, drift: 1}":                      `:6: .*only for the kind gnss`,
+		"{kind: colour, range_min: 1}":                  `:6: .*range_min.* only for a depth camera`,
 		"{kind: range, rate: 1000}":                     `:6: .*rate.* to 100`,
 		"{kind: range, name: scan}":                     `:6: .*already in use`,
 		"{kind: range, frame: sonar_0_link}":            `:6: .*already in use`,

@@ -92,6 +92,8 @@ func (c *Camera) validate() error {
 		return badField("width", "times the height is %d pixels, but the limit is %d", c.Width*c.Height, most)
 	case !(c.RangeMin >= 0 && c.RangeMin < c.RangeMax):
 		return badField("range_min", "is %g, but must be from 0 to below range_max", c.RangeMin)
+	case c.RangeMin != 0 && c.Kind != depthKind:
+		return badField("range_min", "is only for a depth camera")
 	case i < 0:
 		return badField("encoding", "is %.40q, but must be %s", c.Encoding, strings.Join(encodings[c.Kind], " or "))
 	case encodings[c.Kind][i] == "16UC1" && c.RangeMax > 65.535:
