@@ -2,12 +2,14 @@ package sensors_test
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"math"
 	"net/http"
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"paddock/internal/spatial"
 	"paddock/internal/testenv"
@@ -156,6 +158,20 @@ func TestFramesCostNothingUnwatchedAndASlowReaderLosesWholeOnes(t *testing.T) {
 	}
 	if _, err := r.Frames(t.Context(), r.joined.RobotId, "eye"); err == nil || !strings.Contains(err.Error(), `it has ["c"]`) {
 		t.Errorf("an unknown camera gave %v", err)
+	}
+}
+
+func TestFramesEndWithTheirRobotAndWithAResetOfTime(t *testing.T) {
+	for code, call := range map[string][3]string{"1000": {"DELETE", "/api/v1/robots/ada"}, "1012": {"POST", "/api/v1/reset", `{"time": true}`}} {
+		r := start(t, inRoom(t, "models: {default: {sensors: [{kind: depth, name: d, width: 2, height: 2}]}}"), 0, 0, 0)
+		r.core.Call("PATCH", "/api/v1/time", `{"paused": true}`, nil)
+		frames := r.watch("d")
+		r.core.Call(call[0], call[1], call[2], nil)
+		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
+		if _, err := frames.Next(ctx); err == nil || !strings.Contains(err.Error(), "close "+code) {
+			t.Errorf("after %v came %v", call, err)
+		}
+		cancel()
 	}
 }
 

@@ -26,6 +26,7 @@ func (s *Live) onEvent(event world.Event) {
 	switch event.Kind {
 	case world.Removed:
 		delete(s.sessions, r.ID)
+		s.endFeedsOf(r)
 		if r.Parked {
 			s.parked = slices.DeleteFunc(s.parked, func(other *session) bool { return other == sess })
 		}

@@ -27,6 +27,12 @@ const (
 	slowReader = 100 * time.Millisecond
 )
 
+var (
+	errClientLeft = errors.New("the client left")
+	errRemoved    = errors.New("the robot was removed")
+	errTimeReset  = errors.New("time was reset: connect again")
+)
+
 // feed sends one camera's frames over a socket of its own, so that they are in the way of no scan and no command.
 // The tick only fills a shot. The feed's goroutine renders it once the frame before has gone out, so a slow reader costs no rendering.
 type feed struct {
@@ -89,7 +95,7 @@ func FindCamera(w *world.World, robot, name string) (*world.Robot, *sensor.Camer
 func (h *Hub) ServeFrames(w http.ResponseWriter, r *http.Request) {
 	f := &feed{shots: make(chan *sensor.Shot, waitingShots), spares: make(chan *sensor.Shot, waitingShots+2)}
 	f.ctx, f.end = context.WithCancelCause(context.Background())
-	defer f.end(nil)
+	defer f.end(errClientLeft)
 	if err := h.Do(context.Background(), func(*world.World) error { return h.addFeed(f, r.FormValue("robot"), r.FormValue("camera")) }); err != nil {
 		Refuse(w, err)
 		return
@@ -98,14 +104,21 @@ func (h *Hub) ServeFrames(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return
 	}
-	defer socket.Close()
 	socket.SetReadLimit(1)
 	go func() {
 		_, _, _ = socket.NextReader() // It answers pings. Any message ends the feed, as the client's leaving does.
-		f.end(errors.New("the client left"))
+		f.end(errClientLeft)
 	}()
+	// This alone closes the socket, so that the reason always goes out first.
 	context.AfterFunc(f.ctx, func() {
-		goodbye := websocket.FormatCloseMessage(closeNormal, context.Cause(f.ctx).Error())
+		cause, code := context.Cause(f.ctx), closeNormal
+		switch {
+		case errors.Is(cause, ErrStopped):
+			code = closeGoingAway
+		case errors.Is(cause, errTimeReset):
+			code = closeRestart
+		}
+		goodbye := websocket.FormatCloseMessage(code, cause.Error())
 		_ = socket.WriteControl(websocket.CloseMessage, goodbye, time.Now().Add(closeGrace)) // it may be gone
 		_ = socket.Close()
 	})
@@ -117,11 +130,10 @@ func (h *Hub) addFeed(f *feed, robot, camera string) error {
 	if err != nil {
 		return err
 	}
+	h.feeds = slices.DeleteFunc(h.feeds, func(other *feed) bool { return other.ctx.Err() != nil }) // In a pause, no tick does.
 	bytes := found.Bytes()
 	for _, other := range h.feeds {
-		if other.ctx.Err() == nil {
-			bytes += other.camera.Bytes()
-		}
+		bytes += other.camera.Bytes()
 	}
 	if bytes > maxFeedBytes {
 		return world.Refuse(world.ErrLimit, "the images that are being watched are past the limit of %d bytes together: use fewer or smaller ones", maxFeedBytes)
@@ -129,6 +141,15 @@ func (h *Hub) addFeed(f *feed, robot, camera string) error {
 	f.robot, f.suite, f.camera = r.ID, r.Sensors(), found
 	h.feeds = append(h.feeds, f)
 	return nil
+}
+
+// endFeedsOf does not wait for the next tick, by which another robot may have that id.
+func (h *Hub) endFeedsOf(r *world.Robot) {
+	for _, f := range h.feeds {
+		if f.robot == r.ID {
+			f.end(errRemoved)
+		}
+	}
 }
 
 func (f *feed) run(h *Hub, socket *websocket.Conn) {
@@ -159,7 +180,7 @@ func (h *Hub) exposeFrames() {
 		r := h.world.Robot(f.robot)
 		switch {
 		case r == nil || r.Sensors() != f.suite:
-			f.end(errors.New("the robot was removed"))
+			f.end(errRemoved)
 		case r.Fired&sensor.Other(f.camera.Index()) != 0:
 			var shot *sensor.Shot
 			select {

@@ -149,7 +149,10 @@ func (s *Live) discountPause(now time.Time) {
 func (s *Live) StartNewRun() {
 	s.runID = rand.Text()
 	for _, c := range slices.Clone(s.connections) {
-		c.close(closeRestart, "time was reset: connect again")
+		c.close(closeRestart, errTimeReset.Error())
 		s.release(c)
+	}
+	for _, f := range s.feeds {
+		f.end(errTimeReset)
 	}
 }
