@@ -119,12 +119,13 @@ func TestATextureIsUprightInEveryFormat(t *testing.T) {
 }
 
 func TestAMissingOrDamagedTextureIsAWarningAndAPlainColour(t *testing.T) {
-	for name, files := range map[string][]string{"missing": nil, "damaged": {"images/four colours.png", "no picture"}} {
+	cut := pictureOf(t, 16, func(x, _ int) color.RGBA { return quarters[x%4] })[:50]
+	for name, files := range map[string][]string{"missing": nil, "damaged": {"images/four colours.png", "no picture"}, "cut off": {"images/four colours.png", cut}} {
 		r := start(t, writeFiles(t, append([]string{"world.yaml", "version: 1\nmap: {file: poster.obj, up: z}" + posterCamera, "poster.obj", posterOBJ, "poster.mtl", posterMTL}, files...)...), 0, 0, 0)
-		r.core.Await(`plain colour in place of .*four colours.png`)
 		if image := r.image("c"); !bytes.Equal(image, bytes.Repeat(image[:1], len(image))) || image[0] < 100 {
 			t.Errorf("%s: the poster starts with %v", name, image[:6])
 		}
+		r.core.Await(`plain colour in place of .*four colours.png`)
 	}
 }
 

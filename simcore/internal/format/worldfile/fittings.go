@@ -98,6 +98,9 @@ func (f *File) readMarker(name string, entry yamlfile.Value) error {
 	}
 	defer file.Close()
 	texture, err := f.images.Load(keys.Image, io.NewSectionReader(file, 0, file.Size()))
+	if err == nil && !slices.ContainsFunc(f.panels, func(p scene.Panel) bool { return p.Material.Texture == texture }) {
+		_, err = texture.Decode() // Load reads only the header.
+	}
 	if err != nil {
 		return entry.Key("image").Errorf("%.200q: %w", keys.Image, err)
 	}

@@ -1,6 +1,7 @@
 package worldfile
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -87,5 +88,18 @@ func TestTheVersion1DatumMayLieOffTheOrigin(t *testing.T) {
 	f, err := Load("testdata/datum-v1.yaml", resource.Options{})
 	if err != nil || fmt.Sprint(f.Setup.Datum) != "{48.5 9 0 0 10 -20}" {
 		t.Errorf("got %+v, %v", f, err)
+	}
+}
+
+func TestAMarkersPictureMustBeWhole(t *testing.T) {
+	picture, err := os.ReadFile("testdata/sign-v1.png")
+	folder := t.TempDir()
+	err = errors.Join(err, os.WriteFile(filepath.Join(folder, "cut.png"), picture[:50], 0o600),
+		os.WriteFile(filepath.Join(folder, "w.yaml"), []byte("version: 1\nmarkers: {m: {image: cut.png, x: 0, y: 0}}"), 0o600))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Load(filepath.Join(folder, "w.yaml"), resource.Options{}); err == nil || !regexp.MustCompile(`:2: .*cut.png`).MatchString(err.Error()) {
+		t.Errorf("got %v", err)
 	}
 }

@@ -105,6 +105,7 @@ func (s *reader) servePicture(w http.ResponseWriter, request *http.Request) {
 		return
 	}
 	c := shot.Camera
+	stream.LogWarnings(c)
 	picture, size := image.NewRGBA(image.Rect(0, 0, c.Width, c.Height)), c.Bytes()/(c.Width*c.Height)
 	for i := range c.Width * c.Height {
 		picture.SetRGBA(i%c.Width, i/c.Width, shown(c, pixels[i*size:][:size]))

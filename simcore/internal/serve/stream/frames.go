@@ -67,6 +67,13 @@ func (h *Hub) Render(ctx context.Context, f func(*sensor.Renderer)) error {
 	}
 }
 
+// LogWarnings says what has gone wrong in rendering a camera's images.
+func LogWarnings(camera *sensor.Camera) {
+	for _, warning := range camera.NewWarnings() {
+		slog.Warn(warning)
+	}
+}
+
 // FindRobot returns the robot with an id, or else with that name.
 func FindRobot(w *world.World, key string) (*world.Robot, error) {
 	if id, err := strconv.ParseInt(key, 10, 32); err == nil && w.Robot(int32(id)) != nil {
@@ -163,6 +170,7 @@ func (f *feed) run(h *Hub, socket *websocket.Conn) {
 				return
 			}
 			f.spares <- shot
+			LogWarnings(f.camera)
 		}
 		f.writingSince.Store(new(time.Now()))
 		if socket.WriteMessage(websocket.BinaryMessage, frame) != nil {

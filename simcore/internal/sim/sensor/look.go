@@ -1,6 +1,7 @@
 package sensor
 
 import (
+	"fmt"
 	"image"
 	"image/draw"
 	"math"
@@ -36,6 +37,8 @@ type look struct {
 	labels map[string]int32
 	// mipmaps decode each texture when it is first seen. One that is damaged gives nil.
 	mipmaps map[*scene.Texture]func() *mipmap
+	// damaged has room for a warning about each.
+	damaged chan string
 }
 
 // maxTexels bounds a map's decoded textures, at four bytes each and a third more for their smaller levels.
@@ -44,7 +47,7 @@ const maxTexels = 100 << 20
 func lookOf(s *site.Site) *look {
 	type key struct{}
 	return site.Derive(s, key{}, func() *look {
-		l := &look{map[string]int32{"": UnnamedLabel}, map[*scene.Texture]func() *mipmap{}}
+		l := &look{labels: map[string]int32{"": UnnamedLabel}, mipmaps: map[*scene.Texture]func() *mipmap{}}
 		for _, coat := range s.Map().Coats {
 			if l.labels[coat.Model] == NoLabel {
 				l.labels[coat.Model] = int32(len(l.labels) + 1)
@@ -52,11 +55,32 @@ func lookOf(s *site.Site) *look {
 		}
 		textures := s.Map().Coats.Textures()
 		most := sync.OnceValue(func() int { return texelsForEach(textures) })
+		l.damaged = make(chan string, len(textures))
 		for _, texture := range textures {
-			l.mipmaps[texture] = sync.OnceValue(func() *mipmap { return newMipmap(texture, most()) })
+			l.mipmaps[texture] = sync.OnceValue(func() *mipmap {
+				picture, err := texture.Decode()
+				if err != nil {
+					l.damaged <- fmt.Sprintf("cameras see a plain colour in place of %.100q (%.200s)", texture.Name, err)
+					return nil
+				}
+				return newMipmap(picture, most())
+			})
 		}
 		return l
 	})
+}
+
+// NewWarnings returns a line for each texture that has proved damaged since the last call for this map. Loading reads only their headers.
+func (c *Camera) NewWarnings() (warnings []string) {
+	for c.Kind == colourKind {
+		select {
+		case warning := <-lookOf(c.site).damaged:
+			warnings = append(warnings, warning)
+		default:
+			return warnings
+		}
+	}
+	return nil
 }
 
 func (l *look) mipmap(texture *scene.Texture) *mipmap {
@@ -92,11 +116,7 @@ type level struct {
 	texels        []uint32 // as pack gives them
 }
 
-func newMipmap(texture *scene.Texture, mostTexels int) *mipmap {
-	picture, err := texture.Decode()
-	if err != nil {
-		return nil
-	}
+func newMipmap(picture image.Image, mostTexels int) *mipmap {
 	// What is transparent is drawn on white.
 	bounds := picture.Bounds()
 	line, l := image.NewRGBA(image.Rect(0, 0, bounds.Dx(), 1)), level{width: int32(bounds.Dx()), height: int32(bounds.Dy())}
