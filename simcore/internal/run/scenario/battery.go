@@ -20,7 +20,7 @@ func (s *Scenario) addBatteryExpectations(all *Expectations, more Expectations, 
 		}
 	}
 	switch {
-	case more.Docked != "" && !slices.ContainsFunc(s.World.Setup.Docks, func(d world.Dock) bool { return d.Name == more.Docked }):
+	case (more.Docked != "" || at.Key("docked").Exists()) && !slices.ContainsFunc(s.World.Setup.Docks, func(d world.Dock) bool { return d.Name == more.Docked }):
 		return at.Key("docked").Errorf("the world has no dock named %.40q", more.Docked)
 	case more.Docked != "" && all.Docked != "" && more.Docked != all.Docked:
 		return at.Key("docked").Errorf("the whole scenario expects dock %.40q already, and a robot cannot end on two", all.Docked)
@@ -85,6 +85,7 @@ func (t *track) awaitsEnd() bool {
 }
 
 func (t *track) checkPower(add func(passed bool, name, detail string)) {
+	t.power.least = min(t.power.least, t.robot.Charge()) // The run may have ended before its first tick.
 	least := fmt.Sprintf("%.1f%% %v", 100*t.power.least, t.power.leastAt)
 	if limit := t.Expect.MinCharge; limit != nil {
 		add(t.power.least >= *limit, fmt.Sprintf("charge never below %g", *limit), least)

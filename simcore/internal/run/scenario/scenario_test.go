@@ -30,6 +30,7 @@ func TestErrorsNameLineAndCause(t *testing.T) {
 		minimal + "expects: {}":                                           `:5: .*"expect"`,
 		minimal + "speed: warp":                                           `:5: .*is not a speed`,
 		minimal + "world: nowhere.yaml":                                   `nowhere.yaml`,
+		minimal + `expect: {docked: ""}`:                                  `:5: .*no dock named ""`,
 		minimal + "expect: {never_enter: [moat]}":                         `:5: .*no zone named "moat"`,
 		minimal + "  s: {goals: [attic]}":                                 `:5: .*no place or spawn point named "attic"`,
 		minimal + "  s: {goals: [{x: 1}]}":                                `:5: .*give x and y`,
