@@ -118,6 +118,29 @@ func TestATextureIsUprightInEveryFormat(t *testing.T) {
 	}
 }
 
+func TestTexturesAreFoundAndLaidAsTheirMaterialsSay(t *testing.T) {
+	mirrored := pictureOf(t, 16, func(x, y int) color.RGBA { return quarters[1-x/8+y/8*2] })
+	// Only its middle has the quarters.
+	framed := pictureOf(t, 16, func(x, y int) color.RGBA {
+		if min(x, y) < 4 || max(x, y) >= 12 {
+			return color.RGBA{A: 255}
+		}
+		return quarters[x/8+y/8*2]
+	})
+	files := []string{
+		"two.obj", strings.Replace(posterOBJ, "poster.mtl", "other.mtl  sub\\own.mtl", 1), "other.mtl", "newmtl other\n",
+		"sub/own.mtl", "newmtl poster\nmap_kd\t-s -1 1 1\t-clamp off mirrored.png\n", "sub/mirrored.png", mirrored,
+		"poster.obj", posterOBJ, "poster.mtl", "newmtl poster\nmap_Kd -o 0.25 0.25 0 -s 0.5 0.5 1 images/framed.png\n", "images/framed.png", framed,
+		"ogre.sdf", fmt.Sprintf(posterSDF, boxVisual+ogre),
+		"scripts/poster.material", "material Poster/Four\n{ technique { pass {\n ambient 0.2 0.2 0.2\n texture_unit {\n texture framed.png\n scale 2 2\n } } } }\n",
+	}
+	for _, keys := range []string{"map: {file: two.obj, up: z}", "map: {file: poster.obj, up: z}", "map: ogre.sdf"} {
+		t.Run(keys, func(t *testing.T) {
+			checkQuarters(t, start(t, writeFiles(t, append([]string{"world.yaml", "version: 1\n" + keys + posterCamera}, files...)...), 0, 0, 0).image("c"))
+		})
+	}
+}
+
 func TestAMissingOrDamagedTextureIsAWarningAndAPlainColour(t *testing.T) {
 	cut := pictureOf(t, 16, func(x, _ int) color.RGBA { return quarters[x%4] })[:50]
 	for name, files := range map[string][]string{"missing": nil, "damaged": {"images/four colours.png", "no picture"}, "cut off": {"images/four colours.png", cut}} {

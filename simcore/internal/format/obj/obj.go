@@ -25,7 +25,7 @@ func Decode(file *io.SectionReader, open mapfile.Opener, textures *mapfile.Textu
 	var face face
 	var places [][2]float32
 	var material *scene.Material
-	materials := library{open, textures, map[string]*scene.Material{}, map[string]bool{}}
+	materials := library{open, textures, map[string]*scene.Material{}, map[string]bool{}, map[*scene.Material]mapping{}}
 	err = mapfile.EachLine(file, func(line *mapfile.Line) error {
 		switch string(line.Word()) {
 		case "v":
@@ -44,6 +44,9 @@ func Decode(file *io.SectionReader, open mapfile.Opener, textures *mapfile.Textu
 				return err
 			}
 			if coat := extend(&mesh.Coats, start, len(faces.Triangles), material, mapped); mapped {
+				if laid, changes := materials.mappings[material]; changes {
+					laid.apply(face.places)
+				}
 				coat.UVs = faces.AppendUVs(coat.UVs, face.places)
 			}
 		case "vt":
@@ -53,7 +56,7 @@ func Decode(file *io.SectionReader, open mapfile.Opener, textures *mapfile.Textu
 				places = append(places, [2]float32{float32(u), float32(1 - v)})
 			}
 		case "mtllib":
-			materials.read(line.Rest())
+			materials.readAll(line.Rest())
 		case "usemtl":
 			material = materials.material(line.Rest())
 		case "o":

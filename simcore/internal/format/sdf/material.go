@@ -5,6 +5,8 @@ import (
 	"errors"
 	"math"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 
 	"paddock/internal/xmlfile"
@@ -37,6 +39,9 @@ func (m *Mesher) Coats(solid Solid, visual *xmlfile.Element) scene.Coats {
 		}
 		if own != nil && own.Texture != nil && solid.mapping != nil {
 			coat.UVs = mapUVs(solid.Triangles, solid.mapping)
+		}
+		if scale, scaled := m.scales[own]; scaled {
+			coat.UVs = scaleUVs(coat.UVs, scale)
 		}
 	}
 	m.coats[visual] = coats
@@ -93,8 +98,15 @@ func (m *Mesher) script(e *xmlfile.Element) *scene.Material {
 		}
 		return &scene.Material{Name: name, Colour: scene.Plain}
 	}
-	key := [2]string{name, e.Value("uri")}
-	if known, ok := m.scripts[key]; ok || name == "" || name == "__default__" {
+	if name == "" || name == "__default__" {
+		return nil
+	}
+	// Models that were copied from one another have the same names, and textures of their own.
+	key := [3]string{name, e.File}
+	for _, uri := range e.All("uri") {
+		key[2] += uri.Text + "\n"
+	}
+	if known, ok := m.scripts[key]; ok {
 		return known
 	}
 	var files []string
@@ -130,7 +142,7 @@ func (m *Mesher) readScripts(name string, paths []string) (material *scene.Mater
 		if err != nil {
 			continue
 		}
-		inside, coloured := false, false
+		inside, coloured, units := false, false, 0
 		_ = mapfile.EachLine(file.SectionReader, func(line *mapfile.Line) error { // What was read before a fault will do.
 			switch word := string(line.Word()); {
 			case word == "material":
@@ -139,7 +151,17 @@ func (m *Mesher) readScripts(name string, paths []string) (material *scene.Mater
 				}
 			case inside && word == "texture" && texture == "":
 				texture = string(line.Word())
-			case inside && (word == "diffuse" || word == "ambient" && !coloured):
+				if units++; !coloured { // Light falls on a texture by its diffuse colour, which is white unless it is given.
+					material.Colour = scene.White
+				}
+			case inside && word == "texture":
+				units++
+			case inside && word == "scale" && units <= 1:
+				u, _ := strconv.ParseFloat(string(line.Word()), 32)
+				if v, _ := strconv.ParseFloat(string(line.Word()), 32); u != 0 && v != 0 {
+					m.scales[material] = [2]float32{float32(u), float32(v)}
+				}
+			case inside && (word == "diffuse" || word == "ambient" && !coloured && texture == ""):
 				material.Colour, coloured = *cmp.Or(colourIn(line.Rest()), &material.Colour), word == "diffuse"
 			}
 			return nil
@@ -147,6 +169,17 @@ func (m *Mesher) readScripts(name string, paths []string) (material *scene.Mater
 		file.Close()
 	}
 	return material, texture
+}
+
+// scaleUVs returns a copy for a texture that is that many times as large, about its middle, as in Ogre.
+func scaleUVs(uvs []scene.UV, scale [2]float32) []scene.UV {
+	uvs = slices.Clone(uvs)
+	for i := range uvs {
+		for k, p := range uvs[i] {
+			uvs[i][k] = [2]float32{(p[0]-0.5)/scale[0] + 0.5, (p[1]-0.5)/scale[1] + 0.5}
+		}
+	}
+	return uvs
 }
 
 // mapping gives the place in a texture of a primitive's corner, on a face with that normal.

@@ -40,7 +40,8 @@ type Mesher struct {
 	paths   map[[2]string]found      // by URI and the file that has it
 	round   map[roundShape][]geom.Triangle
 	coats   map[*xmlfile.Element]scene.Coats // by visual
-	scripts map[[2]string]*scene.Material    // by name and first URI
+	scripts map[[3]string]*scene.Material    // by name, file and URIs
+	scales  map[*scene.Material][2]float32   // of scripts' textures
 }
 
 type found struct {
@@ -53,7 +54,7 @@ func NewMesher(files Files, limit int) *Mesher {
 	return &Mesher{
 		files: files, limit: limit, solids: map[*xmlfile.Element]Solid{},
 		meshes: map[string]*mapfile.Mesh{}, paths: map[[2]string]found{}, round: map[roundShape][]geom.Triangle{},
-		coats: map[*xmlfile.Element]scene.Coats{}, scripts: map[[2]string]*scene.Material{},
+		coats: map[*xmlfile.Element]scene.Coats{}, scripts: map[[3]string]*scene.Material{}, scales: map[*scene.Material][2]float32{},
 	}
 }
 
