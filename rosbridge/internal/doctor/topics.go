@@ -84,12 +84,13 @@ func (e *examination) checkOrphan(g *graph, topic string) {
 		return
 	}
 	var meant []string
+	namespaces := map[string]string{} // of the bridges, by topic
 	for _, bridge := range g.bridges {
 		for _, offered := range bridge.Publishes {
 			typ := subscribers[0].Type
 			unused := len(g.subscribers[offered.Topic]) == 0 && slices.Contains(soleSensors, typ)
 			if (typ == offered.Type || typ == "") && (sameLeaf(topic, offered.Topic) || spelling.IsTypo(topic, offered.Topic) || unused) {
-				meant = append(meant, offered.Topic)
+				meant, namespaces[offered.Topic] = append(meant, offered.Topic), path.Dir(bridge.Name)
 			}
 		}
 	}
@@ -100,7 +101,7 @@ func (e *examination) checkOrphan(g *graph, topic string) {
 				nodes[i] = behind[0]
 			}
 		}
-		e.fault(topicsArea, renaming(nearest, topic), "%s subscribes to %s, which nobody publishes; the bridge publishes %s", namesOf(nodes), topic, nearest)
+		e.fault(topicsArea, renaming(namespaces[nearest], nearest, topic), "%s subscribes to %s, which nobody publishes; the bridge publishes %s", namesOf(nodes), topic, nearest)
 	}
 }
 
@@ -125,7 +126,7 @@ func (e *examination) checkCommands(g *graph, bridge *ros.Member) {
 		}
 		switch stray, _ := spelling.Nearest(taken.Topic, strays); {
 		case stray != "":
-			e.fault(topicsArea, renaming(taken.Topic, stray), "%s publishes commands on %s, which nobody takes; the bridge takes them on %s", namesOf(owners(g.publishers[stray])), stray, taken.Topic)
+			e.fault(topicsArea, renaming(path.Dir(bridge.Name), taken.Topic, stray), "%s publishes commands on %s, which nobody takes; the bridge takes them on %s", namesOf(owners(g.publishers[stray])), stray, taken.Topic)
 		case len(publishers) == 0:
 			e.fault(topicsArea, "start a controller or teleoperation; Nav2 makes its publishers once its lifecycle manager has configured it", "nobody publishes %s, so the robot stands still", taken.Topic)
 		case has(twistType) && has(twistStampedType):
@@ -163,17 +164,21 @@ func (e *examination) describeUse(g *graph) string {
 // sameLeaf reports whether two topics differ only in their namespaces.
 func sameLeaf(a, b string) bool { return path.Base(a) == path.Base(b) }
 
-// renaming tells how to make the bridge's topic the one that the stack uses.
-func renaming(bridges, stacks string) string {
+// renaming tells how to make the topic of a bridge in that namespace the one that the stack uses.
+func renaming(namespace, bridges, stacks string) string {
+	own := bridges // as it would be in no namespace
+	if rest, within := strings.CutPrefix(bridges, namespace+"/"); within {
+		own = "/" + rest
+	}
 	remap := fmt.Sprintf("--remap %s:=%s", bridges, stacks)
 	unmapped := "/" + path.Base(bridges)
 	switch global := slices.Contains(globalTopics, unmapped); {
 	case global && bridges != unmapped: // a rule starts from the name that the bridge would use with none
 		return fmt.Sprintf("remap %s:=%s in the stack, or change the bridge's remapping of %s", stacks, bridges, unmapped)
-	case !global && path.Dir(strings.TrimSuffix(stacks, "/data")) == "/" && strings.HasSuffix(bridges, stacks): // the bridge's namespace is meant
-		return fmt.Sprintf("remap %s:=%s in the stack, or start the stack in the namespace %s", stacks, bridges, strings.TrimSuffix(bridges, stacks))
-	case global || !sameLeaf(bridges, stacks):
+	case !global && stacks == own: // the bridge's namespace is meant
+		return fmt.Sprintf("remap %s:=%s in the stack, or start the stack in the namespace %s", stacks, bridges, namespace)
+	case global || !strings.HasSuffix(stacks, own):
 		return "remap it in the stack, or give the bridge " + remap
 	}
-	return fmt.Sprintf("give the bridge the stack's namespace with --namespace %s, or %s", path.Dir(strings.TrimSuffix(stacks, "/data")), remap)
+	return fmt.Sprintf("give the bridge the stack's namespace with --namespace %s, or %s", strings.TrimSuffix(stacks, own), remap)
 }

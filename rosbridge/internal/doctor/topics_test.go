@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"path"
 	"regexp"
 	"strings"
 	"testing"
@@ -28,7 +29,7 @@ func TestTheRuleInARemedyJoinsTheTopics(t *testing.T) {
 			return names.Resolve(name)
 		}
 		bridges, stacks := resolve(test.topic, test.rules...), test.stacks
-		remedy := renaming(bridges, stacks)
+		remedy := renaming(path.Dir(resolve("node", test.rules...)), bridges, stacks)
 		switch advice := regexp.MustCompile(`(--)?remap (\S+:=\S+)`).FindStringSubmatch(remedy); {
 		case advice == nil:
 		case advice[1] == "--":
@@ -41,6 +42,20 @@ func TestTheRuleInARemedyJoinsTheTopics(t *testing.T) {
 		}
 		if bridges != stacks {
 			t.Errorf("after %q, the bridge has %s and the stack %s", remedy, bridges, stacks)
+		}
+	}
+}
+
+func TestANamespaceIsAdvisedOnlyWhereItJoinsACamerasTopics(t *testing.T) {
+	for topics, want := range map[[3]string]string{
+		{"/", "/camera/color/image_raw", "/a/camera/color/image_raw"}:  "--namespace /a,",
+		{"/b", "/b/gps/fix", "/a/gps/fix"}:                             "--namespace /a,",
+		{"/a", "/a/camera/color/image_raw", "/camera/color/image_raw"}: "start the stack in the namespace /a",
+		{"/", "/camera/color/image_raw", "/camera/image_raw"}:          "remap it in the stack",
+		{"/", "/camera/color/image_raw", "/image_raw"}:                 "remap it in the stack",
+	} {
+		if remedy := renaming(topics[0], topics[1], topics[2]); !strings.Contains(remedy, want) {
+			t.Errorf("%v: got %q, want %q", topics, remedy, want)
 		}
 	}
 }
