@@ -100,12 +100,17 @@ func (b *builder) imagesOf(s mounted, lens *xmlfile.Element) []image {
 func (b *builder) lensSettings(s mounted, lens *xmlfile.Element, common *model.Sensor) map[string]any {
 	width, height := b.Float(lens.Child("image", "width"), 320), b.Float(lens.Child("image", "height"), 240)
 	near, far := b.Float(lens.Child("clip", "near"), 0.1), b.Float(lens.Child("clip", "far"), 100)
-	settings := map[string]any{
-		"width": int(min(width, 1e6)), "height": int(min(height, 1e6)), "field_of_view": b.Float(lens.Child("horizontal_fov"), 1.047), "range_max": min(far, 100_000),
-	}
+	settings := map[string]any{"width": int(min(width, 1e6)), "height": int(min(height, 1e6)), "range_max": min(far, 100_000)}
+	view := b.Float(lens.Child("horizontal_fov"), 1.047)
 	if intrinsics := lens.Child("lens", "intrinsics"); intrinsics != nil {
-		settings["field_of_view"] = 2 * geom.Atan2(width/2, b.Float(intrinsics.Child("fx"), 277))
+		view = 2 * geom.Atan2(width/2, b.Float(intrinsics.Child("fx"), 277))
 		settings["vertical_field_of_view"] = 2 * geom.Atan2(height/2, b.Float(intrinsics.Child("fy"), 277))
+	}
+	settings["field_of_view"] = view
+	// Today's Gazebo marks the right camera of a pair as ROS does, by minus the baseline times the focal length.
+	if projection := lens.Child("lens", "projection"); b.Float(projection.Child("tx"), 0) < 0 {
+		sin, cos := geom.SinCos(geom.Mul(view, 0.5))
+		settings["baseline"] = -b.Float(projection.Child("tx"), 0) / b.Float(projection.Child("p_fx"), geom.Mul(width/2, cos)/sin)
 	}
 	if slices.ContainsFunc(lens.Child("distortion").All("k1", "k2", "k3", "p1", "p2"), func(e *xmlfile.Element) bool { return b.Float(e, 0) != 0 }) {
 		b.note("The camera %.60q has no distortion.", s.Attr("name"))
@@ -153,6 +158,9 @@ func (b *builder) opticalFrame(s mounted, lens *xmlfile.Element) string {
 		if given != "" {
 			b.note("The camera %.60q stamps its images with %.60q, since %.60q is no optical frame.", s.Attr("name"), name, given)
 		}
+	}
+	if link := findLink(b.tree, name); link != nil && !fits(link.Pose) && s.Attr("type") != "multicamera" {
+		b.note("The camera %.60q is %.3f m from its frame %.60q, so what it sees is off by as much, as in Gazebo.", s.Attr("name"), link.Pose.Origin.Sub(optical.Origin).Len(), name)
 	}
 	if _, taken := b.sensorFrames[name]; !taken {
 		b.sensorFrames[name] = optical

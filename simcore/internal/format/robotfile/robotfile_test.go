@@ -190,6 +190,8 @@ func FuzzDescription(f *testing.F) {
 	}
 	f.Add(sample(f, "mecanum.urdf"), "", "", sample(f, "yard/controllers.yaml"))
 	f.Add(sample(f, "car.sdf"), `<robot><link name="a"/><link name="chassis"/><joint type="fixed"><parent link="a"/><child link="chassis"/></joint></robot>`, "", "")
+	f.Add(carrier(`<sensor name="s" type="rgbd_camera"><camera><lens><projection><tx>-1</tx></projection></lens></camera></sensor><sensor name="g" type="navsat"/><sensor name="c" type="contact"/>`,
+		`<plugin filename="linearbattery"><capacity>1</capacity></plugin>`), "", "", "")
 	files := sent(f)
 	f.Fuzz(func(t *testing.T, robot, urdf, topics, controllers string) {
 		m, err := FromClient(&simproto.DescriptionFiles{Robot: robot, Urdf: urdf, Topics: topics, Controllers: controllers}, files)
