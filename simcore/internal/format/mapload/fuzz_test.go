@@ -53,6 +53,10 @@ func checkMap(t *testing.T, m *scene.Map, err error) {
 	if err != nil || !slices.Equal(back.Triangles, m.Triangles) || back.Floor != m.Floor {
 		t.Errorf("the map does not survive being stored: %v", err)
 	}
+	look, err := m.MarshalLook(true)
+	if err = cmp.Or(err, back.UnmarshalLook(look)); err != nil {
+		t.Errorf("its look does not survive being stored: %v", err)
+	}
 	raycast.NewSlice(m.Triangles, m.Floor+0.2)
 }
 
@@ -72,7 +76,11 @@ func mesh(decode func(*io.SectionReader) (*mapfile.Mesh, error)) func(*io.Sectio
 		if err != nil {
 			return nil, err
 		}
-		return floorplan.NewMap("fuzz", decoded.Triangles)
+		m, err := floorplan.NewMap("fuzz", decoded.Triangles)
+		if err == nil {
+			m.Coats = decoded.NamedCoats()
+		}
+		return m, err
 	}
 }
 
@@ -83,6 +91,11 @@ func FuzzGLTF(f *testing.F) {
 	seeds := []string{b.glb(), b.json("a"), b.json("data:;base64," + strings.Repeat("A", 56))}
 	b.accessors[0]["sparse"] = object{"count": 1, "values": object{"bufferView": 0}, "indices": object{"bufferView": 1, "componentType": 5121}}
 	b.nodes = []object{{"children": []int{1}, "rotation": []int{0, 1, 0, 1}}, {"mesh": 0, "extensions": object{"EXT_mesh_gpu_instancing": object{"attributes": object{"SCALE": 0}}}}}
+	seeds = append(seeds, `{"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}], "buffers": [{"byteLength": 36, "uri": "a"}],
+"meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0}]}], "bufferViews": [{"buffer": 0, "byteLength": 36}],
+"accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}, {"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC2"}],
+"materials": [{"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1], "baseColorTexture": {"index": 0, "texCoord": 0, "extensions": {"KHR_texture_transform": {"scale": [2, 2]}}}}}],
+"textures": [{"source": 0}], "images": [{"bufferView": 0}, {"uri": "data:;base64,AA"}]}`)
 	packed := b.views[b.view(meshoptAttributes(b.buffer[:36], 12))]
 	packed["byteStride"], packed["count"], packed["mode"] = 12, 3, "ATTRIBUTES"
 	b.views[0]["extensions"] = object{"EXT_meshopt_compression": packed}
@@ -143,7 +156,14 @@ func FuzzCOLLADA(f *testing.F) {
 	if err != nil {
 		f.Fatal(err)
 	}
-	fuzzReader(f, mesh(besideItself(collada.Decode)), string(text), strings.ReplaceAll(string(text), "polylist", "tristrips"))
+	fuzzReader(f, mesh(besideItself(collada.Decode)), string(text), strings.ReplaceAll(string(text), "polylist", "tristrips"),
+		`<COLLADA><library_images><image id="i"><init_from>a</init_from></image></library_images><library_effects><effect id="e"><profile_COMMON>
+<newparam sid="s"><sampler2D><source>i</source></sampler2D></newparam><technique><phong><diffuse><texture texture="s"/></diffuse></phong></technique></profile_COMMON></effect></library_effects>
+<library_materials><material id="m"><instance_effect url="#e"/></material></library_materials><library_geometries><geometry id="g"><mesh>
+<source id="p"><float_array count="12">0 0 0 1 0 0 1 1 0 0 1 1</float_array><technique_common><accessor count="4" stride="3"/></technique_common></source>
+<vertices id="v"><input semantic="POSITION" source="#p"/></vertices><polylist material="m"><input semantic="VERTEX" source="#v"/><input semantic="TEXCOORD" source="#p" offset="1"/>
+<vcount>4 2 3</vcount><p>0 0 1 1 2 2 3 3 0 0 1 1 0 0 1 -1 1 9</p></polylist></mesh></geometry></library_geometries>
+<library_visual_scenes><visual_scene id="s"><node><instance_geometry url="#g"/></node></visual_scene></library_visual_scenes><scene><instance_visual_scene url="#s"/></scene></COLLADA>`)
 }
 
 func FuzzPLY(f *testing.F) {

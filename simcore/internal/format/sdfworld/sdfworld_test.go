@@ -1,7 +1,9 @@
 package sdfworld
 
 import (
+	"errors"
 	"fmt"
+	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -31,8 +33,13 @@ func (m memory) Find(uri, _ string) (string, error) {
 func (m memory) ReadXML(path string) (*xmlfile.Element, error) {
 	return xmlfile.Parse(path, []byte(m[path]))
 }
-func (m memory) Open(string) (*mapfile.File, error) { return nil, os.ErrNotExist }
-func (m memory) List(path string) []string          { return []string{path} }
+func (m memory) Open(path string) (*mapfile.File, error) {
+	if m[path] == "" {
+		return nil, os.ErrNotExist
+	}
+	return &mapfile.File{SectionReader: io.NewSectionReader(strings.NewReader(m[path]), 0, int64(len(m[path]))), Closer: io.NopCloser(nil)}, nil
+}
+func (m memory) List(path string) []string { return []string{path} }
 
 const cube = `<link name="l"><collision name="c"><geometry><box><size>1 1 1</size></box></geometry></collision></link>`
 
@@ -167,10 +174,20 @@ func FuzzWorld(f *testing.F) {
 		f.Add(`<include merge="true"><uri>model://tray</uri><experimental:params><link element_id="l" action="modify"><pose>1 0 0 0 0 0</pose></link></experimental:params></include>
 			<include><uri>o</uri></include><population name="p"><model name="m">`+cube+`</model><box/></population><state><model name="m"><scale>1 2 3</scale></model></state>`, string(text))
 	}
+	f.Add(`<model name="m">`+strings.Replace(cube, "</link>", `<visual name="v"><geometry><sphere><radius>1</radius></sphere></geometry><laser_retro>1</laser_retro>
+		<material><diffuse>1 0 0 1</diffuse><script><uri>o.material</uri><name>M</name></script></material></visual></link>`, 1)+`</model>`,
+		"material M\n{\nambient 1 0 0\ntexture o.material\nscale 2 0.5\n}\n")
 	f.Fuzz(func(t *testing.T, body, other string) {
-		w, err := loadWorld("1.7", body, "o", other, "model://tray", `<sdf><model name="m">`+cube+`</model></sdf>`)
-		if err == nil && !geom.Finite(w.Min.X, w.Max.Z, w.Floor) {
+		w, err := loadWorld("1.7", body, "o", other, "o.material", other, "model://tray", `<sdf><model name="m">`+cube+`</model></sdf>`)
+		if err != nil {
+			return
+		}
+		if !geom.Finite(w.Min.X, w.Max.Z, w.Floor) {
 			t.Error("the map is not finite")
+		}
+		look, err := w.MarshalLook(true)
+		if err = errors.Join(err, w.UnmarshalLook(look)); err != nil {
+			t.Errorf("its look does not survive being stored: %v", err)
 		}
 	})
 }
