@@ -52,6 +52,8 @@ func TestABadSensorIsRefusedWithItsLine(t *testing.T) {
 		"{kind: range, rate: 1000}":                     `:6: .*rate.* to 100`,
 		"{kind: range, name: scan}":                     `:6: .*already in use`,
 		"{kind: range, frame: sonar_0_link}":            `:6: .*already in use`,
+
+		"{kind: colour, name: tête, image_topic: i, info_topic: j}": `:6: .*\.name: it is "tête",`,
 	} {
 		path := filepath.Join(t.TempDir(), "w.yaml")
 		text := "version: 1\nmodels:\n  m:\n    sensors:\n    - {kind: range, name: sonar_0}\n    - " + entry

@@ -88,6 +88,8 @@ func (c *Camera) validate() error {
 	switch {
 	case err != nil:
 		return err
+	case !model.IsROSName(c.Name): // or else the frame or a topic that follows from it would be blamed
+		return badField("name", "is %.60q, but must be a ROS name: a letter, then letters, digits and underscores", c.Name)
 	case c.Width*c.Height > most:
 		return badField("width", "times the height is %d pixels, but the limit is %d", c.Width*c.Height, most)
 	case !(c.RangeMin >= 0 && c.RangeMin < c.RangeMax):
