@@ -25,8 +25,8 @@ done2:
 	VBROADCASTSS walk_lastColumn+0(AX), Y1
 	VCVTTPS2DQ   Y1, Y1
 	VANDPS       x00000007<>+0(SB), Y1, Y1
-	LEAQ         ·packedLanes+0(SB), DX
-	VPMOVZXBD    2040(DX), Y2
+	LEAQ         ·laneNumbers+0(SB), DX
+	VMOVUPS      (DX), Y2
 	VPCMPGTD     Y1, Y2, Y1
 	VANDNPS      Y0, Y1, Y0
 	MOVQ         walk_depth+8(AX), DX
@@ -144,11 +144,14 @@ TEXT ·discsAVX2(SB), NOSPLIT, $0-8
 	JGE  done12
 
 loop11:
-	LEAQ    63(DX), BX
+	LEAQ    62(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
 	MOVQ    DX, SI
 	XORL    DI, DI
+	LEAQ    walk_scratch+0(AX), R8
+	SUBQ    R8, DI
+	ANDL    $0x3f, DI
 
 loop13:
 	IMUL3Q         $0x000000a0, SI, R8
@@ -220,11 +223,14 @@ loop13:
 	VDIVPS         Y1, Y0, Y0
 	VMOVUPS        Y0, walk_scratch+160(AX)(DI*1)
 	ADDQ           $+224, DI
-	INCQ           SI
+	ADDQ           $0x01, SI
 	CMPQ           SI, BX
 	JLT            loop13
 	MOVQ           DX, SI
 	XORL           DI, DI
+	LEAQ           walk_scratch+0(AX), R8
+	SUBQ           R8, DI
+	ANDL           $0x3f, DI
 
 loop14:
 	VMOVUPS walk_scratch+32(AX)(DI*1), Y0
@@ -255,11 +261,14 @@ loop14:
 	VXORPS  Y1, Y0, Y0
 	VMOVUPS Y0, walk_scratch+128(AX)(DI*1)
 	ADDQ    $+224, DI
-	INCQ    SI
+	ADDQ    $0x01, SI
 	CMPQ    SI, BX
 	JLT     loop14
 	MOVQ    DX, SI
 	XORL    DI, DI
+	LEAQ    walk_scratch+0(AX), R8
+	SUBQ    R8, DI
+	ANDL    $0x3f, DI
 
 loop15:
 	VMOVUPS      walk_scratch+128(AX)(DI*1), Y0
@@ -298,16 +307,19 @@ loop15:
 	VMOVUPS      Y0, walk_scratch+128(AX)(DI*1)
 	VMOVUPS      Y1, walk_scratch+160(AX)(DI*1)
 	ADDQ         $+224, DI
-	INCQ         SI
+	ADDQ         $0x01, SI
 	CMPQ         SI, BX
 	JLT          loop15
 	XORL         SI, SI
 	XORL         DI, DI
+	LEAQ         walk_scratch+0(AX), R8
+	SUBQ         R8, DI
+	ANDL         $0x3f, DI
 
 loop16:
 	VMOVUPS      walk_scratch+128(AX)(DI*1), Y0
-	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    2040(R8), Y1
+	LEAQ         ·laneNumbers+0(SB), R8
+	VMOVUPS      (R8), Y1
 	VPSLLD       $0x02, Y1, Y1
 	VMOVD        DI, X2
 	VBROADCASTSS X2, Y2
@@ -330,7 +342,7 @@ loop16:
 	POPCNTL      R8, R8
 	ADDQ         R8, SI
 	ADDQ         $+224, DI
-	INCQ         DX
+	ADDQ         $0x01, DX
 	CMPQ         DX, BX
 	JLT          loop16
 	MOVQ         BX, DX
@@ -465,6 +477,144 @@ DATA x3f800000<>+16(SB)/8, $0x3f8000003f800000
 DATA x3f800000<>+24(SB)/8, $0x3f8000003f800000
 GLOBL x3f800000<>(SB), RODATA|NOPTR, $32
 
+// func clearPictureAVX2(w uintptr)
+// Requires: AVX
+TEXT ·clearPictureAVX2(SB), NOSPLIT, $0-8
+	MOVQ         w+0(FP), AX
+	MOVQ         walk_depth+0(AX), CX
+	VBROADCASTSS walk_inverseReach+0(AX), Y0
+	IMUL3Q       $0x00000020, walk_depth+8(AX), AX
+	XORL         DX, DX
+	CMPQ         DX, AX
+	JGE          done20
+
+loop19:
+	VMOVUPS Y0, (CX)(DX*1)
+	ADDQ    $0x20, DX
+	CMPQ    DX, AX
+	JLT     loop19
+
+done20:
+	VZEROUPPER
+	RET
+
+// func finishPictureAVX2(w uintptr)
+// Requires: AVX
+TEXT ·finishPictureAVX2(SB), NOSPLIT, $0-8
+	MOVQ         w+0(FP), AX
+	VBROADCASTSS walk_inverseReach+0(AX), Y0
+	VMOVUPS      x7f800000<>+0(SB), Y1
+	VMOVUPS      x3f800000<>+0(SB), Y2
+	MOVQ         walk_ranges+0(AX), CX
+	IMUL3Q       $0x00000020, walk_groupStride+0(AX), DX
+	MOVQ         walk_columns+0(AX), BX
+	IMUL3Q       $0x00000020, walk_up+8(AX), SI
+	XORL         DI, DI
+	CMPQ         DI, SI
+	JGE          done22
+
+loop21:
+	MOVQ walk_depth+0(AX), R8
+	LEAQ (R8)(DI*1), R8
+	XORL R9, R9
+	CMPQ R9, BX
+	JGE  done24
+
+loop23:
+	VMOVUPS   (R8), Y3
+	VCMPPS    $0x1e, Y0, Y3, Y4
+	VDIVPS    Y3, Y2, Y3
+	VBLENDVPS Y4, Y3, Y1, Y3
+	VMOVUPS   Y3, (CX)(R9*4)
+	ADDQ      DX, R8
+	ADDQ      $0x08, R9
+	CMPQ      R9, BX
+	JLT       loop23
+
+done24:
+	LEAQ (CX)(BX*4), CX
+	ADDQ $0x20, DI
+	CMPQ DI, SI
+	JLT  loop21
+
+done22:
+	VZEROUPPER
+	RET
+
+// func rangeNoiseAVX2(w uintptr)
+// Requires: AVX
+TEXT ·rangeNoiseAVX2(SB), NOSPLIT, $0-8
+	MOVQ         w+0(FP), AX
+	MOVQ         walk_noisy+0(AX), CX
+	MOVQ         walk_draws+0(AX), DX
+	VBROADCASTSS walk_sigma+0(AX), Y0
+	VBROADCASTSS walk_least+0(AX), Y1
+	VBROADCASTSS walk_most+0(AX), Y2
+	MOVQ         walk_noisy+8(AX), AX
+	XORL         BX, BX
+	CMPQ         BX, AX
+	JGE          done26
+
+loop25:
+	VMOVUPS   (CX)(BX*4), Y3
+	VMULPS    (DX)(BX*4), Y0, Y4
+	VADDPS    Y4, Y3, Y4
+	VMINPS    Y2, Y4, Y4
+	VMAXPS    Y1, Y4, Y4
+	VCMPPS    $0x11, Y1, Y3, Y5
+	VBLENDVPS Y5, xff800000<>+0(SB), Y4, Y4
+	VCMPPS    $0x1e, Y2, Y3, Y3
+	VBLENDVPS Y3, x7f800000<>+0(SB), Y4, Y3
+	VMOVUPS   Y3, (CX)(BX*4)
+	ADDQ      $0x08, BX
+	CMPQ      BX, AX
+	JLT       loop25
+
+done26:
+	VZEROUPPER
+	RET
+
+DATA xff800000<>+0(SB)/8, $0xff800000ff800000
+DATA xff800000<>+8(SB)/8, $0xff800000ff800000
+DATA xff800000<>+16(SB)/8, $0xff800000ff800000
+DATA xff800000<>+24(SB)/8, $0xff800000ff800000
+GLOBL xff800000<>(SB), RODATA|NOPTR, $32
+
+// func depthNoiseAVX2(w uintptr)
+// Requires: AVX
+TEXT ·depthNoiseAVX2(SB), NOSPLIT, $0-8
+	MOVQ         w+0(FP), AX
+	MOVQ         walk_noisy+0(AX), CX
+	MOVQ         walk_draws+0(AX), DX
+	VBROADCASTSS walk_sigma+0(AX), Y0
+	VBROADCASTSS walk_least+0(AX), Y1
+	VBROADCASTSS walk_most+0(AX), Y2
+	MOVQ         walk_noisy+8(AX), AX
+	XORL         BX, BX
+	CMPQ         BX, AX
+	JGE          done28
+
+loop27:
+	VMOVUPS   (CX)(BX*4), Y3
+	VMULPS    (DX)(BX*4), Y0, Y4
+	VMULPS    Y3, Y3, Y5
+	VMULPS    Y5, Y4, Y4
+	VADDPS    Y4, Y3, Y4
+	VMINPS    Y2, Y4, Y4
+	VMAXPS    Y1, Y4, Y4
+	VCMPPS    $0x11, Y1, Y3, Y5
+	VBLENDVPS Y5, xff800000<>+0(SB), Y4, Y4
+	VCMPPS    $0x1e, Y2, Y3, Y3
+	VBLENDVPS Y3, x7f800000<>+0(SB), Y4, Y3
+	VMOVUPS   Y3, (CX)(BX*4)
+	ADDQ      $0x08, BX
+	CMPQ      BX, AX
+	JLT       loop27
+
+done28:
+	VZEROUPPER
+	RET
+
 // func surveySliceAVX2(w uintptr)
 // Requires: AVX, AVX2
 TEXT ·surveySliceAVX2(SB), NOSPLIT, $0-8
@@ -480,17 +630,18 @@ TEXT ·surveySliceAVX2(SB), NOSPLIT, $0-8
 	VBROADCASTSS X2, Y2
 	VMOVUPS      x00000008<>+0(SB), Y3
 
-loop19:
+loop29:
 	VPSUBD       Y3, Y2, Y2
 	VCMPPS       $0x11, -32(CX)(AX*4), Y0, Y4
 	VMOVMSKPS    Y4, SI
 	VPMOVSXBD    (BX)(SI*8), Y4
 	VORPS        Y2, Y4, Y4
-	VPMINUD      Y1, Y4, Y1
-	VMOVUPS      Y1, -32(DX)(AX*4)
-	VPBROADCASTD X1, Y1
+	VPMINUD      Y1, Y4, Y5
+	VMOVUPS      Y5, -32(DX)(AX*4)
+	VBROADCASTSS X4, Y4
+	VPMINUD      Y4, Y1, Y1
 	SUBQ         $0x08, AX
-	JNE          loop19
+	JNE          loop29
 	VZEROUPPER
 	RET
 
@@ -519,9 +670,9 @@ TEXT ·advanceSliceAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS Y0, (DI)(SI*4)
 	XORL    DI, DI
 	CMPQ    DI, SI
-	JGE     done21
+	JGE     done31
 
-loop20:
+loop30:
 	MOVQ         walk_laterDistance+0(AX), R8
 	VMOVUPS      (R8)(DI*4), Y0
 	MOVQ         walk_laterRun+0(AX), R8
@@ -589,14 +740,14 @@ loop20:
 	ADDQ         R8, BX
 	ADDQ         $0x08, DI
 	CMPQ         DI, SI
-	JLT          loop20
+	JLT          loop30
 
-done21:
+done31:
 	XORL SI, SI
 	CMPQ SI, CX
-	JGE  done23
+	JGE  done33
 
-loop22:
+loop32:
 	MOVQ         walk_nodeQueue+0(AX), DI
 	MOVL         16(DI)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -609,10 +760,14 @@ loop22:
 	ANDL         $0x3fffffff, DI
 	IMUL3Q       $0x000000e0, DI, DI
 	ADDQ         walk_nodes+0(AX), DI
-	LEAQ         1(SI), R8
-	CMPQ         R8, CX
-	CMOVQCS      R8, SI
-	SBBQ         R8, R8
+	MOVQ         $0x000000ff, R8
+	LEAQ         1(SI), R9
+	CMPQ         R9, CX
+	CMOVQCS      R9, SI
+	SBBQ         R9, R9
+	SHLL         $0x08, R9
+	ANDL         $0x0000ff00, R9
+	ORL          R9, R8
 	MOVQ         walk_nodeQueue+0(AX), R9
 	MOVL         16(R9)(SI*4), R10
 	ANDL         $0x3fffffff, R10
@@ -868,6 +1023,8 @@ loop22:
 	VPCMPGTD     Y0, Y2, Y2
 	VANDNPS      Y5, Y2, Y2
 	VMOVMSKPS    Y2, R10
+	ANDL         R8, R10
+	SHRL         $0x08, R8
 	VBROADCASTSS walk_reach+0(AX), Y2
 	VCMPPS       $0x11, Y2, Y4, Y2
 	MOVQ         walk_survey+0(AX), R11
@@ -885,7 +1042,8 @@ loop22:
 	VPCMPGTD     Y3, Y5, Y5
 	VANDNPS      Y2, Y5, Y2
 	VMOVMSKPS    Y2, R11
-	ANDQ         R8, R11
+	ANDL         R8, R11
+	SHRL         $0x08, R8
 	VBROADCASTSS walk_waveEnd+0(AX), Y2
 	VCMPPS       $0x1d, Y2, Y1, Y2
 	VMOVMSKPS    Y2, R8
@@ -970,9 +1128,9 @@ loop22:
 	ADDQ         DI, BX
 	ADDQ         $0x01, SI
 	CMPQ         SI, CX
-	JLT          loop22
+	JLT          loop32
 
-done23:
+done33:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -1000,9 +1158,9 @@ TEXT ·drawSliceAVX2(SB), NOSPLIT, $8-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done25
+	JGE  done35
 
-loop24:
+loop34:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -1011,8 +1169,8 @@ loop24:
 	SUBQ         SI, DI
 	VMOVD        DI, X2
 	VBROADCASTSS X2, Y2
-	LEAQ         ·packedLanes+0(SB), DI
-	VPMOVZXBD    2040(DI), Y3
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Y3
 	VPCMPGTD     Y3, Y2, Y2
 	VMOVMSKPS    Y2, DI
 	VPSLLD       $0x01, Y0, Y2
@@ -1051,15 +1209,15 @@ loop24:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop24
+	JLT          loop34
 
-done25:
+done35:
 	MOVQ BX, walk_leafCount+0(AX)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done27
+	JGE  done37
 
-loop26:
+loop36:
 	MOVQ       walk_pickedLeaf+0(AX), BX
 	MOVL       (BX)(DX*4), BX
 	ANDL       $0x3fffffff, BX
@@ -1072,17 +1230,17 @@ loop26:
 	PREFETCHT0 256(BX)
 	ADDQ       $0x01, DX
 	CMPQ       DX, CX
-	JLT        loop26
+	JLT        loop36
 
-done27:
+done37:
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done29
+	JGE  done39
 
-loop28:
+loop38:
 	XORL BX, BX
 
-loop30:
+loop40:
 	MOVQ         walk_pickedLeaf+0(AX), SI
 	MOVL         (SI)(DX*4), SI
 	ANDL         $0x3fffffff, SI
@@ -1116,7 +1274,7 @@ loop30:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(DX*4), R8
 
-loop31:
+loop41:
 	MOVQ         walk_worldCos+0(AX), R9
 	VBROADCASTSS (R9)(DI*4), Y10
 	MOVQ         walk_worldSin+0(AX), R9
@@ -1154,7 +1312,7 @@ loop31:
 	XORQ         R9, R10
 	BTRQ         $0x27, R10
 
-loop32:
+loop42:
 	MOVL   R8, walk_scratch+0(AX)(BX*8)
 	MOVW   DI, walk_scratch+4(AX)(BX*8)
 	TZCNTQ R10, R9
@@ -1166,27 +1324,27 @@ loop32:
 	SBBQ   $-1, BX
 	BTRQ   R9, R10
 	BLSRQ  R10, R10
-	JNE    loop32
+	JNE    loop42
 	MOVQ   walk_survey+0(AX), R9
 	MOVL   4(R9)(DI*4), DI
 	CMPQ   DI, SI
-	JLE    loop31
+	JLE    loop41
 	INCQ   DX
 	CMPQ   DX, CX
-	JGE    skip33
+	JGE    skip43
 	CMPQ   BX, $+511
 
-skip33:
-	JLT          loop30
+skip43:
+	JLT          loop40
 	VBROADCASTSS walk_originHigh+0(AX), Y0
 	VBROADCASTSS walk_originHigh+4(AX), Y1
 	MOVQ         walk_scratch-8(AX)(BX*8), SI
 	MOVQ         SI, walk_scratch+0(AX)(BX*8)
 	XORL         SI, SI
 	CMPQ         SI, BX
-	JGE          done35
+	JGE          done45
 
-loop34:
+loop44:
 	MOVL         walk_scratch+0(AX)(SI*8), R8
 	MOVL         walk_scratch+8(AX)(SI*8), DI
 	ANDL         $0x3fffffff, R8
@@ -1261,21 +1419,21 @@ loop34:
 	VMOVD        X2, (DI)(R13*4)
 	ADDQ         $0x02, SI
 	CMPQ         SI, BX
-	JLT          loop34
+	JLT          loop44
 
-done35:
+done45:
 	CMPQ DX, CX
-	JLT  loop28
+	JLT  loop38
 
-done29:
+done39:
 	XORL CX, CX
 	MOVQ walk_leafCount+0(AX), DX
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done37
+	JGE  done47
 
-loop36:
+loop46:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -1284,8 +1442,8 @@ loop36:
 	SUBQ         SI, DI
 	VMOVD        DI, X2
 	VBROADCASTSS X2, Y2
-	LEAQ         ·packedLanes+0(SB), DI
-	VPMOVZXBD    2040(DI), Y3
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Y3
 	VPCMPGTD     Y3, Y2, Y2
 	VMOVMSKPS    Y2, DI
 	VPSLLD       $0x01, Y0, Y2
@@ -1314,33 +1472,36 @@ loop36:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop36
+	JLT          loop46
 
-done37:
+done47:
 	MOVQ  BX, walk_leafCount+0(AX)
 	TESTQ CX, CX
-	JEQ   skip38
+	JEQ   skip48
 	XORL  DX, DX
 	CMPQ  DX, $0x27
-	JGE   done40
+	JGE   done50
 
-loop39:
+loop49:
 	MOVQ    DX, BX
 	MOVQ    $0x0000001f, SI
 	CMPQ    BX, SI
 	CMOVQGT SI, BX
 	XORL    SI, SI
 	CMPQ    SI, CX
-	JGE     done42
+	JGE     done52
 
-loop41:
-	LEAQ    63(SI), DI
+loop51:
+	LEAQ    62(SI), DI
 	CMPQ    DI, CX
 	CMOVQGT CX, DI
 	MOVQ    SI, R8
 	XORL    R9, R9
+	LEAQ    walk_scratch+0(AX), R10
+	SUBQ    R10, R9
+	ANDL    $0x3f, R9
 
-loop43:
+loop53:
 	MOVQ         walk_pickedLeaf+0(AX), R10
 	MOVL         (R10)(R8*4), R10
 	ANDL         $0x3fffffff, R10
@@ -1411,13 +1572,16 @@ loop43:
 	VMOVUPS      Y2, walk_scratch+128(AX)(R9*1)
 	VMOVUPS      Y0, walk_scratch+160(AX)(R9*1)
 	ADDQ         $+224, R9
-	INCQ         R8
+	ADDQ         $0x01, R8
 	CMPQ         R8, DI
-	JLT          loop43
+	JLT          loop53
 	MOVQ         SI, R8
 	XORL         R9, R9
+	LEAQ         walk_scratch+0(AX), R10
+	SUBQ         R10, R9
+	ANDL         $0x3f, R9
 
-loop44:
+loop54:
 	VMOVUPS      walk_scratch+160(AX)(R9*1), Y0
 	VSUBPS       walk_scratch+128(AX)(R9*1), Y0, Y0
 	VROUNDPS     $0x08, Y0, Y1
@@ -1461,13 +1625,16 @@ loop44:
 	VMOVUPS      Y1, walk_scratch+128(AX)(R9*1)
 	VMOVUPS      Y0, walk_scratch+160(AX)(R9*1)
 	ADDQ         $+224, R9
-	INCQ         R8
+	ADDQ         $0x01, R8
 	CMPQ         R8, DI
-	JLT          loop44
+	JLT          loop54
 	XORL         R8, R8
 	XORL         R9, R9
+	LEAQ         walk_scratch+0(AX), R10
+	SUBQ         R10, R9
+	ANDL         $0x3f, R9
 
-loop45:
+loop55:
 	VMOVUPS      walk_scratch+128(AX)(R9*1), Y0
 	VMOVUPS      walk_scratch+192(AX)(R9*1), Y1
 	MOVQ         walk_survey+0(AX), R10
@@ -1479,8 +1646,8 @@ loop45:
 	VCVTTPS2DQ   Y1, Y1
 	VPADDD       Y1, Y0, Y0
 	VPMINUD      Y0, Y2, Y0
-	LEAQ         ·packedLanes+0(SB), R10
-	VPMOVZXBD    2040(R10), Y1
+	LEAQ         ·laneNumbers+0(SB), R10
+	VMOVUPS      (R10), Y1
 	VPSLLD       $0x02, Y1, Y1
 	VMOVD        R9, X2
 	VBROADCASTSS X2, Y2
@@ -1503,18 +1670,18 @@ loop45:
 	POPCNTL      R10, R10
 	ADDQ         R10, R8
 	ADDQ         $+224, R9
-	INCQ         SI
+	ADDQ         $0x01, SI
 	CMPQ         SI, DI
-	JLT          loop45
+	JLT          loop55
 	MOVQ         DI, SI
 	MOVQ         walk_worldCos+0(AX), DI
 	MOVQ         walk_worldSin+0(AX), R9
 	MOVQ         walk_depth+0(AX), R10
 	XORL         R11, R11
 	CMPQ         R11, R8
-	JGE          done47
+	JGE          done57
 
-loop46:
+loop56:
 	MOVQ         R11, R12
 	ANDL         $0x000001ff, R12
 	MOVL         walk_jobs+0(AX)(R12*4), R12
@@ -1569,27 +1736,27 @@ loop46:
 	VMOVUPS      Y0, (R10)(R15*1)
 	ADDQ         $0x01, R11
 	CMPQ         R11, R8
-	JLT          loop46
+	JLT          loop56
 
-done47:
+done57:
 	CMPQ SI, CX
-	JLT  loop41
+	JLT  loop51
 
-done42:
+done52:
 	ADDQ $0x08, DX
 	CMPQ DX, $0x27
-	JLT  loop39
+	JLT  loop49
 
-done40:
-skip38:
+done50:
+skip48:
 	XORL CX, CX
 	MOVQ walk_leafCount+0(AX), DX
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done49
+	JGE  done59
 
-loop48:
+loop58:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -1598,8 +1765,8 @@ loop48:
 	SUBQ         SI, DI
 	VMOVD        DI, X2
 	VBROADCASTSS X2, Y2
-	LEAQ         ·packedLanes+0(SB), DI
-	VPMOVZXBD    2040(DI), Y3
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Y3
 	VPCMPGTD     Y3, Y2, Y2
 	VMOVMSKPS    Y2, DI
 	VANDPS       x0000ffff<>+0(SB), Y1, Y2
@@ -1636,22 +1803,25 @@ loop48:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop48
+	JLT          loop58
 
-done49:
+done59:
 	MOVQ BX, walk_leafCount+0(AX)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done51
+	JGE  done61
 
-loop50:
-	LEAQ    63(DX), BX
+loop60:
+	LEAQ    62(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
 	MOVQ    DX, SI
 	XORL    DI, DI
+	LEAQ    walk_scratch+0(AX), R8
+	SUBQ    R8, DI
+	ANDL    $0x3f, DI
 
-loop52:
+loop62:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -1672,20 +1842,23 @@ loop52:
 	VSUBPS       Y1, Y0, Y0
 	VMOVUPS      Y0, walk_scratch+96(AX)(DI*1)
 	ADDQ         $+128, DI
-	INCQ         SI
+	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop52
+	JLT          loop62
 	XORL         SI, SI
 	XORL         DI, DI
+	LEAQ         walk_scratch+0(AX), R8
+	SUBQ         R8, DI
+	ANDL         $0x3f, DI
 
-loop53:
+loop63:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
 	VANDPS       x0000ffff<>+0(SB), Y0, Y1
 	VPSRLD       $0x10, Y0, Y0
-	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    2040(R8), Y2
+	LEAQ         ·laneNumbers+0(SB), R8
+	VMOVUPS      (R8), Y2
 	VPADDD       Y2, Y1, Y1
 	VPSLLD       $0x10, Y1, Y2
 	VMOVD        DI, X3
@@ -1704,17 +1877,17 @@ loop53:
 	POPCNTL      R8, R8
 	ADDQ         R8, SI
 	ADDQ         $+128, DI
-	INCQ         DX
+	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop53
+	JLT          loop63
 	MOVQ         BX, DX
 	MOVL         walk_jobs-4(AX)(SI*4), BX
 	MOVL         BX, walk_jobs+0(AX)(SI*4)
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done55
+	JGE          done65
 
-loop54:
+loop64:
 	MOVWLZX      walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX      walk_jobs+4(AX)(BX*4), R10
 	MOVWLZX      walk_jobs+2(AX)(BX*4), R8
@@ -1772,7 +1945,7 @@ loop54:
 	VUNPCKLPS    Y1, Y0, Y2
 	VUNPCKHPS    Y1, Y0, Y0
 	VPMINUD      Y0, Y2, Y0
-	VEXTRACTI128 $0x01, Y0, X1
+	VEXTRACTF128 $0x01, Y0, X1
 	VPMINUD      X0, X1, X1
 	VPSHUFD      $0x0e, X1, X0
 	VPMINUD      X0, X1, X1
@@ -1788,26 +1961,29 @@ loop54:
 	MOVL         DI, (R9)(R11*4)
 	ADDQ         $0x02, BX
 	CMPQ         BX, SI
-	JLT          loop54
+	JLT          loop64
 
-done55:
+done65:
 	CMPQ DX, CX
-	JLT  loop50
+	JLT  loop60
 
-done51:
+done61:
 	MOVQ walk_leafCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done57
+	JGE  done67
 
-loop56:
-	LEAQ    63(DX), BX
+loop66:
+	LEAQ    62(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
 	MOVQ    DX, SI
 	XORL    DI, DI
+	LEAQ    walk_scratch+0(AX), R8
+	SUBQ    R8, DI
+	ANDL    $0x3f, DI
 
-loop58:
+loop68:
 	MOVQ         walk_leafQueue+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -1878,13 +2054,16 @@ loop58:
 	VMOVUPS      Y2, walk_scratch+128(AX)(DI*1)
 	VMOVUPS      Y0, walk_scratch+160(AX)(DI*1)
 	ADDQ         $+224, DI
-	INCQ         SI
+	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop58
+	JLT          loop68
 	MOVQ         DX, SI
 	XORL         DI, DI
+	LEAQ         walk_scratch+0(AX), R8
+	SUBQ         R8, DI
+	ANDL         $0x3f, DI
 
-loop59:
+loop69:
 	VMOVUPS      walk_scratch+160(AX)(DI*1), Y0
 	VSUBPS       walk_scratch+128(AX)(DI*1), Y0, Y0
 	VROUNDPS     $0x08, Y0, Y1
@@ -1928,13 +2107,16 @@ loop59:
 	VMOVUPS      Y1, walk_scratch+128(AX)(DI*1)
 	VMOVUPS      Y0, walk_scratch+160(AX)(DI*1)
 	ADDQ         $+224, DI
-	INCQ         SI
+	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop59
+	JLT          loop69
 	XORL         SI, SI
 	XORL         DI, DI
+	LEAQ         walk_scratch+0(AX), R8
+	SUBQ         R8, DI
+	ANDL         $0x3f, DI
 
-loop60:
+loop70:
 	VMOVUPS      walk_scratch+128(AX)(DI*1), Y0
 	VMOVUPS      walk_scratch+192(AX)(DI*1), Y1
 	MOVQ         walk_survey+0(AX), R8
@@ -1946,8 +2128,8 @@ loop60:
 	VCVTTPS2DQ   Y1, Y1
 	VPADDD       Y1, Y0, Y0
 	VPMINUD      Y0, Y2, Y0
-	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    2040(R8), Y1
+	LEAQ         ·laneNumbers+0(SB), R8
+	VMOVUPS      (R8), Y1
 	VPSLLD       $0x02, Y1, Y1
 	VMOVD        DI, X2
 	VBROADCASTSS X2, Y2
@@ -1970,18 +2152,18 @@ loop60:
 	POPCNTL      R8, R8
 	ADDQ         R8, SI
 	ADDQ         $+224, DI
-	INCQ         DX
+	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop60
+	JLT          loop70
 	MOVQ         BX, DX
 	MOVQ         walk_worldCos+0(AX), BX
 	MOVQ         walk_worldSin+0(AX), DI
 	MOVQ         walk_depth+0(AX), R8
 	XORL         R9, R9
 	CMPQ         R9, SI
-	JGE          done62
+	JGE          done72
 
-loop61:
+loop71:
 	MOVQ         R9, R10
 	ANDL         $0x000001ff, R10
 	MOVL         walk_jobs+0(AX)(R10*4), R10
@@ -2036,13 +2218,13 @@ loop61:
 	VMOVUPS      Y0, (R8)(R13*1)
 	ADDQ         $0x01, R9
 	CMPQ         R9, SI
-	JLT          loop61
+	JLT          loop71
 
-done62:
+done72:
 	CMPQ DX, CX
-	JLT  loop56
+	JLT  loop66
 
-done57:
+done67:
 	VZEROUPPER
 	RET
 
@@ -2059,135 +2241,177 @@ DATA x3efffb8b<>+24(SB)/8, $0x3efffb8b3efffb8b
 GLOBL x3efffb8b<>(SB), RODATA|NOPTR, $32
 
 // func surveyMeshAVX2(w uintptr)
-// Requires: AVX, AVX2
+// Requires: AVX, AVX2, BMI, LZCNT
 TEXT ·surveyMeshAVX2(SB), NOSPLIT, $0-8
 	MOVQ         w+0(FP), AX
 	MOVQ         walk_survey+0(AX), CX
-	VBROADCASTSS walk_waveStart+0(AX), Y0
-	MOVQ         walk_depth+0(AX), DX
-	IMUL3Q       $0x00000020, walk_rings+8(AX), BX
-	IMUL3Q       $0x00000008, walk_groups+8(AX), SI
-	XORL         DI, DI
-	CMPQ         DI, SI
-	JGE          done64
+	IMUL3Q       $0x00000008, walk_groups+8(AX), DX
+	MOVQ         $0x00000020, SI
+	MOVQ         walk_depth+0(AX), DI
+	IMUL3Q       $0x00000020, walk_rings+8(AX), R8
+	LZCNTL       walk_liveRings+0(AX), BX
+	SUBQ         BX, SI
+	TZCNTL       walk_liveRings+0(AX), BX
+	VBROADCASTSS walk_liveRings+0(AX), Y0
+	VXORPS       Y1, Y1, Y1
+	VBROADCASTSS walk_waveStart+0(AX), Y2
+	VMOVD        BX, X3
+	VBROADCASTSS X3, Y3
+	LEAQ         ·laneNumbers+0(SB), R9
+	VMOVUPS      (R9), Y4
+	VPSRLD       $0x03, Y4, Y4
+	VPADDD       Y4, Y3, Y3
+	VMOVUPS      x00000001<>+0(SB), Y4
+	VPSLLVD      Y3, Y4, Y3
+	SHLQ         $0x05, BX
+	SHLQ         $0x05, SI
+	XORL         R9, R9
+	CMPQ         R9, DX
+	JGE          done74
 
-loop63:
-	VXORPS Y1, Y1, Y1
-	MOVQ   BX, R8
+loop73:
+	VXORPS  Y4, Y4, Y4
+	VMOVUPS Y3, Y5
+	MOVQ    BX, R10
+	CMPQ    R10, SI
+	JGE     done76
 
-loop65:
-	VCMPPS  $0x11, -32(DX)(R8*1), Y0, Y2
-	VPADDD  Y1, Y1, Y1
-	VPSUBD  Y2, Y1, Y1
-	SUBQ    $0x20, R8
-	JNE     loop65
-	VMOVUPS Y1, (CX)(DI*4)
-	ADDQ    BX, DX
-	ADDQ    $0x08, DI
-	CMPQ    DI, SI
-	JLT     loop63
+loop75:
+	VCMPPS $0x11, (DI)(R10*1), Y2, Y6
+	VANDPS Y5, Y6, Y6
+	VORPS  Y6, Y4, Y4
+	VPSLLD $0x01, Y5, Y5
+	ADDQ   $0x20, R10
+	CMPQ   R10, SI
+	JLT    loop75
 
-done64:
-	LEAQ (CX)(SI*4), DX
-	XORL BX, BX
-	CMPQ BX, $+128
-	JGE  done67
+done76:
+	VANDPS  Y0, Y4, Y4
+	VMOVUPS Y4, (CX)(R9*4)
+	VORPS   Y4, Y1, Y1
+	ADDQ    R8, DI
+	ADDQ    $0x08, R9
+	CMPQ    R9, DX
+	JLT     loop73
 
-loop66:
+done74:
+	VMOVUPS Y1, walk_spill+0(AX)
+	XORL    BX, BX
+	ORL     walk_spill+0(AX), BX
+	ORL     walk_spill+4(AX), BX
+	ORL     walk_spill+8(AX), BX
+	ORL     walk_spill+12(AX), BX
+	ORL     walk_spill+16(AX), BX
+	ORL     walk_spill+20(AX), BX
+	ORL     walk_spill+24(AX), BX
+	ORL     walk_spill+28(AX), BX
+	MOVL    BX, walk_liveRings+0(AX)
+	LEAQ    (CX)(DX*4), DX
+	XORL    BX, BX
+	CMPQ    BX, $+128
+	JGE     done78
+
+loop77:
 	VMOVUPS (CX)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, $+128
-	JLT     loop66
+	JLT     loop77
 
-done67:
+done78:
 	MOVQ walk_surveyRow+0(AX), AX
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done69
+	JGE  done80
 
-loop68:
+loop79:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   4(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop68
+	JLT     loop79
 
-done69:
+done80:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done71
+	JGE  done82
 
-loop70:
+loop81:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   8(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop70
+	JLT     loop81
 
-done71:
+done82:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done73
+	JGE  done84
 
-loop72:
+loop83:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   16(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop72
+	JLT     loop83
 
-done73:
+done84:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done75
+	JGE  done86
 
-loop74:
+loop85:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   32(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop74
+	JLT     loop85
 
-done75:
+done86:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done77
+	JGE  done88
 
-loop76:
+loop87:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   64(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop76
+	JLT     loop87
 
-done77:
+done88:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done79
+	JGE  done90
 
-loop78:
+loop89:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   128(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop78
+	JLT     loop89
 
-done79:
+done90:
 	VZEROUPPER
 	RET
+
+DATA x00000001<>+0(SB)/8, $0x0000000100000001
+DATA x00000001<>+8(SB)/8, $0x0000000100000001
+DATA x00000001<>+16(SB)/8, $0x0000000100000001
+DATA x00000001<>+24(SB)/8, $0x0000000100000001
+GLOBL x00000001<>(SB), RODATA|NOPTR, $32
 
 // func advanceMeshAVX2(w uintptr)
 // Requires: AVX, AVX2, MMX+, POPCNT
@@ -2202,9 +2426,9 @@ TEXT ·advanceMeshAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS Y0, (DI)(SI*4)
 	XORL    DI, DI
 	CMPQ    DI, SI
-	JGE     done81
+	JGE     done92
 
-loop80:
+loop91:
 	MOVQ         walk_laterDistance+0(AX), R8
 	VMOVUPS      (R8)(DI*4), Y0
 	MOVQ         walk_laterRun+0(AX), R8
@@ -2295,14 +2519,14 @@ loop80:
 	ADDQ         R8, BX
 	ADDQ         $0x08, DI
 	CMPQ         DI, SI
-	JLT          loop80
+	JLT          loop91
 
-done81:
+done92:
 	XORL SI, SI
 	CMPQ SI, CX
-	JGE  done83
+	JGE  done94
 
-loop82:
+loop93:
 	MOVQ         walk_nodeQueue+0(AX), DI
 	MOVL         12(DI)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -2640,20 +2864,14 @@ loop82:
 	ADDQ         DI, BX
 	ADDQ         $0x01, SI
 	CMPQ         SI, CX
-	JLT          loop82
+	JLT          loop93
 
-done83:
+done94:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
 	VZEROUPPER
 	RET
-
-DATA x00000001<>+0(SB)/8, $0x0000000100000001
-DATA x00000001<>+8(SB)/8, $0x0000000100000001
-DATA x00000001<>+16(SB)/8, $0x0000000100000001
-DATA x00000001<>+24(SB)/8, $0x0000000100000001
-GLOBL x00000001<>(SB), RODATA|NOPTR, $32
 
 DATA x0000007f<>+0(SB)/8, $0x0000007f0000007f
 DATA x0000007f<>+8(SB)/8, $0x0000007f0000007f
@@ -2676,9 +2894,9 @@ TEXT ·drawMeshAVX2(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done85
+	JGE  done96
 
-loop84:
+loop95:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -2689,8 +2907,8 @@ loop84:
 	SUBQ         SI, DI
 	VMOVD        DI, X3
 	VBROADCASTSS X3, Y3
-	LEAQ         ·packedLanes+0(SB), DI
-	VPMOVZXBD    2040(DI), Y4
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Y4
 	VPCMPGTD     Y4, Y3, Y3
 	VMOVMSKPS    Y3, DI
 	VPSUBD       x00000001<>+0(SB), Y2, Y3
@@ -2739,22 +2957,25 @@ loop84:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop84
+	JLT          loop95
 
-done85:
+done96:
 	MOVQ BX, walk_leafCount+0(AX)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done87
+	JGE  done98
 
-loop86:
+loop97:
 	LEAQ    44(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
 	MOVQ    DX, SI
 	XORL    DI, DI
+	LEAQ    walk_scratch+0(AX), R8
+	SUBQ    R8, DI
+	ANDL    $0x3f, DI
 
-loop88:
+loop99:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         24(R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -2905,20 +3126,23 @@ loop88:
 	IMUL3Q       $0x00000020, R8, R8
 	MOVQ         R8, walk_scratch+304(AX)(DI*1)
 	ADDQ         $+320, DI
-	INCQ         SI
+	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop88
+	JLT          loop99
 	XORL         SI, SI
 	XORL         DI, DI
+	LEAQ         walk_scratch+0(AX), R8
+	SUBQ         R8, DI
+	ANDL         $0x3f, DI
 
-loop89:
+loop100:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
 	VANDPS       x0000ffff<>+0(SB), Y0, Y1
 	VPSRLD       $0x10, Y0, Y0
-	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    2040(R8), Y2
+	LEAQ         ·laneNumbers+0(SB), R8
+	VMOVUPS      (R8), Y2
 	VPADDD       Y2, Y1, Y1
 	VPSLLD       $0x10, Y1, Y2
 	VMOVD        DI, X3
@@ -2940,17 +3164,17 @@ loop89:
 	POPCNTL      R8, R8
 	ADDQ         R8, SI
 	ADDQ         $+320, DI
-	INCQ         DX
+	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop89
+	JLT          loop100
 	MOVQ         BX, DX
 	MOVL         walk_jobs-4(AX)(SI*4), BX
 	MOVL         BX, walk_jobs+0(AX)(SI*4)
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done91
+	JGE          done102
 
-loop90:
+loop101:
 	MOVWLZX      walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX      walk_jobs+2(AX)(BX*4), R8
 	MOVQ         R8, R9
@@ -3106,7 +3330,7 @@ loop90:
 	VUNPCKLPS    Y1, Y0, Y2
 	VUNPCKHPS    Y1, Y0, Y0
 	VPMINUD      Y0, Y2, Y0
-	VEXTRACTI128 $0x01, Y0, X1
+	VEXTRACTF128 $0x01, Y0, X1
 	VPMINUD      X0, X1, X1
 	VPSHUFD      $0x0e, X1, X0
 	VPMINUD      X0, X1, X1
@@ -3122,83 +3346,84 @@ loop90:
 	MOVL         R8, (R10)(R11*4)
 	ADDQ         $0x02, BX
 	CMPQ         BX, SI
-	JLT          loop90
+	JLT          loop101
 
-done91:
+done102:
 	CMPQ DX, CX
-	JLT  loop86
+	JLT  loop97
 
-done87:
-	IMUL3Q $0x0000000c, walk_surveyRow+0(AX), CX
-	ADDQ   walk_survey+0(AX), CX
-	XORL   DX, DX
-	CMPQ   DX, $0x10
-	JGE    done93
+done98:
+	XORL CX, CX
+	CMPQ CX, $0x10
+	JGE  done104
 
-loop92:
-	MOVQ       walk_leafQueue+0(AX), BX
-	MOVL       (BX)(DX*4), BX
-	ANDL       $0x3fffffff, BX
-	IMUL3Q     $0x00000180, BX, BX
-	ADDQ       walk_triangles+0(AX), BX
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	PREFETCHT0 128(BX)
-	PREFETCHT0 192(BX)
-	PREFETCHT0 256(BX)
-	PREFETCHT0 320(BX)
-	ADDQ       $0x01, DX
-	CMPQ       DX, $0x10
-	JLT        loop92
+loop103:
+	MOVQ       walk_leafQueue+0(AX), DX
+	MOVL       (DX)(CX*4), DX
+	ANDL       $0x3fffffff, DX
+	IMUL3Q     $0x00000180, DX, DX
+	ADDQ       walk_triangles+0(AX), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	PREFETCHT0 256(DX)
+	PREFETCHT0 320(DX)
+	ADDQ       $0x01, CX
+	CMPQ       CX, $0x10
+	JLT        loop103
 
-done93:
-	XORL DX, DX
-	CMPQ DX, walk_leafCount+0(AX)
-	JGE  done95
+done104:
+	XORL CX, CX
+	CMPQ CX, walk_leafCount+0(AX)
+	JGE  done106
 
-loop94:
-	LEAQ    16(DX), BX
-	CMPQ    BX, walk_leafCount+0(AX)
-	CMOVQGT walk_leafCount+0(AX), BX
-	MOVQ    DX, SI
-	XORL    DI, DI
+loop105:
+	LEAQ    16(CX), DX
+	CMPQ    DX, walk_leafCount+0(AX)
+	CMOVQGT walk_leafCount+0(AX), DX
+	MOVQ    CX, BX
+	XORL    SI, SI
+	LEAQ    walk_scratch+0(AX), DI
+	SUBQ    DI, SI
+	ANDL    $0x3f, SI
 
-loop96:
-	MOVQ         walk_leafQueue+0(AX), R8
-	MOVL         (R8)(SI*4), R8
-	ANDL         $0x3fffffff, R8
-	IMUL3Q       $0x00000180, R8, R8
-	ADDQ         walk_triangles+0(AX), R8
+loop107:
+	MOVQ         walk_leafQueue+0(AX), DI
+	MOVL         (DI)(BX*4), DI
+	ANDL         $0x3fffffff, DI
+	IMUL3Q       $0x00000180, DI, DI
+	ADDQ         walk_triangles+0(AX), DI
 	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VMOVUPS      triangleBlock_corners+0(R8), Y1
+	VMOVUPS      triangleBlock_corners+0(DI), Y1
 	VSUBPS       Y0, Y1, Y0
 	VBROADCASTSS walk_originLow+0(AX), Y1
 	VSUBPS       Y1, Y0, Y0
 	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VMOVUPS      triangleBlock_corners+32(R8), Y2
+	VMOVUPS      triangleBlock_corners+32(DI), Y2
 	VSUBPS       Y1, Y2, Y1
 	VBROADCASTSS walk_originLow+4(AX), Y2
 	VSUBPS       Y2, Y1, Y1
 	VBROADCASTSS walk_originHigh+8(AX), Y2
-	VMOVUPS      triangleBlock_corners+64(R8), Y3
+	VMOVUPS      triangleBlock_corners+64(DI), Y3
 	VSUBPS       Y2, Y3, Y2
 	VBROADCASTSS walk_originLow+8(AX), Y3
 	VSUBPS       Y3, Y2, Y2
-	VMOVUPS      triangleBlock_normal+0(R8), Y3
+	VMOVUPS      triangleBlock_normal+0(DI), Y3
 	VMULPS       Y0, Y3, Y3
-	VMOVUPS      triangleBlock_normal+32(R8), Y4
+	VMOVUPS      triangleBlock_normal+32(DI), Y4
 	VMULPS       Y1, Y4, Y4
-	VMOVUPS      triangleBlock_normal+64(R8), Y5
+	VMOVUPS      triangleBlock_normal+64(DI), Y5
 	VMULPS       Y2, Y5, Y5
 	VADDPS       Y4, Y3, Y6
 	VADDPS       Y5, Y6, Y6
-	VMOVUPS      Y6, walk_scratch+384(AX)(DI*1)
+	VMOVUPS      Y6, walk_scratch+384(AX)(SI*1)
 	VANDPS       x7fffffff<>+0(SB), Y3, Y3
 	VANDPS       x7fffffff<>+0(SB), Y4, Y4
 	VADDPS       Y4, Y3, Y3
 	VANDPS       x7fffffff<>+0(SB), Y5, Y4
 	VADDPS       Y4, Y3, Y3
-	VMOVUPS      Y3, walk_scratch+416(AX)(DI*1)
+	VMOVUPS      Y3, walk_scratch+416(AX)(SI*1)
 	VBROADCASTSS walk_rotation+0(AX), Y3
 	VMULPS       Y3, Y0, Y3
 	VBROADCASTSS walk_rotation+4(AX), Y4
@@ -3223,21 +3448,21 @@ loop96:
 	VBROADCASTSS walk_rotation+32(AX), Y1
 	VMULPS       Y1, Y2, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y3, walk_scratch+576(AX)(DI*1)
-	VMOVUPS      Y4, walk_scratch+608(AX)(DI*1)
-	VMOVUPS      Y0, walk_scratch+640(AX)(DI*1)
+	VMOVUPS      Y3, walk_scratch+576(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+608(AX)(SI*1)
+	VMOVUPS      Y0, walk_scratch+640(AX)(SI*1)
 	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VMOVUPS      triangleBlock_corners+96(R8), Y1
+	VMOVUPS      triangleBlock_corners+96(DI), Y1
 	VSUBPS       Y0, Y1, Y0
 	VBROADCASTSS walk_originLow+0(AX), Y1
 	VSUBPS       Y1, Y0, Y0
 	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VMOVUPS      triangleBlock_corners+128(R8), Y2
+	VMOVUPS      triangleBlock_corners+128(DI), Y2
 	VSUBPS       Y1, Y2, Y1
 	VBROADCASTSS walk_originLow+4(AX), Y2
 	VSUBPS       Y2, Y1, Y1
 	VBROADCASTSS walk_originHigh+8(AX), Y2
-	VMOVUPS      triangleBlock_corners+160(R8), Y3
+	VMOVUPS      triangleBlock_corners+160(DI), Y3
 	VSUBPS       Y2, Y3, Y2
 	VBROADCASTSS walk_originLow+8(AX), Y3
 	VSUBPS       Y3, Y2, Y2
@@ -3265,21 +3490,21 @@ loop96:
 	VBROADCASTSS walk_rotation+32(AX), Y1
 	VMULPS       Y1, Y2, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y3, walk_scratch+672(AX)(DI*1)
-	VMOVUPS      Y4, walk_scratch+704(AX)(DI*1)
-	VMOVUPS      Y0, walk_scratch+736(AX)(DI*1)
+	VMOVUPS      Y3, walk_scratch+672(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+704(AX)(SI*1)
+	VMOVUPS      Y0, walk_scratch+736(AX)(SI*1)
 	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VMOVUPS      triangleBlock_corners+192(R8), Y1
+	VMOVUPS      triangleBlock_corners+192(DI), Y1
 	VSUBPS       Y0, Y1, Y0
 	VBROADCASTSS walk_originLow+0(AX), Y1
 	VSUBPS       Y1, Y0, Y0
 	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VMOVUPS      triangleBlock_corners+224(R8), Y2
+	VMOVUPS      triangleBlock_corners+224(DI), Y2
 	VSUBPS       Y1, Y2, Y1
 	VBROADCASTSS walk_originLow+4(AX), Y2
 	VSUBPS       Y2, Y1, Y1
 	VBROADCASTSS walk_originHigh+8(AX), Y2
-	VMOVUPS      triangleBlock_corners+256(R8), Y3
+	VMOVUPS      triangleBlock_corners+256(DI), Y3
 	VSUBPS       Y2, Y3, Y2
 	VBROADCASTSS walk_originLow+8(AX), Y3
 	VSUBPS       Y3, Y2, Y2
@@ -3307,12 +3532,12 @@ loop96:
 	VBROADCASTSS walk_rotation+32(AX), Y1
 	VMULPS       Y1, Y2, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y3, walk_scratch+768(AX)(DI*1)
-	VMOVUPS      Y4, walk_scratch+800(AX)(DI*1)
-	VMOVUPS      Y0, walk_scratch+832(AX)(DI*1)
-	VMOVUPS      triangleBlock_normal+0(R8), Y0
-	VMOVUPS      triangleBlock_normal+32(R8), Y1
-	VMOVUPS      triangleBlock_normal+64(R8), Y2
+	VMOVUPS      Y3, walk_scratch+768(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+800(AX)(SI*1)
+	VMOVUPS      Y0, walk_scratch+832(AX)(SI*1)
+	VMOVUPS      triangleBlock_normal+0(DI), Y0
+	VMOVUPS      triangleBlock_normal+32(DI), Y1
+	VMOVUPS      triangleBlock_normal+64(DI), Y2
 	VBROADCASTSS walk_rotation+0(AX), Y3
 	VMULPS       Y3, Y0, Y3
 	VBROADCASTSS walk_rotation+4(AX), Y4
@@ -3337,49 +3562,52 @@ loop96:
 	VBROADCASTSS walk_rotation+32(AX), Y1
 	VMULPS       Y1, Y2, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y3, walk_scratch+288(AX)(DI*1)
-	VMOVUPS      Y4, walk_scratch+320(AX)(DI*1)
-	VMOVUPS      Y0, walk_scratch+352(AX)(DI*1)
-	ADDQ         $+864, DI
-	INCQ         SI
-	CMPQ         SI, BX
-	JLT          loop96
-	MOVQ         DX, SI
-	XORL         DI, DI
+	VMOVUPS      Y3, walk_scratch+288(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+320(AX)(SI*1)
+	VMOVUPS      Y0, walk_scratch+352(AX)(SI*1)
+	ADDQ         $+864, SI
+	ADDQ         $0x01, BX
+	CMPQ         BX, DX
+	JLT          loop107
+	MOVQ         CX, BX
+	XORL         SI, SI
+	LEAQ         walk_scratch+0(AX), DI
+	SUBQ         DI, SI
+	ANDL         $0x3f, SI
 
-loop97:
-	VMOVUPS walk_scratch+576(AX)(DI*1), Y0
-	VMOVUPS walk_scratch+608(AX)(DI*1), Y1
+loop108:
+	VMOVUPS walk_scratch+576(AX)(SI*1), Y0
+	VMOVUPS walk_scratch+608(AX)(SI*1), Y1
 	VMULPS  Y0, Y0, Y0
 	VMULPS  Y1, Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS walk_scratch+672(AX)(DI*1), Y1
-	VMOVUPS walk_scratch+704(AX)(DI*1), Y2
+	VMOVUPS walk_scratch+672(AX)(SI*1), Y1
+	VMOVUPS walk_scratch+704(AX)(SI*1), Y2
 	VMULPS  Y1, Y1, Y1
 	VMULPS  Y2, Y2, Y2
 	VADDPS  Y2, Y1, Y1
-	VMOVUPS walk_scratch+768(AX)(DI*1), Y2
-	VMOVUPS walk_scratch+800(AX)(DI*1), Y3
+	VMOVUPS walk_scratch+768(AX)(SI*1), Y2
+	VMOVUPS walk_scratch+800(AX)(SI*1), Y3
 	VMULPS  Y2, Y2, Y2
 	VMULPS  Y3, Y3, Y3
 	VADDPS  Y3, Y2, Y2
 	VMINPS  Y1, Y0, Y3
 	VMINPS  Y2, Y3, Y3
 	VSQRTPS Y3, Y3
-	VMOVUPS Y3, walk_scratch+448(AX)(DI*1)
+	VMOVUPS Y3, walk_scratch+448(AX)(SI*1)
 	VMAXPS  Y1, Y0, Y0
 	VMAXPS  Y2, Y0, Y0
 	VSQRTPS Y0, Y0
-	VMOVUPS Y0, walk_scratch+96(AX)(DI*1)
-	VMOVUPS walk_scratch+608(AX)(DI*1), Y0
-	VMOVUPS walk_scratch+704(AX)(DI*1), Y2
-	VMOVUPS walk_scratch+800(AX)(DI*1), Y1
+	VMOVUPS Y0, walk_scratch+96(AX)(SI*1)
+	VMOVUPS walk_scratch+608(AX)(SI*1), Y0
+	VMOVUPS walk_scratch+704(AX)(SI*1), Y2
+	VMOVUPS walk_scratch+800(AX)(SI*1), Y1
 	VANDPS  x7fffffff<>+0(SB), Y0, Y0
 	VANDPS  x7fffffff<>+0(SB), Y2, Y3
 	VANDPS  x7fffffff<>+0(SB), Y1, Y6
-	VMOVUPS walk_scratch+576(AX)(DI*1), Y1
-	VMOVUPS walk_scratch+672(AX)(DI*1), Y4
-	VMOVUPS walk_scratch+768(AX)(DI*1), Y2
+	VMOVUPS walk_scratch+576(AX)(SI*1), Y1
+	VMOVUPS walk_scratch+672(AX)(SI*1), Y4
+	VMOVUPS walk_scratch+768(AX)(SI*1), Y2
 	VANDPS  x7fffffff<>+0(SB), Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y4, Y4
 	VANDPS  x7fffffff<>+0(SB), Y2, Y7
@@ -3428,9 +3656,9 @@ loop97:
 	VSUBPS  Y0, Y2, Y0
 	VSUBPS  Y1, Y3, Y1
 	VSUBPS  Y4, Y5, Y7
-	VMOVUPS walk_scratch+576(AX)(DI*1), Y4
-	VMOVUPS walk_scratch+672(AX)(DI*1), Y6
-	VMOVUPS walk_scratch+768(AX)(DI*1), Y8
+	VMOVUPS walk_scratch+576(AX)(SI*1), Y4
+	VMOVUPS walk_scratch+672(AX)(SI*1), Y6
+	VMOVUPS walk_scratch+768(AX)(SI*1), Y8
 	VANDPS  x80000000<>+0(SB), Y4, Y4
 	VANDPS  x80000000<>+0(SB), Y6, Y6
 	VANDPS  x80000000<>+0(SB), Y8, Y8
@@ -3440,30 +3668,33 @@ loop97:
 	VSUBPS  Y0, Y2, Y0
 	VSUBPS  Y1, Y3, Y1
 	VSUBPS  Y4, Y5, Y4
-	VMOVUPS walk_scratch+608(AX)(DI*1), Y2
-	VMOVUPS walk_scratch+704(AX)(DI*1), Y3
-	VMOVUPS walk_scratch+800(AX)(DI*1), Y5
+	VMOVUPS walk_scratch+608(AX)(SI*1), Y2
+	VMOVUPS walk_scratch+704(AX)(SI*1), Y3
+	VMOVUPS walk_scratch+800(AX)(SI*1), Y5
 	VANDPS  x80000000<>+0(SB), Y2, Y2
 	VANDPS  x80000000<>+0(SB), Y3, Y3
 	VANDPS  x80000000<>+0(SB), Y5, Y5
 	VXORPS  Y2, Y0, Y0
 	VXORPS  Y3, Y1, Y1
 	VXORPS  Y5, Y4, Y2
-	VMOVUPS Y0, walk_scratch+0(AX)(DI*1)
-	VMOVUPS Y1, walk_scratch+32(AX)(DI*1)
-	VMOVUPS Y2, walk_scratch+64(AX)(DI*1)
-	ADDQ    $+864, DI
-	INCQ    SI
-	CMPQ    SI, BX
-	JLT     loop97
-	MOVQ    DX, SI
-	XORL    DI, DI
+	VMOVUPS Y0, walk_scratch+0(AX)(SI*1)
+	VMOVUPS Y1, walk_scratch+32(AX)(SI*1)
+	VMOVUPS Y2, walk_scratch+64(AX)(SI*1)
+	ADDQ    $+864, SI
+	ADDQ    $0x01, BX
+	CMPQ    BX, DX
+	JLT     loop108
+	MOVQ    CX, BX
+	XORL    SI, SI
+	LEAQ    walk_scratch+0(AX), DI
+	SUBQ    DI, SI
+	ANDL    $0x3f, SI
 
-loop98:
-	VMOVUPS   walk_scratch+0(AX)(DI*1), Y0
-	VMOVUPS   walk_scratch+32(AX)(DI*1), Y1
+loop109:
+	VMOVUPS   walk_scratch+0(AX)(SI*1), Y0
+	VMOVUPS   walk_scratch+32(AX)(SI*1), Y1
 	VSUBPS    Y0, Y1, Y1
-	VMOVUPS   walk_scratch+64(AX)(DI*1), Y2
+	VMOVUPS   walk_scratch+64(AX)(SI*1), Y2
 	VSUBPS    Y0, Y2, Y2
 	VROUNDPS  $0x08, Y1, Y3
 	VSUBPS    Y3, Y1, Y1
@@ -3480,33 +3711,36 @@ loop98:
 	VADDPS    Y3, Y1, Y1
 	VMULPS    x3f000000<>+0(SB), Y1, Y1
 	VADDPS    Y1, Y0, Y0
-	VMOVUPS   Y0, walk_scratch+480(AX)(DI*1)
-	VMOVUPS   Y2, walk_scratch+512(AX)(DI*1)
+	VMOVUPS   Y0, walk_scratch+480(AX)(SI*1)
+	VMOVUPS   Y2, walk_scratch+512(AX)(SI*1)
 	VADDPS    x378e9b39<>+0(SB), Y2, Y0
 	VMULPS    Y0, Y0, Y0
 	VMULPS    x419de9e6<>+0(SB), Y0, Y0
 	VMOVUPS   x3f7fff58<>+0(SB), Y1
 	VSUBPS    Y0, Y1, Y0
 	VMAXPS    x00000000<>+0(SB), Y0, Y0
-	VMULPS    walk_scratch+448(AX)(DI*1), Y0, Y0
-	VMOVUPS   Y0, walk_scratch+448(AX)(DI*1)
-	ADDQ      $+864, DI
-	INCQ      SI
-	CMPQ      SI, BX
-	JLT       loop98
-	MOVQ      DX, SI
-	XORL      DI, DI
+	VMULPS    walk_scratch+448(AX)(SI*1), Y0, Y0
+	VMOVUPS   Y0, walk_scratch+448(AX)(SI*1)
+	ADDQ      $+864, SI
+	ADDQ      $0x01, BX
+	CMPQ      BX, DX
+	JLT       loop109
+	MOVQ      CX, BX
+	XORL      SI, SI
+	LEAQ      walk_scratch+0(AX), DI
+	SUBQ      DI, SI
+	ANDL      $0x3f, SI
 
-loop99:
-	VMOVUPS      walk_scratch+640(AX)(DI*1), Y0
-	VMINPS       walk_scratch+736(AX)(DI*1), Y0, Y1
-	VMINPS       walk_scratch+832(AX)(DI*1), Y1, Y1
-	VMOVUPS      walk_scratch+480(AX)(DI*1), Y2
-	VMAXPS       walk_scratch+736(AX)(DI*1), Y0, Y0
-	VMAXPS       walk_scratch+832(AX)(DI*1), Y0, Y0
-	VMOVUPS      walk_scratch+512(AX)(DI*1), Y5
-	VMOVUPS      walk_scratch+448(AX)(DI*1), Y3
-	VMOVUPS      walk_scratch+96(AX)(DI*1), Y4
+loop110:
+	VMOVUPS      walk_scratch+640(AX)(SI*1), Y0
+	VMINPS       walk_scratch+736(AX)(SI*1), Y0, Y1
+	VMINPS       walk_scratch+832(AX)(SI*1), Y1, Y1
+	VMOVUPS      walk_scratch+480(AX)(SI*1), Y2
+	VMAXPS       walk_scratch+736(AX)(SI*1), Y0, Y0
+	VMAXPS       walk_scratch+832(AX)(SI*1), Y0, Y0
+	VMOVUPS      walk_scratch+512(AX)(SI*1), Y5
+	VMOVUPS      walk_scratch+448(AX)(SI*1), Y3
+	VMOVUPS      walk_scratch+96(AX)(SI*1), Y4
 	VADDPS       x378e9b39<>+0(SB), Y5, Y6
 	VBLENDVPS    Y1, Y3, Y4, Y5
 	VBLENDVPS    Y0, Y4, Y3, Y3
@@ -3592,43 +3826,46 @@ loop99:
 	VCVTTPS2DQ   Y3, Y4
 	VMOVUPS      xffffffff<>+0(SB), Y3
 	VPSLLVD      Y1, Y3, Y1
-	VMOVUPS      Y2, walk_scratch+480(AX)(DI*1)
+	VMOVUPS      Y2, walk_scratch+480(AX)(SI*1)
 	VANDNPS      Y1, Y0, Y0
-	VMOVUPS      Y0, walk_scratch+544(AX)(DI*1)
-	VMOVUPS      Y4, walk_scratch+512(AX)(DI*1)
-	ADDQ         $+864, DI
-	INCQ         SI
-	CMPQ         SI, BX
-	JLT          loop99
-	MOVQ         DX, SI
-	XORL         DI, DI
+	VMOVUPS      Y0, walk_scratch+544(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+512(AX)(SI*1)
+	ADDQ         $+864, SI
+	ADDQ         $0x01, BX
+	CMPQ         BX, DX
+	JLT          loop110
+	MOVQ         CX, BX
+	XORL         SI, SI
+	LEAQ         walk_scratch+0(AX), DI
+	SUBQ         DI, SI
+	ANDL         $0x3f, SI
 
-loop100:
-	MOVQ       walk_leafQueue+0(AX), R8
-	MOVL       64(R8)(SI*4), R8
-	ANDL       $0x3fffffff, R8
-	IMUL3Q     $0x00000180, R8, R8
-	ADDQ       walk_triangles+0(AX), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	PREFETCHT0 256(R8)
-	PREFETCHT0 320(R8)
-	VMOVUPS    walk_scratch+384(AX)(DI*1), Y0
+loop111:
+	MOVQ       walk_leafQueue+0(AX), DI
+	MOVL       64(DI)(BX*4), DI
+	ANDL       $0x3fffffff, DI
+	IMUL3Q     $0x00000180, DI, DI
+	ADDQ       walk_triangles+0(AX), DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	PREFETCHT0 256(DI)
+	PREFETCHT0 320(DI)
+	VMOVUPS    walk_scratch+384(AX)(SI*1), Y0
 	VANDPS     x80000000<>+0(SB), Y0, Y0
 	VMOVUPS    x3f800000<>+0(SB), Y1
 	VXORPS     Y0, Y1, Y0
-	VMOVUPS    walk_scratch+576(AX)(DI*1), Y1
-	VMOVUPS    walk_scratch+672(AX)(DI*1), Y2
+	VMOVUPS    walk_scratch+576(AX)(SI*1), Y1
+	VMOVUPS    walk_scratch+672(AX)(SI*1), Y2
 	VADDPS     Y1, Y2, Y3
 	VSUBPS     Y1, Y2, Y1
-	VMOVUPS    walk_scratch+608(AX)(DI*1), Y2
-	VMOVUPS    walk_scratch+704(AX)(DI*1), Y4
+	VMOVUPS    walk_scratch+608(AX)(SI*1), Y2
+	VMOVUPS    walk_scratch+704(AX)(SI*1), Y4
 	VADDPS     Y2, Y4, Y5
 	VSUBPS     Y2, Y4, Y2
-	VMOVUPS    walk_scratch+640(AX)(DI*1), Y4
-	VMOVUPS    walk_scratch+736(AX)(DI*1), Y6
+	VMOVUPS    walk_scratch+640(AX)(SI*1), Y4
+	VMOVUPS    walk_scratch+736(AX)(SI*1), Y6
 	VADDPS     Y4, Y6, Y7
 	VSUBPS     Y4, Y6, Y4
 	VMULPS     Y4, Y5, Y6
@@ -3648,21 +3885,21 @@ loop100:
 	VADDPS     x0da24260<>+0(SB), Y2, Y2
 	VDIVPS     Y2, Y0, Y2
 	VMULPS     Y2, Y6, Y3
-	VMOVUPS    Y3, walk_scratch+0(AX)(DI*1)
+	VMOVUPS    Y3, walk_scratch+0(AX)(SI*1)
 	VMULPS     Y2, Y4, Y3
-	VMOVUPS    Y3, walk_scratch+32(AX)(DI*1)
+	VMOVUPS    Y3, walk_scratch+32(AX)(SI*1)
 	VMULPS     Y2, Y1, Y1
-	VMOVUPS    Y1, walk_scratch+64(AX)(DI*1)
-	VMOVUPS    walk_scratch+672(AX)(DI*1), Y1
-	VMOVUPS    walk_scratch+768(AX)(DI*1), Y2
+	VMOVUPS    Y1, walk_scratch+64(AX)(SI*1)
+	VMOVUPS    walk_scratch+672(AX)(SI*1), Y1
+	VMOVUPS    walk_scratch+768(AX)(SI*1), Y2
 	VADDPS     Y1, Y2, Y3
 	VSUBPS     Y1, Y2, Y1
-	VMOVUPS    walk_scratch+704(AX)(DI*1), Y2
-	VMOVUPS    walk_scratch+800(AX)(DI*1), Y4
+	VMOVUPS    walk_scratch+704(AX)(SI*1), Y2
+	VMOVUPS    walk_scratch+800(AX)(SI*1), Y4
 	VADDPS     Y2, Y4, Y5
 	VSUBPS     Y2, Y4, Y2
-	VMOVUPS    walk_scratch+736(AX)(DI*1), Y4
-	VMOVUPS    walk_scratch+832(AX)(DI*1), Y6
+	VMOVUPS    walk_scratch+736(AX)(SI*1), Y4
+	VMOVUPS    walk_scratch+832(AX)(SI*1), Y6
 	VADDPS     Y4, Y6, Y7
 	VSUBPS     Y4, Y6, Y4
 	VMULPS     Y4, Y5, Y6
@@ -3682,21 +3919,21 @@ loop100:
 	VADDPS     x0da24260<>+0(SB), Y2, Y2
 	VDIVPS     Y2, Y0, Y2
 	VMULPS     Y2, Y6, Y3
-	VMOVUPS    Y3, walk_scratch+96(AX)(DI*1)
+	VMOVUPS    Y3, walk_scratch+96(AX)(SI*1)
 	VMULPS     Y2, Y4, Y3
-	VMOVUPS    Y3, walk_scratch+128(AX)(DI*1)
+	VMOVUPS    Y3, walk_scratch+128(AX)(SI*1)
 	VMULPS     Y2, Y1, Y1
-	VMOVUPS    Y1, walk_scratch+160(AX)(DI*1)
-	VMOVUPS    walk_scratch+768(AX)(DI*1), Y1
-	VMOVUPS    walk_scratch+576(AX)(DI*1), Y2
+	VMOVUPS    Y1, walk_scratch+160(AX)(SI*1)
+	VMOVUPS    walk_scratch+768(AX)(SI*1), Y1
+	VMOVUPS    walk_scratch+576(AX)(SI*1), Y2
 	VADDPS     Y1, Y2, Y3
 	VSUBPS     Y1, Y2, Y1
-	VMOVUPS    walk_scratch+800(AX)(DI*1), Y2
-	VMOVUPS    walk_scratch+608(AX)(DI*1), Y4
+	VMOVUPS    walk_scratch+800(AX)(SI*1), Y2
+	VMOVUPS    walk_scratch+608(AX)(SI*1), Y4
 	VADDPS     Y2, Y4, Y5
 	VSUBPS     Y2, Y4, Y2
-	VMOVUPS    walk_scratch+832(AX)(DI*1), Y4
-	VMOVUPS    walk_scratch+640(AX)(DI*1), Y6
+	VMOVUPS    walk_scratch+832(AX)(SI*1), Y4
+	VMOVUPS    walk_scratch+640(AX)(SI*1), Y6
 	VADDPS     Y4, Y6, Y7
 	VSUBPS     Y4, Y6, Y4
 	VMULPS     Y4, Y5, Y6
@@ -3716,28 +3953,31 @@ loop100:
 	VADDPS     x0da24260<>+0(SB), Y2, Y2
 	VDIVPS     Y2, Y0, Y0
 	VMULPS     Y0, Y6, Y2
-	VMOVUPS    Y2, walk_scratch+192(AX)(DI*1)
+	VMOVUPS    Y2, walk_scratch+192(AX)(SI*1)
 	VMULPS     Y0, Y4, Y2
-	VMOVUPS    Y2, walk_scratch+224(AX)(DI*1)
+	VMOVUPS    Y2, walk_scratch+224(AX)(SI*1)
 	VMULPS     Y0, Y1, Y0
-	VMOVUPS    Y0, walk_scratch+256(AX)(DI*1)
-	ADDQ       $+864, DI
-	INCQ       SI
-	CMPQ       SI, BX
-	JLT        loop100
+	VMOVUPS    Y0, walk_scratch+256(AX)(SI*1)
+	ADDQ       $+864, SI
+	ADDQ       $0x01, BX
+	CMPQ       BX, DX
+	JLT        loop111
+	XORL       BX, BX
 	XORL       SI, SI
-	XORL       DI, DI
+	LEAQ       walk_scratch+0(AX), DI
+	SUBQ       DI, SI
+	ANDL       $0x3f, SI
 
-loop101:
-	VMOVUPS      walk_scratch+384(AX)(DI*1), Y0
+loop112:
+	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x7fffffff<>+0(SB), Y0, Y0
-	VMOVUPS      walk_scratch+416(AX)(DI*1), Y1
-	VADDPS       walk_scratch+448(AX)(DI*1), Y1, Y1
+	VMOVUPS      walk_scratch+416(AX)(SI*1), Y1
+	VADDPS       walk_scratch+448(AX)(SI*1), Y1, Y1
 	VMULPS       x3456bf95<>+0(SB), Y1, Y1
 	VCMPPS       $0x1e, Y1, Y0, Y0
-	VMOVUPS      walk_scratch+480(AX)(DI*1), Y1
-	VMOVUPS      walk_scratch+512(AX)(DI*1), Y2
-	VMOVUPS      walk_scratch+544(AX)(DI*1), Y3
+	VMOVUPS      walk_scratch+480(AX)(SI*1), Y1
+	VMOVUPS      walk_scratch+512(AX)(SI*1), Y2
+	VMOVUPS      walk_scratch+544(AX)(SI*1), Y3
 	VPADDD       x00000001<>+0(SB), Y2, Y2
 	VPSUBD       Y1, Y2, Y4
 	VPCMPGTD     x00000000<>+0(SB), Y4, Y5
@@ -3749,102 +3989,103 @@ loop101:
 	VBROADCASTSS walk_surveyRow+0(AX), Y6
 	VPMULLD      Y6, Y4, Y6
 	VANDNPS      Y0, Y5, Y7
-	MOVQ         walk_survey+0(AX), R8
+	MOVQ         walk_survey+0(AX), DI
 	VPADDD       Y1, Y6, Y1
 	VXORPS       Y8, Y8, Y8
 	VMOVUPS      Y7, Y9
-	VPGATHERDD   Y9, (R8)(Y1*4), Y8
+	VPGATHERDD   Y9, (DI)(Y1*4), Y8
 	VMOVUPS      x00000001<>+0(SB), Y1
 	VPSLLVD      Y4, Y1, Y1
 	VPSUBD       Y1, Y2, Y1
 	VPADDD       Y1, Y6, Y1
 	VXORPS       Y2, Y2, Y2
 	VMOVUPS      Y7, Y4
-	VPGATHERDD   Y4, (R8)(Y1*4), Y2
+	VPGATHERDD   Y4, (DI)(Y1*4), Y2
 	VORPS        Y2, Y8, Y1
 	VORPS        Y5, Y1, Y1
 	VANDPS       Y0, Y3, Y0
 	VANDPS       Y0, Y1, Y0
-	VMOVUPS      Y0, walk_scratch+544(AX)(DI*1)
-	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    2040(R8), Y1
+	VMOVUPS      Y0, walk_scratch+544(AX)(SI*1)
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Y1
 	VPSLLD       $0x02, Y1, Y1
-	VMOVD        DI, X2
+	VMOVD        SI, X2
 	VBROADCASTSS X2, Y2
 	VPADDD       Y2, Y1, Y1
 	VPCMPEQD     x00000000<>+0(SB), Y0, Y0
 	VXORPS       xffffffff<>+0(SB), Y0, Y0
-	VMOVMSKPS    Y0, R8
-	LEAQ         ·packedLanes+0(SB), R9
-	VPMOVZXBD    (R9)(R8*8), Y0
-	VPERMPS      Y1, Y0, Y0
-	VMOVUPS      Y0, walk_jobs+0(AX)(SI*4)
-	POPCNTL      R8, R8
-	ADDQ         R8, SI
-	ADDQ         $+864, DI
-	INCQ         DX
-	CMPQ         DX, BX
-	JLT          loop101
-	MOVQ         BX, DX
-	XORL         BX, BX
-	CMPQ         BX, SI
-	JGE          done103
-
-loop102:
-	MOVL         walk_jobs+0(AX)(BX*4), DI
-	VBROADCASTSS walk_scratch+64(AX)(DI*1), Y0
-	VBROADCASTSS walk_scratch+160(AX)(DI*1), Y1
-	VBROADCASTSS walk_scratch+256(AX)(DI*1), Y2
-	VBROADCASTSS walk_scratch+352(AX)(DI*1), Y3
-	VBROADCASTSS walk_scratch+480(AX)(DI*1), Y4
-	VANDPS       xfffffff8<>+0(SB), Y4, Y4
+	VMOVMSKPS    Y0, DI
 	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    2040(R8), Y5
-	VPADDD       Y5, Y4, Y4
-	MOVL         walk_scratch+480(AX)(DI*1), R8
-	MOVL         walk_scratch+512(AX)(DI*1), R9
-	SHRL         $0x03, R8
-	SHRL         $0x03, R9
+	VPMOVZXBD    (R8)(DI*8), Y0
+	VPERMPS      Y1, Y0, Y0
+	VMOVUPS      Y0, walk_jobs+0(AX)(BX*4)
+	POPCNTL      DI, DI
+	ADDQ         DI, BX
+	ADDQ         $+864, SI
+	ADDQ         $0x01, CX
+	CMPQ         CX, DX
+	JLT          loop112
+	MOVQ         DX, CX
+	XORL         DX, DX
+	CMPQ         DX, BX
+	JGE          done114
 
-loop104:
-	MOVQ         R8, R10
-	SUBQ         walk_groups+8(AX), R10
-	CMOVQLT      R8, R10
-	IMUL3Q       $0x00000020, R10, R11
-	MOVL         (CX)(R11*1), R11
-	ANDL         walk_scratch+544(AX)(DI*1), R11
-	JEQ          skip105
-	MOVQ         walk_groups+0(AX), R12
-	IMUL3Q       $0x00000040, R10, R13
-	VBROADCASTSS walk_scratch+0(AX)(DI*1), Y5
-	VMULPS       (R12)(R13*1), Y5, Y5
-	VBROADCASTSS walk_scratch+32(AX)(DI*1), Y6
-	VMULPS       32(R12)(R13*1), Y6, Y6
+loop113:
+	MOVL         walk_jobs+0(AX)(DX*4), SI
+	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
+	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
+	VBROADCASTSS walk_scratch+256(AX)(SI*1), Y2
+	VBROADCASTSS walk_scratch+352(AX)(SI*1), Y3
+	VBROADCASTSS walk_scratch+480(AX)(SI*1), Y4
+	VANDPS       xfffffff8<>+0(SB), Y4, Y4
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Y5
+	VPADDD       Y5, Y4, Y4
+	MOVL         walk_scratch+480(AX)(SI*1), DI
+	MOVL         walk_scratch+512(AX)(SI*1), R8
+	SHRL         $0x03, DI
+	SHRL         $0x03, R8
+
+loop115:
+	MOVQ         DI, R9
+	SUBQ         walk_groups+8(AX), R9
+	CMOVQLT      DI, R9
+	XORL         R10, R10
+	MOVQ         walk_groupSurvey+0(AX), R11
+	SHLQ         $0x05, R9
+	ORL          (R11)(R9*1), R10
+	ANDL         walk_scratch+544(AX)(SI*1), R10
+	JEQ          skip116
+	MOVQ         walk_groups+0(AX), R11
+	VBROADCASTSS walk_scratch+0(AX)(SI*1), Y5
+	VMULPS       (R11)(R9*2), Y5, Y5
+	VBROADCASTSS walk_scratch+32(AX)(SI*1), Y6
+	VMULPS       32(R11)(R9*2), Y6, Y6
 	VADDPS       Y6, Y5, Y5
-	VBROADCASTSS walk_scratch+96(AX)(DI*1), Y6
-	VMULPS       (R12)(R13*1), Y6, Y6
-	VBROADCASTSS walk_scratch+128(AX)(DI*1), Y7
-	VMULPS       32(R12)(R13*1), Y7, Y7
+	VBROADCASTSS walk_scratch+96(AX)(SI*1), Y6
+	VMULPS       (R11)(R9*2), Y6, Y6
+	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y7
+	VMULPS       32(R11)(R9*2), Y7, Y7
 	VADDPS       Y7, Y6, Y6
-	VBROADCASTSS walk_scratch+192(AX)(DI*1), Y7
-	VMULPS       (R12)(R13*1), Y7, Y7
-	VBROADCASTSS walk_scratch+224(AX)(DI*1), Y8
-	VMULPS       32(R12)(R13*1), Y8, Y8
+	VBROADCASTSS walk_scratch+192(AX)(SI*1), Y7
+	VMULPS       (R11)(R9*2), Y7, Y7
+	VBROADCASTSS walk_scratch+224(AX)(SI*1), Y8
+	VMULPS       32(R11)(R9*2), Y8, Y8
 	VADDPS       Y8, Y7, Y7
-	VBROADCASTSS walk_scratch+288(AX)(DI*1), Y8
-	VMULPS       (R12)(R13*1), Y8, Y8
-	VBROADCASTSS walk_scratch+320(AX)(DI*1), Y9
-	VMULPS       32(R12)(R13*1), Y9, Y9
+	VBROADCASTSS walk_scratch+288(AX)(SI*1), Y8
+	VMULPS       (R11)(R9*2), Y8, Y8
+	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y9
+	VMULPS       32(R11)(R9*2), Y9, Y9
 	VADDPS       Y9, Y8, Y8
-	VBROADCASTSS walk_scratch+480(AX)(DI*1), Y9
+	VBROADCASTSS walk_scratch+480(AX)(SI*1), Y9
 	VPCMPGTD     Y4, Y9, Y9
-	VBROADCASTSS walk_scratch+512(AX)(DI*1), Y10
+	VBROADCASTSS walk_scratch+512(AX)(SI*1), Y10
 	VPCMPGTD     Y10, Y4, Y10
 	VORPS        Y10, Y9, Y9
 	VBLENDVPS    Y9, xff800000<>+0(SB), Y5, Y5
-	POPCNTL      R11, R12
-	CMPL         R12, $0x04
-	JLT          skip106
+	POPCNTL      R10, R11
+	CMPL         R11, $0x04
+	JLT          skip117
 	VUNPCKLPS    Y6, Y5, Y9
 	VUNPCKHPS    Y6, Y5, Y10
 	VMAXPS       Y10, Y9, Y9
@@ -3857,46 +4098,45 @@ loop104:
 	VEXTRACTF128 $0x01, Y9, X10
 	VMAXPS       X9, X10, X10
 	VMOVUPS      X10, walk_spill+0(AX)
-	XORL         R12, R12
-	MOVQ         walk_ringGroups+0(AX), R13
-	IMUL3Q       $0x00000040, walk_ringGroups+8(AX), R14
-	LEAQ         (R13)(R14*1), R14
+	XORL         R11, R11
+	MOVQ         walk_ringGroups+0(AX), R12
+	IMUL3Q       $0x00000040, walk_ringGroups+8(AX), R13
+	LEAQ         (R12)(R13*1), R13
 
-loop107:
-	SUBQ         $0x40, R14
-	SHLL         $0x08, R12
+loop118:
+	SUBQ         $0x40, R13
+	SHLL         $0x08, R11
 	VBROADCASTSS walk_spill+0(AX), Y9
-	VMULPS       ringGroup_tan+0(R14), Y0, Y10
+	VMULPS       ringGroup_tan+0(R13), Y0, Y10
 	VADDPS       Y10, Y9, Y9
 	VBROADCASTSS walk_spill+4(AX), Y10
-	VMULPS       ringGroup_tan+0(R14), Y1, Y11
+	VMULPS       ringGroup_tan+0(R13), Y1, Y11
 	VADDPS       Y11, Y10, Y10
 	VMINPS       Y10, Y9, Y9
 	VBROADCASTSS walk_spill+8(AX), Y10
-	VMULPS       ringGroup_tan+0(R14), Y2, Y11
+	VMULPS       ringGroup_tan+0(R13), Y2, Y11
 	VADDPS       Y11, Y10, Y10
 	VMINPS       Y10, Y9, Y9
-	VADDPS       ringGroup_tolerance+0(R14), Y9, Y9
-	VMOVMSKPS    Y9, R15
-	ORL          R15, R12
-	CMPQ         R14, R13
-	JNE          loop107
-	NOTL         R12
-	ANDL         R12, R11
+	VADDPS       ringGroup_tolerance+0(R13), Y9, Y9
+	VMOVMSKPS    Y9, R14
+	ORL          R14, R11
+	CMPQ         R13, R12
+	JNE          loop118
+	NOTL         R11
+	ANDL         R11, R10
 
-skip106:
-	TESTL  R11, R11
-	JEQ    skip108
-	IMUL3Q $0x00000020, R10, R10
-	IMULQ  walk_rings+8(AX), R10
-	ADDQ   walk_depth+0(AX), R10
-	MOVQ   walk_rings+0(AX), R12
+skip117:
+	TESTL R10, R10
+	JEQ   skip119
+	IMULQ walk_rings+8(AX), R9
+	ADDQ  walk_depth+0(AX), R9
+	MOVQ  walk_rings+0(AX), R11
 
-loop109:
-	TZCNTL       R11, R13
-	SHLL         $0x04, R13
-	VBROADCASTSS ring_tan+0(R12)(R13*1), Y9
-	VBROADCASTSS walk_scratch+384(AX)(DI*1), Y10
+loop120:
+	TZCNTL       R10, R12
+	SHLL         $0x04, R12
+	VBROADCASTSS ring_tan+0(R11)(R12*1), Y9
+	VBROADCASTSS walk_scratch+384(AX)(SI*1), Y10
 	VMULPS       Y9, Y3, Y11
 	VADDPS       Y11, Y8, Y11
 	VDIVPS       Y11, Y10, Y10
@@ -3908,34 +4148,34 @@ loop109:
 	VMULPS       Y9, Y2, Y9
 	VADDPS       Y9, Y7, Y9
 	VMINPS       Y9, Y11, Y9
-	VBROADCASTSS ring_tolerance+0(R12)(R13*1), Y11
+	VBROADCASTSS ring_tolerance+0(R11)(R12*1), Y11
 	VADDPS       Y11, Y9, Y9
 	VANDPS       x80000000<>+0(SB), Y9, Y9
-	VBROADCASTSS walk_scratch+448(AX)(DI*1), Y11
+	VBROADCASTSS walk_scratch+448(AX)(SI*1), Y11
 	VMAXPS       Y11, Y10, Y10
-	VBROADCASTSS ring_sec+0(R12)(R13*1), Y11
+	VBROADCASTSS ring_sec+0(R11)(R12*1), Y11
 	VMULPS       Y11, Y10, Y10
 	VORPS        Y9, Y10, Y9
-	VPMINUD      (R10)(R13*2), Y9, Y9
-	VMOVUPS      Y9, (R10)(R13*2)
-	BLSRL        R11, R11
-	JNE          loop109
+	VPMINUD      (R9)(R12*2), Y9, Y9
+	VMOVUPS      Y9, (R9)(R12*2)
+	BLSRL        R10, R10
+	JNE          loop120
 
-skip108:
-skip105:
+skip119:
+skip116:
 	VPADDD x00000008<>+0(SB), Y4, Y4
-	INCQ   R8
-	CMPQ   R8, R9
-	JLE    loop104
-	ADDQ   $0x01, BX
-	CMPQ   BX, SI
-	JLT    loop102
+	ADDQ   $0x01, DI
+	CMPQ   DI, R8
+	JLE    loop115
+	ADDQ   $0x01, DX
+	CMPQ   DX, BX
+	JLT    loop113
 
-done103:
-	CMPQ DX, walk_leafCount+0(AX)
-	JLT  loop94
+done114:
+	CMPQ CX, walk_leafCount+0(AX)
+	JLT  loop105
 
-done95:
+done106:
 	VZEROUPPER
 	RET
 
@@ -3963,12 +4203,6 @@ DATA xfffffff8<>+16(SB)/8, $0xfffffff8fffffff8
 DATA xfffffff8<>+24(SB)/8, $0xfffffff8fffffff8
 GLOBL xfffffff8<>(SB), RODATA|NOPTR, $32
 
-DATA xff800000<>+0(SB)/8, $0xff800000ff800000
-DATA xff800000<>+8(SB)/8, $0xff800000ff800000
-DATA xff800000<>+16(SB)/8, $0xff800000ff800000
-DATA xff800000<>+24(SB)/8, $0xff800000ff800000
-GLOBL xff800000<>(SB), RODATA|NOPTR, $32
-
 // func drawIdentifyingMeshAVX2(w uintptr)
 // Requires: AVX, AVX2, BMI, CMOV, MMX+, POPCNT
 TEXT ·drawIdentifyingMeshAVX2(SB), NOSPLIT, $0-8
@@ -3978,9 +4212,9 @@ TEXT ·drawIdentifyingMeshAVX2(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done111
+	JGE  done122
 
-loop110:
+loop121:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -3991,8 +4225,8 @@ loop110:
 	SUBQ         SI, DI
 	VMOVD        DI, X3
 	VBROADCASTSS X3, Y3
-	LEAQ         ·packedLanes+0(SB), DI
-	VPMOVZXBD    2040(DI), Y4
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Y4
 	VPCMPGTD     Y4, Y3, Y3
 	VMOVMSKPS    Y3, DI
 	VPSUBD       x00000001<>+0(SB), Y2, Y3
@@ -4041,22 +4275,25 @@ loop110:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop110
+	JLT          loop121
 
-done111:
+done122:
 	MOVQ BX, walk_leafCount+0(AX)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done113
+	JGE  done124
 
-loop112:
+loop123:
 	LEAQ    44(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
 	MOVQ    DX, SI
 	XORL    DI, DI
+	LEAQ    walk_scratch+0(AX), R8
+	SUBQ    R8, DI
+	ANDL    $0x3f, DI
 
-loop114:
+loop125:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         24(R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -4209,25 +4446,29 @@ loop114:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	VBROADCASTSS (R8)(SI*4), Y0
 	VPSLLD       $0x03, Y0, Y0
-	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    2040(R8), Y1
+	LEAQ         ·laneNumbers+0(SB), R8
+	VMOVUPS      (R8), Y1
+	VANDPS       x00000007<>+0(SB), Y1, Y1
 	VORPS        Y1, Y0, Y0
 	VMOVD        X0, walk_scratch+312(AX)(DI*1)
 	ADDQ         $+320, DI
-	INCQ         SI
+	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop114
+	JLT          loop125
 	XORL         SI, SI
 	XORL         DI, DI
+	LEAQ         walk_scratch+0(AX), R8
+	SUBQ         R8, DI
+	ANDL         $0x3f, DI
 
-loop115:
+loop126:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
 	VANDPS       x0000ffff<>+0(SB), Y0, Y1
 	VPSRLD       $0x10, Y0, Y0
-	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    2040(R8), Y2
+	LEAQ         ·laneNumbers+0(SB), R8
+	VMOVUPS      (R8), Y2
 	VPADDD       Y2, Y1, Y1
 	VPSLLD       $0x10, Y1, Y2
 	VMOVD        DI, X3
@@ -4249,15 +4490,15 @@ loop115:
 	POPCNTL      R8, R8
 	ADDQ         R8, SI
 	ADDQ         $+320, DI
-	INCQ         DX
+	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop115
+	JLT          loop126
 	MOVQ         BX, DX
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done117
+	JGE          done128
 
-loop116:
+loop127:
 	MOVWLZX      walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX      walk_jobs+2(AX)(BX*4), R8
 	MOVQ         R8, R9
@@ -4334,7 +4575,7 @@ loop116:
 	VBROADCASTSS ring_sec+0(R10), Y1
 	VMULPS       Y1, Y3, Y1
 	VORPS        Y0, Y1, Y0
-	VEXTRACTI128 $0x01, Y0, X1
+	VEXTRACTF128 $0x01, Y0, X1
 	VPMINUD      X0, X1, X1
 	VPSHUFD      $0x0e, X1, X2
 	VPMINUD      X2, X1, X1
@@ -4356,83 +4597,84 @@ loop116:
 	MOVL         R10, (R8)(R9*1)
 	ADDQ         $0x01, BX
 	CMPQ         BX, SI
-	JLT          loop116
+	JLT          loop127
 
-done117:
+done128:
 	CMPQ DX, CX
-	JLT  loop112
+	JLT  loop123
 
-done113:
-	IMUL3Q $0x0000000c, walk_surveyRow+0(AX), CX
-	ADDQ   walk_survey+0(AX), CX
-	XORL   DX, DX
-	CMPQ   DX, $0x10
-	JGE    done119
+done124:
+	XORL CX, CX
+	CMPQ CX, $0x10
+	JGE  done130
 
-loop118:
-	MOVQ       walk_leafQueue+0(AX), BX
-	MOVL       (BX)(DX*4), BX
-	ANDL       $0x3fffffff, BX
-	IMUL3Q     $0x00000180, BX, BX
-	ADDQ       walk_triangles+0(AX), BX
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	PREFETCHT0 128(BX)
-	PREFETCHT0 192(BX)
-	PREFETCHT0 256(BX)
-	PREFETCHT0 320(BX)
-	ADDQ       $0x01, DX
-	CMPQ       DX, $0x10
-	JLT        loop118
+loop129:
+	MOVQ       walk_leafQueue+0(AX), DX
+	MOVL       (DX)(CX*4), DX
+	ANDL       $0x3fffffff, DX
+	IMUL3Q     $0x00000180, DX, DX
+	ADDQ       walk_triangles+0(AX), DX
+	PREFETCHT0 (DX)
+	PREFETCHT0 64(DX)
+	PREFETCHT0 128(DX)
+	PREFETCHT0 192(DX)
+	PREFETCHT0 256(DX)
+	PREFETCHT0 320(DX)
+	ADDQ       $0x01, CX
+	CMPQ       CX, $0x10
+	JLT        loop129
 
-done119:
-	XORL DX, DX
-	CMPQ DX, walk_leafCount+0(AX)
-	JGE  done121
+done130:
+	XORL CX, CX
+	CMPQ CX, walk_leafCount+0(AX)
+	JGE  done132
 
-loop120:
-	LEAQ    16(DX), BX
-	CMPQ    BX, walk_leafCount+0(AX)
-	CMOVQGT walk_leafCount+0(AX), BX
-	MOVQ    DX, SI
-	XORL    DI, DI
+loop131:
+	LEAQ    16(CX), DX
+	CMPQ    DX, walk_leafCount+0(AX)
+	CMOVQGT walk_leafCount+0(AX), DX
+	MOVQ    CX, BX
+	XORL    SI, SI
+	LEAQ    walk_scratch+0(AX), DI
+	SUBQ    DI, SI
+	ANDL    $0x3f, SI
 
-loop122:
-	MOVQ         walk_leafQueue+0(AX), R8
-	MOVL         (R8)(SI*4), R8
-	ANDL         $0x3fffffff, R8
-	IMUL3Q       $0x00000180, R8, R8
-	ADDQ         walk_triangles+0(AX), R8
+loop133:
+	MOVQ         walk_leafQueue+0(AX), DI
+	MOVL         (DI)(BX*4), DI
+	ANDL         $0x3fffffff, DI
+	IMUL3Q       $0x00000180, DI, DI
+	ADDQ         walk_triangles+0(AX), DI
 	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VMOVUPS      triangleBlock_corners+0(R8), Y1
+	VMOVUPS      triangleBlock_corners+0(DI), Y1
 	VSUBPS       Y0, Y1, Y0
 	VBROADCASTSS walk_originLow+0(AX), Y1
 	VSUBPS       Y1, Y0, Y0
 	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VMOVUPS      triangleBlock_corners+32(R8), Y2
+	VMOVUPS      triangleBlock_corners+32(DI), Y2
 	VSUBPS       Y1, Y2, Y1
 	VBROADCASTSS walk_originLow+4(AX), Y2
 	VSUBPS       Y2, Y1, Y1
 	VBROADCASTSS walk_originHigh+8(AX), Y2
-	VMOVUPS      triangleBlock_corners+64(R8), Y3
+	VMOVUPS      triangleBlock_corners+64(DI), Y3
 	VSUBPS       Y2, Y3, Y2
 	VBROADCASTSS walk_originLow+8(AX), Y3
 	VSUBPS       Y3, Y2, Y2
-	VMOVUPS      triangleBlock_normal+0(R8), Y3
+	VMOVUPS      triangleBlock_normal+0(DI), Y3
 	VMULPS       Y0, Y3, Y3
-	VMOVUPS      triangleBlock_normal+32(R8), Y4
+	VMOVUPS      triangleBlock_normal+32(DI), Y4
 	VMULPS       Y1, Y4, Y4
-	VMOVUPS      triangleBlock_normal+64(R8), Y5
+	VMOVUPS      triangleBlock_normal+64(DI), Y5
 	VMULPS       Y2, Y5, Y5
 	VADDPS       Y4, Y3, Y6
 	VADDPS       Y5, Y6, Y6
-	VMOVUPS      Y6, walk_scratch+384(AX)(DI*1)
+	VMOVUPS      Y6, walk_scratch+384(AX)(SI*1)
 	VANDPS       x7fffffff<>+0(SB), Y3, Y3
 	VANDPS       x7fffffff<>+0(SB), Y4, Y4
 	VADDPS       Y4, Y3, Y3
 	VANDPS       x7fffffff<>+0(SB), Y5, Y4
 	VADDPS       Y4, Y3, Y3
-	VMOVUPS      Y3, walk_scratch+416(AX)(DI*1)
+	VMOVUPS      Y3, walk_scratch+416(AX)(SI*1)
 	VBROADCASTSS walk_rotation+0(AX), Y3
 	VMULPS       Y3, Y0, Y3
 	VBROADCASTSS walk_rotation+4(AX), Y4
@@ -4457,21 +4699,21 @@ loop122:
 	VBROADCASTSS walk_rotation+32(AX), Y1
 	VMULPS       Y1, Y2, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y3, walk_scratch+576(AX)(DI*1)
-	VMOVUPS      Y4, walk_scratch+608(AX)(DI*1)
-	VMOVUPS      Y0, walk_scratch+640(AX)(DI*1)
+	VMOVUPS      Y3, walk_scratch+576(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+608(AX)(SI*1)
+	VMOVUPS      Y0, walk_scratch+640(AX)(SI*1)
 	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VMOVUPS      triangleBlock_corners+96(R8), Y1
+	VMOVUPS      triangleBlock_corners+96(DI), Y1
 	VSUBPS       Y0, Y1, Y0
 	VBROADCASTSS walk_originLow+0(AX), Y1
 	VSUBPS       Y1, Y0, Y0
 	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VMOVUPS      triangleBlock_corners+128(R8), Y2
+	VMOVUPS      triangleBlock_corners+128(DI), Y2
 	VSUBPS       Y1, Y2, Y1
 	VBROADCASTSS walk_originLow+4(AX), Y2
 	VSUBPS       Y2, Y1, Y1
 	VBROADCASTSS walk_originHigh+8(AX), Y2
-	VMOVUPS      triangleBlock_corners+160(R8), Y3
+	VMOVUPS      triangleBlock_corners+160(DI), Y3
 	VSUBPS       Y2, Y3, Y2
 	VBROADCASTSS walk_originLow+8(AX), Y3
 	VSUBPS       Y3, Y2, Y2
@@ -4499,21 +4741,21 @@ loop122:
 	VBROADCASTSS walk_rotation+32(AX), Y1
 	VMULPS       Y1, Y2, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y3, walk_scratch+672(AX)(DI*1)
-	VMOVUPS      Y4, walk_scratch+704(AX)(DI*1)
-	VMOVUPS      Y0, walk_scratch+736(AX)(DI*1)
+	VMOVUPS      Y3, walk_scratch+672(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+704(AX)(SI*1)
+	VMOVUPS      Y0, walk_scratch+736(AX)(SI*1)
 	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VMOVUPS      triangleBlock_corners+192(R8), Y1
+	VMOVUPS      triangleBlock_corners+192(DI), Y1
 	VSUBPS       Y0, Y1, Y0
 	VBROADCASTSS walk_originLow+0(AX), Y1
 	VSUBPS       Y1, Y0, Y0
 	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VMOVUPS      triangleBlock_corners+224(R8), Y2
+	VMOVUPS      triangleBlock_corners+224(DI), Y2
 	VSUBPS       Y1, Y2, Y1
 	VBROADCASTSS walk_originLow+4(AX), Y2
 	VSUBPS       Y2, Y1, Y1
 	VBROADCASTSS walk_originHigh+8(AX), Y2
-	VMOVUPS      triangleBlock_corners+256(R8), Y3
+	VMOVUPS      triangleBlock_corners+256(DI), Y3
 	VSUBPS       Y2, Y3, Y2
 	VBROADCASTSS walk_originLow+8(AX), Y3
 	VSUBPS       Y3, Y2, Y2
@@ -4541,12 +4783,12 @@ loop122:
 	VBROADCASTSS walk_rotation+32(AX), Y1
 	VMULPS       Y1, Y2, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y3, walk_scratch+768(AX)(DI*1)
-	VMOVUPS      Y4, walk_scratch+800(AX)(DI*1)
-	VMOVUPS      Y0, walk_scratch+832(AX)(DI*1)
-	VMOVUPS      triangleBlock_normal+0(R8), Y0
-	VMOVUPS      triangleBlock_normal+32(R8), Y1
-	VMOVUPS      triangleBlock_normal+64(R8), Y2
+	VMOVUPS      Y3, walk_scratch+768(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+800(AX)(SI*1)
+	VMOVUPS      Y0, walk_scratch+832(AX)(SI*1)
+	VMOVUPS      triangleBlock_normal+0(DI), Y0
+	VMOVUPS      triangleBlock_normal+32(DI), Y1
+	VMOVUPS      triangleBlock_normal+64(DI), Y2
 	VBROADCASTSS walk_rotation+0(AX), Y3
 	VMULPS       Y3, Y0, Y3
 	VBROADCASTSS walk_rotation+4(AX), Y4
@@ -4571,49 +4813,52 @@ loop122:
 	VBROADCASTSS walk_rotation+32(AX), Y1
 	VMULPS       Y1, Y2, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y3, walk_scratch+288(AX)(DI*1)
-	VMOVUPS      Y4, walk_scratch+320(AX)(DI*1)
-	VMOVUPS      Y0, walk_scratch+352(AX)(DI*1)
-	ADDQ         $+864, DI
-	INCQ         SI
-	CMPQ         SI, BX
-	JLT          loop122
-	MOVQ         DX, SI
-	XORL         DI, DI
+	VMOVUPS      Y3, walk_scratch+288(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+320(AX)(SI*1)
+	VMOVUPS      Y0, walk_scratch+352(AX)(SI*1)
+	ADDQ         $+864, SI
+	ADDQ         $0x01, BX
+	CMPQ         BX, DX
+	JLT          loop133
+	MOVQ         CX, BX
+	XORL         SI, SI
+	LEAQ         walk_scratch+0(AX), DI
+	SUBQ         DI, SI
+	ANDL         $0x3f, SI
 
-loop123:
-	VMOVUPS walk_scratch+576(AX)(DI*1), Y0
-	VMOVUPS walk_scratch+608(AX)(DI*1), Y1
+loop134:
+	VMOVUPS walk_scratch+576(AX)(SI*1), Y0
+	VMOVUPS walk_scratch+608(AX)(SI*1), Y1
 	VMULPS  Y0, Y0, Y0
 	VMULPS  Y1, Y1, Y1
 	VADDPS  Y1, Y0, Y0
-	VMOVUPS walk_scratch+672(AX)(DI*1), Y1
-	VMOVUPS walk_scratch+704(AX)(DI*1), Y2
+	VMOVUPS walk_scratch+672(AX)(SI*1), Y1
+	VMOVUPS walk_scratch+704(AX)(SI*1), Y2
 	VMULPS  Y1, Y1, Y1
 	VMULPS  Y2, Y2, Y2
 	VADDPS  Y2, Y1, Y1
-	VMOVUPS walk_scratch+768(AX)(DI*1), Y2
-	VMOVUPS walk_scratch+800(AX)(DI*1), Y3
+	VMOVUPS walk_scratch+768(AX)(SI*1), Y2
+	VMOVUPS walk_scratch+800(AX)(SI*1), Y3
 	VMULPS  Y2, Y2, Y2
 	VMULPS  Y3, Y3, Y3
 	VADDPS  Y3, Y2, Y2
 	VMINPS  Y1, Y0, Y3
 	VMINPS  Y2, Y3, Y3
 	VSQRTPS Y3, Y3
-	VMOVUPS Y3, walk_scratch+448(AX)(DI*1)
+	VMOVUPS Y3, walk_scratch+448(AX)(SI*1)
 	VMAXPS  Y1, Y0, Y0
 	VMAXPS  Y2, Y0, Y0
 	VSQRTPS Y0, Y0
-	VMOVUPS Y0, walk_scratch+96(AX)(DI*1)
-	VMOVUPS walk_scratch+608(AX)(DI*1), Y0
-	VMOVUPS walk_scratch+704(AX)(DI*1), Y2
-	VMOVUPS walk_scratch+800(AX)(DI*1), Y1
+	VMOVUPS Y0, walk_scratch+96(AX)(SI*1)
+	VMOVUPS walk_scratch+608(AX)(SI*1), Y0
+	VMOVUPS walk_scratch+704(AX)(SI*1), Y2
+	VMOVUPS walk_scratch+800(AX)(SI*1), Y1
 	VANDPS  x7fffffff<>+0(SB), Y0, Y0
 	VANDPS  x7fffffff<>+0(SB), Y2, Y3
 	VANDPS  x7fffffff<>+0(SB), Y1, Y6
-	VMOVUPS walk_scratch+576(AX)(DI*1), Y1
-	VMOVUPS walk_scratch+672(AX)(DI*1), Y4
-	VMOVUPS walk_scratch+768(AX)(DI*1), Y2
+	VMOVUPS walk_scratch+576(AX)(SI*1), Y1
+	VMOVUPS walk_scratch+672(AX)(SI*1), Y4
+	VMOVUPS walk_scratch+768(AX)(SI*1), Y2
 	VANDPS  x7fffffff<>+0(SB), Y1, Y1
 	VANDPS  x7fffffff<>+0(SB), Y4, Y4
 	VANDPS  x7fffffff<>+0(SB), Y2, Y7
@@ -4662,9 +4907,9 @@ loop123:
 	VSUBPS  Y0, Y2, Y0
 	VSUBPS  Y1, Y3, Y1
 	VSUBPS  Y4, Y5, Y7
-	VMOVUPS walk_scratch+576(AX)(DI*1), Y4
-	VMOVUPS walk_scratch+672(AX)(DI*1), Y6
-	VMOVUPS walk_scratch+768(AX)(DI*1), Y8
+	VMOVUPS walk_scratch+576(AX)(SI*1), Y4
+	VMOVUPS walk_scratch+672(AX)(SI*1), Y6
+	VMOVUPS walk_scratch+768(AX)(SI*1), Y8
 	VANDPS  x80000000<>+0(SB), Y4, Y4
 	VANDPS  x80000000<>+0(SB), Y6, Y6
 	VANDPS  x80000000<>+0(SB), Y8, Y8
@@ -4674,30 +4919,33 @@ loop123:
 	VSUBPS  Y0, Y2, Y0
 	VSUBPS  Y1, Y3, Y1
 	VSUBPS  Y4, Y5, Y4
-	VMOVUPS walk_scratch+608(AX)(DI*1), Y2
-	VMOVUPS walk_scratch+704(AX)(DI*1), Y3
-	VMOVUPS walk_scratch+800(AX)(DI*1), Y5
+	VMOVUPS walk_scratch+608(AX)(SI*1), Y2
+	VMOVUPS walk_scratch+704(AX)(SI*1), Y3
+	VMOVUPS walk_scratch+800(AX)(SI*1), Y5
 	VANDPS  x80000000<>+0(SB), Y2, Y2
 	VANDPS  x80000000<>+0(SB), Y3, Y3
 	VANDPS  x80000000<>+0(SB), Y5, Y5
 	VXORPS  Y2, Y0, Y0
 	VXORPS  Y3, Y1, Y1
 	VXORPS  Y5, Y4, Y2
-	VMOVUPS Y0, walk_scratch+0(AX)(DI*1)
-	VMOVUPS Y1, walk_scratch+32(AX)(DI*1)
-	VMOVUPS Y2, walk_scratch+64(AX)(DI*1)
-	ADDQ    $+864, DI
-	INCQ    SI
-	CMPQ    SI, BX
-	JLT     loop123
-	MOVQ    DX, SI
-	XORL    DI, DI
+	VMOVUPS Y0, walk_scratch+0(AX)(SI*1)
+	VMOVUPS Y1, walk_scratch+32(AX)(SI*1)
+	VMOVUPS Y2, walk_scratch+64(AX)(SI*1)
+	ADDQ    $+864, SI
+	ADDQ    $0x01, BX
+	CMPQ    BX, DX
+	JLT     loop134
+	MOVQ    CX, BX
+	XORL    SI, SI
+	LEAQ    walk_scratch+0(AX), DI
+	SUBQ    DI, SI
+	ANDL    $0x3f, SI
 
-loop124:
-	VMOVUPS   walk_scratch+0(AX)(DI*1), Y0
-	VMOVUPS   walk_scratch+32(AX)(DI*1), Y1
+loop135:
+	VMOVUPS   walk_scratch+0(AX)(SI*1), Y0
+	VMOVUPS   walk_scratch+32(AX)(SI*1), Y1
 	VSUBPS    Y0, Y1, Y1
-	VMOVUPS   walk_scratch+64(AX)(DI*1), Y2
+	VMOVUPS   walk_scratch+64(AX)(SI*1), Y2
 	VSUBPS    Y0, Y2, Y2
 	VROUNDPS  $0x08, Y1, Y3
 	VSUBPS    Y3, Y1, Y1
@@ -4714,33 +4962,36 @@ loop124:
 	VADDPS    Y3, Y1, Y1
 	VMULPS    x3f000000<>+0(SB), Y1, Y1
 	VADDPS    Y1, Y0, Y0
-	VMOVUPS   Y0, walk_scratch+480(AX)(DI*1)
-	VMOVUPS   Y2, walk_scratch+512(AX)(DI*1)
+	VMOVUPS   Y0, walk_scratch+480(AX)(SI*1)
+	VMOVUPS   Y2, walk_scratch+512(AX)(SI*1)
 	VADDPS    x378e9b39<>+0(SB), Y2, Y0
 	VMULPS    Y0, Y0, Y0
 	VMULPS    x419de9e6<>+0(SB), Y0, Y0
 	VMOVUPS   x3f7fff58<>+0(SB), Y1
 	VSUBPS    Y0, Y1, Y0
 	VMAXPS    x00000000<>+0(SB), Y0, Y0
-	VMULPS    walk_scratch+448(AX)(DI*1), Y0, Y0
-	VMOVUPS   Y0, walk_scratch+448(AX)(DI*1)
-	ADDQ      $+864, DI
-	INCQ      SI
-	CMPQ      SI, BX
-	JLT       loop124
-	MOVQ      DX, SI
-	XORL      DI, DI
+	VMULPS    walk_scratch+448(AX)(SI*1), Y0, Y0
+	VMOVUPS   Y0, walk_scratch+448(AX)(SI*1)
+	ADDQ      $+864, SI
+	ADDQ      $0x01, BX
+	CMPQ      BX, DX
+	JLT       loop135
+	MOVQ      CX, BX
+	XORL      SI, SI
+	LEAQ      walk_scratch+0(AX), DI
+	SUBQ      DI, SI
+	ANDL      $0x3f, SI
 
-loop125:
-	VMOVUPS      walk_scratch+640(AX)(DI*1), Y0
-	VMINPS       walk_scratch+736(AX)(DI*1), Y0, Y1
-	VMINPS       walk_scratch+832(AX)(DI*1), Y1, Y1
-	VMOVUPS      walk_scratch+480(AX)(DI*1), Y2
-	VMAXPS       walk_scratch+736(AX)(DI*1), Y0, Y0
-	VMAXPS       walk_scratch+832(AX)(DI*1), Y0, Y0
-	VMOVUPS      walk_scratch+512(AX)(DI*1), Y5
-	VMOVUPS      walk_scratch+448(AX)(DI*1), Y3
-	VMOVUPS      walk_scratch+96(AX)(DI*1), Y4
+loop136:
+	VMOVUPS      walk_scratch+640(AX)(SI*1), Y0
+	VMINPS       walk_scratch+736(AX)(SI*1), Y0, Y1
+	VMINPS       walk_scratch+832(AX)(SI*1), Y1, Y1
+	VMOVUPS      walk_scratch+480(AX)(SI*1), Y2
+	VMAXPS       walk_scratch+736(AX)(SI*1), Y0, Y0
+	VMAXPS       walk_scratch+832(AX)(SI*1), Y0, Y0
+	VMOVUPS      walk_scratch+512(AX)(SI*1), Y5
+	VMOVUPS      walk_scratch+448(AX)(SI*1), Y3
+	VMOVUPS      walk_scratch+96(AX)(SI*1), Y4
 	VADDPS       x378e9b39<>+0(SB), Y5, Y6
 	VBLENDVPS    Y1, Y3, Y4, Y5
 	VBLENDVPS    Y0, Y4, Y3, Y3
@@ -4826,43 +5077,46 @@ loop125:
 	VCVTTPS2DQ   Y3, Y4
 	VMOVUPS      xffffffff<>+0(SB), Y3
 	VPSLLVD      Y1, Y3, Y1
-	VMOVUPS      Y2, walk_scratch+480(AX)(DI*1)
+	VMOVUPS      Y2, walk_scratch+480(AX)(SI*1)
 	VANDNPS      Y1, Y0, Y0
-	VMOVUPS      Y0, walk_scratch+544(AX)(DI*1)
-	VMOVUPS      Y4, walk_scratch+512(AX)(DI*1)
-	ADDQ         $+864, DI
-	INCQ         SI
-	CMPQ         SI, BX
-	JLT          loop125
-	MOVQ         DX, SI
-	XORL         DI, DI
+	VMOVUPS      Y0, walk_scratch+544(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+512(AX)(SI*1)
+	ADDQ         $+864, SI
+	ADDQ         $0x01, BX
+	CMPQ         BX, DX
+	JLT          loop136
+	MOVQ         CX, BX
+	XORL         SI, SI
+	LEAQ         walk_scratch+0(AX), DI
+	SUBQ         DI, SI
+	ANDL         $0x3f, SI
 
-loop126:
-	MOVQ       walk_leafQueue+0(AX), R8
-	MOVL       64(R8)(SI*4), R8
-	ANDL       $0x3fffffff, R8
-	IMUL3Q     $0x00000180, R8, R8
-	ADDQ       walk_triangles+0(AX), R8
-	PREFETCHT0 (R8)
-	PREFETCHT0 64(R8)
-	PREFETCHT0 128(R8)
-	PREFETCHT0 192(R8)
-	PREFETCHT0 256(R8)
-	PREFETCHT0 320(R8)
-	VMOVUPS    walk_scratch+384(AX)(DI*1), Y0
+loop137:
+	MOVQ       walk_leafQueue+0(AX), DI
+	MOVL       64(DI)(BX*4), DI
+	ANDL       $0x3fffffff, DI
+	IMUL3Q     $0x00000180, DI, DI
+	ADDQ       walk_triangles+0(AX), DI
+	PREFETCHT0 (DI)
+	PREFETCHT0 64(DI)
+	PREFETCHT0 128(DI)
+	PREFETCHT0 192(DI)
+	PREFETCHT0 256(DI)
+	PREFETCHT0 320(DI)
+	VMOVUPS    walk_scratch+384(AX)(SI*1), Y0
 	VANDPS     x80000000<>+0(SB), Y0, Y0
 	VMOVUPS    x3f800000<>+0(SB), Y1
 	VXORPS     Y0, Y1, Y0
-	VMOVUPS    walk_scratch+576(AX)(DI*1), Y1
-	VMOVUPS    walk_scratch+672(AX)(DI*1), Y2
+	VMOVUPS    walk_scratch+576(AX)(SI*1), Y1
+	VMOVUPS    walk_scratch+672(AX)(SI*1), Y2
 	VADDPS     Y1, Y2, Y3
 	VSUBPS     Y1, Y2, Y1
-	VMOVUPS    walk_scratch+608(AX)(DI*1), Y2
-	VMOVUPS    walk_scratch+704(AX)(DI*1), Y4
+	VMOVUPS    walk_scratch+608(AX)(SI*1), Y2
+	VMOVUPS    walk_scratch+704(AX)(SI*1), Y4
 	VADDPS     Y2, Y4, Y5
 	VSUBPS     Y2, Y4, Y2
-	VMOVUPS    walk_scratch+640(AX)(DI*1), Y4
-	VMOVUPS    walk_scratch+736(AX)(DI*1), Y6
+	VMOVUPS    walk_scratch+640(AX)(SI*1), Y4
+	VMOVUPS    walk_scratch+736(AX)(SI*1), Y6
 	VADDPS     Y4, Y6, Y7
 	VSUBPS     Y4, Y6, Y4
 	VMULPS     Y4, Y5, Y6
@@ -4882,21 +5136,21 @@ loop126:
 	VADDPS     x0da24260<>+0(SB), Y2, Y2
 	VDIVPS     Y2, Y0, Y2
 	VMULPS     Y2, Y6, Y3
-	VMOVUPS    Y3, walk_scratch+0(AX)(DI*1)
+	VMOVUPS    Y3, walk_scratch+0(AX)(SI*1)
 	VMULPS     Y2, Y4, Y3
-	VMOVUPS    Y3, walk_scratch+32(AX)(DI*1)
+	VMOVUPS    Y3, walk_scratch+32(AX)(SI*1)
 	VMULPS     Y2, Y1, Y1
-	VMOVUPS    Y1, walk_scratch+64(AX)(DI*1)
-	VMOVUPS    walk_scratch+672(AX)(DI*1), Y1
-	VMOVUPS    walk_scratch+768(AX)(DI*1), Y2
+	VMOVUPS    Y1, walk_scratch+64(AX)(SI*1)
+	VMOVUPS    walk_scratch+672(AX)(SI*1), Y1
+	VMOVUPS    walk_scratch+768(AX)(SI*1), Y2
 	VADDPS     Y1, Y2, Y3
 	VSUBPS     Y1, Y2, Y1
-	VMOVUPS    walk_scratch+704(AX)(DI*1), Y2
-	VMOVUPS    walk_scratch+800(AX)(DI*1), Y4
+	VMOVUPS    walk_scratch+704(AX)(SI*1), Y2
+	VMOVUPS    walk_scratch+800(AX)(SI*1), Y4
 	VADDPS     Y2, Y4, Y5
 	VSUBPS     Y2, Y4, Y2
-	VMOVUPS    walk_scratch+736(AX)(DI*1), Y4
-	VMOVUPS    walk_scratch+832(AX)(DI*1), Y6
+	VMOVUPS    walk_scratch+736(AX)(SI*1), Y4
+	VMOVUPS    walk_scratch+832(AX)(SI*1), Y6
 	VADDPS     Y4, Y6, Y7
 	VSUBPS     Y4, Y6, Y4
 	VMULPS     Y4, Y5, Y6
@@ -4916,21 +5170,21 @@ loop126:
 	VADDPS     x0da24260<>+0(SB), Y2, Y2
 	VDIVPS     Y2, Y0, Y2
 	VMULPS     Y2, Y6, Y3
-	VMOVUPS    Y3, walk_scratch+96(AX)(DI*1)
+	VMOVUPS    Y3, walk_scratch+96(AX)(SI*1)
 	VMULPS     Y2, Y4, Y3
-	VMOVUPS    Y3, walk_scratch+128(AX)(DI*1)
+	VMOVUPS    Y3, walk_scratch+128(AX)(SI*1)
 	VMULPS     Y2, Y1, Y1
-	VMOVUPS    Y1, walk_scratch+160(AX)(DI*1)
-	VMOVUPS    walk_scratch+768(AX)(DI*1), Y1
-	VMOVUPS    walk_scratch+576(AX)(DI*1), Y2
+	VMOVUPS    Y1, walk_scratch+160(AX)(SI*1)
+	VMOVUPS    walk_scratch+768(AX)(SI*1), Y1
+	VMOVUPS    walk_scratch+576(AX)(SI*1), Y2
 	VADDPS     Y1, Y2, Y3
 	VSUBPS     Y1, Y2, Y1
-	VMOVUPS    walk_scratch+800(AX)(DI*1), Y2
-	VMOVUPS    walk_scratch+608(AX)(DI*1), Y4
+	VMOVUPS    walk_scratch+800(AX)(SI*1), Y2
+	VMOVUPS    walk_scratch+608(AX)(SI*1), Y4
 	VADDPS     Y2, Y4, Y5
 	VSUBPS     Y2, Y4, Y2
-	VMOVUPS    walk_scratch+832(AX)(DI*1), Y4
-	VMOVUPS    walk_scratch+640(AX)(DI*1), Y6
+	VMOVUPS    walk_scratch+832(AX)(SI*1), Y4
+	VMOVUPS    walk_scratch+640(AX)(SI*1), Y6
 	VADDPS     Y4, Y6, Y7
 	VSUBPS     Y4, Y6, Y4
 	VMULPS     Y4, Y5, Y6
@@ -4950,43 +5204,50 @@ loop126:
 	VADDPS     x0da24260<>+0(SB), Y2, Y2
 	VDIVPS     Y2, Y0, Y0
 	VMULPS     Y0, Y6, Y2
-	VMOVUPS    Y2, walk_scratch+192(AX)(DI*1)
+	VMOVUPS    Y2, walk_scratch+192(AX)(SI*1)
 	VMULPS     Y0, Y4, Y2
-	VMOVUPS    Y2, walk_scratch+224(AX)(DI*1)
+	VMOVUPS    Y2, walk_scratch+224(AX)(SI*1)
 	VMULPS     Y0, Y1, Y0
-	VMOVUPS    Y0, walk_scratch+256(AX)(DI*1)
-	ADDQ       $+864, DI
-	INCQ       SI
-	CMPQ       SI, BX
-	JLT        loop126
-	MOVQ       DX, SI
-	XORL       DI, DI
+	VMOVUPS    Y0, walk_scratch+256(AX)(SI*1)
+	ADDQ       $+864, SI
+	ADDQ       $0x01, BX
+	CMPQ       BX, DX
+	JLT        loop137
+	MOVQ       CX, BX
+	XORL       SI, SI
+	LEAQ       walk_scratch+0(AX), DI
+	SUBQ       DI, SI
+	ANDL       $0x3f, SI
 
-loop127:
-	MOVQ         walk_leafQueue+0(AX), R8
-	VBROADCASTSS (R8)(SI*4), Y0
+loop138:
+	MOVQ         walk_leafQueue+0(AX), DI
+	VBROADCASTSS (DI)(BX*4), Y0
 	VPSLLD       $0x03, Y0, Y0
-	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    2040(R8), Y1
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Y1
+	VANDPS       x00000007<>+0(SB), Y1, Y1
 	VORPS        Y1, Y0, Y0
-	VMOVUPS      Y0, walk_scratch+576(AX)(DI*1)
-	ADDQ         $+864, DI
-	INCQ         SI
-	CMPQ         SI, BX
-	JLT          loop127
+	VMOVUPS      Y0, walk_scratch+576(AX)(SI*1)
+	ADDQ         $+864, SI
+	ADDQ         $0x01, BX
+	CMPQ         BX, DX
+	JLT          loop138
+	XORL         BX, BX
 	XORL         SI, SI
-	XORL         DI, DI
+	LEAQ         walk_scratch+0(AX), DI
+	SUBQ         DI, SI
+	ANDL         $0x3f, SI
 
-loop128:
-	VMOVUPS      walk_scratch+384(AX)(DI*1), Y0
+loop139:
+	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x7fffffff<>+0(SB), Y0, Y0
-	VMOVUPS      walk_scratch+416(AX)(DI*1), Y1
-	VADDPS       walk_scratch+448(AX)(DI*1), Y1, Y1
+	VMOVUPS      walk_scratch+416(AX)(SI*1), Y1
+	VADDPS       walk_scratch+448(AX)(SI*1), Y1, Y1
 	VMULPS       x3456bf95<>+0(SB), Y1, Y1
 	VCMPPS       $0x1e, Y1, Y0, Y0
-	VMOVUPS      walk_scratch+480(AX)(DI*1), Y1
-	VMOVUPS      walk_scratch+512(AX)(DI*1), Y2
-	VMOVUPS      walk_scratch+544(AX)(DI*1), Y3
+	VMOVUPS      walk_scratch+480(AX)(SI*1), Y1
+	VMOVUPS      walk_scratch+512(AX)(SI*1), Y2
+	VMOVUPS      walk_scratch+544(AX)(SI*1), Y3
 	VPADDD       x00000001<>+0(SB), Y2, Y2
 	VPSUBD       Y1, Y2, Y4
 	VPCMPGTD     x00000000<>+0(SB), Y4, Y5
@@ -4998,102 +5259,103 @@ loop128:
 	VBROADCASTSS walk_surveyRow+0(AX), Y6
 	VPMULLD      Y6, Y4, Y6
 	VANDNPS      Y0, Y5, Y7
-	MOVQ         walk_survey+0(AX), R8
+	MOVQ         walk_survey+0(AX), DI
 	VPADDD       Y1, Y6, Y1
 	VXORPS       Y8, Y8, Y8
 	VMOVUPS      Y7, Y9
-	VPGATHERDD   Y9, (R8)(Y1*4), Y8
+	VPGATHERDD   Y9, (DI)(Y1*4), Y8
 	VMOVUPS      x00000001<>+0(SB), Y1
 	VPSLLVD      Y4, Y1, Y1
 	VPSUBD       Y1, Y2, Y1
 	VPADDD       Y1, Y6, Y1
 	VXORPS       Y2, Y2, Y2
 	VMOVUPS      Y7, Y4
-	VPGATHERDD   Y4, (R8)(Y1*4), Y2
+	VPGATHERDD   Y4, (DI)(Y1*4), Y2
 	VORPS        Y2, Y8, Y1
 	VORPS        Y5, Y1, Y1
 	VANDPS       Y0, Y3, Y0
 	VANDPS       Y0, Y1, Y0
-	VMOVUPS      Y0, walk_scratch+544(AX)(DI*1)
-	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    2040(R8), Y1
+	VMOVUPS      Y0, walk_scratch+544(AX)(SI*1)
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Y1
 	VPSLLD       $0x02, Y1, Y1
-	VMOVD        DI, X2
+	VMOVD        SI, X2
 	VBROADCASTSS X2, Y2
 	VPADDD       Y2, Y1, Y1
 	VPCMPEQD     x00000000<>+0(SB), Y0, Y0
 	VXORPS       xffffffff<>+0(SB), Y0, Y0
-	VMOVMSKPS    Y0, R8
-	LEAQ         ·packedLanes+0(SB), R9
-	VPMOVZXBD    (R9)(R8*8), Y0
-	VPERMPS      Y1, Y0, Y0
-	VMOVUPS      Y0, walk_jobs+0(AX)(SI*4)
-	POPCNTL      R8, R8
-	ADDQ         R8, SI
-	ADDQ         $+864, DI
-	INCQ         DX
-	CMPQ         DX, BX
-	JLT          loop128
-	MOVQ         BX, DX
-	XORL         BX, BX
-	CMPQ         BX, SI
-	JGE          done130
-
-loop129:
-	MOVL         walk_jobs+0(AX)(BX*4), DI
-	VBROADCASTSS walk_scratch+64(AX)(DI*1), Y0
-	VBROADCASTSS walk_scratch+160(AX)(DI*1), Y1
-	VBROADCASTSS walk_scratch+256(AX)(DI*1), Y2
-	VBROADCASTSS walk_scratch+352(AX)(DI*1), Y3
-	VBROADCASTSS walk_scratch+480(AX)(DI*1), Y4
-	VANDPS       xfffffff8<>+0(SB), Y4, Y4
+	VMOVMSKPS    Y0, DI
 	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    2040(R8), Y5
-	VPADDD       Y5, Y4, Y4
-	MOVL         walk_scratch+480(AX)(DI*1), R8
-	MOVL         walk_scratch+512(AX)(DI*1), R9
-	SHRL         $0x03, R8
-	SHRL         $0x03, R9
+	VPMOVZXBD    (R8)(DI*8), Y0
+	VPERMPS      Y1, Y0, Y0
+	VMOVUPS      Y0, walk_jobs+0(AX)(BX*4)
+	POPCNTL      DI, DI
+	ADDQ         DI, BX
+	ADDQ         $+864, SI
+	ADDQ         $0x01, CX
+	CMPQ         CX, DX
+	JLT          loop139
+	MOVQ         DX, CX
+	XORL         DX, DX
+	CMPQ         DX, BX
+	JGE          done141
 
-loop131:
-	MOVQ         R8, R10
-	SUBQ         walk_groups+8(AX), R10
-	CMOVQLT      R8, R10
-	IMUL3Q       $0x00000020, R10, R11
-	MOVL         (CX)(R11*1), R11
-	ANDL         walk_scratch+544(AX)(DI*1), R11
-	JEQ          skip132
-	MOVQ         walk_groups+0(AX), R12
-	IMUL3Q       $0x00000040, R10, R13
-	VBROADCASTSS walk_scratch+0(AX)(DI*1), Y5
-	VMULPS       (R12)(R13*1), Y5, Y5
-	VBROADCASTSS walk_scratch+32(AX)(DI*1), Y6
-	VMULPS       32(R12)(R13*1), Y6, Y6
+loop140:
+	MOVL         walk_jobs+0(AX)(DX*4), SI
+	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
+	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
+	VBROADCASTSS walk_scratch+256(AX)(SI*1), Y2
+	VBROADCASTSS walk_scratch+352(AX)(SI*1), Y3
+	VBROADCASTSS walk_scratch+480(AX)(SI*1), Y4
+	VANDPS       xfffffff8<>+0(SB), Y4, Y4
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Y5
+	VPADDD       Y5, Y4, Y4
+	MOVL         walk_scratch+480(AX)(SI*1), DI
+	MOVL         walk_scratch+512(AX)(SI*1), R8
+	SHRL         $0x03, DI
+	SHRL         $0x03, R8
+
+loop142:
+	MOVQ         DI, R9
+	SUBQ         walk_groups+8(AX), R9
+	CMOVQLT      DI, R9
+	XORL         R10, R10
+	MOVQ         walk_groupSurvey+0(AX), R11
+	SHLQ         $0x05, R9
+	ORL          (R11)(R9*1), R10
+	ANDL         walk_scratch+544(AX)(SI*1), R10
+	JEQ          skip143
+	MOVQ         walk_groups+0(AX), R11
+	VBROADCASTSS walk_scratch+0(AX)(SI*1), Y5
+	VMULPS       (R11)(R9*2), Y5, Y5
+	VBROADCASTSS walk_scratch+32(AX)(SI*1), Y6
+	VMULPS       32(R11)(R9*2), Y6, Y6
 	VADDPS       Y6, Y5, Y5
-	VBROADCASTSS walk_scratch+96(AX)(DI*1), Y6
-	VMULPS       (R12)(R13*1), Y6, Y6
-	VBROADCASTSS walk_scratch+128(AX)(DI*1), Y7
-	VMULPS       32(R12)(R13*1), Y7, Y7
+	VBROADCASTSS walk_scratch+96(AX)(SI*1), Y6
+	VMULPS       (R11)(R9*2), Y6, Y6
+	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y7
+	VMULPS       32(R11)(R9*2), Y7, Y7
 	VADDPS       Y7, Y6, Y6
-	VBROADCASTSS walk_scratch+192(AX)(DI*1), Y7
-	VMULPS       (R12)(R13*1), Y7, Y7
-	VBROADCASTSS walk_scratch+224(AX)(DI*1), Y8
-	VMULPS       32(R12)(R13*1), Y8, Y8
+	VBROADCASTSS walk_scratch+192(AX)(SI*1), Y7
+	VMULPS       (R11)(R9*2), Y7, Y7
+	VBROADCASTSS walk_scratch+224(AX)(SI*1), Y8
+	VMULPS       32(R11)(R9*2), Y8, Y8
 	VADDPS       Y8, Y7, Y7
-	VBROADCASTSS walk_scratch+288(AX)(DI*1), Y8
-	VMULPS       (R12)(R13*1), Y8, Y8
-	VBROADCASTSS walk_scratch+320(AX)(DI*1), Y9
-	VMULPS       32(R12)(R13*1), Y9, Y9
+	VBROADCASTSS walk_scratch+288(AX)(SI*1), Y8
+	VMULPS       (R11)(R9*2), Y8, Y8
+	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y9
+	VMULPS       32(R11)(R9*2), Y9, Y9
 	VADDPS       Y9, Y8, Y8
-	VBROADCASTSS walk_scratch+480(AX)(DI*1), Y9
+	VBROADCASTSS walk_scratch+480(AX)(SI*1), Y9
 	VPCMPGTD     Y4, Y9, Y9
-	VBROADCASTSS walk_scratch+512(AX)(DI*1), Y10
+	VBROADCASTSS walk_scratch+512(AX)(SI*1), Y10
 	VPCMPGTD     Y10, Y4, Y10
 	VORPS        Y10, Y9, Y9
 	VBLENDVPS    Y9, xff800000<>+0(SB), Y5, Y5
-	POPCNTL      R11, R12
-	CMPL         R12, $0x04
-	JLT          skip133
+	POPCNTL      R10, R11
+	CMPL         R11, $0x04
+	JLT          skip144
 	VUNPCKLPS    Y6, Y5, Y9
 	VUNPCKHPS    Y6, Y5, Y10
 	VMAXPS       Y10, Y9, Y9
@@ -5106,49 +5368,45 @@ loop131:
 	VEXTRACTF128 $0x01, Y9, X10
 	VMAXPS       X9, X10, X10
 	VMOVUPS      X10, walk_spill+0(AX)
-	XORL         R12, R12
-	MOVQ         walk_ringGroups+0(AX), R13
-	IMUL3Q       $0x00000040, walk_ringGroups+8(AX), R14
-	LEAQ         (R13)(R14*1), R14
+	XORL         R11, R11
+	MOVQ         walk_ringGroups+0(AX), R12
+	IMUL3Q       $0x00000040, walk_ringGroups+8(AX), R13
+	LEAQ         (R12)(R13*1), R13
 
-loop134:
-	SUBQ         $0x40, R14
-	SHLL         $0x08, R12
+loop145:
+	SUBQ         $0x40, R13
+	SHLL         $0x08, R11
 	VBROADCASTSS walk_spill+0(AX), Y9
-	VMULPS       ringGroup_tan+0(R14), Y0, Y10
+	VMULPS       ringGroup_tan+0(R13), Y0, Y10
 	VADDPS       Y10, Y9, Y9
 	VBROADCASTSS walk_spill+4(AX), Y10
-	VMULPS       ringGroup_tan+0(R14), Y1, Y11
+	VMULPS       ringGroup_tan+0(R13), Y1, Y11
 	VADDPS       Y11, Y10, Y10
 	VMINPS       Y10, Y9, Y9
 	VBROADCASTSS walk_spill+8(AX), Y10
-	VMULPS       ringGroup_tan+0(R14), Y2, Y11
+	VMULPS       ringGroup_tan+0(R13), Y2, Y11
 	VADDPS       Y11, Y10, Y10
 	VMINPS       Y10, Y9, Y9
-	VADDPS       ringGroup_tolerance+0(R14), Y9, Y9
-	VMOVMSKPS    Y9, R15
-	ORL          R15, R12
-	CMPQ         R14, R13
-	JNE          loop134
-	NOTL         R12
-	ANDL         R12, R11
+	VADDPS       ringGroup_tolerance+0(R13), Y9, Y9
+	VMOVMSKPS    Y9, R14
+	ORL          R14, R11
+	CMPQ         R13, R12
+	JNE          loop145
+	NOTL         R11
+	ANDL         R11, R10
 
-skip133:
-	TESTL  R11, R11
-	JEQ    skip135
-	IMUL3Q $0x00000020, R10, R10
-	IMULQ  walk_rings+8(AX), R10
-	ADDQ   walk_depth+0(AX), R10
-	MOVQ   walk_rings+0(AX), R12
-	MOVQ   walk_hits+0(AX), R13
-	SUBQ   walk_depth+0(AX), R13
-	ADDQ   R10, R13
+skip144:
+	TESTL R10, R10
+	JEQ   skip146
+	IMULQ walk_rings+8(AX), R9
+	ADDQ  walk_depth+0(AX), R9
+	MOVQ  walk_rings+0(AX), R11
 
-loop136:
-	TZCNTL       R11, R14
-	SHLL         $0x04, R14
-	VBROADCASTSS ring_tan+0(R12)(R14*1), Y9
-	VBROADCASTSS walk_scratch+384(AX)(DI*1), Y10
+loop147:
+	TZCNTL       R10, R12
+	SHLL         $0x04, R12
+	VBROADCASTSS ring_tan+0(R11)(R12*1), Y9
+	VBROADCASTSS walk_scratch+384(AX)(SI*1), Y10
 	VMULPS       Y9, Y3, Y11
 	VADDPS       Y11, Y8, Y11
 	VDIVPS       Y11, Y10, Y10
@@ -5160,128 +5418,67 @@ loop136:
 	VMULPS       Y9, Y2, Y9
 	VADDPS       Y9, Y7, Y9
 	VMINPS       Y9, Y11, Y9
-	VBROADCASTSS ring_tolerance+0(R12)(R14*1), Y11
+	VBROADCASTSS ring_tolerance+0(R11)(R12*1), Y11
 	VADDPS       Y11, Y9, Y9
 	VANDPS       x80000000<>+0(SB), Y9, Y9
-	VBROADCASTSS walk_scratch+448(AX)(DI*1), Y11
+	VBROADCASTSS walk_scratch+448(AX)(SI*1), Y11
 	VMAXPS       Y11, Y10, Y10
-	VBROADCASTSS ring_sec+0(R12)(R14*1), Y11
+	VBROADCASTSS ring_sec+0(R11)(R12*1), Y11
 	VMULPS       Y11, Y10, Y10
 	VORPS        Y9, Y10, Y9
-	VPMINUD      (R10)(R14*2), Y9, Y10
-	VPCMPEQD     (R10)(R14*2), Y10, Y10
-	VBROADCASTSS walk_scratch+576(AX)(DI*1), Y11
-	VBLENDVPS    Y10, (R13)(R14*2), Y11, Y10
-	VMOVUPS      Y10, (R13)(R14*2)
-	VPMINUD      (R10)(R14*2), Y9, Y9
-	VMOVUPS      Y9, (R10)(R14*2)
-	BLSRL        R11, R11
-	JNE          loop136
+	MOVQ         walk_hits+0(AX), R13
+	SUBQ         walk_depth+0(AX), R13
+	ADDQ         R9, R13
+	VPMINUD      (R9)(R12*2), Y9, Y10
+	VPCMPEQD     (R9)(R12*2), Y10, Y10
+	VBROADCASTSS walk_scratch+576(AX)(SI*1), Y11
+	VBLENDVPS    Y10, (R13)(R12*2), Y11, Y10
+	VMOVUPS      Y10, (R13)(R12*2)
+	VPMINUD      (R9)(R12*2), Y9, Y9
+	VMOVUPS      Y9, (R9)(R12*2)
+	BLSRL        R10, R10
+	JNE          loop147
 
-skip135:
-skip132:
+skip146:
+skip143:
 	VPADDD x00000008<>+0(SB), Y4, Y4
-	INCQ   R8
-	CMPQ   R8, R9
-	JLE    loop131
-	ADDQ   $0x01, BX
-	CMPQ   BX, SI
-	JLT    loop129
+	ADDQ   $0x01, DI
+	CMPQ   DI, R8
+	JLE    loop142
+	ADDQ   $0x01, DX
+	CMPQ   DX, BX
+	JLT    loop140
 
-done130:
-	CMPQ DX, walk_leafCount+0(AX)
-	JLT  loop120
+done141:
+	CMPQ CX, walk_leafCount+0(AX)
+	JLT  loop131
 
-done121:
-	VZEROUPPER
-	RET
-
-// func clearPictureAVX2(w uintptr)
-// Requires: AVX
-TEXT ·clearPictureAVX2(SB), NOSPLIT, $0-8
-	MOVQ         w+0(FP), AX
-	MOVQ         walk_depth+0(AX), CX
-	VBROADCASTSS walk_inverseReach+0(AX), Y0
-	IMUL3Q       $0x00000020, walk_depth+8(AX), AX
-	XORL         DX, DX
-	CMPQ         DX, AX
-	JGE          done138
-
-loop137:
-	VMOVUPS Y0, (CX)(DX*1)
-	ADDQ    $0x20, DX
-	CMPQ    DX, AX
-	JLT     loop137
-
-done138:
-	VZEROUPPER
-	RET
-
-// func finishPictureAVX2(w uintptr)
-// Requires: AVX
-TEXT ·finishPictureAVX2(SB), NOSPLIT, $0-8
-	MOVQ         w+0(FP), AX
-	VBROADCASTSS walk_inverseReach+0(AX), Y0
-	VMOVUPS      x7f800000<>+0(SB), Y1
-	VMOVUPS      x3f800000<>+0(SB), Y2
-	MOVQ         walk_ranges+0(AX), CX
-	IMUL3Q       $0x00000020, walk_groupStride+0(AX), DX
-	MOVQ         walk_columns+0(AX), BX
-	IMUL3Q       $0x00000020, walk_up+8(AX), SI
-	XORL         DI, DI
-	CMPQ         DI, SI
-	JGE          done140
-
-loop139:
-	MOVQ walk_depth+0(AX), R8
-	LEAQ (R8)(DI*1), R8
-	XORL R9, R9
-	CMPQ R9, BX
-	JGE  done142
-
-loop141:
-	VMOVUPS   (R8), Y3
-	VCMPPS    $0x1e, Y0, Y3, Y4
-	VDIVPS    Y3, Y2, Y3
-	VBLENDVPS Y4, Y3, Y1, Y3
-	VMOVUPS   Y3, (CX)(R9*4)
-	ADDQ      DX, R8
-	ADDQ      $0x08, R9
-	CMPQ      R9, BX
-	JLT       loop141
-
-done142:
-	LEAQ (CX)(BX*4), CX
-	ADDQ $0x20, DI
-	CMPQ DI, SI
-	JLT  loop139
-
-done140:
+done132:
 	VZEROUPPER
 	RET
 
 // func surveyPictureAVX2(w uintptr)
-// Requires: AVX, AVX2, BMI, BMI2, CMOV
+// Requires: AVX, BMI, BMI2, CMOV
 TEXT ·surveyPictureAVX2(SB), NOSPLIT, $0-8
 	MOVQ         w+0(FP), AX
 	VBROADCASTSS walk_waveStart+0(AX), Y0
 	VMOVUPS      x3f800000<>+0(SB), Y1
 	XORL         CX, CX
 	CMPQ         CX, walk_left+8(AX)
-	JGE          done144
+	JGE          done149
 
-loop143:
+loop148:
 	MOVQ   walk_drawn+0(AX), DX
 	MOVL   (DX)(CX*4), BX
 	IMUL3Q $0x00000020, CX, SI
 	IMULQ  walk_groupStride+0(AX), SI
 	ADDQ   walk_depth+0(AX), SI
 	TESTL  BX, BX
-	JEQ    skip145
+	JEQ    skip150
 	XORL   DI, DI
 	MOVL   DI, (DX)(CX*4)
 
-loop146:
+loop151:
 	TZCNTL  BX, DX
 	MOVQ    walk_tileShift+0(AX), R8
 	SHLXQ   R8, DX, DI
@@ -5296,15 +5493,15 @@ loop146:
 	SHLQ    $0x05, R8
 	VMOVUPS (SI)(DI*1), Y2
 
-loop147:
+loop152:
 	VMOVUPS      (SI)(DI*1), Y3
 	VMINPS       (SI)(R8*1), Y3, Y3
 	VMINPS       Y3, Y2, Y2
 	ADDQ         $0x20, DI
 	SUBQ         $0x20, R8
 	CMPQ         DI, R8
-	JLE          loop147
-	VEXTRACTI128 $0x01, Y2, X3
+	JLE          loop152
+	VEXTRACTF128 $0x01, Y2, X3
 	VPMINUD      X2, X3, X3
 	VPSHUFD      $0x0e, X3, X2
 	VPMINUD      X2, X3, X3
@@ -5314,9 +5511,9 @@ loop147:
 	ADDQ         walk_farthest+0(AX), DI
 	VMOVD        X3, (DI)(DX*4)
 	BLSRL        BX, BX
-	JNE          loop146
+	JNE          loop151
 
-skip145:
+skip150:
 	XORL      DX, DX
 	XORL      BX, BX
 	IMUL3Q    $0x00000080, CX, SI
@@ -5346,95 +5543,95 @@ skip145:
 	MOVL      DX, (BX)(CX*4)
 	ADDQ      $0x01, CX
 	CMPQ      CX, walk_left+8(AX)
-	JLT       loop143
+	JLT       loop148
 
-done144:
+done149:
 	MOVQ walk_survey+0(AX), CX
 	MOVQ walk_surveyRow+0(AX), AX
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done149
+	JGE  done154
 
-loop148:
+loop153:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   4(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop148
+	JLT     loop153
 
-done149:
+done154:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done151
+	JGE  done156
 
-loop150:
+loop155:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   8(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop150
+	JLT     loop155
 
-done151:
+done156:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done153
+	JGE  done158
 
-loop152:
+loop157:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   16(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop152
+	JLT     loop157
 
-done153:
+done158:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done155
+	JGE  done160
 
-loop154:
+loop159:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   32(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop154
+	JLT     loop159
 
-done155:
+done160:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done157
+	JGE  done162
 
-loop156:
+loop161:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   64(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop156
+	JLT     loop161
 
-done157:
+done162:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done159
+	JGE  done164
 
-loop158:
+loop163:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   128(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop158
+	JLT     loop163
 
-done159:
+done164:
 	VZEROUPPER
 	RET
 
@@ -5451,9 +5648,9 @@ TEXT ·advancePictureAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS Y0, (DI)(SI*4)
 	XORL    DI, DI
 	CMPQ    DI, SI
-	JGE     done161
+	JGE     done166
 
-loop160:
+loop165:
 	MOVQ         walk_laterDistance+0(AX), R8
 	VMOVUPS      (R8)(DI*4), Y0
 	MOVQ         walk_laterRun+0(AX), R8
@@ -5544,14 +5741,14 @@ loop160:
 	ADDQ         R8, BX
 	ADDQ         $0x08, DI
 	CMPQ         DI, SI
-	JLT          loop160
+	JLT          loop165
 
-done161:
+done166:
 	XORL SI, SI
 	CMPQ SI, CX
-	JGE  done163
+	JGE  done168
 
-loop162:
+loop167:
 	MOVQ         walk_nodeQueue+0(AX), DI
 	MOVL         12(DI)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -5796,9 +5993,9 @@ loop162:
 	ADDQ         DI, BX
 	ADDQ         $0x01, SI
 	CMPQ         SI, CX
-	JLT          loop162
+	JLT          loop167
 
-done163:
+done168:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -5823,9 +6020,9 @@ TEXT ·drawPictureAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done165
+	JGE  done170
 
-loop164:
+loop169:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -5839,21 +6036,24 @@ loop164:
 	PREFETCHT0 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop164
+	JLT        loop169
 
-done165:
+done170:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done167
+	JGE  done172
 
-loop166:
+loop171:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
 	MOVQ    CX, BX
 	XORL    SI, SI
+	LEAQ    walk_scratch+0(AX), DI
+	SUBQ    DI, SI
+	ANDL    $0x3f, SI
 
-loop168:
+loop173:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -6031,13 +6231,16 @@ loop168:
 	VMOVUPS      Y4, walk_scratch+320(AX)(SI*1)
 	VMOVUPS      Y0, walk_scratch+352(AX)(SI*1)
 	ADDQ         $+992, SI
-	INCQ         BX
+	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop168
+	JLT          loop173
 	MOVQ         CX, BX
 	XORL         SI, SI
+	LEAQ         walk_scratch+0(AX), DI
+	SUBQ         DI, SI
+	ANDL         $0x3f, SI
 
-loop169:
+loop174:
 	VMOVUPS      walk_scratch+576(AX)(SI*1), Y0
 	VMAXPS       x3089705f<>+0(SB), Y0, Y0
 	VMOVUPS      x3f800000<>+0(SB), Y1
@@ -6172,13 +6375,16 @@ loop169:
 	VMOVUPS      Y5, walk_scratch+512(AX)(SI*1)
 	VMOVUPS      Y0, walk_scratch+544(AX)(SI*1)
 	ADDQ         $+992, SI
-	INCQ         BX
+	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop169
+	JLT          loop174
 	XORL         BX, BX
 	XORL         SI, SI
+	LEAQ         walk_scratch+0(AX), DI
+	SUBQ         DI, SI
+	ANDL         $0x3f, SI
 
-loop170:
+loop175:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         56(DI)(CX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -6232,8 +6438,11 @@ loop170:
 	VANDPS       Y0, Y3, Y0
 	VANDPS       Y0, Y1, Y0
 	VMOVUPS      Y0, walk_scratch+544(AX)(SI*1)
-	VPTEST       Y0, Y0
-	JEQ          skip171
+	VPCMPEQD     x00000000<>+0(SB), Y0, Y0
+	VXORPS       xffffffff<>+0(SB), Y0, Y0
+	VMOVMSKPS    Y0, DI
+	TESTL        DI, DI
+	JEQ          skip176
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x80000000<>+0(SB), Y0, Y0
 	VMOVUPS      x3f800000<>+0(SB), Y1
@@ -6358,9 +6567,9 @@ loop170:
 	VMULPS       walk_scratch+352(AX)(SI*1), Y0, Y0
 	VMOVUPS      Y0, walk_scratch+352(AX)(SI*1)
 
-skip171:
-	LEAQ         ·packedLanes+0(SB), DI
-	VPMOVZXBD    2040(DI), Y0
+skip176:
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
 	VMOVD        SI, X1
 	VBROADCASTSS X1, Y1
@@ -6376,15 +6585,15 @@ skip171:
 	POPCNTL      DI, DI
 	ADDQ         DI, BX
 	ADDQ         $+992, SI
-	INCQ         CX
+	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop170
+	JLT          loop175
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done173
+	JGE          done178
 
-loop172:
+loop177:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -6393,11 +6602,11 @@ loop172:
 	VBROADCASTSS walk_scratch+960(AX)(SI*1), Y4
 	MOVL         walk_scratch+480(AX)(SI*1), DI
 
-loop174:
+loop179:
 	MOVQ         walk_survey+0(AX), R8
 	MOVL         (R8)(DI*4), R8
 	ANDL         walk_scratch+544(AX)(SI*1), R8
-	JEQ          skip175
+	JEQ          skip180
 	MOVQ         walk_left+0(AX), R9
 	IMUL3Q       $0x00000020, DI, R10
 	VMOVUPS      (R9)(R10*1), Y5
@@ -6418,7 +6627,7 @@ loop174:
 	VMULPS       Y5, Y10, Y5
 	VADDPS       Y5, Y9, Y5
 
-loop176:
+loop181:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -6432,7 +6641,7 @@ loop176:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip178
+	JGT          skip183
 	VBROADCASTSS (R12)(R10*4), Y9
 	VBROADCASTSS (R12)(R11*4), Y10
 	VMULPS       Y9, Y0, Y11
@@ -6460,9 +6669,9 @@ loop176:
 	VORPS        Y9, Y11, Y9
 	VMOVMSKPS    Y9, R9
 	CMPB         R9, $0xff
-	JEQ          hidden177
+	JEQ          hidden182
 
-skip178:
+skip183:
 	BLSIL  R8, R9
 	MOVQ   walk_drawn+0(AX), R13
 	ORL    R9, (R13)(DI*4)
@@ -6472,7 +6681,7 @@ skip178:
 	IMUL3Q $0x00000020, R10, R13
 	ADDQ   R13, R9
 
-loop179:
+loop184:
 	VBROADCASTSS (R12)(R10*4), Y9
 	VMULPS       Y9, Y3, Y10
 	VADDPS       Y10, Y5, Y10
@@ -6492,25 +6701,25 @@ loop179:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop179
+	JLE          loop184
 
-hidden177:
+hidden182:
 	BLSRL R8, R8
-	JNE   loop176
+	JNE   loop181
 
-skip175:
+skip180:
 	INCQ DI
 	CMPL DI, walk_scratch+512(AX)(SI*1)
-	JLE  loop174
+	JLE  loop179
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop172
+	JLT  loop177
 
-done173:
+done178:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop166
+	JLT  loop171
 
-done167:
+done172:
 	VZEROUPPER
 	RET
 
@@ -6526,9 +6735,9 @@ TEXT ·drawIdentifyingPictureAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done181
+	JGE  done186
 
-loop180:
+loop185:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -6542,21 +6751,24 @@ loop180:
 	PREFETCHT0 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop180
+	JLT        loop185
 
-done181:
+done186:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done183
+	JGE  done188
 
-loop182:
+loop187:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
 	MOVQ    CX, BX
 	XORL    SI, SI
+	LEAQ    walk_scratch+0(AX), DI
+	SUBQ    DI, SI
+	ANDL    $0x3f, SI
 
-loop184:
+loop189:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -6734,13 +6946,16 @@ loop184:
 	VMOVUPS      Y4, walk_scratch+320(AX)(SI*1)
 	VMOVUPS      Y0, walk_scratch+352(AX)(SI*1)
 	ADDQ         $+992, SI
-	INCQ         BX
+	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop184
+	JLT          loop189
 	MOVQ         CX, BX
 	XORL         SI, SI
+	LEAQ         walk_scratch+0(AX), DI
+	SUBQ         DI, SI
+	ANDL         $0x3f, SI
 
-loop185:
+loop190:
 	VMOVUPS      walk_scratch+576(AX)(SI*1), Y0
 	VMAXPS       x3089705f<>+0(SB), Y0, Y0
 	VMOVUPS      x3f800000<>+0(SB), Y1
@@ -6875,13 +7090,16 @@ loop185:
 	VMOVUPS      Y5, walk_scratch+512(AX)(SI*1)
 	VMOVUPS      Y0, walk_scratch+544(AX)(SI*1)
 	ADDQ         $+992, SI
-	INCQ         BX
+	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop185
+	JLT          loop190
 	XORL         BX, BX
 	XORL         SI, SI
+	LEAQ         walk_scratch+0(AX), DI
+	SUBQ         DI, SI
+	ANDL         $0x3f, SI
 
-loop186:
+loop191:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         56(DI)(CX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -6935,8 +7153,11 @@ loop186:
 	VANDPS       Y0, Y3, Y0
 	VANDPS       Y0, Y1, Y0
 	VMOVUPS      Y0, walk_scratch+544(AX)(SI*1)
-	VPTEST       Y0, Y0
-	JEQ          skip187
+	VPCMPEQD     x00000000<>+0(SB), Y0, Y0
+	VXORPS       xffffffff<>+0(SB), Y0, Y0
+	VMOVMSKPS    Y0, DI
+	TESTL        DI, DI
+	JEQ          skip192
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x80000000<>+0(SB), Y0, Y0
 	VMOVUPS      x3f800000<>+0(SB), Y1
@@ -7063,16 +7284,17 @@ loop186:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VBROADCASTSS (DI)(CX*4), Y0
 	VPSLLD       $0x03, Y0, Y0
-	LEAQ         ·packedLanes+0(SB), DI
-	VPMOVZXBD    2040(DI), Y1
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Y1
+	VANDPS       x00000007<>+0(SB), Y1, Y1
 	VORPS        Y1, Y0, Y0
 	VBROADCASTSS walk_firstHit+0(AX), Y1
 	VPADDD       Y1, Y0, Y0
 	VMOVUPS      Y0, walk_scratch+928(AX)(SI*1)
 
-skip187:
-	LEAQ         ·packedLanes+0(SB), DI
-	VPMOVZXBD    2040(DI), Y0
+skip192:
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
 	VMOVD        SI, X1
 	VBROADCASTSS X1, Y1
@@ -7088,15 +7310,15 @@ skip187:
 	POPCNTL      DI, DI
 	ADDQ         DI, BX
 	ADDQ         $+992, SI
-	INCQ         CX
+	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop186
+	JLT          loop191
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done189
+	JGE          done194
 
-loop188:
+loop193:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -7105,11 +7327,11 @@ loop188:
 	VBROADCASTSS walk_scratch+960(AX)(SI*1), Y4
 	MOVL         walk_scratch+480(AX)(SI*1), DI
 
-loop190:
+loop195:
 	MOVQ         walk_survey+0(AX), R8
 	MOVL         (R8)(DI*4), R8
 	ANDL         walk_scratch+544(AX)(SI*1), R8
-	JEQ          skip191
+	JEQ          skip196
 	MOVQ         walk_left+0(AX), R9
 	IMUL3Q       $0x00000020, DI, R10
 	VMOVUPS      (R9)(R10*1), Y5
@@ -7130,7 +7352,7 @@ loop190:
 	VMULPS       Y5, Y10, Y5
 	VADDPS       Y5, Y9, Y5
 
-loop192:
+loop197:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -7144,7 +7366,7 @@ loop192:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip194
+	JGT          skip199
 	VBROADCASTSS (R12)(R10*4), Y9
 	VBROADCASTSS (R12)(R11*4), Y10
 	VMULPS       Y9, Y0, Y11
@@ -7172,9 +7394,9 @@ loop192:
 	VORPS        Y9, Y11, Y9
 	VMOVMSKPS    Y9, R9
 	CMPB         R9, $0xff
-	JEQ          hidden193
+	JEQ          hidden198
 
-skip194:
+skip199:
 	BLSIL        R8, R9
 	MOVQ         walk_drawn+0(AX), R13
 	ORL          R9, (R13)(DI*4)
@@ -7187,7 +7409,7 @@ skip194:
 	MOVQ         walk_hits+0(AX), R13
 	SUBQ         walk_depth+0(AX), R13
 
-loop195:
+loop200:
 	VBROADCASTSS (R12)(R10*4), Y10
 	VMULPS       Y10, Y3, Y11
 	VADDPS       Y11, Y5, Y11
@@ -7211,24 +7433,24 @@ loop195:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop195
+	JLE          loop200
 
-hidden193:
+hidden198:
 	BLSRL R8, R8
-	JNE   loop192
+	JNE   loop197
 
-skip191:
+skip196:
 	INCQ DI
 	CMPL DI, walk_scratch+512(AX)(SI*1)
-	JLE  loop190
+	JLE  loop195
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop188
+	JLT  loop193
 
-done189:
+done194:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop182
+	JLT  loop187
 
-done183:
+done188:
 	VZEROUPPER
 	RET

@@ -186,8 +186,8 @@ func (s *Scanner) drawSides() {
 		w.leafQueue[i], w.leafRun[i] = leafChild(i), packRun(0, math.MaxUint16)
 	}
 	w.segments, w.leafCount, w.waveStart, s.sideCount = s.sides[:], blocks, 0, 0
-	s.Kernel.slice.survey(w)
-	s.Kernel.slice.draw(w)
+	s.Kernel.surveySlice(w)
+	s.Kernel.drawSlice(w)
 }
 
 const miss = math.MaxFloat64

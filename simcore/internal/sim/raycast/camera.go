@@ -71,7 +71,7 @@ type Camera struct {
 
 	lens   *Lens
 	blind  bool
-	steps  *steps
+	steps  steps
 	mesh   *Mesh
 	loose  []triangleBlock
 	hits   [][width]uint32
@@ -91,8 +91,8 @@ func (c *Camera) Begin(l *Lens, o Origin, far float64, identify bool) {
 	if c.lens != l {
 		c.setLens(l)
 	}
-	if c.steps = &c.Kernel.picture; identify {
-		c.steps, c.hits = &c.Kernel.identifyingPicture, resized(c.hits, len(w.depth))
+	if c.steps = (steps{c.Kernel.surveyPicture, c.Kernel.advancePicture, c.Kernel.drawPicture}); identify {
+		c.steps.draw, c.hits = c.Kernel.drawIdentifyingPicture, resized(c.hits, len(w.depth))
 		w.hits = c.hits
 	}
 	w.reach = 1

@@ -19,4 +19,4 @@
 // A picture takes the same walk, with groups of eight columns as its columns and tiles of rows as its rings.
 package raycast
 
-//go:generate go run -C asmgen . ../avx2_amd64.s
+//go:generate go run -C asmgen . ..

@@ -12,14 +12,18 @@ type Kernel struct {
 
 	clearPicture, finishPicture func(*walk) // as clear and finish, for a camera
 
-	// Those that identify also note which triangle each beam or pixel has met.
-	slice, mesh, identifyingMesh, picture, identifyingPicture steps
+	rangeNoise, depthNoise func(*walk) // see Noise
+
+	// The steps of each kind of walk. Those that identify also note which triangle each beam or pixel has met.
+	surveySlice, advanceSlice, drawSlice                               func(*walk)
+	surveyMesh, advanceMesh, drawMesh, drawIdentifyingMesh             func(*walk)
+	surveyPicture, advancePicture, drawPicture, drawIdentifyingPicture func(*walk)
 }
 
 // steps are the three parts of a wave, which the package comment describes.
 type steps struct{ survey, advance, draw func(*walk) }
 
-// Name returns "avx2" or "portable".
+// Name returns "avx512", "avx2", "neon" or "portable".
 func (k *Kernel) Name() string { return k.name }
 
 // Kernels returns the kernels that this processor can run, fastest first.
@@ -28,17 +32,25 @@ func Kernels() []*Kernel { return append(nativeKernels(), portable) }
 var fastest = Kernels()[0]
 
 var portable = &Kernel{
-	name:   "portable",
-	clear:  clearPortable,
-	finish: finishPortable,
-	turn:   turnPortable,
-	discs:  discsPortable,
-	slice:  steps{surveySlicePortable, advanceSlicePortable, drawSlicePortable},
-	mesh:   steps{surveyMeshPortable, advanceMeshPortable, drawMeshPortable},
+	name:          "portable",
+	clear:         clearPortable,
+	finish:        finishPortable,
+	turn:          turnPortable,
+	discs:         discsPortable,
+	clearPicture:  clearPicturePortable,
+	finishPicture: finishPicturePortable,
+	rangeNoise:    rangeNoisePortable,
+	depthNoise:    depthNoisePortable,
 
-	identifyingMesh:    steps{surveyMeshPortable, advanceMeshPortable, drawIdentifyingMeshPortable},
-	clearPicture:       clearPicturePortable,
-	finishPicture:      finishPicturePortable,
-	picture:            steps{surveyPicturePortable, advancePicturePortable, drawPicturePortable},
-	identifyingPicture: steps{surveyPicturePortable, advancePicturePortable, drawIdentifyingPicturePortable},
+	surveySlice:            surveySlicePortable,
+	advanceSlice:           advanceSlicePortable,
+	drawSlice:              drawSlicePortable,
+	surveyMesh:             surveyMeshPortable,
+	advanceMesh:            advanceMeshPortable,
+	drawMesh:               drawMeshPortable,
+	drawIdentifyingMesh:    drawIdentifyingMeshPortable,
+	surveyPicture:          surveyPicturePortable,
+	advancePicture:         advancePicturePortable,
+	drawPicture:            drawPicturePortable,
+	drawIdentifyingPicture: drawIdentifyingPicturePortable,
 }

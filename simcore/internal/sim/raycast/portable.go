@@ -2,7 +2,7 @@ package raycast
 
 import "math"
 
-// This file and its three neighbours are the portable kernel. They are also the definition
+// The files of this name, and noise.go, are the portable kernel. They are also the definition
 // of what the assembly computes, so a change here needs the same change in asmgen.
 
 const (

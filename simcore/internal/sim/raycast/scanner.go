@@ -100,6 +100,7 @@ func (s *Scanner) setBeams(b *Beams, columns int) {
 	w.worldCos, w.worldSin = resized(w.worldCos, groups*width), resized(w.worldSin, groups*width)
 	w.surveyRow = groups*width + longestRun
 	w.survey = resized(w.survey, (surveyLevels+1)*w.surveyRow)
+	w.groupSurvey = w.survey[groupLevel*w.surveyRow:]
 }
 
 // setBand points the walk at the band that starts with the given ring.
@@ -136,7 +137,7 @@ func (s *Scanner) Slice(m *Slice) {
 	}
 	s.walk.setOrigin(s.origin.At.Sub(geom.Vec3{X: m.zero.X, Y: m.zero.Y}))
 	s.walk.segments, s.walk.chains = m.blocks, m.chains
-	s.walk.run(&m.tree, &s.Kernel.slice, sliceWaves)
+	s.walk.run(&m.tree, steps{s.Kernel.surveySlice, s.Kernel.advanceSlice, s.Kernel.drawSlice}, sliceWaves)
 }
 
 // Mesh adds a whole map to a scan of any pattern and mounting.
@@ -146,13 +147,14 @@ func (s *Scanner) Mesh(m *Mesh) {
 	}
 	s.orient()
 	s.mesh, s.walk.triangles = m, m.blocks
-	steps := &s.Kernel.mesh
+	do := steps{s.Kernel.surveyMesh, s.Kernel.advanceMesh, s.Kernel.drawMesh}
 	if s.Identify {
-		steps = &s.Kernel.identifyingMesh
+		do.draw = s.Kernel.drawIdentifyingMesh
 	}
 	for ring := 0; ring < len(s.beams.rings); ring += bandRings {
 		s.setBand(ring)
-		s.walk.run(&m.tree, steps, meshWaves)
+		s.walk.liveRings = math.MaxUint32 >> (bandRings - len(s.walk.rings))
+		s.walk.run(&m.tree, do, meshWaves)
 	}
 }
 

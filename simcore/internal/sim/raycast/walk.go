@@ -76,6 +76,9 @@ type walk struct {
 	// holds surveyLevels rows, each with the rings that are open in a window from each column on.
 	survey    []uint32
 	surveyRow int
+	// groupSurvey starts at the row of groupLevel, and liveRings has every ring that the last survey found open anywhere.
+	groupSurvey []uint32
+	liveRings   uint32
 
 	nodes     []node
 	segments  []segmentBlock
@@ -95,8 +98,12 @@ type walk struct {
 	laterDistance        []float32
 	laterRun, laterRings []uint32
 
+	// See Noise. The length of noisy is a multiple of two blocks.
+	noisy, draws       []float32
+	sigma, least, most float32
+
 	// Where the assembly prepares a batch of primitives; asmgen knows the sizes.
-	scratch [448]lanes  //nolint:unused // see above
+	scratch [450]lanes  //nolint:unused // see above
 	jobs    [512]uint32 //nolint:unused // see above
 	spill   lanes       //nolint:unused // see above
 }
@@ -116,7 +123,7 @@ var (
 const waveOverlap = 1 - 1e-5
 
 // run walks a tree from near to far.
-func (w *walk) run(t *tree, do *steps, p waveSchedule) {
+func (w *walk) run(t *tree, do steps, p waveSchedule) {
 	if len(t.nodes) == 0 {
 		return
 	}

@@ -56,3 +56,11 @@ var quantiles = func() (table [1 << 12]float32) {
 
 // Quantile returns a standard normal number, cut off at 3.7 sigma, from the key's lowest 12 bits.
 func Quantile(bits Key) float32 { return quantiles[bits%Key(len(quantiles))] }
+
+// Quantiles fills out with draws number first and on, of which four share a key. First and the length are multiples of four.
+func (k Key) Quantiles(out []float32, first int) {
+	for i := 0; i+4 <= len(out); i += 4 {
+		bits, four := k.With(uint64(first+i)), (*[4]float32)(out[i:])
+		four[0], four[1], four[2], four[3] = Quantile(bits), Quantile(bits>>16), Quantile(bits>>32), Quantile(bits>>48)
+	}
+}

@@ -106,6 +106,7 @@ type Caster struct {
 	// Scans and Rays count what it has cast.
 	Scans, Rays int64
 
+	draws       []float32
 	scanner     raycast.Scanner
 	intensities []byte
 	past        Body

@@ -1,7 +1,6 @@
 package sensor
 
 import (
-	"math"
 	"slices"
 
 	"paddock/simcore/internal/sim/geom"
@@ -68,7 +67,7 @@ func (l *lidar) Append(b []byte, body *Body, noise rng.Key, caster *Caster) []by
 		slices.Reverse(scan.Intensities)
 	}
 	caster.Scans++
-	addRangeNoise(scan.Ranges, l.spec.RangeMin, l.spec.RangeMax, body.noise(l.spec.Noise), noise)
+	caster.addRangeNoise(scan.Ranges, l.spec.RangeMin, l.spec.RangeMax, body.noise(l.spec.Noise), noise)
 	return packet.AppendScan(b, l.index, scan)
 }
 
@@ -81,27 +80,13 @@ func (l *lidar) measureIntensities(out []byte, caster *Caster) {
 
 func resize[T any](s []T, length int) []T { return slices.Grow(s[:0], length)[:length] }
 
-// addRangeNoise turns true ranges into readings, in place. A miss stays +Inf, a hit that
-// is too near becomes -Inf, and noise never takes any other hit out of range.
-func addRangeNoise(ranges []float32, rangeMin, rangeMax, deviation float64, key rng.Key) {
-	least, most, sigma := float32(rangeMin), float32(rangeMax), float32(deviation)
-	var bits rng.Key
-	for i, distance := range ranges {
-		if i%4 == 0 {
-			bits = key.With(uint64(i))
-		}
-		noisy := distance + float32(sigma*rng.Quantile(bits))
-		bits >>= 16
-		switch {
-		case distance > most:
-			noisy = float32(math.Inf(1))
-		case distance < least:
-			noisy = float32(math.Inf(-1))
-		case noisy > most:
-			noisy = most
-		case noisy < least:
-			noisy = least
-		}
-		ranges[i] = noisy
+// addRangeNoise turns true ranges into readings, in place.
+func (c *Caster) addRangeNoise(ranges []float32, rangeMin, rangeMax, deviation float64, key rng.Key) {
+	const batch = 512 // draws, which so stay in the first cache
+	c.draws = resize(c.draws, batch)
+	for first := 0; first < len(ranges); first += batch {
+		part := ranges[first:min(first+batch, len(ranges))]
+		key.Quantiles(c.draws[:(len(part)+3)&^3], first)
+		c.scanner.AddNoise(part, c.draws, raycast.Noise{Sigma: float32(deviation), Least: float32(rangeMin), Most: float32(rangeMax)})
 	}
 }

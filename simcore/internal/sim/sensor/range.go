@@ -113,6 +113,6 @@ func (r *ranger) Append(b []byte, body *Body, noise rng.Key, caster *Caster) []b
 		}
 	}
 	caster.Scans++
-	addRangeNoise(nearest[:], r.spec.RangeMin, r.spec.RangeMax, body.noise(r.spec.Noise), noise)
+	caster.addRangeNoise(nearest[:], r.spec.RangeMin, r.spec.RangeMax, body.noise(r.spec.Noise), noise)
 	return packet.AppendReading(b, packet.Reading{Sensor: r.index, Time: body.Time, Values: nearest[:]})
 }

@@ -60,7 +60,7 @@ func TestScanNoise(t *testing.T) {
 		for range 355 {
 			ranges = append(ranges, 5)
 		}
-		addRangeNoise(ranges, lidar.RangeMin, lidar.RangeMax, lidar.Noise, rng.Key(7).With(tick))
+		new(Caster).addRangeNoise(ranges, lidar.RangeMin, lidar.RangeMax, lidar.Noise, rng.Key(7).With(tick))
 		if ranges[0] != miss || ranges[1] != -miss {
 			t.Fatalf("a miss and a near hit read %v", ranges[:2])
 		}

@@ -3,7 +3,6 @@ package sensor
 import (
 	"cmp"
 	"encoding/binary"
-	"math"
 	"slices"
 	"sync"
 
@@ -63,7 +62,7 @@ func (r *Renderer) AppendImage(b []byte, shot *Shot) []byte {
 	r.camera.Mesh(c.site.Mesh())
 	b = slices.Grow(b, c.Bytes())
 	if pixels := b[len(b):][:c.Bytes()]; c.Kind == depthKind {
-		encodeDepths(pixels, r.camera.Depths(), shot)
+		r.encodeDepths(pixels, r.camera.Depths(), shot)
 	} else {
 		r.paint(pixels, shot)
 	}
@@ -89,26 +88,12 @@ func (s *Shot) rowNoise(row, count int) []float32 {
 
 // encodeDepths follows REP 117 and 118: 32FC1 has metres, with +Inf beyond the range and -Inf before it, and 16UC1 has
 // millimetres, with 0 for both. Noise never takes a depth out of range.
-func encodeDepths(out []byte, depths []float32, shot *Shot) {
+func (r *Renderer) encodeDepths(out []byte, depths []float32, shot *Shot) {
 	c := shot.Camera
 	least, most, sigma := float32(c.RangeMin), float32(c.RangeMax), float32(shot.noise)
 	for row := range c.Height {
 		line := depths[row*c.Width:][:c.Width]
-		for i, draw := range shot.rowNoise(row, len(line)) {
-			depth := line[i]
-			noisy := depth + float32(float32(sigma*draw)*float32(depth*depth))
-			switch {
-			case depth > most:
-				noisy = float32(math.Inf(1))
-			case depth < least:
-				noisy = float32(math.Inf(-1))
-			case noisy > most:
-				noisy = most
-			case noisy < least:
-				noisy = least
-			}
-			line[i] = noisy
-		}
+		r.camera.AddNoise(line, shot.rowNoise(row, len(line)), raycast.Noise{Sigma: sigma, Least: least, Most: most})
 		if c.Encoding == "32FC1" {
 			packet.AppendFloats(out[:4*row*c.Width], line)
 			continue

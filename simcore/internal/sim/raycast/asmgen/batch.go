@@ -1,5 +1,7 @@
 package main
 
+import "github.com/mmcloughlin/avo/operand"
+
 // Primitives are drawn in batches. A few short loops prepare eight at a time, as a record
 // of vectors in the walk's scratch space, and the last of them lists the visible lanes as
 // jobs. Another loop draws the jobs. One long loop would do the same at half the speed,
@@ -11,9 +13,20 @@ const (
 )
 
 // record addresses the vectors of one prepared block, or through a job, of one lane.
-type record struct{ offset scalar }
+type record struct {
+	offset scalar
+	stride int // bytes between two slots
+}
 
-func (r record) slot(i int) mem { return field("scratch").Idx(r.offset, 1).Offset(i * vectorBytes) }
+func (r record) slot(i int) mem { return field("scratch").Idx(r.offset, 1).Offset(i * r.stride) }
+
+// firstRecord lies at the start of a line of the cache.
+func firstRecord() record {
+	offset := zeroScalar()
+	asm.SUBQ(address(field("scratch")), offset)
+	asm.ANDL(imm(63), offset.As32())
+	return record{offset, bytesNow()}
+}
 
 // jobs returns the job of each lane: its offset in the scratch space.
 func (r record) jobs() vector { return addInt(shiftLeft(laneNumbers(), imm(2)), splatScalar(r.offset)) }
@@ -24,10 +37,11 @@ type pipeline struct {
 	stages []func(block scalar, r record)
 	// list returns each lane's job, and a mask of the lanes that are to be drawn.
 	list func(block scalar, r record) (jobs, mask vector)
-	draw func(jobCount scalar)
+	// draw is written for vectors of one block. Stride is that of the records.
+	draw func(jobCount scalar, stride int)
 }
 
-func batchSize(slots int) int { return min(scratchVectors/slots, jobSlots/width-1) }
+func batchSize(slots int) int { return min(scratchVectors/slots, jobSlots/width-1) &^ 1 }
 
 // run takes the blocks from 0 to below end through the pipeline.
 func (p pipeline) run(end op) {
@@ -37,11 +51,11 @@ func (p pipeline) run(end op) {
 		asm.CMPQ(stop, end)
 		asm.CMOVQGT(end, stop)
 		each := func(stage func(block scalar, r record)) {
-			block, r := read(start), record{zeroScalar()}
+			block, r := read(start), firstRecord()
 			repeat(func() {
 				stage(block, r)
-				asm.ADDQ(imm(p.slots*vectorBytes), r.offset)
-				asm.INCQ(block)
+				asm.ADDQ(imm(p.slots*r.stride), r.offset)
+				asm.ADDQ(imm(blocks), block)
 				asm.CMPQ(block, stop)
 			}, asm.JLT)
 		}
@@ -52,12 +66,44 @@ func (p pipeline) run(end op) {
 		each(func(block scalar, r record) {
 			jobs, mask := p.list(block, r)
 			set := signs(mask)
-			store(permute(packing(set), jobs), field("jobs").Idx(jobCount, 4))
+			if blocks > 1 { // The second block may be beyond the end.
+				present := read(stop)
+				asm.SUBQ(block, present)
+				asm.CMPQ(present, imm(1))
+				unless(asm.JNE, func() { asm.ANDL(operand.U32(1<<width-1), set.As32()) })
+			}
+			store(packing(set)(jobs), field("jobs").Idx(jobCount, 4))
 			addCount(set, jobCount)
 		})
 		asm.MOVQ(stop, start)
-		p.draw(jobCount)
+		stride := bytesNow()
+		withBlocks(1, func() { p.draw(jobCount, stride) })
 	})
+}
+
+// runWidest is run for the leaves of a list, with the longest vectors.
+func (p pipeline) runWidest(list string, end op) {
+	widest(func() {
+		if blocks > 1 { // Leaf 0 of any kind is safe to read beside a last one that has no partner.
+			asm.MOVL(operand.U32(0), at(read(field(list))).Idx(read(end), 4))
+		}
+		p.run(end)
+	})
+}
+
+// leavesAt returns the addresses of the leaves of a list, from place i on.
+func leavesAt(list string, i scalar, slice string, size int) (leaves addresses) {
+	for block := range blocks {
+		leaves = append(leaves, element(at(read(field(list))).Idx(i, 4).Offset(4*block), slice, size))
+	}
+	return leaves
+}
+
+// prefetchTriangles asks for the leaves that the next batch has at place i.
+func prefetchTriangles(i scalar, slots int) {
+	for block := range blocks {
+		prefetch(leafAt(i, batchSize(slots)+block, "triangles", triangleBlockBytes), triangleBlockBytes)
+	}
 }
 
 // leafAt returns the address of the leaf at place i+ahead of the queue.

@@ -126,14 +126,7 @@ func pictureView(near, far, left, right, top, bottom vector) view {
 }
 
 func advancePicture() {
-	r := newRouter(true)
-	r.resume(visibleInMesh)
-	count(r.nodes, 1, func(i scalar) {
-		const lookAhead = 3
-		node := nodeAt(i, lookAhead, nodeBytes)
-		get := func(name string) vector { return load(member(node, "node_"+name)) }
-		centre := transform("tilt", relative(0, get("x")), relative(1, get("y")), relative(2, get("z")))
-		half := transform("absTilt", get("halfX"), get("halfY"), get("halfZ"))
+	advanceBoxes(func(centre, half []vector, _ mem) view {
 		near, far := sub(centre[0], half[0]), add(centre[0], half[0])
 		inverseNear, inverseFar := inverseOf(near), inverseOf(far)
 		span := func(axis int) (first, last vector) {
@@ -142,10 +135,8 @@ func advancePicture() {
 		}
 		left, right := span(1)
 		top, bottom := span(2)
-		v := pictureView(near, far, left, right, top, bottom)
-		r.route(member(node, "node_child"), v, signs(visibleInMesh(&v)))
+		return pictureView(near, far, left, right, top, bottom)
 	})
-	r.finish()
 }
 
 func projectTriangles(_ scalar, r record) {
@@ -176,12 +167,13 @@ func projectTriangles(_ scalar, r record) {
 // listProjected prepares the planes only of a block in which something is visible.
 func listProjected(identify bool) func(scalar, record) (jobs, mask vector) {
 	return func(i scalar, r record) (jobs, mask vector) {
-		prefetch(leafAt(i, batchSize(pictureSlots), "triangles", triangleBlockBytes), triangleBlockBytes)
+		prefetchTriangles(i, pictureSlots)
 		v := view{load(r.slot(slotDistance)), load(r.slot(slotFirst)), load(r.slot(slotLast)), load(r.slot(slotRings))}
 		faceOn := above(abs(r.slot(slotOffset)), add(mul(add(r.slot(slotRounding), v.distance), number(edgeOn)), number(leastOffset)))
 		rings := openRings(v, and(faceOn, inReach(v)))
 		store(rings, r.slot(slotRings))
-		asm.VPTEST(rings, rings)
+		some := signs(nonZero(rings))
+		asm.TESTL(some.As32(), some.As32())
 		unless(asm.JEQ, func() {
 			facing := flip(number(1), r.slot(slotOffset))
 			for edge := range 3 {
@@ -205,9 +197,9 @@ func drawPicture(identify bool) func() {
 		count(imm(batchSize(pictureSlots)), 1, func(i scalar) {
 			prefetch(leafAt(i, 0, "triangles", triangleBlockBytes), triangleBlockBytes)
 		})
-		pipeline{pictureSlots, []func(scalar, record){loadTriangles, projectTriangles}, listProjected(identify), func(jobCount scalar) {
-			count(jobCount, 1, func(i scalar) { fillTriangle(record{read32(field("jobs").Idx(i, 4))}, identify) })
-		}}.run(field("leafCount"))
+		pipeline{pictureSlots, []func(scalar, record){loadTriangles, projectTriangles}, listProjected(identify), func(jobCount scalar, stride int) {
+			count(jobCount, 1, func(i scalar) { fillTriangle(record{read32(field("jobs").Idx(i, 4)), stride}, identify) })
+		}}.runWidest("leafQueue", field("leafCount"))
 	}
 }
 

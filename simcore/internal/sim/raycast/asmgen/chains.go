@@ -49,22 +49,40 @@ func drawChains(chains scalar) {
 	})
 }
 
+// eachPart covers a chain's points with vectors, of which the last may be a shorter one, and gives the first block of each.
+func eachPart(body func(k int)) {
+	for k := 0; k < chainVectors; k += blocks {
+		withBlocks(min(blocks, chainVectors-k), func() { body(k) })
+	}
+}
+
+// fitted returns as much of a splat as a vector now has.
+func fitted(v vector) vector {
+	if blocks == 1 {
+		return lowBlock(v)
+	}
+	return v
+}
+
 // listCrossings keeps a chain in registers while it goes through the open columns of its run.
 func listCrossings(i, jobs scalar) {
 	chain := pickedChain(i)
 	var x, y [chainVectors]vector
-	originX, originY := origin()
-	for k := range x {
-		x[k] = sub(member(chain, "chain_x").Offset(k*vectorBytes), originX)
-		y[k] = sub(member(chain, "chain_y").Offset(k*vectorBytes), originY)
-	}
+	widest(func() {
+		originX, originY := origin()
+		eachPart(func(k int) {
+			x[k] = sub(member(chain, "chain_x").Offset(k*vectorBytes), fitted(originX))
+			y[k] = sub(member(chain, "chain_y").Offset(k*vectorBytes), fitted(originY))
+		})
+	})
 	run, column, last := at(read(field("pickedRun"))).Idx(i, 4), asm.GP64(), asm.GP64()
 	asm.MOVWLZX(run, column.As32())
 	asm.MOVWLZX(run.Offset(2), last.As32())
 	leaf := read32(at(read(field("pickedLeaf"))).Idx(i, 4))
 	entry := func(slice string) mem { return at(read(field(slice))).Idx(column, 4) }
 	repeat(func() {
-		crossed := crossedLinks(&x, &y, splat(entry("worldCos")), splat(entry("worldSin")))
+		var crossed scalar
+		widest(func() { crossed = crossedLinks(&x, &y, splat(entry("worldCos")), splat(entry("worldSin"))) })
 		// A beam crosses a convex curve at two links at most, so one round is usually enough.
 		repeat(func() {
 			job, link := crossingsAt(jobs, 0), asm.GP64()
@@ -88,15 +106,15 @@ func listCrossings(i, jobs scalar) {
 // crossedLinks returns a bit for each link whose ends lie on different sides of a beam.
 func crossedLinks(x, y *[chainVectors]vector, cos, sin vector) scalar {
 	var right scalar
-	for k := range x {
-		some := signs(sub(mul(cos, y[k]), mul(sin, x[k])))
+	eachPart(func(k int) {
+		some := signs(sub(mul(fitted(cos), y[k]), mul(fitted(sin), x[k])))
 		if k == 0 {
 			right = some
-			continue
+			return
 		}
 		asm.SHLQ(imm(k*width), some)
 		asm.ORQ(some, right)
-	}
+	})
 	crossed := read(right)
 	asm.SHRQ(imm(1), crossed)
 	asm.XORQ(right, crossed)
@@ -166,10 +184,12 @@ func drawWideChains(chains scalar) {
 			start, latest := read(link), read(operand.U32(chainLinks-width))
 			asm.CMPQ(start, latest)
 			asm.CMOVQGT(latest, start)
-			drawWide(chains, func(i scalar) ends {
-				chain := pickedChain(i)
-				x, y := member(chain, "chain_x").Idx(start, 4), member(chain, "chain_y").Idx(start, 4)
-				return ends{slotAX: x, slotAY: y, slotBX: x.Offset(4), slotBY: y.Offset(4)}
+			drawWide("pickedLeaf", chains, func(i scalar) ends {
+				chains := leavesAt("pickedLeaf", i, "chains", chainBytes)
+				points := func(name string, next int) op {
+					return joined(func(block int) op { return member(chains[block], name).Idx(start, 4).Offset(4 * next) })
+				}
+				return ends{slotAX: points("chain_x", 0), slotAY: points("chain_y", 0), slotBX: points("chain_x", 1), slotBY: points("chain_y", 1)}
 			})
 		})
 	})

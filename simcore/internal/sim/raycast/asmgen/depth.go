@@ -6,10 +6,8 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// laneNumbers returns 0 to 7.
-func laneNumbers() vector {
-	return unary(variadic(asm.VPMOVZXBD), at(table("packedLanes")).Offset(0xff*width))
-}
+// laneNumbers returns 0, 1, 2 and so on.
+func laneNumbers() vector { return load(at(table("laneNumbers"))) }
 
 func keepNearer(depth mem, t vector) { store(lesserUnsigned(t, depth), depth) }
 
@@ -22,13 +20,13 @@ func distanceToHits() scalar {
 
 // hitsOfLeaf returns the numbers of the triangles of the i-th leaf in a list. The shift also drops the mark of a leaf.
 func hitsOfLeaf(list string, i scalar) vector {
-	return or(shiftLeft(splat(at(read(field(list))).Idx(i, 4)), imm(3)), laneNumbers())
+	leaves := joined(func(block int) op { return splat(at(read(field(list))).Idx(i, 4).Offset(4 * block)) })
+	return or(shiftLeft(leaves, imm(3)), and(laneNumbers(), integer(width-1)))
 }
 
 // leastLane returns a register whose first lane has the least of a vector's, as unsigned integers.
 func leastLane(v vector) reg.VecVirtual {
-	least, other := asm.XMM(), asm.XMM()
-	asm.VEXTRACTI128(imm(1), v, least)
+	least, other := upperFour(v), asm.XMM()
 	asm.VPMINUD(v.AsX(), least, least)
 	for _, order := range []int{0b11_10, 0b01} {
 		asm.VPSHUFD(imm(order), least, other)
@@ -55,8 +53,7 @@ func keepNearestHit(depth mem, t vector, firstHit mem) {
 // keepNearest lowers each of two depths, which may be the same one, to the least of a vector's lanes.
 func keepNearest(depths [2]mem, t [2]vector) {
 	both := lesserUnsigned(unpackLow(t[0], t[1]), unpackHigh(t[0], t[1]))
-	least, other := asm.XMM(), asm.XMM()
-	asm.VEXTRACTI128(imm(1), both, least)
+	least, other := upperFour(both), asm.XMM()
 	asm.VPMINUD(both.AsX(), least, least)
 	asm.VPSHUFD(imm(0b11_10), least, other)
 	asm.VPMINUD(other, least, least)

@@ -8,9 +8,14 @@ const cylinderBytes = 20
 func fourFields(first mem) [4]vector {
 	var rows [4]vector
 	for i := range rows {
-		rows[i] = asm.YMM()
-		asm.VBROADCASTF128(first.Offset(i*cylinderBytes), rows[i])
-		asm.VINSERTF128(imm(1), first.Offset((i+4)*cylinderBytes), rows[i], rows[i])
+		low, high := first.Offset(i*cylinderBytes), first.Offset((i+4)*cylinderBytes)
+		if rows[i] = newVector(); current == avx512 {
+			asm.VBROADCASTF32X4(low, rows[i])
+			asm.VINSERTF32X4(imm(1), high, rows[i], rows[i])
+		} else {
+			asm.VBROADCASTF128(low, rows[i])
+			asm.VINSERTF128(imm(1), high, rows[i], rows[i])
+		}
 	}
 	low, high := unpackLow, unpackHigh
 	a, b, c, d := low(rows[0], rows[2]), low(rows[1], rows[3]), high(rows[0], rows[2]), high(rows[1], rows[3])
@@ -35,8 +40,8 @@ func loadDiscs(i scalar, r record) {
 }
 
 func discs() {
-	blocks := read(length("cylinders"))
-	asm.SHRQ(imm(3), blocks)
+	end := read(length("cylinders"))
+	asm.SHRQ(imm(3), end)
 	pipeline{
 		slots: levelSlots,
 		stages: []func(scalar, record){
@@ -50,5 +55,5 @@ func discs() {
 			side := sub(mul(cos, y), mul(sin, x))
 			return sub(add(mul(cos, x), mul(sin, y)), sqrt(sub(splat(r.slot(slotBX)), mul(side, side))))
 		}),
-	}.run(blocks)
+	}.run(end)
 }

@@ -1,20 +1,45 @@
 package main
 
-import "math"
+import (
+	"math"
 
+	"github.com/mmcloughlin/avo/operand"
+)
+
+// surveyMesh looks only at the rings from the lowest to the highest that the last survey found open.
 func surveyMesh() {
-	row, start := read(field("survey")), param("waveStart")
-	depth, stride, padded := read(field("depth")), times(length("rings"), vectorBytes), times(length("groups"), width)
-	count(padded, width, func(column scalar) {
-		open, ring := zero(), read(stride)
-		repeat(func() {
-			isOpen := below(start, at(depth).Idx(ring, 1).Offset(-vectorBytes))
-			asm.VPSUBD(isOpen, addInt(open, open), open)
-			asm.SUBQ(imm(vectorBytes), ring)
-		}, asm.JNE)
-		store(open, at(row).Idx(column, 4))
-		asm.ADDQ(stride, depth)
+	row, padded := read(field("survey")), times(length("groups"), width)
+	lowest, end, depth, stride := asm.GP64(), read(operand.U32(32)), read(field("depth")), times(length("rings"), vectorBytes)
+	asm.LZCNTL(field("liveRings"), lowest.As32())
+	asm.SUBQ(lowest, end)
+	asm.TZCNTL(field("liveRings"), lowest.As32())
+	live, everywhere := param("liveRings"), zero()
+	widest(func() {
+		start, first := param("waveStart"), shiftLeftBy(integer(1), addInt(splatScalar(lowest), shiftRight(laneNumbers(), imm(3))))
+		asm.SHLQ(imm(5), lowest)
+		asm.SHLQ(imm(5), end)
+		count(padded, width, func(column scalar) {
+			open, bit, ring := zero(), load(first), read(lowest)
+			while(ring, end, func() {
+				asm.VORPS(and(below(start, at(depth).Idx(ring, 1)), bit), open, open)
+				asm.VPSLLD(imm(blocks), bit, bit)
+				asm.ADDQ(imm(bytesNow()), ring)
+			})
+			both := folded(open, or)
+			withBlocks(1, func() {
+				both = and(both, live) // A second block may be beyond the end.
+				store(both, at(row).Idx(column, 4))
+				asm.VORPS(both, everywhere, everywhere)
+			})
+			asm.ADDQ(stride, depth)
+		})
 	})
+	store(everywhere, field("spill"))
+	rings := zeroScalar()
+	for lane := range width {
+		asm.ORL(field("spill").Offset(4*lane), rings.As32())
+	}
+	asm.MOVL(rings.As32(), field("liveRings"))
 	seam := address(at(row).Idx(padded, 4))
 	count(imm(longestRun), width, func(i scalar) { store(load(at(row).Idx(i, 4)), at(seam).Idx(i, 4)) })
 	widenSurvey(row)
@@ -24,9 +49,11 @@ func widenSurvey(row scalar) {
 	rowLength := read(field("surveyRow"))
 	for level := 1; level < surveyLevels; level++ {
 		wider := address(at(row).Idx(rowLength, 4))
-		count(rowLength, width, func(i scalar) {
-			window := at(row).Idx(i, 4)
-			store(or(window, window.Offset(4<<(level-1))), at(wider).Idx(i, 4))
+		widest(func() {
+			count(rowLength, lanesNow(), func(i scalar) {
+				window := at(row).Idx(i, 4)
+				store(or(window, window.Offset(4<<(level-1))), at(wider).Idx(i, 4))
+			})
 		})
 		row = wider
 	}
@@ -47,8 +74,6 @@ func openRings(v view, mask vector) vector {
 	return and(or(or(left, right), long), and(v.rings, mask))
 }
 
-func nonZero(v vector) vector { return xor(equalInt(v, integer(0)), integer(math.MaxUint32)) }
-
 func ringsOf(bottom, top, near, far vector) vector {
 	bottomAt, topAt := choose(bottom, near, far), choose(top, far, near)
 	ring := func(angle vector) vector { return mul(sub(angle, param("lowestRing")), param("ringsPerTurn")) }
@@ -62,25 +87,27 @@ func ringsOf(bottom, top, near, far vector) vector {
 
 func visibleInMesh(v *view) vector { return nonZero(openRings(*v, inReach(*v))) }
 
+// advanceBoxes is advance for a tree of three dimensions. Look gets each box's centre and half sizes, tilted as the sensor is.
+func advanceBoxes(look func(centre, half []vector, spill mem) view) {
+	const vectors, lookAhead = 1, 3
+	advance(true, vectors, lookAhead, nodeBytes, func(nodes addresses, v *view, spill mem) func() {
+		return func() {
+			get := func(name string) vector { return inRegister(nodes.get("node_"+name, 0)) }
+			centre := transform("tilt", relative(0, get("x")), relative(1, get("y")), relative(2, get("z")))
+			*v = look(centre, transform("absTilt", get("halfX"), get("halfY"), get("halfZ")), spill)
+		}
+	}, visibleInMesh)
+}
+
 func advanceMesh() {
-	r := newRouter(true)
-	r.resume(visibleInMesh)
-	count(r.nodes, 1, func(i scalar) {
-		const lookAhead = 3
-		node := nodeAt(i, lookAhead, nodeBytes)
-		get := func(name string) vector { return load(member(node, "node_"+name)) }
-		centre := transform("tilt", relative(0, get("x")), relative(1, get("y")), relative(2, get("z")))
-		half := transform("absTilt", get("halfX"), get("halfY"), get("halfZ"))
+	advanceBoxes(func(centre, half []vector, spill mem) view {
 		near2, gapZ := squares(gap(centre[0], half[0]), gap(centre[1], half[1])), gap(centre[2], half[2])
 		v := view{distance: sqrt(add(near2, mul(gapZ, gapZ)))}
 		near, far := sqrt(near2), sqrt(squares(add(abs(centre[0]), half[0]), add(abs(centre[1]), half[1])))
 		bottom, top := sub(centre[2], half[2]), add(centre[2], half[2])
 		interleave(
 			func() { v.rings = ringsOf(bottom, top, near, far) },
-			func() {
-				v.first, v.last = boxColumns(centre[0], centre[1], half[0], half[1], "twist", field("scratch"))
-			})
-		r.route(member(node, "node_child"), v, signs(visibleInMesh(&v)))
+			func() { v.first, v.last = boxColumns(centre[0], centre[1], half[0], half[1], "twist", spill) })
+		return v
 	})
-	r.finish()
 }

@@ -16,28 +16,30 @@ func isShorter(run vector, columns uint32) vector {
 func pickLeaves(hasRings bool, test func(leaves) vector) (picked scalar) {
 	picked = zeroScalar()
 	total, kept := read(field("leafCount")), zeroScalar()
-	count(total, width, func(i scalar) {
-		entry := func(list string) vector { return load(at(read(field(list))).Idx(i, 4)) }
-		l := leaves{leaf: entry("leafQueue"), run: entry("leafRun")}
-		if hasRings {
-			l.rings = entry("leafRings")
-		}
-		remaining := read(total)
-		asm.SUBQ(i, remaining)
-		others, passed := signs(aboveInt(splatScalar(remaining), laneNumbers())), signs(test(l))
-		asm.ANDL(others.As32(), passed.As32())
-		asm.XORL(passed.As32(), others.As32())
-		move := func(set, end scalar, leaves, runs, rings string) {
-			order := packing(set)
-			push(leaves, end, order, l.leaf)
-			push(runs, end, order, l.run)
+	widest(func() {
+		count(total, lanesNow(), func(i scalar) {
+			entry := func(list string) vector { return load(at(read(field(list))).Idx(i, 4)) }
+			l := leaves{leaf: entry("leafQueue"), run: entry("leafRun")}
 			if hasRings {
-				push(rings, end, order, l.rings)
+				l.rings = entry("leafRings")
 			}
-			addCount(set, end)
-		}
-		move(passed, picked, "pickedLeaf", "pickedRun", "pickedRings")
-		move(others, kept, "leafQueue", "leafRun", "leafRings")
+			remaining := read(total)
+			asm.SUBQ(i, remaining)
+			others, passed := signs(aboveInt(splatScalar(remaining), laneNumbers())), signs(test(l))
+			asm.ANDL(others.As32(), passed.As32())
+			asm.XORL(passed.As32(), others.As32())
+			move := func(set, end scalar, leaves, runs, rings string) {
+				order := packing(set)
+				push(leaves, end, order, l.leaf)
+				push(runs, end, order, l.run)
+				if hasRings {
+					push(rings, end, order, l.rings)
+				}
+				addCount(set, end)
+			}
+			move(passed, picked, "pickedLeaf", "pickedRun", "pickedRings")
+			move(others, kept, "leafQueue", "leafRun", "leafRings")
+		})
 	})
 	asm.MOVQ(kept, field("leafCount"))
 	return picked
@@ -57,7 +59,7 @@ func narrowJobs(open func(i, first scalar) vector) func(scalar, record) (jobs, m
 
 // narrowJob reads the job at place i+ahead.
 func narrowJob(i scalar, ahead int) (r record, column scalar) {
-	job, r, column := field("jobs").Idx(i, 4).Offset(4*ahead), record{asm.GP64()}, asm.GP64()
+	job, r, column := field("jobs").Idx(i, 4).Offset(4*ahead), record{asm.GP64(), vectorBytes}, asm.GP64()
 	asm.MOVWLZX(job, r.offset.As32())
 	asm.MOVWLZX(job.Offset(2), column.As32())
 	return r, column
@@ -65,8 +67,8 @@ func narrowJob(i scalar, ahead int) (r record, column scalar) {
 
 // drawColumns does those jobs two at a time, interleaved if there are registers enough.
 // Try returns the beam's depth, and the range of each primitive.
-func drawColumns(interleaved bool, try func(r record, column scalar) (mem, vector)) func(jobCount scalar) {
-	return func(jobCount scalar) {
+func drawColumns(interleaved bool, try func(r record, column scalar) (mem, vector)) func(jobCount scalar, _ int) {
+	return func(jobCount scalar, _ int) {
 		// If the count is odd, the last job is done twice.
 		asm.MOVL(read32(field("jobs").Idx(jobCount, 4).Offset(-4)).As32(), field("jobs").Idx(jobCount, 4))
 		count(jobCount, 2, func(i scalar) {

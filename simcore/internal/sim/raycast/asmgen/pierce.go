@@ -20,7 +20,7 @@ func drawNarrowTriangles(leaves scalar, identify bool) {
 	rings := func(i scalar) mem { return at(read(field("pickedRings"))).Idx(i, 4) }
 	draw := drawColumns(false, pierce)
 	if identify {
-		draw = func(jobCount scalar) {
+		draw = func(jobCount scalar, _ int) {
 			count(jobCount, 1, func(i scalar) {
 				r, column := narrowJob(i, 0)
 				depth, t := pierce(r, column)
@@ -32,7 +32,7 @@ func drawNarrowTriangles(leaves scalar, identify bool) {
 		slots: pierceSlots,
 		stages: []func(scalar, record){func(i scalar, r record) {
 			prefetch(block(i, lookAhead), cornerBytes)
-			triangles := block(i, 0)
+			triangles := addresses{block(i, 0)}
 			for c := range 3 {
 				for axis, x := range transform("rotation", relativeCorner(triangles, c)...) {
 					store(x, r.slot(3*c+axis))

@@ -41,9 +41,9 @@ func surveySlice() {
 		asm.VPSUBD(step, base, base)
 		open := signs(below(start, at(depth).Idx(column, 4).Offset(-vectorBytes)))
 		lanes := unary(variadic(asm.VPMOVSXBD), at(nextLanes).Idx(open, width))
-		columns := lesserUnsigned(or(lanes, base), next)
-		store(columns, at(survey).Idx(column, 4).Offset(-vectorBytes))
-		asm.VPBROADCASTD(columns.AsX(), next)
+		columns := or(lanes, base)
+		store(lesserUnsigned(columns, next), at(survey).Idx(column, 4).Offset(-vectorBytes))
+		asm.VPMINUD(splat(columns.AsX()), next, next)
 		asm.SUBQ(imm(width), column)
 	}, asm.JNE)
 }
@@ -63,37 +63,18 @@ func visibleInSlice(v *view) vector {
 
 func origin() (x, y vector) { return param("originHigh"), splat(field("originHigh").Offset(4)) }
 
-// advanceSlice opens two nodes at a time. If only one is left, it is opened twice and routed once.
 func advanceSlice() {
-	r := newRouter(false)
-	r.resume(visibleInSlice)
-	look := func(node scalar, v *view, spill mem) func() {
+	const vectors, lookAhead, bytesUsed = 2, 4, 5 * vectorBytes
+	advance(false, vectors, lookAhead, bytesUsed, func(nodes addresses, v *view, spill mem) func() {
 		return func() {
 			x, y := origin()
-			x, y = sub(member(node, "node_x"), x), sub(member(node, "node_y"), y)
-			halfX, halfY := load(member(node, "node_halfX")), load(member(node, "node_halfY"))
-			store(sqrt(squares(gap(x, halfX), gap(y, halfY))), spill)
+			x, y = sub(nodes.get("node_x", 0), x), sub(nodes.get("node_y", 0), y)
+			halfX, halfY := inRegister(nodes.get("node_halfX", 0)), inRegister(nodes.get("node_halfY", 0))
+			distance := kept(sqrt(squares(gap(x, halfX), gap(y, halfY))), spill)
 			v.first, v.last = boxColumns(x, y, halfX, halfY, "levelTwist", spill.Offset(vectorBytes))
-			v.distance = load(spill)
+			v.distance = inRegister(distance)
 		}
-	}
-	count(r.nodes, 1, func(i scalar) {
-		const lookAhead, bytesUsed = 4, 5 * vectorBytes
-		a := nodeAt(i, lookAhead, bytesUsed)
-		next, paired := address(at(i).Offset(1)), asm.GP64()
-		asm.CMPQ(next, r.nodes)
-		asm.CMOVQCS(next, i)
-		asm.SBBQ(paired, paired)
-		b := nodeAt(i, lookAhead, bytesUsed)
-
-		var viewA, viewB view
-		interleave(look(a, &viewA, field("scratch")), look(b, &viewB, field("scratch").Offset(4*vectorBytes)))
-		seenA, seenB := signs(visibleInSlice(&viewA)), signs(visibleInSlice(&viewB))
-		asm.ANDQ(paired, seenB)
-		r.route(member(a, "node_child"), viewA, seenA)
-		r.route(member(b, "node_child"), viewB, seenB)
-	})
-	r.finish()
+	}, visibleInSlice)
 }
 
 // segmentRange has its sign bit set where the beam misses.
@@ -105,12 +86,12 @@ func segmentRange(ax, ay, bx, by op, cos, sin vector) vector {
 }
 
 // ends addresses eight segments' coordinates, in the order of their slots.
-type ends [4]mem
+type ends [4]op
 
 func blockEnds(list string, i scalar) (e ends) {
-	block := element(at(read(field(list))).Idx(i, 4), "segments", segmentBlockBytes)
+	leaves := leavesAt(list, i, "segments", segmentBlockBytes)
 	for slot, name := range []string{slotAX: "ax", slotAY: "ay", slotBX: "bx", slotBY: "by"} {
-		e[slot] = member(block, "segmentBlock_"+name)
+		e[slot] = leaves.get("segmentBlock_"+name, 0)
 	}
 	return e
 }
@@ -132,11 +113,11 @@ func drawSlice() {
 	drawChains(pickLeaves(false, func(l leaves) vector { return and(isChain(l), isShorter(l.run, narrowChain)) }))
 	drawWideChains(pickLeaves(false, isChain))
 	drawNarrow(pickLeaves(false, func(l leaves) vector { return isShorter(l.run, width) }))
-	drawWide(read(field("leafCount")), func(i scalar) ends { return blockEnds("leafQueue", i) })
+	drawWide("leafQueue", read(field("leafCount")), func(i scalar) ends { return blockEnds("leafQueue", i) })
 }
 
 // drawWide works out a run for each segment, and tries it on eight columns at once.
-func drawWide(blocks scalar, endsOf func(i scalar) ends) {
+func drawWide(list string, leaves scalar, endsOf func(i scalar) ends) {
 	pipeline{
 		slots: levelSlots,
 		stages: []func(scalar, record){func(i scalar, r record) {
@@ -154,7 +135,7 @@ func drawWide(blocks scalar, endsOf func(i scalar) ends) {
 		draw: drawLevel(nextOpenGroup, func(r record, cos, sin vector) vector {
 			return segmentRange(splat(r.slot(slotAX)), splat(r.slot(slotAY)), splat(r.slot(slotBX)), splat(r.slot(slotBY)), cos, sin)
 		}),
-	}.run(blocks)
+	}.runWidest(list, leaves)
 }
 
 // drawNarrow tries all of a leaf's segments on one column at once.
@@ -202,8 +183,8 @@ func nextOpenGroup(group scalar) op {
 // drawLevel works through the jobs as a ring. A primitive that covers more groups goes to
 // the back for its next one, which avoids a mispredicted branch on their number.
 // Step returns what to add to a job for that.
-func drawLevel(step func(group scalar) op, hit func(r record, cos, sin vector) vector) func(jobCount scalar) {
-	return func(tail scalar) {
+func drawLevel(step func(group scalar) op, hit func(r record, cos, sin vector) vector) func(jobCount scalar, stride int) {
+	return func(tail scalar, stride int) {
 		cos, sin, depth := read(field("worldCos")), read(field("worldSin")), read(field("depth"))
 		slot := func(i scalar) mem {
 			place := read(i)
@@ -211,7 +192,7 @@ func drawLevel(step func(group scalar) op, hit func(r record, cos, sin vector) v
 			return field("jobs").Idx(place, 4)
 		}
 		count(tail, 1, func(head scalar) {
-			job, r := read32(slot(head)), record{asm.GP64()}
+			job, r := read32(slot(head)), record{asm.GP64(), stride}
 			asm.MOVWLZX(job.As16(), r.offset.As32())
 			lap := read(job)
 			asm.SHRL(imm(16), lap.As32())

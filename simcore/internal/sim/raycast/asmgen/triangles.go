@@ -24,18 +24,18 @@ const (
 
 func (r record) corner(c, axis int) mem { return r.slot(slotCorners + 3*c + axis) }
 
-func relativeCorner(block scalar, c int) (p []vector) {
+func relativeCorner(leaves addresses, c int) (p []vector) {
 	for axis := range 3 {
-		p = append(p, relative(axis, member(block, "triangleBlock_corners").Offset((3*c+axis)*vectorBytes)))
+		p = append(p, relative(axis, leaves.get("triangleBlock_corners", 3*c+axis)))
 	}
 	return p
 }
 
 func loadTriangles(i scalar, r record) {
-	block := leafAt(i, 0, "triangles", triangleBlockBytes)
-	normal := func(axis int) vector { return load(member(block, "triangleBlock_normal").Offset(axis * vectorBytes)) }
+	leaves := leavesAt("leafQueue", i, "triangles", triangleBlockBytes)
+	normal := func(axis int) vector { return inRegister(leaves.get("triangleBlock_normal", axis)) }
 	for c := range 3 {
-		p := relativeCorner(block, c)
+		p := relativeCorner(leaves, c)
 		if c == 0 {
 			x, y, z := mul(normal(0), p[0]), mul(normal(1), p[1]), mul(normal(2), p[2])
 			store(add(add(x, y), z), r.slot(slotOffset))
@@ -89,7 +89,7 @@ func triangleRuns(_ scalar, r record) {
 }
 
 func edgePlanes(i scalar, r record) {
-	prefetch(leafAt(i, batchSize(meshSlots), "triangles", triangleBlockBytes), triangleBlockBytes)
+	prefetchTriangles(i, meshSlots)
 	facing := flip(number(1), r.slot(slotOffset))
 	for edge := range 3 {
 		edgePlane(r, edge, facing)
@@ -120,83 +120,6 @@ func listTriangles(_ scalar, r record) (jobs, mask vector) {
 	return r.jobs(), nonZero(rings)
 }
 
-// drawGroup draws one triangle into some rings of a group of columns. Place holds the
-// lanes' places in the run.
-func drawGroup(r record, group, rings scalar, place vector, rises *[4]vector, identify bool) {
-	direction := at(read(field("groups"))).Idx(times(group, 2*vectorBytes), 1)
-	var level [4]vector
-	for plane := range level {
-		level[plane] = add(mul(splat(r.slot(3*plane)), direction), mul(splat(r.slot(3*plane+1)), direction.Offset(vectorBytes)))
-	}
-	beyondRun := or(aboveInt(splat(r.slot(slotFirst)), place), aboveInt(place, splat(r.slot(slotLast))))
-	level[0] = choose(beyondRun, number(float32(math.Inf(-1))), level[0])
-
-	several := asm.GP64()
-	asm.POPCNTL(rings.As32(), several.As32())
-	asm.CMPL(several.As32(), imm(manyRings))
-	unless(asm.JLT, func() { asm.ANDL(reachedRings(&level, rises).As32(), rings.As32()) })
-	asm.TESTL(rings.As32(), rings.As32())
-	unless(asm.JEQ, func() { drawRings(r, group, rings, &level, rises, identify) })
-}
-
-// manyRings is the number from which it pays to cull the rings first.
-const manyRings = 4
-
-// reachedRings tries each edge on all rings, with the column that is best for that edge.
-// A thin, leaning triangle spans many rings, but few of them in one group.
-func reachedRings(level, rises *[4]vector) scalar {
-	pairs := func(a, b vector) vector { return greater(unpackLow(a, b), unpackHigh(a, b)) }
-	ab, cc := pairs(level[0], level[1]), pairs(level[2], level[2])
-	halves := greater(binary(asm.VUNPCKLPD)(ab, cc), binary(asm.VUNPCKHPD)(ab, cc))
-	upper, best := asm.XMM(), field("spill")
-	asm.VEXTRACTF128(imm(1), halves, upper)
-	asm.VMAXPS(halves.AsX(), upper, upper)
-	asm.VMOVUPS(upper, best)
-
-	reached, groups := zeroScalar(), read(field("ringGroups"))
-	group := address(at(groups).Idx(times(length("ringGroups"), 2*vectorBytes), 1))
-	repeat(func() {
-		asm.SUBQ(imm(2*vectorBytes), group)
-		side := func(edge int) vector {
-			return add(splat(best.Offset(4*edge)), mul(rises[edge], member(group, "ringGroup_tan")))
-		}
-		asm.SHLL(imm(width), reached.As32())
-		asm.ORL(signs(add(lesser(lesser(side(0), side(1)), side(2)), member(group, "ringGroup_tolerance"))).As32(), reached.As32())
-		asm.CMPQ(group, groups)
-	}, asm.JNE)
-	asm.NOTL(reached.As32())
-	return reached
-}
-
-func drawRings(r record, group, rings scalar, level, rises *[4]vector, identify bool) {
-	depth := times(group, vectorBytes)
-	asm.IMULQ(length("rings"), depth)
-	asm.ADDQ(field("depth"), depth)
-	ringTable := read(field("rings"))
-	var hits scalar
-	if identify {
-		hits = distanceToHits()
-		asm.ADDQ(depth, hits)
-	}
-	repeat(func() {
-		ring := asm.GP64()
-		asm.TZCNTL(rings.As32(), ring.As32())
-		asm.SHLL(imm(4), ring.As32())
-		get := func(name string) vector { return splat(member(ringTable, "ring_"+name).Idx(ring, 1)) }
-		tan := get("tan")
-		side := func(plane int) vector { return add(level[plane], mul(rises[plane], tan)) }
-		outwards := div(splat(r.slot(slotOffset)), side(3))
-		outside := and(add(lesser(lesser(side(0), side(1)), side(2)), get("tolerance")), signBit())
-		outwards = greater(outwards, splat(r.slot(slotDistance)))
-		t, kept := or(mul(outwards, get("sec")), outside), at(depth).Idx(ring, 2)
-		if identify {
-			store(choose(equalInt(lesserUnsigned(t, kept), kept), at(hits).Idx(ring, 2), splat(r.slot(slotCorners))), at(hits).Idx(ring, 2))
-		}
-		keepNearer(kept, t)
-		asm.BLSRL(rings.As32(), rings.As32())
-	}, asm.JNE)
-}
-
 func drawMesh(identify bool) func() {
 	return func() {
 		drawNarrowTriangles(pickLeaves(true, func(l leaves) vector { return and(isOneShallowRing(l.rings), isShorter(l.run, width)) }), identify)
@@ -205,8 +128,6 @@ func drawMesh(identify bool) func() {
 }
 
 func drawWideTriangles(identify bool) {
-	groupRow := times(field("surveyRow"), 4*groupLevel)
-	asm.ADDQ(field("survey"), groupRow)
 	count(imm(batchSize(meshSlots)), 1, func(i scalar) {
 		prefetch(leafAt(i, 0, "triangles", triangleBlockBytes), triangleBlockBytes)
 	})
@@ -214,26 +135,9 @@ func drawWideTriangles(identify bool) {
 	if identify { // The hits take the place of a corner, which is no longer needed.
 		stages = append(stages, func(i scalar, r record) { store(hitsOfLeaf("leafQueue", i), r.slot(slotCorners)) })
 	}
-	pipeline{meshSlots, stages, listTriangles, func(jobCount scalar) {
+	pipeline{meshSlots, stages, listTriangles, func(jobCount scalar, stride int) {
 		count(jobCount, 1, func(i scalar) {
-			r := record{read32(field("jobs").Idx(i, 4))}
-			var rises [4]vector
-			for plane := range rises {
-				rises[plane] = splat(r.slot(3*plane + 2))
-			}
-			place := addInt(and(splat(r.slot(slotFirst)), integer(^uint32(width-1))), laneNumbers())
-			lap, lastLap := read32(r.slot(slotFirst)), read32(r.slot(slotLast))
-			asm.SHRL(imm(3), lap.As32())
-			asm.SHRL(imm(3), lastLap.As32())
-			repeat(func() {
-				group := wrapped(lap, length("groups"))
-				rings := read32(at(groupRow).Idx(times(group, vectorBytes), 1))
-				asm.ANDL(r.slot(slotRings), rings.As32())
-				unless(asm.JEQ, func() { drawGroup(r, group, rings, place, &rises, identify) })
-				asm.VPADDD(integer(width), place, place)
-				asm.INCQ(lap)
-				asm.CMPQ(lap, lastLap)
-			}, asm.JLE)
+			widest(func() { drawTriangle(record{read32(field("jobs").Idx(i, 4)), stride}, identify) })
 		})
-	}}.run(field("leafCount"))
+	}}.runWidest("leafQueue", field("leafCount"))
 }

@@ -9,11 +9,33 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// vector is eight lanes in a register. The helpers return a new one for each result, and
-// avo assigns the sixteen real ones. It never spills, so long-lived values go to memory.
+// vector is one or two blocks of eight lanes in a register. The helpers return a new one for each result,
+// and avo assigns the real ones. It never spills, so long-lived values go to memory.
 type vector = reg.VecVirtual
 
-var constants = map[uint32]mem{}
+func newVector() vector {
+	if blocks > 1 {
+		return asm.ZMM()
+	}
+	return asm.YMM()
+}
+
+var constants map[uint32]mem
+
+// constantIn returns the bits of an operand that integer has made.
+func constantIn(o op) (bits uint32, found bool) {
+	for bits, m := range constants {
+		if o == op(m) {
+			return bits, true
+		}
+	}
+	return 0, false
+}
+
+func isConstant(o op) bool {
+	_, found := constantIn(o)
+	return found
+}
 
 // integer returns a constant that holds the same bits in each lane.
 func integer(bits uint32) mem {
@@ -32,7 +54,7 @@ func number(x float32) mem { return integer(math.Float32bits(x)) }
 func signBit() mem { return integer(1 << 31) }
 
 func unary(instruction func(from, to op), a op) vector {
-	r := asm.YMM()
+	r := newVector()
 	instruction(a, r)
 	return r
 }
@@ -67,31 +89,30 @@ func inRegister(a op) vector {
 // binary returns a function of (a, b) for an instruction; b may stay in memory.
 func binary(instruction func(...op)) func(a, b op) vector {
 	return func(a, b op) vector {
-		r := asm.YMM()
+		r := newVector()
 		instruction(b, inRegister(a), r)
 		return r
 	}
 }
 
-func comparison(predicate uint8) func(a, b op) vector {
-	return binary(func(ops ...op) { asm.VCMPPS(operand.U8(predicate), ops[0], ops[1], ops[2]) })
-}
+// The predicates of VCMPPS, each of which is false for NaN.
+const isBelow, isAtMost, isAtLeast, isAbove, isDifferent = 0x11, 0x12, 0x1d, 0x1e, 0x0c
 
 var (
 	add, sub, mul, div = binary(asm.VADDPS), binary(asm.VSUBPS), binary(asm.VMULPS), binary(asm.VDIVPS)
 	lesser, greater    = binary(asm.VMINPS), binary(asm.VMAXPS)
-	and, or, xor       = binary(asm.VANDPS), binary(asm.VORPS), binary(asm.VXORPS)
-	notAnd             = binary(asm.VANDNPS) // ^a & b
-	below, atMost      = comparison(0x11), comparison(0x12)
-	atLeast, above     = comparison(0x1d), comparison(0x1e)
-	differs            = comparison(0x0c)
+	or, xor            = logical(asm.VORPS, asm.KORW), binary(asm.VXORPS)
+	notAnd             = logical(asm.VANDNPS, asm.KANDNW) // ^a & b
+	below, atMost      = comparison(isBelow), comparison(isAtMost)
+	atLeast, above     = comparison(isAtLeast), comparison(isAbove)
+	differs            = comparison(isDifferent)
 
 	unpackLow, unpackHigh = binary(asm.VUNPCKLPS), binary(asm.VUNPCKHPS)
 
 	addInt, subInt = binary(asm.VPADDD), binary(asm.VPSUBD)
 	mulInt         = binary(asm.VPMULLD)
-	aboveInt       = binary(asm.VPCMPGTD)
-	equalInt       = binary(asm.VPCMPEQD)
+	aboveInt       = comparing(asm.VPCMPGTD)
+	equalInt       = comparing(asm.VPCMPEQD)
 	lesserUnsigned = binary(asm.VPMINUD)
 	shiftLeftBy    = binary(asm.VPSLLVD)
 	shiftRightBy   = binary(asm.VPSRLVD)
@@ -99,21 +120,24 @@ var (
 	shiftLeft      = binary(asm.VPSLLD)
 	shiftRight     = binary(asm.VPSRLD)
 	shiftSigned    = binary(asm.VPSRAD)
-	permute        = binary(asm.VPERMPS) // (indices, values)
 )
 
 func abs(a op) vector      { return and(a, integer(1<<31-1)) }
 func flip(a, by op) vector { return xor(a, and(by, signBit())) }
 
 func zero() vector {
-	r := asm.YMM()
+	r := newVector()
 	asm.VXORPS(r, r, r)
 	return r
 }
 
 func rounded(mode uint8, a op) vector {
-	r := asm.YMM()
-	asm.VROUNDPS(operand.U8(8|mode), a, r)
+	r := newVector()
+	if current == avx512 {
+		asm.VRNDSCALEPS(operand.U8(8|mode), a, r)
+	} else {
+		asm.VROUNDPS(operand.U8(8|mode), a, r)
+	}
 	return r
 }
 
@@ -121,30 +145,15 @@ func round(a op) vector { return rounded(0, a) }
 func floor(a op) vector { return rounded(1, a) }
 func ceil(a op) vector  { return rounded(2, a) }
 
-// choose takes yes in the lanes where sign is negative, and no in the others.
-func choose(sign vector, yes, no op) vector {
-	r := asm.YMM()
-	asm.VBLENDVPS(sign, yes, inRegister(no), r)
+// upperFour returns the second half of a block.
+func upperFour(v vector) reg.VecVirtual {
+	r := asm.XMM()
+	if current == avx512 {
+		asm.VEXTRACTF32X4(imm(1), v, r)
+	} else {
+		asm.VEXTRACTF128(imm(1), v, r)
+	}
 	return r
-}
-
-// signs returns the lanes' sign bits.
-func signs(v vector) scalar {
-	r := asm.GP64()
-	asm.VMOVMSKPS(v, r.As32())
-	return r
-}
-
-// gather reads base[index] in the lanes where mask is negative, and 0 in the others.
-func gather(base scalar, index, mask vector) vector {
-	r, used := zero(), load(mask)
-	asm.VPGATHERDD(used, at(base).Idx(index, 4), r)
-	return r
-}
-
-// packing returns the lanes whose bits are set, in order.
-func packing(set scalar) vector {
-	return unary(variadic(asm.VPMOVZXBD), at(table("packedLanes")).Idx(set, width))
 }
 
 // addCount adds the number of set bits to a register.

@@ -68,19 +68,17 @@ func halfSpan(span vector) vector {
 	return choose(above(span, number(0.5-2*slack)), number(0.5), mul(span, number(0.5)))
 }
 
-// boxColumns keeps what it needs last in three vectors at spill, to spare registers.
+// boxColumns may use three vectors at spill.
 func boxColumns(x, y, halfX, halfY vector, twist string, spill mem) (first, last vector) {
-	keptX, keptY, keptInside := spill, spill.Offset(vectorBytes), spill.Offset(2*vectorBytes)
-	store(x, keptX)
-	store(y, keptY)
+	keptX, keptY := kept(x, spill), kept(y, spill.Offset(vectorBytes))
 	absX, absY := abs(x), abs(y)
 	nearX, nearY := sub(absX, halfX), sub(absY, halfY)
 	rightX, leftY := choose(nearY, nearX, add(absX, halfX)), choose(nearX, nearY, add(absY, halfY))
-	store(shiftSigned(and(nearX, nearY), imm(31)), keptInside)
+	keptInside := kept(shiftSigned(and(nearX, nearY), imm(31)), spill.Offset(2*vectorBytes))
 	right, left := elevation(nearY, rightX), elevation(nearX, leftY)
 	left = sub(number(0.25), left)
 	middle := add(unfold(mul(add(left, right), number(0.5)), keptY, keptX), param(twist))
-	inside := load(keptInside)
+	inside := inRegister(keptInside)
 	return columnRun(notAnd(inside, middle), choose(inside, number(0.5), mul(sub(left, right), number(0.5))))
 }
 
