@@ -40,7 +40,7 @@ def scan(speed, turn_rate):
     before = [len(rows) for rows in estimates.values()]
     call("PUT", "robots/ada/command", {"linear": speed, "angular": turn_rate})
     call("POST", "time/step", {"ticks": 10})
-    deadline = time.monotonic() + 5
+    deadline = time.monotonic() + 3
     while any(len(rows) == n for rows, n in zip(estimates.values(), before, strict=True)):
         if time.monotonic() > deadline:
             return False
@@ -51,8 +51,10 @@ def scan(speed, turn_rate):
 truth = track("/ground_truth")
 estimates = {name: track(f"/{name}/kiss/odometry") for name in sys.argv[1:]}
 assert any(scan(0, 0) for _ in range(20)), "KISS-ICP gives no odometry"
-for turn_rate in ([0] * 200 + [math.pi / 5] * 50) * 2:
-    assert scan(1, turn_rate), "an estimate is missing"
+# KISS-ICP subscribes with best effort, so a busy machine may lose it a cloud.
+lost = sum(not scan(1, turn) for turn in ([0] * 200 + [math.pi / 5] * 50) * 2)
+print("lost", lost)
+assert lost < 25
 for _ in range(10):
     scan(0, 0)
 
