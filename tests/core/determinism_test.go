@@ -83,3 +83,15 @@ func goForArm(t *testing.T, args ...string) []byte {
 	}
 	return output
 }
+
+// The package's own tests hold each kernel to the portable one's bits, and to brute force.
+func TestTheNEONKernelUnderEmulation(t *testing.T) {
+	t.Parallel()
+	qemu := testenv.Program(t, "qemu-aarch64", "qemu-user")
+	binary := filepath.Join(testenv.Root(), ".cache", "test-bin", "raycast-arm64")
+	goForArm(t, "test", "-c", "-o", binary, "./simcore/internal/sim/raycast")
+	const some = "TestCylindersMatchBruteForce$|TestSlice|TestMesh|TestSectors|TestPictures|TestBeamsThatCross|TestNoise"
+	if out, err := exec.Command(qemu, binary, "-test.v", "-test.run", some).CombinedOutput(); err != nil || !strings.Contains(string(out), "kernel neon") {
+		t.Errorf("%v: %s", err, out)
+	}
+}

@@ -1,6 +1,6 @@
 """Drives a paused core's robot round a loop of 50 m, a scan at a time.
 
-For each namespace in the arguments, it prints the largest error of the KISS-ICP there.
+For each namespace in the arguments, it prints the mean and the largest error of KISS-ICP there.
 """
 
 import json
@@ -52,7 +52,7 @@ truth = track("/ground_truth")
 estimates = {name: track(f"/{name}/kiss/odometry") for name in sys.argv[1:]}
 assert any(scan(0, 0) for _ in range(20)), "KISS-ICP gives no odometry"
 # KISS-ICP subscribes with best effort, so a busy machine may lose it a cloud.
-lost = sum(not scan(1, turn) for turn in ([0] * 200 + [math.pi / 5] * 50) * 2)
+lost = sum(not scan(2, turn) for turn in ([0] * 100 + [math.pi / 2.5] * 25) * 2)
 print("lost", lost)
 assert lost < 25
 for _ in range(10):
@@ -66,7 +66,8 @@ for name, rows in estimates.items():
         np.hypot(
             np.interp(times + delay, true[:, 0], true[:, 1] - true[0, 1]) - x,
             np.interp(times + delay, true[:, 0], true[:, 2] - true[0, 2]) - y,
-        ).max()
+        )
         for delay in (0.045, 0.09)
     ]
-    print("error", name, min(errors))
+    best = min(errors, key=np.mean)
+    print("error", name, best.mean(), best.max())

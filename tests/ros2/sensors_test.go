@@ -123,7 +123,7 @@ func TestNav2sDockingServerDocksAndCharges(t *testing.T) {
 
 func TestKISSICPFollowsALoopAndGainsByDeskewing(t *testing.T) {
 	underEachRMW(t, []string{"kiss_icp"}, func(t *testing.T) {
-		core := testenv.StartCore(t, "--port", "9001", "--world", worldWith(t, "models: {default: {lidars: [{preset: vlp16}]}}"))
+		core := testenv.StartCore(t, "--port", "9001", "--world", worldWith(t, "models: {default: {drive: {max_speed: 2}, lidars: [{preset: vlp16}]}}"))
 		start(t, "1", "rosbridge", "--name", "ada", "--pose", "-10,-2.2,0").Await("joined the core")
 		core.Call(http.MethodPatch, "/api/v1/time", `{"paused": true}`, nil)
 		for name, deskew := range map[string]bool{"deskewed": true, "skewed": false} {
@@ -132,13 +132,14 @@ func TestKISSICPFollowsALoopAndGainsByDeskewing(t *testing.T) {
 		}
 		driver := start(t, "1", "/usr/bin/python3", "loop.py", "deskewed", "skewed")
 		within(10*tripLimit, driver.Ended)
-		worst := func(name string) float64 {
-			metres, err := strconv.ParseFloat(driver.Await("error " + name + ` (\S+)`)[1], 64)
+		errors := func(name string) (mean, most float64) {
+			_, err := fmt.Sscan(driver.Await("error " + name + ` (.*)\n`)[1], &mean, &most)
 			must(t, err)
-			return metres
+			t.Logf("%s, it is %.3f m off on average, and at most %.3f m", name, mean, most)
+			return mean, most
 		}
-		with, without := worst("deskewed"), worst("skewed")
-		if t.Logf("in 50 m it strays by at most %.3f m, and by %.3f m without deskewing", with, without); with > 0.5 || with >= without {
+		with, most := errors("deskewed")
+		if without, _ := errors("skewed"); most > 0.5 || with >= without {
 			t.Fail()
 		}
 	})

@@ -26,7 +26,7 @@ func rayFlags(places int) []cli.Flag {
 		&cli.StringFlag{Name: "poses", TakesFile: true, Usage: "scan from the x,y,theta rows of `FILE`", DefaultText: fmt.Sprint(places, " places on the open floor")},
 		&cli.IntFlag{Name: "repeat", Value: 1, Usage: "scan each pose afresh `N` times", DefaultText: "1 with --poses, else enough for 100 million rays"},
 		&cli.IntFlag{Name: "threads", Value: 1, Usage: "scan on `N` threads"},
-		&cli.StringFlag{Name: "kernel", Value: raycast.Kernels()[0].Name(), Usage: "use kernel `K`: avx512, avx2, neon or portable"},
+		&cli.StringFlag{Name: "kernel", Value: raycast.Kernels()[0].Name(), Usage: "use kernel `K`: avx2, avx512, neon or portable"},
 		&cli.StringFlag{Name: "dump", TakesFile: true, Usage: "write the triangles, rays and ranges to `FILE`, for another program to check"},
 		&cli.BoolFlag{Name: "json", Usage: "print JSON"},
 		seedFlag(),

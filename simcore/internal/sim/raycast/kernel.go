@@ -26,7 +26,7 @@ type steps struct{ survey, advance, draw func(*walk) }
 // Name returns "avx512", "avx2", "neon" or "portable".
 func (k *Kernel) Name() string { return k.name }
 
-// Kernels returns the kernels that this processor can run, fastest first.
+// Kernels returns the kernels that this processor can run, the default first.
 func Kernels() []*Kernel { return append(nativeKernels(), portable) }
 
 var fastest = Kernels()[0]

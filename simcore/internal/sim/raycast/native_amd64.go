@@ -6,9 +6,9 @@ func nativeKernels() []*Kernel {
 	switch x := cpu.X86; {
 	case !x.HasAVX2 || !x.HasBMI1 || !x.HasBMI2 || !x.HasPOPCNT:
 		return nil
-	// The first processors with AVX-512, which lack VBMI2, lower their clock for it by more than it gains.
-	case !x.HasAVX512VL || !x.HasAVX512DQ || !x.HasAVX512VBMI2:
+	case !x.HasAVX512VL || !x.HasAVX512DQ:
 		return []*Kernel{avx2}
 	}
-	return []*Kernel{avx512, avx2}
+	// The walk waits for memory and for mispredicted branches, so longer vectors have not been measured to gain anything.
+	return []*Kernel{avx2, avx512}
 }
