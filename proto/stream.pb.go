@@ -1680,8 +1680,13 @@ type Subscribe struct {
 	// 0 means the connection's only robot.
 	RobotId int32 `protobuf:"varint,1,opt,name=robot_id,json=robotId,proto3" json:"robot_id,omitempty"`
 	// Indices in RobotModel.sensors. A camera's reading only says that it has taken a frame; /v1/frames sends the image.
-	Sensors       []uint32 `protobuf:"varint,2,rep,packed,name=sensors,proto3" json:"sensors,omitempty"`
-	Orientation   bool     `protobuf:"varint,3,opt,name=orientation,proto3" json:"orientation,omitempty"`
+	Sensors     []uint32 `protobuf:"varint,2,rep,packed,name=sensors,proto3" json:"sensors,omitempty"`
+	Orientation bool     `protobuf:"varint,3,opt,name=orientation,proto3" json:"orientation,omitempty"`
+	// For a client that can wait for IMU and odometry. Its packets are the same, but they are sent only once one has a scan,
+	// a reading or a change of contact, or else is the first at least 0.1 s after the last such change or such packet.
+	Gather bool `protobuf:"varint,4,opt,name=gather,proto3" json:"gather,omitempty"`
+	// With gather, the time from which those tenths of a second count.
+	Beat          float64 `protobuf:"fixed64,5,opt,name=beat,proto3" json:"beat,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1735,6 +1740,20 @@ func (x *Subscribe) GetOrientation() bool {
 		return x.Orientation
 	}
 	return false
+}
+
+func (x *Subscribe) GetGather() bool {
+	if x != nil {
+		return x.Gather
+	}
+	return false
+}
+
+func (x *Subscribe) GetBeat() float64 {
+	if x != nil {
+		return x.Beat
+	}
+	return 0
 }
 
 // Removes one of the connection's robots at once. The reply is Left.
@@ -2880,11 +2899,13 @@ const file_stream_proto_rawDesc = "" +
 	" \x01(\x12R\fcollisionAge\x1a=\n" +
 	"\x0fTopicNamesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"b\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x8e\x01\n" +
 	"\tSubscribe\x12\x19\n" +
 	"\brobot_id\x18\x01 \x01(\x05R\arobotId\x12\x18\n" +
 	"\asensors\x18\x02 \x03(\rR\asensors\x12 \n" +
-	"\vorientation\x18\x03 \x01(\bR\vorientation\"\"\n" +
+	"\vorientation\x18\x03 \x01(\bR\vorientation\x12\x16\n" +
+	"\x06gather\x18\x04 \x01(\bR\x06gather\x12\x12\n" +
+	"\x04beat\x18\x05 \x01(\x01R\x04beat\"\"\n" +
 	"\x05Leave\x12\x19\n" +
 	"\brobot_id\x18\x01 \x01(\x05R\arobotId\"9\n" +
 	"\x04Left\x12\x19\n" +

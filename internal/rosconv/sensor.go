@@ -126,3 +126,11 @@ func (r *Robot) convertReading(reading *simproto.Reading, stamp time.Duration, s
 		sink.Publish(s.topic, m)
 	}
 }
+
+// WantsMotion reports whether the sink takes any of the topics that follow from odometry and the IMU.
+func (r *Robot) WantsMotion(sink Sink) bool {
+	return slices.ContainsFunc([]int{tfTopic, odomTopic, imuTopic, jointsTopic, truthTopic}, sink.Wants) || r.rawIMUTopic != 0 && sink.Wants(r.rawIMUTopic)
+}
+
+// CollisionStamp returns that of the latest time that the state of contact was due.
+func (r *Robot) CollisionStamp() time.Duration { return r.latest[collisionTopic] }

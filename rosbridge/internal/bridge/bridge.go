@@ -128,7 +128,7 @@ func newBridge(ctx context.Context, session *Session, node ros.Node, config Conf
 		return nil, err
 	}
 	b.presenter = newPresenter(b.robot, rosconv.CommandTopic(joined.Model), b.timeline, config)
-	b.subscriber = &subscriber{robot: b.robot, publishers: b.publishers}
+	b.subscriber = &subscriber{robot: b.robot, publishers: b.publishers, time: b.timeSync, wallClock: config.WallClock}
 	b.delay = newSensorDelay(func(packet *simproto.SensorPacket, stamp time.Duration) {
 		b.robot.Convert(packet, stamp, b.publishers)
 		b.subscriber.published(packet, stamp)
@@ -306,6 +306,8 @@ func (b *bridge) publish(batch *simproto.Batch, backlog *backlog) {
 		if predicted {
 			b.presenter.predicted()
 		}
+		b.delay.flush()
+	} else if b.subscriber.gathers { // No transform needs a head start, and no next tick comes.
 		b.delay.flush()
 	}
 	b.health.simulated = backlog.newest

@@ -104,3 +104,8 @@ func (c *Clock) Flush(now time.Duration) {
 	c.message.Clock = rosconv.Stamp(now)
 	c.publisher.Publish(&c.message)
 }
+
+// IsNeeded reports whether another node follows this clock, or has one of its own that ours must be measured against.
+func (c *Clock) IsNeeded() bool {
+	return c.period != 0 && (c.publisher == nil || c.publisher.Matches().Current > 0)
+}

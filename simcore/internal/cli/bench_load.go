@@ -24,6 +24,7 @@ func benchLoadCommand() *cli.Command {
 			&cli.IntFlag{Name: "connections", Usage: "spread them over `N` connections", DefaultText: "one for each robot"},
 			&cli.StringFlag{Name: "model", Usage: "ask for robots of the model `NAME`", DefaultText: "the core's default"},
 			&cli.StringSliceFlag{Name: "camera", Usage: "fetch every frame of each robot's camera `NAME`; may be repeated"},
+			&cli.BoolFlag{Name: "gather", Usage: "let IMU and odometry wait for the next scan, and take no other readings"},
 			&cli.Float64Flag{Name: "seconds", Value: 10, Usage: "measure for `S` wall seconds, once all have joined"},
 			&cli.BoolFlag{Name: "json", Usage: "print JSON"},
 		),
@@ -35,7 +36,7 @@ func benchLoad(c *cli.Context) (err error) {
 	if err := command.NoArguments(c); err != nil {
 		return err
 	}
-	load := loadgen.Load{Model: c.String("model"), Cameras: c.StringSlice("camera")}
+	load := loadgen.Load{Model: c.String("model"), Cameras: c.StringSlice("camera"), Gather: c.Bool("gather")}
 	if load.Robots, err = countFlag(c, "robots", world.MaxRobots); err != nil {
 		return err
 	}

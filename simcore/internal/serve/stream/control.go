@@ -82,6 +82,8 @@ func (s *Live) subscribe(c *connection, request *simproto.Subscribe) error {
 		}
 		muted &^= sensor.Other(int(index))
 	}
+	sess.gathering = newGathering(request, sess.robot, s.world.Seconds())
+	c.queue.signal() // for what has been gathered
 	if sess.muted, sess.listen = muted, sess.listen&^world.ListenToOrientation; request.Orientation {
 		sess.listen |= world.ListenToOrientation
 	}

@@ -7,9 +7,10 @@ import (
 	"paddock/simcore/internal/sim/sensor"
 )
 
-// queuePackets queues the latest tick's packets of a connection's robots, if there are any.
-func (h *Hub) queuePackets(c *connection, ended time.Time) (queued bool) {
+// queuePackets queues the latest tick's packets of a connection's robots, if there are any, and reports whether to send them now.
+func (h *Hub) queuePackets(c *connection, ended time.Time) bool {
 	var tick *entry
+	due := c.follower != nil
 	for _, sess := range c.sessions {
 		r := sess.robot
 		if len(r.Packet) == 0 {
@@ -18,6 +19,7 @@ func (h *Hub) queuePackets(c *connection, ended time.Time) (queued bool) {
 		if tick == nil {
 			tick = c.queue.newTick()
 		}
+		due = sess.gathering.ends(r, h.world.Seconds()) || due
 		durable := r.Fired & (sensor.Odometry | sensor.Others&^r.Sensors().Bulky&^r.Muted)
 		sess.noteQueued(durable, h.world.Steps())
 		tick.add(r.Packet, packetInfo{session: sess, durable: durable, contactBegan: r.ContactBegan()})
@@ -33,13 +35,15 @@ func (h *Hub) queuePackets(c *connection, ended time.Time) (queued bool) {
 		return false
 	}
 	tick.step, tick.time, tick.wallTime, tick.awaiting = h.world.Steps(), h.world.Seconds(), ended.UnixNano(), awaiting
+	due = due || awaiting
+	tick.gathered = !due
 	c.queue.push(tick)
 	// A lockstep controller reads a whole period before it answers, and so loses nothing.
 	if dropped := c.queue.trim(queueTicks + int(c.grant.period)); dropped > 0 {
 		h.traffic.droppedPackets.Add(int64(dropped))
 		c.closeIfOverflowed()
 	}
-	return true
+	return due
 }
 
 // noteQueued records that those sensors' newest readings are of that step.

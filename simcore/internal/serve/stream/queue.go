@@ -39,6 +39,7 @@ type entry struct {
 	time     float64
 	wallTime int64 // ns since 1970
 	awaiting bool
+	gathered bool // it waits for a later tick
 }
 
 // packetInfo says whether a packet must survive when its tick is dropped.
@@ -217,10 +218,14 @@ func (q *queue) take(frame []byte, bare bool) (_ []byte, start int, more bool) {
 
 // takeBatch joins the oldest ticks into one ServerMessage.
 func (q *queue) takeBatch(frame []byte) (_ []byte, start int) {
-	batch := packet.Batch{WallTime: q.oldest().wallTime, Dropped: q.dropped}
+	batch := packet.Batch{Dropped: q.dropped}
+	gathering := true
 	frame = batch.Begin(frame)
 	for e := q.oldest(); e != nil && !e.message && !batch.Awaiting && len(frame) < batchBytes; e = q.oldest() {
 		frame, batch.Time, batch.Awaiting = append(frame, e.data...), e.time, e.awaiting
+		if gathering { // The delay counts from the first tick that was due.
+			batch.WallTime, gathering = e.wallTime, e.gathered
+		}
 		q.pop()
 	}
 	return batch.End(frame)

@@ -24,10 +24,11 @@ const maxLaunchBytes = 255
 
 // session ties a robot to its controller. It lasts as long as the robot, through any number of connections.
 type session struct {
-	robot  *world.Robot
-	owner  *connection // nil while it is parked, and for one that drives itself
-	listen world.Listen
-	muted  sensor.Set
+	robot     *world.Robot
+	owner     *connection // nil while it is parked, and for one that drives itself
+	listen    world.Listen
+	muted     sensor.Set
+	gathering gathering
 	// named says that its controller chose its name, and so can resume it by name.
 	named bool
 	host  string
@@ -85,7 +86,7 @@ func (s *Live) join(c *connection, request *simproto.Join) (*simproto.Joined, er
 	r := sess.robot
 	sess.owner, sess.host, sess.listen, sess.commands = c, c.host, world.ListenToSensors, commandRate{declared: rate}
 	sess.shared, sess.launch, sess.presentation.since = request.SharedTopics, request.Launch, s.world.Time()
-	if sess.muted = 0; request.GroundTruth {
+	if sess.muted, sess.gathering = 0, (gathering{}); request.GroundTruth {
 		sess.listen |= world.ListenToTruth
 	}
 	c.sessions = append(c.sessions, sess)

@@ -24,7 +24,9 @@ type Load struct {
 	// Model may be empty, for the core's default. Cameras names those whose frames each robot fetches.
 	Model   string
 	Cameras []string
-	Length  time.Duration // wall time
+	// Gather wakes each connection only for its scans, as a bridge asks whose stack reads nothing else.
+	Gather bool
+	Length time.Duration // wall time
 }
 
 // Result covers the measured time, but for Dropped, which covers the whole run.
@@ -63,6 +65,9 @@ func (l Load) Run(ctx context.Context) (Result, error) {
 		}
 		running.Go(func() { stop(drivers[i].drive(conn, &measuring)) })
 		for _, robot := range robots {
+			if l.Gather {
+				_ = conn.Subscribe(&simproto.Subscribe{RobotId: robot.RobotId, Gather: true, Beat: robot.Time}) // the driver reports a broken connection
+			}
 			for _, camera := range l.Cameras {
 				running.Go(func() { stop(watch(ctx, conn, robot.RobotId, camera, &measuring, &frames)) })
 			}

@@ -11,6 +11,7 @@ import (
 	"paddock/internal/rosconv"
 	simproto "paddock/proto"
 	"paddock/proto/client"
+	"paddock/rosbridge/internal/simtime"
 )
 
 const (
@@ -24,11 +25,15 @@ const (
 type subscriber struct {
 	robot      *rosconv.Robot
 	publishers publishers
+	time       *simtime.Synchronizer
+	wallClock  bool // whose stamps follow from when each tick arrives
 
 	conn    *client.Conn
 	robotID int32
 	asked   *rosconv.Wishes // nil before the connection's first request
-	feeds   map[int]*feed   // by sensor
+	// gathers says that nothing is wanted between two scans, so the core need not wake the bridge.
+	gathers bool
+	feeds   map[int]*feed // by sensor
 	running sync.WaitGroup
 }
 
@@ -65,9 +70,13 @@ func (s *subscriber) update() {
 	if s.conn == nil {
 		return
 	}
-	if wishes := s.robot.Wishes(s.publishers); s.asked == nil || wishes != *s.asked {
-		s.asked = new(wishes)
-		_ = s.conn.Subscribe(wishes.Request()) // the stream reports a broken connection
+	wishes, beat := s.robot.Wishes(s.publishers), s.robot.CollisionStamp()
+	gathers := beat >= 0 && !s.wallClock && !s.time.Clock.IsNeeded() && !s.robot.WantsMotion(s.publishers)
+	if s.asked == nil || wishes != *s.asked || gathers != s.gathers {
+		s.asked, s.gathers = new(wishes), gathers
+		request := wishes.Request()
+		request.Gather, request.Beat = gathers, (beat - s.time.Timeline.Stamp(0)).Seconds()
+		_ = s.conn.Subscribe(request) // the stream reports a broken connection
 	}
 	for _, camera := range s.robot.Cameras() {
 		switch f, wanted := s.feeds[camera.Sensor], camera.Wanted(s.publishers); {
