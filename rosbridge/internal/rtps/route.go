@@ -126,3 +126,7 @@ func (r *route) sharesHeartbeats() (useful bool) {
 	}
 	return useful
 }
+
+func (r *route) hasReliableReader() bool {
+	return slices.ContainsFunc(r.readerProxies, func(s *readerProxy) bool { return s.QoS.Reliable })
+}

@@ -130,7 +130,7 @@ func (w *Writer) publish(s *sample) {
 	for _, route := range w.routes {
 		route.offer(s)
 	}
-	if len(w.routes) > 0 && w.self.QoS.Reliable {
+	if slices.ContainsFunc(w.routes, (*route).hasReliableReader) { // A repair wakes the process, and nobody else asks for one.
 		w.participant.scheduleRepair()
 	}
 }

@@ -218,14 +218,15 @@ func (q *queue) take(frame []byte, bare bool) (_ []byte, start int, more bool) {
 
 // takeBatch joins the oldest ticks into one ServerMessage.
 func (q *queue) takeBatch(frame []byte) (_ []byte, start int) {
-	batch := packet.Batch{Dropped: q.dropped}
-	gathering := true
+	batch := packet.Batch{WallTime: q.oldest().wallTime, Dropped: q.dropped}
+	if q.oldest().gathered { // The delay counts from the first tick that was due.
+		if i := slices.IndexFunc(q.recent, func(e *entry) bool { return !e.gathered }); i >= 0 && !q.recent[i].message {
+			batch.WallTime = q.recent[i].wallTime
+		}
+	}
 	frame = batch.Begin(frame)
 	for e := q.oldest(); e != nil && !e.message && !batch.Awaiting && len(frame) < batchBytes; e = q.oldest() {
 		frame, batch.Time, batch.Awaiting = append(frame, e.data...), e.time, e.awaiting
-		if gathering { // The delay counts from the first tick that was due.
-			batch.WallTime, gathering = e.wallTime, e.gathered
-		}
 		q.pop()
 	}
 	return batch.End(frame)
