@@ -277,19 +277,39 @@ def sensors():
     }
     got = [collect(kind, topic, 5) for topic, kind in kinds.items()]
     until("every sensor", lambda: all(len(messages) > 2 for messages in got))
-    depth, info, cloud, colour, battery, dock, bumper, fix, imu, raw = (m[-1] for m in got)
+    depth, info, cloud, colour, battery, dock, bumper, fix, imu, raw = (
+        m[-1] for m in got
+    )
     assert (depth.encoding, len(depth.data)) == ("32FC1", 4 * 640 * 480)
     assert (colour.encoding, len(colour.data)) == ("rgb8", 3 * 640 * 480)
-    assert abs(info.k[0] - 554.256) < 0.001 and info.header.frame_id == depth.header.frame_id
+    assert (
+        abs(info.k[0] - 554.256) < 0.001
+        and info.header.frame_id == depth.header.frame_id
+    )
     assert (cloud.width, cloud.height) == (640, 480)
     assert abs(read_points(cloud)["z"] - 0.5).max() < 1e-4
     at = await_transform(tf, "base_footprint", depth.header)
-    assert abs(at.translation.z - 0.5) < 1e-6 and abs(at.rotation.x + at.rotation.y) < 1e-6, at
+    assert (
+        abs(at.translation.z - 0.5) < 1e-6 and abs(at.rotation.x + at.rotation.y) < 1e-6
+    ), at
     assert battery.power_supply_status == BatteryState.POWER_SUPPLY_STATUS_CHARGING
     assert abs(dock.pose.position.x - 0.18) < 1e-6 and bumper.width == 0
-    assert abs(fix.latitude - 45) < 1e-6 and abs(imu.orientation.z - math.sin(0.25)) < 1e-6
+    assert (
+        abs(fix.latitude - 45) < 1e-6 and abs(imu.orientation.z - math.sin(0.25)) < 1e-6
+    )
     assert imu.orientation_covariance[0] >= 0 and raw.orientation_covariance[0] == -1
 
 
-checks = [topics, points, ranges, sensors, sideways, restart, lockstep, goal, view, fleet]
+checks = [
+    topics,
+    points,
+    ranges,
+    sensors,
+    sideways,
+    restart,
+    lockstep,
+    goal,
+    view,
+    fleet,
+]
 {check.__name__: check for check in checks}[sys.argv[1]](*sys.argv[2:])

@@ -41,7 +41,9 @@ def scan(speed, turn_rate):
     call("PUT", "robots/ada/command", {"linear": speed, "angular": turn_rate})
     call("POST", "time/step", {"ticks": 10})
     deadline = time.monotonic() + 3
-    while any(len(rows) == n for rows, n in zip(estimates.values(), before, strict=True)):
+    while any(
+        len(rows) == n for rows, n in zip(estimates.values(), before, strict=True)
+    ):
         if time.monotonic() > deadline:
             return False
         rclpy.spin_once(node, timeout_sec=0.05)

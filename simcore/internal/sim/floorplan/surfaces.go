@@ -164,46 +164,49 @@ func (s *surfaces) obstructs(cell int, z float64) bool {
 func (s *surfaces) findPatches() {
 	const wallHeight = 0.3 // m
 	s.patchOf = make([]int32, len(s.samples))
-	count := 0
-	for _, stands := range s.stands {
-		if stands {
-			count++
-		}
-	}
-	queue := make([]node, 0, count)
+	var stack []node
 	var ends []end
+	var found []int32 // For each piece, what patchOf will be. Until the scan reaches a sample, that counts these.
 	for cell := range s.size() {
 		for i := s.starts[cell]; i < s.starts[cell+1]; i++ {
-			if !s.stands[i] || s.patchOf[i] != 0 {
+			if !s.stands[i] {
 				continue
 			}
-			id, first, walled := int32(len(s.patches)+1), len(queue), 0
-			ends = ends[:0]
-			s.patchOf[i], queue = id, append(queue, node{int32(cell), i})
-			for k := first; k < len(queue); k++ {
-				for _, d := range directions {
-					n, found := s.next(queue[k], d)
-					if found && s.patchOf[n.sample] == 0 {
-						s.patchOf[n.sample], queue = id, append(queue, n)
-					} else if !found {
-						if ends = append(ends, end{queue[k], d}); s.wallBeside(ends[len(ends)-1], wallHeight) {
-							walled++
+			first := node{int32(cell), i}
+			if s.patchOf[i] == 0 {
+				count, walled := 0, 0
+				found, ends = append(found, -1), ends[:0]
+				s.patchOf[i], stack = int32(len(found)), append(stack, first)
+				for ; len(stack) > 0; count++ {
+					from := stack[len(stack)-1]
+					stack = stack[:len(stack)-1]
+					// The last way is taken first, so this goes along rows, as the memory does.
+					for _, d := range slices.Backward(directions[:]) {
+						if n, goesOn := s.next(from, d); !goesOn {
+							if ends = append(ends, end{from, d}); s.wallBeside(ends[len(ends)-1], wallHeight) {
+								walled++
+							}
+						} else if s.patchOf[n.sample] == 0 {
+							s.patchOf[n.sample], stack = int32(len(found)), append(stack, n)
 						}
 					}
 				}
-			}
-			nodes := queue[first:]
-			if s.area(len(nodes)) < minPatchArea {
-				for _, n := range nodes {
-					s.patchOf[n.sample] = -1
+				if s.area(count) >= minPatchArea {
+					s.patches = append(s.patches, &patch{
+						nodes: make([]node, 0, count), ends: slices.Clone(ends), area: s.area(count),
+						border: geom.Mul(float64(len(ends)), s.side), walled: geom.Mul(float64(walled), s.side),
+					})
+					found[len(found)-1] = int32(len(s.patches))
 				}
-				continue
 			}
-			s.patches = append(s.patches, &patch{
-				nodes: nodes, ends: slices.Clone(ends), height: s.usualHeight(nodes), area: s.area(len(nodes)),
-				border: geom.Mul(float64(len(ends)), s.side), walled: geom.Mul(float64(walled), s.side),
-			})
+			if s.patchOf[i] = found[s.patchOf[i]-1]; s.patchOf[i] > 0 {
+				p := s.patches[s.patchOf[i]-1]
+				p.nodes = append(p.nodes, first)
+			}
 		}
+	}
+	for _, p := range s.patches {
+		p.height = s.usualHeight(p.nodes)
 	}
 }
 

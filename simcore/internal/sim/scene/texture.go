@@ -10,6 +10,7 @@ import (
 	_ "image/png"
 	"slices"
 
+	// These register further formats of texture.
 	_ "golang.org/x/image/bmp"
 	_ "golang.org/x/image/tiff"
 	_ "golang.org/x/image/webp"
