@@ -41,20 +41,27 @@ func TestDepthsAreThoseOfTheRoom(t *testing.T) {
 	}
 }
 
+func depthsOf(image []byte) []float64 {
+	depths := make([]float64, len(image)/4)
+	for i := range depths {
+		depths[i] = floatAt(image, i)
+	}
+	return depths
+}
+
 func TestDepthNoiseGrowsWithDistanceAndFollowsTheSeed(t *testing.T) {
 	world := inRoom(t, "models: {default: {sensors: [{kind: depth, name: d, width: 80, height: 60, field_of_view: 0.2, noise: 0.002, mount: {z: 1.5}}]}}")
 	take := func(x float64, flags ...string) []byte {
 		return start(t, world, x, 0, 0, append(flags, "--noise=true")...).image("d")
 	}
 	for _, distance := range []float64{1, 4} {
-		image, depths := take(half-distance), make([]float64, 80*60)
-		for i := range depths {
-			depths[i] = floatAt(image, i)
-		}
-		mean, deviation := spread(depths)
+		mean, deviation := spread(depthsOf(take(half - distance)))
 		near(t, "the mean", mean, distance, 0.003)
 		near(t, "the deviation at 1 m", deviation/distance/distance, 0.002, 0.0002)
 	}
+	even := start(t, inRoom(t, "models: {default: {sensors: [{kind: depth, name: d, width: 80, height: 60, field_of_view: 0.2, even_noise: true, mount: {z: 1.5}}]}}"), 1, 0, 0, "--noise=true")
+	_, deviation := spread(depthsOf(even.image("d")))
+	near(t, "the even deviation at 4 m", deviation, 0.002, 0.0002)
 	if first := take(1); !bytes.Equal(first, take(1, "--threads", "2")) || bytes.Equal(first, take(1, "--seed", "2")) {
 		t.Error("the noise does not follow from the seed alone")
 	}

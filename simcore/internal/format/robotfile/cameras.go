@@ -120,6 +120,7 @@ func (b *builder) lensSettings(s mounted, lens *xmlfile.Element, common *model.S
 		clip := lens.Child("depth_camera", "clip")
 		settings["range_min"] = max(b.Float(clip.Child("near"), near), b.Float(s.plugin.first("min_depth", "point_cloud_cutoff"), 0))
 		settings["range_max"] = min(b.Float(clip.Child("far"), far), b.Float(s.plugin.first("max_depth", "point_cloud_cutoff_max"), math.MaxFloat32), 100_000)
+		settings["even_noise"] = true // as in Gazebo
 		fallthrough
 	case "colour":
 		common.Noise = b.Float(lens.Child("noise", "stddev"), 0)

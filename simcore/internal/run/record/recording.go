@@ -215,9 +215,10 @@ func (ix *indexer) onRecord(record mcap.Record) error {
 			}
 		}
 	case *mcap.Attachment:
-		if r.Name == mapName {
+		switch r.Name {
+		case mapName:
 			ix.encodedMap = r.Data
-		} else if r.Name == lookName {
+		case lookName:
 			ix.encodedLook = r.Data
 		}
 	case *mcap.Message:

@@ -11,9 +11,13 @@ func (s *Scanner) AddNoise(ranges, draws []float32, n Noise) {
 	s.walk.addNoise(ranges, draws, n, s.Kernel.rangeNoise, rangeNoisePortable)
 }
 
-// AddNoise adds Sigma times its draw and its own square to each depth. It must follow Begin.
-func (c *Camera) AddNoise(depths, draws []float32, n Noise) {
-	c.walk.addNoise(depths, draws, n, c.Kernel.depthNoise, depthNoisePortable)
+// AddNoise adds Sigma times its draw to each depth, and if it grows, times the depth's square. It must follow Begin.
+func (c *Camera) AddNoise(depths, draws []float32, n Noise, grows bool) {
+	if grows {
+		c.walk.addNoise(depths, draws, n, c.Kernel.depthNoise, depthNoisePortable)
+	} else {
+		c.walk.addNoise(depths, draws, n, c.Kernel.rangeNoise, rangeNoisePortable)
+	}
 }
 
 func (w *walk) addNoise(distances, draws []float32, n Noise, forVectors, forRest func(*walk)) {

@@ -21,7 +21,7 @@ func TestNoiseIsAddedWithinTheRangeByEveryKernel(t *testing.T) {
 		ranges, depths, camera := slices.Clone(distances), slices.Clone(distances), Camera{Kernel: kernel}
 		(&Scanner{Kernel: kernel}).AddNoise(ranges, draws, noise)
 		camera.Begin(lens, Origin{}, 1, false)
-		camera.AddNoise(depths, draws, noise)
+		camera.AddNoise(depths, draws, noise, true)
 		for i, d := range distances {
 			for got, scale := range map[float32]float32{ranges[i]: 1, depths[i]: d * d} {
 				want := min(max(d+0.3*draws[i]*scale, 1), 4)

@@ -63,6 +63,8 @@ type Camera struct {
 	RangeMin            float64 `json:"range_min" yaml:"range_min"`
 	RangeMax            float64 `json:"range_max" yaml:"range_max"`
 	Encoding            string  `json:"encoding" yaml:"encoding"`
+	// EvenNoise makes a depth's noise the same at all depths.
+	EvenNoise bool `json:"even_noise,omitempty" yaml:"even_noise"`
 	// Baseline is how many metres it is to the right of the left camera of its stereo pair.
 	Baseline    float64 `json:"baseline" yaml:"baseline"`
 	ImageTopic  string  `json:"image_topic" yaml:"image_topic"`
@@ -100,6 +102,8 @@ func (c *Camera) validate() error {
 		return badField("encoding", "is %.40q, but must be %s", c.Encoding, strings.Join(encodings[c.Kind], " or "))
 	case encodings[c.Kind][i] == "16UC1" && c.RangeMax > 65.535:
 		return badField("range_max", "is %g, but 16UC1 holds at most 65.535 m: lower it, or use 32FC1", c.RangeMax)
+	case c.EvenNoise && c.Kind != depthKind:
+		return badField("even_noise", "is only for a depth camera")
 	case c.PointsTopic != "" && c.Kind != depthKind:
 		return badField("points_topic", "is only for a depth camera")
 	case c.Noise != 0 && c.Kind == labelsKind:

@@ -93,7 +93,7 @@ func (r *Renderer) encodeDepths(out []byte, depths []float32, shot *Shot) {
 	least, most, sigma := float32(c.RangeMin), float32(c.RangeMax), float32(shot.noise)
 	for row := range c.Height {
 		line := depths[row*c.Width:][:c.Width]
-		r.camera.AddNoise(line, shot.rowNoise(row, len(line)), raycast.Noise{Sigma: sigma, Least: least, Most: most})
+		r.camera.AddNoise(line, shot.rowNoise(row, len(line)), raycast.Noise{Sigma: sigma, Least: least, Most: most}, !c.EvenNoise)
 		if c.Encoding == "32FC1" {
 			packet.AppendFloats(out[:4*row*c.Width], line)
 			continue

@@ -9,7 +9,7 @@ models:
     imu: {orientation: true, orientation_noise: 0.004, orientation_drift: 0.02}
     sensors:
       - {kind: depth, name: eye, width: 64, height: 48, field_of_view: 1, vertical_field_of_view: 0.75, range_min: 0.5, range_max: 6,
-         encoding: 16UC1, baseline: 0.05, image_topic: eye/z, info_topic: eye/info, points_topic: eye/cloud}
+         encoding: 16UC1, even_noise: false, baseline: 0.05, image_topic: eye/z, info_topic: eye/info, points_topic: eye/cloud}
       - {preset: oak_d, name: head, mount: {z: 0.5}, rate: 5, width: 32, height: 20, field_of_view: 1.25, baseline: 0.1,
          noise: 0.001, range_min: 0.25, range_max: 8, encoding: 32FC1}
       - {kind: battery, capacity: 50, voltage: 12, charge: 0.5, idle_power: 1, drive_power: 2, turn_power: 3}
