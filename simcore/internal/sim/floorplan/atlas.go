@@ -33,6 +33,8 @@ type draft struct {
 }
 
 // newAtlas returns one whose first drafts are those of the levels, which are given from the lowest up.
+//
+//go:norace
 func newAtlas(s *surfaces, levels []float64) *atlas {
 	a := &atlas{
 		surfaces: s, apron: s.cellsIn(geom.Mul(s.body.Reach, math.Sqrt2)) + 4,
@@ -63,6 +65,8 @@ func newAtlas(s *surfaces, levels []float64) *atlas {
 
 // draftLevel starts with the patch that has most ground at a level's height. Others
 // join it if they are rooms or yards beside it, rather than the tops of things.
+//
+//go:norace
 func (a *atlas) draftLevel(z float64, wanted func(node) bool) {
 	const band = 0.1 // m
 	atLevel := func(n node) bool { return math.Abs(a.z(n.sample)-z) <= band }
@@ -131,6 +135,8 @@ func (a *atlas) hasRisers(p *patch) bool {
 }
 
 // grow adds the seeds to a draft, and the ground that they lead to, as far as two aprons past that which is wanted.
+//
+//go:norace
 func (a *atlas) grow(d *draft, seeds []node, wanted func(node) bool) {
 	add := func(n node, steps uint16) bool {
 		if a.taken[n.cell] != 0 {
@@ -161,6 +167,8 @@ func (a *atlas) grow(d *draft, seeds []node, wanted func(node) bool) {
 
 // finish gives a draft the wanted nodes that are an apron away from its frontier. Where the ground passes over itself so
 // closely that a seed is not among those, it takes the rest too, and the body stops short there.
+//
+//go:norace
 func (a *atlas) finish(d *draft, wanted func(node) bool, seeds ...node) {
 	for _, n := range d.nodes {
 		a.steps[n.cell] = 0

@@ -4,6 +4,8 @@ import "paddock/simcore/internal/sim/geom"
 
 // bridgeGaps makes floor of each run of up to maxRun void cells, in a row or a column, that has floor at both ends
 // for which level holds.
+//
+//go:norace
 func bridgeGaps(kinds []groundKind, width, maxRun int, level func(from, to int) bool) {
 	const bridged = blockedCell + 1 // So that one bridge does not carry another.
 	for cell := 0; cell+width < len(kinds); cell++ {

@@ -28,6 +28,8 @@ func (v *interval) extend(i int) {
 }
 
 // findBuilding sets the enclosure, and flags as exterior the ground around a building with no way in.
+//
+//go:norace
 func (p *Plan) findBuilding(runs []run) {
 	width := p.cells.width
 	e := &enclosure{make([]interval, p.cells.height), make([]interval, width)}

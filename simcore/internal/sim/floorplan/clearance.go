@@ -29,6 +29,8 @@ func (p *Plan) SurelyWithin(at geom.Vec2, radius float64) bool {
 
 // measureClearance finds each cell's distance to the nearest touched cell, by the two
 // passes of Meijster, Roerdink and Hesselink's exact distance transform.
+//
+//go:norace
 func (p *Plan) measureClearance() {
 	f := &p.cells
 	far := uint8(maxClearance/f.side) + 3 // Cells beyond which nothing matters.
@@ -65,6 +67,8 @@ type parabola struct{ column, height, lowestFrom int }
 func (p parabola) at(x int) int { return (x-p.column)*(x-p.column) + p.height }
 
 // spreadRow replaces distances along columns with bounds[squared distance in any direction].
+//
+//go:norace
 func spreadRow(row []uint8, far uint8, bounds []uint8, envelope []parabola) {
 	for x, distance := range row {
 		if distance >= far {

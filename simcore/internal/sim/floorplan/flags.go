@@ -26,6 +26,7 @@ func (m cellFlags) open() bool { return m&(touched|covered|hollow|hasFloor) == h
 // floorDip is how far, in metres, the ground may sag below the floor's height and still be floor.
 const floorDip = 0.15
 
+//go:norace
 func (p *Plan) flagSetter(m cellFlags) spanFunc {
 	return func(from, to int) {
 		cells := p.flags[from:to]
@@ -84,6 +85,8 @@ func (p *Plan) flagGround() {
 
 // flagSheet takes the floor from the sheet. Only between one of its cells that has floor and one that has none do
 // the faces at the floor's height decide, which know more exactly where they end.
+//
+//go:norace
 func (p *Plan) flagSheet() {
 	s := p.sheet
 	if p.source.Ground == scene.PlaneGround && !p.minor && s.base == float64(float32(p.source.Floor)) {

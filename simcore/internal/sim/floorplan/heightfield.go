@@ -127,6 +127,8 @@ func (h *heightfield) chooseCells(maxCells float64) {
 }
 
 // sampleFaces goes over the faces twice, to count and then to store, which takes less memory than sorting.
+//
+//go:norace
 func (h *heightfield) sampleFaces() {
 	m := h.source
 	h.starts = make([]int32, h.size()+1)
@@ -201,6 +203,8 @@ func (h *heightfield) fillFace(t *geom.Triangle, visit spanFunc) {
 }
 
 // traceWalls notes the walls, which no centre need lie under.
+//
+//go:norace
 func (h *heightfield) traceWalls(bodyHeight float64) {
 	h.walls, h.wallTops = make([]uint16, len(h.samples)), slices.Repeat([]float32{float32(math.Inf(-1))}, h.size())
 	mark := func(cells cellBlock, low, high float64) {

@@ -165,6 +165,7 @@ func (c canvas) pixel(at geom.Vec2) image.Point {
 	return image.Pt(pictureMargin+int(math.Round(cells.X)), lineHeight+c.grid.Height-int(math.Round(cells.Y)))
 }
 
+//go:norace
 func (c canvas) fill(r image.Rectangle, ink uint8) {
 	draw.Draw(c.Paletted, r, image.NewUniform(palette[ink]), image.Point{}, draw.Src)
 }

@@ -4,6 +4,8 @@
 // Obstacle edges are exact. What lies between them (open floor, the inside of a crate,
 // the world outside) is worked out on a raster of 5 cm cells, which grow on maps of
 // more than 50,000 square metres. Results have the same bits on every processor.
+//
+// The loops that fill a raster are marked norace. No other goroutine has their memory yet, and the detector slows them tenfold.
 package floorplan
 
 import (

@@ -111,6 +111,8 @@ func crossing(a, b geom.Vec2, y float64) float64 {
 }
 
 // fill visits every cell whose centre is in a convex polygon.
+//
+//go:norace
 func (f *raster) fill(corners []geom.Vec2, visit spanFunc) {
 	const epsilon = 1e-4 // In cells; closes the seams between neighbouring faces.
 	var local [maxCorners]geom.Vec2

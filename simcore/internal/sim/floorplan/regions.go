@@ -61,6 +61,8 @@ func findRegions(flags []cellFlags, columns int) (runs []run, count int) {
 }
 
 // classify flags the cells that are inside objects or outside a closed building.
+//
+//go:norace
 func (p *Plan) classify() {
 	runs, count := findRegions(p.flags, p.cells.width)
 	if count == 0 {

@@ -46,6 +46,8 @@ type sheet struct {
 }
 
 // newSheet turns a draft into a sheet. If cropped, it has only the cells round the draft's.
+//
+//go:norace
 func (a *atlas) newSheet(index int, base float64, cropped bool) *sheet {
 	nodes, cells := a.drafts[index].nodes, cellBlock{0, a.width, 0, a.height}
 	if cropped {
@@ -130,6 +132,8 @@ func (s *sheet) spreadHeights() {
 }
 
 // classify says what is in the cells where the body cannot stand, as beside a wall or under a table.
+//
+//go:norace
 func (b *sheetBuilder) classify(flat bool) {
 	a, s := b.atlas, b.sheet
 	tolerance := s.step

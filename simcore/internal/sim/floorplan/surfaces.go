@@ -58,6 +58,7 @@ type end struct {
 // minPatchArea (m²) is the least that counts as a piece of ground.
 const minPatchArea = 0.5
 
+//go:norace
 func findSurfaces(h *heightfield, body Body) *surfaces {
 	sin, cos := geom.SinCos(body.MaxSlope + 1e-4) // A slope of exactly the limit survives float32.
 	s := &surfaces{heightfield: h, body: body, step: body.MaxStep + stepRounding, tangent: sin / cos, stands: make([]bool, len(h.samples))}
@@ -120,6 +121,8 @@ func (s *surfaces) joined(a, b int32, d direction) bool {
 }
 
 // next returns the node that the body comes to from n, perhaps over a crack.
+//
+//go:norace
 func (s *surfaces) next(n node, d direction) (node, bool) {
 	cell, z := int(n.cell)+s.stride(d), s.z(n.sample)
 	const fewSamples = 8
@@ -161,6 +164,7 @@ func (s *surfaces) obstructs(cell int, z float64) bool {
 	return s.z(i)+s.wall(i) > z+s.step
 }
 
+//go:norace
 func (s *surfaces) findPatches() {
 	const wallHeight = 0.3 // m
 	s.patchOf = make([]int32, len(s.samples))
