@@ -12,7 +12,6 @@ import (
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/pilot"
-	"paddock/simcore/internal/sim/rng"
 	"paddock/simcore/internal/sim/sensor"
 )
 
@@ -42,6 +41,8 @@ type AddRobot struct {
 	Wanders bool `json:"wanders,omitempty"`
 	// Aligned makes its sensors fire after whole periods from now; see scheduleSensors.
 	Aligned bool `json:"aligned,omitempty"`
+	// Seed, if set, takes the place of the world's for this robot, whose noise then also counts ticks from now.
+	Seed *uint64 `json:"seed,omitempty"`
 }
 
 // RemoveRobot takes a robot out of the world.
@@ -97,7 +98,7 @@ func (w *World) addRobot(request AddRobot) (*Robot, error) {
 	if w.byName[name] != nil {
 		return nil, Refuse(ErrNameTaken, "the name %q is taken by robot %d: choose another", name, w.byName[name].ID)
 	}
-	r, err := w.newRobot(RobotState{ID: id, Name: name, ModelName: request.Model, Wanders: request.Wanders})
+	r, err := w.newRobot(RobotState{ID: id, Name: name, ModelName: request.Model, Wanders: request.Wanders, Episode: w.newEpisode(request.Seed)})
 	if err != nil {
 		return nil, err
 	}
@@ -149,7 +150,7 @@ func (w *World) newRobot(state RobotState) (*Robot, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Robot{RobotState: state, compiled: k, key: rng.NewKey(w.setup.Seed, state.Name), collider: newCollider(&k.model.Body)}
+	r := &Robot{RobotState: state, compiled: k, key: w.keyOf(&state), collider: newCollider(&k.model.Body)}
 	r.ModelName, r.collider.robot = k.model.Name, r
 	r.terrain, r.floor = k.terrain, w.Map().Floor
 	r.imuBias, r.sweeps = k.sensors.DrawBias(r.key), k.sensors.NewSweeps()

@@ -19,6 +19,7 @@ type Input struct {
 	SetFaults   *SetFaults   `json:"set_faults,omitempty"`
 	SetCharge   *SetCharge   `json:"set_charge,omitempty"`
 	Reset       *Reset       `json:"reset,omitempty"`
+	Restart     *Restart     `json:"restart,omitempty"`
 	PutBox      *PutBox      `json:"put_box,omitempty"`
 	RemoveThing *RemoveThing `json:"remove_thing,omitempty"`
 	SetDoor     *SetDoor     `json:"set_door,omitempty"`
@@ -57,6 +58,8 @@ func (w *World) Apply(input Input) error {
 		err = w.withRobot(input.SetCharge.Robot, input.SetCharge.apply)
 	case input.Reset != nil:
 		err = w.reset(*input.Reset)
+	case input.Restart != nil:
+		err = w.restart(*input.Restart)
 	case input.PutBox != nil:
 		err = w.putBox(*input.PutBox)
 	case input.RemoveThing != nil:

@@ -38,6 +38,7 @@ type RobotState struct {
 	GoalsReached int       `json:"goals_reached"`
 	// Drained is the share of its battery that is empty, if it has one.
 	Drained float64 `json:"drained,omitempty"`
+	Episode Episode `json:"episode,omitzero"`
 }
 
 // Faults are what is wrong with a robot. The zero value is a healthy one.
@@ -139,7 +140,7 @@ func (r *Robot) TouchedSince(step int64) bool { return r.Contact || r.contactSte
 
 // random returns the key of one of the robot's streams in the current step.
 func (w *World) random(r *Robot, stream uint64) rng.Key {
-	return r.key.With(stream).With(uint64(w.tick))
+	return r.key.With(stream).With(uint64(w.tick - r.Episode.Since))
 }
 
 // scheduleSensors staggers robots' scans over the ticks of a period, so that no tick

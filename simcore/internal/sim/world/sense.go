@@ -46,7 +46,7 @@ func (k *worker) observe(r *Robot) *sensor.Body {
 
 func (k *worker) appendPacket(b []byte, sensors sensor.Set) []byte {
 	r := k.subject
-	return r.compiled.sensors.Append(packet.AppendHeader(b, r.ID, k.body.Time, r.Contact), sensors, &k.body, k.world.tick, &k.caster)
+	return r.compiled.sensors.Append(packet.AppendHeader(b, r.ID, k.body.Time, r.Contact), sensors, &k.body, k.world.tick-r.Episode.Since, &k.caster)
 }
 
 // ReadNow returns an encoded SensorPacket of what a robot's other sensors and its IMU measure at this moment, as ScanNow does for lidars.
@@ -60,7 +60,7 @@ func (w *World) ReadNow(r *Robot) []byte {
 // Expose fills a shot with what one of a robot's cameras has before it at this moment. It reports false if a fault has turned that off.
 func (w *World) Expose(shot *sensor.Shot, r *Robot, camera *sensor.Camera) bool {
 	k := w.bystander()
-	r.compiled.sensors.Expose(shot, camera, k.observe(r), w.tick, k)
+	r.compiled.sensors.Expose(shot, camera, k.observe(r), w.tick-r.Episode.Since, k)
 	off, _ := w.withheld(r)
 	return off&sensor.Other(camera.Index()) == 0
 }
