@@ -42,6 +42,9 @@ var ErrInterrupted = errors.New("the work was interrupted")
 func Main(app *cli.App, args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	ctx = context.WithValue(ctx, stopKey{}, cancel)
 	context.AfterFunc(ctx, func() { time.AfterFunc(duplicateSignalWindow, stop) })
 	slog.SetDefault(slog.New(slog.NewTextHandler(Logs(), nil)))
 
@@ -56,6 +59,11 @@ func Main(app *cli.App, args []string) int {
 	fmt.Fprintf(os.Stderr, "%s: %s\n", app.Name, strings.ReplaceAll(err.Error(), "\n", "; "))
 	return 1
 }
+
+type stopKey struct{}
+
+// Stop ends an action's context as a signal would, so that the program stops cleanly.
+func Stop(ctx context.Context) { ctx.Value(stopKey{}).(context.CancelFunc)() }
 
 func run(ctx context.Context, app *cli.App, args []string) error {
 	app.Version = buildinfo.Version

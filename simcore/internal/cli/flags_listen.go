@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
+	"os"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"paddock/internal/command"
 	"paddock/simcore/internal/serve/httpd"
 )
 
@@ -21,7 +24,19 @@ func listenFlags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "allow-host", EnvVars: []string{"SIM_ALLOW_HOST"}, Usage: "with no token, also answer to this host `NAME` or *.domain"},
 		&cli.StringFlag{Name: "tls-cert", Usage: "serve TLS with the PEM certificate in `FILE`"},
 		&cli.StringFlag{Name: "tls-key", Usage: "the PEM `FILE` with that certificate's key"},
+		&cli.BoolFlag{Name: "exit-with-stdin", Action: exitWithStdin, Usage: "stop when standard input closes, as a pipe does when the parent program dies"},
 	}
+}
+
+func exitWithStdin(c *cli.Context, enabled bool) error {
+	if enabled {
+		ctx := c.Context
+		go func() {
+			defer command.Stop(ctx)
+			_, _ = io.Copy(io.Discard, os.Stdin) // an error ends the input too
+		}()
+	}
+	return nil
 }
 
 func checkListen(_ *cli.Context, address string) error {
