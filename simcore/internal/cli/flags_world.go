@@ -31,12 +31,9 @@ func worldFlags() []cli.Flag {
 
 // newWorld makes the world that worldFlags describe.
 func newWorld(c *cli.Context) (w *world.World, err error) {
-	file := worldfile.Default()
-	file.Resources = resourceOptions(c)
-	if path := c.String("world"); path != "" {
-		if file, err = worldfile.Load(path, file.Resources); err != nil {
-			return nil, err
-		}
+	file, err := readWorldFile(c)
+	if err != nil {
+		return nil, err
 	}
 	if w, err = openWorld(c, file); err != nil {
 		return nil, err
@@ -45,6 +42,16 @@ func newWorld(c *cli.Context) (w *world.World, err error) {
 		slog.Warn("a vehicle will pass through the map", "fault", flaw)
 	}
 	return w, nil
+}
+
+// readWorldFile returns the file that --world names, or the default one.
+func readWorldFile(c *cli.Context) (*worldfile.File, error) {
+	if path := c.String("world"); path != "" {
+		return worldfile.Load(path, resourceOptions(c))
+	}
+	file := worldfile.Default()
+	file.Resources = resourceOptions(c)
+	return file, nil
 }
 
 func checkRoutes(c *cli.Context, file *worldfile.File, w *world.World) error {
