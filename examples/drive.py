@@ -1,33 +1,10 @@
 #!/usr/bin/env python3
-"""Drives a new robot up to the first obstacle ahead, over the plain protocol.
+"""Drives a robot up to the first obstacle ahead. It needs the paddock package, and simcore on PATH."""
 
-Needs the packages websocket-client and protobuf, and the generated messages:
+import paddock
 
-    protoc -I proto --python_out=examples proto/sim.proto
-    python3 examples/drive.py 'ws://127.0.0.1:9001/?name=ada&x=0&y=0'
-"""
-
-import sys
-
-import websocket
-from sim_pb2 import SensorPacket, TwistCommand
-
-
-def drive(url: str) -> None:
-    """Answers each scan with a command, until the obstacle is a metre away."""
-    socket = websocket.create_connection(url)
-    while True:
-        packet = SensorPacket.FromString(socket.recv())
-        if not packet.HasField("lidar"):
-            continue
-        ahead = packet.lidar.ranges[len(packet.lidar.ranges) // 2]
-        speed = min(1.0, ahead - 0.95) if ahead > 1 else 0.0
-        socket.send_binary(TwistCommand(linear=speed).SerializeToString())
-        if speed == 0:
-            print(f"robot {packet.robot_id} stopped at x = {packet.odom.x:.1f}")
-            socket.close()
-            return
-
-
-if __name__ == "__main__":
-    drive(sys.argv[1] if len(sys.argv) > 1 else "ws://127.0.0.1:9001/")
+with paddock.start() as sim:
+    robot = sim.join("ada", x=20, y=0)
+    for _ in sim.steps(seconds=15):
+        robot.drive(min(1.0, robot.scan[180] - 1))
+    print(f"{robot.name} stopped at x = {robot.pose.x:.1f}")

@@ -9,7 +9,7 @@ import (
 )
 
 // shipped is what an archive takes from the checkout, as git's pathspecs.
-var shipped = []string{"LICENSE", "README.md", "CHANGELOG.md", "CONTRIBUTING.md", "docs", "examples", "launch", "proto/*.proto"}
+var shipped = []string{"LICENSE", "README.md", "CHANGELOG.md", "CONTRIBUTING.md", "docs", "examples", "launch", "proto/*.proto", "python/pyproject.toml", "python/src"}
 
 // file is one entry of an archive.
 type file struct {

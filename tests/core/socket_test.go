@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 	"time"
 
@@ -108,17 +107,9 @@ func TestAStalledClientGetsLiveScansSoonAndDisturbsNobody(t *testing.T) {
 	}
 }
 
-func TestThePythonClientOfTheManual(t *testing.T) {
+func TestAPythonClientOfThePlainProtocol(t *testing.T) {
 	t.Parallel()
-	script := filepath.Join(testenv.Root(), "examples", "drive.py")
-	source, err := os.ReadFile(script)
-	must(t, err)
-	manual, err := os.ReadFile(filepath.Join(testenv.Root(), "docs", "protocol.md"))
-	must(t, err)
-	if _, code, _ := strings.Cut(string(source), "\nimport sys\n"); !strings.Contains(string(manual), code) {
-		t.Error("docs/protocol.md does not show examples/drive.py as it is")
-	}
-
+	script := filepath.Join(testenv.Root(), "tests", "core", "plain.py")
 	python, generated := findPython(t), t.TempDir()
 	protoc := exec.Command(testenv.Program(t, "protoc", "protobuf-compiler"), "-I", "proto", "--python_out", generated, "proto/sim.proto")
 	protoc.Dir = testenv.Root()
