@@ -38,8 +38,8 @@ func (r *receiver) Append(b []byte, body *Body, noise rng.Key, _ *Caster) []byte
 	white.X, white.Y = noise.Normals()
 	white.Z, _ = noise.With(0).Normals()
 	key := body.Key.With(rng.Wander).With(uint64(1 + r.index))
-	slow.X, slow.Y = wander(key.With(0), body.Time)
-	slow.Z, _ = wander(key.With(1), body.Time)
+	slow.X, slow.Y = wander(key.With(0), body.Age)
+	slow.Z, _ = wander(key.With(1), body.Age)
 	off := white.Scale(body.noise(r.Noise)).Add(slow.Scale(r.Drift))
 	off.Z += off.Z
 	var fix [3]float64

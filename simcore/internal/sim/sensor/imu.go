@@ -48,7 +48,7 @@ func (imu *inertialUnit) Append(b []byte, body *Body, noise rng.Key, _ *Caster) 
 func (imu *inertialUnit) orientation(body *Body, key rng.Key) [4]float32 {
 	roll, pitch := key.With(3).Normals()
 	yaw, _ := key.With(4).Normals()
-	drift, _ := wander(body.Key.With(rng.Wander).With(0), body.Time)
+	drift, _ := wander(body.Key.With(rng.Wander).With(0), body.Age)
 	sigma, heading := body.noise(imu.spec.OrientationNoise), body.Pose.Theta+body.Datum.Heading+geom.Mul(imu.spec.OrientationDrift, drift)
 	frame := spatial.Rigid(geom.Vec3{}, body.Stance.Roll+geom.Mul(sigma, roll), body.Stance.Pitch+geom.Mul(sigma, pitch), heading+geom.Mul(sigma, yaw))
 	frame = frame.Mul(imu.spec.Mount.Transform())

@@ -49,6 +49,8 @@ type Body struct {
 	// Key is the robot's, from which all of its noise follows.
 	Key    rng.Key
 	Faults []Fault
+	// Age is the Time since its episode began, if it has one, and else since the world did. Slow errors follow it.
+	Age float64
 	// Sweeps are its turning lidars' scans. Without them, such a lidar takes a whole scan at once.
 	Sweeps []Sweep
 	// Charge is its battery's, from 0 to 1, and DockPower the watts of the dock that it stands on, if any.

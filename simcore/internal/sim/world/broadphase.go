@@ -151,6 +151,9 @@ func (g *grid) add(s *collider, offset geom.Vec2) {
 func (g *grid) cell(column, row int) int { return row&g.mask*(g.mask+1) + column&g.mask }
 
 func (g *grid) sort() {
+	if len(g.unsorted) == 0 && len(g.colliders) == 0 && g.starts != nil {
+		return // it stays empty, which matters to thousands of small worlds
+	}
 	side := 1
 	for side*side < 2*len(g.unsorted) {
 		side *= 2

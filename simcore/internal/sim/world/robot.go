@@ -161,7 +161,7 @@ func (w *World) advanceSensors(r *Robot) {
 // withheld returns the sensors that faults have turned off, and those that lose a reading of this tick.
 func (w *World) withheld(r *Robot) (off, dropped sensor.Set) {
 	if r.Faults.Sensors != nil {
-		off, dropped = r.compiled.sensors.Withheld(r.Faults.Sensors, r.key, w.tick)
+		off, dropped = r.compiled.sensors.Withheld(r.Faults.Sensors, r.key, w.tick-r.Episode.Since)
 	}
 	if r.Faults.LidarOff {
 		off |= sensor.Lidars

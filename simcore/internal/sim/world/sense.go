@@ -38,6 +38,7 @@ func (k *worker) observe(r *Robot) *sensor.Body {
 	body.Stance, body.TiltRate, body.Ground, body.OnPlateau = r.Stance(), r.tiltRate, r.ground.Z, r.onPlateau
 	body.WithTruth, body.WithOrientation = r.Listen&ListenToTruth != 0, r.Listen&ListenToOrientation != 0
 	body.Key, body.Faults, body.Sweeps = r.key, r.Faults.Sensors, nil
+	body.Age = float64(w.tick-r.Episode.Since) / float64(ticksPerSecond)
 	if r.compiled.battery != nil {
 		body.Charge, body.DockPower = 1-r.Drained, w.dockPower(r)
 	}
