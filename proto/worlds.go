@@ -5,7 +5,7 @@ package simproto
 // WorldsPath is where `simcore worlds` serves the messages of worlds.proto.
 const WorldsPath = "/v1/worlds"
 
-// RobotState is a row of WorldsReadings.States.
+// RobotState is a row of the array that WorldsOpened.States describes.
 type RobotState struct {
 	// Time is the simulated seconds since the robot's reset.
 	Time                     float64

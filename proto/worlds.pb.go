@@ -145,7 +145,7 @@ type WorldsReply struct {
 	// Types that are valid to be assigned to Body:
 	//
 	//	*WorldsReply_Error
-	//	*WorldsReply_Model
+	//	*WorldsReply_Opened
 	//	*WorldsReply_Readings
 	Body          isWorldsReply_Body `protobuf_oneof:"body"`
 	unknownFields protoimpl.UnknownFields
@@ -198,16 +198,16 @@ func (x *WorldsReply) GetError() *Error {
 	return nil
 }
 
-func (x *WorldsReply) GetModel() *RobotModel {
+func (x *WorldsReply) GetOpened() *WorldsOpened {
 	if x != nil {
-		if x, ok := x.Body.(*WorldsReply_Model); ok {
-			return x.Model
+		if x, ok := x.Body.(*WorldsReply_Opened); ok {
+			return x.Opened
 		}
 	}
 	return nil
 }
 
-func (x *WorldsReply) GetReadings() *WorldsReadings {
+func (x *WorldsReply) GetReadings() []byte {
 	if x != nil {
 		if x, ok := x.Body.(*WorldsReply_Readings); ok {
 			return x.Readings
@@ -225,19 +225,19 @@ type WorldsReply_Error struct {
 	Error *Error `protobuf:"bytes,1,opt,name=error,proto3,oneof"`
 }
 
-type WorldsReply_Model struct {
-	// To OpenWorlds: what all the robots are.
-	Model *RobotModel `protobuf:"bytes,2,opt,name=model,proto3,oneof"`
+type WorldsReply_Opened struct {
+	// To OpenWorlds.
+	Opened *WorldsOpened `protobuf:"bytes,2,opt,name=opened,proto3,oneof"`
 }
 
 type WorldsReply_Readings struct {
-	// To StepWorlds.
-	Readings *WorldsReadings `protobuf:"bytes,3,opt,name=readings,proto3,oneof"`
+	// To StepWorlds: the arrays that WorldsOpened describes. The frame holds nothing else, so a client can use them in place.
+	Readings []byte `protobuf:"bytes,3,opt,name=readings,proto3,oneof"`
 }
 
 func (*WorldsReply_Error) isWorldsReply_Body() {}
 
-func (*WorldsReply_Model) isWorldsReply_Body() {}
+func (*WorldsReply_Opened) isWorldsReply_Body() {}
 
 func (*WorldsReply_Readings) isWorldsReply_Body() {}
 
@@ -572,9 +572,12 @@ func (x *ResetWorld) GetGoal() *Point {
 	return nil
 }
 
-// Arrays with a row for each robot, world after world. All numbers are little-endian.
-type WorldsReadings struct {
+type WorldsOpened struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
+	// What all the robots are.
+	Model *RobotModel `protobuf:"bytes,1,opt,name=model,proto3" json:"model,omitempty"`
+	// The bytes of a step's readings, which is a multiple of 8.
+	Size uint64 `protobuf:"varint,2,opt,name=size,proto3" json:"size,omitempty"`
 	// Rows of float64. Later releases may make them longer.
 	//
 	//	0      simulated seconds since the robot's reset
@@ -584,27 +587,29 @@ type WorldsReadings struct {
 	//	14-15  its goal's x and y, or NaN
 	//	16     1 if it is within the goal's tolerance, with no wall between
 	//	17     1 if it touched something during the step
-	States []byte `protobuf:"bytes,1,opt,name=states,proto3" json:"states,omitempty"`
-	// In the order in which they were asked for.
-	Sensors       []*SensorArray `protobuf:"bytes,2,rep,name=sensors,proto3" json:"sensors,omitempty"`
+	States *WorldsArray `protobuf:"bytes,3,opt,name=states,proto3" json:"states,omitempty"`
+	// A sensor is read after a reset, and at the end of each step in which it fell due. Otherwise its rows stay as they were.
+	// A lidar that sweeps gives its latest whole turn, and after a reset a scan taken at once. NaN fills what a
+	// reading leaves empty: a bumper's places that are not pressed, and the pose of a dock that is not in sight.
+	Sensors       []*WorldsArray `protobuf:"bytes,4,rep,name=sensors,proto3" json:"sensors,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *WorldsReadings) Reset() {
-	*x = WorldsReadings{}
+func (x *WorldsOpened) Reset() {
+	*x = WorldsOpened{}
 	mi := &file_worlds_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *WorldsReadings) String() string {
+func (x *WorldsOpened) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*WorldsReadings) ProtoMessage() {}
+func (*WorldsOpened) ProtoMessage() {}
 
-func (x *WorldsReadings) ProtoReflect() protoreflect.Message {
+func (x *WorldsOpened) ProtoReflect() protoreflect.Message {
 	mi := &file_worlds_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -616,51 +621,69 @@ func (x *WorldsReadings) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use WorldsReadings.ProtoReflect.Descriptor instead.
-func (*WorldsReadings) Descriptor() ([]byte, []int) {
+// Deprecated: Use WorldsOpened.ProtoReflect.Descriptor instead.
+func (*WorldsOpened) Descriptor() ([]byte, []int) {
 	return file_worlds_proto_rawDescGZIP(), []int{6}
 }
 
-func (x *WorldsReadings) GetStates() []byte {
+func (x *WorldsOpened) GetModel() *RobotModel {
+	if x != nil {
+		return x.Model
+	}
+	return nil
+}
+
+func (x *WorldsOpened) GetSize() uint64 {
+	if x != nil {
+		return x.Size
+	}
+	return 0
+}
+
+func (x *WorldsOpened) GetStates() *WorldsArray {
 	if x != nil {
 		return x.States
 	}
 	return nil
 }
 
-func (x *WorldsReadings) GetSensors() []*SensorArray {
+func (x *WorldsOpened) GetSensors() []*WorldsArray {
 	if x != nil {
 		return x.Sensors
 	}
 	return nil
 }
 
-// A sensor is read after a reset, and at the end of each step in which it fell due. Otherwise its row stays as it was.
-type SensorArray struct {
+// Little-endian numbers, with a row for each robot, world after world.
+type WorldsArray struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	Name  string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	// Rows of float32: a lidar's ranges, the IMU's acceleration and turn rate, or a Reading's values.
-	Values []byte `protobuf:"bytes,2,opt,name=values,proto3" json:"values,omitempty"`
-	// Rows of a Reading's data.
-	Data          []byte `protobuf:"bytes,3,opt,name=data,proto3" json:"data,omitempty"`
+	// A sensor's. Its further arrays add ".intensities", ".times" or ".orientation".
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// float32, float64, int32, uint16 or uint8.
+	Type string `protobuf:"bytes,2,opt,name=type,proto3" json:"type,omitempty"`
+	// That of one row. The last axis changes fastest.
+	Shape []uint32 `protobuf:"varint,3,rep,packed,name=shape,proto3" json:"shape,omitempty"`
+	// Where it lies in the readings, in bytes. The offset is a multiple of 8.
+	Offset        uint64 `protobuf:"varint,4,opt,name=offset,proto3" json:"offset,omitempty"`
+	Size          uint64 `protobuf:"varint,5,opt,name=size,proto3" json:"size,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
-func (x *SensorArray) Reset() {
-	*x = SensorArray{}
+func (x *WorldsArray) Reset() {
+	*x = WorldsArray{}
 	mi := &file_worlds_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
 
-func (x *SensorArray) String() string {
+func (x *WorldsArray) String() string {
 	return protoimpl.X.MessageStringOf(x)
 }
 
-func (*SensorArray) ProtoMessage() {}
+func (*WorldsArray) ProtoMessage() {}
 
-func (x *SensorArray) ProtoReflect() protoreflect.Message {
+func (x *WorldsArray) ProtoReflect() protoreflect.Message {
 	mi := &file_worlds_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
@@ -672,30 +695,44 @@ func (x *SensorArray) ProtoReflect() protoreflect.Message {
 	return mi.MessageOf(x)
 }
 
-// Deprecated: Use SensorArray.ProtoReflect.Descriptor instead.
-func (*SensorArray) Descriptor() ([]byte, []int) {
+// Deprecated: Use WorldsArray.ProtoReflect.Descriptor instead.
+func (*WorldsArray) Descriptor() ([]byte, []int) {
 	return file_worlds_proto_rawDescGZIP(), []int{7}
 }
 
-func (x *SensorArray) GetName() string {
+func (x *WorldsArray) GetName() string {
 	if x != nil {
 		return x.Name
 	}
 	return ""
 }
 
-func (x *SensorArray) GetValues() []byte {
+func (x *WorldsArray) GetType() string {
 	if x != nil {
-		return x.Values
+		return x.Type
+	}
+	return ""
+}
+
+func (x *WorldsArray) GetShape() []uint32 {
+	if x != nil {
+		return x.Shape
 	}
 	return nil
 }
 
-func (x *SensorArray) GetData() []byte {
+func (x *WorldsArray) GetOffset() uint64 {
 	if x != nil {
-		return x.Data
+		return x.Offset
 	}
-	return nil
+	return 0
+}
+
+func (x *WorldsArray) GetSize() uint64 {
+	if x != nil {
+		return x.Size
+	}
+	return 0
 }
 
 // Shows a world in the viewer, in place of any other. Steps then wait for the viewer's clock.
@@ -808,11 +845,11 @@ const file_worlds_proto_rawDesc = "" +
 	"\x04step\x18\x02 \x01(\v2\x15.sim_proto.StepWorldsH\x00R\x04step\x12-\n" +
 	"\x05watch\x18\x03 \x01(\v2\x15.sim_proto.WatchWorldH\x00R\x05watch\x120\n" +
 	"\x06record\x18\x04 \x01(\v2\x16.sim_proto.RecordWorldH\x00R\x06recordB\x06\n" +
-	"\x04body\"\xa7\x01\n" +
+	"\x04body\"\x90\x01\n" +
 	"\vWorldsReply\x12(\n" +
-	"\x05error\x18\x01 \x01(\v2\x10.sim_proto.ErrorH\x00R\x05error\x12-\n" +
-	"\x05model\x18\x02 \x01(\v2\x15.sim_proto.RobotModelH\x00R\x05model\x127\n" +
-	"\breadings\x18\x03 \x01(\v2\x19.sim_proto.WorldsReadingsH\x00R\breadingsB\x06\n" +
+	"\x05error\x18\x01 \x01(\v2\x10.sim_proto.ErrorH\x00R\x05error\x121\n" +
+	"\x06opened\x18\x02 \x01(\v2\x17.sim_proto.WorldsOpenedH\x00R\x06opened\x12\x1c\n" +
+	"\breadings\x18\x03 \x01(\fH\x00R\breadingsB\x06\n" +
 	"\x04body\"\x96\x03\n" +
 	"\n" +
 	"OpenWorlds\x12\x16\n" +
@@ -845,14 +882,18 @@ const file_worlds_proto_rawDesc = "" +
 	"\x05robot\x18\x03 \x01(\rH\x00R\x05robot\x88\x01\x01\x12%\n" +
 	"\x05start\x18\x04 \x01(\v2\x0f.sim_proto.PoseR\x05start\x12$\n" +
 	"\x04goal\x18\x05 \x01(\v2\x10.sim_proto.PointR\x04goalB\b\n" +
-	"\x06_robot\"Z\n" +
-	"\x0eWorldsReadings\x12\x16\n" +
-	"\x06states\x18\x01 \x01(\fR\x06states\x120\n" +
-	"\asensors\x18\x02 \x03(\v2\x16.sim_proto.SensorArrayR\asensors\"M\n" +
-	"\vSensorArray\x12\x12\n" +
-	"\x04name\x18\x01 \x01(\tR\x04name\x12\x16\n" +
-	"\x06values\x18\x02 \x01(\fR\x06values\x12\x12\n" +
-	"\x04data\x18\x03 \x01(\fR\x04data\"1\n" +
+	"\x06_robot\"\xb1\x01\n" +
+	"\fWorldsOpened\x12+\n" +
+	"\x05model\x18\x01 \x01(\v2\x15.sim_proto.RobotModelR\x05model\x12\x12\n" +
+	"\x04size\x18\x02 \x01(\x04R\x04size\x12.\n" +
+	"\x06states\x18\x03 \x01(\v2\x16.sim_proto.WorldsArrayR\x06states\x120\n" +
+	"\asensors\x18\x04 \x03(\v2\x16.sim_proto.WorldsArrayR\asensors\"w\n" +
+	"\vWorldsArray\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
+	"\x04type\x18\x02 \x01(\tR\x04type\x12\x14\n" +
+	"\x05shape\x18\x03 \x03(\rR\x05shape\x12\x16\n" +
+	"\x06offset\x18\x04 \x01(\x04R\x06offset\x12\x12\n" +
+	"\x04size\x18\x05 \x01(\x04R\x04size\"1\n" +
 	"\n" +
 	"WatchWorld\x12\x19\n" +
 	"\x05world\x18\x01 \x01(\rH\x00R\x05world\x88\x01\x01B\b\n" +
@@ -875,20 +916,20 @@ func file_worlds_proto_rawDescGZIP() []byte {
 
 var file_worlds_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
 var file_worlds_proto_goTypes = []any{
-	(*WorldsRequest)(nil),  // 0: sim_proto.WorldsRequest
-	(*WorldsReply)(nil),    // 1: sim_proto.WorldsReply
-	(*OpenWorlds)(nil),     // 2: sim_proto.OpenWorlds
-	(*Interval)(nil),       // 3: sim_proto.Interval
-	(*StepWorlds)(nil),     // 4: sim_proto.StepWorlds
-	(*ResetWorld)(nil),     // 5: sim_proto.ResetWorld
-	(*WorldsReadings)(nil), // 6: sim_proto.WorldsReadings
-	(*SensorArray)(nil),    // 7: sim_proto.SensorArray
-	(*WatchWorld)(nil),     // 8: sim_proto.WatchWorld
-	(*RecordWorld)(nil),    // 9: sim_proto.RecordWorld
-	(*Error)(nil),          // 10: sim_proto.Error
-	(*RobotModel)(nil),     // 11: sim_proto.RobotModel
-	(*Pose)(nil),           // 12: sim_proto.Pose
-	(*Point)(nil),          // 13: sim_proto.Point
+	(*WorldsRequest)(nil), // 0: sim_proto.WorldsRequest
+	(*WorldsReply)(nil),   // 1: sim_proto.WorldsReply
+	(*OpenWorlds)(nil),    // 2: sim_proto.OpenWorlds
+	(*Interval)(nil),      // 3: sim_proto.Interval
+	(*StepWorlds)(nil),    // 4: sim_proto.StepWorlds
+	(*ResetWorld)(nil),    // 5: sim_proto.ResetWorld
+	(*WorldsOpened)(nil),  // 6: sim_proto.WorldsOpened
+	(*WorldsArray)(nil),   // 7: sim_proto.WorldsArray
+	(*WatchWorld)(nil),    // 8: sim_proto.WatchWorld
+	(*RecordWorld)(nil),   // 9: sim_proto.RecordWorld
+	(*Error)(nil),         // 10: sim_proto.Error
+	(*Pose)(nil),          // 11: sim_proto.Pose
+	(*Point)(nil),         // 12: sim_proto.Point
+	(*RobotModel)(nil),    // 13: sim_proto.RobotModel
 }
 var file_worlds_proto_depIdxs = []int32{
 	2,  // 0: sim_proto.WorldsRequest.open:type_name -> sim_proto.OpenWorlds
@@ -896,20 +937,21 @@ var file_worlds_proto_depIdxs = []int32{
 	8,  // 2: sim_proto.WorldsRequest.watch:type_name -> sim_proto.WatchWorld
 	9,  // 3: sim_proto.WorldsRequest.record:type_name -> sim_proto.RecordWorld
 	10, // 4: sim_proto.WorldsReply.error:type_name -> sim_proto.Error
-	11, // 5: sim_proto.WorldsReply.model:type_name -> sim_proto.RobotModel
-	6,  // 6: sim_proto.WorldsReply.readings:type_name -> sim_proto.WorldsReadings
-	3,  // 7: sim_proto.OpenWorlds.goal_distance:type_name -> sim_proto.Interval
-	3,  // 8: sim_proto.OpenWorlds.slip:type_name -> sim_proto.Interval
-	3,  // 9: sim_proto.OpenWorlds.delay:type_name -> sim_proto.Interval
-	5,  // 10: sim_proto.StepWorlds.resets:type_name -> sim_proto.ResetWorld
-	12, // 11: sim_proto.ResetWorld.start:type_name -> sim_proto.Pose
-	13, // 12: sim_proto.ResetWorld.goal:type_name -> sim_proto.Point
-	7,  // 13: sim_proto.WorldsReadings.sensors:type_name -> sim_proto.SensorArray
-	14, // [14:14] is the sub-list for method output_type
-	14, // [14:14] is the sub-list for method input_type
-	14, // [14:14] is the sub-list for extension type_name
-	14, // [14:14] is the sub-list for extension extendee
-	0,  // [0:14] is the sub-list for field type_name
+	6,  // 5: sim_proto.WorldsReply.opened:type_name -> sim_proto.WorldsOpened
+	3,  // 6: sim_proto.OpenWorlds.goal_distance:type_name -> sim_proto.Interval
+	3,  // 7: sim_proto.OpenWorlds.slip:type_name -> sim_proto.Interval
+	3,  // 8: sim_proto.OpenWorlds.delay:type_name -> sim_proto.Interval
+	5,  // 9: sim_proto.StepWorlds.resets:type_name -> sim_proto.ResetWorld
+	11, // 10: sim_proto.ResetWorld.start:type_name -> sim_proto.Pose
+	12, // 11: sim_proto.ResetWorld.goal:type_name -> sim_proto.Point
+	13, // 12: sim_proto.WorldsOpened.model:type_name -> sim_proto.RobotModel
+	7,  // 13: sim_proto.WorldsOpened.states:type_name -> sim_proto.WorldsArray
+	7,  // 14: sim_proto.WorldsOpened.sensors:type_name -> sim_proto.WorldsArray
+	15, // [15:15] is the sub-list for method output_type
+	15, // [15:15] is the sub-list for method input_type
+	15, // [15:15] is the sub-list for extension type_name
+	15, // [15:15] is the sub-list for extension extendee
+	0,  // [0:15] is the sub-list for field type_name
 }
 
 func init() { file_worlds_proto_init() }
@@ -927,7 +969,7 @@ func file_worlds_proto_init() {
 	}
 	file_worlds_proto_msgTypes[1].OneofWrappers = []any{
 		(*WorldsReply_Error)(nil),
-		(*WorldsReply_Model)(nil),
+		(*WorldsReply_Opened)(nil),
 		(*WorldsReply_Readings)(nil),
 	}
 	file_worlds_proto_msgTypes[2].OneofWrappers = []any{}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/binary"
 	"fmt"
-	"math"
 	"strings"
 
 	"github.com/gorilla/websocket"
@@ -18,7 +17,7 @@ import (
 // pass between calls. Only one may run at a time, and a context that ends during one closes the connection.
 type Worlds struct {
 	socket *websocket.Conn
-	model  *simproto.RobotModel
+	opened *simproto.WorldsOpened
 	robots int // in all worlds
 	frame  bytes.Buffer
 }
@@ -26,9 +25,10 @@ type Worlds struct {
 // Readings has a row for each robot, world after world. It is the caller's to keep.
 type Readings struct {
 	States []simproto.RobotState
-	// Values has each sensor's rows end to end, by its name. Data has those of sensors that also give bytes.
-	Values map[string][]float32
-	Data   map[string][]byte
+	// Each of the sensors' Arrays is in one of these by its name, with its rows end to end. Data has those of integers, little-endian.
+	Values  map[string][]float32
+	Doubles map[string][]float64
+	Data    map[string][]byte
 }
 
 // Twist is the velocity that a robot should reach, in its body's frame.
@@ -52,12 +52,15 @@ func OpenWorlds(ctx context.Context, address string, request *simproto.OpenWorld
 		w.Close()
 		return nil, err
 	}
-	w.model = reply.GetModel()
+	w.opened = reply.GetOpened()
 	return w, nil
 }
 
 // Model returns what the robots are, which the caller must not change.
-func (w *Worlds) Model() *simproto.RobotModel { return w.model }
+func (w *Worlds) Model() *simproto.RobotModel { return w.opened.GetModel() }
+
+// Arrays describes the sensors' readings, and must not be changed either.
+func (w *Worlds) Arrays() []*simproto.WorldsArray { return w.opened.GetSensors() }
 
 // Close ends the worlds. Any goroutine may call it.
 func (w *Worlds) Close() { _ = w.socket.Close() }
@@ -71,21 +74,48 @@ func (w *Worlds) Step(ctx context.Context, commands []Twist, resets ...*simproto
 	if err != nil {
 		return nil, err
 	}
-	readings := &Readings{States: make([]simproto.RobotState, w.robots), Values: map[string][]float32{}, Data: map[string][]byte{}}
-	states := reply.GetReadings().GetStates()
+	return w.decode(reply.GetReadings())
+}
+
+func (w *Worlds) decode(packed []byte) (*Readings, error) {
+	readings := &Readings{States: make([]simproto.RobotState, w.robots), Values: map[string][]float32{}, Doubles: map[string][]float64{}, Data: map[string][]byte{}}
+	states, err := cut(packed, w.opened.GetStates())
+	if err != nil {
+		return nil, err
+	}
 	for i := range readings.States {
 		if _, err := binary.Decode(states[i*(len(states)/w.robots):], binary.LittleEndian, &readings.States[i]); err != nil {
 			return nil, fmt.Errorf("the core sent too few states: %w", err)
 		}
 	}
-	for _, array := range reply.GetReadings().GetSensors() {
-		values := make([]float32, len(array.Values)/4)
-		for i := range values {
-			values[i] = math.Float32frombits(binary.LittleEndian.Uint32(array.Values[4*i:]))
+	for _, array := range w.Arrays() {
+		data, err := cut(packed, array)
+		switch {
+		case err != nil:
+			return nil, err
+		case array.Type == "float32":
+			readings.Values[array.Name] = numbers[float32](data, 4)
+		case array.Type == "float64":
+			readings.Doubles[array.Name] = numbers[float64](data, 8)
+		default:
+			readings.Data[array.Name] = data
 		}
-		readings.Values[array.Name], readings.Data[array.Name] = values, array.Data
 	}
 	return readings, nil
+}
+
+func cut(packed []byte, array *simproto.WorldsArray) ([]byte, error) {
+	from, size, have := array.GetOffset(), array.GetSize(), uint64(len(packed))
+	if from > have || size > have-from {
+		return nil, fmt.Errorf("the core sent %d bytes of readings, which do not hold the array %q", have, array.GetName())
+	}
+	return packed[from:][:size:size], nil
+}
+
+func numbers[T float32 | float64](data []byte, size int) []T {
+	values := make([]T, len(data)/size)
+	_, _ = binary.Decode(data, binary.LittleEndian, values) // there are bytes for all
+	return values
 }
 
 // Watch shows a world in the viewer, whose clock then times the steps. A negative one ends that.

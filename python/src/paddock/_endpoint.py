@@ -10,9 +10,12 @@ import threading
 import urllib.parse
 import weakref
 from collections.abc import Iterator
-from typing import Any, BinaryIO
+from io import BufferedReader
+from typing import Any
 
+import numpy as np
 import websocket
+from numpy.typing import NDArray
 
 from paddock.errors import Error, Refused
 
@@ -67,28 +70,30 @@ class Endpoint:
             raise Refused(answer["error"] if answer else f"{method} {path}: {response.status} {response.reason}")
         return answer
 
-    def open(self, path: str, if_missing: str) -> "Socket":
+    def open(self, path: str, if_missing: str, *, heartbeat: bool = True) -> "Socket":
         stream = self._connect()
         try:
             url = self.url.replace("http", "ws", 1) + path
             connection = websocket.create_connection(url, socket=stream, header=self._headers, redirect_limit=0)
-            return Socket(connection, stream)
+            return Socket(connection, stream, heartbeat)
         except (OSError, websocket.WebSocketException) as error:
             stream.close()
-            reasons: dict[object, str] = {401: _TOKEN, 404: if_missing}
-            reason = reasons.get(getattr(error, "status_code", None), error)
+            status, body = getattr(error, "status_code", None), getattr(error, "resp_body", None) or b""
+            reasons: dict[object, object] = {401: _TOKEN, 404: if_missing, None: error}
+            reason = reasons.get(status, f"{status} {body.decode(errors='replace').strip()}")
             raise Error(f"cannot connect to {self.url}: {reason}") from None
 
 
 class Socket:
-    """A WebSocket of binary frames. It stays alive while its owner is too busy to answer pings."""
+    """A WebSocket of binary frames. With a heartbeat, it stays alive while its owner is too busy to answer pings."""
 
-    def __init__(self, connection: websocket.WebSocket, stream: socket.socket) -> None:
+    def __init__(self, connection: websocket.WebSocket, stream: socket.socket, heartbeat: bool) -> None:
         self._connection, self._reader = connection, stream.makefile("rb")
         self._lock = threading.RLock()  # TLS allows no write during a read
         closed = threading.Event()
-        self._close = weakref.finalize(self, _shut, connection, self._reader, closed)
-        threading.Thread(target=_beat, args=(connection, self._lock, closed), daemon=True).start()
+        self._close = weakref.finalize(self, _shut, stream, self._reader, closed, os.getpid())
+        if heartbeat:
+            threading.Thread(target=_beat, args=(connection, self._lock, closed), daemon=True).start()
 
     @property
     def is_open(self) -> bool:
@@ -114,26 +119,28 @@ class Socket:
     def send(self, frame: bytes) -> None:
         self._connection.send_binary(frame)
 
-    def receive(self) -> bytes:
+    def receive(self) -> NDArray[np.uint8]:
         """Reads frames itself, since the library takes 16 kB at a time, which slows a step of many worlds by a fifth."""
         pieces = []
         while True:
-            head, size = self._read(2)
+            head, size = self._read(2).tolist()
             if size >= 126:
-                size = int.from_bytes(self._read(2 if size == 126 else 8))
+                size = int.from_bytes(self._read(2 if size == 126 else 8).tobytes())
             payload, opcode, final = self._read(size), head & 0x0F, head & 0x80
             if opcode == websocket.ABNF.OPCODE_CLOSE:
-                raise Error(f"simcore has closed the connection: {payload[2:].decode(errors='replace')}")
+                raise Error(f"simcore has closed the connection: {payload[2:].tobytes().decode(errors='replace')}")
             if opcode == websocket.ABNF.OPCODE_PING:
-                self._connection.pong(payload)
+                self._connection.pong(payload.tobytes())
             elif opcode != websocket.ABNF.OPCODE_PONG:
                 pieces.append(payload)
                 if final:
-                    return b"".join(pieces)
+                    return payload if len(pieces) == 1 else np.concatenate(pieces)
 
-    def _read(self, size: int) -> bytes:
-        data = self._reader.read(size)
-        if len(data) < size:
+    def _read(self, size: int) -> NDArray[np.uint8]:
+        """The bytes end at a multiple of 8, so that the arrays at the end of a frame are aligned."""
+        padding = -size % 8
+        data = np.empty(padding + size, np.uint8)[padding:]
+        if self._reader.readinto(data.data) < size:
             raise ConnectionError("simcore has hung up")
         return data
 
@@ -145,7 +152,11 @@ def _beat(connection: websocket.WebSocket, lock: threading.RLock, closed: thread
                 connection.pong()
 
 
-def _shut(connection: websocket.WebSocket, reader: BinaryIO, closed: threading.Event) -> None:
+def _shut(stream: socket.socket, reader: BufferedReader, closed: threading.Event, owner: int) -> None:
+    if os.getpid() != owner:  # a fork must leave its parent's connection alone
+        return
     closed.set()
+    with contextlib.suppress(OSError):  # the peer may have gone first
+        socket.socket.shutdown(stream, socket.SHUT_RDWR)  # wakes a thread that reads, and leaves it the state of TLS
     reader.close()
-    connection.shutdown()  # type: ignore[no-untyped-call]
+    stream.close()

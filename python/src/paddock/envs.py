@@ -63,10 +63,10 @@ class NavigateVectorEnv(VectorEnv[Floats, Floats, NDArray[Any]]):
         self, *, seed: int | Sequence[int | None] | None = None, options: Info | None = None
     ) -> tuple[Floats, Info]:
         """Resets all worlds, or those in options["reset_mask"]."""
-        if isinstance(seed, int):
-            super().reset(seed=seed)
-            seed = range(seed, seed + self.num_envs)
-        seeds = [None] * self.num_envs if seed is None else seed
+        if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
+            seed = range(int(seed), int(seed) + self.num_envs)
+        seeds = [None if one is None else int(one) for one in ([None] * self.num_envs if seed is None else seed)]
         options = dict(options or {})
         mask = np.asarray(options.pop("reset_mask", np.ones(self.num_envs)), bool)
         if len(seeds) != self.num_envs or mask.shape != (self.num_envs,):

@@ -98,13 +98,12 @@ class Task:
         way = now.goal - now.pose[..., :2]
         bearing = np.arctan2(way[..., 1], way[..., 0]) - now.pose[..., 2]
         seen = np.empty((*bearing.shape, *self.observation_space.shape), np.float32)
-        seen[..., 0], seen[..., 1], seen[..., 2] = np.tanh(now.goal_distance / _FAR), np.cos(bearing), np.sin(bearing)
-        seen[..., 3:_HEAD] = now.odom[..., 3:] / self._limits
         ranges = now.sensors[self._lidar.name].reshape(*bearing.shape, -1)
+        seen[..., :_HEAD] = 0
         np.multiply(ranges, np.float32(1 / self._lidar.range_max), out=seen[..., _HEAD:])
-        # In place, and without np.clip, which takes several times as long.
-        np.minimum(seen, self.observation_space.high, out=seen)
-        np.maximum(seen, self.observation_space.low, out=seen)
+        seen.clip(0, 1, out=seen)  # twice as quick on the whole array as on the ranges alone
+        seen[..., 0], seen[..., 1], seen[..., 2] = np.tanh(now.goal_distance / _FAR), np.cos(bearing), np.sin(bearing)
+        seen[..., 3:_HEAD] = (now.odom[..., 3:] / self._limits).clip(-1, 1)
         return seen
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paddock import _sensors
+from paddock._camera import Camera
 from paddock.errors import Error
 from paddock.proto import model_pb2, sim_pb2, stream_pb2
 
@@ -32,9 +33,11 @@ class Robot:
         self._simulator = simulator
         self._command: sim_pb2.TwistCommand | None = None
         self._left = ""  # why it is no longer ours
+        self._cameras: dict[int, Camera] = {}  # by their indices in the model's sensors
+        self._cameras_since = 0.0  # frames up to this time were taken before their sockets were open
         self.id, self.name, self.model = joined.robot_id, joined.name, joined.model
         self.pose = to_pose(joined.pose)
-        """Where it truly is."""
+        """Where it truly was when its odometry last fell due."""
         self.goal: Pose | None = None
         """The latest that it was given."""
         self.collision = False
@@ -46,7 +49,10 @@ class Robot:
 
     def __getitem__(self, sensor: str) -> NDArray[Any]:
         if sensor not in self.sensors:
-            raise KeyError(f"{self.name} has no reading of {sensor!r} yet, only of {list(self.sensors)}: step first")
+            names = list(dict.fromkeys([*_sensors.names(self.model), *self.sensors]))
+            if sensor.partition(".")[0] in names:
+                raise KeyError(f"{self.name} has no reading of {sensor!r} yet: step first, for a period of that sensor")
+            raise KeyError(f"{self.name} has no sensor {sensor!r}: choose from {names}")
         return self.sensors[sensor]
 
     @property
@@ -84,6 +90,10 @@ class Robot:
         """Replaces its faults with those of the HTTP API, such as slip=0.3. With none, it is healthy again."""
         self._simulator.request("PUT", f"robots/{self.id}/faults", faults)
 
+    def set_charge(self, charge: float) -> None:
+        """Gives its battery a charge from 0 to 1."""
+        self._simulator.request("PUT", f"robots/{self.id}/charge", {"charge": charge})
+
     def remove(self) -> None:
         self._simulator.request("DELETE", f"robots/{self.id}")
 
@@ -93,3 +103,15 @@ class Robot:
             self.pose = to_pose(packet.ground_truth)
         for name, stamp, array in _sensors.unpack(self.model, packet):
             self.sensors[name], self.stamps[name] = array, stamp
+        for reading in packet.readings:
+            if reading.sensor in self._cameras and reading.timestamp > self._cameras_since:
+                self._cameras[reading.sensor].taken = reading.timestamp
+
+    def _collect_images(self) -> None:
+        for camera in self._cameras.values():
+            if frame := camera.collect():
+                self.stamps[camera.name], self.sensors[camera.name] = frame
+
+    def _close_cameras(self) -> None:
+        while self._cameras:
+            self._cameras.popitem()[1].close()

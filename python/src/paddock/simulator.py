@@ -7,8 +7,10 @@ import urllib.parse
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Self
 
+from paddock._camera import Camera
 from paddock._endpoint import Endpoint
 from paddock._process import Process
+from paddock._sensors import CAMERA_KINDS
 from paddock.errors import Error, Refused
 from paddock.proto import model_pb2, stream_pb2
 from paddock.robot import Robot, to_pose
@@ -67,6 +69,8 @@ class Simulator:
 
     def close(self) -> None:
         """Disconnects, and ends simcore if this started it. Its recording is whole when this returns."""
+        for robot in self._robots.values():
+            robot._close_cameras()
         self._cleanup.close()
 
     def __enter__(self) -> Self:
@@ -86,8 +90,12 @@ class Simulator:
         spawn: str | None = None,
         nearby: bool = False,
         model: str | None = None,
+        cameras: Sequence[str] | None = None,
     ) -> Robot:
-        """Adds a robot to drive: at x and y, in a named spawn point, place or zone, or else wherever there is room."""
+        """Adds a robot to drive: at x and y, in a named spawn point, place or zone, or else wherever there is room.
+
+        Only the named `cameras` are rendered, which by default are all of its model's.
+        """
         pose = None
         if (x, y, theta, level) != (None,) * 4:
             if x is None or y is None or spawn:
@@ -104,7 +112,27 @@ class Simulator:
         )
         robot = Robot(self, self._ask(join=join).joined)
         self._robots[robot.id] = robot
+        try:
+            self._subscribe(robot, [cameras] if isinstance(cameras, str) else cameras)
+        except (Error, ValueError):
+            with contextlib.suppress(Error):  # the first error says more
+                robot.remove()
+            raise
         return robot
+
+    def _subscribe(self, robot: Robot, cameras: Sequence[str] | None) -> None:
+        sensors = robot.model.sensors
+        known = {sensor.name: i for i, sensor in enumerate(sensors) if sensor.kind in CAMERA_KINDS}
+        for name in known if cameras is None else dict.fromkeys(cameras):
+            if name not in known:
+                raise ValueError(f"the model {robot.model.name} has no camera {name!r}: choose from {list(known)}")
+            robot._cameras[known[name]] = Camera(self._endpoint, robot.id, sensors[known[name]])
+        if robot._cameras:
+            robot._cameras_since = self.status()["time"]
+        if robot.model.imu.orientation:
+            subscribe = stream_pb2.Subscribe(robot_id=robot.id, sensors=range(len(sensors)), orientation=True)
+            with self._socket.exchange():
+                self._socket.send(stream_pb2.ClientMessage(subscribe=subscribe).SerializeToString())
 
     def step(self) -> float:
         """Sends the robots' commands, lets `dt` pass, gathers their readings, and returns the time."""
@@ -124,6 +152,8 @@ class Simulator:
             stream_pb2.ClientMessage(commands=commands),
             lambda message: message.batch.awaiting or message.batch.time >= until or not self._robots,
         )
+        for robot in self._robots.values():
+            robot._collect_images()
         if self._refusals:
             refusals, self._refusals = self._refusals, []
             raise Refused("; ".join(refusals))
@@ -173,6 +203,10 @@ class Simulator:
         """Boxes, people, vehicles and doors, by name."""
         return {thing["name"]: thing for thing in self.request("GET", "things")}
 
+    def labels(self) -> dict[str, dict[str, int]]:
+        """What a labels camera gives each of the `robots`, `things` and the map's `models`, by name."""
+        return dict(self.request("GET", "labels"))
+
     def put_box(self, name: str, x: float, y: float, size: Sequence[float] | None = None, **more: object) -> None:
         """Adds or moves a box. Its size is a length, a width and a height. `more` may be theta and level."""
         self.request("PUT", f"things/{_quote(name)}", {"x": x, "y": y, "size": size, **more})
@@ -205,7 +239,7 @@ class Simulator:
         with self._socket.exchange():
             self._socket.send(request.SerializeToString())
             while True:
-                message = stream_pb2.ServerMessage.FromString(self._socket.receive())
+                message = stream_pb2.ServerMessage.FromString(self._socket.receive().tobytes())
                 if not message.request_id:
                     self._absorb(message)
                 if is_last(message):
@@ -223,7 +257,9 @@ class Simulator:
             case "moved":
                 self._robots[message.moved.robot_id].pose = to_pose(message.moved.pose)
             case "left":
-                self._robots.pop(message.left.robot_id)._left = message.left.reason
+                robot = self._robots.pop(message.left.robot_id)
+                robot._left = message.left.reason
+                robot._close_cameras()
             case "error":
                 self._refusals.append(message.error.message)
 

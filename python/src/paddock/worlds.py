@@ -3,6 +3,7 @@
 import contextlib
 import dataclasses
 import functools
+import operator
 import ssl
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Self
@@ -10,13 +11,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from paddock import _sensors
 from paddock._endpoint import Endpoint
 from paddock._process import Process
 from paddock.errors import Refused
 from paddock.proto import model_pb2, worlds_pb2
 
 TICK = 0.01  # s
+# The first byte of a WorldsReply that has readings: their field's number, and the wire type of bytes.
+_READINGS_TAG = worlds_pb2.WorldsReply.READINGS_FIELD_NUMBER << 3 | 2
 
 
 @dataclasses.dataclass(frozen=True)
@@ -84,6 +86,8 @@ class Worlds:
         flags = {name: value for name, value in flags.items() if value is not None}
         if address and flags:
             raise ValueError(f"the simcore at the address has its own flags: leave out {', '.join(flags)}")
+        if isinstance(sensors, str):
+            sensors = [sensors]
         if min(count, robots) < 1 or not goal_tolerance > 0:
             raise ValueError("the count of worlds, robots and goal_tolerance must be above 0")
         request = worlds_pb2.OpenWorlds(
@@ -112,12 +116,16 @@ class Worlds:
             """The viewer's address."""
             self._socket = endpoint.open("/v1/worlds", "it has no worlds: run `simcore worlds` of this release there")
             cleanup.callback(self._socket.close)
-            self.model: model_pb2.RobotModel = self._request(open=request).model
+            opened = _parse(self._exchange(open=request)).opened
+            self.model: model_pb2.RobotModel = opened.model
+            self._size, self._states = opened.size, self._locate(opened.states)
+            self._sensors = {array.name: self._locate(array) for array in opened.sensors}
             self._cleanup = cleanup.pop_all()
 
     def reset(self, seed: int | Iterable[Reset] = 0) -> Readings:
         """Resets world i with seed + i, or carries out the resets given. No time passes."""
-        return self._step(b"", seed if isinstance(seed, Iterable) else [Reset(i, seed + i) for i in range(self.count)])
+        resets = seed if isinstance(seed, Iterable) else [Reset(i, operator.index(seed) + i) for i in range(self.count)]
+        return self._step(b"", resets)
 
     def step(self, commands: ArrayLike, resets: Iterable[Reset] = ()) -> Readings:
         """Takes every world that it does not reset through one step, and then carries out the resets.
@@ -137,14 +145,14 @@ class Worlds:
 
     def watch(self, world: int | None) -> str:
         """Shows a world in the viewer, whose address it returns. Steps then keep to the viewer's speed, until None."""
-        self._request(watch=worlds_pb2.WatchWorld(world=world))
+        _parse(self._exchange(watch=worlds_pb2.WatchWorld(world=world)))
         return self.url
 
     def record(self, world: int, name: str | None) -> None:
         """Records a world to a new file of that name in simcore's record_folder, until None or `close`."""
         if not name:
             self._recording.discard(world)
-        self._request(record=worlds_pb2.RecordWorld(world=world, file=name))
+        _parse(self._exchange(record=worlds_pb2.RecordWorld(world=world, file=name)))
         if name:
             self._recording.add(world)
 
@@ -160,19 +168,21 @@ class Worlds:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _request(self, **body: Any) -> worlds_pb2.WorldsReply:
+    def _locate(self, array: worlds_pb2.WorldsArray) -> "_Array":
+        return _Array((self.count, self.robots, *array.shape), np.dtype(array.type).newbyteorder("<"), array.offset)
+
+    def _exchange(self, **body: Any) -> NDArray[np.uint8]:
         frame = worlds_pb2.WorldsRequest(**body).SerializeToString()
         with self._socket.exchange():
             self._socket.send(frame)
-            reply = worlds_pb2.WorldsReply.FromString(self._socket.receive())
-        if reply.HasField("error"):
-            raise Refused(reply.error.message)
-        return reply
+            return self._socket.receive()
 
     def _step(self, commands: bytes, resets: Iterable[Reset]) -> Readings:
-        reply = self._request(step=worlds_pb2.StepWorlds(commands=commands, resets=map(_reset, resets))).readings
-        shape = (self.count, self.robots)
-        states = np.frombuffer(reply.states, "<f8").reshape(*shape, -1)
+        frame = self._exchange(step=worlds_pb2.StepWorlds(commands=commands, resets=map(_reset, resets)))
+        if frame[0] != _READINGS_TAG:
+            _parse(frame)
+        packed = frame[-self._size :]  # parsing would copy them twice
+        states = self._states.view(packed)
         return Readings(
             time=states[..., 0],
             pose=states[..., 1:4],
@@ -182,13 +192,26 @@ class Worlds:
             goal=states[..., 14:16],
             at_goal=states[..., 16] != 0,
             collision=states[..., 17] != 0,
-            sensors={
-                array.name: _sensors.to_array(
-                    self.model, array.name, np.frombuffer(array.values, "<f4"), array.data, shape
-                )
-                for array in reply.sensors
-            },
+            sensors={name: array.view(packed) for name, array in self._sensors.items()},
         )
+
+
+class _Array(NamedTuple):
+    """Where one lies in a step's readings."""
+
+    shape: tuple[int, ...]
+    dtype: np.dtype[Any]
+    offset: int
+
+    def view(self, packed: NDArray[np.uint8]) -> NDArray[Any]:
+        return np.ndarray(self.shape, self.dtype, packed.data, self.offset)
+
+
+def _parse(frame: NDArray[np.uint8]) -> worlds_pb2.WorldsReply:
+    reply = worlds_pb2.WorldsReply.FromString(frame.tobytes())
+    if reply.HasField("error"):
+        raise Refused(reply.error.message)
+    return reply
 
 
 def to_ticks(seconds: float) -> int:

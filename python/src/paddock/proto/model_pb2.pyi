@@ -92,11 +92,14 @@ class Drive(_message.Message):
     def __init__(self, kind: _Optional[_Union[Drive.Kind, str]] = ..., max_speed: _Optional[float] = ..., max_turn_rate: _Optional[float] = ..., max_acceleration: _Optional[float] = ..., max_turn_acceleration: _Optional[float] = ..., command_timeout: _Optional[float] = ..., wheel_radius: _Optional[float] = ..., track: _Optional[float] = ..., wheelbase: _Optional[float] = ..., max_steering_angle: _Optional[float] = ..., max_reverse_speed: _Optional[float] = ..., max_deceleration: _Optional[float] = ..., centre: _Optional[_Union[Point, _Mapping]] = ..., max_step: _Optional[float] = ..., max_slope: _Optional[float] = ...) -> None: ...
 
 class Imu(_message.Message):
-    __slots__ = ["acceleration_bias", "acceleration_noise", "frame", "mount", "rate", "turn_rate_bias", "turn_rate_noise"]
+    __slots__ = ["acceleration_bias", "acceleration_noise", "frame", "mount", "orientation", "orientation_drift", "orientation_noise", "rate", "turn_rate_bias", "turn_rate_noise"]
     ACCELERATION_BIAS_FIELD_NUMBER: _ClassVar[int]
     ACCELERATION_NOISE_FIELD_NUMBER: _ClassVar[int]
     FRAME_FIELD_NUMBER: _ClassVar[int]
     MOUNT_FIELD_NUMBER: _ClassVar[int]
+    ORIENTATION_DRIFT_FIELD_NUMBER: _ClassVar[int]
+    ORIENTATION_FIELD_NUMBER: _ClassVar[int]
+    ORIENTATION_NOISE_FIELD_NUMBER: _ClassVar[int]
     RATE_FIELD_NUMBER: _ClassVar[int]
     TURN_RATE_BIAS_FIELD_NUMBER: _ClassVar[int]
     TURN_RATE_NOISE_FIELD_NUMBER: _ClassVar[int]
@@ -104,10 +107,13 @@ class Imu(_message.Message):
     acceleration_noise: float
     frame: str
     mount: Mount
+    orientation: bool
+    orientation_drift: float
+    orientation_noise: float
     rate: float
     turn_rate_bias: float
     turn_rate_noise: float
-    def __init__(self, frame: _Optional[str] = ..., mount: _Optional[_Union[Mount, _Mapping]] = ..., rate: _Optional[float] = ..., acceleration_noise: _Optional[float] = ..., turn_rate_noise: _Optional[float] = ..., acceleration_bias: _Optional[float] = ..., turn_rate_bias: _Optional[float] = ...) -> None: ...
+    def __init__(self, frame: _Optional[str] = ..., mount: _Optional[_Union[Mount, _Mapping]] = ..., rate: _Optional[float] = ..., acceleration_noise: _Optional[float] = ..., turn_rate_noise: _Optional[float] = ..., acceleration_bias: _Optional[float] = ..., turn_rate_bias: _Optional[float] = ..., orientation: bool = ..., orientation_noise: _Optional[float] = ..., orientation_drift: _Optional[float] = ...) -> None: ...
 
 class Joint(_message.Message):
     __slots__ = ["added", "axis", "child", "kind", "name", "origin", "parent", "wheel"]
@@ -136,7 +142,9 @@ class Joint(_message.Message):
     def __init__(self, name: _Optional[str] = ..., kind: _Optional[_Union[Joint.Kind, str]] = ..., parent: _Optional[str] = ..., child: _Optional[str] = ..., origin: _Optional[_Union[Mount, _Mapping]] = ..., axis: _Optional[_Iterable[float]] = ..., wheel: _Optional[_Union[Wheel, _Mapping]] = ..., added: bool = ...) -> None: ...
 
 class Lidar(_message.Message):
-    __slots__ = ["angle_increment", "angle_min", "beams", "elevation_increment", "elevation_min", "frame", "mount", "name", "noise", "range_max", "range_min", "rate", "rings"]
+    __slots__ = ["angle_increment", "angle_min", "beams", "elevation_increment", "elevation_min", "frame", "mount", "name", "noise", "range_max", "range_min", "rate", "rings", "sweep"]
+    class Sweep(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = []
     ANGLE_INCREMENT_FIELD_NUMBER: _ClassVar[int]
     ANGLE_MIN_FIELD_NUMBER: _ClassVar[int]
     BEAMS_FIELD_NUMBER: _ClassVar[int]
@@ -150,6 +158,11 @@ class Lidar(_message.Message):
     RANGE_MIN_FIELD_NUMBER: _ClassVar[int]
     RATE_FIELD_NUMBER: _ClassVar[int]
     RINGS_FIELD_NUMBER: _ClassVar[int]
+    SWEEP_CLOCKWISE: Lidar.Sweep
+    SWEEP_COUNTERCLOCKWISE: Lidar.Sweep
+    SWEEP_FIELD_NUMBER: _ClassVar[int]
+    SWEEP_NONE: Lidar.Sweep
+    SWEEP_ZERO_TIMES: Lidar.Sweep
     angle_increment: float
     angle_min: float
     beams: int
@@ -163,7 +176,8 @@ class Lidar(_message.Message):
     range_min: float
     rate: float
     rings: int
-    def __init__(self, name: _Optional[str] = ..., frame: _Optional[str] = ..., mount: _Optional[_Union[Mount, _Mapping]] = ..., rate: _Optional[float] = ..., beams: _Optional[int] = ..., angle_min: _Optional[float] = ..., angle_increment: _Optional[float] = ..., rings: _Optional[int] = ..., elevation_min: _Optional[float] = ..., elevation_increment: _Optional[float] = ..., range_min: _Optional[float] = ..., range_max: _Optional[float] = ..., noise: _Optional[float] = ...) -> None: ...
+    sweep: Lidar.Sweep
+    def __init__(self, name: _Optional[str] = ..., frame: _Optional[str] = ..., mount: _Optional[_Union[Mount, _Mapping]] = ..., rate: _Optional[float] = ..., beams: _Optional[int] = ..., angle_min: _Optional[float] = ..., angle_increment: _Optional[float] = ..., rings: _Optional[int] = ..., elevation_min: _Optional[float] = ..., elevation_increment: _Optional[float] = ..., range_min: _Optional[float] = ..., range_max: _Optional[float] = ..., noise: _Optional[float] = ..., sweep: _Optional[_Union[Lidar.Sweep, str]] = ...) -> None: ...
 
 class Mount(_message.Message):
     __slots__ = ["pitch", "roll", "x", "y", "yaw", "z"]
@@ -240,8 +254,9 @@ class RobotModel(_message.Message):
     def __init__(self, name: _Optional[str] = ..., body: _Optional[_Union[Body, _Mapping]] = ..., drive: _Optional[_Union[Drive, _Mapping]] = ..., lidars: _Optional[_Iterable[_Union[Lidar, _Mapping]]] = ..., imu: _Optional[_Union[Imu, _Mapping]] = ..., odometry: _Optional[_Union[Odometry, _Mapping]] = ..., base_link_height: _Optional[float] = ..., sensors: _Optional[_Iterable[_Union[Sensor, _Mapping]]] = ..., description: _Optional[_Union[Description, _Mapping]] = ...) -> None: ...
 
 class Sensor(_message.Message):
-    __slots__ = ["bulky", "frame", "kind", "mount", "name", "noise", "rate", "settings"]
+    __slots__ = ["bulky", "drift", "frame", "kind", "mount", "name", "noise", "rate", "settings"]
     BULKY_FIELD_NUMBER: _ClassVar[int]
+    DRIFT_FIELD_NUMBER: _ClassVar[int]
     FRAME_FIELD_NUMBER: _ClassVar[int]
     KIND_FIELD_NUMBER: _ClassVar[int]
     MOUNT_FIELD_NUMBER: _ClassVar[int]
@@ -250,6 +265,7 @@ class Sensor(_message.Message):
     RATE_FIELD_NUMBER: _ClassVar[int]
     SETTINGS_FIELD_NUMBER: _ClassVar[int]
     bulky: bool
+    drift: float
     frame: str
     kind: str
     mount: Mount
@@ -257,7 +273,7 @@ class Sensor(_message.Message):
     noise: float
     rate: float
     settings: str
-    def __init__(self, kind: _Optional[str] = ..., name: _Optional[str] = ..., frame: _Optional[str] = ..., mount: _Optional[_Union[Mount, _Mapping]] = ..., rate: _Optional[float] = ..., noise: _Optional[float] = ..., settings: _Optional[str] = ..., bulky: bool = ...) -> None: ...
+    def __init__(self, kind: _Optional[str] = ..., name: _Optional[str] = ..., frame: _Optional[str] = ..., mount: _Optional[_Union[Mount, _Mapping]] = ..., rate: _Optional[float] = ..., noise: _Optional[float] = ..., settings: _Optional[str] = ..., bulky: bool = ..., drift: _Optional[float] = ...) -> None: ...
 
 class Wheel(_message.Message):
     __slots__ = ["ahead", "reversed", "side", "sideways", "steered", "steers"]

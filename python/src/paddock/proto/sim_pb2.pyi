@@ -6,13 +6,14 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class ImuData(_message.Message):
-    __slots__ = ["angular_x", "angular_y", "angular_z", "linear_x", "linear_y", "linear_z", "timestamp"]
+    __slots__ = ["angular_x", "angular_y", "angular_z", "linear_x", "linear_y", "linear_z", "orientation", "timestamp"]
     ANGULAR_X_FIELD_NUMBER: _ClassVar[int]
     ANGULAR_Y_FIELD_NUMBER: _ClassVar[int]
     ANGULAR_Z_FIELD_NUMBER: _ClassVar[int]
     LINEAR_X_FIELD_NUMBER: _ClassVar[int]
     LINEAR_Y_FIELD_NUMBER: _ClassVar[int]
     LINEAR_Z_FIELD_NUMBER: _ClassVar[int]
+    ORIENTATION_FIELD_NUMBER: _ClassVar[int]
     TIMESTAMP_FIELD_NUMBER: _ClassVar[int]
     angular_x: float
     angular_y: float
@@ -20,18 +21,23 @@ class ImuData(_message.Message):
     linear_x: float
     linear_y: float
     linear_z: float
+    orientation: _containers.RepeatedScalarFieldContainer[float]
     timestamp: float
-    def __init__(self, timestamp: _Optional[float] = ..., linear_x: _Optional[float] = ..., linear_y: _Optional[float] = ..., linear_z: _Optional[float] = ..., angular_x: _Optional[float] = ..., angular_y: _Optional[float] = ..., angular_z: _Optional[float] = ...) -> None: ...
+    def __init__(self, timestamp: _Optional[float] = ..., linear_x: _Optional[float] = ..., linear_y: _Optional[float] = ..., linear_z: _Optional[float] = ..., angular_x: _Optional[float] = ..., angular_y: _Optional[float] = ..., angular_z: _Optional[float] = ..., orientation: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class LidarData(_message.Message):
-    __slots__ = ["index", "ranges", "timestamp"]
+    __slots__ = ["index", "intensities", "ranges", "times", "timestamp"]
     INDEX_FIELD_NUMBER: _ClassVar[int]
+    INTENSITIES_FIELD_NUMBER: _ClassVar[int]
     RANGES_FIELD_NUMBER: _ClassVar[int]
     TIMESTAMP_FIELD_NUMBER: _ClassVar[int]
+    TIMES_FIELD_NUMBER: _ClassVar[int]
     index: int
+    intensities: bytes
     ranges: _containers.RepeatedScalarFieldContainer[float]
+    times: _containers.RepeatedScalarFieldContainer[float]
     timestamp: float
-    def __init__(self, timestamp: _Optional[float] = ..., ranges: _Optional[_Iterable[float]] = ..., index: _Optional[int] = ...) -> None: ...
+    def __init__(self, timestamp: _Optional[float] = ..., ranges: _Optional[_Iterable[float]] = ..., index: _Optional[int] = ..., times: _Optional[_Iterable[float]] = ..., intensities: _Optional[bytes] = ...) -> None: ...
 
 class OdometryData(_message.Message):
     __slots__ = ["level", "pitch", "roll", "theta", "timestamp", "v_angular", "v_lateral", "v_linear", "x", "y", "z"]
@@ -60,16 +66,18 @@ class OdometryData(_message.Message):
     def __init__(self, timestamp: _Optional[float] = ..., x: _Optional[float] = ..., y: _Optional[float] = ..., theta: _Optional[float] = ..., v_linear: _Optional[float] = ..., v_angular: _Optional[float] = ..., v_lateral: _Optional[float] = ..., roll: _Optional[float] = ..., pitch: _Optional[float] = ..., z: _Optional[float] = ..., level: _Optional[int] = ...) -> None: ...
 
 class Reading(_message.Message):
-    __slots__ = ["data", "sensor", "timestamp", "values"]
+    __slots__ = ["data", "doubles", "sensor", "timestamp", "values"]
     DATA_FIELD_NUMBER: _ClassVar[int]
+    DOUBLES_FIELD_NUMBER: _ClassVar[int]
     SENSOR_FIELD_NUMBER: _ClassVar[int]
     TIMESTAMP_FIELD_NUMBER: _ClassVar[int]
     VALUES_FIELD_NUMBER: _ClassVar[int]
     data: bytes
+    doubles: _containers.RepeatedScalarFieldContainer[float]
     sensor: int
     timestamp: float
     values: _containers.RepeatedScalarFieldContainer[float]
-    def __init__(self, timestamp: _Optional[float] = ..., sensor: _Optional[int] = ..., values: _Optional[_Iterable[float]] = ..., data: _Optional[bytes] = ...) -> None: ...
+    def __init__(self, timestamp: _Optional[float] = ..., sensor: _Optional[int] = ..., values: _Optional[_Iterable[float]] = ..., data: _Optional[bytes] = ..., doubles: _Optional[_Iterable[float]] = ...) -> None: ...
 
 class SensorPacket(_message.Message):
     __slots__ = ["collision", "ground_truth", "imu", "lidar", "more_lidars", "odom", "readings", "robot_id", "sim_timestamp"]

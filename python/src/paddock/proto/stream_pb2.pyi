@@ -45,7 +45,7 @@ class Broadcast(_message.Message):
     def __init__(self, robot_id: _Optional[int] = ..., topic: _Optional[str] = ..., data: _Optional[bytes] = ..., range: _Optional[float] = ..., encoding: _Optional[str] = ..., type: _Optional[str] = ..., type_hash: _Optional[str] = ..., type_md5: _Optional[str] = ..., type_definition: _Optional[str] = ...) -> None: ...
 
 class ClientMessage(_message.Message):
-    __slots__ = ["broadcast", "commands", "describe", "hello", "join", "leave", "load", "observe", "presentation", "request_id", "reset_robots", "upload"]
+    __slots__ = ["broadcast", "commands", "describe", "hello", "join", "leave", "load", "observe", "presentation", "request_id", "reset_robots", "subscribe", "upload"]
     BROADCAST_FIELD_NUMBER: _ClassVar[int]
     COMMANDS_FIELD_NUMBER: _ClassVar[int]
     DESCRIBE_FIELD_NUMBER: _ClassVar[int]
@@ -57,6 +57,7 @@ class ClientMessage(_message.Message):
     PRESENTATION_FIELD_NUMBER: _ClassVar[int]
     REQUEST_ID_FIELD_NUMBER: _ClassVar[int]
     RESET_ROBOTS_FIELD_NUMBER: _ClassVar[int]
+    SUBSCRIBE_FIELD_NUMBER: _ClassVar[int]
     UPLOAD_FIELD_NUMBER: _ClassVar[int]
     broadcast: Broadcast
     commands: Commands
@@ -69,8 +70,9 @@ class ClientMessage(_message.Message):
     presentation: Presentation
     request_id: int
     reset_robots: ResetRobots
+    subscribe: Subscribe
     upload: Upload
-    def __init__(self, request_id: _Optional[int] = ..., hello: _Optional[_Union[Hello, _Mapping]] = ..., join: _Optional[_Union[Join, _Mapping]] = ..., leave: _Optional[_Union[Leave, _Mapping]] = ..., commands: _Optional[_Union[Commands, _Mapping]] = ..., observe: _Optional[_Union[Observe, _Mapping]] = ..., reset_robots: _Optional[_Union[ResetRobots, _Mapping]] = ..., broadcast: _Optional[_Union[Broadcast, _Mapping]] = ..., presentation: _Optional[_Union[Presentation, _Mapping]] = ..., load: _Optional[_Union[Load, _Mapping]] = ..., upload: _Optional[_Union[Upload, _Mapping]] = ..., describe: _Optional[_Union[DescriptionFiles, _Mapping]] = ...) -> None: ...
+    def __init__(self, request_id: _Optional[int] = ..., hello: _Optional[_Union[Hello, _Mapping]] = ..., join: _Optional[_Union[Join, _Mapping]] = ..., leave: _Optional[_Union[Leave, _Mapping]] = ..., commands: _Optional[_Union[Commands, _Mapping]] = ..., observe: _Optional[_Union[Observe, _Mapping]] = ..., reset_robots: _Optional[_Union[ResetRobots, _Mapping]] = ..., broadcast: _Optional[_Union[Broadcast, _Mapping]] = ..., presentation: _Optional[_Union[Presentation, _Mapping]] = ..., load: _Optional[_Union[Load, _Mapping]] = ..., upload: _Optional[_Union[Upload, _Mapping]] = ..., describe: _Optional[_Union[DescriptionFiles, _Mapping]] = ..., subscribe: _Optional[_Union[Subscribe, _Mapping]] = ...) -> None: ...
 
 class Commands(_message.Message):
     __slots__ = ["commands"]
@@ -352,6 +354,7 @@ class Roster(_message.Message):
         KIND_BOX: Roster.Thing.Kind
         KIND_DOOR: Roster.Thing.Kind
         KIND_FIELD_NUMBER: _ClassVar[int]
+        KIND_GLASS: Roster.Thing.Kind
         KIND_PERSON: Roster.Thing.Kind
         KIND_VEHICLE: Roster.Thing.Kind
         NAME_FIELD_NUMBER: _ClassVar[int]
@@ -398,6 +401,16 @@ class ServerMessage(_message.Message):
     roster: Roster
     welcome: Welcome
     def __init__(self, request_id: _Optional[int] = ..., welcome: _Optional[_Union[Welcome, _Mapping]] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., joined: _Optional[_Union[Joined, _Mapping]] = ..., left: _Optional[_Union[Left, _Mapping]] = ..., batch: _Optional[_Union[Batch, _Mapping]] = ..., goal: _Optional[_Union[Goal, _Mapping]] = ..., moved: _Optional[_Union[Moved, _Mapping]] = ..., roster: _Optional[_Union[Roster, _Mapping]] = ..., fleet: _Optional[_Union[Fleet, _Mapping]] = ..., done: _Optional[_Union[Done, _Mapping]] = ..., heard: _Optional[_Union[Heard, _Mapping]] = ..., pace: _Optional[_Union[Pace, _Mapping]] = ..., model: _Optional[_Union[_model_pb2.RobotModel, _Mapping]] = ...) -> None: ...
+
+class Subscribe(_message.Message):
+    __slots__ = ["orientation", "robot_id", "sensors"]
+    ORIENTATION_FIELD_NUMBER: _ClassVar[int]
+    ROBOT_ID_FIELD_NUMBER: _ClassVar[int]
+    SENSORS_FIELD_NUMBER: _ClassVar[int]
+    orientation: bool
+    robot_id: int
+    sensors: _containers.RepeatedScalarFieldContainer[int]
+    def __init__(self, robot_id: _Optional[int] = ..., sensors: _Optional[_Iterable[int]] = ..., orientation: bool = ...) -> None: ...
 
 class Upload(_message.Message):
     __slots__ = ["data", "offset", "uri"]

@@ -15,7 +15,7 @@ from paddock.proto import model_pb2 as paddock_dot_proto_dot_model__pb2
 from paddock.proto import stream_pb2 as paddock_dot_proto_dot_stream__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1apaddock/proto/worlds.proto\x12\tsim_proto\x1a\x19paddock/proto/model.proto\x1a\x1apaddock/proto/stream.proto\"\xb7\x01\n\rWorldsRequest\x12%\n\x04open\x18\x01 \x01(\x0b\x32\x15.sim_proto.OpenWorldsH\x00\x12%\n\x04step\x18\x02 \x01(\x0b\x32\x15.sim_proto.StepWorldsH\x00\x12&\n\x05watch\x18\x03 \x01(\x0b\x32\x15.sim_proto.WatchWorldH\x00\x12(\n\x06record\x18\x04 \x01(\x0b\x32\x16.sim_proto.RecordWorldH\x00\x42\x06\n\x04\x62ody\"\x8f\x01\n\x0bWorldsReply\x12!\n\x05\x65rror\x18\x01 \x01(\x0b\x32\x10.sim_proto.ErrorH\x00\x12&\n\x05model\x18\x02 \x01(\x0b\x32\x15.sim_proto.RobotModelH\x00\x12-\n\x08readings\x18\x03 \x01(\x0b\x32\x19.sim_proto.WorldsReadingsH\x00\x42\x06\n\x04\x62ody\"\xaa\x02\n\nOpenWorlds\x12\x0e\n\x06worlds\x18\x01 \x01(\r\x12\x0e\n\x06robots\x18\x02 \x01(\r\x12\r\n\x05model\x18\x03 \x01(\t\x12\x13\n\x06people\x18\x04 \x01(\rH\x00\x88\x01\x01\x12\r\n\x05ticks\x18\x05 \x01(\r\x12\x0f\n\x07sensors\x18\x06 \x03(\t\x12\x13\n\x0b\x61ll_sensors\x18\x07 \x01(\x08\x12\r\n\x05spawn\x18\x08 \x01(\t\x12*\n\rgoal_distance\x18\t \x01(\x0b\x32\x13.sim_proto.Interval\x12\x16\n\x0egoal_tolerance\x18\n \x01(\x01\x12!\n\x04slip\x18\x0b \x01(\x0b\x32\x13.sim_proto.Interval\x12\"\n\x05\x64\x65lay\x18\x0c \x01(\x0b\x32\x13.sim_proto.IntervalB\t\n\x07_people\"%\n\x08Interval\x12\x0b\n\x03low\x18\x01 \x01(\x01\x12\x0c\n\x04high\x18\x02 \x01(\x01\"E\n\nStepWorlds\x12\x10\n\x08\x63ommands\x18\x01 \x01(\x0c\x12%\n\x06resets\x18\x02 \x03(\x0b\x32\x15.sim_proto.ResetWorld\"\x87\x01\n\nResetWorld\x12\r\n\x05world\x18\x01 \x01(\r\x12\x0c\n\x04seed\x18\x02 \x01(\x04\x12\x12\n\x05robot\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x1e\n\x05start\x18\x04 \x01(\x0b\x32\x0f.sim_proto.Pose\x12\x1e\n\x04goal\x18\x05 \x01(\x0b\x32\x10.sim_proto.PointB\x08\n\x06_robot\"I\n\x0eWorldsReadings\x12\x0e\n\x06states\x18\x01 \x01(\x0c\x12\'\n\x07sensors\x18\x02 \x03(\x0b\x32\x16.sim_proto.SensorArray\"9\n\x0bSensorArray\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06values\x18\x02 \x01(\x0c\x12\x0c\n\x04\x64\x61ta\x18\x03 \x01(\x0c\"*\n\nWatchWorld\x12\x12\n\x05world\x18\x01 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_world\"*\n\x0bRecordWorld\x12\r\n\x05world\x18\x01 \x01(\r\x12\x0c\n\x04\x66ile\x18\x02 \x01(\tB\x18Z\x16paddock/proto;simprotob\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1apaddock/proto/worlds.proto\x12\tsim_proto\x1a\x19paddock/proto/model.proto\x1a\x1apaddock/proto/stream.proto\"\xb7\x01\n\rWorldsRequest\x12%\n\x04open\x18\x01 \x01(\x0b\x32\x15.sim_proto.OpenWorldsH\x00\x12%\n\x04step\x18\x02 \x01(\x0b\x32\x15.sim_proto.StepWorldsH\x00\x12&\n\x05watch\x18\x03 \x01(\x0b\x32\x15.sim_proto.WatchWorldH\x00\x12(\n\x06record\x18\x04 \x01(\x0b\x32\x16.sim_proto.RecordWorldH\x00\x42\x06\n\x04\x62ody\"w\n\x0bWorldsReply\x12!\n\x05\x65rror\x18\x01 \x01(\x0b\x32\x10.sim_proto.ErrorH\x00\x12)\n\x06opened\x18\x02 \x01(\x0b\x32\x17.sim_proto.WorldsOpenedH\x00\x12\x12\n\x08readings\x18\x03 \x01(\x0cH\x00\x42\x06\n\x04\x62ody\"\xaa\x02\n\nOpenWorlds\x12\x0e\n\x06worlds\x18\x01 \x01(\r\x12\x0e\n\x06robots\x18\x02 \x01(\r\x12\r\n\x05model\x18\x03 \x01(\t\x12\x13\n\x06people\x18\x04 \x01(\rH\x00\x88\x01\x01\x12\r\n\x05ticks\x18\x05 \x01(\r\x12\x0f\n\x07sensors\x18\x06 \x03(\t\x12\x13\n\x0b\x61ll_sensors\x18\x07 \x01(\x08\x12\r\n\x05spawn\x18\x08 \x01(\t\x12*\n\rgoal_distance\x18\t \x01(\x0b\x32\x13.sim_proto.Interval\x12\x16\n\x0egoal_tolerance\x18\n \x01(\x01\x12!\n\x04slip\x18\x0b \x01(\x0b\x32\x13.sim_proto.Interval\x12\"\n\x05\x64\x65lay\x18\x0c \x01(\x0b\x32\x13.sim_proto.IntervalB\t\n\x07_people\"%\n\x08Interval\x12\x0b\n\x03low\x18\x01 \x01(\x01\x12\x0c\n\x04high\x18\x02 \x01(\x01\"E\n\nStepWorlds\x12\x10\n\x08\x63ommands\x18\x01 \x01(\x0c\x12%\n\x06resets\x18\x02 \x03(\x0b\x32\x15.sim_proto.ResetWorld\"\x87\x01\n\nResetWorld\x12\r\n\x05world\x18\x01 \x01(\r\x12\x0c\n\x04seed\x18\x02 \x01(\x04\x12\x12\n\x05robot\x18\x03 \x01(\rH\x00\x88\x01\x01\x12\x1e\n\x05start\x18\x04 \x01(\x0b\x32\x0f.sim_proto.Pose\x12\x1e\n\x04goal\x18\x05 \x01(\x0b\x32\x10.sim_proto.PointB\x08\n\x06_robot\"\x93\x01\n\x0cWorldsOpened\x12$\n\x05model\x18\x01 \x01(\x0b\x32\x15.sim_proto.RobotModel\x12\x0c\n\x04size\x18\x02 \x01(\x04\x12&\n\x06states\x18\x03 \x01(\x0b\x32\x16.sim_proto.WorldsArray\x12\'\n\x07sensors\x18\x04 \x03(\x0b\x32\x16.sim_proto.WorldsArray\"V\n\x0bWorldsArray\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04type\x18\x02 \x01(\t\x12\r\n\x05shape\x18\x03 \x03(\r\x12\x0e\n\x06offset\x18\x04 \x01(\x04\x12\x0c\n\x04size\x18\x05 \x01(\x04\"*\n\nWatchWorld\x12\x12\n\x05world\x18\x01 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_world\"*\n\x0bRecordWorld\x12\r\n\x05world\x18\x01 \x01(\r\x12\x0c\n\x04\x66ile\x18\x02 \x01(\tB\x18Z\x16paddock/proto;simprotob\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'paddock.proto.worlds_pb2', globals())
@@ -25,22 +25,22 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   DESCRIPTOR._serialized_options = b'Z\026paddock/proto;simproto'
   _WORLDSREQUEST._serialized_start=97
   _WORLDSREQUEST._serialized_end=280
-  _WORLDSREPLY._serialized_start=283
-  _WORLDSREPLY._serialized_end=426
-  _OPENWORLDS._serialized_start=429
-  _OPENWORLDS._serialized_end=727
-  _INTERVAL._serialized_start=729
-  _INTERVAL._serialized_end=766
-  _STEPWORLDS._serialized_start=768
-  _STEPWORLDS._serialized_end=837
-  _RESETWORLD._serialized_start=840
-  _RESETWORLD._serialized_end=975
-  _WORLDSREADINGS._serialized_start=977
-  _WORLDSREADINGS._serialized_end=1050
-  _SENSORARRAY._serialized_start=1052
-  _SENSORARRAY._serialized_end=1109
-  _WATCHWORLD._serialized_start=1111
-  _WATCHWORLD._serialized_end=1153
-  _RECORDWORLD._serialized_start=1155
-  _RECORDWORLD._serialized_end=1197
+  _WORLDSREPLY._serialized_start=282
+  _WORLDSREPLY._serialized_end=401
+  _OPENWORLDS._serialized_start=404
+  _OPENWORLDS._serialized_end=702
+  _INTERVAL._serialized_start=704
+  _INTERVAL._serialized_end=741
+  _STEPWORLDS._serialized_start=743
+  _STEPWORLDS._serialized_end=812
+  _RESETWORLD._serialized_start=815
+  _RESETWORLD._serialized_end=950
+  _WORLDSOPENED._serialized_start=953
+  _WORLDSOPENED._serialized_end=1100
+  _WORLDSARRAY._serialized_start=1102
+  _WORLDSARRAY._serialized_end=1188
+  _WATCHWORLD._serialized_start=1190
+  _WATCHWORLD._serialized_end=1232
+  _RECORDWORLD._serialized_start=1234
+  _RECORDWORLD._serialized_end=1276
 # @@protoc_insertion_point(module_scope)

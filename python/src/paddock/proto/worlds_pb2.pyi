@@ -65,16 +65,6 @@ class ResetWorld(_message.Message):
     world: int
     def __init__(self, world: _Optional[int] = ..., seed: _Optional[int] = ..., robot: _Optional[int] = ..., start: _Optional[_Union[_model_pb2.Pose, _Mapping]] = ..., goal: _Optional[_Union[_model_pb2.Point, _Mapping]] = ...) -> None: ...
 
-class SensorArray(_message.Message):
-    __slots__ = ["data", "name", "values"]
-    DATA_FIELD_NUMBER: _ClassVar[int]
-    NAME_FIELD_NUMBER: _ClassVar[int]
-    VALUES_FIELD_NUMBER: _ClassVar[int]
-    data: bytes
-    name: str
-    values: bytes
-    def __init__(self, name: _Optional[str] = ..., values: _Optional[bytes] = ..., data: _Optional[bytes] = ...) -> None: ...
-
 class StepWorlds(_message.Message):
     __slots__ = ["commands", "resets"]
     COMMANDS_FIELD_NUMBER: _ClassVar[int]
@@ -89,23 +79,41 @@ class WatchWorld(_message.Message):
     world: int
     def __init__(self, world: _Optional[int] = ...) -> None: ...
 
-class WorldsReadings(_message.Message):
-    __slots__ = ["sensors", "states"]
+class WorldsArray(_message.Message):
+    __slots__ = ["name", "offset", "shape", "size", "type"]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    OFFSET_FIELD_NUMBER: _ClassVar[int]
+    SHAPE_FIELD_NUMBER: _ClassVar[int]
+    SIZE_FIELD_NUMBER: _ClassVar[int]
+    TYPE_FIELD_NUMBER: _ClassVar[int]
+    name: str
+    offset: int
+    shape: _containers.RepeatedScalarFieldContainer[int]
+    size: int
+    type: str
+    def __init__(self, name: _Optional[str] = ..., type: _Optional[str] = ..., shape: _Optional[_Iterable[int]] = ..., offset: _Optional[int] = ..., size: _Optional[int] = ...) -> None: ...
+
+class WorldsOpened(_message.Message):
+    __slots__ = ["model", "sensors", "size", "states"]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
     SENSORS_FIELD_NUMBER: _ClassVar[int]
+    SIZE_FIELD_NUMBER: _ClassVar[int]
     STATES_FIELD_NUMBER: _ClassVar[int]
-    sensors: _containers.RepeatedCompositeFieldContainer[SensorArray]
-    states: bytes
-    def __init__(self, states: _Optional[bytes] = ..., sensors: _Optional[_Iterable[_Union[SensorArray, _Mapping]]] = ...) -> None: ...
+    model: _model_pb2.RobotModel
+    sensors: _containers.RepeatedCompositeFieldContainer[WorldsArray]
+    size: int
+    states: WorldsArray
+    def __init__(self, model: _Optional[_Union[_model_pb2.RobotModel, _Mapping]] = ..., size: _Optional[int] = ..., states: _Optional[_Union[WorldsArray, _Mapping]] = ..., sensors: _Optional[_Iterable[_Union[WorldsArray, _Mapping]]] = ...) -> None: ...
 
 class WorldsReply(_message.Message):
-    __slots__ = ["error", "model", "readings"]
+    __slots__ = ["error", "opened", "readings"]
     ERROR_FIELD_NUMBER: _ClassVar[int]
-    MODEL_FIELD_NUMBER: _ClassVar[int]
+    OPENED_FIELD_NUMBER: _ClassVar[int]
     READINGS_FIELD_NUMBER: _ClassVar[int]
     error: _stream_pb2.Error
-    model: _model_pb2.RobotModel
-    readings: WorldsReadings
-    def __init__(self, error: _Optional[_Union[_stream_pb2.Error, _Mapping]] = ..., model: _Optional[_Union[_model_pb2.RobotModel, _Mapping]] = ..., readings: _Optional[_Union[WorldsReadings, _Mapping]] = ...) -> None: ...
+    opened: WorldsOpened
+    readings: bytes
+    def __init__(self, error: _Optional[_Union[_stream_pb2.Error, _Mapping]] = ..., opened: _Optional[_Union[WorldsOpened, _Mapping]] = ..., readings: _Optional[bytes] = ...) -> None: ...
 
 class WorldsRequest(_message.Message):
     __slots__ = ["open", "record", "step", "watch"]

@@ -27,10 +27,11 @@ const commandBytes = 3 * 4
 type batch struct {
 	server *Server
 	config
-	worlds   []instance
-	workers  []worker
-	readings *simproto.WorldsReadings // kept from step to step, since a sensor's row holds until it is due again
-	states   []simproto.RobotState
+	worlds  []instance
+	workers []worker
+	// readings lie within the encoded reply. They last from step to step, since a sensor's row holds until it is due again.
+	reply, readings []byte
+	states          []simproto.RobotState
 }
 
 // instance is one of the worlds.
@@ -55,15 +56,17 @@ type agent struct {
 // worker is one thread's scratch space.
 type worker struct {
 	*world.Runner
-	packet []byte
+	packet   []byte
+	shot     sensor.Shot
+	renderer sensor.Renderer
 }
 
 // start makes the worlds, each at the start of the episode that has its index as the seed.
 func (b *batch) start(ctx context.Context) error {
 	b.worlds, b.states = make([]instance, b.count), make([]simproto.RobotState, b.count*b.robots)
-	b.readings = b.newReadings()
+	b.reply, b.readings = b.newReply()
 	for range min(b.server.threads, b.count) {
-		b.workers = append(b.workers, worker{Runner: world.NewRunner()})
+		b.workers = append(b.workers, worker{Runner: world.NewRunner(b.server.base)})
 	}
 	first := &simproto.StepWorlds{}
 	for i := range b.worlds {
@@ -154,7 +157,10 @@ func (b *batch) advance(ctx context.Context, k *worker, w *instance, commands []
 		k.Step(w.World)
 		for i := range w.agents {
 			a := &w.agents[i]
-			a.due, a.touched = a.due|a.Fired, a.touched || a.Contact
+			a.due, a.touched = a.due|a.Fired&^b.sweeping, a.touched || a.Contact
+			if b.sweeping != 0 {
+				b.sweep(k, w, i)
+			}
 		}
 		b.server.show(ctx, w)
 	}

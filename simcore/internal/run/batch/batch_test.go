@@ -319,8 +319,10 @@ func FuzzRequests(f *testing.F) {
 		if request := new(simproto.WorldsRequest); proto.Unmarshal(frame, request) == nil && request.GetWatch() != nil {
 			return // nothing runs the mirror here
 		}
-		b.answer(ctx, frame)
-		b.answer(ctx, frame)
+		for range 2 {
+			_, err := b.answer(ctx, frame)
+			must(t, err)
+		}
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 
 	simproto "paddock/proto"
 	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/sensor"
 	"paddock/simcore/internal/sim/world"
 )
 
@@ -25,6 +26,8 @@ type config struct {
 	model        *model.Model
 	tolerance    world.Tolerance
 	columns      []column
+	sweeping     sensor.Set // the lidars among the columns that turn in every tick
+	size         int        // of a step's readings, in bytes
 }
 
 func (s *Server) newConfig(request *simproto.OpenWorlds) (c config, err error) {
@@ -36,7 +39,6 @@ func (s *Server) newConfig(request *simproto.OpenWorlds) (c config, err error) {
 		checkCount("worlds", c.count, 1, MaxWorlds), checkCount("robots in a world", c.robots, 1, maxRobots),
 		checkCount("people in a world", c.people, 0, world.MaxThings), checkCount("ticks in a step", c.ticks, 1, maxTicks),
 		checkInterval("the goal's distance", request.GoalDistance), checkInterval("slip", request.Slip), checkInterval("delay", request.Delay),
-		world.Faults{Slip: request.Slip.GetHigh(), Delay: request.Delay.GetHigh()}.Validate(),
 	)
 	if err != nil {
 		return c, err
@@ -50,8 +52,15 @@ func (s *Server) newConfig(request *simproto.OpenWorlds) (c config, err error) {
 	if c.model, err = s.base.Model(request.Model); err != nil {
 		return c, err
 	}
+	if err = (world.Faults{Slip: request.Slip.GetHigh(), Delay: request.Delay.GetHigh()}).Validate(c.model); err != nil {
+		return c, err
+	}
 	c.commandTicks = cmp.Or(int(c.model.Drive.CommandTimeout/world.Tick.Seconds()), c.ticks)
-	c.columns, err = s.findColumns(request)
+	sample, err := s.base.Fork().AddRobot(world.AddRobot{Model: request.Model})
+	if err != nil {
+		return c, err
+	}
+	err = c.layOut(sample.Sensors())
 	return c, err
 }
 

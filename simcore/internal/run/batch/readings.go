@@ -7,81 +7,130 @@ import (
 	"slices"
 	"time"
 
+	"google.golang.org/protobuf/encoding/protowire"
+
 	simproto "paddock/proto"
 	"paddock/simcore/internal/sim/packet"
 	"paddock/simcore/internal/sim/sensor"
 	"paddock/simcore/internal/sim/world"
 )
 
+// fieldReadings is that of WorldsReply.
+const fieldReadings = 3
+
 var stateBytes = binary.Size(simproto.RobotState{})
 
-// column is a sensor that was asked for, with the bytes that one robot's row takes in its two arrays.
+// column is a sensor that was asked for.
 type column struct {
-	name         string
-	sensor       sensor.Set
-	values, data int
+	sensor sensor.Set
+	arrays []array
 }
 
-// findColumns measures each sensor's rows on a robot in a world of its own.
-func (s *Server) findColumns(request *simproto.OpenWorlds) ([]column, error) {
-	w, runner := s.base.Fork(), world.NewRunner()
-	r, err := w.AddRobot(world.AddRobot{Model: request.Model})
-	if err != nil {
-		return nil, err
-	}
-	var all, chosen []column
+// array is one of a sensor's, with where it starts in the readings and the size of a robot's row, in bytes.
+type array struct {
+	sensor.Array
+	offset, rowBytes int
+}
+
+// layOut chooses the columns, and gives each array its place after the states.
+func (c *config) layOut(suite *sensor.Suite) error {
+	var sets, chosen []sensor.Set
 	var names []string
-	for set, info := range r.Sensors().All() {
-		all, names = append(all, column{name: info.Name, sensor: set}), append(names, info.Name)
+	for set, info := range suite.All() {
+		sets, names = append(sets, set), append(names, info.Name)
 	}
-	for _, name := range request.Sensors {
+	for _, name := range c.request.Sensors {
 		i := slices.Index(names, name)
 		if i < 0 {
-			return nil, fmt.Errorf("model %q has no sensor %.60q: choose from %q", r.ModelName, name, names)
+			return fmt.Errorf("model %q has no sensor %.60q: choose from %q", c.model.Name, name, names)
 		}
-		if !slices.Contains(chosen, all[i]) {
-			chosen = append(chosen, all[i])
+		if !slices.Contains(chosen, sets[i]) {
+			chosen = append(chosen, sets[i])
 		}
 	}
-	if request.AllSensors {
-		chosen = all
+	if c.request.AllSensors {
+		chosen = sets
 	}
-	for i, c := range chosen {
-		values, data := packet.AppendValues(nil, runner.Read(nil, w, r, c.sensor))
-		chosen[i].values, chosen[i].data = len(values), len(data)
-	}
-	return chosen, nil
-}
-
-// rowBytes is what one robot adds to a reply.
-func (c *config) rowBytes() int {
-	size := stateBytes
-	for _, column := range c.columns {
-		size += column.values + column.data
-	}
-	return size
-}
-
-func (c *config) newReadings() *simproto.WorldsReadings {
 	rows := c.count * c.robots
-	readings := &simproto.WorldsReadings{States: make([]byte, rows*stateBytes)}
-	for _, column := range c.columns {
-		readings.Sensors = append(readings.Sensors, &simproto.SensorArray{Name: column.name, Values: make([]byte, rows*column.values), Data: make([]byte, rows*column.data)})
+	c.size = rows * stateBytes
+	for _, set := range chosen {
+		next := column{sensor: set}
+		for _, a := range suite.Arrays(set) {
+			next.arrays = append(next.arrays, array{a, c.size, a.Bytes()})
+			c.size += (rows*a.Bytes() + 7) &^ 7
+		}
+		c.columns = append(c.columns, next)
+		c.sweeping |= set & suite.Sweeping()
 	}
-	return readings
+	return nil
+}
+
+// describe returns the answer to OpenWorlds.
+func (c *config) describe() *simproto.WorldsOpened {
+	rows := c.count * c.robots
+	opened := &simproto.WorldsOpened{
+		Model: c.model.Proto(), Size: uint64(c.size),
+		States: &simproto.WorldsArray{Type: "float64", Shape: []uint32{uint32(stateBytes / 8)}, Size: uint64(rows * stateBytes)},
+	}
+	for _, column := range c.columns {
+		for _, a := range column.arrays {
+			described := &simproto.WorldsArray{Name: a.Name, Type: a.Type, Offset: uint64(a.offset), Size: uint64(rows * a.rowBytes)}
+			for _, length := range a.Shape {
+				described.Shape = append(described.Shape, uint32(length))
+			}
+			opened.Sensors = append(opened.Sensors, described)
+		}
+	}
+	return opened
+}
+
+// newReply returns an encoded WorldsReply, and the readings within it, so that a step is sent without a copy.
+func (c *config) newReply() (reply, readings []byte) {
+	header := protowire.AppendVarint(protowire.AppendTag(nil, fieldReadings, protowire.BytesType), uint64(c.size))
+	reply = append(header, make([]byte, c.size)...)
+	return reply, reply[len(header):]
+}
+
+// store writes a robot's rows for one sensor, from the worker's packet or else its camera.
+func (b *batch) store(k *worker, w *instance, index int, c column) {
+	for i := range c.arrays {
+		a := &c.arrays[i]
+		row := b.readings[a.offset+(w.first+index)*a.rowBytes:][:0:a.rowBytes]
+		if a.Camera != nil {
+			k.Expose(&k.shot, w.World, w.agents[index].Robot, a.Camera)
+			k.renderer.AppendImage(row, &k.shot)
+			continue
+		}
+		row = packet.AppendPart(row, k.packet, a.Part)
+		if a.Part == packet.Values {
+			for len(row) < cap(row) {
+				row = binary.LittleEndian.AppendUint32(row, math.Float32bits(float32(math.NaN())))
+			}
+		}
+		clear(row[len(row):cap(row)]) // the times of a scan that was taken at once
+	}
+}
+
+// sweep turns a robot's lidars through a tick, and stores the turns that have ended.
+func (b *batch) sweep(k *worker, w *instance, index int) {
+	a := &w.agents[index]
+	k.Sweep(w.World, a.Robot, b.sweeping)
+	for _, c := range b.columns {
+		if a.Fired&b.sweeping&c.sensor != 0 {
+			k.packet = k.ReadSweep(k.packet[:0], w.World, a.Robot, c.sensor)
+			b.store(k, w, index, c)
+		}
+	}
 }
 
 // read brings a robot's rows up to date.
 func (b *batch) read(k *worker, w *instance, index int) {
 	a, row := &w.agents[index], w.first+index
-	for i, c := range b.columns {
-		if a.due&c.sensor == 0 {
-			continue
+	for _, c := range b.columns {
+		if a.due&c.sensor != 0 {
+			k.packet = k.Read(k.packet[:0], w.World, a.Robot, c.sensor)
+			b.store(k, w, index, c)
 		}
-		k.packet = k.Read(k.packet[:0], w.World, a.Robot, c.sensor)
-		array := b.readings.Sensors[i]
-		_, data := packet.AppendValues(array.Values[row*c.values:][:0:c.values], k.packet)
-		copy(array.Data[row*c.data:][:c.data], data)
 	}
 
 	state, velocity := &b.states[row], a.Velocity()
@@ -106,7 +155,7 @@ func (b *batch) read(k *worker, w *instance, index int) {
 	if a.touched {
 		state.Collision = 1
 	}
-	putState(b.readings.States[row*stateBytes:], state)
+	putState(b.readings[row*stateBytes:], state)
 }
 
 // putState writes the fields in their order. Package binary would take longer over it than a scan takes.

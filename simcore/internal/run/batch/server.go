@@ -127,19 +127,19 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	socket.SetReadLimit(maxRequestBytes)
 	b := &batch{server: s}
 	defer b.close()
-	var out []byte
 	for err == nil {
 		var frame []byte
 		if _, frame, err = socket.ReadMessage(); err != nil {
 			return
 		}
-		if out, err = (proto.MarshalOptions{}).MarshalAppend(out[:0], b.answer(r.Context(), frame)); err == nil {
-			err = socket.WriteMessage(websocket.BinaryMessage, out)
+		if frame, err = b.answer(r.Context(), frame); err == nil {
+			err = socket.WriteMessage(websocket.BinaryMessage, frame)
 		}
 	}
 }
 
-func (b *batch) answer(ctx context.Context, frame []byte) *simproto.WorldsReply {
+// answer returns an encoded WorldsReply, which is valid until the next call.
+func (b *batch) answer(ctx context.Context, frame []byte) ([]byte, error) {
 	request, reply := &simproto.WorldsRequest{}, &simproto.WorldsReply{}
 	err := proto.Unmarshal(frame, request)
 	switch {
@@ -149,10 +149,12 @@ func (b *batch) answer(ctx context.Context, frame []byte) *simproto.WorldsReply 
 		err = errors.New("OpenWorlds must come first, and only once")
 	case request.GetOpen() != nil:
 		if err = b.open(ctx, request.GetOpen()); err == nil {
-			reply.Body = &simproto.WorldsReply_Model{Model: b.model.Proto()}
+			reply.Body = &simproto.WorldsReply_Opened{Opened: b.describe()}
 		}
 	case request.GetStep() != nil:
-		err, reply.Body = b.step(ctx, request.GetStep()), &simproto.WorldsReply_Readings{Readings: b.readings}
+		if err = b.step(ctx, request.GetStep()); err == nil {
+			return b.reply, nil
+		}
 	case request.GetWatch() != nil:
 		err = b.watch(ctx, request.GetWatch())
 	case request.GetRecord() != nil:
@@ -163,7 +165,7 @@ func (b *batch) answer(ctx context.Context, frame []byte) *simproto.WorldsReply 
 	if err != nil {
 		reply.Body = &simproto.WorldsReply_Error{Error: stream.ErrorProto(err)}
 	}
-	return reply
+	return proto.Marshal(reply)
 }
 
 func (b *batch) open(ctx context.Context, request *simproto.OpenWorlds) error {
@@ -188,7 +190,7 @@ func (s *Server) reserve(c config, sign int) error {
 	next, count := s.used, sign*c.count
 	next.worlds += count
 	next.bodies += count * (c.robots + c.people + len(s.base.Setup().Things))
-	next.bytes += count * c.robots * c.rowBytes()
+	next.bytes += sign * c.size
 	switch {
 	case next.worlds > MaxWorlds:
 		return world.Refuse(world.ErrLimit, "simcore has %d worlds already, and the limit is %d: ask for fewer", s.used.worlds, MaxWorlds)

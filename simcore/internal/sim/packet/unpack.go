@@ -9,23 +9,42 @@ import (
 	"paddock/simcore/internal/sim/geom"
 )
 
-// AppendValues adds to b the little-endian float32 values of a packet that this package wrote for a single
-// sensor other than odometry. It also returns a Reading's data, which lies in the packet.
-func AppendValues(b, packet []byte) (values, data []byte) {
-	if imu := find(packet, fieldIMU); imu != nil {
+// Part is a run of numbers in a sensor's reading.
+type Part int
+
+// The parts of a scan, of the IMU's reading, and of any other Reading.
+const (
+	Ranges Part = iota
+	Times
+	Intensities
+	Inertial
+	Orientation
+	Values
+	Doubles
+)
+
+// AppendPart adds to b the little-endian numbers of one part, from a packet that this package wrote for a single sensor.
+func AppendPart(b, packet []byte, part Part) []byte {
+	switch part {
+	case Ranges, Times, Intensities:
+		scan := find(packet, fieldLidar)
+		if scan == nil {
+			scan = find(packet, fieldMoreLidars)
+		}
+		return append(b, find(scan, [...]protowire.Number{Ranges: 2, Times: 4, Intensities: 5}[part])...)
+	case Inertial:
+		imu := find(packet, fieldIMU)
 		for field := range protowire.Number(6) {
 			b = append(b, find(imu, 2+field)...)
 		}
-		return b, nil
+		return b
+	case Orientation:
+		return append(b, find(find(packet, fieldIMU), 8)...)
+	case Values:
+		return append(b, find(find(packet, fieldReadings), 3)...)
+	default:
+		return append(b, find(find(packet, fieldReadings), 5)...)
 	}
-	if reading := find(packet, fieldReadings); reading != nil {
-		return append(b, find(reading, 3)...), find(reading, 4)
-	}
-	scan := find(packet, fieldLidar)
-	if scan == nil {
-		scan = find(packet, fieldMoreLidars)
-	}
-	return append(b, find(scan, 2)...), nil
 }
 
 // MeasuredVelocity returns that of a packet's odometry.

@@ -6,7 +6,7 @@ import "paddock/simcore/internal/sim/sensor"
 // has no threads or scratch space of its own, so only a [Runner] can step it. Any goroutine may call it.
 func (w *World) Fork() *World {
 	fork := &World{
-		setup: w.setup, site: w.site, setupCatalogue: w.setupCatalogue,
+		setup: w.setup, site: w.site, setupCatalogue: w.setupCatalogue, docks: w.docks,
 		byID: map[int32]*Robot{}, byName: map[string]*Robot{}, thingsByName: map[string]*Thing{},
 	}
 	fork.broadphase.offset, fork.bodies, fork.pool.world = w.Map().Offset, &fork.broadphase, fork
@@ -19,8 +19,8 @@ func (w *World) Fork() *World {
 // Runner is one thread's scratch space for any number of forks, which keeps it in that processor's cache.
 type Runner struct{ workers [1]*worker }
 
-// NewRunner returns one that belongs to one goroutine at a time.
-func NewRunner() *Runner { return &Runner{[1]*worker{newWorker(nil)}} }
+// NewRunner returns one for the forks of a world. It belongs to one goroutine at a time.
+func NewRunner(base *World) *Runner { return &Runner{[1]*worker{newWorker(base)}} }
 
 // Step advances a fork by one tick.
 func (run *Runner) Step(w *World) {
@@ -29,10 +29,37 @@ func (run *Runner) Step(w *World) {
 }
 
 // Read appends to b a SensorPacket of what those sensors of a robot measure now, whether or not they are due.
+// A lidar that sweeps takes its whole scan at once.
 func (run *Runner) Read(b []byte, w *World, r *Robot, sensors sensor.Set) []byte {
-	if len(w.broadphase.recent) > 0 {
+	return run.observe(w, r).appendPacket(b, sensors)
+}
+
+// Sweep turns those lidars of a robot through the tick that has just passed. It must follow every Step.
+func (run *Runner) Sweep(w *World, r *Robot, lidars sensor.Set) {
+	k := run.observe(w, r)
+	k.body.Sweeps = r.sweeps
+	r.compiled.sensors.Sweep(&r.Schedule, ^lidars, w.steps, &k.body, &k.caster)
+}
+
+// ReadSweep is Read for a lidar that has fired in the tick of the latest Sweep.
+func (run *Runner) ReadSweep(b []byte, w *World, r *Robot, lidar sensor.Set) []byte {
+	k := run.observe(w, r)
+	k.body.Sweeps = r.sweeps
+	return k.appendPacket(b, lidar)
+}
+
+// Expose fills a shot with what one of a robot's cameras has before it now.
+func (run *Runner) Expose(shot *sensor.Shot, w *World, r *Robot, camera *sensor.Camera) {
+	k := run.observe(w, r)
+	r.compiled.sensors.Expose(shot, camera, &k.body, w.tick-r.Episode.Since, k)
+}
+
+func (run *Runner) observe(w *World, r *Robot) *worker {
+	if len(w.broadphase.recent) > 0 || w.sortedRevision != w.revision {
 		w.rebuildBroadphase() // scans read only the sorted grids
 	}
-	run.workers[0].world = w
-	return run.workers[0].appendPacket(b, r, sensors)
+	k := run.workers[0]
+	k.world = w
+	k.observe(r).WithOrientation = true
+	return k
 }
