@@ -23,7 +23,9 @@ def main() -> None:
     for _ in range(300):
         envs.step(envs.action_space.sample())
     envs.close()
-    core, python = (resource.getrusage(who).ru_maxrss * 1024 for who in (resource.RUSAGE_CHILDREN, resource.RUSAGE_SELF))
+    core, python = (
+        resource.getrusage(who).ru_maxrss * 1024 for who in (resource.RUSAGE_CHILDREN, resource.RUSAGE_SELF)
+    )
     print(f"peak memory: simcore {core / 1e6:.0f} MB, Python {python / 1e6:.0f} MB")
 
 

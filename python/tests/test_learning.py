@@ -82,6 +82,33 @@ def test_the_model_and_the_reward_are_arguments():
     envs.close()
 
 
+@pytest.mark.parametrize(
+    ("options", "complaint"),
+    [
+        ({"goal_distance": None}, "needs goals"),
+        ({"slip": 0.1}, "must be a pair"),
+        ({"dt": 20}, "up to 10"),
+        ({"max_episode_steps": 0}, "above 0"),
+        ({"reward": lambda _, after: after.pose}, "one figure for each"),
+    ],
+)
+def test_wrong_arguments_are_named(address, options, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        envs = gymnasium.make_vec(NAVIGATE, 2, address=address, **options)
+        envs.reset()
+        envs.step(np.zeros((2, 2)))
+
+
+def test_no_limit_on_steps_and_a_reward_for_each_world(address):
+    envs = gymnasium.make_vec(NAVIGATE, 2, address=address, max_episode_steps=-1, reward=lambda *_: np.array([1, 2]))
+    envs.reset(seed=np.int64(0))
+    _, reward, _, truncated, _ = envs.step(np.zeros((2, 2)))
+    assert (reward.tolist(), truncated.any()) == ([1, 2], False)
+    with pytest.raises(ValueError, match="no option 'strat'"):
+        envs.reset(options={"strat": (0, 0, 0)})
+    envs.close()
+
+
 def test_agents_share_a_world_and_leave_one_by_one(address):
     env = parallel_env(robots=8, max_cycles=200, address=address)
     seen, _ = env.reset(seed=1)

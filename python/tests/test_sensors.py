@@ -51,7 +51,7 @@ def test_every_sensor_is_an_array_that_fits_the_geometry(sim):
     robot.drive(1)
     for now in sim.steps(3):  # each image is of the step's end, not one that waited in the socket
         assert robot.stamps["metres"] == now
-        assert robot["metres"][CENTRE] == pytest.approx(26 - robot.pose.x, abs=1e-4) or robot.pose.x > 25.8
+        assert robot["metres"][CENTRE] == pytest.approx(26 - robot.pose.x, abs=1e-4)
     assert robot["bumper"] == pytest.approx(np.array([[0.22, 0, 0]]), abs=1e-3)
     assert robot["battery"][0] == pytest.approx(0.25, abs=0.01)
 

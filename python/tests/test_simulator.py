@@ -61,7 +61,7 @@ def test_robots_goals_things_faults_and_time(sim):
 
     sim.reset()
     sim.step()
-    assert ada.pose.x == 20
+    assert ada.pose.x == ada["odom"][0] == 20
     bob.remove()
     assert list(sim.robots()) == ["ada"]
     with pytest.raises(paddock.Error, match="bob is gone"):
@@ -75,6 +75,15 @@ def test_robots_goals_things_faults_and_time(sim):
         sim.step()
     sim.resume()
     assert sim.step() == pytest.approx(7.2)
+
+
+@pytest.mark.parametrize("dt", [0.03, 0.3, 2])
+def test_a_step_lasts_dt_and_a_command_holds_through_it(dt):
+    with paddock.start(dt=dt) as sim:
+        robot = sim.join(x=0, y=0)
+        robot.drive(0.025)  # which it reaches in a tick
+        assert list(sim.steps(4 * dt)) == pytest.approx(dt * np.arange(1, 5))
+        assert robot.pose.x == pytest.approx(0.025 * (4 * dt - 0.005))
 
 
 def test_a_recording_verifies_replays_and_exports(tmp_path):

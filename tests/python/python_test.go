@@ -23,6 +23,19 @@ func findPython(t *testing.T) string {
 	return ""
 }
 
+func TestTheManualShowsTheExampleAsItIs(t *testing.T) {
+	read := func(name string) string {
+		text, err := os.ReadFile(filepath.Join(testenv.Root(), name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(text)
+	}
+	if _, code, found := strings.Cut(read("examples/drive.py"), "\nimport paddock\n"); !found || !strings.Contains(read("docs/python.md"), code) {
+		t.Error("docs/python.md differs from examples/drive.py")
+	}
+}
+
 func TestTheInstalledPackage(t *testing.T) {
 	python, git, simcore := findPython(t), testenv.Program(t, "git", "git"), testenv.Binary(t, "simcore")
 	testenv.Program(t, "openssl", "openssl")
@@ -53,10 +66,14 @@ func TestTheInstalledPackage(t *testing.T) {
 	version := strings.TrimSpace(strings.TrimPrefix(run(t, simcore, "--version"), "simcore version "))
 	run(t, python, "-m", "pip", "install", "--no-index", "--no-deps", "--target=installed", "paddock-"+version+"-py3-none-any.whl")
 
+	t.Run("lint", func(t *testing.T) {
+		t.Parallel()
+		run(t, testenv.Program(t, "ruff", "ruff"), "check", "--config=clone/python/pyproject.toml", "installed/paddock")
+	})
 	t.Run("types", func(t *testing.T) {
 		t.Parallel()
 		const config = "--config-file=clone/python/pyproject.toml"
-		run(t, python, "-m", "mypy", config, "--cache-dir=package-cache", "installed/paddock", "clone/examples/drive.py", "clone/examples/train.py", "clone/python/benchmark.py")
+		run(t, python, "-m", "mypy", config, "--cache-dir=package-cache", "installed/paddock", "clone/examples/drive.py", "clone/examples/train.py", "clone/python/benchmarks")
 	})
 	t.Run("tests", func(t *testing.T) {
 		t.Parallel()

@@ -1,5 +1,6 @@
 """paddock/Navigate-v0 for Gymnasium. Both forms take the arguments of `paddock.navigate.Task`."""
 
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,7 +12,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from paddock.navigate import Floats, Task, draw_seed
+from paddock.navigate import Floats, Task, draw_reset
 from paddock.worlds import Reset
 
 Info = dict[str, Any]
@@ -29,7 +30,7 @@ class NavigateEnv(gymnasium.Env[Floats, Floats]):
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Floats, Info]:
         super().reset(seed=seed)
-        return self.task.reset([Reset(0, draw_seed(self.np_random), **(options or {}))])[0, 0], {}
+        return self.task.reset([draw_reset(0, self.np_random, options or {})])[0, 0], {}
 
     def step(self, action: Floats) -> tuple[Floats, float, bool, bool, Info]:
         seen, reward, terminated, info = self.task.step(action)
@@ -48,8 +49,12 @@ class NavigateVectorEnv(VectorEnv[Floats, Floats, NDArray[Any]]):
     metadata = {**NavigateEnv.metadata, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
 
     def __init__(
-        self, num_envs: int = 1, max_episode_steps: int = 500, render_mode: str | None = None, **options: Any
+        self, num_envs: int = 1, max_episode_steps: int | None = 500, render_mode: str | None = None, **options: Any
     ) -> None:
+        if max_episode_steps is None or max_episode_steps == -1:  # as gymnasium.make takes it
+            max_episode_steps = sys.maxsize
+        if max_episode_steps < 1:
+            raise ValueError("max_episode_steps must be above 0, or -1 for no limit")
         self.task = Task(num_envs, 1, render_mode=render_mode, **options)
         self.num_envs, self.max_episode_steps, self.render_mode = num_envs, max_episode_steps, render_mode
         self.single_observation_space, self.single_action_space = self.task.observation_space, self.task.action_space
@@ -100,4 +105,4 @@ class NavigateVectorEnv(VectorEnv[Floats, Floats, NDArray[Any]]):
             self.task.worlds.close()
 
     def _draw_resets(self, mask: NDArray[np.bool_], options: Info) -> list[Reset]:
-        return [Reset(i, draw_seed(self._generators[i]), **options) for i in np.flatnonzero(mask).tolist()]
+        return [draw_reset(i, self._generators[i], options) for i in np.flatnonzero(mask).tolist()]

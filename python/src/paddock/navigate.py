@@ -2,7 +2,7 @@
 
 import dataclasses
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -62,6 +62,11 @@ class Task:
     ) -> None:
         if render_mode not in (None, "human"):
             raise ValueError(f'there is no render_mode {render_mode!r}: "human" shows the first world in the viewer')
+        if goal_distance is None:
+            raise ValueError("Navigate needs goals: give goal_distance as (low, high)")
+        if reward is not None and not callable(reward):
+            raise TypeError("reward must be a paddock.Reward, or a function of the readings before and after a step")
+        sensors = [sensors] if isinstance(sensors, str) else sensors
         self.worlds = Worlds(count, robots=robots, goal_distance=goal_distance, sensors=[lidar, *sensors], **options)
         self._reward, self._end_on_collision = reward or Reward(), end_on_collision
         lidars = {spec.name: spec for spec in self.worlds.model.lidars}
@@ -88,10 +93,18 @@ class Task:
         commands = np.clip(actions, -1, 1).reshape(shape) * self._limits[: shape[-1]]
         before, after = self.readings, self.worlds.step(commands, resets)
         self.readings = after
-        reward = np.array(np.broadcast_to(self._reward(before, after), shape[:2]), np.float64)
+        reward = self._find_reward(before, after)
         success = after.at_goal & ~after.collision
         terminated = success | (after.collision & self._end_on_collision)
         return Outcome(self._observe(), reward, terminated, {"is_success": success, "collision": after.collision})
+
+    def _find_reward(self, before: Readings, after: Readings) -> NDArray[np.float64]:
+        reward, shape = np.array(self._reward(before, after), np.float64), after.time.shape
+        if reward.ndim == 0:
+            return np.full(shape, reward)
+        if reward.size != after.time.size:
+            raise ValueError(f"the reward has the shape {reward.shape}, not one figure for each of {shape} robots")
+        return reward.reshape(shape)
 
     def _observe(self) -> Floats:
         now = self.readings
@@ -107,5 +120,8 @@ class Task:
         return seen
 
 
-def draw_seed(generator: np.random.Generator) -> int:
-    return int(generator.integers(2**63))
+def draw_reset(world: int, generator: np.random.Generator, options: Mapping[str, Any]) -> Reset:
+    """The start of a world's next episode, with the options of Gymnasium's reset."""
+    if unknown := options.keys() - {"start", "goal"}:
+        raise ValueError(f"reset has no option {unknown.pop()!r}: it takes start and goal")
+    return Reset(world, int(generator.integers(2**63)), **options)

@@ -9,8 +9,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Box
 from numpy.typing import ArrayLike
 
-from paddock.navigate import Floats, Task, draw_seed
-from paddock.worlds import Reset
+from paddock.navigate import Floats, Task, draw_reset
 
 if TYPE_CHECKING:
     ParallelEnv = object
@@ -45,10 +44,14 @@ class NavigateParallelEnv(ParallelEnv):
     def action_space(self, agent: str) -> Box:
         return self.action_spaces[agent]
 
-    def reset(self, seed: int | None = None, options: object = None) -> tuple[dict[str, Floats], Infos]:
+    def reset(
+        self, seed: int | None = None, options: Mapping[str, Any] | None = None
+    ) -> tuple[dict[str, Floats], Infos]:
+        if {"start", "goal"} & set(options or {}):  # PettingZoo requires that other options be ignored
+            raise ValueError("the seed draws all starts and goals here: to fix them, use paddock.Worlds")
         if seed is not None:
             self._generator = np.random.default_rng(seed)
-        seen = self.task.reset([Reset(0, draw_seed(self._generator))])[0]
+        seen = self.task.reset([draw_reset(0, self._generator, {})])[0]
         self.agents, self._cycles = list(self._rows), 0
         return dict(zip(self.agents, seen, strict=True)), {agent: {} for agent in self.agents}
 

@@ -56,6 +56,8 @@ class Simulator:
             if process:
                 cleanup.callback(process.close)
             self.dt, self._ticks = dt, to_ticks(dt)
+            # A step is sent in control periods that lockstep counts exactly, and that no command times out in.
+            self._period = math.gcd(self._ticks, 10)
             self._endpoint = Endpoint(address, token, tls)
             self.url = self._endpoint.url
             """The viewer's address."""
@@ -108,7 +110,7 @@ class Simulator:
             spawn=spawn,
             or_nearby=nearby,
             ground_truth=True,
-            control_rate=1 / self.dt,
+            control_rate=1 / (self._period * TICK),
         )
         robot = Robot(self, self._ask(join=join).joined)
         self._robots[robot.id] = robot
@@ -146,18 +148,23 @@ class Simulator:
         for robot in self._robots.values():
             robot.collision = False
         # Outside lockstep, time has gone on since the last step, and old packets may be waiting.
-        until = math.inf if self._lockstep else self.status()["time"] + self.dt - TICK / 2
-        commands = stream_pb2.Commands(commands=[r._command for r in self._robots.values() if r._command])
-        self._exchange(
-            stream_pb2.ClientMessage(commands=commands),
-            lambda message: message.batch.awaiting or message.batch.time >= until or not self._robots,
-        )
+        began = math.inf if self._lockstep else self.status()["time"]
+        for ticks in range(self._period, self._ticks + 1, self._period):
+            self._run_period(until=began + (ticks - 0.5) * TICK)
         for robot in self._robots.values():
             robot._collect_images()
         if self._refusals:
             refusals, self._refusals = self._refusals, []
             raise Refused("; ".join(refusals))
         return self.time
+
+    def _run_period(self, until: float) -> None:
+        def is_over(message: stream_pb2.ServerMessage) -> bool:
+            return message.batch.awaiting or message.batch.time >= until or not self._robots
+
+        if self._robots and self.time < until:
+            commands = stream_pb2.Commands(commands=[r._command for r in self._robots.values() if r._command])
+            self._exchange(stream_pb2.ClientMessage(commands=commands), is_over)
 
     def steps(self, seconds: float) -> Iterator[float]:
         """Steps for that long, and yields the time after each step."""
@@ -182,8 +189,10 @@ class Simulator:
         self.request("PATCH", "time", {"speed": speed})
 
     def reset(self) -> None:
-        """Puts robots and things back, and forgets commands, goals and readings. Time runs on."""
+        """Puts robots, their odometry and things back, and forgets commands, goals and readings. Time runs on."""
         self.request("POST", "reset")
+        if self._robots:
+            self._ask(reset_robots=stream_pb2.ResetRobots())  # the API leaves odometry as it is
         for robot in self._robots.values():
             robot._command, robot.goal, robot.collision, robot.sensors, robot.stamps = None, None, False, {}, {}
 

@@ -17,6 +17,7 @@ from paddock.errors import Refused
 from paddock.proto import model_pb2, worlds_pb2
 
 TICK = 0.01  # s
+_MAX_TICKS = 1000  # in a step
 # The first byte of a WorldsReply that has readings: their field's number, and the wire type of bytes.
 _READINGS_TAG = worlds_pb2.WorldsReply.READINGS_FIELD_NUMBER << 3 | 2
 
@@ -88,8 +89,10 @@ class Worlds:
             raise ValueError(f"the simcore at the address has its own flags: leave out {', '.join(flags)}")
         if isinstance(sensors, str):
             sensors = [sensors]
-        if min(count, robots) < 1 or not goal_tolerance > 0:
-            raise ValueError("the count of worlds, robots and goal_tolerance must be above 0")
+        if "seed" in flags:
+            raise ValueError("each episode has a seed of its own: give it to reset")
+        if min(count, robots) < 1 or not goal_tolerance > 0 or (people or 0) < 0:
+            raise ValueError("the count of worlds, robots and goal_tolerance must be above 0, and people at least 0")
         request = worlds_pb2.OpenWorlds(
             worlds=count,
             robots=robots,
@@ -99,10 +102,10 @@ class Worlds:
             sensors=sensors,
             all_sensors=sensors is None,
             spawn=spawn,
-            goal_distance=_interval(goal_distance),
+            goal_distance=_interval("goal_distance", goal_distance),
             goal_tolerance=goal_tolerance,
-            slip=_interval(slip),
-            delay=_interval(delay),
+            slip=_interval("slip", slip),
+            delay=_interval("delay", delay),
         )
         self.count, self.robots, self.dt = count, robots, dt
         self._recording: set[int] = set()
@@ -216,14 +219,16 @@ def _parse(frame: NDArray[np.uint8]) -> worlds_pb2.WorldsReply:
 
 def to_ticks(seconds: float) -> int:
     ticks = round(seconds / TICK)
-    if ticks < 1 or abs(ticks * TICK - seconds) > 1e-9:
-        raise ValueError(f"{seconds} s is no whole number of ticks: give a multiple of {TICK}")
+    if not 1 <= ticks <= _MAX_TICKS or abs(ticks * TICK - seconds) > 1e-9:
+        raise ValueError(f"dt is {seconds} s, but must be a multiple of {TICK} up to {_MAX_TICKS * TICK:g}")
     return ticks
 
 
-def _interval(bounds: Sequence[float] | None) -> worlds_pb2.Interval | None:
+def _interval(name: str, bounds: Sequence[float] | None) -> worlds_pb2.Interval | None:
     if bounds is None:
         return None
+    if np.shape(bounds) != (2,):
+        raise ValueError(f"{name} is {bounds!r}, but must be a pair: (low, high)")
     low, high = bounds
     return worlds_pb2.Interval(low=low, high=high)
 
@@ -231,8 +236,12 @@ def _interval(bounds: Sequence[float] | None) -> worlds_pb2.Interval | None:
 def _reset(reset: Reset) -> worlds_pb2.ResetWorld:
     message = worlds_pb2.ResetWorld(world=reset.world, seed=reset.seed, robot=reset.robot)
     if reset.start is not None:
+        if np.shape(reset.start) not in ((3,), (4,)):
+            raise ValueError(f"the start is {reset.start!r}, but must be (x, y, theta) or (x, y, theta, level)")
         x, y, theta, level = reset.start if len(reset.start) == 4 else (*reset.start, 0)
         message.start.CopyFrom(model_pb2.Pose(x=x, y=y, theta=theta, level=int(level)))
     if reset.goal is not None:
+        if np.shape(reset.goal) != (2,):
+            raise ValueError(f"the goal is {reset.goal!r}, but must be (x, y)")
         message.goal.x, message.goal.y = reset.goal
     return message
