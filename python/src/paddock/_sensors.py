@@ -12,7 +12,8 @@ CAMERA_KINDS = ("depth", "colour", "labels")
 
 
 def names(model: model_pb2.RobotModel) -> list[str]:
-    return ["odom", *["imu"] * (model.imu.rate > 0), *(sensor.name for sensor in [*model.lidars, *model.sensors])]
+    others = [lidar.name for lidar in model.lidars] + [sensor.name for sensor in model.sensors]
+    return ["odom", "imu", *others] if model.imu.rate else ["odom", *others]
 
 
 def unpack(model: model_pb2.RobotModel, packet: sim_pb2.SensorPacket) -> Iterator[tuple[str, float, NDArray[Any]]]:
