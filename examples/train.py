@@ -182,7 +182,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument(
-        "--steps", type=float, default=4e6, help="robot-steps to train for"
+        "--steps", type=float, default=2.5e6, help="robot-steps to train for"
     )
     parser.add_argument(
         "--episodes", type=int, default=2000, help="episodes to score it on"
