@@ -1,3 +1,5 @@
+import json
+import urllib.request
 from pathlib import Path
 
 import numpy as np
@@ -102,3 +104,12 @@ def test_a_robot_that_is_reset_alone_repeats_all_its_noise():
         first, other, again = episode(1), episode(2), episode(1)
     assert [name for name in first if first[name] != again[name]] == []
     assert all(first[name] != other[name] for name in ("scan", "points", "metres", "fix", "imu.orientation", "dock"))
+
+
+def test_the_viewer_has_the_watched_robot_s_charge():
+    with paddock.Worlds(2, world=WORLD, sensors=["battery"], speed="max") as worlds:
+        url = worlds.watch(1)
+        charge = worlds.step(np.ones((2, 2))).sensors["battery"][1, 0, 0]
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with direct.open(f"{url}/api/v1/robots/robot_0") as answer:
+            assert json.load(answer)["charge"] == pytest.approx(charge)

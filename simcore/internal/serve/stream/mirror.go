@@ -22,9 +22,10 @@ type Mirror struct {
 
 // mirrorFrame is the original after one tick.
 type mirrorFrame struct {
-	roster *world.Roster // nil if it has not changed
-	bodies []world.BodyState
-	time   time.Duration
+	roster  *world.Roster // nil if it has not changed
+	bodies  []world.BodyState
+	charges []world.SetCharge
+	time    time.Duration
 }
 
 // NewMirror takes over w, which must have the site and the models of the worlds to show.
@@ -47,6 +48,9 @@ func (m *Mirror) Show(ctx context.Context, original *world.World) {
 			body.Goal = new(r.Goal.Pose)
 		}
 		frame.bodies = append(frame.bodies, body)
+		if r.Sensors().Battery != nil {
+			frame.charges = append(frame.charges, world.SetCharge{Robot: r.ID, Charge: r.Charge()})
+		}
 	}
 	for _, thing := range original.Things() {
 		frame.bodies = append(frame.bodies, world.BodyState{Pose: thing.Now})
@@ -90,6 +94,11 @@ func (m *Mirror) apply(frame mirrorFrame) error {
 	}
 	if err := m.world.SetPoses(frame.bodies, world.Tick); err != nil {
 		return err
+	}
+	for _, charge := range frame.charges {
+		if err := m.world.Apply(world.Input{SetCharge: &charge}); err != nil {
+			return err
+		}
 	}
 	m.world.StepSensorsOnly(frame.time)
 	return nil
