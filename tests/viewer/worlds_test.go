@@ -22,7 +22,8 @@ func TestOneOfManyWorlds(t *testing.T) {
 	p := open(t, core)
 	p.awaitText("#robots", "robot_0")
 	p.click("#robots li")
-	for x, ahead := range map[float64]string{-2: `Ahead\s+6\.00 m`, 1: `Ahead\s+3\.00 m`} { // it stays chosen through resets
+	// It stays chosen through resets, and each has a scan although no step follows.
+	for x, ahead := range map[float64]string{-2: `Ahead\s+6\.00 m`, 0: `Ahead\s+4\.00 m`, 1: `Ahead\s+3\.00 m`} {
 		if _, err := worlds.Step(t.Context(), make([]client.Twist, 3), &simproto.ResetWorld{World: 2, Start: &simproto.Pose{X: x}}); err != nil {
 			t.Fatal(err)
 		}

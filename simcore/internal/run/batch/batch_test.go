@@ -54,7 +54,27 @@ type fixture struct {
 func start(t *testing.T, threads int) fixture {
 	t.Helper()
 	t.Parallel()
-	server := newServer(t, threads)
+	return serve(t, newServer(t, threads))
+}
+
+// startInRoom is for tests that prepare a site again, which takes long for the warehouse.
+func startInRoom(t *testing.T) fixture {
+	t.Helper()
+	t.Parallel()
+	return serve(t, newRoomServer(t))
+}
+
+func newRoomServer(t testing.TB) *Server {
+	t.Helper()
+	file, err := worldfile.Load(filepath.Join("testdata", "room.yaml"), resource.Options{})
+	must(t, err)
+	base, err := file.NewWorld(site.New(servetest.Room()), 2)
+	must(t, err)
+	t.Cleanup(base.Close)
+	return NewServer(base, clock.New(clock.Max), Options{RecordFolder: t.TempDir()})
+}
+
+func serve(t *testing.T, server *Server) fixture {
 	return fixture{servetest.Start(t, server.Routes().Handler(), server.Run), t, server}
 }
 
@@ -187,9 +207,9 @@ func TestNoSeedSpoilsAResetThatSomeSeedAllows(t *testing.T) {
 }
 
 func TestASlowSensorKeepsItsRate(t *testing.T) {
-	f := start(t, 1)
+	f := startInRoom(t)
 	worlds := f.open(&simproto.OpenWorlds{Worlds: 1, Model: "turtlebot3_burger", Sensors: []string{"scan"}}) // 5 Hz
-	before := f.step(worlds, nil, &simproto.ResetWorld{Start: &simproto.Pose{X: 25}}).Values["scan"]
+	before := f.step(worlds, nil, &simproto.ResetWorld{Start: &simproto.Pose{X: -3, Y: -3}}).Values["scan"]
 	for i := range 4 {
 		now := f.step(worlds, make([]client.Twist, 1)).Values["scan"]
 		if held := slices.Equal(now, before); held != (i%2 == 0) {
@@ -200,7 +220,7 @@ func TestASlowSensorKeepsItsRate(t *testing.T) {
 }
 
 func TestARecordingVerifiesAndSeeksThroughResets(t *testing.T) {
-	f := start(t, 2)
+	f := startInRoom(t)
 	worlds := f.open(varied(2, 2, 5))
 	f.step(worlds, make([]client.Twist, 4))
 	must(t, worlds.Record(t.Context(), 1, "run.mcap"))
@@ -276,9 +296,11 @@ func TestRefusals(t *testing.T) {
 		_, err := client.OpenWorlds(t.Context(), f.Address, request, client.Options{})
 		wantRefusal(t, err, want)
 	}
+	f.server.mu.Lock()
 	if f.server.used != (usage{}) {
 		t.Errorf("refused requests still count: %+v", f.server.used)
 	}
+	f.server.mu.Unlock()
 
 	worlds, still := f.open(&simproto.OpenWorlds{Worlds: 2}), make([]client.Twist, 2)
 	refuse := func(want string, commands []client.Twist, resets ...*simproto.ResetWorld) {
@@ -309,7 +331,7 @@ func FuzzRequests(f *testing.F) {
 		frame, _ := proto.Marshal(request)
 		f.Add(frame)
 	}
-	server := newServer(f, 1)
+	server := newRoomServer(f)
 	f.Fuzz(func(t *testing.T, frame []byte) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()

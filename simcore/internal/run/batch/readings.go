@@ -87,7 +87,7 @@ func (c *config) describe() *simproto.WorldsOpened {
 // newReply returns an encoded WorldsReply, and the readings within it, so that a step is sent without a copy.
 func (c *config) newReply() (reply, readings []byte) {
 	header := protowire.AppendVarint(protowire.AppendTag(nil, fieldReadings, protowire.BytesType), uint64(c.size))
-	reply = append(header, make([]byte, c.size)...)
+	reply = slices.Concat(header, make([]byte, c.size))
 	return reply, reply[len(header):]
 }
 

@@ -77,6 +77,9 @@ func (m *Mirror) Run(ctx context.Context) error {
 			if err := m.tick(func() error { return m.apply(frame) }); err != nil {
 				return err
 			}
+			if frame.roster != nil {
+				m.renewScans()
+			}
 			if err := m.clock.Wait(ctx, world.Tick, m.work); err != nil {
 				return err
 			}
@@ -102,6 +105,16 @@ func (m *Mirror) apply(frame mirrorFrame) error {
 	}
 	m.world.StepSensorsOnly(frame.time)
 	return nil
+}
+
+// renewScans gives observers scans of a new episode, even if its learner takes no step for long.
+func (m *Mirror) renewScans() {
+	for _, c := range m.connections {
+		if o := c.observer; o != nil {
+			o.step, o.scanAge = m.world.Steps(), scansMissing
+			c.forgetScans()
+		}
+	}
 }
 
 // Session says that a mirror's robots have no controllers here.
