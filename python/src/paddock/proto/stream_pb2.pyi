@@ -403,14 +403,18 @@ class ServerMessage(_message.Message):
     def __init__(self, request_id: _Optional[int] = ..., welcome: _Optional[_Union[Welcome, _Mapping]] = ..., error: _Optional[_Union[Error, _Mapping]] = ..., joined: _Optional[_Union[Joined, _Mapping]] = ..., left: _Optional[_Union[Left, _Mapping]] = ..., batch: _Optional[_Union[Batch, _Mapping]] = ..., goal: _Optional[_Union[Goal, _Mapping]] = ..., moved: _Optional[_Union[Moved, _Mapping]] = ..., roster: _Optional[_Union[Roster, _Mapping]] = ..., fleet: _Optional[_Union[Fleet, _Mapping]] = ..., done: _Optional[_Union[Done, _Mapping]] = ..., heard: _Optional[_Union[Heard, _Mapping]] = ..., pace: _Optional[_Union[Pace, _Mapping]] = ..., model: _Optional[_Union[_model_pb2.RobotModel, _Mapping]] = ...) -> None: ...
 
 class Subscribe(_message.Message):
-    __slots__ = ["orientation", "robot_id", "sensors"]
+    __slots__ = ["beat", "gather", "orientation", "robot_id", "sensors"]
+    BEAT_FIELD_NUMBER: _ClassVar[int]
+    GATHER_FIELD_NUMBER: _ClassVar[int]
     ORIENTATION_FIELD_NUMBER: _ClassVar[int]
     ROBOT_ID_FIELD_NUMBER: _ClassVar[int]
     SENSORS_FIELD_NUMBER: _ClassVar[int]
+    beat: float
+    gather: bool
     orientation: bool
     robot_id: int
     sensors: _containers.RepeatedScalarFieldContainer[int]
-    def __init__(self, robot_id: _Optional[int] = ..., sensors: _Optional[_Iterable[int]] = ..., orientation: bool = ...) -> None: ...
+    def __init__(self, robot_id: _Optional[int] = ..., sensors: _Optional[_Iterable[int]] = ..., orientation: bool = ..., gather: bool = ..., beat: _Optional[float] = ...) -> None: ...
 
 class Upload(_message.Message):
     __slots__ = ["data", "offset", "uri"]
