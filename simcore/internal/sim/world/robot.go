@@ -36,6 +36,9 @@ type RobotState struct {
 	Spawn        geom.Pose `json:"spawn"`
 	Collisions   int       `json:"collisions"`
 	GoalsReached int       `json:"goals_reached"`
+	// OrdersDone counts the orders that it has finished, and LoadsDropped the shelves and pallets that it has put down.
+	OrdersDone   int `json:"orders_done,omitempty"`
+	LoadsDropped int `json:"loads_dropped,omitempty"`
 	// Drained is the share of its battery that is empty, if it has one.
 	Drained float64 `json:"drained,omitempty"`
 }
