@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/lanes"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
@@ -45,6 +46,8 @@ type Setup struct {
 	// Lifts need their cabins in the map, and their doors among the things.
 	Lifts []LiftSpec `json:"lifts,omitempty"`
 	Docks []Dock     `json:"docks,omitempty"`
+	// Lanes are where navigators travel, if there are any.
+	Lanes lanes.Graph `json:"lanes,omitzero"`
 	// Datum says where on Earth the world is.
 	Datum geom.Datum `json:"datum,omitzero"`
 	// Crowd adds that many people, who walk between random places on the open floor.
@@ -150,7 +153,7 @@ func New(s *site.Site, setup Setup, threads int) (*World, error) {
 			return nil, fmt.Errorf("zone %q: %w", zone.Name, err)
 		}
 	}
-	if err := cmp.Or(w.addLifts(), w.addDocks(), setup.Datum.Validate()); err != nil {
+	if err := cmp.Or(w.addLifts(), w.addDocks(), w.checkLanes(), setup.Datum.Validate()); err != nil {
 		return nil, err
 	}
 	for i, spec := range setup.Things {
