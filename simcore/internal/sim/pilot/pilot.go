@@ -32,6 +32,11 @@ type Memory struct {
 	Yield int `json:"yield,omitempty"`
 }
 
+// Clone returns a copy that shares nothing which a pilot will change.
+func (m Memory) Clone() Memory {
+	return m
+}
+
 // Situation is what a pilot may know. It steers by the true geometry and not by scans, so that
 // poses do not depend on whether anyone listens to the sensors.
 type Situation struct {

@@ -1,11 +1,51 @@
 package world
 
 import (
+	"fmt"
 	"math"
 
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/pilot"
 )
+
+// takePilot gives a new robot the pilot that its state names.
+func (r *Robot) takePilot() error {
+	switch {
+	case r.PilotName != "":
+		if r.pilot = pilot.Named(r.PilotName); r.pilot == nil {
+			return fmt.Errorf("this release has no pilot named %.40q", r.PilotName)
+		}
+	case r.Wanders:
+		r.pilot = pilot.Wanderer{}
+	default:
+		return nil
+	}
+	r.terrain = r.compiled.piloted()
+	return nil
+}
+
+// BuiltIn reports whether a pilot drives the robot, so that it needs no controller.
+func (r *Robot) BuiltIn() bool { return r.pilot != nil }
+
+// InFleet reports whether it is a built-in robot that goes only where it is sent.
+func (r *Robot) InFleet() bool { return r.PilotName != "" && !r.Wanders }
+
+// Status says whether a robot has somewhere to go, and what its pilot waits for.
+func (r *Robot) Status() (status pilot.Status) {
+	if reporter, ok := r.pilot.(pilot.Reporter); ok {
+		status = reporter.Status(&r.Pilot)
+	}
+	status.Busy = status.Busy || r.Goal != nil
+	return status
+}
+
+// Path returns the poses that its pilot has planned and it has yet to pass, if any.
+func (r *Robot) Path() []geom.Pose {
+	if reporter, ok := r.pilot.(pilot.Reporter); ok {
+		return reporter.Path(&r.Pilot)
+	}
+	return nil
+}
 
 // steer gives a robot's pilot its turn.
 func (k *worker) steer(r *Robot) {

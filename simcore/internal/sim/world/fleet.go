@@ -11,7 +11,6 @@ import (
 
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
-	"paddock/simcore/internal/sim/pilot"
 	"paddock/simcore/internal/sim/rng"
 	"paddock/simcore/internal/sim/sensor"
 )
@@ -40,6 +39,8 @@ type AddRobot struct {
 	PreferredID int32 `json:"preferred_id,omitempty"`
 	// Wanders makes the robot drive itself.
 	Wanders bool `json:"wanders,omitempty"`
+	// Pilot names the one that drives it. Unless it wanders too, that makes it one of the fleet.
+	Pilot string `json:"pilot,omitempty"`
 	// Aligned makes its sensors fire after whole periods from now; see scheduleSensors.
 	Aligned bool `json:"aligned,omitempty"`
 }
@@ -97,7 +98,7 @@ func (w *World) addRobot(request AddRobot) (*Robot, error) {
 	if w.byName[name] != nil {
 		return nil, Refuse(ErrNameTaken, "the name %q is taken by robot %d: choose another", name, w.byName[name].ID)
 	}
-	r, err := w.newRobot(RobotState{ID: id, Name: name, ModelName: request.Model, Wanders: request.Wanders})
+	r, err := w.newRobot(RobotState{ID: id, Name: name, ModelName: request.Model, Wanders: request.Wanders, PilotName: request.Pilot})
 	if err != nil {
 		return nil, err
 	}
@@ -153,8 +154,8 @@ func (w *World) newRobot(state RobotState) (*Robot, error) {
 	r.ModelName, r.collider.robot = k.model.Name, r
 	r.terrain, r.floor = k.terrain, w.Map().Floor
 	r.imuBias, r.sweeps = k.sensors.DrawBias(r.key), k.sensors.NewSweeps()
-	if r.Wanders {
-		r.pilot, r.terrain = pilot.Wanderer{}, k.piloted()
+	if err := r.takePilot(); err != nil {
+		return nil, err
 	}
 	if r.Sheet < 0 || r.Sheet >= len(r.terrain.Plans) {
 		return nil, fmt.Errorf("its ground has no sheet %d", r.Sheet)

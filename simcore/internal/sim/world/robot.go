@@ -22,6 +22,8 @@ type RobotState struct {
 	Contact     bool      `json:"contact"`
 	Parked      bool      `json:"parked"`
 	Wanders     bool      `json:"wanders"`
+	// PilotName is as in AddRobot.
+	PilotName string `json:"pilot_name,omitempty"`
 
 	sensor.Schedule
 

@@ -41,7 +41,7 @@ func (w *World) Snapshot() Snapshot {
 }
 
 func (s RobotState) clone() RobotState {
-	s.Schedule, s.Delayed = s.Clone(), slices.Clone(s.Delayed)
+	s.Schedule, s.Delayed, s.Pilot = s.Clone(), slices.Clone(s.Delayed), s.Pilot.Clone()
 	if s.Goal != nil {
 		s.Goal = new(*s.Goal)
 	}

@@ -1,0 +1,4 @@
+package pilot
+
+// Navigator plans a way to its goal and drives along it.
+type Navigator struct{ Wanderer }
