@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -12,6 +13,7 @@ import (
 	"paddock/internal/command"
 	"paddock/internal/resource"
 	"paddock/simcore/internal/format/mapload"
+	"paddock/simcore/internal/format/rmf"
 	"paddock/simcore/internal/format/sdf"
 	"paddock/simcore/internal/format/sdfworld"
 	"paddock/simcore/internal/format/worldfile"
@@ -31,7 +33,7 @@ func mapFlags() []cli.Flag {
 }
 
 func mapFileFlag() cli.Flag {
-	return &cli.StringFlag{Name: "map", TakesFile: true, Usage: "load the map in `FILE`: a Gazebo .sdf or .world, a mesh, or a map_server .yaml", DefaultText: "a built-in warehouse"}
+	return &cli.StringFlag{Name: "map", TakesFile: true, Usage: "load the map in `FILE`: a Gazebo .sdf or .world, an Open-RMF .building.yaml, a mesh, or a map_server .yaml", DefaultText: "a built-in warehouse"}
 }
 
 func mapReadingFlags() []cli.Flag {
@@ -61,7 +63,7 @@ func loadWorldMap(c *cli.Context, file *worldfile.File) (*scene.Map, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := file.Adopt(loaded); err != nil {
+	if err := cmp.Or(file.AdoptSite(), file.Adopt(loaded)); err != nil {
 		return nil, err
 	}
 	if err := applyModelFlag(c, file); err != nil {
@@ -199,6 +201,10 @@ func readMap(c *cli.Context, path string, options mapload.Options, resources res
 	m, err := command.Await(c.Context, "loading the map", func() (*sdfworld.World, error) {
 		if resource.IsDescription(path) {
 			return sdfworld.Load(path, options, sdf.Disk{Resolver: resource.New(resources)})
+		}
+		if rmf.IsBuilding(path) {
+			m, err := rmf.LoadMap(path, options)
+			return &sdfworld.World{Map: m}, err
 		}
 		m, err := mapload.Load(path, options)
 		return &sdfworld.World{Map: m}, err

@@ -21,6 +21,7 @@ func worldFlags() []cli.Flag {
 	return append(append(mapFlags(), descriptionFlags()...),
 		&cli.StringFlag{Name: "world", TakesFile: true, Usage: "read the map, robot models, places and things from the YAML `FILE`; flags overrule it"},
 		&cli.StringFlag{Name: "model", TakesFile: true, Usage: "give robots that ask for none the model `NAME`, such as turtlebot4, or that in a URDF, SDF or xacro file", DefaultText: "default"},
+		&cli.StringFlag{Name: "lanes", TakesFile: true, Usage: "read lanes from the GeoJSON `FILE` of Nav2's route server"},
 		&cli.IntFlag{Name: "people", Usage: "add `N` people who walk between random places"},
 		seedFlag(),
 		&cli.BoolFlag{Name: "noise", Value: true, Usage: "add noise, bias and drift to sensors; --noise=false makes them exact"},
@@ -71,6 +72,7 @@ func buildWorld(c *cli.Context, file *worldfile.File, prepared *site.Site) (*wor
 		slog.Warn(actor)
 	}
 	file.LeftOut = nil
+	logBlockedLanes(w)
 	return w, nil
 }
 
@@ -99,6 +101,11 @@ func applyWorldFlags(c *cli.Context, file *worldfile.File) error {
 	if c.String("map") != "" {
 		// How to read the file's own map says nothing about this one.
 		file.Map, file.MapOptions, file.MapXacroArgs = c.String("map"), mapload.Options{}, nil
+	}
+	if path := c.String("lanes"); path != "" {
+		if err := file.LoadLanes(path); err != nil {
+			return fmt.Errorf("--lanes: %w", err)
+		}
 	}
 	if c.IsSet("seed") {
 		file.Setup.Seed = c.Uint64("seed")

@@ -53,5 +53,8 @@ func checkWorld(c *cli.Context) error {
 	}
 	_, err = fmt.Fprintf(c.App.Writer, "map     %s\nmodels  %d, of which %q is the default\nspawns  %d\nzones   %d\nplaces  %d\nthings  %d\n",
 		w.Map().Name, len(setup.Models), setup.Models[0].Name, len(setup.Spawns), len(setup.Zones), len(setup.Places), len(setup.Things))
+	if err == nil && !setup.Lanes.IsZero() {
+		_, err = fmt.Fprintf(c.App.Writer, "lanes   %d edges between %d nodes\n", len(setup.Lanes.Edges), len(setup.Lanes.Nodes))
+	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"paddock/simcore/internal/format/mapload"
+	"paddock/simcore/internal/format/rmf"
 	"paddock/simcore/internal/format/yamlfile"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/scene"
@@ -56,6 +57,8 @@ func (f *File) readLevels(entries []yamlfile.Value, root yamlfile.Value) error {
 			return err
 		case keys.Map.File == "" || keys.Map.Collision != "" || keys.Map.XacroArgs.Exists():
 			return entry.Key("map").Errorf("a level's map needs a file; collision and xacro_args go under the world's own key map, for all levels")
+		case rmf.IsBuilding(keys.Map.File):
+			return entry.Key("map").Errorf("an Open-RMF building has its own levels; give it as the world's map")
 		case max(keys.Height, -keys.Height) > maxHeight || i > 0 && keys.Height < f.Levels[i-1].Height+minStorey:
 			return entry.Key("height").Errorf("list the levels from the lowest up, at least %g m apart and within %d m of 0", minStorey, maxHeight)
 		}

@@ -57,6 +57,7 @@ type File struct {
 	defaultModel yamlfile.Value
 	folder       string
 
+	lanes    laneSource
 	hasDatum bool
 	finishes map[string]yamlfile.Value
 	panels   []scene.Panel
@@ -85,6 +86,7 @@ type document struct {
 	Lifts        yamlfile.Value   `yaml:"lifts"`
 	People       yamlfile.Value   `yaml:"people"`
 	Vehicles     yamlfile.Value   `yaml:"vehicles"`
+	Lanes        yamlfile.Value   `yaml:"lanes"`
 	Datum        *geom.Datum      `yaml:"datum"`
 	Docks        yamlfile.Value   `yaml:"docks"`
 	Glass        yamlfile.Value   `yaml:"glass"`
@@ -217,7 +219,7 @@ func fromValue(root yamlfile.Value, folder string, resources resource.Options) (
 	if err := f.readMap(doc.Map.mapKeys, root.Key("map"), folder); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(f.readLevels(doc.Levels, root), f.readDatum(doc.Datum, root.Key("datum"))); err != nil {
+	if err := cmp.Or(f.readLevels(doc.Levels, root), f.readLanes(doc.Lanes), f.readDatum(doc.Datum, root.Key("datum"))); err != nil {
 		return nil, err
 	}
 	for _, section := range []struct {

@@ -280,10 +280,8 @@ func (s *Scenario) findPlace(keys placeKeys, value yamlfile.Value) (place world.
 	case keys.Place == "" || keys.X != nil || keys.Y != nil:
 		return place, value.Errorf("say where: give x and y, or else a place")
 	default:
-		var found bool
-		place, found = s.World.Setup.Place(keys.Place)
-		if !found {
-			return place, value.Errorf("the world has no place or spawn point named %.40q", keys.Place)
+		if place, err = s.World.Place(keys.Place); err != nil {
+			return place, value.Errorf("%w", err)
 		}
 	}
 	if keys.Level != nil {

@@ -84,6 +84,7 @@ func (s *reader) routes(serveBare http.HandlerFunc) httpd.Routes {
 		"GET " + simproto.FramesPath:          s.ServeFrames,
 		"GET /api/v1/things":                  query(s, s.listThings),
 		"GET /api/v1/lifts":                   query(s, s.listLifts),
+		"GET /api/v1/lanes":                   query(s, s.listLanes),
 		"GET /api/v1/models":                  query(s, s.listModels),
 		"GET /api/v1/places":                  query(s, s.listPlaces),
 		"GET /api/v1/map.yaml":                s.serveMap,

@@ -2,6 +2,7 @@
 package lanes
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -35,6 +36,8 @@ type Edge struct {
 	To   int `json:"to"`
 	// Speed is the limit in m/s, or 0 for none.
 	Speed float64 `json:"speed,omitempty"`
+	// SpeedShare is a limit as a share of a robot's top speed, up to 1, or 0 for none.
+	SpeedShare float64 `json:"speed_share,omitempty"`
 	// Door names a door that the lane passes through.
 	Door string `json:"door,omitempty"`
 	// Lift names the lift that it is a ride in. Both nodes are then in the cabin, on different levels.
@@ -46,6 +49,21 @@ func (n Node) Position() geom.Vec2 { return geom.Vec2{X: n.X, Y: n.Y} }
 
 // Pose is the node's place, heading along +X.
 func (n Node) Pose() geom.Pose { return geom.Pose{X: n.X, Y: n.Y, Level: n.Level} }
+
+// Limit returns the speed that a robot with that top speed may have on the edge, in m/s.
+func (e Edge) Limit(topSpeed float64) float64 {
+	return min(cmp.Or(e.Speed, topSpeed), geom.Mul(cmp.Or(e.SpeedShare, 1), topSpeed))
+}
+
+// DropRepeats keeps only the first of equal edges.
+func (g *Graph) DropRepeats() {
+	seen := make(map[Edge]bool, len(g.Edges))
+	g.Edges = slices.DeleteFunc(g.Edges, func(e Edge) bool {
+		repeat := seen[e]
+		seen[e] = true
+		return repeat
+	})
+}
 
 // IsZero reports whether the graph has nothing in it.
 func (g Graph) IsZero() bool { return len(g.Nodes) == 0 && len(g.Edges) == 0 }
@@ -90,6 +108,8 @@ func (g Graph) Validate() error {
 			return fmt.Errorf("%s leads nowhere: give two different nodes", g.Describe(e))
 		case !(e.Speed >= 0 && geom.Finite(e.Speed)):
 			return fmt.Errorf("%s has a speed limit of %g: give m/s above 0, or none", g.Describe(e), e.Speed)
+		case !(e.SpeedShare >= 0 && e.SpeedShare <= 1):
+			return fmt.Errorf("%s has a speed limit of %g%%: give above 0 and at most 100, or none", g.Describe(e), geom.Mul(100, e.SpeedShare))
 		case e.Lift != "" && g.Nodes[e.From].Level == g.Nodes[e.To].Level:
 			return fmt.Errorf("%s is a ride in lift %q, but stays on one level", g.Describe(e), e.Lift)
 		}

@@ -7,6 +7,14 @@ func AppendBox(triangles []geom.Triangle, least, most geom.Vec3) []geom.Triangle
 	return appendPrism(triangles, rectangle(least.XY(), most.XY()), least.Z, most.Z)
 }
 
+// AppendThickWall appends the closed solid that stands on a line, and reaches half its thickness past each end.
+func AppendThickWall(triangles []geom.Triangle, line geom.Segment, thickness, bottom, top float64) []geom.Triangle {
+	along := line.B.Sub(line.A)
+	along = along.Scale(geom.Mul(thickness, 0.5) / along.Len())
+	from, to, left := line.A.Sub(along), line.B.Add(along), geom.Vec2{X: -along.Y, Y: along.X}
+	return appendPrism(triangles, [4]geom.Vec2{from.Sub(left), to.Sub(left), to.Add(left), from.Add(left)}, bottom, top)
+}
+
 func rectangle(least, most geom.Vec2) [4]geom.Vec2 {
 	return [4]geom.Vec2{least, {X: most.X, Y: least.Y}, most, {X: least.X, Y: most.Y}}
 }

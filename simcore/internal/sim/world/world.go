@@ -239,12 +239,15 @@ func (w *World) RobotNamed(name string) *Robot { return w.byName[name] }
 // Things returns all things. The caller changes neither the slice nor their state.
 func (w *World) Things() []*Thing { return w.things }
 
-// Place returns the place or spawn point with that name.
+// Place returns the place, spawn point or node of the lanes with that name.
 func (s Setup) Place(name string) (Place, bool) {
 	for _, list := range [...][]Place{s.Places, s.Spawns} {
 		if i := slices.IndexFunc(list, func(place Place) bool { return place.Name == name }); i >= 0 {
 			return list[i], true
 		}
+	}
+	if i := s.Lanes.Index(name); i >= 0 {
+		return Place{Name: name, Pose: s.Lanes.Nodes[i].Pose()}, true
 	}
 	return Place{}, false
 }
