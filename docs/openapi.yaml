@@ -256,6 +256,25 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Robot"}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/robots/{robot}/load:
+    parameters: [{$ref: "#/components/parameters/robot"}]
+    put:
+      tags: [fleet]
+      summary: Have a robot pick up a shelf or pallet that is within its reach
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, properties: {name: {type: string, description: "The nearest, if left out."}}}
+            example: {}
+      responses:
+        "200": {$ref: "#/components/responses/Robot"}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      tags: [fleet]
+      summary: Have a robot put its load down
+      responses:
+        "200": {$ref: "#/components/responses/Robot"}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/robots/{robot}/readings:
     parameters: [{$ref: "#/components/parameters/robot"}]
     get:
@@ -317,7 +336,7 @@ paths:
     parameters: [{name: name, in: path, required: true, schema: {type: string}}]
     put:
       tags: [fleet]
-      summary: Add a box, or move the one of that name
+      summary: Add a box, shelf or pallet, or move the one of that name
       requestBody:
         content:
           application/json:
@@ -683,6 +702,7 @@ components:
         faults: {$ref: "#/components/schemas/Faults"}
         charge: {type: number, description: "From 0 to 1. Left out if it has no battery."}
         dock: {type: string, description: "The one that it stands on, if any."}
+        load: {type: string, description: "The shelf or pallet that it carries, if any."}
     Goal:
       type: object
       properties:
@@ -728,7 +748,7 @@ components:
       required: [name, kind, x, y, theta, z, level, body]
       properties:
         name: {type: string}
-        kind: {type: string, enum: [box, door, glass, person, vehicle]}
+        kind: {type: string, enum: [box, door, glass, person, vehicle, shelf, pallet]}
         x: {type: number}
         "y": {type: number}
         theta: {type: number}
@@ -737,6 +757,10 @@ components:
         body: {$ref: "#/components/schemas/Body"}
         open: {type: boolean, description: "What a door has been told."}
         openness: {type: number, description: "How far a door has got, from 0 to 1."}
+        clearance: {type: number}
+        type: {type: string}
+        weight: {type: number}
+        carrier: {type: string, description: "The robot that carries a shelf or pallet, if any."}
     Box:
       type: object
       properties:
@@ -746,6 +770,10 @@ components:
         level: {type: integer}
         place: {type: string, description: "In place of x and y."}
         size: {type: array, items: {type: number}, minItems: 3, maxItems: 3, description: "Length, width and height. A new box has 0.5, 0.5 and 0.6."}
+        kind: {type: string, enum: [box, shelf, pallet]}
+        clearance: {type: number, description: "Of a shelf or pallet, as in a world file; so are type and weight."}
+        type: {type: string}
+        weight: {type: number}
     Door:
       type: object
       required: [open]

@@ -174,6 +174,12 @@ obstacles:
   pallet: {x: 8, y: -1.2, theta: 15deg, size: [1.2, 0.8], height: 0.9}
   drum: {x: -8, y: -4.5, radius: 0.3}
 
+# Robots pick these up. One that is no taller than the clearance drives under.
+shelves:
+  shelf_1: {x: 10, y: -8, size: [1, 1], height: 1.8, clearance: 0.45}
+pallets:
+  pallet_1: {x: 12, y: -8, type: EPAL, weight: 400}
+
 doors:
   office_door:
     from: [19.05, -14.45]   # the hinge

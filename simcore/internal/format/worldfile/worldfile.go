@@ -82,6 +82,8 @@ type document struct {
 	Zones        yamlfile.Value   `yaml:"zones"`
 	Places       yamlfile.Value   `yaml:"places"`
 	Obstacles    yamlfile.Value   `yaml:"obstacles"`
+	Shelves      yamlfile.Value   `yaml:"shelves"`
+	Pallets      yamlfile.Value   `yaml:"pallets"`
 	Doors        yamlfile.Value   `yaml:"doors"`
 	Lifts        yamlfile.Value   `yaml:"lifts"`
 	People       yamlfile.Value   `yaml:"people"`
@@ -228,6 +230,7 @@ func fromValue(root yamlfile.Value, folder string, resources resource.Options) (
 	}{
 		{doc.Models, f.readModel}, {doc.Spawns, f.readSpawn}, {doc.Places, f.readPlace}, {doc.Zones, f.readZone},
 		{doc.Obstacles, f.readObstacle}, {doc.Doors, f.readDoor}, {doc.Lifts, f.readLift}, {doc.People, f.readPerson}, {doc.Vehicles, f.readVehicle},
+		{doc.Shelves, f.loadReader(world.Shelf)}, {doc.Pallets, f.loadReader(world.Pallet)},
 		{doc.Docks, f.readDock}, {doc.Glass, f.readGlass}, {doc.Tags, f.readTag}, {doc.Markers, f.readMarker}, {doc.Reflectors, f.readReflector}, {doc.Materials, f.readFinish},
 	} {
 		if err := EachEntry(section.entries, section.read); err != nil {

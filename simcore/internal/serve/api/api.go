@@ -115,6 +115,8 @@ func (s editor) routes() httpd.Routes {
 		"PUT /api/v1/robots/{robot}/command": changeRobot(s.reader, s.world.Drive),
 		"PUT /api/v1/robots/{robot}/faults":  changeRobot(s.reader, s.setFaults),
 		"PUT /api/v1/robots/{robot}/charge":  changeRobot(s.reader, s.setCharge),
+		"PUT /api/v1/robots/{robot}/load":    changeRobot(s.reader, s.pick),
+		"DELETE /api/v1/robots/{robot}/load": changeRobot(s.reader, s.drop),
 		"PUT /api/v1/things/{name}":          change(s, s.putBox),
 		"DELETE /api/v1/things/{name}":       query(s, s.removeThing),
 		"POST /api/v1/lifts/{name}/calls":    change(s, s.callLift),

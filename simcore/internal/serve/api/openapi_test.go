@@ -31,12 +31,17 @@ func TestOpenAPIOfAFleet(t *testing.T) {
 	doors := startWith(t, withDoor)
 	call[robotJSON](live, "POST", "/api/v1/robots", `{"name": "first", "x": 0, "y": 0}`)
 	call[robotJSON](doors, "POST", "/api/v1/robots", `{"name": "fitted", "model": "default_d435", "x": -2, "y": -2}`)
+	carrying := start(t)
+	call[thingJSON](carrying, "PUT", "/api/v1/things/rack", `{"kind": "shelf", "x": -2, "y": 1, "type": "rack", "weight": 5}`)
+	call[robotJSON](carrying, "POST", "/api/v1/robots", `{"name": "mover", "x": -2, "y": 1}`)
 	servetest.CheckOpenAPI(t, "fleet", live.routes, func(path string) (http.Handler, string) {
 		switch {
 		case strings.HasSuffix(path, "/replay"):
 			return replay, path
 		case strings.HasSuffix(path, "/charge"), strings.HasSuffix(path, "/readings"), strings.HasSuffix(path, "/picture"):
 			return doors, strings.Replace(path, "{robot}", "fitted", 1) + "?camera=camera/depth"
+		case strings.HasSuffix(path, "/load"):
+			return carrying, strings.Replace(path, "{robot}", "mover", 1)
 		case strings.Contains(path, "/lifts"):
 			return doors, strings.Replace(path, "{name}", "goods", 1)
 		case strings.HasSuffix(path, "/door"), strings.HasSuffix(path, "/reset"): // a reset would take the crate away

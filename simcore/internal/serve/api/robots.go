@@ -41,6 +41,8 @@ type robotJSON struct {
 	// Charge is that of its battery, if it has one, and Dock names the one that it stands on.
 	Charge *float64 `json:"charge,omitempty"`
 	Dock   string   `json:"dock,omitempty"`
+	// Load names the shelf or pallet that it carries.
+	Load string `json:"load,omitempty"`
 }
 
 func (s *reader) describe(r *world.Robot) robotJSON {
@@ -64,6 +66,9 @@ func (s *reader) describe(r *world.Robot) robotJSON {
 	}
 	if r.Sensors().Battery != nil {
 		robot.Charge = new(r.Charge())
+	}
+	if load := r.Load(); load != nil {
+		robot.Load = load.Name
 	}
 	if dock := s.world.DockOf(r); dock != nil {
 		robot.Dock = dock.Name

@@ -19,10 +19,16 @@ type thingJSON struct {
 	// Doors only: what it has been told, and how far it has got, from 0 to 1.
 	Open     *bool    `json:"open,omitempty"`
 	Openness *float64 `json:"openness,omitempty"`
+	// Loads only. Carrier names the robot that has it.
+	world.LoadSpec
+	Carrier string `json:"carrier,omitempty"`
 }
 
 func (s *reader) describeThing(t *world.Thing) thingJSON {
-	thing := thingJSON{Name: t.Name, Kind: t.Kind, Pose: t.Now, Z: s.world.Height(t), Level: t.Now.Level, Body: t.Body}
+	thing := thingJSON{Name: t.Name, Kind: t.Kind, Pose: t.Now, Z: s.world.Height(t), Level: t.Now.Level, Body: t.Body, LoadSpec: t.Load}
+	if r := t.Carrier(); r != nil {
+		thing.Carrier = r.Name
+	}
 	if t.Kind == world.Door {
 		thing.Open, thing.Openness = new(t.ToldOpen()), new(t.Openness)
 	}
@@ -39,14 +45,22 @@ func (s *reader) listThings(*http.Request) (any, error) {
 
 type boxRequest struct {
 	whereJSON
-	Size []float64 `json:"size"`
+	Size []float64       `json:"size"`
+	Kind world.ThingKind `json:"kind"`
+	loadRequest
 }
 
-// putBox adds a box, or moves the one of that name, which keeps what the request leaves out.
+// putBox adds a box, shelf or pallet, or moves the one of that name, which keeps what the request leaves out.
 func (s editor) putBox(r *http.Request, request boxRequest) (any, error) {
-	box := world.PutBox{Name: r.PathValue("name"), Body: world.DefaultBox()}
+	box := world.ThingSpec{Kind: world.Box, Body: world.DefaultBox()}
+	if request.Kind != "" && request.Kind != world.Box {
+		box = world.DefaultLoad(request.Kind)
+	}
+	box.Name = r.PathValue("name")
 	if old := s.world.Thing(box.Name); old != nil {
-		box.Body, box.Pose = old.Body, old.Now
+		if box.Body, box.Pose, box.Load = old.Body, old.Now, old.Load; request.Kind == "" && old.IsLoad() {
+			box.Kind = old.Kind
+		}
 	}
 	if size := request.Size; size != nil {
 		if len(size) != 3 || min(size[0], size[1], size[2]) <= 0 {
@@ -58,7 +72,14 @@ func (s editor) putBox(r *http.Request, request boxRequest) (any, error) {
 	if box.Pose, err = s.resolve(request.whereJSON, box.Pose); err != nil {
 		return nil, err
 	}
-	return s.changeThing(box.Name, world.Input{PutBox: &box})
+	if box.Kind != world.Box {
+		box.Load = request.applyTo(box.Load)
+		return s.changeThing(box.Name, world.Input{PutLoad: &box})
+	}
+	if request.loadRequest != (loadRequest{}) {
+		return nil, errors.New("a box has no clearance, type or weight: give kind as shelf or pallet")
+	}
+	return s.changeThing(box.Name, world.Input{PutBox: &world.PutBox{Name: box.Name, Body: box.Body, Pose: box.Pose}})
 }
 
 type doorRequest struct {

@@ -66,6 +66,9 @@ func (w *World) finishBroadphase() {
 	w.sortedRevision = w.revision
 	for _, thing := range w.things {
 		x.add(&thing.collider)
+		for i := range thing.legs {
+			x.add(&thing.legs[i])
+		}
 	}
 	x.discs.sort()
 	x.polygons.sort()
@@ -188,10 +191,10 @@ func (g *grid) position(s *collider) int {
 	return -1
 }
 
-func (s *collider) cylinder(offset geom.Vec2) raycast.Cylinder {
+func (o *footprint) cylinder(offset geom.Vec2) raycast.Cylinder {
 	return raycast.Cylinder{
-		X: float32(s.at.X - offset.X), Y: float32(s.at.Y - offset.Y), Radius: float32(s.boundingRadius),
-		Bottom: float32(s.ground), Top: float32(s.ground + s.height),
+		X: float32(o.at.X - offset.X), Y: float32(o.at.Y - offset.Y), Radius: float32(o.boundingRadius),
+		Bottom: float32(o.ground), Top: float32(o.ground + o.height),
 	}
 }
 

@@ -16,7 +16,9 @@ type footprint struct {
 	boundingRadius float64
 	// ground is the height in the map's frame at which it stands, and height its own.
 	ground, height float64
-	corners        []geom.Vec2
+	// underside is how far above its ground a load on legs begins.
+	underside float64
+	corners   []geom.Vec2
 }
 
 // disc returns one round another point, at the same heights.
@@ -24,9 +26,12 @@ func (o *footprint) disc(at geom.Vec2, radius float64) *footprint {
 	return &footprint{at: at, boundingRadius: radius, ground: o.ground, height: o.height}
 }
 
-// apart reports whether one body is on ground that passes over the other. Two that
+// apart reports whether one body passes over the other, on its legs or on its ground. Two that
 // touch on a slope differ in height too, but by less than they are wide.
 func (o *footprint) apart(other *footprint) bool {
+	if o.underside != other.underside && (0 < o.height && o.height <= other.underside || 0 < other.height && other.height <= o.underside) {
+		return true
+	}
 	if o.ground == other.ground {
 		return false
 	}

@@ -35,6 +35,9 @@ func (w *World) moveRobots() {
 		if r.uneven {
 			r.collider.ground = r.ground.Z
 		}
+		if r.burden != nil {
+			r.moveLoad()
+		}
 		w.broadphase.add(&r.collider)
 	}
 }

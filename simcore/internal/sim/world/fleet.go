@@ -157,6 +157,9 @@ func (w *World) newRobot(state RobotState) (*Robot, error) {
 	if err := r.takePilot(); err != nil {
 		return nil, err
 	}
+	if r.Carried != nil {
+		r.shoulder()
+	}
 	if r.Sheet < 0 || r.Sheet >= len(r.terrain.Plans) {
 		return nil, fmt.Errorf("its ground has no sheet %d", r.Sheet)
 	}
@@ -182,6 +185,7 @@ func (w *World) register(r *Robot) {
 }
 
 func (w *World) removeRobot(r *Robot, reason string) {
+	w.leaveLoad(r)
 	i := w.position(r)
 	w.robots = slices.Delete(w.robots, i, i+1)
 	delete(w.byID, r.ID)
@@ -256,6 +260,9 @@ func (w *World) teleport(r *Robot, pose geom.Pose) {
 	r.Wheels, r.Contact = geom.Twist{}, false
 	r.forgetCommands()
 	w.restartApproach(r)
+	if r.burden != nil {
+		r.moveLoad()
+	}
 	for i := range r.sweeps {
 		r.sweeps[i].Interrupt()
 	}

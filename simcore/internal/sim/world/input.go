@@ -25,6 +25,9 @@ type Input struct {
 	HoldDoor    *HoldDoor    `json:"hold_door,omitempty"`
 	CallLift    *CallLift    `json:"call_lift,omitempty"`
 	HaltLift    *HaltLift    `json:"halt_lift,omitempty"`
+	PutLoad     *ThingSpec   `json:"put_load,omitempty"`
+	Pick        *Pick        `json:"pick,omitempty"`
+	Drop        *Drop        `json:"drop,omitempty"`
 }
 
 // Journal hears of all that a replay needs, in the order that it happens.
@@ -69,6 +72,12 @@ func (w *World) Apply(input Input) error {
 		err = w.withLift(input.CallLift.Name, input.CallLift.apply)
 	case input.HaltLift != nil:
 		err = w.withLift(input.HaltLift.Name, input.HaltLift.apply)
+	case input.PutLoad != nil:
+		err = w.putLoad(*input.PutLoad)
+	case input.Pick != nil:
+		err = w.withRobot(input.Pick.Robot, func(r *Robot) error { return w.pick(r, *input.Pick) })
+	case input.Drop != nil:
+		err = w.withRobot(input.Drop.Robot, w.drop)
 	default:
 		err = errors.New("the input is of no kind that this release knows")
 	}

@@ -32,6 +32,9 @@ func (s *Setup) checkLimits(things []ThingSpec) error {
 		if len(thing.Route) > 0 {
 			heights[floorplan.DefaultBody(thing.Body.Height)] = true
 		}
+		if thing.IsLoad() && len(s.Models) > 0 {
+			heights[ladenBody(s.Models[0], thing.Body.Height)] = true
+		}
 		// Samples get closer with the body. One that is too small to be valid is refused later.
 		weight := max(1, DefaultPerson().Body.Radius/max(thing.Body.BoundingRadius(), 0.01))
 		for k := range thing.Route {
@@ -41,7 +44,7 @@ func (s *Setup) checkLimits(things []ThingSpec) error {
 		switch {
 		case i == MaxThings:
 			return &ThingError{i, Refuse(ErrLimit, "the world has its limit of %d boxes, people, vehicles and doors", MaxThings)}
-		case len(heights) > maxHeights && len(thing.Route) > 0:
+		case len(heights) > maxHeights && (len(thing.Route) > 0 || thing.IsLoad()):
 			return &ThingError{i, tooManyHeights()}
 		case !(length <= maxRouteLength):
 			return &ThingError{i, Refuse(ErrLimit, "the routes together are past the limit of %d km, in which those of bodies under 0.5 m wide count for more: shorten them", maxRouteLength/1000)}
@@ -54,5 +57,5 @@ func (s *Setup) checkLimits(things []ThingSpec) error {
 }
 
 func tooManyHeights() error {
-	return Refuse(ErrLimit, "models, people and vehicles are past the limit of %d different heights, steps and slopes: round them to 5 cm", maxHeights)
+	return Refuse(ErrLimit, "models, loads, people and vehicles are past the limit of %d different heights, steps and slopes: round them to 5 cm", maxHeights)
 }

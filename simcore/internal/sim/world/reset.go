@@ -31,6 +31,9 @@ func (w *World) reset(request Reset) error {
 	}
 	before := w.Snapshot()
 	for _, r := range robots {
+		if len(request.Robots) == 0 {
+			w.unload(r)
+		}
 		r.collider.removed = true
 	}
 	if len(request.Robots) == 0 {
@@ -67,7 +70,14 @@ func (w *World) putBack(before Snapshot) {
 	for i, lift := range w.lifts {
 		lift.LiftState = before.Lifts[i]
 	}
-	for _, r := range w.robots {
+	for i, r := range w.robots {
+		if r.Carried = before.Robots[i].Carried; r.Carried != nil {
+			if r.burden == nil {
+				r.shoulder()
+				r.putAt(r.Pose)
+			}
+			r.hold(w.Thing(r.Carried.Name))
+		}
 		r.collider.ground = r.ground.Z
 		w.insert(&r.collider, r.Pose, 0)
 	}

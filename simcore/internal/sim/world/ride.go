@@ -59,7 +59,7 @@ func (w *World) doorwayIsTaken(l *Lift) bool {
 	x, y := geom.Mul(l.Length+doorThickness, 0.5), geom.Mul(l.Width, 0.5)
 	doorway := geom.Segment{A: l.Pose.Apply(geom.Vec2{X: x, Y: -y}), B: l.Pose.Apply(geom.Vec2{X: x, Y: y})}
 	return slices.ContainsFunc(w.near(l.Pose.Apply(geom.Vec2{X: x}), y+doorGuard, nil), func(s *collider) bool {
-		return (s.mobile() || s.thing.Kind == Box) && s.level() == l.Level && (s.meets(doorway) || s.gap(doorway) < doorThickness/2+doorGuard)
+		return (s.mobile() || s.thing.Kind == Box || s.thing.IsLoad()) && s.level() == l.Level && (s.meets(doorway) || s.gap(doorway) < doorThickness/2+doorGuard)
 	})
 }
 
@@ -106,7 +106,9 @@ func (w *World) arrive(l *Lift) {
 		if pose.Position() != r.Pose.Position() {
 			event.Kind = Moved
 		}
-		r.putAt(pose)
+		if r.putAt(pose); r.burden != nil {
+			r.moveLoad()
+		}
 		w.insert(&r.collider, pose, r.compiled.model.Drive.TopSpeed())
 		w.notify(event)
 	}

@@ -38,6 +38,7 @@ type RobotState struct {
 	Spawn        geom.Pose `json:"spawn"`
 	Collisions   int       `json:"collisions"`
 	GoalsReached int       `json:"goals_reached"`
+	Carried      *Carried  `json:"carried,omitempty"`
 	// OrdersDone counts the orders that it has finished, and LoadsDropped the shelves and pallets that it has put down.
 	OrdersDone   int `json:"orders_done,omitempty"`
 	LoadsDropped int `json:"loads_dropped,omitempty"`
@@ -75,6 +76,7 @@ type Robot struct {
 	Packet []byte
 
 	compiled *compiledModel
+	burden   *burden // nil unless it carries a load
 	footing
 	pilot        pilot.Pilot // nil unless it drives itself
 	key          rng.Key
@@ -105,7 +107,12 @@ const (
 func (r *Robot) startOdometry(at geom.Pose) { r.Odom = geom.Pose{X: at.X, Y: at.Y, Theta: at.Theta} }
 
 // Model returns what kind of robot it is.
-func (r *Robot) Model() *model.Model { return r.compiled.model }
+func (r *Robot) Model() *model.Model {
+	if r.burden != nil {
+		return r.burden.model.model
+	}
+	return r.compiled.model
+}
 
 // Sensors returns its model's sensors.
 func (r *Robot) Sensors() *sensor.Suite { return r.compiled.sensors }

@@ -108,16 +108,19 @@ func (k *worker) AddTo(scan *raycast.Scanner, at geom.Vec2, maxRange float64, wi
 	}
 	add := func(bodies []*collider) {
 		for _, s := range bodies {
-			switch {
-			case s == own || !s.within(at, maxRange) || s.isGlass() && !withGlass:
-			case len(s.corners) == 0:
-				cylinders = append(cylinders, s.cylinder(x.offset))
-			default:
+			if s == own || !s.within(at, maxRange) || s.isGlass() && !withGlass {
+				continue
+			}
+			for solid := range s.solids {
+				if len(solid.corners) == 0 {
+					cylinders = append(cylinders, solid.cylinder(x.offset))
+					continue
+				}
 				k.corners = k.corners[:0]
-				for _, corner := range s.corners {
+				for _, corner := range solid.corners {
 					k.corners = append(k.corners, corner.Sub(x.offset))
 				}
-				scan.Prism(k.corners, s.ground, s.ground+s.height)
+				scan.Prism(k.corners, solid.ground+solid.underside, solid.ground+solid.height)
 			}
 		}
 	}
@@ -136,22 +139,27 @@ func (s *collider) isGlass() bool { return s.thing != nil && s.thing.Kind == Gla
 
 var (
 	robotColour  = scene.Colour{52, 115, 204}
-	thingColours = map[ThingKind]scene.Colour{Box: {176, 132, 84}, Person: {222, 108, 58}, Vehicle: {232, 190, 48}, Door: {128, 96, 70}}
+	thingColours = map[ThingKind]scene.Colour{
+		Box: {176, 132, 84}, Person: {222, 108, 58}, Vehicle: {232, 190, 48}, Door: {128, 96, 70},
+		Shelf: {96, 132, 148}, Pallet: {200, 168, 112},
+	}
 )
 
 // Show implements [sensor.Bodies].
 func (k *worker) Show(figures *sensor.Figures, at geom.Vec2, maxRange float64) {
 	for _, s := range k.near(at, maxRange, &k.subject.collider) {
-		figure := sensor.Figure{At: s.at, Radius: s.boundingRadius, Bottom: s.ground, Top: s.ground + s.height}
-		switch {
-		case s.robot != nil:
-			figure.Label, figure.Colour = sensor.RobotLabel(s.robot.ID), robotColour
-		case s.isGlass():
-			continue
-		default:
-			figure.Label, figure.Colour = sensor.ThingLabel(s.thing.Name), thingColours[s.thing.Kind]
+		for solid, owner := range s.solids {
+			figure := sensor.Figure{At: solid.at, Radius: solid.boundingRadius, Bottom: solid.ground + solid.underside, Top: solid.ground + solid.height}
+			switch {
+			case owner.robot != nil:
+				figure.Label, figure.Colour = sensor.RobotLabel(owner.robot.ID), robotColour
+			case owner.isGlass():
+				continue
+			default:
+				figure.Label, figure.Colour = sensor.ThingLabel(owner.thing.Name), thingColours[owner.thing.Kind]
+			}
+			figures.Add(figure, solid.corners, k.bodies.offset)
 		}
-		figures.Add(figure, s.corners, k.bodies.offset)
 	}
 }
 

@@ -58,6 +58,10 @@ func (w *World) Restore(snapshot Snapshot) error {
 	if err := w.restoreModels(snapshot.Models); err != nil {
 		return err
 	}
+	carried, err := checkLoads(&snapshot)
+	if err != nil {
+		return err
+	}
 	robots, names, rays := make([]*Robot, len(snapshot.Robots)), map[string]bool{}, 0
 	for i, state := range snapshot.Robots {
 		r, err := w.newRobot(state.clone())
@@ -78,7 +82,7 @@ func (w *World) Restore(snapshot Snapshot) error {
 	}
 	specs := make([]ThingSpec, len(snapshot.Things))
 	for i, state := range snapshot.Things {
-		if err := w.checkThing(&state); err != nil {
+		if err := w.checkThing(&state, carried[state.Name]); err != nil {
 			return fmt.Errorf("in the snapshot: %w", err)
 		}
 		specs[i] = state.ThingSpec
@@ -94,7 +98,9 @@ func (w *World) Restore(snapshot Snapshot) error {
 	clear(w.byName)
 	w.restoreThings(snapshot.Things)
 	for _, r := range robots {
-		w.register(r)
+		if w.register(r); r.burden != nil {
+			r.hold(w.Thing(r.Carried.Name))
+		}
 	}
 	w.rebuildBroadphase()
 	for _, lift := range w.lifts {

@@ -45,6 +45,7 @@ type ThingSpec struct {
 	RoughRoute bool `json:"rough_route,omitempty"`
 
 	Door DoorSpec `json:"door,omitzero"`
+	Load LoadSpec `json:"load,omitzero"`
 }
 
 // DoorSpec says how a door opens.
@@ -84,6 +85,10 @@ type Thing struct {
 	ThingState
 	collider collider
 	plan     *floorplan.Plan // what it stands on, and must not walk into if it has a route
+	// These are a load's: the ground that it can be carried over, and who carries it.
+	terrain *floorplan.Terrain
+	carrier *Robot
+	legs    []collider
 }
 
 // DefaultBox returns a box that is tall enough for every preset's lidar to see.
@@ -109,6 +114,8 @@ func (s *ThingState) validate() error {
 	door := s.Door
 	switch {
 	case err != nil, s.Kind == Box, s.Kind == Glass:
+	case s.IsLoad():
+		err = s.validateLoad()
 	case s.Kind == Door:
 		if !geom.Finite(door.Swing, door.Slide, door.Duration, door.Sense, door.Period) || door.Swing == 0 && door.Slide == 0 ||
 			math.Abs(door.Swing) > math.Pi || math.Abs(door.Slide) > 50 || door.Duration < 0.1 || min(door.Sense, door.Period) < 0 {
@@ -117,7 +124,7 @@ func (s *ThingState) validate() error {
 			err = errors.New("its sense must be at most 1000 m, and its duration and period at most a day")
 		}
 	case s.Kind != Person && s.Kind != Vehicle:
-		err = errors.New("the kind must be box, glass, person, vehicle or door")
+		err = errors.New("the kind must be box, glass, person, vehicle, door, shelf or pallet")
 	case len(s.Route) == 0 || s.Waypoint < 0 || s.Waypoint >= len(s.Route):
 		err = errors.New("its route needs at least one waypoint")
 	case !(s.Speed > 0 && s.Speed <= 10 && s.Pause >= 0 && s.Pause <= 86_400):
@@ -153,10 +160,12 @@ func (w *World) newThing(state ThingState) *Thing {
 	if len(state.Route) > 0 {
 		thing.plan = w.RoutePlan(&state.ThingSpec)
 	} else {
-		thing.plan = w.site.Terrain(site.BodyOf(w.setup.Models[0])).Level(state.Now.Level)
+		thing.terrain = w.site.Terrain(site.BodyOf(w.setup.Models[0]))
+		thing.plan = thing.terrain.Level(state.Now.Level)
 	}
 	thing.collider = newCollider(&thing.Body)
 	thing.collider.thing = thing
+	thing.addLegs()
 	thing.place(state.Now)
 	return thing
 }
@@ -168,21 +177,33 @@ func (w *World) RoutePlan(spec *ThingSpec) *floorplan.Plan {
 
 // place moves a thing. It stays upright on any ground.
 func (t *Thing) place(pose geom.Pose) {
+	if pose.Level != t.Now.Level && t.IsLoad() {
+		t.plan = t.terrain.Level(pose.Level)
+	}
 	t.Now, t.collider.ground = pose, t.plan.Height(pose.Position())
+	if t.carrier != nil {
+		t.collider.ground = t.carrier.ground.Z
+	}
 	t.collider.place(pose)
+	t.placeLegs()
 }
 
 // Height returns how far above the main floor a thing stands.
-func (w *World) Height(t *Thing) float64 { return t.collider.ground - w.Map().Floor }
+func (w *World) Height(t *Thing) float64 {
+	if t.carrier != nil {
+		return t.carrier.Stance().Z
+	}
+	return t.collider.ground - w.Map().Floor
+}
 
 // checkThing adds to validate what depends on the map.
-func (w *World) checkThing(s *ThingState) error {
+func (w *World) checkThing(s *ThingState, carried bool) error {
 	if err := s.validate(); err != nil {
 		return err
 	}
 	err := cmp.Or(w.checkPlace(s.Now), w.checkLevels(s.Pose.Level))
 	for _, at := range append([]geom.Vec2{s.Now.Position()}, s.Route...) {
-		if lift := w.liftAt(at, s.Now.Level); lift != nil && s.Kind != Door {
+		if lift := w.liftAt(at, s.Now.Level); lift != nil && s.Kind != Door && !carried {
 			err = fmt.Errorf("(%g, %g) is in lift %q, which carries only robots", at.X, at.Y, lift.Name)
 		}
 	}
@@ -213,7 +234,7 @@ func (w *World) replaceThing(old *Thing, spec ThingSpec) error {
 		return Refuse(ErrLimit, "the world has its limit of %d boxes, people, vehicles and doors", MaxThings)
 	}
 	state := spec.initialState()
-	if err := w.checkThing(&state); err != nil {
+	if err := w.checkThing(&state, false); err != nil {
 		return err
 	}
 	thing := w.newThing(state)
@@ -223,18 +244,23 @@ func (w *World) replaceThing(old *Thing, spec ThingSpec) error {
 		}
 		return Refuse(blockedBy(other), "%s would overlap %s: put it elsewhere", &thing.collider, other)
 	}
+	for i := range thing.legs {
+		if other := w.blocker(thing, &thing.legs[i].footprint); other != nil {
+			return Refuse(blockedBy(other), "a leg of %s would overlap %s: put it elsewhere", &thing.collider, other)
+		}
+	}
 	if err := w.checkRoute(thing); err != nil {
 		return err
 	}
 	if old == nil {
 		w.things = append(w.things, thing)
 	} else {
-		old.collider.removed = true
+		old.withdraw()
 		w.things[slices.Index(w.things, old)] = thing
 	}
 	w.thingsByName[thing.Name] = thing
 	w.revision++
-	w.insert(&thing.collider, thing.Now, thing.topSpeed())
+	w.insertThing(thing)
 	return nil
 }
 
@@ -269,23 +295,30 @@ func (w *World) removeThing(name string) error {
 	if thing.Door.Lift != "" {
 		return fmt.Errorf("%q is a door of lift %q, which needs it", name, thing.Door.Lift)
 	}
-	thing.collider.removed = true
-	w.things = slices.DeleteFunc(w.things, func(t *Thing) bool { return t == thing })
-	delete(w.thingsByName, name)
-	w.revision++
+	if thing.carrier != nil {
+		w.unload(thing.carrier)
+	}
+	w.forgetThing(thing)
 	return nil
+}
+
+func (w *World) forgetThing(thing *Thing) {
+	thing.withdraw()
+	w.things = slices.DeleteFunc(w.things, func(t *Thing) bool { return t == thing })
+	delete(w.thingsByName, thing.Name)
+	w.revision++
 }
 
 func (w *World) restoreThings(states []ThingState) {
 	for _, thing := range w.things {
-		thing.collider.removed = true
+		thing.withdraw()
 	}
 	w.things = nil
 	clear(w.thingsByName)
 	for _, state := range states {
 		thing := w.newThing(state)
 		w.things, w.thingsByName[thing.Name] = append(w.things, thing), thing
-		w.insert(&thing.collider, thing.Now, thing.topSpeed())
+		w.insertThing(thing)
 	}
 	w.revision++
 }

@@ -167,6 +167,7 @@ func New(s *site.Site, setup Setup, threads int) (*World, error) {
 	if err := w.addCrowd(); err != nil {
 		return nil, err
 	}
+	w.prepareLoads()
 	w.pool.start(w, cmp.Or(threads, runtime.GOMAXPROCS(0)))
 	return w, nil
 }
