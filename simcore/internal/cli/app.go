@@ -31,7 +31,7 @@ func newApp() *cli.App {
 			mapCommand(),
 			worldCommand(),
 			modelCommand(),
-			timeCommand(),
+			timeCommand(), reportCommand(),
 			healthCommand(),
 			testCommand(),
 			navigateCommand(),

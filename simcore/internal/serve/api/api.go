@@ -19,6 +19,7 @@ import (
 	"paddock/simcore/internal/serve/timeapi"
 	"paddock/simcore/internal/serve/viewer"
 	"paddock/simcore/internal/sim/sensor"
+	"paddock/simcore/internal/sim/traffic"
 	"paddock/simcore/internal/sim/world"
 )
 
@@ -29,6 +30,7 @@ type core interface {
 	Clock() *clock.Clock
 	Stopped() <-chan struct{}
 	Status() stream.Status
+	Meter() *traffic.Meter
 	Session(*world.Robot) stream.SessionStatus
 	ServeStream(http.ResponseWriter, *http.Request)
 	ServeFrames(http.ResponseWriter, *http.Request)
@@ -85,6 +87,8 @@ func (s *reader) routes(serveBare http.HandlerFunc) httpd.Routes {
 		"GET /api/v1/things":                  query(s, s.listThings),
 		"GET /api/v1/lifts":                   query(s, s.listLifts),
 		"GET /api/v1/lanes":                   query(s, s.listLanes),
+		"GET /api/v1/report":                  query(s, s.report),
+		"GET /api/v1/report/waiting":          query(s, s.listWaiting),
 		"GET /api/v1/models":                  query(s, s.listModels),
 		"GET /api/v1/places":                  query(s, s.listPlaces),
 		"GET /api/v1/map.yaml":                s.serveMap,
@@ -107,6 +111,7 @@ func (s *reader) routes(serveBare http.HandlerFunc) httpd.Routes {
 func (s editor) routes() httpd.Routes {
 	return httpd.Routes{
 		"POST /api/v1/reset":                 change(s, s.reset),
+		"DELETE /api/v1/report":              query(s, s.restartReport),
 		"POST /api/v1/robots":                change(s, s.addRobot),
 		"DELETE /api/v1/robots/{robot}":      query(s, s.removeRobot),
 		"PUT /api/v1/robots/{robot}/pose":    changeRobot(s.reader, s.moveRobot),

@@ -30,6 +30,7 @@ func (s *reader) samples() []metrics.Sample {
 			metrics.Counter("dropped_broadcasts", "Copies of those that were lost because their client read too slowly.", sockets.DroppedBroadcasts),
 			metrics.Counter("refused_commands", "Commands that were not carried out.", sockets.RefusedCommands),
 		}
+		samples = append(samples, trafficSamples(s.Meter().Totals())...)
 		if recording := s.recording(); recording != nil {
 			samples = append(samples, metrics.RecordingStopped(recording.Stopped))
 		}

@@ -26,7 +26,7 @@ func Gauge[N int | float64](name, help string, value N) Sample {
 }
 
 // Counter is a sample that only rises. Its name gets the prefix "paddock_" and the suffix "_total".
-func Counter(name, help string, value int64) Sample {
+func Counter[N int64 | float64](name, help string, value N) Sample {
 	return Sample{name + "_total", help, prometheus.CounterValue, float64(value)}
 }
 

@@ -18,6 +18,7 @@ import (
 	simproto "paddock/proto"
 	"paddock/simcore/internal/serve/clock"
 	"paddock/simcore/internal/sim/sensor"
+	simtraffic "paddock/simcore/internal/sim/traffic"
 	"paddock/simcore/internal/sim/world"
 )
 
@@ -48,6 +49,7 @@ type Hub struct {
 	warnedOfFrames time.Time
 
 	world            *world.World
+	meter            *simtraffic.Meter
 	runID            string
 	connections      []*connection
 	served           []*connection // those with packets in this tick
@@ -77,13 +79,16 @@ type traffic struct {
 
 func newHub(w *world.World, simClock *clock.Clock, pingTimeout time.Duration, control controlHandler) *Hub {
 	return &Hub{
-		world: w, clock: simClock, pingTimeout: pingTimeout, control: control, runID: rand.Text(),
+		world: w, meter: simtraffic.NewMeter(w), clock: simClock, pingTimeout: pingTimeout, control: control, runID: rand.Text(),
 		work: make(chan func(), 1024), stopped: make(chan struct{}), maxQueuedBytes: maxQueuedBytes, renderers: newRenderers(),
 	}
 }
 
 // World returns the world. Outside Do, use only those of its methods that any goroutine may call.
 func (h *Hub) World() *world.World { return h.world }
+
+// Meter returns what measures how the robots get on. Use it only within Do.
+func (h *Hub) Meter() *simtraffic.Meter { return h.meter }
 
 // Clock returns the clock that times the ticks. Any goroutine may call it.
 func (h *Hub) Clock() *clock.Clock { return h.clock }
@@ -99,6 +104,7 @@ func (h *Hub) tick(advance func() error) error {
 	if err := advance(); err != nil {
 		return err
 	}
+	h.meter.Observe()
 	ended := time.Now()
 	h.steps.Store(h.world.Steps())
 	for _, c := range h.connections {

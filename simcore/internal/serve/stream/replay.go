@@ -69,6 +69,7 @@ func (r *Replay) State() timeapi.Replay { return r.player.State() }
 func (r *Replay) Seek(ctx context.Context, position float64) error {
 	return r.Do(ctx, func(w *world.World) error {
 		err := r.player.MoveTo(clock.FromSeconds(position))
+		r.meter.Restart()
 		r.listenersChanged = true
 		for _, c := range r.connections {
 			if o := c.observer; o != nil {
