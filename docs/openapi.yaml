@@ -364,6 +364,48 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Thing"}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/lanes:
+    get:
+      tags: [fleet]
+      summary: The graph of lanes
+      responses:
+        "200":
+          description: Both lists are empty in a world with no lanes.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Lanes"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/report:
+    get:
+      tags: [fleet]
+      summary: How the robots get on
+      responses:
+        "200":
+          description: Since the start, the latest DELETE, or a replay's latest seek.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      tags: [fleet]
+      summary: Start the report afresh
+      responses:
+        "204": {description: "Its figures, and their metrics, are zero again."}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/report/waiting:
+    get:
+      tags: [fleet]
+      summary: Where robots have waited
+      parameters:
+        - {$ref: "#/components/parameters/level"}
+      responses:
+        "200":
+          description: Up to 5,000 squares, with the most waiting first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [size, cells]
+                properties:
+                  size: {type: number, description: "Of a square's side."}
+                  cells: {type: array, items: {$ref: "#/components/schemas/WaitingCell"}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/lifts:
     get:
       tags: [fleet]
@@ -779,6 +821,76 @@ components:
       required: [open]
       properties:
         open: {type: boolean}
+    Lanes:
+      type: object
+      required: [nodes, edges]
+      properties:
+        nodes:
+          type: array
+          items:
+            type: object
+            required: [name, x, y]
+            properties: {name: {type: string}, x: {type: number}, "y": {type: number}, level: {type: integer}}
+        edges:
+          type: array
+          description: Each runs one way, so a two-way lane is two.
+          items:
+            type: object
+            required: [from, to]
+            properties:
+              from: {type: integer, description: "An index of nodes."}
+              to: {type: integer}
+              speed: {type: number, description: "A limit in m/s."}
+              speed_share: {type: number, description: "A limit as a share of the robot's top speed."}
+              door: {type: string, description: "A door that it passes."}
+              lift: {type: string, description: "The lift that it is a ride in."}
+    Report:
+      type: object
+      description: docs/reports.md defines the figures. Times are simulated seconds since the report began.
+      required: [seconds, robots, tasks, tasks_per_hour, goals, orders, loads_dropped, distance, robot_seconds, busy_seconds, waiting_seconds, longest_stop,
+        standstills, standing, deadlocks, near_misses, collisions, waiting_for, hotspots, worst_standstills, worst_deadlocks, worst_near_misses]
+      properties:
+        seconds: {type: number}
+        robots: {type: integer}
+        tasks: {type: integer, description: "Goals and orders together."}
+        tasks_per_hour: {type: number}
+        goals: {type: integer}
+        orders: {type: integer}
+        loads_dropped: {type: integer}
+        distance: {type: number}
+        robot_seconds: {type: number, description: "The time that robots were in the world, summed over them as the next two are."}
+        busy_seconds: {type: number}
+        waiting_seconds: {type: number}
+        longest_stop: {type: number, description: "The longest that a busy robot kept to one point, even if too briefly for a standstill."}
+        standstills: {type: integer}
+        standing: {type: integer, description: "Robots that are at a standstill now."}
+        deadlocks: {type: integer}
+        near_misses: {type: integer}
+        collisions: {type: integer}
+        waiting_for: {type: object, additionalProperties: {type: number}, description: "The waiting by cause."}
+        hotspots: {type: array, items: {$ref: "#/components/schemas/WaitingCell"}, description: "The five squares with the most waiting."}
+        worst_standstills: {type: array, items: {$ref: "#/components/schemas/Incident"}, description: "Up to 20, as of the next two."}
+        worst_deadlocks: {type: array, items: {$ref: "#/components/schemas/Incident"}}
+        worst_near_misses: {type: array, items: {$ref: "#/components/schemas/Incident"}}
+    WaitingCell:
+      type: object
+      description: A square of the floor, by its middle.
+      required: [x, y, level, seconds]
+      properties: {x: {type: number}, "y": {type: number}, level: {type: integer}, near: {type: string}, seconds: {type: number}}
+    Incident:
+      type: object
+      required: [who, time, x, y, level]
+      properties:
+        who: {type: array, items: {type: string}}
+        time: {type: number, description: "When it began, or when a near miss was nearest."}
+        x: {type: number}
+        "y": {type: number}
+        level: {type: integer}
+        near: {type: string, description: "The nearest place, spawn point or node within 3 m."}
+        seconds: {type: number}
+        ongoing: {type: boolean}
+        waits_for: {type: object, required: [kind], properties: {kind: {type: string}, name: {type: string}}}
+        gap: {type: number, description: "Of a near miss."}
     Lift:
       type: object
       required: [name, x, y, theta, length, width, levels, level, z, moving, openness, calls, halted]

@@ -155,6 +155,11 @@ places:
 docks:
   charger_3: {x: 4, y: 0, theta: 0, power: 200}
 
+# Where the robots of a fleet travel: a Nav2 route graph's path, or nodes and edges, as in
+#   nodes: {west: {x: -5, y: 0}, east: {x: 5, y: 0}}
+#   edges: [{through: [west, east], one_way: true, speed: 0.5}]
+lanes: {}
+
 # Upright panels, for cameras and lidars to see.
 tags:
   aisle_sign: {id: 0, size: 0.16, x: 27.7, y: 0, z: 0.4, theta: 180deg}

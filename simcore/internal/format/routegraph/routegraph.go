@@ -67,6 +67,8 @@ func Parse(data []byte) (g lanes.Graph, err error) {
 			return g, fmt.Errorf("feature %d is a node, and needs a whole number as its id", i+1)
 		case json.Unmarshal(f.Geometry.Coordinates, &at) != nil || len(at) < 2 || at[0] == nil || at[1] == nil:
 			return g, fmt.Errorf("node %.0f needs the coordinates [x, y]", *id)
+		case repeats(nodes, *id):
+			return g, fmt.Errorf("two nodes have the id %.0f; give each its own", *id)
 		case own != cmp.Or(frame, own):
 			return g, fmt.Errorf("node %.0f is in the frame %.40q, and others are in %.40q; give all in the map's frame", *id, own, frame)
 		default:
@@ -97,6 +99,11 @@ func Parse(data []byte) (g lanes.Graph, err error) {
 	}
 	g.DropRepeats()
 	return g, g.Validate()
+}
+
+func repeats(nodes map[float64]int, id float64) bool {
+	_, found := nodes[id]
+	return found
 }
 
 func decode(data []byte) ([]feature, error) {

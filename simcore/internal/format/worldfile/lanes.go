@@ -168,16 +168,7 @@ func (f *File) AdoptSite() error {
 	}
 	switch graph := &f.Setup.Lanes; {
 	case !graph.IsZero():
-		all := make([]int, len(graph.Nodes))
-		for i := range all {
-			all[i] = i
-		}
-		rides := world.Rides(f.Setup.Lifts, graph.Nodes, all)
-		// An edge that was written between two stops is their ride.
-		graph.Edges = slices.DeleteFunc(graph.Edges, func(e lanes.Edge) bool {
-			return graph.Nodes[e.From].Level != graph.Nodes[e.To].Level && slices.ContainsFunc(rides, func(ride lanes.Edge) bool { return ride.From == e.From && ride.To == e.To })
-		})
-		graph.Edges = append(graph.Edges, rides...)
+		addRides(graph, f.Setup.Lifts)
 	case b != nil:
 		if *graph, err = b.Lanes(f.lanes.graph); err != nil && f.lanes.graph != nil {
 			return f.lanes.at.Key("graph").Errorf("%w", err)
@@ -217,4 +208,21 @@ func (f *File) dropOtherFleetsSpawns() {
 		isNode := func(n lanes.Node) bool { return n.Level == spawn.Pose.Level && n.Position() == spawn.Pose.Position() }
 		return f.lanes.graph != nil && !f.placeNames[spawn.Name] && !slices.ContainsFunc(f.Setup.Lanes.Nodes, isNode)
 	})
+}
+
+// addRides joins the nodes in each lift's cabin. A lift for which edges were written between them makes only those rides.
+func addRides(graph *lanes.Graph, lifts []world.LiftSpec) {
+	all := make([]int, len(graph.Nodes))
+	for i := range all {
+		all[i] = i
+	}
+	rides, liftOf, written := world.Rides(lifts, graph.Nodes, all), map[[2]int]string{}, map[string]bool{}
+	for _, ride := range rides {
+		liftOf[[2]int{ride.From, ride.To}] = ride.Lift
+	}
+	for i, edge := range graph.Edges {
+		graph.Edges[i].Lift = liftOf[[2]int{edge.From, edge.To}]
+		written[graph.Edges[i].Lift] = true
+	}
+	graph.Edges = append(graph.Edges, slices.DeleteFunc(rides, func(ride lanes.Edge) bool { return written[ride.Lift] })...)
 }

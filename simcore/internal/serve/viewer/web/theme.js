@@ -1,7 +1,7 @@
 // Light and dark, and the style sheet's colours for the canvases.
 import { byId, make } from './dom.js';
 
-const NAMES = /** @type {const} */ (['panel', 'line', 'ink', 'faint', 'accent', 'good', 'danger', 'void', 'floor', 'grid', 'solid', 'edge', 'wall', 'scan', 'box', 'actor']);
+const NAMES = /** @type {const} */ (['panel', 'line', 'ink', 'faint', 'accent', 'good', 'danger', 'void', 'floor', 'grid', 'solid', 'edge', 'wall', 'scan', 'box', 'load', 'lane', 'actor']);
 
 /** How many colours robots cycle through. */
 export const ROBOT_HUES = 6;

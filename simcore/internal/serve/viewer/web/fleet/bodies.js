@@ -8,6 +8,8 @@ import { robotColor, thingColor } from './top.js';
 
 const ARROW = prism([[1, 0], [-0.65, 0.65], [-0.3, 0], [-0.65, -0.65]]);
 const TYRE = '#232a36';
+/** The radius of a shelf's legs, in metres. */
+const LEG = 0.025;
 
 /** @type {WeakMap<import('./wire.js').Body, import('../solid/forms.js').Form>} */
 const prisms = new WeakMap();
@@ -42,7 +44,18 @@ export function addRobots(renderer, robots, scale) {
 export function addThings(renderer, things) {
   for (const thing of things) {
     const { height, radius } = thing.body, head = thing.kind === 'person' ? Math.min(0.65 * radius, height / 4) : 0;
-    addSlab(renderer, thing, 0, height - 2 * head, thingColor(thing));
+    const clearance = thing.load?.clearance ?? 0;
+    addSlab(renderer, thing, clearance, height - 2 * head, thingColor(thing));
+    if (clearance) addLegs(renderer, thing, clearance);
     if (head) renderer.add(SPHERE, [thing.x, thing.y, thing.z + height - head], yawAxes(0), [head, head, head], thingColor(thing));
+  }
+}
+
+/** @param {Renderer} renderer @param {import('./world.js').Thing} thing @param {number} height */
+function addLegs(renderer, thing, height) {
+  const [middle, axes] = above(thing, height / 2);
+  for (const { x, y } of thing.body.polygon) {
+    const offset = along(axes, x - Math.sign(x) * LEG, y - Math.sign(y) * LEG, 0);
+    renderer.add(CYLINDER, middle.map((value, i) => value + offset[i]), axes, [LEG, LEG, height], thingColor(thing));
   }
 }

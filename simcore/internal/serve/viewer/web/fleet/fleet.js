@@ -7,6 +7,7 @@ import { addRobots, addThings } from './bodies.js';
 import { Driver } from './drive.js';
 import { Inspector } from './inspector.js';
 import { List } from './list.js';
+import { watchLoads } from './loads.js';
 import { Marks } from './marks.js';
 import { roundLength } from './plan.js';
 import { drawScans } from './scan.js';
@@ -14,6 +15,7 @@ import { Stream } from './stream.js';
 import { Site } from './site.js';
 import { Tools } from './tools.js';
 import { drawRobots, drawThings, drawTrails } from './top.js';
+import { Traffic } from './traffic.js';
 import { isShown, toWorld } from './view.js';
 import { World } from './world.js';
 
@@ -37,6 +39,7 @@ export class Fleet {
   #inspector;
   #tools;
   #driver;
+  #traffic;
   /** @type {Site | undefined} */
   #site;
   /** @type {Marks | undefined} those of the latest frame */
@@ -53,6 +56,8 @@ export class Fleet {
     this.#tools = new Tools(stage, this.#world, robot => this.#choose(robot), !replay);
     this.#driver = replay ? null : new Driver(this.#world, () => this.#tools.tool !== 'choose');
     this.#inspector = new Inspector(this.#world, this.#driver, () => stage.redraw());
+    this.#traffic = new Traffic(() => stage.redraw());
+    watchLoads(this.#world, () => stage.redraw());
     stage.scene = this;
     stage.camera.inset = BARS;
     stage.camera.turn(ASKEW, 0);
@@ -71,7 +76,7 @@ export class Fleet {
   setStatus({ run_id: run, map }) {
     if (run !== this.#run && map) {
       this.#run = run;
-      this.#site = new Site(this.#stage, map);
+      this.#site = new Site(this.#stage, map, lanes => this.#traffic.setLanes(lanes));
       showSubject(map.name);
     }
     this.#stream.keepOpen();
@@ -129,6 +134,7 @@ export class Fleet {
     const robots = world.robots.filter(robot => isShown(robot) && this.#inView(robot, FRINGE));
     if (renderer) this.#drawInSpace(renderer, robots);
     else this.#drawFromAbove(pen, robots, now);
+    if (renderer) this.#traffic.draw(pen, stage.camera, world);
     this.#marks = new Marks(pen, stage.camera);
     this.#drawMarks(this.#marks, robots, now);
     this.#showView();
@@ -138,6 +144,7 @@ export class Fleet {
   #drawFromAbove(pen, robots, now) {
     const { camera } = this.#stage, { scale } = camera;
     if (this.#site?.plan?.draw(pen, camera, now)) this.#stage.redraw();
+    this.#traffic.draw(pen, camera, this.#world);
     pen.save();
     camera.enter(pen);
     if (this.#showTrails.checked) drawTrails(pen, robots, scale);

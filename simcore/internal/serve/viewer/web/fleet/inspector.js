@@ -3,12 +3,14 @@ import { act, call, repeat } from '../api.js';
 import { byId, make, setFacts, setName, setText } from '../dom.js';
 import { count, degrees, fixed } from '../format.js';
 import { drawDial } from './scan.js';
+import { toPage } from './view.js';
 
 /** @typedef {import('./wire.js').Pose} Pose */
 /** @typedef {{linear: number, lateral: number, angular: number}} Twist */
 /**
  * @typedef {Pose & {id: number, model: string, velocity: Twist, command: Twist, odom: Pose, state: import('./world.js').State,
  *   z: number, pitch: number, roll: number, off_known_floor: boolean, connected: boolean, wanders: boolean, overruled: boolean, collisions: number, goal: Pose | null, goals_reached: number, command_rate: number,
+ *   fleet?: boolean, waits_for?: {kind: string, name?: string}, load?: string,
  *   dropped: number, faults: {lidar_off?: boolean, slip?: number, delay?: number}}} Truth
  */
 
@@ -50,11 +52,13 @@ export class Inspector {
     if (!robot) return;
     /** @type {Truth} */
     const truth = await call('GET', `robots/${robot.id}`);
+    /** @type {Pose[]} */
+    const planned = truth.fleet ? (await call('GET', `robots/${robot.id}/path`)).path : [], path = planned.map(pose => toPage(pose));
     if (robot !== this.#world.chosen) return;
     const { odom, state } = truth, drift = { x: odom.x - truth.x, y: odom.y - truth.y, theta: odom.theta - truth.theta };
     const lidarOff = truth.faults.lidar_off ?? false;
-    const changed = lidarOff !== this.#world.lidarOff || JSON.stringify(drift) !== JSON.stringify(this.#world.drift);
-    Object.assign(this.#world, { drift, lidarOff });
+    const changed = lidarOff !== this.#world.lidarOff || JSON.stringify([drift, path]) !== JSON.stringify([this.#world.drift, this.#world.path]);
+    Object.assign(this.#world, { drift, lidarOff, path });
     if (changed) this.#redraw();
 
     byId('robot-state').dataset.state = state;
@@ -72,7 +76,7 @@ export class Inspector {
   #whoDrives(robot, truth) {
     if (!this.#driver) return 'Driving.';
     if (this.#driver.drives(robot)) return truth.connected ? 'Driven by the keys and its controller: the latest command wins.' : 'Driven by the keys.';
-    return truth.wanders && !truth.overruled ? 'Driving itself.' : 'Driving, as commanded.';
+    return (truth.wanders || truth.fleet) && !truth.overruled ? 'Driving itself.' : 'Driving, as commanded.';
   }
 
   /** @param {import('./wire.js').Model} model @param {Truth} truth */
@@ -107,7 +111,7 @@ function facts(truth, model, live) {
     ['Command', twist(truth.command)],
     ['Velocity', twist(truth.velocity)],
     ...live ? [
-      ['Controller', truth.connected ? `${fixed(truth.command_rate, 1)} commands/s` : truth.wanders ? 'built in' : 'none'],
+      ['Controller', truth.connected ? `${fixed(truth.command_rate, 1)} commands/s` : truth.wanders || truth.fleet ? 'built in' : 'none'],
       ['Dropped packets', count(truth.dropped)],
     ] : [],
     ['IMU, odometry', `${model.imu.rate} Hz, ${model.odometry.rate} Hz nominal`],
@@ -115,6 +119,8 @@ function facts(truth, model, live) {
     ...truth.off_known_floor ? [['Ground', 'off the known floor']] : [],
     ['Collisions', count(truth.collisions)],
     ['Goal', `${goal ? `${fixed(goal.x)}, ${fixed(goal.y)}` : 'none'} (${count(truth.goals_reached)} reached)`],
+    ...truth.waits_for?.kind ? [['Waits for', `${truth.waits_for.kind} ${truth.waits_for.name ?? ''}`]] : [],
+    ...truth.load ? [['Load', truth.load]] : [],
     ['Model, id', `${truth.model}, ${truth.id}`],
     ...wrong.length ? [['Faults', wrong.join(', ')]] : [],
   ];

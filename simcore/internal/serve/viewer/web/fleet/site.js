@@ -21,8 +21,11 @@ export class Site {
   #stage;
   #cut = byId('cut', HTMLInputElement);
 
-  /** @param {import('../stage.js').Stage} stage @param {NonNullable<import('../api.js').Status['map']>} map */
-  constructor(stage, { max, floor, origin, levels }) {
+  /**
+   * @param {import('../stage.js').Stage} stage @param {NonNullable<import('../api.js').Status['map']>} map
+   * @param {(lanes: import('./traffic.js').Graph) => void} takeLanes
+   */
+  constructor(stage, { max, floor, origin, levels }, takeLanes) {
     const height = max[2] - floor;
     this.#stage = stage;
     this.#levels = levels;
@@ -34,6 +37,7 @@ export class Site {
     this.#cut.valueAsNumber = FIRST_CUT;
     this.#cut.oninput = () => stage.redraw();
     this.show(0);
+    this.#load('lanes', async response => takeLanes(await response.json()));
     this.#load('places', async response => {
       /** @type {import('./marks.js').Places} */
       const { places, zones } = await response.json();

@@ -20,8 +20,8 @@ export function robotColor({ state, hue }) {
 }
 
 /** @param {import('./world.js').Thing} thing */
-export function thingColor({ kind }) {
-  return kind === 'box' ? colors.box : kind === 'door' ? colors.good : colors.actor;
+export function thingColor({ kind, load }) {
+  return load ? colors.load : kind === 'box' ? colors.box : kind === 'door' ? colors.good : colors.actor;
 }
 
 /** @param {Pen} pen @param {Robot[]} robots @param {number} scale */
@@ -50,6 +50,7 @@ export function drawThings(pen, things, scale) {
     pen.stroke();
   }, thing => {
     traceBody(pen, thing, thing.body, scale);
+    if (thing.load?.kind === 'shelf') traceDiagonals(pen, thing);
     if (thing.kind !== 'person' && thing.kind !== 'vehicle') return;
     const reach = Math.min(thing.body.radius, 0.4);
     pen.moveTo(thing.x, thing.y);
@@ -79,6 +80,15 @@ function traceBody(pen, { x, y, theta }, { polygon, radius }, scale) {
   for (let i = 0; i <= polygon.length; i++) {
     const corner = polygon[i % polygon.length];
     pen[i ? 'lineTo' : 'moveTo'](x + cos * corner.x - sin * corner.y, y + sin * corner.x + cos * corner.y);
+  }
+}
+
+/** @param {Pen} pen @param {import('./world.js').Thing} thing a rectangle */
+function traceDiagonals(pen, { x, y, theta, body }) {
+  const cos = Math.cos(theta), sin = Math.sin(theta);
+  for (const corner of body.polygon) {
+    pen.moveTo(x, y);
+    pen.lineTo(x + cos * corner.x - sin * corner.y, y + sin * corner.x + cos * corner.y);
   }
 }
 

@@ -68,9 +68,10 @@ export class Mover {
 }
 
 export class Thing extends Mover {
-  /** @param {import('./wire.js').Roster['things'][number]} entry */
-  constructor({ name, body, kind }) {
+  /** @param {import('./wire.js').Roster['things'][number]} entry @param {import('./loads.js').Load | undefined} load */
+  constructor({ name, body, kind }, load) {
     super(name, body);
+    this.load = load;
     this.kind = THING_KINDS[kind];
   }
 }
@@ -117,11 +118,15 @@ export class World {
   lidarOff = false;
   /** @type {Pose | null} where the chosen robot's odometry puts it, less where it truly is */
   drift = null;
+  /** @type {(import('../camera.js').Point & {level?: number})[]} what the chosen robot has planned */
+  path = [];
   /** Whether any frame has come. */
   known = false;
 
   /** @type {Map<number, Scan>} the latest of each of the chosen robot's lidars */
   #scans = new Map();
+  /** @type {Map<string, import('./loads.js').Load>} by name */
+  #loads = new Map();
   /** @type {Map<number, Robot>} */
   #byId = new Map();
   /** @type {import('./wire.js').Roster | null} held back until its poses come */
@@ -189,6 +194,12 @@ export class World {
     return now < this.#restless;
   }
 
+  /** @param {Map<string, import('./loads.js').Load>} loads by name */
+  setLoads(loads) {
+    this.#loads = loads;
+    for (const thing of this.things) thing.load = loads.get(thing.name);
+  }
+
   /** @param {Robot | null} robot */
   choose(robot) {
     this.#chosenName = robot?.name;
@@ -198,7 +209,7 @@ export class World {
   /** @param {Robot | null} robot */
   #setChosen(robot) {
     if (robot === this.chosen) return;
-    [this.chosen, this.drift, this.lidarOff] = [robot, null, false];
+    [this.chosen, this.drift, this.lidarOff, this.path] = [robot, null, false, []];
     this.#scans.clear();
   }
 
@@ -210,7 +221,7 @@ export class World {
       return known?.name === name ? Object.assign(known, { model: current, body: current.body }) : new Robot(id, name, current);
     });
     this.#byId = new Map(this.robots.map(robot => [robot.id, robot]));
-    this.things = things.map(entry => new Thing(entry));
+    this.things = things.map(entry => new Thing(entry, this.#loads.get(entry.name)));
     const chosen = this.robots.find(robot => robot.name === this.#chosenName) ?? null;
     if (this.#replay) this.#setChosen(chosen);
     else this.choose(chosen);
