@@ -65,3 +65,8 @@ func (p *Plan) near(dst []geom.Segment, at geom.Vec2, radius float64, count int)
 	}
 	return dst
 }
+
+// Bounds returns opposite corners of the area that the plan knows.
+func (p *Plan) Bounds() (least, most geom.Vec2) {
+	return p.cells.origin, p.cells.origin.Add(geom.Vec2{X: float64(p.cells.width), Y: float64(p.cells.height)}.Scale(p.cells.side))
+}
