@@ -30,10 +30,15 @@ type Memory struct {
 	Backing int `json:"backing,omitempty"`
 	// Yield is for how many more ticks someone else's command overrules the pilot.
 	Yield int `json:"yield,omitempty"`
+	// Navigation is set for a navigator.
+	Navigation *Navigation `json:"navigation,omitempty"`
 }
 
 // Clone returns a copy that shares nothing which a pilot will change.
 func (m Memory) Clone() Memory {
+	if m.Navigation != nil {
+		m.Navigation = new(*m.Navigation)
+	}
 	return m
 }
 
@@ -53,6 +58,8 @@ type Situation struct {
 	Goal    Goal
 	Plan    *floorplan.Plan
 	Bodies  Bodies
+	// View is set for a navigator.
+	View *View
 }
 
 // Goal is where to stop.

@@ -138,15 +138,9 @@ func (n *Network) Route(j *Journey) (leg Leg, served bool) {
 		behind = 0.3
 	)
 	entries, exits := n.junctions(j, j.From, joinSlack), n.junctions(j, j.To, 0.01)
-	speed := func(e lanes.Edge) float64 {
-		if e.Speed > 0 {
-			return min(e.Speed, j.Speed)
-		}
-		return j.Speed
-	}
 	cost := func(edge int32, from, to geom.Vec2) int32 {
 		e := n.Edges[edge]
-		seconds := to.Sub(from).Len() / speed(e)
+		seconds := to.Sub(from).Len() / e.Limit(j.Speed)
 		if e.Lift != "" || seconds > 0 {
 			seconds += j.Delay(e)
 		}
@@ -192,7 +186,7 @@ func (n *Network) Route(j *Journey) (leg Leg, served bool) {
 		return Leg{}, served
 	}
 	edge := entries[best].edge
-	leg.Path = Path{{Vec2: entries[best].at, Level: j.From.Level, Speed: n.Edges[edge].Speed}}
+	leg.Path = Path{{Vec2: entries[best].at, Level: j.From.Level, Speed: n.Edges[edge].Limit(j.Speed)}}
 	for first := true; ; first = false {
 		e := n.Edges[edge]
 		if e.Lift != "" {
@@ -202,10 +196,10 @@ func (n *Network) Route(j *Journey) (leg Leg, served bool) {
 			return leg, true
 		}
 		if exit := exitOn(edge); exit >= 0 && (direct || !first) {
-			leg.Path = append(leg.Path, Waypoint{Vec2: exits[exit].at, Level: j.To.Level, Lane: true, Speed: e.Speed})
+			leg.Path = append(leg.Path, Waypoint{Vec2: exits[exit].at, Level: j.To.Level, Lane: true, Speed: e.Limit(j.Speed)})
 			return leg, true
 		}
-		leg.Path = append(leg.Path, Waypoint{Vec2: n.Nodes[e.To].Position(), Level: n.Nodes[e.To].Level, Lane: true, Speed: e.Speed})
+		leg.Path = append(leg.Path, Waypoint{Vec2: n.Nodes[e.To].Position(), Level: n.Nodes[e.To].Level, Lane: true, Speed: e.Limit(j.Speed)})
 		edge = next[e.To]
 	}
 }

@@ -35,7 +35,7 @@ func (r *Robot) Status() (status pilot.Status) {
 	if reporter, ok := r.pilot.(pilot.Reporter); ok {
 		status = reporter.Status(&r.Pilot)
 	}
-	status.Busy = status.Busy || r.Goal != nil
+	status.Busy = status.Busy || r.Goal != nil && !r.charging()
 	return status
 }
 

@@ -38,19 +38,20 @@ func (d *Dock) Validate() error {
 type dockIndex struct {
 	poses  []geom.Pose
 	byCell map[[2]int][]*Dock
+	byName map[string]*Dock
 }
 
 func (w *World) addDocks() error {
 	if len(w.setup.Docks) > MaxDocks {
 		return Refuse(ErrLimit, "there are %d docks, and the limit is %d", len(w.setup.Docks), MaxDocks)
 	}
-	w.docks.byCell = map[[2]int][]*Dock{}
+	w.docks.byCell, w.docks.byName = map[[2]int][]*Dock{}, map[string]*Dock{}
 	for i := range w.setup.Docks {
 		d := &w.setup.Docks[i]
 		if err := cmp.Or(d.Validate(), w.checkLevels(d.Pose.Level)); err != nil {
 			return fmt.Errorf("dock %q: %w", d.Name, err)
 		}
-		w.docks.poses = append(w.docks.poses, d.Pose)
+		w.docks.poses, w.docks.byName[d.Name] = append(w.docks.poses, d.Pose), d
 		for column := cellOf(d.Pose.X - d.Tolerance); column <= cellOf(d.Pose.X+d.Tolerance); column++ {
 			for row := cellOf(d.Pose.Y - d.Tolerance); row <= cellOf(d.Pose.Y+d.Tolerance); row++ {
 				w.docks.byCell[[2]int{column, row}] = append(w.docks.byCell[[2]int{column, row}], d)

@@ -47,7 +47,7 @@ func (k *worker) moveIfAlone(r *Robot) {
 	w := k.world
 	k.bodies = &w.broadphase
 	r.wasInContact, r.Contact = r.Contact, false
-	if r.pilot != nil {
+	if r.pilot != nil && r.navigator == nil {
 		k.steer(r)
 	}
 	w.advanceSensors(r)

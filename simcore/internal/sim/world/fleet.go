@@ -160,6 +160,9 @@ func (w *World) newRobot(state RobotState) (*Robot, error) {
 	if r.Carried != nil {
 		r.shoulder()
 	}
+	if err := w.startNavigator(r); err != nil {
+		return nil, err
+	}
 	if r.Sheet < 0 || r.Sheet >= len(r.terrain.Plans) {
 		return nil, fmt.Errorf("its ground has no sheet %d", r.Sheet)
 	}

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/pilot"
 	"paddock/simcore/internal/sim/rng"
 )
 
@@ -148,7 +149,13 @@ func (w *World) restartApproach(r *Robot) {
 	}
 }
 
-func (w *World) patrols(r *Robot) bool { return w.setup.Patrol && !r.Parked && !r.Wanders }
+// patrols reports whether the world finds a robot's goals. A navigator wanders by patrolling.
+func (w *World) patrols(r *Robot) bool {
+	if r.navigator != nil {
+		return (w.setup.Patrol || r.Wanders) && r.Pilot.Navigation.Dock == ""
+	}
+	return w.setup.Patrol && !r.Parked && !r.Wanders
+}
 
 // needsPatrol reports whether followGoal may pick or repeat the robot's goal in this tick.
 // That looks at other robots and raises events, and so cannot run in parallel.
@@ -167,7 +174,7 @@ func (w *World) followGoal(r *Robot, query *collisionQuery) {
 		return
 	}
 	goal.Resting++
-	if !goal.atRest(r.Wheels) {
+	if !goal.atRest(r.Wheels) || r.Pilot.Navigation != nil && r.Pilot.Navigation.Waits.Kind == pilot.ForLift {
 		goal.Resting = 0
 	}
 	if !w.setup.LooseGoals && !goal.Away {
@@ -197,6 +204,9 @@ func (w *World) standsAtGoal(r *Robot, query *collisionQuery) bool {
 
 // pickGoal tries one random place in each tick, so that a full map costs little.
 func (w *World) pickGoal(r *Robot) {
+	if r.navigator != nil && w.pickNode(r) {
+		return
+	}
 	spots := r.compiled.spots(r.compiled.goalSpots, r.Pose.Level)
 	if len(spots) == 0 {
 		return

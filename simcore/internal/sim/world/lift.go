@@ -46,6 +46,9 @@ type LiftState struct {
 	// Waiting is for how many more ticks its doors stay open.
 	Waiting int  `json:"waiting,omitempty"`
 	Halted  bool `json:"halted,omitempty"`
+	// Passenger is the navigator whose turn it is, and Queue counts those that are on their way to it.
+	Passenger int32 `json:"passenger,omitempty"`
+	Queue     int   `json:"queue,omitempty"`
 }
 
 func (s LiftState) clone() LiftState {

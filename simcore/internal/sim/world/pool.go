@@ -29,9 +29,12 @@ type worker struct {
 	corners   []geom.Vec2
 	packets   []byte // of this tick, end to end
 	// subject is the robot that is being sensed or steered, and so does not see itself.
-	subject   *Robot
-	body      sensor.Body
-	situation pilot.Situation
+	subject    *Robot
+	body       sensor.Body
+	situation  pilot.Situation
+	view       pilot.View
+	sightings  []sighting
+	neighbours []pilot.Neighbour
 
 	// Each worker has a share of the robots, which therefore stay in its processor's cache. One that
 	// has finished its own helps with the others'.
@@ -55,6 +58,7 @@ type pool struct {
 	wake    []chan struct{}
 	sharing []*worker // those that take part in the present job
 	job     func(*worker, *Robot)
+	robots  []*Robot // those that the job is for
 	running atomic.Int32
 	busy    sync.WaitGroup
 	alive   sync.WaitGroup
@@ -92,14 +96,16 @@ func (p *pool) stop() {
 }
 
 // each runs job once for every robot, in no fixed order, on all threads if that is worth it.
-func (p *pool) each(job func(*worker, *Robot), worthIt bool) {
-	robots := p.world.robots
+func (p *pool) each(job func(*worker, *Robot), worthIt bool) { p.eachOf(p.world.robots, job, worthIt) }
+
+// eachOf is each for some of the robots.
+func (p *pool) eachOf(robots []*Robot, job func(*worker, *Robot), worthIt bool) {
 	threads := min(len(p.workers), len(robots))
 	if !worthIt || threads < 2 {
-		p.workers[0].run(job, 0, len(robots))
+		p.workers[0].run(job, robots, 0, len(robots))
 		return
 	}
-	p.job, p.sharing = job, p.workers[:threads]
+	p.job, p.robots, p.sharing = job, robots, p.workers[:threads]
 	for i, k := range p.sharing {
 		k.next.Store(int64(i * len(robots) / threads))
 		k.end = (i + 1) * len(robots) / threads
@@ -135,18 +141,17 @@ func (p *pool) done() {
 
 // work takes robots a few at a time, so that all threads end together.
 func (p *pool) work(self int) {
-	robots, me := p.world.robots, p.workers[self]
+	robots, me := p.robots, p.workers[self]
 	chunk := min(len(robots)/(32*len(p.sharing))+1, 16)
 	for i := range p.sharing {
 		owner := p.sharing[(self+i)%len(p.sharing)]
 		for to := int(owner.next.Add(int64(chunk))); to-chunk < owner.end; to = int(owner.next.Add(int64(chunk))) {
-			me.run(p.job, to-chunk, min(to, owner.end))
+			me.run(p.job, robots, to-chunk, min(to, owner.end))
 		}
 	}
 }
 
-func (k *worker) run(job func(*worker, *Robot), from, to int) {
-	robots := k.world.robots
+func (k *worker) run(job func(*worker, *Robot), robots []*Robot, from, to int) {
 	for i := from; i < to; i++ {
 		prefetch(upcoming(robots, i))
 		job(k, robots[i])

@@ -56,6 +56,9 @@ func (w *World) reset(request Reset) error {
 	for i, r := range robots {
 		w.teleport(r, poses[i])
 		r.Goal, r.Faults, r.Pilot = nil, Faults{}, pilot.Memory{}
+		if r.navigator != nil {
+			r.Pilot.Navigation = new(pilot.Navigation)
+		}
 		if r.startBattery(); request.Odometry {
 			r.startOdometry(r.Pose)
 		}

@@ -79,6 +79,7 @@ type Robot struct {
 	burden   *burden // nil unless it carries a load
 	footing
 	pilot        pilot.Pilot // nil unless it drives itself
+	navigator    *navigator  // nil unless that is its pilot
 	key          rng.Key
 	wasInContact bool
 	contactStep  int64

@@ -161,6 +161,9 @@ func (w *World) findSpawn(r *Robot, name string, nearby bool) (geom.Pose, error)
 			return pose, nil
 		}
 	}
+	if pose, found := w.spawnOnLanes(r, key); found {
+		return pose, nil
+	}
 	return w.spawnOnOpenFloor(r, key)
 }
 

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -113,6 +114,7 @@ type World struct {
 	lifts        []*Lift
 	docks        dockIndex
 	broadphase   broadphase
+	navigation   navigation
 
 	catalogue      atomic.Pointer[catalogue]
 	setupCatalogue *catalogue // before any model was added
@@ -140,6 +142,7 @@ func New(s *site.Site, setup Setup, threads int) (*World, error) {
 		setup: setup, site: s, setupCatalogue: &catalogue{compile: map[string]func() (*compiledModel, error){}},
 		byID: map[int32]*Robot{}, byName: map[string]*Robot{}, thingsByName: map[string]*Thing{},
 	}
+	w.navigation.lanes = sync.OnceValue(w.newNetwork)
 	w.broadphase.offset, w.bodies = s.Map().Offset, &w.broadphase
 	for _, m := range setup.Models {
 		w.setupCatalogue = w.with(w.setupCatalogue, m)
@@ -188,6 +191,7 @@ func (w *World) Step() {
 	for _, thing := range w.things {
 		w.moveThing(thing)
 	}
+	w.navigate()
 	w.moveRobots()
 	w.finishBroadphase()
 	w.pool.sense()

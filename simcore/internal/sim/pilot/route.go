@@ -1,0 +1,149 @@
+package pilot
+
+import (
+	"math"
+	"slices"
+
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/lanes"
+	"paddock/simcore/internal/sim/planner"
+)
+
+// planRoute looks for a way to the goal, or to the next lift, that goes round the bodies. It reports whether it found one.
+func (d *driver) planRoute(bodies []planner.Obstacle) bool {
+	q := planner.Query{From: d.place(), Fixtures: d.view.Traffic.Fixtures(), Bodies: bodies}
+	path, ride := d.findRoute(&q)
+	if path == nil && bodies == nil && len(q.Fixtures) > 0 {
+		// It drives up to what bars the way, and waits there.
+		q.Fixtures = nil
+		path, ride = d.findRoute(&q)
+	}
+	if path == nil {
+		return false
+	}
+	if ride.Lift == d.Ride.Lift {
+		ride.Asked = d.Ride.Asked
+	}
+	d.Route, d.Ride = Track{d.at, path}, ride
+	return true
+}
+
+func (d *driver) findRoute(q *planner.Query) (planner.Path, Ride) {
+	goal := planner.PlaceOf(d.terrain, d.destination())
+	if d.view.Lanes != nil {
+		if path, ride, served := d.byLanes(q, goal); served {
+			return path, ride
+		}
+	}
+	if here, there := d.roadmap.Part(q.From), d.roadmap.Part(goal); here != there {
+		lift, level := d.chooseLift(d.view.Traffic.Lifts(), d.at, here, goal)
+		if lift == nil {
+			return nil, Ride{}
+		}
+		return d.board(q, lift), Ride{Lift: lift.Name, From: d.levelOf(lift, here), To: level}
+	}
+	return d.roadmap.Route(q, goal), Ride{}
+}
+
+// byLanes joins the nearest lane, and leaves the lanes where they come nearest to the goal.
+func (d *driver) byLanes(q *planner.Query, goal planner.Place) (path planner.Path, ride Ride, served bool) {
+	const near = 1 // m that are not worth taking a lane for
+	if d.Pose.Level == d.Goal.Level && goal.At.Sub(d.at).Len() < near && d.sees(d.Pose, goal.At) {
+		return nil, Ride{}, false
+	}
+	lifts := d.view.Traffic.Lifts()
+	leg, served := d.view.Lanes.Route(&planner.Journey{
+		From: d.Pose, To: d.destination(), Speed: d.drive.MaxSpeed, Sees: d.sees,
+		Delay: func(e lanes.Edge) float64 { return d.delay(e, q, lifts) },
+	})
+	if leg.Path == nil {
+		return nil, Ride{}, served
+	}
+	end := *q
+	lift := findLift(lifts, leg.Lift)
+	if lift != nil {
+		ride = Ride{Lift: lift.Name, From: leg.Path[len(leg.Path)-1].Level, To: leg.Level}
+		for len(leg.Path) > 0 && lift.holds(leg.Path[len(leg.Path)-1].Vec2, d.Radius) {
+			leg.Path = leg.Path[:len(leg.Path)-1]
+		}
+		if len(leg.Path) == 0 {
+			return d.board(q, lift), ride, true
+		}
+	}
+	first, last := leg.Path[0], leg.Path[len(leg.Path)-1]
+	joining, leaving := planner.Path{first}, planner.Path{{Vec2: goal.At, Level: d.Goal.Level, Speed: last.Speed}}
+	if first.Sub(d.at).Len() > d.HalfWidth {
+		joining = d.roadmap.Route(q, d.placeOf(first))
+	}
+	if end.From = d.placeOf(last); lift != nil {
+		leaving = d.board(&end, lift)
+	} else if last.Sub(goal.At).Len() > d.HalfWidth {
+		leaving = d.roadmap.Route(&end, goal)
+	}
+	if joining == nil || leaving == nil {
+		return nil, Ride{}, len(q.Fixtures)+len(q.Bodies) > 0 // if walls part it from the lanes, they do not serve it
+	}
+	return planner.Join(joining, leg.Path[1:], leaving), ride, true
+}
+
+func (d *driver) placeOf(w planner.Waypoint) planner.Place {
+	return planner.PlaceOf(d.terrain, geom.Pose{X: w.X, Y: w.Y, Level: w.Level})
+}
+
+func (d *driver) sees(from geom.Pose, to geom.Vec2) bool {
+	return planner.Sweeps(planner.PlaceOf(d.terrain, from).Plan, geom.Segment{A: from.Position(), B: to}, 1e-3, &d.edges)
+}
+
+// delay returns the seconds that a lane may cost for a lift, or for what stands on it.
+func (d *driver) delay(e lanes.Edge, q *planner.Query, lifts []Lift) float64 {
+	const blocked = 300 // s
+	if lift := findLift(lifts, e.Lift); lift != nil {
+		return d.waitFor(lift)
+	}
+	if len(q.Fixtures)+len(q.Bodies) == 0 {
+		return 0
+	}
+	lane := d.view.Lanes.Segment(e)
+	middle, half := lane.A.Add(lane.B).Scale(0.5), mul(lane.B.Sub(lane.A).Len(), 0.5)
+	z := d.terrain.Level(d.view.Lanes.Nodes[e.From].Level).Height(lane.A)
+	bars := func(o planner.Obstacle) bool {
+		return math.Abs(o.Z-z) < 1 && o.Distance(middle) < half+o.Radius+d.HalfWidth && planner.Gap(o.Segment, lane) < o.Radius+d.HalfWidth
+	}
+	if slices.ContainsFunc(q.Fixtures, bars) || slices.ContainsFunc(q.Bodies, bars) {
+		return blocked
+	}
+	return 0
+}
+
+// rejoin replaces the start of the route with a way round the bodies, and reports whether there is a short one.
+func (d *driver) rejoin(bodies, crowd []planner.Obstacle, budget int) bool {
+	t := &d.Route
+	if len(t.Path) == 0 {
+		return false
+	}
+	nearest, left := t.advance(d.at)
+	q := planner.Query{From: d.place(), Fixtures: d.view.Traffic.Fixtures(), Bodies: bodies, Crowd: crowd, Budget: budget}
+	for distance := 1.5 + mul(2, d.Radius); ; distance += 0.5 + d.Radius {
+		at, _, next := t.ahead(nearest, distance)
+		taken := func(o planner.Obstacle) bool {
+			return math.Abs(o.Z-d.view.Z) < 1 && o.Distance(at) < o.Radius+d.Radius+bodyRoom
+		}
+		if distance < left && (slices.ContainsFunc(bodies, taken) || slices.ContainsFunc(q.Fixtures, taken)) {
+			continue
+		}
+		target := t.Path[next]
+		target.Vec2 = at
+		detour := d.roadmap.Route(&q, d.placeOf(target))
+		if detour == nil {
+			return false
+		}
+		for i := range detour {
+			detour[i].Speed = t.Path[0].Speed
+		}
+		if distance >= left {
+			next = len(t.Path)
+		}
+		*t = Track{d.at, planner.Join(detour, t.Path[next:])}
+		return true
+	}
+}

@@ -1,0 +1,260 @@
+package pilot
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/planner"
+	"paddock/simcore/internal/sim/rng"
+)
+
+// Aside is how a navigator gives way: it drives off another's path, and waits there until that one has passed.
+type Aside struct {
+	// Until is the step at which it gives up, or 0 if it is not giving way.
+	Until int64 `json:"until"`
+	// Rank is that of the robot that it makes room for, which may be pushing through others. Its Leader is 0 for a door.
+	Rank Rank `json:"rank"`
+	For  Wait `json:"for"`
+	// Track is empty once it is out of the way.
+	Track Track `json:"track,omitzero"`
+}
+
+func (a *Aside) active() bool { return a.Until != 0 }
+
+// Rank decides who gives way. One that does takes on the other's, so that it can in turn push those behind it.
+type Rank struct {
+	Since  int64 `json:"since"`
+	Leader int32 `json:"leader"`
+	Depth  int   `json:"depth"`
+}
+
+func (r Rank) beats(other Rank) bool {
+	return cmp.Or(cmp.Compare(r.Since, other.Since), cmp.Compare(r.Leader, other.Leader), cmp.Compare(r.Depth, other.Depth)) < 0
+}
+
+// standsBy reports whether it is going nowhere just now, and so gives way to anyone.
+func (n *Navigation) standsBy() bool { return len(n.track().Path) == 0 || n.Waits.Kind == ForLift }
+
+func (n *Navigation) rank(id int32) Rank {
+	if n.Aside.active() {
+		return n.Aside.Rank
+	}
+	return Rank{Since: n.Since, Leader: id}
+}
+
+// course returns the direction in which its track goes on.
+func (n *Navigation) course() geom.Vec2 {
+	_, along, _ := n.track().ahead(n.Pose.Position(), 0.5)
+	return along
+}
+
+// noteProgress takes the distance that is left.
+func (d *driver) noteProgress(left float64) {
+	step := min(0.2, mul(0.5, d.drive.MaxSpeed), mul(0.3, left))
+	switch {
+	case d.Least == 0 || left > d.Least+mul(2, d.shuntRange()):
+		d.Least = left
+	case left < d.Least-step:
+		d.Least, d.Stalled, d.Tries = left, 0, 0
+	case len(d.Moves) > 0 && (d.speed > 0.03 || math.Abs(d.velocity.Angular) > 0.03):
+	case d.Stalled < second/2 && math.Abs(d.velocity.Angular) > mul(0.3, d.drive.MaxTurnRate) && d.speed < 0.05 && d.Tries == 0 && d.view.Step%(3*NavigatorTicks) >= NavigatorTicks:
+		// Turning on the spot counts for a third.
+	default:
+		d.Stalled += NavigatorTicks
+	}
+}
+
+// due reports whether to try something else, which it does ever less often.
+func (d *driver) due() bool {
+	wait := 3*second/2 + d.Tries*min(2+d.Tries/2, 5)*second
+	if d.Stalled < wait {
+		return false
+	}
+	d.Tries++
+	return true
+}
+
+// giveWay starts to make room for a navigator that it holds up, or for a door that it keeps from swinging.
+func (d *driver) giveWay() {
+	if d.Ride.Aboard {
+		return
+	}
+	if l := d.inCabin(); l != nil && l.Passenger == d.view.ID && d.Busy {
+		d.Since = min(d.Since, -d.view.Step) // all others wait for it to leave
+	}
+	for i := range d.neighbours {
+		n := &d.neighbours[i]
+		if n.Swinging && !d.Aside.active() && d.obstructs(n) {
+			d.clearDoor(n)
+			return
+		}
+		if n.Peer == nil || n.Peer.Blocker != d.view.ID || n.Peer.standsBy() || !d.owesWay(n) {
+			continue
+		}
+		// Looking for a place is dear, so it does that only once a second.
+		if (d.view.Step/NavigatorTicks+int64(d.view.ID))%10 == 0 || d.standsBy() && n.Peer.Stalled < second {
+			d.makeRoom(n)
+			return
+		}
+	}
+}
+
+func (d *driver) owesWay(n *Neighbour) bool {
+	peer := n.Peer
+	if d.standsBy() {
+		// One at its goal has a second to rest, and one in a queue lets those behind it queue too.
+		queue := d.Ride.Asked != 0 && peer.Ride.Lift == d.Ride.Lift && peer.Ride.Asked == 0 && !peer.Aside.active()
+		return !queue && peer.Stalled >= second/3 && (!d.Arrived || peer.Stalled >= 2*second)
+	}
+	if peer.Stalled < second || d.Stalled < second/2 || !peer.rank(n.ID).beats(d.rank(d.view.ID)) {
+		return false
+	}
+	return peer.course().Dot(d.course()) < 0.3 || peer.Stalled > 5*second && d.Blocker != 0 || peer.Stalled > 10*second && d.Waits.Kind != ForDoor
+}
+
+// corridor appends the next stretch of a navigator's track.
+func corridor(to []geom.Segment, n *Navigation) []geom.Segment {
+	const length = 25 // m
+	from, path := n.Pose.Position(), n.track().Path
+	for _, corner := range path {
+		to, from = append(to, geom.Segment{A: from, B: corner.Vec2}), corner.Vec2
+		if path[0].Left-corner.Left > length {
+			break
+		}
+	}
+	return to
+}
+
+// makeRoom looks for the nearest place off a neighbour's path. If it is cornered, it claims the right of way instead.
+func (d *driver) makeRoom(n *Neighbour) {
+	rank := n.Peer.rank(n.ID)
+	keepOff := corridor(nil, n.Peer)
+	if leader := d.view.Traffic.Peer(rank.Leader); leader != nil && rank.Leader != n.ID && rank.Leader != d.view.ID {
+		keepOff = corridor(keepOff, leader)
+	}
+	width, wait, id := n.Peer.Width+d.Radius+bodyRoom, n.Wait, n.ID
+	found := d.findRefuge(func(other *Neighbour) bool { return other.ID == id }, func(at geom.Vec2) bool {
+		return !slices.ContainsFunc(keepOff, func(s geom.Segment) bool { return s.Distance(at) < width })
+	})
+	if !found {
+		d.Since = min(d.Since, rank.Since-1)
+		if d.Aside.active() {
+			d.resume()
+		}
+		return
+	}
+	rank.Depth++
+	d.Aside.Until, d.Aside.Rank, d.Aside.For = d.view.Step+60*second, rank, wait
+}
+
+// obstructs reports whether it stands so near to a door's leaf that the door may have stopped.
+func (d *driver) obstructs(door *Neighbour) bool {
+	d.trial = d.outline(d.trial[:0], d.Pose)
+	for i := range door.Corners {
+		if shortestLine(d.trial, geom.Edge(door.Corners, i)).Len() < d.pad+bodyGap {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *driver) clearDoor(door *Neighbour) {
+	hinge, sweep, wait := door.At, door.Radius+d.Radius+bodyGap, door.Wait
+	if d.findRefuge(func(n *Neighbour) bool { return n.Wait == wait }, func(at geom.Vec2) bool { return at.Sub(hinge).Len() > sweep }) {
+		d.Aside.Until, d.Aside.Rank, d.Aside.For = d.view.Step+10*second, Rank{Since: min(d.Since, -d.view.Step), Depth: 1}, wait
+	}
+}
+
+// findRefuge sets the track to the nearest place that suits, outside any lift. It counts on other navigators to make room, but for those that bar it.
+func (d *driver) findRefuge(bars func(*Neighbour) bool, suits func(at geom.Vec2) bool) bool {
+	d.survey(func(n *Neighbour) bool { return bars(n) || n.Peer == nil && n.standing() && !n.Shut })
+	lifts := d.view.Traffic.Lifts()
+	q := planner.Query{From: d.place(), Fixtures: d.view.Traffic.Fixtures(), Bodies: d.bodies, Crowd: d.crowd, Budget: 3000}
+	path := d.roadmap.Refuge(&q, func(at geom.Vec2) bool {
+		return suits(at) && !slices.ContainsFunc(lifts, func(l Lift) bool { return l.holds(at, d.Radius+0.1) })
+	})
+	if path != nil {
+		d.Aside.Track, d.Arrived = Track{d.at, path}, false
+		d.restart()
+	}
+	return path != nil
+}
+
+// survey looks further round, and sorts what can move into bodies that bar the way and the crowd that stands about.
+func (d *driver) survey(bars func(*Neighbour) bool) {
+	d.neighbours, d.fenced = d.view.Traffic.Neighbours(d.at, 1.5+mul(3, d.Radius)), false
+	d.bodies = d.obstacles(d.bodies[:0], func(n *Neighbour) bool { return (n.Braking > 0 || n.Swinging) && bars(n) })
+	d.crowd = d.obstacles(d.crowd[:0], func(n *Neighbour) bool { return n.Braking > 0 && !bars(n) && n.standing() })
+}
+
+// stepAside drives to the refuge, and waits there.
+func (d *driver) stepAside() geom.Twist {
+	a := &d.Aside
+	if d.view.Step >= a.Until || d.hasPassed() || d.Stalled > 8*second {
+		d.resume()
+		return geom.Twist{}
+	}
+	if path := a.Track.Path; len(path) > 0 && len(d.Moves) == 0 && path[len(path)-1].Sub(d.at).Len() < 0.08+mul(0.5, d.Radius-d.HalfWidth) {
+		a.Track = Track{}
+		d.restart()
+	}
+	if len(a.Track.Path) == 0 {
+		if d.Busy {
+			d.Waits = a.For
+		}
+		return geom.Twist{}
+	}
+	return d.follow(&a.Track)
+}
+
+// hasPassed reports whether the one that it gives way to comes no nearer.
+func (d *driver) hasPassed() bool {
+	waiting := len(d.Aside.Track.Path) == 0
+	if d.Aside.Rank.Leader == 0 {
+		return waiting && !slices.ContainsFunc(d.neighbours, func(n Neighbour) bool { return n.Swinging })
+	}
+	leader := d.view.Traffic.Peer(d.Aside.Rank.Leader)
+	if leader == nil || leader.standsBy() || leader.Aside.active() && d.Aside.Rank.Depth <= leader.Aside.Rank.Depth && waiting || waiting && leader.Stalled > 10*second {
+		return true
+	}
+	d.edges = corridor(d.edges[:0], leader)
+	distance := leader.Pose.Position().Sub(d.at).Len()
+	return nearestOf(d.edges, d.at).Distance(d.at) > distance-0.02 && (waiting || distance > leader.Width+d.Radius+0.5) && leader.Blocker != d.view.ID
+}
+
+// resume goes back to its route.
+func (d *driver) resume() {
+	d.Aside = Aside{}
+	if d.restart(); !d.rejoin(nil, nil, 1000) {
+		d.forget()
+	}
+}
+
+// recover tries, in turn, what may get it moving again.
+func (d *driver) recover() {
+	d.Moves, d.Least = nil, 0
+	waits, awkward := d.Waits.Kind, d.car || !d.round
+	if d.Aside.active() {
+		d.Shunt = awkward
+		return
+	}
+	d.survey(func(n *Neighbour) bool { return n.standing() && !n.Shut })
+	switch {
+	case awkward && d.Tries%2 == 1 && waits != ForDoor && waits != ForLift:
+		d.askToShunt()
+	case d.Tries%6 == 0 && (d.Blocker != 0 || waits == ""):
+		// Backing off somewhere breaks up a knot that ranks cannot.
+		from, distance := d.at, d.Radius+mul(1+d.Radius, d.s.Key.With(rng.Pilot).With(uint64(d.view.Step)).Uniform())
+		if d.findRefuge((*Neighbour).standing, func(at geom.Vec2) bool { return at.Sub(from).Len() > distance }) {
+			d.Aside.Until, d.Aside.Rank, d.Aside.For = d.view.Step+8*second, Rank{Since: d.Since, Depth: 1}, d.Waits
+		}
+	case d.rejoin(d.bodies, nil, 600):
+	case d.Blocker == 0 || d.Tries >= 4 || d.view.Traffic.Peer(d.Blocker) == nil:
+		// No navigator is about to make room, so another aisle may be quicker.
+		if len(d.bodies) == 0 || !d.planRoute(d.bodies) && d.Blocker == 0 {
+			d.planRoute(nil)
+		}
+	}
+}

@@ -1,0 +1,249 @@
+package world
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"sync"
+
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/pilot"
+	"paddock/simcore/internal/sim/planner"
+)
+
+// parallelNavigators is how many must decide in a tick for other threads to be worth waking.
+const parallelNavigators = 25
+
+// navigator is what a robot with that pilot needs beyond its state.
+type navigator struct {
+	// chassis is for the body that shape points at.
+	chassis *pilot.Chassis
+	shape   *model.Body
+	// memory is what it decides with, while others read its state.
+	memory pilot.Memory
+	next   pilot.Navigation
+}
+
+// navigation is what a world's navigators share. All of it follows from the state.
+type navigation struct {
+	// shifts has those that decide in each tick of a round, as of a revision.
+	shifts   [pilot.NavigatorTicks][]*Robot
+	revision int
+	count    int
+	// lifts and fixtures are as of the present tick. The first to need the fixtures finds them.
+	lifts        []pilot.Lift
+	fixtures     []planner.Obstacle
+	findFixtures sync.Once
+	lanes        func() *planner.Network // returns nil if there are none
+	chassis      sync.Map                // by *compiledModel
+}
+
+// PrepareNavigators is Prepare for robots with that pilot, which also need a roadmap.
+func (w *World) PrepareNavigators(modelName string) {
+	if k, err := w.compile(modelName); err == nil {
+		w.chassisOf(k, &k.model.Body)
+	}
+}
+
+func (w *World) chassisOf(k *compiledModel, shape *model.Body) *pilot.Chassis {
+	if shape != &k.model.Body {
+		return pilot.NewChassis(w.site, k.piloted(), shape, &k.model.Drive)
+	}
+	chassis, known := w.navigation.chassis.Load(k)
+	if !known {
+		chassis, _ = w.navigation.chassis.LoadOrStore(k, pilot.NewChassis(w.site, k.piloted(), shape, &k.model.Drive))
+	}
+	return chassis.(*pilot.Chassis)
+}
+
+// startNavigator readies a new robot that has that pilot.
+func (w *World) startNavigator(r *Robot) error {
+	if r.PilotName != pilot.NavigatorName {
+		r.Pilot.Navigation = nil
+		return nil
+	}
+	r.navigator = &navigator{chassis: w.chassisOf(r.compiled, r.collider.shape), shape: r.collider.shape}
+	r.Pilot.Navigation = cmp.Or(r.Pilot.Navigation, new(pilot.Navigation))
+	n := r.Pilot.Navigation
+	levels := []int{n.Goal.Level, n.Ride.From, n.Ride.To}
+	for _, point := range slices.Concat(n.Route.Path, n.Aside.Track.Path) {
+		if levels = append(levels, point.Level); checkPose(geom.Pose{X: point.X, Y: point.Y}) != nil || !(point.Left >= 0 && point.Left < MaxCoordinate) {
+			return errors.New("its path is out of range")
+		}
+	}
+	return w.checkLevels(levels...)
+}
+
+// navigate lets the navigators decide whose turn it is. Nothing moves meanwhile, and each sees the others' memory as it was.
+func (w *World) navigate() {
+	x := &w.navigation
+	if x.revision != w.revision {
+		x.revision, x.count, x.shifts = w.revision, 0, [pilot.NavigatorTicks][]*Robot{}
+		for _, r := range w.robots {
+			if shift := &x.shifts[uint32(r.ID)%pilot.NavigatorTicks]; r.navigator != nil {
+				*shift, x.count = append(*shift, r), x.count+1
+			}
+		}
+	}
+	if x.count == 0 {
+		return
+	}
+	w.dispatch()
+	shift := x.shifts[uint64(w.steps)%pilot.NavigatorTicks]
+	x.findFixtures = sync.Once{}
+	w.pool.eachOf(shift, (*worker).navigate, len(shift) >= parallelNavigators)
+	for _, r := range shift {
+		r.Pilot.Yield, *r.Pilot.Navigation = r.navigator.memory.Yield, r.navigator.next
+	}
+}
+
+func (k *worker) navigate(r *Robot) {
+	w, n := k.world, r.navigator
+	n.next, n.memory = *r.Pilot.Navigation, pilot.Memory{Yield: r.Pilot.Yield, Navigation: &n.next}
+	if !r.pilot.Due(&n.memory, 0) {
+		return
+	}
+	if n.shape != r.collider.shape {
+		n.chassis, n.shape = w.chassisOf(r.compiled, r.collider.shape), r.collider.shape
+	}
+	k.subject, k.bodies = r, &w.broadphase
+	v := &k.view
+	v.ID, v.Step, v.Velocity, v.Z, v.Chassis, v.Lanes, v.Traffic = r.ID, w.steps, r.Wheels, r.ground.Z, n.chassis, w.navigation.lanes(), k
+	k.situation = pilot.Situation{Key: r.key, Pose: r.Pose, Plan: r.plan, View: v}
+	if dock := w.dockNamed(n.next.Dock); dock != nil {
+		k.situation.HasGoal, k.situation.Goal = true, pilot.Goal{Pose: dock.Pose, Within: dock.Tolerance / 2, HeadingWithin: dock.HeadingTolerance / 20}
+	} else if r.Goal != nil {
+		k.situation.HasGoal, k.situation.Goal = true, r.Goal.forPilot(w.setup.LooseGoals)
+	}
+	k.situation.HasGoal = k.situation.HasGoal && r.Drained < 1
+	r.Command, r.CommandLeft = r.pilot.Steer(&n.memory, &k.situation), max(r.compiled.timeout, pilot.NavigatorTicks+1)
+}
+
+// sighting is a body, and how far its bounding circle is.
+type sighting struct {
+	*collider
+	distance float64
+}
+
+// Neighbours implements [pilot.Traffic] for the worker's subject.
+func (k *worker) Neighbours(at geom.Vec2, distance float64) []pilot.Neighbour {
+	self := &k.subject.collider
+	k.sightings = k.sightings[:0]
+	for _, body := range k.near(at, distance, self) {
+		if gap := body.at.Sub(at).Len() - body.boundingRadius; gap < distance && !body.apart(&self.footprint) {
+			k.sightings = append(k.sightings, sighting{body, gap})
+		}
+	}
+	slices.SortFunc(k.sightings, func(a, b sighting) int {
+		if a.distance != b.distance {
+			return cmp.Compare(a.distance, b.distance)
+		}
+		return strings.Compare(a.String(), b.String())
+	})
+	k.neighbours = resize(k.neighbours, len(k.sightings))
+	for i, body := range k.sightings {
+		n := &k.neighbours[i]
+		*n = pilot.Neighbour{At: body.at, Radius: body.boundingRadius, Corners: body.corners}
+		if body.robot != nil {
+			body.robot.describe(n)
+		} else {
+			body.thing.describe(n)
+		}
+	}
+	return k.neighbours
+}
+
+func (r *Robot) describe(n *pilot.Neighbour) {
+	n.Wait, n.ID, n.Braking, n.Peer = pilot.Wait{Kind: pilot.ForRobot, Name: r.Name}, r.ID, r.compiled.model.Drive.Deceleration(), r.peer()
+	if planar := r.Wheels.Planar(); planar != (geom.Vec2{}) {
+		n.Velocity = planar.Rotate(geom.SinCos(r.Pose.Theta))
+	}
+	if len(n.Corners) > 0 {
+		n.Swerve = geom.Mul(math.Abs(r.Wheels.Angular), n.Radius)
+	}
+}
+
+// peer returns the memory of a navigator that is free to give way, or nil.
+func (r *Robot) peer() *pilot.Navigation {
+	if n := r.Pilot.Navigation; n != nil && r.Pilot.Yield == 0 && r.Drained < 1 && !r.charging() {
+		return n
+	}
+	return nil
+}
+
+func (t *Thing) describe(n *pilot.Neighbour) {
+	// A thing stops at once, but only when it would touch. This figure (m/s²) leaves it room for the time that a robot takes to stop.
+	const braking = 1
+	n.Wait = pilot.Wait{Kind: pilot.ForThing, Name: t.Name}
+	switch {
+	case t.Kind == Door:
+		if n.Kind = pilot.ForDoor; t.Door.Lift != "" {
+			n.Wait = pilot.Wait{Kind: pilot.ForLift, Name: t.Door.Lift}
+		}
+		n.Shut = t.Openness < 1 && t.opens()
+		if t.Openness > 0 && t.Openness < 1 || t.Openness == 1 && t.Door.Period > 0 {
+			n.Braking, n.Swinging = braking, t.Door.Swing != 0 && t.Openness < 1
+			if t.Openness < 1 {
+				n.Swerve = (math.Abs(t.Door.Slide) + geom.Mul(math.Abs(t.Door.Swing), n.Radius)) / t.Door.Duration
+			}
+		}
+	case t.collider.mobile():
+		if n.Braking = braking; t.Pausing == 0 && len(t.Route) > 1 {
+			n.Swerve = geom.Mul(t.Speed, 0.3)
+			if t.Walking || t.Kind == Vehicle {
+				n.Velocity = geom.Vec2{X: t.Speed}.Rotate(geom.SinCos(t.Now.Theta))
+			}
+		}
+	}
+}
+
+// opens reports whether a door is open, or will be for a robot that waits before it.
+func (t *Thing) opens() bool {
+	return t.Door.Lift != "" || t.ToldOpen() || t.Hold == NoHold && (t.Door.Sense > 0 || t.Door.Period > 0)
+}
+
+// Peer implements [pilot.Traffic].
+func (k *worker) Peer(id int32) *pilot.Navigation {
+	if r := k.world.byID[id]; r != nil {
+		return r.peer()
+	}
+	return nil
+}
+
+// Lifts implements [pilot.Traffic].
+func (k *worker) Lifts() []pilot.Lift { return k.world.navigation.lifts }
+
+// Fixtures implements [pilot.Traffic].
+func (k *worker) Fixtures() []planner.Obstacle {
+	x := &k.world.navigation
+	x.findFixtures.Do(func() {
+		x.fixtures = x.fixtures[:0]
+		for _, t := range k.world.things {
+			if t.collider.mobile() || t.collider.removed || t.Door.Lift != "" {
+				continue
+			}
+			body := &t.collider.footprint
+			if t.Kind == Door && t.opens() {
+				body = &k.trial
+				body.try(&t.collider, t.doorPose(1))
+			}
+			if len(body.corners) == 0 {
+				x.fixtures = append(x.fixtures, planner.Obstacle{Segment: geom.Segment{A: body.at, B: body.at}, Radius: body.boundingRadius, Z: body.ground})
+			}
+			for i := range body.corners {
+				x.fixtures = append(x.fixtures, planner.Obstacle{Segment: geom.Edge(body.corners, i), Z: body.ground})
+			}
+		}
+	})
+	return x.fixtures
+}
+
+func (w *World) newNetwork() *planner.Network {
+	if len(w.setup.Lanes.Edges) == 0 {
+		return nil
+	}
+	return planner.NewNetwork(w.setup.Lanes)
+}
