@@ -190,6 +190,22 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Robot"}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/robots/{robot}/path:
+    parameters: [{$ref: "#/components/parameters/robot"}]
+    get:
+      tags: [fleet]
+      summary: Get the path that a built-in robot has planned
+      responses:
+        "200":
+          description: The corners that it has yet to pass, as far as its goal or its next lift. Other robots have none.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [path]
+                properties:
+                  path: {type: array, items: {$ref: "#/components/schemas/Pose"}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/robots/{robot}/goal:
     parameters: [{$ref: "#/components/parameters/robot"}]
     put:
@@ -714,7 +730,7 @@ components:
               noise: {type: number, description: "A standard deviation that is added to its own."}
     Robot:
       type: object
-      required: [id, name, x, y, theta, z, roll, pitch, level, off_known_floor, model, velocity, command, odom, state, connected, wanders, overruled, collision, collisions, goal, goals_reached, command_rate, dropped, faults]
+      required: [id, name, x, y, theta, z, roll, pitch, level, off_known_floor, model, velocity, command, odom, state, connected, wanders, fleet, overruled, collision, collisions, goal, goals_reached, command_rate, dropped, faults]
       properties:
         id: {type: integer}
         name: {type: string}
@@ -733,6 +749,14 @@ components:
         state: {type: string, enum: [driving, contact, flat, timed_out, disconnected]}
         connected: {type: boolean}
         wanders: {type: boolean, description: "It drives itself."}
+        fleet: {type: boolean, description: "It drives itself to where it is sent."}
+        waits_for:
+          type: object
+          description: What holds up its pilot. With the kind way, the map and the lanes give it none.
+          required: [kind]
+          properties:
+            kind: {type: string, enum: [robot, thing, door, lift, way]}
+            name: {type: string}
         overruled: {type: boolean, description: "It drives itself, but follows someone else's command until that times out."}
         collision: {type: boolean, description: "It is in contact now."}
         collisions: {type: integer}
@@ -762,6 +786,7 @@ components:
         name: {type: string}
         model: {type: string}
         wanders: {type: boolean}
+        fleet: {type: boolean, description: "It plans and drives to its goals, and needs no controller."}
         x: {type: number}
         "y": {type: number}
         theta: {type: number}

@@ -25,7 +25,8 @@ lifts: {}
 
 seed: 1                # of all noise and of automatic spawns
 noise: true            # false makes every sensor exact
-patrol: false          # true keeps giving every connected robot reachable goals
+patrol: false          # true keeps giving every connected robot, and the fleet, reachable goals
+fleet: 0               # robots that plan and drive to their goals; or by model, as {default: 8, car: 2}
 loose_goals: false     # true counts a goal by pose alone: also through a wall, or with no driving
 exact_mounts: false    # true keeps the slight tilt of a lidar that is turned over by 3.14
 resource_path: []      # further folders of Gazebo models and ROS packages

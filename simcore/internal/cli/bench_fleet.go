@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -17,9 +18,10 @@ func benchFleetCommand() *cli.Command {
 		Usage: "run a fleet flat out: motion, contact, every sensor and encoding, but no sockets",
 		Description: `Examples:
   simcore bench fleet --robots 500 --seconds 20 --threads 1
-  simcore bench fleet --map depot.glb --robots 2000 --seconds 10 --json`,
+  simcore bench fleet --map depot.glb --robots 2000 --seconds 10 --json
+  simcore bench fleet --map depot.glb --fleet 300 --patrol --seconds 1200`,
 		Flags: append(worldFlags(),
-			&cli.IntFlag{Name: "robots", Value: 200, Usage: "drive `N` robots"},
+			&cli.IntFlag{Name: "robots", Value: 200, Usage: "drive `N` robots that wander, and listen to their sensors", DefaultText: "200, or none beside a fleet"},
 			&cli.Float64Flag{Name: "seconds", Value: 10, Usage: "run for `S` simulated seconds"},
 			&cli.BoolFlag{Name: "json", Usage: "print JSON"},
 		),
@@ -40,6 +42,9 @@ type fleetResult struct {
 	Collisions     int64   `json:"collisions"`
 	MeanSpeed      float64 `json:"mean_speed"`
 	StateHash      string  `json:"state_hash"`
+	// These are for the fleet: its mean count of goals, and the share of it that reached one in the last quarter of the run.
+	GoalsEach     *float64 `json:"goals_each,omitempty"`
+	StillArriving *float64 `json:"still_arriving,omitempty"`
 }
 
 func benchFleet(c *cli.Context) error {
@@ -60,15 +65,26 @@ func benchFleet(c *cli.Context) error {
 		return err
 	}
 	defer w.Close()
+	fleet := slices.Clone(w.Robots())
+	if len(fleet) > 0 && !c.IsSet("robots") {
+		robots = 0
+	}
 	if err := addWanderers(c, w, robots); err != nil {
 		return fmt.Errorf("--robots: %w", err)
 	}
-	for _, r := range w.Robots() {
+	for _, r := range w.Robots()[len(fleet):] {
 		r.Listen = world.ListenToSensors
 	}
+	robots = len(w.Robots())
+	goalsBefore := make([]int, len(fleet))
 
 	progress, start := command.NewProgress("simulating"), time.Now()
 	for w.Time() < length && c.Err() == nil {
+		if w.Time() == (length / 4 * 3).Truncate(world.Tick) {
+			for i, r := range fleet {
+				goalsBefore[i] = r.GoalsReached
+			}
+		}
 		w.Step()
 		progress.Set(w.Seconds() / length.Seconds())
 	}
@@ -86,6 +102,13 @@ func benchFleet(c *cli.Context) error {
 	for _, r := range w.Robots() {
 		result.MeanSpeed += r.Velocity().Planar().Len() / float64(robots)
 	}
+	if len(fleet) > 0 {
+		goals, arriving := 0, 0
+		for i, r := range fleet {
+			goals, arriving = goals+r.GoalsReached, arriving+min(r.GoalsReached-goalsBefore[i], 1)
+		}
+		result.GoalsEach, result.StillArriving = new(float64(goals)/float64(len(fleet))), new(float64(arriving)/float64(len(fleet)))
+	}
 	if c.Bool("json") {
 		return json.NewEncoder(c.App.Writer).Encode(result)
 	}
@@ -96,5 +119,8 @@ collisions        %d
 state hash        %s
 `, robots, result.Threads, result.MeanSpeed, result.RealTimeFactor, result.RealTimeFactor*float64(robots),
 		result.Scans, result.RaysPerSecond/1e6, result.Collisions, result.StateHash)
+	if err == nil && len(fleet) > 0 {
+		_, err = fmt.Fprintf(c.App.Writer, "goals             %.1f each, and %.1f%% of the fleet reached one in the last quarter\n", *result.GoalsEach, 100**result.StillArriving)
+	}
 	return err
 }

@@ -23,9 +23,10 @@ func worldFlags() []cli.Flag {
 		&cli.StringFlag{Name: "model", TakesFile: true, Usage: "give robots that ask for none the model `NAME`, such as turtlebot4, or that in a URDF, SDF or xacro file", DefaultText: "default"},
 		&cli.StringFlag{Name: "lanes", TakesFile: true, Usage: "read lanes from the GeoJSON `FILE` of Nav2's route server"},
 		&cli.IntFlag{Name: "people", Usage: "add `N` people who walk between random places"},
+		&cli.IntFlag{Name: "fleet", Usage: "add `N` robots that plan and drive to their goals"},
 		seedFlag(),
 		&cli.BoolFlag{Name: "noise", Value: true, Usage: "add noise, bias and drift to sensors; --noise=false makes them exact"},
-		&cli.BoolFlag{Name: "patrol", Usage: "keep giving every connected robot reachable goals"},
+		&cli.BoolFlag{Name: "patrol", Usage: "keep giving every connected robot, and the fleet, reachable goals"},
 		&cli.IntFlag{Name: "threads", Usage: "run sensors on `N` threads", DefaultText: "one for each CPU core"},
 	)
 }
@@ -44,6 +45,10 @@ func newWorld(c *cli.Context) (w *world.World, err error) {
 	}
 	if flaw := checkRoutes(c, file, w); flaw != nil && c.Err() == nil {
 		slog.Warn("a vehicle will pass through the map", "fault", flaw)
+	}
+	if err := addFleet(c, file, w); err != nil {
+		w.Close()
+		return nil, err
 	}
 	return w, nil
 }
@@ -122,7 +127,7 @@ func applyWorldFlags(c *cli.Context, file *worldfile.File) error {
 			return fmt.Errorf("--people: %d is out of range: give 0 to %d", file.Setup.Crowd, world.MaxThings)
 		}
 	}
-	return nil
+	return applyFleetFlag(c, file)
 }
 
 // addWanderers adds robots that drive themselves.
@@ -137,7 +142,7 @@ func addWanderers(c *cli.Context, w *world.World, count int) error {
 		if c.Err() != nil {
 			return c.Err()
 		}
-		if _, err := w.AddRobot(world.AddRobot{Name: fmt.Sprintf("demo_%d", i+1), Wanders: true}); err != nil {
+		if _, err := w.AddRobot(world.AddRobot{Name: fmt.Sprintf("demo_%d", i+1), Wanders: true, Pilot: w.DemoPilot("")}); err != nil {
 			return err
 		}
 	}

@@ -47,6 +47,9 @@ func checkWorld(c *cli.Context) error {
 	if err := checkRoutes(c, file, w); err != nil {
 		return err
 	}
+	if err := addFleet(c, file, w); err != nil {
+		return err
+	}
 	setup := w.Setup()
 	if c.Bool("json") {
 		return json.NewEncoder(c.App.Writer).Encode(setup)

@@ -43,6 +43,8 @@ type File struct {
 	// Finishes are for the map's materials and models, by name.
 	Finishes map[string]scene.Finish
 	Setup    world.Setup
+	// Fleet is for the caller to add to the world.
+	Fleet Fleet
 	// Flaws are the errors, with their lines, of models that cannot be used as they are written.
 	// The file opens all the same, since earlier releases accepted it.
 	Flaws []error
@@ -97,6 +99,7 @@ type document struct {
 	Reflectors   yamlfile.Value   `yaml:"reflectors"`
 	Materials    yamlfile.Value   `yaml:"materials"`
 	Crowd        int              `yaml:"crowd"`
+	Fleet        yamlfile.Value   `yaml:"fleet"`
 }
 
 // mapEntry is a path, or a mapping that also says how to read the file.
@@ -221,7 +224,7 @@ func fromValue(root yamlfile.Value, folder string, resources resource.Options) (
 	if err := f.readMap(doc.Map.mapKeys, root.Key("map"), folder); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(f.readLevels(doc.Levels, root), f.readLanes(doc.Lanes), f.readDatum(doc.Datum, root.Key("datum"))); err != nil {
+	if err := cmp.Or(f.readLevels(doc.Levels, root), f.readFleet(doc.Fleet), f.readLanes(doc.Lanes), f.readDatum(doc.Datum, root.Key("datum"))); err != nil {
 		return nil, err
 	}
 	for _, section := range []struct {

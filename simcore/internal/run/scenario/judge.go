@@ -38,7 +38,7 @@ func newJudge(s *Scenario, w *world.World) (*judge, error) {
 	j.events = injector{judge: j, pending: s.Events}
 	for _, spec := range s.Robots {
 		r, err := w.AddRobot(spec.add)
-		if err == nil {
+		if err == nil && !spec.Fleet {
 			err = w.Apply(world.Input{Park: &world.Park{Robot: r.ID, Parked: true}})
 		}
 		if err != nil {

@@ -47,8 +47,8 @@ func (r Result) Passed() bool {
 // Unfinished is the check that fails when a run does not come to its verdict.
 func Unfinished(why string) Check { return Check{Name: "the run ends", Detail: why} }
 
-// NeedsController is false for an idle robot with no command, which nobody has to join as.
-func (r *Robot) NeedsController() bool { return !r.Idle || len(r.Command) > 0 }
+// NeedsController is false for one of the fleet, and for an idle one with no command, which nobody has to join as.
+func (r *Robot) NeedsController() bool { return !r.Fleet && (!r.Idle || len(r.Command) > 0) }
 
 // ErrInterrupted is not context.Canceled, which would pass for a clean stop.
 var ErrInterrupted = errors.New("interrupted before the scenarios ended")
@@ -60,6 +60,9 @@ func (r Run) Do(ctx context.Context) (Result, error) {
 	began := time.Now()
 	j, err := newJudge(r.Scenario, r.World)
 	if err != nil {
+		return Result{}, err
+	}
+	if err := r.Scenario.World.Fleet.AddTo(ctx, r.World); err != nil {
 		return Result{}, err
 	}
 	j.mark = r.Mark

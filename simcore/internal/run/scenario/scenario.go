@@ -13,6 +13,7 @@ import (
 	"paddock/simcore/internal/format/yamlfile"
 	"paddock/simcore/internal/serve/clock"
 	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/pilot"
 	"paddock/simcore/internal/sim/world"
 )
 
@@ -53,6 +54,8 @@ type Robot struct {
 	Expect  Expectations
 	// Idle says that it is meant to stand still. With no Command, it then needs no controller.
 	Idle bool
+	// Fleet says that the built-in navigator drives it.
+	Fleet bool
 
 	add world.AddRobot
 	at  yamlfile.Value
@@ -101,6 +104,7 @@ type robotKeys struct {
 	Goals   []yamlfile.Value `yaml:"goals"`
 	Expect  yamlfile.Value   `yaml:"expect"`
 	Idle    bool             `yaml:"idle"`
+	Fleet   bool             `yaml:"fleet"`
 }
 
 type placeKeys struct {
@@ -177,6 +181,11 @@ func (s *Scenario) readRobot(name string, entry, common yamlfile.Value) (err err
 	}
 	if err != nil {
 		return err
+	}
+	if robot.Fleet = keys.Fleet; robot.Fleet {
+		if robot.add.Pilot = pilot.NavigatorName; robot.Idle || len(robot.Command) > 0 {
+			return entry.Key("fleet").Errorf("a robot of the fleet drives itself; remove its command or idle, or else this")
+		}
 	}
 	if robot.Idle && len(keys.Goals) > 0 {
 		return entry.Key("idle").Errorf("an idle robot must stand still, and so can reach no goal; remove one of the two")

@@ -144,7 +144,7 @@ func (t *track) judgeCommands(j *judge) (passed bool, detail string) {
 	switch {
 	case t.Idle && commands.Motion:
 		return false, "the robot is meant to be idle, but was told to move"
-	case t.Idle:
+	case t.Idle, t.Fleet:
 	case !commands.Any:
 		return false, "the robot was never commanded" + advice
 	case quiet && !commands.Motion:

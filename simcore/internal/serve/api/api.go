@@ -82,6 +82,7 @@ func (s *reader) routes(serveBare http.HandlerFunc) httpd.Routes {
 		"GET /api/v1/robots/{robot}":          changeRobot(s, func(*world.Robot, struct{}) error { return nil }),
 		"GET /api/v1/robots/{robot}/readings": query(s, s.listReadings),
 		"GET /api/v1/robots/{robot}/picture":  s.servePicture,
+		"GET /api/v1/robots/{robot}/path":     query(s, s.getPath),
 		"GET /api/v1/labels":                  query(s, s.listLabels),
 		"GET " + simproto.FramesPath:          s.ServeFrames,
 		"GET /api/v1/things":                  query(s, s.listThings),

@@ -7,6 +7,7 @@ import (
 	"paddock/simcore/internal/serve/stream"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/pilot"
 	"paddock/simcore/internal/sim/world"
 )
 
@@ -27,6 +28,9 @@ type robotJSON struct {
 	State     string `json:"state"`
 	Connected bool   `json:"connected"`
 	Wanders   bool   `json:"wanders"`
+	Fleet     bool   `json:"fleet"`
+	// WaitsFor is what holds up its pilot, if anything does.
+	WaitsFor pilot.Wait `json:"waits_for,omitzero"`
 	// Overruled says that someone else's command has taken the place of its pilot's, for now.
 	Overruled  bool `json:"overruled"`
 	Collision  bool `json:"collision"`
@@ -52,7 +56,7 @@ func (s *reader) describe(r *world.Robot) robotJSON {
 		Model: r.ModelName, Velocity: r.Velocity(), Command: r.Command, Odom: r.Odom,
 		State: "driving", Connected: session.Connected, Wanders: r.Wanders, Collision: r.Contact, Collisions: r.Collisions, Obstacle: r.Obstacle(),
 		GoalsReached: r.GoalsReached, CommandRate: session.CommandRate, Dropped: session.Dropped, Faults: r.Faults,
-		Overruled: r.Wanders && r.Pilot.Yield > 0,
+		Overruled: r.BuiltIn() && r.Pilot.Yield > 0, Fleet: r.InFleet(), WaitsFor: r.Status().Waits,
 	}
 	switch {
 	case r.Contact:
@@ -144,13 +148,31 @@ type addRequest struct {
 	Model   string `json:"model"`
 	Nearby  bool   `json:"nearby"`
 	Wanders bool   `json:"wanders"`
+	Fleet   bool   `json:"fleet"`
 }
 
-func (r addRequest) prepare(w *world.World) { w.Prepare(r.Model) }
+func (r addRequest) prepare(w *world.World) {
+	if w.Prepare(r.Model); r.pilot(w) == pilot.NavigatorName {
+		w.PrepareNavigators(r.Model)
+	}
+}
+
+func (r addRequest) pilot(w *world.World) string {
+	switch {
+	case r.Fleet:
+		return pilot.NavigatorName
+	case r.Wanders:
+		return w.DemoPilot(r.Model)
+	}
+	return ""
+}
 
 // addRobot makes a robot that drives itself, or that waits for a controller to ask for its name.
 func (s editor) addRobot(_ *http.Request, request addRequest) (any, error) {
-	add := world.AddRobot{Name: request.Name, Model: request.Model, Spawn: request.Place, Nearby: request.Nearby, Wanders: request.Wanders}
+	add := world.AddRobot{Name: request.Name, Model: request.Model, Spawn: request.Place, Nearby: request.Nearby, Wanders: request.Wanders, Pilot: request.pilot(s.world)}
+	if request.Fleet && request.Wanders {
+		return nil, errors.New("a robot of the fleet goes only where it is sent: give fleet or wanders, not both")
+	}
 	if request.X != nil || request.Y != nil || request.Theta != nil || request.Level != nil {
 		pose, err := s.resolve(request.whereJSON, geom.Pose{})
 		if err != nil {
@@ -162,7 +184,7 @@ func (s editor) addRobot(_ *http.Request, request addRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !r.Wanders {
+	if !r.BuiltIn() {
 		s.live.Park(r)
 	}
 	return s.describe(r), nil

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/pilot"
 )
 
@@ -22,6 +23,14 @@ func (r *Robot) takePilot() error {
 	}
 	r.terrain = r.compiled.piloted()
 	return nil
+}
+
+// DemoPilot names the one for a robot of that model that is to wander. A car needs the navigator, which can reverse out of a corner.
+func (w *World) DemoPilot(modelName string) string {
+	if m, err := w.Model(modelName); err == nil && m.Drive.Kind == model.Ackermann {
+		return pilot.NavigatorName
+	}
+	return ""
 }
 
 // BuiltIn reports whether a pilot drives the robot, so that it needs no controller.
