@@ -52,8 +52,15 @@ func NewChassis(s *site.Site, terrain *floorplan.Terrain, body *model.Body, driv
 		sin, cos := geom.SinCos(drive.MaxSteeringAngle)
 		c.curvature = sin / cos / drive.Wheelbase
 	}
-	centimetres := func(metres float64) float64 { return math.Ceil(mul(metres, 100)-1e-6) / 100 }
-	size := planner.Body{HalfWidth: centimetres(c.HalfWidth), Radius: centimetres(c.Radius)}
+	// Rounding lets bodies share a roadmap, such as robots that carry like loads.
+	roundUp := func(metres, unit float64) float64 { return mul(math.Ceil(metres/unit-1e-6), unit) }
+	size := planner.Body{HalfWidth: roundUp(c.HalfWidth, 0.01)}
+	if c.HalfWidth > 0.4 {
+		size.HalfWidth = roundUp(c.HalfWidth, 0.05)
+	}
+	if size.Radius = size.HalfWidth; !c.round {
+		size.Radius = max(roundUp(c.Radius, 0.1), size.HalfWidth)
+	}
 	c.roadmap = site.Derive(s, roadmapKey{terrain, size}, func() *planner.Roadmap { return planner.NewRoadmap(terrain, size) })
 	return c
 }

@@ -114,7 +114,7 @@ func (Navigator) Steer(m *Memory, s *Situation) geom.Twist {
 	d.acceptGoal()
 	d.lookAround()
 	d.giveWay()
-	d.Blocker, d.Waits, d.Width = 0, Wait{}, mul(d.HalfWidth+d.Radius, 0.5)
+	d.Blocker, d.Waits = 0, Wait{}
 	command := d.decide()
 	if command != (geom.Twist{}) {
 		command = d.restrain(command)
@@ -125,7 +125,7 @@ func (Navigator) Steer(m *Memory, s *Situation) geom.Twist {
 	return command
 }
 
-// locate notes where it is, and forgets its plans if something else has moved it.
+// locate notes where it is, and forgets its plans if something else has moved it or changed its outline.
 func (d *driver) locate() {
 	before, centre, wheels := d.Pose, d.drive.Centre, d.view.Velocity
 	d.forward = direction(d.s.Pose.Theta)
@@ -133,9 +133,10 @@ func (d *driver) locate() {
 	d.Pose = geom.Pose{X: d.at.X, Y: d.at.Y, Theta: d.s.Pose.Theta, Level: d.s.Pose.Level}
 	d.velocity = geom.Twist{Linear: wheels.Linear - mul(wheels.Angular, centre.Y), Lateral: wheels.Lateral + mul(wheels.Angular, centre.X), Angular: wheels.Angular}
 	d.speed = d.velocity.Planar().Len()
-	travel := d.at.Sub(before.Position())
-	switch {
-	case travel.Len() > mul(d.drive.MaxSpeed, 2*period), d.Pose.Level != before.Level && d.inCabin() != nil:
+	travel, width := d.at.Sub(before.Position()), mul(d.HalfWidth+d.Radius, 0.5)
+	reshaped := width != d.Width
+	switch d.Width = width; {
+	case reshaped, travel.Len() > mul(d.drive.MaxSpeed, 2*period), d.Pose.Level != before.Level && d.inCabin() != nil:
 		d.forget()
 		d.Ride, d.Aside = Ride{}, Aside{}
 	case len(d.Moves) == 0:

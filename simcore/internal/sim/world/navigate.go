@@ -33,30 +33,28 @@ type navigation struct {
 	shifts   [pilot.NavigatorTicks][]*Robot
 	revision int
 	count    int
-	// lifts and fixtures are as of the present tick. The first to need the fixtures finds them.
-	lifts        []pilot.Lift
-	fixtures     []planner.Obstacle
-	findFixtures sync.Once
-	lanes        func() *planner.Network // returns nil if there are none
-	chassis      sync.Map                // by *compiledModel
+	lifts    []pilot.Lift // as of the present tick
+	// fixtures are by the height of the body that meets them. The first in a tick to need them finds them.
+	fixtures map[float64]fixtures
+	finding  sync.Mutex
+	lanes    func() *planner.Network // returns nil if there are none
+}
+
+type fixtures struct {
+	step      int64
+	revision  int
+	obstacles []planner.Obstacle
 }
 
 // PrepareNavigators is Prepare for robots with that pilot, which also need a roadmap.
 func (w *World) PrepareNavigators(modelName string) {
 	if k, err := w.compile(modelName); err == nil {
-		w.chassisOf(k, &k.model.Body)
+		k.newChassis()
 	}
 }
 
-func (w *World) chassisOf(k *compiledModel, shape *model.Body) *pilot.Chassis {
-	if shape != &k.model.Body {
-		return pilot.NewChassis(w.site, k.piloted(), shape, &k.model.Drive)
-	}
-	chassis, known := w.navigation.chassis.Load(k)
-	if !known {
-		chassis, _ = w.navigation.chassis.LoadOrStore(k, pilot.NewChassis(w.site, k.piloted(), shape, &k.model.Drive))
-	}
-	return chassis.(*pilot.Chassis)
+func (k *compiledModel) newChassis() *pilot.Chassis {
+	return pilot.NewChassis(k.site, k.piloted(), &k.model.Body, &k.model.Drive)
 }
 
 // startNavigator readies a new robot that has that pilot.
@@ -65,7 +63,7 @@ func (w *World) startNavigator(r *Robot) error {
 		r.Pilot.Navigation = nil
 		return nil
 	}
-	r.navigator = &navigator{chassis: w.chassisOf(r.compiled, r.collider.shape), shape: r.collider.shape}
+	r.navigator = &navigator{chassis: r.compiled.newChassis(), shape: r.collider.shape}
 	r.Pilot.Navigation = cmp.Or(r.Pilot.Navigation, new(pilot.Navigation))
 	n := r.Pilot.Navigation
 	levels := []int{n.Goal.Level, n.Ride.From, n.Ride.To}
@@ -93,7 +91,6 @@ func (w *World) navigate() {
 	}
 	w.dispatch()
 	shift := x.shifts[uint64(w.steps)%pilot.NavigatorTicks]
-	x.findFixtures = sync.Once{}
 	w.pool.eachOf(shift, (*worker).navigate, len(shift) >= parallelNavigators)
 	for _, r := range shift {
 		r.Pilot.Yield, *r.Pilot.Navigation = r.navigator.memory.Yield, r.navigator.next
@@ -107,7 +104,7 @@ func (k *worker) navigate(r *Robot) {
 		return
 	}
 	if n.shape != r.collider.shape {
-		n.chassis, n.shape = w.chassisOf(r.compiled, r.collider.shape), r.collider.shape
+		n.chassis, n.shape = r.compiled.newChassis(), r.collider.shape
 	}
 	k.subject, k.bodies = r, &w.broadphase
 	v := &k.view
@@ -141,7 +138,7 @@ func (k *worker) Neighbours(at geom.Vec2, distance float64) []pilot.Neighbour {
 		if a.distance != b.distance {
 			return cmp.Compare(a.distance, b.distance)
 		}
-		return strings.Compare(a.String(), b.String())
+		return cmp.Or(cmp.Compare(a.at.X, b.at.X), cmp.Compare(a.at.Y, b.at.Y), strings.Compare(a.String(), b.String()))
 	})
 	k.neighbours = resize(k.neighbours, len(k.sightings))
 	for i, body := range k.sightings {
@@ -216,29 +213,40 @@ func (k *worker) Peer(id int32) *pilot.Navigation {
 // Lifts implements [pilot.Traffic].
 func (k *worker) Lifts() []pilot.Lift { return k.world.navigation.lifts }
 
-// Fixtures implements [pilot.Traffic].
+// Fixtures implements [pilot.Traffic] for the worker's subject.
 func (k *worker) Fixtures() []planner.Obstacle {
-	x := &k.world.navigation
-	x.findFixtures.Do(func() {
-		x.fixtures = x.fixtures[:0]
-		for _, t := range k.world.things {
-			if t.collider.mobile() || t.collider.removed || t.Door.Lift != "" {
-				continue
-			}
-			body := &t.collider.footprint
-			if t.Kind == Door && t.opens() {
-				body = &k.trial
-				body.try(&t.collider, t.doorPose(1))
-			}
-			if len(body.corners) == 0 {
-				x.fixtures = append(x.fixtures, planner.Obstacle{Segment: geom.Segment{A: body.at, B: body.at}, Radius: body.boundingRadius, Z: body.ground})
-			}
-			for i := range body.corners {
-				x.fixtures = append(x.fixtures, planner.Obstacle{Segment: geom.Edge(body.corners, i), Z: body.ground})
-			}
+	x, height := &k.world.navigation, k.subject.collider.height
+	x.finding.Lock()
+	defer x.finding.Unlock()
+	found := x.fixtures[height]
+	if found.step == k.world.steps && found.revision == k.world.revision {
+		return found.obstacles
+	}
+	found = fixtures{k.world.steps, k.world.revision, found.obstacles[:0]}
+	add := func(body *footprint) {
+		if len(body.corners) == 0 {
+			found.obstacles = append(found.obstacles, planner.Obstacle{Segment: geom.Segment{A: body.at, B: body.at}, Radius: body.boundingRadius, Z: body.ground})
 		}
-	})
-	return x.fixtures
+		for i := range body.corners {
+			found.obstacles = append(found.obstacles, planner.Obstacle{Segment: geom.Edge(body.corners, i), Z: body.ground})
+		}
+	}
+	for _, t := range k.world.things {
+		switch {
+		case t.collider.mobile() || t.collider.removed || t.Door.Lift != "":
+		case t.Kind == Door && t.opens():
+			k.trial.try(&t.collider, t.doorPose(1))
+			add(&k.trial)
+		case height <= t.collider.underside:
+			for i := range t.legs {
+				add(&t.legs[i].footprint)
+			}
+		default:
+			add(&t.collider.footprint)
+		}
+	}
+	x.fixtures[height] = found
+	return found.obstacles
 }
 
 func (w *World) newNetwork() *planner.Network {

@@ -142,7 +142,7 @@ func New(s *site.Site, setup Setup, threads int) (*World, error) {
 		setup: setup, site: s, setupCatalogue: &catalogue{compile: map[string]func() (*compiledModel, error){}},
 		byID: map[int32]*Robot{}, byName: map[string]*Robot{}, thingsByName: map[string]*Thing{},
 	}
-	w.navigation.lanes = sync.OnceValue(w.newNetwork)
+	w.navigation.lanes, w.navigation.fixtures = sync.OnceValue(w.newNetwork), map[float64]fixtures{}
 	w.broadphase.offset, w.bodies = s.Map().Offset, &w.broadphase
 	for _, m := range setup.Models {
 		w.setupCatalogue = w.with(w.setupCatalogue, m)
