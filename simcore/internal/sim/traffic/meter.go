@@ -83,7 +83,10 @@ func NewMeter(w *world.World) *Meter {
 
 // Restart forgets all that has been measured.
 func (m *Meter) Restart() {
-	*m = Meter{world: m.world, step: m.world.Steps(), causes: map[pilot.WaitKind]int64{}, heat: map[cell]int64{}, encounters: map[pair]*encounter{}}
+	*m = Meter{
+		world: m.world, step: m.world.Steps(),
+		index: map[*world.Robot]int{}, causes: map[pilot.WaitKind]int64{}, heat: map[cell]int64{}, encounters: map[pair]*encounter{},
+	}
 	m.enrol()
 }
 
@@ -91,12 +94,16 @@ func positionOf(r *world.Robot) geom.Vec3 {
 	return geom.Vec3{X: r.Pose.X, Y: r.Pose.Y, Z: r.Stance().Z}
 }
 
-// onEvent keeps a jump out of the distance.
+func newTrack(r *world.Robot) track {
+	return track{robot: r, counts: countsOf(r), at: positionOf(r), stand: stand{at: positionOf(r)}}
+}
+
+// onEvent follows a new robot from where it starts, and keeps a jump out of the distance.
 func (m *Meter) onEvent(event world.Event) {
-	if event.Kind != world.Moved && event.Kind != world.Kidnapped {
-		return
-	}
-	if i, known := m.index[event.Robot]; known {
+	switch i, known := m.index[event.Robot]; {
+	case event.Kind == world.Added && !known:
+		m.index[event.Robot], m.tracks = len(m.tracks), append(m.tracks, newTrack(event.Robot))
+	case (event.Kind == world.Moved || event.Kind == world.Kidnapped) && known:
 		m.tracks[i].at = positionOf(event.Robot)
 	}
 }
@@ -113,7 +120,7 @@ func (m *Meter) enrol() {
 	}
 	tracks, index := make([]track, len(robots)), make(map[*world.Robot]int, len(robots))
 	for i, r := range robots {
-		tracks[i], index[r] = track{robot: r, counts: countsOf(r), at: positionOf(r), stand: stand{at: positionOf(r)}}, i
+		tracks[i], index[r] = newTrack(r), i
 		if old, known := m.index[r]; known {
 			tracks[i] = m.tracks[old]
 		}
