@@ -84,7 +84,7 @@ func TestAWorldAddsToItsBuilding(t *testing.T) {
 }
 
 func TestAGraphFromAFileGoesOnItsLevel(t *testing.T) {
-	f, err := loadSite(t, "lanes: {file: ROUTE, level: 2}")
+	f, err := Load("testdata/route-v1.yaml", resource.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,8 @@
 package scenario
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -56,6 +58,10 @@ func TestTheVersion1ScenariosAlwaysMeanTheSame(t *testing.T) {
 		"testdata/levels-v1.yaml": {Name: "levels-v1", Duration: 10, Speed: "1", Robots: []*Robot{{
 			Name: "ada", Expect: Expectations{NoCollision: true}, Goals: []Goal{{"(1, 2) on level -1", geom.Pose{X: 1, Y: 2, Level: -1}, world.Tolerance{}, 10}},
 		}}},
+		"testdata/traffic-v1.yaml": {
+			Name: "traffic-v1", Duration: 60, Speed: "1", Broker: ShellCommand("mosquitto -p $MQTT_PORT"), Manager: Command{"node", "manager.js"},
+			Traffic: TrafficExpectations{TasksPerHour: new(120.0), MaxStandstill: new(20.0)},
+		},
 		"testdata/least-v1.yaml": {Name: "least-v1", Duration: 1, Speed: "1", Robots: []*Robot{{Name: "ada", Expect: Expectations{KnownFloor: true, NoCollision: true}}}},
 	} {
 		s := loadStored(t, path)
@@ -71,6 +77,9 @@ func TestTheVersion1ScenariosAlwaysMeanTheSame(t *testing.T) {
 // start makes a scenario's judge, with controllers that are connected and do nothing.
 func start(s *Scenario, w *world.World) (*judge, error) {
 	j, err := newJudge(s, w)
+	if err == nil {
+		err = errors.Join(s.World.Fleet.AddTo(context.Background(), w), j.watchFleet())
+	}
 	for _, r := range w.Robots() {
 		_ = w.Apply(world.Input{Park: &world.Park{Robot: r.ID}}) // which any robot takes
 	}

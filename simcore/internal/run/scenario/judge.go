@@ -25,6 +25,7 @@ type judge struct {
 	start    int64 // the step at which the warm-up ends
 	events   injector
 	tracks   []*track
+	fleet    fleetWatch
 	failures []Check // of the run itself; any ends it
 	notes    []Check // that passed, but that the report should show
 	// mark, if set, labels the present moment on the recording's timeline.
@@ -47,7 +48,7 @@ func newJudge(s *Scenario, w *world.World) (*judge, error) {
 		if err := s.checkModel(spec, r); err != nil {
 			return nil, err
 		}
-		j.tracks = append(j.tracks, &track{Robot: spec, robot: r, pose: r.Pose, clearance: math.Inf(1), entered: map[string]sighting{}, power: power{least: math.Inf(1)}})
+		j.tracks = append(j.tracks, newTrack(spec, r))
 	}
 	j.checkGoals()
 	w.Subscribe(j.onEvent)
@@ -112,6 +113,7 @@ func (j *judge) timeOf(step int64) float64 { return float64(step-j.start) / (1 /
 // step looks at the world after a tick, and reports whether the run is over.
 func (j *judge) step(w *world.World) (over bool) {
 	now := j.now()
+	j.measure()
 	// The robots come first, since a kidnapping hides the tick's contact and pose.
 	goalsOver, hasGoals := true, false
 	for _, t := range j.tracks {
@@ -131,8 +133,8 @@ func (j *judge) step(w *world.World) (over bool) {
 		hasGoals = hasGoals || len(t.Goals) > 0
 	}
 	j.events.step(w, now)
-	// With no goals to end it, a run lasts its whole duration.
-	return hasGoals && goalsOver && j.events.over(now) || now >= j.scenario.Duration || len(j.failures) > 0
+	// With no goals to end it, or with a throughput to show, a run lasts its whole duration.
+	return hasGoals && j.scenario.Traffic.TasksPerHour == nil && goalsOver && j.events.over(now) || now >= j.scenario.Duration || len(j.failures) > 0
 }
 
 func (j *judge) fail(robot, name, detail string) {
@@ -156,8 +158,8 @@ func (j *judge) checks() []Check {
 	}
 	j.events.finish(j.world, j.now())
 	checks := slices.Concat(j.failures, j.notes)
-	for _, t := range j.tracks {
+	for _, t := range j.tracks[:len(j.scenario.Robots)] {
 		checks = append(checks, t.checks(j)...)
 	}
-	return checks
+	return slices.Concat(checks, j.fleetChecks(), j.trafficChecks())
 }

@@ -21,6 +21,9 @@ var homes = map[string]string{
 	"worldfile.modelKeys": "world/models/*", "worldfile.bodyKeys": "world/models/*/body",
 	"worldfile.pointKeys": "world/models/*/body/polygon/*", "worldfile.lidarKeys": "world/models/*/lidars/*",
 
+	"worldfile.lanesKeys": "world/lanes", "worldfile.nodeKeys": "world/lanes/nodes/*", "worldfile.edgeKeys": "world/lanes/edges/*",
+	"scenario.TrafficExpectations": "scenario/expect",
+
 	"worldfile.levelKeys": "world/levels/*", "worldfile.liftKeys": "world/lifts/*",
 
 	"worldfile.panelKeys": "world/tags/*", "worldfile.tagKeys": "world/tags/*", "worldfile.reflectorKeys": "world/reflectors/*",

@@ -35,6 +35,9 @@ func (r Result) Print(w io.Writer, brief bool) error {
 			fmt.Fprintf(table, "  %s\t%s\t%s\t%s\n", verdict(check.Passed), check.Robot, check.Name, check.Detail)
 		}
 	}
+	if r.Report != nil && !brief {
+		fmt.Fprint(table, r.Report.Table("  "))
+	}
 	if r.Kept != "" {
 		fmt.Fprintf(table, "  the recording and the controllers' output are in %s\n", r.Kept)
 	}

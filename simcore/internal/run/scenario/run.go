@@ -8,6 +8,7 @@ import (
 
 	"paddock/simcore/internal/serve/clock"
 	"paddock/simcore/internal/serve/httpd"
+	"paddock/simcore/internal/sim/traffic"
 	"paddock/simcore/internal/sim/world"
 )
 
@@ -35,6 +36,8 @@ type Result struct {
 	Seconds     float64 `json:"seconds"` // simulated
 	WallSeconds float64 `json:"wall_seconds"`
 	Checks      []Check `json:"checks"`
+	// Report is there if the world has a fleet, or something is expected of the traffic.
+	Report *traffic.Report `json:"report,omitempty"`
 	// Kept is the folder with the recording and the controllers' output, if it was kept.
 	Kept string `json:"kept,omitempty"`
 }
@@ -65,6 +68,9 @@ func (r Run) Do(ctx context.Context) (Result, error) {
 	if err := r.Scenario.World.Fleet.AddTo(ctx, r.World); err != nil {
 		return Result{}, err
 	}
+	if err := j.watchFleet(); err != nil {
+		return Result{}, err
+	}
 	j.mark = r.Mark
 	speed, err := clock.ParseSpeed(r.Scenario.Speed)
 	if err != nil {
@@ -85,6 +91,6 @@ func (r Run) Do(ctx context.Context) (Result, error) {
 	}
 	return Result{
 		Scenario: r.Scenario.Name, Seed: r.World.Setup().Seed, Seconds: r.World.Seconds(),
-		WallSeconds: time.Since(began).Seconds(), Checks: checks,
+		WallSeconds: time.Since(began).Seconds(), Checks: checks, Report: j.report(),
 	}, err
 }

@@ -3,6 +3,7 @@
 package scenario
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -41,7 +42,15 @@ type Scenario struct {
 	Speed    string
 	Robots   []*Robot
 	Events   []Event // in order of time
+	Traffic  TrafficExpectations
+	// Broker and Manager, if set, run beside the robots.
+	Broker, Manager Command
 
+	// home is the Folder that no flag overrules.
+	home     string
+	brokerAt yamlfile.Value
+	// fleet has what is expected of each of the world's own robots.
+	fleet Robot
 	zones map[string]*world.Zone
 	goals int
 }
@@ -92,7 +101,9 @@ type document struct {
 	WarmUp   float64          `yaml:"warm_up"`
 	Lockstep bool             `yaml:"lockstep"`
 	Speed    string           `yaml:"speed"`
-	Robots   yamlfile.Value   `yaml:"robots,required"`
+	Robots   yamlfile.Value   `yaml:"robots"`
+	Broker   Command          `yaml:"broker"`
+	Manager  Command          `yaml:"manager"`
 	Events   []yamlfile.Value `yaml:"events"`
 	Expect   yamlfile.Value   `yaml:"expect"`
 }
@@ -152,12 +163,16 @@ func Load(path string, resources resource.Options) (*Scenario, error) {
 	for _, zone := range s.World.Setup.Zones {
 		s.zones[zone.Name] = &zone
 	}
+	s.Broker, s.Manager, s.home, s.brokerAt = doc.Broker, doc.Manager, s.Folder, root.Key("broker")
+	if err := s.readCommon(doc.Expect); err != nil {
+		return nil, err
+	}
 	err = worldfile.EachEntry(doc.Robots, func(name string, entry yamlfile.Value) error { return s.readRobot(name, entry, doc.Expect) })
 	if err != nil {
 		return nil, err
 	}
-	if len(s.Robots) == 0 {
-		return nil, doc.Robots.Errorf("a scenario needs a robot; write \"name: {...}\" lines")
+	if len(s.Robots) == 0 && s.World.Fleet.Size() == 0 {
+		return nil, root.Key("robots").Errorf("a scenario needs a robot; write \"name: {...}\" lines, or give its world a fleet")
 	}
 	if len(doc.Events) > maxEvents {
 		return nil, root.Key("events").Errorf("there are %d, but the limit is %d; split the scenario", len(doc.Events), maxEvents)
@@ -208,11 +223,12 @@ func (s *Scenario) readRobot(name string, entry, common yamlfile.Value) (err err
 // readExpectations returns what meets both the scenario's expectations and a robot's own.
 func (s *Scenario) readExpectations(common, own yamlfile.Value) (all Expectations, err error) {
 	stated := map[string]bool{} // the keys that either speaks of
-	for _, value := range []yamlfile.Value{common, own} {
-		var expect Expectations
-		if err := value.Decode(&expect); err != nil {
-			return all, err
-		}
+	var keys [2]commonKeys
+	if err := cmp.Or(common.Decode(&keys[0]), own.Decode(&keys[1].Each)); err != nil {
+		return all, err
+	}
+	for i, value := range []yamlfile.Value{common, own} {
+		expect := keys[i].Each
 		if expect.MinClearance < 0 || expect.MinClearance > 10 {
 			return all, value.Key("min_clearance").Errorf("%g is out of range; give 0 to 10 metres", expect.MinClearance)
 		}

@@ -27,6 +27,10 @@ type track struct {
 	power     power
 }
 
+func newTrack(spec *Robot, r *world.Robot) *track {
+	return &track{Robot: spec, robot: r, pose: r.Pose, clearance: math.Inf(1), entered: map[string]sighting{}, power: power{least: math.Inf(1)}}
+}
+
 type sighting struct{ time, x, y float64 }
 
 func (s sighting) String() string { return fmt.Sprintf("at %.2f s, at (%.2f, %.2f)", s.time, s.x, s.y) }

@@ -1,0 +1,148 @@
+package scenario
+
+import (
+	"fmt"
+	"slices"
+
+	"paddock/simcore/internal/format/yamlfile"
+	"paddock/simcore/internal/sim/traffic"
+)
+
+// fleetName stands for all the world's own robots, in a check.
+const fleetName = "fleet"
+
+// TrafficExpectations are of all robots together, from the end of the warm-up. Nil expects nothing.
+type TrafficExpectations struct {
+	TasksPerHour  *float64 `yaml:"tasks_per_hour"`
+	MaxStandstill *float64 `yaml:"max_standstill"`
+}
+
+// commonKeys are those of the scenario's own expect.
+type commonKeys struct {
+	Each    Expectations        `yaml:",inline"`
+	Traffic TrafficExpectations `yaml:",inline"`
+}
+
+// readCommon reads what is expected of the traffic, and of each robot of the world's fleet.
+func (s *Scenario) readCommon(at yamlfile.Value) (err error) {
+	var keys commonKeys
+	if err := at.Decode(&keys); err != nil {
+		return err
+	}
+	s.Traffic, s.fleet.at = keys.Traffic, at
+	if least := s.Traffic.TasksPerHour; least != nil && *least <= 0 {
+		return at.Key("tasks_per_hour").Errorf("%g holds for any run; give a number above 0", *least)
+	}
+	if most := s.Traffic.MaxStandstill; most != nil && (*most <= 0 || *most >= s.Duration) {
+		return at.Key("max_standstill").Errorf("%g is out of range; give seconds above 0 and below the duration, %g s", *most, s.Duration)
+	}
+	s.fleet.Expect, err = s.readExpectations(at, yamlfile.Value{})
+	return err
+}
+
+// fleetWatch is what a judge has seen of the world's fleet, and of the traffic.
+type fleetWatch struct {
+	// tracks are among the judge's.
+	tracks []*track
+	worked bool // one of them has had somewhere to go
+	// meter is nil unless there is a fleet or something is expected of the traffic. It is not the API's, which anyone may restart.
+	meter *traffic.Meter
+}
+
+// watchFleet takes on the robots that the world has beside the scenario's own.
+func (j *judge) watchFleet() error {
+	s, own := j.scenario, j.tracks
+	for _, r := range j.world.Robots() {
+		if !r.InFleet() || slices.ContainsFunc(own, func(t *track) bool { return t.robot == r }) {
+			continue
+		}
+		spec := s.fleet
+		spec.Name, spec.Fleet = r.Name, true
+		if err := s.checkModel(&spec, r); err != nil {
+			return err
+		}
+		j.fleet.tracks = append(j.fleet.tracks, newTrack(&spec, r))
+	}
+	if len(j.fleet.tracks) == 0 && len(s.Broker) > 0 {
+		return s.brokerAt.Errorf("a broker needs vehicles; give the world a fleet")
+	}
+	j.tracks = append(j.tracks, j.fleet.tracks...)
+	if len(j.fleet.tracks) > 0 || s.Traffic != (TrafficExpectations{}) {
+		j.fleet.meter = traffic.NewMeter(j.world)
+	}
+	return nil
+}
+
+func (j *judge) measure() {
+	f := &j.fleet
+	if f.meter == nil {
+		return
+	}
+	if j.world.Steps() <= j.start {
+		f.meter.Restart()
+	}
+	f.meter.Observe()
+	f.worked = f.worked || slices.ContainsFunc(f.tracks, func(t *track) bool { return t.robot.Status().Busy || t.robot.OrdersDone > 0 })
+}
+
+// report is nil unless the traffic was measured.
+func (j *judge) report() *traffic.Report {
+	if j.fleet.meter == nil || j.now() <= 0 {
+		return nil
+	}
+	return new(j.fleet.meter.Report())
+}
+
+// fleetChecks gives one check for each expectation, with the first robot that failed it.
+func (j *judge) fleetChecks() (checks []Check) {
+	var failed []int
+	for _, t := range j.fleet.tracks {
+		for _, own := range t.checks(j) {
+			i := slices.IndexFunc(checks, func(c Check) bool { return c.Name == own.Name })
+			if i < 0 {
+				i, checks, failed = len(checks), append(checks, Check{Robot: fleetName, Name: own.Name, Passed: true}), append(failed, 0)
+			}
+			if own.Passed {
+				continue
+			}
+			if failed[i]++; checks[i].Passed {
+				checks[i].Passed, checks[i].Detail = false, t.Name+": "+own.Detail
+			}
+		}
+	}
+	for i := range checks {
+		if !checks[i].Passed {
+			checks[i].Detail = fmt.Sprintf("%d of %d robots fail, such as %s", failed[i], len(j.fleet.tracks), checks[i].Detail)
+		}
+	}
+	// Beside a robot under test, a fleet may be meant to stand about.
+	if s := j.scenario; len(j.fleet.tracks) > 0 && !j.fleet.worked && (len(s.Robots) == 0 || len(s.Manager)+len(s.Broker) > 0) {
+		checks = append(checks, Check{Robot: fleetName, Name: "has work", Detail: `none ever had somewhere to go: say "patrol: true" in the world, or see the manager's output`})
+	}
+	return checks
+}
+
+func (j *judge) trafficChecks() (checks []Check) {
+	expect, report := j.scenario.Traffic, j.report()
+	if report == nil {
+		report = new(traffic.Report)
+	}
+	if least := expect.TasksPerHour; least != nil {
+		check := Check{Name: fmt.Sprintf("%g tasks an hour", *least), Passed: report.TasksPerHour >= *least}
+		check.Detail = fmt.Sprintf("%.1f, from %d in %.1f s", report.TasksPerHour, report.Tasks, report.Seconds)
+		if j.now() < j.scenario.Duration {
+			check.Passed, check.Detail = false, check.Detail+"; the run ended early"
+		}
+		checks = append(checks, check)
+	}
+	if most := expect.MaxStandstill; most != nil {
+		check := Check{Name: fmt.Sprintf("no standstill over %g s", *most), Passed: report.LongestStop <= *most, Detail: fmt.Sprintf("the longest was %.1f s", report.LongestStop)}
+		if report.BusySeconds == 0 {
+			check.Passed, check.Detail = false, "no robot ever had somewhere to go"
+		} else if len(report.WorstStandstills) > 0 {
+			check.Detail = report.WorstStandstills[0].Describe()
+		}
+		checks = append(checks, check)
+	}
+	return checks
+}

@@ -1,0 +1,61 @@
+package scenario
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/world"
+)
+
+func TestVerdictsOnAFleet(t *testing.T) {
+	const fleet = "world: {fleet: 2, spawns: {a: {x: 0, y: 0}, b: {x: 0, y: -1.5}}, zones: {bay: {min: [2, -1], max: [4, 1]}}}\n"
+	at := func(step int64, input world.Input) driver {
+		return func(w *world.World, _ *world.Robot) {
+			if w.Steps() == step {
+				must(t, w.Apply(input))
+			}
+		}
+	}
+	send := at(0, world.Input{SetGoal: &world.SetGoal{Robot: 1, Pose: &geom.Pose{X: 3}}})
+	both := func(a, b driver) driver { return func(w *world.World, r *world.Robot) { a(w, r); b(w, r) } }
+	jam := at(100, world.Input{SetFaults: &world.SetFaults{Robot: 1, Faults: world.Faults{Slip: 1}}})
+	for name, c := range map[string]struct {
+		text  string
+		drive driver
+		want  []string
+	}{
+		"enough done":         {fleet + "expect: {tasks_per_hour: 180, max_standstill: 5}", send, []string{"pass 180 tasks an hour: 180.0, from 1 in 20.0 s", "pass no standstill", "pass no collision"}},
+		"too little done":     {fleet + "expect: {tasks_per_hour: 181}", send, []string{"FAIL 181 tasks an hour"}},
+		"done in the warm-up": {fleet + "warm_up: 10\nexpect: {tasks_per_hour: 1}", send, []string{"FAIL 1 tasks an hour: 0.0, from 0 in 20.0 s"}},
+		"stuck":               {fleet + "expect: {max_standstill: 15}", both(send, jam), []string{`FAIL no standstill over 15 s: fleet_1: 19\.\d s from 0\.\d s, at \(0\.\d, 0\.0\) near "a".*; not over`}},
+		"no work":             {fleet + "expect: {max_standstill: 15}", nil, []string{"FAIL has work", "FAIL no standstill over 15 s: no robot ever had somewhere to go"}},
+		"in a zone":           {fleet + "expect: {never_enter: [bay]}", send, []string{"FAIL never in bay: 1 of 2 robots fail, such as fleet_1: entered"}},
+		"taken away": {fleet + "expect: {tasks_per_hour: 1}", both(send, at(1000, world.Input{RemoveRobot: &world.RemoveRobot{Robot: 2}})),
+			[]string{"FAIL controller: its robot was removed", "FAIL 1 tasks an hour: .*the run ended early"}},
+		"a quick goal is no throughput": {"robots: {r: {start: {x: 0, y: 0}, goals: [{x: 2, y: 0}]}}\nexpect: {tasks_per_hour: 200}", forward(0.5, 4), []string{"FAIL 200 tasks an hour: 180.0"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			report, _ := play(t, c.text, c.drive)
+			for _, want := range c.want {
+				if !regexp.MustCompile(want).MatchString(report) || strings.Contains(report, "FAIL") != strings.HasPrefix(want, "FAIL") {
+					t.Errorf("%q is not the verdict in\n%s", want, report)
+				}
+			}
+		})
+	}
+}
+
+func TestFaultsInWhatIsExpectedOfTraffic(t *testing.T) {
+	for text, want := range map[string]string{
+		"world: {fleet: 1}\nexpect: {max_standstill: 10}": "below the duration",
+		"world: {fleet: 1}\nexpect: {tasks_per_hour: 0}":  "holds for any run",
+		"robots: {r: {expect: {tasks_per_hour: 5}}}":      `unknown key "tasks_per_hour"`,
+		"expect: {tasks_per_hour: 5}":                     "or give its world a fleet",
+	} {
+		if _, err := load(t, "version: 1\nduration: 10\n"+text); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s\ngives %v", text, err)
+		}
+	}
+}
