@@ -752,10 +752,10 @@ components:
         fleet: {type: boolean, description: "It drives itself to where it is sent."}
         waits_for:
           type: object
-          description: What holds up its pilot. With the kind way, the map and the lanes give it none.
+          description: What holds up its pilot. With the kind way, the map and the lanes give it none; with manager, it is at the end of its order's base.
           required: [kind]
           properties:
-            kind: {type: string, enum: [robot, thing, door, lift, way]}
+            kind: {type: string, enum: [robot, thing, door, lift, way, manager]}
             name: {type: string}
         overruled: {type: boolean, description: "It drives itself, but follows someone else's command until that times out."}
         collision: {type: boolean, description: "It is in contact now."}

@@ -26,7 +26,12 @@ func applyFleetFlag(c *cli.Context, file *worldfile.File) error {
 }
 
 // fleetPilot names the one that drives the fleet's robots.
-func fleetPilot(*cli.Context) string { return pilot.NavigatorName }
+func fleetPilot(c *cli.Context) string {
+	if c.String("mqtt") != "" {
+		return pilot.GuidedName
+	}
+	return pilot.NavigatorName
+}
 
 func addFleet(c *cli.Context, file *worldfile.File, w *world.World) error {
 	if len(file.Fleet.Groups) == 0 {

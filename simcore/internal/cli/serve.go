@@ -18,7 +18,7 @@ import (
 
 func serveFlags() []cli.Flag {
 	defaults := stream.DefaultOptions()
-	return slices.Concat(worldFlags(), listenFlags(), recordFlags(), []cli.Flag{
+	return slices.Concat(worldFlags(), listenFlags(), recordFlags(), mqttFlags(), []cli.Flag{
 		speedFlag(),
 		&cli.StringFlag{Name: "map-folder", TakesFile: true, Usage: "take the file that --map names from `FOLDER`, where a container has its folder"},
 		&cli.StringFlag{Name: "world-folder", TakesFile: true, Usage: "likewise take the file that --world names from `FOLDER`"},
@@ -62,6 +62,10 @@ func serve(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	gateway, err := newGateway(c)
+	if err != nil {
+		return err
+	}
 	port, err := listen(c) // before the map loads, which may take seconds
 	if err != nil {
 		return err
@@ -78,6 +82,6 @@ func serve(c *cli.Context) error {
 	startRecording := func(path string, overwrite bool) (io.Closer, error) { return record.StartFleet(w, path, overwrite) }
 	return recordWhile(c, startRecording, func() error {
 		live := stream.NewLive(w, simClock, options)
-		return serveWhile(c.Context, port, api.Live(live).Handler(), live.Run)
+		return serveWhile(c.Context, port, api.Live(live).Handler(), runWithGateway(live, gateway))
 	})
 }

@@ -95,7 +95,7 @@ func TestTheExampleStatesTheDefaultsAndRuns(t *testing.T) {
 	for range 1500 {
 		w.Step()
 	}
-	if forklift := w.Thing("forklift"); forklift.Waypoint != 2 || len(w.Things()) != 10 {
+	if forklift := w.Thing("forklift"); forklift.Waypoint != 2 || len(w.Things()) != 12 {
 		t.Errorf("%d things; after 15 s the forklift is at %v", len(w.Things()), forklift.Now)
 	}
 }

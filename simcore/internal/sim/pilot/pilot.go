@@ -32,6 +32,8 @@ type Memory struct {
 	Yield int `json:"yield,omitempty"`
 	// Navigation is set for a navigator.
 	Navigation *Navigation `json:"navigation,omitempty"`
+
+	Guided *GuidedMemory `json:"guided,omitempty"`
 }
 
 // Clone returns a copy that shares nothing which a pilot will change.
@@ -39,6 +41,7 @@ func (m Memory) Clone() Memory {
 	if m.Navigation != nil {
 		m.Navigation = new(*m.Navigation)
 	}
+	m.Guided = m.Guided.clone()
 	return m
 }
 
@@ -59,7 +62,8 @@ type Situation struct {
 	Plan    *floorplan.Plan
 	Bodies  Bodies
 	// View is set for a navigator.
-	View *View
+	View  *View
+	Field Field
 }
 
 // Goal is where to stop.

@@ -12,6 +12,7 @@ const (
 func Named(name string) Pilot {
 	return map[string]Pilot{
 		NavigatorName: Navigator{},
+		GuidedName:    Guided{},
 	}[name]
 }
 

@@ -67,6 +67,7 @@ func (k *worker) steer(r *Robot) {
 		Turn: turn, Key: r.key, Model: r.compiled.model, Radius: r.compiled.boundingRadius, Pose: r.Pose,
 		InContact: r.wasInContact, Plan: r.plan, Bodies: k,
 	}
+	k.situation.Field = &k.field
 	if r.Goal != nil {
 		k.situation.HasGoal, k.situation.Goal = true, r.Goal.forPilot(k.world.setup.LooseGoals)
 	}

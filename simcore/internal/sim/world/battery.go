@@ -73,7 +73,7 @@ func (w *World) DockOf(r *Robot) *Dock {
 }
 
 func (w *World) dockPower(r *Robot) float64 {
-	if d := w.DockOf(r); d != nil {
+	if d := w.DockOf(r); d != nil && (!r.Guided() || r.Vehicle().Charging) {
 		return d.Power
 	}
 	return 0

@@ -11,6 +11,7 @@ import (
 
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/pilot"
 	"paddock/simcore/internal/sim/rng"
 	"paddock/simcore/internal/sim/sensor"
 )
@@ -94,6 +95,9 @@ func (w *World) addRobot(request AddRobot) (*Robot, error) {
 	id, name := w.identify(request)
 	if err := CheckName(name); err != nil {
 		return nil, err
+	}
+	if request.Pilot == pilot.GuidedName && !serialNumber.MatchString(name) {
+		return nil, fmt.Errorf("%q is no name for a VDA 5050 vehicle: use only A-Z, a-z, 0-9 and _.:-", name)
 	}
 	if w.byName[name] != nil {
 		return nil, Refuse(ErrNameTaken, "the name %q is taken by robot %d: choose another", name, w.byName[name].ID)
@@ -181,6 +185,10 @@ func (w *World) position(r *Robot) int {
 
 func (w *World) register(r *Robot) {
 	w.robots = slices.Insert(w.robots, w.position(r), r)
+	if r.Guided() {
+		i, _ := slices.BinarySearchFunc(w.guided, r, func(a, b *Robot) int { return cmp.Compare(a.ID, b.ID) })
+		w.guided = slices.Insert(w.guided, i, r)
+	}
 	w.byID[r.ID], w.byName[r.Name] = r, r
 	w.rays += r.compiled.sensors.Rays
 	w.revision++
@@ -191,6 +199,7 @@ func (w *World) removeRobot(r *Robot, reason string) {
 	w.leaveLoad(r)
 	i := w.position(r)
 	w.robots = slices.Delete(w.robots, i, i+1)
+	w.guided = slices.DeleteFunc(w.guided, func(other *Robot) bool { return other == r })
 	delete(w.byID, r.ID)
 	delete(w.byName, r.Name)
 	w.rays -= r.compiled.sensors.Rays

@@ -128,6 +128,9 @@ func (w *World) setGoal(r *Robot, request SetGoal) error {
 		r.Goal = nil
 		return nil
 	}
+	if r.Guided() {
+		return fmt.Errorf("robot %q is a VDA 5050 vehicle, which takes no goals: send it an order", r.Name)
+	}
 	if err := cmp.Or(w.checkPlace(*request.Pose), request.Tolerance.validate()); err != nil {
 		return err
 	}
@@ -154,7 +157,7 @@ func (w *World) patrols(r *Robot) bool {
 	if r.navigator != nil {
 		return (w.setup.Patrol || r.Wanders) && r.Pilot.Navigation.Dock == ""
 	}
-	return w.setup.Patrol && !r.Parked && !r.Wanders
+	return w.setup.Patrol && !r.Parked && !r.Wanders && !r.Guided()
 }
 
 // needsPatrol reports whether followGoal may pick or repeat the robot's goal in this tick.

@@ -28,6 +28,8 @@ type Input struct {
 	PutLoad     *ThingSpec   `json:"put_load,omitempty"`
 	Pick        *Pick        `json:"pick,omitempty"`
 	Drop        *Drop        `json:"drop,omitempty"`
+	GiveOrder   *GiveOrder   `json:"give_order,omitempty"`
+	Act         *Act         `json:"act,omitempty"`
 }
 
 // Journal hears of all that a replay needs, in the order that it happens.
@@ -78,6 +80,10 @@ func (w *World) Apply(input Input) error {
 		err = w.withRobot(input.Pick.Robot, func(r *Robot) error { return w.pick(r, *input.Pick) })
 	case input.Drop != nil:
 		err = w.withRobot(input.Drop.Robot, w.drop)
+	case input.GiveOrder != nil:
+		err = w.withVehicle(input.GiveOrder.Robot, input.GiveOrder.apply)
+	case input.Act != nil:
+		err = w.act(input.Act)
 	default:
 		err = errors.New("the input is of no kind that this release knows")
 	}

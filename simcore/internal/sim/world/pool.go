@@ -35,6 +35,7 @@ type worker struct {
 	view       pilot.View
 	sightings  []sighting
 	neighbours []pilot.Neighbour
+	field      protectiveField
 
 	// Each worker has a share of the robots, which therefore stay in its processor's cache. One that
 	// has finished its own helps with the others'.
@@ -47,7 +48,7 @@ type worker struct {
 
 func newWorker(w *World) *worker {
 	k := &worker{world: w}
-	k.caster.Bodies, k.body.Datum = k, w.setup.Datum
+	k.caster.Bodies, k.body.Datum, k.field.worker = k, w.setup.Datum, k
 	return k
 }
 

@@ -86,7 +86,8 @@ type Robot struct {
 	obstacle     *collider  // what it touched last: another body, mapCollider or edgeCollider
 	change       geom.Twist // of the true velocity in the latest tick, per second
 	isolation    isolation
-	serial       bool // for its turn to move, in the present tick
+	stopping     geom.Vec2 // from where a guided vehicle is to where it would stop, braking gently
+	serial       bool      // for its turn to move, in the present tick
 	collider     collider
 	RobotState
 	imuBias  sensor.Bias

@@ -94,6 +94,7 @@ func (w *World) Restore(snapshot Snapshot) error {
 		return fmt.Errorf("in the snapshot: %w", err)
 	}
 	w.steps, w.tick, w.lastID, w.robots, w.rays = snapshot.Steps, snapshot.Tick, snapshot.LastID, nil, 0
+	w.guided = nil
 	clear(w.byID)
 	clear(w.byName)
 	w.restoreThings(snapshot.Things)
@@ -126,7 +127,7 @@ func (r *Robot) checkState() error {
 	case len(r.Delayed) > ticks(maxDelay)+1:
 		return fmt.Errorf("%d commands wait for it", len(r.Delayed))
 	}
-	return errors.Join(r.compiled.sensors.Check(&r.Schedule), CheckName(r.Name), checkPose(r.Pose), checkPose(r.Spawn), r.Faults.Validate(r.Model()))
+	return errors.Join(r.compiled.sensors.Check(&r.Schedule), r.Vehicle().Validate(), CheckName(r.Name), checkPose(r.Pose), checkPose(r.Spawn), r.Faults.Validate(r.Model()))
 }
 
 // tooFast leaves room for rounding, and for another engine.

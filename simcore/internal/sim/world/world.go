@@ -93,6 +93,8 @@ type Totals struct {
 type World struct {
 	// Journal, if set, hears of every input that was accepted, and of every step.
 	Journal Journal
+	// OnReport, if set, hears within a step of a guided vehicle that has news for its manager. It must not change the world.
+	OnReport func(*Robot)
 
 	subscribers    []*func(Event)
 	setup          Setup
@@ -108,7 +110,9 @@ type World struct {
 	robots       []*Robot // by rising id
 	byID         map[int32]*Robot
 	byName       map[string]*Robot
-	rays         int // in one scan by every lidar of theirs
+	rays         int      // in one scan by every lidar of theirs
+	guided       []*Robot // by rising id
+	longestStop  float64  // m: of their stopping distances
 	things       []*Thing
 	thingsByName map[string]*Thing
 	lifts        []*Lift
@@ -182,6 +186,7 @@ func (w *World) Close() { w.pool.stop() }
 func (w *World) Step() {
 	w.steps++
 	w.tick++
+	w.tendVehicles()
 	if len(w.broadphase.recent) > 0 {
 		w.rebuildBroadphase()
 	}
