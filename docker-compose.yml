@@ -94,6 +94,40 @@ services:
     ipc: shareable
     restart: on-failure
 
+  # FLEET=100 docker compose up vda5050
+  vda5050:
+    <<: [*confined, *mounts-for-compose-2]
+    !!merge x-for-compose-1: *mounts
+    profiles: [vda5050]
+    image: paddock-core
+    pull_policy: never
+    build:
+      context: .
+      dockerfile: containers/Dockerfile.core
+      args: [GO_IMAGE]
+    command: >-
+      --listen=0.0.0.0 --port=${SIM_PORT:-9001} --mqtt=tcp://broker:1883 --fleet=${FLEET:-10}
+      "--map=${MAP:-}" --map-folder=/map "--world=${WORLD:-}" --world-folder=/world
+      "--model=${MODEL:-}" --resource-path=/resources
+      ${CORE_ARGS:-}
+    environment: [SIM_TOKEN]
+    ports: ["127.0.0.1:${SIM_PORT:-9001}:${SIM_PORT:-9001}"]
+    healthcheck:
+      test: [CMD, /simcore, health, "--core=127.0.0.1:${SIM_PORT:-9001}"]
+    depends_on: [broker]
+    restart: on-failure
+
+  # It asks for no password, so it is published on loopback only.
+  broker:
+    <<: *confined
+    profiles: [vda5050]
+    image: ${MOSQUITTO_IMAGE:-eclipse-mosquitto:2}
+    user: "1883:1883"
+    volumes: ["./containers/mosquitto.conf:/mosquitto/config/mosquitto.conf:ro"]
+    ports: ["127.0.0.1:${MQTT_PORT:-1883}:1883"]
+    ulimits: {nofile: 65536}
+    restart: on-failure
+
   # docker compose run --rm rviz
   rviz:
     <<: *rviz

@@ -33,7 +33,7 @@ func serveFlags() []cli.Flag {
 func serverOptions(c *cli.Context) (stream.Options, error) {
 	return stream.Options{
 		Lockstep: c.Bool("lockstep"), LockstepDeadline: c.Duration("lockstep-deadline"),
-		PingTimeout: c.Duration("ping-timeout"), ParkFor: c.Duration("park"),
+		PingTimeout: c.Duration("ping-timeout"), ParkFor: c.Duration("park"), Guided: c.String("mqtt") != "",
 	}, checkDurations(c, "lockstep-deadline", "ping-timeout", "park")
 }
 

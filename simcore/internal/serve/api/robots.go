@@ -173,6 +173,9 @@ func (s editor) addRobot(_ *http.Request, request addRequest) (any, error) {
 	if request.Fleet && request.Wanders {
 		return nil, errors.New("a robot of the fleet goes only where it is sent: give fleet or wanders, not both")
 	}
+	if request.Fleet && s.live.Guided() {
+		add.Pilot = pilot.GuidedName
+	}
 	if request.X != nil || request.Y != nil || request.Theta != nil || request.Level != nil {
 		pose, err := s.resolve(request.whereJSON, geom.Pose{})
 		if err != nil {

@@ -23,6 +23,8 @@ type Options struct {
 	// Judged is for a scenario, whose AfterStep ends the run. Time then runs on with no
 	// controller, and also without lockstep it is no faster than real time while one is silent.
 	Judged bool
+	// Guided makes the robots that join the fleet later take orders instead of goals.
+	Guided bool
 	// AfterStep, if set, runs on the world's goroutine after each tick. An error ends Run.
 	AfterStep func(*world.World) error
 	// OnJoin, if set, runs on the world's goroutine when a controller has got a robot.
@@ -63,6 +65,9 @@ func NewLive(w *world.World, simClock *clock.Clock, options Options) *Live {
 	}
 	return s
 }
+
+// Guided returns that option. Any goroutine may call it.
+func (s *Live) Guided() bool { return s.options.Guided }
 
 // Run steps the world until ctx ends or AfterStep fails. It closes every connection
 // before it returns.

@@ -93,6 +93,9 @@ func (g *Gateway) Run(ctx context.Context, core Core) {
 			add(r)
 		}
 		slog.Info("serving VDA 5050", "broker", g.address, "topics", g.Prefix+"/NAME/", "vehicles", len(g.vehicles))
+		if len(g.vehicles) == 0 {
+			slog.Warn("there is no vehicle yet: add some with --fleet N")
+		}
 		return nil
 	})
 	ticker := time.NewTicker(pollInterval)
@@ -105,6 +108,13 @@ func (g *Gateway) Run(ctx context.Context, core Core) {
 	cancel()
 	starting.Unlock()
 	g.links.Wait()
+}
+
+// Online returns how many vehicles are connected to the broker. Any goroutine may call it.
+func (g *Gateway) Online() int {
+	g.trouble.mu.Lock()
+	defer g.trouble.mu.Unlock()
+	return g.trouble.connected
 }
 
 func (g *Gateway) add(ctx context.Context, r *world.Robot) {

@@ -139,7 +139,7 @@ func (v *Vehicle) end(a *ActionState, errorType string, err error) {
 }
 
 // Do starts an instant action. All act at once, whatever their blocking type.
-func (v *Vehicle) Do(action Action, effect Effect) {
+func (v *Vehicle) Do(action Action, atRest bool, effect Effect) {
 	a := ActionState{Action: action, Status: Running, Instant: true}
 	v.Changed, v.Working = true, true
 	switch flaw := a.validate(); {
@@ -148,7 +148,9 @@ func (v *Vehicle) Do(action Action, effect Effect) {
 	case a.Type == CancelOrder && !v.HasOrder():
 		v.end(&a, NoOrderToCancel, Reject(NoOrderToCancel, "the vehicle has no order to cancel"))
 	case a.Type == CancelOrder:
-		v.Abandon("the order was cancelled")
+		if v.Abandon("the order was cancelled", atRest); atRest {
+			v.end(&a, "", nil)
+		}
 	case a.Type == StartPause:
 		v.Paused = true
 	case a.Type == StopPause:
@@ -186,7 +188,10 @@ func (v *Vehicle) Work(seconds float64, atRest bool, effect Effect) (completed b
 	if !v.Working {
 		return false
 	}
-	v.Working, v.Held = false, false
+	if v.Abandoned && atRest && len(v.Nodes) > 0 {
+		v.Nodes, v.Edges, v.Changed = nil, nil, true
+	}
+	v.Working, v.Held = v.Abandoned && len(v.Nodes) > 0, false
 	var running, barred bool // by an action earlier in the list
 	for i := range v.Actions {
 		a := &v.Actions[i]

@@ -79,9 +79,9 @@ func TurningRadius(d *model.Drive) float64 {
 	return geom.Mul(d.Wheelbase, cos) / sin
 }
 
-// LookAhead returns how far along its track a vehicle aims, at a speed.
+// LookAhead returns how far along its track a vehicle aims, at a speed. One that is slow to start turning must aim farther, or it would weave.
 func LookAhead(d *model.Drive, speed float64) float64 {
-	return max(0.25, geom.Mul(0.4, speed), geom.Mul(1.15, TurningRadius(d)))
+	return max(0.25, geom.Mul(max(0.4, 0.7/math.Sqrt(d.MaxTurnAcceleration)), speed), geom.Mul(1.15, TurningRadius(d)))
 }
 
 func (b Body) waypoint(n *Node) Waypoint {
@@ -178,5 +178,11 @@ func (w *Waypoint) join(next *Waypoint, rigid bool, body Body) {
 		w.Halt = w.Halt || w.Reverses() != next.Reverses()
 	}
 	radius := min(lookAhead, max(w.Length, next.Length)) / max(bend, 1e-9)
-	w.Passing = min(speed, geom.Mul(geom.Mul(0.6, min(w.TurnRate, next.TurnRate)), radius))
+	// The turn rate takes time to build up, and its heading lags meanwhile: by 0.1 rad, or on a corner until it is 5 cm wide.
+	agility := math.Sqrt(body.Drive.MaxTurnAcceleration)
+	turnRate := min(geom.Mul(0.6, min(w.TurnRate, next.TurnRate)), geom.Mul(0.45, agility))
+	w.Passing = min(speed, geom.Mul(turnRate, radius))
+	if body.turnsOnTheSpot() {
+		w.Passing = min(w.Passing, geom.Mul(0.08, agility)/max(geom.Mul(bend, math.Sqrt(bend)), 1e-9))
+	}
 }

@@ -74,9 +74,12 @@ func (v *Vehicle) HasOrder() bool {
 // HasHorizon reports whether any node is not released.
 func (v *Vehicle) HasHorizon() bool { return len(v.Nodes) > 0 && !v.Nodes[len(v.Nodes)-1].Released }
 
-// Abandon gives up the order, whose ids stay.
-func (v *Vehicle) Abandon(reason string) {
-	v.Nodes, v.Edges, v.Track, v.Lost = nil, nil, nil, ""
+// Abandon gives up the order, whose ids stay. Its nodes and edges stay until the vehicle has stopped, since
+// a manager that saw them go before cancelOrder has finished would take the order for done.
+func (v *Vehicle) Abandon(reason string, stopped bool) {
+	if v.Track, v.Lost = nil, ""; stopped {
+		v.Nodes, v.Edges = nil, nil
+	}
 	v.Abandoned, v.Spoilt, v.Working, v.Changed = true, true, true, true
 	for i := range v.Actions {
 		if a := &v.Actions[i]; !a.Instant && !a.Ended() {
@@ -138,7 +141,7 @@ func (v *Vehicle) Accept(o *Order, body Body) error {
 
 // begin starts a new order at its first node.
 func (v *Vehicle) begin(o *Order, body Body) *Rejection {
-	if v.HasOrder() || v.cancelling() {
+	if v.HasOrder() {
 		return Reject(OrderUpdateError, "the vehicle has not ended order %q: extend that, or cancel it and wait for cancelOrder to finish", v.OrderID)
 	}
 	first := &o.Nodes[0]
@@ -155,10 +158,6 @@ func (v *Vehicle) begin(o *Order, body Body) *Rejection {
 	return nil
 }
 
-func (v *Vehicle) cancelling() bool {
-	return slices.ContainsFunc(v.Actions, func(a ActionState) bool { return a.Type == CancelOrder && !a.Ended() })
-}
-
 // standAt takes a node for the one that the vehicle is on.
 func (v *Vehicle) standAt(n *Node, body Body) *Rejection {
 	v.Behind, v.Offset = body.waypoint(n), n.At.Sub(body.Pose.Position()).Len()
@@ -172,6 +171,9 @@ func (v *Vehicle) standAt(n *Node, body Body) *Rejection {
 
 // stitch drops the horizon, for an update to go on from the end of the base.
 func (v *Vehicle) stitch(o *Order, body Body) *Rejection {
+	if v.Abandoned && len(v.Nodes) > 0 {
+		return Reject(OrderUpdateError, "the order is being cancelled")
+	}
 	unreleased := func(s Step) bool { return !s.Released }
 	v.Nodes, v.Edges = slices.DeleteFunc(v.Nodes, unreleased), slices.DeleteFunc(v.Edges, unreleased)
 	v.Actions = slices.DeleteFunc(v.Actions, func(a ActionState) bool { return !a.Instant && !a.Released })
@@ -185,8 +187,6 @@ func (v *Vehicle) stitch(o *Order, body Body) *Rejection {
 	case first.ID != end.ID || first.Sequence != end.Sequence:
 		return Reject(OrderUpdateError, "the update begins at node %q with sequenceId %d, but the base ends at %q with %d",
 			first.ID, first.Sequence, end.ID, end.Sequence).Of("nodeId", first.ID)
-	case v.cancelling():
-		return Reject(OrderUpdateError, "the order is being cancelled")
 	case v.Abandoned || len(v.Track) == 0 && !body.isAt(&v.Behind, v.Offset):
 		v.Reached = int64(first.Sequence)
 		return v.standAt(first, body)

@@ -98,11 +98,13 @@ func (f *follower) course(i int, pose geom.Pose) geom.Twist {
 func (f *follower) allowedSpeed() (speed, toStop float64) {
 	speed, distance := f.Track[0].Speed, max(f.left(0, f.pose), 0)
 	deceleration := f.drive.Deceleration()
+	// A limit must hold by the next decision, and a car is on the next piece early when it cuts a corner.
+	lead := geom.Mul(2*guidedPeriod, f.speed) + geom.Mul(0.3, order.TurningRadius(f.drive))
 	for i, reach := 0, f.brakingDistance(speed)+1; distance <= reach; i++ {
 		if f.halts(i) {
 			return min(speed, stoppingSpeed(distance, deceleration)), distance
 		}
-		passing, room := f.Track[i].Passing, max(distance-geom.Mul(2*guidedPeriod, f.speed), 0)
+		passing, room := f.Track[i].Passing, max(distance-lead, 0)
 		speed = min(speed, math.Sqrt(geom.Mul(passing, passing)+geom.Mul(geom.Mul(2*comfort, deceleration), room)))
 		distance += f.Track[i+1].Length
 	}

@@ -64,7 +64,7 @@ func (g *GiveOrder) apply(r *Robot, v *pilot.GuidedMemory) error {
 func (w *World) act(request *Act) error {
 	return w.withVehicle(request.Robot, func(r *Robot, g *pilot.GuidedMemory) error {
 		for _, action := range request.Actions {
-			g.Do(action, func(a *order.Action) error { return w.carryOut(r, g, a) })
+			g.Do(action, r.atRest(), func(a *order.Action) error { return w.carryOut(r, g, a) })
 		}
 		return nil
 	})
@@ -118,7 +118,7 @@ func (w *World) tend(r *Robot) {
 	r.Pilot.Guided = g
 	if r.Pilot.Yield > 0 {
 		if g.Waits, g.Violation, g.BaseLow = (pilot.Wait{}), false, false; g.HasOrder() {
-			g.Abandon("the vehicle was driven by hand")
+			g.Abandon("the vehicle was driven by hand", true)
 		}
 	}
 	if g.Work(pilot.GuidedTicks*dt, r.atRest(), func(a *order.Action) error { return w.carryOut(r, g, a) }) {
