@@ -150,8 +150,9 @@ type liftKeys struct {
 
 // liftDoorKeys place a door in its cabin's frame, in metres.
 type liftDoorKeys struct {
-	X float64 `yaml:"x"`
-	Y float64 `yaml:"y"`
+	X     float64 `yaml:"x"`
+	Y     float64 `yaml:"y"`
+	Width float64 `yaml:"width"`
 }
 
 // doorName is empty for a door that has none.

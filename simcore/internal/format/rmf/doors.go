@@ -100,7 +100,7 @@ func (b *Building) readLift(name string, at yamlfile.Value, drawnOn *level) erro
 			return at.Key("reference_floor_name").Errorf("there is no level named %.40q", keys.ReferenceLevel)
 		}
 	}
-	served, err := b.levelsBySide(&keys)
+	served, widths, err := b.levelsBySide(&keys)
 	if err != nil {
 		return err
 	}
@@ -126,6 +126,9 @@ func (b *Building) readLift(name string, at yamlfile.Value, drawnOn *level) erro
 	if side%2 == 1 {
 		spec.Length, spec.Width = spec.Width, spec.Length
 	}
+	if widths[side] < spec.Width {
+		spec.DoorWidth = widths[side]
+	}
 	if first := b.level(keys.InitialLevel); first != nil && slices.Contains(levels, first.number) {
 		spec.Pose.Level = first.number
 	}
@@ -136,34 +139,36 @@ func (b *Building) readLift(name string, at yamlfile.Value, drawnOn *level) erro
 	return nil
 }
 
-// levelsBySide returns the levels on which each side of a cabin opens. The sides go counter-clockwise from its +X.
-func (b *Building) levelsBySide(keys *liftKeys) (served [4][]int, err error) {
+// levelsBySide returns the levels on which each side of a cabin opens, and the width of a door in its middle that
+// covers those there. The sides go counter-clockwise from its +X.
+func (b *Building) levelsBySide(keys *liftKeys) (served [4][]int, widths [4]float64, err error) {
 	for _, name := range keys.LevelDoors.Keys() {
 		at, l := keys.LevelDoors.Key(name), b.level(name)
 		var doors []string
 		if err := at.Decode(&doors); err != nil {
-			return served, err
+			return served, widths, err
 		}
 		if l == nil {
-			return served, at.Errorf("there is no level of this name")
+			return served, widths, at.Errorf("there is no level of this name")
 		}
 		for _, door := range doors {
 			var place liftDoorKeys
 			if !keys.Doors.Key(door).Exists() {
-				return served, at.Errorf("the lift has no door named %.40q", door)
+				return served, widths, at.Errorf("the lift has no door named %.40q", door)
 			}
 			if err := keys.Doors.Key(door).Decode(&place); err != nil {
-				return served, err
+				return served, widths, err
 			}
-			side, along := 0, place.X
+			side, along, aside := 0, place.X, place.Y
 			if math.Abs(math.Abs(place.X)-geom.Mul(keys.Width, 0.5)) > math.Abs(math.Abs(place.Y)-geom.Mul(keys.Depth, 0.5)) {
-				side, along = 1, place.Y
+				side, along, aside = 1, place.Y, place.X
 			}
 			if along <= 0 {
 				side += 2
 			}
+			widths[side] = max(widths[side], place.Width+geom.Mul(2, math.Abs(aside)))
 			served[side] = slices.Compact(slices.Sorted(slices.Values(append(served[side], l.number))))
 		}
 	}
-	return served, nil
+	return served, widths, nil
 }

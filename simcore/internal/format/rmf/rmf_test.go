@@ -68,7 +68,7 @@ func TestLanesOfAllLevelsComeOutInOneFrame(t *testing.T) {
 func TestFittings(t *testing.T) {
 	b := annex(t)
 	same(t, []world.LiftSpec{{
-		Name: "goods", Pose: geom.Pose{X: 8.5, Y: -3, Theta: geom.WrapAngle(math.Pi), Level: 1}, Length: 2, Width: 1.7, Levels: []int{0, 1}, Speed: 2, DoorTime: 2, Dwell: 5,
+		Name: "goods", Pose: geom.Pose{X: 8.5, Y: -3, Theta: geom.WrapAngle(math.Pi), Level: 1}, Length: 2, Width: 1.7, DoorWidth: 1.2, Levels: []int{0, 1}, Speed: 2, DoorTime: 2, Dwell: 5,
 	}}, b.Lifts)
 	same(t, []world.Dock{{Name: "charger", Pose: geom.Pose{X: 0.8, Y: -3}, Power: 200, Tolerance: 0.1, HeadingTolerance: math.Pi}}, b.Docks)
 	same(t, []world.Place{

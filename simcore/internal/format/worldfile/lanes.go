@@ -37,9 +37,6 @@ type laneSource struct {
 	at yamlfile.Value
 	// graph chooses one of a building's.
 	graph *int
-	// building is the map, once it has been read as one, and buildingPath the path that the map had then.
-	building     *rmf.Building
-	buildingPath string
 }
 
 func (f *File) readLanes(at yamlfile.Value) error {
@@ -126,44 +123,24 @@ func (f *File) readNodesAndEdges(keys lanesKeys, at yamlfile.Value) error {
 	return nil
 }
 
-// building returns the map as an Open-RMF building, or nil if it is none.
-func (f *File) building() (_ *rmf.Building, err error) {
-	if !rmf.IsBuilding(f.Map) {
-		return nil, nil
-	}
-	if f.lanes.building == nil || f.lanes.buildingPath != f.Map {
-		f.lanes.buildingPath = f.Map
-		f.lanes.building, err = rmf.Load(f.Map)
-	}
-	return f.lanes.building, err
-}
-
-// Place returns the place, spawn point or node with a name, which may be one in a building that is not adopted yet.
-func (f *File) Place(name string) (world.Place, error) {
-	place, found := f.Setup.Place(name)
-	if found {
-		return place, nil
-	}
-	b, err := f.building()
-	if b != nil {
-		own := world.Setup{Places: b.Places, Spawns: b.Spawns}
-		own.Lanes, err = b.Lanes(nil)
-		place, found = own.Place(name)
-	}
-	if err == nil && !found {
-		err = fmt.Errorf("the world has no place or spawn point named %.40q", name)
-	}
-	return place, err
+// WholeSetup returns the setup as AdoptSite would leave it, for those who must know its names before the map is settled.
+func (f *File) WholeSetup() (world.Setup, error) {
+	trial, setup := *f, &f.Setup
+	trial.things, trial.Setup.Things, trial.Setup.Lifts = slices.Clone(f.things), slices.Clone(setup.Things), slices.Clone(setup.Lifts)
+	trial.Setup.Places, trial.Setup.Spawns, trial.Setup.Docks = slices.Clone(setup.Places), slices.Clone(setup.Spawns), slices.Clone(setup.Docks)
+	trial.Setup.Lanes.Edges = slices.Clone(setup.Lanes.Edges)
+	err := trial.AdoptSite()
+	return trial.Setup, err
 }
 
 // AdoptSite adds what an Open-RMF building has beside its map, and leads the lanes through doors
 // and lifts. It is called once, when the map is settled.
-func (f *File) AdoptSite() error {
-	b, err := f.building()
-	if err != nil {
-		return err
-	}
-	if b != nil {
+func (f *File) AdoptSite() (err error) {
+	var b *rmf.Building
+	if rmf.IsBuilding(f.Map) {
+		if b, err = rmf.Load(f.Map); err != nil {
+			return fmt.Errorf("map %w", err)
+		}
 		f.adoptFittings(b)
 	}
 	switch graph := &f.Setup.Lanes; {

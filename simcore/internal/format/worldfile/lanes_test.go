@@ -78,8 +78,8 @@ func TestAWorldAddsToItsBuilding(t *testing.T) {
 	if len(setup.Spawns) != 1 || setup.Spawns[0].Name != "tiny" {
 		t.Errorf("the spawn points of graph 0 are %v", setup.Spawns)
 	}
-	if blocked := w.BlockedLanes(); len(blocked) != 2 || blocked[0].Door != "hall_door" || blocked[1].Door != "hall_door" {
-		t.Errorf("a body of 1.4 m is blocked on %v, and not both ways in the doorway of 1.3 m", blocked)
+	if blocked := w.BlockedLanes(); len(blocked) != 6 || blocked[0].Door != "hall_door" || blocked[1].Door != "hall_door" {
+		t.Errorf("a body of 1.4 m is blocked on %v, and not both ways in the doorway of 1.3 m and the lift's two of 1.2 m", blocked)
 	}
 }
 
@@ -88,8 +88,8 @@ func TestAGraphFromAFileGoesOnItsLevel(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if place, err := f.Place("7"); err != nil || place.Pose.X != 4 || place.Pose.Level != 2 {
-		t.Errorf("node 7 is %v, %v", place, err)
+	if place, found := f.Setup.Place("7"); !found || place.Pose.X != 4 || place.Pose.Level != 2 {
+		t.Errorf("node 7 is %v", place)
 	}
 }
 

@@ -20,7 +20,7 @@ func (s *Scenario) addBatteryExpectations(all *Expectations, more Expectations, 
 		}
 	}
 	switch {
-	case more.Docked != "" && !slices.ContainsFunc(s.World.Setup.Docks, func(d world.Dock) bool { return d.Name == more.Docked }):
+	case more.Docked != "" && !slices.ContainsFunc(s.site.Docks, func(d world.Dock) bool { return d.Name == more.Docked }):
 		return at.Key("docked").Errorf("the world has no dock named %.40q", more.Docked)
 	case more.Docked != "" && all.Docked != "" && more.Docked != all.Docked:
 		return at.Key("docked").Errorf("the whole scenario expects dock %.40q already, and a robot cannot end on two", all.Docked)

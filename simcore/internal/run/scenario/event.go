@@ -99,17 +99,17 @@ func (s *Scenario) readChange(event *Event, keys eventKeys, entry yamlfile.Value
 	switch event.kind {
 	case "call", "halt":
 		event.target, event.storey = keys.Call+keys.Halt, *cmp.Or(keys.Level, new(0))
-		i := slices.IndexFunc(s.World.Setup.Lifts, func(l world.LiftSpec) bool { return l.Name == event.target })
+		i := slices.IndexFunc(s.site.Lifts, func(l world.LiftSpec) bool { return l.Name == event.target })
 		if i < 0 {
 			return entry.Key(event.kind).Errorf("the world has no lift named %.40q", event.target)
 		}
-		if levels := s.World.Setup.Lifts[i].Levels; keys.Level != nil && !slices.Contains(levels, event.storey) {
+		if levels := s.site.Lifts[i].Levels; keys.Level != nil && !slices.Contains(levels, event.storey) {
 			return entry.Key("level").Errorf("the lift does not serve it; choose from %v", levels)
 		}
 		return nil
 	case "block":
 		event.target = fmt.Sprintf("block_%d", number+1)
-		if slices.ContainsFunc(s.World.Setup.Things, func(t world.ThingSpec) bool { return t.Name == event.target }) {
+		if slices.ContainsFunc(s.site.Things, func(t world.ThingSpec) bool { return t.Name == event.target }) {
 			return entry.Key("block").Errorf("this box is to be named %s, as a thing of the world is; rename that", event.target)
 		}
 		spec, err := worldfile.ReadObstacle(event.target, keys.Block)
@@ -117,7 +117,7 @@ func (s *Scenario) readChange(event *Event, keys eventKeys, entry yamlfile.Value
 		return err
 	case "open", "shut":
 		event.target = keys.Open + keys.Shut
-		if !slices.ContainsFunc(s.World.Setup.Things, func(t world.ThingSpec) bool {
+		if !slices.ContainsFunc(s.site.Things, func(t world.ThingSpec) bool {
 			return t.Name == event.target && t.Kind == world.Door && t.Door.Lift == ""
 		}) {
 			return entry.Key(event.kind).Errorf("the world has no door named %.40q", event.target)

@@ -46,6 +46,8 @@ type Scenario struct {
 	// Broker and Manager, if set, run beside the robots.
 	Broker, Manager Command
 
+	// site has all that may be named, which includes what an Open-RMF building brings.
+	site world.Setup
 	// home is the Folder that no flag overrules.
 	home     string
 	brokerAt yamlfile.Value
@@ -157,6 +159,9 @@ func Load(path string, resources resource.Options) (*Scenario, error) {
 		return nil, root.Key("warm_up").Errorf("%g is out of range; give 0 to %d seconds", s.WarmUp, maxDuration)
 	}
 	if s.World, err = worldfile.Embedded(doc.World, s.Folder, resources); err != nil {
+		return nil, err
+	}
+	if s.site, err = s.World.WholeSetup(); err != nil {
 		return nil, err
 	}
 	s.zones = map[string]*world.Zone{}
@@ -305,8 +310,10 @@ func (s *Scenario) findPlace(keys placeKeys, value yamlfile.Value) (place world.
 	case keys.Place == "" || keys.X != nil || keys.Y != nil:
 		return place, value.Errorf("say where: give x and y, or else a place")
 	default:
-		if place, err = s.World.Place(keys.Place); err != nil {
-			return place, value.Errorf("%w", err)
+		var found bool
+		place, found = s.site.Place(keys.Place)
+		if !found {
+			return place, value.Errorf("the world has no place or spawn point named %.40q", keys.Place)
 		}
 	}
 	if keys.Level != nil {

@@ -1,6 +1,8 @@
 package scenario
 
 import (
+	"fmt"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -57,5 +59,19 @@ func TestFaultsInWhatIsExpectedOfTraffic(t *testing.T) {
 		if _, err := load(t, "version: 1\nduration: 10\n"+text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s\ngives %v", text, err)
 		}
+	}
+}
+
+func TestAScenarioMayNameWhatABuildingBrings(t *testing.T) {
+	building, err := filepath.Abs("../../format/rmf/testdata/annex-v1.building.yaml")
+	must(t, err)
+	s, err := load(t, fmt.Sprintf(`version: 1
+duration: 10
+world: {map: %q}
+robots: {r: {goals: [store], expect: {docked: charger}}}
+events: [{at: 1, shut: hall_door}, {at: 2, call: goods, level: 1}]`, building))
+	must(t, err)
+	if goal := s.Robots[0].Goals[0]; goal.Pose.Level != 1 || len(s.World.Setup.Things) > 0 {
+		t.Errorf("the goal is %v, and before its map is settled the world has %v", goal, s.World.Setup.Things)
 	}
 }

@@ -21,6 +21,8 @@ type Cabin struct {
 	Pose geom.Pose
 	// Length and Width are on the inside, in metres.
 	Length, Width float64
+	// DoorWidth is 0 for a door as wide as the cabin.
+	DoorWidth float64
 }
 
 // WithCabins returns a copy of the map that has a floor and three walls for each cabin.
@@ -72,6 +74,10 @@ func (m *Map) withCabins(cabins []Cabin, heightOf func(level int) float64) (*Map
 		added = appendFlatQuad(added, corners(-x, -y, x+cabinSill, y), z)
 		for _, wall := range [...][4]geom.Vec2{corners(-x-cabinWall, -y-cabinWall, -x, y+cabinWall), corners(-x, -y-cabinWall, x, -y), corners(-x, y, x, y+cabinWall)} {
 			added = appendPrism(added, wall, z, z+CabinHeight)
+		}
+		if door := geom.Mul(c.DoorWidth, 0.5); door > 0 {
+			added = appendPrism(added, corners(x, door, x+cabinWall, y+cabinWall), z, z+CabinHeight)
+			added = appendPrism(added, corners(x, -y-cabinWall, x+cabinWall, -door), z, z+CabinHeight)
 		}
 	}
 	with := *m

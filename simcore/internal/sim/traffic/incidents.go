@@ -45,14 +45,19 @@ type stand struct {
 	// first is the first of the samples in which it had somewhere to go, and pose is from the latest.
 	first, samples int64
 	pose           geom.Pose
-	// waits is what it waits for now, and cause the latest that it has named.
+	// waits is what it waits for now, and cause the latest that it has named, first in the sample causeSince.
 	waits, cause pilot.Wait
+	causeSince   int64
 	deadlock     *deadlock
 }
 
 func (m *Meter) extendStand(t *track) {
 	s := &t.stand
-	s.first, s.samples, s.pose, s.cause = cmp.Or(s.first, m.samples), s.samples+1, t.robot.Pose, cmp.Or(s.waits, s.cause)
+	s.first, s.samples, s.pose = cmp.Or(s.first, m.samples), s.samples+1, t.robot.Pose
+	if s.waits.Kind != "" && s.waits != s.cause {
+		s.cause, s.causeSince = s.waits, m.samples
+		m.endDeadlock(s.deadlock)
+	}
 	if m.longestStop = max(m.longestStop, s.samples); s.samples == standstillSamples {
 		m.standstillLog.count++
 	}
@@ -67,14 +72,19 @@ func (m *Meter) endStand(t *track) {
 	if t.stand.samples >= standstillSamples {
 		m.standstillLog.keep(t.standstill())
 	}
-	if d := t.stand.deadlock; d != nil && !d.over {
-		d.over = true
-		m.deadlockLog.keep(m.describe(d))
-	}
+	m.endDeadlock(t.stand.deadlock)
 	t.stand = stand{at: t.at}
 }
 
-// deadlock is a ring of robots at a standstill, of which each waits for the next. It lasts until one of them gets on.
+func (m *Meter) endDeadlock(d *deadlock) {
+	if d != nil && !d.over {
+		d.over = true
+		m.deadlockLog.keep(m.describe(d))
+	}
+}
+
+// deadlock is a ring of robots at a standstill, of which each has waited that long for the next.
+// It lasts until one of them gets on, waits for something else, or has nowhere to go.
 type deadlock struct {
 	Incident
 	first int64
@@ -108,7 +118,7 @@ func (m *Meter) findDeadlocks() {
 // awaited returns the track of the robot that one at a standstill waits for, or -1. One that is in a deadlock already has none.
 func (m *Meter) awaited(i int) int {
 	s := &m.tracks[i].stand
-	if s.samples < standstillSamples || s.waits.Kind != pilot.ForRobot || s.deadlock != nil && !s.deadlock.over {
+	if s.samples < standstillSamples || m.samples-s.causeSince < standstillSamples || s.waits.Kind != pilot.ForRobot || s.deadlock != nil && !s.deadlock.over {
 		return -1
 	}
 	if other, known := m.index[m.world.RobotNamed(s.waits.Name)]; known {
@@ -122,7 +132,7 @@ func (m *Meter) addDeadlock(ring []int) {
 	var sum geom.Vec2
 	for _, i := range ring {
 		t := &m.tracks[i]
-		t.stand.deadlock, d.first, d.Who, sum = d, max(d.first, t.stand.first), append(d.Who, t.robot.Name), sum.Add(t.at.XY())
+		t.stand.deadlock, d.first, d.Who, sum = d, max(d.first, t.stand.causeSince), append(d.Who, t.robot.Name), sum.Add(t.at.XY())
 	}
 	middle := sum.Scale(1 / float64(len(ring)))
 	d.Spot = spotOf(geom.Pose{X: middle.X, Y: middle.Y, Level: m.tracks[ring[0]].robot.Pose.Level})

@@ -180,6 +180,7 @@ func (m *Meter) sample(i int) {
 	}
 	status := r.Status()
 	if t.stand.waits = status.Waits; !status.Busy {
+		m.endDeadlock(t.stand.deadlock)
 		return
 	}
 	m.busy++

@@ -27,8 +27,10 @@ type LiftSpec struct {
 	// Length and Width (m) are on the inside.
 	Length float64 `json:"length"`
 	Width  float64 `json:"width"`
-	Levels []int   `json:"levels"`
-	Speed  float64 `json:"speed"` // m/s
+	// DoorWidth (m), if set, makes its door narrower than the cabin, with a wall to each side. Only a mesh gets those.
+	DoorWidth float64 `json:"door_width,omitempty"`
+	Levels    []int   `json:"levels"`
+	Speed     float64 `json:"speed"` // m/s
 	// DoorTime (s) is how long its doors take to move, and Dwell (s) the least that they stand open.
 	DoorTime float64 `json:"door_time"`
 	Dwell    float64 `json:"dwell"`
@@ -81,6 +83,8 @@ func (s *LiftSpec) Validate() error {
 	switch within := func(value, least, most float64) bool { return value >= least && value <= most }; {
 	case !within(s.Length, 0.2, 20) || !within(s.Width, 0.2, 20):
 		return errors.New("its length and width must be from 0.2 to 20 m")
+	case s.DoorWidth != 0 && !within(s.DoorWidth, 0.2, s.Width):
+		return errors.New("its door must be from 0.2 m wide to as wide as its cabin")
 	case !within(s.Speed, 0.01, 20) || !within(s.DoorTime, 0.1, 600) || !within(s.Dwell, 0, 3600):
 		return errors.New("its speed must be from 0.01 to 20 m/s, its door_time from 0.1 to 600 s, and its dwell from 0 to 3600 s")
 	case len(s.Levels) < 2 || len(s.Levels) > scene.MaxLevels || len(slices.Compact(slices.Sorted(slices.Values(s.Levels)))) < len(s.Levels):
@@ -94,7 +98,7 @@ func (s *LiftSpec) Validate() error {
 // Cabins returns what the map needs for the lift.
 func (s *LiftSpec) Cabins() (cabins []scene.Cabin) {
 	for _, level := range s.Levels {
-		cabin := scene.Cabin{Pose: s.Pose, Length: s.Length, Width: s.Width}
+		cabin := scene.Cabin{Pose: s.Pose, Length: s.Length, Width: s.Width, DoorWidth: s.DoorWidth}
 		cabin.Pose.Level = level
 		cabins = append(cabins, cabin)
 	}
@@ -103,7 +107,7 @@ func (s *LiftSpec) Cabins() (cabins []scene.Cabin) {
 
 // Doors returns the things that the lift needs: on each level, two leaves that slide apart.
 func (s *LiftSpec) Doors() (doors []ThingSpec) {
-	half, front := geom.Mul(s.Width, 0.5), s.Pose.Apply(geom.Vec2{X: geom.Mul(s.Length+doorThickness, 0.5)})
+	half, front := geom.Mul(cmp.Or(s.DoorWidth, s.Width), 0.5), s.Pose.Apply(geom.Vec2{X: geom.Mul(s.Length+doorThickness, 0.5)})
 	leaf := []geom.Vec2{{Y: -doorThickness / 2}, {X: half, Y: -doorThickness / 2}, {X: half, Y: doorThickness / 2}, {Y: doorThickness / 2}}
 	for _, level := range s.Levels {
 		for i, turn := range [2]float64{math.Pi / 2, -math.Pi / 2} {
