@@ -38,6 +38,9 @@ func ParseDescription(name string, data []byte) (*Description, error) {
 	if !root.Key("image").Exists() && root.Key("version").Exists() {
 		return nil, root.Errorf("this has a version and no image, so it is not a map_server map; pass a world file with --world")
 	}
+	if !root.Key("image").Exists() && root.Key("levels").Exists() {
+		return nil, root.Errorf("this has levels and no image, so it is not a map_server map; if it is an Open-RMF building, end its name in .building.yaml")
+	}
 	d := &Description{Mode: trinary}
 	if err := root.Decode(d); err != nil {
 		return nil, err
