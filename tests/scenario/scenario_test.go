@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"encoding/xml"
 	"fmt"
+	"log"
 	"net"
 	"os"
 	"os/exec"
@@ -24,6 +25,12 @@ import (
 // TestMain doubles as a broken controller, which drives straight on whatever it sees. A "blind"
 // one does so for ever, a "brief" one for a second, and a "late" one starts as slowly as a ROS stack.
 func TestMain(m *testing.M) {
+	if len(os.Args) == 2 && os.Args[1] == "manage" {
+		if err := manage(); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
 	if os.Getenv("ROBOT_NAME") == "" || len(os.Args) != 2 || !slices.Contains([]string{"blind", "brief", "late"}, os.Args[1]) {
 		os.Exit(m.Run())
 	}

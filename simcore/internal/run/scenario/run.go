@@ -8,6 +8,7 @@ import (
 
 	"paddock/simcore/internal/serve/clock"
 	"paddock/simcore/internal/serve/httpd"
+	"paddock/simcore/internal/sim/pilot"
 	"paddock/simcore/internal/sim/traffic"
 	"paddock/simcore/internal/sim/world"
 )
@@ -65,7 +66,11 @@ func (r Run) Do(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if err := r.Scenario.World.Fleet.AddTo(ctx, r.World); err != nil {
+	fleet := r.Scenario.World.Fleet
+	if len(r.Scenario.Broker) > 0 {
+		fleet.Pilot = pilot.GuidedName
+	}
+	if err := fleet.AddTo(ctx, r.World); err != nil {
 		return Result{}, err
 	}
 	if err := j.watchFleet(); err != nil {
@@ -80,7 +85,7 @@ func (r Run) Do(ctx context.Context) (Result, error) {
 	if err := session.startControllers(); err != nil {
 		return Result{}, err
 	}
-	if len(j.failures) == 0 {
+	if err = session.startBroker(ctx); err == nil && len(j.failures) == 0 {
 		err = session.serve(ctx)
 	}
 	session.stopControllers()

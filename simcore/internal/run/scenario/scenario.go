@@ -49,8 +49,8 @@ type Scenario struct {
 	// site has all that may be named, which includes what an Open-RMF building brings.
 	site world.Setup
 	// home is the Folder that no flag overrules.
-	home     string
-	brokerAt yamlfile.Value
+	home string
+	top  yamlfile.Value
 	// fleet has what is expected of each of the world's own robots.
 	fleet Robot
 	zones map[string]*world.Zone
@@ -168,7 +168,7 @@ func Load(path string, resources resource.Options) (*Scenario, error) {
 	for _, zone := range s.World.Setup.Zones {
 		s.zones[zone.Name] = &zone
 	}
-	s.Broker, s.Manager, s.home, s.brokerAt = doc.Broker, doc.Manager, s.Folder, root.Key("broker")
+	s.Broker, s.Manager, s.home, s.top = doc.Broker, doc.Manager, s.Folder, root
 	if err := s.readCommon(doc.Expect); err != nil {
 		return nil, err
 	}

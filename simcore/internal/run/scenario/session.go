@@ -31,6 +31,7 @@ var errOver = errors.New("the run is over")
 // session is a Run under way. While it is served, it belongs to the world's goroutine.
 type session struct {
 	Run
+	services
 	judge       *judge
 	clock       *clock.Clock
 	controllers map[string]*controller // by robot
@@ -82,6 +83,7 @@ func (s *session) stopControllers() {
 	for _, c := range s.controllers {
 		stopping.Go(c.stop)
 	}
+	stopping.Go(s.stopServices)
 	stopping.Wait()
 }
 
@@ -99,6 +101,7 @@ func (s *session) serve(parent context.Context) error {
 		}
 		return nil
 	}
+	options.Starting = s.managerIsStarting
 	s.joined = map[string]bool{}
 	options.OnJoin = func(r *world.Robot) { s.joined[r.Name] = true }
 	core := stream.NewLive(s.World, s.clock, options)
@@ -106,6 +109,7 @@ func (s *session) serve(parent context.Context) error {
 
 	var running sync.WaitGroup
 	running.Go(func() { end(s.Port.Serve(ctx, handler)) })
+	running.Go(func() { s.serveVehicles(ctx, core) })
 	running.Go(func() { s.watch(ctx, core, end) })
 	end(core.Run(ctx))
 	running.Wait()
@@ -128,10 +132,13 @@ func (s *session) watch(ctx context.Context, core *stream.Live, end context.Canc
 		case <-time.After(watchPeriod):
 		}
 		_ = core.Do(ctx, func(*world.World) error {
+			if s.over { // from now on, commands may end as they like
+				return nil
+			}
 			if !s.started {
 				s.startWhenJoined(deadline)
 			}
-			if len(s.judge.failures) > 0 || s.anyCommandFailed() {
+			if s.checkServices() || len(s.judge.failures) > 0 || s.anyCommandFailed() {
 				end(s.finish()) // here, so that no tick comes between
 			}
 			return nil
@@ -155,7 +162,7 @@ func (s *session) startWhenJoined(deadline time.Time) {
 			s.judge.fail(t.Name, controllerCheck, fmt.Sprintf("nobody joined under this name in %v", s.JoinTimeout))
 		}
 	}
-	if !waiting {
+	if !waiting && s.startManager(deadline) {
 		s.started = true
 		s.clock.SetPaused(false)
 	}
@@ -177,13 +184,14 @@ func (s *session) finish() error {
 		return errOver
 	}
 	s.over = true
+	s.checkServices()
 	lagEnds := time.Now().Add(exitLag)
 	for _, t := range s.judge.tracks {
 		c := s.controllers[t.Name]
 		if c == nil {
 			continue
 		}
-		blamed := indexOfFailedController(s.judge.failures, t.Name) >= 0
+		blamed := indexOfFailed(s.judge.failures, t.Name, controllerCheck) >= 0
 		if blamed && t.robot.Parked {
 			c.await(time.Until(lagEnds))
 		}
@@ -198,15 +206,15 @@ func (s *session) finish() error {
 	return errOver
 }
 
-func indexOfFailedController(checks []Check, robot string) int {
-	return slices.IndexFunc(checks, func(c Check) bool { return c.Robot == robot && c.Name == controllerCheck && !c.Passed })
+func indexOfFailed(checks []Check, robot, name string) int {
+	return slices.IndexFunc(checks, func(c Check) bool { return c.Robot == robot && c.Name == name && !c.Passed })
 }
 
 // checks returns the judge's, with what the commands had to say about their failures.
 func (s *session) checks() []Check {
 	checks := s.judge.checks()
 	for robot, epilogue := range s.epilogues {
-		if i := indexOfFailedController(checks, robot); i >= 0 {
+		if i := indexOfFailed(checks, robot, controllerCheck); i >= 0 {
 			checks[i].Detail += "; " + epilogue
 		}
 	}

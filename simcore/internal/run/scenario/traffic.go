@@ -63,8 +63,8 @@ func (j *judge) watchFleet() error {
 		}
 		j.fleet.tracks = append(j.fleet.tracks, newTrack(&spec, r))
 	}
-	if len(j.fleet.tracks) == 0 && len(s.Broker) > 0 {
-		return s.brokerAt.Errorf("a broker needs vehicles; give the world a fleet")
+	if len(j.fleet.tracks) == 0 && len(s.Broker)+len(s.Manager) > 0 {
+		return s.top.Errorf("a broker or manager needs robots to manage; give the world a fleet")
 	}
 	j.tracks = append(j.tracks, j.fleet.tracks...)
 	if len(j.fleet.tracks) > 0 || s.Traffic != (TrafficExpectations{}) {

@@ -27,6 +27,8 @@ type Options struct {
 	Guided bool
 	// AfterStep, if set, runs on the world's goroutine after each tick. An error ends Run.
 	AfterStep func(*world.World) error
+	// Starting, if set, keeps time to real time while it holds, for a program that is no controller. It runs on the world's goroutine.
+	Starting func() bool
 	// OnJoin, if set, runs on the world's goroutine when a controller has got a robot.
 	OnJoin func(*world.Robot)
 }

@@ -37,6 +37,9 @@ func (s *Live) limitSpeed() {
 			limit = min(limit, 1)
 		}
 	}
+	if s.options.Starting != nil && s.options.Starting() {
+		limit = min(limit, 1)
+	}
 	if limit != s.limit {
 		s.limit = limit
 		s.clock.SetLimit(limit)
