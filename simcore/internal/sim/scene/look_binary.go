@@ -92,7 +92,8 @@ func (m *Map) MarshalLook(withTextures bool) ([]byte, error) {
 			err = binary.Write(compressor, binary.LittleEndian, part)
 		}
 	}
-	return out.Bytes(), errors.Join(err, compressor.Close())
+	err = errors.Join(err, compressor.Close())
+	return out.Bytes(), err
 }
 
 // lookReader keeps its first error, after which it reads nothing.
