@@ -62,6 +62,9 @@ func TestTheVersion1ScenariosAlwaysMeanTheSame(t *testing.T) {
 			Name: "traffic-v1", Duration: 60, Speed: "1", Broker: ShellCommand("mosquitto -p $MQTT_PORT"), Manager: Command{"node", "manager.js"},
 			Traffic: TrafficExpectations{TasksPerHour: new(120.0), MaxStandstill: new(20.0)},
 		},
+		"testdata/navigator-v1.yaml": {
+			Name: "navigator-v1", Duration: 10, Speed: "1", Robots: []*Robot{{Name: "ada", Fleet: true, Expect: Expectations{KnownFloor: true, NoCollision: true}}},
+		},
 		"testdata/least-v1.yaml": {Name: "least-v1", Duration: 1, Speed: "1", Robots: []*Robot{{Name: "ada", Expect: Expectations{KnownFloor: true, NoCollision: true}}}},
 	} {
 		s := loadStored(t, path)

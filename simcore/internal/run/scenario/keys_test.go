@@ -24,7 +24,7 @@ var homes = map[string]string{
 	"worldfile.lanesKeys": "world/lanes", "worldfile.nodeKeys": "world/lanes/nodes/*", "worldfile.edgeKeys": "world/lanes/edges/*",
 	"scenario.TrafficExpectations": "scenario/expect",
 
-	"worldfile.levelKeys": "world/levels/*", "worldfile.liftKeys": "world/lifts/*",
+	"worldfile.levelKeys": "world/levels/*", "worldfile.liftKeys": "world/lifts/*", "worldfile.loadKeys": "world/shelves/*",
 
 	"worldfile.panelKeys": "world/tags/*", "worldfile.tagKeys": "world/tags/*", "worldfile.reflectorKeys": "world/reflectors/*",
 	"worldfile.markerKeys": "world/markers/*", "worldfile.glassKeys": "world/glass/*", "worldfile.dockKeys": "world/docks/*", "geom.Datum": "world/datum",
