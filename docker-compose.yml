@@ -123,7 +123,7 @@ services:
     profiles: [vda5050]
     image: ${MOSQUITTO_IMAGE:-eclipse-mosquitto:2}
     user: "1883:1883"
-    volumes: ["./containers/mosquitto.conf:/mosquitto/config/mosquitto.conf:ro"]
+    volumes: [{type: bind, source: ./containers/mosquitto.conf, target: /mosquitto/config/mosquitto.conf, read_only: true}]
     ports: ["127.0.0.1:${MQTT_PORT:-1883}:1883"]
     ulimits: {nofile: 65536}
     restart: on-failure

@@ -37,7 +37,7 @@ type volume struct {
 
 // arguments returns the command's words, after the program's name.
 func (s service) arguments(t *testing.T) (words []string) {
-	words = slices.Clone(s.Entrypoint[1:])
+	words = slices.Clone(s.Entrypoint[min(1, len(s.Entrypoint)):])
 	if line, ok := s.Command.(string); ok {
 		return append(words, strings.Split(strings.TrimSuffix(output(t, exec.Command("sh", "-c", `printf '%s\n' `+line)), "\n"), "\n")...)
 	}
@@ -67,13 +67,18 @@ func withEachCompose(t *testing.T, test func(*testing.T, compose)) {
 
 // resolve has Compose itself read the file, which needs no daemon.
 func (c compose) resolve(t *testing.T, variables ...string) (core, robot service) {
+	services := c.services(t, "rviz", variables...)
+	return services["core"], services["robot"]
+}
+
+func (c compose) services(t *testing.T, profile string, variables ...string) map[string]service {
 	noSettings := filepath.Join(t.TempDir(), "env")
 	check(t, os.WriteFile(noSettings, nil, 0o644))
-	cmd := exec.Command(string(c), "--env-file", noSettings, "--profile", "rviz", "config")
+	cmd := exec.Command(string(c), "--env-file", noSettings, "--profile", profile, "config")
 	cmd.Dir, cmd.Env = testenv.Root(), append([]string{"HOME=" + t.TempDir()}, variables...)
-	var project struct{ Services struct{ Core, Robot service } }
+	var project struct{ Services map[string]service }
 	check(t, yaml.Unmarshal([]byte(output(t, cmd)), &project))
-	return project.Services.Core, project.Services.Robot
+	return project.Services
 }
 
 func TestByDefaultComposeLimitsRobotsAndPublishesOnLoopback(t *testing.T) {
@@ -88,6 +93,18 @@ func TestByDefaultComposeLimitsRobotsAndPublishesOnLoopback(t *testing.T) {
 		}
 		if words := core.arguments(t); lastValue(words, "--map=") != "" || lastValue(words, "--world=") != "" || slices.Contains(words, "--patrol") {
 			t.Errorf("the core is given %q", words)
+		}
+	})
+}
+
+func TestTheVDA5050ProfileHasAFleetAndABrokerOnLoopback(t *testing.T) {
+	withEachCompose(t, func(t *testing.T, c compose) {
+		services := c.services(t, "vda5050", "FLEET=7")
+		ports, _ := yaml.Marshal(services["broker"].Ports)
+		words := services["vda5050"].arguments(t)
+		output(t, exec.Command(testenv.Binary(t, "simcore"), append(words, "--help")...))
+		if len(services["broker"].Ports) != 1 || !strings.Contains(string(ports), "127.0.0.1") || lastValue(words, "--fleet=") != "7" || lastValue(words, "--mqtt=") != "tcp://broker:1883" {
+			t.Errorf("the broker publishes %s, and the core is given %q", ports, words)
 		}
 	})
 }

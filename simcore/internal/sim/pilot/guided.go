@@ -163,7 +163,7 @@ func (f *follower) passWaypoints() {
 	for f.Lost == "" && f.passed(0, f.pose) {
 		w := &f.Track[0]
 		miss := math.Abs(f.across(0).Cross(f.pose.Position().Sub(w.At)))
-		if w.Node && (miss > w.Within || w.Level != f.pose.Level || f.isCar && !w.Faces(f.pose.Theta)) {
+		if w.Node && (miss > w.Within || w.Level != f.pose.Level || (f.isCar || !f.Aligned) && !w.Faces(f.pose.Theta)) {
 			w.Halt = true
 			return
 		}
@@ -176,12 +176,15 @@ func (f *follower) arrive(w *order.Waypoint) geom.Twist {
 	way := w.At.Sub(f.pose.Position())
 	switch {
 	case f.speed > guidedRest:
-	case w.Length > 0 && way.Len() > w.Within && f.isCar:
+	case way.Len() > w.Within && f.isCar:
 		f.lose(fmt.Sprintf("its turning circle took it %.2f m wide, and the node allows %.2f", way.Len(), w.Within))
-	case w.Length > 0 && way.Len() > w.Within:
+	case way.Len() > w.Within:
 		direction := geom.Atan2(way.Y, way.X)
 		if f.drive.Kind != model.Omni {
-			w.Heading = geom.WrapAngle(w.Heading + direction - w.Direction)
+			backwards := w.Length > 0 && w.Reverses()
+			if w.Heading = direction; backwards {
+				w.Heading = geom.WrapAngle(direction + math.Pi)
+			}
 		}
 		f.Behind.At, w.Length, w.Direction, f.Aligned = f.pose.Position(), way.Len(), direction, false
 	case w.Node && w.Level != f.pose.Level && w.Length > 0:

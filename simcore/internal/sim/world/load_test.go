@@ -9,6 +9,7 @@ import (
 
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/pilot"
 )
 
 func loadAt(kind ThingKind, name string, x, y float64) ThingSpec {
@@ -114,6 +115,25 @@ func TestALidarSeesTheSameShelfWhetherOrNotItIsCarried(t *testing.T) {
 		must(t, w.Apply(Input{Pick: &Pick{Robot: carrier.ID}}))
 		if carried := nextScan(t, w, r); !slices.Equal(carried, standing) {
 			t.Errorf("at %g m the scans differ", height)
+		}
+	}
+}
+
+func TestANavigatorFetchesAShelfAndTakesTheWayThatIsWideEnough(t *testing.T) {
+	// The wall has a gap of 0.8 m straight ahead, and one of 2 m at the side.
+	w := newWorld(t, room(t, wall(0, -5, 0, -0.4, 0, 2), wall(0, 0.4, 0, 2, 0, 2), wall(0, 4, 0, 5, 0, 2)), Setup{Things: []ThingSpec{loadAt(Shelf, "s", 2.5, 0)}})
+	r, err := w.AddRobot(AddRobot{Pose: &geom.Pose{X: -2.5, Y: -1}, Pilot: pilot.NavigatorName})
+	must(t, err)
+	for _, leg := range []struct {
+		x    float64
+		then Input
+	}{{2.5, Input{Pick: &Pick{Robot: r.ID}}}, {-2.5, Input{Drop: &Drop{Robot: r.ID}}}} {
+		must(t, w.Apply(Input{SetGoal: &SetGoal{Robot: r.ID, Pose: &geom.Pose{X: leg.x}}}))
+		for r.Goal != nil && w.Seconds() < 90 {
+			w.Step()
+		}
+		if err := w.Apply(leg.then); err != nil || r.Goal != nil || r.Collisions > 0 {
+			t.Fatalf("at %v, after %d collisions, it has %+v: %v", r.Pose, r.Collisions, r.Status(), err)
 		}
 	}
 }
