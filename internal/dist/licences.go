@@ -14,7 +14,7 @@ import (
 	"strings"
 )
 
-var licenceName = regexp.MustCompile(`^(?i:licen[cs]e|copying|notice|patents)([-.](?i:txt|md|\w+\.txt))?$`)
+var licenceName = regexp.MustCompile(`^(?i:licen[cs]e|copying|notice|patents|edl-v10)([-.](?i:txt|md|\w+\.txt))?$`)
 
 // printLicences prints the licences for one program. It is for a container image's build stage, which
 // has only that program's source.

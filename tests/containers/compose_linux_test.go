@@ -68,15 +68,17 @@ func withEachCompose(t *testing.T, test func(*testing.T, compose)) {
 // resolve has Compose itself read the file, which needs no daemon.
 func (c compose) resolve(t *testing.T, variables ...string) (core, robot service) {
 	services := c.services(t, "rviz", variables...)
-	return services["core"], services["robot"]
+	return services.Core, services.Robot
 }
 
-func (c compose) services(t *testing.T, profile string, variables ...string) map[string]service {
+type services struct{ Core, Robot, VDA5050, Broker service }
+
+func (c compose) services(t *testing.T, profile string, variables ...string) services {
 	noSettings := filepath.Join(t.TempDir(), "env")
 	check(t, os.WriteFile(noSettings, nil, 0o644))
 	cmd := exec.Command(string(c), "--env-file", noSettings, "--profile", profile, "config")
 	cmd.Dir, cmd.Env = testenv.Root(), append([]string{"HOME=" + t.TempDir()}, variables...)
-	var project struct{ Services map[string]service }
+	var project struct{ Services services }
 	check(t, yaml.Unmarshal([]byte(output(t, cmd)), &project))
 	return project.Services
 }
@@ -100,10 +102,10 @@ func TestByDefaultComposeLimitsRobotsAndPublishesOnLoopback(t *testing.T) {
 func TestTheVDA5050ProfileHasAFleetAndABrokerOnLoopback(t *testing.T) {
 	withEachCompose(t, func(t *testing.T, c compose) {
 		services := c.services(t, "vda5050", "FLEET=7")
-		ports, _ := yaml.Marshal(services["broker"].Ports)
-		words := services["vda5050"].arguments(t)
+		ports, _ := yaml.Marshal(services.Broker.Ports)
+		words := services.VDA5050.arguments(t)
 		output(t, exec.Command(testenv.Binary(t, "simcore"), append(words, "--help")...))
-		if len(services["broker"].Ports) != 1 || !strings.Contains(string(ports), "127.0.0.1") || lastValue(words, "--fleet=") != "7" || lastValue(words, "--mqtt=") != "tcp://broker:1883" {
+		if len(services.Broker.Ports) != 1 || !strings.Contains(string(ports), "127.0.0.1") || lastValue(words, "--fleet=") != "7" || lastValue(words, "--mqtt=") != "tcp://broker:1883" {
 			t.Errorf("the broker publishes %s, and the core is given %q", ports, words)
 		}
 	})

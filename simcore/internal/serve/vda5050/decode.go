@@ -69,9 +69,9 @@ type recipient struct {
 
 // received is what could be read of a message, however malformed.
 type received struct {
-	headerID *int64
+	headerID *whole
 	orderID  *string
-	update   *uint32
+	update   *whole
 	mapID    string
 }
 
@@ -100,7 +100,7 @@ func (r recipient) decodeOrder(payload []byte) (o order.Order, about received, e
 	case in.ZoneSetID != "":
 		return o, about, order.Reject(order.OrderError, "the vehicle knows no zones: leave zoneSetId out").Of("zoneSetId", in.ZoneSetID)
 	}
-	o = order.Order{ID: *in.OrderID, Update: *in.Update, Nodes: make([]order.Node, len(in.Nodes)), Edges: make([]order.Edge, len(in.Edges))}
+	o = order.Order{ID: *in.OrderID, Update: uint32(*in.Update), Nodes: make([]order.Node, len(in.Nodes)), Edges: make([]order.Edge, len(in.Edges))}
 	if len(o.Edges) != len(o.Nodes)-1 {
 		return o, about, o.Validate()
 	}
@@ -123,7 +123,7 @@ func (r recipient) decodeOrder(payload []byte) (o order.Order, about received, e
 }
 
 func (r recipient) node(in *nodeIn, n *order.Node, about *received) (rejection *order.Rejection) {
-	n.Step = order.Step{ID: *in.ID, Sequence: *in.Sequence, Released: *in.Released}
+	n.Step = order.Step{ID: *in.ID, Sequence: uint32(*in.Sequence), Released: *in.Released}
 	if p := in.Position; p != nil {
 		level, err := r.level(*p.MapID, about)
 		if err != nil {
@@ -140,7 +140,7 @@ func (r recipient) node(in *nodeIn, n *order.Node, about *received) (rejection *
 }
 
 func (r recipient) edge(in *edgeIn, e *order.Edge, from, to *order.Node, about *received) (rejection *order.Rejection) {
-	e.Step = order.Step{ID: *in.ID, Sequence: *in.Sequence, Released: *in.Released}
+	e.Step = order.Step{ID: *in.ID, Sequence: uint32(*in.Sequence), Released: *in.Released}
 	e.MaxSpeed, e.MaxHeight, e.MaxTurnRate = *cmp.Or(in.MaxSpeed, new(0.0)), *cmp.Or(in.MaxHeight, new(0.0)), *cmp.Or(in.MaxRotationSpeed, new(0.0))
 	e.Orientation, e.Global = in.Orientation, in.OrientationType == "GLOBAL"
 	e.Rigid = in.RotationAllowed != nil && !*in.RotationAllowed || in.MaxRotationSpeed != nil && e.MaxTurnRate == 0

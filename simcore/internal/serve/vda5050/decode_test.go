@@ -22,7 +22,7 @@ const (
 	// arc is a quarter of the unit circle round (0, 1).
 	arc = `{` + header + `, "orderId": "o", "orderUpdateId": 0, "nodes": [
 		{"nodeId": "a", "sequenceId": 0, "released": true, "actions": [], "nodePosition": {"x": 0, "y": 0, "mapId": "m", "allowedDeviationXy": 0.3}},
-		{"nodeId": "desk", "sequenceId": 2, "released": true, "actions": []}],
+		{"nodeId": "desk", "sequenceId": 2.0, "released": true, "actions": []}],
 		"edges": [{"edgeId": "e", "sequenceId": 1, "released": true, "startNodeId": "a", "endNodeId": "desk", "actions": [], "trajectory":
 		{"degree": 2, "knotVector": [0, 0, 0, 1, 1, 1], "controlPoints": [{"x": 0, "y": 0}, {"x": 1, "y": 0, "weight": 0.7071067811865476}, {"x": 1, "y": 1}]}}]}`
 	instant = `{` + header + `, "actions": [{"actionId": "i", "actionName": "initPosition", "blockingType": "HARD", "actionParameters":

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"log/slog"
 	"slices"
-	"strconv"
 	"sync"
 	"time"
 
@@ -234,13 +233,13 @@ func (v *vehicle) reject(topic string, about received, err error) {
 	}
 	e := newError(rejection.Type, warning, rejection.Reason, "topic", topic)
 	if about.headerID != nil {
-		e.refer("headerId", strconv.FormatInt(*about.headerID, 10))
+		e.refer("headerId", about.headerID.String())
 	}
 	if about.orderID != nil {
 		e.refer("orderId", *about.orderID)
 	}
 	if about.update != nil {
-		e.refer("orderUpdateId", strconv.FormatUint(uint64(*about.update), 10))
+		e.refer("orderUpdateId", about.update.String())
 	}
 	if rejection.Key != "" {
 		e.refer(rejection.Key, rejection.Value)

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
+	"strconv"
 	"strings"
 
 	"paddock/simcore/internal/sim/order"
@@ -20,7 +22,7 @@ const (
 // which serves the allowedDeviationXy of version 2.0 and the allowedDeviationXY of 2.1.
 type (
 	headerIn struct {
-		HeaderID     *int64  `json:"headerId"`
+		HeaderID     *whole  `json:"headerId"`
 		Timestamp    *string `json:"timestamp"`
 		Version      *string `json:"version"`
 		Manufacturer *string `json:"manufacturer"`
@@ -29,13 +31,13 @@ type (
 	orderIn struct {
 		headerIn
 		OrderID   *string  `json:"orderId"`
-		Update    *uint32  `json:"orderUpdateId"`
+		Update    *whole   `json:"orderUpdateId"`
 		ZoneSetID string   `json:"zoneSetId,omitempty"`
 		Nodes     []nodeIn `json:"nodes"`
 		Edges     []edgeIn `json:"edges"`
 	}
 	stepIn struct {
-		Sequence *uint32    `json:"sequenceId"`
+		Sequence *whole     `json:"sequenceId"`
 		Released *bool      `json:"released"`
 		Actions  []actionIn `json:"actions"`
 	}
@@ -95,6 +97,15 @@ type (
 	}
 )
 
+// whole is a uint32, which JSON may also write as 2.0.
+type whole float64
+
+func (w whole) valid() bool {
+	return w >= 0 && w <= math.MaxUint32 && float64(w) == math.Trunc(float64(w))
+}
+
+func (w whole) String() string { return strconv.FormatFloat(float64(w), 'f', -1, 64) }
+
 func malformed(format string, args ...any) *order.Rejection {
 	return order.Reject(order.ValidationError, format, args...)
 }
@@ -123,15 +134,17 @@ func unmarshal(payload []byte, message any) error {
 func describeKind(kind reflect.Kind) string {
 	return map[reflect.Kind]string{
 		reflect.Struct: "an object", reflect.Slice: "an array", reflect.String: "a string", reflect.Bool: "true or false",
-		reflect.Float64: "a number", reflect.Int64: "an integer", reflect.Uint32: "an integer from 0 to 4294967295",
+		reflect.Float64: "a number",
 	}[kind]
 }
 
-// checkValue returns the path to a required key that is missing or a string that is too long, with its flaw, or else "".
+// checkValue returns the path to a required key that is missing or a value that is out of range, with its flaw, or else "".
 func checkValue(v reflect.Value) string {
 	switch v = reflect.Indirect(v); {
 	case v.Kind() == reflect.String && v.Len() > maxIDLength:
 		return fmt.Sprintf(" is longer than %d bytes", maxIDLength)
+	case v.Kind() == reflect.Float64 && v.Type() == reflect.TypeFor[whole]() && !whole(v.Float()).valid():
+		return fmt.Sprintf(" is %g, but must be an integer from 0 to %d", v.Float(), uint32(math.MaxUint32))
 	case v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Struct:
 		for i := range v.Len() {
 			if flaw := checkValue(v.Index(i)); flaw != "" {

@@ -138,7 +138,10 @@ func ladenBody(m *model.Model, height float64) floorplan.Body {
 func (w *World) prepareLoads() {
 	for _, t := range w.things {
 		if t.IsLoad() {
-			w.site.Terrain(ladenBody(w.setup.Models[0], t.Body.Height))
+			body := ladenBody(w.setup.Models[0], t.Body.Height)
+			w.site.Terrain(body)
+			body.KnownFloorOnly = true
+			w.site.Terrain(body)
 		}
 	}
 }

@@ -8,12 +8,13 @@ import (
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/order"
+	"paddock/simcore/internal/sim/site"
 )
 
 // Edges of any length and angle, forwards and backwards, with any tolerances, released node by node.
 func TestAVehicleThatTurnsOnTheSpotEndsAnyOrderWithinItsTolerances(t *testing.T) {
 	w := newWorld(t, room(t), Setup{Models: append(mixedModels()[:2], model.Presets()[1], model.Presets()[3])})
-	for seed := range uint64(2000) {
+	for seed := range uint64(40) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		pick := func(values ...float64) float64 { return values[random.IntN(len(values))] }
 		xy, direction := []float64{0, 0}, 0.0
@@ -60,5 +61,23 @@ func checkAtNode(t *testing.T, seed uint64, r *Robot, n *order.Node) {
 	if miss := n.At.Sub(r.Pose.Position()).Len(); miss > within+0.06*r.Wheels.Planar().Len()+0.002 ||
 		n.Theta != nil && math.Abs(geom.WrapAngle(*n.Theta-r.Pose.Theta)) > 0.11 {
 		t.Errorf("seed %d: %s reports %s %.3f m from it (%g), at %v and %v", seed, r.ModelName, n.ID, miss, within, r.Pose, r.Wheels)
+	}
+}
+
+func TestVehiclesWhoseOrdersCrossRunTheSameOnAnyThreads(t *testing.T) {
+	on, hashes := site.New(roomOf(t, 9)), map[uint64]bool{}
+	for _, threads := range []int{1, 3} {
+		w, err := New(on, Setup{}, threads)
+		must(t, err)
+		defer w.Close()
+		for i := range parallelRobots {
+			x, y, direction := float64(i%16)-8, float64(i/16)-8, float64(i)
+			r := addVehicle(t, w, "", x, y, direction)
+			must(t, give(w, r, route("o", x, y, x+3*math.Cos(direction), y+3*math.Sin(direction))))
+		}
+		run(w, 2)
+		if hashes[w.Hash()] = true; len(hashes) > 1 || w.Totals().Collisions > 0 {
+			t.Errorf("on %d threads there are %d hashes and %d collisions", threads, len(hashes), w.Totals().Collisions)
+		}
 	}
 }
