@@ -5,6 +5,7 @@
 //
 // Each vehicle starts facing +X, with a shelf 2 m ahead and 4 m of its own floor. It prints its counts as JSON.
 import assert from "node:assert/strict";
+import process from "node:process";
 import { MasterController, Topic } from "vda-5050-lib";
 
 const [brokerUrl, count, task, seconds] = process.argv.slice(2);
