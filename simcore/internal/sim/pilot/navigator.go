@@ -31,9 +31,8 @@ type Navigation struct {
 	Busy    bool      `json:"busy,omitempty"`
 	Arrived bool      `json:"arrived,omitempty"`
 	Goal    geom.Pose `json:"goal,omitzero"`
-	// Since is the step when it set out. The earlier has the right of way.
-	Since int64 `json:"since,omitempty"`
-	Route Track `json:"route,omitzero"`
+	Rank    Rank      `json:"rank,omitzero"`
+	Route   Track     `json:"route,omitzero"`
 	// PlanAt is the earliest step for planning a route that it lacks.
 	PlanAt int64 `json:"plan_at,omitempty"`
 	// Moves are what is left of a manoeuvre, and Moved the metres or radians done of the first.
@@ -50,6 +49,8 @@ type Navigation struct {
 	Blocker int32 `json:"blocker,omitempty"`
 	Waits   Wait  `json:"waits,omitzero"`
 	Aside   Aside `json:"aside,omitzero"`
+	// AsideAt is the earliest step for looking for another place to give way in.
+	AsideAt int64 `json:"aside_at,omitempty"`
 	Ride    Ride  `json:"ride,omitzero"`
 	// Dock names the one that the world has sent it to, which is its goal until the battery is charged.
 	Dock string `json:"dock,omitempty"`
@@ -163,7 +164,7 @@ func (d *driver) acceptGoal() {
 		return
 	}
 	d.forget()
-	d.Busy, d.Goal, d.Since, d.Ride = d.s.HasGoal, d.s.Goal.Pose, d.view.Step, Ride{}
+	d.Busy, d.Goal, d.Rank, d.Ride = d.s.HasGoal, d.s.Goal.Pose, Rank{d.view.Step, d.view.ID}, Ride{}
 	// This spreads the work when a whole fleet is sent off at once.
 	d.PlanAt = d.view.Step + int64(d.view.ID/NavigatorTicks%5)*NavigatorTicks
 }

@@ -14,40 +14,46 @@ import (
 type Aside struct {
 	// Until is the step at which it gives up, or 0 if it is not giving way.
 	Until int64 `json:"until"`
-	// Rank is that of the robot that it makes room for, which may be pushing through others. Its Leader is 0 for a door.
+	// Leader is the robot that it waits for, which may be pushing through Depth others. With none, it only backs off.
+	Leader int32 `json:"leader,omitempty"`
+	Depth  int   `json:"depth"`
+	// Rank is the leader's, by which it can in turn push those behind it.
 	Rank Rank `json:"rank"`
-	For  Wait `json:"for"`
+	For  Wait `json:"for,omitzero"`
 	// Track is empty once it is out of the way.
 	Track Track `json:"track,omitzero"`
 }
 
 func (a *Aside) active() bool { return a.Until != 0 }
 
-// Rank decides who gives way. One that does takes on the other's, so that it can in turn push those behind it.
+// Rank is the step at which a robot set out, and that robot. The earlier has the right of way, and passes it on to those ahead of it in a queue.
 type Rank struct {
-	Since  int64 `json:"since"`
-	Leader int32 `json:"leader"`
-	Depth  int   `json:"depth"`
+	Since int64 `json:"since"`
+	Robot int32 `json:"robot"`
 }
 
-func (r Rank) beats(other Rank) bool {
-	return cmp.Or(cmp.Compare(r.Since, other.Since), cmp.Compare(r.Leader, other.Leader), cmp.Compare(r.Depth, other.Depth)) < 0
+func (r Rank) compare(other Rank) int {
+	return cmp.Or(cmp.Compare(r.Since, other.Since), cmp.Compare(r.Robot, other.Robot))
 }
+
+// outrank takes the right of way over all that have not done so later.
+func (d *driver) outrank() { d.Rank = Rank{-d.view.Step, d.view.ID} }
 
 // standsBy reports whether it is going nowhere just now, and so gives way to anyone.
 func (n *Navigation) standsBy() bool { return len(n.track().Path) == 0 || n.Waits.Kind == ForLift }
 
-func (n *Navigation) rank(id int32) Rank {
+func (n *Navigation) rank() Rank {
 	if n.Aside.active() {
 		return n.Aside.Rank
 	}
-	return Rank{Since: n.Since, Leader: id}
+	return n.Rank
 }
 
-// course returns the direction in which its track goes on.
+// course returns the direction in which it wants to go.
 func (n *Navigation) course() geom.Vec2 {
-	_, along, _ := n.track().ahead(n.Pose.Position(), 0.5)
-	return along
+	aim, _, _ := n.track().ahead(n.Pose.Position(), 0.5+n.Width)
+	way := aim.Sub(n.Pose.Position())
+	return way.Scale(1 / max(way.Len(), 1e-9))
 }
 
 // noteProgress takes the distance that is left.
@@ -82,7 +88,7 @@ func (d *driver) giveWay() {
 		return
 	}
 	if l := d.inCabin(); l != nil && l.Passenger == d.view.ID && d.Busy {
-		d.Since = min(d.Since, -d.view.Step) // all others wait for it to leave
+		d.outrank() // all others wait for it to leave
 	}
 	for i := range d.neighbours {
 		n := &d.neighbours[i]
@@ -90,17 +96,18 @@ func (d *driver) giveWay() {
 			d.clearDoor(n)
 			return
 		}
-		if n.Peer == nil || n.Peer.Blocker != d.view.ID || n.Peer.standsBy() || !d.owesWay(n) {
+		if n.Peer == nil || n.Peer.Blocker != d.view.ID || n.Peer.standsBy() {
 			continue
 		}
-		// Looking for a place is dear, so it does that only once a second.
-		if (d.view.Step/NavigatorTicks+int64(d.view.ID))%10 == 0 || d.standsBy() && n.Peer.Stalled < second {
+		if d.owesWay(n) && d.view.Step >= d.AsideAt {
+			d.AsideAt = d.view.Step + second // since looking for a place is dear
 			d.makeRoom(n)
 			return
 		}
 	}
 }
 
+// owesWay reports whether it must make room for a navigator that it holds up. If both go the same way, it takes on the better rank instead.
 func (d *driver) owesWay(n *Neighbour) bool {
 	peer := n.Peer
 	if d.standsBy() {
@@ -108,10 +115,20 @@ func (d *driver) owesWay(n *Neighbour) bool {
 		queue := d.Ride.Asked != 0 && peer.Ride.Lift == d.Ride.Lift && peer.Ride.Asked == 0 && !peer.Aside.active()
 		return !queue && peer.Stalled >= second/3 && (!d.Arrived || peer.Stalled >= 2*second)
 	}
-	if peer.Stalled < second || d.Stalled < second/2 || !peer.rank(n.ID).beats(d.rank(d.view.ID)) {
+	order := peer.rank().compare(d.rank())
+	if peer.Stalled < second/2 || cmp.Or(order, cmp.Compare(peer.Aside.Depth, d.Aside.Depth), cmp.Compare(n.ID, d.view.ID)) > 0 {
 		return false
 	}
-	return peer.course().Dot(d.course()) < 0.3 || peer.Stalled > 5*second && d.Blocker != 0 || peer.Stalled > 10*second && d.Waits.Kind != ForDoor
+	if peer.course().Dot(d.course()) < 0.3 || d.Blocker == n.ID {
+		return peer.Aside.active() || d.Stalled >= second/2 && peer.Stalled >= second
+	}
+	switch {
+	case order < 0 && d.Aside.active():
+		d.Aside.Rank = peer.rank()
+	case order < 0:
+		d.Rank = peer.rank()
+	}
+	return peer.Stalled > 12*second && d.Stalled > 5*second && d.Waits.Kind != ForDoor
 }
 
 // corridor appends the next stretch of a navigator's track.
@@ -127,26 +144,28 @@ func corridor(to []geom.Segment, n *Navigation) []geom.Segment {
 	return to
 }
 
-// makeRoom looks for the nearest place off a neighbour's path. If it is cornered, it claims the right of way instead.
+// makeRoom looks for the nearest place off a neighbour's path. If it is cornered, it takes the right of way instead.
 func (d *driver) makeRoom(n *Neighbour) {
-	rank := n.Peer.rank(n.ID)
-	keepOff := corridor(nil, n.Peer)
-	if leader := d.view.Traffic.Peer(rank.Leader); leader != nil && rank.Leader != n.ID && rank.Leader != d.view.ID {
-		keepOff = corridor(keepOff, leader)
+	peer, id := n.Peer, n.ID
+	aside := Aside{Until: d.view.Step + 60*second, Leader: id, Depth: peer.Aside.Depth + 1, Rank: peer.rank(), For: n.Wait}
+	keepOff, width := corridor(nil, peer), peer.Width+d.Radius+bodyRoom
+	if leader := d.view.Traffic.Peer(peer.Aside.Leader); leader != nil && peer.Aside.Leader != d.view.ID {
+		keepOff, aside.Leader = corridor(keepOff, leader), peer.Aside.Leader
 	}
-	width, wait, id := n.Peer.Width+d.Radius+bodyRoom, n.Wait, n.ID
-	found := d.findRefuge(func(other *Neighbour) bool { return other.ID == id }, func(at geom.Vec2) bool {
+	offPath := func(at geom.Vec2) bool {
 		return !slices.ContainsFunc(keepOff, func(s geom.Segment) bool { return s.Distance(at) < width })
-	})
-	if !found {
-		d.Since = min(d.Since, rank.Since-1)
-		if d.Aside.active() {
-			d.resume()
-		}
+	}
+	if d.findRefuge(aside, func(other *Neighbour) bool { return other.ID == id }, offPath) {
 		return
 	}
-	rank.Depth++
-	d.Aside.Until, d.Aside.Rank, d.Aside.For = d.view.Step+60*second, rank, wait
+	if d.outrank(); d.Aside.active() {
+		d.resume()
+	}
+	if d.standsBy() {
+		// With no route of its own that leads out, it heads for where two can pass.
+		roomy := func(at geom.Vec2) bool { return offPath(at) && d.s.Plan.Clearance(at) > min(width, 1.5) }
+		d.findRefuge(Aside{Until: aside.Until, Rank: d.Rank}, func(*Neighbour) bool { return false }, roomy)
+	}
 }
 
 // obstructs reports whether it stands so near to a door's leaf that the door may have stopped.
@@ -162,13 +181,12 @@ func (d *driver) obstructs(door *Neighbour) bool {
 
 func (d *driver) clearDoor(door *Neighbour) {
 	hinge, sweep, wait := door.At, door.Radius+d.Radius+bodyGap, door.Wait
-	if d.findRefuge(func(n *Neighbour) bool { return n.Wait == wait }, func(at geom.Vec2) bool { return at.Sub(hinge).Len() > sweep }) {
-		d.Aside.Until, d.Aside.Rank, d.Aside.For = d.view.Step+10*second, Rank{Since: min(d.Since, -d.view.Step), Depth: 1}, wait
-	}
+	aside := Aside{Until: d.view.Step + 10*second, Rank: Rank{-d.view.Step, d.view.ID}, For: wait}
+	d.findRefuge(aside, func(n *Neighbour) bool { return n.Wait == wait }, func(at geom.Vec2) bool { return at.Sub(hinge).Len() > sweep })
 }
 
-// findRefuge sets the track to the nearest place that suits, outside any lift. It counts on other navigators to make room, but for those that bar it.
-func (d *driver) findRefuge(bars func(*Neighbour) bool, suits func(at geom.Vec2) bool) bool {
+// findRefuge steps aside to the nearest place that suits, outside any lift. It counts on other navigators to make room, but for those that bar it.
+func (d *driver) findRefuge(aside Aside, bars func(*Neighbour) bool, suits func(at geom.Vec2) bool) bool {
 	d.survey(func(n *Neighbour) bool { return bars(n) || n.Peer == nil && n.standing() && !n.Shut })
 	lifts := d.view.Traffic.Lifts()
 	q := planner.Query{From: d.place(), Fixtures: d.view.Traffic.Fixtures(), Bodies: d.bodies, Crowd: d.crowd, Budget: 3000}
@@ -176,7 +194,8 @@ func (d *driver) findRefuge(bars func(*Neighbour) bool, suits func(at geom.Vec2)
 		return suits(at) && !slices.ContainsFunc(lifts, func(l Lift) bool { return l.holds(at, d.Radius+0.1) })
 	})
 	if path != nil {
-		d.Aside.Track, d.Arrived = Track{d.at, path}, false
+		aside.Track = Track{d.at, path}
+		d.Aside, d.Arrived = aside, false
 		d.restart()
 	}
 	return path != nil
@@ -192,7 +211,7 @@ func (d *driver) survey(bars func(*Neighbour) bool) {
 // stepAside drives to the refuge, and waits there.
 func (d *driver) stepAside() geom.Twist {
 	a := &d.Aside
-	if d.view.Step >= a.Until || d.hasPassed() || d.Stalled > 8*second {
+	if d.view.Step >= a.Until || d.hasPassed() || d.Stalled > 15*second {
 		d.resume()
 		return geom.Twist{}
 	}
@@ -212,11 +231,11 @@ func (d *driver) stepAside() geom.Twist {
 // hasPassed reports whether the one that it gives way to comes no nearer.
 func (d *driver) hasPassed() bool {
 	waiting := len(d.Aside.Track.Path) == 0
-	if d.Aside.Rank.Leader == 0 {
+	if d.Aside.Leader == 0 {
 		return waiting && !slices.ContainsFunc(d.neighbours, func(n Neighbour) bool { return n.Swinging })
 	}
-	leader := d.view.Traffic.Peer(d.Aside.Rank.Leader)
-	if leader == nil || leader.standsBy() || leader.Aside.active() && d.Aside.Rank.Depth <= leader.Aside.Rank.Depth && waiting || waiting && leader.Stalled > 10*second {
+	leader := d.view.Traffic.Peer(d.Aside.Leader)
+	if leader == nil || leader.standsBy() || leader.Aside.Leader != 0 || waiting && leader.Stalled > 10*second {
 		return true
 	}
 	d.edges = corridor(d.edges[:0], leader)
@@ -247,9 +266,8 @@ func (d *driver) recover() {
 	case d.Tries%6 == 0 && (d.Blocker != 0 || waits == ""):
 		// Backing off somewhere breaks up a knot that ranks cannot.
 		from, distance := d.at, d.Radius+mul(1+d.Radius, d.s.Key.With(rng.Pilot).With(uint64(d.view.Step)).Uniform())
-		if d.findRefuge((*Neighbour).standing, func(at geom.Vec2) bool { return at.Sub(from).Len() > distance }) {
-			d.Aside.Until, d.Aside.Rank, d.Aside.For = d.view.Step+8*second, Rank{Since: d.Since, Depth: 1}, d.Waits
-		}
+		aside := Aside{Until: d.view.Step + 8*second, Depth: 1, Rank: d.Rank, For: d.Waits}
+		d.findRefuge(aside, (*Neighbour).standing, func(at geom.Vec2) bool { return at.Sub(from).Len() > distance })
 	case d.rejoin(d.bodies, nil, 600):
 	case d.Blocker == 0 || d.Tries >= 4 || d.view.Traffic.Peer(d.Blocker) == nil:
 		// No navigator is about to make room, so another aisle may be quicker.

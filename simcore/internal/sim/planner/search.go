@@ -21,9 +21,16 @@ type Waypoint struct {
 // Path leaves out its start. Nobody changes one that has been made, so copies share it.
 type Path []Waypoint
 
-// Join returns the paths end to end.
+// Join returns the paths end to end, with one corner where two coincide.
 func Join(paths ...Path) Path {
-	joined := slices.Concat(paths...)
+	var joined Path
+	for _, point := range slices.Concat(paths...) {
+		if last := len(joined) - 1; last >= 0 && joined[last].Sub(point.Vec2).Len() < 0.01 {
+			joined[last].Vec2 = point.Vec2
+		} else {
+			joined = append(joined, point)
+		}
+	}
 	for i := len(joined) - 1; i >= 0; i-- {
 		if joined[i].Left = 0; i+1 < len(joined) {
 			joined[i].Left = joined[i+1].Left + joined[i+1].Sub(joined[i].Vec2).Len()

@@ -180,7 +180,7 @@ func (t *Thing) describe(n *pilot.Neighbour) {
 		if n.Kind = pilot.ForDoor; t.Door.Lift != "" {
 			n.Wait = pilot.Wait{Kind: pilot.ForLift, Name: t.Door.Lift}
 		}
-		n.Shut = t.Openness < 1 && t.opens()
+		n.Shut = t.Openness < 1
 		if t.Openness > 0 && t.Openness < 1 || t.Openness == 1 && t.Door.Period > 0 {
 			n.Braking, n.Swinging = braking, t.Door.Swing != 0 && t.Openness < 1
 			if t.Openness < 1 {
