@@ -88,14 +88,14 @@ func (n *Navigator) isSafe(velocity geom.Vec2, rate float64) bool {
 // one can, and from which the body fits straight in: along the goal's heading if possible.
 func (n *Navigator) findEntry(nearby []geom.Vec2) geom.Pose {
 	goal := *n.goal
-	if n.planner.hasRoom(goal.Position()) || n.footprint.clearance(goal, nearby) <= 0 {
+	if n.router.hasRoom(goal.Position()) || n.footprint.clearance(goal, nearby) <= 0 {
 		return goal
 	}
 	for _, eighths := range []float64{4, 0, 3, -3, 1, -1, 2, -2} {
 		away := geom.Vec2{X: 1}.Rotate(geom.SinCos(goal.Theta + eighths*math.Pi/4))
-		for distance := nodeSpacing; distance <= maxDockDistance; distance += nodeSpacing {
+		for distance := pathSpacing; distance <= maxDockDistance; distance += pathSpacing {
 			at := goal.Position().Add(away.Scale(distance))
-			if !n.planner.hasRoom(at) {
+			if !n.router.hasRoom(at) {
 				continue
 			}
 			entry := geom.Pose{X: at.X, Y: at.Y, Theta: goal.Theta}

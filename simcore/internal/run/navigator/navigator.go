@@ -39,7 +39,7 @@ type Navigator struct {
 	model     *simproto.RobotModel
 	footprint footprint
 	grid      *scene.Grid
-	planner   *planner
+	router    *router
 	lidars    []*lidar
 	seen      obstacles
 
@@ -68,8 +68,9 @@ func New(model *simproto.RobotModel, grid *scene.Grid) (*Navigator, error) {
 	if model.Drive.Kind == simproto.Drive_KIND_ACKERMANN || len(n.lidars) == 0 {
 		return nil, errors.New("this controller needs a robot that turns on the spot and has a 2D lidar: choose another model")
 	}
-	n.planner = newPlanner(grid, model.Body.Radius)
-	return n, nil
+	var err error
+	n.router, err = newRouter(grid, model.Body.Radius)
+	return n, err
 }
 
 // SetGoal replaces the goal. The robot ends within 5 mm and half a degree of it.
@@ -98,7 +99,7 @@ func (n *Navigator) Sense(packet *simproto.SensorPacket) {
 		l.read(n.pose, scan)
 		n.seen.clearSeenThrough(l)
 		for _, hit := range l.hits {
-			if !n.planner.onMap(hit.XY()) {
+			if !n.router.onMap(hit.XY()) {
 				n.seen.add(hit)
 			}
 		}
@@ -147,12 +148,12 @@ func (n *Navigator) replan(now float64) {
 		n.docking, n.exit = true, nil
 		return
 	}
-	n.planner.setObstacles(n.seen)
+	n.router.setObstacles(n.seen)
 	n.entry = n.findEntry(nearby)
-	n.path, n.nextPlan = n.planner.plan(n.pose.Position(), n.entry.Position()), now+replanEvery
+	n.path, n.nextPlan = n.router.plan(n.pose.Position(), n.entry.Position()), now+replanEvery
 	if n.path == nil && n.Uneven {
-		n.planner.setObstacles(n.seen.within(n.pose.Position(), n.groundRange()))
-		n.path = n.planner.plan(n.pose.Position(), n.entry.Position())
+		n.router.setObstacles(n.seen.within(n.pose.Position(), n.groundRange()))
+		n.path = n.router.plan(n.pose.Position(), n.entry.Position())
 	}
 	if n.path == nil && n.exit == nil {
 		n.nextPlan = now + retryEvery

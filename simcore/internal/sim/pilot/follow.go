@@ -2,18 +2,20 @@ package pilot
 
 import (
 	"math"
+	"slices"
 
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
 )
 
 // The room (m) that it likes to have beside it.
-const wallRoom, bodyRoom = 0.02, 0.12
+const wallRoom, peerRoom, bodyRoom = 0.02, 0.08, 0.12
 
 // hazard is all within radius of a side, which the drive's centre should keep out of.
 type hazard struct {
 	geom.Segment
-	radius   float64
+	radius float64
+	// velocity is how far it moves while the robot goes a metre.
 	velocity geom.Vec2
 	of       *Neighbour // nil for the map
 }
@@ -24,7 +26,7 @@ func (t *Track) advance(at geom.Vec2) (nearest geom.Vec2, left float64) {
 		corner := t.Path[0]
 		nearest = geom.Segment{A: t.From, B: corner.Vec2}.Nearest(at)
 		left = corner.Sub(nearest).Len()
-		if len(t.Path) == 1 || left > 1 || left > 0.02 && (geom.Segment{A: corner.Vec2, B: t.Path[1].Vec2}).Distance(at) >= nearest.Sub(at).Len()-0.01 {
+		if len(t.Path) == 1 || left > 1.5 || left > 0.02 && (geom.Segment{A: corner.Vec2, B: t.Path[1].Vec2}).Distance(at) >= nearest.Sub(at).Len()-0.01 {
 			return nearest, left + corner.Left
 		}
 		t.From, t.Path = corner.Vec2, t.Path[1:]
@@ -61,21 +63,18 @@ func (d *driver) follow(t *Track) geom.Twist {
 		return d.shunt(t, nearest, left)
 	}
 
+	further, _, _ := t.ahead(nearest, 0.8+d.Width)
+	d.Course = further.Sub(d.at).Scale(1 / max(further.Sub(d.at).Len(), 1e-9))
+	queue := math.Inf(1)
+	if t == &d.Route && left > 1 {
+		if queue = d.queue(); queue < 0.05 {
+			return geom.Twist{}
+		}
+	}
 	d.fenceIn()
-	lookAhead := 0.45 + mul(0.6, d.speed)
-	if t.Path[0].Lane {
-		lookAhead = 0.3 + mul(0.4, d.speed)
-	}
-	aim, _, _ := t.ahead(nearest, lookAhead)
-	// Where there is little room it must cut no corner.
-	if room := min(d.room, d.s.Plan.Clearance(aim)+0.07) - d.HalfWidth; room < 0.3 {
-		lookAhead = min(lookAhead, 0.25+mul(3, max(room, 0))+mul(0.2, d.speed))
-	}
-	if d.car {
-		lookAhead = max(lookAhead, 0.9/d.curvature)
-	}
-	if aim, _, _ = t.ahead(nearest, lookAhead); left <= lookAhead {
-		aim = end
+	aim, found := d.aimFar(t, nearest, left)
+	if !found {
+		aim = d.aimNear(t, nearest, left, end)
 	}
 	way := aim.Sub(d.at)
 	distance := max(way.Len(), 1e-9)
@@ -87,7 +86,65 @@ func (d *driver) follow(t *Track) geom.Twist {
 		top = min(top, d.drive.ReverseSpeed(), 0.6)
 	}
 	way, free := d.avoid(way, top, left, reverse)
-	return d.pursue(d.local(way), min(top, d.speedFor(free, 0)), distance, reverse)
+	return d.pursue(d.local(way), min(top, d.speedFor(min(free, queue), 0)), distance, reverse)
+}
+
+// aimNear returns a point a little further along the track, by which it keeps close to that.
+func (d *driver) aimNear(t *Track, nearest geom.Vec2, left float64, end geom.Vec2) geom.Vec2 {
+	lookAhead := 0.45 + mul(0.6, d.speed)
+	if t.Path[0].Strict {
+		lookAhead = 0.3 + mul(0.4, d.speed)
+	}
+	aim, _, _ := t.ahead(nearest, lookAhead)
+	// Where there is little room it must cut no corner.
+	if room := min(d.room, d.s.Plan.Clearance(aim)+0.07) - d.HalfWidth; room < 0.3 {
+		lookAhead = min(lookAhead, 0.25+mul(3, max(room, 0))+mul(0.2, d.speed))
+	}
+	if d.car {
+		lookAhead = max(lookAhead, 0.9/d.curvature)
+	}
+	if left <= lookAhead {
+		return end
+	}
+	aim, _, _ = t.ahead(nearest, lookAhead)
+	return aim
+}
+
+// aimFar is for traffic on open floor. It returns a point well ahead and to the right of the route, if the map
+// leaves a straight way there. Robots keep to different sides by their ids, and so fill the width of an aisle.
+func (d *driver) aimFar(t *Track, nearest geom.Vec2, left float64) (aim geom.Vec2, found bool) {
+	if slices.ContainsFunc(d.neighbours, func(n Neighbour) bool { return n.Peer != nil && n.Peer.Busy }) {
+		d.TrafficUntil = d.view.Step + 10*second
+	}
+	d.Open = d.s.Plan.Clearance(nearest) > mul(2.7, d.Width)
+	distance := 1.2 + mul(2, d.Radius) + mul(0.6, d.speed)
+	if t != &d.Route || d.view.Step >= d.TrafficUntil || d.Tries > 0 || t.Path[0].Strict || left < mul(2, distance) {
+		return aim, false
+	}
+	centre, along, next := t.ahead(nearest, distance)
+	if t.Path[next].Strict || centre.Sub(nearest).Len() < mul(0.8, distance) {
+		return aim, false
+	}
+	shift := 0.8 + mul(0.2, float64(d.view.ID%3))
+	for _, share := range [...]float64{1, 0.5, 0} {
+		if aim = centre.Add(geom.Vec2{X: along.Y, Y: -along.X}.Scale(mul(share, shift))); d.isOpen(aim) {
+			return aim, true
+		}
+	}
+	return aim, false
+}
+
+// isOpen reports whether the map and the fixtures near by leave ample room on the straight way to a point.
+func (d *driver) isOpen(to geom.Vec2) bool {
+	way := to.Sub(d.at)
+	length := way.Len()
+	for done := length; done > d.Radius; {
+		room := d.s.Plan.Clearance(d.at.Add(way.Scale(done/length))) - d.Radius
+		if done -= max(room, d.Radius); room < 0.05 {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(d.neighbours, func(n Neighbour) bool { return n.Braking == 0 || n.Kind == ForDoor })
 }
 
 // speedLimit returns what the lanes allow here, and what lets it slow in time for the next ones and for their corners.
@@ -184,7 +241,7 @@ var swerves = func() (turns [12]struct{ sin, cos, worth float64 }) {
 		turns[i].sin, turns[i].cos = geom.SinCos(angle)
 		// Everyone prefers the right, so that two who meet pass each other.
 		if turns[i].worth = 1 - math.Abs(angle)/2.4; angle > 0 {
-			turns[i].worth = mul(turns[i].worth, 0.88)
+			turns[i].worth = mul(turns[i].worth, 0.8)
 		}
 	}
 	return turns
@@ -202,14 +259,18 @@ func (d *driver) avoid(way geom.Vec2, speed, left float64, reverse bool) (best g
 	nose = max(nose, 0)
 	for i := range d.neighbours[:min(len(d.neighbours), mostBodies)] {
 		n, room := &d.neighbours[i], bodyRoom
+		drift := n.Velocity.Scale(1 / max(speed, 0.3))
 		if n.Braking == 0 {
 			room = wallRoom
+		} else if n.Peer != nil && !n.Peer.standsBy() {
+			// Counting on a slow one to move off where it wants makes the two pass behind each other.
+			room, drift = peerRoom, drift.Add(n.Peer.Course.Scale(mul(0.3, max(0, 1-n.Velocity.Len()/d.drive.MaxSpeed))))
 		}
 		n.sides(func(side geom.Segment, radius float64) {
-			d.hazards = append(d.hazards, hazard{side, radius + d.HalfWidth + room, n.Velocity.Scale(1 / max(speed, 0.3)), n})
+			d.hazards = append(d.hazards, hazard{side, radius + d.HalfWidth + room, drift, n})
 		})
 	}
-	horizon := min(left, 0.7+mul(1.2, d.speed)) + nose
+	horizon := min(left, 1.1+mul(1.2, d.speed)) + nose
 	free, blocker := d.run(way, horizon)
 	if blocker == nil {
 		// The path itself keeps clear of the map, but the robot may have left it.

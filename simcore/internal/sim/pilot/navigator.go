@@ -45,6 +45,13 @@ type Navigation struct {
 	Stalled int     `json:"stalled,omitempty"`
 	Least   float64 `json:"least,omitempty"`
 	Tries   int     `json:"tries,omitempty"`
+	// Course is the direction in which it wants to go, and Place how many stand before it in a queue.
+	Course geom.Vec2 `json:"course,omitzero"`
+	Place  int       `json:"place,omitempty"`
+	// TrafficUntil is the step until which it keeps right, since it has met others.
+	TrafficUntil int64 `json:"traffic_until,omitempty"`
+	// Open says that its track has room to both sides here.
+	Open bool `json:"open,omitempty"`
 	// Blocker is the robot in its way, if any.
 	Blocker int32 `json:"blocker,omitempty"`
 	Waits   Wait  `json:"waits,omitzero"`
@@ -115,7 +122,7 @@ func (Navigator) Steer(m *Memory, s *Situation) geom.Twist {
 	d.acceptGoal()
 	d.lookAround()
 	d.giveWay()
-	d.Blocker, d.Waits = 0, Wait{}
+	d.Blocker, d.Waits, d.Place = 0, Wait{}, 0
 	command := d.decide()
 	if command != (geom.Twist{}) {
 		command = d.restrain(command)

@@ -138,7 +138,7 @@ func (d *driver) rejoin(bodies, crowd []planner.Obstacle, budget int) bool {
 			return false
 		}
 		for i := range detour {
-			detour[i].Speed = t.Path[0].Speed
+			detour[i].Speed, detour[i].Strict = t.Path[0].Speed, len(bodies) > 0
 		}
 		if distance >= left {
 			next = len(t.Path)

@@ -49,11 +49,34 @@ func (n *Navigation) rank() Rank {
 	return n.Rank
 }
 
-// course returns the direction in which it wants to go.
-func (n *Navigation) course() geom.Vec2 {
-	aim, _, _ := n.track().ahead(n.Pose.Position(), 0.5+n.Width)
-	way := aim.Sub(n.Pose.Position())
-	return way.Scale(1 / max(way.Len(), 1e-9))
+// queue returns how far it may go before it must stand behind a navigator that goes its way and is held up.
+// Overtaking that one would only fill the aisle, and the gap that it leaves lets others cross.
+func (d *driver) queue() (free float64) {
+	const (
+		gap = 0.9 // m
+		// A longer queue has closed into a ring.
+		longest = 400
+		// It overtakes the head of a queue after this many ticks.
+		patience = 10 * second
+	)
+	for i := range d.neighbours {
+		n := &d.neighbours[i]
+		peer := n.Peer
+		if peer == nil || peer.Blocker == 0 && peer.Waits.Kind != ForDoor || peer.Aside.active() || peer.Place >= longest || peer.Place == 0 && peer.Stalled > patience {
+			continue
+		}
+		offset := n.At.Sub(d.at)
+		behind := min(offset.Dot(d.Course), offset.Dot(peer.Course)) > mul(0.3, offset.Len())
+		if !behind || peer.Course.Dot(d.Course) < 0 || math.Abs(offset.Cross(d.Course)) > d.Width+peer.Width+0.3 {
+			continue
+		}
+		if free = offset.Len() - peer.Width - d.Radius - gap; free < 0.4 {
+			d.blame(n)
+			d.Place = peer.Place + 1
+		}
+		return free
+	}
+	return math.Inf(1)
 }
 
 // noteProgress takes the distance that is left.
@@ -75,11 +98,23 @@ func (d *driver) noteProgress(left float64) {
 // due reports whether to try something else, which it does ever less often.
 func (d *driver) due() bool {
 	wait := 3*second/2 + d.Tries*min(2+d.Tries/2, 5)*second
-	if d.Stalled < wait {
+	if d.Place > 0 {
+		d.Stalled = min(d.Stalled, second)
+	}
+	if d.Stalled < wait || d.round && !d.car && d.jostled() {
 		return false
 	}
 	d.Tries++
 	return true
+}
+
+// mills reports whether it is in traffic on open floor. Steering soon sorts that out, and detours only add to it.
+func (d *driver) mills() bool { return d.Open && d.view.Step < d.TrafficUntil }
+
+// jostled reports whether nothing but such traffic holds it up, and not for long yet.
+func (d *driver) jostled() bool {
+	byTraffic := d.view.Traffic.Peer(d.Blocker) != nil || d.Blocker == 0 && d.Waits == (Wait{}) && d.room > d.HalfWidth+0.1
+	return d.mills() && byTraffic && d.Stalled < 30*second
 }
 
 // giveWay starts to make room for a navigator that it holds up, or for a door that it keeps from swinging.
@@ -119,8 +154,8 @@ func (d *driver) owesWay(n *Neighbour) bool {
 	if peer.Stalled < second/2 || cmp.Or(order, cmp.Compare(peer.Aside.Depth, d.Aside.Depth), cmp.Compare(n.ID, d.view.ID)) > 0 {
 		return false
 	}
-	if peer.course().Dot(d.course()) < 0.3 || d.Blocker == n.ID {
-		return peer.Aside.active() || d.Stalled >= second/2 && peer.Stalled >= second
+	if peer.Course.Dot(d.Course) < 0.3 || d.Blocker == n.ID {
+		return peer.Aside.active() || d.Stalled >= second/2 && peer.Stalled >= second && (!d.mills() || peer.Stalled >= 4*second)
 	}
 	switch {
 	case order < 0 && d.Aside.active():
@@ -128,7 +163,7 @@ func (d *driver) owesWay(n *Neighbour) bool {
 	case order < 0:
 		d.Rank = peer.rank()
 	}
-	return peer.Stalled > 12*second && d.Stalled > 5*second && d.Waits.Kind != ForDoor
+	return peer.Stalled > 12*second && peer.Place == 0 && d.Stalled > 5*second && d.Waits.Kind != ForDoor
 }
 
 // corridor appends the next stretch of a navigator's track.
@@ -263,6 +298,7 @@ func (d *driver) recover() {
 	switch {
 	case awkward && d.Tries%2 == 1 && waits != ForDoor && waits != ForLift:
 		d.askToShunt()
+	case d.jostled():
 	case d.Tries%6 == 0 && (d.Blocker != 0 || waits == ""):
 		// Backing off somewhere breaks up a knot that ranks cannot.
 		from, distance := d.at, d.Radius+mul(1+d.Radius, d.s.Key.With(rng.Pilot).With(uint64(d.view.Step)).Uniform())

@@ -196,10 +196,10 @@ func (n *Network) Route(j *Journey) (leg Leg, served bool) {
 			return leg, true
 		}
 		if exit := exitOn(edge); exit >= 0 && (direct || !first) {
-			leg.Path = append(leg.Path, Waypoint{Vec2: exits[exit].at, Level: j.To.Level, Lane: true, Speed: e.Limit(j.Speed)})
+			leg.Path = append(leg.Path, Waypoint{Vec2: exits[exit].at, Level: j.To.Level, Strict: true, Speed: e.Limit(j.Speed)})
 			return leg, true
 		}
-		leg.Path = append(leg.Path, Waypoint{Vec2: n.Nodes[e.To].Position(), Level: n.Nodes[e.To].Level, Lane: true, Speed: e.Limit(j.Speed)})
+		leg.Path = append(leg.Path, Waypoint{Vec2: n.Nodes[e.To].Position(), Level: n.Nodes[e.To].Level, Strict: true, Speed: e.Limit(j.Speed)})
 		edge = next[e.To]
 	}
 }

@@ -11,9 +11,9 @@ import (
 type Waypoint struct {
 	geom.Vec2
 	Level int `json:"level,omitempty"`
-	// Lane says that a lane leads to it, and Speed is that lane's limit in m/s, or 0.
-	Lane  bool    `json:"lane,omitempty"`
-	Speed float64 `json:"speed,omitempty"`
+	// Strict says to keep close to the line that leads to it, as to a lane. Speed is the limit on that line in m/s, or 0.
+	Strict bool    `json:"strict,omitempty"`
+	Speed  float64 `json:"speed,omitempty"`
 	// Left is the length of the path beyond it, in metres.
 	Left float64 `json:"left,omitempty"`
 }
