@@ -65,6 +65,9 @@ func NewChassis(s *site.Site, terrain *floorplan.Terrain, body *model.Body, driv
 	return c
 }
 
+// nimble reports whether it can set off in any direction from wherever it stands.
+func (c *Chassis) nimble() bool { return c.round && !c.car }
+
 // outline appends the polygon's corners at a pose.
 func (c *Chassis) outline(corners []geom.Vec2, pose geom.Pose) []geom.Vec2 {
 	if c.round {

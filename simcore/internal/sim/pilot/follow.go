@@ -171,7 +171,7 @@ func (d *driver) speedLimit(t *Track, from geom.Vec2) float64 {
 
 // chooseGear reports whether to reverse towards a direction, and asks for a manoeuvre where neither gear will do.
 func (d *driver) chooseGear(t *Track, way geom.Vec2, left float64, final bool) (reverse bool) {
-	if d.round && !d.car {
+	if d.nimble() {
 		return false
 	}
 	reverse = way.X < 0 && d.drive.ReverseSpeed() > 0
@@ -278,6 +278,9 @@ func (d *driver) avoid(way geom.Vec2, speed, left float64, reverse bool) (best g
 			return way, math.Inf(1)
 		}
 		horizon = min(horizon, 0.15)
+	}
+	if blocker != nil && blocker.ID != 0 && !d.nimble() {
+		nose += mul(0.5, d.Radius) // it needs room to steer round a robot
 	}
 	if free < nose+0.4 {
 		d.blame(blocker)

@@ -171,6 +171,7 @@ func (d *driver) breach(command geom.Twist) *fence {
 
 // restrain returns as much of a command as is safe. Braking always is, since the command before was.
 func (d *driver) restrain(wanted geom.Twist) geom.Twist {
+	wanted = d.heedPeople(wanted)
 	if d.fenceIn(); len(d.fences) == 0 {
 		return wanted
 	}
@@ -182,7 +183,7 @@ func (d *driver) restrain(wanted geom.Twist) geom.Twist {
 	share := min(1, (d.speed+mul(d.drive.MaxAcceleration, period))/max(wanted.Planar().Len(), 1e-9))
 	for _, less := range [...]float64{0.75, 0.5, 0.25, 0.08} {
 		command := wanted.Scale(mul(less, share))
-		if d.round && !d.car {
+		if d.nimble() {
 			command.Angular = wanted.Angular
 		}
 		if d.breach(command) == nil {
@@ -199,6 +200,31 @@ func (d *driver) restrain(wanted geom.Twist) geom.Twist {
 		}
 	}
 	return geom.Twist{}
+}
+
+// heedPeople slows a command so that the robot can stand by the time that anyone could step into its way.
+func (d *driver) heedPeople(wanted geom.Twist) geom.Twist {
+	const creep = 0.04 // s of braking that are left to it beside someone who stays
+	time := math.Inf(1)
+	for i := range d.neighbours {
+		if n := &d.neighbours[i]; n.Pace > 0 {
+			d.trial = d.outline(d.trial[:0], d.Pose)
+			gap := shortestLine(d.trial, geom.Segment{A: n.At, B: n.At}).Len() - n.Radius - d.pad
+			time = min(time, max(gap/n.Pace-period, creep))
+		}
+	}
+	needed := wanted.Planar().Len() / d.braking
+	if !d.round {
+		needed = max(needed, math.Abs(wanted.Angular)/d.drive.MaxTurnAcceleration)
+	}
+	if needed <= time {
+		return wanted
+	}
+	slower := wanted.Scale(time / needed)
+	if d.nimble() {
+		slower.Angular = wanted.Angular
+	}
+	return slower
 }
 
 // blame notes what is in the way, unless something else is already. It counts as waiting once the robot has all but stopped.

@@ -2,6 +2,7 @@ package pilot
 
 import (
 	"math"
+	"slices"
 
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/planner"
@@ -15,12 +16,14 @@ func (d *driver) shuntRange() float64 {
 	return 0.5 + mul(2, d.Radius)
 }
 
+func (d *driver) resting() bool { return d.speed < 0.04 && math.Abs(d.velocity.Angular) < 0.06 }
+
 func (d *driver) askToShunt() { d.Shunt = d.view.Step >= d.ShuntAt }
 
 // shunt stops, plans a manoeuvre and makes its moves. It stops between them too, which keeps them exact.
 func (d *driver) shunt(t *Track, nearest geom.Vec2, left float64) geom.Twist {
 	const exact, topSpeed = 0.002, 0.6 // m or rad, and m/s
-	resting := d.speed < 0.04 && math.Abs(d.velocity.Angular) < 0.06
+	resting := d.resting()
 	if d.Shunt {
 		if !resting {
 			return geom.Twist{}
@@ -64,17 +67,16 @@ func (d *driver) shunt(t *Track, nearest geom.Vec2, left float64) geom.Twist {
 	return geom.Twist{}
 }
 
-// planMoves returns those that bring it onto its track further on, or to the track's end.
-func (d *driver) planMoves(t *Track, nearest geom.Vec2, left float64) []planner.Move {
+// manoeuvre starts to ask for one from where it stands, among all that stands near. Gap (m) is the room that it keeps, which the caller may lower.
+func (d *driver) manoeuvre() (q planner.Manoeuvre, gap *float64) {
 	d.neighbours, d.fenced = d.view.Traffic.Neighbours(d.at, d.shuntRange()+mul(2, d.Radius)), false
 	d.bodies = d.obstacles(d.bodies[:0], (*Neighbour).standing)
-	gap := 0.05
-	for gap > wallGap && !d.fits(d.Pose, d.bodies, gap) {
-		gap = mul(gap, 0.7)
+	for gap = new(0.06); *gap > wallGap && !d.fits(d.Pose, d.bodies, *gap); {
+		*gap = mul(*gap, 0.7)
 	}
-	q := planner.Manoeuvre{
+	q = planner.Manoeuvre{
 		From: d.Pose, Roughly: true, Curvature: mul(0.9, d.curvature), Spins: !d.car, Reverses: d.drive.ReverseSpeed() > 0, Radius: d.Radius, Budget: 300,
-		Fits: func(pose geom.Pose) bool { return d.fits(pose, d.bodies, gap) },
+		Fits: func(pose geom.Pose) bool { return d.fits(pose, d.bodies, *gap) },
 	}
 	if !d.car {
 		q.Curvature = 1 / d.Radius
@@ -82,10 +84,30 @@ func (d *driver) planMoves(t *Track, nearest geom.Vec2, left float64) []planner.
 	if d.Tries > 1 {
 		q.Budget *= 4
 	}
+	return q, gap
+}
+
+// shuntAside returns a few moves after which all of the body suits, and where they end.
+func (d *driver) shuntAside(suits func(at geom.Vec2, radius float64) bool) (moves []planner.Move, end geom.Pose) {
+	q, _ := d.manoeuvre()
+	q.Budget, q.Suits = 200, func(pose geom.Pose) bool {
+		reach := max(d.halfLength-mul(d.HalfWidth, 0.6), 0)
+		return !slices.ContainsFunc([]float64{0, -reach, reach}, func(x float64) bool { return !suits(pose.Apply(geom.Vec2{X: d.middle + x}), d.HalfWidth) })
+	}
+	moves, end = q.Plan(), d.Pose
+	for _, move := range moves {
+		end = move.From(end, 1)
+	}
+	return moves, end
+}
+
+// planMoves returns those that bring it onto its track further on, or to the track's end.
+func (d *driver) planMoves(t *Track, nearest geom.Vec2, left float64) []planner.Move {
+	q, gap := d.manoeuvre()
 	if left < d.shuntRange() && t == &d.Route && d.Ride.Lift == "" {
 		q.To, q.Roughly, q.AnyHeading = d.destination(), false, d.s.Goal.HeadingWithin == 0
-		for q.To.Level = d.Pose.Level; !q.AnyHeading && gap > wallGap && !q.Fits(q.To); {
-			gap = mul(gap, 0.7)
+		for !q.AnyHeading && *gap > wallGap && !q.Fits(q.To) {
+			*gap = mul(*gap, 0.7)
 		}
 		if q.AnyHeading || q.Fits(q.To) {
 			return q.Plan()

@@ -101,7 +101,7 @@ func (d *driver) due() bool {
 	if d.Place > 0 {
 		d.Stalled = min(d.Stalled, second)
 	}
-	if d.Stalled < wait || d.round && !d.car && d.jostled() {
+	if d.Stalled < wait || d.nimble() && d.jostled() {
 		return false
 	}
 	d.Tries++
@@ -183,12 +183,12 @@ func corridor(to []geom.Segment, n *Navigation) []geom.Segment {
 func (d *driver) makeRoom(n *Neighbour) {
 	peer, id := n.Peer, n.ID
 	aside := Aside{Until: d.view.Step + 60*second, Leader: id, Depth: peer.Aside.Depth + 1, Rank: peer.rank(), For: n.Wait}
-	keepOff, width := corridor(nil, peer), peer.Width+d.Radius+bodyRoom
+	keepOff, width := corridor(nil, peer), peer.Width+bodyRoom
 	if leader := d.view.Traffic.Peer(peer.Aside.Leader); leader != nil && peer.Aside.Leader != d.view.ID {
 		keepOff, aside.Leader = corridor(keepOff, leader), peer.Aside.Leader
 	}
-	offPath := func(at geom.Vec2) bool {
-		return !slices.ContainsFunc(keepOff, func(s geom.Segment) bool { return s.Distance(at) < width })
+	offPath := func(at geom.Vec2, radius float64) bool {
+		return !slices.ContainsFunc(keepOff, func(s geom.Segment) bool { return s.Distance(at) < width+radius })
 	}
 	if d.findRefuge(aside, func(other *Neighbour) bool { return other.ID == id }, offPath) {
 		return
@@ -198,7 +198,9 @@ func (d *driver) makeRoom(n *Neighbour) {
 	}
 	if d.standsBy() {
 		// With no route of its own that leads out, it heads for where two can pass.
-		roomy := func(at geom.Vec2) bool { return offPath(at) && d.s.Plan.Clearance(at) > min(width, 1.5) }
+		roomy := func(at geom.Vec2, radius float64) bool {
+			return offPath(at, radius) && d.s.Plan.Clearance(at) > min(width+radius, 1.5)
+		}
 		d.findRefuge(Aside{Until: aside.Until, Rank: d.Rank}, func(*Neighbour) bool { return false }, roomy)
 	}
 }
@@ -215,23 +217,35 @@ func (d *driver) obstructs(door *Neighbour) bool {
 }
 
 func (d *driver) clearDoor(door *Neighbour) {
-	hinge, sweep, wait := door.At, door.Radius+d.Radius+bodyGap, door.Wait
+	hinge, sweep, wait := door.At, door.Radius+bodyGap, door.Wait
 	aside := Aside{Until: d.view.Step + 10*second, Rank: Rank{-d.view.Step, d.view.ID}, For: wait}
-	d.findRefuge(aside, func(n *Neighbour) bool { return n.Wait == wait }, func(at geom.Vec2) bool { return at.Sub(hinge).Len() > sweep })
+	d.findRefuge(aside, func(n *Neighbour) bool { return n.Wait == wait }, func(at geom.Vec2, radius float64) bool { return at.Sub(hinge).Len() > sweep+radius })
 }
 
-// findRefuge steps aside to the nearest place that suits, outside any lift. It counts on other navigators to make room, but for those that bar it.
-func (d *driver) findRefuge(aside Aside, bars func(*Neighbour) bool, suits func(at geom.Vec2) bool) bool {
-	d.survey(func(n *Neighbour) bool { return bars(n) || n.Peer == nil && n.standing() && !n.Shut })
+// findRefuge steps aside to the nearest place where a disc of its size suits, outside any lift.
+// It counts on other navigators to make room, but for those that bar it.
+func (d *driver) findRefuge(aside Aside, bars func(*Neighbour) bool, suits func(at geom.Vec2, radius float64) bool) bool {
 	lifts := d.view.Traffic.Lifts()
-	q := planner.Query{From: d.place(), Fixtures: d.view.Traffic.Fixtures(), Bodies: d.bodies, Crowd: d.crowd, Budget: 3000}
-	path := d.roadmap.Refuge(&q, func(at geom.Vec2) bool {
-		return suits(at) && !slices.ContainsFunc(lifts, func(l Lift) bool { return l.holds(at, d.Radius+0.1) })
-	})
+	serves := func(at geom.Vec2, radius float64) bool {
+		return suits(at, radius) && !slices.ContainsFunc(lifts, func(l Lift) bool { return l.holds(at, radius+0.1) })
+	}
+	var moves []planner.Move
+	var path planner.Path
+	if !d.nimble() && d.resting() {
+		var end geom.Pose
+		if moves, end = d.shuntAside(serves); moves != nil {
+			path = planner.Path{{Vec2: end.Position(), Level: end.Level}}
+		}
+	}
+	if path == nil {
+		d.survey(func(n *Neighbour) bool { return bars(n) || n.Peer == nil && n.standing() && !n.Shut })
+		q := planner.Query{From: d.place(), Fixtures: d.view.Traffic.Fixtures(), Bodies: d.bodies, Crowd: d.crowd, Budget: 3000}
+		path = d.roadmap.Refuge(&q, func(at geom.Vec2) bool { return serves(at, d.Radius) })
+	}
 	if path != nil {
-		aside.Track = Track{d.at, path}
-		d.Aside, d.Arrived = aside, false
 		d.restart()
+		aside.Track = Track{d.at, path}
+		d.Aside, d.Arrived, d.Moves = aside, false, moves
 	}
 	return path != nil
 }
@@ -289,7 +303,7 @@ func (d *driver) resume() {
 // recover tries, in turn, what may get it moving again.
 func (d *driver) recover() {
 	d.Moves, d.Least = nil, 0
-	waits, awkward := d.Waits.Kind, d.car || !d.round
+	waits, awkward := d.Waits.Kind, !d.nimble()
 	if d.Aside.active() {
 		d.Shunt = awkward
 		return
@@ -303,7 +317,7 @@ func (d *driver) recover() {
 		// Backing off somewhere breaks up a knot that ranks cannot.
 		from, distance := d.at, d.Radius+mul(1+d.Radius, d.s.Key.With(rng.Pilot).With(uint64(d.view.Step)).Uniform())
 		aside := Aside{Until: d.view.Step + 8*second, Depth: 1, Rank: d.Rank, For: d.Waits}
-		d.findRefuge(aside, (*Neighbour).standing, func(at geom.Vec2) bool { return at.Sub(from).Len() > distance })
+		d.findRefuge(aside, (*Neighbour).standing, func(at geom.Vec2, _ float64) bool { return at.Sub(from).Len() > distance })
 	case d.rejoin(d.bodies, nil, 600):
 	case d.Blocker == 0 || d.Tries >= 4 || d.view.Traffic.Peer(d.Blocker) == nil:
 		// No navigator is about to make room, so another aisle may be quicker.

@@ -46,6 +46,8 @@ type Neighbour struct {
 	Braking  float64
 	// Swerve (m/s) is how fast a part of it may move in any other direction.
 	Swerve float64
+	// Pace (m/s) is set for a person, who may set off in any direction at once.
+	Pace float64
 	// Shut is set for a door that is not wide open, and Swinging while it turns.
 	Shut, Swinging bool
 	// Peer is set for a navigator that is free to give way.

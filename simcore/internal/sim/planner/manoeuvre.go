@@ -26,6 +26,8 @@ type Manoeuvre struct {
 	From, To geom.Pose
 	// AnyHeading leaves out that of To. With Roughly it is enough to come near and to point about that way.
 	AnyHeading, Roughly bool
+	// Suits, if set, takes the place of To: the nearest pose that suits will do.
+	Suits func(geom.Pose) bool
 	// Curvature (1/m) is the tightest. Spins says that it also turns on the spot.
 	Curvature       float64
 	Spins, Reverses bool
@@ -71,20 +73,27 @@ func (q *Manoeuvre) Plan() []Move {
 			seen[key] = true
 			cost := here.cost + stride
 			if move.Length < 0 {
-				cost += stride / 4
+				cost += mul(stride, 0.25)
 			}
 			if i > 0 && move != here.move { // it stops between two moves
 				cost += stride
 			}
-			estimate := q.To.Position().Sub(pose.Position()).Len()
-			if !q.AnyHeading {
-				estimate += math.Abs(geom.WrapAngle(q.To.Theta-pose.Theta)) / q.Curvature
-			}
 			states = append(states, state{pose, move, cost, i})
-			open.push(int32(min(mul(cost+mul(2, estimate), perMetre), math.MaxInt32)), int32(len(states)-1))
+			open.push(int32(min(mul(cost+mul(2, q.estimate(pose)), perMetre), math.MaxInt32)), int32(len(states)-1))
 		}
 	}
 	return nil
+}
+
+func (q *Manoeuvre) estimate(from geom.Pose) float64 {
+	distance := q.To.Position().Sub(from.Position()).Len()
+	switch {
+	case q.Suits != nil:
+		return 0
+	case q.AnyHeading:
+		return distance
+	}
+	return distance + math.Abs(geom.WrapAngle(q.To.Theta-from.Theta))/q.Curvature
 }
 
 func (q *Manoeuvre) directions() []float64 {
@@ -123,6 +132,9 @@ func (q *Manoeuvre) passes(from geom.Pose, moves ...Move) bool {
 
 // finish returns the moves that lead straight from a pose to the end, if there are any.
 func (q *Manoeuvre) finish(from geom.Pose, moved bool) (moves []Move, found bool) {
+	if q.Suits != nil {
+		return nil, moved && q.Suits(from)
+	}
 	way := q.To.Position().Sub(from.Position())
 	if q.Roughly && moved && way.Len() < mul(q.Radius, 0.5) && (q.AnyHeading || math.Abs(geom.WrapAngle(q.To.Theta-from.Theta)) < 0.4) {
 		return nil, true

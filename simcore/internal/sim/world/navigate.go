@@ -188,6 +188,9 @@ func (t *Thing) describe(n *pilot.Neighbour) {
 			}
 		}
 	case t.collider.mobile():
+		if t.Kind == Person && len(t.Route) > 1 {
+			n.Pace = t.Speed
+		}
 		if n.Braking = braking; t.Pausing == 0 && len(t.Route) > 1 {
 			n.Swerve = geom.Mul(t.Speed, 0.3)
 			if t.Walking || t.Kind == Vehicle {
