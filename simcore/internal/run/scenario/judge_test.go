@@ -56,12 +56,18 @@ func until(end float64, drive driver) driver {
 	}
 }
 
+// hallSite is prepared once, since that takes longer than a run. No test that plays is parallel.
+var hallSite *site.Site
+
 // play judges a scenario of 20 s in the hall, and returns its checks and marks, a line each.
 func play(t *testing.T, text string, drive driver) (report string, w *world.World) {
 	t.Helper()
 	s, err := load(t, "version: 1\nduration: 20\n"+text)
 	must(t, err)
-	w, err = s.World.NewWorld(site.New(hall(t)), 1)
+	if hallSite == nil {
+		hallSite = site.New(hall(t))
+	}
+	w, err = s.World.NewWorld(hallSite, 1)
 	must(t, err)
 	t.Cleanup(w.Close)
 	j, err := start(s, w)
