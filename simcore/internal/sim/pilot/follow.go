@@ -8,8 +8,8 @@ import (
 	"paddock/simcore/internal/sim/model"
 )
 
-// The room (m) that it likes to have beside it.
-const wallRoom, peerRoom, bodyRoom = 0.02, 0.08, 0.12
+// The room (m) that it likes to have beside it. A stranger's stack may not foresee motion, and gets the most.
+const wallRoom, peerRoom, bodyRoom, strangerRoom = 0.02, 0.08, 0.12, 0.6
 
 // hazard is all within radius of a side, which the drive's centre should keep out of.
 type hazard struct {
@@ -262,6 +262,8 @@ func (d *driver) avoid(way geom.Vec2, speed, left float64, reverse bool) (best g
 		drift := n.Velocity.Scale(1 / max(speed, 0.3))
 		if n.Braking == 0 {
 			room = wallRoom
+		} else if n.Stranger && d.Tries == 0 {
+			room = strangerRoom
 		} else if n.Peer != nil && !n.Peer.standsBy() {
 			// Counting on a slow one to move off where it wants makes the two pass behind each other.
 			room, drift = peerRoom, drift.Add(n.Peer.Course.Scale(mul(0.3, max(0, 1-n.Velocity.Len()/d.drive.MaxSpeed))))

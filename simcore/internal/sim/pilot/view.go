@@ -50,6 +50,8 @@ type Neighbour struct {
 	Pace float64
 	// Shut is set for a door that is not wide open, and Swinging while it turns.
 	Shut, Swinging bool
+	// Stranger is set for a robot that something else is driving somewhere.
+	Stranger bool
 	// Peer is set for a navigator that is free to give way.
 	Peer *Navigation
 }

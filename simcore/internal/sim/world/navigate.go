@@ -155,6 +155,7 @@ func (k *worker) Neighbours(at geom.Vec2, distance float64) []pilot.Neighbour {
 
 func (r *Robot) describe(n *pilot.Neighbour) {
 	n.Wait, n.ID, n.Braking, n.Peer = pilot.Wait{Kind: pilot.ForRobot, Name: r.Name}, r.ID, r.compiled.model.Drive.Deceleration(), r.peer()
+	n.Stranger = r.navigator == nil && (r.Goal != nil || r.Wheels != geom.Twist{})
 	if planar := r.Wheels.Planar(); planar != (geom.Vec2{}) {
 		n.Velocity = planar.Rotate(geom.SinCos(r.Pose.Theta))
 	}
