@@ -11,7 +11,7 @@ import (
 	"paddock/internal/testenv"
 )
 
-// The goals lie along the built-in warehouse's two main aisles, where the fleet's traffic is thickest.
+// The goals lie in the main aisle and among the racks. They keep off the central crossing, where the crowd hides the map from AMCL.
 func TestNav2ReachesItsGoalsAmongAFleet(t *testing.T) {
 	underEachRMW(t, needsNav2, func(t *testing.T) {
 		t.Setenv("BRIDGE_STACK_CLOCK", "sim")
@@ -20,9 +20,9 @@ func TestNav2ReachesItsGoalsAmongAFleet(t *testing.T) {
 		core := testenv.StartCore(t, "--port", "9001", "--speed", "auto", "--world", world)
 		robot := startNavigator(t, core, "1", "nav2.launch.py", pose{-25.5, -1, 0})
 		// The patrol gives it goals too, so only the core can tell which one it has reached.
-		for _, goal := range []pose{{-17, -0.5, 0}, {-8, 0, 0}, {0, 0, 1.57}, {0, 8, 1.57}, {5, 0, 0}} {
+		for _, goal := range []pose{{-18, -0.5, 0}, {-10, 0, 0}, {-15.5, 4.8, 3.14}, {-22, 4.8, 3.14}} {
 			robot.send(goal)
-			if !within(2*tripLimit, func() bool { return robot.truth().GoalsReached > robot.reached }) || robot.truth().distance(goal) > 0.7 {
+			if !within(tripLimit, func() bool { return robot.truth().GoalsReached > robot.reached }) || robot.truth().distance(goal) > 0.7 {
 				t.Fatalf("it did not reach %v, and is at %v", goal, robot.truth().pose)
 			}
 			t.Logf("it reached %v, after %d collisions", goal, robot.truth().Collisions)

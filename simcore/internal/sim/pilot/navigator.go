@@ -235,7 +235,8 @@ func (d *driver) arrives() bool {
 	if d.Arrived || d.Stalled >= second || d.car {
 		within = mul(d.s.Goal.Within, 1.7)
 	}
-	near := d.Pose.Level == d.Goal.Level && len(d.Moves) == 0 && d.destination().Position().Sub(d.at).Len() < within
+	near := d.Pose.Level == d.Goal.Level && len(d.Moves) == 0 && d.destination().Position().Sub(d.at).Len() < within &&
+		(d.Arrived || d.sees(d.Pose, d.Goal.Position()))
 	// A car counts as straight within half of the tolerance, of which HeadingWithin is a twentieth.
 	if near && !d.round && d.headingError(10) != 0 {
 		near = !d.car && d.canSpin(d.headingError(1))

@@ -119,7 +119,7 @@ func (d *driver) jostled() bool {
 
 // giveWay starts to make room for a navigator that it holds up, or for a door that it keeps from swinging.
 func (d *driver) giveWay() {
-	if d.Ride.Aboard {
+	if d.Ride.Aboard || d.Dock != "" && d.Arrived {
 		return
 	}
 	if l := d.inCabin(); l != nil && l.Passenger == d.view.ID && d.Busy {

@@ -100,7 +100,7 @@ func (w *World) assignDocks() {
 	taken := map[string]*Robot{}
 	for _, r := range w.robots {
 		n := r.Pilot.Navigation
-		if n != nil && (r.Charge() >= fullCharge || n.Waits.Kind == pilot.ForWay || r.Drained >= 1 && w.DockOf(r) == nil) {
+		if n != nil && (r.Charge() >= fullCharge || r.Drained >= 1 && w.DockOf(r) == nil) {
 			n.Dock = ""
 		}
 		switch {

@@ -72,7 +72,13 @@ func (w *World) startNavigator(r *Robot) error {
 			return errors.New("its path is out of range")
 		}
 	}
-	return w.checkLevels(levels...)
+	if slices.ContainsFunc(n.Moves, func(m planner.Move) bool {
+		return max(math.Abs(m.Length), math.Abs(m.Turn), math.Abs(m.Heading), math.Abs(n.Moved)) > 1e4
+	}) {
+		return errors.New("its manoeuvre is out of range")
+	}
+	at := func(p geom.Vec2) geom.Pose { return geom.Pose{X: p.X, Y: p.Y} }
+	return cmp.Or(w.checkLevels(levels...), checkPose(n.Pose), checkPose(n.Goal), checkPose(at(n.Route.From)), checkPose(at(n.Aside.Track.From)))
 }
 
 // navigate lets the navigators decide whose turn it is. Nothing moves meanwhile, and each sees the others' memory as it was.
