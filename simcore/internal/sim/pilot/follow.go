@@ -66,7 +66,7 @@ func (d *driver) follow(t *Track) geom.Twist {
 	further, _, _ := t.ahead(nearest, 0.8+d.Width)
 	d.Course = further.Sub(d.at).Scale(1 / max(further.Sub(d.at).Len(), 1e-9))
 	queue := math.Inf(1)
-	if t == &d.Route && left > 1 {
+	if t == &d.Route && left > 1 && !d.car {
 		if queue = d.queue(); queue < 0.05 {
 			return geom.Twist{}
 		}

@@ -10,6 +10,9 @@ import (
 	"paddock/simcore/internal/sim/rng"
 )
 
+// longestAside is how many ticks a navigator gives way for, at most.
+const longestAside = 60 * second
+
 // Aside is how a navigator gives way: it drives off another's path, and waits there until that one has passed.
 type Aside struct {
 	// Until is the step at which it gives up, or 0 if it is not giving way.
@@ -108,8 +111,8 @@ func (d *driver) due() bool {
 	return true
 }
 
-// mills reports whether it is in traffic on open floor. Steering soon sorts that out, and detours only add to it.
-func (d *driver) mills() bool { return d.Open && d.view.Step < d.TrafficUntil }
+// mills reports whether it is in traffic on open floor. Steering soon sorts that out, and detours only add to it. A car cannot steer so freely.
+func (d *driver) mills() bool { return !d.car && d.Open && d.view.Step < d.TrafficUntil }
 
 // jostled reports whether nothing but such traffic holds it up, and not for long yet.
 func (d *driver) jostled() bool {
@@ -182,7 +185,7 @@ func corridor(to []geom.Segment, n *Navigation) []geom.Segment {
 // makeRoom looks for the nearest place off a neighbour's path. If it is cornered, it takes the right of way instead.
 func (d *driver) makeRoom(n *Neighbour) {
 	peer, id := n.Peer, n.ID
-	aside := Aside{Until: d.view.Step + 60*second, Leader: id, Depth: peer.Aside.Depth + 1, Rank: peer.rank(), For: n.Wait}
+	aside := Aside{Until: d.view.Step + longestAside, Leader: id, Depth: peer.Aside.Depth + 1, Rank: peer.rank(), For: n.Wait}
 	keepOff, width := corridor(nil, peer), peer.Width+bodyRoom
 	if leader := d.view.Traffic.Peer(peer.Aside.Leader); leader != nil && peer.Aside.Leader != d.view.ID {
 		keepOff, aside.Leader = corridor(keepOff, leader), peer.Aside.Leader
@@ -284,7 +287,11 @@ func (d *driver) hasPassed() bool {
 		return waiting && !slices.ContainsFunc(d.neighbours, func(n Neighbour) bool { return n.Swinging })
 	}
 	leader := d.view.Traffic.Peer(d.Aside.Leader)
-	if leader == nil || leader.standsBy() || leader.Aside.Leader != 0 || waiting && leader.Stalled > 10*second {
+	if leader == nil || leader.standsBy() || leader.Aside.Leader != 0 {
+		return true
+	}
+	// On open floor a long wait would only make it one more obstacle.
+	if waiting && (leader.Stalled > 10*second || leader.Open && d.Open && d.Aside.Until-d.view.Step < longestAside-8*second) {
 		return true
 	}
 	d.edges = corridor(d.edges[:0], leader)
