@@ -190,6 +190,22 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Robot"}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/robots/{robot}/path:
+    parameters: [{$ref: "#/components/parameters/robot"}]
+    get:
+      tags: [fleet]
+      summary: Get the path that a built-in robot has planned
+      responses:
+        "200":
+          description: The corners that it has yet to pass, as far as its goal or its next lift. Other robots have none.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [path]
+                properties:
+                  path: {type: array, items: {$ref: "#/components/schemas/Pose"}}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/robots/{robot}/goal:
     parameters: [{$ref: "#/components/parameters/robot"}]
     put:
@@ -256,6 +272,25 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Robot"}
         default: {$ref: "#/components/responses/Error"}
+  /api/v1/robots/{robot}/load:
+    parameters: [{$ref: "#/components/parameters/robot"}]
+    put:
+      tags: [fleet]
+      summary: Have a robot pick up a shelf or pallet that is within its reach
+      requestBody:
+        content:
+          application/json:
+            schema: {type: object, properties: {name: {type: string, description: "The nearest, if left out."}}}
+            example: {}
+      responses:
+        "200": {$ref: "#/components/responses/Robot"}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      tags: [fleet]
+      summary: Have a robot put its load down
+      responses:
+        "200": {$ref: "#/components/responses/Robot"}
+        default: {$ref: "#/components/responses/Error"}
   /api/v1/robots/{robot}/readings:
     parameters: [{$ref: "#/components/parameters/robot"}]
     get:
@@ -317,7 +352,7 @@ paths:
     parameters: [{name: name, in: path, required: true, schema: {type: string}}]
     put:
       tags: [fleet]
-      summary: Add a box, or move the one of that name
+      summary: Add a box, shelf or pallet, or move the one of that name
       requestBody:
         content:
           application/json:
@@ -344,6 +379,48 @@ paths:
             example: {open: true}
       responses:
         "200": {$ref: "#/components/responses/Thing"}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/lanes:
+    get:
+      tags: [fleet]
+      summary: The graph of lanes
+      responses:
+        "200":
+          description: Both lists are empty in a world with no lanes.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Lanes"}}}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/report:
+    get:
+      tags: [fleet]
+      summary: How the robots get on
+      responses:
+        "200":
+          description: Since the start, the latest DELETE, or a replay's latest seek.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Report"}}}
+        default: {$ref: "#/components/responses/Error"}
+    delete:
+      tags: [fleet]
+      summary: Start the report afresh
+      responses:
+        "204": {description: "Its figures, and their metrics, are zero again."}
+        default: {$ref: "#/components/responses/Error"}
+  /api/v1/report/waiting:
+    get:
+      tags: [fleet]
+      summary: Where robots have waited
+      parameters:
+        - {$ref: "#/components/parameters/level"}
+      responses:
+        "200":
+          description: Up to 5,000 squares, with the most waiting first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [size, cells]
+                properties:
+                  size: {type: number, description: "Of a square's side."}
+                  cells: {type: array, items: {$ref: "#/components/schemas/WaitingCell"}}
         default: {$ref: "#/components/responses/Error"}
   /api/v1/lifts:
     get:
@@ -653,7 +730,7 @@ components:
               noise: {type: number, description: "A standard deviation that is added to its own."}
     Robot:
       type: object
-      required: [id, name, x, y, theta, z, roll, pitch, level, off_known_floor, model, velocity, command, odom, state, connected, wanders, overruled, collision, collisions, goal, goals_reached, command_rate, dropped, faults]
+      required: [id, name, x, y, theta, z, roll, pitch, level, off_known_floor, model, velocity, command, odom, state, connected, wanders, fleet, overruled, collision, collisions, goal, goals_reached, command_rate, dropped, faults]
       properties:
         id: {type: integer}
         name: {type: string}
@@ -672,6 +749,14 @@ components:
         state: {type: string, enum: [driving, contact, flat, timed_out, disconnected]}
         connected: {type: boolean}
         wanders: {type: boolean, description: "It drives itself."}
+        fleet: {type: boolean, description: "It drives itself to where it is sent."}
+        waits_for:
+          type: object
+          description: What holds up its pilot. With the kind way, the map and the lanes give it none; with manager, it is at the end of its order's base.
+          required: [kind]
+          properties:
+            kind: {type: string, enum: [robot, thing, door, lift, way, manager]}
+            name: {type: string}
         overruled: {type: boolean, description: "It drives itself, but follows someone else's command until that times out."}
         collision: {type: boolean, description: "It is in contact now."}
         collisions: {type: integer}
@@ -683,6 +768,7 @@ components:
         faults: {$ref: "#/components/schemas/Faults"}
         charge: {type: number, description: "From 0 to 1. Left out if it has no battery."}
         dock: {type: string, description: "The one that it stands on, if any."}
+        load: {type: string, description: "The shelf or pallet that it carries, if any."}
     Goal:
       type: object
       properties:
@@ -700,6 +786,7 @@ components:
         name: {type: string}
         model: {type: string}
         wanders: {type: boolean}
+        fleet: {type: boolean, description: "It plans and drives to its goals, and needs no controller."}
         x: {type: number}
         "y": {type: number}
         theta: {type: number}
@@ -728,7 +815,7 @@ components:
       required: [name, kind, x, y, theta, z, level, body]
       properties:
         name: {type: string}
-        kind: {type: string, enum: [box, door, glass, person, vehicle]}
+        kind: {type: string, enum: [box, door, glass, person, vehicle, shelf, pallet]}
         x: {type: number}
         "y": {type: number}
         theta: {type: number}
@@ -737,6 +824,10 @@ components:
         body: {$ref: "#/components/schemas/Body"}
         open: {type: boolean, description: "What a door has been told."}
         openness: {type: number, description: "How far a door has got, from 0 to 1."}
+        clearance: {type: number}
+        type: {type: string}
+        weight: {type: number}
+        carrier: {type: string, description: "The robot that carries a shelf or pallet, if any."}
     Box:
       type: object
       properties:
@@ -746,11 +837,85 @@ components:
         level: {type: integer}
         place: {type: string, description: "In place of x and y."}
         size: {type: array, items: {type: number}, minItems: 3, maxItems: 3, description: "Length, width and height. A new box has 0.5, 0.5 and 0.6."}
+        kind: {type: string, enum: [box, shelf, pallet]}
+        clearance: {type: number, description: "Of a shelf or pallet, as in a world file; so are type and weight."}
+        type: {type: string}
+        weight: {type: number}
     Door:
       type: object
       required: [open]
       properties:
         open: {type: boolean}
+    Lanes:
+      type: object
+      required: [nodes, edges]
+      properties:
+        nodes:
+          type: array
+          items:
+            type: object
+            required: [name, x, y]
+            properties: {name: {type: string}, x: {type: number}, "y": {type: number}, level: {type: integer}}
+        edges:
+          type: array
+          description: Each runs one way, so a two-way lane is two.
+          items:
+            type: object
+            required: [from, to]
+            properties:
+              from: {type: integer, description: "An index of nodes."}
+              to: {type: integer}
+              speed: {type: number, description: "A limit in m/s."}
+              speed_share: {type: number, description: "A limit as a share of the robot's top speed."}
+              door: {type: string, description: "A door that it passes."}
+              lift: {type: string, description: "The lift that it is a ride in."}
+    Report:
+      type: object
+      description: docs/reports.md defines the figures. Times are simulated seconds since the report began.
+      required: [seconds, robots, tasks, tasks_per_hour, goals, orders, loads_dropped, distance, robot_seconds, busy_seconds, waiting_seconds, longest_stop,
+        standstills, standing, deadlocks, near_misses, collisions, waiting_for, hotspots, worst_standstills, worst_deadlocks, worst_near_misses]
+      properties:
+        seconds: {type: number}
+        robots: {type: integer}
+        tasks: {type: integer, description: "Goals and orders together."}
+        tasks_per_hour: {type: number}
+        goals: {type: integer}
+        orders: {type: integer}
+        loads_dropped: {type: integer}
+        distance: {type: number}
+        robot_seconds: {type: number, description: "The time that robots were in the world, summed over them as the next two are."}
+        busy_seconds: {type: number}
+        waiting_seconds: {type: number}
+        longest_stop: {type: number, description: "The longest that a busy robot kept to one point, even if too briefly for a standstill."}
+        standstills: {type: integer}
+        standing: {type: integer, description: "Robots that are at a standstill now."}
+        deadlocks: {type: integer}
+        near_misses: {type: integer}
+        collisions: {type: integer}
+        waiting_for: {type: object, additionalProperties: {type: number}, description: "The waiting by cause."}
+        hotspots: {type: array, items: {$ref: "#/components/schemas/WaitingCell"}, description: "The five squares with the most waiting."}
+        worst_standstills: {type: array, items: {$ref: "#/components/schemas/Incident"}, description: "Up to 20, as of the next two."}
+        worst_deadlocks: {type: array, items: {$ref: "#/components/schemas/Incident"}}
+        worst_near_misses: {type: array, items: {$ref: "#/components/schemas/Incident"}}
+    WaitingCell:
+      type: object
+      description: A square of the floor, by its middle.
+      required: [x, y, level, seconds]
+      properties: {x: {type: number}, "y": {type: number}, level: {type: integer}, near: {type: string}, seconds: {type: number}}
+    Incident:
+      type: object
+      required: [who, time, x, y, level]
+      properties:
+        who: {type: array, items: {type: string}}
+        time: {type: number, description: "When it began, or when a near miss was nearest."}
+        x: {type: number}
+        "y": {type: number}
+        level: {type: integer}
+        near: {type: string, description: "The nearest place, spawn point or node within 3 m."}
+        seconds: {type: number}
+        ongoing: {type: boolean}
+        waits_for: {type: object, required: [kind], properties: {kind: {type: string}, name: {type: string}}}
+        gap: {type: number, description: "Of a near miss."}
     Lift:
       type: object
       required: [name, x, y, theta, length, width, levels, level, z, moving, openness, calls, halted]

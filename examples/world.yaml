@@ -25,7 +25,8 @@ lifts: {}
 
 seed: 1                # of all noise and of automatic spawns
 noise: true            # false makes every sensor exact
-patrol: false          # true keeps giving every connected robot reachable goals
+patrol: false          # true keeps giving every connected robot, and the fleet, reachable goals
+fleet: 0               # robots that plan and drive to their goals; or by model, as {default: 8, car: 2}
 loose_goals: false     # true counts a goal by pose alone: also through a wall, or with no driving
 exact_mounts: false    # true keeps the slight tilt of a lidar that is turned over by 3.14
 resource_path: []      # further folders of Gazebo models and ROS packages
@@ -155,6 +156,11 @@ places:
 docks:
   charger_3: {x: 4, y: 0, theta: 0, power: 200}
 
+# Where the robots of a fleet travel: a Nav2 route graph's path, or nodes and edges, as in
+#   nodes: {west: {x: -5, y: 0}, east: {x: 5, y: 0}}
+#   edges: [{through: [west, east], one_way: true, speed: 0.5}]
+lanes: {}
+
 # Upright panels, for cameras and lidars to see.
 tags:
   aisle_sign: {id: 0, size: 0.16, x: 27.7, y: 0, z: 0.4, theta: 180deg}
@@ -173,6 +179,12 @@ datum: {latitude: 51.4779, longitude: -0.0015}   # where GNSS puts the origin
 obstacles:
   pallet: {x: 8, y: -1.2, theta: 15deg, size: [1.2, 0.8], height: 0.9}
   drum: {x: -8, y: -4.5, radius: 0.3}
+
+# Robots pick these up. One that is no taller than the clearance drives under.
+shelves:
+  shelf_1: {x: 10, y: -8, size: [1, 1], height: 1.8, clearance: 0.45}
+pallets:
+  pallet_1: {x: 12, y: -8, type: EPAL, weight: 400}
 
 doors:
   office_door:

@@ -37,7 +37,7 @@ type volume struct {
 
 // arguments returns the command's words, after the program's name.
 func (s service) arguments(t *testing.T) (words []string) {
-	words = slices.Clone(s.Entrypoint[1:])
+	words = slices.Clone(s.Entrypoint[min(1, len(s.Entrypoint)):])
 	if line, ok := s.Command.(string); ok {
 		return append(words, strings.Split(strings.TrimSuffix(output(t, exec.Command("sh", "-c", `printf '%s\n' `+line)), "\n"), "\n")...)
 	}
@@ -67,13 +67,20 @@ func withEachCompose(t *testing.T, test func(*testing.T, compose)) {
 
 // resolve has Compose itself read the file, which needs no daemon.
 func (c compose) resolve(t *testing.T, variables ...string) (core, robot service) {
+	services := c.services(t, "rviz", variables...)
+	return services.Core, services.Robot
+}
+
+type services struct{ Core, Robot, VDA5050, Broker service }
+
+func (c compose) services(t *testing.T, profile string, variables ...string) services {
 	noSettings := filepath.Join(t.TempDir(), "env")
 	check(t, os.WriteFile(noSettings, nil, 0o644))
-	cmd := exec.Command(string(c), "--env-file", noSettings, "--profile", "rviz", "config")
+	cmd := exec.Command(string(c), "--env-file", noSettings, "--profile", profile, "config")
 	cmd.Dir, cmd.Env = testenv.Root(), append([]string{"HOME=" + t.TempDir()}, variables...)
-	var project struct{ Services struct{ Core, Robot service } }
+	var project struct{ Services services }
 	check(t, yaml.Unmarshal([]byte(output(t, cmd)), &project))
-	return project.Services.Core, project.Services.Robot
+	return project.Services
 }
 
 func TestByDefaultComposeLimitsRobotsAndPublishesOnLoopback(t *testing.T) {
@@ -106,6 +113,18 @@ func TestTheEntryPointGivesAZenohRobotItsRouter(t *testing.T) {
 	}
 	testenv.Start(t, cmd).Await(`started a Zenoh router" address=127\.0\.0\.1:`)
 	awaitMoving(t, 1, func() map[string]robot { return fleet(core) })
+}
+
+func TestTheVDA5050ProfileHasAFleetAndABrokerOnLoopback(t *testing.T) {
+	withEachCompose(t, func(t *testing.T, c compose) {
+		services := c.services(t, "vda5050", "FLEET=7")
+		ports, _ := yaml.Marshal(services.Broker.Ports)
+		words := services.VDA5050.arguments(t)
+		output(t, exec.Command(testenv.Binary(t, "simcore"), append(words, "--help")...))
+		if len(services.Broker.Ports) != 1 || !strings.Contains(string(ports), "127.0.0.1") || lastValue(words, "--fleet=") != "7" || lastValue(words, "--mqtt=") != "tcp://broker:1883" {
+			t.Errorf("the broker publishes %s, and the core is given %q", ports, words)
+		}
+	})
 }
 
 func TestOnlyAStackThatNeedsROSGetsItsImage(t *testing.T) {

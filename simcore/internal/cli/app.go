@@ -32,7 +32,7 @@ func newApp() *cli.App {
 			worldCommand(),
 			worldsCommand(),
 			modelCommand(),
-			timeCommand(),
+			timeCommand(), reportCommand(),
 			healthCommand(),
 			testCommand(),
 			navigateCommand(),

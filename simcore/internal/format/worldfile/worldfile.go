@@ -43,6 +43,8 @@ type File struct {
 	// Finishes are for the map's materials and models, by name.
 	Finishes map[string]scene.Finish
 	Setup    world.Setup
+	// Fleet is for the caller to add to the world.
+	Fleet Fleet
 	// Flaws are the errors, with their lines, of models that cannot be used as they are written.
 	// The file opens all the same, since earlier releases accepted it.
 	Flaws []error
@@ -57,6 +59,7 @@ type File struct {
 	defaultModel yamlfile.Value
 	folder       string
 
+	lanes                   laneSource
 	hasDatum, hasDatumPoint bool
 
 	finishes map[string]yamlfile.Value
@@ -82,10 +85,13 @@ type document struct {
 	Zones        yamlfile.Value   `yaml:"zones"`
 	Places       yamlfile.Value   `yaml:"places"`
 	Obstacles    yamlfile.Value   `yaml:"obstacles"`
+	Shelves      yamlfile.Value   `yaml:"shelves"`
+	Pallets      yamlfile.Value   `yaml:"pallets"`
 	Doors        yamlfile.Value   `yaml:"doors"`
 	Lifts        yamlfile.Value   `yaml:"lifts"`
 	People       yamlfile.Value   `yaml:"people"`
 	Vehicles     yamlfile.Value   `yaml:"vehicles"`
+	Lanes        yamlfile.Value   `yaml:"lanes"`
 	Datum        *geom.Datum      `yaml:"datum"`
 	Docks        yamlfile.Value   `yaml:"docks"`
 	Glass        yamlfile.Value   `yaml:"glass"`
@@ -94,6 +100,7 @@ type document struct {
 	Reflectors   yamlfile.Value   `yaml:"reflectors"`
 	Materials    yamlfile.Value   `yaml:"materials"`
 	Crowd        int              `yaml:"crowd"`
+	Fleet        yamlfile.Value   `yaml:"fleet"`
 }
 
 // mapEntry is a path, or a mapping that also says how to read the file.
@@ -218,7 +225,7 @@ func fromValue(root yamlfile.Value, folder string, resources resource.Options) (
 	if err := f.readMap(doc.Map.mapKeys, root.Key("map"), folder); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(f.readLevels(doc.Levels, root), f.readDatum(doc.Datum, root.Key("datum"))); err != nil {
+	if err := cmp.Or(f.readLevels(doc.Levels, root), f.readFleet(doc.Fleet), f.readLanes(doc.Lanes), f.readDatum(doc.Datum, root.Key("datum"))); err != nil {
 		return nil, err
 	}
 	for _, section := range []struct {
@@ -227,6 +234,7 @@ func fromValue(root yamlfile.Value, folder string, resources resource.Options) (
 	}{
 		{doc.Models, f.readModel}, {doc.Spawns, f.readSpawn}, {doc.Places, f.readPlace}, {doc.Zones, f.readZone},
 		{doc.Obstacles, f.readObstacle}, {doc.Doors, f.readDoor}, {doc.Lifts, f.readLift}, {doc.People, f.readPerson}, {doc.Vehicles, f.readVehicle},
+		{doc.Shelves, f.loadReader(world.Shelf)}, {doc.Pallets, f.loadReader(world.Pallet)},
 		{doc.Docks, f.readDock}, {doc.Glass, f.readGlass}, {doc.Tags, f.readTag}, {doc.Markers, f.readMarker}, {doc.Reflectors, f.readReflector},
 	} {
 		if err := EachEntry(section.entries, section.read); err != nil {

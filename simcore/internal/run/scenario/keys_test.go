@@ -21,7 +21,10 @@ var homes = map[string]string{
 	"worldfile.modelKeys": "world/models/*", "worldfile.bodyKeys": "world/models/*/body",
 	"worldfile.pointKeys": "world/models/*/body/polygon/*", "worldfile.lidarKeys": "world/models/*/lidars/*",
 
-	"worldfile.levelKeys": "world/levels/*", "worldfile.liftKeys": "world/lifts/*",
+	"worldfile.lanesKeys": "world/lanes", "worldfile.nodeKeys": "world/lanes/nodes/*", "worldfile.edgeKeys": "world/lanes/edges/*",
+	"scenario.TrafficExpectations": "scenario/expect",
+
+	"worldfile.levelKeys": "world/levels/*", "worldfile.liftKeys": "world/lifts/*", "worldfile.loadKeys": "world/shelves/*",
 
 	"worldfile.panelKeys": "world/tags/*", "worldfile.tagKeys": "world/tags/*", "worldfile.reflectorKeys": "world/reflectors/*",
 	"worldfile.markerKeys": "world/markers/*", "worldfile.glassKeys": "world/glass/*", "worldfile.dockKeys": "world/docks/*", "geom.Datum": "world/datum",

@@ -8,6 +8,8 @@ import (
 
 	"paddock/simcore/internal/serve/clock"
 	"paddock/simcore/internal/serve/httpd"
+	"paddock/simcore/internal/sim/pilot"
+	"paddock/simcore/internal/sim/traffic"
 	"paddock/simcore/internal/sim/world"
 )
 
@@ -35,6 +37,8 @@ type Result struct {
 	Seconds     float64 `json:"seconds"` // simulated
 	WallSeconds float64 `json:"wall_seconds"`
 	Checks      []Check `json:"checks"`
+	// Report is there if the world has a fleet, or something is expected of the traffic.
+	Report *traffic.Report `json:"report,omitempty"`
 	// Kept is the folder with the recording and the controllers' output, if it was kept.
 	Kept string `json:"kept,omitempty"`
 }
@@ -47,8 +51,8 @@ func (r Result) Passed() bool {
 // Unfinished is the check that fails when a run does not come to its verdict.
 func Unfinished(why string) Check { return Check{Name: "the run ends", Detail: why} }
 
-// NeedsController is false for an idle robot with no command, which nobody has to join as.
-func (r *Robot) NeedsController() bool { return !r.Idle || len(r.Command) > 0 }
+// NeedsController is false for one of the fleet, and for an idle one with no command, which nobody has to join as.
+func (r *Robot) NeedsController() bool { return !r.Fleet && (!r.Idle || len(r.Command) > 0) }
 
 // ErrInterrupted is not context.Canceled, which would pass for a clean stop.
 var ErrInterrupted = errors.New("interrupted before the scenarios ended")
@@ -62,6 +66,16 @@ func (r Run) Do(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	fleet := r.Scenario.World.Fleet
+	if len(r.Scenario.Broker) > 0 {
+		fleet.Pilot = pilot.GuidedName
+	}
+	if err := fleet.AddTo(ctx, r.World); err != nil {
+		return Result{}, err
+	}
+	if err := j.watchFleet(); err != nil {
+		return Result{}, err
+	}
 	j.mark = r.Mark
 	speed, err := clock.ParseSpeed(r.Scenario.Speed)
 	if err != nil {
@@ -71,7 +85,7 @@ func (r Run) Do(ctx context.Context) (Result, error) {
 	if err := session.startControllers(); err != nil {
 		return Result{}, err
 	}
-	if len(j.failures) == 0 {
+	if err = session.startBroker(ctx); err == nil && len(j.failures) == 0 {
 		err = session.serve(ctx)
 	}
 	session.stopControllers()
@@ -82,6 +96,6 @@ func (r Run) Do(ctx context.Context) (Result, error) {
 	}
 	return Result{
 		Scenario: r.Scenario.Name, Seed: r.World.Setup().Seed, Seconds: r.World.Seconds(),
-		WallSeconds: time.Since(began).Seconds(), Checks: checks,
+		WallSeconds: time.Since(began).Seconds(), Checks: checks, Report: j.report(),
 	}, err
 }

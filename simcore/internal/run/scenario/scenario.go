@@ -3,6 +3,7 @@
 package scenario
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"paddock/simcore/internal/format/yamlfile"
 	"paddock/simcore/internal/serve/clock"
 	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/pilot"
 	"paddock/simcore/internal/sim/world"
 )
 
@@ -40,7 +42,17 @@ type Scenario struct {
 	Speed    string
 	Robots   []*Robot
 	Events   []Event // in order of time
+	Traffic  TrafficExpectations
+	// Broker and Manager, if set, run beside the robots.
+	Broker, Manager Command
 
+	// site has all that may be named, which includes what an Open-RMF building brings.
+	site world.Setup
+	// home is the Folder that no flag overrules.
+	home string
+	top  yamlfile.Value
+	// fleet has what is expected of each of the world's own robots.
+	fleet Robot
 	zones map[string]*world.Zone
 	goals int
 }
@@ -53,6 +65,8 @@ type Robot struct {
 	Expect  Expectations
 	// Idle says that it is meant to stand still. With no Command, it then needs no controller.
 	Idle bool
+	// Fleet says that the built-in navigator drives it.
+	Fleet bool
 
 	add world.AddRobot
 	at  yamlfile.Value
@@ -89,7 +103,9 @@ type document struct {
 	WarmUp   float64          `yaml:"warm_up"`
 	Lockstep bool             `yaml:"lockstep"`
 	Speed    string           `yaml:"speed"`
-	Robots   yamlfile.Value   `yaml:"robots,required"`
+	Robots   yamlfile.Value   `yaml:"robots"`
+	Broker   Command          `yaml:"broker"`
+	Manager  Command          `yaml:"manager"`
 	Events   []yamlfile.Value `yaml:"events"`
 	Expect   yamlfile.Value   `yaml:"expect"`
 }
@@ -101,6 +117,7 @@ type robotKeys struct {
 	Goals   []yamlfile.Value `yaml:"goals"`
 	Expect  yamlfile.Value   `yaml:"expect"`
 	Idle    bool             `yaml:"idle"`
+	Fleet   bool             `yaml:"fleet"`
 }
 
 type placeKeys struct {
@@ -144,16 +161,23 @@ func Load(path string, resources resource.Options) (*Scenario, error) {
 	if s.World, err = worldfile.Embedded(doc.World, s.Folder, resources); err != nil {
 		return nil, err
 	}
+	if s.site, err = s.World.WholeSetup(); err != nil {
+		return nil, err
+	}
 	s.zones = map[string]*world.Zone{}
 	for _, zone := range s.World.Setup.Zones {
 		s.zones[zone.Name] = &zone
+	}
+	s.Broker, s.Manager, s.home, s.top = doc.Broker, doc.Manager, s.Folder, root
+	if err := s.readCommon(doc.Expect); err != nil {
+		return nil, err
 	}
 	err = worldfile.EachEntry(doc.Robots, func(name string, entry yamlfile.Value) error { return s.readRobot(name, entry, doc.Expect) })
 	if err != nil {
 		return nil, err
 	}
-	if len(s.Robots) == 0 {
-		return nil, doc.Robots.Errorf("a scenario needs a robot; write \"name: {...}\" lines")
+	if len(s.Robots) == 0 && s.World.Fleet.Size() == 0 {
+		return nil, root.Key("robots").Errorf("a scenario needs a robot; write \"name: {...}\" lines, or give its world a fleet")
 	}
 	if len(doc.Events) > maxEvents {
 		return nil, root.Key("events").Errorf("there are %d, but the limit is %d; split the scenario", len(doc.Events), maxEvents)
@@ -178,6 +202,11 @@ func (s *Scenario) readRobot(name string, entry, common yamlfile.Value) (err err
 	if err != nil {
 		return err
 	}
+	if robot.Fleet = keys.Fleet; robot.Fleet {
+		if robot.add.Pilot = pilot.NavigatorName; robot.Idle || len(robot.Command) > 0 {
+			return entry.Key("fleet").Errorf("a robot of the fleet drives itself; remove its command or idle, or else this")
+		}
+	}
 	if robot.Idle && len(keys.Goals) > 0 {
 		return entry.Key("idle").Errorf("an idle robot must stand still, and so can reach no goal; remove one of the two")
 	}
@@ -199,11 +228,12 @@ func (s *Scenario) readRobot(name string, entry, common yamlfile.Value) (err err
 // readExpectations returns what meets both the scenario's expectations and a robot's own.
 func (s *Scenario) readExpectations(common, own yamlfile.Value) (all Expectations, err error) {
 	stated := map[string]bool{} // the keys that either speaks of
-	for _, value := range []yamlfile.Value{common, own} {
-		var expect Expectations
-		if err := value.Decode(&expect); err != nil {
-			return all, err
-		}
+	var keys [2]commonKeys
+	if err := cmp.Or(common.Decode(&keys[0]), own.Decode(&keys[1].Each)); err != nil {
+		return all, err
+	}
+	for i, value := range []yamlfile.Value{common, own} {
+		expect := keys[i].Each
 		if expect.MinClearance < 0 || expect.MinClearance > 10 {
 			return all, value.Key("min_clearance").Errorf("%g is out of range; give 0 to 10 metres", expect.MinClearance)
 		}
@@ -281,7 +311,7 @@ func (s *Scenario) findPlace(keys placeKeys, value yamlfile.Value) (place world.
 		return place, value.Errorf("say where: give x and y, or else a place")
 	default:
 		var found bool
-		place, found = s.World.Setup.Place(keys.Place)
+		place, found = s.site.Place(keys.Place)
 		if !found {
 			return place, value.Errorf("the world has no place or spawn point named %.40q", keys.Place)
 		}

@@ -27,6 +27,10 @@ type track struct {
 	power     power
 }
 
+func newTrack(spec *Robot, r *world.Robot) *track {
+	return &track{Robot: spec, robot: r, pose: r.Pose, clearance: math.Inf(1), entered: map[string]sighting{}, power: power{least: math.Inf(1), settled: r.Charge()}}
+}
+
 type sighting struct{ time, x, y float64 }
 
 func (s sighting) String() string { return fmt.Sprintf("at %.2f s, at (%.2f, %.2f)", s.time, s.x, s.y) }
@@ -144,7 +148,7 @@ func (t *track) judgeCommands(j *judge) (passed bool, detail string) {
 	switch {
 	case t.Idle && commands.Motion:
 		return false, "the robot is meant to be idle, but was told to move"
-	case t.Idle:
+	case t.Idle, t.Fleet:
 	case !commands.Any:
 		return false, "the robot was never commanded" + advice
 	case quiet && !commands.Motion:

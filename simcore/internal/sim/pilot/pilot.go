@@ -30,6 +30,19 @@ type Memory struct {
 	Backing int `json:"backing,omitempty"`
 	// Yield is for how many more ticks someone else's command overrules the pilot.
 	Yield int `json:"yield,omitempty"`
+	// Navigation is set for a navigator.
+	Navigation *Navigation `json:"navigation,omitempty"`
+
+	Guided *GuidedMemory `json:"guided,omitempty"`
+}
+
+// Clone returns a copy that shares nothing which a pilot will change.
+func (m Memory) Clone() Memory {
+	if m.Navigation != nil {
+		m.Navigation = new(*m.Navigation)
+	}
+	m.Guided = m.Guided.clone()
+	return m
 }
 
 // Situation is what a pilot may know. It steers by the true geometry and not by scans, so that
@@ -48,6 +61,9 @@ type Situation struct {
 	Goal    Goal
 	Plan    *floorplan.Plan
 	Bodies  Bodies
+	// View is set for a navigator.
+	View  *View
+	Field Field
 }
 
 // Goal is where to stop.

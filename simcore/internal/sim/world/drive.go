@@ -35,6 +35,9 @@ func (w *World) moveRobots() {
 		if r.uneven {
 			r.collider.ground = r.ground.Z
 		}
+		if r.burden != nil {
+			r.moveLoad()
+		}
 		w.broadphase.add(&r.collider)
 	}
 }
@@ -44,7 +47,7 @@ func (k *worker) moveIfAlone(r *Robot) {
 	w := k.world
 	k.bodies = &w.broadphase
 	r.wasInContact, r.Contact = r.Contact, false
-	if r.pilot != nil {
+	if r.pilot != nil && r.navigator == nil {
 		k.steer(r)
 	}
 	w.advanceSensors(r)

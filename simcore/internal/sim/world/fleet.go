@@ -39,6 +39,8 @@ type AddRobot struct {
 	PreferredID int32 `json:"preferred_id,omitempty"`
 	// Wanders makes the robot drive itself.
 	Wanders bool `json:"wanders,omitempty"`
+	// Pilot names the one that drives it. Unless it wanders too, that makes it one of the fleet.
+	Pilot string `json:"pilot,omitempty"`
 	// Aligned makes its sensors fire after whole periods from now; see scheduleSensors.
 	Aligned bool `json:"aligned,omitempty"`
 	// Seed, if set, takes the place of the world's for this robot, whose noise then also counts ticks from now.
@@ -95,10 +97,13 @@ func (w *World) addRobot(request AddRobot) (*Robot, error) {
 	if err := CheckName(name); err != nil {
 		return nil, err
 	}
+	if request.Pilot == pilot.GuidedName && !serialNumber.MatchString(name) {
+		return nil, fmt.Errorf("%q is no name for a VDA 5050 vehicle: use only A-Z, a-z, 0-9 and _.:-", name)
+	}
 	if w.byName[name] != nil {
 		return nil, Refuse(ErrNameTaken, "the name %q is taken by robot %d: choose another", name, w.byName[name].ID)
 	}
-	r, err := w.newRobot(RobotState{ID: id, Name: name, ModelName: request.Model, Wanders: request.Wanders, Episode: w.newEpisode(request.Seed)})
+	r, err := w.newRobot(RobotState{ID: id, Name: name, ModelName: request.Model, Wanders: request.Wanders, PilotName: request.Pilot, Episode: w.newEpisode(request.Seed)})
 	if err != nil {
 		return nil, err
 	}
@@ -154,8 +159,14 @@ func (w *World) newRobot(state RobotState) (*Robot, error) {
 	r.ModelName, r.collider.robot = k.model.Name, r
 	r.terrain, r.floor = k.terrain, w.Map().Floor
 	r.imuBias, r.sweeps = k.sensors.DrawBias(r.key), k.sensors.NewSweeps()
-	if r.Wanders {
-		r.pilot, r.terrain = pilot.Wanderer{}, k.piloted()
+	if err := r.takePilot(); err != nil {
+		return nil, err
+	}
+	if r.Carried != nil {
+		r.shoulder()
+	}
+	if err := w.startNavigator(r); err != nil {
+		return nil, err
 	}
 	if r.Sheet < 0 || r.Sheet >= len(r.terrain.Plans) {
 		return nil, fmt.Errorf("its ground has no sheet %d", r.Sheet)
@@ -175,6 +186,10 @@ func (w *World) position(r *Robot) int {
 
 func (w *World) register(r *Robot) {
 	w.robots = slices.Insert(w.robots, w.position(r), r)
+	if r.Guided() {
+		i, _ := slices.BinarySearchFunc(w.guided, r, func(a, b *Robot) int { return cmp.Compare(a.ID, b.ID) })
+		w.guided = slices.Insert(w.guided, i, r)
+	}
 	w.byID[r.ID], w.byName[r.Name] = r, r
 	w.rays += r.compiled.sensors.Rays
 	w.revision++
@@ -182,8 +197,10 @@ func (w *World) register(r *Robot) {
 }
 
 func (w *World) removeRobot(r *Robot, reason string) {
+	w.leaveLoad(r)
 	i := w.position(r)
 	w.robots = slices.Delete(w.robots, i, i+1)
+	w.guided = slices.DeleteFunc(w.guided, func(other *Robot) bool { return other == r })
 	delete(w.byID, r.ID)
 	delete(w.byName, r.Name)
 	w.rays -= r.compiled.sensors.Rays
@@ -256,6 +273,9 @@ func (w *World) teleport(r *Robot, pose geom.Pose) {
 	r.Wheels, r.Contact = geom.Twist{}, false
 	r.forgetCommands()
 	w.restartApproach(r)
+	if r.burden != nil {
+		r.moveLoad()
+	}
 	for i := range r.sweeps {
 		r.sweeps[i].Interrupt()
 	}

@@ -31,6 +31,9 @@ func (w *World) reset(request Reset) error {
 	}
 	before := w.Snapshot()
 	for _, r := range robots {
+		if len(request.Robots) == 0 {
+			w.unload(r)
+		}
 		r.collider.removed = true
 	}
 	if len(request.Robots) == 0 {
@@ -53,6 +56,9 @@ func (w *World) reset(request Reset) error {
 	for i, r := range robots {
 		w.teleport(r, poses[i])
 		r.Goal, r.Faults, r.Pilot = nil, Faults{}, pilot.Memory{}
+		if r.navigator != nil {
+			r.Pilot.Navigation = new(pilot.Navigation)
+		}
 		if r.startBattery(); request.Odometry {
 			r.startOdometry(r.Pose)
 		}
@@ -67,7 +73,14 @@ func (w *World) putBack(before Snapshot) {
 	for i, lift := range w.lifts {
 		lift.LiftState = before.Lifts[i]
 	}
-	for _, r := range w.robots {
+	for i, r := range w.robots {
+		if r.Carried = before.Robots[i].Carried; r.Carried != nil {
+			if r.burden == nil {
+				r.shoulder()
+				r.putAt(r.Pose)
+			}
+			r.hold(w.Thing(r.Carried.Name))
+		}
 		r.collider.ground = r.ground.Z
 		w.insert(&r.collider, r.Pose, 0)
 	}

@@ -22,6 +22,8 @@ type RobotState struct {
 	Contact     bool      `json:"contact"`
 	Parked      bool      `json:"parked"`
 	Wanders     bool      `json:"wanders"`
+	// PilotName is as in AddRobot.
+	PilotName string `json:"pilot_name,omitempty"`
 
 	sensor.Schedule
 
@@ -36,6 +38,10 @@ type RobotState struct {
 	Spawn        geom.Pose `json:"spawn"`
 	Collisions   int       `json:"collisions"`
 	GoalsReached int       `json:"goals_reached"`
+	Carried      *Carried  `json:"carried,omitempty"`
+	// OrdersDone counts the orders that it has finished, and LoadsDropped the shelves and pallets that it has put down.
+	OrdersDone   int `json:"orders_done,omitempty"`
+	LoadsDropped int `json:"loads_dropped,omitempty"`
 	// Drained is the share of its battery that is empty, if it has one.
 	Drained float64 `json:"drained,omitempty"`
 	Episode Episode `json:"episode,omitzero"`
@@ -71,15 +77,18 @@ type Robot struct {
 	Packet []byte
 
 	compiled *compiledModel
+	burden   *burden // nil unless it carries a load
 	footing
 	pilot        pilot.Pilot // nil unless it drives itself
+	navigator    *navigator  // nil unless that is its pilot
 	key          rng.Key
 	wasInContact bool
 	contactStep  int64
 	obstacle     *collider  // what it touched last: another body, mapCollider or edgeCollider
 	change       geom.Twist // of the true velocity in the latest tick, per second
 	isolation    isolation
-	serial       bool // for its turn to move, in the present tick
+	stopping     geom.Vec2 // from where a guided vehicle is to where it would stop, braking gently
+	serial       bool      // for its turn to move, in the present tick
 	collider     collider
 	RobotState
 	imuBias  sensor.Bias
@@ -101,7 +110,12 @@ const (
 func (r *Robot) startOdometry(at geom.Pose) { r.Odom = geom.Pose{X: at.X, Y: at.Y, Theta: at.Theta} }
 
 // Model returns what kind of robot it is.
-func (r *Robot) Model() *model.Model { return r.compiled.model }
+func (r *Robot) Model() *model.Model {
+	if r.burden != nil {
+		return r.burden.model.model
+	}
+	return r.compiled.model
+}
 
 // Sensors returns its model's sensors.
 func (r *Robot) Sensors() *sensor.Suite { return r.compiled.sensors }

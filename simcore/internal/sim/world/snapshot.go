@@ -41,7 +41,7 @@ func (w *World) Snapshot() Snapshot {
 }
 
 func (s RobotState) clone() RobotState {
-	s.Schedule, s.Delayed = s.Clone(), slices.Clone(s.Delayed)
+	s.Schedule, s.Delayed, s.Pilot = s.Clone(), slices.Clone(s.Delayed), s.Pilot.Clone()
 	if s.Goal != nil {
 		s.Goal = new(*s.Goal)
 	}
@@ -56,6 +56,10 @@ func (w *World) Restore(snapshot Snapshot) error {
 			len(snapshot.Robots), len(snapshot.Things), MaxRobots, MaxThings)
 	}
 	if err := w.restoreModels(snapshot.Models); err != nil {
+		return err
+	}
+	carried, err := checkLoads(&snapshot)
+	if err != nil {
 		return err
 	}
 	robots, names, rays := make([]*Robot, len(snapshot.Robots)), map[string]bool{}, 0
@@ -78,7 +82,7 @@ func (w *World) Restore(snapshot Snapshot) error {
 	}
 	specs := make([]ThingSpec, len(snapshot.Things))
 	for i, state := range snapshot.Things {
-		if err := w.checkThing(&state); err != nil {
+		if err := w.checkThing(&state, carried[state.Name]); err != nil {
 			return fmt.Errorf("in the snapshot: %w", err)
 		}
 		specs[i] = state.ThingSpec
@@ -90,11 +94,14 @@ func (w *World) Restore(snapshot Snapshot) error {
 		return fmt.Errorf("in the snapshot: %w", err)
 	}
 	w.steps, w.tick, w.lastID, w.robots, w.rays = snapshot.Steps, snapshot.Tick, snapshot.LastID, nil, 0
+	w.guided = nil
 	clear(w.byID)
 	clear(w.byName)
 	w.restoreThings(snapshot.Things)
 	for _, r := range robots {
-		w.register(r)
+		if w.register(r); r.burden != nil {
+			r.hold(w.Thing(r.Carried.Name))
+		}
 	}
 	w.rebuildBroadphase()
 	for _, lift := range w.lifts {
@@ -120,7 +127,7 @@ func (r *Robot) checkState() error {
 	case len(r.Delayed) > ticks(maxDelay)+1:
 		return fmt.Errorf("%d commands wait for it", len(r.Delayed))
 	}
-	return errors.Join(r.compiled.sensors.Check(&r.Schedule), CheckName(r.Name), checkPose(r.Pose), checkPose(r.Spawn), r.Faults.Validate(r.Model()))
+	return errors.Join(r.compiled.sensors.Check(&r.Schedule), r.Vehicle().Validate(), CheckName(r.Name), checkPose(r.Pose), checkPose(r.Spawn), r.Faults.Validate(r.Model()))
 }
 
 // tooFast leaves room for rounding, and for another engine.

@@ -10,10 +10,12 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/lanes"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
@@ -45,6 +47,8 @@ type Setup struct {
 	// Lifts need their cabins in the map, and their doors among the things.
 	Lifts []LiftSpec `json:"lifts,omitempty"`
 	Docks []Dock     `json:"docks,omitempty"`
+	// Lanes are where navigators travel, if there are any.
+	Lanes lanes.Graph `json:"lanes,omitzero"`
 	// Datum says where on Earth the world is.
 	Datum geom.Datum `json:"datum,omitzero"`
 	// Crowd adds that many people, who walk between random places on the open floor.
@@ -89,6 +93,8 @@ type Totals struct {
 type World struct {
 	// Journal, if set, hears of every input that was accepted, and of every step.
 	Journal Journal
+	// OnReport, if set, hears within a step of a guided vehicle that has news for its manager. It must not change the world.
+	OnReport func(*Robot)
 
 	subscribers    []*func(Event)
 	setup          Setup
@@ -104,12 +110,15 @@ type World struct {
 	robots       []*Robot // by rising id
 	byID         map[int32]*Robot
 	byName       map[string]*Robot
-	rays         int // in one scan by every lidar of theirs
+	rays         int      // in one scan by every lidar of theirs
+	guided       []*Robot // by rising id
+	longestStop  float64  // m: of their stopping distances
 	things       []*Thing
 	thingsByName map[string]*Thing
 	lifts        []*Lift
 	docks        dockIndex
 	broadphase   broadphase
+	navigation   navigation
 
 	catalogue      atomic.Pointer[catalogue]
 	setupCatalogue *catalogue // before any model was added
@@ -137,6 +146,7 @@ func New(s *site.Site, setup Setup, threads int) (*World, error) {
 		setup: setup, site: s, setupCatalogue: &catalogue{compile: map[string]func() (*compiledModel, error){}},
 		byID: map[int32]*Robot{}, byName: map[string]*Robot{}, thingsByName: map[string]*Thing{},
 	}
+	w.navigation.lanes, w.navigation.fixtures = sync.OnceValue(w.newNetwork), map[float64]fixtures{}
 	w.broadphase.offset, w.bodies = s.Map().Offset, &w.broadphase
 	for _, m := range setup.Models {
 		w.setupCatalogue = w.with(w.setupCatalogue, m)
@@ -150,7 +160,7 @@ func New(s *site.Site, setup Setup, threads int) (*World, error) {
 			return nil, fmt.Errorf("zone %q: %w", zone.Name, err)
 		}
 	}
-	if err := cmp.Or(w.addLifts(), w.addDocks(), setup.Datum.Validate()); err != nil {
+	if err := cmp.Or(w.addLifts(), w.addDocks(), w.checkLanes(), setup.Datum.Validate()); err != nil {
 		return nil, err
 	}
 	for i, spec := range setup.Things {
@@ -164,6 +174,7 @@ func New(s *site.Site, setup Setup, threads int) (*World, error) {
 	if err := w.addCrowd(); err != nil {
 		return nil, err
 	}
+	w.prepareLoads()
 	w.pool.start(w, cmp.Or(threads, runtime.GOMAXPROCS(0)))
 	return w, nil
 }
@@ -175,6 +186,7 @@ func (w *World) Close() { w.pool.stop() }
 func (w *World) Step() {
 	w.steps++
 	w.tick++
+	w.tendVehicles()
 	if len(w.broadphase.recent) > 0 {
 		w.rebuildBroadphase()
 	}
@@ -184,6 +196,7 @@ func (w *World) Step() {
 	for _, thing := range w.things {
 		w.moveThing(thing)
 	}
+	w.navigate()
 	w.moveRobots()
 	w.finishBroadphase()
 	w.pool.sense()
@@ -236,12 +249,15 @@ func (w *World) RobotNamed(name string) *Robot { return w.byName[name] }
 // Things returns all things. The caller changes neither the slice nor their state.
 func (w *World) Things() []*Thing { return w.things }
 
-// Place returns the place or spawn point with that name.
+// Place returns the place, spawn point or node of the lanes with that name.
 func (s Setup) Place(name string) (Place, bool) {
 	for _, list := range [...][]Place{s.Places, s.Spawns} {
 		if i := slices.IndexFunc(list, func(place Place) bool { return place.Name == name }); i >= 0 {
 			return list[i], true
 		}
+	}
+	if i := s.Lanes.Index(name); i >= 0 {
+		return Place{Name: name, Pose: s.Lanes.Nodes[i].Pose()}, true
 	}
 	return Place{}, false
 }
