@@ -71,10 +71,13 @@ func (s *Live) waitsFor(c *connection) bool { return c.blocks(s.world.Steps()) }
 // controls reports whether a connection is a live controller.
 func (c *connection) controls() bool { return len(c.sessions) > 0 && !c.isClosed() }
 
-// unattended reports whether a world has no robots, or all its controllers have gone. In lockstep
+// unattended reports whether a world has no robots but its fleet, or all its controllers have gone. In lockstep
 // it then stands still, so that a run does not depend on when the next one comes.
 func (s *Live) unattended() bool {
-	return len(s.world.Robots()) == 0 || s.everJoined && !slices.ContainsFunc(s.connections, (*connection).controls)
+	if s.everJoined {
+		return !slices.ContainsFunc(s.connections, (*connection).controls)
+	}
+	return !slices.ContainsFunc(s.world.Robots(), func(r *world.Robot) bool { return !r.InFleet() })
 }
 
 // mustWait reports whether lockstep forbids the next tick. An unattended world can still be stepped.

@@ -95,6 +95,19 @@ func TestAnUnattendedWorldStandsStillButCanBeStepped(t *testing.T) {
 	}
 }
 
+func TestAFleetInLockstepWaitsForTheFirstController(t *testing.T) {
+	c := start(t, clock.Max, inLockstep)
+	call[map[string]any](c, "POST", "/api/v1/robots", `{"fleet": true}`)
+	time.Sleep(2 * housekeepingPeriod)
+	conn := c.Dial("")
+	c.Join(conn, &simproto.Join{Name: "first"})
+	_, err := conn.Step(c.Ctx)
+	must(t, err)
+	if now := c.now().Time; now != 0.1 {
+		t.Errorf("the first step ended at %v s", now)
+	}
+}
+
 func TestAPauseRunsDownNoDeadline(t *testing.T) {
 	const deadline = 300 * time.Millisecond
 	c := start(t, 1, func(o *Options) { o.Lockstep, o.LockstepDeadline, o.ParkFor = true, deadline, deadline })
