@@ -45,6 +45,8 @@ type fleetWatch struct {
 	// tracks are among the judge's.
 	tracks []*track
 	worked bool // one of them has had somewhere to go
+	// anyWorked says that of any built-in robot, which may be one of the scenario's own.
+	anyWorked bool
 	// meter is nil unless there is a fleet or something is expected of the traffic. It is not the API's, which anyone may restart.
 	meter *traffic.Meter
 }
@@ -75,6 +77,8 @@ func (j *judge) watchFleet() error {
 
 func (j *judge) measure() {
 	f := &j.fleet
+	f.worked = f.worked || slices.ContainsFunc(f.tracks, (*track).hasWork)
+	f.anyWorked = f.anyWorked || slices.ContainsFunc(j.tracks, (*track).hasWork)
 	if f.meter == nil {
 		return
 	}
@@ -82,8 +86,9 @@ func (j *judge) measure() {
 		f.meter.Restart()
 	}
 	f.meter.Observe()
-	f.worked = f.worked || slices.ContainsFunc(f.tracks, func(t *track) bool { return t.robot.Status().Busy || t.robot.OrdersDone > 0 })
 }
+
+func (t *track) hasWork() bool { return t.Fleet && (t.robot.Status().Busy || t.robot.OrdersDone > 0) }
 
 // report is nil unless the traffic was measured.
 func (j *judge) report() *traffic.Report {
@@ -115,11 +120,30 @@ func (j *judge) fleetChecks() (checks []Check) {
 			checks[i].Detail = fmt.Sprintf("%d of %d robots fail, such as %s", failed[i], len(j.fleet.tracks), checks[i].Detail)
 		}
 	}
+	return append(checks, j.workChecks()...)
+}
+
+// workChecks fails built-in robots that did nothing, and so could break no expectation.
+func (j *judge) workChecks() []Check {
+	s, f := j.scenario, &j.fleet
+	managed := len(s.Manager)+len(s.Broker) > 0
 	// Beside a robot under test, a fleet may be meant to stand about.
-	if s := j.scenario; len(j.fleet.tracks) > 0 && !j.fleet.worked && (len(s.Robots) == 0 || len(s.Manager)+len(s.Broker) > 0) {
-		checks = append(checks, Check{Robot: fleetName, Name: "has work", Detail: `none ever had somewhere to go: say "patrol: true" in the world, or see the manager's output`})
+	if !managed && slices.ContainsFunc(s.Robots, func(r *Robot) bool { return !r.Fleet || r.Expect.Docked != "" || r.Expect.Charge > 0 }) {
+		return nil
 	}
-	return checks
+	if !f.anyWorked || managed && !f.worked {
+		return []Check{{Robot: fleetName, Name: "has work", Detail: `none ever had somewhere to go: give goals, say "patrol: true" in the world, or see the manager's output`}}
+	}
+	report, busy := j.report(), 0
+	for _, t := range j.tracks {
+		if t.robot.Status().Busy {
+			busy++
+		}
+	}
+	if report == nil || s.Traffic.MaxStandstill != nil || report.Tasks > 0 || busy == 0 || report.Standing < busy {
+		return nil
+	}
+	return []Check{{Robot: fleetName, Name: "gets on", Detail: "no task was done, and all that have one ended at a standstill; give a max_standstill if that is meant"}}
 }
 
 func (j *judge) trafficChecks() (checks []Check) {
