@@ -55,6 +55,7 @@ func serveWorlds(c *cli.Context) error {
 		return err
 	}
 	options.People, file.Setup.Crowd, file.Setup.Patrol = file.Setup.Crowd, 0, false
+	options.Fleet = file.Fleet
 	base, err := buildWorld(c, file, prepared)
 	if err != nil {
 		return err

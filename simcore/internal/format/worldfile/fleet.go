@@ -9,6 +9,7 @@ import (
 
 	"paddock/simcore/internal/format/yamlfile"
 	"paddock/simcore/internal/sim/pilot"
+	"paddock/simcore/internal/sim/rng"
 	"paddock/simcore/internal/sim/world"
 )
 
@@ -66,6 +67,19 @@ func (f *File) readFleet(value yamlfile.Value) error {
 
 // AddTo puts the robots in a world, as fleet_1 and so on.
 func (f Fleet) AddTo(ctx context.Context, w *world.World) error {
+	return f.add(ctx, w, func(name, model string) world.AddRobot {
+		return world.AddRobot{Name: name, Model: model, Pilot: cmp.Or(f.Pilot, pilot.NavigatorName)}
+	})
+}
+
+// AddToEpisode is AddTo for a world that has been restarted. The robots patrol, and the seed alone decides where.
+func (f Fleet) AddToEpisode(ctx context.Context, w *world.World, seed uint64) error {
+	return f.add(ctx, w, func(name, model string) world.AddRobot {
+		return world.AddRobot{Name: name, Model: model, Pilot: pilot.NavigatorName, Wanders: true, Seed: new(uint64(rng.NewKey(seed, name)))}
+	})
+}
+
+func (f Fleet) add(ctx context.Context, w *world.World, request func(name, model string) world.AddRobot) error {
 	number := 0
 	for _, group := range f.Groups {
 		_, err := w.Model(group.Model)
@@ -75,7 +89,7 @@ func (f Fleet) AddTo(ctx context.Context, w *world.World) error {
 				number++
 				name = fmt.Sprintf("fleet_%d", number)
 			}
-			_, err = w.AddRobot(world.AddRobot{Name: name, Model: group.Model, Pilot: cmp.Or(f.Pilot, pilot.NavigatorName)})
+			_, err = w.AddRobot(request(name, group.Model))
 			err = cmp.Or(ctx.Err(), err)
 		}
 		switch {

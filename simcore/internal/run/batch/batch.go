@@ -127,7 +127,7 @@ func (b *batch) stepWorld(ctx context.Context, k *worker, w *instance, commands 
 	}
 	for _, reset := range resets {
 		if reset.Robot == nil {
-			w.err = b.resetWorld(w, reset)
+			w.err = b.resetWorld(ctx, w, reset)
 		} else if w.err == nil {
 			w.err = b.resetRobot(w, int(*reset.Robot), reset)
 		}

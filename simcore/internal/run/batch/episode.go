@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strconv"
@@ -24,7 +25,7 @@ const (
 	drawDelay
 )
 
-func (b *batch) resetWorld(w *instance, reset *simproto.ResetWorld) error {
+func (b *batch) resetWorld(ctx context.Context, w *instance, reset *simproto.ResetWorld) error {
 	restart := world.Restart{Seed: reset.Seed, Crowd: b.people}
 	if reset.Start != nil {
 		restart.KeepClear = []world.Place{{Pose: poseOf(reset.Start)}}
@@ -40,7 +41,8 @@ func (b *batch) resetWorld(w *instance, reset *simproto.ResetWorld) error {
 			return err
 		}
 	}
-	return nil
+	// The fleet comes last, so that it takes neither the learner's ids nor its starts.
+	return b.server.options.Fleet.AddToEpisode(ctx, w.World, reset.Seed)
 }
 
 func (b *batch) resetRobot(w *instance, index int, reset *simproto.ResetWorld) (err error) {

@@ -17,6 +17,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	simproto "paddock/proto"
+	"paddock/simcore/internal/format/worldfile"
 	"paddock/simcore/internal/run/record"
 	"paddock/simcore/internal/serve/api"
 	"paddock/simcore/internal/serve/clock"
@@ -40,6 +41,8 @@ const (
 type Options struct {
 	// People is the crowd of a client that names none.
 	People int
+	// Fleet patrols in each world.
+	Fleet worldfile.Fleet
 	// RecordFolder is where clients may record. Empty forbids it.
 	RecordFolder string
 }
@@ -189,7 +192,7 @@ func (s *Server) reserve(c config, sign int) error {
 	defer s.mu.Unlock()
 	next, count := s.used, sign*c.count
 	next.worlds += count
-	next.bodies += count * (c.robots + c.people + len(s.base.Setup().Things))
+	next.bodies += count * (c.robots + c.people + s.options.Fleet.Size() + len(s.base.Setup().Things))
 	next.bytes += sign * c.size
 	switch {
 	case next.worlds > MaxWorlds:

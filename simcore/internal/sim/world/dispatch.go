@@ -30,7 +30,7 @@ func (w *World) dispatch() {
 			Open: w.Openness(l) == 1, Halted: l.Halted, Passenger: l.Passenger, Queue: l.Queue,
 		})
 	}
-	if len(w.setup.Docks) > 0 && w.steps%int64(ticksPerSecond) == 0 {
+	if len(w.setup.Docks) > 0 && w.tick%int64(ticksPerSecond) == 0 {
 		w.assignDocks()
 	}
 }

@@ -32,6 +32,14 @@ func (w *World) keyOf(state *RobotState) rng.Key {
 	return rng.NewKey(w.setup.Seed, state.Name)
 }
 
+// pilotStep is the count of steps as a robot's pilot sees it. In an episode it is that since the restart, so that earlier ones leave no trace.
+func (w *World) pilotStep(r *Robot) int64 {
+	if r.Episode.Key != 0 {
+		return w.tick
+	}
+	return w.steps
+}
+
 // Restart removes every robot, turns time back to zero, puts things as the setup has them, and adds
 // a crowd that the seed draws. Nothing that follows depends on what went before.
 type Restart struct {
@@ -58,7 +66,7 @@ func (w *World) restart(request Restart) error {
 	for _, r := range slices.Backward(slices.Clone(w.robots)) {
 		w.removeRobot(r, "the world was restarted")
 	}
-	// People choose their headings by the count of steps, which must not fall.
+	// People and navigators decide by the count of steps, which must not fall.
 	period := int64(decisionTicks)
 	w.steps, w.tick, w.lastID = (w.steps+period-1)/period*period, 0, 0
 	return nil

@@ -10,6 +10,7 @@ func (w *World) Fork() *World {
 		byID: map[int32]*Robot{}, byName: map[string]*Robot{}, thingsByName: map[string]*Thing{},
 	}
 	fork.broadphase.offset, fork.bodies, fork.pool.world = w.Map().Offset, &fork.broadphase, fork
+	fork.navigation.lanes, fork.navigation.fixtures = w.navigation.lanes, map[float64]fixtures{}
 	fork.catalogue.Store(w.setupCatalogue)
 	_ = fork.addLifts() // New has accepted the same ones
 	fork.resetThings()

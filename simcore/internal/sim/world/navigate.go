@@ -114,7 +114,7 @@ func (k *worker) navigate(r *Robot) {
 	}
 	k.subject, k.bodies = r, &w.broadphase
 	v := &k.view
-	v.ID, v.Step, v.Velocity, v.Z, v.Chassis, v.Lanes, v.Traffic = r.ID, w.steps, r.Wheels, r.ground.Z, n.chassis, w.navigation.lanes(), k
+	v.ID, v.Step, v.Velocity, v.Z, v.Chassis, v.Lanes, v.Traffic = r.ID, w.pilotStep(r), r.Wheels, r.ground.Z, n.chassis, w.navigation.lanes(), k
 	k.situation = pilot.Situation{Key: r.key, Pose: r.Pose, Plan: r.plan, View: v}
 	if dock := w.dockNamed(n.next.Dock); dock != nil {
 		k.situation.HasGoal, k.situation.Goal = true, pilot.Goal{Pose: dock.Pose, Within: dock.Tolerance / 2, HeadingWithin: dock.HeadingTolerance / 20}
