@@ -137,3 +137,19 @@ func TestANavigatorFetchesAShelfAndTakesTheWayThatIsWideEnough(t *testing.T) {
 		}
 	}
 }
+
+func TestAShelfBlocksOnlyTheGoalOfARobotThatIsTooTall(t *testing.T) {
+	tall := variant("tall", func(m *model.Model) { m.Body.Height = 0.6 })
+	w := newWorld(t, roomOf(t, 3), Setup{Models: []*model.Model{model.Default(), tall}, Things: []ThingSpec{loadAt(Shelf, "s", 0, 0)}})
+	problem := func(r *Robot) string {
+		return w.Obstruction(r, func(*Thing) bool { return true })(geom.Pose{}, Tolerance{}, r.Pose)
+	}
+	low := addAt(t, w, "", 0, 0, 0)
+	if got, other := problem(low), problem(addAt(t, w, "tall", -2, 0, 0)); got != "" || !strings.Contains(other, "stands on it") {
+		t.Errorf("the low robot's goal is %q, and the tall one's %q", got, other)
+	}
+	must(t, w.Apply(Input{Pick: &Pick{Robot: low.ID}}))
+	if got := problem(low); got != "" {
+		t.Errorf("under its own load, the goal is %q", got)
+	}
+}

@@ -104,7 +104,8 @@ type Obstruction func(goal geom.Pose, tolerance Tolerance, starts ...geom.Pose) 
 func (w *World) Obstruction(r *Robot, counts func(*Thing) bool) Obstruction {
 	thingsOn, edges, reachability := map[int][]*Thing{}, map[int][]geom.Segment{}, map[int]*floorplan.Reachability{} // by level
 	for _, thing := range w.things {
-		if level := thing.Now.Level; !thing.collider.mobile() && thing.Door.Lift == "" && counts(thing) {
+		inTheWay := thing.carrier == nil && r.collider.height > thing.collider.underside
+		if level := thing.Now.Level; inTheWay && !thing.collider.mobile() && thing.Door.Lift == "" && counts(thing) {
 			thingsOn[level], edges[level] = append(thingsOn[level], thing), thing.collider.appendSides(edges[level])
 		}
 	}
