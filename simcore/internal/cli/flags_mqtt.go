@@ -43,6 +43,9 @@ func newGateway(c *cli.Context) (*vda5050.Gateway, error) {
 		}
 		return nil, nil
 	}
+	if c.Duration("vda-state") == 0 { // which the gateway would take for its default
+		return nil, errors.New("--vda-state: the standard lets no vehicle go without states: give a duration above 0")
+	}
 	config, err := brokerTLS(c)
 	if err != nil {
 		return nil, err
