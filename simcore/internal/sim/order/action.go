@@ -223,7 +223,7 @@ func (v *Vehicle) Work(seconds float64, atRest bool, effect Effect) (completed b
 		}
 		v.Working, v.Held = true, v.Held || a.holds()
 	}
-	if completed = v.OrderID != "" && !v.Counted && !v.Spoilt && !v.HasOrder(); completed {
+	if completed = v.OrderID != "" && !v.Counted && !v.Empty && !v.Spoilt && !v.HasOrder(); completed {
 		v.Counted = true
 	}
 	return completed

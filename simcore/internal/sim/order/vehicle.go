@@ -34,6 +34,8 @@ type Vehicle struct {
 	Abandoned bool `json:"abandoned,omitempty"`
 	Spoilt    bool `json:"spoilt,omitempty"`
 	Counted   bool `json:"counted,omitempty"`
+	// Empty is set while the order has had neither an edge nor an action, and so is no task.
+	Empty bool `json:"empty,omitempty"`
 	// Lost says why it cannot go on to its next node. It stands until the order is cancelled.
 	Lost string `json:"lost,omitempty"`
 	// Changed is set when the manager should hear of it.
@@ -134,6 +136,7 @@ func (v *Vehicle) Accept(o *Order, body Body) error {
 	if next.forgetActions(); len(next.Nodes) > MaxNodes || len(next.Actions) > 2*MaxActions || len(next.Track) > MaxWaypoints {
 		return Reject(OrderError, "the vehicle holds at most %d nodes, %d actions and %d points of curves: send the order in parts", MaxNodes, MaxActions, MaxWaypoints)
 	}
+	next.Empty = (o.ID != v.OrderID || v.Empty) && len(o.Edges) == 0 && len(o.actions()) == 0
 	next.OrderID, next.Update, next.Abandoned, next.Working, next.Changed = o.ID, o.Update, false, true, true
 	*v = next
 	return nil

@@ -291,3 +291,18 @@ func TestAVehicleTakesAShelfUpInALiftAndARestoredWorldDoesTheSame(t *testing.T) 
 		t.Errorf("with no way down it is at %v, and waits for %v", r.Pose, r.Status())
 	}
 }
+
+func TestAnOrderIsATaskOnceAndOnlyIfItAsksForSomething(t *testing.T) {
+	w := newWorld(t, roomOf(t, 3), Setup{})
+	r := addVehicle(t, w, "", 0, 0, 0)
+	longer := route("b", 0, 0, 0.5, 0)
+	for _, c := range []struct {
+		order order.Order
+		done  int
+	}{{route("a", 0, 0), 0}, {route("b", 0, 0), 0}, {part(longer, 1, 0, 1), 1}, {part(route("b", 0, 0, 0.5, 0, 1, 0), 2, 1, 2), 1}} {
+		must(t, give(w, r, c.order))
+		if finish(t, w, r, func() {}); r.OrdersDone != c.done {
+			t.Errorf("after update %d of %q, %d orders are done", c.order.Update, c.order.ID, r.OrdersDone)
+		}
+	}
+}
