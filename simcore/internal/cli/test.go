@@ -199,7 +199,15 @@ func loadScenarios(c *cli.Context) (scenarios []*scenario.Scenario, err error) {
 		}
 		scenarios = append(scenarios, s)
 	}
+	if c.IsSet("command") && !slices.ContainsFunc(scenarios, func(s *scenario.Scenario) bool { return !onlyBuiltIn(s) }) {
+		return nil, errors.New("--command would never run, since only built-in robots drive here: name a scenario with a robot for it")
+	}
 	return scenarios, nil
+}
+
+func onlyBuiltIn(s *scenario.Scenario) bool {
+	hasFleet := s.World.Fleet.Size() > 0 || slices.ContainsFunc(s.Robots, func(r *scenario.Robot) bool { return r.Fleet })
+	return hasFleet && !slices.ContainsFunc(s.Robots, (*scenario.Robot).NeedsController)
 }
 
 // runScenario makes one run, on a port and in a world of its own.
