@@ -15,12 +15,12 @@ func TestACommandThatNoRobotWouldRunIsRefused(t *testing.T) {
 		_, err := loadScenarios(c)
 		return err
 	}}
-	example := func(name string) string { return filepath.Join(testenv.Root(), "examples", "scenarios", name) }
-	arguments := []string{"test", "--command", "stack", example("passing.yaml")}
+	example := func(name string) string { return filepath.Join(testenv.Root(), "examples", name) }
+	arguments := []string{"test", "--command", "stack", example("traffic/passing.yaml")}
 	if err := app.Run(arguments); err == nil || !strings.Contains(err.Error(), "would never run") {
 		t.Errorf("got %v", err)
 	}
-	if err := app.Run(append(arguments, example("delivery.yaml"))); err != nil {
+	if err := app.Run(append(arguments, example("scenarios/delivery.yaml"))); err != nil {
 		t.Error(err)
 	}
 }

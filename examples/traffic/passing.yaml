@@ -1,6 +1,6 @@
 # A built-in car and a built-in robot swap places, among a fleet and people. Nothing else has to run.
 #
-#   simcore test examples/scenarios/passing.yaml
+#   simcore test examples/traffic/passing.yaml
 version: 1
 duration: 90
 speed: max
