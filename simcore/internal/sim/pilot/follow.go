@@ -260,11 +260,12 @@ func (d *driver) avoid(way geom.Vec2, speed, left float64, reverse bool) (best g
 	for i := range d.neighbours[:min(len(d.neighbours), mostBodies)] {
 		n, room := &d.neighbours[i], bodyRoom
 		drift := n.Velocity.Scale(1 / max(speed, 0.3))
-		if n.Braking == 0 {
+		switch {
+		case n.Braking == 0:
 			room = wallRoom
-		} else if n.Stranger && d.Tries == 0 {
+		case n.Stranger && d.Tries == 0:
 			room = strangerRoom
-		} else if n.Peer != nil && !n.Peer.standsBy() {
+		case n.Peer != nil && !n.Peer.standsBy():
 			// Counting on a slow one to move off where it wants makes the two pass behind each other.
 			room, drift = peerRoom, drift.Add(n.Peer.Course.Scale(mul(0.3, max(0, 1-n.Velocity.Len()/d.drive.MaxSpeed))))
 		}

@@ -320,7 +320,7 @@ func (d *driver) recover() {
 	case awkward && d.Tries%2 == 1 && waits != ForDoor && waits != ForLift:
 		d.askToShunt()
 	case d.jostled():
-	case d.Tries%6 == 0 && (d.Blocker != 0 || waits == ""):
+	case d.Tries%6 == 0 && waits != ForDoor && waits != ForLift:
 		// Backing off somewhere breaks up a knot that ranks cannot.
 		from, distance := d.at, d.Radius+mul(1+d.Radius, d.s.Key.With(rng.Pilot).With(uint64(d.view.Step)).Uniform())
 		aside := Aside{Until: d.view.Step + 8*second, Depth: 1, Rank: d.Rank, For: d.Waits}

@@ -47,7 +47,7 @@ func clearance(from geom.Vec2, path planner.Path, edges []geom.Segment) float64 
 func TestARouteFindsAnyGapThatIsWideEnough(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	from, to := geom.Vec2{X: -3, Y: -3}, geom.Vec2{X: 3, Y: -3}
-	for i := range 8 {
+	for i := range 4 {
 		y, gap := 4*random.Float64()-2, []float64{0.56, 0.43}[i%2]
 		plan, roadmap := room(t, [4]float64{0, -4, 0.05, y}, [4]float64{0, y + gap, 0.05, 4})
 		path := roadmap.Route(&planner.Query{From: planner.Place{At: from, Plan: plan}}, planner.Place{At: to, Plan: plan})

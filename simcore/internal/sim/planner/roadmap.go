@@ -314,7 +314,7 @@ type frontier []uint64
 
 func (f *frontier) push(key, node int32) {
 	entry := uint64(key)<<32 | uint64(node)
-	heap := append(*f, entry) //nolint:gocritic // it is stored below
+	heap := append(*f, entry)
 	i := len(heap) - 1
 	for ; i > 0 && heap[(i-1)/2] > entry; i = (i - 1) / 2 {
 		heap[i] = heap[(i-1)/2]

@@ -153,7 +153,7 @@ func (k *worker) Neighbours(at geom.Vec2, distance float64) []pilot.Neighbour {
 		if body.robot != nil {
 			body.robot.describe(n)
 		} else {
-			body.thing.describe(n)
+			body.thing.describe(n, &k.collisionQuery)
 		}
 	}
 	return k.neighbours
@@ -178,7 +178,7 @@ func (r *Robot) peer() *pilot.Navigation {
 	return nil
 }
 
-func (t *Thing) describe(n *pilot.Neighbour) {
+func (t *Thing) describe(n *pilot.Neighbour, query *collisionQuery) {
 	// A thing stops at once, but only when it would touch. This figure (m/s²) leaves it room for the time that a robot takes to stop.
 	const braking = 1
 	n.Wait = pilot.Wait{Kind: pilot.ForThing, Name: t.Name}
@@ -200,11 +200,18 @@ func (t *Thing) describe(n *pilot.Neighbour) {
 		}
 		if n.Braking = braking; t.Pausing == 0 && len(t.Route) > 1 {
 			n.Swerve = geom.Mul(t.Speed, 0.3)
-			if t.Walking || t.Kind == Vehicle {
+			if t.Walking || t.Kind == Vehicle && query.drivesOn(t) {
 				n.Velocity = geom.Vec2{X: t.Speed}.Rotate(geom.SinCos(t.Now.Theta))
 			}
 		}
 	}
+}
+
+// drivesOn reports whether a vehicle is neither turning on the spot nor waiting for a body.
+func (p *collisionQuery) drivesOn(t *Thing) bool {
+	way, ahead := t.Route[t.Waypoint].Sub(t.collider.at), t.Now.Apply(geom.Vec2{X: vehicleGap})
+	p.trial.try(&t.collider, geom.Pose{X: ahead.X, Y: ahead.Y, Theta: t.Now.Theta})
+	return math.Abs(geom.WrapAngle(geom.Atan2(way.Y, way.X)-t.Now.Theta)) < 0.1 && p.bodyOverlapping(&p.trial, &t.collider) == nil
 }
 
 // opens reports whether a door is open, or will be for a robot that waits before it.

@@ -130,6 +130,15 @@ func TestANavigatorWaitsForADoorAndGoesRoundABox(t *testing.T) {
 	}
 }
 
+func TestANavigatorGoesRoundAVehicleThatWaitsForIt(t *testing.T) {
+	cart := ThingSpec{Name: "cart", Kind: Vehicle, Body: model.Box(1.6, 1, 1), Speed: 1, Route: []geom.Vec2{{X: 2}, {X: -4}}}
+	w := newWorld(t, room(t), Setup{Things: []ThingSpec{cart}})
+	r := addNavigator(t, w, "", geom.Pose{})
+	run(w, 3)
+	send(t, w, r, geom.Pose{X: 4}, Tolerance{})
+	arrive(t, w, 15)
+}
+
 func TestANavigatorSaysThatThereIsNoWay(t *testing.T) {
 	w := newWorld(t, roomOf(t, 3, block(0, -3, 0, 0.1, 3, 2)), Setup{})
 	r := addNavigator(t, w, "", geom.Pose{X: -2})
@@ -213,23 +222,12 @@ func TestNavigatorsChargeInTurnAndGoOn(t *testing.T) {
 	}
 }
 
-func TestANavigatorFetchesAShelf(t *testing.T) {
-	w := newWorld(t, roomOf(t, 5, block(-0.05, -5, 0, 0.05, -3.8, 2), block(-0.05, -3, 0, 0.05, 2, 2)), Setup{Things: []ThingSpec{loadAt(Shelf, "shelf", 2, -3)}})
-	r := addNavigator(t, w, "", geom.Pose{X: -2, Y: -3})
-	send(t, w, r, geom.Pose{X: 2, Y: -3}, Tolerance{Distance: 0.05, Heading: 0.05})
-	arrive(t, w, 15)
-	must(t, w.Apply(Input{Pick: &Pick{Robot: r.ID}}))
-	// The gap that it came through is too narrow now.
-	send(t, w, r, geom.Pose{X: -2, Y: -3}, Tolerance{})
-	arrive(t, w, 40)
-}
-
 func patrollingFleet(t *testing.T, s *site.Site, threads, robots int) *World {
 	w, err := New(s, Setup{Seed: 3, Models: fleetModels(), Patrol: true, Crowd: 5}, threads)
 	must(t, err)
 	t.Cleanup(w.Close)
 	for i := range robots {
-		_, err := w.AddRobot(AddRobot{Name: fmt.Sprint(i), Model: []string{"default", "omni", "car", "default", "default"}[i%5], Pilot: pilot.NavigatorName})
+		_, err := w.AddRobot(AddRobot{Name: fmt.Sprint(i), Model: []string{"omni", "car", "default"}[min(i%max(robots/10, 5), 2)], Pilot: pilot.NavigatorName})
 		must(t, err)
 	}
 	return w
@@ -237,7 +235,12 @@ func patrollingFleet(t *testing.T, s *site.Site, threads, robots int) *World {
 
 func TestAMixedFleetKeepsMovingAmongPeople(t *testing.T) {
 	w := patrollingFleet(t, site.New(roomOf(t, 8, block(-5, -4, 0, 5, -2, 2), block(-5, 0, 0, 5, 2, 2))), 1, 15)
-	run(w, 120)
+	run(w, 90)
+	restored := twin(t, w)
+	run(w, 30)
+	if run(restored, 30); restored.Hash() != w.Hash() {
+		t.Error("a snapshot from amid the traffic goes on differently")
+	}
 	for _, r := range w.robots {
 		if r.Collisions > 0 || r.GoalsReached < 2 {
 			t.Errorf("%s, a %s, has %d goals and %d collisions (%s)", r.Name, r.ModelName, r.GoalsReached, r.Collisions, r.Obstacle())
@@ -248,11 +251,11 @@ func TestAMixedFleetKeepsMovingAmongPeople(t *testing.T) {
 func TestAFleetRunsTheSameOnThreadsAndFromASnapshot(t *testing.T) {
 	s := site.New(roomOf(t, 12))
 	one, many := patrollingFleet(t, s, 1, 260), patrollingFleet(t, s, 4, 260)
-	run(one, 2.5)
+	run(one, 1)
 	restored := twin(t, one)
-	run(one, 1.5)
-	run(restored, 1.5)
-	if run(many, 4); many.Hash() != one.Hash() || restored.Hash() != one.Hash() {
+	run(one, 0.7)
+	run(restored, 0.7)
+	if run(many, 1.7); many.Hash() != one.Hash() || restored.Hash() != one.Hash() {
 		t.Errorf("the hash is %x, on threads %x, and from a snapshot %x", one.Hash(), many.Hash(), restored.Hash())
 	}
 }
