@@ -14,6 +14,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"syscall"
 
 	"github.com/urfave/cli/v2"
@@ -46,6 +47,7 @@ func main() {
 		UsageText: "go run ./tests/scale [--plot FILE.svg]",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "plot", TakesFile: true, Usage: "draw the costs in `FILE`"},
+			&cli.BoolFlag{Name: "navigators", Usage: "measure 200 and 2,000 robots that plan and patrol, for a simulated minute"},
 			&cli.StringFlag{Name: "simcore", TakesFile: true, Usage: "measure the binary `FILE`", DefaultText: "one built from this tree"},
 		},
 		Before: command.NoArguments,
@@ -69,10 +71,18 @@ func measureAll(c *cli.Context) error {
 		}
 	}
 
+	fleets := fleets
+	if c.Bool("navigators") {
+		fleets = []int{200, 2000}
+	}
 	costs := make([]cost, len(fleets))
 	for round := range rounds {
 		for i, robots := range fleets {
-			one, err := measure(c.Context, simcore, dir, robots, math.Ceil(robotSeconds/float64(robots)))
+			flags := fmt.Sprint("--robots ", robots, " --seconds ", math.Ceil(robotSeconds/float64(robots)))
+			if c.Bool("navigators") {
+				flags = fmt.Sprint("--patrol --seconds 60 --fleet ", robots)
+			}
+			one, err := measure(c.Context, simcore, dir, robots, strings.Fields(flags))
 			if err != nil {
 				return err
 			}
@@ -91,14 +101,13 @@ func measureAll(c *cli.Context) error {
 	return nil
 }
 
-func measure(ctx context.Context, simcore, dir string, robots int, seconds float64) (cost, error) {
+func measure(ctx context.Context, simcore, dir string, robots int, flags []string) (cost, error) {
 	mapFile := filepath.Join(dir, "hall.obj")
 	if err := os.WriteFile(mapFile, hall(floorPerRobot*float64(robots)), 0o600); err != nil {
 		return cost{}, err
 	}
 	var log bytes.Buffer
-	cmd := exec.CommandContext(ctx, simcore, "bench", "fleet", "--json", "--map", mapFile, "--map-up", "z",
-		"--robots", fmt.Sprint(robots), "--seconds", fmt.Sprint(seconds), "--threads", "1")
+	cmd := exec.CommandContext(ctx, simcore, append([]string{"bench", "fleet", "--json", "--map", mapFile, "--map-up", "z", "--threads", "1"}, flags...)...)
 	cmd.Stderr = &log
 	out, err := cmd.Output()
 	if err != nil {

@@ -192,11 +192,11 @@ func mapSquare(p, _ geom.Vec3) (u, v float64) { return 0.5 + p.X, 0.5 - p.Y }
 func mapBox(p, normal geom.Vec3) (u, v float64) {
 	switch {
 	case normal.X != 0:
-		return 0.5 + math.Copysign(1, normal.X)*p.Y, 0.5 - p.Z
+		return 0.5 + geom.Mul(math.Copysign(1, normal.X), p.Y), 0.5 - p.Z
 	case normal.Y != 0:
-		return 0.5 - math.Copysign(1, normal.Y)*p.X, 0.5 - p.Z
+		return 0.5 - geom.Mul(math.Copysign(1, normal.Y), p.X), 0.5 - p.Z
 	}
-	return 0.5 - p.Y, 0.5 - math.Copysign(1, normal.Z)*p.X
+	return 0.5 - p.Y, 0.5 - geom.Mul(math.Copysign(1, normal.Z), p.X)
 }
 
 func mapRound(height float64) mapping {
