@@ -127,6 +127,7 @@ func (l *link) session(ctx context.Context) error {
 		SetCustomOpenConnectionFn(func(*url.URL, mqtt.ClientOptions) (net.Conn, error) { return conn, nil }).
 		SetClientID(l.Prefix+"/"+l.name).SetUsername(l.User).SetPassword(l.Password).SetBinaryWill(l.topic(connectionTopic), will, 1, true).
 		SetKeepAlive(keepAlive).SetPingTimeout(brokerTimeout).SetWriteTimeout(brokerTimeout).SetConnectTimeout(brokerTimeout).
+		SetLogger(slog.New(slog.DiscardHandler)). // by default it formats debug lines that nobody sees
 		SetAutoReconnect(false).SetConnectionLostHandler(func(_ mqtt.Client, err error) { end(err) }))
 	await := func(token mqtt.Token) error {
 		select {
