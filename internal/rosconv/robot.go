@@ -247,6 +247,9 @@ func (r *Robot) Convert(packet *simproto.SensorPacket, stamp time.Duration, sink
 // TransformUpTo makes sure that a transform at or after the stamp has gone out, if need be
 // by carrying the last odometry on at its velocity. It reports whether there was need.
 func (r *Robot) TransformUpTo(stamp time.Duration, sink Sink) (predicted bool) {
+	if r.odometryHasFailed(stamp) {
+		return false
+	}
 	predicted = stamp > r.latest[tfTopic]
 	r.transform(r.odometry.predict(stamp), stamp, sink)
 	return predicted
@@ -322,13 +325,11 @@ func (r *Robot) addRawIMU(spec *simproto.Imu) {
 	diagonal(r.imu.OrientationCovariance[:], tilt, tilt, math.Hypot(tilt, spec.GetOrientationDrift()))
 }
 
-// coverLostOdometry gives a scan or a reading its transform if its own odometry was lost on the way. Odometry
-// that has stayed away for longer has failed, and the stack must see that.
-func (r *Robot) coverLostOdometry(stamp time.Duration, sink Sink) {
-	const longest = 500 * time.Millisecond
-	if last := r.latest[odomTopic]; last < 0 || stamp-last <= longest {
-		r.TransformUpTo(stamp, sink)
-	}
+// odometryHasFailed reports whether it has stayed away for longer than a lost packet explains. The stack must see that, so no transform is predicted then.
+func (r *Robot) odometryHasFailed(stamp time.Duration) bool {
+	const longest, periods = 500 * time.Millisecond, 3
+	last := r.latest[odomTopic]
+	return last >= 0 && stamp-last > longest && (stamp-last).Seconds()*r.model.GetOdometry().GetRate() > periods
 }
 
 func (r *Robot) convertTruth(data *simproto.OdometryData, stamp time.Duration, sink Sink) {
@@ -361,6 +362,6 @@ func (r *Robot) convertScan(data *simproto.LidarData, stamp time.Duration, sink 
 	if !lidar.Fits(data) || !r.advance(topic, stamp, sink) {
 		return
 	}
-	r.coverLostOdometry(stamp, sink)
+	r.TransformUpTo(stamp, sink) // sends nothing unless its own odometry was lost
 	sink.Publish(topic, lidar.Convert(data, stamp))
 }

@@ -144,7 +144,7 @@ func TestStampsRiseAndTransformsLeadScansWhateverIsLost(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := record(testModel(), nil, Options{})
 		for range 30 {
-			now := float64(rapid.IntRange(1, 60).Draw(t, "tick")) / 100
+			now := float64(rapid.IntRange(1, 50).Draw(t, "tick")) / 100
 			packet := &simproto.SensorPacket{SimTimestamp: now, Imu: &simproto.ImuData{Timestamp: now}}
 			if rapid.Bool().Draw(t, "odom") {
 				packet.Odom, packet.GroundTruth = &simproto.OdometryData{Timestamp: now}, &simproto.OdometryData{Timestamp: now}
@@ -270,5 +270,17 @@ func TestConvertDoesNotAllocate(t *testing.T) {
 	}
 	if n := testing.AllocsPerRun(10, func() { stamp += time.Second; r.Convert(packet, stamp, discard{}) }); n > 0 {
 		t.Errorf("%v allocations", n)
+	}
+}
+
+func TestNoTransformIsPredictedOnceOdometryHasFailed(t *testing.T) {
+	model := testModel()
+	model.Odometry = &simproto.Odometry{Rate: 50}
+	r := record(model, nil, Options{})
+	r.feed(&simproto.SensorPacket{SimTimestamp: 1, Odom: &simproto.OdometryData{Timestamp: 1}})
+	for at, want := range []bool{true, true, false} {
+		if got := r.TransformUpTo(Seconds(1.1+0.3*float64(at)), r); got != want {
+			t.Errorf("prediction %d: %v", at, got)
+		}
 	}
 }

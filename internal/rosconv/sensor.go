@@ -122,7 +122,7 @@ func (r *Robot) convertReading(reading *simproto.Reading, stamp time.Duration, s
 		return
 	}
 	if m := s.convert(reading, msgs.Header{Stamp: Stamp(stamp), FrameID: s.frame}); m != nil {
-		r.coverLostOdometry(stamp, sink)
+		r.TransformUpTo(stamp, sink) // sends nothing unless its own odometry was lost
 		sink.Publish(s.topic, m)
 	}
 }

@@ -126,9 +126,9 @@ func TestASentDescriptionJoinsAndIsRecorded(t *testing.T) {
 	}
 }
 
-func TestModelInfoSaysWhatWasLeftOut(t *testing.T) {
+func TestModelInfoSaysWhatWasReadAndAssumed(t *testing.T) {
 	output, err := simcore(t, "model", "info", "--resource-path", "testdata/yard", "testdata/cart.urdf")
-	for _, want := range []string{"0.8 m/s ahead and 0.2 back", "front/scan at 20 Hz", `The camera sensor "eye" is left out`} {
+	for _, want := range []string{"0.8 m/s ahead and 0.2 back", "front/scan at 20 Hz", "on eye/image_raw, eye/camera_info", `so generous limits are assumed`} {
 		if err != nil || !strings.Contains(output, want) {
 			t.Errorf("it lacks %q:\n%s", want, output)
 		}

@@ -33,6 +33,7 @@ WALL, FLOOR = range(65, 101), range(26)
 TOPICS = [
     "/scan",
     "/imu/data",
+    "/imu/data_raw",
     "/odom",
     "/ground_truth",
     "/joint_states",

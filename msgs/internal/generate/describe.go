@@ -59,7 +59,11 @@ func (m *message) text(r release) string {
 		if f.stringBound > 0 {
 			f.base += fmt.Sprintf("<=%d", f.stringBound)
 		}
-		lines = append(lines, f.base+f.suffix+" "+f.ros1Name)
+		name := f.name
+		if r == ros1 {
+			name = f.ros1Name
+		}
+		lines = append(lines, f.base+f.suffix+" "+name)
 	}
 	return strings.Join(lines, "\n") + "\n"
 }

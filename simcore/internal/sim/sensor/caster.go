@@ -107,6 +107,7 @@ type Caster struct {
 	Scans, Rays int64
 
 	draws       []float32
+	nearest     [1]float32 // a range sensor's reading
 	scanner     raycast.Scanner
 	intensities []byte
 	past        Body

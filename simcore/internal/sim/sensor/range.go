@@ -106,13 +106,14 @@ func (spec *rangeSpec) limit(azimuth, elevation float64) float32 {
 func (r *ranger) Info() Info { return r.spec.info(len(r.limits)) }
 
 func (r *ranger) Append(b []byte, body *Body, noise rng.Key, caster *Caster) []byte {
-	nearest := [1]float32{float32(math.Inf(1))}
+	nearest := caster.nearest[:]
+	nearest[0] = float32(math.Inf(1))
 	for i, distance := range caster.Cast(r.rays, body) {
 		if distance < nearest[0] && distance < r.limits[i] {
 			nearest[0] = distance
 		}
 	}
 	caster.Scans++
-	caster.addRangeNoise(nearest[:], r.spec.RangeMin, r.spec.RangeMax, body.noise(r.spec.Noise), noise)
-	return packet.AppendReading(b, packet.Reading{Sensor: r.index, Time: body.Time, Values: nearest[:]})
+	caster.addRangeNoise(nearest, r.spec.RangeMin, r.spec.RangeMax, body.noise(r.spec.Noise), noise)
+	return packet.AppendReading(b, packet.Reading{Sensor: r.index, Time: body.Time, Values: nearest})
 }
