@@ -85,11 +85,6 @@ def generate_launch_description() -> LaunchDescription:
                 default_value="",
                 description="Replaces bt_navigator's default_server_timeout, in ms.",
             ),
-            DeclareLaunchArgument(
-                "finite_misses",
-                default_value=os.environ.get("BRIDGE_FINITE_MISSES") or "true",
-                description="Stock Nav2 clears nothing along a beam of +Inf.",
-            ),
             *(
                 IncludeLaunchDescription(
                     PythonLaunchDescriptionSource(str(here / name))

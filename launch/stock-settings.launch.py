@@ -7,7 +7,7 @@ from launch.action import Action
 from launch.actions import DeclareLaunchArgument, OpaqueFunction, SetLaunchConfiguration
 from launch.launch_context import LaunchContext
 from launch.launch_description import LaunchDescription
-from launch_ros.actions import SetRemap
+from launch_ros.actions import SetParameter, SetRemap
 
 # The stock parameters or programs name these from the root, whatever their namespace.
 ABSOLUTE_TOPICS = (
@@ -30,6 +30,11 @@ def settings(context: LaunchContext) -> list[Action]:
             ("use_keepout_zones", "keepout_mask"),
             ("use_speed_zones", "speed_mask"),
         )
+    ]
+    # The stock costmaps clear nothing along a beam of +Inf. A finite miss is no remedy, since AMCL takes that for a hit.
+    actions += [
+        SetParameter(f"{layer}.scan.inf_is_valid", True)
+        for layer in ("obstacle_layer", "voxel_layer")
     ]
     namespace = given["namespace"].strip("/")
     actions.append(SetLaunchConfiguration("namespace", namespace))

@@ -12,7 +12,7 @@ import (
 // defaults lists Paddock's launch files, with the arguments that each turns on.
 var defaults = map[string]map[string]string{
 	"bridge.launch.py": {},
-	"nav2.launch.py":   {"finite_misses": "true"},
+	"nav2.launch.py":   {},
 	"slam.launch.py":   {"map_at_start": "true"},
 }
 

@@ -176,11 +176,11 @@ func TestRunTakesTheArgumentsOfPaddocksLaunchFiles(t *testing.T) {
 	check(t, os.WriteFile(ros2, []byte(show), 0o700))
 	ours := func(name string) string { return filepath.Join(testenv.Root(), "launch", name) }
 	for want, line := range map[string][]string{
-		"<a turtlebot4 /n true  true>": {ours("nav2.launch.py"), "robot_name:=a", "robot_model:=turtlebot4", "namespace:=n", "use_sim_time:=False"},
-		"<b    true >":                 {ours("slam.launch.py"), "robot_name:=b"},
-		"<c   false  >":                {ours("nav2.launch.py"), "robot_name:=c", "finite_misses:=false"},
-		`<robot_\d+     >`:             {foreign, "robot_name:=d"},
-		`finite_misses is "maybe"`:     {ours("bridge.launch.py"), "finite_misses:=maybe"},
+		"<a turtlebot4 /n   true>": {ours("nav2.launch.py"), "robot_name:=a", "robot_model:=turtlebot4", "namespace:=n", "use_sim_time:=False"},
+		"<b    true >":             {ours("slam.launch.py"), "robot_name:=b"},
+		"<c   true  >":             {ours("nav2.launch.py"), "robot_name:=c", "finite_misses:=true"},
+		`<robot_\d+     >`:         {foreign, "robot_name:=d"},
+		`finite_misses is "maybe"`: {ours("bridge.launch.py"), "finite_misses:=maybe"},
 	} {
 		run := testenv.Start(t, rosbridge(t, append([]string{"run", "--", ros2, "launch"}, line...)...))
 		run.Await(want)

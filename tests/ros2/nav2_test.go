@@ -74,6 +74,9 @@ func TestNav2SteersRoundADroppedBox(t *testing.T) {
 		})
 		t.Logf("it swerved by %.2f m", swerve)
 		robot.expectArrival()
+		for costmap, layer := range map[string]string{"local_costmap": "voxel_layer", "global_costmap": "obstacle_layer"} { // Both clear along a miss.
+			start(t, "1", "ros2", "param", "get", "--no-daemon", "--spin-time", "4", "/"+costmap+"/"+costmap, layer+".scan.inf_is_valid").Await("is: True")
+		}
 		robot.expectCleanRun()
 	})
 }
