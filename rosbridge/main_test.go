@@ -104,15 +104,15 @@ func compareFootprints(b *testing.B, moreTopics string, coreArgs ...string) {
 		router := testenv.StartZenohRouter(b, address).Cmd.Process.Pid
 		settings := map[string]string{"RMW_IMPLEMENTATION": testenv.ZenohRMW, "ZENOH_CONFIG_OVERRIDE": `connect/endpoints=["tcp/` + address + `"]`}
 		measureFootprint(b, testenv.StartCore(b, coreArgs...), settings, moreTopics)
-		b.ReportMetric(100*busyTime(b, fmt.Sprintf("/proc/%d/", router)).Seconds()/b.Elapsed().Seconds(), "router-%core")
+		b.ReportMetric(100*testenv.CPUTime(b, router).Seconds()/b.Elapsed().Seconds(), "router-%core")
 		b.ReportMetric(testenv.PeakMegabytes(b, router), "router-MB")
 	})
 }
 
 func measureFootprint(b *testing.B, core *testenv.Core, settings map[string]string, moreTopics string) {
 	bridge, node := startGraph(b, core, settings, "--model", os.Getenv("ROBOT_MODEL"))
-	process := fmt.Sprintf("/proc/%d/", bridge.Cmd.Process.Pid)
-	if _, err := os.Stat(process + "status"); err != nil {
+	pid := bridge.Cmd.Process.Pid
+	if _, err := os.Stat(fmt.Sprintf("/proc/%d/status", pid)); err != nil {
 		b.Skip("needs Linux")
 	}
 	var received, bytes atomic.Int64
@@ -127,30 +127,15 @@ func measureFootprint(b *testing.B, core *testenv.Core, settings map[string]stri
 	check(b, err)
 	testenv.Eventually(b, "a second of data", func() bool { return received.Load() > 400 })
 
-	busyBefore, receivedBefore, bytesBefore := busyTime(b, process), received.Load(), bytes.Load()
+	busyBefore, receivedBefore, bytesBefore := testenv.CPUTime(b, pid), received.Load(), bytes.Load()
 	for b.Loop() {
 		for range 20 {
 			commands.Publish(&msgs.Twist{Angular: msgs.Vector3{Z: 1}})
 			time.Sleep(time.Second / 20)
 		}
 	}
-	b.ReportMetric(100*(busyTime(b, process)-busyBefore).Seconds()/b.Elapsed().Seconds(), "%core")
+	b.ReportMetric(100*(testenv.CPUTime(b, pid)-busyBefore).Seconds()/b.Elapsed().Seconds(), "%core")
 	b.ReportMetric(float64(received.Load()-receivedBefore)/b.Elapsed().Seconds(), "messages/s")
 	b.ReportMetric(float64(bytes.Load()-bytesBefore)/1e6/b.Elapsed().Seconds(), "MB/s")
-	b.ReportMetric(testenv.PeakMegabytes(b, bridge.Cmd.Process.Pid), "peak-MB")
-}
-
-// busyTime sums the time that a process's threads have run.
-func busyTime(b *testing.B, process string) (total time.Duration) {
-	threads, err := os.ReadDir(process + "task")
-	check(b, err)
-	for _, thread := range threads {
-		text, err := os.ReadFile(process + "task/" + thread.Name() + "/schedstat")
-		check(b, err)
-		var busy time.Duration
-		_, err = fmt.Sscan(string(text), &busy)
-		check(b, err)
-		total += busy
-	}
-	return total
+	b.ReportMetric(testenv.PeakMegabytes(b, pid), "peak-MB")
 }
