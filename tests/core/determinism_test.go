@@ -88,10 +88,14 @@ func goForArm(t *testing.T, args ...string) []byte {
 func TestTheNEONKernelUnderEmulation(t *testing.T) {
 	t.Parallel()
 	qemu := testenv.Program(t, "qemu-aarch64", "qemu-user")
-	binary := filepath.Join(testenv.Root(), ".cache", "test-bin", "raycast-arm64")
-	goForArm(t, "test", "-c", "-o", binary, "./simcore/internal/sim/raycast")
-	const some = "TestCylindersMatchBruteForce$|TestSlice|TestMesh|TestSectors|TestPictures|TestBeamsThatCross|TestNoise"
-	if out, err := exec.Command(qemu, binary, "-test.v", "-test.run", some).CombinedOutput(); err != nil || !strings.Contains(string(out), "kernel neon") {
-		t.Errorf("%v: %s", err, out)
+	for name, some := range map[string]string{
+		"raycast": "TestCylinders|TestSlice|TestMesh|TestSectors|TestPictures|TestBeamsThatCross|TestARing|TestOfCoincident|TestNoise",
+		"bulk":    ".",
+	} {
+		binary := filepath.Join(testenv.Root(), ".cache", "test-bin", name+"-arm64")
+		goForArm(t, "test", "-c", "-o", binary, "./simcore/internal/sim/"+name)
+		if out, err := exec.Command(qemu, binary, "-test.v", "-test.run", some).CombinedOutput(); err != nil || !strings.Contains(string(out), "kernel neon") {
+			t.Errorf("%s: %v: %s", name, err, out)
+		}
 	}
 }

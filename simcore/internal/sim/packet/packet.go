@@ -33,6 +33,22 @@ const (
 	floatSize  = 5
 )
 
+// extend lengthens b by n bytes, which it returns too. Writing into those saves a check for room before each field.
+func extend(b []byte, n int) (longer, added []byte) {
+	longer = slices.Grow(b, n)[:len(b)+n]
+	return longer, longer[len(b):][:n]
+}
+
+func putDouble(to []byte, field byte, value float64) {
+	to[0] = tag(field, protowire.Fixed64Type)
+	binary.LittleEndian.PutUint64(to[1:], math.Float64bits(value))
+}
+
+func putFloat(to []byte, field byte, value float32) {
+	to[0] = tag(field, protowire.Fixed32Type)
+	binary.LittleEndian.PutUint32(to[1:], math.Float32bits(value))
+}
+
 // AppendHeader starts a packet.
 func AppendHeader(b []byte, robotID int32, time float64, collision bool) []byte {
 	b = protowire.AppendVarint(append(b, tag(fieldRobotID, protowire.VarintType)), uint64(robotID))
@@ -55,14 +71,15 @@ func AppendGroundTruth(b []byte, time float64, pose geom.Pose, stance geom.Stanc
 }
 
 func appendOdometryData(b []byte, field byte, time float64, pose geom.Pose, stance geom.Stance, velocity geom.Twist) []byte {
-	b = append(b, tag(field, protowire.BytesType), 0)
-	start := len(b)
-	b = appendDouble(b, 1, time)
-	b = appendDouble(b, 2, pose.X)
-	b = appendDouble(b, 3, pose.Y)
-	b = appendDouble(b, 4, pose.Theta)
-	b = appendFloat(b, 5, float32(velocity.Linear))
-	b = appendFloat(b, 6, float32(velocity.Angular))
+	start := len(b) + 2
+	b, fixed := extend(b, 2+4*doubleSize+2*floatSize)
+	fixed[0] = tag(field, protowire.BytesType)
+	putDouble(fixed[2:], 1, time)
+	putDouble(fixed[2+doubleSize:], 2, pose.X)
+	putDouble(fixed[2+2*doubleSize:], 3, pose.Y)
+	putDouble(fixed[2+3*doubleSize:], 4, pose.Theta)
+	putFloat(fixed[2+4*doubleSize:], 5, float32(velocity.Linear))
+	putFloat(fixed[2+4*doubleSize+floatSize:], 6, float32(velocity.Angular))
 	if velocity.Lateral != 0 {
 		b = appendFloat(b, 7, float32(velocity.Lateral))
 	}
@@ -80,11 +97,19 @@ func appendOdometryData(b []byte, field byte, time float64, pose geom.Pose, stan
 }
 
 // AppendIMU adds the imu field: acceleration along x, y and z, then turn rate about them. The orientation may be empty.
-func AppendIMU(b []byte, time float64, reading [6]float32, orientation []float32) []byte {
-	b = append(b, tag(fieldIMU, protowire.BytesType), byte(doubleSize+len(reading)*floatSize+optionalSize(4*len(orientation))))
-	b = appendDouble(b, 1, time)
-	for i, value := range reading {
-		b = appendFloat(b, byte(2+i), value)
+func AppendIMU(b []byte, time float64, reading *[6]float32, orientation []float32) []byte {
+	const first, size = 2 + doubleSize, doubleSize + len(reading)*floatSize
+	b, fixed := extend(b, 2+size)
+	fixed[0], fixed[1] = tag(fieldIMU, protowire.BytesType), byte(size+optionalSize(4*len(orientation)))
+	putDouble(fixed[2:], 1, time)
+	putFloat(fixed[first:], 2, reading[0])
+	putFloat(fixed[first+floatSize:], 3, reading[1])
+	putFloat(fixed[first+2*floatSize:], 4, reading[2])
+	putFloat(fixed[first+3*floatSize:], 5, reading[3])
+	putFloat(fixed[first+4*floatSize:], 6, reading[4])
+	putFloat(fixed[first+5*floatSize:], 7, reading[5])
+	if len(orientation) == 0 {
+		return b
 	}
 	return AppendFloats(beginOptional(b, 8, 4*len(orientation)), orientation)
 }

@@ -8,6 +8,8 @@ var avx2 = &Kernel{
 	finish:                 finishAVX2,
 	turn:                   turnAVX2,
 	discs:                  discsAVX2,
+	lean:                   leanAVX2,
+	slopedCylinders:        slopedCylindersAVX2,
 	clearPicture:           clearPictureAVX2,
 	finishPicture:          finishPictureAVX2,
 	rangeNoise:             rangeNoiseAVX2,
@@ -29,6 +31,8 @@ func clearAVX2(w *walk)
 func finishAVX2(w *walk)
 func turnAVX2(w *walk)
 func discsAVX2(w *walk)
+func leanAVX2(w *walk)
+func slopedCylindersAVX2(w *walk)
 func clearPictureAVX2(w *walk)
 func finishPictureAVX2(w *walk)
 func rangeNoiseAVX2(w *walk)

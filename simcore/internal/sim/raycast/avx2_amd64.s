@@ -24,7 +24,7 @@ done2:
 	// The last group may have padding.
 	VBROADCASTSS walk_lastColumn+0(AX), Y1
 	VCVTTPS2DQ   Y1, Y1
-	VANDPS       x00000007<>+0(SB), Y1, Y1
+	VANDPS       x0000000700000007<>+0(SB), Y1, Y1
 	LEAQ         ·laneNumbers+0(SB), DX
 	VMOVUPS      (DX), Y2
 	VPCMPGTD     Y1, Y2, Y1
@@ -48,18 +48,18 @@ done4:
 	VZEROUPPER
 	RET
 
-DATA x00000007<>+0(SB)/8, $0x0000000700000007
-DATA x00000007<>+8(SB)/8, $0x0000000700000007
-DATA x00000007<>+16(SB)/8, $0x0000000700000007
-DATA x00000007<>+24(SB)/8, $0x0000000700000007
-GLOBL x00000007<>(SB), RODATA|NOPTR, $32
+DATA x0000000700000007<>+0(SB)/8, $0x0000000700000007
+DATA x0000000700000007<>+8(SB)/8, $0x0000000700000007
+DATA x0000000700000007<>+16(SB)/8, $0x0000000700000007
+DATA x0000000700000007<>+24(SB)/8, $0x0000000700000007
+GLOBL x0000000700000007<>(SB), RODATA|NOPTR, $32
 
 // func finishAVX2(w uintptr)
 // Requires: AVX
 TEXT ·finishAVX2(SB), NOSPLIT, $0-8
 	MOVQ         w+0(FP), AX
 	VBROADCASTSS walk_reach+0(AX), Y0
-	VMOVUPS      x7f800000<>+0(SB), Y1
+	VMOVUPS      x7f8000007f800000<>+0(SB), Y1
 	MOVQ         walk_ranges+0(AX), CX
 	IMUL3Q       $0x00000020, walk_rings+8(AX), DX
 	XORL         BX, BX
@@ -94,11 +94,11 @@ done6:
 	VZEROUPPER
 	RET
 
-DATA x7f800000<>+0(SB)/8, $0x7f8000007f800000
-DATA x7f800000<>+8(SB)/8, $0x7f8000007f800000
-DATA x7f800000<>+16(SB)/8, $0x7f8000007f800000
-DATA x7f800000<>+24(SB)/8, $0x7f8000007f800000
-GLOBL x7f800000<>(SB), RODATA|NOPTR, $32
+DATA x7f8000007f800000<>+0(SB)/8, $0x7f8000007f800000
+DATA x7f8000007f800000<>+8(SB)/8, $0x7f8000007f800000
+DATA x7f8000007f800000<>+16(SB)/8, $0x7f8000007f800000
+DATA x7f8000007f800000<>+24(SB)/8, $0x7f8000007f800000
+GLOBL x7f8000007f800000<>(SB), RODATA|NOPTR, $32
 
 // func turnAVX2(w uintptr)
 // Requires: AVX
@@ -138,6 +138,7 @@ done10:
 TEXT ·discsAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	MOVQ walk_cylinders+8(AX), CX
+	LEAQ 7(CX), CX
 	SHRQ $0x03, CX
 	XORL DX, DX
 	CMPQ DX, CX
@@ -154,7 +155,13 @@ loop11:
 	ANDL    $0x3f, DI
 
 loop13:
-	IMUL3Q         $0x000000a0, SI, R8
+	MOVQ           walk_cylinders+8(AX), R8
+	LEAQ           -8(R8), R8
+	IMUL3Q         $0x00000008, SI, R9
+	LEAQ           (R9), R9
+	CMPQ           R9, R8
+	CMOVQGT        R8, R9
+	IMUL3Q         $0x00000014, R9, R8
 	ADDQ           walk_cylinders+0(AX), R8
 	VBROADCASTF128 Cylinder_Y+0(R8), Y0
 	VINSERTF128    $0x01, Cylinder_Y+80(R8), Y0, Y0
@@ -164,13 +171,8 @@ loop13:
 	VINSERTF128    $0x01, Cylinder_Y+120(R8), Y2, Y2
 	VBROADCASTF128 Cylinder_Y+60(R8), Y3
 	VINSERTF128    $0x01, Cylinder_Y+140(R8), Y3, Y3
-	VUNPCKLPS      Y2, Y0, Y4
-	VUNPCKLPS      Y3, Y1, Y5
 	VUNPCKHPS      Y2, Y0, Y0
 	VUNPCKHPS      Y3, Y1, Y1
-	VUNPCKLPS      Y5, Y4, Y2
-	VUNPCKHPS      Y5, Y4, Y2
-	VUNPCKLPS      Y1, Y0, Y2
 	VUNPCKHPS      Y1, Y0, Y0
 	VBROADCASTF128 Cylinder_X+0(R8), Y1
 	VINSERTF128    $0x01, Cylinder_X+80(R8), Y1, Y1
@@ -182,43 +184,43 @@ loop13:
 	VINSERTF128    $0x01, Cylinder_X+140(R8), Y4, Y4
 	VUNPCKLPS      Y3, Y1, Y5
 	VUNPCKLPS      Y4, Y2, Y6
+	VUNPCKLPS      Y6, Y5, Y7
+	VBROADCASTSS   walk_originHigh+0(AX), Y8
+	VSUBPS         Y8, Y7, Y7
+	VBROADCASTSS   walk_originLow+0(AX), Y8
+	VSUBPS         Y8, Y7, Y7
+	VUNPCKHPS      Y6, Y5, Y5
+	VBROADCASTSS   walk_originHigh+4(AX), Y6
+	VSUBPS         Y6, Y5, Y5
+	VBROADCASTSS   walk_originLow+4(AX), Y6
+	VSUBPS         Y6, Y5, Y5
 	VUNPCKHPS      Y3, Y1, Y1
 	VUNPCKHPS      Y4, Y2, Y2
-	VUNPCKLPS      Y6, Y5, Y3
-	VUNPCKHPS      Y6, Y5, Y4
-	VUNPCKLPS      Y2, Y1, Y5
+	VUNPCKLPS      Y2, Y1, Y3
 	VUNPCKHPS      Y2, Y1, Y1
 	VBROADCASTSS   walk_originHigh+8(AX), Y2
+	VMULPS         Y3, Y3, Y4
+	VMULPS         Y7, Y7, Y6
+	VMULPS         Y5, Y5, Y8
+	VADDPS         Y8, Y6, Y6
 	VCMPPS         $0x12, Y2, Y1, Y1
 	VCMPPS         $0x12, Y0, Y2, Y0
 	VANDPS         Y0, Y1, Y0
-	VCMPPS         $0x1e, x00000000<>+0(SB), Y5, Y1
+	VCMPPS         $0x11, Y6, Y4, Y1
 	VANDPS         Y1, Y0, Y0
-	VBROADCASTSS   walk_originHigh+0(AX), Y1
-	VSUBPS         Y1, Y3, Y1
-	VBROADCASTSS   walk_originLow+0(AX), Y2
-	VSUBPS         Y2, Y1, Y1
-	VBROADCASTSS   walk_originHigh+4(AX), Y2
-	VSUBPS         Y2, Y4, Y2
-	VBROADCASTSS   walk_originLow+4(AX), Y3
-	VSUBPS         Y3, Y2, Y2
-	VMULPS         Y5, Y5, Y3
-	VMULPS         Y1, Y1, Y4
-	VMULPS         Y2, Y2, Y6
-	VADDPS         Y6, Y4, Y4
-	VBROADCASTSS   walk_reach+0(AX), Y6
-	VADDPS         Y5, Y6, Y6
-	VCMPPS         $0x11, Y4, Y3, Y7
-	VMULPS         Y6, Y6, Y6
-	VCMPPS         $0x11, Y6, Y4, Y6
-	VANDPS         Y6, Y7, Y6
-	VANDPS         Y6, Y0, Y0
+	VBROADCASTSS   walk_reach+0(AX), Y1
+	VADDPS         Y3, Y1, Y1
+	VCMPPS         $0x1e, x0000000000000000<>+0(SB), Y3, Y2
+	VMULPS         Y1, Y1, Y1
+	VCMPPS         $0x11, Y1, Y6, Y1
+	VANDPS         Y1, Y2, Y1
+	VANDPS         Y1, Y0, Y0
 	VMOVUPS        Y0, walk_scratch+192(AX)(DI*1)
-	VMOVUPS        Y1, walk_scratch+0(AX)(DI*1)
-	VMOVUPS        Y2, walk_scratch+32(AX)(DI*1)
-	VMOVUPS        Y3, walk_scratch+64(AX)(DI*1)
-	VMULPS         x3e22f983<>+0(SB), Y5, Y0
-	VSUBPS         Y3, Y4, Y1
+	VMOVUPS        Y7, walk_scratch+0(AX)(DI*1)
+	VMOVUPS        Y5, walk_scratch+32(AX)(DI*1)
+	VMOVUPS        Y4, walk_scratch+64(AX)(DI*1)
+	VMULPS         x3e22f9833e22f983<>+0(SB), Y3, Y0
+	VSUBPS         Y4, Y6, Y1
 	VSQRTPS        Y1, Y1
 	VDIVPS         Y1, Y0, Y0
 	VMOVUPS        Y0, walk_scratch+160(AX)(DI*1)
@@ -234,30 +236,30 @@ loop13:
 
 loop14:
 	VMOVUPS walk_scratch+32(AX)(DI*1), Y0
-	VANDPS  x7fffffff<>+0(SB), Y0, Y0
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y0, Y0
 	VMOVUPS walk_scratch+0(AX)(DI*1), Y1
-	VANDPS  x7fffffff<>+0(SB), Y1, Y1
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y1, Y1
 	VSUBPS  Y1, Y0, Y2
 	VADDPS  Y1, Y0, Y0
-	VADDPS  x0da24260<>+0(SB), Y0, Y0
+	VADDPS  x0da242600da24260<>+0(SB), Y0, Y0
 	VDIVPS  Y0, Y2, Y0
 	VMULPS  Y0, Y0, Y1
-	VMULPS  xbbcb5279<>+0(SB), Y1, Y2
-	VADDPS  x3cbeb2f9<>+0(SB), Y2, Y2
+	VMULPS  xbbcb5279bbcb5279<>+0(SB), Y1, Y2
+	VADDPS  x3cbeb2f93cbeb2f9<>+0(SB), Y2, Y2
 	VMULPS  Y1, Y2, Y2
-	VSUBPS  x3d515fa4<>+0(SB), Y2, Y2
+	VSUBPS  x3d515fa43d515fa4<>+0(SB), Y2, Y2
 	VMULPS  Y1, Y2, Y1
-	VADDPS  x3e22d8b5<>+0(SB), Y1, Y1
+	VADDPS  x3e22d8b53e22d8b5<>+0(SB), Y1, Y1
 	VMULPS  Y1, Y0, Y0
-	VADDPS  x3e000000<>+0(SB), Y0, Y0
-	VMOVUPS x3e800000<>+0(SB), Y1
+	VADDPS  x3e0000003e000000<>+0(SB), Y0, Y0
+	VMOVUPS x3e8000003e800000<>+0(SB), Y1
 	VSUBPS  Y0, Y1, Y0
 	VMOVUPS walk_scratch+0(AX)(DI*1), Y2
-	VANDPS  x80000000<>+0(SB), Y2, Y2
+	VANDPS  x8000000080000000<>+0(SB), Y2, Y2
 	VXORPS  Y2, Y0, Y0
 	VSUBPS  Y0, Y1, Y0
 	VMOVUPS walk_scratch+32(AX)(DI*1), Y1
-	VANDPS  x80000000<>+0(SB), Y1, Y1
+	VANDPS  x8000000080000000<>+0(SB), Y1, Y1
 	VXORPS  Y1, Y0, Y0
 	VMOVUPS Y0, walk_scratch+128(AX)(DI*1)
 	ADDQ    $+224, DI
@@ -273,17 +275,17 @@ loop14:
 loop15:
 	VMOVUPS      walk_scratch+128(AX)(DI*1), Y0
 	VMOVUPS      walk_scratch+160(AX)(DI*1), Y1
-	VMINPS       x3e800000<>+0(SB), Y1, Y1
+	VMINPS       x3e8000003e800000<>+0(SB), Y1, Y1
 	VBROADCASTSS walk_levelTwist+0(AX), Y2
 	VADDPS       Y2, Y0, Y0
-	VADDPS       x378e9b39<>+0(SB), Y1, Y1
+	VADDPS       x378e9b39378e9b39<>+0(SB), Y1, Y1
 	VSUBPS       Y1, Y0, Y0
 	VROUNDPS     $0x09, Y0, Y2
 	VSUBPS       Y2, Y0, Y0
 	VADDPS       Y1, Y1, Y1
 	VADDPS       Y1, Y0, Y1
-	VCMPPS       $0x1d, x3f800000<>+0(SB), Y1, Y2
-	VANDPS       x3f800000<>+0(SB), Y2, Y3
+	VCMPPS       $0x1d, x3f8000003f800000<>+0(SB), Y1, Y2
+	VANDPS       x3f8000003f800000<>+0(SB), Y2, Y3
 	VSUBPS       Y3, Y1, Y1
 	VBROADCASTSS walk_columnsPerTurn+0(AX), Y3
 	VMULPS       Y3, Y0, Y0
@@ -349,6 +351,8 @@ loop16:
 	MOVQ         walk_worldCos+0(AX), BX
 	MOVQ         walk_worldSin+0(AX), DI
 	MOVQ         walk_depth+0(AX), R8
+	MOVQ         walk_groups+8(AX), R9
+	MOVQ         R9, walk_spill+0(AX)
 	XORL         R9, R9
 	CMPQ         R9, SI
 	JGE          done18
@@ -361,7 +365,7 @@ loop17:
 	MOVQ         R10, R12
 	SHRL         $0x10, R12
 	MOVQ         R12, R13
-	SUBQ         walk_groups+8(AX), R13
+	SUBQ         walk_spill+0(AX), R13
 	CMOVQLT      R12, R13
 	ADDL         $+65536, R10
 	MOVQ         SI, R12
@@ -399,83 +403,482 @@ done12:
 	VZEROUPPER
 	RET
 
-DATA x00000000<>+0(SB)/8, $0x0000000000000000
-DATA x00000000<>+8(SB)/8, $0x0000000000000000
-DATA x00000000<>+16(SB)/8, $0x0000000000000000
-DATA x00000000<>+24(SB)/8, $0x0000000000000000
-GLOBL x00000000<>(SB), RODATA|NOPTR, $32
+DATA x0000000000000000<>+0(SB)/8, $0x0000000000000000
+DATA x0000000000000000<>+8(SB)/8, $0x0000000000000000
+DATA x0000000000000000<>+16(SB)/8, $0x0000000000000000
+DATA x0000000000000000<>+24(SB)/8, $0x0000000000000000
+GLOBL x0000000000000000<>(SB), RODATA|NOPTR, $32
 
-DATA x3e22f983<>+0(SB)/8, $0x3e22f9833e22f983
-DATA x3e22f983<>+8(SB)/8, $0x3e22f9833e22f983
-DATA x3e22f983<>+16(SB)/8, $0x3e22f9833e22f983
-DATA x3e22f983<>+24(SB)/8, $0x3e22f9833e22f983
-GLOBL x3e22f983<>(SB), RODATA|NOPTR, $32
+DATA x3e22f9833e22f983<>+0(SB)/8, $0x3e22f9833e22f983
+DATA x3e22f9833e22f983<>+8(SB)/8, $0x3e22f9833e22f983
+DATA x3e22f9833e22f983<>+16(SB)/8, $0x3e22f9833e22f983
+DATA x3e22f9833e22f983<>+24(SB)/8, $0x3e22f9833e22f983
+GLOBL x3e22f9833e22f983<>(SB), RODATA|NOPTR, $32
 
-DATA x7fffffff<>+0(SB)/8, $0x7fffffff7fffffff
-DATA x7fffffff<>+8(SB)/8, $0x7fffffff7fffffff
-DATA x7fffffff<>+16(SB)/8, $0x7fffffff7fffffff
-DATA x7fffffff<>+24(SB)/8, $0x7fffffff7fffffff
-GLOBL x7fffffff<>(SB), RODATA|NOPTR, $32
+DATA x7fffffff7fffffff<>+0(SB)/8, $0x7fffffff7fffffff
+DATA x7fffffff7fffffff<>+8(SB)/8, $0x7fffffff7fffffff
+DATA x7fffffff7fffffff<>+16(SB)/8, $0x7fffffff7fffffff
+DATA x7fffffff7fffffff<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL x7fffffff7fffffff<>(SB), RODATA|NOPTR, $32
 
-DATA x0da24260<>+0(SB)/8, $0x0da242600da24260
-DATA x0da24260<>+8(SB)/8, $0x0da242600da24260
-DATA x0da24260<>+16(SB)/8, $0x0da242600da24260
-DATA x0da24260<>+24(SB)/8, $0x0da242600da24260
-GLOBL x0da24260<>(SB), RODATA|NOPTR, $32
+DATA x0da242600da24260<>+0(SB)/8, $0x0da242600da24260
+DATA x0da242600da24260<>+8(SB)/8, $0x0da242600da24260
+DATA x0da242600da24260<>+16(SB)/8, $0x0da242600da24260
+DATA x0da242600da24260<>+24(SB)/8, $0x0da242600da24260
+GLOBL x0da242600da24260<>(SB), RODATA|NOPTR, $32
 
-DATA xbbcb5279<>+0(SB)/8, $0xbbcb5279bbcb5279
-DATA xbbcb5279<>+8(SB)/8, $0xbbcb5279bbcb5279
-DATA xbbcb5279<>+16(SB)/8, $0xbbcb5279bbcb5279
-DATA xbbcb5279<>+24(SB)/8, $0xbbcb5279bbcb5279
-GLOBL xbbcb5279<>(SB), RODATA|NOPTR, $32
+DATA xbbcb5279bbcb5279<>+0(SB)/8, $0xbbcb5279bbcb5279
+DATA xbbcb5279bbcb5279<>+8(SB)/8, $0xbbcb5279bbcb5279
+DATA xbbcb5279bbcb5279<>+16(SB)/8, $0xbbcb5279bbcb5279
+DATA xbbcb5279bbcb5279<>+24(SB)/8, $0xbbcb5279bbcb5279
+GLOBL xbbcb5279bbcb5279<>(SB), RODATA|NOPTR, $32
 
-DATA x3cbeb2f9<>+0(SB)/8, $0x3cbeb2f93cbeb2f9
-DATA x3cbeb2f9<>+8(SB)/8, $0x3cbeb2f93cbeb2f9
-DATA x3cbeb2f9<>+16(SB)/8, $0x3cbeb2f93cbeb2f9
-DATA x3cbeb2f9<>+24(SB)/8, $0x3cbeb2f93cbeb2f9
-GLOBL x3cbeb2f9<>(SB), RODATA|NOPTR, $32
+DATA x3cbeb2f93cbeb2f9<>+0(SB)/8, $0x3cbeb2f93cbeb2f9
+DATA x3cbeb2f93cbeb2f9<>+8(SB)/8, $0x3cbeb2f93cbeb2f9
+DATA x3cbeb2f93cbeb2f9<>+16(SB)/8, $0x3cbeb2f93cbeb2f9
+DATA x3cbeb2f93cbeb2f9<>+24(SB)/8, $0x3cbeb2f93cbeb2f9
+GLOBL x3cbeb2f93cbeb2f9<>(SB), RODATA|NOPTR, $32
 
-DATA x3d515fa4<>+0(SB)/8, $0x3d515fa43d515fa4
-DATA x3d515fa4<>+8(SB)/8, $0x3d515fa43d515fa4
-DATA x3d515fa4<>+16(SB)/8, $0x3d515fa43d515fa4
-DATA x3d515fa4<>+24(SB)/8, $0x3d515fa43d515fa4
-GLOBL x3d515fa4<>(SB), RODATA|NOPTR, $32
+DATA x3d515fa43d515fa4<>+0(SB)/8, $0x3d515fa43d515fa4
+DATA x3d515fa43d515fa4<>+8(SB)/8, $0x3d515fa43d515fa4
+DATA x3d515fa43d515fa4<>+16(SB)/8, $0x3d515fa43d515fa4
+DATA x3d515fa43d515fa4<>+24(SB)/8, $0x3d515fa43d515fa4
+GLOBL x3d515fa43d515fa4<>(SB), RODATA|NOPTR, $32
 
-DATA x3e22d8b5<>+0(SB)/8, $0x3e22d8b53e22d8b5
-DATA x3e22d8b5<>+8(SB)/8, $0x3e22d8b53e22d8b5
-DATA x3e22d8b5<>+16(SB)/8, $0x3e22d8b53e22d8b5
-DATA x3e22d8b5<>+24(SB)/8, $0x3e22d8b53e22d8b5
-GLOBL x3e22d8b5<>(SB), RODATA|NOPTR, $32
+DATA x3e22d8b53e22d8b5<>+0(SB)/8, $0x3e22d8b53e22d8b5
+DATA x3e22d8b53e22d8b5<>+8(SB)/8, $0x3e22d8b53e22d8b5
+DATA x3e22d8b53e22d8b5<>+16(SB)/8, $0x3e22d8b53e22d8b5
+DATA x3e22d8b53e22d8b5<>+24(SB)/8, $0x3e22d8b53e22d8b5
+GLOBL x3e22d8b53e22d8b5<>(SB), RODATA|NOPTR, $32
 
-DATA x3e000000<>+0(SB)/8, $0x3e0000003e000000
-DATA x3e000000<>+8(SB)/8, $0x3e0000003e000000
-DATA x3e000000<>+16(SB)/8, $0x3e0000003e000000
-DATA x3e000000<>+24(SB)/8, $0x3e0000003e000000
-GLOBL x3e000000<>(SB), RODATA|NOPTR, $32
+DATA x3e0000003e000000<>+0(SB)/8, $0x3e0000003e000000
+DATA x3e0000003e000000<>+8(SB)/8, $0x3e0000003e000000
+DATA x3e0000003e000000<>+16(SB)/8, $0x3e0000003e000000
+DATA x3e0000003e000000<>+24(SB)/8, $0x3e0000003e000000
+GLOBL x3e0000003e000000<>(SB), RODATA|NOPTR, $32
 
-DATA x3e800000<>+0(SB)/8, $0x3e8000003e800000
-DATA x3e800000<>+8(SB)/8, $0x3e8000003e800000
-DATA x3e800000<>+16(SB)/8, $0x3e8000003e800000
-DATA x3e800000<>+24(SB)/8, $0x3e8000003e800000
-GLOBL x3e800000<>(SB), RODATA|NOPTR, $32
+DATA x3e8000003e800000<>+0(SB)/8, $0x3e8000003e800000
+DATA x3e8000003e800000<>+8(SB)/8, $0x3e8000003e800000
+DATA x3e8000003e800000<>+16(SB)/8, $0x3e8000003e800000
+DATA x3e8000003e800000<>+24(SB)/8, $0x3e8000003e800000
+GLOBL x3e8000003e800000<>(SB), RODATA|NOPTR, $32
 
-DATA x80000000<>+0(SB)/8, $0x8000000080000000
-DATA x80000000<>+8(SB)/8, $0x8000000080000000
-DATA x80000000<>+16(SB)/8, $0x8000000080000000
-DATA x80000000<>+24(SB)/8, $0x8000000080000000
-GLOBL x80000000<>(SB), RODATA|NOPTR, $32
+DATA x8000000080000000<>+0(SB)/8, $0x8000000080000000
+DATA x8000000080000000<>+8(SB)/8, $0x8000000080000000
+DATA x8000000080000000<>+16(SB)/8, $0x8000000080000000
+DATA x8000000080000000<>+24(SB)/8, $0x8000000080000000
+GLOBL x8000000080000000<>(SB), RODATA|NOPTR, $32
 
-DATA x378e9b39<>+0(SB)/8, $0x378e9b39378e9b39
-DATA x378e9b39<>+8(SB)/8, $0x378e9b39378e9b39
-DATA x378e9b39<>+16(SB)/8, $0x378e9b39378e9b39
-DATA x378e9b39<>+24(SB)/8, $0x378e9b39378e9b39
-GLOBL x378e9b39<>(SB), RODATA|NOPTR, $32
+DATA x378e9b39378e9b39<>+0(SB)/8, $0x378e9b39378e9b39
+DATA x378e9b39378e9b39<>+8(SB)/8, $0x378e9b39378e9b39
+DATA x378e9b39378e9b39<>+16(SB)/8, $0x378e9b39378e9b39
+DATA x378e9b39378e9b39<>+24(SB)/8, $0x378e9b39378e9b39
+GLOBL x378e9b39378e9b39<>(SB), RODATA|NOPTR, $32
 
-DATA x3f800000<>+0(SB)/8, $0x3f8000003f800000
-DATA x3f800000<>+8(SB)/8, $0x3f8000003f800000
-DATA x3f800000<>+16(SB)/8, $0x3f8000003f800000
-DATA x3f800000<>+24(SB)/8, $0x3f8000003f800000
-GLOBL x3f800000<>(SB), RODATA|NOPTR, $32
+DATA x3f8000003f800000<>+0(SB)/8, $0x3f8000003f800000
+DATA x3f8000003f800000<>+8(SB)/8, $0x3f8000003f800000
+DATA x3f8000003f800000<>+16(SB)/8, $0x3f8000003f800000
+DATA x3f8000003f800000<>+24(SB)/8, $0x3f8000003f800000
+GLOBL x3f8000003f800000<>(SB), RODATA|NOPTR, $32
+
+// func leanAVX2(w uintptr)
+// Requires: AVX
+TEXT ·leanAVX2(SB), NOSPLIT, $0-8
+	MOVQ w+0(FP), AX
+	MOVQ walk_groups+0(AX), CX
+	MOVQ walk_worldCos+8(AX), DX
+	XORL BX, BX
+	CMPQ BX, DX
+	JGE  done20
+
+loop19:
+	VMOVUPS      (CX)(BX*8), Y0
+	VMOVUPS      32(CX)(BX*8), Y1
+	VBROADCASTSS walk_rotation+0(AX), Y2
+	VMULPS       Y2, Y0, Y2
+	VBROADCASTSS walk_rotation+12(AX), Y3
+	VMULPS       Y3, Y1, Y3
+	VADDPS       Y3, Y2, Y2
+	VBROADCASTSS walk_rotation+4(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+16(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y0, Y0
+	VBROADCASTSS walk_rotation+20(AX), Y4
+	VMULPS       Y4, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMULPS       Y2, Y2, Y1
+	VMULPS       Y3, Y3, Y4
+	VADDPS       Y4, Y1, Y1
+	VSQRTPS      Y1, Y1
+	VMOVUPS      x3f8000003f800000<>+0(SB), Y4
+	VDIVPS       Y1, Y4, Y4
+	VMULPS       Y4, Y2, Y2
+	MOVQ         walk_worldCos+0(AX), SI
+	VMOVUPS      Y2, (SI)(BX*4)
+	VMULPS       Y4, Y3, Y2
+	MOVQ         walk_worldSin+0(AX), SI
+	VMOVUPS      Y2, (SI)(BX*4)
+	MOVQ         walk_worldSec+0(AX), SI
+	VMOVUPS      Y4, (SI)(BX*4)
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y2
+	VADDPS       x2b8cbccc2b8cbccc<>+0(SB), Y2, Y2
+	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VDIVPS       Y0, Y1, Y0
+	MOVQ         walk_worldCot+0(AX), SI
+	VMOVUPS      Y0, (SI)(BX*4)
+	ADDQ         $0x08, BX
+	CMPQ         BX, DX
+	JLT          loop19
+
+done20:
+	VZEROUPPER
+	RET
+
+DATA x2b8cbccc2b8cbccc<>+0(SB)/8, $0x2b8cbccc2b8cbccc
+DATA x2b8cbccc2b8cbccc<>+8(SB)/8, $0x2b8cbccc2b8cbccc
+DATA x2b8cbccc2b8cbccc<>+16(SB)/8, $0x2b8cbccc2b8cbccc
+DATA x2b8cbccc2b8cbccc<>+24(SB)/8, $0x2b8cbccc2b8cbccc
+GLOBL x2b8cbccc2b8cbccc<>(SB), RODATA|NOPTR, $32
+
+// func slopedCylindersAVX2(w uintptr)
+// Requires: AVX, AVX2, CMOV, POPCNT
+TEXT ·slopedCylindersAVX2(SB), NOSPLIT, $0-8
+	MOVQ w+0(FP), AX
+	MOVQ walk_cylinders+8(AX), CX
+	LEAQ 7(CX), CX
+	SHRQ $0x03, CX
+	XORL DX, DX
+	CMPQ DX, CX
+	JGE  done22
+
+loop21:
+	LEAQ    48(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	MOVQ    DX, SI
+	XORL    DI, DI
+	LEAQ    walk_scratch+0(AX), R8
+	SUBQ    R8, DI
+	ANDL    $0x3f, DI
+
+loop23:
+	MOVQ           walk_cylinders+8(AX), R8
+	LEAQ           -8(R8), R8
+	IMUL3Q         $0x00000008, SI, R9
+	LEAQ           (R9), R9
+	CMPQ           R9, R8
+	CMOVQGT        R8, R9
+	IMUL3Q         $0x00000014, R9, R8
+	ADDQ           walk_cylinders+0(AX), R8
+	VBROADCASTF128 Cylinder_Y+0(R8), Y0
+	VINSERTF128    $0x01, Cylinder_Y+80(R8), Y0, Y0
+	VBROADCASTF128 Cylinder_Y+20(R8), Y1
+	VINSERTF128    $0x01, Cylinder_Y+100(R8), Y1, Y1
+	VBROADCASTF128 Cylinder_Y+40(R8), Y2
+	VINSERTF128    $0x01, Cylinder_Y+120(R8), Y2, Y2
+	VBROADCASTF128 Cylinder_Y+60(R8), Y3
+	VINSERTF128    $0x01, Cylinder_Y+140(R8), Y3, Y3
+	VUNPCKHPS      Y2, Y0, Y0
+	VUNPCKHPS      Y3, Y1, Y1
+	VUNPCKHPS      Y1, Y0, Y0
+	VBROADCASTF128 Cylinder_X+0(R8), Y1
+	VINSERTF128    $0x01, Cylinder_X+80(R8), Y1, Y1
+	VBROADCASTF128 Cylinder_X+20(R8), Y2
+	VINSERTF128    $0x01, Cylinder_X+100(R8), Y2, Y2
+	VBROADCASTF128 Cylinder_X+40(R8), Y3
+	VINSERTF128    $0x01, Cylinder_X+120(R8), Y3, Y3
+	VBROADCASTF128 Cylinder_X+60(R8), Y4
+	VINSERTF128    $0x01, Cylinder_X+140(R8), Y4, Y4
+	VUNPCKLPS      Y3, Y1, Y5
+	VUNPCKLPS      Y4, Y2, Y6
+	VUNPCKLPS      Y6, Y5, Y7
+	VBROADCASTSS   walk_originHigh+0(AX), Y8
+	VSUBPS         Y8, Y7, Y7
+	VBROADCASTSS   walk_originLow+0(AX), Y8
+	VSUBPS         Y8, Y7, Y7
+	VUNPCKHPS      Y6, Y5, Y5
+	VBROADCASTSS   walk_originHigh+4(AX), Y6
+	VSUBPS         Y6, Y5, Y5
+	VBROADCASTSS   walk_originLow+4(AX), Y6
+	VSUBPS         Y6, Y5, Y5
+	VUNPCKHPS      Y3, Y1, Y1
+	VUNPCKHPS      Y4, Y2, Y2
+	VUNPCKLPS      Y2, Y1, Y3
+	VUNPCKHPS      Y2, Y1, Y1
+	VBROADCASTSS   walk_originHigh+8(AX), Y2
+	VSUBPS         Y2, Y1, Y1
+	VBROADCASTSS   walk_originLow+8(AX), Y2
+	VSUBPS         Y2, Y1, Y1
+	VBROADCASTSS   walk_originHigh+8(AX), Y2
+	VSUBPS         Y2, Y0, Y0
+	VBROADCASTSS   walk_originLow+8(AX), Y2
+	VSUBPS         Y2, Y0, Y0
+	VBROADCASTSS   walk_slope+0(AX), Y2
+	VMULPS         Y2, Y7, Y2
+	VBROADCASTSS   walk_slope+4(AX), Y4
+	VMULPS         Y4, Y5, Y4
+	VADDPS         Y4, Y2, Y2
+	VBROADCASTSS   walk_steepness+0(AX), Y4
+	VMULPS         Y4, Y3, Y4
+	VADDPS         x3a83126f3a83126f<>+0(SB), Y4, Y4
+	VSUBPS         Y4, Y1, Y6
+	VCMPPS         $0x12, Y2, Y6, Y6
+	VADDPS         Y4, Y0, Y4
+	VCMPPS         $0x12, Y4, Y2, Y2
+	VANDPS         Y2, Y6, Y2
+	VMULPS         Y7, Y7, Y4
+	VMULPS         Y5, Y5, Y6
+	VADDPS         Y6, Y4, Y4
+	VBROADCASTSS   walk_reach+0(AX), Y6
+	VADDPS         Y3, Y6, Y6
+	VCMPPS         $0x1e, x0000000000000000<>+0(SB), Y3, Y8
+	VMULPS         Y6, Y6, Y6
+	VCMPPS         $0x11, Y6, Y4, Y4
+	VANDPS         Y4, Y8, Y4
+	VANDPS         Y4, Y2, Y2
+	VMOVUPS        Y2, walk_scratch+192(AX)(DI*1)
+	VMOVUPS        Y7, walk_scratch+0(AX)(DI*1)
+	VMOVUPS        Y5, walk_scratch+32(AX)(DI*1)
+	VMULPS         Y3, Y3, Y2
+	VMOVUPS        Y2, walk_scratch+64(AX)(DI*1)
+	VBROADCASTSS   walk_stretch+0(AX), Y2
+	VMULPS         Y2, Y3, Y2
+	VADDPS         x3a83126f3a83126f<>+0(SB), Y2, Y2
+	VMOVUPS        Y2, walk_scratch+160(AX)(DI*1)
+	VMOVUPS        Y1, walk_scratch+224(AX)(DI*1)
+	VMOVUPS        Y0, walk_scratch+256(AX)(DI*1)
+	ADDQ           $+288, DI
+	ADDQ           $0x01, SI
+	CMPQ           SI, BX
+	JLT            loop23
+	MOVQ           DX, SI
+	XORL           DI, DI
+	LEAQ           walk_scratch+0(AX), R8
+	SUBQ           R8, DI
+	ANDL           $0x3f, DI
+
+loop24:
+	VMOVUPS      walk_scratch+0(AX)(DI*1), Y0
+	VMOVUPS      walk_scratch+32(AX)(DI*1), Y1
+	VBROADCASTSS walk_toPlane+0(AX), Y2
+	VMULPS       Y2, Y0, Y2
+	VBROADCASTSS walk_toPlane+4(AX), Y3
+	VMULPS       Y3, Y1, Y3
+	VADDPS       Y3, Y2, Y2
+	VBROADCASTSS walk_toPlane+8(AX), Y3
+	VMULPS       Y3, Y0, Y0
+	VBROADCASTSS walk_toPlane+12(AX), Y3
+	VMULPS       Y3, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      walk_scratch+160(AX)(DI*1), Y1
+	VMULPS       Y2, Y2, Y3
+	VMULPS       Y0, Y0, Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS       Y1, Y1, Y4
+	VSUBPS       Y4, Y3, Y3
+	VMULPS       x3e22f9833e22f983<>+0(SB), Y1, Y1
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y3, Y4
+	VSQRTPS      Y4, Y4
+	VDIVPS       Y4, Y1, Y1
+	VMINPS       x3e8000003e800000<>+0(SB), Y1, Y1
+	VBLENDVPS    Y3, x3f0000003f000000<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, walk_scratch+160(AX)(DI*1)
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y1
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y2, Y3
+	VSUBPS       Y3, Y1, Y4
+	VADDPS       Y3, Y1, Y1
+	VADDPS       x0da242600da24260<>+0(SB), Y1, Y1
+	VDIVPS       Y1, Y4, Y1
+	VMULPS       Y1, Y1, Y3
+	VMULPS       xbbcb5279bbcb5279<>+0(SB), Y3, Y4
+	VADDPS       x3cbeb2f93cbeb2f9<>+0(SB), Y4, Y4
+	VMULPS       Y3, Y4, Y4
+	VSUBPS       x3d515fa43d515fa4<>+0(SB), Y4, Y4
+	VMULPS       Y3, Y4, Y3
+	VADDPS       x3e22d8b53e22d8b5<>+0(SB), Y3, Y3
+	VMULPS       Y3, Y1, Y1
+	VADDPS       x3e0000003e000000<>+0(SB), Y1, Y1
+	VMOVUPS      x3e8000003e800000<>+0(SB), Y3
+	VSUBPS       Y1, Y3, Y1
+	VANDPS       x8000000080000000<>+0(SB), Y2, Y2
+	VXORPS       Y2, Y1, Y1
+	VSUBPS       Y1, Y3, Y1
+	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
+	VXORPS       Y0, Y1, Y0
+	VMOVUPS      Y0, walk_scratch+128(AX)(DI*1)
+	ADDQ         $+288, DI
+	ADDQ         $0x01, SI
+	CMPQ         SI, BX
+	JLT          loop24
+	MOVQ         DX, SI
+	XORL         DI, DI
+	LEAQ         walk_scratch+0(AX), R8
+	SUBQ         R8, DI
+	ANDL         $0x3f, DI
+
+loop25:
+	VMOVUPS      walk_scratch+128(AX)(DI*1), Y0
+	VMOVUPS      walk_scratch+160(AX)(DI*1), Y1
+	VADDPS       x378e9b39378e9b39<>+0(SB), Y1, Y1
+	VSUBPS       Y1, Y0, Y0
+	VROUNDPS     $0x09, Y0, Y2
+	VSUBPS       Y2, Y0, Y0
+	VADDPS       Y1, Y1, Y1
+	VADDPS       Y1, Y0, Y1
+	VCMPPS       $0x1d, x3f8000003f800000<>+0(SB), Y1, Y2
+	VANDPS       x3f8000003f800000<>+0(SB), Y2, Y3
+	VSUBPS       Y3, Y1, Y1
+	VBROADCASTSS walk_columnsPerTurn+0(AX), Y3
+	VMULPS       Y3, Y0, Y0
+	VROUNDPS     $0x0a, Y0, Y0
+	VBROADCASTSS walk_columnsPerTurn+0(AX), Y3
+	VMULPS       Y3, Y1, Y1
+	VROUNDPS     $0x09, Y1, Y1
+	VBROADCASTSS walk_lastColumn+0(AX), Y3
+	VMINPS       Y3, Y1, Y1
+	VBROADCASTSS walk_paddedColumns+0(AX), Y3
+	VANDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS walk_lastColumn+0(AX), Y2
+	VCMPPS       $0x1e, Y2, Y0, Y2
+	VANDNPS      Y0, Y2, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VBROADCASTSS walk_paddedColumns+0(AX), Y3
+	VANDPS       Y3, Y2, Y2
+	VSUBPS       Y2, Y1, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VMOVUPS      Y0, walk_scratch+128(AX)(DI*1)
+	VMOVUPS      Y1, walk_scratch+160(AX)(DI*1)
+	ADDQ         $+288, DI
+	ADDQ         $0x01, SI
+	CMPQ         SI, BX
+	JLT          loop25
+	XORL         SI, SI
+	XORL         DI, DI
+	LEAQ         walk_scratch+0(AX), R8
+	SUBQ         R8, DI
+	ANDL         $0x3f, DI
+
+loop26:
+	VMOVUPS      walk_scratch+128(AX)(DI*1), Y0
+	LEAQ         ·laneNumbers+0(SB), R8
+	VMOVUPS      (R8), Y1
+	VPSLLD       $0x02, Y1, Y1
+	VMOVD        DI, X2
+	VBROADCASTSS X2, Y2
+	VPADDD       Y2, Y1, Y1
+	VMOVUPS      walk_scratch+160(AX)(DI*1), Y2
+	VPSRLD       $0x03, Y2, Y3
+	VPSLLD       $0x10, Y3, Y3
+	VORPS        Y1, Y3, Y3
+	VMOVUPS      Y3, walk_scratch+160(AX)(DI*1)
+	VPSRLD       $0x03, Y0, Y3
+	VPSLLD       $0x10, Y3, Y3
+	VORPS        Y1, Y3, Y1
+	VPCMPGTD     Y2, Y0, Y0
+	VANDNPS      walk_scratch+192(AX)(DI*1), Y0, Y0
+	VMOVMSKPS    Y0, R8
+	LEAQ         ·packedLanes+0(SB), R9
+	VPMOVZXBD    (R9)(R8*8), Y0
+	VPERMPS      Y1, Y0, Y0
+	VMOVUPS      Y0, walk_jobs+0(AX)(SI*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, SI
+	ADDQ         $+288, DI
+	ADDQ         $0x01, DX
+	CMPQ         DX, BX
+	JLT          loop26
+	MOVQ         BX, DX
+	MOVQ         walk_worldCos+0(AX), BX
+	MOVQ         walk_worldSin+0(AX), DI
+	MOVQ         walk_depth+0(AX), R8
+	MOVQ         walk_groups+8(AX), R9
+	MOVQ         R9, walk_spill+0(AX)
+	XORL         R9, R9
+	CMPQ         R9, SI
+	JGE          done28
+
+loop27:
+	MOVQ         R9, R10
+	ANDL         $0x000001ff, R10
+	MOVL         walk_jobs+0(AX)(R10*4), R10
+	MOVWLZX      R10, R11
+	MOVQ         R10, R12
+	SHRL         $0x10, R12
+	MOVQ         R12, R13
+	SUBQ         walk_spill+0(AX), R13
+	CMOVQLT      R12, R13
+	ADDL         $+65536, R10
+	MOVQ         SI, R12
+	ANDL         $0x000001ff, R12
+	MOVL         R10, walk_jobs+0(AX)(R12*4)
+	CMPL         walk_scratch+160(AX)(R11*1), R10
+	SBBQ         $-1, SI
+	SHLQ         $0x05, R13
+	VMOVUPS      (BX)(R13*1), Y0
+	VMOVUPS      (DI)(R13*1), Y1
+	VBROADCASTSS walk_scratch+0(AX)(R11*1), Y2
+	VBROADCASTSS walk_scratch+32(AX)(R11*1), Y3
+	VMULPS       Y3, Y0, Y4
+	VMULPS       Y2, Y1, Y5
+	VSUBPS       Y5, Y4, Y4
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y3, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_scratch+64(AX)(R11*1), Y1
+	VMULPS       Y4, Y4, Y2
+	VSUBPS       Y2, Y1, Y1
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y1, Y2
+	VSQRTPS      Y2, Y2
+	MOVQ         walk_worldCot+0(AX), R10
+	VMOVUPS      (R10)(R13*1), Y3
+	VBROADCASTSS walk_scratch+224(AX)(R11*1), Y4
+	VMULPS       Y4, Y3, Y4
+	VBROADCASTSS walk_scratch+256(AX)(R11*1), Y5
+	VMULPS       Y5, Y3, Y3
+	VSUBPS       Y2, Y0, Y5
+	VMINPS       Y3, Y4, Y6
+	VMAXPS       Y6, Y5, Y5
+	VADDPS       Y2, Y0, Y0
+	VMAXPS       Y3, Y4, Y2
+	VMINPS       Y2, Y0, Y0
+	MOVQ         walk_worldSec+0(AX), R10
+	VMULPS       (R10)(R13*1), Y5, Y2
+	VSUBPS       Y5, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VCMPPS       $0x12, x0000000000000000<>+0(SB), Y5, Y1
+	VORPS        Y1, Y0, Y0
+	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
+	VORPS        Y0, Y2, Y0
+	VPMINUD      (R8)(R13*1), Y0, Y0
+	VMOVUPS      Y0, (R8)(R13*1)
+	ADDQ         $0x01, R9
+	CMPQ         R9, SI
+	JLT          loop27
+
+done28:
+	CMPQ DX, CX
+	JLT  loop21
+
+done22:
+	VZEROUPPER
+	RET
+
+DATA x3a83126f3a83126f<>+0(SB)/8, $0x3a83126f3a83126f
+DATA x3a83126f3a83126f<>+8(SB)/8, $0x3a83126f3a83126f
+DATA x3a83126f3a83126f<>+16(SB)/8, $0x3a83126f3a83126f
+DATA x3a83126f3a83126f<>+24(SB)/8, $0x3a83126f3a83126f
+GLOBL x3a83126f3a83126f<>(SB), RODATA|NOPTR, $32
+
+DATA x3f0000003f000000<>+0(SB)/8, $0x3f0000003f000000
+DATA x3f0000003f000000<>+8(SB)/8, $0x3f0000003f000000
+DATA x3f0000003f000000<>+16(SB)/8, $0x3f0000003f000000
+DATA x3f0000003f000000<>+24(SB)/8, $0x3f0000003f000000
+GLOBL x3f0000003f000000<>(SB), RODATA|NOPTR, $32
 
 // func clearPictureAVX2(w uintptr)
 // Requires: AVX
@@ -486,15 +889,15 @@ TEXT ·clearPictureAVX2(SB), NOSPLIT, $0-8
 	IMUL3Q       $0x00000020, walk_depth+8(AX), AX
 	XORL         DX, DX
 	CMPQ         DX, AX
-	JGE          done20
+	JGE          done30
 
-loop19:
+loop29:
 	VMOVUPS Y0, (CX)(DX*1)
 	ADDQ    $0x20, DX
 	CMPQ    DX, AX
-	JLT     loop19
+	JLT     loop29
 
-done20:
+done30:
 	VZEROUPPER
 	RET
 
@@ -503,24 +906,24 @@ done20:
 TEXT ·finishPictureAVX2(SB), NOSPLIT, $0-8
 	MOVQ         w+0(FP), AX
 	VBROADCASTSS walk_inverseReach+0(AX), Y0
-	VMOVUPS      x7f800000<>+0(SB), Y1
-	VMOVUPS      x3f800000<>+0(SB), Y2
+	VMOVUPS      x7f8000007f800000<>+0(SB), Y1
+	VMOVUPS      x3f8000003f800000<>+0(SB), Y2
 	MOVQ         walk_ranges+0(AX), CX
 	IMUL3Q       $0x00000020, walk_groupStride+0(AX), DX
 	MOVQ         walk_columns+0(AX), BX
 	IMUL3Q       $0x00000020, walk_up+8(AX), SI
 	XORL         DI, DI
 	CMPQ         DI, SI
-	JGE          done22
+	JGE          done32
 
-loop21:
+loop31:
 	MOVQ walk_depth+0(AX), R8
 	LEAQ (R8)(DI*1), R8
 	XORL R9, R9
 	CMPQ R9, BX
-	JGE  done24
+	JGE  done34
 
-loop23:
+loop33:
 	VMOVUPS   (R8), Y3
 	VCMPPS    $0x1e, Y0, Y3, Y4
 	VDIVPS    Y3, Y2, Y3
@@ -529,15 +932,15 @@ loop23:
 	ADDQ      DX, R8
 	ADDQ      $0x08, R9
 	CMPQ      R9, BX
-	JLT       loop23
+	JLT       loop33
 
-done24:
+done34:
 	LEAQ (CX)(BX*4), CX
 	ADDQ $0x20, DI
 	CMPQ DI, SI
-	JLT  loop21
+	JLT  loop31
 
-done22:
+done32:
 	VZEROUPPER
 	RET
 
@@ -553,32 +956,32 @@ TEXT ·rangeNoiseAVX2(SB), NOSPLIT, $0-8
 	MOVQ         walk_noisy+8(AX), AX
 	XORL         BX, BX
 	CMPQ         BX, AX
-	JGE          done26
+	JGE          done36
 
-loop25:
+loop35:
 	VMOVUPS   (CX)(BX*4), Y3
 	VMULPS    (DX)(BX*4), Y0, Y4
 	VADDPS    Y4, Y3, Y4
 	VMINPS    Y2, Y4, Y4
 	VMAXPS    Y1, Y4, Y4
 	VCMPPS    $0x11, Y1, Y3, Y5
-	VBLENDVPS Y5, xff800000<>+0(SB), Y4, Y4
+	VBLENDVPS Y5, xff800000ff800000<>+0(SB), Y4, Y4
 	VCMPPS    $0x1e, Y2, Y3, Y3
-	VBLENDVPS Y3, x7f800000<>+0(SB), Y4, Y3
+	VBLENDVPS Y3, x7f8000007f800000<>+0(SB), Y4, Y3
 	VMOVUPS   Y3, (CX)(BX*4)
 	ADDQ      $0x08, BX
 	CMPQ      BX, AX
-	JLT       loop25
+	JLT       loop35
 
-done26:
+done36:
 	VZEROUPPER
 	RET
 
-DATA xff800000<>+0(SB)/8, $0xff800000ff800000
-DATA xff800000<>+8(SB)/8, $0xff800000ff800000
-DATA xff800000<>+16(SB)/8, $0xff800000ff800000
-DATA xff800000<>+24(SB)/8, $0xff800000ff800000
-GLOBL xff800000<>(SB), RODATA|NOPTR, $32
+DATA xff800000ff800000<>+0(SB)/8, $0xff800000ff800000
+DATA xff800000ff800000<>+8(SB)/8, $0xff800000ff800000
+DATA xff800000ff800000<>+16(SB)/8, $0xff800000ff800000
+DATA xff800000ff800000<>+24(SB)/8, $0xff800000ff800000
+GLOBL xff800000ff800000<>(SB), RODATA|NOPTR, $32
 
 // func depthNoiseAVX2(w uintptr)
 // Requires: AVX
@@ -592,9 +995,9 @@ TEXT ·depthNoiseAVX2(SB), NOSPLIT, $0-8
 	MOVQ         walk_noisy+8(AX), AX
 	XORL         BX, BX
 	CMPQ         BX, AX
-	JGE          done28
+	JGE          done38
 
-loop27:
+loop37:
 	VMOVUPS   (CX)(BX*4), Y3
 	VMULPS    (DX)(BX*4), Y0, Y4
 	VMULPS    Y3, Y3, Y5
@@ -603,15 +1006,15 @@ loop27:
 	VMINPS    Y2, Y4, Y4
 	VMAXPS    Y1, Y4, Y4
 	VCMPPS    $0x11, Y1, Y3, Y5
-	VBLENDVPS Y5, xff800000<>+0(SB), Y4, Y4
+	VBLENDVPS Y5, xff800000ff800000<>+0(SB), Y4, Y4
 	VCMPPS    $0x1e, Y2, Y3, Y3
-	VBLENDVPS Y3, x7f800000<>+0(SB), Y4, Y3
+	VBLENDVPS Y3, x7f8000007f800000<>+0(SB), Y4, Y3
 	VMOVUPS   Y3, (CX)(BX*4)
 	ADDQ      $0x08, BX
 	CMPQ      BX, AX
-	JLT       loop27
+	JLT       loop37
 
-done28:
+done38:
 	VZEROUPPER
 	RET
 
@@ -623,14 +1026,14 @@ TEXT ·surveySliceAVX2(SB), NOSPLIT, $0-8
 	MOVQ         walk_survey+0(AX), DX
 	LEAQ         ·nextLanes+0(SB), BX
 	VBROADCASTSS walk_waveStart+0(AX), Y0
-	VMOVUPS      x00100000<>+0(SB), Y1
+	VMOVUPS      x0010000000100000<>+0(SB), Y1
 	IMUL3Q       $0x00000008, walk_groups+8(AX), AX
 	VMOVD        X1, (DX)(AX*4)
 	VMOVD        AX, X2
 	VBROADCASTSS X2, Y2
-	VMOVUPS      x00000008<>+0(SB), Y3
+	VMOVUPS      x0000000800000008<>+0(SB), Y3
 
-loop29:
+loop39:
 	VPSUBD       Y3, Y2, Y2
 	VCMPPS       $0x11, -32(CX)(AX*4), Y0, Y4
 	VMOVMSKPS    Y4, SI
@@ -641,51 +1044,53 @@ loop29:
 	VBROADCASTSS X4, Y4
 	VPMINUD      Y4, Y1, Y1
 	SUBQ         $0x08, AX
-	JNE          loop29
+	JNE          loop39
 	VZEROUPPER
 	RET
 
-DATA x00100000<>+0(SB)/8, $0x0010000000100000
-DATA x00100000<>+8(SB)/8, $0x0010000000100000
-DATA x00100000<>+16(SB)/8, $0x0010000000100000
-DATA x00100000<>+24(SB)/8, $0x0010000000100000
-GLOBL x00100000<>(SB), RODATA|NOPTR, $32
+DATA x0010000000100000<>+0(SB)/8, $0x0010000000100000
+DATA x0010000000100000<>+8(SB)/8, $0x0010000000100000
+DATA x0010000000100000<>+16(SB)/8, $0x0010000000100000
+DATA x0010000000100000<>+24(SB)/8, $0x0010000000100000
+GLOBL x0010000000100000<>(SB), RODATA|NOPTR, $32
 
-DATA x00000008<>+0(SB)/8, $0x0000000800000008
-DATA x00000008<>+8(SB)/8, $0x0000000800000008
-DATA x00000008<>+16(SB)/8, $0x0000000800000008
-DATA x00000008<>+24(SB)/8, $0x0000000800000008
-GLOBL x00000008<>(SB), RODATA|NOPTR, $32
+DATA x0000000800000008<>+0(SB)/8, $0x0000000800000008
+DATA x0000000800000008<>+8(SB)/8, $0x0000000800000008
+DATA x0000000800000008<>+16(SB)/8, $0x0000000800000008
+DATA x0000000800000008<>+24(SB)/8, $0x0000000800000008
+GLOBL x0000000800000008<>(SB), RODATA|NOPTR, $32
 
 // func advanceSliceAVX2(w uintptr)
-// Requires: AVX, AVX2, CMOV, MMX+, POPCNT
+// Requires: AVX, AVX2, CMOV, POPCNT
 TEXT ·advanceSliceAVX2(SB), NOSPLIT, $0-8
 	MOVQ    w+0(FP), AX
 	MOVQ    walk_nodeCount+0(AX), CX
 	XORL    DX, DX
 	XORL    BX, BX
-	MOVQ    walk_laterCount+0(AX), SI
-	VMOVUPS x7f800000<>+0(SB), Y0
-	MOVQ    walk_laterDistance+0(AX), DI
-	VMOVUPS Y0, (DI)(SI*4)
+	XORL    SI, SI
 	XORL    DI, DI
-	CMPQ    DI, SI
-	JGE     done31
+	MOVQ    walk_laterCount+0(AX), DI
+	VMOVUPS x7f8000007f800000<>+0(SB), Y0
+	MOVQ    walk_laterDistance+0(AX), R8
+	VMOVUPS Y0, (R8)(DI*4)
+	XORL    R8, R8
+	CMPQ    R8, DI
+	JGE     done41
 
-loop30:
-	MOVQ         walk_laterDistance+0(AX), R8
-	VMOVUPS      (R8)(DI*4), Y0
-	MOVQ         walk_laterRun+0(AX), R8
-	VMOVUPS      (R8)(DI*4), Y1
-	VANDPS       x0000ffff<>+0(SB), Y1, Y2
+loop40:
+	MOVQ         walk_laterDistance+0(AX), R9
+	VMOVUPS      (R9)(R8*4), Y0
+	MOVQ         walk_laterRun+0(AX), R9
+	VMOVUPS      (R9)(R8*4), Y1
+	VANDPS       x0000ffff0000ffff<>+0(SB), Y1, Y2
 	VPSRLD       $0x10, Y1, Y1
 	VBROADCASTSS walk_reach+0(AX), Y3
 	VCMPPS       $0x11, Y3, Y0, Y3
-	MOVQ         walk_survey+0(AX), R8
+	MOVQ         walk_survey+0(AX), R9
 	VXORPS       Y4, Y4, Y4
 	VMOVUPS      Y3, Y5
-	VPGATHERDD   Y5, (R8)(Y2*4), Y4
-	VBROADCASTSS (R8), Y2
+	VPGATHERDD   Y5, (R9)(Y2*4), Y4
+	VBROADCASTSS (R9), Y2
 	VBROADCASTSS walk_paddedColumns+0(AX), Y5
 	VCVTTPS2DQ   Y5, Y5
 	VPADDD       Y5, Y2, Y2
@@ -695,804 +1100,63 @@ loop30:
 	VPMINUD      Y4, Y2, Y4
 	VPCMPGTD     Y1, Y2, Y2
 	VANDNPS      Y3, Y2, Y2
-	VMOVMSKPS    Y2, R8
-	MOVQ         walk_laterChild+0(AX), R9
-	VMOVUPS      (R9)(DI*4), Y2
-	VBROADCASTSS walk_waveEnd+0(AX), Y3
-	VCMPPS       $0x1d, Y3, Y0, Y3
-	VMOVMSKPS    Y3, R9
-	ANDL         R8, R9
-	XORL         R9, R8
+	VMOVMSKPS    Y2, R9
+	MOVQ         walk_laterChild+0(AX), R10
+	VMOVUPS      (R10)(R8*4), Y2
 	VPSLLD       $0x10, Y1, Y1
 	VORPS        Y1, Y4, Y1
-	VMOVMSKPS    Y2, R10
-	ANDL         R8, R10
-	XORL         R10, R8
-	LEAQ         ·packedLanes+0(SB), R11
-	VPMOVZXBD    (R11)(R8*8), Y3
-	VPERMPS      Y2, Y3, Y3
-	MOVQ         walk_nodeQueue+0(AX), R11
-	VMOVUPS      Y3, (R11)(CX*4)
-	POPCNTL      R8, R8
-	ADDQ         R8, CX
-	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    (R8)(R10*8), Y3
-	VPERMPS      Y2, Y3, Y4
-	MOVQ         walk_leafQueue+0(AX), R8
-	VMOVUPS      Y4, (R8)(DX*4)
-	VPERMPS      Y1, Y3, Y3
-	MOVQ         walk_leafRun+0(AX), R8
-	VMOVUPS      Y3, (R8)(DX*4)
-	POPCNTL      R10, R8
-	ADDQ         R8, DX
-	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    (R8)(R9*8), Y3
-	VPERMPS      Y2, Y3, Y2
-	MOVQ         walk_laterChild+0(AX), R8
-	VMOVUPS      Y2, (R8)(BX*4)
-	VPERMPS      Y0, Y3, Y0
-	MOVQ         walk_laterDistance+0(AX), R8
-	VMOVUPS      Y0, (R8)(BX*4)
-	VPERMPS      Y1, Y3, Y0
-	MOVQ         walk_laterRun+0(AX), R8
-	VMOVUPS      Y0, (R8)(BX*4)
-	POPCNTL      R9, R8
-	ADDQ         R8, BX
-	ADDQ         $0x08, DI
-	CMPQ         DI, SI
-	JLT          loop30
-
-done31:
-	XORL SI, SI
-	CMPQ SI, CX
-	JGE  done33
-
-loop32:
-	MOVQ         walk_nodeQueue+0(AX), DI
-	MOVL         16(DI)(SI*4), R8
-	ANDL         $0x3fffffff, R8
-	IMUL3Q       $0x000000e0, R8, R8
-	ADDQ         walk_nodes+0(AX), R8
-	PREFETCHT0   (R8)
-	PREFETCHT0   64(R8)
-	PREFETCHT0   128(R8)
-	MOVL         (DI)(SI*4), DI
-	ANDL         $0x3fffffff, DI
-	IMUL3Q       $0x000000e0, DI, DI
-	ADDQ         walk_nodes+0(AX), DI
-	MOVQ         $0x000000ff, R8
-	LEAQ         1(SI), R9
-	CMPQ         R9, CX
-	CMOVQCS      R9, SI
-	SBBQ         R9, R9
-	SHLL         $0x08, R9
-	ANDL         $0x0000ff00, R9
-	ORL          R9, R8
-	MOVQ         walk_nodeQueue+0(AX), R9
-	MOVL         16(R9)(SI*4), R10
-	ANDL         $0x3fffffff, R10
-	IMUL3Q       $0x000000e0, R10, R10
-	ADDQ         walk_nodes+0(AX), R10
-	PREFETCHT0   (R10)
-	PREFETCHT0   64(R10)
-	PREFETCHT0   128(R10)
-	MOVL         (R9)(SI*4), R9
-	ANDL         $0x3fffffff, R9
-	IMUL3Q       $0x000000e0, R9, R9
-	ADDQ         walk_nodes+0(AX), R9
-	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VBROADCASTSS walk_originHigh+0(AX), Y3
-	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VBROADCASTSS walk_originHigh+4(AX), Y4
-	VMOVUPS      node_x+0(DI), Y2
-	VMOVUPS      node_x+0(R9), Y5
-	VSUBPS       Y0, Y2, Y0
-	VSUBPS       Y3, Y5, Y3
-	VMOVUPS      node_y+0(DI), Y2
-	VMOVUPS      node_y+0(R9), Y5
-	VSUBPS       Y1, Y2, Y1
-	VSUBPS       Y4, Y5, Y6
-	VMOVUPS      node_halfX+0(DI), Y2
-	VMOVUPS      node_halfX+0(R9), Y7
-	VMOVUPS      node_halfY+0(DI), Y4
-	VMOVUPS      node_halfY+0(R9), Y8
-	VANDPS       x7fffffff<>+0(SB), Y0, Y5
-	VANDPS       x7fffffff<>+0(SB), Y3, Y9
-	VSUBPS       Y2, Y5, Y5
-	VSUBPS       Y7, Y9, Y9
-	VMAXPS       x00000000<>+0(SB), Y5, Y5
-	VMAXPS       x00000000<>+0(SB), Y9, Y10
-	VANDPS       x7fffffff<>+0(SB), Y1, Y9
-	VANDPS       x7fffffff<>+0(SB), Y6, Y11
-	VSUBPS       Y4, Y9, Y9
-	VSUBPS       Y8, Y11, Y11
-	VMAXPS       x00000000<>+0(SB), Y9, Y9
-	VMAXPS       x00000000<>+0(SB), Y11, Y11
-	VMULPS       Y5, Y5, Y5
-	VMULPS       Y10, Y10, Y10
-	VMULPS       Y9, Y9, Y9
-	VMULPS       Y11, Y11, Y11
-	VADDPS       Y9, Y5, Y5
-	VADDPS       Y11, Y10, Y9
-	VSQRTPS      Y5, Y5
-	VSQRTPS      Y9, Y9
-	VMOVUPS      Y5, walk_scratch+0(AX)
-	VMOVUPS      Y9, walk_scratch+128(AX)
-	VMOVUPS      Y0, walk_scratch+32(AX)
-	VMOVUPS      Y3, walk_scratch+160(AX)
-	VMOVUPS      Y1, walk_scratch+64(AX)
-	VMOVUPS      Y6, walk_scratch+192(AX)
-	VANDPS       x7fffffff<>+0(SB), Y0, Y0
-	VANDPS       x7fffffff<>+0(SB), Y3, Y3
-	VANDPS       x7fffffff<>+0(SB), Y1, Y1
-	VANDPS       x7fffffff<>+0(SB), Y6, Y9
-	VSUBPS       Y2, Y0, Y5
-	VSUBPS       Y7, Y3, Y10
-	VSUBPS       Y4, Y1, Y6
-	VSUBPS       Y8, Y9, Y11
-	VADDPS       Y2, Y0, Y0
-	VADDPS       Y7, Y3, Y2
-	VBLENDVPS    Y6, Y5, Y0, Y0
-	VBLENDVPS    Y11, Y10, Y2, Y2
-	VADDPS       Y4, Y1, Y1
-	VADDPS       Y8, Y9, Y3
-	VBLENDVPS    Y5, Y6, Y1, Y1
-	VBLENDVPS    Y10, Y11, Y3, Y4
-	VANDPS       Y6, Y5, Y3
-	VANDPS       Y11, Y10, Y7
-	VPSRAD       $0x1f, Y3, Y3
-	VPSRAD       $0x1f, Y7, Y7
-	VMOVUPS      Y3, walk_scratch+96(AX)
-	VMOVUPS      Y7, walk_scratch+224(AX)
-	VANDPS       x7fffffff<>+0(SB), Y6, Y3
-	VANDPS       x7fffffff<>+0(SB), Y11, Y8
-	VSUBPS       Y0, Y3, Y7
-	VSUBPS       Y2, Y8, Y9
-	VADDPS       Y0, Y3, Y0
-	VADDPS       Y2, Y8, Y2
-	VADDPS       x0da24260<>+0(SB), Y0, Y0
-	VADDPS       x0da24260<>+0(SB), Y2, Y2
-	VDIVPS       Y0, Y7, Y0
-	VDIVPS       Y2, Y9, Y7
-	VMULPS       Y0, Y0, Y2
-	VMULPS       Y7, Y7, Y8
-	VMULPS       xbbcb5279<>+0(SB), Y2, Y3
-	VMULPS       xbbcb5279<>+0(SB), Y8, Y9
-	VADDPS       x3cbeb2f9<>+0(SB), Y3, Y3
-	VADDPS       x3cbeb2f9<>+0(SB), Y9, Y9
-	VMULPS       Y2, Y3, Y3
-	VMULPS       Y8, Y9, Y9
-	VSUBPS       x3d515fa4<>+0(SB), Y3, Y3
-	VSUBPS       x3d515fa4<>+0(SB), Y9, Y9
-	VMULPS       Y2, Y3, Y2
-	VMULPS       Y8, Y9, Y3
-	VADDPS       x3e22d8b5<>+0(SB), Y2, Y2
-	VADDPS       x3e22d8b5<>+0(SB), Y3, Y3
-	VMULPS       Y2, Y0, Y0
-	VMULPS       Y3, Y7, Y2
-	VADDPS       x3e000000<>+0(SB), Y0, Y0
-	VADDPS       x3e000000<>+0(SB), Y2, Y2
-	VANDPS       x80000000<>+0(SB), Y6, Y3
-	VANDPS       x80000000<>+0(SB), Y11, Y6
-	VXORPS       Y3, Y0, Y0
-	VXORPS       Y6, Y2, Y6
-	VANDPS       x7fffffff<>+0(SB), Y5, Y2
-	VANDPS       x7fffffff<>+0(SB), Y10, Y7
-	VSUBPS       Y1, Y2, Y3
-	VSUBPS       Y4, Y7, Y8
-	VADDPS       Y1, Y2, Y1
-	VADDPS       Y4, Y7, Y2
-	VADDPS       x0da24260<>+0(SB), Y1, Y1
-	VADDPS       x0da24260<>+0(SB), Y2, Y2
-	VDIVPS       Y1, Y3, Y1
-	VDIVPS       Y2, Y8, Y4
-	VMULPS       Y1, Y1, Y2
-	VMULPS       Y4, Y4, Y7
-	VMULPS       xbbcb5279<>+0(SB), Y2, Y3
-	VMULPS       xbbcb5279<>+0(SB), Y7, Y8
-	VADDPS       x3cbeb2f9<>+0(SB), Y3, Y3
-	VADDPS       x3cbeb2f9<>+0(SB), Y8, Y8
-	VMULPS       Y2, Y3, Y3
-	VMULPS       Y7, Y8, Y8
-	VSUBPS       x3d515fa4<>+0(SB), Y3, Y3
-	VSUBPS       x3d515fa4<>+0(SB), Y8, Y8
-	VMULPS       Y2, Y3, Y2
-	VMULPS       Y7, Y8, Y3
-	VADDPS       x3e22d8b5<>+0(SB), Y2, Y2
-	VADDPS       x3e22d8b5<>+0(SB), Y3, Y3
-	VMULPS       Y2, Y1, Y1
-	VMULPS       Y3, Y4, Y2
-	VADDPS       x3e000000<>+0(SB), Y1, Y1
-	VADDPS       x3e000000<>+0(SB), Y2, Y2
-	VANDPS       x80000000<>+0(SB), Y5, Y3
-	VANDPS       x80000000<>+0(SB), Y10, Y4
-	VXORPS       Y3, Y1, Y1
-	VXORPS       Y4, Y2, Y3
-	VMOVUPS      x3e800000<>+0(SB), Y2
-	VMOVUPS      x3e800000<>+0(SB), Y4
-	VSUBPS       Y1, Y2, Y1
-	VSUBPS       Y3, Y4, Y3
-	VADDPS       Y0, Y1, Y2
-	VADDPS       Y6, Y3, Y4
-	VMULPS       x3f000000<>+0(SB), Y2, Y2
-	VMULPS       x3f000000<>+0(SB), Y4, Y5
-	VMOVUPS      x3e800000<>+0(SB), Y4
-	VMOVUPS      x3e800000<>+0(SB), Y7
-	VSUBPS       Y2, Y4, Y2
-	VSUBPS       Y5, Y7, Y8
-	VMOVUPS      walk_scratch+32(AX), Y5
-	VMOVUPS      walk_scratch+160(AX), Y9
-	VANDPS       x80000000<>+0(SB), Y5, Y5
-	VANDPS       x80000000<>+0(SB), Y9, Y9
-	VXORPS       Y5, Y2, Y2
-	VXORPS       Y9, Y8, Y5
-	VSUBPS       Y2, Y4, Y2
-	VSUBPS       Y5, Y7, Y5
-	VMOVUPS      walk_scratch+64(AX), Y4
-	VMOVUPS      walk_scratch+192(AX), Y7
-	VANDPS       x80000000<>+0(SB), Y4, Y4
-	VANDPS       x80000000<>+0(SB), Y7, Y7
-	VXORPS       Y4, Y2, Y2
-	VXORPS       Y7, Y5, Y5
-	VBROADCASTSS walk_levelTwist+0(AX), Y4
-	VBROADCASTSS walk_levelTwist+0(AX), Y7
-	VADDPS       Y4, Y2, Y2
-	VADDPS       Y7, Y5, Y5
-	VMOVUPS      walk_scratch+96(AX), Y4
-	VMOVUPS      walk_scratch+224(AX), Y7
-	VANDNPS      Y2, Y4, Y2
-	VANDNPS      Y5, Y7, Y5
-	VSUBPS       Y0, Y1, Y0
-	VSUBPS       Y6, Y3, Y1
-	VMULPS       x3f000000<>+0(SB), Y0, Y0
-	VMULPS       x3f000000<>+0(SB), Y1, Y1
-	VBLENDVPS    Y4, x3f000000<>+0(SB), Y0, Y0
-	VBLENDVPS    Y7, x3f000000<>+0(SB), Y1, Y1
-	VADDPS       x378e9b39<>+0(SB), Y0, Y0
-	VADDPS       x378e9b39<>+0(SB), Y1, Y1
-	VSUBPS       Y0, Y2, Y2
-	VSUBPS       Y1, Y5, Y4
-	VROUNDPS     $0x09, Y2, Y3
-	VROUNDPS     $0x09, Y4, Y5
-	VSUBPS       Y3, Y2, Y2
-	VSUBPS       Y5, Y4, Y3
-	VADDPS       Y0, Y0, Y0
-	VADDPS       Y1, Y1, Y1
-	VADDPS       Y0, Y2, Y0
-	VADDPS       Y1, Y3, Y5
-	VCMPPS       $0x1d, x3f800000<>+0(SB), Y0, Y1
-	VCMPPS       $0x1d, x3f800000<>+0(SB), Y5, Y6
-	VANDPS       x3f800000<>+0(SB), Y1, Y4
-	VANDPS       x3f800000<>+0(SB), Y6, Y7
-	VSUBPS       Y4, Y0, Y0
-	VSUBPS       Y7, Y5, Y5
-	VBROADCASTSS walk_columnsPerTurn+0(AX), Y4
-	VBROADCASTSS walk_columnsPerTurn+0(AX), Y7
-	VMULPS       Y4, Y2, Y2
-	VMULPS       Y7, Y3, Y3
-	VROUNDPS     $0x0a, Y2, Y2
-	VROUNDPS     $0x0a, Y3, Y4
-	VBROADCASTSS walk_columnsPerTurn+0(AX), Y3
-	VBROADCASTSS walk_columnsPerTurn+0(AX), Y7
-	VMULPS       Y3, Y0, Y0
-	VMULPS       Y7, Y5, Y3
-	VROUNDPS     $0x09, Y0, Y0
-	VROUNDPS     $0x09, Y3, Y5
-	VBROADCASTSS walk_lastColumn+0(AX), Y3
-	VBROADCASTSS walk_lastColumn+0(AX), Y7
-	VMINPS       Y3, Y0, Y0
-	VMINPS       Y7, Y5, Y5
-	VBROADCASTSS walk_paddedColumns+0(AX), Y3
-	VBROADCASTSS walk_paddedColumns+0(AX), Y7
-	VANDPS       Y3, Y1, Y1
-	VANDPS       Y7, Y6, Y3
-	VADDPS       Y1, Y0, Y0
-	VADDPS       Y3, Y5, Y3
-	VBROADCASTSS walk_lastColumn+0(AX), Y1
-	VBROADCASTSS walk_lastColumn+0(AX), Y5
-	VCMPPS       $0x1e, Y1, Y2, Y1
-	VCMPPS       $0x1e, Y5, Y4, Y5
-	VANDNPS      Y2, Y1, Y2
-	VANDNPS      Y4, Y5, Y4
-	VCVTTPS2DQ   Y2, Y2
-	VCVTTPS2DQ   Y4, Y6
-	VBROADCASTSS walk_paddedColumns+0(AX), Y4
-	VBROADCASTSS walk_paddedColumns+0(AX), Y7
-	VANDPS       Y4, Y1, Y1
-	VANDPS       Y7, Y5, Y4
-	VSUBPS       Y1, Y0, Y0
-	VSUBPS       Y4, Y3, Y1
-	VCVTTPS2DQ   Y0, Y0
-	VCVTTPS2DQ   Y1, Y3
-	VMOVUPS      walk_scratch+0(AX), Y1
-	VMOVUPS      walk_scratch+128(AX), Y4
-	VBROADCASTSS walk_reach+0(AX), Y5
-	VCMPPS       $0x11, Y5, Y1, Y5
-	MOVQ         walk_survey+0(AX), R10
-	VXORPS       Y7, Y7, Y7
-	VMOVUPS      Y5, Y8
-	VPGATHERDD   Y8, (R10)(Y2*4), Y7
-	VBROADCASTSS (R10), Y2
-	VBROADCASTSS walk_paddedColumns+0(AX), Y8
-	VCVTTPS2DQ   Y8, Y8
-	VPADDD       Y8, Y2, Y2
-	VPMINUD      Y2, Y7, Y2
-	VBROADCASTSS walk_lastColumn+0(AX), Y7
-	VCVTTPS2DQ   Y7, Y7
-	VPMINUD      Y7, Y2, Y7
-	VPCMPGTD     Y0, Y2, Y2
-	VANDNPS      Y5, Y2, Y2
-	VMOVMSKPS    Y2, R10
-	ANDL         R8, R10
-	SHRL         $0x08, R8
-	VBROADCASTSS walk_reach+0(AX), Y2
-	VCMPPS       $0x11, Y2, Y4, Y2
-	MOVQ         walk_survey+0(AX), R11
-	VXORPS       Y5, Y5, Y5
-	VMOVUPS      Y2, Y8
-	VPGATHERDD   Y8, (R11)(Y6*4), Y5
-	VBROADCASTSS (R11), Y6
-	VBROADCASTSS walk_paddedColumns+0(AX), Y8
-	VCVTTPS2DQ   Y8, Y8
-	VPADDD       Y8, Y6, Y6
-	VPMINUD      Y6, Y5, Y5
-	VBROADCASTSS walk_lastColumn+0(AX), Y6
-	VCVTTPS2DQ   Y6, Y6
-	VPMINUD      Y6, Y5, Y6
-	VPCMPGTD     Y3, Y5, Y5
-	VANDNPS      Y2, Y5, Y2
+	VBROADCASTSS walk_waveEnd+0(AX), Y3
+	VCMPPS       $0x1d, Y3, Y0, Y3
+	VMOVMSKPS    Y3, R10
+	ANDL         R9, R10
+	XORL         R10, R9
 	VMOVMSKPS    Y2, R11
-	ANDL         R8, R11
-	SHRL         $0x08, R8
-	VBROADCASTSS walk_waveEnd+0(AX), Y2
-	VCMPPS       $0x1d, Y2, Y1, Y2
-	VMOVMSKPS    Y2, R8
-	ANDL         R10, R8
-	XORL         R8, R10
-	VMOVUPS      node_child+0(DI), Y2
-	VPSLLD       $0x10, Y0, Y0
-	VORPS        Y0, Y7, Y0
-	VMOVMSKPS    Y2, DI
-	ANDL         R10, DI
-	XORL         DI, R10
+	ANDL         R9, R11
+	XORL         R11, R9
 	LEAQ         ·packedLanes+0(SB), R12
-	VPMOVZXBD    (R12)(R10*8), Y5
-	VPERMPS      Y2, Y5, Y5
+	VPMOVZXBD    (R12)(R9*8), Y3
+	VPERMPS      Y2, Y3, Y3
 	MOVQ         walk_nodeQueue+0(AX), R12
-	VMOVUPS      Y5, (R12)(CX*4)
-	POPCNTL      R10, R10
-	ADDQ         R10, CX
-	LEAQ         ·packedLanes+0(SB), R10
-	VPMOVZXBD    (R10)(DI*8), Y5
-	VPERMPS      Y2, Y5, Y7
-	MOVQ         walk_leafQueue+0(AX), R10
-	VMOVUPS      Y7, (R10)(DX*4)
-	VPERMPS      Y0, Y5, Y5
-	MOVQ         walk_leafRun+0(AX), R10
-	VMOVUPS      Y5, (R10)(DX*4)
-	POPCNTL      DI, DI
-	ADDQ         DI, DX
-	LEAQ         ·packedLanes+0(SB), DI
-	VPMOVZXBD    (DI)(R8*8), Y5
-	VPERMPS      Y2, Y5, Y2
-	MOVQ         walk_laterChild+0(AX), DI
-	VMOVUPS      Y2, (DI)(BX*4)
-	VPERMPS      Y1, Y5, Y1
-	MOVQ         walk_laterDistance+0(AX), DI
-	VMOVUPS      Y1, (DI)(BX*4)
-	VPERMPS      Y0, Y5, Y0
-	MOVQ         walk_laterRun+0(AX), DI
-	VMOVUPS      Y0, (DI)(BX*4)
-	POPCNTL      R8, DI
-	ADDQ         DI, BX
-	VBROADCASTSS walk_waveEnd+0(AX), Y0
-	VCMPPS       $0x1d, Y0, Y4, Y0
-	VMOVMSKPS    Y0, DI
-	ANDL         R11, DI
-	XORL         DI, R11
-	VMOVUPS      node_child+0(R9), Y0
-	VPSLLD       $0x10, Y3, Y1
-	VORPS        Y1, Y6, Y1
-	VMOVMSKPS    Y0, R8
-	ANDL         R11, R8
-	XORL         R8, R11
-	LEAQ         ·packedLanes+0(SB), R9
-	VPMOVZXBD    (R9)(R11*8), Y2
-	VPERMPS      Y0, Y2, Y2
-	MOVQ         walk_nodeQueue+0(AX), R9
-	VMOVUPS      Y2, (R9)(CX*4)
-	POPCNTL      R11, R9
+	VMOVUPS      Y3, (R12)(CX*4)
+	POPCNTL      R9, R9
 	ADDQ         R9, CX
 	LEAQ         ·packedLanes+0(SB), R9
-	VPMOVZXBD    (R9)(R8*8), Y2
-	VPERMPS      Y0, Y2, Y3
+	VPMOVZXBD    (R9)(R11*8), Y3
+	VPERMPS      Y2, Y3, Y4
 	MOVQ         walk_leafQueue+0(AX), R9
-	VMOVUPS      Y3, (R9)(DX*4)
-	VPERMPS      Y1, Y2, Y2
+	VMOVUPS      Y4, (R9)(DX*4)
+	VPERMPS      Y1, Y3, Y4
 	MOVQ         walk_leafRun+0(AX), R9
-	VMOVUPS      Y2, (R9)(DX*4)
-	POPCNTL      R8, R8
-	ADDQ         R8, DX
-	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    (R8)(DI*8), Y2
-	VPERMPS      Y0, Y2, Y0
-	MOVQ         walk_laterChild+0(AX), R8
-	VMOVUPS      Y0, (R8)(BX*4)
-	VPERMPS      Y4, Y2, Y0
-	MOVQ         walk_laterDistance+0(AX), R8
-	VMOVUPS      Y0, (R8)(BX*4)
-	VPERMPS      Y1, Y2, Y0
-	MOVQ         walk_laterRun+0(AX), R8
-	VMOVUPS      Y0, (R8)(BX*4)
-	POPCNTL      DI, DI
-	ADDQ         DI, BX
-	ADDQ         $0x01, SI
-	CMPQ         SI, CX
-	JLT          loop32
-
-done33:
-	MOVQ CX, walk_nodeCount+0(AX)
-	MOVQ DX, walk_leafCount+0(AX)
-	MOVQ BX, walk_laterCount+0(AX)
-	VZEROUPPER
-	RET
-
-DATA x0000ffff<>+0(SB)/8, $0x0000ffff0000ffff
-DATA x0000ffff<>+8(SB)/8, $0x0000ffff0000ffff
-DATA x0000ffff<>+16(SB)/8, $0x0000ffff0000ffff
-DATA x0000ffff<>+24(SB)/8, $0x0000ffff0000ffff
-GLOBL x0000ffff<>(SB), RODATA|NOPTR, $32
-
-DATA x3f000000<>+0(SB)/8, $0x3f0000003f000000
-DATA x3f000000<>+8(SB)/8, $0x3f0000003f000000
-DATA x3f000000<>+16(SB)/8, $0x3f0000003f000000
-DATA x3f000000<>+24(SB)/8, $0x3f0000003f000000
-GLOBL x3f000000<>(SB), RODATA|NOPTR, $32
-
-// func drawSliceAVX2(w uintptr)
-// Requires: AVX, AVX2, BMI, CMOV, LZCNT, MMX+, POPCNT
-TEXT ·drawSliceAVX2(SB), NOSPLIT, $8-8
-	MOVQ w+0(FP), AX
-	XORL CX, CX
-	MOVQ walk_leafCount+0(AX), DX
-	XORL BX, BX
-	XORL SI, SI
-	CMPQ SI, DX
-	JGE  done35
-
-loop34:
-	MOVQ         walk_leafQueue+0(AX), DI
-	VMOVUPS      (DI)(SI*4), Y0
-	MOVQ         walk_leafRun+0(AX), DI
-	VMOVUPS      (DI)(SI*4), Y1
-	MOVQ         DX, DI
-	SUBQ         SI, DI
-	VMOVD        DI, X2
-	VBROADCASTSS X2, Y2
-	LEAQ         ·laneNumbers+0(SB), DI
-	VMOVUPS      (DI), Y3
-	VPCMPGTD     Y3, Y2, Y2
-	VMOVMSKPS    Y2, DI
-	VPSLLD       $0x01, Y0, Y2
-	VANDPS       x0000ffff<>+0(SB), Y1, Y3
-	VPSRLD       $0x10, Y1, Y4
-	VPSUBD       Y3, Y4, Y3
-	VMOVUPS      x00000040<>+0(SB), Y5
-	VPCMPGTD     Y3, Y5, Y3
-	VBROADCASTSS walk_paddedColumns+0(AX), Y5
-	VCVTTPS2DQ   Y5, Y5
-	VPCMPGTD     Y4, Y5, Y4
-	VANDPS       Y4, Y3, Y3
-	VANDPS       Y3, Y2, Y2
-	VMOVMSKPS    Y2, R8
-	ANDL         DI, R8
-	XORL         R8, DI
+	VMOVUPS      Y4, (R9)(DX*4)
+	VMULPS       x3f7fff583f7fff58<>+0(SB), Y0, Y4
+	VPERMPS      Y4, Y3, Y3
+	MOVQ         walk_leafRings+0(AX), R9
+	VMOVUPS      Y3, (R9)(DX*4)
+	POPCNTL      R11, R9
+	ADDQ         R9, DX
 	LEAQ         ·packedLanes+0(SB), R9
-	VPMOVZXBD    (R9)(R8*8), Y2
-	VPERMPS      Y0, Y2, Y3
-	MOVQ         walk_pickedLeaf+0(AX), R9
-	VMOVUPS      Y3, (R9)(CX*4)
-	VPERMPS      Y1, Y2, Y2
-	MOVQ         walk_pickedRun+0(AX), R9
-	VMOVUPS      Y2, (R9)(CX*4)
-	POPCNTL      R8, R8
-	ADDQ         R8, CX
-	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    (R8)(DI*8), Y2
-	VPERMPS      Y0, Y2, Y0
-	MOVQ         walk_leafQueue+0(AX), R8
-	VMOVUPS      Y0, (R8)(BX*4)
-	VPERMPS      Y1, Y2, Y0
-	MOVQ         walk_leafRun+0(AX), R8
-	VMOVUPS      Y0, (R8)(BX*4)
-	POPCNTL      DI, DI
-	ADDQ         DI, BX
-	ADDQ         $0x08, SI
-	CMPQ         SI, DX
-	JLT          loop34
+	VPMOVZXBD    (R9)(R10*8), Y3
+	VPERMPS      Y2, Y3, Y2
+	MOVQ         walk_laterChild+0(AX), R9
+	VMOVUPS      Y2, (R9)(BX*4)
+	VPERMPS      Y0, Y3, Y0
+	MOVQ         walk_laterDistance+0(AX), R9
+	VMOVUPS      Y0, (R9)(BX*4)
+	VPERMPS      Y1, Y3, Y0
+	MOVQ         walk_laterRun+0(AX), R9
+	VMOVUPS      Y0, (R9)(BX*4)
+	POPCNTL      R10, R9
+	ADDQ         R9, BX
+	ADDQ         $0x08, R8
+	CMPQ         R8, DI
+	JLT          loop40
 
-done35:
-	MOVQ BX, walk_leafCount+0(AX)
-	XORL DX, DX
-	CMPQ DX, CX
-	JGE  done37
-
-loop36:
-	MOVQ       walk_pickedLeaf+0(AX), BX
-	MOVL       (BX)(DX*4), BX
-	ANDL       $0x3fffffff, BX
-	IMUL3Q     $0x00000140, BX, BX
-	ADDQ       walk_chains+0(AX), BX
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	PREFETCHT0 128(BX)
-	PREFETCHT0 192(BX)
-	PREFETCHT0 256(BX)
-	ADDQ       $0x01, DX
-	CMPQ       DX, CX
-	JLT        loop36
-
-done37:
-	XORL DX, DX
-	CMPQ DX, CX
-	JGE  done39
-
-loop38:
-	XORL BX, BX
-
-loop40:
-	MOVQ         walk_pickedLeaf+0(AX), SI
-	MOVL         (SI)(DX*4), SI
-	ANDL         $0x3fffffff, SI
-	IMUL3Q       $0x00000140, SI, SI
-	ADDQ         walk_chains+0(AX), SI
-	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VMOVUPS      chain_x+0(SI), Y2
-	VSUBPS       Y0, Y2, Y2
-	VMOVUPS      chain_y+0(SI), Y3
-	VSUBPS       Y1, Y3, Y3
-	VMOVUPS      chain_x+32(SI), Y4
-	VSUBPS       Y0, Y4, Y4
-	VMOVUPS      chain_y+32(SI), Y5
-	VSUBPS       Y1, Y5, Y5
-	VMOVUPS      chain_x+64(SI), Y6
-	VSUBPS       Y0, Y6, Y6
-	VMOVUPS      chain_y+64(SI), Y7
-	VSUBPS       Y1, Y7, Y7
-	VMOVUPS      chain_x+96(SI), Y8
-	VSUBPS       Y0, Y8, Y8
-	VMOVUPS      chain_y+96(SI), Y9
-	VSUBPS       Y1, Y9, Y9
-	VMOVUPS      chain_x+128(SI), Y10
-	VSUBPS       Y0, Y10, Y0
-	VMOVUPS      chain_y+128(SI), Y10
-	VSUBPS       Y1, Y10, Y1
-	MOVQ         walk_pickedRun+0(AX), SI
-	MOVWLZX      (SI)(DX*4), DI
-	MOVWLZX      2(SI)(DX*4), SI
-	MOVQ         walk_pickedLeaf+0(AX), R8
-	MOVL         (R8)(DX*4), R8
-
-loop41:
-	MOVQ         walk_worldCos+0(AX), R9
-	VBROADCASTSS (R9)(DI*4), Y10
-	MOVQ         walk_worldSin+0(AX), R9
-	VBROADCASTSS (R9)(DI*4), Y11
-	VMULPS       Y3, Y10, Y12
-	VMULPS       Y2, Y11, Y13
-	VSUBPS       Y13, Y12, Y12
-	VMOVMSKPS    Y12, R9
-	VMULPS       Y5, Y10, Y12
-	VMULPS       Y4, Y11, Y13
-	VSUBPS       Y13, Y12, Y12
-	VMOVMSKPS    Y12, R10
-	SHLQ         $0x08, R10
-	ORQ          R10, R9
-	VMULPS       Y7, Y10, Y12
-	VMULPS       Y6, Y11, Y13
-	VSUBPS       Y13, Y12, Y12
-	VMOVMSKPS    Y12, R10
-	SHLQ         $0x10, R10
-	ORQ          R10, R9
-	VMULPS       Y9, Y10, Y12
-	VMULPS       Y8, Y11, Y13
-	VSUBPS       Y13, Y12, Y12
-	VMOVMSKPS    Y12, R10
-	SHLQ         $0x18, R10
-	ORQ          R10, R9
-	VMULPS       Y1, Y10, Y10
-	VMULPS       Y0, Y11, Y11
-	VSUBPS       Y11, Y10, Y10
-	VMOVMSKPS    Y10, R10
-	SHLQ         $0x20, R10
-	ORQ          R10, R9
-	MOVQ         R9, R10
-	SHRQ         $0x01, R10
-	XORQ         R9, R10
-	BTRQ         $0x27, R10
+done41:
+	CMPQ SI, CX
+	JGE  done43
 
 loop42:
-	MOVL   R8, walk_scratch+0(AX)(BX*8)
-	MOVW   DI, walk_scratch+4(AX)(BX*8)
-	TZCNTQ R10, R9
-	MOVB   R9, walk_scratch+6(AX)(BX*8)
-	LZCNTQ R10, R9
-	XORL   $0x3f, R9
-	MOVB   R9, walk_scratch+7(AX)(BX*8)
-	CMPQ   R10, $0x01
-	SBBQ   $-1, BX
-	BTRQ   R9, R10
-	BLSRQ  R10, R10
-	JNE    loop42
-	MOVQ   walk_survey+0(AX), R9
-	MOVL   4(R9)(DI*4), DI
-	CMPQ   DI, SI
-	JLE    loop41
-	INCQ   DX
-	CMPQ   DX, CX
-	JGE    skip43
-	CMPQ   BX, $+511
-
-skip43:
-	JLT          loop40
-	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VBROADCASTSS walk_originHigh+4(AX), Y1
-	MOVQ         walk_scratch-8(AX)(BX*8), SI
-	MOVQ         SI, walk_scratch+0(AX)(BX*8)
-	XORL         SI, SI
-	CMPQ         SI, BX
-	JGE          done45
-
-loop44:
-	MOVL         walk_scratch+0(AX)(SI*8), R8
-	MOVL         walk_scratch+8(AX)(SI*8), DI
-	ANDL         $0x3fffffff, R8
-	ANDL         $0x3fffffff, DI
-	IMUL3Q       $0x00000140, R8, R10
-	IMUL3Q       $0x00000140, DI, R14
-	ADDQ         walk_chains+0(AX), R10
-	ADDQ         walk_chains+0(AX), R14
-	MOVBLZX      walk_scratch+6(AX)(SI*8), DI
-	MOVBLZX      walk_scratch+14(AX)(SI*8), R11
-	MOVBLZX      walk_scratch+7(AX)(SI*8), R8
-	MOVBLZX      walk_scratch+15(AX)(SI*8), R12
-	MOVWLZX      walk_scratch+4(AX)(SI*8), R9
-	MOVWLZX      walk_scratch+12(AX)(SI*8), R13
-	VMOVQ        chain_x+0(R10)(DI*4), X2
-	VMOVQ        chain_x+0(R14)(R11*4), X3
-	VMOVHPS      chain_x+0(R10)(R8*4), X2, X2
-	VMOVHPS      chain_x+0(R14)(R12*4), X3, X3
-	VSUBPS       X0, X2, X2
-	VSUBPS       X0, X3, X4
-	VMOVQ        chain_y+0(R10)(DI*4), X3
-	VMOVQ        chain_y+0(R14)(R11*4), X5
-	VMOVHPS      chain_y+0(R10)(R8*4), X3, X3
-	VMOVHPS      chain_y+0(R14)(R12*4), X5, X5
-	VSUBPS       X1, X3, X3
-	VSUBPS       X1, X5, X9
-	MOVQ         walk_worldCos+0(AX), DI
-	MOVQ         walk_worldCos+0(AX), R8
-	VBROADCASTSS (DI)(R9*4), X5
-	VBROADCASTSS (R8)(R13*4), X10
-	MOVQ         walk_worldSin+0(AX), DI
-	MOVQ         walk_worldSin+0(AX), R8
-	VBROADCASTSS (DI)(R9*4), X6
-	VBROADCASTSS (R8)(R13*4), X11
-	VMULPS       X3, X5, X7
-	VMULPS       X9, X10, X12
-	VMULPS       X2, X6, X8
-	VMULPS       X4, X11, X13
-	VSUBPS       X8, X7, X7
-	VSUBPS       X13, X12, X8
-	VMULPS       X2, X5, X2
-	VMULPS       X4, X10, X4
-	VMULPS       X3, X6, X3
-	VMULPS       X9, X11, X5
-	VADDPS       X3, X2, X2
-	VADDPS       X5, X4, X4
-	VPERMILPS    $0xb1, X2, X3
-	VPERMILPS    $0xb1, X4, X5
-	VSUBPS       X2, X3, X3
-	VSUBPS       X4, X5, X6
-	VPERMILPS    $0xb1, X7, X5
-	VPERMILPS    $0xb1, X8, X9
-	VSUBPS       X5, X7, X5
-	VSUBPS       X9, X8, X9
-	VDIVPS       X5, X7, X5
-	VDIVPS       X9, X8, X7
-	VMULPS       X5, X3, X3
-	VMULPS       X7, X6, X5
-	VADDPS       X3, X2, X2
-	VADDPS       X5, X4, X4
-	VPERMILPS    $0x02, X2, X3
-	VPERMILPS    $0x02, X4, X5
-	VPMINUD      X3, X2, X2
-	VPMINUD      X5, X4, X3
-	MOVQ         walk_depth+0(AX), DI
-	VMOVD        (DI)(R9*4), X4
-	VPMINUD      X4, X2, X2
-	VMOVD        X2, (DI)(R9*4)
-	MOVQ         walk_depth+0(AX), DI
-	VMOVD        (DI)(R13*4), X2
-	VPMINUD      X2, X3, X2
-	VMOVD        X2, (DI)(R13*4)
-	ADDQ         $0x02, SI
-	CMPQ         SI, BX
-	JLT          loop44
-
-done45:
-	CMPQ DX, CX
-	JLT  loop38
-
-done39:
-	XORL CX, CX
-	MOVQ walk_leafCount+0(AX), DX
-	XORL BX, BX
-	XORL SI, SI
-	CMPQ SI, DX
-	JGE  done47
-
-loop46:
-	MOVQ         walk_leafQueue+0(AX), DI
-	VMOVUPS      (DI)(SI*4), Y0
-	MOVQ         walk_leafRun+0(AX), DI
-	VMOVUPS      (DI)(SI*4), Y1
-	MOVQ         DX, DI
-	SUBQ         SI, DI
-	VMOVD        DI, X2
-	VBROADCASTSS X2, Y2
-	LEAQ         ·laneNumbers+0(SB), DI
-	VMOVUPS      (DI), Y3
-	VPCMPGTD     Y3, Y2, Y2
-	VMOVMSKPS    Y2, DI
-	VPSLLD       $0x01, Y0, Y2
-	VMOVMSKPS    Y2, R8
-	ANDL         DI, R8
-	XORL         R8, DI
-	LEAQ         ·packedLanes+0(SB), R9
-	VPMOVZXBD    (R9)(R8*8), Y2
-	VPERMPS      Y0, Y2, Y3
-	MOVQ         walk_pickedLeaf+0(AX), R9
-	VMOVUPS      Y3, (R9)(CX*4)
-	VPERMPS      Y1, Y2, Y2
-	MOVQ         walk_pickedRun+0(AX), R9
-	VMOVUPS      Y2, (R9)(CX*4)
-	POPCNTL      R8, R8
-	ADDQ         R8, CX
-	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    (R8)(DI*8), Y2
-	VPERMPS      Y0, Y2, Y0
-	MOVQ         walk_leafQueue+0(AX), R8
-	VMOVUPS      Y0, (R8)(BX*4)
-	VPERMPS      Y1, Y2, Y0
-	MOVQ         walk_leafRun+0(AX), R8
-	VMOVUPS      Y0, (R8)(BX*4)
-	POPCNTL      DI, DI
-	ADDQ         DI, BX
-	ADDQ         $0x08, SI
-	CMPQ         SI, DX
-	JLT          loop46
-
-done47:
-	MOVQ  BX, walk_leafCount+0(AX)
-	TESTQ CX, CX
-	JEQ   skip48
-	XORL  DX, DX
-	CMPQ  DX, $0x27
-	JGE   done50
-
-loop49:
-	MOVQ    DX, BX
-	MOVQ    $0x0000001f, SI
-	CMPQ    BX, SI
-	CMOVQGT SI, BX
-	XORL    SI, SI
-	CMPQ    SI, CX
-	JGE     done52
-
-loop51:
-	LEAQ    62(SI), DI
+	LEAQ    24(SI), DI
 	CMPQ    DI, CX
 	CMOVQGT CX, DI
 	MOVQ    SI, R8
@@ -1501,107 +1165,433 @@ loop51:
 	SUBQ    R10, R9
 	ANDL    $0x3f, R9
 
-loop53:
-	MOVQ         walk_pickedLeaf+0(AX), R10
+loop44:
+	MOVQ         walk_nodeQueue+0(AX), R10
 	MOVL         (R10)(R8*4), R10
 	ANDL         $0x3fffffff, R10
-	IMUL3Q       $0x00000140, R10, R10
-	ADDQ         walk_chains+0(AX), R10
+	IMUL3Q       $0x000000e0, R10, R10
+	ADDQ         walk_nodes+0(AX), R10
+	VMOVUPS      node_child+0(R10), Y0
+	VMOVUPS      Y0, walk_scratch+192(AX)(R9*1)
 	VBROADCASTSS walk_originHigh+0(AX), Y0
 	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VMOVUPS      chain_x+0(R10)(BX*4), Y2
-	VSUBPS       Y0, Y2, Y2
-	VMOVUPS      Y2, walk_scratch+0(AX)(R9*1)
-	VMOVUPS      chain_y+0(R10)(BX*4), Y3
-	VSUBPS       Y1, Y3, Y3
-	VMOVUPS      Y3, walk_scratch+32(AX)(R9*1)
-	VMOVUPS      chain_x+4(R10)(BX*4), Y4
-	VSUBPS       Y0, Y4, Y0
-	VMOVUPS      Y0, walk_scratch+64(AX)(R9*1)
-	VMOVUPS      chain_y+4(R10)(BX*4), Y4
-	VSUBPS       Y1, Y4, Y1
-	VMOVUPS      Y1, walk_scratch+96(AX)(R9*1)
-	VCMPPS       $0x0c, Y0, Y2, Y4
-	VCMPPS       $0x0c, Y1, Y3, Y5
-	VORPS        Y5, Y4, Y4
-	VMOVUPS      Y4, walk_scratch+192(AX)(R9*1)
-	VANDPS       x7fffffff<>+0(SB), Y3, Y4
-	VANDPS       x7fffffff<>+0(SB), Y1, Y7
-	VANDPS       x7fffffff<>+0(SB), Y2, Y5
-	VANDPS       x7fffffff<>+0(SB), Y0, Y8
-	VSUBPS       Y5, Y4, Y6
-	VSUBPS       Y8, Y7, Y9
+	VMOVUPS      node_x+0(R10), Y2
+	VSUBPS       Y0, Y2, Y0
+	VMOVUPS      node_y+0(R10), Y2
+	VSUBPS       Y1, Y2, Y1
+	VMOVUPS      node_halfX+0(R10), Y2
+	VMOVUPS      node_halfY+0(R10), Y3
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y4
+	VSUBPS       Y2, Y4, Y4
+	VMAXPS       x0000000000000000<>+0(SB), Y4, Y4
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y1, Y5
+	VSUBPS       Y3, Y5, Y5
+	VMAXPS       x0000000000000000<>+0(SB), Y5, Y5
+	VMULPS       Y4, Y4, Y4
+	VMULPS       Y5, Y5, Y5
 	VADDPS       Y5, Y4, Y4
-	VADDPS       Y8, Y7, Y5
-	VADDPS       x0da24260<>+0(SB), Y4, Y4
-	VADDPS       x0da24260<>+0(SB), Y5, Y5
-	VDIVPS       Y4, Y6, Y4
-	VDIVPS       Y5, Y9, Y7
-	VMULPS       Y4, Y4, Y5
-	VMULPS       Y7, Y7, Y8
-	VMULPS       xbbcb5279<>+0(SB), Y5, Y6
-	VMULPS       xbbcb5279<>+0(SB), Y8, Y9
-	VADDPS       x3cbeb2f9<>+0(SB), Y6, Y6
-	VADDPS       x3cbeb2f9<>+0(SB), Y9, Y9
-	VMULPS       Y5, Y6, Y6
-	VMULPS       Y8, Y9, Y9
-	VSUBPS       x3d515fa4<>+0(SB), Y6, Y6
-	VSUBPS       x3d515fa4<>+0(SB), Y9, Y9
-	VMULPS       Y5, Y6, Y5
-	VMULPS       Y8, Y9, Y6
-	VADDPS       x3e22d8b5<>+0(SB), Y5, Y5
-	VADDPS       x3e22d8b5<>+0(SB), Y6, Y6
-	VMULPS       Y5, Y4, Y4
-	VMULPS       Y6, Y7, Y5
-	VADDPS       x3e000000<>+0(SB), Y4, Y4
-	VADDPS       x3e000000<>+0(SB), Y5, Y6
-	VMOVUPS      x3e800000<>+0(SB), Y5
-	VMOVUPS      x3e800000<>+0(SB), Y7
-	VSUBPS       Y4, Y5, Y4
-	VSUBPS       Y6, Y7, Y6
-	VANDPS       x80000000<>+0(SB), Y2, Y2
-	VANDPS       x80000000<>+0(SB), Y0, Y0
-	VXORPS       Y2, Y4, Y2
-	VXORPS       Y0, Y6, Y0
-	VSUBPS       Y2, Y5, Y2
-	VSUBPS       Y0, Y7, Y0
-	VANDPS       x80000000<>+0(SB), Y3, Y3
-	VANDPS       x80000000<>+0(SB), Y1, Y1
+	VSQRTPS      Y4, Y4
+	VMOVUPS      Y4, walk_scratch+224(AX)(R9*1)
+	VMOVUPS      Y0, walk_jobs+0(AX)
+	VMOVUPS      Y1, walk_jobs+32(AX)
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y0
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y1, Y1
+	VSUBPS       Y2, Y0, Y4
+	VSUBPS       Y3, Y1, Y5
+	VADDPS       Y2, Y0, Y0
+	VBLENDVPS    Y5, Y4, Y0, Y0
+	VADDPS       Y3, Y1, Y1
+	VBLENDVPS    Y4, Y5, Y1, Y1
+	VANDPS       Y5, Y4, Y2
+	VPSRAD       $0x1f, Y2, Y2
+	VMOVUPS      Y2, walk_jobs+64(AX)
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y5, Y2
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y4, Y6
+	VSUBPS       Y0, Y2, Y3
+	VSUBPS       Y1, Y6, Y7
+	VADDPS       Y0, Y2, Y0
+	VADDPS       Y1, Y6, Y1
+	VADDPS       x0da242600da24260<>+0(SB), Y0, Y0
+	VADDPS       x0da242600da24260<>+0(SB), Y1, Y1
+	VDIVPS       Y0, Y3, Y0
+	VDIVPS       Y1, Y7, Y3
+	VMULPS       Y0, Y0, Y1
+	VMULPS       Y3, Y3, Y6
+	VMULPS       xbbcb5279bbcb5279<>+0(SB), Y1, Y2
+	VMULPS       xbbcb5279bbcb5279<>+0(SB), Y6, Y7
+	VADDPS       x3cbeb2f93cbeb2f9<>+0(SB), Y2, Y2
+	VADDPS       x3cbeb2f93cbeb2f9<>+0(SB), Y7, Y7
+	VMULPS       Y1, Y2, Y2
+	VMULPS       Y6, Y7, Y7
+	VSUBPS       x3d515fa43d515fa4<>+0(SB), Y2, Y2
+	VSUBPS       x3d515fa43d515fa4<>+0(SB), Y7, Y7
+	VMULPS       Y1, Y2, Y1
+	VMULPS       Y6, Y7, Y2
+	VADDPS       x3e22d8b53e22d8b5<>+0(SB), Y1, Y1
+	VADDPS       x3e22d8b53e22d8b5<>+0(SB), Y2, Y2
+	VMULPS       Y1, Y0, Y0
+	VMULPS       Y2, Y3, Y1
+	VADDPS       x3e0000003e000000<>+0(SB), Y0, Y0
+	VADDPS       x3e0000003e000000<>+0(SB), Y1, Y1
+	VANDPS       x8000000080000000<>+0(SB), Y5, Y2
+	VANDPS       x8000000080000000<>+0(SB), Y4, Y3
+	VXORPS       Y2, Y0, Y0
+	VXORPS       Y3, Y1, Y1
+	VMOVUPS      x3e8000003e800000<>+0(SB), Y2
+	VSUBPS       Y1, Y2, Y1
+	VADDPS       Y0, Y1, Y2
+	VMULPS       x3f0000003f000000<>+0(SB), Y2, Y2
+	VMOVUPS      x3e8000003e800000<>+0(SB), Y3
+	VSUBPS       Y2, Y3, Y2
+	VMOVUPS      walk_jobs+0(AX), Y4
+	VANDPS       x8000000080000000<>+0(SB), Y4, Y4
+	VXORPS       Y4, Y2, Y2
+	VSUBPS       Y2, Y3, Y2
+	VMOVUPS      walk_jobs+32(AX), Y3
+	VANDPS       x8000000080000000<>+0(SB), Y3, Y3
 	VXORPS       Y3, Y2, Y2
-	VXORPS       Y1, Y0, Y0
-	VMOVUPS      Y2, walk_scratch+128(AX)(R9*1)
-	VMOVUPS      Y0, walk_scratch+160(AX)(R9*1)
-	ADDQ         $+224, R9
+	VBROADCASTSS walk_levelTwist+0(AX), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      walk_jobs+64(AX), Y3
+	VANDNPS      Y2, Y3, Y2
+	VSUBPS       Y0, Y1, Y0
+	VMULPS       x3f0000003f000000<>+0(SB), Y0, Y0
+	VBLENDVPS    Y3, x3f0000003f000000<>+0(SB), Y0, Y0
+	VMOVUPS      Y2, walk_scratch+256(AX)(R9*1)
+	VMOVUPS      Y0, walk_scratch+288(AX)(R9*1)
+	ADDQ         $+352, R9
 	ADDQ         $0x01, R8
 	CMPQ         R8, DI
-	JLT          loop53
+	JLT          loop44
 	MOVQ         SI, R8
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop54:
-	VMOVUPS      walk_scratch+160(AX)(R9*1), Y0
-	VSUBPS       walk_scratch+128(AX)(R9*1), Y0, Y0
+loop45:
+	VMOVUPS      walk_scratch+256(AX)(R9*1), Y0
+	VMOVUPS      walk_scratch+288(AX)(R9*1), Y1
+	VADDPS       x378e9b39378e9b39<>+0(SB), Y1, Y1
+	VSUBPS       Y1, Y0, Y0
+	VROUNDPS     $0x09, Y0, Y2
+	VSUBPS       Y2, Y0, Y0
+	VADDPS       Y1, Y1, Y1
+	VADDPS       Y1, Y0, Y1
+	VCMPPS       $0x1d, x3f8000003f800000<>+0(SB), Y1, Y2
+	VANDPS       x3f8000003f800000<>+0(SB), Y2, Y3
+	VSUBPS       Y3, Y1, Y1
+	VBROADCASTSS walk_columnsPerTurn+0(AX), Y3
+	VMULPS       Y3, Y0, Y0
+	VROUNDPS     $0x0a, Y0, Y0
+	VBROADCASTSS walk_columnsPerTurn+0(AX), Y3
+	VMULPS       Y3, Y1, Y1
+	VROUNDPS     $0x09, Y1, Y1
+	VBROADCASTSS walk_lastColumn+0(AX), Y3
+	VMINPS       Y3, Y1, Y1
+	VBROADCASTSS walk_paddedColumns+0(AX), Y3
+	VANDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS walk_lastColumn+0(AX), Y2
+	VCMPPS       $0x1e, Y2, Y0, Y2
+	VANDNPS      Y0, Y2, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VBROADCASTSS walk_paddedColumns+0(AX), Y3
+	VANDPS       Y3, Y2, Y2
+	VSUBPS       Y2, Y1, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VMOVUPS      Y0, walk_scratch+256(AX)(R9*1)
+	VMOVUPS      Y1, walk_scratch+288(AX)(R9*1)
+	ADDQ         $+352, R9
+	ADDQ         $0x01, R8
+	CMPQ         R8, DI
+	JLT          loop45
+	XORL         R8, R8
+	LEAQ         walk_scratch+0(AX), R9
+	SUBQ         R9, R8
+	ANDL         $0x3f, R8
+
+loop46:
+	VMOVUPS      walk_scratch+224(AX)(R8*1), Y0
+	VMOVUPS      walk_scratch+256(AX)(R8*1), Y1
+	VMOVUPS      walk_scratch+288(AX)(R8*1), Y2
+	VBROADCASTSS walk_reach+0(AX), Y3
+	VCMPPS       $0x11, Y3, Y0, Y3
+	MOVQ         walk_survey+0(AX), R9
+	VXORPS       Y4, Y4, Y4
+	VMOVUPS      Y3, Y5
+	VPGATHERDD   Y5, (R9)(Y1*4), Y4
+	VBROADCASTSS (R9), Y1
+	VBROADCASTSS walk_paddedColumns+0(AX), Y5
+	VCVTTPS2DQ   Y5, Y5
+	VPADDD       Y5, Y1, Y1
+	VPMINUD      Y1, Y4, Y1
+	VBROADCASTSS walk_lastColumn+0(AX), Y4
+	VCVTTPS2DQ   Y4, Y4
+	VPMINUD      Y4, Y1, Y4
+	VPCMPGTD     Y2, Y1, Y1
+	VANDNPS      Y3, Y1, Y1
+	VMOVMSKPS    Y1, R9
+	VMOVUPS      walk_scratch+192(AX)(R8*1), Y1
+	VPSLLD       $0x10, Y2, Y2
+	VORPS        Y2, Y4, Y2
+	VBROADCASTSS walk_waveEnd+0(AX), Y3
+	VCMPPS       $0x1d, Y3, Y0, Y3
+	VMOVMSKPS    Y3, R10
+	ANDL         R9, R10
+	XORL         R10, R9
+	VMOVMSKPS    Y1, R11
+	ANDL         R9, R11
+	XORL         R11, R9
+	LEAQ         ·packedLanes+0(SB), R12
+	VPMOVZXBD    (R12)(R9*8), Y3
+	VPERMPS      Y1, Y3, Y3
+	MOVQ         walk_nodeQueue+0(AX), R12
+	VMOVUPS      Y3, (R12)(CX*4)
+	POPCNTL      R9, R9
+	ADDQ         R9, CX
+	LEAQ         ·packedLanes+0(SB), R9
+	VPMOVZXBD    (R9)(R11*8), Y3
+	VPERMPS      Y1, Y3, Y4
+	MOVQ         walk_leafQueue+0(AX), R9
+	VMOVUPS      Y4, (R9)(DX*4)
+	VPERMPS      Y2, Y3, Y4
+	MOVQ         walk_leafRun+0(AX), R9
+	VMOVUPS      Y4, (R9)(DX*4)
+	VMULPS       x3f7fff583f7fff58<>+0(SB), Y0, Y4
+	VPERMPS      Y4, Y3, Y3
+	MOVQ         walk_leafRings+0(AX), R9
+	VMOVUPS      Y3, (R9)(DX*4)
+	POPCNTL      R11, R9
+	ADDQ         R9, DX
+	LEAQ         ·packedLanes+0(SB), R9
+	VPMOVZXBD    (R9)(R10*8), Y3
+	VPERMPS      Y1, Y3, Y1
+	MOVQ         walk_laterChild+0(AX), R9
+	VMOVUPS      Y1, (R9)(BX*4)
+	VPERMPS      Y0, Y3, Y0
+	MOVQ         walk_laterDistance+0(AX), R9
+	VMOVUPS      Y0, (R9)(BX*4)
+	VPERMPS      Y2, Y3, Y0
+	MOVQ         walk_laterRun+0(AX), R9
+	VMOVUPS      Y0, (R9)(BX*4)
+	POPCNTL      R10, R9
+	ADDQ         R9, BX
+	ADDQ         $+352, R8
+	ADDQ         $0x01, SI
+	CMPQ         SI, DI
+	JLT          loop46
+	MOVQ         DI, SI
+	CMPQ         SI, CX
+	JLT          loop42
+
+done43:
+	MOVQ CX, walk_nodeCount+0(AX)
+	MOVQ DX, walk_leafCount+0(AX)
+	MOVQ BX, walk_laterCount+0(AX)
+	VZEROUPPER
+	RET
+
+DATA x0000ffff0000ffff<>+0(SB)/8, $0x0000ffff0000ffff
+DATA x0000ffff0000ffff<>+8(SB)/8, $0x0000ffff0000ffff
+DATA x0000ffff0000ffff<>+16(SB)/8, $0x0000ffff0000ffff
+DATA x0000ffff0000ffff<>+24(SB)/8, $0x0000ffff0000ffff
+GLOBL x0000ffff0000ffff<>(SB), RODATA|NOPTR, $32
+
+DATA x3f7fff583f7fff58<>+0(SB)/8, $0x3f7fff583f7fff58
+DATA x3f7fff583f7fff58<>+8(SB)/8, $0x3f7fff583f7fff58
+DATA x3f7fff583f7fff58<>+16(SB)/8, $0x3f7fff583f7fff58
+DATA x3f7fff583f7fff58<>+24(SB)/8, $0x3f7fff583f7fff58
+GLOBL x3f7fff583f7fff58<>(SB), RODATA|NOPTR, $32
+
+// func drawSliceAVX2(w uintptr)
+// Requires: AVX, AVX2, CMOV, MMX+, POPCNT
+TEXT ·drawSliceAVX2(SB), NOSPLIT, $0-8
+	MOVQ w+0(FP), AX
+	XORL CX, CX
+	MOVQ walk_leafCount+0(AX), DX
+	XORL BX, BX
+	XORL SI, SI
+	CMPQ SI, DX
+	JGE  done48
+
+loop47:
+	MOVQ         walk_leafQueue+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Y0
+	MOVQ         walk_leafRun+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Y1
+	MOVQ         walk_leafRings+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Y2
+	MOVQ         DX, DI
+	SUBQ         SI, DI
+	VMOVD        DI, X3
+	VBROADCASTSS X3, Y3
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Y4
+	VPCMPGTD     Y4, Y3, Y3
+	VMOVMSKPS    Y3, DI
+	VPSLLD       $0x01, Y0, Y3
+	VANDPS       x0000ffff0000ffff<>+0(SB), Y1, Y4
+	VPSRLD       $0x10, Y1, Y5
+	VPSUBD       Y4, Y5, Y4
+	VMOVUPS      x0000000800000008<>+0(SB), Y6
+	VPCMPGTD     Y4, Y6, Y4
+	VBROADCASTSS walk_paddedColumns+0(AX), Y6
+	VCVTTPS2DQ   Y6, Y6
+	VPCMPGTD     Y5, Y6, Y5
+	VANDPS       Y5, Y4, Y4
+	VORPS        Y4, Y3, Y3
+	VANDNPS      x8000000080000000<>+0(SB), Y3, Y3
+	VMOVMSKPS    Y3, R8
+	ANDL         DI, R8
+	XORL         R8, DI
+	LEAQ         ·packedLanes+0(SB), R9
+	VPMOVZXBD    (R9)(R8*8), Y3
+	VPERMPS      Y0, Y3, Y4
+	MOVQ         walk_pickedLeaf+0(AX), R9
+	VMOVUPS      Y4, (R9)(CX*4)
+	VPERMPS      Y1, Y3, Y4
+	MOVQ         walk_pickedRun+0(AX), R9
+	VMOVUPS      Y4, (R9)(CX*4)
+	VPERMPS      Y2, Y3, Y3
+	MOVQ         walk_pickedRings+0(AX), R9
+	VMOVUPS      Y3, (R9)(CX*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, CX
+	LEAQ         ·packedLanes+0(SB), R8
+	VPMOVZXBD    (R8)(DI*8), Y3
+	VPERMPS      Y0, Y3, Y0
+	MOVQ         walk_leafQueue+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
+	VPERMPS      Y1, Y3, Y0
+	MOVQ         walk_leafRun+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
+	VPERMPS      Y2, Y3, Y0
+	MOVQ         walk_leafRings+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
+	POPCNTL      DI, DI
+	ADDQ         DI, BX
+	ADDQ         $0x08, SI
+	CMPQ         SI, DX
+	JLT          loop47
+
+done48:
+	MOVQ BX, walk_leafCount+0(AX)
+	XORL DX, DX
+	CMPQ DX, CX
+	JGE  done50
+
+loop49:
+	LEAQ    62(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	MOVQ    DX, SI
+	XORL    DI, DI
+	LEAQ    walk_scratch+0(AX), R8
+	SUBQ    R8, DI
+	ANDL    $0x3f, DI
+
+loop51:
+	MOVQ         walk_pickedLeaf+0(AX), R8
+	MOVL         (R8)(SI*4), R8
+	ANDL         $0x3fffffff, R8
+	IMUL3Q       $0x00000080, R8, R8
+	ADDQ         walk_segments+0(AX), R8
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      segmentBlock_ax+0(R8), Y2
+	VSUBPS       Y0, Y2, Y2
+	VMOVUPS      Y2, walk_scratch+0(AX)(DI*1)
+	VMOVUPS      segmentBlock_ay+0(R8), Y3
+	VSUBPS       Y1, Y3, Y3
+	VMOVUPS      Y3, walk_scratch+32(AX)(DI*1)
+	VMOVUPS      segmentBlock_bx+0(R8), Y4
+	VSUBPS       Y0, Y4, Y0
+	VMOVUPS      Y0, walk_scratch+64(AX)(DI*1)
+	VMOVUPS      segmentBlock_by+0(R8), Y4
+	VSUBPS       Y1, Y4, Y1
+	VMOVUPS      Y1, walk_scratch+96(AX)(DI*1)
+	VCMPPS       $0x0c, Y0, Y2, Y4
+	VCMPPS       $0x0c, Y1, Y3, Y5
+	VORPS        Y5, Y4, Y4
+	VMOVUPS      Y4, walk_scratch+192(AX)(DI*1)
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y3, Y4
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y1, Y7
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y2, Y5
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y8
+	VSUBPS       Y5, Y4, Y6
+	VSUBPS       Y8, Y7, Y9
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y8, Y7, Y5
+	VADDPS       x0da242600da24260<>+0(SB), Y4, Y4
+	VADDPS       x0da242600da24260<>+0(SB), Y5, Y5
+	VDIVPS       Y4, Y6, Y4
+	VDIVPS       Y5, Y9, Y7
+	VMULPS       Y4, Y4, Y5
+	VMULPS       Y7, Y7, Y8
+	VMULPS       xbbcb5279bbcb5279<>+0(SB), Y5, Y6
+	VMULPS       xbbcb5279bbcb5279<>+0(SB), Y8, Y9
+	VADDPS       x3cbeb2f93cbeb2f9<>+0(SB), Y6, Y6
+	VADDPS       x3cbeb2f93cbeb2f9<>+0(SB), Y9, Y9
+	VMULPS       Y5, Y6, Y6
+	VMULPS       Y8, Y9, Y9
+	VSUBPS       x3d515fa43d515fa4<>+0(SB), Y6, Y6
+	VSUBPS       x3d515fa43d515fa4<>+0(SB), Y9, Y9
+	VMULPS       Y5, Y6, Y5
+	VMULPS       Y8, Y9, Y6
+	VADDPS       x3e22d8b53e22d8b5<>+0(SB), Y5, Y5
+	VADDPS       x3e22d8b53e22d8b5<>+0(SB), Y6, Y6
+	VMULPS       Y5, Y4, Y4
+	VMULPS       Y6, Y7, Y5
+	VADDPS       x3e0000003e000000<>+0(SB), Y4, Y4
+	VADDPS       x3e0000003e000000<>+0(SB), Y5, Y6
+	VMOVUPS      x3e8000003e800000<>+0(SB), Y5
+	VMOVUPS      x3e8000003e800000<>+0(SB), Y7
+	VSUBPS       Y4, Y5, Y4
+	VSUBPS       Y6, Y7, Y6
+	VANDPS       x8000000080000000<>+0(SB), Y2, Y2
+	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
+	VXORPS       Y2, Y4, Y2
+	VXORPS       Y0, Y6, Y0
+	VSUBPS       Y2, Y5, Y2
+	VSUBPS       Y0, Y7, Y0
+	VANDPS       x8000000080000000<>+0(SB), Y3, Y3
+	VANDPS       x8000000080000000<>+0(SB), Y1, Y1
+	VXORPS       Y3, Y2, Y2
+	VXORPS       Y1, Y0, Y0
+	VMOVUPS      Y2, walk_scratch+128(AX)(DI*1)
+	VMOVUPS      Y0, walk_scratch+160(AX)(DI*1)
+	ADDQ         $+224, DI
+	ADDQ         $0x01, SI
+	CMPQ         SI, BX
+	JLT          loop51
+	MOVQ         DX, SI
+	XORL         DI, DI
+	LEAQ         walk_scratch+0(AX), R8
+	SUBQ         R8, DI
+	ANDL         $0x3f, DI
+
+loop52:
+	VMOVUPS      walk_scratch+160(AX)(DI*1), Y0
+	VSUBPS       walk_scratch+128(AX)(DI*1), Y0, Y0
 	VROUNDPS     $0x08, Y0, Y1
 	VSUBPS       Y1, Y0, Y0
-	VMULPS       x3f000000<>+0(SB), Y0, Y1
-	VADDPS       walk_scratch+128(AX)(R9*1), Y1, Y1
-	VANDPS       x7fffffff<>+0(SB), Y0, Y0
-	VCMPPS       $0x1e, x3efffb8b<>+0(SB), Y0, Y2
-	VMULPS       x3f000000<>+0(SB), Y0, Y0
-	VBLENDVPS    Y2, x3f000000<>+0(SB), Y0, Y0
+	VMULPS       x3f0000003f000000<>+0(SB), Y0, Y1
+	VADDPS       walk_scratch+128(AX)(DI*1), Y1, Y1
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y0
+	VCMPPS       $0x1e, x3efffb8b3efffb8b<>+0(SB), Y0, Y2
+	VMULPS       x3f0000003f000000<>+0(SB), Y0, Y0
+	VBLENDVPS    Y2, x3f0000003f000000<>+0(SB), Y0, Y0
 	VBROADCASTSS walk_levelTwist+0(AX), Y2
 	VADDPS       Y2, Y1, Y1
-	VADDPS       x378e9b39<>+0(SB), Y0, Y0
+	VADDPS       x378e9b39378e9b39<>+0(SB), Y0, Y0
 	VSUBPS       Y0, Y1, Y1
 	VROUNDPS     $0x09, Y1, Y2
 	VSUBPS       Y2, Y1, Y1
 	VADDPS       Y0, Y0, Y0
 	VADDPS       Y0, Y1, Y0
-	VCMPPS       $0x1d, x3f800000<>+0(SB), Y0, Y2
-	VANDPS       x3f800000<>+0(SB), Y2, Y3
+	VCMPPS       $0x1d, x3f8000003f800000<>+0(SB), Y0, Y2
+	VANDPS       x3f8000003f800000<>+0(SB), Y2, Y3
 	VSUBPS       Y3, Y0, Y0
 	VBROADCASTSS walk_columnsPerTurn+0(AX), Y3
 	VMULPS       Y3, Y1, Y1
@@ -1622,96 +1612,90 @@ loop54:
 	VANDPS       Y3, Y2, Y2
 	VSUBPS       Y2, Y0, Y0
 	VCVTTPS2DQ   Y0, Y0
-	VMOVUPS      Y1, walk_scratch+128(AX)(R9*1)
-	VMOVUPS      Y0, walk_scratch+160(AX)(R9*1)
-	ADDQ         $+224, R9
-	ADDQ         $0x01, R8
-	CMPQ         R8, DI
-	JLT          loop54
-	XORL         R8, R8
-	XORL         R9, R9
-	LEAQ         walk_scratch+0(AX), R10
-	SUBQ         R10, R9
-	ANDL         $0x3f, R9
+	VMOVUPS      Y1, walk_scratch+128(AX)(DI*1)
+	VMOVUPS      Y0, walk_scratch+160(AX)(DI*1)
+	ADDQ         $+224, DI
+	ADDQ         $0x01, SI
+	CMPQ         SI, BX
+	JLT          loop52
+	XORL         SI, SI
+	XORL         DI, DI
+	LEAQ         walk_scratch+0(AX), R8
+	SUBQ         R8, DI
+	ANDL         $0x3f, DI
 
-loop55:
-	VMOVUPS      walk_scratch+128(AX)(R9*1), Y0
-	VMOVUPS      walk_scratch+192(AX)(R9*1), Y1
-	MOVQ         walk_survey+0(AX), R10
+loop53:
+	VMOVUPS      walk_scratch+128(AX)(DI*1), Y0
+	VMOVUPS      walk_scratch+192(AX)(DI*1), Y1
+	MOVQ         walk_survey+0(AX), R8
 	VXORPS       Y2, Y2, Y2
 	VMOVUPS      Y1, Y1
-	VPGATHERDD   Y1, (R10)(Y0*4), Y2
-	VBROADCASTSS (R10), Y0
+	VPGATHERDD   Y1, (R8)(Y0*4), Y2
+	VBROADCASTSS (R8), Y0
 	VBROADCASTSS walk_paddedColumns+0(AX), Y1
 	VCVTTPS2DQ   Y1, Y1
 	VPADDD       Y1, Y0, Y0
 	VPMINUD      Y0, Y2, Y0
-	LEAQ         ·laneNumbers+0(SB), R10
-	VMOVUPS      (R10), Y1
+	LEAQ         ·laneNumbers+0(SB), R8
+	VMOVUPS      (R8), Y1
 	VPSLLD       $0x02, Y1, Y1
-	VMOVD        R9, X2
+	VMOVD        DI, X2
 	VBROADCASTSS X2, Y2
 	VPADDD       Y2, Y1, Y1
-	VMOVUPS      walk_scratch+160(AX)(R9*1), Y2
+	VMOVUPS      walk_scratch+160(AX)(DI*1), Y2
 	VPSRLD       $0x03, Y2, Y3
 	VPSLLD       $0x10, Y3, Y3
 	VORPS        Y1, Y3, Y3
-	VMOVUPS      Y3, walk_scratch+160(AX)(R9*1)
+	VMOVUPS      Y3, walk_scratch+160(AX)(DI*1)
 	VPSRLD       $0x03, Y0, Y3
 	VPSLLD       $0x10, Y3, Y3
 	VORPS        Y1, Y3, Y1
 	VPCMPGTD     Y2, Y0, Y0
-	VANDNPS      walk_scratch+192(AX)(R9*1), Y0, Y0
-	VMOVMSKPS    Y0, R10
-	LEAQ         ·packedLanes+0(SB), R11
-	VPMOVZXBD    (R11)(R10*8), Y0
+	VANDNPS      walk_scratch+192(AX)(DI*1), Y0, Y0
+	VMOVMSKPS    Y0, R8
+	LEAQ         ·packedLanes+0(SB), R9
+	VPMOVZXBD    (R9)(R8*8), Y0
 	VPERMPS      Y1, Y0, Y0
-	VMOVUPS      Y0, walk_jobs+0(AX)(R8*4)
-	POPCNTL      R10, R10
-	ADDQ         R10, R8
-	ADDQ         $+224, R9
-	ADDQ         $0x01, SI
-	CMPQ         SI, DI
-	JLT          loop55
-	MOVQ         DI, SI
-	MOVQ         walk_worldCos+0(AX), DI
-	MOVQ         walk_worldSin+0(AX), R9
-	MOVQ         walk_depth+0(AX), R10
-	XORL         R11, R11
-	CMPQ         R11, R8
-	JGE          done57
+	VMOVUPS      Y0, walk_jobs+0(AX)(SI*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, SI
+	ADDQ         $+224, DI
+	ADDQ         $0x01, DX
+	CMPQ         DX, BX
+	JLT          loop53
+	MOVQ         BX, DX
+	MOVQ         walk_worldCos+0(AX), BX
+	MOVQ         walk_worldSin+0(AX), DI
+	MOVQ         walk_depth+0(AX), R8
+	MOVQ         walk_groups+8(AX), R9
+	MOVQ         R9, walk_spill+0(AX)
+	XORL         R9, R9
+	CMPQ         R9, SI
+	JGE          done55
 
-loop56:
-	MOVQ         R11, R12
+loop54:
+	MOVQ         R9, R10
+	ANDL         $0x000001ff, R10
+	MOVL         walk_jobs+0(AX)(R10*4), R10
+	MOVWLZX      R10, R11
+	MOVQ         R10, R12
+	SHRL         $0x10, R12
+	MOVQ         R12, R13
+	SUBQ         walk_spill+0(AX), R13
+	CMOVQLT      R12, R13
+	ADDL         $+65536, R10
+	MOVQ         SI, R12
 	ANDL         $0x000001ff, R12
-	MOVL         walk_jobs+0(AX)(R12*4), R12
-	MOVWLZX      R12, R13
-	MOVQ         R12, R14
-	SHRL         $0x10, R14
-	MOVQ         R14, R15
-	SUBQ         walk_groups+8(AX), R15
-	CMOVQLT      R14, R15
-	MOVQ         walk_survey+0(AX), R14
-	IMUL3Q       $0x00000020, R15, BP
-	MOVL         32(R14)(BP*1), R14
-	SHRL         $0x03, R14
-	CMPQ         R14, walk_groups+8(AX)
-	CMOVQGT      walk_groups+8(AX), R14
-	SUBL         R15, R14
-	SHLL         $0x10, R14
-	ADDL         R14, R12
-	MOVQ         R8, R14
-	ANDL         $0x000001ff, R14
-	MOVL         R12, walk_jobs+0(AX)(R14*4)
-	CMPL         walk_scratch+160(AX)(R13*1), R12
-	SBBQ         $-1, R8
-	SHLQ         $0x05, R15
-	VMOVUPS      (DI)(R15*1), Y0
-	VMOVUPS      (R9)(R15*1), Y1
-	VBROADCASTSS walk_scratch+0(AX)(R13*1), Y2
-	VBROADCASTSS walk_scratch+32(AX)(R13*1), Y3
-	VBROADCASTSS walk_scratch+64(AX)(R13*1), Y4
-	VBROADCASTSS walk_scratch+96(AX)(R13*1), Y5
+	MOVL         R10, walk_jobs+0(AX)(R12*4)
+	CMPL         walk_scratch+160(AX)(R11*1), R10
+	SBBQ         $-1, SI
+	SHLQ         $0x05, R13
+	VMOVUPS      (BX)(R13*1), Y0
+	VMOVUPS      (DI)(R13*1), Y1
+	VBROADCASTSS walk_scratch+0(AX)(R11*1), Y2
+	VBROADCASTSS walk_scratch+32(AX)(R11*1), Y3
+	VBROADCASTSS walk_scratch+64(AX)(R11*1), Y4
+	VBROADCASTSS walk_scratch+96(AX)(R11*1), Y5
 	VMULPS       Y3, Y0, Y6
 	VMULPS       Y2, Y1, Y7
 	VSUBPS       Y7, Y6, Y6
@@ -1730,88 +1714,83 @@ loop56:
 	VMULPS       Y8, Y0, Y0
 	VADDPS       Y0, Y2, Y0
 	VXORPS       Y7, Y6, Y1
-	VANDNPS      x80000000<>+0(SB), Y1, Y1
+	VANDNPS      x8000000080000000<>+0(SB), Y1, Y1
 	VORPS        Y1, Y0, Y0
-	VPMINUD      (R10)(R15*1), Y0, Y0
-	VMOVUPS      Y0, (R10)(R15*1)
-	ADDQ         $0x01, R11
-	CMPQ         R11, R8
-	JLT          loop56
+	VPMINUD      (R8)(R13*1), Y0, Y0
+	VMOVUPS      Y0, (R8)(R13*1)
+	ADDQ         $0x01, R9
+	CMPQ         R9, SI
+	JLT          loop54
 
-done57:
-	CMPQ SI, CX
-	JLT  loop51
-
-done52:
-	ADDQ $0x08, DX
-	CMPQ DX, $0x27
+done55:
+	CMPQ DX, CX
 	JLT  loop49
 
 done50:
-skip48:
 	XORL CX, CX
 	MOVQ walk_leafCount+0(AX), DX
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done59
+	JGE  done57
 
-loop58:
+loop56:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y1
+	MOVQ         walk_leafRings+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Y2
 	MOVQ         DX, DI
 	SUBQ         SI, DI
-	VMOVD        DI, X2
-	VBROADCASTSS X2, Y2
+	VMOVD        DI, X3
+	VBROADCASTSS X3, Y3
 	LEAQ         ·laneNumbers+0(SB), DI
-	VMOVUPS      (DI), Y3
-	VPCMPGTD     Y3, Y2, Y2
-	VMOVMSKPS    Y2, DI
-	VANDPS       x0000ffff<>+0(SB), Y1, Y2
-	VPSRLD       $0x10, Y1, Y3
-	VPSUBD       Y2, Y3, Y2
-	VMOVUPS      x00000008<>+0(SB), Y4
-	VPCMPGTD     Y2, Y4, Y2
-	VBROADCASTSS walk_paddedColumns+0(AX), Y4
-	VCVTTPS2DQ   Y4, Y4
-	VPCMPGTD     Y3, Y4, Y3
-	VANDPS       Y3, Y2, Y2
-	VMOVMSKPS    Y2, R8
+	VMOVUPS      (DI), Y4
+	VPCMPGTD     Y4, Y3, Y3
+	VMOVMSKPS    Y3, DI
+	VPSLLD       $0x01, Y0, Y3
+	VANDNPS      x8000000080000000<>+0(SB), Y3, Y3
+	VMOVMSKPS    Y3, R8
 	ANDL         DI, R8
 	XORL         R8, DI
 	LEAQ         ·packedLanes+0(SB), R9
-	VPMOVZXBD    (R9)(R8*8), Y2
-	VPERMPS      Y0, Y2, Y3
+	VPMOVZXBD    (R9)(R8*8), Y3
+	VPERMPS      Y0, Y3, Y4
 	MOVQ         walk_pickedLeaf+0(AX), R9
-	VMOVUPS      Y3, (R9)(CX*4)
-	VPERMPS      Y1, Y2, Y2
+	VMOVUPS      Y4, (R9)(CX*4)
+	VPERMPS      Y1, Y3, Y4
 	MOVQ         walk_pickedRun+0(AX), R9
-	VMOVUPS      Y2, (R9)(CX*4)
+	VMOVUPS      Y4, (R9)(CX*4)
+	VPERMPS      Y2, Y3, Y3
+	MOVQ         walk_pickedRings+0(AX), R9
+	VMOVUPS      Y3, (R9)(CX*4)
 	POPCNTL      R8, R8
 	ADDQ         R8, CX
 	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    (R8)(DI*8), Y2
-	VPERMPS      Y0, Y2, Y0
+	VPMOVZXBD    (R8)(DI*8), Y3
+	VPERMPS      Y0, Y3, Y0
 	MOVQ         walk_leafQueue+0(AX), R8
 	VMOVUPS      Y0, (R8)(BX*4)
-	VPERMPS      Y1, Y2, Y0
+	VPERMPS      Y1, Y3, Y0
 	MOVQ         walk_leafRun+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
+	VPERMPS      Y2, Y3, Y0
+	MOVQ         walk_leafRings+0(AX), R8
 	VMOVUPS      Y0, (R8)(BX*4)
 	POPCNTL      DI, DI
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop58
+	JLT          loop56
 
-done59:
+done57:
 	MOVQ BX, walk_leafCount+0(AX)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done61
+	JGE  done59
 
-loop60:
+loop58:
 	LEAQ    62(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -1821,7 +1800,7 @@ loop60:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop62:
+loop60:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -1844,18 +1823,18 @@ loop62:
 	ADDQ         $+128, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop62
+	JLT          loop60
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop63:
+loop61:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
-	VANDPS       x0000ffff<>+0(SB), Y0, Y1
+	VANDPS       x0000ffff0000ffff<>+0(SB), Y0, Y1
 	VPSRLD       $0x10, Y0, Y0
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Y2
@@ -1865,7 +1844,8 @@ loop63:
 	VBROADCASTSS X3, Y3
 	VORPS        Y3, Y2, Y2
 	VPCMPGTD     Y0, Y1, Y0
-	VBROADCASTSS walk_waveStart+0(AX), Y1
+	MOVQ         walk_pickedRings+0(AX), R8
+	VBROADCASTSS (R8)(DX*4), Y1
 	MOVQ         walk_depth+0(AX), R8
 	VCMPPS       $0x11, (R8)(R9*4), Y1, Y1
 	VANDNPS      Y1, Y0, Y0
@@ -1879,15 +1859,15 @@ loop63:
 	ADDQ         $+128, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop63
+	JLT          loop61
 	MOVQ         BX, DX
 	MOVL         walk_jobs-4(AX)(SI*4), BX
 	MOVL         BX, walk_jobs+0(AX)(SI*4)
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done65
+	JGE          done63
 
-loop64:
+loop62:
 	MOVWLZX      walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX      walk_jobs+4(AX)(BX*4), R10
 	MOVWLZX      walk_jobs+2(AX)(BX*4), R8
@@ -1936,8 +1916,8 @@ loop64:
 	VADDPS       Y1, Y10, Y1
 	VXORPS       Y3, Y2, Y2
 	VXORPS       Y8, Y7, Y3
-	VANDNPS      x80000000<>+0(SB), Y2, Y2
-	VANDNPS      x80000000<>+0(SB), Y3, Y3
+	VANDNPS      x8000000080000000<>+0(SB), Y2, Y2
+	VANDNPS      x8000000080000000<>+0(SB), Y3, Y3
 	VORPS        Y2, Y0, Y0
 	VORPS        Y3, Y1, Y1
 	MOVQ         walk_depth+0(AX), DI
@@ -1961,284 +1941,707 @@ loop64:
 	MOVL         DI, (R9)(R11*4)
 	ADDQ         $0x02, BX
 	CMPQ         BX, SI
-	JLT          loop64
+	JLT          loop62
 
-done65:
+done63:
 	CMPQ DX, CX
-	JLT  loop60
+	JLT  loop58
 
-done61:
-	MOVQ walk_leafCount+0(AX), CX
+done59:
+	CMPQ walk_leafCount+0(AX), $0x18
+	JLT  skip64
+	XORL CX, CX
+	MOVQ walk_leafCount+0(AX), DX
+	XORL BX, BX
+	XORL SI, SI
+	CMPQ SI, DX
+	JGE  done66
+
+loop65:
+	MOVQ         walk_leafQueue+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Y0
+	MOVQ         walk_leafRun+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Y1
+	MOVQ         walk_leafRings+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Y2
+	MOVQ         DX, DI
+	SUBQ         SI, DI
+	VMOVD        DI, X3
+	VBROADCASTSS X3, Y3
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Y4
+	VPCMPGTD     Y4, Y3, Y3
+	VMOVMSKPS    Y3, DI
+	VBROADCASTSS walk_waveStart+0(AX), Y3
+	VBROADCASTSS walk_waveEnd+0(AX), Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS       x3f0000003f000000<>+0(SB), Y3, Y3
+	VCMPPS       $0x11, Y3, Y2, Y3
+	VMOVMSKPS    Y3, R8
+	ANDL         DI, R8
+	XORL         R8, DI
+	LEAQ         ·packedLanes+0(SB), R9
+	VPMOVZXBD    (R9)(R8*8), Y3
+	VPERMPS      Y0, Y3, Y4
+	MOVQ         walk_pickedLeaf+0(AX), R9
+	VMOVUPS      Y4, (R9)(CX*4)
+	VPERMPS      Y1, Y3, Y4
+	MOVQ         walk_pickedRun+0(AX), R9
+	VMOVUPS      Y4, (R9)(CX*4)
+	VPERMPS      Y2, Y3, Y3
+	MOVQ         walk_pickedRings+0(AX), R9
+	VMOVUPS      Y3, (R9)(CX*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, CX
+	LEAQ         ·packedLanes+0(SB), R8
+	VPMOVZXBD    (R8)(DI*8), Y3
+	VPERMPS      Y0, Y3, Y0
+	MOVQ         walk_leafQueue+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
+	VPERMPS      Y1, Y3, Y0
+	MOVQ         walk_leafRun+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
+	VPERMPS      Y2, Y3, Y0
+	MOVQ         walk_leafRings+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
+	POPCNTL      DI, DI
+	ADDQ         DI, BX
+	ADDQ         $0x08, SI
+	CMPQ         SI, DX
+	JLT          loop65
+
+done66:
+	MOVQ BX, walk_leafCount+0(AX)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done67
+	JGE  done68
 
-loop66:
-	LEAQ    62(DX), BX
-	CMPQ    BX, CX
-	CMOVQGT CX, BX
-	MOVQ    DX, SI
+loop67:
+	XORL    BX, BX
+	XORL    SI, SI
+	LEAQ    ·laneNumbers+0(SB), DI
+	VMOVUPS (DI), Y0
+	VPSLLD  $0x10, Y0, Y0
 	XORL    DI, DI
 	LEAQ    walk_scratch+0(AX), R8
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
-
-loop68:
-	MOVQ         walk_leafQueue+0(AX), R8
-	MOVL         (R8)(SI*4), R8
-	ANDL         $0x3fffffff, R8
-	IMUL3Q       $0x00000080, R8, R8
-	ADDQ         walk_segments+0(AX), R8
-	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VMOVUPS      segmentBlock_ax+0(R8), Y2
-	VSUBPS       Y0, Y2, Y2
-	VMOVUPS      Y2, walk_scratch+0(AX)(DI*1)
-	VMOVUPS      segmentBlock_ay+0(R8), Y3
-	VSUBPS       Y1, Y3, Y3
-	VMOVUPS      Y3, walk_scratch+32(AX)(DI*1)
-	VMOVUPS      segmentBlock_bx+0(R8), Y4
-	VSUBPS       Y0, Y4, Y0
-	VMOVUPS      Y0, walk_scratch+64(AX)(DI*1)
-	VMOVUPS      segmentBlock_by+0(R8), Y4
-	VSUBPS       Y1, Y4, Y1
-	VMOVUPS      Y1, walk_scratch+96(AX)(DI*1)
-	VCMPPS       $0x0c, Y0, Y2, Y4
-	VCMPPS       $0x0c, Y1, Y3, Y5
-	VORPS        Y5, Y4, Y4
-	VMOVUPS      Y4, walk_scratch+192(AX)(DI*1)
-	VANDPS       x7fffffff<>+0(SB), Y3, Y4
-	VANDPS       x7fffffff<>+0(SB), Y1, Y7
-	VANDPS       x7fffffff<>+0(SB), Y2, Y5
-	VANDPS       x7fffffff<>+0(SB), Y0, Y8
-	VSUBPS       Y5, Y4, Y6
-	VSUBPS       Y8, Y7, Y9
-	VADDPS       Y5, Y4, Y4
-	VADDPS       Y8, Y7, Y5
-	VADDPS       x0da24260<>+0(SB), Y4, Y4
-	VADDPS       x0da24260<>+0(SB), Y5, Y5
-	VDIVPS       Y4, Y6, Y4
-	VDIVPS       Y5, Y9, Y7
-	VMULPS       Y4, Y4, Y5
-	VMULPS       Y7, Y7, Y8
-	VMULPS       xbbcb5279<>+0(SB), Y5, Y6
-	VMULPS       xbbcb5279<>+0(SB), Y8, Y9
-	VADDPS       x3cbeb2f9<>+0(SB), Y6, Y6
-	VADDPS       x3cbeb2f9<>+0(SB), Y9, Y9
-	VMULPS       Y5, Y6, Y6
-	VMULPS       Y8, Y9, Y9
-	VSUBPS       x3d515fa4<>+0(SB), Y6, Y6
-	VSUBPS       x3d515fa4<>+0(SB), Y9, Y9
-	VMULPS       Y5, Y6, Y5
-	VMULPS       Y8, Y9, Y6
-	VADDPS       x3e22d8b5<>+0(SB), Y5, Y5
-	VADDPS       x3e22d8b5<>+0(SB), Y6, Y6
-	VMULPS       Y5, Y4, Y4
-	VMULPS       Y6, Y7, Y5
-	VADDPS       x3e000000<>+0(SB), Y4, Y4
-	VADDPS       x3e000000<>+0(SB), Y5, Y6
-	VMOVUPS      x3e800000<>+0(SB), Y5
-	VMOVUPS      x3e800000<>+0(SB), Y7
-	VSUBPS       Y4, Y5, Y4
-	VSUBPS       Y6, Y7, Y6
-	VANDPS       x80000000<>+0(SB), Y2, Y2
-	VANDPS       x80000000<>+0(SB), Y0, Y0
-	VXORPS       Y2, Y4, Y2
-	VXORPS       Y0, Y6, Y0
-	VSUBPS       Y2, Y5, Y2
-	VSUBPS       Y0, Y7, Y0
-	VANDPS       x80000000<>+0(SB), Y3, Y3
-	VANDPS       x80000000<>+0(SB), Y1, Y1
-	VXORPS       Y3, Y2, Y2
-	VXORPS       Y1, Y0, Y0
-	VMOVUPS      Y2, walk_scratch+128(AX)(DI*1)
-	VMOVUPS      Y0, walk_scratch+160(AX)(DI*1)
-	ADDQ         $+224, DI
-	ADDQ         $0x01, SI
-	CMPQ         SI, BX
-	JLT          loop68
-	MOVQ         DX, SI
-	XORL         DI, DI
-	LEAQ         walk_scratch+0(AX), R8
-	SUBQ         R8, DI
-	ANDL         $0x3f, DI
-
-loop69:
-	VMOVUPS      walk_scratch+160(AX)(DI*1), Y0
-	VSUBPS       walk_scratch+128(AX)(DI*1), Y0, Y0
-	VROUNDPS     $0x08, Y0, Y1
-	VSUBPS       Y1, Y0, Y0
-	VMULPS       x3f000000<>+0(SB), Y0, Y1
-	VADDPS       walk_scratch+128(AX)(DI*1), Y1, Y1
-	VANDPS       x7fffffff<>+0(SB), Y0, Y0
-	VCMPPS       $0x1e, x3efffb8b<>+0(SB), Y0, Y2
-	VMULPS       x3f000000<>+0(SB), Y0, Y0
-	VBLENDVPS    Y2, x3f000000<>+0(SB), Y0, Y0
-	VBROADCASTSS walk_levelTwist+0(AX), Y2
-	VADDPS       Y2, Y1, Y1
-	VADDPS       x378e9b39<>+0(SB), Y0, Y0
-	VSUBPS       Y0, Y1, Y1
-	VROUNDPS     $0x09, Y1, Y2
-	VSUBPS       Y2, Y1, Y1
-	VADDPS       Y0, Y0, Y0
-	VADDPS       Y0, Y1, Y0
-	VCMPPS       $0x1d, x3f800000<>+0(SB), Y0, Y2
-	VANDPS       x3f800000<>+0(SB), Y2, Y3
-	VSUBPS       Y3, Y0, Y0
-	VBROADCASTSS walk_columnsPerTurn+0(AX), Y3
-	VMULPS       Y3, Y1, Y1
-	VROUNDPS     $0x0a, Y1, Y1
-	VBROADCASTSS walk_columnsPerTurn+0(AX), Y3
-	VMULPS       Y3, Y0, Y0
-	VROUNDPS     $0x09, Y0, Y0
-	VBROADCASTSS walk_lastColumn+0(AX), Y3
-	VMINPS       Y3, Y0, Y0
-	VBROADCASTSS walk_paddedColumns+0(AX), Y3
-	VANDPS       Y3, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VBROADCASTSS walk_lastColumn+0(AX), Y2
-	VCMPPS       $0x1e, Y2, Y1, Y2
-	VANDNPS      Y1, Y2, Y1
-	VCVTTPS2DQ   Y1, Y1
-	VBROADCASTSS walk_paddedColumns+0(AX), Y3
-	VANDPS       Y3, Y2, Y2
-	VSUBPS       Y2, Y0, Y0
-	VCVTTPS2DQ   Y0, Y0
-	VMOVUPS      Y1, walk_scratch+128(AX)(DI*1)
-	VMOVUPS      Y0, walk_scratch+160(AX)(DI*1)
-	ADDQ         $+224, DI
-	ADDQ         $0x01, SI
-	CMPQ         SI, BX
-	JLT          loop69
-	XORL         SI, SI
-	XORL         DI, DI
-	LEAQ         walk_scratch+0(AX), R8
-	SUBQ         R8, DI
-	ANDL         $0x3f, DI
+	IMUL3Q  $0x00000008, walk_groups+8(AX), R8
+	LEAQ    -1(R8), R8
 
 loop70:
-	VMOVUPS      walk_scratch+128(AX)(DI*1), Y0
-	VMOVUPS      walk_scratch+192(AX)(DI*1), Y1
-	MOVQ         walk_survey+0(AX), R8
-	VXORPS       Y2, Y2, Y2
-	VMOVUPS      Y1, Y1
-	VPGATHERDD   Y1, (R8)(Y0*4), Y2
-	VBROADCASTSS (R8), Y0
-	VBROADCASTSS walk_paddedColumns+0(AX), Y1
-	VCVTTPS2DQ   Y1, Y1
-	VPADDD       Y1, Y0, Y0
-	VPMINUD      Y0, Y2, Y0
-	LEAQ         ·laneNumbers+0(SB), R8
-	VMOVUPS      (R8), Y1
-	VPSLLD       $0x02, Y1, Y1
-	VMOVD        DI, X2
-	VBROADCASTSS X2, Y2
-	VPADDD       Y2, Y1, Y1
-	VMOVUPS      walk_scratch+160(AX)(DI*1), Y2
-	VPSRLD       $0x03, Y2, Y3
-	VPSLLD       $0x10, Y3, Y3
-	VORPS        Y1, Y3, Y3
-	VMOVUPS      Y3, walk_scratch+160(AX)(DI*1)
-	VPSRLD       $0x03, Y0, Y3
-	VPSLLD       $0x10, Y3, Y3
-	VORPS        Y1, Y3, Y1
-	VPCMPGTD     Y2, Y0, Y0
-	VANDNPS      walk_scratch+192(AX)(DI*1), Y0, Y0
-	VMOVMSKPS    Y0, R8
-	LEAQ         ·packedLanes+0(SB), R9
-	VPMOVZXBD    (R9)(R8*8), Y0
-	VPERMPS      Y1, Y0, Y0
-	VMOVUPS      Y0, walk_jobs+0(AX)(SI*4)
-	POPCNTL      R8, R8
-	ADDQ         R8, SI
-	ADDQ         $+224, DI
-	ADDQ         $0x01, DX
-	CMPQ         DX, BX
-	JLT          loop70
-	MOVQ         BX, DX
-	MOVQ         walk_worldCos+0(AX), BX
-	MOVQ         walk_worldSin+0(AX), DI
-	MOVQ         walk_depth+0(AX), R8
-	XORL         R9, R9
-	CMPQ         R9, SI
-	JGE          done72
+	MOVQ         walk_pickedLeaf+0(AX), R9
+	MOVQ         walk_pickedRun+0(AX), R10
+	MOVL         (R9)(DX*4), R11
+	MOVL         R11, walk_sides+0(AX)(SI*4)
+	MOVL         (R9)(DX*4), R9
+	ANDL         $0x3fffffff, R9
+	IMUL3Q       $0x00000100, R9, R9
+	ADDQ         walk_chains+0(AX), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	PREFETCHT0   192(R9)
+	MOVWLZX      (R10)(DX*4), R9
+	MOVWLZX      2(R10)(DX*4), R11
+	LEAQ         63(R9), R12
+	CMPQ         R12, R11
+	CMOVQGT      R11, R12
+	CMPQ         R12, R8
+	CMOVQGT      R8, R12
+	IMUL3Q       $0x00010000, R12, R13
+	ORL          DI, R13
+	VMOVD        R13, X1
+	VBROADCASTSS X1, Y1
+	MOVQ         walk_pickedRings+0(AX), R13
+	VBROADCASTSS (R13)(DX*4), Y2
+	MOVQ         BX, walk_spill+0(AX)
 
 loop71:
-	MOVQ         R9, R10
-	ANDL         $0x000001ff, R10
-	MOVL         walk_jobs+0(AX)(R10*4), R10
-	MOVWLZX      R10, R11
-	MOVQ         R10, R12
-	SHRL         $0x10, R12
-	MOVQ         R12, R13
-	SUBQ         walk_groups+8(AX), R13
-	CMOVQLT      R12, R13
-	MOVQ         walk_survey+0(AX), R12
-	IMUL3Q       $0x00000020, R13, R14
-	MOVL         32(R12)(R14*1), R12
-	SHRL         $0x03, R12
-	CMPQ         R12, walk_groups+8(AX)
-	CMOVQGT      walk_groups+8(AX), R12
-	SUBL         R13, R12
-	SHLL         $0x10, R12
-	ADDL         R12, R10
-	MOVQ         SI, R12
-	ANDL         $0x000001ff, R12
-	MOVL         R10, walk_jobs+0(AX)(R12*4)
-	CMPL         walk_scratch+160(AX)(R11*1), R10
-	SBBQ         $-1, SI
-	SHLQ         $0x05, R13
-	VMOVUPS      (BX)(R13*1), Y0
-	VMOVUPS      (DI)(R13*1), Y1
-	VBROADCASTSS walk_scratch+0(AX)(R11*1), Y2
-	VBROADCASTSS walk_scratch+32(AX)(R11*1), Y3
-	VBROADCASTSS walk_scratch+64(AX)(R11*1), Y4
-	VBROADCASTSS walk_scratch+96(AX)(R11*1), Y5
-	VMULPS       Y3, Y0, Y6
-	VMULPS       Y2, Y1, Y7
-	VSUBPS       Y7, Y6, Y6
-	VMULPS       Y5, Y0, Y7
-	VMULPS       Y4, Y1, Y8
-	VSUBPS       Y8, Y7, Y7
-	VSUBPS       Y7, Y6, Y8
-	VDIVPS       Y8, Y6, Y8
-	VMULPS       Y2, Y0, Y2
-	VMULPS       Y3, Y1, Y3
-	VADDPS       Y3, Y2, Y2
-	VMULPS       Y4, Y0, Y0
-	VMULPS       Y5, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VSUBPS       Y2, Y0, Y0
-	VMULPS       Y8, Y0, Y0
-	VADDPS       Y0, Y2, Y0
-	VXORPS       Y7, Y6, Y1
-	VANDNPS      x80000000<>+0(SB), Y1, Y1
-	VORPS        Y1, Y0, Y0
-	VPMINUD      (R8)(R13*1), Y0, Y0
-	VMOVUPS      Y0, (R8)(R13*1)
-	ADDQ         $0x01, R9
-	CMPQ         R9, SI
-	JLT          loop71
+	IMUL3Q       $0x00010000, R9, R13
+	ORL          DI, R13
+	VMOVD        R13, X3
+	VBROADCASTSS X3, Y3
+	VPADDD       Y0, Y3, Y3
+	VPCMPGTD     Y1, Y3, Y4
+	MOVQ         walk_depth+0(AX), R13
+	VCMPPS       $0x11, (R13)(R9*4), Y2, Y5
+	VANDNPS      Y5, Y4, Y4
+	VMOVMSKPS    Y4, R13
+	LEAQ         ·packedLanes+0(SB), R14
+	VPMOVZXBD    (R14)(R13*8), Y4
+	VPERMPS      Y3, Y4, Y3
+	VMOVUPS      Y3, walk_jobs+0(AX)(BX*4)
+	POPCNTL      R13, R13
+	ADDQ         R13, BX
+	ADDQ         $0x08, R9
+	CMPQ         R9, R12
+	JLE          loop71
+	CMPQ         R12, R11
+	JEQ          skip72
+	INCQ         R12
+	CMPQ         R12, R8
+	JLE          skip73
+	SUBQ         R12, R11
+	XORL         R12, R12
 
-done72:
+skip73:
+	MOVW R12, (R10)(DX*4)
+	MOVW R11, 2(R10)(DX*4)
+	DECQ DX
+
+skip72:
+	INCQ DX
+	CMPQ walk_spill+0(AX), BX
+	SBBQ R9, R9
+	SUBQ R9, SI
+	ANDL $0x00000180, R9
+	ADDL R9, DI
+	CMPQ SI, $0x25
+	JGE  full69
+	CMPQ BX, $+432
+	JGE  full69
 	CMPQ DX, CX
-	JLT  loop66
+	JLT  loop70
 
-done67:
+full69:
+	TESTQ        BX, BX
+	JEQ          skip74
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	XORL         DI, DI
+	XORL         R8, R8
+	LEAQ         walk_scratch+0(AX), R9
+	SUBQ         R9, R8
+	ANDL         $0x3f, R8
+
+loop75:
+	MOVL    walk_sides+0(AX)(DI*4), R9
+	ANDL    $0x3fffffff, R9
+	IMUL3Q  $0x00000100, R9, R9
+	ADDQ    walk_chains+0(AX), R9
+	VMOVUPS chain_x+0(R9), Y2
+	VSUBPS  Y0, Y2, Y2
+	VMOVUPS Y2, walk_scratch+0(AX)(R8*1)
+	VMOVD   X2, walk_scratch+128(AX)(R8*1)
+	VMOVUPS chain_x+32(R9), Y2
+	VSUBPS  Y0, Y2, Y2
+	VMOVUPS Y2, walk_scratch+32(AX)(R8*1)
+	VMOVUPS chain_x+64(R9), Y2
+	VSUBPS  Y0, Y2, Y2
+	VMOVUPS Y2, walk_scratch+64(AX)(R8*1)
+	VMOVUPS chain_x+96(R9), Y2
+	VSUBPS  Y0, Y2, Y2
+	VMOVUPS Y2, walk_scratch+96(AX)(R8*1)
+	VMOVUPS chain_y+0(R9), Y2
+	VSUBPS  Y1, Y2, Y2
+	VMOVUPS Y2, walk_scratch+192(AX)(R8*1)
+	VMOVD   X2, walk_scratch+320(AX)(R8*1)
+	VMOVUPS chain_y+32(R9), Y2
+	VSUBPS  Y1, Y2, Y2
+	VMOVUPS Y2, walk_scratch+224(AX)(R8*1)
+	VMOVUPS chain_y+64(R9), Y2
+	VSUBPS  Y1, Y2, Y2
+	VMOVUPS Y2, walk_scratch+256(AX)(R8*1)
+	VMOVUPS chain_y+96(R9), Y2
+	VSUBPS  Y1, Y2, Y2
+	VMOVUPS Y2, walk_scratch+288(AX)(R8*1)
+	ADDQ    $+384, R8
+	ADDQ    $0x01, DI
+	CMPQ    DI, SI
+	JLT     loop75
+	MOVQ    walk_worldCos+0(AX), SI
+	MOVQ    walk_worldSin+0(AX), DI
+	XORL    R8, R8
+	CMPQ    R8, BX
+	JGE     done77
+
+loop76:
+	MOVWLZX      walk_jobs+0(AX)(R8*4), R9
+	MOVWLZX      walk_jobs+2(AX)(R8*4), R10
+	VBROADCASTSS (SI)(R10*4), Y0
+	VBROADCASTSS (DI)(R10*4), Y1
+	VMULPS       walk_scratch+192(AX)(R9*1), Y0, Y2
+	VMULPS       walk_scratch+0(AX)(R9*1), Y1, Y3
+	VSUBPS       Y3, Y2, Y2
+	VMOVMSKPS    Y2, R10
+	MOVB         R10, walk_sides+0(AX)(R8*4)
+	VMULPS       walk_scratch+224(AX)(R9*1), Y0, Y2
+	VMULPS       walk_scratch+32(AX)(R9*1), Y1, Y3
+	VSUBPS       Y3, Y2, Y2
+	VMOVMSKPS    Y2, R10
+	MOVB         R10, walk_sides+1(AX)(R8*4)
+	VMULPS       walk_scratch+256(AX)(R9*1), Y0, Y2
+	VMULPS       walk_scratch+64(AX)(R9*1), Y1, Y3
+	VSUBPS       Y3, Y2, Y2
+	VMOVMSKPS    Y2, R10
+	MOVB         R10, walk_sides+2(AX)(R8*4)
+	VMULPS       walk_scratch+288(AX)(R9*1), Y0, Y0
+	VMULPS       walk_scratch+96(AX)(R9*1), Y1, Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVMSKPS    Y0, R9
+	MOVB         R9, walk_sides+3(AX)(R8*4)
+	ADDQ         $0x01, R8
+	CMPQ         R8, BX
+	JLT          loop76
+
+done77:
+	XORL SI, SI
+	CMPQ SI, BX
+	JGE  done79
+
+loop78:
+	VMOVUPS walk_sides+0(AX)(SI*4), Y0
+	VPSRLD  $0x01, Y0, Y1
+	VPSLLD  $0x1f, Y0, Y2
+	VORPS   Y2, Y1, Y1
+	VXORPS  Y1, Y0, Y0
+	VMOVUPS Y0, walk_sides+0(AX)(SI*4)
+	ADDQ    $0x08, SI
+	CMPQ    SI, BX
+	JLT     loop78
+
+done79:
+loop80:
+	XORL    SI, SI
+	XORL    DI, DI
+	VXORPS  Y0, Y0, Y0
+	VMOVUPS Y0, walk_sides+0(AX)(BX*4)
+	XORL    R8, R8
+	CMPQ    R8, BX
+	JGE     done82
+
+loop81:
+	VMOVUPS   walk_jobs+0(AX)(R8*4), Y0
+	VMOVUPS   walk_sides+0(AX)(R8*4), Y1
+	VPCMPEQD  x0000000000000000<>+0(SB), Y1, Y2
+	VXORPS    xffffffffffffffff<>+0(SB), Y2, Y2
+	VMOVMSKPS Y2, R9
+	LEAQ      ·packedLanes+0(SB), R10
+	VPMOVZXBD (R10)(R9*8), Y2
+	VPSUBD    x0000000100000001<>+0(SB), Y1, Y3
+	VANDPS    Y3, Y1, Y3
+	VXORPS    Y3, Y1, Y1
+	VCVTDQ2PS Y1, Y1
+	VPSRLD    $0x15, Y1, Y1
+	VANDPS    x000003fc000003fc<>+0(SB), Y1, Y1
+	VPSUBD    x000001fc000001fc<>+0(SB), Y1, Y1
+	VPADDD    Y1, Y0, Y1
+	VPERMPS   Y1, Y2, Y1
+	VMOVUPS   Y1, walk_firstLinks+0(AX)(SI*4)
+	VPSUBD    x0000000100000001<>+0(SB), Y3, Y1
+	VANDPS    Y1, Y3, Y1
+	VXORPS    Y1, Y3, Y3
+	VCVTDQ2PS Y3, Y3
+	VPSRLD    $0x15, Y3, Y3
+	VANDPS    x000003fc000003fc<>+0(SB), Y3, Y3
+	VPSUBD    x000001fc000001fc<>+0(SB), Y3, Y3
+	VPADDD    Y3, Y0, Y3
+	VPERMPS   Y3, Y2, Y2
+	VMOVUPS   Y2, walk_secondLinks+0(AX)(SI*4)
+	POPCNTL   R9, R9
+	ADDQ      R9, SI
+	VPCMPEQD  x0000000000000000<>+0(SB), Y1, Y2
+	VXORPS    xffffffffffffffff<>+0(SB), Y2, Y2
+	VMOVMSKPS Y2, R9
+	TESTL     R9, R9
+	JEQ       skip83
+	LEAQ      ·packedLanes+0(SB), R10
+	VPMOVZXBD (R10)(R9*8), Y2
+	VPERMPS   Y0, Y2, Y0
+	VMOVUPS   Y0, walk_jobs+0(AX)(DI*4)
+	VPERMPS   Y1, Y2, Y0
+	VMOVUPS   Y0, walk_sides+0(AX)(DI*4)
+	POPCNTL   R9, R9
+	ADDQ      R9, DI
+
+skip83:
+	ADDQ $0x08, R8
+	CMPQ R8, BX
+	JLT  loop81
+
+done82:
+	MOVQ DI, BX
+	MOVQ walk_worldCos+0(AX), DI
+	MOVQ walk_worldSin+0(AX), R8
+	MOVQ walk_depth+0(AX), R9
+	XORL R10, R10
+	CMPQ R10, SI
+	JGE  done85
+
+loop84:
+	MOVWLZX      walk_firstLinks+0(AX)(R10*4), R11
+	MOVWLZX      walk_secondLinks+0(AX)(R10*4), R12
+	MOVWLZX      walk_firstLinks+2(AX)(R10*4), R13
+	VMOVQ        walk_scratch+0(AX)(R11*1), X0
+	VMOVHPS      walk_scratch+0(AX)(R12*1), X0, X0
+	VMOVQ        walk_scratch+192(AX)(R11*1), X1
+	VMOVHPS      walk_scratch+192(AX)(R12*1), X1, X1
+	VBROADCASTSS (DI)(R13*4), X2
+	VBROADCASTSS (R8)(R13*4), X3
+	VMULPS       X1, X2, X4
+	VMULPS       X0, X3, X5
+	VSUBPS       X5, X4, X4
+	VMULPS       X0, X2, X0
+	VMULPS       X1, X3, X1
+	VADDPS       X1, X0, X0
+	VPERMILPS    $0xb1, X0, X1
+	VSUBPS       X0, X1, X1
+	VPERMILPS    $0xb1, X4, X2
+	VSUBPS       X2, X4, X2
+	VDIVPS       X2, X4, X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VMOVD        (R9)(R13*4), X1
+	VPERMILPS    $0x02, X0, X2
+	VPMINUD      X2, X0, X0
+	VPMINUD      X1, X0, X0
+	VMOVD        X0, (R9)(R13*4)
+	ADDQ         $0x01, R10
+	CMPQ         R10, SI
+	JLT          loop84
+
+done85:
+	TESTQ BX, BX
+	JNE   loop80
+
+skip74:
+	CMPQ DX, CX
+	JLT  loop67
+
+done68:
+skip64:
+	MOVQ walk_leafCount+0(AX), CX
+	XORL DX, DX
+	CMPQ DX, CX
+	JGE  done87
+
+loop86:
+	XORL    BX, BX
+	XORL    SI, SI
+	LEAQ    ·laneNumbers+0(SB), DI
+	VMOVUPS (DI), Y0
+	VPSLLD  $0x10, Y0, Y0
+	XORL    DI, DI
+	LEAQ    walk_scratch+0(AX), R8
+	SUBQ    R8, DI
+	ANDL    $0x3f, DI
+	IMUL3Q  $0x00000008, walk_groups+8(AX), R8
+	LEAQ    -1(R8), R8
+
+loop89:
+	MOVQ         walk_leafQueue+0(AX), R9
+	MOVQ         walk_leafRun+0(AX), R10
+	MOVL         (R9)(DX*4), R11
+	MOVL         R11, walk_sides+0(AX)(SI*4)
+	MOVL         (R9)(DX*4), R9
+	ANDL         $0x3fffffff, R9
+	IMUL3Q       $0x00000100, R9, R9
+	ADDQ         walk_chains+0(AX), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	PREFETCHT0   192(R9)
+	MOVWLZX      (R10)(DX*4), R9
+	MOVWLZX      2(R10)(DX*4), R11
+	LEAQ         63(R9), R12
+	CMPQ         R12, R11
+	CMOVQGT      R11, R12
+	CMPQ         R12, R8
+	CMOVQGT      R8, R12
+	IMUL3Q       $0x00010000, R12, R13
+	ORL          DI, R13
+	VMOVD        R13, X1
+	VBROADCASTSS X1, Y1
+	MOVQ         walk_leafRings+0(AX), R13
+	VBROADCASTSS (R13)(DX*4), Y2
+	MOVQ         BX, walk_spill+0(AX)
+
+loop90:
+	IMUL3Q       $0x00010000, R9, R13
+	ORL          DI, R13
+	VMOVD        R13, X3
+	VBROADCASTSS X3, Y3
+	VPADDD       Y0, Y3, Y3
+	VPCMPGTD     Y1, Y3, Y4
+	MOVQ         walk_depth+0(AX), R13
+	VCMPPS       $0x11, (R13)(R9*4), Y2, Y5
+	VANDNPS      Y5, Y4, Y4
+	VMOVMSKPS    Y4, R13
+	LEAQ         ·packedLanes+0(SB), R14
+	VPMOVZXBD    (R14)(R13*8), Y4
+	VPERMPS      Y3, Y4, Y3
+	VMOVUPS      Y3, walk_jobs+0(AX)(BX*4)
+	POPCNTL      R13, R13
+	ADDQ         R13, BX
+	ADDQ         $0x08, R9
+	CMPQ         R9, R12
+	JLE          loop90
+	CMPQ         R12, R11
+	JEQ          skip91
+	INCQ         R12
+	CMPQ         R12, R8
+	JLE          skip92
+	SUBQ         R12, R11
+	XORL         R12, R12
+
+skip92:
+	MOVW R12, (R10)(DX*4)
+	MOVW R11, 2(R10)(DX*4)
+	DECQ DX
+
+skip91:
+	INCQ DX
+	CMPQ walk_spill+0(AX), BX
+	SBBQ R9, R9
+	SUBQ R9, SI
+	ANDL $0x00000180, R9
+	ADDL R9, DI
+	CMPQ SI, $0x25
+	JGE  full88
+	CMPQ BX, $+432
+	JGE  full88
+	CMPQ DX, CX
+	JLT  loop89
+
+full88:
+	TESTQ        BX, BX
+	JEQ          skip93
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	XORL         DI, DI
+	XORL         R8, R8
+	LEAQ         walk_scratch+0(AX), R9
+	SUBQ         R9, R8
+	ANDL         $0x3f, R8
+
+loop94:
+	MOVL    walk_sides+0(AX)(DI*4), R9
+	ANDL    $0x3fffffff, R9
+	IMUL3Q  $0x00000100, R9, R9
+	ADDQ    walk_chains+0(AX), R9
+	VMOVUPS chain_x+0(R9), Y2
+	VSUBPS  Y0, Y2, Y2
+	VMOVUPS Y2, walk_scratch+0(AX)(R8*1)
+	VMOVD   X2, walk_scratch+128(AX)(R8*1)
+	VMOVUPS chain_x+32(R9), Y2
+	VSUBPS  Y0, Y2, Y2
+	VMOVUPS Y2, walk_scratch+32(AX)(R8*1)
+	VMOVUPS chain_x+64(R9), Y2
+	VSUBPS  Y0, Y2, Y2
+	VMOVUPS Y2, walk_scratch+64(AX)(R8*1)
+	VMOVUPS chain_x+96(R9), Y2
+	VSUBPS  Y0, Y2, Y2
+	VMOVUPS Y2, walk_scratch+96(AX)(R8*1)
+	VMOVUPS chain_y+0(R9), Y2
+	VSUBPS  Y1, Y2, Y2
+	VMOVUPS Y2, walk_scratch+192(AX)(R8*1)
+	VMOVD   X2, walk_scratch+320(AX)(R8*1)
+	VMOVUPS chain_y+32(R9), Y2
+	VSUBPS  Y1, Y2, Y2
+	VMOVUPS Y2, walk_scratch+224(AX)(R8*1)
+	VMOVUPS chain_y+64(R9), Y2
+	VSUBPS  Y1, Y2, Y2
+	VMOVUPS Y2, walk_scratch+256(AX)(R8*1)
+	VMOVUPS chain_y+96(R9), Y2
+	VSUBPS  Y1, Y2, Y2
+	VMOVUPS Y2, walk_scratch+288(AX)(R8*1)
+	ADDQ    $+384, R8
+	ADDQ    $0x01, DI
+	CMPQ    DI, SI
+	JLT     loop94
+	MOVQ    walk_worldCos+0(AX), SI
+	MOVQ    walk_worldSin+0(AX), DI
+	XORL    R8, R8
+	CMPQ    R8, BX
+	JGE     done96
+
+loop95:
+	MOVWLZX      walk_jobs+0(AX)(R8*4), R9
+	MOVWLZX      walk_jobs+2(AX)(R8*4), R10
+	VBROADCASTSS (SI)(R10*4), Y0
+	VBROADCASTSS (DI)(R10*4), Y1
+	VMULPS       walk_scratch+192(AX)(R9*1), Y0, Y2
+	VMULPS       walk_scratch+0(AX)(R9*1), Y1, Y3
+	VSUBPS       Y3, Y2, Y2
+	VMOVMSKPS    Y2, R10
+	MOVB         R10, walk_sides+0(AX)(R8*4)
+	VMULPS       walk_scratch+224(AX)(R9*1), Y0, Y2
+	VMULPS       walk_scratch+32(AX)(R9*1), Y1, Y3
+	VSUBPS       Y3, Y2, Y2
+	VMOVMSKPS    Y2, R10
+	MOVB         R10, walk_sides+1(AX)(R8*4)
+	VMULPS       walk_scratch+256(AX)(R9*1), Y0, Y2
+	VMULPS       walk_scratch+64(AX)(R9*1), Y1, Y3
+	VSUBPS       Y3, Y2, Y2
+	VMOVMSKPS    Y2, R10
+	MOVB         R10, walk_sides+2(AX)(R8*4)
+	VMULPS       walk_scratch+288(AX)(R9*1), Y0, Y0
+	VMULPS       walk_scratch+96(AX)(R9*1), Y1, Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVMSKPS    Y0, R9
+	MOVB         R9, walk_sides+3(AX)(R8*4)
+	ADDQ         $0x01, R8
+	CMPQ         R8, BX
+	JLT          loop95
+
+done96:
+	XORL SI, SI
+	CMPQ SI, BX
+	JGE  done98
+
+loop97:
+	VMOVUPS walk_sides+0(AX)(SI*4), Y0
+	VPSRLD  $0x01, Y0, Y1
+	VPSLLD  $0x1f, Y0, Y2
+	VORPS   Y2, Y1, Y1
+	VXORPS  Y1, Y0, Y0
+	VMOVUPS Y0, walk_sides+0(AX)(SI*4)
+	ADDQ    $0x08, SI
+	CMPQ    SI, BX
+	JLT     loop97
+
+done98:
+loop99:
+	XORL    SI, SI
+	XORL    DI, DI
+	VXORPS  Y0, Y0, Y0
+	VMOVUPS Y0, walk_sides+0(AX)(BX*4)
+	XORL    R8, R8
+	CMPQ    R8, BX
+	JGE     done101
+
+loop100:
+	VMOVUPS   walk_jobs+0(AX)(R8*4), Y0
+	VMOVUPS   walk_sides+0(AX)(R8*4), Y1
+	VPCMPEQD  x0000000000000000<>+0(SB), Y1, Y2
+	VXORPS    xffffffffffffffff<>+0(SB), Y2, Y2
+	VMOVMSKPS Y2, R9
+	LEAQ      ·packedLanes+0(SB), R10
+	VPMOVZXBD (R10)(R9*8), Y2
+	VPSUBD    x0000000100000001<>+0(SB), Y1, Y3
+	VANDPS    Y3, Y1, Y3
+	VXORPS    Y3, Y1, Y1
+	VCVTDQ2PS Y1, Y1
+	VPSRLD    $0x15, Y1, Y1
+	VANDPS    x000003fc000003fc<>+0(SB), Y1, Y1
+	VPSUBD    x000001fc000001fc<>+0(SB), Y1, Y1
+	VPADDD    Y1, Y0, Y1
+	VPERMPS   Y1, Y2, Y1
+	VMOVUPS   Y1, walk_firstLinks+0(AX)(SI*4)
+	VPSUBD    x0000000100000001<>+0(SB), Y3, Y1
+	VANDPS    Y1, Y3, Y1
+	VXORPS    Y1, Y3, Y3
+	VCVTDQ2PS Y3, Y3
+	VPSRLD    $0x15, Y3, Y3
+	VANDPS    x000003fc000003fc<>+0(SB), Y3, Y3
+	VPSUBD    x000001fc000001fc<>+0(SB), Y3, Y3
+	VPADDD    Y3, Y0, Y3
+	VPERMPS   Y3, Y2, Y2
+	VMOVUPS   Y2, walk_secondLinks+0(AX)(SI*4)
+	POPCNTL   R9, R9
+	ADDQ      R9, SI
+	VPCMPEQD  x0000000000000000<>+0(SB), Y1, Y2
+	VXORPS    xffffffffffffffff<>+0(SB), Y2, Y2
+	VMOVMSKPS Y2, R9
+	TESTL     R9, R9
+	JEQ       skip102
+	LEAQ      ·packedLanes+0(SB), R10
+	VPMOVZXBD (R10)(R9*8), Y2
+	VPERMPS   Y0, Y2, Y0
+	VMOVUPS   Y0, walk_jobs+0(AX)(DI*4)
+	VPERMPS   Y1, Y2, Y0
+	VMOVUPS   Y0, walk_sides+0(AX)(DI*4)
+	POPCNTL   R9, R9
+	ADDQ      R9, DI
+
+skip102:
+	ADDQ $0x08, R8
+	CMPQ R8, BX
+	JLT  loop100
+
+done101:
+	MOVQ DI, BX
+	MOVQ walk_worldCos+0(AX), DI
+	MOVQ walk_worldSin+0(AX), R8
+	MOVQ walk_depth+0(AX), R9
+	XORL R10, R10
+	CMPQ R10, SI
+	JGE  done104
+
+loop103:
+	MOVWLZX      walk_firstLinks+0(AX)(R10*4), R11
+	MOVWLZX      walk_secondLinks+0(AX)(R10*4), R12
+	MOVWLZX      walk_firstLinks+2(AX)(R10*4), R13
+	VMOVQ        walk_scratch+0(AX)(R11*1), X0
+	VMOVHPS      walk_scratch+0(AX)(R12*1), X0, X0
+	VMOVQ        walk_scratch+192(AX)(R11*1), X1
+	VMOVHPS      walk_scratch+192(AX)(R12*1), X1, X1
+	VBROADCASTSS (DI)(R13*4), X2
+	VBROADCASTSS (R8)(R13*4), X3
+	VMULPS       X1, X2, X4
+	VMULPS       X0, X3, X5
+	VSUBPS       X5, X4, X4
+	VMULPS       X0, X2, X0
+	VMULPS       X1, X3, X1
+	VADDPS       X1, X0, X0
+	VPERMILPS    $0xb1, X0, X1
+	VSUBPS       X0, X1, X1
+	VPERMILPS    $0xb1, X4, X2
+	VSUBPS       X2, X4, X2
+	VDIVPS       X2, X4, X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VMOVD        (R9)(R13*4), X1
+	VPERMILPS    $0x02, X0, X2
+	VPMINUD      X2, X0, X0
+	VPMINUD      X1, X0, X0
+	VMOVD        X0, (R9)(R13*4)
+	ADDQ         $0x01, R10
+	CMPQ         R10, SI
+	JLT          loop103
+
+done104:
+	TESTQ BX, BX
+	JNE   loop99
+
+skip93:
+	CMPQ DX, CX
+	JLT  loop86
+
+done87:
 	VZEROUPPER
 	RET
 
-DATA x00000040<>+0(SB)/8, $0x0000004000000040
-DATA x00000040<>+8(SB)/8, $0x0000004000000040
-DATA x00000040<>+16(SB)/8, $0x0000004000000040
-DATA x00000040<>+24(SB)/8, $0x0000004000000040
-GLOBL x00000040<>(SB), RODATA|NOPTR, $32
+DATA x3efffb8b3efffb8b<>+0(SB)/8, $0x3efffb8b3efffb8b
+DATA x3efffb8b3efffb8b<>+8(SB)/8, $0x3efffb8b3efffb8b
+DATA x3efffb8b3efffb8b<>+16(SB)/8, $0x3efffb8b3efffb8b
+DATA x3efffb8b3efffb8b<>+24(SB)/8, $0x3efffb8b3efffb8b
+GLOBL x3efffb8b3efffb8b<>(SB), RODATA|NOPTR, $32
 
-DATA x3efffb8b<>+0(SB)/8, $0x3efffb8b3efffb8b
-DATA x3efffb8b<>+8(SB)/8, $0x3efffb8b3efffb8b
-DATA x3efffb8b<>+16(SB)/8, $0x3efffb8b3efffb8b
-DATA x3efffb8b<>+24(SB)/8, $0x3efffb8b3efffb8b
-GLOBL x3efffb8b<>(SB), RODATA|NOPTR, $32
+DATA xffffffffffffffff<>+0(SB)/8, $0xffffffffffffffff
+DATA xffffffffffffffff<>+8(SB)/8, $0xffffffffffffffff
+DATA xffffffffffffffff<>+16(SB)/8, $0xffffffffffffffff
+DATA xffffffffffffffff<>+24(SB)/8, $0xffffffffffffffff
+GLOBL xffffffffffffffff<>(SB), RODATA|NOPTR, $32
+
+DATA x0000000100000001<>+0(SB)/8, $0x0000000100000001
+DATA x0000000100000001<>+8(SB)/8, $0x0000000100000001
+DATA x0000000100000001<>+16(SB)/8, $0x0000000100000001
+DATA x0000000100000001<>+24(SB)/8, $0x0000000100000001
+GLOBL x0000000100000001<>(SB), RODATA|NOPTR, $32
+
+DATA x000003fc000003fc<>+0(SB)/8, $0x000003fc000003fc
+DATA x000003fc000003fc<>+8(SB)/8, $0x000003fc000003fc
+DATA x000003fc000003fc<>+16(SB)/8, $0x000003fc000003fc
+DATA x000003fc000003fc<>+24(SB)/8, $0x000003fc000003fc
+GLOBL x000003fc000003fc<>(SB), RODATA|NOPTR, $32
+
+DATA x000001fc000001fc<>+0(SB)/8, $0x000001fc000001fc
+DATA x000001fc000001fc<>+8(SB)/8, $0x000001fc000001fc
+DATA x000001fc000001fc<>+16(SB)/8, $0x000001fc000001fc
+DATA x000001fc000001fc<>+24(SB)/8, $0x000001fc000001fc
+GLOBL x000001fc000001fc<>(SB), RODATA|NOPTR, $32
 
 // func surveyMeshAVX2(w uintptr)
 // Requires: AVX, AVX2, BMI, LZCNT
@@ -2254,47 +2657,52 @@ TEXT ·surveyMeshAVX2(SB), NOSPLIT, $0-8
 	TZCNTL       walk_liveRings+0(AX), BX
 	VBROADCASTSS walk_liveRings+0(AX), Y0
 	VXORPS       Y1, Y1, Y1
+	MOVQ         walk_groupSurvey+0(AX), R9
 	VBROADCASTSS walk_waveStart+0(AX), Y2
 	VMOVD        BX, X3
 	VBROADCASTSS X3, Y3
-	LEAQ         ·laneNumbers+0(SB), R9
-	VMOVUPS      (R9), Y4
+	LEAQ         ·laneNumbers+0(SB), R10
+	VMOVUPS      (R10), Y4
 	VPSRLD       $0x03, Y4, Y4
 	VPADDD       Y4, Y3, Y3
-	VMOVUPS      x00000001<>+0(SB), Y4
+	VMOVUPS      x0000000100000001<>+0(SB), Y4
 	VPSLLVD      Y3, Y4, Y3
 	SHLQ         $0x05, BX
 	SHLQ         $0x05, SI
-	XORL         R9, R9
-	CMPQ         R9, DX
-	JGE          done74
+	XORL         R10, R10
+	CMPQ         R10, DX
+	JGE          done106
 
-loop73:
+loop105:
+	CMPL    (R9)(R10*4), $0x00
+	JEQ     closed107
 	VXORPS  Y4, Y4, Y4
 	VMOVUPS Y3, Y5
-	MOVQ    BX, R10
-	CMPQ    R10, SI
-	JGE     done76
+	MOVQ    BX, R11
+	CMPQ    R11, SI
+	JGE     done109
 
-loop75:
-	VCMPPS $0x11, (DI)(R10*1), Y2, Y6
+loop108:
+	VCMPPS $0x11, (DI)(R11*1), Y2, Y6
 	VANDPS Y5, Y6, Y6
 	VORPS  Y6, Y4, Y4
 	VPSLLD $0x01, Y5, Y5
-	ADDQ   $0x20, R10
-	CMPQ   R10, SI
-	JLT    loop75
+	ADDQ   $0x20, R11
+	CMPQ   R11, SI
+	JLT    loop108
 
-done76:
+done109:
 	VANDPS  Y0, Y4, Y4
-	VMOVUPS Y4, (CX)(R9*4)
+	VMOVUPS Y4, (CX)(R10*4)
 	VORPS   Y4, Y1, Y1
-	ADDQ    R8, DI
-	ADDQ    $0x08, R9
-	CMPQ    R9, DX
-	JLT     loop73
 
-done74:
+closed107:
+	ADDQ R8, DI
+	ADDQ $0x08, R10
+	CMPQ R10, DX
+	JLT  loop105
+
+done106:
 	VMOVUPS Y1, walk_spill+0(AX)
 	XORL    BX, BX
 	ORL     walk_spill+0(AX), BX
@@ -2309,248 +2717,269 @@ done74:
 	LEAQ    (CX)(DX*4), DX
 	XORL    BX, BX
 	CMPQ    BX, $+128
-	JGE     done78
+	JGE     done111
 
-loop77:
+loop110:
 	VMOVUPS (CX)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, $+128
-	JLT     loop77
+	JLT     loop110
 
-done78:
+done111:
 	MOVQ walk_surveyRow+0(AX), AX
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done80
+	JGE  done113
 
-loop79:
+loop112:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   4(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop79
+	JLT     loop112
 
-done80:
+done113:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done82
+	JGE  done115
 
-loop81:
+loop114:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   8(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop81
+	JLT     loop114
 
-done82:
+done115:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done84
+	JGE  done117
 
-loop83:
+loop116:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   16(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop83
+	JLT     loop116
 
-done84:
+done117:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done86
+	JGE  done119
 
-loop85:
+loop118:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   32(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop85
+	JLT     loop118
 
-done86:
+done119:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done88
+	JGE  done121
 
-loop87:
+loop120:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   64(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop87
+	JLT     loop120
 
-done88:
+done121:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done90
+	JGE  done123
 
-loop89:
+loop122:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   128(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop89
+	JLT     loop122
 
-done90:
+done123:
 	VZEROUPPER
 	RET
 
-DATA x00000001<>+0(SB)/8, $0x0000000100000001
-DATA x00000001<>+8(SB)/8, $0x0000000100000001
-DATA x00000001<>+16(SB)/8, $0x0000000100000001
-DATA x00000001<>+24(SB)/8, $0x0000000100000001
-GLOBL x00000001<>(SB), RODATA|NOPTR, $32
-
 // func advanceMeshAVX2(w uintptr)
-// Requires: AVX, AVX2, MMX+, POPCNT
+// Requires: AVX, AVX2, CMOV, MMX+, POPCNT
 TEXT ·advanceMeshAVX2(SB), NOSPLIT, $0-8
 	MOVQ    w+0(FP), AX
 	MOVQ    walk_nodeCount+0(AX), CX
 	XORL    DX, DX
 	XORL    BX, BX
-	MOVQ    walk_laterCount+0(AX), SI
-	VMOVUPS x7f800000<>+0(SB), Y0
-	MOVQ    walk_laterDistance+0(AX), DI
-	VMOVUPS Y0, (DI)(SI*4)
+	XORL    SI, SI
 	XORL    DI, DI
-	CMPQ    DI, SI
-	JGE     done92
+	MOVQ    walk_laterCount+0(AX), R8
+	VMOVUPS x7f8000007f800000<>+0(SB), Y0
+	MOVQ    walk_laterDistance+0(AX), R9
+	VMOVUPS Y0, (R9)(R8*4)
+	XORL    R9, R9
+	CMPQ    R9, R8
+	JGE     done125
 
-loop91:
-	MOVQ         walk_laterDistance+0(AX), R8
-	VMOVUPS      (R8)(DI*4), Y0
-	MOVQ         walk_laterRun+0(AX), R8
-	VMOVUPS      (R8)(DI*4), Y1
-	VANDPS       x0000ffff<>+0(SB), Y1, Y2
+loop124:
+	MOVQ         walk_laterDistance+0(AX), R10
+	VMOVUPS      (R10)(R9*4), Y0
+	MOVQ         walk_laterRun+0(AX), R10
+	VMOVUPS      (R10)(R9*4), Y1
+	VANDPS       x0000ffff0000ffff<>+0(SB), Y1, Y2
 	VPSRLD       $0x10, Y1, Y1
-	MOVQ         walk_laterRings+0(AX), R8
-	VMOVUPS      (R8)(DI*4), Y3
+	MOVQ         walk_laterRings+0(AX), R10
+	VMOVUPS      (R10)(R9*4), Y3
 	VBROADCASTSS walk_reach+0(AX), Y4
 	VCMPPS       $0x11, Y4, Y0, Y4
-	VPADDD       x00000001<>+0(SB), Y1, Y5
+	VPADDD       x0000000100000001<>+0(SB), Y1, Y5
 	VPSUBD       Y2, Y5, Y6
-	VPCMPGTD     x00000000<>+0(SB), Y6, Y7
+	VPCMPGTD     x0000000000000000<>+0(SB), Y6, Y7
 	VANDPS       Y7, Y4, Y4
-	VPCMPGTD     x0000007f<>+0(SB), Y6, Y7
+	VPCMPGTD     x0000007f0000007f<>+0(SB), Y6, Y7
 	VCVTDQ2PS    Y6, Y6
 	VPSRLD       $0x17, Y6, Y6
-	VPSUBD       x0000007f<>+0(SB), Y6, Y6
+	VPSUBD       x0000007f0000007f<>+0(SB), Y6, Y6
 	VBROADCASTSS walk_surveyRow+0(AX), Y8
 	VPMULLD      Y8, Y6, Y8
 	VANDNPS      Y4, Y7, Y9
-	MOVQ         walk_survey+0(AX), R8
+	MOVQ         walk_survey+0(AX), R10
 	VPADDD       Y2, Y8, Y10
 	VXORPS       Y11, Y11, Y11
 	VMOVUPS      Y9, Y12
-	VPGATHERDD   Y12, (R8)(Y10*4), Y11
-	VMOVUPS      x00000001<>+0(SB), Y10
+	VPGATHERDD   Y12, (R10)(Y10*4), Y11
+	VMOVUPS      x0000000100000001<>+0(SB), Y10
 	VPSLLVD      Y6, Y10, Y6
 	VPSUBD       Y6, Y5, Y5
 	VPADDD       Y5, Y8, Y5
 	VXORPS       Y6, Y6, Y6
 	VMOVUPS      Y9, Y8
-	VPGATHERDD   Y8, (R8)(Y5*4), Y6
+	VPGATHERDD   Y8, (R10)(Y5*4), Y6
 	VORPS        Y6, Y11, Y5
 	VORPS        Y7, Y5, Y5
 	VANDPS       Y4, Y3, Y4
 	VANDPS       Y4, Y5, Y4
-	VPCMPEQD     x00000000<>+0(SB), Y4, Y4
-	VXORPS       xffffffff<>+0(SB), Y4, Y4
-	VMOVMSKPS    Y4, R8
-	MOVQ         walk_laterChild+0(AX), R9
-	VMOVUPS      (R9)(DI*4), Y4
-	VBROADCASTSS walk_waveEnd+0(AX), Y5
-	VCMPPS       $0x1d, Y5, Y0, Y5
-	VMOVMSKPS    Y5, R9
-	ANDL         R8, R9
-	XORL         R9, R8
+	VPCMPEQD     x0000000000000000<>+0(SB), Y4, Y4
+	VXORPS       xffffffffffffffff<>+0(SB), Y4, Y4
+	VMOVMSKPS    Y4, R10
+	MOVQ         walk_laterChild+0(AX), R11
+	VMOVUPS      (R11)(R9*4), Y4
 	VPSLLD       $0x10, Y1, Y1
 	VORPS        Y1, Y2, Y1
-	VMOVMSKPS    Y4, R10
-	ANDL         R8, R10
-	XORL         R10, R8
-	LEAQ         ·packedLanes+0(SB), R11
-	VPMOVZXBD    (R11)(R8*8), Y2
+	VBROADCASTSS walk_waveEnd+0(AX), Y2
+	VCMPPS       $0x1d, Y2, Y0, Y2
+	VMOVMSKPS    Y2, R11
+	ANDL         R10, R11
+	XORL         R11, R10
+	VMOVMSKPS    Y4, R12
+	ANDL         R10, R12
+	XORL         R12, R10
+	LEAQ         ·packedLanes+0(SB), R13
+	VPMOVZXBD    (R13)(R10*8), Y2
 	VPERMPS      Y4, Y2, Y2
-	MOVQ         walk_nodeQueue+0(AX), R11
-	VMOVUPS      Y2, (R11)(CX*4)
-	POPCNTL      R8, R8
-	ADDQ         R8, CX
-	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    (R8)(R10*8), Y2
+	MOVQ         walk_nodeQueue+0(AX), R13
+	VMOVUPS      Y2, (R13)(CX*4)
+	POPCNTL      R10, R10
+	ADDQ         R10, CX
+	LEAQ         ·packedLanes+0(SB), R10
+	VPMOVZXBD    (R10)(R12*8), Y2
 	VPERMPS      Y4, Y2, Y5
-	MOVQ         walk_leafQueue+0(AX), R8
-	VMOVUPS      Y5, (R8)(DX*4)
+	MOVQ         walk_leafQueue+0(AX), R10
+	VMOVUPS      Y5, (R10)(DX*4)
 	VPERMPS      Y1, Y2, Y5
-	MOVQ         walk_leafRun+0(AX), R8
-	VMOVUPS      Y5, (R8)(DX*4)
+	MOVQ         walk_leafRun+0(AX), R10
+	VMOVUPS      Y5, (R10)(DX*4)
 	VPERMPS      Y3, Y2, Y2
-	MOVQ         walk_leafRings+0(AX), R8
-	VMOVUPS      Y2, (R8)(DX*4)
-	POPCNTL      R10, R8
-	ADDQ         R8, DX
-	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    (R8)(R9*8), Y2
+	MOVQ         walk_leafRings+0(AX), R10
+	VMOVUPS      Y2, (R10)(DX*4)
+	POPCNTL      R12, R10
+	ADDQ         R10, DX
+	LEAQ         ·packedLanes+0(SB), R10
+	VPMOVZXBD    (R10)(R11*8), Y2
 	VPERMPS      Y4, Y2, Y4
-	MOVQ         walk_laterChild+0(AX), R8
-	VMOVUPS      Y4, (R8)(BX*4)
+	MOVQ         walk_laterChild+0(AX), R10
+	VMOVUPS      Y4, (R10)(BX*4)
 	VPERMPS      Y0, Y2, Y0
-	MOVQ         walk_laterDistance+0(AX), R8
-	VMOVUPS      Y0, (R8)(BX*4)
+	MOVQ         walk_laterDistance+0(AX), R10
+	VMOVUPS      Y0, (R10)(BX*4)
 	VPERMPS      Y1, Y2, Y0
-	MOVQ         walk_laterRun+0(AX), R8
-	VMOVUPS      Y0, (R8)(BX*4)
+	MOVQ         walk_laterRun+0(AX), R10
+	VMOVUPS      Y0, (R10)(BX*4)
 	VPERMPS      Y3, Y2, Y0
-	MOVQ         walk_laterRings+0(AX), R8
-	VMOVUPS      Y0, (R8)(BX*4)
-	POPCNTL      R9, R8
-	ADDQ         R8, BX
-	ADDQ         $0x08, DI
-	CMPQ         DI, SI
-	JLT          loop91
+	MOVQ         walk_laterRings+0(AX), R10
+	VMOVUPS      Y0, (R10)(BX*4)
+	POPCNTL      R11, R10
+	ADDQ         R10, BX
+	ADDQ         $0x08, R9
+	CMPQ         R9, R8
+	JLT          loop124
 
-done92:
-	XORL SI, SI
+done125:
 	CMPQ SI, CX
-	JGE  done94
+	JGE  done127
 
-loop93:
-	MOVQ         walk_nodeQueue+0(AX), DI
-	MOVL         12(DI)(SI*4), R8
-	ANDL         $0x3fffffff, R8
-	IMUL3Q       $0x000000e0, R8, R8
-	ADDQ         walk_nodes+0(AX), R8
-	PREFETCHT0   (R8)
-	PREFETCHT0   64(R8)
-	PREFETCHT0   128(R8)
-	PREFETCHT0   192(R8)
-	MOVL         (DI)(SI*4), DI
-	ANDL         $0x3fffffff, DI
-	IMUL3Q       $0x000000e0, DI, DI
-	ADDQ         walk_nodes+0(AX), DI
-	VMOVUPS      node_x+0(DI), Y0
+loop126:
+	LEAQ    24(SI), R8
+	CMPQ    R8, CX
+	CMOVQGT CX, R8
+	CMPQ    DI, R8
+	JGE     done129
+
+loop128:
+	CMPQ       DI, CX
+	JGE        skip130
+	MOVQ       walk_nodeQueue+0(AX), R9
+	MOVL       (R9)(DI*4), R9
+	ANDL       $0x3fffffff, R9
+	IMUL3Q     $0x000000e0, R9, R9
+	ADDQ       walk_nodes+0(AX), R9
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	INCQ       DI
+
+skip130:
+	CMPQ DI, R8
+	JLT  loop128
+
+done129:
+	MOVQ SI, R9
+	XORL R10, R10
+	LEAQ walk_scratch+0(AX), R11
+	SUBQ R11, R10
+	ANDL $0x3f, R10
+
+loop131:
+	MOVQ         walk_nodeQueue+0(AX), R11
+	MOVL         (R11)(R9*4), R11
+	ANDL         $0x3fffffff, R11
+	IMUL3Q       $0x000000e0, R11, R11
+	ADDQ         walk_nodes+0(AX), R11
+	VMOVUPS      node_child+0(R11), Y0
+	VMOVUPS      Y0, walk_scratch+192(AX)(R10*1)
+	VMOVUPS      node_x+0(R11), Y0
 	VBROADCASTSS walk_originHigh+0(AX), Y1
 	VSUBPS       Y1, Y0, Y0
 	VBROADCASTSS walk_originLow+0(AX), Y1
 	VSUBPS       Y1, Y0, Y0
-	VMOVUPS      node_y+0(DI), Y1
+	VMOVUPS      node_y+0(R11), Y1
 	VBROADCASTSS walk_originHigh+4(AX), Y2
 	VSUBPS       Y2, Y1, Y1
 	VBROADCASTSS walk_originLow+4(AX), Y2
 	VSUBPS       Y2, Y1, Y1
-	VMOVUPS      node_z+0(DI), Y2
+	VMOVUPS      node_z+0(R11), Y2
 	VBROADCASTSS walk_originHigh+8(AX), Y3
 	VSUBPS       Y3, Y2, Y2
 	VBROADCASTSS walk_originLow+8(AX), Y3
@@ -2579,324 +3008,468 @@ loop93:
 	VBROADCASTSS walk_tilt+32(AX), Y1
 	VMULPS       Y1, Y2, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      node_halfX+0(DI), Y1
-	VMOVUPS      node_halfY+0(DI), Y2
-	VMOVUPS      node_halfZ+0(DI), Y5
-	VBROADCASTSS walk_absTilt+0(AX), Y6
-	VMULPS       Y6, Y1, Y6
-	VBROADCASTSS walk_absTilt+4(AX), Y7
-	VMULPS       Y7, Y2, Y7
-	VADDPS       Y7, Y6, Y6
-	VBROADCASTSS walk_absTilt+8(AX), Y7
-	VMULPS       Y7, Y5, Y7
-	VADDPS       Y7, Y6, Y6
-	VBROADCASTSS walk_absTilt+12(AX), Y7
-	VMULPS       Y7, Y1, Y7
-	VBROADCASTSS walk_absTilt+16(AX), Y8
-	VMULPS       Y8, Y2, Y8
-	VADDPS       Y8, Y7, Y7
-	VBROADCASTSS walk_absTilt+20(AX), Y8
-	VMULPS       Y8, Y5, Y8
-	VADDPS       Y8, Y7, Y7
-	VBROADCASTSS walk_absTilt+24(AX), Y8
-	VMULPS       Y8, Y1, Y1
-	VBROADCASTSS walk_absTilt+28(AX), Y8
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VBROADCASTSS walk_absTilt+32(AX), Y2
-	VMULPS       Y2, Y5, Y2
-	VADDPS       Y2, Y1, Y1
-	VANDPS       x7fffffff<>+0(SB), Y3, Y2
-	VSUBPS       Y6, Y2, Y2
-	VMAXPS       x00000000<>+0(SB), Y2, Y2
-	VANDPS       x7fffffff<>+0(SB), Y4, Y5
-	VSUBPS       Y7, Y5, Y5
-	VMAXPS       x00000000<>+0(SB), Y5, Y5
-	VMULPS       Y2, Y2, Y2
-	VMULPS       Y5, Y5, Y5
-	VADDPS       Y5, Y2, Y2
-	VANDPS       x7fffffff<>+0(SB), Y0, Y5
-	VSUBPS       Y1, Y5, Y5
-	VMAXPS       x00000000<>+0(SB), Y5, Y5
-	VMULPS       Y5, Y5, Y5
-	VADDPS       Y5, Y2, Y5
-	VSQRTPS      Y5, Y5
-	VSQRTPS      Y2, Y2
-	VANDPS       x7fffffff<>+0(SB), Y3, Y8
-	VADDPS       Y6, Y8, Y8
-	VANDPS       x7fffffff<>+0(SB), Y4, Y9
-	VADDPS       Y7, Y9, Y9
-	VMULPS       Y8, Y8, Y8
-	VMULPS       Y9, Y9, Y9
-	VADDPS       Y9, Y8, Y8
-	VSQRTPS      Y8, Y8
-	VSUBPS       Y1, Y0, Y9
+	VMOVUPS      Y3, walk_scratch+0(AX)(R10*1)
+	VMOVUPS      Y4, walk_scratch+32(AX)(R10*1)
+	VMOVUPS      Y0, walk_scratch+64(AX)(R10*1)
+	VMOVUPS      node_halfX+0(R11), Y0
+	VMOVUPS      node_halfY+0(R11), Y1
+	VMOVUPS      node_halfZ+0(R11), Y2
+	VBROADCASTSS walk_absTilt+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_absTilt+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_absTilt+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_absTilt+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_absTilt+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_absTilt+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_absTilt+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_absTilt+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y3, walk_scratch+0(AX)
-	VBLENDVPS    Y9, Y2, Y8, Y1
-	VMOVUPS      Y4, walk_scratch+32(AX)
-	VANDPS       x7fffffff<>+0(SB), Y3, Y3
-	VBLENDVPS    Y0, Y8, Y2, Y2
-	VANDPS       x7fffffff<>+0(SB), Y4, Y10
-	VANDPS       x7fffffff<>+0(SB), Y0, Y8
-	VSUBPS       Y6, Y3, Y11
-	VSUBPS       Y7, Y10, Y12
-	VANDPS       x7fffffff<>+0(SB), Y9, Y4
-	VADDPS       Y6, Y3, Y3
-	VBLENDVPS    Y12, Y11, Y3, Y6
-	VSUBPS       Y2, Y8, Y3
-	VADDPS       Y7, Y10, Y10
-	VSUBPS       Y1, Y4, Y7
-	VBLENDVPS    Y11, Y12, Y10, Y10
-	VANDPS       Y12, Y11, Y13
-	VADDPS       Y2, Y8, Y2
-	VPSRAD       $0x1f, Y13, Y8
-	VADDPS       Y1, Y4, Y1
-	VMOVUPS      Y8, walk_scratch+64(AX)
-	VANDPS       x7fffffff<>+0(SB), Y12, Y4
-	VADDPS       x0da24260<>+0(SB), Y2, Y2
-	VSUBPS       Y6, Y4, Y8
-	VADDPS       Y6, Y4, Y4
-	VADDPS       x0da24260<>+0(SB), Y1, Y1
-	VADDPS       x0da24260<>+0(SB), Y4, Y4
-	VDIVPS       Y2, Y3, Y2
-	VDIVPS       Y4, Y8, Y3
-	VMULPS       Y3, Y3, Y4
+	VBROADCASTSS walk_absTilt+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+96(AX)(R10*1)
+	VMOVUPS      Y4, walk_scratch+128(AX)(R10*1)
+	VMOVUPS      Y0, walk_scratch+160(AX)(R10*1)
+	ADDQ         $+352, R10
+	ADDQ         $0x01, R9
+	CMPQ         R9, R8
+	JLT          loop131
+	MOVQ         SI, R9
+	XORL         R10, R10
+	LEAQ         walk_scratch+0(AX), R11
+	SUBQ         R11, R10
+	ANDL         $0x3f, R10
+
+loop132:
+	CMPQ       DI, CX
+	JGE        skip133
+	MOVQ       walk_nodeQueue+0(AX), R11
+	MOVL       (R11)(DI*4), R11
+	ANDL       $0x3fffffff, R11
+	IMUL3Q     $0x000000e0, R11, R11
+	ADDQ       walk_nodes+0(AX), R11
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	PREFETCHT1 128(R11)
+	PREFETCHT1 192(R11)
+	INCQ       DI
+
+skip133:
+	VMOVUPS walk_scratch+0(AX)(R10*1), Y0
+	VMOVUPS walk_scratch+96(AX)(R10*1), Y1
+	VMOVUPS walk_scratch+32(AX)(R10*1), Y2
+	VMOVUPS walk_scratch+128(AX)(R10*1), Y3
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y0, Y4
+	VSUBPS  Y1, Y4, Y4
+	VMAXPS  x0000000000000000<>+0(SB), Y4, Y4
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y2, Y5
+	VSUBPS  Y3, Y5, Y5
+	VMAXPS  x0000000000000000<>+0(SB), Y5, Y5
+	VMULPS  Y4, Y4, Y4
+	VMULPS  Y5, Y5, Y5
+	VADDPS  Y5, Y4, Y4
+	VMOVUPS walk_scratch+64(AX)(R10*1), Y5
+	VMOVUPS walk_scratch+160(AX)(R10*1), Y6
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y5, Y5
+	VSUBPS  Y6, Y5, Y5
+	VMAXPS  x0000000000000000<>+0(SB), Y5, Y5
+	VMULPS  Y5, Y5, Y5
+	VADDPS  Y5, Y4, Y5
+	VSQRTPS Y5, Y5
+	VMOVUPS Y5, walk_scratch+224(AX)(R10*1)
+	VSQRTPS Y4, Y4
+	VMOVUPS Y4, walk_scratch+256(AX)(R10*1)
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y0, Y0
+	VADDPS  Y1, Y0, Y0
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y2, Y1
+	VADDPS  Y3, Y1, Y1
+	VMULPS  Y0, Y0, Y0
+	VMULPS  Y1, Y1, Y1
+	VADDPS  Y1, Y0, Y0
+	VSQRTPS Y0, Y0
+	VMOVUPS Y0, walk_scratch+288(AX)(R10*1)
+	ADDQ    $+352, R10
+	ADDQ    $0x01, R9
+	CMPQ    R9, R8
+	JLT     loop132
+	MOVQ    SI, R9
+	XORL    R10, R10
+	LEAQ    walk_scratch+0(AX), R11
+	SUBQ    R11, R10
+	ANDL    $0x3f, R10
+
+loop134:
+	CMPQ       DI, CX
+	JGE        skip135
+	MOVQ       walk_nodeQueue+0(AX), R11
+	MOVL       (R11)(DI*4), R11
+	ANDL       $0x3fffffff, R11
+	IMUL3Q     $0x000000e0, R11, R11
+	ADDQ       walk_nodes+0(AX), R11
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	PREFETCHT1 128(R11)
+	PREFETCHT1 192(R11)
+	INCQ       DI
+
+skip135:
+	VMOVUPS      walk_scratch+64(AX)(R10*1), Y0
+	VMOVUPS      walk_scratch+160(AX)(R10*1), Y1
+	VSUBPS       Y1, Y0, Y2
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      walk_scratch+256(AX)(R10*1), Y1
+	VMOVUPS      walk_scratch+288(AX)(R10*1), Y3
+	VBLENDVPS    Y2, Y1, Y3, Y4
+	VBLENDVPS    Y0, Y3, Y1, Y1
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y6
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y2, Y3
+	VSUBPS       Y1, Y6, Y7
+	VSUBPS       Y4, Y3, Y5
+	VADDPS       Y1, Y6, Y1
+	VADDPS       Y4, Y3, Y3
+	VADDPS       x0da242600da24260<>+0(SB), Y1, Y1
+	VADDPS       x0da242600da24260<>+0(SB), Y3, Y3
 	VDIVPS       Y1, Y7, Y1
-	VMULPS       xbbcb5279<>+0(SB), Y4, Y6
-	VMULPS       Y2, Y2, Y7
-	VADDPS       x3cbeb2f9<>+0(SB), Y6, Y6
-	VMULPS       Y4, Y6, Y8
+	VDIVPS       Y3, Y5, Y3
 	VMULPS       Y1, Y1, Y6
-	VSUBPS       x3d515fa4<>+0(SB), Y8, Y8
-	VMULPS       Y4, Y8, Y4
-	VMULPS       xbbcb5279<>+0(SB), Y7, Y8
-	VADDPS       x3e22d8b5<>+0(SB), Y4, Y13
-	VMULPS       xbbcb5279<>+0(SB), Y6, Y4
-	VMULPS       Y13, Y3, Y3
-	VADDPS       x3e000000<>+0(SB), Y3, Y3
-	VADDPS       x3cbeb2f9<>+0(SB), Y8, Y8
-	VANDPS       x80000000<>+0(SB), Y12, Y12
-	VADDPS       x3cbeb2f9<>+0(SB), Y4, Y4
-	VXORPS       Y12, Y3, Y3
-	VANDPS       x7fffffff<>+0(SB), Y11, Y12
-	VMULPS       Y7, Y8, Y8
-	VSUBPS       Y10, Y12, Y13
-	VADDPS       Y10, Y12, Y10
-	VMULPS       Y6, Y4, Y4
-	VADDPS       x0da24260<>+0(SB), Y10, Y10
-	VSUBPS       x3d515fa4<>+0(SB), Y8, Y8
-	VDIVPS       Y10, Y13, Y10
-	VMULPS       Y10, Y10, Y12
-	VSUBPS       x3d515fa4<>+0(SB), Y4, Y4
-	VMULPS       xbbcb5279<>+0(SB), Y12, Y13
-	VMULPS       Y7, Y8, Y7
-	VADDPS       x3cbeb2f9<>+0(SB), Y13, Y8
-	VMULPS       Y12, Y8, Y8
-	VMULPS       Y6, Y4, Y4
-	VSUBPS       x3d515fa4<>+0(SB), Y8, Y6
-	VMULPS       Y12, Y6, Y6
-	VADDPS       x3e22d8b5<>+0(SB), Y7, Y7
-	VADDPS       x3e22d8b5<>+0(SB), Y6, Y6
-	VADDPS       x3e22d8b5<>+0(SB), Y4, Y4
-	VMULPS       Y6, Y10, Y6
-	VADDPS       x3e000000<>+0(SB), Y6, Y6
-	VMULPS       Y7, Y2, Y2
-	VANDPS       x80000000<>+0(SB), Y11, Y7
-	VMULPS       Y4, Y1, Y1
-	VXORPS       Y7, Y6, Y4
-	VMOVUPS      x3e800000<>+0(SB), Y6
-	VADDPS       x3e000000<>+0(SB), Y2, Y2
-	VSUBPS       Y4, Y6, Y4
-	VADDPS       Y3, Y4, Y6
-	VADDPS       x3e000000<>+0(SB), Y1, Y1
-	VMULPS       x3f000000<>+0(SB), Y6, Y6
-	VANDPS       x80000000<>+0(SB), Y0, Y0
-	VMOVUPS      x3e800000<>+0(SB), Y7
-	VSUBPS       Y6, Y7, Y6
-	VANDPS       x80000000<>+0(SB), Y9, Y8
-	VMOVUPS      walk_scratch+0(AX), Y9
-	VXORPS       Y0, Y2, Y0
-	VANDPS       x80000000<>+0(SB), Y9, Y2
-	VXORPS       Y2, Y6, Y2
-	VXORPS       Y8, Y1, Y1
-	VSUBPS       Y2, Y7, Y2
-	VMOVUPS      walk_scratch+32(AX), Y6
-	VADDPS       x378e9b39<>+0(SB), Y0, Y0
-	VANDPS       x80000000<>+0(SB), Y6, Y6
-	VSUBPS       x378e9b39<>+0(SB), Y1, Y1
-	VXORPS       Y6, Y2, Y2
-	VBROADCASTSS walk_twist+0(AX), Y7
-	VBROADCASTSS walk_lowestRing+0(AX), Y6
-	VADDPS       Y7, Y2, Y7
+	VMULPS       Y3, Y3, Y4
+	VMULPS       xbbcb5279bbcb5279<>+0(SB), Y6, Y7
+	VMULPS       xbbcb5279bbcb5279<>+0(SB), Y4, Y5
+	VADDPS       x3cbeb2f93cbeb2f9<>+0(SB), Y7, Y7
+	VADDPS       x3cbeb2f93cbeb2f9<>+0(SB), Y5, Y5
+	VMULPS       Y6, Y7, Y7
+	VMULPS       Y4, Y5, Y5
+	VSUBPS       x3d515fa43d515fa4<>+0(SB), Y7, Y7
+	VSUBPS       x3d515fa43d515fa4<>+0(SB), Y5, Y5
+	VMULPS       Y6, Y7, Y6
+	VMULPS       Y4, Y5, Y4
+	VADDPS       x3e22d8b53e22d8b5<>+0(SB), Y6, Y5
+	VADDPS       x3e22d8b53e22d8b5<>+0(SB), Y4, Y4
+	VMULPS       Y5, Y1, Y1
+	VMULPS       Y4, Y3, Y3
+	VADDPS       x3e0000003e000000<>+0(SB), Y1, Y1
+	VADDPS       x3e0000003e000000<>+0(SB), Y3, Y3
+	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
+	VANDPS       x8000000080000000<>+0(SB), Y2, Y2
+	VXORPS       Y0, Y1, Y0
+	VXORPS       Y2, Y3, Y1
+	VADDPS       x378e9b39378e9b39<>+0(SB), Y0, Y0
+	VSUBPS       x378e9b39378e9b39<>+0(SB), Y1, Y1
+	VBROADCASTSS walk_lowestRing+0(AX), Y3
 	VBROADCASTSS walk_lowestRing+0(AX), Y2
-	VMOVUPS      walk_scratch+64(AX), Y8
-	VANDNPS      Y7, Y8, Y7
-	VSUBPS       Y6, Y0, Y0
-	VSUBPS       Y3, Y4, Y3
-	VMULPS       x3f000000<>+0(SB), Y3, Y3
+	VSUBPS       Y3, Y0, Y0
 	VSUBPS       Y2, Y1, Y1
-	VBLENDVPS    Y8, x3f000000<>+0(SB), Y3, Y3
+	VBROADCASTSS walk_ringsPerTurn+0(AX), Y3
 	VBROADCASTSS walk_ringsPerTurn+0(AX), Y2
-	VADDPS       x378e9b39<>+0(SB), Y3, Y3
-	VSUBPS       Y3, Y7, Y6
-	VBROADCASTSS walk_ringsPerTurn+0(AX), Y4
-	VROUNDPS     $0x09, Y6, Y7
-	VMULPS       Y2, Y0, Y0
-	VSUBPS       Y7, Y6, Y2
-	VADDPS       Y3, Y3, Y3
-	VMULPS       Y4, Y1, Y1
-	VADDPS       Y3, Y2, Y3
-	VCMPPS       $0x1d, x3f800000<>+0(SB), Y3, Y4
+	VMULPS       Y3, Y0, Y0
+	VMULPS       Y2, Y1, Y1
 	VROUNDPS     $0x09, Y0, Y0
-	VANDPS       x3f800000<>+0(SB), Y4, Y6
 	VROUNDPS     $0x0a, Y1, Y1
-	VSUBPS       Y6, Y3, Y3
-	VBROADCASTSS walk_columnsPerTurn+0(AX), Y6
-	VADDPS       x3f800000<>+0(SB), Y0, Y0
-	VMULPS       Y6, Y2, Y2
-	VMAXPS       x00000000<>+0(SB), Y0, Y0
-	VROUNDPS     $0x0a, Y2, Y6
-	VBROADCASTSS walk_columnsPerTurn+0(AX), Y7
+	VADDPS       x3f8000003f800000<>+0(SB), Y0, Y0
+	VMAXPS       x0000000000000000<>+0(SB), Y0, Y0
 	VBROADCASTSS walk_ringCount+0(AX), Y2
-	VMULPS       Y7, Y3, Y3
-	VROUNDPS     $0x09, Y3, Y3
 	VMINPS       Y2, Y0, Y0
-	VBROADCASTSS walk_lastColumn+0(AX), Y2
 	VCVTTPS2DQ   Y0, Y0
-	VMINPS       Y2, Y3, Y3
-	VBROADCASTSS walk_paddedColumns+0(AX), Y7
-	VMOVUPS      xffffffff<>+0(SB), Y2
-	VANDPS       Y7, Y4, Y4
+	VMOVUPS      xffffffffffffffff<>+0(SB), Y2
 	VPSLLVD      Y0, Y2, Y0
-	VADDPS       Y4, Y3, Y2
-	VBROADCASTSS walk_lastColumn+0(AX), Y3
-	VMAXPS       x00000000<>+0(SB), Y1, Y1
-	VCMPPS       $0x1e, Y3, Y6, Y3
-	VANDNPS      Y6, Y3, Y4
+	VMAXPS       x0000000000000000<>+0(SB), Y1, Y1
 	VCVTTPS2DQ   Y1, Y1
-	VCVTTPS2DQ   Y4, Y6
-	VMOVUPS      xffffffff<>+0(SB), Y4
-	VBROADCASTSS walk_paddedColumns+0(AX), Y7
-	VANDPS       Y7, Y3, Y3
-	VPSLLVD      Y1, Y4, Y1
-	VSUBPS       Y3, Y2, Y2
+	VMOVUPS      xffffffffffffffff<>+0(SB), Y2
+	VPSLLVD      Y1, Y2, Y1
 	VANDNPS      Y1, Y0, Y0
-	VCVTTPS2DQ   Y2, Y1
-	VBROADCASTSS walk_reach+0(AX), Y2
-	VCMPPS       $0x11, Y2, Y5, Y2
-	VPADDD       x00000001<>+0(SB), Y1, Y3
-	VPSUBD       Y6, Y3, Y4
-	VPCMPGTD     x00000000<>+0(SB), Y4, Y7
-	VANDPS       Y7, Y2, Y2
-	VPCMPGTD     x0000007f<>+0(SB), Y4, Y7
-	VCVTDQ2PS    Y4, Y4
-	VPSRLD       $0x17, Y4, Y4
-	VPSUBD       x0000007f<>+0(SB), Y4, Y4
+	VMOVUPS      Y0, walk_scratch+320(AX)(R10*1)
+	ADDQ         $+352, R10
+	ADDQ         $0x01, R9
+	CMPQ         R9, R8
+	JLT          loop134
+	MOVQ         SI, R9
+	XORL         R10, R10
+	LEAQ         walk_scratch+0(AX), R11
+	SUBQ         R11, R10
+	ANDL         $0x3f, R10
+
+loop136:
+	CMPQ       DI, CX
+	JGE        skip137
+	MOVQ       walk_nodeQueue+0(AX), R11
+	MOVL       (R11)(DI*4), R11
+	ANDL       $0x3fffffff, R11
+	IMUL3Q     $0x000000e0, R11, R11
+	ADDQ       walk_nodes+0(AX), R11
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	PREFETCHT1 128(R11)
+	PREFETCHT1 192(R11)
+	INCQ       DI
+
+skip137:
+	VMOVUPS      walk_scratch+0(AX)(R10*1), Y0
+	VMOVUPS      walk_scratch+96(AX)(R10*1), Y1
+	VMOVUPS      walk_scratch+32(AX)(R10*1), Y2
+	VMOVUPS      walk_scratch+128(AX)(R10*1), Y3
+	VMOVUPS      Y0, walk_jobs+0(AX)
+	VMOVUPS      Y2, walk_jobs+32(AX)
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y0
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y2, Y2
+	VSUBPS       Y1, Y0, Y4
+	VSUBPS       Y3, Y2, Y5
+	VADDPS       Y1, Y0, Y0
+	VBLENDVPS    Y5, Y4, Y0, Y0
+	VADDPS       Y3, Y2, Y1
+	VBLENDVPS    Y4, Y5, Y1, Y1
+	VANDPS       Y5, Y4, Y2
+	VPSRAD       $0x1f, Y2, Y2
+	VMOVUPS      Y2, walk_jobs+64(AX)
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y5, Y2
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y4, Y6
+	VSUBPS       Y0, Y2, Y3
+	VSUBPS       Y1, Y6, Y7
+	VADDPS       Y0, Y2, Y0
+	VADDPS       Y1, Y6, Y1
+	VADDPS       x0da242600da24260<>+0(SB), Y0, Y0
+	VADDPS       x0da242600da24260<>+0(SB), Y1, Y1
+	VDIVPS       Y0, Y3, Y0
+	VDIVPS       Y1, Y7, Y3
+	VMULPS       Y0, Y0, Y1
+	VMULPS       Y3, Y3, Y6
+	VMULPS       xbbcb5279bbcb5279<>+0(SB), Y1, Y2
+	VMULPS       xbbcb5279bbcb5279<>+0(SB), Y6, Y7
+	VADDPS       x3cbeb2f93cbeb2f9<>+0(SB), Y2, Y2
+	VADDPS       x3cbeb2f93cbeb2f9<>+0(SB), Y7, Y7
+	VMULPS       Y1, Y2, Y2
+	VMULPS       Y6, Y7, Y7
+	VSUBPS       x3d515fa43d515fa4<>+0(SB), Y2, Y2
+	VSUBPS       x3d515fa43d515fa4<>+0(SB), Y7, Y7
+	VMULPS       Y1, Y2, Y1
+	VMULPS       Y6, Y7, Y2
+	VADDPS       x3e22d8b53e22d8b5<>+0(SB), Y1, Y1
+	VADDPS       x3e22d8b53e22d8b5<>+0(SB), Y2, Y2
+	VMULPS       Y1, Y0, Y0
+	VMULPS       Y2, Y3, Y1
+	VADDPS       x3e0000003e000000<>+0(SB), Y0, Y0
+	VADDPS       x3e0000003e000000<>+0(SB), Y1, Y1
+	VANDPS       x8000000080000000<>+0(SB), Y5, Y2
+	VANDPS       x8000000080000000<>+0(SB), Y4, Y3
+	VXORPS       Y2, Y0, Y0
+	VXORPS       Y3, Y1, Y1
+	VMOVUPS      x3e8000003e800000<>+0(SB), Y2
+	VSUBPS       Y1, Y2, Y1
+	VADDPS       Y0, Y1, Y2
+	VMULPS       x3f0000003f000000<>+0(SB), Y2, Y2
+	VMOVUPS      x3e8000003e800000<>+0(SB), Y3
+	VSUBPS       Y2, Y3, Y2
+	VMOVUPS      walk_jobs+0(AX), Y4
+	VANDPS       x8000000080000000<>+0(SB), Y4, Y4
+	VXORPS       Y4, Y2, Y2
+	VSUBPS       Y2, Y3, Y2
+	VMOVUPS      walk_jobs+32(AX), Y3
+	VANDPS       x8000000080000000<>+0(SB), Y3, Y3
+	VXORPS       Y3, Y2, Y2
+	VBROADCASTSS walk_twist+0(AX), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      walk_jobs+64(AX), Y3
+	VANDNPS      Y2, Y3, Y2
+	VSUBPS       Y0, Y1, Y0
+	VMULPS       x3f0000003f000000<>+0(SB), Y0, Y0
+	VBLENDVPS    Y3, x3f0000003f000000<>+0(SB), Y0, Y0
+	VMOVUPS      Y2, walk_scratch+256(AX)(R10*1)
+	VMOVUPS      Y0, walk_scratch+288(AX)(R10*1)
+	ADDQ         $+352, R10
+	ADDQ         $0x01, R9
+	CMPQ         R9, R8
+	JLT          loop136
+	MOVQ         SI, R9
+	XORL         R10, R10
+	LEAQ         walk_scratch+0(AX), R11
+	SUBQ         R11, R10
+	ANDL         $0x3f, R10
+
+loop138:
+	CMPQ       DI, CX
+	JGE        skip139
+	MOVQ       walk_nodeQueue+0(AX), R11
+	MOVL       (R11)(DI*4), R11
+	ANDL       $0x3fffffff, R11
+	IMUL3Q     $0x000000e0, R11, R11
+	ADDQ       walk_nodes+0(AX), R11
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	PREFETCHT1 128(R11)
+	PREFETCHT1 192(R11)
+	INCQ       DI
+
+skip139:
+	VMOVUPS      walk_scratch+256(AX)(R10*1), Y0
+	VMOVUPS      walk_scratch+288(AX)(R10*1), Y1
+	VADDPS       x378e9b39378e9b39<>+0(SB), Y1, Y1
+	VSUBPS       Y1, Y0, Y0
+	VROUNDPS     $0x09, Y0, Y2
+	VSUBPS       Y2, Y0, Y0
+	VADDPS       Y1, Y1, Y1
+	VADDPS       Y1, Y0, Y1
+	VCMPPS       $0x1d, x3f8000003f800000<>+0(SB), Y1, Y2
+	VANDPS       x3f8000003f800000<>+0(SB), Y2, Y3
+	VSUBPS       Y3, Y1, Y1
+	VBROADCASTSS walk_columnsPerTurn+0(AX), Y3
+	VMULPS       Y3, Y0, Y0
+	VROUNDPS     $0x0a, Y0, Y0
+	VBROADCASTSS walk_columnsPerTurn+0(AX), Y3
+	VMULPS       Y3, Y1, Y1
+	VROUNDPS     $0x09, Y1, Y1
+	VBROADCASTSS walk_lastColumn+0(AX), Y3
+	VMINPS       Y3, Y1, Y1
+	VBROADCASTSS walk_paddedColumns+0(AX), Y3
+	VANDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS walk_lastColumn+0(AX), Y2
+	VCMPPS       $0x1e, Y2, Y0, Y2
+	VANDNPS      Y0, Y2, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VBROADCASTSS walk_paddedColumns+0(AX), Y3
+	VANDPS       Y3, Y2, Y2
+	VSUBPS       Y2, Y1, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VMOVUPS      Y0, walk_scratch+256(AX)(R10*1)
+	VMOVUPS      Y1, walk_scratch+288(AX)(R10*1)
+	ADDQ         $+352, R10
+	ADDQ         $0x01, R9
+	CMPQ         R9, R8
+	JLT          loop138
+	XORL         R9, R9
+	LEAQ         walk_scratch+0(AX), R10
+	SUBQ         R10, R9
+	ANDL         $0x3f, R9
+
+loop140:
+	VMOVUPS      walk_scratch+224(AX)(R9*1), Y0
+	VMOVUPS      walk_scratch+256(AX)(R9*1), Y1
+	VMOVUPS      walk_scratch+288(AX)(R9*1), Y2
+	VMOVUPS      walk_scratch+320(AX)(R9*1), Y3
+	VBROADCASTSS walk_reach+0(AX), Y4
+	VCMPPS       $0x11, Y4, Y0, Y4
+	VPADDD       x0000000100000001<>+0(SB), Y2, Y5
+	VPSUBD       Y1, Y5, Y6
+	VPCMPGTD     x0000000000000000<>+0(SB), Y6, Y7
+	VANDPS       Y7, Y4, Y4
+	VPCMPGTD     x0000007f0000007f<>+0(SB), Y6, Y7
+	VCVTDQ2PS    Y6, Y6
+	VPSRLD       $0x17, Y6, Y6
+	VPSUBD       x0000007f0000007f<>+0(SB), Y6, Y6
 	VBROADCASTSS walk_surveyRow+0(AX), Y8
-	VPMULLD      Y8, Y4, Y8
-	VANDNPS      Y2, Y7, Y9
-	MOVQ         walk_survey+0(AX), R8
-	VPADDD       Y6, Y8, Y10
+	VPMULLD      Y8, Y6, Y8
+	VANDNPS      Y4, Y7, Y9
+	MOVQ         walk_survey+0(AX), R10
+	VPADDD       Y1, Y8, Y10
 	VXORPS       Y11, Y11, Y11
 	VMOVUPS      Y9, Y12
-	VPGATHERDD   Y12, (R8)(Y10*4), Y11
-	VMOVUPS      x00000001<>+0(SB), Y10
-	VPSLLVD      Y4, Y10, Y4
-	VPSUBD       Y4, Y3, Y3
-	VPADDD       Y3, Y8, Y3
-	VXORPS       Y4, Y4, Y4
+	VPGATHERDD   Y12, (R10)(Y10*4), Y11
+	VMOVUPS      x0000000100000001<>+0(SB), Y10
+	VPSLLVD      Y6, Y10, Y6
+	VPSUBD       Y6, Y5, Y5
+	VPADDD       Y5, Y8, Y5
+	VXORPS       Y6, Y6, Y6
 	VMOVUPS      Y9, Y8
-	VPGATHERDD   Y8, (R8)(Y3*4), Y4
-	VORPS        Y4, Y11, Y3
-	VORPS        Y7, Y3, Y3
-	VANDPS       Y2, Y0, Y2
-	VANDPS       Y2, Y3, Y2
-	VPCMPEQD     x00000000<>+0(SB), Y2, Y2
-	VXORPS       xffffffff<>+0(SB), Y2, Y2
-	VMOVMSKPS    Y2, R8
+	VPGATHERDD   Y8, (R10)(Y5*4), Y6
+	VORPS        Y6, Y11, Y5
+	VORPS        Y7, Y5, Y5
+	VANDPS       Y4, Y3, Y4
+	VANDPS       Y4, Y5, Y4
+	VPCMPEQD     x0000000000000000<>+0(SB), Y4, Y4
+	VXORPS       xffffffffffffffff<>+0(SB), Y4, Y4
+	VMOVMSKPS    Y4, R10
+	VMOVUPS      walk_scratch+192(AX)(R9*1), Y4
+	VPSLLD       $0x10, Y2, Y2
+	VORPS        Y2, Y1, Y1
 	VBROADCASTSS walk_waveEnd+0(AX), Y2
-	VCMPPS       $0x1d, Y2, Y5, Y2
-	VMOVMSKPS    Y2, R9
-	ANDL         R8, R9
-	XORL         R9, R8
-	VMOVUPS      node_child+0(DI), Y2
-	VPSLLD       $0x10, Y1, Y1
-	VORPS        Y1, Y6, Y1
-	VMOVMSKPS    Y2, DI
-	ANDL         R8, DI
-	XORL         DI, R8
+	VCMPPS       $0x1d, Y2, Y0, Y2
+	VMOVMSKPS    Y2, R11
+	ANDL         R10, R11
+	XORL         R11, R10
+	VMOVMSKPS    Y4, R12
+	ANDL         R10, R12
+	XORL         R12, R10
+	LEAQ         ·packedLanes+0(SB), R13
+	VPMOVZXBD    (R13)(R10*8), Y2
+	VPERMPS      Y4, Y2, Y2
+	MOVQ         walk_nodeQueue+0(AX), R13
+	VMOVUPS      Y2, (R13)(CX*4)
+	POPCNTL      R10, R10
+	ADDQ         R10, CX
 	LEAQ         ·packedLanes+0(SB), R10
-	VPMOVZXBD    (R10)(R8*8), Y3
-	VPERMPS      Y2, Y3, Y3
-	MOVQ         walk_nodeQueue+0(AX), R10
-	VMOVUPS      Y3, (R10)(CX*4)
-	POPCNTL      R8, R8
-	ADDQ         R8, CX
-	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    (R8)(DI*8), Y3
-	VPERMPS      Y2, Y3, Y4
-	MOVQ         walk_leafQueue+0(AX), R8
-	VMOVUPS      Y4, (R8)(DX*4)
-	VPERMPS      Y1, Y3, Y4
-	MOVQ         walk_leafRun+0(AX), R8
-	VMOVUPS      Y4, (R8)(DX*4)
-	VPERMPS      Y0, Y3, Y3
-	MOVQ         walk_leafRings+0(AX), R8
-	VMOVUPS      Y3, (R8)(DX*4)
-	POPCNTL      DI, DI
-	ADDQ         DI, DX
-	LEAQ         ·packedLanes+0(SB), DI
-	VPMOVZXBD    (DI)(R9*8), Y3
-	VPERMPS      Y2, Y3, Y2
-	MOVQ         walk_laterChild+0(AX), DI
-	VMOVUPS      Y2, (DI)(BX*4)
-	VPERMPS      Y5, Y3, Y2
-	MOVQ         walk_laterDistance+0(AX), DI
-	VMOVUPS      Y2, (DI)(BX*4)
-	VPERMPS      Y1, Y3, Y1
-	MOVQ         walk_laterRun+0(AX), DI
-	VMOVUPS      Y1, (DI)(BX*4)
-	VPERMPS      Y0, Y3, Y0
-	MOVQ         walk_laterRings+0(AX), DI
-	VMOVUPS      Y0, (DI)(BX*4)
-	POPCNTL      R9, DI
-	ADDQ         DI, BX
+	VPMOVZXBD    (R10)(R12*8), Y2
+	VPERMPS      Y4, Y2, Y5
+	MOVQ         walk_leafQueue+0(AX), R10
+	VMOVUPS      Y5, (R10)(DX*4)
+	VPERMPS      Y1, Y2, Y5
+	MOVQ         walk_leafRun+0(AX), R10
+	VMOVUPS      Y5, (R10)(DX*4)
+	VPERMPS      Y3, Y2, Y2
+	MOVQ         walk_leafRings+0(AX), R10
+	VMOVUPS      Y2, (R10)(DX*4)
+	POPCNTL      R12, R10
+	ADDQ         R10, DX
+	LEAQ         ·packedLanes+0(SB), R10
+	VPMOVZXBD    (R10)(R11*8), Y2
+	VPERMPS      Y4, Y2, Y4
+	MOVQ         walk_laterChild+0(AX), R10
+	VMOVUPS      Y4, (R10)(BX*4)
+	VPERMPS      Y0, Y2, Y0
+	MOVQ         walk_laterDistance+0(AX), R10
+	VMOVUPS      Y0, (R10)(BX*4)
+	VPERMPS      Y1, Y2, Y0
+	MOVQ         walk_laterRun+0(AX), R10
+	VMOVUPS      Y0, (R10)(BX*4)
+	VPERMPS      Y3, Y2, Y0
+	MOVQ         walk_laterRings+0(AX), R10
+	VMOVUPS      Y0, (R10)(BX*4)
+	POPCNTL      R11, R10
+	ADDQ         R10, BX
+	ADDQ         $+352, R9
 	ADDQ         $0x01, SI
+	CMPQ         SI, R8
+	JLT          loop140
+	MOVQ         R8, SI
 	CMPQ         SI, CX
-	JLT          loop93
+	JLT          loop126
 
-done94:
+done127:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
 	VZEROUPPER
 	RET
 
-DATA x0000007f<>+0(SB)/8, $0x0000007f0000007f
-DATA x0000007f<>+8(SB)/8, $0x0000007f0000007f
-DATA x0000007f<>+16(SB)/8, $0x0000007f0000007f
-DATA x0000007f<>+24(SB)/8, $0x0000007f0000007f
-GLOBL x0000007f<>(SB), RODATA|NOPTR, $32
-
-DATA xffffffff<>+0(SB)/8, $0xffffffffffffffff
-DATA xffffffff<>+8(SB)/8, $0xffffffffffffffff
-DATA xffffffff<>+16(SB)/8, $0xffffffffffffffff
-DATA xffffffff<>+24(SB)/8, $0xffffffffffffffff
-GLOBL xffffffff<>(SB), RODATA|NOPTR, $32
+DATA x0000007f0000007f<>+0(SB)/8, $0x0000007f0000007f
+DATA x0000007f0000007f<>+8(SB)/8, $0x0000007f0000007f
+DATA x0000007f0000007f<>+16(SB)/8, $0x0000007f0000007f
+DATA x0000007f0000007f<>+24(SB)/8, $0x0000007f0000007f
+GLOBL x0000007f0000007f<>(SB), RODATA|NOPTR, $32
 
 // func drawMeshAVX2(w uintptr)
 // Requires: AVX, AVX2, BMI, CMOV, MMX+, POPCNT
 TEXT ·drawMeshAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
+	MOVQ walk_leafCount+0(AX), CX
+	MOVQ CX, walk_fetchEnd+0(AX)
 	XORL CX, CX
 	MOVQ walk_leafCount+0(AX), DX
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done96
+	JGE  done142
 
-loop95:
+loop141:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -2911,15 +3484,15 @@ loop95:
 	VMOVUPS      (DI), Y4
 	VPCMPGTD     Y4, Y3, Y3
 	VMOVMSKPS    Y3, DI
-	VPSUBD       x00000001<>+0(SB), Y2, Y3
+	VPSUBD       x0000000100000001<>+0(SB), Y2, Y3
 	VBROADCASTSS walk_steepRings+0(AX), Y4
 	VORPS        Y4, Y3, Y3
 	VANDPS       Y3, Y2, Y3
-	VPCMPEQD     x00000000<>+0(SB), Y3, Y3
-	VANDPS       x0000ffff<>+0(SB), Y1, Y4
+	VPCMPEQD     x0000000000000000<>+0(SB), Y3, Y3
+	VANDPS       x0000ffff0000ffff<>+0(SB), Y1, Y4
 	VPSRLD       $0x10, Y1, Y5
 	VPSUBD       Y4, Y5, Y4
-	VMOVUPS      x00000008<>+0(SB), Y6
+	VMOVUPS      x0000000800000008<>+0(SB), Y6
 	VPCMPGTD     Y4, Y6, Y4
 	VBROADCASTSS walk_paddedColumns+0(AX), Y6
 	VCVTTPS2DQ   Y6, Y6
@@ -2957,428 +3530,62 @@ loop95:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop95
+	JLT          loop141
 
-done96:
+done142:
 	MOVQ BX, walk_leafCount+0(AX)
-	XORL DX, DX
-	CMPQ DX, CX
-	JGE  done98
+	MOVQ CX, walk_pickedCount+0(AX)
+	MOVQ walk_leafQueue+0(AX), DX
+	MOVQ walk_leafCount+0(AX), BX
+	LEAQ (DX)(BX*4), DX
+	XORL BX, BX
+	CMPQ BX, CX
+	JGE  done144
 
-loop97:
-	LEAQ    44(DX), BX
+loop143:
+	MOVQ    walk_pickedLeaf+0(AX), SI
+	VMOVUPS (SI)(BX*4), Y0
+	VMOVUPS Y0, (DX)(BX*4)
+	ADDQ    $0x08, BX
 	CMPQ    BX, CX
-	CMOVQGT CX, BX
-	MOVQ    DX, SI
-	XORL    DI, DI
-	LEAQ    walk_scratch+0(AX), R8
-	SUBQ    R8, DI
-	ANDL    $0x3f, DI
+	JLT     loop143
 
-loop99:
-	MOVQ         walk_pickedLeaf+0(AX), R8
-	MOVL         24(R8)(SI*4), R8
-	ANDL         $0x3fffffff, R8
-	IMUL3Q       $0x00000180, R8, R8
-	ADDQ         walk_triangles+0(AX), R8
-	PREFETCHT0   (R8)
-	PREFETCHT0   64(R8)
-	PREFETCHT0   128(R8)
-	PREFETCHT0   192(R8)
-	PREFETCHT0   256(R8)
-	MOVQ         walk_pickedLeaf+0(AX), R8
-	MOVL         (R8)(SI*4), R8
-	ANDL         $0x3fffffff, R8
-	IMUL3Q       $0x00000180, R8, R8
-	ADDQ         walk_triangles+0(AX), R8
-	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VMOVUPS      triangleBlock_corners+0(R8), Y1
-	VSUBPS       Y0, Y1, Y0
-	VBROADCASTSS walk_originLow+0(AX), Y1
-	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VMOVUPS      triangleBlock_corners+32(R8), Y2
-	VSUBPS       Y1, Y2, Y1
-	VBROADCASTSS walk_originLow+4(AX), Y2
-	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS walk_originHigh+8(AX), Y2
-	VMOVUPS      triangleBlock_corners+64(R8), Y3
-	VSUBPS       Y2, Y3, Y2
-	VBROADCASTSS walk_originLow+8(AX), Y3
-	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS walk_rotation+0(AX), Y3
-	VMULPS       Y3, Y0, Y3
-	VBROADCASTSS walk_rotation+4(AX), Y4
-	VMULPS       Y4, Y1, Y4
-	VADDPS       Y4, Y3, Y3
-	VBROADCASTSS walk_rotation+8(AX), Y4
-	VMULPS       Y4, Y2, Y4
-	VADDPS       Y4, Y3, Y3
-	VBROADCASTSS walk_rotation+12(AX), Y4
-	VMULPS       Y4, Y0, Y4
-	VBROADCASTSS walk_rotation+16(AX), Y5
-	VMULPS       Y5, Y1, Y5
-	VADDPS       Y5, Y4, Y4
-	VBROADCASTSS walk_rotation+20(AX), Y5
-	VMULPS       Y5, Y2, Y5
-	VADDPS       Y5, Y4, Y4
-	VBROADCASTSS walk_rotation+24(AX), Y5
-	VMULPS       Y5, Y0, Y0
-	VBROADCASTSS walk_rotation+28(AX), Y5
-	VMULPS       Y5, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS walk_rotation+32(AX), Y1
-	VMULPS       Y1, Y2, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y3, walk_scratch+0(AX)(DI*1)
-	VMOVUPS      Y4, walk_scratch+32(AX)(DI*1)
-	VMOVUPS      Y0, walk_scratch+64(AX)(DI*1)
-	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VMOVUPS      triangleBlock_corners+96(R8), Y1
-	VSUBPS       Y0, Y1, Y0
-	VBROADCASTSS walk_originLow+0(AX), Y1
-	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VMOVUPS      triangleBlock_corners+128(R8), Y2
-	VSUBPS       Y1, Y2, Y1
-	VBROADCASTSS walk_originLow+4(AX), Y2
-	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS walk_originHigh+8(AX), Y2
-	VMOVUPS      triangleBlock_corners+160(R8), Y3
-	VSUBPS       Y2, Y3, Y2
-	VBROADCASTSS walk_originLow+8(AX), Y3
-	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS walk_rotation+0(AX), Y3
-	VMULPS       Y3, Y0, Y3
-	VBROADCASTSS walk_rotation+4(AX), Y4
-	VMULPS       Y4, Y1, Y4
-	VADDPS       Y4, Y3, Y3
-	VBROADCASTSS walk_rotation+8(AX), Y4
-	VMULPS       Y4, Y2, Y4
-	VADDPS       Y4, Y3, Y3
-	VBROADCASTSS walk_rotation+12(AX), Y4
-	VMULPS       Y4, Y0, Y4
-	VBROADCASTSS walk_rotation+16(AX), Y5
-	VMULPS       Y5, Y1, Y5
-	VADDPS       Y5, Y4, Y4
-	VBROADCASTSS walk_rotation+20(AX), Y5
-	VMULPS       Y5, Y2, Y5
-	VADDPS       Y5, Y4, Y4
-	VBROADCASTSS walk_rotation+24(AX), Y5
-	VMULPS       Y5, Y0, Y0
-	VBROADCASTSS walk_rotation+28(AX), Y5
-	VMULPS       Y5, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS walk_rotation+32(AX), Y1
-	VMULPS       Y1, Y2, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y3, walk_scratch+96(AX)(DI*1)
-	VMOVUPS      Y4, walk_scratch+128(AX)(DI*1)
-	VMOVUPS      Y0, walk_scratch+160(AX)(DI*1)
-	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VMOVUPS      triangleBlock_corners+192(R8), Y1
-	VSUBPS       Y0, Y1, Y0
-	VBROADCASTSS walk_originLow+0(AX), Y1
-	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VMOVUPS      triangleBlock_corners+224(R8), Y2
-	VSUBPS       Y1, Y2, Y1
-	VBROADCASTSS walk_originLow+4(AX), Y2
-	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS walk_originHigh+8(AX), Y2
-	VMOVUPS      triangleBlock_corners+256(R8), Y3
-	VSUBPS       Y2, Y3, Y2
-	VBROADCASTSS walk_originLow+8(AX), Y3
-	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS walk_rotation+0(AX), Y3
-	VMULPS       Y3, Y0, Y3
-	VBROADCASTSS walk_rotation+4(AX), Y4
-	VMULPS       Y4, Y1, Y4
-	VADDPS       Y4, Y3, Y3
-	VBROADCASTSS walk_rotation+8(AX), Y4
-	VMULPS       Y4, Y2, Y4
-	VADDPS       Y4, Y3, Y3
-	VBROADCASTSS walk_rotation+12(AX), Y4
-	VMULPS       Y4, Y0, Y4
-	VBROADCASTSS walk_rotation+16(AX), Y5
-	VMULPS       Y5, Y1, Y5
-	VADDPS       Y5, Y4, Y4
-	VBROADCASTSS walk_rotation+20(AX), Y5
-	VMULPS       Y5, Y2, Y5
-	VADDPS       Y5, Y4, Y4
-	VBROADCASTSS walk_rotation+24(AX), Y5
-	VMULPS       Y5, Y0, Y0
-	VBROADCASTSS walk_rotation+28(AX), Y5
-	VMULPS       Y5, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS walk_rotation+32(AX), Y1
-	VMULPS       Y1, Y2, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y3, walk_scratch+192(AX)(DI*1)
-	VMOVUPS      Y4, walk_scratch+224(AX)(DI*1)
-	VMOVUPS      Y0, walk_scratch+256(AX)(DI*1)
-	MOVQ         walk_pickedRings+0(AX), R8
-	TZCNTL       (R8)(SI*4), R8
-	MOVQ         walk_rings+0(AX), R9
-	IMUL3Q       $0x00000010, R8, R10
-	VMOVUPS      (R9)(R10*1), X0
-	VMOVUPS      X0, walk_scratch+288(AX)(DI*1)
-	IMUL3Q       $0x00000020, R8, R8
-	MOVQ         R8, walk_scratch+304(AX)(DI*1)
-	ADDQ         $+320, DI
-	ADDQ         $0x01, SI
-	CMPQ         SI, BX
-	JLT          loop99
-	XORL         SI, SI
-	XORL         DI, DI
-	LEAQ         walk_scratch+0(AX), R8
-	SUBQ         R8, DI
-	ANDL         $0x3f, DI
-
-loop100:
-	MOVQ         walk_pickedRun+0(AX), R8
-	MOVWLZX      (R8)(DX*4), R9
-	VBROADCASTSS (R8)(DX*4), Y0
-	VANDPS       x0000ffff<>+0(SB), Y0, Y1
-	VPSRLD       $0x10, Y0, Y0
-	LEAQ         ·laneNumbers+0(SB), R8
-	VMOVUPS      (R8), Y2
-	VPADDD       Y2, Y1, Y1
-	VPSLLD       $0x10, Y1, Y2
-	VMOVD        DI, X3
-	VBROADCASTSS X3, Y3
-	VORPS        Y3, Y2, Y2
-	VPCMPGTD     Y0, Y1, Y0
-	MOVQ         walk_pickedRings+0(AX), R8
-	VBROADCASTSS (R8)(DX*4), Y1
-	MOVQ         walk_survey+0(AX), R8
-	VANDPS       (R8)(R9*4), Y1, Y1
-	VPCMPEQD     x00000000<>+0(SB), Y1, Y1
-	VXORPS       xffffffff<>+0(SB), Y1, Y1
-	VANDNPS      Y1, Y0, Y0
-	VMOVMSKPS    Y0, R8
-	LEAQ         ·packedLanes+0(SB), R9
-	VPMOVZXBD    (R9)(R8*8), Y0
-	VPERMPS      Y2, Y0, Y0
-	VMOVUPS      Y0, walk_jobs+0(AX)(SI*4)
-	POPCNTL      R8, R8
-	ADDQ         R8, SI
-	ADDQ         $+320, DI
-	ADDQ         $0x01, DX
-	CMPQ         DX, BX
-	JLT          loop100
-	MOVQ         BX, DX
-	MOVL         walk_jobs-4(AX)(SI*4), BX
-	MOVL         BX, walk_jobs+0(AX)(SI*4)
-	XORL         BX, BX
-	CMPQ         BX, SI
-	JGE          done102
-
-loop101:
-	MOVWLZX      walk_jobs+0(AX)(BX*4), DI
-	MOVWLZX      walk_jobs+2(AX)(BX*4), R8
-	MOVQ         R8, R9
-	ANDL         $0x07, R8
-	SUBL         R8, R9
-	MOVQ         walk_groups+0(AX), R10
-	LEAQ         (R10)(R9*8), R10
-	VBROADCASTSS (R10)(R8*4), Y0
-	VBROADCASTSS 32(R10)(R8*4), Y1
-	LEAQ         walk_scratch+288(AX)(DI*1), R10
-	VBROADCASTSS ring_tan+0(R10), Y2
-	VMOVUPS      walk_scratch+0(AX)(DI*1), Y3
-	VMOVUPS      walk_scratch+32(AX)(DI*1), Y4
-	VMULPS       Y3, Y0, Y5
-	VMULPS       Y4, Y1, Y6
-	VADDPS       Y6, Y5, Y5
-	VMULPS       Y4, Y0, Y4
-	VMULPS       Y3, Y1, Y3
-	VSUBPS       Y3, Y4, Y3
-	VMULPS       Y5, Y2, Y4
-	VMOVUPS      walk_scratch+64(AX)(DI*1), Y6
-	VSUBPS       Y4, Y6, Y4
-	VMOVUPS      walk_scratch+96(AX)(DI*1), Y6
-	VMOVUPS      walk_scratch+128(AX)(DI*1), Y7
-	VMULPS       Y6, Y0, Y8
-	VMULPS       Y7, Y1, Y9
-	VADDPS       Y9, Y8, Y8
-	VMULPS       Y7, Y0, Y7
-	VMULPS       Y6, Y1, Y6
-	VSUBPS       Y6, Y7, Y6
-	VMULPS       Y8, Y2, Y7
-	VMOVUPS      walk_scratch+160(AX)(DI*1), Y9
-	VSUBPS       Y7, Y9, Y7
-	VMOVUPS      walk_scratch+192(AX)(DI*1), Y9
-	VMOVUPS      walk_scratch+224(AX)(DI*1), Y10
-	VMULPS       Y9, Y0, Y11
-	VMULPS       Y10, Y1, Y12
-	VADDPS       Y12, Y11, Y11
-	VMULPS       Y10, Y0, Y0
-	VMULPS       Y9, Y1, Y1
-	VSUBPS       Y1, Y0, Y0
-	VMULPS       Y11, Y2, Y1
-	VMOVUPS      walk_scratch+256(AX)(DI*1), Y2
-	VSUBPS       Y1, Y2, Y1
-	VMULPS       Y1, Y6, Y2
-	VMULPS       Y7, Y0, Y9
-	VSUBPS       Y9, Y2, Y2
-	VMULPS       Y4, Y0, Y0
-	VMULPS       Y1, Y3, Y1
-	VSUBPS       Y1, Y0, Y0
-	VMULPS       Y7, Y3, Y1
-	VMULPS       Y4, Y6, Y3
-	VSUBPS       Y3, Y1, Y1
-	VMULPS       Y5, Y2, Y3
-	VMULPS       Y8, Y0, Y4
-	VADDPS       Y4, Y3, Y3
-	VMULPS       Y11, Y1, Y4
-	VADDPS       Y4, Y3, Y3
-	VADDPS       Y0, Y2, Y4
-	VADDPS       Y1, Y4, Y4
-	VDIVPS       Y4, Y3, Y3
-	VMINPS       Y0, Y2, Y4
-	VMINPS       Y1, Y4, Y4
-	VCMPPS       $0x11, x00000000<>+0(SB), Y4, Y4
-	VMAXPS       Y0, Y2, Y0
-	VMAXPS       Y1, Y0, Y0
-	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y0
-	VANDPS       Y0, Y4, Y0
-	IMULQ        walk_rings+8(AX), R9
-	ADDQ         R8, R9
-	MOVQ         walk_depth+0(AX), R8
-	ADDQ         walk_scratch+304(AX)(DI*1), R8
-	LEAQ         walk_scratch+288(AX)(DI*1), DI
-	VBROADCASTSS ring_sec+0(DI), Y1
-	VMULPS       Y1, Y3, Y1
-	VORPS        Y0, Y1, Y0
-	MOVWLZX      walk_jobs+4(AX)(BX*4), DI
-	MOVWLZX      walk_jobs+6(AX)(BX*4), R10
-	MOVQ         R10, R11
-	ANDL         $0x07, R10
-	SUBL         R10, R11
-	MOVQ         walk_groups+0(AX), R12
-	LEAQ         (R12)(R11*8), R12
-	VBROADCASTSS (R12)(R10*4), Y1
-	VBROADCASTSS 32(R12)(R10*4), Y2
-	LEAQ         walk_scratch+288(AX)(DI*1), R12
-	VBROADCASTSS ring_tan+0(R12), Y3
-	VMOVUPS      walk_scratch+0(AX)(DI*1), Y4
-	VMOVUPS      walk_scratch+32(AX)(DI*1), Y5
-	VMULPS       Y4, Y1, Y6
-	VMULPS       Y5, Y2, Y7
-	VADDPS       Y7, Y6, Y6
-	VMULPS       Y5, Y1, Y5
-	VMULPS       Y4, Y2, Y4
-	VSUBPS       Y4, Y5, Y4
-	VMULPS       Y6, Y3, Y5
-	VMOVUPS      walk_scratch+64(AX)(DI*1), Y7
-	VSUBPS       Y5, Y7, Y5
-	VMOVUPS      walk_scratch+96(AX)(DI*1), Y7
-	VMOVUPS      walk_scratch+128(AX)(DI*1), Y8
-	VMULPS       Y7, Y1, Y9
-	VMULPS       Y8, Y2, Y10
-	VADDPS       Y10, Y9, Y9
-	VMULPS       Y8, Y1, Y8
-	VMULPS       Y7, Y2, Y7
-	VSUBPS       Y7, Y8, Y7
-	VMULPS       Y9, Y3, Y8
-	VMOVUPS      walk_scratch+160(AX)(DI*1), Y10
-	VSUBPS       Y8, Y10, Y8
-	VMOVUPS      walk_scratch+192(AX)(DI*1), Y10
-	VMOVUPS      walk_scratch+224(AX)(DI*1), Y11
-	VMULPS       Y10, Y1, Y12
-	VMULPS       Y11, Y2, Y13
-	VADDPS       Y13, Y12, Y12
-	VMULPS       Y11, Y1, Y1
-	VMULPS       Y10, Y2, Y2
-	VSUBPS       Y2, Y1, Y1
-	VMULPS       Y12, Y3, Y2
-	VMOVUPS      walk_scratch+256(AX)(DI*1), Y3
-	VSUBPS       Y2, Y3, Y2
-	VMULPS       Y2, Y7, Y3
-	VMULPS       Y8, Y1, Y10
-	VSUBPS       Y10, Y3, Y3
-	VMULPS       Y5, Y1, Y1
-	VMULPS       Y2, Y4, Y2
-	VSUBPS       Y2, Y1, Y1
-	VMULPS       Y8, Y4, Y2
-	VMULPS       Y5, Y7, Y4
-	VSUBPS       Y4, Y2, Y2
-	VMULPS       Y6, Y3, Y4
-	VMULPS       Y9, Y1, Y5
-	VADDPS       Y5, Y4, Y4
-	VMULPS       Y12, Y2, Y5
-	VADDPS       Y5, Y4, Y4
-	VADDPS       Y1, Y3, Y5
-	VADDPS       Y2, Y5, Y5
-	VDIVPS       Y5, Y4, Y4
-	VMINPS       Y1, Y3, Y5
-	VMINPS       Y2, Y5, Y5
-	VCMPPS       $0x11, x00000000<>+0(SB), Y5, Y5
-	VMAXPS       Y1, Y3, Y1
-	VMAXPS       Y2, Y1, Y1
-	VCMPPS       $0x1e, x00000000<>+0(SB), Y1, Y1
-	VANDPS       Y1, Y5, Y1
-	IMULQ        walk_rings+8(AX), R11
-	ADDQ         R10, R11
-	MOVQ         walk_depth+0(AX), R10
-	ADDQ         walk_scratch+304(AX)(DI*1), R10
-	LEAQ         walk_scratch+288(AX)(DI*1), DI
-	VBROADCASTSS ring_sec+0(DI), Y2
-	VMULPS       Y2, Y4, Y2
-	VORPS        Y1, Y2, Y1
-	VUNPCKLPS    Y1, Y0, Y2
-	VUNPCKHPS    Y1, Y0, Y0
-	VPMINUD      Y0, Y2, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VPMINUD      X0, X1, X1
-	VPSHUFD      $0x0e, X1, X0
-	VPMINUD      X0, X1, X1
-	VMOVQ        X1, DI
-	MOVL         (R8)(R9*4), R12
-	CMPL         DI, R12
-	CMOVLCS      DI, R12
-	MOVL         R12, (R8)(R9*4)
-	SHRQ         $0x20, DI
-	MOVL         (R10)(R11*4), R8
-	CMPL         DI, R8
-	CMOVLCS      DI, R8
-	MOVL         R8, (R10)(R11*4)
-	ADDQ         $0x02, BX
-	CMPQ         BX, SI
-	JLT          loop101
-
-done102:
-	CMPQ DX, CX
-	JLT  loop97
-
-done98:
+done144:
+	XORL CX, CX
+	MOVQ CX, walk_fetched+0(AX)
 	XORL CX, CX
 	CMPQ CX, $0x10
-	JGE  done104
+	JGE  done146
 
-loop103:
-	MOVQ       walk_leafQueue+0(AX), DX
-	MOVL       (DX)(CX*4), DX
-	ANDL       $0x3fffffff, DX
-	IMUL3Q     $0x00000180, DX, DX
-	ADDQ       walk_triangles+0(AX), DX
-	PREFETCHT0 (DX)
-	PREFETCHT0 64(DX)
-	PREFETCHT0 128(DX)
-	PREFETCHT0 192(DX)
-	PREFETCHT0 256(DX)
-	PREFETCHT0 320(DX)
-	ADDQ       $0x01, CX
-	CMPQ       CX, $0x10
-	JLT        loop103
+loop145:
+	MOVQ       walk_fetched+0(AX), DX
+	CMPQ       DX, walk_fetchEnd+0(AX)
+	JGE        skip147
+	MOVQ       walk_leafQueue+0(AX), BX
+	MOVL       (BX)(DX*4), BX
+	ANDL       $0x3fffffff, BX
+	IMUL3Q     $0x00000180, BX, BX
+	ADDQ       walk_triangles+0(AX), BX
+	PREFETCHT1 (BX)
+	PREFETCHT1 64(BX)
+	PREFETCHT1 128(BX)
+	PREFETCHT1 192(BX)
+	PREFETCHT1 256(BX)
+	PREFETCHT1 320(BX)
+	INCQ       DX
+	MOVQ       DX, walk_fetched+0(AX)
 
-done104:
+skip147:
+	ADDQ $0x01, CX
+	CMPQ CX, $0x10
+	JLT  loop145
+
+done146:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done106
+	JGE  done149
 
-loop105:
+loop148:
 	LEAQ    16(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -3388,7 +3595,7 @@ loop105:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop107:
+loop150:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -3418,10 +3625,10 @@ loop107:
 	VADDPS       Y4, Y3, Y6
 	VADDPS       Y5, Y6, Y6
 	VMOVUPS      Y6, walk_scratch+384(AX)(SI*1)
-	VANDPS       x7fffffff<>+0(SB), Y3, Y3
-	VANDPS       x7fffffff<>+0(SB), Y4, Y4
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y3, Y3
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y4, Y4
 	VADDPS       Y4, Y3, Y3
-	VANDPS       x7fffffff<>+0(SB), Y5, Y4
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y5, Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      Y3, walk_scratch+416(AX)(SI*1)
 	VBROADCASTSS walk_rotation+0(AX), Y3
@@ -3568,14 +3775,32 @@ loop107:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop107
+	JLT          loop150
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop108:
+loop151:
+	MOVQ       walk_fetched+0(AX), DI
+	CMPQ       DI, walk_fetchEnd+0(AX)
+	JGE        skip152
+	MOVQ       walk_leafQueue+0(AX), R8
+	MOVL       (R8)(DI*4), R8
+	ANDL       $0x3fffffff, R8
+	IMUL3Q     $0x00000180, R8, R8
+	ADDQ       walk_triangles+0(AX), R8
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	PREFETCHT1 256(R8)
+	PREFETCHT1 320(R8)
+	INCQ       DI
+	MOVQ       DI, walk_fetched+0(AX)
+
+skip152:
 	VMOVUPS walk_scratch+576(AX)(SI*1), Y0
 	VMOVUPS walk_scratch+608(AX)(SI*1), Y1
 	VMULPS  Y0, Y0, Y0
@@ -3602,66 +3827,66 @@ loop108:
 	VMOVUPS walk_scratch+608(AX)(SI*1), Y0
 	VMOVUPS walk_scratch+704(AX)(SI*1), Y2
 	VMOVUPS walk_scratch+800(AX)(SI*1), Y1
-	VANDPS  x7fffffff<>+0(SB), Y0, Y0
-	VANDPS  x7fffffff<>+0(SB), Y2, Y3
-	VANDPS  x7fffffff<>+0(SB), Y1, Y6
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y0, Y0
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y2, Y3
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y1, Y6
 	VMOVUPS walk_scratch+576(AX)(SI*1), Y1
 	VMOVUPS walk_scratch+672(AX)(SI*1), Y4
 	VMOVUPS walk_scratch+768(AX)(SI*1), Y2
-	VANDPS  x7fffffff<>+0(SB), Y1, Y1
-	VANDPS  x7fffffff<>+0(SB), Y4, Y4
-	VANDPS  x7fffffff<>+0(SB), Y2, Y7
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y1, Y1
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y4, Y4
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y2, Y7
 	VSUBPS  Y1, Y0, Y2
 	VSUBPS  Y4, Y3, Y5
 	VSUBPS  Y7, Y6, Y8
 	VADDPS  Y1, Y0, Y0
 	VADDPS  Y4, Y3, Y1
 	VADDPS  Y7, Y6, Y3
-	VADDPS  x0da24260<>+0(SB), Y0, Y0
-	VADDPS  x0da24260<>+0(SB), Y1, Y1
-	VADDPS  x0da24260<>+0(SB), Y3, Y3
+	VADDPS  x0da242600da24260<>+0(SB), Y0, Y0
+	VADDPS  x0da242600da24260<>+0(SB), Y1, Y1
+	VADDPS  x0da242600da24260<>+0(SB), Y3, Y3
 	VDIVPS  Y0, Y2, Y0
 	VDIVPS  Y1, Y5, Y1
 	VDIVPS  Y3, Y8, Y6
 	VMULPS  Y0, Y0, Y2
 	VMULPS  Y1, Y1, Y4
 	VMULPS  Y6, Y6, Y7
-	VMULPS  xbbcb5279<>+0(SB), Y2, Y3
-	VMULPS  xbbcb5279<>+0(SB), Y4, Y5
-	VMULPS  xbbcb5279<>+0(SB), Y7, Y8
-	VADDPS  x3cbeb2f9<>+0(SB), Y3, Y3
-	VADDPS  x3cbeb2f9<>+0(SB), Y5, Y5
-	VADDPS  x3cbeb2f9<>+0(SB), Y8, Y8
+	VMULPS  xbbcb5279bbcb5279<>+0(SB), Y2, Y3
+	VMULPS  xbbcb5279bbcb5279<>+0(SB), Y4, Y5
+	VMULPS  xbbcb5279bbcb5279<>+0(SB), Y7, Y8
+	VADDPS  x3cbeb2f93cbeb2f9<>+0(SB), Y3, Y3
+	VADDPS  x3cbeb2f93cbeb2f9<>+0(SB), Y5, Y5
+	VADDPS  x3cbeb2f93cbeb2f9<>+0(SB), Y8, Y8
 	VMULPS  Y2, Y3, Y3
 	VMULPS  Y4, Y5, Y5
 	VMULPS  Y7, Y8, Y8
-	VSUBPS  x3d515fa4<>+0(SB), Y3, Y3
-	VSUBPS  x3d515fa4<>+0(SB), Y5, Y5
-	VSUBPS  x3d515fa4<>+0(SB), Y8, Y8
+	VSUBPS  x3d515fa43d515fa4<>+0(SB), Y3, Y3
+	VSUBPS  x3d515fa43d515fa4<>+0(SB), Y5, Y5
+	VSUBPS  x3d515fa43d515fa4<>+0(SB), Y8, Y8
 	VMULPS  Y2, Y3, Y2
 	VMULPS  Y4, Y5, Y3
 	VMULPS  Y7, Y8, Y4
-	VADDPS  x3e22d8b5<>+0(SB), Y2, Y2
-	VADDPS  x3e22d8b5<>+0(SB), Y3, Y3
-	VADDPS  x3e22d8b5<>+0(SB), Y4, Y4
+	VADDPS  x3e22d8b53e22d8b5<>+0(SB), Y2, Y2
+	VADDPS  x3e22d8b53e22d8b5<>+0(SB), Y3, Y3
+	VADDPS  x3e22d8b53e22d8b5<>+0(SB), Y4, Y4
 	VMULPS  Y2, Y0, Y0
 	VMULPS  Y3, Y1, Y1
 	VMULPS  Y4, Y6, Y2
-	VADDPS  x3e000000<>+0(SB), Y0, Y0
-	VADDPS  x3e000000<>+0(SB), Y1, Y1
-	VADDPS  x3e000000<>+0(SB), Y2, Y4
-	VMOVUPS x3e800000<>+0(SB), Y2
-	VMOVUPS x3e800000<>+0(SB), Y3
-	VMOVUPS x3e800000<>+0(SB), Y5
+	VADDPS  x3e0000003e000000<>+0(SB), Y0, Y0
+	VADDPS  x3e0000003e000000<>+0(SB), Y1, Y1
+	VADDPS  x3e0000003e000000<>+0(SB), Y2, Y4
+	VMOVUPS x3e8000003e800000<>+0(SB), Y2
+	VMOVUPS x3e8000003e800000<>+0(SB), Y3
+	VMOVUPS x3e8000003e800000<>+0(SB), Y5
 	VSUBPS  Y0, Y2, Y0
 	VSUBPS  Y1, Y3, Y1
 	VSUBPS  Y4, Y5, Y7
 	VMOVUPS walk_scratch+576(AX)(SI*1), Y4
 	VMOVUPS walk_scratch+672(AX)(SI*1), Y6
 	VMOVUPS walk_scratch+768(AX)(SI*1), Y8
-	VANDPS  x80000000<>+0(SB), Y4, Y4
-	VANDPS  x80000000<>+0(SB), Y6, Y6
-	VANDPS  x80000000<>+0(SB), Y8, Y8
+	VANDPS  x8000000080000000<>+0(SB), Y4, Y4
+	VANDPS  x8000000080000000<>+0(SB), Y6, Y6
+	VANDPS  x8000000080000000<>+0(SB), Y8, Y8
 	VXORPS  Y4, Y0, Y0
 	VXORPS  Y6, Y1, Y1
 	VXORPS  Y8, Y7, Y4
@@ -3671,9 +3896,9 @@ loop108:
 	VMOVUPS walk_scratch+608(AX)(SI*1), Y2
 	VMOVUPS walk_scratch+704(AX)(SI*1), Y3
 	VMOVUPS walk_scratch+800(AX)(SI*1), Y5
-	VANDPS  x80000000<>+0(SB), Y2, Y2
-	VANDPS  x80000000<>+0(SB), Y3, Y3
-	VANDPS  x80000000<>+0(SB), Y5, Y5
+	VANDPS  x8000000080000000<>+0(SB), Y2, Y2
+	VANDPS  x8000000080000000<>+0(SB), Y3, Y3
+	VANDPS  x8000000080000000<>+0(SB), Y5, Y5
 	VXORPS  Y2, Y0, Y0
 	VXORPS  Y3, Y1, Y1
 	VXORPS  Y5, Y4, Y2
@@ -3683,14 +3908,14 @@ loop108:
 	ADDQ    $+864, SI
 	ADDQ    $0x01, BX
 	CMPQ    BX, DX
-	JLT     loop108
+	JLT     loop151
 	MOVQ    CX, BX
 	XORL    SI, SI
 	LEAQ    walk_scratch+0(AX), DI
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop109:
+loop153:
 	VMOVUPS   walk_scratch+0(AX)(SI*1), Y0
 	VMOVUPS   walk_scratch+32(AX)(SI*1), Y1
 	VSUBPS    Y0, Y1, Y1
@@ -3701,37 +3926,37 @@ loop109:
 	VROUNDPS  $0x08, Y2, Y3
 	VSUBPS    Y3, Y2, Y2
 	VMINPS    Y2, Y1, Y3
-	VMINPS    x00000000<>+0(SB), Y3, Y3
+	VMINPS    x0000000000000000<>+0(SB), Y3, Y3
 	VMAXPS    Y2, Y1, Y1
-	VMAXPS    x00000000<>+0(SB), Y1, Y1
+	VMAXPS    x0000000000000000<>+0(SB), Y1, Y1
 	VSUBPS    Y3, Y1, Y2
-	VCMPPS    $0x1e, x3efffb8b<>+0(SB), Y2, Y4
-	VMULPS    x3f000000<>+0(SB), Y2, Y2
-	VBLENDVPS Y4, x3f000000<>+0(SB), Y2, Y2
+	VCMPPS    $0x1e, x3efffb8b3efffb8b<>+0(SB), Y2, Y4
+	VMULPS    x3f0000003f000000<>+0(SB), Y2, Y2
+	VBLENDVPS Y4, x3f0000003f000000<>+0(SB), Y2, Y2
 	VADDPS    Y3, Y1, Y1
-	VMULPS    x3f000000<>+0(SB), Y1, Y1
+	VMULPS    x3f0000003f000000<>+0(SB), Y1, Y1
 	VADDPS    Y1, Y0, Y0
 	VMOVUPS   Y0, walk_scratch+480(AX)(SI*1)
 	VMOVUPS   Y2, walk_scratch+512(AX)(SI*1)
-	VADDPS    x378e9b39<>+0(SB), Y2, Y0
+	VADDPS    x378e9b39378e9b39<>+0(SB), Y2, Y0
 	VMULPS    Y0, Y0, Y0
-	VMULPS    x419de9e6<>+0(SB), Y0, Y0
-	VMOVUPS   x3f7fff58<>+0(SB), Y1
+	VMULPS    x419de9e6419de9e6<>+0(SB), Y0, Y0
+	VMOVUPS   x3f7fff583f7fff58<>+0(SB), Y1
 	VSUBPS    Y0, Y1, Y0
-	VMAXPS    x00000000<>+0(SB), Y0, Y0
+	VMAXPS    x0000000000000000<>+0(SB), Y0, Y0
 	VMULPS    walk_scratch+448(AX)(SI*1), Y0, Y0
 	VMOVUPS   Y0, walk_scratch+448(AX)(SI*1)
 	ADDQ      $+864, SI
 	ADDQ      $0x01, BX
 	CMPQ      BX, DX
-	JLT       loop109
+	JLT       loop153
 	MOVQ      CX, BX
 	XORL      SI, SI
 	LEAQ      walk_scratch+0(AX), DI
 	SUBQ      DI, SI
 	ANDL      $0x3f, SI
 
-loop110:
+loop154:
 	VMOVUPS      walk_scratch+640(AX)(SI*1), Y0
 	VMINPS       walk_scratch+736(AX)(SI*1), Y0, Y1
 	VMINPS       walk_scratch+832(AX)(SI*1), Y1, Y1
@@ -3741,12 +3966,12 @@ loop110:
 	VMOVUPS      walk_scratch+512(AX)(SI*1), Y5
 	VMOVUPS      walk_scratch+448(AX)(SI*1), Y3
 	VMOVUPS      walk_scratch+96(AX)(SI*1), Y4
-	VADDPS       x378e9b39<>+0(SB), Y5, Y6
+	VADDPS       x378e9b39378e9b39<>+0(SB), Y5, Y6
 	VBLENDVPS    Y1, Y3, Y4, Y5
 	VBLENDVPS    Y0, Y4, Y3, Y3
 	VSUBPS       Y6, Y2, Y9
-	VANDPS       x7fffffff<>+0(SB), Y0, Y7
-	VANDPS       x7fffffff<>+0(SB), Y1, Y2
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y7
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y1, Y2
 	VROUNDPS     $0x09, Y9, Y10
 	VSUBPS       Y3, Y7, Y8
 	VSUBPS       Y5, Y2, Y4
@@ -3754,47 +3979,47 @@ loop110:
 	VADDPS       Y3, Y7, Y3
 	VADDPS       Y5, Y2, Y2
 	VADDPS       Y6, Y6, Y5
-	VADDPS       x0da24260<>+0(SB), Y3, Y3
-	VADDPS       x0da24260<>+0(SB), Y2, Y2
+	VADDPS       x0da242600da24260<>+0(SB), Y3, Y3
+	VADDPS       x0da242600da24260<>+0(SB), Y2, Y2
 	VADDPS       Y5, Y9, Y5
 	VDIVPS       Y3, Y8, Y3
 	VDIVPS       Y2, Y4, Y2
-	VCMPPS       $0x1d, x3f800000<>+0(SB), Y5, Y10
+	VCMPPS       $0x1d, x3f8000003f800000<>+0(SB), Y5, Y10
 	VMULPS       Y3, Y3, Y7
 	VMULPS       Y2, Y2, Y4
-	VANDPS       x3f800000<>+0(SB), Y10, Y11
-	VMULPS       xbbcb5279<>+0(SB), Y7, Y8
-	VMULPS       xbbcb5279<>+0(SB), Y4, Y6
+	VANDPS       x3f8000003f800000<>+0(SB), Y10, Y11
+	VMULPS       xbbcb5279bbcb5279<>+0(SB), Y7, Y8
+	VMULPS       xbbcb5279bbcb5279<>+0(SB), Y4, Y6
 	VSUBPS       Y11, Y5, Y5
-	VADDPS       x3cbeb2f9<>+0(SB), Y8, Y8
-	VADDPS       x3cbeb2f9<>+0(SB), Y6, Y6
+	VADDPS       x3cbeb2f93cbeb2f9<>+0(SB), Y8, Y8
+	VADDPS       x3cbeb2f93cbeb2f9<>+0(SB), Y6, Y6
 	VBROADCASTSS walk_columnsPerTurn+0(AX), Y11
 	VMULPS       Y7, Y8, Y8
 	VMULPS       Y4, Y6, Y6
 	VMULPS       Y11, Y9, Y9
-	VSUBPS       x3d515fa4<>+0(SB), Y8, Y8
-	VSUBPS       x3d515fa4<>+0(SB), Y6, Y6
+	VSUBPS       x3d515fa43d515fa4<>+0(SB), Y8, Y8
+	VSUBPS       x3d515fa43d515fa4<>+0(SB), Y6, Y6
 	VROUNDPS     $0x0a, Y9, Y9
 	VMULPS       Y7, Y8, Y7
 	VMULPS       Y4, Y6, Y4
 	VBROADCASTSS walk_columnsPerTurn+0(AX), Y6
-	VADDPS       x3e22d8b5<>+0(SB), Y7, Y7
-	VADDPS       x3e22d8b5<>+0(SB), Y4, Y4
+	VADDPS       x3e22d8b53e22d8b5<>+0(SB), Y7, Y7
+	VADDPS       x3e22d8b53e22d8b5<>+0(SB), Y4, Y4
 	VMULPS       Y6, Y5, Y5
 	VMULPS       Y7, Y3, Y3
 	VMULPS       Y4, Y2, Y2
-	VADDPS       x3e000000<>+0(SB), Y3, Y3
+	VADDPS       x3e0000003e000000<>+0(SB), Y3, Y3
 	VROUNDPS     $0x09, Y5, Y4
-	VADDPS       x3e000000<>+0(SB), Y2, Y2
-	VANDPS       x80000000<>+0(SB), Y0, Y0
+	VADDPS       x3e0000003e000000<>+0(SB), Y2, Y2
+	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
 	VBROADCASTSS walk_lastColumn+0(AX), Y5
-	VANDPS       x80000000<>+0(SB), Y1, Y1
+	VANDPS       x8000000080000000<>+0(SB), Y1, Y1
 	VXORPS       Y0, Y3, Y0
 	VMINPS       Y5, Y4, Y3
 	VXORPS       Y1, Y2, Y1
-	VADDPS       x378e9b39<>+0(SB), Y0, Y0
+	VADDPS       x378e9b39378e9b39<>+0(SB), Y0, Y0
 	VBROADCASTSS walk_paddedColumns+0(AX), Y2
-	VSUBPS       x378e9b39<>+0(SB), Y1, Y1
+	VSUBPS       x378e9b39378e9b39<>+0(SB), Y1, Y1
 	VBROADCASTSS walk_lowestRing+0(AX), Y4
 	VANDPS       Y2, Y10, Y5
 	VBROADCASTSS walk_lowestRing+0(AX), Y2
@@ -3810,21 +4035,21 @@ loop110:
 	VROUNDPS     $0x09, Y0, Y0
 	VANDNPS      Y9, Y4, Y2
 	VROUNDPS     $0x0a, Y1, Y1
-	VADDPS       x3f800000<>+0(SB), Y0, Y0
+	VADDPS       x3f8000003f800000<>+0(SB), Y0, Y0
 	VCVTTPS2DQ   Y2, Y2
-	VMAXPS       x00000000<>+0(SB), Y0, Y0
+	VMAXPS       x0000000000000000<>+0(SB), Y0, Y0
 	VBROADCASTSS walk_ringCount+0(AX), Y5
 	VBROADCASTSS walk_paddedColumns+0(AX), Y6
 	VMINPS       Y5, Y0, Y0
 	VCVTTPS2DQ   Y0, Y0
 	VANDPS       Y6, Y4, Y5
-	VMOVUPS      xffffffff<>+0(SB), Y4
+	VMOVUPS      xffffffffffffffff<>+0(SB), Y4
 	VPSLLVD      Y0, Y4, Y0
 	VSUBPS       Y5, Y3, Y3
-	VMAXPS       x00000000<>+0(SB), Y1, Y1
+	VMAXPS       x0000000000000000<>+0(SB), Y1, Y1
 	VCVTTPS2DQ   Y1, Y1
 	VCVTTPS2DQ   Y3, Y4
-	VMOVUPS      xffffffff<>+0(SB), Y3
+	VMOVUPS      xffffffffffffffff<>+0(SB), Y3
 	VPSLLVD      Y1, Y3, Y1
 	VMOVUPS      Y2, walk_scratch+480(AX)(SI*1)
 	VANDNPS      Y1, Y0, Y0
@@ -3833,159 +4058,166 @@ loop110:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop110
+	JLT          loop154
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop111:
-	MOVQ       walk_leafQueue+0(AX), DI
-	MOVL       64(DI)(BX*4), DI
-	ANDL       $0x3fffffff, DI
-	IMUL3Q     $0x00000180, DI, DI
-	ADDQ       walk_triangles+0(AX), DI
-	PREFETCHT0 (DI)
-	PREFETCHT0 64(DI)
-	PREFETCHT0 128(DI)
-	PREFETCHT0 192(DI)
-	PREFETCHT0 256(DI)
-	PREFETCHT0 320(DI)
-	VMOVUPS    walk_scratch+384(AX)(SI*1), Y0
-	VANDPS     x80000000<>+0(SB), Y0, Y0
-	VMOVUPS    x3f800000<>+0(SB), Y1
-	VXORPS     Y0, Y1, Y0
-	VMOVUPS    walk_scratch+576(AX)(SI*1), Y1
-	VMOVUPS    walk_scratch+672(AX)(SI*1), Y2
-	VADDPS     Y1, Y2, Y3
-	VSUBPS     Y1, Y2, Y1
-	VMOVUPS    walk_scratch+608(AX)(SI*1), Y2
-	VMOVUPS    walk_scratch+704(AX)(SI*1), Y4
-	VADDPS     Y2, Y4, Y5
-	VSUBPS     Y2, Y4, Y2
-	VMOVUPS    walk_scratch+640(AX)(SI*1), Y4
-	VMOVUPS    walk_scratch+736(AX)(SI*1), Y6
-	VADDPS     Y4, Y6, Y7
-	VSUBPS     Y4, Y6, Y4
-	VMULPS     Y4, Y5, Y6
-	VMULPS     Y2, Y7, Y8
-	VSUBPS     Y8, Y6, Y6
-	VMULPS     Y1, Y7, Y7
-	VMULPS     Y4, Y3, Y4
-	VSUBPS     Y4, Y7, Y4
-	VMULPS     Y2, Y3, Y2
-	VMULPS     Y1, Y5, Y1
-	VSUBPS     Y1, Y2, Y1
-	VANDPS     x7fffffff<>+0(SB), Y6, Y2
-	VANDPS     x7fffffff<>+0(SB), Y4, Y3
-	VADDPS     Y3, Y2, Y2
-	VANDPS     x7fffffff<>+0(SB), Y1, Y3
-	VADDPS     Y3, Y2, Y2
-	VADDPS     x0da24260<>+0(SB), Y2, Y2
-	VDIVPS     Y2, Y0, Y2
-	VMULPS     Y2, Y6, Y3
-	VMOVUPS    Y3, walk_scratch+0(AX)(SI*1)
-	VMULPS     Y2, Y4, Y3
-	VMOVUPS    Y3, walk_scratch+32(AX)(SI*1)
-	VMULPS     Y2, Y1, Y1
-	VMOVUPS    Y1, walk_scratch+64(AX)(SI*1)
-	VMOVUPS    walk_scratch+672(AX)(SI*1), Y1
-	VMOVUPS    walk_scratch+768(AX)(SI*1), Y2
-	VADDPS     Y1, Y2, Y3
-	VSUBPS     Y1, Y2, Y1
-	VMOVUPS    walk_scratch+704(AX)(SI*1), Y2
-	VMOVUPS    walk_scratch+800(AX)(SI*1), Y4
-	VADDPS     Y2, Y4, Y5
-	VSUBPS     Y2, Y4, Y2
-	VMOVUPS    walk_scratch+736(AX)(SI*1), Y4
-	VMOVUPS    walk_scratch+832(AX)(SI*1), Y6
-	VADDPS     Y4, Y6, Y7
-	VSUBPS     Y4, Y6, Y4
-	VMULPS     Y4, Y5, Y6
-	VMULPS     Y2, Y7, Y8
-	VSUBPS     Y8, Y6, Y6
-	VMULPS     Y1, Y7, Y7
-	VMULPS     Y4, Y3, Y4
-	VSUBPS     Y4, Y7, Y4
-	VMULPS     Y2, Y3, Y2
-	VMULPS     Y1, Y5, Y1
-	VSUBPS     Y1, Y2, Y1
-	VANDPS     x7fffffff<>+0(SB), Y6, Y2
-	VANDPS     x7fffffff<>+0(SB), Y4, Y3
-	VADDPS     Y3, Y2, Y2
-	VANDPS     x7fffffff<>+0(SB), Y1, Y3
-	VADDPS     Y3, Y2, Y2
-	VADDPS     x0da24260<>+0(SB), Y2, Y2
-	VDIVPS     Y2, Y0, Y2
-	VMULPS     Y2, Y6, Y3
-	VMOVUPS    Y3, walk_scratch+96(AX)(SI*1)
-	VMULPS     Y2, Y4, Y3
-	VMOVUPS    Y3, walk_scratch+128(AX)(SI*1)
-	VMULPS     Y2, Y1, Y1
-	VMOVUPS    Y1, walk_scratch+160(AX)(SI*1)
-	VMOVUPS    walk_scratch+768(AX)(SI*1), Y1
-	VMOVUPS    walk_scratch+576(AX)(SI*1), Y2
-	VADDPS     Y1, Y2, Y3
-	VSUBPS     Y1, Y2, Y1
-	VMOVUPS    walk_scratch+800(AX)(SI*1), Y2
-	VMOVUPS    walk_scratch+608(AX)(SI*1), Y4
-	VADDPS     Y2, Y4, Y5
-	VSUBPS     Y2, Y4, Y2
-	VMOVUPS    walk_scratch+832(AX)(SI*1), Y4
-	VMOVUPS    walk_scratch+640(AX)(SI*1), Y6
-	VADDPS     Y4, Y6, Y7
-	VSUBPS     Y4, Y6, Y4
-	VMULPS     Y4, Y5, Y6
-	VMULPS     Y2, Y7, Y8
-	VSUBPS     Y8, Y6, Y6
-	VMULPS     Y1, Y7, Y7
-	VMULPS     Y4, Y3, Y4
-	VSUBPS     Y4, Y7, Y4
-	VMULPS     Y2, Y3, Y2
-	VMULPS     Y1, Y5, Y1
-	VSUBPS     Y1, Y2, Y1
-	VANDPS     x7fffffff<>+0(SB), Y6, Y2
-	VANDPS     x7fffffff<>+0(SB), Y4, Y3
-	VADDPS     Y3, Y2, Y2
-	VANDPS     x7fffffff<>+0(SB), Y1, Y3
-	VADDPS     Y3, Y2, Y2
-	VADDPS     x0da24260<>+0(SB), Y2, Y2
-	VDIVPS     Y2, Y0, Y0
-	VMULPS     Y0, Y6, Y2
-	VMOVUPS    Y2, walk_scratch+192(AX)(SI*1)
-	VMULPS     Y0, Y4, Y2
-	VMOVUPS    Y2, walk_scratch+224(AX)(SI*1)
-	VMULPS     Y0, Y1, Y0
-	VMOVUPS    Y0, walk_scratch+256(AX)(SI*1)
-	ADDQ       $+864, SI
-	ADDQ       $0x01, BX
-	CMPQ       BX, DX
-	JLT        loop111
-	XORL       BX, BX
-	XORL       SI, SI
-	LEAQ       walk_scratch+0(AX), DI
-	SUBQ       DI, SI
-	ANDL       $0x3f, SI
+loop155:
+	MOVQ       walk_fetched+0(AX), DI
+	CMPQ       DI, walk_fetchEnd+0(AX)
+	JGE        skip156
+	MOVQ       walk_leafQueue+0(AX), R8
+	MOVL       (R8)(DI*4), R8
+	ANDL       $0x3fffffff, R8
+	IMUL3Q     $0x00000180, R8, R8
+	ADDQ       walk_triangles+0(AX), R8
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	PREFETCHT1 256(R8)
+	PREFETCHT1 320(R8)
+	INCQ       DI
+	MOVQ       DI, walk_fetched+0(AX)
 
-loop112:
+skip156:
+	VMOVUPS walk_scratch+384(AX)(SI*1), Y0
+	VANDPS  x8000000080000000<>+0(SB), Y0, Y0
+	VMOVUPS x3f8000003f800000<>+0(SB), Y1
+	VXORPS  Y0, Y1, Y0
+	VMOVUPS walk_scratch+576(AX)(SI*1), Y1
+	VMOVUPS walk_scratch+672(AX)(SI*1), Y2
+	VADDPS  Y1, Y2, Y3
+	VSUBPS  Y1, Y2, Y1
+	VMOVUPS walk_scratch+608(AX)(SI*1), Y2
+	VMOVUPS walk_scratch+704(AX)(SI*1), Y4
+	VADDPS  Y2, Y4, Y5
+	VSUBPS  Y2, Y4, Y2
+	VMOVUPS walk_scratch+640(AX)(SI*1), Y4
+	VMOVUPS walk_scratch+736(AX)(SI*1), Y6
+	VADDPS  Y4, Y6, Y7
+	VSUBPS  Y4, Y6, Y4
+	VMULPS  Y4, Y5, Y6
+	VMULPS  Y2, Y7, Y8
+	VSUBPS  Y8, Y6, Y6
+	VMULPS  Y1, Y7, Y7
+	VMULPS  Y4, Y3, Y4
+	VSUBPS  Y4, Y7, Y4
+	VMULPS  Y2, Y3, Y2
+	VMULPS  Y1, Y5, Y1
+	VSUBPS  Y1, Y2, Y1
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y6, Y2
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y4, Y3
+	VADDPS  Y3, Y2, Y2
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y1, Y3
+	VADDPS  Y3, Y2, Y2
+	VADDPS  x0da242600da24260<>+0(SB), Y2, Y2
+	VDIVPS  Y2, Y0, Y2
+	VMULPS  Y2, Y6, Y3
+	VMOVUPS Y3, walk_scratch+0(AX)(SI*1)
+	VMULPS  Y2, Y4, Y3
+	VMOVUPS Y3, walk_scratch+32(AX)(SI*1)
+	VMULPS  Y2, Y1, Y1
+	VMOVUPS Y1, walk_scratch+64(AX)(SI*1)
+	VMOVUPS walk_scratch+672(AX)(SI*1), Y1
+	VMOVUPS walk_scratch+768(AX)(SI*1), Y2
+	VADDPS  Y1, Y2, Y3
+	VSUBPS  Y1, Y2, Y1
+	VMOVUPS walk_scratch+704(AX)(SI*1), Y2
+	VMOVUPS walk_scratch+800(AX)(SI*1), Y4
+	VADDPS  Y2, Y4, Y5
+	VSUBPS  Y2, Y4, Y2
+	VMOVUPS walk_scratch+736(AX)(SI*1), Y4
+	VMOVUPS walk_scratch+832(AX)(SI*1), Y6
+	VADDPS  Y4, Y6, Y7
+	VSUBPS  Y4, Y6, Y4
+	VMULPS  Y4, Y5, Y6
+	VMULPS  Y2, Y7, Y8
+	VSUBPS  Y8, Y6, Y6
+	VMULPS  Y1, Y7, Y7
+	VMULPS  Y4, Y3, Y4
+	VSUBPS  Y4, Y7, Y4
+	VMULPS  Y2, Y3, Y2
+	VMULPS  Y1, Y5, Y1
+	VSUBPS  Y1, Y2, Y1
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y6, Y2
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y4, Y3
+	VADDPS  Y3, Y2, Y2
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y1, Y3
+	VADDPS  Y3, Y2, Y2
+	VADDPS  x0da242600da24260<>+0(SB), Y2, Y2
+	VDIVPS  Y2, Y0, Y2
+	VMULPS  Y2, Y6, Y3
+	VMOVUPS Y3, walk_scratch+96(AX)(SI*1)
+	VMULPS  Y2, Y4, Y3
+	VMOVUPS Y3, walk_scratch+128(AX)(SI*1)
+	VMULPS  Y2, Y1, Y1
+	VMOVUPS Y1, walk_scratch+160(AX)(SI*1)
+	VMOVUPS walk_scratch+768(AX)(SI*1), Y1
+	VMOVUPS walk_scratch+576(AX)(SI*1), Y2
+	VADDPS  Y1, Y2, Y3
+	VSUBPS  Y1, Y2, Y1
+	VMOVUPS walk_scratch+800(AX)(SI*1), Y2
+	VMOVUPS walk_scratch+608(AX)(SI*1), Y4
+	VADDPS  Y2, Y4, Y5
+	VSUBPS  Y2, Y4, Y2
+	VMOVUPS walk_scratch+832(AX)(SI*1), Y4
+	VMOVUPS walk_scratch+640(AX)(SI*1), Y6
+	VADDPS  Y4, Y6, Y7
+	VSUBPS  Y4, Y6, Y4
+	VMULPS  Y4, Y5, Y6
+	VMULPS  Y2, Y7, Y8
+	VSUBPS  Y8, Y6, Y6
+	VMULPS  Y1, Y7, Y7
+	VMULPS  Y4, Y3, Y4
+	VSUBPS  Y4, Y7, Y4
+	VMULPS  Y2, Y3, Y2
+	VMULPS  Y1, Y5, Y1
+	VSUBPS  Y1, Y2, Y1
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y6, Y2
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y4, Y3
+	VADDPS  Y3, Y2, Y2
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y1, Y3
+	VADDPS  Y3, Y2, Y2
+	VADDPS  x0da242600da24260<>+0(SB), Y2, Y2
+	VDIVPS  Y2, Y0, Y0
+	VMULPS  Y0, Y6, Y2
+	VMOVUPS Y2, walk_scratch+192(AX)(SI*1)
+	VMULPS  Y0, Y4, Y2
+	VMOVUPS Y2, walk_scratch+224(AX)(SI*1)
+	VMULPS  Y0, Y1, Y0
+	VMOVUPS Y0, walk_scratch+256(AX)(SI*1)
+	ADDQ    $+864, SI
+	ADDQ    $0x01, BX
+	CMPQ    BX, DX
+	JLT     loop155
+	MOVQ    CX, BX
+	XORL    SI, SI
+	LEAQ    walk_scratch+0(AX), DI
+	SUBQ    DI, SI
+	ANDL    $0x3f, SI
+
+loop157:
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
-	VANDPS       x7fffffff<>+0(SB), Y0, Y0
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y0
 	VMOVUPS      walk_scratch+416(AX)(SI*1), Y1
 	VADDPS       walk_scratch+448(AX)(SI*1), Y1, Y1
-	VMULPS       x3456bf95<>+0(SB), Y1, Y1
+	VMULPS       x3456bf953456bf95<>+0(SB), Y1, Y1
 	VCMPPS       $0x1e, Y1, Y0, Y0
 	VMOVUPS      walk_scratch+480(AX)(SI*1), Y1
 	VMOVUPS      walk_scratch+512(AX)(SI*1), Y2
 	VMOVUPS      walk_scratch+544(AX)(SI*1), Y3
-	VPADDD       x00000001<>+0(SB), Y2, Y2
+	VPADDD       x0000000100000001<>+0(SB), Y2, Y2
 	VPSUBD       Y1, Y2, Y4
-	VPCMPGTD     x00000000<>+0(SB), Y4, Y5
+	VPCMPGTD     x0000000000000000<>+0(SB), Y4, Y5
 	VANDPS       Y5, Y0, Y0
-	VPCMPGTD     x0000007f<>+0(SB), Y4, Y5
+	VPCMPGTD     x0000007f0000007f<>+0(SB), Y4, Y5
 	VCVTDQ2PS    Y4, Y4
 	VPSRLD       $0x17, Y4, Y4
-	VPSUBD       x0000007f<>+0(SB), Y4, Y4
+	VPSUBD       x0000007f0000007f<>+0(SB), Y4, Y4
 	VBROADCASTSS walk_surveyRow+0(AX), Y6
 	VPMULLD      Y6, Y4, Y6
 	VANDNPS      Y0, Y5, Y7
@@ -3994,7 +4226,7 @@ loop112:
 	VXORPS       Y8, Y8, Y8
 	VMOVUPS      Y7, Y9
 	VPGATHERDD   Y9, (DI)(Y1*4), Y8
-	VMOVUPS      x00000001<>+0(SB), Y1
+	VMOVUPS      x0000000100000001<>+0(SB), Y1
 	VPSLLVD      Y4, Y1, Y1
 	VPSUBD       Y1, Y2, Y1
 	VPADDD       Y1, Y6, Y1
@@ -4006,38 +4238,210 @@ loop112:
 	VANDPS       Y0, Y3, Y0
 	VANDPS       Y0, Y1, Y0
 	VMOVUPS      Y0, walk_scratch+544(AX)(SI*1)
+	ADDQ         $+864, SI
+	ADDQ         $0x01, BX
+	CMPQ         BX, DX
+	JLT          loop157
+	XORL         BX, BX
+	MOVQ         CX, SI
+	XORL         DI, DI
+	LEAQ         walk_scratch+0(AX), R8
+	SUBQ         R8, DI
+	ANDL         $0x3f, DI
+
+loop158:
+	LEAQ         ·laneNumbers+0(SB), R8
+	VMOVUPS      (R8), Y0
+	VPSLLD       $0x02, Y0, Y0
+	VMOVD        DI, X1
+	VBROADCASTSS X1, Y1
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      walk_scratch+480(AX)(DI*1), Y1
+	VXORPS       walk_scratch+512(AX)(DI*1), Y1, Y1
+	VMOVUPS      x0000000800000008<>+0(SB), Y2
+	VPCMPGTD     Y1, Y2, Y1
+	VMOVUPS      walk_scratch+544(AX)(DI*1), Y2
+	VPCMPEQD     x0000000000000000<>+0(SB), Y2, Y2
+	VXORPS       xffffffffffffffff<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
+	VMOVMSKPS    Y1, R8
+	LEAQ         ·packedLanes+0(SB), R9
+	VPMOVZXBD    (R9)(R8*8), Y1
+	VPERMPS      Y0, Y1, Y0
+	VMOVUPS      Y0, walk_jobs+0(AX)(BX*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, BX
+	ADDQ         $+864, DI
+	ADDQ         $0x01, SI
+	CMPQ         SI, DX
+	JLT          loop158
+	XORL         SI, SI
+	CMPQ         SI, BX
+	JGE          done160
+
+loop159:
+	MOVQ       walk_fetched+0(AX), DI
+	CMPQ       DI, walk_fetchEnd+0(AX)
+	JGE        skip161
+	MOVQ       walk_leafQueue+0(AX), R8
+	MOVL       (R8)(DI*4), R8
+	ANDL       $0x3fffffff, R8
+	IMUL3Q     $0x00000180, R8, R8
+	ADDQ       walk_triangles+0(AX), R8
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	PREFETCHT1 256(R8)
+	PREFETCHT1 320(R8)
+	INCQ       DI
+	MOVQ       DI, walk_fetched+0(AX)
+
+skip161:
+	MOVL         walk_jobs+0(AX)(SI*4), DI
+	VBROADCASTSS walk_scratch+64(AX)(DI*1), Y0
+	VBROADCASTSS walk_scratch+160(AX)(DI*1), Y1
+	VBROADCASTSS walk_scratch+256(AX)(DI*1), Y2
+	VBROADCASTSS walk_scratch+352(AX)(DI*1), Y3
+	MOVL         walk_scratch+480(AX)(DI*1), R8
+	SHRL         $0x03, R8
+	MOVQ         R8, R9
+	SUBQ         walk_groups+8(AX), R9
+	CMOVQLT      R8, R9
+	SHLQ         $0x05, R9
+	VBROADCASTSS walk_scratch+480(AX)(DI*1), Y4
+	VANDPS       xfffffff8fffffff8<>+0(SB), Y4, Y4
+	LEAQ         ·laneNumbers+0(SB), R8
+	VMOVUPS      (R8), Y5
+	VPADDD       Y5, Y4, Y4
+	MOVQ         walk_groups+0(AX), R8
+	VBROADCASTSS walk_scratch+0(AX)(DI*1), Y5
+	VMULPS       (R8)(R9*2), Y5, Y5
+	VBROADCASTSS walk_scratch+32(AX)(DI*1), Y6
+	VMULPS       32(R8)(R9*2), Y6, Y6
+	VADDPS       Y6, Y5, Y5
+	VBROADCASTSS walk_scratch+96(AX)(DI*1), Y6
+	VMULPS       (R8)(R9*2), Y6, Y6
+	VBROADCASTSS walk_scratch+128(AX)(DI*1), Y7
+	VMULPS       32(R8)(R9*2), Y7, Y7
+	VADDPS       Y7, Y6, Y6
+	VBROADCASTSS walk_scratch+192(AX)(DI*1), Y7
+	VMULPS       (R8)(R9*2), Y7, Y7
+	VBROADCASTSS walk_scratch+224(AX)(DI*1), Y8
+	VMULPS       32(R8)(R9*2), Y8, Y8
+	VADDPS       Y8, Y7, Y7
+	VBROADCASTSS walk_scratch+288(AX)(DI*1), Y8
+	VMULPS       (R8)(R9*2), Y8, Y8
+	VBROADCASTSS walk_scratch+320(AX)(DI*1), Y9
+	VMULPS       32(R8)(R9*2), Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VBROADCASTSS walk_scratch+480(AX)(DI*1), Y9
+	VPCMPGTD     Y4, Y9, Y9
+	VBROADCASTSS walk_scratch+512(AX)(DI*1), Y10
+	VPCMPGTD     Y10, Y4, Y4
+	VORPS        Y4, Y9, Y4
+	VBLENDVPS    Y4, xff800000ff800000<>+0(SB), Y5, Y4
+	MOVL         walk_scratch+544(AX)(DI*1), R8
+	IMULQ        walk_rings+8(AX), R9
+	ADDQ         walk_depth+0(AX), R9
+	MOVQ         walk_rings+0(AX), R10
+
+loop162:
+	TZCNTL       R8, R11
+	SHLL         $0x04, R11
+	VBROADCASTSS ring_tan+0(R10)(R11*1), Y5
+	VBROADCASTSS walk_scratch+384(AX)(DI*1), Y9
+	VMULPS       Y5, Y3, Y10
+	VADDPS       Y10, Y8, Y10
+	VDIVPS       Y10, Y9, Y9
+	VMULPS       Y5, Y0, Y10
+	VADDPS       Y10, Y4, Y10
+	VMULPS       Y5, Y1, Y11
+	VADDPS       Y11, Y6, Y11
+	VMINPS       Y11, Y10, Y10
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y7, Y5
+	VMINPS       Y5, Y10, Y5
+	VBROADCASTSS ring_tolerance+0(R10)(R11*1), Y10
+	VADDPS       Y10, Y5, Y5
+	VANDPS       x8000000080000000<>+0(SB), Y5, Y5
+	VBROADCASTSS walk_scratch+448(AX)(DI*1), Y10
+	VMAXPS       Y10, Y9, Y9
+	VBROADCASTSS ring_sec+0(R10)(R11*1), Y10
+	VMULPS       Y10, Y9, Y9
+	VORPS        Y5, Y9, Y5
+	VPMINUD      (R9)(R11*2), Y5, Y5
+	VMOVUPS      Y5, (R9)(R11*2)
+	BLSRL        R8, R8
+	JNE          loop162
+	ADDQ         $0x01, SI
+	CMPQ         SI, BX
+	JLT          loop159
+
+done160:
+	XORL BX, BX
+	XORL SI, SI
+	LEAQ walk_scratch+0(AX), DI
+	SUBQ DI, SI
+	ANDL $0x3f, SI
+
+loop163:
 	LEAQ         ·laneNumbers+0(SB), DI
-	VMOVUPS      (DI), Y1
-	VPSLLD       $0x02, Y1, Y1
-	VMOVD        SI, X2
-	VBROADCASTSS X2, Y2
-	VPADDD       Y2, Y1, Y1
-	VPCMPEQD     x00000000<>+0(SB), Y0, Y0
-	VXORPS       xffffffff<>+0(SB), Y0, Y0
-	VMOVMSKPS    Y0, DI
+	VMOVUPS      (DI), Y0
+	VPSLLD       $0x02, Y0, Y0
+	VMOVD        SI, X1
+	VBROADCASTSS X1, Y1
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      walk_scratch+480(AX)(SI*1), Y1
+	VXORPS       walk_scratch+512(AX)(SI*1), Y1, Y1
+	VMOVUPS      x0000000800000008<>+0(SB), Y2
+	VPCMPGTD     Y1, Y2, Y1
+	VMOVUPS      walk_scratch+544(AX)(SI*1), Y2
+	VPCMPEQD     x0000000000000000<>+0(SB), Y2, Y2
+	VXORPS       xffffffffffffffff<>+0(SB), Y2, Y2
+	VANDNPS      Y2, Y1, Y1
+	VMOVMSKPS    Y1, DI
 	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    (R8)(DI*8), Y0
-	VPERMPS      Y1, Y0, Y0
+	VPMOVZXBD    (R8)(DI*8), Y1
+	VPERMPS      Y0, Y1, Y0
 	VMOVUPS      Y0, walk_jobs+0(AX)(BX*4)
 	POPCNTL      DI, DI
 	ADDQ         DI, BX
 	ADDQ         $+864, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop112
+	JLT          loop163
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done114
+	JGE          done165
 
-loop113:
+loop164:
+	MOVQ       walk_fetched+0(AX), SI
+	CMPQ       SI, walk_fetchEnd+0(AX)
+	JGE        skip166
+	MOVQ       walk_leafQueue+0(AX), DI
+	MOVL       (DI)(SI*4), DI
+	ANDL       $0x3fffffff, DI
+	IMUL3Q     $0x00000180, DI, DI
+	ADDQ       walk_triangles+0(AX), DI
+	PREFETCHT1 (DI)
+	PREFETCHT1 64(DI)
+	PREFETCHT1 128(DI)
+	PREFETCHT1 192(DI)
+	PREFETCHT1 256(DI)
+	PREFETCHT1 320(DI)
+	INCQ       SI
+	MOVQ       SI, walk_fetched+0(AX)
+
+skip166:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
 	VBROADCASTSS walk_scratch+256(AX)(SI*1), Y2
 	VBROADCASTSS walk_scratch+352(AX)(SI*1), Y3
 	VBROADCASTSS walk_scratch+480(AX)(SI*1), Y4
-	VANDPS       xfffffff8<>+0(SB), Y4, Y4
+	VANDPS       xfffffff8fffffff8<>+0(SB), Y4, Y4
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y5
 	VPADDD       Y5, Y4, Y4
@@ -4046,7 +4450,7 @@ loop113:
 	SHRL         $0x03, DI
 	SHRL         $0x03, R8
 
-loop115:
+loop167:
 	MOVQ         DI, R9
 	SUBQ         walk_groups+8(AX), R9
 	CMOVQLT      DI, R9
@@ -4055,7 +4459,7 @@ loop115:
 	SHLQ         $0x05, R9
 	ORL          (R11)(R9*1), R10
 	ANDL         walk_scratch+544(AX)(SI*1), R10
-	JEQ          skip116
+	JEQ          skip168
 	MOVQ         walk_groups+0(AX), R11
 	VBROADCASTSS walk_scratch+0(AX)(SI*1), Y5
 	VMULPS       (R11)(R9*2), Y5, Y5
@@ -4082,10 +4486,10 @@ loop115:
 	VBROADCASTSS walk_scratch+512(AX)(SI*1), Y10
 	VPCMPGTD     Y10, Y4, Y10
 	VORPS        Y10, Y9, Y9
-	VBLENDVPS    Y9, xff800000<>+0(SB), Y5, Y5
+	VBLENDVPS    Y9, xff800000ff800000<>+0(SB), Y5, Y5
 	POPCNTL      R10, R11
 	CMPL         R11, $0x04
-	JLT          skip117
+	JLT          skip169
 	VUNPCKLPS    Y6, Y5, Y9
 	VUNPCKHPS    Y6, Y5, Y10
 	VMAXPS       Y10, Y9, Y9
@@ -4103,7 +4507,7 @@ loop115:
 	IMUL3Q       $0x00000040, walk_ringGroups+8(AX), R13
 	LEAQ         (R12)(R13*1), R13
 
-loop118:
+loop170:
 	SUBQ         $0x40, R13
 	SHLL         $0x08, R11
 	VBROADCASTSS walk_spill+0(AX), Y9
@@ -4121,18 +4525,18 @@ loop118:
 	VMOVMSKPS    Y9, R14
 	ORL          R14, R11
 	CMPQ         R13, R12
-	JNE          loop118
+	JNE          loop170
 	NOTL         R11
 	ANDL         R11, R10
 
-skip117:
+skip169:
 	TESTL R10, R10
-	JEQ   skip119
+	JEQ   skip171
 	IMULQ walk_rings+8(AX), R9
 	ADDQ  walk_depth+0(AX), R9
 	MOVQ  walk_rings+0(AX), R11
 
-loop120:
+loop172:
 	TZCNTL       R10, R12
 	SHLL         $0x04, R12
 	VBROADCASTSS ring_tan+0(R11)(R12*1), Y9
@@ -4150,7 +4554,7 @@ loop120:
 	VMINPS       Y9, Y11, Y9
 	VBROADCASTSS ring_tolerance+0(R11)(R12*1), Y11
 	VADDPS       Y11, Y9, Y9
-	VANDPS       x80000000<>+0(SB), Y9, Y9
+	VANDPS       x8000000080000000<>+0(SB), Y9, Y9
 	VBROADCASTSS walk_scratch+448(AX)(SI*1), Y11
 	VMAXPS       Y11, Y10, Y10
 	VBROADCASTSS ring_sec+0(R11)(R12*1), Y11
@@ -4159,62 +4563,459 @@ loop120:
 	VPMINUD      (R9)(R12*2), Y9, Y9
 	VMOVUPS      Y9, (R9)(R12*2)
 	BLSRL        R10, R10
-	JNE          loop120
+	JNE          loop172
 
-skip119:
-skip116:
-	VPADDD x00000008<>+0(SB), Y4, Y4
+skip171:
+skip168:
+	VPADDD x0000000800000008<>+0(SB), Y4, Y4
 	ADDQ   $0x01, DI
 	CMPQ   DI, R8
-	JLE    loop115
+	JLE    loop167
 	ADDQ   $0x01, DX
 	CMPQ   DX, BX
-	JLT    loop113
+	JLT    loop164
 
-done114:
+done165:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop105
+	JLT  loop148
 
-done106:
+done149:
+	MOVQ walk_pickedCount+0(AX), CX
+	XORL DX, DX
+	CMPQ DX, CX
+	JGE  done174
+
+loop173:
+	LEAQ    44(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	MOVQ    DX, SI
+	XORL    DI, DI
+	LEAQ    walk_scratch+0(AX), R8
+	SUBQ    R8, DI
+	ANDL    $0x3f, DI
+
+loop175:
+	MOVQ       walk_fetched+0(AX), R8
+	CMPQ       R8, walk_fetchEnd+0(AX)
+	JGE        skip176
+	MOVQ       walk_leafQueue+0(AX), R9
+	MOVL       (R9)(R8*4), R9
+	ANDL       $0x3fffffff, R9
+	IMUL3Q     $0x00000180, R9, R9
+	ADDQ       walk_triangles+0(AX), R9
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	PREFETCHT1 256(R9)
+	PREFETCHT1 320(R9)
+	INCQ       R8
+	MOVQ       R8, walk_fetched+0(AX)
+
+skip176:
+	MOVQ         walk_pickedLeaf+0(AX), R8
+	MOVL         (R8)(SI*4), R8
+	ANDL         $0x3fffffff, R8
+	IMUL3Q       $0x00000180, R8, R8
+	ADDQ         walk_triangles+0(AX), R8
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+0(R8), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+32(R8), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+64(R8), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+0(AX)(DI*1)
+	VMOVUPS      Y4, walk_scratch+32(AX)(DI*1)
+	VMOVUPS      Y0, walk_scratch+64(AX)(DI*1)
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+96(R8), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+128(R8), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+160(R8), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+96(AX)(DI*1)
+	VMOVUPS      Y4, walk_scratch+128(AX)(DI*1)
+	VMOVUPS      Y0, walk_scratch+160(AX)(DI*1)
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+192(R8), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+224(R8), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+256(R8), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+192(AX)(DI*1)
+	VMOVUPS      Y4, walk_scratch+224(AX)(DI*1)
+	VMOVUPS      Y0, walk_scratch+256(AX)(DI*1)
+	MOVQ         walk_pickedRings+0(AX), R8
+	TZCNTL       (R8)(SI*4), R8
+	MOVQ         walk_rings+0(AX), R9
+	IMUL3Q       $0x00000010, R8, R10
+	VMOVUPS      (R9)(R10*1), X0
+	VMOVUPS      X0, walk_scratch+288(AX)(DI*1)
+	IMUL3Q       $0x00000020, R8, R8
+	MOVQ         R8, walk_scratch+304(AX)(DI*1)
+	ADDQ         $+320, DI
+	ADDQ         $0x01, SI
+	CMPQ         SI, BX
+	JLT          loop175
+	XORL         SI, SI
+	XORL         DI, DI
+	LEAQ         walk_scratch+0(AX), R8
+	SUBQ         R8, DI
+	ANDL         $0x3f, DI
+
+loop177:
+	MOVQ         walk_pickedRun+0(AX), R8
+	MOVWLZX      (R8)(DX*4), R9
+	VBROADCASTSS (R8)(DX*4), Y0
+	VANDPS       x0000ffff0000ffff<>+0(SB), Y0, Y1
+	VPSRLD       $0x10, Y0, Y0
+	LEAQ         ·laneNumbers+0(SB), R8
+	VMOVUPS      (R8), Y2
+	VPADDD       Y2, Y1, Y1
+	VPSLLD       $0x10, Y1, Y2
+	VMOVD        DI, X3
+	VBROADCASTSS X3, Y3
+	VORPS        Y3, Y2, Y2
+	VPCMPGTD     Y0, Y1, Y0
+	MOVQ         walk_pickedRings+0(AX), R8
+	VBROADCASTSS (R8)(DX*4), Y1
+	MOVQ         walk_survey+0(AX), R8
+	VANDPS       (R8)(R9*4), Y1, Y1
+	VPCMPEQD     x0000000000000000<>+0(SB), Y1, Y1
+	VXORPS       xffffffffffffffff<>+0(SB), Y1, Y1
+	VANDNPS      Y1, Y0, Y0
+	VMOVMSKPS    Y0, R8
+	LEAQ         ·packedLanes+0(SB), R9
+	VPMOVZXBD    (R9)(R8*8), Y0
+	VPERMPS      Y2, Y0, Y0
+	VMOVUPS      Y0, walk_jobs+0(AX)(SI*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, SI
+	ADDQ         $+320, DI
+	ADDQ         $0x01, DX
+	CMPQ         DX, BX
+	JLT          loop177
+	MOVQ         BX, DX
+	MOVL         walk_jobs-4(AX)(SI*4), BX
+	MOVL         BX, walk_jobs+0(AX)(SI*4)
+	XORL         BX, BX
+	CMPQ         BX, SI
+	JGE          done179
+
+loop178:
+	MOVWLZX      walk_jobs+0(AX)(BX*4), DI
+	MOVWLZX      walk_jobs+2(AX)(BX*4), R8
+	MOVQ         R8, R9
+	ANDL         $0x07, R8
+	SUBL         R8, R9
+	MOVQ         walk_groups+0(AX), R10
+	LEAQ         (R10)(R9*8), R10
+	VBROADCASTSS (R10)(R8*4), Y0
+	VBROADCASTSS 32(R10)(R8*4), Y1
+	LEAQ         walk_scratch+288(AX)(DI*1), R10
+	VBROADCASTSS ring_tan+0(R10), Y2
+	VMOVUPS      walk_scratch+0(AX)(DI*1), Y3
+	VMOVUPS      walk_scratch+32(AX)(DI*1), Y4
+	VMULPS       Y3, Y0, Y5
+	VMULPS       Y4, Y1, Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y4, Y0, Y4
+	VMULPS       Y3, Y1, Y3
+	VSUBPS       Y3, Y4, Y3
+	VMULPS       Y5, Y2, Y4
+	VMOVUPS      walk_scratch+64(AX)(DI*1), Y6
+	VSUBPS       Y4, Y6, Y4
+	VMOVUPS      walk_scratch+96(AX)(DI*1), Y6
+	VMOVUPS      walk_scratch+128(AX)(DI*1), Y7
+	VMULPS       Y6, Y0, Y8
+	VMULPS       Y7, Y1, Y9
+	VADDPS       Y9, Y8, Y8
+	VMULPS       Y7, Y0, Y7
+	VMULPS       Y6, Y1, Y6
+	VSUBPS       Y6, Y7, Y6
+	VMULPS       Y8, Y2, Y7
+	VMOVUPS      walk_scratch+160(AX)(DI*1), Y9
+	VSUBPS       Y7, Y9, Y7
+	VMOVUPS      walk_scratch+192(AX)(DI*1), Y9
+	VMOVUPS      walk_scratch+224(AX)(DI*1), Y10
+	VMULPS       Y9, Y0, Y11
+	VMULPS       Y10, Y1, Y12
+	VADDPS       Y12, Y11, Y11
+	VMULPS       Y10, Y0, Y0
+	VMULPS       Y9, Y1, Y1
+	VSUBPS       Y1, Y0, Y0
+	VMULPS       Y11, Y2, Y1
+	VMOVUPS      walk_scratch+256(AX)(DI*1), Y2
+	VSUBPS       Y1, Y2, Y1
+	VMULPS       Y1, Y6, Y2
+	VMULPS       Y7, Y0, Y9
+	VSUBPS       Y9, Y2, Y2
+	VMULPS       Y4, Y0, Y0
+	VMULPS       Y1, Y3, Y1
+	VSUBPS       Y1, Y0, Y0
+	VMULPS       Y7, Y3, Y1
+	VMULPS       Y4, Y6, Y3
+	VSUBPS       Y3, Y1, Y1
+	VMULPS       Y5, Y2, Y3
+	VMULPS       Y8, Y0, Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS       Y11, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VADDPS       Y0, Y2, Y4
+	VADDPS       Y1, Y4, Y4
+	VDIVPS       Y4, Y3, Y3
+	VMINPS       Y0, Y2, Y4
+	VMINPS       Y1, Y4, Y4
+	VCMPPS       $0x11, x0000000000000000<>+0(SB), Y4, Y4
+	VMAXPS       Y0, Y2, Y0
+	VMAXPS       Y1, Y0, Y0
+	VCMPPS       $0x1e, x0000000000000000<>+0(SB), Y0, Y0
+	VANDPS       Y0, Y4, Y0
+	IMULQ        walk_rings+8(AX), R9
+	ADDQ         R8, R9
+	MOVQ         walk_depth+0(AX), R8
+	ADDQ         walk_scratch+304(AX)(DI*1), R8
+	LEAQ         walk_scratch+288(AX)(DI*1), DI
+	VBROADCASTSS ring_sec+0(DI), Y1
+	VMULPS       Y1, Y3, Y1
+	VORPS        Y0, Y1, Y0
+	MOVWLZX      walk_jobs+4(AX)(BX*4), DI
+	MOVWLZX      walk_jobs+6(AX)(BX*4), R10
+	MOVQ         R10, R11
+	ANDL         $0x07, R10
+	SUBL         R10, R11
+	MOVQ         walk_groups+0(AX), R12
+	LEAQ         (R12)(R11*8), R12
+	VBROADCASTSS (R12)(R10*4), Y1
+	VBROADCASTSS 32(R12)(R10*4), Y2
+	LEAQ         walk_scratch+288(AX)(DI*1), R12
+	VBROADCASTSS ring_tan+0(R12), Y3
+	VMOVUPS      walk_scratch+0(AX)(DI*1), Y4
+	VMOVUPS      walk_scratch+32(AX)(DI*1), Y5
+	VMULPS       Y4, Y1, Y6
+	VMULPS       Y5, Y2, Y7
+	VADDPS       Y7, Y6, Y6
+	VMULPS       Y5, Y1, Y5
+	VMULPS       Y4, Y2, Y4
+	VSUBPS       Y4, Y5, Y4
+	VMULPS       Y6, Y3, Y5
+	VMOVUPS      walk_scratch+64(AX)(DI*1), Y7
+	VSUBPS       Y5, Y7, Y5
+	VMOVUPS      walk_scratch+96(AX)(DI*1), Y7
+	VMOVUPS      walk_scratch+128(AX)(DI*1), Y8
+	VMULPS       Y7, Y1, Y9
+	VMULPS       Y8, Y2, Y10
+	VADDPS       Y10, Y9, Y9
+	VMULPS       Y8, Y1, Y8
+	VMULPS       Y7, Y2, Y7
+	VSUBPS       Y7, Y8, Y7
+	VMULPS       Y9, Y3, Y8
+	VMOVUPS      walk_scratch+160(AX)(DI*1), Y10
+	VSUBPS       Y8, Y10, Y8
+	VMOVUPS      walk_scratch+192(AX)(DI*1), Y10
+	VMOVUPS      walk_scratch+224(AX)(DI*1), Y11
+	VMULPS       Y10, Y1, Y12
+	VMULPS       Y11, Y2, Y13
+	VADDPS       Y13, Y12, Y12
+	VMULPS       Y11, Y1, Y1
+	VMULPS       Y10, Y2, Y2
+	VSUBPS       Y2, Y1, Y1
+	VMULPS       Y12, Y3, Y2
+	VMOVUPS      walk_scratch+256(AX)(DI*1), Y3
+	VSUBPS       Y2, Y3, Y2
+	VMULPS       Y2, Y7, Y3
+	VMULPS       Y8, Y1, Y10
+	VSUBPS       Y10, Y3, Y3
+	VMULPS       Y5, Y1, Y1
+	VMULPS       Y2, Y4, Y2
+	VSUBPS       Y2, Y1, Y1
+	VMULPS       Y8, Y4, Y2
+	VMULPS       Y5, Y7, Y4
+	VSUBPS       Y4, Y2, Y2
+	VMULPS       Y6, Y3, Y4
+	VMULPS       Y9, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y12, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y1, Y3, Y5
+	VADDPS       Y2, Y5, Y5
+	VDIVPS       Y5, Y4, Y4
+	VMINPS       Y1, Y3, Y5
+	VMINPS       Y2, Y5, Y5
+	VCMPPS       $0x11, x0000000000000000<>+0(SB), Y5, Y5
+	VMAXPS       Y1, Y3, Y1
+	VMAXPS       Y2, Y1, Y1
+	VCMPPS       $0x1e, x0000000000000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y5, Y1
+	IMULQ        walk_rings+8(AX), R11
+	ADDQ         R10, R11
+	MOVQ         walk_depth+0(AX), R10
+	ADDQ         walk_scratch+304(AX)(DI*1), R10
+	LEAQ         walk_scratch+288(AX)(DI*1), DI
+	VBROADCASTSS ring_sec+0(DI), Y2
+	VMULPS       Y2, Y4, Y2
+	VORPS        Y1, Y2, Y1
+	VUNPCKLPS    Y1, Y0, Y2
+	VUNPCKHPS    Y1, Y0, Y0
+	VPMINUD      Y0, Y2, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VPMINUD      X0, X1, X1
+	VPSHUFD      $0x0e, X1, X0
+	VPMINUD      X0, X1, X1
+	VMOVQ        X1, DI
+	MOVL         (R8)(R9*4), R12
+	CMPL         DI, R12
+	CMOVLCS      DI, R12
+	MOVL         R12, (R8)(R9*4)
+	SHRQ         $0x20, DI
+	MOVL         (R10)(R11*4), R8
+	CMPL         DI, R8
+	CMOVLCS      DI, R8
+	MOVL         R8, (R10)(R11*4)
+	ADDQ         $0x02, BX
+	CMPQ         BX, SI
+	JLT          loop178
+
+done179:
+	CMPQ DX, CX
+	JLT  loop173
+
+done174:
 	VZEROUPPER
 	RET
 
-DATA x3f7fff58<>+0(SB)/8, $0x3f7fff583f7fff58
-DATA x3f7fff58<>+8(SB)/8, $0x3f7fff583f7fff58
-DATA x3f7fff58<>+16(SB)/8, $0x3f7fff583f7fff58
-DATA x3f7fff58<>+24(SB)/8, $0x3f7fff583f7fff58
-GLOBL x3f7fff58<>(SB), RODATA|NOPTR, $32
+DATA x419de9e6419de9e6<>+0(SB)/8, $0x419de9e6419de9e6
+DATA x419de9e6419de9e6<>+8(SB)/8, $0x419de9e6419de9e6
+DATA x419de9e6419de9e6<>+16(SB)/8, $0x419de9e6419de9e6
+DATA x419de9e6419de9e6<>+24(SB)/8, $0x419de9e6419de9e6
+GLOBL x419de9e6419de9e6<>(SB), RODATA|NOPTR, $32
 
-DATA x419de9e6<>+0(SB)/8, $0x419de9e6419de9e6
-DATA x419de9e6<>+8(SB)/8, $0x419de9e6419de9e6
-DATA x419de9e6<>+16(SB)/8, $0x419de9e6419de9e6
-DATA x419de9e6<>+24(SB)/8, $0x419de9e6419de9e6
-GLOBL x419de9e6<>(SB), RODATA|NOPTR, $32
+DATA x3456bf953456bf95<>+0(SB)/8, $0x3456bf953456bf95
+DATA x3456bf953456bf95<>+8(SB)/8, $0x3456bf953456bf95
+DATA x3456bf953456bf95<>+16(SB)/8, $0x3456bf953456bf95
+DATA x3456bf953456bf95<>+24(SB)/8, $0x3456bf953456bf95
+GLOBL x3456bf953456bf95<>(SB), RODATA|NOPTR, $32
 
-DATA x3456bf95<>+0(SB)/8, $0x3456bf953456bf95
-DATA x3456bf95<>+8(SB)/8, $0x3456bf953456bf95
-DATA x3456bf95<>+16(SB)/8, $0x3456bf953456bf95
-DATA x3456bf95<>+24(SB)/8, $0x3456bf953456bf95
-GLOBL x3456bf95<>(SB), RODATA|NOPTR, $32
-
-DATA xfffffff8<>+0(SB)/8, $0xfffffff8fffffff8
-DATA xfffffff8<>+8(SB)/8, $0xfffffff8fffffff8
-DATA xfffffff8<>+16(SB)/8, $0xfffffff8fffffff8
-DATA xfffffff8<>+24(SB)/8, $0xfffffff8fffffff8
-GLOBL xfffffff8<>(SB), RODATA|NOPTR, $32
+DATA xfffffff8fffffff8<>+0(SB)/8, $0xfffffff8fffffff8
+DATA xfffffff8fffffff8<>+8(SB)/8, $0xfffffff8fffffff8
+DATA xfffffff8fffffff8<>+16(SB)/8, $0xfffffff8fffffff8
+DATA xfffffff8fffffff8<>+24(SB)/8, $0xfffffff8fffffff8
+GLOBL xfffffff8fffffff8<>(SB), RODATA|NOPTR, $32
 
 // func drawIdentifyingMeshAVX2(w uintptr)
 // Requires: AVX, AVX2, BMI, CMOV, MMX+, POPCNT
 TEXT ·drawIdentifyingMeshAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
+	MOVQ walk_leafCount+0(AX), CX
+	MOVQ CX, walk_fetchEnd+0(AX)
 	XORL CX, CX
 	MOVQ walk_leafCount+0(AX), DX
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done122
+	JGE  done181
 
-loop121:
+loop180:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -4229,15 +5030,15 @@ loop121:
 	VMOVUPS      (DI), Y4
 	VPCMPGTD     Y4, Y3, Y3
 	VMOVMSKPS    Y3, DI
-	VPSUBD       x00000001<>+0(SB), Y2, Y3
+	VPSUBD       x0000000100000001<>+0(SB), Y2, Y3
 	VBROADCASTSS walk_steepRings+0(AX), Y4
 	VORPS        Y4, Y3, Y3
 	VANDPS       Y3, Y2, Y3
-	VPCMPEQD     x00000000<>+0(SB), Y3, Y3
-	VANDPS       x0000ffff<>+0(SB), Y1, Y4
+	VPCMPEQD     x0000000000000000<>+0(SB), Y3, Y3
+	VANDPS       x0000ffff0000ffff<>+0(SB), Y1, Y4
 	VPSRLD       $0x10, Y1, Y5
 	VPSUBD       Y4, Y5, Y4
-	VMOVUPS      x00000008<>+0(SB), Y6
+	VMOVUPS      x0000000800000008<>+0(SB), Y6
 	VPCMPGTD     Y4, Y6, Y4
 	VBROADCASTSS walk_paddedColumns+0(AX), Y6
 	VCVTTPS2DQ   Y6, Y6
@@ -4275,15 +5076,1105 @@ loop121:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop121
+	JLT          loop180
 
-done122:
+done181:
 	MOVQ BX, walk_leafCount+0(AX)
+	MOVQ CX, walk_pickedCount+0(AX)
+	MOVQ walk_leafQueue+0(AX), DX
+	MOVQ walk_leafCount+0(AX), BX
+	LEAQ (DX)(BX*4), DX
+	XORL BX, BX
+	CMPQ BX, CX
+	JGE  done183
+
+loop182:
+	MOVQ    walk_pickedLeaf+0(AX), SI
+	VMOVUPS (SI)(BX*4), Y0
+	VMOVUPS Y0, (DX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, CX
+	JLT     loop182
+
+done183:
+	XORL CX, CX
+	MOVQ CX, walk_fetched+0(AX)
+	XORL CX, CX
+	CMPQ CX, $0x10
+	JGE  done185
+
+loop184:
+	MOVQ       walk_fetched+0(AX), DX
+	CMPQ       DX, walk_fetchEnd+0(AX)
+	JGE        skip186
+	MOVQ       walk_leafQueue+0(AX), BX
+	MOVL       (BX)(DX*4), BX
+	ANDL       $0x3fffffff, BX
+	IMUL3Q     $0x00000180, BX, BX
+	ADDQ       walk_triangles+0(AX), BX
+	PREFETCHT1 (BX)
+	PREFETCHT1 64(BX)
+	PREFETCHT1 128(BX)
+	PREFETCHT1 192(BX)
+	PREFETCHT1 256(BX)
+	PREFETCHT1 320(BX)
+	INCQ       DX
+	MOVQ       DX, walk_fetched+0(AX)
+
+skip186:
+	ADDQ $0x01, CX
+	CMPQ CX, $0x10
+	JLT  loop184
+
+done185:
+	XORL CX, CX
+	CMPQ CX, walk_leafCount+0(AX)
+	JGE  done188
+
+loop187:
+	LEAQ    16(CX), DX
+	CMPQ    DX, walk_leafCount+0(AX)
+	CMOVQGT walk_leafCount+0(AX), DX
+	MOVQ    CX, BX
+	XORL    SI, SI
+	LEAQ    walk_scratch+0(AX), DI
+	SUBQ    DI, SI
+	ANDL    $0x3f, SI
+
+loop189:
+	MOVQ         walk_leafQueue+0(AX), DI
+	MOVL         (DI)(BX*4), DI
+	ANDL         $0x3fffffff, DI
+	IMUL3Q       $0x00000180, DI, DI
+	ADDQ         walk_triangles+0(AX), DI
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+0(DI), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+32(DI), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+64(DI), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VMOVUPS      triangleBlock_normal+0(DI), Y3
+	VMULPS       Y0, Y3, Y3
+	VMOVUPS      triangleBlock_normal+32(DI), Y4
+	VMULPS       Y1, Y4, Y4
+	VMOVUPS      triangleBlock_normal+64(DI), Y5
+	VMULPS       Y2, Y5, Y5
+	VADDPS       Y4, Y3, Y6
+	VADDPS       Y5, Y6, Y6
+	VMOVUPS      Y6, walk_scratch+384(AX)(SI*1)
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y3, Y3
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y5, Y4
+	VADDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, walk_scratch+416(AX)(SI*1)
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+576(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+608(AX)(SI*1)
+	VMOVUPS      Y0, walk_scratch+640(AX)(SI*1)
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+96(DI), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+128(DI), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+160(DI), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+672(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+704(AX)(SI*1)
+	VMOVUPS      Y0, walk_scratch+736(AX)(SI*1)
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+192(DI), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+224(DI), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+256(DI), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+768(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+800(AX)(SI*1)
+	VMOVUPS      Y0, walk_scratch+832(AX)(SI*1)
+	VMOVUPS      triangleBlock_normal+0(DI), Y0
+	VMOVUPS      triangleBlock_normal+32(DI), Y1
+	VMOVUPS      triangleBlock_normal+64(DI), Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+288(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+320(AX)(SI*1)
+	VMOVUPS      Y0, walk_scratch+352(AX)(SI*1)
+	ADDQ         $+864, SI
+	ADDQ         $0x01, BX
+	CMPQ         BX, DX
+	JLT          loop189
+	MOVQ         CX, BX
+	XORL         SI, SI
+	LEAQ         walk_scratch+0(AX), DI
+	SUBQ         DI, SI
+	ANDL         $0x3f, SI
+
+loop190:
+	MOVQ       walk_fetched+0(AX), DI
+	CMPQ       DI, walk_fetchEnd+0(AX)
+	JGE        skip191
+	MOVQ       walk_leafQueue+0(AX), R8
+	MOVL       (R8)(DI*4), R8
+	ANDL       $0x3fffffff, R8
+	IMUL3Q     $0x00000180, R8, R8
+	ADDQ       walk_triangles+0(AX), R8
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	PREFETCHT1 256(R8)
+	PREFETCHT1 320(R8)
+	INCQ       DI
+	MOVQ       DI, walk_fetched+0(AX)
+
+skip191:
+	VMOVUPS walk_scratch+576(AX)(SI*1), Y0
+	VMOVUPS walk_scratch+608(AX)(SI*1), Y1
+	VMULPS  Y0, Y0, Y0
+	VMULPS  Y1, Y1, Y1
+	VADDPS  Y1, Y0, Y0
+	VMOVUPS walk_scratch+672(AX)(SI*1), Y1
+	VMOVUPS walk_scratch+704(AX)(SI*1), Y2
+	VMULPS  Y1, Y1, Y1
+	VMULPS  Y2, Y2, Y2
+	VADDPS  Y2, Y1, Y1
+	VMOVUPS walk_scratch+768(AX)(SI*1), Y2
+	VMOVUPS walk_scratch+800(AX)(SI*1), Y3
+	VMULPS  Y2, Y2, Y2
+	VMULPS  Y3, Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	VMINPS  Y1, Y0, Y3
+	VMINPS  Y2, Y3, Y3
+	VSQRTPS Y3, Y3
+	VMOVUPS Y3, walk_scratch+448(AX)(SI*1)
+	VMAXPS  Y1, Y0, Y0
+	VMAXPS  Y2, Y0, Y0
+	VSQRTPS Y0, Y0
+	VMOVUPS Y0, walk_scratch+96(AX)(SI*1)
+	VMOVUPS walk_scratch+608(AX)(SI*1), Y0
+	VMOVUPS walk_scratch+704(AX)(SI*1), Y2
+	VMOVUPS walk_scratch+800(AX)(SI*1), Y1
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y0, Y0
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y2, Y3
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y1, Y6
+	VMOVUPS walk_scratch+576(AX)(SI*1), Y1
+	VMOVUPS walk_scratch+672(AX)(SI*1), Y4
+	VMOVUPS walk_scratch+768(AX)(SI*1), Y2
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y1, Y1
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y4, Y4
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y2, Y7
+	VSUBPS  Y1, Y0, Y2
+	VSUBPS  Y4, Y3, Y5
+	VSUBPS  Y7, Y6, Y8
+	VADDPS  Y1, Y0, Y0
+	VADDPS  Y4, Y3, Y1
+	VADDPS  Y7, Y6, Y3
+	VADDPS  x0da242600da24260<>+0(SB), Y0, Y0
+	VADDPS  x0da242600da24260<>+0(SB), Y1, Y1
+	VADDPS  x0da242600da24260<>+0(SB), Y3, Y3
+	VDIVPS  Y0, Y2, Y0
+	VDIVPS  Y1, Y5, Y1
+	VDIVPS  Y3, Y8, Y6
+	VMULPS  Y0, Y0, Y2
+	VMULPS  Y1, Y1, Y4
+	VMULPS  Y6, Y6, Y7
+	VMULPS  xbbcb5279bbcb5279<>+0(SB), Y2, Y3
+	VMULPS  xbbcb5279bbcb5279<>+0(SB), Y4, Y5
+	VMULPS  xbbcb5279bbcb5279<>+0(SB), Y7, Y8
+	VADDPS  x3cbeb2f93cbeb2f9<>+0(SB), Y3, Y3
+	VADDPS  x3cbeb2f93cbeb2f9<>+0(SB), Y5, Y5
+	VADDPS  x3cbeb2f93cbeb2f9<>+0(SB), Y8, Y8
+	VMULPS  Y2, Y3, Y3
+	VMULPS  Y4, Y5, Y5
+	VMULPS  Y7, Y8, Y8
+	VSUBPS  x3d515fa43d515fa4<>+0(SB), Y3, Y3
+	VSUBPS  x3d515fa43d515fa4<>+0(SB), Y5, Y5
+	VSUBPS  x3d515fa43d515fa4<>+0(SB), Y8, Y8
+	VMULPS  Y2, Y3, Y2
+	VMULPS  Y4, Y5, Y3
+	VMULPS  Y7, Y8, Y4
+	VADDPS  x3e22d8b53e22d8b5<>+0(SB), Y2, Y2
+	VADDPS  x3e22d8b53e22d8b5<>+0(SB), Y3, Y3
+	VADDPS  x3e22d8b53e22d8b5<>+0(SB), Y4, Y4
+	VMULPS  Y2, Y0, Y0
+	VMULPS  Y3, Y1, Y1
+	VMULPS  Y4, Y6, Y2
+	VADDPS  x3e0000003e000000<>+0(SB), Y0, Y0
+	VADDPS  x3e0000003e000000<>+0(SB), Y1, Y1
+	VADDPS  x3e0000003e000000<>+0(SB), Y2, Y4
+	VMOVUPS x3e8000003e800000<>+0(SB), Y2
+	VMOVUPS x3e8000003e800000<>+0(SB), Y3
+	VMOVUPS x3e8000003e800000<>+0(SB), Y5
+	VSUBPS  Y0, Y2, Y0
+	VSUBPS  Y1, Y3, Y1
+	VSUBPS  Y4, Y5, Y7
+	VMOVUPS walk_scratch+576(AX)(SI*1), Y4
+	VMOVUPS walk_scratch+672(AX)(SI*1), Y6
+	VMOVUPS walk_scratch+768(AX)(SI*1), Y8
+	VANDPS  x8000000080000000<>+0(SB), Y4, Y4
+	VANDPS  x8000000080000000<>+0(SB), Y6, Y6
+	VANDPS  x8000000080000000<>+0(SB), Y8, Y8
+	VXORPS  Y4, Y0, Y0
+	VXORPS  Y6, Y1, Y1
+	VXORPS  Y8, Y7, Y4
+	VSUBPS  Y0, Y2, Y0
+	VSUBPS  Y1, Y3, Y1
+	VSUBPS  Y4, Y5, Y4
+	VMOVUPS walk_scratch+608(AX)(SI*1), Y2
+	VMOVUPS walk_scratch+704(AX)(SI*1), Y3
+	VMOVUPS walk_scratch+800(AX)(SI*1), Y5
+	VANDPS  x8000000080000000<>+0(SB), Y2, Y2
+	VANDPS  x8000000080000000<>+0(SB), Y3, Y3
+	VANDPS  x8000000080000000<>+0(SB), Y5, Y5
+	VXORPS  Y2, Y0, Y0
+	VXORPS  Y3, Y1, Y1
+	VXORPS  Y5, Y4, Y2
+	VMOVUPS Y0, walk_scratch+0(AX)(SI*1)
+	VMOVUPS Y1, walk_scratch+32(AX)(SI*1)
+	VMOVUPS Y2, walk_scratch+64(AX)(SI*1)
+	ADDQ    $+864, SI
+	ADDQ    $0x01, BX
+	CMPQ    BX, DX
+	JLT     loop190
+	MOVQ    CX, BX
+	XORL    SI, SI
+	LEAQ    walk_scratch+0(AX), DI
+	SUBQ    DI, SI
+	ANDL    $0x3f, SI
+
+loop192:
+	VMOVUPS   walk_scratch+0(AX)(SI*1), Y0
+	VMOVUPS   walk_scratch+32(AX)(SI*1), Y1
+	VSUBPS    Y0, Y1, Y1
+	VMOVUPS   walk_scratch+64(AX)(SI*1), Y2
+	VSUBPS    Y0, Y2, Y2
+	VROUNDPS  $0x08, Y1, Y3
+	VSUBPS    Y3, Y1, Y1
+	VROUNDPS  $0x08, Y2, Y3
+	VSUBPS    Y3, Y2, Y2
+	VMINPS    Y2, Y1, Y3
+	VMINPS    x0000000000000000<>+0(SB), Y3, Y3
+	VMAXPS    Y2, Y1, Y1
+	VMAXPS    x0000000000000000<>+0(SB), Y1, Y1
+	VSUBPS    Y3, Y1, Y2
+	VCMPPS    $0x1e, x3efffb8b3efffb8b<>+0(SB), Y2, Y4
+	VMULPS    x3f0000003f000000<>+0(SB), Y2, Y2
+	VBLENDVPS Y4, x3f0000003f000000<>+0(SB), Y2, Y2
+	VADDPS    Y3, Y1, Y1
+	VMULPS    x3f0000003f000000<>+0(SB), Y1, Y1
+	VADDPS    Y1, Y0, Y0
+	VMOVUPS   Y0, walk_scratch+480(AX)(SI*1)
+	VMOVUPS   Y2, walk_scratch+512(AX)(SI*1)
+	VADDPS    x378e9b39378e9b39<>+0(SB), Y2, Y0
+	VMULPS    Y0, Y0, Y0
+	VMULPS    x419de9e6419de9e6<>+0(SB), Y0, Y0
+	VMOVUPS   x3f7fff583f7fff58<>+0(SB), Y1
+	VSUBPS    Y0, Y1, Y0
+	VMAXPS    x0000000000000000<>+0(SB), Y0, Y0
+	VMULPS    walk_scratch+448(AX)(SI*1), Y0, Y0
+	VMOVUPS   Y0, walk_scratch+448(AX)(SI*1)
+	ADDQ      $+864, SI
+	ADDQ      $0x01, BX
+	CMPQ      BX, DX
+	JLT       loop192
+	MOVQ      CX, BX
+	XORL      SI, SI
+	LEAQ      walk_scratch+0(AX), DI
+	SUBQ      DI, SI
+	ANDL      $0x3f, SI
+
+loop193:
+	VMOVUPS      walk_scratch+640(AX)(SI*1), Y0
+	VMINPS       walk_scratch+736(AX)(SI*1), Y0, Y1
+	VMINPS       walk_scratch+832(AX)(SI*1), Y1, Y1
+	VMOVUPS      walk_scratch+480(AX)(SI*1), Y2
+	VMAXPS       walk_scratch+736(AX)(SI*1), Y0, Y0
+	VMAXPS       walk_scratch+832(AX)(SI*1), Y0, Y0
+	VMOVUPS      walk_scratch+512(AX)(SI*1), Y5
+	VMOVUPS      walk_scratch+448(AX)(SI*1), Y3
+	VMOVUPS      walk_scratch+96(AX)(SI*1), Y4
+	VADDPS       x378e9b39378e9b39<>+0(SB), Y5, Y6
+	VBLENDVPS    Y1, Y3, Y4, Y5
+	VBLENDVPS    Y0, Y4, Y3, Y3
+	VSUBPS       Y6, Y2, Y9
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y7
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y1, Y2
+	VROUNDPS     $0x09, Y9, Y10
+	VSUBPS       Y3, Y7, Y8
+	VSUBPS       Y5, Y2, Y4
+	VSUBPS       Y10, Y9, Y9
+	VADDPS       Y3, Y7, Y3
+	VADDPS       Y5, Y2, Y2
+	VADDPS       Y6, Y6, Y5
+	VADDPS       x0da242600da24260<>+0(SB), Y3, Y3
+	VADDPS       x0da242600da24260<>+0(SB), Y2, Y2
+	VADDPS       Y5, Y9, Y5
+	VDIVPS       Y3, Y8, Y3
+	VDIVPS       Y2, Y4, Y2
+	VCMPPS       $0x1d, x3f8000003f800000<>+0(SB), Y5, Y10
+	VMULPS       Y3, Y3, Y7
+	VMULPS       Y2, Y2, Y4
+	VANDPS       x3f8000003f800000<>+0(SB), Y10, Y11
+	VMULPS       xbbcb5279bbcb5279<>+0(SB), Y7, Y8
+	VMULPS       xbbcb5279bbcb5279<>+0(SB), Y4, Y6
+	VSUBPS       Y11, Y5, Y5
+	VADDPS       x3cbeb2f93cbeb2f9<>+0(SB), Y8, Y8
+	VADDPS       x3cbeb2f93cbeb2f9<>+0(SB), Y6, Y6
+	VBROADCASTSS walk_columnsPerTurn+0(AX), Y11
+	VMULPS       Y7, Y8, Y8
+	VMULPS       Y4, Y6, Y6
+	VMULPS       Y11, Y9, Y9
+	VSUBPS       x3d515fa43d515fa4<>+0(SB), Y8, Y8
+	VSUBPS       x3d515fa43d515fa4<>+0(SB), Y6, Y6
+	VROUNDPS     $0x0a, Y9, Y9
+	VMULPS       Y7, Y8, Y7
+	VMULPS       Y4, Y6, Y4
+	VBROADCASTSS walk_columnsPerTurn+0(AX), Y6
+	VADDPS       x3e22d8b53e22d8b5<>+0(SB), Y7, Y7
+	VADDPS       x3e22d8b53e22d8b5<>+0(SB), Y4, Y4
+	VMULPS       Y6, Y5, Y5
+	VMULPS       Y7, Y3, Y3
+	VMULPS       Y4, Y2, Y2
+	VADDPS       x3e0000003e000000<>+0(SB), Y3, Y3
+	VROUNDPS     $0x09, Y5, Y4
+	VADDPS       x3e0000003e000000<>+0(SB), Y2, Y2
+	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
+	VBROADCASTSS walk_lastColumn+0(AX), Y5
+	VANDPS       x8000000080000000<>+0(SB), Y1, Y1
+	VXORPS       Y0, Y3, Y0
+	VMINPS       Y5, Y4, Y3
+	VXORPS       Y1, Y2, Y1
+	VADDPS       x378e9b39378e9b39<>+0(SB), Y0, Y0
+	VBROADCASTSS walk_paddedColumns+0(AX), Y2
+	VSUBPS       x378e9b39378e9b39<>+0(SB), Y1, Y1
+	VBROADCASTSS walk_lowestRing+0(AX), Y4
+	VANDPS       Y2, Y10, Y5
+	VBROADCASTSS walk_lowestRing+0(AX), Y2
+	VSUBPS       Y4, Y0, Y0
+	VADDPS       Y5, Y3, Y3
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_ringsPerTurn+0(AX), Y4
+	VBROADCASTSS walk_lastColumn+0(AX), Y5
+	VBROADCASTSS walk_ringsPerTurn+0(AX), Y2
+	VMULPS       Y4, Y0, Y0
+	VCMPPS       $0x1e, Y5, Y9, Y4
+	VMULPS       Y2, Y1, Y1
+	VROUNDPS     $0x09, Y0, Y0
+	VANDNPS      Y9, Y4, Y2
+	VROUNDPS     $0x0a, Y1, Y1
+	VADDPS       x3f8000003f800000<>+0(SB), Y0, Y0
+	VCVTTPS2DQ   Y2, Y2
+	VMAXPS       x0000000000000000<>+0(SB), Y0, Y0
+	VBROADCASTSS walk_ringCount+0(AX), Y5
+	VBROADCASTSS walk_paddedColumns+0(AX), Y6
+	VMINPS       Y5, Y0, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VANDPS       Y6, Y4, Y5
+	VMOVUPS      xffffffffffffffff<>+0(SB), Y4
+	VPSLLVD      Y0, Y4, Y0
+	VSUBPS       Y5, Y3, Y3
+	VMAXPS       x0000000000000000<>+0(SB), Y1, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VCVTTPS2DQ   Y3, Y4
+	VMOVUPS      xffffffffffffffff<>+0(SB), Y3
+	VPSLLVD      Y1, Y3, Y1
+	VMOVUPS      Y2, walk_scratch+480(AX)(SI*1)
+	VANDNPS      Y1, Y0, Y0
+	VMOVUPS      Y0, walk_scratch+544(AX)(SI*1)
+	VMOVUPS      Y4, walk_scratch+512(AX)(SI*1)
+	ADDQ         $+864, SI
+	ADDQ         $0x01, BX
+	CMPQ         BX, DX
+	JLT          loop193
+	MOVQ         CX, BX
+	XORL         SI, SI
+	LEAQ         walk_scratch+0(AX), DI
+	SUBQ         DI, SI
+	ANDL         $0x3f, SI
+
+loop194:
+	MOVQ       walk_fetched+0(AX), DI
+	CMPQ       DI, walk_fetchEnd+0(AX)
+	JGE        skip195
+	MOVQ       walk_leafQueue+0(AX), R8
+	MOVL       (R8)(DI*4), R8
+	ANDL       $0x3fffffff, R8
+	IMUL3Q     $0x00000180, R8, R8
+	ADDQ       walk_triangles+0(AX), R8
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	PREFETCHT1 256(R8)
+	PREFETCHT1 320(R8)
+	INCQ       DI
+	MOVQ       DI, walk_fetched+0(AX)
+
+skip195:
+	VMOVUPS walk_scratch+384(AX)(SI*1), Y0
+	VANDPS  x8000000080000000<>+0(SB), Y0, Y0
+	VMOVUPS x3f8000003f800000<>+0(SB), Y1
+	VXORPS  Y0, Y1, Y0
+	VMOVUPS walk_scratch+576(AX)(SI*1), Y1
+	VMOVUPS walk_scratch+672(AX)(SI*1), Y2
+	VADDPS  Y1, Y2, Y3
+	VSUBPS  Y1, Y2, Y1
+	VMOVUPS walk_scratch+608(AX)(SI*1), Y2
+	VMOVUPS walk_scratch+704(AX)(SI*1), Y4
+	VADDPS  Y2, Y4, Y5
+	VSUBPS  Y2, Y4, Y2
+	VMOVUPS walk_scratch+640(AX)(SI*1), Y4
+	VMOVUPS walk_scratch+736(AX)(SI*1), Y6
+	VADDPS  Y4, Y6, Y7
+	VSUBPS  Y4, Y6, Y4
+	VMULPS  Y4, Y5, Y6
+	VMULPS  Y2, Y7, Y8
+	VSUBPS  Y8, Y6, Y6
+	VMULPS  Y1, Y7, Y7
+	VMULPS  Y4, Y3, Y4
+	VSUBPS  Y4, Y7, Y4
+	VMULPS  Y2, Y3, Y2
+	VMULPS  Y1, Y5, Y1
+	VSUBPS  Y1, Y2, Y1
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y6, Y2
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y4, Y3
+	VADDPS  Y3, Y2, Y2
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y1, Y3
+	VADDPS  Y3, Y2, Y2
+	VADDPS  x0da242600da24260<>+0(SB), Y2, Y2
+	VDIVPS  Y2, Y0, Y2
+	VMULPS  Y2, Y6, Y3
+	VMOVUPS Y3, walk_scratch+0(AX)(SI*1)
+	VMULPS  Y2, Y4, Y3
+	VMOVUPS Y3, walk_scratch+32(AX)(SI*1)
+	VMULPS  Y2, Y1, Y1
+	VMOVUPS Y1, walk_scratch+64(AX)(SI*1)
+	VMOVUPS walk_scratch+672(AX)(SI*1), Y1
+	VMOVUPS walk_scratch+768(AX)(SI*1), Y2
+	VADDPS  Y1, Y2, Y3
+	VSUBPS  Y1, Y2, Y1
+	VMOVUPS walk_scratch+704(AX)(SI*1), Y2
+	VMOVUPS walk_scratch+800(AX)(SI*1), Y4
+	VADDPS  Y2, Y4, Y5
+	VSUBPS  Y2, Y4, Y2
+	VMOVUPS walk_scratch+736(AX)(SI*1), Y4
+	VMOVUPS walk_scratch+832(AX)(SI*1), Y6
+	VADDPS  Y4, Y6, Y7
+	VSUBPS  Y4, Y6, Y4
+	VMULPS  Y4, Y5, Y6
+	VMULPS  Y2, Y7, Y8
+	VSUBPS  Y8, Y6, Y6
+	VMULPS  Y1, Y7, Y7
+	VMULPS  Y4, Y3, Y4
+	VSUBPS  Y4, Y7, Y4
+	VMULPS  Y2, Y3, Y2
+	VMULPS  Y1, Y5, Y1
+	VSUBPS  Y1, Y2, Y1
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y6, Y2
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y4, Y3
+	VADDPS  Y3, Y2, Y2
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y1, Y3
+	VADDPS  Y3, Y2, Y2
+	VADDPS  x0da242600da24260<>+0(SB), Y2, Y2
+	VDIVPS  Y2, Y0, Y2
+	VMULPS  Y2, Y6, Y3
+	VMOVUPS Y3, walk_scratch+96(AX)(SI*1)
+	VMULPS  Y2, Y4, Y3
+	VMOVUPS Y3, walk_scratch+128(AX)(SI*1)
+	VMULPS  Y2, Y1, Y1
+	VMOVUPS Y1, walk_scratch+160(AX)(SI*1)
+	VMOVUPS walk_scratch+768(AX)(SI*1), Y1
+	VMOVUPS walk_scratch+576(AX)(SI*1), Y2
+	VADDPS  Y1, Y2, Y3
+	VSUBPS  Y1, Y2, Y1
+	VMOVUPS walk_scratch+800(AX)(SI*1), Y2
+	VMOVUPS walk_scratch+608(AX)(SI*1), Y4
+	VADDPS  Y2, Y4, Y5
+	VSUBPS  Y2, Y4, Y2
+	VMOVUPS walk_scratch+832(AX)(SI*1), Y4
+	VMOVUPS walk_scratch+640(AX)(SI*1), Y6
+	VADDPS  Y4, Y6, Y7
+	VSUBPS  Y4, Y6, Y4
+	VMULPS  Y4, Y5, Y6
+	VMULPS  Y2, Y7, Y8
+	VSUBPS  Y8, Y6, Y6
+	VMULPS  Y1, Y7, Y7
+	VMULPS  Y4, Y3, Y4
+	VSUBPS  Y4, Y7, Y4
+	VMULPS  Y2, Y3, Y2
+	VMULPS  Y1, Y5, Y1
+	VSUBPS  Y1, Y2, Y1
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y6, Y2
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y4, Y3
+	VADDPS  Y3, Y2, Y2
+	VANDPS  x7fffffff7fffffff<>+0(SB), Y1, Y3
+	VADDPS  Y3, Y2, Y2
+	VADDPS  x0da242600da24260<>+0(SB), Y2, Y2
+	VDIVPS  Y2, Y0, Y0
+	VMULPS  Y0, Y6, Y2
+	VMOVUPS Y2, walk_scratch+192(AX)(SI*1)
+	VMULPS  Y0, Y4, Y2
+	VMOVUPS Y2, walk_scratch+224(AX)(SI*1)
+	VMULPS  Y0, Y1, Y0
+	VMOVUPS Y0, walk_scratch+256(AX)(SI*1)
+	ADDQ    $+864, SI
+	ADDQ    $0x01, BX
+	CMPQ    BX, DX
+	JLT     loop194
+	MOVQ    CX, BX
+	XORL    SI, SI
+	LEAQ    walk_scratch+0(AX), DI
+	SUBQ    DI, SI
+	ANDL    $0x3f, SI
+
+loop196:
+	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y0
+	VMOVUPS      walk_scratch+416(AX)(SI*1), Y1
+	VADDPS       walk_scratch+448(AX)(SI*1), Y1, Y1
+	VMULPS       x3456bf953456bf95<>+0(SB), Y1, Y1
+	VCMPPS       $0x1e, Y1, Y0, Y0
+	VMOVUPS      walk_scratch+480(AX)(SI*1), Y1
+	VMOVUPS      walk_scratch+512(AX)(SI*1), Y2
+	VMOVUPS      walk_scratch+544(AX)(SI*1), Y3
+	VPADDD       x0000000100000001<>+0(SB), Y2, Y2
+	VPSUBD       Y1, Y2, Y4
+	VPCMPGTD     x0000000000000000<>+0(SB), Y4, Y5
+	VANDPS       Y5, Y0, Y0
+	VPCMPGTD     x0000007f0000007f<>+0(SB), Y4, Y5
+	VCVTDQ2PS    Y4, Y4
+	VPSRLD       $0x17, Y4, Y4
+	VPSUBD       x0000007f0000007f<>+0(SB), Y4, Y4
+	VBROADCASTSS walk_surveyRow+0(AX), Y6
+	VPMULLD      Y6, Y4, Y6
+	VANDNPS      Y0, Y5, Y7
+	MOVQ         walk_survey+0(AX), DI
+	VPADDD       Y1, Y6, Y1
+	VXORPS       Y8, Y8, Y8
+	VMOVUPS      Y7, Y9
+	VPGATHERDD   Y9, (DI)(Y1*4), Y8
+	VMOVUPS      x0000000100000001<>+0(SB), Y1
+	VPSLLVD      Y4, Y1, Y1
+	VPSUBD       Y1, Y2, Y1
+	VPADDD       Y1, Y6, Y1
+	VXORPS       Y2, Y2, Y2
+	VMOVUPS      Y7, Y4
+	VPGATHERDD   Y4, (DI)(Y1*4), Y2
+	VORPS        Y2, Y8, Y1
+	VORPS        Y5, Y1, Y1
+	VANDPS       Y0, Y3, Y0
+	VANDPS       Y0, Y1, Y0
+	VMOVUPS      Y0, walk_scratch+544(AX)(SI*1)
+	ADDQ         $+864, SI
+	ADDQ         $0x01, BX
+	CMPQ         BX, DX
+	JLT          loop196
+	MOVQ         CX, BX
+	XORL         SI, SI
+	LEAQ         walk_scratch+0(AX), DI
+	SUBQ         DI, SI
+	ANDL         $0x3f, SI
+
+loop197:
+	MOVQ         walk_leafQueue+0(AX), DI
+	VBROADCASTSS (DI)(BX*4), Y0
+	VPSLLD       $0x03, Y0, Y0
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Y1
+	VANDPS       x0000000700000007<>+0(SB), Y1, Y1
+	VORPS        Y1, Y0, Y0
+	VMOVUPS      Y0, walk_scratch+576(AX)(SI*1)
+	ADDQ         $+864, SI
+	ADDQ         $0x01, BX
+	CMPQ         BX, DX
+	JLT          loop197
+	XORL         BX, BX
+	MOVQ         CX, SI
+	XORL         DI, DI
+	LEAQ         walk_scratch+0(AX), R8
+	SUBQ         R8, DI
+	ANDL         $0x3f, DI
+
+loop198:
+	LEAQ         ·laneNumbers+0(SB), R8
+	VMOVUPS      (R8), Y0
+	VPSLLD       $0x02, Y0, Y0
+	VMOVD        DI, X1
+	VBROADCASTSS X1, Y1
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      walk_scratch+480(AX)(DI*1), Y1
+	VXORPS       walk_scratch+512(AX)(DI*1), Y1, Y1
+	VMOVUPS      x0000000800000008<>+0(SB), Y2
+	VPCMPGTD     Y1, Y2, Y1
+	VMOVUPS      walk_scratch+544(AX)(DI*1), Y2
+	VPCMPEQD     x0000000000000000<>+0(SB), Y2, Y2
+	VXORPS       xffffffffffffffff<>+0(SB), Y2, Y2
+	VANDPS       Y2, Y1, Y1
+	VMOVMSKPS    Y1, R8
+	LEAQ         ·packedLanes+0(SB), R9
+	VPMOVZXBD    (R9)(R8*8), Y1
+	VPERMPS      Y0, Y1, Y0
+	VMOVUPS      Y0, walk_jobs+0(AX)(BX*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, BX
+	ADDQ         $+864, DI
+	ADDQ         $0x01, SI
+	CMPQ         SI, DX
+	JLT          loop198
+	XORL         SI, SI
+	CMPQ         SI, BX
+	JGE          done200
+
+loop199:
+	MOVQ       walk_fetched+0(AX), DI
+	CMPQ       DI, walk_fetchEnd+0(AX)
+	JGE        skip201
+	MOVQ       walk_leafQueue+0(AX), R8
+	MOVL       (R8)(DI*4), R8
+	ANDL       $0x3fffffff, R8
+	IMUL3Q     $0x00000180, R8, R8
+	ADDQ       walk_triangles+0(AX), R8
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	PREFETCHT1 256(R8)
+	PREFETCHT1 320(R8)
+	INCQ       DI
+	MOVQ       DI, walk_fetched+0(AX)
+
+skip201:
+	MOVL         walk_jobs+0(AX)(SI*4), DI
+	VBROADCASTSS walk_scratch+64(AX)(DI*1), Y0
+	VBROADCASTSS walk_scratch+160(AX)(DI*1), Y1
+	VBROADCASTSS walk_scratch+256(AX)(DI*1), Y2
+	VBROADCASTSS walk_scratch+352(AX)(DI*1), Y3
+	MOVL         walk_scratch+480(AX)(DI*1), R8
+	SHRL         $0x03, R8
+	MOVQ         R8, R9
+	SUBQ         walk_groups+8(AX), R9
+	CMOVQLT      R8, R9
+	SHLQ         $0x05, R9
+	VBROADCASTSS walk_scratch+480(AX)(DI*1), Y4
+	VANDPS       xfffffff8fffffff8<>+0(SB), Y4, Y4
+	LEAQ         ·laneNumbers+0(SB), R8
+	VMOVUPS      (R8), Y5
+	VPADDD       Y5, Y4, Y4
+	MOVQ         walk_groups+0(AX), R8
+	VBROADCASTSS walk_scratch+0(AX)(DI*1), Y5
+	VMULPS       (R8)(R9*2), Y5, Y5
+	VBROADCASTSS walk_scratch+32(AX)(DI*1), Y6
+	VMULPS       32(R8)(R9*2), Y6, Y6
+	VADDPS       Y6, Y5, Y5
+	VBROADCASTSS walk_scratch+96(AX)(DI*1), Y6
+	VMULPS       (R8)(R9*2), Y6, Y6
+	VBROADCASTSS walk_scratch+128(AX)(DI*1), Y7
+	VMULPS       32(R8)(R9*2), Y7, Y7
+	VADDPS       Y7, Y6, Y6
+	VBROADCASTSS walk_scratch+192(AX)(DI*1), Y7
+	VMULPS       (R8)(R9*2), Y7, Y7
+	VBROADCASTSS walk_scratch+224(AX)(DI*1), Y8
+	VMULPS       32(R8)(R9*2), Y8, Y8
+	VADDPS       Y8, Y7, Y7
+	VBROADCASTSS walk_scratch+288(AX)(DI*1), Y8
+	VMULPS       (R8)(R9*2), Y8, Y8
+	VBROADCASTSS walk_scratch+320(AX)(DI*1), Y9
+	VMULPS       32(R8)(R9*2), Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VBROADCASTSS walk_scratch+480(AX)(DI*1), Y9
+	VPCMPGTD     Y4, Y9, Y9
+	VBROADCASTSS walk_scratch+512(AX)(DI*1), Y10
+	VPCMPGTD     Y10, Y4, Y4
+	VORPS        Y4, Y9, Y4
+	VBLENDVPS    Y4, xff800000ff800000<>+0(SB), Y5, Y4
+	MOVL         walk_scratch+544(AX)(DI*1), R8
+	IMULQ        walk_rings+8(AX), R9
+	ADDQ         walk_depth+0(AX), R9
+	MOVQ         walk_rings+0(AX), R10
+
+loop202:
+	TZCNTL       R8, R11
+	SHLL         $0x04, R11
+	VBROADCASTSS ring_tan+0(R10)(R11*1), Y5
+	VBROADCASTSS walk_scratch+384(AX)(DI*1), Y9
+	VMULPS       Y5, Y3, Y10
+	VADDPS       Y10, Y8, Y10
+	VDIVPS       Y10, Y9, Y9
+	VMULPS       Y5, Y0, Y10
+	VADDPS       Y10, Y4, Y10
+	VMULPS       Y5, Y1, Y11
+	VADDPS       Y11, Y6, Y11
+	VMINPS       Y11, Y10, Y10
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y7, Y5
+	VMINPS       Y5, Y10, Y5
+	VBROADCASTSS ring_tolerance+0(R10)(R11*1), Y10
+	VADDPS       Y10, Y5, Y5
+	VANDPS       x8000000080000000<>+0(SB), Y5, Y5
+	VBROADCASTSS walk_scratch+448(AX)(DI*1), Y10
+	VMAXPS       Y10, Y9, Y9
+	VBROADCASTSS ring_sec+0(R10)(R11*1), Y10
+	VMULPS       Y10, Y9, Y9
+	VORPS        Y5, Y9, Y5
+	MOVQ         walk_hits+0(AX), R12
+	SUBQ         walk_depth+0(AX), R12
+	ADDQ         R9, R12
+	VBROADCASTSS walk_scratch+576(AX)(DI*1), Y9
+	VPMINUD      (R9)(R11*2), Y5, Y10
+	VPCMPEQD     (R9)(R11*2), Y10, Y10
+	VPCMPEQD     (R9)(R11*2), Y5, Y11
+	VPMINUD      (R12)(R11*2), Y9, Y12
+	VMOVUPS      (R12)(R11*2), Y13
+	VBLENDVPS    Y11, Y12, Y13, Y11
+	VBLENDVPS    Y10, Y11, Y9, Y9
+	VMOVUPS      Y9, (R12)(R11*2)
+	VPMINUD      (R9)(R11*2), Y5, Y5
+	VMOVUPS      Y5, (R9)(R11*2)
+	BLSRL        R8, R8
+	JNE          loop202
+	ADDQ         $0x01, SI
+	CMPQ         SI, BX
+	JLT          loop199
+
+done200:
+	XORL BX, BX
+	XORL SI, SI
+	LEAQ walk_scratch+0(AX), DI
+	SUBQ DI, SI
+	ANDL $0x3f, SI
+
+loop203:
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Y0
+	VPSLLD       $0x02, Y0, Y0
+	VMOVD        SI, X1
+	VBROADCASTSS X1, Y1
+	VPADDD       Y1, Y0, Y0
+	VMOVUPS      walk_scratch+480(AX)(SI*1), Y1
+	VXORPS       walk_scratch+512(AX)(SI*1), Y1, Y1
+	VMOVUPS      x0000000800000008<>+0(SB), Y2
+	VPCMPGTD     Y1, Y2, Y1
+	VMOVUPS      walk_scratch+544(AX)(SI*1), Y2
+	VPCMPEQD     x0000000000000000<>+0(SB), Y2, Y2
+	VXORPS       xffffffffffffffff<>+0(SB), Y2, Y2
+	VANDNPS      Y2, Y1, Y1
+	VMOVMSKPS    Y1, DI
+	LEAQ         ·packedLanes+0(SB), R8
+	VPMOVZXBD    (R8)(DI*8), Y1
+	VPERMPS      Y0, Y1, Y0
+	VMOVUPS      Y0, walk_jobs+0(AX)(BX*4)
+	POPCNTL      DI, DI
+	ADDQ         DI, BX
+	ADDQ         $+864, SI
+	ADDQ         $0x01, CX
+	CMPQ         CX, DX
+	JLT          loop203
+	MOVQ         DX, CX
+	XORL         DX, DX
+	CMPQ         DX, BX
+	JGE          done205
+
+loop204:
+	MOVQ       walk_fetched+0(AX), SI
+	CMPQ       SI, walk_fetchEnd+0(AX)
+	JGE        skip206
+	MOVQ       walk_leafQueue+0(AX), DI
+	MOVL       (DI)(SI*4), DI
+	ANDL       $0x3fffffff, DI
+	IMUL3Q     $0x00000180, DI, DI
+	ADDQ       walk_triangles+0(AX), DI
+	PREFETCHT1 (DI)
+	PREFETCHT1 64(DI)
+	PREFETCHT1 128(DI)
+	PREFETCHT1 192(DI)
+	PREFETCHT1 256(DI)
+	PREFETCHT1 320(DI)
+	INCQ       SI
+	MOVQ       SI, walk_fetched+0(AX)
+
+skip206:
+	MOVL         walk_jobs+0(AX)(DX*4), SI
+	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
+	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
+	VBROADCASTSS walk_scratch+256(AX)(SI*1), Y2
+	VBROADCASTSS walk_scratch+352(AX)(SI*1), Y3
+	VBROADCASTSS walk_scratch+480(AX)(SI*1), Y4
+	VANDPS       xfffffff8fffffff8<>+0(SB), Y4, Y4
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Y5
+	VPADDD       Y5, Y4, Y4
+	MOVL         walk_scratch+480(AX)(SI*1), DI
+	MOVL         walk_scratch+512(AX)(SI*1), R8
+	SHRL         $0x03, DI
+	SHRL         $0x03, R8
+
+loop207:
+	MOVQ         DI, R9
+	SUBQ         walk_groups+8(AX), R9
+	CMOVQLT      DI, R9
+	XORL         R10, R10
+	MOVQ         walk_groupSurvey+0(AX), R11
+	SHLQ         $0x05, R9
+	ORL          (R11)(R9*1), R10
+	ANDL         walk_scratch+544(AX)(SI*1), R10
+	JEQ          skip208
+	MOVQ         walk_groups+0(AX), R11
+	VBROADCASTSS walk_scratch+0(AX)(SI*1), Y5
+	VMULPS       (R11)(R9*2), Y5, Y5
+	VBROADCASTSS walk_scratch+32(AX)(SI*1), Y6
+	VMULPS       32(R11)(R9*2), Y6, Y6
+	VADDPS       Y6, Y5, Y5
+	VBROADCASTSS walk_scratch+96(AX)(SI*1), Y6
+	VMULPS       (R11)(R9*2), Y6, Y6
+	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y7
+	VMULPS       32(R11)(R9*2), Y7, Y7
+	VADDPS       Y7, Y6, Y6
+	VBROADCASTSS walk_scratch+192(AX)(SI*1), Y7
+	VMULPS       (R11)(R9*2), Y7, Y7
+	VBROADCASTSS walk_scratch+224(AX)(SI*1), Y8
+	VMULPS       32(R11)(R9*2), Y8, Y8
+	VADDPS       Y8, Y7, Y7
+	VBROADCASTSS walk_scratch+288(AX)(SI*1), Y8
+	VMULPS       (R11)(R9*2), Y8, Y8
+	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y9
+	VMULPS       32(R11)(R9*2), Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VBROADCASTSS walk_scratch+480(AX)(SI*1), Y9
+	VPCMPGTD     Y4, Y9, Y9
+	VBROADCASTSS walk_scratch+512(AX)(SI*1), Y10
+	VPCMPGTD     Y10, Y4, Y10
+	VORPS        Y10, Y9, Y9
+	VBLENDVPS    Y9, xff800000ff800000<>+0(SB), Y5, Y5
+	POPCNTL      R10, R11
+	CMPL         R11, $0x04
+	JLT          skip209
+	VUNPCKLPS    Y6, Y5, Y9
+	VUNPCKHPS    Y6, Y5, Y10
+	VMAXPS       Y10, Y9, Y9
+	VUNPCKLPS    Y7, Y7, Y10
+	VUNPCKHPS    Y7, Y7, Y11
+	VMAXPS       Y11, Y10, Y10
+	VUNPCKLPD    Y10, Y9, Y11
+	VUNPCKHPD    Y10, Y9, Y9
+	VMAXPS       Y9, Y11, Y9
+	VEXTRACTF128 $0x01, Y9, X10
+	VMAXPS       X9, X10, X10
+	VMOVUPS      X10, walk_spill+0(AX)
+	XORL         R11, R11
+	MOVQ         walk_ringGroups+0(AX), R12
+	IMUL3Q       $0x00000040, walk_ringGroups+8(AX), R13
+	LEAQ         (R12)(R13*1), R13
+
+loop210:
+	SUBQ         $0x40, R13
+	SHLL         $0x08, R11
+	VBROADCASTSS walk_spill+0(AX), Y9
+	VMULPS       ringGroup_tan+0(R13), Y0, Y10
+	VADDPS       Y10, Y9, Y9
+	VBROADCASTSS walk_spill+4(AX), Y10
+	VMULPS       ringGroup_tan+0(R13), Y1, Y11
+	VADDPS       Y11, Y10, Y10
+	VMINPS       Y10, Y9, Y9
+	VBROADCASTSS walk_spill+8(AX), Y10
+	VMULPS       ringGroup_tan+0(R13), Y2, Y11
+	VADDPS       Y11, Y10, Y10
+	VMINPS       Y10, Y9, Y9
+	VADDPS       ringGroup_tolerance+0(R13), Y9, Y9
+	VMOVMSKPS    Y9, R14
+	ORL          R14, R11
+	CMPQ         R13, R12
+	JNE          loop210
+	NOTL         R11
+	ANDL         R11, R10
+
+skip209:
+	TESTL R10, R10
+	JEQ   skip211
+	IMULQ walk_rings+8(AX), R9
+	ADDQ  walk_depth+0(AX), R9
+	MOVQ  walk_rings+0(AX), R11
+
+loop212:
+	TZCNTL       R10, R12
+	SHLL         $0x04, R12
+	VBROADCASTSS ring_tan+0(R11)(R12*1), Y9
+	VBROADCASTSS walk_scratch+384(AX)(SI*1), Y10
+	VMULPS       Y9, Y3, Y11
+	VADDPS       Y11, Y8, Y11
+	VDIVPS       Y11, Y10, Y10
+	VMULPS       Y9, Y0, Y11
+	VADDPS       Y11, Y5, Y11
+	VMULPS       Y9, Y1, Y12
+	VADDPS       Y12, Y6, Y12
+	VMINPS       Y12, Y11, Y11
+	VMULPS       Y9, Y2, Y9
+	VADDPS       Y9, Y7, Y9
+	VMINPS       Y9, Y11, Y9
+	VBROADCASTSS ring_tolerance+0(R11)(R12*1), Y11
+	VADDPS       Y11, Y9, Y9
+	VANDPS       x8000000080000000<>+0(SB), Y9, Y9
+	VBROADCASTSS walk_scratch+448(AX)(SI*1), Y11
+	VMAXPS       Y11, Y10, Y10
+	VBROADCASTSS ring_sec+0(R11)(R12*1), Y11
+	VMULPS       Y11, Y10, Y10
+	VORPS        Y9, Y10, Y9
+	MOVQ         walk_hits+0(AX), R13
+	SUBQ         walk_depth+0(AX), R13
+	ADDQ         R9, R13
+	VBROADCASTSS walk_scratch+576(AX)(SI*1), Y10
+	VPMINUD      (R9)(R12*2), Y9, Y11
+	VPCMPEQD     (R9)(R12*2), Y11, Y11
+	VPCMPEQD     (R9)(R12*2), Y9, Y12
+	VPMINUD      (R13)(R12*2), Y10, Y13
+	VMOVUPS      (R13)(R12*2), Y14
+	VBLENDVPS    Y12, Y13, Y14, Y12
+	VBLENDVPS    Y11, Y12, Y10, Y10
+	VMOVUPS      Y10, (R13)(R12*2)
+	VPMINUD      (R9)(R12*2), Y9, Y9
+	VMOVUPS      Y9, (R9)(R12*2)
+	BLSRL        R10, R10
+	JNE          loop212
+
+skip211:
+skip208:
+	VPADDD x0000000800000008<>+0(SB), Y4, Y4
+	ADDQ   $0x01, DI
+	CMPQ   DI, R8
+	JLE    loop207
+	ADDQ   $0x01, DX
+	CMPQ   DX, BX
+	JLT    loop204
+
+done205:
+	CMPQ CX, walk_leafCount+0(AX)
+	JLT  loop187
+
+done188:
+	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done124
+	JGE  done214
 
-loop123:
+loop213:
 	LEAQ    44(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -4293,17 +6184,25 @@ loop123:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop125:
-	MOVQ         walk_pickedLeaf+0(AX), R8
-	MOVL         24(R8)(SI*4), R8
-	ANDL         $0x3fffffff, R8
-	IMUL3Q       $0x00000180, R8, R8
-	ADDQ         walk_triangles+0(AX), R8
-	PREFETCHT0   (R8)
-	PREFETCHT0   64(R8)
-	PREFETCHT0   128(R8)
-	PREFETCHT0   192(R8)
-	PREFETCHT0   256(R8)
+loop215:
+	MOVQ       walk_fetched+0(AX), R8
+	CMPQ       R8, walk_fetchEnd+0(AX)
+	JGE        skip216
+	MOVQ       walk_leafQueue+0(AX), R9
+	MOVL       (R9)(R8*4), R9
+	ANDL       $0x3fffffff, R9
+	IMUL3Q     $0x00000180, R9, R9
+	ADDQ       walk_triangles+0(AX), R9
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	PREFETCHT1 256(R9)
+	PREFETCHT1 320(R9)
+	INCQ       R8
+	MOVQ       R8, walk_fetched+0(AX)
+
+skip216:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -4448,24 +6347,24 @@ loop125:
 	VPSLLD       $0x03, Y0, Y0
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Y1
-	VANDPS       x00000007<>+0(SB), Y1, Y1
+	VANDPS       x0000000700000007<>+0(SB), Y1, Y1
 	VORPS        Y1, Y0, Y0
 	VMOVD        X0, walk_scratch+312(AX)(DI*1)
 	ADDQ         $+320, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop125
+	JLT          loop215
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop126:
+loop217:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
-	VANDPS       x0000ffff<>+0(SB), Y0, Y1
+	VANDPS       x0000ffff0000ffff<>+0(SB), Y0, Y1
 	VPSRLD       $0x10, Y0, Y0
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Y2
@@ -4479,8 +6378,8 @@ loop126:
 	VBROADCASTSS (R8)(DX*4), Y1
 	MOVQ         walk_survey+0(AX), R8
 	VANDPS       (R8)(R9*4), Y1, Y1
-	VPCMPEQD     x00000000<>+0(SB), Y1, Y1
-	VXORPS       xffffffff<>+0(SB), Y1, Y1
+	VPCMPEQD     x0000000000000000<>+0(SB), Y1, Y1
+	VXORPS       xffffffffffffffff<>+0(SB), Y1, Y1
 	VANDNPS      Y1, Y0, Y0
 	VMOVMSKPS    Y0, R8
 	LEAQ         ·packedLanes+0(SB), R9
@@ -4492,13 +6391,13 @@ loop126:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop126
+	JLT          loop217
 	MOVQ         BX, DX
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done128
+	JGE          done219
 
-loop127:
+loop218:
 	MOVWLZX      walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX      walk_jobs+2(AX)(BX*4), R8
 	MOVQ         R8, R9
@@ -4562,10 +6461,10 @@ loop127:
 	VDIVPS       Y4, Y3, Y3
 	VMINPS       Y0, Y2, Y4
 	VMINPS       Y1, Y4, Y4
-	VCMPPS       $0x11, x00000000<>+0(SB), Y4, Y4
+	VCMPPS       $0x11, x0000000000000000<>+0(SB), Y4, Y4
 	VMAXPS       Y0, Y2, Y0
 	VMAXPS       Y1, Y0, Y0
-	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y0
+	VCMPPS       $0x1e, x0000000000000000<>+0(SB), Y0, Y0
 	VANDPS       Y0, Y4, Y0
 	IMULQ        walk_rings+8(AX), R9
 	ADDQ         R8, R9
@@ -4590,870 +6489,26 @@ loop127:
 	LEAQ         (R8)(R9*4), R8
 	MOVQ         walk_hits+0(AX), R9
 	SUBQ         walk_depth+0(AX), R9
-	CMPL         DI, (R8)
-	CMOVLCC      (R8), DI
-	CMOVLCC      (R8)(R9*1), R10
-	MOVL         DI, (R8)
-	MOVL         R10, (R8)(R9*1)
+	MOVL         (R8), R11
+	SHLQ         $0x20, DI
+	ORQ          R10, DI
+	SHLQ         $0x20, R11
+	MOVL         (R8)(R9*1), R10
+	ORQ          R10, R11
+	CMPQ         DI, R11
+	CMOVQCS      DI, R11
+	MOVL         R11, (R8)(R9*1)
+	SHRQ         $0x20, R11
+	MOVL         R11, (R8)
 	ADDQ         $0x01, BX
 	CMPQ         BX, SI
-	JLT          loop127
+	JLT          loop218
 
-done128:
+done219:
 	CMPQ DX, CX
-	JLT  loop123
+	JLT  loop213
 
-done124:
-	XORL CX, CX
-	CMPQ CX, $0x10
-	JGE  done130
-
-loop129:
-	MOVQ       walk_leafQueue+0(AX), DX
-	MOVL       (DX)(CX*4), DX
-	ANDL       $0x3fffffff, DX
-	IMUL3Q     $0x00000180, DX, DX
-	ADDQ       walk_triangles+0(AX), DX
-	PREFETCHT0 (DX)
-	PREFETCHT0 64(DX)
-	PREFETCHT0 128(DX)
-	PREFETCHT0 192(DX)
-	PREFETCHT0 256(DX)
-	PREFETCHT0 320(DX)
-	ADDQ       $0x01, CX
-	CMPQ       CX, $0x10
-	JLT        loop129
-
-done130:
-	XORL CX, CX
-	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done132
-
-loop131:
-	LEAQ    16(CX), DX
-	CMPQ    DX, walk_leafCount+0(AX)
-	CMOVQGT walk_leafCount+0(AX), DX
-	MOVQ    CX, BX
-	XORL    SI, SI
-	LEAQ    walk_scratch+0(AX), DI
-	SUBQ    DI, SI
-	ANDL    $0x3f, SI
-
-loop133:
-	MOVQ         walk_leafQueue+0(AX), DI
-	MOVL         (DI)(BX*4), DI
-	ANDL         $0x3fffffff, DI
-	IMUL3Q       $0x00000180, DI, DI
-	ADDQ         walk_triangles+0(AX), DI
-	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VMOVUPS      triangleBlock_corners+0(DI), Y1
-	VSUBPS       Y0, Y1, Y0
-	VBROADCASTSS walk_originLow+0(AX), Y1
-	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VMOVUPS      triangleBlock_corners+32(DI), Y2
-	VSUBPS       Y1, Y2, Y1
-	VBROADCASTSS walk_originLow+4(AX), Y2
-	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS walk_originHigh+8(AX), Y2
-	VMOVUPS      triangleBlock_corners+64(DI), Y3
-	VSUBPS       Y2, Y3, Y2
-	VBROADCASTSS walk_originLow+8(AX), Y3
-	VSUBPS       Y3, Y2, Y2
-	VMOVUPS      triangleBlock_normal+0(DI), Y3
-	VMULPS       Y0, Y3, Y3
-	VMOVUPS      triangleBlock_normal+32(DI), Y4
-	VMULPS       Y1, Y4, Y4
-	VMOVUPS      triangleBlock_normal+64(DI), Y5
-	VMULPS       Y2, Y5, Y5
-	VADDPS       Y4, Y3, Y6
-	VADDPS       Y5, Y6, Y6
-	VMOVUPS      Y6, walk_scratch+384(AX)(SI*1)
-	VANDPS       x7fffffff<>+0(SB), Y3, Y3
-	VANDPS       x7fffffff<>+0(SB), Y4, Y4
-	VADDPS       Y4, Y3, Y3
-	VANDPS       x7fffffff<>+0(SB), Y5, Y4
-	VADDPS       Y4, Y3, Y3
-	VMOVUPS      Y3, walk_scratch+416(AX)(SI*1)
-	VBROADCASTSS walk_rotation+0(AX), Y3
-	VMULPS       Y3, Y0, Y3
-	VBROADCASTSS walk_rotation+4(AX), Y4
-	VMULPS       Y4, Y1, Y4
-	VADDPS       Y4, Y3, Y3
-	VBROADCASTSS walk_rotation+8(AX), Y4
-	VMULPS       Y4, Y2, Y4
-	VADDPS       Y4, Y3, Y3
-	VBROADCASTSS walk_rotation+12(AX), Y4
-	VMULPS       Y4, Y0, Y4
-	VBROADCASTSS walk_rotation+16(AX), Y5
-	VMULPS       Y5, Y1, Y5
-	VADDPS       Y5, Y4, Y4
-	VBROADCASTSS walk_rotation+20(AX), Y5
-	VMULPS       Y5, Y2, Y5
-	VADDPS       Y5, Y4, Y4
-	VBROADCASTSS walk_rotation+24(AX), Y5
-	VMULPS       Y5, Y0, Y0
-	VBROADCASTSS walk_rotation+28(AX), Y5
-	VMULPS       Y5, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS walk_rotation+32(AX), Y1
-	VMULPS       Y1, Y2, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y3, walk_scratch+576(AX)(SI*1)
-	VMOVUPS      Y4, walk_scratch+608(AX)(SI*1)
-	VMOVUPS      Y0, walk_scratch+640(AX)(SI*1)
-	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VMOVUPS      triangleBlock_corners+96(DI), Y1
-	VSUBPS       Y0, Y1, Y0
-	VBROADCASTSS walk_originLow+0(AX), Y1
-	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VMOVUPS      triangleBlock_corners+128(DI), Y2
-	VSUBPS       Y1, Y2, Y1
-	VBROADCASTSS walk_originLow+4(AX), Y2
-	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS walk_originHigh+8(AX), Y2
-	VMOVUPS      triangleBlock_corners+160(DI), Y3
-	VSUBPS       Y2, Y3, Y2
-	VBROADCASTSS walk_originLow+8(AX), Y3
-	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS walk_rotation+0(AX), Y3
-	VMULPS       Y3, Y0, Y3
-	VBROADCASTSS walk_rotation+4(AX), Y4
-	VMULPS       Y4, Y1, Y4
-	VADDPS       Y4, Y3, Y3
-	VBROADCASTSS walk_rotation+8(AX), Y4
-	VMULPS       Y4, Y2, Y4
-	VADDPS       Y4, Y3, Y3
-	VBROADCASTSS walk_rotation+12(AX), Y4
-	VMULPS       Y4, Y0, Y4
-	VBROADCASTSS walk_rotation+16(AX), Y5
-	VMULPS       Y5, Y1, Y5
-	VADDPS       Y5, Y4, Y4
-	VBROADCASTSS walk_rotation+20(AX), Y5
-	VMULPS       Y5, Y2, Y5
-	VADDPS       Y5, Y4, Y4
-	VBROADCASTSS walk_rotation+24(AX), Y5
-	VMULPS       Y5, Y0, Y0
-	VBROADCASTSS walk_rotation+28(AX), Y5
-	VMULPS       Y5, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS walk_rotation+32(AX), Y1
-	VMULPS       Y1, Y2, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y3, walk_scratch+672(AX)(SI*1)
-	VMOVUPS      Y4, walk_scratch+704(AX)(SI*1)
-	VMOVUPS      Y0, walk_scratch+736(AX)(SI*1)
-	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VMOVUPS      triangleBlock_corners+192(DI), Y1
-	VSUBPS       Y0, Y1, Y0
-	VBROADCASTSS walk_originLow+0(AX), Y1
-	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VMOVUPS      triangleBlock_corners+224(DI), Y2
-	VSUBPS       Y1, Y2, Y1
-	VBROADCASTSS walk_originLow+4(AX), Y2
-	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS walk_originHigh+8(AX), Y2
-	VMOVUPS      triangleBlock_corners+256(DI), Y3
-	VSUBPS       Y2, Y3, Y2
-	VBROADCASTSS walk_originLow+8(AX), Y3
-	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS walk_rotation+0(AX), Y3
-	VMULPS       Y3, Y0, Y3
-	VBROADCASTSS walk_rotation+4(AX), Y4
-	VMULPS       Y4, Y1, Y4
-	VADDPS       Y4, Y3, Y3
-	VBROADCASTSS walk_rotation+8(AX), Y4
-	VMULPS       Y4, Y2, Y4
-	VADDPS       Y4, Y3, Y3
-	VBROADCASTSS walk_rotation+12(AX), Y4
-	VMULPS       Y4, Y0, Y4
-	VBROADCASTSS walk_rotation+16(AX), Y5
-	VMULPS       Y5, Y1, Y5
-	VADDPS       Y5, Y4, Y4
-	VBROADCASTSS walk_rotation+20(AX), Y5
-	VMULPS       Y5, Y2, Y5
-	VADDPS       Y5, Y4, Y4
-	VBROADCASTSS walk_rotation+24(AX), Y5
-	VMULPS       Y5, Y0, Y0
-	VBROADCASTSS walk_rotation+28(AX), Y5
-	VMULPS       Y5, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS walk_rotation+32(AX), Y1
-	VMULPS       Y1, Y2, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y3, walk_scratch+768(AX)(SI*1)
-	VMOVUPS      Y4, walk_scratch+800(AX)(SI*1)
-	VMOVUPS      Y0, walk_scratch+832(AX)(SI*1)
-	VMOVUPS      triangleBlock_normal+0(DI), Y0
-	VMOVUPS      triangleBlock_normal+32(DI), Y1
-	VMOVUPS      triangleBlock_normal+64(DI), Y2
-	VBROADCASTSS walk_rotation+0(AX), Y3
-	VMULPS       Y3, Y0, Y3
-	VBROADCASTSS walk_rotation+4(AX), Y4
-	VMULPS       Y4, Y1, Y4
-	VADDPS       Y4, Y3, Y3
-	VBROADCASTSS walk_rotation+8(AX), Y4
-	VMULPS       Y4, Y2, Y4
-	VADDPS       Y4, Y3, Y3
-	VBROADCASTSS walk_rotation+12(AX), Y4
-	VMULPS       Y4, Y0, Y4
-	VBROADCASTSS walk_rotation+16(AX), Y5
-	VMULPS       Y5, Y1, Y5
-	VADDPS       Y5, Y4, Y4
-	VBROADCASTSS walk_rotation+20(AX), Y5
-	VMULPS       Y5, Y2, Y5
-	VADDPS       Y5, Y4, Y4
-	VBROADCASTSS walk_rotation+24(AX), Y5
-	VMULPS       Y5, Y0, Y0
-	VBROADCASTSS walk_rotation+28(AX), Y5
-	VMULPS       Y5, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS walk_rotation+32(AX), Y1
-	VMULPS       Y1, Y2, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y3, walk_scratch+288(AX)(SI*1)
-	VMOVUPS      Y4, walk_scratch+320(AX)(SI*1)
-	VMOVUPS      Y0, walk_scratch+352(AX)(SI*1)
-	ADDQ         $+864, SI
-	ADDQ         $0x01, BX
-	CMPQ         BX, DX
-	JLT          loop133
-	MOVQ         CX, BX
-	XORL         SI, SI
-	LEAQ         walk_scratch+0(AX), DI
-	SUBQ         DI, SI
-	ANDL         $0x3f, SI
-
-loop134:
-	VMOVUPS walk_scratch+576(AX)(SI*1), Y0
-	VMOVUPS walk_scratch+608(AX)(SI*1), Y1
-	VMULPS  Y0, Y0, Y0
-	VMULPS  Y1, Y1, Y1
-	VADDPS  Y1, Y0, Y0
-	VMOVUPS walk_scratch+672(AX)(SI*1), Y1
-	VMOVUPS walk_scratch+704(AX)(SI*1), Y2
-	VMULPS  Y1, Y1, Y1
-	VMULPS  Y2, Y2, Y2
-	VADDPS  Y2, Y1, Y1
-	VMOVUPS walk_scratch+768(AX)(SI*1), Y2
-	VMOVUPS walk_scratch+800(AX)(SI*1), Y3
-	VMULPS  Y2, Y2, Y2
-	VMULPS  Y3, Y3, Y3
-	VADDPS  Y3, Y2, Y2
-	VMINPS  Y1, Y0, Y3
-	VMINPS  Y2, Y3, Y3
-	VSQRTPS Y3, Y3
-	VMOVUPS Y3, walk_scratch+448(AX)(SI*1)
-	VMAXPS  Y1, Y0, Y0
-	VMAXPS  Y2, Y0, Y0
-	VSQRTPS Y0, Y0
-	VMOVUPS Y0, walk_scratch+96(AX)(SI*1)
-	VMOVUPS walk_scratch+608(AX)(SI*1), Y0
-	VMOVUPS walk_scratch+704(AX)(SI*1), Y2
-	VMOVUPS walk_scratch+800(AX)(SI*1), Y1
-	VANDPS  x7fffffff<>+0(SB), Y0, Y0
-	VANDPS  x7fffffff<>+0(SB), Y2, Y3
-	VANDPS  x7fffffff<>+0(SB), Y1, Y6
-	VMOVUPS walk_scratch+576(AX)(SI*1), Y1
-	VMOVUPS walk_scratch+672(AX)(SI*1), Y4
-	VMOVUPS walk_scratch+768(AX)(SI*1), Y2
-	VANDPS  x7fffffff<>+0(SB), Y1, Y1
-	VANDPS  x7fffffff<>+0(SB), Y4, Y4
-	VANDPS  x7fffffff<>+0(SB), Y2, Y7
-	VSUBPS  Y1, Y0, Y2
-	VSUBPS  Y4, Y3, Y5
-	VSUBPS  Y7, Y6, Y8
-	VADDPS  Y1, Y0, Y0
-	VADDPS  Y4, Y3, Y1
-	VADDPS  Y7, Y6, Y3
-	VADDPS  x0da24260<>+0(SB), Y0, Y0
-	VADDPS  x0da24260<>+0(SB), Y1, Y1
-	VADDPS  x0da24260<>+0(SB), Y3, Y3
-	VDIVPS  Y0, Y2, Y0
-	VDIVPS  Y1, Y5, Y1
-	VDIVPS  Y3, Y8, Y6
-	VMULPS  Y0, Y0, Y2
-	VMULPS  Y1, Y1, Y4
-	VMULPS  Y6, Y6, Y7
-	VMULPS  xbbcb5279<>+0(SB), Y2, Y3
-	VMULPS  xbbcb5279<>+0(SB), Y4, Y5
-	VMULPS  xbbcb5279<>+0(SB), Y7, Y8
-	VADDPS  x3cbeb2f9<>+0(SB), Y3, Y3
-	VADDPS  x3cbeb2f9<>+0(SB), Y5, Y5
-	VADDPS  x3cbeb2f9<>+0(SB), Y8, Y8
-	VMULPS  Y2, Y3, Y3
-	VMULPS  Y4, Y5, Y5
-	VMULPS  Y7, Y8, Y8
-	VSUBPS  x3d515fa4<>+0(SB), Y3, Y3
-	VSUBPS  x3d515fa4<>+0(SB), Y5, Y5
-	VSUBPS  x3d515fa4<>+0(SB), Y8, Y8
-	VMULPS  Y2, Y3, Y2
-	VMULPS  Y4, Y5, Y3
-	VMULPS  Y7, Y8, Y4
-	VADDPS  x3e22d8b5<>+0(SB), Y2, Y2
-	VADDPS  x3e22d8b5<>+0(SB), Y3, Y3
-	VADDPS  x3e22d8b5<>+0(SB), Y4, Y4
-	VMULPS  Y2, Y0, Y0
-	VMULPS  Y3, Y1, Y1
-	VMULPS  Y4, Y6, Y2
-	VADDPS  x3e000000<>+0(SB), Y0, Y0
-	VADDPS  x3e000000<>+0(SB), Y1, Y1
-	VADDPS  x3e000000<>+0(SB), Y2, Y4
-	VMOVUPS x3e800000<>+0(SB), Y2
-	VMOVUPS x3e800000<>+0(SB), Y3
-	VMOVUPS x3e800000<>+0(SB), Y5
-	VSUBPS  Y0, Y2, Y0
-	VSUBPS  Y1, Y3, Y1
-	VSUBPS  Y4, Y5, Y7
-	VMOVUPS walk_scratch+576(AX)(SI*1), Y4
-	VMOVUPS walk_scratch+672(AX)(SI*1), Y6
-	VMOVUPS walk_scratch+768(AX)(SI*1), Y8
-	VANDPS  x80000000<>+0(SB), Y4, Y4
-	VANDPS  x80000000<>+0(SB), Y6, Y6
-	VANDPS  x80000000<>+0(SB), Y8, Y8
-	VXORPS  Y4, Y0, Y0
-	VXORPS  Y6, Y1, Y1
-	VXORPS  Y8, Y7, Y4
-	VSUBPS  Y0, Y2, Y0
-	VSUBPS  Y1, Y3, Y1
-	VSUBPS  Y4, Y5, Y4
-	VMOVUPS walk_scratch+608(AX)(SI*1), Y2
-	VMOVUPS walk_scratch+704(AX)(SI*1), Y3
-	VMOVUPS walk_scratch+800(AX)(SI*1), Y5
-	VANDPS  x80000000<>+0(SB), Y2, Y2
-	VANDPS  x80000000<>+0(SB), Y3, Y3
-	VANDPS  x80000000<>+0(SB), Y5, Y5
-	VXORPS  Y2, Y0, Y0
-	VXORPS  Y3, Y1, Y1
-	VXORPS  Y5, Y4, Y2
-	VMOVUPS Y0, walk_scratch+0(AX)(SI*1)
-	VMOVUPS Y1, walk_scratch+32(AX)(SI*1)
-	VMOVUPS Y2, walk_scratch+64(AX)(SI*1)
-	ADDQ    $+864, SI
-	ADDQ    $0x01, BX
-	CMPQ    BX, DX
-	JLT     loop134
-	MOVQ    CX, BX
-	XORL    SI, SI
-	LEAQ    walk_scratch+0(AX), DI
-	SUBQ    DI, SI
-	ANDL    $0x3f, SI
-
-loop135:
-	VMOVUPS   walk_scratch+0(AX)(SI*1), Y0
-	VMOVUPS   walk_scratch+32(AX)(SI*1), Y1
-	VSUBPS    Y0, Y1, Y1
-	VMOVUPS   walk_scratch+64(AX)(SI*1), Y2
-	VSUBPS    Y0, Y2, Y2
-	VROUNDPS  $0x08, Y1, Y3
-	VSUBPS    Y3, Y1, Y1
-	VROUNDPS  $0x08, Y2, Y3
-	VSUBPS    Y3, Y2, Y2
-	VMINPS    Y2, Y1, Y3
-	VMINPS    x00000000<>+0(SB), Y3, Y3
-	VMAXPS    Y2, Y1, Y1
-	VMAXPS    x00000000<>+0(SB), Y1, Y1
-	VSUBPS    Y3, Y1, Y2
-	VCMPPS    $0x1e, x3efffb8b<>+0(SB), Y2, Y4
-	VMULPS    x3f000000<>+0(SB), Y2, Y2
-	VBLENDVPS Y4, x3f000000<>+0(SB), Y2, Y2
-	VADDPS    Y3, Y1, Y1
-	VMULPS    x3f000000<>+0(SB), Y1, Y1
-	VADDPS    Y1, Y0, Y0
-	VMOVUPS   Y0, walk_scratch+480(AX)(SI*1)
-	VMOVUPS   Y2, walk_scratch+512(AX)(SI*1)
-	VADDPS    x378e9b39<>+0(SB), Y2, Y0
-	VMULPS    Y0, Y0, Y0
-	VMULPS    x419de9e6<>+0(SB), Y0, Y0
-	VMOVUPS   x3f7fff58<>+0(SB), Y1
-	VSUBPS    Y0, Y1, Y0
-	VMAXPS    x00000000<>+0(SB), Y0, Y0
-	VMULPS    walk_scratch+448(AX)(SI*1), Y0, Y0
-	VMOVUPS   Y0, walk_scratch+448(AX)(SI*1)
-	ADDQ      $+864, SI
-	ADDQ      $0x01, BX
-	CMPQ      BX, DX
-	JLT       loop135
-	MOVQ      CX, BX
-	XORL      SI, SI
-	LEAQ      walk_scratch+0(AX), DI
-	SUBQ      DI, SI
-	ANDL      $0x3f, SI
-
-loop136:
-	VMOVUPS      walk_scratch+640(AX)(SI*1), Y0
-	VMINPS       walk_scratch+736(AX)(SI*1), Y0, Y1
-	VMINPS       walk_scratch+832(AX)(SI*1), Y1, Y1
-	VMOVUPS      walk_scratch+480(AX)(SI*1), Y2
-	VMAXPS       walk_scratch+736(AX)(SI*1), Y0, Y0
-	VMAXPS       walk_scratch+832(AX)(SI*1), Y0, Y0
-	VMOVUPS      walk_scratch+512(AX)(SI*1), Y5
-	VMOVUPS      walk_scratch+448(AX)(SI*1), Y3
-	VMOVUPS      walk_scratch+96(AX)(SI*1), Y4
-	VADDPS       x378e9b39<>+0(SB), Y5, Y6
-	VBLENDVPS    Y1, Y3, Y4, Y5
-	VBLENDVPS    Y0, Y4, Y3, Y3
-	VSUBPS       Y6, Y2, Y9
-	VANDPS       x7fffffff<>+0(SB), Y0, Y7
-	VANDPS       x7fffffff<>+0(SB), Y1, Y2
-	VROUNDPS     $0x09, Y9, Y10
-	VSUBPS       Y3, Y7, Y8
-	VSUBPS       Y5, Y2, Y4
-	VSUBPS       Y10, Y9, Y9
-	VADDPS       Y3, Y7, Y3
-	VADDPS       Y5, Y2, Y2
-	VADDPS       Y6, Y6, Y5
-	VADDPS       x0da24260<>+0(SB), Y3, Y3
-	VADDPS       x0da24260<>+0(SB), Y2, Y2
-	VADDPS       Y5, Y9, Y5
-	VDIVPS       Y3, Y8, Y3
-	VDIVPS       Y2, Y4, Y2
-	VCMPPS       $0x1d, x3f800000<>+0(SB), Y5, Y10
-	VMULPS       Y3, Y3, Y7
-	VMULPS       Y2, Y2, Y4
-	VANDPS       x3f800000<>+0(SB), Y10, Y11
-	VMULPS       xbbcb5279<>+0(SB), Y7, Y8
-	VMULPS       xbbcb5279<>+0(SB), Y4, Y6
-	VSUBPS       Y11, Y5, Y5
-	VADDPS       x3cbeb2f9<>+0(SB), Y8, Y8
-	VADDPS       x3cbeb2f9<>+0(SB), Y6, Y6
-	VBROADCASTSS walk_columnsPerTurn+0(AX), Y11
-	VMULPS       Y7, Y8, Y8
-	VMULPS       Y4, Y6, Y6
-	VMULPS       Y11, Y9, Y9
-	VSUBPS       x3d515fa4<>+0(SB), Y8, Y8
-	VSUBPS       x3d515fa4<>+0(SB), Y6, Y6
-	VROUNDPS     $0x0a, Y9, Y9
-	VMULPS       Y7, Y8, Y7
-	VMULPS       Y4, Y6, Y4
-	VBROADCASTSS walk_columnsPerTurn+0(AX), Y6
-	VADDPS       x3e22d8b5<>+0(SB), Y7, Y7
-	VADDPS       x3e22d8b5<>+0(SB), Y4, Y4
-	VMULPS       Y6, Y5, Y5
-	VMULPS       Y7, Y3, Y3
-	VMULPS       Y4, Y2, Y2
-	VADDPS       x3e000000<>+0(SB), Y3, Y3
-	VROUNDPS     $0x09, Y5, Y4
-	VADDPS       x3e000000<>+0(SB), Y2, Y2
-	VANDPS       x80000000<>+0(SB), Y0, Y0
-	VBROADCASTSS walk_lastColumn+0(AX), Y5
-	VANDPS       x80000000<>+0(SB), Y1, Y1
-	VXORPS       Y0, Y3, Y0
-	VMINPS       Y5, Y4, Y3
-	VXORPS       Y1, Y2, Y1
-	VADDPS       x378e9b39<>+0(SB), Y0, Y0
-	VBROADCASTSS walk_paddedColumns+0(AX), Y2
-	VSUBPS       x378e9b39<>+0(SB), Y1, Y1
-	VBROADCASTSS walk_lowestRing+0(AX), Y4
-	VANDPS       Y2, Y10, Y5
-	VBROADCASTSS walk_lowestRing+0(AX), Y2
-	VSUBPS       Y4, Y0, Y0
-	VADDPS       Y5, Y3, Y3
-	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS walk_ringsPerTurn+0(AX), Y4
-	VBROADCASTSS walk_lastColumn+0(AX), Y5
-	VBROADCASTSS walk_ringsPerTurn+0(AX), Y2
-	VMULPS       Y4, Y0, Y0
-	VCMPPS       $0x1e, Y5, Y9, Y4
-	VMULPS       Y2, Y1, Y1
-	VROUNDPS     $0x09, Y0, Y0
-	VANDNPS      Y9, Y4, Y2
-	VROUNDPS     $0x0a, Y1, Y1
-	VADDPS       x3f800000<>+0(SB), Y0, Y0
-	VCVTTPS2DQ   Y2, Y2
-	VMAXPS       x00000000<>+0(SB), Y0, Y0
-	VBROADCASTSS walk_ringCount+0(AX), Y5
-	VBROADCASTSS walk_paddedColumns+0(AX), Y6
-	VMINPS       Y5, Y0, Y0
-	VCVTTPS2DQ   Y0, Y0
-	VANDPS       Y6, Y4, Y5
-	VMOVUPS      xffffffff<>+0(SB), Y4
-	VPSLLVD      Y0, Y4, Y0
-	VSUBPS       Y5, Y3, Y3
-	VMAXPS       x00000000<>+0(SB), Y1, Y1
-	VCVTTPS2DQ   Y1, Y1
-	VCVTTPS2DQ   Y3, Y4
-	VMOVUPS      xffffffff<>+0(SB), Y3
-	VPSLLVD      Y1, Y3, Y1
-	VMOVUPS      Y2, walk_scratch+480(AX)(SI*1)
-	VANDNPS      Y1, Y0, Y0
-	VMOVUPS      Y0, walk_scratch+544(AX)(SI*1)
-	VMOVUPS      Y4, walk_scratch+512(AX)(SI*1)
-	ADDQ         $+864, SI
-	ADDQ         $0x01, BX
-	CMPQ         BX, DX
-	JLT          loop136
-	MOVQ         CX, BX
-	XORL         SI, SI
-	LEAQ         walk_scratch+0(AX), DI
-	SUBQ         DI, SI
-	ANDL         $0x3f, SI
-
-loop137:
-	MOVQ       walk_leafQueue+0(AX), DI
-	MOVL       64(DI)(BX*4), DI
-	ANDL       $0x3fffffff, DI
-	IMUL3Q     $0x00000180, DI, DI
-	ADDQ       walk_triangles+0(AX), DI
-	PREFETCHT0 (DI)
-	PREFETCHT0 64(DI)
-	PREFETCHT0 128(DI)
-	PREFETCHT0 192(DI)
-	PREFETCHT0 256(DI)
-	PREFETCHT0 320(DI)
-	VMOVUPS    walk_scratch+384(AX)(SI*1), Y0
-	VANDPS     x80000000<>+0(SB), Y0, Y0
-	VMOVUPS    x3f800000<>+0(SB), Y1
-	VXORPS     Y0, Y1, Y0
-	VMOVUPS    walk_scratch+576(AX)(SI*1), Y1
-	VMOVUPS    walk_scratch+672(AX)(SI*1), Y2
-	VADDPS     Y1, Y2, Y3
-	VSUBPS     Y1, Y2, Y1
-	VMOVUPS    walk_scratch+608(AX)(SI*1), Y2
-	VMOVUPS    walk_scratch+704(AX)(SI*1), Y4
-	VADDPS     Y2, Y4, Y5
-	VSUBPS     Y2, Y4, Y2
-	VMOVUPS    walk_scratch+640(AX)(SI*1), Y4
-	VMOVUPS    walk_scratch+736(AX)(SI*1), Y6
-	VADDPS     Y4, Y6, Y7
-	VSUBPS     Y4, Y6, Y4
-	VMULPS     Y4, Y5, Y6
-	VMULPS     Y2, Y7, Y8
-	VSUBPS     Y8, Y6, Y6
-	VMULPS     Y1, Y7, Y7
-	VMULPS     Y4, Y3, Y4
-	VSUBPS     Y4, Y7, Y4
-	VMULPS     Y2, Y3, Y2
-	VMULPS     Y1, Y5, Y1
-	VSUBPS     Y1, Y2, Y1
-	VANDPS     x7fffffff<>+0(SB), Y6, Y2
-	VANDPS     x7fffffff<>+0(SB), Y4, Y3
-	VADDPS     Y3, Y2, Y2
-	VANDPS     x7fffffff<>+0(SB), Y1, Y3
-	VADDPS     Y3, Y2, Y2
-	VADDPS     x0da24260<>+0(SB), Y2, Y2
-	VDIVPS     Y2, Y0, Y2
-	VMULPS     Y2, Y6, Y3
-	VMOVUPS    Y3, walk_scratch+0(AX)(SI*1)
-	VMULPS     Y2, Y4, Y3
-	VMOVUPS    Y3, walk_scratch+32(AX)(SI*1)
-	VMULPS     Y2, Y1, Y1
-	VMOVUPS    Y1, walk_scratch+64(AX)(SI*1)
-	VMOVUPS    walk_scratch+672(AX)(SI*1), Y1
-	VMOVUPS    walk_scratch+768(AX)(SI*1), Y2
-	VADDPS     Y1, Y2, Y3
-	VSUBPS     Y1, Y2, Y1
-	VMOVUPS    walk_scratch+704(AX)(SI*1), Y2
-	VMOVUPS    walk_scratch+800(AX)(SI*1), Y4
-	VADDPS     Y2, Y4, Y5
-	VSUBPS     Y2, Y4, Y2
-	VMOVUPS    walk_scratch+736(AX)(SI*1), Y4
-	VMOVUPS    walk_scratch+832(AX)(SI*1), Y6
-	VADDPS     Y4, Y6, Y7
-	VSUBPS     Y4, Y6, Y4
-	VMULPS     Y4, Y5, Y6
-	VMULPS     Y2, Y7, Y8
-	VSUBPS     Y8, Y6, Y6
-	VMULPS     Y1, Y7, Y7
-	VMULPS     Y4, Y3, Y4
-	VSUBPS     Y4, Y7, Y4
-	VMULPS     Y2, Y3, Y2
-	VMULPS     Y1, Y5, Y1
-	VSUBPS     Y1, Y2, Y1
-	VANDPS     x7fffffff<>+0(SB), Y6, Y2
-	VANDPS     x7fffffff<>+0(SB), Y4, Y3
-	VADDPS     Y3, Y2, Y2
-	VANDPS     x7fffffff<>+0(SB), Y1, Y3
-	VADDPS     Y3, Y2, Y2
-	VADDPS     x0da24260<>+0(SB), Y2, Y2
-	VDIVPS     Y2, Y0, Y2
-	VMULPS     Y2, Y6, Y3
-	VMOVUPS    Y3, walk_scratch+96(AX)(SI*1)
-	VMULPS     Y2, Y4, Y3
-	VMOVUPS    Y3, walk_scratch+128(AX)(SI*1)
-	VMULPS     Y2, Y1, Y1
-	VMOVUPS    Y1, walk_scratch+160(AX)(SI*1)
-	VMOVUPS    walk_scratch+768(AX)(SI*1), Y1
-	VMOVUPS    walk_scratch+576(AX)(SI*1), Y2
-	VADDPS     Y1, Y2, Y3
-	VSUBPS     Y1, Y2, Y1
-	VMOVUPS    walk_scratch+800(AX)(SI*1), Y2
-	VMOVUPS    walk_scratch+608(AX)(SI*1), Y4
-	VADDPS     Y2, Y4, Y5
-	VSUBPS     Y2, Y4, Y2
-	VMOVUPS    walk_scratch+832(AX)(SI*1), Y4
-	VMOVUPS    walk_scratch+640(AX)(SI*1), Y6
-	VADDPS     Y4, Y6, Y7
-	VSUBPS     Y4, Y6, Y4
-	VMULPS     Y4, Y5, Y6
-	VMULPS     Y2, Y7, Y8
-	VSUBPS     Y8, Y6, Y6
-	VMULPS     Y1, Y7, Y7
-	VMULPS     Y4, Y3, Y4
-	VSUBPS     Y4, Y7, Y4
-	VMULPS     Y2, Y3, Y2
-	VMULPS     Y1, Y5, Y1
-	VSUBPS     Y1, Y2, Y1
-	VANDPS     x7fffffff<>+0(SB), Y6, Y2
-	VANDPS     x7fffffff<>+0(SB), Y4, Y3
-	VADDPS     Y3, Y2, Y2
-	VANDPS     x7fffffff<>+0(SB), Y1, Y3
-	VADDPS     Y3, Y2, Y2
-	VADDPS     x0da24260<>+0(SB), Y2, Y2
-	VDIVPS     Y2, Y0, Y0
-	VMULPS     Y0, Y6, Y2
-	VMOVUPS    Y2, walk_scratch+192(AX)(SI*1)
-	VMULPS     Y0, Y4, Y2
-	VMOVUPS    Y2, walk_scratch+224(AX)(SI*1)
-	VMULPS     Y0, Y1, Y0
-	VMOVUPS    Y0, walk_scratch+256(AX)(SI*1)
-	ADDQ       $+864, SI
-	ADDQ       $0x01, BX
-	CMPQ       BX, DX
-	JLT        loop137
-	MOVQ       CX, BX
-	XORL       SI, SI
-	LEAQ       walk_scratch+0(AX), DI
-	SUBQ       DI, SI
-	ANDL       $0x3f, SI
-
-loop138:
-	MOVQ         walk_leafQueue+0(AX), DI
-	VBROADCASTSS (DI)(BX*4), Y0
-	VPSLLD       $0x03, Y0, Y0
-	LEAQ         ·laneNumbers+0(SB), DI
-	VMOVUPS      (DI), Y1
-	VANDPS       x00000007<>+0(SB), Y1, Y1
-	VORPS        Y1, Y0, Y0
-	VMOVUPS      Y0, walk_scratch+576(AX)(SI*1)
-	ADDQ         $+864, SI
-	ADDQ         $0x01, BX
-	CMPQ         BX, DX
-	JLT          loop138
-	XORL         BX, BX
-	XORL         SI, SI
-	LEAQ         walk_scratch+0(AX), DI
-	SUBQ         DI, SI
-	ANDL         $0x3f, SI
-
-loop139:
-	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
-	VANDPS       x7fffffff<>+0(SB), Y0, Y0
-	VMOVUPS      walk_scratch+416(AX)(SI*1), Y1
-	VADDPS       walk_scratch+448(AX)(SI*1), Y1, Y1
-	VMULPS       x3456bf95<>+0(SB), Y1, Y1
-	VCMPPS       $0x1e, Y1, Y0, Y0
-	VMOVUPS      walk_scratch+480(AX)(SI*1), Y1
-	VMOVUPS      walk_scratch+512(AX)(SI*1), Y2
-	VMOVUPS      walk_scratch+544(AX)(SI*1), Y3
-	VPADDD       x00000001<>+0(SB), Y2, Y2
-	VPSUBD       Y1, Y2, Y4
-	VPCMPGTD     x00000000<>+0(SB), Y4, Y5
-	VANDPS       Y5, Y0, Y0
-	VPCMPGTD     x0000007f<>+0(SB), Y4, Y5
-	VCVTDQ2PS    Y4, Y4
-	VPSRLD       $0x17, Y4, Y4
-	VPSUBD       x0000007f<>+0(SB), Y4, Y4
-	VBROADCASTSS walk_surveyRow+0(AX), Y6
-	VPMULLD      Y6, Y4, Y6
-	VANDNPS      Y0, Y5, Y7
-	MOVQ         walk_survey+0(AX), DI
-	VPADDD       Y1, Y6, Y1
-	VXORPS       Y8, Y8, Y8
-	VMOVUPS      Y7, Y9
-	VPGATHERDD   Y9, (DI)(Y1*4), Y8
-	VMOVUPS      x00000001<>+0(SB), Y1
-	VPSLLVD      Y4, Y1, Y1
-	VPSUBD       Y1, Y2, Y1
-	VPADDD       Y1, Y6, Y1
-	VXORPS       Y2, Y2, Y2
-	VMOVUPS      Y7, Y4
-	VPGATHERDD   Y4, (DI)(Y1*4), Y2
-	VORPS        Y2, Y8, Y1
-	VORPS        Y5, Y1, Y1
-	VANDPS       Y0, Y3, Y0
-	VANDPS       Y0, Y1, Y0
-	VMOVUPS      Y0, walk_scratch+544(AX)(SI*1)
-	LEAQ         ·laneNumbers+0(SB), DI
-	VMOVUPS      (DI), Y1
-	VPSLLD       $0x02, Y1, Y1
-	VMOVD        SI, X2
-	VBROADCASTSS X2, Y2
-	VPADDD       Y2, Y1, Y1
-	VPCMPEQD     x00000000<>+0(SB), Y0, Y0
-	VXORPS       xffffffff<>+0(SB), Y0, Y0
-	VMOVMSKPS    Y0, DI
-	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    (R8)(DI*8), Y0
-	VPERMPS      Y1, Y0, Y0
-	VMOVUPS      Y0, walk_jobs+0(AX)(BX*4)
-	POPCNTL      DI, DI
-	ADDQ         DI, BX
-	ADDQ         $+864, SI
-	ADDQ         $0x01, CX
-	CMPQ         CX, DX
-	JLT          loop139
-	MOVQ         DX, CX
-	XORL         DX, DX
-	CMPQ         DX, BX
-	JGE          done141
-
-loop140:
-	MOVL         walk_jobs+0(AX)(DX*4), SI
-	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
-	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
-	VBROADCASTSS walk_scratch+256(AX)(SI*1), Y2
-	VBROADCASTSS walk_scratch+352(AX)(SI*1), Y3
-	VBROADCASTSS walk_scratch+480(AX)(SI*1), Y4
-	VANDPS       xfffffff8<>+0(SB), Y4, Y4
-	LEAQ         ·laneNumbers+0(SB), DI
-	VMOVUPS      (DI), Y5
-	VPADDD       Y5, Y4, Y4
-	MOVL         walk_scratch+480(AX)(SI*1), DI
-	MOVL         walk_scratch+512(AX)(SI*1), R8
-	SHRL         $0x03, DI
-	SHRL         $0x03, R8
-
-loop142:
-	MOVQ         DI, R9
-	SUBQ         walk_groups+8(AX), R9
-	CMOVQLT      DI, R9
-	XORL         R10, R10
-	MOVQ         walk_groupSurvey+0(AX), R11
-	SHLQ         $0x05, R9
-	ORL          (R11)(R9*1), R10
-	ANDL         walk_scratch+544(AX)(SI*1), R10
-	JEQ          skip143
-	MOVQ         walk_groups+0(AX), R11
-	VBROADCASTSS walk_scratch+0(AX)(SI*1), Y5
-	VMULPS       (R11)(R9*2), Y5, Y5
-	VBROADCASTSS walk_scratch+32(AX)(SI*1), Y6
-	VMULPS       32(R11)(R9*2), Y6, Y6
-	VADDPS       Y6, Y5, Y5
-	VBROADCASTSS walk_scratch+96(AX)(SI*1), Y6
-	VMULPS       (R11)(R9*2), Y6, Y6
-	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y7
-	VMULPS       32(R11)(R9*2), Y7, Y7
-	VADDPS       Y7, Y6, Y6
-	VBROADCASTSS walk_scratch+192(AX)(SI*1), Y7
-	VMULPS       (R11)(R9*2), Y7, Y7
-	VBROADCASTSS walk_scratch+224(AX)(SI*1), Y8
-	VMULPS       32(R11)(R9*2), Y8, Y8
-	VADDPS       Y8, Y7, Y7
-	VBROADCASTSS walk_scratch+288(AX)(SI*1), Y8
-	VMULPS       (R11)(R9*2), Y8, Y8
-	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y9
-	VMULPS       32(R11)(R9*2), Y9, Y9
-	VADDPS       Y9, Y8, Y8
-	VBROADCASTSS walk_scratch+480(AX)(SI*1), Y9
-	VPCMPGTD     Y4, Y9, Y9
-	VBROADCASTSS walk_scratch+512(AX)(SI*1), Y10
-	VPCMPGTD     Y10, Y4, Y10
-	VORPS        Y10, Y9, Y9
-	VBLENDVPS    Y9, xff800000<>+0(SB), Y5, Y5
-	POPCNTL      R10, R11
-	CMPL         R11, $0x04
-	JLT          skip144
-	VUNPCKLPS    Y6, Y5, Y9
-	VUNPCKHPS    Y6, Y5, Y10
-	VMAXPS       Y10, Y9, Y9
-	VUNPCKLPS    Y7, Y7, Y10
-	VUNPCKHPS    Y7, Y7, Y11
-	VMAXPS       Y11, Y10, Y10
-	VUNPCKLPD    Y10, Y9, Y11
-	VUNPCKHPD    Y10, Y9, Y9
-	VMAXPS       Y9, Y11, Y9
-	VEXTRACTF128 $0x01, Y9, X10
-	VMAXPS       X9, X10, X10
-	VMOVUPS      X10, walk_spill+0(AX)
-	XORL         R11, R11
-	MOVQ         walk_ringGroups+0(AX), R12
-	IMUL3Q       $0x00000040, walk_ringGroups+8(AX), R13
-	LEAQ         (R12)(R13*1), R13
-
-loop145:
-	SUBQ         $0x40, R13
-	SHLL         $0x08, R11
-	VBROADCASTSS walk_spill+0(AX), Y9
-	VMULPS       ringGroup_tan+0(R13), Y0, Y10
-	VADDPS       Y10, Y9, Y9
-	VBROADCASTSS walk_spill+4(AX), Y10
-	VMULPS       ringGroup_tan+0(R13), Y1, Y11
-	VADDPS       Y11, Y10, Y10
-	VMINPS       Y10, Y9, Y9
-	VBROADCASTSS walk_spill+8(AX), Y10
-	VMULPS       ringGroup_tan+0(R13), Y2, Y11
-	VADDPS       Y11, Y10, Y10
-	VMINPS       Y10, Y9, Y9
-	VADDPS       ringGroup_tolerance+0(R13), Y9, Y9
-	VMOVMSKPS    Y9, R14
-	ORL          R14, R11
-	CMPQ         R13, R12
-	JNE          loop145
-	NOTL         R11
-	ANDL         R11, R10
-
-skip144:
-	TESTL R10, R10
-	JEQ   skip146
-	IMULQ walk_rings+8(AX), R9
-	ADDQ  walk_depth+0(AX), R9
-	MOVQ  walk_rings+0(AX), R11
-
-loop147:
-	TZCNTL       R10, R12
-	SHLL         $0x04, R12
-	VBROADCASTSS ring_tan+0(R11)(R12*1), Y9
-	VBROADCASTSS walk_scratch+384(AX)(SI*1), Y10
-	VMULPS       Y9, Y3, Y11
-	VADDPS       Y11, Y8, Y11
-	VDIVPS       Y11, Y10, Y10
-	VMULPS       Y9, Y0, Y11
-	VADDPS       Y11, Y5, Y11
-	VMULPS       Y9, Y1, Y12
-	VADDPS       Y12, Y6, Y12
-	VMINPS       Y12, Y11, Y11
-	VMULPS       Y9, Y2, Y9
-	VADDPS       Y9, Y7, Y9
-	VMINPS       Y9, Y11, Y9
-	VBROADCASTSS ring_tolerance+0(R11)(R12*1), Y11
-	VADDPS       Y11, Y9, Y9
-	VANDPS       x80000000<>+0(SB), Y9, Y9
-	VBROADCASTSS walk_scratch+448(AX)(SI*1), Y11
-	VMAXPS       Y11, Y10, Y10
-	VBROADCASTSS ring_sec+0(R11)(R12*1), Y11
-	VMULPS       Y11, Y10, Y10
-	VORPS        Y9, Y10, Y9
-	MOVQ         walk_hits+0(AX), R13
-	SUBQ         walk_depth+0(AX), R13
-	ADDQ         R9, R13
-	VPMINUD      (R9)(R12*2), Y9, Y10
-	VPCMPEQD     (R9)(R12*2), Y10, Y10
-	VBROADCASTSS walk_scratch+576(AX)(SI*1), Y11
-	VBLENDVPS    Y10, (R13)(R12*2), Y11, Y10
-	VMOVUPS      Y10, (R13)(R12*2)
-	VPMINUD      (R9)(R12*2), Y9, Y9
-	VMOVUPS      Y9, (R9)(R12*2)
-	BLSRL        R10, R10
-	JNE          loop147
-
-skip146:
-skip143:
-	VPADDD x00000008<>+0(SB), Y4, Y4
-	ADDQ   $0x01, DI
-	CMPQ   DI, R8
-	JLE    loop142
-	ADDQ   $0x01, DX
-	CMPQ   DX, BX
-	JLT    loop140
-
-done141:
-	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop131
-
-done132:
+done214:
 	VZEROUPPER
 	RET
 
@@ -5462,23 +6517,23 @@ done132:
 TEXT ·surveyPictureAVX2(SB), NOSPLIT, $0-8
 	MOVQ         w+0(FP), AX
 	VBROADCASTSS walk_waveStart+0(AX), Y0
-	VMOVUPS      x3f800000<>+0(SB), Y1
+	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
 	XORL         CX, CX
 	CMPQ         CX, walk_left+8(AX)
-	JGE          done149
+	JGE          done221
 
-loop148:
+loop220:
 	MOVQ   walk_drawn+0(AX), DX
 	MOVL   (DX)(CX*4), BX
 	IMUL3Q $0x00000020, CX, SI
 	IMULQ  walk_groupStride+0(AX), SI
 	ADDQ   walk_depth+0(AX), SI
 	TESTL  BX, BX
-	JEQ    skip150
+	JEQ    skip222
 	XORL   DI, DI
 	MOVL   DI, (DX)(CX*4)
 
-loop151:
+loop223:
 	TZCNTL  BX, DX
 	MOVQ    walk_tileShift+0(AX), R8
 	SHLXQ   R8, DX, DI
@@ -5493,14 +6548,14 @@ loop151:
 	SHLQ    $0x05, R8
 	VMOVUPS (SI)(DI*1), Y2
 
-loop152:
+loop224:
 	VMOVUPS      (SI)(DI*1), Y3
 	VMINPS       (SI)(R8*1), Y3, Y3
 	VMINPS       Y3, Y2, Y2
 	ADDQ         $0x20, DI
 	SUBQ         $0x20, R8
 	CMPQ         DI, R8
-	JLE          loop152
+	JLE          loop224
 	VEXTRACTF128 $0x01, Y2, X3
 	VPMINUD      X2, X3, X3
 	VPSHUFD      $0x0e, X3, X2
@@ -5511,9 +6566,9 @@ loop152:
 	ADDQ         walk_farthest+0(AX), DI
 	VMOVD        X3, (DI)(DX*4)
 	BLSRL        BX, BX
-	JNE          loop151
+	JNE          loop223
 
-skip150:
+skip222:
 	XORL      DX, DX
 	XORL      BX, BX
 	IMUL3Q    $0x00000080, CX, SI
@@ -5543,236 +6598,263 @@ skip150:
 	MOVL      DX, (BX)(CX*4)
 	ADDQ      $0x01, CX
 	CMPQ      CX, walk_left+8(AX)
-	JLT       loop148
+	JLT       loop220
 
-done149:
+done221:
 	MOVQ walk_survey+0(AX), CX
 	MOVQ walk_surveyRow+0(AX), AX
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done154
+	JGE  done226
 
-loop153:
+loop225:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   4(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop153
+	JLT     loop225
 
-done154:
+done226:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done156
+	JGE  done228
 
-loop155:
+loop227:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   8(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop155
+	JLT     loop227
 
-done156:
+done228:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done158
+	JGE  done230
 
-loop157:
+loop229:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   16(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop157
+	JLT     loop229
 
-done158:
+done230:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done160
+	JGE  done232
 
-loop159:
+loop231:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   32(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop159
+	JLT     loop231
 
-done160:
+done232:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done162
+	JGE  done234
 
-loop161:
+loop233:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   64(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop161
+	JLT     loop233
 
-done162:
+done234:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done164
+	JGE  done236
 
-loop163:
+loop235:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   128(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop163
+	JLT     loop235
 
-done164:
+done236:
 	VZEROUPPER
 	RET
 
 // func advancePictureAVX2(w uintptr)
-// Requires: AVX, AVX2, MMX+, POPCNT
+// Requires: AVX, AVX2, CMOV, MMX+, POPCNT
 TEXT ·advancePictureAVX2(SB), NOSPLIT, $0-8
 	MOVQ    w+0(FP), AX
 	MOVQ    walk_nodeCount+0(AX), CX
 	XORL    DX, DX
 	XORL    BX, BX
-	MOVQ    walk_laterCount+0(AX), SI
-	VMOVUPS x7f800000<>+0(SB), Y0
-	MOVQ    walk_laterDistance+0(AX), DI
-	VMOVUPS Y0, (DI)(SI*4)
+	XORL    SI, SI
 	XORL    DI, DI
-	CMPQ    DI, SI
-	JGE     done166
+	MOVQ    walk_laterCount+0(AX), R8
+	VMOVUPS x7f8000007f800000<>+0(SB), Y0
+	MOVQ    walk_laterDistance+0(AX), R9
+	VMOVUPS Y0, (R9)(R8*4)
+	XORL    R9, R9
+	CMPQ    R9, R8
+	JGE     done238
 
-loop165:
-	MOVQ         walk_laterDistance+0(AX), R8
-	VMOVUPS      (R8)(DI*4), Y0
-	MOVQ         walk_laterRun+0(AX), R8
-	VMOVUPS      (R8)(DI*4), Y1
-	VANDPS       x0000ffff<>+0(SB), Y1, Y2
+loop237:
+	MOVQ         walk_laterDistance+0(AX), R10
+	VMOVUPS      (R10)(R9*4), Y0
+	MOVQ         walk_laterRun+0(AX), R10
+	VMOVUPS      (R10)(R9*4), Y1
+	VANDPS       x0000ffff0000ffff<>+0(SB), Y1, Y2
 	VPSRLD       $0x10, Y1, Y1
-	MOVQ         walk_laterRings+0(AX), R8
-	VMOVUPS      (R8)(DI*4), Y3
+	MOVQ         walk_laterRings+0(AX), R10
+	VMOVUPS      (R10)(R9*4), Y3
 	VBROADCASTSS walk_reach+0(AX), Y4
 	VCMPPS       $0x11, Y4, Y0, Y4
-	VPADDD       x00000001<>+0(SB), Y1, Y5
+	VPADDD       x0000000100000001<>+0(SB), Y1, Y5
 	VPSUBD       Y2, Y5, Y6
-	VPCMPGTD     x00000000<>+0(SB), Y6, Y7
+	VPCMPGTD     x0000000000000000<>+0(SB), Y6, Y7
 	VANDPS       Y7, Y4, Y4
-	VPCMPGTD     x0000007f<>+0(SB), Y6, Y7
+	VPCMPGTD     x0000007f0000007f<>+0(SB), Y6, Y7
 	VCVTDQ2PS    Y6, Y6
 	VPSRLD       $0x17, Y6, Y6
-	VPSUBD       x0000007f<>+0(SB), Y6, Y6
+	VPSUBD       x0000007f0000007f<>+0(SB), Y6, Y6
 	VBROADCASTSS walk_surveyRow+0(AX), Y8
 	VPMULLD      Y8, Y6, Y8
 	VANDNPS      Y4, Y7, Y9
-	MOVQ         walk_survey+0(AX), R8
+	MOVQ         walk_survey+0(AX), R10
 	VPADDD       Y2, Y8, Y10
 	VXORPS       Y11, Y11, Y11
 	VMOVUPS      Y9, Y12
-	VPGATHERDD   Y12, (R8)(Y10*4), Y11
-	VMOVUPS      x00000001<>+0(SB), Y10
+	VPGATHERDD   Y12, (R10)(Y10*4), Y11
+	VMOVUPS      x0000000100000001<>+0(SB), Y10
 	VPSLLVD      Y6, Y10, Y6
 	VPSUBD       Y6, Y5, Y5
 	VPADDD       Y5, Y8, Y5
 	VXORPS       Y6, Y6, Y6
 	VMOVUPS      Y9, Y8
-	VPGATHERDD   Y8, (R8)(Y5*4), Y6
+	VPGATHERDD   Y8, (R10)(Y5*4), Y6
 	VORPS        Y6, Y11, Y5
 	VORPS        Y7, Y5, Y5
 	VANDPS       Y4, Y3, Y4
 	VANDPS       Y4, Y5, Y4
-	VPCMPEQD     x00000000<>+0(SB), Y4, Y4
-	VXORPS       xffffffff<>+0(SB), Y4, Y4
-	VMOVMSKPS    Y4, R8
-	MOVQ         walk_laterChild+0(AX), R9
-	VMOVUPS      (R9)(DI*4), Y4
-	VBROADCASTSS walk_waveEnd+0(AX), Y5
-	VCMPPS       $0x1d, Y5, Y0, Y5
-	VMOVMSKPS    Y5, R9
-	ANDL         R8, R9
-	XORL         R9, R8
+	VPCMPEQD     x0000000000000000<>+0(SB), Y4, Y4
+	VXORPS       xffffffffffffffff<>+0(SB), Y4, Y4
+	VMOVMSKPS    Y4, R10
+	MOVQ         walk_laterChild+0(AX), R11
+	VMOVUPS      (R11)(R9*4), Y4
 	VPSLLD       $0x10, Y1, Y1
 	VORPS        Y1, Y2, Y1
-	VMOVMSKPS    Y4, R10
-	ANDL         R8, R10
-	XORL         R10, R8
-	LEAQ         ·packedLanes+0(SB), R11
-	VPMOVZXBD    (R11)(R8*8), Y2
+	VBROADCASTSS walk_waveEnd+0(AX), Y2
+	VCMPPS       $0x1d, Y2, Y0, Y2
+	VMOVMSKPS    Y2, R11
+	ANDL         R10, R11
+	XORL         R11, R10
+	VMOVMSKPS    Y4, R12
+	ANDL         R10, R12
+	XORL         R12, R10
+	LEAQ         ·packedLanes+0(SB), R13
+	VPMOVZXBD    (R13)(R10*8), Y2
 	VPERMPS      Y4, Y2, Y2
-	MOVQ         walk_nodeQueue+0(AX), R11
-	VMOVUPS      Y2, (R11)(CX*4)
-	POPCNTL      R8, R8
-	ADDQ         R8, CX
-	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    (R8)(R10*8), Y2
+	MOVQ         walk_nodeQueue+0(AX), R13
+	VMOVUPS      Y2, (R13)(CX*4)
+	POPCNTL      R10, R10
+	ADDQ         R10, CX
+	LEAQ         ·packedLanes+0(SB), R10
+	VPMOVZXBD    (R10)(R12*8), Y2
 	VPERMPS      Y4, Y2, Y5
-	MOVQ         walk_leafQueue+0(AX), R8
-	VMOVUPS      Y5, (R8)(DX*4)
+	MOVQ         walk_leafQueue+0(AX), R10
+	VMOVUPS      Y5, (R10)(DX*4)
 	VPERMPS      Y1, Y2, Y5
-	MOVQ         walk_leafRun+0(AX), R8
-	VMOVUPS      Y5, (R8)(DX*4)
+	MOVQ         walk_leafRun+0(AX), R10
+	VMOVUPS      Y5, (R10)(DX*4)
 	VPERMPS      Y3, Y2, Y2
-	MOVQ         walk_leafRings+0(AX), R8
-	VMOVUPS      Y2, (R8)(DX*4)
-	POPCNTL      R10, R8
-	ADDQ         R8, DX
-	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    (R8)(R9*8), Y2
+	MOVQ         walk_leafRings+0(AX), R10
+	VMOVUPS      Y2, (R10)(DX*4)
+	POPCNTL      R12, R10
+	ADDQ         R10, DX
+	LEAQ         ·packedLanes+0(SB), R10
+	VPMOVZXBD    (R10)(R11*8), Y2
 	VPERMPS      Y4, Y2, Y4
-	MOVQ         walk_laterChild+0(AX), R8
-	VMOVUPS      Y4, (R8)(BX*4)
+	MOVQ         walk_laterChild+0(AX), R10
+	VMOVUPS      Y4, (R10)(BX*4)
 	VPERMPS      Y0, Y2, Y0
-	MOVQ         walk_laterDistance+0(AX), R8
-	VMOVUPS      Y0, (R8)(BX*4)
+	MOVQ         walk_laterDistance+0(AX), R10
+	VMOVUPS      Y0, (R10)(BX*4)
 	VPERMPS      Y1, Y2, Y0
-	MOVQ         walk_laterRun+0(AX), R8
-	VMOVUPS      Y0, (R8)(BX*4)
+	MOVQ         walk_laterRun+0(AX), R10
+	VMOVUPS      Y0, (R10)(BX*4)
 	VPERMPS      Y3, Y2, Y0
-	MOVQ         walk_laterRings+0(AX), R8
-	VMOVUPS      Y0, (R8)(BX*4)
-	POPCNTL      R9, R8
-	ADDQ         R8, BX
-	ADDQ         $0x08, DI
-	CMPQ         DI, SI
-	JLT          loop165
+	MOVQ         walk_laterRings+0(AX), R10
+	VMOVUPS      Y0, (R10)(BX*4)
+	POPCNTL      R11, R10
+	ADDQ         R10, BX
+	ADDQ         $0x08, R9
+	CMPQ         R9, R8
+	JLT          loop237
 
-done166:
-	XORL SI, SI
+done238:
 	CMPQ SI, CX
-	JGE  done168
+	JGE  done240
 
-loop167:
-	MOVQ         walk_nodeQueue+0(AX), DI
-	MOVL         12(DI)(SI*4), R8
-	ANDL         $0x3fffffff, R8
-	IMUL3Q       $0x000000e0, R8, R8
-	ADDQ         walk_nodes+0(AX), R8
-	PREFETCHT0   (R8)
-	PREFETCHT0   64(R8)
-	PREFETCHT0   128(R8)
-	PREFETCHT0   192(R8)
-	MOVL         (DI)(SI*4), DI
-	ANDL         $0x3fffffff, DI
-	IMUL3Q       $0x000000e0, DI, DI
-	ADDQ         walk_nodes+0(AX), DI
-	VMOVUPS      node_x+0(DI), Y0
+loop239:
+	LEAQ    24(SI), R8
+	CMPQ    R8, CX
+	CMOVQGT CX, R8
+	CMPQ    DI, R8
+	JGE     done242
+
+loop241:
+	CMPQ       DI, CX
+	JGE        skip243
+	MOVQ       walk_nodeQueue+0(AX), R9
+	MOVL       (R9)(DI*4), R9
+	ANDL       $0x3fffffff, R9
+	IMUL3Q     $0x000000e0, R9, R9
+	ADDQ       walk_nodes+0(AX), R9
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	INCQ       DI
+
+skip243:
+	CMPQ DI, R8
+	JLT  loop241
+
+done242:
+	MOVQ SI, R9
+	XORL R10, R10
+	LEAQ walk_scratch+0(AX), R11
+	SUBQ R11, R10
+	ANDL $0x3f, R10
+
+loop244:
+	MOVQ         walk_nodeQueue+0(AX), R11
+	MOVL         (R11)(R9*4), R11
+	ANDL         $0x3fffffff, R11
+	IMUL3Q       $0x000000e0, R11, R11
+	ADDQ         walk_nodes+0(AX), R11
+	VMOVUPS      node_child+0(R11), Y0
+	VMOVUPS      Y0, walk_scratch+192(AX)(R10*1)
+	VMOVUPS      node_x+0(R11), Y0
 	VBROADCASTSS walk_originHigh+0(AX), Y1
 	VSUBPS       Y1, Y0, Y0
 	VBROADCASTSS walk_originLow+0(AX), Y1
 	VSUBPS       Y1, Y0, Y0
-	VMOVUPS      node_y+0(DI), Y1
+	VMOVUPS      node_y+0(R11), Y1
 	VBROADCASTSS walk_originHigh+4(AX), Y2
 	VSUBPS       Y2, Y1, Y1
 	VBROADCASTSS walk_originLow+4(AX), Y2
 	VSUBPS       Y2, Y1, Y1
-	VMOVUPS      node_z+0(DI), Y2
+	VMOVUPS      node_z+0(R11), Y2
 	VBROADCASTSS walk_originHigh+8(AX), Y3
 	VSUBPS       Y3, Y2, Y2
 	VBROADCASTSS walk_originLow+8(AX), Y3
@@ -5801,218 +6883,277 @@ loop167:
 	VBROADCASTSS walk_tilt+32(AX), Y1
 	VMULPS       Y1, Y2, Y1
 	VADDPS       Y1, Y0, Y0
-	VMOVUPS      node_halfX+0(DI), Y1
-	VMOVUPS      node_halfY+0(DI), Y2
-	VMOVUPS      node_halfZ+0(DI), Y5
-	VBROADCASTSS walk_absTilt+0(AX), Y6
-	VMULPS       Y6, Y1, Y6
-	VBROADCASTSS walk_absTilt+4(AX), Y7
-	VMULPS       Y7, Y2, Y7
-	VADDPS       Y7, Y6, Y6
-	VBROADCASTSS walk_absTilt+8(AX), Y7
-	VMULPS       Y7, Y5, Y7
-	VADDPS       Y7, Y6, Y6
-	VBROADCASTSS walk_absTilt+12(AX), Y7
-	VMULPS       Y7, Y1, Y7
-	VBROADCASTSS walk_absTilt+16(AX), Y8
-	VMULPS       Y8, Y2, Y8
-	VADDPS       Y8, Y7, Y7
-	VBROADCASTSS walk_absTilt+20(AX), Y8
-	VMULPS       Y8, Y5, Y8
-	VADDPS       Y8, Y7, Y7
-	VBROADCASTSS walk_absTilt+24(AX), Y8
-	VMULPS       Y8, Y1, Y1
-	VBROADCASTSS walk_absTilt+28(AX), Y8
-	VMULPS       Y8, Y2, Y2
-	VADDPS       Y2, Y1, Y1
-	VBROADCASTSS walk_absTilt+32(AX), Y2
-	VMULPS       Y2, Y5, Y2
-	VADDPS       Y2, Y1, Y1
-	VSUBPS       Y6, Y3, Y2
-	VADDPS       Y6, Y3, Y3
-	VMAXPS       x3089705f<>+0(SB), Y2, Y5
-	VMOVUPS      x3f800000<>+0(SB), Y6
-	VDIVPS       Y5, Y6, Y5
-	VMAXPS       x3089705f<>+0(SB), Y3, Y6
-	VMOVUPS      x3f800000<>+0(SB), Y8
-	VDIVPS       Y6, Y8, Y6
-	VSUBPS       Y7, Y4, Y8
-	VADDPS       Y7, Y4, Y4
-	VBLENDVPS    Y8, Y5, Y6, Y7
-	VMULPS       Y7, Y8, Y7
-	VBLENDVPS    Y4, Y6, Y5, Y8
-	VMULPS       Y8, Y4, Y4
-	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Y8
-	VBROADCASTSS walk_axes+imageAxis_focal+0(AX), Y9
-	VMULPS       Y9, Y4, Y4
-	VSUBPS       Y4, Y8, Y4
-	VBROADCASTSS walk_axes+imageAxis_slack+0(AX), Y8
-	VSUBPS       Y8, Y4, Y4
-	VROUNDPS     $0x0a, Y4, Y4
-	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Y8
-	VBROADCASTSS walk_axes+imageAxis_focal+0(AX), Y9
-	VMULPS       Y9, Y7, Y7
-	VSUBPS       Y7, Y8, Y7
-	VBROADCASTSS walk_axes+imageAxis_slack+0(AX), Y8
-	VADDPS       Y8, Y7, Y7
-	VROUNDPS     $0x09, Y7, Y7
-	VMAXPS       x00000000<>+0(SB), Y4, Y4
-	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Y8
-	VADDPS       x3f800000<>+0(SB), Y8, Y8
-	VMINPS       Y8, Y4, Y4
-	VCVTTPS2DQ   Y4, Y4
-	VMAXPS       xbf800000<>+0(SB), Y7, Y7
-	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Y8
-	VMINPS       Y8, Y7, Y7
-	VCVTTPS2DQ   Y7, Y7
-	VSUBPS       Y1, Y0, Y8
-	VADDPS       Y1, Y0, Y0
-	VBLENDVPS    Y8, Y5, Y6, Y1
-	VMULPS       Y1, Y8, Y1
-	VBLENDVPS    Y0, Y6, Y5, Y5
+	VMOVUPS      Y3, walk_scratch+0(AX)(R10*1)
+	VMOVUPS      Y4, walk_scratch+32(AX)(R10*1)
+	VMOVUPS      Y0, walk_scratch+64(AX)(R10*1)
+	VMOVUPS      node_halfX+0(R11), Y0
+	VMOVUPS      node_halfY+0(R11), Y1
+	VMOVUPS      node_halfZ+0(R11), Y2
+	VBROADCASTSS walk_absTilt+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_absTilt+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_absTilt+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_absTilt+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_absTilt+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_absTilt+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_absTilt+24(AX), Y5
 	VMULPS       Y5, Y0, Y0
-	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Y5
-	VBROADCASTSS walk_axes+imageAxis_focal+16(AX), Y6
-	VMULPS       Y6, Y0, Y0
-	VSUBPS       Y0, Y5, Y0
-	VBROADCASTSS walk_axes+imageAxis_slack+16(AX), Y5
-	VSUBPS       Y5, Y0, Y0
-	VROUNDPS     $0x0a, Y0, Y0
-	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Y5
+	VBROADCASTSS walk_absTilt+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_absTilt+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+96(AX)(R10*1)
+	VMOVUPS      Y4, walk_scratch+128(AX)(R10*1)
+	VMOVUPS      Y0, walk_scratch+160(AX)(R10*1)
+	ADDQ         $+352, R10
+	ADDQ         $0x01, R9
+	CMPQ         R9, R8
+	JLT          loop244
+	MOVQ         SI, R9
+	XORL         R10, R10
+	LEAQ         walk_scratch+0(AX), R11
+	SUBQ         R11, R10
+	ANDL         $0x3f, R10
+
+loop245:
+	CMPQ       DI, CX
+	JGE        skip246
+	MOVQ       walk_nodeQueue+0(AX), R11
+	MOVL       (R11)(DI*4), R11
+	ANDL       $0x3fffffff, R11
+	IMUL3Q     $0x000000e0, R11, R11
+	ADDQ       walk_nodes+0(AX), R11
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	PREFETCHT1 128(R11)
+	PREFETCHT1 192(R11)
+	INCQ       DI
+
+skip246:
+	VMOVUPS      walk_scratch+0(AX)(R10*1), Y0
+	VMOVUPS      walk_scratch+96(AX)(R10*1), Y1
+	VSUBPS       Y1, Y0, Y2
+	VADDPS       Y1, Y0, Y0
+	VMAXPS       x3089705f3089705f<>+0(SB), Y2, Y1
+	VMOVUPS      x3f8000003f800000<>+0(SB), Y3
+	VDIVPS       Y1, Y3, Y1
+	VMAXPS       x3089705f3089705f<>+0(SB), Y0, Y3
+	VMOVUPS      x3f8000003f800000<>+0(SB), Y4
+	VDIVPS       Y3, Y4, Y3
+	VMOVUPS      walk_scratch+32(AX)(R10*1), Y4
+	VMOVUPS      walk_scratch+128(AX)(R10*1), Y5
+	VSUBPS       Y5, Y4, Y6
+	VADDPS       Y5, Y4, Y4
+	VBLENDVPS    Y6, Y1, Y3, Y5
+	VMULPS       Y5, Y6, Y5
+	VBLENDVPS    Y4, Y3, Y1, Y6
+	VMULPS       Y6, Y4, Y4
+	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Y6
+	VBROADCASTSS walk_axes+imageAxis_focal+0(AX), Y7
+	VMULPS       Y7, Y4, Y4
+	VSUBPS       Y4, Y6, Y4
+	VBROADCASTSS walk_axes+imageAxis_slack+0(AX), Y6
+	VSUBPS       Y6, Y4, Y4
+	VROUNDPS     $0x0a, Y4, Y4
+	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Y6
+	VBROADCASTSS walk_axes+imageAxis_focal+0(AX), Y7
+	VMULPS       Y7, Y5, Y5
+	VSUBPS       Y5, Y6, Y5
+	VBROADCASTSS walk_axes+imageAxis_slack+0(AX), Y6
+	VADDPS       Y6, Y5, Y5
+	VROUNDPS     $0x09, Y5, Y5
+	VMAXPS       x0000000000000000<>+0(SB), Y4, Y4
+	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Y6
+	VADDPS       x3f8000003f800000<>+0(SB), Y6, Y6
+	VMINPS       Y6, Y4, Y4
+	VCVTTPS2DQ   Y4, Y4
+	VMAXPS       xbf800000bf800000<>+0(SB), Y5, Y5
+	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Y6
+	VMINPS       Y6, Y5, Y5
+	VCVTTPS2DQ   Y5, Y5
+	VMOVUPS      walk_scratch+64(AX)(R10*1), Y6
+	VMOVUPS      walk_scratch+160(AX)(R10*1), Y7
+	VSUBPS       Y7, Y6, Y8
+	VADDPS       Y7, Y6, Y6
+	VBLENDVPS    Y8, Y1, Y3, Y7
+	VMULPS       Y7, Y8, Y7
+	VBLENDVPS    Y6, Y3, Y1, Y1
+	VMULPS       Y1, Y6, Y1
+	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Y3
 	VBROADCASTSS walk_axes+imageAxis_focal+16(AX), Y6
 	VMULPS       Y6, Y1, Y1
-	VSUBPS       Y1, Y5, Y1
-	VBROADCASTSS walk_axes+imageAxis_slack+16(AX), Y5
-	VADDPS       Y5, Y1, Y1
-	VROUNDPS     $0x09, Y1, Y1
-	VMAXPS       x00000000<>+0(SB), Y0, Y0
-	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Y5
-	VADDPS       x3f800000<>+0(SB), Y5, Y5
-	VMINPS       Y5, Y0, Y0
-	VCVTTPS2DQ   Y0, Y0
-	VMAXPS       xbf800000<>+0(SB), Y1, Y1
-	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Y5
-	VMINPS       Y5, Y1, Y1
+	VSUBPS       Y1, Y3, Y1
+	VBROADCASTSS walk_axes+imageAxis_slack+16(AX), Y3
+	VSUBPS       Y3, Y1, Y1
+	VROUNDPS     $0x0a, Y1, Y1
+	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Y3
+	VBROADCASTSS walk_axes+imageAxis_focal+16(AX), Y6
+	VMULPS       Y6, Y7, Y6
+	VSUBPS       Y6, Y3, Y3
+	VBROADCASTSS walk_axes+imageAxis_slack+16(AX), Y6
+	VADDPS       Y6, Y3, Y3
+	VROUNDPS     $0x09, Y3, Y3
+	VMAXPS       x0000000000000000<>+0(SB), Y1, Y1
+	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Y6
+	VADDPS       x3f8000003f800000<>+0(SB), Y6, Y6
+	VMINPS       Y6, Y1, Y1
 	VCVTTPS2DQ   Y1, Y1
-	VPCMPGTD     Y7, Y4, Y5
-	VPCMPGTD     Y1, Y0, Y6
-	VORPS        Y6, Y5, Y5
-	VCMPPS       $0x12, x00000000<>+0(SB), Y3, Y3
-	VORPS        Y3, Y5, Y3
-	VBROADCASTSS walk_tileShift+0(AX), Y5
-	VPSRLVD      Y5, Y0, Y0
-	VMOVUPS      xffffffff<>+0(SB), Y6
-	VPSLLVD      Y0, Y6, Y0
-	VPSRLVD      Y5, Y1, Y1
-	VPADDD       x00000001<>+0(SB), Y1, Y1
-	VMOVUPS      xffffffff<>+0(SB), Y5
-	VPSLLVD      Y1, Y5, Y1
-	VMAXPS       x00000000<>+0(SB), Y2, Y2
+	VMAXPS       xbf800000bf800000<>+0(SB), Y3, Y3
+	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Y6
+	VMINPS       Y6, Y3, Y3
+	VCVTTPS2DQ   Y3, Y3
+	VPCMPGTD     Y5, Y4, Y6
+	VPCMPGTD     Y3, Y1, Y7
+	VORPS        Y7, Y6, Y6
+	VCMPPS       $0x12, x0000000000000000<>+0(SB), Y0, Y0
+	VORPS        Y0, Y6, Y0
+	VBROADCASTSS walk_tileShift+0(AX), Y6
+	VPSRLVD      Y6, Y1, Y1
+	VMOVUPS      xffffffffffffffff<>+0(SB), Y7
+	VPSLLVD      Y1, Y7, Y1
+	VPSRLVD      Y6, Y3, Y3
+	VPADDD       x0000000100000001<>+0(SB), Y3, Y3
+	VMOVUPS      xffffffffffffffff<>+0(SB), Y6
+	VPSLLVD      Y3, Y6, Y3
+	VMAXPS       x0000000000000000<>+0(SB), Y2, Y2
 	VPSRAD       $0x03, Y4, Y4
-	VPSRAD       $0x03, Y7, Y5
-	VORPS        Y3, Y1, Y1
-	VANDNPS      Y0, Y1, Y0
-	VBROADCASTSS walk_reach+0(AX), Y1
-	VCMPPS       $0x11, Y1, Y2, Y1
-	VPADDD       x00000001<>+0(SB), Y5, Y3
-	VPSUBD       Y4, Y3, Y6
-	VPCMPGTD     x00000000<>+0(SB), Y6, Y7
-	VANDPS       Y7, Y1, Y1
-	VPCMPGTD     x0000007f<>+0(SB), Y6, Y7
+	VPSRAD       $0x03, Y5, Y5
+	VORPS        Y0, Y3, Y0
+	VANDNPS      Y1, Y0, Y0
+	VMOVUPS      Y2, walk_scratch+224(AX)(R10*1)
+	VMOVUPS      Y4, walk_scratch+256(AX)(R10*1)
+	VMOVUPS      Y5, walk_scratch+288(AX)(R10*1)
+	VMOVUPS      Y0, walk_scratch+320(AX)(R10*1)
+	ADDQ         $+352, R10
+	ADDQ         $0x01, R9
+	CMPQ         R9, R8
+	JLT          loop245
+	XORL         R9, R9
+	LEAQ         walk_scratch+0(AX), R10
+	SUBQ         R10, R9
+	ANDL         $0x3f, R9
+
+loop247:
+	VMOVUPS      walk_scratch+224(AX)(R9*1), Y0
+	VMOVUPS      walk_scratch+256(AX)(R9*1), Y1
+	VMOVUPS      walk_scratch+288(AX)(R9*1), Y2
+	VMOVUPS      walk_scratch+320(AX)(R9*1), Y3
+	VBROADCASTSS walk_reach+0(AX), Y4
+	VCMPPS       $0x11, Y4, Y0, Y4
+	VPADDD       x0000000100000001<>+0(SB), Y2, Y5
+	VPSUBD       Y1, Y5, Y6
+	VPCMPGTD     x0000000000000000<>+0(SB), Y6, Y7
+	VANDPS       Y7, Y4, Y4
+	VPCMPGTD     x0000007f0000007f<>+0(SB), Y6, Y7
 	VCVTDQ2PS    Y6, Y6
 	VPSRLD       $0x17, Y6, Y6
-	VPSUBD       x0000007f<>+0(SB), Y6, Y6
+	VPSUBD       x0000007f0000007f<>+0(SB), Y6, Y6
 	VBROADCASTSS walk_surveyRow+0(AX), Y8
 	VPMULLD      Y8, Y6, Y8
-	VANDNPS      Y1, Y7, Y9
-	MOVQ         walk_survey+0(AX), R8
-	VPADDD       Y4, Y8, Y10
+	VANDNPS      Y4, Y7, Y9
+	MOVQ         walk_survey+0(AX), R10
+	VPADDD       Y1, Y8, Y10
 	VXORPS       Y11, Y11, Y11
 	VMOVUPS      Y9, Y12
-	VPGATHERDD   Y12, (R8)(Y10*4), Y11
-	VMOVUPS      x00000001<>+0(SB), Y10
+	VPGATHERDD   Y12, (R10)(Y10*4), Y11
+	VMOVUPS      x0000000100000001<>+0(SB), Y10
 	VPSLLVD      Y6, Y10, Y6
-	VPSUBD       Y6, Y3, Y3
-	VPADDD       Y3, Y8, Y3
+	VPSUBD       Y6, Y5, Y5
+	VPADDD       Y5, Y8, Y5
 	VXORPS       Y6, Y6, Y6
 	VMOVUPS      Y9, Y8
-	VPGATHERDD   Y8, (R8)(Y3*4), Y6
-	VORPS        Y6, Y11, Y3
-	VORPS        Y7, Y3, Y3
-	VANDPS       Y1, Y0, Y1
-	VANDPS       Y1, Y3, Y1
-	VPCMPEQD     x00000000<>+0(SB), Y1, Y1
-	VXORPS       xffffffff<>+0(SB), Y1, Y1
-	VMOVMSKPS    Y1, R8
-	VBROADCASTSS walk_waveEnd+0(AX), Y1
-	VCMPPS       $0x1d, Y1, Y2, Y1
-	VMOVMSKPS    Y1, R9
-	ANDL         R8, R9
-	XORL         R9, R8
-	VMOVUPS      node_child+0(DI), Y1
-	VPSLLD       $0x10, Y5, Y3
-	VORPS        Y3, Y4, Y3
-	VMOVMSKPS    Y1, DI
-	ANDL         R8, DI
-	XORL         DI, R8
+	VPGATHERDD   Y8, (R10)(Y5*4), Y6
+	VORPS        Y6, Y11, Y5
+	VORPS        Y7, Y5, Y5
+	VANDPS       Y4, Y3, Y4
+	VANDPS       Y4, Y5, Y4
+	VPCMPEQD     x0000000000000000<>+0(SB), Y4, Y4
+	VXORPS       xffffffffffffffff<>+0(SB), Y4, Y4
+	VMOVMSKPS    Y4, R10
+	VMOVUPS      walk_scratch+192(AX)(R9*1), Y4
+	VPSLLD       $0x10, Y2, Y2
+	VORPS        Y2, Y1, Y1
+	VBROADCASTSS walk_waveEnd+0(AX), Y2
+	VCMPPS       $0x1d, Y2, Y0, Y2
+	VMOVMSKPS    Y2, R11
+	ANDL         R10, R11
+	XORL         R11, R10
+	VMOVMSKPS    Y4, R12
+	ANDL         R10, R12
+	XORL         R12, R10
+	LEAQ         ·packedLanes+0(SB), R13
+	VPMOVZXBD    (R13)(R10*8), Y2
+	VPERMPS      Y4, Y2, Y2
+	MOVQ         walk_nodeQueue+0(AX), R13
+	VMOVUPS      Y2, (R13)(CX*4)
+	POPCNTL      R10, R10
+	ADDQ         R10, CX
 	LEAQ         ·packedLanes+0(SB), R10
-	VPMOVZXBD    (R10)(R8*8), Y4
-	VPERMPS      Y1, Y4, Y4
-	MOVQ         walk_nodeQueue+0(AX), R10
-	VMOVUPS      Y4, (R10)(CX*4)
-	POPCNTL      R8, R8
-	ADDQ         R8, CX
-	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    (R8)(DI*8), Y4
-	VPERMPS      Y1, Y4, Y5
-	MOVQ         walk_leafQueue+0(AX), R8
-	VMOVUPS      Y5, (R8)(DX*4)
-	VPERMPS      Y3, Y4, Y5
-	MOVQ         walk_leafRun+0(AX), R8
-	VMOVUPS      Y5, (R8)(DX*4)
-	VPERMPS      Y0, Y4, Y4
-	MOVQ         walk_leafRings+0(AX), R8
-	VMOVUPS      Y4, (R8)(DX*4)
-	POPCNTL      DI, DI
-	ADDQ         DI, DX
-	LEAQ         ·packedLanes+0(SB), DI
-	VPMOVZXBD    (DI)(R9*8), Y4
-	VPERMPS      Y1, Y4, Y1
-	MOVQ         walk_laterChild+0(AX), DI
-	VMOVUPS      Y1, (DI)(BX*4)
-	VPERMPS      Y2, Y4, Y1
-	MOVQ         walk_laterDistance+0(AX), DI
-	VMOVUPS      Y1, (DI)(BX*4)
-	VPERMPS      Y3, Y4, Y1
-	MOVQ         walk_laterRun+0(AX), DI
-	VMOVUPS      Y1, (DI)(BX*4)
-	VPERMPS      Y0, Y4, Y0
-	MOVQ         walk_laterRings+0(AX), DI
-	VMOVUPS      Y0, (DI)(BX*4)
-	POPCNTL      R9, DI
-	ADDQ         DI, BX
+	VPMOVZXBD    (R10)(R12*8), Y2
+	VPERMPS      Y4, Y2, Y5
+	MOVQ         walk_leafQueue+0(AX), R10
+	VMOVUPS      Y5, (R10)(DX*4)
+	VPERMPS      Y1, Y2, Y5
+	MOVQ         walk_leafRun+0(AX), R10
+	VMOVUPS      Y5, (R10)(DX*4)
+	VPERMPS      Y3, Y2, Y2
+	MOVQ         walk_leafRings+0(AX), R10
+	VMOVUPS      Y2, (R10)(DX*4)
+	POPCNTL      R12, R10
+	ADDQ         R10, DX
+	LEAQ         ·packedLanes+0(SB), R10
+	VPMOVZXBD    (R10)(R11*8), Y2
+	VPERMPS      Y4, Y2, Y4
+	MOVQ         walk_laterChild+0(AX), R10
+	VMOVUPS      Y4, (R10)(BX*4)
+	VPERMPS      Y0, Y2, Y0
+	MOVQ         walk_laterDistance+0(AX), R10
+	VMOVUPS      Y0, (R10)(BX*4)
+	VPERMPS      Y1, Y2, Y0
+	MOVQ         walk_laterRun+0(AX), R10
+	VMOVUPS      Y0, (R10)(BX*4)
+	VPERMPS      Y3, Y2, Y0
+	MOVQ         walk_laterRings+0(AX), R10
+	VMOVUPS      Y0, (R10)(BX*4)
+	POPCNTL      R11, R10
+	ADDQ         R10, BX
+	ADDQ         $+352, R9
 	ADDQ         $0x01, SI
+	CMPQ         SI, R8
+	JLT          loop247
+	MOVQ         R8, SI
 	CMPQ         SI, CX
-	JLT          loop167
+	JLT          loop239
 
-done168:
+done240:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
 	VZEROUPPER
 	RET
 
-DATA x3089705f<>+0(SB)/8, $0x3089705f3089705f
-DATA x3089705f<>+8(SB)/8, $0x3089705f3089705f
-DATA x3089705f<>+16(SB)/8, $0x3089705f3089705f
-DATA x3089705f<>+24(SB)/8, $0x3089705f3089705f
-GLOBL x3089705f<>(SB), RODATA|NOPTR, $32
+DATA x3089705f3089705f<>+0(SB)/8, $0x3089705f3089705f
+DATA x3089705f3089705f<>+8(SB)/8, $0x3089705f3089705f
+DATA x3089705f3089705f<>+16(SB)/8, $0x3089705f3089705f
+DATA x3089705f3089705f<>+24(SB)/8, $0x3089705f3089705f
+GLOBL x3089705f3089705f<>(SB), RODATA|NOPTR, $32
 
-DATA xbf800000<>+0(SB)/8, $0xbf800000bf800000
-DATA xbf800000<>+8(SB)/8, $0xbf800000bf800000
-DATA xbf800000<>+16(SB)/8, $0xbf800000bf800000
-DATA xbf800000<>+24(SB)/8, $0xbf800000bf800000
-GLOBL xbf800000<>(SB), RODATA|NOPTR, $32
+DATA xbf800000bf800000<>+0(SB)/8, $0xbf800000bf800000
+DATA xbf800000bf800000<>+8(SB)/8, $0xbf800000bf800000
+DATA xbf800000bf800000<>+16(SB)/8, $0xbf800000bf800000
+DATA xbf800000bf800000<>+24(SB)/8, $0xbf800000bf800000
+GLOBL xbf800000bf800000<>(SB), RODATA|NOPTR, $32
 
 // func drawPictureAVX2(w uintptr)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, MMX+, POPCNT
@@ -6020,30 +7161,30 @@ TEXT ·drawPictureAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done170
+	JGE  done249
 
-loop169:
+loop248:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
 	IMUL3Q     $0x00000180, DX, DX
 	ADDQ       walk_triangles+0(AX), DX
-	PREFETCHT0 (DX)
-	PREFETCHT0 64(DX)
-	PREFETCHT0 128(DX)
-	PREFETCHT0 192(DX)
-	PREFETCHT0 256(DX)
-	PREFETCHT0 320(DX)
+	PREFETCHT1 (DX)
+	PREFETCHT1 64(DX)
+	PREFETCHT1 128(DX)
+	PREFETCHT1 192(DX)
+	PREFETCHT1 256(DX)
+	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop169
+	JLT        loop248
 
-done170:
+done249:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done172
+	JGE  done251
 
-loop171:
+loop250:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -6053,7 +7194,7 @@ loop171:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop173:
+loop252:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -6083,10 +7224,10 @@ loop173:
 	VADDPS       Y4, Y3, Y6
 	VADDPS       Y5, Y6, Y6
 	VMOVUPS      Y6, walk_scratch+384(AX)(SI*1)
-	VANDPS       x7fffffff<>+0(SB), Y3, Y3
-	VANDPS       x7fffffff<>+0(SB), Y4, Y4
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y3, Y3
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y4, Y4
 	VADDPS       Y4, Y3, Y3
-	VANDPS       x7fffffff<>+0(SB), Y5, Y4
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y5, Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      Y3, walk_scratch+416(AX)(SI*1)
 	VBROADCASTSS walk_rotation+0(AX), Y3
@@ -6233,25 +7374,25 @@ loop173:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop173
+	JLT          loop252
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop174:
+loop253:
 	VMOVUPS      walk_scratch+576(AX)(SI*1), Y0
-	VMAXPS       x3089705f<>+0(SB), Y0, Y0
-	VMOVUPS      x3f800000<>+0(SB), Y1
+	VMAXPS       x3089705f3089705f<>+0(SB), Y0, Y0
+	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
 	VDIVPS       Y0, Y1, Y0
 	VMOVUPS      walk_scratch+672(AX)(SI*1), Y1
-	VMAXPS       x3089705f<>+0(SB), Y1, Y1
-	VMOVUPS      x3f800000<>+0(SB), Y2
+	VMAXPS       x3089705f3089705f<>+0(SB), Y1, Y1
+	VMOVUPS      x3f8000003f800000<>+0(SB), Y2
 	VDIVPS       Y1, Y2, Y1
 	VMOVUPS      walk_scratch+768(AX)(SI*1), Y2
-	VMAXPS       x3089705f<>+0(SB), Y2, Y2
-	VMOVUPS      x3f800000<>+0(SB), Y3
+	VMAXPS       x3089705f3089705f<>+0(SB), Y2, Y2
+	VMOVUPS      x3f8000003f800000<>+0(SB), Y3
 	VDIVPS       Y2, Y3, Y2
 	VMAXPS       Y1, Y0, Y3
 	VMAXPS       Y2, Y3, Y3
@@ -6274,7 +7415,7 @@ loop174:
 	VMULPS       walk_scratch+608(AX)(SI*1), Y0, Y8
 	VMULPS       walk_scratch+704(AX)(SI*1), Y1, Y9
 	VMULPS       walk_scratch+800(AX)(SI*1), Y2, Y10
-	VCMPPS       $0x11, x3089705f<>+0(SB), Y5, Y11
+	VCMPPS       $0x11, x3089705f3089705f<>+0(SB), Y5, Y11
 	VMINPS       Y9, Y8, Y12
 	VMINPS       Y10, Y12, Y12
 	VBLENDVPS    Y11, Y6, Y12, Y6
@@ -6295,12 +7436,12 @@ loop174:
 	VBROADCASTSS walk_axes+imageAxis_slack+0(AX), Y8
 	VADDPS       Y8, Y6, Y6
 	VROUNDPS     $0x09, Y6, Y6
-	VMAXPS       x00000000<>+0(SB), Y7, Y7
+	VMAXPS       x0000000000000000<>+0(SB), Y7, Y7
 	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Y8
-	VADDPS       x3f800000<>+0(SB), Y8, Y8
+	VADDPS       x3f8000003f800000<>+0(SB), Y8, Y8
 	VMINPS       Y8, Y7, Y7
 	VCVTTPS2DQ   Y7, Y7
-	VMAXPS       xbf800000<>+0(SB), Y6, Y6
+	VMAXPS       xbf800000bf800000<>+0(SB), Y6, Y6
 	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Y8
 	VMINPS       Y8, Y6, Y6
 	VCVTTPS2DQ   Y6, Y6
@@ -6317,7 +7458,7 @@ loop174:
 	VMULPS       walk_scratch+640(AX)(SI*1), Y0, Y0
 	VMULPS       walk_scratch+736(AX)(SI*1), Y1, Y1
 	VMULPS       walk_scratch+832(AX)(SI*1), Y2, Y2
-	VCMPPS       $0x11, x3089705f<>+0(SB), Y5, Y4
+	VCMPPS       $0x11, x3089705f3089705f<>+0(SB), Y5, Y4
 	VMINPS       Y1, Y0, Y9
 	VMINPS       Y2, Y9, Y9
 	VBLENDVPS    Y4, Y8, Y9, Y8
@@ -6338,12 +7479,12 @@ loop174:
 	VBROADCASTSS walk_axes+imageAxis_slack+16(AX), Y2
 	VADDPS       Y2, Y1, Y1
 	VROUNDPS     $0x09, Y1, Y1
-	VMAXPS       x00000000<>+0(SB), Y0, Y0
+	VMAXPS       x0000000000000000<>+0(SB), Y0, Y0
 	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Y2
-	VADDPS       x3f800000<>+0(SB), Y2, Y2
+	VADDPS       x3f8000003f800000<>+0(SB), Y2, Y2
 	VMINPS       Y2, Y0, Y0
 	VCVTTPS2DQ   Y0, Y0
-	VMAXPS       xbf800000<>+0(SB), Y1, Y1
+	VMAXPS       xbf800000bf800000<>+0(SB), Y1, Y1
 	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Y2
 	VMINPS       Y2, Y1, Y1
 	VCVTTPS2DQ   Y1, Y1
@@ -6355,17 +7496,17 @@ loop174:
 	VPCMPGTD     Y6, Y7, Y3
 	VPCMPGTD     Y1, Y0, Y4
 	VORPS        Y4, Y3, Y3
-	VCMPPS       $0x12, x00000000<>+0(SB), Y2, Y2
+	VCMPPS       $0x12, x0000000000000000<>+0(SB), Y2, Y2
 	VORPS        Y2, Y3, Y2
 	VBROADCASTSS walk_tileShift+0(AX), Y3
 	VPSRLVD      Y3, Y0, Y0
-	VMOVUPS      xffffffff<>+0(SB), Y4
+	VMOVUPS      xffffffffffffffff<>+0(SB), Y4
 	VPSLLVD      Y0, Y4, Y0
 	VPSRLVD      Y3, Y1, Y1
-	VPADDD       x00000001<>+0(SB), Y1, Y1
-	VMOVUPS      xffffffff<>+0(SB), Y3
+	VPADDD       x0000000100000001<>+0(SB), Y1, Y1
+	VMOVUPS      xffffffffffffffff<>+0(SB), Y3
 	VPSLLVD      Y1, Y3, Y1
-	VMAXPS       x00000000<>+0(SB), Y5, Y3
+	VMAXPS       x0000000000000000<>+0(SB), Y5, Y3
 	VPSRAD       $0x03, Y7, Y4
 	VPSRAD       $0x03, Y6, Y5
 	VORPS        Y2, Y1, Y1
@@ -6377,47 +7518,47 @@ loop174:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop174
+	JLT          loop253
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop175:
+loop254:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         56(DI)(CX*4), DI
 	ANDL         $0x3fffffff, DI
 	IMUL3Q       $0x00000180, DI, DI
 	ADDQ         walk_triangles+0(AX), DI
-	PREFETCHT0   (DI)
-	PREFETCHT0   64(DI)
-	PREFETCHT0   128(DI)
-	PREFETCHT0   192(DI)
-	PREFETCHT0   256(DI)
-	PREFETCHT0   320(DI)
+	PREFETCHT1   (DI)
+	PREFETCHT1   64(DI)
+	PREFETCHT1   128(DI)
+	PREFETCHT1   192(DI)
+	PREFETCHT1   256(DI)
+	PREFETCHT1   320(DI)
 	VMOVUPS      walk_scratch+448(AX)(SI*1), Y0
 	VMOVUPS      walk_scratch+480(AX)(SI*1), Y1
 	VMOVUPS      walk_scratch+512(AX)(SI*1), Y2
 	VMOVUPS      walk_scratch+544(AX)(SI*1), Y3
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y4
-	VANDPS       x7fffffff<>+0(SB), Y4, Y4
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y4, Y4
 	VMOVUPS      walk_scratch+416(AX)(SI*1), Y5
 	VADDPS       Y0, Y5, Y5
-	VMULPS       x3456bf95<>+0(SB), Y5, Y5
-	VADDPS       x1e3ce508<>+0(SB), Y5, Y5
+	VMULPS       x3456bf953456bf95<>+0(SB), Y5, Y5
+	VADDPS       x1e3ce5081e3ce508<>+0(SB), Y5, Y5
 	VCMPPS       $0x1e, Y5, Y4, Y4
 	VBROADCASTSS walk_reach+0(AX), Y5
 	VCMPPS       $0x11, Y5, Y0, Y0
 	VANDPS       Y0, Y4, Y0
-	VPADDD       x00000001<>+0(SB), Y2, Y2
+	VPADDD       x0000000100000001<>+0(SB), Y2, Y2
 	VPSUBD       Y1, Y2, Y4
-	VPCMPGTD     x00000000<>+0(SB), Y4, Y5
+	VPCMPGTD     x0000000000000000<>+0(SB), Y4, Y5
 	VANDPS       Y5, Y0, Y0
-	VPCMPGTD     x0000007f<>+0(SB), Y4, Y5
+	VPCMPGTD     x0000007f0000007f<>+0(SB), Y4, Y5
 	VCVTDQ2PS    Y4, Y4
 	VPSRLD       $0x17, Y4, Y4
-	VPSUBD       x0000007f<>+0(SB), Y4, Y4
+	VPSUBD       x0000007f0000007f<>+0(SB), Y4, Y4
 	VBROADCASTSS walk_surveyRow+0(AX), Y6
 	VPMULLD      Y6, Y4, Y6
 	VANDNPS      Y0, Y5, Y7
@@ -6426,7 +7567,7 @@ loop175:
 	VXORPS       Y8, Y8, Y8
 	VMOVUPS      Y7, Y9
 	VPGATHERDD   Y9, (DI)(Y1*4), Y8
-	VMOVUPS      x00000001<>+0(SB), Y1
+	VMOVUPS      x0000000100000001<>+0(SB), Y1
 	VPSLLVD      Y4, Y1, Y1
 	VPSUBD       Y1, Y2, Y1
 	VPADDD       Y1, Y6, Y1
@@ -6438,14 +7579,14 @@ loop175:
 	VANDPS       Y0, Y3, Y0
 	VANDPS       Y0, Y1, Y0
 	VMOVUPS      Y0, walk_scratch+544(AX)(SI*1)
-	VPCMPEQD     x00000000<>+0(SB), Y0, Y0
-	VXORPS       xffffffff<>+0(SB), Y0, Y0
+	VPCMPEQD     x0000000000000000<>+0(SB), Y0, Y0
+	VXORPS       xffffffffffffffff<>+0(SB), Y0, Y0
 	VMOVMSKPS    Y0, DI
 	TESTL        DI, DI
-	JEQ          skip176
+	JEQ          skip255
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
-	VANDPS       x80000000<>+0(SB), Y0, Y0
-	VMOVUPS      x3f800000<>+0(SB), Y1
+	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
+	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
 	VXORPS       Y0, Y1, Y0
 	VMOVUPS      walk_scratch+576(AX)(SI*1), Y1
 	VMOVUPS      walk_scratch+672(AX)(SI*1), Y2
@@ -6468,12 +7609,12 @@ loop175:
 	VMULPS       Y2, Y3, Y2
 	VMULPS       Y1, Y5, Y1
 	VSUBPS       Y1, Y2, Y1
-	VANDPS       x7fffffff<>+0(SB), Y6, Y2
-	VANDPS       x7fffffff<>+0(SB), Y4, Y3
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y6, Y2
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y4, Y3
 	VADDPS       Y3, Y2, Y2
-	VANDPS       x7fffffff<>+0(SB), Y1, Y3
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y1, Y3
 	VADDPS       Y3, Y2, Y2
-	VADDPS       x0da24260<>+0(SB), Y2, Y2
+	VADDPS       x0da242600da24260<>+0(SB), Y2, Y2
 	VDIVPS       Y2, Y0, Y2
 	VMULPS       Y2, Y6, Y3
 	VMOVUPS      Y3, walk_scratch+0(AX)(SI*1)
@@ -6505,12 +7646,12 @@ loop175:
 	VMULPS       Y2, Y3, Y2
 	VMULPS       Y1, Y5, Y1
 	VSUBPS       Y1, Y2, Y1
-	VANDPS       x7fffffff<>+0(SB), Y6, Y2
-	VANDPS       x7fffffff<>+0(SB), Y4, Y3
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y6, Y2
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y4, Y3
 	VADDPS       Y3, Y2, Y2
-	VANDPS       x7fffffff<>+0(SB), Y1, Y3
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y1, Y3
 	VADDPS       Y3, Y2, Y2
-	VADDPS       x0da24260<>+0(SB), Y2, Y2
+	VADDPS       x0da242600da24260<>+0(SB), Y2, Y2
 	VDIVPS       Y2, Y0, Y2
 	VMULPS       Y2, Y6, Y3
 	VMOVUPS      Y3, walk_scratch+96(AX)(SI*1)
@@ -6542,12 +7683,12 @@ loop175:
 	VMULPS       Y2, Y3, Y2
 	VMULPS       Y1, Y5, Y1
 	VSUBPS       Y1, Y2, Y1
-	VANDPS       x7fffffff<>+0(SB), Y6, Y2
-	VANDPS       x7fffffff<>+0(SB), Y4, Y3
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y6, Y2
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y4, Y3
 	VADDPS       Y3, Y2, Y2
-	VANDPS       x7fffffff<>+0(SB), Y1, Y3
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y1, Y3
 	VADDPS       Y3, Y2, Y2
-	VADDPS       x0da24260<>+0(SB), Y2, Y2
+	VADDPS       x0da242600da24260<>+0(SB), Y2, Y2
 	VDIVPS       Y2, Y0, Y0
 	VMULPS       Y0, Y6, Y2
 	VMOVUPS      Y2, walk_scratch+192(AX)(SI*1)
@@ -6558,7 +7699,7 @@ loop175:
 	VBROADCASTSS walk_tolerance+0(AX), Y0
 	VADDPS       walk_scratch+192(AX)(SI*1), Y0, Y0
 	VMOVUPS      Y0, walk_scratch+192(AX)(SI*1)
-	VMOVUPS      x3f800000<>+0(SB), Y0
+	VMOVUPS      x3f8000003f800000<>+0(SB), Y0
 	VDIVPS       walk_scratch+384(AX)(SI*1), Y0, Y0
 	VMULPS       walk_scratch+288(AX)(SI*1), Y0, Y1
 	VMOVUPS      Y1, walk_scratch+288(AX)(SI*1)
@@ -6567,7 +7708,7 @@ loop175:
 	VMULPS       walk_scratch+352(AX)(SI*1), Y0, Y0
 	VMOVUPS      Y0, walk_scratch+352(AX)(SI*1)
 
-skip176:
+skip255:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -6575,8 +7716,8 @@ skip176:
 	VBROADCASTSS X1, Y1
 	VPADDD       Y1, Y0, Y0
 	VMOVUPS      walk_scratch+544(AX)(SI*1), Y1
-	VPCMPEQD     x00000000<>+0(SB), Y1, Y1
-	VXORPS       xffffffff<>+0(SB), Y1, Y1
+	VPCMPEQD     x0000000000000000<>+0(SB), Y1, Y1
+	VXORPS       xffffffffffffffff<>+0(SB), Y1, Y1
 	VMOVMSKPS    Y1, DI
 	LEAQ         ·packedLanes+0(SB), R8
 	VPMOVZXBD    (R8)(DI*8), Y1
@@ -6587,13 +7728,13 @@ skip176:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop175
+	JLT          loop254
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done178
+	JGE          done257
 
-loop177:
+loop256:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -6602,11 +7743,11 @@ loop177:
 	VBROADCASTSS walk_scratch+960(AX)(SI*1), Y4
 	MOVL         walk_scratch+480(AX)(SI*1), DI
 
-loop179:
+loop258:
 	MOVQ         walk_survey+0(AX), R8
 	MOVL         (R8)(DI*4), R8
 	ANDL         walk_scratch+544(AX)(SI*1), R8
-	JEQ          skip180
+	JEQ          skip259
 	MOVQ         walk_left+0(AX), R9
 	IMUL3Q       $0x00000020, DI, R10
 	VMOVUPS      (R9)(R10*1), Y5
@@ -6627,7 +7768,7 @@ loop179:
 	VMULPS       Y5, Y10, Y5
 	VADDPS       Y5, Y9, Y5
 
-loop181:
+loop260:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -6641,7 +7782,7 @@ loop181:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip183
+	JGT          skip262
 	VBROADCASTSS (R12)(R10*4), Y9
 	VBROADCASTSS (R12)(R11*4), Y10
 	VMULPS       Y9, Y0, Y11
@@ -6669,9 +7810,9 @@ loop181:
 	VORPS        Y9, Y11, Y9
 	VMOVMSKPS    Y9, R9
 	CMPB         R9, $0xff
-	JEQ          hidden182
+	JEQ          hidden261
 
-skip183:
+skip262:
 	BLSIL  R8, R9
 	MOVQ   walk_drawn+0(AX), R13
 	ORL    R9, (R13)(DI*4)
@@ -6681,7 +7822,7 @@ skip183:
 	IMUL3Q $0x00000020, R10, R13
 	ADDQ   R13, R9
 
-loop184:
+loop263:
 	VBROADCASTSS (R12)(R10*4), Y9
 	VMULPS       Y9, Y3, Y10
 	VADDPS       Y10, Y5, Y10
@@ -6694,40 +7835,40 @@ loop184:
 	VMULPS       Y9, Y2, Y9
 	VADDPS       Y9, Y8, Y9
 	VORPS        Y9, Y11, Y9
-	VANDPS       x80000000<>+0(SB), Y9, Y9
+	VANDPS       x8000000080000000<>+0(SB), Y9, Y9
 	VORPS        Y9, Y10, Y9
 	VPMAXSD      (R9), Y9, Y9
 	VMOVUPS      Y9, (R9)
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop184
+	JLE          loop263
 
-hidden182:
+hidden261:
 	BLSRL R8, R8
-	JNE   loop181
+	JNE   loop260
 
-skip180:
+skip259:
 	INCQ DI
 	CMPL DI, walk_scratch+512(AX)(SI*1)
-	JLE  loop179
+	JLE  loop258
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop177
+	JLT  loop256
 
-done178:
+done257:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop171
+	JLT  loop250
 
-done172:
+done251:
 	VZEROUPPER
 	RET
 
-DATA x1e3ce508<>+0(SB)/8, $0x1e3ce5081e3ce508
-DATA x1e3ce508<>+8(SB)/8, $0x1e3ce5081e3ce508
-DATA x1e3ce508<>+16(SB)/8, $0x1e3ce5081e3ce508
-DATA x1e3ce508<>+24(SB)/8, $0x1e3ce5081e3ce508
-GLOBL x1e3ce508<>(SB), RODATA|NOPTR, $32
+DATA x1e3ce5081e3ce508<>+0(SB)/8, $0x1e3ce5081e3ce508
+DATA x1e3ce5081e3ce508<>+8(SB)/8, $0x1e3ce5081e3ce508
+DATA x1e3ce5081e3ce508<>+16(SB)/8, $0x1e3ce5081e3ce508
+DATA x1e3ce5081e3ce508<>+24(SB)/8, $0x1e3ce5081e3ce508
+GLOBL x1e3ce5081e3ce508<>(SB), RODATA|NOPTR, $32
 
 // func drawIdentifyingPictureAVX2(w uintptr)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, MMX+, POPCNT
@@ -6735,30 +7876,30 @@ TEXT ·drawIdentifyingPictureAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done186
+	JGE  done265
 
-loop185:
+loop264:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
 	IMUL3Q     $0x00000180, DX, DX
 	ADDQ       walk_triangles+0(AX), DX
-	PREFETCHT0 (DX)
-	PREFETCHT0 64(DX)
-	PREFETCHT0 128(DX)
-	PREFETCHT0 192(DX)
-	PREFETCHT0 256(DX)
-	PREFETCHT0 320(DX)
+	PREFETCHT1 (DX)
+	PREFETCHT1 64(DX)
+	PREFETCHT1 128(DX)
+	PREFETCHT1 192(DX)
+	PREFETCHT1 256(DX)
+	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop185
+	JLT        loop264
 
-done186:
+done265:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done188
+	JGE  done267
 
-loop187:
+loop266:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -6768,7 +7909,7 @@ loop187:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop189:
+loop268:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -6798,10 +7939,10 @@ loop189:
 	VADDPS       Y4, Y3, Y6
 	VADDPS       Y5, Y6, Y6
 	VMOVUPS      Y6, walk_scratch+384(AX)(SI*1)
-	VANDPS       x7fffffff<>+0(SB), Y3, Y3
-	VANDPS       x7fffffff<>+0(SB), Y4, Y4
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y3, Y3
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y4, Y4
 	VADDPS       Y4, Y3, Y3
-	VANDPS       x7fffffff<>+0(SB), Y5, Y4
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y5, Y4
 	VADDPS       Y4, Y3, Y3
 	VMOVUPS      Y3, walk_scratch+416(AX)(SI*1)
 	VBROADCASTSS walk_rotation+0(AX), Y3
@@ -6948,25 +8089,25 @@ loop189:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop189
+	JLT          loop268
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop190:
+loop269:
 	VMOVUPS      walk_scratch+576(AX)(SI*1), Y0
-	VMAXPS       x3089705f<>+0(SB), Y0, Y0
-	VMOVUPS      x3f800000<>+0(SB), Y1
+	VMAXPS       x3089705f3089705f<>+0(SB), Y0, Y0
+	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
 	VDIVPS       Y0, Y1, Y0
 	VMOVUPS      walk_scratch+672(AX)(SI*1), Y1
-	VMAXPS       x3089705f<>+0(SB), Y1, Y1
-	VMOVUPS      x3f800000<>+0(SB), Y2
+	VMAXPS       x3089705f3089705f<>+0(SB), Y1, Y1
+	VMOVUPS      x3f8000003f800000<>+0(SB), Y2
 	VDIVPS       Y1, Y2, Y1
 	VMOVUPS      walk_scratch+768(AX)(SI*1), Y2
-	VMAXPS       x3089705f<>+0(SB), Y2, Y2
-	VMOVUPS      x3f800000<>+0(SB), Y3
+	VMAXPS       x3089705f3089705f<>+0(SB), Y2, Y2
+	VMOVUPS      x3f8000003f800000<>+0(SB), Y3
 	VDIVPS       Y2, Y3, Y2
 	VMAXPS       Y1, Y0, Y3
 	VMAXPS       Y2, Y3, Y3
@@ -6989,7 +8130,7 @@ loop190:
 	VMULPS       walk_scratch+608(AX)(SI*1), Y0, Y8
 	VMULPS       walk_scratch+704(AX)(SI*1), Y1, Y9
 	VMULPS       walk_scratch+800(AX)(SI*1), Y2, Y10
-	VCMPPS       $0x11, x3089705f<>+0(SB), Y5, Y11
+	VCMPPS       $0x11, x3089705f3089705f<>+0(SB), Y5, Y11
 	VMINPS       Y9, Y8, Y12
 	VMINPS       Y10, Y12, Y12
 	VBLENDVPS    Y11, Y6, Y12, Y6
@@ -7010,12 +8151,12 @@ loop190:
 	VBROADCASTSS walk_axes+imageAxis_slack+0(AX), Y8
 	VADDPS       Y8, Y6, Y6
 	VROUNDPS     $0x09, Y6, Y6
-	VMAXPS       x00000000<>+0(SB), Y7, Y7
+	VMAXPS       x0000000000000000<>+0(SB), Y7, Y7
 	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Y8
-	VADDPS       x3f800000<>+0(SB), Y8, Y8
+	VADDPS       x3f8000003f800000<>+0(SB), Y8, Y8
 	VMINPS       Y8, Y7, Y7
 	VCVTTPS2DQ   Y7, Y7
-	VMAXPS       xbf800000<>+0(SB), Y6, Y6
+	VMAXPS       xbf800000bf800000<>+0(SB), Y6, Y6
 	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Y8
 	VMINPS       Y8, Y6, Y6
 	VCVTTPS2DQ   Y6, Y6
@@ -7032,7 +8173,7 @@ loop190:
 	VMULPS       walk_scratch+640(AX)(SI*1), Y0, Y0
 	VMULPS       walk_scratch+736(AX)(SI*1), Y1, Y1
 	VMULPS       walk_scratch+832(AX)(SI*1), Y2, Y2
-	VCMPPS       $0x11, x3089705f<>+0(SB), Y5, Y4
+	VCMPPS       $0x11, x3089705f3089705f<>+0(SB), Y5, Y4
 	VMINPS       Y1, Y0, Y9
 	VMINPS       Y2, Y9, Y9
 	VBLENDVPS    Y4, Y8, Y9, Y8
@@ -7053,12 +8194,12 @@ loop190:
 	VBROADCASTSS walk_axes+imageAxis_slack+16(AX), Y2
 	VADDPS       Y2, Y1, Y1
 	VROUNDPS     $0x09, Y1, Y1
-	VMAXPS       x00000000<>+0(SB), Y0, Y0
+	VMAXPS       x0000000000000000<>+0(SB), Y0, Y0
 	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Y2
-	VADDPS       x3f800000<>+0(SB), Y2, Y2
+	VADDPS       x3f8000003f800000<>+0(SB), Y2, Y2
 	VMINPS       Y2, Y0, Y0
 	VCVTTPS2DQ   Y0, Y0
-	VMAXPS       xbf800000<>+0(SB), Y1, Y1
+	VMAXPS       xbf800000bf800000<>+0(SB), Y1, Y1
 	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Y2
 	VMINPS       Y2, Y1, Y1
 	VCVTTPS2DQ   Y1, Y1
@@ -7070,17 +8211,17 @@ loop190:
 	VPCMPGTD     Y6, Y7, Y3
 	VPCMPGTD     Y1, Y0, Y4
 	VORPS        Y4, Y3, Y3
-	VCMPPS       $0x12, x00000000<>+0(SB), Y2, Y2
+	VCMPPS       $0x12, x0000000000000000<>+0(SB), Y2, Y2
 	VORPS        Y2, Y3, Y2
 	VBROADCASTSS walk_tileShift+0(AX), Y3
 	VPSRLVD      Y3, Y0, Y0
-	VMOVUPS      xffffffff<>+0(SB), Y4
+	VMOVUPS      xffffffffffffffff<>+0(SB), Y4
 	VPSLLVD      Y0, Y4, Y0
 	VPSRLVD      Y3, Y1, Y1
-	VPADDD       x00000001<>+0(SB), Y1, Y1
-	VMOVUPS      xffffffff<>+0(SB), Y3
+	VPADDD       x0000000100000001<>+0(SB), Y1, Y1
+	VMOVUPS      xffffffffffffffff<>+0(SB), Y3
 	VPSLLVD      Y1, Y3, Y1
-	VMAXPS       x00000000<>+0(SB), Y5, Y3
+	VMAXPS       x0000000000000000<>+0(SB), Y5, Y3
 	VPSRAD       $0x03, Y7, Y4
 	VPSRAD       $0x03, Y6, Y5
 	VORPS        Y2, Y1, Y1
@@ -7092,47 +8233,47 @@ loop190:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop190
+	JLT          loop269
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop191:
+loop270:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         56(DI)(CX*4), DI
 	ANDL         $0x3fffffff, DI
 	IMUL3Q       $0x00000180, DI, DI
 	ADDQ         walk_triangles+0(AX), DI
-	PREFETCHT0   (DI)
-	PREFETCHT0   64(DI)
-	PREFETCHT0   128(DI)
-	PREFETCHT0   192(DI)
-	PREFETCHT0   256(DI)
-	PREFETCHT0   320(DI)
+	PREFETCHT1   (DI)
+	PREFETCHT1   64(DI)
+	PREFETCHT1   128(DI)
+	PREFETCHT1   192(DI)
+	PREFETCHT1   256(DI)
+	PREFETCHT1   320(DI)
 	VMOVUPS      walk_scratch+448(AX)(SI*1), Y0
 	VMOVUPS      walk_scratch+480(AX)(SI*1), Y1
 	VMOVUPS      walk_scratch+512(AX)(SI*1), Y2
 	VMOVUPS      walk_scratch+544(AX)(SI*1), Y3
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y4
-	VANDPS       x7fffffff<>+0(SB), Y4, Y4
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y4, Y4
 	VMOVUPS      walk_scratch+416(AX)(SI*1), Y5
 	VADDPS       Y0, Y5, Y5
-	VMULPS       x3456bf95<>+0(SB), Y5, Y5
-	VADDPS       x1e3ce508<>+0(SB), Y5, Y5
+	VMULPS       x3456bf953456bf95<>+0(SB), Y5, Y5
+	VADDPS       x1e3ce5081e3ce508<>+0(SB), Y5, Y5
 	VCMPPS       $0x1e, Y5, Y4, Y4
 	VBROADCASTSS walk_reach+0(AX), Y5
 	VCMPPS       $0x11, Y5, Y0, Y0
 	VANDPS       Y0, Y4, Y0
-	VPADDD       x00000001<>+0(SB), Y2, Y2
+	VPADDD       x0000000100000001<>+0(SB), Y2, Y2
 	VPSUBD       Y1, Y2, Y4
-	VPCMPGTD     x00000000<>+0(SB), Y4, Y5
+	VPCMPGTD     x0000000000000000<>+0(SB), Y4, Y5
 	VANDPS       Y5, Y0, Y0
-	VPCMPGTD     x0000007f<>+0(SB), Y4, Y5
+	VPCMPGTD     x0000007f0000007f<>+0(SB), Y4, Y5
 	VCVTDQ2PS    Y4, Y4
 	VPSRLD       $0x17, Y4, Y4
-	VPSUBD       x0000007f<>+0(SB), Y4, Y4
+	VPSUBD       x0000007f0000007f<>+0(SB), Y4, Y4
 	VBROADCASTSS walk_surveyRow+0(AX), Y6
 	VPMULLD      Y6, Y4, Y6
 	VANDNPS      Y0, Y5, Y7
@@ -7141,7 +8282,7 @@ loop191:
 	VXORPS       Y8, Y8, Y8
 	VMOVUPS      Y7, Y9
 	VPGATHERDD   Y9, (DI)(Y1*4), Y8
-	VMOVUPS      x00000001<>+0(SB), Y1
+	VMOVUPS      x0000000100000001<>+0(SB), Y1
 	VPSLLVD      Y4, Y1, Y1
 	VPSUBD       Y1, Y2, Y1
 	VPADDD       Y1, Y6, Y1
@@ -7153,14 +8294,14 @@ loop191:
 	VANDPS       Y0, Y3, Y0
 	VANDPS       Y0, Y1, Y0
 	VMOVUPS      Y0, walk_scratch+544(AX)(SI*1)
-	VPCMPEQD     x00000000<>+0(SB), Y0, Y0
-	VXORPS       xffffffff<>+0(SB), Y0, Y0
+	VPCMPEQD     x0000000000000000<>+0(SB), Y0, Y0
+	VXORPS       xffffffffffffffff<>+0(SB), Y0, Y0
 	VMOVMSKPS    Y0, DI
 	TESTL        DI, DI
-	JEQ          skip192
+	JEQ          skip271
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
-	VANDPS       x80000000<>+0(SB), Y0, Y0
-	VMOVUPS      x3f800000<>+0(SB), Y1
+	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
+	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
 	VXORPS       Y0, Y1, Y0
 	VMOVUPS      walk_scratch+576(AX)(SI*1), Y1
 	VMOVUPS      walk_scratch+672(AX)(SI*1), Y2
@@ -7183,12 +8324,12 @@ loop191:
 	VMULPS       Y2, Y3, Y2
 	VMULPS       Y1, Y5, Y1
 	VSUBPS       Y1, Y2, Y1
-	VANDPS       x7fffffff<>+0(SB), Y6, Y2
-	VANDPS       x7fffffff<>+0(SB), Y4, Y3
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y6, Y2
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y4, Y3
 	VADDPS       Y3, Y2, Y2
-	VANDPS       x7fffffff<>+0(SB), Y1, Y3
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y1, Y3
 	VADDPS       Y3, Y2, Y2
-	VADDPS       x0da24260<>+0(SB), Y2, Y2
+	VADDPS       x0da242600da24260<>+0(SB), Y2, Y2
 	VDIVPS       Y2, Y0, Y2
 	VMULPS       Y2, Y6, Y3
 	VMOVUPS      Y3, walk_scratch+0(AX)(SI*1)
@@ -7220,12 +8361,12 @@ loop191:
 	VMULPS       Y2, Y3, Y2
 	VMULPS       Y1, Y5, Y1
 	VSUBPS       Y1, Y2, Y1
-	VANDPS       x7fffffff<>+0(SB), Y6, Y2
-	VANDPS       x7fffffff<>+0(SB), Y4, Y3
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y6, Y2
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y4, Y3
 	VADDPS       Y3, Y2, Y2
-	VANDPS       x7fffffff<>+0(SB), Y1, Y3
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y1, Y3
 	VADDPS       Y3, Y2, Y2
-	VADDPS       x0da24260<>+0(SB), Y2, Y2
+	VADDPS       x0da242600da24260<>+0(SB), Y2, Y2
 	VDIVPS       Y2, Y0, Y2
 	VMULPS       Y2, Y6, Y3
 	VMOVUPS      Y3, walk_scratch+96(AX)(SI*1)
@@ -7257,12 +8398,12 @@ loop191:
 	VMULPS       Y2, Y3, Y2
 	VMULPS       Y1, Y5, Y1
 	VSUBPS       Y1, Y2, Y1
-	VANDPS       x7fffffff<>+0(SB), Y6, Y2
-	VANDPS       x7fffffff<>+0(SB), Y4, Y3
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y6, Y2
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y4, Y3
 	VADDPS       Y3, Y2, Y2
-	VANDPS       x7fffffff<>+0(SB), Y1, Y3
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y1, Y3
 	VADDPS       Y3, Y2, Y2
-	VADDPS       x0da24260<>+0(SB), Y2, Y2
+	VADDPS       x0da242600da24260<>+0(SB), Y2, Y2
 	VDIVPS       Y2, Y0, Y0
 	VMULPS       Y0, Y6, Y2
 	VMOVUPS      Y2, walk_scratch+192(AX)(SI*1)
@@ -7273,7 +8414,7 @@ loop191:
 	VBROADCASTSS walk_tolerance+0(AX), Y0
 	VADDPS       walk_scratch+192(AX)(SI*1), Y0, Y0
 	VMOVUPS      Y0, walk_scratch+192(AX)(SI*1)
-	VMOVUPS      x3f800000<>+0(SB), Y0
+	VMOVUPS      x3f8000003f800000<>+0(SB), Y0
 	VDIVPS       walk_scratch+384(AX)(SI*1), Y0, Y0
 	VMULPS       walk_scratch+288(AX)(SI*1), Y0, Y1
 	VMOVUPS      Y1, walk_scratch+288(AX)(SI*1)
@@ -7286,13 +8427,13 @@ loop191:
 	VPSLLD       $0x03, Y0, Y0
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y1
-	VANDPS       x00000007<>+0(SB), Y1, Y1
+	VANDPS       x0000000700000007<>+0(SB), Y1, Y1
 	VORPS        Y1, Y0, Y0
 	VBROADCASTSS walk_firstHit+0(AX), Y1
 	VPADDD       Y1, Y0, Y0
 	VMOVUPS      Y0, walk_scratch+928(AX)(SI*1)
 
-skip192:
+skip271:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -7300,8 +8441,8 @@ skip192:
 	VBROADCASTSS X1, Y1
 	VPADDD       Y1, Y0, Y0
 	VMOVUPS      walk_scratch+544(AX)(SI*1), Y1
-	VPCMPEQD     x00000000<>+0(SB), Y1, Y1
-	VXORPS       xffffffff<>+0(SB), Y1, Y1
+	VPCMPEQD     x0000000000000000<>+0(SB), Y1, Y1
+	VXORPS       xffffffffffffffff<>+0(SB), Y1, Y1
 	VMOVMSKPS    Y1, DI
 	LEAQ         ·packedLanes+0(SB), R8
 	VPMOVZXBD    (R8)(DI*8), Y1
@@ -7312,13 +8453,13 @@ skip192:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop191
+	JLT          loop270
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done194
+	JGE          done273
 
-loop193:
+loop272:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -7327,11 +8468,11 @@ loop193:
 	VBROADCASTSS walk_scratch+960(AX)(SI*1), Y4
 	MOVL         walk_scratch+480(AX)(SI*1), DI
 
-loop195:
+loop274:
 	MOVQ         walk_survey+0(AX), R8
 	MOVL         (R8)(DI*4), R8
 	ANDL         walk_scratch+544(AX)(SI*1), R8
-	JEQ          skip196
+	JEQ          skip275
 	MOVQ         walk_left+0(AX), R9
 	IMUL3Q       $0x00000020, DI, R10
 	VMOVUPS      (R9)(R10*1), Y5
@@ -7352,7 +8493,7 @@ loop195:
 	VMULPS       Y5, Y10, Y5
 	VADDPS       Y5, Y9, Y5
 
-loop197:
+loop276:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -7366,7 +8507,7 @@ loop197:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip199
+	JGT          skip278
 	VBROADCASTSS (R12)(R10*4), Y9
 	VBROADCASTSS (R12)(R11*4), Y10
 	VMULPS       Y9, Y0, Y11
@@ -7394,9 +8535,9 @@ loop197:
 	VORPS        Y9, Y11, Y9
 	VMOVMSKPS    Y9, R9
 	CMPB         R9, $0xff
-	JEQ          hidden198
+	JEQ          hidden277
 
-skip199:
+skip278:
 	BLSIL        R8, R9
 	MOVQ         walk_drawn+0(AX), R13
 	ORL          R9, (R13)(DI*4)
@@ -7409,7 +8550,7 @@ skip199:
 	MOVQ         walk_hits+0(AX), R13
 	SUBQ         walk_depth+0(AX), R13
 
-loop200:
+loop279:
 	VBROADCASTSS (R12)(R10*4), Y10
 	VMULPS       Y10, Y3, Y11
 	VADDPS       Y11, Y5, Y11
@@ -7422,7 +8563,7 @@ loop200:
 	VMULPS       Y10, Y2, Y10
 	VADDPS       Y10, Y8, Y10
 	VORPS        Y10, Y12, Y10
-	VANDPS       x80000000<>+0(SB), Y10, Y10
+	VANDPS       x8000000080000000<>+0(SB), Y10, Y10
 	VORPS        Y10, Y11, Y10
 	VPCMPGTD     (R9), Y10, Y11
 	VMOVUPS      (R9)(R13*1), Y12
@@ -7433,24 +8574,24 @@ loop200:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop200
+	JLE          loop279
 
-hidden198:
+hidden277:
 	BLSRL R8, R8
-	JNE   loop197
+	JNE   loop276
 
-skip196:
+skip275:
 	INCQ DI
 	CMPL DI, walk_scratch+512(AX)(SI*1)
-	JLE  loop195
+	JLE  loop274
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop193
+	JLT  loop272
 
-done194:
+done273:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop187
+	JLT  loop266
 
-done188:
+done267:
 	VZEROUPPER
 	RET

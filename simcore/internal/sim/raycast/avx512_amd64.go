@@ -8,6 +8,8 @@ var avx512 = &Kernel{
 	finish:                 finishAVX512,
 	turn:                   turnAVX512,
 	discs:                  discsAVX512,
+	lean:                   leanAVX512,
+	slopedCylinders:        slopedCylindersAVX512,
 	clearPicture:           clearPictureAVX512,
 	finishPicture:          finishPictureAVX512,
 	rangeNoise:             rangeNoiseAVX512,
@@ -29,6 +31,8 @@ func clearAVX512(w *walk)
 func finishAVX512(w *walk)
 func turnAVX512(w *walk)
 func discsAVX512(w *walk)
+func leanAVX512(w *walk)
+func slopedCylindersAVX512(w *walk)
 func clearPictureAVX512(w *walk)
 func finishPictureAVX512(w *walk)
 func rangeNoiseAVX512(w *walk)

@@ -24,7 +24,7 @@ done2:
 	// The last group may have padding.
 	VBROADCASTSS walk_lastColumn+0(AX), Y1
 	VCVTTPS2DQ   Y1, Y1
-	VANDPS.BCST  x00000007<>+0(SB), Y1, Y1
+	VANDPS.BCST  x0000000700000007<>+0(SB), Y1, Y1
 	LEAQ         ·laneNumbers+0(SB), DX
 	VMOVUPS      (DX), Y2
 	VPCMPGTD     Y1, Y2, K1
@@ -49,18 +49,18 @@ done4:
 	VZEROUPPER
 	RET
 
-DATA x00000007<>+0(SB)/8, $0x0000000700000007
-DATA x00000007<>+8(SB)/8, $0x0000000700000007
-DATA x00000007<>+16(SB)/8, $0x0000000700000007
-DATA x00000007<>+24(SB)/8, $0x0000000700000007
-GLOBL x00000007<>(SB), RODATA|NOPTR, $32
+DATA x0000000700000007<>+0(SB)/8, $0x0000000700000007
+DATA x0000000700000007<>+8(SB)/8, $0x0000000700000007
+DATA x0000000700000007<>+16(SB)/8, $0x0000000700000007
+DATA x0000000700000007<>+24(SB)/8, $0x0000000700000007
+GLOBL x0000000700000007<>(SB), RODATA|NOPTR, $32
 
 // func finishAVX512(w uintptr)
 // Requires: AVX, AVX512F, AVX512VL
 TEXT ·finishAVX512(SB), NOSPLIT, $0-8
 	MOVQ         w+0(FP), AX
 	VBROADCASTSS walk_reach+0(AX), Y0
-	VBROADCASTSS x7f800000<>+0(SB), Y1
+	VBROADCASTSS x7f8000007f800000<>+0(SB), Y1
 	MOVQ         walk_ranges+0(AX), CX
 	IMUL3Q       $0x00000020, walk_rings+8(AX), DX
 	XORL         BX, BX
@@ -95,11 +95,11 @@ done6:
 	VZEROUPPER
 	RET
 
-DATA x7f800000<>+0(SB)/8, $0x7f8000007f800000
-DATA x7f800000<>+8(SB)/8, $0x7f8000007f800000
-DATA x7f800000<>+16(SB)/8, $0x7f8000007f800000
-DATA x7f800000<>+24(SB)/8, $0x7f8000007f800000
-GLOBL x7f800000<>(SB), RODATA|NOPTR, $32
+DATA x7f8000007f800000<>+0(SB)/8, $0x7f8000007f800000
+DATA x7f8000007f800000<>+8(SB)/8, $0x7f8000007f800000
+DATA x7f8000007f800000<>+16(SB)/8, $0x7f8000007f800000
+DATA x7f8000007f800000<>+24(SB)/8, $0x7f8000007f800000
+GLOBL x7f8000007f800000<>(SB), RODATA|NOPTR, $32
 
 // func turnAVX512(w uintptr)
 // Requires: AVX
@@ -135,10 +135,11 @@ done10:
 	RET
 
 // func discsAVX512(w uintptr)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, POPCNT
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, POPCNT
 TEXT ·discsAVX512(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	MOVQ walk_cylinders+8(AX), CX
+	LEAQ 7(CX), CX
 	SHRQ $0x03, CX
 	XORL DX, DX
 	CMPQ DX, CX
@@ -155,77 +156,95 @@ loop11:
 	ANDL    $0x3f, DI
 
 loop13:
-	IMUL3Q          $0x000000a0, SI, R8
+	MOVQ            walk_cylinders+8(AX), R8
+	LEAQ            -8(R8), R8
+	IMUL3Q          $0x00000008, SI, R9
+	LEAQ            (R9), R9
+	CMPQ            R9, R8
+	CMOVQGT         R8, R9
+	IMUL3Q          $0x00000014, R9, R9
+	ADDQ            walk_cylinders+0(AX), R9
+	IMUL3Q          $0x00000008, SI, R10
+	LEAQ            8(R10), R10
+	CMPQ            R10, R8
+	CMOVQGT         R8, R10
+	IMUL3Q          $0x00000014, R10, R8
 	ADDQ            walk_cylinders+0(AX), R8
-	VBROADCASTF32X4 Cylinder_Y+0(R8), Y0
-	VINSERTF32X4    $0x01, Cylinder_Y+80(R8), Y0, Y0
-	VBROADCASTF32X4 Cylinder_Y+20(R8), Y1
-	VINSERTF32X4    $0x01, Cylinder_Y+100(R8), Y1, Y1
-	VBROADCASTF32X4 Cylinder_Y+40(R8), Y2
-	VINSERTF32X4    $0x01, Cylinder_Y+120(R8), Y2, Y2
-	VBROADCASTF32X4 Cylinder_Y+60(R8), Y3
-	VINSERTF32X4    $0x01, Cylinder_Y+140(R8), Y3, Y3
-	VUNPCKLPS       Y2, Y0, Y4
-	VUNPCKLPS       Y3, Y1, Y5
-	VUNPCKHPS       Y2, Y0, Y0
-	VUNPCKHPS       Y3, Y1, Y1
-	VUNPCKLPS       Y5, Y4, Y2
-	VUNPCKHPS       Y5, Y4, Y2
-	VUNPCKLPS       Y1, Y0, Y2
-	VUNPCKHPS       Y1, Y0, Y0
-	VBROADCASTF32X4 Cylinder_X+0(R8), Y1
-	VINSERTF32X4    $0x01, Cylinder_X+80(R8), Y1, Y1
-	VBROADCASTF32X4 Cylinder_X+20(R8), Y2
-	VINSERTF32X4    $0x01, Cylinder_X+100(R8), Y2, Y2
-	VBROADCASTF32X4 Cylinder_X+40(R8), Y3
-	VINSERTF32X4    $0x01, Cylinder_X+120(R8), Y3, Y3
-	VBROADCASTF32X4 Cylinder_X+60(R8), Y4
-	VINSERTF32X4    $0x01, Cylinder_X+140(R8), Y4, Y4
-	VUNPCKLPS       Y3, Y1, Y5
-	VUNPCKLPS       Y4, Y2, Y6
-	VUNPCKHPS       Y3, Y1, Y1
-	VUNPCKHPS       Y4, Y2, Y2
-	VUNPCKLPS       Y6, Y5, Y3
-	VUNPCKHPS       Y6, Y5, Y4
-	VUNPCKLPS       Y2, Y1, Y5
-	VUNPCKHPS       Y2, Y1, Y1
-	VBROADCASTSS    walk_originHigh+8(AX), Y2
-	VCMPPS          $0x12, Y2, Y1, K1
-	VCMPPS          $0x12, Y0, Y2, K2
+	VBROADCASTF32X4 Cylinder_Y+0(R9), Z0
+	VINSERTF32X4    $0x01, Cylinder_Y+80(R9), Z0, Z0
+	VINSERTF32X4    $0x02, Cylinder_Y+0(R8), Z0, Z0
+	VINSERTF32X4    $0x03, Cylinder_Y+80(R8), Z0, Z0
+	VBROADCASTF32X4 Cylinder_Y+20(R9), Z1
+	VINSERTF32X4    $0x01, Cylinder_Y+100(R9), Z1, Z1
+	VINSERTF32X4    $0x02, Cylinder_Y+20(R8), Z1, Z1
+	VINSERTF32X4    $0x03, Cylinder_Y+100(R8), Z1, Z1
+	VBROADCASTF32X4 Cylinder_Y+40(R9), Z2
+	VINSERTF32X4    $0x01, Cylinder_Y+120(R9), Z2, Z2
+	VINSERTF32X4    $0x02, Cylinder_Y+40(R8), Z2, Z2
+	VINSERTF32X4    $0x03, Cylinder_Y+120(R8), Z2, Z2
+	VBROADCASTF32X4 Cylinder_Y+60(R9), Z3
+	VINSERTF32X4    $0x01, Cylinder_Y+140(R9), Z3, Z3
+	VINSERTF32X4    $0x02, Cylinder_Y+60(R8), Z3, Z3
+	VINSERTF32X4    $0x03, Cylinder_Y+140(R8), Z3, Z3
+	VUNPCKHPS       Z2, Z0, Z0
+	VUNPCKHPS       Z3, Z1, Z1
+	VUNPCKHPS       Z1, Z0, Z0
+	VBROADCASTF32X4 Cylinder_X+0(R9), Z1
+	VINSERTF32X4    $0x01, Cylinder_X+80(R9), Z1, Z1
+	VINSERTF32X4    $0x02, Cylinder_X+0(R8), Z1, Z1
+	VINSERTF32X4    $0x03, Cylinder_X+80(R8), Z1, Z1
+	VBROADCASTF32X4 Cylinder_X+20(R9), Z2
+	VINSERTF32X4    $0x01, Cylinder_X+100(R9), Z2, Z2
+	VINSERTF32X4    $0x02, Cylinder_X+20(R8), Z2, Z2
+	VINSERTF32X4    $0x03, Cylinder_X+100(R8), Z2, Z2
+	VBROADCASTF32X4 Cylinder_X+40(R9), Z3
+	VINSERTF32X4    $0x01, Cylinder_X+120(R9), Z3, Z3
+	VINSERTF32X4    $0x02, Cylinder_X+40(R8), Z3, Z3
+	VINSERTF32X4    $0x03, Cylinder_X+120(R8), Z3, Z3
+	VBROADCASTF32X4 Cylinder_X+60(R9), Z4
+	VINSERTF32X4    $0x01, Cylinder_X+140(R9), Z4, Z4
+	VINSERTF32X4    $0x02, Cylinder_X+60(R8), Z4, Z4
+	VINSERTF32X4    $0x03, Cylinder_X+140(R8), Z4, Z4
+	VUNPCKLPS       Z3, Z1, Z5
+	VUNPCKLPS       Z4, Z2, Z6
+	VUNPCKLPS       Z6, Z5, Z7
+	VSUBPS.BCST     walk_originHigh+0(AX), Z7, Z7
+	VSUBPS.BCST     walk_originLow+0(AX), Z7, Z7
+	VUNPCKHPS       Z6, Z5, Z5
+	VSUBPS.BCST     walk_originHigh+4(AX), Z5, Z5
+	VSUBPS.BCST     walk_originLow+4(AX), Z5, Z5
+	VUNPCKHPS       Z3, Z1, Z1
+	VUNPCKHPS       Z4, Z2, Z2
+	VUNPCKLPS       Z2, Z1, Z3
+	VUNPCKHPS       Z2, Z1, Z1
+	VBROADCASTSS    walk_originHigh+8(AX), Z2
+	VMULPS          Z3, Z3, Z4
+	VMULPS          Z7, Z7, Z6
+	VMULPS          Z5, Z5, Z8
+	VADDPS          Z8, Z6, Z6
+	VCMPPS          $0x12, Z2, Z1, K1
+	VCMPPS          $0x12, Z0, Z2, K2
 	KANDW           K1, K2, K1
-	VCMPPS.BCST     $0x1e, x00000000<>+0(SB), Y5, K2
+	VCMPPS          $0x11, Z6, Z4, K2
 	KANDW           K1, K2, K1
-	VBROADCASTSS    walk_originHigh+0(AX), Y0
-	VSUBPS          Y0, Y3, Y0
-	VBROADCASTSS    walk_originLow+0(AX), Y1
-	VSUBPS          Y1, Y0, Y0
-	VBROADCASTSS    walk_originHigh+4(AX), Y1
-	VSUBPS          Y1, Y4, Y1
-	VBROADCASTSS    walk_originLow+4(AX), Y2
-	VSUBPS          Y2, Y1, Y1
-	VMULPS          Y5, Y5, Y2
-	VMULPS          Y0, Y0, Y3
-	VMULPS          Y1, Y1, Y4
-	VADDPS          Y4, Y3, Y3
-	VBROADCASTSS    walk_reach+0(AX), Y4
-	VADDPS          Y5, Y4, Y4
-	VCMPPS          $0x11, Y3, Y2, K2
-	VMULPS          Y4, Y4, Y4
-	VCMPPS          $0x11, Y4, Y3, K3
+	VADDPS.BCST     walk_reach+0(AX), Z3, Z0
+	VCMPPS.BCST     $0x1e, x0000000000000000<>+0(SB), Z3, K2
+	VMULPS          Z0, Z0, Z0
+	VCMPPS          $0x11, Z0, Z6, K3
 	KANDW           K2, K3, K2
 	KANDW           K1, K2, K1
-	VPMOVM2D        K1, Y4
-	VMOVUPS         Y4, walk_scratch+192(AX)(DI*1)
-	VMOVUPS         Y0, walk_scratch+0(AX)(DI*1)
-	VMOVUPS         Y1, walk_scratch+32(AX)(DI*1)
-	VMOVUPS         Y2, walk_scratch+64(AX)(DI*1)
-	VMULPS.BCST     x3e22f983<>+0(SB), Y5, Y0
-	VSUBPS          Y2, Y3, Y1
-	VSQRTPS         Y1, Y1
-	VDIVPS          Y1, Y0, Y0
-	VMOVUPS         Y0, walk_scratch+160(AX)(DI*1)
-	ADDQ            $+224, DI
-	ADDQ            $0x01, SI
+	VPMOVM2D        K1, Z0
+	VMOVUPS         Z0, walk_scratch+384(AX)(DI*1)
+	VMOVUPS         Z7, walk_scratch+0(AX)(DI*1)
+	VMOVUPS         Z5, walk_scratch+64(AX)(DI*1)
+	VMOVUPS         Z4, walk_scratch+128(AX)(DI*1)
+	VMULPS.BCST     x3e22f9833e22f983<>+0(SB), Z3, Z0
+	VSUBPS          Z4, Z6, Z1
+	VSQRTPS         Z1, Z1
+	VDIVPS          Z1, Z0, Z0
+	VMOVUPS         Z0, walk_scratch+320(AX)(DI*1)
+	ADDQ            $+448, DI
+	ADDQ            $0x02, SI
 	CMPQ            SI, BX
 	JLT             loop13
 	MOVQ            DX, SI
@@ -235,35 +254,35 @@ loop13:
 	ANDL            $0x3f, DI
 
 loop14:
-	VMOVUPS      walk_scratch+32(AX)(DI*1), Y0
-	VANDPS.BCST  x7fffffff<>+0(SB), Y0, Y0
-	VMOVUPS      walk_scratch+0(AX)(DI*1), Y1
-	VANDPS.BCST  x7fffffff<>+0(SB), Y1, Y1
-	VSUBPS       Y1, Y0, Y2
-	VADDPS       Y1, Y0, Y0
-	VADDPS.BCST  x0da24260<>+0(SB), Y0, Y0
-	VDIVPS       Y0, Y2, Y0
-	VMULPS       Y0, Y0, Y1
-	VMULPS.BCST  xbbcb5279<>+0(SB), Y1, Y2
-	VADDPS.BCST  x3cbeb2f9<>+0(SB), Y2, Y2
-	VMULPS       Y1, Y2, Y2
-	VSUBPS.BCST  x3d515fa4<>+0(SB), Y2, Y2
-	VMULPS       Y1, Y2, Y1
-	VADDPS.BCST  x3e22d8b5<>+0(SB), Y1, Y1
-	VMULPS       Y1, Y0, Y0
-	VADDPS.BCST  x3e000000<>+0(SB), Y0, Y0
-	VBROADCASTSS x3e800000<>+0(SB), Y1
-	VSUBPS       Y0, Y1, Y0
-	VMOVUPS      walk_scratch+0(AX)(DI*1), Y2
-	VANDPS.BCST  x80000000<>+0(SB), Y2, Y2
-	VXORPS       Y2, Y0, Y0
-	VSUBPS       Y0, Y1, Y0
-	VMOVUPS      walk_scratch+32(AX)(DI*1), Y1
-	VANDPS.BCST  x80000000<>+0(SB), Y1, Y1
-	VXORPS       Y1, Y0, Y0
-	VMOVUPS      Y0, walk_scratch+128(AX)(DI*1)
-	ADDQ         $+224, DI
-	ADDQ         $0x01, SI
+	VMOVUPS      walk_scratch+64(AX)(DI*1), Z0
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z0, Z0
+	VMOVUPS      walk_scratch+0(AX)(DI*1), Z1
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z1
+	VSUBPS       Z1, Z0, Z2
+	VADDPS       Z1, Z0, Z0
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z0, Z0
+	VDIVPS       Z0, Z2, Z0
+	VMULPS       Z0, Z0, Z1
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z1, Z2
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z2, Z2
+	VMULPS       Z1, Z2, Z2
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z2, Z2
+	VMULPS       Z1, Z2, Z1
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z1, Z1
+	VMULPS       Z1, Z0, Z0
+	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z0, Z0
+	VBROADCASTSS x3e8000003e800000<>+0(SB), Z1
+	VSUBPS       Z0, Z1, Z0
+	VMOVUPS      walk_scratch+0(AX)(DI*1), Z2
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z2, Z2
+	VXORPS       Z2, Z0, Z0
+	VSUBPS       Z0, Z1, Z0
+	VMOVUPS      walk_scratch+64(AX)(DI*1), Z1
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z1, Z1
+	VXORPS       Z1, Z0, Z0
+	VMOVUPS      Z0, walk_scratch+256(AX)(DI*1)
+	ADDQ         $+448, DI
+	ADDQ         $0x02, SI
 	CMPQ         SI, BX
 	JLT          loop14
 	MOVQ         DX, SI
@@ -273,45 +292,41 @@ loop14:
 	ANDL         $0x3f, DI
 
 loop15:
-	VMOVUPS      walk_scratch+128(AX)(DI*1), Y0
-	VMOVUPS      walk_scratch+160(AX)(DI*1), Y1
-	VMINPS.BCST  x3e800000<>+0(SB), Y1, Y1
-	VBROADCASTSS walk_levelTwist+0(AX), Y2
-	VADDPS       Y2, Y0, Y0
-	VADDPS.BCST  x378e9b39<>+0(SB), Y1, Y1
-	VSUBPS       Y1, Y0, Y0
-	VRNDSCALEPS  $0x09, Y0, Y2
-	VSUBPS       Y2, Y0, Y0
-	VADDPS       Y1, Y1, Y1
-	VADDPS       Y1, Y0, Y1
-	VCMPPS.BCST  $0x1d, x3f800000<>+0(SB), Y1, K1
-	VBROADCASTSS x3f800000<>+0(SB), Y2
-	VMOVAPS.Z    Y2, K1, Y2
-	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS walk_columnsPerTurn+0(AX), Y2
-	VMULPS       Y2, Y0, Y0
-	VRNDSCALEPS  $0x0a, Y0, Y0
-	VBROADCASTSS walk_columnsPerTurn+0(AX), Y2
-	VMULPS       Y2, Y1, Y1
-	VRNDSCALEPS  $0x09, Y1, Y1
-	VBROADCASTSS walk_lastColumn+0(AX), Y2
-	VMINPS       Y2, Y1, Y1
-	VBROADCASTSS walk_paddedColumns+0(AX), Y2
-	VMOVAPS.Z    Y2, K1, Y2
-	VADDPS       Y2, Y1, Y1
-	VBROADCASTSS walk_lastColumn+0(AX), Y2
-	VCMPPS       $0x1e, Y2, Y0, K1
-	VPMOVM2D     K1, Y2
-	VANDNPS      Y0, Y2, Y0
-	VCVTTPS2DQ   Y0, Y0
-	VBROADCASTSS walk_paddedColumns+0(AX), Y2
-	VMOVAPS.Z    Y2, K1, Y2
-	VSUBPS       Y2, Y1, Y1
-	VCVTTPS2DQ   Y1, Y1
-	VMOVUPS      Y0, walk_scratch+128(AX)(DI*1)
-	VMOVUPS      Y1, walk_scratch+160(AX)(DI*1)
-	ADDQ         $+224, DI
-	ADDQ         $0x01, SI
+	VMOVUPS      walk_scratch+256(AX)(DI*1), Z0
+	VMOVUPS      walk_scratch+320(AX)(DI*1), Z1
+	VMINPS.BCST  x3e8000003e800000<>+0(SB), Z1, Z1
+	VADDPS.BCST  walk_levelTwist+0(AX), Z0, Z0
+	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z1, Z1
+	VSUBPS       Z1, Z0, Z0
+	VRNDSCALEPS  $0x09, Z0, Z2
+	VSUBPS       Z2, Z0, Z0
+	VADDPS       Z1, Z1, Z1
+	VADDPS       Z1, Z0, Z1
+	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z1, K1
+	VBROADCASTSS x3f8000003f800000<>+0(SB), Z2
+	VMOVAPS.Z    Z2, K1, Z2
+	VSUBPS       Z2, Z1, Z1
+	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z0, Z0
+	VRNDSCALEPS  $0x0a, Z0, Z0
+	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z1, Z1
+	VRNDSCALEPS  $0x09, Z1, Z1
+	VMINPS.BCST  walk_lastColumn+0(AX), Z1, Z1
+	VBROADCASTSS walk_paddedColumns+0(AX), Z2
+	VMOVAPS.Z    Z2, K1, Z2
+	VADDPS       Z2, Z1, Z1
+	VBROADCASTSS walk_lastColumn+0(AX), Z2
+	VCMPPS       $0x1e, Z2, Z0, K1
+	VPMOVM2D     K1, Z2
+	VANDNPS      Z0, Z2, Z0
+	VCVTTPS2DQ   Z0, Z0
+	VBROADCASTSS walk_paddedColumns+0(AX), Z2
+	VMOVAPS.Z    Z2, K1, Z2
+	VSUBPS       Z2, Z1, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VMOVUPS      Z0, walk_scratch+256(AX)(DI*1)
+	VMOVUPS      Z1, walk_scratch+320(AX)(DI*1)
+	ADDQ         $+448, DI
+	ADDQ         $0x02, SI
 	CMPQ         SI, BX
 	JLT          loop15
 	XORL         SI, SI
@@ -321,40 +336,44 @@ loop15:
 	ANDL         $0x3f, DI
 
 loop16:
-	VMOVUPS      walk_scratch+128(AX)(DI*1), Y0
+	VMOVUPS      walk_scratch+256(AX)(DI*1), Z0
 	LEAQ         ·laneNumbers+0(SB), R8
-	VMOVUPS      (R8), Y1
-	VPSLLD       $0x02, Y1, Y1
-	VMOVD        DI, X2
-	VBROADCASTSS X2, Y2
-	VPADDD       Y2, Y1, Y1
-	VMOVUPS      walk_scratch+160(AX)(DI*1), Y2
-	VPSRLD       $0x03, Y2, Y3
-	VPSLLD       $0x10, Y3, Y3
-	VORPS        Y1, Y3, Y3
-	VMOVUPS      Y3, walk_scratch+160(AX)(DI*1)
-	VPSRLD       $0x03, Y0, Y3
-	VPSLLD       $0x10, Y3, Y3
-	VORPS        Y1, Y3, Y1
-	VPCMPGTD     Y2, Y0, K1
-	VPMOVM2D     K1, Y0
-	VANDNPS      walk_scratch+192(AX)(DI*1), Y0, Y0
-	VPMOVD2M     Y0, K1
+	VMOVUPS      (R8), Z1
+	VPSLLD       $0x02, Z1, Z1
+	VPBROADCASTD DI, Z2
+	VPADDD       Z2, Z1, Z1
+	VMOVUPS      walk_scratch+320(AX)(DI*1), Z2
+	VPSRLD       $0x03, Z2, Z3
+	VPSLLD       $0x10, Z3, Z3
+	VORPS        Z1, Z3, Z3
+	VMOVUPS      Z3, walk_scratch+320(AX)(DI*1)
+	VPSRLD       $0x03, Z0, Z3
+	VPSLLD       $0x10, Z3, Z3
+	VORPS        Z1, Z3, Z1
+	VPCMPGTD     Z2, Z0, K1
+	VPMOVM2D     K1, Z0
+	VANDNPS      walk_scratch+384(AX)(DI*1), Z0, Z0
+	VPMOVD2M     Z0, K1
 	KMOVW        K1, R8
-	LEAQ         ·packedLanes+0(SB), R9
-	VPMOVZXBD    (R9)(R8*8), Y0
-	VPERMPS      Y1, Y0, Y0
-	VMOVUPS      Y0, walk_jobs+0(AX)(SI*4)
+	MOVBLZX      R8, R9
+	LEAQ         1(DX), R10
+	CMPQ         R10, BX
+	CMOVLGE      R9, R8
+	KMOVW        R8, K1
+	VCOMPRESSPS  Z1, K1, Z1
+	VMOVUPS      Z1, walk_jobs+0(AX)(SI*4)
 	POPCNTL      R8, R8
 	ADDQ         R8, SI
-	ADDQ         $+224, DI
-	ADDQ         $0x01, DX
+	ADDQ         $+448, DI
+	ADDQ         $0x02, DX
 	CMPQ         DX, BX
 	JLT          loop16
 	MOVQ         BX, DX
 	MOVQ         walk_worldCos+0(AX), BX
 	MOVQ         walk_worldSin+0(AX), DI
 	MOVQ         walk_depth+0(AX), R8
+	MOVQ         walk_groups+8(AX), R9
+	MOVQ         R9, walk_spill+0(AX)
 	XORL         R9, R9
 	CMPQ         R9, SI
 	JGE          done18
@@ -367,26 +386,26 @@ loop17:
 	MOVQ         R10, R12
 	SHRL         $0x10, R12
 	MOVQ         R12, R13
-	SUBQ         walk_groups+8(AX), R13
+	SUBQ         walk_spill+0(AX), R13
 	CMOVQLT      R12, R13
 	ADDL         $+65536, R10
 	MOVQ         SI, R12
 	ANDL         $0x000001ff, R12
 	MOVL         R10, walk_jobs+0(AX)(R12*4)
-	CMPL         walk_scratch+160(AX)(R11*1), R10
+	CMPL         walk_scratch+320(AX)(R11*1), R10
 	SBBQ         $-1, SI
 	SHLQ         $0x05, R13
 	VMOVUPS      (BX)(R13*1), Y0
 	VMOVUPS      (DI)(R13*1), Y1
 	VBROADCASTSS walk_scratch+0(AX)(R11*1), Y2
-	VBROADCASTSS walk_scratch+32(AX)(R11*1), Y3
+	VBROADCASTSS walk_scratch+64(AX)(R11*1), Y3
 	VMULPS       Y3, Y0, Y4
 	VMULPS       Y2, Y1, Y5
 	VSUBPS       Y5, Y4, Y4
 	VMULPS       Y2, Y0, Y0
 	VMULPS       Y3, Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS walk_scratch+64(AX)(R11*1), Y1
+	VBROADCASTSS walk_scratch+128(AX)(R11*1), Y1
 	VMULPS       Y4, Y4, Y2
 	VSUBPS       Y2, Y1, Y1
 	VSQRTPS      Y1, Y1
@@ -405,83 +424,485 @@ done12:
 	VZEROUPPER
 	RET
 
-DATA x00000000<>+0(SB)/8, $0x0000000000000000
-DATA x00000000<>+8(SB)/8, $0x0000000000000000
-DATA x00000000<>+16(SB)/8, $0x0000000000000000
-DATA x00000000<>+24(SB)/8, $0x0000000000000000
-GLOBL x00000000<>(SB), RODATA|NOPTR, $32
+DATA x0000000000000000<>+0(SB)/8, $0x0000000000000000
+DATA x0000000000000000<>+8(SB)/8, $0x0000000000000000
+DATA x0000000000000000<>+16(SB)/8, $0x0000000000000000
+DATA x0000000000000000<>+24(SB)/8, $0x0000000000000000
+GLOBL x0000000000000000<>(SB), RODATA|NOPTR, $32
 
-DATA x3e22f983<>+0(SB)/8, $0x3e22f9833e22f983
-DATA x3e22f983<>+8(SB)/8, $0x3e22f9833e22f983
-DATA x3e22f983<>+16(SB)/8, $0x3e22f9833e22f983
-DATA x3e22f983<>+24(SB)/8, $0x3e22f9833e22f983
-GLOBL x3e22f983<>(SB), RODATA|NOPTR, $32
+DATA x3e22f9833e22f983<>+0(SB)/8, $0x3e22f9833e22f983
+DATA x3e22f9833e22f983<>+8(SB)/8, $0x3e22f9833e22f983
+DATA x3e22f9833e22f983<>+16(SB)/8, $0x3e22f9833e22f983
+DATA x3e22f9833e22f983<>+24(SB)/8, $0x3e22f9833e22f983
+GLOBL x3e22f9833e22f983<>(SB), RODATA|NOPTR, $32
 
-DATA x7fffffff<>+0(SB)/8, $0x7fffffff7fffffff
-DATA x7fffffff<>+8(SB)/8, $0x7fffffff7fffffff
-DATA x7fffffff<>+16(SB)/8, $0x7fffffff7fffffff
-DATA x7fffffff<>+24(SB)/8, $0x7fffffff7fffffff
-GLOBL x7fffffff<>(SB), RODATA|NOPTR, $32
+DATA x7fffffff7fffffff<>+0(SB)/8, $0x7fffffff7fffffff
+DATA x7fffffff7fffffff<>+8(SB)/8, $0x7fffffff7fffffff
+DATA x7fffffff7fffffff<>+16(SB)/8, $0x7fffffff7fffffff
+DATA x7fffffff7fffffff<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL x7fffffff7fffffff<>(SB), RODATA|NOPTR, $32
 
-DATA x0da24260<>+0(SB)/8, $0x0da242600da24260
-DATA x0da24260<>+8(SB)/8, $0x0da242600da24260
-DATA x0da24260<>+16(SB)/8, $0x0da242600da24260
-DATA x0da24260<>+24(SB)/8, $0x0da242600da24260
-GLOBL x0da24260<>(SB), RODATA|NOPTR, $32
+DATA x0da242600da24260<>+0(SB)/8, $0x0da242600da24260
+DATA x0da242600da24260<>+8(SB)/8, $0x0da242600da24260
+DATA x0da242600da24260<>+16(SB)/8, $0x0da242600da24260
+DATA x0da242600da24260<>+24(SB)/8, $0x0da242600da24260
+GLOBL x0da242600da24260<>(SB), RODATA|NOPTR, $32
 
-DATA xbbcb5279<>+0(SB)/8, $0xbbcb5279bbcb5279
-DATA xbbcb5279<>+8(SB)/8, $0xbbcb5279bbcb5279
-DATA xbbcb5279<>+16(SB)/8, $0xbbcb5279bbcb5279
-DATA xbbcb5279<>+24(SB)/8, $0xbbcb5279bbcb5279
-GLOBL xbbcb5279<>(SB), RODATA|NOPTR, $32
+DATA xbbcb5279bbcb5279<>+0(SB)/8, $0xbbcb5279bbcb5279
+DATA xbbcb5279bbcb5279<>+8(SB)/8, $0xbbcb5279bbcb5279
+DATA xbbcb5279bbcb5279<>+16(SB)/8, $0xbbcb5279bbcb5279
+DATA xbbcb5279bbcb5279<>+24(SB)/8, $0xbbcb5279bbcb5279
+GLOBL xbbcb5279bbcb5279<>(SB), RODATA|NOPTR, $32
 
-DATA x3cbeb2f9<>+0(SB)/8, $0x3cbeb2f93cbeb2f9
-DATA x3cbeb2f9<>+8(SB)/8, $0x3cbeb2f93cbeb2f9
-DATA x3cbeb2f9<>+16(SB)/8, $0x3cbeb2f93cbeb2f9
-DATA x3cbeb2f9<>+24(SB)/8, $0x3cbeb2f93cbeb2f9
-GLOBL x3cbeb2f9<>(SB), RODATA|NOPTR, $32
+DATA x3cbeb2f93cbeb2f9<>+0(SB)/8, $0x3cbeb2f93cbeb2f9
+DATA x3cbeb2f93cbeb2f9<>+8(SB)/8, $0x3cbeb2f93cbeb2f9
+DATA x3cbeb2f93cbeb2f9<>+16(SB)/8, $0x3cbeb2f93cbeb2f9
+DATA x3cbeb2f93cbeb2f9<>+24(SB)/8, $0x3cbeb2f93cbeb2f9
+GLOBL x3cbeb2f93cbeb2f9<>(SB), RODATA|NOPTR, $32
 
-DATA x3d515fa4<>+0(SB)/8, $0x3d515fa43d515fa4
-DATA x3d515fa4<>+8(SB)/8, $0x3d515fa43d515fa4
-DATA x3d515fa4<>+16(SB)/8, $0x3d515fa43d515fa4
-DATA x3d515fa4<>+24(SB)/8, $0x3d515fa43d515fa4
-GLOBL x3d515fa4<>(SB), RODATA|NOPTR, $32
+DATA x3d515fa43d515fa4<>+0(SB)/8, $0x3d515fa43d515fa4
+DATA x3d515fa43d515fa4<>+8(SB)/8, $0x3d515fa43d515fa4
+DATA x3d515fa43d515fa4<>+16(SB)/8, $0x3d515fa43d515fa4
+DATA x3d515fa43d515fa4<>+24(SB)/8, $0x3d515fa43d515fa4
+GLOBL x3d515fa43d515fa4<>(SB), RODATA|NOPTR, $32
 
-DATA x3e22d8b5<>+0(SB)/8, $0x3e22d8b53e22d8b5
-DATA x3e22d8b5<>+8(SB)/8, $0x3e22d8b53e22d8b5
-DATA x3e22d8b5<>+16(SB)/8, $0x3e22d8b53e22d8b5
-DATA x3e22d8b5<>+24(SB)/8, $0x3e22d8b53e22d8b5
-GLOBL x3e22d8b5<>(SB), RODATA|NOPTR, $32
+DATA x3e22d8b53e22d8b5<>+0(SB)/8, $0x3e22d8b53e22d8b5
+DATA x3e22d8b53e22d8b5<>+8(SB)/8, $0x3e22d8b53e22d8b5
+DATA x3e22d8b53e22d8b5<>+16(SB)/8, $0x3e22d8b53e22d8b5
+DATA x3e22d8b53e22d8b5<>+24(SB)/8, $0x3e22d8b53e22d8b5
+GLOBL x3e22d8b53e22d8b5<>(SB), RODATA|NOPTR, $32
 
-DATA x3e000000<>+0(SB)/8, $0x3e0000003e000000
-DATA x3e000000<>+8(SB)/8, $0x3e0000003e000000
-DATA x3e000000<>+16(SB)/8, $0x3e0000003e000000
-DATA x3e000000<>+24(SB)/8, $0x3e0000003e000000
-GLOBL x3e000000<>(SB), RODATA|NOPTR, $32
+DATA x3e0000003e000000<>+0(SB)/8, $0x3e0000003e000000
+DATA x3e0000003e000000<>+8(SB)/8, $0x3e0000003e000000
+DATA x3e0000003e000000<>+16(SB)/8, $0x3e0000003e000000
+DATA x3e0000003e000000<>+24(SB)/8, $0x3e0000003e000000
+GLOBL x3e0000003e000000<>(SB), RODATA|NOPTR, $32
 
-DATA x3e800000<>+0(SB)/8, $0x3e8000003e800000
-DATA x3e800000<>+8(SB)/8, $0x3e8000003e800000
-DATA x3e800000<>+16(SB)/8, $0x3e8000003e800000
-DATA x3e800000<>+24(SB)/8, $0x3e8000003e800000
-GLOBL x3e800000<>(SB), RODATA|NOPTR, $32
+DATA x3e8000003e800000<>+0(SB)/8, $0x3e8000003e800000
+DATA x3e8000003e800000<>+8(SB)/8, $0x3e8000003e800000
+DATA x3e8000003e800000<>+16(SB)/8, $0x3e8000003e800000
+DATA x3e8000003e800000<>+24(SB)/8, $0x3e8000003e800000
+GLOBL x3e8000003e800000<>(SB), RODATA|NOPTR, $32
 
-DATA x80000000<>+0(SB)/8, $0x8000000080000000
-DATA x80000000<>+8(SB)/8, $0x8000000080000000
-DATA x80000000<>+16(SB)/8, $0x8000000080000000
-DATA x80000000<>+24(SB)/8, $0x8000000080000000
-GLOBL x80000000<>(SB), RODATA|NOPTR, $32
+DATA x8000000080000000<>+0(SB)/8, $0x8000000080000000
+DATA x8000000080000000<>+8(SB)/8, $0x8000000080000000
+DATA x8000000080000000<>+16(SB)/8, $0x8000000080000000
+DATA x8000000080000000<>+24(SB)/8, $0x8000000080000000
+GLOBL x8000000080000000<>(SB), RODATA|NOPTR, $32
 
-DATA x378e9b39<>+0(SB)/8, $0x378e9b39378e9b39
-DATA x378e9b39<>+8(SB)/8, $0x378e9b39378e9b39
-DATA x378e9b39<>+16(SB)/8, $0x378e9b39378e9b39
-DATA x378e9b39<>+24(SB)/8, $0x378e9b39378e9b39
-GLOBL x378e9b39<>(SB), RODATA|NOPTR, $32
+DATA x378e9b39378e9b39<>+0(SB)/8, $0x378e9b39378e9b39
+DATA x378e9b39378e9b39<>+8(SB)/8, $0x378e9b39378e9b39
+DATA x378e9b39378e9b39<>+16(SB)/8, $0x378e9b39378e9b39
+DATA x378e9b39378e9b39<>+24(SB)/8, $0x378e9b39378e9b39
+GLOBL x378e9b39378e9b39<>(SB), RODATA|NOPTR, $32
 
-DATA x3f800000<>+0(SB)/8, $0x3f8000003f800000
-DATA x3f800000<>+8(SB)/8, $0x3f8000003f800000
-DATA x3f800000<>+16(SB)/8, $0x3f8000003f800000
-DATA x3f800000<>+24(SB)/8, $0x3f8000003f800000
-GLOBL x3f800000<>(SB), RODATA|NOPTR, $32
+DATA x3f8000003f800000<>+0(SB)/8, $0x3f8000003f800000
+DATA x3f8000003f800000<>+8(SB)/8, $0x3f8000003f800000
+DATA x3f8000003f800000<>+16(SB)/8, $0x3f8000003f800000
+DATA x3f8000003f800000<>+24(SB)/8, $0x3f8000003f800000
+GLOBL x3f8000003f800000<>(SB), RODATA|NOPTR, $32
+
+// func leanAVX512(w uintptr)
+// Requires: AVX
+TEXT ·leanAVX512(SB), NOSPLIT, $0-8
+	MOVQ w+0(FP), AX
+	MOVQ walk_groups+0(AX), CX
+	MOVQ walk_worldCos+8(AX), DX
+	XORL BX, BX
+	CMPQ BX, DX
+	JGE  done20
+
+loop19:
+	VMOVUPS      (CX)(BX*8), Y0
+	VMOVUPS      32(CX)(BX*8), Y1
+	VMULPS.BCST  walk_rotation+0(AX), Y0, Y2
+	VMULPS.BCST  walk_rotation+12(AX), Y1, Y3
+	VADDPS       Y3, Y2, Y2
+	VMULPS.BCST  walk_rotation+4(AX), Y0, Y3
+	VMULPS.BCST  walk_rotation+16(AX), Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS.BCST  walk_rotation+8(AX), Y0, Y0
+	VMULPS.BCST  walk_rotation+20(AX), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMULPS       Y2, Y2, Y1
+	VMULPS       Y3, Y3, Y4
+	VADDPS       Y4, Y1, Y1
+	VSQRTPS      Y1, Y1
+	VBROADCASTSS x3f8000003f800000<>+0(SB), Y4
+	VDIVPS       Y1, Y4, Y4
+	VMULPS       Y4, Y2, Y2
+	MOVQ         walk_worldCos+0(AX), SI
+	VMOVUPS      Y2, (SI)(BX*4)
+	VMULPS       Y4, Y3, Y2
+	MOVQ         walk_worldSin+0(AX), SI
+	VMOVUPS      Y2, (SI)(BX*4)
+	MOVQ         walk_worldSec+0(AX), SI
+	VMOVUPS      Y4, (SI)(BX*4)
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Y0, Y2
+	VADDPS.BCST  x2b8cbccc2b8cbccc<>+0(SB), Y2, Y2
+	VANDPS.BCST  x8000000080000000<>+0(SB), Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VDIVPS       Y0, Y1, Y0
+	MOVQ         walk_worldCot+0(AX), SI
+	VMOVUPS      Y0, (SI)(BX*4)
+	ADDQ         $0x08, BX
+	CMPQ         BX, DX
+	JLT          loop19
+
+done20:
+	VZEROUPPER
+	RET
+
+DATA x2b8cbccc2b8cbccc<>+0(SB)/8, $0x2b8cbccc2b8cbccc
+DATA x2b8cbccc2b8cbccc<>+8(SB)/8, $0x2b8cbccc2b8cbccc
+DATA x2b8cbccc2b8cbccc<>+16(SB)/8, $0x2b8cbccc2b8cbccc
+DATA x2b8cbccc2b8cbccc<>+24(SB)/8, $0x2b8cbccc2b8cbccc
+GLOBL x2b8cbccc2b8cbccc<>(SB), RODATA|NOPTR, $32
+
+// func slopedCylindersAVX512(w uintptr)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, POPCNT
+TEXT ·slopedCylindersAVX512(SB), NOSPLIT, $0-8
+	MOVQ w+0(FP), AX
+	MOVQ walk_cylinders+8(AX), CX
+	LEAQ 7(CX), CX
+	SHRQ $0x03, CX
+	XORL DX, DX
+	CMPQ DX, CX
+	JGE  done22
+
+loop21:
+	LEAQ    48(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	MOVQ    DX, SI
+	XORL    DI, DI
+	LEAQ    walk_scratch+0(AX), R8
+	SUBQ    R8, DI
+	ANDL    $0x3f, DI
+
+loop23:
+	MOVQ            walk_cylinders+8(AX), R8
+	LEAQ            -8(R8), R8
+	IMUL3Q          $0x00000008, SI, R9
+	LEAQ            (R9), R9
+	CMPQ            R9, R8
+	CMOVQGT         R8, R9
+	IMUL3Q          $0x00000014, R9, R9
+	ADDQ            walk_cylinders+0(AX), R9
+	IMUL3Q          $0x00000008, SI, R10
+	LEAQ            8(R10), R10
+	CMPQ            R10, R8
+	CMOVQGT         R8, R10
+	IMUL3Q          $0x00000014, R10, R8
+	ADDQ            walk_cylinders+0(AX), R8
+	VBROADCASTF32X4 Cylinder_Y+0(R9), Z0
+	VINSERTF32X4    $0x01, Cylinder_Y+80(R9), Z0, Z0
+	VINSERTF32X4    $0x02, Cylinder_Y+0(R8), Z0, Z0
+	VINSERTF32X4    $0x03, Cylinder_Y+80(R8), Z0, Z0
+	VBROADCASTF32X4 Cylinder_Y+20(R9), Z1
+	VINSERTF32X4    $0x01, Cylinder_Y+100(R9), Z1, Z1
+	VINSERTF32X4    $0x02, Cylinder_Y+20(R8), Z1, Z1
+	VINSERTF32X4    $0x03, Cylinder_Y+100(R8), Z1, Z1
+	VBROADCASTF32X4 Cylinder_Y+40(R9), Z2
+	VINSERTF32X4    $0x01, Cylinder_Y+120(R9), Z2, Z2
+	VINSERTF32X4    $0x02, Cylinder_Y+40(R8), Z2, Z2
+	VINSERTF32X4    $0x03, Cylinder_Y+120(R8), Z2, Z2
+	VBROADCASTF32X4 Cylinder_Y+60(R9), Z3
+	VINSERTF32X4    $0x01, Cylinder_Y+140(R9), Z3, Z3
+	VINSERTF32X4    $0x02, Cylinder_Y+60(R8), Z3, Z3
+	VINSERTF32X4    $0x03, Cylinder_Y+140(R8), Z3, Z3
+	VUNPCKHPS       Z2, Z0, Z0
+	VUNPCKHPS       Z3, Z1, Z1
+	VUNPCKHPS       Z1, Z0, Z0
+	VBROADCASTF32X4 Cylinder_X+0(R9), Z1
+	VINSERTF32X4    $0x01, Cylinder_X+80(R9), Z1, Z1
+	VINSERTF32X4    $0x02, Cylinder_X+0(R8), Z1, Z1
+	VINSERTF32X4    $0x03, Cylinder_X+80(R8), Z1, Z1
+	VBROADCASTF32X4 Cylinder_X+20(R9), Z2
+	VINSERTF32X4    $0x01, Cylinder_X+100(R9), Z2, Z2
+	VINSERTF32X4    $0x02, Cylinder_X+20(R8), Z2, Z2
+	VINSERTF32X4    $0x03, Cylinder_X+100(R8), Z2, Z2
+	VBROADCASTF32X4 Cylinder_X+40(R9), Z3
+	VINSERTF32X4    $0x01, Cylinder_X+120(R9), Z3, Z3
+	VINSERTF32X4    $0x02, Cylinder_X+40(R8), Z3, Z3
+	VINSERTF32X4    $0x03, Cylinder_X+120(R8), Z3, Z3
+	VBROADCASTF32X4 Cylinder_X+60(R9), Z5
+	VINSERTF32X4    $0x01, Cylinder_X+140(R9), Z5, Z5
+	VINSERTF32X4    $0x02, Cylinder_X+60(R8), Z5, Z5
+	VINSERTF32X4    $0x03, Cylinder_X+140(R8), Z5, Z5
+	VUNPCKLPS       Z3, Z1, Z6
+	VUNPCKLPS       Z5, Z2, Z7
+	VUNPCKLPS       Z7, Z6, Z8
+	VSUBPS.BCST     walk_originHigh+0(AX), Z8, Z8
+	VSUBPS.BCST     walk_originLow+0(AX), Z8, Z8
+	VUNPCKHPS       Z7, Z6, Z6
+	VSUBPS.BCST     walk_originHigh+4(AX), Z6, Z6
+	VSUBPS.BCST     walk_originLow+4(AX), Z6, Z6
+	VUNPCKHPS       Z3, Z1, Z1
+	VUNPCKHPS       Z5, Z2, Z2
+	VUNPCKLPS       Z2, Z1, Z3
+	VUNPCKHPS       Z2, Z1, Z1
+	VSUBPS.BCST     walk_originHigh+8(AX), Z1, Z1
+	VSUBPS.BCST     walk_originLow+8(AX), Z1, Z1
+	VSUBPS.BCST     walk_originHigh+8(AX), Z0, Z0
+	VSUBPS.BCST     walk_originLow+8(AX), Z0, Z0
+	VMULPS.BCST     walk_slope+0(AX), Z8, Z2
+	VMULPS.BCST     walk_slope+4(AX), Z6, Z5
+	VADDPS          Z5, Z2, Z2
+	VMULPS.BCST     walk_steepness+0(AX), Z3, Z5
+	VADDPS.BCST     x3a83126f3a83126f<>+0(SB), Z5, Z5
+	VSUBPS          Z5, Z1, Z7
+	VCMPPS          $0x12, Z2, Z7, K1
+	VADDPS          Z5, Z0, Z5
+	VCMPPS          $0x12, Z5, Z2, K2
+	KANDW           K1, K2, K1
+	VMULPS          Z8, Z8, Z2
+	VMULPS          Z6, Z6, Z5
+	VADDPS          Z5, Z2, Z2
+	VADDPS.BCST     walk_reach+0(AX), Z3, Z5
+	VCMPPS.BCST     $0x1e, x0000000000000000<>+0(SB), Z3, K2
+	VMULPS          Z5, Z5, Z5
+	VCMPPS          $0x11, Z5, Z2, K3
+	KANDW           K2, K3, K2
+	KANDW           K1, K2, K1
+	VPMOVM2D        K1, Z2
+	VMOVUPS         Z2, walk_scratch+384(AX)(DI*1)
+	VMOVUPS         Z8, walk_scratch+0(AX)(DI*1)
+	VMOVUPS         Z6, walk_scratch+64(AX)(DI*1)
+	VMULPS          Z3, Z3, Z2
+	VMOVUPS         Z2, walk_scratch+128(AX)(DI*1)
+	VMULPS.BCST     walk_stretch+0(AX), Z3, Z2
+	VADDPS.BCST     x3a83126f3a83126f<>+0(SB), Z2, Z2
+	VMOVUPS         Z2, walk_scratch+320(AX)(DI*1)
+	VMOVUPS         Z1, walk_scratch+448(AX)(DI*1)
+	VMOVUPS         Z0, walk_scratch+512(AX)(DI*1)
+	ADDQ            $+576, DI
+	ADDQ            $0x02, SI
+	CMPQ            SI, BX
+	JLT             loop23
+	MOVQ            DX, SI
+	XORL            DI, DI
+	LEAQ            walk_scratch+0(AX), R8
+	SUBQ            R8, DI
+	ANDL            $0x3f, DI
+
+loop24:
+	VMOVUPS        walk_scratch+0(AX)(DI*1), Z0
+	VMOVUPS        walk_scratch+64(AX)(DI*1), Z1
+	VMULPS.BCST    walk_toPlane+0(AX), Z0, Z2
+	VMULPS.BCST    walk_toPlane+4(AX), Z1, Z3
+	VADDPS         Z3, Z2, Z2
+	VMULPS.BCST    walk_toPlane+8(AX), Z0, Z0
+	VMULPS.BCST    walk_toPlane+12(AX), Z1, Z1
+	VADDPS         Z1, Z0, Z0
+	VMOVUPS        walk_scratch+320(AX)(DI*1), Z1
+	VMULPS         Z2, Z2, Z3
+	VMULPS         Z0, Z0, Z5
+	VADDPS         Z5, Z3, Z3
+	VMULPS         Z1, Z1, Z5
+	VSUBPS         Z5, Z3, Z3
+	VMULPS.BCST    x3e22f9833e22f983<>+0(SB), Z1, Z1
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z3, Z5
+	VSQRTPS        Z5, Z5
+	VDIVPS         Z5, Z1, Z1
+	VMINPS.BCST    x3e8000003e800000<>+0(SB), Z1, Z1
+	VPMOVD2M       Z3, K1
+	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z1, K1, Z4
+	VMOVUPS        Z4, walk_scratch+320(AX)(DI*1)
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z1
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z2, Z3
+	VSUBPS         Z3, Z1, Z5
+	VADDPS         Z3, Z1, Z1
+	VADDPS.BCST    x0da242600da24260<>+0(SB), Z1, Z1
+	VDIVPS         Z1, Z5, Z1
+	VMULPS         Z1, Z1, Z3
+	VMULPS.BCST    xbbcb5279bbcb5279<>+0(SB), Z3, Z5
+	VADDPS.BCST    x3cbeb2f93cbeb2f9<>+0(SB), Z5, Z5
+	VMULPS         Z3, Z5, Z5
+	VSUBPS.BCST    x3d515fa43d515fa4<>+0(SB), Z5, Z5
+	VMULPS         Z3, Z5, Z3
+	VADDPS.BCST    x3e22d8b53e22d8b5<>+0(SB), Z3, Z3
+	VMULPS         Z3, Z1, Z1
+	VADDPS.BCST    x3e0000003e000000<>+0(SB), Z1, Z1
+	VBROADCASTSS   x3e8000003e800000<>+0(SB), Z3
+	VSUBPS         Z1, Z3, Z1
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z2, Z2
+	VXORPS         Z2, Z1, Z1
+	VSUBPS         Z1, Z3, Z1
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z0, Z0
+	VXORPS         Z0, Z1, Z0
+	VMOVUPS        Z0, walk_scratch+256(AX)(DI*1)
+	ADDQ           $+576, DI
+	ADDQ           $0x02, SI
+	CMPQ           SI, BX
+	JLT            loop24
+	MOVQ           DX, SI
+	XORL           DI, DI
+	LEAQ           walk_scratch+0(AX), R8
+	SUBQ           R8, DI
+	ANDL           $0x3f, DI
+
+loop25:
+	VMOVUPS      walk_scratch+256(AX)(DI*1), Z0
+	VMOVUPS      walk_scratch+320(AX)(DI*1), Z1
+	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z1, Z1
+	VSUBPS       Z1, Z0, Z0
+	VRNDSCALEPS  $0x09, Z0, Z2
+	VSUBPS       Z2, Z0, Z0
+	VADDPS       Z1, Z1, Z1
+	VADDPS       Z1, Z0, Z1
+	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z1, K1
+	VBROADCASTSS x3f8000003f800000<>+0(SB), Z2
+	VMOVAPS.Z    Z2, K1, Z2
+	VSUBPS       Z2, Z1, Z1
+	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z0, Z0
+	VRNDSCALEPS  $0x0a, Z0, Z0
+	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z1, Z1
+	VRNDSCALEPS  $0x09, Z1, Z1
+	VMINPS.BCST  walk_lastColumn+0(AX), Z1, Z1
+	VBROADCASTSS walk_paddedColumns+0(AX), Z2
+	VMOVAPS.Z    Z2, K1, Z2
+	VADDPS       Z2, Z1, Z1
+	VBROADCASTSS walk_lastColumn+0(AX), Z2
+	VCMPPS       $0x1e, Z2, Z0, K1
+	VPMOVM2D     K1, Z2
+	VANDNPS      Z0, Z2, Z0
+	VCVTTPS2DQ   Z0, Z0
+	VBROADCASTSS walk_paddedColumns+0(AX), Z2
+	VMOVAPS.Z    Z2, K1, Z2
+	VSUBPS       Z2, Z1, Z1
+	VCVTTPS2DQ   Z1, Z1
+	VMOVUPS      Z0, walk_scratch+256(AX)(DI*1)
+	VMOVUPS      Z1, walk_scratch+320(AX)(DI*1)
+	ADDQ         $+576, DI
+	ADDQ         $0x02, SI
+	CMPQ         SI, BX
+	JLT          loop25
+	XORL         SI, SI
+	XORL         DI, DI
+	LEAQ         walk_scratch+0(AX), R8
+	SUBQ         R8, DI
+	ANDL         $0x3f, DI
+
+loop26:
+	VMOVUPS      walk_scratch+256(AX)(DI*1), Z0
+	LEAQ         ·laneNumbers+0(SB), R8
+	VMOVUPS      (R8), Z1
+	VPSLLD       $0x02, Z1, Z1
+	VPBROADCASTD DI, Z2
+	VPADDD       Z2, Z1, Z1
+	VMOVUPS      walk_scratch+320(AX)(DI*1), Z2
+	VPSRLD       $0x03, Z2, Z3
+	VPSLLD       $0x10, Z3, Z3
+	VORPS        Z1, Z3, Z3
+	VMOVUPS      Z3, walk_scratch+320(AX)(DI*1)
+	VPSRLD       $0x03, Z0, Z3
+	VPSLLD       $0x10, Z3, Z3
+	VORPS        Z1, Z3, Z1
+	VPCMPGTD     Z2, Z0, K1
+	VPMOVM2D     K1, Z0
+	VANDNPS      walk_scratch+384(AX)(DI*1), Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, R8
+	MOVBLZX      R8, R9
+	LEAQ         1(DX), R10
+	CMPQ         R10, BX
+	CMOVLGE      R9, R8
+	KMOVW        R8, K1
+	VCOMPRESSPS  Z1, K1, Z1
+	VMOVUPS      Z1, walk_jobs+0(AX)(SI*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, SI
+	ADDQ         $+576, DI
+	ADDQ         $0x02, DX
+	CMPQ         DX, BX
+	JLT          loop26
+	MOVQ         BX, DX
+	MOVQ         walk_worldCos+0(AX), BX
+	MOVQ         walk_worldSin+0(AX), DI
+	MOVQ         walk_depth+0(AX), R8
+	MOVQ         walk_groups+8(AX), R9
+	MOVQ         R9, walk_spill+0(AX)
+	XORL         R9, R9
+	CMPQ         R9, SI
+	JGE          done28
+
+loop27:
+	MOVQ         R9, R10
+	ANDL         $0x000001ff, R10
+	MOVL         walk_jobs+0(AX)(R10*4), R10
+	MOVWLZX      R10, R11
+	MOVQ         R10, R12
+	SHRL         $0x10, R12
+	MOVQ         R12, R13
+	SUBQ         walk_spill+0(AX), R13
+	CMOVQLT      R12, R13
+	ADDL         $+65536, R10
+	MOVQ         SI, R12
+	ANDL         $0x000001ff, R12
+	MOVL         R10, walk_jobs+0(AX)(R12*4)
+	CMPL         walk_scratch+320(AX)(R11*1), R10
+	SBBQ         $-1, SI
+	SHLQ         $0x05, R13
+	VMOVUPS      (BX)(R13*1), Y0
+	VMOVUPS      (DI)(R13*1), Y1
+	VBROADCASTSS walk_scratch+0(AX)(R11*1), Y2
+	VBROADCASTSS walk_scratch+64(AX)(R11*1), Y3
+	VMULPS       Y3, Y0, Y5
+	VMULPS       Y2, Y1, Y6
+	VSUBPS       Y6, Y5, Y5
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y3, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_scratch+128(AX)(R11*1), Y1
+	VMULPS       Y5, Y5, Y2
+	VSUBPS       Y2, Y1, Y1
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Y1, Y2
+	VSQRTPS      Y2, Y2
+	MOVQ         walk_worldCot+0(AX), R10
+	VMOVUPS      (R10)(R13*1), Y3
+	VMULPS.BCST  walk_scratch+448(AX)(R11*1), Y3, Y5
+	VMULPS.BCST  walk_scratch+512(AX)(R11*1), Y3, Y3
+	VSUBPS       Y2, Y0, Y6
+	VMINPS       Y3, Y5, Y7
+	VMAXPS       Y7, Y6, Y6
+	VADDPS       Y2, Y0, Y0
+	VMAXPS       Y3, Y5, Y2
+	VMINPS       Y2, Y0, Y0
+	MOVQ         walk_worldSec+0(AX), R10
+	VMULPS       (R10)(R13*1), Y6, Y2
+	VSUBPS       Y6, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VCMPPS.BCST  $0x12, x0000000000000000<>+0(SB), Y6, K1
+	VPMOVM2D     K1, Y1
+	VORPS        Y1, Y0, Y0
+	VANDPS.BCST  x8000000080000000<>+0(SB), Y0, Y0
+	VORPS        Y0, Y2, Y0
+	VPMINUD      (R8)(R13*1), Y0, Y0
+	VMOVUPS      Y0, (R8)(R13*1)
+	ADDQ         $0x01, R9
+	CMPQ         R9, SI
+	JLT          loop27
+
+done28:
+	CMPQ DX, CX
+	JLT  loop21
+
+done22:
+	VZEROUPPER
+	RET
+
+DATA x3a83126f3a83126f<>+0(SB)/8, $0x3a83126f3a83126f
+DATA x3a83126f3a83126f<>+8(SB)/8, $0x3a83126f3a83126f
+DATA x3a83126f3a83126f<>+16(SB)/8, $0x3a83126f3a83126f
+DATA x3a83126f3a83126f<>+24(SB)/8, $0x3a83126f3a83126f
+GLOBL x3a83126f3a83126f<>(SB), RODATA|NOPTR, $32
+
+DATA x3f0000003f000000<>+0(SB)/8, $0x3f0000003f000000
+DATA x3f0000003f000000<>+8(SB)/8, $0x3f0000003f000000
+DATA x3f0000003f000000<>+16(SB)/8, $0x3f0000003f000000
+DATA x3f0000003f000000<>+24(SB)/8, $0x3f0000003f000000
+GLOBL x3f0000003f000000<>(SB), RODATA|NOPTR, $32
 
 // func clearPictureAVX512(w uintptr)
 // Requires: AVX
@@ -492,15 +913,15 @@ TEXT ·clearPictureAVX512(SB), NOSPLIT, $0-8
 	IMUL3Q       $0x00000020, walk_depth+8(AX), AX
 	XORL         DX, DX
 	CMPQ         DX, AX
-	JGE          done20
+	JGE          done30
 
-loop19:
+loop29:
 	VMOVUPS Y0, (CX)(DX*1)
 	ADDQ    $0x20, DX
 	CMPQ    DX, AX
-	JLT     loop19
+	JLT     loop29
 
-done20:
+done30:
 	VZEROUPPER
 	RET
 
@@ -509,24 +930,24 @@ done20:
 TEXT ·finishPictureAVX512(SB), NOSPLIT, $0-8
 	MOVQ         w+0(FP), AX
 	VBROADCASTSS walk_inverseReach+0(AX), Y0
-	VBROADCASTSS x7f800000<>+0(SB), Y1
-	VBROADCASTSS x3f800000<>+0(SB), Y2
+	VBROADCASTSS x7f8000007f800000<>+0(SB), Y1
+	VBROADCASTSS x3f8000003f800000<>+0(SB), Y2
 	MOVQ         walk_ranges+0(AX), CX
 	IMUL3Q       $0x00000020, walk_groupStride+0(AX), DX
 	MOVQ         walk_columns+0(AX), BX
 	IMUL3Q       $0x00000020, walk_up+8(AX), SI
 	XORL         DI, DI
 	CMPQ         DI, SI
-	JGE          done22
+	JGE          done32
 
-loop21:
+loop31:
 	MOVQ walk_depth+0(AX), R8
 	LEAQ (R8)(DI*1), R8
 	XORL R9, R9
 	CMPQ R9, BX
-	JGE  done24
+	JGE  done34
 
-loop23:
+loop33:
 	VMOVUPS   (R8), Y3
 	VCMPPS    $0x1e, Y0, Y3, K1
 	VDIVPS    Y3, Y2, Y3
@@ -535,89 +956,89 @@ loop23:
 	ADDQ      DX, R8
 	ADDQ      $0x08, R9
 	CMPQ      R9, BX
-	JLT       loop23
+	JLT       loop33
 
-done24:
+done34:
 	LEAQ (CX)(BX*4), CX
 	ADDQ $0x20, DI
 	CMPQ DI, SI
-	JLT  loop21
+	JLT  loop31
 
-done22:
+done32:
 	VZEROUPPER
 	RET
 
 // func rangeNoiseAVX512(w uintptr)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, AVX512VL
 TEXT ·rangeNoiseAVX512(SB), NOSPLIT, $0-8
 	MOVQ         w+0(FP), AX
 	MOVQ         walk_noisy+0(AX), CX
 	MOVQ         walk_draws+0(AX), DX
-	VBROADCASTSS walk_sigma+0(AX), Z0
-	VBROADCASTSS walk_least+0(AX), Z1
-	VBROADCASTSS walk_most+0(AX), Z2
+	VBROADCASTSS walk_sigma+0(AX), Y0
+	VBROADCASTSS walk_least+0(AX), Y1
+	VBROADCASTSS walk_most+0(AX), Y2
 	MOVQ         walk_noisy+8(AX), AX
 	XORL         BX, BX
 	CMPQ         BX, AX
-	JGE          done26
+	JGE          done36
 
-loop25:
-	VMOVUPS        (CX)(BX*4), Z3
-	VMULPS         (DX)(BX*4), Z0, Z4
-	VADDPS         Z4, Z3, Z4
-	VMINPS         Z2, Z4, Z4
-	VMAXPS         Z1, Z4, Z4
-	VCMPPS         $0x11, Z1, Z3, K1
-	VBLENDMPS.BCST xff800000<>+0(SB), Z4, K1, Z5
-	VCMPPS         $0x1e, Z2, Z3, K1
-	VBLENDMPS.BCST x7f800000<>+0(SB), Z5, K1, Z6
-	VMOVUPS        Z6, (CX)(BX*4)
-	ADDQ           $0x10, BX
+loop35:
+	VMOVUPS        (CX)(BX*4), Y3
+	VMULPS         (DX)(BX*4), Y0, Y4
+	VADDPS         Y4, Y3, Y4
+	VMINPS         Y2, Y4, Y4
+	VMAXPS         Y1, Y4, Y4
+	VCMPPS         $0x11, Y1, Y3, K1
+	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Y4, K1, Y5
+	VCMPPS         $0x1e, Y2, Y3, K1
+	VBLENDMPS.BCST x7f8000007f800000<>+0(SB), Y5, K1, Y6
+	VMOVUPS        Y6, (CX)(BX*4)
+	ADDQ           $0x08, BX
 	CMPQ           BX, AX
-	JLT            loop25
+	JLT            loop35
 
-done26:
+done36:
 	VZEROUPPER
 	RET
 
-DATA xff800000<>+0(SB)/8, $0xff800000ff800000
-DATA xff800000<>+8(SB)/8, $0xff800000ff800000
-DATA xff800000<>+16(SB)/8, $0xff800000ff800000
-DATA xff800000<>+24(SB)/8, $0xff800000ff800000
-GLOBL xff800000<>(SB), RODATA|NOPTR, $32
+DATA xff800000ff800000<>+0(SB)/8, $0xff800000ff800000
+DATA xff800000ff800000<>+8(SB)/8, $0xff800000ff800000
+DATA xff800000ff800000<>+16(SB)/8, $0xff800000ff800000
+DATA xff800000ff800000<>+24(SB)/8, $0xff800000ff800000
+GLOBL xff800000ff800000<>(SB), RODATA|NOPTR, $32
 
 // func depthNoiseAVX512(w uintptr)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512F, AVX512VL
 TEXT ·depthNoiseAVX512(SB), NOSPLIT, $0-8
 	MOVQ         w+0(FP), AX
 	MOVQ         walk_noisy+0(AX), CX
 	MOVQ         walk_draws+0(AX), DX
-	VBROADCASTSS walk_sigma+0(AX), Z0
-	VBROADCASTSS walk_least+0(AX), Z1
-	VBROADCASTSS walk_most+0(AX), Z2
+	VBROADCASTSS walk_sigma+0(AX), Y0
+	VBROADCASTSS walk_least+0(AX), Y1
+	VBROADCASTSS walk_most+0(AX), Y2
 	MOVQ         walk_noisy+8(AX), AX
 	XORL         BX, BX
 	CMPQ         BX, AX
-	JGE          done28
+	JGE          done38
 
-loop27:
-	VMOVUPS        (CX)(BX*4), Z3
-	VMULPS         (DX)(BX*4), Z0, Z4
-	VMULPS         Z3, Z3, Z5
-	VMULPS         Z5, Z4, Z4
-	VADDPS         Z4, Z3, Z4
-	VMINPS         Z2, Z4, Z4
-	VMAXPS         Z1, Z4, Z4
-	VCMPPS         $0x11, Z1, Z3, K1
-	VBLENDMPS.BCST xff800000<>+0(SB), Z4, K1, Z6
-	VCMPPS         $0x1e, Z2, Z3, K1
-	VBLENDMPS.BCST x7f800000<>+0(SB), Z6, K1, Z7
-	VMOVUPS        Z7, (CX)(BX*4)
-	ADDQ           $0x10, BX
+loop37:
+	VMOVUPS        (CX)(BX*4), Y3
+	VMULPS         (DX)(BX*4), Y0, Y4
+	VMULPS         Y3, Y3, Y5
+	VMULPS         Y5, Y4, Y4
+	VADDPS         Y4, Y3, Y4
+	VMINPS         Y2, Y4, Y4
+	VMAXPS         Y1, Y4, Y4
+	VCMPPS         $0x11, Y1, Y3, K1
+	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Y4, K1, Y6
+	VCMPPS         $0x1e, Y2, Y3, K1
+	VBLENDMPS.BCST x7f8000007f800000<>+0(SB), Y6, K1, Y7
+	VMOVUPS        Y7, (CX)(BX*4)
+	ADDQ           $0x08, BX
 	CMPQ           BX, AX
-	JLT            loop27
+	JLT            loop37
 
-done28:
+done38:
 	VZEROUPPER
 	RET
 
@@ -629,14 +1050,13 @@ TEXT ·surveySliceAVX512(SB), NOSPLIT, $0-8
 	MOVQ         walk_survey+0(AX), DX
 	LEAQ         ·nextLanes+0(SB), BX
 	VBROADCASTSS walk_waveStart+0(AX), Y0
-	VBROADCASTSS x00100000<>+0(SB), Y1
+	VBROADCASTSS x0010000000100000<>+0(SB), Y1
 	IMUL3Q       $0x00000008, walk_groups+8(AX), AX
 	VMOVD        X1, (DX)(AX*4)
-	VMOVD        AX, X2
-	VBROADCASTSS X2, Y2
-	VBROADCASTSS x00000008<>+0(SB), Y3
+	VPBROADCASTD AX, Y2
+	VBROADCASTSS x0000000800000008<>+0(SB), Y3
 
-loop29:
+loop39:
 	VPSUBD       Y3, Y2, Y2
 	VCMPPS       $0x11, -32(CX)(AX*4), Y0, K1
 	KMOVW        K1, SI
@@ -647,878 +1067,125 @@ loop29:
 	VBROADCASTSS X4, Y4
 	VPMINUD      Y4, Y1, Y1
 	SUBQ         $0x08, AX
-	JNE          loop29
+	JNE          loop39
 	VZEROUPPER
 	RET
 
-DATA x00100000<>+0(SB)/8, $0x0010000000100000
-DATA x00100000<>+8(SB)/8, $0x0010000000100000
-DATA x00100000<>+16(SB)/8, $0x0010000000100000
-DATA x00100000<>+24(SB)/8, $0x0010000000100000
-GLOBL x00100000<>(SB), RODATA|NOPTR, $32
+DATA x0010000000100000<>+0(SB)/8, $0x0010000000100000
+DATA x0010000000100000<>+8(SB)/8, $0x0010000000100000
+DATA x0010000000100000<>+16(SB)/8, $0x0010000000100000
+DATA x0010000000100000<>+24(SB)/8, $0x0010000000100000
+GLOBL x0010000000100000<>(SB), RODATA|NOPTR, $32
 
-DATA x00000008<>+0(SB)/8, $0x0000000800000008
-DATA x00000008<>+8(SB)/8, $0x0000000800000008
-DATA x00000008<>+16(SB)/8, $0x0000000800000008
-DATA x00000008<>+24(SB)/8, $0x0000000800000008
-GLOBL x00000008<>(SB), RODATA|NOPTR, $32
+DATA x0000000800000008<>+0(SB)/8, $0x0000000800000008
+DATA x0000000800000008<>+8(SB)/8, $0x0000000800000008
+DATA x0000000800000008<>+16(SB)/8, $0x0000000800000008
+DATA x0000000800000008<>+24(SB)/8, $0x0000000800000008
+GLOBL x0000000800000008<>(SB), RODATA|NOPTR, $32
 
 // func advanceSliceAVX512(w uintptr)
-// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+, POPCNT
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, POPCNT
 TEXT ·advanceSliceAVX512(SB), NOSPLIT, $0-8
 	MOVQ         w+0(FP), AX
 	MOVQ         walk_nodeCount+0(AX), CX
 	XORL         DX, DX
 	XORL         BX, BX
-	MOVQ         walk_laterCount+0(AX), SI
-	VBROADCASTSS x7f800000<>+0(SB), Z0
-	MOVQ         walk_laterDistance+0(AX), DI
-	VMOVUPS      Z0, (DI)(SI*4)
+	XORL         SI, SI
 	XORL         DI, DI
-	CMPQ         DI, SI
-	JGE          done31
-
-loop30:
-	MOVQ          walk_laterDistance+0(AX), R8
-	VMOVUPS       (R8)(DI*4), Z0
-	MOVQ          walk_laterRun+0(AX), R8
-	VMOVUPS       (R8)(DI*4), Z8
-	VANDPS.BCST   x0000ffff<>+0(SB), Z8, Z9
-	VPSRLD        $0x10, Z8, Z8
-	VBROADCASTSS  walk_reach+0(AX), Z10
-	VCMPPS        $0x11, Z10, Z0, K1
-	MOVQ          walk_survey+0(AX), R8
-	VXORPS        Z10, Z10, Z10
-	KMOVW         K1, K2
-	VPGATHERDD    (R8)(Z9*4), K2, Z10
-	VBROADCASTSS  (R8), Z9
-	VBROADCASTSS  walk_paddedColumns+0(AX), Z11
-	VCVTTPS2DQ    Z11, Z11
-	VPADDD        Z11, Z9, Z9
-	VPMINUD       Z9, Z10, Z9
-	VBROADCASTSS  walk_lastColumn+0(AX), Z10
-	VCVTTPS2DQ    Z10, Z10
-	VPMINUD       Z10, Z9, Z10
-	VPCMPGTD      Z8, Z9, K2
-	KANDNW        K1, K2, K1
-	KMOVW         K1, R8
-	MOVQ          walk_laterChild+0(AX), R9
-	VMOVUPS       (R9)(DI*4), Z9
-	VBROADCASTSS  walk_waveEnd+0(AX), Z11
-	VCMPPS        $0x1d, Z11, Z0, K1
-	KMOVW         K1, R9
-	ANDL          R8, R9
-	XORL          R9, R8
-	VPSLLD        $0x10, Z8, Z8
-	VORPS         Z8, Z10, Z8
-	VPMOVD2M      Z9, K1
-	KMOVW         K1, R10
-	ANDL          R8, R10
-	XORL          R10, R8
-	KMOVW         R8, K1
-	VCOMPRESSPS.Z Z9, K1, Z10
-	MOVQ          walk_nodeQueue+0(AX), R11
-	VMOVUPS       Z10, (R11)(CX*4)
-	POPCNTL       R8, R8
-	ADDQ          R8, CX
-	KMOVW         R10, K1
-	VCOMPRESSPS.Z Z9, K1, Z10
-	MOVQ          walk_leafQueue+0(AX), R8
-	VMOVUPS       Z10, (R8)(DX*4)
-	VCOMPRESSPS.Z Z8, K1, Z10
-	MOVQ          walk_leafRun+0(AX), R8
-	VMOVUPS       Z10, (R8)(DX*4)
-	POPCNTL       R10, R8
-	ADDQ          R8, DX
-	KMOVW         R9, K1
-	VCOMPRESSPS.Z Z9, K1, Z9
-	MOVQ          walk_laterChild+0(AX), R8
-	VMOVUPS       Z9, (R8)(BX*4)
-	VCOMPRESSPS.Z Z0, K1, Z0
-	MOVQ          walk_laterDistance+0(AX), R8
-	VMOVUPS       Z0, (R8)(BX*4)
-	VCOMPRESSPS.Z Z8, K1, Z0
-	MOVQ          walk_laterRun+0(AX), R8
-	VMOVUPS       Z0, (R8)(BX*4)
-	POPCNTL       R9, R8
-	ADDQ          R8, BX
-	ADDQ          $0x10, DI
-	CMPQ          DI, SI
-	JLT           loop30
-
-done31:
-	XORL SI, SI
-	CMPQ SI, CX
-	JGE  done33
-
-loop32:
-	MOVQ           walk_nodeQueue+0(AX), DI
-	MOVL           32(DI)(SI*4), R8
-	ANDL           $0x3fffffff, R8
-	IMUL3Q         $0x000000e0, R8, R8
-	ADDQ           walk_nodes+0(AX), R8
-	PREFETCHT0     (R8)
-	PREFETCHT0     64(R8)
-	PREFETCHT0     128(R8)
-	MOVL           (DI)(SI*4), DI
-	ANDL           $0x3fffffff, DI
-	IMUL3Q         $0x000000e0, DI, DI
-	ADDQ           walk_nodes+0(AX), DI
-	MOVQ           $0x000000ff, R8
-	LEAQ           1(SI), R9
-	CMPQ           R9, CX
-	CMOVQCS        R9, SI
-	SBBQ           R9, R9
-	SHLL           $0x08, R9
-	ANDL           $0x0000ff00, R9
-	ORL            R9, R8
-	MOVQ           walk_nodeQueue+0(AX), R9
-	MOVL           32(R9)(SI*4), R10
-	ANDL           $0x3fffffff, R10
-	IMUL3Q         $0x000000e0, R10, R10
-	ADDQ           walk_nodes+0(AX), R10
-	PREFETCHT0     (R10)
-	PREFETCHT0     64(R10)
-	PREFETCHT0     128(R10)
-	MOVL           (R9)(SI*4), R9
-	ANDL           $0x3fffffff, R9
-	IMUL3Q         $0x000000e0, R9, R9
-	ADDQ           walk_nodes+0(AX), R9
-	LEAQ           1(SI), R10
-	CMPQ           R10, CX
-	CMOVQCS        R10, SI
-	SBBQ           R10, R10
-	SHLL           $0x10, R10
-	ANDL           $0x00ff0000, R10
-	ORL            R10, R8
-	MOVQ           walk_nodeQueue+0(AX), R10
-	MOVL           32(R10)(SI*4), R11
-	ANDL           $0x3fffffff, R11
-	IMUL3Q         $0x000000e0, R11, R11
-	ADDQ           walk_nodes+0(AX), R11
-	PREFETCHT0     (R11)
-	PREFETCHT0     64(R11)
-	PREFETCHT0     128(R11)
-	MOVL           (R10)(SI*4), R10
-	ANDL           $0x3fffffff, R10
-	IMUL3Q         $0x000000e0, R10, R10
-	ADDQ           walk_nodes+0(AX), R10
-	LEAQ           1(SI), R11
-	CMPQ           R11, CX
-	CMOVQCS        R11, SI
-	SBBQ           R11, R11
-	SHLL           $0x18, R11
-	ANDL           $0xff000000, R11
-	ORL            R11, R8
-	MOVQ           walk_nodeQueue+0(AX), R11
-	MOVL           32(R11)(SI*4), R12
-	ANDL           $0x3fffffff, R12
-	IMUL3Q         $0x000000e0, R12, R12
-	ADDQ           walk_nodes+0(AX), R12
-	PREFETCHT0     (R12)
-	PREFETCHT0     64(R12)
-	PREFETCHT0     128(R12)
-	MOVL           (R11)(SI*4), R11
-	ANDL           $0x3fffffff, R11
-	IMUL3Q         $0x000000e0, R11, R11
-	ADDQ           walk_nodes+0(AX), R11
-	VMOVUPS        node_child+0(DI), Y1
-	VINSERTF64X4   $0x01, node_child+0(R9), Z1, Z0
-	VMOVUPS        node_child+0(R10), Y1
-	VINSERTF64X4   $0x01, node_child+0(R11), Z1, Z8
-	VBROADCASTSS   walk_originHigh+0(AX), Z9
-	VBROADCASTSS   walk_originHigh+0(AX), Z13
-	VBROADCASTSS   walk_originHigh+4(AX), Z10
-	VBROADCASTSS   walk_originHigh+4(AX), Z14
-	VMOVUPS        node_x+0(DI), Y1
-	VMOVUPS        node_x+0(R10), Y12
-	VINSERTF64X4   $0x01, node_x+0(R9), Z1, Z11
-	VINSERTF64X4   $0x01, node_x+0(R11), Z12, Z15
-	VSUBPS         Z9, Z11, Z9
-	VSUBPS         Z13, Z15, Z13
-	VMOVUPS        node_y+0(DI), Y1
-	VMOVUPS        node_y+0(R10), Y12
-	VINSERTF64X4   $0x01, node_y+0(R9), Z1, Z11
-	VINSERTF64X4   $0x01, node_y+0(R11), Z12, Z15
-	VSUBPS         Z10, Z11, Z10
-	VSUBPS         Z14, Z15, Z16
-	VMOVUPS        node_halfX+0(DI), Y1
-	VMOVUPS        node_halfX+0(R10), Y12
-	VINSERTF64X4   $0x01, node_halfX+0(R9), Z1, Z11
-	VINSERTF64X4   $0x01, node_halfX+0(R11), Z12, Z17
-	VMOVUPS        node_halfY+0(DI), Y1
-	VMOVUPS        node_halfY+0(R10), Y12
-	VINSERTF64X4   $0x01, node_halfY+0(R9), Z1, Z14
-	VINSERTF64X4   $0x01, node_halfY+0(R11), Z12, Z18
-	VANDPS.BCST    x7fffffff<>+0(SB), Z9, Z15
-	VANDPS.BCST    x7fffffff<>+0(SB), Z13, Z19
-	VSUBPS         Z11, Z15, Z15
-	VSUBPS         Z17, Z19, Z19
-	VMAXPS.BCST    x00000000<>+0(SB), Z15, Z15
-	VMAXPS.BCST    x00000000<>+0(SB), Z19, Z20
-	VANDPS.BCST    x7fffffff<>+0(SB), Z10, Z19
-	VANDPS.BCST    x7fffffff<>+0(SB), Z16, Z21
-	VSUBPS         Z14, Z19, Z19
-	VSUBPS         Z18, Z21, Z21
-	VMAXPS.BCST    x00000000<>+0(SB), Z19, Z19
-	VMAXPS.BCST    x00000000<>+0(SB), Z21, Z21
-	VMULPS         Z15, Z15, Z15
-	VMULPS         Z20, Z20, Z20
-	VMULPS         Z19, Z19, Z19
-	VMULPS         Z21, Z21, Z21
-	VADDPS         Z19, Z15, Z15
-	VADDPS         Z21, Z20, Z19
-	VSQRTPS        Z15, Z15
-	VSQRTPS        Z19, Z23
-	VANDPS.BCST    x7fffffff<>+0(SB), Z9, Z19
-	VANDPS.BCST    x7fffffff<>+0(SB), Z13, Z24
-	VANDPS.BCST    x7fffffff<>+0(SB), Z10, Z20
-	VANDPS.BCST    x7fffffff<>+0(SB), Z16, Z25
-	VSUBPS         Z11, Z19, Z21
-	VSUBPS         Z17, Z24, Z26
-	VSUBPS         Z14, Z20, Z22
-	VSUBPS         Z18, Z25, Z27
-	VADDPS         Z11, Z19, Z11
-	VADDPS         Z17, Z24, Z17
-	VPMOVD2M       Z22, K1
-	VPMOVD2M       Z27, K2
-	VBLENDMPS      Z21, Z11, K1, Z2
-	VBLENDMPS      Z26, Z17, K2, Z5
-	VADDPS         Z14, Z20, Z11
-	VADDPS         Z18, Z25, Z14
-	VPMOVD2M       Z21, K1
-	VPMOVD2M       Z26, K2
-	VBLENDMPS      Z22, Z11, K1, Z3
-	VBLENDMPS      Z27, Z14, K2, Z6
-	VANDPS         Z22, Z21, Z11
-	VANDPS         Z27, Z26, Z14
-	VPSRAD         $0x1f, Z11, Z11
-	VPSRAD         $0x1f, Z14, Z18
-	VANDPS.BCST    x7fffffff<>+0(SB), Z22, Z14
-	VANDPS.BCST    x7fffffff<>+0(SB), Z27, Z19
-	VSUBPS         Z2, Z14, Z17
-	VSUBPS         Z5, Z19, Z20
-	VADDPS         Z2, Z14, Z14
-	VADDPS         Z5, Z19, Z19
-	VADDPS.BCST    x0da24260<>+0(SB), Z14, Z14
-	VADDPS.BCST    x0da24260<>+0(SB), Z19, Z19
-	VDIVPS         Z14, Z17, Z14
-	VDIVPS         Z19, Z20, Z20
-	VMULPS         Z14, Z14, Z17
-	VMULPS         Z20, Z20, Z24
-	VMULPS.BCST    xbbcb5279<>+0(SB), Z17, Z19
-	VMULPS.BCST    xbbcb5279<>+0(SB), Z24, Z25
-	VADDPS.BCST    x3cbeb2f9<>+0(SB), Z19, Z19
-	VADDPS.BCST    x3cbeb2f9<>+0(SB), Z25, Z25
-	VMULPS         Z17, Z19, Z19
-	VMULPS         Z24, Z25, Z25
-	VSUBPS.BCST    x3d515fa4<>+0(SB), Z19, Z19
-	VSUBPS.BCST    x3d515fa4<>+0(SB), Z25, Z25
-	VMULPS         Z17, Z19, Z17
-	VMULPS         Z24, Z25, Z19
-	VADDPS.BCST    x3e22d8b5<>+0(SB), Z17, Z17
-	VADDPS.BCST    x3e22d8b5<>+0(SB), Z19, Z19
-	VMULPS         Z17, Z14, Z14
-	VMULPS         Z19, Z20, Z17
-	VADDPS.BCST    x3e000000<>+0(SB), Z14, Z14
-	VADDPS.BCST    x3e000000<>+0(SB), Z17, Z17
-	VANDPS.BCST    x80000000<>+0(SB), Z22, Z19
-	VANDPS.BCST    x80000000<>+0(SB), Z27, Z20
-	VXORPS         Z19, Z14, Z14
-	VXORPS         Z20, Z17, Z20
-	VANDPS.BCST    x7fffffff<>+0(SB), Z21, Z17
-	VANDPS.BCST    x7fffffff<>+0(SB), Z26, Z22
-	VSUBPS         Z3, Z17, Z19
-	VSUBPS         Z6, Z22, Z24
-	VADDPS         Z3, Z17, Z17
-	VADDPS         Z6, Z22, Z22
-	VADDPS.BCST    x0da24260<>+0(SB), Z17, Z17
-	VADDPS.BCST    x0da24260<>+0(SB), Z22, Z22
-	VDIVPS         Z17, Z19, Z17
-	VDIVPS         Z22, Z24, Z24
-	VMULPS         Z17, Z17, Z19
-	VMULPS         Z24, Z24, Z25
-	VMULPS.BCST    xbbcb5279<>+0(SB), Z19, Z22
-	VMULPS.BCST    xbbcb5279<>+0(SB), Z25, Z27
-	VADDPS.BCST    x3cbeb2f9<>+0(SB), Z22, Z22
-	VADDPS.BCST    x3cbeb2f9<>+0(SB), Z27, Z27
-	VMULPS         Z19, Z22, Z22
-	VMULPS         Z25, Z27, Z27
-	VSUBPS.BCST    x3d515fa4<>+0(SB), Z22, Z22
-	VSUBPS.BCST    x3d515fa4<>+0(SB), Z27, Z27
-	VMULPS         Z19, Z22, Z19
-	VMULPS         Z25, Z27, Z22
-	VADDPS.BCST    x3e22d8b5<>+0(SB), Z19, Z19
-	VADDPS.BCST    x3e22d8b5<>+0(SB), Z22, Z22
-	VMULPS         Z19, Z17, Z17
-	VMULPS         Z22, Z24, Z19
-	VADDPS.BCST    x3e000000<>+0(SB), Z17, Z17
-	VADDPS.BCST    x3e000000<>+0(SB), Z19, Z19
-	VANDPS.BCST    x80000000<>+0(SB), Z21, Z21
-	VANDPS.BCST    x80000000<>+0(SB), Z26, Z22
-	VXORPS         Z21, Z17, Z17
-	VXORPS         Z22, Z19, Z21
-	VBROADCASTSS   x3e800000<>+0(SB), Z19
-	VBROADCASTSS   x3e800000<>+0(SB), Z22
-	VSUBPS         Z17, Z19, Z17
-	VSUBPS         Z21, Z22, Z21
-	VADDPS         Z14, Z17, Z19
-	VADDPS         Z20, Z21, Z22
-	VMULPS.BCST    x3f000000<>+0(SB), Z19, Z19
-	VMULPS.BCST    x3f000000<>+0(SB), Z22, Z24
-	VBROADCASTSS   x3e800000<>+0(SB), Z22
-	VBROADCASTSS   x3e800000<>+0(SB), Z25
-	VSUBPS         Z19, Z22, Z19
-	VSUBPS         Z24, Z25, Z24
-	VANDPS.BCST    x80000000<>+0(SB), Z9, Z9
-	VANDPS.BCST    x80000000<>+0(SB), Z13, Z13
-	VXORPS         Z9, Z19, Z9
-	VXORPS         Z13, Z24, Z13
-	VSUBPS         Z9, Z22, Z9
-	VSUBPS         Z13, Z25, Z13
-	VANDPS.BCST    x80000000<>+0(SB), Z10, Z10
-	VANDPS.BCST    x80000000<>+0(SB), Z16, Z16
-	VXORPS         Z10, Z9, Z9
-	VXORPS         Z16, Z13, Z13
-	VBROADCASTSS   walk_levelTwist+0(AX), Z10
-	VBROADCASTSS   walk_levelTwist+0(AX), Z16
-	VADDPS         Z10, Z9, Z9
-	VADDPS         Z16, Z13, Z10
-	VANDNPS        Z9, Z11, Z9
-	VANDNPS        Z10, Z18, Z10
-	VSUBPS         Z14, Z17, Z13
-	VSUBPS         Z20, Z21, Z14
-	VMULPS.BCST    x3f000000<>+0(SB), Z13, Z13
-	VMULPS.BCST    x3f000000<>+0(SB), Z14, Z14
-	VPMOVD2M       Z11, K1
-	VPMOVD2M       Z18, K2
-	VBLENDMPS.BCST x3f000000<>+0(SB), Z13, K1, Z4
-	VBLENDMPS.BCST x3f000000<>+0(SB), Z14, K2, Z7
-	VADDPS.BCST    x378e9b39<>+0(SB), Z4, Z11
-	VADDPS.BCST    x378e9b39<>+0(SB), Z7, Z13
-	VSUBPS         Z11, Z9, Z9
-	VSUBPS         Z13, Z10, Z14
-	VRNDSCALEPS    $0x09, Z9, Z10
-	VRNDSCALEPS    $0x09, Z14, Z16
-	VSUBPS         Z10, Z9, Z9
-	VSUBPS         Z16, Z14, Z10
-	VADDPS         Z11, Z11, Z11
-	VADDPS         Z13, Z13, Z13
-	VADDPS         Z11, Z9, Z11
-	VADDPS         Z13, Z10, Z14
-	VCMPPS.BCST    $0x1d, x3f800000<>+0(SB), Z11, K1
-	VCMPPS.BCST    $0x1d, x3f800000<>+0(SB), Z14, K2
-	VBROADCASTSS   x3f800000<>+0(SB), Z13
-	VBROADCASTSS   x3f800000<>+0(SB), Z16
-	VMOVAPS.Z      Z13, K1, Z13
-	VMOVAPS.Z      Z16, K2, Z16
-	VSUBPS         Z13, Z11, Z11
-	VSUBPS         Z16, Z14, Z14
-	VBROADCASTSS   walk_columnsPerTurn+0(AX), Z13
-	VBROADCASTSS   walk_columnsPerTurn+0(AX), Z16
-	VMULPS         Z13, Z9, Z9
-	VMULPS         Z16, Z10, Z10
-	VRNDSCALEPS    $0x0a, Z9, Z9
-	VRNDSCALEPS    $0x0a, Z10, Z13
-	VBROADCASTSS   walk_columnsPerTurn+0(AX), Z10
-	VBROADCASTSS   walk_columnsPerTurn+0(AX), Z16
-	VMULPS         Z10, Z11, Z10
-	VMULPS         Z16, Z14, Z11
-	VRNDSCALEPS    $0x09, Z10, Z10
-	VRNDSCALEPS    $0x09, Z11, Z14
-	VBROADCASTSS   walk_lastColumn+0(AX), Z11
-	VBROADCASTSS   walk_lastColumn+0(AX), Z16
-	VMINPS         Z11, Z10, Z10
-	VMINPS         Z16, Z14, Z14
-	VBROADCASTSS   walk_paddedColumns+0(AX), Z11
-	VBROADCASTSS   walk_paddedColumns+0(AX), Z16
-	VMOVAPS.Z      Z11, K1, Z11
-	VMOVAPS.Z      Z16, K2, Z16
-	VADDPS         Z11, Z10, Z10
-	VADDPS         Z16, Z14, Z14
-	VBROADCASTSS   walk_lastColumn+0(AX), Z11
-	VBROADCASTSS   walk_lastColumn+0(AX), Z16
-	VCMPPS         $0x1e, Z11, Z9, K1
-	VCMPPS         $0x1e, Z16, Z13, K2
-	VPMOVM2D       K1, Z11
-	VPMOVM2D       K2, Z16
-	VANDNPS        Z9, Z11, Z9
-	VANDNPS        Z13, Z16, Z11
-	VCVTTPS2DQ     Z9, Z9
-	VCVTTPS2DQ     Z11, Z13
-	VBROADCASTSS   walk_paddedColumns+0(AX), Z11
-	VBROADCASTSS   walk_paddedColumns+0(AX), Z16
-	VMOVAPS.Z      Z11, K1, Z11
-	VMOVAPS.Z      Z16, K2, Z16
-	VSUBPS         Z11, Z10, Z10
-	VSUBPS         Z16, Z14, Z11
-	VCVTTPS2DQ     Z10, Z10
-	VCVTTPS2DQ     Z11, Z11
-	VBROADCASTSS   walk_reach+0(AX), Z14
-	VCMPPS         $0x11, Z14, Z15, K1
-	MOVQ           walk_survey+0(AX), DI
-	VXORPS         Z14, Z14, Z14
-	KMOVW          K1, K2
-	VPGATHERDD     (DI)(Z9*4), K2, Z14
-	VBROADCASTSS   (DI), Z9
-	VBROADCASTSS   walk_paddedColumns+0(AX), Z16
-	VCVTTPS2DQ     Z16, Z16
-	VPADDD         Z16, Z9, Z9
-	VPMINUD        Z9, Z14, Z9
-	VBROADCASTSS   walk_lastColumn+0(AX), Z14
-	VCVTTPS2DQ     Z14, Z14
-	VPMINUD        Z14, Z9, Z14
-	VPCMPGTD       Z10, Z9, K2
-	KANDNW         K1, K2, K1
-	KMOVW          K1, DI
-	ANDL           R8, DI
-	SHRL           $0x10, R8
-	VBROADCASTSS   walk_reach+0(AX), Z9
-	VCMPPS         $0x11, Z9, Z23, K1
-	MOVQ           walk_survey+0(AX), R9
-	VXORPS         Z9, Z9, Z9
-	KMOVW          K1, K2
-	VPGATHERDD     (R9)(Z13*4), K2, Z9
-	VBROADCASTSS   (R9), Z13
-	VBROADCASTSS   walk_paddedColumns+0(AX), Z16
-	VCVTTPS2DQ     Z16, Z16
-	VPADDD         Z16, Z13, Z13
-	VPMINUD        Z13, Z9, Z9
-	VBROADCASTSS   walk_lastColumn+0(AX), Z13
-	VCVTTPS2DQ     Z13, Z13
-	VPMINUD        Z13, Z9, Z13
-	VPCMPGTD       Z11, Z9, K2
-	KANDNW         K1, K2, K1
-	KMOVW          K1, R9
-	ANDL           R8, R9
-	SHRL           $0x10, R8
-	VBROADCASTSS   walk_waveEnd+0(AX), Z9
-	VCMPPS         $0x1d, Z9, Z15, K1
-	KMOVW          K1, R8
-	ANDL           DI, R8
-	XORL           R8, DI
-	VPSLLD         $0x10, Z10, Z9
-	VORPS          Z9, Z14, Z9
-	VPMOVD2M       Z0, K1
-	KMOVW          K1, R10
-	ANDL           DI, R10
-	XORL           R10, DI
-	KMOVW          DI, K1
-	VCOMPRESSPS.Z  Z0, K1, Z10
-	MOVQ           walk_nodeQueue+0(AX), R11
-	VMOVUPS        Z10, (R11)(CX*4)
-	POPCNTL        DI, DI
-	ADDQ           DI, CX
-	KMOVW          R10, K1
-	VCOMPRESSPS.Z  Z0, K1, Z10
-	MOVQ           walk_leafQueue+0(AX), DI
-	VMOVUPS        Z10, (DI)(DX*4)
-	VCOMPRESSPS.Z  Z9, K1, Z10
-	MOVQ           walk_leafRun+0(AX), DI
-	VMOVUPS        Z10, (DI)(DX*4)
-	POPCNTL        R10, DI
-	ADDQ           DI, DX
-	KMOVW          R8, K1
-	VCOMPRESSPS.Z  Z0, K1, Z0
-	MOVQ           walk_laterChild+0(AX), DI
-	VMOVUPS        Z0, (DI)(BX*4)
-	VCOMPRESSPS.Z  Z15, K1, Z0
-	MOVQ           walk_laterDistance+0(AX), DI
-	VMOVUPS        Z0, (DI)(BX*4)
-	VCOMPRESSPS.Z  Z9, K1, Z0
-	MOVQ           walk_laterRun+0(AX), DI
-	VMOVUPS        Z0, (DI)(BX*4)
-	POPCNTL        R8, DI
-	ADDQ           DI, BX
-	VBROADCASTSS   walk_waveEnd+0(AX), Z0
-	VCMPPS         $0x1d, Z0, Z23, K1
-	KMOVW          K1, DI
-	ANDL           R9, DI
-	XORL           DI, R9
-	VPSLLD         $0x10, Z11, Z0
-	VORPS          Z0, Z13, Z0
-	VPMOVD2M       Z8, K1
-	KMOVW          K1, R8
-	ANDL           R9, R8
-	XORL           R8, R9
-	KMOVW          R9, K1
-	VCOMPRESSPS.Z  Z8, K1, Z9
-	MOVQ           walk_nodeQueue+0(AX), R10
-	VMOVUPS        Z9, (R10)(CX*4)
-	POPCNTL        R9, R9
-	ADDQ           R9, CX
-	KMOVW          R8, K1
-	VCOMPRESSPS.Z  Z8, K1, Z9
-	MOVQ           walk_leafQueue+0(AX), R9
-	VMOVUPS        Z9, (R9)(DX*4)
-	VCOMPRESSPS.Z  Z0, K1, Z9
-	MOVQ           walk_leafRun+0(AX), R9
-	VMOVUPS        Z9, (R9)(DX*4)
-	POPCNTL        R8, R8
-	ADDQ           R8, DX
-	KMOVW          DI, K1
-	VCOMPRESSPS.Z  Z8, K1, Z8
-	MOVQ           walk_laterChild+0(AX), R8
-	VMOVUPS        Z8, (R8)(BX*4)
-	VCOMPRESSPS.Z  Z23, K1, Z8
-	MOVQ           walk_laterDistance+0(AX), R8
-	VMOVUPS        Z8, (R8)(BX*4)
-	VCOMPRESSPS.Z  Z0, K1, Z0
-	MOVQ           walk_laterRun+0(AX), R8
-	VMOVUPS        Z0, (R8)(BX*4)
-	POPCNTL        DI, DI
-	ADDQ           DI, BX
-	ADDQ           $0x01, SI
-	CMPQ           SI, CX
-	JLT            loop32
-
-done33:
-	MOVQ CX, walk_nodeCount+0(AX)
-	MOVQ DX, walk_leafCount+0(AX)
-	MOVQ BX, walk_laterCount+0(AX)
-	VZEROUPPER
-	RET
-
-DATA x0000ffff<>+0(SB)/8, $0x0000ffff0000ffff
-DATA x0000ffff<>+8(SB)/8, $0x0000ffff0000ffff
-DATA x0000ffff<>+16(SB)/8, $0x0000ffff0000ffff
-DATA x0000ffff<>+24(SB)/8, $0x0000ffff0000ffff
-GLOBL x0000ffff<>(SB), RODATA|NOPTR, $32
-
-DATA x3f000000<>+0(SB)/8, $0x3f0000003f000000
-DATA x3f000000<>+8(SB)/8, $0x3f0000003f000000
-DATA x3f000000<>+16(SB)/8, $0x3f0000003f000000
-DATA x3f000000<>+24(SB)/8, $0x3f0000003f000000
-GLOBL x3f000000<>(SB), RODATA|NOPTR, $32
-
-// func drawSliceAVX512(w uintptr)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, BMI, CMOV, LZCNT, MMX+, POPCNT
-TEXT ·drawSliceAVX512(SB), NOSPLIT, $8-8
-	MOVQ w+0(FP), AX
-	XORL CX, CX
-	MOVQ walk_leafCount+0(AX), DX
-	XORL BX, BX
-	XORL SI, SI
-	CMPQ SI, DX
-	JGE  done35
-
-loop34:
-	MOVQ          walk_leafQueue+0(AX), DI
-	VMOVUPS       (DI)(SI*4), Z0
-	MOVQ          walk_leafRun+0(AX), DI
-	VMOVUPS       (DI)(SI*4), Z1
-	MOVQ          DX, DI
-	SUBQ          SI, DI
-	VMOVD         DI, X2
-	VBROADCASTSS  X2, Z2
-	LEAQ          ·laneNumbers+0(SB), DI
-	VMOVUPS       (DI), Z5
-	VPCMPGTD      Z5, Z2, K1
-	KMOVW         K1, DI
-	VPSLLD        $0x01, Z0, Z2
-	VANDPS.BCST   x0000ffff<>+0(SB), Z1, Z5
-	VPSRLD        $0x10, Z1, Z7
-	VPSUBD        Z5, Z7, Z5
-	VBROADCASTSS  x00000040<>+0(SB), Z8
-	VPCMPGTD      Z5, Z8, K1
-	VBROADCASTSS  walk_paddedColumns+0(AX), Z5
-	VCVTTPS2DQ    Z5, Z5
-	VPCMPGTD      Z7, Z5, K2
-	KANDW         K1, K2, K1
-	VMOVAPS.Z     Z2, K1, Z2
-	VPMOVD2M      Z2, K1
-	KMOVW         K1, R8
-	ANDL          DI, R8
-	XORL          R8, DI
-	KMOVW         R8, K1
-	VCOMPRESSPS.Z Z0, K1, Z2
-	MOVQ          walk_pickedLeaf+0(AX), R9
-	VMOVUPS       Z2, (R9)(CX*4)
-	VCOMPRESSPS.Z Z1, K1, Z2
-	MOVQ          walk_pickedRun+0(AX), R9
-	VMOVUPS       Z2, (R9)(CX*4)
-	POPCNTL       R8, R8
-	ADDQ          R8, CX
-	KMOVW         DI, K1
-	VCOMPRESSPS.Z Z0, K1, Z0
-	MOVQ          walk_leafQueue+0(AX), R8
-	VMOVUPS       Z0, (R8)(BX*4)
-	VCOMPRESSPS.Z Z1, K1, Z0
-	MOVQ          walk_leafRun+0(AX), R8
-	VMOVUPS       Z0, (R8)(BX*4)
-	POPCNTL       DI, DI
-	ADDQ          DI, BX
-	ADDQ          $0x10, SI
-	CMPQ          SI, DX
-	JLT           loop34
-
-done35:
-	MOVQ BX, walk_leafCount+0(AX)
-	XORL DX, DX
-	CMPQ DX, CX
-	JGE  done37
-
-loop36:
-	MOVQ       walk_pickedLeaf+0(AX), BX
-	MOVL       (BX)(DX*4), BX
-	ANDL       $0x3fffffff, BX
-	IMUL3Q     $0x00000140, BX, BX
-	ADDQ       walk_chains+0(AX), BX
-	PREFETCHT0 (BX)
-	PREFETCHT0 64(BX)
-	PREFETCHT0 128(BX)
-	PREFETCHT0 192(BX)
-	PREFETCHT0 256(BX)
-	ADDQ       $0x01, DX
-	CMPQ       DX, CX
-	JLT        loop36
-
-done37:
-	XORL DX, DX
-	CMPQ DX, CX
-	JGE  done39
-
-loop38:
-	XORL BX, BX
+	MOVQ         walk_laterCount+0(AX), DI
+	VBROADCASTSS x7f8000007f800000<>+0(SB), Z0
+	MOVQ         walk_laterDistance+0(AX), R8
+	VMOVUPS      Z0, (R8)(DI*4)
+	XORL         R8, R8
+	CMPQ         R8, DI
+	JGE          done41
 
 loop40:
-	MOVQ         walk_pickedLeaf+0(AX), SI
-	MOVL         (SI)(DX*4), SI
-	ANDL         $0x3fffffff, SI
-	IMUL3Q       $0x00000140, SI, SI
-	ADDQ         walk_chains+0(AX), SI
-	VBROADCASTSS walk_originHigh+0(AX), Z0
-	VBROADCASTSS walk_originHigh+4(AX), Z1
-	VMOVUPS      chain_x+0(SI), Z2
-	VSUBPS       Z0, Z2, Z2
-	VMOVUPS      chain_y+0(SI), Z5
-	VSUBPS       Z1, Z5, Z5
-	VMOVUPS      chain_x+64(SI), Z7
-	VSUBPS       Z0, Z7, Z7
-	VMOVUPS      chain_y+64(SI), Z8
-	VSUBPS       Z1, Z8, Z8
-	VMOVUPS      chain_x+128(SI), Y6
-	VSUBPS       Y0, Y6, Y0
-	VMOVUPS      chain_y+128(SI), Y6
-	VSUBPS       Y1, Y6, Y6
-	MOVQ         walk_pickedRun+0(AX), SI
-	MOVWLZX      (SI)(DX*4), DI
-	MOVWLZX      2(SI)(DX*4), SI
-	MOVQ         walk_pickedLeaf+0(AX), R8
-	MOVL         (R8)(DX*4), R8
-
-loop41:
-	MOVQ         walk_worldCos+0(AX), R9
-	VBROADCASTSS (R9)(DI*4), Z1
-	MOVQ         walk_worldSin+0(AX), R9
-	VBROADCASTSS (R9)(DI*4), Z9
-	VMULPS       Z5, Z1, Z10
-	VMULPS       Z2, Z9, Z11
-	VSUBPS       Z11, Z10, Z10
-	VPMOVD2M     Z10, K1
+	MOVQ         walk_laterDistance+0(AX), R9
+	VMOVUPS      (R9)(R8*4), Z0
+	MOVQ         walk_laterRun+0(AX), R9
+	VMOVUPS      (R9)(R8*4), Z5
+	VANDPS.BCST  x0000ffff0000ffff<>+0(SB), Z5, Z6
+	VPSRLD       $0x10, Z5, Z5
+	VBROADCASTSS walk_reach+0(AX), Z7
+	VCMPPS       $0x11, Z7, Z0, K1
+	MOVQ         walk_survey+0(AX), R9
+	VXORPS       Z7, Z7, Z7
+	KMOVW        K1, K2
+	VPGATHERDD   (R9)(Z6*4), K2, Z7
+	VBROADCASTSS walk_paddedColumns+0(AX), Z6
+	VCVTTPS2DQ   Z6, Z6
+	VPADDD.BCST  (R9), Z6, Z6
+	VPMINUD      Z6, Z7, Z6
+	VBROADCASTSS walk_lastColumn+0(AX), Z7
+	VCVTTPS2DQ   Z7, Z7
+	VPMINUD      Z7, Z6, Z7
+	VPCMPGTD     Z5, Z6, K2
+	KANDNW       K1, K2, K1
 	KMOVW        K1, R9
-	VMULPS       Z8, Z1, Z10
-	VMULPS       Z7, Z9, Z11
-	VSUBPS       Z11, Z10, Z10
-	VPMOVD2M     Z10, K1
+	MOVQ         walk_laterChild+0(AX), R10
+	VMOVUPS      (R10)(R8*4), Z6
+	VPSLLD       $0x10, Z5, Z5
+	VORPS        Z5, Z7, Z5
+	VBROADCASTSS walk_waveEnd+0(AX), Z7
+	VCMPPS       $0x1d, Z7, Z0, K1
 	KMOVW        K1, R10
-	SHLQ         $0x10, R10
-	ORQ          R10, R9
-	VMULPS       Y6, Y1, Y1
-	VMULPS       Y0, Y9, Y9
-	VSUBPS       Y9, Y1, Y1
-	VPMOVD2M     Y1, K1
-	KMOVW        K1, R10
-	SHLQ         $0x20, R10
-	ORQ          R10, R9
-	MOVQ         R9, R10
-	SHRQ         $0x01, R10
-	XORQ         R9, R10
-	BTRQ         $0x27, R10
+	ANDL         R9, R10
+	XORL         R10, R9
+	VPMOVD2M     Z6, K1
+	KMOVW        K1, R11
+	ANDL         R9, R11
+	XORL         R11, R9
+	KMOVW        R9, K1
+	LEAQ         ·laneNumbers+0(SB), R12
+	VMOVUPS      (R12), Z7
+	VCOMPRESSPS  Z7, K1, Z7
+	VPERMPS      Z6, Z7, Z7
+	MOVQ         walk_nodeQueue+0(AX), R12
+	VMOVUPS      Z7, (R12)(CX*4)
+	POPCNTL      R9, R9
+	ADDQ         R9, CX
+	KMOVW        R11, K1
+	LEAQ         ·laneNumbers+0(SB), R9
+	VMOVUPS      (R9), Z7
+	VCOMPRESSPS  Z7, K1, Z7
+	VPERMPS      Z6, Z7, Z8
+	MOVQ         walk_leafQueue+0(AX), R9
+	VMOVUPS      Z8, (R9)(DX*4)
+	VPERMPS      Z5, Z7, Z8
+	MOVQ         walk_leafRun+0(AX), R9
+	VMOVUPS      Z8, (R9)(DX*4)
+	VMULPS.BCST  x3f7fff583f7fff58<>+0(SB), Z0, Z8
+	VPERMPS      Z8, Z7, Z7
+	MOVQ         walk_leafRings+0(AX), R9
+	VMOVUPS      Z7, (R9)(DX*4)
+	POPCNTL      R11, R9
+	ADDQ         R9, DX
+	KMOVW        R10, K1
+	LEAQ         ·laneNumbers+0(SB), R9
+	VMOVUPS      (R9), Z7
+	VCOMPRESSPS  Z7, K1, Z7
+	VPERMPS      Z6, Z7, Z6
+	MOVQ         walk_laterChild+0(AX), R9
+	VMOVUPS      Z6, (R9)(BX*4)
+	VPERMPS      Z0, Z7, Z0
+	MOVQ         walk_laterDistance+0(AX), R9
+	VMOVUPS      Z0, (R9)(BX*4)
+	VPERMPS      Z5, Z7, Z0
+	MOVQ         walk_laterRun+0(AX), R9
+	VMOVUPS      Z0, (R9)(BX*4)
+	POPCNTL      R10, R9
+	ADDQ         R9, BX
+	ADDQ         $0x10, R8
+	CMPQ         R8, DI
+	JLT          loop40
+
+done41:
+	CMPQ SI, CX
+	JGE  done43
 
 loop42:
-	MOVL   R8, walk_scratch+0(AX)(BX*8)
-	MOVW   DI, walk_scratch+4(AX)(BX*8)
-	TZCNTQ R10, R9
-	MOVB   R9, walk_scratch+6(AX)(BX*8)
-	LZCNTQ R10, R9
-	XORL   $0x3f, R9
-	MOVB   R9, walk_scratch+7(AX)(BX*8)
-	CMPQ   R10, $0x01
-	SBBQ   $-1, BX
-	BTRQ   R9, R10
-	BLSRQ  R10, R10
-	JNE    loop42
-	MOVQ   walk_survey+0(AX), R9
-	MOVL   4(R9)(DI*4), DI
-	CMPQ   DI, SI
-	JLE    loop41
-	INCQ   DX
-	CMPQ   DX, CX
-	JGE    skip43
-	CMPQ   BX, $+511
-
-skip43:
-	JLT          loop40
-	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VBROADCASTSS walk_originHigh+4(AX), Y1
-	MOVQ         walk_scratch-8(AX)(BX*8), SI
-	MOVQ         SI, walk_scratch+0(AX)(BX*8)
-	XORL         SI, SI
-	CMPQ         SI, BX
-	JGE          done45
-
-loop44:
-	MOVL         walk_scratch+0(AX)(SI*8), R8
-	MOVL         walk_scratch+8(AX)(SI*8), DI
-	ANDL         $0x3fffffff, R8
-	ANDL         $0x3fffffff, DI
-	IMUL3Q       $0x00000140, R8, R10
-	IMUL3Q       $0x00000140, DI, R14
-	ADDQ         walk_chains+0(AX), R10
-	ADDQ         walk_chains+0(AX), R14
-	MOVBLZX      walk_scratch+6(AX)(SI*8), DI
-	MOVBLZX      walk_scratch+14(AX)(SI*8), R11
-	MOVBLZX      walk_scratch+7(AX)(SI*8), R8
-	MOVBLZX      walk_scratch+15(AX)(SI*8), R12
-	MOVWLZX      walk_scratch+4(AX)(SI*8), R9
-	MOVWLZX      walk_scratch+12(AX)(SI*8), R13
-	VMOVQ        chain_x+0(R10)(DI*4), X2
-	VMOVQ        chain_x+0(R14)(R11*4), X5
-	VMOVHPS      chain_x+0(R10)(R8*4), X2, X2
-	VMOVHPS      chain_x+0(R14)(R12*4), X5, X5
-	VSUBPS       X0, X2, X2
-	VSUBPS       X0, X5, X6
-	VMOVQ        chain_y+0(R10)(DI*4), X5
-	VMOVQ        chain_y+0(R14)(R11*4), X7
-	VMOVHPS      chain_y+0(R10)(R8*4), X5, X5
-	VMOVHPS      chain_y+0(R14)(R12*4), X7, X7
-	VSUBPS       X1, X5, X5
-	VSUBPS       X1, X7, X11
-	MOVQ         walk_worldCos+0(AX), DI
-	MOVQ         walk_worldCos+0(AX), R8
-	VBROADCASTSS (DI)(R9*4), X7
-	VBROADCASTSS (R8)(R13*4), X12
-	MOVQ         walk_worldSin+0(AX), DI
-	MOVQ         walk_worldSin+0(AX), R8
-	VBROADCASTSS (DI)(R9*4), X8
-	VBROADCASTSS (R8)(R13*4), X13
-	VMULPS       X5, X7, X9
-	VMULPS       X11, X12, X14
-	VMULPS       X2, X8, X10
-	VMULPS       X6, X13, X15
-	VSUBPS       X10, X9, X9
-	VSUBPS       X15, X14, X10
-	VMULPS       X2, X7, X2
-	VMULPS       X6, X12, X6
-	VMULPS       X5, X8, X5
-	VMULPS       X11, X13, X7
-	VADDPS       X5, X2, X2
-	VADDPS       X7, X6, X6
-	VPERMILPS    $0xb1, X2, X5
-	VPERMILPS    $0xb1, X6, X7
-	VSUBPS       X2, X5, X5
-	VSUBPS       X6, X7, X8
-	VPERMILPS    $0xb1, X9, X7
-	VPERMILPS    $0xb1, X10, X11
-	VSUBPS       X7, X9, X7
-	VSUBPS       X11, X10, X11
-	VDIVPS       X7, X9, X7
-	VDIVPS       X11, X10, X9
-	VMULPS       X7, X5, X5
-	VMULPS       X9, X8, X7
-	VADDPS       X5, X2, X2
-	VADDPS       X7, X6, X6
-	VPERMILPS    $0x02, X2, X5
-	VPERMILPS    $0x02, X6, X7
-	VPMINUD      X5, X2, X2
-	VPMINUD      X7, X6, X5
-	MOVQ         walk_depth+0(AX), DI
-	VMOVD        (DI)(R9*4), X6
-	VPMINUD      X6, X2, X2
-	VMOVD        X2, (DI)(R9*4)
-	MOVQ         walk_depth+0(AX), DI
-	VMOVD        (DI)(R13*4), X2
-	VPMINUD      X2, X5, X2
-	VMOVD        X2, (DI)(R13*4)
-	ADDQ         $0x02, SI
-	CMPQ         SI, BX
-	JLT          loop44
-
-done45:
-	CMPQ DX, CX
-	JLT  loop38
-
-done39:
-	XORL CX, CX
-	MOVQ walk_leafCount+0(AX), DX
-	XORL BX, BX
-	XORL SI, SI
-	CMPQ SI, DX
-	JGE  done47
-
-loop46:
-	MOVQ          walk_leafQueue+0(AX), DI
-	VMOVUPS       (DI)(SI*4), Z0
-	MOVQ          walk_leafRun+0(AX), DI
-	VMOVUPS       (DI)(SI*4), Z1
-	MOVQ          DX, DI
-	SUBQ          SI, DI
-	VMOVD         DI, X2
-	VBROADCASTSS  X2, Z2
-	LEAQ          ·laneNumbers+0(SB), DI
-	VMOVUPS       (DI), Z5
-	VPCMPGTD      Z5, Z2, K1
-	KMOVW         K1, DI
-	VPSLLD        $0x01, Z0, Z2
-	VPMOVD2M      Z2, K1
-	KMOVW         K1, R8
-	ANDL          DI, R8
-	XORL          R8, DI
-	KMOVW         R8, K1
-	VCOMPRESSPS.Z Z0, K1, Z2
-	MOVQ          walk_pickedLeaf+0(AX), R9
-	VMOVUPS       Z2, (R9)(CX*4)
-	VCOMPRESSPS.Z Z1, K1, Z2
-	MOVQ          walk_pickedRun+0(AX), R9
-	VMOVUPS       Z2, (R9)(CX*4)
-	POPCNTL       R8, R8
-	ADDQ          R8, CX
-	KMOVW         DI, K1
-	VCOMPRESSPS.Z Z0, K1, Z0
-	MOVQ          walk_leafQueue+0(AX), R8
-	VMOVUPS       Z0, (R8)(BX*4)
-	VCOMPRESSPS.Z Z1, K1, Z0
-	MOVQ          walk_leafRun+0(AX), R8
-	VMOVUPS       Z0, (R8)(BX*4)
-	POPCNTL       DI, DI
-	ADDQ          DI, BX
-	ADDQ          $0x10, SI
-	CMPQ          SI, DX
-	JLT           loop46
-
-done47:
-	MOVQ  BX, walk_leafCount+0(AX)
-	TESTQ CX, CX
-	JEQ   skip48
-	XORL  DX, DX
-	CMPQ  DX, $0x27
-	JGE   done50
-
-loop49:
-	MOVQ    DX, BX
-	MOVQ    $0x0000001f, SI
-	CMPQ    BX, SI
-	CMOVQGT SI, BX
-	MOVQ    walk_pickedLeaf+0(AX), SI
-	MOVQ    CX, DI
-	MOVL    $0x00000000, (SI)(DI*4)
-	XORL    SI, SI
-	CMPQ    SI, CX
-	JGE     done52
-
-loop51:
-	LEAQ    62(SI), DI
+	LEAQ    24(SI), DI
 	CMPQ    DI, CX
 	CMOVQGT CX, DI
 	MOVQ    SI, R8
@@ -1527,127 +1194,473 @@ loop51:
 	SUBQ    R10, R9
 	ANDL    $0x3f, R9
 
-loop53:
-	MOVQ         walk_pickedLeaf+0(AX), R10
-	MOVL         (R10)(R8*4), R10
-	ANDL         $0x3fffffff, R10
-	IMUL3Q       $0x00000140, R10, R10
-	ADDQ         walk_chains+0(AX), R10
-	MOVQ         walk_pickedLeaf+0(AX), R11
-	MOVL         4(R11)(R8*4), R11
-	ANDL         $0x3fffffff, R11
-	IMUL3Q       $0x00000140, R11, R11
-	ADDQ         walk_chains+0(AX), R11
-	VMOVUPS      chain_x+0(R10)(BX*4), Y6
-	VINSERTF64X4 $0x01, chain_x+0(R11)(BX*4), Z6, Z0
-	VMOVUPS      chain_y+0(R10)(BX*4), Y6
-	VINSERTF64X4 $0x01, chain_y+0(R11)(BX*4), Z6, Z1
-	VMOVUPS      chain_x+4(R10)(BX*4), Y6
-	VINSERTF64X4 $0x01, chain_x+4(R11)(BX*4), Z6, Z2
-	VMOVUPS      chain_y+4(R10)(BX*4), Y6
-	VINSERTF64X4 $0x01, chain_y+4(R11)(BX*4), Z6, Z5
-	VBROADCASTSS walk_originHigh+0(AX), Z7
-	VBROADCASTSS walk_originHigh+4(AX), Z8
-	VSUBPS       Z7, Z0, Z0
-	VMOVUPS      Z0, walk_scratch+0(AX)(R9*1)
-	VSUBPS       Z8, Z1, Z1
-	VMOVUPS      Z1, walk_scratch+64(AX)(R9*1)
-	VSUBPS       Z7, Z2, Z2
-	VMOVUPS      Z2, walk_scratch+128(AX)(R9*1)
-	VSUBPS       Z8, Z5, Z5
-	VMOVUPS      Z5, walk_scratch+192(AX)(R9*1)
-	VCMPPS       $0x0c, Z2, Z0, K1
-	VCMPPS       $0x0c, Z5, Z1, K2
-	KORW         K2, K1, K1
-	VPMOVM2D     K1, Z7
-	VMOVUPS      Z7, walk_scratch+384(AX)(R9*1)
-	VANDPS.BCST  x7fffffff<>+0(SB), Z1, Z7
-	VANDPS.BCST  x7fffffff<>+0(SB), Z5, Z10
-	VANDPS.BCST  x7fffffff<>+0(SB), Z0, Z8
-	VANDPS.BCST  x7fffffff<>+0(SB), Z2, Z11
-	VSUBPS       Z8, Z7, Z9
-	VSUBPS       Z11, Z10, Z12
-	VADDPS       Z8, Z7, Z7
-	VADDPS       Z11, Z10, Z8
-	VADDPS.BCST  x0da24260<>+0(SB), Z7, Z7
-	VADDPS.BCST  x0da24260<>+0(SB), Z8, Z8
-	VDIVPS       Z7, Z9, Z7
-	VDIVPS       Z8, Z12, Z10
-	VMULPS       Z7, Z7, Z8
-	VMULPS       Z10, Z10, Z11
-	VMULPS.BCST  xbbcb5279<>+0(SB), Z8, Z9
-	VMULPS.BCST  xbbcb5279<>+0(SB), Z11, Z12
-	VADDPS.BCST  x3cbeb2f9<>+0(SB), Z9, Z9
-	VADDPS.BCST  x3cbeb2f9<>+0(SB), Z12, Z12
-	VMULPS       Z8, Z9, Z9
-	VMULPS       Z11, Z12, Z12
-	VSUBPS.BCST  x3d515fa4<>+0(SB), Z9, Z9
-	VSUBPS.BCST  x3d515fa4<>+0(SB), Z12, Z12
-	VMULPS       Z8, Z9, Z8
-	VMULPS       Z11, Z12, Z9
-	VADDPS.BCST  x3e22d8b5<>+0(SB), Z8, Z8
-	VADDPS.BCST  x3e22d8b5<>+0(SB), Z9, Z9
-	VMULPS       Z8, Z7, Z7
-	VMULPS       Z9, Z10, Z8
-	VADDPS.BCST  x3e000000<>+0(SB), Z7, Z7
-	VADDPS.BCST  x3e000000<>+0(SB), Z8, Z9
-	VBROADCASTSS x3e800000<>+0(SB), Z8
-	VBROADCASTSS x3e800000<>+0(SB), Z10
-	VSUBPS       Z7, Z8, Z7
-	VSUBPS       Z9, Z10, Z9
-	VANDPS.BCST  x80000000<>+0(SB), Z0, Z0
-	VANDPS.BCST  x80000000<>+0(SB), Z2, Z2
-	VXORPS       Z0, Z7, Z0
-	VXORPS       Z2, Z9, Z2
-	VSUBPS       Z0, Z8, Z0
-	VSUBPS       Z2, Z10, Z2
-	VANDPS.BCST  x80000000<>+0(SB), Z1, Z1
-	VANDPS.BCST  x80000000<>+0(SB), Z5, Z5
-	VXORPS       Z1, Z0, Z0
-	VXORPS       Z5, Z2, Z1
-	VMOVUPS      Z0, walk_scratch+256(AX)(R9*1)
-	VMOVUPS      Z1, walk_scratch+320(AX)(R9*1)
-	ADDQ         $+448, R9
+loop44:
+	MOVQ           walk_nodeQueue+0(AX), R10
+	MOVL           (R10)(R8*4), R10
+	ANDL           $0x3fffffff, R10
+	IMUL3Q         $0x000000e0, R10, R10
+	ADDQ           walk_nodes+0(AX), R10
+	LEAQ           1(R8), R11
+	CMPQ           R11, DI
+	CMOVQGE        R8, R11
+	MOVQ           walk_nodeQueue+0(AX), R12
+	MOVL           (R12)(R11*4), R11
+	ANDL           $0x3fffffff, R11
+	IMUL3Q         $0x000000e0, R11, R11
+	ADDQ           walk_nodes+0(AX), R11
+	VMOVUPS        node_child+0(R10), Y1
+	VINSERTF64X4   $0x01, node_child+0(R11), Z1, Z0
+	VMOVUPS        Z0, walk_scratch+384(AX)(R9*1)
+	VMOVUPS        node_x+0(R10), Y1
+	VINSERTF64X4   $0x01, node_x+0(R11), Z1, Z0
+	VSUBPS.BCST    walk_originHigh+0(AX), Z0, Z0
+	VMOVUPS        node_y+0(R10), Y1
+	VINSERTF64X4   $0x01, node_y+0(R11), Z1, Z5
+	VSUBPS.BCST    walk_originHigh+4(AX), Z5, Z5
+	VMOVUPS        node_halfX+0(R10), Y1
+	VINSERTF64X4   $0x01, node_halfX+0(R11), Z1, Z6
+	VMOVUPS        node_halfY+0(R10), Y1
+	VINSERTF64X4   $0x01, node_halfY+0(R11), Z1, Z7
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z8
+	VSUBPS         Z6, Z8, Z8
+	VMAXPS.BCST    x0000000000000000<>+0(SB), Z8, Z8
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z5, Z9
+	VSUBPS         Z7, Z9, Z9
+	VMAXPS.BCST    x0000000000000000<>+0(SB), Z9, Z9
+	VMULPS         Z8, Z8, Z8
+	VMULPS         Z9, Z9, Z9
+	VADDPS         Z9, Z8, Z8
+	VSQRTPS        Z8, Z8
+	VMOVUPS        Z8, walk_scratch+448(AX)(R9*1)
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z8
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z5, Z9
+	VSUBPS         Z6, Z8, Z10
+	VSUBPS         Z7, Z9, Z11
+	VADDPS         Z6, Z8, Z6
+	VPMOVD2M       Z11, K1
+	VBLENDMPS      Z10, Z6, K1, Z2
+	VADDPS         Z7, Z9, Z6
+	VPMOVD2M       Z10, K1
+	VBLENDMPS      Z11, Z6, K1, Z3
+	VANDPS         Z11, Z10, Z6
+	VPSRAD         $0x1f, Z6, Z6
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z11, Z7
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z10, Z9
+	VSUBPS         Z2, Z7, Z8
+	VSUBPS         Z3, Z9, Z12
+	VADDPS         Z2, Z7, Z7
+	VADDPS         Z3, Z9, Z9
+	VADDPS.BCST    x0da242600da24260<>+0(SB), Z7, Z7
+	VADDPS.BCST    x0da242600da24260<>+0(SB), Z9, Z9
+	VDIVPS         Z7, Z8, Z7
+	VDIVPS         Z9, Z12, Z12
+	VMULPS         Z7, Z7, Z8
+	VMULPS         Z12, Z12, Z13
+	VMULPS.BCST    xbbcb5279bbcb5279<>+0(SB), Z8, Z9
+	VMULPS.BCST    xbbcb5279bbcb5279<>+0(SB), Z13, Z14
+	VADDPS.BCST    x3cbeb2f93cbeb2f9<>+0(SB), Z9, Z9
+	VADDPS.BCST    x3cbeb2f93cbeb2f9<>+0(SB), Z14, Z14
+	VMULPS         Z8, Z9, Z9
+	VMULPS         Z13, Z14, Z14
+	VSUBPS.BCST    x3d515fa43d515fa4<>+0(SB), Z9, Z9
+	VSUBPS.BCST    x3d515fa43d515fa4<>+0(SB), Z14, Z14
+	VMULPS         Z8, Z9, Z8
+	VMULPS         Z13, Z14, Z9
+	VADDPS.BCST    x3e22d8b53e22d8b5<>+0(SB), Z8, Z8
+	VADDPS.BCST    x3e22d8b53e22d8b5<>+0(SB), Z9, Z9
+	VMULPS         Z8, Z7, Z7
+	VMULPS         Z9, Z12, Z8
+	VADDPS.BCST    x3e0000003e000000<>+0(SB), Z7, Z7
+	VADDPS.BCST    x3e0000003e000000<>+0(SB), Z8, Z8
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z11, Z9
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z10, Z10
+	VXORPS         Z9, Z7, Z7
+	VXORPS         Z10, Z8, Z8
+	VBROADCASTSS   x3e8000003e800000<>+0(SB), Z9
+	VSUBPS         Z8, Z9, Z8
+	VADDPS         Z7, Z8, Z9
+	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z9, Z9
+	VBROADCASTSS   x3e8000003e800000<>+0(SB), Z10
+	VSUBPS         Z9, Z10, Z9
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z0, Z0
+	VXORPS         Z0, Z9, Z0
+	VSUBPS         Z0, Z10, Z0
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z5, Z5
+	VXORPS         Z5, Z0, Z0
+	VADDPS.BCST    walk_levelTwist+0(AX), Z0, Z0
+	VANDNPS        Z0, Z6, Z0
+	VSUBPS         Z7, Z8, Z5
+	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z5, Z5
+	VPMOVD2M       Z6, K1
+	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z5, K1, Z4
+	VMOVUPS        Z0, walk_scratch+512(AX)(R9*1)
+	VMOVUPS        Z4, walk_scratch+576(AX)(R9*1)
+	ADDQ           $+704, R9
+	ADDQ           $0x02, R8
+	CMPQ           R8, DI
+	JLT            loop44
+	MOVQ           SI, R8
+	XORL           R9, R9
+	LEAQ           walk_scratch+0(AX), R10
+	SUBQ           R10, R9
+	ANDL           $0x3f, R9
+
+loop45:
+	VMOVUPS      walk_scratch+512(AX)(R9*1), Z0
+	VMOVUPS      walk_scratch+576(AX)(R9*1), Z5
+	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z5, Z5
+	VSUBPS       Z5, Z0, Z0
+	VRNDSCALEPS  $0x09, Z0, Z6
+	VSUBPS       Z6, Z0, Z0
+	VADDPS       Z5, Z5, Z5
+	VADDPS       Z5, Z0, Z5
+	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z5, K1
+	VBROADCASTSS x3f8000003f800000<>+0(SB), Z6
+	VMOVAPS.Z    Z6, K1, Z6
+	VSUBPS       Z6, Z5, Z5
+	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z0, Z0
+	VRNDSCALEPS  $0x0a, Z0, Z0
+	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z5, Z5
+	VRNDSCALEPS  $0x09, Z5, Z5
+	VMINPS.BCST  walk_lastColumn+0(AX), Z5, Z5
+	VBROADCASTSS walk_paddedColumns+0(AX), Z6
+	VMOVAPS.Z    Z6, K1, Z6
+	VADDPS       Z6, Z5, Z5
+	VBROADCASTSS walk_lastColumn+0(AX), Z6
+	VCMPPS       $0x1e, Z6, Z0, K1
+	VPMOVM2D     K1, Z6
+	VANDNPS      Z0, Z6, Z0
+	VCVTTPS2DQ   Z0, Z0
+	VBROADCASTSS walk_paddedColumns+0(AX), Z6
+	VMOVAPS.Z    Z6, K1, Z6
+	VSUBPS       Z6, Z5, Z5
+	VCVTTPS2DQ   Z5, Z5
+	VMOVUPS      Z0, walk_scratch+512(AX)(R9*1)
+	VMOVUPS      Z5, walk_scratch+576(AX)(R9*1)
+	ADDQ         $+704, R9
 	ADDQ         $0x02, R8
 	CMPQ         R8, DI
-	JLT          loop53
-	MOVQ         SI, R8
-	XORL         R9, R9
-	LEAQ         walk_scratch+0(AX), R10
-	SUBQ         R10, R9
-	ANDL         $0x3f, R9
+	JLT          loop45
+	XORL         R8, R8
+	LEAQ         walk_scratch+0(AX), R9
+	SUBQ         R9, R8
+	ANDL         $0x3f, R8
 
-loop54:
-	VMOVUPS        walk_scratch+320(AX)(R9*1), Z0
-	VSUBPS         walk_scratch+256(AX)(R9*1), Z0, Z0
+loop46:
+	VMOVUPS      walk_scratch+448(AX)(R8*1), Z0
+	VMOVUPS      walk_scratch+512(AX)(R8*1), Z5
+	VMOVUPS      walk_scratch+576(AX)(R8*1), Z6
+	VBROADCASTSS walk_reach+0(AX), Z7
+	VCMPPS       $0x11, Z7, Z0, K1
+	MOVQ         walk_survey+0(AX), R9
+	VXORPS       Z7, Z7, Z7
+	KMOVW        K1, K2
+	VPGATHERDD   (R9)(Z5*4), K2, Z7
+	VBROADCASTSS walk_paddedColumns+0(AX), Z5
+	VCVTTPS2DQ   Z5, Z5
+	VPADDD.BCST  (R9), Z5, Z5
+	VPMINUD      Z5, Z7, Z5
+	VBROADCASTSS walk_lastColumn+0(AX), Z7
+	VCVTTPS2DQ   Z7, Z7
+	VPMINUD      Z7, Z5, Z7
+	VPCMPGTD     Z6, Z5, K2
+	KANDNW       K1, K2, K1
+	KMOVW        K1, R9
+	MOVBLZX      R9, R10
+	LEAQ         1(SI), R11
+	CMPQ         R11, DI
+	CMOVLGE      R10, R9
+	VMOVUPS      walk_scratch+384(AX)(R8*1), Z5
+	VPSLLD       $0x10, Z6, Z6
+	VORPS        Z6, Z7, Z6
+	VBROADCASTSS walk_waveEnd+0(AX), Z7
+	VCMPPS       $0x1d, Z7, Z0, K1
+	KMOVW        K1, R10
+	ANDL         R9, R10
+	XORL         R10, R9
+	VPMOVD2M     Z5, K1
+	KMOVW        K1, R11
+	ANDL         R9, R11
+	XORL         R11, R9
+	KMOVW        R9, K1
+	LEAQ         ·laneNumbers+0(SB), R12
+	VMOVUPS      (R12), Z7
+	VCOMPRESSPS  Z7, K1, Z7
+	VPERMPS      Z5, Z7, Z7
+	MOVQ         walk_nodeQueue+0(AX), R12
+	VMOVUPS      Z7, (R12)(CX*4)
+	POPCNTL      R9, R9
+	ADDQ         R9, CX
+	KMOVW        R11, K1
+	LEAQ         ·laneNumbers+0(SB), R9
+	VMOVUPS      (R9), Z7
+	VCOMPRESSPS  Z7, K1, Z7
+	VPERMPS      Z5, Z7, Z8
+	MOVQ         walk_leafQueue+0(AX), R9
+	VMOVUPS      Z8, (R9)(DX*4)
+	VPERMPS      Z6, Z7, Z8
+	MOVQ         walk_leafRun+0(AX), R9
+	VMOVUPS      Z8, (R9)(DX*4)
+	VMULPS.BCST  x3f7fff583f7fff58<>+0(SB), Z0, Z8
+	VPERMPS      Z8, Z7, Z7
+	MOVQ         walk_leafRings+0(AX), R9
+	VMOVUPS      Z7, (R9)(DX*4)
+	POPCNTL      R11, R9
+	ADDQ         R9, DX
+	KMOVW        R10, K1
+	LEAQ         ·laneNumbers+0(SB), R9
+	VMOVUPS      (R9), Z7
+	VCOMPRESSPS  Z7, K1, Z7
+	VPERMPS      Z5, Z7, Z5
+	MOVQ         walk_laterChild+0(AX), R9
+	VMOVUPS      Z5, (R9)(BX*4)
+	VPERMPS      Z0, Z7, Z0
+	MOVQ         walk_laterDistance+0(AX), R9
+	VMOVUPS      Z0, (R9)(BX*4)
+	VPERMPS      Z6, Z7, Z0
+	MOVQ         walk_laterRun+0(AX), R9
+	VMOVUPS      Z0, (R9)(BX*4)
+	POPCNTL      R10, R9
+	ADDQ         R9, BX
+	ADDQ         $+704, R8
+	ADDQ         $0x02, SI
+	CMPQ         SI, DI
+	JLT          loop46
+	MOVQ         DI, SI
+	CMPQ         SI, CX
+	JLT          loop42
+
+done43:
+	MOVQ CX, walk_nodeCount+0(AX)
+	MOVQ DX, walk_leafCount+0(AX)
+	MOVQ BX, walk_laterCount+0(AX)
+	VZEROUPPER
+	RET
+
+DATA x0000ffff0000ffff<>+0(SB)/8, $0x0000ffff0000ffff
+DATA x0000ffff0000ffff<>+8(SB)/8, $0x0000ffff0000ffff
+DATA x0000ffff0000ffff<>+16(SB)/8, $0x0000ffff0000ffff
+DATA x0000ffff0000ffff<>+24(SB)/8, $0x0000ffff0000ffff
+GLOBL x0000ffff0000ffff<>(SB), RODATA|NOPTR, $32
+
+DATA x3f7fff583f7fff58<>+0(SB)/8, $0x3f7fff583f7fff58
+DATA x3f7fff583f7fff58<>+8(SB)/8, $0x3f7fff583f7fff58
+DATA x3f7fff583f7fff58<>+16(SB)/8, $0x3f7fff583f7fff58
+DATA x3f7fff583f7fff58<>+24(SB)/8, $0x3f7fff583f7fff58
+GLOBL x3f7fff583f7fff58<>(SB), RODATA|NOPTR, $32
+
+// func drawSliceAVX512(w uintptr)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, MMX+, POPCNT
+TEXT ·drawSliceAVX512(SB), NOSPLIT, $0-8
+	MOVQ w+0(FP), AX
+	XORL CX, CX
+	MOVQ walk_leafCount+0(AX), DX
+	XORL BX, BX
+	XORL SI, SI
+	CMPQ SI, DX
+	JGE  done48
+
+loop47:
+	MOVQ         walk_leafQueue+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Z0
+	MOVQ         walk_leafRun+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Z1
+	MOVQ         walk_leafRings+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Z2
+	MOVQ         DX, DI
+	SUBQ         SI, DI
+	VPBROADCASTD DI, Z3
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Z4
+	VPCMPGTD     Z4, Z3, K1
+	KMOVW        K1, DI
+	VPSLLD       $0x01, Z0, Z3
+	VANDPS.BCST  x0000ffff0000ffff<>+0(SB), Z1, Z4
+	VPSRLD       $0x10, Z1, Z7
+	VPSUBD       Z4, Z7, Z4
+	VBROADCASTSS x0000000800000008<>+0(SB), Z8
+	VPCMPGTD     Z4, Z8, K1
+	VBROADCASTSS walk_paddedColumns+0(AX), Z4
+	VCVTTPS2DQ   Z4, Z4
+	VPCMPGTD     Z7, Z4, K2
+	KANDW        K1, K2, K1
+	VPMOVM2D     K1, Z4
+	VORPS        Z4, Z3, Z3
+	VANDNPS.BCST x8000000080000000<>+0(SB), Z3, Z3
+	VPMOVD2M     Z3, K1
+	KMOVW        K1, R8
+	ANDL         DI, R8
+	XORL         R8, DI
+	KMOVW        R8, K1
+	LEAQ         ·laneNumbers+0(SB), R9
+	VMOVUPS      (R9), Z3
+	VCOMPRESSPS  Z3, K1, Z3
+	VPERMPS      Z0, Z3, Z4
+	MOVQ         walk_pickedLeaf+0(AX), R9
+	VMOVUPS      Z4, (R9)(CX*4)
+	VPERMPS      Z1, Z3, Z4
+	MOVQ         walk_pickedRun+0(AX), R9
+	VMOVUPS      Z4, (R9)(CX*4)
+	VPERMPS      Z2, Z3, Z3
+	MOVQ         walk_pickedRings+0(AX), R9
+	VMOVUPS      Z3, (R9)(CX*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, CX
+	KMOVW        DI, K1
+	LEAQ         ·laneNumbers+0(SB), R8
+	VMOVUPS      (R8), Z3
+	VCOMPRESSPS  Z3, K1, Z3
+	VPERMPS      Z0, Z3, Z0
+	MOVQ         walk_leafQueue+0(AX), R8
+	VMOVUPS      Z0, (R8)(BX*4)
+	VPERMPS      Z1, Z3, Z0
+	MOVQ         walk_leafRun+0(AX), R8
+	VMOVUPS      Z0, (R8)(BX*4)
+	VPERMPS      Z2, Z3, Z0
+	MOVQ         walk_leafRings+0(AX), R8
+	VMOVUPS      Z0, (R8)(BX*4)
+	POPCNTL      DI, DI
+	ADDQ         DI, BX
+	ADDQ         $0x10, SI
+	CMPQ         SI, DX
+	JLT          loop47
+
+done48:
+	MOVQ BX, walk_leafCount+0(AX)
+	MOVQ walk_pickedLeaf+0(AX), DX
+	MOVQ CX, BX
+	MOVL $0x00000000, (DX)(BX*4)
+	XORL DX, DX
+	CMPQ DX, CX
+	JGE  done50
+
+loop49:
+	LEAQ    62(DX), BX
+	CMPQ    BX, CX
+	CMOVQGT CX, BX
+	MOVQ    DX, SI
+	XORL    DI, DI
+	LEAQ    walk_scratch+0(AX), R8
+	SUBQ    R8, DI
+	ANDL    $0x3f, DI
+
+loop51:
+	MOVQ         walk_pickedLeaf+0(AX), R8
+	MOVL         (R8)(SI*4), R8
+	ANDL         $0x3fffffff, R8
+	IMUL3Q       $0x00000080, R8, R8
+	ADDQ         walk_segments+0(AX), R8
+	MOVQ         walk_pickedLeaf+0(AX), R9
+	MOVL         4(R9)(SI*4), R9
+	ANDL         $0x3fffffff, R9
+	IMUL3Q       $0x00000080, R9, R9
+	ADDQ         walk_segments+0(AX), R9
+	VMOVUPS      segmentBlock_ax+0(R8), Y5
+	VINSERTF64X4 $0x01, segmentBlock_ax+0(R9), Z5, Z0
+	VMOVUPS      segmentBlock_ay+0(R8), Y5
+	VINSERTF64X4 $0x01, segmentBlock_ay+0(R9), Z5, Z1
+	VMOVUPS      segmentBlock_bx+0(R8), Y5
+	VINSERTF64X4 $0x01, segmentBlock_bx+0(R9), Z5, Z2
+	VMOVUPS      segmentBlock_by+0(R8), Y5
+	VINSERTF64X4 $0x01, segmentBlock_by+0(R9), Z5, Z3
+	VBROADCASTSS walk_originHigh+0(AX), Z4
+	VBROADCASTSS walk_originHigh+4(AX), Z7
+	VSUBPS       Z4, Z0, Z0
+	VMOVUPS      Z0, walk_scratch+0(AX)(DI*1)
+	VSUBPS       Z7, Z1, Z1
+	VMOVUPS      Z1, walk_scratch+64(AX)(DI*1)
+	VSUBPS       Z4, Z2, Z2
+	VMOVUPS      Z2, walk_scratch+128(AX)(DI*1)
+	VSUBPS       Z7, Z3, Z3
+	VMOVUPS      Z3, walk_scratch+192(AX)(DI*1)
+	VCMPPS       $0x0c, Z2, Z0, K1
+	VCMPPS       $0x0c, Z3, Z1, K2
+	KORW         K2, K1, K1
+	VPMOVM2D     K1, Z4
+	VMOVUPS      Z4, walk_scratch+384(AX)(DI*1)
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z4
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z3, Z9
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z0, Z7
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z2, Z10
+	VSUBPS       Z7, Z4, Z8
+	VSUBPS       Z10, Z9, Z11
+	VADDPS       Z7, Z4, Z4
+	VADDPS       Z10, Z9, Z7
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z4, Z4
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z7, Z7
+	VDIVPS       Z4, Z8, Z4
+	VDIVPS       Z7, Z11, Z9
+	VMULPS       Z4, Z4, Z7
+	VMULPS       Z9, Z9, Z10
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z7, Z8
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z10, Z11
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z8, Z8
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z11, Z11
+	VMULPS       Z7, Z8, Z8
+	VMULPS       Z10, Z11, Z11
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z8, Z8
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z11, Z11
+	VMULPS       Z7, Z8, Z7
+	VMULPS       Z10, Z11, Z8
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z7, Z7
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z8, Z8
+	VMULPS       Z7, Z4, Z4
+	VMULPS       Z8, Z9, Z7
+	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z4, Z4
+	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z7, Z8
+	VBROADCASTSS x3e8000003e800000<>+0(SB), Z7
+	VBROADCASTSS x3e8000003e800000<>+0(SB), Z9
+	VSUBPS       Z4, Z7, Z4
+	VSUBPS       Z8, Z9, Z8
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z0, Z0
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z2, Z2
+	VXORPS       Z0, Z4, Z0
+	VXORPS       Z2, Z8, Z2
+	VSUBPS       Z0, Z7, Z0
+	VSUBPS       Z2, Z9, Z2
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z1, Z1
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z3, Z3
+	VXORPS       Z1, Z0, Z0
+	VXORPS       Z3, Z2, Z1
+	VMOVUPS      Z0, walk_scratch+256(AX)(DI*1)
+	VMOVUPS      Z1, walk_scratch+320(AX)(DI*1)
+	ADDQ         $+448, DI
+	ADDQ         $0x02, SI
+	CMPQ         SI, BX
+	JLT          loop51
+	MOVQ         DX, SI
+	XORL         DI, DI
+	LEAQ         walk_scratch+0(AX), R8
+	SUBQ         R8, DI
+	ANDL         $0x3f, DI
+
+loop52:
+	VMOVUPS        walk_scratch+320(AX)(DI*1), Z0
+	VSUBPS         walk_scratch+256(AX)(DI*1), Z0, Z0
 	VRNDSCALEPS    $0x08, Z0, Z1
 	VSUBPS         Z1, Z0, Z0
-	VMULPS.BCST    x3f000000<>+0(SB), Z0, Z1
-	VADDPS         walk_scratch+256(AX)(R9*1), Z1, Z1
-	VANDPS.BCST    x7fffffff<>+0(SB), Z0, Z0
-	VCMPPS.BCST    $0x1e, x3efffb8b<>+0(SB), Z0, K1
-	VMULPS.BCST    x3f000000<>+0(SB), Z0, Z0
-	VBLENDMPS.BCST x3f000000<>+0(SB), Z0, K1, Z3
-	VBROADCASTSS   walk_levelTwist+0(AX), Z0
-	VADDPS         Z0, Z1, Z0
-	VADDPS.BCST    x378e9b39<>+0(SB), Z3, Z1
+	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z0, Z1
+	VADDPS         walk_scratch+256(AX)(DI*1), Z1, Z1
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z0
+	VCMPPS.BCST    $0x1e, x3efffb8b3efffb8b<>+0(SB), Z0, K1
+	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z0, Z0
+	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z0, K1, Z6
+	VADDPS.BCST    walk_levelTwist+0(AX), Z1, Z0
+	VADDPS.BCST    x378e9b39378e9b39<>+0(SB), Z6, Z1
 	VSUBPS         Z1, Z0, Z0
 	VRNDSCALEPS    $0x09, Z0, Z2
 	VSUBPS         Z2, Z0, Z0
 	VADDPS         Z1, Z1, Z1
 	VADDPS         Z1, Z0, Z1
-	VCMPPS.BCST    $0x1d, x3f800000<>+0(SB), Z1, K1
-	VBROADCASTSS   x3f800000<>+0(SB), Z2
+	VCMPPS.BCST    $0x1d, x3f8000003f800000<>+0(SB), Z1, K1
+	VBROADCASTSS   x3f8000003f800000<>+0(SB), Z2
 	VMOVAPS.Z      Z2, K1, Z2
 	VSUBPS         Z2, Z1, Z1
-	VBROADCASTSS   walk_columnsPerTurn+0(AX), Z2
-	VMULPS         Z2, Z0, Z0
+	VMULPS.BCST    walk_columnsPerTurn+0(AX), Z0, Z0
 	VRNDSCALEPS    $0x0a, Z0, Z0
-	VBROADCASTSS   walk_columnsPerTurn+0(AX), Z2
-	VMULPS         Z2, Z1, Z1
+	VMULPS.BCST    walk_columnsPerTurn+0(AX), Z1, Z1
 	VRNDSCALEPS    $0x09, Z1, Z1
-	VBROADCASTSS   walk_lastColumn+0(AX), Z2
-	VMINPS         Z2, Z1, Z1
+	VMINPS.BCST    walk_lastColumn+0(AX), Z1, Z1
 	VBROADCASTSS   walk_paddedColumns+0(AX), Z2
 	VMOVAPS.Z      Z2, K1, Z2
 	VADDPS         Z2, Z1, Z1
@@ -1660,203 +1673,209 @@ loop54:
 	VMOVAPS.Z      Z2, K1, Z2
 	VSUBPS         Z2, Z1, Z1
 	VCVTTPS2DQ     Z1, Z1
-	VMOVUPS        Z0, walk_scratch+256(AX)(R9*1)
-	VMOVUPS        Z1, walk_scratch+320(AX)(R9*1)
-	ADDQ           $+448, R9
-	ADDQ           $0x02, R8
-	CMPQ           R8, DI
-	JLT            loop54
-	XORL           R8, R8
-	XORL           R9, R9
-	LEAQ           walk_scratch+0(AX), R10
-	SUBQ           R10, R9
-	ANDL           $0x3f, R9
+	VMOVUPS        Z0, walk_scratch+256(AX)(DI*1)
+	VMOVUPS        Z1, walk_scratch+320(AX)(DI*1)
+	ADDQ           $+448, DI
+	ADDQ           $0x02, SI
+	CMPQ           SI, BX
+	JLT            loop52
+	XORL           SI, SI
+	XORL           DI, DI
+	LEAQ           walk_scratch+0(AX), R8
+	SUBQ           R8, DI
+	ANDL           $0x3f, DI
 
-loop55:
-	VMOVUPS      walk_scratch+256(AX)(R9*1), Z0
-	VMOVUPS      walk_scratch+384(AX)(R9*1), Z1
-	MOVQ         walk_survey+0(AX), R10
+loop53:
+	VMOVUPS      walk_scratch+256(AX)(DI*1), Z0
+	VMOVUPS      walk_scratch+384(AX)(DI*1), Z1
+	MOVQ         walk_survey+0(AX), R8
 	VXORPS       Z2, Z2, Z2
 	VPMOVD2M     Z1, K1
 	KMOVW        K1, K1
-	VPGATHERDD   (R10)(Z0*4), K1, Z2
-	VBROADCASTSS (R10), Z0
-	VBROADCASTSS walk_paddedColumns+0(AX), Z1
-	VCVTTPS2DQ   Z1, Z1
-	VPADDD       Z1, Z0, Z0
+	VPGATHERDD   (R8)(Z0*4), K1, Z2
+	VBROADCASTSS walk_paddedColumns+0(AX), Z0
+	VCVTTPS2DQ   Z0, Z0
+	VPADDD.BCST  (R8), Z0, Z0
 	VPMINUD      Z0, Z2, Z0
-	LEAQ         ·laneNumbers+0(SB), R10
-	VMOVUPS      (R10), Z1
+	LEAQ         ·laneNumbers+0(SB), R8
+	VMOVUPS      (R8), Z1
 	VPSLLD       $0x02, Z1, Z1
-	VMOVD        R9, X2
-	VBROADCASTSS X2, Z2
+	VPBROADCASTD DI, Z2
 	VPADDD       Z2, Z1, Z1
-	VMOVUPS      walk_scratch+320(AX)(R9*1), Z2
-	VPSRLD       $0x03, Z2, Z5
-	VPSLLD       $0x10, Z5, Z5
-	VORPS        Z1, Z5, Z5
-	VMOVUPS      Z5, walk_scratch+320(AX)(R9*1)
-	VPSRLD       $0x03, Z0, Z5
-	VPSLLD       $0x10, Z5, Z5
-	VORPS        Z1, Z5, Z1
+	VMOVUPS      walk_scratch+320(AX)(DI*1), Z2
+	VBROADCASTSS walk_paddedColumns+0(AX), Z3
+	VCVTTPS2DQ   Z3, Z3
+	VPCMPGTD     Z2, Z3, K1
+	VPMOVM2D     K1, Z4
+	VANDPS.BCST  x0000000800000008<>+0(SB), Z3, Z3
+	VANDNPS      Z3, Z4, Z3
+	VPADDD       Z3, Z2, Z3
+	VPSRLD       $0x04, Z3, Z3
+	VPSLLD       $0x10, Z3, Z3
+	VORPS        Z1, Z3, Z3
+	VMOVUPS      Z3, walk_scratch+320(AX)(DI*1)
+	VBROADCASTSS walk_paddedColumns+0(AX), Z3
+	VCVTTPS2DQ   Z3, Z3
+	VPCMPGTD     Z0, Z3, K1
+	VPMOVM2D     K1, Z4
+	VANDPS.BCST  x0000000800000008<>+0(SB), Z3, Z3
+	VANDNPS      Z3, Z4, Z3
+	VPADDD       Z3, Z0, Z3
+	VPSRLD       $0x04, Z3, Z3
+	VPSLLD       $0x10, Z3, Z3
+	VORPS        Z1, Z3, Z1
 	VPCMPGTD     Z2, Z0, K1
 	VPMOVM2D     K1, Z0
-	VANDNPS      walk_scratch+384(AX)(R9*1), Z0, Z0
+	VANDNPS      walk_scratch+384(AX)(DI*1), Z0, Z0
 	VPMOVD2M     Z0, K1
-	KMOVW        K1, R10
-	MOVQ         DI, R11
-	SUBQ         SI, R11
-	CMPQ         R11, $0x01
-	JNE          skip56
-	ANDL         $0x000000ff, R10
+	KMOVW        K1, R8
+	MOVBLZX      R8, R9
+	LEAQ         1(DX), R10
+	CMPQ         R10, BX
+	CMOVLGE      R9, R8
+	KMOVW        R8, K1
+	VCOMPRESSPS  Z1, K1, Z1
+	VMOVUPS      Z1, walk_jobs+0(AX)(SI*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, SI
+	ADDQ         $+448, DI
+	ADDQ         $0x02, DX
+	CMPQ         DX, BX
+	JLT          loop53
+	MOVQ         BX, DX
+	MOVQ         walk_worldCos+0(AX), BX
+	MOVQ         walk_worldSin+0(AX), DI
+	MOVQ         walk_depth+0(AX), R8
+	MOVQ         walk_groups+8(AX), R9
+	INCQ         R9
+	SHRQ         $0x01, R9
+	MOVQ         R9, walk_spill+0(AX)
+	XORL         R9, R9
+	CMPQ         R9, SI
+	JGE          done55
 
-skip56:
-	KMOVW         R10, K1
-	VCOMPRESSPS.Z Z1, K1, Z0
-	VMOVUPS       Z0, walk_jobs+0(AX)(R8*4)
-	POPCNTL       R10, R10
-	ADDQ          R10, R8
-	ADDQ          $+448, R9
-	ADDQ          $0x02, SI
-	CMPQ          SI, DI
-	JLT           loop55
-	MOVQ          DI, SI
-	MOVQ          walk_worldCos+0(AX), DI
-	MOVQ          walk_worldSin+0(AX), R9
-	MOVQ          walk_depth+0(AX), R10
-	XORL          R11, R11
-	CMPQ          R11, R8
-	JGE           done58
-
-loop57:
-	MOVQ         R11, R12
+loop54:
+	MOVQ         R9, R10
+	ANDL         $0x000001ff, R10
+	MOVL         walk_jobs+0(AX)(R10*4), R10
+	MOVWLZX      R10, R11
+	MOVQ         R10, R12
+	SHRL         $0x10, R12
+	MOVQ         R12, R13
+	SUBQ         walk_spill+0(AX), R13
+	CMOVQLT      R12, R13
+	ADDL         $+65536, R10
+	MOVQ         SI, R12
 	ANDL         $0x000001ff, R12
-	MOVL         walk_jobs+0(AX)(R12*4), R12
-	MOVWLZX      R12, R13
-	MOVQ         R12, R14
-	SHRL         $0x10, R14
-	MOVQ         R14, R15
-	SUBQ         walk_groups+8(AX), R15
-	CMOVQLT      R14, R15
-	MOVQ         walk_survey+0(AX), R14
-	IMUL3Q       $0x00000020, R15, BP
-	MOVL         32(R14)(BP*1), R14
-	SHRL         $0x03, R14
-	CMPQ         R14, walk_groups+8(AX)
-	CMOVQGT      walk_groups+8(AX), R14
-	SUBL         R15, R14
-	SHLL         $0x10, R14
-	ADDL         R14, R12
-	MOVQ         R8, R14
-	ANDL         $0x000001ff, R14
-	MOVL         R12, walk_jobs+0(AX)(R14*4)
-	CMPL         walk_scratch+320(AX)(R13*1), R12
-	SBBQ         $-1, R8
-	SHLQ         $0x05, R15
-	VMOVUPS      (DI)(R15*1), Y0
-	VMOVUPS      (R9)(R15*1), Y1
-	VBROADCASTSS walk_scratch+0(AX)(R13*1), Y2
-	VBROADCASTSS walk_scratch+64(AX)(R13*1), Y5
-	VBROADCASTSS walk_scratch+128(AX)(R13*1), Y6
-	VBROADCASTSS walk_scratch+192(AX)(R13*1), Y7
-	VMULPS       Y5, Y0, Y8
-	VMULPS       Y2, Y1, Y9
-	VSUBPS       Y9, Y8, Y8
-	VMULPS       Y7, Y0, Y9
-	VMULPS       Y6, Y1, Y10
-	VSUBPS       Y10, Y9, Y9
-	VSUBPS       Y9, Y8, Y10
-	VDIVPS       Y10, Y8, Y10
-	VMULPS       Y2, Y0, Y2
-	VMULPS       Y5, Y1, Y5
-	VADDPS       Y5, Y2, Y2
-	VMULPS       Y6, Y0, Y0
-	VMULPS       Y7, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VSUBPS       Y2, Y0, Y0
-	VMULPS       Y10, Y0, Y0
-	VADDPS       Y0, Y2, Y0
-	VXORPS       Y9, Y8, Y1
-	VANDNPS.BCST x80000000<>+0(SB), Y1, Y1
-	VORPS        Y1, Y0, Y0
-	VPMINUD      (R10)(R15*1), Y0, Y0
-	VMOVUPS      Y0, (R10)(R15*1)
-	ADDQ         $0x01, R11
-	CMPQ         R11, R8
-	JLT          loop57
+	MOVL         R10, walk_jobs+0(AX)(R12*4)
+	CMPL         walk_scratch+320(AX)(R11*1), R10
+	SBBQ         $-1, SI
+	SHLQ         $0x06, R13
+	VMOVUPS      (BX)(R13*1), Z0
+	VMOVUPS      (DI)(R13*1), Z1
+	VBROADCASTSS walk_scratch+0(AX)(R11*1), Z2
+	VBROADCASTSS walk_scratch+64(AX)(R11*1), Z3
+	VBROADCASTSS walk_scratch+128(AX)(R11*1), Z4
+	VBROADCASTSS walk_scratch+192(AX)(R11*1), Z7
+	VMULPS       Z3, Z0, Z8
+	VMULPS       Z2, Z1, Z9
+	VSUBPS       Z9, Z8, Z8
+	VMULPS       Z7, Z0, Z9
+	VMULPS       Z4, Z1, Z10
+	VSUBPS       Z10, Z9, Z9
+	VSUBPS       Z9, Z8, Z10
+	VDIVPS       Z10, Z8, Z10
+	VMULPS       Z2, Z0, Z2
+	VMULPS       Z3, Z1, Z3
+	VADDPS       Z3, Z2, Z2
+	VMULPS       Z4, Z0, Z0
+	VMULPS       Z7, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VSUBPS       Z2, Z0, Z0
+	VMULPS       Z10, Z0, Z0
+	VADDPS       Z0, Z2, Z0
+	VXORPS       Z9, Z8, Z1
+	VANDNPS.BCST x8000000080000000<>+0(SB), Z1, Z1
+	VORPS        Z1, Z0, Z0
+	VPMINUD      (R8)(R13*1), Z0, Z0
+	VMOVUPS      Z0, (R8)(R13*1)
+	ADDQ         $0x01, R9
+	CMPQ         R9, SI
+	JLT          loop54
 
-done58:
-	CMPQ SI, CX
-	JLT  loop51
-
-done52:
-	ADDQ $0x08, DX
-	CMPQ DX, $0x27
+done55:
+	CMPQ DX, CX
 	JLT  loop49
 
 done50:
-skip48:
 	XORL CX, CX
 	MOVQ walk_leafCount+0(AX), DX
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done60
+	JGE  done57
 
-loop59:
-	MOVQ          walk_leafQueue+0(AX), DI
-	VMOVUPS       (DI)(SI*4), Z0
-	MOVQ          walk_leafRun+0(AX), DI
-	VMOVUPS       (DI)(SI*4), Z1
-	MOVQ          DX, DI
-	SUBQ          SI, DI
-	VMOVD         DI, X2
-	VBROADCASTSS  X2, Z2
-	LEAQ          ·laneNumbers+0(SB), DI
-	VMOVUPS       (DI), Z3
-	VPCMPGTD      Z3, Z2, K1
-	KMOVW         K1, DI
-	VANDPS.BCST   x0000ffff<>+0(SB), Z1, Z2
-	VPSRLD        $0x10, Z1, Z3
-	VPSUBD        Z2, Z3, Z2
-	VBROADCASTSS  x00000008<>+0(SB), Z5
-	VPCMPGTD      Z2, Z5, K1
-	VBROADCASTSS  walk_paddedColumns+0(AX), Z2
-	VCVTTPS2DQ    Z2, Z2
-	VPCMPGTD      Z3, Z2, K2
-	KANDW         K1, K2, K1
-	KMOVW         K1, R8
-	ANDL          DI, R8
-	XORL          R8, DI
-	KMOVW         R8, K1
-	VCOMPRESSPS.Z Z0, K1, Z2
-	MOVQ          walk_pickedLeaf+0(AX), R9
-	VMOVUPS       Z2, (R9)(CX*4)
-	VCOMPRESSPS.Z Z1, K1, Z2
-	MOVQ          walk_pickedRun+0(AX), R9
-	VMOVUPS       Z2, (R9)(CX*4)
-	POPCNTL       R8, R8
-	ADDQ          R8, CX
-	KMOVW         DI, K1
-	VCOMPRESSPS.Z Z0, K1, Z0
-	MOVQ          walk_leafQueue+0(AX), R8
-	VMOVUPS       Z0, (R8)(BX*4)
-	VCOMPRESSPS.Z Z1, K1, Z0
-	MOVQ          walk_leafRun+0(AX), R8
-	VMOVUPS       Z0, (R8)(BX*4)
-	POPCNTL       DI, DI
-	ADDQ          DI, BX
-	ADDQ          $0x10, SI
-	CMPQ          SI, DX
-	JLT           loop59
+loop56:
+	MOVQ         walk_leafQueue+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Z0
+	MOVQ         walk_leafRun+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Z1
+	MOVQ         walk_leafRings+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Z2
+	MOVQ         DX, DI
+	SUBQ         SI, DI
+	VPBROADCASTD DI, Z3
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Z4
+	VPCMPGTD     Z4, Z3, K1
+	KMOVW        K1, DI
+	VPSLLD       $0x01, Z0, Z3
+	VANDNPS.BCST x8000000080000000<>+0(SB), Z3, Z3
+	VPMOVD2M     Z3, K1
+	KMOVW        K1, R8
+	ANDL         DI, R8
+	XORL         R8, DI
+	KMOVW        R8, K1
+	LEAQ         ·laneNumbers+0(SB), R9
+	VMOVUPS      (R9), Z3
+	VCOMPRESSPS  Z3, K1, Z3
+	VPERMPS      Z0, Z3, Z4
+	MOVQ         walk_pickedLeaf+0(AX), R9
+	VMOVUPS      Z4, (R9)(CX*4)
+	VPERMPS      Z1, Z3, Z4
+	MOVQ         walk_pickedRun+0(AX), R9
+	VMOVUPS      Z4, (R9)(CX*4)
+	VPERMPS      Z2, Z3, Z3
+	MOVQ         walk_pickedRings+0(AX), R9
+	VMOVUPS      Z3, (R9)(CX*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, CX
+	KMOVW        DI, K1
+	LEAQ         ·laneNumbers+0(SB), R8
+	VMOVUPS      (R8), Z3
+	VCOMPRESSPS  Z3, K1, Z3
+	VPERMPS      Z0, Z3, Z0
+	MOVQ         walk_leafQueue+0(AX), R8
+	VMOVUPS      Z0, (R8)(BX*4)
+	VPERMPS      Z1, Z3, Z0
+	MOVQ         walk_leafRun+0(AX), R8
+	VMOVUPS      Z0, (R8)(BX*4)
+	VPERMPS      Z2, Z3, Z0
+	MOVQ         walk_leafRings+0(AX), R8
+	VMOVUPS      Z0, (R8)(BX*4)
+	POPCNTL      DI, DI
+	ADDQ         DI, BX
+	ADDQ         $0x10, SI
+	CMPQ         SI, DX
+	JLT          loop56
 
-done60:
+done57:
 	MOVQ BX, walk_leafCount+0(AX)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done62
+	JGE  done59
 
-loop61:
+loop58:
 	LEAQ    62(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -1866,7 +1885,7 @@ loop61:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop63:
+loop60:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -1889,28 +1908,28 @@ loop63:
 	ADDQ         $+128, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop63
+	JLT          loop60
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop64:
+loop61:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
-	VANDPS.BCST  x0000ffff<>+0(SB), Y0, Y1
+	VANDPS.BCST  x0000ffff0000ffff<>+0(SB), Y0, Y1
 	VPSRLD       $0x10, Y0, Y0
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Y2
 	VPADDD       Y2, Y1, Y1
 	VPSLLD       $0x10, Y1, Y2
-	VMOVD        DI, X3
-	VBROADCASTSS X3, Y3
+	VPBROADCASTD DI, Y3
 	VORPS        Y3, Y2, Y2
 	VPCMPGTD     Y0, Y1, K1
-	VBROADCASTSS walk_waveStart+0(AX), Y0
+	MOVQ         walk_pickedRings+0(AX), R8
+	VBROADCASTSS (R8)(DX*4), Y0
 	MOVQ         walk_depth+0(AX), R8
 	VCMPPS       $0x11, (R8)(R9*4), Y0, K2
 	KANDNW       K2, K1, K1
@@ -1924,15 +1943,15 @@ loop64:
 	ADDQ         $+128, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop64
+	JLT          loop61
 	MOVQ         BX, DX
 	MOVL         walk_jobs-4(AX)(SI*4), BX
 	MOVL         BX, walk_jobs+0(AX)(SI*4)
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done66
+	JGE          done63
 
-loop65:
+loop62:
 	MOVWLZX       walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX       walk_jobs+4(AX)(BX*4), R10
 	MOVWLZX       walk_jobs+2(AX)(BX*4), R8
@@ -1940,49 +1959,49 @@ loop65:
 	MOVQ          walk_worldCos+0(AX), R9
 	MOVQ          walk_worldCos+0(AX), R12
 	VBROADCASTSS  (R9)(R8*4), Y0
-	VBROADCASTSS  (R12)(R11*4), Y5
+	VBROADCASTSS  (R12)(R11*4), Y4
 	MOVQ          walk_worldSin+0(AX), R9
 	MOVQ          walk_worldSin+0(AX), R12
 	VBROADCASTSS  (R9)(R8*4), Y1
-	VBROADCASTSS  (R12)(R11*4), Y6
+	VBROADCASTSS  (R12)(R11*4), Y5
 	VMULPS        walk_scratch+32(AX)(DI*1), Y0, Y2
-	VMULPS        walk_scratch+32(AX)(R10*1), Y5, Y7
+	VMULPS        walk_scratch+32(AX)(R10*1), Y4, Y6
 	VMULPS        walk_scratch+0(AX)(DI*1), Y1, Y3
-	VMULPS        walk_scratch+0(AX)(R10*1), Y6, Y8
+	VMULPS        walk_scratch+0(AX)(R10*1), Y5, Y7
 	VSUBPS        Y3, Y2, Y2
-	VSUBPS        Y8, Y7, Y8
+	VSUBPS        Y7, Y6, Y7
 	VMULPS        walk_scratch+96(AX)(DI*1), Y0, Y3
-	VMULPS        walk_scratch+96(AX)(R10*1), Y5, Y9
-	VMULPS        walk_scratch+64(AX)(DI*1), Y1, Y7
-	VMULPS        walk_scratch+64(AX)(R10*1), Y6, Y10
-	VSUBPS        Y7, Y3, Y3
-	VSUBPS        Y10, Y9, Y9
-	VSUBPS        Y3, Y2, Y7
-	VSUBPS        Y9, Y8, Y10
-	VDIVPS        Y7, Y2, Y7
-	VDIVPS        Y10, Y8, Y12
-	VMULPS        walk_scratch+0(AX)(DI*1), Y0, Y10
-	VMULPS        walk_scratch+0(AX)(R10*1), Y5, Y13
-	VMULPS        walk_scratch+32(AX)(DI*1), Y1, Y11
-	VMULPS        walk_scratch+32(AX)(R10*1), Y6, Y14
-	VADDPS        Y11, Y10, Y10
-	VADDPS        Y14, Y13, Y11
+	VMULPS        walk_scratch+96(AX)(R10*1), Y4, Y8
+	VMULPS        walk_scratch+64(AX)(DI*1), Y1, Y6
+	VMULPS        walk_scratch+64(AX)(R10*1), Y5, Y9
+	VSUBPS        Y6, Y3, Y3
+	VSUBPS        Y9, Y8, Y8
+	VSUBPS        Y3, Y2, Y6
+	VSUBPS        Y8, Y7, Y9
+	VDIVPS        Y6, Y2, Y6
+	VDIVPS        Y9, Y7, Y11
+	VMULPS        walk_scratch+0(AX)(DI*1), Y0, Y9
+	VMULPS        walk_scratch+0(AX)(R10*1), Y4, Y12
+	VMULPS        walk_scratch+32(AX)(DI*1), Y1, Y10
+	VMULPS        walk_scratch+32(AX)(R10*1), Y5, Y13
+	VADDPS        Y10, Y9, Y9
+	VADDPS        Y13, Y12, Y10
 	VMULPS        walk_scratch+64(AX)(DI*1), Y0, Y0
-	VMULPS        walk_scratch+64(AX)(R10*1), Y5, Y5
+	VMULPS        walk_scratch+64(AX)(R10*1), Y4, Y4
 	VMULPS        walk_scratch+96(AX)(DI*1), Y1, Y1
-	VMULPS        walk_scratch+96(AX)(R10*1), Y6, Y6
+	VMULPS        walk_scratch+96(AX)(R10*1), Y5, Y5
 	VADDPS        Y1, Y0, Y0
-	VADDPS        Y6, Y5, Y1
-	VSUBPS        Y10, Y0, Y0
-	VSUBPS        Y11, Y1, Y1
-	VMULPS        Y7, Y0, Y0
-	VMULPS        Y12, Y1, Y1
-	VADDPS        Y0, Y10, Y0
-	VADDPS        Y1, Y11, Y1
+	VADDPS        Y5, Y4, Y1
+	VSUBPS        Y9, Y0, Y0
+	VSUBPS        Y10, Y1, Y1
+	VMULPS        Y6, Y0, Y0
+	VMULPS        Y11, Y1, Y1
+	VADDPS        Y0, Y9, Y0
+	VADDPS        Y1, Y10, Y1
 	VXORPS        Y3, Y2, Y2
-	VXORPS        Y9, Y8, Y3
-	VANDNPS.BCST  x80000000<>+0(SB), Y2, Y2
-	VANDNPS.BCST  x80000000<>+0(SB), Y3, Y3
+	VXORPS        Y8, Y7, Y3
+	VANDNPS.BCST  x8000000080000000<>+0(SB), Y2, Y2
+	VANDNPS.BCST  x8000000080000000<>+0(SB), Y3, Y3
 	VORPS         Y2, Y0, Y0
 	VORPS         Y3, Y1, Y1
 	MOVQ          walk_depth+0(AX), DI
@@ -2006,308 +2025,657 @@ loop65:
 	MOVL          DI, (R9)(R11*4)
 	ADDQ          $0x02, BX
 	CMPQ          BX, SI
-	JLT           loop65
+	JLT           loop62
+
+done63:
+	CMPQ DX, CX
+	JLT  loop58
+
+done59:
+	CMPQ walk_leafCount+0(AX), $0x18
+	JLT  skip64
+	XORL CX, CX
+	MOVQ walk_leafCount+0(AX), DX
+	XORL BX, BX
+	XORL SI, SI
+	CMPQ SI, DX
+	JGE  done66
+
+loop65:
+	MOVQ         walk_leafQueue+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Z0
+	MOVQ         walk_leafRun+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Z1
+	MOVQ         walk_leafRings+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Z2
+	MOVQ         DX, DI
+	SUBQ         SI, DI
+	VPBROADCASTD DI, Z3
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Z4
+	VPCMPGTD     Z4, Z3, K1
+	KMOVW        K1, DI
+	VBROADCASTSS walk_waveStart+0(AX), Z3
+	VADDPS.BCST  walk_waveEnd+0(AX), Z3, Z3
+	VMULPS.BCST  x3f0000003f000000<>+0(SB), Z3, Z3
+	VCMPPS       $0x11, Z3, Z2, K1
+	KMOVW        K1, R8
+	ANDL         DI, R8
+	XORL         R8, DI
+	KMOVW        R8, K1
+	LEAQ         ·laneNumbers+0(SB), R9
+	VMOVUPS      (R9), Z3
+	VCOMPRESSPS  Z3, K1, Z3
+	VPERMPS      Z0, Z3, Z4
+	MOVQ         walk_pickedLeaf+0(AX), R9
+	VMOVUPS      Z4, (R9)(CX*4)
+	VPERMPS      Z1, Z3, Z4
+	MOVQ         walk_pickedRun+0(AX), R9
+	VMOVUPS      Z4, (R9)(CX*4)
+	VPERMPS      Z2, Z3, Z3
+	MOVQ         walk_pickedRings+0(AX), R9
+	VMOVUPS      Z3, (R9)(CX*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, CX
+	KMOVW        DI, K1
+	LEAQ         ·laneNumbers+0(SB), R8
+	VMOVUPS      (R8), Z3
+	VCOMPRESSPS  Z3, K1, Z3
+	VPERMPS      Z0, Z3, Z0
+	MOVQ         walk_leafQueue+0(AX), R8
+	VMOVUPS      Z0, (R8)(BX*4)
+	VPERMPS      Z1, Z3, Z0
+	MOVQ         walk_leafRun+0(AX), R8
+	VMOVUPS      Z0, (R8)(BX*4)
+	VPERMPS      Z2, Z3, Z0
+	MOVQ         walk_leafRings+0(AX), R8
+	VMOVUPS      Z0, (R8)(BX*4)
+	POPCNTL      DI, DI
+	ADDQ         DI, BX
+	ADDQ         $0x10, SI
+	CMPQ         SI, DX
+	JLT          loop65
 
 done66:
-	CMPQ DX, CX
-	JLT  loop61
-
-done62:
-	MOVQ walk_leafCount+0(AX), CX
-	MOVQ walk_leafQueue+0(AX), DX
-	MOVQ CX, BX
-	MOVL $0x00000000, (DX)(BX*4)
+	MOVQ BX, walk_leafCount+0(AX)
 	XORL DX, DX
 	CMPQ DX, CX
 	JGE  done68
 
 loop67:
-	LEAQ    62(DX), BX
-	CMPQ    BX, CX
-	CMOVQGT CX, BX
-	MOVQ    DX, SI
+	XORL    BX, BX
+	XORL    SI, SI
+	LEAQ    ·laneNumbers+0(SB), DI
+	VMOVUPS (DI), Z0
+	VPSLLD  $0x10, Z0, Z0
 	XORL    DI, DI
 	LEAQ    walk_scratch+0(AX), R8
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
-
-loop69:
-	MOVQ         walk_leafQueue+0(AX), R8
-	MOVL         (R8)(SI*4), R8
-	ANDL         $0x3fffffff, R8
-	IMUL3Q       $0x00000080, R8, R8
-	ADDQ         walk_segments+0(AX), R8
-	MOVQ         walk_leafQueue+0(AX), R9
-	MOVL         4(R9)(SI*4), R9
-	ANDL         $0x3fffffff, R9
-	IMUL3Q       $0x00000080, R9, R9
-	ADDQ         walk_segments+0(AX), R9
-	VMOVUPS      segmentBlock_ax+0(R8), Y6
-	VINSERTF64X4 $0x01, segmentBlock_ax+0(R9), Z6, Z0
-	VMOVUPS      segmentBlock_ay+0(R8), Y6
-	VINSERTF64X4 $0x01, segmentBlock_ay+0(R9), Z6, Z1
-	VMOVUPS      segmentBlock_bx+0(R8), Y6
-	VINSERTF64X4 $0x01, segmentBlock_bx+0(R9), Z6, Z2
-	VMOVUPS      segmentBlock_by+0(R8), Y6
-	VINSERTF64X4 $0x01, segmentBlock_by+0(R9), Z6, Z3
-	VBROADCASTSS walk_originHigh+0(AX), Z5
-	VBROADCASTSS walk_originHigh+4(AX), Z7
-	VSUBPS       Z5, Z0, Z0
-	VMOVUPS      Z0, walk_scratch+0(AX)(DI*1)
-	VSUBPS       Z7, Z1, Z1
-	VMOVUPS      Z1, walk_scratch+64(AX)(DI*1)
-	VSUBPS       Z5, Z2, Z2
-	VMOVUPS      Z2, walk_scratch+128(AX)(DI*1)
-	VSUBPS       Z7, Z3, Z3
-	VMOVUPS      Z3, walk_scratch+192(AX)(DI*1)
-	VCMPPS       $0x0c, Z2, Z0, K1
-	VCMPPS       $0x0c, Z3, Z1, K2
-	KORW         K2, K1, K1
-	VPMOVM2D     K1, Z5
-	VMOVUPS      Z5, walk_scratch+384(AX)(DI*1)
-	VANDPS.BCST  x7fffffff<>+0(SB), Z1, Z5
-	VANDPS.BCST  x7fffffff<>+0(SB), Z3, Z9
-	VANDPS.BCST  x7fffffff<>+0(SB), Z0, Z7
-	VANDPS.BCST  x7fffffff<>+0(SB), Z2, Z10
-	VSUBPS       Z7, Z5, Z8
-	VSUBPS       Z10, Z9, Z11
-	VADDPS       Z7, Z5, Z5
-	VADDPS       Z10, Z9, Z7
-	VADDPS.BCST  x0da24260<>+0(SB), Z5, Z5
-	VADDPS.BCST  x0da24260<>+0(SB), Z7, Z7
-	VDIVPS       Z5, Z8, Z5
-	VDIVPS       Z7, Z11, Z9
-	VMULPS       Z5, Z5, Z7
-	VMULPS       Z9, Z9, Z10
-	VMULPS.BCST  xbbcb5279<>+0(SB), Z7, Z8
-	VMULPS.BCST  xbbcb5279<>+0(SB), Z10, Z11
-	VADDPS.BCST  x3cbeb2f9<>+0(SB), Z8, Z8
-	VADDPS.BCST  x3cbeb2f9<>+0(SB), Z11, Z11
-	VMULPS       Z7, Z8, Z8
-	VMULPS       Z10, Z11, Z11
-	VSUBPS.BCST  x3d515fa4<>+0(SB), Z8, Z8
-	VSUBPS.BCST  x3d515fa4<>+0(SB), Z11, Z11
-	VMULPS       Z7, Z8, Z7
-	VMULPS       Z10, Z11, Z8
-	VADDPS.BCST  x3e22d8b5<>+0(SB), Z7, Z7
-	VADDPS.BCST  x3e22d8b5<>+0(SB), Z8, Z8
-	VMULPS       Z7, Z5, Z5
-	VMULPS       Z8, Z9, Z7
-	VADDPS.BCST  x3e000000<>+0(SB), Z5, Z5
-	VADDPS.BCST  x3e000000<>+0(SB), Z7, Z8
-	VBROADCASTSS x3e800000<>+0(SB), Z7
-	VBROADCASTSS x3e800000<>+0(SB), Z9
-	VSUBPS       Z5, Z7, Z5
-	VSUBPS       Z8, Z9, Z8
-	VANDPS.BCST  x80000000<>+0(SB), Z0, Z0
-	VANDPS.BCST  x80000000<>+0(SB), Z2, Z2
-	VXORPS       Z0, Z5, Z0
-	VXORPS       Z2, Z8, Z2
-	VSUBPS       Z0, Z7, Z0
-	VSUBPS       Z2, Z9, Z2
-	VANDPS.BCST  x80000000<>+0(SB), Z1, Z1
-	VANDPS.BCST  x80000000<>+0(SB), Z3, Z3
-	VXORPS       Z1, Z0, Z0
-	VXORPS       Z3, Z2, Z1
-	VMOVUPS      Z0, walk_scratch+256(AX)(DI*1)
-	VMOVUPS      Z1, walk_scratch+320(AX)(DI*1)
-	ADDQ         $+448, DI
-	ADDQ         $0x02, SI
-	CMPQ         SI, BX
-	JLT          loop69
-	MOVQ         DX, SI
-	XORL         DI, DI
-	LEAQ         walk_scratch+0(AX), R8
-	SUBQ         R8, DI
-	ANDL         $0x3f, DI
+	IMUL3Q  $0x00000008, walk_groups+8(AX), R8
+	LEAQ    -1(R8), R8
 
 loop70:
-	VMOVUPS        walk_scratch+320(AX)(DI*1), Z0
-	VSUBPS         walk_scratch+256(AX)(DI*1), Z0, Z0
-	VRNDSCALEPS    $0x08, Z0, Z1
-	VSUBPS         Z1, Z0, Z0
-	VMULPS.BCST    x3f000000<>+0(SB), Z0, Z1
-	VADDPS         walk_scratch+256(AX)(DI*1), Z1, Z1
-	VANDPS.BCST    x7fffffff<>+0(SB), Z0, Z0
-	VCMPPS.BCST    $0x1e, x3efffb8b<>+0(SB), Z0, K1
-	VMULPS.BCST    x3f000000<>+0(SB), Z0, Z0
-	VBLENDMPS.BCST x3f000000<>+0(SB), Z0, K1, Z4
-	VBROADCASTSS   walk_levelTwist+0(AX), Z0
-	VADDPS         Z0, Z1, Z0
-	VADDPS.BCST    x378e9b39<>+0(SB), Z4, Z1
-	VSUBPS         Z1, Z0, Z0
-	VRNDSCALEPS    $0x09, Z0, Z2
-	VSUBPS         Z2, Z0, Z0
-	VADDPS         Z1, Z1, Z1
-	VADDPS         Z1, Z0, Z1
-	VCMPPS.BCST    $0x1d, x3f800000<>+0(SB), Z1, K1
-	VBROADCASTSS   x3f800000<>+0(SB), Z2
-	VMOVAPS.Z      Z2, K1, Z2
-	VSUBPS         Z2, Z1, Z1
-	VBROADCASTSS   walk_columnsPerTurn+0(AX), Z2
-	VMULPS         Z2, Z0, Z0
-	VRNDSCALEPS    $0x0a, Z0, Z0
-	VBROADCASTSS   walk_columnsPerTurn+0(AX), Z2
-	VMULPS         Z2, Z1, Z1
-	VRNDSCALEPS    $0x09, Z1, Z1
-	VBROADCASTSS   walk_lastColumn+0(AX), Z2
-	VMINPS         Z2, Z1, Z1
-	VBROADCASTSS   walk_paddedColumns+0(AX), Z2
-	VMOVAPS.Z      Z2, K1, Z2
-	VADDPS         Z2, Z1, Z1
-	VBROADCASTSS   walk_lastColumn+0(AX), Z2
-	VCMPPS         $0x1e, Z2, Z0, K1
-	VPMOVM2D       K1, Z2
-	VANDNPS        Z0, Z2, Z0
-	VCVTTPS2DQ     Z0, Z0
-	VBROADCASTSS   walk_paddedColumns+0(AX), Z2
-	VMOVAPS.Z      Z2, K1, Z2
-	VSUBPS         Z2, Z1, Z1
-	VCVTTPS2DQ     Z1, Z1
-	VMOVUPS        Z0, walk_scratch+256(AX)(DI*1)
-	VMOVUPS        Z1, walk_scratch+320(AX)(DI*1)
-	ADDQ           $+448, DI
-	ADDQ           $0x02, SI
-	CMPQ           SI, BX
-	JLT            loop70
-	XORL           SI, SI
-	XORL           DI, DI
-	LEAQ           walk_scratch+0(AX), R8
-	SUBQ           R8, DI
-	ANDL           $0x3f, DI
+	MOVQ         walk_pickedLeaf+0(AX), R9
+	MOVQ         walk_pickedRun+0(AX), R10
+	MOVL         (R9)(DX*4), R11
+	MOVL         R11, walk_sides+0(AX)(SI*4)
+	MOVL         (R9)(DX*4), R9
+	ANDL         $0x3fffffff, R9
+	IMUL3Q       $0x00000100, R9, R9
+	ADDQ         walk_chains+0(AX), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	PREFETCHT0   192(R9)
+	MOVWLZX      (R10)(DX*4), R9
+	MOVWLZX      2(R10)(DX*4), R11
+	LEAQ         63(R9), R12
+	CMPQ         R12, R11
+	CMOVQGT      R11, R12
+	CMPQ         R12, R8
+	CMOVQGT      R8, R12
+	IMUL3Q       $0x00010000, R12, R13
+	ORL          DI, R13
+	VPBROADCASTD R13, Z1
+	MOVQ         walk_pickedRings+0(AX), R13
+	VBROADCASTSS (R13)(DX*4), Z2
+	MOVQ         BX, walk_spill+0(AX)
 
 loop71:
-	VMOVUPS      walk_scratch+256(AX)(DI*1), Z0
-	VMOVUPS      walk_scratch+384(AX)(DI*1), Z1
-	MOVQ         walk_survey+0(AX), R8
-	VXORPS       Z2, Z2, Z2
-	VPMOVD2M     Z1, K1
-	KMOVW        K1, K1
-	VPGATHERDD   (R8)(Z0*4), K1, Z2
-	VBROADCASTSS (R8), Z0
-	VBROADCASTSS walk_paddedColumns+0(AX), Z1
-	VCVTTPS2DQ   Z1, Z1
-	VPADDD       Z1, Z0, Z0
-	VPMINUD      Z0, Z2, Z0
-	LEAQ         ·laneNumbers+0(SB), R8
-	VMOVUPS      (R8), Z1
-	VPSLLD       $0x02, Z1, Z1
-	VMOVD        DI, X2
-	VBROADCASTSS X2, Z2
-	VPADDD       Z2, Z1, Z1
-	VMOVUPS      walk_scratch+320(AX)(DI*1), Z2
-	VPSRLD       $0x03, Z2, Z3
-	VPSLLD       $0x10, Z3, Z3
-	VORPS        Z1, Z3, Z3
-	VMOVUPS      Z3, walk_scratch+320(AX)(DI*1)
-	VPSRLD       $0x03, Z0, Z3
-	VPSLLD       $0x10, Z3, Z3
-	VORPS        Z1, Z3, Z1
-	VPCMPGTD     Z2, Z0, K1
-	VPMOVM2D     K1, Z0
-	VANDNPS      walk_scratch+384(AX)(DI*1), Z0, Z0
-	VPMOVD2M     Z0, K1
-	KMOVW        K1, R8
-	MOVQ         BX, R9
-	SUBQ         DX, R9
-	CMPQ         R9, $0x01
-	JNE          skip72
-	ANDL         $0x000000ff, R8
+	IMUL3Q       $0x00010000, R9, R13
+	ORL          DI, R13
+	VPBROADCASTD R13, Z3
+	VPADDD       Z0, Z3, Z3
+	VPCMPGTD     Z1, Z3, K1
+	MOVQ         walk_depth+0(AX), R13
+	VCMPPS       $0x11, (R13)(R9*4), Z2, K2
+	KANDNW       K2, K1, K1
+	KMOVW        K1, R13
+	KMOVW        R13, K1
+	VCOMPRESSPS  Z3, K1, Z3
+	VMOVUPS      Z3, walk_jobs+0(AX)(BX*4)
+	POPCNTL      R13, R13
+	ADDQ         R13, BX
+	ADDQ         $0x10, R9
+	CMPQ         R9, R12
+	JLE          loop71
+	CMPQ         R12, R11
+	JEQ          skip72
+	INCQ         R12
+	CMPQ         R12, R8
+	JLE          skip73
+	SUBQ         R12, R11
+	XORL         R12, R12
+
+skip73:
+	MOVW R12, (R10)(DX*4)
+	MOVW R11, 2(R10)(DX*4)
+	DECQ DX
 
 skip72:
-	KMOVW         R8, K1
-	VCOMPRESSPS.Z Z1, K1, Z0
-	VMOVUPS       Z0, walk_jobs+0(AX)(SI*4)
-	POPCNTL       R8, R8
-	ADDQ          R8, SI
-	ADDQ          $+448, DI
-	ADDQ          $0x02, DX
-	CMPQ          DX, BX
-	JLT           loop71
-	MOVQ          BX, DX
-	MOVQ          walk_worldCos+0(AX), BX
-	MOVQ          walk_worldSin+0(AX), DI
-	MOVQ          walk_depth+0(AX), R8
-	XORL          R9, R9
-	CMPQ          R9, SI
-	JGE           done74
+	INCQ DX
+	CMPQ walk_spill+0(AX), BX
+	SBBQ R9, R9
+	SUBQ R9, SI
+	ANDL $0x00000180, R9
+	ADDL R9, DI
+	CMPQ SI, $0x25
+	JGE  full69
+	CMPQ BX, $+432
+	JGE  full69
+	CMPQ DX, CX
+	JLT  loop70
 
-loop73:
-	MOVQ         R9, R10
-	ANDL         $0x000001ff, R10
-	MOVL         walk_jobs+0(AX)(R10*4), R10
-	MOVWLZX      R10, R11
-	MOVQ         R10, R12
-	SHRL         $0x10, R12
-	MOVQ         R12, R13
-	SUBQ         walk_groups+8(AX), R13
-	CMOVQLT      R12, R13
-	MOVQ         walk_survey+0(AX), R12
-	IMUL3Q       $0x00000020, R13, R14
-	MOVL         32(R12)(R14*1), R12
-	SHRL         $0x03, R12
-	CMPQ         R12, walk_groups+8(AX)
-	CMOVQGT      walk_groups+8(AX), R12
-	SUBL         R13, R12
-	SHLL         $0x10, R12
-	ADDL         R12, R10
-	MOVQ         SI, R12
-	ANDL         $0x000001ff, R12
-	MOVL         R10, walk_jobs+0(AX)(R12*4)
-	CMPL         walk_scratch+320(AX)(R11*1), R10
-	SBBQ         $-1, SI
-	SHLQ         $0x05, R13
-	VMOVUPS      (BX)(R13*1), Y0
-	VMOVUPS      (DI)(R13*1), Y1
-	VBROADCASTSS walk_scratch+0(AX)(R11*1), Y2
-	VBROADCASTSS walk_scratch+64(AX)(R11*1), Y3
-	VBROADCASTSS walk_scratch+128(AX)(R11*1), Y5
-	VBROADCASTSS walk_scratch+192(AX)(R11*1), Y6
-	VMULPS       Y3, Y0, Y7
-	VMULPS       Y2, Y1, Y8
-	VSUBPS       Y8, Y7, Y7
-	VMULPS       Y6, Y0, Y8
-	VMULPS       Y5, Y1, Y9
-	VSUBPS       Y9, Y8, Y8
-	VSUBPS       Y8, Y7, Y9
-	VDIVPS       Y9, Y7, Y9
-	VMULPS       Y2, Y0, Y2
-	VMULPS       Y3, Y1, Y3
-	VADDPS       Y3, Y2, Y2
-	VMULPS       Y5, Y0, Y0
-	VMULPS       Y6, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VSUBPS       Y2, Y0, Y0
-	VMULPS       Y9, Y0, Y0
-	VADDPS       Y0, Y2, Y0
-	VXORPS       Y8, Y7, Y1
-	VANDNPS.BCST x80000000<>+0(SB), Y1, Y1
-	VORPS        Y1, Y0, Y0
-	VPMINUD      (R8)(R13*1), Y0, Y0
-	VMOVUPS      Y0, (R8)(R13*1)
-	ADDQ         $0x01, R9
-	CMPQ         R9, SI
-	JLT          loop73
+full69:
+	TESTQ        BX, BX
+	JEQ          skip74
+	VBROADCASTSS walk_originHigh+0(AX), Z0
+	VBROADCASTSS walk_originHigh+4(AX), Z1
+	XORL         DI, DI
+	XORL         R8, R8
+	LEAQ         walk_scratch+0(AX), R9
+	SUBQ         R9, R8
+	ANDL         $0x3f, R8
 
-done74:
+loop75:
+	MOVL    walk_sides+0(AX)(DI*4), R9
+	ANDL    $0x3fffffff, R9
+	IMUL3Q  $0x00000100, R9, R9
+	ADDQ    walk_chains+0(AX), R9
+	VMOVUPS chain_x+0(R9), Z2
+	VSUBPS  Z0, Z2, Z2
+	VMOVUPS Z2, walk_scratch+0(AX)(R8*1)
+	VMOVD   X2, walk_scratch+128(AX)(R8*1)
+	VMOVUPS chain_x+64(R9), Z2
+	VSUBPS  Z0, Z2, Z2
+	VMOVUPS Z2, walk_scratch+64(AX)(R8*1)
+	VMOVUPS chain_y+0(R9), Z2
+	VSUBPS  Z1, Z2, Z2
+	VMOVUPS Z2, walk_scratch+192(AX)(R8*1)
+	VMOVD   X2, walk_scratch+320(AX)(R8*1)
+	VMOVUPS chain_y+64(R9), Z2
+	VSUBPS  Z1, Z2, Z2
+	VMOVUPS Z2, walk_scratch+256(AX)(R8*1)
+	ADDQ    $+384, R8
+	ADDQ    $0x01, DI
+	CMPQ    DI, SI
+	JLT     loop75
+	MOVQ    walk_worldCos+0(AX), SI
+	MOVQ    walk_worldSin+0(AX), DI
+	XORL    R8, R8
+	CMPQ    R8, BX
+	JGE     done77
+
+loop76:
+	MOVWLZX      walk_jobs+0(AX)(R8*4), R9
+	MOVWLZX      walk_jobs+2(AX)(R8*4), R10
+	VBROADCASTSS (SI)(R10*4), Z0
+	VBROADCASTSS (DI)(R10*4), Z1
+	VMULPS       walk_scratch+192(AX)(R9*1), Z0, Z2
+	VMULPS       walk_scratch+0(AX)(R9*1), Z1, Z3
+	VSUBPS       Z3, Z2, Z2
+	VPMOVD2M     Z2, K1
+	KMOVW        K1, walk_sides+0(AX)(R8*4)
+	VMULPS       walk_scratch+256(AX)(R9*1), Z0, Z0
+	VMULPS       walk_scratch+64(AX)(R9*1), Z1, Z1
+	VSUBPS       Z1, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, walk_sides+2(AX)(R8*4)
+	ADDQ         $0x01, R8
+	CMPQ         R8, BX
+	JLT          loop76
+
+done77:
+	XORL SI, SI
+	CMPQ SI, BX
+	JGE  done79
+
+loop78:
+	VMOVUPS walk_sides+0(AX)(SI*4), Z0
+	VPSRLD  $0x01, Z0, Z1
+	VPSLLD  $0x1f, Z0, Z2
+	VORPS   Z2, Z1, Z1
+	VXORPS  Z1, Z0, Z0
+	VMOVUPS Z0, walk_sides+0(AX)(SI*4)
+	ADDQ    $0x10, SI
+	CMPQ    SI, BX
+	JLT     loop78
+
+done79:
+loop80:
+	XORL    SI, SI
+	XORL    DI, DI
+	VXORPS  Z0, Z0, Z0
+	VMOVUPS Z0, walk_sides+0(AX)(BX*4)
+	XORL    R8, R8
+	CMPQ    R8, BX
+	JGE     done82
+
+loop81:
+	VMOVUPS     walk_jobs+0(AX)(R8*4), Z0
+	VMOVUPS     walk_sides+0(AX)(R8*4), Z1
+	VPTESTMD    Z1, Z1, K1
+	KMOVW       K1, R9
+	KMOVW       R9, K1
+	LEAQ        ·laneNumbers+0(SB), R10
+	VMOVUPS     (R10), Z2
+	VCOMPRESSPS Z2, K1, Z2
+	VPSUBD.BCST x0000000100000001<>+0(SB), Z1, Z3
+	VANDPS      Z3, Z1, Z3
+	VXORPS      Z3, Z1, Z1
+	VCVTDQ2PS   Z1, Z1
+	VPSRLD      $0x15, Z1, Z1
+	VANDPS.BCST x000003fc000003fc<>+0(SB), Z1, Z1
+	VPSUBD.BCST x000001fc000001fc<>+0(SB), Z1, Z1
+	VPADDD      Z1, Z0, Z1
+	VPERMPS     Z1, Z2, Z1
+	VMOVUPS     Z1, walk_firstLinks+0(AX)(SI*4)
+	VPSUBD.BCST x0000000100000001<>+0(SB), Z3, Z1
+	VANDPS      Z1, Z3, Z1
+	VXORPS      Z1, Z3, Z3
+	VCVTDQ2PS   Z3, Z3
+	VPSRLD      $0x15, Z3, Z3
+	VANDPS.BCST x000003fc000003fc<>+0(SB), Z3, Z3
+	VPSUBD.BCST x000001fc000001fc<>+0(SB), Z3, Z3
+	VPADDD      Z3, Z0, Z3
+	VPERMPS     Z3, Z2, Z2
+	VMOVUPS     Z2, walk_secondLinks+0(AX)(SI*4)
+	POPCNTL     R9, R9
+	ADDQ        R9, SI
+	VPTESTMD    Z1, Z1, K1
+	KMOVW       K1, R9
+	TESTL       R9, R9
+	JEQ         skip83
+	KMOVW       R9, K1
+	LEAQ        ·laneNumbers+0(SB), R10
+	VMOVUPS     (R10), Z2
+	VCOMPRESSPS Z2, K1, Z2
+	VPERMPS     Z0, Z2, Z0
+	VMOVUPS     Z0, walk_jobs+0(AX)(DI*4)
+	VPERMPS     Z1, Z2, Z0
+	VMOVUPS     Z0, walk_sides+0(AX)(DI*4)
+	POPCNTL     R9, R9
+	ADDQ        R9, DI
+
+skip83:
+	ADDQ $0x10, R8
+	CMPQ R8, BX
+	JLT  loop81
+
+done82:
+	MOVQ DI, BX
+	MOVQ walk_worldCos+0(AX), DI
+	MOVQ walk_worldSin+0(AX), R8
+	MOVQ walk_depth+0(AX), R9
+	XORL R10, R10
+	CMPQ R10, SI
+	JGE  done85
+
+loop84:
+	MOVWLZX      walk_firstLinks+0(AX)(R10*4), R11
+	MOVWLZX      walk_secondLinks+0(AX)(R10*4), R12
+	MOVWLZX      walk_firstLinks+2(AX)(R10*4), R13
+	VMOVQ        walk_scratch+0(AX)(R11*1), X0
+	VMOVHPS      walk_scratch+0(AX)(R12*1), X0, X0
+	VMOVQ        walk_scratch+192(AX)(R11*1), X1
+	VMOVHPS      walk_scratch+192(AX)(R12*1), X1, X1
+	VBROADCASTSS (DI)(R13*4), X2
+	VBROADCASTSS (R8)(R13*4), X3
+	VMULPS       X1, X2, X4
+	VMULPS       X0, X3, X5
+	VSUBPS       X5, X4, X4
+	VMULPS       X0, X2, X0
+	VMULPS       X1, X3, X1
+	VADDPS       X1, X0, X0
+	VPERMILPS    $0xb1, X0, X1
+	VSUBPS       X0, X1, X1
+	VPERMILPS    $0xb1, X4, X2
+	VSUBPS       X2, X4, X2
+	VDIVPS       X2, X4, X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VMOVD        (R9)(R13*4), X1
+	VPERMILPS    $0x02, X0, X2
+	VPMINUD      X2, X0, X0
+	VPMINUD      X1, X0, X0
+	VMOVD        X0, (R9)(R13*4)
+	ADDQ         $0x01, R10
+	CMPQ         R10, SI
+	JLT          loop84
+
+done85:
+	TESTQ BX, BX
+	JNE   loop80
+
+skip74:
 	CMPQ DX, CX
 	JLT  loop67
 
 done68:
+skip64:
+	MOVQ walk_leafCount+0(AX), CX
+	XORL DX, DX
+	CMPQ DX, CX
+	JGE  done87
+
+loop86:
+	XORL    BX, BX
+	XORL    SI, SI
+	LEAQ    ·laneNumbers+0(SB), DI
+	VMOVUPS (DI), Z0
+	VPSLLD  $0x10, Z0, Z0
+	XORL    DI, DI
+	LEAQ    walk_scratch+0(AX), R8
+	SUBQ    R8, DI
+	ANDL    $0x3f, DI
+	IMUL3Q  $0x00000008, walk_groups+8(AX), R8
+	LEAQ    -1(R8), R8
+
+loop89:
+	MOVQ         walk_leafQueue+0(AX), R9
+	MOVQ         walk_leafRun+0(AX), R10
+	MOVL         (R9)(DX*4), R11
+	MOVL         R11, walk_sides+0(AX)(SI*4)
+	MOVL         (R9)(DX*4), R9
+	ANDL         $0x3fffffff, R9
+	IMUL3Q       $0x00000100, R9, R9
+	ADDQ         walk_chains+0(AX), R9
+	PREFETCHT0   (R9)
+	PREFETCHT0   64(R9)
+	PREFETCHT0   128(R9)
+	PREFETCHT0   192(R9)
+	MOVWLZX      (R10)(DX*4), R9
+	MOVWLZX      2(R10)(DX*4), R11
+	LEAQ         63(R9), R12
+	CMPQ         R12, R11
+	CMOVQGT      R11, R12
+	CMPQ         R12, R8
+	CMOVQGT      R8, R12
+	IMUL3Q       $0x00010000, R12, R13
+	ORL          DI, R13
+	VPBROADCASTD R13, Z1
+	MOVQ         walk_leafRings+0(AX), R13
+	VBROADCASTSS (R13)(DX*4), Z2
+	MOVQ         BX, walk_spill+0(AX)
+
+loop90:
+	IMUL3Q       $0x00010000, R9, R13
+	ORL          DI, R13
+	VPBROADCASTD R13, Z3
+	VPADDD       Z0, Z3, Z3
+	VPCMPGTD     Z1, Z3, K1
+	MOVQ         walk_depth+0(AX), R13
+	VCMPPS       $0x11, (R13)(R9*4), Z2, K2
+	KANDNW       K2, K1, K1
+	KMOVW        K1, R13
+	KMOVW        R13, K1
+	VCOMPRESSPS  Z3, K1, Z3
+	VMOVUPS      Z3, walk_jobs+0(AX)(BX*4)
+	POPCNTL      R13, R13
+	ADDQ         R13, BX
+	ADDQ         $0x10, R9
+	CMPQ         R9, R12
+	JLE          loop90
+	CMPQ         R12, R11
+	JEQ          skip91
+	INCQ         R12
+	CMPQ         R12, R8
+	JLE          skip92
+	SUBQ         R12, R11
+	XORL         R12, R12
+
+skip92:
+	MOVW R12, (R10)(DX*4)
+	MOVW R11, 2(R10)(DX*4)
+	DECQ DX
+
+skip91:
+	INCQ DX
+	CMPQ walk_spill+0(AX), BX
+	SBBQ R9, R9
+	SUBQ R9, SI
+	ANDL $0x00000180, R9
+	ADDL R9, DI
+	CMPQ SI, $0x25
+	JGE  full88
+	CMPQ BX, $+432
+	JGE  full88
+	CMPQ DX, CX
+	JLT  loop89
+
+full88:
+	TESTQ        BX, BX
+	JEQ          skip93
+	VBROADCASTSS walk_originHigh+0(AX), Z0
+	VBROADCASTSS walk_originHigh+4(AX), Z1
+	XORL         DI, DI
+	XORL         R8, R8
+	LEAQ         walk_scratch+0(AX), R9
+	SUBQ         R9, R8
+	ANDL         $0x3f, R8
+
+loop94:
+	MOVL    walk_sides+0(AX)(DI*4), R9
+	ANDL    $0x3fffffff, R9
+	IMUL3Q  $0x00000100, R9, R9
+	ADDQ    walk_chains+0(AX), R9
+	VMOVUPS chain_x+0(R9), Z2
+	VSUBPS  Z0, Z2, Z2
+	VMOVUPS Z2, walk_scratch+0(AX)(R8*1)
+	VMOVD   X2, walk_scratch+128(AX)(R8*1)
+	VMOVUPS chain_x+64(R9), Z2
+	VSUBPS  Z0, Z2, Z2
+	VMOVUPS Z2, walk_scratch+64(AX)(R8*1)
+	VMOVUPS chain_y+0(R9), Z2
+	VSUBPS  Z1, Z2, Z2
+	VMOVUPS Z2, walk_scratch+192(AX)(R8*1)
+	VMOVD   X2, walk_scratch+320(AX)(R8*1)
+	VMOVUPS chain_y+64(R9), Z2
+	VSUBPS  Z1, Z2, Z2
+	VMOVUPS Z2, walk_scratch+256(AX)(R8*1)
+	ADDQ    $+384, R8
+	ADDQ    $0x01, DI
+	CMPQ    DI, SI
+	JLT     loop94
+	MOVQ    walk_worldCos+0(AX), SI
+	MOVQ    walk_worldSin+0(AX), DI
+	XORL    R8, R8
+	CMPQ    R8, BX
+	JGE     done96
+
+loop95:
+	MOVWLZX      walk_jobs+0(AX)(R8*4), R9
+	MOVWLZX      walk_jobs+2(AX)(R8*4), R10
+	VBROADCASTSS (SI)(R10*4), Z0
+	VBROADCASTSS (DI)(R10*4), Z1
+	VMULPS       walk_scratch+192(AX)(R9*1), Z0, Z2
+	VMULPS       walk_scratch+0(AX)(R9*1), Z1, Z3
+	VSUBPS       Z3, Z2, Z2
+	VPMOVD2M     Z2, K1
+	KMOVW        K1, walk_sides+0(AX)(R8*4)
+	VMULPS       walk_scratch+256(AX)(R9*1), Z0, Z0
+	VMULPS       walk_scratch+64(AX)(R9*1), Z1, Z1
+	VSUBPS       Z1, Z0, Z0
+	VPMOVD2M     Z0, K1
+	KMOVW        K1, walk_sides+2(AX)(R8*4)
+	ADDQ         $0x01, R8
+	CMPQ         R8, BX
+	JLT          loop95
+
+done96:
+	XORL SI, SI
+	CMPQ SI, BX
+	JGE  done98
+
+loop97:
+	VMOVUPS walk_sides+0(AX)(SI*4), Z0
+	VPSRLD  $0x01, Z0, Z1
+	VPSLLD  $0x1f, Z0, Z2
+	VORPS   Z2, Z1, Z1
+	VXORPS  Z1, Z0, Z0
+	VMOVUPS Z0, walk_sides+0(AX)(SI*4)
+	ADDQ    $0x10, SI
+	CMPQ    SI, BX
+	JLT     loop97
+
+done98:
+loop99:
+	XORL    SI, SI
+	XORL    DI, DI
+	VXORPS  Z0, Z0, Z0
+	VMOVUPS Z0, walk_sides+0(AX)(BX*4)
+	XORL    R8, R8
+	CMPQ    R8, BX
+	JGE     done101
+
+loop100:
+	VMOVUPS     walk_jobs+0(AX)(R8*4), Z0
+	VMOVUPS     walk_sides+0(AX)(R8*4), Z1
+	VPTESTMD    Z1, Z1, K1
+	KMOVW       K1, R9
+	KMOVW       R9, K1
+	LEAQ        ·laneNumbers+0(SB), R10
+	VMOVUPS     (R10), Z2
+	VCOMPRESSPS Z2, K1, Z2
+	VPSUBD.BCST x0000000100000001<>+0(SB), Z1, Z3
+	VANDPS      Z3, Z1, Z3
+	VXORPS      Z3, Z1, Z1
+	VCVTDQ2PS   Z1, Z1
+	VPSRLD      $0x15, Z1, Z1
+	VANDPS.BCST x000003fc000003fc<>+0(SB), Z1, Z1
+	VPSUBD.BCST x000001fc000001fc<>+0(SB), Z1, Z1
+	VPADDD      Z1, Z0, Z1
+	VPERMPS     Z1, Z2, Z1
+	VMOVUPS     Z1, walk_firstLinks+0(AX)(SI*4)
+	VPSUBD.BCST x0000000100000001<>+0(SB), Z3, Z1
+	VANDPS      Z1, Z3, Z1
+	VXORPS      Z1, Z3, Z3
+	VCVTDQ2PS   Z3, Z3
+	VPSRLD      $0x15, Z3, Z3
+	VANDPS.BCST x000003fc000003fc<>+0(SB), Z3, Z3
+	VPSUBD.BCST x000001fc000001fc<>+0(SB), Z3, Z3
+	VPADDD      Z3, Z0, Z3
+	VPERMPS     Z3, Z2, Z2
+	VMOVUPS     Z2, walk_secondLinks+0(AX)(SI*4)
+	POPCNTL     R9, R9
+	ADDQ        R9, SI
+	VPTESTMD    Z1, Z1, K1
+	KMOVW       K1, R9
+	TESTL       R9, R9
+	JEQ         skip102
+	KMOVW       R9, K1
+	LEAQ        ·laneNumbers+0(SB), R10
+	VMOVUPS     (R10), Z2
+	VCOMPRESSPS Z2, K1, Z2
+	VPERMPS     Z0, Z2, Z0
+	VMOVUPS     Z0, walk_jobs+0(AX)(DI*4)
+	VPERMPS     Z1, Z2, Z0
+	VMOVUPS     Z0, walk_sides+0(AX)(DI*4)
+	POPCNTL     R9, R9
+	ADDQ        R9, DI
+
+skip102:
+	ADDQ $0x10, R8
+	CMPQ R8, BX
+	JLT  loop100
+
+done101:
+	MOVQ DI, BX
+	MOVQ walk_worldCos+0(AX), DI
+	MOVQ walk_worldSin+0(AX), R8
+	MOVQ walk_depth+0(AX), R9
+	XORL R10, R10
+	CMPQ R10, SI
+	JGE  done104
+
+loop103:
+	MOVWLZX      walk_firstLinks+0(AX)(R10*4), R11
+	MOVWLZX      walk_secondLinks+0(AX)(R10*4), R12
+	MOVWLZX      walk_firstLinks+2(AX)(R10*4), R13
+	VMOVQ        walk_scratch+0(AX)(R11*1), X0
+	VMOVHPS      walk_scratch+0(AX)(R12*1), X0, X0
+	VMOVQ        walk_scratch+192(AX)(R11*1), X1
+	VMOVHPS      walk_scratch+192(AX)(R12*1), X1, X1
+	VBROADCASTSS (DI)(R13*4), X2
+	VBROADCASTSS (R8)(R13*4), X3
+	VMULPS       X1, X2, X4
+	VMULPS       X0, X3, X5
+	VSUBPS       X5, X4, X4
+	VMULPS       X0, X2, X0
+	VMULPS       X1, X3, X1
+	VADDPS       X1, X0, X0
+	VPERMILPS    $0xb1, X0, X1
+	VSUBPS       X0, X1, X1
+	VPERMILPS    $0xb1, X4, X2
+	VSUBPS       X2, X4, X2
+	VDIVPS       X2, X4, X2
+	VMULPS       X2, X1, X1
+	VADDPS       X1, X0, X0
+	VMOVD        (R9)(R13*4), X1
+	VPERMILPS    $0x02, X0, X2
+	VPMINUD      X2, X0, X0
+	VPMINUD      X1, X0, X0
+	VMOVD        X0, (R9)(R13*4)
+	ADDQ         $0x01, R10
+	CMPQ         R10, SI
+	JLT          loop103
+
+done104:
+	TESTQ BX, BX
+	JNE   loop99
+
+skip93:
+	CMPQ DX, CX
+	JLT  loop86
+
+done87:
 	VZEROUPPER
 	RET
 
-DATA x00000040<>+0(SB)/8, $0x0000004000000040
-DATA x00000040<>+8(SB)/8, $0x0000004000000040
-DATA x00000040<>+16(SB)/8, $0x0000004000000040
-DATA x00000040<>+24(SB)/8, $0x0000004000000040
-GLOBL x00000040<>(SB), RODATA|NOPTR, $32
+DATA x3efffb8b3efffb8b<>+0(SB)/8, $0x3efffb8b3efffb8b
+DATA x3efffb8b3efffb8b<>+8(SB)/8, $0x3efffb8b3efffb8b
+DATA x3efffb8b3efffb8b<>+16(SB)/8, $0x3efffb8b3efffb8b
+DATA x3efffb8b3efffb8b<>+24(SB)/8, $0x3efffb8b3efffb8b
+GLOBL x3efffb8b3efffb8b<>(SB), RODATA|NOPTR, $32
 
-DATA x3efffb8b<>+0(SB)/8, $0x3efffb8b3efffb8b
-DATA x3efffb8b<>+8(SB)/8, $0x3efffb8b3efffb8b
-DATA x3efffb8b<>+16(SB)/8, $0x3efffb8b3efffb8b
-DATA x3efffb8b<>+24(SB)/8, $0x3efffb8b3efffb8b
-GLOBL x3efffb8b<>(SB), RODATA|NOPTR, $32
+DATA x0000000100000001<>+0(SB)/8, $0x0000000100000001
+DATA x0000000100000001<>+8(SB)/8, $0x0000000100000001
+DATA x0000000100000001<>+16(SB)/8, $0x0000000100000001
+DATA x0000000100000001<>+24(SB)/8, $0x0000000100000001
+GLOBL x0000000100000001<>(SB), RODATA|NOPTR, $32
+
+DATA x000003fc000003fc<>+0(SB)/8, $0x000003fc000003fc
+DATA x000003fc000003fc<>+8(SB)/8, $0x000003fc000003fc
+DATA x000003fc000003fc<>+16(SB)/8, $0x000003fc000003fc
+DATA x000003fc000003fc<>+24(SB)/8, $0x000003fc000003fc
+GLOBL x000003fc000003fc<>(SB), RODATA|NOPTR, $32
+
+DATA x000001fc000001fc<>+0(SB)/8, $0x000001fc000001fc
+DATA x000001fc000001fc<>+8(SB)/8, $0x000001fc000001fc
+DATA x000001fc000001fc<>+16(SB)/8, $0x000001fc000001fc
+DATA x000001fc000001fc<>+24(SB)/8, $0x000001fc000001fc
+GLOBL x000001fc000001fc<>(SB), RODATA|NOPTR, $32
 
 // func surveyMeshAVX512(w uintptr)
 // Requires: AVX, AVX512DQ, AVX512F, BMI, LZCNT
@@ -2323,49 +2691,53 @@ TEXT ·surveyMeshAVX512(SB), NOSPLIT, $0-8
 	TZCNTL       walk_liveRings+0(AX), BX
 	VBROADCASTSS walk_liveRings+0(AX), Y0
 	VXORPS       Y1, Y1, Y1
+	MOVQ         walk_groupSurvey+0(AX), R9
 	VBROADCASTSS walk_waveStart+0(AX), Z2
-	VMOVD        BX, X3
-	VBROADCASTSS X3, Z3
-	LEAQ         ·laneNumbers+0(SB), R9
-	VMOVUPS      (R9), Z4
+	VPBROADCASTD BX, Z3
+	LEAQ         ·laneNumbers+0(SB), R10
+	VMOVUPS      (R10), Z4
 	VPSRLD       $0x03, Z4, Z4
 	VPADDD       Z4, Z3, Z3
-	VBROADCASTSS x00000001<>+0(SB), Z4
+	VBROADCASTSS x0000000100000001<>+0(SB), Z4
 	VPSLLVD      Z3, Z4, Z3
 	SHLQ         $0x05, BX
 	SHLQ         $0x05, SI
-	XORL         R9, R9
-	CMPQ         R9, DX
-	JGE          done76
+	XORL         R10, R10
+	CMPQ         R10, DX
+	JGE          done106
 
-loop75:
+loop105:
+	CMPL    (R9)(R10*4), $0x00
+	JEQ     closed107
 	VXORPS  Z4, Z4, Z4
 	VMOVUPS Z3, Z5
-	MOVQ    BX, R10
-	CMPQ    R10, SI
-	JGE     done78
+	MOVQ    BX, R11
+	CMPQ    R11, SI
+	JGE     done109
 
-loop77:
-	VCMPPS    $0x11, (DI)(R10*1), Z2, K1
+loop108:
+	VCMPPS    $0x11, (DI)(R11*1), Z2, K1
 	VMOVAPS.Z Z5, K1, Z6
 	VORPS     Z6, Z4, Z4
 	VPSLLD    $0x02, Z5, Z5
-	ADDQ      $0x40, R10
-	CMPQ      R10, SI
-	JLT       loop77
+	ADDQ      $0x40, R11
+	CMPQ      R11, SI
+	JLT       loop108
 
-done78:
+done109:
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VORPS         Y5, Y4, Y4
 	VANDPS        Y0, Y4, Y4
-	VMOVUPS       Y4, (CX)(R9*4)
+	VMOVUPS       Y4, (CX)(R10*4)
 	VORPS         Y4, Y1, Y1
-	ADDQ          R8, DI
-	ADDQ          $0x08, R9
-	CMPQ          R9, DX
-	JLT           loop75
 
-done76:
+closed107:
+	ADDQ R8, DI
+	ADDQ $0x08, R10
+	CMPQ R10, DX
+	JLT  loop105
+
+done106:
 	VMOVUPS Y1, walk_spill+0(AX)
 	XORL    BX, BX
 	ORL     walk_spill+0(AX), BX
@@ -2380,109 +2752,103 @@ done76:
 	LEAQ    (CX)(DX*4), DX
 	XORL    BX, BX
 	CMPQ    BX, $+128
-	JGE     done80
+	JGE     done111
 
-loop79:
+loop110:
 	VMOVUPS (CX)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, $+128
-	JLT     loop79
+	JLT     loop110
 
-done80:
+done111:
 	MOVQ walk_surveyRow+0(AX), AX
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done82
+	JGE  done113
 
-loop81:
+loop112:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   4(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop81
+	JLT     loop112
 
-done82:
+done113:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done84
+	JGE  done115
 
-loop83:
+loop114:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   8(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop83
+	JLT     loop114
 
-done84:
+done115:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done86
+	JGE  done117
 
-loop85:
+loop116:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   16(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop85
+	JLT     loop116
 
-done86:
+done117:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done88
+	JGE  done119
 
-loop87:
+loop118:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   32(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop87
+	JLT     loop118
 
-done88:
+done119:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done90
+	JGE  done121
 
-loop89:
+loop120:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   64(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop89
+	JLT     loop120
 
-done90:
+done121:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done92
+	JGE  done123
 
-loop91:
+loop122:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   128(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop91
+	JLT     loop122
 
-done92:
+done123:
 	VZEROUPPER
 	RET
-
-DATA x00000001<>+0(SB)/8, $0x0000000100000001
-DATA x00000001<>+8(SB)/8, $0x0000000100000001
-DATA x00000001<>+16(SB)/8, $0x0000000100000001
-DATA x00000001<>+24(SB)/8, $0x0000000100000001
-GLOBL x00000001<>(SB), RODATA|NOPTR, $32
 
 // func advanceMeshAVX512(w uintptr)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+, POPCNT
@@ -2491,510 +2857,659 @@ TEXT ·advanceMeshAVX512(SB), NOSPLIT, $0-8
 	MOVQ         walk_nodeCount+0(AX), CX
 	XORL         DX, DX
 	XORL         BX, BX
-	MOVQ         walk_laterCount+0(AX), SI
-	VBROADCASTSS x7f800000<>+0(SB), Z0
-	MOVQ         walk_laterDistance+0(AX), DI
-	VMOVUPS      Z0, (DI)(SI*4)
+	XORL         SI, SI
 	XORL         DI, DI
-	CMPQ         DI, SI
-	JGE          done94
+	MOVQ         walk_laterCount+0(AX), R8
+	VBROADCASTSS x7f8000007f800000<>+0(SB), Z0
+	MOVQ         walk_laterDistance+0(AX), R9
+	VMOVUPS      Z0, (R9)(R8*4)
+	XORL         R9, R9
+	CMPQ         R9, R8
+	JGE          done125
 
-loop93:
-	MOVQ          walk_laterDistance+0(AX), R8
-	VMOVUPS       (R8)(DI*4), Z0
-	MOVQ          walk_laterRun+0(AX), R8
-	VMOVUPS       (R8)(DI*4), Z7
-	VANDPS.BCST   x0000ffff<>+0(SB), Z7, Z8
+loop124:
+	MOVQ          walk_laterDistance+0(AX), R10
+	VMOVUPS       (R10)(R9*4), Z0
+	MOVQ          walk_laterRun+0(AX), R10
+	VMOVUPS       (R10)(R9*4), Z7
+	VANDPS.BCST   x0000ffff0000ffff<>+0(SB), Z7, Z8
 	VPSRLD        $0x10, Z7, Z7
-	MOVQ          walk_laterRings+0(AX), R8
-	VMOVUPS       (R8)(DI*4), Z9
+	MOVQ          walk_laterRings+0(AX), R10
+	VMOVUPS       (R10)(R9*4), Z9
 	VBROADCASTSS  walk_reach+0(AX), Z10
 	VCMPPS        $0x11, Z10, Z0, K1
-	VPADDD.BCST   x00000001<>+0(SB), Z7, Z10
+	VPADDD.BCST   x0000000100000001<>+0(SB), Z7, Z10
 	VPSUBD        Z8, Z10, Z11
-	VPCMPGTD.BCST x00000000<>+0(SB), Z11, K2
+	VPCMPGTD.BCST x0000000000000000<>+0(SB), Z11, K2
 	KANDW         K1, K2, K1
-	VPCMPGTD.BCST x0000007f<>+0(SB), Z11, K2
+	VPCMPGTD.BCST x0000007f0000007f<>+0(SB), Z11, K2
 	VPMOVM2D      K2, Z12
 	VCVTDQ2PS     Z11, Z11
 	VPSRLD        $0x17, Z11, Z11
-	VPSUBD.BCST   x0000007f<>+0(SB), Z11, Z11
-	VBROADCASTSS  walk_surveyRow+0(AX), Z13
-	VPMULLD       Z13, Z11, Z13
+	VPSUBD.BCST   x0000007f0000007f<>+0(SB), Z11, Z11
+	VPMULLD.BCST  walk_surveyRow+0(AX), Z11, Z13
 	KANDNW        K1, K2, K2
-	MOVQ          walk_survey+0(AX), R8
+	MOVQ          walk_survey+0(AX), R10
 	VPADDD        Z8, Z13, Z14
 	VXORPS        Z15, Z15, Z15
 	KMOVW         K2, K3
-	VPGATHERDD    (R8)(Z14*4), K3, Z15
-	VBROADCASTSS  x00000001<>+0(SB), Z14
+	VPGATHERDD    (R10)(Z14*4), K3, Z15
+	VBROADCASTSS  x0000000100000001<>+0(SB), Z14
 	VPSLLVD       Z11, Z14, Z11
 	VPSUBD        Z11, Z10, Z10
 	VPADDD        Z10, Z13, Z10
 	VXORPS        Z11, Z11, Z11
 	KMOVW         K2, K2
-	VPGATHERDD    (R8)(Z10*4), K2, Z11
+	VPGATHERDD    (R10)(Z10*4), K2, Z11
 	VORPS         Z11, Z15, Z10
 	VORPS         Z12, Z10, Z10
 	VMOVAPS.Z     Z9, K1, Z11
 	VANDPS        Z11, Z10, Z10
 	VPTESTMD      Z10, Z10, K1
-	KMOVW         K1, R8
-	MOVQ          walk_laterChild+0(AX), R9
-	VMOVUPS       (R9)(DI*4), Z10
-	VBROADCASTSS  walk_waveEnd+0(AX), Z11
-	VCMPPS        $0x1d, Z11, Z0, K1
-	KMOVW         K1, R9
-	ANDL          R8, R9
-	XORL          R9, R8
+	KMOVW         K1, R10
+	MOVQ          walk_laterChild+0(AX), R11
+	VMOVUPS       (R11)(R9*4), Z10
 	VPSLLD        $0x10, Z7, Z7
 	VORPS         Z7, Z8, Z7
+	VBROADCASTSS  walk_waveEnd+0(AX), Z8
+	VCMPPS        $0x1d, Z8, Z0, K1
+	KMOVW         K1, R11
+	ANDL          R10, R11
+	XORL          R11, R10
 	VPMOVD2M      Z10, K1
-	KMOVW         K1, R10
-	ANDL          R8, R10
-	XORL          R10, R8
-	KMOVW         R8, K1
-	VCOMPRESSPS.Z Z10, K1, Z8
-	MOVQ          walk_nodeQueue+0(AX), R11
-	VMOVUPS       Z8, (R11)(CX*4)
-	POPCNTL       R8, R8
-	ADDQ          R8, CX
+	KMOVW         K1, R12
+	ANDL          R10, R12
+	XORL          R12, R10
 	KMOVW         R10, K1
-	VCOMPRESSPS.Z Z10, K1, Z8
-	MOVQ          walk_leafQueue+0(AX), R8
-	VMOVUPS       Z8, (R8)(DX*4)
-	VCOMPRESSPS.Z Z7, K1, Z8
-	MOVQ          walk_leafRun+0(AX), R8
-	VMOVUPS       Z8, (R8)(DX*4)
-	VCOMPRESSPS.Z Z9, K1, Z8
-	MOVQ          walk_leafRings+0(AX), R8
-	VMOVUPS       Z8, (R8)(DX*4)
-	POPCNTL       R10, R8
-	ADDQ          R8, DX
-	KMOVW         R9, K1
-	VCOMPRESSPS.Z Z10, K1, Z8
-	MOVQ          walk_laterChild+0(AX), R8
-	VMOVUPS       Z8, (R8)(BX*4)
-	VCOMPRESSPS.Z Z0, K1, Z0
-	MOVQ          walk_laterDistance+0(AX), R8
-	VMOVUPS       Z0, (R8)(BX*4)
-	VCOMPRESSPS.Z Z7, K1, Z0
-	MOVQ          walk_laterRun+0(AX), R8
-	VMOVUPS       Z0, (R8)(BX*4)
-	VCOMPRESSPS.Z Z9, K1, Z0
-	MOVQ          walk_laterRings+0(AX), R8
-	VMOVUPS       Z0, (R8)(BX*4)
-	POPCNTL       R9, R8
-	ADDQ          R8, BX
-	ADDQ          $0x10, DI
-	CMPQ          DI, SI
-	JLT           loop93
+	LEAQ          ·laneNumbers+0(SB), R13
+	VMOVUPS       (R13), Z8
+	VCOMPRESSPS   Z8, K1, Z8
+	VPERMPS       Z10, Z8, Z8
+	MOVQ          walk_nodeQueue+0(AX), R13
+	VMOVUPS       Z8, (R13)(CX*4)
+	POPCNTL       R10, R10
+	ADDQ          R10, CX
+	KMOVW         R12, K1
+	LEAQ          ·laneNumbers+0(SB), R10
+	VMOVUPS       (R10), Z8
+	VCOMPRESSPS   Z8, K1, Z8
+	VPERMPS       Z10, Z8, Z11
+	MOVQ          walk_leafQueue+0(AX), R10
+	VMOVUPS       Z11, (R10)(DX*4)
+	VPERMPS       Z7, Z8, Z11
+	MOVQ          walk_leafRun+0(AX), R10
+	VMOVUPS       Z11, (R10)(DX*4)
+	VPERMPS       Z9, Z8, Z8
+	MOVQ          walk_leafRings+0(AX), R10
+	VMOVUPS       Z8, (R10)(DX*4)
+	POPCNTL       R12, R10
+	ADDQ          R10, DX
+	KMOVW         R11, K1
+	LEAQ          ·laneNumbers+0(SB), R10
+	VMOVUPS       (R10), Z8
+	VCOMPRESSPS   Z8, K1, Z8
+	VPERMPS       Z10, Z8, Z10
+	MOVQ          walk_laterChild+0(AX), R10
+	VMOVUPS       Z10, (R10)(BX*4)
+	VPERMPS       Z0, Z8, Z0
+	MOVQ          walk_laterDistance+0(AX), R10
+	VMOVUPS       Z0, (R10)(BX*4)
+	VPERMPS       Z7, Z8, Z0
+	MOVQ          walk_laterRun+0(AX), R10
+	VMOVUPS       Z0, (R10)(BX*4)
+	VPERMPS       Z9, Z8, Z0
+	MOVQ          walk_laterRings+0(AX), R10
+	VMOVUPS       Z0, (R10)(BX*4)
+	POPCNTL       R11, R10
+	ADDQ          R10, BX
+	ADDQ          $0x10, R9
+	CMPQ          R9, R8
+	JLT           loop124
 
-done94:
-	XORL SI, SI
+done125:
 	CMPQ SI, CX
-	JGE  done96
+	JGE  done127
 
-loop95:
-	MOVQ           walk_nodeQueue+0(AX), DI
-	MOVL           24(DI)(SI*4), R8
-	ANDL           $0x3fffffff, R8
-	IMUL3Q         $0x000000e0, R8, R8
-	ADDQ           walk_nodes+0(AX), R8
-	PREFETCHT0     (R8)
-	PREFETCHT0     64(R8)
-	PREFETCHT0     128(R8)
-	PREFETCHT0     192(R8)
-	MOVL           (DI)(SI*4), DI
-	ANDL           $0x3fffffff, DI
-	IMUL3Q         $0x000000e0, DI, DI
-	ADDQ           walk_nodes+0(AX), DI
-	MOVQ           $0x000000ff, R8
-	LEAQ           1(SI), R9
-	CMPQ           R9, CX
-	CMOVQCS        R9, SI
-	SBBQ           R9, R9
-	SHLL           $0x08, R9
-	ANDL           $0x0000ff00, R9
-	ORL            R9, R8
-	MOVQ           walk_nodeQueue+0(AX), R9
-	MOVL           24(R9)(SI*4), R10
-	ANDL           $0x3fffffff, R10
-	IMUL3Q         $0x000000e0, R10, R10
-	ADDQ           walk_nodes+0(AX), R10
-	PREFETCHT0     (R10)
-	PREFETCHT0     64(R10)
-	PREFETCHT0     128(R10)
-	PREFETCHT0     192(R10)
-	MOVL           (R9)(SI*4), R9
-	ANDL           $0x3fffffff, R9
-	IMUL3Q         $0x000000e0, R9, R9
-	ADDQ           walk_nodes+0(AX), R9
-	VMOVUPS        node_child+0(DI), Y1
-	VINSERTF64X4   $0x01, node_child+0(R9), Z1, Z0
-	VMOVUPS        node_x+0(DI), Y1
-	VINSERTF64X4   $0x01, node_x+0(R9), Z1, Z7
-	VBROADCASTSS   walk_originHigh+0(AX), Z8
-	VSUBPS         Z8, Z7, Z7
-	VBROADCASTSS   walk_originLow+0(AX), Z8
-	VSUBPS         Z8, Z7, Z7
-	VMOVUPS        node_y+0(DI), Y1
-	VINSERTF64X4   $0x01, node_y+0(R9), Z1, Z8
-	VBROADCASTSS   walk_originHigh+4(AX), Z9
-	VSUBPS         Z9, Z8, Z8
-	VBROADCASTSS   walk_originLow+4(AX), Z9
-	VSUBPS         Z9, Z8, Z8
-	VMOVUPS        node_z+0(DI), Y1
-	VINSERTF64X4   $0x01, node_z+0(R9), Z1, Z9
-	VBROADCASTSS   walk_originHigh+8(AX), Z10
-	VSUBPS         Z10, Z9, Z9
-	VBROADCASTSS   walk_originLow+8(AX), Z10
-	VSUBPS         Z10, Z9, Z9
-	VBROADCASTSS   walk_tilt+0(AX), Z10
-	VMULPS         Z10, Z7, Z10
-	VBROADCASTSS   walk_tilt+4(AX), Z11
-	VMULPS         Z11, Z8, Z11
-	VADDPS         Z11, Z10, Z10
-	VBROADCASTSS   walk_tilt+8(AX), Z11
-	VMULPS         Z11, Z9, Z11
-	VADDPS         Z11, Z10, Z10
-	VBROADCASTSS   walk_tilt+12(AX), Z11
-	VMULPS         Z11, Z7, Z11
-	VBROADCASTSS   walk_tilt+16(AX), Z12
-	VMULPS         Z12, Z8, Z12
-	VADDPS         Z12, Z11, Z11
-	VBROADCASTSS   walk_tilt+20(AX), Z12
-	VMULPS         Z12, Z9, Z12
-	VADDPS         Z12, Z11, Z11
-	VBROADCASTSS   walk_tilt+24(AX), Z12
-	VMULPS         Z12, Z7, Z7
-	VBROADCASTSS   walk_tilt+28(AX), Z12
-	VMULPS         Z12, Z8, Z8
-	VADDPS         Z8, Z7, Z7
-	VBROADCASTSS   walk_tilt+32(AX), Z8
-	VMULPS         Z8, Z9, Z8
-	VADDPS         Z8, Z7, Z7
-	VMOVUPS        node_halfX+0(DI), Y1
-	VINSERTF64X4   $0x01, node_halfX+0(R9), Z1, Z8
-	VMOVUPS        node_halfY+0(DI), Y1
-	VINSERTF64X4   $0x01, node_halfY+0(R9), Z1, Z9
-	VMOVUPS        node_halfZ+0(DI), Y1
-	VINSERTF64X4   $0x01, node_halfZ+0(R9), Z1, Z12
-	VBROADCASTSS   walk_absTilt+0(AX), Z13
-	VMULPS         Z13, Z8, Z13
-	VBROADCASTSS   walk_absTilt+4(AX), Z14
-	VMULPS         Z14, Z9, Z14
-	VADDPS         Z14, Z13, Z13
-	VBROADCASTSS   walk_absTilt+8(AX), Z14
-	VMULPS         Z14, Z12, Z14
-	VADDPS         Z14, Z13, Z13
-	VBROADCASTSS   walk_absTilt+12(AX), Z14
-	VMULPS         Z14, Z8, Z14
-	VBROADCASTSS   walk_absTilt+16(AX), Z15
-	VMULPS         Z15, Z9, Z15
-	VADDPS         Z15, Z14, Z14
-	VBROADCASTSS   walk_absTilt+20(AX), Z15
-	VMULPS         Z15, Z12, Z15
-	VADDPS         Z15, Z14, Z14
-	VBROADCASTSS   walk_absTilt+24(AX), Z15
-	VMULPS         Z15, Z8, Z8
-	VBROADCASTSS   walk_absTilt+28(AX), Z15
-	VMULPS         Z15, Z9, Z9
-	VADDPS         Z9, Z8, Z8
-	VBROADCASTSS   walk_absTilt+32(AX), Z9
-	VMULPS         Z9, Z12, Z9
-	VADDPS         Z9, Z8, Z8
-	VANDPS.BCST    x7fffffff<>+0(SB), Z10, Z9
-	VSUBPS         Z13, Z9, Z9
-	VMAXPS.BCST    x00000000<>+0(SB), Z9, Z9
-	VANDPS.BCST    x7fffffff<>+0(SB), Z11, Z12
-	VSUBPS         Z14, Z12, Z12
-	VMAXPS.BCST    x00000000<>+0(SB), Z12, Z12
-	VMULPS         Z9, Z9, Z9
-	VMULPS         Z12, Z12, Z12
-	VADDPS         Z12, Z9, Z9
-	VANDPS.BCST    x7fffffff<>+0(SB), Z7, Z12
-	VSUBPS         Z8, Z12, Z12
-	VMAXPS.BCST    x00000000<>+0(SB), Z12, Z12
-	VMULPS         Z12, Z12, Z12
-	VADDPS         Z12, Z9, Z12
-	VSQRTPS        Z12, Z12
-	VSQRTPS        Z9, Z9
-	VANDPS.BCST    x7fffffff<>+0(SB), Z10, Z15
-	VADDPS         Z13, Z15, Z15
-	VANDPS.BCST    x7fffffff<>+0(SB), Z11, Z16
-	VADDPS         Z14, Z16, Z16
-	VMULPS         Z15, Z15, Z15
-	VMULPS         Z16, Z16, Z16
-	VADDPS         Z16, Z15, Z15
-	VSQRTPS        Z15, Z15
-	VSUBPS         Z8, Z7, Z16
-	VADDPS         Z8, Z7, Z7
-	VANDPS.BCST    x7fffffff<>+0(SB), Z10, Z8
-	VPMOVD2M       Z16, K1
-	VANDPS.BCST    x7fffffff<>+0(SB), Z11, Z17
-	VSUBPS         Z13, Z8, Z18
-	VBLENDMPS      Z9, Z15, K1, Z2
-	VSUBPS         Z14, Z17, Z19
+loop126:
+	LEAQ    24(SI), R8
+	CMPQ    R8, CX
+	CMOVQGT CX, R8
+	CMPQ    DI, R8
+	JGE     done129
+
+loop128:
+	CMPQ       DI, CX
+	JGE        skip130
+	MOVQ       walk_nodeQueue+0(AX), R9
+	MOVL       (R9)(DI*4), R9
+	ANDL       $0x3fffffff, R9
+	IMUL3Q     $0x000000e0, R9, R9
+	ADDQ       walk_nodes+0(AX), R9
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	INCQ       DI
+
+skip130:
+	CMPQ DI, R8
+	JLT  loop128
+
+done129:
+	MOVQ SI, R9
+	XORL R10, R10
+	LEAQ walk_scratch+0(AX), R11
+	SUBQ R11, R10
+	ANDL $0x3f, R10
+
+loop131:
+	MOVQ         walk_nodeQueue+0(AX), R11
+	MOVL         (R11)(R9*4), R11
+	ANDL         $0x3fffffff, R11
+	IMUL3Q       $0x000000e0, R11, R11
+	ADDQ         walk_nodes+0(AX), R11
+	LEAQ         1(R9), R12
+	CMPQ         R12, R8
+	CMOVQGE      R9, R12
+	MOVQ         walk_nodeQueue+0(AX), R13
+	MOVL         (R13)(R12*4), R12
+	ANDL         $0x3fffffff, R12
+	IMUL3Q       $0x000000e0, R12, R12
+	ADDQ         walk_nodes+0(AX), R12
+	VMOVUPS      node_child+0(R11), Y1
+	VINSERTF64X4 $0x01, node_child+0(R12), Z1, Z0
+	VMOVUPS      Z0, walk_scratch+384(AX)(R10*1)
+	VMOVUPS      node_x+0(R11), Y1
+	VINSERTF64X4 $0x01, node_x+0(R12), Z1, Z0
+	VSUBPS.BCST  walk_originHigh+0(AX), Z0, Z0
+	VSUBPS.BCST  walk_originLow+0(AX), Z0, Z0
+	VMOVUPS      node_y+0(R11), Y1
+	VINSERTF64X4 $0x01, node_y+0(R12), Z1, Z7
+	VSUBPS.BCST  walk_originHigh+4(AX), Z7, Z7
+	VSUBPS.BCST  walk_originLow+4(AX), Z7, Z7
+	VMOVUPS      node_z+0(R11), Y1
+	VINSERTF64X4 $0x01, node_z+0(R12), Z1, Z8
+	VSUBPS.BCST  walk_originHigh+8(AX), Z8, Z8
+	VSUBPS.BCST  walk_originLow+8(AX), Z8, Z8
+	VMULPS.BCST  walk_tilt+0(AX), Z0, Z9
+	VMULPS.BCST  walk_tilt+4(AX), Z7, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS.BCST  walk_tilt+8(AX), Z8, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS.BCST  walk_tilt+12(AX), Z0, Z10
+	VMULPS.BCST  walk_tilt+16(AX), Z7, Z11
+	VADDPS       Z11, Z10, Z10
+	VMULPS.BCST  walk_tilt+20(AX), Z8, Z11
+	VADDPS       Z11, Z10, Z10
+	VMULPS.BCST  walk_tilt+24(AX), Z0, Z0
+	VMULPS.BCST  walk_tilt+28(AX), Z7, Z7
+	VADDPS       Z7, Z0, Z0
+	VMULPS.BCST  walk_tilt+32(AX), Z8, Z7
+	VADDPS       Z7, Z0, Z0
+	VMOVUPS      Z9, walk_scratch+0(AX)(R10*1)
+	VMOVUPS      Z10, walk_scratch+64(AX)(R10*1)
+	VMOVUPS      Z0, walk_scratch+128(AX)(R10*1)
+	VMOVUPS      node_halfX+0(R11), Y1
+	VINSERTF64X4 $0x01, node_halfX+0(R12), Z1, Z0
+	VMOVUPS      node_halfY+0(R11), Y1
+	VINSERTF64X4 $0x01, node_halfY+0(R12), Z1, Z7
+	VMOVUPS      node_halfZ+0(R11), Y1
+	VINSERTF64X4 $0x01, node_halfZ+0(R12), Z1, Z8
+	VMULPS.BCST  walk_absTilt+0(AX), Z0, Z9
+	VMULPS.BCST  walk_absTilt+4(AX), Z7, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS.BCST  walk_absTilt+8(AX), Z8, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS.BCST  walk_absTilt+12(AX), Z0, Z10
+	VMULPS.BCST  walk_absTilt+16(AX), Z7, Z11
+	VADDPS       Z11, Z10, Z10
+	VMULPS.BCST  walk_absTilt+20(AX), Z8, Z11
+	VADDPS       Z11, Z10, Z10
+	VMULPS.BCST  walk_absTilt+24(AX), Z0, Z0
+	VMULPS.BCST  walk_absTilt+28(AX), Z7, Z7
+	VADDPS       Z7, Z0, Z0
+	VMULPS.BCST  walk_absTilt+32(AX), Z8, Z7
+	VADDPS       Z7, Z0, Z0
+	VMOVUPS      Z9, walk_scratch+192(AX)(R10*1)
+	VMOVUPS      Z10, walk_scratch+256(AX)(R10*1)
+	VMOVUPS      Z0, walk_scratch+320(AX)(R10*1)
+	ADDQ         $+704, R10
+	ADDQ         $0x02, R9
+	CMPQ         R9, R8
+	JLT          loop131
+	MOVQ         SI, R9
+	XORL         R10, R10
+	LEAQ         walk_scratch+0(AX), R11
+	SUBQ         R11, R10
+	ANDL         $0x3f, R10
+
+loop132:
+	CMPQ       DI, CX
+	JGE        skip133
+	MOVQ       walk_nodeQueue+0(AX), R11
+	MOVL       (R11)(DI*4), R11
+	ANDL       $0x3fffffff, R11
+	IMUL3Q     $0x000000e0, R11, R11
+	ADDQ       walk_nodes+0(AX), R11
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	PREFETCHT1 128(R11)
+	PREFETCHT1 192(R11)
+	INCQ       DI
+
+skip133:
+	VMOVUPS     walk_scratch+0(AX)(R10*1), Z0
+	VMOVUPS     walk_scratch+192(AX)(R10*1), Z7
+	VMOVUPS     walk_scratch+64(AX)(R10*1), Z8
+	VMOVUPS     walk_scratch+256(AX)(R10*1), Z9
+	VANDPS.BCST x7fffffff7fffffff<>+0(SB), Z0, Z10
+	VSUBPS      Z7, Z10, Z10
+	VMAXPS.BCST x0000000000000000<>+0(SB), Z10, Z10
+	VANDPS.BCST x7fffffff7fffffff<>+0(SB), Z8, Z11
+	VSUBPS      Z9, Z11, Z11
+	VMAXPS.BCST x0000000000000000<>+0(SB), Z11, Z11
+	VMULPS      Z10, Z10, Z10
+	VMULPS      Z11, Z11, Z11
+	VADDPS      Z11, Z10, Z10
+	VMOVUPS     walk_scratch+128(AX)(R10*1), Z11
+	VMOVUPS     walk_scratch+320(AX)(R10*1), Z12
+	VANDPS.BCST x7fffffff7fffffff<>+0(SB), Z11, Z11
+	VSUBPS      Z12, Z11, Z11
+	VMAXPS.BCST x0000000000000000<>+0(SB), Z11, Z11
+	VMULPS      Z11, Z11, Z11
+	VADDPS      Z11, Z10, Z11
+	VSQRTPS     Z11, Z11
+	VMOVUPS     Z11, walk_scratch+448(AX)(R10*1)
+	VSQRTPS     Z10, Z10
+	VMOVUPS     Z10, walk_scratch+512(AX)(R10*1)
+	VANDPS.BCST x7fffffff7fffffff<>+0(SB), Z0, Z0
+	VADDPS      Z7, Z0, Z0
+	VANDPS.BCST x7fffffff7fffffff<>+0(SB), Z8, Z7
+	VADDPS      Z9, Z7, Z7
+	VMULPS      Z0, Z0, Z0
+	VMULPS      Z7, Z7, Z7
+	VADDPS      Z7, Z0, Z0
+	VSQRTPS     Z0, Z0
+	VMOVUPS     Z0, walk_scratch+576(AX)(R10*1)
+	ADDQ        $+704, R10
+	ADDQ        $0x02, R9
+	CMPQ        R9, R8
+	JLT         loop132
+	MOVQ        SI, R9
+	XORL        R10, R10
+	LEAQ        walk_scratch+0(AX), R11
+	SUBQ        R11, R10
+	ANDL        $0x3f, R10
+
+loop134:
+	CMPQ       DI, CX
+	JGE        skip135
+	MOVQ       walk_nodeQueue+0(AX), R11
+	MOVL       (R11)(DI*4), R11
+	ANDL       $0x3fffffff, R11
+	IMUL3Q     $0x000000e0, R11, R11
+	ADDQ       walk_nodes+0(AX), R11
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	PREFETCHT1 128(R11)
+	PREFETCHT1 192(R11)
+	INCQ       DI
+
+skip135:
+	VMOVUPS      walk_scratch+128(AX)(R10*1), Z0
+	VMOVUPS      walk_scratch+320(AX)(R10*1), Z7
+	VSUBPS       Z7, Z0, Z8
+	VADDPS       Z7, Z0, Z0
+	VMOVUPS      walk_scratch+512(AX)(R10*1), Z7
+	VMOVUPS      walk_scratch+576(AX)(R10*1), Z9
+	VPMOVD2M     Z8, K1
+	VBLENDMPS    Z7, Z9, K1, Z2
+	VPMOVD2M     Z0, K1
+	VBLENDMPS    Z9, Z7, K1, Z3
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z0, Z10
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z8, Z7
+	VSUBPS       Z3, Z10, Z11
+	VSUBPS       Z2, Z7, Z9
+	VADDPS       Z3, Z10, Z10
+	VADDPS       Z2, Z7, Z7
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z10, Z10
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z7, Z7
+	VDIVPS       Z10, Z11, Z10
+	VDIVPS       Z7, Z9, Z7
+	VMULPS       Z10, Z10, Z12
+	VMULPS       Z7, Z7, Z9
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z12, Z13
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z9, Z11
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z13, Z13
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z11, Z11
+	VMULPS       Z12, Z13, Z13
+	VMULPS       Z9, Z11, Z11
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z13, Z13
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z11, Z11
+	VMULPS       Z12, Z13, Z12
+	VMULPS       Z9, Z11, Z9
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z12, Z11
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z9, Z9
+	VMULPS       Z11, Z10, Z10
+	VMULPS       Z9, Z7, Z7
+	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z10, Z9
+	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z7, Z7
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z0, Z0
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z8, Z8
+	VXORPS       Z0, Z9, Z0
+	VXORPS       Z8, Z7, Z7
+	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z0, Z0
+	VSUBPS.BCST  x378e9b39378e9b39<>+0(SB), Z7, Z7
+	VSUBPS.BCST  walk_lowestRing+0(AX), Z0, Z0
+	VSUBPS.BCST  walk_lowestRing+0(AX), Z7, Z7
+	VMULPS.BCST  walk_ringsPerTurn+0(AX), Z0, Z0
+	VMULPS.BCST  walk_ringsPerTurn+0(AX), Z7, Z7
+	VRNDSCALEPS  $0x09, Z0, Z0
+	VRNDSCALEPS  $0x0a, Z7, Z7
+	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z0, Z0
+	VMAXPS.BCST  x0000000000000000<>+0(SB), Z0, Z0
+	VMINPS.BCST  walk_ringCount+0(AX), Z0, Z0
+	VCVTTPS2DQ   Z0, Z0
+	VBROADCASTSS xffffffffffffffff<>+0(SB), Z8
+	VPSLLVD      Z0, Z8, Z0
+	VMAXPS.BCST  x0000000000000000<>+0(SB), Z7, Z7
+	VCVTTPS2DQ   Z7, Z7
+	VBROADCASTSS xffffffffffffffff<>+0(SB), Z8
+	VPSLLVD      Z7, Z8, Z7
+	VANDNPS      Z7, Z0, Z0
+	VMOVUPS      Z0, walk_scratch+640(AX)(R10*1)
+	ADDQ         $+704, R10
+	ADDQ         $0x02, R9
+	CMPQ         R9, R8
+	JLT          loop134
+	MOVQ         SI, R9
+	XORL         R10, R10
+	LEAQ         walk_scratch+0(AX), R11
+	SUBQ         R11, R10
+	ANDL         $0x3f, R10
+
+loop136:
+	CMPQ       DI, CX
+	JGE        skip137
+	MOVQ       walk_nodeQueue+0(AX), R11
+	MOVL       (R11)(DI*4), R11
+	ANDL       $0x3fffffff, R11
+	IMUL3Q     $0x000000e0, R11, R11
+	ADDQ       walk_nodes+0(AX), R11
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	PREFETCHT1 128(R11)
+	PREFETCHT1 192(R11)
+	INCQ       DI
+
+skip137:
+	VMOVUPS        walk_scratch+0(AX)(R10*1), Z0
+	VMOVUPS        walk_scratch+192(AX)(R10*1), Z7
+	VMOVUPS        walk_scratch+64(AX)(R10*1), Z8
+	VMOVUPS        walk_scratch+256(AX)(R10*1), Z9
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z10
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z8, Z11
+	VSUBPS         Z7, Z10, Z12
+	VSUBPS         Z9, Z11, Z13
+	VADDPS         Z7, Z10, Z7
+	VPMOVD2M       Z13, K1
+	VBLENDMPS      Z12, Z7, K1, Z4
+	VADDPS         Z9, Z11, Z7
+	VPMOVD2M       Z12, K1
+	VBLENDMPS      Z13, Z7, K1, Z5
+	VANDPS         Z13, Z12, Z7
+	VPSRAD         $0x1f, Z7, Z7
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z13, Z9
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z12, Z11
+	VSUBPS         Z4, Z9, Z10
+	VSUBPS         Z5, Z11, Z14
+	VADDPS         Z4, Z9, Z9
+	VADDPS         Z5, Z11, Z11
+	VADDPS.BCST    x0da242600da24260<>+0(SB), Z9, Z9
+	VADDPS.BCST    x0da242600da24260<>+0(SB), Z11, Z11
+	VDIVPS         Z9, Z10, Z9
+	VDIVPS         Z11, Z14, Z14
+	VMULPS         Z9, Z9, Z10
+	VMULPS         Z14, Z14, Z15
+	VMULPS.BCST    xbbcb5279bbcb5279<>+0(SB), Z10, Z11
+	VMULPS.BCST    xbbcb5279bbcb5279<>+0(SB), Z15, Z16
+	VADDPS.BCST    x3cbeb2f93cbeb2f9<>+0(SB), Z11, Z11
+	VADDPS.BCST    x3cbeb2f93cbeb2f9<>+0(SB), Z16, Z16
+	VMULPS         Z10, Z11, Z11
+	VMULPS         Z15, Z16, Z16
+	VSUBPS.BCST    x3d515fa43d515fa4<>+0(SB), Z11, Z11
+	VSUBPS.BCST    x3d515fa43d515fa4<>+0(SB), Z16, Z16
+	VMULPS         Z10, Z11, Z10
+	VMULPS         Z15, Z16, Z11
+	VADDPS.BCST    x3e22d8b53e22d8b5<>+0(SB), Z10, Z10
+	VADDPS.BCST    x3e22d8b53e22d8b5<>+0(SB), Z11, Z11
+	VMULPS         Z10, Z9, Z9
+	VMULPS         Z11, Z14, Z10
+	VADDPS.BCST    x3e0000003e000000<>+0(SB), Z9, Z9
+	VADDPS.BCST    x3e0000003e000000<>+0(SB), Z10, Z10
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z13, Z11
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z12, Z12
+	VXORPS         Z11, Z9, Z9
+	VXORPS         Z12, Z10, Z10
+	VBROADCASTSS   x3e8000003e800000<>+0(SB), Z11
+	VSUBPS         Z10, Z11, Z10
+	VADDPS         Z9, Z10, Z11
+	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z11, Z11
+	VBROADCASTSS   x3e8000003e800000<>+0(SB), Z12
+	VSUBPS         Z11, Z12, Z11
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z0, Z0
+	VXORPS         Z0, Z11, Z0
+	VSUBPS         Z0, Z12, Z0
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z8, Z8
+	VXORPS         Z8, Z0, Z0
+	VADDPS.BCST    walk_twist+0(AX), Z0, Z0
+	VANDNPS        Z0, Z7, Z0
+	VSUBPS         Z9, Z10, Z8
+	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z8, Z8
 	VPMOVD2M       Z7, K1
-	VADDPS         Z13, Z8, Z8
-	VPMOVD2M       Z19, K2
-	VBLENDMPS      Z15, Z9, K1, Z3
-	VBLENDMPS      Z18, Z8, K2, Z4
-	VANDPS.BCST    x7fffffff<>+0(SB), Z7, Z8
-	VADDPS         Z14, Z17, Z13
-	VPMOVD2M       Z18, K1
-	VANDPS.BCST    x7fffffff<>+0(SB), Z16, Z9
-	VBLENDMPS      Z19, Z13, K1, Z5
-	VSUBPS         Z3, Z8, Z14
-	VANDPS         Z19, Z18, Z13
-	VPSRAD         $0x1f, Z13, Z15
-	VSUBPS         Z2, Z9, Z13
-	VANDPS.BCST    x7fffffff<>+0(SB), Z19, Z17
-	VADDPS         Z3, Z8, Z8
-	VSUBPS         Z4, Z17, Z20
-	VADDPS         Z4, Z17, Z17
-	VADDPS         Z2, Z9, Z9
-	VADDPS.BCST    x0da24260<>+0(SB), Z17, Z17
-	VDIVPS         Z17, Z20, Z17
-	VADDPS.BCST    x0da24260<>+0(SB), Z8, Z8
-	VMULPS         Z17, Z17, Z20
-	VADDPS.BCST    x0da24260<>+0(SB), Z9, Z9
-	VMULPS.BCST    xbbcb5279<>+0(SB), Z20, Z21
-	VADDPS.BCST    x3cbeb2f9<>+0(SB), Z21, Z21
-	VDIVPS         Z8, Z14, Z8
-	VMULPS         Z20, Z21, Z14
-	VDIVPS         Z9, Z13, Z9
-	VSUBPS.BCST    x3d515fa4<>+0(SB), Z14, Z13
-	VMULPS         Z20, Z13, Z13
-	VMULPS         Z8, Z8, Z14
-	VADDPS.BCST    x3e22d8b5<>+0(SB), Z13, Z20
-	VMULPS         Z9, Z9, Z13
-	VMULPS         Z20, Z17, Z17
-	VADDPS.BCST    x3e000000<>+0(SB), Z17, Z20
-	VMULPS.BCST    xbbcb5279<>+0(SB), Z14, Z17
-	VANDPS.BCST    x80000000<>+0(SB), Z19, Z21
-	VMULPS.BCST    xbbcb5279<>+0(SB), Z13, Z19
-	VXORPS         Z21, Z20, Z20
-	VANDPS.BCST    x7fffffff<>+0(SB), Z18, Z21
-	VADDPS.BCST    x3cbeb2f9<>+0(SB), Z17, Z17
-	VSUBPS         Z5, Z21, Z22
-	VADDPS.BCST    x3cbeb2f9<>+0(SB), Z19, Z19
-	VADDPS         Z5, Z21, Z21
-	VADDPS.BCST    x0da24260<>+0(SB), Z21, Z21
-	VMULPS         Z14, Z17, Z17
-	VDIVPS         Z21, Z22, Z21
-	VMULPS         Z21, Z21, Z22
-	VMULPS         Z13, Z19, Z19
-	VMULPS.BCST    xbbcb5279<>+0(SB), Z22, Z23
-	VSUBPS.BCST    x3d515fa4<>+0(SB), Z17, Z17
-	VADDPS.BCST    x3cbeb2f9<>+0(SB), Z23, Z23
-	VMULPS         Z22, Z23, Z23
-	VSUBPS.BCST    x3d515fa4<>+0(SB), Z19, Z19
-	VSUBPS.BCST    x3d515fa4<>+0(SB), Z23, Z23
-	VMULPS         Z14, Z17, Z14
-	VMULPS         Z22, Z23, Z17
-	VADDPS.BCST    x3e22d8b5<>+0(SB), Z17, Z17
-	VMULPS         Z13, Z19, Z13
-	VMULPS         Z17, Z21, Z17
-	VADDPS.BCST    x3e22d8b5<>+0(SB), Z14, Z14
-	VADDPS.BCST    x3e000000<>+0(SB), Z17, Z17
-	VANDPS.BCST    x80000000<>+0(SB), Z18, Z18
-	VADDPS.BCST    x3e22d8b5<>+0(SB), Z13, Z13
-	VXORPS         Z18, Z17, Z17
-	VMULPS         Z14, Z8, Z8
-	VBROADCASTSS   x3e800000<>+0(SB), Z14
-	VSUBPS         Z17, Z14, Z14
-	VMULPS         Z13, Z9, Z9
-	VADDPS         Z20, Z14, Z13
-	VMULPS.BCST    x3f000000<>+0(SB), Z13, Z13
-	VADDPS.BCST    x3e000000<>+0(SB), Z8, Z8
-	VBROADCASTSS   x3e800000<>+0(SB), Z17
-	VADDPS.BCST    x3e000000<>+0(SB), Z9, Z9
-	VSUBPS         Z13, Z17, Z13
-	VANDPS.BCST    x80000000<>+0(SB), Z10, Z10
-	VANDPS.BCST    x80000000<>+0(SB), Z7, Z7
-	VXORPS         Z10, Z13, Z10
-	VANDPS.BCST    x80000000<>+0(SB), Z16, Z13
-	VSUBPS         Z10, Z17, Z10
-	VANDPS.BCST    x80000000<>+0(SB), Z11, Z11
-	VXORPS         Z7, Z8, Z7
-	VXORPS         Z11, Z10, Z8
-	VXORPS         Z13, Z9, Z9
-	VBROADCASTSS   walk_twist+0(AX), Z10
-	VADDPS         Z10, Z8, Z8
-	VADDPS.BCST    x378e9b39<>+0(SB), Z7, Z7
-	VANDNPS        Z8, Z15, Z8
-	VSUBPS.BCST    x378e9b39<>+0(SB), Z9, Z9
-	VSUBPS         Z20, Z14, Z10
-	VMULPS.BCST    x3f000000<>+0(SB), Z10, Z11
-	VBROADCASTSS   walk_lowestRing+0(AX), Z10
-	VPMOVD2M       Z15, K1
-	VBROADCASTSS   walk_lowestRing+0(AX), Z13
-	VBLENDMPS.BCST x3f000000<>+0(SB), Z11, K1, Z6
-	VADDPS.BCST    x378e9b39<>+0(SB), Z6, Z11
-	VSUBPS         Z10, Z7, Z7
-	VSUBPS         Z11, Z8, Z8
-	VRNDSCALEPS    $0x09, Z8, Z10
-	VSUBPS         Z13, Z9, Z9
-	VSUBPS         Z10, Z8, Z10
-	VBROADCASTSS   walk_ringsPerTurn+0(AX), Z8
-	VADDPS         Z11, Z11, Z11
-	VADDPS         Z11, Z10, Z13
-	VBROADCASTSS   walk_ringsPerTurn+0(AX), Z11
-	VCMPPS.BCST    $0x1d, x3f800000<>+0(SB), Z13, K1
-	VMULPS         Z8, Z7, Z7
-	VBROADCASTSS   x3f800000<>+0(SB), Z8
-	VMULPS         Z11, Z9, Z9
-	VMOVAPS.Z      Z8, K1, Z8
-	VRNDSCALEPS    $0x09, Z7, Z7
-	VSUBPS         Z8, Z13, Z8
-	VBROADCASTSS   walk_columnsPerTurn+0(AX), Z11
-	VRNDSCALEPS    $0x0a, Z9, Z9
-	VMULPS         Z11, Z10, Z10
-	VADDPS.BCST    x3f800000<>+0(SB), Z7, Z7
-	VRNDSCALEPS    $0x0a, Z10, Z10
-	VBROADCASTSS   walk_columnsPerTurn+0(AX), Z11
-	VMAXPS.BCST    x00000000<>+0(SB), Z7, Z7
-	VMULPS         Z11, Z8, Z8
-	VRNDSCALEPS    $0x09, Z8, Z11
-	VBROADCASTSS   walk_ringCount+0(AX), Z8
-	VBROADCASTSS   walk_lastColumn+0(AX), Z13
-	VMINPS         Z8, Z7, Z7
-	VMINPS         Z13, Z11, Z8
-	VBROADCASTSS   walk_paddedColumns+0(AX), Z11
-	VCVTTPS2DQ     Z7, Z7
-	VMOVAPS.Z      Z11, K1, Z13
-	VBROADCASTSS   xffffffff<>+0(SB), Z11
-	VADDPS         Z13, Z8, Z8
-	VBROADCASTSS   walk_lastColumn+0(AX), Z13
-	VPSLLVD        Z7, Z11, Z7
-	VCMPPS         $0x1e, Z13, Z10, K1
-	VMAXPS.BCST    x00000000<>+0(SB), Z9, Z9
-	VPMOVM2D       K1, Z11
-	VANDNPS        Z10, Z11, Z10
-	VCVTTPS2DQ     Z9, Z9
-	VCVTTPS2DQ     Z10, Z11
-	VBROADCASTSS   xffffffff<>+0(SB), Z10
-	VBROADCASTSS   walk_paddedColumns+0(AX), Z13
-	VMOVAPS.Z      Z13, K1, Z13
-	VPSLLVD        Z9, Z10, Z9
-	VSUBPS         Z13, Z8, Z8
-	VANDNPS        Z9, Z7, Z7
-	VCVTTPS2DQ     Z8, Z8
-	VBROADCASTSS   walk_reach+0(AX), Z9
-	VCMPPS         $0x11, Z9, Z12, K1
-	VPADDD.BCST    x00000001<>+0(SB), Z8, Z9
-	VPSUBD         Z11, Z9, Z10
-	VPCMPGTD.BCST  x00000000<>+0(SB), Z10, K2
-	KANDW          K1, K2, K1
-	VPCMPGTD.BCST  x0000007f<>+0(SB), Z10, K2
-	VPMOVM2D       K2, Z13
-	VCVTDQ2PS      Z10, Z10
-	VPSRLD         $0x17, Z10, Z10
-	VPSUBD.BCST    x0000007f<>+0(SB), Z10, Z10
-	VBROADCASTSS   walk_surveyRow+0(AX), Z14
-	VPMULLD        Z14, Z10, Z14
-	KANDNW         K1, K2, K2
-	MOVQ           walk_survey+0(AX), DI
-	VPADDD         Z11, Z14, Z15
-	VXORPS         Z16, Z16, Z16
-	KMOVW          K2, K3
-	VPGATHERDD     (DI)(Z15*4), K3, Z16
-	VBROADCASTSS   x00000001<>+0(SB), Z15
-	VPSLLVD        Z10, Z15, Z10
-	VPSUBD         Z10, Z9, Z9
-	VPADDD         Z9, Z14, Z9
-	VXORPS         Z10, Z10, Z10
-	KMOVW          K2, K2
-	VPGATHERDD     (DI)(Z9*4), K2, Z10
-	VORPS          Z10, Z16, Z9
-	VORPS          Z13, Z9, Z9
-	VMOVAPS.Z      Z7, K1, Z10
-	VANDPS         Z10, Z9, Z9
-	VPTESTMD       Z9, Z9, K1
-	KMOVW          K1, DI
-	ANDL           R8, DI
-	SHRL           $0x10, R8
-	VBROADCASTSS   walk_waveEnd+0(AX), Z9
-	VCMPPS         $0x1d, Z9, Z12, K1
-	KMOVW          K1, R8
-	ANDL           DI, R8
-	XORL           R8, DI
-	VPSLLD         $0x10, Z8, Z8
-	VORPS          Z8, Z11, Z8
-	VPMOVD2M       Z0, K1
-	KMOVW          K1, R9
-	ANDL           DI, R9
-	XORL           R9, DI
-	KMOVW          DI, K1
-	VCOMPRESSPS.Z  Z0, K1, Z9
-	MOVQ           walk_nodeQueue+0(AX), R10
-	VMOVUPS        Z9, (R10)(CX*4)
-	POPCNTL        DI, DI
-	ADDQ           DI, CX
-	KMOVW          R9, K1
-	VCOMPRESSPS.Z  Z0, K1, Z9
-	MOVQ           walk_leafQueue+0(AX), DI
-	VMOVUPS        Z9, (DI)(DX*4)
-	VCOMPRESSPS.Z  Z8, K1, Z9
-	MOVQ           walk_leafRun+0(AX), DI
-	VMOVUPS        Z9, (DI)(DX*4)
-	VCOMPRESSPS.Z  Z7, K1, Z9
-	MOVQ           walk_leafRings+0(AX), DI
-	VMOVUPS        Z9, (DI)(DX*4)
-	POPCNTL        R9, DI
-	ADDQ           DI, DX
-	KMOVW          R8, K1
-	VCOMPRESSPS.Z  Z0, K1, Z0
-	MOVQ           walk_laterChild+0(AX), DI
-	VMOVUPS        Z0, (DI)(BX*4)
-	VCOMPRESSPS.Z  Z12, K1, Z0
-	MOVQ           walk_laterDistance+0(AX), DI
-	VMOVUPS        Z0, (DI)(BX*4)
-	VCOMPRESSPS.Z  Z8, K1, Z0
-	MOVQ           walk_laterRun+0(AX), DI
-	VMOVUPS        Z0, (DI)(BX*4)
-	VCOMPRESSPS.Z  Z7, K1, Z0
-	MOVQ           walk_laterRings+0(AX), DI
-	VMOVUPS        Z0, (DI)(BX*4)
-	POPCNTL        R8, DI
-	ADDQ           DI, BX
-	ADDQ           $0x01, SI
-	CMPQ           SI, CX
-	JLT            loop95
+	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z8, K1, Z6
+	VMOVUPS        Z0, walk_scratch+512(AX)(R10*1)
+	VMOVUPS        Z6, walk_scratch+576(AX)(R10*1)
+	ADDQ           $+704, R10
+	ADDQ           $0x02, R9
+	CMPQ           R9, R8
+	JLT            loop136
+	MOVQ           SI, R9
+	XORL           R10, R10
+	LEAQ           walk_scratch+0(AX), R11
+	SUBQ           R11, R10
+	ANDL           $0x3f, R10
 
-done96:
+loop138:
+	CMPQ       DI, CX
+	JGE        skip139
+	MOVQ       walk_nodeQueue+0(AX), R11
+	MOVL       (R11)(DI*4), R11
+	ANDL       $0x3fffffff, R11
+	IMUL3Q     $0x000000e0, R11, R11
+	ADDQ       walk_nodes+0(AX), R11
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	PREFETCHT1 128(R11)
+	PREFETCHT1 192(R11)
+	INCQ       DI
+
+skip139:
+	VMOVUPS      walk_scratch+512(AX)(R10*1), Z0
+	VMOVUPS      walk_scratch+576(AX)(R10*1), Z7
+	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z7, Z7
+	VSUBPS       Z7, Z0, Z0
+	VRNDSCALEPS  $0x09, Z0, Z8
+	VSUBPS       Z8, Z0, Z0
+	VADDPS       Z7, Z7, Z7
+	VADDPS       Z7, Z0, Z7
+	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z7, K1
+	VBROADCASTSS x3f8000003f800000<>+0(SB), Z8
+	VMOVAPS.Z    Z8, K1, Z8
+	VSUBPS       Z8, Z7, Z7
+	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z0, Z0
+	VRNDSCALEPS  $0x0a, Z0, Z0
+	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z7, Z7
+	VRNDSCALEPS  $0x09, Z7, Z7
+	VMINPS.BCST  walk_lastColumn+0(AX), Z7, Z7
+	VBROADCASTSS walk_paddedColumns+0(AX), Z8
+	VMOVAPS.Z    Z8, K1, Z8
+	VADDPS       Z8, Z7, Z7
+	VBROADCASTSS walk_lastColumn+0(AX), Z8
+	VCMPPS       $0x1e, Z8, Z0, K1
+	VPMOVM2D     K1, Z8
+	VANDNPS      Z0, Z8, Z0
+	VCVTTPS2DQ   Z0, Z0
+	VBROADCASTSS walk_paddedColumns+0(AX), Z8
+	VMOVAPS.Z    Z8, K1, Z8
+	VSUBPS       Z8, Z7, Z7
+	VCVTTPS2DQ   Z7, Z7
+	VMOVUPS      Z0, walk_scratch+512(AX)(R10*1)
+	VMOVUPS      Z7, walk_scratch+576(AX)(R10*1)
+	ADDQ         $+704, R10
+	ADDQ         $0x02, R9
+	CMPQ         R9, R8
+	JLT          loop138
+	XORL         R9, R9
+	LEAQ         walk_scratch+0(AX), R10
+	SUBQ         R10, R9
+	ANDL         $0x3f, R9
+
+loop140:
+	VMOVUPS       walk_scratch+448(AX)(R9*1), Z0
+	VMOVUPS       walk_scratch+512(AX)(R9*1), Z7
+	VMOVUPS       walk_scratch+576(AX)(R9*1), Z8
+	VMOVUPS       walk_scratch+640(AX)(R9*1), Z9
+	VBROADCASTSS  walk_reach+0(AX), Z10
+	VCMPPS        $0x11, Z10, Z0, K1
+	VPADDD.BCST   x0000000100000001<>+0(SB), Z8, Z10
+	VPSUBD        Z7, Z10, Z11
+	VPCMPGTD.BCST x0000000000000000<>+0(SB), Z11, K2
+	KANDW         K1, K2, K1
+	VPCMPGTD.BCST x0000007f0000007f<>+0(SB), Z11, K2
+	VPMOVM2D      K2, Z12
+	VCVTDQ2PS     Z11, Z11
+	VPSRLD        $0x17, Z11, Z11
+	VPSUBD.BCST   x0000007f0000007f<>+0(SB), Z11, Z11
+	VPMULLD.BCST  walk_surveyRow+0(AX), Z11, Z13
+	KANDNW        K1, K2, K2
+	MOVQ          walk_survey+0(AX), R10
+	VPADDD        Z7, Z13, Z14
+	VXORPS        Z15, Z15, Z15
+	KMOVW         K2, K3
+	VPGATHERDD    (R10)(Z14*4), K3, Z15
+	VBROADCASTSS  x0000000100000001<>+0(SB), Z14
+	VPSLLVD       Z11, Z14, Z11
+	VPSUBD        Z11, Z10, Z10
+	VPADDD        Z10, Z13, Z10
+	VXORPS        Z11, Z11, Z11
+	KMOVW         K2, K2
+	VPGATHERDD    (R10)(Z10*4), K2, Z11
+	VORPS         Z11, Z15, Z10
+	VORPS         Z12, Z10, Z10
+	VMOVAPS.Z     Z9, K1, Z11
+	VANDPS        Z11, Z10, Z10
+	VPTESTMD      Z10, Z10, K1
+	KMOVW         K1, R10
+	MOVBLZX       R10, R11
+	LEAQ          1(SI), R12
+	CMPQ          R12, R8
+	CMOVLGE       R11, R10
+	VMOVUPS       walk_scratch+384(AX)(R9*1), Z10
+	VPSLLD        $0x10, Z8, Z8
+	VORPS         Z8, Z7, Z7
+	VBROADCASTSS  walk_waveEnd+0(AX), Z8
+	VCMPPS        $0x1d, Z8, Z0, K1
+	KMOVW         K1, R11
+	ANDL          R10, R11
+	XORL          R11, R10
+	VPMOVD2M      Z10, K1
+	KMOVW         K1, R12
+	ANDL          R10, R12
+	XORL          R12, R10
+	KMOVW         R10, K1
+	LEAQ          ·laneNumbers+0(SB), R13
+	VMOVUPS       (R13), Z8
+	VCOMPRESSPS   Z8, K1, Z8
+	VPERMPS       Z10, Z8, Z8
+	MOVQ          walk_nodeQueue+0(AX), R13
+	VMOVUPS       Z8, (R13)(CX*4)
+	POPCNTL       R10, R10
+	ADDQ          R10, CX
+	KMOVW         R12, K1
+	LEAQ          ·laneNumbers+0(SB), R10
+	VMOVUPS       (R10), Z8
+	VCOMPRESSPS   Z8, K1, Z8
+	VPERMPS       Z10, Z8, Z11
+	MOVQ          walk_leafQueue+0(AX), R10
+	VMOVUPS       Z11, (R10)(DX*4)
+	VPERMPS       Z7, Z8, Z11
+	MOVQ          walk_leafRun+0(AX), R10
+	VMOVUPS       Z11, (R10)(DX*4)
+	VPERMPS       Z9, Z8, Z8
+	MOVQ          walk_leafRings+0(AX), R10
+	VMOVUPS       Z8, (R10)(DX*4)
+	POPCNTL       R12, R10
+	ADDQ          R10, DX
+	KMOVW         R11, K1
+	LEAQ          ·laneNumbers+0(SB), R10
+	VMOVUPS       (R10), Z8
+	VCOMPRESSPS   Z8, K1, Z8
+	VPERMPS       Z10, Z8, Z10
+	MOVQ          walk_laterChild+0(AX), R10
+	VMOVUPS       Z10, (R10)(BX*4)
+	VPERMPS       Z0, Z8, Z0
+	MOVQ          walk_laterDistance+0(AX), R10
+	VMOVUPS       Z0, (R10)(BX*4)
+	VPERMPS       Z7, Z8, Z0
+	MOVQ          walk_laterRun+0(AX), R10
+	VMOVUPS       Z0, (R10)(BX*4)
+	VPERMPS       Z9, Z8, Z0
+	MOVQ          walk_laterRings+0(AX), R10
+	VMOVUPS       Z0, (R10)(BX*4)
+	POPCNTL       R11, R10
+	ADDQ          R10, BX
+	ADDQ          $+704, R9
+	ADDQ          $0x02, SI
+	CMPQ          SI, R8
+	JLT           loop140
+	MOVQ          R8, SI
+	CMPQ          SI, CX
+	JLT           loop126
+
+done127:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
 	VZEROUPPER
 	RET
 
-DATA x0000007f<>+0(SB)/8, $0x0000007f0000007f
-DATA x0000007f<>+8(SB)/8, $0x0000007f0000007f
-DATA x0000007f<>+16(SB)/8, $0x0000007f0000007f
-DATA x0000007f<>+24(SB)/8, $0x0000007f0000007f
-GLOBL x0000007f<>(SB), RODATA|NOPTR, $32
+DATA x0000007f0000007f<>+0(SB)/8, $0x0000007f0000007f
+DATA x0000007f0000007f<>+8(SB)/8, $0x0000007f0000007f
+DATA x0000007f0000007f<>+16(SB)/8, $0x0000007f0000007f
+DATA x0000007f0000007f<>+24(SB)/8, $0x0000007f0000007f
+GLOBL x0000007f0000007f<>(SB), RODATA|NOPTR, $32
 
-DATA xffffffff<>+0(SB)/8, $0xffffffffffffffff
-DATA xffffffff<>+8(SB)/8, $0xffffffffffffffff
-DATA xffffffff<>+16(SB)/8, $0xffffffffffffffff
-DATA xffffffff<>+24(SB)/8, $0xffffffffffffffff
-GLOBL xffffffff<>(SB), RODATA|NOPTR, $32
+DATA xffffffffffffffff<>+0(SB)/8, $0xffffffffffffffff
+DATA xffffffffffffffff<>+8(SB)/8, $0xffffffffffffffff
+DATA xffffffffffffffff<>+16(SB)/8, $0xffffffffffffffff
+DATA xffffffffffffffff<>+24(SB)/8, $0xffffffffffffffff
+GLOBL xffffffffffffffff<>(SB), RODATA|NOPTR, $32
 
 // func drawMeshAVX512(w uintptr)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, BMI, CMOV, MMX+, POPCNT
 TEXT ·drawMeshAVX512(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
+	MOVQ walk_leafCount+0(AX), CX
+	MOVQ CX, walk_fetchEnd+0(AX)
 	XORL CX, CX
 	MOVQ walk_leafCount+0(AX), DX
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done98
+	JGE  done142
 
-loop97:
+loop141:
 	MOVQ          walk_leafQueue+0(AX), DI
 	VMOVUPS       (DI)(SI*4), Z0
 	MOVQ          walk_leafRun+0(AX), DI
@@ -3003,65 +3518,1088 @@ loop97:
 	VMOVUPS       (DI)(SI*4), Z2
 	MOVQ          DX, DI
 	SUBQ          SI, DI
-	VMOVD         DI, X3
-	VBROADCASTSS  X3, Z3
+	VPBROADCASTD  DI, Z3
 	LEAQ          ·laneNumbers+0(SB), DI
-	VMOVUPS       (DI), Z8
-	VPCMPGTD      Z8, Z3, K1
+	VMOVUPS       (DI), Z4
+	VPCMPGTD      Z4, Z3, K1
 	KMOVW         K1, DI
-	VPSUBD.BCST   x00000001<>+0(SB), Z2, Z3
-	VBROADCASTSS  walk_steepRings+0(AX), Z8
-	VORPS         Z8, Z3, Z3
+	VPSUBD.BCST   x0000000100000001<>+0(SB), Z2, Z3
+	VORPS.BCST    walk_steepRings+0(AX), Z3, Z3
 	VANDPS        Z3, Z2, Z3
-	VPCMPEQD.BCST x00000000<>+0(SB), Z3, K1
-	VANDPS.BCST   x0000ffff<>+0(SB), Z1, Z3
-	VPSRLD        $0x10, Z1, Z8
-	VPSUBD        Z3, Z8, Z3
-	VBROADCASTSS  x00000008<>+0(SB), Z10
-	VPCMPGTD      Z3, Z10, K2
+	VPCMPEQD.BCST x0000000000000000<>+0(SB), Z3, K1
+	VANDPS.BCST   x0000ffff0000ffff<>+0(SB), Z1, Z3
+	VPSRLD        $0x10, Z1, Z4
+	VPSUBD        Z3, Z4, Z3
+	VBROADCASTSS  x0000000800000008<>+0(SB), Z11
+	VPCMPGTD      Z3, Z11, K2
 	VBROADCASTSS  walk_paddedColumns+0(AX), Z3
 	VCVTTPS2DQ    Z3, Z3
-	VPCMPGTD      Z8, Z3, K3
+	VPCMPGTD      Z4, Z3, K3
 	KANDW         K2, K3, K2
 	KANDW         K1, K2, K1
 	KMOVW         K1, R8
 	ANDL          DI, R8
 	XORL          R8, DI
 	KMOVW         R8, K1
-	VCOMPRESSPS.Z Z0, K1, Z3
+	LEAQ          ·laneNumbers+0(SB), R9
+	VMOVUPS       (R9), Z3
+	VCOMPRESSPS   Z3, K1, Z3
+	VPERMPS       Z0, Z3, Z4
 	MOVQ          walk_pickedLeaf+0(AX), R9
-	VMOVUPS       Z3, (R9)(CX*4)
-	VCOMPRESSPS.Z Z1, K1, Z3
+	VMOVUPS       Z4, (R9)(CX*4)
+	VPERMPS       Z1, Z3, Z4
 	MOVQ          walk_pickedRun+0(AX), R9
-	VMOVUPS       Z3, (R9)(CX*4)
-	VCOMPRESSPS.Z Z2, K1, Z3
+	VMOVUPS       Z4, (R9)(CX*4)
+	VPERMPS       Z2, Z3, Z3
 	MOVQ          walk_pickedRings+0(AX), R9
 	VMOVUPS       Z3, (R9)(CX*4)
 	POPCNTL       R8, R8
 	ADDQ          R8, CX
 	KMOVW         DI, K1
-	VCOMPRESSPS.Z Z0, K1, Z0
+	LEAQ          ·laneNumbers+0(SB), R8
+	VMOVUPS       (R8), Z3
+	VCOMPRESSPS   Z3, K1, Z3
+	VPERMPS       Z0, Z3, Z0
 	MOVQ          walk_leafQueue+0(AX), R8
 	VMOVUPS       Z0, (R8)(BX*4)
-	VCOMPRESSPS.Z Z1, K1, Z0
+	VPERMPS       Z1, Z3, Z0
 	MOVQ          walk_leafRun+0(AX), R8
 	VMOVUPS       Z0, (R8)(BX*4)
-	VCOMPRESSPS.Z Z2, K1, Z0
+	VPERMPS       Z2, Z3, Z0
 	MOVQ          walk_leafRings+0(AX), R8
 	VMOVUPS       Z0, (R8)(BX*4)
 	POPCNTL       DI, DI
 	ADDQ          DI, BX
 	ADDQ          $0x10, SI
 	CMPQ          SI, DX
-	JLT           loop97
+	JLT           loop141
 
-done98:
+done142:
 	MOVQ BX, walk_leafCount+0(AX)
+	MOVQ CX, walk_pickedCount+0(AX)
+	MOVQ walk_leafQueue+0(AX), DX
+	MOVQ walk_leafCount+0(AX), BX
+	LEAQ (DX)(BX*4), DX
+	XORL BX, BX
+	CMPQ BX, CX
+	JGE  done144
+
+loop143:
+	MOVQ    walk_pickedLeaf+0(AX), SI
+	VMOVUPS (SI)(BX*4), Y0
+	VMOVUPS Y0, (DX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, CX
+	JLT     loop143
+
+done144:
+	XORL CX, CX
+	MOVQ CX, walk_fetched+0(AX)
+	XORL CX, CX
+	CMPQ CX, $0x10
+	JGE  done146
+
+loop145:
+	MOVQ       walk_fetched+0(AX), DX
+	CMPQ       DX, walk_fetchEnd+0(AX)
+	JGE        skip147
+	MOVQ       walk_leafQueue+0(AX), BX
+	MOVL       (BX)(DX*4), BX
+	ANDL       $0x3fffffff, BX
+	IMUL3Q     $0x00000180, BX, BX
+	ADDQ       walk_triangles+0(AX), BX
+	PREFETCHT1 (BX)
+	PREFETCHT1 64(BX)
+	PREFETCHT1 128(BX)
+	PREFETCHT1 192(BX)
+	PREFETCHT1 256(BX)
+	PREFETCHT1 320(BX)
+	INCQ       DX
+	MOVQ       DX, walk_fetched+0(AX)
+
+skip147:
+	ADDQ $0x01, CX
+	CMPQ CX, $0x10
+	JLT  loop145
+
+done146:
+	MOVQ walk_leafQueue+0(AX), CX
+	MOVQ walk_leafCount+0(AX), DX
+	MOVL $0x00000000, (CX)(DX*4)
+	XORL CX, CX
+	CMPQ CX, walk_leafCount+0(AX)
+	JGE  done149
+
+loop148:
+	LEAQ    16(CX), DX
+	CMPQ    DX, walk_leafCount+0(AX)
+	CMOVQGT walk_leafCount+0(AX), DX
+	MOVQ    CX, BX
+	XORL    SI, SI
+	LEAQ    walk_scratch+0(AX), DI
+	SUBQ    DI, SI
+	ANDL    $0x3f, SI
+
+loop150:
+	MOVQ         walk_leafQueue+0(AX), DI
+	MOVL         (DI)(BX*4), DI
+	ANDL         $0x3fffffff, DI
+	IMUL3Q       $0x00000180, DI, DI
+	ADDQ         walk_triangles+0(AX), DI
+	MOVQ         walk_leafQueue+0(AX), R8
+	MOVL         4(R8)(BX*4), R8
+	ANDL         $0x3fffffff, R8
+	IMUL3Q       $0x00000180, R8, R8
+	ADDQ         walk_triangles+0(AX), R8
+	VMOVUPS      triangleBlock_corners+0(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+0(R8), Z5, Z0
+	VSUBPS.BCST  walk_originHigh+0(AX), Z0, Z0
+	VSUBPS.BCST  walk_originLow+0(AX), Z0, Z0
+	VMOVUPS      triangleBlock_corners+32(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+32(R8), Z5, Z1
+	VSUBPS.BCST  walk_originHigh+4(AX), Z1, Z1
+	VSUBPS.BCST  walk_originLow+4(AX), Z1, Z1
+	VMOVUPS      triangleBlock_corners+64(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+64(R8), Z5, Z2
+	VSUBPS.BCST  walk_originHigh+8(AX), Z2, Z2
+	VSUBPS.BCST  walk_originLow+8(AX), Z2, Z2
+	VMOVUPS      triangleBlock_normal+0(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_normal+0(R8), Z5, Z3
+	VMULPS       Z0, Z3, Z3
+	VMOVUPS      triangleBlock_normal+32(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z5, Z4
+	VMULPS       Z1, Z4, Z4
+	VMOVUPS      triangleBlock_normal+64(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z5, Z11
+	VMULPS       Z2, Z11, Z11
+	VADDPS       Z4, Z3, Z12
+	VADDPS       Z11, Z12, Z12
+	VMOVUPS      Z12, walk_scratch+768(AX)(SI*1)
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z3, Z3
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z11, Z4
+	VADDPS       Z4, Z3, Z3
+	VMOVUPS      Z3, walk_scratch+832(AX)(SI*1)
+	VMULPS.BCST  walk_rotation+0(AX), Z0, Z3
+	VMULPS.BCST  walk_rotation+4(AX), Z1, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+8(AX), Z2, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+12(AX), Z0, Z4
+	VMULPS.BCST  walk_rotation+16(AX), Z1, Z11
+	VADDPS       Z11, Z4, Z4
+	VMULPS.BCST  walk_rotation+20(AX), Z2, Z11
+	VADDPS       Z11, Z4, Z4
+	VMULPS.BCST  walk_rotation+24(AX), Z0, Z0
+	VMULPS.BCST  walk_rotation+28(AX), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS.BCST  walk_rotation+32(AX), Z2, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z3, walk_scratch+1152(AX)(SI*1)
+	VMOVUPS      Z4, walk_scratch+1216(AX)(SI*1)
+	VMOVUPS      Z0, walk_scratch+1280(AX)(SI*1)
+	VMOVUPS      triangleBlock_corners+96(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+96(R8), Z5, Z0
+	VSUBPS.BCST  walk_originHigh+0(AX), Z0, Z0
+	VSUBPS.BCST  walk_originLow+0(AX), Z0, Z0
+	VMOVUPS      triangleBlock_corners+128(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+128(R8), Z5, Z1
+	VSUBPS.BCST  walk_originHigh+4(AX), Z1, Z1
+	VSUBPS.BCST  walk_originLow+4(AX), Z1, Z1
+	VMOVUPS      triangleBlock_corners+160(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+160(R8), Z5, Z2
+	VSUBPS.BCST  walk_originHigh+8(AX), Z2, Z2
+	VSUBPS.BCST  walk_originLow+8(AX), Z2, Z2
+	VMULPS.BCST  walk_rotation+0(AX), Z0, Z3
+	VMULPS.BCST  walk_rotation+4(AX), Z1, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+8(AX), Z2, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+12(AX), Z0, Z4
+	VMULPS.BCST  walk_rotation+16(AX), Z1, Z11
+	VADDPS       Z11, Z4, Z4
+	VMULPS.BCST  walk_rotation+20(AX), Z2, Z11
+	VADDPS       Z11, Z4, Z4
+	VMULPS.BCST  walk_rotation+24(AX), Z0, Z0
+	VMULPS.BCST  walk_rotation+28(AX), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS.BCST  walk_rotation+32(AX), Z2, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z3, walk_scratch+1344(AX)(SI*1)
+	VMOVUPS      Z4, walk_scratch+1408(AX)(SI*1)
+	VMOVUPS      Z0, walk_scratch+1472(AX)(SI*1)
+	VMOVUPS      triangleBlock_corners+192(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+192(R8), Z5, Z0
+	VSUBPS.BCST  walk_originHigh+0(AX), Z0, Z0
+	VSUBPS.BCST  walk_originLow+0(AX), Z0, Z0
+	VMOVUPS      triangleBlock_corners+224(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+224(R8), Z5, Z1
+	VSUBPS.BCST  walk_originHigh+4(AX), Z1, Z1
+	VSUBPS.BCST  walk_originLow+4(AX), Z1, Z1
+	VMOVUPS      triangleBlock_corners+256(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+256(R8), Z5, Z2
+	VSUBPS.BCST  walk_originHigh+8(AX), Z2, Z2
+	VSUBPS.BCST  walk_originLow+8(AX), Z2, Z2
+	VMULPS.BCST  walk_rotation+0(AX), Z0, Z3
+	VMULPS.BCST  walk_rotation+4(AX), Z1, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+8(AX), Z2, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+12(AX), Z0, Z4
+	VMULPS.BCST  walk_rotation+16(AX), Z1, Z11
+	VADDPS       Z11, Z4, Z4
+	VMULPS.BCST  walk_rotation+20(AX), Z2, Z11
+	VADDPS       Z11, Z4, Z4
+	VMULPS.BCST  walk_rotation+24(AX), Z0, Z0
+	VMULPS.BCST  walk_rotation+28(AX), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS.BCST  walk_rotation+32(AX), Z2, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z3, walk_scratch+1536(AX)(SI*1)
+	VMOVUPS      Z4, walk_scratch+1600(AX)(SI*1)
+	VMOVUPS      Z0, walk_scratch+1664(AX)(SI*1)
+	VMOVUPS      triangleBlock_normal+0(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_normal+0(R8), Z5, Z0
+	VMOVUPS      triangleBlock_normal+32(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z5, Z1
+	VMOVUPS      triangleBlock_normal+64(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z5, Z2
+	VMULPS.BCST  walk_rotation+0(AX), Z0, Z3
+	VMULPS.BCST  walk_rotation+4(AX), Z1, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+8(AX), Z2, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+12(AX), Z0, Z4
+	VMULPS.BCST  walk_rotation+16(AX), Z1, Z11
+	VADDPS       Z11, Z4, Z4
+	VMULPS.BCST  walk_rotation+20(AX), Z2, Z11
+	VADDPS       Z11, Z4, Z4
+	VMULPS.BCST  walk_rotation+24(AX), Z0, Z0
+	VMULPS.BCST  walk_rotation+28(AX), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS.BCST  walk_rotation+32(AX), Z2, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z3, walk_scratch+576(AX)(SI*1)
+	VMOVUPS      Z4, walk_scratch+640(AX)(SI*1)
+	VMOVUPS      Z0, walk_scratch+704(AX)(SI*1)
+	ADDQ         $+1728, SI
+	ADDQ         $0x02, BX
+	CMPQ         BX, DX
+	JLT          loop150
+	MOVQ         CX, BX
+	XORL         SI, SI
+	LEAQ         walk_scratch+0(AX), DI
+	SUBQ         DI, SI
+	ANDL         $0x3f, SI
+
+loop151:
+	MOVQ       walk_fetched+0(AX), DI
+	CMPQ       DI, walk_fetchEnd+0(AX)
+	JGE        skip152
+	MOVQ       walk_leafQueue+0(AX), R8
+	MOVL       (R8)(DI*4), R8
+	ANDL       $0x3fffffff, R8
+	IMUL3Q     $0x00000180, R8, R8
+	ADDQ       walk_triangles+0(AX), R8
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	PREFETCHT1 256(R8)
+	PREFETCHT1 320(R8)
+	INCQ       DI
+	MOVQ       DI, walk_fetched+0(AX)
+
+skip152:
+	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z0
+	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z1
+	VMULPS       Z0, Z0, Z0
+	VMULPS       Z1, Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z1
+	VMOVUPS      walk_scratch+1408(AX)(SI*1), Z2
+	VMULPS       Z1, Z1, Z1
+	VMULPS       Z2, Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z2
+	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z3
+	VMULPS       Z2, Z2, Z2
+	VMULPS       Z3, Z3, Z3
+	VADDPS       Z3, Z2, Z2
+	VMINPS       Z1, Z0, Z3
+	VMINPS       Z2, Z3, Z3
+	VSQRTPS      Z3, Z3
+	VMOVUPS      Z3, walk_scratch+896(AX)(SI*1)
+	VMAXPS       Z1, Z0, Z0
+	VMAXPS       Z2, Z0, Z0
+	VSQRTPS      Z0, Z0
+	VMOVUPS      Z0, walk_scratch+192(AX)(SI*1)
+	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z0
+	VMOVUPS      walk_scratch+1408(AX)(SI*1), Z2
+	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z1
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z0, Z0
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z2, Z3
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z12
+	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
+	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z4
+	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z2
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z1
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z4, Z4
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z2, Z13
+	VSUBPS       Z1, Z0, Z2
+	VSUBPS       Z4, Z3, Z11
+	VSUBPS       Z13, Z12, Z14
+	VADDPS       Z1, Z0, Z0
+	VADDPS       Z4, Z3, Z1
+	VADDPS       Z13, Z12, Z3
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z0, Z0
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z1, Z1
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z3, Z3
+	VDIVPS       Z0, Z2, Z0
+	VDIVPS       Z1, Z11, Z1
+	VDIVPS       Z3, Z14, Z12
+	VMULPS       Z0, Z0, Z2
+	VMULPS       Z1, Z1, Z4
+	VMULPS       Z12, Z12, Z13
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z2, Z3
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z4, Z11
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z13, Z14
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z3, Z3
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z11, Z11
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z14, Z14
+	VMULPS       Z2, Z3, Z3
+	VMULPS       Z4, Z11, Z11
+	VMULPS       Z13, Z14, Z14
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z3, Z3
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z11, Z11
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z14, Z14
+	VMULPS       Z2, Z3, Z2
+	VMULPS       Z4, Z11, Z3
+	VMULPS       Z13, Z14, Z4
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z2, Z2
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z3, Z3
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z4, Z4
+	VMULPS       Z2, Z0, Z0
+	VMULPS       Z3, Z1, Z1
+	VMULPS       Z4, Z12, Z2
+	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z0, Z0
+	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z1, Z1
+	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z2, Z4
+	VBROADCASTSS x3e8000003e800000<>+0(SB), Z2
+	VBROADCASTSS x3e8000003e800000<>+0(SB), Z3
+	VBROADCASTSS x3e8000003e800000<>+0(SB), Z11
+	VSUBPS       Z0, Z2, Z0
+	VSUBPS       Z1, Z3, Z1
+	VSUBPS       Z4, Z11, Z13
+	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z4
+	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z12
+	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z14
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z4, Z4
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z12, Z12
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z14, Z14
+	VXORPS       Z4, Z0, Z0
+	VXORPS       Z12, Z1, Z1
+	VXORPS       Z14, Z13, Z4
+	VSUBPS       Z0, Z2, Z0
+	VSUBPS       Z1, Z3, Z1
+	VSUBPS       Z4, Z11, Z4
+	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z2
+	VMOVUPS      walk_scratch+1408(AX)(SI*1), Z3
+	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z11
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z2, Z2
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z3, Z3
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z11, Z11
+	VXORPS       Z2, Z0, Z0
+	VXORPS       Z3, Z1, Z1
+	VXORPS       Z11, Z4, Z2
+	VMOVUPS      Z0, walk_scratch+0(AX)(SI*1)
+	VMOVUPS      Z1, walk_scratch+64(AX)(SI*1)
+	VMOVUPS      Z2, walk_scratch+128(AX)(SI*1)
+	ADDQ         $+1728, SI
+	ADDQ         $0x02, BX
+	CMPQ         BX, DX
+	JLT          loop151
+	MOVQ         CX, BX
+	XORL         SI, SI
+	LEAQ         walk_scratch+0(AX), DI
+	SUBQ         DI, SI
+	ANDL         $0x3f, SI
+
+loop153:
+	VMOVUPS        walk_scratch+0(AX)(SI*1), Z0
+	VMOVUPS        walk_scratch+64(AX)(SI*1), Z1
+	VSUBPS         Z0, Z1, Z1
+	VMOVUPS        walk_scratch+128(AX)(SI*1), Z2
+	VSUBPS         Z0, Z2, Z2
+	VRNDSCALEPS    $0x08, Z1, Z3
+	VSUBPS         Z3, Z1, Z1
+	VRNDSCALEPS    $0x08, Z2, Z3
+	VSUBPS         Z3, Z2, Z2
+	VMINPS         Z2, Z1, Z3
+	VMINPS.BCST    x0000000000000000<>+0(SB), Z3, Z3
+	VMAXPS         Z2, Z1, Z1
+	VMAXPS.BCST    x0000000000000000<>+0(SB), Z1, Z1
+	VSUBPS         Z3, Z1, Z2
+	VCMPPS.BCST    $0x1e, x3efffb8b3efffb8b<>+0(SB), Z2, K1
+	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z2, Z2
+	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z2, K1, Z6
+	VADDPS         Z3, Z1, Z1
+	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z1, Z1
+	VADDPS         Z1, Z0, Z0
+	VMOVUPS        Z0, walk_scratch+960(AX)(SI*1)
+	VMOVUPS        Z6, walk_scratch+1024(AX)(SI*1)
+	VADDPS.BCST    x378e9b39378e9b39<>+0(SB), Z6, Z0
+	VMULPS         Z0, Z0, Z0
+	VMULPS.BCST    x419de9e6419de9e6<>+0(SB), Z0, Z0
+	VBROADCASTSS   x3f7fff583f7fff58<>+0(SB), Z1
+	VSUBPS         Z0, Z1, Z0
+	VMAXPS.BCST    x0000000000000000<>+0(SB), Z0, Z0
+	VMULPS         walk_scratch+896(AX)(SI*1), Z0, Z0
+	VMOVUPS        Z0, walk_scratch+896(AX)(SI*1)
+	ADDQ           $+1728, SI
+	ADDQ           $0x02, BX
+	CMPQ           BX, DX
+	JLT            loop153
+	MOVQ           CX, BX
+	XORL           SI, SI
+	LEAQ           walk_scratch+0(AX), DI
+	SUBQ           DI, SI
+	ANDL           $0x3f, SI
+
+loop154:
+	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z0
+	VMINPS       walk_scratch+1472(AX)(SI*1), Z0, Z1
+	VMOVUPS      walk_scratch+960(AX)(SI*1), Z2
+	VMINPS       walk_scratch+1664(AX)(SI*1), Z1, Z1
+	VMAXPS       walk_scratch+1472(AX)(SI*1), Z0, Z0
+	VMOVUPS      walk_scratch+1024(AX)(SI*1), Z3
+	VMAXPS       walk_scratch+1664(AX)(SI*1), Z0, Z0
+	VMOVUPS      walk_scratch+896(AX)(SI*1), Z4
+	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z3, Z11
+	VMOVUPS      walk_scratch+192(AX)(SI*1), Z3
+	VPMOVD2M     Z1, K1
+	VSUBPS       Z11, Z2, Z2
+	VBLENDMPS    Z4, Z3, K1, Z7
+	VPMOVD2M     Z0, K1
+	VRNDSCALEPS  $0x09, Z2, Z12
+	VBLENDMPS    Z3, Z4, K1, Z8
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z0, Z3
+	VSUBPS       Z12, Z2, Z12
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z2
+	VSUBPS       Z8, Z3, Z4
+	VADDPS       Z11, Z11, Z13
+	VSUBPS       Z7, Z2, Z11
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z13, Z12, Z13
+	VADDPS       Z7, Z2, Z2
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z3, Z3
+	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z13, K1
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z2, Z2
+	VDIVPS       Z3, Z4, Z3
+	VDIVPS       Z2, Z11, Z2
+	VMULPS       Z3, Z3, Z14
+	VBROADCASTSS x3f8000003f800000<>+0(SB), Z11
+	VMULPS       Z2, Z2, Z4
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z14, Z15
+	VMOVAPS.Z    Z11, K1, Z16
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z4, Z11
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z15, Z15
+	VSUBPS       Z16, Z13, Z13
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z11, Z11
+	VMULPS       Z14, Z15, Z15
+	VMULPS       Z4, Z11, Z11
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z15, Z15
+	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z12, Z12
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z11, Z11
+	VMULPS       Z14, Z15, Z14
+	VRNDSCALEPS  $0x0a, Z12, Z12
+	VMULPS       Z4, Z11, Z4
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z14, Z11
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z4, Z4
+	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z13, Z13
+	VMULPS       Z11, Z3, Z3
+	VMULPS       Z4, Z2, Z2
+	VRNDSCALEPS  $0x09, Z13, Z4
+	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z3, Z3
+	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z2, Z2
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z0, Z0
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z1, Z1
+	VMINPS.BCST  walk_lastColumn+0(AX), Z4, Z4
+	VXORPS       Z0, Z3, Z0
+	VXORPS       Z1, Z2, Z1
+	VBROADCASTSS walk_paddedColumns+0(AX), Z2
+	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z0, Z0
+	VSUBPS.BCST  x378e9b39378e9b39<>+0(SB), Z1, Z1
+	VMOVAPS.Z    Z2, K1, Z2
+	VADDPS       Z2, Z4, Z2
+	VSUBPS.BCST  walk_lowestRing+0(AX), Z0, Z0
+	VSUBPS.BCST  walk_lowestRing+0(AX), Z1, Z1
+	VBROADCASTSS walk_lastColumn+0(AX), Z3
+	VCMPPS       $0x1e, Z3, Z12, K1
+	VMULPS.BCST  walk_ringsPerTurn+0(AX), Z0, Z0
+	VMULPS.BCST  walk_ringsPerTurn+0(AX), Z1, Z1
+	VPMOVM2D     K1, Z3
+	VRNDSCALEPS  $0x09, Z0, Z0
+	VRNDSCALEPS  $0x0a, Z1, Z1
+	VANDNPS      Z12, Z3, Z3
+	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z0, Z0
+	VMAXPS.BCST  x0000000000000000<>+0(SB), Z0, Z0
+	VCVTTPS2DQ   Z3, Z3
+	VMINPS.BCST  walk_ringCount+0(AX), Z0, Z0
+	VBROADCASTSS walk_paddedColumns+0(AX), Z4
+	VCVTTPS2DQ   Z0, Z0
+	VBROADCASTSS xffffffffffffffff<>+0(SB), Z11
+	VMOVAPS.Z    Z4, K1, Z4
+	VPSLLVD      Z0, Z11, Z0
+	VMAXPS.BCST  x0000000000000000<>+0(SB), Z1, Z1
+	VSUBPS       Z4, Z2, Z2
+	VCVTTPS2DQ   Z1, Z1
+	VBROADCASTSS xffffffffffffffff<>+0(SB), Z4
+	VCVTTPS2DQ   Z2, Z2
+	VPSLLVD      Z1, Z4, Z1
+	VANDNPS      Z1, Z0, Z0
+	VMOVUPS      Z3, walk_scratch+960(AX)(SI*1)
+	VMOVUPS      Z0, walk_scratch+1088(AX)(SI*1)
+	VMOVUPS      Z2, walk_scratch+1024(AX)(SI*1)
+	ADDQ         $+1728, SI
+	ADDQ         $0x02, BX
+	CMPQ         BX, DX
+	JLT          loop154
+	MOVQ         CX, BX
+	XORL         SI, SI
+	LEAQ         walk_scratch+0(AX), DI
+	SUBQ         DI, SI
+	ANDL         $0x3f, SI
+
+loop155:
+	MOVQ       walk_fetched+0(AX), DI
+	CMPQ       DI, walk_fetchEnd+0(AX)
+	JGE        skip156
+	MOVQ       walk_leafQueue+0(AX), R8
+	MOVL       (R8)(DI*4), R8
+	ANDL       $0x3fffffff, R8
+	IMUL3Q     $0x00000180, R8, R8
+	ADDQ       walk_triangles+0(AX), R8
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	PREFETCHT1 256(R8)
+	PREFETCHT1 320(R8)
+	INCQ       DI
+	MOVQ       DI, walk_fetched+0(AX)
+
+skip156:
+	VMOVUPS      walk_scratch+768(AX)(SI*1), Z0
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z0, Z0
+	VBROADCASTSS x3f8000003f800000<>+0(SB), Z1
+	VXORPS       Z0, Z1, Z0
+	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
+	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z2
+	VADDPS       Z1, Z2, Z3
+	VSUBPS       Z1, Z2, Z1
+	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z2
+	VMOVUPS      walk_scratch+1408(AX)(SI*1), Z4
+	VADDPS       Z2, Z4, Z11
+	VSUBPS       Z2, Z4, Z2
+	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z4
+	VMOVUPS      walk_scratch+1472(AX)(SI*1), Z12
+	VADDPS       Z4, Z12, Z13
+	VSUBPS       Z4, Z12, Z4
+	VMULPS       Z4, Z11, Z12
+	VMULPS       Z2, Z13, Z14
+	VSUBPS       Z14, Z12, Z12
+	VMULPS       Z1, Z13, Z13
+	VMULPS       Z4, Z3, Z4
+	VSUBPS       Z4, Z13, Z4
+	VMULPS       Z2, Z3, Z2
+	VMULPS       Z1, Z11, Z1
+	VSUBPS       Z1, Z2, Z1
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z12, Z2
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z4, Z3
+	VADDPS       Z3, Z2, Z2
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z2, Z2
+	VDIVPS       Z2, Z0, Z2
+	VMULPS       Z2, Z12, Z3
+	VMOVUPS      Z3, walk_scratch+0(AX)(SI*1)
+	VMULPS       Z2, Z4, Z3
+	VMOVUPS      Z3, walk_scratch+64(AX)(SI*1)
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      Z1, walk_scratch+128(AX)(SI*1)
+	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z1
+	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z2
+	VADDPS       Z1, Z2, Z3
+	VSUBPS       Z1, Z2, Z1
+	VMOVUPS      walk_scratch+1408(AX)(SI*1), Z2
+	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z4
+	VADDPS       Z2, Z4, Z11
+	VSUBPS       Z2, Z4, Z2
+	VMOVUPS      walk_scratch+1472(AX)(SI*1), Z4
+	VMOVUPS      walk_scratch+1664(AX)(SI*1), Z12
+	VADDPS       Z4, Z12, Z13
+	VSUBPS       Z4, Z12, Z4
+	VMULPS       Z4, Z11, Z12
+	VMULPS       Z2, Z13, Z14
+	VSUBPS       Z14, Z12, Z12
+	VMULPS       Z1, Z13, Z13
+	VMULPS       Z4, Z3, Z4
+	VSUBPS       Z4, Z13, Z4
+	VMULPS       Z2, Z3, Z2
+	VMULPS       Z1, Z11, Z1
+	VSUBPS       Z1, Z2, Z1
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z12, Z2
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z4, Z3
+	VADDPS       Z3, Z2, Z2
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z2, Z2
+	VDIVPS       Z2, Z0, Z2
+	VMULPS       Z2, Z12, Z3
+	VMOVUPS      Z3, walk_scratch+192(AX)(SI*1)
+	VMULPS       Z2, Z4, Z3
+	VMOVUPS      Z3, walk_scratch+256(AX)(SI*1)
+	VMULPS       Z2, Z1, Z1
+	VMOVUPS      Z1, walk_scratch+320(AX)(SI*1)
+	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z1
+	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z2
+	VADDPS       Z1, Z2, Z3
+	VSUBPS       Z1, Z2, Z1
+	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z2
+	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z4
+	VADDPS       Z2, Z4, Z11
+	VSUBPS       Z2, Z4, Z2
+	VMOVUPS      walk_scratch+1664(AX)(SI*1), Z4
+	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z12
+	VADDPS       Z4, Z12, Z13
+	VSUBPS       Z4, Z12, Z4
+	VMULPS       Z4, Z11, Z12
+	VMULPS       Z2, Z13, Z14
+	VSUBPS       Z14, Z12, Z12
+	VMULPS       Z1, Z13, Z13
+	VMULPS       Z4, Z3, Z4
+	VSUBPS       Z4, Z13, Z4
+	VMULPS       Z2, Z3, Z2
+	VMULPS       Z1, Z11, Z1
+	VSUBPS       Z1, Z2, Z1
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z12, Z2
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z4, Z3
+	VADDPS       Z3, Z2, Z2
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z2, Z2
+	VDIVPS       Z2, Z0, Z0
+	VMULPS       Z0, Z12, Z2
+	VMOVUPS      Z2, walk_scratch+384(AX)(SI*1)
+	VMULPS       Z0, Z4, Z2
+	VMOVUPS      Z2, walk_scratch+448(AX)(SI*1)
+	VMULPS       Z0, Z1, Z0
+	VMOVUPS      Z0, walk_scratch+512(AX)(SI*1)
+	ADDQ         $+1728, SI
+	ADDQ         $0x02, BX
+	CMPQ         BX, DX
+	JLT          loop155
+	MOVQ         CX, BX
+	XORL         SI, SI
+	LEAQ         walk_scratch+0(AX), DI
+	SUBQ         DI, SI
+	ANDL         $0x3f, SI
+
+loop157:
+	VMOVUPS       walk_scratch+768(AX)(SI*1), Z0
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z0, Z0
+	VMOVUPS       walk_scratch+832(AX)(SI*1), Z1
+	VADDPS        walk_scratch+896(AX)(SI*1), Z1, Z1
+	VMULPS.BCST   x3456bf953456bf95<>+0(SB), Z1, Z1
+	VCMPPS        $0x1e, Z1, Z0, K1
+	VMOVUPS       walk_scratch+960(AX)(SI*1), Z0
+	VMOVUPS       walk_scratch+1024(AX)(SI*1), Z1
+	VMOVUPS       walk_scratch+1088(AX)(SI*1), Z2
+	VPADDD.BCST   x0000000100000001<>+0(SB), Z1, Z1
+	VPSUBD        Z0, Z1, Z3
+	VPCMPGTD.BCST x0000000000000000<>+0(SB), Z3, K2
+	KANDW         K1, K2, K1
+	VPCMPGTD.BCST x0000007f0000007f<>+0(SB), Z3, K2
+	VPMOVM2D      K2, Z4
+	VCVTDQ2PS     Z3, Z3
+	VPSRLD        $0x17, Z3, Z3
+	VPSUBD.BCST   x0000007f0000007f<>+0(SB), Z3, Z3
+	VPMULLD.BCST  walk_surveyRow+0(AX), Z3, Z11
+	KANDNW        K1, K2, K2
+	MOVQ          walk_survey+0(AX), DI
+	VPADDD        Z0, Z11, Z0
+	VXORPS        Z12, Z12, Z12
+	KMOVW         K2, K3
+	VPGATHERDD    (DI)(Z0*4), K3, Z12
+	VBROADCASTSS  x0000000100000001<>+0(SB), Z0
+	VPSLLVD       Z3, Z0, Z0
+	VPSUBD        Z0, Z1, Z0
+	VPADDD        Z0, Z11, Z0
+	VXORPS        Z1, Z1, Z1
+	KMOVW         K2, K2
+	VPGATHERDD    (DI)(Z0*4), K2, Z1
+	VORPS         Z1, Z12, Z0
+	VORPS         Z4, Z0, Z0
+	VMOVAPS.Z     Z2, K1, Z1
+	VANDPS        Z1, Z0, Z0
+	VMOVUPS       Z0, walk_scratch+1088(AX)(SI*1)
+	ADDQ          $+1728, SI
+	ADDQ          $0x02, BX
+	CMPQ          BX, DX
+	JLT           loop157
+	XORL          BX, BX
+	MOVQ          CX, SI
+	XORL          DI, DI
+	LEAQ          walk_scratch+0(AX), R8
+	SUBQ          R8, DI
+	ANDL          $0x3f, DI
+
+loop158:
+	LEAQ         ·laneNumbers+0(SB), R8
+	VMOVUPS      (R8), Z0
+	VPSLLD       $0x02, Z0, Z0
+	VPBROADCASTD DI, Z1
+	VPADDD       Z1, Z0, Z0
+	VMOVUPS      walk_scratch+960(AX)(DI*1), Z1
+	VXORPS       walk_scratch+1024(AX)(DI*1), Z1, Z1
+	VBROADCASTSS x0000000800000008<>+0(SB), Z2
+	VPCMPGTD     Z1, Z2, K1
+	VMOVUPS      walk_scratch+1088(AX)(DI*1), Z1
+	VPTESTMD     Z1, Z1, K2
+	KANDW        K1, K2, K1
+	KMOVW        K1, R8
+	MOVBLZX      R8, R9
+	LEAQ         1(SI), R10
+	CMPQ         R10, DX
+	CMOVLGE      R9, R8
+	KMOVW        R8, K1
+	VCOMPRESSPS  Z0, K1, Z0
+	VMOVUPS      Z0, walk_jobs+0(AX)(BX*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, BX
+	ADDQ         $+1728, DI
+	ADDQ         $0x02, SI
+	CMPQ         SI, DX
+	JLT          loop158
+	XORL         SI, SI
+	CMPQ         SI, BX
+	JGE          done160
+
+loop159:
+	MOVQ       walk_fetched+0(AX), DI
+	CMPQ       DI, walk_fetchEnd+0(AX)
+	JGE        skip161
+	MOVQ       walk_leafQueue+0(AX), R8
+	MOVL       (R8)(DI*4), R8
+	ANDL       $0x3fffffff, R8
+	IMUL3Q     $0x00000180, R8, R8
+	ADDQ       walk_triangles+0(AX), R8
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	PREFETCHT1 256(R8)
+	PREFETCHT1 320(R8)
+	INCQ       DI
+	MOVQ       DI, walk_fetched+0(AX)
+
+skip161:
+	MOVL           walk_jobs+0(AX)(SI*4), DI
+	VBROADCASTSS   walk_scratch+128(AX)(DI*1), Y0
+	VBROADCASTSS   walk_scratch+320(AX)(DI*1), Y1
+	VBROADCASTSS   walk_scratch+512(AX)(DI*1), Y2
+	VBROADCASTSS   walk_scratch+704(AX)(DI*1), Y3
+	MOVL           walk_scratch+960(AX)(DI*1), R8
+	SHRL           $0x03, R8
+	MOVQ           R8, R9
+	SUBQ           walk_groups+8(AX), R9
+	CMOVQLT        R8, R9
+	SHLQ           $0x05, R9
+	VBROADCASTSS   walk_scratch+960(AX)(DI*1), Y4
+	VANDPS.BCST    xfffffff8fffffff8<>+0(SB), Y4, Y4
+	LEAQ           ·laneNumbers+0(SB), R8
+	VMOVUPS        (R8), Y5
+	VPADDD         Y5, Y4, Y4
+	MOVQ           walk_groups+0(AX), R8
+	VBROADCASTSS   walk_scratch+0(AX)(DI*1), Y5
+	VMULPS         (R8)(R9*2), Y5, Y5
+	VBROADCASTSS   walk_scratch+64(AX)(DI*1), Y11
+	VMULPS         32(R8)(R9*2), Y11, Y11
+	VADDPS         Y11, Y5, Y5
+	VBROADCASTSS   walk_scratch+192(AX)(DI*1), Y11
+	VMULPS         (R8)(R9*2), Y11, Y11
+	VBROADCASTSS   walk_scratch+256(AX)(DI*1), Y12
+	VMULPS         32(R8)(R9*2), Y12, Y12
+	VADDPS         Y12, Y11, Y11
+	VBROADCASTSS   walk_scratch+384(AX)(DI*1), Y12
+	VMULPS         (R8)(R9*2), Y12, Y12
+	VBROADCASTSS   walk_scratch+448(AX)(DI*1), Y13
+	VMULPS         32(R8)(R9*2), Y13, Y13
+	VADDPS         Y13, Y12, Y12
+	VBROADCASTSS   walk_scratch+576(AX)(DI*1), Y13
+	VMULPS         (R8)(R9*2), Y13, Y13
+	VBROADCASTSS   walk_scratch+640(AX)(DI*1), Y14
+	VMULPS         32(R8)(R9*2), Y14, Y14
+	VADDPS         Y14, Y13, Y13
+	VBROADCASTSS   walk_scratch+960(AX)(DI*1), Y14
+	VPCMPGTD       Y4, Y14, K1
+	VPCMPGTD.BCST  walk_scratch+1024(AX)(DI*1), Y4, K2
+	KORW           K2, K1, K1
+	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Y5, K1, Y9
+	MOVL           walk_scratch+1088(AX)(DI*1), R8
+	IMULQ          walk_rings+8(AX), R9
+	ADDQ           walk_depth+0(AX), R9
+	MOVQ           walk_rings+0(AX), R10
+
+loop162:
+	TZCNTL       R8, R11
+	SHLL         $0x04, R11
+	VBROADCASTSS ring_tan+0(R10)(R11*1), Y4
+	VBROADCASTSS walk_scratch+768(AX)(DI*1), Y5
+	VMULPS       Y4, Y3, Y14
+	VADDPS       Y14, Y13, Y14
+	VDIVPS       Y14, Y5, Y5
+	VMULPS       Y4, Y0, Y14
+	VADDPS       Y14, Y9, Y14
+	VMULPS       Y4, Y1, Y15
+	VADDPS       Y15, Y11, Y15
+	VMINPS       Y15, Y14, Y14
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y12, Y4
+	VMINPS       Y4, Y14, Y4
+	VADDPS.BCST  ring_tolerance+0(R10)(R11*1), Y4, Y4
+	VANDPS.BCST  x8000000080000000<>+0(SB), Y4, Y4
+	VMAXPS.BCST  walk_scratch+896(AX)(DI*1), Y5, Y5
+	VMULPS.BCST  ring_sec+0(R10)(R11*1), Y5, Y5
+	VORPS        Y4, Y5, Y4
+	VPMINUD      (R9)(R11*2), Y4, Y4
+	VMOVUPS      Y4, (R9)(R11*2)
+	BLSRL        R8, R8
+	JNE          loop162
+	ADDQ         $0x01, SI
+	CMPQ         SI, BX
+	JLT          loop159
+
+done160:
+	XORL BX, BX
+	XORL SI, SI
+	LEAQ walk_scratch+0(AX), DI
+	SUBQ DI, SI
+	ANDL $0x3f, SI
+
+loop163:
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Z0
+	VPSLLD       $0x02, Z0, Z0
+	VPBROADCASTD SI, Z1
+	VPADDD       Z1, Z0, Z0
+	VMOVUPS      walk_scratch+960(AX)(SI*1), Z1
+	VXORPS       walk_scratch+1024(AX)(SI*1), Z1, Z1
+	VBROADCASTSS x0000000800000008<>+0(SB), Z2
+	VPCMPGTD     Z1, Z2, K1
+	VMOVUPS      walk_scratch+1088(AX)(SI*1), Z1
+	VPTESTMD     Z1, Z1, K2
+	KANDNW       K2, K1, K1
+	KMOVW        K1, DI
+	MOVBLZX      DI, R8
+	LEAQ         1(CX), R9
+	CMPQ         R9, DX
+	CMOVLGE      R8, DI
+	KMOVW        DI, K1
+	VCOMPRESSPS  Z0, K1, Z0
+	VMOVUPS      Z0, walk_jobs+0(AX)(BX*4)
+	POPCNTL      DI, DI
+	ADDQ         DI, BX
+	ADDQ         $+1728, SI
+	ADDQ         $0x02, CX
+	CMPQ         CX, DX
+	JLT          loop163
+	MOVQ         DX, CX
+	XORL         DX, DX
+	CMPQ         DX, BX
+	JGE          done165
+
+loop164:
+	MOVQ       walk_fetched+0(AX), SI
+	CMPQ       SI, walk_fetchEnd+0(AX)
+	JGE        skip166
+	MOVQ       walk_leafQueue+0(AX), DI
+	MOVL       (DI)(SI*4), DI
+	ANDL       $0x3fffffff, DI
+	IMUL3Q     $0x00000180, DI, DI
+	ADDQ       walk_triangles+0(AX), DI
+	PREFETCHT1 (DI)
+	PREFETCHT1 64(DI)
+	PREFETCHT1 128(DI)
+	PREFETCHT1 192(DI)
+	PREFETCHT1 256(DI)
+	PREFETCHT1 320(DI)
+	INCQ       SI
+	MOVQ       SI, walk_fetched+0(AX)
+
+skip166:
+	MOVL         walk_jobs+0(AX)(DX*4), SI
+	VBROADCASTSS walk_scratch+128(AX)(SI*1), Z0
+	VBROADCASTSS walk_scratch+320(AX)(SI*1), Z1
+	VBROADCASTSS walk_scratch+512(AX)(SI*1), Z2
+	VBROADCASTSS walk_scratch+704(AX)(SI*1), Z3
+	VBROADCASTSS walk_scratch+960(AX)(SI*1), Z4
+	VANDPS.BCST  xfffffff8fffffff8<>+0(SB), Z4, Z4
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Z11
+	VPADDD       Z11, Z4, Z4
+	MOVL         walk_scratch+960(AX)(SI*1), DI
+	MOVL         walk_scratch+1024(AX)(SI*1), R8
+	SHRL         $0x03, DI
+	SHRL         $0x03, R8
+
+loop167:
+	MOVQ           DI, R9
+	SUBQ           walk_groups+8(AX), R9
+	CMOVQLT        DI, R9
+	LEAQ           1(DI), R10
+	CMPQ           R10, R8
+	CMOVQGT        R8, R10
+	MOVQ           R10, R11
+	SUBQ           walk_groups+8(AX), R11
+	CMOVQLT        R10, R11
+	XORL           R10, R10
+	MOVQ           walk_groupSurvey+0(AX), R12
+	SHLQ           $0x05, R9
+	ORL            (R12)(R9*1), R10
+	SHLQ           $0x05, R11
+	ORL            (R12)(R11*1), R10
+	ANDL           walk_scratch+1088(AX)(SI*1), R10
+	JEQ            skip168
+	MOVQ           walk_groups+0(AX), R12
+	VMOVUPS        (R12)(R9*2), Y5
+	VINSERTF64X4   $0x01, (R12)(R11*2), Z5, Z11
+	VMOVUPS        32(R12)(R9*2), Y5
+	VINSERTF64X4   $0x01, 32(R12)(R11*2), Z5, Z12
+	VMULPS.BCST    walk_scratch+0(AX)(SI*1), Z11, Z13
+	VMULPS.BCST    walk_scratch+64(AX)(SI*1), Z12, Z14
+	VADDPS         Z14, Z13, Z13
+	VMULPS.BCST    walk_scratch+192(AX)(SI*1), Z11, Z14
+	VMULPS.BCST    walk_scratch+256(AX)(SI*1), Z12, Z15
+	VADDPS         Z15, Z14, Z14
+	VMULPS.BCST    walk_scratch+384(AX)(SI*1), Z11, Z15
+	VMULPS.BCST    walk_scratch+448(AX)(SI*1), Z12, Z16
+	VADDPS         Z16, Z15, Z15
+	VMULPS.BCST    walk_scratch+576(AX)(SI*1), Z11, Z11
+	VMULPS.BCST    walk_scratch+640(AX)(SI*1), Z12, Z12
+	VADDPS         Z12, Z11, Z11
+	VBROADCASTSS   walk_scratch+960(AX)(SI*1), Z12
+	VPCMPGTD       Z4, Z12, K1
+	VPCMPGTD.BCST  walk_scratch+1024(AX)(SI*1), Z4, K2
+	KORW           K2, K1, K1
+	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Z13, K1, Z10
+	POPCNTL        R10, R12
+	CMPL           R12, $0x04
+	JLT            skip169
+	VEXTRACTF64X4  $0x01, Z10, Y5
+	VMAXPS         Y5, Y10, Y5
+	VEXTRACTF64X4  $0x01, Z14, Y12
+	VMAXPS         Y12, Y14, Y12
+	VEXTRACTF64X4  $0x01, Z15, Y13
+	VMAXPS         Y13, Y15, Y13
+	VUNPCKLPS      Y12, Y5, Y16
+	VUNPCKHPS      Y12, Y5, Y5
+	VMAXPS         Y5, Y16, Y5
+	VUNPCKLPS      Y13, Y13, Y12
+	VUNPCKHPS      Y13, Y13, Y13
+	VMAXPS         Y13, Y12, Y12
+	VUNPCKLPD      Y12, Y5, Y13
+	VUNPCKHPD      Y12, Y5, Y5
+	VMAXPS         Y5, Y13, Y5
+	VEXTRACTF32X4  $0x01, Y5, X12
+	VMAXPS         X5, X12, X12
+	VMOVUPS        X12, walk_spill+0(AX)
+	XORL           R12, R12
+	MOVQ           walk_ringGroups+0(AX), R13
+	IMUL3Q         $0x00000040, walk_ringGroups+8(AX), R14
+	LEAQ           (R13)(R14*1), R14
+
+loop170:
+	SUBQ        $0x40, R14
+	SHLL        $0x08, R12
+	VMULPS      ringGroup_tan+0(R14), Y0, Y5
+	VADDPS.BCST walk_spill+0(AX), Y5, Y5
+	VMULPS      ringGroup_tan+0(R14), Y1, Y12
+	VADDPS.BCST walk_spill+4(AX), Y12, Y12
+	VMINPS      Y12, Y5, Y5
+	VMULPS      ringGroup_tan+0(R14), Y2, Y12
+	VADDPS.BCST walk_spill+8(AX), Y12, Y12
+	VMINPS      Y12, Y5, Y5
+	VADDPS      ringGroup_tolerance+0(R14), Y5, Y5
+	VPMOVD2M    Y5, K1
+	KMOVW       K1, R15
+	ORL         R15, R12
+	CMPQ        R14, R13
+	JNE         loop170
+	NOTL        R12
+	ANDL        R12, R10
+
+skip169:
+	TESTL R10, R10
+	JEQ   skip171
+	IMULQ walk_rings+8(AX), R9
+	ADDQ  walk_depth+0(AX), R9
+	IMULQ walk_rings+8(AX), R11
+	ADDQ  walk_depth+0(AX), R11
+	MOVQ  walk_rings+0(AX), R12
+
+loop172:
+	TZCNTL        R10, R13
+	SHLL          $0x04, R13
+	VBROADCASTSS  ring_tan+0(R12)(R13*1), Z12
+	VBROADCASTSS  walk_scratch+768(AX)(SI*1), Z13
+	VMULPS        Z12, Z3, Z16
+	VADDPS        Z16, Z11, Z16
+	VDIVPS        Z16, Z13, Z13
+	VMULPS        Z12, Z0, Z16
+	VADDPS        Z16, Z10, Z16
+	VMULPS        Z12, Z1, Z17
+	VADDPS        Z17, Z14, Z17
+	VMINPS        Z17, Z16, Z16
+	VMULPS        Z12, Z2, Z12
+	VADDPS        Z12, Z15, Z12
+	VMINPS        Z12, Z16, Z12
+	VADDPS.BCST   ring_tolerance+0(R12)(R13*1), Z12, Z12
+	VANDPS.BCST   x8000000080000000<>+0(SB), Z12, Z12
+	VMAXPS.BCST   walk_scratch+896(AX)(SI*1), Z13, Z13
+	VMULPS.BCST   ring_sec+0(R12)(R13*1), Z13, Z13
+	VORPS         Z12, Z13, Z12
+	VPMINUD       (R9)(R13*2), Y12, Y5
+	VMOVUPS       Y5, (R9)(R13*2)
+	VEXTRACTF64X4 $0x01, Z12, Y5
+	VPMINUD       (R11)(R13*2), Y5, Y5
+	VMOVUPS       Y5, (R11)(R13*2)
+	BLSRL         R10, R10
+	JNE           loop172
+
+skip171:
+skip168:
+	VPADDD.BCST x0000001000000010<>+0(SB), Z4, Z4
+	ADDQ        $0x02, DI
+	CMPQ        DI, R8
+	JLE         loop167
+	ADDQ        $0x01, DX
+	CMPQ        DX, BX
+	JLT         loop164
+
+done165:
+	CMPQ CX, walk_leafCount+0(AX)
+	JLT  loop148
+
+done149:
+	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done100
+	JGE  done174
 
-loop99:
+loop173:
 	LEAQ    44(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -3071,178 +4609,140 @@ loop99:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop101:
-	MOVQ         walk_pickedLeaf+0(AX), R8
-	MOVL         24(R8)(SI*4), R8
-	ANDL         $0x3fffffff, R8
-	IMUL3Q       $0x00000180, R8, R8
-	ADDQ         walk_triangles+0(AX), R8
-	PREFETCHT0   (R8)
-	PREFETCHT0   64(R8)
-	PREFETCHT0   128(R8)
-	PREFETCHT0   192(R8)
-	PREFETCHT0   256(R8)
-	MOVQ         walk_pickedLeaf+0(AX), R8
-	MOVL         (R8)(SI*4), R8
-	ANDL         $0x3fffffff, R8
-	IMUL3Q       $0x00000180, R8, R8
-	ADDQ         walk_triangles+0(AX), R8
-	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VMOVUPS      triangleBlock_corners+0(R8), Y1
-	VSUBPS       Y0, Y1, Y0
-	VBROADCASTSS walk_originLow+0(AX), Y1
-	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VMOVUPS      triangleBlock_corners+32(R8), Y2
-	VSUBPS       Y1, Y2, Y1
-	VBROADCASTSS walk_originLow+4(AX), Y2
-	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS walk_originHigh+8(AX), Y2
-	VMOVUPS      triangleBlock_corners+64(R8), Y3
-	VSUBPS       Y2, Y3, Y2
-	VBROADCASTSS walk_originLow+8(AX), Y3
-	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS walk_rotation+0(AX), Y3
-	VMULPS       Y3, Y0, Y3
-	VBROADCASTSS walk_rotation+4(AX), Y8
-	VMULPS       Y8, Y1, Y8
-	VADDPS       Y8, Y3, Y3
-	VBROADCASTSS walk_rotation+8(AX), Y8
-	VMULPS       Y8, Y2, Y8
-	VADDPS       Y8, Y3, Y3
-	VBROADCASTSS walk_rotation+12(AX), Y8
-	VMULPS       Y8, Y0, Y8
-	VBROADCASTSS walk_rotation+16(AX), Y9
-	VMULPS       Y9, Y1, Y9
-	VADDPS       Y9, Y8, Y8
-	VBROADCASTSS walk_rotation+20(AX), Y9
-	VMULPS       Y9, Y2, Y9
-	VADDPS       Y9, Y8, Y8
-	VBROADCASTSS walk_rotation+24(AX), Y9
-	VMULPS       Y9, Y0, Y0
-	VBROADCASTSS walk_rotation+28(AX), Y9
-	VMULPS       Y9, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS walk_rotation+32(AX), Y1
-	VMULPS       Y1, Y2, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y3, walk_scratch+0(AX)(DI*1)
-	VMOVUPS      Y8, walk_scratch+32(AX)(DI*1)
-	VMOVUPS      Y0, walk_scratch+64(AX)(DI*1)
-	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VMOVUPS      triangleBlock_corners+96(R8), Y1
-	VSUBPS       Y0, Y1, Y0
-	VBROADCASTSS walk_originLow+0(AX), Y1
-	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VMOVUPS      triangleBlock_corners+128(R8), Y2
-	VSUBPS       Y1, Y2, Y1
-	VBROADCASTSS walk_originLow+4(AX), Y2
-	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS walk_originHigh+8(AX), Y2
-	VMOVUPS      triangleBlock_corners+160(R8), Y3
-	VSUBPS       Y2, Y3, Y2
-	VBROADCASTSS walk_originLow+8(AX), Y3
-	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS walk_rotation+0(AX), Y3
-	VMULPS       Y3, Y0, Y3
-	VBROADCASTSS walk_rotation+4(AX), Y8
-	VMULPS       Y8, Y1, Y8
-	VADDPS       Y8, Y3, Y3
-	VBROADCASTSS walk_rotation+8(AX), Y8
-	VMULPS       Y8, Y2, Y8
-	VADDPS       Y8, Y3, Y3
-	VBROADCASTSS walk_rotation+12(AX), Y8
-	VMULPS       Y8, Y0, Y8
-	VBROADCASTSS walk_rotation+16(AX), Y9
-	VMULPS       Y9, Y1, Y9
-	VADDPS       Y9, Y8, Y8
-	VBROADCASTSS walk_rotation+20(AX), Y9
-	VMULPS       Y9, Y2, Y9
-	VADDPS       Y9, Y8, Y8
-	VBROADCASTSS walk_rotation+24(AX), Y9
-	VMULPS       Y9, Y0, Y0
-	VBROADCASTSS walk_rotation+28(AX), Y9
-	VMULPS       Y9, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS walk_rotation+32(AX), Y1
-	VMULPS       Y1, Y2, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y3, walk_scratch+96(AX)(DI*1)
-	VMOVUPS      Y8, walk_scratch+128(AX)(DI*1)
-	VMOVUPS      Y0, walk_scratch+160(AX)(DI*1)
-	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VMOVUPS      triangleBlock_corners+192(R8), Y1
-	VSUBPS       Y0, Y1, Y0
-	VBROADCASTSS walk_originLow+0(AX), Y1
-	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VMOVUPS      triangleBlock_corners+224(R8), Y2
-	VSUBPS       Y1, Y2, Y1
-	VBROADCASTSS walk_originLow+4(AX), Y2
-	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS walk_originHigh+8(AX), Y2
-	VMOVUPS      triangleBlock_corners+256(R8), Y3
-	VSUBPS       Y2, Y3, Y2
-	VBROADCASTSS walk_originLow+8(AX), Y3
-	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS walk_rotation+0(AX), Y3
-	VMULPS       Y3, Y0, Y3
-	VBROADCASTSS walk_rotation+4(AX), Y8
-	VMULPS       Y8, Y1, Y8
-	VADDPS       Y8, Y3, Y3
-	VBROADCASTSS walk_rotation+8(AX), Y8
-	VMULPS       Y8, Y2, Y8
-	VADDPS       Y8, Y3, Y3
-	VBROADCASTSS walk_rotation+12(AX), Y8
-	VMULPS       Y8, Y0, Y8
-	VBROADCASTSS walk_rotation+16(AX), Y9
-	VMULPS       Y9, Y1, Y9
-	VADDPS       Y9, Y8, Y8
-	VBROADCASTSS walk_rotation+20(AX), Y9
-	VMULPS       Y9, Y2, Y9
-	VADDPS       Y9, Y8, Y8
-	VBROADCASTSS walk_rotation+24(AX), Y9
-	VMULPS       Y9, Y0, Y0
-	VBROADCASTSS walk_rotation+28(AX), Y9
-	VMULPS       Y9, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS walk_rotation+32(AX), Y1
-	VMULPS       Y1, Y2, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y3, walk_scratch+192(AX)(DI*1)
-	VMOVUPS      Y8, walk_scratch+224(AX)(DI*1)
-	VMOVUPS      Y0, walk_scratch+256(AX)(DI*1)
-	MOVQ         walk_pickedRings+0(AX), R8
-	TZCNTL       (R8)(SI*4), R8
-	MOVQ         walk_rings+0(AX), R9
-	IMUL3Q       $0x00000010, R8, R10
-	VMOVUPS      (R9)(R10*1), X0
-	VMOVUPS      X0, walk_scratch+288(AX)(DI*1)
-	IMUL3Q       $0x00000020, R8, R8
-	MOVQ         R8, walk_scratch+304(AX)(DI*1)
-	ADDQ         $+320, DI
-	ADDQ         $0x01, SI
-	CMPQ         SI, BX
-	JLT          loop101
-	XORL         SI, SI
-	XORL         DI, DI
-	LEAQ         walk_scratch+0(AX), R8
-	SUBQ         R8, DI
-	ANDL         $0x3f, DI
+loop175:
+	MOVQ       walk_fetched+0(AX), R8
+	CMPQ       R8, walk_fetchEnd+0(AX)
+	JGE        skip176
+	MOVQ       walk_leafQueue+0(AX), R9
+	MOVL       (R9)(R8*4), R9
+	ANDL       $0x3fffffff, R9
+	IMUL3Q     $0x00000180, R9, R9
+	ADDQ       walk_triangles+0(AX), R9
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	PREFETCHT1 256(R9)
+	PREFETCHT1 320(R9)
+	INCQ       R8
+	MOVQ       R8, walk_fetched+0(AX)
 
-loop102:
+skip176:
+	MOVQ        walk_pickedLeaf+0(AX), R8
+	MOVL        (R8)(SI*4), R8
+	ANDL        $0x3fffffff, R8
+	IMUL3Q      $0x00000180, R8, R8
+	ADDQ        walk_triangles+0(AX), R8
+	VMOVUPS     triangleBlock_corners+0(R8), Y0
+	VSUBPS.BCST walk_originHigh+0(AX), Y0, Y0
+	VSUBPS.BCST walk_originLow+0(AX), Y0, Y0
+	VMOVUPS     triangleBlock_corners+32(R8), Y1
+	VSUBPS.BCST walk_originHigh+4(AX), Y1, Y1
+	VSUBPS.BCST walk_originLow+4(AX), Y1, Y1
+	VMOVUPS     triangleBlock_corners+64(R8), Y2
+	VSUBPS.BCST walk_originHigh+8(AX), Y2, Y2
+	VSUBPS.BCST walk_originLow+8(AX), Y2, Y2
+	VMULPS.BCST walk_rotation+0(AX), Y0, Y3
+	VMULPS.BCST walk_rotation+4(AX), Y1, Y4
+	VADDPS      Y4, Y3, Y3
+	VMULPS.BCST walk_rotation+8(AX), Y2, Y4
+	VADDPS      Y4, Y3, Y3
+	VMULPS.BCST walk_rotation+12(AX), Y0, Y4
+	VMULPS.BCST walk_rotation+16(AX), Y1, Y5
+	VADDPS      Y5, Y4, Y4
+	VMULPS.BCST walk_rotation+20(AX), Y2, Y5
+	VADDPS      Y5, Y4, Y4
+	VMULPS.BCST walk_rotation+24(AX), Y0, Y0
+	VMULPS.BCST walk_rotation+28(AX), Y1, Y1
+	VADDPS      Y1, Y0, Y0
+	VMULPS.BCST walk_rotation+32(AX), Y2, Y1
+	VADDPS      Y1, Y0, Y0
+	VMOVUPS     Y3, walk_scratch+0(AX)(DI*1)
+	VMOVUPS     Y4, walk_scratch+32(AX)(DI*1)
+	VMOVUPS     Y0, walk_scratch+64(AX)(DI*1)
+	VMOVUPS     triangleBlock_corners+96(R8), Y0
+	VSUBPS.BCST walk_originHigh+0(AX), Y0, Y0
+	VSUBPS.BCST walk_originLow+0(AX), Y0, Y0
+	VMOVUPS     triangleBlock_corners+128(R8), Y1
+	VSUBPS.BCST walk_originHigh+4(AX), Y1, Y1
+	VSUBPS.BCST walk_originLow+4(AX), Y1, Y1
+	VMOVUPS     triangleBlock_corners+160(R8), Y2
+	VSUBPS.BCST walk_originHigh+8(AX), Y2, Y2
+	VSUBPS.BCST walk_originLow+8(AX), Y2, Y2
+	VMULPS.BCST walk_rotation+0(AX), Y0, Y3
+	VMULPS.BCST walk_rotation+4(AX), Y1, Y4
+	VADDPS      Y4, Y3, Y3
+	VMULPS.BCST walk_rotation+8(AX), Y2, Y4
+	VADDPS      Y4, Y3, Y3
+	VMULPS.BCST walk_rotation+12(AX), Y0, Y4
+	VMULPS.BCST walk_rotation+16(AX), Y1, Y5
+	VADDPS      Y5, Y4, Y4
+	VMULPS.BCST walk_rotation+20(AX), Y2, Y5
+	VADDPS      Y5, Y4, Y4
+	VMULPS.BCST walk_rotation+24(AX), Y0, Y0
+	VMULPS.BCST walk_rotation+28(AX), Y1, Y1
+	VADDPS      Y1, Y0, Y0
+	VMULPS.BCST walk_rotation+32(AX), Y2, Y1
+	VADDPS      Y1, Y0, Y0
+	VMOVUPS     Y3, walk_scratch+96(AX)(DI*1)
+	VMOVUPS     Y4, walk_scratch+128(AX)(DI*1)
+	VMOVUPS     Y0, walk_scratch+160(AX)(DI*1)
+	VMOVUPS     triangleBlock_corners+192(R8), Y0
+	VSUBPS.BCST walk_originHigh+0(AX), Y0, Y0
+	VSUBPS.BCST walk_originLow+0(AX), Y0, Y0
+	VMOVUPS     triangleBlock_corners+224(R8), Y1
+	VSUBPS.BCST walk_originHigh+4(AX), Y1, Y1
+	VSUBPS.BCST walk_originLow+4(AX), Y1, Y1
+	VMOVUPS     triangleBlock_corners+256(R8), Y2
+	VSUBPS.BCST walk_originHigh+8(AX), Y2, Y2
+	VSUBPS.BCST walk_originLow+8(AX), Y2, Y2
+	VMULPS.BCST walk_rotation+0(AX), Y0, Y3
+	VMULPS.BCST walk_rotation+4(AX), Y1, Y4
+	VADDPS      Y4, Y3, Y3
+	VMULPS.BCST walk_rotation+8(AX), Y2, Y4
+	VADDPS      Y4, Y3, Y3
+	VMULPS.BCST walk_rotation+12(AX), Y0, Y4
+	VMULPS.BCST walk_rotation+16(AX), Y1, Y5
+	VADDPS      Y5, Y4, Y4
+	VMULPS.BCST walk_rotation+20(AX), Y2, Y5
+	VADDPS      Y5, Y4, Y4
+	VMULPS.BCST walk_rotation+24(AX), Y0, Y0
+	VMULPS.BCST walk_rotation+28(AX), Y1, Y1
+	VADDPS      Y1, Y0, Y0
+	VMULPS.BCST walk_rotation+32(AX), Y2, Y1
+	VADDPS      Y1, Y0, Y0
+	VMOVUPS     Y3, walk_scratch+192(AX)(DI*1)
+	VMOVUPS     Y4, walk_scratch+224(AX)(DI*1)
+	VMOVUPS     Y0, walk_scratch+256(AX)(DI*1)
+	MOVQ        walk_pickedRings+0(AX), R8
+	TZCNTL      (R8)(SI*4), R8
+	MOVQ        walk_rings+0(AX), R9
+	IMUL3Q      $0x00000010, R8, R10
+	VMOVUPS     (R9)(R10*1), X0
+	VMOVUPS     X0, walk_scratch+288(AX)(DI*1)
+	IMUL3Q      $0x00000020, R8, R8
+	MOVQ        R8, walk_scratch+304(AX)(DI*1)
+	ADDQ        $+320, DI
+	ADDQ        $0x01, SI
+	CMPQ        SI, BX
+	JLT         loop175
+	XORL        SI, SI
+	XORL        DI, DI
+	LEAQ        walk_scratch+0(AX), R8
+	SUBQ        R8, DI
+	ANDL        $0x3f, DI
+
+loop177:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
-	VANDPS.BCST  x0000ffff<>+0(SB), Y0, Y1
+	VANDPS.BCST  x0000ffff0000ffff<>+0(SB), Y0, Y1
 	VPSRLD       $0x10, Y0, Y0
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Y2
 	VPADDD       Y2, Y1, Y1
 	VPSLLD       $0x10, Y1, Y2
-	VMOVD        DI, X3
-	VBROADCASTSS X3, Y3
+	VPBROADCASTD DI, Y3
 	VORPS        Y3, Y2, Y2
 	VPCMPGTD     Y0, Y1, K1
 	MOVQ         walk_pickedRings+0(AX), R8
@@ -3261,15 +4761,15 @@ loop102:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop102
+	JLT          loop177
 	MOVQ         BX, DX
 	MOVL         walk_jobs-4(AX)(SI*4), BX
 	MOVL         BX, walk_jobs+0(AX)(SI*4)
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done104
+	JGE          done179
 
-loop103:
+loop178:
 	MOVWLZX       walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX       walk_jobs+2(AX)(BX*4), R8
 	MOVQ          R8, R9
@@ -3282,61 +4782,61 @@ loop103:
 	LEAQ          walk_scratch+288(AX)(DI*1), R10
 	VBROADCASTSS  ring_tan+0(R10), Y2
 	VMOVUPS       walk_scratch+0(AX)(DI*1), Y3
-	VMOVUPS       walk_scratch+32(AX)(DI*1), Y8
-	VMULPS        Y3, Y0, Y9
-	VMULPS        Y8, Y1, Y10
-	VADDPS        Y10, Y9, Y9
-	VMULPS        Y8, Y0, Y8
+	VMOVUPS       walk_scratch+32(AX)(DI*1), Y4
+	VMULPS        Y3, Y0, Y5
+	VMULPS        Y4, Y1, Y6
+	VADDPS        Y6, Y5, Y5
+	VMULPS        Y4, Y0, Y4
 	VMULPS        Y3, Y1, Y3
-	VSUBPS        Y3, Y8, Y3
-	VMULPS        Y9, Y2, Y8
-	VMOVUPS       walk_scratch+64(AX)(DI*1), Y10
-	VSUBPS        Y8, Y10, Y8
-	VMOVUPS       walk_scratch+96(AX)(DI*1), Y10
-	VMOVUPS       walk_scratch+128(AX)(DI*1), Y11
-	VMULPS        Y10, Y0, Y12
-	VMULPS        Y11, Y1, Y13
-	VADDPS        Y13, Y12, Y12
-	VMULPS        Y11, Y0, Y11
-	VMULPS        Y10, Y1, Y10
-	VSUBPS        Y10, Y11, Y10
-	VMULPS        Y12, Y2, Y11
-	VMOVUPS       walk_scratch+160(AX)(DI*1), Y13
-	VSUBPS        Y11, Y13, Y11
-	VMOVUPS       walk_scratch+192(AX)(DI*1), Y13
-	VMOVUPS       walk_scratch+224(AX)(DI*1), Y14
-	VMULPS        Y13, Y0, Y15
-	VMULPS        Y14, Y1, Y16
-	VADDPS        Y16, Y15, Y15
-	VMULPS        Y14, Y0, Y0
-	VMULPS        Y13, Y1, Y1
+	VSUBPS        Y3, Y4, Y3
+	VMULPS        Y5, Y2, Y4
+	VMOVUPS       walk_scratch+64(AX)(DI*1), Y6
+	VSUBPS        Y4, Y6, Y4
+	VMOVUPS       walk_scratch+96(AX)(DI*1), Y6
+	VMOVUPS       walk_scratch+128(AX)(DI*1), Y7
+	VMULPS        Y6, Y0, Y8
+	VMULPS        Y7, Y1, Y9
+	VADDPS        Y9, Y8, Y8
+	VMULPS        Y7, Y0, Y7
+	VMULPS        Y6, Y1, Y6
+	VSUBPS        Y6, Y7, Y6
+	VMULPS        Y8, Y2, Y7
+	VMOVUPS       walk_scratch+160(AX)(DI*1), Y9
+	VSUBPS        Y7, Y9, Y7
+	VMOVUPS       walk_scratch+192(AX)(DI*1), Y9
+	VMOVUPS       walk_scratch+224(AX)(DI*1), Y10
+	VMULPS        Y9, Y0, Y11
+	VMULPS        Y10, Y1, Y12
+	VADDPS        Y12, Y11, Y11
+	VMULPS        Y10, Y0, Y0
+	VMULPS        Y9, Y1, Y1
 	VSUBPS        Y1, Y0, Y0
-	VMULPS        Y15, Y2, Y1
+	VMULPS        Y11, Y2, Y1
 	VMOVUPS       walk_scratch+256(AX)(DI*1), Y2
 	VSUBPS        Y1, Y2, Y1
-	VMULPS        Y1, Y10, Y2
-	VMULPS        Y11, Y0, Y13
-	VSUBPS        Y13, Y2, Y2
-	VMULPS        Y8, Y0, Y0
+	VMULPS        Y1, Y6, Y2
+	VMULPS        Y7, Y0, Y9
+	VSUBPS        Y9, Y2, Y2
+	VMULPS        Y4, Y0, Y0
 	VMULPS        Y1, Y3, Y1
 	VSUBPS        Y1, Y0, Y0
-	VMULPS        Y11, Y3, Y1
-	VMULPS        Y8, Y10, Y3
+	VMULPS        Y7, Y3, Y1
+	VMULPS        Y4, Y6, Y3
 	VSUBPS        Y3, Y1, Y1
-	VMULPS        Y9, Y2, Y3
-	VMULPS        Y12, Y0, Y8
-	VADDPS        Y8, Y3, Y3
-	VMULPS        Y15, Y1, Y8
-	VADDPS        Y8, Y3, Y3
-	VADDPS        Y0, Y2, Y8
-	VADDPS        Y1, Y8, Y8
-	VDIVPS        Y8, Y3, Y3
-	VMINPS        Y0, Y2, Y8
-	VMINPS        Y1, Y8, Y8
-	VCMPPS.BCST   $0x11, x00000000<>+0(SB), Y8, K1
+	VMULPS        Y5, Y2, Y3
+	VMULPS        Y8, Y0, Y4
+	VADDPS        Y4, Y3, Y3
+	VMULPS        Y11, Y1, Y4
+	VADDPS        Y4, Y3, Y3
+	VADDPS        Y0, Y2, Y4
+	VADDPS        Y1, Y4, Y4
+	VDIVPS        Y4, Y3, Y3
+	VMINPS        Y0, Y2, Y4
+	VMINPS        Y1, Y4, Y4
+	VCMPPS.BCST   $0x11, x0000000000000000<>+0(SB), Y4, K1
 	VMAXPS        Y0, Y2, Y0
 	VMAXPS        Y1, Y0, Y0
-	VCMPPS.BCST   $0x1e, x00000000<>+0(SB), Y0, K2
+	VCMPPS.BCST   $0x1e, x0000000000000000<>+0(SB), Y0, K2
 	KANDW         K1, K2, K1
 	VPMOVM2D      K1, Y0
 	IMULQ         walk_rings+8(AX), R9
@@ -3344,8 +4844,7 @@ loop103:
 	MOVQ          walk_depth+0(AX), R8
 	ADDQ          walk_scratch+304(AX)(DI*1), R8
 	LEAQ          walk_scratch+288(AX)(DI*1), DI
-	VBROADCASTSS  ring_sec+0(DI), Y1
-	VMULPS        Y1, Y3, Y1
+	VMULPS.BCST   ring_sec+0(DI), Y3, Y1
 	VORPS         Y0, Y1, Y0
 	MOVWLZX       walk_jobs+4(AX)(BX*4), DI
 	MOVWLZX       walk_jobs+6(AX)(BX*4), R10
@@ -3358,62 +4857,62 @@ loop103:
 	VBROADCASTSS  32(R12)(R10*4), Y2
 	LEAQ          walk_scratch+288(AX)(DI*1), R12
 	VBROADCASTSS  ring_tan+0(R12), Y3
-	VMOVUPS       walk_scratch+0(AX)(DI*1), Y8
-	VMOVUPS       walk_scratch+32(AX)(DI*1), Y9
-	VMULPS        Y8, Y1, Y10
-	VMULPS        Y9, Y2, Y11
-	VADDPS        Y11, Y10, Y10
-	VMULPS        Y9, Y1, Y9
-	VMULPS        Y8, Y2, Y8
-	VSUBPS        Y8, Y9, Y8
-	VMULPS        Y10, Y3, Y9
-	VMOVUPS       walk_scratch+64(AX)(DI*1), Y11
-	VSUBPS        Y9, Y11, Y9
-	VMOVUPS       walk_scratch+96(AX)(DI*1), Y11
-	VMOVUPS       walk_scratch+128(AX)(DI*1), Y12
-	VMULPS        Y11, Y1, Y13
-	VMULPS        Y12, Y2, Y14
-	VADDPS        Y14, Y13, Y13
-	VMULPS        Y12, Y1, Y12
-	VMULPS        Y11, Y2, Y11
-	VSUBPS        Y11, Y12, Y11
-	VMULPS        Y13, Y3, Y12
-	VMOVUPS       walk_scratch+160(AX)(DI*1), Y14
-	VSUBPS        Y12, Y14, Y12
-	VMOVUPS       walk_scratch+192(AX)(DI*1), Y14
-	VMOVUPS       walk_scratch+224(AX)(DI*1), Y15
-	VMULPS        Y14, Y1, Y16
-	VMULPS        Y15, Y2, Y17
-	VADDPS        Y17, Y16, Y16
-	VMULPS        Y15, Y1, Y1
-	VMULPS        Y14, Y2, Y2
+	VMOVUPS       walk_scratch+0(AX)(DI*1), Y4
+	VMOVUPS       walk_scratch+32(AX)(DI*1), Y5
+	VMULPS        Y4, Y1, Y6
+	VMULPS        Y5, Y2, Y7
+	VADDPS        Y7, Y6, Y6
+	VMULPS        Y5, Y1, Y5
+	VMULPS        Y4, Y2, Y4
+	VSUBPS        Y4, Y5, Y4
+	VMULPS        Y6, Y3, Y5
+	VMOVUPS       walk_scratch+64(AX)(DI*1), Y7
+	VSUBPS        Y5, Y7, Y5
+	VMOVUPS       walk_scratch+96(AX)(DI*1), Y7
+	VMOVUPS       walk_scratch+128(AX)(DI*1), Y8
+	VMULPS        Y7, Y1, Y9
+	VMULPS        Y8, Y2, Y10
+	VADDPS        Y10, Y9, Y9
+	VMULPS        Y8, Y1, Y8
+	VMULPS        Y7, Y2, Y7
+	VSUBPS        Y7, Y8, Y7
+	VMULPS        Y9, Y3, Y8
+	VMOVUPS       walk_scratch+160(AX)(DI*1), Y10
+	VSUBPS        Y8, Y10, Y8
+	VMOVUPS       walk_scratch+192(AX)(DI*1), Y10
+	VMOVUPS       walk_scratch+224(AX)(DI*1), Y11
+	VMULPS        Y10, Y1, Y12
+	VMULPS        Y11, Y2, Y13
+	VADDPS        Y13, Y12, Y12
+	VMULPS        Y11, Y1, Y1
+	VMULPS        Y10, Y2, Y2
 	VSUBPS        Y2, Y1, Y1
-	VMULPS        Y16, Y3, Y2
+	VMULPS        Y12, Y3, Y2
 	VMOVUPS       walk_scratch+256(AX)(DI*1), Y3
 	VSUBPS        Y2, Y3, Y2
-	VMULPS        Y2, Y11, Y3
-	VMULPS        Y12, Y1, Y14
-	VSUBPS        Y14, Y3, Y3
-	VMULPS        Y9, Y1, Y1
-	VMULPS        Y2, Y8, Y2
+	VMULPS        Y2, Y7, Y3
+	VMULPS        Y8, Y1, Y10
+	VSUBPS        Y10, Y3, Y3
+	VMULPS        Y5, Y1, Y1
+	VMULPS        Y2, Y4, Y2
 	VSUBPS        Y2, Y1, Y1
-	VMULPS        Y12, Y8, Y2
-	VMULPS        Y9, Y11, Y8
-	VSUBPS        Y8, Y2, Y2
-	VMULPS        Y10, Y3, Y8
-	VMULPS        Y13, Y1, Y9
-	VADDPS        Y9, Y8, Y8
-	VMULPS        Y16, Y2, Y9
-	VADDPS        Y9, Y8, Y8
-	VADDPS        Y1, Y3, Y9
-	VADDPS        Y2, Y9, Y9
-	VDIVPS        Y9, Y8, Y8
-	VMINPS        Y1, Y3, Y9
-	VMINPS        Y2, Y9, Y9
-	VCMPPS.BCST   $0x11, x00000000<>+0(SB), Y9, K1
+	VMULPS        Y8, Y4, Y2
+	VMULPS        Y5, Y7, Y4
+	VSUBPS        Y4, Y2, Y2
+	VMULPS        Y6, Y3, Y4
+	VMULPS        Y9, Y1, Y5
+	VADDPS        Y5, Y4, Y4
+	VMULPS        Y12, Y2, Y5
+	VADDPS        Y5, Y4, Y4
+	VADDPS        Y1, Y3, Y5
+	VADDPS        Y2, Y5, Y5
+	VDIVPS        Y5, Y4, Y4
+	VMINPS        Y1, Y3, Y5
+	VMINPS        Y2, Y5, Y5
+	VCMPPS.BCST   $0x11, x0000000000000000<>+0(SB), Y5, K1
 	VMAXPS        Y1, Y3, Y1
 	VMAXPS        Y2, Y1, Y1
-	VCMPPS.BCST   $0x1e, x00000000<>+0(SB), Y1, K2
+	VCMPPS.BCST   $0x1e, x0000000000000000<>+0(SB), Y1, K2
 	KANDW         K1, K2, K1
 	VPMOVM2D      K1, Y1
 	IMULQ         walk_rings+8(AX), R11
@@ -3421,8 +4920,7 @@ loop103:
 	MOVQ          walk_depth+0(AX), R10
 	ADDQ          walk_scratch+304(AX)(DI*1), R10
 	LEAQ          walk_scratch+288(AX)(DI*1), DI
-	VBROADCASTSS  ring_sec+0(DI), Y2
-	VMULPS        Y2, Y8, Y2
+	VMULPS.BCST   ring_sec+0(DI), Y4, Y2
 	VORPS         Y1, Y2, Y1
 	VUNPCKLPS     Y1, Y0, Y2
 	VUNPCKHPS     Y1, Y0, Y0
@@ -3443,42 +4941,175 @@ loop103:
 	MOVL          R8, (R10)(R11*4)
 	ADDQ          $0x02, BX
 	CMPQ          BX, SI
-	JLT           loop103
+	JLT           loop178
 
-done104:
+done179:
 	CMPQ DX, CX
-	JLT  loop99
+	JLT  loop173
 
-done100:
+done174:
+	VZEROUPPER
+	RET
+
+DATA x419de9e6419de9e6<>+0(SB)/8, $0x419de9e6419de9e6
+DATA x419de9e6419de9e6<>+8(SB)/8, $0x419de9e6419de9e6
+DATA x419de9e6419de9e6<>+16(SB)/8, $0x419de9e6419de9e6
+DATA x419de9e6419de9e6<>+24(SB)/8, $0x419de9e6419de9e6
+GLOBL x419de9e6419de9e6<>(SB), RODATA|NOPTR, $32
+
+DATA x3456bf953456bf95<>+0(SB)/8, $0x3456bf953456bf95
+DATA x3456bf953456bf95<>+8(SB)/8, $0x3456bf953456bf95
+DATA x3456bf953456bf95<>+16(SB)/8, $0x3456bf953456bf95
+DATA x3456bf953456bf95<>+24(SB)/8, $0x3456bf953456bf95
+GLOBL x3456bf953456bf95<>(SB), RODATA|NOPTR, $32
+
+DATA xfffffff8fffffff8<>+0(SB)/8, $0xfffffff8fffffff8
+DATA xfffffff8fffffff8<>+8(SB)/8, $0xfffffff8fffffff8
+DATA xfffffff8fffffff8<>+16(SB)/8, $0xfffffff8fffffff8
+DATA xfffffff8fffffff8<>+24(SB)/8, $0xfffffff8fffffff8
+GLOBL xfffffff8fffffff8<>(SB), RODATA|NOPTR, $32
+
+DATA x0000001000000010<>+0(SB)/8, $0x0000001000000010
+DATA x0000001000000010<>+8(SB)/8, $0x0000001000000010
+DATA x0000001000000010<>+16(SB)/8, $0x0000001000000010
+DATA x0000001000000010<>+24(SB)/8, $0x0000001000000010
+GLOBL x0000001000000010<>(SB), RODATA|NOPTR, $32
+
+// func drawIdentifyingMeshAVX512(w uintptr)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, BMI, CMOV, MMX+, POPCNT
+TEXT ·drawIdentifyingMeshAVX512(SB), NOSPLIT, $0-8
+	MOVQ w+0(FP), AX
+	MOVQ walk_leafCount+0(AX), CX
+	MOVQ CX, walk_fetchEnd+0(AX)
+	XORL CX, CX
+	MOVQ walk_leafCount+0(AX), DX
+	XORL BX, BX
+	XORL SI, SI
+	CMPQ SI, DX
+	JGE  done181
+
+loop180:
+	MOVQ          walk_leafQueue+0(AX), DI
+	VMOVUPS       (DI)(SI*4), Z0
+	MOVQ          walk_leafRun+0(AX), DI
+	VMOVUPS       (DI)(SI*4), Z1
+	MOVQ          walk_leafRings+0(AX), DI
+	VMOVUPS       (DI)(SI*4), Z2
+	MOVQ          DX, DI
+	SUBQ          SI, DI
+	VPBROADCASTD  DI, Z3
+	LEAQ          ·laneNumbers+0(SB), DI
+	VMOVUPS       (DI), Z4
+	VPCMPGTD      Z4, Z3, K1
+	KMOVW         K1, DI
+	VPSUBD.BCST   x0000000100000001<>+0(SB), Z2, Z3
+	VORPS.BCST    walk_steepRings+0(AX), Z3, Z3
+	VANDPS        Z3, Z2, Z3
+	VPCMPEQD.BCST x0000000000000000<>+0(SB), Z3, K1
+	VANDPS.BCST   x0000ffff0000ffff<>+0(SB), Z1, Z3
+	VPSRLD        $0x10, Z1, Z4
+	VPSUBD        Z3, Z4, Z3
+	VBROADCASTSS  x0000000800000008<>+0(SB), Z17
+	VPCMPGTD      Z3, Z17, K2
+	VBROADCASTSS  walk_paddedColumns+0(AX), Z3
+	VCVTTPS2DQ    Z3, Z3
+	VPCMPGTD      Z4, Z3, K3
+	KANDW         K2, K3, K2
+	KANDW         K1, K2, K1
+	KMOVW         K1, R8
+	ANDL          DI, R8
+	XORL          R8, DI
+	KMOVW         R8, K1
+	LEAQ          ·laneNumbers+0(SB), R9
+	VMOVUPS       (R9), Z3
+	VCOMPRESSPS   Z3, K1, Z3
+	VPERMPS       Z0, Z3, Z4
+	MOVQ          walk_pickedLeaf+0(AX), R9
+	VMOVUPS       Z4, (R9)(CX*4)
+	VPERMPS       Z1, Z3, Z4
+	MOVQ          walk_pickedRun+0(AX), R9
+	VMOVUPS       Z4, (R9)(CX*4)
+	VPERMPS       Z2, Z3, Z3
+	MOVQ          walk_pickedRings+0(AX), R9
+	VMOVUPS       Z3, (R9)(CX*4)
+	POPCNTL       R8, R8
+	ADDQ          R8, CX
+	KMOVW         DI, K1
+	LEAQ          ·laneNumbers+0(SB), R8
+	VMOVUPS       (R8), Z3
+	VCOMPRESSPS   Z3, K1, Z3
+	VPERMPS       Z0, Z3, Z0
+	MOVQ          walk_leafQueue+0(AX), R8
+	VMOVUPS       Z0, (R8)(BX*4)
+	VPERMPS       Z1, Z3, Z0
+	MOVQ          walk_leafRun+0(AX), R8
+	VMOVUPS       Z0, (R8)(BX*4)
+	VPERMPS       Z2, Z3, Z0
+	MOVQ          walk_leafRings+0(AX), R8
+	VMOVUPS       Z0, (R8)(BX*4)
+	POPCNTL       DI, DI
+	ADDQ          DI, BX
+	ADDQ          $0x10, SI
+	CMPQ          SI, DX
+	JLT           loop180
+
+done181:
+	MOVQ BX, walk_leafCount+0(AX)
+	MOVQ CX, walk_pickedCount+0(AX)
+	MOVQ walk_leafQueue+0(AX), DX
+	MOVQ walk_leafCount+0(AX), BX
+	LEAQ (DX)(BX*4), DX
+	XORL BX, BX
+	CMPQ BX, CX
+	JGE  done183
+
+loop182:
+	MOVQ    walk_pickedLeaf+0(AX), SI
+	VMOVUPS (SI)(BX*4), Y0
+	VMOVUPS Y0, (DX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, CX
+	JLT     loop182
+
+done183:
+	XORL CX, CX
+	MOVQ CX, walk_fetched+0(AX)
 	XORL CX, CX
 	CMPQ CX, $0x10
-	JGE  done106
+	JGE  done185
 
-loop105:
-	MOVQ       walk_leafQueue+0(AX), DX
-	MOVL       (DX)(CX*4), DX
-	ANDL       $0x3fffffff, DX
-	IMUL3Q     $0x00000180, DX, DX
-	ADDQ       walk_triangles+0(AX), DX
-	PREFETCHT0 (DX)
-	PREFETCHT0 64(DX)
-	PREFETCHT0 128(DX)
-	PREFETCHT0 192(DX)
-	PREFETCHT0 256(DX)
-	PREFETCHT0 320(DX)
-	ADDQ       $0x01, CX
-	CMPQ       CX, $0x10
-	JLT        loop105
+loop184:
+	MOVQ       walk_fetched+0(AX), DX
+	CMPQ       DX, walk_fetchEnd+0(AX)
+	JGE        skip186
+	MOVQ       walk_leafQueue+0(AX), BX
+	MOVL       (BX)(DX*4), BX
+	ANDL       $0x3fffffff, BX
+	IMUL3Q     $0x00000180, BX, BX
+	ADDQ       walk_triangles+0(AX), BX
+	PREFETCHT1 (BX)
+	PREFETCHT1 64(BX)
+	PREFETCHT1 128(BX)
+	PREFETCHT1 192(BX)
+	PREFETCHT1 256(BX)
+	PREFETCHT1 320(BX)
+	INCQ       DX
+	MOVQ       DX, walk_fetched+0(AX)
 
-done106:
+skip186:
+	ADDQ $0x01, CX
+	CMPQ CX, $0x10
+	JLT  loop184
+
+done185:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done108
+	JGE  done188
 
-loop107:
+loop187:
 	LEAQ    16(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -3488,7 +5119,7 @@ loop107:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop109:
+loop189:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -3499,203 +5130,167 @@ loop109:
 	ANDL         $0x3fffffff, R8
 	IMUL3Q       $0x00000180, R8, R8
 	ADDQ         walk_triangles+0(AX), R8
-	VMOVUPS      triangleBlock_corners+0(DI), Y9
-	VINSERTF64X4 $0x01, triangleBlock_corners+0(R8), Z9, Z0
-	VBROADCASTSS walk_originHigh+0(AX), Z1
-	VSUBPS       Z1, Z0, Z0
-	VBROADCASTSS walk_originLow+0(AX), Z1
-	VSUBPS       Z1, Z0, Z0
-	VMOVUPS      triangleBlock_corners+32(DI), Y9
-	VINSERTF64X4 $0x01, triangleBlock_corners+32(R8), Z9, Z1
-	VBROADCASTSS walk_originHigh+4(AX), Z2
-	VSUBPS       Z2, Z1, Z1
-	VBROADCASTSS walk_originLow+4(AX), Z2
-	VSUBPS       Z2, Z1, Z1
-	VMOVUPS      triangleBlock_corners+64(DI), Y9
-	VINSERTF64X4 $0x01, triangleBlock_corners+64(R8), Z9, Z2
-	VBROADCASTSS walk_originHigh+8(AX), Z3
-	VSUBPS       Z3, Z2, Z2
-	VBROADCASTSS walk_originLow+8(AX), Z3
-	VSUBPS       Z3, Z2, Z2
-	VMOVUPS      triangleBlock_normal+0(DI), Y9
-	VINSERTF64X4 $0x01, triangleBlock_normal+0(R8), Z9, Z3
+	VMOVUPS      triangleBlock_corners+0(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+0(R8), Z5, Z0
+	VSUBPS.BCST  walk_originHigh+0(AX), Z0, Z0
+	VSUBPS.BCST  walk_originLow+0(AX), Z0, Z0
+	VMOVUPS      triangleBlock_corners+32(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+32(R8), Z5, Z1
+	VSUBPS.BCST  walk_originHigh+4(AX), Z1, Z1
+	VSUBPS.BCST  walk_originLow+4(AX), Z1, Z1
+	VMOVUPS      triangleBlock_corners+64(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+64(R8), Z5, Z2
+	VSUBPS.BCST  walk_originHigh+8(AX), Z2, Z2
+	VSUBPS.BCST  walk_originLow+8(AX), Z2, Z2
+	VMOVUPS      triangleBlock_normal+0(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_normal+0(R8), Z5, Z3
 	VMULPS       Z0, Z3, Z3
-	VMOVUPS      triangleBlock_normal+32(DI), Y9
-	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z9, Z8
-	VMULPS       Z1, Z8, Z8
-	VMOVUPS      triangleBlock_normal+64(DI), Y9
-	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z9, Z10
-	VMULPS       Z2, Z10, Z10
-	VADDPS       Z8, Z3, Z11
-	VADDPS       Z10, Z11, Z11
-	VMOVUPS      Z11, walk_scratch+768(AX)(SI*1)
-	VANDPS.BCST  x7fffffff<>+0(SB), Z3, Z3
-	VANDPS.BCST  x7fffffff<>+0(SB), Z8, Z8
-	VADDPS       Z8, Z3, Z3
-	VANDPS.BCST  x7fffffff<>+0(SB), Z10, Z8
-	VADDPS       Z8, Z3, Z3
+	VMOVUPS      triangleBlock_normal+32(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z5, Z4
+	VMULPS       Z1, Z4, Z4
+	VMOVUPS      triangleBlock_normal+64(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z5, Z17
+	VMULPS       Z2, Z17, Z17
+	VADDPS       Z4, Z3, Z18
+	VADDPS       Z17, Z18, Z18
+	VMOVUPS      Z18, walk_scratch+768(AX)(SI*1)
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z3, Z3
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z4, Z4
+	VADDPS       Z4, Z3, Z3
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z17, Z4
+	VADDPS       Z4, Z3, Z3
 	VMOVUPS      Z3, walk_scratch+832(AX)(SI*1)
-	VBROADCASTSS walk_rotation+0(AX), Z3
-	VMULPS       Z3, Z0, Z3
-	VBROADCASTSS walk_rotation+4(AX), Z8
-	VMULPS       Z8, Z1, Z8
-	VADDPS       Z8, Z3, Z3
-	VBROADCASTSS walk_rotation+8(AX), Z8
-	VMULPS       Z8, Z2, Z8
-	VADDPS       Z8, Z3, Z3
-	VBROADCASTSS walk_rotation+12(AX), Z8
-	VMULPS       Z8, Z0, Z8
-	VBROADCASTSS walk_rotation+16(AX), Z10
-	VMULPS       Z10, Z1, Z10
-	VADDPS       Z10, Z8, Z8
-	VBROADCASTSS walk_rotation+20(AX), Z10
-	VMULPS       Z10, Z2, Z10
-	VADDPS       Z10, Z8, Z8
-	VBROADCASTSS walk_rotation+24(AX), Z10
-	VMULPS       Z10, Z0, Z0
-	VBROADCASTSS walk_rotation+28(AX), Z10
-	VMULPS       Z10, Z1, Z1
+	VMULPS.BCST  walk_rotation+0(AX), Z0, Z3
+	VMULPS.BCST  walk_rotation+4(AX), Z1, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+8(AX), Z2, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+12(AX), Z0, Z4
+	VMULPS.BCST  walk_rotation+16(AX), Z1, Z17
+	VADDPS       Z17, Z4, Z4
+	VMULPS.BCST  walk_rotation+20(AX), Z2, Z17
+	VADDPS       Z17, Z4, Z4
+	VMULPS.BCST  walk_rotation+24(AX), Z0, Z0
+	VMULPS.BCST  walk_rotation+28(AX), Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	VBROADCASTSS walk_rotation+32(AX), Z1
-	VMULPS       Z1, Z2, Z1
+	VMULPS.BCST  walk_rotation+32(AX), Z2, Z1
 	VADDPS       Z1, Z0, Z0
 	VMOVUPS      Z3, walk_scratch+1152(AX)(SI*1)
-	VMOVUPS      Z8, walk_scratch+1216(AX)(SI*1)
+	VMOVUPS      Z4, walk_scratch+1216(AX)(SI*1)
 	VMOVUPS      Z0, walk_scratch+1280(AX)(SI*1)
-	VMOVUPS      triangleBlock_corners+96(DI), Y9
-	VINSERTF64X4 $0x01, triangleBlock_corners+96(R8), Z9, Z0
-	VBROADCASTSS walk_originHigh+0(AX), Z1
-	VSUBPS       Z1, Z0, Z0
-	VBROADCASTSS walk_originLow+0(AX), Z1
-	VSUBPS       Z1, Z0, Z0
-	VMOVUPS      triangleBlock_corners+128(DI), Y9
-	VINSERTF64X4 $0x01, triangleBlock_corners+128(R8), Z9, Z1
-	VBROADCASTSS walk_originHigh+4(AX), Z2
-	VSUBPS       Z2, Z1, Z1
-	VBROADCASTSS walk_originLow+4(AX), Z2
-	VSUBPS       Z2, Z1, Z1
-	VMOVUPS      triangleBlock_corners+160(DI), Y9
-	VINSERTF64X4 $0x01, triangleBlock_corners+160(R8), Z9, Z2
-	VBROADCASTSS walk_originHigh+8(AX), Z3
-	VSUBPS       Z3, Z2, Z2
-	VBROADCASTSS walk_originLow+8(AX), Z3
-	VSUBPS       Z3, Z2, Z2
-	VBROADCASTSS walk_rotation+0(AX), Z3
-	VMULPS       Z3, Z0, Z3
-	VBROADCASTSS walk_rotation+4(AX), Z8
-	VMULPS       Z8, Z1, Z8
-	VADDPS       Z8, Z3, Z3
-	VBROADCASTSS walk_rotation+8(AX), Z8
-	VMULPS       Z8, Z2, Z8
-	VADDPS       Z8, Z3, Z3
-	VBROADCASTSS walk_rotation+12(AX), Z8
-	VMULPS       Z8, Z0, Z8
-	VBROADCASTSS walk_rotation+16(AX), Z10
-	VMULPS       Z10, Z1, Z10
-	VADDPS       Z10, Z8, Z8
-	VBROADCASTSS walk_rotation+20(AX), Z10
-	VMULPS       Z10, Z2, Z10
-	VADDPS       Z10, Z8, Z8
-	VBROADCASTSS walk_rotation+24(AX), Z10
-	VMULPS       Z10, Z0, Z0
-	VBROADCASTSS walk_rotation+28(AX), Z10
-	VMULPS       Z10, Z1, Z1
+	VMOVUPS      triangleBlock_corners+96(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+96(R8), Z5, Z0
+	VSUBPS.BCST  walk_originHigh+0(AX), Z0, Z0
+	VSUBPS.BCST  walk_originLow+0(AX), Z0, Z0
+	VMOVUPS      triangleBlock_corners+128(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+128(R8), Z5, Z1
+	VSUBPS.BCST  walk_originHigh+4(AX), Z1, Z1
+	VSUBPS.BCST  walk_originLow+4(AX), Z1, Z1
+	VMOVUPS      triangleBlock_corners+160(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+160(R8), Z5, Z2
+	VSUBPS.BCST  walk_originHigh+8(AX), Z2, Z2
+	VSUBPS.BCST  walk_originLow+8(AX), Z2, Z2
+	VMULPS.BCST  walk_rotation+0(AX), Z0, Z3
+	VMULPS.BCST  walk_rotation+4(AX), Z1, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+8(AX), Z2, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+12(AX), Z0, Z4
+	VMULPS.BCST  walk_rotation+16(AX), Z1, Z17
+	VADDPS       Z17, Z4, Z4
+	VMULPS.BCST  walk_rotation+20(AX), Z2, Z17
+	VADDPS       Z17, Z4, Z4
+	VMULPS.BCST  walk_rotation+24(AX), Z0, Z0
+	VMULPS.BCST  walk_rotation+28(AX), Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	VBROADCASTSS walk_rotation+32(AX), Z1
-	VMULPS       Z1, Z2, Z1
+	VMULPS.BCST  walk_rotation+32(AX), Z2, Z1
 	VADDPS       Z1, Z0, Z0
 	VMOVUPS      Z3, walk_scratch+1344(AX)(SI*1)
-	VMOVUPS      Z8, walk_scratch+1408(AX)(SI*1)
+	VMOVUPS      Z4, walk_scratch+1408(AX)(SI*1)
 	VMOVUPS      Z0, walk_scratch+1472(AX)(SI*1)
-	VMOVUPS      triangleBlock_corners+192(DI), Y9
-	VINSERTF64X4 $0x01, triangleBlock_corners+192(R8), Z9, Z0
-	VBROADCASTSS walk_originHigh+0(AX), Z1
-	VSUBPS       Z1, Z0, Z0
-	VBROADCASTSS walk_originLow+0(AX), Z1
-	VSUBPS       Z1, Z0, Z0
-	VMOVUPS      triangleBlock_corners+224(DI), Y9
-	VINSERTF64X4 $0x01, triangleBlock_corners+224(R8), Z9, Z1
-	VBROADCASTSS walk_originHigh+4(AX), Z2
-	VSUBPS       Z2, Z1, Z1
-	VBROADCASTSS walk_originLow+4(AX), Z2
-	VSUBPS       Z2, Z1, Z1
-	VMOVUPS      triangleBlock_corners+256(DI), Y9
-	VINSERTF64X4 $0x01, triangleBlock_corners+256(R8), Z9, Z2
-	VBROADCASTSS walk_originHigh+8(AX), Z3
-	VSUBPS       Z3, Z2, Z2
-	VBROADCASTSS walk_originLow+8(AX), Z3
-	VSUBPS       Z3, Z2, Z2
-	VBROADCASTSS walk_rotation+0(AX), Z3
-	VMULPS       Z3, Z0, Z3
-	VBROADCASTSS walk_rotation+4(AX), Z8
-	VMULPS       Z8, Z1, Z8
-	VADDPS       Z8, Z3, Z3
-	VBROADCASTSS walk_rotation+8(AX), Z8
-	VMULPS       Z8, Z2, Z8
-	VADDPS       Z8, Z3, Z3
-	VBROADCASTSS walk_rotation+12(AX), Z8
-	VMULPS       Z8, Z0, Z8
-	VBROADCASTSS walk_rotation+16(AX), Z10
-	VMULPS       Z10, Z1, Z10
-	VADDPS       Z10, Z8, Z8
-	VBROADCASTSS walk_rotation+20(AX), Z10
-	VMULPS       Z10, Z2, Z10
-	VADDPS       Z10, Z8, Z8
-	VBROADCASTSS walk_rotation+24(AX), Z10
-	VMULPS       Z10, Z0, Z0
-	VBROADCASTSS walk_rotation+28(AX), Z10
-	VMULPS       Z10, Z1, Z1
+	VMOVUPS      triangleBlock_corners+192(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+192(R8), Z5, Z0
+	VSUBPS.BCST  walk_originHigh+0(AX), Z0, Z0
+	VSUBPS.BCST  walk_originLow+0(AX), Z0, Z0
+	VMOVUPS      triangleBlock_corners+224(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+224(R8), Z5, Z1
+	VSUBPS.BCST  walk_originHigh+4(AX), Z1, Z1
+	VSUBPS.BCST  walk_originLow+4(AX), Z1, Z1
+	VMOVUPS      triangleBlock_corners+256(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+256(R8), Z5, Z2
+	VSUBPS.BCST  walk_originHigh+8(AX), Z2, Z2
+	VSUBPS.BCST  walk_originLow+8(AX), Z2, Z2
+	VMULPS.BCST  walk_rotation+0(AX), Z0, Z3
+	VMULPS.BCST  walk_rotation+4(AX), Z1, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+8(AX), Z2, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+12(AX), Z0, Z4
+	VMULPS.BCST  walk_rotation+16(AX), Z1, Z17
+	VADDPS       Z17, Z4, Z4
+	VMULPS.BCST  walk_rotation+20(AX), Z2, Z17
+	VADDPS       Z17, Z4, Z4
+	VMULPS.BCST  walk_rotation+24(AX), Z0, Z0
+	VMULPS.BCST  walk_rotation+28(AX), Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	VBROADCASTSS walk_rotation+32(AX), Z1
-	VMULPS       Z1, Z2, Z1
+	VMULPS.BCST  walk_rotation+32(AX), Z2, Z1
 	VADDPS       Z1, Z0, Z0
 	VMOVUPS      Z3, walk_scratch+1536(AX)(SI*1)
-	VMOVUPS      Z8, walk_scratch+1600(AX)(SI*1)
+	VMOVUPS      Z4, walk_scratch+1600(AX)(SI*1)
 	VMOVUPS      Z0, walk_scratch+1664(AX)(SI*1)
-	VMOVUPS      triangleBlock_normal+0(DI), Y9
-	VINSERTF64X4 $0x01, triangleBlock_normal+0(R8), Z9, Z0
-	VMOVUPS      triangleBlock_normal+32(DI), Y9
-	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z9, Z1
-	VMOVUPS      triangleBlock_normal+64(DI), Y9
-	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z9, Z2
-	VBROADCASTSS walk_rotation+0(AX), Z3
-	VMULPS       Z3, Z0, Z3
-	VBROADCASTSS walk_rotation+4(AX), Z8
-	VMULPS       Z8, Z1, Z8
-	VADDPS       Z8, Z3, Z3
-	VBROADCASTSS walk_rotation+8(AX), Z8
-	VMULPS       Z8, Z2, Z8
-	VADDPS       Z8, Z3, Z3
-	VBROADCASTSS walk_rotation+12(AX), Z8
-	VMULPS       Z8, Z0, Z8
-	VBROADCASTSS walk_rotation+16(AX), Z10
-	VMULPS       Z10, Z1, Z10
-	VADDPS       Z10, Z8, Z8
-	VBROADCASTSS walk_rotation+20(AX), Z10
-	VMULPS       Z10, Z2, Z10
-	VADDPS       Z10, Z8, Z8
-	VBROADCASTSS walk_rotation+24(AX), Z10
-	VMULPS       Z10, Z0, Z0
-	VBROADCASTSS walk_rotation+28(AX), Z10
-	VMULPS       Z10, Z1, Z1
+	VMOVUPS      triangleBlock_normal+0(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_normal+0(R8), Z5, Z0
+	VMOVUPS      triangleBlock_normal+32(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z5, Z1
+	VMOVUPS      triangleBlock_normal+64(DI), Y5
+	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z5, Z2
+	VMULPS.BCST  walk_rotation+0(AX), Z0, Z3
+	VMULPS.BCST  walk_rotation+4(AX), Z1, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+8(AX), Z2, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+12(AX), Z0, Z4
+	VMULPS.BCST  walk_rotation+16(AX), Z1, Z17
+	VADDPS       Z17, Z4, Z4
+	VMULPS.BCST  walk_rotation+20(AX), Z2, Z17
+	VADDPS       Z17, Z4, Z4
+	VMULPS.BCST  walk_rotation+24(AX), Z0, Z0
+	VMULPS.BCST  walk_rotation+28(AX), Z1, Z1
 	VADDPS       Z1, Z0, Z0
-	VBROADCASTSS walk_rotation+32(AX), Z1
-	VMULPS       Z1, Z2, Z1
+	VMULPS.BCST  walk_rotation+32(AX), Z2, Z1
 	VADDPS       Z1, Z0, Z0
 	VMOVUPS      Z3, walk_scratch+576(AX)(SI*1)
-	VMOVUPS      Z8, walk_scratch+640(AX)(SI*1)
+	VMOVUPS      Z4, walk_scratch+640(AX)(SI*1)
 	VMOVUPS      Z0, walk_scratch+704(AX)(SI*1)
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop109
+	JLT          loop189
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop110:
+loop190:
+	MOVQ       walk_fetched+0(AX), DI
+	CMPQ       DI, walk_fetchEnd+0(AX)
+	JGE        skip191
+	MOVQ       walk_leafQueue+0(AX), R8
+	MOVL       (R8)(DI*4), R8
+	ANDL       $0x3fffffff, R8
+	IMUL3Q     $0x00000180, R8, R8
+	ADDQ       walk_triangles+0(AX), R8
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	PREFETCHT1 256(R8)
+	PREFETCHT1 320(R8)
+	INCQ       DI
+	MOVQ       DI, walk_fetched+0(AX)
+
+skip191:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z0
 	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z1
 	VMULPS       Z0, Z0, Z0
@@ -3722,95 +5317,95 @@ loop110:
 	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z0
 	VMOVUPS      walk_scratch+1408(AX)(SI*1), Z2
 	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z1
-	VANDPS.BCST  x7fffffff<>+0(SB), Z0, Z0
-	VANDPS.BCST  x7fffffff<>+0(SB), Z2, Z3
-	VANDPS.BCST  x7fffffff<>+0(SB), Z1, Z11
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z0, Z0
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z2, Z3
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z18
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
-	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z8
+	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z4
 	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z2
-	VANDPS.BCST  x7fffffff<>+0(SB), Z1, Z1
-	VANDPS.BCST  x7fffffff<>+0(SB), Z8, Z8
-	VANDPS.BCST  x7fffffff<>+0(SB), Z2, Z12
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z1
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z4, Z4
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z2, Z19
 	VSUBPS       Z1, Z0, Z2
-	VSUBPS       Z8, Z3, Z10
-	VSUBPS       Z12, Z11, Z13
+	VSUBPS       Z4, Z3, Z17
+	VSUBPS       Z19, Z18, Z20
 	VADDPS       Z1, Z0, Z0
-	VADDPS       Z8, Z3, Z1
-	VADDPS       Z12, Z11, Z3
-	VADDPS.BCST  x0da24260<>+0(SB), Z0, Z0
-	VADDPS.BCST  x0da24260<>+0(SB), Z1, Z1
-	VADDPS.BCST  x0da24260<>+0(SB), Z3, Z3
+	VADDPS       Z4, Z3, Z1
+	VADDPS       Z19, Z18, Z3
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z0, Z0
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z1, Z1
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z3, Z3
 	VDIVPS       Z0, Z2, Z0
-	VDIVPS       Z1, Z10, Z1
-	VDIVPS       Z3, Z13, Z11
+	VDIVPS       Z1, Z17, Z1
+	VDIVPS       Z3, Z20, Z18
 	VMULPS       Z0, Z0, Z2
-	VMULPS       Z1, Z1, Z8
-	VMULPS       Z11, Z11, Z12
-	VMULPS.BCST  xbbcb5279<>+0(SB), Z2, Z3
-	VMULPS.BCST  xbbcb5279<>+0(SB), Z8, Z10
-	VMULPS.BCST  xbbcb5279<>+0(SB), Z12, Z13
-	VADDPS.BCST  x3cbeb2f9<>+0(SB), Z3, Z3
-	VADDPS.BCST  x3cbeb2f9<>+0(SB), Z10, Z10
-	VADDPS.BCST  x3cbeb2f9<>+0(SB), Z13, Z13
+	VMULPS       Z1, Z1, Z4
+	VMULPS       Z18, Z18, Z19
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z2, Z3
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z4, Z17
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z19, Z20
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z3, Z3
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z17, Z17
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z20, Z20
 	VMULPS       Z2, Z3, Z3
-	VMULPS       Z8, Z10, Z10
-	VMULPS       Z12, Z13, Z13
-	VSUBPS.BCST  x3d515fa4<>+0(SB), Z3, Z3
-	VSUBPS.BCST  x3d515fa4<>+0(SB), Z10, Z10
-	VSUBPS.BCST  x3d515fa4<>+0(SB), Z13, Z13
+	VMULPS       Z4, Z17, Z17
+	VMULPS       Z19, Z20, Z20
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z3, Z3
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z17, Z17
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z20, Z20
 	VMULPS       Z2, Z3, Z2
-	VMULPS       Z8, Z10, Z3
-	VMULPS       Z12, Z13, Z8
-	VADDPS.BCST  x3e22d8b5<>+0(SB), Z2, Z2
-	VADDPS.BCST  x3e22d8b5<>+0(SB), Z3, Z3
-	VADDPS.BCST  x3e22d8b5<>+0(SB), Z8, Z8
+	VMULPS       Z4, Z17, Z3
+	VMULPS       Z19, Z20, Z4
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z2, Z2
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z3, Z3
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z4, Z4
 	VMULPS       Z2, Z0, Z0
 	VMULPS       Z3, Z1, Z1
-	VMULPS       Z8, Z11, Z2
-	VADDPS.BCST  x3e000000<>+0(SB), Z0, Z0
-	VADDPS.BCST  x3e000000<>+0(SB), Z1, Z1
-	VADDPS.BCST  x3e000000<>+0(SB), Z2, Z8
-	VBROADCASTSS x3e800000<>+0(SB), Z2
-	VBROADCASTSS x3e800000<>+0(SB), Z3
-	VBROADCASTSS x3e800000<>+0(SB), Z10
+	VMULPS       Z4, Z18, Z2
+	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z0, Z0
+	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z1, Z1
+	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z2, Z4
+	VBROADCASTSS x3e8000003e800000<>+0(SB), Z2
+	VBROADCASTSS x3e8000003e800000<>+0(SB), Z3
+	VBROADCASTSS x3e8000003e800000<>+0(SB), Z17
 	VSUBPS       Z0, Z2, Z0
 	VSUBPS       Z1, Z3, Z1
-	VSUBPS       Z8, Z10, Z12
-	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z8
-	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z11
-	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z13
-	VANDPS.BCST  x80000000<>+0(SB), Z8, Z8
-	VANDPS.BCST  x80000000<>+0(SB), Z11, Z11
-	VANDPS.BCST  x80000000<>+0(SB), Z13, Z13
-	VXORPS       Z8, Z0, Z0
-	VXORPS       Z11, Z1, Z1
-	VXORPS       Z13, Z12, Z8
+	VSUBPS       Z4, Z17, Z19
+	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z4
+	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z18
+	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z20
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z4, Z4
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z18, Z18
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z20, Z20
+	VXORPS       Z4, Z0, Z0
+	VXORPS       Z18, Z1, Z1
+	VXORPS       Z20, Z19, Z4
 	VSUBPS       Z0, Z2, Z0
 	VSUBPS       Z1, Z3, Z1
-	VSUBPS       Z8, Z10, Z8
+	VSUBPS       Z4, Z17, Z4
 	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z2
 	VMOVUPS      walk_scratch+1408(AX)(SI*1), Z3
-	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z10
-	VANDPS.BCST  x80000000<>+0(SB), Z2, Z2
-	VANDPS.BCST  x80000000<>+0(SB), Z3, Z3
-	VANDPS.BCST  x80000000<>+0(SB), Z10, Z10
+	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z17
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z2, Z2
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z3, Z3
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z17, Z17
 	VXORPS       Z2, Z0, Z0
 	VXORPS       Z3, Z1, Z1
-	VXORPS       Z10, Z8, Z2
+	VXORPS       Z17, Z4, Z2
 	VMOVUPS      Z0, walk_scratch+0(AX)(SI*1)
 	VMOVUPS      Z1, walk_scratch+64(AX)(SI*1)
 	VMOVUPS      Z2, walk_scratch+128(AX)(SI*1)
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop110
+	JLT          loop190
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop111:
+loop192:
 	VMOVUPS        walk_scratch+0(AX)(SI*1), Z0
 	VMOVUPS        walk_scratch+64(AX)(SI*1), Z1
 	VSUBPS         Z0, Z1, Z1
@@ -3821,37 +5416,37 @@ loop111:
 	VRNDSCALEPS    $0x08, Z2, Z3
 	VSUBPS         Z3, Z2, Z2
 	VMINPS         Z2, Z1, Z3
-	VMINPS.BCST    x00000000<>+0(SB), Z3, Z3
+	VMINPS.BCST    x0000000000000000<>+0(SB), Z3, Z3
 	VMAXPS         Z2, Z1, Z1
-	VMAXPS.BCST    x00000000<>+0(SB), Z1, Z1
+	VMAXPS.BCST    x0000000000000000<>+0(SB), Z1, Z1
 	VSUBPS         Z3, Z1, Z2
-	VCMPPS.BCST    $0x1e, x3efffb8b<>+0(SB), Z2, K1
-	VMULPS.BCST    x3f000000<>+0(SB), Z2, Z2
-	VBLENDMPS.BCST x3f000000<>+0(SB), Z2, K1, Z4
+	VCMPPS.BCST    $0x1e, x3efffb8b3efffb8b<>+0(SB), Z2, K1
+	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z2, Z2
+	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z2, K1, Z6
 	VADDPS         Z3, Z1, Z1
-	VMULPS.BCST    x3f000000<>+0(SB), Z1, Z1
+	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z1, Z1
 	VADDPS         Z1, Z0, Z0
 	VMOVUPS        Z0, walk_scratch+960(AX)(SI*1)
-	VMOVUPS        Z4, walk_scratch+1024(AX)(SI*1)
-	VADDPS.BCST    x378e9b39<>+0(SB), Z4, Z0
+	VMOVUPS        Z6, walk_scratch+1024(AX)(SI*1)
+	VADDPS.BCST    x378e9b39378e9b39<>+0(SB), Z6, Z0
 	VMULPS         Z0, Z0, Z0
-	VMULPS.BCST    x419de9e6<>+0(SB), Z0, Z0
-	VBROADCASTSS   x3f7fff58<>+0(SB), Z1
+	VMULPS.BCST    x419de9e6419de9e6<>+0(SB), Z0, Z0
+	VBROADCASTSS   x3f7fff583f7fff58<>+0(SB), Z1
 	VSUBPS         Z0, Z1, Z0
-	VMAXPS.BCST    x00000000<>+0(SB), Z0, Z0
+	VMAXPS.BCST    x0000000000000000<>+0(SB), Z0, Z0
 	VMULPS         walk_scratch+896(AX)(SI*1), Z0, Z0
 	VMOVUPS        Z0, walk_scratch+896(AX)(SI*1)
 	ADDQ           $+1728, SI
 	ADDQ           $0x02, BX
 	CMPQ           BX, DX
-	JLT            loop111
+	JLT            loop192
 	MOVQ           CX, BX
 	XORL           SI, SI
 	LEAQ           walk_scratch+0(AX), DI
 	SUBQ           DI, SI
 	ANDL           $0x3f, SI
 
-loop112:
+loop193:
 	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z0
 	VMINPS       walk_scratch+1472(AX)(SI*1), Z0, Z1
 	VMOVUPS      walk_scratch+960(AX)(SI*1), Z2
@@ -3859,97 +5454,89 @@ loop112:
 	VMAXPS       walk_scratch+1472(AX)(SI*1), Z0, Z0
 	VMOVUPS      walk_scratch+1024(AX)(SI*1), Z3
 	VMAXPS       walk_scratch+1664(AX)(SI*1), Z0, Z0
-	VMOVUPS      walk_scratch+896(AX)(SI*1), Z8
-	VADDPS.BCST  x378e9b39<>+0(SB), Z3, Z10
+	VMOVUPS      walk_scratch+896(AX)(SI*1), Z4
+	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z3, Z17
 	VMOVUPS      walk_scratch+192(AX)(SI*1), Z3
 	VPMOVD2M     Z1, K1
-	VSUBPS       Z10, Z2, Z2
-	VBLENDMPS    Z8, Z3, K1, Z5
+	VSUBPS       Z17, Z2, Z2
+	VBLENDMPS    Z4, Z3, K1, Z7
 	VPMOVD2M     Z0, K1
-	VRNDSCALEPS  $0x09, Z2, Z11
-	VBLENDMPS    Z3, Z8, K1, Z6
-	VANDPS.BCST  x7fffffff<>+0(SB), Z0, Z3
-	VSUBPS       Z11, Z2, Z11
-	VANDPS.BCST  x7fffffff<>+0(SB), Z1, Z2
-	VSUBPS       Z6, Z3, Z8
-	VADDPS       Z10, Z10, Z12
-	VSUBPS       Z5, Z2, Z10
-	VADDPS       Z6, Z3, Z3
-	VADDPS       Z12, Z11, Z12
-	VADDPS       Z5, Z2, Z2
-	VADDPS.BCST  x0da24260<>+0(SB), Z3, Z3
-	VCMPPS.BCST  $0x1d, x3f800000<>+0(SB), Z12, K1
-	VADDPS.BCST  x0da24260<>+0(SB), Z2, Z2
-	VDIVPS       Z3, Z8, Z3
-	VDIVPS       Z2, Z10, Z2
-	VMULPS       Z3, Z3, Z13
-	VBROADCASTSS x3f800000<>+0(SB), Z10
-	VMULPS       Z2, Z2, Z8
-	VMULPS.BCST  xbbcb5279<>+0(SB), Z13, Z14
-	VMOVAPS.Z    Z10, K1, Z15
-	VMULPS.BCST  xbbcb5279<>+0(SB), Z8, Z10
-	VADDPS.BCST  x3cbeb2f9<>+0(SB), Z14, Z14
-	VSUBPS       Z15, Z12, Z12
-	VADDPS.BCST  x3cbeb2f9<>+0(SB), Z10, Z10
-	VMULPS       Z13, Z14, Z14
-	VBROADCASTSS walk_columnsPerTurn+0(AX), Z15
-	VMULPS       Z8, Z10, Z10
-	VSUBPS.BCST  x3d515fa4<>+0(SB), Z14, Z14
-	VMULPS       Z15, Z11, Z11
-	VSUBPS.BCST  x3d515fa4<>+0(SB), Z10, Z10
-	VMULPS       Z13, Z14, Z13
-	VRNDSCALEPS  $0x0a, Z11, Z11
-	VMULPS       Z8, Z10, Z8
-	VADDPS.BCST  x3e22d8b5<>+0(SB), Z13, Z10
-	VBROADCASTSS walk_columnsPerTurn+0(AX), Z13
-	VADDPS.BCST  x3e22d8b5<>+0(SB), Z8, Z8
-	VMULPS       Z13, Z12, Z12
-	VMULPS       Z10, Z3, Z3
-	VMULPS       Z8, Z2, Z2
-	VRNDSCALEPS  $0x09, Z12, Z8
-	VADDPS.BCST  x3e000000<>+0(SB), Z3, Z3
-	VADDPS.BCST  x3e000000<>+0(SB), Z2, Z2
-	VBROADCASTSS walk_lastColumn+0(AX), Z10
-	VANDPS.BCST  x80000000<>+0(SB), Z0, Z0
-	VANDPS.BCST  x80000000<>+0(SB), Z1, Z1
-	VMINPS       Z10, Z8, Z8
+	VRNDSCALEPS  $0x09, Z2, Z18
+	VBLENDMPS    Z3, Z4, K1, Z8
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z0, Z3
+	VSUBPS       Z18, Z2, Z18
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z2
+	VSUBPS       Z8, Z3, Z4
+	VADDPS       Z17, Z17, Z19
+	VSUBPS       Z7, Z2, Z17
+	VADDPS       Z8, Z3, Z3
+	VADDPS       Z19, Z18, Z19
+	VADDPS       Z7, Z2, Z2
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z3, Z3
+	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z19, K1
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z2, Z2
+	VDIVPS       Z3, Z4, Z3
+	VDIVPS       Z2, Z17, Z2
+	VMULPS       Z3, Z3, Z20
+	VBROADCASTSS x3f8000003f800000<>+0(SB), Z17
+	VMULPS       Z2, Z2, Z4
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z20, Z21
+	VMOVAPS.Z    Z17, K1, Z22
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z4, Z17
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z21, Z21
+	VSUBPS       Z22, Z19, Z19
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z17, Z17
+	VMULPS       Z20, Z21, Z21
+	VMULPS       Z4, Z17, Z17
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z21, Z21
+	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z18, Z18
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z17, Z17
+	VMULPS       Z20, Z21, Z20
+	VRNDSCALEPS  $0x0a, Z18, Z18
+	VMULPS       Z4, Z17, Z4
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z20, Z17
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z4, Z4
+	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z19, Z19
+	VMULPS       Z17, Z3, Z3
+	VMULPS       Z4, Z2, Z2
+	VRNDSCALEPS  $0x09, Z19, Z4
+	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z3, Z3
+	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z2, Z2
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z0, Z0
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z1, Z1
+	VMINPS.BCST  walk_lastColumn+0(AX), Z4, Z4
 	VXORPS       Z0, Z3, Z0
 	VXORPS       Z1, Z2, Z1
 	VBROADCASTSS walk_paddedColumns+0(AX), Z2
-	VADDPS.BCST  x378e9b39<>+0(SB), Z0, Z0
-	VSUBPS.BCST  x378e9b39<>+0(SB), Z1, Z1
-	VMOVAPS.Z    Z2, K1, Z10
-	VBROADCASTSS walk_lowestRing+0(AX), Z3
-	VBROADCASTSS walk_lowestRing+0(AX), Z2
-	VADDPS       Z10, Z8, Z8
-	VSUBPS       Z3, Z0, Z0
-	VSUBPS       Z2, Z1, Z1
-	VBROADCASTSS walk_lastColumn+0(AX), Z10
-	VBROADCASTSS walk_ringsPerTurn+0(AX), Z3
-	VBROADCASTSS walk_ringsPerTurn+0(AX), Z2
-	VCMPPS       $0x1e, Z10, Z11, K1
-	VMULPS       Z3, Z0, Z0
-	VMULPS       Z2, Z1, Z1
-	VPMOVM2D     K1, Z2
+	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z0, Z0
+	VSUBPS.BCST  x378e9b39378e9b39<>+0(SB), Z1, Z1
+	VMOVAPS.Z    Z2, K1, Z2
+	VADDPS       Z2, Z4, Z2
+	VSUBPS.BCST  walk_lowestRing+0(AX), Z0, Z0
+	VSUBPS.BCST  walk_lowestRing+0(AX), Z1, Z1
+	VBROADCASTSS walk_lastColumn+0(AX), Z3
+	VCMPPS       $0x1e, Z3, Z18, K1
+	VMULPS.BCST  walk_ringsPerTurn+0(AX), Z0, Z0
+	VMULPS.BCST  walk_ringsPerTurn+0(AX), Z1, Z1
+	VPMOVM2D     K1, Z3
 	VRNDSCALEPS  $0x09, Z0, Z0
 	VRNDSCALEPS  $0x0a, Z1, Z1
-	VANDNPS      Z11, Z2, Z2
-	VADDPS.BCST  x3f800000<>+0(SB), Z0, Z0
-	VMAXPS.BCST  x00000000<>+0(SB), Z0, Z0
-	VCVTTPS2DQ   Z2, Z3
-	VBROADCASTSS walk_ringCount+0(AX), Z2
-	VMINPS       Z2, Z0, Z0
-	VBROADCASTSS walk_paddedColumns+0(AX), Z2
+	VANDNPS      Z18, Z3, Z3
+	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z0, Z0
+	VMAXPS.BCST  x0000000000000000<>+0(SB), Z0, Z0
+	VCVTTPS2DQ   Z3, Z3
+	VMINPS.BCST  walk_ringCount+0(AX), Z0, Z0
+	VBROADCASTSS walk_paddedColumns+0(AX), Z4
 	VCVTTPS2DQ   Z0, Z0
-	VBROADCASTSS xffffffff<>+0(SB), Z10
-	VMOVAPS.Z    Z2, K1, Z2
-	VPSLLVD      Z0, Z10, Z0
-	VMAXPS.BCST  x00000000<>+0(SB), Z1, Z1
-	VSUBPS       Z2, Z8, Z2
+	VBROADCASTSS xffffffffffffffff<>+0(SB), Z17
+	VMOVAPS.Z    Z4, K1, Z4
+	VPSLLVD      Z0, Z17, Z0
+	VMAXPS.BCST  x0000000000000000<>+0(SB), Z1, Z1
+	VSUBPS       Z4, Z2, Z2
 	VCVTTPS2DQ   Z1, Z1
-	VBROADCASTSS xffffffff<>+0(SB), Z8
+	VBROADCASTSS xffffffffffffffff<>+0(SB), Z4
 	VCVTTPS2DQ   Z2, Z2
-	VPSLLVD      Z1, Z8, Z1
+	VPSLLVD      Z1, Z4, Z1
 	VANDNPS      Z1, Z0, Z0
 	VMOVUPS      Z3, walk_scratch+960(AX)(SI*1)
 	VMOVUPS      Z0, walk_scratch+1088(AX)(SI*1)
@@ -3957,71 +5544,67 @@ loop112:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop112
+	JLT          loop193
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop113:
-	MOVQ         walk_leafQueue+0(AX), DI
-	MOVL         64(DI)(BX*4), DI
-	ANDL         $0x3fffffff, DI
-	IMUL3Q       $0x00000180, DI, DI
-	ADDQ         walk_triangles+0(AX), DI
-	PREFETCHT0   (DI)
-	PREFETCHT0   64(DI)
-	PREFETCHT0   128(DI)
-	PREFETCHT0   192(DI)
-	PREFETCHT0   256(DI)
-	PREFETCHT0   320(DI)
-	MOVQ         walk_leafQueue+0(AX), DI
-	MOVL         68(DI)(BX*4), DI
-	ANDL         $0x3fffffff, DI
-	IMUL3Q       $0x00000180, DI, DI
-	ADDQ         walk_triangles+0(AX), DI
-	PREFETCHT0   (DI)
-	PREFETCHT0   64(DI)
-	PREFETCHT0   128(DI)
-	PREFETCHT0   192(DI)
-	PREFETCHT0   256(DI)
-	PREFETCHT0   320(DI)
+loop194:
+	MOVQ       walk_fetched+0(AX), DI
+	CMPQ       DI, walk_fetchEnd+0(AX)
+	JGE        skip195
+	MOVQ       walk_leafQueue+0(AX), R8
+	MOVL       (R8)(DI*4), R8
+	ANDL       $0x3fffffff, R8
+	IMUL3Q     $0x00000180, R8, R8
+	ADDQ       walk_triangles+0(AX), R8
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	PREFETCHT1 256(R8)
+	PREFETCHT1 320(R8)
+	INCQ       DI
+	MOVQ       DI, walk_fetched+0(AX)
+
+skip195:
 	VMOVUPS      walk_scratch+768(AX)(SI*1), Z0
-	VANDPS.BCST  x80000000<>+0(SB), Z0, Z0
-	VBROADCASTSS x3f800000<>+0(SB), Z1
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z0, Z0
+	VBROADCASTSS x3f8000003f800000<>+0(SB), Z1
 	VXORPS       Z0, Z1, Z0
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
 	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z2
 	VADDPS       Z1, Z2, Z3
 	VSUBPS       Z1, Z2, Z1
 	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z2
-	VMOVUPS      walk_scratch+1408(AX)(SI*1), Z8
-	VADDPS       Z2, Z8, Z10
-	VSUBPS       Z2, Z8, Z2
-	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z8
-	VMOVUPS      walk_scratch+1472(AX)(SI*1), Z11
-	VADDPS       Z8, Z11, Z12
-	VSUBPS       Z8, Z11, Z8
-	VMULPS       Z8, Z10, Z11
-	VMULPS       Z2, Z12, Z13
-	VSUBPS       Z13, Z11, Z11
-	VMULPS       Z1, Z12, Z12
-	VMULPS       Z8, Z3, Z8
-	VSUBPS       Z8, Z12, Z8
+	VMOVUPS      walk_scratch+1408(AX)(SI*1), Z4
+	VADDPS       Z2, Z4, Z17
+	VSUBPS       Z2, Z4, Z2
+	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z4
+	VMOVUPS      walk_scratch+1472(AX)(SI*1), Z18
+	VADDPS       Z4, Z18, Z19
+	VSUBPS       Z4, Z18, Z4
+	VMULPS       Z4, Z17, Z18
+	VMULPS       Z2, Z19, Z20
+	VSUBPS       Z20, Z18, Z18
+	VMULPS       Z1, Z19, Z19
+	VMULPS       Z4, Z3, Z4
+	VSUBPS       Z4, Z19, Z4
 	VMULPS       Z2, Z3, Z2
-	VMULPS       Z1, Z10, Z1
+	VMULPS       Z1, Z17, Z1
 	VSUBPS       Z1, Z2, Z1
-	VANDPS.BCST  x7fffffff<>+0(SB), Z11, Z2
-	VANDPS.BCST  x7fffffff<>+0(SB), Z8, Z3
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z18, Z2
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z4, Z3
 	VADDPS       Z3, Z2, Z2
-	VANDPS.BCST  x7fffffff<>+0(SB), Z1, Z3
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z3
 	VADDPS       Z3, Z2, Z2
-	VADDPS.BCST  x0da24260<>+0(SB), Z2, Z2
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z2, Z2
 	VDIVPS       Z2, Z0, Z2
-	VMULPS       Z2, Z11, Z3
+	VMULPS       Z2, Z18, Z3
 	VMOVUPS      Z3, walk_scratch+0(AX)(SI*1)
-	VMULPS       Z2, Z8, Z3
+	VMULPS       Z2, Z4, Z3
 	VMOVUPS      Z3, walk_scratch+64(AX)(SI*1)
 	VMULPS       Z2, Z1, Z1
 	VMOVUPS      Z1, walk_scratch+128(AX)(SI*1)
@@ -4030,32 +5613,32 @@ loop113:
 	VADDPS       Z1, Z2, Z3
 	VSUBPS       Z1, Z2, Z1
 	VMOVUPS      walk_scratch+1408(AX)(SI*1), Z2
-	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z8
-	VADDPS       Z2, Z8, Z10
-	VSUBPS       Z2, Z8, Z2
-	VMOVUPS      walk_scratch+1472(AX)(SI*1), Z8
-	VMOVUPS      walk_scratch+1664(AX)(SI*1), Z11
-	VADDPS       Z8, Z11, Z12
-	VSUBPS       Z8, Z11, Z8
-	VMULPS       Z8, Z10, Z11
-	VMULPS       Z2, Z12, Z13
-	VSUBPS       Z13, Z11, Z11
-	VMULPS       Z1, Z12, Z12
-	VMULPS       Z8, Z3, Z8
-	VSUBPS       Z8, Z12, Z8
+	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z4
+	VADDPS       Z2, Z4, Z17
+	VSUBPS       Z2, Z4, Z2
+	VMOVUPS      walk_scratch+1472(AX)(SI*1), Z4
+	VMOVUPS      walk_scratch+1664(AX)(SI*1), Z18
+	VADDPS       Z4, Z18, Z19
+	VSUBPS       Z4, Z18, Z4
+	VMULPS       Z4, Z17, Z18
+	VMULPS       Z2, Z19, Z20
+	VSUBPS       Z20, Z18, Z18
+	VMULPS       Z1, Z19, Z19
+	VMULPS       Z4, Z3, Z4
+	VSUBPS       Z4, Z19, Z4
 	VMULPS       Z2, Z3, Z2
-	VMULPS       Z1, Z10, Z1
+	VMULPS       Z1, Z17, Z1
 	VSUBPS       Z1, Z2, Z1
-	VANDPS.BCST  x7fffffff<>+0(SB), Z11, Z2
-	VANDPS.BCST  x7fffffff<>+0(SB), Z8, Z3
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z18, Z2
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z4, Z3
 	VADDPS       Z3, Z2, Z2
-	VANDPS.BCST  x7fffffff<>+0(SB), Z1, Z3
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z3
 	VADDPS       Z3, Z2, Z2
-	VADDPS.BCST  x0da24260<>+0(SB), Z2, Z2
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z2, Z2
 	VDIVPS       Z2, Z0, Z2
-	VMULPS       Z2, Z11, Z3
+	VMULPS       Z2, Z18, Z3
 	VMOVUPS      Z3, walk_scratch+192(AX)(SI*1)
-	VMULPS       Z2, Z8, Z3
+	VMULPS       Z2, Z4, Z3
 	VMOVUPS      Z3, walk_scratch+256(AX)(SI*1)
 	VMULPS       Z2, Z1, Z1
 	VMOVUPS      Z1, walk_scratch+320(AX)(SI*1)
@@ -4064,130 +5647,328 @@ loop113:
 	VADDPS       Z1, Z2, Z3
 	VSUBPS       Z1, Z2, Z1
 	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z2
-	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z8
-	VADDPS       Z2, Z8, Z10
-	VSUBPS       Z2, Z8, Z2
-	VMOVUPS      walk_scratch+1664(AX)(SI*1), Z8
-	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z11
-	VADDPS       Z8, Z11, Z12
-	VSUBPS       Z8, Z11, Z8
-	VMULPS       Z8, Z10, Z11
-	VMULPS       Z2, Z12, Z13
-	VSUBPS       Z13, Z11, Z11
-	VMULPS       Z1, Z12, Z12
-	VMULPS       Z8, Z3, Z8
-	VSUBPS       Z8, Z12, Z8
+	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z4
+	VADDPS       Z2, Z4, Z17
+	VSUBPS       Z2, Z4, Z2
+	VMOVUPS      walk_scratch+1664(AX)(SI*1), Z4
+	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z18
+	VADDPS       Z4, Z18, Z19
+	VSUBPS       Z4, Z18, Z4
+	VMULPS       Z4, Z17, Z18
+	VMULPS       Z2, Z19, Z20
+	VSUBPS       Z20, Z18, Z18
+	VMULPS       Z1, Z19, Z19
+	VMULPS       Z4, Z3, Z4
+	VSUBPS       Z4, Z19, Z4
 	VMULPS       Z2, Z3, Z2
-	VMULPS       Z1, Z10, Z1
+	VMULPS       Z1, Z17, Z1
 	VSUBPS       Z1, Z2, Z1
-	VANDPS.BCST  x7fffffff<>+0(SB), Z11, Z2
-	VANDPS.BCST  x7fffffff<>+0(SB), Z8, Z3
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z18, Z2
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z4, Z3
 	VADDPS       Z3, Z2, Z2
-	VANDPS.BCST  x7fffffff<>+0(SB), Z1, Z3
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z3
 	VADDPS       Z3, Z2, Z2
-	VADDPS.BCST  x0da24260<>+0(SB), Z2, Z2
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z2, Z2
 	VDIVPS       Z2, Z0, Z0
-	VMULPS       Z0, Z11, Z2
+	VMULPS       Z0, Z18, Z2
 	VMOVUPS      Z2, walk_scratch+384(AX)(SI*1)
-	VMULPS       Z0, Z8, Z2
+	VMULPS       Z0, Z4, Z2
 	VMOVUPS      Z2, walk_scratch+448(AX)(SI*1)
 	VMULPS       Z0, Z1, Z0
 	VMOVUPS      Z0, walk_scratch+512(AX)(SI*1)
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop113
-	XORL         BX, BX
+	JLT          loop194
+	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop114:
+loop196:
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z0
-	VANDPS.BCST   x7fffffff<>+0(SB), Z0, Z0
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z0, Z0
 	VMOVUPS       walk_scratch+832(AX)(SI*1), Z1
 	VADDPS        walk_scratch+896(AX)(SI*1), Z1, Z1
-	VMULPS.BCST   x3456bf95<>+0(SB), Z1, Z1
+	VMULPS.BCST   x3456bf953456bf95<>+0(SB), Z1, Z1
 	VCMPPS        $0x1e, Z1, Z0, K1
 	VMOVUPS       walk_scratch+960(AX)(SI*1), Z0
 	VMOVUPS       walk_scratch+1024(AX)(SI*1), Z1
 	VMOVUPS       walk_scratch+1088(AX)(SI*1), Z2
-	VPADDD.BCST   x00000001<>+0(SB), Z1, Z1
+	VPADDD.BCST   x0000000100000001<>+0(SB), Z1, Z1
 	VPSUBD        Z0, Z1, Z3
-	VPCMPGTD.BCST x00000000<>+0(SB), Z3, K2
+	VPCMPGTD.BCST x0000000000000000<>+0(SB), Z3, K2
 	KANDW         K1, K2, K1
-	VPCMPGTD.BCST x0000007f<>+0(SB), Z3, K2
-	VPMOVM2D      K2, Z8
+	VPCMPGTD.BCST x0000007f0000007f<>+0(SB), Z3, K2
+	VPMOVM2D      K2, Z4
 	VCVTDQ2PS     Z3, Z3
 	VPSRLD        $0x17, Z3, Z3
-	VPSUBD.BCST   x0000007f<>+0(SB), Z3, Z3
-	VBROADCASTSS  walk_surveyRow+0(AX), Z10
-	VPMULLD       Z10, Z3, Z10
+	VPSUBD.BCST   x0000007f0000007f<>+0(SB), Z3, Z3
+	VPMULLD.BCST  walk_surveyRow+0(AX), Z3, Z17
 	KANDNW        K1, K2, K2
 	MOVQ          walk_survey+0(AX), DI
-	VPADDD        Z0, Z10, Z0
-	VXORPS        Z11, Z11, Z11
+	VPADDD        Z0, Z17, Z0
+	VXORPS        Z18, Z18, Z18
 	KMOVW         K2, K3
-	VPGATHERDD    (DI)(Z0*4), K3, Z11
-	VBROADCASTSS  x00000001<>+0(SB), Z0
+	VPGATHERDD    (DI)(Z0*4), K3, Z18
+	VBROADCASTSS  x0000000100000001<>+0(SB), Z0
 	VPSLLVD       Z3, Z0, Z0
 	VPSUBD        Z0, Z1, Z0
-	VPADDD        Z0, Z10, Z0
+	VPADDD        Z0, Z17, Z0
 	VXORPS        Z1, Z1, Z1
 	KMOVW         K2, K2
 	VPGATHERDD    (DI)(Z0*4), K2, Z1
-	VORPS         Z1, Z11, Z0
-	VORPS         Z8, Z0, Z0
+	VORPS         Z1, Z18, Z0
+	VORPS         Z4, Z0, Z0
 	VMOVAPS.Z     Z2, K1, Z1
 	VANDPS        Z1, Z0, Z0
 	VMOVUPS       Z0, walk_scratch+1088(AX)(SI*1)
-	LEAQ          ·laneNumbers+0(SB), DI
-	VMOVUPS       (DI), Z1
-	VPSLLD        $0x02, Z1, Z1
-	VMOVD         SI, X2
-	VBROADCASTSS  X2, Z2
-	VPADDD        Z2, Z1, Z1
-	VPTESTMD      Z0, Z0, K1
-	KMOVW         K1, DI
-	MOVQ          DX, R8
-	SUBQ          CX, R8
-	CMPQ          R8, $0x01
-	JNE           skip115
-	ANDL          $0x000000ff, DI
-
-skip115:
-	KMOVW         DI, K1
-	VCOMPRESSPS.Z Z1, K1, Z0
-	VMOVUPS       Z0, walk_jobs+0(AX)(BX*4)
-	POPCNTL       DI, DI
-	ADDQ          DI, BX
 	ADDQ          $+1728, SI
-	ADDQ          $0x02, CX
-	CMPQ          CX, DX
-	JLT           loop114
-	MOVQ          DX, CX
-	XORL          DX, DX
-	CMPQ          DX, BX
-	JGE           done117
+	ADDQ          $0x02, BX
+	CMPQ          BX, DX
+	JLT           loop196
+	MOVQ          CX, BX
+	XORL          SI, SI
+	LEAQ          walk_scratch+0(AX), DI
+	SUBQ          DI, SI
+	ANDL          $0x3f, SI
 
-loop116:
+loop197:
+	MOVQ         walk_leafQueue+0(AX), DI
+	VBROADCASTSS (DI)(BX*4), Y5
+	MOVQ         walk_leafQueue+0(AX), DI
+	VBROADCASTSS 4(DI)(BX*4), Y0
+	VINSERTF64X4 $0x01, Y0, Z5, Z0
+	VPSLLD       $0x03, Z0, Z0
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Z1
+	VANDPS.BCST  x0000000700000007<>+0(SB), Z1, Z1
+	VORPS        Z1, Z0, Z0
+	VMOVUPS      Z0, walk_scratch+1152(AX)(SI*1)
+	ADDQ         $+1728, SI
+	ADDQ         $0x02, BX
+	CMPQ         BX, DX
+	JLT          loop197
+	XORL         BX, BX
+	MOVQ         CX, SI
+	XORL         DI, DI
+	LEAQ         walk_scratch+0(AX), R8
+	SUBQ         R8, DI
+	ANDL         $0x3f, DI
+
+loop198:
+	LEAQ         ·laneNumbers+0(SB), R8
+	VMOVUPS      (R8), Z0
+	VPSLLD       $0x02, Z0, Z0
+	VPBROADCASTD DI, Z1
+	VPADDD       Z1, Z0, Z0
+	VMOVUPS      walk_scratch+960(AX)(DI*1), Z1
+	VXORPS       walk_scratch+1024(AX)(DI*1), Z1, Z1
+	VBROADCASTSS x0000000800000008<>+0(SB), Z2
+	VPCMPGTD     Z1, Z2, K1
+	VMOVUPS      walk_scratch+1088(AX)(DI*1), Z1
+	VPTESTMD     Z1, Z1, K2
+	KANDW        K1, K2, K1
+	KMOVW        K1, R8
+	MOVBLZX      R8, R9
+	LEAQ         1(SI), R10
+	CMPQ         R10, DX
+	CMOVLGE      R9, R8
+	KMOVW        R8, K1
+	VCOMPRESSPS  Z0, K1, Z0
+	VMOVUPS      Z0, walk_jobs+0(AX)(BX*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, BX
+	ADDQ         $+1728, DI
+	ADDQ         $0x02, SI
+	CMPQ         SI, DX
+	JLT          loop198
+	XORL         SI, SI
+	CMPQ         SI, BX
+	JGE          done200
+
+loop199:
+	MOVQ       walk_fetched+0(AX), DI
+	CMPQ       DI, walk_fetchEnd+0(AX)
+	JGE        skip201
+	MOVQ       walk_leafQueue+0(AX), R8
+	MOVL       (R8)(DI*4), R8
+	ANDL       $0x3fffffff, R8
+	IMUL3Q     $0x00000180, R8, R8
+	ADDQ       walk_triangles+0(AX), R8
+	PREFETCHT1 (R8)
+	PREFETCHT1 64(R8)
+	PREFETCHT1 128(R8)
+	PREFETCHT1 192(R8)
+	PREFETCHT1 256(R8)
+	PREFETCHT1 320(R8)
+	INCQ       DI
+	MOVQ       DI, walk_fetched+0(AX)
+
+skip201:
+	MOVL           walk_jobs+0(AX)(SI*4), DI
+	VBROADCASTSS   walk_scratch+128(AX)(DI*1), Y0
+	VBROADCASTSS   walk_scratch+320(AX)(DI*1), Y1
+	VBROADCASTSS   walk_scratch+512(AX)(DI*1), Y2
+	VBROADCASTSS   walk_scratch+704(AX)(DI*1), Y3
+	MOVL           walk_scratch+960(AX)(DI*1), R8
+	SHRL           $0x03, R8
+	MOVQ           R8, R9
+	SUBQ           walk_groups+8(AX), R9
+	CMOVQLT        R8, R9
+	SHLQ           $0x05, R9
+	VBROADCASTSS   walk_scratch+960(AX)(DI*1), Y4
+	VANDPS.BCST    xfffffff8fffffff8<>+0(SB), Y4, Y4
+	LEAQ           ·laneNumbers+0(SB), R8
+	VMOVUPS        (R8), Y5
+	VPADDD         Y5, Y4, Y4
+	MOVQ           walk_groups+0(AX), R8
+	VBROADCASTSS   walk_scratch+0(AX)(DI*1), Y5
+	VMULPS         (R8)(R9*2), Y5, Y5
+	VBROADCASTSS   walk_scratch+64(AX)(DI*1), Y17
+	VMULPS         32(R8)(R9*2), Y17, Y17
+	VADDPS         Y17, Y5, Y5
+	VBROADCASTSS   walk_scratch+192(AX)(DI*1), Y17
+	VMULPS         (R8)(R9*2), Y17, Y17
+	VBROADCASTSS   walk_scratch+256(AX)(DI*1), Y18
+	VMULPS         32(R8)(R9*2), Y18, Y18
+	VADDPS         Y18, Y17, Y17
+	VBROADCASTSS   walk_scratch+384(AX)(DI*1), Y18
+	VMULPS         (R8)(R9*2), Y18, Y18
+	VBROADCASTSS   walk_scratch+448(AX)(DI*1), Y19
+	VMULPS         32(R8)(R9*2), Y19, Y19
+	VADDPS         Y19, Y18, Y18
+	VBROADCASTSS   walk_scratch+576(AX)(DI*1), Y19
+	VMULPS         (R8)(R9*2), Y19, Y19
+	VBROADCASTSS   walk_scratch+640(AX)(DI*1), Y20
+	VMULPS         32(R8)(R9*2), Y20, Y20
+	VADDPS         Y20, Y19, Y19
+	VBROADCASTSS   walk_scratch+960(AX)(DI*1), Y20
+	VPCMPGTD       Y4, Y20, K1
+	VPCMPGTD.BCST  walk_scratch+1024(AX)(DI*1), Y4, K2
+	KORW           K2, K1, K1
+	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Y5, K1, Y9
+	MOVL           walk_scratch+1088(AX)(DI*1), R8
+	IMULQ          walk_rings+8(AX), R9
+	ADDQ           walk_depth+0(AX), R9
+	MOVQ           walk_rings+0(AX), R10
+
+loop202:
+	TZCNTL       R8, R11
+	SHLL         $0x04, R11
+	VBROADCASTSS ring_tan+0(R10)(R11*1), Y4
+	VBROADCASTSS walk_scratch+768(AX)(DI*1), Y5
+	VMULPS       Y4, Y3, Y20
+	VADDPS       Y20, Y19, Y20
+	VDIVPS       Y20, Y5, Y5
+	VMULPS       Y4, Y0, Y20
+	VADDPS       Y20, Y9, Y20
+	VMULPS       Y4, Y1, Y21
+	VADDPS       Y21, Y17, Y21
+	VMINPS       Y21, Y20, Y20
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y18, Y4
+	VMINPS       Y4, Y20, Y4
+	VADDPS.BCST  ring_tolerance+0(R10)(R11*1), Y4, Y4
+	VANDPS.BCST  x8000000080000000<>+0(SB), Y4, Y4
+	VMAXPS.BCST  walk_scratch+896(AX)(DI*1), Y5, Y5
+	VMULPS.BCST  ring_sec+0(R10)(R11*1), Y5, Y5
+	VORPS        Y4, Y5, Y4
+	MOVQ         walk_hits+0(AX), R12
+	SUBQ         walk_depth+0(AX), R12
+	ADDQ         R9, R12
+	VBROADCASTSS walk_scratch+1152(AX)(DI*1), Y5
+	VPMINUD      (R9)(R11*2), Y4, Y20
+	VPCMPEQD     (R9)(R11*2), Y20, K1
+	VPCMPEQD     (R9)(R11*2), Y4, K2
+	VPMINUD      (R12)(R11*2), Y5, Y20
+	VMOVUPS      (R12)(R11*2), Y21
+	VBLENDMPS    Y20, Y21, K2, Y10
+	VBLENDMPS    Y10, Y5, K1, Y11
+	VMOVUPS      Y11, (R12)(R11*2)
+	VPMINUD      (R9)(R11*2), Y4, Y4
+	VMOVUPS      Y4, (R9)(R11*2)
+	BLSRL        R8, R8
+	JNE          loop202
+	ADDQ         $0x01, SI
+	CMPQ         SI, BX
+	JLT          loop199
+
+done200:
+	XORL BX, BX
+	XORL SI, SI
+	LEAQ walk_scratch+0(AX), DI
+	SUBQ DI, SI
+	ANDL $0x3f, SI
+
+loop203:
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Z0
+	VPSLLD       $0x02, Z0, Z0
+	VPBROADCASTD SI, Z1
+	VPADDD       Z1, Z0, Z0
+	VMOVUPS      walk_scratch+960(AX)(SI*1), Z1
+	VXORPS       walk_scratch+1024(AX)(SI*1), Z1, Z1
+	VBROADCASTSS x0000000800000008<>+0(SB), Z2
+	VPCMPGTD     Z1, Z2, K1
+	VMOVUPS      walk_scratch+1088(AX)(SI*1), Z1
+	VPTESTMD     Z1, Z1, K2
+	KANDNW       K2, K1, K1
+	KMOVW        K1, DI
+	MOVBLZX      DI, R8
+	LEAQ         1(CX), R9
+	CMPQ         R9, DX
+	CMOVLGE      R8, DI
+	KMOVW        DI, K1
+	VCOMPRESSPS  Z0, K1, Z0
+	VMOVUPS      Z0, walk_jobs+0(AX)(BX*4)
+	POPCNTL      DI, DI
+	ADDQ         DI, BX
+	ADDQ         $+1728, SI
+	ADDQ         $0x02, CX
+	CMPQ         CX, DX
+	JLT          loop203
+	MOVQ         DX, CX
+	XORL         DX, DX
+	CMPQ         DX, BX
+	JGE          done205
+
+loop204:
+	MOVQ       walk_fetched+0(AX), SI
+	CMPQ       SI, walk_fetchEnd+0(AX)
+	JGE        skip206
+	MOVQ       walk_leafQueue+0(AX), DI
+	MOVL       (DI)(SI*4), DI
+	ANDL       $0x3fffffff, DI
+	IMUL3Q     $0x00000180, DI, DI
+	ADDQ       walk_triangles+0(AX), DI
+	PREFETCHT1 (DI)
+	PREFETCHT1 64(DI)
+	PREFETCHT1 128(DI)
+	PREFETCHT1 192(DI)
+	PREFETCHT1 256(DI)
+	PREFETCHT1 320(DI)
+	INCQ       SI
+	MOVQ       SI, walk_fetched+0(AX)
+
+skip206:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Z0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Z1
 	VBROADCASTSS walk_scratch+512(AX)(SI*1), Z2
 	VBROADCASTSS walk_scratch+704(AX)(SI*1), Z3
-	VBROADCASTSS walk_scratch+960(AX)(SI*1), Z8
-	VANDPS.BCST  xfffffff8<>+0(SB), Z8, Z8
+	VBROADCASTSS walk_scratch+960(AX)(SI*1), Z4
+	VANDPS.BCST  xfffffff8fffffff8<>+0(SB), Z4, Z4
 	LEAQ         ·laneNumbers+0(SB), DI
-	VMOVUPS      (DI), Z10
-	VPADDD       Z10, Z8, Z8
+	VMOVUPS      (DI), Z17
+	VPADDD       Z17, Z4, Z4
 	MOVL         walk_scratch+960(AX)(SI*1), DI
 	MOVL         walk_scratch+1024(AX)(SI*1), R8
 	SHRL         $0x03, DI
 	SHRL         $0x03, R8
 
-loop118:
+loop207:
 	MOVQ           DI, R9
 	SUBQ           walk_groups+8(AX), R9
 	CMOVQLT        DI, R9
@@ -4204,255 +5985,158 @@ loop118:
 	SHLQ           $0x05, R11
 	ORL            (R12)(R11*1), R10
 	ANDL           walk_scratch+1088(AX)(SI*1), R10
-	JEQ            skip119
+	JEQ            skip208
 	MOVQ           walk_groups+0(AX), R12
-	VMOVUPS        (R12)(R9*2), Y9
-	VINSERTF64X4   $0x01, (R12)(R11*2), Z9, Z10
-	VMOVUPS        32(R12)(R9*2), Y9
-	VINSERTF64X4   $0x01, 32(R12)(R11*2), Z9, Z11
-	VBROADCASTSS   walk_scratch+0(AX)(SI*1), Z12
-	VMULPS         Z10, Z12, Z12
-	VBROADCASTSS   walk_scratch+64(AX)(SI*1), Z13
-	VMULPS         Z11, Z13, Z13
-	VADDPS         Z13, Z12, Z12
-	VBROADCASTSS   walk_scratch+192(AX)(SI*1), Z13
-	VMULPS         Z10, Z13, Z13
-	VBROADCASTSS   walk_scratch+256(AX)(SI*1), Z14
-	VMULPS         Z11, Z14, Z14
-	VADDPS         Z14, Z13, Z13
-	VBROADCASTSS   walk_scratch+384(AX)(SI*1), Z14
-	VMULPS         Z10, Z14, Z14
-	VBROADCASTSS   walk_scratch+448(AX)(SI*1), Z15
-	VMULPS         Z11, Z15, Z15
-	VADDPS         Z15, Z14, Z14
-	VBROADCASTSS   walk_scratch+576(AX)(SI*1), Z15
-	VMULPS         Z10, Z15, Z10
-	VBROADCASTSS   walk_scratch+640(AX)(SI*1), Z15
-	VMULPS         Z11, Z15, Z11
-	VADDPS         Z11, Z10, Z10
-	VBROADCASTSS   walk_scratch+960(AX)(SI*1), Z11
-	VPCMPGTD       Z8, Z11, K1
-	VBROADCASTSS   walk_scratch+1024(AX)(SI*1), Z11
-	VPCMPGTD       Z11, Z8, K2
+	VMOVUPS        (R12)(R9*2), Y5
+	VINSERTF64X4   $0x01, (R12)(R11*2), Z5, Z17
+	VMOVUPS        32(R12)(R9*2), Y5
+	VINSERTF64X4   $0x01, 32(R12)(R11*2), Z5, Z18
+	VMULPS.BCST    walk_scratch+0(AX)(SI*1), Z17, Z19
+	VMULPS.BCST    walk_scratch+64(AX)(SI*1), Z18, Z20
+	VADDPS         Z20, Z19, Z19
+	VMULPS.BCST    walk_scratch+192(AX)(SI*1), Z17, Z20
+	VMULPS.BCST    walk_scratch+256(AX)(SI*1), Z18, Z21
+	VADDPS         Z21, Z20, Z20
+	VMULPS.BCST    walk_scratch+384(AX)(SI*1), Z17, Z21
+	VMULPS.BCST    walk_scratch+448(AX)(SI*1), Z18, Z22
+	VADDPS         Z22, Z21, Z21
+	VMULPS.BCST    walk_scratch+576(AX)(SI*1), Z17, Z17
+	VMULPS.BCST    walk_scratch+640(AX)(SI*1), Z18, Z18
+	VADDPS         Z18, Z17, Z17
+	VBROADCASTSS   walk_scratch+960(AX)(SI*1), Z18
+	VPCMPGTD       Z4, Z18, K1
+	VPCMPGTD.BCST  walk_scratch+1024(AX)(SI*1), Z4, K2
 	KORW           K2, K1, K1
-	VBLENDMPS.BCST xff800000<>+0(SB), Z12, K1, Z7
+	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Z19, K1, Z12
 	POPCNTL        R10, R12
 	CMPL           R12, $0x04
-	JLT            skip120
-	VEXTRACTF64X4  $0x01, Z7, Y9
-	VMAXPS         Y9, Y7, Y9
-	VEXTRACTF64X4  $0x01, Z13, Y11
-	VMAXPS         Y11, Y13, Y11
-	VEXTRACTF64X4  $0x01, Z14, Y12
-	VMAXPS         Y12, Y14, Y12
-	VUNPCKLPS      Y11, Y9, Y15
-	VUNPCKHPS      Y11, Y9, Y9
-	VMAXPS         Y9, Y15, Y9
-	VUNPCKLPS      Y12, Y12, Y11
-	VUNPCKHPS      Y12, Y12, Y12
-	VMAXPS         Y12, Y11, Y11
-	VUNPCKLPD      Y11, Y9, Y12
-	VUNPCKHPD      Y11, Y9, Y9
-	VMAXPS         Y9, Y12, Y9
-	VEXTRACTF32X4  $0x01, Y9, X11
-	VMAXPS         X9, X11, X11
-	VMOVUPS        X11, walk_spill+0(AX)
+	JLT            skip209
+	VEXTRACTF64X4  $0x01, Z12, Y5
+	VMAXPS         Y5, Y12, Y5
+	VEXTRACTF64X4  $0x01, Z20, Y18
+	VMAXPS         Y18, Y20, Y18
+	VEXTRACTF64X4  $0x01, Z21, Y19
+	VMAXPS         Y19, Y21, Y19
+	VUNPCKLPS      Y18, Y5, Y22
+	VUNPCKHPS      Y18, Y5, Y5
+	VMAXPS         Y5, Y22, Y5
+	VUNPCKLPS      Y19, Y19, Y18
+	VUNPCKHPS      Y19, Y19, Y19
+	VMAXPS         Y19, Y18, Y18
+	VUNPCKLPD      Y18, Y5, Y19
+	VUNPCKHPD      Y18, Y5, Y5
+	VMAXPS         Y5, Y19, Y5
+	VEXTRACTF32X4  $0x01, Y5, X18
+	VMAXPS         X5, X18, X18
+	VMOVUPS        X18, walk_spill+0(AX)
 	XORL           R12, R12
 	MOVQ           walk_ringGroups+0(AX), R13
 	IMUL3Q         $0x00000040, walk_ringGroups+8(AX), R14
 	LEAQ           (R13)(R14*1), R14
 
-loop121:
-	SUBQ         $0x40, R14
-	SHLL         $0x08, R12
-	VBROADCASTSS walk_spill+0(AX), Y9
-	VMULPS       ringGroup_tan+0(R14), Y0, Y11
-	VADDPS       Y11, Y9, Y9
-	VBROADCASTSS walk_spill+4(AX), Y11
-	VMULPS       ringGroup_tan+0(R14), Y1, Y12
-	VADDPS       Y12, Y11, Y11
-	VMINPS       Y11, Y9, Y9
-	VBROADCASTSS walk_spill+8(AX), Y11
-	VMULPS       ringGroup_tan+0(R14), Y2, Y12
-	VADDPS       Y12, Y11, Y11
-	VMINPS       Y11, Y9, Y9
-	VADDPS       ringGroup_tolerance+0(R14), Y9, Y9
-	VPMOVD2M     Y9, K1
-	KMOVW        K1, R15
-	ORL          R15, R12
-	CMPQ         R14, R13
-	JNE          loop121
-	NOTL         R12
-	ANDL         R12, R10
+loop210:
+	SUBQ        $0x40, R14
+	SHLL        $0x08, R12
+	VMULPS      ringGroup_tan+0(R14), Y0, Y5
+	VADDPS.BCST walk_spill+0(AX), Y5, Y5
+	VMULPS      ringGroup_tan+0(R14), Y1, Y18
+	VADDPS.BCST walk_spill+4(AX), Y18, Y18
+	VMINPS      Y18, Y5, Y5
+	VMULPS      ringGroup_tan+0(R14), Y2, Y18
+	VADDPS.BCST walk_spill+8(AX), Y18, Y18
+	VMINPS      Y18, Y5, Y5
+	VADDPS      ringGroup_tolerance+0(R14), Y5, Y5
+	VPMOVD2M    Y5, K1
+	KMOVW       K1, R15
+	ORL         R15, R12
+	CMPQ        R14, R13
+	JNE         loop210
+	NOTL        R12
+	ANDL        R12, R10
 
-skip120:
+skip209:
 	TESTL R10, R10
-	JEQ   skip122
+	JEQ   skip211
 	IMULQ walk_rings+8(AX), R9
 	ADDQ  walk_depth+0(AX), R9
 	IMULQ walk_rings+8(AX), R11
 	ADDQ  walk_depth+0(AX), R11
 	MOVQ  walk_rings+0(AX), R12
 
-loop123:
+loop212:
 	TZCNTL        R10, R13
 	SHLL          $0x04, R13
-	VBROADCASTSS  ring_tan+0(R12)(R13*1), Z11
-	VBROADCASTSS  walk_scratch+768(AX)(SI*1), Z12
-	VMULPS        Z11, Z3, Z15
-	VADDPS        Z15, Z10, Z15
-	VDIVPS        Z15, Z12, Z12
-	VMULPS        Z11, Z0, Z15
-	VADDPS        Z15, Z7, Z15
-	VMULPS        Z11, Z1, Z16
-	VADDPS        Z16, Z13, Z16
-	VMINPS        Z16, Z15, Z15
-	VMULPS        Z11, Z2, Z11
-	VADDPS        Z11, Z14, Z11
-	VMINPS        Z11, Z15, Z11
-	VBROADCASTSS  ring_tolerance+0(R12)(R13*1), Z15
-	VADDPS        Z15, Z11, Z11
-	VANDPS.BCST   x80000000<>+0(SB), Z11, Z11
-	VBROADCASTSS  walk_scratch+896(AX)(SI*1), Z15
-	VMAXPS        Z15, Z12, Z12
-	VBROADCASTSS  ring_sec+0(R12)(R13*1), Z15
-	VMULPS        Z15, Z12, Z12
-	VORPS         Z11, Z12, Z11
-	VPMINUD       (R9)(R13*2), Y11, Y9
-	VMOVUPS       Y9, (R9)(R13*2)
-	VEXTRACTF64X4 $0x01, Z11, Y9
-	VPMINUD       (R11)(R13*2), Y9, Y9
-	VMOVUPS       Y9, (R11)(R13*2)
+	VBROADCASTSS  ring_tan+0(R12)(R13*1), Z18
+	VBROADCASTSS  walk_scratch+768(AX)(SI*1), Z19
+	VMULPS        Z18, Z3, Z22
+	VADDPS        Z22, Z17, Z22
+	VDIVPS        Z22, Z19, Z19
+	VMULPS        Z18, Z0, Z22
+	VADDPS        Z22, Z12, Z22
+	VMULPS        Z18, Z1, Z23
+	VADDPS        Z23, Z20, Z23
+	VMINPS        Z23, Z22, Z22
+	VMULPS        Z18, Z2, Z18
+	VADDPS        Z18, Z21, Z18
+	VMINPS        Z18, Z22, Z18
+	VADDPS.BCST   ring_tolerance+0(R12)(R13*1), Z18, Z18
+	VANDPS.BCST   x8000000080000000<>+0(SB), Z18, Z18
+	VMAXPS.BCST   walk_scratch+896(AX)(SI*1), Z19, Z19
+	VMULPS.BCST   ring_sec+0(R12)(R13*1), Z19, Z19
+	VORPS         Z18, Z19, Z18
+	MOVQ          walk_hits+0(AX), R14
+	SUBQ          walk_depth+0(AX), R14
+	ADDQ          R9, R14
+	VBROADCASTSS  walk_scratch+1152(AX)(SI*1), Y5
+	VPMINUD       (R9)(R13*2), Y18, Y19
+	VPCMPEQD      (R9)(R13*2), Y19, K1
+	VPCMPEQD      (R9)(R13*2), Y18, K2
+	VPMINUD       (R14)(R13*2), Y5, Y19
+	VMOVUPS       (R14)(R13*2), Y22
+	VBLENDMPS     Y19, Y22, K2, Y13
+	VBLENDMPS     Y13, Y5, K1, Y14
+	VMOVUPS       Y14, (R14)(R13*2)
+	VPMINUD       (R9)(R13*2), Y18, Y5
+	VMOVUPS       Y5, (R9)(R13*2)
+	VEXTRACTF64X4 $0x01, Z18, Y5
+	MOVQ          walk_hits+0(AX), R14
+	SUBQ          walk_depth+0(AX), R14
+	ADDQ          R11, R14
+	VBROADCASTSS  walk_scratch+1152(AX)(SI*1), Y18
+	VPMINUD       (R11)(R13*2), Y5, Y19
+	VPCMPEQD      (R11)(R13*2), Y19, K1
+	VPCMPEQD      (R11)(R13*2), Y5, K2
+	VPMINUD       (R14)(R13*2), Y18, Y19
+	VMOVUPS       (R14)(R13*2), Y22
+	VBLENDMPS     Y19, Y22, K2, Y15
+	VBLENDMPS     Y15, Y18, K1, Y16
+	VMOVUPS       Y16, (R14)(R13*2)
+	VPMINUD       (R11)(R13*2), Y5, Y5
+	VMOVUPS       Y5, (R11)(R13*2)
 	BLSRL         R10, R10
-	JNE           loop123
+	JNE           loop212
 
-skip122:
-skip119:
-	VPADDD.BCST x00000010<>+0(SB), Z8, Z8
+skip211:
+skip208:
+	VPADDD.BCST x0000001000000010<>+0(SB), Z4, Z4
 	ADDQ        $0x02, DI
 	CMPQ        DI, R8
-	JLE         loop118
+	JLE         loop207
 	ADDQ        $0x01, DX
 	CMPQ        DX, BX
-	JLT         loop116
+	JLT         loop204
 
-done117:
+done205:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop107
+	JLT  loop187
 
-done108:
-	VZEROUPPER
-	RET
-
-DATA x3f7fff58<>+0(SB)/8, $0x3f7fff583f7fff58
-DATA x3f7fff58<>+8(SB)/8, $0x3f7fff583f7fff58
-DATA x3f7fff58<>+16(SB)/8, $0x3f7fff583f7fff58
-DATA x3f7fff58<>+24(SB)/8, $0x3f7fff583f7fff58
-GLOBL x3f7fff58<>(SB), RODATA|NOPTR, $32
-
-DATA x419de9e6<>+0(SB)/8, $0x419de9e6419de9e6
-DATA x419de9e6<>+8(SB)/8, $0x419de9e6419de9e6
-DATA x419de9e6<>+16(SB)/8, $0x419de9e6419de9e6
-DATA x419de9e6<>+24(SB)/8, $0x419de9e6419de9e6
-GLOBL x419de9e6<>(SB), RODATA|NOPTR, $32
-
-DATA x3456bf95<>+0(SB)/8, $0x3456bf953456bf95
-DATA x3456bf95<>+8(SB)/8, $0x3456bf953456bf95
-DATA x3456bf95<>+16(SB)/8, $0x3456bf953456bf95
-DATA x3456bf95<>+24(SB)/8, $0x3456bf953456bf95
-GLOBL x3456bf95<>(SB), RODATA|NOPTR, $32
-
-DATA xfffffff8<>+0(SB)/8, $0xfffffff8fffffff8
-DATA xfffffff8<>+8(SB)/8, $0xfffffff8fffffff8
-DATA xfffffff8<>+16(SB)/8, $0xfffffff8fffffff8
-DATA xfffffff8<>+24(SB)/8, $0xfffffff8fffffff8
-GLOBL xfffffff8<>(SB), RODATA|NOPTR, $32
-
-DATA x00000010<>+0(SB)/8, $0x0000001000000010
-DATA x00000010<>+8(SB)/8, $0x0000001000000010
-DATA x00000010<>+16(SB)/8, $0x0000001000000010
-DATA x00000010<>+24(SB)/8, $0x0000001000000010
-GLOBL x00000010<>(SB), RODATA|NOPTR, $32
-
-// func drawIdentifyingMeshAVX512(w uintptr)
-// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, BMI, CMOV, MMX+, POPCNT
-TEXT ·drawIdentifyingMeshAVX512(SB), NOSPLIT, $0-8
-	MOVQ w+0(FP), AX
-	XORL CX, CX
-	MOVQ walk_leafCount+0(AX), DX
-	XORL BX, BX
-	XORL SI, SI
-	CMPQ SI, DX
-	JGE  done125
-
-loop124:
-	MOVQ          walk_leafQueue+0(AX), DI
-	VMOVUPS       (DI)(SI*4), Z0
-	MOVQ          walk_leafRun+0(AX), DI
-	VMOVUPS       (DI)(SI*4), Z1
-	MOVQ          walk_leafRings+0(AX), DI
-	VMOVUPS       (DI)(SI*4), Z2
-	MOVQ          DX, DI
-	SUBQ          SI, DI
-	VMOVD         DI, X3
-	VBROADCASTSS  X3, Z3
-	LEAQ          ·laneNumbers+0(SB), DI
-	VMOVUPS       (DI), Z10
-	VPCMPGTD      Z10, Z3, K1
-	KMOVW         K1, DI
-	VPSUBD.BCST   x00000001<>+0(SB), Z2, Z3
-	VBROADCASTSS  walk_steepRings+0(AX), Z10
-	VORPS         Z10, Z3, Z3
-	VANDPS        Z3, Z2, Z3
-	VPCMPEQD.BCST x00000000<>+0(SB), Z3, K1
-	VANDPS.BCST   x0000ffff<>+0(SB), Z1, Z3
-	VPSRLD        $0x10, Z1, Z10
-	VPSUBD        Z3, Z10, Z3
-	VBROADCASTSS  x00000008<>+0(SB), Z12
-	VPCMPGTD      Z3, Z12, K2
-	VBROADCASTSS  walk_paddedColumns+0(AX), Z3
-	VCVTTPS2DQ    Z3, Z3
-	VPCMPGTD      Z10, Z3, K3
-	KANDW         K2, K3, K2
-	KANDW         K1, K2, K1
-	KMOVW         K1, R8
-	ANDL          DI, R8
-	XORL          R8, DI
-	KMOVW         R8, K1
-	VCOMPRESSPS.Z Z0, K1, Z3
-	MOVQ          walk_pickedLeaf+0(AX), R9
-	VMOVUPS       Z3, (R9)(CX*4)
-	VCOMPRESSPS.Z Z1, K1, Z3
-	MOVQ          walk_pickedRun+0(AX), R9
-	VMOVUPS       Z3, (R9)(CX*4)
-	VCOMPRESSPS.Z Z2, K1, Z3
-	MOVQ          walk_pickedRings+0(AX), R9
-	VMOVUPS       Z3, (R9)(CX*4)
-	POPCNTL       R8, R8
-	ADDQ          R8, CX
-	KMOVW         DI, K1
-	VCOMPRESSPS.Z Z0, K1, Z0
-	MOVQ          walk_leafQueue+0(AX), R8
-	VMOVUPS       Z0, (R8)(BX*4)
-	VCOMPRESSPS.Z Z1, K1, Z0
-	MOVQ          walk_leafRun+0(AX), R8
-	VMOVUPS       Z0, (R8)(BX*4)
-	VCOMPRESSPS.Z Z2, K1, Z0
-	MOVQ          walk_leafRings+0(AX), R8
-	VMOVUPS       Z0, (R8)(BX*4)
-	POPCNTL       DI, DI
-	ADDQ          DI, BX
-	ADDQ          $0x10, SI
-	CMPQ          SI, DX
-	JLT           loop124
-
-done125:
-	MOVQ BX, walk_leafCount+0(AX)
+done188:
+	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done127
+	JGE  done214
 
-loop126:
+loop213:
 	LEAQ    44(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -4462,147 +6146,110 @@ loop126:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop128:
-	MOVQ         walk_pickedLeaf+0(AX), R8
-	MOVL         24(R8)(SI*4), R8
-	ANDL         $0x3fffffff, R8
-	IMUL3Q       $0x00000180, R8, R8
-	ADDQ         walk_triangles+0(AX), R8
-	PREFETCHT0   (R8)
-	PREFETCHT0   64(R8)
-	PREFETCHT0   128(R8)
-	PREFETCHT0   192(R8)
-	PREFETCHT0   256(R8)
+loop215:
+	MOVQ       walk_fetched+0(AX), R8
+	CMPQ       R8, walk_fetchEnd+0(AX)
+	JGE        skip216
+	MOVQ       walk_leafQueue+0(AX), R9
+	MOVL       (R9)(R8*4), R9
+	ANDL       $0x3fffffff, R9
+	IMUL3Q     $0x00000180, R9, R9
+	ADDQ       walk_triangles+0(AX), R9
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	PREFETCHT1 256(R9)
+	PREFETCHT1 320(R9)
+	INCQ       R8
+	MOVQ       R8, walk_fetched+0(AX)
+
+skip216:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
 	IMUL3Q       $0x00000180, R8, R8
 	ADDQ         walk_triangles+0(AX), R8
-	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VMOVUPS      triangleBlock_corners+0(R8), Y1
-	VSUBPS       Y0, Y1, Y0
-	VBROADCASTSS walk_originLow+0(AX), Y1
-	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VMOVUPS      triangleBlock_corners+32(R8), Y2
-	VSUBPS       Y1, Y2, Y1
-	VBROADCASTSS walk_originLow+4(AX), Y2
-	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS walk_originHigh+8(AX), Y2
-	VMOVUPS      triangleBlock_corners+64(R8), Y3
-	VSUBPS       Y2, Y3, Y2
-	VBROADCASTSS walk_originLow+8(AX), Y3
-	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS walk_rotation+0(AX), Y3
-	VMULPS       Y3, Y0, Y3
-	VBROADCASTSS walk_rotation+4(AX), Y10
-	VMULPS       Y10, Y1, Y10
-	VADDPS       Y10, Y3, Y3
-	VBROADCASTSS walk_rotation+8(AX), Y10
-	VMULPS       Y10, Y2, Y10
-	VADDPS       Y10, Y3, Y3
-	VBROADCASTSS walk_rotation+12(AX), Y10
-	VMULPS       Y10, Y0, Y10
-	VBROADCASTSS walk_rotation+16(AX), Y11
-	VMULPS       Y11, Y1, Y11
-	VADDPS       Y11, Y10, Y10
-	VBROADCASTSS walk_rotation+20(AX), Y11
-	VMULPS       Y11, Y2, Y11
-	VADDPS       Y11, Y10, Y10
-	VBROADCASTSS walk_rotation+24(AX), Y11
-	VMULPS       Y11, Y0, Y0
-	VBROADCASTSS walk_rotation+28(AX), Y11
-	VMULPS       Y11, Y1, Y1
+	VMOVUPS      triangleBlock_corners+0(R8), Y0
+	VSUBPS.BCST  walk_originHigh+0(AX), Y0, Y0
+	VSUBPS.BCST  walk_originLow+0(AX), Y0, Y0
+	VMOVUPS      triangleBlock_corners+32(R8), Y1
+	VSUBPS.BCST  walk_originHigh+4(AX), Y1, Y1
+	VSUBPS.BCST  walk_originLow+4(AX), Y1, Y1
+	VMOVUPS      triangleBlock_corners+64(R8), Y2
+	VSUBPS.BCST  walk_originHigh+8(AX), Y2, Y2
+	VSUBPS.BCST  walk_originLow+8(AX), Y2, Y2
+	VMULPS.BCST  walk_rotation+0(AX), Y0, Y3
+	VMULPS.BCST  walk_rotation+4(AX), Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS.BCST  walk_rotation+8(AX), Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS.BCST  walk_rotation+12(AX), Y0, Y4
+	VMULPS.BCST  walk_rotation+16(AX), Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS.BCST  walk_rotation+20(AX), Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS.BCST  walk_rotation+24(AX), Y0, Y0
+	VMULPS.BCST  walk_rotation+28(AX), Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS walk_rotation+32(AX), Y1
-	VMULPS       Y1, Y2, Y1
+	VMULPS.BCST  walk_rotation+32(AX), Y2, Y1
 	VADDPS       Y1, Y0, Y0
 	VMOVUPS      Y3, walk_scratch+0(AX)(DI*1)
-	VMOVUPS      Y10, walk_scratch+32(AX)(DI*1)
+	VMOVUPS      Y4, walk_scratch+32(AX)(DI*1)
 	VMOVUPS      Y0, walk_scratch+64(AX)(DI*1)
-	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VMOVUPS      triangleBlock_corners+96(R8), Y1
-	VSUBPS       Y0, Y1, Y0
-	VBROADCASTSS walk_originLow+0(AX), Y1
-	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VMOVUPS      triangleBlock_corners+128(R8), Y2
-	VSUBPS       Y1, Y2, Y1
-	VBROADCASTSS walk_originLow+4(AX), Y2
-	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS walk_originHigh+8(AX), Y2
-	VMOVUPS      triangleBlock_corners+160(R8), Y3
-	VSUBPS       Y2, Y3, Y2
-	VBROADCASTSS walk_originLow+8(AX), Y3
-	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS walk_rotation+0(AX), Y3
-	VMULPS       Y3, Y0, Y3
-	VBROADCASTSS walk_rotation+4(AX), Y10
-	VMULPS       Y10, Y1, Y10
-	VADDPS       Y10, Y3, Y3
-	VBROADCASTSS walk_rotation+8(AX), Y10
-	VMULPS       Y10, Y2, Y10
-	VADDPS       Y10, Y3, Y3
-	VBROADCASTSS walk_rotation+12(AX), Y10
-	VMULPS       Y10, Y0, Y10
-	VBROADCASTSS walk_rotation+16(AX), Y11
-	VMULPS       Y11, Y1, Y11
-	VADDPS       Y11, Y10, Y10
-	VBROADCASTSS walk_rotation+20(AX), Y11
-	VMULPS       Y11, Y2, Y11
-	VADDPS       Y11, Y10, Y10
-	VBROADCASTSS walk_rotation+24(AX), Y11
-	VMULPS       Y11, Y0, Y0
-	VBROADCASTSS walk_rotation+28(AX), Y11
-	VMULPS       Y11, Y1, Y1
+	VMOVUPS      triangleBlock_corners+96(R8), Y0
+	VSUBPS.BCST  walk_originHigh+0(AX), Y0, Y0
+	VSUBPS.BCST  walk_originLow+0(AX), Y0, Y0
+	VMOVUPS      triangleBlock_corners+128(R8), Y1
+	VSUBPS.BCST  walk_originHigh+4(AX), Y1, Y1
+	VSUBPS.BCST  walk_originLow+4(AX), Y1, Y1
+	VMOVUPS      triangleBlock_corners+160(R8), Y2
+	VSUBPS.BCST  walk_originHigh+8(AX), Y2, Y2
+	VSUBPS.BCST  walk_originLow+8(AX), Y2, Y2
+	VMULPS.BCST  walk_rotation+0(AX), Y0, Y3
+	VMULPS.BCST  walk_rotation+4(AX), Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS.BCST  walk_rotation+8(AX), Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS.BCST  walk_rotation+12(AX), Y0, Y4
+	VMULPS.BCST  walk_rotation+16(AX), Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS.BCST  walk_rotation+20(AX), Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS.BCST  walk_rotation+24(AX), Y0, Y0
+	VMULPS.BCST  walk_rotation+28(AX), Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS walk_rotation+32(AX), Y1
-	VMULPS       Y1, Y2, Y1
+	VMULPS.BCST  walk_rotation+32(AX), Y2, Y1
 	VADDPS       Y1, Y0, Y0
 	VMOVUPS      Y3, walk_scratch+96(AX)(DI*1)
-	VMOVUPS      Y10, walk_scratch+128(AX)(DI*1)
+	VMOVUPS      Y4, walk_scratch+128(AX)(DI*1)
 	VMOVUPS      Y0, walk_scratch+160(AX)(DI*1)
-	VBROADCASTSS walk_originHigh+0(AX), Y0
-	VMOVUPS      triangleBlock_corners+192(R8), Y1
-	VSUBPS       Y0, Y1, Y0
-	VBROADCASTSS walk_originLow+0(AX), Y1
-	VSUBPS       Y1, Y0, Y0
-	VBROADCASTSS walk_originHigh+4(AX), Y1
-	VMOVUPS      triangleBlock_corners+224(R8), Y2
-	VSUBPS       Y1, Y2, Y1
-	VBROADCASTSS walk_originLow+4(AX), Y2
-	VSUBPS       Y2, Y1, Y1
-	VBROADCASTSS walk_originHigh+8(AX), Y2
-	VMOVUPS      triangleBlock_corners+256(R8), Y3
-	VSUBPS       Y2, Y3, Y2
-	VBROADCASTSS walk_originLow+8(AX), Y3
-	VSUBPS       Y3, Y2, Y2
-	VBROADCASTSS walk_rotation+0(AX), Y3
-	VMULPS       Y3, Y0, Y3
-	VBROADCASTSS walk_rotation+4(AX), Y10
-	VMULPS       Y10, Y1, Y10
-	VADDPS       Y10, Y3, Y3
-	VBROADCASTSS walk_rotation+8(AX), Y10
-	VMULPS       Y10, Y2, Y10
-	VADDPS       Y10, Y3, Y3
-	VBROADCASTSS walk_rotation+12(AX), Y10
-	VMULPS       Y10, Y0, Y10
-	VBROADCASTSS walk_rotation+16(AX), Y11
-	VMULPS       Y11, Y1, Y11
-	VADDPS       Y11, Y10, Y10
-	VBROADCASTSS walk_rotation+20(AX), Y11
-	VMULPS       Y11, Y2, Y11
-	VADDPS       Y11, Y10, Y10
-	VBROADCASTSS walk_rotation+24(AX), Y11
-	VMULPS       Y11, Y0, Y0
-	VBROADCASTSS walk_rotation+28(AX), Y11
-	VMULPS       Y11, Y1, Y1
+	VMOVUPS      triangleBlock_corners+192(R8), Y0
+	VSUBPS.BCST  walk_originHigh+0(AX), Y0, Y0
+	VSUBPS.BCST  walk_originLow+0(AX), Y0, Y0
+	VMOVUPS      triangleBlock_corners+224(R8), Y1
+	VSUBPS.BCST  walk_originHigh+4(AX), Y1, Y1
+	VSUBPS.BCST  walk_originLow+4(AX), Y1, Y1
+	VMOVUPS      triangleBlock_corners+256(R8), Y2
+	VSUBPS.BCST  walk_originHigh+8(AX), Y2, Y2
+	VSUBPS.BCST  walk_originLow+8(AX), Y2, Y2
+	VMULPS.BCST  walk_rotation+0(AX), Y0, Y3
+	VMULPS.BCST  walk_rotation+4(AX), Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS.BCST  walk_rotation+8(AX), Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS.BCST  walk_rotation+12(AX), Y0, Y4
+	VMULPS.BCST  walk_rotation+16(AX), Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS.BCST  walk_rotation+20(AX), Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS.BCST  walk_rotation+24(AX), Y0, Y0
+	VMULPS.BCST  walk_rotation+28(AX), Y1, Y1
 	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS walk_rotation+32(AX), Y1
-	VMULPS       Y1, Y2, Y1
+	VMULPS.BCST  walk_rotation+32(AX), Y2, Y1
 	VADDPS       Y1, Y0, Y0
 	VMOVUPS      Y3, walk_scratch+192(AX)(DI*1)
-	VMOVUPS      Y10, walk_scratch+224(AX)(DI*1)
+	VMOVUPS      Y4, walk_scratch+224(AX)(DI*1)
 	VMOVUPS      Y0, walk_scratch+256(AX)(DI*1)
 	MOVQ         walk_pickedRings+0(AX), R8
 	TZCNTL       (R8)(SI*4), R8
@@ -4617,31 +6264,30 @@ loop128:
 	VPSLLD       $0x03, Y0, Y0
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Y1
-	VANDPS.BCST  x00000007<>+0(SB), Y1, Y1
+	VANDPS.BCST  x0000000700000007<>+0(SB), Y1, Y1
 	VORPS        Y1, Y0, Y0
 	VMOVD        X0, walk_scratch+312(AX)(DI*1)
 	ADDQ         $+320, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop128
+	JLT          loop215
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop129:
+loop217:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
-	VANDPS.BCST  x0000ffff<>+0(SB), Y0, Y1
+	VANDPS.BCST  x0000ffff0000ffff<>+0(SB), Y0, Y1
 	VPSRLD       $0x10, Y0, Y0
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Y2
 	VPADDD       Y2, Y1, Y1
 	VPSLLD       $0x10, Y1, Y2
-	VMOVD        DI, X3
-	VBROADCASTSS X3, Y3
+	VPBROADCASTD DI, Y3
 	VORPS        Y3, Y2, Y2
 	VPCMPGTD     Y0, Y1, K1
 	MOVQ         walk_pickedRings+0(AX), R8
@@ -4660,13 +6306,13 @@ loop129:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop129
+	JLT          loop217
 	MOVQ         BX, DX
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done131
+	JGE          done219
 
-loop130:
+loop218:
 	MOVWLZX       walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX       walk_jobs+2(AX)(BX*4), R8
 	MOVQ          R8, R9
@@ -4679,61 +6325,61 @@ loop130:
 	LEAQ          walk_scratch+288(AX)(DI*1), R10
 	VBROADCASTSS  ring_tan+0(R10), Y2
 	VMOVUPS       walk_scratch+0(AX)(DI*1), Y3
-	VMOVUPS       walk_scratch+32(AX)(DI*1), Y10
-	VMULPS        Y3, Y0, Y11
+	VMOVUPS       walk_scratch+32(AX)(DI*1), Y4
+	VMULPS        Y3, Y0, Y5
+	VMULPS        Y4, Y1, Y6
+	VADDPS        Y6, Y5, Y5
+	VMULPS        Y4, Y0, Y4
+	VMULPS        Y3, Y1, Y3
+	VSUBPS        Y3, Y4, Y3
+	VMULPS        Y5, Y2, Y4
+	VMOVUPS       walk_scratch+64(AX)(DI*1), Y6
+	VSUBPS        Y4, Y6, Y4
+	VMOVUPS       walk_scratch+96(AX)(DI*1), Y6
+	VMOVUPS       walk_scratch+128(AX)(DI*1), Y7
+	VMULPS        Y6, Y0, Y8
+	VMULPS        Y7, Y1, Y9
+	VADDPS        Y9, Y8, Y8
+	VMULPS        Y7, Y0, Y7
+	VMULPS        Y6, Y1, Y6
+	VSUBPS        Y6, Y7, Y6
+	VMULPS        Y8, Y2, Y7
+	VMOVUPS       walk_scratch+160(AX)(DI*1), Y9
+	VSUBPS        Y7, Y9, Y7
+	VMOVUPS       walk_scratch+192(AX)(DI*1), Y9
+	VMOVUPS       walk_scratch+224(AX)(DI*1), Y10
+	VMULPS        Y9, Y0, Y11
 	VMULPS        Y10, Y1, Y12
 	VADDPS        Y12, Y11, Y11
-	VMULPS        Y10, Y0, Y10
-	VMULPS        Y3, Y1, Y3
-	VSUBPS        Y3, Y10, Y3
-	VMULPS        Y11, Y2, Y10
-	VMOVUPS       walk_scratch+64(AX)(DI*1), Y12
-	VSUBPS        Y10, Y12, Y10
-	VMOVUPS       walk_scratch+96(AX)(DI*1), Y12
-	VMOVUPS       walk_scratch+128(AX)(DI*1), Y13
-	VMULPS        Y12, Y0, Y14
-	VMULPS        Y13, Y1, Y15
-	VADDPS        Y15, Y14, Y14
-	VMULPS        Y13, Y0, Y13
-	VMULPS        Y12, Y1, Y12
-	VSUBPS        Y12, Y13, Y12
-	VMULPS        Y14, Y2, Y13
-	VMOVUPS       walk_scratch+160(AX)(DI*1), Y15
-	VSUBPS        Y13, Y15, Y13
-	VMOVUPS       walk_scratch+192(AX)(DI*1), Y15
-	VMOVUPS       walk_scratch+224(AX)(DI*1), Y16
-	VMULPS        Y15, Y0, Y17
-	VMULPS        Y16, Y1, Y18
-	VADDPS        Y18, Y17, Y17
-	VMULPS        Y16, Y0, Y0
-	VMULPS        Y15, Y1, Y1
+	VMULPS        Y10, Y0, Y0
+	VMULPS        Y9, Y1, Y1
 	VSUBPS        Y1, Y0, Y0
-	VMULPS        Y17, Y2, Y1
+	VMULPS        Y11, Y2, Y1
 	VMOVUPS       walk_scratch+256(AX)(DI*1), Y2
 	VSUBPS        Y1, Y2, Y1
-	VMULPS        Y1, Y12, Y2
-	VMULPS        Y13, Y0, Y15
-	VSUBPS        Y15, Y2, Y2
-	VMULPS        Y10, Y0, Y0
+	VMULPS        Y1, Y6, Y2
+	VMULPS        Y7, Y0, Y9
+	VSUBPS        Y9, Y2, Y2
+	VMULPS        Y4, Y0, Y0
 	VMULPS        Y1, Y3, Y1
 	VSUBPS        Y1, Y0, Y0
-	VMULPS        Y13, Y3, Y1
-	VMULPS        Y10, Y12, Y3
+	VMULPS        Y7, Y3, Y1
+	VMULPS        Y4, Y6, Y3
 	VSUBPS        Y3, Y1, Y1
-	VMULPS        Y11, Y2, Y3
-	VMULPS        Y14, Y0, Y10
-	VADDPS        Y10, Y3, Y3
-	VMULPS        Y17, Y1, Y10
-	VADDPS        Y10, Y3, Y3
-	VADDPS        Y0, Y2, Y10
-	VADDPS        Y1, Y10, Y10
-	VDIVPS        Y10, Y3, Y3
-	VMINPS        Y0, Y2, Y10
-	VMINPS        Y1, Y10, Y10
-	VCMPPS.BCST   $0x11, x00000000<>+0(SB), Y10, K1
+	VMULPS        Y5, Y2, Y3
+	VMULPS        Y8, Y0, Y4
+	VADDPS        Y4, Y3, Y3
+	VMULPS        Y11, Y1, Y4
+	VADDPS        Y4, Y3, Y3
+	VADDPS        Y0, Y2, Y4
+	VADDPS        Y1, Y4, Y4
+	VDIVPS        Y4, Y3, Y3
+	VMINPS        Y0, Y2, Y4
+	VMINPS        Y1, Y4, Y4
+	VCMPPS.BCST   $0x11, x0000000000000000<>+0(SB), Y4, K1
 	VMAXPS        Y0, Y2, Y0
 	VMAXPS        Y1, Y0, Y0
-	VCMPPS.BCST   $0x1e, x00000000<>+0(SB), Y0, K2
+	VCMPPS.BCST   $0x1e, x0000000000000000<>+0(SB), Y0, K2
 	KANDW         K1, K2, K1
 	VPMOVM2D      K1, Y0
 	IMULQ         walk_rings+8(AX), R9
@@ -4741,8 +6387,7 @@ loop130:
 	MOVQ          walk_depth+0(AX), R8
 	ADDQ          walk_scratch+304(AX)(DI*1), R8
 	LEAQ          walk_scratch+288(AX)(DI*1), R10
-	VBROADCASTSS  ring_sec+0(R10), Y1
-	VMULPS        Y1, Y3, Y1
+	VMULPS.BCST   ring_sec+0(R10), Y3, Y1
 	VORPS         Y0, Y1, Y0
 	VEXTRACTF32X4 $0x01, Y0, X1
 	VPMINUD       X0, X1, X1
@@ -4759,949 +6404,26 @@ loop130:
 	LEAQ          (R8)(R9*4), R8
 	MOVQ          walk_hits+0(AX), R9
 	SUBQ          walk_depth+0(AX), R9
-	CMPL          DI, (R8)
-	CMOVLCC       (R8), DI
-	CMOVLCC       (R8)(R9*1), R10
-	MOVL          DI, (R8)
-	MOVL          R10, (R8)(R9*1)
+	MOVL          (R8), R11
+	SHLQ          $0x20, DI
+	ORQ           R10, DI
+	SHLQ          $0x20, R11
+	MOVL          (R8)(R9*1), R10
+	ORQ           R10, R11
+	CMPQ          DI, R11
+	CMOVQCS       DI, R11
+	MOVL          R11, (R8)(R9*1)
+	SHRQ          $0x20, R11
+	MOVL          R11, (R8)
 	ADDQ          $0x01, BX
 	CMPQ          BX, SI
-	JLT           loop130
+	JLT           loop218
 
-done131:
+done219:
 	CMPQ DX, CX
-	JLT  loop126
+	JLT  loop213
 
-done127:
-	XORL CX, CX
-	CMPQ CX, $0x10
-	JGE  done133
-
-loop132:
-	MOVQ       walk_leafQueue+0(AX), DX
-	MOVL       (DX)(CX*4), DX
-	ANDL       $0x3fffffff, DX
-	IMUL3Q     $0x00000180, DX, DX
-	ADDQ       walk_triangles+0(AX), DX
-	PREFETCHT0 (DX)
-	PREFETCHT0 64(DX)
-	PREFETCHT0 128(DX)
-	PREFETCHT0 192(DX)
-	PREFETCHT0 256(DX)
-	PREFETCHT0 320(DX)
-	ADDQ       $0x01, CX
-	CMPQ       CX, $0x10
-	JLT        loop132
-
-done133:
-	MOVQ walk_leafQueue+0(AX), CX
-	MOVQ walk_leafCount+0(AX), DX
-	MOVL $0x00000000, (CX)(DX*4)
-	XORL CX, CX
-	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done135
-
-loop134:
-	LEAQ    16(CX), DX
-	CMPQ    DX, walk_leafCount+0(AX)
-	CMOVQGT walk_leafCount+0(AX), DX
-	MOVQ    CX, BX
-	XORL    SI, SI
-	LEAQ    walk_scratch+0(AX), DI
-	SUBQ    DI, SI
-	ANDL    $0x3f, SI
-
-loop136:
-	MOVQ         walk_leafQueue+0(AX), DI
-	MOVL         (DI)(BX*4), DI
-	ANDL         $0x3fffffff, DI
-	IMUL3Q       $0x00000180, DI, DI
-	ADDQ         walk_triangles+0(AX), DI
-	MOVQ         walk_leafQueue+0(AX), R8
-	MOVL         4(R8)(BX*4), R8
-	ANDL         $0x3fffffff, R8
-	IMUL3Q       $0x00000180, R8, R8
-	ADDQ         walk_triangles+0(AX), R8
-	VMOVUPS      triangleBlock_corners+0(DI), Y11
-	VINSERTF64X4 $0x01, triangleBlock_corners+0(R8), Z11, Z0
-	VBROADCASTSS walk_originHigh+0(AX), Z1
-	VSUBPS       Z1, Z0, Z0
-	VBROADCASTSS walk_originLow+0(AX), Z1
-	VSUBPS       Z1, Z0, Z0
-	VMOVUPS      triangleBlock_corners+32(DI), Y11
-	VINSERTF64X4 $0x01, triangleBlock_corners+32(R8), Z11, Z1
-	VBROADCASTSS walk_originHigh+4(AX), Z2
-	VSUBPS       Z2, Z1, Z1
-	VBROADCASTSS walk_originLow+4(AX), Z2
-	VSUBPS       Z2, Z1, Z1
-	VMOVUPS      triangleBlock_corners+64(DI), Y11
-	VINSERTF64X4 $0x01, triangleBlock_corners+64(R8), Z11, Z2
-	VBROADCASTSS walk_originHigh+8(AX), Z3
-	VSUBPS       Z3, Z2, Z2
-	VBROADCASTSS walk_originLow+8(AX), Z3
-	VSUBPS       Z3, Z2, Z2
-	VMOVUPS      triangleBlock_normal+0(DI), Y11
-	VINSERTF64X4 $0x01, triangleBlock_normal+0(R8), Z11, Z3
-	VMULPS       Z0, Z3, Z3
-	VMOVUPS      triangleBlock_normal+32(DI), Y11
-	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z11, Z10
-	VMULPS       Z1, Z10, Z10
-	VMOVUPS      triangleBlock_normal+64(DI), Y11
-	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z11, Z12
-	VMULPS       Z2, Z12, Z12
-	VADDPS       Z10, Z3, Z13
-	VADDPS       Z12, Z13, Z13
-	VMOVUPS      Z13, walk_scratch+768(AX)(SI*1)
-	VANDPS.BCST  x7fffffff<>+0(SB), Z3, Z3
-	VANDPS.BCST  x7fffffff<>+0(SB), Z10, Z10
-	VADDPS       Z10, Z3, Z3
-	VANDPS.BCST  x7fffffff<>+0(SB), Z12, Z10
-	VADDPS       Z10, Z3, Z3
-	VMOVUPS      Z3, walk_scratch+832(AX)(SI*1)
-	VBROADCASTSS walk_rotation+0(AX), Z3
-	VMULPS       Z3, Z0, Z3
-	VBROADCASTSS walk_rotation+4(AX), Z10
-	VMULPS       Z10, Z1, Z10
-	VADDPS       Z10, Z3, Z3
-	VBROADCASTSS walk_rotation+8(AX), Z10
-	VMULPS       Z10, Z2, Z10
-	VADDPS       Z10, Z3, Z3
-	VBROADCASTSS walk_rotation+12(AX), Z10
-	VMULPS       Z10, Z0, Z10
-	VBROADCASTSS walk_rotation+16(AX), Z12
-	VMULPS       Z12, Z1, Z12
-	VADDPS       Z12, Z10, Z10
-	VBROADCASTSS walk_rotation+20(AX), Z12
-	VMULPS       Z12, Z2, Z12
-	VADDPS       Z12, Z10, Z10
-	VBROADCASTSS walk_rotation+24(AX), Z12
-	VMULPS       Z12, Z0, Z0
-	VBROADCASTSS walk_rotation+28(AX), Z12
-	VMULPS       Z12, Z1, Z1
-	VADDPS       Z1, Z0, Z0
-	VBROADCASTSS walk_rotation+32(AX), Z1
-	VMULPS       Z1, Z2, Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z3, walk_scratch+1152(AX)(SI*1)
-	VMOVUPS      Z10, walk_scratch+1216(AX)(SI*1)
-	VMOVUPS      Z0, walk_scratch+1280(AX)(SI*1)
-	VMOVUPS      triangleBlock_corners+96(DI), Y11
-	VINSERTF64X4 $0x01, triangleBlock_corners+96(R8), Z11, Z0
-	VBROADCASTSS walk_originHigh+0(AX), Z1
-	VSUBPS       Z1, Z0, Z0
-	VBROADCASTSS walk_originLow+0(AX), Z1
-	VSUBPS       Z1, Z0, Z0
-	VMOVUPS      triangleBlock_corners+128(DI), Y11
-	VINSERTF64X4 $0x01, triangleBlock_corners+128(R8), Z11, Z1
-	VBROADCASTSS walk_originHigh+4(AX), Z2
-	VSUBPS       Z2, Z1, Z1
-	VBROADCASTSS walk_originLow+4(AX), Z2
-	VSUBPS       Z2, Z1, Z1
-	VMOVUPS      triangleBlock_corners+160(DI), Y11
-	VINSERTF64X4 $0x01, triangleBlock_corners+160(R8), Z11, Z2
-	VBROADCASTSS walk_originHigh+8(AX), Z3
-	VSUBPS       Z3, Z2, Z2
-	VBROADCASTSS walk_originLow+8(AX), Z3
-	VSUBPS       Z3, Z2, Z2
-	VBROADCASTSS walk_rotation+0(AX), Z3
-	VMULPS       Z3, Z0, Z3
-	VBROADCASTSS walk_rotation+4(AX), Z10
-	VMULPS       Z10, Z1, Z10
-	VADDPS       Z10, Z3, Z3
-	VBROADCASTSS walk_rotation+8(AX), Z10
-	VMULPS       Z10, Z2, Z10
-	VADDPS       Z10, Z3, Z3
-	VBROADCASTSS walk_rotation+12(AX), Z10
-	VMULPS       Z10, Z0, Z10
-	VBROADCASTSS walk_rotation+16(AX), Z12
-	VMULPS       Z12, Z1, Z12
-	VADDPS       Z12, Z10, Z10
-	VBROADCASTSS walk_rotation+20(AX), Z12
-	VMULPS       Z12, Z2, Z12
-	VADDPS       Z12, Z10, Z10
-	VBROADCASTSS walk_rotation+24(AX), Z12
-	VMULPS       Z12, Z0, Z0
-	VBROADCASTSS walk_rotation+28(AX), Z12
-	VMULPS       Z12, Z1, Z1
-	VADDPS       Z1, Z0, Z0
-	VBROADCASTSS walk_rotation+32(AX), Z1
-	VMULPS       Z1, Z2, Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z3, walk_scratch+1344(AX)(SI*1)
-	VMOVUPS      Z10, walk_scratch+1408(AX)(SI*1)
-	VMOVUPS      Z0, walk_scratch+1472(AX)(SI*1)
-	VMOVUPS      triangleBlock_corners+192(DI), Y11
-	VINSERTF64X4 $0x01, triangleBlock_corners+192(R8), Z11, Z0
-	VBROADCASTSS walk_originHigh+0(AX), Z1
-	VSUBPS       Z1, Z0, Z0
-	VBROADCASTSS walk_originLow+0(AX), Z1
-	VSUBPS       Z1, Z0, Z0
-	VMOVUPS      triangleBlock_corners+224(DI), Y11
-	VINSERTF64X4 $0x01, triangleBlock_corners+224(R8), Z11, Z1
-	VBROADCASTSS walk_originHigh+4(AX), Z2
-	VSUBPS       Z2, Z1, Z1
-	VBROADCASTSS walk_originLow+4(AX), Z2
-	VSUBPS       Z2, Z1, Z1
-	VMOVUPS      triangleBlock_corners+256(DI), Y11
-	VINSERTF64X4 $0x01, triangleBlock_corners+256(R8), Z11, Z2
-	VBROADCASTSS walk_originHigh+8(AX), Z3
-	VSUBPS       Z3, Z2, Z2
-	VBROADCASTSS walk_originLow+8(AX), Z3
-	VSUBPS       Z3, Z2, Z2
-	VBROADCASTSS walk_rotation+0(AX), Z3
-	VMULPS       Z3, Z0, Z3
-	VBROADCASTSS walk_rotation+4(AX), Z10
-	VMULPS       Z10, Z1, Z10
-	VADDPS       Z10, Z3, Z3
-	VBROADCASTSS walk_rotation+8(AX), Z10
-	VMULPS       Z10, Z2, Z10
-	VADDPS       Z10, Z3, Z3
-	VBROADCASTSS walk_rotation+12(AX), Z10
-	VMULPS       Z10, Z0, Z10
-	VBROADCASTSS walk_rotation+16(AX), Z12
-	VMULPS       Z12, Z1, Z12
-	VADDPS       Z12, Z10, Z10
-	VBROADCASTSS walk_rotation+20(AX), Z12
-	VMULPS       Z12, Z2, Z12
-	VADDPS       Z12, Z10, Z10
-	VBROADCASTSS walk_rotation+24(AX), Z12
-	VMULPS       Z12, Z0, Z0
-	VBROADCASTSS walk_rotation+28(AX), Z12
-	VMULPS       Z12, Z1, Z1
-	VADDPS       Z1, Z0, Z0
-	VBROADCASTSS walk_rotation+32(AX), Z1
-	VMULPS       Z1, Z2, Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z3, walk_scratch+1536(AX)(SI*1)
-	VMOVUPS      Z10, walk_scratch+1600(AX)(SI*1)
-	VMOVUPS      Z0, walk_scratch+1664(AX)(SI*1)
-	VMOVUPS      triangleBlock_normal+0(DI), Y11
-	VINSERTF64X4 $0x01, triangleBlock_normal+0(R8), Z11, Z0
-	VMOVUPS      triangleBlock_normal+32(DI), Y11
-	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z11, Z1
-	VMOVUPS      triangleBlock_normal+64(DI), Y11
-	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z11, Z2
-	VBROADCASTSS walk_rotation+0(AX), Z3
-	VMULPS       Z3, Z0, Z3
-	VBROADCASTSS walk_rotation+4(AX), Z10
-	VMULPS       Z10, Z1, Z10
-	VADDPS       Z10, Z3, Z3
-	VBROADCASTSS walk_rotation+8(AX), Z10
-	VMULPS       Z10, Z2, Z10
-	VADDPS       Z10, Z3, Z3
-	VBROADCASTSS walk_rotation+12(AX), Z10
-	VMULPS       Z10, Z0, Z10
-	VBROADCASTSS walk_rotation+16(AX), Z12
-	VMULPS       Z12, Z1, Z12
-	VADDPS       Z12, Z10, Z10
-	VBROADCASTSS walk_rotation+20(AX), Z12
-	VMULPS       Z12, Z2, Z12
-	VADDPS       Z12, Z10, Z10
-	VBROADCASTSS walk_rotation+24(AX), Z12
-	VMULPS       Z12, Z0, Z0
-	VBROADCASTSS walk_rotation+28(AX), Z12
-	VMULPS       Z12, Z1, Z1
-	VADDPS       Z1, Z0, Z0
-	VBROADCASTSS walk_rotation+32(AX), Z1
-	VMULPS       Z1, Z2, Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVUPS      Z3, walk_scratch+576(AX)(SI*1)
-	VMOVUPS      Z10, walk_scratch+640(AX)(SI*1)
-	VMOVUPS      Z0, walk_scratch+704(AX)(SI*1)
-	ADDQ         $+1728, SI
-	ADDQ         $0x02, BX
-	CMPQ         BX, DX
-	JLT          loop136
-	MOVQ         CX, BX
-	XORL         SI, SI
-	LEAQ         walk_scratch+0(AX), DI
-	SUBQ         DI, SI
-	ANDL         $0x3f, SI
-
-loop137:
-	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z0
-	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z1
-	VMULPS       Z0, Z0, Z0
-	VMULPS       Z1, Z1, Z1
-	VADDPS       Z1, Z0, Z0
-	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z1
-	VMOVUPS      walk_scratch+1408(AX)(SI*1), Z2
-	VMULPS       Z1, Z1, Z1
-	VMULPS       Z2, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z2
-	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z3
-	VMULPS       Z2, Z2, Z2
-	VMULPS       Z3, Z3, Z3
-	VADDPS       Z3, Z2, Z2
-	VMINPS       Z1, Z0, Z3
-	VMINPS       Z2, Z3, Z3
-	VSQRTPS      Z3, Z3
-	VMOVUPS      Z3, walk_scratch+896(AX)(SI*1)
-	VMAXPS       Z1, Z0, Z0
-	VMAXPS       Z2, Z0, Z0
-	VSQRTPS      Z0, Z0
-	VMOVUPS      Z0, walk_scratch+192(AX)(SI*1)
-	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z0
-	VMOVUPS      walk_scratch+1408(AX)(SI*1), Z2
-	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z1
-	VANDPS.BCST  x7fffffff<>+0(SB), Z0, Z0
-	VANDPS.BCST  x7fffffff<>+0(SB), Z2, Z3
-	VANDPS.BCST  x7fffffff<>+0(SB), Z1, Z13
-	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
-	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z10
-	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z2
-	VANDPS.BCST  x7fffffff<>+0(SB), Z1, Z1
-	VANDPS.BCST  x7fffffff<>+0(SB), Z10, Z10
-	VANDPS.BCST  x7fffffff<>+0(SB), Z2, Z14
-	VSUBPS       Z1, Z0, Z2
-	VSUBPS       Z10, Z3, Z12
-	VSUBPS       Z14, Z13, Z15
-	VADDPS       Z1, Z0, Z0
-	VADDPS       Z10, Z3, Z1
-	VADDPS       Z14, Z13, Z3
-	VADDPS.BCST  x0da24260<>+0(SB), Z0, Z0
-	VADDPS.BCST  x0da24260<>+0(SB), Z1, Z1
-	VADDPS.BCST  x0da24260<>+0(SB), Z3, Z3
-	VDIVPS       Z0, Z2, Z0
-	VDIVPS       Z1, Z12, Z1
-	VDIVPS       Z3, Z15, Z13
-	VMULPS       Z0, Z0, Z2
-	VMULPS       Z1, Z1, Z10
-	VMULPS       Z13, Z13, Z14
-	VMULPS.BCST  xbbcb5279<>+0(SB), Z2, Z3
-	VMULPS.BCST  xbbcb5279<>+0(SB), Z10, Z12
-	VMULPS.BCST  xbbcb5279<>+0(SB), Z14, Z15
-	VADDPS.BCST  x3cbeb2f9<>+0(SB), Z3, Z3
-	VADDPS.BCST  x3cbeb2f9<>+0(SB), Z12, Z12
-	VADDPS.BCST  x3cbeb2f9<>+0(SB), Z15, Z15
-	VMULPS       Z2, Z3, Z3
-	VMULPS       Z10, Z12, Z12
-	VMULPS       Z14, Z15, Z15
-	VSUBPS.BCST  x3d515fa4<>+0(SB), Z3, Z3
-	VSUBPS.BCST  x3d515fa4<>+0(SB), Z12, Z12
-	VSUBPS.BCST  x3d515fa4<>+0(SB), Z15, Z15
-	VMULPS       Z2, Z3, Z2
-	VMULPS       Z10, Z12, Z3
-	VMULPS       Z14, Z15, Z10
-	VADDPS.BCST  x3e22d8b5<>+0(SB), Z2, Z2
-	VADDPS.BCST  x3e22d8b5<>+0(SB), Z3, Z3
-	VADDPS.BCST  x3e22d8b5<>+0(SB), Z10, Z10
-	VMULPS       Z2, Z0, Z0
-	VMULPS       Z3, Z1, Z1
-	VMULPS       Z10, Z13, Z2
-	VADDPS.BCST  x3e000000<>+0(SB), Z0, Z0
-	VADDPS.BCST  x3e000000<>+0(SB), Z1, Z1
-	VADDPS.BCST  x3e000000<>+0(SB), Z2, Z10
-	VBROADCASTSS x3e800000<>+0(SB), Z2
-	VBROADCASTSS x3e800000<>+0(SB), Z3
-	VBROADCASTSS x3e800000<>+0(SB), Z12
-	VSUBPS       Z0, Z2, Z0
-	VSUBPS       Z1, Z3, Z1
-	VSUBPS       Z10, Z12, Z14
-	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z10
-	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z13
-	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z15
-	VANDPS.BCST  x80000000<>+0(SB), Z10, Z10
-	VANDPS.BCST  x80000000<>+0(SB), Z13, Z13
-	VANDPS.BCST  x80000000<>+0(SB), Z15, Z15
-	VXORPS       Z10, Z0, Z0
-	VXORPS       Z13, Z1, Z1
-	VXORPS       Z15, Z14, Z10
-	VSUBPS       Z0, Z2, Z0
-	VSUBPS       Z1, Z3, Z1
-	VSUBPS       Z10, Z12, Z10
-	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z2
-	VMOVUPS      walk_scratch+1408(AX)(SI*1), Z3
-	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z12
-	VANDPS.BCST  x80000000<>+0(SB), Z2, Z2
-	VANDPS.BCST  x80000000<>+0(SB), Z3, Z3
-	VANDPS.BCST  x80000000<>+0(SB), Z12, Z12
-	VXORPS       Z2, Z0, Z0
-	VXORPS       Z3, Z1, Z1
-	VXORPS       Z12, Z10, Z2
-	VMOVUPS      Z0, walk_scratch+0(AX)(SI*1)
-	VMOVUPS      Z1, walk_scratch+64(AX)(SI*1)
-	VMOVUPS      Z2, walk_scratch+128(AX)(SI*1)
-	ADDQ         $+1728, SI
-	ADDQ         $0x02, BX
-	CMPQ         BX, DX
-	JLT          loop137
-	MOVQ         CX, BX
-	XORL         SI, SI
-	LEAQ         walk_scratch+0(AX), DI
-	SUBQ         DI, SI
-	ANDL         $0x3f, SI
-
-loop138:
-	VMOVUPS        walk_scratch+0(AX)(SI*1), Z0
-	VMOVUPS        walk_scratch+64(AX)(SI*1), Z1
-	VSUBPS         Z0, Z1, Z1
-	VMOVUPS        walk_scratch+128(AX)(SI*1), Z2
-	VSUBPS         Z0, Z2, Z2
-	VRNDSCALEPS    $0x08, Z1, Z3
-	VSUBPS         Z3, Z1, Z1
-	VRNDSCALEPS    $0x08, Z2, Z3
-	VSUBPS         Z3, Z2, Z2
-	VMINPS         Z2, Z1, Z3
-	VMINPS.BCST    x00000000<>+0(SB), Z3, Z3
-	VMAXPS         Z2, Z1, Z1
-	VMAXPS.BCST    x00000000<>+0(SB), Z1, Z1
-	VSUBPS         Z3, Z1, Z2
-	VCMPPS.BCST    $0x1e, x3efffb8b<>+0(SB), Z2, K1
-	VMULPS.BCST    x3f000000<>+0(SB), Z2, Z2
-	VBLENDMPS.BCST x3f000000<>+0(SB), Z2, K1, Z4
-	VADDPS         Z3, Z1, Z1
-	VMULPS.BCST    x3f000000<>+0(SB), Z1, Z1
-	VADDPS         Z1, Z0, Z0
-	VMOVUPS        Z0, walk_scratch+960(AX)(SI*1)
-	VMOVUPS        Z4, walk_scratch+1024(AX)(SI*1)
-	VADDPS.BCST    x378e9b39<>+0(SB), Z4, Z0
-	VMULPS         Z0, Z0, Z0
-	VMULPS.BCST    x419de9e6<>+0(SB), Z0, Z0
-	VBROADCASTSS   x3f7fff58<>+0(SB), Z1
-	VSUBPS         Z0, Z1, Z0
-	VMAXPS.BCST    x00000000<>+0(SB), Z0, Z0
-	VMULPS         walk_scratch+896(AX)(SI*1), Z0, Z0
-	VMOVUPS        Z0, walk_scratch+896(AX)(SI*1)
-	ADDQ           $+1728, SI
-	ADDQ           $0x02, BX
-	CMPQ           BX, DX
-	JLT            loop138
-	MOVQ           CX, BX
-	XORL           SI, SI
-	LEAQ           walk_scratch+0(AX), DI
-	SUBQ           DI, SI
-	ANDL           $0x3f, SI
-
-loop139:
-	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z0
-	VMINPS       walk_scratch+1472(AX)(SI*1), Z0, Z1
-	VMOVUPS      walk_scratch+960(AX)(SI*1), Z2
-	VMINPS       walk_scratch+1664(AX)(SI*1), Z1, Z1
-	VMAXPS       walk_scratch+1472(AX)(SI*1), Z0, Z0
-	VMOVUPS      walk_scratch+1024(AX)(SI*1), Z3
-	VMAXPS       walk_scratch+1664(AX)(SI*1), Z0, Z0
-	VMOVUPS      walk_scratch+896(AX)(SI*1), Z10
-	VADDPS.BCST  x378e9b39<>+0(SB), Z3, Z12
-	VMOVUPS      walk_scratch+192(AX)(SI*1), Z3
-	VPMOVD2M     Z1, K1
-	VSUBPS       Z12, Z2, Z2
-	VBLENDMPS    Z10, Z3, K1, Z5
-	VPMOVD2M     Z0, K1
-	VRNDSCALEPS  $0x09, Z2, Z13
-	VBLENDMPS    Z3, Z10, K1, Z6
-	VANDPS.BCST  x7fffffff<>+0(SB), Z0, Z3
-	VSUBPS       Z13, Z2, Z13
-	VANDPS.BCST  x7fffffff<>+0(SB), Z1, Z2
-	VSUBPS       Z6, Z3, Z10
-	VADDPS       Z12, Z12, Z14
-	VSUBPS       Z5, Z2, Z12
-	VADDPS       Z6, Z3, Z3
-	VADDPS       Z14, Z13, Z14
-	VADDPS       Z5, Z2, Z2
-	VADDPS.BCST  x0da24260<>+0(SB), Z3, Z3
-	VCMPPS.BCST  $0x1d, x3f800000<>+0(SB), Z14, K1
-	VADDPS.BCST  x0da24260<>+0(SB), Z2, Z2
-	VDIVPS       Z3, Z10, Z3
-	VDIVPS       Z2, Z12, Z2
-	VMULPS       Z3, Z3, Z15
-	VBROADCASTSS x3f800000<>+0(SB), Z12
-	VMULPS       Z2, Z2, Z10
-	VMULPS.BCST  xbbcb5279<>+0(SB), Z15, Z16
-	VMOVAPS.Z    Z12, K1, Z17
-	VMULPS.BCST  xbbcb5279<>+0(SB), Z10, Z12
-	VADDPS.BCST  x3cbeb2f9<>+0(SB), Z16, Z16
-	VSUBPS       Z17, Z14, Z14
-	VADDPS.BCST  x3cbeb2f9<>+0(SB), Z12, Z12
-	VMULPS       Z15, Z16, Z16
-	VBROADCASTSS walk_columnsPerTurn+0(AX), Z17
-	VMULPS       Z10, Z12, Z12
-	VSUBPS.BCST  x3d515fa4<>+0(SB), Z16, Z16
-	VMULPS       Z17, Z13, Z13
-	VSUBPS.BCST  x3d515fa4<>+0(SB), Z12, Z12
-	VMULPS       Z15, Z16, Z15
-	VRNDSCALEPS  $0x0a, Z13, Z13
-	VMULPS       Z10, Z12, Z10
-	VADDPS.BCST  x3e22d8b5<>+0(SB), Z15, Z12
-	VBROADCASTSS walk_columnsPerTurn+0(AX), Z15
-	VADDPS.BCST  x3e22d8b5<>+0(SB), Z10, Z10
-	VMULPS       Z15, Z14, Z14
-	VMULPS       Z12, Z3, Z3
-	VMULPS       Z10, Z2, Z2
-	VRNDSCALEPS  $0x09, Z14, Z10
-	VADDPS.BCST  x3e000000<>+0(SB), Z3, Z3
-	VADDPS.BCST  x3e000000<>+0(SB), Z2, Z2
-	VBROADCASTSS walk_lastColumn+0(AX), Z12
-	VANDPS.BCST  x80000000<>+0(SB), Z0, Z0
-	VANDPS.BCST  x80000000<>+0(SB), Z1, Z1
-	VMINPS       Z12, Z10, Z10
-	VXORPS       Z0, Z3, Z0
-	VXORPS       Z1, Z2, Z1
-	VBROADCASTSS walk_paddedColumns+0(AX), Z2
-	VADDPS.BCST  x378e9b39<>+0(SB), Z0, Z0
-	VSUBPS.BCST  x378e9b39<>+0(SB), Z1, Z1
-	VMOVAPS.Z    Z2, K1, Z12
-	VBROADCASTSS walk_lowestRing+0(AX), Z3
-	VBROADCASTSS walk_lowestRing+0(AX), Z2
-	VADDPS       Z12, Z10, Z10
-	VSUBPS       Z3, Z0, Z0
-	VSUBPS       Z2, Z1, Z1
-	VBROADCASTSS walk_lastColumn+0(AX), Z12
-	VBROADCASTSS walk_ringsPerTurn+0(AX), Z3
-	VBROADCASTSS walk_ringsPerTurn+0(AX), Z2
-	VCMPPS       $0x1e, Z12, Z13, K1
-	VMULPS       Z3, Z0, Z0
-	VMULPS       Z2, Z1, Z1
-	VPMOVM2D     K1, Z2
-	VRNDSCALEPS  $0x09, Z0, Z0
-	VRNDSCALEPS  $0x0a, Z1, Z1
-	VANDNPS      Z13, Z2, Z2
-	VADDPS.BCST  x3f800000<>+0(SB), Z0, Z0
-	VMAXPS.BCST  x00000000<>+0(SB), Z0, Z0
-	VCVTTPS2DQ   Z2, Z3
-	VBROADCASTSS walk_ringCount+0(AX), Z2
-	VMINPS       Z2, Z0, Z0
-	VBROADCASTSS walk_paddedColumns+0(AX), Z2
-	VCVTTPS2DQ   Z0, Z0
-	VBROADCASTSS xffffffff<>+0(SB), Z12
-	VMOVAPS.Z    Z2, K1, Z2
-	VPSLLVD      Z0, Z12, Z0
-	VMAXPS.BCST  x00000000<>+0(SB), Z1, Z1
-	VSUBPS       Z2, Z10, Z2
-	VCVTTPS2DQ   Z1, Z1
-	VBROADCASTSS xffffffff<>+0(SB), Z10
-	VCVTTPS2DQ   Z2, Z2
-	VPSLLVD      Z1, Z10, Z1
-	VANDNPS      Z1, Z0, Z0
-	VMOVUPS      Z3, walk_scratch+960(AX)(SI*1)
-	VMOVUPS      Z0, walk_scratch+1088(AX)(SI*1)
-	VMOVUPS      Z2, walk_scratch+1024(AX)(SI*1)
-	ADDQ         $+1728, SI
-	ADDQ         $0x02, BX
-	CMPQ         BX, DX
-	JLT          loop139
-	MOVQ         CX, BX
-	XORL         SI, SI
-	LEAQ         walk_scratch+0(AX), DI
-	SUBQ         DI, SI
-	ANDL         $0x3f, SI
-
-loop140:
-	MOVQ         walk_leafQueue+0(AX), DI
-	MOVL         64(DI)(BX*4), DI
-	ANDL         $0x3fffffff, DI
-	IMUL3Q       $0x00000180, DI, DI
-	ADDQ         walk_triangles+0(AX), DI
-	PREFETCHT0   (DI)
-	PREFETCHT0   64(DI)
-	PREFETCHT0   128(DI)
-	PREFETCHT0   192(DI)
-	PREFETCHT0   256(DI)
-	PREFETCHT0   320(DI)
-	MOVQ         walk_leafQueue+0(AX), DI
-	MOVL         68(DI)(BX*4), DI
-	ANDL         $0x3fffffff, DI
-	IMUL3Q       $0x00000180, DI, DI
-	ADDQ         walk_triangles+0(AX), DI
-	PREFETCHT0   (DI)
-	PREFETCHT0   64(DI)
-	PREFETCHT0   128(DI)
-	PREFETCHT0   192(DI)
-	PREFETCHT0   256(DI)
-	PREFETCHT0   320(DI)
-	VMOVUPS      walk_scratch+768(AX)(SI*1), Z0
-	VANDPS.BCST  x80000000<>+0(SB), Z0, Z0
-	VBROADCASTSS x3f800000<>+0(SB), Z1
-	VXORPS       Z0, Z1, Z0
-	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
-	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z2
-	VADDPS       Z1, Z2, Z3
-	VSUBPS       Z1, Z2, Z1
-	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z2
-	VMOVUPS      walk_scratch+1408(AX)(SI*1), Z10
-	VADDPS       Z2, Z10, Z12
-	VSUBPS       Z2, Z10, Z2
-	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z10
-	VMOVUPS      walk_scratch+1472(AX)(SI*1), Z13
-	VADDPS       Z10, Z13, Z14
-	VSUBPS       Z10, Z13, Z10
-	VMULPS       Z10, Z12, Z13
-	VMULPS       Z2, Z14, Z15
-	VSUBPS       Z15, Z13, Z13
-	VMULPS       Z1, Z14, Z14
-	VMULPS       Z10, Z3, Z10
-	VSUBPS       Z10, Z14, Z10
-	VMULPS       Z2, Z3, Z2
-	VMULPS       Z1, Z12, Z1
-	VSUBPS       Z1, Z2, Z1
-	VANDPS.BCST  x7fffffff<>+0(SB), Z13, Z2
-	VANDPS.BCST  x7fffffff<>+0(SB), Z10, Z3
-	VADDPS       Z3, Z2, Z2
-	VANDPS.BCST  x7fffffff<>+0(SB), Z1, Z3
-	VADDPS       Z3, Z2, Z2
-	VADDPS.BCST  x0da24260<>+0(SB), Z2, Z2
-	VDIVPS       Z2, Z0, Z2
-	VMULPS       Z2, Z13, Z3
-	VMOVUPS      Z3, walk_scratch+0(AX)(SI*1)
-	VMULPS       Z2, Z10, Z3
-	VMOVUPS      Z3, walk_scratch+64(AX)(SI*1)
-	VMULPS       Z2, Z1, Z1
-	VMOVUPS      Z1, walk_scratch+128(AX)(SI*1)
-	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z1
-	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z2
-	VADDPS       Z1, Z2, Z3
-	VSUBPS       Z1, Z2, Z1
-	VMOVUPS      walk_scratch+1408(AX)(SI*1), Z2
-	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z10
-	VADDPS       Z2, Z10, Z12
-	VSUBPS       Z2, Z10, Z2
-	VMOVUPS      walk_scratch+1472(AX)(SI*1), Z10
-	VMOVUPS      walk_scratch+1664(AX)(SI*1), Z13
-	VADDPS       Z10, Z13, Z14
-	VSUBPS       Z10, Z13, Z10
-	VMULPS       Z10, Z12, Z13
-	VMULPS       Z2, Z14, Z15
-	VSUBPS       Z15, Z13, Z13
-	VMULPS       Z1, Z14, Z14
-	VMULPS       Z10, Z3, Z10
-	VSUBPS       Z10, Z14, Z10
-	VMULPS       Z2, Z3, Z2
-	VMULPS       Z1, Z12, Z1
-	VSUBPS       Z1, Z2, Z1
-	VANDPS.BCST  x7fffffff<>+0(SB), Z13, Z2
-	VANDPS.BCST  x7fffffff<>+0(SB), Z10, Z3
-	VADDPS       Z3, Z2, Z2
-	VANDPS.BCST  x7fffffff<>+0(SB), Z1, Z3
-	VADDPS       Z3, Z2, Z2
-	VADDPS.BCST  x0da24260<>+0(SB), Z2, Z2
-	VDIVPS       Z2, Z0, Z2
-	VMULPS       Z2, Z13, Z3
-	VMOVUPS      Z3, walk_scratch+192(AX)(SI*1)
-	VMULPS       Z2, Z10, Z3
-	VMOVUPS      Z3, walk_scratch+256(AX)(SI*1)
-	VMULPS       Z2, Z1, Z1
-	VMOVUPS      Z1, walk_scratch+320(AX)(SI*1)
-	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z1
-	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z2
-	VADDPS       Z1, Z2, Z3
-	VSUBPS       Z1, Z2, Z1
-	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z2
-	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z10
-	VADDPS       Z2, Z10, Z12
-	VSUBPS       Z2, Z10, Z2
-	VMOVUPS      walk_scratch+1664(AX)(SI*1), Z10
-	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z13
-	VADDPS       Z10, Z13, Z14
-	VSUBPS       Z10, Z13, Z10
-	VMULPS       Z10, Z12, Z13
-	VMULPS       Z2, Z14, Z15
-	VSUBPS       Z15, Z13, Z13
-	VMULPS       Z1, Z14, Z14
-	VMULPS       Z10, Z3, Z10
-	VSUBPS       Z10, Z14, Z10
-	VMULPS       Z2, Z3, Z2
-	VMULPS       Z1, Z12, Z1
-	VSUBPS       Z1, Z2, Z1
-	VANDPS.BCST  x7fffffff<>+0(SB), Z13, Z2
-	VANDPS.BCST  x7fffffff<>+0(SB), Z10, Z3
-	VADDPS       Z3, Z2, Z2
-	VANDPS.BCST  x7fffffff<>+0(SB), Z1, Z3
-	VADDPS       Z3, Z2, Z2
-	VADDPS.BCST  x0da24260<>+0(SB), Z2, Z2
-	VDIVPS       Z2, Z0, Z0
-	VMULPS       Z0, Z13, Z2
-	VMOVUPS      Z2, walk_scratch+384(AX)(SI*1)
-	VMULPS       Z0, Z10, Z2
-	VMOVUPS      Z2, walk_scratch+448(AX)(SI*1)
-	VMULPS       Z0, Z1, Z0
-	VMOVUPS      Z0, walk_scratch+512(AX)(SI*1)
-	ADDQ         $+1728, SI
-	ADDQ         $0x02, BX
-	CMPQ         BX, DX
-	JLT          loop140
-	MOVQ         CX, BX
-	XORL         SI, SI
-	LEAQ         walk_scratch+0(AX), DI
-	SUBQ         DI, SI
-	ANDL         $0x3f, SI
-
-loop141:
-	MOVQ         walk_leafQueue+0(AX), DI
-	VBROADCASTSS (DI)(BX*4), Y11
-	MOVQ         walk_leafQueue+0(AX), DI
-	VBROADCASTSS 4(DI)(BX*4), Y0
-	VINSERTF64X4 $0x01, Y0, Z11, Z0
-	VPSLLD       $0x03, Z0, Z0
-	LEAQ         ·laneNumbers+0(SB), DI
-	VMOVUPS      (DI), Z1
-	VANDPS.BCST  x00000007<>+0(SB), Z1, Z1
-	VORPS        Z1, Z0, Z0
-	VMOVUPS      Z0, walk_scratch+1152(AX)(SI*1)
-	ADDQ         $+1728, SI
-	ADDQ         $0x02, BX
-	CMPQ         BX, DX
-	JLT          loop141
-	XORL         BX, BX
-	XORL         SI, SI
-	LEAQ         walk_scratch+0(AX), DI
-	SUBQ         DI, SI
-	ANDL         $0x3f, SI
-
-loop142:
-	VMOVUPS       walk_scratch+768(AX)(SI*1), Z0
-	VANDPS.BCST   x7fffffff<>+0(SB), Z0, Z0
-	VMOVUPS       walk_scratch+832(AX)(SI*1), Z1
-	VADDPS        walk_scratch+896(AX)(SI*1), Z1, Z1
-	VMULPS.BCST   x3456bf95<>+0(SB), Z1, Z1
-	VCMPPS        $0x1e, Z1, Z0, K1
-	VMOVUPS       walk_scratch+960(AX)(SI*1), Z0
-	VMOVUPS       walk_scratch+1024(AX)(SI*1), Z1
-	VMOVUPS       walk_scratch+1088(AX)(SI*1), Z2
-	VPADDD.BCST   x00000001<>+0(SB), Z1, Z1
-	VPSUBD        Z0, Z1, Z3
-	VPCMPGTD.BCST x00000000<>+0(SB), Z3, K2
-	KANDW         K1, K2, K1
-	VPCMPGTD.BCST x0000007f<>+0(SB), Z3, K2
-	VPMOVM2D      K2, Z10
-	VCVTDQ2PS     Z3, Z3
-	VPSRLD        $0x17, Z3, Z3
-	VPSUBD.BCST   x0000007f<>+0(SB), Z3, Z3
-	VBROADCASTSS  walk_surveyRow+0(AX), Z12
-	VPMULLD       Z12, Z3, Z12
-	KANDNW        K1, K2, K2
-	MOVQ          walk_survey+0(AX), DI
-	VPADDD        Z0, Z12, Z0
-	VXORPS        Z13, Z13, Z13
-	KMOVW         K2, K3
-	VPGATHERDD    (DI)(Z0*4), K3, Z13
-	VBROADCASTSS  x00000001<>+0(SB), Z0
-	VPSLLVD       Z3, Z0, Z0
-	VPSUBD        Z0, Z1, Z0
-	VPADDD        Z0, Z12, Z0
-	VXORPS        Z1, Z1, Z1
-	KMOVW         K2, K2
-	VPGATHERDD    (DI)(Z0*4), K2, Z1
-	VORPS         Z1, Z13, Z0
-	VORPS         Z10, Z0, Z0
-	VMOVAPS.Z     Z2, K1, Z1
-	VANDPS        Z1, Z0, Z0
-	VMOVUPS       Z0, walk_scratch+1088(AX)(SI*1)
-	LEAQ          ·laneNumbers+0(SB), DI
-	VMOVUPS       (DI), Z1
-	VPSLLD        $0x02, Z1, Z1
-	VMOVD         SI, X2
-	VBROADCASTSS  X2, Z2
-	VPADDD        Z2, Z1, Z1
-	VPTESTMD      Z0, Z0, K1
-	KMOVW         K1, DI
-	MOVQ          DX, R8
-	SUBQ          CX, R8
-	CMPQ          R8, $0x01
-	JNE           skip143
-	ANDL          $0x000000ff, DI
-
-skip143:
-	KMOVW         DI, K1
-	VCOMPRESSPS.Z Z1, K1, Z0
-	VMOVUPS       Z0, walk_jobs+0(AX)(BX*4)
-	POPCNTL       DI, DI
-	ADDQ          DI, BX
-	ADDQ          $+1728, SI
-	ADDQ          $0x02, CX
-	CMPQ          CX, DX
-	JLT           loop142
-	MOVQ          DX, CX
-	XORL          DX, DX
-	CMPQ          DX, BX
-	JGE           done145
-
-loop144:
-	MOVL         walk_jobs+0(AX)(DX*4), SI
-	VBROADCASTSS walk_scratch+128(AX)(SI*1), Z0
-	VBROADCASTSS walk_scratch+320(AX)(SI*1), Z1
-	VBROADCASTSS walk_scratch+512(AX)(SI*1), Z2
-	VBROADCASTSS walk_scratch+704(AX)(SI*1), Z3
-	VBROADCASTSS walk_scratch+960(AX)(SI*1), Z10
-	VANDPS.BCST  xfffffff8<>+0(SB), Z10, Z10
-	LEAQ         ·laneNumbers+0(SB), DI
-	VMOVUPS      (DI), Z12
-	VPADDD       Z12, Z10, Z10
-	MOVL         walk_scratch+960(AX)(SI*1), DI
-	MOVL         walk_scratch+1024(AX)(SI*1), R8
-	SHRL         $0x03, DI
-	SHRL         $0x03, R8
-
-loop146:
-	MOVQ           DI, R9
-	SUBQ           walk_groups+8(AX), R9
-	CMOVQLT        DI, R9
-	LEAQ           1(DI), R10
-	CMPQ           R10, R8
-	CMOVQGT        R8, R10
-	MOVQ           R10, R11
-	SUBQ           walk_groups+8(AX), R11
-	CMOVQLT        R10, R11
-	XORL           R10, R10
-	MOVQ           walk_groupSurvey+0(AX), R12
-	SHLQ           $0x05, R9
-	ORL            (R12)(R9*1), R10
-	SHLQ           $0x05, R11
-	ORL            (R12)(R11*1), R10
-	ANDL           walk_scratch+1088(AX)(SI*1), R10
-	JEQ            skip147
-	MOVQ           walk_groups+0(AX), R12
-	VMOVUPS        (R12)(R9*2), Y11
-	VINSERTF64X4   $0x01, (R12)(R11*2), Z11, Z12
-	VMOVUPS        32(R12)(R9*2), Y11
-	VINSERTF64X4   $0x01, 32(R12)(R11*2), Z11, Z13
-	VBROADCASTSS   walk_scratch+0(AX)(SI*1), Z14
-	VMULPS         Z12, Z14, Z14
-	VBROADCASTSS   walk_scratch+64(AX)(SI*1), Z15
-	VMULPS         Z13, Z15, Z15
-	VADDPS         Z15, Z14, Z14
-	VBROADCASTSS   walk_scratch+192(AX)(SI*1), Z15
-	VMULPS         Z12, Z15, Z15
-	VBROADCASTSS   walk_scratch+256(AX)(SI*1), Z16
-	VMULPS         Z13, Z16, Z16
-	VADDPS         Z16, Z15, Z15
-	VBROADCASTSS   walk_scratch+384(AX)(SI*1), Z16
-	VMULPS         Z12, Z16, Z16
-	VBROADCASTSS   walk_scratch+448(AX)(SI*1), Z17
-	VMULPS         Z13, Z17, Z17
-	VADDPS         Z17, Z16, Z16
-	VBROADCASTSS   walk_scratch+576(AX)(SI*1), Z17
-	VMULPS         Z12, Z17, Z12
-	VBROADCASTSS   walk_scratch+640(AX)(SI*1), Z17
-	VMULPS         Z13, Z17, Z13
-	VADDPS         Z13, Z12, Z12
-	VBROADCASTSS   walk_scratch+960(AX)(SI*1), Z13
-	VPCMPGTD       Z10, Z13, K1
-	VBROADCASTSS   walk_scratch+1024(AX)(SI*1), Z13
-	VPCMPGTD       Z13, Z10, K2
-	KORW           K2, K1, K1
-	VBLENDMPS.BCST xff800000<>+0(SB), Z14, K1, Z7
-	POPCNTL        R10, R12
-	CMPL           R12, $0x04
-	JLT            skip148
-	VEXTRACTF64X4  $0x01, Z7, Y11
-	VMAXPS         Y11, Y7, Y11
-	VEXTRACTF64X4  $0x01, Z15, Y13
-	VMAXPS         Y13, Y15, Y13
-	VEXTRACTF64X4  $0x01, Z16, Y14
-	VMAXPS         Y14, Y16, Y14
-	VUNPCKLPS      Y13, Y11, Y17
-	VUNPCKHPS      Y13, Y11, Y11
-	VMAXPS         Y11, Y17, Y11
-	VUNPCKLPS      Y14, Y14, Y13
-	VUNPCKHPS      Y14, Y14, Y14
-	VMAXPS         Y14, Y13, Y13
-	VUNPCKLPD      Y13, Y11, Y14
-	VUNPCKHPD      Y13, Y11, Y11
-	VMAXPS         Y11, Y14, Y11
-	VEXTRACTF32X4  $0x01, Y11, X13
-	VMAXPS         X11, X13, X13
-	VMOVUPS        X13, walk_spill+0(AX)
-	XORL           R12, R12
-	MOVQ           walk_ringGroups+0(AX), R13
-	IMUL3Q         $0x00000040, walk_ringGroups+8(AX), R14
-	LEAQ           (R13)(R14*1), R14
-
-loop149:
-	SUBQ         $0x40, R14
-	SHLL         $0x08, R12
-	VBROADCASTSS walk_spill+0(AX), Y11
-	VMULPS       ringGroup_tan+0(R14), Y0, Y13
-	VADDPS       Y13, Y11, Y11
-	VBROADCASTSS walk_spill+4(AX), Y13
-	VMULPS       ringGroup_tan+0(R14), Y1, Y14
-	VADDPS       Y14, Y13, Y13
-	VMINPS       Y13, Y11, Y11
-	VBROADCASTSS walk_spill+8(AX), Y13
-	VMULPS       ringGroup_tan+0(R14), Y2, Y14
-	VADDPS       Y14, Y13, Y13
-	VMINPS       Y13, Y11, Y11
-	VADDPS       ringGroup_tolerance+0(R14), Y11, Y11
-	VPMOVD2M     Y11, K1
-	KMOVW        K1, R15
-	ORL          R15, R12
-	CMPQ         R14, R13
-	JNE          loop149
-	NOTL         R12
-	ANDL         R12, R10
-
-skip148:
-	TESTL R10, R10
-	JEQ   skip150
-	IMULQ walk_rings+8(AX), R9
-	ADDQ  walk_depth+0(AX), R9
-	IMULQ walk_rings+8(AX), R11
-	ADDQ  walk_depth+0(AX), R11
-	MOVQ  walk_rings+0(AX), R12
-
-loop151:
-	TZCNTL        R10, R13
-	SHLL          $0x04, R13
-	VBROADCASTSS  ring_tan+0(R12)(R13*1), Z13
-	VBROADCASTSS  walk_scratch+768(AX)(SI*1), Z14
-	VMULPS        Z13, Z3, Z17
-	VADDPS        Z17, Z12, Z17
-	VDIVPS        Z17, Z14, Z14
-	VMULPS        Z13, Z0, Z17
-	VADDPS        Z17, Z7, Z17
-	VMULPS        Z13, Z1, Z18
-	VADDPS        Z18, Z15, Z18
-	VMINPS        Z18, Z17, Z17
-	VMULPS        Z13, Z2, Z13
-	VADDPS        Z13, Z16, Z13
-	VMINPS        Z13, Z17, Z13
-	VBROADCASTSS  ring_tolerance+0(R12)(R13*1), Z17
-	VADDPS        Z17, Z13, Z13
-	VANDPS.BCST   x80000000<>+0(SB), Z13, Z13
-	VBROADCASTSS  walk_scratch+896(AX)(SI*1), Z17
-	VMAXPS        Z17, Z14, Z14
-	VBROADCASTSS  ring_sec+0(R12)(R13*1), Z17
-	VMULPS        Z17, Z14, Z14
-	VORPS         Z13, Z14, Z13
-	MOVQ          walk_hits+0(AX), R14
-	SUBQ          walk_depth+0(AX), R14
-	ADDQ          R9, R14
-	VPMINUD       (R9)(R13*2), Y13, Y11
-	VPCMPEQD      (R9)(R13*2), Y11, K1
-	VBROADCASTSS  walk_scratch+1152(AX)(SI*1), Y11
-	VBLENDMPS     (R14)(R13*2), Y11, K1, Y8
-	VMOVUPS       Y8, (R14)(R13*2)
-	VPMINUD       (R9)(R13*2), Y13, Y11
-	VMOVUPS       Y11, (R9)(R13*2)
-	VEXTRACTF64X4 $0x01, Z13, Y11
-	MOVQ          walk_hits+0(AX), R14
-	SUBQ          walk_depth+0(AX), R14
-	ADDQ          R11, R14
-	VPMINUD       (R11)(R13*2), Y11, Y13
-	VPCMPEQD      (R11)(R13*2), Y13, K1
-	VBROADCASTSS  walk_scratch+1152(AX)(SI*1), Y13
-	VBLENDMPS     (R14)(R13*2), Y13, K1, Y9
-	VMOVUPS       Y9, (R14)(R13*2)
-	VPMINUD       (R11)(R13*2), Y11, Y11
-	VMOVUPS       Y11, (R11)(R13*2)
-	BLSRL         R10, R10
-	JNE           loop151
-
-skip150:
-skip147:
-	VPADDD.BCST x00000010<>+0(SB), Z10, Z10
-	ADDQ        $0x02, DI
-	CMPQ        DI, R8
-	JLE         loop146
-	ADDQ        $0x01, DX
-	CMPQ        DX, BX
-	JLT         loop144
-
-done145:
-	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop134
-
-done135:
+done214:
 	VZEROUPPER
 	RET
 
@@ -5710,23 +6432,23 @@ done135:
 TEXT ·surveyPictureAVX512(SB), NOSPLIT, $0-8
 	MOVQ         w+0(FP), AX
 	VBROADCASTSS walk_waveStart+0(AX), Y0
-	VBROADCASTSS x3f800000<>+0(SB), Y1
+	VBROADCASTSS x3f8000003f800000<>+0(SB), Y1
 	XORL         CX, CX
 	CMPQ         CX, walk_left+8(AX)
-	JGE          done153
+	JGE          done221
 
-loop152:
+loop220:
 	MOVQ   walk_drawn+0(AX), DX
 	MOVL   (DX)(CX*4), BX
 	IMUL3Q $0x00000020, CX, SI
 	IMULQ  walk_groupStride+0(AX), SI
 	ADDQ   walk_depth+0(AX), SI
 	TESTL  BX, BX
-	JEQ    skip154
+	JEQ    skip222
 	XORL   DI, DI
 	MOVL   DI, (DX)(CX*4)
 
-loop155:
+loop223:
 	TZCNTL  BX, DX
 	MOVQ    walk_tileShift+0(AX), R8
 	SHLXQ   R8, DX, DI
@@ -5741,14 +6463,14 @@ loop155:
 	SHLQ    $0x05, R8
 	VMOVUPS (SI)(DI*1), Y2
 
-loop156:
+loop224:
 	VMOVUPS       (SI)(DI*1), Y3
 	VMINPS        (SI)(R8*1), Y3, Y3
 	VMINPS        Y3, Y2, Y2
 	ADDQ          $0x20, DI
 	SUBQ          $0x20, R8
 	CMPQ          DI, R8
-	JLE           loop156
+	JLE           loop224
 	VEXTRACTF32X4 $0x01, Y2, X3
 	VPMINUD       X2, X3, X3
 	VPSHUFD       $0x0e, X3, X2
@@ -5759,9 +6481,9 @@ loop156:
 	ADDQ          walk_farthest+0(AX), DI
 	VMOVD         X3, (DI)(DX*4)
 	BLSRL         BX, BX
-	JNE           loop155
+	JNE           loop223
 
-skip154:
+skip222:
 	XORL   DX, DX
 	XORL   BX, BX
 	IMUL3Q $0x00000080, CX, SI
@@ -5791,95 +6513,95 @@ skip154:
 	MOVL   DX, (BX)(CX*4)
 	ADDQ   $0x01, CX
 	CMPQ   CX, walk_left+8(AX)
-	JLT    loop152
+	JLT    loop220
 
-done153:
+done221:
 	MOVQ walk_survey+0(AX), CX
 	MOVQ walk_surveyRow+0(AX), AX
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done158
+	JGE  done226
 
-loop157:
+loop225:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   4(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop157
+	JLT     loop225
 
-done158:
+done226:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done160
+	JGE  done228
 
-loop159:
+loop227:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   8(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop159
+	JLT     loop227
 
-done160:
+done228:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done162
+	JGE  done230
 
-loop161:
+loop229:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   16(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop161
+	JLT     loop229
 
-done162:
+done230:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done164
+	JGE  done232
 
-loop163:
+loop231:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   32(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop163
+	JLT     loop231
 
-done164:
+done232:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done166
+	JGE  done234
 
-loop165:
+loop233:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   64(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop165
+	JLT     loop233
 
-done166:
+done234:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done168
+	JGE  done236
 
-loop167:
+loop235:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   128(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop167
+	JLT     loop235
 
-done168:
+done236:
 	VZEROUPPER
 	RET
 
@@ -5890,408 +6612,465 @@ TEXT ·advancePictureAVX512(SB), NOSPLIT, $0-8
 	MOVQ         walk_nodeCount+0(AX), CX
 	XORL         DX, DX
 	XORL         BX, BX
-	MOVQ         walk_laterCount+0(AX), SI
-	VBROADCASTSS x7f800000<>+0(SB), Z0
-	MOVQ         walk_laterDistance+0(AX), DI
-	VMOVUPS      Z0, (DI)(SI*4)
+	XORL         SI, SI
 	XORL         DI, DI
-	CMPQ         DI, SI
-	JGE          done170
+	MOVQ         walk_laterCount+0(AX), R8
+	VBROADCASTSS x7f8000007f800000<>+0(SB), Z0
+	MOVQ         walk_laterDistance+0(AX), R9
+	VMOVUPS      Z0, (R9)(R8*4)
+	XORL         R9, R9
+	CMPQ         R9, R8
+	JGE          done238
 
-loop169:
-	MOVQ          walk_laterDistance+0(AX), R8
-	VMOVUPS       (R8)(DI*4), Z0
-	MOVQ          walk_laterRun+0(AX), R8
-	VMOVUPS       (R8)(DI*4), Z6
-	VANDPS.BCST   x0000ffff<>+0(SB), Z6, Z7
+loop237:
+	MOVQ          walk_laterDistance+0(AX), R10
+	VMOVUPS       (R10)(R9*4), Z0
+	MOVQ          walk_laterRun+0(AX), R10
+	VMOVUPS       (R10)(R9*4), Z6
+	VANDPS.BCST   x0000ffff0000ffff<>+0(SB), Z6, Z7
 	VPSRLD        $0x10, Z6, Z6
-	MOVQ          walk_laterRings+0(AX), R8
-	VMOVUPS       (R8)(DI*4), Z8
+	MOVQ          walk_laterRings+0(AX), R10
+	VMOVUPS       (R10)(R9*4), Z8
 	VBROADCASTSS  walk_reach+0(AX), Z9
 	VCMPPS        $0x11, Z9, Z0, K1
-	VPADDD.BCST   x00000001<>+0(SB), Z6, Z9
+	VPADDD.BCST   x0000000100000001<>+0(SB), Z6, Z9
 	VPSUBD        Z7, Z9, Z10
-	VPCMPGTD.BCST x00000000<>+0(SB), Z10, K2
+	VPCMPGTD.BCST x0000000000000000<>+0(SB), Z10, K2
 	KANDW         K1, K2, K1
-	VPCMPGTD.BCST x0000007f<>+0(SB), Z10, K2
+	VPCMPGTD.BCST x0000007f0000007f<>+0(SB), Z10, K2
 	VPMOVM2D      K2, Z11
 	VCVTDQ2PS     Z10, Z10
 	VPSRLD        $0x17, Z10, Z10
-	VPSUBD.BCST   x0000007f<>+0(SB), Z10, Z10
-	VBROADCASTSS  walk_surveyRow+0(AX), Z12
-	VPMULLD       Z12, Z10, Z12
+	VPSUBD.BCST   x0000007f0000007f<>+0(SB), Z10, Z10
+	VPMULLD.BCST  walk_surveyRow+0(AX), Z10, Z12
 	KANDNW        K1, K2, K2
-	MOVQ          walk_survey+0(AX), R8
+	MOVQ          walk_survey+0(AX), R10
 	VPADDD        Z7, Z12, Z13
 	VXORPS        Z14, Z14, Z14
 	KMOVW         K2, K3
-	VPGATHERDD    (R8)(Z13*4), K3, Z14
-	VBROADCASTSS  x00000001<>+0(SB), Z13
+	VPGATHERDD    (R10)(Z13*4), K3, Z14
+	VBROADCASTSS  x0000000100000001<>+0(SB), Z13
 	VPSLLVD       Z10, Z13, Z10
 	VPSUBD        Z10, Z9, Z9
 	VPADDD        Z9, Z12, Z9
 	VXORPS        Z10, Z10, Z10
 	KMOVW         K2, K2
-	VPGATHERDD    (R8)(Z9*4), K2, Z10
+	VPGATHERDD    (R10)(Z9*4), K2, Z10
 	VORPS         Z10, Z14, Z9
 	VORPS         Z11, Z9, Z9
 	VMOVAPS.Z     Z8, K1, Z10
 	VANDPS        Z10, Z9, Z9
 	VPTESTMD      Z9, Z9, K1
-	KMOVW         K1, R8
-	MOVQ          walk_laterChild+0(AX), R9
-	VMOVUPS       (R9)(DI*4), Z9
-	VBROADCASTSS  walk_waveEnd+0(AX), Z10
-	VCMPPS        $0x1d, Z10, Z0, K1
-	KMOVW         K1, R9
-	ANDL          R8, R9
-	XORL          R9, R8
+	KMOVW         K1, R10
+	MOVQ          walk_laterChild+0(AX), R11
+	VMOVUPS       (R11)(R9*4), Z9
 	VPSLLD        $0x10, Z6, Z6
 	VORPS         Z6, Z7, Z6
-	VPMOVD2M      Z9, K1
-	KMOVW         K1, R10
-	ANDL          R8, R10
-	XORL          R10, R8
-	KMOVW         R8, K1
-	VCOMPRESSPS.Z Z9, K1, Z7
-	MOVQ          walk_nodeQueue+0(AX), R11
-	VMOVUPS       Z7, (R11)(CX*4)
-	POPCNTL       R8, R8
-	ADDQ          R8, CX
-	KMOVW         R10, K1
-	VCOMPRESSPS.Z Z9, K1, Z7
-	MOVQ          walk_leafQueue+0(AX), R8
-	VMOVUPS       Z7, (R8)(DX*4)
-	VCOMPRESSPS.Z Z6, K1, Z7
-	MOVQ          walk_leafRun+0(AX), R8
-	VMOVUPS       Z7, (R8)(DX*4)
-	VCOMPRESSPS.Z Z8, K1, Z7
-	MOVQ          walk_leafRings+0(AX), R8
-	VMOVUPS       Z7, (R8)(DX*4)
-	POPCNTL       R10, R8
-	ADDQ          R8, DX
-	KMOVW         R9, K1
-	VCOMPRESSPS.Z Z9, K1, Z7
-	MOVQ          walk_laterChild+0(AX), R8
-	VMOVUPS       Z7, (R8)(BX*4)
-	VCOMPRESSPS.Z Z0, K1, Z0
-	MOVQ          walk_laterDistance+0(AX), R8
-	VMOVUPS       Z0, (R8)(BX*4)
-	VCOMPRESSPS.Z Z6, K1, Z0
-	MOVQ          walk_laterRun+0(AX), R8
-	VMOVUPS       Z0, (R8)(BX*4)
-	VCOMPRESSPS.Z Z8, K1, Z0
-	MOVQ          walk_laterRings+0(AX), R8
-	VMOVUPS       Z0, (R8)(BX*4)
-	POPCNTL       R9, R8
-	ADDQ          R8, BX
-	ADDQ          $0x10, DI
-	CMPQ          DI, SI
-	JLT           loop169
-
-done170:
-	XORL SI, SI
-	CMPQ SI, CX
-	JGE  done172
-
-loop171:
-	MOVQ          walk_nodeQueue+0(AX), DI
-	MOVL          24(DI)(SI*4), R8
-	ANDL          $0x3fffffff, R8
-	IMUL3Q        $0x000000e0, R8, R8
-	ADDQ          walk_nodes+0(AX), R8
-	PREFETCHT0    (R8)
-	PREFETCHT0    64(R8)
-	PREFETCHT0    128(R8)
-	PREFETCHT0    192(R8)
-	MOVL          (DI)(SI*4), DI
-	ANDL          $0x3fffffff, DI
-	IMUL3Q        $0x000000e0, DI, DI
-	ADDQ          walk_nodes+0(AX), DI
-	MOVQ          $0x000000ff, R8
-	LEAQ          1(SI), R9
-	CMPQ          R9, CX
-	CMOVQCS       R9, SI
-	SBBQ          R9, R9
-	SHLL          $0x08, R9
-	ANDL          $0x0000ff00, R9
-	ORL           R9, R8
-	MOVQ          walk_nodeQueue+0(AX), R9
-	MOVL          24(R9)(SI*4), R10
-	ANDL          $0x3fffffff, R10
-	IMUL3Q        $0x000000e0, R10, R10
-	ADDQ          walk_nodes+0(AX), R10
-	PREFETCHT0    (R10)
-	PREFETCHT0    64(R10)
-	PREFETCHT0    128(R10)
-	PREFETCHT0    192(R10)
-	MOVL          (R9)(SI*4), R9
-	ANDL          $0x3fffffff, R9
-	IMUL3Q        $0x000000e0, R9, R9
-	ADDQ          walk_nodes+0(AX), R9
-	VMOVUPS       node_child+0(DI), Y1
-	VINSERTF64X4  $0x01, node_child+0(R9), Z1, Z0
-	VMOVUPS       node_x+0(DI), Y1
-	VINSERTF64X4  $0x01, node_x+0(R9), Z1, Z6
-	VBROADCASTSS  walk_originHigh+0(AX), Z7
-	VSUBPS        Z7, Z6, Z6
-	VBROADCASTSS  walk_originLow+0(AX), Z7
-	VSUBPS        Z7, Z6, Z6
-	VMOVUPS       node_y+0(DI), Y1
-	VINSERTF64X4  $0x01, node_y+0(R9), Z1, Z7
-	VBROADCASTSS  walk_originHigh+4(AX), Z8
-	VSUBPS        Z8, Z7, Z7
-	VBROADCASTSS  walk_originLow+4(AX), Z8
-	VSUBPS        Z8, Z7, Z7
-	VMOVUPS       node_z+0(DI), Y1
-	VINSERTF64X4  $0x01, node_z+0(R9), Z1, Z8
-	VBROADCASTSS  walk_originHigh+8(AX), Z9
-	VSUBPS        Z9, Z8, Z8
-	VBROADCASTSS  walk_originLow+8(AX), Z9
-	VSUBPS        Z9, Z8, Z8
-	VBROADCASTSS  walk_tilt+0(AX), Z9
-	VMULPS        Z9, Z6, Z9
-	VBROADCASTSS  walk_tilt+4(AX), Z10
-	VMULPS        Z10, Z7, Z10
-	VADDPS        Z10, Z9, Z9
-	VBROADCASTSS  walk_tilt+8(AX), Z10
-	VMULPS        Z10, Z8, Z10
-	VADDPS        Z10, Z9, Z9
-	VBROADCASTSS  walk_tilt+12(AX), Z10
-	VMULPS        Z10, Z6, Z10
-	VBROADCASTSS  walk_tilt+16(AX), Z11
-	VMULPS        Z11, Z7, Z11
-	VADDPS        Z11, Z10, Z10
-	VBROADCASTSS  walk_tilt+20(AX), Z11
-	VMULPS        Z11, Z8, Z11
-	VADDPS        Z11, Z10, Z10
-	VBROADCASTSS  walk_tilt+24(AX), Z11
-	VMULPS        Z11, Z6, Z6
-	VBROADCASTSS  walk_tilt+28(AX), Z11
-	VMULPS        Z11, Z7, Z7
-	VADDPS        Z7, Z6, Z6
-	VBROADCASTSS  walk_tilt+32(AX), Z7
-	VMULPS        Z7, Z8, Z7
-	VADDPS        Z7, Z6, Z6
-	VMOVUPS       node_halfX+0(DI), Y1
-	VINSERTF64X4  $0x01, node_halfX+0(R9), Z1, Z7
-	VMOVUPS       node_halfY+0(DI), Y1
-	VINSERTF64X4  $0x01, node_halfY+0(R9), Z1, Z8
-	VMOVUPS       node_halfZ+0(DI), Y1
-	VINSERTF64X4  $0x01, node_halfZ+0(R9), Z1, Z11
-	VBROADCASTSS  walk_absTilt+0(AX), Z12
-	VMULPS        Z12, Z7, Z12
-	VBROADCASTSS  walk_absTilt+4(AX), Z13
-	VMULPS        Z13, Z8, Z13
-	VADDPS        Z13, Z12, Z12
-	VBROADCASTSS  walk_absTilt+8(AX), Z13
-	VMULPS        Z13, Z11, Z13
-	VADDPS        Z13, Z12, Z12
-	VBROADCASTSS  walk_absTilt+12(AX), Z13
-	VMULPS        Z13, Z7, Z13
-	VBROADCASTSS  walk_absTilt+16(AX), Z14
-	VMULPS        Z14, Z8, Z14
-	VADDPS        Z14, Z13, Z13
-	VBROADCASTSS  walk_absTilt+20(AX), Z14
-	VMULPS        Z14, Z11, Z14
-	VADDPS        Z14, Z13, Z13
-	VBROADCASTSS  walk_absTilt+24(AX), Z14
-	VMULPS        Z14, Z7, Z7
-	VBROADCASTSS  walk_absTilt+28(AX), Z14
-	VMULPS        Z14, Z8, Z8
-	VADDPS        Z8, Z7, Z7
-	VBROADCASTSS  walk_absTilt+32(AX), Z8
-	VMULPS        Z8, Z11, Z8
-	VADDPS        Z8, Z7, Z7
-	VSUBPS        Z12, Z9, Z8
-	VADDPS        Z12, Z9, Z9
-	VMAXPS.BCST   x3089705f<>+0(SB), Z8, Z11
-	VBROADCASTSS  x3f800000<>+0(SB), Z12
-	VDIVPS        Z11, Z12, Z11
-	VMAXPS.BCST   x3089705f<>+0(SB), Z9, Z12
-	VBROADCASTSS  x3f800000<>+0(SB), Z14
-	VDIVPS        Z12, Z14, Z12
-	VSUBPS        Z13, Z10, Z14
-	VADDPS        Z13, Z10, Z10
-	VPMOVD2M      Z14, K1
-	VBLENDMPS     Z11, Z12, K1, Z2
-	VMULPS        Z2, Z14, Z13
-	VPMOVD2M      Z10, K1
-	VBLENDMPS     Z12, Z11, K1, Z3
-	VMULPS        Z3, Z10, Z10
-	VBROADCASTSS  walk_axes+imageAxis_centre+0(AX), Z14
-	VBROADCASTSS  walk_axes+imageAxis_focal+0(AX), Z15
-	VMULPS        Z15, Z10, Z10
-	VSUBPS        Z10, Z14, Z10
-	VBROADCASTSS  walk_axes+imageAxis_slack+0(AX), Z14
-	VSUBPS        Z14, Z10, Z10
-	VRNDSCALEPS   $0x0a, Z10, Z10
-	VBROADCASTSS  walk_axes+imageAxis_centre+0(AX), Z14
-	VBROADCASTSS  walk_axes+imageAxis_focal+0(AX), Z15
-	VMULPS        Z15, Z13, Z13
-	VSUBPS        Z13, Z14, Z13
-	VBROADCASTSS  walk_axes+imageAxis_slack+0(AX), Z14
-	VADDPS        Z14, Z13, Z13
-	VRNDSCALEPS   $0x09, Z13, Z13
-	VMAXPS.BCST   x00000000<>+0(SB), Z10, Z10
-	VBROADCASTSS  walk_axes+imageAxis_last+0(AX), Z14
-	VADDPS.BCST   x3f800000<>+0(SB), Z14, Z14
-	VMINPS        Z14, Z10, Z10
-	VCVTTPS2DQ    Z10, Z10
-	VMAXPS.BCST   xbf800000<>+0(SB), Z13, Z13
-	VBROADCASTSS  walk_axes+imageAxis_last+0(AX), Z14
-	VMINPS        Z14, Z13, Z13
-	VCVTTPS2DQ    Z13, Z13
-	VSUBPS        Z7, Z6, Z14
-	VADDPS        Z7, Z6, Z6
-	VPMOVD2M      Z14, K1
-	VBLENDMPS     Z11, Z12, K1, Z4
-	VMULPS        Z4, Z14, Z7
-	VPMOVD2M      Z6, K1
-	VBLENDMPS     Z12, Z11, K1, Z5
-	VMULPS        Z5, Z6, Z6
-	VBROADCASTSS  walk_axes+imageAxis_centre+16(AX), Z11
-	VBROADCASTSS  walk_axes+imageAxis_focal+16(AX), Z12
-	VMULPS        Z12, Z6, Z6
-	VSUBPS        Z6, Z11, Z6
-	VBROADCASTSS  walk_axes+imageAxis_slack+16(AX), Z11
-	VSUBPS        Z11, Z6, Z6
-	VRNDSCALEPS   $0x0a, Z6, Z6
-	VBROADCASTSS  walk_axes+imageAxis_centre+16(AX), Z11
-	VBROADCASTSS  walk_axes+imageAxis_focal+16(AX), Z12
-	VMULPS        Z12, Z7, Z7
-	VSUBPS        Z7, Z11, Z7
-	VBROADCASTSS  walk_axes+imageAxis_slack+16(AX), Z11
-	VADDPS        Z11, Z7, Z7
-	VRNDSCALEPS   $0x09, Z7, Z7
-	VMAXPS.BCST   x00000000<>+0(SB), Z6, Z6
-	VBROADCASTSS  walk_axes+imageAxis_last+16(AX), Z11
-	VADDPS.BCST   x3f800000<>+0(SB), Z11, Z11
-	VMINPS        Z11, Z6, Z6
-	VCVTTPS2DQ    Z6, Z6
-	VMAXPS.BCST   xbf800000<>+0(SB), Z7, Z7
-	VBROADCASTSS  walk_axes+imageAxis_last+16(AX), Z11
-	VMINPS        Z11, Z7, Z7
-	VCVTTPS2DQ    Z7, Z7
-	VPCMPGTD      Z13, Z10, K1
-	VPCMPGTD      Z7, Z6, K2
-	KORW          K2, K1, K1
-	VCMPPS.BCST   $0x12, x00000000<>+0(SB), Z9, K2
-	KORW          K2, K1, K1
-	VPMOVM2D      K1, Z9
-	VBROADCASTSS  walk_tileShift+0(AX), Z11
-	VPSRLVD       Z11, Z6, Z6
-	VBROADCASTSS  xffffffff<>+0(SB), Z12
-	VPSLLVD       Z6, Z12, Z6
-	VPSRLVD       Z11, Z7, Z7
-	VPADDD.BCST   x00000001<>+0(SB), Z7, Z7
-	VBROADCASTSS  xffffffff<>+0(SB), Z11
-	VPSLLVD       Z7, Z11, Z7
-	VMAXPS.BCST   x00000000<>+0(SB), Z8, Z8
-	VPSRAD        $0x03, Z10, Z10
-	VPSRAD        $0x03, Z13, Z11
-	VORPS         Z9, Z7, Z7
-	VANDNPS       Z6, Z7, Z6
-	VBROADCASTSS  walk_reach+0(AX), Z7
-	VCMPPS        $0x11, Z7, Z8, K1
-	VPADDD.BCST   x00000001<>+0(SB), Z11, Z7
-	VPSUBD        Z10, Z7, Z9
-	VPCMPGTD.BCST x00000000<>+0(SB), Z9, K2
-	KANDW         K1, K2, K1
-	VPCMPGTD.BCST x0000007f<>+0(SB), Z9, K2
-	VPMOVM2D      K2, Z12
-	VCVTDQ2PS     Z9, Z9
-	VPSRLD        $0x17, Z9, Z9
-	VPSUBD.BCST   x0000007f<>+0(SB), Z9, Z9
-	VBROADCASTSS  walk_surveyRow+0(AX), Z13
-	VPMULLD       Z13, Z9, Z13
-	KANDNW        K1, K2, K2
-	MOVQ          walk_survey+0(AX), DI
-	VPADDD        Z10, Z13, Z14
-	VXORPS        Z15, Z15, Z15
-	KMOVW         K2, K3
-	VPGATHERDD    (DI)(Z14*4), K3, Z15
-	VBROADCASTSS  x00000001<>+0(SB), Z14
-	VPSLLVD       Z9, Z14, Z9
-	VPSUBD        Z9, Z7, Z7
-	VPADDD        Z7, Z13, Z7
-	VXORPS        Z9, Z9, Z9
-	KMOVW         K2, K2
-	VPGATHERDD    (DI)(Z7*4), K2, Z9
-	VORPS         Z9, Z15, Z7
-	VORPS         Z12, Z7, Z7
-	VMOVAPS.Z     Z6, K1, Z9
-	VANDPS        Z9, Z7, Z7
-	VPTESTMD      Z7, Z7, K1
-	KMOVW         K1, DI
-	ANDL          R8, DI
-	SHRL          $0x10, R8
 	VBROADCASTSS  walk_waveEnd+0(AX), Z7
-	VCMPPS        $0x1d, Z7, Z8, K1
-	KMOVW         K1, R8
-	ANDL          DI, R8
-	XORL          R8, DI
-	VPSLLD        $0x10, Z11, Z7
-	VORPS         Z7, Z10, Z7
-	VPMOVD2M      Z0, K1
-	KMOVW         K1, R9
-	ANDL          DI, R9
-	XORL          R9, DI
-	KMOVW         DI, K1
-	VCOMPRESSPS.Z Z0, K1, Z9
-	MOVQ          walk_nodeQueue+0(AX), R10
-	VMOVUPS       Z9, (R10)(CX*4)
-	POPCNTL       DI, DI
-	ADDQ          DI, CX
-	KMOVW         R9, K1
-	VCOMPRESSPS.Z Z0, K1, Z9
-	MOVQ          walk_leafQueue+0(AX), DI
-	VMOVUPS       Z9, (DI)(DX*4)
-	VCOMPRESSPS.Z Z7, K1, Z9
-	MOVQ          walk_leafRun+0(AX), DI
-	VMOVUPS       Z9, (DI)(DX*4)
-	VCOMPRESSPS.Z Z6, K1, Z9
-	MOVQ          walk_leafRings+0(AX), DI
-	VMOVUPS       Z9, (DI)(DX*4)
-	POPCNTL       R9, DI
-	ADDQ          DI, DX
-	KMOVW         R8, K1
-	VCOMPRESSPS.Z Z0, K1, Z0
-	MOVQ          walk_laterChild+0(AX), DI
-	VMOVUPS       Z0, (DI)(BX*4)
-	VCOMPRESSPS.Z Z8, K1, Z0
-	MOVQ          walk_laterDistance+0(AX), DI
-	VMOVUPS       Z0, (DI)(BX*4)
-	VCOMPRESSPS.Z Z7, K1, Z0
-	MOVQ          walk_laterRun+0(AX), DI
-	VMOVUPS       Z0, (DI)(BX*4)
-	VCOMPRESSPS.Z Z6, K1, Z0
-	MOVQ          walk_laterRings+0(AX), DI
-	VMOVUPS       Z0, (DI)(BX*4)
-	POPCNTL       R8, DI
-	ADDQ          DI, BX
-	ADDQ          $0x01, SI
-	CMPQ          SI, CX
-	JLT           loop171
+	VCMPPS        $0x1d, Z7, Z0, K1
+	KMOVW         K1, R11
+	ANDL          R10, R11
+	XORL          R11, R10
+	VPMOVD2M      Z9, K1
+	KMOVW         K1, R12
+	ANDL          R10, R12
+	XORL          R12, R10
+	KMOVW         R10, K1
+	LEAQ          ·laneNumbers+0(SB), R13
+	VMOVUPS       (R13), Z7
+	VCOMPRESSPS   Z7, K1, Z7
+	VPERMPS       Z9, Z7, Z7
+	MOVQ          walk_nodeQueue+0(AX), R13
+	VMOVUPS       Z7, (R13)(CX*4)
+	POPCNTL       R10, R10
+	ADDQ          R10, CX
+	KMOVW         R12, K1
+	LEAQ          ·laneNumbers+0(SB), R10
+	VMOVUPS       (R10), Z7
+	VCOMPRESSPS   Z7, K1, Z7
+	VPERMPS       Z9, Z7, Z10
+	MOVQ          walk_leafQueue+0(AX), R10
+	VMOVUPS       Z10, (R10)(DX*4)
+	VPERMPS       Z6, Z7, Z10
+	MOVQ          walk_leafRun+0(AX), R10
+	VMOVUPS       Z10, (R10)(DX*4)
+	VPERMPS       Z8, Z7, Z7
+	MOVQ          walk_leafRings+0(AX), R10
+	VMOVUPS       Z7, (R10)(DX*4)
+	POPCNTL       R12, R10
+	ADDQ          R10, DX
+	KMOVW         R11, K1
+	LEAQ          ·laneNumbers+0(SB), R10
+	VMOVUPS       (R10), Z7
+	VCOMPRESSPS   Z7, K1, Z7
+	VPERMPS       Z9, Z7, Z9
+	MOVQ          walk_laterChild+0(AX), R10
+	VMOVUPS       Z9, (R10)(BX*4)
+	VPERMPS       Z0, Z7, Z0
+	MOVQ          walk_laterDistance+0(AX), R10
+	VMOVUPS       Z0, (R10)(BX*4)
+	VPERMPS       Z6, Z7, Z0
+	MOVQ          walk_laterRun+0(AX), R10
+	VMOVUPS       Z0, (R10)(BX*4)
+	VPERMPS       Z8, Z7, Z0
+	MOVQ          walk_laterRings+0(AX), R10
+	VMOVUPS       Z0, (R10)(BX*4)
+	POPCNTL       R11, R10
+	ADDQ          R10, BX
+	ADDQ          $0x10, R9
+	CMPQ          R9, R8
+	JLT           loop237
 
-done172:
+done238:
+	CMPQ SI, CX
+	JGE  done240
+
+loop239:
+	LEAQ    24(SI), R8
+	CMPQ    R8, CX
+	CMOVQGT CX, R8
+	CMPQ    DI, R8
+	JGE     done242
+
+loop241:
+	CMPQ       DI, CX
+	JGE        skip243
+	MOVQ       walk_nodeQueue+0(AX), R9
+	MOVL       (R9)(DI*4), R9
+	ANDL       $0x3fffffff, R9
+	IMUL3Q     $0x000000e0, R9, R9
+	ADDQ       walk_nodes+0(AX), R9
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	INCQ       DI
+
+skip243:
+	CMPQ DI, R8
+	JLT  loop241
+
+done242:
+	MOVQ SI, R9
+	XORL R10, R10
+	LEAQ walk_scratch+0(AX), R11
+	SUBQ R11, R10
+	ANDL $0x3f, R10
+
+loop244:
+	MOVQ         walk_nodeQueue+0(AX), R11
+	MOVL         (R11)(R9*4), R11
+	ANDL         $0x3fffffff, R11
+	IMUL3Q       $0x000000e0, R11, R11
+	ADDQ         walk_nodes+0(AX), R11
+	LEAQ         1(R9), R12
+	CMPQ         R12, R8
+	CMOVQGE      R9, R12
+	MOVQ         walk_nodeQueue+0(AX), R13
+	MOVL         (R13)(R12*4), R12
+	ANDL         $0x3fffffff, R12
+	IMUL3Q       $0x000000e0, R12, R12
+	ADDQ         walk_nodes+0(AX), R12
+	VMOVUPS      node_child+0(R11), Y1
+	VINSERTF64X4 $0x01, node_child+0(R12), Z1, Z0
+	VMOVUPS      Z0, walk_scratch+384(AX)(R10*1)
+	VMOVUPS      node_x+0(R11), Y1
+	VINSERTF64X4 $0x01, node_x+0(R12), Z1, Z0
+	VSUBPS.BCST  walk_originHigh+0(AX), Z0, Z0
+	VSUBPS.BCST  walk_originLow+0(AX), Z0, Z0
+	VMOVUPS      node_y+0(R11), Y1
+	VINSERTF64X4 $0x01, node_y+0(R12), Z1, Z6
+	VSUBPS.BCST  walk_originHigh+4(AX), Z6, Z6
+	VSUBPS.BCST  walk_originLow+4(AX), Z6, Z6
+	VMOVUPS      node_z+0(R11), Y1
+	VINSERTF64X4 $0x01, node_z+0(R12), Z1, Z7
+	VSUBPS.BCST  walk_originHigh+8(AX), Z7, Z7
+	VSUBPS.BCST  walk_originLow+8(AX), Z7, Z7
+	VMULPS.BCST  walk_tilt+0(AX), Z0, Z8
+	VMULPS.BCST  walk_tilt+4(AX), Z6, Z9
+	VADDPS       Z9, Z8, Z8
+	VMULPS.BCST  walk_tilt+8(AX), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VMULPS.BCST  walk_tilt+12(AX), Z0, Z9
+	VMULPS.BCST  walk_tilt+16(AX), Z6, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS.BCST  walk_tilt+20(AX), Z7, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS.BCST  walk_tilt+24(AX), Z0, Z0
+	VMULPS.BCST  walk_tilt+28(AX), Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS.BCST  walk_tilt+32(AX), Z7, Z6
+	VADDPS       Z6, Z0, Z0
+	VMOVUPS      Z8, walk_scratch+0(AX)(R10*1)
+	VMOVUPS      Z9, walk_scratch+64(AX)(R10*1)
+	VMOVUPS      Z0, walk_scratch+128(AX)(R10*1)
+	VMOVUPS      node_halfX+0(R11), Y1
+	VINSERTF64X4 $0x01, node_halfX+0(R12), Z1, Z0
+	VMOVUPS      node_halfY+0(R11), Y1
+	VINSERTF64X4 $0x01, node_halfY+0(R12), Z1, Z6
+	VMOVUPS      node_halfZ+0(R11), Y1
+	VINSERTF64X4 $0x01, node_halfZ+0(R12), Z1, Z7
+	VMULPS.BCST  walk_absTilt+0(AX), Z0, Z8
+	VMULPS.BCST  walk_absTilt+4(AX), Z6, Z9
+	VADDPS       Z9, Z8, Z8
+	VMULPS.BCST  walk_absTilt+8(AX), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VMULPS.BCST  walk_absTilt+12(AX), Z0, Z9
+	VMULPS.BCST  walk_absTilt+16(AX), Z6, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS.BCST  walk_absTilt+20(AX), Z7, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS.BCST  walk_absTilt+24(AX), Z0, Z0
+	VMULPS.BCST  walk_absTilt+28(AX), Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS.BCST  walk_absTilt+32(AX), Z7, Z6
+	VADDPS       Z6, Z0, Z0
+	VMOVUPS      Z8, walk_scratch+192(AX)(R10*1)
+	VMOVUPS      Z9, walk_scratch+256(AX)(R10*1)
+	VMOVUPS      Z0, walk_scratch+320(AX)(R10*1)
+	ADDQ         $+704, R10
+	ADDQ         $0x02, R9
+	CMPQ         R9, R8
+	JLT          loop244
+	MOVQ         SI, R9
+	XORL         R10, R10
+	LEAQ         walk_scratch+0(AX), R11
+	SUBQ         R11, R10
+	ANDL         $0x3f, R10
+
+loop245:
+	CMPQ       DI, CX
+	JGE        skip246
+	MOVQ       walk_nodeQueue+0(AX), R11
+	MOVL       (R11)(DI*4), R11
+	ANDL       $0x3fffffff, R11
+	IMUL3Q     $0x000000e0, R11, R11
+	ADDQ       walk_nodes+0(AX), R11
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	PREFETCHT1 128(R11)
+	PREFETCHT1 192(R11)
+	INCQ       DI
+
+skip246:
+	VMOVUPS      walk_scratch+0(AX)(R10*1), Z0
+	VMOVUPS      walk_scratch+192(AX)(R10*1), Z6
+	VSUBPS       Z6, Z0, Z7
+	VADDPS       Z6, Z0, Z0
+	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z7, Z6
+	VBROADCASTSS x3f8000003f800000<>+0(SB), Z8
+	VDIVPS       Z6, Z8, Z6
+	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z0, Z8
+	VBROADCASTSS x3f8000003f800000<>+0(SB), Z9
+	VDIVPS       Z8, Z9, Z8
+	VMOVUPS      walk_scratch+64(AX)(R10*1), Z9
+	VMOVUPS      walk_scratch+256(AX)(R10*1), Z10
+	VSUBPS       Z10, Z9, Z11
+	VADDPS       Z10, Z9, Z9
+	VPMOVD2M     Z11, K1
+	VBLENDMPS    Z6, Z8, K1, Z2
+	VMULPS       Z2, Z11, Z10
+	VPMOVD2M     Z9, K1
+	VBLENDMPS    Z8, Z6, K1, Z3
+	VMULPS       Z3, Z9, Z9
+	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Z11
+	VMULPS.BCST  walk_axes+imageAxis_focal+0(AX), Z9, Z9
+	VSUBPS       Z9, Z11, Z9
+	VSUBPS.BCST  walk_axes+imageAxis_slack+0(AX), Z9, Z9
+	VRNDSCALEPS  $0x0a, Z9, Z9
+	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Z11
+	VMULPS.BCST  walk_axes+imageAxis_focal+0(AX), Z10, Z10
+	VSUBPS       Z10, Z11, Z10
+	VADDPS.BCST  walk_axes+imageAxis_slack+0(AX), Z10, Z10
+	VRNDSCALEPS  $0x09, Z10, Z10
+	VMAXPS.BCST  x0000000000000000<>+0(SB), Z9, Z9
+	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Z11
+	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z11, Z11
+	VMINPS       Z11, Z9, Z9
+	VCVTTPS2DQ   Z9, Z9
+	VMAXPS.BCST  xbf800000bf800000<>+0(SB), Z10, Z10
+	VMINPS.BCST  walk_axes+imageAxis_last+0(AX), Z10, Z10
+	VCVTTPS2DQ   Z10, Z10
+	VMOVUPS      walk_scratch+128(AX)(R10*1), Z11
+	VMOVUPS      walk_scratch+320(AX)(R10*1), Z12
+	VSUBPS       Z12, Z11, Z13
+	VADDPS       Z12, Z11, Z11
+	VPMOVD2M     Z13, K1
+	VBLENDMPS    Z6, Z8, K1, Z4
+	VMULPS       Z4, Z13, Z12
+	VPMOVD2M     Z11, K1
+	VBLENDMPS    Z8, Z6, K1, Z5
+	VMULPS       Z5, Z11, Z6
+	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Z8
+	VMULPS.BCST  walk_axes+imageAxis_focal+16(AX), Z6, Z6
+	VSUBPS       Z6, Z8, Z6
+	VSUBPS.BCST  walk_axes+imageAxis_slack+16(AX), Z6, Z6
+	VRNDSCALEPS  $0x0a, Z6, Z6
+	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Z8
+	VMULPS.BCST  walk_axes+imageAxis_focal+16(AX), Z12, Z11
+	VSUBPS       Z11, Z8, Z8
+	VADDPS.BCST  walk_axes+imageAxis_slack+16(AX), Z8, Z8
+	VRNDSCALEPS  $0x09, Z8, Z8
+	VMAXPS.BCST  x0000000000000000<>+0(SB), Z6, Z6
+	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Z11
+	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z11, Z11
+	VMINPS       Z11, Z6, Z6
+	VCVTTPS2DQ   Z6, Z6
+	VMAXPS.BCST  xbf800000bf800000<>+0(SB), Z8, Z8
+	VMINPS.BCST  walk_axes+imageAxis_last+16(AX), Z8, Z8
+	VCVTTPS2DQ   Z8, Z8
+	VPCMPGTD     Z10, Z9, K1
+	VPCMPGTD     Z8, Z6, K2
+	KORW         K2, K1, K1
+	VCMPPS.BCST  $0x12, x0000000000000000<>+0(SB), Z0, K2
+	KORW         K2, K1, K1
+	VPMOVM2D     K1, Z0
+	VBROADCASTSS walk_tileShift+0(AX), Z11
+	VPSRLVD      Z11, Z6, Z6
+	VBROADCASTSS xffffffffffffffff<>+0(SB), Z12
+	VPSLLVD      Z6, Z12, Z6
+	VPSRLVD      Z11, Z8, Z8
+	VPADDD.BCST  x0000000100000001<>+0(SB), Z8, Z8
+	VBROADCASTSS xffffffffffffffff<>+0(SB), Z11
+	VPSLLVD      Z8, Z11, Z8
+	VMAXPS.BCST  x0000000000000000<>+0(SB), Z7, Z7
+	VPSRAD       $0x03, Z9, Z9
+	VPSRAD       $0x03, Z10, Z10
+	VORPS        Z0, Z8, Z0
+	VANDNPS      Z6, Z0, Z0
+	VMOVUPS      Z7, walk_scratch+448(AX)(R10*1)
+	VMOVUPS      Z9, walk_scratch+512(AX)(R10*1)
+	VMOVUPS      Z10, walk_scratch+576(AX)(R10*1)
+	VMOVUPS      Z0, walk_scratch+640(AX)(R10*1)
+	ADDQ         $+704, R10
+	ADDQ         $0x02, R9
+	CMPQ         R9, R8
+	JLT          loop245
+	XORL         R9, R9
+	LEAQ         walk_scratch+0(AX), R10
+	SUBQ         R10, R9
+	ANDL         $0x3f, R9
+
+loop247:
+	VMOVUPS       walk_scratch+448(AX)(R9*1), Z0
+	VMOVUPS       walk_scratch+512(AX)(R9*1), Z6
+	VMOVUPS       walk_scratch+576(AX)(R9*1), Z7
+	VMOVUPS       walk_scratch+640(AX)(R9*1), Z8
+	VBROADCASTSS  walk_reach+0(AX), Z9
+	VCMPPS        $0x11, Z9, Z0, K1
+	VPADDD.BCST   x0000000100000001<>+0(SB), Z7, Z9
+	VPSUBD        Z6, Z9, Z10
+	VPCMPGTD.BCST x0000000000000000<>+0(SB), Z10, K2
+	KANDW         K1, K2, K1
+	VPCMPGTD.BCST x0000007f0000007f<>+0(SB), Z10, K2
+	VPMOVM2D      K2, Z11
+	VCVTDQ2PS     Z10, Z10
+	VPSRLD        $0x17, Z10, Z10
+	VPSUBD.BCST   x0000007f0000007f<>+0(SB), Z10, Z10
+	VPMULLD.BCST  walk_surveyRow+0(AX), Z10, Z12
+	KANDNW        K1, K2, K2
+	MOVQ          walk_survey+0(AX), R10
+	VPADDD        Z6, Z12, Z13
+	VXORPS        Z14, Z14, Z14
+	KMOVW         K2, K3
+	VPGATHERDD    (R10)(Z13*4), K3, Z14
+	VBROADCASTSS  x0000000100000001<>+0(SB), Z13
+	VPSLLVD       Z10, Z13, Z10
+	VPSUBD        Z10, Z9, Z9
+	VPADDD        Z9, Z12, Z9
+	VXORPS        Z10, Z10, Z10
+	KMOVW         K2, K2
+	VPGATHERDD    (R10)(Z9*4), K2, Z10
+	VORPS         Z10, Z14, Z9
+	VORPS         Z11, Z9, Z9
+	VMOVAPS.Z     Z8, K1, Z10
+	VANDPS        Z10, Z9, Z9
+	VPTESTMD      Z9, Z9, K1
+	KMOVW         K1, R10
+	MOVBLZX       R10, R11
+	LEAQ          1(SI), R12
+	CMPQ          R12, R8
+	CMOVLGE       R11, R10
+	VMOVUPS       walk_scratch+384(AX)(R9*1), Z9
+	VPSLLD        $0x10, Z7, Z7
+	VORPS         Z7, Z6, Z6
+	VBROADCASTSS  walk_waveEnd+0(AX), Z7
+	VCMPPS        $0x1d, Z7, Z0, K1
+	KMOVW         K1, R11
+	ANDL          R10, R11
+	XORL          R11, R10
+	VPMOVD2M      Z9, K1
+	KMOVW         K1, R12
+	ANDL          R10, R12
+	XORL          R12, R10
+	KMOVW         R10, K1
+	LEAQ          ·laneNumbers+0(SB), R13
+	VMOVUPS       (R13), Z7
+	VCOMPRESSPS   Z7, K1, Z7
+	VPERMPS       Z9, Z7, Z7
+	MOVQ          walk_nodeQueue+0(AX), R13
+	VMOVUPS       Z7, (R13)(CX*4)
+	POPCNTL       R10, R10
+	ADDQ          R10, CX
+	KMOVW         R12, K1
+	LEAQ          ·laneNumbers+0(SB), R10
+	VMOVUPS       (R10), Z7
+	VCOMPRESSPS   Z7, K1, Z7
+	VPERMPS       Z9, Z7, Z10
+	MOVQ          walk_leafQueue+0(AX), R10
+	VMOVUPS       Z10, (R10)(DX*4)
+	VPERMPS       Z6, Z7, Z10
+	MOVQ          walk_leafRun+0(AX), R10
+	VMOVUPS       Z10, (R10)(DX*4)
+	VPERMPS       Z8, Z7, Z7
+	MOVQ          walk_leafRings+0(AX), R10
+	VMOVUPS       Z7, (R10)(DX*4)
+	POPCNTL       R12, R10
+	ADDQ          R10, DX
+	KMOVW         R11, K1
+	LEAQ          ·laneNumbers+0(SB), R10
+	VMOVUPS       (R10), Z7
+	VCOMPRESSPS   Z7, K1, Z7
+	VPERMPS       Z9, Z7, Z9
+	MOVQ          walk_laterChild+0(AX), R10
+	VMOVUPS       Z9, (R10)(BX*4)
+	VPERMPS       Z0, Z7, Z0
+	MOVQ          walk_laterDistance+0(AX), R10
+	VMOVUPS       Z0, (R10)(BX*4)
+	VPERMPS       Z6, Z7, Z0
+	MOVQ          walk_laterRun+0(AX), R10
+	VMOVUPS       Z0, (R10)(BX*4)
+	VPERMPS       Z8, Z7, Z0
+	MOVQ          walk_laterRings+0(AX), R10
+	VMOVUPS       Z0, (R10)(BX*4)
+	POPCNTL       R11, R10
+	ADDQ          R10, BX
+	ADDQ          $+704, R9
+	ADDQ          $0x02, SI
+	CMPQ          SI, R8
+	JLT           loop247
+	MOVQ          R8, SI
+	CMPQ          SI, CX
+	JLT           loop239
+
+done240:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
 	VZEROUPPER
 	RET
 
-DATA x3089705f<>+0(SB)/8, $0x3089705f3089705f
-DATA x3089705f<>+8(SB)/8, $0x3089705f3089705f
-DATA x3089705f<>+16(SB)/8, $0x3089705f3089705f
-DATA x3089705f<>+24(SB)/8, $0x3089705f3089705f
-GLOBL x3089705f<>(SB), RODATA|NOPTR, $32
+DATA x3089705f3089705f<>+0(SB)/8, $0x3089705f3089705f
+DATA x3089705f3089705f<>+8(SB)/8, $0x3089705f3089705f
+DATA x3089705f3089705f<>+16(SB)/8, $0x3089705f3089705f
+DATA x3089705f3089705f<>+24(SB)/8, $0x3089705f3089705f
+GLOBL x3089705f3089705f<>(SB), RODATA|NOPTR, $32
 
-DATA xbf800000<>+0(SB)/8, $0xbf800000bf800000
-DATA xbf800000<>+8(SB)/8, $0xbf800000bf800000
-DATA xbf800000<>+16(SB)/8, $0xbf800000bf800000
-DATA xbf800000<>+24(SB)/8, $0xbf800000bf800000
-GLOBL xbf800000<>(SB), RODATA|NOPTR, $32
+DATA xbf800000bf800000<>+0(SB)/8, $0xbf800000bf800000
+DATA xbf800000bf800000<>+8(SB)/8, $0xbf800000bf800000
+DATA xbf800000bf800000<>+16(SB)/8, $0xbf800000bf800000
+DATA xbf800000bf800000<>+24(SB)/8, $0xbf800000bf800000
+GLOBL xbf800000bf800000<>(SB), RODATA|NOPTR, $32
 
 // func drawPictureAVX512(w uintptr)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, BMI, BMI2, CMOV, MMX+, POPCNT
@@ -6299,33 +7078,33 @@ TEXT ·drawPictureAVX512(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done174
+	JGE  done249
 
-loop173:
+loop248:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
 	IMUL3Q     $0x00000180, DX, DX
 	ADDQ       walk_triangles+0(AX), DX
-	PREFETCHT0 (DX)
-	PREFETCHT0 64(DX)
-	PREFETCHT0 128(DX)
-	PREFETCHT0 192(DX)
-	PREFETCHT0 256(DX)
-	PREFETCHT0 320(DX)
+	PREFETCHT1 (DX)
+	PREFETCHT1 64(DX)
+	PREFETCHT1 128(DX)
+	PREFETCHT1 192(DX)
+	PREFETCHT1 256(DX)
+	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop173
+	JLT        loop248
 
-done174:
+done249:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done176
+	JGE  done251
 
-loop175:
+loop250:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -6335,7 +7114,7 @@ loop175:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop177:
+loop252:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -6348,216 +7127,162 @@ loop177:
 	ADDQ         walk_triangles+0(AX), R8
 	VMOVUPS      triangleBlock_corners+0(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_corners+0(R8), Z0, Z1
-	VBROADCASTSS walk_originHigh+0(AX), Z2
-	VSUBPS       Z2, Z1, Z1
-	VBROADCASTSS walk_originLow+0(AX), Z2
-	VSUBPS       Z2, Z1, Z1
+	VSUBPS.BCST  walk_originHigh+0(AX), Z1, Z1
+	VSUBPS.BCST  walk_originLow+0(AX), Z1, Z1
 	VMOVUPS      triangleBlock_corners+32(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_corners+32(R8), Z0, Z2
-	VBROADCASTSS walk_originHigh+4(AX), Z11
-	VSUBPS       Z11, Z2, Z2
-	VBROADCASTSS walk_originLow+4(AX), Z11
-	VSUBPS       Z11, Z2, Z2
+	VINSERTF64X4 $0x01, triangleBlock_corners+32(R8), Z0, Z10
+	VSUBPS.BCST  walk_originHigh+4(AX), Z10, Z10
+	VSUBPS.BCST  walk_originLow+4(AX), Z10, Z10
 	VMOVUPS      triangleBlock_corners+64(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_corners+64(R8), Z0, Z11
-	VBROADCASTSS walk_originHigh+8(AX), Z12
-	VSUBPS       Z12, Z11, Z11
-	VBROADCASTSS walk_originLow+8(AX), Z12
-	VSUBPS       Z12, Z11, Z11
+	VSUBPS.BCST  walk_originHigh+8(AX), Z11, Z11
+	VSUBPS.BCST  walk_originLow+8(AX), Z11, Z11
 	VMOVUPS      triangleBlock_normal+0(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_normal+0(R8), Z0, Z12
 	VMULPS       Z1, Z12, Z12
 	VMOVUPS      triangleBlock_normal+32(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z0, Z13
-	VMULPS       Z2, Z13, Z13
+	VMULPS       Z10, Z13, Z13
 	VMOVUPS      triangleBlock_normal+64(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z0, Z14
 	VMULPS       Z11, Z14, Z14
 	VADDPS       Z13, Z12, Z15
 	VADDPS       Z14, Z15, Z15
 	VMOVUPS      Z15, walk_scratch+768(AX)(SI*1)
-	VANDPS.BCST  x7fffffff<>+0(SB), Z12, Z12
-	VANDPS.BCST  x7fffffff<>+0(SB), Z13, Z13
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z12, Z12
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z13, Z13
 	VADDPS       Z13, Z12, Z12
-	VANDPS.BCST  x7fffffff<>+0(SB), Z14, Z13
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z14, Z13
 	VADDPS       Z13, Z12, Z12
 	VMOVUPS      Z12, walk_scratch+832(AX)(SI*1)
-	VBROADCASTSS walk_rotation+0(AX), Z12
-	VMULPS       Z12, Z1, Z12
-	VBROADCASTSS walk_rotation+4(AX), Z13
-	VMULPS       Z13, Z2, Z13
+	VMULPS.BCST  walk_rotation+0(AX), Z1, Z12
+	VMULPS.BCST  walk_rotation+4(AX), Z10, Z13
 	VADDPS       Z13, Z12, Z12
-	VBROADCASTSS walk_rotation+8(AX), Z13
-	VMULPS       Z13, Z11, Z13
+	VMULPS.BCST  walk_rotation+8(AX), Z11, Z13
 	VADDPS       Z13, Z12, Z12
-	VBROADCASTSS walk_rotation+12(AX), Z13
-	VMULPS       Z13, Z1, Z13
-	VBROADCASTSS walk_rotation+16(AX), Z14
-	VMULPS       Z14, Z2, Z14
+	VMULPS.BCST  walk_rotation+12(AX), Z1, Z13
+	VMULPS.BCST  walk_rotation+16(AX), Z10, Z14
 	VADDPS       Z14, Z13, Z13
-	VBROADCASTSS walk_rotation+20(AX), Z14
-	VMULPS       Z14, Z11, Z14
+	VMULPS.BCST  walk_rotation+20(AX), Z11, Z14
 	VADDPS       Z14, Z13, Z13
-	VBROADCASTSS walk_rotation+24(AX), Z14
-	VMULPS       Z14, Z1, Z1
-	VBROADCASTSS walk_rotation+28(AX), Z14
-	VMULPS       Z14, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VBROADCASTSS walk_rotation+32(AX), Z2
-	VMULPS       Z2, Z11, Z2
-	VADDPS       Z2, Z1, Z1
+	VMULPS.BCST  walk_rotation+24(AX), Z1, Z1
+	VMULPS.BCST  walk_rotation+28(AX), Z10, Z10
+	VADDPS       Z10, Z1, Z1
+	VMULPS.BCST  walk_rotation+32(AX), Z11, Z10
+	VADDPS       Z10, Z1, Z1
 	VMOVUPS      Z12, walk_scratch+1152(AX)(SI*1)
 	VMOVUPS      Z13, walk_scratch+1216(AX)(SI*1)
 	VMOVUPS      Z1, walk_scratch+1280(AX)(SI*1)
 	VMOVUPS      triangleBlock_corners+96(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_corners+96(R8), Z0, Z1
-	VBROADCASTSS walk_originHigh+0(AX), Z2
-	VSUBPS       Z2, Z1, Z1
-	VBROADCASTSS walk_originLow+0(AX), Z2
-	VSUBPS       Z2, Z1, Z1
+	VSUBPS.BCST  walk_originHigh+0(AX), Z1, Z1
+	VSUBPS.BCST  walk_originLow+0(AX), Z1, Z1
 	VMOVUPS      triangleBlock_corners+128(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_corners+128(R8), Z0, Z2
-	VBROADCASTSS walk_originHigh+4(AX), Z11
-	VSUBPS       Z11, Z2, Z2
-	VBROADCASTSS walk_originLow+4(AX), Z11
-	VSUBPS       Z11, Z2, Z2
+	VINSERTF64X4 $0x01, triangleBlock_corners+128(R8), Z0, Z10
+	VSUBPS.BCST  walk_originHigh+4(AX), Z10, Z10
+	VSUBPS.BCST  walk_originLow+4(AX), Z10, Z10
 	VMOVUPS      triangleBlock_corners+160(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_corners+160(R8), Z0, Z11
-	VBROADCASTSS walk_originHigh+8(AX), Z12
-	VSUBPS       Z12, Z11, Z11
-	VBROADCASTSS walk_originLow+8(AX), Z12
-	VSUBPS       Z12, Z11, Z11
-	VBROADCASTSS walk_rotation+0(AX), Z12
-	VMULPS       Z12, Z1, Z12
-	VBROADCASTSS walk_rotation+4(AX), Z13
-	VMULPS       Z13, Z2, Z13
+	VSUBPS.BCST  walk_originHigh+8(AX), Z11, Z11
+	VSUBPS.BCST  walk_originLow+8(AX), Z11, Z11
+	VMULPS.BCST  walk_rotation+0(AX), Z1, Z12
+	VMULPS.BCST  walk_rotation+4(AX), Z10, Z13
 	VADDPS       Z13, Z12, Z12
-	VBROADCASTSS walk_rotation+8(AX), Z13
-	VMULPS       Z13, Z11, Z13
+	VMULPS.BCST  walk_rotation+8(AX), Z11, Z13
 	VADDPS       Z13, Z12, Z12
-	VBROADCASTSS walk_rotation+12(AX), Z13
-	VMULPS       Z13, Z1, Z13
-	VBROADCASTSS walk_rotation+16(AX), Z14
-	VMULPS       Z14, Z2, Z14
+	VMULPS.BCST  walk_rotation+12(AX), Z1, Z13
+	VMULPS.BCST  walk_rotation+16(AX), Z10, Z14
 	VADDPS       Z14, Z13, Z13
-	VBROADCASTSS walk_rotation+20(AX), Z14
-	VMULPS       Z14, Z11, Z14
+	VMULPS.BCST  walk_rotation+20(AX), Z11, Z14
 	VADDPS       Z14, Z13, Z13
-	VBROADCASTSS walk_rotation+24(AX), Z14
-	VMULPS       Z14, Z1, Z1
-	VBROADCASTSS walk_rotation+28(AX), Z14
-	VMULPS       Z14, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VBROADCASTSS walk_rotation+32(AX), Z2
-	VMULPS       Z2, Z11, Z2
-	VADDPS       Z2, Z1, Z1
+	VMULPS.BCST  walk_rotation+24(AX), Z1, Z1
+	VMULPS.BCST  walk_rotation+28(AX), Z10, Z10
+	VADDPS       Z10, Z1, Z1
+	VMULPS.BCST  walk_rotation+32(AX), Z11, Z10
+	VADDPS       Z10, Z1, Z1
 	VMOVUPS      Z12, walk_scratch+1344(AX)(SI*1)
 	VMOVUPS      Z13, walk_scratch+1408(AX)(SI*1)
 	VMOVUPS      Z1, walk_scratch+1472(AX)(SI*1)
 	VMOVUPS      triangleBlock_corners+192(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_corners+192(R8), Z0, Z1
-	VBROADCASTSS walk_originHigh+0(AX), Z2
-	VSUBPS       Z2, Z1, Z1
-	VBROADCASTSS walk_originLow+0(AX), Z2
-	VSUBPS       Z2, Z1, Z1
+	VSUBPS.BCST  walk_originHigh+0(AX), Z1, Z1
+	VSUBPS.BCST  walk_originLow+0(AX), Z1, Z1
 	VMOVUPS      triangleBlock_corners+224(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_corners+224(R8), Z0, Z2
-	VBROADCASTSS walk_originHigh+4(AX), Z11
-	VSUBPS       Z11, Z2, Z2
-	VBROADCASTSS walk_originLow+4(AX), Z11
-	VSUBPS       Z11, Z2, Z2
+	VINSERTF64X4 $0x01, triangleBlock_corners+224(R8), Z0, Z10
+	VSUBPS.BCST  walk_originHigh+4(AX), Z10, Z10
+	VSUBPS.BCST  walk_originLow+4(AX), Z10, Z10
 	VMOVUPS      triangleBlock_corners+256(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_corners+256(R8), Z0, Z11
-	VBROADCASTSS walk_originHigh+8(AX), Z12
-	VSUBPS       Z12, Z11, Z11
-	VBROADCASTSS walk_originLow+8(AX), Z12
-	VSUBPS       Z12, Z11, Z11
-	VBROADCASTSS walk_rotation+0(AX), Z12
-	VMULPS       Z12, Z1, Z12
-	VBROADCASTSS walk_rotation+4(AX), Z13
-	VMULPS       Z13, Z2, Z13
+	VSUBPS.BCST  walk_originHigh+8(AX), Z11, Z11
+	VSUBPS.BCST  walk_originLow+8(AX), Z11, Z11
+	VMULPS.BCST  walk_rotation+0(AX), Z1, Z12
+	VMULPS.BCST  walk_rotation+4(AX), Z10, Z13
 	VADDPS       Z13, Z12, Z12
-	VBROADCASTSS walk_rotation+8(AX), Z13
-	VMULPS       Z13, Z11, Z13
+	VMULPS.BCST  walk_rotation+8(AX), Z11, Z13
 	VADDPS       Z13, Z12, Z12
-	VBROADCASTSS walk_rotation+12(AX), Z13
-	VMULPS       Z13, Z1, Z13
-	VBROADCASTSS walk_rotation+16(AX), Z14
-	VMULPS       Z14, Z2, Z14
+	VMULPS.BCST  walk_rotation+12(AX), Z1, Z13
+	VMULPS.BCST  walk_rotation+16(AX), Z10, Z14
 	VADDPS       Z14, Z13, Z13
-	VBROADCASTSS walk_rotation+20(AX), Z14
-	VMULPS       Z14, Z11, Z14
+	VMULPS.BCST  walk_rotation+20(AX), Z11, Z14
 	VADDPS       Z14, Z13, Z13
-	VBROADCASTSS walk_rotation+24(AX), Z14
-	VMULPS       Z14, Z1, Z1
-	VBROADCASTSS walk_rotation+28(AX), Z14
-	VMULPS       Z14, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VBROADCASTSS walk_rotation+32(AX), Z2
-	VMULPS       Z2, Z11, Z2
-	VADDPS       Z2, Z1, Z1
+	VMULPS.BCST  walk_rotation+24(AX), Z1, Z1
+	VMULPS.BCST  walk_rotation+28(AX), Z10, Z10
+	VADDPS       Z10, Z1, Z1
+	VMULPS.BCST  walk_rotation+32(AX), Z11, Z10
+	VADDPS       Z10, Z1, Z1
 	VMOVUPS      Z12, walk_scratch+1536(AX)(SI*1)
 	VMOVUPS      Z13, walk_scratch+1600(AX)(SI*1)
 	VMOVUPS      Z1, walk_scratch+1664(AX)(SI*1)
 	VMOVUPS      triangleBlock_normal+0(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_normal+0(R8), Z0, Z1
 	VMOVUPS      triangleBlock_normal+32(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z0, Z2
+	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z0, Z10
 	VMOVUPS      triangleBlock_normal+64(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z0, Z11
-	VBROADCASTSS walk_rotation+0(AX), Z12
-	VMULPS       Z12, Z1, Z12
-	VBROADCASTSS walk_rotation+4(AX), Z13
-	VMULPS       Z13, Z2, Z13
+	VMULPS.BCST  walk_rotation+0(AX), Z1, Z12
+	VMULPS.BCST  walk_rotation+4(AX), Z10, Z13
 	VADDPS       Z13, Z12, Z12
-	VBROADCASTSS walk_rotation+8(AX), Z13
-	VMULPS       Z13, Z11, Z13
+	VMULPS.BCST  walk_rotation+8(AX), Z11, Z13
 	VADDPS       Z13, Z12, Z12
-	VBROADCASTSS walk_rotation+12(AX), Z13
-	VMULPS       Z13, Z1, Z13
-	VBROADCASTSS walk_rotation+16(AX), Z14
-	VMULPS       Z14, Z2, Z14
+	VMULPS.BCST  walk_rotation+12(AX), Z1, Z13
+	VMULPS.BCST  walk_rotation+16(AX), Z10, Z14
 	VADDPS       Z14, Z13, Z13
-	VBROADCASTSS walk_rotation+20(AX), Z14
-	VMULPS       Z14, Z11, Z14
+	VMULPS.BCST  walk_rotation+20(AX), Z11, Z14
 	VADDPS       Z14, Z13, Z13
-	VBROADCASTSS walk_rotation+24(AX), Z14
-	VMULPS       Z14, Z1, Z1
-	VBROADCASTSS walk_rotation+28(AX), Z14
-	VMULPS       Z14, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VBROADCASTSS walk_rotation+32(AX), Z2
-	VMULPS       Z2, Z11, Z2
-	VADDPS       Z2, Z1, Z1
+	VMULPS.BCST  walk_rotation+24(AX), Z1, Z1
+	VMULPS.BCST  walk_rotation+28(AX), Z10, Z10
+	VADDPS       Z10, Z1, Z1
+	VMULPS.BCST  walk_rotation+32(AX), Z11, Z10
+	VADDPS       Z10, Z1, Z1
 	VMOVUPS      Z12, walk_scratch+576(AX)(SI*1)
 	VMOVUPS      Z13, walk_scratch+640(AX)(SI*1)
 	VMOVUPS      Z1, walk_scratch+704(AX)(SI*1)
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop177
+	JLT          loop252
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop178:
+loop253:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
-	VMAXPS.BCST  x3089705f<>+0(SB), Z1, Z1
-	VBROADCASTSS x3f800000<>+0(SB), Z2
-	VDIVPS       Z1, Z2, Z1
-	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z2
-	VMAXPS.BCST  x3089705f<>+0(SB), Z2, Z2
-	VBROADCASTSS x3f800000<>+0(SB), Z11
-	VDIVPS       Z2, Z11, Z2
+	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z1, Z1
+	VBROADCASTSS x3f8000003f800000<>+0(SB), Z10
+	VDIVPS       Z1, Z10, Z1
+	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z10
+	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z10, Z10
+	VBROADCASTSS x3f8000003f800000<>+0(SB), Z11
+	VDIVPS       Z10, Z11, Z10
 	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z11
-	VMAXPS.BCST  x3089705f<>+0(SB), Z11, Z11
-	VBROADCASTSS x3f800000<>+0(SB), Z12
+	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z11, Z11
+	VBROADCASTSS x3f8000003f800000<>+0(SB), Z12
 	VDIVPS       Z11, Z12, Z11
-	VMAXPS       Z2, Z1, Z12
+	VMAXPS       Z10, Z1, Z12
 	VMAXPS       Z11, Z12, Z12
-	VMINPS       Z2, Z1, Z13
+	VMINPS       Z10, Z1, Z13
 	VMINPS       Z11, Z13, Z13
 	VMOVUPS      Z12, walk_scratch+1920(AX)(SI*1)
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z14
@@ -6570,43 +7295,38 @@ loop178:
 	VMAXPS       walk_scratch+1408(AX)(SI*1), Z16, Z16
 	VMAXPS       walk_scratch+1600(AX)(SI*1), Z16, Z16
 	VPMOVD2M     Z15, K1
-	VBLENDMPS    Z12, Z13, K1, Z3
-	VMULPS       Z3, Z15, Z15
+	VBLENDMPS    Z12, Z13, K1, Z2
+	VMULPS       Z2, Z15, Z15
 	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z13, Z12, K1, Z4
-	VMULPS       Z4, Z16, Z16
+	VBLENDMPS    Z13, Z12, K1, Z3
+	VMULPS       Z3, Z16, Z16
 	VMULPS       walk_scratch+1216(AX)(SI*1), Z1, Z17
-	VMULPS       walk_scratch+1408(AX)(SI*1), Z2, Z18
+	VMULPS       walk_scratch+1408(AX)(SI*1), Z10, Z18
 	VMULPS       walk_scratch+1600(AX)(SI*1), Z11, Z19
-	VCMPPS.BCST  $0x11, x3089705f<>+0(SB), Z14, K1
+	VCMPPS.BCST  $0x11, x3089705f3089705f<>+0(SB), Z14, K1
 	VMINPS       Z18, Z17, Z20
 	VMINPS       Z19, Z20, Z20
-	VBLENDMPS    Z15, Z20, K1, Z5
+	VBLENDMPS    Z15, Z20, K1, Z4
 	VMAXPS       Z18, Z17, Z15
 	VMAXPS       Z19, Z15, Z15
-	VBLENDMPS    Z16, Z15, K1, Z6
+	VBLENDMPS    Z16, Z15, K1, Z5
 	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Z15
-	VBROADCASTSS walk_axes+imageAxis_focal+0(AX), Z16
-	VMULPS       Z16, Z6, Z16
+	VMULPS.BCST  walk_axes+imageAxis_focal+0(AX), Z5, Z16
 	VSUBPS       Z16, Z15, Z15
-	VBROADCASTSS walk_axes+imageAxis_slack+0(AX), Z16
-	VSUBPS       Z16, Z15, Z15
+	VSUBPS.BCST  walk_axes+imageAxis_slack+0(AX), Z15, Z15
 	VRNDSCALEPS  $0x0a, Z15, Z15
 	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Z16
-	VBROADCASTSS walk_axes+imageAxis_focal+0(AX), Z17
-	VMULPS       Z17, Z5, Z17
+	VMULPS.BCST  walk_axes+imageAxis_focal+0(AX), Z4, Z17
 	VSUBPS       Z17, Z16, Z16
-	VBROADCASTSS walk_axes+imageAxis_slack+0(AX), Z17
-	VADDPS       Z17, Z16, Z16
+	VADDPS.BCST  walk_axes+imageAxis_slack+0(AX), Z16, Z16
 	VRNDSCALEPS  $0x09, Z16, Z16
-	VMAXPS.BCST  x00000000<>+0(SB), Z15, Z15
+	VMAXPS.BCST  x0000000000000000<>+0(SB), Z15, Z15
 	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Z17
-	VADDPS.BCST  x3f800000<>+0(SB), Z17, Z17
+	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z17, Z17
 	VMINPS       Z17, Z15, Z15
 	VCVTTPS2DQ   Z15, Z15
-	VMAXPS.BCST  xbf800000<>+0(SB), Z16, Z16
-	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Z17
-	VMINPS       Z17, Z16, Z16
+	VMAXPS.BCST  xbf800000bf800000<>+0(SB), Z16, Z16
+	VMINPS.BCST  walk_axes+imageAxis_last+0(AX), Z16, Z16
 	VCVTTPS2DQ   Z16, Z16
 	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z17
 	VMINPS       walk_scratch+1472(AX)(SI*1), Z17, Z17
@@ -6615,68 +7335,63 @@ loop178:
 	VMAXPS       walk_scratch+1472(AX)(SI*1), Z18, Z18
 	VMAXPS       walk_scratch+1664(AX)(SI*1), Z18, Z18
 	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z12, Z13, K1, Z7
-	VMULPS       Z7, Z17, Z17
+	VBLENDMPS    Z12, Z13, K1, Z6
+	VMULPS       Z6, Z17, Z17
 	VPMOVD2M     Z18, K1
-	VBLENDMPS    Z13, Z12, K1, Z8
-	VMULPS       Z8, Z18, Z12
+	VBLENDMPS    Z13, Z12, K1, Z7
+	VMULPS       Z7, Z18, Z12
 	VMULPS       walk_scratch+1280(AX)(SI*1), Z1, Z1
-	VMULPS       walk_scratch+1472(AX)(SI*1), Z2, Z2
+	VMULPS       walk_scratch+1472(AX)(SI*1), Z10, Z10
 	VMULPS       walk_scratch+1664(AX)(SI*1), Z11, Z11
-	VCMPPS.BCST  $0x11, x3089705f<>+0(SB), Z14, K1
-	VMINPS       Z2, Z1, Z13
+	VCMPPS.BCST  $0x11, x3089705f3089705f<>+0(SB), Z14, K1
+	VMINPS       Z10, Z1, Z13
 	VMINPS       Z11, Z13, Z13
-	VBLENDMPS    Z17, Z13, K1, Z9
-	VMAXPS       Z2, Z1, Z1
+	VBLENDMPS    Z17, Z13, K1, Z8
+	VMAXPS       Z10, Z1, Z1
 	VMAXPS       Z11, Z1, Z1
-	VBLENDMPS    Z12, Z1, K1, Z10
+	VBLENDMPS    Z12, Z1, K1, Z9
 	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Z1
-	VBROADCASTSS walk_axes+imageAxis_focal+16(AX), Z2
-	VMULPS       Z2, Z10, Z2
-	VSUBPS       Z2, Z1, Z1
-	VBROADCASTSS walk_axes+imageAxis_slack+16(AX), Z2
-	VSUBPS       Z2, Z1, Z1
+	VMULPS.BCST  walk_axes+imageAxis_focal+16(AX), Z9, Z10
+	VSUBPS       Z10, Z1, Z1
+	VSUBPS.BCST  walk_axes+imageAxis_slack+16(AX), Z1, Z1
 	VRNDSCALEPS  $0x0a, Z1, Z1
-	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Z2
-	VBROADCASTSS walk_axes+imageAxis_focal+16(AX), Z11
-	VMULPS       Z11, Z9, Z11
-	VSUBPS       Z11, Z2, Z2
-	VBROADCASTSS walk_axes+imageAxis_slack+16(AX), Z11
-	VADDPS       Z11, Z2, Z2
-	VRNDSCALEPS  $0x09, Z2, Z2
-	VMAXPS.BCST  x00000000<>+0(SB), Z1, Z1
+	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Z10
+	VMULPS.BCST  walk_axes+imageAxis_focal+16(AX), Z8, Z11
+	VSUBPS       Z11, Z10, Z10
+	VADDPS.BCST  walk_axes+imageAxis_slack+16(AX), Z10, Z10
+	VRNDSCALEPS  $0x09, Z10, Z10
+	VMAXPS.BCST  x0000000000000000<>+0(SB), Z1, Z1
 	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Z11
-	VADDPS.BCST  x3f800000<>+0(SB), Z11, Z11
+	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z11, Z11
 	VMINPS       Z11, Z1, Z1
 	VCVTTPS2DQ   Z1, Z1
-	VMAXPS.BCST  xbf800000<>+0(SB), Z2, Z2
-	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Z11
-	VMINPS       Z11, Z2, Z2
-	VCVTTPS2DQ   Z2, Z2
+	VMAXPS.BCST  xbf800000bf800000<>+0(SB), Z10, Z10
+	VMINPS.BCST  walk_axes+imageAxis_last+16(AX), Z10, Z10
+	VCVTTPS2DQ   Z10, Z10
 	VMOVUPS      Z1, walk_scratch+1728(AX)(SI*1)
-	VMOVUPS      Z2, walk_scratch+1792(AX)(SI*1)
+	VMOVUPS      Z10, walk_scratch+1792(AX)(SI*1)
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z11
 	VMAXPS       walk_scratch+1344(AX)(SI*1), Z11, Z11
 	VMAXPS       walk_scratch+1536(AX)(SI*1), Z11, Z11
 	VPCMPGTD     Z16, Z15, K1
-	VPCMPGTD     Z2, Z1, K2
+	VPCMPGTD     Z10, Z1, K2
 	KORW         K2, K1, K1
-	VCMPPS.BCST  $0x12, x00000000<>+0(SB), Z11, K2
+	VCMPPS.BCST  $0x12, x0000000000000000<>+0(SB), Z11, K2
 	KORW         K2, K1, K1
 	VPMOVM2D     K1, Z11
 	VBROADCASTSS walk_tileShift+0(AX), Z12
 	VPSRLVD      Z12, Z1, Z1
-	VBROADCASTSS xffffffff<>+0(SB), Z13
+	VBROADCASTSS xffffffffffffffff<>+0(SB), Z13
 	VPSLLVD      Z1, Z13, Z1
-	VPSRLVD      Z12, Z2, Z2
-	VPADDD.BCST  x00000001<>+0(SB), Z2, Z2
-	VBROADCASTSS xffffffff<>+0(SB), Z12
-	VPSLLVD      Z2, Z12, Z2
-	VMAXPS.BCST  x00000000<>+0(SB), Z14, Z12
+	VPSRLVD      Z12, Z10, Z10
+	VPADDD.BCST  x0000000100000001<>+0(SB), Z10, Z10
+	VBROADCASTSS xffffffffffffffff<>+0(SB), Z12
+	VPSLLVD      Z10, Z12, Z10
+	VMAXPS.BCST  x0000000000000000<>+0(SB), Z14, Z12
 	VPSRAD       $0x03, Z15, Z13
 	VPSRAD       $0x03, Z16, Z14
-	VORPS        Z11, Z2, Z2
-	VANDNPS      Z1, Z2, Z1
+	VORPS        Z11, Z10, Z10
+	VANDNPS      Z1, Z10, Z1
 	VMOVUPS      Z12, walk_scratch+896(AX)(SI*1)
 	VMOVUPS      Z13, walk_scratch+960(AX)(SI*1)
 	VMOVUPS      Z14, walk_scratch+1024(AX)(SI*1)
@@ -6684,91 +7399,90 @@ loop178:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop178
+	JLT          loop253
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop179:
+loop254:
 	MOVQ          walk_leafQueue+0(AX), DI
 	MOVL          56(DI)(CX*4), DI
 	ANDL          $0x3fffffff, DI
 	IMUL3Q        $0x00000180, DI, DI
 	ADDQ          walk_triangles+0(AX), DI
-	PREFETCHT0    (DI)
-	PREFETCHT0    64(DI)
-	PREFETCHT0    128(DI)
-	PREFETCHT0    192(DI)
-	PREFETCHT0    256(DI)
-	PREFETCHT0    320(DI)
+	PREFETCHT1    (DI)
+	PREFETCHT1    64(DI)
+	PREFETCHT1    128(DI)
+	PREFETCHT1    192(DI)
+	PREFETCHT1    256(DI)
+	PREFETCHT1    320(DI)
 	MOVQ          walk_leafQueue+0(AX), DI
 	MOVL          60(DI)(CX*4), DI
 	ANDL          $0x3fffffff, DI
 	IMUL3Q        $0x00000180, DI, DI
 	ADDQ          walk_triangles+0(AX), DI
-	PREFETCHT0    (DI)
-	PREFETCHT0    64(DI)
-	PREFETCHT0    128(DI)
-	PREFETCHT0    192(DI)
-	PREFETCHT0    256(DI)
-	PREFETCHT0    320(DI)
+	PREFETCHT1    (DI)
+	PREFETCHT1    64(DI)
+	PREFETCHT1    128(DI)
+	PREFETCHT1    192(DI)
+	PREFETCHT1    256(DI)
+	PREFETCHT1    320(DI)
 	VMOVUPS       walk_scratch+896(AX)(SI*1), Z1
-	VMOVUPS       walk_scratch+960(AX)(SI*1), Z2
+	VMOVUPS       walk_scratch+960(AX)(SI*1), Z10
 	VMOVUPS       walk_scratch+1024(AX)(SI*1), Z11
 	VMOVUPS       walk_scratch+1088(AX)(SI*1), Z12
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z13
-	VANDPS.BCST   x7fffffff<>+0(SB), Z13, Z13
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z13, Z13
 	VMOVUPS       walk_scratch+832(AX)(SI*1), Z14
 	VADDPS        Z1, Z14, Z14
-	VMULPS.BCST   x3456bf95<>+0(SB), Z14, Z14
-	VADDPS.BCST   x1e3ce508<>+0(SB), Z14, Z14
+	VMULPS.BCST   x3456bf953456bf95<>+0(SB), Z14, Z14
+	VADDPS.BCST   x1e3ce5081e3ce508<>+0(SB), Z14, Z14
 	VCMPPS        $0x1e, Z14, Z13, K1
 	VBROADCASTSS  walk_reach+0(AX), Z13
 	VCMPPS        $0x11, Z13, Z1, K2
 	KANDW         K1, K2, K1
-	VPADDD.BCST   x00000001<>+0(SB), Z11, Z1
-	VPSUBD        Z2, Z1, Z11
-	VPCMPGTD.BCST x00000000<>+0(SB), Z11, K2
+	VPADDD.BCST   x0000000100000001<>+0(SB), Z11, Z1
+	VPSUBD        Z10, Z1, Z11
+	VPCMPGTD.BCST x0000000000000000<>+0(SB), Z11, K2
 	KANDW         K1, K2, K1
-	VPCMPGTD.BCST x0000007f<>+0(SB), Z11, K2
+	VPCMPGTD.BCST x0000007f0000007f<>+0(SB), Z11, K2
 	VPMOVM2D      K2, Z13
 	VCVTDQ2PS     Z11, Z11
 	VPSRLD        $0x17, Z11, Z11
-	VPSUBD.BCST   x0000007f<>+0(SB), Z11, Z11
-	VBROADCASTSS  walk_surveyRow+0(AX), Z14
-	VPMULLD       Z14, Z11, Z14
+	VPSUBD.BCST   x0000007f0000007f<>+0(SB), Z11, Z11
+	VPMULLD.BCST  walk_surveyRow+0(AX), Z11, Z14
 	KANDNW        K1, K2, K2
 	MOVQ          walk_survey+0(AX), DI
-	VPADDD        Z2, Z14, Z2
+	VPADDD        Z10, Z14, Z10
 	VXORPS        Z15, Z15, Z15
 	KMOVW         K2, K3
-	VPGATHERDD    (DI)(Z2*4), K3, Z15
-	VBROADCASTSS  x00000001<>+0(SB), Z2
-	VPSLLVD       Z11, Z2, Z2
-	VPSUBD        Z2, Z1, Z1
+	VPGATHERDD    (DI)(Z10*4), K3, Z15
+	VBROADCASTSS  x0000000100000001<>+0(SB), Z10
+	VPSLLVD       Z11, Z10, Z10
+	VPSUBD        Z10, Z1, Z1
 	VPADDD        Z1, Z14, Z1
-	VXORPS        Z2, Z2, Z2
+	VXORPS        Z10, Z10, Z10
 	KMOVW         K2, K2
-	VPGATHERDD    (DI)(Z1*4), K2, Z2
-	VORPS         Z2, Z15, Z1
+	VPGATHERDD    (DI)(Z1*4), K2, Z10
+	VORPS         Z10, Z15, Z1
 	VORPS         Z13, Z1, Z1
-	VMOVAPS.Z     Z12, K1, Z2
-	VANDPS        Z2, Z1, Z1
+	VMOVAPS.Z     Z12, K1, Z10
+	VANDPS        Z10, Z1, Z1
 	VMOVUPS       Z1, walk_scratch+1088(AX)(SI*1)
 	VPTESTMD      Z1, Z1, K1
 	KMOVW         K1, DI
 	TESTL         DI, DI
-	JEQ           skip180
+	JEQ           skip255
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z1
-	VANDPS.BCST   x80000000<>+0(SB), Z1, Z1
-	VBROADCASTSS  x3f800000<>+0(SB), Z2
-	VXORPS        Z1, Z2, Z1
-	VMOVUPS       walk_scratch+1152(AX)(SI*1), Z2
+	VANDPS.BCST   x8000000080000000<>+0(SB), Z1, Z1
+	VBROADCASTSS  x3f8000003f800000<>+0(SB), Z10
+	VXORPS        Z1, Z10, Z1
+	VMOVUPS       walk_scratch+1152(AX)(SI*1), Z10
 	VMOVUPS       walk_scratch+1344(AX)(SI*1), Z11
-	VADDPS        Z2, Z11, Z12
-	VSUBPS        Z2, Z11, Z2
+	VADDPS        Z10, Z11, Z12
+	VSUBPS        Z10, Z11, Z10
 	VMOVUPS       walk_scratch+1216(AX)(SI*1), Z11
 	VMOVUPS       walk_scratch+1408(AX)(SI*1), Z13
 	VADDPS        Z11, Z13, Z14
@@ -6780,32 +7494,32 @@ loop179:
 	VMULPS        Z13, Z14, Z15
 	VMULPS        Z11, Z16, Z17
 	VSUBPS        Z17, Z15, Z15
-	VMULPS        Z2, Z16, Z16
+	VMULPS        Z10, Z16, Z16
 	VMULPS        Z13, Z12, Z13
 	VSUBPS        Z13, Z16, Z13
 	VMULPS        Z11, Z12, Z11
-	VMULPS        Z2, Z14, Z2
-	VSUBPS        Z2, Z11, Z2
-	VANDPS.BCST   x7fffffff<>+0(SB), Z15, Z11
-	VANDPS.BCST   x7fffffff<>+0(SB), Z13, Z12
+	VMULPS        Z10, Z14, Z10
+	VSUBPS        Z10, Z11, Z10
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z15, Z11
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z13, Z12
 	VADDPS        Z12, Z11, Z11
-	VANDPS.BCST   x7fffffff<>+0(SB), Z2, Z12
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z10, Z12
 	VADDPS        Z12, Z11, Z11
-	VADDPS.BCST   x0da24260<>+0(SB), Z11, Z11
+	VADDPS.BCST   x0da242600da24260<>+0(SB), Z11, Z11
 	VDIVPS        Z11, Z1, Z11
 	VMULPS        Z11, Z15, Z12
 	VMOVUPS       Z12, walk_scratch+0(AX)(SI*1)
 	VMULPS        Z11, Z13, Z12
 	VMOVUPS       Z12, walk_scratch+64(AX)(SI*1)
-	VMULPS        Z11, Z2, Z2
-	VMOVUPS       Z2, walk_scratch+128(AX)(SI*1)
-	VBROADCASTSS  walk_tolerance+0(AX), Z2
-	VADDPS        walk_scratch+0(AX)(SI*1), Z2, Z2
-	VMOVUPS       Z2, walk_scratch+0(AX)(SI*1)
-	VMOVUPS       walk_scratch+1344(AX)(SI*1), Z2
+	VMULPS        Z11, Z10, Z10
+	VMOVUPS       Z10, walk_scratch+128(AX)(SI*1)
+	VBROADCASTSS  walk_tolerance+0(AX), Z10
+	VADDPS        walk_scratch+0(AX)(SI*1), Z10, Z10
+	VMOVUPS       Z10, walk_scratch+0(AX)(SI*1)
+	VMOVUPS       walk_scratch+1344(AX)(SI*1), Z10
 	VMOVUPS       walk_scratch+1536(AX)(SI*1), Z11
-	VADDPS        Z2, Z11, Z12
-	VSUBPS        Z2, Z11, Z2
+	VADDPS        Z10, Z11, Z12
+	VSUBPS        Z10, Z11, Z10
 	VMOVUPS       walk_scratch+1408(AX)(SI*1), Z11
 	VMOVUPS       walk_scratch+1600(AX)(SI*1), Z13
 	VADDPS        Z11, Z13, Z14
@@ -6817,32 +7531,32 @@ loop179:
 	VMULPS        Z13, Z14, Z15
 	VMULPS        Z11, Z16, Z17
 	VSUBPS        Z17, Z15, Z15
-	VMULPS        Z2, Z16, Z16
+	VMULPS        Z10, Z16, Z16
 	VMULPS        Z13, Z12, Z13
 	VSUBPS        Z13, Z16, Z13
 	VMULPS        Z11, Z12, Z11
-	VMULPS        Z2, Z14, Z2
-	VSUBPS        Z2, Z11, Z2
-	VANDPS.BCST   x7fffffff<>+0(SB), Z15, Z11
-	VANDPS.BCST   x7fffffff<>+0(SB), Z13, Z12
+	VMULPS        Z10, Z14, Z10
+	VSUBPS        Z10, Z11, Z10
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z15, Z11
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z13, Z12
 	VADDPS        Z12, Z11, Z11
-	VANDPS.BCST   x7fffffff<>+0(SB), Z2, Z12
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z10, Z12
 	VADDPS        Z12, Z11, Z11
-	VADDPS.BCST   x0da24260<>+0(SB), Z11, Z11
+	VADDPS.BCST   x0da242600da24260<>+0(SB), Z11, Z11
 	VDIVPS        Z11, Z1, Z11
 	VMULPS        Z11, Z15, Z12
 	VMOVUPS       Z12, walk_scratch+192(AX)(SI*1)
 	VMULPS        Z11, Z13, Z12
 	VMOVUPS       Z12, walk_scratch+256(AX)(SI*1)
-	VMULPS        Z11, Z2, Z2
-	VMOVUPS       Z2, walk_scratch+320(AX)(SI*1)
-	VBROADCASTSS  walk_tolerance+0(AX), Z2
-	VADDPS        walk_scratch+192(AX)(SI*1), Z2, Z2
-	VMOVUPS       Z2, walk_scratch+192(AX)(SI*1)
-	VMOVUPS       walk_scratch+1536(AX)(SI*1), Z2
+	VMULPS        Z11, Z10, Z10
+	VMOVUPS       Z10, walk_scratch+320(AX)(SI*1)
+	VBROADCASTSS  walk_tolerance+0(AX), Z10
+	VADDPS        walk_scratch+192(AX)(SI*1), Z10, Z10
+	VMOVUPS       Z10, walk_scratch+192(AX)(SI*1)
+	VMOVUPS       walk_scratch+1536(AX)(SI*1), Z10
 	VMOVUPS       walk_scratch+1152(AX)(SI*1), Z11
-	VADDPS        Z2, Z11, Z12
-	VSUBPS        Z2, Z11, Z2
+	VADDPS        Z10, Z11, Z12
+	VSUBPS        Z10, Z11, Z10
 	VMOVUPS       walk_scratch+1600(AX)(SI*1), Z11
 	VMOVUPS       walk_scratch+1216(AX)(SI*1), Z13
 	VADDPS        Z11, Z13, Z14
@@ -6854,103 +7568,91 @@ loop179:
 	VMULPS        Z13, Z14, Z15
 	VMULPS        Z11, Z16, Z17
 	VSUBPS        Z17, Z15, Z15
-	VMULPS        Z2, Z16, Z16
+	VMULPS        Z10, Z16, Z16
 	VMULPS        Z13, Z12, Z13
 	VSUBPS        Z13, Z16, Z13
 	VMULPS        Z11, Z12, Z11
-	VMULPS        Z2, Z14, Z2
-	VSUBPS        Z2, Z11, Z2
-	VANDPS.BCST   x7fffffff<>+0(SB), Z15, Z11
-	VANDPS.BCST   x7fffffff<>+0(SB), Z13, Z12
+	VMULPS        Z10, Z14, Z10
+	VSUBPS        Z10, Z11, Z10
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z15, Z11
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z13, Z12
 	VADDPS        Z12, Z11, Z11
-	VANDPS.BCST   x7fffffff<>+0(SB), Z2, Z12
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z10, Z12
 	VADDPS        Z12, Z11, Z11
-	VADDPS.BCST   x0da24260<>+0(SB), Z11, Z11
+	VADDPS.BCST   x0da242600da24260<>+0(SB), Z11, Z11
 	VDIVPS        Z11, Z1, Z1
 	VMULPS        Z1, Z15, Z11
 	VMOVUPS       Z11, walk_scratch+384(AX)(SI*1)
 	VMULPS        Z1, Z13, Z11
 	VMOVUPS       Z11, walk_scratch+448(AX)(SI*1)
-	VMULPS        Z1, Z2, Z1
+	VMULPS        Z1, Z10, Z1
 	VMOVUPS       Z1, walk_scratch+512(AX)(SI*1)
 	VBROADCASTSS  walk_tolerance+0(AX), Z1
 	VADDPS        walk_scratch+384(AX)(SI*1), Z1, Z1
 	VMOVUPS       Z1, walk_scratch+384(AX)(SI*1)
-	VBROADCASTSS  x3f800000<>+0(SB), Z1
+	VBROADCASTSS  x3f8000003f800000<>+0(SB), Z1
 	VDIVPS        walk_scratch+768(AX)(SI*1), Z1, Z1
-	VMULPS        walk_scratch+576(AX)(SI*1), Z1, Z2
-	VMOVUPS       Z2, walk_scratch+576(AX)(SI*1)
-	VMULPS        walk_scratch+640(AX)(SI*1), Z1, Z2
-	VMOVUPS       Z2, walk_scratch+640(AX)(SI*1)
+	VMULPS        walk_scratch+576(AX)(SI*1), Z1, Z10
+	VMOVUPS       Z10, walk_scratch+576(AX)(SI*1)
+	VMULPS        walk_scratch+640(AX)(SI*1), Z1, Z10
+	VMOVUPS       Z10, walk_scratch+640(AX)(SI*1)
 	VMULPS        walk_scratch+704(AX)(SI*1), Z1, Z1
 	VMOVUPS       Z1, walk_scratch+704(AX)(SI*1)
 
-skip180:
+skip255:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z1
 	VPSLLD       $0x02, Z1, Z1
-	VMOVD        SI, X0
-	VBROADCASTSS X0, Z2
-	VPADDD       Z2, Z1, Z1
-	VMOVUPS      walk_scratch+1088(AX)(SI*1), Z2
-	VPTESTMD     Z2, Z2, K1
+	VPBROADCASTD SI, Z10
+	VPADDD       Z10, Z1, Z1
+	VMOVUPS      walk_scratch+1088(AX)(SI*1), Z10
+	VPTESTMD     Z10, Z10, K1
 	KMOVW        K1, DI
-	MOVQ         DX, R8
-	SUBQ         CX, R8
-	CMPQ         R8, $0x01
-	JNE          skip181
-	ANDL         $0x000000ff, DI
+	MOVBLZX      DI, R8
+	LEAQ         1(CX), R9
+	CMPQ         R9, DX
+	CMOVLGE      R8, DI
+	KMOVW        DI, K1
+	VCOMPRESSPS  Z1, K1, Z1
+	VMOVUPS      Z1, walk_jobs+0(AX)(BX*4)
+	POPCNTL      DI, DI
+	ADDQ         DI, BX
+	ADDQ         $+1984, SI
+	ADDQ         $0x02, CX
+	CMPQ         CX, DX
+	JLT          loop254
+	MOVQ         DX, CX
+	XORL         DX, DX
+	CMPQ         DX, BX
+	JGE          done257
 
-skip181:
-	KMOVW         DI, K1
-	VCOMPRESSPS.Z Z1, K1, Z1
-	VMOVUPS       Z1, walk_jobs+0(AX)(BX*4)
-	POPCNTL       DI, DI
-	ADDQ          DI, BX
-	ADDQ          $+1984, SI
-	ADDQ          $0x02, CX
-	CMPQ          CX, DX
-	JLT           loop179
-	MOVQ          DX, CX
-	XORL          DX, DX
-	CMPQ          DX, BX
-	JGE           done183
-
-loop182:
+loop256:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y1
-	VBROADCASTSS walk_scratch+512(AX)(SI*1), Y2
+	VBROADCASTSS walk_scratch+512(AX)(SI*1), Y10
 	VBROADCASTSS walk_scratch+704(AX)(SI*1), Y11
 	VBROADCASTSS walk_scratch+1920(AX)(SI*1), Y12
 	MOVL         walk_scratch+960(AX)(SI*1), DI
 
-loop184:
-	MOVQ         walk_survey+0(AX), R8
-	MOVL         (R8)(DI*4), R8
-	ANDL         walk_scratch+1088(AX)(SI*1), R8
-	JEQ          skip185
-	MOVQ         walk_left+0(AX), R9
-	IMUL3Q       $0x00000020, DI, R10
-	VMOVUPS      (R9)(R10*1), Y13
-	VBROADCASTSS walk_scratch+0(AX)(SI*1), Y14
-	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y15
-	VMULPS       Y13, Y15, Y15
-	VADDPS       Y15, Y14, Y14
-	VBROADCASTSS walk_scratch+192(AX)(SI*1), Y15
-	VBROADCASTSS walk_scratch+256(AX)(SI*1), Y16
-	VMULPS       Y13, Y16, Y16
-	VADDPS       Y16, Y15, Y15
-	VBROADCASTSS walk_scratch+384(AX)(SI*1), Y16
-	VBROADCASTSS walk_scratch+448(AX)(SI*1), Y17
-	VMULPS       Y13, Y17, Y17
-	VADDPS       Y17, Y16, Y16
-	VBROADCASTSS walk_scratch+576(AX)(SI*1), Y17
-	VBROADCASTSS walk_scratch+640(AX)(SI*1), Y18
-	VMULPS       Y13, Y18, Y13
-	VADDPS       Y13, Y17, Y13
+loop258:
+	MOVQ        walk_survey+0(AX), R8
+	MOVL        (R8)(DI*4), R8
+	ANDL        walk_scratch+1088(AX)(SI*1), R8
+	JEQ         skip259
+	MOVQ        walk_left+0(AX), R9
+	IMUL3Q      $0x00000020, DI, R10
+	VMOVUPS     (R9)(R10*1), Y13
+	VMULPS.BCST walk_scratch+64(AX)(SI*1), Y13, Y14
+	VADDPS.BCST walk_scratch+0(AX)(SI*1), Y14, Y14
+	VMULPS.BCST walk_scratch+256(AX)(SI*1), Y13, Y15
+	VADDPS.BCST walk_scratch+192(AX)(SI*1), Y15, Y15
+	VMULPS.BCST walk_scratch+448(AX)(SI*1), Y13, Y16
+	VADDPS.BCST walk_scratch+384(AX)(SI*1), Y16, Y16
+	VMULPS.BCST walk_scratch+640(AX)(SI*1), Y13, Y13
+	VADDPS.BCST walk_scratch+576(AX)(SI*1), Y13, Y13
 
-loop186:
+loop260:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -6964,7 +7666,7 @@ loop186:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip188
+	JGT          skip262
 	VBROADCASTSS (R12)(R10*4), Y17
 	VBROADCASTSS (R12)(R11*4), Y18
 	VMULPS       Y17, Y0, Y19
@@ -6976,8 +7678,8 @@ loop186:
 	VMAXPS       Y21, Y20, Y20
 	VADDPS       Y20, Y15, Y20
 	VORPS        Y20, Y19, Y19
-	VMULPS       Y17, Y2, Y20
-	VMULPS       Y18, Y2, Y21
+	VMULPS       Y17, Y10, Y20
+	VMULPS       Y18, Y10, Y21
 	VMAXPS       Y21, Y20, Y20
 	VADDPS       Y20, Y16, Y20
 	VMULPS       Y17, Y11, Y17
@@ -6986,16 +7688,15 @@ loop186:
 	VADDPS       Y17, Y13, Y17
 	IMUL3Q       $0x00000080, DI, R13
 	ADDQ         walk_farthest+0(AX), R13
-	VBROADCASTSS (R13)(R9*4), Y18
-	VSUBPS       Y18, Y17, Y17
+	VSUBPS.BCST  (R13)(R9*4), Y17, Y17
 	VORPS        Y17, Y20, Y17
 	VORPS        Y17, Y19, Y17
 	VPMOVD2M     Y17, K1
 	KMOVW        K1, R9
 	CMPB         R9, $0xff
-	JEQ          hidden187
+	JEQ          hidden261
 
-skip188:
+skip262:
 	BLSIL  R8, R9
 	MOVQ   walk_drawn+0(AX), R13
 	ORL    R9, (R13)(DI*4)
@@ -7005,7 +7706,7 @@ skip188:
 	IMUL3Q $0x00000020, R10, R13
 	ADDQ   R13, R9
 
-loop189:
+loop263:
 	VBROADCASTSS (R12)(R10*4), Y17
 	VMULPS       Y17, Y11, Y18
 	VADDPS       Y18, Y13, Y18
@@ -7015,43 +7716,43 @@ loop189:
 	VMULPS       Y17, Y1, Y20
 	VADDPS       Y20, Y15, Y20
 	VORPS        Y20, Y19, Y19
-	VMULPS       Y17, Y2, Y17
+	VMULPS       Y17, Y10, Y17
 	VADDPS       Y17, Y16, Y17
 	VORPS        Y17, Y19, Y17
-	VANDPS.BCST  x80000000<>+0(SB), Y17, Y17
+	VANDPS.BCST  x8000000080000000<>+0(SB), Y17, Y17
 	VORPS        Y17, Y18, Y17
 	VPMAXSD      (R9), Y17, Y17
 	VMOVUPS      Y17, (R9)
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop189
+	JLE          loop263
 
-hidden187:
+hidden261:
 	BLSRL R8, R8
-	JNE   loop186
+	JNE   loop260
 
-skip185:
+skip259:
 	INCQ DI
 	CMPL DI, walk_scratch+1024(AX)(SI*1)
-	JLE  loop184
+	JLE  loop258
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop182
+	JLT  loop256
 
-done183:
+done257:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop175
+	JLT  loop250
 
-done176:
+done251:
 	VZEROUPPER
 	RET
 
-DATA x1e3ce508<>+0(SB)/8, $0x1e3ce5081e3ce508
-DATA x1e3ce508<>+8(SB)/8, $0x1e3ce5081e3ce508
-DATA x1e3ce508<>+16(SB)/8, $0x1e3ce5081e3ce508
-DATA x1e3ce508<>+24(SB)/8, $0x1e3ce5081e3ce508
-GLOBL x1e3ce508<>(SB), RODATA|NOPTR, $32
+DATA x1e3ce5081e3ce508<>+0(SB)/8, $0x1e3ce5081e3ce508
+DATA x1e3ce5081e3ce508<>+8(SB)/8, $0x1e3ce5081e3ce508
+DATA x1e3ce5081e3ce508<>+16(SB)/8, $0x1e3ce5081e3ce508
+DATA x1e3ce5081e3ce508<>+24(SB)/8, $0x1e3ce5081e3ce508
+GLOBL x1e3ce5081e3ce508<>(SB), RODATA|NOPTR, $32
 
 // func drawIdentifyingPictureAVX512(w uintptr)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, BMI, BMI2, CMOV, MMX+, POPCNT
@@ -7059,33 +7760,33 @@ TEXT ·drawIdentifyingPictureAVX512(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done191
+	JGE  done265
 
-loop190:
+loop264:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
 	IMUL3Q     $0x00000180, DX, DX
 	ADDQ       walk_triangles+0(AX), DX
-	PREFETCHT0 (DX)
-	PREFETCHT0 64(DX)
-	PREFETCHT0 128(DX)
-	PREFETCHT0 192(DX)
-	PREFETCHT0 256(DX)
-	PREFETCHT0 320(DX)
+	PREFETCHT1 (DX)
+	PREFETCHT1 64(DX)
+	PREFETCHT1 128(DX)
+	PREFETCHT1 192(DX)
+	PREFETCHT1 256(DX)
+	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop190
+	JLT        loop264
 
-done191:
+done265:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done193
+	JGE  done267
 
-loop192:
+loop266:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -7095,7 +7796,7 @@ loop192:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop194:
+loop268:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -7108,216 +7809,162 @@ loop194:
 	ADDQ         walk_triangles+0(AX), R8
 	VMOVUPS      triangleBlock_corners+0(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_corners+0(R8), Z0, Z1
-	VBROADCASTSS walk_originHigh+0(AX), Z2
-	VSUBPS       Z2, Z1, Z1
-	VBROADCASTSS walk_originLow+0(AX), Z2
-	VSUBPS       Z2, Z1, Z1
+	VSUBPS.BCST  walk_originHigh+0(AX), Z1, Z1
+	VSUBPS.BCST  walk_originLow+0(AX), Z1, Z1
 	VMOVUPS      triangleBlock_corners+32(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_corners+32(R8), Z0, Z2
-	VBROADCASTSS walk_originHigh+4(AX), Z12
-	VSUBPS       Z12, Z2, Z2
-	VBROADCASTSS walk_originLow+4(AX), Z12
-	VSUBPS       Z12, Z2, Z2
+	VINSERTF64X4 $0x01, triangleBlock_corners+32(R8), Z0, Z11
+	VSUBPS.BCST  walk_originHigh+4(AX), Z11, Z11
+	VSUBPS.BCST  walk_originLow+4(AX), Z11, Z11
 	VMOVUPS      triangleBlock_corners+64(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_corners+64(R8), Z0, Z12
-	VBROADCASTSS walk_originHigh+8(AX), Z13
-	VSUBPS       Z13, Z12, Z12
-	VBROADCASTSS walk_originLow+8(AX), Z13
-	VSUBPS       Z13, Z12, Z12
+	VSUBPS.BCST  walk_originHigh+8(AX), Z12, Z12
+	VSUBPS.BCST  walk_originLow+8(AX), Z12, Z12
 	VMOVUPS      triangleBlock_normal+0(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_normal+0(R8), Z0, Z13
 	VMULPS       Z1, Z13, Z13
 	VMOVUPS      triangleBlock_normal+32(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z0, Z14
-	VMULPS       Z2, Z14, Z14
+	VMULPS       Z11, Z14, Z14
 	VMOVUPS      triangleBlock_normal+64(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z0, Z15
 	VMULPS       Z12, Z15, Z15
 	VADDPS       Z14, Z13, Z16
 	VADDPS       Z15, Z16, Z16
 	VMOVUPS      Z16, walk_scratch+768(AX)(SI*1)
-	VANDPS.BCST  x7fffffff<>+0(SB), Z13, Z13
-	VANDPS.BCST  x7fffffff<>+0(SB), Z14, Z14
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z13, Z13
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z14, Z14
 	VADDPS       Z14, Z13, Z13
-	VANDPS.BCST  x7fffffff<>+0(SB), Z15, Z14
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z15, Z14
 	VADDPS       Z14, Z13, Z13
 	VMOVUPS      Z13, walk_scratch+832(AX)(SI*1)
-	VBROADCASTSS walk_rotation+0(AX), Z13
-	VMULPS       Z13, Z1, Z13
-	VBROADCASTSS walk_rotation+4(AX), Z14
-	VMULPS       Z14, Z2, Z14
+	VMULPS.BCST  walk_rotation+0(AX), Z1, Z13
+	VMULPS.BCST  walk_rotation+4(AX), Z11, Z14
 	VADDPS       Z14, Z13, Z13
-	VBROADCASTSS walk_rotation+8(AX), Z14
-	VMULPS       Z14, Z12, Z14
+	VMULPS.BCST  walk_rotation+8(AX), Z12, Z14
 	VADDPS       Z14, Z13, Z13
-	VBROADCASTSS walk_rotation+12(AX), Z14
-	VMULPS       Z14, Z1, Z14
-	VBROADCASTSS walk_rotation+16(AX), Z15
-	VMULPS       Z15, Z2, Z15
+	VMULPS.BCST  walk_rotation+12(AX), Z1, Z14
+	VMULPS.BCST  walk_rotation+16(AX), Z11, Z15
 	VADDPS       Z15, Z14, Z14
-	VBROADCASTSS walk_rotation+20(AX), Z15
-	VMULPS       Z15, Z12, Z15
+	VMULPS.BCST  walk_rotation+20(AX), Z12, Z15
 	VADDPS       Z15, Z14, Z14
-	VBROADCASTSS walk_rotation+24(AX), Z15
-	VMULPS       Z15, Z1, Z1
-	VBROADCASTSS walk_rotation+28(AX), Z15
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VBROADCASTSS walk_rotation+32(AX), Z2
-	VMULPS       Z2, Z12, Z2
-	VADDPS       Z2, Z1, Z1
+	VMULPS.BCST  walk_rotation+24(AX), Z1, Z1
+	VMULPS.BCST  walk_rotation+28(AX), Z11, Z11
+	VADDPS       Z11, Z1, Z1
+	VMULPS.BCST  walk_rotation+32(AX), Z12, Z11
+	VADDPS       Z11, Z1, Z1
 	VMOVUPS      Z13, walk_scratch+1152(AX)(SI*1)
 	VMOVUPS      Z14, walk_scratch+1216(AX)(SI*1)
 	VMOVUPS      Z1, walk_scratch+1280(AX)(SI*1)
 	VMOVUPS      triangleBlock_corners+96(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_corners+96(R8), Z0, Z1
-	VBROADCASTSS walk_originHigh+0(AX), Z2
-	VSUBPS       Z2, Z1, Z1
-	VBROADCASTSS walk_originLow+0(AX), Z2
-	VSUBPS       Z2, Z1, Z1
+	VSUBPS.BCST  walk_originHigh+0(AX), Z1, Z1
+	VSUBPS.BCST  walk_originLow+0(AX), Z1, Z1
 	VMOVUPS      triangleBlock_corners+128(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_corners+128(R8), Z0, Z2
-	VBROADCASTSS walk_originHigh+4(AX), Z12
-	VSUBPS       Z12, Z2, Z2
-	VBROADCASTSS walk_originLow+4(AX), Z12
-	VSUBPS       Z12, Z2, Z2
+	VINSERTF64X4 $0x01, triangleBlock_corners+128(R8), Z0, Z11
+	VSUBPS.BCST  walk_originHigh+4(AX), Z11, Z11
+	VSUBPS.BCST  walk_originLow+4(AX), Z11, Z11
 	VMOVUPS      triangleBlock_corners+160(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_corners+160(R8), Z0, Z12
-	VBROADCASTSS walk_originHigh+8(AX), Z13
-	VSUBPS       Z13, Z12, Z12
-	VBROADCASTSS walk_originLow+8(AX), Z13
-	VSUBPS       Z13, Z12, Z12
-	VBROADCASTSS walk_rotation+0(AX), Z13
-	VMULPS       Z13, Z1, Z13
-	VBROADCASTSS walk_rotation+4(AX), Z14
-	VMULPS       Z14, Z2, Z14
+	VSUBPS.BCST  walk_originHigh+8(AX), Z12, Z12
+	VSUBPS.BCST  walk_originLow+8(AX), Z12, Z12
+	VMULPS.BCST  walk_rotation+0(AX), Z1, Z13
+	VMULPS.BCST  walk_rotation+4(AX), Z11, Z14
 	VADDPS       Z14, Z13, Z13
-	VBROADCASTSS walk_rotation+8(AX), Z14
-	VMULPS       Z14, Z12, Z14
+	VMULPS.BCST  walk_rotation+8(AX), Z12, Z14
 	VADDPS       Z14, Z13, Z13
-	VBROADCASTSS walk_rotation+12(AX), Z14
-	VMULPS       Z14, Z1, Z14
-	VBROADCASTSS walk_rotation+16(AX), Z15
-	VMULPS       Z15, Z2, Z15
+	VMULPS.BCST  walk_rotation+12(AX), Z1, Z14
+	VMULPS.BCST  walk_rotation+16(AX), Z11, Z15
 	VADDPS       Z15, Z14, Z14
-	VBROADCASTSS walk_rotation+20(AX), Z15
-	VMULPS       Z15, Z12, Z15
+	VMULPS.BCST  walk_rotation+20(AX), Z12, Z15
 	VADDPS       Z15, Z14, Z14
-	VBROADCASTSS walk_rotation+24(AX), Z15
-	VMULPS       Z15, Z1, Z1
-	VBROADCASTSS walk_rotation+28(AX), Z15
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VBROADCASTSS walk_rotation+32(AX), Z2
-	VMULPS       Z2, Z12, Z2
-	VADDPS       Z2, Z1, Z1
+	VMULPS.BCST  walk_rotation+24(AX), Z1, Z1
+	VMULPS.BCST  walk_rotation+28(AX), Z11, Z11
+	VADDPS       Z11, Z1, Z1
+	VMULPS.BCST  walk_rotation+32(AX), Z12, Z11
+	VADDPS       Z11, Z1, Z1
 	VMOVUPS      Z13, walk_scratch+1344(AX)(SI*1)
 	VMOVUPS      Z14, walk_scratch+1408(AX)(SI*1)
 	VMOVUPS      Z1, walk_scratch+1472(AX)(SI*1)
 	VMOVUPS      triangleBlock_corners+192(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_corners+192(R8), Z0, Z1
-	VBROADCASTSS walk_originHigh+0(AX), Z2
-	VSUBPS       Z2, Z1, Z1
-	VBROADCASTSS walk_originLow+0(AX), Z2
-	VSUBPS       Z2, Z1, Z1
+	VSUBPS.BCST  walk_originHigh+0(AX), Z1, Z1
+	VSUBPS.BCST  walk_originLow+0(AX), Z1, Z1
 	VMOVUPS      triangleBlock_corners+224(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_corners+224(R8), Z0, Z2
-	VBROADCASTSS walk_originHigh+4(AX), Z12
-	VSUBPS       Z12, Z2, Z2
-	VBROADCASTSS walk_originLow+4(AX), Z12
-	VSUBPS       Z12, Z2, Z2
+	VINSERTF64X4 $0x01, triangleBlock_corners+224(R8), Z0, Z11
+	VSUBPS.BCST  walk_originHigh+4(AX), Z11, Z11
+	VSUBPS.BCST  walk_originLow+4(AX), Z11, Z11
 	VMOVUPS      triangleBlock_corners+256(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_corners+256(R8), Z0, Z12
-	VBROADCASTSS walk_originHigh+8(AX), Z13
-	VSUBPS       Z13, Z12, Z12
-	VBROADCASTSS walk_originLow+8(AX), Z13
-	VSUBPS       Z13, Z12, Z12
-	VBROADCASTSS walk_rotation+0(AX), Z13
-	VMULPS       Z13, Z1, Z13
-	VBROADCASTSS walk_rotation+4(AX), Z14
-	VMULPS       Z14, Z2, Z14
+	VSUBPS.BCST  walk_originHigh+8(AX), Z12, Z12
+	VSUBPS.BCST  walk_originLow+8(AX), Z12, Z12
+	VMULPS.BCST  walk_rotation+0(AX), Z1, Z13
+	VMULPS.BCST  walk_rotation+4(AX), Z11, Z14
 	VADDPS       Z14, Z13, Z13
-	VBROADCASTSS walk_rotation+8(AX), Z14
-	VMULPS       Z14, Z12, Z14
+	VMULPS.BCST  walk_rotation+8(AX), Z12, Z14
 	VADDPS       Z14, Z13, Z13
-	VBROADCASTSS walk_rotation+12(AX), Z14
-	VMULPS       Z14, Z1, Z14
-	VBROADCASTSS walk_rotation+16(AX), Z15
-	VMULPS       Z15, Z2, Z15
+	VMULPS.BCST  walk_rotation+12(AX), Z1, Z14
+	VMULPS.BCST  walk_rotation+16(AX), Z11, Z15
 	VADDPS       Z15, Z14, Z14
-	VBROADCASTSS walk_rotation+20(AX), Z15
-	VMULPS       Z15, Z12, Z15
+	VMULPS.BCST  walk_rotation+20(AX), Z12, Z15
 	VADDPS       Z15, Z14, Z14
-	VBROADCASTSS walk_rotation+24(AX), Z15
-	VMULPS       Z15, Z1, Z1
-	VBROADCASTSS walk_rotation+28(AX), Z15
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VBROADCASTSS walk_rotation+32(AX), Z2
-	VMULPS       Z2, Z12, Z2
-	VADDPS       Z2, Z1, Z1
+	VMULPS.BCST  walk_rotation+24(AX), Z1, Z1
+	VMULPS.BCST  walk_rotation+28(AX), Z11, Z11
+	VADDPS       Z11, Z1, Z1
+	VMULPS.BCST  walk_rotation+32(AX), Z12, Z11
+	VADDPS       Z11, Z1, Z1
 	VMOVUPS      Z13, walk_scratch+1536(AX)(SI*1)
 	VMOVUPS      Z14, walk_scratch+1600(AX)(SI*1)
 	VMOVUPS      Z1, walk_scratch+1664(AX)(SI*1)
 	VMOVUPS      triangleBlock_normal+0(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_normal+0(R8), Z0, Z1
 	VMOVUPS      triangleBlock_normal+32(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z0, Z2
+	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z0, Z11
 	VMOVUPS      triangleBlock_normal+64(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z0, Z12
-	VBROADCASTSS walk_rotation+0(AX), Z13
-	VMULPS       Z13, Z1, Z13
-	VBROADCASTSS walk_rotation+4(AX), Z14
-	VMULPS       Z14, Z2, Z14
+	VMULPS.BCST  walk_rotation+0(AX), Z1, Z13
+	VMULPS.BCST  walk_rotation+4(AX), Z11, Z14
 	VADDPS       Z14, Z13, Z13
-	VBROADCASTSS walk_rotation+8(AX), Z14
-	VMULPS       Z14, Z12, Z14
+	VMULPS.BCST  walk_rotation+8(AX), Z12, Z14
 	VADDPS       Z14, Z13, Z13
-	VBROADCASTSS walk_rotation+12(AX), Z14
-	VMULPS       Z14, Z1, Z14
-	VBROADCASTSS walk_rotation+16(AX), Z15
-	VMULPS       Z15, Z2, Z15
+	VMULPS.BCST  walk_rotation+12(AX), Z1, Z14
+	VMULPS.BCST  walk_rotation+16(AX), Z11, Z15
 	VADDPS       Z15, Z14, Z14
-	VBROADCASTSS walk_rotation+20(AX), Z15
-	VMULPS       Z15, Z12, Z15
+	VMULPS.BCST  walk_rotation+20(AX), Z12, Z15
 	VADDPS       Z15, Z14, Z14
-	VBROADCASTSS walk_rotation+24(AX), Z15
-	VMULPS       Z15, Z1, Z1
-	VBROADCASTSS walk_rotation+28(AX), Z15
-	VMULPS       Z15, Z2, Z2
-	VADDPS       Z2, Z1, Z1
-	VBROADCASTSS walk_rotation+32(AX), Z2
-	VMULPS       Z2, Z12, Z2
-	VADDPS       Z2, Z1, Z1
+	VMULPS.BCST  walk_rotation+24(AX), Z1, Z1
+	VMULPS.BCST  walk_rotation+28(AX), Z11, Z11
+	VADDPS       Z11, Z1, Z1
+	VMULPS.BCST  walk_rotation+32(AX), Z12, Z11
+	VADDPS       Z11, Z1, Z1
 	VMOVUPS      Z13, walk_scratch+576(AX)(SI*1)
 	VMOVUPS      Z14, walk_scratch+640(AX)(SI*1)
 	VMOVUPS      Z1, walk_scratch+704(AX)(SI*1)
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop194
+	JLT          loop268
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop195:
+loop269:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
-	VMAXPS.BCST  x3089705f<>+0(SB), Z1, Z1
-	VBROADCASTSS x3f800000<>+0(SB), Z2
-	VDIVPS       Z1, Z2, Z1
-	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z2
-	VMAXPS.BCST  x3089705f<>+0(SB), Z2, Z2
-	VBROADCASTSS x3f800000<>+0(SB), Z12
-	VDIVPS       Z2, Z12, Z2
+	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z1, Z1
+	VBROADCASTSS x3f8000003f800000<>+0(SB), Z11
+	VDIVPS       Z1, Z11, Z1
+	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z11
+	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z11, Z11
+	VBROADCASTSS x3f8000003f800000<>+0(SB), Z12
+	VDIVPS       Z11, Z12, Z11
 	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z12
-	VMAXPS.BCST  x3089705f<>+0(SB), Z12, Z12
-	VBROADCASTSS x3f800000<>+0(SB), Z13
+	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z12, Z12
+	VBROADCASTSS x3f8000003f800000<>+0(SB), Z13
 	VDIVPS       Z12, Z13, Z12
-	VMAXPS       Z2, Z1, Z13
+	VMAXPS       Z11, Z1, Z13
 	VMAXPS       Z12, Z13, Z13
-	VMINPS       Z2, Z1, Z14
+	VMINPS       Z11, Z1, Z14
 	VMINPS       Z12, Z14, Z14
 	VMOVUPS      Z13, walk_scratch+1920(AX)(SI*1)
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z15
@@ -7330,43 +7977,38 @@ loop195:
 	VMAXPS       walk_scratch+1408(AX)(SI*1), Z17, Z17
 	VMAXPS       walk_scratch+1600(AX)(SI*1), Z17, Z17
 	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z13, Z14, K1, Z3
-	VMULPS       Z3, Z16, Z16
+	VBLENDMPS    Z13, Z14, K1, Z2
+	VMULPS       Z2, Z16, Z16
 	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z14, Z13, K1, Z4
-	VMULPS       Z4, Z17, Z17
+	VBLENDMPS    Z14, Z13, K1, Z3
+	VMULPS       Z3, Z17, Z17
 	VMULPS       walk_scratch+1216(AX)(SI*1), Z1, Z18
-	VMULPS       walk_scratch+1408(AX)(SI*1), Z2, Z19
+	VMULPS       walk_scratch+1408(AX)(SI*1), Z11, Z19
 	VMULPS       walk_scratch+1600(AX)(SI*1), Z12, Z20
-	VCMPPS.BCST  $0x11, x3089705f<>+0(SB), Z15, K1
+	VCMPPS.BCST  $0x11, x3089705f3089705f<>+0(SB), Z15, K1
 	VMINPS       Z19, Z18, Z21
 	VMINPS       Z20, Z21, Z21
-	VBLENDMPS    Z16, Z21, K1, Z5
+	VBLENDMPS    Z16, Z21, K1, Z4
 	VMAXPS       Z19, Z18, Z16
 	VMAXPS       Z20, Z16, Z16
-	VBLENDMPS    Z17, Z16, K1, Z6
+	VBLENDMPS    Z17, Z16, K1, Z5
 	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Z16
-	VBROADCASTSS walk_axes+imageAxis_focal+0(AX), Z17
-	VMULPS       Z17, Z6, Z17
+	VMULPS.BCST  walk_axes+imageAxis_focal+0(AX), Z5, Z17
 	VSUBPS       Z17, Z16, Z16
-	VBROADCASTSS walk_axes+imageAxis_slack+0(AX), Z17
-	VSUBPS       Z17, Z16, Z16
+	VSUBPS.BCST  walk_axes+imageAxis_slack+0(AX), Z16, Z16
 	VRNDSCALEPS  $0x0a, Z16, Z16
 	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Z17
-	VBROADCASTSS walk_axes+imageAxis_focal+0(AX), Z18
-	VMULPS       Z18, Z5, Z18
+	VMULPS.BCST  walk_axes+imageAxis_focal+0(AX), Z4, Z18
 	VSUBPS       Z18, Z17, Z17
-	VBROADCASTSS walk_axes+imageAxis_slack+0(AX), Z18
-	VADDPS       Z18, Z17, Z17
+	VADDPS.BCST  walk_axes+imageAxis_slack+0(AX), Z17, Z17
 	VRNDSCALEPS  $0x09, Z17, Z17
-	VMAXPS.BCST  x00000000<>+0(SB), Z16, Z16
+	VMAXPS.BCST  x0000000000000000<>+0(SB), Z16, Z16
 	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Z18
-	VADDPS.BCST  x3f800000<>+0(SB), Z18, Z18
+	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z18, Z18
 	VMINPS       Z18, Z16, Z16
 	VCVTTPS2DQ   Z16, Z16
-	VMAXPS.BCST  xbf800000<>+0(SB), Z17, Z17
-	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Z18
-	VMINPS       Z18, Z17, Z17
+	VMAXPS.BCST  xbf800000bf800000<>+0(SB), Z17, Z17
+	VMINPS.BCST  walk_axes+imageAxis_last+0(AX), Z17, Z17
 	VCVTTPS2DQ   Z17, Z17
 	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z18
 	VMINPS       walk_scratch+1472(AX)(SI*1), Z18, Z18
@@ -7375,68 +8017,63 @@ loop195:
 	VMAXPS       walk_scratch+1472(AX)(SI*1), Z19, Z19
 	VMAXPS       walk_scratch+1664(AX)(SI*1), Z19, Z19
 	VPMOVD2M     Z18, K1
-	VBLENDMPS    Z13, Z14, K1, Z7
-	VMULPS       Z7, Z18, Z18
+	VBLENDMPS    Z13, Z14, K1, Z6
+	VMULPS       Z6, Z18, Z18
 	VPMOVD2M     Z19, K1
-	VBLENDMPS    Z14, Z13, K1, Z8
-	VMULPS       Z8, Z19, Z13
+	VBLENDMPS    Z14, Z13, K1, Z7
+	VMULPS       Z7, Z19, Z13
 	VMULPS       walk_scratch+1280(AX)(SI*1), Z1, Z1
-	VMULPS       walk_scratch+1472(AX)(SI*1), Z2, Z2
+	VMULPS       walk_scratch+1472(AX)(SI*1), Z11, Z11
 	VMULPS       walk_scratch+1664(AX)(SI*1), Z12, Z12
-	VCMPPS.BCST  $0x11, x3089705f<>+0(SB), Z15, K1
-	VMINPS       Z2, Z1, Z14
+	VCMPPS.BCST  $0x11, x3089705f3089705f<>+0(SB), Z15, K1
+	VMINPS       Z11, Z1, Z14
 	VMINPS       Z12, Z14, Z14
-	VBLENDMPS    Z18, Z14, K1, Z9
-	VMAXPS       Z2, Z1, Z1
+	VBLENDMPS    Z18, Z14, K1, Z8
+	VMAXPS       Z11, Z1, Z1
 	VMAXPS       Z12, Z1, Z1
-	VBLENDMPS    Z13, Z1, K1, Z10
+	VBLENDMPS    Z13, Z1, K1, Z9
 	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Z1
-	VBROADCASTSS walk_axes+imageAxis_focal+16(AX), Z2
-	VMULPS       Z2, Z10, Z2
-	VSUBPS       Z2, Z1, Z1
-	VBROADCASTSS walk_axes+imageAxis_slack+16(AX), Z2
-	VSUBPS       Z2, Z1, Z1
+	VMULPS.BCST  walk_axes+imageAxis_focal+16(AX), Z9, Z11
+	VSUBPS       Z11, Z1, Z1
+	VSUBPS.BCST  walk_axes+imageAxis_slack+16(AX), Z1, Z1
 	VRNDSCALEPS  $0x0a, Z1, Z1
-	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Z2
-	VBROADCASTSS walk_axes+imageAxis_focal+16(AX), Z12
-	VMULPS       Z12, Z9, Z12
-	VSUBPS       Z12, Z2, Z2
-	VBROADCASTSS walk_axes+imageAxis_slack+16(AX), Z12
-	VADDPS       Z12, Z2, Z2
-	VRNDSCALEPS  $0x09, Z2, Z2
-	VMAXPS.BCST  x00000000<>+0(SB), Z1, Z1
+	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Z11
+	VMULPS.BCST  walk_axes+imageAxis_focal+16(AX), Z8, Z12
+	VSUBPS       Z12, Z11, Z11
+	VADDPS.BCST  walk_axes+imageAxis_slack+16(AX), Z11, Z11
+	VRNDSCALEPS  $0x09, Z11, Z11
+	VMAXPS.BCST  x0000000000000000<>+0(SB), Z1, Z1
 	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Z12
-	VADDPS.BCST  x3f800000<>+0(SB), Z12, Z12
+	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z12, Z12
 	VMINPS       Z12, Z1, Z1
 	VCVTTPS2DQ   Z1, Z1
-	VMAXPS.BCST  xbf800000<>+0(SB), Z2, Z2
-	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Z12
-	VMINPS       Z12, Z2, Z2
-	VCVTTPS2DQ   Z2, Z2
+	VMAXPS.BCST  xbf800000bf800000<>+0(SB), Z11, Z11
+	VMINPS.BCST  walk_axes+imageAxis_last+16(AX), Z11, Z11
+	VCVTTPS2DQ   Z11, Z11
 	VMOVUPS      Z1, walk_scratch+1728(AX)(SI*1)
-	VMOVUPS      Z2, walk_scratch+1792(AX)(SI*1)
+	VMOVUPS      Z11, walk_scratch+1792(AX)(SI*1)
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z12
 	VMAXPS       walk_scratch+1344(AX)(SI*1), Z12, Z12
 	VMAXPS       walk_scratch+1536(AX)(SI*1), Z12, Z12
 	VPCMPGTD     Z17, Z16, K1
-	VPCMPGTD     Z2, Z1, K2
+	VPCMPGTD     Z11, Z1, K2
 	KORW         K2, K1, K1
-	VCMPPS.BCST  $0x12, x00000000<>+0(SB), Z12, K2
+	VCMPPS.BCST  $0x12, x0000000000000000<>+0(SB), Z12, K2
 	KORW         K2, K1, K1
 	VPMOVM2D     K1, Z12
 	VBROADCASTSS walk_tileShift+0(AX), Z13
 	VPSRLVD      Z13, Z1, Z1
-	VBROADCASTSS xffffffff<>+0(SB), Z14
+	VBROADCASTSS xffffffffffffffff<>+0(SB), Z14
 	VPSLLVD      Z1, Z14, Z1
-	VPSRLVD      Z13, Z2, Z2
-	VPADDD.BCST  x00000001<>+0(SB), Z2, Z2
-	VBROADCASTSS xffffffff<>+0(SB), Z13
-	VPSLLVD      Z2, Z13, Z2
-	VMAXPS.BCST  x00000000<>+0(SB), Z15, Z13
+	VPSRLVD      Z13, Z11, Z11
+	VPADDD.BCST  x0000000100000001<>+0(SB), Z11, Z11
+	VBROADCASTSS xffffffffffffffff<>+0(SB), Z13
+	VPSLLVD      Z11, Z13, Z11
+	VMAXPS.BCST  x0000000000000000<>+0(SB), Z15, Z13
 	VPSRAD       $0x03, Z16, Z14
 	VPSRAD       $0x03, Z17, Z15
-	VORPS        Z12, Z2, Z2
-	VANDNPS      Z1, Z2, Z1
+	VORPS        Z12, Z11, Z11
+	VANDNPS      Z1, Z11, Z1
 	VMOVUPS      Z13, walk_scratch+896(AX)(SI*1)
 	VMOVUPS      Z14, walk_scratch+960(AX)(SI*1)
 	VMOVUPS      Z15, walk_scratch+1024(AX)(SI*1)
@@ -7444,91 +8081,90 @@ loop195:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop195
+	JLT          loop269
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop196:
+loop270:
 	MOVQ          walk_leafQueue+0(AX), DI
 	MOVL          56(DI)(CX*4), DI
 	ANDL          $0x3fffffff, DI
 	IMUL3Q        $0x00000180, DI, DI
 	ADDQ          walk_triangles+0(AX), DI
-	PREFETCHT0    (DI)
-	PREFETCHT0    64(DI)
-	PREFETCHT0    128(DI)
-	PREFETCHT0    192(DI)
-	PREFETCHT0    256(DI)
-	PREFETCHT0    320(DI)
+	PREFETCHT1    (DI)
+	PREFETCHT1    64(DI)
+	PREFETCHT1    128(DI)
+	PREFETCHT1    192(DI)
+	PREFETCHT1    256(DI)
+	PREFETCHT1    320(DI)
 	MOVQ          walk_leafQueue+0(AX), DI
 	MOVL          60(DI)(CX*4), DI
 	ANDL          $0x3fffffff, DI
 	IMUL3Q        $0x00000180, DI, DI
 	ADDQ          walk_triangles+0(AX), DI
-	PREFETCHT0    (DI)
-	PREFETCHT0    64(DI)
-	PREFETCHT0    128(DI)
-	PREFETCHT0    192(DI)
-	PREFETCHT0    256(DI)
-	PREFETCHT0    320(DI)
+	PREFETCHT1    (DI)
+	PREFETCHT1    64(DI)
+	PREFETCHT1    128(DI)
+	PREFETCHT1    192(DI)
+	PREFETCHT1    256(DI)
+	PREFETCHT1    320(DI)
 	VMOVUPS       walk_scratch+896(AX)(SI*1), Z1
-	VMOVUPS       walk_scratch+960(AX)(SI*1), Z2
+	VMOVUPS       walk_scratch+960(AX)(SI*1), Z11
 	VMOVUPS       walk_scratch+1024(AX)(SI*1), Z12
 	VMOVUPS       walk_scratch+1088(AX)(SI*1), Z13
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z14
-	VANDPS.BCST   x7fffffff<>+0(SB), Z14, Z14
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z14, Z14
 	VMOVUPS       walk_scratch+832(AX)(SI*1), Z15
 	VADDPS        Z1, Z15, Z15
-	VMULPS.BCST   x3456bf95<>+0(SB), Z15, Z15
-	VADDPS.BCST   x1e3ce508<>+0(SB), Z15, Z15
+	VMULPS.BCST   x3456bf953456bf95<>+0(SB), Z15, Z15
+	VADDPS.BCST   x1e3ce5081e3ce508<>+0(SB), Z15, Z15
 	VCMPPS        $0x1e, Z15, Z14, K1
 	VBROADCASTSS  walk_reach+0(AX), Z14
 	VCMPPS        $0x11, Z14, Z1, K2
 	KANDW         K1, K2, K1
-	VPADDD.BCST   x00000001<>+0(SB), Z12, Z1
-	VPSUBD        Z2, Z1, Z12
-	VPCMPGTD.BCST x00000000<>+0(SB), Z12, K2
+	VPADDD.BCST   x0000000100000001<>+0(SB), Z12, Z1
+	VPSUBD        Z11, Z1, Z12
+	VPCMPGTD.BCST x0000000000000000<>+0(SB), Z12, K2
 	KANDW         K1, K2, K1
-	VPCMPGTD.BCST x0000007f<>+0(SB), Z12, K2
+	VPCMPGTD.BCST x0000007f0000007f<>+0(SB), Z12, K2
 	VPMOVM2D      K2, Z14
 	VCVTDQ2PS     Z12, Z12
 	VPSRLD        $0x17, Z12, Z12
-	VPSUBD.BCST   x0000007f<>+0(SB), Z12, Z12
-	VBROADCASTSS  walk_surveyRow+0(AX), Z15
-	VPMULLD       Z15, Z12, Z15
+	VPSUBD.BCST   x0000007f0000007f<>+0(SB), Z12, Z12
+	VPMULLD.BCST  walk_surveyRow+0(AX), Z12, Z15
 	KANDNW        K1, K2, K2
 	MOVQ          walk_survey+0(AX), DI
-	VPADDD        Z2, Z15, Z2
+	VPADDD        Z11, Z15, Z11
 	VXORPS        Z16, Z16, Z16
 	KMOVW         K2, K3
-	VPGATHERDD    (DI)(Z2*4), K3, Z16
-	VBROADCASTSS  x00000001<>+0(SB), Z2
-	VPSLLVD       Z12, Z2, Z2
-	VPSUBD        Z2, Z1, Z1
+	VPGATHERDD    (DI)(Z11*4), K3, Z16
+	VBROADCASTSS  x0000000100000001<>+0(SB), Z11
+	VPSLLVD       Z12, Z11, Z11
+	VPSUBD        Z11, Z1, Z1
 	VPADDD        Z1, Z15, Z1
-	VXORPS        Z2, Z2, Z2
+	VXORPS        Z11, Z11, Z11
 	KMOVW         K2, K2
-	VPGATHERDD    (DI)(Z1*4), K2, Z2
-	VORPS         Z2, Z16, Z1
+	VPGATHERDD    (DI)(Z1*4), K2, Z11
+	VORPS         Z11, Z16, Z1
 	VORPS         Z14, Z1, Z1
-	VMOVAPS.Z     Z13, K1, Z2
-	VANDPS        Z2, Z1, Z1
+	VMOVAPS.Z     Z13, K1, Z11
+	VANDPS        Z11, Z1, Z1
 	VMOVUPS       Z1, walk_scratch+1088(AX)(SI*1)
 	VPTESTMD      Z1, Z1, K1
 	KMOVW         K1, DI
 	TESTL         DI, DI
-	JEQ           skip197
+	JEQ           skip271
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z1
-	VANDPS.BCST   x80000000<>+0(SB), Z1, Z1
-	VBROADCASTSS  x3f800000<>+0(SB), Z2
-	VXORPS        Z1, Z2, Z1
-	VMOVUPS       walk_scratch+1152(AX)(SI*1), Z2
+	VANDPS.BCST   x8000000080000000<>+0(SB), Z1, Z1
+	VBROADCASTSS  x3f8000003f800000<>+0(SB), Z11
+	VXORPS        Z1, Z11, Z1
+	VMOVUPS       walk_scratch+1152(AX)(SI*1), Z11
 	VMOVUPS       walk_scratch+1344(AX)(SI*1), Z12
-	VADDPS        Z2, Z12, Z13
-	VSUBPS        Z2, Z12, Z2
+	VADDPS        Z11, Z12, Z13
+	VSUBPS        Z11, Z12, Z11
 	VMOVUPS       walk_scratch+1216(AX)(SI*1), Z12
 	VMOVUPS       walk_scratch+1408(AX)(SI*1), Z14
 	VADDPS        Z12, Z14, Z15
@@ -7540,32 +8176,32 @@ loop196:
 	VMULPS        Z14, Z15, Z16
 	VMULPS        Z12, Z17, Z18
 	VSUBPS        Z18, Z16, Z16
-	VMULPS        Z2, Z17, Z17
+	VMULPS        Z11, Z17, Z17
 	VMULPS        Z14, Z13, Z14
 	VSUBPS        Z14, Z17, Z14
 	VMULPS        Z12, Z13, Z12
-	VMULPS        Z2, Z15, Z2
-	VSUBPS        Z2, Z12, Z2
-	VANDPS.BCST   x7fffffff<>+0(SB), Z16, Z12
-	VANDPS.BCST   x7fffffff<>+0(SB), Z14, Z13
+	VMULPS        Z11, Z15, Z11
+	VSUBPS        Z11, Z12, Z11
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z16, Z12
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z14, Z13
 	VADDPS        Z13, Z12, Z12
-	VANDPS.BCST   x7fffffff<>+0(SB), Z2, Z13
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z11, Z13
 	VADDPS        Z13, Z12, Z12
-	VADDPS.BCST   x0da24260<>+0(SB), Z12, Z12
+	VADDPS.BCST   x0da242600da24260<>+0(SB), Z12, Z12
 	VDIVPS        Z12, Z1, Z12
 	VMULPS        Z12, Z16, Z13
 	VMOVUPS       Z13, walk_scratch+0(AX)(SI*1)
 	VMULPS        Z12, Z14, Z13
 	VMOVUPS       Z13, walk_scratch+64(AX)(SI*1)
-	VMULPS        Z12, Z2, Z2
-	VMOVUPS       Z2, walk_scratch+128(AX)(SI*1)
-	VBROADCASTSS  walk_tolerance+0(AX), Z2
-	VADDPS        walk_scratch+0(AX)(SI*1), Z2, Z2
-	VMOVUPS       Z2, walk_scratch+0(AX)(SI*1)
-	VMOVUPS       walk_scratch+1344(AX)(SI*1), Z2
+	VMULPS        Z12, Z11, Z11
+	VMOVUPS       Z11, walk_scratch+128(AX)(SI*1)
+	VBROADCASTSS  walk_tolerance+0(AX), Z11
+	VADDPS        walk_scratch+0(AX)(SI*1), Z11, Z11
+	VMOVUPS       Z11, walk_scratch+0(AX)(SI*1)
+	VMOVUPS       walk_scratch+1344(AX)(SI*1), Z11
 	VMOVUPS       walk_scratch+1536(AX)(SI*1), Z12
-	VADDPS        Z2, Z12, Z13
-	VSUBPS        Z2, Z12, Z2
+	VADDPS        Z11, Z12, Z13
+	VSUBPS        Z11, Z12, Z11
 	VMOVUPS       walk_scratch+1408(AX)(SI*1), Z12
 	VMOVUPS       walk_scratch+1600(AX)(SI*1), Z14
 	VADDPS        Z12, Z14, Z15
@@ -7577,32 +8213,32 @@ loop196:
 	VMULPS        Z14, Z15, Z16
 	VMULPS        Z12, Z17, Z18
 	VSUBPS        Z18, Z16, Z16
-	VMULPS        Z2, Z17, Z17
+	VMULPS        Z11, Z17, Z17
 	VMULPS        Z14, Z13, Z14
 	VSUBPS        Z14, Z17, Z14
 	VMULPS        Z12, Z13, Z12
-	VMULPS        Z2, Z15, Z2
-	VSUBPS        Z2, Z12, Z2
-	VANDPS.BCST   x7fffffff<>+0(SB), Z16, Z12
-	VANDPS.BCST   x7fffffff<>+0(SB), Z14, Z13
+	VMULPS        Z11, Z15, Z11
+	VSUBPS        Z11, Z12, Z11
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z16, Z12
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z14, Z13
 	VADDPS        Z13, Z12, Z12
-	VANDPS.BCST   x7fffffff<>+0(SB), Z2, Z13
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z11, Z13
 	VADDPS        Z13, Z12, Z12
-	VADDPS.BCST   x0da24260<>+0(SB), Z12, Z12
+	VADDPS.BCST   x0da242600da24260<>+0(SB), Z12, Z12
 	VDIVPS        Z12, Z1, Z12
 	VMULPS        Z12, Z16, Z13
 	VMOVUPS       Z13, walk_scratch+192(AX)(SI*1)
 	VMULPS        Z12, Z14, Z13
 	VMOVUPS       Z13, walk_scratch+256(AX)(SI*1)
-	VMULPS        Z12, Z2, Z2
-	VMOVUPS       Z2, walk_scratch+320(AX)(SI*1)
-	VBROADCASTSS  walk_tolerance+0(AX), Z2
-	VADDPS        walk_scratch+192(AX)(SI*1), Z2, Z2
-	VMOVUPS       Z2, walk_scratch+192(AX)(SI*1)
-	VMOVUPS       walk_scratch+1536(AX)(SI*1), Z2
+	VMULPS        Z12, Z11, Z11
+	VMOVUPS       Z11, walk_scratch+320(AX)(SI*1)
+	VBROADCASTSS  walk_tolerance+0(AX), Z11
+	VADDPS        walk_scratch+192(AX)(SI*1), Z11, Z11
+	VMOVUPS       Z11, walk_scratch+192(AX)(SI*1)
+	VMOVUPS       walk_scratch+1536(AX)(SI*1), Z11
 	VMOVUPS       walk_scratch+1152(AX)(SI*1), Z12
-	VADDPS        Z2, Z12, Z13
-	VSUBPS        Z2, Z12, Z2
+	VADDPS        Z11, Z12, Z13
+	VSUBPS        Z11, Z12, Z11
 	VMOVUPS       walk_scratch+1600(AX)(SI*1), Z12
 	VMOVUPS       walk_scratch+1216(AX)(SI*1), Z14
 	VADDPS        Z12, Z14, Z15
@@ -7614,34 +8250,34 @@ loop196:
 	VMULPS        Z14, Z15, Z16
 	VMULPS        Z12, Z17, Z18
 	VSUBPS        Z18, Z16, Z16
-	VMULPS        Z2, Z17, Z17
+	VMULPS        Z11, Z17, Z17
 	VMULPS        Z14, Z13, Z14
 	VSUBPS        Z14, Z17, Z14
 	VMULPS        Z12, Z13, Z12
-	VMULPS        Z2, Z15, Z2
-	VSUBPS        Z2, Z12, Z2
-	VANDPS.BCST   x7fffffff<>+0(SB), Z16, Z12
-	VANDPS.BCST   x7fffffff<>+0(SB), Z14, Z13
+	VMULPS        Z11, Z15, Z11
+	VSUBPS        Z11, Z12, Z11
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z16, Z12
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z14, Z13
 	VADDPS        Z13, Z12, Z12
-	VANDPS.BCST   x7fffffff<>+0(SB), Z2, Z13
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z11, Z13
 	VADDPS        Z13, Z12, Z12
-	VADDPS.BCST   x0da24260<>+0(SB), Z12, Z12
+	VADDPS.BCST   x0da242600da24260<>+0(SB), Z12, Z12
 	VDIVPS        Z12, Z1, Z1
 	VMULPS        Z1, Z16, Z12
 	VMOVUPS       Z12, walk_scratch+384(AX)(SI*1)
 	VMULPS        Z1, Z14, Z12
 	VMOVUPS       Z12, walk_scratch+448(AX)(SI*1)
-	VMULPS        Z1, Z2, Z1
+	VMULPS        Z1, Z11, Z1
 	VMOVUPS       Z1, walk_scratch+512(AX)(SI*1)
 	VBROADCASTSS  walk_tolerance+0(AX), Z1
 	VADDPS        walk_scratch+384(AX)(SI*1), Z1, Z1
 	VMOVUPS       Z1, walk_scratch+384(AX)(SI*1)
-	VBROADCASTSS  x3f800000<>+0(SB), Z1
+	VBROADCASTSS  x3f8000003f800000<>+0(SB), Z1
 	VDIVPS        walk_scratch+768(AX)(SI*1), Z1, Z1
-	VMULPS        walk_scratch+576(AX)(SI*1), Z1, Z2
-	VMOVUPS       Z2, walk_scratch+576(AX)(SI*1)
-	VMULPS        walk_scratch+640(AX)(SI*1), Z1, Z2
-	VMOVUPS       Z2, walk_scratch+640(AX)(SI*1)
+	VMULPS        walk_scratch+576(AX)(SI*1), Z1, Z11
+	VMOVUPS       Z11, walk_scratch+576(AX)(SI*1)
+	VMULPS        walk_scratch+640(AX)(SI*1), Z1, Z11
+	VMOVUPS       Z11, walk_scratch+640(AX)(SI*1)
 	VMULPS        walk_scratch+704(AX)(SI*1), Z1, Z1
 	VMOVUPS       Z1, walk_scratch+704(AX)(SI*1)
 	MOVQ          walk_leafQueue+0(AX), DI
@@ -7651,79 +8287,66 @@ loop196:
 	VINSERTF64X4  $0x01, Y1, Z0, Z1
 	VPSLLD        $0x03, Z1, Z1
 	LEAQ          ·laneNumbers+0(SB), DI
-	VMOVUPS       (DI), Z2
-	VANDPS.BCST   x00000007<>+0(SB), Z2, Z2
-	VORPS         Z2, Z1, Z1
-	VBROADCASTSS  walk_firstHit+0(AX), Z2
-	VPADDD        Z2, Z1, Z1
+	VMOVUPS       (DI), Z11
+	VANDPS.BCST   x0000000700000007<>+0(SB), Z11, Z11
+	VORPS         Z11, Z1, Z1
+	VPADDD.BCST   walk_firstHit+0(AX), Z1, Z1
 	VMOVUPS       Z1, walk_scratch+1856(AX)(SI*1)
 
-skip197:
+skip271:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z1
 	VPSLLD       $0x02, Z1, Z1
-	VMOVD        SI, X0
-	VBROADCASTSS X0, Z2
-	VPADDD       Z2, Z1, Z1
-	VMOVUPS      walk_scratch+1088(AX)(SI*1), Z2
-	VPTESTMD     Z2, Z2, K1
+	VPBROADCASTD SI, Z11
+	VPADDD       Z11, Z1, Z1
+	VMOVUPS      walk_scratch+1088(AX)(SI*1), Z11
+	VPTESTMD     Z11, Z11, K1
 	KMOVW        K1, DI
-	MOVQ         DX, R8
-	SUBQ         CX, R8
-	CMPQ         R8, $0x01
-	JNE          skip198
-	ANDL         $0x000000ff, DI
+	MOVBLZX      DI, R8
+	LEAQ         1(CX), R9
+	CMPQ         R9, DX
+	CMOVLGE      R8, DI
+	KMOVW        DI, K1
+	VCOMPRESSPS  Z1, K1, Z1
+	VMOVUPS      Z1, walk_jobs+0(AX)(BX*4)
+	POPCNTL      DI, DI
+	ADDQ         DI, BX
+	ADDQ         $+1984, SI
+	ADDQ         $0x02, CX
+	CMPQ         CX, DX
+	JLT          loop270
+	MOVQ         DX, CX
+	XORL         DX, DX
+	CMPQ         DX, BX
+	JGE          done273
 
-skip198:
-	KMOVW         DI, K1
-	VCOMPRESSPS.Z Z1, K1, Z1
-	VMOVUPS       Z1, walk_jobs+0(AX)(BX*4)
-	POPCNTL       DI, DI
-	ADDQ          DI, BX
-	ADDQ          $+1984, SI
-	ADDQ          $0x02, CX
-	CMPQ          CX, DX
-	JLT           loop196
-	MOVQ          DX, CX
-	XORL          DX, DX
-	CMPQ          DX, BX
-	JGE           done200
-
-loop199:
+loop272:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y1
-	VBROADCASTSS walk_scratch+512(AX)(SI*1), Y2
+	VBROADCASTSS walk_scratch+512(AX)(SI*1), Y11
 	VBROADCASTSS walk_scratch+704(AX)(SI*1), Y12
 	VBROADCASTSS walk_scratch+1920(AX)(SI*1), Y13
 	MOVL         walk_scratch+960(AX)(SI*1), DI
 
-loop201:
-	MOVQ         walk_survey+0(AX), R8
-	MOVL         (R8)(DI*4), R8
-	ANDL         walk_scratch+1088(AX)(SI*1), R8
-	JEQ          skip202
-	MOVQ         walk_left+0(AX), R9
-	IMUL3Q       $0x00000020, DI, R10
-	VMOVUPS      (R9)(R10*1), Y14
-	VBROADCASTSS walk_scratch+0(AX)(SI*1), Y15
-	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y16
-	VMULPS       Y14, Y16, Y16
-	VADDPS       Y16, Y15, Y15
-	VBROADCASTSS walk_scratch+192(AX)(SI*1), Y16
-	VBROADCASTSS walk_scratch+256(AX)(SI*1), Y17
-	VMULPS       Y14, Y17, Y17
-	VADDPS       Y17, Y16, Y16
-	VBROADCASTSS walk_scratch+384(AX)(SI*1), Y17
-	VBROADCASTSS walk_scratch+448(AX)(SI*1), Y18
-	VMULPS       Y14, Y18, Y18
-	VADDPS       Y18, Y17, Y17
-	VBROADCASTSS walk_scratch+576(AX)(SI*1), Y18
-	VBROADCASTSS walk_scratch+640(AX)(SI*1), Y19
-	VMULPS       Y14, Y19, Y14
-	VADDPS       Y14, Y18, Y14
+loop274:
+	MOVQ        walk_survey+0(AX), R8
+	MOVL        (R8)(DI*4), R8
+	ANDL        walk_scratch+1088(AX)(SI*1), R8
+	JEQ         skip275
+	MOVQ        walk_left+0(AX), R9
+	IMUL3Q      $0x00000020, DI, R10
+	VMOVUPS     (R9)(R10*1), Y14
+	VMULPS.BCST walk_scratch+64(AX)(SI*1), Y14, Y15
+	VADDPS.BCST walk_scratch+0(AX)(SI*1), Y15, Y15
+	VMULPS.BCST walk_scratch+256(AX)(SI*1), Y14, Y16
+	VADDPS.BCST walk_scratch+192(AX)(SI*1), Y16, Y16
+	VMULPS.BCST walk_scratch+448(AX)(SI*1), Y14, Y17
+	VADDPS.BCST walk_scratch+384(AX)(SI*1), Y17, Y17
+	VMULPS.BCST walk_scratch+640(AX)(SI*1), Y14, Y14
+	VADDPS.BCST walk_scratch+576(AX)(SI*1), Y14, Y14
 
-loop203:
+loop276:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -7737,7 +8360,7 @@ loop203:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip205
+	JGT          skip278
 	VBROADCASTSS (R12)(R10*4), Y18
 	VBROADCASTSS (R12)(R11*4), Y19
 	VMULPS       Y18, Y0, Y20
@@ -7749,8 +8372,8 @@ loop203:
 	VMAXPS       Y22, Y21, Y21
 	VADDPS       Y21, Y16, Y21
 	VORPS        Y21, Y20, Y20
-	VMULPS       Y18, Y2, Y21
-	VMULPS       Y19, Y2, Y22
+	VMULPS       Y18, Y11, Y21
+	VMULPS       Y19, Y11, Y22
 	VMAXPS       Y22, Y21, Y21
 	VADDPS       Y21, Y17, Y21
 	VMULPS       Y18, Y12, Y18
@@ -7759,16 +8382,15 @@ loop203:
 	VADDPS       Y18, Y14, Y18
 	IMUL3Q       $0x00000080, DI, R13
 	ADDQ         walk_farthest+0(AX), R13
-	VBROADCASTSS (R13)(R9*4), Y19
-	VSUBPS       Y19, Y18, Y18
+	VSUBPS.BCST  (R13)(R9*4), Y18, Y18
 	VORPS        Y18, Y21, Y18
 	VORPS        Y18, Y20, Y18
 	VPMOVD2M     Y18, K1
 	KMOVW        K1, R9
 	CMPB         R9, $0xff
-	JEQ          hidden204
+	JEQ          hidden277
 
-skip205:
+skip278:
 	BLSIL        R8, R9
 	MOVQ         walk_drawn+0(AX), R13
 	ORL          R9, (R13)(DI*4)
@@ -7781,7 +8403,7 @@ skip205:
 	MOVQ         walk_hits+0(AX), R13
 	SUBQ         walk_depth+0(AX), R13
 
-loop206:
+loop279:
 	VBROADCASTSS (R12)(R10*4), Y19
 	VMULPS       Y19, Y12, Y20
 	VADDPS       Y20, Y14, Y20
@@ -7791,38 +8413,38 @@ loop206:
 	VMULPS       Y19, Y1, Y22
 	VADDPS       Y22, Y16, Y22
 	VORPS        Y22, Y21, Y21
-	VMULPS       Y19, Y2, Y19
+	VMULPS       Y19, Y11, Y19
 	VADDPS       Y19, Y17, Y19
 	VORPS        Y19, Y21, Y19
-	VANDPS.BCST  x80000000<>+0(SB), Y19, Y19
+	VANDPS.BCST  x8000000080000000<>+0(SB), Y19, Y19
 	VORPS        Y19, Y20, Y19
 	VPCMPGTD     (R9), Y19, K1
 	VMOVUPS      (R9)(R13*1), Y20
-	VBLENDMPS    Y18, Y20, K1, Y11
-	VMOVUPS      Y11, (R9)(R13*1)
+	VBLENDMPS    Y18, Y20, K1, Y10
+	VMOVUPS      Y10, (R9)(R13*1)
 	VPMAXSD      (R9), Y19, Y19
 	VMOVUPS      Y19, (R9)
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop206
+	JLE          loop279
 
-hidden204:
+hidden277:
 	BLSRL R8, R8
-	JNE   loop203
+	JNE   loop276
 
-skip202:
+skip275:
 	INCQ DI
 	CMPL DI, walk_scratch+1024(AX)(SI*1)
-	JLE  loop201
+	JLE  loop274
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop199
+	JLT  loop272
 
-done200:
+done273:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop192
+	JLT  loop266
 
-done193:
+done267:
 	VZEROUPPER
 	RET

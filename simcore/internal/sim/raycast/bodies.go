@@ -13,26 +13,47 @@ type Cylinder struct{ X, Y, Radius, Bottom, Top float32 }
 // Cylinders adds bodies to any scan. They may come in any order, and be out of range.
 // One that contains the origin is ignored.
 func (s *Scanner) Cylinders(bodies []Cylinder) {
-	switch {
-	case s.blind || len(bodies) == 0:
-	case s.level:
+	if s.blind || len(bodies) == 0 {
+		return
+	}
+	if s.level {
 		s.walk.setOrigin(s.origin.At)
-		w, whole := &s.walk, len(bodies)/width*width
-		w.cylinders = bodies[:whole]
-		s.Kernel.discs(w)
-		if whole < len(bodies) {
-			clear(s.cylinderTail[copy(s.cylinderTail[:], bodies[whole:]):])
-			w.cylinders = s.cylinderTail[:]
-			s.Kernel.discs(w)
+		s.drawCylinders(bodies, s.Kernel.discs)
+		return
+	}
+	x, y, z := s.orient()
+	axes, flat := &[3]geom.Vec3{x, y, z}, s.beams.pattern.Rings == 1 && s.beams.pattern.ElevationMin == 0
+	if flat && s.origin.OnSlope && !s.Identify && math.Abs(z.Z) >= steepestPlane {
+		s.walk.setSlope(axes)
+		s.Kernel.lean(&s.walk)
+		s.drawCylinders(bodies, s.Kernel.slopedCylinders)
+		return
+	}
+	for _, c := range bodies {
+		if !flat || s.nearPlane(c, z) {
+			s.cylinder(c, axes, flat)
 		}
-	default:
-		x, y, z := s.orient()
-		axes, flat := &[3]geom.Vec3{x, y, z}, s.beams.pattern.Rings == 1 && s.beams.pattern.ElevationMin == 0
-		for _, c := range bodies {
-			if !flat || s.nearPlane(c, z) {
-				s.cylinder(c, axes, flat)
-			}
-		}
+	}
+}
+
+// steepestPlane is the cosine of the tilt beyond which a 2D scan is no longer taken as a plane that cuts a cylinder in an ellipse.
+const steepestPlane = 0.5
+
+func (s *Scanner) drawCylinders(bodies []Cylinder, draw func(*walk)) {
+	if s.walk.cylinders = bodies; len(bodies) < width {
+		clear(s.fewCylinders[copy(s.fewCylinders[:], bodies):])
+		s.walk.cylinders = s.fewCylinders[:]
+	}
+	draw(&s.walk)
+}
+
+// setSlope takes the lidar's axes in the world's frame.
+func (w *walk) setSlope(axes *[3]geom.Vec3) {
+	normal := axes[2]
+	slope := normal.XY().Scale(-1 / normal.Z)
+	w.slope, w.steepness, w.stretch = pointOf(slope), float32(slope.Len()), float32(1/math.Abs(normal.Z))
+	for i := range w.toPlane {
+		w.toPlane[i] = pointOf(axes[i].XY().Add(slope.Scale(axes[i].Z)))
 	}
 }
 
@@ -82,7 +103,7 @@ func (s *Scanner) cylinder(c Cylinder, axes *[3]geom.Vec3, flat bool) {
 func (s *Scanner) castInPlane(centre geom.Vec2, radius float64, axes *[3]geom.Vec3, hit hitTest) bool {
 	const rounding = 1e-3 // m and rad
 	w, normal := &s.walk, axes[2]
-	if math.Abs(normal.Z) < 0.5 {
+	if math.Abs(normal.Z) < steepestPlane {
 		return false
 	}
 	middle := geom.Vec3{X: centre.X, Y: centre.Y, Z: -normal.XY().Dot(centre) / normal.Z}

@@ -80,6 +80,7 @@ func TestCylindersMatchBruteForceOnASlope(t *testing.T) {
 		at := d.place().Add(d.offset(1))
 		s, bodies := d.level(at), d.crowd(at)
 		s.Roll, s.Pitch = oneOf(d, 0, math.Pi)+d.between(-0.2, 0.2), oneOf(d, 0.1, 1.1)*d.between(-1, 1)
+		s.OnSlope = oneOf(d, false, true, true)
 		var shapes []shape
 		for _, c := range bodies {
 			if drum(c).signed(at) > 0 {

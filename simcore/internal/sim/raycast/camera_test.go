@@ -169,6 +169,33 @@ func TestSectorsMatchBruteForceAndNameWhatTheyMeet(t *testing.T) {
 	})
 }
 
+func TestOfCoincidentTrianglesEveryKernelNamesTheSame(t *testing.T) {
+	forSeeds(t, 20, func(d generator) int {
+		at := d.place().Add(d.offset(1))
+		s, tris := d.anyLidar(at), d.clutter(at)
+		mesh := NewMesh(slices.Concat(tris, tris, tris))
+		beams, err := NewBeams(s.Pattern)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var first []Echo
+		for _, kernel := range Kernels() {
+			scanner, echoes := Scanner{Kernel: kernel, Identify: true}, []Echo{}
+			scanner.Begin(beams, s.Origin, s.MaxRange)
+			scanner.Mesh(mesh)
+			for ring := range s.Rings {
+				echoes = append(echoes, scanner.Echoes(ring)...)
+			}
+			if first == nil {
+				first = echoes
+			} else if !slices.Equal(first, echoes) {
+				t.Fatalf("%s names other triangles in %+v", kernel.name, s)
+			}
+		}
+		return len(slices.DeleteFunc(first, func(e Echo) bool { return e.Triangle == Miss }))
+	})
+}
+
 func TestEchoesOfBodiesGiveTheAngle(t *testing.T) {
 	beams, _ := NewBeams(Pattern{Columns: 2, AngleStep: math.Pi / 2, Rings: 1})
 	s := &Scanner{Identify: true}

@@ -1,10 +1,13 @@
 package raycast
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 const (
 	// chainPoints is enough for a circle of 32 sides, which is what modelling programs draw by default.
-	chainPoints = 5 * width
+	chainPoints = 4 * width
 
 	// A curve becomes chains if it has at least so many links, within these lengths.
 	minLinks       = 12
@@ -12,20 +15,32 @@ const (
 	maxCurveLength = 4   // m
 )
 
-// chain is a leaf of a slice's tree that holds a curve, padded with its last point. A beam
-// needs to know only on which side each point lies to find the few links that it crosses.
+// chain is a leaf of a slice's tree that holds a curve as a ring of points, padded with its last one. NaN parts the ends of an
+// open curve, since no beam hits a link to that. A beam needs to know only on which side each point lies to find the few links that it crosses.
 type chain struct{ x, y [chainPoints]float32 }
 
-func chainOf(points []point) (c chain) {
+// openLinks is the most that a chain has unless it is closed.
+const openLinks = chainPoints - 2
+
+func closed(curve []point) bool { return curve[0] == curve[len(curve)-1] }
+
+func chainOf(curve []point) (c chain) {
 	for i := range chainPoints {
-		p := points[min(i, len(points)-1)]
+		p := curve[min(i, len(curve)-1)]
 		c.x[i], c.y[i] = p[0], p[1]
+	}
+	if !closed(curve) {
+		c.x[chainPoints-1] = float32(math.NaN())
 	}
 	return c
 }
 
 func (c *chain) box() box {
-	return flatBox(point{slices.Min(c.x[:]), slices.Min(c.y[:])}, point{slices.Max(c.x[:]), slices.Max(c.y[:])})
+	x := c.x[:]
+	if math.IsNaN(float64(x[chainPoints-1])) {
+		x = x[:chainPoints-1]
+	}
+	return flatBox(point{slices.Min(x), slices.Min(c.y[:])}, point{slices.Max(x), slices.Max(c.y[:])})
 }
 
 func distance(a, b point) float64 { return b.vec2().Sub(a.vec2()).Len() }
@@ -74,7 +89,10 @@ func findChains(segments []segment) (chains []chain, loose []segment) {
 			}
 			continue
 		}
-		parts := (links + chainPoints - 2) / (chainPoints - 1)
+		parts := (links + openLinks - 1) / openLinks
+		if links <= chainPoints && closed(curve) {
+			parts = 1
+		}
 		for part := range parts {
 			chains = append(chains, chainOf(curve[part*links/parts:(part+1)*links/parts+1]))
 		}

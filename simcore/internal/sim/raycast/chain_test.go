@@ -2,6 +2,7 @@ package raycast
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"paddock/simcore/internal/sim/geom"
@@ -35,7 +36,7 @@ func TestChainsMatchBruteForce(t *testing.T) {
 		s.At.Z = 0
 		tris := d.clutter(geom.Vec3{X: 9})
 		for range oneOf(d, 1, 5, 20) {
-			links := oneOf(d, minLinks, 32, chainPoints-1, chainPoints, 100)
+			links := oneOf(d, minLinks, openLinks, chainPoints-1, chainPoints, chainPoints+1, 100)
 			centre := d.offset(oneOf(d, 0.3, 2, 6)).XY()
 			curve := arc(geom.Vec3{X: centre.X, Y: centre.Y}, d.between(0.002, 0.02)*float64(links), oneOf(d, 0, 0.02, 0.1), oneOf(d, 1, 1, 0.6), links)
 			tris = fence(tris, curve)
@@ -55,7 +56,7 @@ func TestBeamsThatCrossEveryLink(t *testing.T) {
 	var tris []geom.Triangle
 	for row := range 6 {
 		var curve []geom.Vec3
-		for i := range chainPoints {
+		for i := range openLinks + 1 {
 			curve = append(curve, geom.Vec3{X: 2.5 + 0.05*float64(row) + 0.001*float64(i), Y: 0.09 * float64(i%2)})
 		}
 		tris = fence(tris, curve)
@@ -64,6 +65,18 @@ func TestBeamsThatCrossEveryLink(t *testing.T) {
 	slice := NewSlice(tris, 0)
 	if hits := s.judge(t, s.scan(t, func(sc *Scanner) { sc.Slice(slice) }), facesOf(tris)); hits < 25 || len(slice.chains) != 6 {
 		t.Errorf("%d hits on %d chains", hits, len(slice.chains))
+	}
+}
+
+// From inside a ring its run is a whole turn, which crosses the seam and is far longer than a batch.
+func TestARingRoundTheLidar(t *testing.T) {
+	for _, links := range []int{chainPoints, 3 * chainPoints} {
+		tris := fence(nil, arc(geom.Vec3{X: 0.1}, 0.5, 0, 1, links))
+		s, slice := setup{Pattern{Columns: 3001, AngleMin: 1, AngleStep: 2 * math.Pi / 3001, Rings: 1}, Origin{}, 12}, NewSlice(tris, 0)
+		ranges := s.scan(t, func(sc *Scanner) { sc.Slice(slice) })
+		if s.judge(t, ranges, facesOf(tris)); slices.Contains(ranges, inf) || len(slice.blocks) > 0 {
+			t.Errorf("%d links give %d blocks of loose segments, and beam %d misses", links, len(slice.blocks), slices.Index(ranges, inf))
+		}
 	}
 }
 

@@ -12,11 +12,11 @@
 //     primitive on eight beams, or, if a leaf covers few beams, all its primitives on one.
 //
 // Each step is one loop over a list of independent items, with hardly a branch that
-// depends on them. A [Kernel] supplies those loops. All kernels do the same float32
-// operations in the same order, none of them fused or approximate, so a scan has the
-// same bits on every processor.
+// depends on them. A [Kernel] supplies those loops. All kernels work out a range with the
+// same float32 operations, none of them fused or approximate, and differ only in what
+// they cull. So a scan has the same bits on every processor.
 //
 // A picture takes the same walk, with groups of eight columns as its columns and tiles of rows as its rings.
 package raycast
 
-//go:generate go run -C asmgen . ..
+//go:generate go run -C ../asmgen . ..

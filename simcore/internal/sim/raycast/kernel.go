@@ -10,6 +10,8 @@ type Kernel struct {
 	turn   func(*walk) // turns the columns' directions to the world's frame, for a level 2D scan
 	discs  func(*walk) // draws cylinders into a level 2D scan
 
+	lean, slopedCylinders func(*walk) // as turn and discs, for a 2D scan on a slope
+
 	clearPicture, finishPicture func(*walk) // as clear and finish, for a camera
 
 	rangeNoise, depthNoise func(*walk) // see Noise
@@ -32,15 +34,17 @@ func Kernels() []*Kernel { return append(nativeKernels(), portable) }
 var fastest = Kernels()[0]
 
 var portable = &Kernel{
-	name:          "portable",
-	clear:         clearPortable,
-	finish:        finishPortable,
-	turn:          turnPortable,
-	discs:         discsPortable,
-	clearPicture:  clearPicturePortable,
-	finishPicture: finishPicturePortable,
-	rangeNoise:    rangeNoisePortable,
-	depthNoise:    depthNoisePortable,
+	name:            "portable",
+	clear:           clearPortable,
+	finish:          finishPortable,
+	turn:            turnPortable,
+	discs:           discsPortable,
+	lean:            leanPortable,
+	slopedCylinders: slopedCylindersPortable,
+	clearPicture:    clearPicturePortable,
+	finishPicture:   finishPicturePortable,
+	rangeNoise:      rangeNoisePortable,
+	depthNoise:      depthNoisePortable,
 
 	surveySlice:            surveySlicePortable,
 	advanceSlice:           advanceSlicePortable,

@@ -9,6 +9,5 @@ func nativeKernels() []*Kernel {
 	case !x.HasAVX512VL || !x.HasAVX512DQ:
 		return []*Kernel{avx2}
 	}
-	// The walk waits for memory and for mispredicted branches, so longer vectors have not been measured to gain anything.
-	return []*Kernel{avx2, avx512}
+	return []*Kernel{avx512, avx2}
 }

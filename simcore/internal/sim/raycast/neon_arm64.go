@@ -8,6 +8,8 @@ var neon = &Kernel{
 	finish:                 finishNEON,
 	turn:                   turnNEON,
 	discs:                  discsNEON,
+	lean:                   leanNEON,
+	slopedCylinders:        slopedCylindersNEON,
 	clearPicture:           clearPictureNEON,
 	finishPicture:          finishPictureNEON,
 	rangeNoise:             rangeNoiseNEON,
@@ -29,6 +31,8 @@ func clearNEON(w *walk)
 func finishNEON(w *walk)
 func turnNEON(w *walk)
 func discsNEON(w *walk)
+func leanNEON(w *walk)
+func slopedCylindersNEON(w *walk)
 func clearPictureNEON(w *walk)
 func finishPictureNEON(w *walk)
 func rangeNoiseNEON(w *walk)

@@ -153,6 +153,7 @@ TEXT ·discsNEON(SB), NOSPLIT, $96-8
 	MOVD $constants<>(SB), R20
 	MOVD w+0(FP), R0
 	MOVD (walk_cylinders+8)(R0), R1
+	ADD $(0+7), R1, R1
 	LSR $0x03, R1
 	EORW R2, R2
 	CMP R1, R2
@@ -169,8 +170,14 @@ loop11:
 	ANDSW $0x3f, R7
 
 loop13:
-	MOVD $0x000000a0, R19
-	MUL R19, R6, R8
+	MOVD (walk_cylinders+8)(R0), R8
+	ADD $(0-8), R8, R8
+	LSL $3, R6, R9
+	ADD $(0+0), R9, R9
+	CMP R8, R9
+	CSEL GT, R8, R9, R9
+	MOVD $0x00000014, R19
+	MUL R19, R9, R8
 	MOVD (walk_cylinders+0)(R0), R19
 	ADD R19, R8
 	FMOVQ (Cylinder_Y+0)(R8), F2
@@ -185,20 +192,10 @@ loop13:
 	FMOVQ (Cylinder_Y+60)(R8), F6
 	FMOVQ (Cylinder_Y+140)(R8), F28
 	WORD $0x4ebc1f87 // orr 7 [28 28]
-	WORD $0x4e853869 // zip1 9 [3 5]
-	WORD $0x4e843848 // zip1 8 [2 4]
-	WORD $0x4e87382d // zip1 13 [1 7]
-	WORD $0x4e86380c // zip1 12 [0 6]
 	WORD $0x4e857863 // zip2 3 [3 5]
 	WORD $0x4e847842 // zip2 2 [2 4]
 	WORD $0x4e877821 // zip2 1 [1 7]
 	WORD $0x4e867800 // zip2 0 [0 6]
-	WORD $0x4e8d3925 // zip1 5 [9 13]
-	WORD $0x4e8c3904 // zip1 4 [8 12]
-	WORD $0x4e8d7925 // zip2 5 [9 13]
-	WORD $0x4e8c7904 // zip2 4 [8 12]
-	WORD $0x4e813865 // zip1 5 [3 1]
-	WORD $0x4e803844 // zip1 4 [2 0]
 	WORD $0x4e817863 // zip2 3 [3 1]
 	WORD $0x4e807842 // zip2 2 [2 0]
 	FMOVQ (Cylinder_X+0)(R8), F0
@@ -213,84 +210,84 @@ loop13:
 	FMOVQ (Cylinder_X+60)(R8), F8
 	FMOVQ (Cylinder_X+140)(R8), F28
 	WORD $0x4ebc1f89 // orr 9 [28 28]
-	WORD $0x4e87382d // zip1 13 [1 7]
-	WORD $0x4e86380c // zip1 12 [0 6]
-	WORD $0x4e8938ab // zip1 11 [5 9]
-	WORD $0x4e88388a // zip1 10 [4 8]
+	WORD $0x4e87382b // zip1 11 [1 7]
+	WORD $0x4e86380a // zip1 10 [0 6]
+	WORD $0x4e8938ad // zip1 13 [5 9]
+	WORD $0x4e88388c // zip1 12 [4 8]
+	WORD $0x4e8d396f // zip1 15 [11 13]
+	WORD $0x4e8c394e // zip1 14 [10 12]
+	FMOVS (walk_originHigh+0)(R0), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x4eb0d5ef // fsub 15 [15 16]
+	WORD $0x4eb0d5ce // fsub 14 [14 16]
+	FMOVS (walk_originLow+0)(R0), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x4eb0d5ef // fsub 15 [15 16]
+	WORD $0x4eb0d5ce // fsub 14 [14 16]
+	WORD $0x4e8d796b // zip2 11 [11 13]
+	WORD $0x4e8c794a // zip2 10 [10 12]
+	FMOVS (walk_originHigh+4)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x4eacd56b // fsub 11 [11 12]
+	WORD $0x4eacd54a // fsub 10 [10 12]
+	FMOVS (walk_originLow+4)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x4eacd56b // fsub 11 [11 12]
+	WORD $0x4eacd54a // fsub 10 [10 12]
 	WORD $0x4e877821 // zip2 1 [1 7]
 	WORD $0x4e867800 // zip2 0 [0 6]
 	WORD $0x4e8978a5 // zip2 5 [5 9]
 	WORD $0x4e887884 // zip2 4 [4 8]
-	WORD $0x4e8b39a7 // zip1 7 [13 11]
-	WORD $0x4e8a3986 // zip1 6 [12 10]
-	WORD $0x4e8b79a9 // zip2 9 [13 11]
-	WORD $0x4e8a7988 // zip2 8 [12 10]
-	WORD $0x4e85382d // zip1 13 [1 5]
-	WORD $0x4e84380c // zip1 12 [0 4]
+	WORD $0x4e853827 // zip1 7 [1 5]
+	WORD $0x4e843806 // zip1 6 [0 4]
 	WORD $0x4e857821 // zip2 1 [1 5]
 	WORD $0x4e847800 // zip2 0 [0 4]
 	FMOVS (walk_originHigh+8)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e27dce9 // fmul 9 [7 7]
+	WORD $0x6e26dcc8 // fmul 8 [6 6]
+	WORD $0x6e2fdded // fmul 13 [15 15]
+	WORD $0x6e2eddcc // fmul 12 [14 14]
+	WORD $0x6e2bdd71 // fmul 17 [11 11]
+	WORD $0x6e2add50 // fmul 16 [10 10]
+	WORD $0x4e31d5ad // fadd 13 [13 17]
+	WORD $0x4e30d58c // fadd 12 [12 16]
 	WORD $0x6e21e481 // fcmge 1 [4 1]
 	WORD $0x6e20e480 // fcmge 0 [4 0]
 	WORD $0x6e24e463 // fcmge 3 [3 4]
 	WORD $0x6e24e442 // fcmge 2 [2 4]
 	WORD $0x4e231c23 // and 3 [1 3]
 	WORD $0x4e221c02 // and 2 [0 2]
-	FMOVQ 32(R20), F28
-	WORD $0x6ebce5a1 // fcmgt 1 [13 28]
-	WORD $0x6ebce580 // fcmgt 0 [12 28]
+	WORD $0x6ea9e5a1 // fcmgt 1 [13 9]
+	WORD $0x6ea8e580 // fcmgt 0 [12 8]
 	WORD $0x4e211c63 // and 3 [3 1]
 	WORD $0x4e201c42 // and 2 [2 0]
-	FMOVS (walk_originHigh+0)(R0), F0
+	FMOVS (walk_reach+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4ea0d4e1 // fsub 1 [7 0]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FMOVS (walk_originLow+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x4ea4d421 // fsub 1 [1 4]
-	WORD $0x4ea4d400 // fsub 0 [0 4]
-	FMOVS (walk_originHigh+4)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x4ea4d525 // fsub 5 [9 4]
-	WORD $0x4ea4d504 // fsub 4 [8 4]
-	FMOVS (walk_originLow+4)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea6d4a5 // fsub 5 [5 6]
-	WORD $0x4ea6d484 // fsub 4 [4 6]
-	WORD $0x6e2ddda7 // fmul 7 [13 13]
-	WORD $0x6e2cdd86 // fmul 6 [12 12]
-	WORD $0x6e21dc29 // fmul 9 [1 1]
-	WORD $0x6e20dc08 // fmul 8 [0 0]
-	WORD $0x6e25dcab // fmul 11 [5 5]
-	WORD $0x6e24dc8a // fmul 10 [4 4]
-	WORD $0x4e2bd529 // fadd 9 [9 11]
-	WORD $0x4e2ad508 // fadd 8 [8 10]
-	FMOVS (walk_reach+0)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x4e2dd54b // fadd 11 [10 13]
-	WORD $0x4e2cd54a // fadd 10 [10 12]
-	WORD $0x6ea7e52f // fcmgt 15 [9 7]
-	WORD $0x6ea6e50e // fcmgt 14 [8 6]
-	WORD $0x6e2bdd6b // fmul 11 [11 11]
-	WORD $0x6e2add4a // fmul 10 [10 10]
-	WORD $0x6ea9e56b // fcmgt 11 [11 9]
-	WORD $0x6ea8e54a // fcmgt 10 [10 8]
-	WORD $0x4e2b1deb // and 11 [15 11]
-	WORD $0x4e2a1dca // and 10 [14 10]
-	WORD $0x4e2b1c63 // and 3 [3 11]
-	WORD $0x4e2a1c42 // and 2 [2 10]
+	WORD $0x4e27d401 // fadd 1 [0 7]
+	WORD $0x4e26d400 // fadd 0 [0 6]
+	FMOVQ 32(R20), F28
+	WORD $0x6ebce4e5 // fcmgt 5 [7 28]
+	WORD $0x6ebce4c4 // fcmgt 4 [6 28]
+	WORD $0x6e21dc21 // fmul 1 [1 1]
+	WORD $0x6e20dc00 // fmul 0 [0 0]
+	WORD $0x6eade421 // fcmgt 1 [1 13]
+	WORD $0x6eace400 // fcmgt 0 [0 12]
+	WORD $0x4e211ca1 // and 1 [5 1]
+	WORD $0x4e201c80 // and 0 [4 0]
+	WORD $0x4e211c63 // and 3 [3 1]
+	WORD $0x4e201c42 // and 2 [2 0]
 	ADD R7<<0, R0, R23
 	ADD $(walk_scratch+0), R23, R23
 	FSTPQ (F2, F3), 192(R23)
-	FSTPQ (F0, F1), 0(R23)
-	FSTPQ (F4, F5), 32(R23)
-	FSTPQ (F6, F7), 64(R23)
+	FSTPQ (F14, F15), 0(R23)
+	FSTPQ (F10, F11), 32(R23)
+	FSTPQ (F8, F9), 64(R23)
 	FMOVQ 48(R20), F28
-	WORD $0x6e3cdda3 // fmul 3 [13 28]
-	WORD $0x6e3cdd82 // fmul 2 [12 28]
-	WORD $0x4ea7d521 // fsub 1 [9 7]
-	WORD $0x4ea6d500 // fsub 0 [8 6]
+	WORD $0x6e3cdce3 // fmul 3 [7 28]
+	WORD $0x6e3cdcc2 // fmul 2 [6 28]
+	WORD $0x4ea9d5a1 // fsub 1 [13 9]
+	WORD $0x4ea8d580 // fsub 0 [12 8]
 	WORD $0x6ea1f821 // fsqrt 1 [1]
 	WORD $0x6ea1f800 // fsqrt 0 [0]
 	WORD $0x6e21fc63 // fdiv 3 [3 1]
@@ -519,6 +516,8 @@ loop16:
 	MOVD (walk_worldCos+0)(R0), R3
 	MOVD (walk_worldSin+0)(R0), R7
 	MOVD (walk_depth+0)(R0), R8
+	MOVD (walk_groups+8)(R0), R9
+	MOVD R9, (walk_spill+0)(R0)
 	EORW R9, R9
 	CMP R6, R9
 	BGE done18
@@ -532,7 +531,7 @@ loop17:
 	MOVD R10, R12
 	LSRW $0x10, R12
 	MOVD R12, R13
-	MOVD (walk_groups+8)(R0), R19
+	MOVD (walk_spill+0)(R0), R19
 	SUBS R19, R13
 	CSEL LT, R12, R13, R13
 	ADDW $+65536, R10
@@ -555,10 +554,10 @@ loop17:
 	WORD $0x4e0404c6 // dup 6 [6]
 	WORD $0x6e26dc69 // fmul 9 [3 6]
 	WORD $0x6e26dc48 // fmul 8 [2 6]
-	WORD $0x6e24dc2d // fmul 13 [1 4]
-	WORD $0x6e24dc0c // fmul 12 [0 4]
-	WORD $0x4eadd529 // fsub 9 [9 13]
-	WORD $0x4eacd508 // fsub 8 [8 12]
+	WORD $0x6e24dc2b // fmul 11 [1 4]
+	WORD $0x6e24dc0a // fmul 10 [0 4]
+	WORD $0x4eabd529 // fsub 9 [9 11]
+	WORD $0x4eaad508 // fsub 8 [8 10]
 	WORD $0x6e24dc63 // fmul 3 [3 4]
 	WORD $0x6e24dc42 // fmul 2 [2 4]
 	WORD $0x6e26dc21 // fmul 1 [1 6]
@@ -591,6 +590,654 @@ done18:
 done12:
 	RET
 
+TEXT ·leanNEON(SB), NOSPLIT, $96-8
+	MOVD $constants<>(SB), R20
+	MOVD w+0(FP), R0
+	MOVD (walk_groups+0)(R0), R1
+	MOVD (walk_worldCos+8)(R0), R2
+	EORW R3, R3
+	CMP R2, R3
+	BGE done20
+
+loop19:
+	ADD R3<<3, R1, R23
+	FLDPQ 0(R23), (F4, F5)
+	FLDPQ 32(R23), (F6, F7)
+	FMOVS (walk_rotation+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dca1 // fmul 1 [5 0]
+	WORD $0x6e20dc80 // fmul 0 [4 0]
+	FMOVS (walk_rotation+12)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dce9 // fmul 9 [7 8]
+	WORD $0x6e28dcc8 // fmul 8 [6 8]
+	WORD $0x4e29d421 // fadd 1 [1 9]
+	WORD $0x4e28d400 // fadd 0 [0 8]
+	FMOVS (walk_rotation+4)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dca9 // fmul 9 [5 8]
+	WORD $0x6e28dc88 // fmul 8 [4 8]
+	FMOVS (walk_rotation+16)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6e22dce3 // fmul 3 [7 2]
+	WORD $0x6e22dcc2 // fmul 2 [6 2]
+	WORD $0x4e23d529 // fadd 9 [9 3]
+	WORD $0x4e22d508 // fadd 8 [8 2]
+	FMOVS (walk_rotation+8)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6e22dca5 // fmul 5 [5 2]
+	WORD $0x6e22dc84 // fmul 4 [4 2]
+	FMOVS (walk_rotation+20)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6e22dce7 // fmul 7 [7 2]
+	WORD $0x6e22dcc6 // fmul 6 [6 2]
+	WORD $0x4e27d4a5 // fadd 5 [5 7]
+	WORD $0x4e26d484 // fadd 4 [4 6]
+	WORD $0x6e21dc27 // fmul 7 [1 1]
+	WORD $0x6e20dc06 // fmul 6 [0 0]
+	WORD $0x6e29dd23 // fmul 3 [9 9]
+	WORD $0x6e28dd02 // fmul 2 [8 8]
+	WORD $0x4e23d4e7 // fadd 7 [7 3]
+	WORD $0x4e22d4c6 // fadd 6 [6 2]
+	WORD $0x6ea1f8e7 // fsqrt 7 [7]
+	WORD $0x6ea1f8c6 // fsqrt 6 [6]
+	FMOVQ 224(R20), F2
+	WORD $0x6e27fc43 // fdiv 3 [2 7]
+	WORD $0x6e26fc42 // fdiv 2 [2 6]
+	WORD $0x6e23dc21 // fmul 1 [1 3]
+	WORD $0x6e22dc00 // fmul 0 [0 2]
+	MOVD (walk_worldCos+0)(R0), R6
+	ADD R3<<2, R6, R24
+	FSTPQ (F0, F1), 0(R24)
+	WORD $0x6e23dd21 // fmul 1 [9 3]
+	WORD $0x6e22dd00 // fmul 0 [8 2]
+	MOVD (walk_worldSin+0)(R0), R6
+	ADD R3<<2, R6, R21
+	FSTPQ (F0, F1), 0(R21)
+	MOVD (walk_worldSec+0)(R0), R6
+	ADD R3<<2, R6, R22
+	FSTPQ (F2, F3), 0(R22)
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1ca1 // and 1 [5 28]
+	WORD $0x4e3c1c80 // and 0 [4 28]
+	FMOVQ 256(R20), F28
+	WORD $0x4e3cd421 // fadd 1 [1 28]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1ca5 // and 5 [5 28]
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	WORD $0x6e251c25 // eor 5 [1 5]
+	WORD $0x6e241c04 // eor 4 [0 4]
+	WORD $0x6e25fce5 // fdiv 5 [7 5]
+	WORD $0x6e24fcc4 // fdiv 4 [6 4]
+	MOVD (walk_worldCot+0)(R0), R6
+	ADD R3<<2, R6, R23
+	FSTPQ (F4, F5), 0(R23)
+	ADD $0x08, R3
+	CMP R2, R3
+	BLT loop19
+
+done20:
+	RET
+
+TEXT ·slopedCylindersNEON(SB), NOSPLIT, $96-8
+	MOVD $constants<>(SB), R20
+	MOVD w+0(FP), R0
+	MOVD (walk_cylinders+8)(R0), R1
+	ADD $(0+7), R1, R1
+	LSR $0x03, R1
+	EORW R2, R2
+	CMP R1, R2
+	BGE done22
+
+loop21:
+	ADD $(0+48), R2, R3
+	CMP R1, R3
+	CSEL GT, R1, R3, R3
+	MOVD R2, R6
+	EORW R7, R7
+	ADD $(walk_scratch+0), R0, R8
+	SUBS R8, R7
+	ANDSW $0x3f, R7
+
+loop23:
+	MOVD (walk_cylinders+8)(R0), R8
+	ADD $(0-8), R8, R8
+	LSL $3, R6, R9
+	ADD $(0+0), R9, R9
+	CMP R8, R9
+	CSEL GT, R8, R9, R9
+	MOVD $0x00000014, R19
+	MUL R19, R9, R8
+	MOVD (walk_cylinders+0)(R0), R19
+	ADD R19, R8
+	FMOVQ (Cylinder_Y+0)(R8), F4
+	FMOVQ (Cylinder_Y+80)(R8), F28
+	WORD $0x4ebc1f85 // orr 5 [28 28]
+	FMOVQ (Cylinder_Y+20)(R8), F0
+	FMOVQ (Cylinder_Y+100)(R8), F28
+	WORD $0x4ebc1f81 // orr 1 [28 28]
+	FMOVQ (Cylinder_Y+40)(R8), F2
+	FMOVQ (Cylinder_Y+120)(R8), F28
+	WORD $0x4ebc1f83 // orr 3 [28 28]
+	FMOVQ (Cylinder_Y+60)(R8), F6
+	FMOVQ (Cylinder_Y+140)(R8), F28
+	WORD $0x4ebc1f87 // orr 7 [28 28]
+	WORD $0x4e8378a5 // zip2 5 [5 3]
+	WORD $0x4e827884 // zip2 4 [4 2]
+	WORD $0x4e877821 // zip2 1 [1 7]
+	WORD $0x4e867800 // zip2 0 [0 6]
+	WORD $0x4e8178a5 // zip2 5 [5 1]
+	WORD $0x4e807884 // zip2 4 [4 0]
+	FMOVQ (Cylinder_X+0)(R8), F0
+	FMOVQ (Cylinder_X+80)(R8), F28
+	WORD $0x4ebc1f81 // orr 1 [28 28]
+	FMOVQ (Cylinder_X+20)(R8), F2
+	FMOVQ (Cylinder_X+100)(R8), F28
+	WORD $0x4ebc1f83 // orr 3 [28 28]
+	FMOVQ (Cylinder_X+40)(R8), F6
+	FMOVQ (Cylinder_X+120)(R8), F28
+	WORD $0x4ebc1f87 // orr 7 [28 28]
+	FMOVQ (Cylinder_X+60)(R8), F8
+	FMOVQ (Cylinder_X+140)(R8), F28
+	WORD $0x4ebc1f89 // orr 9 [28 28]
+	WORD $0x4e87382b // zip1 11 [1 7]
+	WORD $0x4e86380a // zip1 10 [0 6]
+	WORD $0x4e89386d // zip1 13 [3 9]
+	WORD $0x4e88384c // zip1 12 [2 8]
+	WORD $0x4e8d396f // zip1 15 [11 13]
+	WORD $0x4e8c394e // zip1 14 [10 12]
+	FMOVS (walk_originHigh+0)(R0), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x4eb0d5ef // fsub 15 [15 16]
+	WORD $0x4eb0d5ce // fsub 14 [14 16]
+	FMOVS (walk_originLow+0)(R0), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x4eb0d5ef // fsub 15 [15 16]
+	WORD $0x4eb0d5ce // fsub 14 [14 16]
+	WORD $0x4e8d796b // zip2 11 [11 13]
+	WORD $0x4e8c794a // zip2 10 [10 12]
+	FMOVS (walk_originHigh+4)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x4eacd56b // fsub 11 [11 12]
+	WORD $0x4eacd54a // fsub 10 [10 12]
+	FMOVS (walk_originLow+4)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x4eacd56b // fsub 11 [11 12]
+	WORD $0x4eacd54a // fsub 10 [10 12]
+	WORD $0x4e877821 // zip2 1 [1 7]
+	WORD $0x4e867800 // zip2 0 [0 6]
+	WORD $0x4e897863 // zip2 3 [3 9]
+	WORD $0x4e887842 // zip2 2 [2 8]
+	WORD $0x4e833827 // zip1 7 [1 3]
+	WORD $0x4e823806 // zip1 6 [0 2]
+	WORD $0x4e837821 // zip2 1 [1 3]
+	WORD $0x4e827800 // zip2 0 [0 2]
+	FMOVS (walk_originHigh+8)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2d421 // fsub 1 [1 2]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	FMOVS (walk_originLow+8)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2d421 // fsub 1 [1 2]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	FMOVS (walk_originHigh+8)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2d4a5 // fsub 5 [5 2]
+	WORD $0x4ea2d484 // fsub 4 [4 2]
+	FMOVS (walk_originLow+8)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2d4a5 // fsub 5 [5 2]
+	WORD $0x4ea2d484 // fsub 4 [4 2]
+	FMOVS (walk_slope+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6e22dde3 // fmul 3 [15 2]
+	WORD $0x6e22ddc2 // fmul 2 [14 2]
+	FMOVS (walk_slope+4)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dd69 // fmul 9 [11 8]
+	WORD $0x6e28dd48 // fmul 8 [10 8]
+	WORD $0x4e29d463 // fadd 3 [3 9]
+	WORD $0x4e28d442 // fadd 2 [2 8]
+	FMOVS (walk_steepness+0)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dce9 // fmul 9 [7 8]
+	WORD $0x6e28dcc8 // fmul 8 [6 8]
+	FMOVQ 272(R20), F28
+	WORD $0x4e3cd529 // fadd 9 [9 28]
+	WORD $0x4e3cd508 // fadd 8 [8 28]
+	WORD $0x4ea9d42d // fsub 13 [1 9]
+	WORD $0x4ea8d40c // fsub 12 [0 8]
+	WORD $0x6e2de46d // fcmge 13 [3 13]
+	WORD $0x6e2ce44c // fcmge 12 [2 12]
+	WORD $0x4e29d4a9 // fadd 9 [5 9]
+	WORD $0x4e28d488 // fadd 8 [4 8]
+	WORD $0x6e23e523 // fcmge 3 [9 3]
+	WORD $0x6e22e502 // fcmge 2 [8 2]
+	WORD $0x4e231da3 // and 3 [13 3]
+	WORD $0x4e221d82 // and 2 [12 2]
+	WORD $0x6e2fdde9 // fmul 9 [15 15]
+	WORD $0x6e2eddc8 // fmul 8 [14 14]
+	WORD $0x6e2bdd6d // fmul 13 [11 11]
+	WORD $0x6e2add4c // fmul 12 [10 10]
+	WORD $0x4e2dd529 // fadd 9 [9 13]
+	WORD $0x4e2cd508 // fadd 8 [8 12]
+	FMOVS (walk_reach+0)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x4e27d58d // fadd 13 [12 7]
+	WORD $0x4e26d58c // fadd 12 [12 6]
+	FMOVQ 32(R20), F28
+	WORD $0x6ebce4f1 // fcmgt 17 [7 28]
+	WORD $0x6ebce4d0 // fcmgt 16 [6 28]
+	WORD $0x6e2dddad // fmul 13 [13 13]
+	WORD $0x6e2cdd8c // fmul 12 [12 12]
+	WORD $0x6ea9e5a9 // fcmgt 9 [13 9]
+	WORD $0x6ea8e588 // fcmgt 8 [12 8]
+	WORD $0x4e291e29 // and 9 [17 9]
+	WORD $0x4e281e08 // and 8 [16 8]
+	WORD $0x4e291c63 // and 3 [3 9]
+	WORD $0x4e281c42 // and 2 [2 8]
+	ADD R7<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FSTPQ (F2, F3), 192(R24)
+	FSTPQ (F14, F15), 0(R24)
+	FSTPQ (F10, F11), 32(R24)
+	WORD $0x6e27dce3 // fmul 3 [7 7]
+	WORD $0x6e26dcc2 // fmul 2 [6 6]
+	FSTPQ (F2, F3), 64(R24)
+	FMOVS (walk_stretch+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6e22dce3 // fmul 3 [7 2]
+	WORD $0x6e22dcc2 // fmul 2 [6 2]
+	FMOVQ 272(R20), F28
+	WORD $0x4e3cd463 // fadd 3 [3 28]
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	FSTPQ (F2, F3), 160(R24)
+	FSTPQ (F0, F1), 224(R24)
+	FSTPQ (F4, F5), 256(R24)
+	ADD $+288, R7
+	ADD $0x01, R6
+	CMP R3, R6
+	BLT loop23
+	MOVD R2, R6
+	EORW R7, R7
+	ADD $(walk_scratch+0), R0, R8
+	SUBS R8, R7
+	ANDSW $0x3f, R7
+
+loop24:
+	ADD R7<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 0(R21), (F4, F5)
+	FLDPQ 32(R21), (F0, F1)
+	FMOVS (walk_toPlane+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6e22dca3 // fmul 3 [5 2]
+	WORD $0x6e22dc82 // fmul 2 [4 2]
+	FMOVS (walk_toPlane+4)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc27 // fmul 7 [1 6]
+	WORD $0x6e26dc06 // fmul 6 [0 6]
+	WORD $0x4e27d463 // fadd 3 [3 7]
+	WORD $0x4e26d442 // fadd 2 [2 6]
+	FMOVS (walk_toPlane+8)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca5 // fmul 5 [5 6]
+	WORD $0x6e26dc84 // fmul 4 [4 6]
+	FMOVS (walk_toPlane+12)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc21 // fmul 1 [1 6]
+	WORD $0x6e26dc00 // fmul 0 [0 6]
+	WORD $0x4e21d4a5 // fadd 5 [5 1]
+	WORD $0x4e20d484 // fadd 4 [4 0]
+	FLDPQ 160(R21), (F0, F1)
+	WORD $0x6e23dc67 // fmul 7 [3 3]
+	WORD $0x6e22dc46 // fmul 6 [2 2]
+	WORD $0x6e25dca9 // fmul 9 [5 5]
+	WORD $0x6e24dc88 // fmul 8 [4 4]
+	WORD $0x4e29d4e7 // fadd 7 [7 9]
+	WORD $0x4e28d4c6 // fadd 6 [6 8]
+	WORD $0x6e21dc29 // fmul 9 [1 1]
+	WORD $0x6e20dc08 // fmul 8 [0 0]
+	WORD $0x4ea9d4e7 // fsub 7 [7 9]
+	WORD $0x4ea8d4c6 // fsub 6 [6 8]
+	FMOVQ 48(R20), F28
+	WORD $0x6e3cdc21 // fmul 1 [1 28]
+	WORD $0x6e3cdc00 // fmul 0 [0 28]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1ce9 // and 9 [7 28]
+	WORD $0x4e3c1cc8 // and 8 [6 28]
+	WORD $0x6ea1f929 // fsqrt 9 [9]
+	WORD $0x6ea1f908 // fsqrt 8 [8]
+	WORD $0x6e29fc21 // fdiv 1 [1 9]
+	WORD $0x6e28fc00 // fdiv 0 [0 8]
+	FMOVQ 176(R20), F28
+	WORD $0x4ebcf421 // fmin 1 [1 28]
+	WORD $0x4ebcf400 // fmin 0 [0 28]
+	FMOVQ 288(R20), F28
+	WORD $0x4ea0a8fb // cmlt0 27 [7]
+	WORD $0x6e611f9b // bsl 27 [28 1]
+	WORD $0x4ea0a8da // cmlt0 26 [6]
+	WORD $0x6e601f9a // bsl 26 [28 0]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	FSTPQ (F0, F1), 160(R21)
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1ca1 // and 1 [5 28]
+	WORD $0x4e3c1c80 // and 0 [4 28]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1c67 // and 7 [3 28]
+	WORD $0x4e3c1c46 // and 6 [2 28]
+	WORD $0x4ea7d429 // fsub 9 [1 7]
+	WORD $0x4ea6d408 // fsub 8 [0 6]
+	WORD $0x4e27d421 // fadd 1 [1 7]
+	WORD $0x4e26d400 // fadd 0 [0 6]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3cd421 // fadd 1 [1 28]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	WORD $0x6e21fd21 // fdiv 1 [9 1]
+	WORD $0x6e20fd00 // fdiv 0 [8 0]
+	WORD $0x6e21dc27 // fmul 7 [1 1]
+	WORD $0x6e20dc06 // fmul 6 [0 0]
+	FMOVQ 96(R20), F28
+	WORD $0x6e3cdce9 // fmul 9 [7 28]
+	WORD $0x6e3cdcc8 // fmul 8 [6 28]
+	FMOVQ 112(R20), F28
+	WORD $0x4e3cd529 // fadd 9 [9 28]
+	WORD $0x4e3cd508 // fadd 8 [8 28]
+	WORD $0x6e27dd29 // fmul 9 [9 7]
+	WORD $0x6e26dd08 // fmul 8 [8 6]
+	FMOVQ 128(R20), F28
+	WORD $0x4ebcd529 // fsub 9 [9 28]
+	WORD $0x4ebcd508 // fsub 8 [8 28]
+	WORD $0x6e27dd27 // fmul 7 [9 7]
+	WORD $0x6e26dd06 // fmul 6 [8 6]
+	FMOVQ 144(R20), F28
+	WORD $0x4e3cd4e7 // fadd 7 [7 28]
+	WORD $0x4e3cd4c6 // fadd 6 [6 28]
+	WORD $0x6e27dc21 // fmul 1 [1 7]
+	WORD $0x6e26dc00 // fmul 0 [0 6]
+	FMOVQ 160(R20), F28
+	WORD $0x4e3cd421 // fadd 1 [1 28]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	FMOVQ 176(R20), F6
+	WORD $0x4ea1d4c1 // fsub 1 [6 1]
+	WORD $0x4ea0d4c0 // fsub 0 [6 0]
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1c63 // and 3 [3 28]
+	WORD $0x4e3c1c42 // and 2 [2 28]
+	WORD $0x6e231c21 // eor 1 [1 3]
+	WORD $0x6e221c00 // eor 0 [0 2]
+	WORD $0x4ea1d4c1 // fsub 1 [6 1]
+	WORD $0x4ea0d4c0 // fsub 0 [6 0]
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1ca5 // and 5 [5 28]
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	WORD $0x6e251c25 // eor 5 [1 5]
+	WORD $0x6e241c04 // eor 4 [0 4]
+	FSTPQ (F4, F5), 128(R21)
+	ADD $+288, R7
+	ADD $0x01, R6
+	CMP R3, R6
+	BLT loop24
+	MOVD R2, R6
+	EORW R7, R7
+	ADD $(walk_scratch+0), R0, R8
+	SUBS R8, R7
+	ANDSW $0x3f, R7
+
+loop25:
+	ADD R7<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 128(R22), (F4, F5)
+	FLDPQ 160(R22), (F0, F1)
+	FMOVQ 208(R20), F28
+	WORD $0x4e3cd421 // fadd 1 [1 28]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	WORD $0x4ea1d4a5 // fsub 5 [5 1]
+	WORD $0x4ea0d484 // fsub 4 [4 0]
+	WORD $0x4e2198a3 // frintm 3 [5]
+	WORD $0x4e219882 // frintm 2 [4]
+	WORD $0x4ea3d4a5 // fsub 5 [5 3]
+	WORD $0x4ea2d484 // fsub 4 [4 2]
+	WORD $0x4e21d421 // fadd 1 [1 1]
+	WORD $0x4e20d400 // fadd 0 [0 0]
+	WORD $0x4e21d4a1 // fadd 1 [5 1]
+	WORD $0x4e20d480 // fadd 0 [4 0]
+	FMOVQ 224(R20), F28
+	WORD $0x6e3ce423 // fcmge 3 [1 28]
+	WORD $0x6e3ce402 // fcmge 2 [0 28]
+	FMOVQ 224(R20), F28
+	WORD $0x4e3c1c67 // and 7 [3 28]
+	WORD $0x4e3c1c46 // and 6 [2 28]
+	WORD $0x4ea7d421 // fsub 1 [1 7]
+	WORD $0x4ea6d400 // fsub 0 [0 6]
+	FMOVS (walk_columnsPerTurn+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca5 // fmul 5 [5 6]
+	WORD $0x6e26dc84 // fmul 4 [4 6]
+	WORD $0x4ea188a5 // frintp 5 [5]
+	WORD $0x4ea18884 // frintp 4 [4]
+	FMOVS (walk_columnsPerTurn+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc21 // fmul 1 [1 6]
+	WORD $0x6e26dc00 // fmul 0 [0 6]
+	WORD $0x4e219821 // frintm 1 [1]
+	WORD $0x4e219800 // frintm 0 [0]
+	FMOVS (walk_lastColumn+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4ea6f421 // fmin 1 [1 6]
+	WORD $0x4ea6f400 // fmin 0 [0 6]
+	FMOVS (walk_paddedColumns+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4e261c63 // and 3 [3 6]
+	WORD $0x4e261c42 // and 2 [2 6]
+	WORD $0x4e23d421 // fadd 1 [1 3]
+	WORD $0x4e22d400 // fadd 0 [0 2]
+	FMOVS (walk_lastColumn+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6ea2e4a3 // fcmgt 3 [5 2]
+	WORD $0x6ea2e482 // fcmgt 2 [4 2]
+	WORD $0x4e631ca5 // bic 5 [5 3]
+	WORD $0x4e621c84 // bic 4 [4 2]
+	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
+	WORD $0x4ea1b884 // fcvtzs 4 [4]
+	FMOVS (walk_paddedColumns+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4e261c63 // and 3 [3 6]
+	WORD $0x4e261c42 // and 2 [2 6]
+	WORD $0x4ea3d421 // fsub 1 [1 3]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	WORD $0x4ea1b821 // fcvtzs 1 [1]
+	WORD $0x4ea1b800 // fcvtzs 0 [0]
+	FSTPQ (F4, F5), 128(R22)
+	FSTPQ (F0, F1), 160(R22)
+	ADD $+288, R7
+	ADD $0x01, R6
+	CMP R3, R6
+	BLT loop25
+	EORW R6, R6
+	EORW R7, R7
+	ADD $(walk_scratch+0), R0, R8
+	SUBS R8, R7
+	ANDSW $0x3f, R7
+
+loop26:
+	ADD R7<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 128(R23), (F4, F5)
+	MOVD $·laneNumbers+0(SB), R8
+	FLDPQ 0(R8), (F0, F1)
+	WORD $0x4f225421 // shl 1 [1 2]
+	WORD $0x4f225400 // shl 0 [0 2]
+	FMOVS R7, F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea28421 // add 1 [1 2]
+	WORD $0x4ea28400 // add 0 [0 2]
+	FLDPQ 160(R23), (F2, F3)
+	WORD $0x6f3d0467 // ushr 7 [3 29]
+	WORD $0x6f3d0446 // ushr 6 [2 29]
+	WORD $0x4f3054e7 // shl 7 [7 16]
+	WORD $0x4f3054c6 // shl 6 [6 16]
+	WORD $0x4ea11ce7 // orr 7 [7 1]
+	WORD $0x4ea01cc6 // orr 6 [6 0]
+	FSTPQ (F6, F7), 160(R23)
+	WORD $0x6f3d04a7 // ushr 7 [5 29]
+	WORD $0x6f3d0486 // ushr 6 [4 29]
+	WORD $0x4f3054e7 // shl 7 [7 16]
+	WORD $0x4f3054c6 // shl 6 [6 16]
+	WORD $0x4ea11ce1 // orr 1 [7 1]
+	WORD $0x4ea01cc0 // orr 0 [6 0]
+	WORD $0x4ea334a5 // cmgt 5 [5 3]
+	WORD $0x4ea23484 // cmgt 4 [4 2]
+	FLDPQ 192(R23), (F26, F27)
+	WORD $0x4e651f65 // bic 5 [27 5]
+	WORD $0x4e641f44 // bic 4 [26 4]
+	WORD $0x4e45589c // uzp2.8h 28 [4 5]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R8
+	MOVD $·packedBytes+0(SB), R9
+	LSL $5, R8, R10
+	ADD R10<<0, R9, R24
+	FLDPQ 0(R24), (F4, F5)
+	WORD $0x4e052005 // tbl2 5 [0 5]
+	WORD $0x4e042004 // tbl2 4 [0 4]
+	ADD R6<<2, R0, R21
+	ADD $(walk_jobs+0), R21, R21
+	FSTPQ (F4, F5), 0(R21)
+	FMOVS R8, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R8
+	ADD R8, R6
+	ADD $+288, R7
+	ADD $0x01, R2
+	CMP R3, R2
+	BLT loop26
+	MOVD R3, R2
+	MOVD (walk_worldCos+0)(R0), R3
+	MOVD (walk_worldSin+0)(R0), R7
+	MOVD (walk_depth+0)(R0), R8
+	MOVD (walk_groups+8)(R0), R9
+	MOVD R9, (walk_spill+0)(R0)
+	EORW R9, R9
+	CMP R6, R9
+	BGE done28
+
+loop27:
+	MOVD R9, R10
+	ANDSW $0x000001ff, R10
+	ADD R10<<2, R0, R22
+	MOVWU (walk_jobs+0)(R22), R10
+	MOVHU R10, R11
+	MOVD R10, R12
+	LSRW $0x10, R12
+	MOVD R12, R13
+	MOVD (walk_spill+0)(R0), R19
+	SUBS R19, R13
+	CSEL LT, R12, R13, R13
+	ADDW $+65536, R10
+	MOVD R6, R12
+	ANDSW $0x000001ff, R12
+	ADD R12<<2, R0, R23
+	MOVWU R10, (walk_jobs+0)(R23)
+	ADD R11<<0, R0, R24
+	MOVWU (walk_scratch+160)(R24), R19
+	CMPW R10, R19
+	CINC HS, R6, R6
+	LSL $0x05, R13
+	ADD R13<<0, R3, R21
+	FLDPQ 0(R21), (F4, F5)
+	ADD R13<<0, R7, R22
+	FLDPQ 0(R22), (F0, F1)
+	FMOVS (walk_scratch+0)(R24), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVS (walk_scratch+32)(R24), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca9 // fmul 9 [5 6]
+	WORD $0x6e26dc88 // fmul 8 [4 6]
+	WORD $0x6e22dc2b // fmul 11 [1 2]
+	WORD $0x6e22dc0a // fmul 10 [0 2]
+	WORD $0x4eabd529 // fsub 9 [9 11]
+	WORD $0x4eaad508 // fsub 8 [8 10]
+	WORD $0x6e22dca5 // fmul 5 [5 2]
+	WORD $0x6e22dc84 // fmul 4 [4 2]
+	WORD $0x6e26dc21 // fmul 1 [1 6]
+	WORD $0x6e26dc00 // fmul 0 [0 6]
+	WORD $0x4e21d4a5 // fadd 5 [5 1]
+	WORD $0x4e20d484 // fadd 4 [4 0]
+	FMOVS (walk_scratch+64)(R24), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e29dd23 // fmul 3 [9 9]
+	WORD $0x6e28dd02 // fmul 2 [8 8]
+	WORD $0x4ea3d401 // fsub 1 [0 3]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1c23 // and 3 [1 28]
+	WORD $0x4e3c1c02 // and 2 [0 28]
+	WORD $0x6ea1f863 // fsqrt 3 [3]
+	WORD $0x6ea1f842 // fsqrt 2 [2]
+	MOVD (walk_worldCot+0)(R0), R10
+	ADD R13<<0, R10, R23
+	FLDPQ 0(R23), (F6, F7)
+	FMOVS (walk_scratch+224)(R24), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dce9 // fmul 9 [7 8]
+	WORD $0x6e28dcc8 // fmul 8 [6 8]
+	FMOVS (walk_scratch+256)(R24), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adce7 // fmul 7 [7 10]
+	WORD $0x6e2adcc6 // fmul 6 [6 10]
+	WORD $0x4ea3d4ab // fsub 11 [5 3]
+	WORD $0x4ea2d48a // fsub 10 [4 2]
+	WORD $0x4ea7f52d // fmin 13 [9 7]
+	WORD $0x4ea6f50c // fmin 12 [8 6]
+	WORD $0x4e2df56b // fmax 11 [11 13]
+	WORD $0x4e2cf54a // fmax 10 [10 12]
+	WORD $0x4e23d4a5 // fadd 5 [5 3]
+	WORD $0x4e22d484 // fadd 4 [4 2]
+	WORD $0x4e27f523 // fmax 3 [9 7]
+	WORD $0x4e26f502 // fmax 2 [8 6]
+	WORD $0x4ea3f4a5 // fmin 5 [5 3]
+	WORD $0x4ea2f484 // fmin 4 [4 2]
+	MOVD (walk_worldSec+0)(R0), R10
+	ADD R13<<0, R10, R24
+	FLDPQ 0(R24), (F28, F29)
+	WORD $0x6e3ddd63 // fmul 3 [11 29]
+	WORD $0x6e3cdd42 // fmul 2 [10 28]
+	WORD $0x4eabd4a5 // fsub 5 [5 11]
+	WORD $0x4eaad484 // fsub 4 [4 10]
+	WORD $0x4ea51c25 // orr 5 [1 5]
+	WORD $0x4ea41c04 // orr 4 [0 4]
+	FMOVQ 32(R20), F28
+	WORD $0x6e2be781 // fcmge 1 [28 11]
+	WORD $0x6e2ae780 // fcmge 0 [28 10]
+	WORD $0x4ea11ca5 // orr 5 [5 1]
+	WORD $0x4ea01c84 // orr 4 [4 0]
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1ca5 // and 5 [5 28]
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	WORD $0x4ea51c65 // orr 5 [3 5]
+	WORD $0x4ea41c44 // orr 4 [2 4]
+	ADD R13<<0, R8, R21
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x6ebd6ca5 // umin 5 [5 29]
+	WORD $0x6ebc6c84 // umin 4 [4 28]
+	FSTPQ (F4, F5), 0(R21)
+	ADD $0x01, R9
+	CMP R6, R9
+	BLT loop27
+
+done28:
+	CMP R1, R2
+	BLT loop21
+
+done22:
+	RET
+
 TEXT ·clearPictureNEON(SB), NOSPLIT, $96-8
 	MOVD $constants<>(SB), R20
 	MOVD w+0(FP), R0
@@ -602,16 +1249,16 @@ TEXT ·clearPictureNEON(SB), NOSPLIT, $96-8
 	EORW R2, R2
 	CMP R0, R2
 	WORD $0x4ea01c01 // orr 1 [0 0]
-	BGE done20
+	BGE done30
 
-loop19:
-	ADD R2<<0, R1, R23
-	FSTPQ (F0, F1), 0(R23)
+loop29:
+	ADD R2<<0, R1, R22
+	FSTPQ (F0, F1), 0(R22)
 	ADD $0x20, R2
 	CMP R0, R2
-	BLT loop19
+	BLT loop29
 
-done20:
+done30:
 	RET
 
 TEXT ·finishPictureNEON(SB), NOSPLIT, $96-8
@@ -632,16 +1279,16 @@ TEXT ·finishPictureNEON(SB), NOSPLIT, $96-8
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
-	BGE done22
+	BGE done32
 
-loop21:
+loop31:
 	MOVD (walk_depth+0)(R0), R8
 	ADD R7<<0, R8, R8
 	EORW R9, R9
 	CMP R3, R9
-	BGE done24
+	BGE done34
 
-loop23:
+loop33:
 	FLDPQ 0(R8), (F0, F1)
 	WORD $0x6ea3e429 // fcmgt 9 [1 3]
 	WORD $0x6ea2e408 // fcmgt 8 [0 2]
@@ -653,20 +1300,20 @@ loop23:
 	WORD $0x6e641c1a // bsl 26 [0 4]
 	WORD $0x4eba1f40 // orr 0 [26 26]
 	WORD $0x4ebb1f61 // orr 1 [27 27]
-	ADD R9<<2, R1, R24
-	FSTPQ (F0, F1), 0(R24)
+	ADD R9<<2, R1, R23
+	FSTPQ (F0, F1), 0(R23)
 	ADD R2, R8
 	ADD $0x08, R9
 	CMP R3, R9
-	BLT loop23
+	BLT loop33
 
-done24:
+done34:
 	ADD R3<<2, R1, R1
 	ADD $0x20, R7
 	CMP R6, R7
-	BLT loop21
+	BLT loop31
 
-done22:
+done32:
 	RET
 
 TEXT ·rangeNoiseNEON(SB), NOSPLIT, $96-8
@@ -686,13 +1333,13 @@ TEXT ·rangeNoiseNEON(SB), NOSPLIT, $96-8
 	WORD $0x4ea81d09 // orr 9 [8 8]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
-	BGE done26
+	BGE done36
 
-loop25:
-	ADD R3<<2, R1, R21
-	FLDPQ 0(R21), (F2, F3)
-	ADD R3<<2, R2, R22
-	FLDPQ 0(R22), (F28, F29)
+loop35:
+	ADD R3<<2, R1, R24
+	FLDPQ 0(R24), (F2, F3)
+	ADD R3<<2, R2, R21
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x6e3ddd21 // fmul 1 [9 29]
 	WORD $0x6e3cdd00 // fmul 0 [8 28]
 	WORD $0x4e21d461 // fadd 1 [3 1]
@@ -703,7 +1350,7 @@ loop25:
 	WORD $0x4e24f400 // fmax 0 [0 4]
 	WORD $0x6ea3e4ab // fcmgt 11 [5 3]
 	WORD $0x6ea2e48a // fcmgt 10 [4 2]
-	FMOVQ 256(R20), F28
+	FMOVQ 304(R20), F28
 	WORD $0x4ea0a97b // cmlt0 27 [11]
 	WORD $0x6e611f9b // bsl 27 [28 1]
 	WORD $0x4ea0a95a // cmlt0 26 [10]
@@ -717,12 +1364,12 @@ loop25:
 	WORD $0x6e611f83 // bsl 3 [28 1]
 	WORD $0x4ea0a842 // cmlt0 2 [2]
 	WORD $0x6e601f82 // bsl 2 [28 0]
-	FSTPQ (F2, F3), 0(R21)
+	FSTPQ (F2, F3), 0(R24)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop25
+	BLT loop35
 
-done26:
+done36:
 	RET
 
 TEXT ·depthNoiseNEON(SB), NOSPLIT, $96-8
@@ -742,13 +1389,13 @@ TEXT ·depthNoiseNEON(SB), NOSPLIT, $96-8
 	WORD $0x4eaa1d4b // orr 11 [10 10]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 	WORD $0x4ea81d09 // orr 9 [8 8]
-	BGE done28
+	BGE done38
 
-loop27:
-	ADD R3<<2, R1, R23
-	FLDPQ 0(R23), (F2, F3)
-	ADD R3<<2, R2, R24
-	FLDPQ 0(R24), (F28, F29)
+loop37:
+	ADD R3<<2, R1, R22
+	FLDPQ 0(R22), (F2, F3)
+	ADD R3<<2, R2, R23
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6e3ddd61 // fmul 1 [11 29]
 	WORD $0x6e3cdd40 // fmul 0 [10 28]
 	WORD $0x6e23dc65 // fmul 5 [3 3]
@@ -763,7 +1410,7 @@ loop27:
 	WORD $0x4e26f400 // fmax 0 [0 6]
 	WORD $0x6ea3e4e5 // fcmgt 5 [7 3]
 	WORD $0x6ea2e4c4 // fcmgt 4 [6 2]
-	FMOVQ 256(R20), F28
+	FMOVQ 304(R20), F28
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
 	WORD $0x6e611f9b // bsl 27 [28 1]
 	WORD $0x4ea0a89a // cmlt0 26 [4]
@@ -777,12 +1424,12 @@ loop27:
 	WORD $0x6e611f83 // bsl 3 [28 1]
 	WORD $0x4ea0a842 // cmlt0 2 [2]
 	WORD $0x6e601f82 // bsl 2 [28 0]
-	FSTPQ (F2, F3), 0(R23)
+	FSTPQ (F2, F3), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop27
+	BLT loop37
 
-done28:
+done38:
 	RET
 
 TEXT ·surveySliceNEON(SB), NOSPLIT, $96-8
@@ -793,24 +1440,24 @@ TEXT ·surveySliceNEON(SB), NOSPLIT, $96-8
 	MOVD $·nextLanes+0(SB), R3
 	FMOVS (walk_waveStart+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVQ 272(R20), F4
+	FMOVQ 320(R20), F4
 	MOVD (walk_groups+8)(R0), R0
 	LSL $3, R0, R0
-	ADD R0<<2, R2, R21
-	FMOVS F4, 0(R21)
+	ADD R0<<2, R2, R24
+	FMOVS F4, 0(R24)
 	FMOVS R0, F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVQ 288(R20), F8
+	FMOVQ 336(R20), F8
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 
-loop29:
+loop39:
 	WORD $0x6ea98463 // sub 3 [3 9]
 	WORD $0x6ea88442 // sub 2 [2 8]
-	ADD R0<<2, R1, R22
-	FLDPQ -32(R22), (F28, F29)
+	ADD R0<<2, R1, R21
+	FLDPQ -32(R21), (F28, F29)
 	WORD $0x6ea7e7a1 // fcmgt 1 [29 7]
 	WORD $0x6ea6e780 // fcmgt 0 [28 6]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
@@ -819,8 +1466,8 @@ loop29:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R6
-	ADD R6<<3, R3, R23
-	FMOVD 0(R23), F0
+	ADD R6<<3, R3, R22
+	FMOVD 0(R22), F0
 	WORD $0x0f08a400 // sxtl.8h 0 [0]
 	WORD $0x4f10a401 // sxtl2 1 [0]
 	WORD $0x0f10a400 // sxtl 0 [0]
@@ -828,13 +1475,13 @@ loop29:
 	WORD $0x4ea21c00 // orr 0 [0 2]
 	WORD $0x6ea56c2b // umin 11 [1 5]
 	WORD $0x6ea46c0a // umin 10 [0 4]
-	ADD R0<<2, R2, R24
-	FSTPQ (F10, F11), -32(R24)
+	ADD R0<<2, R2, R23
+	FSTPQ (F10, F11), -32(R23)
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x6ea06ca5 // umin 5 [5 0]
 	WORD $0x6ea06c84 // umin 4 [4 0]
 	SUBS $0x08, R0
-	BNE loop29
+	BNE loop39
 	RET
 
 TEXT ·advanceSliceNEON(SB), NOSPLIT, $96-8
@@ -843,1040 +1490,671 @@ TEXT ·advanceSliceNEON(SB), NOSPLIT, $96-8
 	MOVD (walk_nodeCount+0)(R0), R1
 	EORW R2, R2
 	EORW R3, R3
-	MOVD (walk_laterCount+0)(R0), R6
-	FMOVQ 16(R20), F4
-	MOVD (walk_laterDistance+0)(R0), R7
-	ADD R6<<2, R7, R21
-	FSTPQ (F4, F4), 0(R21)
+	EORW R6, R6
 	EORW R7, R7
-	CMP R6, R7
-	BGE done31
-
-loop30:
+	MOVD (walk_laterCount+0)(R0), R7
+	FMOVQ 16(R20), F6
 	MOVD (walk_laterDistance+0)(R0), R8
-	ADD R7<<2, R8, R22
-	FLDPQ 0(R22), (F4, F5)
-	MOVD (walk_laterRun+0)(R0), R8
-	ADD R7<<2, R8, R23
-	FLDPQ 0(R23), (F8, F9)
-	FMOVQ 304(R20), F28
-	WORD $0x4e3c1d21 // and 1 [9 28]
-	WORD $0x4e3c1d00 // and 0 [8 28]
-	WORD $0x6f300529 // ushr 9 [9 16]
-	WORD $0x6f300508 // ushr 8 [8 16]
-	FMOVS (walk_reach+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6ea5e443 // fcmgt 3 [2 5]
-	WORD $0x6ea4e442 // fcmgt 2 [2 4]
-	MOVD (walk_survey+0)(R0), R8
-	WORD $0x6e2b1d6b // eor 11 [11 11]
-	WORD $0x6e2a1d4a // eor 10 [10 10]
-	WORD $0x4ea21c46 // orr 6 [2 2]
-	WORD $0x4ea31c67 // orr 7 [3 3]
-	WORD $0x4ea0a8fb // cmlt0 27 [7]
-	WORD $0x4e3b1c3d // and 29 [1 27]
-	WORD $0x4ea0a8da // cmlt0 26 [6]
-	WORD $0x4e3a1c1c // and 28 [0 26]
+	ADD R7<<2, R8, R24
+	FSTPQ (F6, F6), 0(R24)
+	EORW R8, R8
+	CMP R7, R8
+	BGE done41
+
+loop40:
+	MOVD (walk_laterDistance+0)(R0), R9
+	ADD R8<<2, R9, R21
+	FLDPQ 0(R21), (F6, F7)
+	MOVD (walk_laterRun+0)(R0), R9
+	ADD R8<<2, R9, R22
+	FLDPQ 0(R22), (F0, F1)
+	FMOVQ 352(R20), F28
+	WORD $0x4e3c1c23 // and 3 [1 28]
+	WORD $0x4e3c1c02 // and 2 [0 28]
+	WORD $0x6f300421 // ushr 1 [1 16]
+	WORD $0x6f300400 // ushr 0 [0 16]
+	FMOVS (walk_reach+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6ea7e485 // fcmgt 5 [4 7]
+	WORD $0x6ea6e484 // fcmgt 4 [4 6]
+	MOVD (walk_survey+0)(R0), R9
+	WORD $0x6e291d29 // eor 9 [9 9]
+	WORD $0x6e281d08 // eor 8 [8 8]
+	WORD $0x4ea41c8a // orr 10 [4 4]
+	WORD $0x4ea51cab // orr 11 [5 5]
+	WORD $0x4ea0a97b // cmlt0 27 [11]
+	WORD $0x4e3b1c7d // and 29 [3 27]
+	WORD $0x4ea0a95a // cmlt0 26 [10]
+	WORD $0x4e3a1c5c // and 28 [2 26]
 	VMOV V28.S[0], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R9)(R19<<2), R19
 	VMOV R19, V28.S[0]
 	VMOV V28.S[1], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R9)(R19<<2), R19
 	VMOV R19, V28.S[1]
 	VMOV V28.S[2], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R9)(R19<<2), R19
 	VMOV R19, V28.S[2]
 	VMOV V28.S[3], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R9)(R19<<2), R19
 	VMOV R19, V28.S[3]
 	VMOV V29.S[0], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R9)(R19<<2), R19
 	VMOV R19, V29.S[0]
 	VMOV V29.S[1], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R9)(R19<<2), R19
 	VMOV R19, V29.S[1]
 	VMOV V29.S[2], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R9)(R19<<2), R19
 	VMOV R19, V29.S[2]
 	VMOV V29.S[3], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R9)(R19<<2), R19
 	VMOV R19, V29.S[3]
-	WORD $0x4e3a1f8a // and 10 [28 26]
-	WORD $0x4e3b1fab // and 11 [29 27]
-	FMOVS 0(R8), F0
-	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_paddedColumns+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
-	WORD $0x4ea68400 // add 0 [0 6]
-	WORD $0x6ea06d61 // umin 1 [11 0]
-	WORD $0x6ea06d40 // umin 0 [10 0]
-	FMOVS (walk_lastColumn+0)(R0), F10
+	WORD $0x4e3a1f88 // and 8 [28 26]
+	WORD $0x4e3b1fa9 // and 9 [29 27]
+	FMOVS 0(R9), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVS (walk_paddedColumns+0)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
 	WORD $0x4ea1b94a // fcvtzs 10 [10]
-	WORD $0x6eaa6c2b // umin 11 [1 10]
-	WORD $0x6eaa6c0a // umin 10 [0 10]
-	WORD $0x4ea93421 // cmgt 1 [1 9]
-	WORD $0x4ea83400 // cmgt 0 [0 8]
-	WORD $0x4e611c61 // bic 1 [3 1]
-	WORD $0x4e601c40 // bic 0 [2 0]
-	WORD $0x4e41581c // uzp2.8h 28 [0 1]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R8
-	MOVD (walk_laterChild+0)(R0), R9
-	ADD R7<<2, R9, R24
-	FLDPQ 0(R24), (F0, F1)
-	FMOVS (walk_waveEnd+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6e22e4a3 // fcmge 3 [5 2]
-	WORD $0x6e22e482 // fcmge 2 [4 2]
+	WORD $0x4eaa8442 // add 2 [2 10]
+	WORD $0x6ea26d23 // umin 3 [9 2]
+	WORD $0x6ea26d02 // umin 2 [8 2]
+	FMOVS (walk_lastColumn+0)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x4ea1b908 // fcvtzs 8 [8]
+	WORD $0x6ea86c69 // umin 9 [3 8]
+	WORD $0x6ea86c48 // umin 8 [2 8]
+	WORD $0x4ea13463 // cmgt 3 [3 1]
+	WORD $0x4ea03442 // cmgt 2 [2 0]
+	WORD $0x4e631ca3 // bic 3 [5 3]
+	WORD $0x4e621c82 // bic 2 [4 2]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
 	FMOVQ 240(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R9
-	ANDSW R8, R9
-	EORW R9, R8
-	WORD $0x4f305529 // shl 9 [9 16]
-	WORD $0x4f305508 // shl 8 [8 16]
-	WORD $0x4ea91d69 // orr 9 [11 9]
-	WORD $0x4ea81d48 // orr 8 [10 8]
-	WORD $0x4e41581c // uzp2.8h 28 [0 1]
+	MOVD (walk_laterChild+0)(R0), R10
+	ADD R8<<2, R10, R23
+	FLDPQ 0(R23), (F2, F3)
+	WORD $0x4f305421 // shl 1 [1 16]
+	WORD $0x4f305400 // shl 0 [0 16]
+	WORD $0x4ea11d21 // orr 1 [9 1]
+	WORD $0x4ea01d00 // orr 0 [8 0]
+	FMOVS (walk_waveEnd+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24e4e5 // fcmge 5 [7 4]
+	WORD $0x6e24e4c4 // fcmge 4 [6 4]
+	WORD $0x4e45589c // uzp2.8h 28 [4 5]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
 	FMOVQ 240(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
-	ANDSW R8, R10
-	EORW R10, R8
-	MOVD $·packedBytes+0(SB), R11
-	LSL $5, R8, R12
-	ADD R12<<0, R11, R21
-	FLDPQ 0(R21), (F2, F3)
-	WORD $0x4e032003 // tbl2 3 [0 3]
-	WORD $0x4e022002 // tbl2 2 [0 2]
-	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R1<<2, R11, R22
-	FSTPQ (F2, F3), 0(R22)
-	FMOVS R8, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R8
-	ADD R8, R1
-	MOVD $·packedBytes+0(SB), R8
-	LSL $5, R10, R11
-	ADD R11<<0, R8, R23
-	FLDPQ 0(R23), (F2, F3)
-	WORD $0x4e03200b // tbl2 11 [0 3]
-	WORD $0x4e02200a // tbl2 10 [0 2]
-	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R2<<2, R8, R24
-	FSTPQ (F10, F11), 0(R24)
-	WORD $0x4e032103 // tbl2 3 [8 3]
-	WORD $0x4e022102 // tbl2 2 [8 2]
-	MOVD (walk_leafRun+0)(R0), R8
-	ADD R2<<2, R8, R21
-	FSTPQ (F2, F3), 0(R21)
-	FMOVS R10, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R8
-	ADD R8, R2
-	MOVD $·packedBytes+0(SB), R8
-	LSL $5, R9, R10
-	ADD R10<<0, R8, R22
-	FLDPQ 0(R22), (F2, F3)
-	WORD $0x4e03201f // tbl2 31 [0 3]
-	WORD $0x4e02201e // tbl2 30 [0 2]
-	WORD $0x4ebe1fc0 // orr 0 [30 30]
-	WORD $0x4ebf1fe1 // orr 1 [31 31]
-	MOVD (walk_laterChild+0)(R0), R8
-	ADD R3<<2, R8, R23
-	FSTPQ (F0, F1), 0(R23)
-	WORD $0x4e03209f // tbl2 31 [4 3]
-	WORD $0x4e02209e // tbl2 30 [4 2]
-	WORD $0x4ebe1fc4 // orr 4 [30 30]
-	WORD $0x4ebf1fe5 // orr 5 [31 31]
-	MOVD (walk_laterDistance+0)(R0), R8
-	ADD R3<<2, R8, R24
-	FSTPQ (F4, F5), 0(R24)
-	WORD $0x4e032105 // tbl2 5 [8 3]
-	WORD $0x4e022104 // tbl2 4 [8 2]
-	MOVD (walk_laterRun+0)(R0), R8
-	ADD R3<<2, R8, R21
+	ANDSW R9, R10
+	EORW R10, R9
+	WORD $0x4e43585c // uzp2.8h 28 [2 3]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R11
+	ANDSW R9, R11
+	EORW R11, R9
+	MOVD $·packedBytes+0(SB), R12
+	LSL $5, R9, R13
+	ADD R13<<0, R12, R24
+	FLDPQ 0(R24), (F4, F5)
+	WORD $0x4e052045 // tbl2 5 [2 5]
+	WORD $0x4e042044 // tbl2 4 [2 4]
+	MOVD (walk_nodeQueue+0)(R0), R12
+	ADD R1<<2, R12, R21
 	FSTPQ (F4, F5), 0(R21)
 	FMOVS R9, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R8
-	ADD R8, R3
-	ADD $0x08, R7
-	CMP R6, R7
-	BLT loop30
+	FMOVS F26, R9
+	ADD R9, R1
+	MOVD $·packedBytes+0(SB), R9
+	LSL $5, R11, R12
+	ADD R12<<0, R9, R22
+	FLDPQ 0(R22), (F4, F5)
+	WORD $0x4e052049 // tbl2 9 [2 5]
+	WORD $0x4e042048 // tbl2 8 [2 4]
+	MOVD (walk_leafQueue+0)(R0), R9
+	ADD R2<<2, R9, R23
+	FSTPQ (F8, F9), 0(R23)
+	WORD $0x4e052009 // tbl2 9 [0 5]
+	WORD $0x4e042008 // tbl2 8 [0 4]
+	MOVD (walk_leafRun+0)(R0), R9
+	ADD R2<<2, R9, R24
+	FSTPQ (F8, F9), 0(R24)
+	FMOVQ 368(R20), F28
+	WORD $0x6e3cdce9 // fmul 9 [7 28]
+	WORD $0x6e3cdcc8 // fmul 8 [6 28]
+	WORD $0x4e052105 // tbl2 5 [8 5]
+	WORD $0x4e042104 // tbl2 4 [8 4]
+	MOVD (walk_leafRings+0)(R0), R9
+	ADD R2<<2, R9, R21
+	FSTPQ (F4, F5), 0(R21)
+	FMOVS R11, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R9
+	ADD R9, R2
+	MOVD $·packedBytes+0(SB), R9
+	LSL $5, R10, R11
+	ADD R11<<0, R9, R22
+	FLDPQ 0(R22), (F4, F5)
+	WORD $0x4e05205f // tbl2 31 [2 5]
+	WORD $0x4e04205e // tbl2 30 [2 4]
+	WORD $0x4ebe1fc2 // orr 2 [30 30]
+	WORD $0x4ebf1fe3 // orr 3 [31 31]
+	MOVD (walk_laterChild+0)(R0), R9
+	ADD R3<<2, R9, R23
+	FSTPQ (F2, F3), 0(R23)
+	WORD $0x4e0520df // tbl2 31 [6 5]
+	WORD $0x4e0420de // tbl2 30 [6 4]
+	WORD $0x4ebe1fc6 // orr 6 [30 30]
+	WORD $0x4ebf1fe7 // orr 7 [31 31]
+	MOVD (walk_laterDistance+0)(R0), R9
+	ADD R3<<2, R9, R24
+	FSTPQ (F6, F7), 0(R24)
+	WORD $0x4e052007 // tbl2 7 [0 5]
+	WORD $0x4e042006 // tbl2 6 [0 4]
+	MOVD (walk_laterRun+0)(R0), R9
+	ADD R3<<2, R9, R21
+	FSTPQ (F6, F7), 0(R21)
+	FMOVS R10, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R9
+	ADD R9, R3
+	ADD $0x08, R8
+	CMP R7, R8
+	BLT loop40
 
-done31:
-	EORW R6, R6
+done41:
 	CMP R1, R6
-	BGE done33
+	BGE done43
 
-loop32:
-	MOVD (walk_nodeQueue+0)(R0), R7
-	ADD R6<<2, R7, R22
-	MOVWU 16(R22), R8
-	ANDSW $0x3fffffff, R8
-	MOVD $0x000000e0, R19
-	MUL R19, R8, R8
-	MOVD (walk_nodes+0)(R0), R19
-	ADD R19, R8
-	PRFM 0(R8), PLDL1KEEP
-	PRFM 64(R8), PLDL1KEEP
-	PRFM 128(R8), PLDL1KEEP
-	MOVWU 0(R22), R7
-	ANDSW $0x3fffffff, R7
-	MOVD $0x000000e0, R19
-	MUL R19, R7, R7
-	MOVD (walk_nodes+0)(R0), R19
-	ADD R19, R7
-	MOVD $0x000000ff, R8
-	ADD $(0+1), R6, R9
-	CMP R1, R9
-	CSEL LO, R9, R6, R6
-	CSETM LO, R9
-	LSLW $0x08, R9
-	ANDSW $0x0000ff00, R9
-	ORRW R9, R8
-	MOVD (walk_nodeQueue+0)(R0), R9
-	ADD R6<<2, R9, R23
-	MOVWU 16(R23), R10
+loop42:
+	ADD $(0+24), R6, R7
+	CMP R1, R7
+	CSEL GT, R1, R7, R7
+	MOVD R6, R8
+	EORW R9, R9
+	ADD $(walk_scratch+0), R0, R10
+	SUBS R10, R9
+	ANDSW $0x3f, R9
+
+loop44:
+	MOVD (walk_nodeQueue+0)(R0), R10
+	ADD R8<<2, R10, R22
+	MOVWU 0(R22), R10
 	ANDSW $0x3fffffff, R10
 	MOVD $0x000000e0, R19
 	MUL R19, R10, R10
 	MOVD (walk_nodes+0)(R0), R19
 	ADD R19, R10
-	PRFM 0(R10), PLDL1KEEP
-	PRFM 64(R10), PLDL1KEEP
-	PRFM 128(R10), PLDL1KEEP
-	MOVWU 0(R23), R9
-	ANDSW $0x3fffffff, R9
-	MOVD $0x000000e0, R19
-	MUL R19, R9, R9
-	MOVD (walk_nodes+0)(R0), R19
-	ADD R19, R9
-	FMOVS (walk_originHigh+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	FMOVS (walk_originHigh+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_originHigh+4)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_originHigh+4)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	FLDPQ (node_x+0)(R7), (F0, F1)
-	FLDPQ (node_x+0)(R9), (F6, F7)
-	WORD $0x4ea4d425 // fsub 5 [1 4]
-	WORD $0x4ea4d404 // fsub 4 [0 4]
-	WORD $0x4ea2d4e3 // fsub 3 [7 2]
-	WORD $0x4ea2d4c2 // fsub 2 [6 2]
-	FLDPQ (node_y+0)(R7), (F0, F1)
-	FLDPQ (node_y+0)(R9), (F6, F7)
-	WORD $0x4ea8d429 // fsub 9 [1 8]
-	WORD $0x4ea8d408 // fsub 8 [0 8]
-	WORD $0x4eaad4f3 // fsub 19 [7 10]
-	WORD $0x4eaad4d2 // fsub 18 [6 10]
-	FLDPQ (node_halfX+0)(R7), (F0, F1)
-	FLDPQ (node_halfX+0)(R9), (F12, F13)
-	FLDPQ (node_halfY+0)(R7), (F10, F11)
-	FLDPQ (node_halfY+0)(R9), (F14, F15)
+	FLDPQ (node_child+0)(R10), (F6, F7)
+	ADD R9<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FSTPQ (F6, F7), 192(R23)
+	FMOVS (walk_originHigh+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	FMOVS (walk_originHigh+4)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FLDPQ (node_x+0)(R10), (F2, F3)
+	WORD $0x4ea6d467 // fsub 7 [3 6]
+	WORD $0x4ea6d446 // fsub 6 [2 6]
+	FLDPQ (node_y+0)(R10), (F2, F3)
+	WORD $0x4ea0d461 // fsub 1 [3 0]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FLDPQ (node_halfX+0)(R10), (F2, F3)
+	FLDPQ (node_halfY+0)(R10), (F4, F5)
 	FMOVQ 64(R20), F28
-	WORD $0x4e3c1ca7 // and 7 [5 28]
-	WORD $0x4e3c1c86 // and 6 [4 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1c71 // and 17 [3 28]
-	WORD $0x4e3c1c50 // and 16 [2 28]
-	WORD $0x4ea1d4e7 // fsub 7 [7 1]
-	WORD $0x4ea0d4c6 // fsub 6 [6 0]
-	WORD $0x4eadd631 // fsub 17 [17 13]
-	WORD $0x4eacd610 // fsub 16 [16 12]
+	WORD $0x4e3c1ce9 // and 9 [7 28]
+	WORD $0x4e3c1cc8 // and 8 [6 28]
+	WORD $0x4ea3d529 // fsub 9 [9 3]
+	WORD $0x4ea2d508 // fsub 8 [8 2]
 	FMOVQ 32(R20), F28
-	WORD $0x4e3cf4e7 // fmax 7 [7 28]
-	WORD $0x4e3cf4c6 // fmax 6 [6 28]
+	WORD $0x4e3cf529 // fmax 9 [9 28]
+	WORD $0x4e3cf508 // fmax 8 [8 28]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1c2b // and 11 [1 28]
+	WORD $0x4e3c1c0a // and 10 [0 28]
+	WORD $0x4ea5d56b // fsub 11 [11 5]
+	WORD $0x4ea4d54a // fsub 10 [10 4]
 	FMOVQ 32(R20), F28
-	WORD $0x4e3cf637 // fmax 23 [17 28]
-	WORD $0x4e3cf616 // fmax 22 [16 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1d31 // and 17 [9 28]
-	WORD $0x4e3c1d10 // and 16 [8 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1e75 // and 21 [19 28]
-	WORD $0x4e3c1e54 // and 20 [18 28]
-	WORD $0x4eabd631 // fsub 17 [17 11]
-	WORD $0x4eaad610 // fsub 16 [16 10]
-	WORD $0x4eafd6b5 // fsub 21 [21 15]
-	WORD $0x4eaed694 // fsub 20 [20 14]
-	FMOVQ 32(R20), F28
-	WORD $0x4e3cf631 // fmax 17 [17 28]
-	WORD $0x4e3cf610 // fmax 16 [16 28]
-	FMOVQ 32(R20), F28
-	WORD $0x4e3cf6b5 // fmax 21 [21 28]
-	WORD $0x4e3cf694 // fmax 20 [20 28]
-	WORD $0x6e27dce7 // fmul 7 [7 7]
-	WORD $0x6e26dcc6 // fmul 6 [6 6]
-	WORD $0x6e37def7 // fmul 23 [23 23]
-	WORD $0x6e36ded6 // fmul 22 [22 22]
-	WORD $0x6e31de31 // fmul 17 [17 17]
-	WORD $0x6e30de10 // fmul 16 [16 16]
-	WORD $0x6e35deb5 // fmul 21 [21 21]
-	WORD $0x6e34de94 // fmul 20 [20 20]
-	WORD $0x4e31d4e7 // fadd 7 [7 17]
-	WORD $0x4e30d4c6 // fadd 6 [6 16]
-	WORD $0x4e35d6f1 // fadd 17 [23 21]
-	WORD $0x4e34d6d0 // fadd 16 [22 20]
-	WORD $0x6ea1f8e7 // fsqrt 7 [7]
-	WORD $0x6ea1f8c6 // fsqrt 6 [6]
-	WORD $0x6ea1fa31 // fsqrt 17 [17]
-	WORD $0x6ea1fa10 // fsqrt 16 [16]
-	ADD $(walk_scratch+0), R0, R24
-	FSTPQ (F6, F7), 0(R24)
-	FSTPQ (F16, F17), 128(R24)
-	FSTPQ (F4, F5), 32(R24)
-	FSTPQ (F2, F3), 160(R24)
-	FSTPQ (F8, F9), 64(R24)
-	FSTPQ (F18, F19), 192(R24)
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1ca5 // and 5 [5 28]
-	WORD $0x4e3c1c84 // and 4 [4 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1c63 // and 3 [3 28]
-	WORD $0x4e3c1c42 // and 2 [2 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1d29 // and 9 [9 28]
-	WORD $0x4e3c1d08 // and 8 [8 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1e71 // and 17 [19 28]
-	WORD $0x4e3c1e50 // and 16 [18 28]
-	WORD $0x4ea1d4a7 // fsub 7 [5 1]
-	WORD $0x4ea0d486 // fsub 6 [4 0]
-	WORD $0x4eadd477 // fsub 23 [3 13]
-	WORD $0x4eacd456 // fsub 22 [2 12]
-	WORD $0x4eabd533 // fsub 19 [9 11]
-	WORD $0x4eaad512 // fsub 18 [8 10]
-	WORD $0x4eafd635 // fsub 21 [17 15]
-	WORD $0x4eaed614 // fsub 20 [16 14]
-	WORD $0x4e21d4a5 // fadd 5 [5 1]
-	WORD $0x4e20d484 // fadd 4 [4 0]
-	WORD $0x4e2dd461 // fadd 1 [3 13]
-	WORD $0x4e2cd440 // fadd 0 [2 12]
-	WORD $0x4ea0aa7b // cmlt0 27 [19]
-	WORD $0x6e651cfb // bsl 27 [7 5]
-	WORD $0x4ea0aa5a // cmlt0 26 [18]
-	WORD $0x6e641cda // bsl 26 [6 4]
-	WORD $0x4eba1f44 // orr 4 [26 26]
-	WORD $0x4ebb1f65 // orr 5 [27 27]
-	WORD $0x4ea0aabb // cmlt0 27 [21]
-	WORD $0x6e611efb // bsl 27 [23 1]
-	WORD $0x4ea0aa9a // cmlt0 26 [20]
-	WORD $0x6e601eda // bsl 26 [22 0]
-	WORD $0x4eba1f40 // orr 0 [26 26]
-	WORD $0x4ebb1f61 // orr 1 [27 27]
+	WORD $0x4e3cf56b // fmax 11 [11 28]
+	WORD $0x4e3cf54a // fmax 10 [10 28]
+	WORD $0x6e29dd29 // fmul 9 [9 9]
+	WORD $0x6e28dd08 // fmul 8 [8 8]
+	WORD $0x6e2bdd6b // fmul 11 [11 11]
+	WORD $0x6e2add4a // fmul 10 [10 10]
 	WORD $0x4e2bd529 // fadd 9 [9 11]
 	WORD $0x4e2ad508 // fadd 8 [8 10]
-	WORD $0x4e2fd623 // fadd 3 [17 15]
-	WORD $0x4e2ed602 // fadd 2 [16 14]
-	WORD $0x4ea0a8fb // cmlt0 27 [7]
-	WORD $0x6e691e7b // bsl 27 [19 9]
-	WORD $0x4ea0a8da // cmlt0 26 [6]
-	WORD $0x6e681e5a // bsl 26 [18 8]
-	WORD $0x4eba1f48 // orr 8 [26 26]
-	WORD $0x4ebb1f69 // orr 9 [27 27]
-	WORD $0x4ea0aaeb // cmlt0 11 [23]
-	WORD $0x6e631eab // bsl 11 [21 3]
-	WORD $0x4ea0aaca // cmlt0 10 [22]
-	WORD $0x6e621e8a // bsl 10 [20 2]
-	WORD $0x4e331ce3 // and 3 [7 19]
-	WORD $0x4e321cc2 // and 2 [6 18]
-	WORD $0x4e351eed // and 13 [23 21]
-	WORD $0x4e341ecc // and 12 [22 20]
+	WORD $0x6ea1f929 // fsqrt 9 [9]
+	WORD $0x6ea1f908 // fsqrt 8 [8]
+	FSTPQ (F8, F9), 224(R23)
+	ADD $(walk_jobs+0), R0, R24
+	FSTPQ (F6, F7), 0(R24)
+	FSTPQ (F0, F1), 32(R24)
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1ce7 // and 7 [7 28]
+	WORD $0x4e3c1cc6 // and 6 [6 28]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1c21 // and 1 [1 28]
+	WORD $0x4e3c1c00 // and 0 [0 28]
+	WORD $0x4ea3d4e9 // fsub 9 [7 3]
+	WORD $0x4ea2d4c8 // fsub 8 [6 2]
+	WORD $0x4ea5d42b // fsub 11 [1 5]
+	WORD $0x4ea4d40a // fsub 10 [0 4]
+	WORD $0x4e23d4e7 // fadd 7 [7 3]
+	WORD $0x4e22d4c6 // fadd 6 [6 2]
+	WORD $0x4ea0a97b // cmlt0 27 [11]
+	WORD $0x6e671d3b // bsl 27 [9 7]
+	WORD $0x4ea0a95a // cmlt0 26 [10]
+	WORD $0x6e661d1a // bsl 26 [8 6]
+	WORD $0x4eba1f46 // orr 6 [26 26]
+	WORD $0x4ebb1f67 // orr 7 [27 27]
+	WORD $0x4e25d421 // fadd 1 [1 5]
+	WORD $0x4e24d400 // fadd 0 [0 4]
+	WORD $0x4ea0a93b // cmlt0 27 [9]
+	WORD $0x6e611d7b // bsl 27 [11 1]
+	WORD $0x4ea0a91a // cmlt0 26 [8]
+	WORD $0x6e601d5a // bsl 26 [10 0]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	WORD $0x4e2b1d23 // and 3 [9 11]
+	WORD $0x4e2a1d02 // and 2 [8 10]
 	WORD $0x4f210463 // sshr 3 [3 1]
 	WORD $0x4f210442 // sshr 2 [2 1]
-	WORD $0x4f2105ad // sshr 13 [13 1]
-	WORD $0x4f21058c // sshr 12 [12 1]
-	FSTPQ (F2, F3), 96(R24)
-	FSTPQ (F12, F13), 224(R24)
+	FSTPQ (F2, F3), 64(R24)
 	FMOVQ 64(R20), F28
-	WORD $0x4e3c1e63 // and 3 [19 28]
-	WORD $0x4e3c1e42 // and 2 [18 28]
+	WORD $0x4e3c1d63 // and 3 [11 28]
+	WORD $0x4e3c1d42 // and 2 [10 28]
 	FMOVQ 64(R20), F28
-	WORD $0x4e3c1eaf // and 15 [21 28]
-	WORD $0x4e3c1e8e // and 14 [20 28]
-	WORD $0x4ea5d46d // fsub 13 [3 5]
-	WORD $0x4ea4d44c // fsub 12 [2 4]
-	WORD $0x4ea1d5f1 // fsub 17 [15 1]
-	WORD $0x4ea0d5d0 // fsub 16 [14 0]
-	WORD $0x4e25d465 // fadd 5 [3 5]
-	WORD $0x4e24d444 // fadd 4 [2 4]
+	WORD $0x4e3c1d2f // and 15 [9 28]
+	WORD $0x4e3c1d0e // and 14 [8 28]
+	WORD $0x4ea7d465 // fsub 5 [3 7]
+	WORD $0x4ea6d444 // fsub 4 [2 6]
+	WORD $0x4ea1d5ed // fsub 13 [15 1]
+	WORD $0x4ea0d5cc // fsub 12 [14 0]
+	WORD $0x4e27d467 // fadd 7 [3 7]
+	WORD $0x4e26d446 // fadd 6 [2 6]
 	WORD $0x4e21d5e1 // fadd 1 [15 1]
 	WORD $0x4e20d5c0 // fadd 0 [14 0]
 	FMOVQ 80(R20), F28
-	WORD $0x4e3cd4a5 // fadd 5 [5 28]
-	WORD $0x4e3cd484 // fadd 4 [4 28]
+	WORD $0x4e3cd4e7 // fadd 7 [7 28]
+	WORD $0x4e3cd4c6 // fadd 6 [6 28]
 	FMOVQ 80(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	WORD $0x6e25fda5 // fdiv 5 [13 5]
-	WORD $0x6e24fd84 // fdiv 4 [12 4]
-	WORD $0x6e21fe2d // fdiv 13 [17 1]
-	WORD $0x6e20fe0c // fdiv 12 [16 0]
-	WORD $0x6e25dca1 // fmul 1 [5 5]
-	WORD $0x6e24dc80 // fmul 0 [4 4]
-	WORD $0x6e2dddaf // fmul 15 [13 13]
-	WORD $0x6e2cdd8e // fmul 14 [12 12]
+	WORD $0x6e27fca7 // fdiv 7 [5 7]
+	WORD $0x6e26fc86 // fdiv 6 [4 6]
+	WORD $0x6e21fda5 // fdiv 5 [13 1]
+	WORD $0x6e20fd84 // fdiv 4 [12 0]
+	WORD $0x6e27dce1 // fmul 1 [7 7]
+	WORD $0x6e26dcc0 // fmul 0 [6 6]
+	WORD $0x6e25dcaf // fmul 15 [5 5]
+	WORD $0x6e24dc8e // fmul 14 [4 4]
 	FMOVQ 96(R20), F28
 	WORD $0x6e3cdc23 // fmul 3 [1 28]
 	WORD $0x6e3cdc02 // fmul 2 [0 28]
 	FMOVQ 96(R20), F28
-	WORD $0x6e3cddf1 // fmul 17 [15 28]
-	WORD $0x6e3cddd0 // fmul 16 [14 28]
+	WORD $0x6e3cdded // fmul 13 [15 28]
+	WORD $0x6e3cddcc // fmul 12 [14 28]
 	FMOVQ 112(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	FMOVQ 112(R20), F28
-	WORD $0x4e3cd631 // fadd 17 [17 28]
-	WORD $0x4e3cd610 // fadd 16 [16 28]
+	WORD $0x4e3cd5ad // fadd 13 [13 28]
+	WORD $0x4e3cd58c // fadd 12 [12 28]
 	WORD $0x6e21dc63 // fmul 3 [3 1]
 	WORD $0x6e20dc42 // fmul 2 [2 0]
-	WORD $0x6e2fde31 // fmul 17 [17 15]
-	WORD $0x6e2ede10 // fmul 16 [16 14]
+	WORD $0x6e2fddad // fmul 13 [13 15]
+	WORD $0x6e2edd8c // fmul 12 [12 14]
 	FMOVQ 128(R20), F28
 	WORD $0x4ebcd463 // fsub 3 [3 28]
 	WORD $0x4ebcd442 // fsub 2 [2 28]
 	FMOVQ 128(R20), F28
-	WORD $0x4ebcd631 // fsub 17 [17 28]
-	WORD $0x4ebcd610 // fsub 16 [16 28]
+	WORD $0x4ebcd5ad // fsub 13 [13 28]
+	WORD $0x4ebcd58c // fsub 12 [12 28]
 	WORD $0x6e21dc61 // fmul 1 [3 1]
 	WORD $0x6e20dc40 // fmul 0 [2 0]
-	WORD $0x6e2fde23 // fmul 3 [17 15]
-	WORD $0x6e2ede02 // fmul 2 [16 14]
+	WORD $0x6e2fdda3 // fmul 3 [13 15]
+	WORD $0x6e2edd82 // fmul 2 [12 14]
 	FMOVQ 144(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	FMOVQ 144(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
-	WORD $0x6e21dca5 // fmul 5 [5 1]
-	WORD $0x6e20dc84 // fmul 4 [4 0]
-	WORD $0x6e23dda1 // fmul 1 [13 3]
-	WORD $0x6e22dd80 // fmul 0 [12 2]
+	WORD $0x6e21dce7 // fmul 7 [7 1]
+	WORD $0x6e20dcc6 // fmul 6 [6 0]
+	WORD $0x6e23dca1 // fmul 1 [5 3]
+	WORD $0x6e22dc80 // fmul 0 [4 2]
 	FMOVQ 160(R20), F28
-	WORD $0x4e3cd4a5 // fadd 5 [5 28]
-	WORD $0x4e3cd484 // fadd 4 [4 28]
-	FMOVQ 160(R20), F28
-	WORD $0x4e3cd421 // fadd 1 [1 28]
-	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1e63 // and 3 [19 28]
-	WORD $0x4e3c1e42 // and 2 [18 28]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1eb3 // and 19 [21 28]
-	WORD $0x4e3c1e92 // and 18 [20 28]
-	WORD $0x6e231ca5 // eor 5 [5 3]
-	WORD $0x6e221c84 // eor 4 [4 2]
-	WORD $0x6e331c33 // eor 19 [1 19]
-	WORD $0x6e321c12 // eor 18 [0 18]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1ce1 // and 1 [7 28]
-	WORD $0x4e3c1cc0 // and 0 [6 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1eed // and 13 [23 28]
-	WORD $0x4e3c1ecc // and 12 [22 28]
-	WORD $0x4ea9d423 // fsub 3 [1 9]
-	WORD $0x4ea8d402 // fsub 2 [0 8]
-	WORD $0x4eabd5af // fsub 15 [13 11]
-	WORD $0x4eaad58e // fsub 14 [12 10]
-	WORD $0x4e29d429 // fadd 9 [1 9]
-	WORD $0x4e28d408 // fadd 8 [0 8]
-	WORD $0x4e2bd5a1 // fadd 1 [13 11]
-	WORD $0x4e2ad580 // fadd 0 [12 10]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3cd529 // fadd 9 [9 28]
-	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3cd421 // fadd 1 [1 28]
-	WORD $0x4e3cd400 // fadd 0 [0 28]
-	WORD $0x6e29fc69 // fdiv 9 [3 9]
-	WORD $0x6e28fc48 // fdiv 8 [2 8]
-	WORD $0x6e21fdeb // fdiv 11 [15 1]
-	WORD $0x6e20fdca // fdiv 10 [14 0]
-	WORD $0x6e29dd21 // fmul 1 [9 9]
-	WORD $0x6e28dd00 // fmul 0 [8 8]
-	WORD $0x6e2bdd6d // fmul 13 [11 11]
-	WORD $0x6e2add4c // fmul 12 [10 10]
-	FMOVQ 96(R20), F28
-	WORD $0x6e3cdc23 // fmul 3 [1 28]
-	WORD $0x6e3cdc02 // fmul 2 [0 28]
-	FMOVQ 96(R20), F28
-	WORD $0x6e3cddaf // fmul 15 [13 28]
-	WORD $0x6e3cdd8e // fmul 14 [12 28]
-	FMOVQ 112(R20), F28
-	WORD $0x4e3cd463 // fadd 3 [3 28]
-	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVQ 112(R20), F28
-	WORD $0x4e3cd5ef // fadd 15 [15 28]
-	WORD $0x4e3cd5ce // fadd 14 [14 28]
-	WORD $0x6e21dc63 // fmul 3 [3 1]
-	WORD $0x6e20dc42 // fmul 2 [2 0]
-	WORD $0x6e2dddef // fmul 15 [15 13]
-	WORD $0x6e2cddce // fmul 14 [14 12]
-	FMOVQ 128(R20), F28
-	WORD $0x4ebcd463 // fsub 3 [3 28]
-	WORD $0x4ebcd442 // fsub 2 [2 28]
-	FMOVQ 128(R20), F28
-	WORD $0x4ebcd5ef // fsub 15 [15 28]
-	WORD $0x4ebcd5ce // fsub 14 [14 28]
-	WORD $0x6e21dc61 // fmul 1 [3 1]
-	WORD $0x6e20dc40 // fmul 0 [2 0]
-	WORD $0x6e2ddde3 // fmul 3 [15 13]
-	WORD $0x6e2cddc2 // fmul 2 [14 12]
-	FMOVQ 144(R20), F28
-	WORD $0x4e3cd421 // fadd 1 [1 28]
-	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 144(R20), F28
-	WORD $0x4e3cd463 // fadd 3 [3 28]
-	WORD $0x4e3cd442 // fadd 2 [2 28]
-	WORD $0x6e21dd29 // fmul 9 [9 1]
-	WORD $0x6e20dd08 // fmul 8 [8 0]
-	WORD $0x6e23dd61 // fmul 1 [11 3]
-	WORD $0x6e22dd40 // fmul 0 [10 2]
-	FMOVQ 160(R20), F28
-	WORD $0x4e3cd529 // fadd 9 [9 28]
-	WORD $0x4e3cd508 // fadd 8 [8 28]
+	WORD $0x4e3cd4e7 // fadd 7 [7 28]
+	WORD $0x4e3cd4c6 // fadd 6 [6 28]
 	FMOVQ 160(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	FMOVQ 192(R20), F28
-	WORD $0x4e3c1ce3 // and 3 [7 28]
-	WORD $0x4e3c1cc2 // and 2 [6 28]
+	WORD $0x4e3c1d63 // and 3 [11 28]
+	WORD $0x4e3c1d42 // and 2 [10 28]
 	FMOVQ 192(R20), F28
-	WORD $0x4e3c1eeb // and 11 [23 28]
-	WORD $0x4e3c1eca // and 10 [22 28]
-	WORD $0x6e231d29 // eor 9 [9 3]
-	WORD $0x6e221d08 // eor 8 [8 2]
-	WORD $0x6e2b1c23 // eor 3 [1 11]
-	WORD $0x6e2a1c02 // eor 2 [0 10]
-	FMOVQ 176(R20), F0
-	FMOVQ 176(R20), F10
-	WORD $0x4ea9d409 // fsub 9 [0 9]
-	WORD $0x4ea8d408 // fsub 8 [0 8]
-	WORD $0x4ea3d543 // fsub 3 [10 3]
-	WORD $0x4ea2d542 // fsub 2 [10 2]
-	WORD $0x4e25d521 // fadd 1 [9 5]
-	WORD $0x4e24d500 // fadd 0 [8 4]
-	WORD $0x4e33d46b // fadd 11 [3 19]
-	WORD $0x4e32d44a // fadd 10 [2 18]
-	FMOVQ 320(R20), F28
-	WORD $0x6e3cdc21 // fmul 1 [1 28]
-	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FMOVQ 320(R20), F28
-	WORD $0x6e3cdd67 // fmul 7 [11 28]
-	WORD $0x6e3cdd46 // fmul 6 [10 28]
-	FMOVQ 176(R20), F10
-	FMOVQ 176(R20), F12
-	WORD $0x4ea1d541 // fsub 1 [10 1]
-	WORD $0x4ea0d540 // fsub 0 [10 0]
-	WORD $0x4ea7d58f // fsub 15 [12 7]
-	WORD $0x4ea6d58e // fsub 14 [12 6]
-	FLDPQ 32(R24), (F6, F7)
-	FLDPQ 160(R24), (F16, F17)
+	WORD $0x4e3c1d25 // and 5 [9 28]
+	WORD $0x4e3c1d04 // and 4 [8 28]
+	WORD $0x6e231ce7 // eor 7 [7 3]
+	WORD $0x6e221cc6 // eor 6 [6 2]
+	WORD $0x6e251c21 // eor 1 [1 5]
+	WORD $0x6e241c00 // eor 0 [0 4]
+	FMOVQ 176(R20), F2
+	WORD $0x4ea1d441 // fsub 1 [2 1]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	WORD $0x4e27d423 // fadd 3 [1 7]
+	WORD $0x4e26d402 // fadd 2 [0 6]
+	FMOVQ 288(R20), F28
+	WORD $0x6e3cdc63 // fmul 3 [3 28]
+	WORD $0x6e3cdc42 // fmul 2 [2 28]
+	FMOVQ 176(R20), F4
+	WORD $0x4ea3d483 // fsub 3 [4 3]
+	WORD $0x4ea2d482 // fsub 2 [4 2]
+	FLDPQ 0(R24), (F8, F9)
 	FMOVQ 192(R20), F28
-	WORD $0x4e3c1ce7 // and 7 [7 28]
-	WORD $0x4e3c1cc6 // and 6 [6 28]
+	WORD $0x4e3c1d29 // and 9 [9 28]
+	WORD $0x4e3c1d08 // and 8 [8 28]
+	WORD $0x6e291c63 // eor 3 [3 9]
+	WORD $0x6e281c42 // eor 2 [2 8]
+	WORD $0x4ea3d483 // fsub 3 [4 3]
+	WORD $0x4ea2d482 // fsub 2 [4 2]
+	FLDPQ 32(R24), (F4, F5)
 	FMOVQ 192(R20), F28
-	WORD $0x4e3c1e31 // and 17 [17 28]
-	WORD $0x4e3c1e10 // and 16 [16 28]
-	WORD $0x6e271c21 // eor 1 [1 7]
-	WORD $0x6e261c00 // eor 0 [0 6]
-	WORD $0x6e311de7 // eor 7 [15 17]
-	WORD $0x6e301dc6 // eor 6 [14 16]
-	WORD $0x4ea1d541 // fsub 1 [10 1]
-	WORD $0x4ea0d540 // fsub 0 [10 0]
-	WORD $0x4ea7d587 // fsub 7 [12 7]
-	WORD $0x4ea6d586 // fsub 6 [12 6]
-	FLDPQ 64(R24), (F10, F11)
-	FLDPQ 192(R24), (F12, F13)
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1d6b // and 11 [11 28]
-	WORD $0x4e3c1d4a // and 10 [10 28]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1dad // and 13 [13 28]
-	WORD $0x4e3c1d8c // and 12 [12 28]
-	WORD $0x6e2b1c21 // eor 1 [1 11]
-	WORD $0x6e2a1c00 // eor 0 [0 10]
-	WORD $0x6e2d1ce7 // eor 7 [7 13]
-	WORD $0x6e2c1cc6 // eor 6 [6 12]
-	FMOVS (walk_levelTwist+0)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	FMOVS (walk_levelTwist+0)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4e2ad421 // fadd 1 [1 10]
-	WORD $0x4e2ad400 // fadd 0 [0 10]
-	WORD $0x4e2cd4e7 // fadd 7 [7 12]
-	WORD $0x4e2cd4c6 // fadd 6 [6 12]
-	FLDPQ 96(R24), (F10, F11)
-	FLDPQ 224(R24), (F12, F13)
-	WORD $0x4e6b1c21 // bic 1 [1 11]
-	WORD $0x4e6a1c00 // bic 0 [0 10]
-	WORD $0x4e6d1ce7 // bic 7 [7 13]
-	WORD $0x4e6c1cc6 // bic 6 [6 12]
-	WORD $0x4ea5d525 // fsub 5 [9 5]
-	WORD $0x4ea4d504 // fsub 4 [8 4]
-	WORD $0x4eb3d469 // fsub 9 [3 19]
-	WORD $0x4eb2d448 // fsub 8 [2 18]
-	FMOVQ 320(R20), F28
-	WORD $0x6e3cdca5 // fmul 5 [5 28]
-	WORD $0x6e3cdc84 // fmul 4 [4 28]
-	FMOVQ 320(R20), F28
-	WORD $0x6e3cdd29 // fmul 9 [9 28]
-	WORD $0x6e3cdd08 // fmul 8 [8 28]
-	FMOVQ 320(R20), F28
-	WORD $0x4ea0a97b // cmlt0 27 [11]
-	WORD $0x6e651f9b // bsl 27 [28 5]
-	WORD $0x4ea0a95a // cmlt0 26 [10]
-	WORD $0x6e641f9a // bsl 26 [28 4]
-	WORD $0x4eba1f44 // orr 4 [26 26]
-	WORD $0x4ebb1f65 // orr 5 [27 27]
-	FMOVQ 320(R20), F28
-	WORD $0x4ea0a9bb // cmlt0 27 [13]
-	WORD $0x6e691f9b // bsl 27 [28 9]
-	WORD $0x4ea0a99a // cmlt0 26 [12]
-	WORD $0x6e681f9a // bsl 26 [28 8]
-	WORD $0x4eba1f48 // orr 8 [26 26]
-	WORD $0x4ebb1f69 // orr 9 [27 27]
+	WORD $0x4e3c1ca5 // and 5 [5 28]
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	WORD $0x6e251c63 // eor 3 [3 5]
+	WORD $0x6e241c42 // eor 2 [2 4]
+	FMOVS (walk_levelTwist+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4e24d463 // fadd 3 [3 4]
+	WORD $0x4e24d442 // fadd 2 [2 4]
+	FLDPQ 64(R24), (F4, F5)
+	WORD $0x4e651c63 // bic 3 [3 5]
+	WORD $0x4e641c42 // bic 2 [2 4]
+	WORD $0x4ea7d427 // fsub 7 [1 7]
+	WORD $0x4ea6d406 // fsub 6 [0 6]
+	FMOVQ 288(R20), F28
+	WORD $0x6e3cdce7 // fmul 7 [7 28]
+	WORD $0x6e3cdcc6 // fmul 6 [6 28]
+	FMOVQ 288(R20), F28
+	WORD $0x4ea0a8bb // cmlt0 27 [5]
+	WORD $0x6e671f9b // bsl 27 [28 7]
+	WORD $0x4ea0a89a // cmlt0 26 [4]
+	WORD $0x6e661f9a // bsl 26 [28 6]
+	WORD $0x4eba1f46 // orr 6 [26 26]
+	WORD $0x4ebb1f67 // orr 7 [27 27]
+	FSTPQ (F2, F3), 256(R23)
+	FSTPQ (F6, F7), 288(R23)
+	ADD $+352, R9
+	ADD $0x01, R8
+	CMP R7, R8
+	BLT loop44
+	MOVD R6, R8
+	EORW R9, R9
+	ADD $(walk_scratch+0), R0, R10
+	SUBS R10, R9
+	ANDSW $0x3f, R9
+
+loop45:
+	ADD R9<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 256(R21), (F6, F7)
+	FLDPQ 288(R21), (F0, F1)
 	FMOVQ 208(R20), F28
-	WORD $0x4e3cd4a5 // fadd 5 [5 28]
-	WORD $0x4e3cd484 // fadd 4 [4 28]
-	FMOVQ 208(R20), F28
-	WORD $0x4e3cd529 // fadd 9 [9 28]
-	WORD $0x4e3cd508 // fadd 8 [8 28]
+	WORD $0x4e3cd421 // fadd 1 [1 28]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	WORD $0x4ea1d4e7 // fsub 7 [7 1]
+	WORD $0x4ea0d4c6 // fsub 6 [6 0]
+	WORD $0x4e2198e3 // frintm 3 [7]
+	WORD $0x4e2198c2 // frintm 2 [6]
+	WORD $0x4ea3d4e7 // fsub 7 [7 3]
+	WORD $0x4ea2d4c6 // fsub 6 [6 2]
+	WORD $0x4e21d421 // fadd 1 [1 1]
+	WORD $0x4e20d400 // fadd 0 [0 0]
+	WORD $0x4e21d4e1 // fadd 1 [7 1]
+	WORD $0x4e20d4c0 // fadd 0 [6 0]
+	FMOVQ 224(R20), F28
+	WORD $0x6e3ce423 // fcmge 3 [1 28]
+	WORD $0x6e3ce402 // fcmge 2 [0 28]
+	FMOVQ 224(R20), F28
+	WORD $0x4e3c1c65 // and 5 [3 28]
+	WORD $0x4e3c1c44 // and 4 [2 28]
 	WORD $0x4ea5d421 // fsub 1 [1 5]
 	WORD $0x4ea4d400 // fsub 0 [0 4]
-	WORD $0x4ea9d4eb // fsub 11 [7 9]
-	WORD $0x4ea8d4ca // fsub 10 [6 8]
-	WORD $0x4e219823 // frintm 3 [1]
-	WORD $0x4e219802 // frintm 2 [0]
-	WORD $0x4e219967 // frintm 7 [11]
-	WORD $0x4e219946 // frintm 6 [10]
-	WORD $0x4ea3d421 // fsub 1 [1 3]
-	WORD $0x4ea2d400 // fsub 0 [0 2]
-	WORD $0x4ea7d563 // fsub 3 [11 7]
-	WORD $0x4ea6d542 // fsub 2 [10 6]
-	WORD $0x4e25d4a5 // fadd 5 [5 5]
-	WORD $0x4e24d484 // fadd 4 [4 4]
-	WORD $0x4e29d529 // fadd 9 [9 9]
-	WORD $0x4e28d508 // fadd 8 [8 8]
-	WORD $0x4e25d425 // fadd 5 [1 5]
-	WORD $0x4e24d404 // fadd 4 [0 4]
-	WORD $0x4e29d467 // fadd 7 [3 9]
-	WORD $0x4e28d446 // fadd 6 [2 8]
-	FMOVQ 224(R20), F28
-	WORD $0x6e3ce4a9 // fcmge 9 [5 28]
-	WORD $0x6e3ce488 // fcmge 8 [4 28]
-	FMOVQ 224(R20), F28
-	WORD $0x6e3ce4f3 // fcmge 19 [7 28]
-	WORD $0x6e3ce4d2 // fcmge 18 [6 28]
-	FMOVQ 224(R20), F28
-	WORD $0x4e3c1d2b // and 11 [9 28]
-	WORD $0x4e3c1d0a // and 10 [8 28]
-	FMOVQ 224(R20), F28
-	WORD $0x4e3c1e6d // and 13 [19 28]
-	WORD $0x4e3c1e4c // and 12 [18 28]
-	WORD $0x4eabd4a5 // fsub 5 [5 11]
-	WORD $0x4eaad484 // fsub 4 [4 10]
-	WORD $0x4eadd4e7 // fsub 7 [7 13]
-	WORD $0x4eacd4c6 // fsub 6 [6 12]
-	FMOVS (walk_columnsPerTurn+0)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	FMOVS (walk_columnsPerTurn+0)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x6e2adc21 // fmul 1 [1 10]
-	WORD $0x6e2adc00 // fmul 0 [0 10]
-	WORD $0x6e2cdc63 // fmul 3 [3 12]
-	WORD $0x6e2cdc42 // fmul 2 [2 12]
-	WORD $0x4ea18821 // frintp 1 [1]
-	WORD $0x4ea18800 // frintp 0 [0]
-	WORD $0x4ea1886b // frintp 11 [3]
-	WORD $0x4ea1884a // frintp 10 [2]
-	FMOVS (walk_columnsPerTurn+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_columnsPerTurn+0)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x6e22dca5 // fmul 5 [5 2]
-	WORD $0x6e22dc84 // fmul 4 [4 2]
-	WORD $0x6e2cdce3 // fmul 3 [7 12]
-	WORD $0x6e2cdcc2 // fmul 2 [6 12]
-	WORD $0x4e2198a5 // frintm 5 [5]
-	WORD $0x4e219884 // frintm 4 [4]
-	WORD $0x4e219867 // frintm 7 [3]
-	WORD $0x4e219846 // frintm 6 [2]
+	FMOVS (walk_columnsPerTurn+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dce7 // fmul 7 [7 4]
+	WORD $0x6e24dcc6 // fmul 6 [6 4]
+	WORD $0x4ea188e7 // frintp 7 [7]
+	WORD $0x4ea188c6 // frintp 6 [6]
+	FMOVS (walk_columnsPerTurn+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc21 // fmul 1 [1 4]
+	WORD $0x6e24dc00 // fmul 0 [0 4]
+	WORD $0x4e219821 // frintm 1 [1]
+	WORD $0x4e219800 // frintm 0 [0]
+	FMOVS (walk_lastColumn+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4ea4f421 // fmin 1 [1 4]
+	WORD $0x4ea4f400 // fmin 0 [0 4]
+	FMOVS (walk_paddedColumns+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4e241c63 // and 3 [3 4]
+	WORD $0x4e241c42 // and 2 [2 4]
+	WORD $0x4e23d421 // fadd 1 [1 3]
+	WORD $0x4e22d400 // fadd 0 [0 2]
 	FMOVS (walk_lastColumn+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_lastColumn+0)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4ea2f4a5 // fmin 5 [5 2]
-	WORD $0x4ea2f484 // fmin 4 [4 2]
-	WORD $0x4eacf4e7 // fmin 7 [7 12]
-	WORD $0x4eacf4c6 // fmin 6 [6 12]
-	FMOVS (walk_paddedColumns+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_paddedColumns+0)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4e221d29 // and 9 [9 2]
-	WORD $0x4e221d08 // and 8 [8 2]
-	WORD $0x4e2c1e63 // and 3 [19 12]
-	WORD $0x4e2c1e42 // and 2 [18 12]
-	WORD $0x4e29d4a5 // fadd 5 [5 9]
-	WORD $0x4e28d484 // fadd 4 [4 8]
-	WORD $0x4e23d4e3 // fadd 3 [7 3]
-	WORD $0x4e22d4c2 // fadd 2 [6 2]
-	FMOVS (walk_lastColumn+0)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_lastColumn+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6ea8e429 // fcmgt 9 [1 8]
-	WORD $0x6ea8e408 // fcmgt 8 [0 8]
-	WORD $0x6ea6e567 // fcmgt 7 [11 6]
-	WORD $0x6ea6e546 // fcmgt 6 [10 6]
-	WORD $0x4e691c21 // bic 1 [1 9]
-	WORD $0x4e681c00 // bic 0 [0 8]
-	WORD $0x4e671d6b // bic 11 [11 7]
-	WORD $0x4e661d4a // bic 10 [10 6]
+	WORD $0x6ea2e4e3 // fcmgt 3 [7 2]
+	WORD $0x6ea2e4c2 // fcmgt 2 [6 2]
+	WORD $0x4e631ce7 // bic 7 [7 3]
+	WORD $0x4e621cc6 // bic 6 [6 2]
+	WORD $0x4ea1b8e7 // fcvtzs 7 [7]
+	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
+	FMOVS (walk_paddedColumns+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4e241c63 // and 3 [3 4]
+	WORD $0x4e241c42 // and 2 [2 4]
+	WORD $0x4ea3d421 // fsub 1 [1 3]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	WORD $0x4ea1b973 // fcvtzs 19 [11]
-	WORD $0x4ea1b952 // fcvtzs 18 [10]
-	FMOVS (walk_paddedColumns+0)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	FMOVS (walk_paddedColumns+0)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4e2a1d29 // and 9 [9 10]
-	WORD $0x4e2a1d08 // and 8 [8 10]
-	WORD $0x4e2c1ceb // and 11 [7 12]
-	WORD $0x4e2c1cca // and 10 [6 12]
-	WORD $0x4ea9d4a5 // fsub 5 [5 9]
-	WORD $0x4ea8d484 // fsub 4 [4 8]
-	WORD $0x4eabd469 // fsub 9 [3 11]
-	WORD $0x4eaad448 // fsub 8 [2 10]
-	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
-	WORD $0x4ea1b884 // fcvtzs 4 [4]
-	WORD $0x4ea1b923 // fcvtzs 3 [9]
-	WORD $0x4ea1b902 // fcvtzs 2 [8]
-	FLDPQ 0(R24), (F8, F9)
-	FLDPQ 128(R24), (F10, F11)
-	FMOVS (walk_reach+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6ea9e4c7 // fcmgt 7 [6 9]
-	WORD $0x6ea8e4c6 // fcmgt 6 [6 8]
-	MOVD (walk_survey+0)(R0), R10
-	WORD $0x6e2c1d8c // eor 12 [12 12]
-	WORD $0x4ea61cce // orr 14 [6 6]
-	WORD $0x4ea71cef // orr 15 [7 7]
-	WORD $0x4ea0a9fb // cmlt0 27 [15]
+	FSTPQ (F6, F7), 256(R21)
+	FSTPQ (F0, F1), 288(R21)
+	ADD $+352, R9
+	ADD $0x01, R8
+	CMP R7, R8
+	BLT loop45
+	EORW R8, R8
+	ADD $(walk_scratch+0), R0, R9
+	SUBS R9, R8
+	ANDSW $0x3f, R8
+
+loop46:
+	ADD R8<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 224(R22), (F6, F7)
+	FLDPQ 256(R22), (F0, F1)
+	FLDPQ 288(R22), (F2, F3)
+	FMOVS (walk_reach+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6ea7e485 // fcmgt 5 [4 7]
+	WORD $0x6ea6e484 // fcmgt 4 [4 6]
+	MOVD (walk_survey+0)(R0), R9
+	WORD $0x6e291d29 // eor 9 [9 9]
+	WORD $0x6e281d08 // eor 8 [8 8]
+	WORD $0x4ea41c8a // orr 10 [4 4]
+	WORD $0x4ea51cab // orr 11 [5 5]
+	WORD $0x4ea0a97b // cmlt0 27 [11]
 	WORD $0x4e3b1c3d // and 29 [1 27]
-	WORD $0x4ea0a9da // cmlt0 26 [14]
+	WORD $0x4ea0a95a // cmlt0 26 [10]
 	WORD $0x4e3a1c1c // and 28 [0 26]
 	VMOV V28.S[0], R19
-	MOVWU (R10)(R19<<2), R19
+	MOVWU (R9)(R19<<2), R19
 	VMOV R19, V28.S[0]
 	VMOV V28.S[1], R19
-	MOVWU (R10)(R19<<2), R19
+	MOVWU (R9)(R19<<2), R19
 	VMOV R19, V28.S[1]
 	VMOV V28.S[2], R19
-	MOVWU (R10)(R19<<2), R19
+	MOVWU (R9)(R19<<2), R19
 	VMOV R19, V28.S[2]
 	VMOV V28.S[3], R19
-	MOVWU (R10)(R19<<2), R19
+	MOVWU (R9)(R19<<2), R19
 	VMOV R19, V28.S[3]
 	VMOV V29.S[0], R19
-	MOVWU (R10)(R19<<2), R19
+	MOVWU (R9)(R19<<2), R19
 	VMOV R19, V29.S[0]
 	VMOV V29.S[1], R19
-	MOVWU (R10)(R19<<2), R19
+	MOVWU (R9)(R19<<2), R19
 	VMOV R19, V29.S[1]
 	VMOV V29.S[2], R19
-	MOVWU (R10)(R19<<2), R19
+	MOVWU (R9)(R19<<2), R19
 	VMOV R19, V29.S[2]
 	VMOV V29.S[3], R19
-	MOVWU (R10)(R19<<2), R19
+	MOVWU (R9)(R19<<2), R19
 	VMOV R19, V29.S[3]
-	WORD $0x4e3a1f8c // and 12 [28 26]
-	WORD $0x4e3b1fad // and 13 [29 27]
-	FMOVS 0(R10), F0
+	WORD $0x4e3a1f88 // and 8 [28 26]
+	WORD $0x4e3b1fa9 // and 9 [29 27]
+	FMOVS 0(R9), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_paddedColumns+0)(R0), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x4ea1b9ce // fcvtzs 14 [14]
-	WORD $0x4eae8400 // add 0 [0 14]
-	WORD $0x6ea06da1 // umin 1 [13 0]
-	WORD $0x6ea06d80 // umin 0 [12 0]
-	FMOVS (walk_lastColumn+0)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4ea1b98c // fcvtzs 12 [12]
-	WORD $0x6eac6c2d // umin 13 [1 12]
-	WORD $0x6eac6c0c // umin 12 [0 12]
-	WORD $0x4ea53421 // cmgt 1 [1 5]
-	WORD $0x4ea43400 // cmgt 0 [0 4]
-	WORD $0x4e611ce1 // bic 1 [7 1]
-	WORD $0x4e601cc0 // bic 0 [6 0]
+	FMOVS (walk_paddedColumns+0)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x4ea1b94a // fcvtzs 10 [10]
+	WORD $0x4eaa8400 // add 0 [0 10]
+	WORD $0x6ea06d21 // umin 1 [9 0]
+	WORD $0x6ea06d00 // umin 0 [8 0]
+	FMOVS (walk_lastColumn+0)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x4ea1b908 // fcvtzs 8 [8]
+	WORD $0x6ea86c29 // umin 9 [1 8]
+	WORD $0x6ea86c08 // umin 8 [0 8]
+	WORD $0x4ea33421 // cmgt 1 [1 3]
+	WORD $0x4ea23400 // cmgt 0 [0 2]
+	WORD $0x4e611ca1 // bic 1 [5 1]
+	WORD $0x4e601c80 // bic 0 [4 0]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
 	FMOVQ 240(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R9
+	FLDPQ 192(R22), (F0, F1)
+	WORD $0x4f305463 // shl 3 [3 16]
+	WORD $0x4f305442 // shl 2 [2 16]
+	WORD $0x4ea31d23 // orr 3 [9 3]
+	WORD $0x4ea21d02 // orr 2 [8 2]
+	FMOVS (walk_waveEnd+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24e4e5 // fcmge 5 [7 4]
+	WORD $0x6e24e4c4 // fcmge 4 [6 4]
+	WORD $0x4e45589c // uzp2.8h 28 [4 5]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
-	ANDSW R8, R10
-	LSRW $0x08, R8
-	FMOVS (walk_reach+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6eabe401 // fcmgt 1 [0 11]
-	WORD $0x6eaae400 // fcmgt 0 [0 10]
-	MOVD (walk_survey+0)(R0), R11
-	WORD $0x6e271ce7 // eor 7 [7 7]
-	WORD $0x6e261cc6 // eor 6 [6 6]
-	WORD $0x4ea01c0e // orr 14 [0 0]
-	WORD $0x4ea11c2f // orr 15 [1 1]
-	WORD $0x4ea0a9fb // cmlt0 27 [15]
-	WORD $0x4e3b1e7d // and 29 [19 27]
-	WORD $0x4ea0a9da // cmlt0 26 [14]
-	WORD $0x4e3a1e5c // and 28 [18 26]
-	VMOV V28.S[0], R19
-	MOVWU (R11)(R19<<2), R19
-	VMOV R19, V28.S[0]
-	VMOV V28.S[1], R19
-	MOVWU (R11)(R19<<2), R19
-	VMOV R19, V28.S[1]
-	VMOV V28.S[2], R19
-	MOVWU (R11)(R19<<2), R19
-	VMOV R19, V28.S[2]
-	VMOV V28.S[3], R19
-	MOVWU (R11)(R19<<2), R19
-	VMOV R19, V28.S[3]
-	VMOV V29.S[0], R19
-	MOVWU (R11)(R19<<2), R19
-	VMOV R19, V29.S[0]
-	VMOV V29.S[1], R19
-	MOVWU (R11)(R19<<2), R19
-	VMOV R19, V29.S[1]
-	VMOV V29.S[2], R19
-	MOVWU (R11)(R19<<2), R19
-	VMOV R19, V29.S[2]
-	VMOV V29.S[3], R19
-	MOVWU (R11)(R19<<2), R19
-	VMOV R19, V29.S[3]
-	WORD $0x4e3a1f86 // and 6 [28 26]
-	WORD $0x4e3b1fa7 // and 7 [29 27]
-	FMOVS 0(R11), F18
-	WORD $0x4e040652 // dup 18 [18]
-	FMOVS (walk_paddedColumns+0)(R0), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x4ea1b9ce // fcvtzs 14 [14]
-	WORD $0x4eae8652 // add 18 [18 14]
-	WORD $0x6eb26ce7 // umin 7 [7 18]
-	WORD $0x6eb26cc6 // umin 6 [6 18]
-	FMOVS (walk_lastColumn+0)(R0), F18
-	WORD $0x4e040652 // dup 18 [18]
-	WORD $0x4ea1ba52 // fcvtzs 18 [18]
-	WORD $0x6eb26cf3 // umin 19 [7 18]
-	WORD $0x6eb26cd2 // umin 18 [6 18]
-	WORD $0x4ea334e7 // cmgt 7 [7 3]
-	WORD $0x4ea234c6 // cmgt 6 [6 2]
-	WORD $0x4e671c21 // bic 1 [1 7]
-	WORD $0x4e661c00 // bic 0 [0 6]
+	ANDSW R9, R10
+	EORW R10, R9
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
 	FMOVQ 240(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R11
-	ANDSW R8, R11
-	LSRW $0x08, R8
-	FMOVS (walk_waveEnd+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20e521 // fcmge 1 [9 0]
-	WORD $0x6e20e500 // fcmge 0 [8 0]
-	WORD $0x4e41581c // uzp2.8h 28 [0 1]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R8
-	ANDSW R10, R8
-	EORW R8, R10
-	FLDPQ (node_child+0)(R7), (F0, F1)
-	WORD $0x4f3054a5 // shl 5 [5 16]
-	WORD $0x4f305484 // shl 4 [4 16]
-	WORD $0x4ea51da5 // orr 5 [13 5]
-	WORD $0x4ea41d84 // orr 4 [12 4]
-	WORD $0x4e41581c // uzp2.8h 28 [0 1]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R7
-	ANDSW R10, R7
-	EORW R7, R10
+	ANDSW R9, R11
+	EORW R11, R9
 	MOVD $·packedBytes+0(SB), R12
-	LSL $5, R10, R13
-	ADD R13<<0, R12, R21
-	FLDPQ 0(R21), (F6, F7)
-	WORD $0x4e072007 // tbl2 7 [0 7]
-	WORD $0x4e062006 // tbl2 6 [0 6]
+	LSL $5, R9, R13
+	ADD R13<<0, R12, R23
+	FLDPQ 0(R23), (F4, F5)
+	WORD $0x4e052005 // tbl2 5 [0 5]
+	WORD $0x4e042004 // tbl2 4 [0 4]
 	MOVD (walk_nodeQueue+0)(R0), R12
-	ADD R1<<2, R12, R22
-	FSTPQ (F6, F7), 0(R22)
-	FMOVS R10, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R10
-	ADD R10, R1
-	MOVD $·packedBytes+0(SB), R10
-	LSL $5, R7, R12
-	ADD R12<<0, R10, R23
-	FLDPQ 0(R23), (F6, F7)
-	WORD $0x4e07200d // tbl2 13 [0 7]
-	WORD $0x4e06200c // tbl2 12 [0 6]
-	MOVD (walk_leafQueue+0)(R0), R10
-	ADD R2<<2, R10, R24
-	FSTPQ (F12, F13), 0(R24)
-	WORD $0x4e072087 // tbl2 7 [4 7]
-	WORD $0x4e062086 // tbl2 6 [4 6]
-	MOVD (walk_leafRun+0)(R0), R10
-	ADD R2<<2, R10, R21
-	FSTPQ (F6, F7), 0(R21)
-	FMOVS R7, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R7
-	ADD R7, R2
-	MOVD $·packedBytes+0(SB), R7
-	LSL $5, R8, R10
-	ADD R10<<0, R7, R22
-	FLDPQ 0(R22), (F6, F7)
-	WORD $0x4e07201f // tbl2 31 [0 7]
-	WORD $0x4e06201e // tbl2 30 [0 6]
-	WORD $0x4ebe1fc0 // orr 0 [30 30]
-	WORD $0x4ebf1fe1 // orr 1 [31 31]
-	MOVD (walk_laterChild+0)(R0), R7
-	ADD R3<<2, R7, R23
-	FSTPQ (F0, F1), 0(R23)
-	WORD $0x4e07211f // tbl2 31 [8 7]
-	WORD $0x4e06211e // tbl2 30 [8 6]
-	WORD $0x4ebe1fc8 // orr 8 [30 30]
-	WORD $0x4ebf1fe9 // orr 9 [31 31]
-	MOVD (walk_laterDistance+0)(R0), R7
-	ADD R3<<2, R7, R24
-	FSTPQ (F8, F9), 0(R24)
-	WORD $0x4e07209f // tbl2 31 [4 7]
-	WORD $0x4e06209e // tbl2 30 [4 6]
-	WORD $0x4ebe1fc4 // orr 4 [30 30]
-	WORD $0x4ebf1fe5 // orr 5 [31 31]
-	MOVD (walk_laterRun+0)(R0), R7
-	ADD R3<<2, R7, R21
-	FSTPQ (F4, F5), 0(R21)
-	FMOVS R8, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R7
-	ADD R7, R3
-	FMOVS (walk_waveEnd+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24e565 // fcmge 5 [11 4]
-	WORD $0x6e24e544 // fcmge 4 [10 4]
-	WORD $0x4e45589c // uzp2.8h 28 [4 5]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R7
-	ANDSW R11, R7
-	EORW R7, R11
-	FLDPQ (node_child+0)(R9), (F4, F5)
-	WORD $0x4f305469 // shl 9 [3 16]
-	WORD $0x4f305448 // shl 8 [2 16]
-	WORD $0x4ea91e69 // orr 9 [19 9]
-	WORD $0x4ea81e48 // orr 8 [18 8]
-	WORD $0x4e45589c // uzp2.8h 28 [4 5]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R8
-	ANDSW R11, R8
-	EORW R8, R11
-	MOVD $·packedBytes+0(SB), R9
-	LSL $5, R11, R10
-	ADD R10<<0, R9, R22
-	FLDPQ 0(R22), (F0, F1)
-	WORD $0x4e012081 // tbl2 1 [4 1]
-	WORD $0x4e002080 // tbl2 0 [4 0]
-	MOVD (walk_nodeQueue+0)(R0), R9
-	ADD R1<<2, R9, R23
-	FSTPQ (F0, F1), 0(R23)
-	FMOVS R11, F26
+	ADD R1<<2, R12, R24
+	FSTPQ (F4, F5), 0(R24)
+	FMOVS R9, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
 	FMOVS F26, R9
 	ADD R9, R1
 	MOVD $·packedBytes+0(SB), R9
-	LSL $5, R8, R10
-	ADD R10<<0, R9, R24
-	FLDPQ 0(R24), (F0, F1)
-	WORD $0x4e012083 // tbl2 3 [4 1]
-	WORD $0x4e002082 // tbl2 2 [4 0]
+	LSL $5, R11, R12
+	ADD R12<<0, R9, R21
+	FLDPQ 0(R21), (F4, F5)
+	WORD $0x4e052009 // tbl2 9 [0 5]
+	WORD $0x4e042008 // tbl2 8 [0 4]
 	MOVD (walk_leafQueue+0)(R0), R9
-	ADD R2<<2, R9, R21
-	FSTPQ (F2, F3), 0(R21)
-	WORD $0x4e012101 // tbl2 1 [8 1]
-	WORD $0x4e002100 // tbl2 0 [8 0]
-	MOVD (walk_leafRun+0)(R0), R9
 	ADD R2<<2, R9, R22
-	FSTPQ (F0, F1), 0(R22)
-	FMOVS R8, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R8
-	ADD R8, R2
-	MOVD $·packedBytes+0(SB), R8
-	LSL $5, R7, R9
-	ADD R9<<0, R8, R23
-	FLDPQ 0(R23), (F0, F1)
-	WORD $0x4e01209f // tbl2 31 [4 1]
-	WORD $0x4e00209e // tbl2 30 [4 0]
-	WORD $0x4ebe1fc4 // orr 4 [30 30]
-	WORD $0x4ebf1fe5 // orr 5 [31 31]
-	MOVD (walk_laterChild+0)(R0), R8
-	ADD R3<<2, R8, R24
+	FSTPQ (F8, F9), 0(R22)
+	WORD $0x4e052049 // tbl2 9 [2 5]
+	WORD $0x4e042048 // tbl2 8 [2 4]
+	MOVD (walk_leafRun+0)(R0), R9
+	ADD R2<<2, R9, R23
+	FSTPQ (F8, F9), 0(R23)
+	FMOVQ 368(R20), F28
+	WORD $0x6e3cdce9 // fmul 9 [7 28]
+	WORD $0x6e3cdcc8 // fmul 8 [6 28]
+	WORD $0x4e052105 // tbl2 5 [8 5]
+	WORD $0x4e042104 // tbl2 4 [8 4]
+	MOVD (walk_leafRings+0)(R0), R9
+	ADD R2<<2, R9, R24
 	FSTPQ (F4, F5), 0(R24)
-	WORD $0x4e012145 // tbl2 5 [10 1]
-	WORD $0x4e002144 // tbl2 4 [10 0]
-	MOVD (walk_laterDistance+0)(R0), R8
-	ADD R3<<2, R8, R21
-	FSTPQ (F4, F5), 0(R21)
-	WORD $0x4e012105 // tbl2 5 [8 1]
-	WORD $0x4e002104 // tbl2 4 [8 0]
-	MOVD (walk_laterRun+0)(R0), R8
-	ADD R3<<2, R8, R22
-	FSTPQ (F4, F5), 0(R22)
-	FMOVS R7, F26
+	FMOVS R11, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R7
-	ADD R7, R3
+	FMOVS F26, R9
+	ADD R9, R2
+	MOVD $·packedBytes+0(SB), R9
+	LSL $5, R10, R11
+	ADD R11<<0, R9, R21
+	FLDPQ 0(R21), (F4, F5)
+	WORD $0x4e05201f // tbl2 31 [0 5]
+	WORD $0x4e04201e // tbl2 30 [0 4]
+	WORD $0x4ebe1fc0 // orr 0 [30 30]
+	WORD $0x4ebf1fe1 // orr 1 [31 31]
+	MOVD (walk_laterChild+0)(R0), R9
+	ADD R3<<2, R9, R22
+	FSTPQ (F0, F1), 0(R22)
+	WORD $0x4e0520df // tbl2 31 [6 5]
+	WORD $0x4e0420de // tbl2 30 [6 4]
+	WORD $0x4ebe1fc6 // orr 6 [30 30]
+	WORD $0x4ebf1fe7 // orr 7 [31 31]
+	MOVD (walk_laterDistance+0)(R0), R9
+	ADD R3<<2, R9, R23
+	FSTPQ (F6, F7), 0(R23)
+	WORD $0x4e052047 // tbl2 7 [2 5]
+	WORD $0x4e042046 // tbl2 6 [2 4]
+	MOVD (walk_laterRun+0)(R0), R9
+	ADD R3<<2, R9, R24
+	FSTPQ (F6, F7), 0(R24)
+	FMOVS R10, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R9
+	ADD R9, R3
+	ADD $+352, R8
 	ADD $0x01, R6
+	CMP R7, R6
+	BLT loop46
+	MOVD R7, R6
 	CMP R1, R6
-	BLT loop32
+	BLT loop42
 
-done33:
+done43:
 	MOVD R1, (walk_nodeCount+0)(R0)
 	MOVD R2, (walk_leafCount+0)(R0)
 	MOVD R3, (walk_laterCount+0)(R0)
@@ -1890,464 +2168,57 @@ TEXT ·drawSliceNEON(SB), NOSPLIT, $96-8
 	EORW R3, R3
 	EORW R6, R6
 	CMP R2, R6
-	BGE done35
+	BGE done48
 
-loop34:
+loop47:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R23
-	FLDPQ 0(R23), (F0, F1)
+	ADD R6<<2, R7, R21
+	FLDPQ 0(R21), (F0, F1)
 	MOVD (walk_leafRun+0)(R0), R7
-	ADD R6<<2, R7, R24
-	FLDPQ 0(R24), (F4, F5)
+	ADD R6<<2, R7, R22
+	FLDPQ 0(R22), (F4, F5)
+	MOVD (walk_leafRings+0)(R0), R7
+	ADD R6<<2, R7, R23
+	FLDPQ 0(R23), (F2, F3)
 	MOVD R2, R7
 	SUBS R6, R7
-	FMOVS R7, F2
-	WORD $0x4e040442 // dup 2 [2]
+	FMOVS R7, F6
+	WORD $0x4e0404c6 // dup 6 [6]
 	MOVD $·laneNumbers+0(SB), R7
-	FLDPQ 0(R7), (F6, F7)
-	WORD $0x4ea73443 // cmgt 3 [2 7]
-	WORD $0x4ea63442 // cmgt 2 [2 6]
-	WORD $0x4e43585c // uzp2.8h 28 [2 3]
+	FLDPQ 0(R7), (F8, F9)
+	WORD $0x4ea934c7 // cmgt 7 [6 9]
+	WORD $0x4ea834c6 // cmgt 6 [6 8]
+	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
 	FMOVQ 240(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
-	WORD $0x4f215423 // shl 3 [1 1]
-	WORD $0x4f215402 // shl 2 [0 1]
-	FMOVQ 304(R20), F28
-	WORD $0x4e3c1ca7 // and 7 [5 28]
-	WORD $0x4e3c1c86 // and 6 [4 28]
-	WORD $0x6f3004a9 // ushr 9 [5 16]
-	WORD $0x6f300488 // ushr 8 [4 16]
-	WORD $0x6ea78527 // sub 7 [9 7]
-	WORD $0x6ea68506 // sub 6 [8 6]
-	FMOVQ 336(R20), F10
-	WORD $0x4ea73547 // cmgt 7 [10 7]
-	WORD $0x4ea63546 // cmgt 6 [10 6]
-	FMOVS (walk_paddedColumns+0)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x4ea1b94a // fcvtzs 10 [10]
-	WORD $0x4ea93549 // cmgt 9 [10 9]
-	WORD $0x4ea83548 // cmgt 8 [10 8]
-	WORD $0x4e291ce7 // and 7 [7 9]
-	WORD $0x4e281cc6 // and 6 [6 8]
-	WORD $0x4e271c63 // and 3 [3 7]
-	WORD $0x4e261c42 // and 2 [2 6]
-	WORD $0x4e43585c // uzp2.8h 28 [2 3]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R8
-	ANDSW R7, R8
-	EORW R8, R7
-	MOVD $·packedBytes+0(SB), R9
-	LSL $5, R8, R10
-	ADD R10<<0, R9, R21
-	FLDPQ 0(R21), (F2, F3)
-	WORD $0x4e032007 // tbl2 7 [0 3]
-	WORD $0x4e022006 // tbl2 6 [0 2]
-	MOVD (walk_pickedLeaf+0)(R0), R9
-	ADD R1<<2, R9, R22
-	FSTPQ (F6, F7), 0(R22)
-	WORD $0x4e032083 // tbl2 3 [4 3]
-	WORD $0x4e022082 // tbl2 2 [4 2]
-	MOVD (walk_pickedRun+0)(R0), R9
-	ADD R1<<2, R9, R23
-	FSTPQ (F2, F3), 0(R23)
-	FMOVS R8, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R8
-	ADD R8, R1
-	MOVD $·packedBytes+0(SB), R8
-	LSL $5, R7, R9
-	ADD R9<<0, R8, R24
-	FLDPQ 0(R24), (F2, F3)
-	WORD $0x4e03201f // tbl2 31 [0 3]
-	WORD $0x4e02201e // tbl2 30 [0 2]
-	WORD $0x4ebe1fc0 // orr 0 [30 30]
-	WORD $0x4ebf1fe1 // orr 1 [31 31]
-	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R3<<2, R8, R21
-	FSTPQ (F0, F1), 0(R21)
-	WORD $0x4e032081 // tbl2 1 [4 3]
-	WORD $0x4e022080 // tbl2 0 [4 2]
-	MOVD (walk_leafRun+0)(R0), R8
-	ADD R3<<2, R8, R22
-	FSTPQ (F0, F1), 0(R22)
-	FMOVS R7, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R7
-	ADD R7, R3
-	ADD $0x08, R6
-	CMP R2, R6
-	BLT loop34
-
-done35:
-	MOVD R3, (walk_leafCount+0)(R0)
-	EORW R2, R2
-	CMP R1, R2
-	BGE done37
-
-loop36:
-	MOVD (walk_pickedLeaf+0)(R0), R3
-	ADD R2<<2, R3, R23
-	MOVWU 0(R23), R3
-	ANDSW $0x3fffffff, R3
-	MOVD $0x00000140, R19
-	MUL R19, R3, R3
-	MOVD (walk_chains+0)(R0), R19
-	ADD R19, R3
-	PRFM 0(R3), PLDL1KEEP
-	PRFM 64(R3), PLDL1KEEP
-	PRFM 128(R3), PLDL1KEEP
-	PRFM 192(R3), PLDL1KEEP
-	PRFM 256(R3), PLDL1KEEP
-	ADD $0x01, R2
-	CMP R1, R2
-	BLT loop36
-
-done37:
-	EORW R2, R2
-	CMP R1, R2
-	BGE done39
-
-loop38:
-	EORW R3, R3
-
-loop40:
-	MOVD (walk_pickedLeaf+0)(R0), R6
-	ADD R2<<2, R6, R24
-	MOVWU 0(R24), R6
-	ANDSW $0x3fffffff, R6
-	MOVD $0x00000140, R19
-	MUL R19, R6, R6
-	MOVD (walk_chains+0)(R0), R19
-	ADD R19, R6
-	FMOVS (walk_originHigh+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_originHigh+4)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	FLDPQ (chain_x+0)(R6), (F2, F3)
-	WORD $0x4ea0d463 // fsub 3 [3 0]
-	WORD $0x4ea0d442 // fsub 2 [2 0]
-	FLDPQ (chain_y+0)(R6), (F6, F7)
-	WORD $0x4ea4d4e7 // fsub 7 [7 4]
-	WORD $0x4ea4d4c6 // fsub 6 [6 4]
-	FLDPQ (chain_x+32)(R6), (F8, F9)
-	WORD $0x4ea0d529 // fsub 9 [9 0]
-	WORD $0x4ea0d508 // fsub 8 [8 0]
-	FLDPQ (chain_y+32)(R6), (F10, F11)
-	WORD $0x4ea4d56b // fsub 11 [11 4]
-	WORD $0x4ea4d54a // fsub 10 [10 4]
-	FLDPQ (chain_x+64)(R6), (F12, F13)
-	WORD $0x4ea0d5ad // fsub 13 [13 0]
-	WORD $0x4ea0d58c // fsub 12 [12 0]
-	FLDPQ (chain_y+64)(R6), (F14, F15)
-	WORD $0x4ea4d5ef // fsub 15 [15 4]
-	WORD $0x4ea4d5ce // fsub 14 [14 4]
-	FLDPQ (chain_x+96)(R6), (F16, F17)
-	WORD $0x4ea0d631 // fsub 17 [17 0]
-	WORD $0x4ea0d610 // fsub 16 [16 0]
-	FLDPQ (chain_y+96)(R6), (F18, F19)
-	WORD $0x4ea4d673 // fsub 19 [19 4]
-	WORD $0x4ea4d652 // fsub 18 [18 4]
-	FLDPQ (chain_x+128)(R6), (F20, F21)
-	WORD $0x4ea0d6a1 // fsub 1 [21 0]
-	WORD $0x4ea0d680 // fsub 0 [20 0]
-	FLDPQ (chain_y+128)(R6), (F20, F21)
-	WORD $0x4ea4d6a5 // fsub 5 [21 4]
-	WORD $0x4ea4d684 // fsub 4 [20 4]
-	MOVD (walk_pickedRun+0)(R0), R6
-	ADD R2<<2, R6, R21
-	MOVHU 0(R21), R7
-	MOVHU 2(R21), R6
-	MOVD (walk_pickedLeaf+0)(R0), R8
-	ADD R2<<2, R8, R22
-	MOVWU 0(R22), R8
-
-loop41:
-	MOVD (walk_worldCos+0)(R0), R9
-	ADD R7<<2, R9, R23
-	FMOVS 0(R23), F20
-	WORD $0x4e040694 // dup 20 [20]
-	MOVD (walk_worldSin+0)(R0), R9
-	ADD R7<<2, R9, R24
-	FMOVS 0(R24), F24
-	WORD $0x4e040718 // dup 24 [24]
-	WORD $0x6e27de97 // fmul 23 [20 7]
-	WORD $0x6e26de96 // fmul 22 [20 6]
-	WORD $0x6e23df1f // fmul 31 [24 3]
-	WORD $0x6e22df1e // fmul 30 [24 2]
-	FSTPQ (F30, F31), 16(RSP)
-	FLDPQ 16(RSP), (F28, F29)
-	WORD $0x4ebdd6f7 // fsub 23 [23 29]
-	WORD $0x4ebcd6d6 // fsub 22 [22 28]
-	WORD $0x4e575adc // uzp2.8h 28 [22 23]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R9
-	WORD $0x6e2bde97 // fmul 23 [20 11]
-	WORD $0x6e2ade96 // fmul 22 [20 10]
-	WORD $0x6e29df1f // fmul 31 [24 9]
-	WORD $0x6e28df1e // fmul 30 [24 8]
-	FSTPQ (F30, F31), 16(RSP)
-	FLDPQ 16(RSP), (F28, F29)
-	WORD $0x4ebdd6f7 // fsub 23 [23 29]
-	WORD $0x4ebcd6d6 // fsub 22 [22 28]
-	WORD $0x4e575adc // uzp2.8h 28 [22 23]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R10
-	LSL $0x08, R10
-	ORR R10, R9
-	WORD $0x6e2fde97 // fmul 23 [20 15]
-	WORD $0x6e2ede96 // fmul 22 [20 14]
-	WORD $0x6e2ddf1f // fmul 31 [24 13]
-	WORD $0x6e2cdf1e // fmul 30 [24 12]
-	FSTPQ (F30, F31), 16(RSP)
-	FLDPQ 16(RSP), (F28, F29)
-	WORD $0x4ebdd6f7 // fsub 23 [23 29]
-	WORD $0x4ebcd6d6 // fsub 22 [22 28]
-	WORD $0x4e575adc // uzp2.8h 28 [22 23]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R10
-	LSL $0x10, R10
-	ORR R10, R9
-	WORD $0x6e33de97 // fmul 23 [20 19]
-	WORD $0x6e32de96 // fmul 22 [20 18]
-	WORD $0x6e31df1f // fmul 31 [24 17]
-	WORD $0x6e30df1e // fmul 30 [24 16]
-	FSTPQ (F30, F31), 16(RSP)
-	FLDPQ 16(RSP), (F28, F29)
-	WORD $0x4ebdd6f7 // fsub 23 [23 29]
-	WORD $0x4ebcd6d6 // fsub 22 [22 28]
-	WORD $0x4e575adc // uzp2.8h 28 [22 23]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R10
-	LSL $0x18, R10
-	ORR R10, R9
-	WORD $0x6e25de95 // fmul 21 [20 5]
-	WORD $0x6e24de94 // fmul 20 [20 4]
-	WORD $0x6e21df19 // fmul 25 [24 1]
-	WORD $0x6e20df18 // fmul 24 [24 0]
-	WORD $0x4eb9d6b5 // fsub 21 [21 25]
-	WORD $0x4eb8d694 // fsub 20 [20 24]
-	WORD $0x4e555a9c // uzp2.8h 28 [20 21]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R10
-	LSL $0x20, R10
-	ORR R10, R9
-	MOVD R9, R10
-	LSR $0x01, R10
-	EOR R9, R10
-	MOVD $1, R19
-	LSL $0x27, R19
-	BIC R19, R10
-
-loop42:
-	ADD R3<<3, R0, R21
-	MOVWU R8, (walk_scratch+0)(R21)
-	MOVH R7, (walk_scratch+4)(R21)
-	RBIT R10, R9
-	CLZ R9, R9
-	MOVB R9, (walk_scratch+6)(R21)
-	CLZ R10, R9
-	EORW $0x3f, R9
-	MOVB R9, (walk_scratch+7)(R21)
-	CMP $0x01, R10
-	CINC HS, R3, R3
-	MOVD $1, R19
-	LSL R9, R19
-	BIC R19, R10
-	SUB $1, R10, R25
-	ANDS R25, R10, R10
-	BNE loop42
-	MOVD (walk_survey+0)(R0), R9
-	ADD R7<<2, R9, R22
-	MOVWU 4(R22), R7
-	CMP R6, R7
-	BLE loop41
-	ADD $1, R2
-	CMP R1, R2
-	BGE skip43
-	CMP $+511, R3
-
-skip43:
-	BLT loop40
-	FMOVS (walk_originHigh+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_originHigh+4)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	ADD R3<<3, R0, R23
-	MOVD (walk_scratch-8)(R23), R6
-	MOVD R6, (walk_scratch+0)(R23)
-	EORW R6, R6
-	CMP R3, R6
-	WORD $0x4ea01c01 // orr 1 [0 0]
-	WORD $0x4ea41c85 // orr 5 [4 4]
-	BGE done45
-
-loop44:
-	ADD R6<<3, R0, R24
-	MOVWU (walk_scratch+0)(R24), R8
-	MOVWU (walk_scratch+8)(R24), R7
-	ANDSW $0x3fffffff, R8
-	ANDSW $0x3fffffff, R7
-	MOVD $0x00000140, R19
-	MUL R19, R8, R10
-	MOVD $0x00000140, R19
-	MUL R19, R7, R14
-	MOVD (walk_chains+0)(R0), R19
-	ADD R19, R10
-	MOVD (walk_chains+0)(R0), R19
-	ADD R19, R14
-	MOVBU (walk_scratch+6)(R24), R7
-	MOVBU (walk_scratch+14)(R24), R11
-	MOVBU (walk_scratch+7)(R24), R8
-	MOVBU (walk_scratch+15)(R24), R12
-	MOVHU (walk_scratch+4)(R24), R9
-	MOVHU (walk_scratch+12)(R24), R13
-	ADD R7<<2, R10, R21
-	FMOVD (chain_x+0)(R21), F2
-	ADD R11<<2, R14, R22
-	FMOVD (chain_x+0)(R22), F6
-	ADD R8<<2, R10, R23
-	FMOVD (chain_x+0)(R23), F28
-	WORD $0x4edc3842 // zip1.2d 2 [2 28]
-	ADD R12<<2, R14, R24
-	FMOVD (chain_x+0)(R24), F28
-	WORD $0x4edc38c6 // zip1.2d 6 [6 28]
-	WORD $0x4ea0d442 // fsub 2 [2 0]
-	WORD $0x4ea0d4c8 // fsub 8 [6 0]
-	FMOVD (chain_y+0)(R21), F6
-	FMOVD (chain_y+0)(R22), F10
-	FMOVD (chain_y+0)(R23), F28
-	WORD $0x4edc38c6 // zip1.2d 6 [6 28]
-	FMOVD (chain_y+0)(R24), F28
-	WORD $0x4edc394a // zip1.2d 10 [10 28]
-	WORD $0x4ea4d4c6 // fsub 6 [6 4]
-	WORD $0x4ea4d552 // fsub 18 [10 4]
-	MOVD (walk_worldCos+0)(R0), R7
-	MOVD (walk_worldCos+0)(R0), R8
-	ADD R9<<2, R7, R21
-	FMOVS 0(R21), F10
-	WORD $0x4e04054a // dup 10 [10]
-	ADD R13<<2, R8, R22
-	FMOVS 0(R22), F20
-	WORD $0x4e040694 // dup 20 [20]
-	MOVD (walk_worldSin+0)(R0), R7
-	MOVD (walk_worldSin+0)(R0), R8
-	ADD R9<<2, R7, R23
-	FMOVS 0(R23), F12
+	WORD $0x4f215427 // shl 7 [1 1]
+	WORD $0x4f215406 // shl 6 [0 1]
+	FMOVQ 352(R20), F28
+	WORD $0x4e3c1ca9 // and 9 [5 28]
+	WORD $0x4e3c1c88 // and 8 [4 28]
+	WORD $0x6f3004ab // ushr 11 [5 16]
+	WORD $0x6f30048a // ushr 10 [4 16]
+	WORD $0x6ea98569 // sub 9 [11 9]
+	WORD $0x6ea88548 // sub 8 [10 8]
+	FMOVQ 336(R20), F12
+	WORD $0x4ea93589 // cmgt 9 [12 9]
+	WORD $0x4ea83588 // cmgt 8 [12 8]
+	FMOVS (walk_paddedColumns+0)(R0), F12
 	WORD $0x4e04058c // dup 12 [12]
-	ADD R13<<2, R8, R24
-	FMOVS 0(R24), F24
-	WORD $0x4e040718 // dup 24 [24]
-	WORD $0x6e26dd4e // fmul 14 [10 6]
-	WORD $0x6e32de96 // fmul 22 [20 18]
-	WORD $0x6e22dd90 // fmul 16 [12 2]
-	WORD $0x6e28df1e // fmul 30 [24 8]
-	FMOVQ F30, 16(RSP)
-	WORD $0x4eb0d5ce // fsub 14 [14 16]
-	FMOVQ 16(RSP), F28
-	WORD $0x4ebcd6d0 // fsub 16 [22 28]
-	WORD $0x6e22dd42 // fmul 2 [10 2]
-	WORD $0x6e28de88 // fmul 8 [20 8]
-	WORD $0x6e26dd86 // fmul 6 [12 6]
-	WORD $0x6e32df0a // fmul 10 [24 18]
-	WORD $0x4e26d442 // fadd 2 [2 6]
-	WORD $0x4e2ad508 // fadd 8 [8 10]
-	FMOVQ 352(R20), F28
-	WORD $0x4e1c0046 // tbl 6 [2 28]
-	FMOVQ 352(R20), F28
-	WORD $0x4e1c010a // tbl 10 [8 28]
-	WORD $0x4ea2d4c6 // fsub 6 [6 2]
-	WORD $0x4ea8d54c // fsub 12 [10 8]
-	FMOVQ 352(R20), F28
-	WORD $0x4e1c01ca // tbl 10 [14 28]
-	FMOVQ 352(R20), F28
-	WORD $0x4e1c0212 // tbl 18 [16 28]
-	WORD $0x4eaad5ca // fsub 10 [14 10]
-	WORD $0x4eb2d612 // fsub 18 [16 18]
-	WORD $0x6e2afdca // fdiv 10 [14 10]
-	WORD $0x6e32fe0e // fdiv 14 [16 18]
-	WORD $0x6e2adcc6 // fmul 6 [6 10]
-	WORD $0x6e2edd8a // fmul 10 [12 14]
-	WORD $0x4e26d442 // fadd 2 [2 6]
-	WORD $0x4e2ad508 // fadd 8 [8 10]
-	FMOVQ 368(R20), F28
-	WORD $0x4e1c0046 // tbl 6 [2 28]
-	FMOVQ 368(R20), F28
-	WORD $0x4e1c010a // tbl 10 [8 28]
-	WORD $0x6ea66c42 // umin 2 [2 6]
-	WORD $0x6eaa6d06 // umin 6 [8 10]
-	MOVD (walk_depth+0)(R0), R7
-	ADD R9<<2, R7, R21
-	FMOVS 0(R21), F8
-	WORD $0x6ea86c42 // umin 2 [2 8]
-	FMOVS F2, 0(R21)
-	MOVD (walk_depth+0)(R0), R7
-	ADD R13<<2, R7, R22
-	FMOVS 0(R22), F2
-	WORD $0x6ea26cc2 // umin 2 [6 2]
-	FMOVS F2, 0(R22)
-	ADD $0x02, R6
-	CMP R3, R6
-	BLT loop44
-
-done45:
-	CMP R1, R2
-	BLT loop38
-
-done39:
-	EORW R1, R1
-	MOVD (walk_leafCount+0)(R0), R2
-	EORW R3, R3
-	EORW R6, R6
-	CMP R2, R6
-	BGE done47
-
-loop46:
-	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R23
-	FLDPQ 0(R23), (F0, F1)
-	MOVD (walk_leafRun+0)(R0), R7
-	ADD R6<<2, R7, R24
-	FLDPQ 0(R24), (F4, F5)
-	MOVD R2, R7
-	SUBS R6, R7
-	FMOVS R7, F2
-	WORD $0x4e040442 // dup 2 [2]
-	MOVD $·laneNumbers+0(SB), R7
-	FLDPQ 0(R7), (F6, F7)
-	WORD $0x4ea73443 // cmgt 3 [2 7]
-	WORD $0x4ea63442 // cmgt 2 [2 6]
-	WORD $0x4e43585c // uzp2.8h 28 [2 3]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R7
-	WORD $0x4f215423 // shl 3 [1 1]
-	WORD $0x4f215402 // shl 2 [0 1]
-	WORD $0x4e43585c // uzp2.8h 28 [2 3]
+	WORD $0x4ea1b98c // fcvtzs 12 [12]
+	WORD $0x4eab358b // cmgt 11 [12 11]
+	WORD $0x4eaa358a // cmgt 10 [12 10]
+	WORD $0x4e2b1d29 // and 9 [9 11]
+	WORD $0x4e2a1d08 // and 8 [8 10]
+	WORD $0x4ea91ce7 // orr 7 [7 9]
+	WORD $0x4ea81cc6 // orr 6 [6 8]
+	FMOVQ 192(R20), F26
+	WORD $0x4e671f47 // bic 7 [26 7]
+	WORD $0x4e661f46 // bic 6 [26 6]
+	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
 	FMOVQ 240(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
@@ -2357,18 +2228,23 @@ loop46:
 	EORW R8, R7
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R21
-	FLDPQ 0(R21), (F2, F3)
-	WORD $0x4e032007 // tbl2 7 [0 3]
-	WORD $0x4e022006 // tbl2 6 [0 2]
+	ADD R10<<0, R9, R24
+	FLDPQ 0(R24), (F6, F7)
+	WORD $0x4e072009 // tbl2 9 [0 7]
+	WORD $0x4e062008 // tbl2 8 [0 6]
 	MOVD (walk_pickedLeaf+0)(R0), R9
-	ADD R1<<2, R9, R22
-	FSTPQ (F6, F7), 0(R22)
-	WORD $0x4e032083 // tbl2 3 [4 3]
-	WORD $0x4e022082 // tbl2 2 [4 2]
+	ADD R1<<2, R9, R21
+	FSTPQ (F8, F9), 0(R21)
+	WORD $0x4e072089 // tbl2 9 [4 7]
+	WORD $0x4e062088 // tbl2 8 [4 6]
 	MOVD (walk_pickedRun+0)(R0), R9
+	ADD R1<<2, R9, R22
+	FSTPQ (F8, F9), 0(R22)
+	WORD $0x4e072047 // tbl2 7 [2 7]
+	WORD $0x4e062046 // tbl2 6 [2 6]
+	MOVD (walk_pickedRings+0)(R0), R9
 	ADD R1<<2, R9, R23
-	FSTPQ (F2, F3), 0(R23)
+	FSTPQ (F6, F7), 0(R23)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -2377,19 +2253,24 @@ loop46:
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
 	ADD R9<<0, R8, R24
-	FLDPQ 0(R24), (F2, F3)
-	WORD $0x4e03201f // tbl2 31 [0 3]
-	WORD $0x4e02201e // tbl2 30 [0 2]
+	FLDPQ 0(R24), (F6, F7)
+	WORD $0x4e07201f // tbl2 31 [0 7]
+	WORD $0x4e06201e // tbl2 30 [0 6]
 	WORD $0x4ebe1fc0 // orr 0 [30 30]
 	WORD $0x4ebf1fe1 // orr 1 [31 31]
 	MOVD (walk_leafQueue+0)(R0), R8
 	ADD R3<<2, R8, R21
 	FSTPQ (F0, F1), 0(R21)
-	WORD $0x4e032081 // tbl2 1 [4 3]
-	WORD $0x4e022080 // tbl2 0 [4 2]
+	WORD $0x4e072081 // tbl2 1 [4 7]
+	WORD $0x4e062080 // tbl2 0 [4 6]
 	MOVD (walk_leafRun+0)(R0), R8
 	ADD R3<<2, R8, R22
 	FSTPQ (F0, F1), 0(R22)
+	WORD $0x4e072041 // tbl2 1 [2 7]
+	WORD $0x4e062040 // tbl2 0 [2 6]
+	MOVD (walk_leafRings+0)(R0), R8
+	ADD R3<<2, R8, R23
+	FSTPQ (F0, F1), 0(R23)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -2397,64 +2278,51 @@ loop46:
 	ADD R7, R3
 	ADD $0x08, R6
 	CMP R2, R6
-	BLT loop46
+	BLT loop47
 
-done47:
+done48:
 	MOVD R3, (walk_leafCount+0)(R0)
-	TST R1, R1
-	BEQ skip48
 	EORW R2, R2
-	CMP $0x27, R2
+	CMP R1, R2
 	BGE done50
 
 loop49:
-	MOVD R2, R3
-	MOVD $0x0000001f, R6
-	CMP R6, R3
-	CSEL GT, R6, R3, R3
-	EORW R6, R6
-	CMP R1, R6
-	BGE done52
+	ADD $(0+62), R2, R3
+	CMP R1, R3
+	CSEL GT, R1, R3, R3
+	MOVD R2, R6
+	EORW R7, R7
+	ADD $(walk_scratch+0), R0, R8
+	SUBS R8, R7
+	ANDSW $0x3f, R7
 
 loop51:
-	ADD $(0+62), R6, R7
-	CMP R1, R7
-	CSEL GT, R1, R7, R7
-	MOVD R6, R8
-	EORW R9, R9
-	ADD $(walk_scratch+0), R0, R10
-	SUBS R10, R9
-	ANDSW $0x3f, R9
-
-loop53:
-	MOVD (walk_pickedLeaf+0)(R0), R10
-	ADD R8<<2, R10, R23
-	MOVWU 0(R23), R10
-	ANDSW $0x3fffffff, R10
-	MOVD $0x00000140, R19
-	MUL R19, R10, R10
-	MOVD (walk_chains+0)(R0), R19
-	ADD R19, R10
+	MOVD (walk_pickedLeaf+0)(R0), R8
+	ADD R6<<2, R8, R24
+	MOVWU 0(R24), R8
+	ANDSW $0x3fffffff, R8
+	LSL $7, R8, R8
+	MOVD (walk_segments+0)(R0), R19
+	ADD R19, R8
 	FMOVS (walk_originHigh+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
 	FMOVS (walk_originHigh+4)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
-	ADD R3<<2, R10, R24
-	FLDPQ (chain_x+0)(R24), (F2, F3)
+	FLDPQ (segmentBlock_ax+0)(R8), (F2, F3)
 	WORD $0x4ea0d463 // fsub 3 [3 0]
 	WORD $0x4ea0d442 // fsub 2 [2 0]
-	ADD R9<<0, R0, R21
+	ADD R7<<0, R0, R21
 	ADD $(walk_scratch+0), R21, R21
 	FSTPQ (F2, F3), 0(R21)
-	FLDPQ (chain_y+0)(R24), (F6, F7)
+	FLDPQ (segmentBlock_ay+0)(R8), (F6, F7)
 	WORD $0x4ea4d4e7 // fsub 7 [7 4]
 	WORD $0x4ea4d4c6 // fsub 6 [6 4]
 	FSTPQ (F6, F7), 32(R21)
-	FLDPQ (chain_x+4)(R24), (F8, F9)
+	FLDPQ (segmentBlock_bx+0)(R8), (F8, F9)
 	WORD $0x4ea0d521 // fsub 1 [9 0]
 	WORD $0x4ea0d500 // fsub 0 [8 0]
 	FSTPQ (F0, F1), 64(R21)
-	FLDPQ (chain_y+4)(R24), (F8, F9)
+	FLDPQ (segmentBlock_by+0)(R8), (F8, F9)
 	WORD $0x4ea4d525 // fsub 5 [9 4]
 	WORD $0x4ea4d504 // fsub 4 [8 4]
 	FSTPQ (F4, F5), 96(R21)
@@ -2483,16 +2351,16 @@ loop53:
 	WORD $0x4e3c1c6b // and 11 [3 28]
 	WORD $0x4e3c1c4a // and 10 [2 28]
 	FMOVQ 64(R20), F28
-	WORD $0x4e3c1c31 // and 17 [1 28]
-	WORD $0x4e3c1c10 // and 16 [0 28]
+	WORD $0x4e3c1c33 // and 19 [1 28]
+	WORD $0x4e3c1c12 // and 18 [0 28]
 	WORD $0x4eabd52d // fsub 13 [9 11]
 	WORD $0x4eaad50c // fsub 12 [8 10]
-	WORD $0x4eb1d5f3 // fsub 19 [15 17]
-	WORD $0x4eb0d5d2 // fsub 18 [14 16]
+	WORD $0x4eb3d5f1 // fsub 17 [15 19]
+	WORD $0x4eb2d5d0 // fsub 16 [14 18]
 	WORD $0x4e2bd529 // fadd 9 [9 11]
 	WORD $0x4e2ad508 // fadd 8 [8 10]
-	WORD $0x4e31d5eb // fadd 11 [15 17]
-	WORD $0x4e30d5ca // fadd 10 [14 16]
+	WORD $0x4e33d5eb // fadd 11 [15 19]
+	WORD $0x4e32d5ca // fadd 10 [14 18]
 	FMOVQ 80(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
@@ -2501,38 +2369,38 @@ loop53:
 	WORD $0x4e3cd54a // fadd 10 [10 28]
 	WORD $0x6e29fda9 // fdiv 9 [13 9]
 	WORD $0x6e28fd88 // fdiv 8 [12 8]
-	WORD $0x6e2bfe6f // fdiv 15 [19 11]
-	WORD $0x6e2afe4e // fdiv 14 [18 10]
+	WORD $0x6e2bfe2f // fdiv 15 [17 11]
+	WORD $0x6e2afe0e // fdiv 14 [16 10]
 	WORD $0x6e29dd2b // fmul 11 [9 9]
 	WORD $0x6e28dd0a // fmul 10 [8 8]
-	WORD $0x6e2fddf1 // fmul 17 [15 15]
-	WORD $0x6e2eddd0 // fmul 16 [14 14]
+	WORD $0x6e2fddf3 // fmul 19 [15 15]
+	WORD $0x6e2eddd2 // fmul 18 [14 14]
 	FMOVQ 96(R20), F28
 	WORD $0x6e3cdd6d // fmul 13 [11 28]
 	WORD $0x6e3cdd4c // fmul 12 [10 28]
 	FMOVQ 96(R20), F28
-	WORD $0x6e3cde33 // fmul 19 [17 28]
-	WORD $0x6e3cde12 // fmul 18 [16 28]
+	WORD $0x6e3cde71 // fmul 17 [19 28]
+	WORD $0x6e3cde50 // fmul 16 [18 28]
 	FMOVQ 112(R20), F28
 	WORD $0x4e3cd5ad // fadd 13 [13 28]
 	WORD $0x4e3cd58c // fadd 12 [12 28]
 	FMOVQ 112(R20), F28
-	WORD $0x4e3cd673 // fadd 19 [19 28]
-	WORD $0x4e3cd652 // fadd 18 [18 28]
+	WORD $0x4e3cd631 // fadd 17 [17 28]
+	WORD $0x4e3cd610 // fadd 16 [16 28]
 	WORD $0x6e2bddad // fmul 13 [13 11]
 	WORD $0x6e2add8c // fmul 12 [12 10]
-	WORD $0x6e31de73 // fmul 19 [19 17]
-	WORD $0x6e30de52 // fmul 18 [18 16]
+	WORD $0x6e33de31 // fmul 17 [17 19]
+	WORD $0x6e32de10 // fmul 16 [16 18]
 	FMOVQ 128(R20), F28
 	WORD $0x4ebcd5ad // fsub 13 [13 28]
 	WORD $0x4ebcd58c // fsub 12 [12 28]
 	FMOVQ 128(R20), F28
-	WORD $0x4ebcd673 // fsub 19 [19 28]
-	WORD $0x4ebcd652 // fsub 18 [18 28]
+	WORD $0x4ebcd631 // fsub 17 [17 28]
+	WORD $0x4ebcd610 // fsub 16 [16 28]
 	WORD $0x6e2bddab // fmul 11 [13 11]
 	WORD $0x6e2add8a // fmul 10 [12 10]
-	WORD $0x6e31de6d // fmul 13 [19 17]
-	WORD $0x6e30de4c // fmul 12 [18 16]
+	WORD $0x6e33de2d // fmul 13 [17 19]
+	WORD $0x6e32de0c // fmul 12 [16 18]
 	FMOVQ 144(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
@@ -2581,18 +2449,18 @@ loop53:
 	WORD $0x6e241c00 // eor 0 [0 4]
 	FSTPQ (F2, F3), 128(R21)
 	FSTPQ (F0, F1), 160(R21)
-	ADD $+224, R9
-	ADD $0x01, R8
-	CMP R7, R8
-	BLT loop53
-	MOVD R6, R8
-	EORW R9, R9
-	ADD $(walk_scratch+0), R0, R10
-	SUBS R10, R9
-	ANDSW $0x3f, R9
+	ADD $+224, R7
+	ADD $0x01, R6
+	CMP R3, R6
+	BLT loop51
+	MOVD R2, R6
+	EORW R7, R7
+	ADD $(walk_scratch+0), R0, R8
+	SUBS R8, R7
+	ANDSW $0x3f, R7
 
-loop54:
-	ADD R9<<0, R0, R22
+loop52:
+	ADD R7<<0, R0, R22
 	ADD $(walk_scratch+0), R22, R22
 	FLDPQ 160(R22), (F0, F1)
 	FLDPQ 128(R22), (F28, F29)
@@ -2602,7 +2470,7 @@ loop54:
 	WORD $0x4e218804 // frintn 4 [0]
 	WORD $0x4ea5d421 // fsub 1 [1 5]
 	WORD $0x4ea4d400 // fsub 0 [0 4]
-	FMOVQ 320(R20), F28
+	FMOVQ 288(R20), F28
 	WORD $0x6e3cdc25 // fmul 5 [1 28]
 	WORD $0x6e3cdc04 // fmul 4 [0 28]
 	FLDPQ 128(R22), (F28, F29)
@@ -2614,10 +2482,10 @@ loop54:
 	FMOVQ 384(R20), F28
 	WORD $0x6ebce423 // fcmgt 3 [1 28]
 	WORD $0x6ebce402 // fcmgt 2 [0 28]
-	FMOVQ 320(R20), F28
+	FMOVQ 288(R20), F28
 	WORD $0x6e3cdc21 // fmul 1 [1 28]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FMOVQ 320(R20), F28
+	FMOVQ 288(R20), F28
 	WORD $0x4ea0a87b // cmlt0 27 [3]
 	WORD $0x6e611f9b // bsl 27 [28 1]
 	WORD $0x4ea0a85a // cmlt0 26 [2]
@@ -2689,894 +2557,21 @@ loop54:
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
 	FSTPQ (F4, F5), 128(R22)
 	FSTPQ (F0, F1), 160(R22)
-	ADD $+224, R9
-	ADD $0x01, R8
-	CMP R7, R8
-	BLT loop54
-	EORW R8, R8
-	EORW R9, R9
-	ADD $(walk_scratch+0), R0, R10
-	SUBS R10, R9
-	ANDSW $0x3f, R9
+	ADD $+224, R7
+	ADD $0x01, R6
+	CMP R3, R6
+	BLT loop52
+	EORW R6, R6
+	EORW R7, R7
+	ADD $(walk_scratch+0), R0, R8
+	SUBS R8, R7
+	ANDSW $0x3f, R7
 
-loop55:
-	ADD R9<<0, R0, R23
+loop53:
+	ADD R7<<0, R0, R23
 	ADD $(walk_scratch+0), R23, R23
 	FLDPQ 128(R23), (F0, F1)
 	FLDPQ 192(R23), (F4, F5)
-	MOVD (walk_survey+0)(R0), R10
-	WORD $0x6e231c63 // eor 3 [3 3]
-	WORD $0x6e221c42 // eor 2 [2 2]
-	WORD $0x4ea0a8bb // cmlt0 27 [5]
-	WORD $0x4e3b1c3d // and 29 [1 27]
-	WORD $0x4ea0a89a // cmlt0 26 [4]
-	WORD $0x4e3a1c1c // and 28 [0 26]
-	VMOV V28.S[0], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V28.S[0]
-	VMOV V28.S[1], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V28.S[1]
-	VMOV V28.S[2], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V28.S[2]
-	VMOV V28.S[3], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V28.S[3]
-	VMOV V29.S[0], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V29.S[0]
-	VMOV V29.S[1], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V29.S[1]
-	VMOV V29.S[2], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V29.S[2]
-	VMOV V29.S[3], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V29.S[3]
-	WORD $0x4e3a1f82 // and 2 [28 26]
-	WORD $0x4e3b1fa3 // and 3 [29 27]
-	FMOVS 0(R10), F0
-	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_paddedColumns+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x4ea1b884 // fcvtzs 4 [4]
-	WORD $0x4ea48400 // add 0 [0 4]
-	WORD $0x6ea06c61 // umin 1 [3 0]
-	WORD $0x6ea06c40 // umin 0 [2 0]
-	MOVD $·laneNumbers+0(SB), R10
-	FLDPQ 0(R10), (F4, F5)
-	WORD $0x4f2254a5 // shl 5 [5 2]
-	WORD $0x4f225484 // shl 4 [4 2]
-	FMOVS R9, F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4ea284a5 // add 5 [5 2]
-	WORD $0x4ea28484 // add 4 [4 2]
-	FLDPQ 160(R23), (F2, F3)
-	WORD $0x6f3d0467 // ushr 7 [3 29]
-	WORD $0x6f3d0446 // ushr 6 [2 29]
-	WORD $0x4f3054e7 // shl 7 [7 16]
-	WORD $0x4f3054c6 // shl 6 [6 16]
-	WORD $0x4ea51ce7 // orr 7 [7 5]
-	WORD $0x4ea41cc6 // orr 6 [6 4]
-	FSTPQ (F6, F7), 160(R23)
-	WORD $0x6f3d0427 // ushr 7 [1 29]
-	WORD $0x6f3d0406 // ushr 6 [0 29]
-	WORD $0x4f3054e7 // shl 7 [7 16]
-	WORD $0x4f3054c6 // shl 6 [6 16]
-	WORD $0x4ea51ce5 // orr 5 [7 5]
-	WORD $0x4ea41cc4 // orr 4 [6 4]
-	WORD $0x4ea33421 // cmgt 1 [1 3]
-	WORD $0x4ea23400 // cmgt 0 [0 2]
-	FLDPQ 192(R23), (F26, F27)
-	WORD $0x4e611f61 // bic 1 [27 1]
-	WORD $0x4e601f40 // bic 0 [26 0]
-	WORD $0x4e41581c // uzp2.8h 28 [0 1]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R10
-	MOVD $·packedBytes+0(SB), R11
-	LSL $5, R10, R12
-	ADD R12<<0, R11, R24
-	FLDPQ 0(R24), (F0, F1)
-	WORD $0x4e012081 // tbl2 1 [4 1]
-	WORD $0x4e002080 // tbl2 0 [4 0]
-	ADD R8<<2, R0, R21
-	ADD $(walk_jobs+0), R21, R21
-	FSTPQ (F0, F1), 0(R21)
-	FMOVS R10, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R10
-	ADD R10, R8
-	ADD $+224, R9
-	ADD $0x01, R6
-	CMP R7, R6
-	BLT loop55
-	MOVD R7, R6
-	MOVD (walk_worldCos+0)(R0), R7
-	MOVD (walk_worldSin+0)(R0), R9
-	MOVD (walk_depth+0)(R0), R10
-	EORW R11, R11
-	CMP R8, R11
-	BGE done57
-
-loop56:
-	MOVD R11, R12
-	ANDSW $0x000001ff, R12
-	ADD R12<<2, R0, R22
-	MOVWU (walk_jobs+0)(R22), R12
-	MOVHU R12, R13
-	MOVD R12, R14
-	LSRW $0x10, R14
-	MOVD R14, R15
-	MOVD (walk_groups+8)(R0), R19
-	SUBS R19, R15
-	CSEL LT, R14, R15, R15
-	MOVD (walk_survey+0)(R0), R14
-	LSL $5, R15, R5
-	ADD R5<<0, R14, R23
-	MOVWU 32(R23), R14
-	LSRW $0x03, R14
-	MOVD (walk_groups+8)(R0), R25
-	CMP R25, R14
-	MOVD (walk_groups+8)(R0), R19
-	CSEL GT, R19, R14, R14
-	SUBSW R15, R14
-	LSLW $0x10, R14
-	ADDW R14, R12
-	MOVD R8, R14
-	ANDSW $0x000001ff, R14
-	ADD R14<<2, R0, R24
-	MOVWU R12, (walk_jobs+0)(R24)
-	ADD R13<<0, R0, R21
-	MOVWU (walk_scratch+160)(R21), R19
-	CMPW R12, R19
-	CINC HS, R8, R8
-	LSL $0x05, R15
-	ADD R15<<0, R7, R22
-	FLDPQ 0(R22), (F0, F1)
-	ADD R15<<0, R9, R23
-	FLDPQ 0(R23), (F4, F5)
-	FMOVS (walk_scratch+0)(R21), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+32)(R21), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+64)(R21), F8
-	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+96)(R21), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e26dc2d // fmul 13 [1 6]
-	WORD $0x6e26dc0c // fmul 12 [0 6]
-	WORD $0x6e22dcaf // fmul 15 [5 2]
-	WORD $0x6e22dc8e // fmul 14 [4 2]
-	WORD $0x4eafd5ad // fsub 13 [13 15]
-	WORD $0x4eaed58c // fsub 12 [12 14]
-	WORD $0x6e2adc2f // fmul 15 [1 10]
-	WORD $0x6e2adc0e // fmul 14 [0 10]
-	WORD $0x6e28dcb1 // fmul 17 [5 8]
-	WORD $0x6e28dc90 // fmul 16 [4 8]
-	WORD $0x4eb1d5ef // fsub 15 [15 17]
-	WORD $0x4eb0d5ce // fsub 14 [14 16]
-	WORD $0x4eafd5b1 // fsub 17 [13 15]
-	WORD $0x4eaed590 // fsub 16 [12 14]
-	WORD $0x6e31fdb1 // fdiv 17 [13 17]
-	WORD $0x6e30fd90 // fdiv 16 [12 16]
-	WORD $0x6e22dc23 // fmul 3 [1 2]
-	WORD $0x6e22dc02 // fmul 2 [0 2]
-	WORD $0x6e26dca7 // fmul 7 [5 6]
-	WORD $0x6e26dc86 // fmul 6 [4 6]
-	WORD $0x4e27d463 // fadd 3 [3 7]
-	WORD $0x4e26d442 // fadd 2 [2 6]
-	WORD $0x6e28dc21 // fmul 1 [1 8]
-	WORD $0x6e28dc00 // fmul 0 [0 8]
-	WORD $0x6e2adca5 // fmul 5 [5 10]
-	WORD $0x6e2adc84 // fmul 4 [4 10]
-	WORD $0x4e25d421 // fadd 1 [1 5]
-	WORD $0x4e24d400 // fadd 0 [0 4]
-	WORD $0x4ea3d421 // fsub 1 [1 3]
-	WORD $0x4ea2d400 // fsub 0 [0 2]
-	WORD $0x6e31dc21 // fmul 1 [1 17]
-	WORD $0x6e30dc00 // fmul 0 [0 16]
-	WORD $0x4e21d461 // fadd 1 [3 1]
-	WORD $0x4e20d440 // fadd 0 [2 0]
-	WORD $0x6e2f1da5 // eor 5 [13 15]
-	WORD $0x6e2e1d84 // eor 4 [12 14]
-	FMOVQ 192(R20), F26
-	WORD $0x4e651f45 // bic 5 [26 5]
-	WORD $0x4e641f44 // bic 4 [26 4]
-	WORD $0x4ea51c21 // orr 1 [1 5]
-	WORD $0x4ea41c00 // orr 0 [0 4]
-	ADD R15<<0, R10, R24
-	FLDPQ 0(R24), (F28, F29)
-	WORD $0x6ebd6c21 // umin 1 [1 29]
-	WORD $0x6ebc6c00 // umin 0 [0 28]
-	FSTPQ (F0, F1), 0(R24)
-	ADD $0x01, R11
-	CMP R8, R11
-	BLT loop56
-
-done57:
-	CMP R1, R6
-	BLT loop51
-
-done52:
-	ADD $0x08, R2
-	CMP $0x27, R2
-	BLT loop49
-
-done50:
-
-skip48:
-	EORW R1, R1
-	MOVD (walk_leafCount+0)(R0), R2
-	EORW R3, R3
-	EORW R6, R6
-	CMP R2, R6
-	BGE done59
-
-loop58:
-	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R21
-	FLDPQ 0(R21), (F0, F1)
-	MOVD (walk_leafRun+0)(R0), R7
-	ADD R6<<2, R7, R22
-	FLDPQ 0(R22), (F4, F5)
-	MOVD R2, R7
-	SUBS R6, R7
-	FMOVS R7, F2
-	WORD $0x4e040442 // dup 2 [2]
-	MOVD $·laneNumbers+0(SB), R7
-	FLDPQ 0(R7), (F6, F7)
-	WORD $0x4ea73443 // cmgt 3 [2 7]
-	WORD $0x4ea63442 // cmgt 2 [2 6]
-	WORD $0x4e43585c // uzp2.8h 28 [2 3]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R7
-	FMOVQ 304(R20), F28
-	WORD $0x4e3c1ca3 // and 3 [5 28]
-	WORD $0x4e3c1c82 // and 2 [4 28]
-	WORD $0x6f3004a7 // ushr 7 [5 16]
-	WORD $0x6f300486 // ushr 6 [4 16]
-	WORD $0x6ea384e3 // sub 3 [7 3]
-	WORD $0x6ea284c2 // sub 2 [6 2]
-	FMOVQ 288(R20), F8
-	WORD $0x4ea33503 // cmgt 3 [8 3]
-	WORD $0x4ea23502 // cmgt 2 [8 2]
-	FMOVS (walk_paddedColumns+0)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x4ea1b908 // fcvtzs 8 [8]
-	WORD $0x4ea73507 // cmgt 7 [8 7]
-	WORD $0x4ea63506 // cmgt 6 [8 6]
-	WORD $0x4e271c63 // and 3 [3 7]
-	WORD $0x4e261c42 // and 2 [2 6]
-	WORD $0x4e43585c // uzp2.8h 28 [2 3]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R8
-	ANDSW R7, R8
-	EORW R8, R7
-	MOVD $·packedBytes+0(SB), R9
-	LSL $5, R8, R10
-	ADD R10<<0, R9, R23
-	FLDPQ 0(R23), (F2, F3)
-	WORD $0x4e032007 // tbl2 7 [0 3]
-	WORD $0x4e022006 // tbl2 6 [0 2]
-	MOVD (walk_pickedLeaf+0)(R0), R9
-	ADD R1<<2, R9, R24
-	FSTPQ (F6, F7), 0(R24)
-	WORD $0x4e032083 // tbl2 3 [4 3]
-	WORD $0x4e022082 // tbl2 2 [4 2]
-	MOVD (walk_pickedRun+0)(R0), R9
-	ADD R1<<2, R9, R21
-	FSTPQ (F2, F3), 0(R21)
-	FMOVS R8, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R8
-	ADD R8, R1
-	MOVD $·packedBytes+0(SB), R8
-	LSL $5, R7, R9
-	ADD R9<<0, R8, R22
-	FLDPQ 0(R22), (F2, F3)
-	WORD $0x4e03201f // tbl2 31 [0 3]
-	WORD $0x4e02201e // tbl2 30 [0 2]
-	WORD $0x4ebe1fc0 // orr 0 [30 30]
-	WORD $0x4ebf1fe1 // orr 1 [31 31]
-	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R3<<2, R8, R23
-	FSTPQ (F0, F1), 0(R23)
-	WORD $0x4e032081 // tbl2 1 [4 3]
-	WORD $0x4e022080 // tbl2 0 [4 2]
-	MOVD (walk_leafRun+0)(R0), R8
-	ADD R3<<2, R8, R24
-	FSTPQ (F0, F1), 0(R24)
-	FMOVS R7, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R7
-	ADD R7, R3
-	ADD $0x08, R6
-	CMP R2, R6
-	BLT loop58
-
-done59:
-	MOVD R3, (walk_leafCount+0)(R0)
-	EORW R2, R2
-	CMP R1, R2
-	BGE done61
-
-loop60:
-	ADD $(0+62), R2, R3
-	CMP R1, R3
-	CSEL GT, R1, R3, R3
-	MOVD R2, R6
-	EORW R7, R7
-	ADD $(walk_scratch+0), R0, R8
-	SUBS R8, R7
-	ANDSW $0x3f, R7
-
-loop62:
-	MOVD (walk_pickedLeaf+0)(R0), R8
-	ADD R6<<2, R8, R21
-	MOVWU 0(R21), R8
-	ANDSW $0x3fffffff, R8
-	LSL $7, R8, R8
-	MOVD (walk_segments+0)(R0), R19
-	ADD R19, R8
-	FMOVS (walk_originHigh+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_originHigh+4)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	FLDPQ (segmentBlock_ax+0)(R8), (F2, F3)
-	WORD $0x4ea0d463 // fsub 3 [3 0]
-	WORD $0x4ea0d442 // fsub 2 [2 0]
-	ADD R7<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FSTPQ (F2, F3), 0(R22)
-	FLDPQ (segmentBlock_ay+0)(R8), (F2, F3)
-	WORD $0x4ea4d463 // fsub 3 [3 4]
-	WORD $0x4ea4d442 // fsub 2 [2 4]
-	FSTPQ (F2, F3), 32(R22)
-	FLDPQ (segmentBlock_bx+0)(R8), (F2, F3)
-	WORD $0x4ea0d461 // fsub 1 [3 0]
-	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FSTPQ (F0, F1), 64(R22)
-	FLDPQ (segmentBlock_by+0)(R8), (F0, F1)
-	WORD $0x4ea4d421 // fsub 1 [1 4]
-	WORD $0x4ea4d400 // fsub 0 [0 4]
-	FSTPQ (F0, F1), 96(R22)
-	ADD $+128, R7
-	ADD $0x01, R6
-	CMP R3, R6
-	BLT loop62
-	EORW R6, R6
-	EORW R7, R7
-	ADD $(walk_scratch+0), R0, R8
-	SUBS R8, R7
-	ANDSW $0x3f, R7
-
-loop63:
-	MOVD (walk_pickedRun+0)(R0), R8
-	ADD R2<<2, R8, R23
-	MOVHU 0(R23), R9
-	FMOVS 0(R23), F0
-	WORD $0x4e040400 // dup 0 [0]
-	FMOVQ 304(R20), F28
-	WORD $0x4e3c1c04 // and 4 [0 28]
-	WORD $0x6f300400 // ushr 0 [0 16]
-	MOVD $·laneNumbers+0(SB), R8
-	FLDPQ 0(R8), (F2, F3)
-	WORD $0x4ea38485 // add 5 [4 3]
-	WORD $0x4ea28484 // add 4 [4 2]
-	WORD $0x4f3054a3 // shl 3 [5 16]
-	WORD $0x4f305482 // shl 2 [4 16]
-	FMOVS R7, F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea61c63 // orr 3 [3 6]
-	WORD $0x4ea61c42 // orr 2 [2 6]
-	WORD $0x4ea034a1 // cmgt 1 [5 0]
-	WORD $0x4ea03480 // cmgt 0 [4 0]
-	FMOVS (walk_waveStart+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	MOVD (walk_depth+0)(R0), R8
-	ADD R9<<2, R8, R24
-	FLDPQ 0(R24), (F28, F29)
-	WORD $0x6ea4e7a5 // fcmgt 5 [29 4]
-	WORD $0x6ea4e784 // fcmgt 4 [28 4]
-	WORD $0x4e611ca1 // bic 1 [5 1]
-	WORD $0x4e601c80 // bic 0 [4 0]
-	WORD $0x4e41581c // uzp2.8h 28 [0 1]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R8
-	MOVD $·packedBytes+0(SB), R9
-	LSL $5, R8, R10
-	ADD R10<<0, R9, R21
-	FLDPQ 0(R21), (F0, F1)
-	WORD $0x4e012041 // tbl2 1 [2 1]
-	WORD $0x4e002040 // tbl2 0 [2 0]
-	ADD R6<<2, R0, R22
-	ADD $(walk_jobs+0), R22, R22
-	FSTPQ (F0, F1), 0(R22)
-	FMOVS R8, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R8
-	ADD R8, R6
-	ADD $+128, R7
-	ADD $0x01, R2
-	CMP R3, R2
-	BLT loop63
-	MOVD R3, R2
-	ADD R6<<2, R0, R23
-	MOVWU (walk_jobs-4)(R23), R3
-	MOVWU R3, (walk_jobs+0)(R23)
-	EORW R3, R3
-	CMP R6, R3
-	BGE done65
-
-loop64:
-	ADD R3<<2, R0, R24
-	MOVHU (walk_jobs+0)(R24), R7
-	MOVHU (walk_jobs+4)(R24), R10
-	MOVHU (walk_jobs+2)(R24), R8
-	MOVHU (walk_jobs+6)(R24), R11
-	MOVD (walk_worldCos+0)(R0), R9
-	MOVD (walk_worldCos+0)(R0), R12
-	ADD R8<<2, R9, R21
-	FMOVS 0(R21), F0
-	WORD $0x4e040400 // dup 0 [0]
-	ADD R11<<2, R12, R22
-	FMOVS 0(R22), F8
-	WORD $0x4e040508 // dup 8 [8]
-	MOVD (walk_worldSin+0)(R0), R9
-	MOVD (walk_worldSin+0)(R0), R12
-	ADD R8<<2, R9, R23
-	FMOVS 0(R23), F4
-	WORD $0x4e040484 // dup 4 [4]
-	ADD R11<<2, R12, R24
-	FMOVS 0(R24), F10
-	WORD $0x4e04054a // dup 10 [10]
-	ADD R7<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 32(R21), (F28, F29)
-	WORD $0x6e3ddc03 // fmul 3 [0 29]
-	WORD $0x6e3cdc02 // fmul 2 [0 28]
-	ADD R10<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 32(R22), (F28, F29)
-	WORD $0x6e3ddd0d // fmul 13 [8 29]
-	WORD $0x6e3cdd0c // fmul 12 [8 28]
-	FLDPQ 0(R21), (F28, F29)
-	WORD $0x6e3ddc87 // fmul 7 [4 29]
-	WORD $0x6e3cdc86 // fmul 6 [4 28]
-	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6e3ddd4f // fmul 15 [10 29]
-	WORD $0x6e3cdd4e // fmul 14 [10 28]
-	WORD $0x4ea7d463 // fsub 3 [3 7]
-	WORD $0x4ea6d442 // fsub 2 [2 6]
-	WORD $0x4eafd5af // fsub 15 [13 15]
-	WORD $0x4eaed58e // fsub 14 [12 14]
-	FLDPQ 96(R21), (F28, F29)
-	WORD $0x6e3ddc07 // fmul 7 [0 29]
-	WORD $0x6e3cdc06 // fmul 6 [0 28]
-	FLDPQ 96(R22), (F28, F29)
-	WORD $0x6e3ddd11 // fmul 17 [8 29]
-	WORD $0x6e3cdd10 // fmul 16 [8 28]
-	FLDPQ 64(R21), (F28, F29)
-	WORD $0x6e3ddc8d // fmul 13 [4 29]
-	WORD $0x6e3cdc8c // fmul 12 [4 28]
-	FLDPQ 64(R22), (F28, F29)
-	WORD $0x6e3ddd53 // fmul 19 [10 29]
-	WORD $0x6e3cdd52 // fmul 18 [10 28]
-	WORD $0x4eadd4e7 // fsub 7 [7 13]
-	WORD $0x4eacd4c6 // fsub 6 [6 12]
-	WORD $0x4eb3d631 // fsub 17 [17 19]
-	WORD $0x4eb2d610 // fsub 16 [16 18]
-	WORD $0x4ea7d46d // fsub 13 [3 7]
-	WORD $0x4ea6d44c // fsub 12 [2 6]
-	WORD $0x4eb1d5f3 // fsub 19 [15 17]
-	WORD $0x4eb0d5d2 // fsub 18 [14 16]
-	WORD $0x6e2dfc6d // fdiv 13 [3 13]
-	WORD $0x6e2cfc4c // fdiv 12 [2 12]
-	WORD $0x6e33fdf9 // fdiv 25 [15 19]
-	WORD $0x6e32fdd8 // fdiv 24 [14 18]
-	FLDPQ 0(R21), (F28, F29)
-	WORD $0x6e3ddc13 // fmul 19 [0 29]
-	WORD $0x6e3cdc12 // fmul 18 [0 28]
-	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6e3ddd17 // fmul 23 [8 29]
-	WORD $0x6e3cdd16 // fmul 22 [8 28]
-	FLDPQ 32(R21), (F28, F29)
-	WORD $0x6e3ddc95 // fmul 21 [4 29]
-	WORD $0x6e3cdc94 // fmul 20 [4 28]
-	FLDPQ 32(R22), (F28, F29)
-	WORD $0x6e3ddd5f // fmul 31 [10 29]
-	WORD $0x6e3cdd5e // fmul 30 [10 28]
-	FSTPQ (F30, F31), 16(RSP)
-	WORD $0x4e35d673 // fadd 19 [19 21]
-	WORD $0x4e34d652 // fadd 18 [18 20]
-	FLDPQ 16(RSP), (F28, F29)
-	WORD $0x4e3dd6f5 // fadd 21 [23 29]
-	WORD $0x4e3cd6d4 // fadd 20 [22 28]
-	FLDPQ 64(R21), (F28, F29)
-	WORD $0x6e3ddc01 // fmul 1 [0 29]
-	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FLDPQ 64(R22), (F28, F29)
-	WORD $0x6e3ddd09 // fmul 9 [8 29]
-	WORD $0x6e3cdd08 // fmul 8 [8 28]
-	FLDPQ 96(R21), (F28, F29)
-	WORD $0x6e3ddc85 // fmul 5 [4 29]
-	WORD $0x6e3cdc84 // fmul 4 [4 28]
-	FLDPQ 96(R22), (F28, F29)
-	WORD $0x6e3ddd4b // fmul 11 [10 29]
-	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	WORD $0x4e25d421 // fadd 1 [1 5]
-	WORD $0x4e24d400 // fadd 0 [0 4]
-	WORD $0x4e2bd525 // fadd 5 [9 11]
-	WORD $0x4e2ad504 // fadd 4 [8 10]
-	WORD $0x4eb3d421 // fsub 1 [1 19]
-	WORD $0x4eb2d400 // fsub 0 [0 18]
-	WORD $0x4eb5d4a5 // fsub 5 [5 21]
-	WORD $0x4eb4d484 // fsub 4 [4 20]
-	WORD $0x6e2ddc21 // fmul 1 [1 13]
-	WORD $0x6e2cdc00 // fmul 0 [0 12]
-	WORD $0x6e39dca5 // fmul 5 [5 25]
-	WORD $0x6e38dc84 // fmul 4 [4 24]
-	WORD $0x4e21d661 // fadd 1 [19 1]
-	WORD $0x4e20d640 // fadd 0 [18 0]
-	WORD $0x4e25d6a5 // fadd 5 [21 5]
-	WORD $0x4e24d684 // fadd 4 [20 4]
-	WORD $0x6e271c63 // eor 3 [3 7]
-	WORD $0x6e261c42 // eor 2 [2 6]
-	WORD $0x6e311de7 // eor 7 [15 17]
-	WORD $0x6e301dc6 // eor 6 [14 16]
-	FMOVQ 192(R20), F26
-	WORD $0x4e631f43 // bic 3 [26 3]
-	WORD $0x4e621f42 // bic 2 [26 2]
-	FMOVQ 192(R20), F26
-	WORD $0x4e671f47 // bic 7 [26 7]
-	WORD $0x4e661f46 // bic 6 [26 6]
-	WORD $0x4ea31c21 // orr 1 [1 3]
-	WORD $0x4ea21c00 // orr 0 [0 2]
-	WORD $0x4ea71ca5 // orr 5 [5 7]
-	WORD $0x4ea61c84 // orr 4 [4 6]
-	MOVD (walk_depth+0)(R0), R7
-	MOVD (walk_depth+0)(R0), R9
-	WORD $0x4e853823 // zip1 3 [1 5]
-	WORD $0x4e843802 // zip1 2 [0 4]
-	WORD $0x4e857821 // zip2 1 [1 5]
-	WORD $0x4e847800 // zip2 0 [0 4]
-	WORD $0x6ea16c61 // umin 1 [3 1]
-	WORD $0x6ea06c40 // umin 0 [2 0]
-	WORD $0x4ea11c24 // orr 4 [1 1]
-	WORD $0x6ea06c84 // umin 4 [4 0]
-	FMOVQ 400(R20), F28
-	WORD $0x4e1c0080 // tbl 0 [4 28]
-	WORD $0x6ea06c84 // umin 4 [4 0]
-	FMOVD F4, R10
-	ADD R8<<2, R7, R23
-	MOVWU 0(R23), R12
-	CMPW R12, R10
-	CSELW LO, R10, R12, R12
-	MOVWU R12, 0(R23)
-	LSR $0x20, R10
-	ADD R11<<2, R9, R24
-	MOVWU 0(R24), R7
-	CMPW R7, R10
-	CSELW LO, R10, R7, R7
-	MOVWU R7, 0(R24)
-	ADD $0x02, R3
-	CMP R6, R3
-	BLT loop64
-
-done65:
-	CMP R1, R2
-	BLT loop60
-
-done61:
-	MOVD (walk_leafCount+0)(R0), R1
-	EORW R2, R2
-	CMP R1, R2
-	BGE done67
-
-loop66:
-	ADD $(0+62), R2, R3
-	CMP R1, R3
-	CSEL GT, R1, R3, R3
-	MOVD R2, R6
-	EORW R7, R7
-	ADD $(walk_scratch+0), R0, R8
-	SUBS R8, R7
-	ANDSW $0x3f, R7
-
-loop68:
-	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R6<<2, R8, R21
-	MOVWU 0(R21), R8
-	ANDSW $0x3fffffff, R8
-	LSL $7, R8, R8
-	MOVD (walk_segments+0)(R0), R19
-	ADD R19, R8
-	FMOVS (walk_originHigh+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_originHigh+4)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	FLDPQ (segmentBlock_ax+0)(R8), (F2, F3)
-	WORD $0x4ea0d463 // fsub 3 [3 0]
-	WORD $0x4ea0d442 // fsub 2 [2 0]
-	ADD R7<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FSTPQ (F2, F3), 0(R22)
-	FLDPQ (segmentBlock_ay+0)(R8), (F6, F7)
-	WORD $0x4ea4d4e7 // fsub 7 [7 4]
-	WORD $0x4ea4d4c6 // fsub 6 [6 4]
-	FSTPQ (F6, F7), 32(R22)
-	FLDPQ (segmentBlock_bx+0)(R8), (F8, F9)
-	WORD $0x4ea0d521 // fsub 1 [9 0]
-	WORD $0x4ea0d500 // fsub 0 [8 0]
-	FSTPQ (F0, F1), 64(R22)
-	FLDPQ (segmentBlock_by+0)(R8), (F8, F9)
-	WORD $0x4ea4d525 // fsub 5 [9 4]
-	WORD $0x4ea4d504 // fsub 4 [8 4]
-	FSTPQ (F4, F5), 96(R22)
-	WORD $0x6ea1e47e // fcmgt 30 [3 1]
-	WORD $0x6ea3e429 // fcmgt 9 [1 3]
-	WORD $0x4ebe1d29 // orr 9 [9 30]
-	WORD $0x6ea0e45e // fcmgt 30 [2 0]
-	WORD $0x6ea2e408 // fcmgt 8 [0 2]
-	WORD $0x4ebe1d08 // orr 8 [8 30]
-	WORD $0x6ea5e4fe // fcmgt 30 [7 5]
-	WORD $0x6ea7e4ab // fcmgt 11 [5 7]
-	WORD $0x4ebe1d6b // orr 11 [11 30]
-	WORD $0x6ea4e4de // fcmgt 30 [6 4]
-	WORD $0x6ea6e48a // fcmgt 10 [4 6]
-	WORD $0x4ebe1d4a // orr 10 [10 30]
-	WORD $0x4eab1d29 // orr 9 [9 11]
-	WORD $0x4eaa1d08 // orr 8 [8 10]
-	FSTPQ (F8, F9), 192(R22)
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1ce9 // and 9 [7 28]
-	WORD $0x4e3c1cc8 // and 8 [6 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1caf // and 15 [5 28]
-	WORD $0x4e3c1c8e // and 14 [4 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1c6b // and 11 [3 28]
-	WORD $0x4e3c1c4a // and 10 [2 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1c31 // and 17 [1 28]
-	WORD $0x4e3c1c10 // and 16 [0 28]
-	WORD $0x4eabd52d // fsub 13 [9 11]
-	WORD $0x4eaad50c // fsub 12 [8 10]
-	WORD $0x4eb1d5f3 // fsub 19 [15 17]
-	WORD $0x4eb0d5d2 // fsub 18 [14 16]
-	WORD $0x4e2bd529 // fadd 9 [9 11]
-	WORD $0x4e2ad508 // fadd 8 [8 10]
-	WORD $0x4e31d5eb // fadd 11 [15 17]
-	WORD $0x4e30d5ca // fadd 10 [14 16]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3cd529 // fadd 9 [9 28]
-	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3cd56b // fadd 11 [11 28]
-	WORD $0x4e3cd54a // fadd 10 [10 28]
-	WORD $0x6e29fda9 // fdiv 9 [13 9]
-	WORD $0x6e28fd88 // fdiv 8 [12 8]
-	WORD $0x6e2bfe6f // fdiv 15 [19 11]
-	WORD $0x6e2afe4e // fdiv 14 [18 10]
-	WORD $0x6e29dd2b // fmul 11 [9 9]
-	WORD $0x6e28dd0a // fmul 10 [8 8]
-	WORD $0x6e2fddf1 // fmul 17 [15 15]
-	WORD $0x6e2eddd0 // fmul 16 [14 14]
-	FMOVQ 96(R20), F28
-	WORD $0x6e3cdd6d // fmul 13 [11 28]
-	WORD $0x6e3cdd4c // fmul 12 [10 28]
-	FMOVQ 96(R20), F28
-	WORD $0x6e3cde33 // fmul 19 [17 28]
-	WORD $0x6e3cde12 // fmul 18 [16 28]
-	FMOVQ 112(R20), F28
-	WORD $0x4e3cd5ad // fadd 13 [13 28]
-	WORD $0x4e3cd58c // fadd 12 [12 28]
-	FMOVQ 112(R20), F28
-	WORD $0x4e3cd673 // fadd 19 [19 28]
-	WORD $0x4e3cd652 // fadd 18 [18 28]
-	WORD $0x6e2bddad // fmul 13 [13 11]
-	WORD $0x6e2add8c // fmul 12 [12 10]
-	WORD $0x6e31de73 // fmul 19 [19 17]
-	WORD $0x6e30de52 // fmul 18 [18 16]
-	FMOVQ 128(R20), F28
-	WORD $0x4ebcd5ad // fsub 13 [13 28]
-	WORD $0x4ebcd58c // fsub 12 [12 28]
-	FMOVQ 128(R20), F28
-	WORD $0x4ebcd673 // fsub 19 [19 28]
-	WORD $0x4ebcd652 // fsub 18 [18 28]
-	WORD $0x6e2bddab // fmul 11 [13 11]
-	WORD $0x6e2add8a // fmul 10 [12 10]
-	WORD $0x6e31de6d // fmul 13 [19 17]
-	WORD $0x6e30de4c // fmul 12 [18 16]
-	FMOVQ 144(R20), F28
-	WORD $0x4e3cd56b // fadd 11 [11 28]
-	WORD $0x4e3cd54a // fadd 10 [10 28]
-	FMOVQ 144(R20), F28
-	WORD $0x4e3cd5ad // fadd 13 [13 28]
-	WORD $0x4e3cd58c // fadd 12 [12 28]
-	WORD $0x6e2bdd29 // fmul 9 [9 11]
-	WORD $0x6e2add08 // fmul 8 [8 10]
-	WORD $0x6e2dddeb // fmul 11 [15 13]
-	WORD $0x6e2cddca // fmul 10 [14 12]
-	FMOVQ 160(R20), F28
-	WORD $0x4e3cd529 // fadd 9 [9 28]
-	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 160(R20), F28
-	WORD $0x4e3cd56d // fadd 13 [11 28]
-	WORD $0x4e3cd54c // fadd 12 [10 28]
-	FMOVQ 176(R20), F10
-	FMOVQ 176(R20), F14
-	WORD $0x4ea9d549 // fsub 9 [10 9]
-	WORD $0x4ea8d548 // fsub 8 [10 8]
-	WORD $0x4eadd5cd // fsub 13 [14 13]
-	WORD $0x4eacd5cc // fsub 12 [14 12]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1c63 // and 3 [3 28]
-	WORD $0x4e3c1c42 // and 2 [2 28]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1c21 // and 1 [1 28]
-	WORD $0x4e3c1c00 // and 0 [0 28]
-	WORD $0x6e231d23 // eor 3 [9 3]
-	WORD $0x6e221d02 // eor 2 [8 2]
-	WORD $0x6e211da1 // eor 1 [13 1]
-	WORD $0x6e201d80 // eor 0 [12 0]
-	WORD $0x4ea3d543 // fsub 3 [10 3]
-	WORD $0x4ea2d542 // fsub 2 [10 2]
-	WORD $0x4ea1d5c1 // fsub 1 [14 1]
-	WORD $0x4ea0d5c0 // fsub 0 [14 0]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1ce7 // and 7 [7 28]
-	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1ca5 // and 5 [5 28]
-	WORD $0x4e3c1c84 // and 4 [4 28]
-	WORD $0x6e271c63 // eor 3 [3 7]
-	WORD $0x6e261c42 // eor 2 [2 6]
-	WORD $0x6e251c21 // eor 1 [1 5]
-	WORD $0x6e241c00 // eor 0 [0 4]
-	FSTPQ (F2, F3), 128(R22)
-	FSTPQ (F0, F1), 160(R22)
-	ADD $+224, R7
-	ADD $0x01, R6
-	CMP R3, R6
-	BLT loop68
-	MOVD R2, R6
-	EORW R7, R7
-	ADD $(walk_scratch+0), R0, R8
-	SUBS R8, R7
-	ANDSW $0x3f, R7
-
-loop69:
-	ADD R7<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 160(R23), (F0, F1)
-	FLDPQ 128(R23), (F28, F29)
-	WORD $0x4ebdd421 // fsub 1 [1 29]
-	WORD $0x4ebcd400 // fsub 0 [0 28]
-	WORD $0x4e218825 // frintn 5 [1]
-	WORD $0x4e218804 // frintn 4 [0]
-	WORD $0x4ea5d421 // fsub 1 [1 5]
-	WORD $0x4ea4d400 // fsub 0 [0 4]
-	FMOVQ 320(R20), F28
-	WORD $0x6e3cdc25 // fmul 5 [1 28]
-	WORD $0x6e3cdc04 // fmul 4 [0 28]
-	FLDPQ 128(R23), (F28, F29)
-	WORD $0x4e3dd4a5 // fadd 5 [5 29]
-	WORD $0x4e3cd484 // fadd 4 [4 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1c21 // and 1 [1 28]
-	WORD $0x4e3c1c00 // and 0 [0 28]
-	FMOVQ 384(R20), F28
-	WORD $0x6ebce423 // fcmgt 3 [1 28]
-	WORD $0x6ebce402 // fcmgt 2 [0 28]
-	FMOVQ 320(R20), F28
-	WORD $0x6e3cdc21 // fmul 1 [1 28]
-	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FMOVQ 320(R20), F28
-	WORD $0x4ea0a87b // cmlt0 27 [3]
-	WORD $0x6e611f9b // bsl 27 [28 1]
-	WORD $0x4ea0a85a // cmlt0 26 [2]
-	WORD $0x6e601f9a // bsl 26 [28 0]
-	WORD $0x4eba1f40 // orr 0 [26 26]
-	WORD $0x4ebb1f61 // orr 1 [27 27]
-	FMOVS (walk_levelTwist+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4e22d4a5 // fadd 5 [5 2]
-	WORD $0x4e22d484 // fadd 4 [4 2]
-	FMOVQ 208(R20), F28
-	WORD $0x4e3cd421 // fadd 1 [1 28]
-	WORD $0x4e3cd400 // fadd 0 [0 28]
-	WORD $0x4ea1d4a5 // fsub 5 [5 1]
-	WORD $0x4ea0d484 // fsub 4 [4 0]
-	WORD $0x4e2198a3 // frintm 3 [5]
-	WORD $0x4e219882 // frintm 2 [4]
-	WORD $0x4ea3d4a5 // fsub 5 [5 3]
-	WORD $0x4ea2d484 // fsub 4 [4 2]
-	WORD $0x4e21d421 // fadd 1 [1 1]
-	WORD $0x4e20d400 // fadd 0 [0 0]
-	WORD $0x4e21d4a1 // fadd 1 [5 1]
-	WORD $0x4e20d480 // fadd 0 [4 0]
-	FMOVQ 224(R20), F28
-	WORD $0x6e3ce423 // fcmge 3 [1 28]
-	WORD $0x6e3ce402 // fcmge 2 [0 28]
-	FMOVQ 224(R20), F28
-	WORD $0x4e3c1c67 // and 7 [3 28]
-	WORD $0x4e3c1c46 // and 6 [2 28]
-	WORD $0x4ea7d421 // fsub 1 [1 7]
-	WORD $0x4ea6d400 // fsub 0 [0 6]
-	FMOVS (walk_columnsPerTurn+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dca5 // fmul 5 [5 6]
-	WORD $0x6e26dc84 // fmul 4 [4 6]
-	WORD $0x4ea188a5 // frintp 5 [5]
-	WORD $0x4ea18884 // frintp 4 [4]
-	FMOVS (walk_columnsPerTurn+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dc21 // fmul 1 [1 6]
-	WORD $0x6e26dc00 // fmul 0 [0 6]
-	WORD $0x4e219821 // frintm 1 [1]
-	WORD $0x4e219800 // frintm 0 [0]
-	FMOVS (walk_lastColumn+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea6f421 // fmin 1 [1 6]
-	WORD $0x4ea6f400 // fmin 0 [0 6]
-	FMOVS (walk_paddedColumns+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4e261c63 // and 3 [3 6]
-	WORD $0x4e261c42 // and 2 [2 6]
-	WORD $0x4e23d421 // fadd 1 [1 3]
-	WORD $0x4e22d400 // fadd 0 [0 2]
-	FMOVS (walk_lastColumn+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6ea2e4a3 // fcmgt 3 [5 2]
-	WORD $0x6ea2e482 // fcmgt 2 [4 2]
-	WORD $0x4e631ca5 // bic 5 [5 3]
-	WORD $0x4e621c84 // bic 4 [4 2]
-	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
-	WORD $0x4ea1b884 // fcvtzs 4 [4]
-	FMOVS (walk_paddedColumns+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4e261c63 // and 3 [3 6]
-	WORD $0x4e261c42 // and 2 [2 6]
-	WORD $0x4ea3d421 // fsub 1 [1 3]
-	WORD $0x4ea2d400 // fsub 0 [0 2]
-	WORD $0x4ea1b821 // fcvtzs 1 [1]
-	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F4, F5), 128(R23)
-	FSTPQ (F0, F1), 160(R23)
-	ADD $+224, R7
-	ADD $0x01, R6
-	CMP R3, R6
-	BLT loop69
-	EORW R6, R6
-	EORW R7, R7
-	ADD $(walk_scratch+0), R0, R8
-	SUBS R8, R7
-	ANDSW $0x3f, R7
-
-loop70:
-	ADD R7<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 128(R24), (F0, F1)
-	FLDPQ 192(R24), (F4, F5)
 	MOVD (walk_survey+0)(R0), R8
 	WORD $0x6e231c63 // eor 3 [3 3]
 	WORD $0x6e221c42 // eor 2 [2 2]
@@ -3626,14 +2621,14 @@ loop70:
 	WORD $0x4e040442 // dup 2 [2]
 	WORD $0x4ea284a5 // add 5 [5 2]
 	WORD $0x4ea28484 // add 4 [4 2]
-	FLDPQ 160(R24), (F2, F3)
+	FLDPQ 160(R23), (F2, F3)
 	WORD $0x6f3d0467 // ushr 7 [3 29]
 	WORD $0x6f3d0446 // ushr 6 [2 29]
 	WORD $0x4f3054e7 // shl 7 [7 16]
 	WORD $0x4f3054c6 // shl 6 [6 16]
 	WORD $0x4ea51ce7 // orr 7 [7 5]
 	WORD $0x4ea41cc6 // orr 6 [6 4]
-	FSTPQ (F6, F7), 160(R24)
+	FSTPQ (F6, F7), 160(R23)
 	WORD $0x6f3d0427 // ushr 7 [1 29]
 	WORD $0x6f3d0406 // ushr 6 [0 29]
 	WORD $0x4f3054e7 // shl 7 [7 16]
@@ -3642,7 +2637,7 @@ loop70:
 	WORD $0x4ea41cc4 // orr 4 [6 4]
 	WORD $0x4ea33421 // cmgt 1 [1 3]
 	WORD $0x4ea23400 // cmgt 0 [0 2]
-	FLDPQ 192(R24), (F26, F27)
+	FLDPQ 192(R23), (F26, F27)
 	WORD $0x4e611f61 // bic 1 [27 1]
 	WORD $0x4e601f40 // bic 0 [26 0]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
@@ -3653,13 +2648,13 @@ loop70:
 	FMOVS F28, R8
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R21
-	FLDPQ 0(R21), (F0, F1)
+	ADD R10<<0, R9, R24
+	FLDPQ 0(R24), (F0, F1)
 	WORD $0x4e012081 // tbl2 1 [4 1]
 	WORD $0x4e002080 // tbl2 0 [4 0]
-	ADD R6<<2, R0, R22
-	ADD $(walk_jobs+0), R22, R22
-	FSTPQ (F0, F1), 0(R22)
+	ADD R6<<2, R0, R21
+	ADD $(walk_jobs+0), R21, R21
+	FSTPQ (F0, F1), 0(R21)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -3668,59 +2663,50 @@ loop70:
 	ADD $+224, R7
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop70
+	BLT loop53
 	MOVD R3, R2
 	MOVD (walk_worldCos+0)(R0), R3
 	MOVD (walk_worldSin+0)(R0), R7
 	MOVD (walk_depth+0)(R0), R8
+	MOVD (walk_groups+8)(R0), R9
+	MOVD R9, (walk_spill+0)(R0)
 	EORW R9, R9
 	CMP R6, R9
-	BGE done72
+	BGE done55
 
-loop71:
+loop54:
 	MOVD R9, R10
 	ANDSW $0x000001ff, R10
-	ADD R10<<2, R0, R23
-	MOVWU (walk_jobs+0)(R23), R10
+	ADD R10<<2, R0, R22
+	MOVWU (walk_jobs+0)(R22), R10
 	MOVHU R10, R11
 	MOVD R10, R12
 	LSRW $0x10, R12
 	MOVD R12, R13
-	MOVD (walk_groups+8)(R0), R19
+	MOVD (walk_spill+0)(R0), R19
 	SUBS R19, R13
 	CSEL LT, R12, R13, R13
-	MOVD (walk_survey+0)(R0), R12
-	LSL $5, R13, R14
-	ADD R14<<0, R12, R24
-	MOVWU 32(R24), R12
-	LSRW $0x03, R12
-	MOVD (walk_groups+8)(R0), R25
-	CMP R25, R12
-	MOVD (walk_groups+8)(R0), R19
-	CSEL GT, R19, R12, R12
-	SUBSW R13, R12
-	LSLW $0x10, R12
-	ADDW R12, R10
+	ADDW $+65536, R10
 	MOVD R6, R12
 	ANDSW $0x000001ff, R12
-	ADD R12<<2, R0, R21
-	MOVWU R10, (walk_jobs+0)(R21)
-	ADD R11<<0, R0, R22
-	MOVWU (walk_scratch+160)(R22), R19
+	ADD R12<<2, R0, R23
+	MOVWU R10, (walk_jobs+0)(R23)
+	ADD R11<<0, R0, R24
+	MOVWU (walk_scratch+160)(R24), R19
 	CMPW R10, R19
 	CINC HS, R6, R6
 	LSL $0x05, R13
-	ADD R13<<0, R3, R23
-	FLDPQ 0(R23), (F0, F1)
-	ADD R13<<0, R7, R24
-	FLDPQ 0(R24), (F4, F5)
-	FMOVS (walk_scratch+0)(R22), F2
+	ADD R13<<0, R3, R21
+	FLDPQ 0(R21), (F0, F1)
+	ADD R13<<0, R7, R22
+	FLDPQ 0(R22), (F4, F5)
+	FMOVS (walk_scratch+0)(R24), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+32)(R22), F6
+	FMOVS (walk_scratch+32)(R24), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+64)(R22), F8
+	FMOVS (walk_scratch+64)(R24), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+96)(R22), F10
+	FMOVS (walk_scratch+96)(R24), F10
 	WORD $0x4e04054a // dup 10 [10]
 	WORD $0x6e26dc2d // fmul 13 [1 6]
 	WORD $0x6e26dc0c // fmul 12 [0 6]
@@ -3730,14 +2716,14 @@ loop71:
 	WORD $0x4eaed58c // fsub 12 [12 14]
 	WORD $0x6e2adc2f // fmul 15 [1 10]
 	WORD $0x6e2adc0e // fmul 14 [0 10]
-	WORD $0x6e28dcb1 // fmul 17 [5 8]
-	WORD $0x6e28dc90 // fmul 16 [4 8]
-	WORD $0x4eb1d5ef // fsub 15 [15 17]
-	WORD $0x4eb0d5ce // fsub 14 [14 16]
-	WORD $0x4eafd5b1 // fsub 17 [13 15]
-	WORD $0x4eaed590 // fsub 16 [12 14]
-	WORD $0x6e31fdb1 // fdiv 17 [13 17]
-	WORD $0x6e30fd90 // fdiv 16 [12 16]
+	WORD $0x6e28dcb3 // fmul 19 [5 8]
+	WORD $0x6e28dc92 // fmul 18 [4 8]
+	WORD $0x4eb3d5ef // fsub 15 [15 19]
+	WORD $0x4eb2d5ce // fsub 14 [14 18]
+	WORD $0x4eafd5b3 // fsub 19 [13 15]
+	WORD $0x4eaed592 // fsub 18 [12 14]
+	WORD $0x6e33fdb3 // fdiv 19 [13 19]
+	WORD $0x6e32fd92 // fdiv 18 [12 18]
 	WORD $0x6e22dc23 // fmul 3 [1 2]
 	WORD $0x6e22dc02 // fmul 2 [0 2]
 	WORD $0x6e26dca7 // fmul 7 [5 6]
@@ -3752,8 +2738,8 @@ loop71:
 	WORD $0x4e24d400 // fadd 0 [0 4]
 	WORD $0x4ea3d421 // fsub 1 [1 3]
 	WORD $0x4ea2d400 // fsub 0 [0 2]
-	WORD $0x6e31dc21 // fmul 1 [1 17]
-	WORD $0x6e30dc00 // fmul 0 [0 16]
+	WORD $0x6e33dc21 // fmul 1 [1 19]
+	WORD $0x6e32dc00 // fmul 0 [0 18]
 	WORD $0x4e21d461 // fadd 1 [3 1]
 	WORD $0x4e20d440 // fadd 0 [2 0]
 	WORD $0x6e2f1da5 // eor 5 [13 15]
@@ -3763,20 +2749,1484 @@ loop71:
 	WORD $0x4e641f44 // bic 4 [26 4]
 	WORD $0x4ea51c21 // orr 1 [1 5]
 	WORD $0x4ea41c00 // orr 0 [0 4]
-	ADD R13<<0, R8, R21
-	FLDPQ 0(R21), (F28, F29)
+	ADD R13<<0, R8, R23
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6ebd6c21 // umin 1 [1 29]
 	WORD $0x6ebc6c00 // umin 0 [0 28]
-	FSTPQ (F0, F1), 0(R21)
+	FSTPQ (F0, F1), 0(R23)
 	ADD $0x01, R9
 	CMP R6, R9
-	BLT loop71
+	BLT loop54
 
-done72:
+done55:
 	CMP R1, R2
-	BLT loop66
+	BLT loop49
 
-done67:
+done50:
+	EORW R1, R1
+	MOVD (walk_leafCount+0)(R0), R2
+	EORW R3, R3
+	EORW R6, R6
+	CMP R2, R6
+	BGE done57
+
+loop56:
+	MOVD (walk_leafQueue+0)(R0), R7
+	ADD R6<<2, R7, R24
+	FLDPQ 0(R24), (F0, F1)
+	MOVD (walk_leafRun+0)(R0), R7
+	ADD R6<<2, R7, R21
+	FLDPQ 0(R21), (F4, F5)
+	MOVD (walk_leafRings+0)(R0), R7
+	ADD R6<<2, R7, R22
+	FLDPQ 0(R22), (F2, F3)
+	MOVD R2, R7
+	SUBS R6, R7
+	FMOVS R7, F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	MOVD $·laneNumbers+0(SB), R7
+	FLDPQ 0(R7), (F8, F9)
+	WORD $0x4ea934c7 // cmgt 7 [6 9]
+	WORD $0x4ea834c6 // cmgt 6 [6 8]
+	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R7
+	WORD $0x4f215427 // shl 7 [1 1]
+	WORD $0x4f215406 // shl 6 [0 1]
+	FMOVQ 192(R20), F26
+	WORD $0x4e671f47 // bic 7 [26 7]
+	WORD $0x4e661f46 // bic 6 [26 6]
+	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R8
+	ANDSW R7, R8
+	EORW R8, R7
+	MOVD $·packedBytes+0(SB), R9
+	LSL $5, R8, R10
+	ADD R10<<0, R9, R23
+	FLDPQ 0(R23), (F6, F7)
+	WORD $0x4e072009 // tbl2 9 [0 7]
+	WORD $0x4e062008 // tbl2 8 [0 6]
+	MOVD (walk_pickedLeaf+0)(R0), R9
+	ADD R1<<2, R9, R24
+	FSTPQ (F8, F9), 0(R24)
+	WORD $0x4e072089 // tbl2 9 [4 7]
+	WORD $0x4e062088 // tbl2 8 [4 6]
+	MOVD (walk_pickedRun+0)(R0), R9
+	ADD R1<<2, R9, R21
+	FSTPQ (F8, F9), 0(R21)
+	WORD $0x4e072047 // tbl2 7 [2 7]
+	WORD $0x4e062046 // tbl2 6 [2 6]
+	MOVD (walk_pickedRings+0)(R0), R9
+	ADD R1<<2, R9, R22
+	FSTPQ (F6, F7), 0(R22)
+	FMOVS R8, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R8
+	ADD R8, R1
+	MOVD $·packedBytes+0(SB), R8
+	LSL $5, R7, R9
+	ADD R9<<0, R8, R23
+	FLDPQ 0(R23), (F6, F7)
+	WORD $0x4e07201f // tbl2 31 [0 7]
+	WORD $0x4e06201e // tbl2 30 [0 6]
+	WORD $0x4ebe1fc0 // orr 0 [30 30]
+	WORD $0x4ebf1fe1 // orr 1 [31 31]
+	MOVD (walk_leafQueue+0)(R0), R8
+	ADD R3<<2, R8, R24
+	FSTPQ (F0, F1), 0(R24)
+	WORD $0x4e072081 // tbl2 1 [4 7]
+	WORD $0x4e062080 // tbl2 0 [4 6]
+	MOVD (walk_leafRun+0)(R0), R8
+	ADD R3<<2, R8, R21
+	FSTPQ (F0, F1), 0(R21)
+	WORD $0x4e072041 // tbl2 1 [2 7]
+	WORD $0x4e062040 // tbl2 0 [2 6]
+	MOVD (walk_leafRings+0)(R0), R8
+	ADD R3<<2, R8, R22
+	FSTPQ (F0, F1), 0(R22)
+	FMOVS R7, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R7
+	ADD R7, R3
+	ADD $0x08, R6
+	CMP R2, R6
+	BLT loop56
+
+done57:
+	MOVD R3, (walk_leafCount+0)(R0)
+	EORW R2, R2
+	CMP R1, R2
+	BGE done59
+
+loop58:
+	ADD $(0+62), R2, R3
+	CMP R1, R3
+	CSEL GT, R1, R3, R3
+	MOVD R2, R6
+	EORW R7, R7
+	ADD $(walk_scratch+0), R0, R8
+	SUBS R8, R7
+	ANDSW $0x3f, R7
+
+loop60:
+	MOVD (walk_pickedLeaf+0)(R0), R8
+	ADD R6<<2, R8, R23
+	MOVWU 0(R23), R8
+	ANDSW $0x3fffffff, R8
+	LSL $7, R8, R8
+	MOVD (walk_segments+0)(R0), R19
+	ADD R19, R8
+	FMOVS (walk_originHigh+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FMOVS (walk_originHigh+4)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	FLDPQ (segmentBlock_ax+0)(R8), (F2, F3)
+	WORD $0x4ea0d463 // fsub 3 [3 0]
+	WORD $0x4ea0d442 // fsub 2 [2 0]
+	ADD R7<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FSTPQ (F2, F3), 0(R24)
+	FLDPQ (segmentBlock_ay+0)(R8), (F2, F3)
+	WORD $0x4ea4d463 // fsub 3 [3 4]
+	WORD $0x4ea4d442 // fsub 2 [2 4]
+	FSTPQ (F2, F3), 32(R24)
+	FLDPQ (segmentBlock_bx+0)(R8), (F2, F3)
+	WORD $0x4ea0d461 // fsub 1 [3 0]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FSTPQ (F0, F1), 64(R24)
+	FLDPQ (segmentBlock_by+0)(R8), (F0, F1)
+	WORD $0x4ea4d421 // fsub 1 [1 4]
+	WORD $0x4ea4d400 // fsub 0 [0 4]
+	FSTPQ (F0, F1), 96(R24)
+	ADD $+128, R7
+	ADD $0x01, R6
+	CMP R3, R6
+	BLT loop60
+	EORW R6, R6
+	EORW R7, R7
+	ADD $(walk_scratch+0), R0, R8
+	SUBS R8, R7
+	ANDSW $0x3f, R7
+
+loop61:
+	MOVD (walk_pickedRun+0)(R0), R8
+	ADD R2<<2, R8, R21
+	MOVHU 0(R21), R9
+	FMOVS 0(R21), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FMOVQ 352(R20), F28
+	WORD $0x4e3c1c04 // and 4 [0 28]
+	WORD $0x6f300400 // ushr 0 [0 16]
+	MOVD $·laneNumbers+0(SB), R8
+	FLDPQ 0(R8), (F2, F3)
+	WORD $0x4ea38485 // add 5 [4 3]
+	WORD $0x4ea28484 // add 4 [4 2]
+	WORD $0x4f3054a3 // shl 3 [5 16]
+	WORD $0x4f305482 // shl 2 [4 16]
+	FMOVS R7, F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4ea61c63 // orr 3 [3 6]
+	WORD $0x4ea61c42 // orr 2 [2 6]
+	WORD $0x4ea034a1 // cmgt 1 [5 0]
+	WORD $0x4ea03480 // cmgt 0 [4 0]
+	MOVD (walk_pickedRings+0)(R0), R8
+	ADD R2<<2, R8, R22
+	FMOVS 0(R22), F4
+	WORD $0x4e040484 // dup 4 [4]
+	MOVD (walk_depth+0)(R0), R8
+	ADD R9<<2, R8, R23
+	FLDPQ 0(R23), (F28, F29)
+	WORD $0x6ea4e7a5 // fcmgt 5 [29 4]
+	WORD $0x6ea4e784 // fcmgt 4 [28 4]
+	WORD $0x4e611ca1 // bic 1 [5 1]
+	WORD $0x4e601c80 // bic 0 [4 0]
+	WORD $0x4e41581c // uzp2.8h 28 [0 1]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R8
+	MOVD $·packedBytes+0(SB), R9
+	LSL $5, R8, R10
+	ADD R10<<0, R9, R24
+	FLDPQ 0(R24), (F0, F1)
+	WORD $0x4e012041 // tbl2 1 [2 1]
+	WORD $0x4e002040 // tbl2 0 [2 0]
+	ADD R6<<2, R0, R21
+	ADD $(walk_jobs+0), R21, R21
+	FSTPQ (F0, F1), 0(R21)
+	FMOVS R8, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R8
+	ADD R8, R6
+	ADD $+128, R7
+	ADD $0x01, R2
+	CMP R3, R2
+	BLT loop61
+	MOVD R3, R2
+	ADD R6<<2, R0, R22
+	MOVWU (walk_jobs-4)(R22), R3
+	MOVWU R3, (walk_jobs+0)(R22)
+	EORW R3, R3
+	CMP R6, R3
+	BGE done63
+
+loop62:
+	ADD R3<<2, R0, R23
+	MOVHU (walk_jobs+0)(R23), R7
+	MOVHU (walk_jobs+4)(R23), R10
+	MOVHU (walk_jobs+2)(R23), R8
+	MOVHU (walk_jobs+6)(R23), R11
+	MOVD (walk_worldCos+0)(R0), R9
+	MOVD (walk_worldCos+0)(R0), R12
+	ADD R8<<2, R9, R24
+	FMOVS 0(R24), F0
+	WORD $0x4e040400 // dup 0 [0]
+	ADD R11<<2, R12, R21
+	FMOVS 0(R21), F8
+	WORD $0x4e040508 // dup 8 [8]
+	MOVD (walk_worldSin+0)(R0), R9
+	MOVD (walk_worldSin+0)(R0), R12
+	ADD R8<<2, R9, R22
+	FMOVS 0(R22), F4
+	WORD $0x4e040484 // dup 4 [4]
+	ADD R11<<2, R12, R23
+	FMOVS 0(R23), F10
+	WORD $0x4e04054a // dup 10 [10]
+	ADD R7<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 32(R24), (F28, F29)
+	WORD $0x6e3ddc03 // fmul 3 [0 29]
+	WORD $0x6e3cdc02 // fmul 2 [0 28]
+	ADD R10<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 32(R21), (F28, F29)
+	WORD $0x6e3ddd0d // fmul 13 [8 29]
+	WORD $0x6e3cdd0c // fmul 12 [8 28]
+	FLDPQ 0(R24), (F28, F29)
+	WORD $0x6e3ddc87 // fmul 7 [4 29]
+	WORD $0x6e3cdc86 // fmul 6 [4 28]
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x6e3ddd4f // fmul 15 [10 29]
+	WORD $0x6e3cdd4e // fmul 14 [10 28]
+	WORD $0x4ea7d463 // fsub 3 [3 7]
+	WORD $0x4ea6d442 // fsub 2 [2 6]
+	WORD $0x4eafd5af // fsub 15 [13 15]
+	WORD $0x4eaed58e // fsub 14 [12 14]
+	FLDPQ 96(R24), (F28, F29)
+	WORD $0x6e3ddc07 // fmul 7 [0 29]
+	WORD $0x6e3cdc06 // fmul 6 [0 28]
+	FLDPQ 96(R21), (F28, F29)
+	WORD $0x6e3ddd13 // fmul 19 [8 29]
+	WORD $0x6e3cdd12 // fmul 18 [8 28]
+	FLDPQ 64(R24), (F28, F29)
+	WORD $0x6e3ddc8d // fmul 13 [4 29]
+	WORD $0x6e3cdc8c // fmul 12 [4 28]
+	FLDPQ 64(R21), (F28, F29)
+	WORD $0x6e3ddd51 // fmul 17 [10 29]
+	WORD $0x6e3cdd50 // fmul 16 [10 28]
+	WORD $0x4eadd4e7 // fsub 7 [7 13]
+	WORD $0x4eacd4c6 // fsub 6 [6 12]
+	WORD $0x4eb1d673 // fsub 19 [19 17]
+	WORD $0x4eb0d652 // fsub 18 [18 16]
+	WORD $0x4ea7d46d // fsub 13 [3 7]
+	WORD $0x4ea6d44c // fsub 12 [2 6]
+	WORD $0x4eb3d5f1 // fsub 17 [15 19]
+	WORD $0x4eb2d5d0 // fsub 16 [14 18]
+	WORD $0x6e2dfc6d // fdiv 13 [3 13]
+	WORD $0x6e2cfc4c // fdiv 12 [2 12]
+	WORD $0x6e31fdf7 // fdiv 23 [15 17]
+	WORD $0x6e30fdd6 // fdiv 22 [14 16]
+	FLDPQ 0(R24), (F28, F29)
+	WORD $0x6e3ddc11 // fmul 17 [0 29]
+	WORD $0x6e3cdc10 // fmul 16 [0 28]
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x6e3ddd19 // fmul 25 [8 29]
+	WORD $0x6e3cdd18 // fmul 24 [8 28]
+	FLDPQ 32(R24), (F28, F29)
+	WORD $0x6e3ddc95 // fmul 21 [4 29]
+	WORD $0x6e3cdc94 // fmul 20 [4 28]
+	FLDPQ 32(R21), (F28, F29)
+	WORD $0x6e3ddd5f // fmul 31 [10 29]
+	WORD $0x6e3cdd5e // fmul 30 [10 28]
+	FSTPQ (F30, F31), 16(RSP)
+	WORD $0x4e35d631 // fadd 17 [17 21]
+	WORD $0x4e34d610 // fadd 16 [16 20]
+	FLDPQ 16(RSP), (F28, F29)
+	WORD $0x4e3dd735 // fadd 21 [25 29]
+	WORD $0x4e3cd714 // fadd 20 [24 28]
+	FLDPQ 64(R24), (F28, F29)
+	WORD $0x6e3ddc01 // fmul 1 [0 29]
+	WORD $0x6e3cdc00 // fmul 0 [0 28]
+	FLDPQ 64(R21), (F28, F29)
+	WORD $0x6e3ddd09 // fmul 9 [8 29]
+	WORD $0x6e3cdd08 // fmul 8 [8 28]
+	FLDPQ 96(R24), (F28, F29)
+	WORD $0x6e3ddc85 // fmul 5 [4 29]
+	WORD $0x6e3cdc84 // fmul 4 [4 28]
+	FLDPQ 96(R21), (F28, F29)
+	WORD $0x6e3ddd4b // fmul 11 [10 29]
+	WORD $0x6e3cdd4a // fmul 10 [10 28]
+	WORD $0x4e25d421 // fadd 1 [1 5]
+	WORD $0x4e24d400 // fadd 0 [0 4]
+	WORD $0x4e2bd525 // fadd 5 [9 11]
+	WORD $0x4e2ad504 // fadd 4 [8 10]
+	WORD $0x4eb1d421 // fsub 1 [1 17]
+	WORD $0x4eb0d400 // fsub 0 [0 16]
+	WORD $0x4eb5d4a5 // fsub 5 [5 21]
+	WORD $0x4eb4d484 // fsub 4 [4 20]
+	WORD $0x6e2ddc21 // fmul 1 [1 13]
+	WORD $0x6e2cdc00 // fmul 0 [0 12]
+	WORD $0x6e37dca5 // fmul 5 [5 23]
+	WORD $0x6e36dc84 // fmul 4 [4 22]
+	WORD $0x4e21d621 // fadd 1 [17 1]
+	WORD $0x4e20d600 // fadd 0 [16 0]
+	WORD $0x4e25d6a5 // fadd 5 [21 5]
+	WORD $0x4e24d684 // fadd 4 [20 4]
+	WORD $0x6e271c63 // eor 3 [3 7]
+	WORD $0x6e261c42 // eor 2 [2 6]
+	WORD $0x6e331de7 // eor 7 [15 19]
+	WORD $0x6e321dc6 // eor 6 [14 18]
+	FMOVQ 192(R20), F26
+	WORD $0x4e631f43 // bic 3 [26 3]
+	WORD $0x4e621f42 // bic 2 [26 2]
+	FMOVQ 192(R20), F26
+	WORD $0x4e671f47 // bic 7 [26 7]
+	WORD $0x4e661f46 // bic 6 [26 6]
+	WORD $0x4ea31c21 // orr 1 [1 3]
+	WORD $0x4ea21c00 // orr 0 [0 2]
+	WORD $0x4ea71ca5 // orr 5 [5 7]
+	WORD $0x4ea61c84 // orr 4 [4 6]
+	MOVD (walk_depth+0)(R0), R7
+	MOVD (walk_depth+0)(R0), R9
+	WORD $0x4e853823 // zip1 3 [1 5]
+	WORD $0x4e843802 // zip1 2 [0 4]
+	WORD $0x4e857821 // zip2 1 [1 5]
+	WORD $0x4e847800 // zip2 0 [0 4]
+	WORD $0x6ea16c61 // umin 1 [3 1]
+	WORD $0x6ea06c40 // umin 0 [2 0]
+	WORD $0x4ea11c24 // orr 4 [1 1]
+	WORD $0x6ea06c84 // umin 4 [4 0]
+	FMOVQ 400(R20), F28
+	WORD $0x4e1c0080 // tbl 0 [4 28]
+	WORD $0x6ea06c84 // umin 4 [4 0]
+	FMOVD F4, R10
+	ADD R8<<2, R7, R22
+	MOVWU 0(R22), R12
+	CMPW R12, R10
+	CSELW LO, R10, R12, R12
+	MOVWU R12, 0(R22)
+	LSR $0x20, R10
+	ADD R11<<2, R9, R23
+	MOVWU 0(R23), R7
+	CMPW R7, R10
+	CSELW LO, R10, R7, R7
+	MOVWU R7, 0(R23)
+	ADD $0x02, R3
+	CMP R6, R3
+	BLT loop62
+
+done63:
+	CMP R1, R2
+	BLT loop58
+
+done59:
+	MOVD (walk_leafCount+0)(R0), R19
+	CMP $0x18, R19
+	BLT skip64
+	EORW R1, R1
+	MOVD (walk_leafCount+0)(R0), R2
+	EORW R3, R3
+	EORW R6, R6
+	CMP R2, R6
+	BGE done66
+
+loop65:
+	MOVD (walk_leafQueue+0)(R0), R7
+	ADD R6<<2, R7, R24
+	FLDPQ 0(R24), (F0, F1)
+	MOVD (walk_leafRun+0)(R0), R7
+	ADD R6<<2, R7, R21
+	FLDPQ 0(R21), (F4, F5)
+	MOVD (walk_leafRings+0)(R0), R7
+	ADD R6<<2, R7, R22
+	FLDPQ 0(R22), (F2, F3)
+	MOVD R2, R7
+	SUBS R6, R7
+	FMOVS R7, F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	MOVD $·laneNumbers+0(SB), R7
+	FLDPQ 0(R7), (F8, F9)
+	WORD $0x4ea934c7 // cmgt 7 [6 9]
+	WORD $0x4ea834c6 // cmgt 6 [6 8]
+	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R7
+	FMOVS (walk_waveStart+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	FMOVS (walk_waveEnd+0)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x4e28d4c6 // fadd 6 [6 8]
+	FMOVQ 288(R20), F28
+	WORD $0x6e3cdcc6 // fmul 6 [6 28]
+	WORD $0x6ea3e4c7 // fcmgt 7 [6 3]
+	WORD $0x6ea2e4c6 // fcmgt 6 [6 2]
+	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R8
+	ANDSW R7, R8
+	EORW R8, R7
+	MOVD $·packedBytes+0(SB), R9
+	LSL $5, R8, R10
+	ADD R10<<0, R9, R23
+	FLDPQ 0(R23), (F6, F7)
+	WORD $0x4e072009 // tbl2 9 [0 7]
+	WORD $0x4e062008 // tbl2 8 [0 6]
+	MOVD (walk_pickedLeaf+0)(R0), R9
+	ADD R1<<2, R9, R24
+	FSTPQ (F8, F9), 0(R24)
+	WORD $0x4e072089 // tbl2 9 [4 7]
+	WORD $0x4e062088 // tbl2 8 [4 6]
+	MOVD (walk_pickedRun+0)(R0), R9
+	ADD R1<<2, R9, R21
+	FSTPQ (F8, F9), 0(R21)
+	WORD $0x4e072047 // tbl2 7 [2 7]
+	WORD $0x4e062046 // tbl2 6 [2 6]
+	MOVD (walk_pickedRings+0)(R0), R9
+	ADD R1<<2, R9, R22
+	FSTPQ (F6, F7), 0(R22)
+	FMOVS R8, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R8
+	ADD R8, R1
+	MOVD $·packedBytes+0(SB), R8
+	LSL $5, R7, R9
+	ADD R9<<0, R8, R23
+	FLDPQ 0(R23), (F6, F7)
+	WORD $0x4e07201f // tbl2 31 [0 7]
+	WORD $0x4e06201e // tbl2 30 [0 6]
+	WORD $0x4ebe1fc0 // orr 0 [30 30]
+	WORD $0x4ebf1fe1 // orr 1 [31 31]
+	MOVD (walk_leafQueue+0)(R0), R8
+	ADD R3<<2, R8, R24
+	FSTPQ (F0, F1), 0(R24)
+	WORD $0x4e072081 // tbl2 1 [4 7]
+	WORD $0x4e062080 // tbl2 0 [4 6]
+	MOVD (walk_leafRun+0)(R0), R8
+	ADD R3<<2, R8, R21
+	FSTPQ (F0, F1), 0(R21)
+	WORD $0x4e072041 // tbl2 1 [2 7]
+	WORD $0x4e062040 // tbl2 0 [2 6]
+	MOVD (walk_leafRings+0)(R0), R8
+	ADD R3<<2, R8, R22
+	FSTPQ (F0, F1), 0(R22)
+	FMOVS R7, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R7
+	ADD R7, R3
+	ADD $0x08, R6
+	CMP R2, R6
+	BLT loop65
+
+done66:
+	MOVD R3, (walk_leafCount+0)(R0)
+	EORW R2, R2
+	CMP R1, R2
+	BGE done68
+
+loop67:
+	EORW R3, R3
+	EORW R6, R6
+	MOVD $·laneNumbers+0(SB), R7
+	FLDPQ 0(R7), (F0, F1)
+	WORD $0x4f305421 // shl 1 [1 16]
+	WORD $0x4f305400 // shl 0 [0 16]
+	EORW R7, R7
+	ADD $(walk_scratch+0), R0, R8
+	SUBS R8, R7
+	ANDSW $0x3f, R7
+	MOVD (walk_groups+8)(R0), R8
+	LSL $3, R8, R8
+	ADD $(0-1), R8, R8
+
+loop70:
+	MOVD (walk_pickedLeaf+0)(R0), R9
+	MOVD (walk_pickedRun+0)(R0), R10
+	ADD R2<<2, R9, R23
+	MOVWU 0(R23), R11
+	ADD R6<<2, R0, R24
+	MOVWU R11, (walk_sides+0)(R24)
+	MOVWU 0(R23), R9
+	ANDSW $0x3fffffff, R9
+	LSL $8, R9, R9
+	MOVD (walk_chains+0)(R0), R19
+	ADD R19, R9
+	PRFM 0(R9), PLDL1KEEP
+	PRFM 64(R9), PLDL1KEEP
+	PRFM 128(R9), PLDL1KEEP
+	PRFM 192(R9), PLDL1KEEP
+	ADD R2<<2, R10, R21
+	MOVHU 0(R21), R9
+	MOVHU 2(R21), R11
+	ADD $(0+63), R9, R12
+	CMP R11, R12
+	CSEL GT, R11, R12, R12
+	CMP R8, R12
+	CSEL GT, R8, R12, R12
+	LSL $16, R12, R13
+	ORRW R7, R13
+	FMOVS R13, F4
+	WORD $0x4e040484 // dup 4 [4]
+	MOVD (walk_pickedRings+0)(R0), R13
+	ADD R2<<2, R13, R22
+	FMOVS 0(R22), F2
+	WORD $0x4e040442 // dup 2 [2]
+	MOVD R3, (walk_spill+0)(R0)
+	WORD $0x4ea41c85 // orr 5 [4 4]
+	WORD $0x4ea21c43 // orr 3 [2 2]
+
+loop71:
+	LSL $16, R9, R13
+	ORRW R7, R13
+	FMOVS R13, F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4ea184c7 // add 7 [6 1]
+	WORD $0x4ea084c6 // add 6 [6 0]
+	WORD $0x4ea534e9 // cmgt 9 [7 5]
+	WORD $0x4ea434c8 // cmgt 8 [6 4]
+	MOVD (walk_depth+0)(R0), R13
+	ADD R9<<2, R13, R23
+	FLDPQ 0(R23), (F28, F29)
+	WORD $0x6ea3e7ab // fcmgt 11 [29 3]
+	WORD $0x6ea2e78a // fcmgt 10 [28 2]
+	WORD $0x4e691d69 // bic 9 [11 9]
+	WORD $0x4e681d48 // bic 8 [10 8]
+	WORD $0x4e49591c // uzp2.8h 28 [8 9]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R13
+	MOVD $·packedBytes+0(SB), R14
+	LSL $5, R13, R15
+	ADD R15<<0, R14, R24
+	FLDPQ 0(R24), (F8, F9)
+	WORD $0x4e0920df // tbl2 31 [6 9]
+	WORD $0x4e0820de // tbl2 30 [6 8]
+	WORD $0x4ebe1fc6 // orr 6 [30 30]
+	WORD $0x4ebf1fe7 // orr 7 [31 31]
+	ADD R3<<2, R0, R21
+	ADD $(walk_jobs+0), R21, R21
+	FSTPQ (F6, F7), 0(R21)
+	FMOVS R13, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R13
+	ADD R13, R3
+	ADD $0x08, R9
+	CMP R12, R9
+	BLE loop71
+	CMP R11, R12
+	BEQ skip72
+	ADD $1, R12
+	CMP R8, R12
+	BLE skip73
+	SUBS R12, R11
+	EORW R12, R12
+
+skip73:
+	ADD R2<<2, R10, R22
+	MOVH R12, 0(R22)
+	MOVH R11, 2(R22)
+	SUB $1, R2
+
+skip72:
+	ADD $1, R2
+	MOVD (walk_spill+0)(R0), R19
+	CMP R3, R19
+	CSETM LO, R9
+	SUBS R9, R6
+	ANDSW $0x00000180, R9
+	ADDW R9, R7
+	CMP $0x25, R6
+	BGE full69
+	CMP $+432, R3
+	BGE full69
+	CMP R1, R2
+	BLT loop70
+
+full69:
+	TST R3, R3
+	BEQ skip74
+	FMOVS (walk_originHigh+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FMOVS (walk_originHigh+4)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	EORW R7, R7
+	EORW R8, R8
+	ADD $(walk_scratch+0), R0, R9
+	SUBS R9, R8
+	ANDSW $0x3f, R8
+	WORD $0x4ea01c01 // orr 1 [0 0]
+	WORD $0x4ea41c85 // orr 5 [4 4]
+
+loop75:
+	ADD R7<<2, R0, R23
+	MOVWU (walk_sides+0)(R23), R9
+	ANDSW $0x3fffffff, R9
+	LSL $8, R9, R9
+	MOVD (walk_chains+0)(R0), R19
+	ADD R19, R9
+	FLDPQ (chain_x+0)(R9), (F2, F3)
+	WORD $0x4ea1d463 // fsub 3 [3 1]
+	WORD $0x4ea0d442 // fsub 2 [2 0]
+	ADD R8<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FSTPQ (F2, F3), 0(R24)
+	ADD R8<<0, R0, R21
+	FMOVS F2, (walk_scratch+128)(R21)
+	FLDPQ (chain_x+32)(R9), (F2, F3)
+	WORD $0x4ea1d463 // fsub 3 [3 1]
+	WORD $0x4ea0d442 // fsub 2 [2 0]
+	FSTPQ (F2, F3), 32(R24)
+	FLDPQ (chain_x+64)(R9), (F2, F3)
+	WORD $0x4ea1d463 // fsub 3 [3 1]
+	WORD $0x4ea0d442 // fsub 2 [2 0]
+	FSTPQ (F2, F3), 64(R24)
+	FLDPQ (chain_x+96)(R9), (F2, F3)
+	WORD $0x4ea1d463 // fsub 3 [3 1]
+	WORD $0x4ea0d442 // fsub 2 [2 0]
+	FSTPQ (F2, F3), 96(R24)
+	FLDPQ (chain_y+0)(R9), (F2, F3)
+	WORD $0x4ea5d463 // fsub 3 [3 5]
+	WORD $0x4ea4d442 // fsub 2 [2 4]
+	FSTPQ (F2, F3), 192(R24)
+	FMOVS F2, (walk_scratch+320)(R21)
+	FLDPQ (chain_y+32)(R9), (F2, F3)
+	WORD $0x4ea5d463 // fsub 3 [3 5]
+	WORD $0x4ea4d442 // fsub 2 [2 4]
+	FSTPQ (F2, F3), 224(R24)
+	FLDPQ (chain_y+64)(R9), (F2, F3)
+	WORD $0x4ea5d463 // fsub 3 [3 5]
+	WORD $0x4ea4d442 // fsub 2 [2 4]
+	FSTPQ (F2, F3), 256(R24)
+	FLDPQ (chain_y+96)(R9), (F2, F3)
+	WORD $0x4ea5d463 // fsub 3 [3 5]
+	WORD $0x4ea4d442 // fsub 2 [2 4]
+	FSTPQ (F2, F3), 288(R24)
+	ADD $+384, R8
+	ADD $0x01, R7
+	CMP R6, R7
+	BLT loop75
+	MOVD (walk_worldCos+0)(R0), R6
+	MOVD (walk_worldSin+0)(R0), R7
+	EORW R8, R8
+	CMP R3, R8
+	BGE done77
+
+loop76:
+	ADD R8<<2, R0, R22
+	MOVHU (walk_jobs+0)(R22), R9
+	MOVHU (walk_jobs+2)(R22), R10
+	ADD R10<<2, R6, R23
+	FMOVS 0(R23), F0
+	WORD $0x4e040400 // dup 0 [0]
+	ADD R10<<2, R7, R24
+	FMOVS 0(R24), F4
+	WORD $0x4e040484 // dup 4 [4]
+	ADD R9<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 192(R21), (F28, F29)
+	WORD $0x6e3ddc03 // fmul 3 [0 29]
+	WORD $0x6e3cdc02 // fmul 2 [0 28]
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x6e3ddc87 // fmul 7 [4 29]
+	WORD $0x6e3cdc86 // fmul 6 [4 28]
+	WORD $0x4ea7d463 // fsub 3 [3 7]
+	WORD $0x4ea6d442 // fsub 2 [2 6]
+	WORD $0x4e43585c // uzp2.8h 28 [2 3]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R10
+	MOVB R10, (walk_sides+0)(R22)
+	FLDPQ 224(R21), (F28, F29)
+	WORD $0x6e3ddc03 // fmul 3 [0 29]
+	WORD $0x6e3cdc02 // fmul 2 [0 28]
+	FLDPQ 32(R21), (F28, F29)
+	WORD $0x6e3ddc87 // fmul 7 [4 29]
+	WORD $0x6e3cdc86 // fmul 6 [4 28]
+	WORD $0x4ea7d463 // fsub 3 [3 7]
+	WORD $0x4ea6d442 // fsub 2 [2 6]
+	WORD $0x4e43585c // uzp2.8h 28 [2 3]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R10
+	MOVB R10, (walk_sides+1)(R22)
+	FLDPQ 256(R21), (F28, F29)
+	WORD $0x6e3ddc03 // fmul 3 [0 29]
+	WORD $0x6e3cdc02 // fmul 2 [0 28]
+	FLDPQ 64(R21), (F28, F29)
+	WORD $0x6e3ddc87 // fmul 7 [4 29]
+	WORD $0x6e3cdc86 // fmul 6 [4 28]
+	WORD $0x4ea7d463 // fsub 3 [3 7]
+	WORD $0x4ea6d442 // fsub 2 [2 6]
+	WORD $0x4e43585c // uzp2.8h 28 [2 3]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R10
+	MOVB R10, (walk_sides+2)(R22)
+	FLDPQ 288(R21), (F28, F29)
+	WORD $0x6e3ddc01 // fmul 1 [0 29]
+	WORD $0x6e3cdc00 // fmul 0 [0 28]
+	FLDPQ 96(R21), (F28, F29)
+	WORD $0x6e3ddc85 // fmul 5 [4 29]
+	WORD $0x6e3cdc84 // fmul 4 [4 28]
+	WORD $0x4ea5d421 // fsub 1 [1 5]
+	WORD $0x4ea4d400 // fsub 0 [0 4]
+	WORD $0x4e41581c // uzp2.8h 28 [0 1]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R9
+	MOVB R9, (walk_sides+3)(R22)
+	ADD $0x01, R8
+	CMP R3, R8
+	BLT loop76
+
+done77:
+	EORW R6, R6
+	CMP R3, R6
+	BGE done79
+
+loop78:
+	ADD R6<<2, R0, R22
+	ADD $(walk_sides+0), R22, R22
+	FLDPQ 0(R22), (F0, F1)
+	WORD $0x6f3f0425 // ushr 5 [1 31]
+	WORD $0x6f3f0404 // ushr 4 [0 31]
+	WORD $0x4f3f5423 // shl 3 [1 31]
+	WORD $0x4f3f5402 // shl 2 [0 31]
+	WORD $0x4ea31ca5 // orr 5 [5 3]
+	WORD $0x4ea21c84 // orr 4 [4 2]
+	WORD $0x6e251c21 // eor 1 [1 5]
+	WORD $0x6e241c00 // eor 0 [0 4]
+	FSTPQ (F0, F1), 0(R22)
+	ADD $0x08, R6
+	CMP R3, R6
+	BLT loop78
+
+done79:
+
+loop80:
+	EORW R6, R6
+	EORW R7, R7
+	WORD $0x6e211c21 // eor 1 [1 1]
+	WORD $0x6e201c00 // eor 0 [0 0]
+	ADD R3<<2, R0, R23
+	ADD $(walk_sides+0), R23, R23
+	FSTPQ (F0, F1), 0(R23)
+	EORW R8, R8
+	CMP R3, R8
+	BGE done82
+
+loop81:
+	ADD R8<<2, R0, R24
+	ADD $(walk_jobs+0), R24, R24
+	FLDPQ 0(R24), (F0, F1)
+	ADD R8<<2, R0, R21
+	ADD $(walk_sides+0), R21, R21
+	FLDPQ 0(R21), (F4, F5)
+	FMOVQ 32(R20), F28
+	WORD $0x6ebc8ca3 // cmeq 3 [5 28]
+	WORD $0x6ebc8c82 // cmeq 2 [4 28]
+	FMOVQ 416(R20), F28
+	WORD $0x6e3c1c63 // eor 3 [3 28]
+	WORD $0x6e3c1c42 // eor 2 [2 28]
+	WORD $0x4e43585c // uzp2.8h 28 [2 3]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R9
+	MOVD $·packedBytes+0(SB), R10
+	LSL $5, R9, R11
+	ADD R11<<0, R10, R22
+	FLDPQ 0(R22), (F2, F3)
+	FMOVQ 432(R20), F28
+	WORD $0x6ebc84a7 // sub 7 [5 28]
+	WORD $0x6ebc8486 // sub 6 [4 28]
+	WORD $0x4e271ca7 // and 7 [5 7]
+	WORD $0x4e261c86 // and 6 [4 6]
+	WORD $0x6e271ca5 // eor 5 [5 7]
+	WORD $0x6e261c84 // eor 4 [4 6]
+	WORD $0x4e21d8a5 // scvtf 5 [5]
+	WORD $0x4e21d884 // scvtf 4 [4]
+	WORD $0x6f2b04a5 // ushr 5 [5 11]
+	WORD $0x6f2b0484 // ushr 4 [4 11]
+	FMOVQ 448(R20), F28
+	WORD $0x4e3c1ca5 // and 5 [5 28]
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	FMOVQ 464(R20), F28
+	WORD $0x6ebc84a5 // sub 5 [5 28]
+	WORD $0x6ebc8484 // sub 4 [4 28]
+	WORD $0x4ea58425 // add 5 [1 5]
+	WORD $0x4ea48404 // add 4 [0 4]
+	WORD $0x4e03209f // tbl2 31 [4 3]
+	WORD $0x4e02209e // tbl2 30 [4 2]
+	WORD $0x4ebe1fc4 // orr 4 [30 30]
+	WORD $0x4ebf1fe5 // orr 5 [31 31]
+	ADD R6<<2, R0, R23
+	ADD $(walk_firstLinks+0), R23, R23
+	FSTPQ (F4, F5), 0(R23)
+	FMOVQ 432(R20), F28
+	WORD $0x6ebc84e5 // sub 5 [7 28]
+	WORD $0x6ebc84c4 // sub 4 [6 28]
+	WORD $0x4e251ce5 // and 5 [7 5]
+	WORD $0x4e241cc4 // and 4 [6 4]
+	WORD $0x6e251ce7 // eor 7 [7 5]
+	WORD $0x6e241cc6 // eor 6 [6 4]
+	WORD $0x4e21d8e7 // scvtf 7 [7]
+	WORD $0x4e21d8c6 // scvtf 6 [6]
+	WORD $0x6f2b04e7 // ushr 7 [7 11]
+	WORD $0x6f2b04c6 // ushr 6 [6 11]
+	FMOVQ 448(R20), F28
+	WORD $0x4e3c1ce7 // and 7 [7 28]
+	WORD $0x4e3c1cc6 // and 6 [6 28]
+	FMOVQ 464(R20), F28
+	WORD $0x6ebc84e7 // sub 7 [7 28]
+	WORD $0x6ebc84c6 // sub 6 [6 28]
+	WORD $0x4ea78427 // add 7 [1 7]
+	WORD $0x4ea68406 // add 6 [0 6]
+	WORD $0x4e0320c3 // tbl2 3 [6 3]
+	WORD $0x4e0220c2 // tbl2 2 [6 2]
+	ADD R6<<2, R0, R24
+	ADD $(walk_secondLinks+0), R24, R24
+	FSTPQ (F2, F3), 0(R24)
+	FMOVS R9, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R9
+	ADD R9, R6
+	FMOVQ 32(R20), F28
+	WORD $0x6ebc8ca3 // cmeq 3 [5 28]
+	WORD $0x6ebc8c82 // cmeq 2 [4 28]
+	FMOVQ 416(R20), F28
+	WORD $0x6e3c1c63 // eor 3 [3 28]
+	WORD $0x6e3c1c42 // eor 2 [2 28]
+	WORD $0x4e43585c // uzp2.8h 28 [2 3]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R9
+	TSTW R9, R9
+	BEQ skip83
+	MOVD $·packedBytes+0(SB), R10
+	LSL $5, R9, R11
+	ADD R11<<0, R10, R21
+	FLDPQ 0(R21), (F2, F3)
+	WORD $0x4e03201f // tbl2 31 [0 3]
+	WORD $0x4e02201e // tbl2 30 [0 2]
+	WORD $0x4ebe1fc0 // orr 0 [30 30]
+	WORD $0x4ebf1fe1 // orr 1 [31 31]
+	ADD R7<<2, R0, R22
+	ADD $(walk_jobs+0), R22, R22
+	FSTPQ (F0, F1), 0(R22)
+	WORD $0x4e032081 // tbl2 1 [4 3]
+	WORD $0x4e022080 // tbl2 0 [4 2]
+	ADD R7<<2, R0, R23
+	ADD $(walk_sides+0), R23, R23
+	FSTPQ (F0, F1), 0(R23)
+	FMOVS R9, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R9
+	ADD R9, R7
+
+skip83:
+	ADD $0x08, R8
+	CMP R3, R8
+	BLT loop81
+
+done82:
+	MOVD R7, R3
+	MOVD (walk_worldCos+0)(R0), R7
+	MOVD (walk_worldSin+0)(R0), R8
+	MOVD (walk_depth+0)(R0), R9
+	EORW R10, R10
+	CMP R6, R10
+	BGE done85
+
+loop84:
+	ADD R10<<2, R0, R24
+	MOVHU (walk_firstLinks+0)(R24), R11
+	MOVHU (walk_secondLinks+0)(R24), R12
+	MOVHU (walk_firstLinks+2)(R24), R13
+	ADD R11<<0, R0, R21
+	FMOVD (walk_scratch+0)(R21), F0
+	ADD R12<<0, R0, R22
+	FMOVD (walk_scratch+0)(R22), F28
+	WORD $0x4edc3800 // zip1.2d 0 [0 28]
+	FMOVD (walk_scratch+192)(R21), F4
+	FMOVD (walk_scratch+192)(R22), F28
+	WORD $0x4edc3884 // zip1.2d 4 [4 28]
+	ADD R13<<2, R7, R23
+	FMOVS 0(R23), F2
+	WORD $0x4e040442 // dup 2 [2]
+	ADD R13<<2, R8, R24
+	FMOVS 0(R24), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e24dc48 // fmul 8 [2 4]
+	WORD $0x6e20dcca // fmul 10 [6 0]
+	WORD $0x4eaad508 // fsub 8 [8 10]
+	WORD $0x6e20dc40 // fmul 0 [2 0]
+	WORD $0x6e24dcc4 // fmul 4 [6 4]
+	WORD $0x4e24d400 // fadd 0 [0 4]
+	FMOVQ 480(R20), F28
+	WORD $0x4e1c0004 // tbl 4 [0 28]
+	WORD $0x4ea0d484 // fsub 4 [4 0]
+	FMOVQ 480(R20), F28
+	WORD $0x4e1c0102 // tbl 2 [8 28]
+	WORD $0x4ea2d502 // fsub 2 [8 2]
+	WORD $0x6e22fd02 // fdiv 2 [8 2]
+	WORD $0x6e22dc84 // fmul 4 [4 2]
+	WORD $0x4e24d400 // fadd 0 [0 4]
+	ADD R13<<2, R9, R21
+	FMOVS 0(R21), F4
+	FMOVQ 496(R20), F28
+	WORD $0x4e1c0002 // tbl 2 [0 28]
+	WORD $0x6ea26c00 // umin 0 [0 2]
+	WORD $0x6ea46c00 // umin 0 [0 4]
+	FMOVS F0, 0(R21)
+	ADD $0x01, R10
+	CMP R6, R10
+	BLT loop84
+
+done85:
+	TST R3, R3
+	BNE loop80
+
+skip74:
+	CMP R1, R2
+	BLT loop67
+
+done68:
+
+skip64:
+	MOVD (walk_leafCount+0)(R0), R1
+	EORW R2, R2
+	CMP R1, R2
+	BGE done87
+
+loop86:
+	EORW R3, R3
+	EORW R6, R6
+	MOVD $·laneNumbers+0(SB), R7
+	FLDPQ 0(R7), (F0, F1)
+	WORD $0x4f305421 // shl 1 [1 16]
+	WORD $0x4f305400 // shl 0 [0 16]
+	EORW R7, R7
+	ADD $(walk_scratch+0), R0, R8
+	SUBS R8, R7
+	ANDSW $0x3f, R7
+	MOVD (walk_groups+8)(R0), R8
+	LSL $3, R8, R8
+	ADD $(0-1), R8, R8
+
+loop89:
+	MOVD (walk_leafQueue+0)(R0), R9
+	MOVD (walk_leafRun+0)(R0), R10
+	ADD R2<<2, R9, R22
+	MOVWU 0(R22), R11
+	ADD R6<<2, R0, R23
+	MOVWU R11, (walk_sides+0)(R23)
+	MOVWU 0(R22), R9
+	ANDSW $0x3fffffff, R9
+	LSL $8, R9, R9
+	MOVD (walk_chains+0)(R0), R19
+	ADD R19, R9
+	PRFM 0(R9), PLDL1KEEP
+	PRFM 64(R9), PLDL1KEEP
+	PRFM 128(R9), PLDL1KEEP
+	PRFM 192(R9), PLDL1KEEP
+	ADD R2<<2, R10, R24
+	MOVHU 0(R24), R9
+	MOVHU 2(R24), R11
+	ADD $(0+63), R9, R12
+	CMP R11, R12
+	CSEL GT, R11, R12, R12
+	CMP R8, R12
+	CSEL GT, R8, R12, R12
+	LSL $16, R12, R13
+	ORRW R7, R13
+	FMOVS R13, F4
+	WORD $0x4e040484 // dup 4 [4]
+	MOVD (walk_leafRings+0)(R0), R13
+	ADD R2<<2, R13, R21
+	FMOVS 0(R21), F2
+	WORD $0x4e040442 // dup 2 [2]
+	MOVD R3, (walk_spill+0)(R0)
+	WORD $0x4ea41c85 // orr 5 [4 4]
+	WORD $0x4ea21c43 // orr 3 [2 2]
+
+loop90:
+	LSL $16, R9, R13
+	ORRW R7, R13
+	FMOVS R13, F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4ea184c7 // add 7 [6 1]
+	WORD $0x4ea084c6 // add 6 [6 0]
+	WORD $0x4ea534e9 // cmgt 9 [7 5]
+	WORD $0x4ea434c8 // cmgt 8 [6 4]
+	MOVD (walk_depth+0)(R0), R13
+	ADD R9<<2, R13, R22
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6ea3e7ab // fcmgt 11 [29 3]
+	WORD $0x6ea2e78a // fcmgt 10 [28 2]
+	WORD $0x4e691d69 // bic 9 [11 9]
+	WORD $0x4e681d48 // bic 8 [10 8]
+	WORD $0x4e49591c // uzp2.8h 28 [8 9]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R13
+	MOVD $·packedBytes+0(SB), R14
+	LSL $5, R13, R15
+	ADD R15<<0, R14, R23
+	FLDPQ 0(R23), (F8, F9)
+	WORD $0x4e0920df // tbl2 31 [6 9]
+	WORD $0x4e0820de // tbl2 30 [6 8]
+	WORD $0x4ebe1fc6 // orr 6 [30 30]
+	WORD $0x4ebf1fe7 // orr 7 [31 31]
+	ADD R3<<2, R0, R24
+	ADD $(walk_jobs+0), R24, R24
+	FSTPQ (F6, F7), 0(R24)
+	FMOVS R13, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R13
+	ADD R13, R3
+	ADD $0x08, R9
+	CMP R12, R9
+	BLE loop90
+	CMP R11, R12
+	BEQ skip91
+	ADD $1, R12
+	CMP R8, R12
+	BLE skip92
+	SUBS R12, R11
+	EORW R12, R12
+
+skip92:
+	ADD R2<<2, R10, R21
+	MOVH R12, 0(R21)
+	MOVH R11, 2(R21)
+	SUB $1, R2
+
+skip91:
+	ADD $1, R2
+	MOVD (walk_spill+0)(R0), R19
+	CMP R3, R19
+	CSETM LO, R9
+	SUBS R9, R6
+	ANDSW $0x00000180, R9
+	ADDW R9, R7
+	CMP $0x25, R6
+	BGE full88
+	CMP $+432, R3
+	BGE full88
+	CMP R1, R2
+	BLT loop89
+
+full88:
+	TST R3, R3
+	BEQ skip93
+	FMOVS (walk_originHigh+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FMOVS (walk_originHigh+4)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	EORW R7, R7
+	EORW R8, R8
+	ADD $(walk_scratch+0), R0, R9
+	SUBS R9, R8
+	ANDSW $0x3f, R8
+	WORD $0x4ea01c01 // orr 1 [0 0]
+	WORD $0x4ea41c85 // orr 5 [4 4]
+
+loop94:
+	ADD R7<<2, R0, R22
+	MOVWU (walk_sides+0)(R22), R9
+	ANDSW $0x3fffffff, R9
+	LSL $8, R9, R9
+	MOVD (walk_chains+0)(R0), R19
+	ADD R19, R9
+	FLDPQ (chain_x+0)(R9), (F2, F3)
+	WORD $0x4ea1d463 // fsub 3 [3 1]
+	WORD $0x4ea0d442 // fsub 2 [2 0]
+	ADD R8<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FSTPQ (F2, F3), 0(R23)
+	ADD R8<<0, R0, R24
+	FMOVS F2, (walk_scratch+128)(R24)
+	FLDPQ (chain_x+32)(R9), (F2, F3)
+	WORD $0x4ea1d463 // fsub 3 [3 1]
+	WORD $0x4ea0d442 // fsub 2 [2 0]
+	FSTPQ (F2, F3), 32(R23)
+	FLDPQ (chain_x+64)(R9), (F2, F3)
+	WORD $0x4ea1d463 // fsub 3 [3 1]
+	WORD $0x4ea0d442 // fsub 2 [2 0]
+	FSTPQ (F2, F3), 64(R23)
+	FLDPQ (chain_x+96)(R9), (F2, F3)
+	WORD $0x4ea1d463 // fsub 3 [3 1]
+	WORD $0x4ea0d442 // fsub 2 [2 0]
+	FSTPQ (F2, F3), 96(R23)
+	FLDPQ (chain_y+0)(R9), (F2, F3)
+	WORD $0x4ea5d463 // fsub 3 [3 5]
+	WORD $0x4ea4d442 // fsub 2 [2 4]
+	FSTPQ (F2, F3), 192(R23)
+	FMOVS F2, (walk_scratch+320)(R24)
+	FLDPQ (chain_y+32)(R9), (F2, F3)
+	WORD $0x4ea5d463 // fsub 3 [3 5]
+	WORD $0x4ea4d442 // fsub 2 [2 4]
+	FSTPQ (F2, F3), 224(R23)
+	FLDPQ (chain_y+64)(R9), (F2, F3)
+	WORD $0x4ea5d463 // fsub 3 [3 5]
+	WORD $0x4ea4d442 // fsub 2 [2 4]
+	FSTPQ (F2, F3), 256(R23)
+	FLDPQ (chain_y+96)(R9), (F2, F3)
+	WORD $0x4ea5d463 // fsub 3 [3 5]
+	WORD $0x4ea4d442 // fsub 2 [2 4]
+	FSTPQ (F2, F3), 288(R23)
+	ADD $+384, R8
+	ADD $0x01, R7
+	CMP R6, R7
+	BLT loop94
+	MOVD (walk_worldCos+0)(R0), R6
+	MOVD (walk_worldSin+0)(R0), R7
+	EORW R8, R8
+	CMP R3, R8
+	BGE done96
+
+loop95:
+	ADD R8<<2, R0, R21
+	MOVHU (walk_jobs+0)(R21), R9
+	MOVHU (walk_jobs+2)(R21), R10
+	ADD R10<<2, R6, R22
+	FMOVS 0(R22), F0
+	WORD $0x4e040400 // dup 0 [0]
+	ADD R10<<2, R7, R23
+	FMOVS 0(R23), F4
+	WORD $0x4e040484 // dup 4 [4]
+	ADD R9<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 192(R24), (F28, F29)
+	WORD $0x6e3ddc03 // fmul 3 [0 29]
+	WORD $0x6e3cdc02 // fmul 2 [0 28]
+	FLDPQ 0(R24), (F28, F29)
+	WORD $0x6e3ddc87 // fmul 7 [4 29]
+	WORD $0x6e3cdc86 // fmul 6 [4 28]
+	WORD $0x4ea7d463 // fsub 3 [3 7]
+	WORD $0x4ea6d442 // fsub 2 [2 6]
+	WORD $0x4e43585c // uzp2.8h 28 [2 3]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R10
+	MOVB R10, (walk_sides+0)(R21)
+	FLDPQ 224(R24), (F28, F29)
+	WORD $0x6e3ddc03 // fmul 3 [0 29]
+	WORD $0x6e3cdc02 // fmul 2 [0 28]
+	FLDPQ 32(R24), (F28, F29)
+	WORD $0x6e3ddc87 // fmul 7 [4 29]
+	WORD $0x6e3cdc86 // fmul 6 [4 28]
+	WORD $0x4ea7d463 // fsub 3 [3 7]
+	WORD $0x4ea6d442 // fsub 2 [2 6]
+	WORD $0x4e43585c // uzp2.8h 28 [2 3]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R10
+	MOVB R10, (walk_sides+1)(R21)
+	FLDPQ 256(R24), (F28, F29)
+	WORD $0x6e3ddc03 // fmul 3 [0 29]
+	WORD $0x6e3cdc02 // fmul 2 [0 28]
+	FLDPQ 64(R24), (F28, F29)
+	WORD $0x6e3ddc87 // fmul 7 [4 29]
+	WORD $0x6e3cdc86 // fmul 6 [4 28]
+	WORD $0x4ea7d463 // fsub 3 [3 7]
+	WORD $0x4ea6d442 // fsub 2 [2 6]
+	WORD $0x4e43585c // uzp2.8h 28 [2 3]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R10
+	MOVB R10, (walk_sides+2)(R21)
+	FLDPQ 288(R24), (F28, F29)
+	WORD $0x6e3ddc01 // fmul 1 [0 29]
+	WORD $0x6e3cdc00 // fmul 0 [0 28]
+	FLDPQ 96(R24), (F28, F29)
+	WORD $0x6e3ddc85 // fmul 5 [4 29]
+	WORD $0x6e3cdc84 // fmul 4 [4 28]
+	WORD $0x4ea5d421 // fsub 1 [1 5]
+	WORD $0x4ea4d400 // fsub 0 [0 4]
+	WORD $0x4e41581c // uzp2.8h 28 [0 1]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R9
+	MOVB R9, (walk_sides+3)(R21)
+	ADD $0x01, R8
+	CMP R3, R8
+	BLT loop95
+
+done96:
+	EORW R6, R6
+	CMP R3, R6
+	BGE done98
+
+loop97:
+	ADD R6<<2, R0, R21
+	ADD $(walk_sides+0), R21, R21
+	FLDPQ 0(R21), (F0, F1)
+	WORD $0x6f3f0425 // ushr 5 [1 31]
+	WORD $0x6f3f0404 // ushr 4 [0 31]
+	WORD $0x4f3f5423 // shl 3 [1 31]
+	WORD $0x4f3f5402 // shl 2 [0 31]
+	WORD $0x4ea31ca5 // orr 5 [5 3]
+	WORD $0x4ea21c84 // orr 4 [4 2]
+	WORD $0x6e251c21 // eor 1 [1 5]
+	WORD $0x6e241c00 // eor 0 [0 4]
+	FSTPQ (F0, F1), 0(R21)
+	ADD $0x08, R6
+	CMP R3, R6
+	BLT loop97
+
+done98:
+
+loop99:
+	EORW R6, R6
+	EORW R7, R7
+	WORD $0x6e211c21 // eor 1 [1 1]
+	WORD $0x6e201c00 // eor 0 [0 0]
+	ADD R3<<2, R0, R22
+	ADD $(walk_sides+0), R22, R22
+	FSTPQ (F0, F1), 0(R22)
+	EORW R8, R8
+	CMP R3, R8
+	BGE done101
+
+loop100:
+	ADD R8<<2, R0, R23
+	ADD $(walk_jobs+0), R23, R23
+	FLDPQ 0(R23), (F0, F1)
+	ADD R8<<2, R0, R24
+	ADD $(walk_sides+0), R24, R24
+	FLDPQ 0(R24), (F4, F5)
+	FMOVQ 32(R20), F28
+	WORD $0x6ebc8ca3 // cmeq 3 [5 28]
+	WORD $0x6ebc8c82 // cmeq 2 [4 28]
+	FMOVQ 416(R20), F28
+	WORD $0x6e3c1c63 // eor 3 [3 28]
+	WORD $0x6e3c1c42 // eor 2 [2 28]
+	WORD $0x4e43585c // uzp2.8h 28 [2 3]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R9
+	MOVD $·packedBytes+0(SB), R10
+	LSL $5, R9, R11
+	ADD R11<<0, R10, R21
+	FLDPQ 0(R21), (F2, F3)
+	FMOVQ 432(R20), F28
+	WORD $0x6ebc84a7 // sub 7 [5 28]
+	WORD $0x6ebc8486 // sub 6 [4 28]
+	WORD $0x4e271ca7 // and 7 [5 7]
+	WORD $0x4e261c86 // and 6 [4 6]
+	WORD $0x6e271ca5 // eor 5 [5 7]
+	WORD $0x6e261c84 // eor 4 [4 6]
+	WORD $0x4e21d8a5 // scvtf 5 [5]
+	WORD $0x4e21d884 // scvtf 4 [4]
+	WORD $0x6f2b04a5 // ushr 5 [5 11]
+	WORD $0x6f2b0484 // ushr 4 [4 11]
+	FMOVQ 448(R20), F28
+	WORD $0x4e3c1ca5 // and 5 [5 28]
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	FMOVQ 464(R20), F28
+	WORD $0x6ebc84a5 // sub 5 [5 28]
+	WORD $0x6ebc8484 // sub 4 [4 28]
+	WORD $0x4ea58425 // add 5 [1 5]
+	WORD $0x4ea48404 // add 4 [0 4]
+	WORD $0x4e03209f // tbl2 31 [4 3]
+	WORD $0x4e02209e // tbl2 30 [4 2]
+	WORD $0x4ebe1fc4 // orr 4 [30 30]
+	WORD $0x4ebf1fe5 // orr 5 [31 31]
+	ADD R6<<2, R0, R22
+	ADD $(walk_firstLinks+0), R22, R22
+	FSTPQ (F4, F5), 0(R22)
+	FMOVQ 432(R20), F28
+	WORD $0x6ebc84e5 // sub 5 [7 28]
+	WORD $0x6ebc84c4 // sub 4 [6 28]
+	WORD $0x4e251ce5 // and 5 [7 5]
+	WORD $0x4e241cc4 // and 4 [6 4]
+	WORD $0x6e251ce7 // eor 7 [7 5]
+	WORD $0x6e241cc6 // eor 6 [6 4]
+	WORD $0x4e21d8e7 // scvtf 7 [7]
+	WORD $0x4e21d8c6 // scvtf 6 [6]
+	WORD $0x6f2b04e7 // ushr 7 [7 11]
+	WORD $0x6f2b04c6 // ushr 6 [6 11]
+	FMOVQ 448(R20), F28
+	WORD $0x4e3c1ce7 // and 7 [7 28]
+	WORD $0x4e3c1cc6 // and 6 [6 28]
+	FMOVQ 464(R20), F28
+	WORD $0x6ebc84e7 // sub 7 [7 28]
+	WORD $0x6ebc84c6 // sub 6 [6 28]
+	WORD $0x4ea78427 // add 7 [1 7]
+	WORD $0x4ea68406 // add 6 [0 6]
+	WORD $0x4e0320c3 // tbl2 3 [6 3]
+	WORD $0x4e0220c2 // tbl2 2 [6 2]
+	ADD R6<<2, R0, R23
+	ADD $(walk_secondLinks+0), R23, R23
+	FSTPQ (F2, F3), 0(R23)
+	FMOVS R9, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R9
+	ADD R9, R6
+	FMOVQ 32(R20), F28
+	WORD $0x6ebc8ca3 // cmeq 3 [5 28]
+	WORD $0x6ebc8c82 // cmeq 2 [4 28]
+	FMOVQ 416(R20), F28
+	WORD $0x6e3c1c63 // eor 3 [3 28]
+	WORD $0x6e3c1c42 // eor 2 [2 28]
+	WORD $0x4e43585c // uzp2.8h 28 [2 3]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R9
+	TSTW R9, R9
+	BEQ skip102
+	MOVD $·packedBytes+0(SB), R10
+	LSL $5, R9, R11
+	ADD R11<<0, R10, R24
+	FLDPQ 0(R24), (F2, F3)
+	WORD $0x4e03201f // tbl2 31 [0 3]
+	WORD $0x4e02201e // tbl2 30 [0 2]
+	WORD $0x4ebe1fc0 // orr 0 [30 30]
+	WORD $0x4ebf1fe1 // orr 1 [31 31]
+	ADD R7<<2, R0, R21
+	ADD $(walk_jobs+0), R21, R21
+	FSTPQ (F0, F1), 0(R21)
+	WORD $0x4e032081 // tbl2 1 [4 3]
+	WORD $0x4e022080 // tbl2 0 [4 2]
+	ADD R7<<2, R0, R22
+	ADD $(walk_sides+0), R22, R22
+	FSTPQ (F0, F1), 0(R22)
+	FMOVS R9, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R9
+	ADD R9, R7
+
+skip102:
+	ADD $0x08, R8
+	CMP R3, R8
+	BLT loop100
+
+done101:
+	MOVD R7, R3
+	MOVD (walk_worldCos+0)(R0), R7
+	MOVD (walk_worldSin+0)(R0), R8
+	MOVD (walk_depth+0)(R0), R9
+	EORW R10, R10
+	CMP R6, R10
+	BGE done104
+
+loop103:
+	ADD R10<<2, R0, R23
+	MOVHU (walk_firstLinks+0)(R23), R11
+	MOVHU (walk_secondLinks+0)(R23), R12
+	MOVHU (walk_firstLinks+2)(R23), R13
+	ADD R11<<0, R0, R24
+	FMOVD (walk_scratch+0)(R24), F0
+	ADD R12<<0, R0, R21
+	FMOVD (walk_scratch+0)(R21), F28
+	WORD $0x4edc3800 // zip1.2d 0 [0 28]
+	FMOVD (walk_scratch+192)(R24), F4
+	FMOVD (walk_scratch+192)(R21), F28
+	WORD $0x4edc3884 // zip1.2d 4 [4 28]
+	ADD R13<<2, R7, R22
+	FMOVS 0(R22), F2
+	WORD $0x4e040442 // dup 2 [2]
+	ADD R13<<2, R8, R23
+	FMOVS 0(R23), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e24dc48 // fmul 8 [2 4]
+	WORD $0x6e20dcca // fmul 10 [6 0]
+	WORD $0x4eaad508 // fsub 8 [8 10]
+	WORD $0x6e20dc40 // fmul 0 [2 0]
+	WORD $0x6e24dcc4 // fmul 4 [6 4]
+	WORD $0x4e24d400 // fadd 0 [0 4]
+	FMOVQ 480(R20), F28
+	WORD $0x4e1c0004 // tbl 4 [0 28]
+	WORD $0x4ea0d484 // fsub 4 [4 0]
+	FMOVQ 480(R20), F28
+	WORD $0x4e1c0102 // tbl 2 [8 28]
+	WORD $0x4ea2d502 // fsub 2 [8 2]
+	WORD $0x6e22fd02 // fdiv 2 [8 2]
+	WORD $0x6e22dc84 // fmul 4 [4 2]
+	WORD $0x4e24d400 // fadd 0 [0 4]
+	ADD R13<<2, R9, R24
+	FMOVS 0(R24), F4
+	FMOVQ 496(R20), F28
+	WORD $0x4e1c0002 // tbl 2 [0 28]
+	WORD $0x6ea26c00 // umin 0 [0 2]
+	WORD $0x6ea46c00 // umin 0 [0 4]
+	FMOVS F0, 0(R24)
+	ADD $0x01, R10
+	CMP R6, R10
+	BLT loop103
+
+done104:
+	TST R3, R3
+	BNE loop99
+
+skip93:
+	CMP R1, R2
+	BLT loop86
+
+done87:
 	RET
 
 TEXT ·surveyMeshNEON(SB), NOSPLIT, $96-8
@@ -3799,42 +4249,47 @@ TEXT ·surveyMeshNEON(SB), NOSPLIT, $96-8
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x6e271ce7 // eor 7 [7 7]
 	WORD $0x6e261cc6 // eor 6 [6 6]
+	MOVD (walk_groupSurvey+0)(R0), R9
 	FMOVS (walk_waveStart+0)(R0), F12
 	WORD $0x4e04058c // dup 12 [12]
 	FMOVS R3, F4
 	WORD $0x4e040484 // dup 4 [4]
-	MOVD $·laneNumbers+0(SB), R9
-	FLDPQ 0(R9), (F2, F3)
+	MOVD $·laneNumbers+0(SB), R10
+	FLDPQ 0(R10), (F2, F3)
 	WORD $0x6f3d0463 // ushr 3 [3 29]
 	WORD $0x6f3d0442 // ushr 2 [2 29]
 	WORD $0x4ea38485 // add 5 [4 3]
 	WORD $0x4ea28484 // add 4 [4 2]
-	FMOVQ 416(R20), F2
-	FMOVQ 432(R20), F30
+	FMOVQ 432(R20), F2
+	FMOVQ 512(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe4445 // ushl 5 [2 30]
-	FMOVQ 432(R20), F30
+	FMOVQ 512(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe4444 // ushl 4 [2 30]
 	LSL $0x05, R3
 	LSL $0x05, R6
-	EORW R9, R9
-	CMP R2, R9
+	EORW R10, R10
+	CMP R2, R10
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4eac1d8d // orr 13 [12 12]
-	BGE done74
+	BGE done106
 
-loop73:
+loop105:
+	ADD R10<<2, R9, R21
+	MOVWU 0(R21), R19
+	CMPW $0x00, R19
+	BEQ closed107
 	WORD $0x6e231c63 // eor 3 [3 3]
 	WORD $0x6e221c42 // eor 2 [2 2]
 	WORD $0x4ea41c88 // orr 8 [4 4]
 	WORD $0x4ea51ca9 // orr 9 [5 5]
-	MOVD R3, R10
-	CMP R6, R10
-	BGE done76
+	MOVD R3, R11
+	CMP R6, R11
+	BGE done109
 
-loop75:
-	ADD R10<<0, R7, R22
+loop108:
+	ADD R11<<0, R7, R22
 	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6eade7ab // fcmgt 11 [29 13]
 	WORD $0x6eace78a // fcmgt 10 [28 12]
@@ -3844,23 +4299,25 @@ loop75:
 	WORD $0x4eaa1c42 // orr 2 [2 10]
 	WORD $0x4f215529 // shl 9 [9 1]
 	WORD $0x4f215508 // shl 8 [8 1]
-	ADD $0x20, R10
-	CMP R6, R10
-	BLT loop75
+	ADD $0x20, R11
+	CMP R6, R11
+	BLT loop108
 
-done76:
+done109:
 	WORD $0x4e211c63 // and 3 [3 1]
 	WORD $0x4e201c42 // and 2 [2 0]
-	ADD R9<<2, R1, R23
+	ADD R10<<2, R1, R23
 	FSTPQ (F2, F3), 0(R23)
 	WORD $0x4ea31ce7 // orr 7 [7 3]
 	WORD $0x4ea21cc6 // orr 6 [6 2]
-	ADD R8, R7
-	ADD $0x08, R9
-	CMP R2, R9
-	BLT loop73
 
-done74:
+closed107:
+	ADD R8, R7
+	ADD $0x08, R10
+	CMP R2, R10
+	BLT loop105
+
+done106:
 	ADD $(walk_spill+0), R0, R24
 	FSTPQ (F6, F7), 0(R24)
 	EORW R3, R3
@@ -3884,25 +4341,25 @@ done74:
 	ADD R2<<2, R1, R2
 	EORW R3, R3
 	CMP $+128, R3
-	BGE done78
+	BGE done111
 
-loop77:
+loop110:
 	ADD R3<<2, R1, R21
 	FLDPQ 0(R21), (F0, F1)
 	ADD R3<<2, R2, R22
 	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R3
 	CMP $+128, R3
-	BLT loop77
+	BLT loop110
 
-done78:
+done111:
 	MOVD (walk_surveyRow+0)(R0), R0
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done80
+	BGE done113
 
-loop79:
+loop112:
 	ADD R3<<2, R1, R23
 	FLDPQ 0(R23), (F0, F1)
 	FLDPQ 4(R23), (F28, F29)
@@ -3912,15 +4369,15 @@ loop79:
 	FSTPQ (F0, F1), 0(R24)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop79
+	BLT loop112
 
-done80:
+done113:
 	ADD R0<<2, R2, R1
 	EORW R3, R3
 	CMP R0, R3
-	BGE done82
+	BGE done115
 
-loop81:
+loop114:
 	ADD R3<<2, R2, R21
 	FLDPQ 0(R21), (F0, F1)
 	FLDPQ 8(R21), (F28, F29)
@@ -3930,15 +4387,15 @@ loop81:
 	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop81
+	BLT loop114
 
-done82:
+done115:
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done84
+	BGE done117
 
-loop83:
+loop116:
 	ADD R3<<2, R1, R23
 	FLDPQ 0(R23), (F0, F1)
 	FLDPQ 16(R23), (F28, F29)
@@ -3948,15 +4405,15 @@ loop83:
 	FSTPQ (F0, F1), 0(R24)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop83
+	BLT loop116
 
-done84:
+done117:
 	ADD R0<<2, R2, R1
 	EORW R3, R3
 	CMP R0, R3
-	BGE done86
+	BGE done119
 
-loop85:
+loop118:
 	ADD R3<<2, R2, R21
 	FLDPQ 0(R21), (F0, F1)
 	FLDPQ 32(R21), (F28, F29)
@@ -3966,15 +4423,15 @@ loop85:
 	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop85
+	BLT loop118
 
-done86:
+done119:
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done88
+	BGE done121
 
-loop87:
+loop120:
 	ADD R3<<2, R1, R23
 	FLDPQ 0(R23), (F0, F1)
 	FLDPQ 64(R23), (F28, F29)
@@ -3984,15 +4441,15 @@ loop87:
 	FSTPQ (F0, F1), 0(R24)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop87
+	BLT loop120
 
-done88:
+done121:
 	ADD R0<<2, R2, R1
 	EORW R3, R3
 	CMP R0, R3
-	BGE done90
+	BGE done123
 
-loop89:
+loop122:
 	ADD R3<<2, R2, R21
 	FLDPQ 0(R21), (F0, F1)
 	FLDPQ 128(R21), (F28, F29)
@@ -4002,9 +4459,9 @@ loop89:
 	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop89
+	BLT loop122
 
-done90:
+done123:
 	RET
 
 TEXT ·advanceMeshNEON(SB), NOSPLIT, $96-8
@@ -4013,1081 +4470,1273 @@ TEXT ·advanceMeshNEON(SB), NOSPLIT, $96-8
 	MOVD (walk_nodeCount+0)(R0), R1
 	EORW R2, R2
 	EORW R3, R3
-	MOVD (walk_laterCount+0)(R0), R6
-	FMOVQ 16(R20), F12
-	MOVD (walk_laterDistance+0)(R0), R7
-	ADD R6<<2, R7, R23
-	FSTPQ (F12, F12), 0(R23)
+	EORW R6, R6
 	EORW R7, R7
-	CMP R6, R7
-	BGE done92
+	MOVD (walk_laterCount+0)(R0), R8
+	FMOVQ 16(R20), F2
+	MOVD (walk_laterDistance+0)(R0), R9
+	ADD R8<<2, R9, R23
+	FSTPQ (F2, F2), 0(R23)
+	EORW R9, R9
+	CMP R8, R9
+	BGE done125
 
-loop91:
-	MOVD (walk_laterDistance+0)(R0), R8
-	ADD R7<<2, R8, R24
-	FLDPQ 0(R24), (F12, F13)
-	MOVD (walk_laterRun+0)(R0), R8
-	ADD R7<<2, R8, R21
-	FLDPQ 0(R21), (F6, F7)
-	FMOVQ 304(R20), F28
-	WORD $0x4e3c1ce1 // and 1 [7 28]
-	WORD $0x4e3c1cc0 // and 0 [6 28]
-	WORD $0x6f3004e7 // ushr 7 [7 16]
-	WORD $0x6f3004c6 // ushr 6 [6 16]
-	MOVD (walk_laterRings+0)(R0), R8
-	ADD R7<<2, R8, R22
-	FLDPQ 0(R22), (F4, F5)
-	FMOVS (walk_reach+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6eade443 // fcmgt 3 [2 13]
-	WORD $0x6eace442 // fcmgt 2 [2 12]
+loop124:
+	MOVD (walk_laterDistance+0)(R0), R10
+	ADD R9<<2, R10, R24
+	FLDPQ 0(R24), (F2, F3)
+	MOVD (walk_laterRun+0)(R0), R10
+	ADD R9<<2, R10, R21
+	FLDPQ 0(R21), (F0, F1)
+	FMOVQ 352(R20), F28
+	WORD $0x4e3c1c25 // and 5 [1 28]
+	WORD $0x4e3c1c04 // and 4 [0 28]
+	WORD $0x6f300421 // ushr 1 [1 16]
+	WORD $0x6f300400 // ushr 0 [0 16]
+	MOVD (walk_laterRings+0)(R0), R10
+	ADD R9<<2, R10, R22
+	FLDPQ 0(R22), (F10, F11)
+	FMOVS (walk_reach+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6ea3e4c7 // fcmgt 7 [6 3]
+	WORD $0x6ea2e4c6 // fcmgt 6 [6 2]
+	FMOVQ 432(R20), F28
+	WORD $0x4ebc8429 // add 9 [1 28]
+	WORD $0x4ebc8408 // add 8 [0 28]
+	WORD $0x6ea5852d // sub 13 [9 5]
+	WORD $0x6ea4850c // sub 12 [8 4]
+	FMOVQ 32(R20), F28
+	WORD $0x4ebc35af // cmgt 15 [13 28]
+	WORD $0x4ebc358e // cmgt 14 [12 28]
+	WORD $0x4e2f1ce7 // and 7 [7 15]
+	WORD $0x4e2e1cc6 // and 6 [6 14]
+	FMOVQ 528(R20), F28
+	WORD $0x4ebc35af // cmgt 15 [13 28]
+	WORD $0x4ebc358e // cmgt 14 [12 28]
+	WORD $0x4e21d9ad // scvtf 13 [13]
+	WORD $0x4e21d98c // scvtf 12 [12]
+	WORD $0x6f2905ad // ushr 13 [13 9]
+	WORD $0x6f29058c // ushr 12 [12 9]
+	FMOVQ 528(R20), F28
+	WORD $0x6ebc85ad // sub 13 [13 28]
+	WORD $0x6ebc858c // sub 12 [12 28]
+	FMOVS (walk_surveyRow+0)(R0), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x4eb09db1 // mul 17 [13 16]
+	WORD $0x4eb09d90 // mul 16 [12 16]
+	WORD $0x4e6f1cf7 // bic 23 [7 15]
+	WORD $0x4e6e1cd6 // bic 22 [6 14]
+	MOVD (walk_survey+0)(R0), R10
+	WORD $0x4ea58635 // add 21 [17 5]
+	WORD $0x4ea48614 // add 20 [16 4]
+	WORD $0x6e331e73 // eor 19 [19 19]
+	WORD $0x6e321e52 // eor 18 [18 18]
+	WORD $0x4eb61ed8 // orr 24 [22 22]
+	WORD $0x4eb71ef9 // orr 25 [23 23]
+	WORD $0x4ea0ab3b // cmlt0 27 [25]
+	WORD $0x4e3b1ebd // and 29 [21 27]
+	WORD $0x4ea0ab1a // cmlt0 26 [24]
+	WORD $0x4e3a1e9c // and 28 [20 26]
+	VMOV V28.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[0]
+	VMOV V28.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[1]
+	VMOV V28.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[2]
+	VMOV V28.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[3]
+	VMOV V29.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[0]
+	VMOV V29.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[1]
+	VMOV V29.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[2]
+	VMOV V29.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[3]
+	WORD $0x4e3a1f92 // and 18 [28 26]
+	WORD $0x4e3b1fb3 // and 19 [29 27]
+	FMOVQ 432(R20), F20
+	FMOVQ 512(R20), F30
+	WORD $0x6ead6fde // umin 30 [30 13]
+	WORD $0x6ebe468d // ushl 13 [20 30]
+	FMOVQ 512(R20), F30
+	WORD $0x6eac6fde // umin 30 [30 12]
+	WORD $0x6ebe468c // ushl 12 [20 30]
+	WORD $0x6ead8529 // sub 9 [9 13]
+	WORD $0x6eac8508 // sub 8 [8 12]
+	WORD $0x4ea98629 // add 9 [17 9]
+	WORD $0x4ea88608 // add 8 [16 8]
+	WORD $0x6e2d1dad // eor 13 [13 13]
+	WORD $0x6e2c1d8c // eor 12 [12 12]
+	WORD $0x4eb61ed0 // orr 16 [22 22]
+	WORD $0x4eb71ef1 // orr 17 [23 23]
+	WORD $0x4ea0aa3b // cmlt0 27 [17]
+	WORD $0x4e3b1d3d // and 29 [9 27]
+	WORD $0x4ea0aa1a // cmlt0 26 [16]
+	WORD $0x4e3a1d1c // and 28 [8 26]
+	VMOV V28.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[0]
+	VMOV V28.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[1]
+	VMOV V28.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[2]
+	VMOV V28.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[3]
+	VMOV V29.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[0]
+	VMOV V29.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[1]
+	VMOV V29.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[2]
+	VMOV V29.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[3]
+	WORD $0x4e3a1f8c // and 12 [28 26]
+	WORD $0x4e3b1fad // and 13 [29 27]
+	WORD $0x4ead1e69 // orr 9 [19 13]
+	WORD $0x4eac1e48 // orr 8 [18 12]
+	WORD $0x4eaf1d29 // orr 9 [9 15]
+	WORD $0x4eae1d08 // orr 8 [8 14]
+	WORD $0x4e271d67 // and 7 [11 7]
+	WORD $0x4e261d46 // and 6 [10 6]
+	WORD $0x4e271d27 // and 7 [9 7]
+	WORD $0x4e261d06 // and 6 [8 6]
+	FMOVQ 32(R20), F28
+	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
+	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
 	FMOVQ 416(R20), F28
-	WORD $0x4ebc84ef // add 15 [7 28]
-	WORD $0x4ebc84ce // add 14 [6 28]
-	WORD $0x6ea185e9 // sub 9 [15 1]
-	WORD $0x6ea085c8 // sub 8 [14 0]
-	FMOVQ 32(R20), F28
-	WORD $0x4ebc3531 // cmgt 17 [9 28]
-	WORD $0x4ebc3510 // cmgt 16 [8 28]
-	WORD $0x4e311c63 // and 3 [3 17]
-	WORD $0x4e301c42 // and 2 [2 16]
-	FMOVQ 448(R20), F28
-	WORD $0x4ebc3531 // cmgt 17 [9 28]
-	WORD $0x4ebc3510 // cmgt 16 [8 28]
-	WORD $0x4e21d929 // scvtf 9 [9]
-	WORD $0x4e21d908 // scvtf 8 [8]
-	WORD $0x6f290529 // ushr 9 [9 9]
-	WORD $0x6f290508 // ushr 8 [8 9]
-	FMOVQ 448(R20), F28
-	WORD $0x6ebc8529 // sub 9 [9 28]
-	WORD $0x6ebc8508 // sub 8 [8 28]
-	FMOVS (walk_surveyRow+0)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x4eaa9d2b // mul 11 [9 10]
-	WORD $0x4eaa9d0a // mul 10 [8 10]
-	WORD $0x4e711c75 // bic 21 [3 17]
-	WORD $0x4e701c54 // bic 20 [2 16]
-	MOVD (walk_survey+0)(R0), R8
-	WORD $0x4ea18573 // add 19 [11 1]
-	WORD $0x4ea08552 // add 18 [10 0]
-	WORD $0x6e391f39 // eor 25 [25 25]
-	WORD $0x6e381f18 // eor 24 [24 24]
-	WORD $0x4eb41e96 // orr 22 [20 20]
-	WORD $0x4eb51eb7 // orr 23 [21 21]
-	WORD $0x4ea0aafb // cmlt0 27 [23]
-	WORD $0x4e3b1e7d // and 29 [19 27]
-	WORD $0x4ea0aada // cmlt0 26 [22]
-	WORD $0x4e3a1e5c // and 28 [18 26]
-	VMOV V28.S[0], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[0]
-	VMOV V28.S[1], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[1]
-	VMOV V28.S[2], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[2]
-	VMOV V28.S[3], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[3]
-	VMOV V29.S[0], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[0]
-	VMOV V29.S[1], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[1]
-	VMOV V29.S[2], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[2]
-	VMOV V29.S[3], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[3]
-	WORD $0x4e3a1f98 // and 24 [28 26]
-	WORD $0x4e3b1fb9 // and 25 [29 27]
-	FMOVQ 416(R20), F18
-	FMOVQ 432(R20), F30
-	WORD $0x6ea96fde // umin 30 [30 9]
-	WORD $0x6ebe4649 // ushl 9 [18 30]
-	FMOVQ 432(R20), F30
-	WORD $0x6ea86fde // umin 30 [30 8]
-	WORD $0x6ebe4648 // ushl 8 [18 30]
-	WORD $0x6ea985ef // sub 15 [15 9]
-	WORD $0x6ea885ce // sub 14 [14 8]
-	WORD $0x4eaf856f // add 15 [11 15]
-	WORD $0x4eae854e // add 14 [10 14]
-	WORD $0x6e291d29 // eor 9 [9 9]
-	WORD $0x6e281d08 // eor 8 [8 8]
-	WORD $0x4eb41e8a // orr 10 [20 20]
-	WORD $0x4eb51eab // orr 11 [21 21]
-	WORD $0x4ea0a97b // cmlt0 27 [11]
-	WORD $0x4e3b1dfd // and 29 [15 27]
-	WORD $0x4ea0a95a // cmlt0 26 [10]
-	WORD $0x4e3a1ddc // and 28 [14 26]
-	VMOV V28.S[0], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[0]
-	VMOV V28.S[1], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[1]
-	VMOV V28.S[2], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[2]
-	VMOV V28.S[3], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[3]
-	VMOV V29.S[0], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[0]
-	VMOV V29.S[1], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[1]
-	VMOV V29.S[2], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[2]
-	VMOV V29.S[3], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[3]
-	WORD $0x4e3a1f88 // and 8 [28 26]
-	WORD $0x4e3b1fa9 // and 9 [29 27]
-	WORD $0x4ea91f2f // orr 15 [25 9]
-	WORD $0x4ea81f0e // orr 14 [24 8]
-	WORD $0x4eb11def // orr 15 [15 17]
-	WORD $0x4eb01dce // orr 14 [14 16]
-	WORD $0x4e231ca3 // and 3 [5 3]
-	WORD $0x4e221c82 // and 2 [4 2]
-	WORD $0x4e231de3 // and 3 [15 3]
-	WORD $0x4e221dc2 // and 2 [14 2]
-	FMOVQ 32(R20), F28
-	WORD $0x6ebc8c63 // cmeq 3 [3 28]
-	WORD $0x6ebc8c42 // cmeq 2 [2 28]
-	FMOVQ 464(R20), F28
-	WORD $0x6e3c1c63 // eor 3 [3 28]
-	WORD $0x6e3c1c42 // eor 2 [2 28]
-	WORD $0x4e43585c // uzp2.8h 28 [2 3]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R8
-	MOVD (walk_laterChild+0)(R0), R9
-	ADD R7<<2, R9, R23
-	FLDPQ 0(R23), (F2, F3)
-	FMOVS (walk_waveEnd+0)(R0), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x6e2ee5af // fcmge 15 [13 14]
-	WORD $0x6e2ee58e // fcmge 14 [12 14]
-	WORD $0x4e4f59dc // uzp2.8h 28 [14 15]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R9
-	ANDSW R8, R9
-	EORW R9, R8
-	WORD $0x4f3054e7 // shl 7 [7 16]
-	WORD $0x4f3054c6 // shl 6 [6 16]
-	WORD $0x4ea71c27 // orr 7 [1 7]
-	WORD $0x4ea61c06 // orr 6 [0 6]
-	WORD $0x4e43585c // uzp2.8h 28 [2 3]
+	WORD $0x6e3c1ce7 // eor 7 [7 28]
+	WORD $0x6e3c1cc6 // eor 6 [6 28]
+	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
 	FMOVQ 240(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
-	ANDSW R8, R10
-	EORW R10, R8
-	MOVD $·packedBytes+0(SB), R11
-	LSL $5, R8, R12
-	ADD R12<<0, R11, R24
-	FLDPQ 0(R24), (F0, F1)
-	WORD $0x4e012041 // tbl2 1 [2 1]
-	WORD $0x4e002040 // tbl2 0 [2 0]
-	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R1<<2, R11, R21
-	FSTPQ (F0, F1), 0(R21)
-	FMOVS R8, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R8
-	ADD R8, R1
-	MOVD $·packedBytes+0(SB), R8
-	LSL $5, R10, R11
-	ADD R11<<0, R8, R22
-	FLDPQ 0(R22), (F0, F1)
-	WORD $0x4e01204f // tbl2 15 [2 1]
-	WORD $0x4e00204e // tbl2 14 [2 0]
-	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R2<<2, R8, R23
-	FSTPQ (F14, F15), 0(R23)
-	WORD $0x4e0120cf // tbl2 15 [6 1]
-	WORD $0x4e0020ce // tbl2 14 [6 0]
-	MOVD (walk_leafRun+0)(R0), R8
-	ADD R2<<2, R8, R24
-	FSTPQ (F14, F15), 0(R24)
-	WORD $0x4e012081 // tbl2 1 [4 1]
-	WORD $0x4e002080 // tbl2 0 [4 0]
-	MOVD (walk_leafRings+0)(R0), R8
-	ADD R2<<2, R8, R21
-	FSTPQ (F0, F1), 0(R21)
+	MOVD (walk_laterChild+0)(R0), R11
+	ADD R9<<2, R11, R23
+	FLDPQ 0(R23), (F6, F7)
+	WORD $0x4f305421 // shl 1 [1 16]
+	WORD $0x4f305400 // shl 0 [0 16]
+	WORD $0x4ea11ca1 // orr 1 [5 1]
+	WORD $0x4ea01c80 // orr 0 [4 0]
+	FMOVS (walk_waveEnd+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24e465 // fcmge 5 [3 4]
+	WORD $0x6e24e444 // fcmge 4 [2 4]
+	WORD $0x4e45589c // uzp2.8h 28 [4 5]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R11
+	ANDSW R10, R11
+	EORW R11, R10
+	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R12
+	ANDSW R10, R12
+	EORW R12, R10
+	MOVD $·packedBytes+0(SB), R13
+	LSL $5, R10, R14
+	ADD R14<<0, R13, R24
+	FLDPQ 0(R24), (F4, F5)
+	WORD $0x4e0520c5 // tbl2 5 [6 5]
+	WORD $0x4e0420c4 // tbl2 4 [6 4]
+	MOVD (walk_nodeQueue+0)(R0), R13
+	ADD R1<<2, R13, R21
+	FSTPQ (F4, F5), 0(R21)
 	FMOVS R10, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R8
-	ADD R8, R2
-	MOVD $·packedBytes+0(SB), R8
-	LSL $5, R9, R10
-	ADD R10<<0, R8, R22
-	FLDPQ 0(R22), (F0, F1)
-	WORD $0x4e01205f // tbl2 31 [2 1]
-	WORD $0x4e00205e // tbl2 30 [2 0]
-	WORD $0x4ebe1fc2 // orr 2 [30 30]
-	WORD $0x4ebf1fe3 // orr 3 [31 31]
-	MOVD (walk_laterChild+0)(R0), R8
-	ADD R3<<2, R8, R23
-	FSTPQ (F2, F3), 0(R23)
-	WORD $0x4e01219f // tbl2 31 [12 1]
-	WORD $0x4e00219e // tbl2 30 [12 0]
-	WORD $0x4ebe1fcc // orr 12 [30 30]
-	WORD $0x4ebf1fed // orr 13 [31 31]
-	MOVD (walk_laterDistance+0)(R0), R8
-	ADD R3<<2, R8, R24
-	FSTPQ (F12, F13), 0(R24)
-	WORD $0x4e0120cd // tbl2 13 [6 1]
-	WORD $0x4e0020cc // tbl2 12 [6 0]
-	MOVD (walk_laterRun+0)(R0), R8
-	ADD R3<<2, R8, R21
-	FSTPQ (F12, F13), 0(R21)
-	WORD $0x4e01208d // tbl2 13 [4 1]
-	WORD $0x4e00208c // tbl2 12 [4 0]
-	MOVD (walk_laterRings+0)(R0), R8
-	ADD R3<<2, R8, R22
-	FSTPQ (F12, F13), 0(R22)
-	FMOVS R9, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R8
-	ADD R8, R3
-	ADD $0x08, R7
-	CMP R6, R7
-	BLT loop91
-
-done92:
-	EORW R6, R6
-	CMP R1, R6
-	BGE done94
-
-loop93:
-	MOVD (walk_nodeQueue+0)(R0), R7
-	ADD R6<<2, R7, R23
-	MOVWU 12(R23), R8
-	ANDSW $0x3fffffff, R8
-	MOVD $0x000000e0, R19
-	MUL R19, R8, R8
-	MOVD (walk_nodes+0)(R0), R19
-	ADD R19, R8
-	PRFM 0(R8), PLDL1KEEP
-	PRFM 64(R8), PLDL1KEEP
-	PRFM 128(R8), PLDL1KEEP
-	PRFM 192(R8), PLDL1KEEP
-	MOVWU 0(R23), R7
-	ANDSW $0x3fffffff, R7
-	MOVD $0x000000e0, R19
-	MUL R19, R7, R7
-	MOVD (walk_nodes+0)(R0), R19
-	ADD R19, R7
-	FLDPQ (node_x+0)(R7), (F12, F13)
-	FMOVS (walk_originHigh+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea6d5ad // fsub 13 [13 6]
-	WORD $0x4ea6d58c // fsub 12 [12 6]
-	FMOVS (walk_originLow+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea6d5ad // fsub 13 [13 6]
-	WORD $0x4ea6d58c // fsub 12 [12 6]
-	FLDPQ (node_y+0)(R7), (F6, F7)
-	FMOVS (walk_originHigh+4)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4ea0d4e7 // fsub 7 [7 0]
-	WORD $0x4ea0d4c6 // fsub 6 [6 0]
-	FMOVS (walk_originLow+4)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4ea0d4e7 // fsub 7 [7 0]
-	WORD $0x4ea0d4c6 // fsub 6 [6 0]
-	FLDPQ (node_z+0)(R7), (F0, F1)
-	FMOVS (walk_originHigh+8)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x4ea4d421 // fsub 1 [1 4]
-	WORD $0x4ea4d400 // fsub 0 [0 4]
-	FMOVS (walk_originLow+8)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x4ea4d421 // fsub 1 [1 4]
-	WORD $0x4ea4d400 // fsub 0 [0 4]
-	FMOVS (walk_tilt+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dda5 // fmul 5 [13 4]
-	WORD $0x6e24dd84 // fmul 4 [12 4]
-	FMOVS (walk_tilt+4)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6e22dce3 // fmul 3 [7 2]
-	WORD $0x6e22dcc2 // fmul 2 [6 2]
-	WORD $0x4e23d4a5 // fadd 5 [5 3]
-	WORD $0x4e22d484 // fadd 4 [4 2]
-	FMOVS (walk_tilt+8)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6e22dc23 // fmul 3 [1 2]
-	WORD $0x6e22dc02 // fmul 2 [0 2]
-	WORD $0x4e23d4a5 // fadd 5 [5 3]
-	WORD $0x4e22d484 // fadd 4 [4 2]
-	FMOVS (walk_tilt+12)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6e22dda3 // fmul 3 [13 2]
-	WORD $0x6e22dd82 // fmul 2 [12 2]
-	FMOVS (walk_tilt+16)(R0), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x6e2edcef // fmul 15 [7 14]
-	WORD $0x6e2edcce // fmul 14 [6 14]
-	WORD $0x4e2fd463 // fadd 3 [3 15]
-	WORD $0x4e2ed442 // fadd 2 [2 14]
-	FMOVS (walk_tilt+20)(R0), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x6e2edc2f // fmul 15 [1 14]
-	WORD $0x6e2edc0e // fmul 14 [0 14]
-	WORD $0x4e2fd463 // fadd 3 [3 15]
-	WORD $0x4e2ed442 // fadd 2 [2 14]
-	FMOVS (walk_tilt+24)(R0), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x6e2eddad // fmul 13 [13 14]
-	WORD $0x6e2edd8c // fmul 12 [12 14]
-	FMOVS (walk_tilt+28)(R0), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x6e2edce7 // fmul 7 [7 14]
-	WORD $0x6e2edcc6 // fmul 6 [6 14]
-	WORD $0x4e27d5ad // fadd 13 [13 7]
-	WORD $0x4e26d58c // fadd 12 [12 6]
-	FMOVS (walk_tilt+32)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dc27 // fmul 7 [1 6]
-	WORD $0x6e26dc06 // fmul 6 [0 6]
-	WORD $0x4e27d5ad // fadd 13 [13 7]
-	WORD $0x4e26d58c // fadd 12 [12 6]
-	FLDPQ (node_halfX+0)(R7), (F6, F7)
-	FLDPQ (node_halfY+0)(R7), (F0, F1)
-	FLDPQ (node_halfZ+0)(R7), (F14, F15)
-	FMOVS (walk_absTilt+0)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28dce9 // fmul 9 [7 8]
-	WORD $0x6e28dcc8 // fmul 8 [6 8]
-	FMOVS (walk_absTilt+4)(R0), F16
-	WORD $0x4e040610 // dup 16 [16]
-	WORD $0x6e30dc31 // fmul 17 [1 16]
-	WORD $0x6e30dc10 // fmul 16 [0 16]
-	WORD $0x4e31d529 // fadd 9 [9 17]
-	WORD $0x4e30d508 // fadd 8 [8 16]
-	FMOVS (walk_absTilt+8)(R0), F16
-	WORD $0x4e040610 // dup 16 [16]
-	WORD $0x6e30ddf1 // fmul 17 [15 16]
-	WORD $0x6e30ddd0 // fmul 16 [14 16]
-	WORD $0x4e31d529 // fadd 9 [9 17]
-	WORD $0x4e30d508 // fadd 8 [8 16]
-	FMOVS (walk_absTilt+12)(R0), F16
-	WORD $0x4e040610 // dup 16 [16]
-	WORD $0x6e30dcf1 // fmul 17 [7 16]
-	WORD $0x6e30dcd0 // fmul 16 [6 16]
-	FMOVS (walk_absTilt+16)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc2b // fmul 11 [1 10]
-	WORD $0x6e2adc0a // fmul 10 [0 10]
-	WORD $0x4e2bd631 // fadd 17 [17 11]
-	WORD $0x4e2ad610 // fadd 16 [16 10]
-	FMOVS (walk_absTilt+20)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2addeb // fmul 11 [15 10]
-	WORD $0x6e2addca // fmul 10 [14 10]
-	WORD $0x4e2bd631 // fadd 17 [17 11]
-	WORD $0x4e2ad610 // fadd 16 [16 10]
-	FMOVS (walk_absTilt+24)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adce7 // fmul 7 [7 10]
-	WORD $0x6e2adcc6 // fmul 6 [6 10]
-	FMOVS (walk_absTilt+28)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc21 // fmul 1 [1 10]
-	WORD $0x6e2adc00 // fmul 0 [0 10]
-	WORD $0x4e21d4e7 // fadd 7 [7 1]
-	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FMOVS (walk_absTilt+32)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dde1 // fmul 1 [15 0]
-	WORD $0x6e20ddc0 // fmul 0 [14 0]
-	WORD $0x4e21d4e7 // fadd 7 [7 1]
-	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1ca1 // and 1 [5 28]
-	WORD $0x4e3c1c80 // and 0 [4 28]
-	WORD $0x4ea9d421 // fsub 1 [1 9]
-	WORD $0x4ea8d400 // fsub 0 [0 8]
-	FMOVQ 32(R20), F28
-	WORD $0x4e3cf421 // fmax 1 [1 28]
-	WORD $0x4e3cf400 // fmax 0 [0 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1c6f // and 15 [3 28]
-	WORD $0x4e3c1c4e // and 14 [2 28]
-	WORD $0x4eb1d5ef // fsub 15 [15 17]
-	WORD $0x4eb0d5ce // fsub 14 [14 16]
-	FMOVQ 32(R20), F28
-	WORD $0x4e3cf5ef // fmax 15 [15 28]
-	WORD $0x4e3cf5ce // fmax 14 [14 28]
-	WORD $0x6e21dc21 // fmul 1 [1 1]
-	WORD $0x6e20dc00 // fmul 0 [0 0]
-	WORD $0x6e2fddef // fmul 15 [15 15]
-	WORD $0x6e2eddce // fmul 14 [14 14]
-	WORD $0x4e2fd421 // fadd 1 [1 15]
-	WORD $0x4e2ed400 // fadd 0 [0 14]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1daf // and 15 [13 28]
-	WORD $0x4e3c1d8e // and 14 [12 28]
-	WORD $0x4ea7d5ef // fsub 15 [15 7]
-	WORD $0x4ea6d5ce // fsub 14 [14 6]
-	FMOVQ 32(R20), F28
-	WORD $0x4e3cf5ef // fmax 15 [15 28]
-	WORD $0x4e3cf5ce // fmax 14 [14 28]
-	WORD $0x6e2fddef // fmul 15 [15 15]
-	WORD $0x6e2eddce // fmul 14 [14 14]
-	WORD $0x4e2fd42f // fadd 15 [1 15]
-	WORD $0x4e2ed40e // fadd 14 [0 14]
-	WORD $0x6ea1f9ef // fsqrt 15 [15]
-	WORD $0x6ea1f9ce // fsqrt 14 [14]
-	WORD $0x6ea1f821 // fsqrt 1 [1]
-	WORD $0x6ea1f800 // fsqrt 0 [0]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1cab // and 11 [5 28]
-	WORD $0x4e3c1c8a // and 10 [4 28]
-	WORD $0x4e29d56b // fadd 11 [11 9]
-	WORD $0x4e28d54a // fadd 10 [10 8]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1c75 // and 21 [3 28]
-	WORD $0x4e3c1c54 // and 20 [2 28]
-	WORD $0x4e31d6b5 // fadd 21 [21 17]
-	WORD $0x4e30d694 // fadd 20 [20 16]
-	WORD $0x6e2bdd6b // fmul 11 [11 11]
-	WORD $0x6e2add4a // fmul 10 [10 10]
-	WORD $0x6e35deb5 // fmul 21 [21 21]
-	WORD $0x6e34de94 // fmul 20 [20 20]
-	WORD $0x4e35d56b // fadd 11 [11 21]
-	WORD $0x4e34d54a // fadd 10 [10 20]
-	WORD $0x6ea1f96b // fsqrt 11 [11]
-	WORD $0x6ea1f94a // fsqrt 10 [10]
-	WORD $0x4ea7d5b5 // fsub 21 [13 7]
-	WORD $0x4ea6d594 // fsub 20 [12 6]
-	WORD $0x4e27d5ad // fadd 13 [13 7]
-	WORD $0x4e26d58c // fadd 12 [12 6]
-	ADD $(walk_scratch+0), R0, R24
-	FSTPQ (F4, F5), 0(R24)
-	WORD $0x4ea0aaa7 // cmlt0 7 [21]
-	WORD $0x6e6b1c27 // bsl 7 [1 11]
-	WORD $0x4ea0aa86 // cmlt0 6 [20]
-	WORD $0x6e6a1c06 // bsl 6 [0 10]
-	FSTPQ (F2, F3), 32(R24)
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1ca5 // and 5 [5 28]
-	WORD $0x4e3c1c84 // and 4 [4 28]
-	WORD $0x4ea0a9bb // cmlt0 27 [13]
-	WORD $0x6e611d7b // bsl 27 [11 1]
-	WORD $0x4ea0a99a // cmlt0 26 [12]
-	WORD $0x6e601d5a // bsl 26 [10 0]
-	WORD $0x4eba1f40 // orr 0 [26 26]
-	WORD $0x4ebb1f61 // orr 1 [27 27]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1c73 // and 19 [3 28]
-	WORD $0x4e3c1c52 // and 18 [2 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1dab // and 11 [13 28]
-	WORD $0x4e3c1d8a // and 10 [12 28]
-	WORD $0x4ea9d4b9 // fsub 25 [5 9]
-	WORD $0x4ea8d498 // fsub 24 [4 8]
-	WORD $0x4eb1d677 // fsub 23 [19 17]
-	WORD $0x4eb0d656 // fsub 22 [18 16]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1ea3 // and 3 [21 28]
-	WORD $0x4e3c1e82 // and 2 [20 28]
-	WORD $0x4e29d4a5 // fadd 5 [5 9]
-	WORD $0x4e28d484 // fadd 4 [4 8]
-	WORD $0x4ea0aae9 // cmlt0 9 [23]
-	WORD $0x6e651f29 // bsl 9 [25 5]
-	WORD $0x4ea0aac8 // cmlt0 8 [22]
-	WORD $0x6e641f08 // bsl 8 [24 4]
-	WORD $0x4ea1d565 // fsub 5 [11 1]
-	WORD $0x4ea0d544 // fsub 4 [10 0]
-	WORD $0x4e31d673 // fadd 19 [19 17]
-	WORD $0x4e30d652 // fadd 18 [18 16]
-	WORD $0x4ea7d471 // fsub 17 [3 7]
-	WORD $0x4ea6d450 // fsub 16 [2 6]
-	WORD $0x4ea0ab3b // cmlt0 27 [25]
-	WORD $0x6e731efb // bsl 27 [23 19]
-	WORD $0x4ea0ab1a // cmlt0 26 [24]
-	WORD $0x6e721eda // bsl 26 [22 18]
-	WORD $0x4eba1f52 // orr 18 [26 26]
-	WORD $0x4ebb1f73 // orr 19 [27 27]
-	WORD $0x4e371f3f // and 31 [25 23]
-	WORD $0x4e361f1e // and 30 [24 22]
-	FSTPQ (F30, F31), 16(RSP)
-	WORD $0x4e21d561 // fadd 1 [11 1]
-	WORD $0x4e20d540 // fadd 0 [10 0]
-	FLDPQ 16(RSP), (F26, F27)
-	WORD $0x4f21076b // sshr 11 [27 1]
-	WORD $0x4f21074a // sshr 10 [26 1]
-	WORD $0x4e27d467 // fadd 7 [3 7]
-	WORD $0x4e26d446 // fadd 6 [2 6]
-	FSTPQ (F10, F11), 64(R24)
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1ee3 // and 3 [23 28]
-	WORD $0x4e3c1ec2 // and 2 [22 28]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3cd421 // fadd 1 [1 28]
-	WORD $0x4e3cd400 // fadd 0 [0 28]
-	WORD $0x4ea9d46b // fsub 11 [3 9]
-	WORD $0x4ea8d44a // fsub 10 [2 8]
-	WORD $0x4e29d463 // fadd 3 [3 9]
-	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3cd4e7 // fadd 7 [7 28]
-	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3cd463 // fadd 3 [3 28]
-	WORD $0x4e3cd442 // fadd 2 [2 28]
-	WORD $0x6e21fca1 // fdiv 1 [5 1]
-	WORD $0x6e20fc80 // fdiv 0 [4 0]
-	WORD $0x6e23fd65 // fdiv 5 [11 3]
-	WORD $0x6e22fd44 // fdiv 4 [10 2]
-	WORD $0x6e25dca3 // fmul 3 [5 5]
-	WORD $0x6e24dc82 // fmul 2 [4 4]
-	WORD $0x6e27fe27 // fdiv 7 [17 7]
-	WORD $0x6e26fe06 // fdiv 6 [16 6]
-	FMOVQ 96(R20), F28
-	WORD $0x6e3cdc69 // fmul 9 [3 28]
-	WORD $0x6e3cdc48 // fmul 8 [2 28]
-	WORD $0x6e21dc31 // fmul 17 [1 1]
-	WORD $0x6e20dc10 // fmul 16 [0 0]
-	FMOVQ 112(R20), F28
-	WORD $0x4e3cd529 // fadd 9 [9 28]
-	WORD $0x4e3cd508 // fadd 8 [8 28]
-	WORD $0x6e23dd2b // fmul 11 [9 3]
-	WORD $0x6e22dd0a // fmul 10 [8 2]
-	WORD $0x6e27dce9 // fmul 9 [7 7]
-	WORD $0x6e26dcc8 // fmul 8 [6 6]
-	FMOVQ 128(R20), F28
-	WORD $0x4ebcd56b // fsub 11 [11 28]
-	WORD $0x4ebcd54a // fsub 10 [10 28]
-	WORD $0x6e23dd63 // fmul 3 [11 3]
-	WORD $0x6e22dd42 // fmul 2 [10 2]
-	FMOVQ 96(R20), F28
-	WORD $0x6e3cde2b // fmul 11 [17 28]
-	WORD $0x6e3cde0a // fmul 10 [16 28]
-	FMOVQ 144(R20), F28
-	WORD $0x4e3cd47f // fadd 31 [3 28]
-	WORD $0x4e3cd45e // fadd 30 [2 28]
-	FSTPQ (F30, F31), 16(RSP)
-	FMOVQ 96(R20), F28
-	WORD $0x6e3cdd23 // fmul 3 [9 28]
-	WORD $0x6e3cdd02 // fmul 2 [8 28]
-	FLDPQ 16(RSP), (F28, F29)
-	WORD $0x6e3ddca5 // fmul 5 [5 29]
-	WORD $0x6e3cdc84 // fmul 4 [4 28]
-	FMOVQ 160(R20), F28
-	WORD $0x4e3cd4a5 // fadd 5 [5 28]
-	WORD $0x4e3cd484 // fadd 4 [4 28]
-	FMOVQ 112(R20), F28
-	WORD $0x4e3cd56b // fadd 11 [11 28]
-	WORD $0x4e3cd54a // fadd 10 [10 28]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1ef7 // and 23 [23 28]
-	WORD $0x4e3c1ed6 // and 22 [22 28]
-	FMOVQ 112(R20), F28
-	WORD $0x4e3cd463 // fadd 3 [3 28]
-	WORD $0x4e3cd442 // fadd 2 [2 28]
-	WORD $0x6e371ca5 // eor 5 [5 23]
-	WORD $0x6e361c84 // eor 4 [4 22]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1f37 // and 23 [25 28]
-	WORD $0x4e3c1f16 // and 22 [24 28]
-	WORD $0x6e31dd6b // fmul 11 [11 17]
-	WORD $0x6e30dd4a // fmul 10 [10 16]
-	WORD $0x4eb3d6ff // fsub 31 [23 19]
-	WORD $0x4eb2d6de // fsub 30 [22 18]
-	FSTPQ (F30, F31), 16(RSP)
-	WORD $0x4e33d6f3 // fadd 19 [23 19]
-	WORD $0x4e32d6d2 // fadd 18 [22 18]
-	WORD $0x6e29dc63 // fmul 3 [3 9]
-	WORD $0x6e28dc42 // fmul 2 [2 8]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3cd673 // fadd 19 [19 28]
-	WORD $0x4e3cd652 // fadd 18 [18 28]
-	FMOVQ 128(R20), F28
-	WORD $0x4ebcd56b // fsub 11 [11 28]
-	WORD $0x4ebcd54a // fsub 10 [10 28]
-	FLDPQ 16(RSP), (F26, F27)
-	WORD $0x6e33ff73 // fdiv 19 [27 19]
-	WORD $0x6e32ff52 // fdiv 18 [26 18]
-	WORD $0x6e33de77 // fmul 23 [19 19]
-	WORD $0x6e32de56 // fmul 22 [18 18]
-	FMOVQ 128(R20), F28
-	WORD $0x4ebcd463 // fsub 3 [3 28]
-	WORD $0x4ebcd442 // fsub 2 [2 28]
-	FMOVQ 96(R20), F28
-	WORD $0x6e3cdeff // fmul 31 [23 28]
-	WORD $0x6e3cdede // fmul 30 [22 28]
-	FSTPQ (F30, F31), 16(RSP)
-	WORD $0x6e31dd71 // fmul 17 [11 17]
-	WORD $0x6e30dd50 // fmul 16 [10 16]
-	FLDPQ 16(RSP), (F26, F27)
-	FMOVQ 112(R20), F28
-	WORD $0x4e3cd76b // fadd 11 [27 28]
-	WORD $0x4e3cd74a // fadd 10 [26 28]
-	WORD $0x6e37dd6b // fmul 11 [11 23]
-	WORD $0x6e36dd4a // fmul 10 [10 22]
-	WORD $0x6e29dc63 // fmul 3 [3 9]
-	WORD $0x6e28dc42 // fmul 2 [2 8]
-	FMOVQ 128(R20), F28
-	WORD $0x4ebcd569 // fsub 9 [11 28]
-	WORD $0x4ebcd548 // fsub 8 [10 28]
-	WORD $0x6e37dd29 // fmul 9 [9 23]
-	WORD $0x6e36dd08 // fmul 8 [8 22]
-	FMOVQ 144(R20), F28
-	WORD $0x4e3cd631 // fadd 17 [17 28]
-	WORD $0x4e3cd610 // fadd 16 [16 28]
-	FMOVQ 144(R20), F28
-	WORD $0x4e3cd529 // fadd 9 [9 28]
-	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 144(R20), F28
-	WORD $0x4e3cd463 // fadd 3 [3 28]
-	WORD $0x4e3cd442 // fadd 2 [2 28]
-	WORD $0x6e29de69 // fmul 9 [19 9]
-	WORD $0x6e28de48 // fmul 8 [18 8]
-	FMOVQ 160(R20), F28
-	WORD $0x4e3cd529 // fadd 9 [9 28]
-	WORD $0x4e3cd508 // fadd 8 [8 28]
-	WORD $0x6e31dc21 // fmul 1 [1 17]
-	WORD $0x6e30dc00 // fmul 0 [0 16]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1f31 // and 17 [25 28]
-	WORD $0x4e3c1f10 // and 16 [24 28]
-	WORD $0x6e23dce7 // fmul 7 [7 3]
-	WORD $0x6e22dcc6 // fmul 6 [6 2]
-	WORD $0x6e311d23 // eor 3 [9 17]
-	WORD $0x6e301d02 // eor 2 [8 16]
-	FMOVQ 176(R20), F8
-	FMOVQ 160(R20), F28
-	WORD $0x4e3cd421 // fadd 1 [1 28]
-	WORD $0x4e3cd400 // fadd 0 [0 28]
-	WORD $0x4ea3d503 // fsub 3 [8 3]
-	WORD $0x4ea2d502 // fsub 2 [8 2]
-	WORD $0x4e25d469 // fadd 9 [3 5]
-	WORD $0x4e24d448 // fadd 8 [2 4]
-	FMOVQ 160(R20), F28
-	WORD $0x4e3cd4e7 // fadd 7 [7 28]
-	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FMOVQ 320(R20), F28
-	WORD $0x6e3cdd29 // fmul 9 [9 28]
-	WORD $0x6e3cdd08 // fmul 8 [8 28]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1dad // and 13 [13 28]
-	WORD $0x4e3c1d8c // and 12 [12 28]
-	FMOVQ 176(R20), F16
-	WORD $0x4ea9d609 // fsub 9 [16 9]
-	WORD $0x4ea8d608 // fsub 8 [16 8]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1eab // and 11 [21 28]
-	WORD $0x4e3c1e8a // and 10 [20 28]
-	FLDPQ 0(R24), (F20, F21)
-	WORD $0x6e2d1c2d // eor 13 [1 13]
-	WORD $0x6e2c1c0c // eor 12 [0 12]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1ea1 // and 1 [21 28]
-	WORD $0x4e3c1e80 // and 0 [20 28]
-	WORD $0x6e211d21 // eor 1 [9 1]
-	WORD $0x6e201d00 // eor 0 [8 0]
-	WORD $0x6e2b1ce7 // eor 7 [7 11]
-	WORD $0x6e2a1cc6 // eor 6 [6 10]
-	WORD $0x4ea1d601 // fsub 1 [16 1]
-	WORD $0x4ea0d600 // fsub 0 [16 0]
-	FLDPQ 32(R24), (F8, F9)
-	FMOVQ 208(R20), F28
-	WORD $0x4e3cd5ad // fadd 13 [13 28]
-	WORD $0x4e3cd58c // fadd 12 [12 28]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1d29 // and 9 [9 28]
-	WORD $0x4e3c1d08 // and 8 [8 28]
-	FMOVQ 208(R20), F28
-	WORD $0x4ebcd4e7 // fsub 7 [7 28]
-	WORD $0x4ebcd4c6 // fsub 6 [6 28]
-	WORD $0x6e291c21 // eor 1 [1 9]
-	WORD $0x6e281c00 // eor 0 [0 8]
-	FMOVS (walk_twist+0)(R0), F16
-	WORD $0x4e040610 // dup 16 [16]
-	FMOVS (walk_lowestRing+0)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x4e30d431 // fadd 17 [1 16]
-	WORD $0x4e30d410 // fadd 16 [0 16]
-	FMOVS (walk_lowestRing+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 64(R24), (F10, F11)
-	WORD $0x4e6b1e31 // bic 17 [17 11]
-	WORD $0x4e6a1e10 // bic 16 [16 10]
-	WORD $0x4ea8d5ad // fsub 13 [13 8]
-	WORD $0x4ea8d58c // fsub 12 [12 8]
-	WORD $0x4ea5d465 // fsub 5 [3 5]
-	WORD $0x4ea4d444 // fsub 4 [2 4]
-	FMOVQ 320(R20), F28
-	WORD $0x6e3cdca5 // fmul 5 [5 28]
-	WORD $0x6e3cdc84 // fmul 4 [4 28]
-	WORD $0x4ea0d4e7 // fsub 7 [7 0]
-	WORD $0x4ea0d4c6 // fsub 6 [6 0]
-	FMOVQ 320(R20), F28
-	WORD $0x4ea0a97b // cmlt0 27 [11]
-	WORD $0x6e651f9b // bsl 27 [28 5]
-	WORD $0x4ea0a95a // cmlt0 26 [10]
-	WORD $0x6e641f9a // bsl 26 [28 4]
-	WORD $0x4eba1f44 // orr 4 [26 26]
-	WORD $0x4ebb1f65 // orr 5 [27 27]
-	FMOVS (walk_ringsPerTurn+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	FMOVQ 208(R20), F28
-	WORD $0x4e3cd4a5 // fadd 5 [5 28]
-	WORD $0x4e3cd484 // fadd 4 [4 28]
-	WORD $0x4ea5d629 // fsub 9 [17 5]
-	WORD $0x4ea4d608 // fsub 8 [16 4]
-	FMOVS (walk_ringsPerTurn+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4e219931 // frintm 17 [9]
-	WORD $0x4e219910 // frintm 16 [8]
-	WORD $0x6e20ddad // fmul 13 [13 0]
-	WORD $0x6e20dd8c // fmul 12 [12 0]
-	WORD $0x4eb1d521 // fsub 1 [9 17]
-	WORD $0x4eb0d500 // fsub 0 [8 16]
-	WORD $0x4e25d4a5 // fadd 5 [5 5]
-	WORD $0x4e24d484 // fadd 4 [4 4]
-	WORD $0x6e22dce7 // fmul 7 [7 2]
-	WORD $0x6e22dcc6 // fmul 6 [6 2]
-	WORD $0x4e25d425 // fadd 5 [1 5]
-	WORD $0x4e24d404 // fadd 4 [0 4]
-	FMOVQ 224(R20), F28
-	WORD $0x6e3ce4a3 // fcmge 3 [5 28]
-	WORD $0x6e3ce482 // fcmge 2 [4 28]
-	WORD $0x4e2199ad // frintm 13 [13]
-	WORD $0x4e21998c // frintm 12 [12]
-	FMOVQ 224(R20), F28
-	WORD $0x4e3c1c69 // and 9 [3 28]
-	WORD $0x4e3c1c48 // and 8 [2 28]
-	WORD $0x4ea188e7 // frintp 7 [7]
-	WORD $0x4ea188c6 // frintp 6 [6]
-	WORD $0x4ea9d4a5 // fsub 5 [5 9]
-	WORD $0x4ea8d484 // fsub 4 [4 8]
-	FMOVS (walk_columnsPerTurn+0)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	FMOVQ 224(R20), F28
-	WORD $0x4e3cd5ad // fadd 13 [13 28]
-	WORD $0x4e3cd58c // fadd 12 [12 28]
-	WORD $0x6e28dc21 // fmul 1 [1 8]
-	WORD $0x6e28dc00 // fmul 0 [0 8]
-	FMOVQ 32(R20), F28
-	WORD $0x4e3cf5ad // fmax 13 [13 28]
-	WORD $0x4e3cf58c // fmax 12 [12 28]
-	WORD $0x4ea18829 // frintp 9 [1]
-	WORD $0x4ea18808 // frintp 8 [0]
-	FMOVS (walk_columnsPerTurn+0)(R0), F16
-	WORD $0x4e040610 // dup 16 [16]
-	FMOVS (walk_ringCount+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e30dca5 // fmul 5 [5 16]
-	WORD $0x6e30dc84 // fmul 4 [4 16]
-	WORD $0x4e2198a5 // frintm 5 [5]
-	WORD $0x4e219884 // frintm 4 [4]
-	WORD $0x4ea0f5ad // fmin 13 [13 0]
-	WORD $0x4ea0f58c // fmin 12 [12 0]
-	FMOVS (walk_lastColumn+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4ea1b9ad // fcvtzs 13 [13]
-	WORD $0x4ea1b98c // fcvtzs 12 [12]
-	WORD $0x4ea0f4a5 // fmin 5 [5 0]
-	WORD $0x4ea0f484 // fmin 4 [4 0]
-	FMOVS (walk_paddedColumns+0)(R0), F16
-	WORD $0x4e040610 // dup 16 [16]
-	FMOVQ 464(R20), F0
-	WORD $0x4e301c63 // and 3 [3 16]
-	WORD $0x4e301c42 // and 2 [2 16]
-	FMOVQ 432(R20), F30
-	WORD $0x6ead6fde // umin 30 [30 13]
-	WORD $0x6ebe440d // ushl 13 [0 30]
-	FMOVQ 432(R20), F30
-	WORD $0x6eac6fde // umin 30 [30 12]
-	WORD $0x6ebe440c // ushl 12 [0 30]
-	WORD $0x4e23d4a1 // fadd 1 [5 3]
-	WORD $0x4e22d480 // fadd 0 [4 2]
-	FMOVS (walk_lastColumn+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 32(R20), F28
-	WORD $0x4e3cf4e7 // fmax 7 [7 28]
-	WORD $0x4e3cf4c6 // fmax 6 [6 28]
-	WORD $0x6ea4e525 // fcmgt 5 [9 4]
-	WORD $0x6ea4e504 // fcmgt 4 [8 4]
-	WORD $0x4e651d23 // bic 3 [9 5]
-	WORD $0x4e641d02 // bic 2 [8 4]
-	WORD $0x4ea1b8e7 // fcvtzs 7 [7]
-	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
-	WORD $0x4ea1b869 // fcvtzs 9 [3]
-	WORD $0x4ea1b848 // fcvtzs 8 [2]
-	FMOVQ 464(R20), F2
-	FMOVS (walk_paddedColumns+0)(R0), F16
-	WORD $0x4e040610 // dup 16 [16]
-	WORD $0x4e301ca5 // and 5 [5 16]
-	WORD $0x4e301c84 // and 4 [4 16]
-	FMOVQ 432(R20), F30
-	WORD $0x6ea76fde // umin 30 [30 7]
-	WORD $0x6ebe4447 // ushl 7 [2 30]
-	FMOVQ 432(R20), F30
-	WORD $0x6ea66fde // umin 30 [30 6]
-	WORD $0x6ebe4446 // ushl 6 [2 30]
-	WORD $0x4ea5d421 // fsub 1 [1 5]
-	WORD $0x4ea4d400 // fsub 0 [0 4]
-	WORD $0x4e6d1ced // bic 13 [7 13]
-	WORD $0x4e6c1ccc // bic 12 [6 12]
-	WORD $0x4ea1b827 // fcvtzs 7 [1]
-	WORD $0x4ea1b806 // fcvtzs 6 [0]
-	FMOVS (walk_reach+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6eafe401 // fcmgt 1 [0 15]
-	WORD $0x6eaee400 // fcmgt 0 [0 14]
-	FMOVQ 416(R20), F28
-	WORD $0x4ebc84e5 // add 5 [7 28]
-	WORD $0x4ebc84c4 // add 4 [6 28]
-	WORD $0x6ea984a3 // sub 3 [5 9]
-	WORD $0x6ea88482 // sub 2 [4 8]
-	FMOVQ 32(R20), F28
-	WORD $0x4ebc3471 // cmgt 17 [3 28]
-	WORD $0x4ebc3450 // cmgt 16 [2 28]
-	WORD $0x4e311c21 // and 1 [1 17]
-	WORD $0x4e301c00 // and 0 [0 16]
-	FMOVQ 448(R20), F28
-	WORD $0x4ebc3471 // cmgt 17 [3 28]
-	WORD $0x4ebc3450 // cmgt 16 [2 28]
-	WORD $0x4e21d863 // scvtf 3 [3]
-	WORD $0x4e21d842 // scvtf 2 [2]
-	WORD $0x6f290463 // ushr 3 [3 9]
-	WORD $0x6f290442 // ushr 2 [2 9]
-	FMOVQ 448(R20), F28
-	WORD $0x6ebc8463 // sub 3 [3 28]
-	WORD $0x6ebc8442 // sub 2 [2 28]
-	FMOVS (walk_surveyRow+0)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x4eaa9c6b // mul 11 [3 10]
-	WORD $0x4eaa9c4a // mul 10 [2 10]
-	WORD $0x4e711c35 // bic 21 [1 17]
-	WORD $0x4e701c14 // bic 20 [0 16]
-	MOVD (walk_survey+0)(R0), R8
-	WORD $0x4ea98573 // add 19 [11 9]
-	WORD $0x4ea88552 // add 18 [10 8]
-	WORD $0x6e391f39 // eor 25 [25 25]
-	WORD $0x6e381f18 // eor 24 [24 24]
-	WORD $0x4eb41e96 // orr 22 [20 20]
-	WORD $0x4eb51eb7 // orr 23 [21 21]
-	WORD $0x4ea0aafb // cmlt0 27 [23]
-	WORD $0x4e3b1e7d // and 29 [19 27]
-	WORD $0x4ea0aada // cmlt0 26 [22]
-	WORD $0x4e3a1e5c // and 28 [18 26]
-	VMOV V28.S[0], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[0]
-	VMOV V28.S[1], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[1]
-	VMOV V28.S[2], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[2]
-	VMOV V28.S[3], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[3]
-	VMOV V29.S[0], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[0]
-	VMOV V29.S[1], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[1]
-	VMOV V29.S[2], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[2]
-	VMOV V29.S[3], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[3]
-	WORD $0x4e3a1f98 // and 24 [28 26]
-	WORD $0x4e3b1fb9 // and 25 [29 27]
-	FMOVQ 416(R20), F18
-	FMOVQ 432(R20), F30
-	WORD $0x6ea36fde // umin 30 [30 3]
-	WORD $0x6ebe4643 // ushl 3 [18 30]
-	FMOVQ 432(R20), F30
-	WORD $0x6ea26fde // umin 30 [30 2]
-	WORD $0x6ebe4642 // ushl 2 [18 30]
-	WORD $0x6ea384a5 // sub 5 [5 3]
-	WORD $0x6ea28484 // sub 4 [4 2]
-	WORD $0x4ea58565 // add 5 [11 5]
-	WORD $0x4ea48544 // add 4 [10 4]
-	WORD $0x6e231c63 // eor 3 [3 3]
-	WORD $0x6e221c42 // eor 2 [2 2]
-	WORD $0x4eb41e8a // orr 10 [20 20]
-	WORD $0x4eb51eab // orr 11 [21 21]
-	WORD $0x4ea0a97b // cmlt0 27 [11]
-	WORD $0x4e3b1cbd // and 29 [5 27]
-	WORD $0x4ea0a95a // cmlt0 26 [10]
-	WORD $0x4e3a1c9c // and 28 [4 26]
-	VMOV V28.S[0], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[0]
-	VMOV V28.S[1], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[1]
-	VMOV V28.S[2], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[2]
-	VMOV V28.S[3], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[3]
-	VMOV V29.S[0], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[0]
-	VMOV V29.S[1], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[1]
-	VMOV V29.S[2], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[2]
-	VMOV V29.S[3], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[3]
-	WORD $0x4e3a1f82 // and 2 [28 26]
-	WORD $0x4e3b1fa3 // and 3 [29 27]
-	WORD $0x4ea31f25 // orr 5 [25 3]
-	WORD $0x4ea21f04 // orr 4 [24 2]
-	WORD $0x4eb11ca5 // orr 5 [5 17]
-	WORD $0x4eb01c84 // orr 4 [4 16]
-	WORD $0x4e211da1 // and 1 [13 1]
-	WORD $0x4e201d80 // and 0 [12 0]
-	WORD $0x4e211ca1 // and 1 [5 1]
-	WORD $0x4e201c80 // and 0 [4 0]
-	FMOVQ 32(R20), F28
-	WORD $0x6ebc8c21 // cmeq 1 [1 28]
-	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 464(R20), F28
-	WORD $0x6e3c1c21 // eor 1 [1 28]
-	WORD $0x6e3c1c00 // eor 0 [0 28]
-	WORD $0x4e41581c // uzp2.8h 28 [0 1]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R8
-	FMOVS (walk_waveEnd+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20e5e1 // fcmge 1 [15 0]
-	WORD $0x6e20e5c0 // fcmge 0 [14 0]
-	WORD $0x4e41581c // uzp2.8h 28 [0 1]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R9
-	ANDSW R8, R9
-	EORW R9, R8
-	FLDPQ (node_child+0)(R7), (F0, F1)
-	WORD $0x4f3054e7 // shl 7 [7 16]
-	WORD $0x4f3054c6 // shl 6 [6 16]
-	WORD $0x4ea71d27 // orr 7 [9 7]
-	WORD $0x4ea61d06 // orr 6 [8 6]
-	WORD $0x4e41581c // uzp2.8h 28 [0 1]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R7
-	ANDSW R8, R7
-	EORW R7, R8
+	FMOVS F26, R10
+	ADD R10, R1
 	MOVD $·packedBytes+0(SB), R10
-	LSL $5, R8, R11
-	ADD R11<<0, R10, R21
-	FLDPQ 0(R21), (F4, F5)
-	WORD $0x4e052005 // tbl2 5 [0 5]
-	WORD $0x4e042004 // tbl2 4 [0 4]
-	MOVD (walk_nodeQueue+0)(R0), R10
-	ADD R1<<2, R10, R22
-	FSTPQ (F4, F5), 0(R22)
-	FMOVS R8, F26
+	LSL $5, R12, R13
+	ADD R13<<0, R10, R22
+	FLDPQ 0(R22), (F4, F5)
+	WORD $0x4e0520c9 // tbl2 9 [6 5]
+	WORD $0x4e0420c8 // tbl2 8 [6 4]
+	MOVD (walk_leafQueue+0)(R0), R10
+	ADD R2<<2, R10, R23
+	FSTPQ (F8, F9), 0(R23)
+	WORD $0x4e052009 // tbl2 9 [0 5]
+	WORD $0x4e042008 // tbl2 8 [0 4]
+	MOVD (walk_leafRun+0)(R0), R10
+	ADD R2<<2, R10, R24
+	FSTPQ (F8, F9), 0(R24)
+	WORD $0x4e052145 // tbl2 5 [10 5]
+	WORD $0x4e042144 // tbl2 4 [10 4]
+	MOVD (walk_leafRings+0)(R0), R10
+	ADD R2<<2, R10, R21
+	FSTPQ (F4, F5), 0(R21)
+	FMOVS R12, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R8
-	ADD R8, R1
-	MOVD $·packedBytes+0(SB), R8
-	LSL $5, R7, R10
-	ADD R10<<0, R8, R23
-	FLDPQ 0(R23), (F4, F5)
-	WORD $0x4e052003 // tbl2 3 [0 5]
-	WORD $0x4e042002 // tbl2 2 [0 4]
-	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R2<<2, R8, R24
-	FSTPQ (F2, F3), 0(R24)
-	WORD $0x4e0520c3 // tbl2 3 [6 5]
-	WORD $0x4e0420c2 // tbl2 2 [6 4]
-	MOVD (walk_leafRun+0)(R0), R8
-	ADD R2<<2, R8, R21
-	FSTPQ (F2, F3), 0(R21)
-	WORD $0x4e052185 // tbl2 5 [12 5]
-	WORD $0x4e042184 // tbl2 4 [12 4]
-	MOVD (walk_leafRings+0)(R0), R8
-	ADD R2<<2, R8, R22
-	FSTPQ (F4, F5), 0(R22)
-	FMOVS R7, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R7
-	ADD R7, R2
-	MOVD $·packedBytes+0(SB), R7
-	LSL $5, R9, R8
-	ADD R8<<0, R7, R23
-	FLDPQ 0(R23), (F4, F5)
-	WORD $0x4e05201f // tbl2 31 [0 5]
-	WORD $0x4e04201e // tbl2 30 [0 4]
-	WORD $0x4ebe1fc0 // orr 0 [30 30]
-	WORD $0x4ebf1fe1 // orr 1 [31 31]
-	MOVD (walk_laterChild+0)(R0), R7
-	ADD R3<<2, R7, R24
-	FSTPQ (F0, F1), 0(R24)
-	WORD $0x4e0521c1 // tbl2 1 [14 5]
-	WORD $0x4e0421c0 // tbl2 0 [14 4]
-	MOVD (walk_laterDistance+0)(R0), R7
-	ADD R3<<2, R7, R21
-	FSTPQ (F0, F1), 0(R21)
+	FMOVS F26, R10
+	ADD R10, R2
+	MOVD $·packedBytes+0(SB), R10
+	LSL $5, R11, R12
+	ADD R12<<0, R10, R22
+	FLDPQ 0(R22), (F4, F5)
 	WORD $0x4e0520df // tbl2 31 [6 5]
 	WORD $0x4e0420de // tbl2 30 [6 4]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
-	MOVD (walk_laterRun+0)(R0), R7
-	ADD R3<<2, R7, R22
-	FSTPQ (F6, F7), 0(R22)
-	WORD $0x4e05219f // tbl2 31 [12 5]
-	WORD $0x4e04219e // tbl2 30 [12 4]
-	WORD $0x4ebe1fcc // orr 12 [30 30]
-	WORD $0x4ebf1fed // orr 13 [31 31]
-	MOVD (walk_laterRings+0)(R0), R7
-	ADD R3<<2, R7, R23
-	FSTPQ (F12, F13), 0(R23)
-	FMOVS R9, F26
+	MOVD (walk_laterChild+0)(R0), R10
+	ADD R3<<2, R10, R23
+	FSTPQ (F6, F7), 0(R23)
+	WORD $0x4e05205f // tbl2 31 [2 5]
+	WORD $0x4e04205e // tbl2 30 [2 4]
+	WORD $0x4ebe1fc2 // orr 2 [30 30]
+	WORD $0x4ebf1fe3 // orr 3 [31 31]
+	MOVD (walk_laterDistance+0)(R0), R10
+	ADD R3<<2, R10, R24
+	FSTPQ (F2, F3), 0(R24)
+	WORD $0x4e052003 // tbl2 3 [0 5]
+	WORD $0x4e042002 // tbl2 2 [0 4]
+	MOVD (walk_laterRun+0)(R0), R10
+	ADD R3<<2, R10, R21
+	FSTPQ (F2, F3), 0(R21)
+	WORD $0x4e052143 // tbl2 3 [10 5]
+	WORD $0x4e042142 // tbl2 2 [10 4]
+	MOVD (walk_laterRings+0)(R0), R10
+	ADD R3<<2, R10, R22
+	FSTPQ (F2, F3), 0(R22)
+	FMOVS R11, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R7
-	ADD R7, R3
-	ADD $0x01, R6
-	CMP R1, R6
-	BLT loop93
+	FMOVS F26, R10
+	ADD R10, R3
+	ADD $0x08, R9
+	CMP R8, R9
+	BLT loop124
 
-done94:
+done125:
+	CMP R1, R6
+	BGE done127
+
+loop126:
+	ADD $(0+24), R6, R8
+	CMP R1, R8
+	CSEL GT, R1, R8, R8
+	CMP R8, R7
+	BGE done129
+
+loop128:
+	CMP R1, R7
+	BGE skip130
+	MOVD (walk_nodeQueue+0)(R0), R9
+	ADD R7<<2, R9, R23
+	MOVWU 0(R23), R9
+	ANDSW $0x3fffffff, R9
+	MOVD $0x000000e0, R19
+	MUL R19, R9, R9
+	MOVD (walk_nodes+0)(R0), R19
+	ADD R19, R9
+	PRFM 0(R9), PLDL2KEEP
+	PRFM 64(R9), PLDL2KEEP
+	PRFM 128(R9), PLDL2KEEP
+	PRFM 192(R9), PLDL2KEEP
+	ADD $1, R7
+
+skip130:
+	CMP R8, R7
+	BLT loop128
+
+done129:
+	MOVD R6, R9
+	EORW R10, R10
+	ADD $(walk_scratch+0), R0, R11
+	SUBS R11, R10
+	ANDSW $0x3f, R10
+
+loop131:
+	MOVD (walk_nodeQueue+0)(R0), R11
+	ADD R9<<2, R11, R24
+	MOVWU 0(R24), R11
+	ANDSW $0x3fffffff, R11
+	MOVD $0x000000e0, R19
+	MUL R19, R11, R11
+	MOVD (walk_nodes+0)(R0), R19
+	ADD R19, R11
+	FLDPQ (node_child+0)(R11), (F2, F3)
+	ADD R10<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FSTPQ (F2, F3), 192(R21)
+	FLDPQ (node_x+0)(R11), (F2, F3)
+	FMOVS (walk_originHigh+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4ea0d463 // fsub 3 [3 0]
+	WORD $0x4ea0d442 // fsub 2 [2 0]
+	FMOVS (walk_originLow+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4ea0d463 // fsub 3 [3 0]
+	WORD $0x4ea0d442 // fsub 2 [2 0]
+	FLDPQ (node_y+0)(R11), (F0, F1)
+	FMOVS (walk_originHigh+4)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4ea4d421 // fsub 1 [1 4]
+	WORD $0x4ea4d400 // fsub 0 [0 4]
+	FMOVS (walk_originLow+4)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4ea4d421 // fsub 1 [1 4]
+	WORD $0x4ea4d400 // fsub 0 [0 4]
+	FLDPQ (node_z+0)(R11), (F4, F5)
+	FMOVS (walk_originHigh+8)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x4eaad4a5 // fsub 5 [5 10]
+	WORD $0x4eaad484 // fsub 4 [4 10]
+	FMOVS (walk_originLow+8)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x4eaad4a5 // fsub 5 [5 10]
+	WORD $0x4eaad484 // fsub 4 [4 10]
+	FMOVS (walk_tilt+0)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc6b // fmul 11 [3 10]
+	WORD $0x6e2adc4a // fmul 10 [2 10]
+	FMOVS (walk_tilt+4)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc27 // fmul 7 [1 6]
+	WORD $0x6e26dc06 // fmul 6 [0 6]
+	WORD $0x4e27d56b // fadd 11 [11 7]
+	WORD $0x4e26d54a // fadd 10 [10 6]
+	FMOVS (walk_tilt+8)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca7 // fmul 7 [5 6]
+	WORD $0x6e26dc86 // fmul 6 [4 6]
+	WORD $0x4e27d56b // fadd 11 [11 7]
+	WORD $0x4e26d54a // fadd 10 [10 6]
+	FMOVS (walk_tilt+12)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc67 // fmul 7 [3 6]
+	WORD $0x6e26dc46 // fmul 6 [2 6]
+	FMOVS (walk_tilt+16)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dc29 // fmul 9 [1 8]
+	WORD $0x6e28dc08 // fmul 8 [0 8]
+	WORD $0x4e29d4e7 // fadd 7 [7 9]
+	WORD $0x4e28d4c6 // fadd 6 [6 8]
+	FMOVS (walk_tilt+20)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dca9 // fmul 9 [5 8]
+	WORD $0x6e28dc88 // fmul 8 [4 8]
+	WORD $0x4e29d4e7 // fadd 7 [7 9]
+	WORD $0x4e28d4c6 // fadd 6 [6 8]
+	FMOVS (walk_tilt+24)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dc63 // fmul 3 [3 8]
+	WORD $0x6e28dc42 // fmul 2 [2 8]
+	FMOVS (walk_tilt+28)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dc21 // fmul 1 [1 8]
+	WORD $0x6e28dc00 // fmul 0 [0 8]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	FMOVS (walk_tilt+32)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dca1 // fmul 1 [5 0]
+	WORD $0x6e20dc80 // fmul 0 [4 0]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	FSTPQ (F10, F11), 0(R21)
+	FSTPQ (F6, F7), 32(R21)
+	FSTPQ (F2, F3), 64(R21)
+	FLDPQ (node_halfX+0)(R11), (F2, F3)
+	FLDPQ (node_halfY+0)(R11), (F0, F1)
+	FLDPQ (node_halfZ+0)(R11), (F4, F5)
+	FMOVS (walk_absTilt+0)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc6b // fmul 11 [3 10]
+	WORD $0x6e2adc4a // fmul 10 [2 10]
+	FMOVS (walk_absTilt+4)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc27 // fmul 7 [1 6]
+	WORD $0x6e26dc06 // fmul 6 [0 6]
+	WORD $0x4e27d56b // fadd 11 [11 7]
+	WORD $0x4e26d54a // fadd 10 [10 6]
+	FMOVS (walk_absTilt+8)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca7 // fmul 7 [5 6]
+	WORD $0x6e26dc86 // fmul 6 [4 6]
+	WORD $0x4e27d56b // fadd 11 [11 7]
+	WORD $0x4e26d54a // fadd 10 [10 6]
+	FMOVS (walk_absTilt+12)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc67 // fmul 7 [3 6]
+	WORD $0x6e26dc46 // fmul 6 [2 6]
+	FMOVS (walk_absTilt+16)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dc29 // fmul 9 [1 8]
+	WORD $0x6e28dc08 // fmul 8 [0 8]
+	WORD $0x4e29d4e7 // fadd 7 [7 9]
+	WORD $0x4e28d4c6 // fadd 6 [6 8]
+	FMOVS (walk_absTilt+20)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dca9 // fmul 9 [5 8]
+	WORD $0x6e28dc88 // fmul 8 [4 8]
+	WORD $0x4e29d4e7 // fadd 7 [7 9]
+	WORD $0x4e28d4c6 // fadd 6 [6 8]
+	FMOVS (walk_absTilt+24)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dc63 // fmul 3 [3 8]
+	WORD $0x6e28dc42 // fmul 2 [2 8]
+	FMOVS (walk_absTilt+28)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dc21 // fmul 1 [1 8]
+	WORD $0x6e28dc00 // fmul 0 [0 8]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	FMOVS (walk_absTilt+32)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dca1 // fmul 1 [5 0]
+	WORD $0x6e20dc80 // fmul 0 [4 0]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	FSTPQ (F10, F11), 96(R21)
+	FSTPQ (F6, F7), 128(R21)
+	FSTPQ (F2, F3), 160(R21)
+	ADD $+352, R10
+	ADD $0x01, R9
+	CMP R8, R9
+	BLT loop131
+	MOVD R6, R9
+	EORW R10, R10
+	ADD $(walk_scratch+0), R0, R11
+	SUBS R11, R10
+	ANDSW $0x3f, R10
+
+loop132:
+	CMP R1, R7
+	BGE skip133
+	MOVD (walk_nodeQueue+0)(R0), R11
+	ADD R7<<2, R11, R22
+	MOVWU 0(R22), R11
+	ANDSW $0x3fffffff, R11
+	MOVD $0x000000e0, R19
+	MUL R19, R11, R11
+	MOVD (walk_nodes+0)(R0), R19
+	ADD R19, R11
+	PRFM 0(R11), PLDL2KEEP
+	PRFM 64(R11), PLDL2KEEP
+	PRFM 128(R11), PLDL2KEEP
+	PRFM 192(R11), PLDL2KEEP
+	ADD $1, R7
+
+skip133:
+	ADD R10<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 0(R23), (F2, F3)
+	FLDPQ 96(R23), (F0, F1)
+	FLDPQ 32(R23), (F4, F5)
+	FLDPQ 128(R23), (F10, F11)
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1c67 // and 7 [3 28]
+	WORD $0x4e3c1c46 // and 6 [2 28]
+	WORD $0x4ea1d4e7 // fsub 7 [7 1]
+	WORD $0x4ea0d4c6 // fsub 6 [6 0]
+	FMOVQ 32(R20), F28
+	WORD $0x4e3cf4e7 // fmax 7 [7 28]
+	WORD $0x4e3cf4c6 // fmax 6 [6 28]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1ca9 // and 9 [5 28]
+	WORD $0x4e3c1c88 // and 8 [4 28]
+	WORD $0x4eabd529 // fsub 9 [9 11]
+	WORD $0x4eaad508 // fsub 8 [8 10]
+	FMOVQ 32(R20), F28
+	WORD $0x4e3cf529 // fmax 9 [9 28]
+	WORD $0x4e3cf508 // fmax 8 [8 28]
+	WORD $0x6e27dce7 // fmul 7 [7 7]
+	WORD $0x6e26dcc6 // fmul 6 [6 6]
+	WORD $0x6e29dd29 // fmul 9 [9 9]
+	WORD $0x6e28dd08 // fmul 8 [8 8]
+	WORD $0x4e29d4e7 // fadd 7 [7 9]
+	WORD $0x4e28d4c6 // fadd 6 [6 8]
+	FLDPQ 64(R23), (F8, F9)
+	FLDPQ 160(R23), (F12, F13)
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1d29 // and 9 [9 28]
+	WORD $0x4e3c1d08 // and 8 [8 28]
+	WORD $0x4eadd529 // fsub 9 [9 13]
+	WORD $0x4eacd508 // fsub 8 [8 12]
+	FMOVQ 32(R20), F28
+	WORD $0x4e3cf529 // fmax 9 [9 28]
+	WORD $0x4e3cf508 // fmax 8 [8 28]
+	WORD $0x6e29dd29 // fmul 9 [9 9]
+	WORD $0x6e28dd08 // fmul 8 [8 8]
+	WORD $0x4e29d4e9 // fadd 9 [7 9]
+	WORD $0x4e28d4c8 // fadd 8 [6 8]
+	WORD $0x6ea1f929 // fsqrt 9 [9]
+	WORD $0x6ea1f908 // fsqrt 8 [8]
+	FSTPQ (F8, F9), 224(R23)
+	WORD $0x6ea1f8e7 // fsqrt 7 [7]
+	WORD $0x6ea1f8c6 // fsqrt 6 [6]
+	FSTPQ (F6, F7), 256(R23)
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1c63 // and 3 [3 28]
+	WORD $0x4e3c1c42 // and 2 [2 28]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1ca1 // and 1 [5 28]
+	WORD $0x4e3c1c80 // and 0 [4 28]
+	WORD $0x4e2bd421 // fadd 1 [1 11]
+	WORD $0x4e2ad400 // fadd 0 [0 10]
+	WORD $0x6e23dc63 // fmul 3 [3 3]
+	WORD $0x6e22dc42 // fmul 2 [2 2]
+	WORD $0x6e21dc21 // fmul 1 [1 1]
+	WORD $0x6e20dc00 // fmul 0 [0 0]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	WORD $0x6ea1f863 // fsqrt 3 [3]
+	WORD $0x6ea1f842 // fsqrt 2 [2]
+	FSTPQ (F2, F3), 288(R23)
+	ADD $+352, R10
+	ADD $0x01, R9
+	CMP R8, R9
+	BLT loop132
+	MOVD R6, R9
+	EORW R10, R10
+	ADD $(walk_scratch+0), R0, R11
+	SUBS R11, R10
+	ANDSW $0x3f, R10
+
+loop134:
+	CMP R1, R7
+	BGE skip135
+	MOVD (walk_nodeQueue+0)(R0), R11
+	ADD R7<<2, R11, R24
+	MOVWU 0(R24), R11
+	ANDSW $0x3fffffff, R11
+	MOVD $0x000000e0, R19
+	MUL R19, R11, R11
+	MOVD (walk_nodes+0)(R0), R19
+	ADD R19, R11
+	PRFM 0(R11), PLDL2KEEP
+	PRFM 64(R11), PLDL2KEEP
+	PRFM 128(R11), PLDL2KEEP
+	PRFM 192(R11), PLDL2KEEP
+	ADD $1, R7
+
+skip135:
+	ADD R10<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 64(R21), (F2, F3)
+	FLDPQ 160(R21), (F0, F1)
+	WORD $0x4ea1d465 // fsub 5 [3 1]
+	WORD $0x4ea0d444 // fsub 4 [2 0]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	FLDPQ 256(R21), (F0, F1)
+	FLDPQ 288(R21), (F10, F11)
+	WORD $0x4ea0a8a7 // cmlt0 7 [5]
+	WORD $0x6e6b1c27 // bsl 7 [1 11]
+	WORD $0x4ea0a886 // cmlt0 6 [4]
+	WORD $0x6e6a1c06 // bsl 6 [0 10]
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e611d7b // bsl 27 [11 1]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e601d5a // bsl 26 [10 0]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1c6d // and 13 [3 28]
+	WORD $0x4e3c1c4c // and 12 [2 28]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1cab // and 11 [5 28]
+	WORD $0x4e3c1c8a // and 10 [4 28]
+	WORD $0x4ea1d5af // fsub 15 [13 1]
+	WORD $0x4ea0d58e // fsub 14 [12 0]
+	WORD $0x4ea7d569 // fsub 9 [11 7]
+	WORD $0x4ea6d548 // fsub 8 [10 6]
+	WORD $0x4e21d5a1 // fadd 1 [13 1]
+	WORD $0x4e20d580 // fadd 0 [12 0]
+	WORD $0x4e27d56b // fadd 11 [11 7]
+	WORD $0x4e26d54a // fadd 10 [10 6]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3cd421 // fadd 1 [1 28]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3cd56b // fadd 11 [11 28]
+	WORD $0x4e3cd54a // fadd 10 [10 28]
+	WORD $0x6e21fde1 // fdiv 1 [15 1]
+	WORD $0x6e20fdc0 // fdiv 0 [14 0]
+	WORD $0x6e2bfd2b // fdiv 11 [9 11]
+	WORD $0x6e2afd0a // fdiv 10 [8 10]
+	WORD $0x6e21dc2d // fmul 13 [1 1]
+	WORD $0x6e20dc0c // fmul 12 [0 0]
+	WORD $0x6e2bdd67 // fmul 7 [11 11]
+	WORD $0x6e2add46 // fmul 6 [10 10]
+	FMOVQ 96(R20), F28
+	WORD $0x6e3cddaf // fmul 15 [13 28]
+	WORD $0x6e3cdd8e // fmul 14 [12 28]
+	FMOVQ 96(R20), F28
+	WORD $0x6e3cdce9 // fmul 9 [7 28]
+	WORD $0x6e3cdcc8 // fmul 8 [6 28]
+	FMOVQ 112(R20), F28
+	WORD $0x4e3cd5ef // fadd 15 [15 28]
+	WORD $0x4e3cd5ce // fadd 14 [14 28]
+	FMOVQ 112(R20), F28
+	WORD $0x4e3cd529 // fadd 9 [9 28]
+	WORD $0x4e3cd508 // fadd 8 [8 28]
+	WORD $0x6e2dddef // fmul 15 [15 13]
+	WORD $0x6e2cddce // fmul 14 [14 12]
+	WORD $0x6e27dd29 // fmul 9 [9 7]
+	WORD $0x6e26dd08 // fmul 8 [8 6]
+	FMOVQ 128(R20), F28
+	WORD $0x4ebcd5ef // fsub 15 [15 28]
+	WORD $0x4ebcd5ce // fsub 14 [14 28]
+	FMOVQ 128(R20), F28
+	WORD $0x4ebcd529 // fsub 9 [9 28]
+	WORD $0x4ebcd508 // fsub 8 [8 28]
+	WORD $0x6e2ddded // fmul 13 [15 13]
+	WORD $0x6e2cddcc // fmul 12 [14 12]
+	WORD $0x6e27dd27 // fmul 7 [9 7]
+	WORD $0x6e26dd06 // fmul 6 [8 6]
+	FMOVQ 144(R20), F28
+	WORD $0x4e3cd5a9 // fadd 9 [13 28]
+	WORD $0x4e3cd588 // fadd 8 [12 28]
+	FMOVQ 144(R20), F28
+	WORD $0x4e3cd4e7 // fadd 7 [7 28]
+	WORD $0x4e3cd4c6 // fadd 6 [6 28]
+	WORD $0x6e29dc21 // fmul 1 [1 9]
+	WORD $0x6e28dc00 // fmul 0 [0 8]
+	WORD $0x6e27dd6b // fmul 11 [11 7]
+	WORD $0x6e26dd4a // fmul 10 [10 6]
+	FMOVQ 160(R20), F28
+	WORD $0x4e3cd421 // fadd 1 [1 28]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	FMOVQ 160(R20), F28
+	WORD $0x4e3cd56b // fadd 11 [11 28]
+	WORD $0x4e3cd54a // fadd 10 [10 28]
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1c63 // and 3 [3 28]
+	WORD $0x4e3c1c42 // and 2 [2 28]
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1ca5 // and 5 [5 28]
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	WORD $0x6e231c23 // eor 3 [1 3]
+	WORD $0x6e221c02 // eor 2 [0 2]
+	WORD $0x6e251d61 // eor 1 [11 5]
+	WORD $0x6e241d40 // eor 0 [10 4]
+	FMOVQ 208(R20), F28
+	WORD $0x4e3cd463 // fadd 3 [3 28]
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	FMOVQ 208(R20), F28
+	WORD $0x4ebcd421 // fsub 1 [1 28]
+	WORD $0x4ebcd400 // fsub 0 [0 28]
+	FMOVS (walk_lowestRing+0)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	FMOVS (walk_lowestRing+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4eaad463 // fsub 3 [3 10]
+	WORD $0x4eaad442 // fsub 2 [2 10]
+	WORD $0x4ea4d421 // fsub 1 [1 4]
+	WORD $0x4ea4d400 // fsub 0 [0 4]
+	FMOVS (walk_ringsPerTurn+0)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	FMOVS (walk_ringsPerTurn+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e2adc63 // fmul 3 [3 10]
+	WORD $0x6e2adc42 // fmul 2 [2 10]
+	WORD $0x6e24dc21 // fmul 1 [1 4]
+	WORD $0x6e24dc00 // fmul 0 [0 4]
+	WORD $0x4e219863 // frintm 3 [3]
+	WORD $0x4e219842 // frintm 2 [2]
+	WORD $0x4ea18821 // frintp 1 [1]
+	WORD $0x4ea18800 // frintp 0 [0]
+	FMOVQ 224(R20), F28
+	WORD $0x4e3cd463 // fadd 3 [3 28]
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	FMOVQ 32(R20), F28
+	WORD $0x4e3cf463 // fmax 3 [3 28]
+	WORD $0x4e3cf442 // fmax 2 [2 28]
+	FMOVS (walk_ringCount+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4ea4f463 // fmin 3 [3 4]
+	WORD $0x4ea4f442 // fmin 2 [2 4]
+	WORD $0x4ea1b863 // fcvtzs 3 [3]
+	WORD $0x4ea1b842 // fcvtzs 2 [2]
+	FMOVQ 416(R20), F4
+	FMOVQ 512(R20), F30
+	WORD $0x6ea36fde // umin 30 [30 3]
+	WORD $0x6ebe4483 // ushl 3 [4 30]
+	FMOVQ 512(R20), F30
+	WORD $0x6ea26fde // umin 30 [30 2]
+	WORD $0x6ebe4482 // ushl 2 [4 30]
+	FMOVQ 32(R20), F28
+	WORD $0x4e3cf421 // fmax 1 [1 28]
+	WORD $0x4e3cf400 // fmax 0 [0 28]
+	WORD $0x4ea1b821 // fcvtzs 1 [1]
+	WORD $0x4ea1b800 // fcvtzs 0 [0]
+	FMOVQ 416(R20), F4
+	FMOVQ 512(R20), F30
+	WORD $0x6ea16fde // umin 30 [30 1]
+	WORD $0x6ebe4481 // ushl 1 [4 30]
+	FMOVQ 512(R20), F30
+	WORD $0x6ea06fde // umin 30 [30 0]
+	WORD $0x6ebe4480 // ushl 0 [4 30]
+	WORD $0x4e631c23 // bic 3 [1 3]
+	WORD $0x4e621c02 // bic 2 [0 2]
+	FSTPQ (F2, F3), 320(R21)
+	ADD $+352, R10
+	ADD $0x01, R9
+	CMP R8, R9
+	BLT loop134
+	MOVD R6, R9
+	EORW R10, R10
+	ADD $(walk_scratch+0), R0, R11
+	SUBS R11, R10
+	ANDSW $0x3f, R10
+
+loop136:
+	CMP R1, R7
+	BGE skip137
+	MOVD (walk_nodeQueue+0)(R0), R11
+	ADD R7<<2, R11, R22
+	MOVWU 0(R22), R11
+	ANDSW $0x3fffffff, R11
+	MOVD $0x000000e0, R19
+	MUL R19, R11, R11
+	MOVD (walk_nodes+0)(R0), R19
+	ADD R19, R11
+	PRFM 0(R11), PLDL2KEEP
+	PRFM 64(R11), PLDL2KEEP
+	PRFM 128(R11), PLDL2KEEP
+	PRFM 192(R11), PLDL2KEEP
+	ADD $1, R7
+
+skip137:
+	ADD R10<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 0(R23), (F2, F3)
+	FLDPQ 96(R23), (F0, F1)
+	FLDPQ 32(R23), (F4, F5)
+	FLDPQ 128(R23), (F10, F11)
+	ADD $(walk_jobs+0), R0, R24
+	FSTPQ (F2, F3), 0(R24)
+	FSTPQ (F4, F5), 32(R24)
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1c63 // and 3 [3 28]
+	WORD $0x4e3c1c42 // and 2 [2 28]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1ca5 // and 5 [5 28]
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	WORD $0x4ea1d467 // fsub 7 [3 1]
+	WORD $0x4ea0d446 // fsub 6 [2 0]
+	WORD $0x4eabd4a9 // fsub 9 [5 11]
+	WORD $0x4eaad488 // fsub 8 [4 10]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	WORD $0x4ea0a93b // cmlt0 27 [9]
+	WORD $0x6e631cfb // bsl 27 [7 3]
+	WORD $0x4ea0a91a // cmlt0 26 [8]
+	WORD $0x6e621cda // bsl 26 [6 2]
+	WORD $0x4eba1f42 // orr 2 [26 26]
+	WORD $0x4ebb1f63 // orr 3 [27 27]
+	WORD $0x4e2bd4a1 // fadd 1 [5 11]
+	WORD $0x4e2ad480 // fadd 0 [4 10]
+	WORD $0x4ea0a8fb // cmlt0 27 [7]
+	WORD $0x6e611d3b // bsl 27 [9 1]
+	WORD $0x4ea0a8da // cmlt0 26 [6]
+	WORD $0x6e601d1a // bsl 26 [8 0]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	WORD $0x4e291ce5 // and 5 [7 9]
+	WORD $0x4e281cc4 // and 4 [6 8]
+	WORD $0x4f2104a5 // sshr 5 [5 1]
+	WORD $0x4f210484 // sshr 4 [4 1]
+	FSTPQ (F4, F5), 64(R24)
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1d25 // and 5 [9 28]
+	WORD $0x4e3c1d04 // and 4 [8 28]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1ced // and 13 [7 28]
+	WORD $0x4e3c1ccc // and 12 [6 28]
+	WORD $0x4ea3d4ab // fsub 11 [5 3]
+	WORD $0x4ea2d48a // fsub 10 [4 2]
+	WORD $0x4ea1d5af // fsub 15 [13 1]
+	WORD $0x4ea0d58e // fsub 14 [12 0]
+	WORD $0x4e23d4a3 // fadd 3 [5 3]
+	WORD $0x4e22d482 // fadd 2 [4 2]
+	WORD $0x4e21d5a1 // fadd 1 [13 1]
+	WORD $0x4e20d580 // fadd 0 [12 0]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3cd463 // fadd 3 [3 28]
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3cd421 // fadd 1 [1 28]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	WORD $0x6e23fd63 // fdiv 3 [11 3]
+	WORD $0x6e22fd42 // fdiv 2 [10 2]
+	WORD $0x6e21fdeb // fdiv 11 [15 1]
+	WORD $0x6e20fdca // fdiv 10 [14 0]
+	WORD $0x6e23dc61 // fmul 1 [3 3]
+	WORD $0x6e22dc40 // fmul 0 [2 2]
+	WORD $0x6e2bdd6d // fmul 13 [11 11]
+	WORD $0x6e2add4c // fmul 12 [10 10]
+	FMOVQ 96(R20), F28
+	WORD $0x6e3cdc25 // fmul 5 [1 28]
+	WORD $0x6e3cdc04 // fmul 4 [0 28]
+	FMOVQ 96(R20), F28
+	WORD $0x6e3cddaf // fmul 15 [13 28]
+	WORD $0x6e3cdd8e // fmul 14 [12 28]
+	FMOVQ 112(R20), F28
+	WORD $0x4e3cd4a5 // fadd 5 [5 28]
+	WORD $0x4e3cd484 // fadd 4 [4 28]
+	FMOVQ 112(R20), F28
+	WORD $0x4e3cd5ef // fadd 15 [15 28]
+	WORD $0x4e3cd5ce // fadd 14 [14 28]
+	WORD $0x6e21dca5 // fmul 5 [5 1]
+	WORD $0x6e20dc84 // fmul 4 [4 0]
+	WORD $0x6e2dddef // fmul 15 [15 13]
+	WORD $0x6e2cddce // fmul 14 [14 12]
+	FMOVQ 128(R20), F28
+	WORD $0x4ebcd4a5 // fsub 5 [5 28]
+	WORD $0x4ebcd484 // fsub 4 [4 28]
+	FMOVQ 128(R20), F28
+	WORD $0x4ebcd5ef // fsub 15 [15 28]
+	WORD $0x4ebcd5ce // fsub 14 [14 28]
+	WORD $0x6e21dca1 // fmul 1 [5 1]
+	WORD $0x6e20dc80 // fmul 0 [4 0]
+	WORD $0x6e2ddde5 // fmul 5 [15 13]
+	WORD $0x6e2cddc4 // fmul 4 [14 12]
+	FMOVQ 144(R20), F28
+	WORD $0x4e3cd421 // fadd 1 [1 28]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	FMOVQ 144(R20), F28
+	WORD $0x4e3cd4a5 // fadd 5 [5 28]
+	WORD $0x4e3cd484 // fadd 4 [4 28]
+	WORD $0x6e21dc63 // fmul 3 [3 1]
+	WORD $0x6e20dc42 // fmul 2 [2 0]
+	WORD $0x6e25dd61 // fmul 1 [11 5]
+	WORD $0x6e24dd40 // fmul 0 [10 4]
+	FMOVQ 160(R20), F28
+	WORD $0x4e3cd463 // fadd 3 [3 28]
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	FMOVQ 160(R20), F28
+	WORD $0x4e3cd421 // fadd 1 [1 28]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1d25 // and 5 [9 28]
+	WORD $0x4e3c1d04 // and 4 [8 28]
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1ceb // and 11 [7 28]
+	WORD $0x4e3c1cca // and 10 [6 28]
+	WORD $0x6e251c63 // eor 3 [3 5]
+	WORD $0x6e241c42 // eor 2 [2 4]
+	WORD $0x6e2b1c21 // eor 1 [1 11]
+	WORD $0x6e2a1c00 // eor 0 [0 10]
+	FMOVQ 176(R20), F4
+	WORD $0x4ea1d481 // fsub 1 [4 1]
+	WORD $0x4ea0d480 // fsub 0 [4 0]
+	WORD $0x4e23d425 // fadd 5 [1 3]
+	WORD $0x4e22d404 // fadd 4 [0 2]
+	FMOVQ 288(R20), F28
+	WORD $0x6e3cdca5 // fmul 5 [5 28]
+	WORD $0x6e3cdc84 // fmul 4 [4 28]
+	FMOVQ 176(R20), F10
+	WORD $0x4ea5d545 // fsub 5 [10 5]
+	WORD $0x4ea4d544 // fsub 4 [10 4]
+	FLDPQ 0(R24), (F6, F7)
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1ce7 // and 7 [7 28]
+	WORD $0x4e3c1cc6 // and 6 [6 28]
+	WORD $0x6e271ca5 // eor 5 [5 7]
+	WORD $0x6e261c84 // eor 4 [4 6]
+	WORD $0x4ea5d545 // fsub 5 [10 5]
+	WORD $0x4ea4d544 // fsub 4 [10 4]
+	FLDPQ 32(R24), (F10, F11)
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1d6b // and 11 [11 28]
+	WORD $0x4e3c1d4a // and 10 [10 28]
+	WORD $0x6e2b1ca5 // eor 5 [5 11]
+	WORD $0x6e2a1c84 // eor 4 [4 10]
+	FMOVS (walk_twist+0)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x4e2ad4a5 // fadd 5 [5 10]
+	WORD $0x4e2ad484 // fadd 4 [4 10]
+	FLDPQ 64(R24), (F10, F11)
+	WORD $0x4e6b1ca5 // bic 5 [5 11]
+	WORD $0x4e6a1c84 // bic 4 [4 10]
+	WORD $0x4ea3d423 // fsub 3 [1 3]
+	WORD $0x4ea2d402 // fsub 2 [0 2]
+	FMOVQ 288(R20), F28
+	WORD $0x6e3cdc63 // fmul 3 [3 28]
+	WORD $0x6e3cdc42 // fmul 2 [2 28]
+	FMOVQ 288(R20), F28
+	WORD $0x4ea0a97b // cmlt0 27 [11]
+	WORD $0x6e631f9b // bsl 27 [28 3]
+	WORD $0x4ea0a95a // cmlt0 26 [10]
+	WORD $0x6e621f9a // bsl 26 [28 2]
+	WORD $0x4eba1f42 // orr 2 [26 26]
+	WORD $0x4ebb1f63 // orr 3 [27 27]
+	FSTPQ (F4, F5), 256(R23)
+	FSTPQ (F2, F3), 288(R23)
+	ADD $+352, R10
+	ADD $0x01, R9
+	CMP R8, R9
+	BLT loop136
+	MOVD R6, R9
+	EORW R10, R10
+	ADD $(walk_scratch+0), R0, R11
+	SUBS R11, R10
+	ANDSW $0x3f, R10
+
+loop138:
+	CMP R1, R7
+	BGE skip139
+	MOVD (walk_nodeQueue+0)(R0), R11
+	ADD R7<<2, R11, R21
+	MOVWU 0(R21), R11
+	ANDSW $0x3fffffff, R11
+	MOVD $0x000000e0, R19
+	MUL R19, R11, R11
+	MOVD (walk_nodes+0)(R0), R19
+	ADD R19, R11
+	PRFM 0(R11), PLDL2KEEP
+	PRFM 64(R11), PLDL2KEEP
+	PRFM 128(R11), PLDL2KEEP
+	PRFM 192(R11), PLDL2KEEP
+	ADD $1, R7
+
+skip139:
+	ADD R10<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 256(R22), (F2, F3)
+	FLDPQ 288(R22), (F0, F1)
+	FMOVQ 208(R20), F28
+	WORD $0x4e3cd421 // fadd 1 [1 28]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	WORD $0x4ea1d463 // fsub 3 [3 1]
+	WORD $0x4ea0d442 // fsub 2 [2 0]
+	WORD $0x4e219865 // frintm 5 [3]
+	WORD $0x4e219844 // frintm 4 [2]
+	WORD $0x4ea5d463 // fsub 3 [3 5]
+	WORD $0x4ea4d442 // fsub 2 [2 4]
+	WORD $0x4e21d421 // fadd 1 [1 1]
+	WORD $0x4e20d400 // fadd 0 [0 0]
+	WORD $0x4e21d461 // fadd 1 [3 1]
+	WORD $0x4e20d440 // fadd 0 [2 0]
+	FMOVQ 224(R20), F28
+	WORD $0x6e3ce425 // fcmge 5 [1 28]
+	WORD $0x6e3ce404 // fcmge 4 [0 28]
+	FMOVQ 224(R20), F28
+	WORD $0x4e3c1cab // and 11 [5 28]
+	WORD $0x4e3c1c8a // and 10 [4 28]
+	WORD $0x4eabd421 // fsub 1 [1 11]
+	WORD $0x4eaad400 // fsub 0 [0 10]
+	FMOVS (walk_columnsPerTurn+0)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc63 // fmul 3 [3 10]
+	WORD $0x6e2adc42 // fmul 2 [2 10]
+	WORD $0x4ea18863 // frintp 3 [3]
+	WORD $0x4ea18842 // frintp 2 [2]
+	FMOVS (walk_columnsPerTurn+0)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc21 // fmul 1 [1 10]
+	WORD $0x6e2adc00 // fmul 0 [0 10]
+	WORD $0x4e219821 // frintm 1 [1]
+	WORD $0x4e219800 // frintm 0 [0]
+	FMOVS (walk_lastColumn+0)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x4eaaf421 // fmin 1 [1 10]
+	WORD $0x4eaaf400 // fmin 0 [0 10]
+	FMOVS (walk_paddedColumns+0)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x4e2a1ca5 // and 5 [5 10]
+	WORD $0x4e2a1c84 // and 4 [4 10]
+	WORD $0x4e25d421 // fadd 1 [1 5]
+	WORD $0x4e24d400 // fadd 0 [0 4]
+	FMOVS (walk_lastColumn+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6ea4e465 // fcmgt 5 [3 4]
+	WORD $0x6ea4e444 // fcmgt 4 [2 4]
+	WORD $0x4e651c63 // bic 3 [3 5]
+	WORD $0x4e641c42 // bic 2 [2 4]
+	WORD $0x4ea1b863 // fcvtzs 3 [3]
+	WORD $0x4ea1b842 // fcvtzs 2 [2]
+	FMOVS (walk_paddedColumns+0)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x4e2a1ca5 // and 5 [5 10]
+	WORD $0x4e2a1c84 // and 4 [4 10]
+	WORD $0x4ea5d421 // fsub 1 [1 5]
+	WORD $0x4ea4d400 // fsub 0 [0 4]
+	WORD $0x4ea1b821 // fcvtzs 1 [1]
+	WORD $0x4ea1b800 // fcvtzs 0 [0]
+	FSTPQ (F2, F3), 256(R22)
+	FSTPQ (F0, F1), 288(R22)
+	ADD $+352, R10
+	ADD $0x01, R9
+	CMP R8, R9
+	BLT loop138
+	EORW R9, R9
+	ADD $(walk_scratch+0), R0, R10
+	SUBS R10, R9
+	ANDSW $0x3f, R9
+
+loop140:
+	ADD R9<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 224(R23), (F2, F3)
+	FLDPQ 256(R23), (F0, F1)
+	FLDPQ 288(R23), (F4, F5)
+	FLDPQ 320(R23), (F10, F11)
+	FMOVS (walk_reach+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6ea3e4c7 // fcmgt 7 [6 3]
+	WORD $0x6ea2e4c6 // fcmgt 6 [6 2]
+	FMOVQ 432(R20), F28
+	WORD $0x4ebc84a9 // add 9 [5 28]
+	WORD $0x4ebc8488 // add 8 [4 28]
+	WORD $0x6ea1852d // sub 13 [9 1]
+	WORD $0x6ea0850c // sub 12 [8 0]
+	FMOVQ 32(R20), F28
+	WORD $0x4ebc35af // cmgt 15 [13 28]
+	WORD $0x4ebc358e // cmgt 14 [12 28]
+	WORD $0x4e2f1ce7 // and 7 [7 15]
+	WORD $0x4e2e1cc6 // and 6 [6 14]
+	FMOVQ 528(R20), F28
+	WORD $0x4ebc35af // cmgt 15 [13 28]
+	WORD $0x4ebc358e // cmgt 14 [12 28]
+	WORD $0x4e21d9ad // scvtf 13 [13]
+	WORD $0x4e21d98c // scvtf 12 [12]
+	WORD $0x6f2905ad // ushr 13 [13 9]
+	WORD $0x6f29058c // ushr 12 [12 9]
+	FMOVQ 528(R20), F28
+	WORD $0x6ebc85ad // sub 13 [13 28]
+	WORD $0x6ebc858c // sub 12 [12 28]
+	FMOVS (walk_surveyRow+0)(R0), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x4eb09db1 // mul 17 [13 16]
+	WORD $0x4eb09d90 // mul 16 [12 16]
+	WORD $0x4e6f1cf7 // bic 23 [7 15]
+	WORD $0x4e6e1cd6 // bic 22 [6 14]
+	MOVD (walk_survey+0)(R0), R10
+	WORD $0x4ea18635 // add 21 [17 1]
+	WORD $0x4ea08614 // add 20 [16 0]
+	WORD $0x6e331e73 // eor 19 [19 19]
+	WORD $0x6e321e52 // eor 18 [18 18]
+	WORD $0x4eb61ed8 // orr 24 [22 22]
+	WORD $0x4eb71ef9 // orr 25 [23 23]
+	WORD $0x4ea0ab3b // cmlt0 27 [25]
+	WORD $0x4e3b1ebd // and 29 [21 27]
+	WORD $0x4ea0ab1a // cmlt0 26 [24]
+	WORD $0x4e3a1e9c // and 28 [20 26]
+	VMOV V28.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[0]
+	VMOV V28.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[1]
+	VMOV V28.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[2]
+	VMOV V28.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[3]
+	VMOV V29.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[0]
+	VMOV V29.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[1]
+	VMOV V29.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[2]
+	VMOV V29.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[3]
+	WORD $0x4e3a1f92 // and 18 [28 26]
+	WORD $0x4e3b1fb3 // and 19 [29 27]
+	FMOVQ 432(R20), F20
+	FMOVQ 512(R20), F30
+	WORD $0x6ead6fde // umin 30 [30 13]
+	WORD $0x6ebe468d // ushl 13 [20 30]
+	FMOVQ 512(R20), F30
+	WORD $0x6eac6fde // umin 30 [30 12]
+	WORD $0x6ebe468c // ushl 12 [20 30]
+	WORD $0x6ead8529 // sub 9 [9 13]
+	WORD $0x6eac8508 // sub 8 [8 12]
+	WORD $0x4ea98629 // add 9 [17 9]
+	WORD $0x4ea88608 // add 8 [16 8]
+	WORD $0x6e2d1dad // eor 13 [13 13]
+	WORD $0x6e2c1d8c // eor 12 [12 12]
+	WORD $0x4eb61ed0 // orr 16 [22 22]
+	WORD $0x4eb71ef1 // orr 17 [23 23]
+	WORD $0x4ea0aa3b // cmlt0 27 [17]
+	WORD $0x4e3b1d3d // and 29 [9 27]
+	WORD $0x4ea0aa1a // cmlt0 26 [16]
+	WORD $0x4e3a1d1c // and 28 [8 26]
+	VMOV V28.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[0]
+	VMOV V28.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[1]
+	VMOV V28.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[2]
+	VMOV V28.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[3]
+	VMOV V29.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[0]
+	VMOV V29.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[1]
+	VMOV V29.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[2]
+	VMOV V29.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[3]
+	WORD $0x4e3a1f8c // and 12 [28 26]
+	WORD $0x4e3b1fad // and 13 [29 27]
+	WORD $0x4ead1e69 // orr 9 [19 13]
+	WORD $0x4eac1e48 // orr 8 [18 12]
+	WORD $0x4eaf1d29 // orr 9 [9 15]
+	WORD $0x4eae1d08 // orr 8 [8 14]
+	WORD $0x4e271d67 // and 7 [11 7]
+	WORD $0x4e261d46 // and 6 [10 6]
+	WORD $0x4e271d27 // and 7 [9 7]
+	WORD $0x4e261d06 // and 6 [8 6]
+	FMOVQ 32(R20), F28
+	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
+	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
+	FMOVQ 416(R20), F28
+	WORD $0x6e3c1ce7 // eor 7 [7 28]
+	WORD $0x6e3c1cc6 // eor 6 [6 28]
+	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R10
+	FLDPQ 192(R23), (F6, F7)
+	WORD $0x4f3054a5 // shl 5 [5 16]
+	WORD $0x4f305484 // shl 4 [4 16]
+	WORD $0x4ea51c21 // orr 1 [1 5]
+	WORD $0x4ea41c00 // orr 0 [0 4]
+	FMOVS (walk_waveEnd+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24e465 // fcmge 5 [3 4]
+	WORD $0x6e24e444 // fcmge 4 [2 4]
+	WORD $0x4e45589c // uzp2.8h 28 [4 5]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R11
+	ANDSW R10, R11
+	EORW R11, R10
+	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R12
+	ANDSW R10, R12
+	EORW R12, R10
+	MOVD $·packedBytes+0(SB), R13
+	LSL $5, R10, R14
+	ADD R14<<0, R13, R24
+	FLDPQ 0(R24), (F4, F5)
+	WORD $0x4e0520c5 // tbl2 5 [6 5]
+	WORD $0x4e0420c4 // tbl2 4 [6 4]
+	MOVD (walk_nodeQueue+0)(R0), R13
+	ADD R1<<2, R13, R21
+	FSTPQ (F4, F5), 0(R21)
+	FMOVS R10, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R10
+	ADD R10, R1
+	MOVD $·packedBytes+0(SB), R10
+	LSL $5, R12, R13
+	ADD R13<<0, R10, R22
+	FLDPQ 0(R22), (F4, F5)
+	WORD $0x4e0520c9 // tbl2 9 [6 5]
+	WORD $0x4e0420c8 // tbl2 8 [6 4]
+	MOVD (walk_leafQueue+0)(R0), R10
+	ADD R2<<2, R10, R23
+	FSTPQ (F8, F9), 0(R23)
+	WORD $0x4e052009 // tbl2 9 [0 5]
+	WORD $0x4e042008 // tbl2 8 [0 4]
+	MOVD (walk_leafRun+0)(R0), R10
+	ADD R2<<2, R10, R24
+	FSTPQ (F8, F9), 0(R24)
+	WORD $0x4e052145 // tbl2 5 [10 5]
+	WORD $0x4e042144 // tbl2 4 [10 4]
+	MOVD (walk_leafRings+0)(R0), R10
+	ADD R2<<2, R10, R21
+	FSTPQ (F4, F5), 0(R21)
+	FMOVS R12, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R10
+	ADD R10, R2
+	MOVD $·packedBytes+0(SB), R10
+	LSL $5, R11, R12
+	ADD R12<<0, R10, R22
+	FLDPQ 0(R22), (F4, F5)
+	WORD $0x4e0520df // tbl2 31 [6 5]
+	WORD $0x4e0420de // tbl2 30 [6 4]
+	WORD $0x4ebe1fc6 // orr 6 [30 30]
+	WORD $0x4ebf1fe7 // orr 7 [31 31]
+	MOVD (walk_laterChild+0)(R0), R10
+	ADD R3<<2, R10, R23
+	FSTPQ (F6, F7), 0(R23)
+	WORD $0x4e05205f // tbl2 31 [2 5]
+	WORD $0x4e04205e // tbl2 30 [2 4]
+	WORD $0x4ebe1fc2 // orr 2 [30 30]
+	WORD $0x4ebf1fe3 // orr 3 [31 31]
+	MOVD (walk_laterDistance+0)(R0), R10
+	ADD R3<<2, R10, R24
+	FSTPQ (F2, F3), 0(R24)
+	WORD $0x4e052003 // tbl2 3 [0 5]
+	WORD $0x4e042002 // tbl2 2 [0 4]
+	MOVD (walk_laterRun+0)(R0), R10
+	ADD R3<<2, R10, R21
+	FSTPQ (F2, F3), 0(R21)
+	WORD $0x4e052143 // tbl2 3 [10 5]
+	WORD $0x4e042142 // tbl2 2 [10 4]
+	MOVD (walk_laterRings+0)(R0), R10
+	ADD R3<<2, R10, R22
+	FSTPQ (F2, F3), 0(R22)
+	FMOVS R11, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R10
+	ADD R10, R3
+	ADD $+352, R9
+	ADD $0x01, R6
+	CMP R8, R6
+	BLT loop140
+	MOVD R8, R6
+	CMP R1, R6
+	BLT loop126
+
+done127:
 	MOVD R1, (walk_nodeCount+0)(R0)
 	MOVD R2, (walk_leafCount+0)(R0)
 	MOVD R3, (walk_laterCount+0)(R0)
@@ -5096,23 +5745,25 @@ done94:
 TEXT ·drawMeshNEON(SB), NOSPLIT, $96-8
 	MOVD $constants<>(SB), R20
 	MOVD w+0(FP), R0
+	MOVD (walk_leafCount+0)(R0), R1
+	MOVD R1, (walk_fetchEnd+0)(R0)
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R2
 	EORW R3, R3
 	EORW R6, R6
 	CMP R2, R6
-	BGE done96
+	BGE done142
 
-loop95:
+loop141:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R24
-	FLDPQ 0(R24), (F6, F7)
+	ADD R6<<2, R7, R23
+	FLDPQ 0(R23), (F6, F7)
 	MOVD (walk_leafRun+0)(R0), R7
-	ADD R6<<2, R7, R21
-	FLDPQ 0(R21), (F0, F1)
+	ADD R6<<2, R7, R24
+	FLDPQ 0(R24), (F0, F1)
 	MOVD (walk_leafRings+0)(R0), R7
-	ADD R6<<2, R7, R22
-	FLDPQ 0(R22), (F2, F3)
+	ADD R6<<2, R7, R21
+	FLDPQ 0(R21), (F2, F3)
 	MOVD R2, R7
 	SUBS R6, R7
 	FMOVS R7, F8
@@ -5127,7 +5778,7 @@ loop95:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x6ebc8469 // sub 9 [3 28]
 	WORD $0x6ebc8448 // sub 8 [2 28]
 	FMOVS (walk_steepRings+0)(R0), F4
@@ -5139,14 +5790,14 @@ loop95:
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8d29 // cmeq 9 [9 28]
 	WORD $0x6ebc8d08 // cmeq 8 [8 28]
-	FMOVQ 304(R20), F28
+	FMOVQ 352(R20), F28
 	WORD $0x4e3c1c25 // and 5 [1 28]
 	WORD $0x4e3c1c04 // and 4 [0 28]
 	WORD $0x6f30042b // ushr 11 [1 16]
 	WORD $0x6f30040a // ushr 10 [0 16]
 	WORD $0x6ea58565 // sub 5 [11 5]
 	WORD $0x6ea48544 // sub 4 [10 4]
-	FMOVQ 288(R20), F12
+	FMOVQ 336(R20), F12
 	WORD $0x4ea53585 // cmgt 5 [12 5]
 	WORD $0x4ea43584 // cmgt 4 [12 4]
 	FMOVS (walk_paddedColumns+0)(R0), F12
@@ -5168,23 +5819,23 @@ loop95:
 	EORW R8, R7
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R23
-	FLDPQ 0(R23), (F8, F9)
+	ADD R10<<0, R9, R22
+	FLDPQ 0(R22), (F8, F9)
 	WORD $0x4e0920c5 // tbl2 5 [6 9]
 	WORD $0x4e0820c4 // tbl2 4 [6 8]
 	MOVD (walk_pickedLeaf+0)(R0), R9
-	ADD R1<<2, R9, R24
-	FSTPQ (F4, F5), 0(R24)
+	ADD R1<<2, R9, R23
+	FSTPQ (F4, F5), 0(R23)
 	WORD $0x4e092005 // tbl2 5 [0 9]
 	WORD $0x4e082004 // tbl2 4 [0 8]
 	MOVD (walk_pickedRun+0)(R0), R9
-	ADD R1<<2, R9, R21
-	FSTPQ (F4, F5), 0(R21)
+	ADD R1<<2, R9, R24
+	FSTPQ (F4, F5), 0(R24)
 	WORD $0x4e092049 // tbl2 9 [2 9]
 	WORD $0x4e082048 // tbl2 8 [2 8]
 	MOVD (walk_pickedRings+0)(R0), R9
-	ADD R1<<2, R9, R22
-	FSTPQ (F8, F9), 0(R22)
+	ADD R1<<2, R9, R21
+	FSTPQ (F8, F9), 0(R21)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -5192,25 +5843,25 @@ loop95:
 	ADD R8, R1
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R23
-	FLDPQ 0(R23), (F8, F9)
+	ADD R9<<0, R8, R22
+	FLDPQ 0(R22), (F8, F9)
 	WORD $0x4e0920df // tbl2 31 [6 9]
 	WORD $0x4e0820de // tbl2 30 [6 8]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R3<<2, R8, R24
-	FSTPQ (F6, F7), 0(R24)
+	ADD R3<<2, R8, R23
+	FSTPQ (F6, F7), 0(R23)
 	WORD $0x4e092007 // tbl2 7 [0 9]
 	WORD $0x4e082006 // tbl2 6 [0 8]
 	MOVD (walk_leafRun+0)(R0), R8
-	ADD R3<<2, R8, R21
-	FSTPQ (F6, F7), 0(R21)
+	ADD R3<<2, R8, R24
+	FSTPQ (F6, F7), 0(R24)
 	WORD $0x4e092047 // tbl2 7 [2 9]
 	WORD $0x4e082046 // tbl2 6 [2 8]
 	MOVD (walk_leafRings+0)(R0), R8
-	ADD R3<<2, R8, R22
-	FSTPQ (F6, F7), 0(R22)
+	ADD R3<<2, R8, R21
+	FSTPQ (F6, F7), 0(R21)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -5218,721 +5869,69 @@ loop95:
 	ADD R7, R3
 	ADD $0x08, R6
 	CMP R2, R6
-	BLT loop95
+	BLT loop141
 
-done96:
+done142:
 	MOVD R3, (walk_leafCount+0)(R0)
-	EORW R2, R2
-	CMP R1, R2
-	BGE done98
-
-loop97:
-	ADD $(0+44), R2, R3
-	CMP R1, R3
-	CSEL GT, R1, R3, R3
-	MOVD R2, R6
-	EORW R7, R7
-	ADD $(walk_scratch+0), R0, R8
-	SUBS R8, R7
-	ANDSW $0x3f, R7
-
-loop99:
-	MOVD (walk_pickedLeaf+0)(R0), R8
-	ADD R6<<2, R8, R23
-	MOVWU 24(R23), R8
-	ANDSW $0x3fffffff, R8
-	MOVD $0x00000180, R19
-	MUL R19, R8, R8
-	MOVD (walk_triangles+0)(R0), R19
-	ADD R19, R8
-	PRFM 0(R8), PLDL1KEEP
-	PRFM 64(R8), PLDL1KEEP
-	PRFM 128(R8), PLDL1KEEP
-	PRFM 192(R8), PLDL1KEEP
-	PRFM 256(R8), PLDL1KEEP
-	MOVD (walk_pickedLeaf+0)(R0), R8
-	ADD R6<<2, R8, R24
-	MOVWU 0(R24), R8
-	ANDSW $0x3fffffff, R8
-	MOVD $0x00000180, R19
-	MUL R19, R8, R8
-	MOVD (walk_triangles+0)(R0), R19
-	ADD R19, R8
-	FMOVS (walk_originHigh+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	FLDPQ (triangleBlock_corners+0)(R8), (F0, F1)
-	WORD $0x4ea6d427 // fsub 7 [1 6]
-	WORD $0x4ea6d406 // fsub 6 [0 6]
-	FMOVS (walk_originLow+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4ea0d4e7 // fsub 7 [7 0]
-	WORD $0x4ea0d4c6 // fsub 6 [6 0]
-	FMOVS (walk_originHigh+4)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ (triangleBlock_corners+32)(R8), (F2, F3)
-	WORD $0x4ea0d461 // fsub 1 [3 0]
-	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FMOVS (walk_originLow+4)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4ea2d421 // fsub 1 [1 2]
-	WORD $0x4ea2d400 // fsub 0 [0 2]
-	FMOVS (walk_originHigh+8)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FLDPQ (triangleBlock_corners+64)(R8), (F8, F9)
-	WORD $0x4ea2d523 // fsub 3 [9 2]
-	WORD $0x4ea2d502 // fsub 2 [8 2]
-	FMOVS (walk_originLow+8)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x4ea8d463 // fsub 3 [3 8]
-	WORD $0x4ea8d442 // fsub 2 [2 8]
-	FMOVS (walk_rotation+0)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28dce9 // fmul 9 [7 8]
-	WORD $0x6e28dcc8 // fmul 8 [6 8]
-	FMOVS (walk_rotation+4)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc25 // fmul 5 [1 4]
-	WORD $0x6e24dc04 // fmul 4 [0 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+8)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc65 // fmul 5 [3 4]
-	WORD $0x6e24dc44 // fmul 4 [2 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+12)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dce5 // fmul 5 [7 4]
-	WORD $0x6e24dcc4 // fmul 4 [6 4]
-	FMOVS (walk_rotation+16)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc2b // fmul 11 [1 10]
-	WORD $0x6e2adc0a // fmul 10 [0 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
-	FMOVS (walk_rotation+20)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc6b // fmul 11 [3 10]
-	WORD $0x6e2adc4a // fmul 10 [2 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
-	FMOVS (walk_rotation+24)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adce7 // fmul 7 [7 10]
-	WORD $0x6e2adcc6 // fmul 6 [6 10]
-	FMOVS (walk_rotation+28)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc21 // fmul 1 [1 10]
-	WORD $0x6e2adc00 // fmul 0 [0 10]
-	WORD $0x4e21d4e7 // fadd 7 [7 1]
-	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FMOVS (walk_rotation+32)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dc61 // fmul 1 [3 0]
-	WORD $0x6e20dc40 // fmul 0 [2 0]
-	WORD $0x4e21d4e7 // fadd 7 [7 1]
-	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	ADD R7<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FSTPQ (F8, F9), 0(R21)
-	FSTPQ (F4, F5), 32(R21)
-	FSTPQ (F6, F7), 64(R21)
-	FMOVS (walk_originHigh+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	FLDPQ (triangleBlock_corners+96)(R8), (F0, F1)
-	WORD $0x4ea6d427 // fsub 7 [1 6]
-	WORD $0x4ea6d406 // fsub 6 [0 6]
-	FMOVS (walk_originLow+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4ea0d4e7 // fsub 7 [7 0]
-	WORD $0x4ea0d4c6 // fsub 6 [6 0]
-	FMOVS (walk_originHigh+4)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ (triangleBlock_corners+128)(R8), (F2, F3)
-	WORD $0x4ea0d461 // fsub 1 [3 0]
-	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FMOVS (walk_originLow+4)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4ea2d421 // fsub 1 [1 2]
-	WORD $0x4ea2d400 // fsub 0 [0 2]
-	FMOVS (walk_originHigh+8)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FLDPQ (triangleBlock_corners+160)(R8), (F8, F9)
-	WORD $0x4ea2d523 // fsub 3 [9 2]
-	WORD $0x4ea2d502 // fsub 2 [8 2]
-	FMOVS (walk_originLow+8)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x4ea8d463 // fsub 3 [3 8]
-	WORD $0x4ea8d442 // fsub 2 [2 8]
-	FMOVS (walk_rotation+0)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28dce9 // fmul 9 [7 8]
-	WORD $0x6e28dcc8 // fmul 8 [6 8]
-	FMOVS (walk_rotation+4)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc25 // fmul 5 [1 4]
-	WORD $0x6e24dc04 // fmul 4 [0 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+8)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc65 // fmul 5 [3 4]
-	WORD $0x6e24dc44 // fmul 4 [2 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+12)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dce5 // fmul 5 [7 4]
-	WORD $0x6e24dcc4 // fmul 4 [6 4]
-	FMOVS (walk_rotation+16)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc2b // fmul 11 [1 10]
-	WORD $0x6e2adc0a // fmul 10 [0 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
-	FMOVS (walk_rotation+20)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc6b // fmul 11 [3 10]
-	WORD $0x6e2adc4a // fmul 10 [2 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
-	FMOVS (walk_rotation+24)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adce7 // fmul 7 [7 10]
-	WORD $0x6e2adcc6 // fmul 6 [6 10]
-	FMOVS (walk_rotation+28)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc21 // fmul 1 [1 10]
-	WORD $0x6e2adc00 // fmul 0 [0 10]
-	WORD $0x4e21d4e7 // fadd 7 [7 1]
-	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FMOVS (walk_rotation+32)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dc61 // fmul 1 [3 0]
-	WORD $0x6e20dc40 // fmul 0 [2 0]
-	WORD $0x4e21d4e7 // fadd 7 [7 1]
-	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 96(R21)
-	FSTPQ (F4, F5), 128(R21)
-	FSTPQ (F6, F7), 160(R21)
-	FMOVS (walk_originHigh+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	FLDPQ (triangleBlock_corners+192)(R8), (F0, F1)
-	WORD $0x4ea6d427 // fsub 7 [1 6]
-	WORD $0x4ea6d406 // fsub 6 [0 6]
-	FMOVS (walk_originLow+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4ea0d4e7 // fsub 7 [7 0]
-	WORD $0x4ea0d4c6 // fsub 6 [6 0]
-	FMOVS (walk_originHigh+4)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ (triangleBlock_corners+224)(R8), (F2, F3)
-	WORD $0x4ea0d461 // fsub 1 [3 0]
-	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FMOVS (walk_originLow+4)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4ea2d421 // fsub 1 [1 2]
-	WORD $0x4ea2d400 // fsub 0 [0 2]
-	FMOVS (walk_originHigh+8)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FLDPQ (triangleBlock_corners+256)(R8), (F8, F9)
-	WORD $0x4ea2d523 // fsub 3 [9 2]
-	WORD $0x4ea2d502 // fsub 2 [8 2]
-	FMOVS (walk_originLow+8)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x4ea8d463 // fsub 3 [3 8]
-	WORD $0x4ea8d442 // fsub 2 [2 8]
-	FMOVS (walk_rotation+0)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28dce9 // fmul 9 [7 8]
-	WORD $0x6e28dcc8 // fmul 8 [6 8]
-	FMOVS (walk_rotation+4)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc25 // fmul 5 [1 4]
-	WORD $0x6e24dc04 // fmul 4 [0 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+8)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc65 // fmul 5 [3 4]
-	WORD $0x6e24dc44 // fmul 4 [2 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+12)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dce5 // fmul 5 [7 4]
-	WORD $0x6e24dcc4 // fmul 4 [6 4]
-	FMOVS (walk_rotation+16)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc2b // fmul 11 [1 10]
-	WORD $0x6e2adc0a // fmul 10 [0 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
-	FMOVS (walk_rotation+20)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc6b // fmul 11 [3 10]
-	WORD $0x6e2adc4a // fmul 10 [2 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
-	FMOVS (walk_rotation+24)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adce7 // fmul 7 [7 10]
-	WORD $0x6e2adcc6 // fmul 6 [6 10]
-	FMOVS (walk_rotation+28)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc21 // fmul 1 [1 10]
-	WORD $0x6e2adc00 // fmul 0 [0 10]
-	WORD $0x4e21d4e7 // fadd 7 [7 1]
-	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FMOVS (walk_rotation+32)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dc61 // fmul 1 [3 0]
-	WORD $0x6e20dc40 // fmul 0 [2 0]
-	WORD $0x4e21d4e7 // fadd 7 [7 1]
-	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 192(R21)
-	FSTPQ (F4, F5), 224(R21)
-	FSTPQ (F6, F7), 256(R21)
-	MOVD (walk_pickedRings+0)(R0), R8
-	ADD R6<<2, R8, R22
-	MOVWU 0(R22), R19
-	RBITW R19, R8
-	CLZW R8, R8
-	MOVD (walk_rings+0)(R0), R9
-	LSL $4, R8, R10
-	ADD R10<<0, R9, R23
-	FMOVQ 0(R23), F6
-	FMOVQ F6, 288(R21)
-	LSL $5, R8, R8
-	ADD R7<<0, R0, R24
-	MOVD R8, (walk_scratch+304)(R24)
-	ADD $+320, R7
-	ADD $0x01, R6
-	CMP R3, R6
-	BLT loop99
-	EORW R6, R6
-	EORW R7, R7
-	ADD $(walk_scratch+0), R0, R8
-	SUBS R8, R7
-	ANDSW $0x3f, R7
-
-loop100:
-	MOVD (walk_pickedRun+0)(R0), R8
-	ADD R2<<2, R8, R21
-	MOVHU 0(R21), R9
-	FMOVS 0(R21), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVQ 304(R20), F28
-	WORD $0x4e3c1cc0 // and 0 [6 28]
-	WORD $0x6f3004c6 // ushr 6 [6 16]
-	MOVD $·laneNumbers+0(SB), R8
-	FLDPQ 0(R8), (F2, F3)
-	WORD $0x4ea38401 // add 1 [0 3]
-	WORD $0x4ea28400 // add 0 [0 2]
-	WORD $0x4f305423 // shl 3 [1 16]
-	WORD $0x4f305402 // shl 2 [0 16]
-	FMOVS R7, F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x4ea81c63 // orr 3 [3 8]
-	WORD $0x4ea81c42 // orr 2 [2 8]
-	WORD $0x4ea63427 // cmgt 7 [1 6]
-	WORD $0x4ea63406 // cmgt 6 [0 6]
-	MOVD (walk_pickedRings+0)(R0), R8
-	ADD R2<<2, R8, R22
-	FMOVS 0(R22), F0
-	WORD $0x4e040400 // dup 0 [0]
-	MOVD (walk_survey+0)(R0), R8
-	ADD R9<<2, R8, R23
-	FLDPQ 0(R23), (F28, F29)
-	WORD $0x4e3d1c01 // and 1 [0 29]
-	WORD $0x4e3c1c00 // and 0 [0 28]
-	FMOVQ 32(R20), F28
-	WORD $0x6ebc8c21 // cmeq 1 [1 28]
-	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 464(R20), F28
-	WORD $0x6e3c1c21 // eor 1 [1 28]
-	WORD $0x6e3c1c00 // eor 0 [0 28]
-	WORD $0x4e671c27 // bic 7 [1 7]
-	WORD $0x4e661c06 // bic 6 [0 6]
-	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R8
-	MOVD $·packedBytes+0(SB), R9
-	LSL $5, R8, R10
-	ADD R10<<0, R9, R24
-	FLDPQ 0(R24), (F6, F7)
-	WORD $0x4e072047 // tbl2 7 [2 7]
-	WORD $0x4e062046 // tbl2 6 [2 6]
-	ADD R6<<2, R0, R21
-	ADD $(walk_jobs+0), R21, R21
-	FSTPQ (F6, F7), 0(R21)
-	FMOVS R8, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R8
-	ADD R8, R6
-	ADD $+320, R7
-	ADD $0x01, R2
-	CMP R3, R2
-	BLT loop100
-	MOVD R3, R2
-	ADD R6<<2, R0, R22
-	MOVWU (walk_jobs-4)(R22), R3
-	MOVWU R3, (walk_jobs+0)(R22)
+	MOVD R1, (walk_pickedCount+0)(R0)
+	MOVD (walk_leafQueue+0)(R0), R2
+	MOVD (walk_leafCount+0)(R0), R3
+	ADD R3<<2, R2, R2
 	EORW R3, R3
-	CMP R6, R3
-	BGE done102
+	CMP R1, R3
+	BGE done144
 
-loop101:
-	ADD R3<<2, R0, R23
-	MOVHU (walk_jobs+0)(R23), R7
-	MOVHU (walk_jobs+2)(R23), R8
-	MOVD R8, R9
-	ANDSW $0x07, R8
-	SUBSW R8, R9
-	MOVD (walk_groups+0)(R0), R10
-	ADD R9<<3, R10, R10
-	ADD R8<<2, R10, R24
-	FMOVS 0(R24), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS 32(R24), F0
-	WORD $0x4e040400 // dup 0 [0]
-	ADD R7<<0, R0, R10
-	ADD $(walk_scratch+288), R10, R10
-	FMOVS (ring_tan+0)(R10), F2
-	WORD $0x4e040442 // dup 2 [2]
-	ADD R7<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 0(R21), (F8, F9)
-	FLDPQ 32(R21), (F4, F5)
-	WORD $0x6e29dccb // fmul 11 [6 9]
-	WORD $0x6e28dcca // fmul 10 [6 8]
-	WORD $0x6e25dc0d // fmul 13 [0 5]
-	WORD $0x6e24dc0c // fmul 12 [0 4]
-	WORD $0x4e2dd56b // fadd 11 [11 13]
-	WORD $0x4e2cd54a // fadd 10 [10 12]
-	WORD $0x6e25dcc5 // fmul 5 [6 5]
-	WORD $0x6e24dcc4 // fmul 4 [6 4]
-	WORD $0x6e29dc09 // fmul 9 [0 9]
-	WORD $0x6e28dc08 // fmul 8 [0 8]
-	WORD $0x4ea9d4a9 // fsub 9 [5 9]
-	WORD $0x4ea8d488 // fsub 8 [4 8]
-	WORD $0x6e2bdc45 // fmul 5 [2 11]
-	WORD $0x6e2adc44 // fmul 4 [2 10]
-	FLDPQ 64(R21), (F12, F13)
-	WORD $0x4ea5d5a5 // fsub 5 [13 5]
-	WORD $0x4ea4d584 // fsub 4 [12 4]
-	FLDPQ 96(R21), (F12, F13)
-	FLDPQ 128(R21), (F16, F17)
-	WORD $0x6e2ddcd3 // fmul 19 [6 13]
-	WORD $0x6e2cdcd2 // fmul 18 [6 12]
-	WORD $0x6e31dc0f // fmul 15 [0 17]
-	WORD $0x6e30dc0e // fmul 14 [0 16]
-	WORD $0x4e2fd673 // fadd 19 [19 15]
-	WORD $0x4e2ed652 // fadd 18 [18 14]
-	WORD $0x6e31dcd1 // fmul 17 [6 17]
-	WORD $0x6e30dcd0 // fmul 16 [6 16]
-	WORD $0x6e2ddc0d // fmul 13 [0 13]
-	WORD $0x6e2cdc0c // fmul 12 [0 12]
-	WORD $0x4eadd62d // fsub 13 [17 13]
-	WORD $0x4eacd60c // fsub 12 [16 12]
-	WORD $0x6e33dc51 // fmul 17 [2 19]
-	WORD $0x6e32dc50 // fmul 16 [2 18]
-	FLDPQ 160(R21), (F14, F15)
-	WORD $0x4eb1d5f1 // fsub 17 [15 17]
-	WORD $0x4eb0d5d0 // fsub 16 [14 16]
-	FLDPQ 192(R21), (F14, F15)
-	FLDPQ 224(R21), (F20, F21)
-	WORD $0x6e2fdcd7 // fmul 23 [6 15]
-	WORD $0x6e2edcd6 // fmul 22 [6 14]
-	WORD $0x6e35dc19 // fmul 25 [0 21]
-	WORD $0x6e34dc18 // fmul 24 [0 20]
-	WORD $0x4e39d6f7 // fadd 23 [23 25]
-	WORD $0x4e38d6d6 // fadd 22 [22 24]
-	WORD $0x6e35dcc7 // fmul 7 [6 21]
-	WORD $0x6e34dcc6 // fmul 6 [6 20]
-	WORD $0x6e2fdc01 // fmul 1 [0 15]
-	WORD $0x6e2edc00 // fmul 0 [0 14]
-	WORD $0x4ea1d4e7 // fsub 7 [7 1]
-	WORD $0x4ea0d4c6 // fsub 6 [6 0]
-	WORD $0x6e37dc41 // fmul 1 [2 23]
-	WORD $0x6e36dc40 // fmul 0 [2 22]
-	FLDPQ 256(R21), (F2, F3)
-	WORD $0x4ea1d461 // fsub 1 [3 1]
-	WORD $0x4ea0d440 // fsub 0 [2 0]
-	WORD $0x6e21dda3 // fmul 3 [13 1]
-	WORD $0x6e20dd82 // fmul 2 [12 0]
-	WORD $0x6e31dcef // fmul 15 [7 17]
-	WORD $0x6e30dcce // fmul 14 [6 16]
-	WORD $0x4eafd463 // fsub 3 [3 15]
-	WORD $0x4eaed442 // fsub 2 [2 14]
-	WORD $0x6e25dce7 // fmul 7 [7 5]
-	WORD $0x6e24dcc6 // fmul 6 [6 4]
-	WORD $0x6e21dd21 // fmul 1 [9 1]
-	WORD $0x6e20dd00 // fmul 0 [8 0]
-	WORD $0x4ea1d4e7 // fsub 7 [7 1]
-	WORD $0x4ea0d4c6 // fsub 6 [6 0]
-	WORD $0x6e31dd21 // fmul 1 [9 17]
-	WORD $0x6e30dd00 // fmul 0 [8 16]
-	WORD $0x6e25dda9 // fmul 9 [13 5]
-	WORD $0x6e24dd88 // fmul 8 [12 4]
-	WORD $0x4ea9d421 // fsub 1 [1 9]
-	WORD $0x4ea8d400 // fsub 0 [0 8]
-	WORD $0x6e2bdc69 // fmul 9 [3 11]
-	WORD $0x6e2adc48 // fmul 8 [2 10]
-	WORD $0x6e33dce5 // fmul 5 [7 19]
-	WORD $0x6e32dcc4 // fmul 4 [6 18]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	WORD $0x6e37dc25 // fmul 5 [1 23]
-	WORD $0x6e36dc04 // fmul 4 [0 22]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	WORD $0x4e27d465 // fadd 5 [3 7]
-	WORD $0x4e26d444 // fadd 4 [2 6]
-	WORD $0x4e21d4a5 // fadd 5 [5 1]
-	WORD $0x4e20d484 // fadd 4 [4 0]
-	WORD $0x6e25fd29 // fdiv 9 [9 5]
-	WORD $0x6e24fd08 // fdiv 8 [8 4]
-	WORD $0x4ea7f465 // fmin 5 [3 7]
-	WORD $0x4ea6f444 // fmin 4 [2 6]
-	WORD $0x4ea1f4a5 // fmin 5 [5 1]
-	WORD $0x4ea0f484 // fmin 4 [4 0]
-	FMOVQ 32(R20), F28
-	WORD $0x6ea5e785 // fcmgt 5 [28 5]
-	WORD $0x6ea4e784 // fcmgt 4 [28 4]
-	WORD $0x4e27f467 // fmax 7 [3 7]
-	WORD $0x4e26f446 // fmax 6 [2 6]
-	WORD $0x4e21f4e7 // fmax 7 [7 1]
-	WORD $0x4e20f4c6 // fmax 6 [6 0]
-	FMOVQ 32(R20), F28
-	WORD $0x6ebce4e7 // fcmgt 7 [7 28]
-	WORD $0x6ebce4c6 // fcmgt 6 [6 28]
-	WORD $0x4e271ca7 // and 7 [5 7]
-	WORD $0x4e261c86 // and 6 [4 6]
-	MOVD (walk_rings+8)(R0), R19
-	MUL R19, R9
-	ADD R8, R9
-	MOVD (walk_depth+0)(R0), R8
-	ADD R7<<0, R0, R22
-	MOVD (walk_scratch+304)(R22), R19
-	ADD R19, R8
-	ADD R7<<0, R0, R7
-	ADD $(walk_scratch+288), R7, R7
-	FMOVS (ring_sec+0)(R7), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dd21 // fmul 1 [9 0]
-	WORD $0x6e20dd00 // fmul 0 [8 0]
-	WORD $0x4ea71c27 // orr 7 [1 7]
-	WORD $0x4ea61c06 // orr 6 [0 6]
-	MOVHU (walk_jobs+4)(R23), R7
-	MOVHU (walk_jobs+6)(R23), R10
-	MOVD R10, R11
-	ANDSW $0x07, R10
-	SUBSW R10, R11
-	MOVD (walk_groups+0)(R0), R12
-	ADD R11<<3, R12, R12
-	ADD R10<<2, R12, R23
-	FMOVS 0(R23), F0
-	WORD $0x4e040400 // dup 0 [0]
-	FMOVS 32(R23), F2
-	WORD $0x4e040442 // dup 2 [2]
-	ADD R7<<0, R0, R12
-	ADD $(walk_scratch+288), R12, R12
-	FMOVS (ring_tan+0)(R12), F8
-	WORD $0x4e040508 // dup 8 [8]
-	ADD R7<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 0(R24), (F4, F5)
-	FLDPQ 32(R24), (F10, F11)
-	WORD $0x6e25dc0d // fmul 13 [0 5]
-	WORD $0x6e24dc0c // fmul 12 [0 4]
-	WORD $0x6e2bdc51 // fmul 17 [2 11]
-	WORD $0x6e2adc50 // fmul 16 [2 10]
-	WORD $0x4e31d5ad // fadd 13 [13 17]
-	WORD $0x4e30d58c // fadd 12 [12 16]
-	WORD $0x6e2bdc0b // fmul 11 [0 11]
-	WORD $0x6e2adc0a // fmul 10 [0 10]
-	WORD $0x6e25dc45 // fmul 5 [2 5]
-	WORD $0x6e24dc44 // fmul 4 [2 4]
-	WORD $0x4ea5d565 // fsub 5 [11 5]
-	WORD $0x4ea4d544 // fsub 4 [10 4]
-	WORD $0x6e2ddd0b // fmul 11 [8 13]
-	WORD $0x6e2cdd0a // fmul 10 [8 12]
-	FLDPQ 64(R24), (F16, F17)
-	WORD $0x4eabd62b // fsub 11 [17 11]
-	WORD $0x4eaad60a // fsub 10 [16 10]
-	FLDPQ 96(R24), (F16, F17)
-	FLDPQ 128(R24), (F18, F19)
-	WORD $0x6e31dc0f // fmul 15 [0 17]
-	WORD $0x6e30dc0e // fmul 14 [0 16]
-	WORD $0x6e33dc55 // fmul 21 [2 19]
-	WORD $0x6e32dc54 // fmul 20 [2 18]
-	WORD $0x4e35d5ef // fadd 15 [15 21]
-	WORD $0x4e34d5ce // fadd 14 [14 20]
-	WORD $0x6e33dc13 // fmul 19 [0 19]
-	WORD $0x6e32dc12 // fmul 18 [0 18]
-	WORD $0x6e31dc51 // fmul 17 [2 17]
-	WORD $0x6e30dc50 // fmul 16 [2 16]
-	WORD $0x4eb1d671 // fsub 17 [19 17]
-	WORD $0x4eb0d650 // fsub 16 [18 16]
-	WORD $0x6e2fdd13 // fmul 19 [8 15]
-	WORD $0x6e2edd12 // fmul 18 [8 14]
-	FLDPQ 160(R24), (F20, F21)
-	WORD $0x4eb3d6b3 // fsub 19 [21 19]
-	WORD $0x4eb2d692 // fsub 18 [20 18]
-	FLDPQ 192(R24), (F20, F21)
-	FLDPQ 224(R24), (F22, F23)
-	WORD $0x6e35dc19 // fmul 25 [0 21]
-	WORD $0x6e34dc18 // fmul 24 [0 20]
-	WORD $0x6e37dc5f // fmul 31 [2 23]
-	WORD $0x6e36dc5e // fmul 30 [2 22]
-	FSTPQ (F30, F31), 16(RSP)
-	FLDPQ 16(RSP), (F28, F29)
-	WORD $0x4e3dd739 // fadd 25 [25 29]
-	WORD $0x4e3cd718 // fadd 24 [24 28]
-	WORD $0x6e37dc01 // fmul 1 [0 23]
-	WORD $0x6e36dc00 // fmul 0 [0 22]
-	WORD $0x6e35dc43 // fmul 3 [2 21]
-	WORD $0x6e34dc42 // fmul 2 [2 20]
-	WORD $0x4ea3d421 // fsub 1 [1 3]
-	WORD $0x4ea2d400 // fsub 0 [0 2]
-	WORD $0x6e39dd03 // fmul 3 [8 25]
-	WORD $0x6e38dd02 // fmul 2 [8 24]
-	FLDPQ 256(R24), (F8, F9)
-	WORD $0x4ea3d523 // fsub 3 [9 3]
-	WORD $0x4ea2d502 // fsub 2 [8 2]
-	WORD $0x6e23de29 // fmul 9 [17 3]
-	WORD $0x6e22de08 // fmul 8 [16 2]
-	WORD $0x6e33dc35 // fmul 21 [1 19]
-	WORD $0x6e32dc14 // fmul 20 [0 18]
-	WORD $0x4eb5d529 // fsub 9 [9 21]
-	WORD $0x4eb4d508 // fsub 8 [8 20]
-	WORD $0x6e2bdc21 // fmul 1 [1 11]
-	WORD $0x6e2adc00 // fmul 0 [0 10]
-	WORD $0x6e23dca3 // fmul 3 [5 3]
-	WORD $0x6e22dc82 // fmul 2 [4 2]
-	WORD $0x4ea3d421 // fsub 1 [1 3]
-	WORD $0x4ea2d400 // fsub 0 [0 2]
-	WORD $0x6e33dca3 // fmul 3 [5 19]
-	WORD $0x6e32dc82 // fmul 2 [4 18]
-	WORD $0x6e2bde25 // fmul 5 [17 11]
-	WORD $0x6e2ade04 // fmul 4 [16 10]
-	WORD $0x4ea5d463 // fsub 3 [3 5]
-	WORD $0x4ea4d442 // fsub 2 [2 4]
-	WORD $0x6e2ddd25 // fmul 5 [9 13]
-	WORD $0x6e2cdd04 // fmul 4 [8 12]
-	WORD $0x6e2fdc2b // fmul 11 [1 15]
-	WORD $0x6e2edc0a // fmul 10 [0 14]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
-	WORD $0x6e39dc6b // fmul 11 [3 25]
-	WORD $0x6e38dc4a // fmul 10 [2 24]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
-	WORD $0x4e21d52b // fadd 11 [9 1]
-	WORD $0x4e20d50a // fadd 10 [8 0]
-	WORD $0x4e23d56b // fadd 11 [11 3]
-	WORD $0x4e22d54a // fadd 10 [10 2]
-	WORD $0x6e2bfca5 // fdiv 5 [5 11]
-	WORD $0x6e2afc84 // fdiv 4 [4 10]
-	WORD $0x4ea1f52b // fmin 11 [9 1]
-	WORD $0x4ea0f50a // fmin 10 [8 0]
-	WORD $0x4ea3f56b // fmin 11 [11 3]
-	WORD $0x4ea2f54a // fmin 10 [10 2]
-	FMOVQ 32(R20), F28
-	WORD $0x6eabe78b // fcmgt 11 [28 11]
-	WORD $0x6eaae78a // fcmgt 10 [28 10]
-	WORD $0x4e21f521 // fmax 1 [9 1]
-	WORD $0x4e20f500 // fmax 0 [8 0]
-	WORD $0x4e23f421 // fmax 1 [1 3]
-	WORD $0x4e22f400 // fmax 0 [0 2]
-	FMOVQ 32(R20), F28
-	WORD $0x6ebce421 // fcmgt 1 [1 28]
-	WORD $0x6ebce400 // fcmgt 0 [0 28]
-	WORD $0x4e211d61 // and 1 [11 1]
-	WORD $0x4e201d40 // and 0 [10 0]
-	MOVD (walk_rings+8)(R0), R19
-	MUL R19, R11
-	ADD R10, R11
-	MOVD (walk_depth+0)(R0), R10
-	ADD R7<<0, R0, R21
-	MOVD (walk_scratch+304)(R21), R19
-	ADD R19, R10
-	ADD R7<<0, R0, R7
-	ADD $(walk_scratch+288), R7, R7
-	FMOVS (ring_sec+0)(R7), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6e22dca3 // fmul 3 [5 2]
-	WORD $0x6e22dc82 // fmul 2 [4 2]
-	WORD $0x4ea11c61 // orr 1 [3 1]
-	WORD $0x4ea01c40 // orr 0 [2 0]
-	WORD $0x4e8138e3 // zip1 3 [7 1]
-	WORD $0x4e8038c2 // zip1 2 [6 0]
-	WORD $0x4e8178e7 // zip2 7 [7 1]
-	WORD $0x4e8078c6 // zip2 6 [6 0]
-	WORD $0x6ea76c67 // umin 7 [3 7]
-	WORD $0x6ea66c46 // umin 6 [2 6]
-	WORD $0x4ea71ce0 // orr 0 [7 7]
-	WORD $0x6ea66c00 // umin 0 [0 6]
-	FMOVQ 400(R20), F28
-	WORD $0x4e1c0006 // tbl 6 [0 28]
-	WORD $0x6ea66c00 // umin 0 [0 6]
-	FMOVD F0, R7
-	ADD R9<<2, R8, R22
-	MOVWU 0(R22), R12
-	CMPW R12, R7
-	CSELW LO, R7, R12, R12
-	MOVWU R12, 0(R22)
-	LSR $0x20, R7
-	ADD R11<<2, R10, R23
-	MOVWU 0(R23), R8
-	CMPW R8, R7
-	CSELW LO, R7, R8, R8
-	MOVWU R8, 0(R23)
-	ADD $0x02, R3
-	CMP R6, R3
-	BLT loop101
+loop143:
+	MOVD (walk_pickedLeaf+0)(R0), R6
+	ADD R3<<2, R6, R22
+	FLDPQ 0(R22), (F6, F7)
+	ADD R3<<2, R2, R23
+	FSTPQ (F6, F7), 0(R23)
+	ADD $0x08, R3
+	CMP R1, R3
+	BLT loop143
 
-done102:
-	CMP R1, R2
-	BLT loop97
-
-done98:
+done144:
+	EORW R1, R1
+	MOVD R1, (walk_fetched+0)(R0)
 	EORW R1, R1
 	CMP $0x10, R1
-	BGE done104
+	BGE done146
 
-loop103:
-	MOVD (walk_leafQueue+0)(R0), R2
-	ADD R1<<2, R2, R24
-	MOVWU 0(R24), R2
-	ANDSW $0x3fffffff, R2
+loop145:
+	MOVD (walk_fetched+0)(R0), R2
+	MOVD (walk_fetchEnd+0)(R0), R25
+	CMP R25, R2
+	BGE skip147
+	MOVD (walk_leafQueue+0)(R0), R3
+	ADD R2<<2, R3, R24
+	MOVWU 0(R24), R3
+	ANDSW $0x3fffffff, R3
 	MOVD $0x00000180, R19
-	MUL R19, R2, R2
+	MUL R19, R3, R3
 	MOVD (walk_triangles+0)(R0), R19
-	ADD R19, R2
-	PRFM 0(R2), PLDL1KEEP
-	PRFM 64(R2), PLDL1KEEP
-	PRFM 128(R2), PLDL1KEEP
-	PRFM 192(R2), PLDL1KEEP
-	PRFM 256(R2), PLDL1KEEP
-	PRFM 320(R2), PLDL1KEEP
+	ADD R19, R3
+	PRFM 0(R3), PLDL2KEEP
+	PRFM 64(R3), PLDL2KEEP
+	PRFM 128(R3), PLDL2KEEP
+	PRFM 192(R3), PLDL2KEEP
+	PRFM 256(R3), PLDL2KEEP
+	PRFM 320(R3), PLDL2KEEP
+	ADD $1, R2
+	MOVD R2, (walk_fetched+0)(R0)
+
+skip147:
 	ADD $0x01, R1
 	CMP $0x10, R1
-	BLT loop103
+	BLT loop145
 
-done104:
+done146:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done106
+	BGE done149
 
-loop105:
+loop148:
 	ADD $(0+16), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -5944,7 +5943,7 @@ loop105:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop107:
+loop150:
 	MOVD (walk_leafQueue+0)(R0), R7
 	ADD R3<<2, R7, R21
 	MOVWU 0(R21), R7
@@ -6274,34 +6273,56 @@ loop107:
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop107
+	BLT loop150
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop108:
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 576(R23), (F6, F7)
-	FLDPQ 608(R23), (F0, F1)
+loop151:
+	MOVD (walk_fetched+0)(R0), R7
+	MOVD (walk_fetchEnd+0)(R0), R25
+	CMP R25, R7
+	BGE skip152
+	MOVD (walk_leafQueue+0)(R0), R8
+	ADD R7<<2, R8, R23
+	MOVWU 0(R23), R8
+	ANDSW $0x3fffffff, R8
+	MOVD $0x00000180, R19
+	MUL R19, R8, R8
+	MOVD (walk_triangles+0)(R0), R19
+	ADD R19, R8
+	PRFM 0(R8), PLDL2KEEP
+	PRFM 64(R8), PLDL2KEEP
+	PRFM 128(R8), PLDL2KEEP
+	PRFM 192(R8), PLDL2KEEP
+	PRFM 256(R8), PLDL2KEEP
+	PRFM 320(R8), PLDL2KEEP
+	ADD $1, R7
+	MOVD R7, (walk_fetched+0)(R0)
+
+skip152:
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 576(R24), (F6, F7)
+	FLDPQ 608(R24), (F0, F1)
 	WORD $0x6e27dce7 // fmul 7 [7 7]
 	WORD $0x6e26dcc6 // fmul 6 [6 6]
 	WORD $0x6e21dc21 // fmul 1 [1 1]
 	WORD $0x6e20dc00 // fmul 0 [0 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FLDPQ 672(R23), (F0, F1)
-	FLDPQ 704(R23), (F2, F3)
+	FLDPQ 672(R24), (F0, F1)
+	FLDPQ 704(R24), (F2, F3)
 	WORD $0x6e21dc21 // fmul 1 [1 1]
 	WORD $0x6e20dc00 // fmul 0 [0 0]
 	WORD $0x6e23dc63 // fmul 3 [3 3]
 	WORD $0x6e22dc42 // fmul 2 [2 2]
 	WORD $0x4e23d421 // fadd 1 [1 3]
 	WORD $0x4e22d400 // fadd 0 [0 2]
-	FLDPQ 768(R23), (F2, F3)
-	FLDPQ 800(R23), (F8, F9)
+	FLDPQ 768(R24), (F2, F3)
+	FLDPQ 800(R24), (F8, F9)
 	WORD $0x6e23dc63 // fmul 3 [3 3]
 	WORD $0x6e22dc42 // fmul 2 [2 2]
 	WORD $0x6e29dd29 // fmul 9 [9 9]
@@ -6314,17 +6335,17 @@ loop108:
 	WORD $0x4ea2f508 // fmin 8 [8 2]
 	WORD $0x6ea1f929 // fsqrt 9 [9]
 	WORD $0x6ea1f908 // fsqrt 8 [8]
-	FSTPQ (F8, F9), 448(R23)
+	FSTPQ (F8, F9), 448(R24)
 	WORD $0x4e21f4e7 // fmax 7 [7 1]
 	WORD $0x4e20f4c6 // fmax 6 [6 0]
 	WORD $0x4e23f4e7 // fmax 7 [7 3]
 	WORD $0x4e22f4c6 // fmax 6 [6 2]
 	WORD $0x6ea1f8e7 // fsqrt 7 [7]
 	WORD $0x6ea1f8c6 // fsqrt 6 [6]
-	FSTPQ (F6, F7), 96(R23)
-	FLDPQ 608(R23), (F6, F7)
-	FLDPQ 704(R23), (F2, F3)
-	FLDPQ 800(R23), (F0, F1)
+	FSTPQ (F6, F7), 96(R24)
+	FLDPQ 608(R24), (F6, F7)
+	FLDPQ 704(R24), (F2, F3)
+	FLDPQ 800(R24), (F0, F1)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
@@ -6334,9 +6355,9 @@ loop108:
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1c2d // and 13 [1 28]
 	WORD $0x4e3c1c0c // and 12 [0 28]
-	FLDPQ 576(R23), (F0, F1)
-	FLDPQ 672(R23), (F4, F5)
-	FLDPQ 768(R23), (F2, F3)
+	FLDPQ 576(R24), (F0, F1)
+	FLDPQ 672(R24), (F4, F5)
+	FLDPQ 768(R24), (F2, F3)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1c21 // and 1 [1 28]
 	WORD $0x4e3c1c00 // and 0 [0 28]
@@ -6451,9 +6472,9 @@ loop108:
 	WORD $0x4ea0d500 // fsub 0 [8 0]
 	WORD $0x4ea5d551 // fsub 17 [10 5]
 	WORD $0x4ea4d550 // fsub 16 [10 4]
-	FLDPQ 576(R23), (F4, F5)
-	FLDPQ 672(R23), (F12, F13)
-	FLDPQ 768(R23), (F18, F19)
+	FLDPQ 576(R24), (F4, F5)
+	FLDPQ 672(R24), (F12, F13)
+	FLDPQ 768(R24), (F18, F19)
 	FMOVQ 192(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
@@ -6475,9 +6496,9 @@ loop108:
 	WORD $0x4ea0d500 // fsub 0 [8 0]
 	WORD $0x4ea5d545 // fsub 5 [10 5]
 	WORD $0x4ea4d544 // fsub 4 [10 4]
-	FLDPQ 608(R23), (F2, F3)
-	FLDPQ 704(R23), (F8, F9)
-	FLDPQ 800(R23), (F10, F11)
+	FLDPQ 608(R24), (F2, F3)
+	FLDPQ 704(R24), (F8, F9)
+	FLDPQ 800(R24), (F10, F11)
 	FMOVQ 192(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
@@ -6493,27 +6514,27 @@ loop108:
 	WORD $0x6e281c00 // eor 0 [0 8]
 	WORD $0x6e2b1ca3 // eor 3 [5 11]
 	WORD $0x6e2a1c82 // eor 2 [4 10]
-	FSTPQ (F6, F7), 0(R23)
-	FSTPQ (F0, F1), 32(R23)
-	FSTPQ (F2, F3), 64(R23)
+	FSTPQ (F6, F7), 0(R24)
+	FSTPQ (F0, F1), 32(R24)
+	FSTPQ (F2, F3), 64(R24)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop108
+	BLT loop151
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop109:
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 0(R24), (F6, F7)
-	FLDPQ 32(R24), (F0, F1)
+loop153:
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 0(R21), (F6, F7)
+	FLDPQ 32(R21), (F0, F1)
 	WORD $0x4ea7d421 // fsub 1 [1 7]
 	WORD $0x4ea6d400 // fsub 0 [0 6]
-	FLDPQ 64(R24), (F2, F3)
+	FLDPQ 64(R21), (F2, F3)
 	WORD $0x4ea7d463 // fsub 3 [3 7]
 	WORD $0x4ea6d442 // fsub 2 [2 6]
 	WORD $0x4e218829 // frintn 9 [1]
@@ -6539,10 +6560,10 @@ loop109:
 	FMOVQ 384(R20), F28
 	WORD $0x6ebce465 // fcmgt 5 [3 28]
 	WORD $0x6ebce444 // fcmgt 4 [2 28]
-	FMOVQ 320(R20), F28
+	FMOVQ 288(R20), F28
 	WORD $0x6e3cdc63 // fmul 3 [3 28]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 320(R20), F28
+	FMOVQ 288(R20), F28
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
 	WORD $0x6e631f9b // bsl 27 [28 3]
 	WORD $0x4ea0a89a // cmlt0 26 [4]
@@ -6551,61 +6572,61 @@ loop109:
 	WORD $0x4ebb1f63 // orr 3 [27 27]
 	WORD $0x4e29d421 // fadd 1 [1 9]
 	WORD $0x4e28d400 // fadd 0 [0 8]
-	FMOVQ 320(R20), F28
+	FMOVQ 288(R20), F28
 	WORD $0x6e3cdc21 // fmul 1 [1 28]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F6, F7), 480(R24)
-	FSTPQ (F2, F3), 512(R24)
+	FSTPQ (F6, F7), 480(R21)
+	FSTPQ (F2, F3), 512(R21)
 	FMOVQ 208(R20), F28
 	WORD $0x4e3cd467 // fadd 7 [3 28]
 	WORD $0x4e3cd446 // fadd 6 [2 28]
 	WORD $0x6e27dce7 // fmul 7 [7 7]
 	WORD $0x6e26dcc6 // fmul 6 [6 6]
-	FMOVQ 480(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x6e3cdce7 // fmul 7 [7 28]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FMOVQ 496(R20), F0
+	FMOVQ 368(R20), F0
 	WORD $0x4ea7d407 // fsub 7 [0 7]
 	WORD $0x4ea6d406 // fsub 6 [0 6]
 	FMOVQ 32(R20), F28
 	WORD $0x4e3cf4e7 // fmax 7 [7 28]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
-	FLDPQ 448(R24), (F28, F29)
+	FLDPQ 448(R21), (F28, F29)
 	WORD $0x6e3ddce7 // fmul 7 [7 29]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FSTPQ (F6, F7), 448(R24)
+	FSTPQ (F6, F7), 448(R21)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop109
+	BLT loop153
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop110:
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 640(R21), (F6, F7)
-	FLDPQ 736(R21), (F28, F29)
+loop154:
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 640(R22), (F6, F7)
+	FLDPQ 736(R22), (F28, F29)
 	WORD $0x4ebdf4e1 // fmin 1 [7 29]
 	WORD $0x4ebcf4c0 // fmin 0 [6 28]
-	FLDPQ 832(R21), (F28, F29)
+	FLDPQ 832(R22), (F28, F29)
 	WORD $0x4ebdf421 // fmin 1 [1 29]
 	WORD $0x4ebcf400 // fmin 0 [0 28]
-	FLDPQ 480(R21), (F2, F3)
-	FLDPQ 736(R21), (F28, F29)
+	FLDPQ 480(R22), (F2, F3)
+	FLDPQ 736(R22), (F28, F29)
 	WORD $0x4e3df4e7 // fmax 7 [7 29]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
-	FLDPQ 832(R21), (F28, F29)
+	FLDPQ 832(R22), (F28, F29)
 	WORD $0x4e3df4e7 // fmax 7 [7 29]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
-	FLDPQ 512(R21), (F10, F11)
-	FLDPQ 448(R21), (F8, F9)
-	FLDPQ 96(R21), (F4, F5)
+	FLDPQ 512(R22), (F10, F11)
+	FLDPQ 448(R22), (F8, F9)
+	FLDPQ 96(R22), (F4, F5)
 	FMOVQ 208(R20), F28
 	WORD $0x4e3cd56d // fadd 13 [11 28]
 	WORD $0x4e3cd54c // fadd 12 [10 28]
@@ -6789,11 +6810,11 @@ loop110:
 	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
 	WORD $0x4e2c1cab // and 11 [5 12]
 	WORD $0x4e2c1c8a // and 10 [4 12]
-	FMOVQ 464(R20), F4
-	FMOVQ 432(R20), F30
+	FMOVQ 416(R20), F4
+	FMOVQ 512(R20), F30
 	WORD $0x6ea76fde // umin 30 [30 7]
 	WORD $0x6ebe4487 // ushl 7 [4 30]
-	FMOVQ 432(R20), F30
+	FMOVQ 512(R20), F30
 	WORD $0x6ea66fde // umin 30 [30 6]
 	WORD $0x6ebe4486 // ushl 6 [4 30]
 	WORD $0x4eabd529 // fsub 9 [9 11]
@@ -6805,66 +6826,74 @@ loop110:
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
 	WORD $0x4ea1b925 // fcvtzs 5 [9]
 	WORD $0x4ea1b904 // fcvtzs 4 [8]
-	FMOVQ 464(R20), F8
-	FMOVQ 432(R20), F30
+	FMOVQ 416(R20), F8
+	FMOVQ 512(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 432(R20), F30
+	FMOVQ 512(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4500 // ushl 0 [8 30]
-	FSTPQ (F2, F3), 480(R21)
+	FSTPQ (F2, F3), 480(R22)
 	WORD $0x4e671c27 // bic 7 [1 7]
 	WORD $0x4e661c06 // bic 6 [0 6]
-	FSTPQ (F6, F7), 544(R21)
-	FSTPQ (F4, F5), 512(R21)
+	FSTPQ (F6, F7), 544(R22)
+	FSTPQ (F4, F5), 512(R22)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop110
+	BLT loop154
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop111:
-	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R22
-	MOVWU 64(R22), R7
-	ANDSW $0x3fffffff, R7
+loop155:
+	MOVD (walk_fetched+0)(R0), R7
+	MOVD (walk_fetchEnd+0)(R0), R25
+	CMP R25, R7
+	BGE skip156
+	MOVD (walk_leafQueue+0)(R0), R8
+	ADD R7<<2, R8, R23
+	MOVWU 0(R23), R8
+	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
-	MUL R19, R7, R7
+	MUL R19, R8, R8
 	MOVD (walk_triangles+0)(R0), R19
-	ADD R19, R7
-	PRFM 0(R7), PLDL1KEEP
-	PRFM 64(R7), PLDL1KEEP
-	PRFM 128(R7), PLDL1KEEP
-	PRFM 192(R7), PLDL1KEEP
-	PRFM 256(R7), PLDL1KEEP
-	PRFM 320(R7), PLDL1KEEP
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 384(R23), (F6, F7)
+	ADD R19, R8
+	PRFM 0(R8), PLDL2KEEP
+	PRFM 64(R8), PLDL2KEEP
+	PRFM 128(R8), PLDL2KEEP
+	PRFM 192(R8), PLDL2KEEP
+	PRFM 256(R8), PLDL2KEEP
+	PRFM 320(R8), PLDL2KEEP
+	ADD $1, R7
+	MOVD R7, (walk_fetched+0)(R0)
+
+skip156:
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 384(R24), (F6, F7)
 	FMOVQ 192(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	FMOVQ 224(R20), F0
 	WORD $0x6e271c07 // eor 7 [0 7]
 	WORD $0x6e261c06 // eor 6 [0 6]
-	FLDPQ 576(R23), (F0, F1)
-	FLDPQ 672(R23), (F2, F3)
+	FLDPQ 576(R24), (F0, F1)
+	FLDPQ 672(R24), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 608(R23), (F2, F3)
-	FLDPQ 704(R23), (F4, F5)
+	FLDPQ 608(R24), (F2, F3)
+	FLDPQ 704(R24), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 640(R23), (F4, F5)
-	FLDPQ 736(R23), (F12, F13)
+	FLDPQ 640(R24), (F4, F5)
+	FLDPQ 736(R24), (F12, F13)
 	WORD $0x4e25d5b1 // fadd 17 [13 5]
 	WORD $0x4e24d590 // fadd 16 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -6907,27 +6936,27 @@ loop111:
 	WORD $0x6e22fcc2 // fdiv 2 [6 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 0(R23)
+	FSTPQ (F8, F9), 0(R24)
 	WORD $0x6e23dca9 // fmul 9 [5 3]
 	WORD $0x6e22dc88 // fmul 8 [4 2]
-	FSTPQ (F8, F9), 32(R23)
+	FSTPQ (F8, F9), 32(R24)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 64(R23)
-	FLDPQ 672(R23), (F0, F1)
-	FLDPQ 768(R23), (F2, F3)
+	FSTPQ (F0, F1), 64(R24)
+	FLDPQ 672(R24), (F0, F1)
+	FLDPQ 768(R24), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 704(R23), (F2, F3)
-	FLDPQ 800(R23), (F4, F5)
+	FLDPQ 704(R24), (F2, F3)
+	FLDPQ 800(R24), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 736(R23), (F4, F5)
-	FLDPQ 832(R23), (F12, F13)
+	FLDPQ 736(R24), (F4, F5)
+	FLDPQ 832(R24), (F12, F13)
 	WORD $0x4e25d5b1 // fadd 17 [13 5]
 	WORD $0x4e24d590 // fadd 16 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -6970,27 +6999,27 @@ loop111:
 	WORD $0x6e22fcc2 // fdiv 2 [6 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 96(R23)
+	FSTPQ (F8, F9), 96(R24)
 	WORD $0x6e23dca9 // fmul 9 [5 3]
 	WORD $0x6e22dc88 // fmul 8 [4 2]
-	FSTPQ (F8, F9), 128(R23)
+	FSTPQ (F8, F9), 128(R24)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 160(R23)
-	FLDPQ 768(R23), (F0, F1)
-	FLDPQ 576(R23), (F2, F3)
+	FSTPQ (F0, F1), 160(R24)
+	FLDPQ 768(R24), (F0, F1)
+	FLDPQ 576(R24), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 800(R23), (F2, F3)
-	FLDPQ 608(R23), (F4, F5)
+	FLDPQ 800(R24), (F2, F3)
+	FLDPQ 608(R24), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 832(R23), (F4, F5)
-	FLDPQ 640(R23), (F12, F13)
+	FLDPQ 832(R24), (F4, F5)
+	FLDPQ 640(R24), (F12, F13)
 	WORD $0x4e25d5b1 // fadd 17 [13 5]
 	WORD $0x4e24d590 // fadd 16 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -7033,43 +7062,43 @@ loop111:
 	WORD $0x6e22fcc6 // fdiv 6 [6 2]
 	WORD $0x6e27dda3 // fmul 3 [13 7]
 	WORD $0x6e26dd82 // fmul 2 [12 6]
-	FSTPQ (F2, F3), 192(R23)
+	FSTPQ (F2, F3), 192(R24)
 	WORD $0x6e27dca3 // fmul 3 [5 7]
 	WORD $0x6e26dc82 // fmul 2 [4 6]
-	FSTPQ (F2, F3), 224(R23)
+	FSTPQ (F2, F3), 224(R24)
 	WORD $0x6e27dc27 // fmul 7 [1 7]
 	WORD $0x6e26dc06 // fmul 6 [0 6]
-	FSTPQ (F6, F7), 256(R23)
+	FSTPQ (F6, F7), 256(R24)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop111
-	EORW R3, R3
+	BLT loop155
+	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop112:
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 384(R24), (F6, F7)
+loop157:
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 384(R21), (F6, F7)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FLDPQ 416(R24), (F0, F1)
-	FLDPQ 448(R24), (F28, F29)
+	FLDPQ 416(R21), (F0, F1)
+	FLDPQ 448(R21), (F28, F29)
 	WORD $0x4e3dd421 // fadd 1 [1 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 512(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x6e3cdc21 // fmul 1 [1 28]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
 	WORD $0x6ea1e4e7 // fcmgt 7 [7 1]
 	WORD $0x6ea0e4c6 // fcmgt 6 [6 0]
-	FLDPQ 480(R24), (F0, F1)
-	FLDPQ 512(R24), (F2, F3)
-	FLDPQ 544(R24), (F8, F9)
-	FMOVQ 416(R20), F28
+	FLDPQ 480(R21), (F0, F1)
+	FLDPQ 512(R21), (F2, F3)
+	FLDPQ 544(R21), (F8, F9)
+	FMOVQ 432(R20), F28
 	WORD $0x4ebc8463 // add 3 [3 28]
 	WORD $0x4ebc8442 // add 2 [2 28]
 	WORD $0x6ea18465 // sub 5 [3 1]
@@ -7079,14 +7108,14 @@ loop112:
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e2b1ce7 // and 7 [7 11]
 	WORD $0x4e2a1cc6 // and 6 [6 10]
-	FMOVQ 448(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x4ebc34ab // cmgt 11 [5 28]
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e21d8a5 // scvtf 5 [5]
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2904a5 // ushr 5 [5 9]
 	WORD $0x6f290484 // ushr 4 [4 9]
-	FMOVQ 448(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	FMOVS (walk_surveyRow+0)(R0), F12
@@ -7132,11 +7161,11 @@ loop112:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
-	FMOVQ 416(R20), F0
-	FMOVQ 432(R20), F30
+	FMOVQ 432(R20), F0
+	FMOVQ 512(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 432(R20), F30
+	FMOVQ 512(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
 	WORD $0x6ea18461 // sub 1 [3 1]
@@ -7185,22 +7214,296 @@ loop112:
 	WORD $0x4e261d06 // and 6 [8 6]
 	WORD $0x4e271c27 // and 7 [1 7]
 	WORD $0x4e261c06 // and 6 [0 6]
-	FSTPQ (F6, F7), 544(R24)
-	MOVD $·laneNumbers+0(SB), R7
-	FLDPQ 0(R7), (F0, F1)
-	WORD $0x4f225421 // shl 1 [1 2]
-	WORD $0x4f225400 // shl 0 [0 2]
-	FMOVS R6, F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4ea28421 // add 1 [1 2]
-	WORD $0x4ea28400 // add 0 [0 2]
+	FSTPQ (F6, F7), 544(R21)
+	ADD $+864, R6
+	ADD $0x01, R3
+	CMP R2, R3
+	BLT loop157
+	EORW R3, R3
+	MOVD R1, R6
+	EORW R7, R7
+	ADD $(walk_scratch+0), R0, R8
+	SUBS R8, R7
+	ANDSW $0x3f, R7
+
+loop158:
+	MOVD $·laneNumbers+0(SB), R8
+	FLDPQ 0(R8), (F6, F7)
+	WORD $0x4f2254e7 // shl 7 [7 2]
+	WORD $0x4f2254c6 // shl 6 [6 2]
+	FMOVS R7, F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4ea084e7 // add 7 [7 0]
+	WORD $0x4ea084c6 // add 6 [6 0]
+	ADD R7<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 480(R22), (F0, F1)
+	FLDPQ 512(R22), (F28, F29)
+	WORD $0x6e3d1c21 // eor 1 [1 29]
+	WORD $0x6e3c1c00 // eor 0 [0 28]
+	FMOVQ 336(R20), F2
+	WORD $0x4ea13441 // cmgt 1 [2 1]
+	WORD $0x4ea03440 // cmgt 0 [2 0]
+	FLDPQ 544(R22), (F2, F3)
 	FMOVQ 32(R20), F28
-	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
-	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
-	FMOVQ 464(R20), F28
-	WORD $0x6e3c1ce7 // eor 7 [7 28]
-	WORD $0x6e3c1cc6 // eor 6 [6 28]
-	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
+	WORD $0x6ebc8c63 // cmeq 3 [3 28]
+	WORD $0x6ebc8c42 // cmeq 2 [2 28]
+	FMOVQ 416(R20), F28
+	WORD $0x6e3c1c63 // eor 3 [3 28]
+	WORD $0x6e3c1c42 // eor 2 [2 28]
+	WORD $0x4e231c21 // and 1 [1 3]
+	WORD $0x4e221c00 // and 0 [0 2]
+	WORD $0x4e41581c // uzp2.8h 28 [0 1]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R8
+	MOVD $·packedBytes+0(SB), R9
+	LSL $5, R8, R10
+	ADD R10<<0, R9, R23
+	FLDPQ 0(R23), (F0, F1)
+	WORD $0x4e0120df // tbl2 31 [6 1]
+	WORD $0x4e0020de // tbl2 30 [6 0]
+	WORD $0x4ebe1fc6 // orr 6 [30 30]
+	WORD $0x4ebf1fe7 // orr 7 [31 31]
+	ADD R3<<2, R0, R24
+	ADD $(walk_jobs+0), R24, R24
+	FSTPQ (F6, F7), 0(R24)
+	FMOVS R8, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R8
+	ADD R8, R3
+	ADD $+864, R7
+	ADD $0x01, R6
+	CMP R2, R6
+	BLT loop158
+	EORW R6, R6
+	CMP R3, R6
+	BGE done160
+
+loop159:
+	MOVD (walk_fetched+0)(R0), R7
+	MOVD (walk_fetchEnd+0)(R0), R25
+	CMP R25, R7
+	BGE skip161
+	MOVD (walk_leafQueue+0)(R0), R8
+	ADD R7<<2, R8, R21
+	MOVWU 0(R21), R8
+	ANDSW $0x3fffffff, R8
+	MOVD $0x00000180, R19
+	MUL R19, R8, R8
+	MOVD (walk_triangles+0)(R0), R19
+	ADD R19, R8
+	PRFM 0(R8), PLDL2KEEP
+	PRFM 64(R8), PLDL2KEEP
+	PRFM 128(R8), PLDL2KEEP
+	PRFM 192(R8), PLDL2KEEP
+	PRFM 256(R8), PLDL2KEEP
+	PRFM 320(R8), PLDL2KEEP
+	ADD $1, R7
+	MOVD R7, (walk_fetched+0)(R0)
+
+skip161:
+	ADD R6<<2, R0, R22
+	MOVWU (walk_jobs+0)(R22), R7
+	ADD R7<<0, R0, R23
+	FMOVS (walk_scratch+64)(R23), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	FMOVS (walk_scratch+160)(R23), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FMOVS (walk_scratch+256)(R23), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVS (walk_scratch+352)(R23), F8
+	WORD $0x4e040508 // dup 8 [8]
+	MOVWU (walk_scratch+480)(R23), R8
+	LSRW $0x03, R8
+	MOVD R8, R9
+	MOVD (walk_groups+8)(R0), R19
+	SUBS R19, R9
+	CSEL LT, R8, R9, R9
+	LSL $0x05, R9
+	FMOVS (walk_scratch+480)(R23), F4
+	WORD $0x4e040484 // dup 4 [4]
+	FMOVQ 576(R20), F28
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	MOVD $·laneNumbers+0(SB), R8
+	FLDPQ 0(R8), (F10, F11)
+	WORD $0x4eab8485 // add 5 [4 11]
+	WORD $0x4eaa8484 // add 4 [4 10]
+	MOVD (walk_groups+0)(R0), R8
+	FMOVS (walk_scratch+0)(R23), F10
+	WORD $0x4e04054a // dup 10 [10]
+	ADD R9<<1, R8, R24
+	FLDPQ 0(R24), (F28, F29)
+	WORD $0x6e3ddd4b // fmul 11 [10 29]
+	WORD $0x6e3cdd4a // fmul 10 [10 28]
+	FMOVS (walk_scratch+32)(R23), F12
+	WORD $0x4e04058c // dup 12 [12]
+	FLDPQ 32(R24), (F28, F29)
+	WORD $0x6e3ddd8d // fmul 13 [12 29]
+	WORD $0x6e3cdd8c // fmul 12 [12 28]
+	WORD $0x4e2dd56b // fadd 11 [11 13]
+	WORD $0x4e2cd54a // fadd 10 [10 12]
+	FMOVS (walk_scratch+96)(R23), F12
+	WORD $0x4e04058c // dup 12 [12]
+	FLDPQ 0(R24), (F28, F29)
+	WORD $0x6e3ddd8d // fmul 13 [12 29]
+	WORD $0x6e3cdd8c // fmul 12 [12 28]
+	FMOVS (walk_scratch+128)(R23), F16
+	WORD $0x4e040610 // dup 16 [16]
+	FLDPQ 32(R24), (F28, F29)
+	WORD $0x6e3dde11 // fmul 17 [16 29]
+	WORD $0x6e3cde10 // fmul 16 [16 28]
+	WORD $0x4e31d5ad // fadd 13 [13 17]
+	WORD $0x4e30d58c // fadd 12 [12 16]
+	FMOVS (walk_scratch+192)(R23), F16
+	WORD $0x4e040610 // dup 16 [16]
+	FLDPQ 0(R24), (F28, F29)
+	WORD $0x6e3dde11 // fmul 17 [16 29]
+	WORD $0x6e3cde10 // fmul 16 [16 28]
+	FMOVS (walk_scratch+224)(R23), F18
+	WORD $0x4e040652 // dup 18 [18]
+	FLDPQ 32(R24), (F28, F29)
+	WORD $0x6e3dde53 // fmul 19 [18 29]
+	WORD $0x6e3cde52 // fmul 18 [18 28]
+	WORD $0x4e33d631 // fadd 17 [17 19]
+	WORD $0x4e32d610 // fadd 16 [16 18]
+	FMOVS (walk_scratch+288)(R23), F18
+	WORD $0x4e040652 // dup 18 [18]
+	FLDPQ 0(R24), (F28, F29)
+	WORD $0x6e3dde53 // fmul 19 [18 29]
+	WORD $0x6e3cde52 // fmul 18 [18 28]
+	FMOVS (walk_scratch+320)(R23), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	FLDPQ 32(R24), (F28, F29)
+	WORD $0x6e3dddcf // fmul 15 [14 29]
+	WORD $0x6e3cddce // fmul 14 [14 28]
+	WORD $0x4e2fd673 // fadd 19 [19 15]
+	WORD $0x4e2ed652 // fadd 18 [18 14]
+	FMOVS (walk_scratch+480)(R23), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x4ea535cf // cmgt 15 [14 5]
+	WORD $0x4ea435ce // cmgt 14 [14 4]
+	FMOVS (walk_scratch+512)(R23), F20
+	WORD $0x4e040694 // dup 20 [20]
+	WORD $0x4eb434a5 // cmgt 5 [5 20]
+	WORD $0x4eb43484 // cmgt 4 [4 20]
+	WORD $0x4ea51de5 // orr 5 [15 5]
+	WORD $0x4ea41dc4 // orr 4 [14 4]
+	FMOVQ 304(R20), F28
+	WORD $0x4ea0a8a5 // cmlt0 5 [5]
+	WORD $0x6e6b1f85 // bsl 5 [28 11]
+	WORD $0x4ea0a884 // cmlt0 4 [4]
+	WORD $0x6e6a1f84 // bsl 4 [28 10]
+	MOVWU (walk_scratch+544)(R23), R8
+	MOVD (walk_rings+8)(R0), R19
+	MUL R19, R9
+	MOVD (walk_depth+0)(R0), R19
+	ADD R19, R9
+	MOVD (walk_rings+0)(R0), R10
+	WORD $0x4ea61cc7 // orr 7 [6 6]
+	WORD $0x4ea01c01 // orr 1 [0 0]
+	WORD $0x4ea21c43 // orr 3 [2 2]
+	WORD $0x4ea81d09 // orr 9 [8 8]
+
+loop162:
+	RBITW R8, R11
+	CLZW R11, R11
+	LSLW $0x04, R11
+	ADD R11<<0, R10, R21
+	FMOVS (ring_tan+0)(R21), F10
+	WORD $0x4e04054a // dup 10 [10]
+	ADD R7<<0, R0, R22
+	FMOVS (walk_scratch+384)(R22), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x6e2add35 // fmul 21 [9 10]
+	WORD $0x6e2add14 // fmul 20 [8 10]
+	WORD $0x4e35d675 // fadd 21 [19 21]
+	WORD $0x4e34d654 // fadd 20 [18 20]
+	WORD $0x6e35fdcf // fdiv 15 [14 21]
+	WORD $0x6e34fdce // fdiv 14 [14 20]
+	WORD $0x6e2adcf5 // fmul 21 [7 10]
+	WORD $0x6e2adcd4 // fmul 20 [6 10]
+	WORD $0x4e35d4b5 // fadd 21 [5 21]
+	WORD $0x4e34d494 // fadd 20 [4 20]
+	WORD $0x6e2adc37 // fmul 23 [1 10]
+	WORD $0x6e2adc16 // fmul 22 [0 10]
+	WORD $0x4e37d5b7 // fadd 23 [13 23]
+	WORD $0x4e36d596 // fadd 22 [12 22]
+	WORD $0x4eb7f6b5 // fmin 21 [21 23]
+	WORD $0x4eb6f694 // fmin 20 [20 22]
+	WORD $0x6e2adc6b // fmul 11 [3 10]
+	WORD $0x6e2adc4a // fmul 10 [2 10]
+	WORD $0x4e2bd62b // fadd 11 [17 11]
+	WORD $0x4e2ad60a // fadd 10 [16 10]
+	WORD $0x4eabf6ab // fmin 11 [21 11]
+	WORD $0x4eaaf68a // fmin 10 [20 10]
+	FMOVS (ring_tolerance+0)(R21), F20
+	WORD $0x4e040694 // dup 20 [20]
+	WORD $0x4e34d56b // fadd 11 [11 20]
+	WORD $0x4e34d54a // fadd 10 [10 20]
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1d6b // and 11 [11 28]
+	WORD $0x4e3c1d4a // and 10 [10 28]
+	FMOVS (walk_scratch+448)(R22), F20
+	WORD $0x4e040694 // dup 20 [20]
+	WORD $0x4e34f5ef // fmax 15 [15 20]
+	WORD $0x4e34f5ce // fmax 14 [14 20]
+	FMOVS (ring_sec+0)(R21), F20
+	WORD $0x4e040694 // dup 20 [20]
+	WORD $0x6e34ddef // fmul 15 [15 20]
+	WORD $0x6e34ddce // fmul 14 [14 20]
+	WORD $0x4eab1deb // orr 11 [15 11]
+	WORD $0x4eaa1dca // orr 10 [14 10]
+	ADD R11<<1, R9, R23
+	FLDPQ 0(R23), (F28, F29)
+	WORD $0x6ebd6d6b // umin 11 [11 29]
+	WORD $0x6ebc6d4a // umin 10 [10 28]
+	FSTPQ (F10, F11), 0(R23)
+	SUBW $1, R8, R25
+	ANDSW R25, R8, R8
+	BNE loop162
+	ADD $0x01, R6
+	CMP R3, R6
+	BLT loop159
+
+done160:
+	EORW R3, R3
+	EORW R6, R6
+	ADD $(walk_scratch+0), R0, R7
+	SUBS R7, R6
+	ANDSW $0x3f, R6
+
+loop163:
+	MOVD $·laneNumbers+0(SB), R7
+	FLDPQ 0(R7), (F6, F7)
+	WORD $0x4f2254e7 // shl 7 [7 2]
+	WORD $0x4f2254c6 // shl 6 [6 2]
+	FMOVS R6, F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4ea084e7 // add 7 [7 0]
+	WORD $0x4ea084c6 // add 6 [6 0]
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 480(R24), (F0, F1)
+	FLDPQ 512(R24), (F28, F29)
+	WORD $0x6e3d1c21 // eor 1 [1 29]
+	WORD $0x6e3c1c00 // eor 0 [0 28]
+	FMOVQ 336(R20), F2
+	WORD $0x4ea13441 // cmgt 1 [2 1]
+	WORD $0x4ea03440 // cmgt 0 [2 0]
+	FLDPQ 544(R24), (F2, F3)
+	FMOVQ 32(R20), F28
+	WORD $0x6ebc8c63 // cmeq 3 [3 28]
+	WORD $0x6ebc8c42 // cmeq 2 [2 28]
+	FMOVQ 416(R20), F28
+	WORD $0x6e3c1c63 // eor 3 [3 28]
+	WORD $0x6e3c1c42 // eor 2 [2 28]
+	WORD $0x4e611c61 // bic 1 [3 1]
+	WORD $0x4e601c40 // bic 0 [2 0]
+	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
 	FMOVQ 240(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
@@ -7209,9 +7512,11 @@ loop112:
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
 	ADD R9<<0, R8, R21
-	FLDPQ 0(R21), (F6, F7)
-	WORD $0x4e072007 // tbl2 7 [0 7]
-	WORD $0x4e062006 // tbl2 6 [0 6]
+	FLDPQ 0(R21), (F0, F1)
+	WORD $0x4e0120df // tbl2 31 [6 1]
+	WORD $0x4e0020de // tbl2 30 [6 0]
+	WORD $0x4ebe1fc6 // orr 6 [30 30]
+	WORD $0x4ebf1fe7 // orr 7 [31 31]
 	ADD R3<<2, R0, R22
 	ADD $(walk_jobs+0), R22, R22
 	FSTPQ (F6, F7), 0(R22)
@@ -7223,34 +7528,56 @@ loop112:
 	ADD $+864, R6
 	ADD $0x01, R1
 	CMP R2, R1
-	BLT loop112
+	BLT loop163
 	MOVD R2, R1
 	EORW R2, R2
 	CMP R3, R2
-	BGE done114
+	BGE done165
 
-loop113:
-	ADD R2<<2, R0, R23
-	MOVWU (walk_jobs+0)(R23), R6
-	ADD R6<<0, R0, R24
-	FMOVS (walk_scratch+64)(R24), F6
+loop164:
+	MOVD (walk_fetched+0)(R0), R6
+	MOVD (walk_fetchEnd+0)(R0), R25
+	CMP R25, R6
+	BGE skip166
+	MOVD (walk_leafQueue+0)(R0), R7
+	ADD R6<<2, R7, R23
+	MOVWU 0(R23), R7
+	ANDSW $0x3fffffff, R7
+	MOVD $0x00000180, R19
+	MUL R19, R7, R7
+	MOVD (walk_triangles+0)(R0), R19
+	ADD R19, R7
+	PRFM 0(R7), PLDL2KEEP
+	PRFM 64(R7), PLDL2KEEP
+	PRFM 128(R7), PLDL2KEEP
+	PRFM 192(R7), PLDL2KEEP
+	PRFM 256(R7), PLDL2KEEP
+	PRFM 320(R7), PLDL2KEEP
+	ADD $1, R6
+	MOVD R6, (walk_fetched+0)(R0)
+
+skip166:
+	ADD R2<<2, R0, R24
+	MOVWU (walk_jobs+0)(R24), R6
+	ADD R6<<0, R0, R21
+	FMOVS (walk_scratch+64)(R21), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+160)(R24), F0
+	FMOVS (walk_scratch+160)(R21), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R24), F2
+	FMOVS (walk_scratch+256)(R21), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+352)(R24), F8
+	FMOVS (walk_scratch+352)(R21), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+480)(R24), F4
+	FMOVS (walk_scratch+480)(R21), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 528(R20), F28
+	FMOVQ 576(R20), F28
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F10, F11)
 	WORD $0x4eab8485 // add 5 [4 11]
 	WORD $0x4eaa8484 // add 4 [4 10]
-	MOVWU (walk_scratch+480)(R24), R7
-	MOVWU (walk_scratch+512)(R24), R8
+	MOVWU (walk_scratch+480)(R21), R7
+	MOVWU (walk_scratch+512)(R21), R8
 	LSRW $0x03, R7
 	LSRW $0x03, R8
 	WORD $0x4ea61cc7 // orr 7 [6 6]
@@ -7258,7 +7585,7 @@ loop113:
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 
-loop115:
+loop167:
 	MOVD R7, R9
 	MOVD (walk_groups+8)(R0), R19
 	SUBS R19, R9
@@ -7266,74 +7593,74 @@ loop115:
 	EORW R10, R10
 	MOVD (walk_groupSurvey+0)(R0), R11
 	LSL $0x05, R9
-	ADD R9<<0, R11, R21
-	MOVWU 0(R21), R19
+	ADD R9<<0, R11, R22
+	MOVWU 0(R22), R19
 	ORRW R19, R10
-	ADD R6<<0, R0, R22
-	MOVWU (walk_scratch+544)(R22), R19
+	ADD R6<<0, R0, R23
+	MOVWU (walk_scratch+544)(R23), R19
 	ANDSW R19, R10
-	BEQ skip116
+	BEQ skip168
 	MOVD (walk_groups+0)(R0), R11
-	FMOVS (walk_scratch+0)(R22), F10
+	FMOVS (walk_scratch+0)(R23), F10
 	WORD $0x4e04054a // dup 10 [10]
-	ADD R9<<1, R11, R23
-	FLDPQ 0(R23), (F28, F29)
+	ADD R9<<1, R11, R24
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6e3ddd4b // fmul 11 [10 29]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVS (walk_scratch+32)(R22), F12
+	FMOVS (walk_scratch+32)(R23), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 32(R23), (F28, F29)
+	FLDPQ 32(R24), (F28, F29)
 	WORD $0x6e3ddd8d // fmul 13 [12 29]
 	WORD $0x6e3cdd8c // fmul 12 [12 28]
 	WORD $0x4e2dd56b // fadd 11 [11 13]
 	WORD $0x4e2cd54a // fadd 10 [10 12]
-	FMOVS (walk_scratch+96)(R22), F12
+	FMOVS (walk_scratch+96)(R23), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 0(R23), (F28, F29)
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6e3ddd8d // fmul 13 [12 29]
 	WORD $0x6e3cdd8c // fmul 12 [12 28]
-	FMOVS (walk_scratch+128)(R22), F16
+	FMOVS (walk_scratch+128)(R23), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 32(R23), (F28, F29)
+	FLDPQ 32(R24), (F28, F29)
 	WORD $0x6e3dde11 // fmul 17 [16 29]
 	WORD $0x6e3cde10 // fmul 16 [16 28]
 	WORD $0x4e31d5ad // fadd 13 [13 17]
 	WORD $0x4e30d58c // fadd 12 [12 16]
-	FMOVS (walk_scratch+192)(R22), F16
+	FMOVS (walk_scratch+192)(R23), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 0(R23), (F28, F29)
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6e3dde11 // fmul 17 [16 29]
 	WORD $0x6e3cde10 // fmul 16 [16 28]
-	FMOVS (walk_scratch+224)(R22), F18
+	FMOVS (walk_scratch+224)(R23), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FLDPQ 32(R23), (F28, F29)
+	FLDPQ 32(R24), (F28, F29)
 	WORD $0x6e3dde53 // fmul 19 [18 29]
 	WORD $0x6e3cde52 // fmul 18 [18 28]
 	WORD $0x4e33d631 // fadd 17 [17 19]
 	WORD $0x4e32d610 // fadd 16 [16 18]
-	FMOVS (walk_scratch+288)(R22), F18
+	FMOVS (walk_scratch+288)(R23), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FLDPQ 0(R23), (F28, F29)
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6e3dde53 // fmul 19 [18 29]
 	WORD $0x6e3cde52 // fmul 18 [18 28]
-	FMOVS (walk_scratch+320)(R22), F14
+	FMOVS (walk_scratch+320)(R23), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	FLDPQ 32(R23), (F28, F29)
+	FLDPQ 32(R24), (F28, F29)
 	WORD $0x6e3dddcf // fmul 15 [14 29]
 	WORD $0x6e3cddce // fmul 14 [14 28]
 	WORD $0x4e2fd673 // fadd 19 [19 15]
 	WORD $0x4e2ed652 // fadd 18 [18 14]
-	FMOVS (walk_scratch+480)(R22), F14
+	FMOVS (walk_scratch+480)(R23), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x4ea535cf // cmgt 15 [14 5]
 	WORD $0x4ea435ce // cmgt 14 [14 4]
-	FMOVS (walk_scratch+512)(R22), F20
+	FMOVS (walk_scratch+512)(R23), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4eb434b5 // cmgt 21 [5 20]
 	WORD $0x4eb43494 // cmgt 20 [4 20]
 	WORD $0x4eb51def // orr 15 [15 21]
 	WORD $0x4eb41dce // orr 14 [14 20]
-	FMOVQ 256(R20), F28
+	FMOVQ 304(R20), F28
 	WORD $0x4ea0a9fb // cmlt0 27 [15]
 	WORD $0x6e6b1f9b // bsl 27 [28 11]
 	WORD $0x4ea0a9da // cmlt0 26 [14]
@@ -7345,7 +7672,7 @@ loop115:
 	WORD $0x0e31bb5a // addv.8b 26 [26]
 	FMOVS F26, R11
 	CMPW $0x04, R11
-	BLT skip117
+	BLT skip169
 	WORD $0x4e8d396f // zip1 15 [11 13]
 	WORD $0x4e8c394e // zip1 14 [10 12]
 	WORD $0x4e8d7975 // zip2 21 [11 13]
@@ -7366,15 +7693,15 @@ loop115:
 	WORD $0x4e2ef6ce // fmax 14 [22 14]
 	WORD $0x4eaf1df4 // orr 20 [15 15]
 	WORD $0x4e2ef694 // fmax 20 [20 14]
-	ADD $(walk_spill+0), R0, R24
-	FMOVQ F20, 0(R24)
+	ADD $(walk_spill+0), R0, R21
+	FMOVQ F20, 0(R21)
 	EORW R11, R11
 	MOVD (walk_ringGroups+0)(R0), R12
 	MOVD (walk_ringGroups+8)(R0), R13
 	LSL $6, R13, R13
 	ADD R13<<0, R12, R13
 
-loop118:
+loop170:
 	SUBS $0x40, R13
 	LSLW $0x08, R11
 	FMOVS (walk_spill+0)(R0), F14
@@ -7413,28 +7740,28 @@ loop118:
 	FMOVS F28, R14
 	ORRW R14, R11
 	CMP R12, R13
-	BNE loop118
+	BNE loop170
 	MVNW R11, R11
 	ANDSW R11, R10
 
-skip117:
+skip169:
 	TSTW R10, R10
-	BEQ skip119
+	BEQ skip171
 	MOVD (walk_rings+8)(R0), R19
 	MUL R19, R9
 	MOVD (walk_depth+0)(R0), R19
 	ADD R19, R9
 	MOVD (walk_rings+0)(R0), R11
 
-loop120:
+loop172:
 	RBITW R10, R12
 	CLZW R12, R12
 	LSLW $0x04, R12
-	ADD R12<<0, R11, R21
-	FMOVS (ring_tan+0)(R21), F14
+	ADD R12<<0, R11, R22
+	FMOVS (ring_tan+0)(R22), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	ADD R6<<0, R0, R22
-	FMOVS (walk_scratch+384)(R22), F20
+	ADD R6<<0, R0, R23
+	FMOVS (walk_scratch+384)(R23), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e2edd37 // fmul 23 [9 14]
 	WORD $0x6e2edd16 // fmul 22 [8 14]
@@ -7458,73 +7785,766 @@ loop120:
 	WORD $0x4e2ed60e // fadd 14 [16 14]
 	WORD $0x4eaff6ef // fmin 15 [23 15]
 	WORD $0x4eaef6ce // fmin 14 [22 14]
-	FMOVS (ring_tolerance+0)(R21), F22
+	FMOVS (ring_tolerance+0)(R22), F22
 	WORD $0x4e0406d6 // dup 22 [22]
 	WORD $0x4e36d5ef // fadd 15 [15 22]
 	WORD $0x4e36d5ce // fadd 14 [14 22]
 	FMOVQ 192(R20), F28
 	WORD $0x4e3c1def // and 15 [15 28]
 	WORD $0x4e3c1dce // and 14 [14 28]
-	FMOVS (walk_scratch+448)(R22), F22
+	FMOVS (walk_scratch+448)(R23), F22
 	WORD $0x4e0406d6 // dup 22 [22]
 	WORD $0x4e36f6b5 // fmax 21 [21 22]
 	WORD $0x4e36f694 // fmax 20 [20 22]
-	FMOVS (ring_sec+0)(R21), F22
+	FMOVS (ring_sec+0)(R22), F22
 	WORD $0x4e0406d6 // dup 22 [22]
 	WORD $0x6e36deb5 // fmul 21 [21 22]
 	WORD $0x6e36de94 // fmul 20 [20 22]
 	WORD $0x4eaf1eaf // orr 15 [21 15]
 	WORD $0x4eae1e8e // orr 14 [20 14]
-	ADD R12<<1, R9, R23
-	FLDPQ 0(R23), (F28, F29)
+	ADD R12<<1, R9, R24
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6ebd6def // umin 15 [15 29]
 	WORD $0x6ebc6dce // umin 14 [14 28]
-	FSTPQ (F14, F15), 0(R23)
+	FSTPQ (F14, F15), 0(R24)
 	SUBW $1, R10, R25
 	ANDSW R25, R10, R10
-	BNE loop120
+	BNE loop172
 
-skip119:
+skip171:
 
-skip116:
-	FMOVQ 288(R20), F28
+skip168:
+	FMOVQ 336(R20), F28
 	WORD $0x4ebc84a5 // add 5 [5 28]
 	WORD $0x4ebc8484 // add 4 [4 28]
 	ADD $0x01, R7
 	CMP R8, R7
-	BLE loop115
+	BLE loop167
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop113
+	BLT loop164
 
-done114:
+done165:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BLT loop105
+	BLT loop148
 
-done106:
+done149:
+	MOVD (walk_pickedCount+0)(R0), R1
+	EORW R2, R2
+	CMP R1, R2
+	BGE done174
+
+loop173:
+	ADD $(0+44), R2, R3
+	CMP R1, R3
+	CSEL GT, R1, R3, R3
+	MOVD R2, R6
+	EORW R7, R7
+	ADD $(walk_scratch+0), R0, R8
+	SUBS R8, R7
+	ANDSW $0x3f, R7
+
+loop175:
+	MOVD (walk_fetched+0)(R0), R8
+	MOVD (walk_fetchEnd+0)(R0), R25
+	CMP R25, R8
+	BGE skip176
+	MOVD (walk_leafQueue+0)(R0), R9
+	ADD R8<<2, R9, R21
+	MOVWU 0(R21), R9
+	ANDSW $0x3fffffff, R9
+	MOVD $0x00000180, R19
+	MUL R19, R9, R9
+	MOVD (walk_triangles+0)(R0), R19
+	ADD R19, R9
+	PRFM 0(R9), PLDL2KEEP
+	PRFM 64(R9), PLDL2KEEP
+	PRFM 128(R9), PLDL2KEEP
+	PRFM 192(R9), PLDL2KEEP
+	PRFM 256(R9), PLDL2KEEP
+	PRFM 320(R9), PLDL2KEEP
+	ADD $1, R8
+	MOVD R8, (walk_fetched+0)(R0)
+
+skip176:
+	MOVD (walk_pickedLeaf+0)(R0), R8
+	ADD R6<<2, R8, R22
+	MOVWU 0(R22), R8
+	ANDSW $0x3fffffff, R8
+	MOVD $0x00000180, R19
+	MUL R19, R8, R8
+	MOVD (walk_triangles+0)(R0), R19
+	ADD R19, R8
+	FMOVS (walk_originHigh+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	FLDPQ (triangleBlock_corners+0)(R8), (F0, F1)
+	WORD $0x4ea6d427 // fsub 7 [1 6]
+	WORD $0x4ea6d406 // fsub 6 [0 6]
+	FMOVS (walk_originLow+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4ea0d4e7 // fsub 7 [7 0]
+	WORD $0x4ea0d4c6 // fsub 6 [6 0]
+	FMOVS (walk_originHigh+4)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FLDPQ (triangleBlock_corners+32)(R8), (F2, F3)
+	WORD $0x4ea0d461 // fsub 1 [3 0]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FMOVS (walk_originLow+4)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2d421 // fsub 1 [1 2]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	FMOVS (walk_originHigh+8)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FLDPQ (triangleBlock_corners+64)(R8), (F8, F9)
+	WORD $0x4ea2d523 // fsub 3 [9 2]
+	WORD $0x4ea2d502 // fsub 2 [8 2]
+	FMOVS (walk_originLow+8)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x4ea8d463 // fsub 3 [3 8]
+	WORD $0x4ea8d442 // fsub 2 [2 8]
+	FMOVS (walk_rotation+0)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dce9 // fmul 9 [7 8]
+	WORD $0x6e28dcc8 // fmul 8 [6 8]
+	FMOVS (walk_rotation+4)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc25 // fmul 5 [1 4]
+	WORD $0x6e24dc04 // fmul 4 [0 4]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	FMOVS (walk_rotation+8)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc65 // fmul 5 [3 4]
+	WORD $0x6e24dc44 // fmul 4 [2 4]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	FMOVS (walk_rotation+12)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dce5 // fmul 5 [7 4]
+	WORD $0x6e24dcc4 // fmul 4 [6 4]
+	FMOVS (walk_rotation+16)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc2b // fmul 11 [1 10]
+	WORD $0x6e2adc0a // fmul 10 [0 10]
+	WORD $0x4e2bd4a5 // fadd 5 [5 11]
+	WORD $0x4e2ad484 // fadd 4 [4 10]
+	FMOVS (walk_rotation+20)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc6b // fmul 11 [3 10]
+	WORD $0x6e2adc4a // fmul 10 [2 10]
+	WORD $0x4e2bd4a5 // fadd 5 [5 11]
+	WORD $0x4e2ad484 // fadd 4 [4 10]
+	FMOVS (walk_rotation+24)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adce7 // fmul 7 [7 10]
+	WORD $0x6e2adcc6 // fmul 6 [6 10]
+	FMOVS (walk_rotation+28)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc21 // fmul 1 [1 10]
+	WORD $0x6e2adc00 // fmul 0 [0 10]
+	WORD $0x4e21d4e7 // fadd 7 [7 1]
+	WORD $0x4e20d4c6 // fadd 6 [6 0]
+	FMOVS (walk_rotation+32)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dc61 // fmul 1 [3 0]
+	WORD $0x6e20dc40 // fmul 0 [2 0]
+	WORD $0x4e21d4e7 // fadd 7 [7 1]
+	WORD $0x4e20d4c6 // fadd 6 [6 0]
+	ADD R7<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FSTPQ (F8, F9), 0(R23)
+	FSTPQ (F4, F5), 32(R23)
+	FSTPQ (F6, F7), 64(R23)
+	FMOVS (walk_originHigh+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	FLDPQ (triangleBlock_corners+96)(R8), (F0, F1)
+	WORD $0x4ea6d427 // fsub 7 [1 6]
+	WORD $0x4ea6d406 // fsub 6 [0 6]
+	FMOVS (walk_originLow+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4ea0d4e7 // fsub 7 [7 0]
+	WORD $0x4ea0d4c6 // fsub 6 [6 0]
+	FMOVS (walk_originHigh+4)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FLDPQ (triangleBlock_corners+128)(R8), (F2, F3)
+	WORD $0x4ea0d461 // fsub 1 [3 0]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FMOVS (walk_originLow+4)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2d421 // fsub 1 [1 2]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	FMOVS (walk_originHigh+8)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FLDPQ (triangleBlock_corners+160)(R8), (F8, F9)
+	WORD $0x4ea2d523 // fsub 3 [9 2]
+	WORD $0x4ea2d502 // fsub 2 [8 2]
+	FMOVS (walk_originLow+8)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x4ea8d463 // fsub 3 [3 8]
+	WORD $0x4ea8d442 // fsub 2 [2 8]
+	FMOVS (walk_rotation+0)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dce9 // fmul 9 [7 8]
+	WORD $0x6e28dcc8 // fmul 8 [6 8]
+	FMOVS (walk_rotation+4)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc25 // fmul 5 [1 4]
+	WORD $0x6e24dc04 // fmul 4 [0 4]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	FMOVS (walk_rotation+8)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc65 // fmul 5 [3 4]
+	WORD $0x6e24dc44 // fmul 4 [2 4]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	FMOVS (walk_rotation+12)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dce5 // fmul 5 [7 4]
+	WORD $0x6e24dcc4 // fmul 4 [6 4]
+	FMOVS (walk_rotation+16)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc2b // fmul 11 [1 10]
+	WORD $0x6e2adc0a // fmul 10 [0 10]
+	WORD $0x4e2bd4a5 // fadd 5 [5 11]
+	WORD $0x4e2ad484 // fadd 4 [4 10]
+	FMOVS (walk_rotation+20)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc6b // fmul 11 [3 10]
+	WORD $0x6e2adc4a // fmul 10 [2 10]
+	WORD $0x4e2bd4a5 // fadd 5 [5 11]
+	WORD $0x4e2ad484 // fadd 4 [4 10]
+	FMOVS (walk_rotation+24)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adce7 // fmul 7 [7 10]
+	WORD $0x6e2adcc6 // fmul 6 [6 10]
+	FMOVS (walk_rotation+28)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc21 // fmul 1 [1 10]
+	WORD $0x6e2adc00 // fmul 0 [0 10]
+	WORD $0x4e21d4e7 // fadd 7 [7 1]
+	WORD $0x4e20d4c6 // fadd 6 [6 0]
+	FMOVS (walk_rotation+32)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dc61 // fmul 1 [3 0]
+	WORD $0x6e20dc40 // fmul 0 [2 0]
+	WORD $0x4e21d4e7 // fadd 7 [7 1]
+	WORD $0x4e20d4c6 // fadd 6 [6 0]
+	FSTPQ (F8, F9), 96(R23)
+	FSTPQ (F4, F5), 128(R23)
+	FSTPQ (F6, F7), 160(R23)
+	FMOVS (walk_originHigh+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	FLDPQ (triangleBlock_corners+192)(R8), (F0, F1)
+	WORD $0x4ea6d427 // fsub 7 [1 6]
+	WORD $0x4ea6d406 // fsub 6 [0 6]
+	FMOVS (walk_originLow+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4ea0d4e7 // fsub 7 [7 0]
+	WORD $0x4ea0d4c6 // fsub 6 [6 0]
+	FMOVS (walk_originHigh+4)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FLDPQ (triangleBlock_corners+224)(R8), (F2, F3)
+	WORD $0x4ea0d461 // fsub 1 [3 0]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FMOVS (walk_originLow+4)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2d421 // fsub 1 [1 2]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	FMOVS (walk_originHigh+8)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FLDPQ (triangleBlock_corners+256)(R8), (F8, F9)
+	WORD $0x4ea2d523 // fsub 3 [9 2]
+	WORD $0x4ea2d502 // fsub 2 [8 2]
+	FMOVS (walk_originLow+8)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x4ea8d463 // fsub 3 [3 8]
+	WORD $0x4ea8d442 // fsub 2 [2 8]
+	FMOVS (walk_rotation+0)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dce9 // fmul 9 [7 8]
+	WORD $0x6e28dcc8 // fmul 8 [6 8]
+	FMOVS (walk_rotation+4)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc25 // fmul 5 [1 4]
+	WORD $0x6e24dc04 // fmul 4 [0 4]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	FMOVS (walk_rotation+8)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc65 // fmul 5 [3 4]
+	WORD $0x6e24dc44 // fmul 4 [2 4]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	FMOVS (walk_rotation+12)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dce5 // fmul 5 [7 4]
+	WORD $0x6e24dcc4 // fmul 4 [6 4]
+	FMOVS (walk_rotation+16)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc2b // fmul 11 [1 10]
+	WORD $0x6e2adc0a // fmul 10 [0 10]
+	WORD $0x4e2bd4a5 // fadd 5 [5 11]
+	WORD $0x4e2ad484 // fadd 4 [4 10]
+	FMOVS (walk_rotation+20)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc6b // fmul 11 [3 10]
+	WORD $0x6e2adc4a // fmul 10 [2 10]
+	WORD $0x4e2bd4a5 // fadd 5 [5 11]
+	WORD $0x4e2ad484 // fadd 4 [4 10]
+	FMOVS (walk_rotation+24)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adce7 // fmul 7 [7 10]
+	WORD $0x6e2adcc6 // fmul 6 [6 10]
+	FMOVS (walk_rotation+28)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc21 // fmul 1 [1 10]
+	WORD $0x6e2adc00 // fmul 0 [0 10]
+	WORD $0x4e21d4e7 // fadd 7 [7 1]
+	WORD $0x4e20d4c6 // fadd 6 [6 0]
+	FMOVS (walk_rotation+32)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dc61 // fmul 1 [3 0]
+	WORD $0x6e20dc40 // fmul 0 [2 0]
+	WORD $0x4e21d4e7 // fadd 7 [7 1]
+	WORD $0x4e20d4c6 // fadd 6 [6 0]
+	FSTPQ (F8, F9), 192(R23)
+	FSTPQ (F4, F5), 224(R23)
+	FSTPQ (F6, F7), 256(R23)
+	MOVD (walk_pickedRings+0)(R0), R8
+	ADD R6<<2, R8, R24
+	MOVWU 0(R24), R19
+	RBITW R19, R8
+	CLZW R8, R8
+	MOVD (walk_rings+0)(R0), R9
+	LSL $4, R8, R10
+	ADD R10<<0, R9, R21
+	FMOVQ 0(R21), F6
+	FMOVQ F6, 288(R23)
+	LSL $5, R8, R8
+	ADD R7<<0, R0, R22
+	MOVD R8, (walk_scratch+304)(R22)
+	ADD $+320, R7
+	ADD $0x01, R6
+	CMP R3, R6
+	BLT loop175
+	EORW R6, R6
+	EORW R7, R7
+	ADD $(walk_scratch+0), R0, R8
+	SUBS R8, R7
+	ANDSW $0x3f, R7
+
+loop177:
+	MOVD (walk_pickedRun+0)(R0), R8
+	ADD R2<<2, R8, R23
+	MOVHU 0(R23), R9
+	FMOVS 0(R23), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	FMOVQ 352(R20), F28
+	WORD $0x4e3c1cc0 // and 0 [6 28]
+	WORD $0x6f3004c6 // ushr 6 [6 16]
+	MOVD $·laneNumbers+0(SB), R8
+	FLDPQ 0(R8), (F2, F3)
+	WORD $0x4ea38401 // add 1 [0 3]
+	WORD $0x4ea28400 // add 0 [0 2]
+	WORD $0x4f305423 // shl 3 [1 16]
+	WORD $0x4f305402 // shl 2 [0 16]
+	FMOVS R7, F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x4ea81c63 // orr 3 [3 8]
+	WORD $0x4ea81c42 // orr 2 [2 8]
+	WORD $0x4ea63427 // cmgt 7 [1 6]
+	WORD $0x4ea63406 // cmgt 6 [0 6]
+	MOVD (walk_pickedRings+0)(R0), R8
+	ADD R2<<2, R8, R24
+	FMOVS 0(R24), F0
+	WORD $0x4e040400 // dup 0 [0]
+	MOVD (walk_survey+0)(R0), R8
+	ADD R9<<2, R8, R21
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x4e3d1c01 // and 1 [0 29]
+	WORD $0x4e3c1c00 // and 0 [0 28]
+	FMOVQ 32(R20), F28
+	WORD $0x6ebc8c21 // cmeq 1 [1 28]
+	WORD $0x6ebc8c00 // cmeq 0 [0 28]
+	FMOVQ 416(R20), F28
+	WORD $0x6e3c1c21 // eor 1 [1 28]
+	WORD $0x6e3c1c00 // eor 0 [0 28]
+	WORD $0x4e671c27 // bic 7 [1 7]
+	WORD $0x4e661c06 // bic 6 [0 6]
+	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R8
+	MOVD $·packedBytes+0(SB), R9
+	LSL $5, R8, R10
+	ADD R10<<0, R9, R22
+	FLDPQ 0(R22), (F6, F7)
+	WORD $0x4e072047 // tbl2 7 [2 7]
+	WORD $0x4e062046 // tbl2 6 [2 6]
+	ADD R6<<2, R0, R23
+	ADD $(walk_jobs+0), R23, R23
+	FSTPQ (F6, F7), 0(R23)
+	FMOVS R8, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R8
+	ADD R8, R6
+	ADD $+320, R7
+	ADD $0x01, R2
+	CMP R3, R2
+	BLT loop177
+	MOVD R3, R2
+	ADD R6<<2, R0, R24
+	MOVWU (walk_jobs-4)(R24), R3
+	MOVWU R3, (walk_jobs+0)(R24)
+	EORW R3, R3
+	CMP R6, R3
+	BGE done179
+
+loop178:
+	ADD R3<<2, R0, R21
+	MOVHU (walk_jobs+0)(R21), R7
+	MOVHU (walk_jobs+2)(R21), R8
+	MOVD R8, R9
+	ANDSW $0x07, R8
+	SUBSW R8, R9
+	MOVD (walk_groups+0)(R0), R10
+	ADD R9<<3, R10, R10
+	ADD R8<<2, R10, R22
+	FMOVS 0(R22), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	FMOVS 32(R22), F0
+	WORD $0x4e040400 // dup 0 [0]
+	ADD R7<<0, R0, R10
+	ADD $(walk_scratch+288), R10, R10
+	FMOVS (ring_tan+0)(R10), F2
+	WORD $0x4e040442 // dup 2 [2]
+	ADD R7<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 0(R23), (F8, F9)
+	FLDPQ 32(R23), (F4, F5)
+	WORD $0x6e29dccb // fmul 11 [6 9]
+	WORD $0x6e28dcca // fmul 10 [6 8]
+	WORD $0x6e25dc0d // fmul 13 [0 5]
+	WORD $0x6e24dc0c // fmul 12 [0 4]
+	WORD $0x4e2dd56b // fadd 11 [11 13]
+	WORD $0x4e2cd54a // fadd 10 [10 12]
+	WORD $0x6e25dcc5 // fmul 5 [6 5]
+	WORD $0x6e24dcc4 // fmul 4 [6 4]
+	WORD $0x6e29dc09 // fmul 9 [0 9]
+	WORD $0x6e28dc08 // fmul 8 [0 8]
+	WORD $0x4ea9d4a9 // fsub 9 [5 9]
+	WORD $0x4ea8d488 // fsub 8 [4 8]
+	WORD $0x6e2bdc45 // fmul 5 [2 11]
+	WORD $0x6e2adc44 // fmul 4 [2 10]
+	FLDPQ 64(R23), (F12, F13)
+	WORD $0x4ea5d5a5 // fsub 5 [13 5]
+	WORD $0x4ea4d584 // fsub 4 [12 4]
+	FLDPQ 96(R23), (F12, F13)
+	FLDPQ 128(R23), (F16, F17)
+	WORD $0x6e2ddcd3 // fmul 19 [6 13]
+	WORD $0x6e2cdcd2 // fmul 18 [6 12]
+	WORD $0x6e31dc0f // fmul 15 [0 17]
+	WORD $0x6e30dc0e // fmul 14 [0 16]
+	WORD $0x4e2fd673 // fadd 19 [19 15]
+	WORD $0x4e2ed652 // fadd 18 [18 14]
+	WORD $0x6e31dcd1 // fmul 17 [6 17]
+	WORD $0x6e30dcd0 // fmul 16 [6 16]
+	WORD $0x6e2ddc0d // fmul 13 [0 13]
+	WORD $0x6e2cdc0c // fmul 12 [0 12]
+	WORD $0x4eadd62d // fsub 13 [17 13]
+	WORD $0x4eacd60c // fsub 12 [16 12]
+	WORD $0x6e33dc51 // fmul 17 [2 19]
+	WORD $0x6e32dc50 // fmul 16 [2 18]
+	FLDPQ 160(R23), (F14, F15)
+	WORD $0x4eb1d5f1 // fsub 17 [15 17]
+	WORD $0x4eb0d5d0 // fsub 16 [14 16]
+	FLDPQ 192(R23), (F14, F15)
+	FLDPQ 224(R23), (F20, F21)
+	WORD $0x6e2fdcd7 // fmul 23 [6 15]
+	WORD $0x6e2edcd6 // fmul 22 [6 14]
+	WORD $0x6e35dc19 // fmul 25 [0 21]
+	WORD $0x6e34dc18 // fmul 24 [0 20]
+	WORD $0x4e39d6f7 // fadd 23 [23 25]
+	WORD $0x4e38d6d6 // fadd 22 [22 24]
+	WORD $0x6e35dcc7 // fmul 7 [6 21]
+	WORD $0x6e34dcc6 // fmul 6 [6 20]
+	WORD $0x6e2fdc01 // fmul 1 [0 15]
+	WORD $0x6e2edc00 // fmul 0 [0 14]
+	WORD $0x4ea1d4e7 // fsub 7 [7 1]
+	WORD $0x4ea0d4c6 // fsub 6 [6 0]
+	WORD $0x6e37dc41 // fmul 1 [2 23]
+	WORD $0x6e36dc40 // fmul 0 [2 22]
+	FLDPQ 256(R23), (F2, F3)
+	WORD $0x4ea1d461 // fsub 1 [3 1]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	WORD $0x6e21dda3 // fmul 3 [13 1]
+	WORD $0x6e20dd82 // fmul 2 [12 0]
+	WORD $0x6e31dcef // fmul 15 [7 17]
+	WORD $0x6e30dcce // fmul 14 [6 16]
+	WORD $0x4eafd463 // fsub 3 [3 15]
+	WORD $0x4eaed442 // fsub 2 [2 14]
+	WORD $0x6e25dce7 // fmul 7 [7 5]
+	WORD $0x6e24dcc6 // fmul 6 [6 4]
+	WORD $0x6e21dd21 // fmul 1 [9 1]
+	WORD $0x6e20dd00 // fmul 0 [8 0]
+	WORD $0x4ea1d4e7 // fsub 7 [7 1]
+	WORD $0x4ea0d4c6 // fsub 6 [6 0]
+	WORD $0x6e31dd21 // fmul 1 [9 17]
+	WORD $0x6e30dd00 // fmul 0 [8 16]
+	WORD $0x6e25dda9 // fmul 9 [13 5]
+	WORD $0x6e24dd88 // fmul 8 [12 4]
+	WORD $0x4ea9d421 // fsub 1 [1 9]
+	WORD $0x4ea8d400 // fsub 0 [0 8]
+	WORD $0x6e2bdc69 // fmul 9 [3 11]
+	WORD $0x6e2adc48 // fmul 8 [2 10]
+	WORD $0x6e33dce5 // fmul 5 [7 19]
+	WORD $0x6e32dcc4 // fmul 4 [6 18]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	WORD $0x6e37dc25 // fmul 5 [1 23]
+	WORD $0x6e36dc04 // fmul 4 [0 22]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	WORD $0x4e27d465 // fadd 5 [3 7]
+	WORD $0x4e26d444 // fadd 4 [2 6]
+	WORD $0x4e21d4a5 // fadd 5 [5 1]
+	WORD $0x4e20d484 // fadd 4 [4 0]
+	WORD $0x6e25fd29 // fdiv 9 [9 5]
+	WORD $0x6e24fd08 // fdiv 8 [8 4]
+	WORD $0x4ea7f465 // fmin 5 [3 7]
+	WORD $0x4ea6f444 // fmin 4 [2 6]
+	WORD $0x4ea1f4a5 // fmin 5 [5 1]
+	WORD $0x4ea0f484 // fmin 4 [4 0]
+	FMOVQ 32(R20), F28
+	WORD $0x6ea5e785 // fcmgt 5 [28 5]
+	WORD $0x6ea4e784 // fcmgt 4 [28 4]
+	WORD $0x4e27f467 // fmax 7 [3 7]
+	WORD $0x4e26f446 // fmax 6 [2 6]
+	WORD $0x4e21f4e7 // fmax 7 [7 1]
+	WORD $0x4e20f4c6 // fmax 6 [6 0]
+	FMOVQ 32(R20), F28
+	WORD $0x6ebce4e7 // fcmgt 7 [7 28]
+	WORD $0x6ebce4c6 // fcmgt 6 [6 28]
+	WORD $0x4e271ca7 // and 7 [5 7]
+	WORD $0x4e261c86 // and 6 [4 6]
+	MOVD (walk_rings+8)(R0), R19
+	MUL R19, R9
+	ADD R8, R9
+	MOVD (walk_depth+0)(R0), R8
+	ADD R7<<0, R0, R24
+	MOVD (walk_scratch+304)(R24), R19
+	ADD R19, R8
+	ADD R7<<0, R0, R7
+	ADD $(walk_scratch+288), R7, R7
+	FMOVS (ring_sec+0)(R7), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dd21 // fmul 1 [9 0]
+	WORD $0x6e20dd00 // fmul 0 [8 0]
+	WORD $0x4ea71c27 // orr 7 [1 7]
+	WORD $0x4ea61c06 // orr 6 [0 6]
+	MOVHU (walk_jobs+4)(R21), R7
+	MOVHU (walk_jobs+6)(R21), R10
+	MOVD R10, R11
+	ANDSW $0x07, R10
+	SUBSW R10, R11
+	MOVD (walk_groups+0)(R0), R12
+	ADD R11<<3, R12, R12
+	ADD R10<<2, R12, R21
+	FMOVS 0(R21), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FMOVS 32(R21), F2
+	WORD $0x4e040442 // dup 2 [2]
+	ADD R7<<0, R0, R12
+	ADD $(walk_scratch+288), R12, R12
+	FMOVS (ring_tan+0)(R12), F8
+	WORD $0x4e040508 // dup 8 [8]
+	ADD R7<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 0(R22), (F4, F5)
+	FLDPQ 32(R22), (F10, F11)
+	WORD $0x6e25dc0d // fmul 13 [0 5]
+	WORD $0x6e24dc0c // fmul 12 [0 4]
+	WORD $0x6e2bdc51 // fmul 17 [2 11]
+	WORD $0x6e2adc50 // fmul 16 [2 10]
+	WORD $0x4e31d5ad // fadd 13 [13 17]
+	WORD $0x4e30d58c // fadd 12 [12 16]
+	WORD $0x6e2bdc0b // fmul 11 [0 11]
+	WORD $0x6e2adc0a // fmul 10 [0 10]
+	WORD $0x6e25dc45 // fmul 5 [2 5]
+	WORD $0x6e24dc44 // fmul 4 [2 4]
+	WORD $0x4ea5d565 // fsub 5 [11 5]
+	WORD $0x4ea4d544 // fsub 4 [10 4]
+	WORD $0x6e2ddd0b // fmul 11 [8 13]
+	WORD $0x6e2cdd0a // fmul 10 [8 12]
+	FLDPQ 64(R22), (F16, F17)
+	WORD $0x4eabd62b // fsub 11 [17 11]
+	WORD $0x4eaad60a // fsub 10 [16 10]
+	FLDPQ 96(R22), (F16, F17)
+	FLDPQ 128(R22), (F18, F19)
+	WORD $0x6e31dc0f // fmul 15 [0 17]
+	WORD $0x6e30dc0e // fmul 14 [0 16]
+	WORD $0x6e33dc55 // fmul 21 [2 19]
+	WORD $0x6e32dc54 // fmul 20 [2 18]
+	WORD $0x4e35d5ef // fadd 15 [15 21]
+	WORD $0x4e34d5ce // fadd 14 [14 20]
+	WORD $0x6e33dc13 // fmul 19 [0 19]
+	WORD $0x6e32dc12 // fmul 18 [0 18]
+	WORD $0x6e31dc51 // fmul 17 [2 17]
+	WORD $0x6e30dc50 // fmul 16 [2 16]
+	WORD $0x4eb1d671 // fsub 17 [19 17]
+	WORD $0x4eb0d650 // fsub 16 [18 16]
+	WORD $0x6e2fdd13 // fmul 19 [8 15]
+	WORD $0x6e2edd12 // fmul 18 [8 14]
+	FLDPQ 160(R22), (F20, F21)
+	WORD $0x4eb3d6b3 // fsub 19 [21 19]
+	WORD $0x4eb2d692 // fsub 18 [20 18]
+	FLDPQ 192(R22), (F20, F21)
+	FLDPQ 224(R22), (F22, F23)
+	WORD $0x6e35dc19 // fmul 25 [0 21]
+	WORD $0x6e34dc18 // fmul 24 [0 20]
+	WORD $0x6e37dc5f // fmul 31 [2 23]
+	WORD $0x6e36dc5e // fmul 30 [2 22]
+	FSTPQ (F30, F31), 16(RSP)
+	FLDPQ 16(RSP), (F28, F29)
+	WORD $0x4e3dd739 // fadd 25 [25 29]
+	WORD $0x4e3cd718 // fadd 24 [24 28]
+	WORD $0x6e37dc01 // fmul 1 [0 23]
+	WORD $0x6e36dc00 // fmul 0 [0 22]
+	WORD $0x6e35dc43 // fmul 3 [2 21]
+	WORD $0x6e34dc42 // fmul 2 [2 20]
+	WORD $0x4ea3d421 // fsub 1 [1 3]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	WORD $0x6e39dd03 // fmul 3 [8 25]
+	WORD $0x6e38dd02 // fmul 2 [8 24]
+	FLDPQ 256(R22), (F8, F9)
+	WORD $0x4ea3d523 // fsub 3 [9 3]
+	WORD $0x4ea2d502 // fsub 2 [8 2]
+	WORD $0x6e23de29 // fmul 9 [17 3]
+	WORD $0x6e22de08 // fmul 8 [16 2]
+	WORD $0x6e33dc35 // fmul 21 [1 19]
+	WORD $0x6e32dc14 // fmul 20 [0 18]
+	WORD $0x4eb5d529 // fsub 9 [9 21]
+	WORD $0x4eb4d508 // fsub 8 [8 20]
+	WORD $0x6e2bdc21 // fmul 1 [1 11]
+	WORD $0x6e2adc00 // fmul 0 [0 10]
+	WORD $0x6e23dca3 // fmul 3 [5 3]
+	WORD $0x6e22dc82 // fmul 2 [4 2]
+	WORD $0x4ea3d421 // fsub 1 [1 3]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	WORD $0x6e33dca3 // fmul 3 [5 19]
+	WORD $0x6e32dc82 // fmul 2 [4 18]
+	WORD $0x6e2bde25 // fmul 5 [17 11]
+	WORD $0x6e2ade04 // fmul 4 [16 10]
+	WORD $0x4ea5d463 // fsub 3 [3 5]
+	WORD $0x4ea4d442 // fsub 2 [2 4]
+	WORD $0x6e2ddd25 // fmul 5 [9 13]
+	WORD $0x6e2cdd04 // fmul 4 [8 12]
+	WORD $0x6e2fdc2b // fmul 11 [1 15]
+	WORD $0x6e2edc0a // fmul 10 [0 14]
+	WORD $0x4e2bd4a5 // fadd 5 [5 11]
+	WORD $0x4e2ad484 // fadd 4 [4 10]
+	WORD $0x6e39dc6b // fmul 11 [3 25]
+	WORD $0x6e38dc4a // fmul 10 [2 24]
+	WORD $0x4e2bd4a5 // fadd 5 [5 11]
+	WORD $0x4e2ad484 // fadd 4 [4 10]
+	WORD $0x4e21d52b // fadd 11 [9 1]
+	WORD $0x4e20d50a // fadd 10 [8 0]
+	WORD $0x4e23d56b // fadd 11 [11 3]
+	WORD $0x4e22d54a // fadd 10 [10 2]
+	WORD $0x6e2bfca5 // fdiv 5 [5 11]
+	WORD $0x6e2afc84 // fdiv 4 [4 10]
+	WORD $0x4ea1f52b // fmin 11 [9 1]
+	WORD $0x4ea0f50a // fmin 10 [8 0]
+	WORD $0x4ea3f56b // fmin 11 [11 3]
+	WORD $0x4ea2f54a // fmin 10 [10 2]
+	FMOVQ 32(R20), F28
+	WORD $0x6eabe78b // fcmgt 11 [28 11]
+	WORD $0x6eaae78a // fcmgt 10 [28 10]
+	WORD $0x4e21f521 // fmax 1 [9 1]
+	WORD $0x4e20f500 // fmax 0 [8 0]
+	WORD $0x4e23f421 // fmax 1 [1 3]
+	WORD $0x4e22f400 // fmax 0 [0 2]
+	FMOVQ 32(R20), F28
+	WORD $0x6ebce421 // fcmgt 1 [1 28]
+	WORD $0x6ebce400 // fcmgt 0 [0 28]
+	WORD $0x4e211d61 // and 1 [11 1]
+	WORD $0x4e201d40 // and 0 [10 0]
+	MOVD (walk_rings+8)(R0), R19
+	MUL R19, R11
+	ADD R10, R11
+	MOVD (walk_depth+0)(R0), R10
+	ADD R7<<0, R0, R23
+	MOVD (walk_scratch+304)(R23), R19
+	ADD R19, R10
+	ADD R7<<0, R0, R7
+	ADD $(walk_scratch+288), R7, R7
+	FMOVS (ring_sec+0)(R7), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6e22dca3 // fmul 3 [5 2]
+	WORD $0x6e22dc82 // fmul 2 [4 2]
+	WORD $0x4ea11c61 // orr 1 [3 1]
+	WORD $0x4ea01c40 // orr 0 [2 0]
+	WORD $0x4e8138e3 // zip1 3 [7 1]
+	WORD $0x4e8038c2 // zip1 2 [6 0]
+	WORD $0x4e8178e7 // zip2 7 [7 1]
+	WORD $0x4e8078c6 // zip2 6 [6 0]
+	WORD $0x6ea76c67 // umin 7 [3 7]
+	WORD $0x6ea66c46 // umin 6 [2 6]
+	WORD $0x4ea71ce0 // orr 0 [7 7]
+	WORD $0x6ea66c00 // umin 0 [0 6]
+	FMOVQ 400(R20), F28
+	WORD $0x4e1c0006 // tbl 6 [0 28]
+	WORD $0x6ea66c00 // umin 0 [0 6]
+	FMOVD F0, R7
+	ADD R9<<2, R8, R24
+	MOVWU 0(R24), R12
+	CMPW R12, R7
+	CSELW LO, R7, R12, R12
+	MOVWU R12, 0(R24)
+	LSR $0x20, R7
+	ADD R11<<2, R10, R21
+	MOVWU 0(R21), R8
+	CMPW R8, R7
+	CSELW LO, R7, R8, R8
+	MOVWU R8, 0(R21)
+	ADD $0x02, R3
+	CMP R6, R3
+	BLT loop178
+
+done179:
+	CMP R1, R2
+	BLT loop173
+
+done174:
 	RET
 
 TEXT ·drawIdentifyingMeshNEON(SB), NOSPLIT, $96-8
 	MOVD $constants<>(SB), R20
 	MOVD w+0(FP), R0
+	MOVD (walk_leafCount+0)(R0), R1
+	MOVD R1, (walk_fetchEnd+0)(R0)
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R2
 	EORW R3, R3
 	EORW R6, R6
 	CMP R2, R6
-	BGE done122
+	BGE done181
 
-loop121:
+loop180:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R24
-	FLDPQ 0(R24), (F2, F3)
-	MOVD (walk_leafRun+0)(R0), R7
-	ADD R6<<2, R7, R21
-	FLDPQ 0(R21), (F0, F1)
-	MOVD (walk_leafRings+0)(R0), R7
 	ADD R6<<2, R7, R22
-	FLDPQ 0(R22), (F6, F7)
+	FLDPQ 0(R22), (F2, F3)
+	MOVD (walk_leafRun+0)(R0), R7
+	ADD R6<<2, R7, R23
+	FLDPQ 0(R23), (F0, F1)
+	MOVD (walk_leafRings+0)(R0), R7
+	ADD R6<<2, R7, R24
+	FLDPQ 0(R24), (F6, F7)
 	MOVD R2, R7
 	SUBS R6, R7
 	FMOVS R7, F8
@@ -7539,7 +8559,7 @@ loop121:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x6ebc84e9 // sub 9 [7 28]
 	WORD $0x6ebc84c8 // sub 8 [6 28]
 	FMOVS (walk_steepRings+0)(R0), F4
@@ -7551,14 +8571,14 @@ loop121:
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8d29 // cmeq 9 [9 28]
 	WORD $0x6ebc8d08 // cmeq 8 [8 28]
-	FMOVQ 304(R20), F28
+	FMOVQ 352(R20), F28
 	WORD $0x4e3c1c25 // and 5 [1 28]
 	WORD $0x4e3c1c04 // and 4 [0 28]
 	WORD $0x6f30042b // ushr 11 [1 16]
 	WORD $0x6f30040a // ushr 10 [0 16]
 	WORD $0x6ea58565 // sub 5 [11 5]
 	WORD $0x6ea48544 // sub 4 [10 4]
-	FMOVQ 288(R20), F12
+	FMOVQ 336(R20), F12
 	WORD $0x4ea53585 // cmgt 5 [12 5]
 	WORD $0x4ea43584 // cmgt 4 [12 4]
 	FMOVS (walk_paddedColumns+0)(R0), F12
@@ -7580,23 +8600,23 @@ loop121:
 	EORW R8, R7
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R23
-	FLDPQ 0(R23), (F8, F9)
+	ADD R10<<0, R9, R21
+	FLDPQ 0(R21), (F8, F9)
 	WORD $0x4e092045 // tbl2 5 [2 9]
 	WORD $0x4e082044 // tbl2 4 [2 8]
 	MOVD (walk_pickedLeaf+0)(R0), R9
-	ADD R1<<2, R9, R24
-	FSTPQ (F4, F5), 0(R24)
+	ADD R1<<2, R9, R22
+	FSTPQ (F4, F5), 0(R22)
 	WORD $0x4e092005 // tbl2 5 [0 9]
 	WORD $0x4e082004 // tbl2 4 [0 8]
 	MOVD (walk_pickedRun+0)(R0), R9
-	ADD R1<<2, R9, R21
-	FSTPQ (F4, F5), 0(R21)
+	ADD R1<<2, R9, R23
+	FSTPQ (F4, F5), 0(R23)
 	WORD $0x4e0920c9 // tbl2 9 [6 9]
 	WORD $0x4e0820c8 // tbl2 8 [6 8]
 	MOVD (walk_pickedRings+0)(R0), R9
-	ADD R1<<2, R9, R22
-	FSTPQ (F8, F9), 0(R22)
+	ADD R1<<2, R9, R24
+	FSTPQ (F8, F9), 0(R24)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -7604,25 +8624,25 @@ loop121:
 	ADD R8, R1
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R23
-	FLDPQ 0(R23), (F8, F9)
+	ADD R9<<0, R8, R21
+	FLDPQ 0(R21), (F8, F9)
 	WORD $0x4e09205f // tbl2 31 [2 9]
 	WORD $0x4e08205e // tbl2 30 [2 8]
 	WORD $0x4ebe1fc2 // orr 2 [30 30]
 	WORD $0x4ebf1fe3 // orr 3 [31 31]
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R3<<2, R8, R24
-	FSTPQ (F2, F3), 0(R24)
+	ADD R3<<2, R8, R22
+	FSTPQ (F2, F3), 0(R22)
 	WORD $0x4e092003 // tbl2 3 [0 9]
 	WORD $0x4e082002 // tbl2 2 [0 8]
 	MOVD (walk_leafRun+0)(R0), R8
-	ADD R3<<2, R8, R21
-	FSTPQ (F2, F3), 0(R21)
+	ADD R3<<2, R8, R23
+	FSTPQ (F2, F3), 0(R23)
 	WORD $0x4e0920c3 // tbl2 3 [6 9]
 	WORD $0x4e0820c2 // tbl2 2 [6 8]
 	MOVD (walk_leafRings+0)(R0), R8
-	ADD R3<<2, R8, R22
-	FSTPQ (F2, F3), 0(R22)
+	ADD R3<<2, R8, R24
+	FSTPQ (F2, F3), 0(R24)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -7630,15 +8650,2067 @@ loop121:
 	ADD R7, R3
 	ADD $0x08, R6
 	CMP R2, R6
-	BLT loop121
+	BLT loop180
 
-done122:
+done181:
 	MOVD R3, (walk_leafCount+0)(R0)
+	MOVD R1, (walk_pickedCount+0)(R0)
+	MOVD (walk_leafQueue+0)(R0), R2
+	MOVD (walk_leafCount+0)(R0), R3
+	ADD R3<<2, R2, R2
+	EORW R3, R3
+	CMP R1, R3
+	BGE done183
+
+loop182:
+	MOVD (walk_pickedLeaf+0)(R0), R6
+	ADD R3<<2, R6, R21
+	FLDPQ 0(R21), (F2, F3)
+	ADD R3<<2, R2, R22
+	FSTPQ (F2, F3), 0(R22)
+	ADD $0x08, R3
+	CMP R1, R3
+	BLT loop182
+
+done183:
+	EORW R1, R1
+	MOVD R1, (walk_fetched+0)(R0)
+	EORW R1, R1
+	CMP $0x10, R1
+	BGE done185
+
+loop184:
+	MOVD (walk_fetched+0)(R0), R2
+	MOVD (walk_fetchEnd+0)(R0), R25
+	CMP R25, R2
+	BGE skip186
+	MOVD (walk_leafQueue+0)(R0), R3
+	ADD R2<<2, R3, R23
+	MOVWU 0(R23), R3
+	ANDSW $0x3fffffff, R3
+	MOVD $0x00000180, R19
+	MUL R19, R3, R3
+	MOVD (walk_triangles+0)(R0), R19
+	ADD R19, R3
+	PRFM 0(R3), PLDL2KEEP
+	PRFM 64(R3), PLDL2KEEP
+	PRFM 128(R3), PLDL2KEEP
+	PRFM 192(R3), PLDL2KEEP
+	PRFM 256(R3), PLDL2KEEP
+	PRFM 320(R3), PLDL2KEEP
+	ADD $1, R2
+	MOVD R2, (walk_fetched+0)(R0)
+
+skip186:
+	ADD $0x01, R1
+	CMP $0x10, R1
+	BLT loop184
+
+done185:
+	EORW R1, R1
+	MOVD (walk_leafCount+0)(R0), R25
+	CMP R25, R1
+	BGE done188
+
+loop187:
+	ADD $(0+16), R1, R2
+	MOVD (walk_leafCount+0)(R0), R25
+	CMP R25, R2
+	MOVD (walk_leafCount+0)(R0), R19
+	CSEL GT, R19, R2, R2
+	MOVD R1, R3
+	EORW R6, R6
+	ADD $(walk_scratch+0), R0, R7
+	SUBS R7, R6
+	ANDSW $0x3f, R6
+
+loop189:
+	MOVD (walk_leafQueue+0)(R0), R7
+	ADD R3<<2, R7, R24
+	MOVWU 0(R24), R7
+	ANDSW $0x3fffffff, R7
+	MOVD $0x00000180, R19
+	MUL R19, R7, R7
+	MOVD (walk_triangles+0)(R0), R19
+	ADD R19, R7
+	FMOVS (walk_originHigh+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FLDPQ (triangleBlock_corners+0)(R7), (F0, F1)
+	WORD $0x4ea2d423 // fsub 3 [1 2]
+	WORD $0x4ea2d402 // fsub 2 [0 2]
+	FMOVS (walk_originLow+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4ea0d463 // fsub 3 [3 0]
+	WORD $0x4ea0d442 // fsub 2 [2 0]
+	FMOVS (walk_originHigh+4)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FLDPQ (triangleBlock_corners+32)(R7), (F6, F7)
+	WORD $0x4ea0d4e1 // fsub 1 [7 0]
+	WORD $0x4ea0d4c0 // fsub 0 [6 0]
+	FMOVS (walk_originLow+4)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4ea6d421 // fsub 1 [1 6]
+	WORD $0x4ea6d400 // fsub 0 [0 6]
+	FMOVS (walk_originHigh+8)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	FLDPQ (triangleBlock_corners+64)(R7), (F8, F9)
+	WORD $0x4ea6d527 // fsub 7 [9 6]
+	WORD $0x4ea6d506 // fsub 6 [8 6]
+	FMOVS (walk_originLow+8)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x4ea8d4e7 // fsub 7 [7 8]
+	WORD $0x4ea8d4c6 // fsub 6 [6 8]
+	FLDPQ (triangleBlock_normal+0)(R7), (F8, F9)
+	WORD $0x6e23dd29 // fmul 9 [9 3]
+	WORD $0x6e22dd08 // fmul 8 [8 2]
+	FLDPQ (triangleBlock_normal+32)(R7), (F4, F5)
+	WORD $0x6e21dca5 // fmul 5 [5 1]
+	WORD $0x6e20dc84 // fmul 4 [4 0]
+	FLDPQ (triangleBlock_normal+64)(R7), (F10, F11)
+	WORD $0x6e27dd6b // fmul 11 [11 7]
+	WORD $0x6e26dd4a // fmul 10 [10 6]
+	WORD $0x4e25d52d // fadd 13 [9 5]
+	WORD $0x4e24d50c // fadd 12 [8 4]
+	WORD $0x4e2bd5ad // fadd 13 [13 11]
+	WORD $0x4e2ad58c // fadd 12 [12 10]
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FSTPQ (F12, F13), 384(R21)
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1d29 // and 9 [9 28]
+	WORD $0x4e3c1d08 // and 8 [8 28]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1ca5 // and 5 [5 28]
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1d65 // and 5 [11 28]
+	WORD $0x4e3c1d44 // and 4 [10 28]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	FSTPQ (F8, F9), 416(R21)
+	FMOVS (walk_rotation+0)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dc69 // fmul 9 [3 8]
+	WORD $0x6e28dc48 // fmul 8 [2 8]
+	FMOVS (walk_rotation+4)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc25 // fmul 5 [1 4]
+	WORD $0x6e24dc04 // fmul 4 [0 4]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	FMOVS (walk_rotation+8)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dce5 // fmul 5 [7 4]
+	WORD $0x6e24dcc4 // fmul 4 [6 4]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	FMOVS (walk_rotation+12)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc65 // fmul 5 [3 4]
+	WORD $0x6e24dc44 // fmul 4 [2 4]
+	FMOVS (walk_rotation+16)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc2b // fmul 11 [1 10]
+	WORD $0x6e2adc0a // fmul 10 [0 10]
+	WORD $0x4e2bd4a5 // fadd 5 [5 11]
+	WORD $0x4e2ad484 // fadd 4 [4 10]
+	FMOVS (walk_rotation+20)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adceb // fmul 11 [7 10]
+	WORD $0x6e2adcca // fmul 10 [6 10]
+	WORD $0x4e2bd4a5 // fadd 5 [5 11]
+	WORD $0x4e2ad484 // fadd 4 [4 10]
+	FMOVS (walk_rotation+24)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc63 // fmul 3 [3 10]
+	WORD $0x6e2adc42 // fmul 2 [2 10]
+	FMOVS (walk_rotation+28)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc21 // fmul 1 [1 10]
+	WORD $0x6e2adc00 // fmul 0 [0 10]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	FMOVS (walk_rotation+32)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dce1 // fmul 1 [7 0]
+	WORD $0x6e20dcc0 // fmul 0 [6 0]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	FSTPQ (F8, F9), 576(R21)
+	FSTPQ (F4, F5), 608(R21)
+	FSTPQ (F2, F3), 640(R21)
+	FMOVS (walk_originHigh+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FLDPQ (triangleBlock_corners+96)(R7), (F0, F1)
+	WORD $0x4ea2d423 // fsub 3 [1 2]
+	WORD $0x4ea2d402 // fsub 2 [0 2]
+	FMOVS (walk_originLow+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4ea0d463 // fsub 3 [3 0]
+	WORD $0x4ea0d442 // fsub 2 [2 0]
+	FMOVS (walk_originHigh+4)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FLDPQ (triangleBlock_corners+128)(R7), (F6, F7)
+	WORD $0x4ea0d4e1 // fsub 1 [7 0]
+	WORD $0x4ea0d4c0 // fsub 0 [6 0]
+	FMOVS (walk_originLow+4)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4ea6d421 // fsub 1 [1 6]
+	WORD $0x4ea6d400 // fsub 0 [0 6]
+	FMOVS (walk_originHigh+8)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	FLDPQ (triangleBlock_corners+160)(R7), (F8, F9)
+	WORD $0x4ea6d527 // fsub 7 [9 6]
+	WORD $0x4ea6d506 // fsub 6 [8 6]
+	FMOVS (walk_originLow+8)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x4ea8d4e7 // fsub 7 [7 8]
+	WORD $0x4ea8d4c6 // fsub 6 [6 8]
+	FMOVS (walk_rotation+0)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dc69 // fmul 9 [3 8]
+	WORD $0x6e28dc48 // fmul 8 [2 8]
+	FMOVS (walk_rotation+4)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc25 // fmul 5 [1 4]
+	WORD $0x6e24dc04 // fmul 4 [0 4]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	FMOVS (walk_rotation+8)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dce5 // fmul 5 [7 4]
+	WORD $0x6e24dcc4 // fmul 4 [6 4]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	FMOVS (walk_rotation+12)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc65 // fmul 5 [3 4]
+	WORD $0x6e24dc44 // fmul 4 [2 4]
+	FMOVS (walk_rotation+16)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc2b // fmul 11 [1 10]
+	WORD $0x6e2adc0a // fmul 10 [0 10]
+	WORD $0x4e2bd4a5 // fadd 5 [5 11]
+	WORD $0x4e2ad484 // fadd 4 [4 10]
+	FMOVS (walk_rotation+20)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adceb // fmul 11 [7 10]
+	WORD $0x6e2adcca // fmul 10 [6 10]
+	WORD $0x4e2bd4a5 // fadd 5 [5 11]
+	WORD $0x4e2ad484 // fadd 4 [4 10]
+	FMOVS (walk_rotation+24)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc63 // fmul 3 [3 10]
+	WORD $0x6e2adc42 // fmul 2 [2 10]
+	FMOVS (walk_rotation+28)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc21 // fmul 1 [1 10]
+	WORD $0x6e2adc00 // fmul 0 [0 10]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	FMOVS (walk_rotation+32)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dce1 // fmul 1 [7 0]
+	WORD $0x6e20dcc0 // fmul 0 [6 0]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	FSTPQ (F8, F9), 672(R21)
+	FSTPQ (F4, F5), 704(R21)
+	FSTPQ (F2, F3), 736(R21)
+	FMOVS (walk_originHigh+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FLDPQ (triangleBlock_corners+192)(R7), (F0, F1)
+	WORD $0x4ea2d423 // fsub 3 [1 2]
+	WORD $0x4ea2d402 // fsub 2 [0 2]
+	FMOVS (walk_originLow+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4ea0d463 // fsub 3 [3 0]
+	WORD $0x4ea0d442 // fsub 2 [2 0]
+	FMOVS (walk_originHigh+4)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FLDPQ (triangleBlock_corners+224)(R7), (F6, F7)
+	WORD $0x4ea0d4e1 // fsub 1 [7 0]
+	WORD $0x4ea0d4c0 // fsub 0 [6 0]
+	FMOVS (walk_originLow+4)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4ea6d421 // fsub 1 [1 6]
+	WORD $0x4ea6d400 // fsub 0 [0 6]
+	FMOVS (walk_originHigh+8)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	FLDPQ (triangleBlock_corners+256)(R7), (F8, F9)
+	WORD $0x4ea6d527 // fsub 7 [9 6]
+	WORD $0x4ea6d506 // fsub 6 [8 6]
+	FMOVS (walk_originLow+8)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x4ea8d4e7 // fsub 7 [7 8]
+	WORD $0x4ea8d4c6 // fsub 6 [6 8]
+	FMOVS (walk_rotation+0)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dc69 // fmul 9 [3 8]
+	WORD $0x6e28dc48 // fmul 8 [2 8]
+	FMOVS (walk_rotation+4)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc25 // fmul 5 [1 4]
+	WORD $0x6e24dc04 // fmul 4 [0 4]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	FMOVS (walk_rotation+8)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dce5 // fmul 5 [7 4]
+	WORD $0x6e24dcc4 // fmul 4 [6 4]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	FMOVS (walk_rotation+12)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc65 // fmul 5 [3 4]
+	WORD $0x6e24dc44 // fmul 4 [2 4]
+	FMOVS (walk_rotation+16)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc2b // fmul 11 [1 10]
+	WORD $0x6e2adc0a // fmul 10 [0 10]
+	WORD $0x4e2bd4a5 // fadd 5 [5 11]
+	WORD $0x4e2ad484 // fadd 4 [4 10]
+	FMOVS (walk_rotation+20)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adceb // fmul 11 [7 10]
+	WORD $0x6e2adcca // fmul 10 [6 10]
+	WORD $0x4e2bd4a5 // fadd 5 [5 11]
+	WORD $0x4e2ad484 // fadd 4 [4 10]
+	FMOVS (walk_rotation+24)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc63 // fmul 3 [3 10]
+	WORD $0x6e2adc42 // fmul 2 [2 10]
+	FMOVS (walk_rotation+28)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc21 // fmul 1 [1 10]
+	WORD $0x6e2adc00 // fmul 0 [0 10]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	FMOVS (walk_rotation+32)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dce1 // fmul 1 [7 0]
+	WORD $0x6e20dcc0 // fmul 0 [6 0]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	FSTPQ (F8, F9), 768(R21)
+	FSTPQ (F4, F5), 800(R21)
+	FSTPQ (F2, F3), 832(R21)
+	FLDPQ (triangleBlock_normal+0)(R7), (F2, F3)
+	FLDPQ (triangleBlock_normal+32)(R7), (F0, F1)
+	FLDPQ (triangleBlock_normal+64)(R7), (F6, F7)
+	FMOVS (walk_rotation+0)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dc69 // fmul 9 [3 8]
+	WORD $0x6e28dc48 // fmul 8 [2 8]
+	FMOVS (walk_rotation+4)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc25 // fmul 5 [1 4]
+	WORD $0x6e24dc04 // fmul 4 [0 4]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	FMOVS (walk_rotation+8)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dce5 // fmul 5 [7 4]
+	WORD $0x6e24dcc4 // fmul 4 [6 4]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	FMOVS (walk_rotation+12)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc65 // fmul 5 [3 4]
+	WORD $0x6e24dc44 // fmul 4 [2 4]
+	FMOVS (walk_rotation+16)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc2b // fmul 11 [1 10]
+	WORD $0x6e2adc0a // fmul 10 [0 10]
+	WORD $0x4e2bd4a5 // fadd 5 [5 11]
+	WORD $0x4e2ad484 // fadd 4 [4 10]
+	FMOVS (walk_rotation+20)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adceb // fmul 11 [7 10]
+	WORD $0x6e2adcca // fmul 10 [6 10]
+	WORD $0x4e2bd4a5 // fadd 5 [5 11]
+	WORD $0x4e2ad484 // fadd 4 [4 10]
+	FMOVS (walk_rotation+24)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc63 // fmul 3 [3 10]
+	WORD $0x6e2adc42 // fmul 2 [2 10]
+	FMOVS (walk_rotation+28)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc21 // fmul 1 [1 10]
+	WORD $0x6e2adc00 // fmul 0 [0 10]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	FMOVS (walk_rotation+32)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dce1 // fmul 1 [7 0]
+	WORD $0x6e20dcc0 // fmul 0 [6 0]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	FSTPQ (F8, F9), 288(R21)
+	FSTPQ (F4, F5), 320(R21)
+	FSTPQ (F2, F3), 352(R21)
+	ADD $+864, R6
+	ADD $0x01, R3
+	CMP R2, R3
+	BLT loop189
+	MOVD R1, R3
+	EORW R6, R6
+	ADD $(walk_scratch+0), R0, R7
+	SUBS R7, R6
+	ANDSW $0x3f, R6
+
+loop190:
+	MOVD (walk_fetched+0)(R0), R7
+	MOVD (walk_fetchEnd+0)(R0), R25
+	CMP R25, R7
+	BGE skip191
+	MOVD (walk_leafQueue+0)(R0), R8
+	ADD R7<<2, R8, R22
+	MOVWU 0(R22), R8
+	ANDSW $0x3fffffff, R8
+	MOVD $0x00000180, R19
+	MUL R19, R8, R8
+	MOVD (walk_triangles+0)(R0), R19
+	ADD R19, R8
+	PRFM 0(R8), PLDL2KEEP
+	PRFM 64(R8), PLDL2KEEP
+	PRFM 128(R8), PLDL2KEEP
+	PRFM 192(R8), PLDL2KEEP
+	PRFM 256(R8), PLDL2KEEP
+	PRFM 320(R8), PLDL2KEEP
+	ADD $1, R7
+	MOVD R7, (walk_fetched+0)(R0)
+
+skip191:
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 576(R23), (F2, F3)
+	FLDPQ 608(R23), (F0, F1)
+	WORD $0x6e23dc63 // fmul 3 [3 3]
+	WORD $0x6e22dc42 // fmul 2 [2 2]
+	WORD $0x6e21dc21 // fmul 1 [1 1]
+	WORD $0x6e20dc00 // fmul 0 [0 0]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	FLDPQ 672(R23), (F0, F1)
+	FLDPQ 704(R23), (F6, F7)
+	WORD $0x6e21dc21 // fmul 1 [1 1]
+	WORD $0x6e20dc00 // fmul 0 [0 0]
+	WORD $0x6e27dce7 // fmul 7 [7 7]
+	WORD $0x6e26dcc6 // fmul 6 [6 6]
+	WORD $0x4e27d421 // fadd 1 [1 7]
+	WORD $0x4e26d400 // fadd 0 [0 6]
+	FLDPQ 768(R23), (F6, F7)
+	FLDPQ 800(R23), (F8, F9)
+	WORD $0x6e27dce7 // fmul 7 [7 7]
+	WORD $0x6e26dcc6 // fmul 6 [6 6]
+	WORD $0x6e29dd29 // fmul 9 [9 9]
+	WORD $0x6e28dd08 // fmul 8 [8 8]
+	WORD $0x4e29d4e7 // fadd 7 [7 9]
+	WORD $0x4e28d4c6 // fadd 6 [6 8]
+	WORD $0x4ea1f469 // fmin 9 [3 1]
+	WORD $0x4ea0f448 // fmin 8 [2 0]
+	WORD $0x4ea7f529 // fmin 9 [9 7]
+	WORD $0x4ea6f508 // fmin 8 [8 6]
+	WORD $0x6ea1f929 // fsqrt 9 [9]
+	WORD $0x6ea1f908 // fsqrt 8 [8]
+	FSTPQ (F8, F9), 448(R23)
+	WORD $0x4e21f463 // fmax 3 [3 1]
+	WORD $0x4e20f442 // fmax 2 [2 0]
+	WORD $0x4e27f463 // fmax 3 [3 7]
+	WORD $0x4e26f442 // fmax 2 [2 6]
+	WORD $0x6ea1f863 // fsqrt 3 [3]
+	WORD $0x6ea1f842 // fsqrt 2 [2]
+	FSTPQ (F2, F3), 96(R23)
+	FLDPQ 608(R23), (F2, F3)
+	FLDPQ 704(R23), (F6, F7)
+	FLDPQ 800(R23), (F0, F1)
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1c63 // and 3 [3 28]
+	WORD $0x4e3c1c42 // and 2 [2 28]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1ce9 // and 9 [7 28]
+	WORD $0x4e3c1cc8 // and 8 [6 28]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1c2d // and 13 [1 28]
+	WORD $0x4e3c1c0c // and 12 [0 28]
+	FLDPQ 576(R23), (F0, F1)
+	FLDPQ 672(R23), (F4, F5)
+	FLDPQ 768(R23), (F6, F7)
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1c21 // and 1 [1 28]
+	WORD $0x4e3c1c00 // and 0 [0 28]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1ca5 // and 5 [5 28]
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1cf1 // and 17 [7 28]
+	WORD $0x4e3c1cd0 // and 16 [6 28]
+	WORD $0x4ea1d467 // fsub 7 [3 1]
+	WORD $0x4ea0d446 // fsub 6 [2 0]
+	WORD $0x4ea5d52b // fsub 11 [9 5]
+	WORD $0x4ea4d50a // fsub 10 [8 4]
+	WORD $0x4eb1d5b5 // fsub 21 [13 17]
+	WORD $0x4eb0d594 // fsub 20 [12 16]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	WORD $0x4e25d521 // fadd 1 [9 5]
+	WORD $0x4e24d500 // fadd 0 [8 4]
+	WORD $0x4e31d5a9 // fadd 9 [13 17]
+	WORD $0x4e30d588 // fadd 8 [12 16]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3cd463 // fadd 3 [3 28]
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3cd421 // fadd 1 [1 28]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3cd529 // fadd 9 [9 28]
+	WORD $0x4e3cd508 // fadd 8 [8 28]
+	WORD $0x6e23fce3 // fdiv 3 [7 3]
+	WORD $0x6e22fcc2 // fdiv 2 [6 2]
+	WORD $0x6e21fd61 // fdiv 1 [11 1]
+	WORD $0x6e20fd40 // fdiv 0 [10 0]
+	WORD $0x6e29fead // fdiv 13 [21 9]
+	WORD $0x6e28fe8c // fdiv 12 [20 8]
+	WORD $0x6e23dc67 // fmul 7 [3 3]
+	WORD $0x6e22dc46 // fmul 6 [2 2]
+	WORD $0x6e21dc25 // fmul 5 [1 1]
+	WORD $0x6e20dc04 // fmul 4 [0 0]
+	WORD $0x6e2dddb1 // fmul 17 [13 13]
+	WORD $0x6e2cdd90 // fmul 16 [12 12]
+	FMOVQ 96(R20), F28
+	WORD $0x6e3cdce9 // fmul 9 [7 28]
+	WORD $0x6e3cdcc8 // fmul 8 [6 28]
+	FMOVQ 96(R20), F28
+	WORD $0x6e3cdcab // fmul 11 [5 28]
+	WORD $0x6e3cdc8a // fmul 10 [4 28]
+	FMOVQ 96(R20), F28
+	WORD $0x6e3cde35 // fmul 21 [17 28]
+	WORD $0x6e3cde14 // fmul 20 [16 28]
+	FMOVQ 112(R20), F28
+	WORD $0x4e3cd529 // fadd 9 [9 28]
+	WORD $0x4e3cd508 // fadd 8 [8 28]
+	FMOVQ 112(R20), F28
+	WORD $0x4e3cd56b // fadd 11 [11 28]
+	WORD $0x4e3cd54a // fadd 10 [10 28]
+	FMOVQ 112(R20), F28
+	WORD $0x4e3cd6b5 // fadd 21 [21 28]
+	WORD $0x4e3cd694 // fadd 20 [20 28]
+	WORD $0x6e27dd29 // fmul 9 [9 7]
+	WORD $0x6e26dd08 // fmul 8 [8 6]
+	WORD $0x6e25dd6b // fmul 11 [11 5]
+	WORD $0x6e24dd4a // fmul 10 [10 4]
+	WORD $0x6e31deb5 // fmul 21 [21 17]
+	WORD $0x6e30de94 // fmul 20 [20 16]
+	FMOVQ 128(R20), F28
+	WORD $0x4ebcd529 // fsub 9 [9 28]
+	WORD $0x4ebcd508 // fsub 8 [8 28]
+	FMOVQ 128(R20), F28
+	WORD $0x4ebcd56b // fsub 11 [11 28]
+	WORD $0x4ebcd54a // fsub 10 [10 28]
+	FMOVQ 128(R20), F28
+	WORD $0x4ebcd6b5 // fsub 21 [21 28]
+	WORD $0x4ebcd694 // fsub 20 [20 28]
+	WORD $0x6e27dd27 // fmul 7 [9 7]
+	WORD $0x6e26dd06 // fmul 6 [8 6]
+	WORD $0x6e25dd69 // fmul 9 [11 5]
+	WORD $0x6e24dd48 // fmul 8 [10 4]
+	WORD $0x6e31dea5 // fmul 5 [21 17]
+	WORD $0x6e30de84 // fmul 4 [20 16]
+	FMOVQ 144(R20), F28
+	WORD $0x4e3cd4e7 // fadd 7 [7 28]
+	WORD $0x4e3cd4c6 // fadd 6 [6 28]
+	FMOVQ 144(R20), F28
+	WORD $0x4e3cd529 // fadd 9 [9 28]
+	WORD $0x4e3cd508 // fadd 8 [8 28]
+	FMOVQ 144(R20), F28
+	WORD $0x4e3cd4a5 // fadd 5 [5 28]
+	WORD $0x4e3cd484 // fadd 4 [4 28]
+	WORD $0x6e27dc63 // fmul 3 [3 7]
+	WORD $0x6e26dc42 // fmul 2 [2 6]
+	WORD $0x6e29dc21 // fmul 1 [1 9]
+	WORD $0x6e28dc00 // fmul 0 [0 8]
+	WORD $0x6e25dda7 // fmul 7 [13 5]
+	WORD $0x6e24dd86 // fmul 6 [12 4]
+	FMOVQ 160(R20), F28
+	WORD $0x4e3cd463 // fadd 3 [3 28]
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	FMOVQ 160(R20), F28
+	WORD $0x4e3cd421 // fadd 1 [1 28]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	FMOVQ 160(R20), F28
+	WORD $0x4e3cd4e5 // fadd 5 [7 28]
+	WORD $0x4e3cd4c4 // fadd 4 [6 28]
+	FMOVQ 176(R20), F6
+	FMOVQ 176(R20), F8
+	FMOVQ 176(R20), F10
+	WORD $0x4ea3d4c3 // fsub 3 [6 3]
+	WORD $0x4ea2d4c2 // fsub 2 [6 2]
+	WORD $0x4ea1d501 // fsub 1 [8 1]
+	WORD $0x4ea0d500 // fsub 0 [8 0]
+	WORD $0x4ea5d551 // fsub 17 [10 5]
+	WORD $0x4ea4d550 // fsub 16 [10 4]
+	FLDPQ 576(R23), (F4, F5)
+	FLDPQ 672(R23), (F12, F13)
+	FLDPQ 768(R23), (F20, F21)
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1ca5 // and 5 [5 28]
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1dad // and 13 [13 28]
+	WORD $0x4e3c1d8c // and 12 [12 28]
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1eb5 // and 21 [21 28]
+	WORD $0x4e3c1e94 // and 20 [20 28]
+	WORD $0x6e251c63 // eor 3 [3 5]
+	WORD $0x6e241c42 // eor 2 [2 4]
+	WORD $0x6e2d1c21 // eor 1 [1 13]
+	WORD $0x6e2c1c00 // eor 0 [0 12]
+	WORD $0x6e351e25 // eor 5 [17 21]
+	WORD $0x6e341e04 // eor 4 [16 20]
+	WORD $0x4ea3d4c3 // fsub 3 [6 3]
+	WORD $0x4ea2d4c2 // fsub 2 [6 2]
+	WORD $0x4ea1d501 // fsub 1 [8 1]
+	WORD $0x4ea0d500 // fsub 0 [8 0]
+	WORD $0x4ea5d545 // fsub 5 [10 5]
+	WORD $0x4ea4d544 // fsub 4 [10 4]
+	FLDPQ 608(R23), (F6, F7)
+	FLDPQ 704(R23), (F8, F9)
+	FLDPQ 800(R23), (F10, F11)
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1ce7 // and 7 [7 28]
+	WORD $0x4e3c1cc6 // and 6 [6 28]
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1d29 // and 9 [9 28]
+	WORD $0x4e3c1d08 // and 8 [8 28]
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1d6b // and 11 [11 28]
+	WORD $0x4e3c1d4a // and 10 [10 28]
+	WORD $0x6e271c63 // eor 3 [3 7]
+	WORD $0x6e261c42 // eor 2 [2 6]
+	WORD $0x6e291c21 // eor 1 [1 9]
+	WORD $0x6e281c00 // eor 0 [0 8]
+	WORD $0x6e2b1ca7 // eor 7 [5 11]
+	WORD $0x6e2a1c86 // eor 6 [4 10]
+	FSTPQ (F2, F3), 0(R23)
+	FSTPQ (F0, F1), 32(R23)
+	FSTPQ (F6, F7), 64(R23)
+	ADD $+864, R6
+	ADD $0x01, R3
+	CMP R2, R3
+	BLT loop190
+	MOVD R1, R3
+	EORW R6, R6
+	ADD $(walk_scratch+0), R0, R7
+	SUBS R7, R6
+	ANDSW $0x3f, R6
+
+loop192:
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 0(R24), (F2, F3)
+	FLDPQ 32(R24), (F0, F1)
+	WORD $0x4ea3d421 // fsub 1 [1 3]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	FLDPQ 64(R24), (F6, F7)
+	WORD $0x4ea3d4e7 // fsub 7 [7 3]
+	WORD $0x4ea2d4c6 // fsub 6 [6 2]
+	WORD $0x4e218829 // frintn 9 [1]
+	WORD $0x4e218808 // frintn 8 [0]
+	WORD $0x4ea9d421 // fsub 1 [1 9]
+	WORD $0x4ea8d400 // fsub 0 [0 8]
+	WORD $0x4e2188e9 // frintn 9 [7]
+	WORD $0x4e2188c8 // frintn 8 [6]
+	WORD $0x4ea9d4e7 // fsub 7 [7 9]
+	WORD $0x4ea8d4c6 // fsub 6 [6 8]
+	WORD $0x4ea7f429 // fmin 9 [1 7]
+	WORD $0x4ea6f408 // fmin 8 [0 6]
+	FMOVQ 32(R20), F28
+	WORD $0x4ebcf529 // fmin 9 [9 28]
+	WORD $0x4ebcf508 // fmin 8 [8 28]
+	WORD $0x4e27f421 // fmax 1 [1 7]
+	WORD $0x4e26f400 // fmax 0 [0 6]
+	FMOVQ 32(R20), F28
+	WORD $0x4e3cf421 // fmax 1 [1 28]
+	WORD $0x4e3cf400 // fmax 0 [0 28]
+	WORD $0x4ea9d427 // fsub 7 [1 9]
+	WORD $0x4ea8d406 // fsub 6 [0 8]
+	FMOVQ 384(R20), F28
+	WORD $0x6ebce4e5 // fcmgt 5 [7 28]
+	WORD $0x6ebce4c4 // fcmgt 4 [6 28]
+	FMOVQ 288(R20), F28
+	WORD $0x6e3cdce7 // fmul 7 [7 28]
+	WORD $0x6e3cdcc6 // fmul 6 [6 28]
+	FMOVQ 288(R20), F28
+	WORD $0x4ea0a8bb // cmlt0 27 [5]
+	WORD $0x6e671f9b // bsl 27 [28 7]
+	WORD $0x4ea0a89a // cmlt0 26 [4]
+	WORD $0x6e661f9a // bsl 26 [28 6]
+	WORD $0x4eba1f46 // orr 6 [26 26]
+	WORD $0x4ebb1f67 // orr 7 [27 27]
+	WORD $0x4e29d421 // fadd 1 [1 9]
+	WORD $0x4e28d400 // fadd 0 [0 8]
+	FMOVQ 288(R20), F28
+	WORD $0x6e3cdc21 // fmul 1 [1 28]
+	WORD $0x6e3cdc00 // fmul 0 [0 28]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	FSTPQ (F2, F3), 480(R24)
+	FSTPQ (F6, F7), 512(R24)
+	FMOVQ 208(R20), F28
+	WORD $0x4e3cd4e3 // fadd 3 [7 28]
+	WORD $0x4e3cd4c2 // fadd 2 [6 28]
+	WORD $0x6e23dc63 // fmul 3 [3 3]
+	WORD $0x6e22dc42 // fmul 2 [2 2]
+	FMOVQ 544(R20), F28
+	WORD $0x6e3cdc63 // fmul 3 [3 28]
+	WORD $0x6e3cdc42 // fmul 2 [2 28]
+	FMOVQ 368(R20), F0
+	WORD $0x4ea3d403 // fsub 3 [0 3]
+	WORD $0x4ea2d402 // fsub 2 [0 2]
+	FMOVQ 32(R20), F28
+	WORD $0x4e3cf463 // fmax 3 [3 28]
+	WORD $0x4e3cf442 // fmax 2 [2 28]
+	FLDPQ 448(R24), (F28, F29)
+	WORD $0x6e3ddc63 // fmul 3 [3 29]
+	WORD $0x6e3cdc42 // fmul 2 [2 28]
+	FSTPQ (F2, F3), 448(R24)
+	ADD $+864, R6
+	ADD $0x01, R3
+	CMP R2, R3
+	BLT loop192
+	MOVD R1, R3
+	EORW R6, R6
+	ADD $(walk_scratch+0), R0, R7
+	SUBS R7, R6
+	ANDSW $0x3f, R6
+
+loop193:
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 640(R21), (F2, F3)
+	FLDPQ 736(R21), (F28, F29)
+	WORD $0x4ebdf461 // fmin 1 [3 29]
+	WORD $0x4ebcf440 // fmin 0 [2 28]
+	FLDPQ 832(R21), (F28, F29)
+	WORD $0x4ebdf421 // fmin 1 [1 29]
+	WORD $0x4ebcf400 // fmin 0 [0 28]
+	FLDPQ 480(R21), (F6, F7)
+	FLDPQ 736(R21), (F28, F29)
+	WORD $0x4e3df463 // fmax 3 [3 29]
+	WORD $0x4e3cf442 // fmax 2 [2 28]
+	FLDPQ 832(R21), (F28, F29)
+	WORD $0x4e3df463 // fmax 3 [3 29]
+	WORD $0x4e3cf442 // fmax 2 [2 28]
+	FLDPQ 512(R21), (F10, F11)
+	FLDPQ 448(R21), (F8, F9)
+	FLDPQ 96(R21), (F4, F5)
+	FMOVQ 208(R20), F28
+	WORD $0x4e3cd56d // fadd 13 [11 28]
+	WORD $0x4e3cd54c // fadd 12 [10 28]
+	WORD $0x4ea0a82b // cmlt0 11 [1]
+	WORD $0x6e651d2b // bsl 11 [9 5]
+	WORD $0x4ea0a80a // cmlt0 10 [0]
+	WORD $0x6e641d0a // bsl 10 [8 4]
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e691cbb // bsl 27 [5 9]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e681c9a // bsl 26 [4 8]
+	WORD $0x4eba1f48 // orr 8 [26 26]
+	WORD $0x4ebb1f69 // orr 9 [27 27]
+	WORD $0x4eadd4ef // fsub 15 [7 13]
+	WORD $0x4eacd4ce // fsub 14 [6 12]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1c71 // and 17 [3 28]
+	WORD $0x4e3c1c50 // and 16 [2 28]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1c27 // and 7 [1 28]
+	WORD $0x4e3c1c06 // and 6 [0 28]
+	WORD $0x4e2199f3 // frintm 19 [15]
+	WORD $0x4e2199d2 // frintm 18 [14]
+	WORD $0x4ea9d635 // fsub 21 [17 9]
+	WORD $0x4ea8d614 // fsub 20 [16 8]
+	WORD $0x4eabd4e5 // fsub 5 [7 11]
+	WORD $0x4eaad4c4 // fsub 4 [6 10]
+	WORD $0x4eb3d5ef // fsub 15 [15 19]
+	WORD $0x4eb2d5ce // fsub 14 [14 18]
+	WORD $0x4e29d629 // fadd 9 [17 9]
+	WORD $0x4e28d608 // fadd 8 [16 8]
+	WORD $0x4e2bd4e7 // fadd 7 [7 11]
+	WORD $0x4e2ad4c6 // fadd 6 [6 10]
+	WORD $0x4e2dd5ab // fadd 11 [13 13]
+	WORD $0x4e2cd58a // fadd 10 [12 12]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3cd529 // fadd 9 [9 28]
+	WORD $0x4e3cd508 // fadd 8 [8 28]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3cd4e7 // fadd 7 [7 28]
+	WORD $0x4e3cd4c6 // fadd 6 [6 28]
+	WORD $0x4e2bd5eb // fadd 11 [15 11]
+	WORD $0x4e2ad5ca // fadd 10 [14 10]
+	WORD $0x6e29fea9 // fdiv 9 [21 9]
+	WORD $0x6e28fe88 // fdiv 8 [20 8]
+	WORD $0x6e27fca7 // fdiv 7 [5 7]
+	WORD $0x6e26fc86 // fdiv 6 [4 6]
+	FMOVQ 224(R20), F28
+	WORD $0x6e3ce573 // fcmge 19 [11 28]
+	WORD $0x6e3ce552 // fcmge 18 [10 28]
+	WORD $0x6e29dd31 // fmul 17 [9 9]
+	WORD $0x6e28dd10 // fmul 16 [8 8]
+	WORD $0x6e27dce5 // fmul 5 [7 7]
+	WORD $0x6e26dcc4 // fmul 4 [6 6]
+	FMOVQ 224(R20), F28
+	WORD $0x4e3c1e77 // and 23 [19 28]
+	WORD $0x4e3c1e56 // and 22 [18 28]
+	FMOVQ 96(R20), F28
+	WORD $0x6e3cde35 // fmul 21 [17 28]
+	WORD $0x6e3cde14 // fmul 20 [16 28]
+	FMOVQ 96(R20), F28
+	WORD $0x6e3cdcad // fmul 13 [5 28]
+	WORD $0x6e3cdc8c // fmul 12 [4 28]
+	WORD $0x4eb7d56b // fsub 11 [11 23]
+	WORD $0x4eb6d54a // fsub 10 [10 22]
+	FMOVQ 112(R20), F28
+	WORD $0x4e3cd6b5 // fadd 21 [21 28]
+	WORD $0x4e3cd694 // fadd 20 [20 28]
+	FMOVQ 112(R20), F28
+	WORD $0x4e3cd5ad // fadd 13 [13 28]
+	WORD $0x4e3cd58c // fadd 12 [12 28]
+	FMOVS (walk_columnsPerTurn+0)(R0), F22
+	WORD $0x4e0406d6 // dup 22 [22]
+	WORD $0x6e31deb5 // fmul 21 [21 17]
+	WORD $0x6e30de94 // fmul 20 [20 16]
+	WORD $0x6e25ddad // fmul 13 [13 5]
+	WORD $0x6e24dd8c // fmul 12 [12 4]
+	WORD $0x6e36ddef // fmul 15 [15 22]
+	WORD $0x6e36ddce // fmul 14 [14 22]
+	FMOVQ 128(R20), F28
+	WORD $0x4ebcd6b5 // fsub 21 [21 28]
+	WORD $0x4ebcd694 // fsub 20 [20 28]
+	FMOVQ 128(R20), F28
+	WORD $0x4ebcd5ad // fsub 13 [13 28]
+	WORD $0x4ebcd58c // fsub 12 [12 28]
+	WORD $0x4ea189ef // frintp 15 [15]
+	WORD $0x4ea189ce // frintp 14 [14]
+	WORD $0x6e31deb1 // fmul 17 [21 17]
+	WORD $0x6e30de90 // fmul 16 [20 16]
+	WORD $0x6e25dda5 // fmul 5 [13 5]
+	WORD $0x6e24dd84 // fmul 4 [12 4]
+	FMOVS (walk_columnsPerTurn+0)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	FMOVQ 144(R20), F28
+	WORD $0x4e3cd631 // fadd 17 [17 28]
+	WORD $0x4e3cd610 // fadd 16 [16 28]
+	FMOVQ 144(R20), F28
+	WORD $0x4e3cd4a5 // fadd 5 [5 28]
+	WORD $0x4e3cd484 // fadd 4 [4 28]
+	WORD $0x6e2cdd6b // fmul 11 [11 12]
+	WORD $0x6e2cdd4a // fmul 10 [10 12]
+	WORD $0x6e31dd29 // fmul 9 [9 17]
+	WORD $0x6e30dd08 // fmul 8 [8 16]
+	WORD $0x6e25dce7 // fmul 7 [7 5]
+	WORD $0x6e24dcc6 // fmul 6 [6 4]
+	FMOVQ 160(R20), F28
+	WORD $0x4e3cd529 // fadd 9 [9 28]
+	WORD $0x4e3cd508 // fadd 8 [8 28]
+	WORD $0x4e219965 // frintm 5 [11]
+	WORD $0x4e219944 // frintm 4 [10]
+	FMOVQ 160(R20), F28
+	WORD $0x4e3cd4e7 // fadd 7 [7 28]
+	WORD $0x4e3cd4c6 // fadd 6 [6 28]
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1c63 // and 3 [3 28]
+	WORD $0x4e3c1c42 // and 2 [2 28]
+	FMOVS (walk_lastColumn+0)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1c21 // and 1 [1 28]
+	WORD $0x4e3c1c00 // and 0 [0 28]
+	WORD $0x6e231d23 // eor 3 [9 3]
+	WORD $0x6e221d02 // eor 2 [8 2]
+	WORD $0x4eaaf4a9 // fmin 9 [5 10]
+	WORD $0x4eaaf488 // fmin 8 [4 10]
+	WORD $0x6e211ce1 // eor 1 [7 1]
+	WORD $0x6e201cc0 // eor 0 [6 0]
+	FMOVQ 208(R20), F28
+	WORD $0x4e3cd463 // fadd 3 [3 28]
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	FMOVS (walk_paddedColumns+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	FMOVQ 208(R20), F28
+	WORD $0x4ebcd421 // fsub 1 [1 28]
+	WORD $0x4ebcd400 // fsub 0 [0 28]
+	FMOVS (walk_lowestRing+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4e261e6b // and 11 [19 6]
+	WORD $0x4e261e4a // and 10 [18 6]
+	FMOVS (walk_lowestRing+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4ea4d463 // fsub 3 [3 4]
+	WORD $0x4ea4d442 // fsub 2 [2 4]
+	WORD $0x4e2bd529 // fadd 9 [9 11]
+	WORD $0x4e2ad508 // fadd 8 [8 10]
+	WORD $0x4ea6d421 // fsub 1 [1 6]
+	WORD $0x4ea6d400 // fsub 0 [0 6]
+	FMOVS (walk_ringsPerTurn+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	FMOVS (walk_lastColumn+0)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	FMOVS (walk_ringsPerTurn+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e24dc63 // fmul 3 [3 4]
+	WORD $0x6e24dc42 // fmul 2 [2 4]
+	WORD $0x6eaae5e5 // fcmgt 5 [15 10]
+	WORD $0x6eaae5c4 // fcmgt 4 [14 10]
+	WORD $0x6e26dc21 // fmul 1 [1 6]
+	WORD $0x6e26dc00 // fmul 0 [0 6]
+	WORD $0x4e219863 // frintm 3 [3]
+	WORD $0x4e219842 // frintm 2 [2]
+	WORD $0x4e651de7 // bic 7 [15 5]
+	WORD $0x4e641dc6 // bic 6 [14 4]
+	WORD $0x4ea18821 // frintp 1 [1]
+	WORD $0x4ea18800 // frintp 0 [0]
+	FMOVQ 224(R20), F28
+	WORD $0x4e3cd463 // fadd 3 [3 28]
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	WORD $0x4ea1b8e7 // fcvtzs 7 [7]
+	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
+	FMOVQ 32(R20), F28
+	WORD $0x4e3cf463 // fmax 3 [3 28]
+	WORD $0x4e3cf442 // fmax 2 [2 28]
+	FMOVS (walk_ringCount+0)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	FMOVS (walk_paddedColumns+0)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x4eaaf463 // fmin 3 [3 10]
+	WORD $0x4eaaf442 // fmin 2 [2 10]
+	WORD $0x4ea1b863 // fcvtzs 3 [3]
+	WORD $0x4ea1b842 // fcvtzs 2 [2]
+	WORD $0x4e2c1cab // and 11 [5 12]
+	WORD $0x4e2c1c8a // and 10 [4 12]
+	FMOVQ 416(R20), F4
+	FMOVQ 512(R20), F30
+	WORD $0x6ea36fde // umin 30 [30 3]
+	WORD $0x6ebe4483 // ushl 3 [4 30]
+	FMOVQ 512(R20), F30
+	WORD $0x6ea26fde // umin 30 [30 2]
+	WORD $0x6ebe4482 // ushl 2 [4 30]
+	WORD $0x4eabd529 // fsub 9 [9 11]
+	WORD $0x4eaad508 // fsub 8 [8 10]
+	FMOVQ 32(R20), F28
+	WORD $0x4e3cf421 // fmax 1 [1 28]
+	WORD $0x4e3cf400 // fmax 0 [0 28]
+	WORD $0x4ea1b821 // fcvtzs 1 [1]
+	WORD $0x4ea1b800 // fcvtzs 0 [0]
+	WORD $0x4ea1b925 // fcvtzs 5 [9]
+	WORD $0x4ea1b904 // fcvtzs 4 [8]
+	FMOVQ 416(R20), F8
+	FMOVQ 512(R20), F30
+	WORD $0x6ea16fde // umin 30 [30 1]
+	WORD $0x6ebe4501 // ushl 1 [8 30]
+	FMOVQ 512(R20), F30
+	WORD $0x6ea06fde // umin 30 [30 0]
+	WORD $0x6ebe4500 // ushl 0 [8 30]
+	FSTPQ (F6, F7), 480(R21)
+	WORD $0x4e631c23 // bic 3 [1 3]
+	WORD $0x4e621c02 // bic 2 [0 2]
+	FSTPQ (F2, F3), 544(R21)
+	FSTPQ (F4, F5), 512(R21)
+	ADD $+864, R6
+	ADD $0x01, R3
+	CMP R2, R3
+	BLT loop193
+	MOVD R1, R3
+	EORW R6, R6
+	ADD $(walk_scratch+0), R0, R7
+	SUBS R7, R6
+	ANDSW $0x3f, R6
+
+loop194:
+	MOVD (walk_fetched+0)(R0), R7
+	MOVD (walk_fetchEnd+0)(R0), R25
+	CMP R25, R7
+	BGE skip195
+	MOVD (walk_leafQueue+0)(R0), R8
+	ADD R7<<2, R8, R22
+	MOVWU 0(R22), R8
+	ANDSW $0x3fffffff, R8
+	MOVD $0x00000180, R19
+	MUL R19, R8, R8
+	MOVD (walk_triangles+0)(R0), R19
+	ADD R19, R8
+	PRFM 0(R8), PLDL2KEEP
+	PRFM 64(R8), PLDL2KEEP
+	PRFM 128(R8), PLDL2KEEP
+	PRFM 192(R8), PLDL2KEEP
+	PRFM 256(R8), PLDL2KEEP
+	PRFM 320(R8), PLDL2KEEP
+	ADD $1, R7
+	MOVD R7, (walk_fetched+0)(R0)
+
+skip195:
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 384(R23), (F2, F3)
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1c63 // and 3 [3 28]
+	WORD $0x4e3c1c42 // and 2 [2 28]
+	FMOVQ 224(R20), F0
+	WORD $0x6e231c03 // eor 3 [0 3]
+	WORD $0x6e221c02 // eor 2 [0 2]
+	FLDPQ 576(R23), (F0, F1)
+	FLDPQ 672(R23), (F6, F7)
+	WORD $0x4e21d4e9 // fadd 9 [7 1]
+	WORD $0x4e20d4c8 // fadd 8 [6 0]
+	WORD $0x4ea1d4e1 // fsub 1 [7 1]
+	WORD $0x4ea0d4c0 // fsub 0 [6 0]
+	FLDPQ 608(R23), (F6, F7)
+	FLDPQ 704(R23), (F4, F5)
+	WORD $0x4e27d4ab // fadd 11 [5 7]
+	WORD $0x4e26d48a // fadd 10 [4 6]
+	WORD $0x4ea7d4a7 // fsub 7 [5 7]
+	WORD $0x4ea6d486 // fsub 6 [4 6]
+	FLDPQ 640(R23), (F4, F5)
+	FLDPQ 736(R23), (F12, F13)
+	WORD $0x4e25d5b1 // fadd 17 [13 5]
+	WORD $0x4e24d590 // fadd 16 [12 4]
+	WORD $0x4ea5d5a5 // fsub 5 [13 5]
+	WORD $0x4ea4d584 // fsub 4 [12 4]
+	WORD $0x6e25dd6d // fmul 13 [11 5]
+	WORD $0x6e24dd4c // fmul 12 [10 4]
+	WORD $0x6e27de35 // fmul 21 [17 7]
+	WORD $0x6e26de14 // fmul 20 [16 6]
+	WORD $0x4eb5d5ad // fsub 13 [13 21]
+	WORD $0x4eb4d58c // fsub 12 [12 20]
+	WORD $0x6e21de31 // fmul 17 [17 1]
+	WORD $0x6e20de10 // fmul 16 [16 0]
+	WORD $0x6e25dd25 // fmul 5 [9 5]
+	WORD $0x6e24dd04 // fmul 4 [8 4]
+	WORD $0x4ea5d625 // fsub 5 [17 5]
+	WORD $0x4ea4d604 // fsub 4 [16 4]
+	WORD $0x6e27dd27 // fmul 7 [9 7]
+	WORD $0x6e26dd06 // fmul 6 [8 6]
+	WORD $0x6e21dd61 // fmul 1 [11 1]
+	WORD $0x6e20dd40 // fmul 0 [10 0]
+	WORD $0x4ea1d4e1 // fsub 1 [7 1]
+	WORD $0x4ea0d4c0 // fsub 0 [6 0]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1da7 // and 7 [13 28]
+	WORD $0x4e3c1d86 // and 6 [12 28]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1ca9 // and 9 [5 28]
+	WORD $0x4e3c1c88 // and 8 [4 28]
+	WORD $0x4e29d4e7 // fadd 7 [7 9]
+	WORD $0x4e28d4c6 // fadd 6 [6 8]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1c29 // and 9 [1 28]
+	WORD $0x4e3c1c08 // and 8 [0 28]
+	WORD $0x4e29d4e7 // fadd 7 [7 9]
+	WORD $0x4e28d4c6 // fadd 6 [6 8]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3cd4e7 // fadd 7 [7 28]
+	WORD $0x4e3cd4c6 // fadd 6 [6 28]
+	WORD $0x6e27fc67 // fdiv 7 [3 7]
+	WORD $0x6e26fc46 // fdiv 6 [2 6]
+	WORD $0x6e27dda9 // fmul 9 [13 7]
+	WORD $0x6e26dd88 // fmul 8 [12 6]
+	FSTPQ (F8, F9), 0(R23)
+	WORD $0x6e27dca9 // fmul 9 [5 7]
+	WORD $0x6e26dc88 // fmul 8 [4 6]
+	FSTPQ (F8, F9), 32(R23)
+	WORD $0x6e27dc21 // fmul 1 [1 7]
+	WORD $0x6e26dc00 // fmul 0 [0 6]
+	FSTPQ (F0, F1), 64(R23)
+	FLDPQ 672(R23), (F0, F1)
+	FLDPQ 768(R23), (F6, F7)
+	WORD $0x4e21d4e9 // fadd 9 [7 1]
+	WORD $0x4e20d4c8 // fadd 8 [6 0]
+	WORD $0x4ea1d4e1 // fsub 1 [7 1]
+	WORD $0x4ea0d4c0 // fsub 0 [6 0]
+	FLDPQ 704(R23), (F6, F7)
+	FLDPQ 800(R23), (F4, F5)
+	WORD $0x4e27d4ab // fadd 11 [5 7]
+	WORD $0x4e26d48a // fadd 10 [4 6]
+	WORD $0x4ea7d4a7 // fsub 7 [5 7]
+	WORD $0x4ea6d486 // fsub 6 [4 6]
+	FLDPQ 736(R23), (F4, F5)
+	FLDPQ 832(R23), (F12, F13)
+	WORD $0x4e25d5b1 // fadd 17 [13 5]
+	WORD $0x4e24d590 // fadd 16 [12 4]
+	WORD $0x4ea5d5a5 // fsub 5 [13 5]
+	WORD $0x4ea4d584 // fsub 4 [12 4]
+	WORD $0x6e25dd6d // fmul 13 [11 5]
+	WORD $0x6e24dd4c // fmul 12 [10 4]
+	WORD $0x6e27de35 // fmul 21 [17 7]
+	WORD $0x6e26de14 // fmul 20 [16 6]
+	WORD $0x4eb5d5ad // fsub 13 [13 21]
+	WORD $0x4eb4d58c // fsub 12 [12 20]
+	WORD $0x6e21de31 // fmul 17 [17 1]
+	WORD $0x6e20de10 // fmul 16 [16 0]
+	WORD $0x6e25dd25 // fmul 5 [9 5]
+	WORD $0x6e24dd04 // fmul 4 [8 4]
+	WORD $0x4ea5d625 // fsub 5 [17 5]
+	WORD $0x4ea4d604 // fsub 4 [16 4]
+	WORD $0x6e27dd27 // fmul 7 [9 7]
+	WORD $0x6e26dd06 // fmul 6 [8 6]
+	WORD $0x6e21dd61 // fmul 1 [11 1]
+	WORD $0x6e20dd40 // fmul 0 [10 0]
+	WORD $0x4ea1d4e1 // fsub 1 [7 1]
+	WORD $0x4ea0d4c0 // fsub 0 [6 0]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1da7 // and 7 [13 28]
+	WORD $0x4e3c1d86 // and 6 [12 28]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1ca9 // and 9 [5 28]
+	WORD $0x4e3c1c88 // and 8 [4 28]
+	WORD $0x4e29d4e7 // fadd 7 [7 9]
+	WORD $0x4e28d4c6 // fadd 6 [6 8]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1c29 // and 9 [1 28]
+	WORD $0x4e3c1c08 // and 8 [0 28]
+	WORD $0x4e29d4e7 // fadd 7 [7 9]
+	WORD $0x4e28d4c6 // fadd 6 [6 8]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3cd4e7 // fadd 7 [7 28]
+	WORD $0x4e3cd4c6 // fadd 6 [6 28]
+	WORD $0x6e27fc67 // fdiv 7 [3 7]
+	WORD $0x6e26fc46 // fdiv 6 [2 6]
+	WORD $0x6e27dda9 // fmul 9 [13 7]
+	WORD $0x6e26dd88 // fmul 8 [12 6]
+	FSTPQ (F8, F9), 96(R23)
+	WORD $0x6e27dca9 // fmul 9 [5 7]
+	WORD $0x6e26dc88 // fmul 8 [4 6]
+	FSTPQ (F8, F9), 128(R23)
+	WORD $0x6e27dc21 // fmul 1 [1 7]
+	WORD $0x6e26dc00 // fmul 0 [0 6]
+	FSTPQ (F0, F1), 160(R23)
+	FLDPQ 768(R23), (F0, F1)
+	FLDPQ 576(R23), (F6, F7)
+	WORD $0x4e21d4e9 // fadd 9 [7 1]
+	WORD $0x4e20d4c8 // fadd 8 [6 0]
+	WORD $0x4ea1d4e1 // fsub 1 [7 1]
+	WORD $0x4ea0d4c0 // fsub 0 [6 0]
+	FLDPQ 800(R23), (F6, F7)
+	FLDPQ 608(R23), (F4, F5)
+	WORD $0x4e27d4ab // fadd 11 [5 7]
+	WORD $0x4e26d48a // fadd 10 [4 6]
+	WORD $0x4ea7d4a7 // fsub 7 [5 7]
+	WORD $0x4ea6d486 // fsub 6 [4 6]
+	FLDPQ 832(R23), (F4, F5)
+	FLDPQ 640(R23), (F12, F13)
+	WORD $0x4e25d5b1 // fadd 17 [13 5]
+	WORD $0x4e24d590 // fadd 16 [12 4]
+	WORD $0x4ea5d5a5 // fsub 5 [13 5]
+	WORD $0x4ea4d584 // fsub 4 [12 4]
+	WORD $0x6e25dd6d // fmul 13 [11 5]
+	WORD $0x6e24dd4c // fmul 12 [10 4]
+	WORD $0x6e27de35 // fmul 21 [17 7]
+	WORD $0x6e26de14 // fmul 20 [16 6]
+	WORD $0x4eb5d5ad // fsub 13 [13 21]
+	WORD $0x4eb4d58c // fsub 12 [12 20]
+	WORD $0x6e21de31 // fmul 17 [17 1]
+	WORD $0x6e20de10 // fmul 16 [16 0]
+	WORD $0x6e25dd25 // fmul 5 [9 5]
+	WORD $0x6e24dd04 // fmul 4 [8 4]
+	WORD $0x4ea5d625 // fsub 5 [17 5]
+	WORD $0x4ea4d604 // fsub 4 [16 4]
+	WORD $0x6e27dd27 // fmul 7 [9 7]
+	WORD $0x6e26dd06 // fmul 6 [8 6]
+	WORD $0x6e21dd61 // fmul 1 [11 1]
+	WORD $0x6e20dd40 // fmul 0 [10 0]
+	WORD $0x4ea1d4e1 // fsub 1 [7 1]
+	WORD $0x4ea0d4c0 // fsub 0 [6 0]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1da7 // and 7 [13 28]
+	WORD $0x4e3c1d86 // and 6 [12 28]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1ca9 // and 9 [5 28]
+	WORD $0x4e3c1c88 // and 8 [4 28]
+	WORD $0x4e29d4e7 // fadd 7 [7 9]
+	WORD $0x4e28d4c6 // fadd 6 [6 8]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1c29 // and 9 [1 28]
+	WORD $0x4e3c1c08 // and 8 [0 28]
+	WORD $0x4e29d4e7 // fadd 7 [7 9]
+	WORD $0x4e28d4c6 // fadd 6 [6 8]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3cd4e7 // fadd 7 [7 28]
+	WORD $0x4e3cd4c6 // fadd 6 [6 28]
+	WORD $0x6e27fc63 // fdiv 3 [3 7]
+	WORD $0x6e26fc42 // fdiv 2 [2 6]
+	WORD $0x6e23dda7 // fmul 7 [13 3]
+	WORD $0x6e22dd86 // fmul 6 [12 2]
+	FSTPQ (F6, F7), 192(R23)
+	WORD $0x6e23dca7 // fmul 7 [5 3]
+	WORD $0x6e22dc86 // fmul 6 [4 2]
+	FSTPQ (F6, F7), 224(R23)
+	WORD $0x6e23dc23 // fmul 3 [1 3]
+	WORD $0x6e22dc02 // fmul 2 [0 2]
+	FSTPQ (F2, F3), 256(R23)
+	ADD $+864, R6
+	ADD $0x01, R3
+	CMP R2, R3
+	BLT loop194
+	MOVD R1, R3
+	EORW R6, R6
+	ADD $(walk_scratch+0), R0, R7
+	SUBS R7, R6
+	ANDSW $0x3f, R6
+
+loop196:
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 384(R24), (F2, F3)
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1c63 // and 3 [3 28]
+	WORD $0x4e3c1c42 // and 2 [2 28]
+	FLDPQ 416(R24), (F0, F1)
+	FLDPQ 448(R24), (F28, F29)
+	WORD $0x4e3dd421 // fadd 1 [1 29]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	FMOVQ 560(R20), F28
+	WORD $0x6e3cdc21 // fmul 1 [1 28]
+	WORD $0x6e3cdc00 // fmul 0 [0 28]
+	WORD $0x6ea1e463 // fcmgt 3 [3 1]
+	WORD $0x6ea0e442 // fcmgt 2 [2 0]
+	FLDPQ 480(R24), (F0, F1)
+	FLDPQ 512(R24), (F6, F7)
+	FLDPQ 544(R24), (F8, F9)
+	FMOVQ 432(R20), F28
+	WORD $0x4ebc84e7 // add 7 [7 28]
+	WORD $0x4ebc84c6 // add 6 [6 28]
+	WORD $0x6ea184e5 // sub 5 [7 1]
+	WORD $0x6ea084c4 // sub 4 [6 0]
+	FMOVQ 32(R20), F28
+	WORD $0x4ebc34ab // cmgt 11 [5 28]
+	WORD $0x4ebc348a // cmgt 10 [4 28]
+	WORD $0x4e2b1c63 // and 3 [3 11]
+	WORD $0x4e2a1c42 // and 2 [2 10]
+	FMOVQ 528(R20), F28
+	WORD $0x4ebc34ab // cmgt 11 [5 28]
+	WORD $0x4ebc348a // cmgt 10 [4 28]
+	WORD $0x4e21d8a5 // scvtf 5 [5]
+	WORD $0x4e21d884 // scvtf 4 [4]
+	WORD $0x6f2904a5 // ushr 5 [5 9]
+	WORD $0x6f290484 // ushr 4 [4 9]
+	FMOVQ 528(R20), F28
+	WORD $0x6ebc84a5 // sub 5 [5 28]
+	WORD $0x6ebc8484 // sub 4 [4 28]
+	FMOVS (walk_surveyRow+0)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x4eac9cad // mul 13 [5 12]
+	WORD $0x4eac9c8c // mul 12 [4 12]
+	WORD $0x4e6b1c71 // bic 17 [3 11]
+	WORD $0x4e6a1c50 // bic 16 [2 10]
+	MOVD (walk_survey+0)(R0), R7
+	WORD $0x4ea185a1 // add 1 [13 1]
+	WORD $0x4ea08580 // add 0 [12 0]
+	WORD $0x6e351eb5 // eor 21 [21 21]
+	WORD $0x6e341e94 // eor 20 [20 20]
+	WORD $0x4eb01e0e // orr 14 [16 16]
+	WORD $0x4eb11e2f // orr 15 [17 17]
+	WORD $0x4ea0a9fb // cmlt0 27 [15]
+	WORD $0x4e3b1c3d // and 29 [1 27]
+	WORD $0x4ea0a9da // cmlt0 26 [14]
+	WORD $0x4e3a1c1c // and 28 [0 26]
+	VMOV V28.S[0], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V28.S[0]
+	VMOV V28.S[1], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V28.S[1]
+	VMOV V28.S[2], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V28.S[2]
+	VMOV V28.S[3], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V28.S[3]
+	VMOV V29.S[0], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V29.S[0]
+	VMOV V29.S[1], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V29.S[1]
+	VMOV V29.S[2], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V29.S[2]
+	VMOV V29.S[3], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V29.S[3]
+	WORD $0x4e3a1f94 // and 20 [28 26]
+	WORD $0x4e3b1fb5 // and 21 [29 27]
+	FMOVQ 432(R20), F0
+	FMOVQ 512(R20), F30
+	WORD $0x6ea56fde // umin 30 [30 5]
+	WORD $0x6ebe4401 // ushl 1 [0 30]
+	FMOVQ 512(R20), F30
+	WORD $0x6ea46fde // umin 30 [30 4]
+	WORD $0x6ebe4400 // ushl 0 [0 30]
+	WORD $0x6ea184e1 // sub 1 [7 1]
+	WORD $0x6ea084c0 // sub 0 [6 0]
+	WORD $0x4ea185a1 // add 1 [13 1]
+	WORD $0x4ea08580 // add 0 [12 0]
+	WORD $0x6e271ce7 // eor 7 [7 7]
+	WORD $0x6e261cc6 // eor 6 [6 6]
+	WORD $0x4eb01e04 // orr 4 [16 16]
+	WORD $0x4eb11e25 // orr 5 [17 17]
+	WORD $0x4ea0a8bb // cmlt0 27 [5]
+	WORD $0x4e3b1c3d // and 29 [1 27]
+	WORD $0x4ea0a89a // cmlt0 26 [4]
+	WORD $0x4e3a1c1c // and 28 [0 26]
+	VMOV V28.S[0], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V28.S[0]
+	VMOV V28.S[1], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V28.S[1]
+	VMOV V28.S[2], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V28.S[2]
+	VMOV V28.S[3], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V28.S[3]
+	VMOV V29.S[0], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V29.S[0]
+	VMOV V29.S[1], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V29.S[1]
+	VMOV V29.S[2], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V29.S[2]
+	VMOV V29.S[3], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V29.S[3]
+	WORD $0x4e3a1f86 // and 6 [28 26]
+	WORD $0x4e3b1fa7 // and 7 [29 27]
+	WORD $0x4ea71ea1 // orr 1 [21 7]
+	WORD $0x4ea61e80 // orr 0 [20 6]
+	WORD $0x4eab1c21 // orr 1 [1 11]
+	WORD $0x4eaa1c00 // orr 0 [0 10]
+	WORD $0x4e231d23 // and 3 [9 3]
+	WORD $0x4e221d02 // and 2 [8 2]
+	WORD $0x4e231c23 // and 3 [1 3]
+	WORD $0x4e221c02 // and 2 [0 2]
+	FSTPQ (F2, F3), 544(R24)
+	ADD $+864, R6
+	ADD $0x01, R3
+	CMP R2, R3
+	BLT loop196
+	MOVD R1, R3
+	EORW R6, R6
+	ADD $(walk_scratch+0), R0, R7
+	SUBS R7, R6
+	ANDSW $0x3f, R6
+
+loop197:
+	MOVD (walk_leafQueue+0)(R0), R7
+	ADD R3<<2, R7, R21
+	FMOVS 0(R21), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4f235442 // shl 2 [2 3]
+	MOVD $·laneNumbers+0(SB), R7
+	FLDPQ 0(R7), (F0, F1)
+	FMOVQ 0(R20), F28
+	WORD $0x4e3c1c21 // and 1 [1 28]
+	WORD $0x4e3c1c00 // and 0 [0 28]
+	WORD $0x4ea11c43 // orr 3 [2 1]
+	WORD $0x4ea01c42 // orr 2 [2 0]
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FSTPQ (F2, F3), 576(R22)
+	ADD $+864, R6
+	ADD $0x01, R3
+	CMP R2, R3
+	BLT loop197
+	EORW R3, R3
+	MOVD R1, R6
+	EORW R7, R7
+	ADD $(walk_scratch+0), R0, R8
+	SUBS R8, R7
+	ANDSW $0x3f, R7
+
+loop198:
+	MOVD $·laneNumbers+0(SB), R8
+	FLDPQ 0(R8), (F2, F3)
+	WORD $0x4f225463 // shl 3 [3 2]
+	WORD $0x4f225442 // shl 2 [2 2]
+	FMOVS R7, F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4ea08463 // add 3 [3 0]
+	WORD $0x4ea08442 // add 2 [2 0]
+	ADD R7<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 480(R23), (F0, F1)
+	FLDPQ 512(R23), (F28, F29)
+	WORD $0x6e3d1c21 // eor 1 [1 29]
+	WORD $0x6e3c1c00 // eor 0 [0 28]
+	FMOVQ 336(R20), F6
+	WORD $0x4ea134c1 // cmgt 1 [6 1]
+	WORD $0x4ea034c0 // cmgt 0 [6 0]
+	FLDPQ 544(R23), (F6, F7)
+	FMOVQ 32(R20), F28
+	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
+	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
+	FMOVQ 416(R20), F28
+	WORD $0x6e3c1ce7 // eor 7 [7 28]
+	WORD $0x6e3c1cc6 // eor 6 [6 28]
+	WORD $0x4e271c21 // and 1 [1 7]
+	WORD $0x4e261c00 // and 0 [0 6]
+	WORD $0x4e41581c // uzp2.8h 28 [0 1]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R8
+	MOVD $·packedBytes+0(SB), R9
+	LSL $5, R8, R10
+	ADD R10<<0, R9, R24
+	FLDPQ 0(R24), (F0, F1)
+	WORD $0x4e01205f // tbl2 31 [2 1]
+	WORD $0x4e00205e // tbl2 30 [2 0]
+	WORD $0x4ebe1fc2 // orr 2 [30 30]
+	WORD $0x4ebf1fe3 // orr 3 [31 31]
+	ADD R3<<2, R0, R21
+	ADD $(walk_jobs+0), R21, R21
+	FSTPQ (F2, F3), 0(R21)
+	FMOVS R8, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R8
+	ADD R8, R3
+	ADD $+864, R7
+	ADD $0x01, R6
+	CMP R2, R6
+	BLT loop198
+	EORW R6, R6
+	CMP R3, R6
+	BGE done200
+
+loop199:
+	MOVD (walk_fetched+0)(R0), R7
+	MOVD (walk_fetchEnd+0)(R0), R25
+	CMP R25, R7
+	BGE skip201
+	MOVD (walk_leafQueue+0)(R0), R8
+	ADD R7<<2, R8, R22
+	MOVWU 0(R22), R8
+	ANDSW $0x3fffffff, R8
+	MOVD $0x00000180, R19
+	MUL R19, R8, R8
+	MOVD (walk_triangles+0)(R0), R19
+	ADD R19, R8
+	PRFM 0(R8), PLDL2KEEP
+	PRFM 64(R8), PLDL2KEEP
+	PRFM 128(R8), PLDL2KEEP
+	PRFM 192(R8), PLDL2KEEP
+	PRFM 256(R8), PLDL2KEEP
+	PRFM 320(R8), PLDL2KEEP
+	ADD $1, R7
+	MOVD R7, (walk_fetched+0)(R0)
+
+skip201:
+	ADD R6<<2, R0, R23
+	MOVWU (walk_jobs+0)(R23), R7
+	ADD R7<<0, R0, R24
+	FMOVS (walk_scratch+64)(R24), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVS (walk_scratch+160)(R24), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FMOVS (walk_scratch+256)(R24), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	FMOVS (walk_scratch+352)(R24), F8
+	WORD $0x4e040508 // dup 8 [8]
+	MOVWU (walk_scratch+480)(R24), R8
+	LSRW $0x03, R8
+	MOVD R8, R9
+	MOVD (walk_groups+8)(R0), R19
+	SUBS R19, R9
+	CSEL LT, R8, R9, R9
+	LSL $0x05, R9
+	FMOVS (walk_scratch+480)(R24), F4
+	WORD $0x4e040484 // dup 4 [4]
+	FMOVQ 576(R20), F28
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	MOVD $·laneNumbers+0(SB), R8
+	FLDPQ 0(R8), (F10, F11)
+	WORD $0x4eab8485 // add 5 [4 11]
+	WORD $0x4eaa8484 // add 4 [4 10]
+	MOVD (walk_groups+0)(R0), R8
+	FMOVS (walk_scratch+0)(R24), F10
+	WORD $0x4e04054a // dup 10 [10]
+	ADD R9<<1, R8, R21
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x6e3ddd4b // fmul 11 [10 29]
+	WORD $0x6e3cdd4a // fmul 10 [10 28]
+	FMOVS (walk_scratch+32)(R24), F12
+	WORD $0x4e04058c // dup 12 [12]
+	FLDPQ 32(R21), (F28, F29)
+	WORD $0x6e3ddd8d // fmul 13 [12 29]
+	WORD $0x6e3cdd8c // fmul 12 [12 28]
+	WORD $0x4e2dd56b // fadd 11 [11 13]
+	WORD $0x4e2cd54a // fadd 10 [10 12]
+	FMOVS (walk_scratch+96)(R24), F12
+	WORD $0x4e04058c // dup 12 [12]
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x6e3ddd8d // fmul 13 [12 29]
+	WORD $0x6e3cdd8c // fmul 12 [12 28]
+	FMOVS (walk_scratch+128)(R24), F16
+	WORD $0x4e040610 // dup 16 [16]
+	FLDPQ 32(R21), (F28, F29)
+	WORD $0x6e3dde11 // fmul 17 [16 29]
+	WORD $0x6e3cde10 // fmul 16 [16 28]
+	WORD $0x4e31d5ad // fadd 13 [13 17]
+	WORD $0x4e30d58c // fadd 12 [12 16]
+	FMOVS (walk_scratch+192)(R24), F16
+	WORD $0x4e040610 // dup 16 [16]
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x6e3dde11 // fmul 17 [16 29]
+	WORD $0x6e3cde10 // fmul 16 [16 28]
+	FMOVS (walk_scratch+224)(R24), F20
+	WORD $0x4e040694 // dup 20 [20]
+	FLDPQ 32(R21), (F28, F29)
+	WORD $0x6e3dde95 // fmul 21 [20 29]
+	WORD $0x6e3cde94 // fmul 20 [20 28]
+	WORD $0x4e35d631 // fadd 17 [17 21]
+	WORD $0x4e34d610 // fadd 16 [16 20]
+	FMOVS (walk_scratch+288)(R24), F20
+	WORD $0x4e040694 // dup 20 [20]
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x6e3dde95 // fmul 21 [20 29]
+	WORD $0x6e3cde94 // fmul 20 [20 28]
+	FMOVS (walk_scratch+320)(R24), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	FLDPQ 32(R21), (F28, F29)
+	WORD $0x6e3dddcf // fmul 15 [14 29]
+	WORD $0x6e3cddce // fmul 14 [14 28]
+	WORD $0x4e2fd6b5 // fadd 21 [21 15]
+	WORD $0x4e2ed694 // fadd 20 [20 14]
+	FMOVS (walk_scratch+480)(R24), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x4ea535cf // cmgt 15 [14 5]
+	WORD $0x4ea435ce // cmgt 14 [14 4]
+	FMOVS (walk_scratch+512)(R24), F18
+	WORD $0x4e040652 // dup 18 [18]
+	WORD $0x4eb234a5 // cmgt 5 [5 18]
+	WORD $0x4eb23484 // cmgt 4 [4 18]
+	WORD $0x4ea51de5 // orr 5 [15 5]
+	WORD $0x4ea41dc4 // orr 4 [14 4]
+	FMOVQ 304(R20), F28
+	WORD $0x4ea0a8a5 // cmlt0 5 [5]
+	WORD $0x6e6b1f85 // bsl 5 [28 11]
+	WORD $0x4ea0a884 // cmlt0 4 [4]
+	WORD $0x6e6a1f84 // bsl 4 [28 10]
+	MOVWU (walk_scratch+544)(R24), R8
+	MOVD (walk_rings+8)(R0), R19
+	MUL R19, R9
+	MOVD (walk_depth+0)(R0), R19
+	ADD R19, R9
+	MOVD (walk_rings+0)(R0), R10
+	WORD $0x4ea21c43 // orr 3 [2 2]
+	WORD $0x4ea01c01 // orr 1 [0 0]
+	WORD $0x4ea61cc7 // orr 7 [6 6]
+	WORD $0x4ea81d09 // orr 9 [8 8]
+
+loop202:
+	RBITW R8, R11
+	CLZW R11, R11
+	LSLW $0x04, R11
+	ADD R11<<0, R10, R22
+	FMOVS (ring_tan+0)(R22), F10
+	WORD $0x4e04054a // dup 10 [10]
+	ADD R7<<0, R0, R23
+	FMOVS (walk_scratch+384)(R23), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x6e2add33 // fmul 19 [9 10]
+	WORD $0x6e2add12 // fmul 18 [8 10]
+	WORD $0x4e33d6b3 // fadd 19 [21 19]
+	WORD $0x4e32d692 // fadd 18 [20 18]
+	WORD $0x6e33fdcf // fdiv 15 [14 19]
+	WORD $0x6e32fdce // fdiv 14 [14 18]
+	WORD $0x6e2adc73 // fmul 19 [3 10]
+	WORD $0x6e2adc52 // fmul 18 [2 10]
+	WORD $0x4e33d4b3 // fadd 19 [5 19]
+	WORD $0x4e32d492 // fadd 18 [4 18]
+	WORD $0x6e2adc37 // fmul 23 [1 10]
+	WORD $0x6e2adc16 // fmul 22 [0 10]
+	WORD $0x4e37d5b7 // fadd 23 [13 23]
+	WORD $0x4e36d596 // fadd 22 [12 22]
+	WORD $0x4eb7f673 // fmin 19 [19 23]
+	WORD $0x4eb6f652 // fmin 18 [18 22]
+	WORD $0x6e2adceb // fmul 11 [7 10]
+	WORD $0x6e2adcca // fmul 10 [6 10]
+	WORD $0x4e2bd62b // fadd 11 [17 11]
+	WORD $0x4e2ad60a // fadd 10 [16 10]
+	WORD $0x4eabf66b // fmin 11 [19 11]
+	WORD $0x4eaaf64a // fmin 10 [18 10]
+	FMOVS (ring_tolerance+0)(R22), F18
+	WORD $0x4e040652 // dup 18 [18]
+	WORD $0x4e32d56b // fadd 11 [11 18]
+	WORD $0x4e32d54a // fadd 10 [10 18]
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1d6b // and 11 [11 28]
+	WORD $0x4e3c1d4a // and 10 [10 28]
+	FMOVS (walk_scratch+448)(R23), F18
+	WORD $0x4e040652 // dup 18 [18]
+	WORD $0x4e32f5ef // fmax 15 [15 18]
+	WORD $0x4e32f5ce // fmax 14 [14 18]
+	FMOVS (ring_sec+0)(R22), F18
+	WORD $0x4e040652 // dup 18 [18]
+	WORD $0x6e32ddef // fmul 15 [15 18]
+	WORD $0x6e32ddce // fmul 14 [14 18]
+	WORD $0x4eab1deb // orr 11 [15 11]
+	WORD $0x4eaa1dca // orr 10 [14 10]
+	MOVD (walk_hits+0)(R0), R12
+	MOVD (walk_depth+0)(R0), R19
+	SUBS R19, R12
+	ADD R9, R12
+	FMOVS (walk_scratch+576)(R23), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	ADD R11<<1, R9, R24
+	FLDPQ 0(R24), (F28, F29)
+	WORD $0x6ebd6d73 // umin 19 [11 29]
+	WORD $0x6ebc6d52 // umin 18 [10 28]
+	FLDPQ 0(R24), (F28, F29)
+	WORD $0x6ebd8e73 // cmeq 19 [19 29]
+	WORD $0x6ebc8e52 // cmeq 18 [18 28]
+	FLDPQ 0(R24), (F28, F29)
+	WORD $0x6ebd8d77 // cmeq 23 [11 29]
+	WORD $0x6ebc8d56 // cmeq 22 [10 28]
+	ADD R11<<1, R12, R21
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x6ebd6dd9 // umin 25 [14 29]
+	WORD $0x6ebc6dd8 // umin 24 [14 28]
+	FLDPQ 0(R21), (F30, F31)
+	FSTPQ (F30, F31), 16(RSP)
+	FLDPQ 16(RSP), (F30, F31)
+	WORD $0x4ea0aaf7 // cmlt0 23 [23]
+	WORD $0x6e7f1f37 // bsl 23 [25 31]
+	WORD $0x4ea0aad6 // cmlt0 22 [22]
+	WORD $0x6e7e1f16 // bsl 22 [24 30]
+	WORD $0x4ea0aa7b // cmlt0 27 [19]
+	WORD $0x6e6e1efb // bsl 27 [23 14]
+	WORD $0x4ea0aa5a // cmlt0 26 [18]
+	WORD $0x6e6e1eda // bsl 26 [22 14]
+	WORD $0x4eba1f4e // orr 14 [26 26]
+	WORD $0x4ebb1f6f // orr 15 [27 27]
+	FSTPQ (F14, F15), 0(R21)
+	FLDPQ 0(R24), (F28, F29)
+	WORD $0x6ebd6d6b // umin 11 [11 29]
+	WORD $0x6ebc6d4a // umin 10 [10 28]
+	FSTPQ (F10, F11), 0(R24)
+	SUBW $1, R8, R25
+	ANDSW R25, R8, R8
+	BNE loop202
+	ADD $0x01, R6
+	CMP R3, R6
+	BLT loop199
+
+done200:
+	EORW R3, R3
+	EORW R6, R6
+	ADD $(walk_scratch+0), R0, R7
+	SUBS R7, R6
+	ANDSW $0x3f, R6
+
+loop203:
+	MOVD $·laneNumbers+0(SB), R7
+	FLDPQ 0(R7), (F2, F3)
+	WORD $0x4f225463 // shl 3 [3 2]
+	WORD $0x4f225442 // shl 2 [2 2]
+	FMOVS R6, F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4ea08463 // add 3 [3 0]
+	WORD $0x4ea08442 // add 2 [2 0]
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 480(R22), (F0, F1)
+	FLDPQ 512(R22), (F28, F29)
+	WORD $0x6e3d1c21 // eor 1 [1 29]
+	WORD $0x6e3c1c00 // eor 0 [0 28]
+	FMOVQ 336(R20), F6
+	WORD $0x4ea134c1 // cmgt 1 [6 1]
+	WORD $0x4ea034c0 // cmgt 0 [6 0]
+	FLDPQ 544(R22), (F6, F7)
+	FMOVQ 32(R20), F28
+	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
+	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
+	FMOVQ 416(R20), F28
+	WORD $0x6e3c1ce7 // eor 7 [7 28]
+	WORD $0x6e3c1cc6 // eor 6 [6 28]
+	WORD $0x4e611ce1 // bic 1 [7 1]
+	WORD $0x4e601cc0 // bic 0 [6 0]
+	WORD $0x4e41581c // uzp2.8h 28 [0 1]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R7
+	MOVD $·packedBytes+0(SB), R8
+	LSL $5, R7, R9
+	ADD R9<<0, R8, R23
+	FLDPQ 0(R23), (F0, F1)
+	WORD $0x4e01205f // tbl2 31 [2 1]
+	WORD $0x4e00205e // tbl2 30 [2 0]
+	WORD $0x4ebe1fc2 // orr 2 [30 30]
+	WORD $0x4ebf1fe3 // orr 3 [31 31]
+	ADD R3<<2, R0, R24
+	ADD $(walk_jobs+0), R24, R24
+	FSTPQ (F2, F3), 0(R24)
+	FMOVS R7, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R7
+	ADD R7, R3
+	ADD $+864, R6
+	ADD $0x01, R1
+	CMP R2, R1
+	BLT loop203
+	MOVD R2, R1
+	EORW R2, R2
+	CMP R3, R2
+	BGE done205
+
+loop204:
+	MOVD (walk_fetched+0)(R0), R6
+	MOVD (walk_fetchEnd+0)(R0), R25
+	CMP R25, R6
+	BGE skip206
+	MOVD (walk_leafQueue+0)(R0), R7
+	ADD R6<<2, R7, R21
+	MOVWU 0(R21), R7
+	ANDSW $0x3fffffff, R7
+	MOVD $0x00000180, R19
+	MUL R19, R7, R7
+	MOVD (walk_triangles+0)(R0), R19
+	ADD R19, R7
+	PRFM 0(R7), PLDL2KEEP
+	PRFM 64(R7), PLDL2KEEP
+	PRFM 128(R7), PLDL2KEEP
+	PRFM 192(R7), PLDL2KEEP
+	PRFM 256(R7), PLDL2KEEP
+	PRFM 320(R7), PLDL2KEEP
+	ADD $1, R6
+	MOVD R6, (walk_fetched+0)(R0)
+
+skip206:
+	ADD R2<<2, R0, R22
+	MOVWU (walk_jobs+0)(R22), R6
+	ADD R6<<0, R0, R23
+	FMOVS (walk_scratch+64)(R23), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVS (walk_scratch+160)(R23), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FMOVS (walk_scratch+256)(R23), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	FMOVS (walk_scratch+352)(R23), F8
+	WORD $0x4e040508 // dup 8 [8]
+	FMOVS (walk_scratch+480)(R23), F4
+	WORD $0x4e040484 // dup 4 [4]
+	FMOVQ 576(R20), F28
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	MOVD $·laneNumbers+0(SB), R7
+	FLDPQ 0(R7), (F10, F11)
+	WORD $0x4eab8485 // add 5 [4 11]
+	WORD $0x4eaa8484 // add 4 [4 10]
+	MOVWU (walk_scratch+480)(R23), R7
+	MOVWU (walk_scratch+512)(R23), R8
+	LSRW $0x03, R7
+	LSRW $0x03, R8
+	WORD $0x4ea21c43 // orr 3 [2 2]
+	WORD $0x4ea01c01 // orr 1 [0 0]
+	WORD $0x4ea61cc7 // orr 7 [6 6]
+	WORD $0x4ea81d09 // orr 9 [8 8]
+
+loop207:
+	MOVD R7, R9
+	MOVD (walk_groups+8)(R0), R19
+	SUBS R19, R9
+	CSEL LT, R7, R9, R9
+	EORW R10, R10
+	MOVD (walk_groupSurvey+0)(R0), R11
+	LSL $0x05, R9
+	ADD R9<<0, R11, R24
+	MOVWU 0(R24), R19
+	ORRW R19, R10
+	ADD R6<<0, R0, R21
+	MOVWU (walk_scratch+544)(R21), R19
+	ANDSW R19, R10
+	BEQ skip208
+	MOVD (walk_groups+0)(R0), R11
+	FMOVS (walk_scratch+0)(R21), F10
+	WORD $0x4e04054a // dup 10 [10]
+	ADD R9<<1, R11, R22
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6e3ddd4b // fmul 11 [10 29]
+	WORD $0x6e3cdd4a // fmul 10 [10 28]
+	FMOVS (walk_scratch+32)(R21), F12
+	WORD $0x4e04058c // dup 12 [12]
+	FLDPQ 32(R22), (F28, F29)
+	WORD $0x6e3ddd8d // fmul 13 [12 29]
+	WORD $0x6e3cdd8c // fmul 12 [12 28]
+	WORD $0x4e2dd56b // fadd 11 [11 13]
+	WORD $0x4e2cd54a // fadd 10 [10 12]
+	FMOVS (walk_scratch+96)(R21), F12
+	WORD $0x4e04058c // dup 12 [12]
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6e3ddd8d // fmul 13 [12 29]
+	WORD $0x6e3cdd8c // fmul 12 [12 28]
+	FMOVS (walk_scratch+128)(R21), F16
+	WORD $0x4e040610 // dup 16 [16]
+	FLDPQ 32(R22), (F28, F29)
+	WORD $0x6e3dde11 // fmul 17 [16 29]
+	WORD $0x6e3cde10 // fmul 16 [16 28]
+	WORD $0x4e31d5ad // fadd 13 [13 17]
+	WORD $0x4e30d58c // fadd 12 [12 16]
+	FMOVS (walk_scratch+192)(R21), F16
+	WORD $0x4e040610 // dup 16 [16]
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6e3dde11 // fmul 17 [16 29]
+	WORD $0x6e3cde10 // fmul 16 [16 28]
+	FMOVS (walk_scratch+224)(R21), F20
+	WORD $0x4e040694 // dup 20 [20]
+	FLDPQ 32(R22), (F28, F29)
+	WORD $0x6e3dde95 // fmul 21 [20 29]
+	WORD $0x6e3cde94 // fmul 20 [20 28]
+	WORD $0x4e35d631 // fadd 17 [17 21]
+	WORD $0x4e34d610 // fadd 16 [16 20]
+	FMOVS (walk_scratch+288)(R21), F20
+	WORD $0x4e040694 // dup 20 [20]
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6e3dde95 // fmul 21 [20 29]
+	WORD $0x6e3cde94 // fmul 20 [20 28]
+	FMOVS (walk_scratch+320)(R21), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	FLDPQ 32(R22), (F28, F29)
+	WORD $0x6e3dddcf // fmul 15 [14 29]
+	WORD $0x6e3cddce // fmul 14 [14 28]
+	WORD $0x4e2fd6b5 // fadd 21 [21 15]
+	WORD $0x4e2ed694 // fadd 20 [20 14]
+	FMOVS (walk_scratch+480)(R21), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x4ea535cf // cmgt 15 [14 5]
+	WORD $0x4ea435ce // cmgt 14 [14 4]
+	FMOVS (walk_scratch+512)(R21), F18
+	WORD $0x4e040652 // dup 18 [18]
+	WORD $0x4eb234b3 // cmgt 19 [5 18]
+	WORD $0x4eb23492 // cmgt 18 [4 18]
+	WORD $0x4eb31def // orr 15 [15 19]
+	WORD $0x4eb21dce // orr 14 [14 18]
+	FMOVQ 304(R20), F28
+	WORD $0x4ea0a9fb // cmlt0 27 [15]
+	WORD $0x6e6b1f9b // bsl 27 [28 11]
+	WORD $0x4ea0a9da // cmlt0 26 [14]
+	WORD $0x6e6a1f9a // bsl 26 [28 10]
+	WORD $0x4eba1f4a // orr 10 [26 26]
+	WORD $0x4ebb1f6b // orr 11 [27 27]
+	FMOVS R10, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R11
+	CMPW $0x04, R11
+	BLT skip209
+	WORD $0x4e8d396f // zip1 15 [11 13]
+	WORD $0x4e8c394e // zip1 14 [10 12]
+	WORD $0x4e8d7973 // zip2 19 [11 13]
+	WORD $0x4e8c7952 // zip2 18 [10 12]
+	WORD $0x4e33f5ef // fmax 15 [15 19]
+	WORD $0x4e32f5ce // fmax 14 [14 18]
+	WORD $0x4e913a33 // zip1 19 [17 17]
+	WORD $0x4e903a12 // zip1 18 [16 16]
+	WORD $0x4e917a37 // zip2 23 [17 17]
+	WORD $0x4e907a16 // zip2 22 [16 16]
+	WORD $0x4e37f673 // fmax 19 [19 23]
+	WORD $0x4e36f652 // fmax 18 [18 22]
+	WORD $0x4ed339f7 // zip1.2d 23 [15 19]
+	WORD $0x4ed239d6 // zip1.2d 22 [14 18]
+	WORD $0x4ed379ef // zip2.2d 15 [15 19]
+	WORD $0x4ed279ce // zip2.2d 14 [14 18]
+	WORD $0x4e2ff6ef // fmax 15 [23 15]
+	WORD $0x4e2ef6ce // fmax 14 [22 14]
+	WORD $0x4eaf1df2 // orr 18 [15 15]
+	WORD $0x4e2ef652 // fmax 18 [18 14]
+	ADD $(walk_spill+0), R0, R23
+	FMOVQ F18, 0(R23)
+	EORW R11, R11
+	MOVD (walk_ringGroups+0)(R0), R12
+	MOVD (walk_ringGroups+8)(R0), R13
+	LSL $6, R13, R13
+	ADD R13<<0, R12, R13
+
+loop210:
+	SUBS $0x40, R13
+	LSLW $0x08, R11
+	FMOVS (walk_spill+0)(R0), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	FLDPQ (ringGroup_tan+0)(R13), (F28, F29)
+	WORD $0x6e3ddc73 // fmul 19 [3 29]
+	WORD $0x6e3cdc52 // fmul 18 [2 28]
+	WORD $0x4e33d5cf // fadd 15 [14 19]
+	WORD $0x4e32d5ce // fadd 14 [14 18]
+	FMOVS (walk_spill+4)(R0), F18
+	WORD $0x4e040652 // dup 18 [18]
+	FLDPQ (ringGroup_tan+0)(R13), (F28, F29)
+	WORD $0x6e3ddc37 // fmul 23 [1 29]
+	WORD $0x6e3cdc16 // fmul 22 [0 28]
+	WORD $0x4e37d653 // fadd 19 [18 23]
+	WORD $0x4e36d652 // fadd 18 [18 22]
+	WORD $0x4eb3f5ef // fmin 15 [15 19]
+	WORD $0x4eb2f5ce // fmin 14 [14 18]
+	FMOVS (walk_spill+8)(R0), F18
+	WORD $0x4e040652 // dup 18 [18]
+	FLDPQ (ringGroup_tan+0)(R13), (F28, F29)
+	WORD $0x6e3ddcf7 // fmul 23 [7 29]
+	WORD $0x6e3cdcd6 // fmul 22 [6 28]
+	WORD $0x4e37d653 // fadd 19 [18 23]
+	WORD $0x4e36d652 // fadd 18 [18 22]
+	WORD $0x4eb3f5ef // fmin 15 [15 19]
+	WORD $0x4eb2f5ce // fmin 14 [14 18]
+	FLDPQ (ringGroup_tolerance+0)(R13), (F28, F29)
+	WORD $0x4e3dd5ef // fadd 15 [15 29]
+	WORD $0x4e3cd5ce // fadd 14 [14 28]
+	WORD $0x4e4f59dc // uzp2.8h 28 [14 15]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R14
+	ORRW R14, R11
+	CMP R12, R13
+	BNE loop210
+	MVNW R11, R11
+	ANDSW R11, R10
+
+skip209:
+	TSTW R10, R10
+	BEQ skip211
+	MOVD (walk_rings+8)(R0), R19
+	MUL R19, R9
+	MOVD (walk_depth+0)(R0), R19
+	ADD R19, R9
+	MOVD (walk_rings+0)(R0), R11
+
+loop212:
+	RBITW R10, R12
+	CLZW R12, R12
+	LSLW $0x04, R12
+	ADD R12<<0, R11, R24
+	FMOVS (ring_tan+0)(R24), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	ADD R6<<0, R0, R21
+	FMOVS (walk_scratch+384)(R21), F18
+	WORD $0x4e040652 // dup 18 [18]
+	WORD $0x6e2edd37 // fmul 23 [9 14]
+	WORD $0x6e2edd16 // fmul 22 [8 14]
+	WORD $0x4e37d6b7 // fadd 23 [21 23]
+	WORD $0x4e36d696 // fadd 22 [20 22]
+	WORD $0x6e37fe53 // fdiv 19 [18 23]
+	WORD $0x6e36fe52 // fdiv 18 [18 22]
+	WORD $0x6e2edc77 // fmul 23 [3 14]
+	WORD $0x6e2edc56 // fmul 22 [2 14]
+	WORD $0x4e37d577 // fadd 23 [11 23]
+	WORD $0x4e36d556 // fadd 22 [10 22]
+	WORD $0x6e2edc39 // fmul 25 [1 14]
+	WORD $0x6e2edc18 // fmul 24 [0 14]
+	WORD $0x4e39d5b9 // fadd 25 [13 25]
+	WORD $0x4e38d598 // fadd 24 [12 24]
+	WORD $0x4eb9f6f7 // fmin 23 [23 25]
+	WORD $0x4eb8f6d6 // fmin 22 [22 24]
+	WORD $0x6e2edcef // fmul 15 [7 14]
+	WORD $0x6e2edcce // fmul 14 [6 14]
+	WORD $0x4e2fd62f // fadd 15 [17 15]
+	WORD $0x4e2ed60e // fadd 14 [16 14]
+	WORD $0x4eaff6ef // fmin 15 [23 15]
+	WORD $0x4eaef6ce // fmin 14 [22 14]
+	FMOVS (ring_tolerance+0)(R24), F22
+	WORD $0x4e0406d6 // dup 22 [22]
+	WORD $0x4e36d5ef // fadd 15 [15 22]
+	WORD $0x4e36d5ce // fadd 14 [14 22]
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1def // and 15 [15 28]
+	WORD $0x4e3c1dce // and 14 [14 28]
+	FMOVS (walk_scratch+448)(R21), F22
+	WORD $0x4e0406d6 // dup 22 [22]
+	WORD $0x4e36f673 // fmax 19 [19 22]
+	WORD $0x4e36f652 // fmax 18 [18 22]
+	FMOVS (ring_sec+0)(R24), F22
+	WORD $0x4e0406d6 // dup 22 [22]
+	WORD $0x6e36de73 // fmul 19 [19 22]
+	WORD $0x6e36de52 // fmul 18 [18 22]
+	WORD $0x4eaf1e6f // orr 15 [19 15]
+	WORD $0x4eae1e4e // orr 14 [18 14]
+	MOVD (walk_hits+0)(R0), R13
+	MOVD (walk_depth+0)(R0), R19
+	SUBS R19, R13
+	ADD R9, R13
+	FMOVS (walk_scratch+576)(R21), F18
+	WORD $0x4e040652 // dup 18 [18]
+	ADD R12<<1, R9, R22
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6ebd6df7 // umin 23 [15 29]
+	WORD $0x6ebc6dd6 // umin 22 [14 28]
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6ebd8ef7 // cmeq 23 [23 29]
+	WORD $0x6ebc8ed6 // cmeq 22 [22 28]
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6ebd8df9 // cmeq 25 [15 29]
+	WORD $0x6ebc8dd8 // cmeq 24 [14 28]
+	ADD R12<<1, R13, R23
+	FLDPQ 0(R23), (F28, F29)
+	WORD $0x6ebd6e5f // umin 31 [18 29]
+	WORD $0x6ebc6e5e // umin 30 [18 28]
+	FSTPQ (F30, F31), 16(RSP)
+	FLDPQ 0(R23), (F30, F31)
+	FSTPQ (F30, F31), 48(RSP)
+	FLDPQ 16(RSP), (F28, F29)
+	FLDPQ 48(RSP), (F30, F31)
+	WORD $0x4ea0ab39 // cmlt0 25 [25]
+	WORD $0x6e7f1fb9 // bsl 25 [29 31]
+	WORD $0x4ea0ab18 // cmlt0 24 [24]
+	WORD $0x6e7e1f98 // bsl 24 [28 30]
+	WORD $0x4ea0aafb // cmlt0 27 [23]
+	WORD $0x6e721f3b // bsl 27 [25 18]
+	WORD $0x4ea0aada // cmlt0 26 [22]
+	WORD $0x6e721f1a // bsl 26 [24 18]
+	WORD $0x4eba1f52 // orr 18 [26 26]
+	WORD $0x4ebb1f73 // orr 19 [27 27]
+	FSTPQ (F18, F19), 0(R23)
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6ebd6def // umin 15 [15 29]
+	WORD $0x6ebc6dce // umin 14 [14 28]
+	FSTPQ (F14, F15), 0(R22)
+	SUBW $1, R10, R25
+	ANDSW R25, R10, R10
+	BNE loop212
+
+skip211:
+
+skip208:
+	FMOVQ 336(R20), F28
+	WORD $0x4ebc84a5 // add 5 [5 28]
+	WORD $0x4ebc8484 // add 4 [4 28]
+	ADD $0x01, R7
+	CMP R8, R7
+	BLE loop207
+	ADD $0x01, R2
+	CMP R3, R2
+	BLT loop204
+
+done205:
+	MOVD (walk_leafCount+0)(R0), R25
+	CMP R25, R1
+	BLT loop187
+
+done188:
+	MOVD (walk_pickedCount+0)(R0), R1
 	EORW R2, R2
 	CMP R1, R2
-	BGE done124
+	BGE done214
 
-loop123:
+loop213:
 	ADD $(0+44), R2, R3
 	CMP R1, R3
 	CSEL GT, R1, R3, R3
@@ -7648,23 +10720,32 @@ loop123:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop125:
-	MOVD (walk_pickedLeaf+0)(R0), R8
-	ADD R6<<2, R8, R23
-	MOVWU 24(R23), R8
-	ANDSW $0x3fffffff, R8
+loop215:
+	MOVD (walk_fetched+0)(R0), R8
+	MOVD (walk_fetchEnd+0)(R0), R25
+	CMP R25, R8
+	BGE skip216
+	MOVD (walk_leafQueue+0)(R0), R9
+	ADD R8<<2, R9, R24
+	MOVWU 0(R24), R9
+	ANDSW $0x3fffffff, R9
 	MOVD $0x00000180, R19
-	MUL R19, R8, R8
+	MUL R19, R9, R9
 	MOVD (walk_triangles+0)(R0), R19
-	ADD R19, R8
-	PRFM 0(R8), PLDL1KEEP
-	PRFM 64(R8), PLDL1KEEP
-	PRFM 128(R8), PLDL1KEEP
-	PRFM 192(R8), PLDL1KEEP
-	PRFM 256(R8), PLDL1KEEP
+	ADD R19, R9
+	PRFM 0(R9), PLDL2KEEP
+	PRFM 64(R9), PLDL2KEEP
+	PRFM 128(R9), PLDL2KEEP
+	PRFM 192(R9), PLDL2KEEP
+	PRFM 256(R9), PLDL2KEEP
+	PRFM 320(R9), PLDL2KEEP
+	ADD $1, R8
+	MOVD R8, (walk_fetched+0)(R0)
+
+skip216:
 	MOVD (walk_pickedLeaf+0)(R0), R8
-	ADD R6<<2, R8, R24
-	MOVWU 0(R24), R8
+	ADD R6<<2, R8, R21
+	MOVWU 0(R21), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -7745,11 +10826,11 @@ loop125:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	ADD R7<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FSTPQ (F8, F9), 0(R21)
-	FSTPQ (F4, F5), 32(R21)
-	FSTPQ (F2, F3), 64(R21)
+	ADD R7<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FSTPQ (F8, F9), 0(R22)
+	FSTPQ (F4, F5), 32(R22)
+	FSTPQ (F2, F3), 64(R22)
 	FMOVS (walk_originHigh+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
 	FLDPQ (triangleBlock_corners+96)(R8), (F0, F1)
@@ -7825,9 +10906,9 @@ loop125:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 96(R21)
-	FSTPQ (F4, F5), 128(R21)
-	FSTPQ (F2, F3), 160(R21)
+	FSTPQ (F8, F9), 96(R22)
+	FSTPQ (F4, F5), 128(R22)
+	FSTPQ (F2, F3), 160(R22)
 	FMOVS (walk_originHigh+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
 	FLDPQ (triangleBlock_corners+192)(R8), (F0, F1)
@@ -7903,25 +10984,25 @@ loop125:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 192(R21)
-	FSTPQ (F4, F5), 224(R21)
-	FSTPQ (F2, F3), 256(R21)
+	FSTPQ (F8, F9), 192(R22)
+	FSTPQ (F4, F5), 224(R22)
+	FSTPQ (F2, F3), 256(R22)
 	MOVD (walk_pickedRings+0)(R0), R8
-	ADD R6<<2, R8, R22
-	MOVWU 0(R22), R19
+	ADD R6<<2, R8, R23
+	MOVWU 0(R23), R19
 	RBITW R19, R8
 	CLZW R8, R8
 	MOVD (walk_rings+0)(R0), R9
 	LSL $4, R8, R10
-	ADD R10<<0, R9, R23
-	FMOVQ 0(R23), F2
-	FMOVQ F2, 288(R21)
+	ADD R10<<0, R9, R24
+	FMOVQ 0(R24), F2
+	FMOVQ F2, 288(R22)
 	LSL $5, R8, R8
-	ADD R7<<0, R0, R24
-	MOVD R8, (walk_scratch+304)(R24)
+	ADD R7<<0, R0, R21
+	MOVD R8, (walk_scratch+304)(R21)
 	MOVD (walk_pickedLeaf+0)(R0), R8
-	ADD R6<<2, R8, R21
-	FMOVS 0(R21), F2
+	ADD R6<<2, R8, R22
+	FMOVS 0(R22), F2
 	WORD $0x4e040442 // dup 2 [2]
 	WORD $0x4f235442 // shl 2 [2 3]
 	MOVD $·laneNumbers+0(SB), R8
@@ -7931,24 +11012,24 @@ loop125:
 	WORD $0x4e3c1c00 // and 0 [0 28]
 	WORD $0x4ea11c43 // orr 3 [2 1]
 	WORD $0x4ea01c42 // orr 2 [2 0]
-	FMOVS F2, (walk_scratch+312)(R24)
+	FMOVS F2, (walk_scratch+312)(R21)
 	ADD $+320, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop125
+	BLT loop215
 	EORW R6, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop126:
+loop217:
 	MOVD (walk_pickedRun+0)(R0), R8
-	ADD R2<<2, R8, R22
-	MOVHU 0(R22), R9
-	FMOVS 0(R22), F2
+	ADD R2<<2, R8, R23
+	MOVHU 0(R23), R9
+	FMOVS 0(R23), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVQ 304(R20), F28
+	FMOVQ 352(R20), F28
 	WORD $0x4e3c1c40 // and 0 [2 28]
 	WORD $0x6f300442 // ushr 2 [2 16]
 	MOVD $·laneNumbers+0(SB), R8
@@ -7964,18 +11045,18 @@ loop126:
 	WORD $0x4ea23423 // cmgt 3 [1 2]
 	WORD $0x4ea23402 // cmgt 2 [0 2]
 	MOVD (walk_pickedRings+0)(R0), R8
-	ADD R2<<2, R8, R23
-	FMOVS 0(R23), F0
+	ADD R2<<2, R8, R24
+	FMOVS 0(R24), F0
 	WORD $0x4e040400 // dup 0 [0]
 	MOVD (walk_survey+0)(R0), R8
-	ADD R9<<2, R8, R24
-	FLDPQ 0(R24), (F28, F29)
+	ADD R9<<2, R8, R21
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x4e3d1c01 // and 1 [0 29]
 	WORD $0x4e3c1c00 // and 0 [0 28]
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 464(R20), F28
+	FMOVQ 416(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e631c23 // bic 3 [1 3]
@@ -7988,13 +11069,13 @@ loop126:
 	FMOVS F28, R8
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R21
-	FLDPQ 0(R21), (F2, F3)
+	ADD R10<<0, R9, R22
+	FLDPQ 0(R22), (F2, F3)
 	WORD $0x4e0320c3 // tbl2 3 [6 3]
 	WORD $0x4e0220c2 // tbl2 2 [6 2]
-	ADD R6<<2, R0, R22
-	ADD $(walk_jobs+0), R22, R22
-	FSTPQ (F2, F3), 0(R22)
+	ADD R6<<2, R0, R23
+	ADD $(walk_jobs+0), R23, R23
+	FSTPQ (F2, F3), 0(R23)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -8003,34 +11084,34 @@ loop126:
 	ADD $+320, R7
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop126
+	BLT loop217
 	MOVD R3, R2
 	EORW R3, R3
 	CMP R6, R3
-	BGE done128
+	BGE done219
 
-loop127:
-	ADD R3<<2, R0, R23
-	MOVHU (walk_jobs+0)(R23), R7
-	MOVHU (walk_jobs+2)(R23), R8
+loop218:
+	ADD R3<<2, R0, R24
+	MOVHU (walk_jobs+0)(R24), R7
+	MOVHU (walk_jobs+2)(R24), R8
 	MOVD R8, R9
 	ANDSW $0x07, R8
 	SUBSW R8, R9
 	MOVD (walk_groups+0)(R0), R10
 	ADD R9<<3, R10, R10
-	ADD R8<<2, R10, R24
-	FMOVS 0(R24), F2
+	ADD R8<<2, R10, R21
+	FMOVS 0(R21), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS 32(R24), F0
+	FMOVS 32(R21), F0
 	WORD $0x4e040400 // dup 0 [0]
 	ADD R7<<0, R0, R10
 	ADD $(walk_scratch+288), R10, R10
 	FMOVS (ring_tan+0)(R10), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	ADD R7<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 0(R21), (F8, F9)
-	FLDPQ 32(R21), (F4, F5)
+	ADD R7<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 0(R22), (F8, F9)
+	FLDPQ 32(R22), (F4, F5)
 	WORD $0x6e29dc4b // fmul 11 [2 9]
 	WORD $0x6e28dc4a // fmul 10 [2 8]
 	WORD $0x6e25dc0d // fmul 13 [0 5]
@@ -8045,45 +11126,45 @@ loop127:
 	WORD $0x4ea8d488 // fsub 8 [4 8]
 	WORD $0x6e2bdcc5 // fmul 5 [6 11]
 	WORD $0x6e2adcc4 // fmul 4 [6 10]
-	FLDPQ 64(R21), (F12, F13)
+	FLDPQ 64(R22), (F12, F13)
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
 	WORD $0x4ea4d584 // fsub 4 [12 4]
-	FLDPQ 96(R21), (F12, F13)
-	FLDPQ 128(R21), (F16, F17)
-	WORD $0x6e2ddc53 // fmul 19 [2 13]
-	WORD $0x6e2cdc52 // fmul 18 [2 12]
+	FLDPQ 96(R22), (F12, F13)
+	FLDPQ 128(R22), (F16, F17)
+	WORD $0x6e2ddc55 // fmul 21 [2 13]
+	WORD $0x6e2cdc54 // fmul 20 [2 12]
 	WORD $0x6e31dc0f // fmul 15 [0 17]
 	WORD $0x6e30dc0e // fmul 14 [0 16]
-	WORD $0x4e2fd673 // fadd 19 [19 15]
-	WORD $0x4e2ed652 // fadd 18 [18 14]
+	WORD $0x4e2fd6b5 // fadd 21 [21 15]
+	WORD $0x4e2ed694 // fadd 20 [20 14]
 	WORD $0x6e31dc51 // fmul 17 [2 17]
 	WORD $0x6e30dc50 // fmul 16 [2 16]
 	WORD $0x6e2ddc0d // fmul 13 [0 13]
 	WORD $0x6e2cdc0c // fmul 12 [0 12]
 	WORD $0x4eadd62d // fsub 13 [17 13]
 	WORD $0x4eacd60c // fsub 12 [16 12]
-	WORD $0x6e33dcd1 // fmul 17 [6 19]
-	WORD $0x6e32dcd0 // fmul 16 [6 18]
-	FLDPQ 160(R21), (F14, F15)
+	WORD $0x6e35dcd1 // fmul 17 [6 21]
+	WORD $0x6e34dcd0 // fmul 16 [6 20]
+	FLDPQ 160(R22), (F14, F15)
 	WORD $0x4eb1d5f1 // fsub 17 [15 17]
 	WORD $0x4eb0d5d0 // fsub 16 [14 16]
-	FLDPQ 192(R21), (F14, F15)
-	FLDPQ 224(R21), (F20, F21)
+	FLDPQ 192(R22), (F14, F15)
+	FLDPQ 224(R22), (F18, F19)
 	WORD $0x6e2fdc57 // fmul 23 [2 15]
 	WORD $0x6e2edc56 // fmul 22 [2 14]
-	WORD $0x6e35dc19 // fmul 25 [0 21]
-	WORD $0x6e34dc18 // fmul 24 [0 20]
+	WORD $0x6e33dc19 // fmul 25 [0 19]
+	WORD $0x6e32dc18 // fmul 24 [0 18]
 	WORD $0x4e39d6f7 // fadd 23 [23 25]
 	WORD $0x4e38d6d6 // fadd 22 [22 24]
-	WORD $0x6e35dc43 // fmul 3 [2 21]
-	WORD $0x6e34dc42 // fmul 2 [2 20]
+	WORD $0x6e33dc43 // fmul 3 [2 19]
+	WORD $0x6e32dc42 // fmul 2 [2 18]
 	WORD $0x6e2fdc01 // fmul 1 [0 15]
 	WORD $0x6e2edc00 // fmul 0 [0 14]
 	WORD $0x4ea1d463 // fsub 3 [3 1]
 	WORD $0x4ea0d442 // fsub 2 [2 0]
 	WORD $0x6e37dcc1 // fmul 1 [6 23]
 	WORD $0x6e36dcc0 // fmul 0 [6 22]
-	FLDPQ 256(R21), (F6, F7)
+	FLDPQ 256(R22), (F6, F7)
 	WORD $0x4ea1d4e1 // fsub 1 [7 1]
 	WORD $0x4ea0d4c0 // fsub 0 [6 0]
 	WORD $0x6e21dda7 // fmul 7 [13 1]
@@ -8106,8 +11187,8 @@ loop127:
 	WORD $0x4ea8d400 // fsub 0 [0 8]
 	WORD $0x6e2bdce9 // fmul 9 [7 11]
 	WORD $0x6e2adcc8 // fmul 8 [6 10]
-	WORD $0x6e33dc65 // fmul 5 [3 19]
-	WORD $0x6e32dc44 // fmul 4 [2 18]
+	WORD $0x6e35dc65 // fmul 5 [3 21]
+	WORD $0x6e34dc44 // fmul 4 [2 20]
 	WORD $0x4e25d529 // fadd 9 [9 5]
 	WORD $0x4e24d508 // fadd 8 [8 4]
 	WORD $0x6e37dc25 // fmul 5 [1 23]
@@ -8140,8 +11221,8 @@ loop127:
 	MUL R19, R9
 	ADD R8, R9
 	MOVD (walk_depth+0)(R0), R8
-	ADD R7<<0, R0, R22
-	MOVD (walk_scratch+304)(R22), R19
+	ADD R7<<0, R0, R23
+	MOVD (walk_scratch+304)(R23), R19
 	ADD R19, R8
 	ADD R7<<0, R0, R10
 	ADD $(walk_scratch+288), R10, R10
@@ -8156,7 +11237,7 @@ loop127:
 	FMOVQ 400(R20), F28
 	WORD $0x4e1c0006 // tbl 6 [0 28]
 	WORD $0x6ea66c00 // umin 0 [0 6]
-	FMOVQ 544(R20), F28
+	FMOVQ 592(R20), F28
 	WORD $0x4e1c0006 // tbl 6 [0 28]
 	WORD $0x6ea66c00 // umin 0 [0 6]
 	WORD $0x4e040406 // dup 6 [0]
@@ -8170,1676 +11251,34 @@ loop127:
 	FMOVS F28, R10
 	RBITW R10, R10
 	CLZW R10, R10
-	MOVWU (walk_scratch+312)(R22), R19
+	MOVWU (walk_scratch+312)(R23), R19
 	ADDW R19, R10
 	FMOVS F0, R7
 	ADD R9<<2, R8, R8
 	MOVD (walk_hits+0)(R0), R9
 	MOVD (walk_depth+0)(R0), R19
 	SUBS R19, R9
-	MOVWU 0(R8), R25
-	CMPW R25, R7
-	MOVWU 0(R8), R19
-	CSELW HS, R19, R7, R7
-	ADD R9<<0, R8, R23
-	MOVWU 0(R23), R19
-	CSELW HS, R19, R10, R10
-	MOVWU R7, 0(R8)
-	MOVWU R10, 0(R23)
+	MOVWU 0(R8), R11
+	LSL $0x20, R7
+	ORR R10, R7
+	LSL $0x20, R11
+	ADD R9<<0, R8, R24
+	MOVWU 0(R24), R10
+	ORR R10, R11
+	CMP R11, R7
+	CSEL LO, R7, R11, R11
+	MOVWU R11, 0(R24)
+	LSR $0x20, R11
+	MOVWU R11, 0(R8)
 	ADD $0x01, R3
 	CMP R6, R3
-	BLT loop127
+	BLT loop218
 
-done128:
+done219:
 	CMP R1, R2
-	BLT loop123
+	BLT loop213
 
-done124:
-	EORW R1, R1
-	CMP $0x10, R1
-	BGE done130
-
-loop129:
-	MOVD (walk_leafQueue+0)(R0), R2
-	ADD R1<<2, R2, R24
-	MOVWU 0(R24), R2
-	ANDSW $0x3fffffff, R2
-	MOVD $0x00000180, R19
-	MUL R19, R2, R2
-	MOVD (walk_triangles+0)(R0), R19
-	ADD R19, R2
-	PRFM 0(R2), PLDL1KEEP
-	PRFM 64(R2), PLDL1KEEP
-	PRFM 128(R2), PLDL1KEEP
-	PRFM 192(R2), PLDL1KEEP
-	PRFM 256(R2), PLDL1KEEP
-	PRFM 320(R2), PLDL1KEEP
-	ADD $0x01, R1
-	CMP $0x10, R1
-	BLT loop129
-
-done130:
-	EORW R1, R1
-	MOVD (walk_leafCount+0)(R0), R25
-	CMP R25, R1
-	BGE done132
-
-loop131:
-	ADD $(0+16), R1, R2
-	MOVD (walk_leafCount+0)(R0), R25
-	CMP R25, R2
-	MOVD (walk_leafCount+0)(R0), R19
-	CSEL GT, R19, R2, R2
-	MOVD R1, R3
-	EORW R6, R6
-	ADD $(walk_scratch+0), R0, R7
-	SUBS R7, R6
-	ANDSW $0x3f, R6
-
-loop133:
-	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R21
-	MOVWU 0(R21), R7
-	ANDSW $0x3fffffff, R7
-	MOVD $0x00000180, R19
-	MUL R19, R7, R7
-	MOVD (walk_triangles+0)(R0), R19
-	ADD R19, R7
-	FMOVS (walk_originHigh+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FLDPQ (triangleBlock_corners+0)(R7), (F0, F1)
-	WORD $0x4ea2d423 // fsub 3 [1 2]
-	WORD $0x4ea2d402 // fsub 2 [0 2]
-	FMOVS (walk_originLow+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4ea0d463 // fsub 3 [3 0]
-	WORD $0x4ea0d442 // fsub 2 [2 0]
-	FMOVS (walk_originHigh+4)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ (triangleBlock_corners+32)(R7), (F6, F7)
-	WORD $0x4ea0d4e1 // fsub 1 [7 0]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FMOVS (walk_originLow+4)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea6d421 // fsub 1 [1 6]
-	WORD $0x4ea6d400 // fsub 0 [0 6]
-	FMOVS (walk_originHigh+8)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	FLDPQ (triangleBlock_corners+64)(R7), (F8, F9)
-	WORD $0x4ea6d527 // fsub 7 [9 6]
-	WORD $0x4ea6d506 // fsub 6 [8 6]
-	FMOVS (walk_originLow+8)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x4ea8d4e7 // fsub 7 [7 8]
-	WORD $0x4ea8d4c6 // fsub 6 [6 8]
-	FLDPQ (triangleBlock_normal+0)(R7), (F8, F9)
-	WORD $0x6e23dd29 // fmul 9 [9 3]
-	WORD $0x6e22dd08 // fmul 8 [8 2]
-	FLDPQ (triangleBlock_normal+32)(R7), (F4, F5)
-	WORD $0x6e21dca5 // fmul 5 [5 1]
-	WORD $0x6e20dc84 // fmul 4 [4 0]
-	FLDPQ (triangleBlock_normal+64)(R7), (F10, F11)
-	WORD $0x6e27dd6b // fmul 11 [11 7]
-	WORD $0x6e26dd4a // fmul 10 [10 6]
-	WORD $0x4e25d52d // fadd 13 [9 5]
-	WORD $0x4e24d50c // fadd 12 [8 4]
-	WORD $0x4e2bd5ad // fadd 13 [13 11]
-	WORD $0x4e2ad58c // fadd 12 [12 10]
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FSTPQ (F12, F13), 384(R22)
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1d29 // and 9 [9 28]
-	WORD $0x4e3c1d08 // and 8 [8 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1ca5 // and 5 [5 28]
-	WORD $0x4e3c1c84 // and 4 [4 28]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1d65 // and 5 [11 28]
-	WORD $0x4e3c1d44 // and 4 [10 28]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FSTPQ (F8, F9), 416(R22)
-	FMOVS (walk_rotation+0)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28dc69 // fmul 9 [3 8]
-	WORD $0x6e28dc48 // fmul 8 [2 8]
-	FMOVS (walk_rotation+4)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc25 // fmul 5 [1 4]
-	WORD $0x6e24dc04 // fmul 4 [0 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+8)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dce5 // fmul 5 [7 4]
-	WORD $0x6e24dcc4 // fmul 4 [6 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+12)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc65 // fmul 5 [3 4]
-	WORD $0x6e24dc44 // fmul 4 [2 4]
-	FMOVS (walk_rotation+16)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc2b // fmul 11 [1 10]
-	WORD $0x6e2adc0a // fmul 10 [0 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
-	FMOVS (walk_rotation+20)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adceb // fmul 11 [7 10]
-	WORD $0x6e2adcca // fmul 10 [6 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
-	FMOVS (walk_rotation+24)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc63 // fmul 3 [3 10]
-	WORD $0x6e2adc42 // fmul 2 [2 10]
-	FMOVS (walk_rotation+28)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc21 // fmul 1 [1 10]
-	WORD $0x6e2adc00 // fmul 0 [0 10]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	FMOVS (walk_rotation+32)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dce1 // fmul 1 [7 0]
-	WORD $0x6e20dcc0 // fmul 0 [6 0]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 576(R22)
-	FSTPQ (F4, F5), 608(R22)
-	FSTPQ (F2, F3), 640(R22)
-	FMOVS (walk_originHigh+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FLDPQ (triangleBlock_corners+96)(R7), (F0, F1)
-	WORD $0x4ea2d423 // fsub 3 [1 2]
-	WORD $0x4ea2d402 // fsub 2 [0 2]
-	FMOVS (walk_originLow+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4ea0d463 // fsub 3 [3 0]
-	WORD $0x4ea0d442 // fsub 2 [2 0]
-	FMOVS (walk_originHigh+4)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ (triangleBlock_corners+128)(R7), (F6, F7)
-	WORD $0x4ea0d4e1 // fsub 1 [7 0]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FMOVS (walk_originLow+4)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea6d421 // fsub 1 [1 6]
-	WORD $0x4ea6d400 // fsub 0 [0 6]
-	FMOVS (walk_originHigh+8)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	FLDPQ (triangleBlock_corners+160)(R7), (F8, F9)
-	WORD $0x4ea6d527 // fsub 7 [9 6]
-	WORD $0x4ea6d506 // fsub 6 [8 6]
-	FMOVS (walk_originLow+8)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x4ea8d4e7 // fsub 7 [7 8]
-	WORD $0x4ea8d4c6 // fsub 6 [6 8]
-	FMOVS (walk_rotation+0)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28dc69 // fmul 9 [3 8]
-	WORD $0x6e28dc48 // fmul 8 [2 8]
-	FMOVS (walk_rotation+4)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc25 // fmul 5 [1 4]
-	WORD $0x6e24dc04 // fmul 4 [0 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+8)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dce5 // fmul 5 [7 4]
-	WORD $0x6e24dcc4 // fmul 4 [6 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+12)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc65 // fmul 5 [3 4]
-	WORD $0x6e24dc44 // fmul 4 [2 4]
-	FMOVS (walk_rotation+16)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc2b // fmul 11 [1 10]
-	WORD $0x6e2adc0a // fmul 10 [0 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
-	FMOVS (walk_rotation+20)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adceb // fmul 11 [7 10]
-	WORD $0x6e2adcca // fmul 10 [6 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
-	FMOVS (walk_rotation+24)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc63 // fmul 3 [3 10]
-	WORD $0x6e2adc42 // fmul 2 [2 10]
-	FMOVS (walk_rotation+28)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc21 // fmul 1 [1 10]
-	WORD $0x6e2adc00 // fmul 0 [0 10]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	FMOVS (walk_rotation+32)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dce1 // fmul 1 [7 0]
-	WORD $0x6e20dcc0 // fmul 0 [6 0]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 672(R22)
-	FSTPQ (F4, F5), 704(R22)
-	FSTPQ (F2, F3), 736(R22)
-	FMOVS (walk_originHigh+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FLDPQ (triangleBlock_corners+192)(R7), (F0, F1)
-	WORD $0x4ea2d423 // fsub 3 [1 2]
-	WORD $0x4ea2d402 // fsub 2 [0 2]
-	FMOVS (walk_originLow+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4ea0d463 // fsub 3 [3 0]
-	WORD $0x4ea0d442 // fsub 2 [2 0]
-	FMOVS (walk_originHigh+4)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ (triangleBlock_corners+224)(R7), (F6, F7)
-	WORD $0x4ea0d4e1 // fsub 1 [7 0]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FMOVS (walk_originLow+4)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea6d421 // fsub 1 [1 6]
-	WORD $0x4ea6d400 // fsub 0 [0 6]
-	FMOVS (walk_originHigh+8)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	FLDPQ (triangleBlock_corners+256)(R7), (F8, F9)
-	WORD $0x4ea6d527 // fsub 7 [9 6]
-	WORD $0x4ea6d506 // fsub 6 [8 6]
-	FMOVS (walk_originLow+8)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x4ea8d4e7 // fsub 7 [7 8]
-	WORD $0x4ea8d4c6 // fsub 6 [6 8]
-	FMOVS (walk_rotation+0)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28dc69 // fmul 9 [3 8]
-	WORD $0x6e28dc48 // fmul 8 [2 8]
-	FMOVS (walk_rotation+4)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc25 // fmul 5 [1 4]
-	WORD $0x6e24dc04 // fmul 4 [0 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+8)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dce5 // fmul 5 [7 4]
-	WORD $0x6e24dcc4 // fmul 4 [6 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+12)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc65 // fmul 5 [3 4]
-	WORD $0x6e24dc44 // fmul 4 [2 4]
-	FMOVS (walk_rotation+16)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc2b // fmul 11 [1 10]
-	WORD $0x6e2adc0a // fmul 10 [0 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
-	FMOVS (walk_rotation+20)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adceb // fmul 11 [7 10]
-	WORD $0x6e2adcca // fmul 10 [6 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
-	FMOVS (walk_rotation+24)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc63 // fmul 3 [3 10]
-	WORD $0x6e2adc42 // fmul 2 [2 10]
-	FMOVS (walk_rotation+28)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc21 // fmul 1 [1 10]
-	WORD $0x6e2adc00 // fmul 0 [0 10]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	FMOVS (walk_rotation+32)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dce1 // fmul 1 [7 0]
-	WORD $0x6e20dcc0 // fmul 0 [6 0]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 768(R22)
-	FSTPQ (F4, F5), 800(R22)
-	FSTPQ (F2, F3), 832(R22)
-	FLDPQ (triangleBlock_normal+0)(R7), (F2, F3)
-	FLDPQ (triangleBlock_normal+32)(R7), (F0, F1)
-	FLDPQ (triangleBlock_normal+64)(R7), (F6, F7)
-	FMOVS (walk_rotation+0)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28dc69 // fmul 9 [3 8]
-	WORD $0x6e28dc48 // fmul 8 [2 8]
-	FMOVS (walk_rotation+4)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc25 // fmul 5 [1 4]
-	WORD $0x6e24dc04 // fmul 4 [0 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+8)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dce5 // fmul 5 [7 4]
-	WORD $0x6e24dcc4 // fmul 4 [6 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+12)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc65 // fmul 5 [3 4]
-	WORD $0x6e24dc44 // fmul 4 [2 4]
-	FMOVS (walk_rotation+16)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc2b // fmul 11 [1 10]
-	WORD $0x6e2adc0a // fmul 10 [0 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
-	FMOVS (walk_rotation+20)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adceb // fmul 11 [7 10]
-	WORD $0x6e2adcca // fmul 10 [6 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
-	FMOVS (walk_rotation+24)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc63 // fmul 3 [3 10]
-	WORD $0x6e2adc42 // fmul 2 [2 10]
-	FMOVS (walk_rotation+28)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc21 // fmul 1 [1 10]
-	WORD $0x6e2adc00 // fmul 0 [0 10]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	FMOVS (walk_rotation+32)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dce1 // fmul 1 [7 0]
-	WORD $0x6e20dcc0 // fmul 0 [6 0]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 288(R22)
-	FSTPQ (F4, F5), 320(R22)
-	FSTPQ (F2, F3), 352(R22)
-	ADD $+864, R6
-	ADD $0x01, R3
-	CMP R2, R3
-	BLT loop133
-	MOVD R1, R3
-	EORW R6, R6
-	ADD $(walk_scratch+0), R0, R7
-	SUBS R7, R6
-	ANDSW $0x3f, R6
-
-loop134:
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 576(R23), (F2, F3)
-	FLDPQ 608(R23), (F0, F1)
-	WORD $0x6e23dc63 // fmul 3 [3 3]
-	WORD $0x6e22dc42 // fmul 2 [2 2]
-	WORD $0x6e21dc21 // fmul 1 [1 1]
-	WORD $0x6e20dc00 // fmul 0 [0 0]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	FLDPQ 672(R23), (F0, F1)
-	FLDPQ 704(R23), (F6, F7)
-	WORD $0x6e21dc21 // fmul 1 [1 1]
-	WORD $0x6e20dc00 // fmul 0 [0 0]
-	WORD $0x6e27dce7 // fmul 7 [7 7]
-	WORD $0x6e26dcc6 // fmul 6 [6 6]
-	WORD $0x4e27d421 // fadd 1 [1 7]
-	WORD $0x4e26d400 // fadd 0 [0 6]
-	FLDPQ 768(R23), (F6, F7)
-	FLDPQ 800(R23), (F8, F9)
-	WORD $0x6e27dce7 // fmul 7 [7 7]
-	WORD $0x6e26dcc6 // fmul 6 [6 6]
-	WORD $0x6e29dd29 // fmul 9 [9 9]
-	WORD $0x6e28dd08 // fmul 8 [8 8]
-	WORD $0x4e29d4e7 // fadd 7 [7 9]
-	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	WORD $0x4ea1f469 // fmin 9 [3 1]
-	WORD $0x4ea0f448 // fmin 8 [2 0]
-	WORD $0x4ea7f529 // fmin 9 [9 7]
-	WORD $0x4ea6f508 // fmin 8 [8 6]
-	WORD $0x6ea1f929 // fsqrt 9 [9]
-	WORD $0x6ea1f908 // fsqrt 8 [8]
-	FSTPQ (F8, F9), 448(R23)
-	WORD $0x4e21f463 // fmax 3 [3 1]
-	WORD $0x4e20f442 // fmax 2 [2 0]
-	WORD $0x4e27f463 // fmax 3 [3 7]
-	WORD $0x4e26f442 // fmax 2 [2 6]
-	WORD $0x6ea1f863 // fsqrt 3 [3]
-	WORD $0x6ea1f842 // fsqrt 2 [2]
-	FSTPQ (F2, F3), 96(R23)
-	FLDPQ 608(R23), (F2, F3)
-	FLDPQ 704(R23), (F6, F7)
-	FLDPQ 800(R23), (F0, F1)
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1c63 // and 3 [3 28]
-	WORD $0x4e3c1c42 // and 2 [2 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1ce9 // and 9 [7 28]
-	WORD $0x4e3c1cc8 // and 8 [6 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1c2d // and 13 [1 28]
-	WORD $0x4e3c1c0c // and 12 [0 28]
-	FLDPQ 576(R23), (F0, F1)
-	FLDPQ 672(R23), (F4, F5)
-	FLDPQ 768(R23), (F6, F7)
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1c21 // and 1 [1 28]
-	WORD $0x4e3c1c00 // and 0 [0 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1ca5 // and 5 [5 28]
-	WORD $0x4e3c1c84 // and 4 [4 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1cf1 // and 17 [7 28]
-	WORD $0x4e3c1cd0 // and 16 [6 28]
-	WORD $0x4ea1d467 // fsub 7 [3 1]
-	WORD $0x4ea0d446 // fsub 6 [2 0]
-	WORD $0x4ea5d52b // fsub 11 [9 5]
-	WORD $0x4ea4d50a // fsub 10 [8 4]
-	WORD $0x4eb1d5b3 // fsub 19 [13 17]
-	WORD $0x4eb0d592 // fsub 18 [12 16]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	WORD $0x4e25d521 // fadd 1 [9 5]
-	WORD $0x4e24d500 // fadd 0 [8 4]
-	WORD $0x4e31d5a9 // fadd 9 [13 17]
-	WORD $0x4e30d588 // fadd 8 [12 16]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3cd463 // fadd 3 [3 28]
-	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3cd421 // fadd 1 [1 28]
-	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3cd529 // fadd 9 [9 28]
-	WORD $0x4e3cd508 // fadd 8 [8 28]
-	WORD $0x6e23fce3 // fdiv 3 [7 3]
-	WORD $0x6e22fcc2 // fdiv 2 [6 2]
-	WORD $0x6e21fd61 // fdiv 1 [11 1]
-	WORD $0x6e20fd40 // fdiv 0 [10 0]
-	WORD $0x6e29fe6d // fdiv 13 [19 9]
-	WORD $0x6e28fe4c // fdiv 12 [18 8]
-	WORD $0x6e23dc67 // fmul 7 [3 3]
-	WORD $0x6e22dc46 // fmul 6 [2 2]
-	WORD $0x6e21dc25 // fmul 5 [1 1]
-	WORD $0x6e20dc04 // fmul 4 [0 0]
-	WORD $0x6e2dddb1 // fmul 17 [13 13]
-	WORD $0x6e2cdd90 // fmul 16 [12 12]
-	FMOVQ 96(R20), F28
-	WORD $0x6e3cdce9 // fmul 9 [7 28]
-	WORD $0x6e3cdcc8 // fmul 8 [6 28]
-	FMOVQ 96(R20), F28
-	WORD $0x6e3cdcab // fmul 11 [5 28]
-	WORD $0x6e3cdc8a // fmul 10 [4 28]
-	FMOVQ 96(R20), F28
-	WORD $0x6e3cde33 // fmul 19 [17 28]
-	WORD $0x6e3cde12 // fmul 18 [16 28]
-	FMOVQ 112(R20), F28
-	WORD $0x4e3cd529 // fadd 9 [9 28]
-	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 112(R20), F28
-	WORD $0x4e3cd56b // fadd 11 [11 28]
-	WORD $0x4e3cd54a // fadd 10 [10 28]
-	FMOVQ 112(R20), F28
-	WORD $0x4e3cd673 // fadd 19 [19 28]
-	WORD $0x4e3cd652 // fadd 18 [18 28]
-	WORD $0x6e27dd29 // fmul 9 [9 7]
-	WORD $0x6e26dd08 // fmul 8 [8 6]
-	WORD $0x6e25dd6b // fmul 11 [11 5]
-	WORD $0x6e24dd4a // fmul 10 [10 4]
-	WORD $0x6e31de73 // fmul 19 [19 17]
-	WORD $0x6e30de52 // fmul 18 [18 16]
-	FMOVQ 128(R20), F28
-	WORD $0x4ebcd529 // fsub 9 [9 28]
-	WORD $0x4ebcd508 // fsub 8 [8 28]
-	FMOVQ 128(R20), F28
-	WORD $0x4ebcd56b // fsub 11 [11 28]
-	WORD $0x4ebcd54a // fsub 10 [10 28]
-	FMOVQ 128(R20), F28
-	WORD $0x4ebcd673 // fsub 19 [19 28]
-	WORD $0x4ebcd652 // fsub 18 [18 28]
-	WORD $0x6e27dd27 // fmul 7 [9 7]
-	WORD $0x6e26dd06 // fmul 6 [8 6]
-	WORD $0x6e25dd69 // fmul 9 [11 5]
-	WORD $0x6e24dd48 // fmul 8 [10 4]
-	WORD $0x6e31de65 // fmul 5 [19 17]
-	WORD $0x6e30de44 // fmul 4 [18 16]
-	FMOVQ 144(R20), F28
-	WORD $0x4e3cd4e7 // fadd 7 [7 28]
-	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FMOVQ 144(R20), F28
-	WORD $0x4e3cd529 // fadd 9 [9 28]
-	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 144(R20), F28
-	WORD $0x4e3cd4a5 // fadd 5 [5 28]
-	WORD $0x4e3cd484 // fadd 4 [4 28]
-	WORD $0x6e27dc63 // fmul 3 [3 7]
-	WORD $0x6e26dc42 // fmul 2 [2 6]
-	WORD $0x6e29dc21 // fmul 1 [1 9]
-	WORD $0x6e28dc00 // fmul 0 [0 8]
-	WORD $0x6e25dda7 // fmul 7 [13 5]
-	WORD $0x6e24dd86 // fmul 6 [12 4]
-	FMOVQ 160(R20), F28
-	WORD $0x4e3cd463 // fadd 3 [3 28]
-	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVQ 160(R20), F28
-	WORD $0x4e3cd421 // fadd 1 [1 28]
-	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 160(R20), F28
-	WORD $0x4e3cd4e5 // fadd 5 [7 28]
-	WORD $0x4e3cd4c4 // fadd 4 [6 28]
-	FMOVQ 176(R20), F6
-	FMOVQ 176(R20), F8
-	FMOVQ 176(R20), F10
-	WORD $0x4ea3d4c3 // fsub 3 [6 3]
-	WORD $0x4ea2d4c2 // fsub 2 [6 2]
-	WORD $0x4ea1d501 // fsub 1 [8 1]
-	WORD $0x4ea0d500 // fsub 0 [8 0]
-	WORD $0x4ea5d551 // fsub 17 [10 5]
-	WORD $0x4ea4d550 // fsub 16 [10 4]
-	FLDPQ 576(R23), (F4, F5)
-	FLDPQ 672(R23), (F12, F13)
-	FLDPQ 768(R23), (F18, F19)
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1ca5 // and 5 [5 28]
-	WORD $0x4e3c1c84 // and 4 [4 28]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1dad // and 13 [13 28]
-	WORD $0x4e3c1d8c // and 12 [12 28]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1e73 // and 19 [19 28]
-	WORD $0x4e3c1e52 // and 18 [18 28]
-	WORD $0x6e251c63 // eor 3 [3 5]
-	WORD $0x6e241c42 // eor 2 [2 4]
-	WORD $0x6e2d1c21 // eor 1 [1 13]
-	WORD $0x6e2c1c00 // eor 0 [0 12]
-	WORD $0x6e331e25 // eor 5 [17 19]
-	WORD $0x6e321e04 // eor 4 [16 18]
-	WORD $0x4ea3d4c3 // fsub 3 [6 3]
-	WORD $0x4ea2d4c2 // fsub 2 [6 2]
-	WORD $0x4ea1d501 // fsub 1 [8 1]
-	WORD $0x4ea0d500 // fsub 0 [8 0]
-	WORD $0x4ea5d545 // fsub 5 [10 5]
-	WORD $0x4ea4d544 // fsub 4 [10 4]
-	FLDPQ 608(R23), (F6, F7)
-	FLDPQ 704(R23), (F8, F9)
-	FLDPQ 800(R23), (F10, F11)
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1ce7 // and 7 [7 28]
-	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1d29 // and 9 [9 28]
-	WORD $0x4e3c1d08 // and 8 [8 28]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1d6b // and 11 [11 28]
-	WORD $0x4e3c1d4a // and 10 [10 28]
-	WORD $0x6e271c63 // eor 3 [3 7]
-	WORD $0x6e261c42 // eor 2 [2 6]
-	WORD $0x6e291c21 // eor 1 [1 9]
-	WORD $0x6e281c00 // eor 0 [0 8]
-	WORD $0x6e2b1ca7 // eor 7 [5 11]
-	WORD $0x6e2a1c86 // eor 6 [4 10]
-	FSTPQ (F2, F3), 0(R23)
-	FSTPQ (F0, F1), 32(R23)
-	FSTPQ (F6, F7), 64(R23)
-	ADD $+864, R6
-	ADD $0x01, R3
-	CMP R2, R3
-	BLT loop134
-	MOVD R1, R3
-	EORW R6, R6
-	ADD $(walk_scratch+0), R0, R7
-	SUBS R7, R6
-	ANDSW $0x3f, R6
-
-loop135:
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 0(R24), (F2, F3)
-	FLDPQ 32(R24), (F0, F1)
-	WORD $0x4ea3d421 // fsub 1 [1 3]
-	WORD $0x4ea2d400 // fsub 0 [0 2]
-	FLDPQ 64(R24), (F6, F7)
-	WORD $0x4ea3d4e7 // fsub 7 [7 3]
-	WORD $0x4ea2d4c6 // fsub 6 [6 2]
-	WORD $0x4e218829 // frintn 9 [1]
-	WORD $0x4e218808 // frintn 8 [0]
-	WORD $0x4ea9d421 // fsub 1 [1 9]
-	WORD $0x4ea8d400 // fsub 0 [0 8]
-	WORD $0x4e2188e9 // frintn 9 [7]
-	WORD $0x4e2188c8 // frintn 8 [6]
-	WORD $0x4ea9d4e7 // fsub 7 [7 9]
-	WORD $0x4ea8d4c6 // fsub 6 [6 8]
-	WORD $0x4ea7f429 // fmin 9 [1 7]
-	WORD $0x4ea6f408 // fmin 8 [0 6]
-	FMOVQ 32(R20), F28
-	WORD $0x4ebcf529 // fmin 9 [9 28]
-	WORD $0x4ebcf508 // fmin 8 [8 28]
-	WORD $0x4e27f421 // fmax 1 [1 7]
-	WORD $0x4e26f400 // fmax 0 [0 6]
-	FMOVQ 32(R20), F28
-	WORD $0x4e3cf421 // fmax 1 [1 28]
-	WORD $0x4e3cf400 // fmax 0 [0 28]
-	WORD $0x4ea9d427 // fsub 7 [1 9]
-	WORD $0x4ea8d406 // fsub 6 [0 8]
-	FMOVQ 384(R20), F28
-	WORD $0x6ebce4e5 // fcmgt 5 [7 28]
-	WORD $0x6ebce4c4 // fcmgt 4 [6 28]
-	FMOVQ 320(R20), F28
-	WORD $0x6e3cdce7 // fmul 7 [7 28]
-	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FMOVQ 320(R20), F28
-	WORD $0x4ea0a8bb // cmlt0 27 [5]
-	WORD $0x6e671f9b // bsl 27 [28 7]
-	WORD $0x4ea0a89a // cmlt0 26 [4]
-	WORD $0x6e661f9a // bsl 26 [28 6]
-	WORD $0x4eba1f46 // orr 6 [26 26]
-	WORD $0x4ebb1f67 // orr 7 [27 27]
-	WORD $0x4e29d421 // fadd 1 [1 9]
-	WORD $0x4e28d400 // fadd 0 [0 8]
-	FMOVQ 320(R20), F28
-	WORD $0x6e3cdc21 // fmul 1 [1 28]
-	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F2, F3), 480(R24)
-	FSTPQ (F6, F7), 512(R24)
-	FMOVQ 208(R20), F28
-	WORD $0x4e3cd4e3 // fadd 3 [7 28]
-	WORD $0x4e3cd4c2 // fadd 2 [6 28]
-	WORD $0x6e23dc63 // fmul 3 [3 3]
-	WORD $0x6e22dc42 // fmul 2 [2 2]
-	FMOVQ 480(R20), F28
-	WORD $0x6e3cdc63 // fmul 3 [3 28]
-	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 496(R20), F0
-	WORD $0x4ea3d403 // fsub 3 [0 3]
-	WORD $0x4ea2d402 // fsub 2 [0 2]
-	FMOVQ 32(R20), F28
-	WORD $0x4e3cf463 // fmax 3 [3 28]
-	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 448(R24), (F28, F29)
-	WORD $0x6e3ddc63 // fmul 3 [3 29]
-	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FSTPQ (F2, F3), 448(R24)
-	ADD $+864, R6
-	ADD $0x01, R3
-	CMP R2, R3
-	BLT loop135
-	MOVD R1, R3
-	EORW R6, R6
-	ADD $(walk_scratch+0), R0, R7
-	SUBS R7, R6
-	ANDSW $0x3f, R6
-
-loop136:
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 640(R21), (F2, F3)
-	FLDPQ 736(R21), (F28, F29)
-	WORD $0x4ebdf461 // fmin 1 [3 29]
-	WORD $0x4ebcf440 // fmin 0 [2 28]
-	FLDPQ 832(R21), (F28, F29)
-	WORD $0x4ebdf421 // fmin 1 [1 29]
-	WORD $0x4ebcf400 // fmin 0 [0 28]
-	FLDPQ 480(R21), (F6, F7)
-	FLDPQ 736(R21), (F28, F29)
-	WORD $0x4e3df463 // fmax 3 [3 29]
-	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 832(R21), (F28, F29)
-	WORD $0x4e3df463 // fmax 3 [3 29]
-	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 512(R21), (F10, F11)
-	FLDPQ 448(R21), (F8, F9)
-	FLDPQ 96(R21), (F4, F5)
-	FMOVQ 208(R20), F28
-	WORD $0x4e3cd56d // fadd 13 [11 28]
-	WORD $0x4e3cd54c // fadd 12 [10 28]
-	WORD $0x4ea0a82b // cmlt0 11 [1]
-	WORD $0x6e651d2b // bsl 11 [9 5]
-	WORD $0x4ea0a80a // cmlt0 10 [0]
-	WORD $0x6e641d0a // bsl 10 [8 4]
-	WORD $0x4ea0a87b // cmlt0 27 [3]
-	WORD $0x6e691cbb // bsl 27 [5 9]
-	WORD $0x4ea0a85a // cmlt0 26 [2]
-	WORD $0x6e681c9a // bsl 26 [4 8]
-	WORD $0x4eba1f48 // orr 8 [26 26]
-	WORD $0x4ebb1f69 // orr 9 [27 27]
-	WORD $0x4eadd4ef // fsub 15 [7 13]
-	WORD $0x4eacd4ce // fsub 14 [6 12]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1c71 // and 17 [3 28]
-	WORD $0x4e3c1c50 // and 16 [2 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1c27 // and 7 [1 28]
-	WORD $0x4e3c1c06 // and 6 [0 28]
-	WORD $0x4e2199f5 // frintm 21 [15]
-	WORD $0x4e2199d4 // frintm 20 [14]
-	WORD $0x4ea9d633 // fsub 19 [17 9]
-	WORD $0x4ea8d612 // fsub 18 [16 8]
-	WORD $0x4eabd4e5 // fsub 5 [7 11]
-	WORD $0x4eaad4c4 // fsub 4 [6 10]
-	WORD $0x4eb5d5ef // fsub 15 [15 21]
-	WORD $0x4eb4d5ce // fsub 14 [14 20]
-	WORD $0x4e29d629 // fadd 9 [17 9]
-	WORD $0x4e28d608 // fadd 8 [16 8]
-	WORD $0x4e2bd4e7 // fadd 7 [7 11]
-	WORD $0x4e2ad4c6 // fadd 6 [6 10]
-	WORD $0x4e2dd5ab // fadd 11 [13 13]
-	WORD $0x4e2cd58a // fadd 10 [12 12]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3cd529 // fadd 9 [9 28]
-	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3cd4e7 // fadd 7 [7 28]
-	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	WORD $0x4e2bd5eb // fadd 11 [15 11]
-	WORD $0x4e2ad5ca // fadd 10 [14 10]
-	WORD $0x6e29fe69 // fdiv 9 [19 9]
-	WORD $0x6e28fe48 // fdiv 8 [18 8]
-	WORD $0x6e27fca7 // fdiv 7 [5 7]
-	WORD $0x6e26fc86 // fdiv 6 [4 6]
-	FMOVQ 224(R20), F28
-	WORD $0x6e3ce575 // fcmge 21 [11 28]
-	WORD $0x6e3ce554 // fcmge 20 [10 28]
-	WORD $0x6e29dd31 // fmul 17 [9 9]
-	WORD $0x6e28dd10 // fmul 16 [8 8]
-	WORD $0x6e27dce5 // fmul 5 [7 7]
-	WORD $0x6e26dcc4 // fmul 4 [6 6]
-	FMOVQ 224(R20), F28
-	WORD $0x4e3c1eb7 // and 23 [21 28]
-	WORD $0x4e3c1e96 // and 22 [20 28]
-	FMOVQ 96(R20), F28
-	WORD $0x6e3cde33 // fmul 19 [17 28]
-	WORD $0x6e3cde12 // fmul 18 [16 28]
-	FMOVQ 96(R20), F28
-	WORD $0x6e3cdcad // fmul 13 [5 28]
-	WORD $0x6e3cdc8c // fmul 12 [4 28]
-	WORD $0x4eb7d56b // fsub 11 [11 23]
-	WORD $0x4eb6d54a // fsub 10 [10 22]
-	FMOVQ 112(R20), F28
-	WORD $0x4e3cd673 // fadd 19 [19 28]
-	WORD $0x4e3cd652 // fadd 18 [18 28]
-	FMOVQ 112(R20), F28
-	WORD $0x4e3cd5ad // fadd 13 [13 28]
-	WORD $0x4e3cd58c // fadd 12 [12 28]
-	FMOVS (walk_columnsPerTurn+0)(R0), F22
-	WORD $0x4e0406d6 // dup 22 [22]
-	WORD $0x6e31de73 // fmul 19 [19 17]
-	WORD $0x6e30de52 // fmul 18 [18 16]
-	WORD $0x6e25ddad // fmul 13 [13 5]
-	WORD $0x6e24dd8c // fmul 12 [12 4]
-	WORD $0x6e36ddef // fmul 15 [15 22]
-	WORD $0x6e36ddce // fmul 14 [14 22]
-	FMOVQ 128(R20), F28
-	WORD $0x4ebcd673 // fsub 19 [19 28]
-	WORD $0x4ebcd652 // fsub 18 [18 28]
-	FMOVQ 128(R20), F28
-	WORD $0x4ebcd5ad // fsub 13 [13 28]
-	WORD $0x4ebcd58c // fsub 12 [12 28]
-	WORD $0x4ea189ef // frintp 15 [15]
-	WORD $0x4ea189ce // frintp 14 [14]
-	WORD $0x6e31de71 // fmul 17 [19 17]
-	WORD $0x6e30de50 // fmul 16 [18 16]
-	WORD $0x6e25dda5 // fmul 5 [13 5]
-	WORD $0x6e24dd84 // fmul 4 [12 4]
-	FMOVS (walk_columnsPerTurn+0)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	FMOVQ 144(R20), F28
-	WORD $0x4e3cd631 // fadd 17 [17 28]
-	WORD $0x4e3cd610 // fadd 16 [16 28]
-	FMOVQ 144(R20), F28
-	WORD $0x4e3cd4a5 // fadd 5 [5 28]
-	WORD $0x4e3cd484 // fadd 4 [4 28]
-	WORD $0x6e2cdd6b // fmul 11 [11 12]
-	WORD $0x6e2cdd4a // fmul 10 [10 12]
-	WORD $0x6e31dd29 // fmul 9 [9 17]
-	WORD $0x6e30dd08 // fmul 8 [8 16]
-	WORD $0x6e25dce7 // fmul 7 [7 5]
-	WORD $0x6e24dcc6 // fmul 6 [6 4]
-	FMOVQ 160(R20), F28
-	WORD $0x4e3cd529 // fadd 9 [9 28]
-	WORD $0x4e3cd508 // fadd 8 [8 28]
-	WORD $0x4e219965 // frintm 5 [11]
-	WORD $0x4e219944 // frintm 4 [10]
-	FMOVQ 160(R20), F28
-	WORD $0x4e3cd4e7 // fadd 7 [7 28]
-	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1c63 // and 3 [3 28]
-	WORD $0x4e3c1c42 // and 2 [2 28]
-	FMOVS (walk_lastColumn+0)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1c21 // and 1 [1 28]
-	WORD $0x4e3c1c00 // and 0 [0 28]
-	WORD $0x6e231d23 // eor 3 [9 3]
-	WORD $0x6e221d02 // eor 2 [8 2]
-	WORD $0x4eaaf4a9 // fmin 9 [5 10]
-	WORD $0x4eaaf488 // fmin 8 [4 10]
-	WORD $0x6e211ce1 // eor 1 [7 1]
-	WORD $0x6e201cc0 // eor 0 [6 0]
-	FMOVQ 208(R20), F28
-	WORD $0x4e3cd463 // fadd 3 [3 28]
-	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVS (walk_paddedColumns+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVQ 208(R20), F28
-	WORD $0x4ebcd421 // fsub 1 [1 28]
-	WORD $0x4ebcd400 // fsub 0 [0 28]
-	FMOVS (walk_lowestRing+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x4e261eab // and 11 [21 6]
-	WORD $0x4e261e8a // and 10 [20 6]
-	FMOVS (walk_lowestRing+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea4d463 // fsub 3 [3 4]
-	WORD $0x4ea4d442 // fsub 2 [2 4]
-	WORD $0x4e2bd529 // fadd 9 [9 11]
-	WORD $0x4e2ad508 // fadd 8 [8 10]
-	WORD $0x4ea6d421 // fsub 1 [1 6]
-	WORD $0x4ea6d400 // fsub 0 [0 6]
-	FMOVS (walk_ringsPerTurn+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	FMOVS (walk_lastColumn+0)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	FMOVS (walk_ringsPerTurn+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e24dc63 // fmul 3 [3 4]
-	WORD $0x6e24dc42 // fmul 2 [2 4]
-	WORD $0x6eaae5e5 // fcmgt 5 [15 10]
-	WORD $0x6eaae5c4 // fcmgt 4 [14 10]
-	WORD $0x6e26dc21 // fmul 1 [1 6]
-	WORD $0x6e26dc00 // fmul 0 [0 6]
-	WORD $0x4e219863 // frintm 3 [3]
-	WORD $0x4e219842 // frintm 2 [2]
-	WORD $0x4e651de7 // bic 7 [15 5]
-	WORD $0x4e641dc6 // bic 6 [14 4]
-	WORD $0x4ea18821 // frintp 1 [1]
-	WORD $0x4ea18800 // frintp 0 [0]
-	FMOVQ 224(R20), F28
-	WORD $0x4e3cd463 // fadd 3 [3 28]
-	WORD $0x4e3cd442 // fadd 2 [2 28]
-	WORD $0x4ea1b8e7 // fcvtzs 7 [7]
-	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
-	FMOVQ 32(R20), F28
-	WORD $0x4e3cf463 // fmax 3 [3 28]
-	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FMOVS (walk_ringCount+0)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	FMOVS (walk_paddedColumns+0)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4eaaf463 // fmin 3 [3 10]
-	WORD $0x4eaaf442 // fmin 2 [2 10]
-	WORD $0x4ea1b863 // fcvtzs 3 [3]
-	WORD $0x4ea1b842 // fcvtzs 2 [2]
-	WORD $0x4e2c1cab // and 11 [5 12]
-	WORD $0x4e2c1c8a // and 10 [4 12]
-	FMOVQ 464(R20), F4
-	FMOVQ 432(R20), F30
-	WORD $0x6ea36fde // umin 30 [30 3]
-	WORD $0x6ebe4483 // ushl 3 [4 30]
-	FMOVQ 432(R20), F30
-	WORD $0x6ea26fde // umin 30 [30 2]
-	WORD $0x6ebe4482 // ushl 2 [4 30]
-	WORD $0x4eabd529 // fsub 9 [9 11]
-	WORD $0x4eaad508 // fsub 8 [8 10]
-	FMOVQ 32(R20), F28
-	WORD $0x4e3cf421 // fmax 1 [1 28]
-	WORD $0x4e3cf400 // fmax 0 [0 28]
-	WORD $0x4ea1b821 // fcvtzs 1 [1]
-	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	WORD $0x4ea1b925 // fcvtzs 5 [9]
-	WORD $0x4ea1b904 // fcvtzs 4 [8]
-	FMOVQ 464(R20), F8
-	FMOVQ 432(R20), F30
-	WORD $0x6ea16fde // umin 30 [30 1]
-	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 432(R20), F30
-	WORD $0x6ea06fde // umin 30 [30 0]
-	WORD $0x6ebe4500 // ushl 0 [8 30]
-	FSTPQ (F6, F7), 480(R21)
-	WORD $0x4e631c23 // bic 3 [1 3]
-	WORD $0x4e621c02 // bic 2 [0 2]
-	FSTPQ (F2, F3), 544(R21)
-	FSTPQ (F4, F5), 512(R21)
-	ADD $+864, R6
-	ADD $0x01, R3
-	CMP R2, R3
-	BLT loop136
-	MOVD R1, R3
-	EORW R6, R6
-	ADD $(walk_scratch+0), R0, R7
-	SUBS R7, R6
-	ANDSW $0x3f, R6
-
-loop137:
-	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R22
-	MOVWU 64(R22), R7
-	ANDSW $0x3fffffff, R7
-	MOVD $0x00000180, R19
-	MUL R19, R7, R7
-	MOVD (walk_triangles+0)(R0), R19
-	ADD R19, R7
-	PRFM 0(R7), PLDL1KEEP
-	PRFM 64(R7), PLDL1KEEP
-	PRFM 128(R7), PLDL1KEEP
-	PRFM 192(R7), PLDL1KEEP
-	PRFM 256(R7), PLDL1KEEP
-	PRFM 320(R7), PLDL1KEEP
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 384(R23), (F2, F3)
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1c63 // and 3 [3 28]
-	WORD $0x4e3c1c42 // and 2 [2 28]
-	FMOVQ 224(R20), F0
-	WORD $0x6e231c03 // eor 3 [0 3]
-	WORD $0x6e221c02 // eor 2 [0 2]
-	FLDPQ 576(R23), (F0, F1)
-	FLDPQ 672(R23), (F6, F7)
-	WORD $0x4e21d4e9 // fadd 9 [7 1]
-	WORD $0x4e20d4c8 // fadd 8 [6 0]
-	WORD $0x4ea1d4e1 // fsub 1 [7 1]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FLDPQ 608(R23), (F6, F7)
-	FLDPQ 704(R23), (F4, F5)
-	WORD $0x4e27d4ab // fadd 11 [5 7]
-	WORD $0x4e26d48a // fadd 10 [4 6]
-	WORD $0x4ea7d4a7 // fsub 7 [5 7]
-	WORD $0x4ea6d486 // fsub 6 [4 6]
-	FLDPQ 640(R23), (F4, F5)
-	FLDPQ 736(R23), (F12, F13)
-	WORD $0x4e25d5b1 // fadd 17 [13 5]
-	WORD $0x4e24d590 // fadd 16 [12 4]
-	WORD $0x4ea5d5a5 // fsub 5 [13 5]
-	WORD $0x4ea4d584 // fsub 4 [12 4]
-	WORD $0x6e25dd6d // fmul 13 [11 5]
-	WORD $0x6e24dd4c // fmul 12 [10 4]
-	WORD $0x6e27de33 // fmul 19 [17 7]
-	WORD $0x6e26de12 // fmul 18 [16 6]
-	WORD $0x4eb3d5ad // fsub 13 [13 19]
-	WORD $0x4eb2d58c // fsub 12 [12 18]
-	WORD $0x6e21de31 // fmul 17 [17 1]
-	WORD $0x6e20de10 // fmul 16 [16 0]
-	WORD $0x6e25dd25 // fmul 5 [9 5]
-	WORD $0x6e24dd04 // fmul 4 [8 4]
-	WORD $0x4ea5d625 // fsub 5 [17 5]
-	WORD $0x4ea4d604 // fsub 4 [16 4]
-	WORD $0x6e27dd27 // fmul 7 [9 7]
-	WORD $0x6e26dd06 // fmul 6 [8 6]
-	WORD $0x6e21dd61 // fmul 1 [11 1]
-	WORD $0x6e20dd40 // fmul 0 [10 0]
-	WORD $0x4ea1d4e1 // fsub 1 [7 1]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1da7 // and 7 [13 28]
-	WORD $0x4e3c1d86 // and 6 [12 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1ca9 // and 9 [5 28]
-	WORD $0x4e3c1c88 // and 8 [4 28]
-	WORD $0x4e29d4e7 // fadd 7 [7 9]
-	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1c29 // and 9 [1 28]
-	WORD $0x4e3c1c08 // and 8 [0 28]
-	WORD $0x4e29d4e7 // fadd 7 [7 9]
-	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3cd4e7 // fadd 7 [7 28]
-	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	WORD $0x6e27fc67 // fdiv 7 [3 7]
-	WORD $0x6e26fc46 // fdiv 6 [2 6]
-	WORD $0x6e27dda9 // fmul 9 [13 7]
-	WORD $0x6e26dd88 // fmul 8 [12 6]
-	FSTPQ (F8, F9), 0(R23)
-	WORD $0x6e27dca9 // fmul 9 [5 7]
-	WORD $0x6e26dc88 // fmul 8 [4 6]
-	FSTPQ (F8, F9), 32(R23)
-	WORD $0x6e27dc21 // fmul 1 [1 7]
-	WORD $0x6e26dc00 // fmul 0 [0 6]
-	FSTPQ (F0, F1), 64(R23)
-	FLDPQ 672(R23), (F0, F1)
-	FLDPQ 768(R23), (F6, F7)
-	WORD $0x4e21d4e9 // fadd 9 [7 1]
-	WORD $0x4e20d4c8 // fadd 8 [6 0]
-	WORD $0x4ea1d4e1 // fsub 1 [7 1]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FLDPQ 704(R23), (F6, F7)
-	FLDPQ 800(R23), (F4, F5)
-	WORD $0x4e27d4ab // fadd 11 [5 7]
-	WORD $0x4e26d48a // fadd 10 [4 6]
-	WORD $0x4ea7d4a7 // fsub 7 [5 7]
-	WORD $0x4ea6d486 // fsub 6 [4 6]
-	FLDPQ 736(R23), (F4, F5)
-	FLDPQ 832(R23), (F12, F13)
-	WORD $0x4e25d5b1 // fadd 17 [13 5]
-	WORD $0x4e24d590 // fadd 16 [12 4]
-	WORD $0x4ea5d5a5 // fsub 5 [13 5]
-	WORD $0x4ea4d584 // fsub 4 [12 4]
-	WORD $0x6e25dd6d // fmul 13 [11 5]
-	WORD $0x6e24dd4c // fmul 12 [10 4]
-	WORD $0x6e27de33 // fmul 19 [17 7]
-	WORD $0x6e26de12 // fmul 18 [16 6]
-	WORD $0x4eb3d5ad // fsub 13 [13 19]
-	WORD $0x4eb2d58c // fsub 12 [12 18]
-	WORD $0x6e21de31 // fmul 17 [17 1]
-	WORD $0x6e20de10 // fmul 16 [16 0]
-	WORD $0x6e25dd25 // fmul 5 [9 5]
-	WORD $0x6e24dd04 // fmul 4 [8 4]
-	WORD $0x4ea5d625 // fsub 5 [17 5]
-	WORD $0x4ea4d604 // fsub 4 [16 4]
-	WORD $0x6e27dd27 // fmul 7 [9 7]
-	WORD $0x6e26dd06 // fmul 6 [8 6]
-	WORD $0x6e21dd61 // fmul 1 [11 1]
-	WORD $0x6e20dd40 // fmul 0 [10 0]
-	WORD $0x4ea1d4e1 // fsub 1 [7 1]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1da7 // and 7 [13 28]
-	WORD $0x4e3c1d86 // and 6 [12 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1ca9 // and 9 [5 28]
-	WORD $0x4e3c1c88 // and 8 [4 28]
-	WORD $0x4e29d4e7 // fadd 7 [7 9]
-	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1c29 // and 9 [1 28]
-	WORD $0x4e3c1c08 // and 8 [0 28]
-	WORD $0x4e29d4e7 // fadd 7 [7 9]
-	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3cd4e7 // fadd 7 [7 28]
-	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	WORD $0x6e27fc67 // fdiv 7 [3 7]
-	WORD $0x6e26fc46 // fdiv 6 [2 6]
-	WORD $0x6e27dda9 // fmul 9 [13 7]
-	WORD $0x6e26dd88 // fmul 8 [12 6]
-	FSTPQ (F8, F9), 96(R23)
-	WORD $0x6e27dca9 // fmul 9 [5 7]
-	WORD $0x6e26dc88 // fmul 8 [4 6]
-	FSTPQ (F8, F9), 128(R23)
-	WORD $0x6e27dc21 // fmul 1 [1 7]
-	WORD $0x6e26dc00 // fmul 0 [0 6]
-	FSTPQ (F0, F1), 160(R23)
-	FLDPQ 768(R23), (F0, F1)
-	FLDPQ 576(R23), (F6, F7)
-	WORD $0x4e21d4e9 // fadd 9 [7 1]
-	WORD $0x4e20d4c8 // fadd 8 [6 0]
-	WORD $0x4ea1d4e1 // fsub 1 [7 1]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FLDPQ 800(R23), (F6, F7)
-	FLDPQ 608(R23), (F4, F5)
-	WORD $0x4e27d4ab // fadd 11 [5 7]
-	WORD $0x4e26d48a // fadd 10 [4 6]
-	WORD $0x4ea7d4a7 // fsub 7 [5 7]
-	WORD $0x4ea6d486 // fsub 6 [4 6]
-	FLDPQ 832(R23), (F4, F5)
-	FLDPQ 640(R23), (F12, F13)
-	WORD $0x4e25d5b1 // fadd 17 [13 5]
-	WORD $0x4e24d590 // fadd 16 [12 4]
-	WORD $0x4ea5d5a5 // fsub 5 [13 5]
-	WORD $0x4ea4d584 // fsub 4 [12 4]
-	WORD $0x6e25dd6d // fmul 13 [11 5]
-	WORD $0x6e24dd4c // fmul 12 [10 4]
-	WORD $0x6e27de33 // fmul 19 [17 7]
-	WORD $0x6e26de12 // fmul 18 [16 6]
-	WORD $0x4eb3d5ad // fsub 13 [13 19]
-	WORD $0x4eb2d58c // fsub 12 [12 18]
-	WORD $0x6e21de31 // fmul 17 [17 1]
-	WORD $0x6e20de10 // fmul 16 [16 0]
-	WORD $0x6e25dd25 // fmul 5 [9 5]
-	WORD $0x6e24dd04 // fmul 4 [8 4]
-	WORD $0x4ea5d625 // fsub 5 [17 5]
-	WORD $0x4ea4d604 // fsub 4 [16 4]
-	WORD $0x6e27dd27 // fmul 7 [9 7]
-	WORD $0x6e26dd06 // fmul 6 [8 6]
-	WORD $0x6e21dd61 // fmul 1 [11 1]
-	WORD $0x6e20dd40 // fmul 0 [10 0]
-	WORD $0x4ea1d4e1 // fsub 1 [7 1]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1da7 // and 7 [13 28]
-	WORD $0x4e3c1d86 // and 6 [12 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1ca9 // and 9 [5 28]
-	WORD $0x4e3c1c88 // and 8 [4 28]
-	WORD $0x4e29d4e7 // fadd 7 [7 9]
-	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1c29 // and 9 [1 28]
-	WORD $0x4e3c1c08 // and 8 [0 28]
-	WORD $0x4e29d4e7 // fadd 7 [7 9]
-	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3cd4e7 // fadd 7 [7 28]
-	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	WORD $0x6e27fc63 // fdiv 3 [3 7]
-	WORD $0x6e26fc42 // fdiv 2 [2 6]
-	WORD $0x6e23dda7 // fmul 7 [13 3]
-	WORD $0x6e22dd86 // fmul 6 [12 2]
-	FSTPQ (F6, F7), 192(R23)
-	WORD $0x6e23dca7 // fmul 7 [5 3]
-	WORD $0x6e22dc86 // fmul 6 [4 2]
-	FSTPQ (F6, F7), 224(R23)
-	WORD $0x6e23dc23 // fmul 3 [1 3]
-	WORD $0x6e22dc02 // fmul 2 [0 2]
-	FSTPQ (F2, F3), 256(R23)
-	ADD $+864, R6
-	ADD $0x01, R3
-	CMP R2, R3
-	BLT loop137
-	MOVD R1, R3
-	EORW R6, R6
-	ADD $(walk_scratch+0), R0, R7
-	SUBS R7, R6
-	ANDSW $0x3f, R6
-
-loop138:
-	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R24
-	FMOVS 0(R24), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4f235442 // shl 2 [2 3]
-	MOVD $·laneNumbers+0(SB), R7
-	FLDPQ 0(R7), (F0, F1)
-	FMOVQ 0(R20), F28
-	WORD $0x4e3c1c21 // and 1 [1 28]
-	WORD $0x4e3c1c00 // and 0 [0 28]
-	WORD $0x4ea11c43 // orr 3 [2 1]
-	WORD $0x4ea01c42 // orr 2 [2 0]
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FSTPQ (F2, F3), 576(R21)
-	ADD $+864, R6
-	ADD $0x01, R3
-	CMP R2, R3
-	BLT loop138
-	EORW R3, R3
-	EORW R6, R6
-	ADD $(walk_scratch+0), R0, R7
-	SUBS R7, R6
-	ANDSW $0x3f, R6
-
-loop139:
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 384(R22), (F2, F3)
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1c63 // and 3 [3 28]
-	WORD $0x4e3c1c42 // and 2 [2 28]
-	FLDPQ 416(R22), (F0, F1)
-	FLDPQ 448(R22), (F28, F29)
-	WORD $0x4e3dd421 // fadd 1 [1 29]
-	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 512(R20), F28
-	WORD $0x6e3cdc21 // fmul 1 [1 28]
-	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	WORD $0x6ea1e463 // fcmgt 3 [3 1]
-	WORD $0x6ea0e442 // fcmgt 2 [2 0]
-	FLDPQ 480(R22), (F0, F1)
-	FLDPQ 512(R22), (F6, F7)
-	FLDPQ 544(R22), (F8, F9)
-	FMOVQ 416(R20), F28
-	WORD $0x4ebc84e7 // add 7 [7 28]
-	WORD $0x4ebc84c6 // add 6 [6 28]
-	WORD $0x6ea184e5 // sub 5 [7 1]
-	WORD $0x6ea084c4 // sub 4 [6 0]
-	FMOVQ 32(R20), F28
-	WORD $0x4ebc34ab // cmgt 11 [5 28]
-	WORD $0x4ebc348a // cmgt 10 [4 28]
-	WORD $0x4e2b1c63 // and 3 [3 11]
-	WORD $0x4e2a1c42 // and 2 [2 10]
-	FMOVQ 448(R20), F28
-	WORD $0x4ebc34ab // cmgt 11 [5 28]
-	WORD $0x4ebc348a // cmgt 10 [4 28]
-	WORD $0x4e21d8a5 // scvtf 5 [5]
-	WORD $0x4e21d884 // scvtf 4 [4]
-	WORD $0x6f2904a5 // ushr 5 [5 9]
-	WORD $0x6f290484 // ushr 4 [4 9]
-	FMOVQ 448(R20), F28
-	WORD $0x6ebc84a5 // sub 5 [5 28]
-	WORD $0x6ebc8484 // sub 4 [4 28]
-	FMOVS (walk_surveyRow+0)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4eac9cad // mul 13 [5 12]
-	WORD $0x4eac9c8c // mul 12 [4 12]
-	WORD $0x4e6b1c71 // bic 17 [3 11]
-	WORD $0x4e6a1c50 // bic 16 [2 10]
-	MOVD (walk_survey+0)(R0), R7
-	WORD $0x4ea185a1 // add 1 [13 1]
-	WORD $0x4ea08580 // add 0 [12 0]
-	WORD $0x6e331e73 // eor 19 [19 19]
-	WORD $0x6e321e52 // eor 18 [18 18]
-	WORD $0x4eb01e0e // orr 14 [16 16]
-	WORD $0x4eb11e2f // orr 15 [17 17]
-	WORD $0x4ea0a9fb // cmlt0 27 [15]
-	WORD $0x4e3b1c3d // and 29 [1 27]
-	WORD $0x4ea0a9da // cmlt0 26 [14]
-	WORD $0x4e3a1c1c // and 28 [0 26]
-	VMOV V28.S[0], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V28.S[0]
-	VMOV V28.S[1], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V28.S[1]
-	VMOV V28.S[2], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V28.S[2]
-	VMOV V28.S[3], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V28.S[3]
-	VMOV V29.S[0], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V29.S[0]
-	VMOV V29.S[1], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V29.S[1]
-	VMOV V29.S[2], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V29.S[2]
-	VMOV V29.S[3], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V29.S[3]
-	WORD $0x4e3a1f92 // and 18 [28 26]
-	WORD $0x4e3b1fb3 // and 19 [29 27]
-	FMOVQ 416(R20), F0
-	FMOVQ 432(R20), F30
-	WORD $0x6ea56fde // umin 30 [30 5]
-	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 432(R20), F30
-	WORD $0x6ea46fde // umin 30 [30 4]
-	WORD $0x6ebe4400 // ushl 0 [0 30]
-	WORD $0x6ea184e1 // sub 1 [7 1]
-	WORD $0x6ea084c0 // sub 0 [6 0]
-	WORD $0x4ea185a1 // add 1 [13 1]
-	WORD $0x4ea08580 // add 0 [12 0]
-	WORD $0x6e271ce7 // eor 7 [7 7]
-	WORD $0x6e261cc6 // eor 6 [6 6]
-	WORD $0x4eb01e04 // orr 4 [16 16]
-	WORD $0x4eb11e25 // orr 5 [17 17]
-	WORD $0x4ea0a8bb // cmlt0 27 [5]
-	WORD $0x4e3b1c3d // and 29 [1 27]
-	WORD $0x4ea0a89a // cmlt0 26 [4]
-	WORD $0x4e3a1c1c // and 28 [0 26]
-	VMOV V28.S[0], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V28.S[0]
-	VMOV V28.S[1], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V28.S[1]
-	VMOV V28.S[2], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V28.S[2]
-	VMOV V28.S[3], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V28.S[3]
-	VMOV V29.S[0], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V29.S[0]
-	VMOV V29.S[1], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V29.S[1]
-	VMOV V29.S[2], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V29.S[2]
-	VMOV V29.S[3], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V29.S[3]
-	WORD $0x4e3a1f86 // and 6 [28 26]
-	WORD $0x4e3b1fa7 // and 7 [29 27]
-	WORD $0x4ea71e61 // orr 1 [19 7]
-	WORD $0x4ea61e40 // orr 0 [18 6]
-	WORD $0x4eab1c21 // orr 1 [1 11]
-	WORD $0x4eaa1c00 // orr 0 [0 10]
-	WORD $0x4e231d23 // and 3 [9 3]
-	WORD $0x4e221d02 // and 2 [8 2]
-	WORD $0x4e231c23 // and 3 [1 3]
-	WORD $0x4e221c02 // and 2 [0 2]
-	FSTPQ (F2, F3), 544(R22)
-	MOVD $·laneNumbers+0(SB), R7
-	FLDPQ 0(R7), (F0, F1)
-	WORD $0x4f225421 // shl 1 [1 2]
-	WORD $0x4f225400 // shl 0 [0 2]
-	FMOVS R6, F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea68421 // add 1 [1 6]
-	WORD $0x4ea68400 // add 0 [0 6]
-	FMOVQ 32(R20), F28
-	WORD $0x6ebc8c63 // cmeq 3 [3 28]
-	WORD $0x6ebc8c42 // cmeq 2 [2 28]
-	FMOVQ 464(R20), F28
-	WORD $0x6e3c1c63 // eor 3 [3 28]
-	WORD $0x6e3c1c42 // eor 2 [2 28]
-	WORD $0x4e43585c // uzp2.8h 28 [2 3]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R7
-	MOVD $·packedBytes+0(SB), R8
-	LSL $5, R7, R9
-	ADD R9<<0, R8, R23
-	FLDPQ 0(R23), (F2, F3)
-	WORD $0x4e032003 // tbl2 3 [0 3]
-	WORD $0x4e022002 // tbl2 2 [0 2]
-	ADD R3<<2, R0, R24
-	ADD $(walk_jobs+0), R24, R24
-	FSTPQ (F2, F3), 0(R24)
-	FMOVS R7, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R7
-	ADD R7, R3
-	ADD $+864, R6
-	ADD $0x01, R1
-	CMP R2, R1
-	BLT loop139
-	MOVD R2, R1
-	EORW R2, R2
-	CMP R3, R2
-	BGE done141
-
-loop140:
-	ADD R2<<2, R0, R21
-	MOVWU (walk_jobs+0)(R21), R6
-	ADD R6<<0, R0, R22
-	FMOVS (walk_scratch+64)(R22), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+160)(R22), F0
-	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R22), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+352)(R22), F8
-	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+480)(R22), F4
-	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 528(R20), F28
-	WORD $0x4e3c1c84 // and 4 [4 28]
-	MOVD $·laneNumbers+0(SB), R7
-	FLDPQ 0(R7), (F10, F11)
-	WORD $0x4eab8485 // add 5 [4 11]
-	WORD $0x4eaa8484 // add 4 [4 10]
-	MOVWU (walk_scratch+480)(R22), R7
-	MOVWU (walk_scratch+512)(R22), R8
-	LSRW $0x03, R7
-	LSRW $0x03, R8
-	WORD $0x4ea21c43 // orr 3 [2 2]
-	WORD $0x4ea01c01 // orr 1 [0 0]
-	WORD $0x4ea61cc7 // orr 7 [6 6]
-	WORD $0x4ea81d09 // orr 9 [8 8]
-
-loop142:
-	MOVD R7, R9
-	MOVD (walk_groups+8)(R0), R19
-	SUBS R19, R9
-	CSEL LT, R7, R9, R9
-	EORW R10, R10
-	MOVD (walk_groupSurvey+0)(R0), R11
-	LSL $0x05, R9
-	ADD R9<<0, R11, R23
-	MOVWU 0(R23), R19
-	ORRW R19, R10
-	ADD R6<<0, R0, R24
-	MOVWU (walk_scratch+544)(R24), R19
-	ANDSW R19, R10
-	BEQ skip143
-	MOVD (walk_groups+0)(R0), R11
-	FMOVS (walk_scratch+0)(R24), F10
-	WORD $0x4e04054a // dup 10 [10]
-	ADD R9<<1, R11, R21
-	FLDPQ 0(R21), (F28, F29)
-	WORD $0x6e3ddd4b // fmul 11 [10 29]
-	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVS (walk_scratch+32)(R24), F12
-	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 32(R21), (F28, F29)
-	WORD $0x6e3ddd8d // fmul 13 [12 29]
-	WORD $0x6e3cdd8c // fmul 12 [12 28]
-	WORD $0x4e2dd56b // fadd 11 [11 13]
-	WORD $0x4e2cd54a // fadd 10 [10 12]
-	FMOVS (walk_scratch+96)(R24), F12
-	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 0(R21), (F28, F29)
-	WORD $0x6e3ddd8d // fmul 13 [12 29]
-	WORD $0x6e3cdd8c // fmul 12 [12 28]
-	FMOVS (walk_scratch+128)(R24), F16
-	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 32(R21), (F28, F29)
-	WORD $0x6e3dde11 // fmul 17 [16 29]
-	WORD $0x6e3cde10 // fmul 16 [16 28]
-	WORD $0x4e31d5ad // fadd 13 [13 17]
-	WORD $0x4e30d58c // fadd 12 [12 16]
-	FMOVS (walk_scratch+192)(R24), F16
-	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 0(R21), (F28, F29)
-	WORD $0x6e3dde11 // fmul 17 [16 29]
-	WORD $0x6e3cde10 // fmul 16 [16 28]
-	FMOVS (walk_scratch+224)(R24), F18
-	WORD $0x4e040652 // dup 18 [18]
-	FLDPQ 32(R21), (F28, F29)
-	WORD $0x6e3dde53 // fmul 19 [18 29]
-	WORD $0x6e3cde52 // fmul 18 [18 28]
-	WORD $0x4e33d631 // fadd 17 [17 19]
-	WORD $0x4e32d610 // fadd 16 [16 18]
-	FMOVS (walk_scratch+288)(R24), F18
-	WORD $0x4e040652 // dup 18 [18]
-	FLDPQ 0(R21), (F28, F29)
-	WORD $0x6e3dde53 // fmul 19 [18 29]
-	WORD $0x6e3cde52 // fmul 18 [18 28]
-	FMOVS (walk_scratch+320)(R24), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	FLDPQ 32(R21), (F28, F29)
-	WORD $0x6e3dddcf // fmul 15 [14 29]
-	WORD $0x6e3cddce // fmul 14 [14 28]
-	WORD $0x4e2fd673 // fadd 19 [19 15]
-	WORD $0x4e2ed652 // fadd 18 [18 14]
-	FMOVS (walk_scratch+480)(R24), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x4ea535cf // cmgt 15 [14 5]
-	WORD $0x4ea435ce // cmgt 14 [14 4]
-	FMOVS (walk_scratch+512)(R24), F20
-	WORD $0x4e040694 // dup 20 [20]
-	WORD $0x4eb434b5 // cmgt 21 [5 20]
-	WORD $0x4eb43494 // cmgt 20 [4 20]
-	WORD $0x4eb51def // orr 15 [15 21]
-	WORD $0x4eb41dce // orr 14 [14 20]
-	FMOVQ 256(R20), F28
-	WORD $0x4ea0a9fb // cmlt0 27 [15]
-	WORD $0x6e6b1f9b // bsl 27 [28 11]
-	WORD $0x4ea0a9da // cmlt0 26 [14]
-	WORD $0x6e6a1f9a // bsl 26 [28 10]
-	WORD $0x4eba1f4a // orr 10 [26 26]
-	WORD $0x4ebb1f6b // orr 11 [27 27]
-	FMOVS R10, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R11
-	CMPW $0x04, R11
-	BLT skip144
-	WORD $0x4e8d396f // zip1 15 [11 13]
-	WORD $0x4e8c394e // zip1 14 [10 12]
-	WORD $0x4e8d7975 // zip2 21 [11 13]
-	WORD $0x4e8c7954 // zip2 20 [10 12]
-	WORD $0x4e35f5ef // fmax 15 [15 21]
-	WORD $0x4e34f5ce // fmax 14 [14 20]
-	WORD $0x4e913a35 // zip1 21 [17 17]
-	WORD $0x4e903a14 // zip1 20 [16 16]
-	WORD $0x4e917a37 // zip2 23 [17 17]
-	WORD $0x4e907a16 // zip2 22 [16 16]
-	WORD $0x4e37f6b5 // fmax 21 [21 23]
-	WORD $0x4e36f694 // fmax 20 [20 22]
-	WORD $0x4ed539f7 // zip1.2d 23 [15 21]
-	WORD $0x4ed439d6 // zip1.2d 22 [14 20]
-	WORD $0x4ed579ef // zip2.2d 15 [15 21]
-	WORD $0x4ed479ce // zip2.2d 14 [14 20]
-	WORD $0x4e2ff6ef // fmax 15 [23 15]
-	WORD $0x4e2ef6ce // fmax 14 [22 14]
-	WORD $0x4eaf1df4 // orr 20 [15 15]
-	WORD $0x4e2ef694 // fmax 20 [20 14]
-	ADD $(walk_spill+0), R0, R22
-	FMOVQ F20, 0(R22)
-	EORW R11, R11
-	MOVD (walk_ringGroups+0)(R0), R12
-	MOVD (walk_ringGroups+8)(R0), R13
-	LSL $6, R13, R13
-	ADD R13<<0, R12, R13
-
-loop145:
-	SUBS $0x40, R13
-	LSLW $0x08, R11
-	FMOVS (walk_spill+0)(R0), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	FLDPQ (ringGroup_tan+0)(R13), (F28, F29)
-	WORD $0x6e3ddc75 // fmul 21 [3 29]
-	WORD $0x6e3cdc54 // fmul 20 [2 28]
-	WORD $0x4e35d5cf // fadd 15 [14 21]
-	WORD $0x4e34d5ce // fadd 14 [14 20]
-	FMOVS (walk_spill+4)(R0), F20
-	WORD $0x4e040694 // dup 20 [20]
-	FLDPQ (ringGroup_tan+0)(R13), (F28, F29)
-	WORD $0x6e3ddc37 // fmul 23 [1 29]
-	WORD $0x6e3cdc16 // fmul 22 [0 28]
-	WORD $0x4e37d695 // fadd 21 [20 23]
-	WORD $0x4e36d694 // fadd 20 [20 22]
-	WORD $0x4eb5f5ef // fmin 15 [15 21]
-	WORD $0x4eb4f5ce // fmin 14 [14 20]
-	FMOVS (walk_spill+8)(R0), F20
-	WORD $0x4e040694 // dup 20 [20]
-	FLDPQ (ringGroup_tan+0)(R13), (F28, F29)
-	WORD $0x6e3ddcf7 // fmul 23 [7 29]
-	WORD $0x6e3cdcd6 // fmul 22 [6 28]
-	WORD $0x4e37d695 // fadd 21 [20 23]
-	WORD $0x4e36d694 // fadd 20 [20 22]
-	WORD $0x4eb5f5ef // fmin 15 [15 21]
-	WORD $0x4eb4f5ce // fmin 14 [14 20]
-	FLDPQ (ringGroup_tolerance+0)(R13), (F28, F29)
-	WORD $0x4e3dd5ef // fadd 15 [15 29]
-	WORD $0x4e3cd5ce // fadd 14 [14 28]
-	WORD $0x4e4f59dc // uzp2.8h 28 [14 15]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R14
-	ORRW R14, R11
-	CMP R12, R13
-	BNE loop145
-	MVNW R11, R11
-	ANDSW R11, R10
-
-skip144:
-	TSTW R10, R10
-	BEQ skip146
-	MOVD (walk_rings+8)(R0), R19
-	MUL R19, R9
-	MOVD (walk_depth+0)(R0), R19
-	ADD R19, R9
-	MOVD (walk_rings+0)(R0), R11
-
-loop147:
-	RBITW R10, R12
-	CLZW R12, R12
-	LSLW $0x04, R12
-	ADD R12<<0, R11, R23
-	FMOVS (ring_tan+0)(R23), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	ADD R6<<0, R0, R24
-	FMOVS (walk_scratch+384)(R24), F20
-	WORD $0x4e040694 // dup 20 [20]
-	WORD $0x6e2edd37 // fmul 23 [9 14]
-	WORD $0x6e2edd16 // fmul 22 [8 14]
-	WORD $0x4e37d677 // fadd 23 [19 23]
-	WORD $0x4e36d656 // fadd 22 [18 22]
-	WORD $0x6e37fe95 // fdiv 21 [20 23]
-	WORD $0x6e36fe94 // fdiv 20 [20 22]
-	WORD $0x6e2edc77 // fmul 23 [3 14]
-	WORD $0x6e2edc56 // fmul 22 [2 14]
-	WORD $0x4e37d577 // fadd 23 [11 23]
-	WORD $0x4e36d556 // fadd 22 [10 22]
-	WORD $0x6e2edc39 // fmul 25 [1 14]
-	WORD $0x6e2edc18 // fmul 24 [0 14]
-	WORD $0x4e39d5b9 // fadd 25 [13 25]
-	WORD $0x4e38d598 // fadd 24 [12 24]
-	WORD $0x4eb9f6f7 // fmin 23 [23 25]
-	WORD $0x4eb8f6d6 // fmin 22 [22 24]
-	WORD $0x6e2edcef // fmul 15 [7 14]
-	WORD $0x6e2edcce // fmul 14 [6 14]
-	WORD $0x4e2fd62f // fadd 15 [17 15]
-	WORD $0x4e2ed60e // fadd 14 [16 14]
-	WORD $0x4eaff6ef // fmin 15 [23 15]
-	WORD $0x4eaef6ce // fmin 14 [22 14]
-	FMOVS (ring_tolerance+0)(R23), F22
-	WORD $0x4e0406d6 // dup 22 [22]
-	WORD $0x4e36d5ef // fadd 15 [15 22]
-	WORD $0x4e36d5ce // fadd 14 [14 22]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1def // and 15 [15 28]
-	WORD $0x4e3c1dce // and 14 [14 28]
-	FMOVS (walk_scratch+448)(R24), F22
-	WORD $0x4e0406d6 // dup 22 [22]
-	WORD $0x4e36f6b5 // fmax 21 [21 22]
-	WORD $0x4e36f694 // fmax 20 [20 22]
-	FMOVS (ring_sec+0)(R23), F22
-	WORD $0x4e0406d6 // dup 22 [22]
-	WORD $0x6e36deb5 // fmul 21 [21 22]
-	WORD $0x6e36de94 // fmul 20 [20 22]
-	WORD $0x4eaf1eaf // orr 15 [21 15]
-	WORD $0x4eae1e8e // orr 14 [20 14]
-	MOVD (walk_hits+0)(R0), R13
-	MOVD (walk_depth+0)(R0), R19
-	SUBS R19, R13
-	ADD R9, R13
-	ADD R12<<1, R9, R21
-	FLDPQ 0(R21), (F28, F29)
-	WORD $0x6ebd6df5 // umin 21 [15 29]
-	WORD $0x6ebc6dd4 // umin 20 [14 28]
-	FLDPQ 0(R21), (F28, F29)
-	WORD $0x6ebd8eb5 // cmeq 21 [21 29]
-	WORD $0x6ebc8e94 // cmeq 20 [20 28]
-	FMOVS (walk_scratch+576)(R24), F22
-	WORD $0x4e0406d6 // dup 22 [22]
-	ADD R12<<1, R13, R22
-	FLDPQ 0(R22), (F28, F29)
-	WORD $0x4ea0aab5 // cmlt0 21 [21]
-	WORD $0x6e761fb5 // bsl 21 [29 22]
-	WORD $0x4ea0aa94 // cmlt0 20 [20]
-	WORD $0x6e761f94 // bsl 20 [28 22]
-	FSTPQ (F20, F21), 0(R22)
-	FLDPQ 0(R21), (F28, F29)
-	WORD $0x6ebd6def // umin 15 [15 29]
-	WORD $0x6ebc6dce // umin 14 [14 28]
-	FSTPQ (F14, F15), 0(R21)
-	SUBW $1, R10, R25
-	ANDSW R25, R10, R10
-	BNE loop147
-
-skip146:
-
-skip143:
-	FMOVQ 288(R20), F28
-	WORD $0x4ebc84a5 // add 5 [5 28]
-	WORD $0x4ebc8484 // add 4 [4 28]
-	ADD $0x01, R7
-	CMP R8, R7
-	BLE loop142
-	ADD $0x01, R2
-	CMP R3, R2
-	BLT loop140
-
-done141:
-	MOVD (walk_leafCount+0)(R0), R25
-	CMP R25, R1
-	BLT loop131
-
-done132:
+done214:
 	RET
 
 TEXT ·surveyPictureNEON(SB), NOSPLIT, $96-8
@@ -9853,23 +11292,23 @@ TEXT ·surveyPictureNEON(SB), NOSPLIT, $96-8
 	CMP R25, R1
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
-	BGE done149
+	BGE done221
 
-loop148:
+loop220:
 	MOVD (walk_drawn+0)(R0), R2
-	ADD R1<<2, R2, R23
-	MOVWU 0(R23), R3
+	ADD R1<<2, R2, R21
+	MOVWU 0(R21), R3
 	LSL $5, R1, R6
 	MOVD (walk_groupStride+0)(R0), R19
 	MUL R19, R6
 	MOVD (walk_depth+0)(R0), R19
 	ADD R19, R6
 	TSTW R3, R3
-	BEQ skip150
+	BEQ skip222
 	EORW R7, R7
-	MOVWU R7, 0(R23)
+	MOVWU R7, 0(R21)
 
-loop151:
+loop223:
 	RBITW R3, R2
 	CLZW R2, R2
 	MOVD (walk_tileShift+0)(R0), R8
@@ -9883,14 +11322,14 @@ loop151:
 	CSEL GT, R9, R8, R8
 	LSL $0x05, R7
 	LSL $0x05, R8
-	ADD R7<<0, R6, R24
-	FLDPQ 0(R24), (F2, F3)
+	ADD R7<<0, R6, R22
+	FLDPQ 0(R22), (F2, F3)
 
-loop152:
-	ADD R7<<0, R6, R21
-	FLDPQ 0(R21), (F4, F5)
-	ADD R8<<0, R6, R22
-	FLDPQ 0(R22), (F28, F29)
+loop224:
+	ADD R7<<0, R6, R23
+	FLDPQ 0(R23), (F4, F5)
+	ADD R8<<0, R6, R24
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x4ebdf4a5 // fmin 5 [5 29]
 	WORD $0x4ebcf484 // fmin 4 [4 28]
 	WORD $0x4ea5f463 // fmin 3 [3 5]
@@ -9898,25 +11337,25 @@ loop152:
 	ADD $0x20, R7
 	SUBS $0x20, R8
 	CMP R8, R7
-	BLE loop152
+	BLE loop224
 	WORD $0x4ea31c64 // orr 4 [3 3]
 	WORD $0x6ea26c84 // umin 4 [4 2]
 	FMOVQ 400(R20), F28
 	WORD $0x4e1c0082 // tbl 2 [4 28]
 	WORD $0x6ea26c84 // umin 4 [4 2]
-	FMOVQ 544(R20), F28
+	FMOVQ 592(R20), F28
 	WORD $0x4e1c0082 // tbl 2 [4 28]
 	WORD $0x6ea26c84 // umin 4 [4 2]
 	LSL $7, R1, R7
 	MOVD (walk_farthest+0)(R0), R19
 	ADD R19, R7
-	ADD R2<<2, R7, R23
-	FMOVS F4, 0(R23)
+	ADD R2<<2, R7, R21
+	FMOVS F4, 0(R21)
 	SUBW $1, R3, R25
 	ANDSW R25, R3, R3
-	BNE loop151
+	BNE loop223
 
-skip150:
+skip222:
 	EORW R2, R2
 	EORW R3, R3
 	LSL $7, R1, R6
@@ -9976,124 +11415,124 @@ skip150:
 	FMOVS F28, R3
 	ORRW R3, R2
 	MOVD (walk_survey+0)(R0), R3
-	ADD R1<<2, R3, R24
-	MOVWU R2, 0(R24)
+	ADD R1<<2, R3, R22
+	MOVWU R2, 0(R22)
 	ADD $0x01, R1
 	MOVD (walk_left+8)(R0), R25
 	CMP R25, R1
-	BLT loop148
+	BLT loop220
 
-done149:
+done221:
 	MOVD (walk_survey+0)(R0), R1
 	MOVD (walk_surveyRow+0)(R0), R0
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done154
+	BGE done226
 
-loop153:
-	ADD R3<<2, R1, R21
-	FLDPQ 0(R21), (F0, F1)
-	FLDPQ 4(R21), (F28, F29)
-	WORD $0x4ebd1c21 // orr 1 [1 29]
-	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R22
-	FSTPQ (F0, F1), 0(R22)
-	ADD $0x08, R3
-	CMP R0, R3
-	BLT loop153
-
-done154:
-	ADD R0<<2, R2, R1
-	EORW R3, R3
-	CMP R0, R3
-	BGE done156
-
-loop155:
-	ADD R3<<2, R2, R23
+loop225:
+	ADD R3<<2, R1, R23
 	FLDPQ 0(R23), (F0, F1)
-	FLDPQ 8(R23), (F28, F29)
+	FLDPQ 4(R23), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R24
+	ADD R3<<2, R2, R24
 	FSTPQ (F0, F1), 0(R24)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop155
+	BLT loop225
 
-done156:
+done226:
+	ADD R0<<2, R2, R1
+	EORW R3, R3
+	CMP R0, R3
+	BGE done228
+
+loop227:
+	ADD R3<<2, R2, R21
+	FLDPQ 0(R21), (F0, F1)
+	FLDPQ 8(R21), (F28, F29)
+	WORD $0x4ebd1c21 // orr 1 [1 29]
+	WORD $0x4ebc1c00 // orr 0 [0 28]
+	ADD R3<<2, R1, R22
+	FSTPQ (F0, F1), 0(R22)
+	ADD $0x08, R3
+	CMP R0, R3
+	BLT loop227
+
+done228:
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done158
+	BGE done230
 
-loop157:
-	ADD R3<<2, R1, R21
-	FLDPQ 0(R21), (F0, F1)
-	FLDPQ 16(R21), (F28, F29)
-	WORD $0x4ebd1c21 // orr 1 [1 29]
-	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R22
-	FSTPQ (F0, F1), 0(R22)
-	ADD $0x08, R3
-	CMP R0, R3
-	BLT loop157
-
-done158:
-	ADD R0<<2, R2, R1
-	EORW R3, R3
-	CMP R0, R3
-	BGE done160
-
-loop159:
-	ADD R3<<2, R2, R23
+loop229:
+	ADD R3<<2, R1, R23
 	FLDPQ 0(R23), (F0, F1)
-	FLDPQ 32(R23), (F28, F29)
+	FLDPQ 16(R23), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R24
+	ADD R3<<2, R2, R24
 	FSTPQ (F0, F1), 0(R24)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop159
+	BLT loop229
 
-done160:
+done230:
+	ADD R0<<2, R2, R1
+	EORW R3, R3
+	CMP R0, R3
+	BGE done232
+
+loop231:
+	ADD R3<<2, R2, R21
+	FLDPQ 0(R21), (F0, F1)
+	FLDPQ 32(R21), (F28, F29)
+	WORD $0x4ebd1c21 // orr 1 [1 29]
+	WORD $0x4ebc1c00 // orr 0 [0 28]
+	ADD R3<<2, R1, R22
+	FSTPQ (F0, F1), 0(R22)
+	ADD $0x08, R3
+	CMP R0, R3
+	BLT loop231
+
+done232:
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done162
+	BGE done234
 
-loop161:
-	ADD R3<<2, R1, R21
-	FLDPQ 0(R21), (F0, F1)
-	FLDPQ 64(R21), (F28, F29)
-	WORD $0x4ebd1c21 // orr 1 [1 29]
-	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R22
-	FSTPQ (F0, F1), 0(R22)
-	ADD $0x08, R3
-	CMP R0, R3
-	BLT loop161
-
-done162:
-	ADD R0<<2, R2, R1
-	EORW R3, R3
-	CMP R0, R3
-	BGE done164
-
-loop163:
-	ADD R3<<2, R2, R23
+loop233:
+	ADD R3<<2, R1, R23
 	FLDPQ 0(R23), (F0, F1)
-	FLDPQ 128(R23), (F28, F29)
+	FLDPQ 64(R23), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R24
+	ADD R3<<2, R2, R24
 	FSTPQ (F0, F1), 0(R24)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop163
+	BLT loop233
 
-done164:
+done234:
+	ADD R0<<2, R2, R1
+	EORW R3, R3
+	CMP R0, R3
+	BGE done236
+
+loop235:
+	ADD R3<<2, R2, R21
+	FLDPQ 0(R21), (F0, F1)
+	FLDPQ 128(R21), (F28, F29)
+	WORD $0x4ebd1c21 // orr 1 [1 29]
+	WORD $0x4ebc1c00 // orr 0 [0 28]
+	ADD R3<<2, R1, R22
+	FSTPQ (F0, F1), 0(R22)
+	ADD $0x08, R3
+	CMP R0, R3
+	BLT loop235
+
+done236:
 	RET
 
 TEXT ·advancePictureNEON(SB), NOSPLIT, $96-8
@@ -10102,741 +11541,156 @@ TEXT ·advancePictureNEON(SB), NOSPLIT, $96-8
 	MOVD (walk_nodeCount+0)(R0), R1
 	EORW R2, R2
 	EORW R3, R3
-	MOVD (walk_laterCount+0)(R0), R6
-	FMOVQ 16(R20), F8
-	MOVD (walk_laterDistance+0)(R0), R7
-	ADD R6<<2, R7, R21
-	FSTPQ (F8, F8), 0(R21)
-	EORW R7, R7
-	CMP R6, R7
-	BGE done166
-
-loop165:
-	MOVD (walk_laterDistance+0)(R0), R8
-	ADD R7<<2, R8, R22
-	FLDPQ 0(R22), (F8, F9)
-	MOVD (walk_laterRun+0)(R0), R8
-	ADD R7<<2, R8, R23
-	FLDPQ 0(R23), (F0, F1)
-	FMOVQ 304(R20), F28
-	WORD $0x4e3c1c2d // and 13 [1 28]
-	WORD $0x4e3c1c0c // and 12 [0 28]
-	WORD $0x6f300421 // ushr 1 [1 16]
-	WORD $0x6f300400 // ushr 0 [0 16]
-	MOVD (walk_laterRings+0)(R0), R8
-	ADD R7<<2, R8, R24
-	FLDPQ 0(R24), (F16, F17)
-	FMOVS (walk_reach+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6ea9e443 // fcmgt 3 [2 9]
-	WORD $0x6ea8e442 // fcmgt 2 [2 8]
-	FMOVQ 416(R20), F28
-	WORD $0x4ebc8425 // add 5 [1 28]
-	WORD $0x4ebc8404 // add 4 [0 28]
-	WORD $0x6ead84a7 // sub 7 [5 13]
-	WORD $0x6eac8486 // sub 6 [4 12]
-	FMOVQ 32(R20), F28
-	WORD $0x4ebc34ef // cmgt 15 [7 28]
-	WORD $0x4ebc34ce // cmgt 14 [6 28]
-	WORD $0x4e2f1c63 // and 3 [3 15]
-	WORD $0x4e2e1c42 // and 2 [2 14]
-	FMOVQ 448(R20), F28
-	WORD $0x4ebc34ef // cmgt 15 [7 28]
-	WORD $0x4ebc34ce // cmgt 14 [6 28]
-	WORD $0x4e21d8e7 // scvtf 7 [7]
-	WORD $0x4e21d8c6 // scvtf 6 [6]
-	WORD $0x6f2904e7 // ushr 7 [7 9]
-	WORD $0x6f2904c6 // ushr 6 [6 9]
-	FMOVQ 448(R20), F28
-	WORD $0x6ebc84e7 // sub 7 [7 28]
-	WORD $0x6ebc84c6 // sub 6 [6 28]
-	FMOVS (walk_surveyRow+0)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x4eaa9ceb // mul 11 [7 10]
-	WORD $0x4eaa9cca // mul 10 [6 10]
-	WORD $0x4e6f1c73 // bic 19 [3 15]
-	WORD $0x4e6e1c52 // bic 18 [2 14]
-	MOVD (walk_survey+0)(R0), R8
-	WORD $0x4ead8577 // add 23 [11 13]
-	WORD $0x4eac8556 // add 22 [10 12]
-	WORD $0x6e351eb5 // eor 21 [21 21]
-	WORD $0x6e341e94 // eor 20 [20 20]
-	WORD $0x4eb21e58 // orr 24 [18 18]
-	WORD $0x4eb31e79 // orr 25 [19 19]
-	WORD $0x4ea0ab3b // cmlt0 27 [25]
-	WORD $0x4e3b1efd // and 29 [23 27]
-	WORD $0x4ea0ab1a // cmlt0 26 [24]
-	WORD $0x4e3a1edc // and 28 [22 26]
-	VMOV V28.S[0], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[0]
-	VMOV V28.S[1], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[1]
-	VMOV V28.S[2], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[2]
-	VMOV V28.S[3], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[3]
-	VMOV V29.S[0], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[0]
-	VMOV V29.S[1], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[1]
-	VMOV V29.S[2], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[2]
-	VMOV V29.S[3], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[3]
-	WORD $0x4e3a1f94 // and 20 [28 26]
-	WORD $0x4e3b1fb5 // and 21 [29 27]
-	FMOVQ 416(R20), F22
-	FMOVQ 432(R20), F30
-	WORD $0x6ea76fde // umin 30 [30 7]
-	WORD $0x6ebe46c7 // ushl 7 [22 30]
-	FMOVQ 432(R20), F30
-	WORD $0x6ea66fde // umin 30 [30 6]
-	WORD $0x6ebe46c6 // ushl 6 [22 30]
-	WORD $0x6ea784a5 // sub 5 [5 7]
-	WORD $0x6ea68484 // sub 4 [4 6]
-	WORD $0x4ea58565 // add 5 [11 5]
-	WORD $0x4ea48544 // add 4 [10 4]
-	WORD $0x6e271ce7 // eor 7 [7 7]
-	WORD $0x6e261cc6 // eor 6 [6 6]
-	WORD $0x4eb21e4a // orr 10 [18 18]
-	WORD $0x4eb31e6b // orr 11 [19 19]
-	WORD $0x4ea0a97b // cmlt0 27 [11]
-	WORD $0x4e3b1cbd // and 29 [5 27]
-	WORD $0x4ea0a95a // cmlt0 26 [10]
-	WORD $0x4e3a1c9c // and 28 [4 26]
-	VMOV V28.S[0], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[0]
-	VMOV V28.S[1], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[1]
-	VMOV V28.S[2], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[2]
-	VMOV V28.S[3], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V28.S[3]
-	VMOV V29.S[0], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[0]
-	VMOV V29.S[1], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[1]
-	VMOV V29.S[2], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[2]
-	VMOV V29.S[3], R19
-	MOVWU (R8)(R19<<2), R19
-	VMOV R19, V29.S[3]
-	WORD $0x4e3a1f86 // and 6 [28 26]
-	WORD $0x4e3b1fa7 // and 7 [29 27]
-	WORD $0x4ea71ea5 // orr 5 [21 7]
-	WORD $0x4ea61e84 // orr 4 [20 6]
-	WORD $0x4eaf1ca5 // orr 5 [5 15]
-	WORD $0x4eae1c84 // orr 4 [4 14]
-	WORD $0x4e231e23 // and 3 [17 3]
-	WORD $0x4e221e02 // and 2 [16 2]
-	WORD $0x4e231ca3 // and 3 [5 3]
-	WORD $0x4e221c82 // and 2 [4 2]
-	FMOVQ 32(R20), F28
-	WORD $0x6ebc8c63 // cmeq 3 [3 28]
-	WORD $0x6ebc8c42 // cmeq 2 [2 28]
-	FMOVQ 464(R20), F28
-	WORD $0x6e3c1c63 // eor 3 [3 28]
-	WORD $0x6e3c1c42 // eor 2 [2 28]
-	WORD $0x4e43585c // uzp2.8h 28 [2 3]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R8
-	MOVD (walk_laterChild+0)(R0), R9
-	ADD R7<<2, R9, R21
-	FLDPQ 0(R21), (F2, F3)
-	FMOVS (walk_waveEnd+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24e525 // fcmge 5 [9 4]
-	WORD $0x6e24e504 // fcmge 4 [8 4]
-	WORD $0x4e45589c // uzp2.8h 28 [4 5]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R9
-	ANDSW R8, R9
-	EORW R9, R8
-	WORD $0x4f305421 // shl 1 [1 16]
-	WORD $0x4f305400 // shl 0 [0 16]
-	WORD $0x4ea11da1 // orr 1 [13 1]
-	WORD $0x4ea01d80 // orr 0 [12 0]
-	WORD $0x4e43585c // uzp2.8h 28 [2 3]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R10
-	ANDSW R8, R10
-	EORW R10, R8
-	MOVD $·packedBytes+0(SB), R11
-	LSL $5, R8, R12
-	ADD R12<<0, R11, R22
-	FLDPQ 0(R22), (F12, F13)
-	WORD $0x4e0d204d // tbl2 13 [2 13]
-	WORD $0x4e0c204c // tbl2 12 [2 12]
-	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R1<<2, R11, R23
-	FSTPQ (F12, F13), 0(R23)
-	FMOVS R8, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R8
-	ADD R8, R1
-	MOVD $·packedBytes+0(SB), R8
-	LSL $5, R10, R11
-	ADD R11<<0, R8, R24
-	FLDPQ 0(R24), (F12, F13)
-	WORD $0x4e0d2045 // tbl2 5 [2 13]
-	WORD $0x4e0c2044 // tbl2 4 [2 12]
-	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R2<<2, R8, R21
-	FSTPQ (F4, F5), 0(R21)
-	WORD $0x4e0d2005 // tbl2 5 [0 13]
-	WORD $0x4e0c2004 // tbl2 4 [0 12]
-	MOVD (walk_leafRun+0)(R0), R8
-	ADD R2<<2, R8, R22
-	FSTPQ (F4, F5), 0(R22)
-	WORD $0x4e0d220d // tbl2 13 [16 13]
-	WORD $0x4e0c220c // tbl2 12 [16 12]
-	MOVD (walk_leafRings+0)(R0), R8
-	ADD R2<<2, R8, R23
-	FSTPQ (F12, F13), 0(R23)
-	FMOVS R10, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R8
-	ADD R8, R2
-	MOVD $·packedBytes+0(SB), R8
-	LSL $5, R9, R10
-	ADD R10<<0, R8, R24
-	FLDPQ 0(R24), (F12, F13)
-	WORD $0x4e0d205f // tbl2 31 [2 13]
-	WORD $0x4e0c205e // tbl2 30 [2 12]
-	WORD $0x4ebe1fc2 // orr 2 [30 30]
-	WORD $0x4ebf1fe3 // orr 3 [31 31]
-	MOVD (walk_laterChild+0)(R0), R8
-	ADD R3<<2, R8, R21
-	FSTPQ (F2, F3), 0(R21)
-	WORD $0x4e0d211f // tbl2 31 [8 13]
-	WORD $0x4e0c211e // tbl2 30 [8 12]
-	WORD $0x4ebe1fc8 // orr 8 [30 30]
-	WORD $0x4ebf1fe9 // orr 9 [31 31]
-	MOVD (walk_laterDistance+0)(R0), R8
-	ADD R3<<2, R8, R22
-	FSTPQ (F8, F9), 0(R22)
-	WORD $0x4e0d2009 // tbl2 9 [0 13]
-	WORD $0x4e0c2008 // tbl2 8 [0 12]
-	MOVD (walk_laterRun+0)(R0), R8
-	ADD R3<<2, R8, R23
-	FSTPQ (F8, F9), 0(R23)
-	WORD $0x4e0d2209 // tbl2 9 [16 13]
-	WORD $0x4e0c2208 // tbl2 8 [16 12]
-	MOVD (walk_laterRings+0)(R0), R8
-	ADD R3<<2, R8, R24
-	FSTPQ (F8, F9), 0(R24)
-	FMOVS R9, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R8
-	ADD R8, R3
-	ADD $0x08, R7
-	CMP R6, R7
-	BLT loop165
-
-done166:
 	EORW R6, R6
-	CMP R1, R6
-	BGE done168
+	EORW R7, R7
+	MOVD (walk_laterCount+0)(R0), R8
+	FMOVQ 16(R20), F10
+	MOVD (walk_laterDistance+0)(R0), R9
+	ADD R8<<2, R9, R23
+	FSTPQ (F10, F10), 0(R23)
+	EORW R9, R9
+	CMP R8, R9
+	BGE done238
 
-loop167:
-	MOVD (walk_nodeQueue+0)(R0), R7
-	ADD R6<<2, R7, R21
-	MOVWU 12(R21), R8
-	ANDSW $0x3fffffff, R8
-	MOVD $0x000000e0, R19
-	MUL R19, R8, R8
-	MOVD (walk_nodes+0)(R0), R19
-	ADD R19, R8
-	PRFM 0(R8), PLDL1KEEP
-	PRFM 64(R8), PLDL1KEEP
-	PRFM 128(R8), PLDL1KEEP
-	PRFM 192(R8), PLDL1KEEP
-	MOVWU 0(R21), R7
-	ANDSW $0x3fffffff, R7
-	MOVD $0x000000e0, R19
-	MUL R19, R7, R7
-	MOVD (walk_nodes+0)(R0), R19
-	ADD R19, R7
-	FLDPQ (node_x+0)(R7), (F8, F9)
-	FMOVS (walk_originHigh+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4ea0d529 // fsub 9 [9 0]
-	WORD $0x4ea0d508 // fsub 8 [8 0]
-	FMOVS (walk_originLow+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4ea0d529 // fsub 9 [9 0]
-	WORD $0x4ea0d508 // fsub 8 [8 0]
-	FLDPQ (node_y+0)(R7), (F0, F1)
-	FMOVS (walk_originHigh+4)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4eacd421 // fsub 1 [1 12]
-	WORD $0x4eacd400 // fsub 0 [0 12]
-	FMOVS (walk_originLow+4)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4eacd421 // fsub 1 [1 12]
-	WORD $0x4eacd400 // fsub 0 [0 12]
-	FLDPQ (node_z+0)(R7), (F12, F13)
-	FMOVS (walk_originHigh+8)(R0), F16
-	WORD $0x4e040610 // dup 16 [16]
-	WORD $0x4eb0d5ad // fsub 13 [13 16]
-	WORD $0x4eb0d58c // fsub 12 [12 16]
-	FMOVS (walk_originLow+8)(R0), F16
-	WORD $0x4e040610 // dup 16 [16]
-	WORD $0x4eb0d5ad // fsub 13 [13 16]
-	WORD $0x4eb0d58c // fsub 12 [12 16]
-	FMOVS (walk_tilt+0)(R0), F16
-	WORD $0x4e040610 // dup 16 [16]
-	WORD $0x6e30dd31 // fmul 17 [9 16]
-	WORD $0x6e30dd10 // fmul 16 [8 16]
-	FMOVS (walk_tilt+4)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6e22dc23 // fmul 3 [1 2]
-	WORD $0x6e22dc02 // fmul 2 [0 2]
-	WORD $0x4e23d631 // fadd 17 [17 3]
-	WORD $0x4e22d610 // fadd 16 [16 2]
-	FMOVS (walk_tilt+8)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6e22dda3 // fmul 3 [13 2]
-	WORD $0x6e22dd82 // fmul 2 [12 2]
-	WORD $0x4e23d631 // fadd 17 [17 3]
-	WORD $0x4e22d610 // fadd 16 [16 2]
-	FMOVS (walk_tilt+12)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6e22dd23 // fmul 3 [9 2]
-	WORD $0x6e22dd02 // fmul 2 [8 2]
-	FMOVS (walk_tilt+16)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc25 // fmul 5 [1 4]
-	WORD $0x6e24dc04 // fmul 4 [0 4]
-	WORD $0x4e25d463 // fadd 3 [3 5]
-	WORD $0x4e24d442 // fadd 2 [2 4]
-	FMOVS (walk_tilt+20)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dda5 // fmul 5 [13 4]
-	WORD $0x6e24dd84 // fmul 4 [12 4]
-	WORD $0x4e25d463 // fadd 3 [3 5]
-	WORD $0x4e24d442 // fadd 2 [2 4]
-	FMOVS (walk_tilt+24)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dd29 // fmul 9 [9 4]
-	WORD $0x6e24dd08 // fmul 8 [8 4]
-	FMOVS (walk_tilt+28)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc21 // fmul 1 [1 4]
-	WORD $0x6e24dc00 // fmul 0 [0 4]
-	WORD $0x4e21d529 // fadd 9 [9 1]
-	WORD $0x4e20d508 // fadd 8 [8 0]
-	FMOVS (walk_tilt+32)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dda1 // fmul 1 [13 0]
-	WORD $0x6e20dd80 // fmul 0 [12 0]
-	WORD $0x4e21d529 // fadd 9 [9 1]
-	WORD $0x4e20d508 // fadd 8 [8 0]
-	FLDPQ (node_halfX+0)(R7), (F0, F1)
-	FLDPQ (node_halfY+0)(R7), (F12, F13)
-	FLDPQ (node_halfZ+0)(R7), (F4, F5)
-	FMOVS (walk_absTilt+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dc27 // fmul 7 [1 6]
-	WORD $0x6e26dc06 // fmul 6 [0 6]
-	FMOVS (walk_absTilt+4)(R0), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x6e2eddaf // fmul 15 [13 14]
-	WORD $0x6e2edd8e // fmul 14 [12 14]
-	WORD $0x4e2fd4e7 // fadd 7 [7 15]
-	WORD $0x4e2ed4c6 // fadd 6 [6 14]
-	FMOVS (walk_absTilt+8)(R0), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x6e2edcaf // fmul 15 [5 14]
-	WORD $0x6e2edc8e // fmul 14 [4 14]
-	WORD $0x4e2fd4e7 // fadd 7 [7 15]
-	WORD $0x4e2ed4c6 // fadd 6 [6 14]
-	FMOVS (walk_absTilt+12)(R0), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x6e2edc2f // fmul 15 [1 14]
-	WORD $0x6e2edc0e // fmul 14 [0 14]
-	FMOVS (walk_absTilt+16)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2addab // fmul 11 [13 10]
-	WORD $0x6e2add8a // fmul 10 [12 10]
-	WORD $0x4e2bd5ef // fadd 15 [15 11]
-	WORD $0x4e2ad5ce // fadd 14 [14 10]
-	FMOVS (walk_absTilt+20)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adcab // fmul 11 [5 10]
-	WORD $0x6e2adc8a // fmul 10 [4 10]
-	WORD $0x4e2bd5ef // fadd 15 [15 11]
-	WORD $0x4e2ad5ce // fadd 14 [14 10]
-	FMOVS (walk_absTilt+24)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc21 // fmul 1 [1 10]
-	WORD $0x6e2adc00 // fmul 0 [0 10]
-	FMOVS (walk_absTilt+28)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2addad // fmul 13 [13 10]
-	WORD $0x6e2add8c // fmul 12 [12 10]
-	WORD $0x4e2dd421 // fadd 1 [1 13]
-	WORD $0x4e2cd400 // fadd 0 [0 12]
-	FMOVS (walk_absTilt+32)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x6e2cdcad // fmul 13 [5 12]
-	WORD $0x6e2cdc8c // fmul 12 [4 12]
-	WORD $0x4e2dd421 // fadd 1 [1 13]
-	WORD $0x4e2cd400 // fadd 0 [0 12]
-	WORD $0x4ea7d62d // fsub 13 [17 7]
-	WORD $0x4ea6d60c // fsub 12 [16 6]
-	WORD $0x4e27d631 // fadd 17 [17 7]
-	WORD $0x4e26d610 // fadd 16 [16 6]
-	FMOVQ 560(R20), F28
-	WORD $0x4e3cf5a5 // fmax 5 [13 28]
-	WORD $0x4e3cf584 // fmax 4 [12 28]
-	FMOVQ 224(R20), F6
-	WORD $0x6e25fcc5 // fdiv 5 [6 5]
-	WORD $0x6e24fcc4 // fdiv 4 [6 4]
-	FMOVQ 560(R20), F28
-	WORD $0x4e3cf627 // fmax 7 [17 28]
-	WORD $0x4e3cf606 // fmax 6 [16 28]
-	FMOVQ 224(R20), F10
-	WORD $0x6e27fd47 // fdiv 7 [10 7]
-	WORD $0x6e26fd46 // fdiv 6 [10 6]
-	WORD $0x4eafd46b // fsub 11 [3 15]
-	WORD $0x4eaed44a // fsub 10 [2 14]
-	WORD $0x4e2fd463 // fadd 3 [3 15]
-	WORD $0x4e2ed442 // fadd 2 [2 14]
-	WORD $0x4ea0a96f // cmlt0 15 [11]
-	WORD $0x6e671caf // bsl 15 [5 7]
-	WORD $0x4ea0a94e // cmlt0 14 [10]
-	WORD $0x6e661c8e // bsl 14 [4 6]
-	WORD $0x6e2fdd6f // fmul 15 [11 15]
-	WORD $0x6e2edd4e // fmul 14 [10 14]
-	WORD $0x4ea0a86b // cmlt0 11 [3]
-	WORD $0x6e651ceb // bsl 11 [7 5]
-	WORD $0x4ea0a84a // cmlt0 10 [2]
-	WORD $0x6e641cca // bsl 10 [6 4]
-	WORD $0x6e2bdc63 // fmul 3 [3 11]
-	WORD $0x6e2adc42 // fmul 2 [2 10]
-	FMOVS (walk_axes+imageAxis_centre+0)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	FMOVS (walk_axes+imageAxis_focal+0)(R0), F18
-	WORD $0x4e040652 // dup 18 [18]
-	WORD $0x6e32dc63 // fmul 3 [3 18]
-	WORD $0x6e32dc42 // fmul 2 [2 18]
-	WORD $0x4ea3d543 // fsub 3 [10 3]
-	WORD $0x4ea2d542 // fsub 2 [10 2]
-	FMOVS (walk_axes+imageAxis_slack+0)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x4eaad463 // fsub 3 [3 10]
-	WORD $0x4eaad442 // fsub 2 [2 10]
-	WORD $0x4ea18863 // frintp 3 [3]
-	WORD $0x4ea18842 // frintp 2 [2]
-	FMOVS (walk_axes+imageAxis_centre+0)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	FMOVS (walk_axes+imageAxis_focal+0)(R0), F18
-	WORD $0x4e040652 // dup 18 [18]
-	WORD $0x6e32ddef // fmul 15 [15 18]
-	WORD $0x6e32ddce // fmul 14 [14 18]
-	WORD $0x4eafd54f // fsub 15 [10 15]
-	WORD $0x4eaed54e // fsub 14 [10 14]
-	FMOVS (walk_axes+imageAxis_slack+0)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x4e2ad5ef // fadd 15 [15 10]
-	WORD $0x4e2ad5ce // fadd 14 [14 10]
-	WORD $0x4e2199ef // frintm 15 [15]
-	WORD $0x4e2199ce // frintm 14 [14]
-	FMOVQ 32(R20), F28
-	WORD $0x4e3cf463 // fmax 3 [3 28]
-	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FMOVS (walk_axes+imageAxis_last+0)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	FMOVQ 224(R20), F28
-	WORD $0x4e3cd54a // fadd 10 [10 28]
-	WORD $0x4eaaf463 // fmin 3 [3 10]
-	WORD $0x4eaaf442 // fmin 2 [2 10]
-	WORD $0x4ea1b863 // fcvtzs 3 [3]
-	WORD $0x4ea1b842 // fcvtzs 2 [2]
-	FMOVQ 576(R20), F28
-	WORD $0x4e3cf5ef // fmax 15 [15 28]
-	WORD $0x4e3cf5ce // fmax 14 [14 28]
-	FMOVS (walk_axes+imageAxis_last+0)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x4eaaf5ef // fmin 15 [15 10]
-	WORD $0x4eaaf5ce // fmin 14 [14 10]
-	WORD $0x4ea1b9ef // fcvtzs 15 [15]
-	WORD $0x4ea1b9ce // fcvtzs 14 [14]
-	WORD $0x4ea1d52b // fsub 11 [9 1]
-	WORD $0x4ea0d50a // fsub 10 [8 0]
-	WORD $0x4e21d529 // fadd 9 [9 1]
-	WORD $0x4e20d508 // fadd 8 [8 0]
-	WORD $0x4ea0a961 // cmlt0 1 [11]
-	WORD $0x6e671ca1 // bsl 1 [5 7]
-	WORD $0x4ea0a940 // cmlt0 0 [10]
-	WORD $0x6e661c80 // bsl 0 [4 6]
-	WORD $0x6e21dd61 // fmul 1 [11 1]
-	WORD $0x6e20dd40 // fmul 0 [10 0]
-	WORD $0x4ea0a93b // cmlt0 27 [9]
-	WORD $0x6e651cfb // bsl 27 [7 5]
-	WORD $0x4ea0a91a // cmlt0 26 [8]
-	WORD $0x6e641cda // bsl 26 [6 4]
-	WORD $0x4eba1f44 // orr 4 [26 26]
-	WORD $0x4ebb1f65 // orr 5 [27 27]
-	WORD $0x6e25dd29 // fmul 9 [9 5]
-	WORD $0x6e24dd08 // fmul 8 [8 4]
-	FMOVS (walk_axes+imageAxis_centre+16)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	FMOVS (walk_axes+imageAxis_focal+16)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dd29 // fmul 9 [9 6]
-	WORD $0x6e26dd08 // fmul 8 [8 6]
-	WORD $0x4ea9d489 // fsub 9 [4 9]
-	WORD $0x4ea8d488 // fsub 8 [4 8]
-	FMOVS (walk_axes+imageAxis_slack+16)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x4ea4d529 // fsub 9 [9 4]
-	WORD $0x4ea4d508 // fsub 8 [8 4]
-	WORD $0x4ea18929 // frintp 9 [9]
-	WORD $0x4ea18908 // frintp 8 [8]
-	FMOVS (walk_axes+imageAxis_centre+16)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	FMOVS (walk_axes+imageAxis_focal+16)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dc21 // fmul 1 [1 6]
-	WORD $0x6e26dc00 // fmul 0 [0 6]
-	WORD $0x4ea1d481 // fsub 1 [4 1]
-	WORD $0x4ea0d480 // fsub 0 [4 0]
-	FMOVS (walk_axes+imageAxis_slack+16)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x4e24d421 // fadd 1 [1 4]
-	WORD $0x4e24d400 // fadd 0 [0 4]
-	WORD $0x4e219821 // frintm 1 [1]
-	WORD $0x4e219800 // frintm 0 [0]
-	FMOVQ 32(R20), F28
-	WORD $0x4e3cf529 // fmax 9 [9 28]
-	WORD $0x4e3cf508 // fmax 8 [8 28]
-	FMOVS (walk_axes+imageAxis_last+16)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 224(R20), F28
-	WORD $0x4e3cd484 // fadd 4 [4 28]
-	WORD $0x4ea4f529 // fmin 9 [9 4]
-	WORD $0x4ea4f508 // fmin 8 [8 4]
-	WORD $0x4ea1b929 // fcvtzs 9 [9]
-	WORD $0x4ea1b908 // fcvtzs 8 [8]
-	FMOVQ 576(R20), F28
-	WORD $0x4e3cf421 // fmax 1 [1 28]
-	WORD $0x4e3cf400 // fmax 0 [0 28]
-	FMOVS (walk_axes+imageAxis_last+16)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x4ea4f421 // fmin 1 [1 4]
-	WORD $0x4ea4f400 // fmin 0 [0 4]
-	WORD $0x4ea1b821 // fcvtzs 1 [1]
-	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	WORD $0x4eaf3465 // cmgt 5 [3 15]
-	WORD $0x4eae3444 // cmgt 4 [2 14]
-	WORD $0x4ea13527 // cmgt 7 [9 1]
-	WORD $0x4ea03506 // cmgt 6 [8 0]
-	WORD $0x4ea71ca5 // orr 5 [5 7]
-	WORD $0x4ea61c84 // orr 4 [4 6]
-	FMOVQ 32(R20), F28
-	WORD $0x6e31e791 // fcmge 17 [28 17]
-	WORD $0x6e30e790 // fcmge 16 [28 16]
-	WORD $0x4eb11cb1 // orr 17 [5 17]
-	WORD $0x4eb01c90 // orr 16 [4 16]
-	FMOVS (walk_tileShift+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 432(R20), F30
-	WORD $0x6ea46fde // umin 30 [30 4]
-	WORD $0x6ea0bbde // neg 30 [30]
-	WORD $0x6ebe4529 // ushl 9 [9 30]
-	FMOVQ 432(R20), F30
-	WORD $0x6ea46fde // umin 30 [30 4]
-	WORD $0x6ea0bbde // neg 30 [30]
-	WORD $0x6ebe4508 // ushl 8 [8 30]
-	FMOVQ 464(R20), F6
-	FMOVQ 432(R20), F30
-	WORD $0x6ea96fde // umin 30 [30 9]
-	WORD $0x6ebe44c9 // ushl 9 [6 30]
-	FMOVQ 432(R20), F30
-	WORD $0x6ea86fde // umin 30 [30 8]
-	WORD $0x6ebe44c8 // ushl 8 [6 30]
-	FMOVQ 432(R20), F30
-	WORD $0x6ea46fde // umin 30 [30 4]
-	WORD $0x6ea0bbde // neg 30 [30]
-	WORD $0x6ebe4421 // ushl 1 [1 30]
-	FMOVQ 432(R20), F30
-	WORD $0x6ea46fde // umin 30 [30 4]
-	WORD $0x6ea0bbde // neg 30 [30]
-	WORD $0x6ebe4400 // ushl 0 [0 30]
-	FMOVQ 416(R20), F28
-	WORD $0x4ebc8421 // add 1 [1 28]
-	WORD $0x4ebc8400 // add 0 [0 28]
-	FMOVQ 464(R20), F4
-	FMOVQ 432(R20), F30
-	WORD $0x6ea16fde // umin 30 [30 1]
-	WORD $0x6ebe4481 // ushl 1 [4 30]
-	FMOVQ 432(R20), F30
-	WORD $0x6ea06fde // umin 30 [30 0]
-	WORD $0x6ebe4480 // ushl 0 [4 30]
-	FMOVQ 32(R20), F28
-	WORD $0x4e3cf5ad // fmax 13 [13 28]
-	WORD $0x4e3cf58c // fmax 12 [12 28]
-	WORD $0x4f3d0463 // sshr 3 [3 29]
-	WORD $0x4f3d0442 // sshr 2 [2 29]
-	WORD $0x4f3d05e5 // sshr 5 [15 29]
-	WORD $0x4f3d05c4 // sshr 4 [14 29]
-	WORD $0x4eb11c21 // orr 1 [1 17]
-	WORD $0x4eb01c00 // orr 0 [0 16]
-	WORD $0x4e611d29 // bic 9 [9 1]
-	WORD $0x4e601d08 // bic 8 [8 0]
+loop237:
+	MOVD (walk_laterDistance+0)(R0), R10
+	ADD R9<<2, R10, R24
+	FLDPQ 0(R24), (F10, F11)
+	MOVD (walk_laterRun+0)(R0), R10
+	ADD R9<<2, R10, R21
+	FLDPQ 0(R21), (F4, F5)
+	FMOVQ 352(R20), F28
+	WORD $0x4e3c1ca9 // and 9 [5 28]
+	WORD $0x4e3c1c88 // and 8 [4 28]
+	WORD $0x6f3004a5 // ushr 5 [5 16]
+	WORD $0x6f300484 // ushr 4 [4 16]
+	MOVD (walk_laterRings+0)(R0), R10
+	ADD R9<<2, R10, R22
+	FLDPQ 0(R22), (F12, F13)
 	FMOVS (walk_reach+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6eade401 // fcmgt 1 [0 13]
-	WORD $0x6eace400 // fcmgt 0 [0 12]
-	FMOVQ 416(R20), F28
-	WORD $0x4ebc84b1 // add 17 [5 28]
-	WORD $0x4ebc8490 // add 16 [4 28]
-	WORD $0x6ea38627 // sub 7 [17 3]
-	WORD $0x6ea28606 // sub 6 [16 2]
+	WORD $0x6eabe401 // fcmgt 1 [0 11]
+	WORD $0x6eaae400 // fcmgt 0 [0 10]
+	FMOVQ 432(R20), F28
+	WORD $0x4ebc84a7 // add 7 [5 28]
+	WORD $0x4ebc8486 // add 6 [4 28]
+	WORD $0x6ea984e3 // sub 3 [7 9]
+	WORD $0x6ea884c2 // sub 2 [6 8]
 	FMOVQ 32(R20), F28
-	WORD $0x4ebc34ef // cmgt 15 [7 28]
-	WORD $0x4ebc34ce // cmgt 14 [6 28]
+	WORD $0x4ebc346f // cmgt 15 [3 28]
+	WORD $0x4ebc344e // cmgt 14 [2 28]
 	WORD $0x4e2f1c21 // and 1 [1 15]
 	WORD $0x4e2e1c00 // and 0 [0 14]
-	FMOVQ 448(R20), F28
-	WORD $0x4ebc34ef // cmgt 15 [7 28]
-	WORD $0x4ebc34ce // cmgt 14 [6 28]
-	WORD $0x4e21d8e7 // scvtf 7 [7]
-	WORD $0x4e21d8c6 // scvtf 6 [6]
-	WORD $0x6f2904e7 // ushr 7 [7 9]
-	WORD $0x6f2904c6 // ushr 6 [6 9]
-	FMOVQ 448(R20), F28
-	WORD $0x6ebc84e7 // sub 7 [7 28]
-	WORD $0x6ebc84c6 // sub 6 [6 28]
-	FMOVS (walk_surveyRow+0)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x4eaa9ceb // mul 11 [7 10]
-	WORD $0x4eaa9cca // mul 10 [6 10]
-	WORD $0x4e6f1c33 // bic 19 [1 15]
-	WORD $0x4e6e1c12 // bic 18 [0 14]
-	MOVD (walk_survey+0)(R0), R8
-	WORD $0x4ea38577 // add 23 [11 3]
-	WORD $0x4ea28556 // add 22 [10 2]
-	WORD $0x6e351eb5 // eor 21 [21 21]
-	WORD $0x6e341e94 // eor 20 [20 20]
-	WORD $0x4eb21e58 // orr 24 [18 18]
-	WORD $0x4eb31e79 // orr 25 [19 19]
+	FMOVQ 528(R20), F28
+	WORD $0x4ebc346f // cmgt 15 [3 28]
+	WORD $0x4ebc344e // cmgt 14 [2 28]
+	WORD $0x4e21d863 // scvtf 3 [3]
+	WORD $0x4e21d842 // scvtf 2 [2]
+	WORD $0x6f290463 // ushr 3 [3 9]
+	WORD $0x6f290442 // ushr 2 [2 9]
+	FMOVQ 528(R20), F28
+	WORD $0x6ebc8463 // sub 3 [3 28]
+	WORD $0x6ebc8442 // sub 2 [2 28]
+	FMOVS (walk_surveyRow+0)(R0), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x4eb09c71 // mul 17 [3 16]
+	WORD $0x4eb09c50 // mul 16 [2 16]
+	WORD $0x4e6f1c37 // bic 23 [1 15]
+	WORD $0x4e6e1c16 // bic 22 [0 14]
+	MOVD (walk_survey+0)(R0), R10
+	WORD $0x4ea98635 // add 21 [17 9]
+	WORD $0x4ea88614 // add 20 [16 8]
+	WORD $0x6e331e73 // eor 19 [19 19]
+	WORD $0x6e321e52 // eor 18 [18 18]
+	WORD $0x4eb61ed8 // orr 24 [22 22]
+	WORD $0x4eb71ef9 // orr 25 [23 23]
 	WORD $0x4ea0ab3b // cmlt0 27 [25]
-	WORD $0x4e3b1efd // and 29 [23 27]
+	WORD $0x4e3b1ebd // and 29 [21 27]
 	WORD $0x4ea0ab1a // cmlt0 26 [24]
-	WORD $0x4e3a1edc // and 28 [22 26]
+	WORD $0x4e3a1e9c // and 28 [20 26]
 	VMOV V28.S[0], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R10)(R19<<2), R19
 	VMOV R19, V28.S[0]
 	VMOV V28.S[1], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R10)(R19<<2), R19
 	VMOV R19, V28.S[1]
 	VMOV V28.S[2], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R10)(R19<<2), R19
 	VMOV R19, V28.S[2]
 	VMOV V28.S[3], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R10)(R19<<2), R19
 	VMOV R19, V28.S[3]
 	VMOV V29.S[0], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R10)(R19<<2), R19
 	VMOV R19, V29.S[0]
 	VMOV V29.S[1], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R10)(R19<<2), R19
 	VMOV R19, V29.S[1]
 	VMOV V29.S[2], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R10)(R19<<2), R19
 	VMOV R19, V29.S[2]
 	VMOV V29.S[3], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R10)(R19<<2), R19
 	VMOV R19, V29.S[3]
-	WORD $0x4e3a1f94 // and 20 [28 26]
-	WORD $0x4e3b1fb5 // and 21 [29 27]
-	FMOVQ 416(R20), F22
-	FMOVQ 432(R20), F30
-	WORD $0x6ea76fde // umin 30 [30 7]
-	WORD $0x6ebe46c7 // ushl 7 [22 30]
-	FMOVQ 432(R20), F30
-	WORD $0x6ea66fde // umin 30 [30 6]
-	WORD $0x6ebe46c6 // ushl 6 [22 30]
-	WORD $0x6ea78631 // sub 17 [17 7]
-	WORD $0x6ea68610 // sub 16 [16 6]
-	WORD $0x4eb18571 // add 17 [11 17]
-	WORD $0x4eb08550 // add 16 [10 16]
-	WORD $0x6e271ce7 // eor 7 [7 7]
-	WORD $0x6e261cc6 // eor 6 [6 6]
-	WORD $0x4eb21e4a // orr 10 [18 18]
-	WORD $0x4eb31e6b // orr 11 [19 19]
-	WORD $0x4ea0a97b // cmlt0 27 [11]
-	WORD $0x4e3b1e3d // and 29 [17 27]
-	WORD $0x4ea0a95a // cmlt0 26 [10]
-	WORD $0x4e3a1e1c // and 28 [16 26]
+	WORD $0x4e3a1f92 // and 18 [28 26]
+	WORD $0x4e3b1fb3 // and 19 [29 27]
+	FMOVQ 432(R20), F20
+	FMOVQ 512(R20), F30
+	WORD $0x6ea36fde // umin 30 [30 3]
+	WORD $0x6ebe4683 // ushl 3 [20 30]
+	FMOVQ 512(R20), F30
+	WORD $0x6ea26fde // umin 30 [30 2]
+	WORD $0x6ebe4682 // ushl 2 [20 30]
+	WORD $0x6ea384e7 // sub 7 [7 3]
+	WORD $0x6ea284c6 // sub 6 [6 2]
+	WORD $0x4ea78627 // add 7 [17 7]
+	WORD $0x4ea68606 // add 6 [16 6]
+	WORD $0x6e231c63 // eor 3 [3 3]
+	WORD $0x6e221c42 // eor 2 [2 2]
+	WORD $0x4eb61ed0 // orr 16 [22 22]
+	WORD $0x4eb71ef1 // orr 17 [23 23]
+	WORD $0x4ea0aa3b // cmlt0 27 [17]
+	WORD $0x4e3b1cfd // and 29 [7 27]
+	WORD $0x4ea0aa1a // cmlt0 26 [16]
+	WORD $0x4e3a1cdc // and 28 [6 26]
 	VMOV V28.S[0], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R10)(R19<<2), R19
 	VMOV R19, V28.S[0]
 	VMOV V28.S[1], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R10)(R19<<2), R19
 	VMOV R19, V28.S[1]
 	VMOV V28.S[2], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R10)(R19<<2), R19
 	VMOV R19, V28.S[2]
 	VMOV V28.S[3], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R10)(R19<<2), R19
 	VMOV R19, V28.S[3]
 	VMOV V29.S[0], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R10)(R19<<2), R19
 	VMOV R19, V29.S[0]
 	VMOV V29.S[1], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R10)(R19<<2), R19
 	VMOV R19, V29.S[1]
 	VMOV V29.S[2], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R10)(R19<<2), R19
 	VMOV R19, V29.S[2]
 	VMOV V29.S[3], R19
-	MOVWU (R8)(R19<<2), R19
+	MOVWU (R10)(R19<<2), R19
 	VMOV R19, V29.S[3]
-	WORD $0x4e3a1f86 // and 6 [28 26]
-	WORD $0x4e3b1fa7 // and 7 [29 27]
-	WORD $0x4ea71eb1 // orr 17 [21 7]
-	WORD $0x4ea61e90 // orr 16 [20 6]
-	WORD $0x4eaf1e31 // orr 17 [17 15]
-	WORD $0x4eae1e10 // orr 16 [16 14]
-	WORD $0x4e211d21 // and 1 [9 1]
-	WORD $0x4e201d00 // and 0 [8 0]
-	WORD $0x4e211e21 // and 1 [17 1]
-	WORD $0x4e201e00 // and 0 [16 0]
+	WORD $0x4e3a1f82 // and 2 [28 26]
+	WORD $0x4e3b1fa3 // and 3 [29 27]
+	WORD $0x4ea31e67 // orr 7 [19 3]
+	WORD $0x4ea21e46 // orr 6 [18 2]
+	WORD $0x4eaf1ce7 // orr 7 [7 15]
+	WORD $0x4eae1cc6 // orr 6 [6 14]
+	WORD $0x4e211da1 // and 1 [13 1]
+	WORD $0x4e201d80 // and 0 [12 0]
+	WORD $0x4e211ce1 // and 1 [7 1]
+	WORD $0x4e201cc0 // and 0 [6 0]
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 464(R20), F28
+	FMOVQ 416(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
@@ -10844,108 +11698,789 @@ loop167:
 	FMOVQ 240(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R8
-	FMOVS (walk_waveEnd+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20e5a1 // fcmge 1 [13 0]
-	WORD $0x6e20e580 // fcmge 0 [12 0]
+	FMOVS F28, R10
+	MOVD (walk_laterChild+0)(R0), R11
+	ADD R9<<2, R11, R23
+	FLDPQ 0(R23), (F0, F1)
+	WORD $0x4f3054a5 // shl 5 [5 16]
+	WORD $0x4f305484 // shl 4 [4 16]
+	WORD $0x4ea51d25 // orr 5 [9 5]
+	WORD $0x4ea41d04 // orr 4 [8 4]
+	FMOVS (walk_waveEnd+0)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28e569 // fcmge 9 [11 8]
+	WORD $0x6e28e548 // fcmge 8 [10 8]
+	WORD $0x4e49591c // uzp2.8h 28 [8 9]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R11
+	ANDSW R10, R11
+	EORW R11, R10
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
 	FMOVQ 240(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R9
-	ANDSW R8, R9
-	EORW R9, R8
-	FLDPQ (node_child+0)(R7), (F0, F1)
-	WORD $0x4f3054b1 // shl 17 [5 16]
-	WORD $0x4f305490 // shl 16 [4 16]
-	WORD $0x4eb11c71 // orr 17 [3 17]
-	WORD $0x4eb01c50 // orr 16 [2 16]
-	WORD $0x4e41581c // uzp2.8h 28 [0 1]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R7
-	ANDSW R8, R7
-	EORW R7, R8
+	FMOVS F28, R12
+	ANDSW R10, R12
+	EORW R12, R10
+	MOVD $·packedBytes+0(SB), R13
+	LSL $5, R10, R14
+	ADD R14<<0, R13, R24
+	FLDPQ 0(R24), (F8, F9)
+	WORD $0x4e092009 // tbl2 9 [0 9]
+	WORD $0x4e082008 // tbl2 8 [0 8]
+	MOVD (walk_nodeQueue+0)(R0), R13
+	ADD R1<<2, R13, R21
+	FSTPQ (F8, F9), 0(R21)
+	FMOVS R10, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R10
+	ADD R10, R1
 	MOVD $·packedBytes+0(SB), R10
-	LSL $5, R8, R11
-	ADD R11<<0, R10, R22
-	FLDPQ 0(R22), (F2, F3)
-	WORD $0x4e032003 // tbl2 3 [0 3]
-	WORD $0x4e022002 // tbl2 2 [0 2]
-	MOVD (walk_nodeQueue+0)(R0), R10
-	ADD R1<<2, R10, R23
-	FSTPQ (F2, F3), 0(R23)
-	FMOVS R8, F26
+	LSL $5, R12, R13
+	ADD R13<<0, R10, R22
+	FLDPQ 0(R22), (F8, F9)
+	WORD $0x4e092007 // tbl2 7 [0 9]
+	WORD $0x4e082006 // tbl2 6 [0 8]
+	MOVD (walk_leafQueue+0)(R0), R10
+	ADD R2<<2, R10, R23
+	FSTPQ (F6, F7), 0(R23)
+	WORD $0x4e092087 // tbl2 7 [4 9]
+	WORD $0x4e082086 // tbl2 6 [4 8]
+	MOVD (walk_leafRun+0)(R0), R10
+	ADD R2<<2, R10, R24
+	FSTPQ (F6, F7), 0(R24)
+	WORD $0x4e092189 // tbl2 9 [12 9]
+	WORD $0x4e082188 // tbl2 8 [12 8]
+	MOVD (walk_leafRings+0)(R0), R10
+	ADD R2<<2, R10, R21
+	FSTPQ (F8, F9), 0(R21)
+	FMOVS R12, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R8
-	ADD R8, R1
-	MOVD $·packedBytes+0(SB), R8
-	LSL $5, R7, R10
-	ADD R10<<0, R8, R24
-	FLDPQ 0(R24), (F2, F3)
-	WORD $0x4e032005 // tbl2 5 [0 3]
-	WORD $0x4e022004 // tbl2 4 [0 2]
-	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R2<<2, R8, R21
-	FSTPQ (F4, F5), 0(R21)
-	WORD $0x4e032205 // tbl2 5 [16 3]
-	WORD $0x4e022204 // tbl2 4 [16 2]
-	MOVD (walk_leafRun+0)(R0), R8
-	ADD R2<<2, R8, R22
-	FSTPQ (F4, F5), 0(R22)
-	WORD $0x4e032103 // tbl2 3 [8 3]
-	WORD $0x4e022102 // tbl2 2 [8 2]
-	MOVD (walk_leafRings+0)(R0), R8
-	ADD R2<<2, R8, R23
-	FSTPQ (F2, F3), 0(R23)
-	FMOVS R7, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R7
-	ADD R7, R2
-	MOVD $·packedBytes+0(SB), R7
-	LSL $5, R9, R8
-	ADD R8<<0, R7, R24
-	FLDPQ 0(R24), (F2, F3)
-	WORD $0x4e03201f // tbl2 31 [0 3]
-	WORD $0x4e02201e // tbl2 30 [0 2]
+	FMOVS F26, R10
+	ADD R10, R2
+	MOVD $·packedBytes+0(SB), R10
+	LSL $5, R11, R12
+	ADD R12<<0, R10, R22
+	FLDPQ 0(R22), (F8, F9)
+	WORD $0x4e09201f // tbl2 31 [0 9]
+	WORD $0x4e08201e // tbl2 30 [0 8]
 	WORD $0x4ebe1fc0 // orr 0 [30 30]
 	WORD $0x4ebf1fe1 // orr 1 [31 31]
-	MOVD (walk_laterChild+0)(R0), R7
-	ADD R3<<2, R7, R21
-	FSTPQ (F0, F1), 0(R21)
-	WORD $0x4e032181 // tbl2 1 [12 3]
-	WORD $0x4e022180 // tbl2 0 [12 2]
-	MOVD (walk_laterDistance+0)(R0), R7
-	ADD R3<<2, R7, R22
-	FSTPQ (F0, F1), 0(R22)
-	WORD $0x4e032201 // tbl2 1 [16 3]
-	WORD $0x4e022200 // tbl2 0 [16 2]
-	MOVD (walk_laterRun+0)(R0), R7
-	ADD R3<<2, R7, R23
+	MOVD (walk_laterChild+0)(R0), R10
+	ADD R3<<2, R10, R23
 	FSTPQ (F0, F1), 0(R23)
-	WORD $0x4e03211f // tbl2 31 [8 3]
-	WORD $0x4e02211e // tbl2 30 [8 2]
-	WORD $0x4ebe1fc8 // orr 8 [30 30]
-	WORD $0x4ebf1fe9 // orr 9 [31 31]
-	MOVD (walk_laterRings+0)(R0), R7
-	ADD R3<<2, R7, R24
-	FSTPQ (F8, F9), 0(R24)
-	FMOVS R9, F26
+	WORD $0x4e09215f // tbl2 31 [10 9]
+	WORD $0x4e08215e // tbl2 30 [10 8]
+	WORD $0x4ebe1fca // orr 10 [30 30]
+	WORD $0x4ebf1feb // orr 11 [31 31]
+	MOVD (walk_laterDistance+0)(R0), R10
+	ADD R3<<2, R10, R24
+	FSTPQ (F10, F11), 0(R24)
+	WORD $0x4e09208b // tbl2 11 [4 9]
+	WORD $0x4e08208a // tbl2 10 [4 8]
+	MOVD (walk_laterRun+0)(R0), R10
+	ADD R3<<2, R10, R21
+	FSTPQ (F10, F11), 0(R21)
+	WORD $0x4e09218b // tbl2 11 [12 9]
+	WORD $0x4e08218a // tbl2 10 [12 8]
+	MOVD (walk_laterRings+0)(R0), R10
+	ADD R3<<2, R10, R22
+	FSTPQ (F10, F11), 0(R22)
+	FMOVS R11, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R7
-	ADD R7, R3
-	ADD $0x01, R6
-	CMP R1, R6
-	BLT loop167
+	FMOVS F26, R10
+	ADD R10, R3
+	ADD $0x08, R9
+	CMP R8, R9
+	BLT loop237
 
-done168:
+done238:
+	CMP R1, R6
+	BGE done240
+
+loop239:
+	ADD $(0+24), R6, R8
+	CMP R1, R8
+	CSEL GT, R1, R8, R8
+	CMP R8, R7
+	BGE done242
+
+loop241:
+	CMP R1, R7
+	BGE skip243
+	MOVD (walk_nodeQueue+0)(R0), R9
+	ADD R7<<2, R9, R23
+	MOVWU 0(R23), R9
+	ANDSW $0x3fffffff, R9
+	MOVD $0x000000e0, R19
+	MUL R19, R9, R9
+	MOVD (walk_nodes+0)(R0), R19
+	ADD R19, R9
+	PRFM 0(R9), PLDL2KEEP
+	PRFM 64(R9), PLDL2KEEP
+	PRFM 128(R9), PLDL2KEEP
+	PRFM 192(R9), PLDL2KEEP
+	ADD $1, R7
+
+skip243:
+	CMP R8, R7
+	BLT loop241
+
+done242:
+	MOVD R6, R9
+	EORW R10, R10
+	ADD $(walk_scratch+0), R0, R11
+	SUBS R11, R10
+	ANDSW $0x3f, R10
+
+loop244:
+	MOVD (walk_nodeQueue+0)(R0), R11
+	ADD R9<<2, R11, R24
+	MOVWU 0(R24), R11
+	ANDSW $0x3fffffff, R11
+	MOVD $0x000000e0, R19
+	MUL R19, R11, R11
+	MOVD (walk_nodes+0)(R0), R19
+	ADD R19, R11
+	FLDPQ (node_child+0)(R11), (F10, F11)
+	ADD R10<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FSTPQ (F10, F11), 192(R21)
+	FLDPQ (node_x+0)(R11), (F10, F11)
+	FMOVS (walk_originHigh+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4ea4d56b // fsub 11 [11 4]
+	WORD $0x4ea4d54a // fsub 10 [10 4]
+	FMOVS (walk_originLow+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4ea4d56b // fsub 11 [11 4]
+	WORD $0x4ea4d54a // fsub 10 [10 4]
+	FLDPQ (node_y+0)(R11), (F4, F5)
+	FMOVS (walk_originHigh+4)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x4ea8d4a5 // fsub 5 [5 8]
+	WORD $0x4ea8d484 // fsub 4 [4 8]
+	FMOVS (walk_originLow+4)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x4ea8d4a5 // fsub 5 [5 8]
+	WORD $0x4ea8d484 // fsub 4 [4 8]
+	FLDPQ (node_z+0)(R11), (F8, F9)
+	FMOVS (walk_originHigh+8)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x4eacd529 // fsub 9 [9 12]
+	WORD $0x4eacd508 // fsub 8 [8 12]
+	FMOVS (walk_originLow+8)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x4eacd529 // fsub 9 [9 12]
+	WORD $0x4eacd508 // fsub 8 [8 12]
+	FMOVS (walk_tilt+0)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x6e2cdd6d // fmul 13 [11 12]
+	WORD $0x6e2cdd4c // fmul 12 [10 12]
+	FMOVS (walk_tilt+4)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dca1 // fmul 1 [5 0]
+	WORD $0x6e20dc80 // fmul 0 [4 0]
+	WORD $0x4e21d5ad // fadd 13 [13 1]
+	WORD $0x4e20d58c // fadd 12 [12 0]
+	FMOVS (walk_tilt+8)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dd21 // fmul 1 [9 0]
+	WORD $0x6e20dd00 // fmul 0 [8 0]
+	WORD $0x4e21d5ad // fadd 13 [13 1]
+	WORD $0x4e20d58c // fadd 12 [12 0]
+	FMOVS (walk_tilt+12)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dd61 // fmul 1 [11 0]
+	WORD $0x6e20dd40 // fmul 0 [10 0]
+	FMOVS (walk_tilt+16)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca7 // fmul 7 [5 6]
+	WORD $0x6e26dc86 // fmul 6 [4 6]
+	WORD $0x4e27d421 // fadd 1 [1 7]
+	WORD $0x4e26d400 // fadd 0 [0 6]
+	FMOVS (walk_tilt+20)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dd27 // fmul 7 [9 6]
+	WORD $0x6e26dd06 // fmul 6 [8 6]
+	WORD $0x4e27d421 // fadd 1 [1 7]
+	WORD $0x4e26d400 // fadd 0 [0 6]
+	FMOVS (walk_tilt+24)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dd6b // fmul 11 [11 6]
+	WORD $0x6e26dd4a // fmul 10 [10 6]
+	FMOVS (walk_tilt+28)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca5 // fmul 5 [5 6]
+	WORD $0x6e26dc84 // fmul 4 [4 6]
+	WORD $0x4e25d56b // fadd 11 [11 5]
+	WORD $0x4e24d54a // fadd 10 [10 4]
+	FMOVS (walk_tilt+32)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dd25 // fmul 5 [9 4]
+	WORD $0x6e24dd04 // fmul 4 [8 4]
+	WORD $0x4e25d56b // fadd 11 [11 5]
+	WORD $0x4e24d54a // fadd 10 [10 4]
+	FSTPQ (F12, F13), 0(R21)
+	FSTPQ (F0, F1), 32(R21)
+	FSTPQ (F10, F11), 64(R21)
+	FLDPQ (node_halfX+0)(R11), (F10, F11)
+	FLDPQ (node_halfY+0)(R11), (F4, F5)
+	FLDPQ (node_halfZ+0)(R11), (F8, F9)
+	FMOVS (walk_absTilt+0)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x6e2cdd6d // fmul 13 [11 12]
+	WORD $0x6e2cdd4c // fmul 12 [10 12]
+	FMOVS (walk_absTilt+4)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dca1 // fmul 1 [5 0]
+	WORD $0x6e20dc80 // fmul 0 [4 0]
+	WORD $0x4e21d5ad // fadd 13 [13 1]
+	WORD $0x4e20d58c // fadd 12 [12 0]
+	FMOVS (walk_absTilt+8)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dd21 // fmul 1 [9 0]
+	WORD $0x6e20dd00 // fmul 0 [8 0]
+	WORD $0x4e21d5ad // fadd 13 [13 1]
+	WORD $0x4e20d58c // fadd 12 [12 0]
+	FMOVS (walk_absTilt+12)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dd61 // fmul 1 [11 0]
+	WORD $0x6e20dd40 // fmul 0 [10 0]
+	FMOVS (walk_absTilt+16)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca7 // fmul 7 [5 6]
+	WORD $0x6e26dc86 // fmul 6 [4 6]
+	WORD $0x4e27d421 // fadd 1 [1 7]
+	WORD $0x4e26d400 // fadd 0 [0 6]
+	FMOVS (walk_absTilt+20)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dd27 // fmul 7 [9 6]
+	WORD $0x6e26dd06 // fmul 6 [8 6]
+	WORD $0x4e27d421 // fadd 1 [1 7]
+	WORD $0x4e26d400 // fadd 0 [0 6]
+	FMOVS (walk_absTilt+24)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dd6b // fmul 11 [11 6]
+	WORD $0x6e26dd4a // fmul 10 [10 6]
+	FMOVS (walk_absTilt+28)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca5 // fmul 5 [5 6]
+	WORD $0x6e26dc84 // fmul 4 [4 6]
+	WORD $0x4e25d56b // fadd 11 [11 5]
+	WORD $0x4e24d54a // fadd 10 [10 4]
+	FMOVS (walk_absTilt+32)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dd25 // fmul 5 [9 4]
+	WORD $0x6e24dd04 // fmul 4 [8 4]
+	WORD $0x4e25d56b // fadd 11 [11 5]
+	WORD $0x4e24d54a // fadd 10 [10 4]
+	FSTPQ (F12, F13), 96(R21)
+	FSTPQ (F0, F1), 128(R21)
+	FSTPQ (F10, F11), 160(R21)
+	ADD $+352, R10
+	ADD $0x01, R9
+	CMP R8, R9
+	BLT loop244
+	MOVD R6, R9
+	EORW R10, R10
+	ADD $(walk_scratch+0), R0, R11
+	SUBS R11, R10
+	ANDSW $0x3f, R10
+
+loop245:
+	CMP R1, R7
+	BGE skip246
+	MOVD (walk_nodeQueue+0)(R0), R11
+	ADD R7<<2, R11, R22
+	MOVWU 0(R22), R11
+	ANDSW $0x3fffffff, R11
+	MOVD $0x000000e0, R19
+	MUL R19, R11, R11
+	MOVD (walk_nodes+0)(R0), R19
+	ADD R19, R11
+	PRFM 0(R11), PLDL2KEEP
+	PRFM 64(R11), PLDL2KEEP
+	PRFM 128(R11), PLDL2KEEP
+	PRFM 192(R11), PLDL2KEEP
+	ADD $1, R7
+
+skip246:
+	ADD R10<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 0(R23), (F10, F11)
+	FLDPQ 96(R23), (F4, F5)
+	WORD $0x4ea5d569 // fsub 9 [11 5]
+	WORD $0x4ea4d548 // fsub 8 [10 4]
+	WORD $0x4e25d56b // fadd 11 [11 5]
+	WORD $0x4e24d54a // fadd 10 [10 4]
+	FMOVQ 608(R20), F28
+	WORD $0x4e3cf525 // fmax 5 [9 28]
+	WORD $0x4e3cf504 // fmax 4 [8 28]
+	FMOVQ 224(R20), F12
+	WORD $0x6e25fd85 // fdiv 5 [12 5]
+	WORD $0x6e24fd84 // fdiv 4 [12 4]
+	FMOVQ 608(R20), F28
+	WORD $0x4e3cf56d // fmax 13 [11 28]
+	WORD $0x4e3cf54c // fmax 12 [10 28]
+	FMOVQ 224(R20), F0
+	WORD $0x6e2dfc0d // fdiv 13 [0 13]
+	WORD $0x6e2cfc0c // fdiv 12 [0 12]
+	FLDPQ 32(R23), (F0, F1)
+	FLDPQ 128(R23), (F6, F7)
+	WORD $0x4ea7d423 // fsub 3 [1 7]
+	WORD $0x4ea6d402 // fsub 2 [0 6]
+	WORD $0x4e27d421 // fadd 1 [1 7]
+	WORD $0x4e26d400 // fadd 0 [0 6]
+	WORD $0x4ea0a867 // cmlt0 7 [3]
+	WORD $0x6e6d1ca7 // bsl 7 [5 13]
+	WORD $0x4ea0a846 // cmlt0 6 [2]
+	WORD $0x6e6c1c86 // bsl 6 [4 12]
+	WORD $0x6e27dc67 // fmul 7 [3 7]
+	WORD $0x6e26dc46 // fmul 6 [2 6]
+	WORD $0x4ea0a823 // cmlt0 3 [1]
+	WORD $0x6e651da3 // bsl 3 [13 5]
+	WORD $0x4ea0a802 // cmlt0 2 [0]
+	WORD $0x6e641d82 // bsl 2 [12 4]
+	WORD $0x6e23dc21 // fmul 1 [1 3]
+	WORD $0x6e22dc00 // fmul 0 [0 2]
+	FMOVS (walk_axes+imageAxis_centre+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVS (walk_axes+imageAxis_focal+0)(R0), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x6e2edc21 // fmul 1 [1 14]
+	WORD $0x6e2edc00 // fmul 0 [0 14]
+	WORD $0x4ea1d441 // fsub 1 [2 1]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FMOVS (walk_axes+imageAxis_slack+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2d421 // fsub 1 [1 2]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	WORD $0x4ea18821 // frintp 1 [1]
+	WORD $0x4ea18800 // frintp 0 [0]
+	FMOVS (walk_axes+imageAxis_centre+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVS (walk_axes+imageAxis_focal+0)(R0), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x6e2edce7 // fmul 7 [7 14]
+	WORD $0x6e2edcc6 // fmul 6 [6 14]
+	WORD $0x4ea7d447 // fsub 7 [2 7]
+	WORD $0x4ea6d446 // fsub 6 [2 6]
+	FMOVS (walk_axes+imageAxis_slack+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4e22d4e7 // fadd 7 [7 2]
+	WORD $0x4e22d4c6 // fadd 6 [6 2]
+	WORD $0x4e2198e7 // frintm 7 [7]
+	WORD $0x4e2198c6 // frintm 6 [6]
+	FMOVQ 32(R20), F28
+	WORD $0x4e3cf421 // fmax 1 [1 28]
+	WORD $0x4e3cf400 // fmax 0 [0 28]
+	FMOVS (walk_axes+imageAxis_last+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVQ 224(R20), F28
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	WORD $0x4ea2f421 // fmin 1 [1 2]
+	WORD $0x4ea2f400 // fmin 0 [0 2]
+	WORD $0x4ea1b821 // fcvtzs 1 [1]
+	WORD $0x4ea1b800 // fcvtzs 0 [0]
+	FMOVQ 624(R20), F28
+	WORD $0x4e3cf4e7 // fmax 7 [7 28]
+	WORD $0x4e3cf4c6 // fmax 6 [6 28]
+	FMOVS (walk_axes+imageAxis_last+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2f4e7 // fmin 7 [7 2]
+	WORD $0x4ea2f4c6 // fmin 6 [6 2]
+	WORD $0x4ea1b8e7 // fcvtzs 7 [7]
+	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
+	FLDPQ 64(R23), (F2, F3)
+	FLDPQ 160(R23), (F14, F15)
+	WORD $0x4eafd471 // fsub 17 [3 15]
+	WORD $0x4eaed450 // fsub 16 [2 14]
+	WORD $0x4e2fd463 // fadd 3 [3 15]
+	WORD $0x4e2ed442 // fadd 2 [2 14]
+	WORD $0x4ea0aa2f // cmlt0 15 [17]
+	WORD $0x6e6d1caf // bsl 15 [5 13]
+	WORD $0x4ea0aa0e // cmlt0 14 [16]
+	WORD $0x6e6c1c8e // bsl 14 [4 12]
+	WORD $0x6e2fde2f // fmul 15 [17 15]
+	WORD $0x6e2ede0e // fmul 14 [16 14]
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e651dbb // bsl 27 [13 5]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e641d9a // bsl 26 [12 4]
+	WORD $0x4eba1f44 // orr 4 [26 26]
+	WORD $0x4ebb1f65 // orr 5 [27 27]
+	WORD $0x6e25dc65 // fmul 5 [3 5]
+	WORD $0x6e24dc44 // fmul 4 [2 4]
+	FMOVS (walk_axes+imageAxis_centre+16)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	FMOVS (walk_axes+imageAxis_focal+16)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6e22dca5 // fmul 5 [5 2]
+	WORD $0x6e22dc84 // fmul 4 [4 2]
+	WORD $0x4ea5d585 // fsub 5 [12 5]
+	WORD $0x4ea4d584 // fsub 4 [12 4]
+	FMOVS (walk_axes+imageAxis_slack+16)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x4eacd4a5 // fsub 5 [5 12]
+	WORD $0x4eacd484 // fsub 4 [4 12]
+	WORD $0x4ea188a5 // frintp 5 [5]
+	WORD $0x4ea18884 // frintp 4 [4]
+	FMOVS (walk_axes+imageAxis_centre+16)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	FMOVS (walk_axes+imageAxis_focal+16)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6e22dde3 // fmul 3 [15 2]
+	WORD $0x6e22ddc2 // fmul 2 [14 2]
+	WORD $0x4ea3d58d // fsub 13 [12 3]
+	WORD $0x4ea2d58c // fsub 12 [12 2]
+	FMOVS (walk_axes+imageAxis_slack+16)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4e22d5ad // fadd 13 [13 2]
+	WORD $0x4e22d58c // fadd 12 [12 2]
+	WORD $0x4e2199ad // frintm 13 [13]
+	WORD $0x4e21998c // frintm 12 [12]
+	FMOVQ 32(R20), F28
+	WORD $0x4e3cf4a5 // fmax 5 [5 28]
+	WORD $0x4e3cf484 // fmax 4 [4 28]
+	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVQ 224(R20), F28
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	WORD $0x4ea2f4a5 // fmin 5 [5 2]
+	WORD $0x4ea2f484 // fmin 4 [4 2]
+	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
+	WORD $0x4ea1b884 // fcvtzs 4 [4]
+	FMOVQ 624(R20), F28
+	WORD $0x4e3cf5ad // fmax 13 [13 28]
+	WORD $0x4e3cf58c // fmax 12 [12 28]
+	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2f5ad // fmin 13 [13 2]
+	WORD $0x4ea2f58c // fmin 12 [12 2]
+	WORD $0x4ea1b9ad // fcvtzs 13 [13]
+	WORD $0x4ea1b98c // fcvtzs 12 [12]
+	WORD $0x4ea73423 // cmgt 3 [1 7]
+	WORD $0x4ea63402 // cmgt 2 [0 6]
+	WORD $0x4ead34af // cmgt 15 [5 13]
+	WORD $0x4eac348e // cmgt 14 [4 12]
+	WORD $0x4eaf1c63 // orr 3 [3 15]
+	WORD $0x4eae1c42 // orr 2 [2 14]
+	FMOVQ 32(R20), F28
+	WORD $0x6e2be78b // fcmge 11 [28 11]
+	WORD $0x6e2ae78a // fcmge 10 [28 10]
+	WORD $0x4eab1c6b // orr 11 [3 11]
+	WORD $0x4eaa1c4a // orr 10 [2 10]
+	FMOVS (walk_tileShift+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVQ 512(R20), F30
+	WORD $0x6ea26fde // umin 30 [30 2]
+	WORD $0x6ea0bbde // neg 30 [30]
+	WORD $0x6ebe44a5 // ushl 5 [5 30]
+	FMOVQ 512(R20), F30
+	WORD $0x6ea26fde // umin 30 [30 2]
+	WORD $0x6ea0bbde // neg 30 [30]
+	WORD $0x6ebe4484 // ushl 4 [4 30]
+	FMOVQ 416(R20), F14
+	FMOVQ 512(R20), F30
+	WORD $0x6ea56fde // umin 30 [30 5]
+	WORD $0x6ebe45c5 // ushl 5 [14 30]
+	FMOVQ 512(R20), F30
+	WORD $0x6ea46fde // umin 30 [30 4]
+	WORD $0x6ebe45c4 // ushl 4 [14 30]
+	FMOVQ 512(R20), F30
+	WORD $0x6ea26fde // umin 30 [30 2]
+	WORD $0x6ea0bbde // neg 30 [30]
+	WORD $0x6ebe45ad // ushl 13 [13 30]
+	FMOVQ 512(R20), F30
+	WORD $0x6ea26fde // umin 30 [30 2]
+	WORD $0x6ea0bbde // neg 30 [30]
+	WORD $0x6ebe458c // ushl 12 [12 30]
+	FMOVQ 432(R20), F28
+	WORD $0x4ebc85ad // add 13 [13 28]
+	WORD $0x4ebc858c // add 12 [12 28]
+	FMOVQ 416(R20), F2
+	FMOVQ 512(R20), F30
+	WORD $0x6ead6fde // umin 30 [30 13]
+	WORD $0x6ebe444d // ushl 13 [2 30]
+	FMOVQ 512(R20), F30
+	WORD $0x6eac6fde // umin 30 [30 12]
+	WORD $0x6ebe444c // ushl 12 [2 30]
+	FMOVQ 32(R20), F28
+	WORD $0x4e3cf529 // fmax 9 [9 28]
+	WORD $0x4e3cf508 // fmax 8 [8 28]
+	WORD $0x4f3d0421 // sshr 1 [1 29]
+	WORD $0x4f3d0400 // sshr 0 [0 29]
+	WORD $0x4f3d04e7 // sshr 7 [7 29]
+	WORD $0x4f3d04c6 // sshr 6 [6 29]
+	WORD $0x4eab1dab // orr 11 [13 11]
+	WORD $0x4eaa1d8a // orr 10 [12 10]
+	WORD $0x4e6b1cab // bic 11 [5 11]
+	WORD $0x4e6a1c8a // bic 10 [4 10]
+	FSTPQ (F8, F9), 224(R23)
+	FSTPQ (F0, F1), 256(R23)
+	FSTPQ (F6, F7), 288(R23)
+	FSTPQ (F10, F11), 320(R23)
+	ADD $+352, R10
+	ADD $0x01, R9
+	CMP R8, R9
+	BLT loop245
+	EORW R9, R9
+	ADD $(walk_scratch+0), R0, R10
+	SUBS R10, R9
+	ANDSW $0x3f, R9
+
+loop247:
+	ADD R9<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 224(R24), (F10, F11)
+	FLDPQ 256(R24), (F4, F5)
+	FLDPQ 288(R24), (F8, F9)
+	FLDPQ 320(R24), (F12, F13)
+	FMOVS (walk_reach+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6eabe401 // fcmgt 1 [0 11]
+	WORD $0x6eaae400 // fcmgt 0 [0 10]
+	FMOVQ 432(R20), F28
+	WORD $0x4ebc8527 // add 7 [9 28]
+	WORD $0x4ebc8506 // add 6 [8 28]
+	WORD $0x6ea584e3 // sub 3 [7 5]
+	WORD $0x6ea484c2 // sub 2 [6 4]
+	FMOVQ 32(R20), F28
+	WORD $0x4ebc346f // cmgt 15 [3 28]
+	WORD $0x4ebc344e // cmgt 14 [2 28]
+	WORD $0x4e2f1c21 // and 1 [1 15]
+	WORD $0x4e2e1c00 // and 0 [0 14]
+	FMOVQ 528(R20), F28
+	WORD $0x4ebc346f // cmgt 15 [3 28]
+	WORD $0x4ebc344e // cmgt 14 [2 28]
+	WORD $0x4e21d863 // scvtf 3 [3]
+	WORD $0x4e21d842 // scvtf 2 [2]
+	WORD $0x6f290463 // ushr 3 [3 9]
+	WORD $0x6f290442 // ushr 2 [2 9]
+	FMOVQ 528(R20), F28
+	WORD $0x6ebc8463 // sub 3 [3 28]
+	WORD $0x6ebc8442 // sub 2 [2 28]
+	FMOVS (walk_surveyRow+0)(R0), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x4eb09c71 // mul 17 [3 16]
+	WORD $0x4eb09c50 // mul 16 [2 16]
+	WORD $0x4e6f1c37 // bic 23 [1 15]
+	WORD $0x4e6e1c16 // bic 22 [0 14]
+	MOVD (walk_survey+0)(R0), R10
+	WORD $0x4ea58635 // add 21 [17 5]
+	WORD $0x4ea48614 // add 20 [16 4]
+	WORD $0x6e331e73 // eor 19 [19 19]
+	WORD $0x6e321e52 // eor 18 [18 18]
+	WORD $0x4eb61ed8 // orr 24 [22 22]
+	WORD $0x4eb71ef9 // orr 25 [23 23]
+	WORD $0x4ea0ab3b // cmlt0 27 [25]
+	WORD $0x4e3b1ebd // and 29 [21 27]
+	WORD $0x4ea0ab1a // cmlt0 26 [24]
+	WORD $0x4e3a1e9c // and 28 [20 26]
+	VMOV V28.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[0]
+	VMOV V28.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[1]
+	VMOV V28.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[2]
+	VMOV V28.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[3]
+	VMOV V29.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[0]
+	VMOV V29.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[1]
+	VMOV V29.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[2]
+	VMOV V29.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[3]
+	WORD $0x4e3a1f92 // and 18 [28 26]
+	WORD $0x4e3b1fb3 // and 19 [29 27]
+	FMOVQ 432(R20), F20
+	FMOVQ 512(R20), F30
+	WORD $0x6ea36fde // umin 30 [30 3]
+	WORD $0x6ebe4683 // ushl 3 [20 30]
+	FMOVQ 512(R20), F30
+	WORD $0x6ea26fde // umin 30 [30 2]
+	WORD $0x6ebe4682 // ushl 2 [20 30]
+	WORD $0x6ea384e7 // sub 7 [7 3]
+	WORD $0x6ea284c6 // sub 6 [6 2]
+	WORD $0x4ea78627 // add 7 [17 7]
+	WORD $0x4ea68606 // add 6 [16 6]
+	WORD $0x6e231c63 // eor 3 [3 3]
+	WORD $0x6e221c42 // eor 2 [2 2]
+	WORD $0x4eb61ed0 // orr 16 [22 22]
+	WORD $0x4eb71ef1 // orr 17 [23 23]
+	WORD $0x4ea0aa3b // cmlt0 27 [17]
+	WORD $0x4e3b1cfd // and 29 [7 27]
+	WORD $0x4ea0aa1a // cmlt0 26 [16]
+	WORD $0x4e3a1cdc // and 28 [6 26]
+	VMOV V28.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[0]
+	VMOV V28.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[1]
+	VMOV V28.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[2]
+	VMOV V28.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[3]
+	VMOV V29.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[0]
+	VMOV V29.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[1]
+	VMOV V29.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[2]
+	VMOV V29.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[3]
+	WORD $0x4e3a1f82 // and 2 [28 26]
+	WORD $0x4e3b1fa3 // and 3 [29 27]
+	WORD $0x4ea31e67 // orr 7 [19 3]
+	WORD $0x4ea21e46 // orr 6 [18 2]
+	WORD $0x4eaf1ce7 // orr 7 [7 15]
+	WORD $0x4eae1cc6 // orr 6 [6 14]
+	WORD $0x4e211da1 // and 1 [13 1]
+	WORD $0x4e201d80 // and 0 [12 0]
+	WORD $0x4e211ce1 // and 1 [7 1]
+	WORD $0x4e201cc0 // and 0 [6 0]
+	FMOVQ 32(R20), F28
+	WORD $0x6ebc8c21 // cmeq 1 [1 28]
+	WORD $0x6ebc8c00 // cmeq 0 [0 28]
+	FMOVQ 416(R20), F28
+	WORD $0x6e3c1c21 // eor 1 [1 28]
+	WORD $0x6e3c1c00 // eor 0 [0 28]
+	WORD $0x4e41581c // uzp2.8h 28 [0 1]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R10
+	FLDPQ 192(R24), (F0, F1)
+	WORD $0x4f305529 // shl 9 [9 16]
+	WORD $0x4f305508 // shl 8 [8 16]
+	WORD $0x4ea91ca5 // orr 5 [5 9]
+	WORD $0x4ea81c84 // orr 4 [4 8]
+	FMOVS (walk_waveEnd+0)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28e569 // fcmge 9 [11 8]
+	WORD $0x6e28e548 // fcmge 8 [10 8]
+	WORD $0x4e49591c // uzp2.8h 28 [8 9]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R11
+	ANDSW R10, R11
+	EORW R11, R10
+	WORD $0x4e41581c // uzp2.8h 28 [0 1]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R12
+	ANDSW R10, R12
+	EORW R12, R10
+	MOVD $·packedBytes+0(SB), R13
+	LSL $5, R10, R14
+	ADD R14<<0, R13, R21
+	FLDPQ 0(R21), (F8, F9)
+	WORD $0x4e092009 // tbl2 9 [0 9]
+	WORD $0x4e082008 // tbl2 8 [0 8]
+	MOVD (walk_nodeQueue+0)(R0), R13
+	ADD R1<<2, R13, R22
+	FSTPQ (F8, F9), 0(R22)
+	FMOVS R10, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R10
+	ADD R10, R1
+	MOVD $·packedBytes+0(SB), R10
+	LSL $5, R12, R13
+	ADD R13<<0, R10, R23
+	FLDPQ 0(R23), (F8, F9)
+	WORD $0x4e092007 // tbl2 7 [0 9]
+	WORD $0x4e082006 // tbl2 6 [0 8]
+	MOVD (walk_leafQueue+0)(R0), R10
+	ADD R2<<2, R10, R24
+	FSTPQ (F6, F7), 0(R24)
+	WORD $0x4e092087 // tbl2 7 [4 9]
+	WORD $0x4e082086 // tbl2 6 [4 8]
+	MOVD (walk_leafRun+0)(R0), R10
+	ADD R2<<2, R10, R21
+	FSTPQ (F6, F7), 0(R21)
+	WORD $0x4e092189 // tbl2 9 [12 9]
+	WORD $0x4e082188 // tbl2 8 [12 8]
+	MOVD (walk_leafRings+0)(R0), R10
+	ADD R2<<2, R10, R22
+	FSTPQ (F8, F9), 0(R22)
+	FMOVS R12, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R10
+	ADD R10, R2
+	MOVD $·packedBytes+0(SB), R10
+	LSL $5, R11, R12
+	ADD R12<<0, R10, R23
+	FLDPQ 0(R23), (F8, F9)
+	WORD $0x4e09201f // tbl2 31 [0 9]
+	WORD $0x4e08201e // tbl2 30 [0 8]
+	WORD $0x4ebe1fc0 // orr 0 [30 30]
+	WORD $0x4ebf1fe1 // orr 1 [31 31]
+	MOVD (walk_laterChild+0)(R0), R10
+	ADD R3<<2, R10, R24
+	FSTPQ (F0, F1), 0(R24)
+	WORD $0x4e09215f // tbl2 31 [10 9]
+	WORD $0x4e08215e // tbl2 30 [10 8]
+	WORD $0x4ebe1fca // orr 10 [30 30]
+	WORD $0x4ebf1feb // orr 11 [31 31]
+	MOVD (walk_laterDistance+0)(R0), R10
+	ADD R3<<2, R10, R21
+	FSTPQ (F10, F11), 0(R21)
+	WORD $0x4e09208b // tbl2 11 [4 9]
+	WORD $0x4e08208a // tbl2 10 [4 8]
+	MOVD (walk_laterRun+0)(R0), R10
+	ADD R3<<2, R10, R22
+	FSTPQ (F10, F11), 0(R22)
+	WORD $0x4e09218b // tbl2 11 [12 9]
+	WORD $0x4e08218a // tbl2 10 [12 8]
+	MOVD (walk_laterRings+0)(R0), R10
+	ADD R3<<2, R10, R23
+	FSTPQ (F10, F11), 0(R23)
+	FMOVS R11, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R10
+	ADD R10, R3
+	ADD $+352, R9
+	ADD $0x01, R6
+	CMP R8, R6
+	BLT loop247
+	MOVD R8, R6
+	CMP R1, R6
+	BLT loop239
+
+done240:
 	MOVD R1, (walk_nodeCount+0)(R0)
 	MOVD R2, (walk_leafCount+0)(R0)
 	MOVD R3, (walk_laterCount+0)(R0)
@@ -10956,34 +12491,34 @@ TEXT ·drawPictureNEON(SB), NOSPLIT, $96-8
 	MOVD w+0(FP), R0
 	EORW R1, R1
 	CMP $0x0e, R1
-	BGE done170
+	BGE done249
 
-loop169:
+loop248:
 	MOVD (walk_leafQueue+0)(R0), R2
-	ADD R1<<2, R2, R21
-	MOVWU 0(R21), R2
+	ADD R1<<2, R2, R24
+	MOVWU 0(R24), R2
 	ANDSW $0x3fffffff, R2
 	MOVD $0x00000180, R19
 	MUL R19, R2, R2
 	MOVD (walk_triangles+0)(R0), R19
 	ADD R19, R2
-	PRFM 0(R2), PLDL1KEEP
-	PRFM 64(R2), PLDL1KEEP
-	PRFM 128(R2), PLDL1KEEP
-	PRFM 192(R2), PLDL1KEEP
-	PRFM 256(R2), PLDL1KEEP
-	PRFM 320(R2), PLDL1KEEP
+	PRFM 0(R2), PLDL2KEEP
+	PRFM 64(R2), PLDL2KEEP
+	PRFM 128(R2), PLDL2KEEP
+	PRFM 192(R2), PLDL2KEEP
+	PRFM 256(R2), PLDL2KEEP
+	PRFM 320(R2), PLDL2KEEP
 	ADD $0x01, R1
 	CMP $0x0e, R1
-	BLT loop169
+	BLT loop248
 
-done170:
+done249:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done172
+	BGE done251
 
-loop171:
+loop250:
 	ADD $(0+14), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -10995,10 +12530,10 @@ loop171:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop173:
+loop252:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R22
-	MOVWU 0(R22), R7
+	ADD R3<<2, R7, R21
+	MOVWU 0(R21), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -11044,9 +12579,9 @@ loop173:
 	WORD $0x4e24d50c // fadd 12 [8 4]
 	WORD $0x4e2bd5ad // fadd 13 [13 11]
 	WORD $0x4e2ad58c // fadd 12 [12 10]
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FSTPQ (F12, F13), 384(R23)
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FSTPQ (F12, F13), 384(R22)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -11060,7 +12595,7 @@ loop173:
 	WORD $0x4e3c1d44 // and 4 [10 28]
 	WORD $0x4e25d529 // fadd 9 [9 5]
 	WORD $0x4e24d508 // fadd 8 [8 4]
-	FSTPQ (F8, F9), 416(R23)
+	FSTPQ (F8, F9), 416(R22)
 	FMOVS (walk_rotation+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x6e28dce9 // fmul 9 [7 8]
@@ -11109,9 +12644,9 @@ loop173:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 576(R23)
-	FSTPQ (F4, F5), 608(R23)
-	FSTPQ (F6, F7), 640(R23)
+	FSTPQ (F8, F9), 576(R22)
+	FSTPQ (F4, F5), 608(R22)
+	FSTPQ (F6, F7), 640(R22)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+96)(R7), (F0, F1)
@@ -11187,9 +12722,9 @@ loop173:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 672(R23)
-	FSTPQ (F4, F5), 704(R23)
-	FSTPQ (F6, F7), 736(R23)
+	FSTPQ (F8, F9), 672(R22)
+	FSTPQ (F4, F5), 704(R22)
+	FSTPQ (F6, F7), 736(R22)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+192)(R7), (F0, F1)
@@ -11265,9 +12800,9 @@ loop173:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 768(R23)
-	FSTPQ (F4, F5), 800(R23)
-	FSTPQ (F6, F7), 832(R23)
+	FSTPQ (F8, F9), 768(R22)
+	FSTPQ (F4, F5), 800(R22)
+	FSTPQ (F6, F7), 832(R22)
 	FLDPQ (triangleBlock_normal+0)(R7), (F6, F7)
 	FLDPQ (triangleBlock_normal+32)(R7), (F0, F1)
 	FLDPQ (triangleBlock_normal+64)(R7), (F2, F3)
@@ -11319,38 +12854,38 @@ loop173:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 288(R23)
-	FSTPQ (F4, F5), 320(R23)
-	FSTPQ (F6, F7), 352(R23)
+	FSTPQ (F8, F9), 288(R22)
+	FSTPQ (F4, F5), 320(R22)
+	FSTPQ (F6, F7), 352(R22)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop173
+	BLT loop252
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop174:
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 576(R24), (F6, F7)
-	FMOVQ 560(R20), F28
+loop253:
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 576(R23), (F6, F7)
+	FMOVQ 608(R20), F28
 	WORD $0x4e3cf4e7 // fmax 7 [7 28]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
 	FMOVQ 224(R20), F0
 	WORD $0x6e27fc07 // fdiv 7 [0 7]
 	WORD $0x6e26fc06 // fdiv 6 [0 6]
-	FLDPQ 672(R24), (F0, F1)
-	FMOVQ 560(R20), F28
+	FLDPQ 672(R23), (F0, F1)
+	FMOVQ 608(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVQ 224(R20), F2
 	WORD $0x6e21fc41 // fdiv 1 [2 1]
 	WORD $0x6e20fc40 // fdiv 0 [2 0]
-	FLDPQ 768(R24), (F2, F3)
-	FMOVQ 560(R20), F28
+	FLDPQ 768(R23), (F2, F3)
+	FMOVQ 608(R20), F28
 	WORD $0x4e3cf463 // fmax 3 [3 28]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	FMOVQ 224(R20), F8
@@ -11364,26 +12899,26 @@ loop174:
 	WORD $0x4ea0f4c4 // fmin 4 [6 0]
 	WORD $0x4ea3f4a5 // fmin 5 [5 3]
 	WORD $0x4ea2f484 // fmin 4 [4 2]
-	FSTPQ (F8, F9), 960(R24)
-	FLDPQ 576(R24), (F10, F11)
-	FLDPQ 672(R24), (F28, F29)
+	FSTPQ (F8, F9), 960(R23)
+	FLDPQ 576(R23), (F10, F11)
+	FLDPQ 672(R23), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 768(R24), (F28, F29)
+	FLDPQ 768(R23), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 608(R24), (F12, F13)
-	FLDPQ 704(R24), (F28, F29)
+	FLDPQ 608(R23), (F12, F13)
+	FLDPQ 704(R23), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 800(R24), (F28, F29)
+	FLDPQ 800(R23), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 608(R24), (F18, F19)
-	FLDPQ 704(R24), (F28, F29)
+	FLDPQ 608(R23), (F18, F19)
+	FLDPQ 704(R23), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
-	FLDPQ 800(R24), (F28, F29)
+	FLDPQ 800(R23), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
 	WORD $0x4ea0a9b1 // cmlt0 17 [13]
@@ -11398,16 +12933,16 @@ loop174:
 	WORD $0x6e681c90 // bsl 16 [4 8]
 	WORD $0x6e31de73 // fmul 19 [19 17]
 	WORD $0x6e30de52 // fmul 18 [18 16]
-	FLDPQ 608(R24), (F28, F29)
+	FLDPQ 608(R23), (F28, F29)
 	WORD $0x6e3ddcf1 // fmul 17 [7 29]
 	WORD $0x6e3cdcd0 // fmul 16 [6 28]
-	FLDPQ 704(R24), (F28, F29)
+	FLDPQ 704(R23), (F28, F29)
 	WORD $0x6e3ddc2f // fmul 15 [1 29]
 	WORD $0x6e3cdc0e // fmul 14 [0 28]
-	FLDPQ 800(R24), (F28, F29)
+	FLDPQ 800(R23), (F28, F29)
 	WORD $0x6e3ddc75 // fmul 21 [3 29]
 	WORD $0x6e3cdc54 // fmul 20 [2 28]
-	FMOVQ 560(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x6eabe799 // fcmgt 25 [28 11]
 	WORD $0x6eaae798 // fcmgt 24 [28 10]
 	WORD $0x4eaff637 // fmin 23 [17 15]
@@ -11469,7 +13004,7 @@ loop174:
 	WORD $0x4eb0f652 // fmin 18 [18 16]
 	WORD $0x4ea1ba73 // fcvtzs 19 [19]
 	WORD $0x4ea1ba52 // fcvtzs 18 [18]
-	FMOVQ 576(R20), F28
+	FMOVQ 624(R20), F28
 	WORD $0x4e3cf5ad // fmax 13 [13 28]
 	WORD $0x4e3cf58c // fmax 12 [12 28]
 	FMOVS (walk_axes+imageAxis_last+0)(R0), F16
@@ -11478,18 +13013,18 @@ loop174:
 	WORD $0x4eb0f58c // fmin 12 [12 16]
 	WORD $0x4ea1b9ad // fcvtzs 13 [13]
 	WORD $0x4ea1b98c // fcvtzs 12 [12]
-	FLDPQ 640(R24), (F16, F17)
-	FLDPQ 736(R24), (F28, F29)
+	FLDPQ 640(R23), (F16, F17)
+	FLDPQ 736(R23), (F28, F29)
 	WORD $0x4ebdf631 // fmin 17 [17 29]
 	WORD $0x4ebcf610 // fmin 16 [16 28]
-	FLDPQ 832(R24), (F28, F29)
+	FLDPQ 832(R23), (F28, F29)
 	WORD $0x4ebdf631 // fmin 17 [17 29]
 	WORD $0x4ebcf610 // fmin 16 [16 28]
-	FLDPQ 640(R24), (F14, F15)
-	FLDPQ 736(R24), (F28, F29)
+	FLDPQ 640(R23), (F14, F15)
+	FLDPQ 736(R23), (F28, F29)
 	WORD $0x4e3df5ef // fmax 15 [15 29]
 	WORD $0x4e3cf5ce // fmax 14 [14 28]
-	FLDPQ 832(R24), (F28, F29)
+	FLDPQ 832(R23), (F28, F29)
 	WORD $0x4e3df5ef // fmax 15 [15 29]
 	WORD $0x4e3cf5ce // fmax 14 [14 28]
 	WORD $0x4ea0aa35 // cmlt0 21 [17]
@@ -11506,16 +13041,16 @@ loop174:
 	WORD $0x4ebb1f69 // orr 9 [27 27]
 	WORD $0x6e29dde9 // fmul 9 [15 9]
 	WORD $0x6e28ddc8 // fmul 8 [14 8]
-	FLDPQ 640(R24), (F28, F29)
+	FLDPQ 640(R23), (F28, F29)
 	WORD $0x6e3ddce7 // fmul 7 [7 29]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FLDPQ 736(R24), (F28, F29)
+	FLDPQ 736(R23), (F28, F29)
 	WORD $0x6e3ddc21 // fmul 1 [1 29]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FLDPQ 832(R24), (F28, F29)
+	FLDPQ 832(R23), (F28, F29)
 	WORD $0x6e3ddc63 // fmul 3 [3 29]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 560(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x6eabe785 // fcmgt 5 [28 11]
 	WORD $0x6eaae784 // fcmgt 4 [28 10]
 	WORD $0x4ea1f4ef // fmin 15 [7 1]
@@ -11577,7 +13112,7 @@ loop174:
 	WORD $0x4ea2f4c6 // fmin 6 [6 2]
 	WORD $0x4ea1b8e7 // fcvtzs 7 [7]
 	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
-	FMOVQ 576(R20), F28
+	FMOVQ 624(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
@@ -11586,13 +13121,13 @@ loop174:
 	WORD $0x4ea2f400 // fmin 0 [0 2]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F6, F7), 864(R24)
-	FSTPQ (F0, F1), 896(R24)
-	FLDPQ 576(R24), (F2, F3)
-	FLDPQ 672(R24), (F28, F29)
+	FSTPQ (F6, F7), 864(R23)
+	FSTPQ (F0, F1), 896(R23)
+	FLDPQ 576(R23), (F2, F3)
+	FLDPQ 672(R23), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 768(R24), (F28, F29)
+	FLDPQ 768(R23), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	WORD $0x4ead3669 // cmgt 9 [19 13]
@@ -11608,37 +13143,37 @@ loop174:
 	WORD $0x4ea21d02 // orr 2 [8 2]
 	FMOVS (walk_tileShift+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVQ 432(R20), F30
+	FMOVQ 512(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe44e7 // ushl 7 [7 30]
-	FMOVQ 432(R20), F30
+	FMOVQ 512(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe44c6 // ushl 6 [6 30]
-	FMOVQ 464(R20), F4
-	FMOVQ 432(R20), F30
+	FMOVQ 416(R20), F4
+	FMOVQ 512(R20), F30
 	WORD $0x6ea76fde // umin 30 [30 7]
 	WORD $0x6ebe4487 // ushl 7 [4 30]
-	FMOVQ 432(R20), F30
+	FMOVQ 512(R20), F30
 	WORD $0x6ea66fde // umin 30 [30 6]
 	WORD $0x6ebe4486 // ushl 6 [4 30]
-	FMOVQ 432(R20), F30
+	FMOVQ 512(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4421 // ushl 1 [1 30]
-	FMOVQ 432(R20), F30
+	FMOVQ 512(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x4ebc8421 // add 1 [1 28]
 	WORD $0x4ebc8400 // add 0 [0 28]
-	FMOVQ 464(R20), F8
-	FMOVQ 432(R20), F30
+	FMOVQ 416(R20), F8
+	FMOVQ 512(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 432(R20), F30
+	FMOVQ 512(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4500 // ushl 0 [8 30]
 	FMOVQ 32(R20), F28
@@ -11652,52 +13187,52 @@ loop174:
 	WORD $0x4ea21c00 // orr 0 [0 2]
 	WORD $0x4e611ce7 // bic 7 [7 1]
 	WORD $0x4e601cc6 // bic 6 [6 0]
-	FSTPQ (F8, F9), 448(R24)
-	FSTPQ (F4, F5), 480(R24)
-	FSTPQ (F10, F11), 512(R24)
-	FSTPQ (F6, F7), 544(R24)
+	FSTPQ (F8, F9), 448(R23)
+	FSTPQ (F4, F5), 480(R23)
+	FSTPQ (F10, F11), 512(R23)
+	FSTPQ (F6, F7), 544(R23)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop174
+	BLT loop253
 	EORW R3, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop175:
+loop254:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R1<<2, R7, R21
-	MOVWU 56(R21), R7
+	ADD R1<<2, R7, R24
+	MOVWU 56(R24), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
 	MOVD (walk_triangles+0)(R0), R19
 	ADD R19, R7
-	PRFM 0(R7), PLDL1KEEP
-	PRFM 64(R7), PLDL1KEEP
-	PRFM 128(R7), PLDL1KEEP
-	PRFM 192(R7), PLDL1KEEP
-	PRFM 256(R7), PLDL1KEEP
-	PRFM 320(R7), PLDL1KEEP
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 448(R22), (F6, F7)
-	FLDPQ 480(R22), (F0, F1)
-	FLDPQ 512(R22), (F2, F3)
-	FLDPQ 544(R22), (F8, F9)
-	FLDPQ 384(R22), (F4, F5)
+	PRFM 0(R7), PLDL2KEEP
+	PRFM 64(R7), PLDL2KEEP
+	PRFM 128(R7), PLDL2KEEP
+	PRFM 192(R7), PLDL2KEEP
+	PRFM 256(R7), PLDL2KEEP
+	PRFM 320(R7), PLDL2KEEP
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 448(R21), (F6, F7)
+	FLDPQ 480(R21), (F0, F1)
+	FLDPQ 512(R21), (F2, F3)
+	FLDPQ 544(R21), (F8, F9)
+	FLDPQ 384(R21), (F4, F5)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
-	FLDPQ 416(R22), (F10, F11)
+	FLDPQ 416(R21), (F10, F11)
 	WORD $0x4e27d56b // fadd 11 [11 7]
 	WORD $0x4e26d54a // fadd 10 [10 6]
-	FMOVQ 512(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x6e3cdd6b // fmul 11 [11 28]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVQ 592(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
 	WORD $0x6eabe4a5 // fcmgt 5 [5 11]
@@ -11708,7 +13243,7 @@ loop175:
 	WORD $0x6ea6e546 // fcmgt 6 [10 6]
 	WORD $0x4e271ca7 // and 7 [5 7]
 	WORD $0x4e261c86 // and 6 [4 6]
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x4ebc8463 // add 3 [3 28]
 	WORD $0x4ebc8442 // add 2 [2 28]
 	WORD $0x6ea18465 // sub 5 [3 1]
@@ -11718,14 +13253,14 @@ loop175:
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e2b1ce7 // and 7 [7 11]
 	WORD $0x4e2a1cc6 // and 6 [6 10]
-	FMOVQ 448(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x4ebc34ab // cmgt 11 [5 28]
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e21d8a5 // scvtf 5 [5]
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2904a5 // ushr 5 [5 9]
 	WORD $0x6f290484 // ushr 4 [4 9]
-	FMOVQ 448(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	FMOVS (walk_surveyRow+0)(R0), F12
@@ -11771,11 +13306,11 @@ loop175:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f90 // and 16 [28 26]
 	WORD $0x4e3b1fb1 // and 17 [29 27]
-	FMOVQ 416(R20), F0
-	FMOVQ 432(R20), F30
+	FMOVQ 432(R20), F0
+	FMOVQ 512(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 432(R20), F30
+	FMOVQ 512(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
 	WORD $0x6ea18461 // sub 1 [3 1]
@@ -11824,11 +13359,11 @@ loop175:
 	WORD $0x4e261d06 // and 6 [8 6]
 	WORD $0x4e271c27 // and 7 [1 7]
 	WORD $0x4e261c06 // and 6 [0 6]
-	FSTPQ (F6, F7), 544(R22)
+	FSTPQ (F6, F7), 544(R21)
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
-	FMOVQ 464(R20), F28
+	FMOVQ 416(R20), F28
 	WORD $0x6e3c1ce7 // eor 7 [7 28]
 	WORD $0x6e3c1cc6 // eor 6 [6 28]
 	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
@@ -11838,28 +13373,28 @@ loop175:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
 	TSTW R7, R7
-	BEQ skip176
-	FLDPQ 384(R22), (F6, F7)
+	BEQ skip255
+	FLDPQ 384(R21), (F6, F7)
 	FMOVQ 192(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	FMOVQ 224(R20), F0
 	WORD $0x6e271c07 // eor 7 [0 7]
 	WORD $0x6e261c06 // eor 6 [0 6]
-	FLDPQ 576(R22), (F0, F1)
-	FLDPQ 672(R22), (F2, F3)
+	FLDPQ 576(R21), (F0, F1)
+	FLDPQ 672(R21), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 608(R22), (F2, F3)
-	FLDPQ 704(R22), (F4, F5)
+	FLDPQ 608(R21), (F2, F3)
+	FLDPQ 704(R21), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 640(R22), (F4, F5)
-	FLDPQ 736(R22), (F12, F13)
+	FLDPQ 640(R21), (F4, F5)
+	FLDPQ 736(R21), (F12, F13)
 	WORD $0x4e25d5b3 // fadd 19 [13 5]
 	WORD $0x4e24d592 // fadd 18 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -11902,33 +13437,33 @@ loop175:
 	WORD $0x6e22fcc2 // fdiv 2 [6 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 0(R22)
+	FSTPQ (F8, F9), 0(R21)
 	WORD $0x6e23dca9 // fmul 9 [5 3]
 	WORD $0x6e22dc88 // fmul 8 [4 2]
-	FSTPQ (F8, F9), 32(R22)
+	FSTPQ (F8, F9), 32(R21)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 64(R22)
+	FSTPQ (F0, F1), 64(R21)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 0(R22), (F28, F29)
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 0(R22)
-	FLDPQ 672(R22), (F0, F1)
-	FLDPQ 768(R22), (F2, F3)
+	FSTPQ (F0, F1), 0(R21)
+	FLDPQ 672(R21), (F0, F1)
+	FLDPQ 768(R21), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 704(R22), (F2, F3)
-	FLDPQ 800(R22), (F4, F5)
+	FLDPQ 704(R21), (F2, F3)
+	FLDPQ 800(R21), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 736(R22), (F4, F5)
-	FLDPQ 832(R22), (F12, F13)
+	FLDPQ 736(R21), (F4, F5)
+	FLDPQ 832(R21), (F12, F13)
 	WORD $0x4e25d5b3 // fadd 19 [13 5]
 	WORD $0x4e24d592 // fadd 18 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -11971,33 +13506,33 @@ loop175:
 	WORD $0x6e22fcc2 // fdiv 2 [6 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 96(R22)
+	FSTPQ (F8, F9), 96(R21)
 	WORD $0x6e23dca9 // fmul 9 [5 3]
 	WORD $0x6e22dc88 // fmul 8 [4 2]
-	FSTPQ (F8, F9), 128(R22)
+	FSTPQ (F8, F9), 128(R21)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 160(R22)
+	FSTPQ (F0, F1), 160(R21)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 96(R22), (F28, F29)
+	FLDPQ 96(R21), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 96(R22)
-	FLDPQ 768(R22), (F0, F1)
-	FLDPQ 576(R22), (F2, F3)
+	FSTPQ (F0, F1), 96(R21)
+	FLDPQ 768(R21), (F0, F1)
+	FLDPQ 576(R21), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 800(R22), (F2, F3)
-	FLDPQ 608(R22), (F4, F5)
+	FLDPQ 800(R21), (F2, F3)
+	FLDPQ 608(R21), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 832(R22), (F4, F5)
-	FLDPQ 640(R22), (F12, F13)
+	FLDPQ 832(R21), (F4, F5)
+	FLDPQ 640(R21), (F12, F13)
 	WORD $0x4e25d5b3 // fadd 19 [13 5]
 	WORD $0x4e24d592 // fadd 18 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -12040,37 +13575,37 @@ loop175:
 	WORD $0x6e22fcc6 // fdiv 6 [6 2]
 	WORD $0x6e27dda3 // fmul 3 [13 7]
 	WORD $0x6e26dd82 // fmul 2 [12 6]
-	FSTPQ (F2, F3), 192(R22)
+	FSTPQ (F2, F3), 192(R21)
 	WORD $0x6e27dca3 // fmul 3 [5 7]
 	WORD $0x6e26dc82 // fmul 2 [4 6]
-	FSTPQ (F2, F3), 224(R22)
+	FSTPQ (F2, F3), 224(R21)
 	WORD $0x6e27dc27 // fmul 7 [1 7]
 	WORD $0x6e26dc06 // fmul 6 [0 6]
-	FSTPQ (F6, F7), 256(R22)
+	FSTPQ (F6, F7), 256(R21)
 	FMOVS (walk_tolerance+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FLDPQ 192(R22), (F28, F29)
+	FLDPQ 192(R21), (F28, F29)
 	WORD $0x4e3dd4c7 // fadd 7 [6 29]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FSTPQ (F6, F7), 192(R22)
+	FSTPQ (F6, F7), 192(R21)
 	FMOVQ 224(R20), F6
-	FLDPQ 384(R22), (F28, F29)
+	FLDPQ 384(R21), (F28, F29)
 	WORD $0x6e3dfcc7 // fdiv 7 [6 29]
 	WORD $0x6e3cfcc6 // fdiv 6 [6 28]
-	FLDPQ 288(R22), (F28, F29)
+	FLDPQ 288(R21), (F28, F29)
 	WORD $0x6e3ddce1 // fmul 1 [7 29]
 	WORD $0x6e3cdcc0 // fmul 0 [6 28]
-	FSTPQ (F0, F1), 288(R22)
-	FLDPQ 320(R22), (F28, F29)
+	FSTPQ (F0, F1), 288(R21)
+	FLDPQ 320(R21), (F28, F29)
 	WORD $0x6e3ddce1 // fmul 1 [7 29]
 	WORD $0x6e3cdcc0 // fmul 0 [6 28]
-	FSTPQ (F0, F1), 320(R22)
-	FLDPQ 352(R22), (F28, F29)
+	FSTPQ (F0, F1), 320(R21)
+	FLDPQ 352(R21), (F28, F29)
 	WORD $0x6e3ddce7 // fmul 7 [7 29]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FSTPQ (F6, F7), 352(R22)
+	FSTPQ (F6, F7), 352(R21)
 
-skip176:
+skip255:
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F6, F7)
 	WORD $0x4f2254e7 // shl 7 [7 2]
@@ -12079,13 +13614,13 @@ skip176:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084e7 // add 7 [7 0]
 	WORD $0x4ea084c6 // add 6 [6 0]
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 544(R23), (F0, F1)
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 544(R22), (F0, F1)
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 464(R20), F28
+	FMOVQ 416(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
@@ -12096,15 +13631,15 @@ skip176:
 	FMOVS F28, R7
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R24
-	FLDPQ 0(R24), (F0, F1)
+	ADD R9<<0, R8, R23
+	FLDPQ 0(R23), (F0, F1)
 	WORD $0x4e0120df // tbl2 31 [6 1]
 	WORD $0x4e0020de // tbl2 30 [6 0]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
-	ADD R3<<2, R0, R21
-	ADD $(walk_jobs+0), R21, R21
-	FSTPQ (F6, F7), 0(R21)
+	ADD R3<<2, R0, R24
+	ADD $(walk_jobs+0), R24, R24
+	FSTPQ (F6, F7), 0(R24)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -12113,79 +13648,79 @@ skip176:
 	ADD $+992, R6
 	ADD $0x01, R1
 	CMP R2, R1
-	BLT loop175
+	BLT loop254
 	MOVD R2, R1
 	EORW R2, R2
 	CMP R3, R2
-	BGE done178
+	BGE done257
 
-loop177:
-	ADD R2<<2, R0, R22
-	MOVWU (walk_jobs+0)(R22), R6
-	ADD R6<<0, R0, R23
-	FMOVS (walk_scratch+64)(R23), F6
+loop256:
+	ADD R2<<2, R0, R21
+	MOVWU (walk_jobs+0)(R21), R6
+	ADD R6<<0, R0, R22
+	FMOVS (walk_scratch+64)(R22), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+160)(R23), F0
+	FMOVS (walk_scratch+160)(R22), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R23), F2
+	FMOVS (walk_scratch+256)(R22), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+352)(R23), F8
+	FMOVS (walk_scratch+352)(R22), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+960)(R23), F4
+	FMOVS (walk_scratch+960)(R22), F4
 	WORD $0x4e040484 // dup 4 [4]
-	MOVWU (walk_scratch+480)(R23), R7
+	MOVWU (walk_scratch+480)(R22), R7
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 
-loop179:
+loop258:
 	MOVD (walk_survey+0)(R0), R8
-	ADD R7<<2, R8, R24
-	MOVWU 0(R24), R8
-	ADD R6<<0, R0, R21
-	MOVWU (walk_scratch+544)(R21), R19
+	ADD R7<<2, R8, R23
+	MOVWU 0(R23), R8
+	ADD R6<<0, R0, R24
+	MOVWU (walk_scratch+544)(R24), R19
 	ANDSW R19, R8
-	BEQ skip180
+	BEQ skip259
 	MOVD (walk_left+0)(R0), R9
 	LSL $5, R7, R10
-	ADD R10<<0, R9, R22
-	FLDPQ 0(R22), (F10, F11)
-	FMOVS (walk_scratch+0)(R21), F12
+	ADD R10<<0, R9, R21
+	FLDPQ 0(R21), (F10, F11)
+	FMOVS (walk_scratch+0)(R24), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FMOVS (walk_scratch+32)(R21), F18
+	FMOVS (walk_scratch+32)(R24), F18
 	WORD $0x4e040652 // dup 18 [18]
 	WORD $0x6e2bde53 // fmul 19 [18 11]
 	WORD $0x6e2ade52 // fmul 18 [18 10]
 	WORD $0x4e33d58d // fadd 13 [12 19]
 	WORD $0x4e32d58c // fadd 12 [12 18]
-	FMOVS (walk_scratch+96)(R21), F18
+	FMOVS (walk_scratch+96)(R24), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FMOVS (walk_scratch+128)(R21), F16
+	FMOVS (walk_scratch+128)(R24), F16
 	WORD $0x4e040610 // dup 16 [16]
 	WORD $0x6e2bde11 // fmul 17 [16 11]
 	WORD $0x6e2ade10 // fmul 16 [16 10]
 	WORD $0x4e31d653 // fadd 19 [18 17]
 	WORD $0x4e30d652 // fadd 18 [18 16]
-	FMOVS (walk_scratch+192)(R21), F16
+	FMOVS (walk_scratch+192)(R24), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FMOVS (walk_scratch+224)(R21), F14
+	FMOVS (walk_scratch+224)(R24), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x6e2bddcf // fmul 15 [14 11]
 	WORD $0x6e2addce // fmul 14 [14 10]
 	WORD $0x4e2fd611 // fadd 17 [16 15]
 	WORD $0x4e2ed610 // fadd 16 [16 14]
-	FMOVS (walk_scratch+288)(R21), F14
+	FMOVS (walk_scratch+288)(R24), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	FMOVS (walk_scratch+320)(R21), F20
+	FMOVS (walk_scratch+320)(R24), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e2bde8b // fmul 11 [20 11]
 	WORD $0x6e2ade8a // fmul 10 [20 10]
 	WORD $0x4e2bd5cb // fadd 11 [14 11]
 	WORD $0x4e2ad5ca // fadd 10 [14 10]
 
-loop181:
+loop260:
 	RBITW R8, R9
 	CLZW R9, R9
 	MOVD (walk_tileShift+0)(R0), R11
@@ -12193,24 +13728,24 @@ loop181:
 	ADD $(0+1), R9, R12
 	LSL R11, R12, R11
 	SUB $1, R11
-	ADD R6<<0, R0, R23
-	MOVWU (walk_scratch+864)(R23), R25
+	ADD R6<<0, R0, R22
+	MOVWU (walk_scratch+864)(R22), R25
 	CMPW R25, R10
-	MOVWU (walk_scratch+864)(R23), R19
+	MOVWU (walk_scratch+864)(R22), R19
 	CSELW LT, R19, R10, R10
-	MOVWU (walk_scratch+896)(R23), R25
+	MOVWU (walk_scratch+896)(R22), R25
 	CMPW R25, R11
-	MOVWU (walk_scratch+896)(R23), R19
+	MOVWU (walk_scratch+896)(R22), R19
 	CSELW GT, R19, R11, R11
 	MOVD (walk_up+0)(R0), R12
 	ADD $(0+3), R10, R13
 	CMP R11, R13
-	BGT skip183
-	ADD R10<<2, R12, R24
-	FMOVS 0(R24), F14
+	BGT skip262
+	ADD R10<<2, R12, R23
+	FMOVS 0(R23), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	ADD R11<<2, R12, R21
-	FMOVS 0(R21), F20
+	ADD R11<<2, R12, R24
+	FMOVS 0(R24), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e2edcf9 // fmul 25 [7 14]
 	WORD $0x6e2edcd8 // fmul 24 [6 14]
@@ -12253,8 +13788,8 @@ loop181:
 	LSL $7, R7, R13
 	MOVD (walk_farthest+0)(R0), R19
 	ADD R19, R13
-	ADD R9<<2, R13, R22
-	FMOVS 0(R22), F20
+	ADD R9<<2, R13, R21
+	FMOVS 0(R21), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4eb4d5ef // fsub 15 [15 20]
 	WORD $0x4eb4d5ce // fsub 14 [14 20]
@@ -12270,16 +13805,16 @@ loop181:
 	FMOVS F28, R9
 	MOVBU R9, R19
 	CMPW $0xff, R19
-	BEQ hidden182
+	BEQ hidden261
 
-skip183:
+skip262:
 	NEGW R8, R25
 	ANDW R25, R8, R9
 	MOVD (walk_drawn+0)(R0), R13
-	ADD R7<<2, R13, R23
-	MOVWU 0(R23), R25
+	ADD R7<<2, R13, R22
+	MOVWU 0(R22), R25
 	ORRW R9, R25
-	MOVWU R25, 0(R23)
+	MOVWU R25, 0(R22)
 	LSL $5, R7, R9
 	MOVD (walk_groupStride+0)(R0), R19
 	MUL R19, R9
@@ -12288,9 +13823,9 @@ skip183:
 	LSL $5, R10, R13
 	ADD R13, R9
 
-loop184:
-	ADD R10<<2, R12, R24
-	FMOVS 0(R24), F14
+loop263:
+	ADD R10<<2, R12, R23
+	FMOVS 0(R23), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x6e2edd35 // fmul 21 [9 14]
 	WORD $0x6e2edd14 // fmul 20 [8 14]
@@ -12326,29 +13861,29 @@ loop184:
 	ADD $0x20, R9
 	ADD $1, R10
 	CMP R11, R10
-	BLE loop184
+	BLE loop263
 
-hidden182:
+hidden261:
 	SUBW $1, R8, R25
 	ANDSW R25, R8, R8
-	BNE loop181
+	BNE loop260
 
-skip180:
+skip259:
 	ADD $1, R7
-	ADD R6<<0, R0, R21
-	MOVWU (walk_scratch+512)(R21), R25
+	ADD R6<<0, R0, R24
+	MOVWU (walk_scratch+512)(R24), R25
 	CMPW R25, R7
-	BLE loop179
+	BLE loop258
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop177
+	BLT loop256
 
-done178:
+done257:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BLT loop171
+	BLT loop250
 
-done172:
+done251:
 	RET
 
 TEXT ·drawIdentifyingPictureNEON(SB), NOSPLIT, $96-8
@@ -12356,34 +13891,34 @@ TEXT ·drawIdentifyingPictureNEON(SB), NOSPLIT, $96-8
 	MOVD w+0(FP), R0
 	EORW R1, R1
 	CMP $0x0e, R1
-	BGE done186
+	BGE done265
 
-loop185:
+loop264:
 	MOVD (walk_leafQueue+0)(R0), R2
-	ADD R1<<2, R2, R22
-	MOVWU 0(R22), R2
+	ADD R1<<2, R2, R21
+	MOVWU 0(R21), R2
 	ANDSW $0x3fffffff, R2
 	MOVD $0x00000180, R19
 	MUL R19, R2, R2
 	MOVD (walk_triangles+0)(R0), R19
 	ADD R19, R2
-	PRFM 0(R2), PLDL1KEEP
-	PRFM 64(R2), PLDL1KEEP
-	PRFM 128(R2), PLDL1KEEP
-	PRFM 192(R2), PLDL1KEEP
-	PRFM 256(R2), PLDL1KEEP
-	PRFM 320(R2), PLDL1KEEP
+	PRFM 0(R2), PLDL2KEEP
+	PRFM 64(R2), PLDL2KEEP
+	PRFM 128(R2), PLDL2KEEP
+	PRFM 192(R2), PLDL2KEEP
+	PRFM 256(R2), PLDL2KEEP
+	PRFM 320(R2), PLDL2KEEP
 	ADD $0x01, R1
 	CMP $0x0e, R1
-	BLT loop185
+	BLT loop264
 
-done186:
+done265:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done188
+	BGE done267
 
-loop187:
+loop266:
 	ADD $(0+14), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -12395,10 +13930,10 @@ loop187:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop189:
+loop268:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R23
-	MOVWU 0(R23), R7
+	ADD R3<<2, R7, R22
+	MOVWU 0(R22), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -12444,9 +13979,9 @@ loop189:
 	WORD $0x4e26d50c // fadd 12 [8 6]
 	WORD $0x4e2bd5ad // fadd 13 [13 11]
 	WORD $0x4e2ad58c // fadd 12 [12 10]
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FSTPQ (F12, F13), 384(R24)
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FSTPQ (F12, F13), 384(R23)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -12460,7 +13995,7 @@ loop189:
 	WORD $0x4e3c1d46 // and 6 [10 28]
 	WORD $0x4e27d529 // fadd 9 [9 7]
 	WORD $0x4e26d508 // fadd 8 [8 6]
-	FSTPQ (F8, F9), 416(R24)
+	FSTPQ (F8, F9), 416(R23)
 	FMOVS (walk_rotation+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x6e28dca9 // fmul 9 [5 8]
@@ -12509,9 +14044,9 @@ loop189:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 576(R24)
-	FSTPQ (F6, F7), 608(R24)
-	FSTPQ (F4, F5), 640(R24)
+	FSTPQ (F8, F9), 576(R23)
+	FSTPQ (F6, F7), 608(R23)
+	FSTPQ (F4, F5), 640(R23)
 	FMOVS (walk_originHigh+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
 	FLDPQ (triangleBlock_corners+96)(R7), (F0, F1)
@@ -12587,9 +14122,9 @@ loop189:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 672(R24)
-	FSTPQ (F6, F7), 704(R24)
-	FSTPQ (F4, F5), 736(R24)
+	FSTPQ (F8, F9), 672(R23)
+	FSTPQ (F6, F7), 704(R23)
+	FSTPQ (F4, F5), 736(R23)
 	FMOVS (walk_originHigh+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
 	FLDPQ (triangleBlock_corners+192)(R7), (F0, F1)
@@ -12665,9 +14200,9 @@ loop189:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 768(R24)
-	FSTPQ (F6, F7), 800(R24)
-	FSTPQ (F4, F5), 832(R24)
+	FSTPQ (F8, F9), 768(R23)
+	FSTPQ (F6, F7), 800(R23)
+	FSTPQ (F4, F5), 832(R23)
 	FLDPQ (triangleBlock_normal+0)(R7), (F4, F5)
 	FLDPQ (triangleBlock_normal+32)(R7), (F0, F1)
 	FLDPQ (triangleBlock_normal+64)(R7), (F2, F3)
@@ -12719,38 +14254,38 @@ loop189:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 288(R24)
-	FSTPQ (F6, F7), 320(R24)
-	FSTPQ (F4, F5), 352(R24)
+	FSTPQ (F8, F9), 288(R23)
+	FSTPQ (F6, F7), 320(R23)
+	FSTPQ (F4, F5), 352(R23)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop189
+	BLT loop268
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop190:
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 576(R21), (F4, F5)
-	FMOVQ 560(R20), F28
+loop269:
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 576(R24), (F4, F5)
+	FMOVQ 608(R20), F28
 	WORD $0x4e3cf4a5 // fmax 5 [5 28]
 	WORD $0x4e3cf484 // fmax 4 [4 28]
 	FMOVQ 224(R20), F0
 	WORD $0x6e25fc05 // fdiv 5 [0 5]
 	WORD $0x6e24fc04 // fdiv 4 [0 4]
-	FLDPQ 672(R21), (F0, F1)
-	FMOVQ 560(R20), F28
+	FLDPQ 672(R24), (F0, F1)
+	FMOVQ 608(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVQ 224(R20), F2
 	WORD $0x6e21fc41 // fdiv 1 [2 1]
 	WORD $0x6e20fc40 // fdiv 0 [2 0]
-	FLDPQ 768(R21), (F2, F3)
-	FMOVQ 560(R20), F28
+	FLDPQ 768(R24), (F2, F3)
+	FMOVQ 608(R20), F28
 	WORD $0x4e3cf463 // fmax 3 [3 28]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	FMOVQ 224(R20), F8
@@ -12764,26 +14299,26 @@ loop190:
 	WORD $0x4ea0f486 // fmin 6 [4 0]
 	WORD $0x4ea3f4e7 // fmin 7 [7 3]
 	WORD $0x4ea2f4c6 // fmin 6 [6 2]
-	FSTPQ (F8, F9), 960(R21)
-	FLDPQ 576(R21), (F10, F11)
-	FLDPQ 672(R21), (F28, F29)
+	FSTPQ (F8, F9), 960(R24)
+	FLDPQ 576(R24), (F10, F11)
+	FLDPQ 672(R24), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 768(R21), (F28, F29)
+	FLDPQ 768(R24), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 608(R21), (F12, F13)
-	FLDPQ 704(R21), (F28, F29)
+	FLDPQ 608(R24), (F12, F13)
+	FLDPQ 704(R24), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 800(R21), (F28, F29)
+	FLDPQ 800(R24), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 608(R21), (F16, F17)
-	FLDPQ 704(R21), (F28, F29)
+	FLDPQ 608(R24), (F16, F17)
+	FLDPQ 704(R24), (F28, F29)
 	WORD $0x4e3df631 // fmax 17 [17 29]
 	WORD $0x4e3cf610 // fmax 16 [16 28]
-	FLDPQ 800(R21), (F28, F29)
+	FLDPQ 800(R24), (F28, F29)
 	WORD $0x4e3df631 // fmax 17 [17 29]
 	WORD $0x4e3cf610 // fmax 16 [16 28]
 	WORD $0x4ea0a9af // cmlt0 15 [13]
@@ -12798,16 +14333,16 @@ loop190:
 	WORD $0x6e681cce // bsl 14 [6 8]
 	WORD $0x6e2fde31 // fmul 17 [17 15]
 	WORD $0x6e2ede10 // fmul 16 [16 14]
-	FLDPQ 608(R21), (F28, F29)
+	FLDPQ 608(R24), (F28, F29)
 	WORD $0x6e3ddcaf // fmul 15 [5 29]
 	WORD $0x6e3cdc8e // fmul 14 [4 28]
-	FLDPQ 704(R21), (F28, F29)
+	FLDPQ 704(R24), (F28, F29)
 	WORD $0x6e3ddc33 // fmul 19 [1 29]
 	WORD $0x6e3cdc12 // fmul 18 [0 28]
-	FLDPQ 800(R21), (F28, F29)
+	FLDPQ 800(R24), (F28, F29)
 	WORD $0x6e3ddc75 // fmul 21 [3 29]
 	WORD $0x6e3cdc54 // fmul 20 [2 28]
-	FMOVQ 560(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x6eabe799 // fcmgt 25 [28 11]
 	WORD $0x6eaae798 // fcmgt 24 [28 10]
 	WORD $0x4eb3f5f7 // fmin 23 [15 19]
@@ -12869,7 +14404,7 @@ loop190:
 	WORD $0x4eaef610 // fmin 16 [16 14]
 	WORD $0x4ea1ba31 // fcvtzs 17 [17]
 	WORD $0x4ea1ba10 // fcvtzs 16 [16]
-	FMOVQ 576(R20), F28
+	FMOVQ 624(R20), F28
 	WORD $0x4e3cf5ad // fmax 13 [13 28]
 	WORD $0x4e3cf58c // fmax 12 [12 28]
 	FMOVS (walk_axes+imageAxis_last+0)(R0), F14
@@ -12878,18 +14413,18 @@ loop190:
 	WORD $0x4eaef58c // fmin 12 [12 14]
 	WORD $0x4ea1b9ad // fcvtzs 13 [13]
 	WORD $0x4ea1b98c // fcvtzs 12 [12]
-	FLDPQ 640(R21), (F14, F15)
-	FLDPQ 736(R21), (F28, F29)
+	FLDPQ 640(R24), (F14, F15)
+	FLDPQ 736(R24), (F28, F29)
 	WORD $0x4ebdf5ef // fmin 15 [15 29]
 	WORD $0x4ebcf5ce // fmin 14 [14 28]
-	FLDPQ 832(R21), (F28, F29)
+	FLDPQ 832(R24), (F28, F29)
 	WORD $0x4ebdf5ef // fmin 15 [15 29]
 	WORD $0x4ebcf5ce // fmin 14 [14 28]
-	FLDPQ 640(R21), (F18, F19)
-	FLDPQ 736(R21), (F28, F29)
+	FLDPQ 640(R24), (F18, F19)
+	FLDPQ 736(R24), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
-	FLDPQ 832(R21), (F28, F29)
+	FLDPQ 832(R24), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
 	WORD $0x4ea0a9f5 // cmlt0 21 [15]
@@ -12906,16 +14441,16 @@ loop190:
 	WORD $0x4ebb1f69 // orr 9 [27 27]
 	WORD $0x6e29de69 // fmul 9 [19 9]
 	WORD $0x6e28de48 // fmul 8 [18 8]
-	FLDPQ 640(R21), (F28, F29)
+	FLDPQ 640(R24), (F28, F29)
 	WORD $0x6e3ddca5 // fmul 5 [5 29]
 	WORD $0x6e3cdc84 // fmul 4 [4 28]
-	FLDPQ 736(R21), (F28, F29)
+	FLDPQ 736(R24), (F28, F29)
 	WORD $0x6e3ddc21 // fmul 1 [1 29]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FLDPQ 832(R21), (F28, F29)
+	FLDPQ 832(R24), (F28, F29)
 	WORD $0x6e3ddc63 // fmul 3 [3 29]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 560(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x6eabe787 // fcmgt 7 [28 11]
 	WORD $0x6eaae786 // fcmgt 6 [28 10]
 	WORD $0x4ea1f4b3 // fmin 19 [5 1]
@@ -12977,7 +14512,7 @@ loop190:
 	WORD $0x4ea2f484 // fmin 4 [4 2]
 	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
 	WORD $0x4ea1b884 // fcvtzs 4 [4]
-	FMOVQ 576(R20), F28
+	FMOVQ 624(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
@@ -12986,13 +14521,13 @@ loop190:
 	WORD $0x4ea2f400 // fmin 0 [0 2]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F4, F5), 864(R21)
-	FSTPQ (F0, F1), 896(R21)
-	FLDPQ 576(R21), (F2, F3)
-	FLDPQ 672(R21), (F28, F29)
+	FSTPQ (F4, F5), 864(R24)
+	FSTPQ (F0, F1), 896(R24)
+	FLDPQ 576(R24), (F2, F3)
+	FLDPQ 672(R24), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 768(R21), (F28, F29)
+	FLDPQ 768(R24), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	WORD $0x4ead3629 // cmgt 9 [17 13]
@@ -13008,37 +14543,37 @@ loop190:
 	WORD $0x4ea21d02 // orr 2 [8 2]
 	FMOVS (walk_tileShift+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVQ 432(R20), F30
+	FMOVQ 512(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe44a5 // ushl 5 [5 30]
-	FMOVQ 432(R20), F30
+	FMOVQ 512(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4484 // ushl 4 [4 30]
-	FMOVQ 464(R20), F6
-	FMOVQ 432(R20), F30
+	FMOVQ 416(R20), F6
+	FMOVQ 512(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe44c5 // ushl 5 [6 30]
-	FMOVQ 432(R20), F30
+	FMOVQ 512(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe44c4 // ushl 4 [6 30]
-	FMOVQ 432(R20), F30
+	FMOVQ 512(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4421 // ushl 1 [1 30]
-	FMOVQ 432(R20), F30
+	FMOVQ 512(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x4ebc8421 // add 1 [1 28]
 	WORD $0x4ebc8400 // add 0 [0 28]
-	FMOVQ 464(R20), F8
-	FMOVQ 432(R20), F30
+	FMOVQ 416(R20), F8
+	FMOVQ 512(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 432(R20), F30
+	FMOVQ 512(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4500 // ushl 0 [8 30]
 	FMOVQ 32(R20), F28
@@ -13052,52 +14587,52 @@ loop190:
 	WORD $0x4ea21c00 // orr 0 [0 2]
 	WORD $0x4e611ca5 // bic 5 [5 1]
 	WORD $0x4e601c84 // bic 4 [4 0]
-	FSTPQ (F8, F9), 448(R21)
-	FSTPQ (F6, F7), 480(R21)
-	FSTPQ (F10, F11), 512(R21)
-	FSTPQ (F4, F5), 544(R21)
+	FSTPQ (F8, F9), 448(R24)
+	FSTPQ (F6, F7), 480(R24)
+	FSTPQ (F10, F11), 512(R24)
+	FSTPQ (F4, F5), 544(R24)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop190
+	BLT loop269
 	EORW R3, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop191:
+loop270:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R1<<2, R7, R22
-	MOVWU 56(R22), R7
+	ADD R1<<2, R7, R21
+	MOVWU 56(R21), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
 	MOVD (walk_triangles+0)(R0), R19
 	ADD R19, R7
-	PRFM 0(R7), PLDL1KEEP
-	PRFM 64(R7), PLDL1KEEP
-	PRFM 128(R7), PLDL1KEEP
-	PRFM 192(R7), PLDL1KEEP
-	PRFM 256(R7), PLDL1KEEP
-	PRFM 320(R7), PLDL1KEEP
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 448(R23), (F4, F5)
-	FLDPQ 480(R23), (F0, F1)
-	FLDPQ 512(R23), (F2, F3)
-	FLDPQ 544(R23), (F8, F9)
-	FLDPQ 384(R23), (F6, F7)
+	PRFM 0(R7), PLDL2KEEP
+	PRFM 64(R7), PLDL2KEEP
+	PRFM 128(R7), PLDL2KEEP
+	PRFM 192(R7), PLDL2KEEP
+	PRFM 256(R7), PLDL2KEEP
+	PRFM 320(R7), PLDL2KEEP
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 448(R22), (F4, F5)
+	FLDPQ 480(R22), (F0, F1)
+	FLDPQ 512(R22), (F2, F3)
+	FLDPQ 544(R22), (F8, F9)
+	FLDPQ 384(R22), (F6, F7)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FLDPQ 416(R23), (F10, F11)
+	FLDPQ 416(R22), (F10, F11)
 	WORD $0x4e25d56b // fadd 11 [11 5]
 	WORD $0x4e24d54a // fadd 10 [10 4]
-	FMOVQ 512(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x6e3cdd6b // fmul 11 [11 28]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVQ 592(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
 	WORD $0x6eabe4e7 // fcmgt 7 [7 11]
@@ -13108,7 +14643,7 @@ loop191:
 	WORD $0x6ea4e544 // fcmgt 4 [10 4]
 	WORD $0x4e251ce5 // and 5 [7 5]
 	WORD $0x4e241cc4 // and 4 [6 4]
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x4ebc8463 // add 3 [3 28]
 	WORD $0x4ebc8442 // add 2 [2 28]
 	WORD $0x6ea18467 // sub 7 [3 1]
@@ -13118,14 +14653,14 @@ loop191:
 	WORD $0x4ebc34ca // cmgt 10 [6 28]
 	WORD $0x4e2b1ca5 // and 5 [5 11]
 	WORD $0x4e2a1c84 // and 4 [4 10]
-	FMOVQ 448(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x4ebc34eb // cmgt 11 [7 28]
 	WORD $0x4ebc34ca // cmgt 10 [6 28]
 	WORD $0x4e21d8e7 // scvtf 7 [7]
 	WORD $0x4e21d8c6 // scvtf 6 [6]
 	WORD $0x6f2904e7 // ushr 7 [7 9]
 	WORD $0x6f2904c6 // ushr 6 [6 9]
-	FMOVQ 448(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6ebc84e7 // sub 7 [7 28]
 	WORD $0x6ebc84c6 // sub 6 [6 28]
 	FMOVS (walk_surveyRow+0)(R0), F12
@@ -13171,11 +14706,11 @@ loop191:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f8e // and 14 [28 26]
 	WORD $0x4e3b1faf // and 15 [29 27]
-	FMOVQ 416(R20), F0
-	FMOVQ 432(R20), F30
+	FMOVQ 432(R20), F0
+	FMOVQ 512(R20), F30
 	WORD $0x6ea76fde // umin 30 [30 7]
 	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 432(R20), F30
+	FMOVQ 512(R20), F30
 	WORD $0x6ea66fde // umin 30 [30 6]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
 	WORD $0x6ea18461 // sub 1 [3 1]
@@ -13224,11 +14759,11 @@ loop191:
 	WORD $0x4e241d04 // and 4 [8 4]
 	WORD $0x4e251c25 // and 5 [1 5]
 	WORD $0x4e241c04 // and 4 [0 4]
-	FSTPQ (F4, F5), 544(R23)
+	FSTPQ (F4, F5), 544(R22)
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8ca5 // cmeq 5 [5 28]
 	WORD $0x6ebc8c84 // cmeq 4 [4 28]
-	FMOVQ 464(R20), F28
+	FMOVQ 416(R20), F28
 	WORD $0x6e3c1ca5 // eor 5 [5 28]
 	WORD $0x6e3c1c84 // eor 4 [4 28]
 	WORD $0x4e45589c // uzp2.8h 28 [4 5]
@@ -13238,28 +14773,28 @@ loop191:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
 	TSTW R7, R7
-	BEQ skip192
-	FLDPQ 384(R23), (F4, F5)
+	BEQ skip271
+	FLDPQ 384(R22), (F4, F5)
 	FMOVQ 192(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	FMOVQ 224(R20), F0
 	WORD $0x6e251c05 // eor 5 [0 5]
 	WORD $0x6e241c04 // eor 4 [0 4]
-	FLDPQ 576(R23), (F0, F1)
-	FLDPQ 672(R23), (F2, F3)
+	FLDPQ 576(R22), (F0, F1)
+	FLDPQ 672(R22), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 608(R23), (F2, F3)
-	FLDPQ 704(R23), (F6, F7)
+	FLDPQ 608(R22), (F2, F3)
+	FLDPQ 704(R22), (F6, F7)
 	WORD $0x4e23d4eb // fadd 11 [7 3]
 	WORD $0x4e22d4ca // fadd 10 [6 2]
 	WORD $0x4ea3d4e3 // fsub 3 [7 3]
 	WORD $0x4ea2d4c2 // fsub 2 [6 2]
-	FLDPQ 640(R23), (F6, F7)
-	FLDPQ 736(R23), (F12, F13)
+	FLDPQ 640(R22), (F6, F7)
+	FLDPQ 736(R22), (F12, F13)
 	WORD $0x4e27d5b1 // fadd 17 [13 7]
 	WORD $0x4e26d590 // fadd 16 [12 6]
 	WORD $0x4ea7d5a7 // fsub 7 [13 7]
@@ -13302,33 +14837,33 @@ loop191:
 	WORD $0x6e22fc82 // fdiv 2 [4 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 0(R23)
+	FSTPQ (F8, F9), 0(R22)
 	WORD $0x6e23dce9 // fmul 9 [7 3]
 	WORD $0x6e22dcc8 // fmul 8 [6 2]
-	FSTPQ (F8, F9), 32(R23)
+	FSTPQ (F8, F9), 32(R22)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 64(R23)
+	FSTPQ (F0, F1), 64(R22)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 0(R23), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 0(R23)
-	FLDPQ 672(R23), (F0, F1)
-	FLDPQ 768(R23), (F2, F3)
+	FSTPQ (F0, F1), 0(R22)
+	FLDPQ 672(R22), (F0, F1)
+	FLDPQ 768(R22), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 704(R23), (F2, F3)
-	FLDPQ 800(R23), (F6, F7)
+	FLDPQ 704(R22), (F2, F3)
+	FLDPQ 800(R22), (F6, F7)
 	WORD $0x4e23d4eb // fadd 11 [7 3]
 	WORD $0x4e22d4ca // fadd 10 [6 2]
 	WORD $0x4ea3d4e3 // fsub 3 [7 3]
 	WORD $0x4ea2d4c2 // fsub 2 [6 2]
-	FLDPQ 736(R23), (F6, F7)
-	FLDPQ 832(R23), (F12, F13)
+	FLDPQ 736(R22), (F6, F7)
+	FLDPQ 832(R22), (F12, F13)
 	WORD $0x4e27d5b1 // fadd 17 [13 7]
 	WORD $0x4e26d590 // fadd 16 [12 6]
 	WORD $0x4ea7d5a7 // fsub 7 [13 7]
@@ -13371,33 +14906,33 @@ loop191:
 	WORD $0x6e22fc82 // fdiv 2 [4 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 96(R23)
+	FSTPQ (F8, F9), 96(R22)
 	WORD $0x6e23dce9 // fmul 9 [7 3]
 	WORD $0x6e22dcc8 // fmul 8 [6 2]
-	FSTPQ (F8, F9), 128(R23)
+	FSTPQ (F8, F9), 128(R22)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 160(R23)
+	FSTPQ (F0, F1), 160(R22)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 96(R23), (F28, F29)
+	FLDPQ 96(R22), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 96(R23)
-	FLDPQ 768(R23), (F0, F1)
-	FLDPQ 576(R23), (F2, F3)
+	FSTPQ (F0, F1), 96(R22)
+	FLDPQ 768(R22), (F0, F1)
+	FLDPQ 576(R22), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 800(R23), (F2, F3)
-	FLDPQ 608(R23), (F6, F7)
+	FLDPQ 800(R22), (F2, F3)
+	FLDPQ 608(R22), (F6, F7)
 	WORD $0x4e23d4eb // fadd 11 [7 3]
 	WORD $0x4e22d4ca // fadd 10 [6 2]
 	WORD $0x4ea3d4e3 // fsub 3 [7 3]
 	WORD $0x4ea2d4c2 // fsub 2 [6 2]
-	FLDPQ 832(R23), (F6, F7)
-	FLDPQ 640(R23), (F12, F13)
+	FLDPQ 832(R22), (F6, F7)
+	FLDPQ 640(R22), (F12, F13)
 	WORD $0x4e27d5b1 // fadd 17 [13 7]
 	WORD $0x4e26d590 // fadd 16 [12 6]
 	WORD $0x4ea7d5a7 // fsub 7 [13 7]
@@ -13440,38 +14975,38 @@ loop191:
 	WORD $0x6e22fc84 // fdiv 4 [4 2]
 	WORD $0x6e25dda3 // fmul 3 [13 5]
 	WORD $0x6e24dd82 // fmul 2 [12 4]
-	FSTPQ (F2, F3), 192(R23)
+	FSTPQ (F2, F3), 192(R22)
 	WORD $0x6e25dce3 // fmul 3 [7 5]
 	WORD $0x6e24dcc2 // fmul 2 [6 4]
-	FSTPQ (F2, F3), 224(R23)
+	FSTPQ (F2, F3), 224(R22)
 	WORD $0x6e25dc25 // fmul 5 [1 5]
 	WORD $0x6e24dc04 // fmul 4 [0 4]
-	FSTPQ (F4, F5), 256(R23)
+	FSTPQ (F4, F5), 256(R22)
 	FMOVS (walk_tolerance+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FLDPQ 192(R23), (F28, F29)
+	FLDPQ 192(R22), (F28, F29)
 	WORD $0x4e3dd485 // fadd 5 [4 29]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
-	FSTPQ (F4, F5), 192(R23)
+	FSTPQ (F4, F5), 192(R22)
 	FMOVQ 224(R20), F4
-	FLDPQ 384(R23), (F28, F29)
+	FLDPQ 384(R22), (F28, F29)
 	WORD $0x6e3dfc85 // fdiv 5 [4 29]
 	WORD $0x6e3cfc84 // fdiv 4 [4 28]
-	FLDPQ 288(R23), (F28, F29)
+	FLDPQ 288(R22), (F28, F29)
 	WORD $0x6e3ddca1 // fmul 1 [5 29]
 	WORD $0x6e3cdc80 // fmul 0 [4 28]
-	FSTPQ (F0, F1), 288(R23)
-	FLDPQ 320(R23), (F28, F29)
+	FSTPQ (F0, F1), 288(R22)
+	FLDPQ 320(R22), (F28, F29)
 	WORD $0x6e3ddca1 // fmul 1 [5 29]
 	WORD $0x6e3cdc80 // fmul 0 [4 28]
-	FSTPQ (F0, F1), 320(R23)
-	FLDPQ 352(R23), (F28, F29)
+	FSTPQ (F0, F1), 320(R22)
+	FLDPQ 352(R22), (F28, F29)
 	WORD $0x6e3ddca5 // fmul 5 [5 29]
 	WORD $0x6e3cdc84 // fmul 4 [4 28]
-	FSTPQ (F4, F5), 352(R23)
+	FSTPQ (F4, F5), 352(R22)
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R1<<2, R7, R24
-	FMOVS 0(R24), F4
+	ADD R1<<2, R7, R23
+	FMOVS 0(R23), F4
 	WORD $0x4e040484 // dup 4 [4]
 	WORD $0x4f235484 // shl 4 [4 3]
 	MOVD $·laneNumbers+0(SB), R7
@@ -13485,9 +15020,9 @@ loop191:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084a5 // add 5 [5 0]
 	WORD $0x4ea08484 // add 4 [4 0]
-	FSTPQ (F4, F5), 928(R23)
+	FSTPQ (F4, F5), 928(R22)
 
-skip192:
+skip271:
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F4, F5)
 	WORD $0x4f2254a5 // shl 5 [5 2]
@@ -13496,13 +15031,13 @@ skip192:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084a5 // add 5 [5 0]
 	WORD $0x4ea08484 // add 4 [4 0]
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 544(R21), (F0, F1)
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 544(R24), (F0, F1)
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 464(R20), F28
+	FMOVQ 416(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
@@ -13513,15 +15048,15 @@ skip192:
 	FMOVS F28, R7
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R22
-	FLDPQ 0(R22), (F0, F1)
+	ADD R9<<0, R8, R21
+	FLDPQ 0(R21), (F0, F1)
 	WORD $0x4e01209f // tbl2 31 [4 1]
 	WORD $0x4e00209e // tbl2 30 [4 0]
 	WORD $0x4ebe1fc4 // orr 4 [30 30]
 	WORD $0x4ebf1fe5 // orr 5 [31 31]
-	ADD R3<<2, R0, R23
-	ADD $(walk_jobs+0), R23, R23
-	FSTPQ (F4, F5), 0(R23)
+	ADD R3<<2, R0, R22
+	ADD $(walk_jobs+0), R22, R22
+	FSTPQ (F4, F5), 0(R22)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -13530,79 +15065,79 @@ skip192:
 	ADD $+992, R6
 	ADD $0x01, R1
 	CMP R2, R1
-	BLT loop191
+	BLT loop270
 	MOVD R2, R1
 	EORW R2, R2
 	CMP R3, R2
-	BGE done194
+	BGE done273
 
-loop193:
-	ADD R2<<2, R0, R24
-	MOVWU (walk_jobs+0)(R24), R6
-	ADD R6<<0, R0, R21
-	FMOVS (walk_scratch+64)(R21), F4
+loop272:
+	ADD R2<<2, R0, R23
+	MOVWU (walk_jobs+0)(R23), R6
+	ADD R6<<0, R0, R24
+	FMOVS (walk_scratch+64)(R24), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVS (walk_scratch+160)(R21), F0
+	FMOVS (walk_scratch+160)(R24), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R21), F2
+	FMOVS (walk_scratch+256)(R24), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+352)(R21), F8
+	FMOVS (walk_scratch+352)(R24), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+960)(R21), F6
+	FMOVS (walk_scratch+960)(R24), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	MOVWU (walk_scratch+480)(R21), R7
+	MOVWU (walk_scratch+480)(R24), R7
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 
-loop195:
+loop274:
 	MOVD (walk_survey+0)(R0), R8
-	ADD R7<<2, R8, R22
-	MOVWU 0(R22), R8
-	ADD R6<<0, R0, R23
-	MOVWU (walk_scratch+544)(R23), R19
+	ADD R7<<2, R8, R21
+	MOVWU 0(R21), R8
+	ADD R6<<0, R0, R22
+	MOVWU (walk_scratch+544)(R22), R19
 	ANDSW R19, R8
-	BEQ skip196
+	BEQ skip275
 	MOVD (walk_left+0)(R0), R9
 	LSL $5, R7, R10
-	ADD R10<<0, R9, R24
-	FLDPQ 0(R24), (F10, F11)
-	FMOVS (walk_scratch+0)(R23), F12
+	ADD R10<<0, R9, R23
+	FLDPQ 0(R23), (F10, F11)
+	FMOVS (walk_scratch+0)(R22), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FMOVS (walk_scratch+32)(R23), F16
+	FMOVS (walk_scratch+32)(R22), F16
 	WORD $0x4e040610 // dup 16 [16]
 	WORD $0x6e2bde11 // fmul 17 [16 11]
 	WORD $0x6e2ade10 // fmul 16 [16 10]
 	WORD $0x4e31d58d // fadd 13 [12 17]
 	WORD $0x4e30d58c // fadd 12 [12 16]
-	FMOVS (walk_scratch+96)(R23), F16
+	FMOVS (walk_scratch+96)(R22), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FMOVS (walk_scratch+128)(R23), F14
+	FMOVS (walk_scratch+128)(R22), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x6e2bddcf // fmul 15 [14 11]
 	WORD $0x6e2addce // fmul 14 [14 10]
 	WORD $0x4e2fd611 // fadd 17 [16 15]
 	WORD $0x4e2ed610 // fadd 16 [16 14]
-	FMOVS (walk_scratch+192)(R23), F14
+	FMOVS (walk_scratch+192)(R22), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	FMOVS (walk_scratch+224)(R23), F18
+	FMOVS (walk_scratch+224)(R22), F18
 	WORD $0x4e040652 // dup 18 [18]
 	WORD $0x6e2bde53 // fmul 19 [18 11]
 	WORD $0x6e2ade52 // fmul 18 [18 10]
 	WORD $0x4e33d5cf // fadd 15 [14 19]
 	WORD $0x4e32d5ce // fadd 14 [14 18]
-	FMOVS (walk_scratch+288)(R23), F18
+	FMOVS (walk_scratch+288)(R22), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FMOVS (walk_scratch+320)(R23), F20
+	FMOVS (walk_scratch+320)(R22), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e2bde8b // fmul 11 [20 11]
 	WORD $0x6e2ade8a // fmul 10 [20 10]
 	WORD $0x4e2bd64b // fadd 11 [18 11]
 	WORD $0x4e2ad64a // fadd 10 [18 10]
 
-loop197:
+loop276:
 	RBITW R8, R9
 	CLZW R9, R9
 	MOVD (walk_tileShift+0)(R0), R11
@@ -13610,24 +15145,24 @@ loop197:
 	ADD $(0+1), R9, R12
 	LSL R11, R12, R11
 	SUB $1, R11
-	ADD R6<<0, R0, R21
-	MOVWU (walk_scratch+864)(R21), R25
+	ADD R6<<0, R0, R24
+	MOVWU (walk_scratch+864)(R24), R25
 	CMPW R25, R10
-	MOVWU (walk_scratch+864)(R21), R19
+	MOVWU (walk_scratch+864)(R24), R19
 	CSELW LT, R19, R10, R10
-	MOVWU (walk_scratch+896)(R21), R25
+	MOVWU (walk_scratch+896)(R24), R25
 	CMPW R25, R11
-	MOVWU (walk_scratch+896)(R21), R19
+	MOVWU (walk_scratch+896)(R24), R19
 	CSELW GT, R19, R11, R11
 	MOVD (walk_up+0)(R0), R12
 	ADD $(0+3), R10, R13
 	CMP R11, R13
-	BGT skip199
-	ADD R10<<2, R12, R22
-	FMOVS 0(R22), F18
+	BGT skip278
+	ADD R10<<2, R12, R21
+	FMOVS 0(R21), F18
 	WORD $0x4e040652 // dup 18 [18]
-	ADD R11<<2, R12, R23
-	FMOVS 0(R23), F20
+	ADD R11<<2, R12, R22
+	FMOVS 0(R22), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e32dcb9 // fmul 25 [5 18]
 	WORD $0x6e32dc98 // fmul 24 [4 18]
@@ -13670,8 +15205,8 @@ loop197:
 	LSL $7, R7, R13
 	MOVD (walk_farthest+0)(R0), R19
 	ADD R19, R13
-	ADD R9<<2, R13, R24
-	FMOVS 0(R24), F20
+	ADD R9<<2, R13, R23
+	FMOVS 0(R23), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4eb4d673 // fsub 19 [19 20]
 	WORD $0x4eb4d652 // fsub 18 [18 20]
@@ -13687,16 +15222,16 @@ loop197:
 	FMOVS F28, R9
 	MOVBU R9, R19
 	CMPW $0xff, R19
-	BEQ hidden198
+	BEQ hidden277
 
-skip199:
+skip278:
 	NEGW R8, R25
 	ANDW R25, R8, R9
 	MOVD (walk_drawn+0)(R0), R13
-	ADD R7<<2, R13, R21
-	MOVWU 0(R21), R25
+	ADD R7<<2, R13, R24
+	MOVWU 0(R24), R25
 	ORRW R9, R25
-	MOVWU R25, 0(R21)
+	MOVWU R25, 0(R24)
 	LSL $5, R7, R9
 	MOVD (walk_groupStride+0)(R0), R19
 	MUL R19, R9
@@ -13704,17 +15239,17 @@ skip199:
 	ADD R19, R9
 	LSL $5, R10, R13
 	ADD R13, R9
-	ADD R6<<0, R0, R22
-	FMOVS (walk_scratch+928)(R22), F18
+	ADD R6<<0, R0, R21
+	FMOVS (walk_scratch+928)(R21), F18
 	WORD $0x4e040652 // dup 18 [18]
 	MOVD (walk_hits+0)(R0), R13
 	MOVD (walk_depth+0)(R0), R19
 	SUBS R19, R13
 	WORD $0x4eb21e53 // orr 19 [18 18]
 
-loop200:
-	ADD R10<<2, R12, R23
-	FMOVS 0(R23), F20
+loop279:
+	ADD R10<<2, R12, R22
+	FMOVS 0(R22), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e34dd39 // fmul 25 [9 20]
 	WORD $0x6e34dd18 // fmul 24 [8 20]
@@ -13750,13 +15285,13 @@ loop200:
 	FLDPQ 0(R9), (F28, F29)
 	WORD $0x4ebd36b9 // cmgt 25 [21 29]
 	WORD $0x4ebc3698 // cmgt 24 [20 28]
-	ADD R13<<0, R9, R24
-	FLDPQ 0(R24), (F22, F23)
+	ADD R13<<0, R9, R23
+	FLDPQ 0(R23), (F22, F23)
 	WORD $0x4ea0ab39 // cmlt0 25 [25]
 	WORD $0x6e771e79 // bsl 25 [19 23]
 	WORD $0x4ea0ab18 // cmlt0 24 [24]
 	WORD $0x6e761e58 // bsl 24 [18 22]
-	FSTPQ (F24, F25), 0(R24)
+	FSTPQ (F24, F25), 0(R23)
 	FLDPQ 0(R9), (F28, F29)
 	WORD $0x4ebd66b5 // smax 21 [21 29]
 	WORD $0x4ebc6694 // smax 20 [20 28]
@@ -13764,29 +15299,29 @@ loop200:
 	ADD $0x20, R9
 	ADD $1, R10
 	CMP R11, R10
-	BLE loop200
+	BLE loop279
 
-hidden198:
+hidden277:
 	SUBW $1, R8, R25
 	ANDSW R25, R8, R8
-	BNE loop197
+	BNE loop276
 
-skip196:
+skip275:
 	ADD $1, R7
-	ADD R6<<0, R0, R21
-	MOVWU (walk_scratch+512)(R21), R25
+	ADD R6<<0, R0, R24
+	MOVWU (walk_scratch+512)(R24), R25
 	CMPW R25, R7
-	BLE loop195
+	BLE loop274
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop193
+	BLT loop272
 
-done194:
+done273:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BLT loop187
+	BLT loop266
 
-done188:
+done267:
 	RET
 
 DATA constants<>+0(SB)/4, $0x00000007
@@ -13853,38 +15388,38 @@ DATA constants<>+240(SB)/4, $0x00020001
 DATA constants<>+244(SB)/4, $0x00080004
 DATA constants<>+248(SB)/4, $0x00200010
 DATA constants<>+252(SB)/4, $0x00800040
-DATA constants<>+256(SB)/4, $0xff800000
-DATA constants<>+260(SB)/4, $0xff800000
-DATA constants<>+264(SB)/4, $0xff800000
-DATA constants<>+268(SB)/4, $0xff800000
-DATA constants<>+272(SB)/4, $0x00100000
-DATA constants<>+276(SB)/4, $0x00100000
-DATA constants<>+280(SB)/4, $0x00100000
-DATA constants<>+284(SB)/4, $0x00100000
-DATA constants<>+288(SB)/4, $0x00000008
-DATA constants<>+292(SB)/4, $0x00000008
-DATA constants<>+296(SB)/4, $0x00000008
-DATA constants<>+300(SB)/4, $0x00000008
-DATA constants<>+304(SB)/4, $0x0000ffff
-DATA constants<>+308(SB)/4, $0x0000ffff
-DATA constants<>+312(SB)/4, $0x0000ffff
-DATA constants<>+316(SB)/4, $0x0000ffff
-DATA constants<>+320(SB)/4, $0x3f000000
-DATA constants<>+324(SB)/4, $0x3f000000
-DATA constants<>+328(SB)/4, $0x3f000000
-DATA constants<>+332(SB)/4, $0x3f000000
-DATA constants<>+336(SB)/4, $0x00000040
-DATA constants<>+340(SB)/4, $0x00000040
-DATA constants<>+344(SB)/4, $0x00000040
-DATA constants<>+348(SB)/4, $0x00000040
-DATA constants<>+352(SB)/4, $0x07060504
-DATA constants<>+356(SB)/4, $0x03020100
-DATA constants<>+360(SB)/4, $0x0f0e0d0c
-DATA constants<>+364(SB)/4, $0x0b0a0908
-DATA constants<>+368(SB)/4, $0x0b0a0908
-DATA constants<>+372(SB)/4, $0x03020100
-DATA constants<>+376(SB)/4, $0x03020100
-DATA constants<>+380(SB)/4, $0x03020100
+DATA constants<>+256(SB)/4, $0x2b8cbccc
+DATA constants<>+260(SB)/4, $0x2b8cbccc
+DATA constants<>+264(SB)/4, $0x2b8cbccc
+DATA constants<>+268(SB)/4, $0x2b8cbccc
+DATA constants<>+272(SB)/4, $0x3a83126f
+DATA constants<>+276(SB)/4, $0x3a83126f
+DATA constants<>+280(SB)/4, $0x3a83126f
+DATA constants<>+284(SB)/4, $0x3a83126f
+DATA constants<>+288(SB)/4, $0x3f000000
+DATA constants<>+292(SB)/4, $0x3f000000
+DATA constants<>+296(SB)/4, $0x3f000000
+DATA constants<>+300(SB)/4, $0x3f000000
+DATA constants<>+304(SB)/4, $0xff800000
+DATA constants<>+308(SB)/4, $0xff800000
+DATA constants<>+312(SB)/4, $0xff800000
+DATA constants<>+316(SB)/4, $0xff800000
+DATA constants<>+320(SB)/4, $0x00100000
+DATA constants<>+324(SB)/4, $0x00100000
+DATA constants<>+328(SB)/4, $0x00100000
+DATA constants<>+332(SB)/4, $0x00100000
+DATA constants<>+336(SB)/4, $0x00000008
+DATA constants<>+340(SB)/4, $0x00000008
+DATA constants<>+344(SB)/4, $0x00000008
+DATA constants<>+348(SB)/4, $0x00000008
+DATA constants<>+352(SB)/4, $0x0000ffff
+DATA constants<>+356(SB)/4, $0x0000ffff
+DATA constants<>+360(SB)/4, $0x0000ffff
+DATA constants<>+364(SB)/4, $0x0000ffff
+DATA constants<>+368(SB)/4, $0x3f7fff58
+DATA constants<>+372(SB)/4, $0x3f7fff58
+DATA constants<>+376(SB)/4, $0x3f7fff58
+DATA constants<>+380(SB)/4, $0x3f7fff58
 DATA constants<>+384(SB)/4, $0x3efffb8b
 DATA constants<>+388(SB)/4, $0x3efffb8b
 DATA constants<>+392(SB)/4, $0x3efffb8b
@@ -13893,52 +15428,64 @@ DATA constants<>+400(SB)/4, $0x0b0a0908
 DATA constants<>+404(SB)/4, $0x0f0e0d0c
 DATA constants<>+408(SB)/4, $0x03020100
 DATA constants<>+412(SB)/4, $0x03020100
-DATA constants<>+416(SB)/4, $0x00000001
-DATA constants<>+420(SB)/4, $0x00000001
-DATA constants<>+424(SB)/4, $0x00000001
-DATA constants<>+428(SB)/4, $0x00000001
-DATA constants<>+432(SB)/4, $0x00000020
-DATA constants<>+436(SB)/4, $0x00000020
-DATA constants<>+440(SB)/4, $0x00000020
-DATA constants<>+444(SB)/4, $0x00000020
-DATA constants<>+448(SB)/4, $0x0000007f
-DATA constants<>+452(SB)/4, $0x0000007f
-DATA constants<>+456(SB)/4, $0x0000007f
-DATA constants<>+460(SB)/4, $0x0000007f
-DATA constants<>+464(SB)/4, $0xffffffff
-DATA constants<>+468(SB)/4, $0xffffffff
-DATA constants<>+472(SB)/4, $0xffffffff
-DATA constants<>+476(SB)/4, $0xffffffff
-DATA constants<>+480(SB)/4, $0x419de9e6
-DATA constants<>+484(SB)/4, $0x419de9e6
-DATA constants<>+488(SB)/4, $0x419de9e6
-DATA constants<>+492(SB)/4, $0x419de9e6
-DATA constants<>+496(SB)/4, $0x3f7fff58
-DATA constants<>+500(SB)/4, $0x3f7fff58
-DATA constants<>+504(SB)/4, $0x3f7fff58
-DATA constants<>+508(SB)/4, $0x3f7fff58
-DATA constants<>+512(SB)/4, $0x3456bf95
-DATA constants<>+516(SB)/4, $0x3456bf95
-DATA constants<>+520(SB)/4, $0x3456bf95
-DATA constants<>+524(SB)/4, $0x3456bf95
-DATA constants<>+528(SB)/4, $0xfffffff8
-DATA constants<>+532(SB)/4, $0xfffffff8
-DATA constants<>+536(SB)/4, $0xfffffff8
-DATA constants<>+540(SB)/4, $0xfffffff8
-DATA constants<>+544(SB)/4, $0x07060504
-DATA constants<>+548(SB)/4, $0x03020100
-DATA constants<>+552(SB)/4, $0x03020100
-DATA constants<>+556(SB)/4, $0x03020100
-DATA constants<>+560(SB)/4, $0x3089705f
-DATA constants<>+564(SB)/4, $0x3089705f
-DATA constants<>+568(SB)/4, $0x3089705f
-DATA constants<>+572(SB)/4, $0x3089705f
-DATA constants<>+576(SB)/4, $0xbf800000
-DATA constants<>+580(SB)/4, $0xbf800000
-DATA constants<>+584(SB)/4, $0xbf800000
-DATA constants<>+588(SB)/4, $0xbf800000
-DATA constants<>+592(SB)/4, $0x1e3ce508
-DATA constants<>+596(SB)/4, $0x1e3ce508
-DATA constants<>+600(SB)/4, $0x1e3ce508
-DATA constants<>+604(SB)/4, $0x1e3ce508
-GLOBL constants<>(SB), RODATA|NOPTR, $608
+DATA constants<>+416(SB)/4, $0xffffffff
+DATA constants<>+420(SB)/4, $0xffffffff
+DATA constants<>+424(SB)/4, $0xffffffff
+DATA constants<>+428(SB)/4, $0xffffffff
+DATA constants<>+432(SB)/4, $0x00000001
+DATA constants<>+436(SB)/4, $0x00000001
+DATA constants<>+440(SB)/4, $0x00000001
+DATA constants<>+444(SB)/4, $0x00000001
+DATA constants<>+448(SB)/4, $0x000003fc
+DATA constants<>+452(SB)/4, $0x000003fc
+DATA constants<>+456(SB)/4, $0x000003fc
+DATA constants<>+460(SB)/4, $0x000003fc
+DATA constants<>+464(SB)/4, $0x000001fc
+DATA constants<>+468(SB)/4, $0x000001fc
+DATA constants<>+472(SB)/4, $0x000001fc
+DATA constants<>+476(SB)/4, $0x000001fc
+DATA constants<>+480(SB)/4, $0x07060504
+DATA constants<>+484(SB)/4, $0x03020100
+DATA constants<>+488(SB)/4, $0x0f0e0d0c
+DATA constants<>+492(SB)/4, $0x0b0a0908
+DATA constants<>+496(SB)/4, $0x0b0a0908
+DATA constants<>+500(SB)/4, $0x03020100
+DATA constants<>+504(SB)/4, $0x03020100
+DATA constants<>+508(SB)/4, $0x03020100
+DATA constants<>+512(SB)/4, $0x00000020
+DATA constants<>+516(SB)/4, $0x00000020
+DATA constants<>+520(SB)/4, $0x00000020
+DATA constants<>+524(SB)/4, $0x00000020
+DATA constants<>+528(SB)/4, $0x0000007f
+DATA constants<>+532(SB)/4, $0x0000007f
+DATA constants<>+536(SB)/4, $0x0000007f
+DATA constants<>+540(SB)/4, $0x0000007f
+DATA constants<>+544(SB)/4, $0x419de9e6
+DATA constants<>+548(SB)/4, $0x419de9e6
+DATA constants<>+552(SB)/4, $0x419de9e6
+DATA constants<>+556(SB)/4, $0x419de9e6
+DATA constants<>+560(SB)/4, $0x3456bf95
+DATA constants<>+564(SB)/4, $0x3456bf95
+DATA constants<>+568(SB)/4, $0x3456bf95
+DATA constants<>+572(SB)/4, $0x3456bf95
+DATA constants<>+576(SB)/4, $0xfffffff8
+DATA constants<>+580(SB)/4, $0xfffffff8
+DATA constants<>+584(SB)/4, $0xfffffff8
+DATA constants<>+588(SB)/4, $0xfffffff8
+DATA constants<>+592(SB)/4, $0x07060504
+DATA constants<>+596(SB)/4, $0x03020100
+DATA constants<>+600(SB)/4, $0x03020100
+DATA constants<>+604(SB)/4, $0x03020100
+DATA constants<>+608(SB)/4, $0x3089705f
+DATA constants<>+612(SB)/4, $0x3089705f
+DATA constants<>+616(SB)/4, $0x3089705f
+DATA constants<>+620(SB)/4, $0x3089705f
+DATA constants<>+624(SB)/4, $0xbf800000
+DATA constants<>+628(SB)/4, $0xbf800000
+DATA constants<>+632(SB)/4, $0xbf800000
+DATA constants<>+636(SB)/4, $0xbf800000
+DATA constants<>+640(SB)/4, $0x1e3ce508
+DATA constants<>+644(SB)/4, $0x1e3ce508
+DATA constants<>+648(SB)/4, $0x1e3ce508
+DATA constants<>+652(SB)/4, $0x1e3ce508
+GLOBL constants<>(SB), RODATA|NOPTR, $656

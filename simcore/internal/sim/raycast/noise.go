@@ -21,7 +21,7 @@ func (c *Camera) AddNoise(depths, draws []float32, n Noise, grows bool) {
 }
 
 func (w *walk) addNoise(distances, draws []float32, n Noise, forVectors, forRest func(*walk)) {
-	whole := len(distances) &^ (2*width - 1)
+	whole := len(distances) &^ (width - 1)
 	w.noisy, w.draws, w.sigma, w.least, w.most = distances[:whole], draws[:len(distances)], n.Sigma, n.Least, n.Most
 	forVectors(w)
 	w.noisy, w.draws = distances[whole:], draws[whole:]

@@ -2,8 +2,8 @@ package raycast
 
 import "math"
 
-// The files of this name, and noise.go, are the portable kernel. They are also the definition
-// of what the assembly computes, so a change here needs the same change in asmgen.
+// The files of this name, and noise.go, are the portable kernel. They also define the results
+// of the assembly, so a change to their arithmetic needs the same change in asmgen.
 
 const (
 	signBit = 1 << 31

@@ -108,21 +108,26 @@ func advanceMeshPortable(w *walk) {
 func drawMeshPortable(w *walk)            { w.drawMesh(false) }
 func drawIdentifyingMeshPortable(w *walk) { w.drawMesh(true) }
 
-// drawMesh takes the narrow leaves first, as the assembly does, since the first of two triangles at one depth is the hit.
 func (w *walk) drawMesh(identify bool) {
-	for _, narrowOnes := range [2]bool{true, false} {
-		for i, leaf := range w.leafQueue[:w.leafCount] {
-			rings := w.leafRings[i]
-			first, last := unpackRun(w.leafRun[i])
-			narrow := rings&((rings-1)|w.steepRings) == 0 && last-first < width && int(last) < len(w.groups)*width
-			for lane := 0; lane < width && narrow == narrowOnes; lane++ {
-				if narrow {
-					w.drawNarrowTriangle(leaf.leaf(), lane, first, last, bits.TrailingZeros32(rings), identify)
-				} else {
-					w.drawTriangle(leaf.leaf(), lane, identify)
-				}
+	for i, leaf := range w.leafQueue[:w.leafCount] {
+		rings := w.leafRings[i]
+		first, last := unpackRun(w.leafRun[i])
+		narrow := rings&((rings-1)|w.steepRings) == 0 && last-first < width && int(last) < len(w.groups)*width
+		for lane := range width {
+			if narrow {
+				w.drawNarrowTriangle(leaf.leaf(), lane, first, last, bits.TrailingZeros32(rings), identify)
+			} else {
+				w.drawTriangle(leaf.leaf(), lane, identify)
 			}
 		}
+	}
+}
+
+// keepHit lowers a beam's depth to that of a triangle. Of several at one depth the lowest is the hit, so the order of drawing never shows.
+func (w *walk) keepHit(at int, lane uint, t float32, triangle int, identify bool) {
+	tied := math.Float32bits(t) == math.Float32bits(w.depth[at][lane])
+	if nearer := lowers(&w.depth[at][lane], t); identify && (nearer || tied && uint32(triangle) < w.hits[at][lane]) {
+		w.hits[at][lane] = uint32(triangle)
 	}
 }
 
@@ -145,9 +150,7 @@ func (w *walk) drawNarrowTriangle(leaf, lane int, first, last int32, r int, iden
 		if w.survey[column]>>r&1 != 0 {
 			group := &w.groups[column/width]
 			if outwards, hit := pierce(&corners, group.cos[column%width], group.sin[column%width], w.rings[r].tan); hit {
-				if at := int(column/width)*len(w.rings) + r; lowers(&w.depth[at][column%width], mul(outwards, w.rings[r].sec)) && identify {
-					w.hits[at][column%width] = uint32(leaf*width + lane)
-				}
+				w.keepHit(int(column/width)*len(w.rings)+r, column%width, mul(outwards, w.rings[r].sec), leaf*width+lane, identify)
 			}
 		}
 	}
@@ -244,9 +247,7 @@ func (w *walk) drawTriangle(leaf, i int, identify bool) {
 			if min(a+mul(edges[0][2], tan), b+mul(edges[1][2], tan), c+mul(edges[2][2], tan)) >= -w.rings[r].tolerance {
 				// At a grazing angle the quotient is mostly rounding, hence the lower limit.
 				outwards := max(offset/(mul(normal[0], cos)+mul(normal[1], sin)+mul(normal[2], tan)), v.distance)
-				if at := group*len(w.rings) + r; lowers(&w.depth[at][lane], mul(outwards, w.rings[r].sec)) && identify {
-					w.hits[at][lane] = uint32(leaf*width + i)
-				}
+				w.keepHit(group*len(w.rings)+r, lane, mul(outwards, w.rings[r].sec), leaf*width+i, identify)
 			}
 		}
 	}

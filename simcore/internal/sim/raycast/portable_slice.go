@@ -128,13 +128,14 @@ func (w *walk) drawChain(stored *chain, first, last int32) {
 	}
 	for column, depth := range w.openColumns(first, last) {
 		cos, sin := w.worldCos[column], w.worldSin[column]
-		var right uint64
+		var right uint32
 		for i := chainPoints - 1; i >= 0; i-- {
-			right = right<<1 | uint64(math.Float32bits(side(c.x[i], c.y[i], cos, sin))>>31)
+			right = right<<1 | math.Float32bits(side(c.x[i], c.y[i], cos, sin))>>31
 		}
-		for crossed := (right ^ right>>1) & (1<<(chainPoints-1) - 1); crossed != 0; crossed &= crossed - 1 {
-			i := bits.TrailingZeros64(crossed)
-			keepNearer(depth, crossing(c.x[i], c.y[i], c.x[i+1], c.y[i+1], cos, sin))
+		for crossed := right ^ bits.RotateLeft32(right, -1); crossed != 0; crossed &= crossed - 1 {
+			i := bits.TrailingZeros32(crossed) % chainPoints
+			next := (i + 1) % chainPoints
+			keepNearer(depth, crossing(c.x[i], c.y[i], c.x[next], c.y[next], cos, sin))
 		}
 	}
 }

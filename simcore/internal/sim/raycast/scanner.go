@@ -3,6 +3,7 @@ package raycast
 import (
 	"math"
 
+	"paddock/internal/spatial"
 	"paddock/simcore/internal/sim/geom"
 )
 
@@ -18,6 +19,9 @@ func inWorld(x float64) bool { return math.Abs(x) <= maxCoordinate }
 type Origin struct {
 	At               geom.Vec3
 	Roll, Pitch, Yaw float64
+	// OnSlope says that the ground tilts it. A 2D scan then meets cylinders in float32, as a level one does, which is several
+	// times as quick. One that only its mount tilts keeps to float64, since a recording must always give the same readings.
+	OnSlope bool
 }
 
 // Scanner is one goroutine's scratch space. A scan is a call to Begin, calls that add
@@ -33,6 +37,8 @@ type Scanner struct {
 	beams      *Beams
 	firstAngle float64 // rad: of the sector's first column
 	origin     Origin
+	frame      spatial.Transform // of the first column, once it is oriented
+	oriented   bool
 	level      bool // a 2D scan that is parallel to the floor
 	blind      bool // the origin or the range makes no sense, so every beam misses
 
@@ -45,7 +51,7 @@ type Scanner struct {
 	// The sides of prisms in a level scan wait here to be drawn together.
 	sides        [16]segmentBlock
 	sideCount    int
-	cylinderTail [width]Cylinder
+	fewCylinders [width]Cylinder
 
 	walk walk
 }
@@ -66,7 +72,7 @@ func (s *Scanner) BeginSector(b *Beams, first, count int, o Origin, maxRange flo
 		s.Kernel = fastest
 	}
 	p, w := &b.pattern, &s.walk
-	s.origin, s.sideCount = o, 0
+	s.origin, s.sideCount, s.oriented = o, 0, false
 	s.level = p.Rings == 1 && p.ElevationMin == 0 && o.Roll == 0 && o.Pitch == 0 && !s.Identify
 	w.reach = 0
 	if s.blind = !o.sees(maxRange); !s.blind {
@@ -92,14 +98,16 @@ func (s *Scanner) BeginSector(b *Beams, first, count int, o Origin, maxRange flo
 func (s *Scanner) setBeams(b *Beams, columns int) {
 	p, w, groups := &b.pattern, &s.walk, blocksFor(columns)
 	s.beams = b
-	s.depth = resized(s.depth, groups*p.Rings+1) // a kernel may read a whole vector from any column
+	s.depth = aligned(s.depth, groups*p.Rings+2) // a kernel may read a whole vector from any column
 	s.ranges = resized(s.ranges, columns*p.Rings+width)
 	w.groups, w.columns = b.groups[:groups], columns
 	w.columnsPerTurn, w.ringsPerTurn = float32(2*math.Pi/p.AngleStep), float32(2*math.Pi/p.ElevationStep)
 	w.lastColumn, w.paddedColumns = float32(columns-1), float32(groups*width)
-	w.worldCos, w.worldSin = resized(w.worldCos, groups*width), resized(w.worldSin, groups*width)
+	for _, list := range [...]*[]float32{&w.worldCos, &w.worldSin, &w.worldCot, &w.worldSec} {
+		*list = aligned(*list, (groups+1)*width)[:groups*width]
+	}
 	w.surveyRow = groups*width + longestRun
-	w.survey = resized(w.survey, (surveyLevels+1)*w.surveyRow)
+	w.survey = aligned(w.survey, (surveyLevels+1)*w.surveyRow)
 	w.groupSurvey = w.survey[groupLevel*w.surveyRow:]
 }
 
@@ -119,11 +127,13 @@ func (s *Scanner) setBand(ring int) {
 
 // orient sets the walk to the lidar's frame, and returns the lidar's axes in the world's frame.
 func (s *Scanner) orient() (x, y, z geom.Vec3) {
-	frame := s.origin.Frame()
-	frame.RotateZ(s.firstAngle)
+	if !s.oriented {
+		s.frame, s.oriented = s.origin.Frame(), true
+		s.frame.RotateZ(s.firstAngle)
+		s.walk.setAxes(s.frame)
+	}
 	s.walk.setOrigin(s.origin.At)
-	s.walk.setAxes(frame)
-	return frame.X, frame.Y, frame.Z
+	return s.frame.X, s.frame.Y, s.frame.Z
 }
 
 // Slice adds a map's slice to the scan, which must be 2D and level: one ring at
@@ -154,6 +164,9 @@ func (s *Scanner) Mesh(m *Mesh) {
 	for ring := 0; ring < len(s.beams.rings); ring += bandRings {
 		s.setBand(ring)
 		s.walk.liveRings = math.MaxUint32 >> (bandRings - len(s.walk.rings))
+		for group := range s.walk.groups { // A survey skips the groups that the last one found closed.
+			s.walk.groupSurvey[group*width] = s.walk.liveRings
+		}
 		s.walk.run(&m.tree, do, meshWaves)
 	}
 }

@@ -67,8 +67,17 @@ func flatBox(a, b point) box { return boxAround(geom.Vertex{a[0], a[1]}, geom.Ve
 
 // arrange builds the tree, and stores its leaves in their order in it.
 func (s *Slice) arrange(chains []chain, loose []segment) {
+	// A leaf is drawn whole, so one that had many walls would reach far and seldom be hidden.
+	const wallLength = 2 // m
+	long := 0
+	for i, piece := range loose {
+		if distance(piece[0], piece[1]) > wallLength {
+			loose[i], loose[long] = loose[long], piece
+			long++
+		}
+	}
 	var leaves [][]item
-	s.tree, leaves = buildTree(len(chains)+len(loose), splitter{flat: true, bulky: int32(len(chains))}, func(i int) (box, bool) {
+	s.tree, leaves = buildTree(len(chains)+len(loose), splitter{flat: true, bulky: int32(len(chains)), long: int32(len(chains) + long)}, func(i int) (box, bool) {
 		if i < len(chains) {
 			return chains[i].box(), true
 		}

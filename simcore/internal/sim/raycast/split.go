@@ -69,14 +69,18 @@ func itemsOf(n int, bounds func(int) (box, bool)) []item {
 
 // splitter divides items in two by the surface area heuristic.
 type splitter struct {
-	flat  bool  // nothing has an extent in Z
-	bulky int32 // the primitives with an index below it fill a leaf each
+	flat bool // nothing has an extent in Z
+	// The primitives with an index below bulky fill a leaf each, and the others below long half of one.
+	bulky, long int32
 }
 
 // lanesOf returns how much of a leaf an item takes.
 func (s splitter) lanesOf(it *item) int {
-	if it.index < s.bulky {
+	switch {
+	case it.index < s.bulky:
 		return width
+	case it.index < s.long:
+		return width / 2
 	}
 	return 1
 }

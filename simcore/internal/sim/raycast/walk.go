@@ -2,6 +2,7 @@ package raycast
 
 import (
 	"math"
+	"unsafe"
 
 	"paddock/internal/spatial"
 	"paddock/simcore/internal/sim/geom"
@@ -47,6 +48,13 @@ type walk struct {
 	// A level 2D scan works in the world's frame, where these are its columns' directions.
 	worldCos, worldSin                 []float32
 	headingCos, headingSin, levelTwist float32
+	// On a slope, those are the directions as seen from above. These are how far a beam goes outwards for a metre of height, and its length for a metre outwards.
+	worldCot, worldSec []float32
+	// The scan's plane rises by slope along X and Y, and by at most steepness. ToPlane leads from a point's X and Y to those
+	// in the lidar's frame, and lengthens nothing by more than stretch.
+	slope              [2]float32
+	toPlane            [2][2]float32
+	steepness, stretch float32
 
 	// The band of rings that is being walked.
 	rings                               []ring
@@ -84,39 +92,45 @@ type walk struct {
 	segments  []segmentBlock
 	chains    []chain
 	triangles []triangleBlock
-	cylinders []Cylinder // a multiple of width
+	cylinders []Cylinder // at least width of them
 
 	// The lists have spare entries, because a kernel may store whole vectors and look ahead.
 	nodeQueue, leafQueue []child
-	leafRun, leafRings   []uint32 // a run is first | last<<16; a slice has no rings
+	leafRun, leafRings   []uint32 // a run is first | last<<16; in place of rings, the assembly keeps a slice's leaf's distance
 	// The leaves of one kind, while they are drawn.
 	pickedLeaf                       []child
 	pickedRun, pickedRings           []uint32
 	nodeCount, leafCount, laterCount int
+	// While a mesh's leaves are drawn: how many are narrow, how many have been prefetched, and how many there are.
+	pickedCount, fetched, fetchEnd int //nolint:unused // The assembly uses them.
 	// Boxes deferred to a later wave.
 	laterChild           []child
 	laterDistance        []float32
 	laterRun, laterRings []uint32
 
-	// See Noise. The length of noisy is a multiple of two blocks.
+	// See Noise. The length of noisy is a multiple of width.
 	noisy, draws       []float32
 	sigma, least, most float32
 
 	// Where the assembly prepares a batch of primitives; asmgen knows the sizes.
-	scratch [450]lanes  //nolint:unused // see above
-	jobs    [512]uint32 //nolint:unused // see above
-	spill   lanes       //nolint:unused // see above
+	scratch                        [450]lanes  //nolint:unused // see above
+	jobs                           [512]uint32 //nolint:unused // see above
+	sides, firstLinks, secondLinks [512]uint32 //nolint:unused // see above
+	spill                          lanes       //nolint:unused // see above
 }
 
 // waveSchedule sets how a walk's waves grow. Thin waves cull more, but each needs its own survey step.
 type waveSchedule struct {
 	first  float32 // metres
 	growth float32
+	// After a wave that reached fewer than few leaves, the next grows by leap instead.
+	few  int
+	leap float32
 }
 
 var (
-	sliceWaves = waveSchedule{first: 2, growth: 1.5}
-	meshWaves  = waveSchedule{first: 1.5, growth: 1.2}
+	sliceWaves = waveSchedule{first: 4, growth: 1.75}
+	meshWaves  = waveSchedule{first: 1.5, growth: 1.17, few: 24, leap: 1.45}
 )
 
 // waveOverlap keeps a beam open whose depth is within rounding of the wave's start.
@@ -134,12 +148,16 @@ func (w *walk) run(t *tree, do steps, p waveSchedule) {
 	do.survey(w)
 	for {
 		do.advance(w)
+		growth := p.growth
+		if w.leafCount < p.few {
+			growth = p.leap
+		}
 		do.draw(w)
 		if w.laterCount == 0 {
 			return
 		}
 		w.nodeCount = 0
-		w.waveStart, w.waveEnd = w.waveEnd*waveOverlap, w.waveEnd*p.growth
+		w.waveStart, w.waveEnd = w.waveEnd*waveOverlap, w.waveEnd*growth
 		do.survey(w)
 	}
 }
@@ -164,6 +182,17 @@ func resized[T any](s []T, n int) []T {
 		return make([]T, n)
 	}
 	return s[:n]
+}
+
+// aligned is resized for a slice that starts a line of the cache, so that no vector lies in two.
+func aligned[T any](s []T, n int) []T {
+	if cap(s) >= n {
+		return s[:n]
+	}
+	const line = 64
+	size := int(unsafe.Sizeof(s[0]))
+	s = make([]T, n+line/size)
+	return s[int(-uintptr(unsafe.Pointer(&s[0]))%line)/size:][:n]
 }
 
 func (w *walk) setOrigin(at geom.Vec3) {

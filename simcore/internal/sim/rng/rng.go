@@ -22,11 +22,22 @@ func NewKey(seed uint64, name string) Key {
 
 // With derives an independent key. It is also the way to draw 64 random bits.
 // The constants are those of the SplitMix64 generator.
-func (k Key) With(n uint64) Key {
-	x := uint64(k) + (n+1)*0x9e3779b97f4a7c15
+func (k Key) With(n uint64) Key { return mixed(uint64(k) + (n+1)*increment) }
+
+const increment = 0x9e3779b97f4a7c15
+
+func mixed(x uint64) Key {
 	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
 	x = (x ^ x>>27) * 0x94d049bb133111eb
 	return Key(x ^ x>>31)
+}
+
+// Series fills keys with what With gives for first, first+step and so on.
+func (k Key) Series(keys []Key, first, step uint64) {
+	x, stride := uint64(k)+(first+1)*increment, step*increment
+	for i := range keys {
+		keys[i], x = mixed(x), x+stride
+	}
 }
 
 // Uniform returns the key as a number in [0, 1).
@@ -43,9 +54,12 @@ func (k Key) Normals() (a, b float64) {
 	return geom.Mul(a, 1/math.Sqrt2), geom.Mul(b, 1/math.Sqrt2)
 }
 
+// TableSize is how many values [Quantile] has.
+const TableSize = 1 << 12
+
 // quantiles are equally likely values of a standard normal. A look-up in them is
 // several times as fast as any exact method, and 16 kB stay in the first-level cache.
-var quantiles = func() (table [1 << 12]float32) {
+var quantiles = func() (table [TableSize]float32) {
 	for i := range table {
 		// Rounding hides the last bits, in which processors' Erfinv differ.
 		exact := math.Sqrt2 * math.Erfinv(float64(2*i+1-len(table))/float64(len(table)))
@@ -57,10 +71,5 @@ var quantiles = func() (table [1 << 12]float32) {
 // Quantile returns a standard normal number, cut off at 3.7 sigma, from the key's lowest 12 bits.
 func Quantile(bits Key) float32 { return quantiles[bits%Key(len(quantiles))] }
 
-// Quantiles fills out with draws number first and on, of which four share a key. First and the length are multiples of four.
-func (k Key) Quantiles(out []float32, first int) {
-	for i := 0; i+4 <= len(out); i += 4 {
-		bits, four := k.With(uint64(first+i)), (*[4]float32)(out[i:])
-		four[0], four[1], four[2], four[3] = Quantile(bits), Quantile(bits>>16), Quantile(bits>>32), Quantile(bits>>48)
-	}
-}
+// Table returns what Quantile looks up. Nobody may change it.
+func Table() *[TableSize]float32 { return &quantiles }

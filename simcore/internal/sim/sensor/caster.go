@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"paddock/internal/spatial"
+	"paddock/simcore/internal/sim/bulk"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/raycast"
@@ -83,7 +84,7 @@ func mountedOrigin(mount *model.Mount, offset geom.Vec2, body *Body) raycast.Ori
 	}
 	frame := spatial.Rigid(geom.Vec3{X: pose.X, Y: pose.Y, Z: body.Ground}, body.Stance.Roll, body.Stance.Pitch, pose.Theta)
 	frame = frame.Mul(mount.Transform())
-	origin := raycast.Origin{At: frame.Origin}
+	origin := raycast.Origin{At: frame.Origin, OnSlope: true}
 	origin.Roll, origin.Pitch, origin.Yaw = frame.Angles(geom.Atan2)
 	return origin
 }
@@ -106,7 +107,7 @@ type Caster struct {
 	// Scans and Rays count what it has cast.
 	Scans, Rays int64
 
-	draws       []float32
+	batch       bulk.Batch
 	nearest     [1]float32 // a range sensor's reading
 	scanner     raycast.Scanner
 	intensities []byte
@@ -127,12 +128,14 @@ func (c *Caster) castSector(rays *Rays, body *Body, first, count int) []float32 
 func (c *Caster) castFrom(rays *Rays, origin raycast.Origin, body *Body, first, count int) []float32 {
 	c.scanner.Identify = rays.identify
 	c.scanner.BeginSector(rays.beams, first, count, origin, rays.maxRange)
-	if rays.level && body.OnPlateau {
+	// What is drawn first spares work on what it hides. Bodies cost little in a level scan, and much in any other.
+	if at := origin.At.XY().Add(rays.offset); rays.level && body.OnPlateau {
+		c.Bodies.AddTo(&c.scanner, at, rays.maxRange, rays.echoesOffGlass)
 		c.scanner.Slice(rays.slice(body.Ground))
 	} else {
 		c.scanner.Mesh(rays.mesh())
+		c.Bodies.AddTo(&c.scanner, at, rays.maxRange, rays.echoesOffGlass)
 	}
-	c.Bodies.AddTo(&c.scanner, origin.At.XY().Add(rays.offset), rays.maxRange, rays.echoesOffGlass)
 	ranges := c.scanner.Ranges()
 	c.Rays += int64(len(ranges))
 	return ranges

@@ -1,7 +1,6 @@
 package sensor
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"math/bits"
@@ -80,8 +79,11 @@ func (s *Suite) extraNoise(faults []Fault, sensor Set) (extra float64) {
 
 // noise returns the standard deviation of the reading that is being taken, for a sensor with that of its own.
 func (b *Body) noise(own float64) float64 {
-	if b.extraNoise == 0 || own == 0 {
-		return cmp.Or(own, b.extraNoise)
+	switch {
+	case b.extraNoise == 0:
+		return own
+	case own == 0:
+		return b.extraNoise
 	}
 	return math.Sqrt(geom.Mul(own, own) + geom.Mul(b.extraNoise, b.extraNoise))
 }

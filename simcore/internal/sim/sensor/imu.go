@@ -37,11 +37,13 @@ func (imu *inertialUnit) Info() Info {
 }
 
 func (imu *inertialUnit) Append(b []byte, body *Body, noise rng.Key, _ *Caster) []byte {
+	var reading inertial
+	imu.read(&reading, body, noise)
 	if body.WithOrientation && imu.spec.Orientation {
 		orientation := imu.orientation(body, noise)
-		return packet.AppendIMU(b, body.Time, imu.read(body, noise), orientation[:])
+		return packet.AppendIMU(b, body.Time, (*[6]float32)(&reading), orientation[:])
 	}
-	return packet.AppendIMU(b, body.Time, imu.read(body, noise), nil)
+	return packet.AppendIMU(b, body.Time, (*[6]float32)(&reading), nil)
 }
 
 // orientation returns x, y, z and w of the IMU's rotation from east, north and up. Gravity holds its tilt, so only its heading drifts.
@@ -64,18 +66,15 @@ func (imu *inertialUnit) drawBias(key rng.Key) (bias Bias) {
 	return bias
 }
 
-// read returns what the IMU measures on a body.
-func (imu *inertialUnit) read(body *Body, key rng.Key) inertial {
-	velocity, change, bias := body.Velocity, body.Acceleration, body.Bias
+// read finds what the IMU measures on a body.
+func (imu *inertialUnit) read(reading *inertial, body *Body, key rng.Key) {
+	velocity, change, bias := &body.Velocity, &body.Acceleration, body.Bias
 	w, arm := velocity.Angular, geom.Vec2{X: imu.spec.Mount.X, Y: imu.spec.Mount.Y}
 	// The mount accelerates because its velocity changes, and because the body's frame rotates.
 	mountVelocity := velocity.Planar().Add(perpendicular(arm).Scale(w))
 	planar := change.Planar().Add(perpendicular(arm).Scale(change.Angular)).Add(perpendicular(mountVelocity).Scale(w))
 	specificForce := geom.Vec3{X: planar.X, Y: planar.Y, Z: gravity}
-	var rates [3]float64 // about the sensor's axes
-	for i, axis := range imu.axes {
-		rates[i] = geom.Mul(w, axis.Z)
-	}
+	rates := [3]float64{geom.Mul(w, imu.axes[0].Z), geom.Mul(w, imu.axes[1].Z), geom.Mul(w, imu.axes[2].Z)} // about the sensor's axes
 	if body.Stance.Tilted() || body.TiltRate != (geom.Vec2{}) {
 		sinRoll, cosRoll := geom.SinCos(body.Stance.Roll)
 		sinPitch, cosPitch := geom.SinCos(body.Stance.Pitch)
@@ -84,18 +83,17 @@ func (imu *inertialUnit) read(body *Body, key rng.Key) inertial {
 		// Where the ground bends, it also bends the body's path.
 		bend := geom.Mul(turn.X, velocity.Lateral) - geom.Mul(turn.Y, velocity.Linear)
 		specificForce = up.Scale(gravity).Add(geom.Vec3{X: planar.X, Y: planar.Y, Z: bend})
-		for i, axis := range imu.axes {
+		for i, axis := range &imu.axes {
 			rates[i] = turn.Dot(axis)
 		}
 	}
 
-	var reading inertial
-	for i := range imu.axes {
+	accelerationNoise, turnRateNoise := body.noise(imu.spec.AccelerationNoise), body.noise(imu.spec.TurnRateNoise)
+	for i := range len(imu.axes) {
 		acceleration, turnRate := key.With(uint64(i)).Normals()
-		reading[i] = float32(specificForce.Dot(imu.axes[i]) + bias[i] + geom.Mul(body.noise(imu.spec.AccelerationNoise), acceleration))
-		reading[3+i] = float32(rates[i] + bias[3+i] + geom.Mul(body.noise(imu.spec.TurnRateNoise), turnRate))
+		reading[i] = float32(specificForce.Dot(imu.axes[i]) + bias[i] + geom.Mul(accelerationNoise, acceleration))
+		reading[3+i] = float32(rates[i] + bias[3+i] + geom.Mul(turnRateNoise, turnRate))
 	}
-	return reading
 }
 
 // perpendicular turns v by a quarter turn counter-clockwise.

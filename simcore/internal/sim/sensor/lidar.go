@@ -3,6 +3,7 @@ package sensor
 import (
 	"slices"
 
+	"paddock/simcore/internal/sim/bulk"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/packet"
@@ -82,11 +83,8 @@ func resize[T any](s []T, length int) []T { return slices.Grow(s[:0], length)[:l
 
 // addRangeNoise turns true ranges into readings, in place.
 func (c *Caster) addRangeNoise(ranges []float32, rangeMin, rangeMax, deviation float64, key rng.Key) {
-	const batch = 512 // draws, which so stay in the first cache
-	c.draws = resize(c.draws, batch)
-	for first := 0; first < len(ranges); first += batch {
-		part := ranges[first:min(first+batch, len(ranges))]
-		key.Quantiles(c.draws[:(len(part)+3)&^3], first)
-		c.scanner.AddNoise(part, c.draws, raycast.Noise{Sigma: float32(deviation), Least: float32(rangeMin), Most: float32(rangeMax)})
+	for first := 0; first < len(ranges); first += bulk.MaxDraws {
+		part := ranges[first:min(first+bulk.MaxDraws, len(ranges))]
+		c.scanner.AddNoise(part, c.batch.Draw(key, first, len(part)), raycast.Noise{Sigma: float32(deviation), Least: float32(rangeMin), Most: float32(rangeMax)})
 	}
 }

@@ -28,12 +28,13 @@ func (p PhaseStep) DueIn(ticks int) Phase {
 
 // Advance moves on by one tick, and reports whether the sensor fires in it.
 func (p *Phase) Advance(step PhaseStep) bool {
-	*p += Phase(step)
-	if *p < wholePeriod {
-		return false
+	next := *p + Phase(step)
+	fires := next >= wholePeriod
+	if fires {
+		next -= wholePeriod
 	}
-	*p -= wholePeriod
-	return true
+	*p = next
+	return fires
 }
 
 // FireEarly takes a reading before it is due, and skips the next in return.

@@ -123,8 +123,9 @@ func TestIMU(t *testing.T) {
 		"upside down":  {mount: model.Mount{Roll: math.Pi}, velocity: circling, want: inertial{0, -1, -9.81, 0, 0, -2}},
 		"looking down": {mount: model.Mount{Pitch: math.Pi / 2}, velocity: circling, want: inertial{-9.81, 1, 0, -2, 0, 0}},
 	} {
-		imu := newIMU(&model.IMU{Mount: test.mount})
-		if diff := cmp.Diff(test.want, imu.read(&Body{Velocity: test.velocity, Acceleration: test.change, Bias: &Bias{}}, 2), cmpopts.EquateApprox(0, 1e-6)); diff != "" {
+		var got inertial
+		newIMU(&model.IMU{Mount: test.mount}).read(&got, &Body{Velocity: test.velocity, Acceleration: test.change, Bias: &Bias{}}, 2)
+		if diff := cmp.Diff(test.want, got, cmpopts.EquateApprox(0, 1e-6)); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
 		}
 	}

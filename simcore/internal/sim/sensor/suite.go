@@ -126,6 +126,16 @@ func (s *Suite) DrawBias(robot rng.Key) Bias { return s.inertialUnit.drawBias(ro
 // Append adds the readings of some sensors to the packet b. Their noise follows from the
 // body's key and the tick.
 func (s *Suite) Append(b []byte, sensors Set, body *Body, tick int64, caster *Caster) []byte {
+	// Nearly every packet has only these two, and the loop's calls would be hard to predict.
+	if body.extraNoise = 0; body.Faults == nil {
+		if sensors&Odometry != 0 {
+			b = odometer{&s.model.Odometry}.Append(b, body, body.Key.With(rng.VelocityNoise).With(uint64(tick)), nil)
+		}
+		if sensors&IMU != 0 {
+			b = s.inertialUnit.Append(b, body, body.Key.With(rng.IMUNoise).With(uint64(tick)), nil)
+		}
+		sensors &^= Odometry | IMU
+	}
 	for ; sensors != 0; sensors &= sensors - 1 {
 		m := s.members[bits.TrailingZeros64(uint64(sensors))]
 		body.extraNoise = s.extraNoise(body.Faults, sensors&-sensors)
@@ -183,10 +193,15 @@ func (s *Suite) Advance(schedule *Schedule, off Set) (fired Set) {
 		}
 	}
 	fired &^= off
-	if schedule.OdomPhase.Advance(s.odometry.step) {
-		fired |= Odometry
-	} else if fired != 0 { // a scan is of no use without the pose that it was taken from
-		schedule.OdomPhase.FireEarly()
+	// Whether odometry is due differs from robot to robot, so no branch depends on that alone.
+	due := schedule.OdomPhase.Advance(s.odometry.step)
+	if fired != 0 { // a scan is of no use without the pose that it was taken from
+		if !due {
+			schedule.OdomPhase.FireEarly()
+		}
+		due = true
+	}
+	if due {
 		fired |= Odometry
 	}
 	if schedule.IMUPhase.Advance(s.imu.step) && off&IMU == 0 {

@@ -64,17 +64,15 @@ func visibleInSlice(v *view) vector {
 func origin() (x, y vector) { return param("originHigh"), splat(field("originHigh").Offset(4)) }
 
 func advanceSlice() {
-	const vectors, lookAhead, bytesUsed = 2, 4, 5 * vectorBytes
-	advance(false, vectors, lookAhead, bytesUsed, func(nodes addresses, v *view, spill mem) func() {
-		return func() {
-			x, y := origin()
-			x, y = sub(nodes.get("node_x", 0), x), sub(nodes.get("node_y", 0), y)
-			halfX, halfY := inRegister(nodes.get("node_halfX", 0)), inRegister(nodes.get("node_halfY", 0))
-			distance := kept(sqrt(squares(gap(x, halfX), gap(y, halfY))), spill)
-			v.first, v.last = boxColumns(x, y, halfX, halfY, "levelTwist", spill.Offset(vectorBytes))
-			v.distance = inRegister(distance)
-		}
-	}, visibleInSlice)
+	advance(false, func(nodes addresses, r record) {
+		x, y := origin()
+		x, y = sub(nodes.get("node_x", 0), x), sub(nodes.get("node_y", 0), y)
+		halfX, halfY := inRegister(nodes.get("node_halfX", 0)), inRegister(nodes.get("node_halfY", 0))
+		store(sqrt(squares(gap(x, halfX), gap(y, halfY))), r.slot(boxDistance))
+		middle, half := boxAngles(x, y, halfX, halfY, "levelTwist", field("jobs"))
+		store(middle, r.slot(boxFirst))
+		store(half, r.slot(boxLast))
+	}, []func(record){boxRuns}, visibleInSlice)
 }
 
 // segmentRange has its sign bit set where the beam misses.
@@ -107,21 +105,23 @@ func storeEnds(r record, e ends) (ax, ay, bx, by vector) {
 	return v[slotAX], v[slotAY], v[slotBX], v[slotBY]
 }
 
-// drawSlice takes the leaves out of the queue one kind at a time, and draws each in the cheapest way.
+// drawSlice takes the leaves out of the queue one kind at a time, and draws each in the cheapest way. Walls come first, since they hide most.
 func drawSlice() {
 	isChain := func(l leaves) vector { return shiftLeft(l.leaf, imm(1)) }
-	drawChains(pickLeaves(false, func(l leaves) vector { return and(isChain(l), isShorter(l.run, narrowChain)) }))
-	drawWideChains(pickLeaves(false, isChain))
-	drawNarrow(pickLeaves(false, func(l leaves) vector { return isShorter(l.run, width) }))
-	drawWide("leafQueue", read(field("leafCount")), func(i scalar) ends { return blockEnds("leafQueue", i) })
+	drawWide(pickLeaves(func(l leaves) vector { return notAnd(or(isChain(l), isShorter(l.run, width)), signBit()) }))
+	drawNarrow(pickLeaves(func(l leaves) vector { return notAnd(isChain(l), signBit()) }))
+	drawAllChains()
 }
 
+// nearestOf returns the least distance of one of a slice's leaves, less its rounding. A beam that ends sooner cannot meet it.
+func nearestOf(list string, i scalar) vector { return splat(at(read(field(list))).Idx(i, 4)) }
+
 // drawWide works out a run for each segment, and tries it on eight columns at once.
-func drawWide(list string, leaves scalar, endsOf func(i scalar) ends) {
+func drawWide(leaves scalar) {
 	pipeline{
 		slots: levelSlots,
 		stages: []func(scalar, record){func(i scalar, r record) {
-			ax, ay, bx, by := storeEnds(r, endsOf(i))
+			ax, ay, bx, by := storeEnds(r, blockEnds("pickedLeaf", i))
 			store(or(differs(ax, bx), differs(ay, by)), r.slot(slotSeen))
 			interleave(func() { store(azimuth(ay, ax), r.slot(slotFrom)) }, func() { store(azimuth(by, bx), r.slot(slotTo)) })
 		}, func(_ scalar, r record) {
@@ -129,13 +129,15 @@ func drawWide(list string, leaves scalar, endsOf func(i scalar) ends) {
 			span = sub(span, round(span))
 			storeRun(r, add(mul(span, number(0.5)), r.slot(slotFrom)), halfSpan(abs(span)))
 		}},
-		list: func(_ scalar, r record) (jobs, mask vector) {
-			return levelJobs(r, nextOpen(load(r.slot(slotFrom)), load(r.slot(slotSeen))))
-		},
-		draw: drawLevel(nextOpenGroup, func(r record, cos, sin vector) vector {
-			return segmentRange(splat(r.slot(slotAX)), splat(r.slot(slotAY)), splat(r.slot(slotBX)), splat(r.slot(slotBY)), cos, sin)
-		}),
-	}.runWidest(list, leaves)
+		kinds: []jobKind{{
+			list: func(_ scalar, r record) (jobs, mask vector) {
+				return widestStrips().jobs(r, nextOpen(load(r.slot(slotFrom)), load(r.slot(slotSeen))))
+			},
+			draw: widestStrips().draw(func(r record, _ scalar, cos, sin vector) vector {
+				return segmentRange(splat(r.slot(slotAX)), splat(r.slot(slotAY)), splat(r.slot(slotBX)), splat(r.slot(slotBY)), cos, sin)
+			}),
+		}},
+	}.runWidest("pickedLeaf", leaves)
 }
 
 // drawNarrow tries all of a leaf's segments on one column at once.
@@ -143,14 +145,16 @@ func drawNarrow(leaves scalar) {
 	pipeline{
 		slots:  narrowSlots,
 		stages: []func(scalar, record){func(i scalar, r record) { storeEnds(r, blockEnds("pickedLeaf", i)) }},
-		list: narrowJobs(func(_, first scalar) vector {
-			return below(param("waveStart"), at(read(field("depth"))).Idx(first, 4))
-		}),
-		draw: drawColumns(true, func(r record, column scalar) (mem, vector) {
-			entry := func(slice string) mem { return at(read(field(slice))).Idx(column, 4) }
-			t := segmentRange(r.slot(slotAX), r.slot(slotAY), r.slot(slotBX), r.slot(slotBY), splat(entry("worldCos")), splat(entry("worldSin")))
-			return entry("depth"), t
-		}),
+		kinds: []jobKind{{
+			list: narrowJobs(func(i, first scalar) vector {
+				return below(nearestOf("pickedRings", i), at(read(field("depth"))).Idx(first, 4))
+			}),
+			draw: drawColumns(true, func(r record, column scalar) (mem, vector) {
+				entry := func(slice string) mem { return at(read(field(slice))).Idx(column, 4) }
+				t := segmentRange(r.slot(slotAX), r.slot(slotAY), r.slot(slotBX), r.slot(slotBY), splat(entry("worldCos")), splat(entry("worldSin")))
+				return entry("depth"), t
+			}),
+		}},
 	}.run(leaves)
 }
 
@@ -160,49 +164,67 @@ func storeRun(r record, azimuth, half vector) {
 	store(last, r.slot(slotTo))
 }
 
-// levelJobs returns the first job of each lane, and notes its last. The upper half of a
-// job is the group of columns that it is for.
-func levelJobs(r record, first vector) (jobs, mask vector) {
+// strips is the way that a level scan is drawn: that many blocks of columns at a time.
+type strips int
+
+// widestStrips suit a primitive that covers many columns.
+func widestStrips() (s strips) {
+	widest(func() { s = strips(blocks) })
+	return s
+}
+
+// shift turns a column into its strip.
+func (s strips) shift() int { return 2 + int(s) }
+
+func (s strips) inTurn() scalar {
+	n := read(length("groups"))
+	if s > 1 {
+		asm.INCQ(n)
+		asm.SHRQ(imm(1), n)
+	}
+	return n
+}
+
+// jobs returns the first job of each lane, and notes its last. The upper half of a job is the strip that it is for.
+func (s strips) jobs(r record, first vector) (jobs, mask vector) {
 	lanes, last := r.jobs(), load(r.slot(slotTo))
-	job := func(column vector) vector { return or(shiftLeft(shiftRight(column, imm(3)), imm(16)), lanes) }
+	job := func(column vector) vector {
+		if s > 1 { // If the last strip is half empty, the next lap starts that much later.
+			padded := toInteger(param("paddedColumns"))
+			column = addInt(column, notAnd(aboveInt(padded, column), and(padded, integer(width))))
+		}
+		return or(shiftLeft(shiftRight(column, imm(s.shift())), imm(16)), lanes)
+	}
 	store(job(last), r.slot(slotTo))
 	return job(first), notAnd(aboveInt(first, last), r.slot(slotSeen))
 }
 
-// nextOpenGroup returns how many groups on the next open column lies, or else the seam.
-func nextOpenGroup(group scalar) op {
-	next := read32(at(read(field("survey"))).Idx(times(group, vectorBytes), 1).Offset(vectorBytes))
-	asm.SHRL(imm(3), next.As32())
-	asm.CMPQ(next, length("groups"))
-	asm.CMOVQGT(length("groups"), next)
-	asm.SUBL(group.As32(), next.As32())
-	asm.SHLL(imm(16), next.As32())
-	return next.As32()
-}
-
-// drawLevel works through the jobs as a ring. A primitive that covers more groups goes to
+// draw works through the jobs as a ring. A primitive that covers more strips goes to
 // the back for its next one, which avoids a mispredicted branch on their number.
-// Step returns what to add to a job for that.
-func drawLevel(step func(group scalar) op, hit func(r record, cos, sin vector) vector) func(jobCount scalar, stride int) {
+// Hit gets the strip's offset in bytes.
+func (s strips) draw(hit func(r record, strip scalar, cos, sin vector) vector) func(jobCount scalar, stride int) {
 	return func(tail scalar, stride int) {
-		cos, sin, depth := read(field("worldCos")), read(field("worldSin")), read(field("depth"))
+		cos, sin, depth, inTurn := read(field("worldCos")), read(field("worldSin")), read(field("depth")), field("spill")
+		asm.MOVQ(s.inTurn(), inTurn)
 		slot := func(i scalar) mem {
 			place := read(i)
 			asm.ANDL(operand.U32(jobSlots-1), place.As32())
 			return field("jobs").Idx(place, 4)
 		}
-		count(tail, 1, func(head scalar) {
-			job, r := read32(slot(head)), record{asm.GP64(), stride}
-			asm.MOVWLZX(job.As16(), r.offset.As32())
-			lap := read(job)
-			asm.SHRL(imm(16), lap.As32())
-			group := wrapped(lap, length("groups"))
-			asm.ADDL(step(group), job.As32())
-			asm.MOVL(job.As32(), slot(tail))
-			asm.CMPL(r.slot(slotTo), job.As32())
-			asm.SBBQ(imm(-1), tail)
-			asm.SHLQ(imm(5), group)
-			keepNearer(at(depth).Idx(group, 1), hit(r, load(at(cos).Idx(group, 1)), load(at(sin).Idx(group, 1))))
+		withBlocks(int(s), func() {
+			count(tail, 1, func(head scalar) {
+				job, r := read32(slot(head)), record{asm.GP64(), stride}
+				asm.MOVWLZX(job.As16(), r.offset.As32())
+				lap := read(job)
+				asm.SHRL(imm(16), lap.As32())
+				strip := wrapped(lap, inTurn)
+				asm.ADDL(imm(1<<16), job.As32())
+				asm.MOVL(job.As32(), slot(tail))
+				asm.CMPL(r.slot(slotTo), job.As32())
+				asm.SBBQ(imm(-1), tail)
+				asm.SHLQ(imm(s.shift()+2), strip)
+				keepNearer(at(depth).Idx(strip, 1), hit(r, strip, load(at(cos).Idx(strip, 1)), load(at(sin).Idx(strip, 1))))
+			})
 		})
 	}
 }

@@ -21,10 +21,12 @@ const (
 	vectorBytes = 4 * width
 )
 
-// walk points at the argument of the kernel function that is being written.
-var walk scalar
+// walk points at the argument of the kernel function that is being written, and stateName is that struct's name.
+var (
+	walk      scalar
+	stateName string
+)
 
-// kernel writes a func(w *walk).
 func kernel(name string, body func()) {
 	asm.Function(name)
 	asm.Attributes(attr.NOSPLIT)
@@ -42,7 +44,7 @@ func member(base scalar, name string) mem {
 }
 
 // field addresses a field of the walk. For a slice, that is its pointer.
-func field(name string) mem { return member(walk, "walk_"+name) }
+func field(name string) mem { return member(walk, stateName+"_"+name) }
 
 // length addresses the length of one of the walk's slices.
 func length(name string) mem { return field(name).Offset(8) }
@@ -170,9 +172,12 @@ func wrapped(i scalar, limit op) scalar {
 	return r
 }
 
-func prefetch(p scalar, size int) {
+// prefetch asks only for the second cache, since Zen 4 drops a part of a burst that is meant for the first.
+func prefetch(p scalar, size int) { prefetchWith(asm.PREFETCHT1, p, size) }
+
+func prefetchWith(instruction func(op), p scalar, size int) {
 	for offset := 0; offset < size; offset += 64 {
-		asm.PREFETCHT0(at(p).Offset(offset))
+		instruction(at(p).Offset(offset))
 	}
 }
 

@@ -74,6 +74,8 @@ var encodings = map[string]uint32{
 	"add": 0x4ea08400, "sub": 0x6ea08400, "mul": 0x4ea09c00, "cmgt": 0x4ea03400, "cmeq": 0x6ea08c00, "umin": 0x6ea06c00, "smax": 0x4ea06400, "ushl": 0x6ea04400,
 	"zip1": 0x4e803800, "zip2": 0x4e807800, "zip1.2d": 0x4ec03800, "zip2.2d": 0x4ec07800, "uzp2.8h": 0x4e405800, "tbl": 0x4e000000, "tbl2": 0x4e002000,
 
+	"fadd.2d": 0x4e60d400, "fsub.2d": 0x4ee0d400, "fmul.2d": 0x6e60dc00, "frintm.2d": 0x4e619800,
+
 	"fsqrt": 0x6ea1f800, "fcvtzs": 0x4ea1b800, "scvtf": 0x4e21d800, "frintn": 0x4e218800, "frintm": 0x4e219800, "frintp": 0x4ea18800, "neg": 0x6ea0b800,
 	"cmlt0": 0x4ea0a800, "cmlt0.8h": 0x4e60a800, "addv.8h": 0x4e71b800, "cnt.8b": 0x0e205800, "addv.8b": 0x0e31b800, "dup": 0x4e040400,
 	"uxtl.8h": 0x2f08a400, "uxtl": 0x2f10a400, "uxtl2": 0x6f10a400, "sxtl.8h": 0x0f08a400, "sxtl": 0x0f10a400, "sxtl2": 0x4f10a400,
@@ -112,7 +114,7 @@ func (a *arm) inFrame(home int) string {
 func (a *arm) read(o op, halves int, spare pair) pair {
 	var place string
 	if bits, found := constantIn(o); found {
-		a.loadConstant(spare[0], [4]uint32{bits, bits, bits, bits})
+		a.loadConstant(spare[0], [4]uint32{uint32(bits), uint32(bits >> 32), uint32(bits), uint32(bits >> 32)})
 		return pair{spare[0], spare[0]}
 	} else if m, isMemory := o.(mem); isMemory {
 		place = a.place(m, true)
@@ -193,6 +195,7 @@ var (
 		"VADDPS": "fadd", "VSUBPS": "fsub", "VMULPS": "fmul", "VDIVPS": "fdiv", "VMINPS": "fmin", "VMAXPS": "fmax", "VANDPS": "and", "VORPS": "orr",
 		"VXORPS": "eor", "VPADDD": "add", "VPSUBD": "sub", "VPMULLD": "mul", "VPCMPGTD": "cmgt", "VPCMPEQD": "cmeq", "VPMINUD": "umin", "VPMAXSD": "smax",
 		"VUNPCKLPS": "zip1", "VUNPCKHPS": "zip2", "VUNPCKLPD": "zip1.2d", "VUNPCKHPD": "zip2.2d", "VSQRTPS": "fsqrt", "VCVTTPS2DQ": "fcvtzs", "VCVTDQ2PS": "scvtf",
+		"VADDPD": "fadd.2d", "VSUBPD": "fsub.2d", "VMULPD": "fmul.2d",
 	}
 	shifts = map[string]string{"VPSLLD": "shl", "VPSRLD": "ushr", "VPSRAD": "sshr"}
 )
@@ -220,6 +223,8 @@ func (a *arm) lowerVector(in *ir.Instruction) {
 		plain("bic", ops[0], ops[1])
 	case name == "VROUNDPS":
 		plain([]string{"frintn", "frintm", "frintp"}[immediate(ops[0])&3], ops[1])
+	case name == "VROUNDPD" && immediate(ops[0])&3 == 1:
+		plain("frintm.2d", ops[1])
 	case shifts[name] != "":
 		count := immediate(ops[0])
 		if name != "VPSLLD" {
@@ -320,6 +325,11 @@ func (a *arm) rearrange(name string, ops []op, halves int) {
 		a.word(widen+".8h", to[0], a.firstLanes(ops[0], "FMOVD", to[0]))
 		a.word(widen+"2", to[1], to[0])
 		a.word(widen, to[0], to[0])
+		a.write(target, to, 2)
+	case "VPMOVZXWD":
+		from, to := a.read(ops[0], 1, spare)[0], a.target(target)
+		a.word("uxtl2", to[1], from)
+		a.word("uxtl", to[0], from)
 		a.write(target, to, 2)
 	case "VPERMPS":
 		values, order, to := a.read(ops[0], 2, temporary(0)), a.read(ops[1], 2, spare), a.target(target)

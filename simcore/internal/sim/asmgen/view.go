@@ -2,14 +2,16 @@ package main
 
 // These equal the portable kernel's; its tests compare the two kernels bit for bit.
 const (
-	slack        = 1.7e-5
-	tiny         = 1e-30
-	waveOverlap  = 1 - 1e-5
-	edgeOn       = 2e-7
-	noColumn     = 1 << 20
-	surveyLevels = 7
-	longestRun   = 1 << surveyLevels
-	groupLevel   = 3
+	slack         = 1.7e-5
+	tiny          = 1e-30
+	waveOverlap   = 1 - 1e-5
+	edgeOn        = 2e-7
+	leastRise     = 1e-12
+	slopeRounding = 1e-3
+	noColumn      = 1 << 20
+	surveyLevels  = 7
+	longestRun    = 1 << surveyLevels
+	groupLevel    = 3
 )
 
 func quadrantAngle(y, x vector) vector {
@@ -68,18 +70,19 @@ func halfSpan(span vector) vector {
 	return choose(above(span, number(0.5-2*slack)), number(0.5), mul(span, number(0.5)))
 }
 
-// boxColumns may use three vectors at spill.
-func boxColumns(x, y, halfX, halfY vector, twist string, spill mem) (first, last vector) {
+// boxAngles is the first part of boxColumns. It may use three vectors at spill.
+func boxAngles(x, y, halfX, halfY vector, twist string, spill mem) (middle, half vector) {
 	keptX, keptY := kept(x, spill), kept(y, spill.Offset(vectorBytes))
 	absX, absY := abs(x), abs(y)
 	nearX, nearY := sub(absX, halfX), sub(absY, halfY)
 	rightX, leftY := choose(nearY, nearX, add(absX, halfX)), choose(nearX, nearY, add(absY, halfY))
 	keptInside := kept(shiftSigned(and(nearX, nearY), imm(31)), spill.Offset(2*vectorBytes))
-	right, left := elevation(nearY, rightX), elevation(nearX, leftY)
+	var right, left vector
+	interleave(func() { right = elevation(nearY, rightX) }, func() { left = elevation(nearX, leftY) })
 	left = sub(number(0.25), left)
-	middle := add(unfold(mul(add(left, right), number(0.5)), keptY, keptX), param(twist))
+	middle = add(unfold(mul(add(left, right), number(0.5)), keptY, keptX), param(twist))
 	inside := inRegister(keptInside)
-	return columnRun(notAnd(inside, middle), choose(inside, number(0.5), mul(sub(left, right), number(0.5))))
+	return notAnd(inside, middle), choose(inside, number(0.5), mul(sub(left, right), number(0.5)))
 }
 
 func gap(centre, half vector) vector { return greater(sub(abs(centre), half), number(0)) }

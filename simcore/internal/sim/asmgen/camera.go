@@ -126,16 +126,21 @@ func pictureView(near, far, left, right, top, bottom vector) view {
 }
 
 func advancePicture() {
-	advanceBoxes(func(centre, half []vector, _ mem) view {
-		near, far := sub(centre[0], half[0]), add(centre[0], half[0])
+	advanceBoxes(func(r record) {
+		ends := func(axis int) (low, high vector) {
+			centre, half := r.box(axis)
+			return sub(centre, half), add(centre, half)
+		}
+		near, far := ends(0)
 		inverseNear, inverseFar := inverseOf(near), inverseOf(far)
 		span := func(axis int) (first, last vector) {
-			least, most := slopes(sub(centre[axis], half[axis]), add(centre[axis], half[axis]), inverseNear, inverseFar)
+			low, high := ends(axis)
+			least, most := slopes(low, high, inverseNear, inverseFar)
 			return pixels(axis-1, least, most)
 		}
 		left, right := span(1)
 		top, bottom := span(2)
-		return pictureView(near, far, left, right, top, bottom)
+		r.storeView(pictureView(near, far, left, right, top, bottom))
 	})
 }
 
@@ -197,9 +202,9 @@ func drawPicture(identify bool) func() {
 		count(imm(batchSize(pictureSlots)), 1, func(i scalar) {
 			prefetch(leafAt(i, 0, "triangles", triangleBlockBytes), triangleBlockBytes)
 		})
-		pipeline{pictureSlots, []func(scalar, record){loadTriangles, projectTriangles}, listProjected(identify), func(jobCount scalar, stride int) {
+		pipeline{pictureSlots, []func(scalar, record){loadTriangles, projectTriangles}, []jobKind{{listProjected(identify), func(jobCount scalar, stride int) {
 			count(jobCount, 1, func(i scalar) { fillTriangle(record{read32(field("jobs").Idx(i, 4)), stride}, identify) })
-		}}.runWidest("leafQueue", field("leafCount"))
+		}}}}.runWidest("leafQueue", field("leafCount"))
 	}
 }
 

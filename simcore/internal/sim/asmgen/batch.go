@@ -35,13 +35,39 @@ func (r record) jobs() vector { return addInt(shiftLeft(laneNumbers(), imm(2)), 
 type pipeline struct {
 	slots  int // vectors in a record
 	stages []func(block scalar, r record)
-	// list returns each lane's job, and a mask of the lanes that are to be drawn.
+	kinds  []jobKind
+}
+
+// jobKind is one way to draw.
+type jobKind struct {
+	// list returns each lane's job, and a mask of the lanes that are to be drawn this way.
 	list func(block scalar, r record) (jobs, mask vector)
 	// draw is written for vectors of one block. Stride is that of the records.
 	draw func(jobCount scalar, stride int)
 }
 
 func batchSize(slots int) int { return min(scratchVectors/slots, jobSlots/width-1) &^ 1 }
+
+// eachRecord goes through the blocks from start to below stop, of which there is at least one, a vector at a time.
+func eachRecord(start, stop scalar, slots int, stage func(block scalar, r record)) {
+	block, r := read(start), firstRecord()
+	repeat(func() {
+		stage(block, r)
+		asm.ADDQ(imm(slots*r.stride), r.offset)
+		asm.ADDQ(imm(blocks), block)
+		asm.CMPQ(block, stop)
+	}, asm.JLT)
+}
+
+// dropAbsent clears the bits of a vector's second block, if that is beyond stop.
+func dropAbsent(set, block, stop scalar) {
+	if blocks > 1 {
+		low := asm.GP64()
+		asm.MOVBLZX(set.As8(), low.As32())
+		asm.CMPQ(address(at(block).Offset(1)), stop)
+		asm.CMOVLGE(low.As32(), set.As32())
+	}
+}
 
 // run takes the blocks from 0 to below end through the pipeline.
 func (p pipeline) run(end op) {
@@ -50,34 +76,24 @@ func (p pipeline) run(end op) {
 		stop := address(at(start).Offset(batchSize(p.slots)))
 		asm.CMPQ(stop, end)
 		asm.CMOVQGT(end, stop)
-		each := func(stage func(block scalar, r record)) {
-			block, r := read(start), firstRecord()
-			repeat(func() {
-				stage(block, r)
-				asm.ADDQ(imm(p.slots*r.stride), r.offset)
-				asm.ADDQ(imm(blocks), block)
-				asm.CMPQ(block, stop)
-			}, asm.JLT)
-		}
 		for _, stage := range p.stages {
-			each(stage)
+			eachRecord(start, stop, p.slots, stage)
 		}
-		jobCount := zeroScalar()
-		each(func(block scalar, r record) {
-			jobs, mask := p.list(block, r)
-			set := signs(mask)
-			if blocks > 1 { // The second block may be beyond the end.
-				present := read(stop)
-				asm.SUBQ(block, present)
-				asm.CMPQ(present, imm(1))
-				unless(asm.JNE, func() { asm.ANDL(operand.U32(1<<width-1), set.As32()) })
+		for i, kind := range p.kinds {
+			jobCount := zeroScalar()
+			eachRecord(start, stop, p.slots, func(block scalar, r record) {
+				jobs, mask := kind.list(block, r)
+				set := signs(mask)
+				dropAbsent(set, block, stop)
+				store(packed(jobs, set), field("jobs").Idx(jobCount, 4))
+				addCount(set, jobCount)
+			})
+			if i == len(p.kinds)-1 {
+				asm.MOVQ(stop, start)
 			}
-			store(packing(set)(jobs), field("jobs").Idx(jobCount, 4))
-			addCount(set, jobCount)
-		})
-		asm.MOVQ(stop, start)
-		stride := bytesNow()
-		withBlocks(1, func() { p.draw(jobCount, stride) })
+			stride := bytesNow()
+			withBlocks(1, func() { kind.draw(jobCount, stride) })
+		}
 	})
 }
 

@@ -20,10 +20,10 @@ func newVector() vector {
 	return asm.YMM()
 }
 
-var constants map[uint32]mem
+var constants map[uint64]mem
 
-// constantIn returns the bits of an operand that integer has made.
-func constantIn(o op) (bits uint32, found bool) {
+// constantIn returns the bits of an operand that pattern has made.
+func constantIn(o op) (bits uint64, found bool) {
 	for bits, m := range constants {
 		if o == op(m) {
 			return bits, true
@@ -37,17 +37,19 @@ func isConstant(o op) bool {
 	return found
 }
 
-// integer returns a constant that holds the same bits in each lane.
-func integer(bits uint32) mem {
+// pattern returns a constant that holds the same bits in each pair of lanes.
+func pattern(bits uint64) mem {
 	if _, ok := constants[bits]; !ok {
-		constants[bits] = asm.StaticGlobal(fmt.Sprintf("x%08x", bits))
+		constants[bits] = asm.StaticGlobal(fmt.Sprintf("x%016x", bits))
 		asm.DataAttributes(attr.RODATA | attr.NOPTR)
 		for range width / 2 {
-			asm.AppendDatum(operand.U64(uint64(bits)<<32 | uint64(bits)))
+			asm.AppendDatum(operand.U64(bits))
 		}
 	}
 	return constants[bits]
 }
+
+func integer(bits uint32) mem { return pattern(uint64(bits)<<32 | uint64(bits)) }
 
 func number(x float32) mem { return integer(math.Float32bits(x)) }
 
@@ -74,6 +76,9 @@ func param(name string) vector { return splat(field(name)) }
 
 // splatScalar copies the low 32 bits of a register to each lane.
 func splatScalar(r scalar) vector {
+	if current == avx512 {
+		return unary(variadic(asm.VPBROADCASTD), r.As32())
+	}
 	x := asm.XMM()
 	asm.VMOVD(r.As32(), x)
 	return splat(x)

@@ -3,7 +3,7 @@ package main
 // A narrow leaf covers at most a vector of columns. All its primitives are tried on one
 // beam at once, which spares working out a run for each.
 
-// leaves are eight entries of the leaf queue.
+// leaves are a vector of entries of the leaf queue.
 type leaves struct{ leaf, run, rings vector }
 
 // isShorter finds the runs that have at most so many columns, and do not cross the seam.
@@ -13,16 +13,13 @@ func isShorter(run vector, columns uint32) vector {
 }
 
 // pickLeaves moves the leaves that pass a test from the queue to the picked list, and counts them.
-func pickLeaves(hasRings bool, test func(leaves) vector) (picked scalar) {
+func pickLeaves(test func(leaves) vector) (picked scalar) {
 	picked = zeroScalar()
 	total, kept := read(field("leafCount")), zeroScalar()
 	widest(func() {
 		count(total, lanesNow(), func(i scalar) {
 			entry := func(list string) vector { return load(at(read(field(list))).Idx(i, 4)) }
-			l := leaves{leaf: entry("leafQueue"), run: entry("leafRun")}
-			if hasRings {
-				l.rings = entry("leafRings")
-			}
+			l := leaves{entry("leafQueue"), entry("leafRun"), entry("leafRings")}
 			remaining := read(total)
 			asm.SUBQ(i, remaining)
 			others, passed := signs(aboveInt(splatScalar(remaining), laneNumbers())), signs(test(l))
@@ -32,9 +29,7 @@ func pickLeaves(hasRings bool, test func(leaves) vector) (picked scalar) {
 				order := packing(set)
 				push(leaves, end, order, l.leaf)
 				push(runs, end, order, l.run)
-				if hasRings {
-					push(rings, end, order, l.rings)
-				}
+				push(rings, end, order, l.rings)
 				addCount(set, end)
 			}
 			move(passed, picked, "pickedLeaf", "pickedRun", "pickedRings")

@@ -13,7 +13,6 @@ func isOneShallowRing(rings vector) vector {
 }
 
 func drawNarrowTriangles(leaves scalar, identify bool) {
-	const cornerBytes, lookAhead = 9 * vectorBytes, 6
 	block := func(i scalar, ahead int) scalar {
 		return element(at(read(field("pickedLeaf"))).Idx(i, 4).Offset(4*ahead), "triangles", triangleBlockBytes)
 	}
@@ -31,7 +30,7 @@ func drawNarrowTriangles(leaves scalar, identify bool) {
 	pipeline{
 		slots: pierceSlots,
 		stages: []func(scalar, record){func(i scalar, r record) {
-			prefetch(block(i, lookAhead), cornerBytes)
+			fetchLeaf()
 			triangles := addresses{block(i, 0)}
 			for c := range 3 {
 				for axis, x := range transform("rotation", relativeCorner(triangles, c)...) {
@@ -47,10 +46,12 @@ func drawNarrowTriangles(leaves scalar, identify bool) {
 				asm.VMOVD(hitsOfLeaf("pickedLeaf", i).AsX(), r.slot(slotRing).Offset(ringBytes+8))
 			}
 		}},
-		list: narrowJobs(func(i, first scalar) vector {
-			return nonZero(and(splat(rings(i)), at(read(field("survey"))).Idx(first, 4)))
-		}),
-		draw: draw,
+		kinds: []jobKind{{
+			list: narrowJobs(func(i, first scalar) vector {
+				return nonZero(and(splat(rings(i)), at(read(field("survey"))).Idx(first, 4)))
+			}),
+			draw: draw,
+		}},
 	}.run(leaves)
 }
 

@@ -35,7 +35,7 @@ func leastLane(v vector) reg.VecVirtual {
 	return least
 }
 
-// keepNearestHit lowers a depth to the least of a vector's lanes, and notes the hit of that lane if it does.
+// keepNearestHit is keepHit for the least of a vector's lanes.
 func keepNearestHit(depth mem, t vector, firstHit mem) {
 	least, nearest, hit := leastLane(t), asm.GP64(), asm.GP64()
 	asm.TZCNTL(signs(equalInt(t, splat(least))).As32(), hit.As32())
@@ -43,11 +43,17 @@ func keepNearestHit(depth mem, t vector, firstHit mem) {
 	asm.VMOVD(least, nearest.As32())
 	p := address(depth)
 	keptHit := at(p).Idx(distanceToHits(), 1)
-	asm.CMPL(nearest.As32(), at(p))
-	asm.CMOVLCC(at(p), nearest.As32())
-	asm.CMOVLCC(keptHit, hit.As32())
-	asm.MOVL(nearest.As32(), at(p))
-	asm.MOVL(hit.As32(), keptHit)
+	// Side by side in a register, the depth counts first and then the hit.
+	own, kept := nearest, read32(at(p))
+	asm.SHLQ(imm(32), own)
+	asm.ORQ(hit, own)
+	asm.SHLQ(imm(32), kept)
+	asm.ORQ(read32(keptHit), kept)
+	asm.CMPQ(own, kept)
+	asm.CMOVQCS(own, kept)
+	asm.MOVL(kept.As32(), keptHit)
+	asm.SHRQ(imm(32), kept)
+	asm.MOVL(kept.As32(), at(p))
 }
 
 // keepNearest lowers each of two depths, which may be the same one, to the least of a vector's lanes.

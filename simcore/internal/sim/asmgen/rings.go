@@ -2,12 +2,29 @@ package main
 
 import "math"
 
-// drawTriangle goes along one's run, with a group of columns in each block of a vector.
-func drawTriangle(r record, identify bool) {
-	var rises [4]vector
+func (r record) rises() (rises [4]vector) {
 	for plane := range rises {
 		rises[plane] = splat(r.slot(3*plane + 2))
 	}
+	return rises
+}
+
+// drawSlimTriangle is for one whose run lies in one group, as most do.
+func drawSlimTriangle(r record, identify bool) {
+	rises, lap := r.rises(), read32(r.slot(slotFirst))
+	asm.SHRL(imm(3), lap.As32())
+	group := wrapped(lap, length("groups"))
+	asm.SHLQ(imm(5), group)
+	place := addInt(and(splat(r.slot(slotFirst)), integer(^uint32(width-1))), laneNumbers())
+	level := planesAcross(r, []scalar{group}, place)
+	drawRings(r, []scalar{group}, read32(r.slot(slotRings)), &level, &rises, identify)
+}
+
+// drawTriangle goes along one's run, with a group of columns in each block of a vector.
+func drawTriangle(r record, identify bool) { widest(func() { drawRun(r, identify) }) }
+
+func drawRun(r record, identify bool) {
+	rises := r.rises()
 	place := addInt(and(splat(r.slot(slotFirst)), integer(^uint32(width-1))), laneNumbers())
 	lap, lastLap := read32(r.slot(slotFirst)), read32(r.slot(slotLast))
 	asm.SHRL(imm(3), lap.As32())
@@ -33,20 +50,24 @@ func drawTriangle(r record, identify bool) {
 	}, asm.JLE)
 }
 
-// drawGroups draws one triangle into some rings of them. Place holds the lanes' places in the run.
-func drawGroups(r record, groups []scalar, rings scalar, place vector, rises *[4]vector, identify bool) {
+// planesAcross returns what the columns of some groups add to each plane's equation. Place holds the lanes' places in the run.
+func planesAcross(r record, groups []scalar, place vector) (level [4]vector) {
 	table := read(field("groups"))
 	direction := func(vectors int) op {
 		return joined(func(block int) op { return at(table).Idx(groups[block], 2).Offset(vectors * vectorBytes) })
 	}
 	cos, sin := direction(0), direction(1)
-	var level [4]vector
 	for plane := range level {
 		level[plane] = add(mul(splat(r.slot(3*plane)), cos), mul(splat(r.slot(3*plane+1)), sin))
 	}
 	beyondRun := or(aboveInt(splat(r.slot(slotFirst)), place), aboveInt(place, splat(r.slot(slotLast))))
 	level[0] = choose(beyondRun, number(float32(math.Inf(-1))), level[0])
+	return level
+}
 
+// drawGroups draws one triangle into some rings of them.
+func drawGroups(r record, groups []scalar, rings scalar, place vector, rises *[4]vector, identify bool) {
+	level := planesAcross(r, groups, place)
 	several := asm.GP64()
 	asm.POPCNTL(rings.As32(), several.As32())
 	asm.CMPL(several.As32(), imm(manyRings))
@@ -108,7 +129,8 @@ func drawRings(r record, groups []scalar, rings scalar, level, rises *[4]vector,
 			if identify {
 				hits := distanceToHits()
 				asm.ADDQ(groups[block], hits)
-				store(choose(equalInt(lesserUnsigned(t, depth), depth), at(hits).Idx(ring, 2), splat(r.slot(slotCorners))), at(hits).Idx(ring, 2))
+				kept, own, least := at(hits).Idx(ring, 2), splat(r.slot(slotCorners)), lesserUnsigned(t, depth)
+				store(choose(equalInt(least, depth), choose(equalInt(t, depth), lesserUnsigned(own, kept), kept), own), kept)
 			}
 			keepNearer(depth, t)
 		})

@@ -94,7 +94,7 @@ func (a *arm) place(m mem, near bool) string {
 		return m.Asm()
 	}
 	sum := mem{Base: m.Base, Index: m.Index, Scale: m.Scale}
-	if near && strings.HasPrefix(m.Symbol.Name, "walk_") {
+	if near && strings.HasPrefix(m.Symbol.Name, stateName+"_") {
 		sum.Symbol, m.Symbol = m.Symbol, operand.Symbol{}
 	}
 	base := general(m.Base)
@@ -168,8 +168,8 @@ func (a *arm) lowerScalar(opcode string, ops []op) {
 		a.emit("RET")
 	case opcode == "LEAQ":
 		a.addUp(ops[0].(mem), general(ops[1]))
-	case opcode == "PREFETCHT0":
-		a.emit("PRFM %s, PLDL1KEEP", a.place(ops[0].(mem), false))
+	case strings.HasPrefix(opcode, "PREFETCHT"):
+		a.emit("PRFM %s, PLDL%cKEEP", a.place(ops[0].(mem), false), opcode[len(opcode)-1]+1)
 	case opcode[0] == 'J':
 		a.emit("B%s %s", a.condition(opcode[1:]), ops[0].Asm())
 	case strings.HasPrefix(opcode, "CMOV"):

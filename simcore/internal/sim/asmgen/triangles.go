@@ -51,6 +51,7 @@ func loadTriangles(i scalar, r record) {
 }
 
 func cornerAngles(_ scalar, r record) {
+	fetchLeaf()
 	var out2 [3]vector
 	for c := range out2 {
 		out2[c] = squares(load(r.corner(c, 0)), load(r.corner(c, 1)))
@@ -88,8 +89,8 @@ func triangleRuns(_ scalar, r record) {
 	})
 }
 
-func edgePlanes(i scalar, r record) {
-	prefetchTriangles(i, meshSlots)
+func edgePlanes(_ scalar, r record) {
+	fetchLeaf()
 	facing := flip(number(1), r.slot(slotOffset))
 	for edge := range 3 {
 		edgePlane(r, edge, facing)
@@ -113,31 +114,60 @@ func edgePlane(r record, edge int, facing vector) {
 	}
 }
 
-func listTriangles(_ scalar, r record) (jobs, mask vector) {
+func cullTriangles(_ scalar, r record) {
 	faceOn := above(abs(r.slot(slotOffset)), mul(add(r.slot(slotRounding), r.slot(slotDistance)), number(edgeOn)))
-	rings := openRings(view{first: load(r.slot(slotFirst)), last: load(r.slot(slotLast)), rings: load(r.slot(slotRings))}, faceOn)
-	store(rings, r.slot(slotRings))
-	return r.jobs(), nonZero(rings)
+	store(openRings(view{first: load(r.slot(slotFirst)), last: load(r.slot(slotLast)), rings: load(r.slot(slotRings))}, faceOn), r.slot(slotRings))
 }
 
+func inOneGroup(r record) vector {
+	return aboveInt(integer(width), xor(r.slot(slotFirst), r.slot(slotLast)))
+}
+
+// drawMesh takes the wide leaves first. Their triangles take long enough to draw for the memory to bring all other leaves meanwhile.
 func drawMesh(identify bool) func() {
 	return func() {
-		drawNarrowTriangles(pickLeaves(true, func(l leaves) vector { return and(isOneShallowRing(l.rings), isShorter(l.run, width)) }), identify)
+		asm.MOVQ(read(field("leafCount")), field("fetchEnd"))
+		narrow := pickLeaves(func(l leaves) vector { return and(isOneShallowRing(l.rings), isShorter(l.run, width)) })
+		asm.MOVQ(narrow, field("pickedCount"))
+		beyond := address(at(read(field("leafQueue"))).Idx(read(field("leafCount")), 4))
+		count(narrow, width, func(i scalar) { store(load(at(read(field("pickedLeaf"))).Idx(i, 4)), at(beyond).Idx(i, 4)) })
+		asm.MOVQ(zeroScalar(), field("fetched"))
+		count(imm(batchSize(meshSlots)), 1, func(scalar) { fetchLeaf() })
 		drawWideTriangles(identify)
+		drawNarrowTriangles(read(field("pickedCount")), identify)
 	}
+}
+
+// fetchLeaf asks for the next leaf that will be drawn, if there is one.
+func fetchLeaf() {
+	next := read(field("fetched"))
+	asm.CMPQ(next, field("fetchEnd"))
+	unless(asm.JGE, func() {
+		prefetch(leafAt(next, 0, "triangles", triangleBlockBytes), triangleBlockBytes)
+		asm.INCQ(next)
+		asm.MOVQ(next, field("fetched"))
+	})
 }
 
 func drawWideTriangles(identify bool) {
-	count(imm(batchSize(meshSlots)), 1, func(i scalar) {
-		prefetch(leafAt(i, 0, "triangles", triangleBlockBytes), triangleBlockBytes)
-	})
-	stages := []func(scalar, record){loadTriangles, cornerAngles, triangleSpan, triangleRuns, edgePlanes}
+	stages := []func(scalar, record){loadTriangles, cornerAngles, triangleSpan, triangleRuns, edgePlanes, cullTriangles}
 	if identify { // The hits take the place of a corner, which is no longer needed.
 		stages = append(stages, func(i scalar, r record) { store(hitsOfLeaf("leafQueue", i), r.slot(slotCorners)) })
 	}
-	pipeline{meshSlots, stages, listTriangles, func(jobCount scalar, stride int) {
-		count(jobCount, 1, func(i scalar) {
-			widest(func() { drawTriangle(record{read32(field("jobs").Idx(i, 4)), stride}, identify) })
-		})
+	each := func(draw func(record, bool)) func(scalar, int) {
+		return func(jobCount scalar, stride int) {
+			count(jobCount, 1, func(i scalar) {
+				fetchLeaf()
+				draw(record{read32(field("jobs").Idx(i, 4)), stride}, identify)
+			})
+		}
+	}
+	pipeline{meshSlots, stages, []jobKind{
+		{func(_ scalar, r record) (jobs, mask vector) {
+			return r.jobs(), and(inOneGroup(r), nonZero(load(r.slot(slotRings))))
+		}, each(drawSlimTriangle)},
+		{func(_ scalar, r record) (jobs, mask vector) {
+			return r.jobs(), notAnd(inOneGroup(r), nonZero(load(r.slot(slotRings))))
+		}, each(drawTriangle)},
 	}}.runWidest("leafQueue", field("leafCount"))
 }

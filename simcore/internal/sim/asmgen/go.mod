@@ -1,4 +1,4 @@
-module paddock/simcore/internal/sim/raycast/asmgen
+module paddock/simcore/internal/sim/asmgen
 
 go 1.26.0
 

@@ -6,19 +6,22 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 )
 
-// surveyMesh looks only at the rings from the lowest to the highest that the last survey found open.
+// surveyMesh looks only at the groups that the last survey found open, and at the rings from the lowest to the highest that it did.
 func surveyMesh() {
 	row, padded := read(field("survey")), times(length("groups"), width)
 	lowest, end, depth, stride := asm.GP64(), read(operand.U32(32)), read(field("depth")), times(length("rings"), vectorBytes)
 	asm.LZCNTL(field("liveRings"), lowest.As32())
 	asm.SUBQ(lowest, end)
 	asm.TZCNTL(field("liveRings"), lowest.As32())
-	live, everywhere := param("liveRings"), zero()
+	live, everywhere, groups := param("liveRings"), zero(), read(field("groupSurvey"))
 	widest(func() {
 		start, first := param("waveStart"), shiftLeftBy(integer(1), addInt(splatScalar(lowest), shiftRight(laneNumbers(), imm(3))))
 		asm.SHLQ(imm(5), lowest)
 		asm.SHLQ(imm(5), end)
 		count(padded, width, func(column scalar) {
+			skip := newLabel("closed")
+			asm.CMPL(at(groups).Idx(column, 4), imm(0))
+			asm.JEQ(label(skip))
 			open, bit, ring := zero(), load(first), read(lowest)
 			while(ring, end, func() {
 				asm.VORPS(and(below(start, at(depth).Idx(ring, 1)), bit), open, open)
@@ -31,6 +34,7 @@ func surveyMesh() {
 				store(both, at(row).Idx(column, 4))
 				asm.VORPS(both, everywhere, everywhere)
 			})
+			asm.Label(skip)
 			asm.ADDQ(stride, depth)
 		})
 	})
@@ -87,27 +91,40 @@ func ringsOf(bottom, top, near, far vector) vector {
 
 func visibleInMesh(v *view) vector { return nonZero(openRings(*v, inReach(*v))) }
 
-// advanceBoxes is advance for a tree of three dimensions. Look gets each box's centre and half sizes, tilted as the sensor is.
-func advanceBoxes(look func(centre, half []vector, spill mem) view) {
-	const vectors, lookAhead = 1, 3
-	advance(true, vectors, lookAhead, nodeBytes, func(nodes addresses, v *view, spill mem) func() {
-		return func() {
-			get := func(name string) vector { return inRegister(nodes.get("node_"+name, 0)) }
-			centre := transform("tilt", relative(0, get("x")), relative(1, get("y")), relative(2, get("z")))
-			*v = look(centre, transform("absTilt", get("halfX"), get("halfY"), get("halfZ")), spill)
+// advanceBoxes is for a tree of three dimensions. The stages get each box's centre and half sizes, tilted as the sensor is.
+func advanceBoxes(stages ...func(record)) {
+	advance(true, func(nodes addresses, r record) {
+		get := func(name string) vector { return inRegister(nodes.get("node_"+name, 0)) }
+		for axis, x := range transform("tilt", relative(0, get("x")), relative(1, get("y")), relative(2, get("z"))) {
+			store(x, r.slot(boxCentre+axis))
 		}
-	}, visibleInMesh)
+		for axis, x := range transform("absTilt", get("halfX"), get("halfY"), get("halfZ")) {
+			store(x, r.slot(boxHalf+axis))
+		}
+	}, stages, visibleInMesh)
+}
+
+func (r record) box(axis int) (centre, half vector) {
+	return load(r.slot(boxCentre + axis)), load(r.slot(boxHalf + axis))
 }
 
 func advanceMesh() {
-	advanceBoxes(func(centre, half []vector, spill mem) view {
-		near2, gapZ := squares(gap(centre[0], half[0]), gap(centre[1], half[1])), gap(centre[2], half[2])
-		v := view{distance: sqrt(add(near2, mul(gapZ, gapZ)))}
-		near, far := sqrt(near2), sqrt(squares(add(abs(centre[0]), half[0]), add(abs(centre[1]), half[1])))
-		bottom, top := sub(centre[2], half[2]), add(centre[2], half[2])
-		interleave(
-			func() { v.rings = ringsOf(bottom, top, near, far) },
-			func() { v.first, v.last = boxColumns(centre[0], centre[1], half[0], half[1], "twist", spill) })
-		return v
-	})
+	const boxNear, boxFar = boxFirst, boxLast // until the columns are known
+	advanceBoxes(func(r record) {
+		x, halfX := r.box(0)
+		y, halfY := r.box(1)
+		near2, gapZ := squares(gap(x, halfX), gap(y, halfY)), gap(r.box(2))
+		store(sqrt(add(near2, mul(gapZ, gapZ))), r.slot(boxDistance))
+		store(sqrt(near2), r.slot(boxNear))
+		store(sqrt(squares(add(abs(x), halfX), add(abs(y), halfY))), r.slot(boxFar))
+	}, func(r record) {
+		z, halfZ := r.box(2)
+		store(ringsOf(sub(z, halfZ), add(z, halfZ), load(r.slot(boxNear)), load(r.slot(boxFar))), r.slot(boxRings))
+	}, func(r record) {
+		x, halfX := r.box(0)
+		y, halfY := r.box(1)
+		middle, half := boxAngles(x, y, halfX, halfY, "twist", field("jobs"))
+		store(middle, r.slot(boxFirst))
+		store(half, r.slot(boxLast))
+	}, boxRuns)
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/mmcloughlin/avo/ir"
@@ -97,6 +98,18 @@ func signs(v vector) scalar {
 	return r
 }
 
+// storeSigns writes the lanes' sign bits, in a byte for each block.
+func storeSigns(v vector, to mem) {
+	switch {
+	case current != avx512:
+		asm.MOVB(signs(v).As8(), to)
+	case blocks == 1:
+		asm.KMOVB(signMask(v), to)
+	default:
+		asm.KMOVW(signMask(v), to)
+	}
+}
+
 // gather reads base[index] in the lanes where mask is negative, and 0 in the others.
 func gather(base scalar, index, mask vector) vector {
 	r := zero()
@@ -112,22 +125,30 @@ func gather(base scalar, index, mask vector) vector {
 
 // packing returns a function that moves the lanes whose bits are set to the front of a vector.
 func packing(set scalar) func(v op) vector {
-	if blocks > 1 {
+	var order vector
+	switch {
+	case blocks > 1: // Compressing takes several times as long as permuting.
 		k := asm.K()
 		asm.KMOVW(set.As32(), k)
-		return func(v op) vector {
-			r := newVector()
-			asm.VCOMPRESSPS_Z(inRegister(v), k, r)
-			return r
-		}
-	}
-	var order vector
-	if current == neon { // which permutes bytes
+		order = laneNumbers()
+		asm.VCOMPRESSPS(order, k, order)
+	case current == neon: // which permutes bytes
 		order = load(at(table("packedBytes")).Idx(times(set, vectorBytes), 1))
-	} else {
+	default:
 		order = unary(variadic(asm.VPMOVZXBD), at(table("packedLanes")).Idx(set, width))
 	}
 	return func(v op) vector { return binary(asm.VPERMPS)(order, v) }
+}
+
+// packed is packing for a single vector, which it uses up.
+func packed(v vector, set scalar) vector {
+	if blocks == 1 {
+		return packing(set)(v)
+	}
+	k := asm.K()
+	asm.KMOVW(set.As32(), k)
+	asm.VCOMPRESSPS(v, k, v)
+	return v
 }
 
 // dropUnusedVectors removes those that were made from masks in vain.
@@ -155,4 +176,47 @@ func broadcastConstants(function *ir.Function) {
 			instruction.Suffixes = append([]string{"BCST"}, instruction.Suffixes...)
 		}
 	}
+}
+
+// foldSplats has an instruction read a lane from memory by itself, if it is the only one that needs a splat of it and nothing is stored in between.
+func foldSplats(function *ir.Function) {
+	uses := map[reg.ID]int{}
+	for _, instruction := range function.Instructions() {
+		for _, r := range instruction.InputRegisters() {
+			uses[r.ID()]++
+		}
+	}
+	commutes := []string{"VADDPS", "VMULPS", "VANDPS", "VORPS", "VPADDD"}
+	ordered := []string{"VSUBPS", "VDIVPS", "VMAXPS", "VMINPS", "VPCMPGTD", "VPMINUD", "VPMULLD"}
+	pending, folded := map[op]*ir.Instruction{}, map[*ir.Instruction]bool{}
+	for _, node := range function.Nodes {
+		in, ok := node.(*ir.Instruction)
+		if !ok || in.IsBranch || slices.ContainsFunc(in.Outputs, func(o op) bool { return operand.IsMem(o) }) {
+			clear(pending)
+			continue
+		}
+		for _, changed := range in.OutputRegisters() {
+			maps.DeleteFunc(pending, func(_ op, splat *ir.Instruction) bool {
+				return slices.ContainsFunc(operand.Registers(splat.Operands[0]), func(r reg.Register) bool { return r.ID() == changed.ID() })
+			})
+		}
+		ops := in.Operands
+		if in.Opcode == "VBROADCASTSS" && operand.IsMem(ops[0]) && uses[ops[1].(reg.Register).ID()] == 1 {
+			pending[ops[1]] = in
+		}
+		if len(ops) != 3 || operand.IsMem(ops[0]) || !slices.Contains(slices.Concat(commutes, ordered), in.Opcode) {
+			continue
+		}
+		if pending[ops[0]] == nil && pending[ops[1]] != nil && slices.Contains(commutes, in.Opcode) {
+			ops[0], ops[1] = ops[1], ops[0]
+		}
+		if splat := pending[ops[0]]; splat != nil {
+			ops[0], folded[splat] = splat.Operands[0], true
+			in.Inputs, in.Suffixes = ops[:2], []string{"BCST"}
+		}
+	}
+	function.Nodes = slices.DeleteFunc(function.Nodes, func(node ir.Node) bool {
+		in, _ := node.(*ir.Instruction)
+		return folded[in]
+	})
 }

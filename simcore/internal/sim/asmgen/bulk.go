@@ -1,0 +1,68 @@
+package main
+
+import "math"
+
+// These mirror geom.Advance, spatial.SinCos and rng.Quantile, and package bulk's tests compare the bits.
+
+const doubles = width / 2
+
+var add64, sub64, mul64 = binary(asm.VADDPD), binary(asm.VSUBPD), binary(asm.VMULPD)
+
+func double(x float64) mem { return pattern(math.Float64bits(x)) }
+
+// series is a polynomial in z, from the highest term down.
+func series(z vector, terms ...float64) vector {
+	sum := add64(mul64(z, double(terms[0])), double(terms[1]))
+	for _, term := range terms[2:] {
+		sum = add64(mul64(z, sum), double(term))
+	}
+	return sum
+}
+
+func sinCos(angle vector) (sin, cos vector) {
+	const halfPiHigh = 1.57079632673412561417e+00
+	quarters := newVector()
+	asm.VROUNDPD(imm(9), add64(mul64(angle, double(2/math.Pi)), double(0.5)), quarters)
+	x := sub64(sub64(angle, mul64(quarters, double(halfPiHigh))), mul64(quarters, double(math.Pi/2-halfPiHigh)))
+	z := mul64(x, x)
+	var s, c vector
+	interleave(func() {
+		s = add64(x, mul64(mul64(x, z), series(z, -1.0/1307674368000, 1.0/6227020800, -1.0/39916800, 1.0/362880, -1.0/5040, 1.0/120, -1.0/6)))
+	}, func() {
+		c = series(z, 1.0/20922789888000, -1.0/87178291200, 1.0/479001600, -1.0/3628800, 1.0/40320, -1.0/720, 1.0/24, -0.5, 1)
+	})
+	// The sum leaves the count of quarters in a number's lower half, which is then copied to its upper one.
+	count := newVector()
+	asm.VPSHUFD(imm8(0b10_10_00_00), add64(quarters, double(0x1.8p52)), count)
+	odd, opposite := shiftLeft(count, imm(31)), shiftLeft(count, imm(30))
+	negated := func(v, by vector) vector { return xor(v, and(by, pattern(1<<63))) }
+	return negated(choose(odd, c, s), opposite), negated(choose(odd, s, c), xor(odd, opposite))
+}
+
+func chords() {
+	each := func(body func(entry func(list string) mem)) {
+		count(field("arcs"), doubles, func(i scalar) { body(func(list string) mem { return field(list).Idx(i, 8) }) })
+	}
+	each(func(entry func(string) mem) {
+		sin, cos := sinCos(add64(mul64(entry("turn"), double(0.5)), entry("heading")))
+		store(sin, entry("y"))
+		store(cos, entry("x"))
+	})
+	each(func(entry func(string) mem) {
+		half := mul64(entry("turn"), double(0.5))
+		z := mul64(half, half)
+		sinc := sub64(double(1), mul64(z, sub64(double(1.0/6), mul64(z, sub64(double(1.0/120), mul64(z, double(1.0/5040)))))))
+		ahead, left := mul64(sinc, entry("ahead")), mul64(sinc, entry("left"))
+		sin, cos := load(entry("y")), load(entry("x"))
+		store(sub64(mul64(ahead, cos), mul64(left, sin)), entry("x"))
+		store(add64(mul64(ahead, sin), mul64(left, cos)), entry("y"))
+	})
+}
+
+func quantiles() {
+	out, table := read(field("draws")), read(field("table"))
+	count(length("draws"), width, func(i scalar) {
+		index := and(unary(variadic(asm.VPMOVZXWD), field("keys").Idx(i, 2)), integer(1<<12-1))
+		store(gather(table, index, load(integer(math.MaxUint32))), at(out).Idx(i, 4))
+	})
+}

@@ -1,0 +1,61 @@
+package bulk
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/rng"
+)
+
+func withEachKernel(t *testing.T, test func(*rand.Rand, *Batch)) {
+	t.Helper()
+	defer func(usual *Kernel) { kernel = usual }(kernel)
+	for _, kernel = range append(nativeKernels(), portable) {
+		t.Log("kernel", kernel.name)
+		test(rand.New(rand.NewPCG(1, 2)), new(Batch))
+	}
+}
+
+func TestArcsHaveTheBitsOfAdvance(t *testing.T) {
+	bits := func(p geom.Pose) [3]uint64 {
+		return [3]uint64{math.Float64bits(p.X), math.Float64bits(p.Y), math.Float64bits(p.Theta)}
+	}
+	withEachKernel(t, func(random *rand.Rand, b *Batch) {
+		some := func(sizes ...float64) float64 {
+			if size := sizes[random.IntN(len(sizes))]; random.IntN(4) > 0 {
+				return size * random.NormFloat64()
+			}
+			return sizes[0] * float64(random.IntN(9)-4)
+		}
+		for range 3000 {
+			poses, travels := make([]geom.Pose, 1+random.IntN(MaxArcs)), make([]geom.Twist, MaxArcs)
+			for i := range poses {
+				poses[i] = geom.Pose{X: some(0, 100), Y: some(0, 100), Theta: some(math.Pi/4, 1000), Level: i}
+				travels[i] = geom.Twist{Linear: some(0.01), Lateral: some(0, 0.01), Angular: some(0.02, 0, 1)}
+				b.SetArc(i, poses[i].Theta, travels[i])
+			}
+			b.Trace(len(poses))
+			for i, pose := range poses {
+				if got, want := b.Advance(pose, i), geom.Advance(pose, travels[i]); bits(got) != bits(want) || got.Level != i {
+					t.Fatalf("%s: %v by %v gives %v, want %v", kernel.name, pose, travels[i], got, want)
+				}
+			}
+		}
+	})
+}
+
+func TestDrawsAreTheKeysQuantiles(t *testing.T) {
+	withEachKernel(t, func(random *rand.Rand, b *Batch) {
+		for _, count := range []int{1, 7, 8, 360, MaxDraws} {
+			key, first := rng.Key(random.Uint64()), 4*random.IntN(1000)
+			draws := b.Draw(key, first, count)
+			for i := range count {
+				if want := rng.Quantile(key.With(uint64(first+i&^3)) >> (i % 4 * 16)); draws[i] != want {
+					t.Fatalf("%s: draw %d of %d is %v, want %v", kernel.name, i, count, draws[i], want)
+				}
+			}
+		}
+	})
+}

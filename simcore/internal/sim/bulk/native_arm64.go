@@ -1,0 +1,3 @@
+package bulk
+
+func nativeKernels() []*Kernel { return []*Kernel{neon} }
