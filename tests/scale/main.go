@@ -14,6 +14,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -79,12 +80,18 @@ func measureAll(c *cli.Context) error {
 	for round := range rounds {
 		for i, robots := range fleets {
 			flags := fmt.Sprint("--robots ", robots, " --seconds ", math.Ceil(robotSeconds/float64(robots)))
+			runs := 1
 			if c.Bool("navigators") {
-				flags = fmt.Sprint("--patrol --seconds 60 --fleet ", robots)
+				// What navigators do changes with time, so a small fleet repeats its minute. A single short run could fall in a lull of a shared machine.
+				flags, runs = fmt.Sprint("--patrol --seconds 60 --fleet ", robots), slices.Max(fleets)/robots
 			}
-			one, err := measure(c.Context, simcore, dir, robots, strings.Fields(flags))
-			if err != nil {
-				return err
+			one := cost{robots: robots}
+			for range runs {
+				run, err := measure(c.Context, simcore, dir, robots, strings.Fields(flags))
+				if err != nil {
+					return err
+				}
+				one.cores, one.megabytes = one.cores+run.cores/float64(runs), max(one.megabytes, run.megabytes)
 			}
 			if round == 0 || one.cores < costs[i].cores {
 				costs[i] = one

@@ -2,13 +2,17 @@ package floorplan
 
 import (
 	"math"
+	"slices"
 
+	"paddock/simcore/internal/sim/cache"
 	"paddock/simcore/internal/sim/geom"
 )
 
 const (
 	clearanceUnit = 1.0 / 120 // Metres.
 	maxClearance  = 255 * clearanceUnit
+	// A tile of leastClearance is eight cells wide.
+	tileShift = 3
 )
 
 // Clearance returns a lower bound on the distance from a point to the nearest obstacle
@@ -19,6 +23,32 @@ func (p *Plan) Clearance(at geom.Vec2) float64 {
 	}
 	return maxClearance - p.cells.side
 }
+
+// RoughClearance is Clearance, but where that is above enough it may give any other lower bound that is. It then reads
+// only a raster that is small enough to stay in the cache, which a large fleet needs.
+func (p *Plan) RoughClearance(at geom.Vec2, enough float64) float64 {
+	x, y := (at.X-p.cells.origin.X)*p.cells.perSide, (at.Y-p.cells.origin.Y)*p.cells.perSide
+	if x >= 0 && y >= 0 && x < float64(p.cells.width) && y < float64(p.cells.height) {
+		if least := geom.Mul(float64(p.leastClearance[p.tileOf(int(x), int(y))]), clearanceUnit); least > enough {
+			return least
+		}
+	}
+	return p.Clearance(at)
+}
+
+// Clears reports whether Clearance is above a radius.
+func (p *Plan) Clears(at geom.Vec2, radius float64) bool {
+	return p.RoughClearance(at, radius) > radius
+}
+
+// PrefetchClearance hints that the clearance at a point will soon be asked for.
+func (p *Plan) PrefetchClearance(at geom.Vec2) {
+	if cell := p.cells.cell(at); cell >= 0 {
+		cache.Prefetch(&p.clearance[cell])
+	}
+}
+
+func (p *Plan) tileOf(x, y int) int { return y>>tileShift*(p.cells.width>>tileShift+1) + x>>tileShift }
 
 // SurelyWithin reports whether the raster alone shows that an edge is nearer to a point than radius. If not, one may still be.
 func (p *Plan) SurelyWithin(at geom.Vec2, radius float64) bool {
@@ -58,7 +88,13 @@ func (p *Plan) measureClearance() {
 	for y := range f.height {
 		spreadRow(distances[y*f.width:][:f.width], far, bounds, envelope)
 	}
-	p.clearance = distances
+	p.clearance, p.leastClearance = distances, slices.Repeat([]uint8{math.MaxUint8}, p.tileOf(f.width, f.height)+1)
+	for y := range f.height {
+		tiles := p.leastClearance[p.tileOf(0, y):]
+		for x, clearance := range distances[y*f.width:][:f.width] {
+			tiles[x>>tileShift] = min(tiles[x>>tileShift], clearance)
+		}
+	}
 }
 
 // parabola is the squared distance along a row to the nearest touched cell in one column.

@@ -46,9 +46,10 @@ type Plan struct {
 	extent  box
 	buckets buckets
 
-	cells     raster
-	clearance []uint8     // For each cell, in clearanceUnits.
-	flags     []cellFlags // For each cell.
+	cells          raster
+	clearance      []uint8     // For each cell, in clearanceUnits.
+	leastClearance []uint8     // The same for each tile of cells.
+	flags          []cellFlags // For each cell.
 	// ground holds the faces at the floor's height. It is nil in a map without a floor, where all counts as floor.
 	ground     []*geom.Triangle
 	groundTree func() *groundTree // Made when first needed.

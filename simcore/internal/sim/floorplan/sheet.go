@@ -36,7 +36,7 @@ type sheet struct {
 	owners []uint16
 	// plateaus are the heights of the largest level parts.
 	plateaus []float64
-	// calm has, for each tile, the ground's height if that is the same in it and in the tiles round it, and else NaN.
+	// calm has, for each tile, the ground's height if that is the same in it and in the tiles round it and all of them are its own, and else NaN.
 	tiles raster
 	calm  []float32
 	// area (m²) is that of the ground that belongs to it.
@@ -209,7 +209,8 @@ func (s *sheet) findCalmTiles() {
 		x, y := tile%s.tiles.width*tileCells, tile/s.tiles.width*tileCells
 		z := s.heights[y*s.width+x]
 		for row := max(y-tileCells, 0); row < min(y+2*tileCells, s.height); row++ {
-			if slices.ContainsFunc(s.heights[row*s.width:][max(x-tileCells, 0):min(x+2*tileCells, s.width)], func(h float32) bool { return h != z }) {
+			from, to := row*s.width+max(x-tileCells, 0), row*s.width+min(x+2*tileCells, s.width)
+			if slices.ContainsFunc(s.heights[from:to], func(h float32) bool { return h != z }) || s.owners != nil && slices.Max(s.owners[from:to]) != 0 {
 				z = float32(math.NaN())
 				break
 			}

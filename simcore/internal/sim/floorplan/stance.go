@@ -47,6 +47,19 @@ func (p *Plan) Stance(pose geom.Pose, reach geom.Vec2) geom.Stance {
 	return stance
 }
 
+// CalmRadius returns how far such a body may go from a point and still stand level, at the same height and on this plan. It is often 0.
+func (p *Plan) CalmRadius(at, reach geom.Vec2) float64 {
+	s := p.sheet
+	if s == nil || s.heights == nil && s.owners == nil {
+		return math.Inf(1)
+	}
+	if tile := s.tiles.cell(at); tile < 0 || math.IsNaN(float64(s.calm[tile])) {
+		return 0
+	}
+	// The tiles round a calm one are as level, so the body may be anywhere in those that its wheels do not leave.
+	return max(s.tiles.side-max(reach.X, reach.Y)-geom.Mul(2, s.side), 0)
+}
+
 // IsPlateau reports whether z is the height of one of the few large, level parts of the ground.
 func (p *Plan) IsPlateau(z float64) bool {
 	return z == p.floor || p.sheet != nil && slices.Contains(p.sheet.plateaus, z)

@@ -97,7 +97,7 @@ func (d *driver) aimNear(t *Track, nearest geom.Vec2, left float64, end geom.Vec
 	}
 	aim, _, _ := t.ahead(nearest, lookAhead)
 	// Where there is little room it must cut no corner.
-	if room := min(d.room, d.s.Plan.Clearance(aim)+0.07) - d.HalfWidth; room < 0.3 {
+	if room := min(d.room, d.s.Plan.RoughClearance(aim, d.HalfWidth+0.24)+0.07) - d.HalfWidth; room < 0.3 {
 		lookAhead = min(lookAhead, 0.25+mul(3, max(room, 0))+mul(0.2, d.speed))
 	}
 	if d.car {
@@ -116,7 +116,7 @@ func (d *driver) aimFar(t *Track, nearest geom.Vec2, left float64) (aim geom.Vec
 	if slices.ContainsFunc(d.neighbours, func(n Neighbour) bool { return n.Peer != nil && n.Peer.Busy }) {
 		d.TrafficUntil = d.view.Step + 10*second
 	}
-	d.Open = d.s.Plan.Clearance(nearest) > mul(2.7, d.Width)
+	d.Open = d.s.Plan.Clears(nearest, mul(2.7, d.Width))
 	distance := 1.2 + mul(2, d.Radius) + mul(0.6, d.speed)
 	if t != &d.Route || d.view.Step >= d.TrafficUntil || d.Tries > 0 || t.Path[0].Strict || left < mul(2, distance) {
 		return aim, false
@@ -138,9 +138,8 @@ func (d *driver) aimFar(t *Track, nearest geom.Vec2, left float64) (aim geom.Vec
 func (d *driver) isOpen(to geom.Vec2) bool {
 	way := to.Sub(d.at)
 	length := way.Len()
-	for done := length; done > d.Radius; {
-		room := d.s.Plan.Clearance(d.at.Add(way.Scale(done/length))) - d.Radius
-		if done -= max(room, d.Radius); room < 0.05 {
+	for done := length; done > d.Radius; done -= d.Radius {
+		if !d.s.Plan.Clears(d.at.Add(way.Scale(done/length)), d.Radius+0.05) {
 			return false
 		}
 	}

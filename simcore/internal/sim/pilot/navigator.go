@@ -21,46 +21,47 @@ const (
 // copy of its own, and only in every [NavigatorTicks]th tick.
 type Navigator struct{}
 
-// Navigation is a navigator's memory. Its slices are never changed in place.
+// Navigation is a navigator's memory. Its slices are never changed in place. What neighbours read of it comes first, up to Pose.
 type Navigation struct {
-	// Pose is that of the drive's centre at the latest decision.
-	Pose geom.Pose `json:"pose"`
+	// Busy says that it is on its way to Goal, and Arrived that it only has to turn.
+	Busy    bool `json:"busy,omitempty"`
+	Arrived bool `json:"arrived,omitempty"`
+	// Blocker is the robot in its way, if any.
+	Blocker int32 `json:"blocker,omitempty"`
+	// Dock names the one that the world has sent it to, which is its goal until the battery is charged.
+	Dock string `json:"dock,omitempty"`
 	// Width (m) is the room that it needs to each side of its path.
 	Width float64 `json:"width"`
-	// Busy says that it is on its way to Goal, and Arrived that it only has to turn.
-	Busy    bool      `json:"busy,omitempty"`
-	Arrived bool      `json:"arrived,omitempty"`
-	Goal    geom.Pose `json:"goal,omitzero"`
-	Rank    Rank      `json:"rank,omitzero"`
-	Route   Track     `json:"route,omitzero"`
+	// Course is the direction in which it wants to go, and Place how many stand before it in a queue.
+	Course geom.Vec2 `json:"course,omitzero"`
+	Place  int       `json:"place,omitempty"`
+	// Stalled counts the ticks since it last came nearer than Least (m), and Tries what it has done about that.
+	Stalled int   `json:"stalled,omitempty"`
+	Waits   Wait  `json:"waits,omitzero"`
+	Rank    Rank  `json:"rank,omitzero"`
+	Aside   Aside `json:"aside,omitzero"`
+
+	// Pose is that of the drive's centre at the latest decision.
+	Pose  geom.Pose `json:"pose"`
+	Goal  geom.Pose `json:"goal,omitzero"`
+	Route Track     `json:"route,omitzero"`
 	// PlanAt is the earliest step for planning a route that it lacks.
 	PlanAt int64 `json:"plan_at,omitempty"`
 	// Moves are what is left of a manoeuvre, and Moved the metres or radians done of the first.
 	Moves []planner.Move `json:"moves,omitempty"`
 	Moved float64        `json:"moved,omitempty"`
-	// Shunt says that it is stopping to plan one, and ShuntAt is the earliest step for the next.
-	Shunt   bool  `json:"shunt,omitempty"`
-	ShuntAt int64 `json:"shunt_at,omitempty"`
-	// Stalled counts the ticks since it last came nearer than Least (m), and Tries what it has done about that.
-	Stalled int     `json:"stalled,omitempty"`
-	Least   float64 `json:"least,omitempty"`
-	Tries   int     `json:"tries,omitempty"`
-	// Course is the direction in which it wants to go, and Place how many stand before it in a queue.
-	Course geom.Vec2 `json:"course,omitzero"`
-	Place  int       `json:"place,omitempty"`
-	// TrafficUntil is the step until which it keeps right, since it has met others.
-	TrafficUntil int64 `json:"traffic_until,omitempty"`
 	// Open says that its track has room to both sides here.
 	Open bool `json:"open,omitempty"`
-	// Blocker is the robot in its way, if any.
-	Blocker int32 `json:"blocker,omitempty"`
-	Waits   Wait  `json:"waits,omitzero"`
-	Aside   Aside `json:"aside,omitzero"`
+	// Shunt says that it is stopping to plan a manoeuvre, and ShuntAt is the earliest step for the next.
+	Shunt   bool    `json:"shunt,omitempty"`
+	ShuntAt int64   `json:"shunt_at,omitempty"`
+	Least   float64 `json:"least,omitempty"`
+	Tries   int     `json:"tries,omitempty"`
+	// TrafficUntil is the step until which it keeps right, since it has met others.
+	TrafficUntil int64 `json:"traffic_until,omitempty"`
 	// AsideAt is the earliest step for looking for another place to give way in.
 	AsideAt int64 `json:"aside_at,omitempty"`
 	Ride    Ride  `json:"ride,omitzero"`
-	// Dock names the one that the world has sent it to, which is its goal until the battery is charged.
-	Dock string `json:"dock,omitempty"`
 }
 
 // Track is what is left of a path, and the corner that it has passed last.

@@ -51,7 +51,7 @@ func (d *driver) fenceIn() {
 	d.fenced, d.fences, d.walls, d.room = true, d.fences[:0], d.walls[:0], math.Inf(1)
 	d.corners = d.outline(d.corners[:0], d.Pose)
 	reach := d.reach() + wallGap
-	if sight := d.Radius + max(reach, 0.3); d.s.Plan.Clearance(d.at) < sight {
+	if sight := d.Radius + max(reach, 0.3); d.s.Plan.RoughClearance(d.at, sight) < sight {
 		d.edges = d.s.Plan.Near(d.edges[:0], d.at, sight)
 		for edges := d.edges; len(edges) > 0; {
 			wall := nearestOf(edges, d.at)
@@ -257,7 +257,7 @@ func (d *driver) fits(pose geom.Pose, obstacles []planner.Obstacle, gap float64)
 	}
 	middle := pose.Apply(geom.Vec2{X: d.middle})
 	bound := geom.Vec2{X: d.halfLength, Y: d.HalfWidth}.Len() + gap
-	if d.s.Plan.Clearance(middle) > bound {
+	if d.s.Plan.Clears(middle, bound) {
 		return true
 	}
 	if d.s.Plan.SurelyWithin(middle, mul(min(d.halfLength, d.HalfWidth), 0.9)) {

@@ -202,7 +202,7 @@ func (d *driver) makeRoom(n *Neighbour) {
 	if d.standsBy() {
 		// With no route of its own that leads out, it heads for where two can pass.
 		roomy := func(at geom.Vec2, radius float64) bool {
-			return offPath(at, radius) && d.s.Plan.Clearance(at) > min(width+radius, 1.5)
+			return offPath(at, radius) && d.s.Plan.Clears(at, min(width+radius, 1.5))
 		}
 		d.findRefuge(Aside{Until: aside.Until, Rank: d.Rank}, func(*Neighbour) bool { return false }, roomy)
 	}

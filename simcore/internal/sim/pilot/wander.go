@@ -67,18 +67,21 @@ func (Wanderer) Steer(m *Memory, s *Situation) (command geom.Twist) {
 	return command
 }
 
+var sideSin, sideCos = geom.SinCos(sideLook)
+
 // lookAround returns the room for the body at three points in front of it, up to 0.5 m.
 func lookAround(s *Situation) (left, ahead, right float64) {
 	const enough = 0.5
-	sideSin, sideCos := geom.SinCos(sideLook)
 	forward := geom.Vec2{X: s.Radius + lookAhead - 0.3}.Rotate(geom.SinCos(s.Pose.Theta))
 	probes := [3]geom.Vec2{forward.Rotate(sideSin, sideCos), forward, forward.Rotate(-sideSin, sideCos)}
 	for i := range probes {
 		probes[i] = probes[i].Add(s.Pose.Position())
+		s.Plan.PrefetchClearance(probes[i])
 	}
-	room := s.Bodies.Distances(probes[1], forward.Len()+s.Radius+enough, probes)
+	// The probes are less than their angle's arc apart.
+	room := s.Bodies.Distances(probes[1], geom.Mul(sideLook, forward.Len())+s.Radius+enough, probes)
 	for i, probe := range probes {
-		room[i] = min(room[i]-s.Radius, s.Plan.Clearance(probe)+0.1-s.Radius, enough) // Clearance errs low by about 0.1 m
+		room[i] = min(room[i]-s.Radius, s.Plan.RoughClearance(probe, s.Radius+enough-0.099)+0.1-s.Radius, enough) // Clearance errs low by about 0.1 m
 	}
 	return room[0], room[1], room[2]
 }

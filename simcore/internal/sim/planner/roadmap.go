@@ -40,7 +40,8 @@ type Roadmap struct {
 	sheets   []sheet // in the order of the terrain's plans
 	nodes    []node
 	links    []links // by node
-	marks    [][landmarks]int32
+	guides   []guide // by node
+	markUnit int32   // the cost that a unit of a guide's marks stands for
 	searches sync.Pool
 }
 
@@ -61,6 +62,12 @@ type node struct {
 	room, z float32 // m to the nearest wall, and the ground's height
 	sheet   int32
 	part    int32 // nodes of one part are connected
+}
+
+// guide is all that a search needs to estimate a node's distance. It is small, since searches wait mostly for memory.
+type guide struct {
+	marks [landmarks]uint16 // the distances from the landmarks
+	x, y  float32           // in units of cost, from the first node
 }
 
 // links lead to the neighbours in the order of steps.
@@ -197,7 +204,7 @@ func Sweeps(plan *floorplan.Plan, line geom.Segment, radius float64, edges *[]ge
 	reach := radius + way.Len()/mul(2, pieces)
 	for i := 0.5; i < pieces; i++ {
 		middle := line.A.Add(way.Scale(i / pieces))
-		if plan.Clearance(middle) >= reach {
+		if plan.RoughClearance(middle, reach) >= reach {
 			continue
 		}
 		*edges = plan.Near((*edges)[:0], middle, reach)
@@ -273,7 +280,7 @@ func (m *Roadmap) findParts() (seeds []int32) {
 
 // measure stores the distances from each part's landmarks, each of which is the node farthest from those before.
 func (m *Roadmap) measure(seeds []int32) {
-	m.marks = make([][landmarks]int32, len(m.nodes))
+	marks, longest := make([][landmarks]int32, len(m.nodes)), int32(0)
 	distances := make([]int32, len(m.nodes))
 	var open frontier
 	for mark := range landmarks {
@@ -301,10 +308,20 @@ func (m *Roadmap) measure(seeds []int32) {
 		}
 		farthest := make([]int32, len(seeds))
 		for i, distance := range distances {
-			m.marks[i][mark] = distance
-			if part, least := m.nodes[i].part-1, slices.Min(m.marks[i][:mark+1]); least > farthest[part] {
+			if marks[i][mark] = distance; distance != math.MaxInt32 {
+				longest = max(longest, distance)
+			}
+			if part, least := m.nodes[i].part-1, slices.Min(marks[i][:mark+1]); least > farthest[part] {
 				farthest[part], seeds[part] = least, int32(i)
 			}
+		}
+	}
+	m.guides, m.markUnit = make([]guide, len(m.nodes)), longest/math.MaxUint16+1
+	for i := range m.guides {
+		g, at := &m.guides[i], m.nodes[i].at.Sub(m.nodes[0].at).Scale(perMetre)
+		g.x, g.y = float32(at.X), float32(at.Y)
+		for mark, distance := range &marks[i] {
+			g.marks[mark] = uint16(min(distance, longest) / m.markUnit)
 		}
 	}
 }

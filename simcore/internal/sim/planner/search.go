@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"paddock/simcore/internal/sim/cache"
 	"paddock/simcore/internal/sim/geom"
 )
 
@@ -60,7 +61,7 @@ type Query struct {
 type search struct {
 	*Roadmap
 	visits                  []visit
-	epoch                   uint32
+	epoch                   uint16
 	open                    frontier
 	fixtures, bodies, crowd overlay
 	edges                   []geom.Segment
@@ -68,9 +69,10 @@ type search struct {
 }
 
 type visit struct {
-	epoch        uint32
-	cost, parent int32
+	epoch        uint16
 	closed       bool
+	cost, parent int32
+	estimate     int32
 }
 
 // overlay has the distance from each node to some obstacles, if they are near it.
@@ -88,6 +90,14 @@ func newSearch(m *Roadmap) *search {
 		o.room = slices.Repeat([]float32{far}, len(m.nodes))
 	}
 	return s
+}
+
+// at reads no memory of a node's if there are no obstacles, as in most queries.
+func (o *overlay) at(n int32) float32 {
+	if len(o.touched) == 0 {
+		return far
+	}
+	return o.room[n]
 }
 
 func (o *overlay) set(m *Roadmap, obstacles []Obstacle, reach float64) {
@@ -123,7 +133,7 @@ func (m *Roadmap) begin(q *Query) *search {
 }
 
 // room returns the distance from a node to the query's obstacles.
-func (s *search) room(n int32) float64 { return float64(min(s.fixtures.room[n], s.bodies.room[n])) }
+func (s *search) room(n int32) float64 { return float64(min(s.fixtures.at(n), s.bodies.at(n))) }
 
 // attach returns the nearest node that a place has a straight way to, or none. It prefers those that are free.
 func (m *Roadmap) attach(p Place, free func(node int32) bool, edges *[]geom.Segment) int32 {
@@ -165,12 +175,14 @@ func (m *Roadmap) Route(q *Query, to Place) Path {
 		return nil
 	}
 	// An estimate that is a little too high gives slightly longer paths, and finds them far sooner.
-	goal, marks := m.nodes[end].at, &m.marks[end]
+	goal := &m.guides[end]
 	estimate := func(n int32) int32 {
-		least := int32(mul(m.nodes[n].at.Sub(goal).Len(), perMetre))
-		for i, distance := range &m.marks[n] {
-			least = max(least, distance-marks[i], marks[i]-distance)
+		g, apart := &m.guides[n], int32(0)
+		for i := range landmarks {
+			difference := int32(g.marks[i]) - int32(goal.marks[i])
+			apart = max(apart, difference, -difference)
 		}
+		least := max(apart*m.markUnit, int32(geom.Vec2{X: float64(g.x - goal.x), Y: float64(g.y - goal.y)}.Len()))
 		return least + least/4
 	}
 	if s.run(start, q.Budget, estimate, func(n int32) bool { return n == end }) == none {
@@ -203,7 +215,7 @@ func (m *Roadmap) Refuge(q *Query, suits func(at geom.Vec2) bool) Path {
 		return nil
 	}
 	end := s.run(start, q.Budget, func(int32) int32 { return 0 }, func(n int32) bool {
-		return s.free(n) && s.crowd.room[n] == far && suits(m.nodes[n].at)
+		return s.free(n) && s.crowd.at(n) == far && suits(m.nodes[n].at)
 	})
 	if end == none {
 		return nil
@@ -237,6 +249,11 @@ func (s *search) run(start int32, budget int, estimate func(node int32) int32, d
 			break
 		}
 		links := &s.links[from]
+		// The rows below and above are asked for together, so that their waits overlap.
+		for _, to := range [...]int32{links.to[1], links.to[6]} {
+			cache.Prefetch(&s.visits[max(to, 0)])
+			cache.Prefetch(&s.guides[max(to, 0)])
+		}
 		for i, to := range &links.to {
 			if to == none {
 				continue
@@ -250,9 +267,13 @@ func (s *search) run(start int32, budget int, estimate func(node int32) int32, d
 					continue
 				}
 			}
-			if cost += here.cost; there.epoch != s.epoch || cost < there.cost {
-				*there = visit{epoch: s.epoch, cost: cost, parent: from}
-				s.open.push(cost+estimate(to), to)
+			if there.epoch != s.epoch {
+				cache.Prefetch(&s.links[to])
+				*there = visit{epoch: s.epoch, cost: math.MaxInt32, estimate: estimate(to)}
+			}
+			if cost += here.cost; cost < there.cost {
+				there.cost, there.parent = cost, from
+				s.open.push(cost+there.estimate, to)
 			}
 		}
 	}
@@ -261,7 +282,7 @@ func (s *search) run(start int32, budget int, estimate func(node int32) int32, d
 
 // obstruct returns a link's cost among the query's obstacles, or none if they bar it.
 func (s *search) obstruct(from, to, cost int32) int32 {
-	if s.crowd.room[to] != far {
+	if s.crowd.at(to) != far {
 		cost *= 4
 	}
 	room := s.room(to)
@@ -283,6 +304,7 @@ func (s *search) straighten(end int32) (path Path) {
 	s.trail = s.trail[:0]
 	for n := end; n != none; n = s.visits[n].parent {
 		s.trail = append(s.trail, n)
+		cache.Prefetch(&s.nodes[n])
 	}
 	slices.Reverse(s.trail)
 	for trail := s.trail; ; {
@@ -317,7 +339,7 @@ func (s *search) shortcut(trail []int32) bool {
 		if n == none || s.room(n) < obstacles || s.room(n)-s.nodes[n].at.Sub(at).Len() < s.body.HalfWidth && s.room(n) < s.room(first) {
 			return false
 		}
-		if rates += s.rate(&s.nodes[n], direction); s.crowd.room[n] != far {
+		if rates += s.rate(&s.nodes[n], direction); s.crowd.at(n) != far {
 			rates += 3
 		}
 	}

@@ -136,6 +136,35 @@ func (p *collisionQuery) near(at geom.Vec2, radius float64, self *collider) []*c
 	return found
 }
 
+// gapRound returns how far the nearest other body's bounding circle was from that of s when they were sorted, or limit if that is less.
+func (x *broadphase) gapRound(s *collider, limit float64) float64 {
+	atX, atY, reach := float32(s.at.X-x.offset.X), float32(s.at.Y-x.offset.Y), s.boundingRadius+limit
+	least := float32(reach)
+	for _, g := range [...]*grid{&x.discs, &x.polygons, &x.large} {
+		if len(g.colliders) == 0 {
+			continue
+		}
+		for from, to := range g.runs(s.at, reach) {
+			for i := from; i < to; i++ {
+				c := &g.cylinders[i]
+				dx, dy, apart := c.X-atX, c.Y-atY, c.Radius+least
+				if squared := float32(dx*dx) + float32(dy*dy); squared < apart*apart && g.colliders[i] != s {
+					least = min(least, float32(math.Sqrt(float64(squared)))-c.Radius)
+				}
+			}
+		}
+	}
+	reach = float64(least)
+	for _, list := range [...][]*collider{x.vast, x.recent} {
+		for _, other := range list {
+			if other != s {
+				reach = min(reach, other.at.Sub(s.at).Len()-other.boundingRadius)
+			}
+		}
+	}
+	return reach - s.boundingRadius
+}
+
 // within reports whether the footprint may come within radius of a point.
 func (o *footprint) within(at geom.Vec2, radius float64) bool {
 	offset, apart := o.at.Sub(at), o.boundingRadius+radius
@@ -145,7 +174,11 @@ func (o *footprint) within(at geom.Vec2, radius float64) bool {
 func cellOf(coordinate float64) int { return int(math.Floor(coordinate / cellSize)) }
 
 func (g *grid) add(s *collider, offset geom.Vec2) {
-	g.unsorted = append(g.unsorted, entry{s, s.cylinder(offset), int32(cellOf(s.at.X)), int32(cellOf(s.at.Y))})
+	// Filling it in place spares a copy that would wait for these small stores.
+	g.unsorted = slices.Grow(g.unsorted, 1)[:len(g.unsorted)+1]
+	e := &g.unsorted[len(g.unsorted)-1]
+	e.collider, e.column, e.row = s, int32(cellOf(s.at.X)), int32(cellOf(s.at.Y))
+	s.setCylinder(&e.cylinder, offset)
 	if s.boundingRadius > g.addedRadius {
 		g.addedRadius = s.boundingRadius
 	}
@@ -194,11 +227,9 @@ func (g *grid) position(s *collider) int {
 	return -1
 }
 
-func (o *footprint) cylinder(offset geom.Vec2) raycast.Cylinder {
-	return raycast.Cylinder{
-		X: float32(o.at.X - offset.X), Y: float32(o.at.Y - offset.Y), Radius: float32(o.boundingRadius),
-		Bottom: float32(o.ground), Top: float32(o.ground + o.height),
-	}
+func (o *footprint) setCylinder(c *raycast.Cylinder, offset geom.Vec2) {
+	c.X, c.Y, c.Radius = float32(o.at.X-offset.X), float32(o.at.Y-offset.Y), float32(o.boundingRadius)
+	c.Bottom, c.Top = float32(o.ground), float32(o.ground+o.height)
 }
 
 func resize[T any](s []T, length int) []T { return slices.Grow(s[:0], length)[:length] }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
@@ -236,6 +237,7 @@ func (k *compiledModel) laden(load *Carried) *compiledModel {
 	laden.terrain = k.site.Terrain(body)
 	body.KnownFloorOnly = true
 	laden.piloted = func() *floorplan.Terrain { return k.site.Terrain(body) }
+	laden.chassis = sync.OnceValue(laden.newChassis)
 	return &laden
 }
 

@@ -142,15 +142,15 @@ type freeDisc struct {
 // searchMargin (m) is how far round a body that is close to the map a free disc is sought.
 const searchMargin = 0.1
 
-func (d *freeDisc) holds(o *footprint) bool {
+func (d *freeDisc) holds(at geom.Vec2, radius float64) bool {
 	const rounding = 1e-6 // m
-	offset, spare := o.at.Sub(d.at), d.radius-o.boundingRadius-rounding
+	offset, spare := at.Sub(d.at), d.radius-radius-rounding
 	return spare > 0 && offset.Dot(offset) < geom.Mul(spare, spare)
 }
 
 // renew centres the disc on a body.
 func (p *collisionQuery) renew(d *freeDisc, o *footprint, plan *floorplan.Plan) {
-	d.at, d.radius = o.at, plan.Clearance(o.at)
+	d.at, d.radius = o.at, plan.RoughClearance(o.at, o.boundingRadius+searchMargin/2)
 	if d.radius >= o.boundingRadius+searchMargin/2 {
 		return
 	}
@@ -164,8 +164,8 @@ func (p *collisionQuery) renew(d *freeDisc, o *footprint, plan *floorplan.Plan) 
 // obstacleAt returns what s would overlap at pose, or nil.
 func (p *collisionQuery) obstacleAt(s *collider, pose geom.Pose, plan *floorplan.Plan) *collider {
 	p.trial.try(s, pose)
-	if !s.free.holds(&p.trial) {
-		if p.renew(&s.free, &p.trial, plan); !s.free.holds(&p.trial) && p.meetsMap(&p.trial, plan) {
+	if !s.free.holds(p.trial.at, p.trial.boundingRadius) {
+		if p.renew(&s.free, &p.trial, plan); !s.free.holds(p.trial.at, p.trial.boundingRadius) && p.meetsMap(&p.trial, plan) {
 			return p.mapOrEdge(&p.trial, plan)
 		}
 	}
@@ -182,7 +182,7 @@ func (p *collisionQuery) mapOrEdge(o *footprint, plan *floorplan.Plan) *collider
 
 // meetsSolid is meetsMap without the ground's edges.
 func (p *collisionQuery) meetsSolid(o *footprint, plan *floorplan.Plan) bool {
-	if plan.Clearance(o.at) > o.boundingRadius {
+	if plan.Clears(o.at, o.boundingRadius) {
 		return false
 	}
 	p.edges = plan.NearSolid(p.edges[:0], o.at, o.boundingRadius)
@@ -190,7 +190,7 @@ func (p *collisionQuery) meetsSolid(o *footprint, plan *floorplan.Plan) bool {
 }
 
 func (p *collisionQuery) meetsMap(o *footprint, plan *floorplan.Plan) bool {
-	if plan.Clearance(o.at) > o.boundingRadius {
+	if plan.Clears(o.at, o.boundingRadius) {
 		return false
 	}
 	p.edges = plan.Near(p.edges[:0], o.at, o.boundingRadius)

@@ -120,7 +120,7 @@ func (w *World) assignDocks() {
 		least, here := math.Inf(1), planner.Place{At: r.Pose.Position(), Plan: r.plan}
 		for _, dock := range w.setup.Docks {
 			distance := dock.Pose.Position().Sub(here.At).Len() + geom.Mul(storey, math.Abs(float64(dock.Pose.Level-r.Pose.Level)))
-			if distance < least && taken[dock.Name] == nil && r.navigator.chassis.Reaches(here, dock.Pose, w.navigation.lifts) {
+			if distance < least && taken[dock.Name] == nil && r.compiled.chassis().Reaches(here, dock.Pose, w.navigation.lifts) {
 				least, r.Pilot.Navigation.Dock = distance, dock.Name
 			}
 		}

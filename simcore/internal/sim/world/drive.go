@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"paddock/simcore/internal/sim/bulk"
 	"paddock/simcore/internal/sim/geom"
-	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/rng"
 	"paddock/simcore/internal/sim/sensor"
 )
@@ -18,107 +18,77 @@ const (
 	contactHalvings = 10
 )
 
-// moveRobots takes all robots through one tick. Those with no other body near affect nobody
-// else, so they move in parallel. The rest then move in order of id, as do those that a patrol must
-// see to. Each is added to the next broadphase while it is in the cache.
-func (w *World) moveRobots() {
-	w.pool.each((*worker).moveIfAlone, len(w.robots) >= parallelRobots)
-	for i, r := range w.robots {
-		next := upcoming(w.robots, i+prefetchDistance) // further ahead, since a turn here is short
-		prefetch(&next.collider)
-		prefetch(&next.Pose)
-		if r.serial {
-			w.followGoal(r, &w.collisionQuery)
-			w.moveRobot(r, &w.collisionQuery)
+// strides are the moves of a batch of robots in one tick, if nothing is in their way. Each has two arcs: the true one, and its odometry's.
+type strides struct {
+	// after is the wheels' velocity at the end of the tick, rolled what they cover, and arc what that covers of the map.
+	after, rolled, arc [batchSize]geom.Twist
+	bulk.Batch
+}
+
+// drive takes robots through one tick. If there are several, none of them may be near another.
+func (w *World) drive(batch []*Robot, s *strides, p *collisionQuery) {
+	for i, r := range batch {
+		s.after[i] = r.compiled.accelerate(r.Wheels, w.takeCommand(r))
+		// Velocity changes evenly through the tick, so the mean gives the distance.
+		s.rolled[i] = sum(r.Wheels, s.after[i]).Scale(dt / 2)
+	}
+	arcs := 0
+	for i, r := range batch {
+		if rolled := s.rolled[i]; rolled != (geom.Twist{}) {
+			s.arc[i] = r.seenFromAbove(rolled.Scale(1 - r.Faults.Slip))
+			s.SetArc(arcs, r.Pose.Theta, s.arc[i])
+			s.SetArc(arcs+1, r.Odom.Theta, w.counted(r, rolled))
+			arcs += 2
 		}
-		r.collider.place(r.Pose)
+	}
+	s.Trace(arcs)
+	arcs = 0
+	for i, r := range batch {
+		after, rolled := s.after[i], s.rolled[i]
+		if rolled != (geom.Twist{}) {
+			if share, obstacle := p.travel(r, s.arc[i], s.Advance(r.Pose, arcs)); share == 1 {
+				r.Odom = s.Advance(r.Odom, arcs+1)
+			} else {
+				rolled, after = rolled.Scale(share), geom.Twist{}
+				w.touch(r, obstacle)
+				if obstacle.robot != nil {
+					w.touch(obstacle.robot, &r.collider) // which may drive on, or a robot could pin another for ever
+				}
+				r.Odom = geom.Advance(r.Odom, w.counted(r, rolled))
+			}
+			arcs += 2
+		}
 		if r.uneven {
-			r.collider.ground = r.ground.Z
+			p.followGround(r, rolled != (geom.Twist{}))
 		}
-		if r.burden != nil {
-			r.moveLoad()
+		r.Wheels, r.change = after, sum(after, r.Wheels.Scale(-1)).Scale((1-r.Faults.Slip)/dt)
+		if r.compiled.battery != nil {
+			w.runBattery(r)
 		}
-		w.broadphase.add(&r.collider)
 	}
 }
 
-// moveIfAlone leaves the robot's collider where it was, since other threads are reading it.
-func (k *worker) moveIfAlone(r *Robot) {
-	w := k.world
-	k.bodies = &w.broadphase
-	r.wasInContact, r.Contact = r.Contact, false
-	if r.pilot != nil && r.navigator == nil {
-		k.steer(r)
-	}
-	w.advanceSensors(r)
-	r.serial = w.needsPatrol(r) || !k.isAlone(r)
-	if !r.serial {
-		w.followGoal(r, &k.collisionQuery)
-		k.bodies = nil
-		w.moveRobot(r, &k.collisionQuery)
-	}
-}
-
-// isolation is a time in which no body can reach a robot, unless one is inserted.
-type isolation struct {
-	until    int64 // step
-	arrivals int
-}
-
-// isAlone reports whether no body can come near a robot in this tick. It looks some ticks
-// ahead, which spares most robots most look-ups.
-func (k *worker) isAlone(r *Robot) bool {
-	const ticksAhead = 8
-	w, x := k.world, &k.world.broadphase
-	if w.steps <= r.isolation.until && r.isolation.arrivals == x.arrivals {
-		return true
-	}
-	radius := r.collider.boundingRadius + geom.Mul(2, x.drift())
-	bodies := k.near(r.collider.at, radius+geom.Mul(2*ticksAhead, x.maxTravel), &r.collider)
-	if len(bodies) == 0 {
-		r.isolation = isolation{w.steps + ticksAhead, x.arrivals}
-	}
-	return !slices.ContainsFunc(bodies, func(s *collider) bool { return s.within(r.collider.at, radius) })
-}
-
-func (w *World) moveRobot(r *Robot, p *collisionQuery) {
+// takeCommand returns the velocity that a robot heads for in this tick.
+func (w *World) takeCommand(r *Robot) geom.Twist {
 	for len(r.Delayed) > 0 && r.Delayed[0].Step < w.steps {
 		r.obey(r.Delayed[0].Command)
 		r.Delayed = slices.Delete(r.Delayed, 0, 1)
 	}
-	var target geom.Twist
-	if r.CommandLeft > 0 {
-		target = r.Command
-		if !r.compiled.neverTimesOut {
-			r.CommandLeft--
-		}
+	if r.CommandLeft <= 0 {
+		return geom.Twist{}
+	}
+	if !r.compiled.neverTimesOut {
+		r.CommandLeft--
 	}
 	if r.Drained >= 1 {
-		target = geom.Twist{}
+		return geom.Twist{}
 	}
-	before, grip := r.Wheels, 1-r.Faults.Slip
-	after := r.compiled.accelerate(before, target)
+	return r.Command
+}
 
-	// Velocity changes evenly through the tick, so the mean gives the distance.
-	rolled := sum(before, after).Scale(dt / 2)
-	if rolled != (geom.Twist{}) {
-		share, obstacle := p.travel(r, r.seenFromAbove(rolled.Scale(grip)))
-		if share < 1 {
-			rolled, after = rolled.Scale(share), geom.Twist{}
-			w.touch(r, obstacle)
-			if obstacle.robot != nil {
-				w.touch(obstacle.robot, &r.collider) // which may drive on, or a robot could pin another for ever
-			}
-		}
-		r.Odom = geom.Advance(r.Odom, sensor.Drift(rolled, &r.compiled.model.Odometry, w.random(r, rng.OdometryDrift)))
-	}
-	if r.uneven {
-		p.followGround(r, rolled != (geom.Twist{}))
-	}
-	r.Wheels, r.change = after, sum(after, before.Scale(-1)).Scale(grip/dt)
-	if r.compiled.battery != nil {
-		w.runBattery(r)
-	}
+// counted returns what a robot's encoders make of a travel in this tick.
+func (w *World) counted(r *Robot, rolled geom.Twist) geom.Twist {
+	return sensor.Drift(rolled, &r.compiled.model.Odometry, w.random(r, rng.OdometryDrift))
 }
 
 func (r *Robot) obey(command geom.Twist) { r.Command, r.CommandLeft = command, r.compiled.timeout }
@@ -131,16 +101,23 @@ func (w *World) touch(r *Robot, obstacle *collider) {
 	r.Contact, r.contactStep, r.obstacle = true, w.steps, obstacle
 }
 
-// travel moves a robot along an arc until it meets something. It returns the share of
+// travel moves a robot along an arc towards its end until it meets something. It returns the share of
 // the arc that it covered, and what was in the way.
-func (p *collisionQuery) travel(r *Robot, arc geom.Twist) (share float64, obstacle *collider) {
+func (p *collisionQuery) travel(r *Robot, arc geom.Twist, end geom.Pose) (share float64, obstacle *collider) {
 	sweep := arc.Planar().Len()
 	if len(r.collider.corners) > 0 {
 		sweep += geom.Mul(math.Abs(arc.Angular), r.compiled.boundingRadius)
 	}
+	if sweep < maxSubstep && p.bodies == nil && !r.unsampled && r.collider.free.holds(end.Position(), r.collider.boundingRadius) {
+		r.Pose = end
+		return 1, nil
+	}
 	start := r.Pose
 	try := func(to float64) bool {
-		pose := geom.Advance(start, arc.Scale(to))
+		pose := end
+		if to != 1 {
+			pose = geom.Advance(start, arc.Scale(to))
+		}
 		if hit := p.obstacleAt(&r.collider, pose, r.plan); hit != nil {
 			obstacle = hit
 			return false
@@ -165,80 +142,4 @@ func (p *collisionQuery) travel(r *Robot, arc geom.Twist) (share float64, obstac
 		break
 	}
 	return share, obstacle
-}
-
-// accelerate returns the velocity of a robot's origin after one tick of heading for target, which is for its drive's centre.
-func (k *compiledModel) accelerate(now, target geom.Twist) geom.Twist {
-	centre := k.model.Drive.Centre
-	if centre == (geom.Vec2{}) {
-		return k.accelerateCentre(now, target)
-	}
-	return velocityAt(centre.Scale(-1), k.accelerateCentre(velocityAt(centre, now), target))
-}
-
-// velocityAt returns the velocity of a point of the body that lies at offset from the one that has t.
-func velocityAt(offset geom.Vec2, t geom.Twist) geom.Twist {
-	return geom.Twist{Linear: t.Linear - geom.Mul(t.Angular, offset.Y), Lateral: t.Lateral + geom.Mul(t.Angular, offset.X), Angular: t.Angular}
-}
-
-func (k *compiledModel) accelerateCentre(now, target geom.Twist) geom.Twist {
-	drive := &k.model.Drive
-	gain, turnGain := geom.Mul(drive.MaxAcceleration, dt), geom.Mul(drive.MaxTurnAcceleration, dt)
-	var next geom.Twist
-	if drive.Kind == model.Omni {
-		planar := shorten(target.Planar(), drive.MaxSpeed)
-		planar.X = max(planar.X, -k.reverseSpeed)
-		gap := planar.Sub(now.Planar())
-		if gap.Dot(now.Planar()) < 0 {
-			gain = k.braking
-		}
-		if gap.Len() > gain {
-			planar = now.Planar().Add(shorten(gap, gain))
-		}
-		next.Linear, next.Lateral = planar.X, planar.Y
-	} else {
-		speed := max(clamp(target.Linear, drive.MaxSpeed), 0-k.reverseSpeed)
-		if geom.Mul(speed-now.Linear, now.Linear) < 0 {
-			gain = k.braking
-		}
-		next.Linear = approach(now.Linear, speed, gain)
-	}
-	if drive.Kind != model.Ackermann {
-		next.Angular = approach(now.Angular, clamp(target.Angular, drive.MaxTurnRate), turnGain)
-		return next
-	}
-
-	// A car steers by curvature, which it keeps while it brakes.
-	curvature := 0.0
-	if target.Linear != 0 {
-		curvature = target.Angular / target.Linear
-	} else if now.Linear != 0 {
-		curvature = now.Angular / now.Linear
-	}
-	turnRate := clamp(geom.Mul(clamp(curvature, k.maxCurvature), next.Linear), drive.MaxTurnRate)
-	next.Angular = clamp(approach(now.Angular, turnRate, turnGain), geom.Mul(k.maxCurvature, math.Abs(next.Linear)))
-	return next
-}
-
-func approach(now, target, step float64) float64 {
-	switch {
-	case target > now+step:
-		return now + step
-	case target < now-step:
-		return now - step
-	}
-	return target
-}
-
-func clamp(value, limit float64) float64 { return approach(0, value, limit) }
-
-func shorten(v geom.Vec2, limit float64) geom.Vec2 {
-	if length := v.Len(); length > limit {
-		return v.Scale(limit / length)
-	}
-	return v
-}
-
-func sum(a, b geom.Twist) geom.Twist {
-	return geom.Twist{Linear: a.Linear + b.Linear, Lateral: a.Lateral + b.Lateral, Angular: a.Angular + b.Angular}
 }

@@ -13,15 +13,18 @@ import (
 
 // footing is how a robot stands on the ground. It follows from the robot's pose and its sheet.
 type footing struct {
-	plan *floorplan.Plan
+	plan     *floorplan.Plan
+	terrain  *floorplan.Terrain
+	tiltRate geom.Vec2 // of roll and pitch in the latest tick, in rad/s
+	lifted   float64   // m: how far a lift has carried it from its level so far
+	floor    float64   // the main one's height
+	// calm is a place round which, within calmRadius, its footing would be the same.
+	calm       geom.Vec2
+	calmRadius float64
+	ground     geom.Stance // with the height in the map's frame
 	// uneven says that its ground is not all at one height, and unsampled that its plan lacks the ground's far end.
 	uneven, unsampled bool
-	onPlateau         bool        // as in sensor.Body
-	ground            geom.Stance // with the height in the map's frame
-	tiltRate          geom.Vec2   // of roll and pitch in the latest tick, in rad/s
-	lifted            float64     // m: how far a lift has carried it from its level so far
-	floor             float64     // the main one's height
-	terrain           *floorplan.Terrain
+	onPlateau         bool // as in sensor.Body
 }
 
 // wheelsOf returns how far from its origin a body touches the ground, along and across it.
@@ -56,11 +59,13 @@ func (r *Robot) stand(plan *floorplan.Plan) {
 	r.ground = plan.Stance(r.Pose, r.compiled.wheels)
 	r.onPlateau = !r.ground.Tilted() && plan.IsPlateau(r.ground.Z)
 	r.Pose.Level = plan.LevelAt(r.ground.Z)
+	r.calm, r.calmRadius = r.Pose.Position(), plan.CalmRadius(r.Pose.Position(), r.compiled.wheels)
 }
 
 // followGround brings a robot's footing up to date after its tick.
 func (p *collisionQuery) followGround(r *Robot, moved bool) {
-	if r.tiltRate = (geom.Vec2{}); !moved {
+	r.tiltRate = geom.Vec2{}
+	if way := r.Pose.Position().Sub(r.calm); !moved || way.Dot(way) < geom.Mul(r.calmRadius, r.calmRadius) {
 		return
 	}
 	before, plan := r.ground, r.plan.Successor(r.Pose.Position())

@@ -11,6 +11,7 @@ import (
 	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/pilot"
 	"paddock/simcore/internal/sim/sensor"
 	"paddock/simcore/internal/sim/site"
 )
@@ -21,6 +22,7 @@ type compiledModel struct {
 	terrain *floorplan.Terrain
 	// piloted is the terrain of those that drive themselves, and so keep to the known floor.
 	piloted func() *floorplan.Terrain
+	chassis func() *pilot.Chassis
 	// wheels is how far they are before and beside the origin, in metres.
 	wheels  geom.Vec2
 	sensors *sensor.Suite
@@ -90,6 +92,7 @@ func (w *World) newCompiledModel(m *model.Model) (*compiledModel, error) {
 	}
 	body.KnownFloorOnly = true
 	k.piloted = sync.OnceValue(func() *floorplan.Terrain { return w.site.Terrain(body) })
+	k.chassis = sync.OnceValue(k.newChassis)
 	if m.Drive.CommandTimeout == 0 {
 		k.neverTimesOut, k.timeout = true, ticksPerSecond/2
 	}

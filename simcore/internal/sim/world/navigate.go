@@ -7,9 +7,10 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unsafe"
 
+	"paddock/simcore/internal/sim/cache"
 	"paddock/simcore/internal/sim/geom"
-	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/pilot"
 	"paddock/simcore/internal/sim/planner"
 )
@@ -17,12 +18,9 @@ import (
 // parallelNavigators is how many must decide in a tick for other threads to be worth waking.
 const parallelNavigators = 25
 
-// navigator is what a robot with that pilot needs beyond its state.
+// navigator is the memory that a robot with that pilot decides with, while others read its state. Robots of
+// different shifts share one, which so stays in the cache.
 type navigator struct {
-	// chassis is for the body that shape points at.
-	chassis *pilot.Chassis
-	shape   *model.Body
-	// memory is what it decides with, while others read its state.
 	memory pilot.Memory
 	next   pilot.Navigation
 }
@@ -31,6 +29,7 @@ type navigator struct {
 type navigation struct {
 	// shifts has those that decide in each tick of a round, as of a revision.
 	shifts   [pilot.NavigatorTicks][]*Robot
+	deciding []*navigator // by the place in a shift
 	revision int
 	count    int
 	lifts    []pilot.Lift // as of the present tick
@@ -49,12 +48,19 @@ type fixtures struct {
 // PrepareNavigators is Prepare for robots with that pilot, which also need a roadmap.
 func (w *World) PrepareNavigators(modelName string) {
 	if k, err := w.compile(modelName); err == nil {
-		k.newChassis()
+		k.chassis()
 	}
 }
 
 func (k *compiledModel) newChassis() *pilot.Chassis {
 	return pilot.NewChassis(k.site, k.piloted(), &k.model.Body, &k.model.Drive)
+}
+
+func (x *navigation) navigatorAt(place int) *navigator {
+	if place == len(x.deciding) {
+		x.deciding = append(x.deciding, new(navigator))
+	}
+	return x.deciding[place]
 }
 
 // startNavigator readies a new robot that has that pilot.
@@ -63,7 +69,8 @@ func (w *World) startNavigator(r *Robot) error {
 		r.Pilot.Navigation = nil
 		return nil
 	}
-	r.navigator = &navigator{chassis: r.compiled.newChassis(), shape: r.collider.shape}
+	r.compiled.chassis()
+	r.navigator = w.navigation.navigatorAt(0)
 	r.Pilot.Navigation = cmp.Or(r.Pilot.Navigation, new(pilot.Navigation))
 	n := r.Pilot.Navigation
 	levels := []int{n.Goal.Level, n.Ride.From, n.Ride.To}
@@ -88,6 +95,7 @@ func (w *World) navigate() {
 		x.revision, x.count, x.shifts = w.revision, 0, [pilot.NavigatorTicks][]*Robot{}
 		for _, r := range w.robots {
 			if shift := &x.shifts[uint32(r.ID)%pilot.NavigatorTicks]; r.navigator != nil {
+				r.navigator = x.navigatorAt(len(*shift))
 				*shift, x.count = append(*shift, r), x.count+1
 			}
 		}
@@ -97,9 +105,25 @@ func (w *World) navigate() {
 	}
 	w.dispatch()
 	shift := x.shifts[uint64(w.steps)%pilot.NavigatorTicks]
-	w.pool.eachOf(shift, (*worker).navigate, len(shift) >= parallelNavigators)
+	w.pool.eachOf(shift, (*worker).navigateAll, len(shift) >= parallelNavigators)
 	for _, r := range shift {
 		r.Pilot.Yield, *r.Pilot.Navigation = r.navigator.memory.Yield, r.navigator.next
+	}
+}
+
+// navigateAll asks for each robot's memory in three steps, since each tells where the next lies.
+func (k *worker) navigateAll(batch []*Robot) {
+	for i, r := range batch {
+		upcoming(batch, i, 3).prefetch()
+		second, next := upcoming(batch, i, 2), upcoming(batch, i, 1)
+		cache.Prefetch(second.Pilot.Navigation)
+		cache.Prefetch(second.Goal)
+		if path := next.Pilot.Navigation.Route.Path; len(path) > 0 {
+			cache.PrefetchPart(&path[0], 0, 2*unsafe.Sizeof(path[0]))
+			cache.Prefetch(&path[len(path)-1])
+		}
+		next.plan.PrefetchClearance(next.Pose.Position())
+		k.navigate(r)
 	}
 }
 
@@ -109,12 +133,9 @@ func (k *worker) navigate(r *Robot) {
 	if !r.pilot.Due(&n.memory, 0) {
 		return
 	}
-	if n.shape != r.collider.shape {
-		n.chassis, n.shape = r.compiled.newChassis(), r.collider.shape
-	}
 	k.subject, k.bodies = r, &w.broadphase
 	v := &k.view
-	v.ID, v.Step, v.Velocity, v.Z, v.Chassis, v.Lanes, v.Traffic = r.ID, w.pilotStep(r), r.Wheels, r.ground.Z, n.chassis, w.navigation.lanes(), k
+	v.ID, v.Step, v.Velocity, v.Z, v.Chassis, v.Lanes, v.Traffic = r.ID, w.pilotStep(r), r.Wheels, r.ground.Z, r.compiled.chassis(), w.navigation.lanes(), k
 	k.situation = pilot.Situation{Key: r.key, Pose: r.Pose, Plan: r.plan, View: v}
 	if dock := w.dockNamed(n.next.Dock); dock != nil {
 		k.situation.HasGoal, k.situation.Goal = true, pilot.Goal{Pose: dock.Pose, Within: dock.Tolerance / 2, HeadingWithin: dock.HeadingTolerance / 20}
@@ -146,6 +167,11 @@ func (k *worker) Neighbours(at geom.Vec2, distance float64) []pilot.Neighbour {
 		}
 		return cmp.Or(cmp.Compare(a.at.X, b.at.X), cmp.Compare(a.at.Y, b.at.Y), strings.Compare(a.String(), b.String()))
 	})
+	for _, body := range k.sightings {
+		if body.robot != nil && body.robot.Pilot.Navigation != nil {
+			cache.PrefetchPart(body.robot.Pilot.Navigation, 0, unsafe.Offsetof(pilot.Navigation{}.Pose))
+		}
+	}
 	k.neighbours = resize(k.neighbours, len(k.sightings))
 	for i, body := range k.sightings {
 		n := &k.neighbours[i]

@@ -125,5 +125,5 @@ func (w *World) StepSensorsOnly(now time.Duration) {
 	for _, r := range w.robots {
 		w.advanceSensors(r)
 	}
-	w.pool.sense()
+	w.pool.sense(w.robots)
 }

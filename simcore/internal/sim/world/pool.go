@@ -4,6 +4,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"paddock/simcore/internal/sim/bulk"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/pilot"
 	"paddock/simcore/internal/sim/raycast"
@@ -15,6 +16,8 @@ const (
 	// threads costs more than it saves.
 	parallelRays   = 8000
 	parallelRobots = 250
+	// batchSize is how many robots go through each loop of a job together. They stay in the first cache.
+	batchSize = bulk.MaxArcs / 2
 	// spinLimit is how often, for each robot, a thread looks for what it waits for before it
 	// sleeps. That outlasts the parts of a tick which run on one thread, and waking takes longer.
 	spinLimit = 400
@@ -24,6 +27,9 @@ const (
 type worker struct {
 	world *World
 	collisionQuery
+	strides strides
+	// unread are the robots whose readings must wait until all have moved.
+	unread    []*Robot
 	caster    sensor.Caster
 	cylinders []raycast.Cylinder
 	corners   []geom.Vec2
@@ -52,14 +58,18 @@ func newWorker(w *World) *worker {
 	return k
 }
 
+// job is work on a batch of robots. Those that follow it in memory are most likely next.
+type job func(k *worker, batch []*Robot)
+
 // pool spreads the work of a tick over threads.
 type pool struct {
 	world   *World
 	workers []*worker // the first belongs to the world's own goroutine
 	wake    []chan struct{}
 	sharing []*worker // those that take part in the present job
-	job     func(*worker, *Robot)
+	job     job
 	robots  []*Robot // those that the job is for
+	unread  []*Robot // those of all workers
 	running atomic.Int32
 	busy    sync.WaitGroup
 	alive   sync.WaitGroup
@@ -97,10 +107,10 @@ func (p *pool) stop() {
 }
 
 // each runs job once for every robot, in no fixed order, on all threads if that is worth it.
-func (p *pool) each(job func(*worker, *Robot), worthIt bool) { p.eachOf(p.world.robots, job, worthIt) }
+func (p *pool) each(job job, worthIt bool) { p.eachOf(p.world.robots, job, worthIt) }
 
 // eachOf is each for some of the robots.
-func (p *pool) eachOf(robots []*Robot, job func(*worker, *Robot), worthIt bool) {
+func (p *pool) eachOf(robots []*Robot, job job, worthIt bool) {
 	threads := min(len(p.workers), len(robots))
 	if !worthIt || threads < 2 {
 		p.workers[0].run(job, robots, 0, len(robots))
@@ -143,7 +153,7 @@ func (p *pool) done() {
 // work takes robots a few at a time, so that all threads end together.
 func (p *pool) work(self int) {
 	robots, me := p.robots, p.workers[self]
-	chunk := min(len(robots)/(32*len(p.sharing))+1, 16)
+	chunk := min(len(robots)/(32*len(p.sharing))+1, batchSize)
 	for i := range p.sharing {
 		owner := p.sharing[(self+i)%len(p.sharing)]
 		for to := int(owner.next.Add(int64(chunk))); to-chunk < owner.end; to = int(owner.next.Add(int64(chunk))) {
@@ -152,15 +162,20 @@ func (p *pool) work(self int) {
 	}
 }
 
-func (k *worker) run(job func(*worker, *Robot), robots []*Robot, from, to int) {
-	for i := from; i < to; i++ {
-		prefetch(upcoming(robots, i))
-		job(k, robots[i])
+func (k *worker) run(job job, robots []*Robot, from, to int) {
+	for ; from < to; from += batchSize {
+		job(k, robots[from:min(from+batchSize, to):len(robots)])
 	}
 }
 
-func (p *pool) sense() {
-	p.each((*worker).read, p.rays >= parallelRays)
+// upcoming returns the robot that comes a few turns after one of a batch, or else the last of all.
+func upcoming(batch []*Robot, i, turns int) *Robot {
+	return batch[:cap(batch)][min(i+turns, cap(batch)-1)]
+}
+
+// sense takes the readings of some robots, and ends the tick's packets.
+func (p *pool) sense(robots []*Robot) {
+	p.eachOf(robots, (*worker).readAll, p.rays >= parallelRays)
 	totals := &p.world.totals
 	before := totals.Rays
 	for _, k := range p.workers {
@@ -170,4 +185,13 @@ func (p *pool) sense() {
 		k.caster.Scans, k.caster.Rays, k.packets = 0, 0, k.packets[:0]
 	}
 	p.rays += (float64(totals.Rays-before) - p.rays) / 10
+}
+
+// takeUnread returns the robots that the workers have left unread in this tick.
+func (p *pool) takeUnread() []*Robot {
+	p.unread = p.unread[:0]
+	for _, k := range p.workers {
+		p.unread, k.unread = append(p.unread, k.unread...), k.unread[:0]
+	}
+	return p.unread
 }

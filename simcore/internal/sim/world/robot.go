@@ -1,6 +1,9 @@
 package world
 
 import (
+	"unsafe"
+
+	"paddock/simcore/internal/sim/cache"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/pilot"
@@ -8,11 +11,9 @@ import (
 	"paddock/simcore/internal/sim/sensor"
 )
 
-// RobotState is all of a robot that a snapshot must keep.
+// RobotState is all of a robot that a snapshot must keep. What a tick seldom needs comes last, from PilotName on.
 type RobotState struct {
 	Pose geom.Pose `json:"pose"`
-	// Sheet is the index of its floor plan in its model's terrain.
-	Sheet int `json:"sheet,omitempty"`
 	// Wheels is the velocity that the wheels roll at; slip makes the true one smaller.
 	Wheels  geom.Twist `json:"wheels"`
 	Command geom.Twist `json:"command"`
@@ -22,8 +23,7 @@ type RobotState struct {
 	Contact     bool      `json:"contact"`
 	Parked      bool      `json:"parked"`
 	Wanders     bool      `json:"wanders"`
-	// PilotName is as in AddRobot.
-	PilotName string `json:"pilot_name,omitempty"`
+	ID          int32     `json:"id"`
 
 	sensor.Schedule
 
@@ -31,10 +31,16 @@ type RobotState struct {
 	Delayed []delayedCommand `json:"delayed,omitempty"`
 	Goal    *Goal            `json:"goal,omitempty"`
 	Pilot   pilot.Memory     `json:"pilot"`
+	// Drained is the share of its battery that is empty, if it has one.
+	Drained float64 `json:"drained,omitempty"`
+	Episode Episode `json:"episode,omitzero"`
 
-	ID           int32     `json:"id"`
-	Name         string    `json:"name"`
-	ModelName    string    `json:"model"`
+	// PilotName is as in AddRobot.
+	PilotName string `json:"pilot_name,omitempty"`
+	Name      string `json:"name"`
+	ModelName string `json:"model"`
+	// Sheet is the index of its floor plan in its model's terrain.
+	Sheet        int       `json:"sheet,omitempty"`
 	Spawn        geom.Pose `json:"spawn"`
 	Collisions   int       `json:"collisions"`
 	GoalsReached int       `json:"goals_reached"`
@@ -42,9 +48,6 @@ type RobotState struct {
 	// OrdersDone counts the orders that it has finished, and LoadsDropped the shelves and pallets that it has put down.
 	OrdersDone   int `json:"orders_done,omitempty"`
 	LoadsDropped int `json:"loads_dropped,omitempty"`
-	// Drained is the share of its battery that is empty, if it has one.
-	Drained float64 `json:"drained,omitempty"`
-	Episode Episode `json:"episode,omitzero"`
 }
 
 // Faults are what is wrong with a robot. The zero value is a healthy one.
@@ -65,35 +68,51 @@ type delayedCommand struct {
 }
 
 // Robot is a robot in a world. Outside this package only Listen and Muted may be changed.
+// The order of its fields matters to the prefetches below.
 type Robot struct {
-	// Listen chooses the readings that Step puts in Packet. It never affects the state.
-	Listen Listen
-	// Muted are those of its model's Sensors whose readings are left out of Packet.
-	Muted sensor.Set
-	// Fired are the sensors that fell due in the latest tick.
-	Fired sensor.Set
 	// Packet is the latest tick's encoded SensorPacket, valid until the next Step.
 	// It is empty if nothing fell due or nobody listens.
 	Packet []byte
-
-	compiled *compiledModel
-	burden   *burden // nil unless it carries a load
-	footing
-	pilot        pilot.Pilot // nil unless it drives itself
-	navigator    *navigator  // nil unless that is its pilot
-	key          rng.Key
+	// Listen chooses the readings that Step puts in Packet. It never affects the state.
+	Listen       Listen
 	wasInContact bool
-	contactStep  int64
-	obstacle     *collider  // what it touched last: another body, mapCollider or edgeCollider
-	change       geom.Twist // of the true velocity in the latest tick, per second
-	isolation    isolation
-	stopping     geom.Vec2 // from where a guided vehicle is to where it would stop, braking gently
-	serial       bool      // for its turn to move, in the present tick
-	collider     collider
+	// Fired are the sensors that fell due in the latest tick.
+	Fired sensor.Set
+
+	compiled  *compiledModel
+	pilot     pilot.Pilot // nil unless it drives itself
+	navigator *navigator  // nil unless that is its pilot
+	key       rng.Key
+	change    geom.Twist // of the true velocity in the latest tick, per second
+	isolation isolation
+	footing
+	burden   *burden // nil unless it carries a load
+	serial   bool    // for its turn to move, in the present tick
+	collider collider
 	RobotState
-	imuBias  sensor.Bias
-	sweeps   []sensor.Sweep
-	commands CommandHistory
+	// Muted are those of its model's Sensors whose readings are left out of Packet.
+	Muted       sensor.Set
+	imuBias     sensor.Bias
+	sweeps      []sensor.Sweep
+	contactStep int64
+	obstacle    *collider // what it touched last: another body, mapCollider or edgeCollider
+	stopping    geom.Vec2 // from where a guided vehicle is to where it would stop, braking gently
+	commands    CommandHistory
+}
+
+// prefetch asks for what most ticks need of it.
+func (r *Robot) prefetch() {
+	cache.PrefetchPart(r, 0, unsafe.Offsetof(r.PilotName))
+}
+
+// prefetchSensors asks for what its readings need besides.
+func (r *Robot) prefetchSensors() {
+	cache.PrefetchPart(r, unsafe.Offsetof(r.Muted), unsafe.Offsetof(r.contactStep))
+}
+
+// prefetchPlace asks for the fields from its ground to its pose, which are all that a tick's serial part needs of one that is alone.
+func (r *Robot) prefetchPlace() {
+	cache.PrefetchPart(r, unsafe.Offsetof(r.ground), unsafe.Offsetof(r.Wheels))
 }
 
 // Listen is a set of flags that choose what goes in a robot's packets.

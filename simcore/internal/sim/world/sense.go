@@ -3,12 +3,29 @@ package world
 import (
 	"iter"
 
+	"paddock/simcore/internal/sim/cache"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/packet"
 	"paddock/simcore/internal/sim/raycast"
 	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/sensor"
 )
+
+func (k *worker) readAll(batch []*Robot) {
+	for i, r := range batch {
+		cache.Prefetch(upcoming(batch, i, 2))
+		k.read(r)
+	}
+}
+
+// readEarly reads a robot that is alone and has just moved, while it is in the cache, unless it needs to know where the others end up.
+func (k *worker) readEarly(r *Robot) {
+	if r.Listen != 0 && (r.Fired&^(sensor.Odometry|sensor.IMU) != 0 || r.sweeps != nil) {
+		k.unread = append(k.unread, r)
+	} else {
+		k.read(r)
+	}
+}
 
 // read encodes what fell due for a robot in this tick.
 func (k *worker) read(r *Robot) {
@@ -38,7 +55,9 @@ func (k *worker) observe(r *Robot) *sensor.Body {
 	body.Stance, body.TiltRate, body.Ground, body.OnPlateau = r.Stance(), r.tiltRate, r.ground.Z, r.onPlateau
 	body.WithTruth, body.WithOrientation = r.Listen&ListenToTruth != 0, r.Listen&ListenToOrientation != 0
 	body.Key, body.Faults, body.Sweeps = r.key, r.Faults.Sensors, nil
-	body.Age = float64(w.tick-r.Episode.Since) / float64(ticksPerSecond)
+	if body.Age = body.Time; r.Episode.Since != 0 {
+		body.Age = float64(w.tick-r.Episode.Since) / float64(ticksPerSecond)
+	}
 	if r.compiled.battery != nil {
 		body.Charge, body.DockPower = 1-r.Drained, w.dockPower(r)
 	}
@@ -114,7 +133,8 @@ func (k *worker) AddTo(scan *raycast.Scanner, at geom.Vec2, maxRange float64, wi
 			}
 			for solid := range s.solids {
 				if len(solid.corners) == 0 {
-					cylinders = append(cylinders, solid.cylinder(x.offset))
+					cylinders = append(cylinders, raycast.Cylinder{})
+					solid.setCylinder(&cylinders[len(cylinders)-1], x.offset)
 					continue
 				}
 				k.corners = k.corners[:0]

@@ -199,7 +199,7 @@ func (w *World) Step() {
 	w.navigate()
 	w.moveRobots()
 	w.finishBroadphase()
-	w.pool.sense()
+	w.pool.sense(w.pool.takeUnread())
 	if w.Journal != nil {
 		w.Journal.Stepped()
 	}

@@ -1,7 +1,0 @@
-//go:build !amd64
-
-package world
-
-import "unsafe"
-
-func prefetchBytes(unsafe.Pointer, uintptr) {}
