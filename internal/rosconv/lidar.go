@@ -134,9 +134,8 @@ func (l *Lidar) Convert(data *simproto.LidarData, stamp time.Duration) msgs.Mess
 	return &l.scan
 }
 
-// Hits calls visit with each point that a scan hit, in the lidar's frame, column after
-// column in the order that they were fired. The scan must fit.
-func (l *Lidar) Hits(data *simproto.LidarData, visit func(x, y, z float32, column, ring int)) {
+// columns yields each one's index and direction, in the order that they are fired.
+func (l *Lidar) columns(yield func(int, direction) bool) {
 	if l.beams == nil {
 		l.beams = directions(l.spec.Beams, l.spec.AngleMin, l.spec.AngleIncrement)
 		l.rings = directions(max(1, l.spec.Rings), l.spec.ElevationMin, l.spec.ElevationIncrement)
@@ -145,11 +144,25 @@ func (l *Lidar) Hits(data *simproto.LidarData, visit func(x, y, z float32, colum
 		if l.spec.Sweep == simproto.Lidar_SWEEP_CLOCKWISE {
 			column = len(l.beams) - 1 - column
 		}
-		beam := l.beams[column]
+		if !yield(column, l.beams[column]) {
+			return
+		}
+	}
+}
+
+func isHit(r float32) bool { return r >= 0 && r <= math.MaxFloat32 }
+
+func pointAt(r float32, beam, elevation direction) (x, y, z float32) {
+	level := r * elevation.cos
+	return level * beam.cos, level * beam.sin, r * elevation.sin
+}
+
+// Hits calls visit with each point that a scan hit, in the lidar's frame. The scan must fit.
+func (l *Lidar) Hits(data *simproto.LidarData, visit func(x, y, z float32)) {
+	for column, beam := range l.columns {
 		for ring, elevation := range l.rings {
-			if r := data.Ranges[ring*len(l.beams)+column]; r >= 0 && r <= math.MaxFloat32 {
-				level := r * elevation.cos
-				visit(level*beam.cos, level*beam.sin, r*elevation.sin, column, ring)
+			if r := data.Ranges[ring*len(l.beams)+column]; isHit(r) {
+				visit(pointAt(r, beam, elevation))
 			}
 		}
 	}
@@ -158,20 +171,34 @@ func (l *Lidar) Hits(data *simproto.LidarData, visit func(x, y, z float32, colum
 func (l *Lidar) fillCloud(data *simproto.LidarData) {
 	room := len(data.GetRanges()) * pointSize
 	points, size := slices.Grow(l.cloud.Data[:0], room)[:room], 0
-	l.Hits(data, func(x, y, z float32, column, ring int) {
-		var intensity, time float32
-		if len(data.Intensities) > 0 {
-			intensity = float32(data.Intensities[ring*len(l.beams)+column])
-		}
-		if len(data.Times) > 0 {
-			time = data.Times[column]
-		}
-		point := points[size : size+pointSize]
-		putPosition(point, x, y, z)
-		binary.LittleEndian.PutUint32(point[intensityOffset:], math.Float32bits(intensity))
-		binary.LittleEndian.PutUint32(point[timeOffset:], math.Float32bits(time))
-		binary.LittleEndian.PutUint16(point[ringOffset:], uint16(ring))
-		size += pointSize
-	})
+	for column, beam := range l.columns {
+		size += l.putColumn(points[size:], data, column, beam)
+	}
 	l.cloud.Data, l.cloud.Width, l.cloud.RowStep = points[:size], uint32(size/pointSize), uint32(size)
+}
+
+// putColumn writes its points, and returns their size in bytes.
+func (l *Lidar) putColumn(points []byte, data *simproto.LidarData, column int, beam direction) (size int) {
+	var time float32
+	if len(data.Times) > 0 {
+		time = data.Times[column]
+	}
+	ranges, intensities, stride := data.Ranges, data.Intensities, len(l.beams)
+	for ring, elevation := range l.rings {
+		i := ring*stride + column
+		if r := ranges[i]; isHit(r) {
+			var intensity float32
+			if len(intensities) > 0 {
+				intensity = float32(intensities[i])
+			}
+			point := (*[pointSize]byte)(points[size:])
+			x, y, z := pointAt(r, beam, elevation)
+			putPosition(point[:], x, y, z)
+			binary.LittleEndian.PutUint32(point[intensityOffset:], math.Float32bits(intensity))
+			binary.LittleEndian.PutUint32(point[timeOffset:], math.Float32bits(time))
+			binary.LittleEndian.PutUint16(point[ringOffset:], uint16(ring))
+			size += pointSize
+		}
+	}
+	return size
 }

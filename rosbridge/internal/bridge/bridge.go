@@ -81,6 +81,11 @@ func Run(ctx context.Context, session *Session, node ros.Node, config Config) er
 	if report == nil {
 		report = func(*simproto.Joined) {}
 	}
+	b.delay = newSensorDelay(func(packet *simproto.SensorPacket, stamp time.Duration) {
+		b.robot.Convert(packet, stamp, b.publishers)
+		b.subscriber.published(packet, stamp)
+	})
+	defer b.delay.alarm.Close()
 	ticker := time.NewTicker(pollPeriod)
 	defer ticker.Stop()
 	for {
@@ -129,10 +134,6 @@ func newBridge(ctx context.Context, session *Session, node ros.Node, config Conf
 	}
 	b.presenter = newPresenter(b.robot, rosconv.CommandTopic(joined.Model), b.timeline, config)
 	b.subscriber = &subscriber{robot: b.robot, publishers: b.publishers, time: b.timeSync, wallClock: config.WallClock}
-	b.delay = newSensorDelay(func(packet *simproto.SensorPacket, stamp time.Duration) {
-		b.robot.Convert(packet, stamp, b.publishers)
-		b.subscriber.published(packet, stamp)
-	})
 
 	if b.goals, err = newGoals(node, names); err != nil {
 		return nil, err
@@ -193,7 +194,7 @@ func (b *bridge) serve(ctx context.Context, polls <-chan time.Time) error {
 			if err := b.poll(); err != nil {
 				return err
 			}
-		case <-b.delay.overdue.C:
+		case <-b.delay.overdue:
 			b.delay.flush()
 		case first, open := <-stream.Messages:
 			if !open {

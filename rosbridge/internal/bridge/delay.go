@@ -4,6 +4,7 @@ import (
 	"time"
 
 	simproto "paddock/proto"
+	"paddock/rosbridge/internal/alarm"
 )
 
 // maxSensorDelay is the stack's time for which scans and readings wait, if the next tick does not come.
@@ -14,14 +15,20 @@ const maxSensorDelay = 15 * time.Millisecond
 // loses a message whose transform comes just as it starts to wait for it.
 type sensorDelay struct {
 	publish func(packet *simproto.SensorPacket, stamp time.Duration)
-	overdue *time.Timer // the bridge calls flush when this fires
+	alarm   alarm.Alarm
+	overdue chan struct{} // the bridge calls flush when this has a value
 	held    *simproto.SensorPacket
 	stamp   time.Duration
 }
 
 func newSensorDelay(publish func(*simproto.SensorPacket, time.Duration)) *sensorDelay {
-	d := &sensorDelay{publish: publish, overdue: time.NewTimer(maxSensorDelay)}
-	d.overdue.Stop()
+	d := &sensorDelay{publish: publish, overdue: make(chan struct{}, 1)}
+	d.alarm = alarm.New(func() {
+		select {
+		case d.overdue <- struct{}{}:
+		default:
+		}
+	})
 	return d
 }
 
@@ -36,7 +43,11 @@ func (d *sensorDelay) push(packet *simproto.SensorPacket, stamp, atMost time.Dur
 		}
 		d.stamp = stamp
 		packet.Lidar, packet.MoreLidars, packet.Readings = nil, nil, nil
-		d.overdue.Reset(atMost)
+		select {
+		case <-d.overdue: // for an earlier scan
+		default:
+		}
+		d.alarm.Set(atMost)
 	}
 	d.publish(packet, stamp)
 }
@@ -44,7 +55,7 @@ func (d *sensorDelay) push(packet *simproto.SensorPacket, stamp, atMost time.Dur
 // flush publishes what is held, if anything.
 func (d *sensorDelay) flush() {
 	if d.held != nil {
-		d.overdue.Stop()
+		d.alarm.Stop()
 		d.publish(d.held, d.stamp)
 		d.held = nil
 	}

@@ -16,10 +16,11 @@ func TestScansFollowTheirTransformByOneTick(t *testing.T) {
 	delay := newSensorDelay(func(p *simproto.SensorPacket, stamp time.Duration) {
 		got = append(got, fmt.Sprint(stamp, " odom ", p.Odom != nil, " scan ", p.Lidar != nil))
 	})
+	defer delay.alarm.Close()
 	delay.push(packet(1, 0, 0), time.Second, maxSensorDelay)
 	got = append(got, "tick")
 	delay.push(packet(2, 0, 0), 2*time.Second, maxSensorDelay)
-	<-delay.overdue.C // the world is paused
+	<-delay.overdue // the world is paused
 	delay.flush()
 	delay.flush()
 	want := []string{"1s odom true scan false", "tick", "1s odom false scan true", "2s odom true scan false", "2s odom false scan true"}

@@ -60,6 +60,7 @@ func TestOtherSensorsEndTheBridge(t *testing.T) {
 func TestReadingsWaitForTheNextTick(t *testing.T) {
 	var got []int
 	delay := newSensorDelay(func(p *simproto.SensorPacket, _ time.Duration) { got = append(got, len(p.Readings)) })
+	defer delay.alarm.Close()
 	delay.push(readingsAt(1, 1), time.Second, maxSensorDelay)
 	delay.push(&simproto.SensorPacket{SimTimestamp: 2}, 2*time.Second, maxSensorDelay)
 	if want := []int{0, 2, 0}; !slices.Equal(got, want) {

@@ -50,7 +50,7 @@ func (c *cloud) remember(r *robot, packet *simproto.SensorPacket) {
 		}
 		toMap, seen := body.Mul(mountTransform(l.spec.GetMount())), 0
 		stride := ((len(scan.Ranges)-1)/maxHitsPerScan + 1) | 1 // odd, so that it visits every ring
-		l.Hits(scan, func(x, y, z float32, _, _ int) {
+		l.Hits(scan, func(x, y, z float32) {
 			seen++
 			if seen%stride == 0 {
 				at := toMap.Point(spatial.Vec3{X: float64(x), Y: float64(y), Z: float64(z)})

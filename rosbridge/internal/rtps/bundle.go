@@ -9,7 +9,8 @@ const (
 	// A bundle for another host must fit one Ethernet frame, since IP fragmentation would make its
 	// loss more likely. Both limits are in bytes.
 	maxRemoteBundle = 1400
-	maxLocalBundle  = fragmentSize
+	// One for this host has room for three fragments, which is half of a burst.
+	maxLocalBundle = 3*fragmentSize + 1024
 )
 
 // bundler is a transport that can hold datagrams back and join those for one address.
@@ -38,9 +39,12 @@ func (p *Participant) Bundle(write func()) {
 func (p *Participant) addHolds(change int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.bundler.holds += change
-	if change < 0 {
-		p.bundler.flush()
+	p.bundler.addHolds(change)
+}
+
+func (b *bundler) addHolds(change int) {
+	if b.holds += change; change < 0 {
+		b.flush()
 	}
 }
 

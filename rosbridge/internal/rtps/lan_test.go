@@ -8,6 +8,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"paddock/rosbridge/internal/alarm"
 )
 
 // lan is a simulated network for a synctest bubble. It delays, reorders, duplicates and drops
@@ -43,7 +45,7 @@ var quiet = Config{Logger: slog.New(slog.DiscardHandler)}
 func (l *lan) join() *host {
 	h := &host{lan: l, arrived: make(chan func(*receiveState))}
 	h.address = netip.AddrPortFrom(loopback, uint16(1+len(l.hosts)))
-	h.Participant = newParticipant(quiet, h)
+	h.Participant = newParticipant(quiet, h, alarm.NewPlain)
 	go func() {
 		var in receiveState
 		for {

@@ -9,6 +9,8 @@ import (
 	"net/netip"
 	"sync"
 	"time"
+
+	"paddock/rosbridge/internal/alarm"
 )
 
 // repairPeriod is how often unanswered heartbeats and requests are repeated.
@@ -82,7 +84,7 @@ func NewParticipant(config Config) (*Participant, error) {
 		return nil, err
 	}
 	bundler := &bundler{transport: network, isLocal: network.isLocal}
-	p := newParticipant(config, bundler)
+	p := newParticipant(config, bundler, alarm.New)
 	p.bundler = bundler
 	if config.Range != Off {
 		p.listen(network.unicast, func(netip.Addr) bool { return true }, false)
@@ -94,7 +96,7 @@ func NewParticipant(config Config) (*Participant, error) {
 	return p, nil
 }
 
-func newParticipant(config Config, transport transport) *Participant {
+func newParticipant(config Config, transport transport, newAlarm func(func()) alarm.Alarm) *Participant {
 	p := &Participant{
 		config:    config,
 		changed:   make(chan struct{}, 1),
@@ -108,9 +110,9 @@ func newParticipant(config Config, transport transport) *Participant {
 	_, _ = rand.Read(p.prefix[2:])
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.repairTimer.init(p, p.repair)
-	p.burstTimer.init(p, p.sendBursts)
-	p.announceTimer.init(p, p.announce)
+	p.repairTimer.init(p, newAlarm, p.repair)
+	p.burstTimer.init(p, newAlarm, p.sendBursts)
+	p.announceTimer.init(p, newAlarm, p.announce)
 	p.startDiscovery()
 	return p
 }
@@ -128,11 +130,11 @@ func (p *Participant) Close() error {
 	}
 	p.leave()
 	p.closed = true
-	for _, a := range []*lockedTimer{&p.repairTimer, &p.burstTimer, &p.announceTimer} {
-		a.timer.Stop()
-	}
 	err := p.transport.close()
 	p.mu.Unlock()
+	for _, a := range []*lockedTimer{&p.repairTimer, &p.burstTimer, &p.announceTimer} {
+		a.alarm.Close()
+	}
 	p.receivers.Wait()
 	return err
 }
@@ -236,6 +238,10 @@ func (p *Participant) repair(now time.Time) {
 
 // sendBursts sends the next burst of each route's backlog.
 func (p *Participant) sendBursts(time.Time) {
+	if p.bundler != nil {
+		p.bundler.addHolds(1)
+		defer p.bundler.addHolds(-1)
+	}
 	for _, w := range p.writers {
 		for _, route := range w.routes {
 			route.flush()

@@ -1,15 +1,19 @@
 package rtps
 
-import "time"
+import (
+	"time"
+
+	"paddock/rosbridge/internal/alarm"
+)
 
 // lockedTimer is a one-shot timer whose function runs with the participant's mutex held.
 type lockedTimer struct {
-	timer   *time.Timer
+	alarm   alarm.Alarm
 	pending bool
 }
 
-func (a *lockedTimer) init(p *Participant, fire func(now time.Time)) {
-	a.timer = time.AfterFunc(time.Hour, func() {
+func (a *lockedTimer) init(p *Participant, newAlarm func(func()) alarm.Alarm, fire func(now time.Time)) {
+	a.alarm = newAlarm(func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		a.pending = false
@@ -17,14 +21,13 @@ func (a *lockedTimer) init(p *Participant, fire func(now time.Time)) {
 			fire(time.Now())
 		}
 	})
-	a.timer.Stop()
 }
 
 // set starts the timer. It does nothing if the timer is already running.
 func (a *lockedTimer) set(delay time.Duration) {
 	if !a.pending {
 		a.pending = true
-		a.timer.Reset(delay)
+		a.alarm.Set(delay)
 	}
 }
 
