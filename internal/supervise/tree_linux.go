@@ -29,7 +29,7 @@ func signalAll(group int, signal syscall.Signal) bool {
 	if !anyLeft(group) {
 		return false
 	}
-	targets := descendants()
+	targets := descendants(os.Getpid())
 	if len(targets) == 0 {
 		targets = []int{-group}
 	}
@@ -39,8 +39,11 @@ func signalAll(group int, signal syscall.Signal) bool {
 	return true
 }
 
+// Tree returns the ids of the command and of the processes that are below it now.
+func (p *Process) Tree() []int { return append(descendants(p.pid), p.pid) }
+
 // descendants returns nothing if /proc is missing, or shows the ids of another PID namespace.
-func descendants() []int {
+func descendants(root int) []int {
 	if self, _ := os.Readlink("/proc/self"); self != strconv.Itoa(os.Getpid()) {
 		return nil
 	}
@@ -52,7 +55,7 @@ func descendants() []int {
 			children[parent] = append(children[parent], pid)
 		}
 	}
-	tree := []int{os.Getpid()}
+	tree := []int{root}
 	for i := 0; i < len(tree); i++ {
 		tree = append(tree, children[tree[i]]...)
 		delete(children, tree[i]) // an id that was reused during the scan could make a loop

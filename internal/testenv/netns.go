@@ -26,7 +26,7 @@ const namespaceVariable = "PADDOCK_TEST_NAMESPACE"
 func InNamespace(t *testing.T) bool {
 	t.Helper()
 	if insideNamespace(t) {
-		if err := setUpNamespace(); err != nil {
+		if err := SetUpNamespace(); err != nil {
 			Missing(t, "needs a network namespace: %v", err)
 		}
 		return true
@@ -51,7 +51,7 @@ func InNamespace(t *testing.T) bool {
 	cmd.Env = append(os.Environ(), namespaceVariable+"="+t.Name())
 	var output strings.Builder
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &output, &output, time.Second
-	if err := startInNamespace(cmd); err != nil {
+	if err := StartInNamespace(cmd); err != nil {
 		Missing(t, "needs a network namespace (Linux, as root or with user namespaces allowed): %v", err)
 	}
 	err = cmd.Wait()

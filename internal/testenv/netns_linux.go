@@ -10,7 +10,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func startInNamespace(cmd *exec.Cmd) error {
+// StartInNamespace starts cmd with a network and mounts of its own. The program must call
+// SetUpNamespace before it opens a socket. Tests use InNamespace, which does both.
+func StartInNamespace(cmd *exec.Cmd) error {
 	cmd.SysProcAttr = &syscall.SysProcAttr{
 		Cloneflags: unix.CLONE_NEWNET | unix.CLONE_NEWNS,
 		Pdeathsig:  unix.SIGKILL,
@@ -23,9 +25,10 @@ func startInNamespace(cmd *exec.Cmd) error {
 	return cmd.Start()
 }
 
-// setUpNamespace brings loopback up. It also hides the machine's shared memory,
+// SetUpNamespace brings loopback up. It also hides the machine's shared memory,
 // through which Fast DDS would reach programs in other namespaces.
-var setUpNamespace = sync.OnceValue(func() error {
+// Only a process that StartInNamespace started may call it.
+var SetUpNamespace = sync.OnceValue(func() error {
 	if err := unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""); err != nil {
 		return fmt.Errorf("making mounts private: %w", err)
 	}

@@ -7,6 +7,8 @@ import (
 	"os/exec"
 )
 
-func startInNamespace(*exec.Cmd) error { return errors.ErrUnsupported }
+// StartInNamespace fails, since only Linux has network namespaces.
+func StartInNamespace(*exec.Cmd) error { return errors.ErrUnsupported }
 
-func setUpNamespace() error { return errors.ErrUnsupported }
+// SetUpNamespace fails likewise.
+func SetUpNamespace() error { return errors.ErrUnsupported }

@@ -1,116 +1,103 @@
-// Embree runs Paddock's lidar and camera, and Embree 4 side by side on the same rays, checks that
-// their ranges agree, and prints their speeds as a Markdown table.
+// Embree runs Paddock side by side with other programs, and prints their speeds as Markdown tables:
+// rays beside Embree, and on request a whole fleet beside Gazebo.
 package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
 	"paddock/internal/command"
+	"paddock/tests/embree/fleet"
 )
 
-var (
-	kinds  = []string{"depot", "offices", "rotated", "cluttered"}
-	lidars = []string{"2d-360", "2d-1080", "vlp16"}
-)
-
-const fleetSize = 2000
+var peers = []string{"embree", "gazebo"}
 
 func main() {
 	os.Exit(command.Main(&cli.App{
 		Name:      "embree",
-		Usage:     "compare Paddock's lidar and camera with Embree 4 on one thread",
+		Usage:     "compare Paddock's rays with Embree's, and its fleets with Gazebo's",
 		UsageText: "go run ./tests/embree [options] [MAP...]",
-		Description: "A MAP is a file, or a kind that `simcore map generate` makes. With none, every kind is run.\n" +
-			"It needs a C compiler, and Embree 4 under $EMBREE_ROOT.",
+		Description: "A MAP is for Embree: a file, or a kind that `simcore map generate` makes. With none, every kind is run.\n" +
+			"That comparison needs a C compiler, and Embree 4 under $EMBREE_ROOT.\n" +
+			"The one with Gazebo needs Linux, conda-forge's gz-sim and ruby on the PATH, Xvfb and Mesa.",
 		Flags: []cli.Flag{
-			&cli.StringSliceFlag{Name: "sensor", Value: cli.NewStringSlice(append(lidars, "depth-640x480")...), Usage: "compare the lidar or camera `S`; may be repeated"},
+			&cli.StringSliceFlag{Name: "peer", Value: cli.NewStringSlice("embree"), Usage: "compare with `P`: embree or gazebo; may be repeated"},
 			&cli.StringFlag{Name: "simcore", TakesFile: true, Usage: "measure the binary `FILE`", DefaultText: "one built from this tree"},
-			&cli.IntFlag{Name: "triangles", Value: 1_000_000, Usage: "generate maps of `N` triangles"},
+			&cli.StringSliceFlag{Category: "Embree", Name: "sensor", Aliases: []string{"lidar"}, Value: cli.NewStringSlice(defaultSensors()...),
+				Usage: "compare the lidar or camera `S`; may be repeated"},
+			&cli.IntFlag{Category: "Embree", Name: "triangles", Value: 1_000_000, Usage: "generate maps of `N` triangles"},
+			&cli.StringFlag{Category: "Gazebo", Name: "world", TakesFile: true, Usage: "load the SDF world in `FILE`", DefaultText: "a small room"},
+			&cli.IntFlag{Category: "Gazebo", Name: "robots", Value: 10, Usage: "drive `N` robots"},
+			&cli.DurationFlag{Category: "Gazebo", Name: "duration", Value: 20 * time.Second, Usage: "measure each simulator for at least this `DURATION` of wall time"},
+			&cli.DurationFlag{Category: "Gazebo", Name: "step", Value: fleet.Tick, Usage: "step Gazebo's physics by this `DURATION`; the default is Paddock's tick"},
+			&cli.StringFlag{Category: "Gazebo", Name: "renderer", Value: "ogre", Usage: "render Gazebo's lidars with `R`: ogre, the faster on Mesa, or ogre2, its default"},
 		},
-		Action: compareAll,
+		Action: command.Finite(compareAll),
 	}, os.Args))
 }
 
 func compareAll(c *cli.Context) error {
+	chosen := c.StringSlice("peer")
+	for _, peer := range chosen {
+		if !slices.Contains(peers, peer) {
+			return fmt.Errorf("--peer %q is not known: give %s", peer, strings.Join(peers, " or "))
+		}
+	}
+	if c.Args().Present() && !slices.Contains(chosen, "embree") {
+		return fmt.Errorf("%q would be a map for Embree: give Gazebo's world with --world", c.Args().First())
+	}
+	options := fleet.Options{
+		World: c.String("world"), Robots: c.Int("robots"), Duration: c.Duration("duration"), Step: c.Duration("step"), Renderer: c.String("renderer"),
+	}
+	if err := options.Check(); err != nil {
+		return err
+	}
 	dir, err := os.MkdirTemp("", "paddock-embree")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	r := rig{dir: dir, simcore: c.String("simcore"), seconds: 1}
-	if err := r.buildPeer(c.Context); err != nil {
-		return err
-	}
-	if r.simcore == "" {
-		r.simcore = filepath.Join(dir, "simcore")
-		build := exec.CommandContext(c.Context, "go", "build", "-o", r.simcore, "paddock/simcore")
-		build.Env = append(os.Environ(), "CGO_ENABLED=0")
-		if _, err := run(build); err != nil {
+	simcore := c.String("simcore")
+	if simcore == "" {
+		if simcore, err = buildSimcore(c.Context, dir); err != nil {
 			return err
 		}
 	}
 
-	maps := kinds
-	if c.Args().Present() {
-		maps = c.Args().Slice()
-	}
-	fmt.Println("Speeds are in million rays a second.")
-	fmt.Println("\n| Map | Triangles | Sensor | Paddock | Embree | Ratio | Portable kernel | Within 1 mm | Embree's best mode |")
-	fmt.Println("|---|--:|---|--:|--:|--:|--:|--:|---|")
-	var fleets []string
-	for _, name := range maps {
-		mapFile, err := r.mapFile(c.Context, name, c.Int("triangles"))
-		if err != nil {
-			return err
+	// A peer that is missing or fails does not keep the other from being measured.
+	var failures []error
+	for i, peer := range chosen {
+		if i > 0 {
+			fmt.Println()
 		}
-		for _, lidar := range c.StringSlice("sensor") {
-			ours, theirs, err := r.compare(c.Context, mapFile, lidar)
-			if err != nil {
-				return fmt.Errorf("%s, %s: %w", name, lidar, err)
-			}
-			// The portable kernel is slow enough to be measured in fewer rounds.
-			rounds := "10"
-			if !strings.HasPrefix(lidar, "2d") {
-				rounds = "1"
-			}
-			portable, err := r.paddock(c.Context, mapFile, lidar, "--kernel", "portable", "--repeat", rounds)
-			if err != nil {
-				return err
-			}
-			fmt.Printf("| %s | %d | %s | %.1f | %.1f | %.1f | %.1f | %.4f%% | %s: %s |\n", filepath.Base(name), ours.Triangles, lidar,
-				ours.RaysPerSecond/1e6, theirs.RaysPerSecond/1e6, ours.RaysPerSecond/theirs.RaysPerSecond,
-				portable.RaysPerSecond/1e6, 100*theirs.Agreement, theirs.Version, theirs.Mode)
-			if name == "depot" && lidar == "2d-360" {
-				if fleets, err = r.fleetRows(c.Context, mapFile, theirs); err != nil {
-					return err
-				}
-			}
+		if peer == "embree" {
+			err = compareWithEmbree(c.Context, dir, simcore, rayOptions{Maps: c.Args().Slice(), Sensors: c.StringSlice("sensor"), Triangles: c.Int("triangles")})
+		} else {
+			err = compareWithGazebo(c.Context, dir, simcore, options)
 		}
+		if c.Err() != nil {
+			return c.Err()
+		}
+		failures = append(failures, err)
 	}
-	if fleets != nil {
-		fmt.Printf("\n| Threads | Real-time factor, %d robots in the depot | Rays delivered | Ratio to Embree's bare rays on one thread |\n", fleetSize)
-		fmt.Println("|--:|--:|--:|--:|\n" + strings.Join(fleets, "\n"))
-	}
-	return nil
+	return errors.Join(failures...)
 }
 
-// fleetRows sets a whole simulation, in which every robot has a 2d-360, against Embree's bare rays.
-func (r rig) fleetRows(ctx context.Context, mapFile string, embree result) (rows []string, err error) {
-	for _, threads := range []string{"1", "2"} {
-		fleet, err := measure(ctx, r.simcore, "bench", "fleet", "--json", "--map", mapFile,
-			"--robots", fmt.Sprint(fleetSize), "--seconds", "10", "--threads", threads)
-		if err != nil {
-			return nil, err
-		}
-		rows = append(rows, fmt.Sprintf("| %s | %.2f | %.1f | %.1f |",
-			threads, fleet.RealTimeFactor, fleet.RaysPerSecond/1e6, fleet.RaysPerSecond/embree.RaysPerSecond))
+func buildSimcore(ctx context.Context, dir string) (string, error) {
+	simcore := filepath.Join(dir, "simcore")
+	build := exec.CommandContext(ctx, "go", "build", "-o", simcore, "paddock/simcore")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := build.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building simcore: %w: %s", err, output)
 	}
-	return rows, nil
+	return simcore, nil
 }

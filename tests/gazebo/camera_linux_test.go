@@ -7,12 +7,9 @@ import (
 	"image"
 	"image/color"
 	"image/png"
-	"io/fs"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -21,6 +18,7 @@ import (
 	"paddock/internal/testenv"
 	simproto "paddock/proto"
 	"paddock/proto/client"
+	"paddock/tests/internal/gzsim"
 )
 
 const (
@@ -31,7 +29,7 @@ const (
 <sensor name="camera" type="KIND"><topic>image%[1]d</topic><update_rate>2</update_rate><camera><horizontal_fov>1.5</horizontal_fov>
 <image><width>640</width><height>480</height></image><clip><near>0.1</near><far>30</far></clip></camera></sensor></link></model>`
 	cameraWorld = "version: 1\nnoise: false\nmodels: {wide: {body: {radius: 0.4, height: 1}}, default: {body: {radius: 0.01, height: 0.03}, lidars: [],\n" +
-		"  sensors: [{kind: %s, name: eye, rate: 2, field_of_view: 1.5, range_min: 0.1, range_max: 30, mount: {z: %g}}]}}"
+		"  sensors: [{kind: %s, name: eye, rate: 2, field_of_view: 1.5, %smount: {z: %g}}]}}"
 )
 
 // TestCamerasBesideRealGazebo compares the images of eight cameras in the AWS warehouse, and logs what a frame costs each simulator.
@@ -101,7 +99,11 @@ func compareColours(t *testing.T, ours, theirs [][]byte) {
 // imagesInPaddock also returns the whole core's CPU time for each frame that it sends.
 func imagesInPaddock(t *testing.T, world, kind string, views scans) (images [][]byte, cost time.Duration) {
 	floor := floorOf(t, world)
-	setup := write(t, filepath.Join(t.TempDir(), "eyes.yaml"), fmt.Sprintf(cameraWorld, kind, views.Height-floor))
+	ranges := ""
+	if kind == "depth" {
+		ranges = "range_min: 0.1, range_max: 30, "
+	}
+	setup := write(t, filepath.Join(t.TempDir(), "eyes.yaml"), fmt.Sprintf(cameraWorld, kind, ranges, views.Height-floor))
 	core := testenv.StartCore(t, "--world", setup, "--map", world, "--lockstep", "--speed", "max")
 	conn := dial(t, core)
 	var feeds []*client.Frames
@@ -130,7 +132,10 @@ func imagesInPaddock(t *testing.T, world, kind string, views scans) (images [][]
 
 // imagesInGazebo also returns its CPU time for each frame, less what it takes with no subscriber.
 func imagesInGazebo(t *testing.T, world, model string, views scans) (images [][]byte, cost time.Duration) {
-	t.Setenv("GZ_SIM_RESOURCE_PATH", modernised(t, filepath.Join(filepath.Dir(world), "../../models")))
+	models := t.TempDir()
+	must(t, os.CopyFS(models, os.DirFS(filepath.Join(filepath.Dir(world), "../../models"))))
+	must(t, gzsim.Modernise(models))
+	t.Setenv("GZ_SIM_RESOURCE_PATH", models)
 	server, next := startGazebo(t, withSensors(t, world, model, views))
 	for i := range views.Scans {
 		var message struct{ Data []byte }
@@ -147,7 +152,9 @@ func imagesInGazebo(t *testing.T, world, model string, views scans) (images [][]
 			}
 			next("/stats", &stats)
 			seconds, _ := strconv.ParseFloat(stats.SimTime.Sec, 64) // It is left out while it is 0.
-			return groupCPU(t, server.Cmd.Process.Pid).Seconds(), seconds + stats.SimTime.Nsec/1e9
+			used, err := server.CPUTime()
+			must(t, err)
+			return used.Seconds(), seconds + stats.SimTime.Nsec/1e9
 		}
 		cpu, simulated := sample()
 		time.Sleep(20 * time.Second)
@@ -156,33 +163,9 @@ func imagesInGazebo(t *testing.T, world, model string, views scans) (images [][]
 	}
 	idle := perSecond()
 	for i := range views.Scans {
-		listener := testenv.Start(t, exec.Command("gz", "topic", "--frequency", "-t", fmt.Sprint("/image", i)))
+		listener := testenv.Start(t, server.Command(t.Context(), "topic", "--frequency", "-t", fmt.Sprint("/image", i)))
 		defer listener.Stop(os.Kill)
 	}
 	time.Sleep(5 * time.Second)
 	return images, time.Duration((perSecond() - idle) / float64(2*len(views.Scans)) * float64(time.Second))
-}
-
-// modernised copies a folder of Classic's models, without the inertias and the URIs that today's Gazebo refuses.
-func modernised(t *testing.T, models string) string {
-	folder, inertial := t.TempDir(), regexp.MustCompile(`(?s)<inertial>.*?</inertial>`)
-	must(t, os.CopyFS(folder, os.DirFS(models)))
-	must(t, filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
-		if filepath.Ext(path) == ".sdf" {
-			write(t, path, strings.ReplaceAll(inertial.ReplaceAllString(read(t, path), ""), "file://models/", "model://"))
-		}
-		return err
-	}))
-	return folder
-}
-
-func groupCPU(t *testing.T, group int) (total time.Duration) {
-	members, err := exec.Command("pgrep", "-g", fmt.Sprint(group)).Output()
-	must(t, err)
-	for member := range strings.FieldsSeq(string(members)) {
-		pid, err := strconv.Atoi(member)
-		must(t, err)
-		total += testenv.CPUTime(t, pid)
-	}
-	return total
 }
