@@ -17,7 +17,7 @@ func drawNarrowTriangles(leaves scalar, identify bool) {
 		return element(at(read(field("pickedLeaf"))).Idx(i, 4).Offset(4*ahead), "triangles", triangleBlockBytes)
 	}
 	rings := func(i scalar) mem { return at(read(field("pickedRings"))).Idx(i, 4) }
-	draw := drawColumns(false, pierce)
+	draw := drawColumns(current == avx512, pierce)
 	if identify {
 		draw = func(jobCount scalar, _ int) {
 			count(jobCount, 1, func(i scalar) {

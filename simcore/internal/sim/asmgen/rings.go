@@ -80,7 +80,7 @@ func drawGroups(r record, groups []scalar, rings scalar, place vector, rises *[4
 }
 
 // manyRings is the number from which it pays to cull the rings first.
-const manyRings = 4
+const manyRings = 6
 
 // reachedRings tries each edge on all rings, with the column that is best for that edge.
 // A thin, leaning triangle spans many rings, but few of them in one group.

@@ -4488,7 +4488,7 @@ loop167:
 	VORPS        Y10, Y9, Y9
 	VBLENDVPS    Y9, xff800000ff800000<>+0(SB), Y5, Y5
 	POPCNTL      R10, R11
-	CMPL         R11, $0x04
+	CMPL         R11, $0x06
 	JLT          skip169
 	VUNPCKLPS    Y6, Y5, Y9
 	VUNPCKHPS    Y6, Y5, Y10
@@ -6065,7 +6065,7 @@ loop207:
 	VORPS        Y10, Y9, Y9
 	VBLENDVPS    Y9, xff800000ff800000<>+0(SB), Y5, Y5
 	POPCNTL      R10, R11
-	CMPL         R11, $0x04
+	CMPL         R11, $0x06
 	JLT          skip209
 	VUNPCKLPS    Y6, Y5, Y9
 	VUNPCKHPS    Y6, Y5, Y10

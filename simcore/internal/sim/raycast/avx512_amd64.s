@@ -4496,7 +4496,7 @@ loop167:
 	KORW           K2, K1, K1
 	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Z13, K1, Z10
 	POPCNTL        R10, R12
-	CMPL           R12, $0x04
+	CMPL           R12, $0x06
 	JLT            skip169
 	VEXTRACTF64X4  $0x01, Z10, Y5
 	VMAXPS         Y5, Y10, Y5
@@ -4771,157 +4771,157 @@ loop177:
 
 loop178:
 	MOVWLZX       walk_jobs+0(AX)(BX*4), DI
+	MOVWLZX       walk_jobs+4(AX)(BX*4), R11
 	MOVWLZX       walk_jobs+2(AX)(BX*4), R8
+	MOVWLZX       walk_jobs+6(AX)(BX*4), R12
 	MOVQ          R8, R9
+	MOVQ          R12, R13
 	ANDL          $0x07, R8
+	ANDL          $0x07, R12
 	SUBL          R8, R9
+	SUBL          R12, R13
 	MOVQ          walk_groups+0(AX), R10
+	MOVQ          walk_groups+0(AX), R14
 	LEAQ          (R10)(R9*8), R10
+	LEAQ          (R14)(R13*8), R14
 	VBROADCASTSS  (R10)(R8*4), Y0
+	VBROADCASTSS  (R14)(R12*4), Y7
 	VBROADCASTSS  32(R10)(R8*4), Y1
+	VBROADCASTSS  32(R14)(R12*4), Y8
 	LEAQ          walk_scratch+288(AX)(DI*1), R10
+	LEAQ          walk_scratch+288(AX)(R11*1), R14
 	VBROADCASTSS  ring_tan+0(R10), Y2
+	VBROADCASTSS  ring_tan+0(R14), Y9
 	VMOVUPS       walk_scratch+0(AX)(DI*1), Y3
+	VMOVUPS       walk_scratch+0(AX)(R11*1), Y10
 	VMOVUPS       walk_scratch+32(AX)(DI*1), Y4
+	VMOVUPS       walk_scratch+32(AX)(R11*1), Y11
 	VMULPS        Y3, Y0, Y5
+	VMULPS        Y10, Y7, Y12
 	VMULPS        Y4, Y1, Y6
+	VMULPS        Y11, Y8, Y13
 	VADDPS        Y6, Y5, Y5
+	VADDPS        Y13, Y12, Y6
 	VMULPS        Y4, Y0, Y4
+	VMULPS        Y11, Y7, Y11
 	VMULPS        Y3, Y1, Y3
+	VMULPS        Y10, Y8, Y10
 	VSUBPS        Y3, Y4, Y3
+	VSUBPS        Y10, Y11, Y11
 	VMULPS        Y5, Y2, Y4
-	VMOVUPS       walk_scratch+64(AX)(DI*1), Y6
-	VSUBPS        Y4, Y6, Y4
-	VMOVUPS       walk_scratch+96(AX)(DI*1), Y6
-	VMOVUPS       walk_scratch+128(AX)(DI*1), Y7
-	VMULPS        Y6, Y0, Y8
-	VMULPS        Y7, Y1, Y9
-	VADDPS        Y9, Y8, Y8
-	VMULPS        Y7, Y0, Y7
-	VMULPS        Y6, Y1, Y6
-	VSUBPS        Y6, Y7, Y6
-	VMULPS        Y8, Y2, Y7
-	VMOVUPS       walk_scratch+160(AX)(DI*1), Y9
-	VSUBPS        Y7, Y9, Y7
-	VMOVUPS       walk_scratch+192(AX)(DI*1), Y9
-	VMOVUPS       walk_scratch+224(AX)(DI*1), Y10
-	VMULPS        Y9, Y0, Y11
-	VMULPS        Y10, Y1, Y12
-	VADDPS        Y12, Y11, Y11
-	VMULPS        Y10, Y0, Y0
-	VMULPS        Y9, Y1, Y1
+	VMULPS        Y6, Y9, Y12
+	VMOVUPS       walk_scratch+64(AX)(DI*1), Y10
+	VMOVUPS       walk_scratch+64(AX)(R11*1), Y13
+	VSUBPS        Y4, Y10, Y4
+	VSUBPS        Y12, Y13, Y15
+	VMOVUPS       walk_scratch+96(AX)(DI*1), Y10
+	VMOVUPS       walk_scratch+96(AX)(R11*1), Y16
+	VMOVUPS       walk_scratch+128(AX)(DI*1), Y12
+	VMOVUPS       walk_scratch+128(AX)(R11*1), Y17
+	VMULPS        Y10, Y0, Y13
+	VMULPS        Y16, Y7, Y18
+	VMULPS        Y12, Y1, Y14
+	VMULPS        Y17, Y8, Y19
+	VADDPS        Y14, Y13, Y13
+	VADDPS        Y19, Y18, Y14
+	VMULPS        Y12, Y0, Y12
+	VMULPS        Y17, Y7, Y17
+	VMULPS        Y10, Y1, Y10
+	VMULPS        Y16, Y8, Y16
+	VSUBPS        Y10, Y12, Y10
+	VSUBPS        Y16, Y17, Y17
+	VMULPS        Y13, Y2, Y12
+	VMULPS        Y14, Y9, Y18
+	VMOVUPS       walk_scratch+160(AX)(DI*1), Y16
+	VMOVUPS       walk_scratch+160(AX)(R11*1), Y19
+	VSUBPS        Y12, Y16, Y12
+	VSUBPS        Y18, Y19, Y21
+	VMOVUPS       walk_scratch+192(AX)(DI*1), Y16
+	VMOVUPS       walk_scratch+192(AX)(R11*1), Y22
+	VMOVUPS       walk_scratch+224(AX)(DI*1), Y18
+	VMOVUPS       walk_scratch+224(AX)(R11*1), Y23
+	VMULPS        Y16, Y0, Y19
+	VMULPS        Y22, Y7, Y24
+	VMULPS        Y18, Y1, Y20
+	VMULPS        Y23, Y8, Y25
+	VADDPS        Y20, Y19, Y19
+	VADDPS        Y25, Y24, Y20
+	VMULPS        Y18, Y0, Y0
+	VMULPS        Y23, Y7, Y7
+	VMULPS        Y16, Y1, Y1
+	VMULPS        Y22, Y8, Y8
 	VSUBPS        Y1, Y0, Y0
-	VMULPS        Y11, Y2, Y1
-	VMOVUPS       walk_scratch+256(AX)(DI*1), Y2
-	VSUBPS        Y1, Y2, Y1
-	VMULPS        Y1, Y6, Y2
-	VMULPS        Y7, Y0, Y9
-	VSUBPS        Y9, Y2, Y2
+	VSUBPS        Y8, Y7, Y1
+	VMULPS        Y19, Y2, Y2
+	VMULPS        Y20, Y9, Y8
+	VMOVUPS       walk_scratch+256(AX)(DI*1), Y7
+	VMOVUPS       walk_scratch+256(AX)(R11*1), Y9
+	VSUBPS        Y2, Y7, Y2
+	VSUBPS        Y8, Y9, Y9
+	VMULPS        Y2, Y10, Y7
+	VMULPS        Y9, Y17, Y16
+	VMULPS        Y12, Y0, Y8
+	VMULPS        Y21, Y1, Y18
+	VSUBPS        Y8, Y7, Y7
+	VSUBPS        Y18, Y16, Y8
 	VMULPS        Y4, Y0, Y0
-	VMULPS        Y1, Y3, Y1
-	VSUBPS        Y1, Y0, Y0
-	VMULPS        Y7, Y3, Y1
-	VMULPS        Y4, Y6, Y3
-	VSUBPS        Y3, Y1, Y1
-	VMULPS        Y5, Y2, Y3
-	VMULPS        Y8, Y0, Y4
-	VADDPS        Y4, Y3, Y3
-	VMULPS        Y11, Y1, Y4
-	VADDPS        Y4, Y3, Y3
-	VADDPS        Y0, Y2, Y4
-	VADDPS        Y1, Y4, Y4
-	VDIVPS        Y4, Y3, Y3
-	VMINPS        Y0, Y2, Y4
-	VMINPS        Y1, Y4, Y4
-	VCMPPS.BCST   $0x11, x0000000000000000<>+0(SB), Y4, K1
-	VMAXPS        Y0, Y2, Y0
-	VMAXPS        Y1, Y0, Y0
-	VCMPPS.BCST   $0x1e, x0000000000000000<>+0(SB), Y0, K2
-	KANDW         K1, K2, K1
-	VPMOVM2D      K1, Y0
-	IMULQ         walk_rings+8(AX), R9
-	ADDQ          R8, R9
-	MOVQ          walk_depth+0(AX), R8
-	ADDQ          walk_scratch+304(AX)(DI*1), R8
-	LEAQ          walk_scratch+288(AX)(DI*1), DI
-	VMULPS.BCST   ring_sec+0(DI), Y3, Y1
-	VORPS         Y0, Y1, Y0
-	MOVWLZX       walk_jobs+4(AX)(BX*4), DI
-	MOVWLZX       walk_jobs+6(AX)(BX*4), R10
-	MOVQ          R10, R11
-	ANDL          $0x07, R10
-	SUBL          R10, R11
-	MOVQ          walk_groups+0(AX), R12
-	LEAQ          (R12)(R11*8), R12
-	VBROADCASTSS  (R12)(R10*4), Y1
-	VBROADCASTSS  32(R12)(R10*4), Y2
-	LEAQ          walk_scratch+288(AX)(DI*1), R12
-	VBROADCASTSS  ring_tan+0(R12), Y3
-	VMOVUPS       walk_scratch+0(AX)(DI*1), Y4
-	VMOVUPS       walk_scratch+32(AX)(DI*1), Y5
-	VMULPS        Y4, Y1, Y6
-	VMULPS        Y5, Y2, Y7
-	VADDPS        Y7, Y6, Y6
-	VMULPS        Y5, Y1, Y5
-	VMULPS        Y4, Y2, Y4
-	VSUBPS        Y4, Y5, Y4
-	VMULPS        Y6, Y3, Y5
-	VMOVUPS       walk_scratch+64(AX)(DI*1), Y7
-	VSUBPS        Y5, Y7, Y5
-	VMOVUPS       walk_scratch+96(AX)(DI*1), Y7
-	VMOVUPS       walk_scratch+128(AX)(DI*1), Y8
-	VMULPS        Y7, Y1, Y9
-	VMULPS        Y8, Y2, Y10
-	VADDPS        Y10, Y9, Y9
-	VMULPS        Y8, Y1, Y8
-	VMULPS        Y7, Y2, Y7
-	VSUBPS        Y7, Y8, Y7
-	VMULPS        Y9, Y3, Y8
-	VMOVUPS       walk_scratch+160(AX)(DI*1), Y10
-	VSUBPS        Y8, Y10, Y8
-	VMOVUPS       walk_scratch+192(AX)(DI*1), Y10
-	VMOVUPS       walk_scratch+224(AX)(DI*1), Y11
-	VMULPS        Y10, Y1, Y12
-	VMULPS        Y11, Y2, Y13
-	VADDPS        Y13, Y12, Y12
-	VMULPS        Y11, Y1, Y1
-	VMULPS        Y10, Y2, Y2
-	VSUBPS        Y2, Y1, Y1
+	VMULPS        Y15, Y1, Y1
+	VMULPS        Y2, Y3, Y2
+	VMULPS        Y9, Y11, Y9
+	VSUBPS        Y2, Y0, Y0
+	VSUBPS        Y9, Y1, Y1
 	VMULPS        Y12, Y3, Y2
-	VMOVUPS       walk_scratch+256(AX)(DI*1), Y3
-	VSUBPS        Y2, Y3, Y2
-	VMULPS        Y2, Y7, Y3
-	VMULPS        Y8, Y1, Y10
-	VSUBPS        Y10, Y3, Y3
-	VMULPS        Y5, Y1, Y1
-	VMULPS        Y2, Y4, Y2
-	VSUBPS        Y2, Y1, Y1
-	VMULPS        Y8, Y4, Y2
-	VMULPS        Y5, Y7, Y4
+	VMULPS        Y21, Y11, Y3
+	VMULPS        Y4, Y10, Y4
+	VMULPS        Y15, Y17, Y9
 	VSUBPS        Y4, Y2, Y2
-	VMULPS        Y6, Y3, Y4
-	VMULPS        Y9, Y1, Y5
-	VADDPS        Y5, Y4, Y4
-	VMULPS        Y12, Y2, Y5
-	VADDPS        Y5, Y4, Y4
-	VADDPS        Y1, Y3, Y5
+	VSUBPS        Y9, Y3, Y3
+	VMULPS        Y5, Y7, Y4
+	VMULPS        Y6, Y8, Y5
+	VMULPS        Y13, Y0, Y6
+	VMULPS        Y14, Y1, Y9
+	VADDPS        Y6, Y4, Y4
+	VADDPS        Y9, Y5, Y5
+	VMULPS        Y19, Y2, Y6
+	VMULPS        Y20, Y3, Y9
+	VADDPS        Y6, Y4, Y4
+	VADDPS        Y9, Y5, Y6
+	VADDPS        Y0, Y7, Y5
+	VADDPS        Y1, Y8, Y9
 	VADDPS        Y2, Y5, Y5
+	VADDPS        Y3, Y9, Y9
 	VDIVPS        Y5, Y4, Y4
-	VMINPS        Y1, Y3, Y5
+	VDIVPS        Y9, Y6, Y6
+	VMINPS        Y0, Y7, Y5
+	VMINPS        Y1, Y8, Y9
 	VMINPS        Y2, Y5, Y5
+	VMINPS        Y3, Y9, Y9
 	VCMPPS.BCST   $0x11, x0000000000000000<>+0(SB), Y5, K1
-	VMAXPS        Y1, Y3, Y1
-	VMAXPS        Y2, Y1, Y1
-	VCMPPS.BCST   $0x1e, x0000000000000000<>+0(SB), Y1, K2
+	VCMPPS.BCST   $0x11, x0000000000000000<>+0(SB), Y9, K3
+	VMAXPS        Y0, Y7, Y0
+	VMAXPS        Y1, Y8, Y1
+	VMAXPS        Y2, Y0, Y0
+	VMAXPS        Y3, Y1, Y1
+	VCMPPS.BCST   $0x1e, x0000000000000000<>+0(SB), Y0, K2
+	VCMPPS.BCST   $0x1e, x0000000000000000<>+0(SB), Y1, K4
 	KANDW         K1, K2, K1
-	VPMOVM2D      K1, Y1
-	IMULQ         walk_rings+8(AX), R11
-	ADDQ          R10, R11
+	KANDW         K3, K4, K2
+	VPMOVM2D      K1, Y0
+	VPMOVM2D      K2, Y1
+	IMULQ         walk_rings+8(AX), R9
+	IMULQ         walk_rings+8(AX), R13
+	ADDQ          R8, R9
+	ADDQ          R12, R13
+	MOVQ          walk_depth+0(AX), R8
 	MOVQ          walk_depth+0(AX), R10
-	ADDQ          walk_scratch+304(AX)(DI*1), R10
+	ADDQ          walk_scratch+304(AX)(DI*1), R8
+	ADDQ          walk_scratch+304(AX)(R11*1), R10
 	LEAQ          walk_scratch+288(AX)(DI*1), DI
+	LEAQ          walk_scratch+288(AX)(R11*1), R11
 	VMULPS.BCST   ring_sec+0(DI), Y4, Y2
-	VORPS         Y1, Y2, Y1
+	VMULPS.BCST   ring_sec+0(R11), Y6, Y3
+	VORPS         Y0, Y2, Y0
+	VORPS         Y1, Y3, Y1
 	VUNPCKLPS     Y1, Y0, Y2
 	VUNPCKHPS     Y1, Y0, Y0
 	VPMINUD       Y0, Y2, Y0
@@ -4930,15 +4930,15 @@ loop178:
 	VPSHUFD       $0x0e, X1, X0
 	VPMINUD       X0, X1, X1
 	VMOVQ         X1, DI
-	MOVL          (R8)(R9*4), R12
-	CMPL          DI, R12
-	CMOVLCS       DI, R12
-	MOVL          R12, (R8)(R9*4)
+	MOVL          (R8)(R9*4), R11
+	CMPL          DI, R11
+	CMOVLCS       DI, R11
+	MOVL          R11, (R8)(R9*4)
 	SHRQ          $0x20, DI
-	MOVL          (R10)(R11*4), R8
+	MOVL          (R10)(R13*4), R8
 	CMPL          DI, R8
 	CMOVLCS       DI, R8
-	MOVL          R8, (R10)(R11*4)
+	MOVL          R8, (R10)(R13*4)
 	ADDQ          $0x02, BX
 	CMPQ          BX, SI
 	JLT           loop178
@@ -6009,7 +6009,7 @@ loop207:
 	KORW           K2, K1, K1
 	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Z19, K1, Z12
 	POPCNTL        R10, R12
-	CMPL           R12, $0x04
+	CMPL           R12, $0x06
 	JLT            skip209
 	VEXTRACTF64X4  $0x01, Z12, Y5
 	VMAXPS         Y5, Y12, Y5

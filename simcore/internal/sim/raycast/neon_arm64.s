@@ -7671,7 +7671,7 @@ loop167:
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
 	FMOVS F26, R11
-	CMPW $0x04, R11
+	CMPW $0x06, R11
 	BLT skip169
 	WORD $0x4e8d396f // zip1 15 [11 13]
 	WORD $0x4e8c394e // zip1 14 [10 12]
@@ -10511,7 +10511,7 @@ loop207:
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
 	FMOVS F26, R11
-	CMPW $0x04, R11
+	CMPW $0x06, R11
 	BLT skip209
 	WORD $0x4e8d396f // zip1 15 [11 13]
 	WORD $0x4e8c394e // zip1 14 [10 12]
