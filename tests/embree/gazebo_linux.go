@@ -16,7 +16,7 @@ import (
 )
 
 // confinedVariable marks the copy of this program that runs in a network namespace.
-const confinedVariable = "PADDOCK_PEERS_CONFINED"
+const confinedVariable = "PADDOCK_COMPARISON_CONFINED"
 
 // compareWithGazebo does its work in a second copy of this program, whose network has only
 // loopback, because Gazebo multicasts.

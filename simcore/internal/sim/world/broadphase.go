@@ -136,7 +136,8 @@ func (p *collisionQuery) near(at geom.Vec2, radius float64, self *collider) []*c
 	return found
 }
 
-// gapRound returns how far the nearest other body's bounding circle was from that of s when they were sorted, or limit if that is less.
+// gapRound returns how far the nearest other body's bounding circle is from that of s, or limit if that is less.
+// A body in a grid counts where it was sorted.
 func (x *broadphase) gapRound(s *collider, limit float64) float64 {
 	atX, atY, reach := float32(s.at.X-x.offset.X), float32(s.at.Y-x.offset.Y), s.boundingRadius+limit
 	least := float32(reach)

@@ -115,3 +115,27 @@ func TestWanderersKeepMovingAndSeldomTouch(t *testing.T) {
 		t.Errorf("%d collisions in a minute", w.Totals().Collisions)
 	}
 }
+
+// It is for the race detector: no thread may read the goal of a robot that another is moving.
+func TestGoalsAreReachedOnSeveralThreads(t *testing.T) {
+	w, err := New(warehouse, Setup{LooseGoals: true}, 2)
+	must(t, err)
+	defer w.Close()
+	for range parallelRobots + 50 {
+		_, err := w.AddRobot(AddRobot{})
+		must(t, err)
+	}
+	const rounds = 200
+	for range rounds {
+		for _, r := range w.robots {
+			must(t, w.Apply(Input{SetGoal: &SetGoal{Robot: r.ID, Pose: new(r.Pose)}}))
+			r.Goal.Resting = settleTicks
+		}
+		w.Step()
+	}
+	for _, r := range w.robots {
+		if r.GoalsReached != rounds {
+			t.Fatalf("%s reached %d goals of %d", r.Name, r.GoalsReached, rounds)
+		}
+	}
+}

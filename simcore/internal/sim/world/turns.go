@@ -37,7 +37,7 @@ func (k *worker) moveThoseAlone(batch []*Robot) {
 	k.bodies = &w.broadphase
 	for i, r := range batch {
 		upcoming(batch, i, 8).prefetch()
-		if goal := upcoming(batch, i, 3).Goal; goal != nil {
+		if goal := batch[min(i+3, len(batch)-1)].Goal; goal != nil { // Beyond the batch, another thread may be changing it.
 			cache.Prefetch(goal)
 		}
 		r.wasInContact, r.Contact, r.Packet = r.Contact, false, nil
