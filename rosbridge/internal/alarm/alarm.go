@@ -1,5 +1,5 @@
 // Package alarm has a timer for a program that sleeps nearly always, and sets one many times a second.
-// A timer of Go's also wakes the runtime's monitor thread when it falls due, even if it has been stopped, which triples its cost.
+// A timer of Go's also wakes the runtime's monitor thread when it falls due, even if it has been stopped.
 package alarm
 
 import "time"

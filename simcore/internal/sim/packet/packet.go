@@ -203,9 +203,13 @@ func AppendFloats(b []byte, values []float32) []byte {
 func tag(field byte, kind protowire.Type) byte { return field<<3 | byte(kind) }
 
 func appendDouble(b []byte, field byte, value float64) []byte {
-	return binary.LittleEndian.AppendUint64(append(b, tag(field, protowire.Fixed64Type)), math.Float64bits(value))
+	b, added := extend(b, doubleSize)
+	putDouble(added, field, value)
+	return b
 }
 
 func appendFloat(b []byte, field byte, value float32) []byte {
-	return binary.LittleEndian.AppendUint32(append(b, tag(field, protowire.Fixed32Type)), math.Float32bits(value))
+	b, added := extend(b, floatSize)
+	putFloat(added, field, value)
+	return b
 }
