@@ -60,11 +60,45 @@ func TestLargeMessagesUnderLoss(t *testing.T) {
 	})
 }
 
+// The stream goes to a volatile reader, as a robot's readings do, and then as history to a latched one. Cyclone 0.10
+// cannot judge both at once: a latched reader that is catching up while samples stream acknowledges them from one
+// reorder buffer and delivers them from another, which overflows at 128. No latched topic of ours is that deep.
 func TestNothingIsLostOrReorderedUnderLoss(t *testing.T) {
 	forEachVendor(t, func(t *testing.T, v vendor) {
+		const count, greeting = 300, -1
+		isGreeting := func(s sample) bool { return s.number(0) == greeting }
+		check := func(reader *peer, topic topic) {
+			t.Helper()
+			var got []sample
+			reader.eventually("the last message on a "+topic.qos+" reader", func() bool {
+				got = slices.DeleteFunc(slices.Clone(reader.received(topic)), isGreeting)
+				return len(got) > 0 && got[len(got)-1].number(0) == count-1
+			})
+			for i, s := range got {
+				if want := fmt.Sprint(i, " 0 _camera _raw 1000 ", i%256); s.String() != want {
+					t.Fatalf("message %d came to a %s reader as %q, want %q", i, topic.qos, s, want)
+				}
+			}
+		}
 		testenv.DropUDP(t, 10)
 		startNode(t, nil)
-		echo(t, startPeer(t, v), slices.Repeat([]int{1000}, 300)...)
+		p, stream := startPeer(t, v), out
+		stream.qos = "reliable"
+		p.read(stream)
+		p.offer(in)
+		p.awaitMatches(in, 1)
+		p.eventually("an answer to a greeting", func() bool {
+			p.write(in, greeting, 0, "_camera", "_raw", 1, 0)
+			return len(p.received(stream)) > 0
+		})
+		for i := range count {
+			p.write(in, i, 0, "_camera", "_raw", 1000, i%256)
+		}
+		check(p, stream)
+
+		late := startPeer(t, v)
+		late.read(out)
+		check(late, out)
 	})
 }
 
