@@ -136,6 +136,9 @@ func (p *Plan) translate(m *scene.Map) {
 	p.cells.origin, p.buckets.origin = p.cells.origin.Add(by), p.buckets.origin.Add(by)
 	if p.sheet != nil {
 		p.sheet.origin, p.sheet.tiles.origin = p.sheet.origin.Add(by), p.sheet.tiles.origin.Add(by)
+		for i, incline := range p.sheet.inclines {
+			p.sheet.inclines[i].At = incline.At.Add(geom.Vec3{X: by.X, Y: by.Y})
+		}
 	}
 }
 

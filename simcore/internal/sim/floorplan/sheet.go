@@ -36,6 +36,8 @@ type sheet struct {
 	owners []uint16
 	// plateaus are the heights of the largest level parts.
 	plateaus []float64
+	// inclines are the planes of the largest parts that slope evenly.
+	inclines []geom.Incline
 	// calm has, for each tile, the ground's height if that is the same in it and in the tiles round it and all of them are its own, and else NaN.
 	tiles raster
 	calm  []float32
@@ -92,6 +94,7 @@ func (a *atlas) newSheet(index int, base float64, cropped bool) *sheet {
 	} else {
 		b.markLedges(marks)
 		s.findPlateaus()
+		s.inclines = s.findInclines()
 		s.findCalmTiles()
 	}
 	s.brinks = s.joinMarks(marks)

@@ -19,21 +19,28 @@ func (p *Plan) Height(at geom.Vec2) float64 {
 }
 
 // Stance returns how a body stands whose wheels are reach.X before and behind its centre, and reach.Y to each side.
-// On level ground its tilt is exactly zero.
-func (p *Plan) Stance(pose geom.Pose, reach geom.Vec2) geom.Stance {
+// On level ground its tilt is exactly zero. The incline is nil unless it is tilted, and stands wholly on one of the few large, even slopes.
+func (p *Plan) Stance(pose geom.Pose, reach geom.Vec2) (geom.Stance, *geom.Incline) {
 	if p.flat() {
-		return geom.Stance{Z: p.floor}
+		return geom.Stance{Z: p.floor}, nil
 	}
 	s, at := p.sheet, pose.Position()
 	if tile := s.tiles.cell(at); tile >= 0 && !math.IsNaN(float64(s.calm[tile])) && max(reach.X, reach.Y)+s.side < s.tiles.side {
-		return geom.Stance{Z: float64(s.calm[tile])}
+		return geom.Stance{Z: float64(s.calm[tile])}, nil
 	}
 	centre := float64(s.heights[s.nearest(at)])
 	limit := s.step + geom.Mul(s.climb, 2+geom.Mul(max(reach.X, reach.Y), s.perSide))
 	sin, cos := geom.SinCos(pose.Theta)
-	under := func(offset geom.Vec2) float64 { return s.heightAt(at.Add(offset.Rotate(sin, cos)), centre, limit) }
-	front, back := under(geom.Vec2{X: reach.X}), under(geom.Vec2{X: -reach.X})
-	left, right := under(geom.Vec2{Y: reach.Y}), under(geom.Vec2{Y: -reach.Y})
+	var wheels [4]geom.Vec3
+	for i, offset := range [...]geom.Vec2{{X: reach.X}, {X: -reach.X}, {Y: reach.Y}, {Y: -reach.Y}} {
+		wheel := at.Add(offset.Rotate(sin, cos))
+		wheels[i] = geom.Vec3{X: wheel.X, Y: wheel.Y, Z: s.heightAt(wheel, centre, limit)}
+	}
+	var incline *geom.Incline
+	if wheels[0].Z != wheels[1].Z || wheels[2].Z != wheels[3].Z {
+		incline = s.inclineUnder(&wheels)
+	}
+	front, back, left, right := wheels[0].Z, wheels[1].Z, wheels[2].Z, wheels[3].Z
 	stance := geom.Stance{Z: geom.Mul((front+back)+(left+right), 0.25)}
 	if front != back || left != right {
 		// A little noise in float32 heights must not cost a scan its slice.
@@ -44,7 +51,7 @@ func (p *Plan) Stance(pose geom.Pose, reach geom.Vec2) geom.Stance {
 			stance.Roll, stance.Pitch = roll+0, pitch+0
 		}
 	}
-	return stance
+	return stance, incline
 }
 
 // CalmRadius returns how far such a body may go from a point and still stand level, at the same height and on this plan. It is often 0.

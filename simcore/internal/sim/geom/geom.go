@@ -55,6 +55,15 @@ type Stance struct {
 // Tilted reports whether it is not exactly upright.
 func (s Stance) Tilted() bool { return s.Roll != 0 || s.Pitch != 0 }
 
+// Incline is a sloping plane through a point. It rises by Slope for each metre along X and Y.
+type Incline struct {
+	At    Vec3
+	Slope Vec2
+}
+
+// Height returns the plane's over a point.
+func (i *Incline) Height(p Vec2) float64 { return i.At.Z + i.Slope.Dot(p.Sub(i.At.XY())) }
+
 // Position drops the heading.
 func (p Pose) Position() Vec2 { return Vec2{X: p.X, Y: p.Y} }
 

@@ -145,7 +145,11 @@ func (s *Scanner) Slice(m *Slice) {
 	if !s.level {
 		panic("raycast: a slice serves only level 2D scans; use a mesh")
 	}
-	s.walk.setOrigin(s.origin.At.Sub(geom.Vec3{X: m.zero.X, Y: m.zero.Y}))
+	s.walkSlice(m, s.origin.At)
+}
+
+func (s *Scanner) walkSlice(m *Slice, from geom.Vec3) {
+	s.walk.setOrigin(from.Sub(geom.Vec3{X: m.zero.X, Y: m.zero.Y}))
 	s.walk.segments, s.walk.chains = m.blocks, m.chains
 	s.walk.run(&m.tree, steps{s.Kernel.surveySlice, s.Kernel.advanceSlice, s.Kernel.drawSlice}, sliceWaves)
 }

@@ -43,10 +43,15 @@ func (b *segmentBlock) padFrom(used int) {
 func NewSlice(tris []geom.Triangle, z float64) *Slice {
 	var pieces []geom.Segment
 	for i := range tris {
-		if piece, ok := cut(&tris[i], z); ok {
+		t := &tris[i]
+		if piece, ok := cut(&[3]geom.Vec3{t[0].Vec3(), t[1].Vec3(), t[2].Vec3()}, z); ok && triangleInWorld(t) {
 			pieces = append(pieces, piece)
 		}
 	}
+	return sliceOf(pieces)
+}
+
+func sliceOf(pieces []geom.Segment) *Slice {
 	s := &Slice{}
 	if len(pieces) == 0 {
 		return s
@@ -100,11 +105,11 @@ func (s *Slice) arrange(chains []chain, loose []segment) {
 }
 
 // cut returns where a triangle meets the plane at height z, if that is a segment.
-func cut(t *geom.Triangle, z float64) (geom.Segment, bool) {
+func cut(t *[3]geom.Vec3, z float64) (geom.Segment, bool) {
 	var ends [3]geom.Vec2
 	n := 0
 	for i := range 3 {
-		a, b := t[i].Vec3(), t[(i+1)%3].Vec3()
+		a, b := t[i], t[(i+1)%3]
 		if a.Z == z {
 			ends[n] = a.XY()
 			n++
@@ -119,5 +124,5 @@ func cut(t *geom.Triangle, z float64) (geom.Segment, bool) {
 			n++
 		}
 	}
-	return geom.Segment{A: ends[0], B: ends[1]}, n == 2 && triangleInWorld(t)
+	return geom.Segment{A: ends[0], B: ends[1]}, n == 2
 }

@@ -20,7 +20,7 @@ type Rays struct {
 	beams    *raycast.Beams
 	site     *site.Site
 	offset   geom.Vec2 // the map's
-	// level says that it is one level ring, which on level ground needs only a slice of the map, and that is far quicker.
+	// level says that it is one level ring, which on level or evenly sloping ground needs only a slice of the map, and that is far quicker.
 	level bool
 	// identify finds what each ray has met, and echoesOffGlass is for sound.
 	identify, echoesOffGlass bool
@@ -129,10 +129,14 @@ func (c *Caster) castFrom(rays *Rays, origin raycast.Origin, body *Body, first, 
 	c.scanner.Identify = rays.identify
 	c.scanner.BeginSector(rays.beams, first, count, origin, rays.maxRange)
 	// What is drawn first spares work on what it hides. Bodies cost little in a level scan, and much in any other.
-	if at := origin.At.XY().Add(rays.offset); rays.level && body.OnPlateau {
+	switch at := origin.At.XY().Add(rays.offset); {
+	case rays.level && body.OnPlateau:
 		c.Bodies.AddTo(&c.scanner, at, rays.maxRange, rays.echoesOffGlass)
 		c.scanner.Slice(rays.slice(body.Ground))
-	} else {
+	case rays.level && body.Incline != nil:
+		c.Bodies.AddTo(&c.scanner, at, rays.maxRange, rays.echoesOffGlass)
+		c.scanner.InclinedSlice(rays.site.InclinedSlice(body.Incline, rays.mount.Z))
+	default:
 		c.scanner.Mesh(rays.mesh())
 		c.Bodies.AddTo(&c.scanner, at, rays.maxRange, rays.echoesOffGlass)
 	}

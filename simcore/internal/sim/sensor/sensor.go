@@ -38,6 +38,8 @@ type Body struct {
 	// OnPlateau says that it stands upright, at one of the few heights that are worth a slice of the map.
 	Ground    float64
 	OnPlateau bool
+	// Incline is the plane that it is tilted by, if that is one of the few that are worth a slice too.
+	Incline *geom.Incline
 	// Velocity and Acceleration are in the body's own frame.
 	Velocity, Acceleration geom.Twist
 	// Wheels is the velocity that the wheels roll at, and Odom the pose that their encoders have counted.

@@ -96,6 +96,13 @@ func NewSuite(m *model.Model, s *site.Site, tick time.Duration, exactMounts bool
 	return suite, nil
 }
 
+// PrepareToTilt does the slow work that the first scan off level ground would otherwise hold up a tick for.
+func (s *Suite) PrepareToTilt() {
+	for _, m := range s.lidars {
+		m.Sensor.(*lidar).rays.mesh()
+	}
+}
+
 // AllLidars returns those that the suite has.
 func (s *Suite) AllLidars() Set { return firstLidar<<len(s.lidars) - firstLidar }
 

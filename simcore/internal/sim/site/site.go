@@ -35,7 +35,11 @@ type (
 	meshKey    struct{}
 	tallKey    float64 // a height above the ground
 	beamsKey   raycast.Pattern
-	discKey    struct {
+	inclineKey struct {
+		ground geom.Incline
+		above  float64
+	}
+	discKey struct {
 		plan   *floorplan.Plan
 		radius float64
 	}
@@ -91,6 +95,14 @@ func (s *Site) SeenFrom(height float64) *Site {
 // Slice returns what a level 2D lidar sees at that height in the map's frame.
 func (s *Site) Slice(z float64) *raycast.Slice {
 	return Derive(s, sliceKey(z), func() *raycast.Slice { return raycast.NewSlice(s.source.Sensed(), z) })
+}
+
+// InclinedSlice returns what a 2D lidar sees that is parallel to the ground, and that far above it.
+func (s *Site) InclinedSlice(ground *geom.Incline, above float64) *raycast.InclinedSlice {
+	return Derive(s, inclineKey{*ground, above}, func() *raycast.InclinedSlice {
+		local := geom.Incline{At: ground.At.Sub(geom.Vec3{X: s.source.Offset.X, Y: s.source.Offset.Y}), Slope: ground.Slope}
+		return raycast.NewInclinedSlice(s.source.Sensed(), local, above)
+	})
 }
 
 // Mesh returns the tree of all that sensors see, for rays of any direction.

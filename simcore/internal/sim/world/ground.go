@@ -21,7 +21,8 @@ type footing struct {
 	// calm is a place round which, within calmRadius, its footing would be the same.
 	calm       geom.Vec2
 	calmRadius float64
-	ground     geom.Stance // with the height in the map's frame
+	ground     geom.Stance   // with the height in the map's frame
+	incline    *geom.Incline // as in sensor.Body
 	// uneven says that its ground is not all at one height, and unsampled that its plan lacks the ground's far end.
 	uneven, unsampled bool
 	onPlateau         bool // as in sensor.Body
@@ -56,7 +57,7 @@ func (r *Robot) stand(plan *floorplan.Plan) {
 		r.plan, r.Sheet, r.collider.free = plan, plan.Index, freeDisc{}
 		r.uneven, r.unsampled = !r.terrain.Flat(), plan.Unsampled()
 	}
-	r.ground = plan.Stance(r.Pose, r.compiled.wheels)
+	r.ground, r.incline = plan.Stance(r.Pose, r.compiled.wheels)
 	r.onPlateau = !r.ground.Tilted() && plan.IsPlateau(r.ground.Z)
 	r.Pose.Level = plan.LevelAt(r.ground.Z)
 	r.calm, r.calmRadius = r.Pose.Position(), plan.CalmRadius(r.Pose.Position(), r.compiled.wheels)

@@ -90,6 +90,9 @@ func (w *World) newCompiledModel(m *model.Model) (*compiledModel, error) {
 		boundingRadius: m.Body.BoundingRadius(), innerRadius: m.Body.InnerRadius(), timeout: ticks(m.Drive.CommandTimeout),
 		reverseSpeed: m.Drive.ReverseSpeed(), braking: geom.Mul(m.Drive.Deceleration(), dt),
 	}
+	if !k.terrain.Flat() {
+		sensors.PrepareToTilt()
+	}
 	body.KnownFloorOnly = true
 	k.piloted = sync.OnceValue(func() *floorplan.Terrain { return w.site.Terrain(body) })
 	k.chassis = sync.OnceValue(k.newChassis)

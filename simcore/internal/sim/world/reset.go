@@ -46,7 +46,8 @@ func (w *World) reset(request Reset) error {
 			w.putBack(before)
 			return fmt.Errorf("robot %q cannot go back: %w", r.Name, err)
 		}
-		r.collider.ground = planAt(r.terrain, poses[i]).Stance(poses[i], r.compiled.wheels).Z
+		stance, _ := planAt(r.terrain, poses[i]).Stance(poses[i], r.compiled.wheels)
+		r.collider.ground = stance.Z
 		w.insert(&r.collider, poses[i], 0)
 	}
 

@@ -52,7 +52,7 @@ func (k *worker) observe(r *Robot) *sensor.Body {
 	k.subject, k.bodies = r, &w.broadphase
 	body.Time, body.Pose, body.Odom, body.Bias = w.Seconds(), r.Pose, r.Odom, &r.imuBias
 	body.Wheels, body.Velocity, body.Acceleration = r.Wheels, r.Velocity(), r.change
-	body.Stance, body.TiltRate, body.Ground, body.OnPlateau = r.Stance(), r.tiltRate, r.ground.Z, r.onPlateau
+	body.Stance, body.TiltRate, body.Ground, body.OnPlateau, body.Incline = r.Stance(), r.tiltRate, r.ground.Z, r.onPlateau, r.incline
 	body.WithTruth, body.WithOrientation = r.Listen&ListenToTruth != 0, r.Listen&ListenToOrientation != 0
 	body.Key, body.Faults, body.Sweeps = r.key, r.Faults.Sensors, nil
 	if body.Age = body.Time; r.Episode.Since != 0 {

@@ -63,7 +63,8 @@ func (w *World) checkLevels(levels ...int) error {
 func (w *World) checkMap(k *compiledModel, terrain *floorplan.Terrain, pose geom.Pose) error {
 	plan := planAt(terrain, pose)
 	w.trial.set(&k.model.Body, k.boundingRadius, pose)
-	w.trial.ground, w.trial.height = plan.Stance(pose, k.wheels).Z, k.model.Body.Height
+	stance, _ := plan.Stance(pose, k.wheels)
+	w.trial.ground, w.trial.height = stance.Z, k.model.Body.Height
 	reason := cmp.Or(terrain.Level(pose.Level).Check(pose.Position()), w.checkShafts(pose))
 	switch {
 	case w.meetsSolid(&w.trial, plan):

@@ -6,10 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
-	"time"
 
 	"paddock/simcore/internal/sim/geom"
-	"paddock/simcore/internal/sim/scene"
 	"paddock/simcore/internal/sim/site"
 )
 
@@ -155,49 +153,4 @@ func TestUnevenGroundGivesTheSameRunOnAnyThreadsAndFromASnapshot(t *testing.T) {
 	if hashes[0] != hashes[1] {
 		t.Errorf("the hashes are %x", hashes)
 	}
-}
-
-// fleetWithRamp has 500 robots in the built-in warehouse, of which some stand on a ramp beside it.
-func fleetWithRamp(b *testing.B, onRamp int) *World {
-	triangles := scene.Builtin().Triangles
-	if onRamp > 0 {
-		triangles = slices.Concat(triangles, slope(-12, -3, -2, 3, 0, 0.875))
-	}
-	w := newWorld(b, mapOf(b, triangles), Setup{Noise: true})
-	for tilted := 0; len(w.robots) < 500; {
-		r, err := w.AddRobot(AddRobot{Spawn: ""})
-		must(b, err)
-		for spot := 0; tilted < onRamp && !r.ground.Tilted() && spot < 190; spot++ {
-			_ = w.Apply(Input{Move: &Move{Robot: r.ID, Pose: geom.Pose{X: -11.5 + 0.5*float64(spot/10), Y: -2.25 + 0.5*float64(spot%10)}}})
-		}
-		if r.ground.Tilted() {
-			tilted++
-		}
-		if r.Listen = ListenToSensors; tilted > onRamp {
-			tilted--
-			must(b, w.Apply(Input{RemoveRobot: &RemoveRobot{Robot: r.ID}}))
-		}
-	}
-	return w
-}
-
-// The robots turn on the spot. The two fleets take turns of a simulated second, so that both meet the same load on the machine.
-func BenchmarkFleetWithRamps(b *testing.B) {
-	worlds, took := [2]*World{fleetWithRamp(b, 0), fleetWithRamp(b, 50)}, [2]time.Duration{}
-	for b.Loop() {
-		for i, w := range worlds {
-			start := time.Now()
-			for range ticksPerSecond {
-				for _, r := range w.robots {
-					r.obey(geom.Twist{Angular: 1})
-				}
-				w.Step()
-			}
-			took[i] += time.Since(start)
-		}
-	}
-	tilted := slices.DeleteFunc(slices.Clone(worlds[1].robots), func(r *Robot) bool { return !r.ground.Tilted() })
-	b.ReportMetric(float64(len(tilted)), "tilted")
-	b.ReportMetric(took[0].Seconds()*1e6/float64(worlds[0].steps), "flat-µs/tick")
-	b.ReportMetric(took[1].Seconds()/took[0].Seconds(), "times-as-long")
 }
