@@ -107,7 +107,8 @@ func (r record) storeView(v view) {
 
 // advance writes a whole step of that name. The queue of nodes grows meanwhile, and is taken in batches of what it has
 // so far. ReadBoxes and then the stages leave the view of their children in a record.
-func advance(hasRings bool, readBoxes func(nodes addresses, r record), stages []func(record), visible func(*view) vector) {
+// Only a large tree is worth prefetching: a slice's stays in the cache.
+func advance(hasRings, large bool, readBoxes func(nodes addresses, r record), stages []func(record), visible func(*view) vector) {
 	const batch = 24
 	widest(func() {
 		r, start, fetched := newRouter(hasRings), zeroScalar(), zeroScalar()
@@ -124,7 +125,7 @@ func advance(hasRings bool, readBoxes func(nodes addresses, r record), stages []
 			stop := address(at(start).Offset(batch))
 			asm.CMPQ(stop, r.nodes)
 			asm.CMOVQGT(r.nodes, stop)
-			if hasRings { // A slice's tree is small enough to stay in the cache.
+			if large {
 				while(fetched, stop, fetch)
 			}
 			eachRecord(start, stop, boxSlots, func(i scalar, boxes record) {
@@ -140,7 +141,7 @@ func advance(hasRings bool, readBoxes func(nodes addresses, r record), stages []
 			})
 			for _, stage := range stages {
 				eachRecord(start, stop, boxSlots, func(_ scalar, boxes record) {
-					if hasRings {
+					if large {
 						fetch()
 					}
 					stage(boxes)

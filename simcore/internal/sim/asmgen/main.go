@@ -47,6 +47,7 @@ var raycast = library{"raycast", "walk", []target{avx2, avx512, neon}, []functio
 	{"clear", clearDepth}, {"finish", finish}, {"turn", turn}, {"discs", discs}, {"lean", lean}, {"slopedCylinders", slopedCylinders},
 	{"clearPicture", clearPicture}, {"finishPicture", finishPicture}, {"rangeNoise", addNoise(false)}, {"depthNoise", addNoise(true)},
 	{"surveySlice", surveySlice}, {"advanceSlice", advanceSlice}, {"drawSlice", drawSlice},
+	{"advancePlane", advancePlane}, {"cutLeaves", cutLeaves},
 	{"surveyMesh", surveyMesh}, {"advanceMesh", advanceMesh}, {"drawMesh", drawMesh(false)}, {"drawIdentifyingMesh", drawMesh(true)},
 	{"surveyPicture", surveyPicture}, {"advancePicture", advancePicture}, {"drawPicture", drawPicture(false)}, {"drawIdentifyingPicture", drawPicture(true)},
 }}

@@ -93,15 +93,17 @@ func visibleInMesh(v *view) vector { return nonZero(openRings(*v, inReach(*v))) 
 
 // advanceBoxes is for a tree of three dimensions. The stages get each box's centre and half sizes, tilted as the sensor is.
 func advanceBoxes(stages ...func(record)) {
-	advance(true, func(nodes addresses, r record) {
-		get := func(name string) vector { return inRegister(nodes.get("node_"+name, 0)) }
-		for axis, x := range transform("tilt", relative(0, get("x")), relative(1, get("y")), relative(2, get("z"))) {
-			store(x, r.slot(boxCentre+axis))
-		}
-		for axis, x := range transform("absTilt", get("halfX"), get("halfY"), get("halfZ")) {
-			store(x, r.slot(boxHalf+axis))
-		}
-	}, stages, visibleInMesh)
+	advance(true, true, readTiltedBoxes, stages, visibleInMesh)
+}
+
+func readTiltedBoxes(nodes addresses, r record) {
+	get := func(name string) vector { return inRegister(nodes.get("node_"+name, 0)) }
+	for axis, x := range transform("tilt", relative(0, get("x")), relative(1, get("y")), relative(2, get("z"))) {
+		store(x, r.slot(boxCentre+axis))
+	}
+	for axis, x := range transform("absTilt", get("halfX"), get("halfY"), get("halfZ")) {
+		store(x, r.slot(boxHalf+axis))
+	}
 }
 
 func (r record) box(axis int) (centre, half vector) {

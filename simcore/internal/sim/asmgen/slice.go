@@ -64,7 +64,7 @@ func visibleInSlice(v *view) vector {
 func origin() (x, y vector) { return param("originHigh"), splat(field("originHigh").Offset(4)) }
 
 func advanceSlice() {
-	advance(false, func(nodes addresses, r record) {
+	advance(false, false, func(nodes addresses, r record) {
 		x, y := origin()
 		x, y = sub(nodes.get("node_x", 0), x), sub(nodes.get("node_y", 0), y)
 		halfX, halfY := inRegister(nodes.get("node_halfX", 0)), inRegister(nodes.get("node_halfY", 0))

@@ -8,6 +8,7 @@ const (
 	edgeOn        = 2e-7
 	leastRise     = 1e-12
 	slopeRounding = 1e-3
+	planeRounding = 1e-5
 	noColumn      = 1 << 20
 	surveyLevels  = 7
 	longestRun    = 1 << surveyLevels

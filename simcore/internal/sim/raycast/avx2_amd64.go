@@ -17,6 +17,8 @@ var avx2 = &Kernel{
 	surveySlice:            surveySliceAVX2,
 	advanceSlice:           advanceSliceAVX2,
 	drawSlice:              drawSliceAVX2,
+	advancePlane:           advancePlaneAVX2,
+	cutLeaves:              cutLeavesAVX2,
 	surveyMesh:             surveyMeshAVX2,
 	advanceMesh:            advanceMeshAVX2,
 	drawMesh:               drawMeshAVX2,
@@ -40,6 +42,8 @@ func depthNoiseAVX2(w *walk)
 func surveySliceAVX2(w *walk)
 func advanceSliceAVX2(w *walk)
 func drawSliceAVX2(w *walk)
+func advancePlaneAVX2(w *walk)
+func cutLeavesAVX2(w *walk)
 func surveyMeshAVX2(w *walk)
 func advanceMeshAVX2(w *walk)
 func drawMeshAVX2(w *walk)

@@ -2643,6 +2643,725 @@ DATA x000001fc000001fc<>+16(SB)/8, $0x000001fc000001fc
 DATA x000001fc000001fc<>+24(SB)/8, $0x000001fc000001fc
 GLOBL x000001fc000001fc<>(SB), RODATA|NOPTR, $32
 
+// func advancePlaneAVX2(w uintptr)
+// Requires: AVX, AVX2, CMOV, MMX+, POPCNT
+TEXT ·advancePlaneAVX2(SB), NOSPLIT, $0-8
+	MOVQ    w+0(FP), AX
+	MOVQ    walk_nodeCount+0(AX), CX
+	XORL    DX, DX
+	XORL    BX, BX
+	XORL    SI, SI
+	XORL    DI, DI
+	MOVQ    walk_laterCount+0(AX), R8
+	VMOVUPS x7f8000007f800000<>+0(SB), Y0
+	MOVQ    walk_laterDistance+0(AX), R9
+	VMOVUPS Y0, (R9)(R8*4)
+	XORL    R9, R9
+	CMPQ    R9, R8
+	JGE     done106
+
+loop105:
+	MOVQ         walk_laterDistance+0(AX), R10
+	VMOVUPS      (R10)(R9*4), Y0
+	MOVQ         walk_laterRun+0(AX), R10
+	VMOVUPS      (R10)(R9*4), Y1
+	VANDPS       x0000ffff0000ffff<>+0(SB), Y1, Y2
+	VPSRLD       $0x10, Y1, Y1
+	VBROADCASTSS walk_reach+0(AX), Y3
+	VCMPPS       $0x11, Y3, Y0, Y3
+	MOVQ         walk_survey+0(AX), R10
+	VXORPS       Y4, Y4, Y4
+	VMOVUPS      Y3, Y5
+	VPGATHERDD   Y5, (R10)(Y2*4), Y4
+	VBROADCASTSS (R10), Y2
+	VBROADCASTSS walk_paddedColumns+0(AX), Y5
+	VCVTTPS2DQ   Y5, Y5
+	VPADDD       Y5, Y2, Y2
+	VPMINUD      Y2, Y4, Y2
+	VBROADCASTSS walk_lastColumn+0(AX), Y4
+	VCVTTPS2DQ   Y4, Y4
+	VPMINUD      Y4, Y2, Y4
+	VPCMPGTD     Y1, Y2, Y2
+	VANDNPS      Y3, Y2, Y2
+	VMOVMSKPS    Y2, R10
+	MOVQ         walk_laterChild+0(AX), R11
+	VMOVUPS      (R11)(R9*4), Y2
+	VPSLLD       $0x10, Y1, Y1
+	VORPS        Y1, Y4, Y1
+	VBROADCASTSS walk_waveEnd+0(AX), Y3
+	VCMPPS       $0x1d, Y3, Y0, Y3
+	VMOVMSKPS    Y3, R11
+	ANDL         R10, R11
+	XORL         R11, R10
+	VMOVMSKPS    Y2, R12
+	ANDL         R10, R12
+	XORL         R12, R10
+	LEAQ         ·packedLanes+0(SB), R13
+	VPMOVZXBD    (R13)(R10*8), Y3
+	VPERMPS      Y2, Y3, Y3
+	MOVQ         walk_nodeQueue+0(AX), R13
+	VMOVUPS      Y3, (R13)(CX*4)
+	POPCNTL      R10, R10
+	ADDQ         R10, CX
+	LEAQ         ·packedLanes+0(SB), R10
+	VPMOVZXBD    (R10)(R12*8), Y3
+	VPERMPS      Y2, Y3, Y4
+	MOVQ         walk_leafQueue+0(AX), R10
+	VMOVUPS      Y4, (R10)(DX*4)
+	VPERMPS      Y1, Y3, Y4
+	MOVQ         walk_leafRun+0(AX), R10
+	VMOVUPS      Y4, (R10)(DX*4)
+	VMULPS       x3f7fff583f7fff58<>+0(SB), Y0, Y4
+	VPERMPS      Y4, Y3, Y3
+	MOVQ         walk_leafRings+0(AX), R10
+	VMOVUPS      Y3, (R10)(DX*4)
+	POPCNTL      R12, R10
+	ADDQ         R10, DX
+	LEAQ         ·packedLanes+0(SB), R10
+	VPMOVZXBD    (R10)(R11*8), Y3
+	VPERMPS      Y2, Y3, Y2
+	MOVQ         walk_laterChild+0(AX), R10
+	VMOVUPS      Y2, (R10)(BX*4)
+	VPERMPS      Y0, Y3, Y0
+	MOVQ         walk_laterDistance+0(AX), R10
+	VMOVUPS      Y0, (R10)(BX*4)
+	VPERMPS      Y1, Y3, Y0
+	MOVQ         walk_laterRun+0(AX), R10
+	VMOVUPS      Y0, (R10)(BX*4)
+	POPCNTL      R11, R10
+	ADDQ         R10, BX
+	ADDQ         $0x08, R9
+	CMPQ         R9, R8
+	JLT          loop105
+
+done106:
+	CMPQ SI, CX
+	JGE  done108
+
+loop107:
+	LEAQ    24(SI), R8
+	CMPQ    R8, CX
+	CMOVQGT CX, R8
+	CMPQ    DI, R8
+	JGE     done110
+
+loop109:
+	CMPQ       DI, CX
+	JGE        skip111
+	MOVQ       walk_nodeQueue+0(AX), R9
+	MOVL       (R9)(DI*4), R9
+	ANDL       $0x3fffffff, R9
+	IMUL3Q     $0x000000e0, R9, R9
+	ADDQ       walk_nodes+0(AX), R9
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	INCQ       DI
+
+skip111:
+	CMPQ DI, R8
+	JLT  loop109
+
+done110:
+	MOVQ SI, R9
+	XORL R10, R10
+	LEAQ walk_scratch+0(AX), R11
+	SUBQ R11, R10
+	ANDL $0x3f, R10
+
+loop112:
+	MOVQ         walk_nodeQueue+0(AX), R11
+	MOVL         (R11)(R9*4), R11
+	ANDL         $0x3fffffff, R11
+	IMUL3Q       $0x000000e0, R11, R11
+	ADDQ         walk_nodes+0(AX), R11
+	VMOVUPS      node_child+0(R11), Y0
+	VMOVUPS      Y0, walk_scratch+192(AX)(R10*1)
+	VMOVUPS      node_x+0(R11), Y0
+	VBROADCASTSS walk_originHigh+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMOVUPS      node_y+0(R11), Y1
+	VBROADCASTSS walk_originHigh+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VMOVUPS      node_z+0(R11), Y2
+	VBROADCASTSS walk_originHigh+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_tilt+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_tilt+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_tilt+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_tilt+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_tilt+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_tilt+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_tilt+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_tilt+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_tilt+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+0(AX)(R10*1)
+	VMOVUPS      Y4, walk_scratch+32(AX)(R10*1)
+	VMOVUPS      Y0, walk_scratch+64(AX)(R10*1)
+	VMOVUPS      node_halfX+0(R11), Y0
+	VMOVUPS      node_halfY+0(R11), Y1
+	VMOVUPS      node_halfZ+0(R11), Y2
+	VBROADCASTSS walk_absTilt+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_absTilt+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_absTilt+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_absTilt+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_absTilt+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_absTilt+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_absTilt+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_absTilt+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_absTilt+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+96(AX)(R10*1)
+	VMOVUPS      Y4, walk_scratch+128(AX)(R10*1)
+	VMOVUPS      Y0, walk_scratch+160(AX)(R10*1)
+	ADDQ         $+352, R10
+	ADDQ         $0x01, R9
+	CMPQ         R9, R8
+	JLT          loop112
+	MOVQ         SI, R9
+	XORL         R10, R10
+	LEAQ         walk_scratch+0(AX), R11
+	SUBQ         R11, R10
+	ANDL         $0x3f, R10
+
+loop113:
+	CMPQ       DI, CX
+	JGE        skip114
+	MOVQ       walk_nodeQueue+0(AX), R11
+	MOVL       (R11)(DI*4), R11
+	ANDL       $0x3fffffff, R11
+	IMUL3Q     $0x000000e0, R11, R11
+	ADDQ       walk_nodes+0(AX), R11
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	PREFETCHT1 128(R11)
+	PREFETCHT1 192(R11)
+	INCQ       DI
+
+skip114:
+	VMOVUPS      walk_scratch+0(AX)(R10*1), Y0
+	VMOVUPS      walk_scratch+96(AX)(R10*1), Y1
+	VMOVUPS      walk_scratch+32(AX)(R10*1), Y2
+	VMOVUPS      walk_scratch+128(AX)(R10*1), Y3
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y4
+	VSUBPS       Y1, Y4, Y4
+	VMAXPS       x0000000000000000<>+0(SB), Y4, Y4
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y2, Y5
+	VSUBPS       Y3, Y5, Y5
+	VMAXPS       x0000000000000000<>+0(SB), Y5, Y5
+	VMULPS       Y4, Y4, Y4
+	VMULPS       Y5, Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VSQRTPS      Y4, Y4
+	VMOVUPS      walk_scratch+64(AX)(R10*1), Y5
+	VMOVUPS      walk_scratch+160(AX)(R10*1), Y6
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y5, Y5
+	VSUBPS       Y6, Y5, Y5
+	VMAXPS       x0000000000000000<>+0(SB), Y5, Y5
+	VMULPS       x3727c5ac3727c5ac<>+0(SB), Y4, Y6
+	VCMPPS       $0x1e, Y6, Y5, Y5
+	VBROADCASTSS walk_reach+0(AX), Y6
+	VBLENDVPS    Y5, Y6, Y4, Y4
+	VMOVUPS      Y4, walk_scratch+224(AX)(R10*1)
+	VMOVUPS      Y0, walk_jobs+0(AX)
+	VMOVUPS      Y2, walk_jobs+32(AX)
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y0
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y2, Y2
+	VSUBPS       Y1, Y0, Y4
+	VSUBPS       Y3, Y2, Y5
+	VADDPS       Y1, Y0, Y0
+	VBLENDVPS    Y5, Y4, Y0, Y0
+	VADDPS       Y3, Y2, Y1
+	VBLENDVPS    Y4, Y5, Y1, Y1
+	VANDPS       Y5, Y4, Y2
+	VPSRAD       $0x1f, Y2, Y2
+	VMOVUPS      Y2, walk_jobs+64(AX)
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y5, Y2
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y4, Y6
+	VSUBPS       Y0, Y2, Y3
+	VSUBPS       Y1, Y6, Y7
+	VADDPS       Y0, Y2, Y0
+	VADDPS       Y1, Y6, Y1
+	VADDPS       x0da242600da24260<>+0(SB), Y0, Y0
+	VADDPS       x0da242600da24260<>+0(SB), Y1, Y1
+	VDIVPS       Y0, Y3, Y0
+	VDIVPS       Y1, Y7, Y3
+	VMULPS       Y0, Y0, Y1
+	VMULPS       Y3, Y3, Y6
+	VMULPS       xbbcb5279bbcb5279<>+0(SB), Y1, Y2
+	VMULPS       xbbcb5279bbcb5279<>+0(SB), Y6, Y7
+	VADDPS       x3cbeb2f93cbeb2f9<>+0(SB), Y2, Y2
+	VADDPS       x3cbeb2f93cbeb2f9<>+0(SB), Y7, Y7
+	VMULPS       Y1, Y2, Y2
+	VMULPS       Y6, Y7, Y7
+	VSUBPS       x3d515fa43d515fa4<>+0(SB), Y2, Y2
+	VSUBPS       x3d515fa43d515fa4<>+0(SB), Y7, Y7
+	VMULPS       Y1, Y2, Y1
+	VMULPS       Y6, Y7, Y2
+	VADDPS       x3e22d8b53e22d8b5<>+0(SB), Y1, Y1
+	VADDPS       x3e22d8b53e22d8b5<>+0(SB), Y2, Y2
+	VMULPS       Y1, Y0, Y0
+	VMULPS       Y2, Y3, Y1
+	VADDPS       x3e0000003e000000<>+0(SB), Y0, Y0
+	VADDPS       x3e0000003e000000<>+0(SB), Y1, Y1
+	VANDPS       x8000000080000000<>+0(SB), Y5, Y2
+	VANDPS       x8000000080000000<>+0(SB), Y4, Y3
+	VXORPS       Y2, Y0, Y0
+	VXORPS       Y3, Y1, Y1
+	VMOVUPS      x3e8000003e800000<>+0(SB), Y2
+	VSUBPS       Y1, Y2, Y1
+	VADDPS       Y0, Y1, Y2
+	VMULPS       x3f0000003f000000<>+0(SB), Y2, Y2
+	VMOVUPS      x3e8000003e800000<>+0(SB), Y3
+	VSUBPS       Y2, Y3, Y2
+	VMOVUPS      walk_jobs+0(AX), Y4
+	VANDPS       x8000000080000000<>+0(SB), Y4, Y4
+	VXORPS       Y4, Y2, Y2
+	VSUBPS       Y2, Y3, Y2
+	VMOVUPS      walk_jobs+32(AX), Y3
+	VANDPS       x8000000080000000<>+0(SB), Y3, Y3
+	VXORPS       Y3, Y2, Y2
+	VBROADCASTSS walk_twist+0(AX), Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      walk_jobs+64(AX), Y3
+	VANDNPS      Y2, Y3, Y2
+	VSUBPS       Y0, Y1, Y0
+	VMULPS       x3f0000003f000000<>+0(SB), Y0, Y0
+	VBLENDVPS    Y3, x3f0000003f000000<>+0(SB), Y0, Y0
+	VMOVUPS      Y2, walk_scratch+256(AX)(R10*1)
+	VMOVUPS      Y0, walk_scratch+288(AX)(R10*1)
+	ADDQ         $+352, R10
+	ADDQ         $0x01, R9
+	CMPQ         R9, R8
+	JLT          loop113
+	MOVQ         SI, R9
+	XORL         R10, R10
+	LEAQ         walk_scratch+0(AX), R11
+	SUBQ         R11, R10
+	ANDL         $0x3f, R10
+
+loop115:
+	CMPQ       DI, CX
+	JGE        skip116
+	MOVQ       walk_nodeQueue+0(AX), R11
+	MOVL       (R11)(DI*4), R11
+	ANDL       $0x3fffffff, R11
+	IMUL3Q     $0x000000e0, R11, R11
+	ADDQ       walk_nodes+0(AX), R11
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	PREFETCHT1 128(R11)
+	PREFETCHT1 192(R11)
+	INCQ       DI
+
+skip116:
+	VMOVUPS      walk_scratch+256(AX)(R10*1), Y0
+	VMOVUPS      walk_scratch+288(AX)(R10*1), Y1
+	VADDPS       x378e9b39378e9b39<>+0(SB), Y1, Y1
+	VSUBPS       Y1, Y0, Y0
+	VROUNDPS     $0x09, Y0, Y2
+	VSUBPS       Y2, Y0, Y0
+	VADDPS       Y1, Y1, Y1
+	VADDPS       Y1, Y0, Y1
+	VCMPPS       $0x1d, x3f8000003f800000<>+0(SB), Y1, Y2
+	VANDPS       x3f8000003f800000<>+0(SB), Y2, Y3
+	VSUBPS       Y3, Y1, Y1
+	VBROADCASTSS walk_columnsPerTurn+0(AX), Y3
+	VMULPS       Y3, Y0, Y0
+	VROUNDPS     $0x0a, Y0, Y0
+	VBROADCASTSS walk_columnsPerTurn+0(AX), Y3
+	VMULPS       Y3, Y1, Y1
+	VROUNDPS     $0x09, Y1, Y1
+	VBROADCASTSS walk_lastColumn+0(AX), Y3
+	VMINPS       Y3, Y1, Y1
+	VBROADCASTSS walk_paddedColumns+0(AX), Y3
+	VANDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS walk_lastColumn+0(AX), Y2
+	VCMPPS       $0x1e, Y2, Y0, Y2
+	VANDNPS      Y0, Y2, Y0
+	VCVTTPS2DQ   Y0, Y0
+	VBROADCASTSS walk_paddedColumns+0(AX), Y3
+	VANDPS       Y3, Y2, Y2
+	VSUBPS       Y2, Y1, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VMOVUPS      Y0, walk_scratch+256(AX)(R10*1)
+	VMOVUPS      Y1, walk_scratch+288(AX)(R10*1)
+	ADDQ         $+352, R10
+	ADDQ         $0x01, R9
+	CMPQ         R9, R8
+	JLT          loop115
+	XORL         R9, R9
+	LEAQ         walk_scratch+0(AX), R10
+	SUBQ         R10, R9
+	ANDL         $0x3f, R9
+
+loop117:
+	VMOVUPS      walk_scratch+224(AX)(R9*1), Y0
+	VMOVUPS      walk_scratch+256(AX)(R9*1), Y1
+	VMOVUPS      walk_scratch+288(AX)(R9*1), Y2
+	VBROADCASTSS walk_reach+0(AX), Y3
+	VCMPPS       $0x11, Y3, Y0, Y3
+	MOVQ         walk_survey+0(AX), R10
+	VXORPS       Y4, Y4, Y4
+	VMOVUPS      Y3, Y5
+	VPGATHERDD   Y5, (R10)(Y1*4), Y4
+	VBROADCASTSS (R10), Y1
+	VBROADCASTSS walk_paddedColumns+0(AX), Y5
+	VCVTTPS2DQ   Y5, Y5
+	VPADDD       Y5, Y1, Y1
+	VPMINUD      Y1, Y4, Y1
+	VBROADCASTSS walk_lastColumn+0(AX), Y4
+	VCVTTPS2DQ   Y4, Y4
+	VPMINUD      Y4, Y1, Y4
+	VPCMPGTD     Y2, Y1, Y1
+	VANDNPS      Y3, Y1, Y1
+	VMOVMSKPS    Y1, R10
+	VMOVUPS      walk_scratch+192(AX)(R9*1), Y1
+	VPSLLD       $0x10, Y2, Y2
+	VORPS        Y2, Y4, Y2
+	VBROADCASTSS walk_waveEnd+0(AX), Y3
+	VCMPPS       $0x1d, Y3, Y0, Y3
+	VMOVMSKPS    Y3, R11
+	ANDL         R10, R11
+	XORL         R11, R10
+	VMOVMSKPS    Y1, R12
+	ANDL         R10, R12
+	XORL         R12, R10
+	LEAQ         ·packedLanes+0(SB), R13
+	VPMOVZXBD    (R13)(R10*8), Y3
+	VPERMPS      Y1, Y3, Y3
+	MOVQ         walk_nodeQueue+0(AX), R13
+	VMOVUPS      Y3, (R13)(CX*4)
+	POPCNTL      R10, R10
+	ADDQ         R10, CX
+	LEAQ         ·packedLanes+0(SB), R10
+	VPMOVZXBD    (R10)(R12*8), Y3
+	VPERMPS      Y1, Y3, Y4
+	MOVQ         walk_leafQueue+0(AX), R10
+	VMOVUPS      Y4, (R10)(DX*4)
+	VPERMPS      Y2, Y3, Y4
+	MOVQ         walk_leafRun+0(AX), R10
+	VMOVUPS      Y4, (R10)(DX*4)
+	VMULPS       x3f7fff583f7fff58<>+0(SB), Y0, Y4
+	VPERMPS      Y4, Y3, Y3
+	MOVQ         walk_leafRings+0(AX), R10
+	VMOVUPS      Y3, (R10)(DX*4)
+	POPCNTL      R12, R10
+	ADDQ         R10, DX
+	LEAQ         ·packedLanes+0(SB), R10
+	VPMOVZXBD    (R10)(R11*8), Y3
+	VPERMPS      Y1, Y3, Y1
+	MOVQ         walk_laterChild+0(AX), R10
+	VMOVUPS      Y1, (R10)(BX*4)
+	VPERMPS      Y0, Y3, Y0
+	MOVQ         walk_laterDistance+0(AX), R10
+	VMOVUPS      Y0, (R10)(BX*4)
+	VPERMPS      Y2, Y3, Y0
+	MOVQ         walk_laterRun+0(AX), R10
+	VMOVUPS      Y0, (R10)(BX*4)
+	POPCNTL      R11, R10
+	ADDQ         R10, BX
+	ADDQ         $+352, R9
+	ADDQ         $0x01, SI
+	CMPQ         SI, R8
+	JLT          loop117
+	MOVQ         R8, SI
+	CMPQ         SI, CX
+	JLT          loop107
+
+done108:
+	MOVQ CX, walk_nodeCount+0(AX)
+	MOVQ DX, walk_leafCount+0(AX)
+	MOVQ BX, walk_laterCount+0(AX)
+	VZEROUPPER
+	RET
+
+DATA x3727c5ac3727c5ac<>+0(SB)/8, $0x3727c5ac3727c5ac
+DATA x3727c5ac3727c5ac<>+8(SB)/8, $0x3727c5ac3727c5ac
+DATA x3727c5ac3727c5ac<>+16(SB)/8, $0x3727c5ac3727c5ac
+DATA x3727c5ac3727c5ac<>+24(SB)/8, $0x3727c5ac3727c5ac
+GLOBL x3727c5ac3727c5ac<>(SB), RODATA|NOPTR, $32
+
+// func cutLeavesAVX2(w uintptr)
+// Requires: AVX, AVX2, MMX+
+TEXT ·cutLeavesAVX2(SB), NOSPLIT, $0-8
+	MOVQ w+0(FP), AX
+	MOVQ walk_leafCount+0(AX), CX
+	MOVQ walk_segments+0(AX), DX
+	XORL BX, BX
+	CMPQ BX, $0x0c
+	JGE  done119
+
+loop118:
+	MOVQ       walk_leafQueue+0(AX), SI
+	MOVL       (SI)(BX*4), SI
+	ANDL       $0x3fffffff, SI
+	IMUL3Q     $0x00000180, SI, SI
+	ADDQ       walk_triangles+0(AX), SI
+	PREFETCHT1 (SI)
+	PREFETCHT1 64(SI)
+	PREFETCHT1 128(SI)
+	PREFETCHT1 192(SI)
+	PREFETCHT1 256(SI)
+	ADDQ       $0x01, BX
+	CMPQ       BX, $0x0c
+	JLT        loop118
+
+done119:
+	MOVQ walk_leafQueue+0(AX), BX
+	MOVL (BX), BX
+	MOVQ walk_leafQueue+0(AX), SI
+	MOVL BX, (SI)(CX*4)
+	XORL BX, BX
+	CMPQ BX, CX
+	JGE  done121
+
+loop120:
+	MOVQ         walk_leafQueue+0(AX), SI
+	MOVL         48(SI)(BX*4), SI
+	ANDL         $0x3fffffff, SI
+	IMUL3Q       $0x00000180, SI, SI
+	ADDQ         walk_triangles+0(AX), SI
+	PREFETCHT1   (SI)
+	PREFETCHT1   64(SI)
+	PREFETCHT1   128(SI)
+	PREFETCHT1   192(SI)
+	PREFETCHT1   256(SI)
+	MOVQ         walk_leafQueue+0(AX), SI
+	MOVL         (SI)(BX*4), SI
+	ANDL         $0x3fffffff, SI
+	IMUL3Q       $0x00000180, SI, SI
+	ADDQ         walk_triangles+0(AX), SI
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+0(SI), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+32(SI), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+64(SI), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+0(AX)
+	VMOVUPS      Y4, walk_scratch+32(AX)
+	VMOVUPS      Y0, walk_scratch+64(AX)
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+96(SI), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+128(SI), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+160(SI), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+96(AX)
+	VMOVUPS      Y4, walk_scratch+128(AX)
+	VMOVUPS      Y0, walk_scratch+160(AX)
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      triangleBlock_corners+192(SI), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      triangleBlock_corners+224(SI), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VBROADCASTSS walk_originHigh+8(AX), Y2
+	VMOVUPS      triangleBlock_corners+256(SI), Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS walk_originLow+8(AX), Y3
+	VSUBPS       Y3, Y2, Y2
+	VBROADCASTSS walk_rotation+0(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       Y4, Y0, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       Y5, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+20(AX), Y5
+	VMULPS       Y5, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+24(AX), Y5
+	VMULPS       Y5, Y0, Y0
+	VBROADCASTSS walk_rotation+28(AX), Y5
+	VMULPS       Y5, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+32(AX), Y1
+	VMULPS       Y1, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VMOVUPS      Y3, walk_scratch+192(AX)
+	VMOVUPS      Y4, walk_scratch+224(AX)
+	VMOVUPS      Y0, walk_scratch+256(AX)
+	VMOVUPS      walk_scratch+64(AX), Y0
+	VXORPS       walk_scratch+160(AX), Y0, Y0
+	VMOVUPS      walk_scratch+64(AX), Y1
+	VXORPS       walk_scratch+256(AX), Y1, Y1
+	VORPS        Y1, Y0, Y2
+	VPSRAD       $0x1f, Y2, Y2
+	VMOVUPS      walk_scratch+160(AX), Y3
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y3, Y3
+	VADDPS       x0da242600da24260<>+0(SB), Y3, Y3
+	VMOVUPS      walk_scratch+256(AX), Y4
+	VBLENDVPS    Y0, walk_scratch+64(AX), Y4, Y4
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y4, Y4
+	VADDPS       x0da242600da24260<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y3, Y5
+	VMOVUPS      x3f8000003f800000<>+0(SB), Y6
+	VDIVPS       Y5, Y6, Y5
+	VMOVUPS      walk_scratch+192(AX), Y6
+	VBLENDVPS    Y0, walk_scratch+0(AX), Y6, Y6
+	VMULPS       Y3, Y6, Y6
+	VMULPS       walk_scratch+96(AX), Y4, Y7
+	VADDPS       Y7, Y6, Y6
+	VMULPS       Y5, Y6, Y6
+	VANDPS       Y2, Y6, Y6
+	VMOVUPS      Y6, segmentBlock_ax+0(DX)
+	VMOVUPS      walk_scratch+224(AX), Y6
+	VBLENDVPS    Y0, walk_scratch+32(AX), Y6, Y0
+	VMULPS       Y3, Y0, Y0
+	VMULPS       walk_scratch+128(AX), Y4, Y3
+	VADDPS       Y3, Y0, Y0
+	VMULPS       Y5, Y0, Y0
+	VANDPS       Y2, Y0, Y0
+	VMOVUPS      Y0, segmentBlock_ay+0(DX)
+	VMOVUPS      walk_scratch+256(AX), Y0
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y0
+	VADDPS       x0da242600da24260<>+0(SB), Y0, Y0
+	VMOVUPS      walk_scratch+160(AX), Y3
+	VBLENDVPS    Y1, walk_scratch+64(AX), Y3, Y3
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y3, Y3
+	VADDPS       x0da242600da24260<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y0, Y4
+	VMOVUPS      x3f8000003f800000<>+0(SB), Y5
+	VDIVPS       Y4, Y5, Y4
+	VMOVUPS      walk_scratch+96(AX), Y5
+	VBLENDVPS    Y1, walk_scratch+0(AX), Y5, Y5
+	VMULPS       Y0, Y5, Y5
+	VMULPS       walk_scratch+192(AX), Y3, Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y4, Y5, Y5
+	VANDPS       Y2, Y5, Y5
+	VMOVUPS      Y5, segmentBlock_bx+0(DX)
+	VMOVUPS      walk_scratch+128(AX), Y5
+	VBLENDVPS    Y1, walk_scratch+32(AX), Y5, Y1
+	VMULPS       Y0, Y1, Y0
+	VMULPS       walk_scratch+224(AX), Y3, Y1
+	VADDPS       Y1, Y0, Y0
+	VMULPS       Y4, Y0, Y0
+	VANDPS       Y2, Y0, Y0
+	VMOVUPS      Y0, segmentBlock_by+0(DX)
+	ADDQ         $+128, DX
+	ADDQ         $0x01, BX
+	CMPQ         BX, CX
+	JLT          loop120
+
+done121:
+	VZEROUPPER
+	RET
+
 // func surveyMeshAVX2(w uintptr)
 // Requires: AVX, AVX2, BMI, LZCNT
 TEXT ·surveyMeshAVX2(SB), NOSPLIT, $0-8
@@ -2671,38 +3390,38 @@ TEXT ·surveyMeshAVX2(SB), NOSPLIT, $0-8
 	SHLQ         $0x05, SI
 	XORL         R10, R10
 	CMPQ         R10, DX
-	JGE          done106
+	JGE          done123
 
-loop105:
+loop122:
 	CMPL    (R9)(R10*4), $0x00
-	JEQ     closed107
+	JEQ     closed124
 	VXORPS  Y4, Y4, Y4
 	VMOVUPS Y3, Y5
 	MOVQ    BX, R11
 	CMPQ    R11, SI
-	JGE     done109
+	JGE     done126
 
-loop108:
+loop125:
 	VCMPPS $0x11, (DI)(R11*1), Y2, Y6
 	VANDPS Y5, Y6, Y6
 	VORPS  Y6, Y4, Y4
 	VPSLLD $0x01, Y5, Y5
 	ADDQ   $0x20, R11
 	CMPQ   R11, SI
-	JLT    loop108
+	JLT    loop125
 
-done109:
+done126:
 	VANDPS  Y0, Y4, Y4
 	VMOVUPS Y4, (CX)(R10*4)
 	VORPS   Y4, Y1, Y1
 
-closed107:
+closed124:
 	ADDQ R8, DI
 	ADDQ $0x08, R10
 	CMPQ R10, DX
-	JLT  loop105
+	JLT  loop122
 
-done106:
+done123:
 	VMOVUPS Y1, walk_spill+0(AX)
 	XORL    BX, BX
 	ORL     walk_spill+0(AX), BX
@@ -2717,101 +3436,101 @@ done106:
 	LEAQ    (CX)(DX*4), DX
 	XORL    BX, BX
 	CMPQ    BX, $+128
-	JGE     done111
+	JGE     done128
 
-loop110:
+loop127:
 	VMOVUPS (CX)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, $+128
-	JLT     loop110
+	JLT     loop127
 
-done111:
+done128:
 	MOVQ walk_surveyRow+0(AX), AX
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done113
+	JGE  done130
 
-loop112:
+loop129:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   4(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop112
+	JLT     loop129
 
-done113:
+done130:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done115
+	JGE  done132
 
-loop114:
+loop131:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   8(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop114
+	JLT     loop131
 
-done115:
+done132:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done117
+	JGE  done134
 
-loop116:
+loop133:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   16(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop116
+	JLT     loop133
 
-done117:
+done134:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done119
+	JGE  done136
 
-loop118:
+loop135:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   32(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop118
+	JLT     loop135
 
-done119:
+done136:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done121
+	JGE  done138
 
-loop120:
+loop137:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   64(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop120
+	JLT     loop137
 
-done121:
+done138:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done123
+	JGE  done140
 
-loop122:
+loop139:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   128(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop122
+	JLT     loop139
 
-done123:
+done140:
 	VZEROUPPER
 	RET
 
@@ -2830,9 +3549,9 @@ TEXT ·advanceMeshAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS Y0, (R9)(R8*4)
 	XORL    R9, R9
 	CMPQ    R9, R8
-	JGE     done125
+	JGE     done142
 
-loop124:
+loop141:
 	MOVQ         walk_laterDistance+0(AX), R10
 	VMOVUPS      (R10)(R9*4), Y0
 	MOVQ         walk_laterRun+0(AX), R10
@@ -2923,22 +3642,22 @@ loop124:
 	ADDQ         R10, BX
 	ADDQ         $0x08, R9
 	CMPQ         R9, R8
-	JLT          loop124
+	JLT          loop141
 
-done125:
+done142:
 	CMPQ SI, CX
-	JGE  done127
+	JGE  done144
 
-loop126:
+loop143:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done129
+	JGE     done146
 
-loop128:
+loop145:
 	CMPQ       DI, CX
-	JGE        skip130
+	JGE        skip147
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -2950,18 +3669,18 @@ loop128:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip130:
+skip147:
 	CMPQ DI, R8
-	JLT  loop128
+	JLT  loop145
 
-done129:
+done146:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop131:
+loop148:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -3044,16 +3763,16 @@ loop131:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop131
+	JLT          loop148
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop132:
+loop149:
 	CMPQ       DI, CX
-	JGE        skip133
+	JGE        skip150
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -3065,7 +3784,7 @@ loop132:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip133:
+skip150:
 	VMOVUPS walk_scratch+0(AX)(R10*1), Y0
 	VMOVUPS walk_scratch+96(AX)(R10*1), Y1
 	VMOVUPS walk_scratch+32(AX)(R10*1), Y2
@@ -3102,16 +3821,16 @@ skip133:
 	ADDQ    $+352, R10
 	ADDQ    $0x01, R9
 	CMPQ    R9, R8
-	JLT     loop132
+	JLT     loop149
 	MOVQ    SI, R9
 	XORL    R10, R10
 	LEAQ    walk_scratch+0(AX), R11
 	SUBQ    R11, R10
 	ANDL    $0x3f, R10
 
-loop134:
+loop151:
 	CMPQ       DI, CX
-	JGE        skip135
+	JGE        skip152
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -3123,7 +3842,7 @@ loop134:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip135:
+skip152:
 	VMOVUPS      walk_scratch+64(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+160(AX)(R10*1), Y1
 	VSUBPS       Y1, Y0, Y2
@@ -3192,16 +3911,16 @@ skip135:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop134
+	JLT          loop151
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop136:
+loop153:
 	CMPQ       DI, CX
-	JGE        skip137
+	JGE        skip154
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -3213,7 +3932,7 @@ loop136:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip137:
+skip154:
 	VMOVUPS      walk_scratch+0(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+96(AX)(R10*1), Y1
 	VMOVUPS      walk_scratch+32(AX)(R10*1), Y2
@@ -3288,16 +4007,16 @@ skip137:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop136
+	JLT          loop153
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop138:
+loop155:
 	CMPQ       DI, CX
-	JGE        skip139
+	JGE        skip156
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -3309,7 +4028,7 @@ loop138:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip139:
+skip156:
 	VMOVUPS      walk_scratch+256(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+288(AX)(R10*1), Y1
 	VADDPS       x378e9b39378e9b39<>+0(SB), Y1, Y1
@@ -3345,13 +4064,13 @@ skip139:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop138
+	JLT          loop155
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop140:
+loop157:
 	VMOVUPS      walk_scratch+224(AX)(R9*1), Y0
 	VMOVUPS      walk_scratch+256(AX)(R9*1), Y1
 	VMOVUPS      walk_scratch+288(AX)(R9*1), Y2
@@ -3438,12 +4157,12 @@ loop140:
 	ADDQ         $+352, R9
 	ADDQ         $0x01, SI
 	CMPQ         SI, R8
-	JLT          loop140
+	JLT          loop157
 	MOVQ         R8, SI
 	CMPQ         SI, CX
-	JLT          loop126
+	JLT          loop143
 
-done127:
+done144:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -3467,9 +4186,9 @@ TEXT ·drawMeshAVX2(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done142
+	JGE  done159
 
-loop141:
+loop158:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -3530,9 +4249,9 @@ loop141:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop141
+	JLT          loop158
 
-done142:
+done159:
 	MOVQ BX, walk_leafCount+0(AX)
 	MOVQ CX, walk_pickedCount+0(AX)
 	MOVQ walk_leafQueue+0(AX), DX
@@ -3540,27 +4259,27 @@ done142:
 	LEAQ (DX)(BX*4), DX
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done144
+	JGE  done161
 
-loop143:
+loop160:
 	MOVQ    walk_pickedLeaf+0(AX), SI
 	VMOVUPS (SI)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, CX
-	JLT     loop143
+	JLT     loop160
 
-done144:
+done161:
 	XORL CX, CX
 	MOVQ CX, walk_fetched+0(AX)
 	XORL CX, CX
 	CMPQ CX, $0x10
-	JGE  done146
+	JGE  done163
 
-loop145:
+loop162:
 	MOVQ       walk_fetched+0(AX), DX
 	CMPQ       DX, walk_fetchEnd+0(AX)
-	JGE        skip147
+	JGE        skip164
 	MOVQ       walk_leafQueue+0(AX), BX
 	MOVL       (BX)(DX*4), BX
 	ANDL       $0x3fffffff, BX
@@ -3575,17 +4294,17 @@ loop145:
 	INCQ       DX
 	MOVQ       DX, walk_fetched+0(AX)
 
-skip147:
+skip164:
 	ADDQ $0x01, CX
 	CMPQ CX, $0x10
-	JLT  loop145
+	JLT  loop162
 
-done146:
+done163:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done149
+	JGE  done166
 
-loop148:
+loop165:
 	LEAQ    16(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -3595,7 +4314,7 @@ loop148:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop150:
+loop167:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -3775,17 +4494,17 @@ loop150:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop150
+	JLT          loop167
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop151:
+loop168:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip152
+	JGE        skip169
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -3800,7 +4519,7 @@ loop151:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip152:
+skip169:
 	VMOVUPS walk_scratch+576(AX)(SI*1), Y0
 	VMOVUPS walk_scratch+608(AX)(SI*1), Y1
 	VMULPS  Y0, Y0, Y0
@@ -3908,14 +4627,14 @@ skip152:
 	ADDQ    $+864, SI
 	ADDQ    $0x01, BX
 	CMPQ    BX, DX
-	JLT     loop151
+	JLT     loop168
 	MOVQ    CX, BX
 	XORL    SI, SI
 	LEAQ    walk_scratch+0(AX), DI
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop153:
+loop170:
 	VMOVUPS   walk_scratch+0(AX)(SI*1), Y0
 	VMOVUPS   walk_scratch+32(AX)(SI*1), Y1
 	VSUBPS    Y0, Y1, Y1
@@ -3949,14 +4668,14 @@ loop153:
 	ADDQ      $+864, SI
 	ADDQ      $0x01, BX
 	CMPQ      BX, DX
-	JLT       loop153
+	JLT       loop170
 	MOVQ      CX, BX
 	XORL      SI, SI
 	LEAQ      walk_scratch+0(AX), DI
 	SUBQ      DI, SI
 	ANDL      $0x3f, SI
 
-loop154:
+loop171:
 	VMOVUPS      walk_scratch+640(AX)(SI*1), Y0
 	VMINPS       walk_scratch+736(AX)(SI*1), Y0, Y1
 	VMINPS       walk_scratch+832(AX)(SI*1), Y1, Y1
@@ -4058,17 +4777,17 @@ loop154:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop154
+	JLT          loop171
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop155:
+loop172:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip156
+	JGE        skip173
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -4083,7 +4802,7 @@ loop155:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip156:
+skip173:
 	VMOVUPS walk_scratch+384(AX)(SI*1), Y0
 	VANDPS  x8000000080000000<>+0(SB), Y0, Y0
 	VMOVUPS x3f8000003f800000<>+0(SB), Y1
@@ -4193,14 +4912,14 @@ skip156:
 	ADDQ    $+864, SI
 	ADDQ    $0x01, BX
 	CMPQ    BX, DX
-	JLT     loop155
+	JLT     loop172
 	MOVQ    CX, BX
 	XORL    SI, SI
 	LEAQ    walk_scratch+0(AX), DI
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop157:
+loop174:
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y0
 	VMOVUPS      walk_scratch+416(AX)(SI*1), Y1
@@ -4241,7 +4960,7 @@ loop157:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop157
+	JLT          loop174
 	XORL         BX, BX
 	MOVQ         CX, SI
 	XORL         DI, DI
@@ -4249,7 +4968,7 @@ loop157:
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop158:
+loop175:
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -4274,15 +4993,15 @@ loop158:
 	ADDQ         $+864, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, DX
-	JLT          loop158
+	JLT          loop175
 	XORL         SI, SI
 	CMPQ         SI, BX
-	JGE          done160
+	JGE          done177
 
-loop159:
+loop176:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip161
+	JGE        skip178
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -4297,7 +5016,7 @@ loop159:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip161:
+skip178:
 	MOVL         walk_jobs+0(AX)(SI*4), DI
 	VBROADCASTSS walk_scratch+64(AX)(DI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(DI*1), Y1
@@ -4346,7 +5065,7 @@ skip161:
 	ADDQ         walk_depth+0(AX), R9
 	MOVQ         walk_rings+0(AX), R10
 
-loop162:
+loop179:
 	TZCNTL       R8, R11
 	SHLL         $0x04, R11
 	VBROADCASTSS ring_tan+0(R10)(R11*1), Y5
@@ -4373,19 +5092,19 @@ loop162:
 	VPMINUD      (R9)(R11*2), Y5, Y5
 	VMOVUPS      Y5, (R9)(R11*2)
 	BLSRL        R8, R8
-	JNE          loop162
+	JNE          loop179
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop159
+	JLT          loop176
 
-done160:
+done177:
 	XORL BX, BX
 	XORL SI, SI
 	LEAQ walk_scratch+0(AX), DI
 	SUBQ DI, SI
 	ANDL $0x3f, SI
 
-loop163:
+loop180:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -4410,16 +5129,16 @@ loop163:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop163
+	JLT          loop180
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done165
+	JGE          done182
 
-loop164:
+loop181:
 	MOVQ       walk_fetched+0(AX), SI
 	CMPQ       SI, walk_fetchEnd+0(AX)
-	JGE        skip166
+	JGE        skip183
 	MOVQ       walk_leafQueue+0(AX), DI
 	MOVL       (DI)(SI*4), DI
 	ANDL       $0x3fffffff, DI
@@ -4434,7 +5153,7 @@ loop164:
 	INCQ       SI
 	MOVQ       SI, walk_fetched+0(AX)
 
-skip166:
+skip183:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -4450,7 +5169,7 @@ skip166:
 	SHRL         $0x03, DI
 	SHRL         $0x03, R8
 
-loop167:
+loop184:
 	MOVQ         DI, R9
 	SUBQ         walk_groups+8(AX), R9
 	CMOVQLT      DI, R9
@@ -4459,7 +5178,7 @@ loop167:
 	SHLQ         $0x05, R9
 	ORL          (R11)(R9*1), R10
 	ANDL         walk_scratch+544(AX)(SI*1), R10
-	JEQ          skip168
+	JEQ          skip185
 	MOVQ         walk_groups+0(AX), R11
 	VBROADCASTSS walk_scratch+0(AX)(SI*1), Y5
 	VMULPS       (R11)(R9*2), Y5, Y5
@@ -4489,7 +5208,7 @@ loop167:
 	VBLENDVPS    Y9, xff800000ff800000<>+0(SB), Y5, Y5
 	POPCNTL      R10, R11
 	CMPL         R11, $0x06
-	JLT          skip169
+	JLT          skip186
 	VUNPCKLPS    Y6, Y5, Y9
 	VUNPCKHPS    Y6, Y5, Y10
 	VMAXPS       Y10, Y9, Y9
@@ -4507,7 +5226,7 @@ loop167:
 	IMUL3Q       $0x00000040, walk_ringGroups+8(AX), R13
 	LEAQ         (R12)(R13*1), R13
 
-loop170:
+loop187:
 	SUBQ         $0x40, R13
 	SHLL         $0x08, R11
 	VBROADCASTSS walk_spill+0(AX), Y9
@@ -4525,18 +5244,18 @@ loop170:
 	VMOVMSKPS    Y9, R14
 	ORL          R14, R11
 	CMPQ         R13, R12
-	JNE          loop170
+	JNE          loop187
 	NOTL         R11
 	ANDL         R11, R10
 
-skip169:
+skip186:
 	TESTL R10, R10
-	JEQ   skip171
+	JEQ   skip188
 	IMULQ walk_rings+8(AX), R9
 	ADDQ  walk_depth+0(AX), R9
 	MOVQ  walk_rings+0(AX), R11
 
-loop172:
+loop189:
 	TZCNTL       R10, R12
 	SHLL         $0x04, R12
 	VBROADCASTSS ring_tan+0(R11)(R12*1), Y9
@@ -4563,29 +5282,29 @@ loop172:
 	VPMINUD      (R9)(R12*2), Y9, Y9
 	VMOVUPS      Y9, (R9)(R12*2)
 	BLSRL        R10, R10
-	JNE          loop172
+	JNE          loop189
 
-skip171:
-skip168:
+skip188:
+skip185:
 	VPADDD x0000000800000008<>+0(SB), Y4, Y4
 	ADDQ   $0x01, DI
 	CMPQ   DI, R8
-	JLE    loop167
+	JLE    loop184
 	ADDQ   $0x01, DX
 	CMPQ   DX, BX
-	JLT    loop164
+	JLT    loop181
 
-done165:
+done182:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop148
+	JLT  loop165
 
-done149:
+done166:
 	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done174
+	JGE  done191
 
-loop173:
+loop190:
 	LEAQ    44(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -4595,10 +5314,10 @@ loop173:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop175:
+loop192:
 	MOVQ       walk_fetched+0(AX), R8
 	CMPQ       R8, walk_fetchEnd+0(AX)
-	JGE        skip176
+	JGE        skip193
 	MOVQ       walk_leafQueue+0(AX), R9
 	MOVL       (R9)(R8*4), R9
 	ANDL       $0x3fffffff, R9
@@ -4613,7 +5332,7 @@ loop175:
 	INCQ       R8
 	MOVQ       R8, walk_fetched+0(AX)
 
-skip176:
+skip193:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -4756,14 +5475,14 @@ skip176:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop175
+	JLT          loop192
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop177:
+loop194:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
@@ -4794,15 +5513,15 @@ loop177:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop177
+	JLT          loop194
 	MOVQ         BX, DX
 	MOVL         walk_jobs-4(AX)(SI*4), BX
 	MOVL         BX, walk_jobs+0(AX)(SI*4)
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done179
+	JGE          done196
 
-loop178:
+loop195:
 	MOVWLZX      walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX      walk_jobs+2(AX)(BX*4), R8
 	MOVQ         R8, R9
@@ -4974,13 +5693,13 @@ loop178:
 	MOVL         R8, (R10)(R11*4)
 	ADDQ         $0x02, BX
 	CMPQ         BX, SI
-	JLT          loop178
+	JLT          loop195
 
-done179:
+done196:
 	CMPQ DX, CX
-	JLT  loop173
+	JLT  loop190
 
-done174:
+done191:
 	VZEROUPPER
 	RET
 
@@ -5013,9 +5732,9 @@ TEXT ·drawIdentifyingMeshAVX2(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done181
+	JGE  done198
 
-loop180:
+loop197:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -5076,9 +5795,9 @@ loop180:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop180
+	JLT          loop197
 
-done181:
+done198:
 	MOVQ BX, walk_leafCount+0(AX)
 	MOVQ CX, walk_pickedCount+0(AX)
 	MOVQ walk_leafQueue+0(AX), DX
@@ -5086,27 +5805,27 @@ done181:
 	LEAQ (DX)(BX*4), DX
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done183
+	JGE  done200
 
-loop182:
+loop199:
 	MOVQ    walk_pickedLeaf+0(AX), SI
 	VMOVUPS (SI)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, CX
-	JLT     loop182
+	JLT     loop199
 
-done183:
+done200:
 	XORL CX, CX
 	MOVQ CX, walk_fetched+0(AX)
 	XORL CX, CX
 	CMPQ CX, $0x10
-	JGE  done185
+	JGE  done202
 
-loop184:
+loop201:
 	MOVQ       walk_fetched+0(AX), DX
 	CMPQ       DX, walk_fetchEnd+0(AX)
-	JGE        skip186
+	JGE        skip203
 	MOVQ       walk_leafQueue+0(AX), BX
 	MOVL       (BX)(DX*4), BX
 	ANDL       $0x3fffffff, BX
@@ -5121,17 +5840,17 @@ loop184:
 	INCQ       DX
 	MOVQ       DX, walk_fetched+0(AX)
 
-skip186:
+skip203:
 	ADDQ $0x01, CX
 	CMPQ CX, $0x10
-	JLT  loop184
+	JLT  loop201
 
-done185:
+done202:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done188
+	JGE  done205
 
-loop187:
+loop204:
 	LEAQ    16(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -5141,7 +5860,7 @@ loop187:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop189:
+loop206:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -5321,17 +6040,17 @@ loop189:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop189
+	JLT          loop206
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop190:
+loop207:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip191
+	JGE        skip208
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -5346,7 +6065,7 @@ loop190:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip191:
+skip208:
 	VMOVUPS walk_scratch+576(AX)(SI*1), Y0
 	VMOVUPS walk_scratch+608(AX)(SI*1), Y1
 	VMULPS  Y0, Y0, Y0
@@ -5454,14 +6173,14 @@ skip191:
 	ADDQ    $+864, SI
 	ADDQ    $0x01, BX
 	CMPQ    BX, DX
-	JLT     loop190
+	JLT     loop207
 	MOVQ    CX, BX
 	XORL    SI, SI
 	LEAQ    walk_scratch+0(AX), DI
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop192:
+loop209:
 	VMOVUPS   walk_scratch+0(AX)(SI*1), Y0
 	VMOVUPS   walk_scratch+32(AX)(SI*1), Y1
 	VSUBPS    Y0, Y1, Y1
@@ -5495,14 +6214,14 @@ loop192:
 	ADDQ      $+864, SI
 	ADDQ      $0x01, BX
 	CMPQ      BX, DX
-	JLT       loop192
+	JLT       loop209
 	MOVQ      CX, BX
 	XORL      SI, SI
 	LEAQ      walk_scratch+0(AX), DI
 	SUBQ      DI, SI
 	ANDL      $0x3f, SI
 
-loop193:
+loop210:
 	VMOVUPS      walk_scratch+640(AX)(SI*1), Y0
 	VMINPS       walk_scratch+736(AX)(SI*1), Y0, Y1
 	VMINPS       walk_scratch+832(AX)(SI*1), Y1, Y1
@@ -5604,17 +6323,17 @@ loop193:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop193
+	JLT          loop210
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop194:
+loop211:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip195
+	JGE        skip212
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -5629,7 +6348,7 @@ loop194:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip195:
+skip212:
 	VMOVUPS walk_scratch+384(AX)(SI*1), Y0
 	VANDPS  x8000000080000000<>+0(SB), Y0, Y0
 	VMOVUPS x3f8000003f800000<>+0(SB), Y1
@@ -5739,14 +6458,14 @@ skip195:
 	ADDQ    $+864, SI
 	ADDQ    $0x01, BX
 	CMPQ    BX, DX
-	JLT     loop194
+	JLT     loop211
 	MOVQ    CX, BX
 	XORL    SI, SI
 	LEAQ    walk_scratch+0(AX), DI
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop196:
+loop213:
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y0
 	VMOVUPS      walk_scratch+416(AX)(SI*1), Y1
@@ -5787,14 +6506,14 @@ loop196:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop196
+	JLT          loop213
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop197:
+loop214:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VBROADCASTSS (DI)(BX*4), Y0
 	VPSLLD       $0x03, Y0, Y0
@@ -5806,7 +6525,7 @@ loop197:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop197
+	JLT          loop214
 	XORL         BX, BX
 	MOVQ         CX, SI
 	XORL         DI, DI
@@ -5814,7 +6533,7 @@ loop197:
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop198:
+loop215:
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -5839,15 +6558,15 @@ loop198:
 	ADDQ         $+864, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, DX
-	JLT          loop198
+	JLT          loop215
 	XORL         SI, SI
 	CMPQ         SI, BX
-	JGE          done200
+	JGE          done217
 
-loop199:
+loop216:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip201
+	JGE        skip218
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -5862,7 +6581,7 @@ loop199:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip201:
+skip218:
 	MOVL         walk_jobs+0(AX)(SI*4), DI
 	VBROADCASTSS walk_scratch+64(AX)(DI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(DI*1), Y1
@@ -5911,7 +6630,7 @@ skip201:
 	ADDQ         walk_depth+0(AX), R9
 	MOVQ         walk_rings+0(AX), R10
 
-loop202:
+loop219:
 	TZCNTL       R8, R11
 	SHLL         $0x04, R11
 	VBROADCASTSS ring_tan+0(R10)(R11*1), Y5
@@ -5950,19 +6669,19 @@ loop202:
 	VPMINUD      (R9)(R11*2), Y5, Y5
 	VMOVUPS      Y5, (R9)(R11*2)
 	BLSRL        R8, R8
-	JNE          loop202
+	JNE          loop219
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop199
+	JLT          loop216
 
-done200:
+done217:
 	XORL BX, BX
 	XORL SI, SI
 	LEAQ walk_scratch+0(AX), DI
 	SUBQ DI, SI
 	ANDL $0x3f, SI
 
-loop203:
+loop220:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -5987,16 +6706,16 @@ loop203:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop203
+	JLT          loop220
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done205
+	JGE          done222
 
-loop204:
+loop221:
 	MOVQ       walk_fetched+0(AX), SI
 	CMPQ       SI, walk_fetchEnd+0(AX)
-	JGE        skip206
+	JGE        skip223
 	MOVQ       walk_leafQueue+0(AX), DI
 	MOVL       (DI)(SI*4), DI
 	ANDL       $0x3fffffff, DI
@@ -6011,7 +6730,7 @@ loop204:
 	INCQ       SI
 	MOVQ       SI, walk_fetched+0(AX)
 
-skip206:
+skip223:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -6027,7 +6746,7 @@ skip206:
 	SHRL         $0x03, DI
 	SHRL         $0x03, R8
 
-loop207:
+loop224:
 	MOVQ         DI, R9
 	SUBQ         walk_groups+8(AX), R9
 	CMOVQLT      DI, R9
@@ -6036,7 +6755,7 @@ loop207:
 	SHLQ         $0x05, R9
 	ORL          (R11)(R9*1), R10
 	ANDL         walk_scratch+544(AX)(SI*1), R10
-	JEQ          skip208
+	JEQ          skip225
 	MOVQ         walk_groups+0(AX), R11
 	VBROADCASTSS walk_scratch+0(AX)(SI*1), Y5
 	VMULPS       (R11)(R9*2), Y5, Y5
@@ -6066,7 +6785,7 @@ loop207:
 	VBLENDVPS    Y9, xff800000ff800000<>+0(SB), Y5, Y5
 	POPCNTL      R10, R11
 	CMPL         R11, $0x06
-	JLT          skip209
+	JLT          skip226
 	VUNPCKLPS    Y6, Y5, Y9
 	VUNPCKHPS    Y6, Y5, Y10
 	VMAXPS       Y10, Y9, Y9
@@ -6084,7 +6803,7 @@ loop207:
 	IMUL3Q       $0x00000040, walk_ringGroups+8(AX), R13
 	LEAQ         (R12)(R13*1), R13
 
-loop210:
+loop227:
 	SUBQ         $0x40, R13
 	SHLL         $0x08, R11
 	VBROADCASTSS walk_spill+0(AX), Y9
@@ -6102,18 +6821,18 @@ loop210:
 	VMOVMSKPS    Y9, R14
 	ORL          R14, R11
 	CMPQ         R13, R12
-	JNE          loop210
+	JNE          loop227
 	NOTL         R11
 	ANDL         R11, R10
 
-skip209:
+skip226:
 	TESTL R10, R10
-	JEQ   skip211
+	JEQ   skip228
 	IMULQ walk_rings+8(AX), R9
 	ADDQ  walk_depth+0(AX), R9
 	MOVQ  walk_rings+0(AX), R11
 
-loop212:
+loop229:
 	TZCNTL       R10, R12
 	SHLL         $0x04, R12
 	VBROADCASTSS ring_tan+0(R11)(R12*1), Y9
@@ -6152,29 +6871,29 @@ loop212:
 	VPMINUD      (R9)(R12*2), Y9, Y9
 	VMOVUPS      Y9, (R9)(R12*2)
 	BLSRL        R10, R10
-	JNE          loop212
+	JNE          loop229
 
-skip211:
-skip208:
+skip228:
+skip225:
 	VPADDD x0000000800000008<>+0(SB), Y4, Y4
 	ADDQ   $0x01, DI
 	CMPQ   DI, R8
-	JLE    loop207
+	JLE    loop224
 	ADDQ   $0x01, DX
 	CMPQ   DX, BX
-	JLT    loop204
+	JLT    loop221
+
+done222:
+	CMPQ CX, walk_leafCount+0(AX)
+	JLT  loop204
 
 done205:
-	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop187
-
-done188:
 	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done214
+	JGE  done231
 
-loop213:
+loop230:
 	LEAQ    44(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -6184,10 +6903,10 @@ loop213:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop215:
+loop232:
 	MOVQ       walk_fetched+0(AX), R8
 	CMPQ       R8, walk_fetchEnd+0(AX)
-	JGE        skip216
+	JGE        skip233
 	MOVQ       walk_leafQueue+0(AX), R9
 	MOVL       (R9)(R8*4), R9
 	ANDL       $0x3fffffff, R9
@@ -6202,7 +6921,7 @@ loop215:
 	INCQ       R8
 	MOVQ       R8, walk_fetched+0(AX)
 
-skip216:
+skip233:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -6353,14 +7072,14 @@ skip216:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop215
+	JLT          loop232
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop217:
+loop234:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
@@ -6391,13 +7110,13 @@ loop217:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop217
+	JLT          loop234
 	MOVQ         BX, DX
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done219
+	JGE          done236
 
-loop218:
+loop235:
 	MOVWLZX      walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX      walk_jobs+2(AX)(BX*4), R8
 	MOVQ         R8, R9
@@ -6502,13 +7221,13 @@ loop218:
 	MOVL         R11, (R8)
 	ADDQ         $0x01, BX
 	CMPQ         BX, SI
-	JLT          loop218
+	JLT          loop235
 
-done219:
+done236:
 	CMPQ DX, CX
-	JLT  loop213
+	JLT  loop230
 
-done214:
+done231:
 	VZEROUPPER
 	RET
 
@@ -6520,20 +7239,20 @@ TEXT ·surveyPictureAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
 	XORL         CX, CX
 	CMPQ         CX, walk_left+8(AX)
-	JGE          done221
+	JGE          done238
 
-loop220:
+loop237:
 	MOVQ   walk_drawn+0(AX), DX
 	MOVL   (DX)(CX*4), BX
 	IMUL3Q $0x00000020, CX, SI
 	IMULQ  walk_groupStride+0(AX), SI
 	ADDQ   walk_depth+0(AX), SI
 	TESTL  BX, BX
-	JEQ    skip222
+	JEQ    skip239
 	XORL   DI, DI
 	MOVL   DI, (DX)(CX*4)
 
-loop223:
+loop240:
 	TZCNTL  BX, DX
 	MOVQ    walk_tileShift+0(AX), R8
 	SHLXQ   R8, DX, DI
@@ -6548,14 +7267,14 @@ loop223:
 	SHLQ    $0x05, R8
 	VMOVUPS (SI)(DI*1), Y2
 
-loop224:
+loop241:
 	VMOVUPS      (SI)(DI*1), Y3
 	VMINPS       (SI)(R8*1), Y3, Y3
 	VMINPS       Y3, Y2, Y2
 	ADDQ         $0x20, DI
 	SUBQ         $0x20, R8
 	CMPQ         DI, R8
-	JLE          loop224
+	JLE          loop241
 	VEXTRACTF128 $0x01, Y2, X3
 	VPMINUD      X2, X3, X3
 	VPSHUFD      $0x0e, X3, X2
@@ -6566,9 +7285,9 @@ loop224:
 	ADDQ         walk_farthest+0(AX), DI
 	VMOVD        X3, (DI)(DX*4)
 	BLSRL        BX, BX
-	JNE          loop223
+	JNE          loop240
 
-skip222:
+skip239:
 	XORL      DX, DX
 	XORL      BX, BX
 	IMUL3Q    $0x00000080, CX, SI
@@ -6598,95 +7317,95 @@ skip222:
 	MOVL      DX, (BX)(CX*4)
 	ADDQ      $0x01, CX
 	CMPQ      CX, walk_left+8(AX)
-	JLT       loop220
+	JLT       loop237
 
-done221:
+done238:
 	MOVQ walk_survey+0(AX), CX
 	MOVQ walk_surveyRow+0(AX), AX
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done226
+	JGE  done243
 
-loop225:
+loop242:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   4(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop225
+	JLT     loop242
 
-done226:
+done243:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done228
+	JGE  done245
 
-loop227:
+loop244:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   8(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop227
+	JLT     loop244
 
-done228:
+done245:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done230
+	JGE  done247
 
-loop229:
+loop246:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   16(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop229
+	JLT     loop246
 
-done230:
+done247:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done232
+	JGE  done249
 
-loop231:
+loop248:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   32(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop231
+	JLT     loop248
 
-done232:
+done249:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done234
+	JGE  done251
 
-loop233:
+loop250:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   64(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop233
+	JLT     loop250
 
-done234:
+done251:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done236
+	JGE  done253
 
-loop235:
+loop252:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   128(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop235
+	JLT     loop252
 
-done236:
+done253:
 	VZEROUPPER
 	RET
 
@@ -6705,9 +7424,9 @@ TEXT ·advancePictureAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS Y0, (R9)(R8*4)
 	XORL    R9, R9
 	CMPQ    R9, R8
-	JGE     done238
+	JGE     done255
 
-loop237:
+loop254:
 	MOVQ         walk_laterDistance+0(AX), R10
 	VMOVUPS      (R10)(R9*4), Y0
 	MOVQ         walk_laterRun+0(AX), R10
@@ -6798,22 +7517,22 @@ loop237:
 	ADDQ         R10, BX
 	ADDQ         $0x08, R9
 	CMPQ         R9, R8
-	JLT          loop237
+	JLT          loop254
 
-done238:
+done255:
 	CMPQ SI, CX
-	JGE  done240
+	JGE  done257
 
-loop239:
+loop256:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done242
+	JGE     done259
 
-loop241:
+loop258:
 	CMPQ       DI, CX
-	JGE        skip243
+	JGE        skip260
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -6825,18 +7544,18 @@ loop241:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip243:
+skip260:
 	CMPQ DI, R8
-	JLT  loop241
+	JLT  loop258
 
-done242:
+done259:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop244:
+loop261:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -6919,16 +7638,16 @@ loop244:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop244
+	JLT          loop261
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop245:
+loop262:
 	CMPQ       DI, CX
-	JGE        skip246
+	JGE        skip263
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -6940,7 +7659,7 @@ loop245:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip246:
+skip263:
 	VMOVUPS      walk_scratch+0(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+96(AX)(R10*1), Y1
 	VSUBPS       Y1, Y0, Y2
@@ -7038,13 +7757,13 @@ skip246:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop245
+	JLT          loop262
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop247:
+loop264:
 	VMOVUPS      walk_scratch+224(AX)(R9*1), Y0
 	VMOVUPS      walk_scratch+256(AX)(R9*1), Y1
 	VMOVUPS      walk_scratch+288(AX)(R9*1), Y2
@@ -7131,12 +7850,12 @@ loop247:
 	ADDQ         $+352, R9
 	ADDQ         $0x01, SI
 	CMPQ         SI, R8
-	JLT          loop247
+	JLT          loop264
 	MOVQ         R8, SI
 	CMPQ         SI, CX
-	JLT          loop239
+	JLT          loop256
 
-done240:
+done257:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -7161,9 +7880,9 @@ TEXT ·drawPictureAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done249
+	JGE  done266
 
-loop248:
+loop265:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -7177,14 +7896,14 @@ loop248:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop248
+	JLT        loop265
 
-done249:
+done266:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done251
+	JGE  done268
 
-loop250:
+loop267:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -7194,7 +7913,7 @@ loop250:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop252:
+loop269:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -7374,14 +8093,14 @@ loop252:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop252
+	JLT          loop269
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop253:
+loop270:
 	VMOVUPS      walk_scratch+576(AX)(SI*1), Y0
 	VMAXPS       x3089705f3089705f<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -7518,14 +8237,14 @@ loop253:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop253
+	JLT          loop270
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop254:
+loop271:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         56(DI)(CX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -7583,7 +8302,7 @@ loop254:
 	VXORPS       xffffffffffffffff<>+0(SB), Y0, Y0
 	VMOVMSKPS    Y0, DI
 	TESTL        DI, DI
-	JEQ          skip255
+	JEQ          skip272
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -7708,7 +8427,7 @@ loop254:
 	VMULPS       walk_scratch+352(AX)(SI*1), Y0, Y0
 	VMOVUPS      Y0, walk_scratch+352(AX)(SI*1)
 
-skip255:
+skip272:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -7728,13 +8447,13 @@ skip255:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop254
+	JLT          loop271
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done257
+	JGE          done274
 
-loop256:
+loop273:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -7743,11 +8462,11 @@ loop256:
 	VBROADCASTSS walk_scratch+960(AX)(SI*1), Y4
 	MOVL         walk_scratch+480(AX)(SI*1), DI
 
-loop258:
+loop275:
 	MOVQ         walk_survey+0(AX), R8
 	MOVL         (R8)(DI*4), R8
 	ANDL         walk_scratch+544(AX)(SI*1), R8
-	JEQ          skip259
+	JEQ          skip276
 	MOVQ         walk_left+0(AX), R9
 	IMUL3Q       $0x00000020, DI, R10
 	VMOVUPS      (R9)(R10*1), Y5
@@ -7768,7 +8487,7 @@ loop258:
 	VMULPS       Y5, Y10, Y5
 	VADDPS       Y5, Y9, Y5
 
-loop260:
+loop277:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -7782,7 +8501,7 @@ loop260:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip262
+	JGT          skip279
 	VBROADCASTSS (R12)(R10*4), Y9
 	VBROADCASTSS (R12)(R11*4), Y10
 	VMULPS       Y9, Y0, Y11
@@ -7810,9 +8529,9 @@ loop260:
 	VORPS        Y9, Y11, Y9
 	VMOVMSKPS    Y9, R9
 	CMPB         R9, $0xff
-	JEQ          hidden261
+	JEQ          hidden278
 
-skip262:
+skip279:
 	BLSIL  R8, R9
 	MOVQ   walk_drawn+0(AX), R13
 	ORL    R9, (R13)(DI*4)
@@ -7822,7 +8541,7 @@ skip262:
 	IMUL3Q $0x00000020, R10, R13
 	ADDQ   R13, R9
 
-loop263:
+loop280:
 	VBROADCASTSS (R12)(R10*4), Y9
 	VMULPS       Y9, Y3, Y10
 	VADDPS       Y10, Y5, Y10
@@ -7842,25 +8561,25 @@ loop263:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop263
+	JLE          loop280
 
-hidden261:
+hidden278:
 	BLSRL R8, R8
-	JNE   loop260
+	JNE   loop277
 
-skip259:
+skip276:
 	INCQ DI
 	CMPL DI, walk_scratch+512(AX)(SI*1)
-	JLE  loop258
+	JLE  loop275
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop256
+	JLT  loop273
 
-done257:
+done274:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop250
+	JLT  loop267
 
-done251:
+done268:
 	VZEROUPPER
 	RET
 
@@ -7876,9 +8595,9 @@ TEXT ·drawIdentifyingPictureAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done265
+	JGE  done282
 
-loop264:
+loop281:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -7892,14 +8611,14 @@ loop264:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop264
+	JLT        loop281
 
-done265:
+done282:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done267
+	JGE  done284
 
-loop266:
+loop283:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -7909,7 +8628,7 @@ loop266:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop268:
+loop285:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -8089,14 +8808,14 @@ loop268:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop268
+	JLT          loop285
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop269:
+loop286:
 	VMOVUPS      walk_scratch+576(AX)(SI*1), Y0
 	VMAXPS       x3089705f3089705f<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -8233,14 +8952,14 @@ loop269:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop269
+	JLT          loop286
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop270:
+loop287:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         56(DI)(CX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -8298,7 +9017,7 @@ loop270:
 	VXORPS       xffffffffffffffff<>+0(SB), Y0, Y0
 	VMOVMSKPS    Y0, DI
 	TESTL        DI, DI
-	JEQ          skip271
+	JEQ          skip288
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -8433,7 +9152,7 @@ loop270:
 	VPADDD       Y1, Y0, Y0
 	VMOVUPS      Y0, walk_scratch+928(AX)(SI*1)
 
-skip271:
+skip288:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -8453,13 +9172,13 @@ skip271:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop270
+	JLT          loop287
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done273
+	JGE          done290
 
-loop272:
+loop289:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -8468,11 +9187,11 @@ loop272:
 	VBROADCASTSS walk_scratch+960(AX)(SI*1), Y4
 	MOVL         walk_scratch+480(AX)(SI*1), DI
 
-loop274:
+loop291:
 	MOVQ         walk_survey+0(AX), R8
 	MOVL         (R8)(DI*4), R8
 	ANDL         walk_scratch+544(AX)(SI*1), R8
-	JEQ          skip275
+	JEQ          skip292
 	MOVQ         walk_left+0(AX), R9
 	IMUL3Q       $0x00000020, DI, R10
 	VMOVUPS      (R9)(R10*1), Y5
@@ -8493,7 +9212,7 @@ loop274:
 	VMULPS       Y5, Y10, Y5
 	VADDPS       Y5, Y9, Y5
 
-loop276:
+loop293:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -8507,7 +9226,7 @@ loop276:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip278
+	JGT          skip295
 	VBROADCASTSS (R12)(R10*4), Y9
 	VBROADCASTSS (R12)(R11*4), Y10
 	VMULPS       Y9, Y0, Y11
@@ -8535,9 +9254,9 @@ loop276:
 	VORPS        Y9, Y11, Y9
 	VMOVMSKPS    Y9, R9
 	CMPB         R9, $0xff
-	JEQ          hidden277
+	JEQ          hidden294
 
-skip278:
+skip295:
 	BLSIL        R8, R9
 	MOVQ         walk_drawn+0(AX), R13
 	ORL          R9, (R13)(DI*4)
@@ -8550,7 +9269,7 @@ skip278:
 	MOVQ         walk_hits+0(AX), R13
 	SUBQ         walk_depth+0(AX), R13
 
-loop279:
+loop296:
 	VBROADCASTSS (R12)(R10*4), Y10
 	VMULPS       Y10, Y3, Y11
 	VADDPS       Y11, Y5, Y11
@@ -8574,24 +9293,24 @@ loop279:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop279
+	JLE          loop296
 
-hidden277:
+hidden294:
 	BLSRL R8, R8
-	JNE   loop276
+	JNE   loop293
 
-skip275:
+skip292:
 	INCQ DI
 	CMPL DI, walk_scratch+512(AX)(SI*1)
-	JLE  loop274
+	JLE  loop291
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop272
+	JLT  loop289
 
-done273:
+done290:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop266
+	JLT  loop283
 
-done267:
+done284:
 	VZEROUPPER
 	RET

@@ -17,6 +17,8 @@ var avx512 = &Kernel{
 	surveySlice:            surveySliceAVX512,
 	advanceSlice:           advanceSliceAVX512,
 	drawSlice:              drawSliceAVX512,
+	advancePlane:           advancePlaneAVX512,
+	cutLeaves:              cutLeavesAVX512,
 	surveyMesh:             surveyMeshAVX512,
 	advanceMesh:            advanceMeshAVX512,
 	drawMesh:               drawMeshAVX512,
@@ -40,6 +42,8 @@ func depthNoiseAVX512(w *walk)
 func surveySliceAVX512(w *walk)
 func advanceSliceAVX512(w *walk)
 func drawSliceAVX512(w *walk)
+func advancePlaneAVX512(w *walk)
+func cutLeavesAVX512(w *walk)
 func surveyMeshAVX512(w *walk)
 func advanceMeshAVX512(w *walk)
 func drawMeshAVX512(w *walk)

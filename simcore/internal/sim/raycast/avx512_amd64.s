@@ -2677,6 +2677,701 @@ DATA x000001fc000001fc<>+16(SB)/8, $0x000001fc000001fc
 DATA x000001fc000001fc<>+24(SB)/8, $0x000001fc000001fc
 GLOBL x000001fc000001fc<>(SB), RODATA|NOPTR, $32
 
+// func advancePlaneAVX512(w uintptr)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, MMX+, POPCNT
+TEXT ·advancePlaneAVX512(SB), NOSPLIT, $0-8
+	MOVQ         w+0(FP), AX
+	MOVQ         walk_nodeCount+0(AX), CX
+	XORL         DX, DX
+	XORL         BX, BX
+	XORL         SI, SI
+	XORL         DI, DI
+	MOVQ         walk_laterCount+0(AX), R8
+	VBROADCASTSS x7f8000007f800000<>+0(SB), Z0
+	MOVQ         walk_laterDistance+0(AX), R9
+	VMOVUPS      Z0, (R9)(R8*4)
+	XORL         R9, R9
+	CMPQ         R9, R8
+	JGE          done106
+
+loop105:
+	MOVQ         walk_laterDistance+0(AX), R10
+	VMOVUPS      (R10)(R9*4), Z0
+	MOVQ         walk_laterRun+0(AX), R10
+	VMOVUPS      (R10)(R9*4), Z6
+	VANDPS.BCST  x0000ffff0000ffff<>+0(SB), Z6, Z7
+	VPSRLD       $0x10, Z6, Z6
+	VBROADCASTSS walk_reach+0(AX), Z8
+	VCMPPS       $0x11, Z8, Z0, K1
+	MOVQ         walk_survey+0(AX), R10
+	VXORPS       Z8, Z8, Z8
+	KMOVW        K1, K2
+	VPGATHERDD   (R10)(Z7*4), K2, Z8
+	VBROADCASTSS walk_paddedColumns+0(AX), Z7
+	VCVTTPS2DQ   Z7, Z7
+	VPADDD.BCST  (R10), Z7, Z7
+	VPMINUD      Z7, Z8, Z7
+	VBROADCASTSS walk_lastColumn+0(AX), Z8
+	VCVTTPS2DQ   Z8, Z8
+	VPMINUD      Z8, Z7, Z8
+	VPCMPGTD     Z6, Z7, K2
+	KANDNW       K1, K2, K1
+	KMOVW        K1, R10
+	MOVQ         walk_laterChild+0(AX), R11
+	VMOVUPS      (R11)(R9*4), Z7
+	VPSLLD       $0x10, Z6, Z6
+	VORPS        Z6, Z8, Z6
+	VBROADCASTSS walk_waveEnd+0(AX), Z8
+	VCMPPS       $0x1d, Z8, Z0, K1
+	KMOVW        K1, R11
+	ANDL         R10, R11
+	XORL         R11, R10
+	VPMOVD2M     Z7, K1
+	KMOVW        K1, R12
+	ANDL         R10, R12
+	XORL         R12, R10
+	KMOVW        R10, K1
+	LEAQ         ·laneNumbers+0(SB), R13
+	VMOVUPS      (R13), Z8
+	VCOMPRESSPS  Z8, K1, Z8
+	VPERMPS      Z7, Z8, Z8
+	MOVQ         walk_nodeQueue+0(AX), R13
+	VMOVUPS      Z8, (R13)(CX*4)
+	POPCNTL      R10, R10
+	ADDQ         R10, CX
+	KMOVW        R12, K1
+	LEAQ         ·laneNumbers+0(SB), R10
+	VMOVUPS      (R10), Z8
+	VCOMPRESSPS  Z8, K1, Z8
+	VPERMPS      Z7, Z8, Z9
+	MOVQ         walk_leafQueue+0(AX), R10
+	VMOVUPS      Z9, (R10)(DX*4)
+	VPERMPS      Z6, Z8, Z9
+	MOVQ         walk_leafRun+0(AX), R10
+	VMOVUPS      Z9, (R10)(DX*4)
+	VMULPS.BCST  x3f7fff583f7fff58<>+0(SB), Z0, Z9
+	VPERMPS      Z9, Z8, Z8
+	MOVQ         walk_leafRings+0(AX), R10
+	VMOVUPS      Z8, (R10)(DX*4)
+	POPCNTL      R12, R10
+	ADDQ         R10, DX
+	KMOVW        R11, K1
+	LEAQ         ·laneNumbers+0(SB), R10
+	VMOVUPS      (R10), Z8
+	VCOMPRESSPS  Z8, K1, Z8
+	VPERMPS      Z7, Z8, Z7
+	MOVQ         walk_laterChild+0(AX), R10
+	VMOVUPS      Z7, (R10)(BX*4)
+	VPERMPS      Z0, Z8, Z0
+	MOVQ         walk_laterDistance+0(AX), R10
+	VMOVUPS      Z0, (R10)(BX*4)
+	VPERMPS      Z6, Z8, Z0
+	MOVQ         walk_laterRun+0(AX), R10
+	VMOVUPS      Z0, (R10)(BX*4)
+	POPCNTL      R11, R10
+	ADDQ         R10, BX
+	ADDQ         $0x10, R9
+	CMPQ         R9, R8
+	JLT          loop105
+
+done106:
+	CMPQ SI, CX
+	JGE  done108
+
+loop107:
+	LEAQ    24(SI), R8
+	CMPQ    R8, CX
+	CMOVQGT CX, R8
+	CMPQ    DI, R8
+	JGE     done110
+
+loop109:
+	CMPQ       DI, CX
+	JGE        skip111
+	MOVQ       walk_nodeQueue+0(AX), R9
+	MOVL       (R9)(DI*4), R9
+	ANDL       $0x3fffffff, R9
+	IMUL3Q     $0x000000e0, R9, R9
+	ADDQ       walk_nodes+0(AX), R9
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	INCQ       DI
+
+skip111:
+	CMPQ DI, R8
+	JLT  loop109
+
+done110:
+	MOVQ SI, R9
+	XORL R10, R10
+	LEAQ walk_scratch+0(AX), R11
+	SUBQ R11, R10
+	ANDL $0x3f, R10
+
+loop112:
+	MOVQ         walk_nodeQueue+0(AX), R11
+	MOVL         (R11)(R9*4), R11
+	ANDL         $0x3fffffff, R11
+	IMUL3Q       $0x000000e0, R11, R11
+	ADDQ         walk_nodes+0(AX), R11
+	LEAQ         1(R9), R12
+	CMPQ         R12, R8
+	CMOVQGE      R9, R12
+	MOVQ         walk_nodeQueue+0(AX), R13
+	MOVL         (R13)(R12*4), R12
+	ANDL         $0x3fffffff, R12
+	IMUL3Q       $0x000000e0, R12, R12
+	ADDQ         walk_nodes+0(AX), R12
+	VMOVUPS      node_child+0(R11), Y1
+	VINSERTF64X4 $0x01, node_child+0(R12), Z1, Z0
+	VMOVUPS      Z0, walk_scratch+384(AX)(R10*1)
+	VMOVUPS      node_x+0(R11), Y1
+	VINSERTF64X4 $0x01, node_x+0(R12), Z1, Z0
+	VSUBPS.BCST  walk_originHigh+0(AX), Z0, Z0
+	VSUBPS.BCST  walk_originLow+0(AX), Z0, Z0
+	VMOVUPS      node_y+0(R11), Y1
+	VINSERTF64X4 $0x01, node_y+0(R12), Z1, Z6
+	VSUBPS.BCST  walk_originHigh+4(AX), Z6, Z6
+	VSUBPS.BCST  walk_originLow+4(AX), Z6, Z6
+	VMOVUPS      node_z+0(R11), Y1
+	VINSERTF64X4 $0x01, node_z+0(R12), Z1, Z7
+	VSUBPS.BCST  walk_originHigh+8(AX), Z7, Z7
+	VSUBPS.BCST  walk_originLow+8(AX), Z7, Z7
+	VMULPS.BCST  walk_tilt+0(AX), Z0, Z8
+	VMULPS.BCST  walk_tilt+4(AX), Z6, Z9
+	VADDPS       Z9, Z8, Z8
+	VMULPS.BCST  walk_tilt+8(AX), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VMULPS.BCST  walk_tilt+12(AX), Z0, Z9
+	VMULPS.BCST  walk_tilt+16(AX), Z6, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS.BCST  walk_tilt+20(AX), Z7, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS.BCST  walk_tilt+24(AX), Z0, Z0
+	VMULPS.BCST  walk_tilt+28(AX), Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS.BCST  walk_tilt+32(AX), Z7, Z6
+	VADDPS       Z6, Z0, Z0
+	VMOVUPS      Z8, walk_scratch+0(AX)(R10*1)
+	VMOVUPS      Z9, walk_scratch+64(AX)(R10*1)
+	VMOVUPS      Z0, walk_scratch+128(AX)(R10*1)
+	VMOVUPS      node_halfX+0(R11), Y1
+	VINSERTF64X4 $0x01, node_halfX+0(R12), Z1, Z0
+	VMOVUPS      node_halfY+0(R11), Y1
+	VINSERTF64X4 $0x01, node_halfY+0(R12), Z1, Z6
+	VMOVUPS      node_halfZ+0(R11), Y1
+	VINSERTF64X4 $0x01, node_halfZ+0(R12), Z1, Z7
+	VMULPS.BCST  walk_absTilt+0(AX), Z0, Z8
+	VMULPS.BCST  walk_absTilt+4(AX), Z6, Z9
+	VADDPS       Z9, Z8, Z8
+	VMULPS.BCST  walk_absTilt+8(AX), Z7, Z9
+	VADDPS       Z9, Z8, Z8
+	VMULPS.BCST  walk_absTilt+12(AX), Z0, Z9
+	VMULPS.BCST  walk_absTilt+16(AX), Z6, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS.BCST  walk_absTilt+20(AX), Z7, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS.BCST  walk_absTilt+24(AX), Z0, Z0
+	VMULPS.BCST  walk_absTilt+28(AX), Z6, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS.BCST  walk_absTilt+32(AX), Z7, Z6
+	VADDPS       Z6, Z0, Z0
+	VMOVUPS      Z8, walk_scratch+192(AX)(R10*1)
+	VMOVUPS      Z9, walk_scratch+256(AX)(R10*1)
+	VMOVUPS      Z0, walk_scratch+320(AX)(R10*1)
+	ADDQ         $+704, R10
+	ADDQ         $0x02, R9
+	CMPQ         R9, R8
+	JLT          loop112
+	MOVQ         SI, R9
+	XORL         R10, R10
+	LEAQ         walk_scratch+0(AX), R11
+	SUBQ         R11, R10
+	ANDL         $0x3f, R10
+
+loop113:
+	CMPQ       DI, CX
+	JGE        skip114
+	MOVQ       walk_nodeQueue+0(AX), R11
+	MOVL       (R11)(DI*4), R11
+	ANDL       $0x3fffffff, R11
+	IMUL3Q     $0x000000e0, R11, R11
+	ADDQ       walk_nodes+0(AX), R11
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	PREFETCHT1 128(R11)
+	PREFETCHT1 192(R11)
+	INCQ       DI
+
+skip114:
+	VMOVUPS        walk_scratch+0(AX)(R10*1), Z0
+	VMOVUPS        walk_scratch+192(AX)(R10*1), Z6
+	VMOVUPS        walk_scratch+64(AX)(R10*1), Z7
+	VMOVUPS        walk_scratch+256(AX)(R10*1), Z8
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z9
+	VSUBPS         Z6, Z9, Z9
+	VMAXPS.BCST    x0000000000000000<>+0(SB), Z9, Z9
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z7, Z10
+	VSUBPS         Z8, Z10, Z10
+	VMAXPS.BCST    x0000000000000000<>+0(SB), Z10, Z10
+	VMULPS         Z9, Z9, Z9
+	VMULPS         Z10, Z10, Z10
+	VADDPS         Z10, Z9, Z9
+	VSQRTPS        Z9, Z9
+	VMOVUPS        walk_scratch+128(AX)(R10*1), Z10
+	VMOVUPS        walk_scratch+320(AX)(R10*1), Z11
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z10, Z10
+	VSUBPS         Z11, Z10, Z10
+	VMAXPS.BCST    x0000000000000000<>+0(SB), Z10, Z10
+	VMULPS.BCST    x3727c5ac3727c5ac<>+0(SB), Z9, Z11
+	VCMPPS         $0x1e, Z11, Z10, K1
+	VBROADCASTSS   walk_reach+0(AX), Z10
+	VBLENDMPS      Z10, Z9, K1, Z2
+	VMOVUPS        Z2, walk_scratch+448(AX)(R10*1)
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z9
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z7, Z10
+	VSUBPS         Z6, Z9, Z11
+	VSUBPS         Z8, Z10, Z12
+	VADDPS         Z6, Z9, Z6
+	VPMOVD2M       Z12, K1
+	VBLENDMPS      Z11, Z6, K1, Z3
+	VADDPS         Z8, Z10, Z6
+	VPMOVD2M       Z11, K1
+	VBLENDMPS      Z12, Z6, K1, Z4
+	VANDPS         Z12, Z11, Z6
+	VPSRAD         $0x1f, Z6, Z6
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z12, Z8
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z11, Z10
+	VSUBPS         Z3, Z8, Z9
+	VSUBPS         Z4, Z10, Z13
+	VADDPS         Z3, Z8, Z8
+	VADDPS         Z4, Z10, Z10
+	VADDPS.BCST    x0da242600da24260<>+0(SB), Z8, Z8
+	VADDPS.BCST    x0da242600da24260<>+0(SB), Z10, Z10
+	VDIVPS         Z8, Z9, Z8
+	VDIVPS         Z10, Z13, Z13
+	VMULPS         Z8, Z8, Z9
+	VMULPS         Z13, Z13, Z14
+	VMULPS.BCST    xbbcb5279bbcb5279<>+0(SB), Z9, Z10
+	VMULPS.BCST    xbbcb5279bbcb5279<>+0(SB), Z14, Z15
+	VADDPS.BCST    x3cbeb2f93cbeb2f9<>+0(SB), Z10, Z10
+	VADDPS.BCST    x3cbeb2f93cbeb2f9<>+0(SB), Z15, Z15
+	VMULPS         Z9, Z10, Z10
+	VMULPS         Z14, Z15, Z15
+	VSUBPS.BCST    x3d515fa43d515fa4<>+0(SB), Z10, Z10
+	VSUBPS.BCST    x3d515fa43d515fa4<>+0(SB), Z15, Z15
+	VMULPS         Z9, Z10, Z9
+	VMULPS         Z14, Z15, Z10
+	VADDPS.BCST    x3e22d8b53e22d8b5<>+0(SB), Z9, Z9
+	VADDPS.BCST    x3e22d8b53e22d8b5<>+0(SB), Z10, Z10
+	VMULPS         Z9, Z8, Z8
+	VMULPS         Z10, Z13, Z9
+	VADDPS.BCST    x3e0000003e000000<>+0(SB), Z8, Z8
+	VADDPS.BCST    x3e0000003e000000<>+0(SB), Z9, Z9
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z12, Z10
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z11, Z11
+	VXORPS         Z10, Z8, Z8
+	VXORPS         Z11, Z9, Z9
+	VBROADCASTSS   x3e8000003e800000<>+0(SB), Z10
+	VSUBPS         Z9, Z10, Z9
+	VADDPS         Z8, Z9, Z10
+	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z10, Z10
+	VBROADCASTSS   x3e8000003e800000<>+0(SB), Z11
+	VSUBPS         Z10, Z11, Z10
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z0, Z0
+	VXORPS         Z0, Z10, Z0
+	VSUBPS         Z0, Z11, Z0
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z7, Z7
+	VXORPS         Z7, Z0, Z0
+	VADDPS.BCST    walk_twist+0(AX), Z0, Z0
+	VANDNPS        Z0, Z6, Z0
+	VSUBPS         Z8, Z9, Z7
+	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z7, Z7
+	VPMOVD2M       Z6, K1
+	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z7, K1, Z5
+	VMOVUPS        Z0, walk_scratch+512(AX)(R10*1)
+	VMOVUPS        Z5, walk_scratch+576(AX)(R10*1)
+	ADDQ           $+704, R10
+	ADDQ           $0x02, R9
+	CMPQ           R9, R8
+	JLT            loop113
+	MOVQ           SI, R9
+	XORL           R10, R10
+	LEAQ           walk_scratch+0(AX), R11
+	SUBQ           R11, R10
+	ANDL           $0x3f, R10
+
+loop115:
+	CMPQ       DI, CX
+	JGE        skip116
+	MOVQ       walk_nodeQueue+0(AX), R11
+	MOVL       (R11)(DI*4), R11
+	ANDL       $0x3fffffff, R11
+	IMUL3Q     $0x000000e0, R11, R11
+	ADDQ       walk_nodes+0(AX), R11
+	PREFETCHT1 (R11)
+	PREFETCHT1 64(R11)
+	PREFETCHT1 128(R11)
+	PREFETCHT1 192(R11)
+	INCQ       DI
+
+skip116:
+	VMOVUPS      walk_scratch+512(AX)(R10*1), Z0
+	VMOVUPS      walk_scratch+576(AX)(R10*1), Z6
+	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z6, Z6
+	VSUBPS       Z6, Z0, Z0
+	VRNDSCALEPS  $0x09, Z0, Z7
+	VSUBPS       Z7, Z0, Z0
+	VADDPS       Z6, Z6, Z6
+	VADDPS       Z6, Z0, Z6
+	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z6, K1
+	VBROADCASTSS x3f8000003f800000<>+0(SB), Z7
+	VMOVAPS.Z    Z7, K1, Z7
+	VSUBPS       Z7, Z6, Z6
+	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z0, Z0
+	VRNDSCALEPS  $0x0a, Z0, Z0
+	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z6, Z6
+	VRNDSCALEPS  $0x09, Z6, Z6
+	VMINPS.BCST  walk_lastColumn+0(AX), Z6, Z6
+	VBROADCASTSS walk_paddedColumns+0(AX), Z7
+	VMOVAPS.Z    Z7, K1, Z7
+	VADDPS       Z7, Z6, Z6
+	VBROADCASTSS walk_lastColumn+0(AX), Z7
+	VCMPPS       $0x1e, Z7, Z0, K1
+	VPMOVM2D     K1, Z7
+	VANDNPS      Z0, Z7, Z0
+	VCVTTPS2DQ   Z0, Z0
+	VBROADCASTSS walk_paddedColumns+0(AX), Z7
+	VMOVAPS.Z    Z7, K1, Z7
+	VSUBPS       Z7, Z6, Z6
+	VCVTTPS2DQ   Z6, Z6
+	VMOVUPS      Z0, walk_scratch+512(AX)(R10*1)
+	VMOVUPS      Z6, walk_scratch+576(AX)(R10*1)
+	ADDQ         $+704, R10
+	ADDQ         $0x02, R9
+	CMPQ         R9, R8
+	JLT          loop115
+	XORL         R9, R9
+	LEAQ         walk_scratch+0(AX), R10
+	SUBQ         R10, R9
+	ANDL         $0x3f, R9
+
+loop117:
+	VMOVUPS      walk_scratch+448(AX)(R9*1), Z0
+	VMOVUPS      walk_scratch+512(AX)(R9*1), Z6
+	VMOVUPS      walk_scratch+576(AX)(R9*1), Z7
+	VBROADCASTSS walk_reach+0(AX), Z8
+	VCMPPS       $0x11, Z8, Z0, K1
+	MOVQ         walk_survey+0(AX), R10
+	VXORPS       Z8, Z8, Z8
+	KMOVW        K1, K2
+	VPGATHERDD   (R10)(Z6*4), K2, Z8
+	VBROADCASTSS walk_paddedColumns+0(AX), Z6
+	VCVTTPS2DQ   Z6, Z6
+	VPADDD.BCST  (R10), Z6, Z6
+	VPMINUD      Z6, Z8, Z6
+	VBROADCASTSS walk_lastColumn+0(AX), Z8
+	VCVTTPS2DQ   Z8, Z8
+	VPMINUD      Z8, Z6, Z8
+	VPCMPGTD     Z7, Z6, K2
+	KANDNW       K1, K2, K1
+	KMOVW        K1, R10
+	MOVBLZX      R10, R11
+	LEAQ         1(SI), R12
+	CMPQ         R12, R8
+	CMOVLGE      R11, R10
+	VMOVUPS      walk_scratch+384(AX)(R9*1), Z6
+	VPSLLD       $0x10, Z7, Z7
+	VORPS        Z7, Z8, Z7
+	VBROADCASTSS walk_waveEnd+0(AX), Z8
+	VCMPPS       $0x1d, Z8, Z0, K1
+	KMOVW        K1, R11
+	ANDL         R10, R11
+	XORL         R11, R10
+	VPMOVD2M     Z6, K1
+	KMOVW        K1, R12
+	ANDL         R10, R12
+	XORL         R12, R10
+	KMOVW        R10, K1
+	LEAQ         ·laneNumbers+0(SB), R13
+	VMOVUPS      (R13), Z8
+	VCOMPRESSPS  Z8, K1, Z8
+	VPERMPS      Z6, Z8, Z8
+	MOVQ         walk_nodeQueue+0(AX), R13
+	VMOVUPS      Z8, (R13)(CX*4)
+	POPCNTL      R10, R10
+	ADDQ         R10, CX
+	KMOVW        R12, K1
+	LEAQ         ·laneNumbers+0(SB), R10
+	VMOVUPS      (R10), Z8
+	VCOMPRESSPS  Z8, K1, Z8
+	VPERMPS      Z6, Z8, Z9
+	MOVQ         walk_leafQueue+0(AX), R10
+	VMOVUPS      Z9, (R10)(DX*4)
+	VPERMPS      Z7, Z8, Z9
+	MOVQ         walk_leafRun+0(AX), R10
+	VMOVUPS      Z9, (R10)(DX*4)
+	VMULPS.BCST  x3f7fff583f7fff58<>+0(SB), Z0, Z9
+	VPERMPS      Z9, Z8, Z8
+	MOVQ         walk_leafRings+0(AX), R10
+	VMOVUPS      Z8, (R10)(DX*4)
+	POPCNTL      R12, R10
+	ADDQ         R10, DX
+	KMOVW        R11, K1
+	LEAQ         ·laneNumbers+0(SB), R10
+	VMOVUPS      (R10), Z8
+	VCOMPRESSPS  Z8, K1, Z8
+	VPERMPS      Z6, Z8, Z6
+	MOVQ         walk_laterChild+0(AX), R10
+	VMOVUPS      Z6, (R10)(BX*4)
+	VPERMPS      Z0, Z8, Z0
+	MOVQ         walk_laterDistance+0(AX), R10
+	VMOVUPS      Z0, (R10)(BX*4)
+	VPERMPS      Z7, Z8, Z0
+	MOVQ         walk_laterRun+0(AX), R10
+	VMOVUPS      Z0, (R10)(BX*4)
+	POPCNTL      R11, R10
+	ADDQ         R10, BX
+	ADDQ         $+704, R9
+	ADDQ         $0x02, SI
+	CMPQ         SI, R8
+	JLT          loop117
+	MOVQ         R8, SI
+	CMPQ         SI, CX
+	JLT          loop107
+
+done108:
+	MOVQ CX, walk_nodeCount+0(AX)
+	MOVQ DX, walk_leafCount+0(AX)
+	MOVQ BX, walk_laterCount+0(AX)
+	VZEROUPPER
+	RET
+
+DATA x3727c5ac3727c5ac<>+0(SB)/8, $0x3727c5ac3727c5ac
+DATA x3727c5ac3727c5ac<>+8(SB)/8, $0x3727c5ac3727c5ac
+DATA x3727c5ac3727c5ac<>+16(SB)/8, $0x3727c5ac3727c5ac
+DATA x3727c5ac3727c5ac<>+24(SB)/8, $0x3727c5ac3727c5ac
+GLOBL x3727c5ac3727c5ac<>(SB), RODATA|NOPTR, $32
+
+// func cutLeavesAVX512(w uintptr)
+// Requires: AVX, AVX512DQ, AVX512F, MMX+
+TEXT ·cutLeavesAVX512(SB), NOSPLIT, $0-8
+	MOVQ w+0(FP), AX
+	MOVQ walk_leafCount+0(AX), CX
+	MOVQ walk_segments+0(AX), DX
+	XORL BX, BX
+	CMPQ BX, $0x0c
+	JGE  done119
+
+loop118:
+	MOVQ       walk_leafQueue+0(AX), SI
+	MOVL       (SI)(BX*4), SI
+	ANDL       $0x3fffffff, SI
+	IMUL3Q     $0x00000180, SI, SI
+	ADDQ       walk_triangles+0(AX), SI
+	PREFETCHT1 (SI)
+	PREFETCHT1 64(SI)
+	PREFETCHT1 128(SI)
+	PREFETCHT1 192(SI)
+	PREFETCHT1 256(SI)
+	ADDQ       $0x01, BX
+	CMPQ       BX, $0x0c
+	JLT        loop118
+
+done119:
+	MOVQ walk_leafQueue+0(AX), BX
+	MOVL (BX), BX
+	MOVQ walk_leafQueue+0(AX), SI
+	MOVL BX, (SI)(CX*4)
+	XORL BX, BX
+	CMPQ BX, CX
+	JGE  done121
+
+loop120:
+	MOVQ          walk_leafQueue+0(AX), SI
+	MOVL          48(SI)(BX*4), SI
+	ANDL          $0x3fffffff, SI
+	IMUL3Q        $0x00000180, SI, SI
+	ADDQ          walk_triangles+0(AX), SI
+	PREFETCHT1    (SI)
+	PREFETCHT1    64(SI)
+	PREFETCHT1    128(SI)
+	PREFETCHT1    192(SI)
+	PREFETCHT1    256(SI)
+	MOVQ          walk_leafQueue+0(AX), SI
+	MOVL          52(SI)(BX*4), SI
+	ANDL          $0x3fffffff, SI
+	IMUL3Q        $0x00000180, SI, SI
+	ADDQ          walk_triangles+0(AX), SI
+	PREFETCHT1    (SI)
+	PREFETCHT1    64(SI)
+	PREFETCHT1    128(SI)
+	PREFETCHT1    192(SI)
+	PREFETCHT1    256(SI)
+	MOVQ          walk_leafQueue+0(AX), SI
+	MOVL          (SI)(BX*4), SI
+	ANDL          $0x3fffffff, SI
+	IMUL3Q        $0x00000180, SI, SI
+	ADDQ          walk_triangles+0(AX), SI
+	MOVQ          walk_leafQueue+0(AX), DI
+	MOVL          4(DI)(BX*4), DI
+	ANDL          $0x3fffffff, DI
+	IMUL3Q        $0x00000180, DI, DI
+	ADDQ          walk_triangles+0(AX), DI
+	VMOVUPS       triangleBlock_corners+0(SI), Y0
+	VINSERTF64X4  $0x01, triangleBlock_corners+0(DI), Z0, Z1
+	VSUBPS.BCST   walk_originHigh+0(AX), Z1, Z1
+	VSUBPS.BCST   walk_originLow+0(AX), Z1, Z1
+	VMOVUPS       triangleBlock_corners+32(SI), Y0
+	VINSERTF64X4  $0x01, triangleBlock_corners+32(DI), Z0, Z8
+	VSUBPS.BCST   walk_originHigh+4(AX), Z8, Z8
+	VSUBPS.BCST   walk_originLow+4(AX), Z8, Z8
+	VMOVUPS       triangleBlock_corners+64(SI), Y0
+	VINSERTF64X4  $0x01, triangleBlock_corners+64(DI), Z0, Z9
+	VSUBPS.BCST   walk_originHigh+8(AX), Z9, Z9
+	VSUBPS.BCST   walk_originLow+8(AX), Z9, Z9
+	VMULPS.BCST   walk_rotation+0(AX), Z1, Z10
+	VMULPS.BCST   walk_rotation+4(AX), Z8, Z11
+	VADDPS        Z11, Z10, Z10
+	VMULPS.BCST   walk_rotation+8(AX), Z9, Z11
+	VADDPS        Z11, Z10, Z10
+	VMULPS.BCST   walk_rotation+12(AX), Z1, Z11
+	VMULPS.BCST   walk_rotation+16(AX), Z8, Z12
+	VADDPS        Z12, Z11, Z11
+	VMULPS.BCST   walk_rotation+20(AX), Z9, Z12
+	VADDPS        Z12, Z11, Z11
+	VMULPS.BCST   walk_rotation+24(AX), Z1, Z1
+	VMULPS.BCST   walk_rotation+28(AX), Z8, Z8
+	VADDPS        Z8, Z1, Z1
+	VMULPS.BCST   walk_rotation+32(AX), Z9, Z8
+	VADDPS        Z8, Z1, Z1
+	VMOVUPS       triangleBlock_corners+96(SI), Y0
+	VINSERTF64X4  $0x01, triangleBlock_corners+96(DI), Z0, Z8
+	VSUBPS.BCST   walk_originHigh+0(AX), Z8, Z8
+	VSUBPS.BCST   walk_originLow+0(AX), Z8, Z8
+	VMOVUPS       triangleBlock_corners+128(SI), Y0
+	VINSERTF64X4  $0x01, triangleBlock_corners+128(DI), Z0, Z9
+	VSUBPS.BCST   walk_originHigh+4(AX), Z9, Z9
+	VSUBPS.BCST   walk_originLow+4(AX), Z9, Z9
+	VMOVUPS       triangleBlock_corners+160(SI), Y0
+	VINSERTF64X4  $0x01, triangleBlock_corners+160(DI), Z0, Z12
+	VSUBPS.BCST   walk_originHigh+8(AX), Z12, Z12
+	VSUBPS.BCST   walk_originLow+8(AX), Z12, Z12
+	VMULPS.BCST   walk_rotation+0(AX), Z8, Z13
+	VMULPS.BCST   walk_rotation+4(AX), Z9, Z14
+	VADDPS        Z14, Z13, Z13
+	VMULPS.BCST   walk_rotation+8(AX), Z12, Z14
+	VADDPS        Z14, Z13, Z13
+	VMULPS.BCST   walk_rotation+12(AX), Z8, Z14
+	VMULPS.BCST   walk_rotation+16(AX), Z9, Z15
+	VADDPS        Z15, Z14, Z14
+	VMULPS.BCST   walk_rotation+20(AX), Z12, Z15
+	VADDPS        Z15, Z14, Z14
+	VMULPS.BCST   walk_rotation+24(AX), Z8, Z8
+	VMULPS.BCST   walk_rotation+28(AX), Z9, Z9
+	VADDPS        Z9, Z8, Z8
+	VMULPS.BCST   walk_rotation+32(AX), Z12, Z9
+	VADDPS        Z9, Z8, Z8
+	VMOVUPS       triangleBlock_corners+192(SI), Y0
+	VINSERTF64X4  $0x01, triangleBlock_corners+192(DI), Z0, Z9
+	VSUBPS.BCST   walk_originHigh+0(AX), Z9, Z9
+	VSUBPS.BCST   walk_originLow+0(AX), Z9, Z9
+	VMOVUPS       triangleBlock_corners+224(SI), Y0
+	VINSERTF64X4  $0x01, triangleBlock_corners+224(DI), Z0, Z12
+	VSUBPS.BCST   walk_originHigh+4(AX), Z12, Z12
+	VSUBPS.BCST   walk_originLow+4(AX), Z12, Z12
+	VMOVUPS       triangleBlock_corners+256(SI), Y0
+	VINSERTF64X4  $0x01, triangleBlock_corners+256(DI), Z0, Z15
+	VSUBPS.BCST   walk_originHigh+8(AX), Z15, Z15
+	VSUBPS.BCST   walk_originLow+8(AX), Z15, Z15
+	VMULPS.BCST   walk_rotation+0(AX), Z9, Z16
+	VMULPS.BCST   walk_rotation+4(AX), Z12, Z17
+	VADDPS        Z17, Z16, Z16
+	VMULPS.BCST   walk_rotation+8(AX), Z15, Z17
+	VADDPS        Z17, Z16, Z16
+	VMULPS.BCST   walk_rotation+12(AX), Z9, Z17
+	VMULPS.BCST   walk_rotation+16(AX), Z12, Z18
+	VADDPS        Z18, Z17, Z17
+	VMULPS.BCST   walk_rotation+20(AX), Z15, Z18
+	VADDPS        Z18, Z17, Z17
+	VMULPS.BCST   walk_rotation+24(AX), Z9, Z9
+	VMULPS.BCST   walk_rotation+28(AX), Z12, Z12
+	VADDPS        Z12, Z9, Z9
+	VMULPS.BCST   walk_rotation+32(AX), Z15, Z12
+	VADDPS        Z12, Z9, Z9
+	VXORPS        Z8, Z1, Z12
+	VXORPS        Z9, Z1, Z15
+	VORPS         Z15, Z12, Z18
+	VPSRAD        $0x1f, Z18, Z18
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z8, Z19
+	VADDPS.BCST   x0da242600da24260<>+0(SB), Z19, Z19
+	VPMOVD2M      Z12, K1
+	VBLENDMPS     Z1, Z9, K1, Z2
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z2, Z20
+	VADDPS.BCST   x0da242600da24260<>+0(SB), Z20, Z20
+	VADDPS        Z20, Z19, Z21
+	VBROADCASTSS  x3f8000003f800000<>+0(SB), Z22
+	VDIVPS        Z21, Z22, Z21
+	VPMOVD2M      Z12, K1
+	VBLENDMPS     Z10, Z16, K1, Z3
+	VMULPS        Z19, Z3, Z22
+	VMULPS        Z13, Z20, Z23
+	VADDPS        Z23, Z22, Z22
+	VMULPS        Z21, Z22, Z22
+	VANDPS        Z18, Z22, Z22
+	VMOVUPS       Y22, segmentBlock_ax+0(DX)
+	VEXTRACTF64X4 $0x01, Z22, Y0
+	VMOVUPS       Y0, segmentBlock_ax+128(DX)
+	VPMOVD2M      Z12, K1
+	VBLENDMPS     Z11, Z17, K1, Z4
+	VMULPS        Z19, Z4, Z12
+	VMULPS        Z14, Z20, Z19
+	VADDPS        Z19, Z12, Z12
+	VMULPS        Z21, Z12, Z12
+	VANDPS        Z18, Z12, Z12
+	VMOVUPS       Y12, segmentBlock_ay+0(DX)
+	VEXTRACTF64X4 $0x01, Z12, Y0
+	VMOVUPS       Y0, segmentBlock_ay+128(DX)
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z9, Z9
+	VADDPS.BCST   x0da242600da24260<>+0(SB), Z9, Z9
+	VPMOVD2M      Z15, K1
+	VBLENDMPS     Z1, Z8, K1, Z5
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z5, Z1
+	VADDPS.BCST   x0da242600da24260<>+0(SB), Z1, Z1
+	VADDPS        Z1, Z9, Z8
+	VBROADCASTSS  x3f8000003f800000<>+0(SB), Z12
+	VDIVPS        Z8, Z12, Z8
+	VPMOVD2M      Z15, K1
+	VBLENDMPS     Z10, Z13, K1, Z6
+	VMULPS        Z9, Z6, Z10
+	VMULPS        Z16, Z1, Z12
+	VADDPS        Z12, Z10, Z10
+	VMULPS        Z8, Z10, Z10
+	VANDPS        Z18, Z10, Z10
+	VMOVUPS       Y10, segmentBlock_bx+0(DX)
+	VEXTRACTF64X4 $0x01, Z10, Y0
+	VMOVUPS       Y0, segmentBlock_bx+128(DX)
+	VPMOVD2M      Z15, K1
+	VBLENDMPS     Z11, Z14, K1, Z7
+	VMULPS        Z9, Z7, Z9
+	VMULPS        Z17, Z1, Z1
+	VADDPS        Z1, Z9, Z1
+	VMULPS        Z8, Z1, Z1
+	VANDPS        Z18, Z1, Z1
+	VMOVUPS       Y1, segmentBlock_by+0(DX)
+	VEXTRACTF64X4 $0x01, Z1, Y0
+	VMOVUPS       Y0, segmentBlock_by+128(DX)
+	ADDQ          $+256, DX
+	ADDQ          $0x02, BX
+	CMPQ          BX, CX
+	JLT           loop120
+
+done121:
+	VZEROUPPER
+	RET
+
 // func surveyMeshAVX512(w uintptr)
 // Requires: AVX, AVX512DQ, AVX512F, BMI, LZCNT
 TEXT ·surveyMeshAVX512(SB), NOSPLIT, $0-8
@@ -2704,40 +3399,40 @@ TEXT ·surveyMeshAVX512(SB), NOSPLIT, $0-8
 	SHLQ         $0x05, SI
 	XORL         R10, R10
 	CMPQ         R10, DX
-	JGE          done106
+	JGE          done123
 
-loop105:
+loop122:
 	CMPL    (R9)(R10*4), $0x00
-	JEQ     closed107
+	JEQ     closed124
 	VXORPS  Z4, Z4, Z4
 	VMOVUPS Z3, Z5
 	MOVQ    BX, R11
 	CMPQ    R11, SI
-	JGE     done109
+	JGE     done126
 
-loop108:
+loop125:
 	VCMPPS    $0x11, (DI)(R11*1), Z2, K1
 	VMOVAPS.Z Z5, K1, Z6
 	VORPS     Z6, Z4, Z4
 	VPSLLD    $0x02, Z5, Z5
 	ADDQ      $0x40, R11
 	CMPQ      R11, SI
-	JLT       loop108
+	JLT       loop125
 
-done109:
+done126:
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VORPS         Y5, Y4, Y4
 	VANDPS        Y0, Y4, Y4
 	VMOVUPS       Y4, (CX)(R10*4)
 	VORPS         Y4, Y1, Y1
 
-closed107:
+closed124:
 	ADDQ R8, DI
 	ADDQ $0x08, R10
 	CMPQ R10, DX
-	JLT  loop105
+	JLT  loop122
 
-done106:
+done123:
 	VMOVUPS Y1, walk_spill+0(AX)
 	XORL    BX, BX
 	ORL     walk_spill+0(AX), BX
@@ -2752,101 +3447,101 @@ done106:
 	LEAQ    (CX)(DX*4), DX
 	XORL    BX, BX
 	CMPQ    BX, $+128
-	JGE     done111
+	JGE     done128
 
-loop110:
+loop127:
 	VMOVUPS (CX)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, $+128
-	JLT     loop110
+	JLT     loop127
 
-done111:
+done128:
 	MOVQ walk_surveyRow+0(AX), AX
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done113
+	JGE  done130
 
-loop112:
+loop129:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   4(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop112
+	JLT     loop129
 
-done113:
+done130:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done115
+	JGE  done132
 
-loop114:
+loop131:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   8(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop114
+	JLT     loop131
 
-done115:
+done132:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done117
+	JGE  done134
 
-loop116:
+loop133:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   16(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop116
+	JLT     loop133
 
-done117:
+done134:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done119
+	JGE  done136
 
-loop118:
+loop135:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   32(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop118
+	JLT     loop135
 
-done119:
+done136:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done121
+	JGE  done138
 
-loop120:
+loop137:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   64(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop120
+	JLT     loop137
 
-done121:
+done138:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done123
+	JGE  done140
 
-loop122:
+loop139:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   128(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop122
+	JLT     loop139
 
-done123:
+done140:
 	VZEROUPPER
 	RET
 
@@ -2865,9 +3560,9 @@ TEXT ·advanceMeshAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS      Z0, (R9)(R8*4)
 	XORL         R9, R9
 	CMPQ         R9, R8
-	JGE          done125
+	JGE          done142
 
-loop124:
+loop141:
 	MOVQ          walk_laterDistance+0(AX), R10
 	VMOVUPS       (R10)(R9*4), Z0
 	MOVQ          walk_laterRun+0(AX), R10
@@ -2964,22 +3659,22 @@ loop124:
 	ADDQ          R10, BX
 	ADDQ          $0x10, R9
 	CMPQ          R9, R8
-	JLT           loop124
+	JLT           loop141
 
-done125:
+done142:
 	CMPQ SI, CX
-	JGE  done127
+	JGE  done144
 
-loop126:
+loop143:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done129
+	JGE     done146
 
-loop128:
+loop145:
 	CMPQ       DI, CX
-	JGE        skip130
+	JGE        skip147
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -2991,18 +3686,18 @@ loop128:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip130:
+skip147:
 	CMPQ DI, R8
-	JLT  loop128
+	JLT  loop145
 
-done129:
+done146:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop131:
+loop148:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -3076,16 +3771,16 @@ loop131:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop131
+	JLT          loop148
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop132:
+loop149:
 	CMPQ       DI, CX
-	JGE        skip133
+	JGE        skip150
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -3097,7 +3792,7 @@ loop132:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip133:
+skip150:
 	VMOVUPS     walk_scratch+0(AX)(R10*1), Z0
 	VMOVUPS     walk_scratch+192(AX)(R10*1), Z7
 	VMOVUPS     walk_scratch+64(AX)(R10*1), Z8
@@ -3134,16 +3829,16 @@ skip133:
 	ADDQ        $+704, R10
 	ADDQ        $0x02, R9
 	CMPQ        R9, R8
-	JLT         loop132
+	JLT         loop149
 	MOVQ        SI, R9
 	XORL        R10, R10
 	LEAQ        walk_scratch+0(AX), R11
 	SUBQ        R11, R10
 	ANDL        $0x3f, R10
 
-loop134:
+loop151:
 	CMPQ       DI, CX
-	JGE        skip135
+	JGE        skip152
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -3155,7 +3850,7 @@ loop134:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip135:
+skip152:
 	VMOVUPS      walk_scratch+128(AX)(R10*1), Z0
 	VMOVUPS      walk_scratch+320(AX)(R10*1), Z7
 	VSUBPS       Z7, Z0, Z8
@@ -3221,16 +3916,16 @@ skip135:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop134
+	JLT          loop151
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop136:
+loop153:
 	CMPQ       DI, CX
-	JGE        skip137
+	JGE        skip154
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -3242,7 +3937,7 @@ loop136:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip137:
+skip154:
 	VMOVUPS        walk_scratch+0(AX)(R10*1), Z0
 	VMOVUPS        walk_scratch+192(AX)(R10*1), Z7
 	VMOVUPS        walk_scratch+64(AX)(R10*1), Z8
@@ -3313,16 +4008,16 @@ skip137:
 	ADDQ           $+704, R10
 	ADDQ           $0x02, R9
 	CMPQ           R9, R8
-	JLT            loop136
+	JLT            loop153
 	MOVQ           SI, R9
 	XORL           R10, R10
 	LEAQ           walk_scratch+0(AX), R11
 	SUBQ           R11, R10
 	ANDL           $0x3f, R10
 
-loop138:
+loop155:
 	CMPQ       DI, CX
-	JGE        skip139
+	JGE        skip156
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -3334,7 +4029,7 @@ loop138:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip139:
+skip156:
 	VMOVUPS      walk_scratch+512(AX)(R10*1), Z0
 	VMOVUPS      walk_scratch+576(AX)(R10*1), Z7
 	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z7, Z7
@@ -3369,13 +4064,13 @@ skip139:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop138
+	JLT          loop155
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop140:
+loop157:
 	VMOVUPS       walk_scratch+448(AX)(R9*1), Z0
 	VMOVUPS       walk_scratch+512(AX)(R9*1), Z7
 	VMOVUPS       walk_scratch+576(AX)(R9*1), Z8
@@ -3472,12 +4167,12 @@ loop140:
 	ADDQ          $+704, R9
 	ADDQ          $0x02, SI
 	CMPQ          SI, R8
-	JLT           loop140
+	JLT           loop157
 	MOVQ          R8, SI
 	CMPQ          SI, CX
-	JLT           loop126
+	JLT           loop143
 
-done127:
+done144:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -3507,9 +4202,9 @@ TEXT ·drawMeshAVX512(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done142
+	JGE  done159
 
-loop141:
+loop158:
 	MOVQ          walk_leafQueue+0(AX), DI
 	VMOVUPS       (DI)(SI*4), Z0
 	MOVQ          walk_leafRun+0(AX), DI
@@ -3572,9 +4267,9 @@ loop141:
 	ADDQ          DI, BX
 	ADDQ          $0x10, SI
 	CMPQ          SI, DX
-	JLT           loop141
+	JLT           loop158
 
-done142:
+done159:
 	MOVQ BX, walk_leafCount+0(AX)
 	MOVQ CX, walk_pickedCount+0(AX)
 	MOVQ walk_leafQueue+0(AX), DX
@@ -3582,27 +4277,27 @@ done142:
 	LEAQ (DX)(BX*4), DX
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done144
+	JGE  done161
 
-loop143:
+loop160:
 	MOVQ    walk_pickedLeaf+0(AX), SI
 	VMOVUPS (SI)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, CX
-	JLT     loop143
+	JLT     loop160
 
-done144:
+done161:
 	XORL CX, CX
 	MOVQ CX, walk_fetched+0(AX)
 	XORL CX, CX
 	CMPQ CX, $0x10
-	JGE  done146
+	JGE  done163
 
-loop145:
+loop162:
 	MOVQ       walk_fetched+0(AX), DX
 	CMPQ       DX, walk_fetchEnd+0(AX)
-	JGE        skip147
+	JGE        skip164
 	MOVQ       walk_leafQueue+0(AX), BX
 	MOVL       (BX)(DX*4), BX
 	ANDL       $0x3fffffff, BX
@@ -3617,20 +4312,20 @@ loop145:
 	INCQ       DX
 	MOVQ       DX, walk_fetched+0(AX)
 
-skip147:
+skip164:
 	ADDQ $0x01, CX
 	CMPQ CX, $0x10
-	JLT  loop145
+	JLT  loop162
 
-done146:
+done163:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done149
+	JGE  done166
 
-loop148:
+loop165:
 	LEAQ    16(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -3640,7 +4335,7 @@ loop148:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop150:
+loop167:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -3786,17 +4481,17 @@ loop150:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop150
+	JLT          loop167
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop151:
+loop168:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip152
+	JGE        skip169
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -3811,7 +4506,7 @@ loop151:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip152:
+skip169:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z0
 	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z1
 	VMULPS       Z0, Z0, Z0
@@ -3919,14 +4614,14 @@ skip152:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop151
+	JLT          loop168
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop153:
+loop170:
 	VMOVUPS        walk_scratch+0(AX)(SI*1), Z0
 	VMOVUPS        walk_scratch+64(AX)(SI*1), Z1
 	VSUBPS         Z0, Z1, Z1
@@ -3960,14 +4655,14 @@ loop153:
 	ADDQ           $+1728, SI
 	ADDQ           $0x02, BX
 	CMPQ           BX, DX
-	JLT            loop153
+	JLT            loop170
 	MOVQ           CX, BX
 	XORL           SI, SI
 	LEAQ           walk_scratch+0(AX), DI
 	SUBQ           DI, SI
 	ANDL           $0x3f, SI
 
-loop154:
+loop171:
 	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z0
 	VMINPS       walk_scratch+1472(AX)(SI*1), Z0, Z1
 	VMOVUPS      walk_scratch+960(AX)(SI*1), Z2
@@ -4065,17 +4760,17 @@ loop154:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop154
+	JLT          loop171
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop155:
+loop172:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip156
+	JGE        skip173
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -4090,7 +4785,7 @@ loop155:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip156:
+skip173:
 	VMOVUPS      walk_scratch+768(AX)(SI*1), Z0
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z0, Z0
 	VBROADCASTSS x3f8000003f800000<>+0(SB), Z1
@@ -4200,14 +4895,14 @@ skip156:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop155
+	JLT          loop172
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop157:
+loop174:
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z0
 	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z0, Z0
 	VMOVUPS       walk_scratch+832(AX)(SI*1), Z1
@@ -4248,7 +4943,7 @@ loop157:
 	ADDQ          $+1728, SI
 	ADDQ          $0x02, BX
 	CMPQ          BX, DX
-	JLT           loop157
+	JLT           loop174
 	XORL          BX, BX
 	MOVQ          CX, SI
 	XORL          DI, DI
@@ -4256,7 +4951,7 @@ loop157:
 	SUBQ          R8, DI
 	ANDL          $0x3f, DI
 
-loop158:
+loop175:
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Z0
 	VPSLLD       $0x02, Z0, Z0
@@ -4282,15 +4977,15 @@ loop158:
 	ADDQ         $+1728, DI
 	ADDQ         $0x02, SI
 	CMPQ         SI, DX
-	JLT          loop158
+	JLT          loop175
 	XORL         SI, SI
 	CMPQ         SI, BX
-	JGE          done160
+	JGE          done177
 
-loop159:
+loop176:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip161
+	JGE        skip178
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -4305,7 +5000,7 @@ loop159:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip161:
+skip178:
 	MOVL           walk_jobs+0(AX)(SI*4), DI
 	VBROADCASTSS   walk_scratch+128(AX)(DI*1), Y0
 	VBROADCASTSS   walk_scratch+320(AX)(DI*1), Y1
@@ -4353,7 +5048,7 @@ skip161:
 	ADDQ           walk_depth+0(AX), R9
 	MOVQ           walk_rings+0(AX), R10
 
-loop162:
+loop179:
 	TZCNTL       R8, R11
 	SHLL         $0x04, R11
 	VBROADCASTSS ring_tan+0(R10)(R11*1), Y4
@@ -4377,19 +5072,19 @@ loop162:
 	VPMINUD      (R9)(R11*2), Y4, Y4
 	VMOVUPS      Y4, (R9)(R11*2)
 	BLSRL        R8, R8
-	JNE          loop162
+	JNE          loop179
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop159
+	JLT          loop176
 
-done160:
+done177:
 	XORL BX, BX
 	XORL SI, SI
 	LEAQ walk_scratch+0(AX), DI
 	SUBQ DI, SI
 	ANDL $0x3f, SI
 
-loop163:
+loop180:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z0
 	VPSLLD       $0x02, Z0, Z0
@@ -4415,16 +5110,16 @@ loop163:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, CX
 	CMPQ         CX, DX
-	JLT          loop163
+	JLT          loop180
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done165
+	JGE          done182
 
-loop164:
+loop181:
 	MOVQ       walk_fetched+0(AX), SI
 	CMPQ       SI, walk_fetchEnd+0(AX)
-	JGE        skip166
+	JGE        skip183
 	MOVQ       walk_leafQueue+0(AX), DI
 	MOVL       (DI)(SI*4), DI
 	ANDL       $0x3fffffff, DI
@@ -4439,7 +5134,7 @@ loop164:
 	INCQ       SI
 	MOVQ       SI, walk_fetched+0(AX)
 
-skip166:
+skip183:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Z0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Z1
@@ -4455,7 +5150,7 @@ skip166:
 	SHRL         $0x03, DI
 	SHRL         $0x03, R8
 
-loop167:
+loop184:
 	MOVQ           DI, R9
 	SUBQ           walk_groups+8(AX), R9
 	CMOVQLT        DI, R9
@@ -4472,7 +5167,7 @@ loop167:
 	SHLQ           $0x05, R11
 	ORL            (R12)(R11*1), R10
 	ANDL           walk_scratch+1088(AX)(SI*1), R10
-	JEQ            skip168
+	JEQ            skip185
 	MOVQ           walk_groups+0(AX), R12
 	VMOVUPS        (R12)(R9*2), Y5
 	VINSERTF64X4   $0x01, (R12)(R11*2), Z5, Z11
@@ -4497,7 +5192,7 @@ loop167:
 	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Z13, K1, Z10
 	POPCNTL        R10, R12
 	CMPL           R12, $0x06
-	JLT            skip169
+	JLT            skip186
 	VEXTRACTF64X4  $0x01, Z10, Y5
 	VMAXPS         Y5, Y10, Y5
 	VEXTRACTF64X4  $0x01, Z14, Y12
@@ -4521,7 +5216,7 @@ loop167:
 	IMUL3Q         $0x00000040, walk_ringGroups+8(AX), R14
 	LEAQ           (R13)(R14*1), R14
 
-loop170:
+loop187:
 	SUBQ        $0x40, R14
 	SHLL        $0x08, R12
 	VMULPS      ringGroup_tan+0(R14), Y0, Y5
@@ -4537,20 +5232,20 @@ loop170:
 	KMOVW       K1, R15
 	ORL         R15, R12
 	CMPQ        R14, R13
-	JNE         loop170
+	JNE         loop187
 	NOTL        R12
 	ANDL        R12, R10
 
-skip169:
+skip186:
 	TESTL R10, R10
-	JEQ   skip171
+	JEQ   skip188
 	IMULQ walk_rings+8(AX), R9
 	ADDQ  walk_depth+0(AX), R9
 	IMULQ walk_rings+8(AX), R11
 	ADDQ  walk_depth+0(AX), R11
 	MOVQ  walk_rings+0(AX), R12
 
-loop172:
+loop189:
 	TZCNTL        R10, R13
 	SHLL          $0x04, R13
 	VBROADCASTSS  ring_tan+0(R12)(R13*1), Z12
@@ -4577,29 +5272,29 @@ loop172:
 	VPMINUD       (R11)(R13*2), Y5, Y5
 	VMOVUPS       Y5, (R11)(R13*2)
 	BLSRL         R10, R10
-	JNE           loop172
+	JNE           loop189
 
-skip171:
-skip168:
+skip188:
+skip185:
 	VPADDD.BCST x0000001000000010<>+0(SB), Z4, Z4
 	ADDQ        $0x02, DI
 	CMPQ        DI, R8
-	JLE         loop167
+	JLE         loop184
 	ADDQ        $0x01, DX
 	CMPQ        DX, BX
-	JLT         loop164
+	JLT         loop181
 
-done165:
+done182:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop148
+	JLT  loop165
 
-done149:
+done166:
 	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done174
+	JGE  done191
 
-loop173:
+loop190:
 	LEAQ    44(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -4609,10 +5304,10 @@ loop173:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop175:
+loop192:
 	MOVQ       walk_fetched+0(AX), R8
 	CMPQ       R8, walk_fetchEnd+0(AX)
-	JGE        skip176
+	JGE        skip193
 	MOVQ       walk_leafQueue+0(AX), R9
 	MOVL       (R9)(R8*4), R9
 	ANDL       $0x3fffffff, R9
@@ -4627,7 +5322,7 @@ loop175:
 	INCQ       R8
 	MOVQ       R8, walk_fetched+0(AX)
 
-skip176:
+skip193:
 	MOVQ        walk_pickedLeaf+0(AX), R8
 	MOVL        (R8)(SI*4), R8
 	ANDL        $0x3fffffff, R8
@@ -4725,14 +5420,14 @@ skip176:
 	ADDQ        $+320, DI
 	ADDQ        $0x01, SI
 	CMPQ        SI, BX
-	JLT         loop175
+	JLT         loop192
 	XORL        SI, SI
 	XORL        DI, DI
 	LEAQ        walk_scratch+0(AX), R8
 	SUBQ        R8, DI
 	ANDL        $0x3f, DI
 
-loop177:
+loop194:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
@@ -4761,15 +5456,15 @@ loop177:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop177
+	JLT          loop194
 	MOVQ         BX, DX
 	MOVL         walk_jobs-4(AX)(SI*4), BX
 	MOVL         BX, walk_jobs+0(AX)(SI*4)
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done179
+	JGE          done196
 
-loop178:
+loop195:
 	MOVWLZX       walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX       walk_jobs+4(AX)(BX*4), R11
 	MOVWLZX       walk_jobs+2(AX)(BX*4), R8
@@ -4941,13 +5636,13 @@ loop178:
 	MOVL          R8, (R10)(R13*4)
 	ADDQ          $0x02, BX
 	CMPQ          BX, SI
-	JLT           loop178
+	JLT           loop195
 
-done179:
+done196:
 	CMPQ DX, CX
-	JLT  loop173
+	JLT  loop190
 
-done174:
+done191:
 	VZEROUPPER
 	RET
 
@@ -4986,9 +5681,9 @@ TEXT ·drawIdentifyingMeshAVX512(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done181
+	JGE  done198
 
-loop180:
+loop197:
 	MOVQ          walk_leafQueue+0(AX), DI
 	VMOVUPS       (DI)(SI*4), Z0
 	MOVQ          walk_leafRun+0(AX), DI
@@ -5051,9 +5746,9 @@ loop180:
 	ADDQ          DI, BX
 	ADDQ          $0x10, SI
 	CMPQ          SI, DX
-	JLT           loop180
+	JLT           loop197
 
-done181:
+done198:
 	MOVQ BX, walk_leafCount+0(AX)
 	MOVQ CX, walk_pickedCount+0(AX)
 	MOVQ walk_leafQueue+0(AX), DX
@@ -5061,27 +5756,27 @@ done181:
 	LEAQ (DX)(BX*4), DX
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done183
+	JGE  done200
 
-loop182:
+loop199:
 	MOVQ    walk_pickedLeaf+0(AX), SI
 	VMOVUPS (SI)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, CX
-	JLT     loop182
+	JLT     loop199
 
-done183:
+done200:
 	XORL CX, CX
 	MOVQ CX, walk_fetched+0(AX)
 	XORL CX, CX
 	CMPQ CX, $0x10
-	JGE  done185
+	JGE  done202
 
-loop184:
+loop201:
 	MOVQ       walk_fetched+0(AX), DX
 	CMPQ       DX, walk_fetchEnd+0(AX)
-	JGE        skip186
+	JGE        skip203
 	MOVQ       walk_leafQueue+0(AX), BX
 	MOVL       (BX)(DX*4), BX
 	ANDL       $0x3fffffff, BX
@@ -5096,20 +5791,20 @@ loop184:
 	INCQ       DX
 	MOVQ       DX, walk_fetched+0(AX)
 
-skip186:
+skip203:
 	ADDQ $0x01, CX
 	CMPQ CX, $0x10
-	JLT  loop184
+	JLT  loop201
 
-done185:
+done202:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done188
+	JGE  done205
 
-loop187:
+loop204:
 	LEAQ    16(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -5119,7 +5814,7 @@ loop187:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop189:
+loop206:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -5265,17 +5960,17 @@ loop189:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop189
+	JLT          loop206
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop190:
+loop207:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip191
+	JGE        skip208
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -5290,7 +5985,7 @@ loop190:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip191:
+skip208:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z0
 	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z1
 	VMULPS       Z0, Z0, Z0
@@ -5398,14 +6093,14 @@ skip191:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop190
+	JLT          loop207
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop192:
+loop209:
 	VMOVUPS        walk_scratch+0(AX)(SI*1), Z0
 	VMOVUPS        walk_scratch+64(AX)(SI*1), Z1
 	VSUBPS         Z0, Z1, Z1
@@ -5439,14 +6134,14 @@ loop192:
 	ADDQ           $+1728, SI
 	ADDQ           $0x02, BX
 	CMPQ           BX, DX
-	JLT            loop192
+	JLT            loop209
 	MOVQ           CX, BX
 	XORL           SI, SI
 	LEAQ           walk_scratch+0(AX), DI
 	SUBQ           DI, SI
 	ANDL           $0x3f, SI
 
-loop193:
+loop210:
 	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z0
 	VMINPS       walk_scratch+1472(AX)(SI*1), Z0, Z1
 	VMOVUPS      walk_scratch+960(AX)(SI*1), Z2
@@ -5544,17 +6239,17 @@ loop193:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop193
+	JLT          loop210
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop194:
+loop211:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip195
+	JGE        skip212
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -5569,7 +6264,7 @@ loop194:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip195:
+skip212:
 	VMOVUPS      walk_scratch+768(AX)(SI*1), Z0
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z0, Z0
 	VBROADCASTSS x3f8000003f800000<>+0(SB), Z1
@@ -5679,14 +6374,14 @@ skip195:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop194
+	JLT          loop211
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop196:
+loop213:
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z0
 	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z0, Z0
 	VMOVUPS       walk_scratch+832(AX)(SI*1), Z1
@@ -5727,14 +6422,14 @@ loop196:
 	ADDQ          $+1728, SI
 	ADDQ          $0x02, BX
 	CMPQ          BX, DX
-	JLT           loop196
+	JLT           loop213
 	MOVQ          CX, BX
 	XORL          SI, SI
 	LEAQ          walk_scratch+0(AX), DI
 	SUBQ          DI, SI
 	ANDL          $0x3f, SI
 
-loop197:
+loop214:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VBROADCASTSS (DI)(BX*4), Y5
 	MOVQ         walk_leafQueue+0(AX), DI
@@ -5749,7 +6444,7 @@ loop197:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop197
+	JLT          loop214
 	XORL         BX, BX
 	MOVQ         CX, SI
 	XORL         DI, DI
@@ -5757,7 +6452,7 @@ loop197:
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop198:
+loop215:
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Z0
 	VPSLLD       $0x02, Z0, Z0
@@ -5783,15 +6478,15 @@ loop198:
 	ADDQ         $+1728, DI
 	ADDQ         $0x02, SI
 	CMPQ         SI, DX
-	JLT          loop198
+	JLT          loop215
 	XORL         SI, SI
 	CMPQ         SI, BX
-	JGE          done200
+	JGE          done217
 
-loop199:
+loop216:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip201
+	JGE        skip218
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -5806,7 +6501,7 @@ loop199:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip201:
+skip218:
 	MOVL           walk_jobs+0(AX)(SI*4), DI
 	VBROADCASTSS   walk_scratch+128(AX)(DI*1), Y0
 	VBROADCASTSS   walk_scratch+320(AX)(DI*1), Y1
@@ -5854,7 +6549,7 @@ skip201:
 	ADDQ           walk_depth+0(AX), R9
 	MOVQ           walk_rings+0(AX), R10
 
-loop202:
+loop219:
 	TZCNTL       R8, R11
 	SHLL         $0x04, R11
 	VBROADCASTSS ring_tan+0(R10)(R11*1), Y4
@@ -5890,19 +6585,19 @@ loop202:
 	VPMINUD      (R9)(R11*2), Y4, Y4
 	VMOVUPS      Y4, (R9)(R11*2)
 	BLSRL        R8, R8
-	JNE          loop202
+	JNE          loop219
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop199
+	JLT          loop216
 
-done200:
+done217:
 	XORL BX, BX
 	XORL SI, SI
 	LEAQ walk_scratch+0(AX), DI
 	SUBQ DI, SI
 	ANDL $0x3f, SI
 
-loop203:
+loop220:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z0
 	VPSLLD       $0x02, Z0, Z0
@@ -5928,16 +6623,16 @@ loop203:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, CX
 	CMPQ         CX, DX
-	JLT          loop203
+	JLT          loop220
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done205
+	JGE          done222
 
-loop204:
+loop221:
 	MOVQ       walk_fetched+0(AX), SI
 	CMPQ       SI, walk_fetchEnd+0(AX)
-	JGE        skip206
+	JGE        skip223
 	MOVQ       walk_leafQueue+0(AX), DI
 	MOVL       (DI)(SI*4), DI
 	ANDL       $0x3fffffff, DI
@@ -5952,7 +6647,7 @@ loop204:
 	INCQ       SI
 	MOVQ       SI, walk_fetched+0(AX)
 
-skip206:
+skip223:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Z0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Z1
@@ -5968,7 +6663,7 @@ skip206:
 	SHRL         $0x03, DI
 	SHRL         $0x03, R8
 
-loop207:
+loop224:
 	MOVQ           DI, R9
 	SUBQ           walk_groups+8(AX), R9
 	CMOVQLT        DI, R9
@@ -5985,7 +6680,7 @@ loop207:
 	SHLQ           $0x05, R11
 	ORL            (R12)(R11*1), R10
 	ANDL           walk_scratch+1088(AX)(SI*1), R10
-	JEQ            skip208
+	JEQ            skip225
 	MOVQ           walk_groups+0(AX), R12
 	VMOVUPS        (R12)(R9*2), Y5
 	VINSERTF64X4   $0x01, (R12)(R11*2), Z5, Z17
@@ -6010,7 +6705,7 @@ loop207:
 	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Z19, K1, Z12
 	POPCNTL        R10, R12
 	CMPL           R12, $0x06
-	JLT            skip209
+	JLT            skip226
 	VEXTRACTF64X4  $0x01, Z12, Y5
 	VMAXPS         Y5, Y12, Y5
 	VEXTRACTF64X4  $0x01, Z20, Y18
@@ -6034,7 +6729,7 @@ loop207:
 	IMUL3Q         $0x00000040, walk_ringGroups+8(AX), R14
 	LEAQ           (R13)(R14*1), R14
 
-loop210:
+loop227:
 	SUBQ        $0x40, R14
 	SHLL        $0x08, R12
 	VMULPS      ringGroup_tan+0(R14), Y0, Y5
@@ -6050,20 +6745,20 @@ loop210:
 	KMOVW       K1, R15
 	ORL         R15, R12
 	CMPQ        R14, R13
-	JNE         loop210
+	JNE         loop227
 	NOTL        R12
 	ANDL        R12, R10
 
-skip209:
+skip226:
 	TESTL R10, R10
-	JEQ   skip211
+	JEQ   skip228
 	IMULQ walk_rings+8(AX), R9
 	ADDQ  walk_depth+0(AX), R9
 	IMULQ walk_rings+8(AX), R11
 	ADDQ  walk_depth+0(AX), R11
 	MOVQ  walk_rings+0(AX), R12
 
-loop212:
+loop229:
 	TZCNTL        R10, R13
 	SHLL          $0x04, R13
 	VBROADCASTSS  ring_tan+0(R12)(R13*1), Z18
@@ -6114,29 +6809,29 @@ loop212:
 	VPMINUD       (R11)(R13*2), Y5, Y5
 	VMOVUPS       Y5, (R11)(R13*2)
 	BLSRL         R10, R10
-	JNE           loop212
+	JNE           loop229
 
-skip211:
-skip208:
+skip228:
+skip225:
 	VPADDD.BCST x0000001000000010<>+0(SB), Z4, Z4
 	ADDQ        $0x02, DI
 	CMPQ        DI, R8
-	JLE         loop207
+	JLE         loop224
 	ADDQ        $0x01, DX
 	CMPQ        DX, BX
-	JLT         loop204
+	JLT         loop221
+
+done222:
+	CMPQ CX, walk_leafCount+0(AX)
+	JLT  loop204
 
 done205:
-	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop187
-
-done188:
 	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done214
+	JGE  done231
 
-loop213:
+loop230:
 	LEAQ    44(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -6146,10 +6841,10 @@ loop213:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop215:
+loop232:
 	MOVQ       walk_fetched+0(AX), R8
 	CMPQ       R8, walk_fetchEnd+0(AX)
-	JGE        skip216
+	JGE        skip233
 	MOVQ       walk_leafQueue+0(AX), R9
 	MOVL       (R9)(R8*4), R9
 	ANDL       $0x3fffffff, R9
@@ -6164,7 +6859,7 @@ loop215:
 	INCQ       R8
 	MOVQ       R8, walk_fetched+0(AX)
 
-skip216:
+skip233:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -6270,14 +6965,14 @@ skip216:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop215
+	JLT          loop232
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop217:
+loop234:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
@@ -6306,13 +7001,13 @@ loop217:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop217
+	JLT          loop234
 	MOVQ         BX, DX
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done219
+	JGE          done236
 
-loop218:
+loop235:
 	MOVWLZX       walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX       walk_jobs+2(AX)(BX*4), R8
 	MOVQ          R8, R9
@@ -6417,13 +7112,13 @@ loop218:
 	MOVL          R11, (R8)
 	ADDQ          $0x01, BX
 	CMPQ          BX, SI
-	JLT           loop218
+	JLT           loop235
 
-done219:
+done236:
 	CMPQ DX, CX
-	JLT  loop213
+	JLT  loop230
 
-done214:
+done231:
 	VZEROUPPER
 	RET
 
@@ -6435,20 +7130,20 @@ TEXT ·surveyPictureAVX512(SB), NOSPLIT, $0-8
 	VBROADCASTSS x3f8000003f800000<>+0(SB), Y1
 	XORL         CX, CX
 	CMPQ         CX, walk_left+8(AX)
-	JGE          done221
+	JGE          done238
 
-loop220:
+loop237:
 	MOVQ   walk_drawn+0(AX), DX
 	MOVL   (DX)(CX*4), BX
 	IMUL3Q $0x00000020, CX, SI
 	IMULQ  walk_groupStride+0(AX), SI
 	ADDQ   walk_depth+0(AX), SI
 	TESTL  BX, BX
-	JEQ    skip222
+	JEQ    skip239
 	XORL   DI, DI
 	MOVL   DI, (DX)(CX*4)
 
-loop223:
+loop240:
 	TZCNTL  BX, DX
 	MOVQ    walk_tileShift+0(AX), R8
 	SHLXQ   R8, DX, DI
@@ -6463,14 +7158,14 @@ loop223:
 	SHLQ    $0x05, R8
 	VMOVUPS (SI)(DI*1), Y2
 
-loop224:
+loop241:
 	VMOVUPS       (SI)(DI*1), Y3
 	VMINPS        (SI)(R8*1), Y3, Y3
 	VMINPS        Y3, Y2, Y2
 	ADDQ          $0x20, DI
 	SUBQ          $0x20, R8
 	CMPQ          DI, R8
-	JLE           loop224
+	JLE           loop241
 	VEXTRACTF32X4 $0x01, Y2, X3
 	VPMINUD       X2, X3, X3
 	VPSHUFD       $0x0e, X3, X2
@@ -6481,9 +7176,9 @@ loop224:
 	ADDQ          walk_farthest+0(AX), DI
 	VMOVD         X3, (DI)(DX*4)
 	BLSRL         BX, BX
-	JNE           loop223
+	JNE           loop240
 
-skip222:
+skip239:
 	XORL   DX, DX
 	XORL   BX, BX
 	IMUL3Q $0x00000080, CX, SI
@@ -6513,95 +7208,95 @@ skip222:
 	MOVL   DX, (BX)(CX*4)
 	ADDQ   $0x01, CX
 	CMPQ   CX, walk_left+8(AX)
-	JLT    loop220
+	JLT    loop237
 
-done221:
+done238:
 	MOVQ walk_survey+0(AX), CX
 	MOVQ walk_surveyRow+0(AX), AX
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done226
+	JGE  done243
 
-loop225:
+loop242:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   4(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop225
+	JLT     loop242
 
-done226:
+done243:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done228
+	JGE  done245
 
-loop227:
+loop244:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   8(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop227
+	JLT     loop244
 
-done228:
+done245:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done230
+	JGE  done247
 
-loop229:
+loop246:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   16(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop229
+	JLT     loop246
 
-done230:
+done247:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done232
+	JGE  done249
 
-loop231:
+loop248:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   32(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop231
+	JLT     loop248
 
-done232:
+done249:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done234
+	JGE  done251
 
-loop233:
+loop250:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   64(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop233
+	JLT     loop250
 
-done234:
+done251:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done236
+	JGE  done253
 
-loop235:
+loop252:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   128(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop235
+	JLT     loop252
 
-done236:
+done253:
 	VZEROUPPER
 	RET
 
@@ -6620,9 +7315,9 @@ TEXT ·advancePictureAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS      Z0, (R9)(R8*4)
 	XORL         R9, R9
 	CMPQ         R9, R8
-	JGE          done238
+	JGE          done255
 
-loop237:
+loop254:
 	MOVQ          walk_laterDistance+0(AX), R10
 	VMOVUPS       (R10)(R9*4), Z0
 	MOVQ          walk_laterRun+0(AX), R10
@@ -6719,22 +7414,22 @@ loop237:
 	ADDQ          R10, BX
 	ADDQ          $0x10, R9
 	CMPQ          R9, R8
-	JLT           loop237
+	JLT           loop254
 
-done238:
+done255:
 	CMPQ SI, CX
-	JGE  done240
+	JGE  done257
 
-loop239:
+loop256:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done242
+	JGE     done259
 
-loop241:
+loop258:
 	CMPQ       DI, CX
-	JGE        skip243
+	JGE        skip260
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -6746,18 +7441,18 @@ loop241:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip243:
+skip260:
 	CMPQ DI, R8
-	JLT  loop241
+	JLT  loop258
 
-done242:
+done259:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop244:
+loop261:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -6831,16 +7526,16 @@ loop244:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop244
+	JLT          loop261
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop245:
+loop262:
 	CMPQ       DI, CX
-	JGE        skip246
+	JGE        skip263
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -6852,7 +7547,7 @@ loop245:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip246:
+skip263:
 	VMOVUPS      walk_scratch+0(AX)(R10*1), Z0
 	VMOVUPS      walk_scratch+192(AX)(R10*1), Z6
 	VSUBPS       Z6, Z0, Z7
@@ -6945,13 +7640,13 @@ skip246:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop245
+	JLT          loop262
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop247:
+loop264:
 	VMOVUPS       walk_scratch+448(AX)(R9*1), Z0
 	VMOVUPS       walk_scratch+512(AX)(R9*1), Z6
 	VMOVUPS       walk_scratch+576(AX)(R9*1), Z7
@@ -7048,12 +7743,12 @@ loop247:
 	ADDQ          $+704, R9
 	ADDQ          $0x02, SI
 	CMPQ          SI, R8
-	JLT           loop247
+	JLT           loop264
 	MOVQ          R8, SI
 	CMPQ          SI, CX
-	JLT           loop239
+	JLT           loop256
 
-done240:
+done257:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -7078,9 +7773,9 @@ TEXT ·drawPictureAVX512(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done249
+	JGE  done266
 
-loop248:
+loop265:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -7094,17 +7789,17 @@ loop248:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop248
+	JLT        loop265
 
-done249:
+done266:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done251
+	JGE  done268
 
-loop250:
+loop267:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -7114,7 +7809,7 @@ loop250:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop252:
+loop269:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -7260,14 +7955,14 @@ loop252:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop252
+	JLT          loop269
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop253:
+loop270:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
 	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z1, Z1
 	VBROADCASTSS x3f8000003f800000<>+0(SB), Z10
@@ -7399,14 +8094,14 @@ loop253:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop253
+	JLT          loop270
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop254:
+loop271:
 	MOVQ          walk_leafQueue+0(AX), DI
 	MOVL          56(DI)(CX*4), DI
 	ANDL          $0x3fffffff, DI
@@ -7474,7 +8169,7 @@ loop254:
 	VPTESTMD      Z1, Z1, K1
 	KMOVW         K1, DI
 	TESTL         DI, DI
-	JEQ           skip255
+	JEQ           skip272
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z1
 	VANDPS.BCST   x8000000080000000<>+0(SB), Z1, Z1
 	VBROADCASTSS  x3f8000003f800000<>+0(SB), Z10
@@ -7599,7 +8294,7 @@ loop254:
 	VMULPS        walk_scratch+704(AX)(SI*1), Z1, Z1
 	VMOVUPS       Z1, walk_scratch+704(AX)(SI*1)
 
-skip255:
+skip272:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z1
 	VPSLLD       $0x02, Z1, Z1
@@ -7620,13 +8315,13 @@ skip255:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, CX
 	CMPQ         CX, DX
-	JLT          loop254
+	JLT          loop271
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done257
+	JGE          done274
 
-loop256:
+loop273:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y1
@@ -7635,11 +8330,11 @@ loop256:
 	VBROADCASTSS walk_scratch+1920(AX)(SI*1), Y12
 	MOVL         walk_scratch+960(AX)(SI*1), DI
 
-loop258:
+loop275:
 	MOVQ        walk_survey+0(AX), R8
 	MOVL        (R8)(DI*4), R8
 	ANDL        walk_scratch+1088(AX)(SI*1), R8
-	JEQ         skip259
+	JEQ         skip276
 	MOVQ        walk_left+0(AX), R9
 	IMUL3Q      $0x00000020, DI, R10
 	VMOVUPS     (R9)(R10*1), Y13
@@ -7652,7 +8347,7 @@ loop258:
 	VMULPS.BCST walk_scratch+640(AX)(SI*1), Y13, Y13
 	VADDPS.BCST walk_scratch+576(AX)(SI*1), Y13, Y13
 
-loop260:
+loop277:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -7666,7 +8361,7 @@ loop260:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip262
+	JGT          skip279
 	VBROADCASTSS (R12)(R10*4), Y17
 	VBROADCASTSS (R12)(R11*4), Y18
 	VMULPS       Y17, Y0, Y19
@@ -7694,9 +8389,9 @@ loop260:
 	VPMOVD2M     Y17, K1
 	KMOVW        K1, R9
 	CMPB         R9, $0xff
-	JEQ          hidden261
+	JEQ          hidden278
 
-skip262:
+skip279:
 	BLSIL  R8, R9
 	MOVQ   walk_drawn+0(AX), R13
 	ORL    R9, (R13)(DI*4)
@@ -7706,7 +8401,7 @@ skip262:
 	IMUL3Q $0x00000020, R10, R13
 	ADDQ   R13, R9
 
-loop263:
+loop280:
 	VBROADCASTSS (R12)(R10*4), Y17
 	VMULPS       Y17, Y11, Y18
 	VADDPS       Y18, Y13, Y18
@@ -7726,25 +8421,25 @@ loop263:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop263
+	JLE          loop280
 
-hidden261:
+hidden278:
 	BLSRL R8, R8
-	JNE   loop260
+	JNE   loop277
 
-skip259:
+skip276:
 	INCQ DI
 	CMPL DI, walk_scratch+1024(AX)(SI*1)
-	JLE  loop258
+	JLE  loop275
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop256
+	JLT  loop273
 
-done257:
+done274:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop250
+	JLT  loop267
 
-done251:
+done268:
 	VZEROUPPER
 	RET
 
@@ -7760,9 +8455,9 @@ TEXT ·drawIdentifyingPictureAVX512(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done265
+	JGE  done282
 
-loop264:
+loop281:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -7776,17 +8471,17 @@ loop264:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop264
+	JLT        loop281
 
-done265:
+done282:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done267
+	JGE  done284
 
-loop266:
+loop283:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -7796,7 +8491,7 @@ loop266:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop268:
+loop285:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -7942,14 +8637,14 @@ loop268:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop268
+	JLT          loop285
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop269:
+loop286:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
 	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z1, Z1
 	VBROADCASTSS x3f8000003f800000<>+0(SB), Z11
@@ -8081,14 +8776,14 @@ loop269:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop269
+	JLT          loop286
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop270:
+loop287:
 	MOVQ          walk_leafQueue+0(AX), DI
 	MOVL          56(DI)(CX*4), DI
 	ANDL          $0x3fffffff, DI
@@ -8156,7 +8851,7 @@ loop270:
 	VPTESTMD      Z1, Z1, K1
 	KMOVW         K1, DI
 	TESTL         DI, DI
-	JEQ           skip271
+	JEQ           skip288
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z1
 	VANDPS.BCST   x8000000080000000<>+0(SB), Z1, Z1
 	VBROADCASTSS  x3f8000003f800000<>+0(SB), Z11
@@ -8293,7 +8988,7 @@ loop270:
 	VPADDD.BCST   walk_firstHit+0(AX), Z1, Z1
 	VMOVUPS       Z1, walk_scratch+1856(AX)(SI*1)
 
-skip271:
+skip288:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z1
 	VPSLLD       $0x02, Z1, Z1
@@ -8314,13 +9009,13 @@ skip271:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, CX
 	CMPQ         CX, DX
-	JLT          loop270
+	JLT          loop287
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done273
+	JGE          done290
 
-loop272:
+loop289:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y1
@@ -8329,11 +9024,11 @@ loop272:
 	VBROADCASTSS walk_scratch+1920(AX)(SI*1), Y13
 	MOVL         walk_scratch+960(AX)(SI*1), DI
 
-loop274:
+loop291:
 	MOVQ        walk_survey+0(AX), R8
 	MOVL        (R8)(DI*4), R8
 	ANDL        walk_scratch+1088(AX)(SI*1), R8
-	JEQ         skip275
+	JEQ         skip292
 	MOVQ        walk_left+0(AX), R9
 	IMUL3Q      $0x00000020, DI, R10
 	VMOVUPS     (R9)(R10*1), Y14
@@ -8346,7 +9041,7 @@ loop274:
 	VMULPS.BCST walk_scratch+640(AX)(SI*1), Y14, Y14
 	VADDPS.BCST walk_scratch+576(AX)(SI*1), Y14, Y14
 
-loop276:
+loop293:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -8360,7 +9055,7 @@ loop276:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip278
+	JGT          skip295
 	VBROADCASTSS (R12)(R10*4), Y18
 	VBROADCASTSS (R12)(R11*4), Y19
 	VMULPS       Y18, Y0, Y20
@@ -8388,9 +9083,9 @@ loop276:
 	VPMOVD2M     Y18, K1
 	KMOVW        K1, R9
 	CMPB         R9, $0xff
-	JEQ          hidden277
+	JEQ          hidden294
 
-skip278:
+skip295:
 	BLSIL        R8, R9
 	MOVQ         walk_drawn+0(AX), R13
 	ORL          R9, (R13)(DI*4)
@@ -8403,7 +9098,7 @@ skip278:
 	MOVQ         walk_hits+0(AX), R13
 	SUBQ         walk_depth+0(AX), R13
 
-loop279:
+loop296:
 	VBROADCASTSS (R12)(R10*4), Y19
 	VMULPS       Y19, Y12, Y20
 	VADDPS       Y20, Y14, Y20
@@ -8427,24 +9122,24 @@ loop279:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop279
+	JLE          loop296
 
-hidden277:
+hidden294:
 	BLSRL R8, R8
-	JNE   loop276
+	JNE   loop293
 
-skip275:
+skip292:
 	INCQ DI
 	CMPL DI, walk_scratch+1024(AX)(SI*1)
-	JLE  loop274
+	JLE  loop291
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop272
+	JLT  loop289
 
-done273:
+done290:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop266
+	JLT  loop283
 
-done267:
+done284:
 	VZEROUPPER
 	RET

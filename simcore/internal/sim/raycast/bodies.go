@@ -23,7 +23,7 @@ func (s *Scanner) Cylinders(bodies []Cylinder) {
 	}
 	x, y, z := s.orient()
 	axes, flat := &[3]geom.Vec3{x, y, z}, s.beams.pattern.Rings == 1 && s.beams.pattern.ElevationMin == 0
-	if flat && s.origin.OnSlope && !s.Identify && math.Abs(z.Z) >= steepestPlane {
+	if s.inSlopingPlane() && math.Abs(z.Z) >= steepestPlane {
 		s.walk.setSlope(axes)
 		s.Kernel.lean(&s.walk)
 		s.drawCylinders(bodies, s.Kernel.slopedCylinders)

@@ -91,7 +91,7 @@ func (c *Camera) Begin(l *Lens, o Origin, far float64, identify bool) {
 	if c.lens != l {
 		c.setLens(l)
 	}
-	if c.steps = (steps{c.Kernel.surveyPicture, c.Kernel.advancePicture, c.Kernel.drawPicture}); identify {
+	if c.steps = (steps{survey: c.Kernel.surveyPicture, advance: c.Kernel.advancePicture, draw: c.Kernel.drawPicture}); identify {
 		c.steps.draw, c.hits = c.Kernel.drawIdentifyingPicture, resized(c.hits, len(w.depth))
 		w.hits = c.hits
 	}

@@ -12,6 +12,9 @@ type Kernel struct {
 
 	lean, slopedCylinders func(*walk) // as turn and discs, for a 2D scan on a slope
 
+	// Such a scan walks a mesh as if it were a slice, and cuts the leaves that it reaches into segments.
+	advancePlane, cutLeaves func(*walk)
+
 	clearPicture, finishPicture func(*walk) // as clear and finish, for a camera
 
 	rangeNoise, depthNoise func(*walk) // see Noise
@@ -22,8 +25,8 @@ type Kernel struct {
 	surveyPicture, advancePicture, drawPicture, drawIdentifyingPicture func(*walk)
 }
 
-// steps are the three parts of a wave, which the package comment describes.
-type steps struct{ survey, advance, draw func(*walk) }
+// steps are the three parts of a wave, which the package comment describes. Cut is nil unless triangles are to be drawn as segments.
+type steps struct{ survey, advance, cut, draw func(*walk) }
 
 // Name returns "avx512", "avx2", "neon" or "portable".
 func (k *Kernel) Name() string { return k.name }
@@ -41,6 +44,8 @@ var portable = &Kernel{
 	discs:           discsPortable,
 	lean:            leanPortable,
 	slopedCylinders: slopedCylindersPortable,
+	advancePlane:    advancePlanePortable,
+	cutLeaves:       cutLeavesPortable,
 	clearPicture:    clearPicturePortable,
 	finishPicture:   finishPicturePortable,
 	rangeNoise:      rangeNoisePortable,

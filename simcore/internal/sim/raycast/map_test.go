@@ -53,6 +53,27 @@ func TestMeshMatchesBruteForce(t *testing.T) {
 	})
 }
 
+func TestMeshMatchesBruteForceOnASlope(t *testing.T) {
+	forSeeds(t, 120, func(d generator) int {
+		middle := d.place()
+		tris, s := d.clutter(middle), d.level(middle.Add(d.offset(3)))
+		s.Roll, s.Pitch, s.OnSlope = oneOf(d, 0, math.Pi)+d.between(-0.2, 0.2), oneOf(d, 1e-4, 0.1, 1.5)*d.between(-1, 1), true
+		mesh := NewMesh(tris)
+		return s.judge(t, s.scan(t, func(sc *Scanner) { sc.Mesh(mesh) }), facesOf(tris))
+	})
+}
+
+func TestInclinedSliceMatchesBruteForce(t *testing.T) {
+	forSeeds(t, 80, func(d generator) int {
+		middle := d.place()
+		tris, s := d.clutter(middle), d.level(middle.Add(d.offset(3)))
+		s.Roll, s.Pitch, s.OnSlope = d.between(-0.3, 0.3), d.between(-0.3, 0.3), true
+		up, above := s.Frame().Z, d.between(0, 1)
+		slice := NewInclinedSlice(tris, geom.Incline{At: s.At.Sub(up.Scale(above)), Slope: up.XY().Scale(-1 / up.Z)}, above)
+		return s.judge(t, s.scan(t, func(sc *Scanner) { sc.InclinedSlice(slice) }), facesOf(tris))
+	})
+}
+
 // On a lattice, beams go exactly through corners and along walls, floors and ceilings.
 func TestBeamsThroughCornersAndAlongWalls(t *testing.T) {
 	forSeeds(t, 60, func(d generator) int {
@@ -105,6 +126,10 @@ func TestNoBeamLeaksThroughSharedEdgesOrCorners(t *testing.T) {
 		s.AngleStep, s.ElevationMin, s.ElevationStep = 2*math.Pi/float64(s.Columns), -math.Pi/2, math.Pi/float64(s.Rings-1)
 		mesh := NewMesh(d.shell(s))
 		ranges := s.scan(t, func(sc *Scanner) { sc.Mesh(mesh) })
+
+		middle := s // The plane of the middle ring goes through corners and along edges.
+		middle.Rings, middle.ElevationMin, middle.OnSlope = 1, 0, true
+		ranges = append(ranges, middle.scan(t, func(sc *Scanner) { sc.Mesh(mesh) })...)
 
 		s.Roll, s.Pitch = 0, 0
 		slice := NewSlice(d.shell(s), s.At.Z)

@@ -17,6 +17,8 @@ var neon = &Kernel{
 	surveySlice:            surveySliceNEON,
 	advanceSlice:           advanceSliceNEON,
 	drawSlice:              drawSliceNEON,
+	advancePlane:           advancePlaneNEON,
+	cutLeaves:              cutLeavesNEON,
 	surveyMesh:             surveyMeshNEON,
 	advanceMesh:            advanceMeshNEON,
 	drawMesh:               drawMeshNEON,
@@ -40,6 +42,8 @@ func depthNoiseNEON(w *walk)
 func surveySliceNEON(w *walk)
 func advanceSliceNEON(w *walk)
 func drawSliceNEON(w *walk)
+func advancePlaneNEON(w *walk)
+func cutLeavesNEON(w *walk)
 func surveyMeshNEON(w *walk)
 func advanceMeshNEON(w *walk)
 func drawMeshNEON(w *walk)

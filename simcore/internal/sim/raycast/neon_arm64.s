@@ -4229,6 +4229,1343 @@ skip93:
 done87:
 	RET
 
+TEXT ·advancePlaneNEON(SB), NOSPLIT, $96-8
+	MOVD $constants<>(SB), R20
+	MOVD w+0(FP), R0
+	MOVD (walk_nodeCount+0)(R0), R1
+	EORW R2, R2
+	EORW R3, R3
+	EORW R6, R6
+	EORW R7, R7
+	MOVD (walk_laterCount+0)(R0), R8
+	FMOVQ 16(R20), F6
+	MOVD (walk_laterDistance+0)(R0), R9
+	ADD R8<<2, R9, R21
+	FSTPQ (F6, F6), 0(R21)
+	EORW R9, R9
+	CMP R8, R9
+	BGE done106
+
+loop105:
+	MOVD (walk_laterDistance+0)(R0), R10
+	ADD R9<<2, R10, R22
+	FLDPQ 0(R22), (F6, F7)
+	MOVD (walk_laterRun+0)(R0), R10
+	ADD R9<<2, R10, R23
+	FLDPQ 0(R23), (F0, F1)
+	FMOVQ 352(R20), F28
+	WORD $0x4e3c1c23 // and 3 [1 28]
+	WORD $0x4e3c1c02 // and 2 [0 28]
+	WORD $0x6f300421 // ushr 1 [1 16]
+	WORD $0x6f300400 // ushr 0 [0 16]
+	FMOVS (walk_reach+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6ea7e485 // fcmgt 5 [4 7]
+	WORD $0x6ea6e484 // fcmgt 4 [4 6]
+	MOVD (walk_survey+0)(R0), R10
+	WORD $0x6e291d29 // eor 9 [9 9]
+	WORD $0x6e281d08 // eor 8 [8 8]
+	WORD $0x4ea41c8a // orr 10 [4 4]
+	WORD $0x4ea51cab // orr 11 [5 5]
+	WORD $0x4ea0a97b // cmlt0 27 [11]
+	WORD $0x4e3b1c7d // and 29 [3 27]
+	WORD $0x4ea0a95a // cmlt0 26 [10]
+	WORD $0x4e3a1c5c // and 28 [2 26]
+	VMOV V28.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[0]
+	VMOV V28.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[1]
+	VMOV V28.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[2]
+	VMOV V28.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[3]
+	VMOV V29.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[0]
+	VMOV V29.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[1]
+	VMOV V29.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[2]
+	VMOV V29.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[3]
+	WORD $0x4e3a1f88 // and 8 [28 26]
+	WORD $0x4e3b1fa9 // and 9 [29 27]
+	FMOVS 0(R10), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVS (walk_paddedColumns+0)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x4ea1b94a // fcvtzs 10 [10]
+	WORD $0x4eaa8442 // add 2 [2 10]
+	WORD $0x6ea26d23 // umin 3 [9 2]
+	WORD $0x6ea26d02 // umin 2 [8 2]
+	FMOVS (walk_lastColumn+0)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x4ea1b908 // fcvtzs 8 [8]
+	WORD $0x6ea86c69 // umin 9 [3 8]
+	WORD $0x6ea86c48 // umin 8 [2 8]
+	WORD $0x4ea13463 // cmgt 3 [3 1]
+	WORD $0x4ea03442 // cmgt 2 [2 0]
+	WORD $0x4e631ca3 // bic 3 [5 3]
+	WORD $0x4e621c82 // bic 2 [4 2]
+	WORD $0x4e43585c // uzp2.8h 28 [2 3]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R10
+	MOVD (walk_laterChild+0)(R0), R11
+	ADD R9<<2, R11, R24
+	FLDPQ 0(R24), (F2, F3)
+	WORD $0x4f305421 // shl 1 [1 16]
+	WORD $0x4f305400 // shl 0 [0 16]
+	WORD $0x4ea11d21 // orr 1 [9 1]
+	WORD $0x4ea01d00 // orr 0 [8 0]
+	FMOVS (walk_waveEnd+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24e4e5 // fcmge 5 [7 4]
+	WORD $0x6e24e4c4 // fcmge 4 [6 4]
+	WORD $0x4e45589c // uzp2.8h 28 [4 5]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R11
+	ANDSW R10, R11
+	EORW R11, R10
+	WORD $0x4e43585c // uzp2.8h 28 [2 3]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R12
+	ANDSW R10, R12
+	EORW R12, R10
+	MOVD $·packedBytes+0(SB), R13
+	LSL $5, R10, R14
+	ADD R14<<0, R13, R21
+	FLDPQ 0(R21), (F4, F5)
+	WORD $0x4e052045 // tbl2 5 [2 5]
+	WORD $0x4e042044 // tbl2 4 [2 4]
+	MOVD (walk_nodeQueue+0)(R0), R13
+	ADD R1<<2, R13, R22
+	FSTPQ (F4, F5), 0(R22)
+	FMOVS R10, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R10
+	ADD R10, R1
+	MOVD $·packedBytes+0(SB), R10
+	LSL $5, R12, R13
+	ADD R13<<0, R10, R23
+	FLDPQ 0(R23), (F4, F5)
+	WORD $0x4e052049 // tbl2 9 [2 5]
+	WORD $0x4e042048 // tbl2 8 [2 4]
+	MOVD (walk_leafQueue+0)(R0), R10
+	ADD R2<<2, R10, R24
+	FSTPQ (F8, F9), 0(R24)
+	WORD $0x4e052009 // tbl2 9 [0 5]
+	WORD $0x4e042008 // tbl2 8 [0 4]
+	MOVD (walk_leafRun+0)(R0), R10
+	ADD R2<<2, R10, R21
+	FSTPQ (F8, F9), 0(R21)
+	FMOVQ 368(R20), F28
+	WORD $0x6e3cdce9 // fmul 9 [7 28]
+	WORD $0x6e3cdcc8 // fmul 8 [6 28]
+	WORD $0x4e052105 // tbl2 5 [8 5]
+	WORD $0x4e042104 // tbl2 4 [8 4]
+	MOVD (walk_leafRings+0)(R0), R10
+	ADD R2<<2, R10, R22
+	FSTPQ (F4, F5), 0(R22)
+	FMOVS R12, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R10
+	ADD R10, R2
+	MOVD $·packedBytes+0(SB), R10
+	LSL $5, R11, R12
+	ADD R12<<0, R10, R23
+	FLDPQ 0(R23), (F4, F5)
+	WORD $0x4e05205f // tbl2 31 [2 5]
+	WORD $0x4e04205e // tbl2 30 [2 4]
+	WORD $0x4ebe1fc2 // orr 2 [30 30]
+	WORD $0x4ebf1fe3 // orr 3 [31 31]
+	MOVD (walk_laterChild+0)(R0), R10
+	ADD R3<<2, R10, R24
+	FSTPQ (F2, F3), 0(R24)
+	WORD $0x4e0520df // tbl2 31 [6 5]
+	WORD $0x4e0420de // tbl2 30 [6 4]
+	WORD $0x4ebe1fc6 // orr 6 [30 30]
+	WORD $0x4ebf1fe7 // orr 7 [31 31]
+	MOVD (walk_laterDistance+0)(R0), R10
+	ADD R3<<2, R10, R21
+	FSTPQ (F6, F7), 0(R21)
+	WORD $0x4e052007 // tbl2 7 [0 5]
+	WORD $0x4e042006 // tbl2 6 [0 4]
+	MOVD (walk_laterRun+0)(R0), R10
+	ADD R3<<2, R10, R22
+	FSTPQ (F6, F7), 0(R22)
+	FMOVS R11, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R10
+	ADD R10, R3
+	ADD $0x08, R9
+	CMP R8, R9
+	BLT loop105
+
+done106:
+	CMP R1, R6
+	BGE done108
+
+loop107:
+	ADD $(0+24), R6, R8
+	CMP R1, R8
+	CSEL GT, R1, R8, R8
+	CMP R8, R7
+	BGE done110
+
+loop109:
+	CMP R1, R7
+	BGE skip111
+	MOVD (walk_nodeQueue+0)(R0), R9
+	ADD R7<<2, R9, R23
+	MOVWU 0(R23), R9
+	ANDSW $0x3fffffff, R9
+	MOVD $0x000000e0, R19
+	MUL R19, R9, R9
+	MOVD (walk_nodes+0)(R0), R19
+	ADD R19, R9
+	PRFM 0(R9), PLDL2KEEP
+	PRFM 64(R9), PLDL2KEEP
+	PRFM 128(R9), PLDL2KEEP
+	PRFM 192(R9), PLDL2KEEP
+	ADD $1, R7
+
+skip111:
+	CMP R8, R7
+	BLT loop109
+
+done110:
+	MOVD R6, R9
+	EORW R10, R10
+	ADD $(walk_scratch+0), R0, R11
+	SUBS R11, R10
+	ANDSW $0x3f, R10
+
+loop112:
+	MOVD (walk_nodeQueue+0)(R0), R11
+	ADD R9<<2, R11, R24
+	MOVWU 0(R24), R11
+	ANDSW $0x3fffffff, R11
+	MOVD $0x000000e0, R19
+	MUL R19, R11, R11
+	MOVD (walk_nodes+0)(R0), R19
+	ADD R19, R11
+	FLDPQ (node_child+0)(R11), (F6, F7)
+	ADD R10<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FSTPQ (F6, F7), 192(R21)
+	FLDPQ (node_x+0)(R11), (F6, F7)
+	FMOVS (walk_originHigh+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4ea0d4e7 // fsub 7 [7 0]
+	WORD $0x4ea0d4c6 // fsub 6 [6 0]
+	FMOVS (walk_originLow+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4ea0d4e7 // fsub 7 [7 0]
+	WORD $0x4ea0d4c6 // fsub 6 [6 0]
+	FLDPQ (node_y+0)(R11), (F0, F1)
+	FMOVS (walk_originHigh+4)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2d421 // fsub 1 [1 2]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	FMOVS (walk_originLow+4)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2d421 // fsub 1 [1 2]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	FLDPQ (node_z+0)(R11), (F2, F3)
+	FMOVS (walk_originHigh+8)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4ea4d463 // fsub 3 [3 4]
+	WORD $0x4ea4d442 // fsub 2 [2 4]
+	FMOVS (walk_originLow+8)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4ea4d463 // fsub 3 [3 4]
+	WORD $0x4ea4d442 // fsub 2 [2 4]
+	FMOVS (walk_tilt+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dce5 // fmul 5 [7 4]
+	WORD $0x6e24dcc4 // fmul 4 [6 4]
+	FMOVS (walk_tilt+4)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dc29 // fmul 9 [1 8]
+	WORD $0x6e28dc08 // fmul 8 [0 8]
+	WORD $0x4e29d4a5 // fadd 5 [5 9]
+	WORD $0x4e28d484 // fadd 4 [4 8]
+	FMOVS (walk_tilt+8)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dc69 // fmul 9 [3 8]
+	WORD $0x6e28dc48 // fmul 8 [2 8]
+	WORD $0x4e29d4a5 // fadd 5 [5 9]
+	WORD $0x4e28d484 // fadd 4 [4 8]
+	FMOVS (walk_tilt+12)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dce9 // fmul 9 [7 8]
+	WORD $0x6e28dcc8 // fmul 8 [6 8]
+	FMOVS (walk_tilt+16)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc2b // fmul 11 [1 10]
+	WORD $0x6e2adc0a // fmul 10 [0 10]
+	WORD $0x4e2bd529 // fadd 9 [9 11]
+	WORD $0x4e2ad508 // fadd 8 [8 10]
+	FMOVS (walk_tilt+20)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc6b // fmul 11 [3 10]
+	WORD $0x6e2adc4a // fmul 10 [2 10]
+	WORD $0x4e2bd529 // fadd 9 [9 11]
+	WORD $0x4e2ad508 // fadd 8 [8 10]
+	FMOVS (walk_tilt+24)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adce7 // fmul 7 [7 10]
+	WORD $0x6e2adcc6 // fmul 6 [6 10]
+	FMOVS (walk_tilt+28)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc21 // fmul 1 [1 10]
+	WORD $0x6e2adc00 // fmul 0 [0 10]
+	WORD $0x4e21d4e7 // fadd 7 [7 1]
+	WORD $0x4e20d4c6 // fadd 6 [6 0]
+	FMOVS (walk_tilt+32)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dc61 // fmul 1 [3 0]
+	WORD $0x6e20dc40 // fmul 0 [2 0]
+	WORD $0x4e21d4e7 // fadd 7 [7 1]
+	WORD $0x4e20d4c6 // fadd 6 [6 0]
+	FSTPQ (F4, F5), 0(R21)
+	FSTPQ (F8, F9), 32(R21)
+	FSTPQ (F6, F7), 64(R21)
+	FLDPQ (node_halfX+0)(R11), (F6, F7)
+	FLDPQ (node_halfY+0)(R11), (F0, F1)
+	FLDPQ (node_halfZ+0)(R11), (F2, F3)
+	FMOVS (walk_absTilt+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dce5 // fmul 5 [7 4]
+	WORD $0x6e24dcc4 // fmul 4 [6 4]
+	FMOVS (walk_absTilt+4)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dc29 // fmul 9 [1 8]
+	WORD $0x6e28dc08 // fmul 8 [0 8]
+	WORD $0x4e29d4a5 // fadd 5 [5 9]
+	WORD $0x4e28d484 // fadd 4 [4 8]
+	FMOVS (walk_absTilt+8)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dc69 // fmul 9 [3 8]
+	WORD $0x6e28dc48 // fmul 8 [2 8]
+	WORD $0x4e29d4a5 // fadd 5 [5 9]
+	WORD $0x4e28d484 // fadd 4 [4 8]
+	FMOVS (walk_absTilt+12)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dce9 // fmul 9 [7 8]
+	WORD $0x6e28dcc8 // fmul 8 [6 8]
+	FMOVS (walk_absTilt+16)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc2b // fmul 11 [1 10]
+	WORD $0x6e2adc0a // fmul 10 [0 10]
+	WORD $0x4e2bd529 // fadd 9 [9 11]
+	WORD $0x4e2ad508 // fadd 8 [8 10]
+	FMOVS (walk_absTilt+20)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc6b // fmul 11 [3 10]
+	WORD $0x6e2adc4a // fmul 10 [2 10]
+	WORD $0x4e2bd529 // fadd 9 [9 11]
+	WORD $0x4e2ad508 // fadd 8 [8 10]
+	FMOVS (walk_absTilt+24)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adce7 // fmul 7 [7 10]
+	WORD $0x6e2adcc6 // fmul 6 [6 10]
+	FMOVS (walk_absTilt+28)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc21 // fmul 1 [1 10]
+	WORD $0x6e2adc00 // fmul 0 [0 10]
+	WORD $0x4e21d4e7 // fadd 7 [7 1]
+	WORD $0x4e20d4c6 // fadd 6 [6 0]
+	FMOVS (walk_absTilt+32)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dc61 // fmul 1 [3 0]
+	WORD $0x6e20dc40 // fmul 0 [2 0]
+	WORD $0x4e21d4e7 // fadd 7 [7 1]
+	WORD $0x4e20d4c6 // fadd 6 [6 0]
+	FSTPQ (F4, F5), 96(R21)
+	FSTPQ (F8, F9), 128(R21)
+	FSTPQ (F6, F7), 160(R21)
+	ADD $+352, R10
+	ADD $0x01, R9
+	CMP R8, R9
+	BLT loop112
+	MOVD R6, R9
+	EORW R10, R10
+	ADD $(walk_scratch+0), R0, R11
+	SUBS R11, R10
+	ANDSW $0x3f, R10
+
+loop113:
+	CMP R1, R7
+	BGE skip114
+	MOVD (walk_nodeQueue+0)(R0), R11
+	ADD R7<<2, R11, R22
+	MOVWU 0(R22), R11
+	ANDSW $0x3fffffff, R11
+	MOVD $0x000000e0, R19
+	MUL R19, R11, R11
+	MOVD (walk_nodes+0)(R0), R19
+	ADD R19, R11
+	PRFM 0(R11), PLDL2KEEP
+	PRFM 64(R11), PLDL2KEEP
+	PRFM 128(R11), PLDL2KEEP
+	PRFM 192(R11), PLDL2KEEP
+	ADD $1, R7
+
+skip114:
+	ADD R10<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 0(R23), (F6, F7)
+	FLDPQ 96(R23), (F0, F1)
+	FLDPQ 32(R23), (F2, F3)
+	FLDPQ 128(R23), (F4, F5)
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1ce9 // and 9 [7 28]
+	WORD $0x4e3c1cc8 // and 8 [6 28]
+	WORD $0x4ea1d529 // fsub 9 [9 1]
+	WORD $0x4ea0d508 // fsub 8 [8 0]
+	FMOVQ 32(R20), F28
+	WORD $0x4e3cf529 // fmax 9 [9 28]
+	WORD $0x4e3cf508 // fmax 8 [8 28]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1c6b // and 11 [3 28]
+	WORD $0x4e3c1c4a // and 10 [2 28]
+	WORD $0x4ea5d56b // fsub 11 [11 5]
+	WORD $0x4ea4d54a // fsub 10 [10 4]
+	FMOVQ 32(R20), F28
+	WORD $0x4e3cf56b // fmax 11 [11 28]
+	WORD $0x4e3cf54a // fmax 10 [10 28]
+	WORD $0x6e29dd29 // fmul 9 [9 9]
+	WORD $0x6e28dd08 // fmul 8 [8 8]
+	WORD $0x6e2bdd6b // fmul 11 [11 11]
+	WORD $0x6e2add4a // fmul 10 [10 10]
+	WORD $0x4e2bd529 // fadd 9 [9 11]
+	WORD $0x4e2ad508 // fadd 8 [8 10]
+	WORD $0x6ea1f929 // fsqrt 9 [9]
+	WORD $0x6ea1f908 // fsqrt 8 [8]
+	FLDPQ 64(R23), (F10, F11)
+	FLDPQ 160(R23), (F12, F13)
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1d6b // and 11 [11 28]
+	WORD $0x4e3c1d4a // and 10 [10 28]
+	WORD $0x4eadd56b // fsub 11 [11 13]
+	WORD $0x4eacd54a // fsub 10 [10 12]
+	FMOVQ 32(R20), F28
+	WORD $0x4e3cf56b // fmax 11 [11 28]
+	WORD $0x4e3cf54a // fmax 10 [10 28]
+	FMOVQ 512(R20), F28
+	WORD $0x6e3cdd2d // fmul 13 [9 28]
+	WORD $0x6e3cdd0c // fmul 12 [8 28]
+	WORD $0x6eade56b // fcmgt 11 [11 13]
+	WORD $0x6eace54a // fcmgt 10 [10 12]
+	FMOVS (walk_reach+0)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x4ea0a97b // cmlt0 27 [11]
+	WORD $0x6e691d9b // bsl 27 [12 9]
+	WORD $0x4ea0a95a // cmlt0 26 [10]
+	WORD $0x6e681d9a // bsl 26 [12 8]
+	WORD $0x4eba1f48 // orr 8 [26 26]
+	WORD $0x4ebb1f69 // orr 9 [27 27]
+	FSTPQ (F8, F9), 224(R23)
+	ADD $(walk_jobs+0), R0, R24
+	FSTPQ (F6, F7), 0(R24)
+	FSTPQ (F2, F3), 32(R24)
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1ce7 // and 7 [7 28]
+	WORD $0x4e3c1cc6 // and 6 [6 28]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1c63 // and 3 [3 28]
+	WORD $0x4e3c1c42 // and 2 [2 28]
+	WORD $0x4ea1d4e9 // fsub 9 [7 1]
+	WORD $0x4ea0d4c8 // fsub 8 [6 0]
+	WORD $0x4ea5d46b // fsub 11 [3 5]
+	WORD $0x4ea4d44a // fsub 10 [2 4]
+	WORD $0x4e21d4e7 // fadd 7 [7 1]
+	WORD $0x4e20d4c6 // fadd 6 [6 0]
+	WORD $0x4ea0a97b // cmlt0 27 [11]
+	WORD $0x6e671d3b // bsl 27 [9 7]
+	WORD $0x4ea0a95a // cmlt0 26 [10]
+	WORD $0x6e661d1a // bsl 26 [8 6]
+	WORD $0x4eba1f46 // orr 6 [26 26]
+	WORD $0x4ebb1f67 // orr 7 [27 27]
+	WORD $0x4e25d461 // fadd 1 [3 5]
+	WORD $0x4e24d440 // fadd 0 [2 4]
+	WORD $0x4ea0a93b // cmlt0 27 [9]
+	WORD $0x6e611d7b // bsl 27 [11 1]
+	WORD $0x4ea0a91a // cmlt0 26 [8]
+	WORD $0x6e601d5a // bsl 26 [10 0]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	WORD $0x4e2b1d23 // and 3 [9 11]
+	WORD $0x4e2a1d02 // and 2 [8 10]
+	WORD $0x4f210463 // sshr 3 [3 1]
+	WORD $0x4f210442 // sshr 2 [2 1]
+	FSTPQ (F2, F3), 64(R24)
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1d63 // and 3 [11 28]
+	WORD $0x4e3c1d42 // and 2 [10 28]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1d2d // and 13 [9 28]
+	WORD $0x4e3c1d0c // and 12 [8 28]
+	WORD $0x4ea7d465 // fsub 5 [3 7]
+	WORD $0x4ea6d444 // fsub 4 [2 6]
+	WORD $0x4ea1d5af // fsub 15 [13 1]
+	WORD $0x4ea0d58e // fsub 14 [12 0]
+	WORD $0x4e27d467 // fadd 7 [3 7]
+	WORD $0x4e26d446 // fadd 6 [2 6]
+	WORD $0x4e21d5a1 // fadd 1 [13 1]
+	WORD $0x4e20d580 // fadd 0 [12 0]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3cd4e7 // fadd 7 [7 28]
+	WORD $0x4e3cd4c6 // fadd 6 [6 28]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3cd421 // fadd 1 [1 28]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	WORD $0x6e27fca7 // fdiv 7 [5 7]
+	WORD $0x6e26fc86 // fdiv 6 [4 6]
+	WORD $0x6e21fde5 // fdiv 5 [15 1]
+	WORD $0x6e20fdc4 // fdiv 4 [14 0]
+	WORD $0x6e27dce1 // fmul 1 [7 7]
+	WORD $0x6e26dcc0 // fmul 0 [6 6]
+	WORD $0x6e25dcad // fmul 13 [5 5]
+	WORD $0x6e24dc8c // fmul 12 [4 4]
+	FMOVQ 96(R20), F28
+	WORD $0x6e3cdc23 // fmul 3 [1 28]
+	WORD $0x6e3cdc02 // fmul 2 [0 28]
+	FMOVQ 96(R20), F28
+	WORD $0x6e3cddaf // fmul 15 [13 28]
+	WORD $0x6e3cdd8e // fmul 14 [12 28]
+	FMOVQ 112(R20), F28
+	WORD $0x4e3cd463 // fadd 3 [3 28]
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	FMOVQ 112(R20), F28
+	WORD $0x4e3cd5ef // fadd 15 [15 28]
+	WORD $0x4e3cd5ce // fadd 14 [14 28]
+	WORD $0x6e21dc63 // fmul 3 [3 1]
+	WORD $0x6e20dc42 // fmul 2 [2 0]
+	WORD $0x6e2dddef // fmul 15 [15 13]
+	WORD $0x6e2cddce // fmul 14 [14 12]
+	FMOVQ 128(R20), F28
+	WORD $0x4ebcd463 // fsub 3 [3 28]
+	WORD $0x4ebcd442 // fsub 2 [2 28]
+	FMOVQ 128(R20), F28
+	WORD $0x4ebcd5ef // fsub 15 [15 28]
+	WORD $0x4ebcd5ce // fsub 14 [14 28]
+	WORD $0x6e21dc61 // fmul 1 [3 1]
+	WORD $0x6e20dc40 // fmul 0 [2 0]
+	WORD $0x6e2ddde3 // fmul 3 [15 13]
+	WORD $0x6e2cddc2 // fmul 2 [14 12]
+	FMOVQ 144(R20), F28
+	WORD $0x4e3cd421 // fadd 1 [1 28]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	FMOVQ 144(R20), F28
+	WORD $0x4e3cd463 // fadd 3 [3 28]
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	WORD $0x6e21dce7 // fmul 7 [7 1]
+	WORD $0x6e20dcc6 // fmul 6 [6 0]
+	WORD $0x6e23dca1 // fmul 1 [5 3]
+	WORD $0x6e22dc80 // fmul 0 [4 2]
+	FMOVQ 160(R20), F28
+	WORD $0x4e3cd4e7 // fadd 7 [7 28]
+	WORD $0x4e3cd4c6 // fadd 6 [6 28]
+	FMOVQ 160(R20), F28
+	WORD $0x4e3cd421 // fadd 1 [1 28]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1d63 // and 3 [11 28]
+	WORD $0x4e3c1d42 // and 2 [10 28]
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1d25 // and 5 [9 28]
+	WORD $0x4e3c1d04 // and 4 [8 28]
+	WORD $0x6e231ce7 // eor 7 [7 3]
+	WORD $0x6e221cc6 // eor 6 [6 2]
+	WORD $0x6e251c21 // eor 1 [1 5]
+	WORD $0x6e241c00 // eor 0 [0 4]
+	FMOVQ 176(R20), F2
+	WORD $0x4ea1d441 // fsub 1 [2 1]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	WORD $0x4e27d423 // fadd 3 [1 7]
+	WORD $0x4e26d402 // fadd 2 [0 6]
+	FMOVQ 288(R20), F28
+	WORD $0x6e3cdc63 // fmul 3 [3 28]
+	WORD $0x6e3cdc42 // fmul 2 [2 28]
+	FMOVQ 176(R20), F4
+	WORD $0x4ea3d483 // fsub 3 [4 3]
+	WORD $0x4ea2d482 // fsub 2 [4 2]
+	FLDPQ 0(R24), (F8, F9)
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1d29 // and 9 [9 28]
+	WORD $0x4e3c1d08 // and 8 [8 28]
+	WORD $0x6e291c63 // eor 3 [3 9]
+	WORD $0x6e281c42 // eor 2 [2 8]
+	WORD $0x4ea3d483 // fsub 3 [4 3]
+	WORD $0x4ea2d482 // fsub 2 [4 2]
+	FLDPQ 32(R24), (F4, F5)
+	FMOVQ 192(R20), F28
+	WORD $0x4e3c1ca5 // and 5 [5 28]
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	WORD $0x6e251c63 // eor 3 [3 5]
+	WORD $0x6e241c42 // eor 2 [2 4]
+	FMOVS (walk_twist+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4e24d463 // fadd 3 [3 4]
+	WORD $0x4e24d442 // fadd 2 [2 4]
+	FLDPQ 64(R24), (F4, F5)
+	WORD $0x4e651c63 // bic 3 [3 5]
+	WORD $0x4e641c42 // bic 2 [2 4]
+	WORD $0x4ea7d427 // fsub 7 [1 7]
+	WORD $0x4ea6d406 // fsub 6 [0 6]
+	FMOVQ 288(R20), F28
+	WORD $0x6e3cdce7 // fmul 7 [7 28]
+	WORD $0x6e3cdcc6 // fmul 6 [6 28]
+	FMOVQ 288(R20), F28
+	WORD $0x4ea0a8bb // cmlt0 27 [5]
+	WORD $0x6e671f9b // bsl 27 [28 7]
+	WORD $0x4ea0a89a // cmlt0 26 [4]
+	WORD $0x6e661f9a // bsl 26 [28 6]
+	WORD $0x4eba1f46 // orr 6 [26 26]
+	WORD $0x4ebb1f67 // orr 7 [27 27]
+	FSTPQ (F2, F3), 256(R23)
+	FSTPQ (F6, F7), 288(R23)
+	ADD $+352, R10
+	ADD $0x01, R9
+	CMP R8, R9
+	BLT loop113
+	MOVD R6, R9
+	EORW R10, R10
+	ADD $(walk_scratch+0), R0, R11
+	SUBS R11, R10
+	ANDSW $0x3f, R10
+
+loop115:
+	CMP R1, R7
+	BGE skip116
+	MOVD (walk_nodeQueue+0)(R0), R11
+	ADD R7<<2, R11, R21
+	MOVWU 0(R21), R11
+	ANDSW $0x3fffffff, R11
+	MOVD $0x000000e0, R19
+	MUL R19, R11, R11
+	MOVD (walk_nodes+0)(R0), R19
+	ADD R19, R11
+	PRFM 0(R11), PLDL2KEEP
+	PRFM 64(R11), PLDL2KEEP
+	PRFM 128(R11), PLDL2KEEP
+	PRFM 192(R11), PLDL2KEEP
+	ADD $1, R7
+
+skip116:
+	ADD R10<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 256(R22), (F6, F7)
+	FLDPQ 288(R22), (F0, F1)
+	FMOVQ 208(R20), F28
+	WORD $0x4e3cd421 // fadd 1 [1 28]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	WORD $0x4ea1d4e7 // fsub 7 [7 1]
+	WORD $0x4ea0d4c6 // fsub 6 [6 0]
+	WORD $0x4e2198e3 // frintm 3 [7]
+	WORD $0x4e2198c2 // frintm 2 [6]
+	WORD $0x4ea3d4e7 // fsub 7 [7 3]
+	WORD $0x4ea2d4c6 // fsub 6 [6 2]
+	WORD $0x4e21d421 // fadd 1 [1 1]
+	WORD $0x4e20d400 // fadd 0 [0 0]
+	WORD $0x4e21d4e1 // fadd 1 [7 1]
+	WORD $0x4e20d4c0 // fadd 0 [6 0]
+	FMOVQ 224(R20), F28
+	WORD $0x6e3ce423 // fcmge 3 [1 28]
+	WORD $0x6e3ce402 // fcmge 2 [0 28]
+	FMOVQ 224(R20), F28
+	WORD $0x4e3c1c65 // and 5 [3 28]
+	WORD $0x4e3c1c44 // and 4 [2 28]
+	WORD $0x4ea5d421 // fsub 1 [1 5]
+	WORD $0x4ea4d400 // fsub 0 [0 4]
+	FMOVS (walk_columnsPerTurn+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dce7 // fmul 7 [7 4]
+	WORD $0x6e24dcc6 // fmul 6 [6 4]
+	WORD $0x4ea188e7 // frintp 7 [7]
+	WORD $0x4ea188c6 // frintp 6 [6]
+	FMOVS (walk_columnsPerTurn+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc21 // fmul 1 [1 4]
+	WORD $0x6e24dc00 // fmul 0 [0 4]
+	WORD $0x4e219821 // frintm 1 [1]
+	WORD $0x4e219800 // frintm 0 [0]
+	FMOVS (walk_lastColumn+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4ea4f421 // fmin 1 [1 4]
+	WORD $0x4ea4f400 // fmin 0 [0 4]
+	FMOVS (walk_paddedColumns+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4e241c63 // and 3 [3 4]
+	WORD $0x4e241c42 // and 2 [2 4]
+	WORD $0x4e23d421 // fadd 1 [1 3]
+	WORD $0x4e22d400 // fadd 0 [0 2]
+	FMOVS (walk_lastColumn+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6ea2e4e3 // fcmgt 3 [7 2]
+	WORD $0x6ea2e4c2 // fcmgt 2 [6 2]
+	WORD $0x4e631ce7 // bic 7 [7 3]
+	WORD $0x4e621cc6 // bic 6 [6 2]
+	WORD $0x4ea1b8e7 // fcvtzs 7 [7]
+	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
+	FMOVS (walk_paddedColumns+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4e241c63 // and 3 [3 4]
+	WORD $0x4e241c42 // and 2 [2 4]
+	WORD $0x4ea3d421 // fsub 1 [1 3]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	WORD $0x4ea1b821 // fcvtzs 1 [1]
+	WORD $0x4ea1b800 // fcvtzs 0 [0]
+	FSTPQ (F6, F7), 256(R22)
+	FSTPQ (F0, F1), 288(R22)
+	ADD $+352, R10
+	ADD $0x01, R9
+	CMP R8, R9
+	BLT loop115
+	EORW R9, R9
+	ADD $(walk_scratch+0), R0, R10
+	SUBS R10, R9
+	ANDSW $0x3f, R9
+
+loop117:
+	ADD R9<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 224(R23), (F6, F7)
+	FLDPQ 256(R23), (F0, F1)
+	FLDPQ 288(R23), (F2, F3)
+	FMOVS (walk_reach+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6ea7e485 // fcmgt 5 [4 7]
+	WORD $0x6ea6e484 // fcmgt 4 [4 6]
+	MOVD (walk_survey+0)(R0), R10
+	WORD $0x6e291d29 // eor 9 [9 9]
+	WORD $0x6e281d08 // eor 8 [8 8]
+	WORD $0x4ea41c8a // orr 10 [4 4]
+	WORD $0x4ea51cab // orr 11 [5 5]
+	WORD $0x4ea0a97b // cmlt0 27 [11]
+	WORD $0x4e3b1c3d // and 29 [1 27]
+	WORD $0x4ea0a95a // cmlt0 26 [10]
+	WORD $0x4e3a1c1c // and 28 [0 26]
+	VMOV V28.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[0]
+	VMOV V28.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[1]
+	VMOV V28.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[2]
+	VMOV V28.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[3]
+	VMOV V29.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[0]
+	VMOV V29.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[1]
+	VMOV V29.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[2]
+	VMOV V29.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[3]
+	WORD $0x4e3a1f88 // and 8 [28 26]
+	WORD $0x4e3b1fa9 // and 9 [29 27]
+	FMOVS 0(R10), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FMOVS (walk_paddedColumns+0)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x4ea1b94a // fcvtzs 10 [10]
+	WORD $0x4eaa8400 // add 0 [0 10]
+	WORD $0x6ea06d21 // umin 1 [9 0]
+	WORD $0x6ea06d00 // umin 0 [8 0]
+	FMOVS (walk_lastColumn+0)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x4ea1b908 // fcvtzs 8 [8]
+	WORD $0x6ea86c29 // umin 9 [1 8]
+	WORD $0x6ea86c08 // umin 8 [0 8]
+	WORD $0x4ea33421 // cmgt 1 [1 3]
+	WORD $0x4ea23400 // cmgt 0 [0 2]
+	WORD $0x4e611ca1 // bic 1 [5 1]
+	WORD $0x4e601c80 // bic 0 [4 0]
+	WORD $0x4e41581c // uzp2.8h 28 [0 1]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R10
+	FLDPQ 192(R23), (F0, F1)
+	WORD $0x4f305463 // shl 3 [3 16]
+	WORD $0x4f305442 // shl 2 [2 16]
+	WORD $0x4ea31d23 // orr 3 [9 3]
+	WORD $0x4ea21d02 // orr 2 [8 2]
+	FMOVS (walk_waveEnd+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24e4e5 // fcmge 5 [7 4]
+	WORD $0x6e24e4c4 // fcmge 4 [6 4]
+	WORD $0x4e45589c // uzp2.8h 28 [4 5]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R11
+	ANDSW R10, R11
+	EORW R11, R10
+	WORD $0x4e41581c // uzp2.8h 28 [0 1]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 240(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R12
+	ANDSW R10, R12
+	EORW R12, R10
+	MOVD $·packedBytes+0(SB), R13
+	LSL $5, R10, R14
+	ADD R14<<0, R13, R24
+	FLDPQ 0(R24), (F4, F5)
+	WORD $0x4e052005 // tbl2 5 [0 5]
+	WORD $0x4e042004 // tbl2 4 [0 4]
+	MOVD (walk_nodeQueue+0)(R0), R13
+	ADD R1<<2, R13, R21
+	FSTPQ (F4, F5), 0(R21)
+	FMOVS R10, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R10
+	ADD R10, R1
+	MOVD $·packedBytes+0(SB), R10
+	LSL $5, R12, R13
+	ADD R13<<0, R10, R22
+	FLDPQ 0(R22), (F4, F5)
+	WORD $0x4e052009 // tbl2 9 [0 5]
+	WORD $0x4e042008 // tbl2 8 [0 4]
+	MOVD (walk_leafQueue+0)(R0), R10
+	ADD R2<<2, R10, R23
+	FSTPQ (F8, F9), 0(R23)
+	WORD $0x4e052049 // tbl2 9 [2 5]
+	WORD $0x4e042048 // tbl2 8 [2 4]
+	MOVD (walk_leafRun+0)(R0), R10
+	ADD R2<<2, R10, R24
+	FSTPQ (F8, F9), 0(R24)
+	FMOVQ 368(R20), F28
+	WORD $0x6e3cdce9 // fmul 9 [7 28]
+	WORD $0x6e3cdcc8 // fmul 8 [6 28]
+	WORD $0x4e052105 // tbl2 5 [8 5]
+	WORD $0x4e042104 // tbl2 4 [8 4]
+	MOVD (walk_leafRings+0)(R0), R10
+	ADD R2<<2, R10, R21
+	FSTPQ (F4, F5), 0(R21)
+	FMOVS R12, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R10
+	ADD R10, R2
+	MOVD $·packedBytes+0(SB), R10
+	LSL $5, R11, R12
+	ADD R12<<0, R10, R22
+	FLDPQ 0(R22), (F4, F5)
+	WORD $0x4e05201f // tbl2 31 [0 5]
+	WORD $0x4e04201e // tbl2 30 [0 4]
+	WORD $0x4ebe1fc0 // orr 0 [30 30]
+	WORD $0x4ebf1fe1 // orr 1 [31 31]
+	MOVD (walk_laterChild+0)(R0), R10
+	ADD R3<<2, R10, R23
+	FSTPQ (F0, F1), 0(R23)
+	WORD $0x4e0520df // tbl2 31 [6 5]
+	WORD $0x4e0420de // tbl2 30 [6 4]
+	WORD $0x4ebe1fc6 // orr 6 [30 30]
+	WORD $0x4ebf1fe7 // orr 7 [31 31]
+	MOVD (walk_laterDistance+0)(R0), R10
+	ADD R3<<2, R10, R24
+	FSTPQ (F6, F7), 0(R24)
+	WORD $0x4e052047 // tbl2 7 [2 5]
+	WORD $0x4e042046 // tbl2 6 [2 4]
+	MOVD (walk_laterRun+0)(R0), R10
+	ADD R3<<2, R10, R21
+	FSTPQ (F6, F7), 0(R21)
+	FMOVS R11, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R10
+	ADD R10, R3
+	ADD $+352, R9
+	ADD $0x01, R6
+	CMP R8, R6
+	BLT loop117
+	MOVD R8, R6
+	CMP R1, R6
+	BLT loop107
+
+done108:
+	MOVD R1, (walk_nodeCount+0)(R0)
+	MOVD R2, (walk_leafCount+0)(R0)
+	MOVD R3, (walk_laterCount+0)(R0)
+	RET
+
+TEXT ·cutLeavesNEON(SB), NOSPLIT, $96-8
+	MOVD $constants<>(SB), R20
+	MOVD w+0(FP), R0
+	MOVD (walk_leafCount+0)(R0), R1
+	MOVD (walk_segments+0)(R0), R2
+	EORW R3, R3
+	CMP $0x0c, R3
+	BGE done119
+
+loop118:
+	MOVD (walk_leafQueue+0)(R0), R6
+	ADD R3<<2, R6, R22
+	MOVWU 0(R22), R6
+	ANDSW $0x3fffffff, R6
+	MOVD $0x00000180, R19
+	MUL R19, R6, R6
+	MOVD (walk_triangles+0)(R0), R19
+	ADD R19, R6
+	PRFM 0(R6), PLDL2KEEP
+	PRFM 64(R6), PLDL2KEEP
+	PRFM 128(R6), PLDL2KEEP
+	PRFM 192(R6), PLDL2KEEP
+	PRFM 256(R6), PLDL2KEEP
+	ADD $0x01, R3
+	CMP $0x0c, R3
+	BLT loop118
+
+done119:
+	MOVD (walk_leafQueue+0)(R0), R3
+	MOVWU 0(R3), R3
+	MOVD (walk_leafQueue+0)(R0), R6
+	ADD R1<<2, R6, R23
+	MOVWU R3, 0(R23)
+	EORW R3, R3
+	CMP R1, R3
+	BGE done121
+
+loop120:
+	MOVD (walk_leafQueue+0)(R0), R6
+	ADD R3<<2, R6, R24
+	MOVWU 48(R24), R6
+	ANDSW $0x3fffffff, R6
+	MOVD $0x00000180, R19
+	MUL R19, R6, R6
+	MOVD (walk_triangles+0)(R0), R19
+	ADD R19, R6
+	PRFM 0(R6), PLDL2KEEP
+	PRFM 64(R6), PLDL2KEEP
+	PRFM 128(R6), PLDL2KEEP
+	PRFM 192(R6), PLDL2KEEP
+	PRFM 256(R6), PLDL2KEEP
+	MOVD (walk_leafQueue+0)(R0), R6
+	ADD R3<<2, R6, R21
+	MOVWU 0(R21), R6
+	ANDSW $0x3fffffff, R6
+	MOVD $0x00000180, R19
+	MUL R19, R6, R6
+	MOVD (walk_triangles+0)(R0), R19
+	ADD R19, R6
+	FMOVS (walk_originHigh+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FLDPQ (triangleBlock_corners+0)(R6), (F2, F3)
+	WORD $0x4ea0d461 // fsub 1 [3 0]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FMOVS (walk_originLow+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2d421 // fsub 1 [1 2]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	FMOVS (walk_originHigh+4)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FLDPQ (triangleBlock_corners+32)(R6), (F10, F11)
+	WORD $0x4ea2d563 // fsub 3 [11 2]
+	WORD $0x4ea2d542 // fsub 2 [10 2]
+	FMOVS (walk_originLow+4)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x4eaad463 // fsub 3 [3 10]
+	WORD $0x4eaad442 // fsub 2 [2 10]
+	FMOVS (walk_originHigh+8)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	FLDPQ (triangleBlock_corners+64)(R6), (F8, F9)
+	WORD $0x4eaad52b // fsub 11 [9 10]
+	WORD $0x4eaad50a // fsub 10 [8 10]
+	FMOVS (walk_originLow+8)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x4ea8d56b // fsub 11 [11 8]
+	WORD $0x4ea8d54a // fsub 10 [10 8]
+	FMOVS (walk_rotation+0)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dc29 // fmul 9 [1 8]
+	WORD $0x6e28dc08 // fmul 8 [0 8]
+	FMOVS (walk_rotation+4)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc65 // fmul 5 [3 4]
+	WORD $0x6e24dc44 // fmul 4 [2 4]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	FMOVS (walk_rotation+8)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dd65 // fmul 5 [11 4]
+	WORD $0x6e24dd44 // fmul 4 [10 4]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	FMOVS (walk_rotation+12)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc25 // fmul 5 [1 4]
+	WORD $0x6e24dc04 // fmul 4 [0 4]
+	FMOVS (walk_rotation+16)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc67 // fmul 7 [3 6]
+	WORD $0x6e26dc46 // fmul 6 [2 6]
+	WORD $0x4e27d4a5 // fadd 5 [5 7]
+	WORD $0x4e26d484 // fadd 4 [4 6]
+	FMOVS (walk_rotation+20)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dd67 // fmul 7 [11 6]
+	WORD $0x6e26dd46 // fmul 6 [10 6]
+	WORD $0x4e27d4a5 // fadd 5 [5 7]
+	WORD $0x4e26d484 // fadd 4 [4 6]
+	FMOVS (walk_rotation+24)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc21 // fmul 1 [1 6]
+	WORD $0x6e26dc00 // fmul 0 [0 6]
+	FMOVS (walk_rotation+28)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc63 // fmul 3 [3 6]
+	WORD $0x6e26dc42 // fmul 2 [2 6]
+	WORD $0x4e23d421 // fadd 1 [1 3]
+	WORD $0x4e22d400 // fadd 0 [0 2]
+	FMOVS (walk_rotation+32)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6e22dd63 // fmul 3 [11 2]
+	WORD $0x6e22dd42 // fmul 2 [10 2]
+	WORD $0x4e23d421 // fadd 1 [1 3]
+	WORD $0x4e22d400 // fadd 0 [0 2]
+	ADD $(walk_scratch+0), R0, R22
+	FSTPQ (F8, F9), 0(R22)
+	FSTPQ (F4, F5), 32(R22)
+	FSTPQ (F0, F1), 64(R22)
+	FMOVS (walk_originHigh+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FLDPQ (triangleBlock_corners+96)(R6), (F2, F3)
+	WORD $0x4ea0d461 // fsub 1 [3 0]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FMOVS (walk_originLow+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2d421 // fsub 1 [1 2]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	FMOVS (walk_originHigh+4)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FLDPQ (triangleBlock_corners+128)(R6), (F10, F11)
+	WORD $0x4ea2d563 // fsub 3 [11 2]
+	WORD $0x4ea2d542 // fsub 2 [10 2]
+	FMOVS (walk_originLow+4)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x4eaad463 // fsub 3 [3 10]
+	WORD $0x4eaad442 // fsub 2 [2 10]
+	FMOVS (walk_originHigh+8)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	FLDPQ (triangleBlock_corners+160)(R6), (F8, F9)
+	WORD $0x4eaad52b // fsub 11 [9 10]
+	WORD $0x4eaad50a // fsub 10 [8 10]
+	FMOVS (walk_originLow+8)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x4ea8d56b // fsub 11 [11 8]
+	WORD $0x4ea8d54a // fsub 10 [10 8]
+	FMOVS (walk_rotation+0)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dc29 // fmul 9 [1 8]
+	WORD $0x6e28dc08 // fmul 8 [0 8]
+	FMOVS (walk_rotation+4)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc65 // fmul 5 [3 4]
+	WORD $0x6e24dc44 // fmul 4 [2 4]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	FMOVS (walk_rotation+8)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dd65 // fmul 5 [11 4]
+	WORD $0x6e24dd44 // fmul 4 [10 4]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	FMOVS (walk_rotation+12)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc25 // fmul 5 [1 4]
+	WORD $0x6e24dc04 // fmul 4 [0 4]
+	FMOVS (walk_rotation+16)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc67 // fmul 7 [3 6]
+	WORD $0x6e26dc46 // fmul 6 [2 6]
+	WORD $0x4e27d4a5 // fadd 5 [5 7]
+	WORD $0x4e26d484 // fadd 4 [4 6]
+	FMOVS (walk_rotation+20)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dd67 // fmul 7 [11 6]
+	WORD $0x6e26dd46 // fmul 6 [10 6]
+	WORD $0x4e27d4a5 // fadd 5 [5 7]
+	WORD $0x4e26d484 // fadd 4 [4 6]
+	FMOVS (walk_rotation+24)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc21 // fmul 1 [1 6]
+	WORD $0x6e26dc00 // fmul 0 [0 6]
+	FMOVS (walk_rotation+28)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc63 // fmul 3 [3 6]
+	WORD $0x6e26dc42 // fmul 2 [2 6]
+	WORD $0x4e23d421 // fadd 1 [1 3]
+	WORD $0x4e22d400 // fadd 0 [0 2]
+	FMOVS (walk_rotation+32)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6e22dd63 // fmul 3 [11 2]
+	WORD $0x6e22dd42 // fmul 2 [10 2]
+	WORD $0x4e23d421 // fadd 1 [1 3]
+	WORD $0x4e22d400 // fadd 0 [0 2]
+	FSTPQ (F8, F9), 96(R22)
+	FSTPQ (F4, F5), 128(R22)
+	FSTPQ (F0, F1), 160(R22)
+	FMOVS (walk_originHigh+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FLDPQ (triangleBlock_corners+192)(R6), (F2, F3)
+	WORD $0x4ea0d461 // fsub 1 [3 0]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FMOVS (walk_originLow+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2d421 // fsub 1 [1 2]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	FMOVS (walk_originHigh+4)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FLDPQ (triangleBlock_corners+224)(R6), (F10, F11)
+	WORD $0x4ea2d563 // fsub 3 [11 2]
+	WORD $0x4ea2d542 // fsub 2 [10 2]
+	FMOVS (walk_originLow+4)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x4eaad463 // fsub 3 [3 10]
+	WORD $0x4eaad442 // fsub 2 [2 10]
+	FMOVS (walk_originHigh+8)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	FLDPQ (triangleBlock_corners+256)(R6), (F8, F9)
+	WORD $0x4eaad52b // fsub 11 [9 10]
+	WORD $0x4eaad50a // fsub 10 [8 10]
+	FMOVS (walk_originLow+8)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x4ea8d56b // fsub 11 [11 8]
+	WORD $0x4ea8d54a // fsub 10 [10 8]
+	FMOVS (walk_rotation+0)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dc29 // fmul 9 [1 8]
+	WORD $0x6e28dc08 // fmul 8 [0 8]
+	FMOVS (walk_rotation+4)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc65 // fmul 5 [3 4]
+	WORD $0x6e24dc44 // fmul 4 [2 4]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	FMOVS (walk_rotation+8)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dd65 // fmul 5 [11 4]
+	WORD $0x6e24dd44 // fmul 4 [10 4]
+	WORD $0x4e25d529 // fadd 9 [9 5]
+	WORD $0x4e24d508 // fadd 8 [8 4]
+	FMOVS (walk_rotation+12)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc25 // fmul 5 [1 4]
+	WORD $0x6e24dc04 // fmul 4 [0 4]
+	FMOVS (walk_rotation+16)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc67 // fmul 7 [3 6]
+	WORD $0x6e26dc46 // fmul 6 [2 6]
+	WORD $0x4e27d4a5 // fadd 5 [5 7]
+	WORD $0x4e26d484 // fadd 4 [4 6]
+	FMOVS (walk_rotation+20)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dd67 // fmul 7 [11 6]
+	WORD $0x6e26dd46 // fmul 6 [10 6]
+	WORD $0x4e27d4a5 // fadd 5 [5 7]
+	WORD $0x4e26d484 // fadd 4 [4 6]
+	FMOVS (walk_rotation+24)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc21 // fmul 1 [1 6]
+	WORD $0x6e26dc00 // fmul 0 [0 6]
+	FMOVS (walk_rotation+28)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc63 // fmul 3 [3 6]
+	WORD $0x6e26dc42 // fmul 2 [2 6]
+	WORD $0x4e23d421 // fadd 1 [1 3]
+	WORD $0x4e22d400 // fadd 0 [0 2]
+	FMOVS (walk_rotation+32)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6e22dd63 // fmul 3 [11 2]
+	WORD $0x6e22dd42 // fmul 2 [10 2]
+	WORD $0x4e23d421 // fadd 1 [1 3]
+	WORD $0x4e22d400 // fadd 0 [0 2]
+	FSTPQ (F8, F9), 192(R22)
+	FSTPQ (F4, F5), 224(R22)
+	FSTPQ (F0, F1), 256(R22)
+	FLDPQ 64(R22), (F0, F1)
+	FLDPQ 160(R22), (F28, F29)
+	WORD $0x6e3d1c21 // eor 1 [1 29]
+	WORD $0x6e3c1c00 // eor 0 [0 28]
+	FLDPQ 64(R22), (F2, F3)
+	FLDPQ 256(R22), (F28, F29)
+	WORD $0x6e3d1c63 // eor 3 [3 29]
+	WORD $0x6e3c1c42 // eor 2 [2 28]
+	WORD $0x4ea31c2b // orr 11 [1 3]
+	WORD $0x4ea21c0a // orr 10 [0 2]
+	WORD $0x4f21056b // sshr 11 [11 1]
+	WORD $0x4f21054a // sshr 10 [10 1]
+	FLDPQ 160(R22), (F8, F9)
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1d29 // and 9 [9 28]
+	WORD $0x4e3c1d08 // and 8 [8 28]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3cd529 // fadd 9 [9 28]
+	WORD $0x4e3cd508 // fadd 8 [8 28]
+	FLDPQ 256(R22), (F4, F5)
+	FLDPQ 64(R22), (F28, F29)
+	WORD $0x4ea0a83b // cmlt0 27 [1]
+	WORD $0x6e651fbb // bsl 27 [29 5]
+	WORD $0x4ea0a81a // cmlt0 26 [0]
+	WORD $0x6e641f9a // bsl 26 [28 4]
+	WORD $0x4eba1f44 // orr 4 [26 26]
+	WORD $0x4ebb1f65 // orr 5 [27 27]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1ca5 // and 5 [5 28]
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3cd4a5 // fadd 5 [5 28]
+	WORD $0x4e3cd484 // fadd 4 [4 28]
+	WORD $0x4e25d527 // fadd 7 [9 5]
+	WORD $0x4e24d506 // fadd 6 [8 4]
+	FMOVQ 224(R20), F12
+	WORD $0x6e27fd87 // fdiv 7 [12 7]
+	WORD $0x6e26fd86 // fdiv 6 [12 6]
+	FLDPQ 192(R22), (F12, F13)
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x4ea0a83b // cmlt0 27 [1]
+	WORD $0x6e6d1fbb // bsl 27 [29 13]
+	WORD $0x4ea0a81a // cmlt0 26 [0]
+	WORD $0x6e6c1f9a // bsl 26 [28 12]
+	WORD $0x4eba1f4c // orr 12 [26 26]
+	WORD $0x4ebb1f6d // orr 13 [27 27]
+	WORD $0x6e29ddad // fmul 13 [13 9]
+	WORD $0x6e28dd8c // fmul 12 [12 8]
+	FLDPQ 96(R22), (F28, F29)
+	WORD $0x6e3ddcaf // fmul 15 [5 29]
+	WORD $0x6e3cdc8e // fmul 14 [4 28]
+	WORD $0x4e2fd5ad // fadd 13 [13 15]
+	WORD $0x4e2ed58c // fadd 12 [12 14]
+	WORD $0x6e27ddad // fmul 13 [13 7]
+	WORD $0x6e26dd8c // fmul 12 [12 6]
+	WORD $0x4e2b1dad // and 13 [13 11]
+	WORD $0x4e2a1d8c // and 12 [12 10]
+	FSTPQ (F12, F13), (segmentBlock_ax+0)(R2)
+	FLDPQ 224(R22), (F12, F13)
+	FLDPQ 32(R22), (F28, F29)
+	WORD $0x4ea0a821 // cmlt0 1 [1]
+	WORD $0x6e6d1fa1 // bsl 1 [29 13]
+	WORD $0x4ea0a800 // cmlt0 0 [0]
+	WORD $0x6e6c1f80 // bsl 0 [28 12]
+	WORD $0x6e29dc21 // fmul 1 [1 9]
+	WORD $0x6e28dc00 // fmul 0 [0 8]
+	FLDPQ 128(R22), (F28, F29)
+	WORD $0x6e3ddca9 // fmul 9 [5 29]
+	WORD $0x6e3cdc88 // fmul 8 [4 28]
+	WORD $0x4e29d421 // fadd 1 [1 9]
+	WORD $0x4e28d400 // fadd 0 [0 8]
+	WORD $0x6e27dc21 // fmul 1 [1 7]
+	WORD $0x6e26dc00 // fmul 0 [0 6]
+	WORD $0x4e2b1c21 // and 1 [1 11]
+	WORD $0x4e2a1c00 // and 0 [0 10]
+	FSTPQ (F0, F1), (segmentBlock_ay+0)(R2)
+	FLDPQ 256(R22), (F0, F1)
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1c21 // and 1 [1 28]
+	WORD $0x4e3c1c00 // and 0 [0 28]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3cd421 // fadd 1 [1 28]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	FLDPQ 160(R22), (F8, F9)
+	FLDPQ 64(R22), (F28, F29)
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e691fbb // bsl 27 [29 9]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e681f9a // bsl 26 [28 8]
+	WORD $0x4eba1f48 // orr 8 [26 26]
+	WORD $0x4ebb1f69 // orr 9 [27 27]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1d29 // and 9 [9 28]
+	WORD $0x4e3c1d08 // and 8 [8 28]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3cd529 // fadd 9 [9 28]
+	WORD $0x4e3cd508 // fadd 8 [8 28]
+	WORD $0x4e29d425 // fadd 5 [1 9]
+	WORD $0x4e28d404 // fadd 4 [0 8]
+	FMOVQ 224(R20), F6
+	WORD $0x6e25fcc5 // fdiv 5 [6 5]
+	WORD $0x6e24fcc4 // fdiv 4 [6 4]
+	FLDPQ 96(R22), (F6, F7)
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e671fbb // bsl 27 [29 7]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e661f9a // bsl 26 [28 6]
+	WORD $0x4eba1f46 // orr 6 [26 26]
+	WORD $0x4ebb1f67 // orr 7 [27 27]
+	WORD $0x6e21dce7 // fmul 7 [7 1]
+	WORD $0x6e20dcc6 // fmul 6 [6 0]
+	FLDPQ 192(R22), (F28, F29)
+	WORD $0x6e3ddd2d // fmul 13 [9 29]
+	WORD $0x6e3cdd0c // fmul 12 [8 28]
+	WORD $0x4e2dd4e7 // fadd 7 [7 13]
+	WORD $0x4e2cd4c6 // fadd 6 [6 12]
+	WORD $0x6e25dce7 // fmul 7 [7 5]
+	WORD $0x6e24dcc6 // fmul 6 [6 4]
+	WORD $0x4e2b1ce7 // and 7 [7 11]
+	WORD $0x4e2a1cc6 // and 6 [6 10]
+	FSTPQ (F6, F7), (segmentBlock_bx+0)(R2)
+	FLDPQ 128(R22), (F6, F7)
+	FLDPQ 32(R22), (F28, F29)
+	WORD $0x4ea0a863 // cmlt0 3 [3]
+	WORD $0x6e671fa3 // bsl 3 [29 7]
+	WORD $0x4ea0a842 // cmlt0 2 [2]
+	WORD $0x6e661f82 // bsl 2 [28 6]
+	WORD $0x6e21dc61 // fmul 1 [3 1]
+	WORD $0x6e20dc40 // fmul 0 [2 0]
+	FLDPQ 224(R22), (F28, F29)
+	WORD $0x6e3ddd23 // fmul 3 [9 29]
+	WORD $0x6e3cdd02 // fmul 2 [8 28]
+	WORD $0x4e23d421 // fadd 1 [1 3]
+	WORD $0x4e22d400 // fadd 0 [0 2]
+	WORD $0x6e25dc21 // fmul 1 [1 5]
+	WORD $0x6e24dc00 // fmul 0 [0 4]
+	WORD $0x4e2b1c21 // and 1 [1 11]
+	WORD $0x4e2a1c00 // and 0 [0 10]
+	FSTPQ (F0, F1), (segmentBlock_by+0)(R2)
+	ADD $+128, R2
+	ADD $0x01, R3
+	CMP R1, R3
+	BLT loop120
+
+done121:
+	RET
+
 TEXT ·surveyMeshNEON(SB), NOSPLIT, $96-8
 	MOVD $constants<>(SB), R20
 	MOVD w+0(FP), R0
@@ -4261,10 +5598,10 @@ TEXT ·surveyMeshNEON(SB), NOSPLIT, $96-8
 	WORD $0x4ea38485 // add 5 [4 3]
 	WORD $0x4ea28484 // add 4 [4 2]
 	FMOVQ 432(R20), F2
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe4445 // ushl 5 [2 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe4444 // ushl 4 [2 30]
 	LSL $0x05, R3
@@ -4273,24 +5610,24 @@ TEXT ·surveyMeshNEON(SB), NOSPLIT, $96-8
 	CMP R2, R10
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4eac1d8d // orr 13 [12 12]
-	BGE done106
+	BGE done123
 
-loop105:
-	ADD R10<<2, R9, R21
-	MOVWU 0(R21), R19
+loop122:
+	ADD R10<<2, R9, R23
+	MOVWU 0(R23), R19
 	CMPW $0x00, R19
-	BEQ closed107
+	BEQ closed124
 	WORD $0x6e231c63 // eor 3 [3 3]
 	WORD $0x6e221c42 // eor 2 [2 2]
 	WORD $0x4ea41c88 // orr 8 [4 4]
 	WORD $0x4ea51ca9 // orr 9 [5 5]
 	MOVD R3, R11
 	CMP R6, R11
-	BGE done109
+	BGE done126
 
-loop108:
-	ADD R11<<0, R7, R22
-	FLDPQ 0(R22), (F28, F29)
+loop125:
+	ADD R11<<0, R7, R24
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6eade7ab // fcmgt 11 [29 13]
 	WORD $0x6eace78a // fcmgt 10 [28 12]
 	WORD $0x4e291d6b // and 11 [11 9]
@@ -4301,25 +5638,25 @@ loop108:
 	WORD $0x4f215508 // shl 8 [8 1]
 	ADD $0x20, R11
 	CMP R6, R11
-	BLT loop108
+	BLT loop125
 
-done109:
+done126:
 	WORD $0x4e211c63 // and 3 [3 1]
 	WORD $0x4e201c42 // and 2 [2 0]
-	ADD R10<<2, R1, R23
-	FSTPQ (F2, F3), 0(R23)
+	ADD R10<<2, R1, R21
+	FSTPQ (F2, F3), 0(R21)
 	WORD $0x4ea31ce7 // orr 7 [7 3]
 	WORD $0x4ea21cc6 // orr 6 [6 2]
 
-closed107:
+closed124:
 	ADD R8, R7
 	ADD $0x08, R10
 	CMP R2, R10
-	BLT loop105
+	BLT loop122
 
-done106:
-	ADD $(walk_spill+0), R0, R24
-	FSTPQ (F6, F7), 0(R24)
+done123:
+	ADD $(walk_spill+0), R0, R22
+	FSTPQ (F6, F7), 0(R22)
 	EORW R3, R3
 	MOVWU (walk_spill+0)(R0), R19
 	ORRW R19, R3
@@ -4341,127 +5678,127 @@ done106:
 	ADD R2<<2, R1, R2
 	EORW R3, R3
 	CMP $+128, R3
-	BGE done111
+	BGE done128
 
-loop110:
-	ADD R3<<2, R1, R21
-	FLDPQ 0(R21), (F0, F1)
-	ADD R3<<2, R2, R22
-	FSTPQ (F0, F1), 0(R22)
+loop127:
+	ADD R3<<2, R1, R23
+	FLDPQ 0(R23), (F0, F1)
+	ADD R3<<2, R2, R24
+	FSTPQ (F0, F1), 0(R24)
 	ADD $0x08, R3
 	CMP $+128, R3
-	BLT loop110
+	BLT loop127
 
-done111:
+done128:
 	MOVD (walk_surveyRow+0)(R0), R0
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done113
+	BGE done130
 
-loop112:
-	ADD R3<<2, R1, R23
-	FLDPQ 0(R23), (F0, F1)
-	FLDPQ 4(R23), (F28, F29)
-	WORD $0x4ebd1c21 // orr 1 [1 29]
-	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R24
-	FSTPQ (F0, F1), 0(R24)
-	ADD $0x08, R3
-	CMP R0, R3
-	BLT loop112
-
-done113:
-	ADD R0<<2, R2, R1
-	EORW R3, R3
-	CMP R0, R3
-	BGE done115
-
-loop114:
-	ADD R3<<2, R2, R21
+loop129:
+	ADD R3<<2, R1, R21
 	FLDPQ 0(R21), (F0, F1)
-	FLDPQ 8(R21), (F28, F29)
+	FLDPQ 4(R21), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R22
+	ADD R3<<2, R2, R22
 	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop114
+	BLT loop129
 
-done115:
+done130:
+	ADD R0<<2, R2, R1
+	EORW R3, R3
+	CMP R0, R3
+	BGE done132
+
+loop131:
+	ADD R3<<2, R2, R23
+	FLDPQ 0(R23), (F0, F1)
+	FLDPQ 8(R23), (F28, F29)
+	WORD $0x4ebd1c21 // orr 1 [1 29]
+	WORD $0x4ebc1c00 // orr 0 [0 28]
+	ADD R3<<2, R1, R24
+	FSTPQ (F0, F1), 0(R24)
+	ADD $0x08, R3
+	CMP R0, R3
+	BLT loop131
+
+done132:
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done117
+	BGE done134
 
-loop116:
-	ADD R3<<2, R1, R23
-	FLDPQ 0(R23), (F0, F1)
-	FLDPQ 16(R23), (F28, F29)
-	WORD $0x4ebd1c21 // orr 1 [1 29]
-	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R24
-	FSTPQ (F0, F1), 0(R24)
-	ADD $0x08, R3
-	CMP R0, R3
-	BLT loop116
-
-done117:
-	ADD R0<<2, R2, R1
-	EORW R3, R3
-	CMP R0, R3
-	BGE done119
-
-loop118:
-	ADD R3<<2, R2, R21
+loop133:
+	ADD R3<<2, R1, R21
 	FLDPQ 0(R21), (F0, F1)
-	FLDPQ 32(R21), (F28, F29)
+	FLDPQ 16(R21), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R22
+	ADD R3<<2, R2, R22
 	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop118
+	BLT loop133
 
-done119:
+done134:
+	ADD R0<<2, R2, R1
+	EORW R3, R3
+	CMP R0, R3
+	BGE done136
+
+loop135:
+	ADD R3<<2, R2, R23
+	FLDPQ 0(R23), (F0, F1)
+	FLDPQ 32(R23), (F28, F29)
+	WORD $0x4ebd1c21 // orr 1 [1 29]
+	WORD $0x4ebc1c00 // orr 0 [0 28]
+	ADD R3<<2, R1, R24
+	FSTPQ (F0, F1), 0(R24)
+	ADD $0x08, R3
+	CMP R0, R3
+	BLT loop135
+
+done136:
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done121
+	BGE done138
 
-loop120:
-	ADD R3<<2, R1, R23
-	FLDPQ 0(R23), (F0, F1)
-	FLDPQ 64(R23), (F28, F29)
-	WORD $0x4ebd1c21 // orr 1 [1 29]
-	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R24
-	FSTPQ (F0, F1), 0(R24)
-	ADD $0x08, R3
-	CMP R0, R3
-	BLT loop120
-
-done121:
-	ADD R0<<2, R2, R1
-	EORW R3, R3
-	CMP R0, R3
-	BGE done123
-
-loop122:
-	ADD R3<<2, R2, R21
+loop137:
+	ADD R3<<2, R1, R21
 	FLDPQ 0(R21), (F0, F1)
-	FLDPQ 128(R21), (F28, F29)
+	FLDPQ 64(R21), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R22
+	ADD R3<<2, R2, R22
 	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop122
+	BLT loop137
 
-done123:
+done138:
+	ADD R0<<2, R2, R1
+	EORW R3, R3
+	CMP R0, R3
+	BGE done140
+
+loop139:
+	ADD R3<<2, R2, R23
+	FLDPQ 0(R23), (F0, F1)
+	FLDPQ 128(R23), (F28, F29)
+	WORD $0x4ebd1c21 // orr 1 [1 29]
+	WORD $0x4ebc1c00 // orr 0 [0 28]
+	ADD R3<<2, R1, R24
+	FSTPQ (F0, F1), 0(R24)
+	ADD $0x08, R3
+	CMP R0, R3
+	BLT loop139
+
+done140:
 	RET
 
 TEXT ·advanceMeshNEON(SB), NOSPLIT, $96-8
@@ -4475,27 +5812,27 @@ TEXT ·advanceMeshNEON(SB), NOSPLIT, $96-8
 	MOVD (walk_laterCount+0)(R0), R8
 	FMOVQ 16(R20), F2
 	MOVD (walk_laterDistance+0)(R0), R9
-	ADD R8<<2, R9, R23
-	FSTPQ (F2, F2), 0(R23)
+	ADD R8<<2, R9, R21
+	FSTPQ (F2, F2), 0(R21)
 	EORW R9, R9
 	CMP R8, R9
-	BGE done125
+	BGE done142
 
-loop124:
+loop141:
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R9<<2, R10, R24
-	FLDPQ 0(R24), (F2, F3)
+	ADD R9<<2, R10, R22
+	FLDPQ 0(R22), (F2, F3)
 	MOVD (walk_laterRun+0)(R0), R10
-	ADD R9<<2, R10, R21
-	FLDPQ 0(R21), (F0, F1)
+	ADD R9<<2, R10, R23
+	FLDPQ 0(R23), (F0, F1)
 	FMOVQ 352(R20), F28
 	WORD $0x4e3c1c25 // and 5 [1 28]
 	WORD $0x4e3c1c04 // and 4 [0 28]
 	WORD $0x6f300421 // ushr 1 [1 16]
 	WORD $0x6f300400 // ushr 0 [0 16]
 	MOVD (walk_laterRings+0)(R0), R10
-	ADD R9<<2, R10, R22
-	FLDPQ 0(R22), (F10, F11)
+	ADD R9<<2, R10, R24
+	FLDPQ 0(R24), (F10, F11)
 	FMOVS (walk_reach+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	WORD $0x6ea3e4c7 // fcmgt 7 [6 3]
@@ -4510,14 +5847,14 @@ loop124:
 	WORD $0x4ebc358e // cmgt 14 [12 28]
 	WORD $0x4e2f1ce7 // and 7 [7 15]
 	WORD $0x4e2e1cc6 // and 6 [6 14]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4ebc35af // cmgt 15 [13 28]
 	WORD $0x4ebc358e // cmgt 14 [12 28]
 	WORD $0x4e21d9ad // scvtf 13 [13]
 	WORD $0x4e21d98c // scvtf 12 [12]
 	WORD $0x6f2905ad // ushr 13 [13 9]
 	WORD $0x6f29058c // ushr 12 [12 9]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x6ebc85ad // sub 13 [13 28]
 	WORD $0x6ebc858c // sub 12 [12 28]
 	FMOVS (walk_surveyRow+0)(R0), F16
@@ -4564,10 +5901,10 @@ loop124:
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
 	FMOVQ 432(R20), F20
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ead6fde // umin 30 [30 13]
 	WORD $0x6ebe468d // ushl 13 [20 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6eac6fde // umin 30 [30 12]
 	WORD $0x6ebe468c // ushl 12 [20 30]
 	WORD $0x6ead8529 // sub 9 [9 13]
@@ -4629,8 +5966,8 @@ loop124:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
 	MOVD (walk_laterChild+0)(R0), R11
-	ADD R9<<2, R11, R23
-	FLDPQ 0(R23), (F6, F7)
+	ADD R9<<2, R11, R21
+	FLDPQ 0(R21), (F6, F7)
 	WORD $0x4f305421 // shl 1 [1 16]
 	WORD $0x4f305400 // shl 0 [0 16]
 	WORD $0x4ea11ca1 // orr 1 [5 1]
@@ -4657,13 +5994,13 @@ loop124:
 	EORW R12, R10
 	MOVD $·packedBytes+0(SB), R13
 	LSL $5, R10, R14
-	ADD R14<<0, R13, R24
-	FLDPQ 0(R24), (F4, F5)
+	ADD R14<<0, R13, R22
+	FLDPQ 0(R22), (F4, F5)
 	WORD $0x4e0520c5 // tbl2 5 [6 5]
 	WORD $0x4e0420c4 // tbl2 4 [6 4]
 	MOVD (walk_nodeQueue+0)(R0), R13
-	ADD R1<<2, R13, R21
-	FSTPQ (F4, F5), 0(R21)
+	ADD R1<<2, R13, R23
+	FSTPQ (F4, F5), 0(R23)
 	FMOVS R10, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -4671,23 +6008,23 @@ loop124:
 	ADD R10, R1
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R12, R13
-	ADD R13<<0, R10, R22
-	FLDPQ 0(R22), (F4, F5)
+	ADD R13<<0, R10, R24
+	FLDPQ 0(R24), (F4, F5)
 	WORD $0x4e0520c9 // tbl2 9 [6 5]
 	WORD $0x4e0420c8 // tbl2 8 [6 4]
 	MOVD (walk_leafQueue+0)(R0), R10
-	ADD R2<<2, R10, R23
-	FSTPQ (F8, F9), 0(R23)
+	ADD R2<<2, R10, R21
+	FSTPQ (F8, F9), 0(R21)
 	WORD $0x4e052009 // tbl2 9 [0 5]
 	WORD $0x4e042008 // tbl2 8 [0 4]
 	MOVD (walk_leafRun+0)(R0), R10
-	ADD R2<<2, R10, R24
-	FSTPQ (F8, F9), 0(R24)
+	ADD R2<<2, R10, R22
+	FSTPQ (F8, F9), 0(R22)
 	WORD $0x4e052145 // tbl2 5 [10 5]
 	WORD $0x4e042144 // tbl2 4 [10 4]
 	MOVD (walk_leafRings+0)(R0), R10
-	ADD R2<<2, R10, R21
-	FSTPQ (F4, F5), 0(R21)
+	ADD R2<<2, R10, R23
+	FSTPQ (F4, F5), 0(R23)
 	FMOVS R12, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -4695,32 +6032,32 @@ loop124:
 	ADD R10, R2
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R11, R12
-	ADD R12<<0, R10, R22
-	FLDPQ 0(R22), (F4, F5)
+	ADD R12<<0, R10, R24
+	FLDPQ 0(R24), (F4, F5)
 	WORD $0x4e0520df // tbl2 31 [6 5]
 	WORD $0x4e0420de // tbl2 30 [6 4]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
 	MOVD (walk_laterChild+0)(R0), R10
-	ADD R3<<2, R10, R23
-	FSTPQ (F6, F7), 0(R23)
+	ADD R3<<2, R10, R21
+	FSTPQ (F6, F7), 0(R21)
 	WORD $0x4e05205f // tbl2 31 [2 5]
 	WORD $0x4e04205e // tbl2 30 [2 4]
 	WORD $0x4ebe1fc2 // orr 2 [30 30]
 	WORD $0x4ebf1fe3 // orr 3 [31 31]
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R3<<2, R10, R24
-	FSTPQ (F2, F3), 0(R24)
+	ADD R3<<2, R10, R22
+	FSTPQ (F2, F3), 0(R22)
 	WORD $0x4e052003 // tbl2 3 [0 5]
 	WORD $0x4e042002 // tbl2 2 [0 4]
 	MOVD (walk_laterRun+0)(R0), R10
-	ADD R3<<2, R10, R21
-	FSTPQ (F2, F3), 0(R21)
+	ADD R3<<2, R10, R23
+	FSTPQ (F2, F3), 0(R23)
 	WORD $0x4e052143 // tbl2 3 [10 5]
 	WORD $0x4e042142 // tbl2 2 [10 4]
 	MOVD (walk_laterRings+0)(R0), R10
-	ADD R3<<2, R10, R22
-	FSTPQ (F2, F3), 0(R22)
+	ADD R3<<2, R10, R24
+	FSTPQ (F2, F3), 0(R24)
 	FMOVS R11, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -4728,25 +6065,25 @@ loop124:
 	ADD R10, R3
 	ADD $0x08, R9
 	CMP R8, R9
-	BLT loop124
+	BLT loop141
 
-done125:
+done142:
 	CMP R1, R6
-	BGE done127
+	BGE done144
 
-loop126:
+loop143:
 	ADD $(0+24), R6, R8
 	CMP R1, R8
 	CSEL GT, R1, R8, R8
 	CMP R8, R7
-	BGE done129
+	BGE done146
 
-loop128:
+loop145:
 	CMP R1, R7
-	BGE skip130
+	BGE skip147
 	MOVD (walk_nodeQueue+0)(R0), R9
-	ADD R7<<2, R9, R23
-	MOVWU 0(R23), R9
+	ADD R7<<2, R9, R21
+	MOVWU 0(R21), R9
 	ANDSW $0x3fffffff, R9
 	MOVD $0x000000e0, R19
 	MUL R19, R9, R9
@@ -4758,30 +6095,30 @@ loop128:
 	PRFM 192(R9), PLDL2KEEP
 	ADD $1, R7
 
-skip130:
+skip147:
 	CMP R8, R7
-	BLT loop128
+	BLT loop145
 
-done129:
+done146:
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop131:
+loop148:
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R9<<2, R11, R24
-	MOVWU 0(R24), R11
+	ADD R9<<2, R11, R22
+	MOVWU 0(R22), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
 	MOVD (walk_nodes+0)(R0), R19
 	ADD R19, R11
 	FLDPQ (node_child+0)(R11), (F2, F3)
-	ADD R10<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FSTPQ (F2, F3), 192(R21)
+	ADD R10<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FSTPQ (F2, F3), 192(R23)
 	FLDPQ (node_x+0)(R11), (F2, F3)
 	FMOVS (walk_originHigh+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
@@ -4857,9 +6194,9 @@ loop131:
 	WORD $0x6e20dc80 // fmul 0 [4 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F10, F11), 0(R21)
-	FSTPQ (F6, F7), 32(R21)
-	FSTPQ (F2, F3), 64(R21)
+	FSTPQ (F10, F11), 0(R23)
+	FSTPQ (F6, F7), 32(R23)
+	FSTPQ (F2, F3), 64(R23)
 	FLDPQ (node_halfX+0)(R11), (F2, F3)
 	FLDPQ (node_halfY+0)(R11), (F0, F1)
 	FLDPQ (node_halfZ+0)(R11), (F4, F5)
@@ -4911,25 +6248,25 @@ loop131:
 	WORD $0x6e20dc80 // fmul 0 [4 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F10, F11), 96(R21)
-	FSTPQ (F6, F7), 128(R21)
-	FSTPQ (F2, F3), 160(R21)
+	FSTPQ (F10, F11), 96(R23)
+	FSTPQ (F6, F7), 128(R23)
+	FSTPQ (F2, F3), 160(R23)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop131
+	BLT loop148
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop132:
+loop149:
 	CMP R1, R7
-	BGE skip133
+	BGE skip150
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R7<<2, R11, R22
-	MOVWU 0(R22), R11
+	ADD R7<<2, R11, R24
+	MOVWU 0(R24), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
@@ -4941,13 +6278,13 @@ loop132:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip133:
-	ADD R10<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 0(R23), (F2, F3)
-	FLDPQ 96(R23), (F0, F1)
-	FLDPQ 32(R23), (F4, F5)
-	FLDPQ 128(R23), (F10, F11)
+skip150:
+	ADD R10<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 0(R21), (F2, F3)
+	FLDPQ 96(R21), (F0, F1)
+	FLDPQ 32(R21), (F4, F5)
+	FLDPQ 128(R21), (F10, F11)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1c67 // and 7 [3 28]
 	WORD $0x4e3c1c46 // and 6 [2 28]
@@ -4970,8 +6307,8 @@ skip133:
 	WORD $0x6e28dd08 // fmul 8 [8 8]
 	WORD $0x4e29d4e7 // fadd 7 [7 9]
 	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FLDPQ 64(R23), (F8, F9)
-	FLDPQ 160(R23), (F12, F13)
+	FLDPQ 64(R21), (F8, F9)
+	FLDPQ 160(R21), (F12, F13)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -4986,10 +6323,10 @@ skip133:
 	WORD $0x4e28d4c8 // fadd 8 [6 8]
 	WORD $0x6ea1f929 // fsqrt 9 [9]
 	WORD $0x6ea1f908 // fsqrt 8 [8]
-	FSTPQ (F8, F9), 224(R23)
+	FSTPQ (F8, F9), 224(R21)
 	WORD $0x6ea1f8e7 // fsqrt 7 [7]
 	WORD $0x6ea1f8c6 // fsqrt 6 [6]
-	FSTPQ (F6, F7), 256(R23)
+	FSTPQ (F6, F7), 256(R21)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
@@ -5008,23 +6345,23 @@ skip133:
 	WORD $0x4e20d442 // fadd 2 [2 0]
 	WORD $0x6ea1f863 // fsqrt 3 [3]
 	WORD $0x6ea1f842 // fsqrt 2 [2]
-	FSTPQ (F2, F3), 288(R23)
+	FSTPQ (F2, F3), 288(R21)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop132
+	BLT loop149
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop134:
+loop151:
 	CMP R1, R7
-	BGE skip135
+	BGE skip152
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R7<<2, R11, R24
-	MOVWU 0(R24), R11
+	ADD R7<<2, R11, R22
+	MOVWU 0(R22), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
@@ -5036,17 +6373,17 @@ loop134:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip135:
-	ADD R10<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 64(R21), (F2, F3)
-	FLDPQ 160(R21), (F0, F1)
+skip152:
+	ADD R10<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 64(R23), (F2, F3)
+	FLDPQ 160(R23), (F0, F1)
 	WORD $0x4ea1d465 // fsub 5 [3 1]
 	WORD $0x4ea0d444 // fsub 4 [2 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FLDPQ 256(R21), (F0, F1)
-	FLDPQ 288(R21), (F10, F11)
+	FLDPQ 256(R23), (F0, F1)
+	FLDPQ 288(R23), (F10, F11)
 	WORD $0x4ea0a8a7 // cmlt0 7 [5]
 	WORD $0x6e6b1c27 // bsl 7 [1 11]
 	WORD $0x4ea0a886 // cmlt0 6 [4]
@@ -5176,10 +6513,10 @@ skip135:
 	WORD $0x4ea1b863 // fcvtzs 3 [3]
 	WORD $0x4ea1b842 // fcvtzs 2 [2]
 	FMOVQ 416(R20), F4
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea36fde // umin 30 [30 3]
 	WORD $0x6ebe4483 // ushl 3 [4 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ebe4482 // ushl 2 [4 30]
 	FMOVQ 32(R20), F28
@@ -5188,31 +6525,31 @@ skip135:
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
 	FMOVQ 416(R20), F4
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4481 // ushl 1 [4 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4480 // ushl 0 [4 30]
 	WORD $0x4e631c23 // bic 3 [1 3]
 	WORD $0x4e621c02 // bic 2 [0 2]
-	FSTPQ (F2, F3), 320(R21)
+	FSTPQ (F2, F3), 320(R23)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop134
+	BLT loop151
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop136:
+loop153:
 	CMP R1, R7
-	BGE skip137
+	BGE skip154
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R7<<2, R11, R22
-	MOVWU 0(R22), R11
+	ADD R7<<2, R11, R24
+	MOVWU 0(R24), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
@@ -5224,16 +6561,16 @@ loop136:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip137:
-	ADD R10<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 0(R23), (F2, F3)
-	FLDPQ 96(R23), (F0, F1)
-	FLDPQ 32(R23), (F4, F5)
-	FLDPQ 128(R23), (F10, F11)
-	ADD $(walk_jobs+0), R0, R24
-	FSTPQ (F2, F3), 0(R24)
-	FSTPQ (F4, F5), 32(R24)
+skip154:
+	ADD R10<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 0(R21), (F2, F3)
+	FLDPQ 96(R21), (F0, F1)
+	FLDPQ 32(R21), (F4, F5)
+	FLDPQ 128(R21), (F10, F11)
+	ADD $(walk_jobs+0), R0, R22
+	FSTPQ (F2, F3), 0(R22)
+	FSTPQ (F4, F5), 32(R22)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
@@ -5264,7 +6601,7 @@ skip137:
 	WORD $0x4e281cc4 // and 4 [6 8]
 	WORD $0x4f2104a5 // sshr 5 [5 1]
 	WORD $0x4f210484 // sshr 4 [4 1]
-	FSTPQ (F4, F5), 64(R24)
+	FSTPQ (F4, F5), 64(R22)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1d25 // and 5 [9 28]
 	WORD $0x4e3c1d04 // and 4 [8 28]
@@ -5356,7 +6693,7 @@ skip137:
 	FMOVQ 176(R20), F10
 	WORD $0x4ea5d545 // fsub 5 [10 5]
 	WORD $0x4ea4d544 // fsub 4 [10 4]
-	FLDPQ 0(R24), (F6, F7)
+	FLDPQ 0(R22), (F6, F7)
 	FMOVQ 192(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
@@ -5364,7 +6701,7 @@ skip137:
 	WORD $0x6e261c84 // eor 4 [4 6]
 	WORD $0x4ea5d545 // fsub 5 [10 5]
 	WORD $0x4ea4d544 // fsub 4 [10 4]
-	FLDPQ 32(R24), (F10, F11)
+	FLDPQ 32(R22), (F10, F11)
 	FMOVQ 192(R20), F28
 	WORD $0x4e3c1d6b // and 11 [11 28]
 	WORD $0x4e3c1d4a // and 10 [10 28]
@@ -5374,7 +6711,7 @@ skip137:
 	WORD $0x4e04054a // dup 10 [10]
 	WORD $0x4e2ad4a5 // fadd 5 [5 10]
 	WORD $0x4e2ad484 // fadd 4 [4 10]
-	FLDPQ 64(R24), (F10, F11)
+	FLDPQ 64(R22), (F10, F11)
 	WORD $0x4e6b1ca5 // bic 5 [5 11]
 	WORD $0x4e6a1c84 // bic 4 [4 10]
 	WORD $0x4ea3d423 // fsub 3 [1 3]
@@ -5389,24 +6726,24 @@ skip137:
 	WORD $0x6e621f9a // bsl 26 [28 2]
 	WORD $0x4eba1f42 // orr 2 [26 26]
 	WORD $0x4ebb1f63 // orr 3 [27 27]
-	FSTPQ (F4, F5), 256(R23)
-	FSTPQ (F2, F3), 288(R23)
+	FSTPQ (F4, F5), 256(R21)
+	FSTPQ (F2, F3), 288(R21)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop136
+	BLT loop153
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop138:
+loop155:
 	CMP R1, R7
-	BGE skip139
+	BGE skip156
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R7<<2, R11, R21
-	MOVWU 0(R21), R11
+	ADD R7<<2, R11, R23
+	MOVWU 0(R23), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
@@ -5418,11 +6755,11 @@ loop138:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip139:
-	ADD R10<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 256(R22), (F2, F3)
-	FLDPQ 288(R22), (F0, F1)
+skip156:
+	ADD R10<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 256(R24), (F2, F3)
+	FLDPQ 288(R24), (F0, F1)
 	FMOVQ 208(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
@@ -5482,24 +6819,24 @@ skip139:
 	WORD $0x4ea4d400 // fsub 0 [0 4]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F2, F3), 256(R22)
-	FSTPQ (F0, F1), 288(R22)
+	FSTPQ (F2, F3), 256(R24)
+	FSTPQ (F0, F1), 288(R24)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop138
+	BLT loop155
 	EORW R9, R9
 	ADD $(walk_scratch+0), R0, R10
 	SUBS R10, R9
 	ANDSW $0x3f, R9
 
-loop140:
-	ADD R9<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 224(R23), (F2, F3)
-	FLDPQ 256(R23), (F0, F1)
-	FLDPQ 288(R23), (F4, F5)
-	FLDPQ 320(R23), (F10, F11)
+loop157:
+	ADD R9<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 224(R21), (F2, F3)
+	FLDPQ 256(R21), (F0, F1)
+	FLDPQ 288(R21), (F4, F5)
+	FLDPQ 320(R21), (F10, F11)
 	FMOVS (walk_reach+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	WORD $0x6ea3e4c7 // fcmgt 7 [6 3]
@@ -5514,14 +6851,14 @@ loop140:
 	WORD $0x4ebc358e // cmgt 14 [12 28]
 	WORD $0x4e2f1ce7 // and 7 [7 15]
 	WORD $0x4e2e1cc6 // and 6 [6 14]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4ebc35af // cmgt 15 [13 28]
 	WORD $0x4ebc358e // cmgt 14 [12 28]
 	WORD $0x4e21d9ad // scvtf 13 [13]
 	WORD $0x4e21d98c // scvtf 12 [12]
 	WORD $0x6f2905ad // ushr 13 [13 9]
 	WORD $0x6f29058c // ushr 12 [12 9]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x6ebc85ad // sub 13 [13 28]
 	WORD $0x6ebc858c // sub 12 [12 28]
 	FMOVS (walk_surveyRow+0)(R0), F16
@@ -5568,10 +6905,10 @@ loop140:
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
 	FMOVQ 432(R20), F20
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ead6fde // umin 30 [30 13]
 	WORD $0x6ebe468d // ushl 13 [20 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6eac6fde // umin 30 [30 12]
 	WORD $0x6ebe468c // ushl 12 [20 30]
 	WORD $0x6ead8529 // sub 9 [9 13]
@@ -5632,7 +6969,7 @@ loop140:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
-	FLDPQ 192(R23), (F6, F7)
+	FLDPQ 192(R21), (F6, F7)
 	WORD $0x4f3054a5 // shl 5 [5 16]
 	WORD $0x4f305484 // shl 4 [4 16]
 	WORD $0x4ea51c21 // orr 1 [1 5]
@@ -5659,13 +6996,13 @@ loop140:
 	EORW R12, R10
 	MOVD $·packedBytes+0(SB), R13
 	LSL $5, R10, R14
-	ADD R14<<0, R13, R24
-	FLDPQ 0(R24), (F4, F5)
+	ADD R14<<0, R13, R22
+	FLDPQ 0(R22), (F4, F5)
 	WORD $0x4e0520c5 // tbl2 5 [6 5]
 	WORD $0x4e0420c4 // tbl2 4 [6 4]
 	MOVD (walk_nodeQueue+0)(R0), R13
-	ADD R1<<2, R13, R21
-	FSTPQ (F4, F5), 0(R21)
+	ADD R1<<2, R13, R23
+	FSTPQ (F4, F5), 0(R23)
 	FMOVS R10, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -5673,23 +7010,23 @@ loop140:
 	ADD R10, R1
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R12, R13
-	ADD R13<<0, R10, R22
-	FLDPQ 0(R22), (F4, F5)
+	ADD R13<<0, R10, R24
+	FLDPQ 0(R24), (F4, F5)
 	WORD $0x4e0520c9 // tbl2 9 [6 5]
 	WORD $0x4e0420c8 // tbl2 8 [6 4]
 	MOVD (walk_leafQueue+0)(R0), R10
-	ADD R2<<2, R10, R23
-	FSTPQ (F8, F9), 0(R23)
+	ADD R2<<2, R10, R21
+	FSTPQ (F8, F9), 0(R21)
 	WORD $0x4e052009 // tbl2 9 [0 5]
 	WORD $0x4e042008 // tbl2 8 [0 4]
 	MOVD (walk_leafRun+0)(R0), R10
-	ADD R2<<2, R10, R24
-	FSTPQ (F8, F9), 0(R24)
+	ADD R2<<2, R10, R22
+	FSTPQ (F8, F9), 0(R22)
 	WORD $0x4e052145 // tbl2 5 [10 5]
 	WORD $0x4e042144 // tbl2 4 [10 4]
 	MOVD (walk_leafRings+0)(R0), R10
-	ADD R2<<2, R10, R21
-	FSTPQ (F4, F5), 0(R21)
+	ADD R2<<2, R10, R23
+	FSTPQ (F4, F5), 0(R23)
 	FMOVS R12, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -5697,32 +7034,32 @@ loop140:
 	ADD R10, R2
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R11, R12
-	ADD R12<<0, R10, R22
-	FLDPQ 0(R22), (F4, F5)
+	ADD R12<<0, R10, R24
+	FLDPQ 0(R24), (F4, F5)
 	WORD $0x4e0520df // tbl2 31 [6 5]
 	WORD $0x4e0420de // tbl2 30 [6 4]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
 	MOVD (walk_laterChild+0)(R0), R10
-	ADD R3<<2, R10, R23
-	FSTPQ (F6, F7), 0(R23)
+	ADD R3<<2, R10, R21
+	FSTPQ (F6, F7), 0(R21)
 	WORD $0x4e05205f // tbl2 31 [2 5]
 	WORD $0x4e04205e // tbl2 30 [2 4]
 	WORD $0x4ebe1fc2 // orr 2 [30 30]
 	WORD $0x4ebf1fe3 // orr 3 [31 31]
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R3<<2, R10, R24
-	FSTPQ (F2, F3), 0(R24)
+	ADD R3<<2, R10, R22
+	FSTPQ (F2, F3), 0(R22)
 	WORD $0x4e052003 // tbl2 3 [0 5]
 	WORD $0x4e042002 // tbl2 2 [0 4]
 	MOVD (walk_laterRun+0)(R0), R10
-	ADD R3<<2, R10, R21
-	FSTPQ (F2, F3), 0(R21)
+	ADD R3<<2, R10, R23
+	FSTPQ (F2, F3), 0(R23)
 	WORD $0x4e052143 // tbl2 3 [10 5]
 	WORD $0x4e042142 // tbl2 2 [10 4]
 	MOVD (walk_laterRings+0)(R0), R10
-	ADD R3<<2, R10, R22
-	FSTPQ (F2, F3), 0(R22)
+	ADD R3<<2, R10, R24
+	FSTPQ (F2, F3), 0(R24)
 	FMOVS R11, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -5731,12 +7068,12 @@ loop140:
 	ADD $+352, R9
 	ADD $0x01, R6
 	CMP R8, R6
-	BLT loop140
+	BLT loop157
 	MOVD R8, R6
 	CMP R1, R6
-	BLT loop126
+	BLT loop143
 
-done127:
+done144:
 	MOVD R1, (walk_nodeCount+0)(R0)
 	MOVD R2, (walk_leafCount+0)(R0)
 	MOVD R3, (walk_laterCount+0)(R0)
@@ -5752,18 +7089,18 @@ TEXT ·drawMeshNEON(SB), NOSPLIT, $96-8
 	EORW R3, R3
 	EORW R6, R6
 	CMP R2, R6
-	BGE done142
+	BGE done159
 
-loop141:
+loop158:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R23
-	FLDPQ 0(R23), (F6, F7)
-	MOVD (walk_leafRun+0)(R0), R7
-	ADD R6<<2, R7, R24
-	FLDPQ 0(R24), (F0, F1)
-	MOVD (walk_leafRings+0)(R0), R7
 	ADD R6<<2, R7, R21
-	FLDPQ 0(R21), (F2, F3)
+	FLDPQ 0(R21), (F6, F7)
+	MOVD (walk_leafRun+0)(R0), R7
+	ADD R6<<2, R7, R22
+	FLDPQ 0(R22), (F0, F1)
+	MOVD (walk_leafRings+0)(R0), R7
+	ADD R6<<2, R7, R23
+	FLDPQ 0(R23), (F2, F3)
 	MOVD R2, R7
 	SUBS R6, R7
 	FMOVS R7, F8
@@ -5819,23 +7156,23 @@ loop141:
 	EORW R8, R7
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R22
-	FLDPQ 0(R22), (F8, F9)
+	ADD R10<<0, R9, R24
+	FLDPQ 0(R24), (F8, F9)
 	WORD $0x4e0920c5 // tbl2 5 [6 9]
 	WORD $0x4e0820c4 // tbl2 4 [6 8]
 	MOVD (walk_pickedLeaf+0)(R0), R9
-	ADD R1<<2, R9, R23
-	FSTPQ (F4, F5), 0(R23)
+	ADD R1<<2, R9, R21
+	FSTPQ (F4, F5), 0(R21)
 	WORD $0x4e092005 // tbl2 5 [0 9]
 	WORD $0x4e082004 // tbl2 4 [0 8]
 	MOVD (walk_pickedRun+0)(R0), R9
-	ADD R1<<2, R9, R24
-	FSTPQ (F4, F5), 0(R24)
+	ADD R1<<2, R9, R22
+	FSTPQ (F4, F5), 0(R22)
 	WORD $0x4e092049 // tbl2 9 [2 9]
 	WORD $0x4e082048 // tbl2 8 [2 8]
 	MOVD (walk_pickedRings+0)(R0), R9
-	ADD R1<<2, R9, R21
-	FSTPQ (F8, F9), 0(R21)
+	ADD R1<<2, R9, R23
+	FSTPQ (F8, F9), 0(R23)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -5843,25 +7180,25 @@ loop141:
 	ADD R8, R1
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R22
-	FLDPQ 0(R22), (F8, F9)
+	ADD R9<<0, R8, R24
+	FLDPQ 0(R24), (F8, F9)
 	WORD $0x4e0920df // tbl2 31 [6 9]
 	WORD $0x4e0820de // tbl2 30 [6 8]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R3<<2, R8, R23
-	FSTPQ (F6, F7), 0(R23)
+	ADD R3<<2, R8, R21
+	FSTPQ (F6, F7), 0(R21)
 	WORD $0x4e092007 // tbl2 7 [0 9]
 	WORD $0x4e082006 // tbl2 6 [0 8]
 	MOVD (walk_leafRun+0)(R0), R8
-	ADD R3<<2, R8, R24
-	FSTPQ (F6, F7), 0(R24)
+	ADD R3<<2, R8, R22
+	FSTPQ (F6, F7), 0(R22)
 	WORD $0x4e092047 // tbl2 7 [2 9]
 	WORD $0x4e082046 // tbl2 6 [2 8]
 	MOVD (walk_leafRings+0)(R0), R8
-	ADD R3<<2, R8, R21
-	FSTPQ (F6, F7), 0(R21)
+	ADD R3<<2, R8, R23
+	FSTPQ (F6, F7), 0(R23)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -5869,9 +7206,9 @@ loop141:
 	ADD R7, R3
 	ADD $0x08, R6
 	CMP R2, R6
-	BLT loop141
+	BLT loop158
 
-done142:
+done159:
 	MOVD R3, (walk_leafCount+0)(R0)
 	MOVD R1, (walk_pickedCount+0)(R0)
 	MOVD (walk_leafQueue+0)(R0), R2
@@ -5879,33 +7216,33 @@ done142:
 	ADD R3<<2, R2, R2
 	EORW R3, R3
 	CMP R1, R3
-	BGE done144
+	BGE done161
 
-loop143:
+loop160:
 	MOVD (walk_pickedLeaf+0)(R0), R6
-	ADD R3<<2, R6, R22
-	FLDPQ 0(R22), (F6, F7)
-	ADD R3<<2, R2, R23
-	FSTPQ (F6, F7), 0(R23)
+	ADD R3<<2, R6, R24
+	FLDPQ 0(R24), (F6, F7)
+	ADD R3<<2, R2, R21
+	FSTPQ (F6, F7), 0(R21)
 	ADD $0x08, R3
 	CMP R1, R3
-	BLT loop143
+	BLT loop160
 
-done144:
+done161:
 	EORW R1, R1
 	MOVD R1, (walk_fetched+0)(R0)
 	EORW R1, R1
 	CMP $0x10, R1
-	BGE done146
+	BGE done163
 
-loop145:
+loop162:
 	MOVD (walk_fetched+0)(R0), R2
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R2
-	BGE skip147
+	BGE skip164
 	MOVD (walk_leafQueue+0)(R0), R3
-	ADD R2<<2, R3, R24
-	MOVWU 0(R24), R3
+	ADD R2<<2, R3, R22
+	MOVWU 0(R22), R3
 	ANDSW $0x3fffffff, R3
 	MOVD $0x00000180, R19
 	MUL R19, R3, R3
@@ -5920,18 +7257,18 @@ loop145:
 	ADD $1, R2
 	MOVD R2, (walk_fetched+0)(R0)
 
-skip147:
+skip164:
 	ADD $0x01, R1
 	CMP $0x10, R1
-	BLT loop145
+	BLT loop162
 
-done146:
+done163:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done149
+	BGE done166
 
-loop148:
+loop165:
 	ADD $(0+16), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -5943,10 +7280,10 @@ loop148:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop150:
+loop167:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R21
-	MOVWU 0(R21), R7
+	ADD R3<<2, R7, R23
+	MOVWU 0(R23), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -5992,9 +7329,9 @@ loop150:
 	WORD $0x4e24d50c // fadd 12 [8 4]
 	WORD $0x4e2bd5ad // fadd 13 [13 11]
 	WORD $0x4e2ad58c // fadd 12 [12 10]
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FSTPQ (F12, F13), 384(R22)
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FSTPQ (F12, F13), 384(R24)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -6008,7 +7345,7 @@ loop150:
 	WORD $0x4e3c1d44 // and 4 [10 28]
 	WORD $0x4e25d529 // fadd 9 [9 5]
 	WORD $0x4e24d508 // fadd 8 [8 4]
-	FSTPQ (F8, F9), 416(R22)
+	FSTPQ (F8, F9), 416(R24)
 	FMOVS (walk_rotation+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x6e28dce9 // fmul 9 [7 8]
@@ -6057,9 +7394,9 @@ loop150:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 576(R22)
-	FSTPQ (F4, F5), 608(R22)
-	FSTPQ (F6, F7), 640(R22)
+	FSTPQ (F8, F9), 576(R24)
+	FSTPQ (F4, F5), 608(R24)
+	FSTPQ (F6, F7), 640(R24)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+96)(R7), (F0, F1)
@@ -6135,9 +7472,9 @@ loop150:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 672(R22)
-	FSTPQ (F4, F5), 704(R22)
-	FSTPQ (F6, F7), 736(R22)
+	FSTPQ (F8, F9), 672(R24)
+	FSTPQ (F4, F5), 704(R24)
+	FSTPQ (F6, F7), 736(R24)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+192)(R7), (F0, F1)
@@ -6213,9 +7550,9 @@ loop150:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 768(R22)
-	FSTPQ (F4, F5), 800(R22)
-	FSTPQ (F6, F7), 832(R22)
+	FSTPQ (F8, F9), 768(R24)
+	FSTPQ (F4, F5), 800(R24)
+	FSTPQ (F6, F7), 832(R24)
 	FLDPQ (triangleBlock_normal+0)(R7), (F6, F7)
 	FLDPQ (triangleBlock_normal+32)(R7), (F0, F1)
 	FLDPQ (triangleBlock_normal+64)(R7), (F2, F3)
@@ -6267,27 +7604,27 @@ loop150:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 288(R22)
-	FSTPQ (F4, F5), 320(R22)
-	FSTPQ (F6, F7), 352(R22)
+	FSTPQ (F8, F9), 288(R24)
+	FSTPQ (F4, F5), 320(R24)
+	FSTPQ (F6, F7), 352(R24)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop150
+	BLT loop167
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop151:
+loop168:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip152
+	BGE skip169
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R7<<2, R8, R23
-	MOVWU 0(R23), R8
+	ADD R7<<2, R8, R21
+	MOVWU 0(R21), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -6302,27 +7639,27 @@ loop151:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip152:
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 576(R24), (F6, F7)
-	FLDPQ 608(R24), (F0, F1)
+skip169:
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 576(R22), (F6, F7)
+	FLDPQ 608(R22), (F0, F1)
 	WORD $0x6e27dce7 // fmul 7 [7 7]
 	WORD $0x6e26dcc6 // fmul 6 [6 6]
 	WORD $0x6e21dc21 // fmul 1 [1 1]
 	WORD $0x6e20dc00 // fmul 0 [0 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FLDPQ 672(R24), (F0, F1)
-	FLDPQ 704(R24), (F2, F3)
+	FLDPQ 672(R22), (F0, F1)
+	FLDPQ 704(R22), (F2, F3)
 	WORD $0x6e21dc21 // fmul 1 [1 1]
 	WORD $0x6e20dc00 // fmul 0 [0 0]
 	WORD $0x6e23dc63 // fmul 3 [3 3]
 	WORD $0x6e22dc42 // fmul 2 [2 2]
 	WORD $0x4e23d421 // fadd 1 [1 3]
 	WORD $0x4e22d400 // fadd 0 [0 2]
-	FLDPQ 768(R24), (F2, F3)
-	FLDPQ 800(R24), (F8, F9)
+	FLDPQ 768(R22), (F2, F3)
+	FLDPQ 800(R22), (F8, F9)
 	WORD $0x6e23dc63 // fmul 3 [3 3]
 	WORD $0x6e22dc42 // fmul 2 [2 2]
 	WORD $0x6e29dd29 // fmul 9 [9 9]
@@ -6335,17 +7672,17 @@ skip152:
 	WORD $0x4ea2f508 // fmin 8 [8 2]
 	WORD $0x6ea1f929 // fsqrt 9 [9]
 	WORD $0x6ea1f908 // fsqrt 8 [8]
-	FSTPQ (F8, F9), 448(R24)
+	FSTPQ (F8, F9), 448(R22)
 	WORD $0x4e21f4e7 // fmax 7 [7 1]
 	WORD $0x4e20f4c6 // fmax 6 [6 0]
 	WORD $0x4e23f4e7 // fmax 7 [7 3]
 	WORD $0x4e22f4c6 // fmax 6 [6 2]
 	WORD $0x6ea1f8e7 // fsqrt 7 [7]
 	WORD $0x6ea1f8c6 // fsqrt 6 [6]
-	FSTPQ (F6, F7), 96(R24)
-	FLDPQ 608(R24), (F6, F7)
-	FLDPQ 704(R24), (F2, F3)
-	FLDPQ 800(R24), (F0, F1)
+	FSTPQ (F6, F7), 96(R22)
+	FLDPQ 608(R22), (F6, F7)
+	FLDPQ 704(R22), (F2, F3)
+	FLDPQ 800(R22), (F0, F1)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
@@ -6355,9 +7692,9 @@ skip152:
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1c2d // and 13 [1 28]
 	WORD $0x4e3c1c0c // and 12 [0 28]
-	FLDPQ 576(R24), (F0, F1)
-	FLDPQ 672(R24), (F4, F5)
-	FLDPQ 768(R24), (F2, F3)
+	FLDPQ 576(R22), (F0, F1)
+	FLDPQ 672(R22), (F4, F5)
+	FLDPQ 768(R22), (F2, F3)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1c21 // and 1 [1 28]
 	WORD $0x4e3c1c00 // and 0 [0 28]
@@ -6472,9 +7809,9 @@ skip152:
 	WORD $0x4ea0d500 // fsub 0 [8 0]
 	WORD $0x4ea5d551 // fsub 17 [10 5]
 	WORD $0x4ea4d550 // fsub 16 [10 4]
-	FLDPQ 576(R24), (F4, F5)
-	FLDPQ 672(R24), (F12, F13)
-	FLDPQ 768(R24), (F18, F19)
+	FLDPQ 576(R22), (F4, F5)
+	FLDPQ 672(R22), (F12, F13)
+	FLDPQ 768(R22), (F18, F19)
 	FMOVQ 192(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
@@ -6496,9 +7833,9 @@ skip152:
 	WORD $0x4ea0d500 // fsub 0 [8 0]
 	WORD $0x4ea5d545 // fsub 5 [10 5]
 	WORD $0x4ea4d544 // fsub 4 [10 4]
-	FLDPQ 608(R24), (F2, F3)
-	FLDPQ 704(R24), (F8, F9)
-	FLDPQ 800(R24), (F10, F11)
+	FLDPQ 608(R22), (F2, F3)
+	FLDPQ 704(R22), (F8, F9)
+	FLDPQ 800(R22), (F10, F11)
 	FMOVQ 192(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
@@ -6514,27 +7851,27 @@ skip152:
 	WORD $0x6e281c00 // eor 0 [0 8]
 	WORD $0x6e2b1ca3 // eor 3 [5 11]
 	WORD $0x6e2a1c82 // eor 2 [4 10]
-	FSTPQ (F6, F7), 0(R24)
-	FSTPQ (F0, F1), 32(R24)
-	FSTPQ (F2, F3), 64(R24)
+	FSTPQ (F6, F7), 0(R22)
+	FSTPQ (F0, F1), 32(R22)
+	FSTPQ (F2, F3), 64(R22)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop151
+	BLT loop168
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop153:
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 0(R21), (F6, F7)
-	FLDPQ 32(R21), (F0, F1)
+loop170:
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 0(R23), (F6, F7)
+	FLDPQ 32(R23), (F0, F1)
 	WORD $0x4ea7d421 // fsub 1 [1 7]
 	WORD $0x4ea6d400 // fsub 0 [0 6]
-	FLDPQ 64(R21), (F2, F3)
+	FLDPQ 64(R23), (F2, F3)
 	WORD $0x4ea7d463 // fsub 3 [3 7]
 	WORD $0x4ea6d442 // fsub 2 [2 6]
 	WORD $0x4e218829 // frintn 9 [1]
@@ -6577,14 +7914,14 @@ loop153:
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F6, F7), 480(R21)
-	FSTPQ (F2, F3), 512(R21)
+	FSTPQ (F6, F7), 480(R23)
+	FSTPQ (F2, F3), 512(R23)
 	FMOVQ 208(R20), F28
 	WORD $0x4e3cd467 // fadd 7 [3 28]
 	WORD $0x4e3cd446 // fadd 6 [2 28]
 	WORD $0x6e27dce7 // fmul 7 [7 7]
 	WORD $0x6e26dcc6 // fmul 6 [6 6]
-	FMOVQ 544(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x6e3cdce7 // fmul 7 [7 28]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
 	FMOVQ 368(R20), F0
@@ -6593,40 +7930,40 @@ loop153:
 	FMOVQ 32(R20), F28
 	WORD $0x4e3cf4e7 // fmax 7 [7 28]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
-	FLDPQ 448(R21), (F28, F29)
+	FLDPQ 448(R23), (F28, F29)
 	WORD $0x6e3ddce7 // fmul 7 [7 29]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FSTPQ (F6, F7), 448(R21)
+	FSTPQ (F6, F7), 448(R23)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop153
+	BLT loop170
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop154:
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 640(R22), (F6, F7)
-	FLDPQ 736(R22), (F28, F29)
+loop171:
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 640(R24), (F6, F7)
+	FLDPQ 736(R24), (F28, F29)
 	WORD $0x4ebdf4e1 // fmin 1 [7 29]
 	WORD $0x4ebcf4c0 // fmin 0 [6 28]
-	FLDPQ 832(R22), (F28, F29)
+	FLDPQ 832(R24), (F28, F29)
 	WORD $0x4ebdf421 // fmin 1 [1 29]
 	WORD $0x4ebcf400 // fmin 0 [0 28]
-	FLDPQ 480(R22), (F2, F3)
-	FLDPQ 736(R22), (F28, F29)
+	FLDPQ 480(R24), (F2, F3)
+	FLDPQ 736(R24), (F28, F29)
 	WORD $0x4e3df4e7 // fmax 7 [7 29]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
-	FLDPQ 832(R22), (F28, F29)
+	FLDPQ 832(R24), (F28, F29)
 	WORD $0x4e3df4e7 // fmax 7 [7 29]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
-	FLDPQ 512(R22), (F10, F11)
-	FLDPQ 448(R22), (F8, F9)
-	FLDPQ 96(R22), (F4, F5)
+	FLDPQ 512(R24), (F10, F11)
+	FLDPQ 448(R24), (F8, F9)
+	FLDPQ 96(R24), (F4, F5)
 	FMOVQ 208(R20), F28
 	WORD $0x4e3cd56d // fadd 13 [11 28]
 	WORD $0x4e3cd54c // fadd 12 [10 28]
@@ -6811,10 +8148,10 @@ loop154:
 	WORD $0x4e2c1cab // and 11 [5 12]
 	WORD $0x4e2c1c8a // and 10 [4 12]
 	FMOVQ 416(R20), F4
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea76fde // umin 30 [30 7]
 	WORD $0x6ebe4487 // ushl 7 [4 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea66fde // umin 30 [30 6]
 	WORD $0x6ebe4486 // ushl 6 [4 30]
 	WORD $0x4eabd529 // fsub 9 [9 11]
@@ -6827,35 +8164,35 @@ loop154:
 	WORD $0x4ea1b925 // fcvtzs 5 [9]
 	WORD $0x4ea1b904 // fcvtzs 4 [8]
 	FMOVQ 416(R20), F8
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4500 // ushl 0 [8 30]
-	FSTPQ (F2, F3), 480(R22)
+	FSTPQ (F2, F3), 480(R24)
 	WORD $0x4e671c27 // bic 7 [1 7]
 	WORD $0x4e661c06 // bic 6 [0 6]
-	FSTPQ (F6, F7), 544(R22)
-	FSTPQ (F4, F5), 512(R22)
+	FSTPQ (F6, F7), 544(R24)
+	FSTPQ (F4, F5), 512(R24)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop154
+	BLT loop171
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop155:
+loop172:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip156
+	BGE skip173
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R7<<2, R8, R23
-	MOVWU 0(R23), R8
+	ADD R7<<2, R8, R21
+	MOVWU 0(R21), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -6870,30 +8207,30 @@ loop155:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip156:
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 384(R24), (F6, F7)
+skip173:
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 384(R22), (F6, F7)
 	FMOVQ 192(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	FMOVQ 224(R20), F0
 	WORD $0x6e271c07 // eor 7 [0 7]
 	WORD $0x6e261c06 // eor 6 [0 6]
-	FLDPQ 576(R24), (F0, F1)
-	FLDPQ 672(R24), (F2, F3)
+	FLDPQ 576(R22), (F0, F1)
+	FLDPQ 672(R22), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 608(R24), (F2, F3)
-	FLDPQ 704(R24), (F4, F5)
+	FLDPQ 608(R22), (F2, F3)
+	FLDPQ 704(R22), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 640(R24), (F4, F5)
-	FLDPQ 736(R24), (F12, F13)
+	FLDPQ 640(R22), (F4, F5)
+	FLDPQ 736(R22), (F12, F13)
 	WORD $0x4e25d5b1 // fadd 17 [13 5]
 	WORD $0x4e24d590 // fadd 16 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -6936,27 +8273,27 @@ skip156:
 	WORD $0x6e22fcc2 // fdiv 2 [6 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 0(R24)
+	FSTPQ (F8, F9), 0(R22)
 	WORD $0x6e23dca9 // fmul 9 [5 3]
 	WORD $0x6e22dc88 // fmul 8 [4 2]
-	FSTPQ (F8, F9), 32(R24)
+	FSTPQ (F8, F9), 32(R22)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 64(R24)
-	FLDPQ 672(R24), (F0, F1)
-	FLDPQ 768(R24), (F2, F3)
+	FSTPQ (F0, F1), 64(R22)
+	FLDPQ 672(R22), (F0, F1)
+	FLDPQ 768(R22), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 704(R24), (F2, F3)
-	FLDPQ 800(R24), (F4, F5)
+	FLDPQ 704(R22), (F2, F3)
+	FLDPQ 800(R22), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 736(R24), (F4, F5)
-	FLDPQ 832(R24), (F12, F13)
+	FLDPQ 736(R22), (F4, F5)
+	FLDPQ 832(R22), (F12, F13)
 	WORD $0x4e25d5b1 // fadd 17 [13 5]
 	WORD $0x4e24d590 // fadd 16 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -6999,27 +8336,27 @@ skip156:
 	WORD $0x6e22fcc2 // fdiv 2 [6 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 96(R24)
+	FSTPQ (F8, F9), 96(R22)
 	WORD $0x6e23dca9 // fmul 9 [5 3]
 	WORD $0x6e22dc88 // fmul 8 [4 2]
-	FSTPQ (F8, F9), 128(R24)
+	FSTPQ (F8, F9), 128(R22)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 160(R24)
-	FLDPQ 768(R24), (F0, F1)
-	FLDPQ 576(R24), (F2, F3)
+	FSTPQ (F0, F1), 160(R22)
+	FLDPQ 768(R22), (F0, F1)
+	FLDPQ 576(R22), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 800(R24), (F2, F3)
-	FLDPQ 608(R24), (F4, F5)
+	FLDPQ 800(R22), (F2, F3)
+	FLDPQ 608(R22), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 832(R24), (F4, F5)
-	FLDPQ 640(R24), (F12, F13)
+	FLDPQ 832(R22), (F4, F5)
+	FLDPQ 640(R22), (F12, F13)
 	WORD $0x4e25d5b1 // fadd 17 [13 5]
 	WORD $0x4e24d590 // fadd 16 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -7062,42 +8399,42 @@ skip156:
 	WORD $0x6e22fcc6 // fdiv 6 [6 2]
 	WORD $0x6e27dda3 // fmul 3 [13 7]
 	WORD $0x6e26dd82 // fmul 2 [12 6]
-	FSTPQ (F2, F3), 192(R24)
+	FSTPQ (F2, F3), 192(R22)
 	WORD $0x6e27dca3 // fmul 3 [5 7]
 	WORD $0x6e26dc82 // fmul 2 [4 6]
-	FSTPQ (F2, F3), 224(R24)
+	FSTPQ (F2, F3), 224(R22)
 	WORD $0x6e27dc27 // fmul 7 [1 7]
 	WORD $0x6e26dc06 // fmul 6 [0 6]
-	FSTPQ (F6, F7), 256(R24)
+	FSTPQ (F6, F7), 256(R22)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop155
+	BLT loop172
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop157:
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 384(R21), (F6, F7)
+loop174:
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 384(R23), (F6, F7)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FLDPQ 416(R21), (F0, F1)
-	FLDPQ 448(R21), (F28, F29)
+	FLDPQ 416(R23), (F0, F1)
+	FLDPQ 448(R23), (F28, F29)
 	WORD $0x4e3dd421 // fadd 1 [1 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 560(R20), F28
+	FMOVQ 576(R20), F28
 	WORD $0x6e3cdc21 // fmul 1 [1 28]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
 	WORD $0x6ea1e4e7 // fcmgt 7 [7 1]
 	WORD $0x6ea0e4c6 // fcmgt 6 [6 0]
-	FLDPQ 480(R21), (F0, F1)
-	FLDPQ 512(R21), (F2, F3)
-	FLDPQ 544(R21), (F8, F9)
+	FLDPQ 480(R23), (F0, F1)
+	FLDPQ 512(R23), (F2, F3)
+	FLDPQ 544(R23), (F8, F9)
 	FMOVQ 432(R20), F28
 	WORD $0x4ebc8463 // add 3 [3 28]
 	WORD $0x4ebc8442 // add 2 [2 28]
@@ -7108,14 +8445,14 @@ loop157:
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e2b1ce7 // and 7 [7 11]
 	WORD $0x4e2a1cc6 // and 6 [6 10]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4ebc34ab // cmgt 11 [5 28]
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e21d8a5 // scvtf 5 [5]
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2904a5 // ushr 5 [5 9]
 	WORD $0x6f290484 // ushr 4 [4 9]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	FMOVS (walk_surveyRow+0)(R0), F12
@@ -7162,10 +8499,10 @@ loop157:
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
 	FMOVQ 432(R20), F0
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
 	WORD $0x6ea18461 // sub 1 [3 1]
@@ -7214,11 +8551,11 @@ loop157:
 	WORD $0x4e261d06 // and 6 [8 6]
 	WORD $0x4e271c27 // and 7 [1 7]
 	WORD $0x4e261c06 // and 6 [0 6]
-	FSTPQ (F6, F7), 544(R21)
+	FSTPQ (F6, F7), 544(R23)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop157
+	BLT loop174
 	EORW R3, R3
 	MOVD R1, R6
 	EORW R7, R7
@@ -7226,7 +8563,7 @@ loop157:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop158:
+loop175:
 	MOVD $·laneNumbers+0(SB), R8
 	FLDPQ 0(R8), (F6, F7)
 	WORD $0x4f2254e7 // shl 7 [7 2]
@@ -7235,16 +8572,16 @@ loop158:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084e7 // add 7 [7 0]
 	WORD $0x4ea084c6 // add 6 [6 0]
-	ADD R7<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 480(R22), (F0, F1)
-	FLDPQ 512(R22), (F28, F29)
+	ADD R7<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 480(R24), (F0, F1)
+	FLDPQ 512(R24), (F28, F29)
 	WORD $0x6e3d1c21 // eor 1 [1 29]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	FMOVQ 336(R20), F2
 	WORD $0x4ea13441 // cmgt 1 [2 1]
 	WORD $0x4ea03440 // cmgt 0 [2 0]
-	FLDPQ 544(R22), (F2, F3)
+	FLDPQ 544(R24), (F2, F3)
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8c63 // cmeq 3 [3 28]
 	WORD $0x6ebc8c42 // cmeq 2 [2 28]
@@ -7261,15 +8598,15 @@ loop158:
 	FMOVS F28, R8
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R23
-	FLDPQ 0(R23), (F0, F1)
+	ADD R10<<0, R9, R21
+	FLDPQ 0(R21), (F0, F1)
 	WORD $0x4e0120df // tbl2 31 [6 1]
 	WORD $0x4e0020de // tbl2 30 [6 0]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
-	ADD R3<<2, R0, R24
-	ADD $(walk_jobs+0), R24, R24
-	FSTPQ (F6, F7), 0(R24)
+	ADD R3<<2, R0, R22
+	ADD $(walk_jobs+0), R22, R22
+	FSTPQ (F6, F7), 0(R22)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -7278,19 +8615,19 @@ loop158:
 	ADD $+864, R7
 	ADD $0x01, R6
 	CMP R2, R6
-	BLT loop158
+	BLT loop175
 	EORW R6, R6
 	CMP R3, R6
-	BGE done160
+	BGE done177
 
-loop159:
+loop176:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip161
+	BGE skip178
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R7<<2, R8, R21
-	MOVWU 0(R21), R8
+	ADD R7<<2, R8, R23
+	MOVWU 0(R23), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -7305,88 +8642,88 @@ loop159:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip161:
-	ADD R6<<2, R0, R22
-	MOVWU (walk_jobs+0)(R22), R7
-	ADD R7<<0, R0, R23
-	FMOVS (walk_scratch+64)(R23), F6
+skip178:
+	ADD R6<<2, R0, R24
+	MOVWU (walk_jobs+0)(R24), R7
+	ADD R7<<0, R0, R21
+	FMOVS (walk_scratch+64)(R21), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+160)(R23), F0
+	FMOVS (walk_scratch+160)(R21), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R23), F2
+	FMOVS (walk_scratch+256)(R21), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+352)(R23), F8
+	FMOVS (walk_scratch+352)(R21), F8
 	WORD $0x4e040508 // dup 8 [8]
-	MOVWU (walk_scratch+480)(R23), R8
+	MOVWU (walk_scratch+480)(R21), R8
 	LSRW $0x03, R8
 	MOVD R8, R9
 	MOVD (walk_groups+8)(R0), R19
 	SUBS R19, R9
 	CSEL LT, R8, R9, R9
 	LSL $0x05, R9
-	FMOVS (walk_scratch+480)(R23), F4
+	FMOVS (walk_scratch+480)(R21), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 576(R20), F28
+	FMOVQ 592(R20), F28
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	MOVD $·laneNumbers+0(SB), R8
 	FLDPQ 0(R8), (F10, F11)
 	WORD $0x4eab8485 // add 5 [4 11]
 	WORD $0x4eaa8484 // add 4 [4 10]
 	MOVD (walk_groups+0)(R0), R8
-	FMOVS (walk_scratch+0)(R23), F10
+	FMOVS (walk_scratch+0)(R21), F10
 	WORD $0x4e04054a // dup 10 [10]
-	ADD R9<<1, R8, R24
-	FLDPQ 0(R24), (F28, F29)
+	ADD R9<<1, R8, R22
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3ddd4b // fmul 11 [10 29]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVS (walk_scratch+32)(R23), F12
+	FMOVS (walk_scratch+32)(R21), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 32(R24), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x6e3ddd8d // fmul 13 [12 29]
 	WORD $0x6e3cdd8c // fmul 12 [12 28]
 	WORD $0x4e2dd56b // fadd 11 [11 13]
 	WORD $0x4e2cd54a // fadd 10 [10 12]
-	FMOVS (walk_scratch+96)(R23), F12
+	FMOVS (walk_scratch+96)(R21), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 0(R24), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3ddd8d // fmul 13 [12 29]
 	WORD $0x6e3cdd8c // fmul 12 [12 28]
-	FMOVS (walk_scratch+128)(R23), F16
+	FMOVS (walk_scratch+128)(R21), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 32(R24), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x6e3dde11 // fmul 17 [16 29]
 	WORD $0x6e3cde10 // fmul 16 [16 28]
 	WORD $0x4e31d5ad // fadd 13 [13 17]
 	WORD $0x4e30d58c // fadd 12 [12 16]
-	FMOVS (walk_scratch+192)(R23), F16
+	FMOVS (walk_scratch+192)(R21), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 0(R24), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3dde11 // fmul 17 [16 29]
 	WORD $0x6e3cde10 // fmul 16 [16 28]
-	FMOVS (walk_scratch+224)(R23), F18
+	FMOVS (walk_scratch+224)(R21), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FLDPQ 32(R24), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x6e3dde53 // fmul 19 [18 29]
 	WORD $0x6e3cde52 // fmul 18 [18 28]
 	WORD $0x4e33d631 // fadd 17 [17 19]
 	WORD $0x4e32d610 // fadd 16 [16 18]
-	FMOVS (walk_scratch+288)(R23), F18
+	FMOVS (walk_scratch+288)(R21), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FLDPQ 0(R24), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3dde53 // fmul 19 [18 29]
 	WORD $0x6e3cde52 // fmul 18 [18 28]
-	FMOVS (walk_scratch+320)(R23), F14
+	FMOVS (walk_scratch+320)(R21), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	FLDPQ 32(R24), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x6e3dddcf // fmul 15 [14 29]
 	WORD $0x6e3cddce // fmul 14 [14 28]
 	WORD $0x4e2fd673 // fadd 19 [19 15]
 	WORD $0x4e2ed652 // fadd 18 [18 14]
-	FMOVS (walk_scratch+480)(R23), F14
+	FMOVS (walk_scratch+480)(R21), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x4ea535cf // cmgt 15 [14 5]
 	WORD $0x4ea435ce // cmgt 14 [14 4]
-	FMOVS (walk_scratch+512)(R23), F20
+	FMOVS (walk_scratch+512)(R21), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4eb434a5 // cmgt 5 [5 20]
 	WORD $0x4eb43484 // cmgt 4 [4 20]
@@ -7397,7 +8734,7 @@ skip161:
 	WORD $0x6e6b1f85 // bsl 5 [28 11]
 	WORD $0x4ea0a884 // cmlt0 4 [4]
 	WORD $0x6e6a1f84 // bsl 4 [28 10]
-	MOVWU (walk_scratch+544)(R23), R8
+	MOVWU (walk_scratch+544)(R21), R8
 	MOVD (walk_rings+8)(R0), R19
 	MUL R19, R9
 	MOVD (walk_depth+0)(R0), R19
@@ -7408,15 +8745,15 @@ skip161:
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 
-loop162:
+loop179:
 	RBITW R8, R11
 	CLZW R11, R11
 	LSLW $0x04, R11
-	ADD R11<<0, R10, R21
-	FMOVS (ring_tan+0)(R21), F10
+	ADD R11<<0, R10, R23
+	FMOVS (ring_tan+0)(R23), F10
 	WORD $0x4e04054a // dup 10 [10]
-	ADD R7<<0, R0, R22
-	FMOVS (walk_scratch+384)(R22), F14
+	ADD R7<<0, R0, R24
+	FMOVS (walk_scratch+384)(R24), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x6e2add35 // fmul 21 [9 10]
 	WORD $0x6e2add14 // fmul 20 [8 10]
@@ -7440,43 +8777,43 @@ loop162:
 	WORD $0x4e2ad60a // fadd 10 [16 10]
 	WORD $0x4eabf6ab // fmin 11 [21 11]
 	WORD $0x4eaaf68a // fmin 10 [20 10]
-	FMOVS (ring_tolerance+0)(R21), F20
+	FMOVS (ring_tolerance+0)(R23), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4e34d56b // fadd 11 [11 20]
 	WORD $0x4e34d54a // fadd 10 [10 20]
 	FMOVQ 192(R20), F28
 	WORD $0x4e3c1d6b // and 11 [11 28]
 	WORD $0x4e3c1d4a // and 10 [10 28]
-	FMOVS (walk_scratch+448)(R22), F20
+	FMOVS (walk_scratch+448)(R24), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4e34f5ef // fmax 15 [15 20]
 	WORD $0x4e34f5ce // fmax 14 [14 20]
-	FMOVS (ring_sec+0)(R21), F20
+	FMOVS (ring_sec+0)(R23), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e34ddef // fmul 15 [15 20]
 	WORD $0x6e34ddce // fmul 14 [14 20]
 	WORD $0x4eab1deb // orr 11 [15 11]
 	WORD $0x4eaa1dca // orr 10 [14 10]
-	ADD R11<<1, R9, R23
-	FLDPQ 0(R23), (F28, F29)
+	ADD R11<<1, R9, R21
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x6ebd6d6b // umin 11 [11 29]
 	WORD $0x6ebc6d4a // umin 10 [10 28]
-	FSTPQ (F10, F11), 0(R23)
+	FSTPQ (F10, F11), 0(R21)
 	SUBW $1, R8, R25
 	ANDSW R25, R8, R8
-	BNE loop162
+	BNE loop179
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop159
+	BLT loop176
 
-done160:
+done177:
 	EORW R3, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop163:
+loop180:
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F6, F7)
 	WORD $0x4f2254e7 // shl 7 [7 2]
@@ -7485,16 +8822,16 @@ loop163:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084e7 // add 7 [7 0]
 	WORD $0x4ea084c6 // add 6 [6 0]
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 480(R24), (F0, F1)
-	FLDPQ 512(R24), (F28, F29)
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 480(R22), (F0, F1)
+	FLDPQ 512(R22), (F28, F29)
 	WORD $0x6e3d1c21 // eor 1 [1 29]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	FMOVQ 336(R20), F2
 	WORD $0x4ea13441 // cmgt 1 [2 1]
 	WORD $0x4ea03440 // cmgt 0 [2 0]
-	FLDPQ 544(R24), (F2, F3)
+	FLDPQ 544(R22), (F2, F3)
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8c63 // cmeq 3 [3 28]
 	WORD $0x6ebc8c42 // cmeq 2 [2 28]
@@ -7511,15 +8848,15 @@ loop163:
 	FMOVS F28, R7
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R21
-	FLDPQ 0(R21), (F0, F1)
+	ADD R9<<0, R8, R23
+	FLDPQ 0(R23), (F0, F1)
 	WORD $0x4e0120df // tbl2 31 [6 1]
 	WORD $0x4e0020de // tbl2 30 [6 0]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
-	ADD R3<<2, R0, R22
-	ADD $(walk_jobs+0), R22, R22
-	FSTPQ (F6, F7), 0(R22)
+	ADD R3<<2, R0, R24
+	ADD $(walk_jobs+0), R24, R24
+	FSTPQ (F6, F7), 0(R24)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -7528,20 +8865,20 @@ loop163:
 	ADD $+864, R6
 	ADD $0x01, R1
 	CMP R2, R1
-	BLT loop163
+	BLT loop180
 	MOVD R2, R1
 	EORW R2, R2
 	CMP R3, R2
-	BGE done165
+	BGE done182
 
-loop164:
+loop181:
 	MOVD (walk_fetched+0)(R0), R6
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R6
-	BGE skip166
+	BGE skip183
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R23
-	MOVWU 0(R23), R7
+	ADD R6<<2, R7, R21
+	MOVWU 0(R21), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -7556,28 +8893,28 @@ loop164:
 	ADD $1, R6
 	MOVD R6, (walk_fetched+0)(R0)
 
-skip166:
-	ADD R2<<2, R0, R24
-	MOVWU (walk_jobs+0)(R24), R6
-	ADD R6<<0, R0, R21
-	FMOVS (walk_scratch+64)(R21), F6
+skip183:
+	ADD R2<<2, R0, R22
+	MOVWU (walk_jobs+0)(R22), R6
+	ADD R6<<0, R0, R23
+	FMOVS (walk_scratch+64)(R23), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+160)(R21), F0
+	FMOVS (walk_scratch+160)(R23), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R21), F2
+	FMOVS (walk_scratch+256)(R23), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+352)(R21), F8
+	FMOVS (walk_scratch+352)(R23), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+480)(R21), F4
+	FMOVS (walk_scratch+480)(R23), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 576(R20), F28
+	FMOVQ 592(R20), F28
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F10, F11)
 	WORD $0x4eab8485 // add 5 [4 11]
 	WORD $0x4eaa8484 // add 4 [4 10]
-	MOVWU (walk_scratch+480)(R21), R7
-	MOVWU (walk_scratch+512)(R21), R8
+	MOVWU (walk_scratch+480)(R23), R7
+	MOVWU (walk_scratch+512)(R23), R8
 	LSRW $0x03, R7
 	LSRW $0x03, R8
 	WORD $0x4ea61cc7 // orr 7 [6 6]
@@ -7585,7 +8922,7 @@ skip166:
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 
-loop167:
+loop184:
 	MOVD R7, R9
 	MOVD (walk_groups+8)(R0), R19
 	SUBS R19, R9
@@ -7593,68 +8930,68 @@ loop167:
 	EORW R10, R10
 	MOVD (walk_groupSurvey+0)(R0), R11
 	LSL $0x05, R9
-	ADD R9<<0, R11, R22
-	MOVWU 0(R22), R19
+	ADD R9<<0, R11, R24
+	MOVWU 0(R24), R19
 	ORRW R19, R10
-	ADD R6<<0, R0, R23
-	MOVWU (walk_scratch+544)(R23), R19
+	ADD R6<<0, R0, R21
+	MOVWU (walk_scratch+544)(R21), R19
 	ANDSW R19, R10
-	BEQ skip168
+	BEQ skip185
 	MOVD (walk_groups+0)(R0), R11
-	FMOVS (walk_scratch+0)(R23), F10
+	FMOVS (walk_scratch+0)(R21), F10
 	WORD $0x4e04054a // dup 10 [10]
-	ADD R9<<1, R11, R24
-	FLDPQ 0(R24), (F28, F29)
+	ADD R9<<1, R11, R22
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3ddd4b // fmul 11 [10 29]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVS (walk_scratch+32)(R23), F12
+	FMOVS (walk_scratch+32)(R21), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 32(R24), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x6e3ddd8d // fmul 13 [12 29]
 	WORD $0x6e3cdd8c // fmul 12 [12 28]
 	WORD $0x4e2dd56b // fadd 11 [11 13]
 	WORD $0x4e2cd54a // fadd 10 [10 12]
-	FMOVS (walk_scratch+96)(R23), F12
+	FMOVS (walk_scratch+96)(R21), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 0(R24), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3ddd8d // fmul 13 [12 29]
 	WORD $0x6e3cdd8c // fmul 12 [12 28]
-	FMOVS (walk_scratch+128)(R23), F16
+	FMOVS (walk_scratch+128)(R21), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 32(R24), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x6e3dde11 // fmul 17 [16 29]
 	WORD $0x6e3cde10 // fmul 16 [16 28]
 	WORD $0x4e31d5ad // fadd 13 [13 17]
 	WORD $0x4e30d58c // fadd 12 [12 16]
-	FMOVS (walk_scratch+192)(R23), F16
+	FMOVS (walk_scratch+192)(R21), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 0(R24), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3dde11 // fmul 17 [16 29]
 	WORD $0x6e3cde10 // fmul 16 [16 28]
-	FMOVS (walk_scratch+224)(R23), F18
+	FMOVS (walk_scratch+224)(R21), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FLDPQ 32(R24), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x6e3dde53 // fmul 19 [18 29]
 	WORD $0x6e3cde52 // fmul 18 [18 28]
 	WORD $0x4e33d631 // fadd 17 [17 19]
 	WORD $0x4e32d610 // fadd 16 [16 18]
-	FMOVS (walk_scratch+288)(R23), F18
+	FMOVS (walk_scratch+288)(R21), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FLDPQ 0(R24), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3dde53 // fmul 19 [18 29]
 	WORD $0x6e3cde52 // fmul 18 [18 28]
-	FMOVS (walk_scratch+320)(R23), F14
+	FMOVS (walk_scratch+320)(R21), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	FLDPQ 32(R24), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x6e3dddcf // fmul 15 [14 29]
 	WORD $0x6e3cddce // fmul 14 [14 28]
 	WORD $0x4e2fd673 // fadd 19 [19 15]
 	WORD $0x4e2ed652 // fadd 18 [18 14]
-	FMOVS (walk_scratch+480)(R23), F14
+	FMOVS (walk_scratch+480)(R21), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x4ea535cf // cmgt 15 [14 5]
 	WORD $0x4ea435ce // cmgt 14 [14 4]
-	FMOVS (walk_scratch+512)(R23), F20
+	FMOVS (walk_scratch+512)(R21), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4eb434b5 // cmgt 21 [5 20]
 	WORD $0x4eb43494 // cmgt 20 [4 20]
@@ -7672,7 +9009,7 @@ loop167:
 	WORD $0x0e31bb5a // addv.8b 26 [26]
 	FMOVS F26, R11
 	CMPW $0x06, R11
-	BLT skip169
+	BLT skip186
 	WORD $0x4e8d396f // zip1 15 [11 13]
 	WORD $0x4e8c394e // zip1 14 [10 12]
 	WORD $0x4e8d7975 // zip2 21 [11 13]
@@ -7693,15 +9030,15 @@ loop167:
 	WORD $0x4e2ef6ce // fmax 14 [22 14]
 	WORD $0x4eaf1df4 // orr 20 [15 15]
 	WORD $0x4e2ef694 // fmax 20 [20 14]
-	ADD $(walk_spill+0), R0, R21
-	FMOVQ F20, 0(R21)
+	ADD $(walk_spill+0), R0, R23
+	FMOVQ F20, 0(R23)
 	EORW R11, R11
 	MOVD (walk_ringGroups+0)(R0), R12
 	MOVD (walk_ringGroups+8)(R0), R13
 	LSL $6, R13, R13
 	ADD R13<<0, R12, R13
 
-loop170:
+loop187:
 	SUBS $0x40, R13
 	LSLW $0x08, R11
 	FMOVS (walk_spill+0)(R0), F14
@@ -7740,28 +9077,28 @@ loop170:
 	FMOVS F28, R14
 	ORRW R14, R11
 	CMP R12, R13
-	BNE loop170
+	BNE loop187
 	MVNW R11, R11
 	ANDSW R11, R10
 
-skip169:
+skip186:
 	TSTW R10, R10
-	BEQ skip171
+	BEQ skip188
 	MOVD (walk_rings+8)(R0), R19
 	MUL R19, R9
 	MOVD (walk_depth+0)(R0), R19
 	ADD R19, R9
 	MOVD (walk_rings+0)(R0), R11
 
-loop172:
+loop189:
 	RBITW R10, R12
 	CLZW R12, R12
 	LSLW $0x04, R12
-	ADD R12<<0, R11, R22
-	FMOVS (ring_tan+0)(R22), F14
+	ADD R12<<0, R11, R24
+	FMOVS (ring_tan+0)(R24), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	ADD R6<<0, R0, R23
-	FMOVS (walk_scratch+384)(R23), F20
+	ADD R6<<0, R0, R21
+	FMOVS (walk_scratch+384)(R21), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e2edd37 // fmul 23 [9 14]
 	WORD $0x6e2edd16 // fmul 22 [8 14]
@@ -7785,57 +9122,57 @@ loop172:
 	WORD $0x4e2ed60e // fadd 14 [16 14]
 	WORD $0x4eaff6ef // fmin 15 [23 15]
 	WORD $0x4eaef6ce // fmin 14 [22 14]
-	FMOVS (ring_tolerance+0)(R22), F22
+	FMOVS (ring_tolerance+0)(R24), F22
 	WORD $0x4e0406d6 // dup 22 [22]
 	WORD $0x4e36d5ef // fadd 15 [15 22]
 	WORD $0x4e36d5ce // fadd 14 [14 22]
 	FMOVQ 192(R20), F28
 	WORD $0x4e3c1def // and 15 [15 28]
 	WORD $0x4e3c1dce // and 14 [14 28]
-	FMOVS (walk_scratch+448)(R23), F22
+	FMOVS (walk_scratch+448)(R21), F22
 	WORD $0x4e0406d6 // dup 22 [22]
 	WORD $0x4e36f6b5 // fmax 21 [21 22]
 	WORD $0x4e36f694 // fmax 20 [20 22]
-	FMOVS (ring_sec+0)(R22), F22
+	FMOVS (ring_sec+0)(R24), F22
 	WORD $0x4e0406d6 // dup 22 [22]
 	WORD $0x6e36deb5 // fmul 21 [21 22]
 	WORD $0x6e36de94 // fmul 20 [20 22]
 	WORD $0x4eaf1eaf // orr 15 [21 15]
 	WORD $0x4eae1e8e // orr 14 [20 14]
-	ADD R12<<1, R9, R24
-	FLDPQ 0(R24), (F28, F29)
+	ADD R12<<1, R9, R22
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6ebd6def // umin 15 [15 29]
 	WORD $0x6ebc6dce // umin 14 [14 28]
-	FSTPQ (F14, F15), 0(R24)
+	FSTPQ (F14, F15), 0(R22)
 	SUBW $1, R10, R25
 	ANDSW R25, R10, R10
-	BNE loop172
+	BNE loop189
 
-skip171:
+skip188:
 
-skip168:
+skip185:
 	FMOVQ 336(R20), F28
 	WORD $0x4ebc84a5 // add 5 [5 28]
 	WORD $0x4ebc8484 // add 4 [4 28]
 	ADD $0x01, R7
 	CMP R8, R7
-	BLE loop167
+	BLE loop184
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop164
+	BLT loop181
 
-done165:
+done182:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BLT loop148
+	BLT loop165
 
-done149:
+done166:
 	MOVD (walk_pickedCount+0)(R0), R1
 	EORW R2, R2
 	CMP R1, R2
-	BGE done174
+	BGE done191
 
-loop173:
+loop190:
 	ADD $(0+44), R2, R3
 	CMP R1, R3
 	CSEL GT, R1, R3, R3
@@ -7845,14 +9182,14 @@ loop173:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop175:
+loop192:
 	MOVD (walk_fetched+0)(R0), R8
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R8
-	BGE skip176
+	BGE skip193
 	MOVD (walk_leafQueue+0)(R0), R9
-	ADD R8<<2, R9, R21
-	MOVWU 0(R21), R9
+	ADD R8<<2, R9, R23
+	MOVWU 0(R23), R9
 	ANDSW $0x3fffffff, R9
 	MOVD $0x00000180, R19
 	MUL R19, R9, R9
@@ -7867,10 +9204,10 @@ loop175:
 	ADD $1, R8
 	MOVD R8, (walk_fetched+0)(R0)
 
-skip176:
+skip193:
 	MOVD (walk_pickedLeaf+0)(R0), R8
-	ADD R6<<2, R8, R22
-	MOVWU 0(R22), R8
+	ADD R6<<2, R8, R24
+	MOVWU 0(R24), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -7951,11 +9288,11 @@ skip176:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	ADD R7<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FSTPQ (F8, F9), 0(R23)
-	FSTPQ (F4, F5), 32(R23)
-	FSTPQ (F6, F7), 64(R23)
+	ADD R7<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FSTPQ (F8, F9), 0(R21)
+	FSTPQ (F4, F5), 32(R21)
+	FSTPQ (F6, F7), 64(R21)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+96)(R8), (F0, F1)
@@ -8031,9 +9368,9 @@ skip176:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 96(R23)
-	FSTPQ (F4, F5), 128(R23)
-	FSTPQ (F6, F7), 160(R23)
+	FSTPQ (F8, F9), 96(R21)
+	FSTPQ (F4, F5), 128(R21)
+	FSTPQ (F6, F7), 160(R21)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+192)(R8), (F0, F1)
@@ -8109,37 +9446,37 @@ skip176:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 192(R23)
-	FSTPQ (F4, F5), 224(R23)
-	FSTPQ (F6, F7), 256(R23)
+	FSTPQ (F8, F9), 192(R21)
+	FSTPQ (F4, F5), 224(R21)
+	FSTPQ (F6, F7), 256(R21)
 	MOVD (walk_pickedRings+0)(R0), R8
-	ADD R6<<2, R8, R24
-	MOVWU 0(R24), R19
+	ADD R6<<2, R8, R22
+	MOVWU 0(R22), R19
 	RBITW R19, R8
 	CLZW R8, R8
 	MOVD (walk_rings+0)(R0), R9
 	LSL $4, R8, R10
-	ADD R10<<0, R9, R21
-	FMOVQ 0(R21), F6
-	FMOVQ F6, 288(R23)
+	ADD R10<<0, R9, R23
+	FMOVQ 0(R23), F6
+	FMOVQ F6, 288(R21)
 	LSL $5, R8, R8
-	ADD R7<<0, R0, R22
-	MOVD R8, (walk_scratch+304)(R22)
+	ADD R7<<0, R0, R24
+	MOVD R8, (walk_scratch+304)(R24)
 	ADD $+320, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop175
+	BLT loop192
 	EORW R6, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop177:
+loop194:
 	MOVD (walk_pickedRun+0)(R0), R8
-	ADD R2<<2, R8, R23
-	MOVHU 0(R23), R9
-	FMOVS 0(R23), F6
+	ADD R2<<2, R8, R21
+	MOVHU 0(R21), R9
+	FMOVS 0(R21), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FMOVQ 352(R20), F28
 	WORD $0x4e3c1cc0 // and 0 [6 28]
@@ -8157,12 +9494,12 @@ loop177:
 	WORD $0x4ea63427 // cmgt 7 [1 6]
 	WORD $0x4ea63406 // cmgt 6 [0 6]
 	MOVD (walk_pickedRings+0)(R0), R8
-	ADD R2<<2, R8, R24
-	FMOVS 0(R24), F0
+	ADD R2<<2, R8, R22
+	FMOVS 0(R22), F0
 	WORD $0x4e040400 // dup 0 [0]
 	MOVD (walk_survey+0)(R0), R8
-	ADD R9<<2, R8, R21
-	FLDPQ 0(R21), (F28, F29)
+	ADD R9<<2, R8, R23
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x4e3d1c01 // and 1 [0 29]
 	WORD $0x4e3c1c00 // and 0 [0 28]
 	FMOVQ 32(R20), F28
@@ -8181,13 +9518,13 @@ loop177:
 	FMOVS F28, R8
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R22
-	FLDPQ 0(R22), (F6, F7)
+	ADD R10<<0, R9, R24
+	FLDPQ 0(R24), (F6, F7)
 	WORD $0x4e072047 // tbl2 7 [2 7]
 	WORD $0x4e062046 // tbl2 6 [2 6]
-	ADD R6<<2, R0, R23
-	ADD $(walk_jobs+0), R23, R23
-	FSTPQ (F6, F7), 0(R23)
+	ADD R6<<2, R0, R21
+	ADD $(walk_jobs+0), R21, R21
+	FSTPQ (F6, F7), 0(R21)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -8196,37 +9533,37 @@ loop177:
 	ADD $+320, R7
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop177
+	BLT loop194
 	MOVD R3, R2
-	ADD R6<<2, R0, R24
-	MOVWU (walk_jobs-4)(R24), R3
-	MOVWU R3, (walk_jobs+0)(R24)
+	ADD R6<<2, R0, R22
+	MOVWU (walk_jobs-4)(R22), R3
+	MOVWU R3, (walk_jobs+0)(R22)
 	EORW R3, R3
 	CMP R6, R3
-	BGE done179
+	BGE done196
 
-loop178:
-	ADD R3<<2, R0, R21
-	MOVHU (walk_jobs+0)(R21), R7
-	MOVHU (walk_jobs+2)(R21), R8
+loop195:
+	ADD R3<<2, R0, R23
+	MOVHU (walk_jobs+0)(R23), R7
+	MOVHU (walk_jobs+2)(R23), R8
 	MOVD R8, R9
 	ANDSW $0x07, R8
 	SUBSW R8, R9
 	MOVD (walk_groups+0)(R0), R10
 	ADD R9<<3, R10, R10
-	ADD R8<<2, R10, R22
-	FMOVS 0(R22), F6
+	ADD R8<<2, R10, R24
+	FMOVS 0(R24), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS 32(R22), F0
+	FMOVS 32(R24), F0
 	WORD $0x4e040400 // dup 0 [0]
 	ADD R7<<0, R0, R10
 	ADD $(walk_scratch+288), R10, R10
 	FMOVS (ring_tan+0)(R10), F2
 	WORD $0x4e040442 // dup 2 [2]
-	ADD R7<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 0(R23), (F8, F9)
-	FLDPQ 32(R23), (F4, F5)
+	ADD R7<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 0(R21), (F8, F9)
+	FLDPQ 32(R21), (F4, F5)
 	WORD $0x6e29dccb // fmul 11 [6 9]
 	WORD $0x6e28dcca // fmul 10 [6 8]
 	WORD $0x6e25dc0d // fmul 13 [0 5]
@@ -8241,11 +9578,11 @@ loop178:
 	WORD $0x4ea8d488 // fsub 8 [4 8]
 	WORD $0x6e2bdc45 // fmul 5 [2 11]
 	WORD $0x6e2adc44 // fmul 4 [2 10]
-	FLDPQ 64(R23), (F12, F13)
+	FLDPQ 64(R21), (F12, F13)
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
 	WORD $0x4ea4d584 // fsub 4 [12 4]
-	FLDPQ 96(R23), (F12, F13)
-	FLDPQ 128(R23), (F16, F17)
+	FLDPQ 96(R21), (F12, F13)
+	FLDPQ 128(R21), (F16, F17)
 	WORD $0x6e2ddcd3 // fmul 19 [6 13]
 	WORD $0x6e2cdcd2 // fmul 18 [6 12]
 	WORD $0x6e31dc0f // fmul 15 [0 17]
@@ -8260,11 +9597,11 @@ loop178:
 	WORD $0x4eacd60c // fsub 12 [16 12]
 	WORD $0x6e33dc51 // fmul 17 [2 19]
 	WORD $0x6e32dc50 // fmul 16 [2 18]
-	FLDPQ 160(R23), (F14, F15)
+	FLDPQ 160(R21), (F14, F15)
 	WORD $0x4eb1d5f1 // fsub 17 [15 17]
 	WORD $0x4eb0d5d0 // fsub 16 [14 16]
-	FLDPQ 192(R23), (F14, F15)
-	FLDPQ 224(R23), (F20, F21)
+	FLDPQ 192(R21), (F14, F15)
+	FLDPQ 224(R21), (F20, F21)
 	WORD $0x6e2fdcd7 // fmul 23 [6 15]
 	WORD $0x6e2edcd6 // fmul 22 [6 14]
 	WORD $0x6e35dc19 // fmul 25 [0 21]
@@ -8279,7 +9616,7 @@ loop178:
 	WORD $0x4ea0d4c6 // fsub 6 [6 0]
 	WORD $0x6e37dc41 // fmul 1 [2 23]
 	WORD $0x6e36dc40 // fmul 0 [2 22]
-	FLDPQ 256(R23), (F2, F3)
+	FLDPQ 256(R21), (F2, F3)
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
 	WORD $0x6e21dda3 // fmul 3 [13 1]
@@ -8336,8 +9673,8 @@ loop178:
 	MUL R19, R9
 	ADD R8, R9
 	MOVD (walk_depth+0)(R0), R8
-	ADD R7<<0, R0, R24
-	MOVD (walk_scratch+304)(R24), R19
+	ADD R7<<0, R0, R22
+	MOVD (walk_scratch+304)(R22), R19
 	ADD R19, R8
 	ADD R7<<0, R0, R7
 	ADD $(walk_scratch+288), R7, R7
@@ -8347,26 +9684,26 @@ loop178:
 	WORD $0x6e20dd00 // fmul 0 [8 0]
 	WORD $0x4ea71c27 // orr 7 [1 7]
 	WORD $0x4ea61c06 // orr 6 [0 6]
-	MOVHU (walk_jobs+4)(R21), R7
-	MOVHU (walk_jobs+6)(R21), R10
+	MOVHU (walk_jobs+4)(R23), R7
+	MOVHU (walk_jobs+6)(R23), R10
 	MOVD R10, R11
 	ANDSW $0x07, R10
 	SUBSW R10, R11
 	MOVD (walk_groups+0)(R0), R12
 	ADD R11<<3, R12, R12
-	ADD R10<<2, R12, R21
-	FMOVS 0(R21), F0
+	ADD R10<<2, R12, R23
+	FMOVS 0(R23), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS 32(R21), F2
+	FMOVS 32(R23), F2
 	WORD $0x4e040442 // dup 2 [2]
 	ADD R7<<0, R0, R12
 	ADD $(walk_scratch+288), R12, R12
 	FMOVS (ring_tan+0)(R12), F8
 	WORD $0x4e040508 // dup 8 [8]
-	ADD R7<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 0(R22), (F4, F5)
-	FLDPQ 32(R22), (F10, F11)
+	ADD R7<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 0(R24), (F4, F5)
+	FLDPQ 32(R24), (F10, F11)
 	WORD $0x6e25dc0d // fmul 13 [0 5]
 	WORD $0x6e24dc0c // fmul 12 [0 4]
 	WORD $0x6e2bdc51 // fmul 17 [2 11]
@@ -8381,11 +9718,11 @@ loop178:
 	WORD $0x4ea4d544 // fsub 4 [10 4]
 	WORD $0x6e2ddd0b // fmul 11 [8 13]
 	WORD $0x6e2cdd0a // fmul 10 [8 12]
-	FLDPQ 64(R22), (F16, F17)
+	FLDPQ 64(R24), (F16, F17)
 	WORD $0x4eabd62b // fsub 11 [17 11]
 	WORD $0x4eaad60a // fsub 10 [16 10]
-	FLDPQ 96(R22), (F16, F17)
-	FLDPQ 128(R22), (F18, F19)
+	FLDPQ 96(R24), (F16, F17)
+	FLDPQ 128(R24), (F18, F19)
 	WORD $0x6e31dc0f // fmul 15 [0 17]
 	WORD $0x6e30dc0e // fmul 14 [0 16]
 	WORD $0x6e33dc55 // fmul 21 [2 19]
@@ -8400,11 +9737,11 @@ loop178:
 	WORD $0x4eb0d650 // fsub 16 [18 16]
 	WORD $0x6e2fdd13 // fmul 19 [8 15]
 	WORD $0x6e2edd12 // fmul 18 [8 14]
-	FLDPQ 160(R22), (F20, F21)
+	FLDPQ 160(R24), (F20, F21)
 	WORD $0x4eb3d6b3 // fsub 19 [21 19]
 	WORD $0x4eb2d692 // fsub 18 [20 18]
-	FLDPQ 192(R22), (F20, F21)
-	FLDPQ 224(R22), (F22, F23)
+	FLDPQ 192(R24), (F20, F21)
+	FLDPQ 224(R24), (F22, F23)
 	WORD $0x6e35dc19 // fmul 25 [0 21]
 	WORD $0x6e34dc18 // fmul 24 [0 20]
 	WORD $0x6e37dc5f // fmul 31 [2 23]
@@ -8421,7 +9758,7 @@ loop178:
 	WORD $0x4ea2d400 // fsub 0 [0 2]
 	WORD $0x6e39dd03 // fmul 3 [8 25]
 	WORD $0x6e38dd02 // fmul 2 [8 24]
-	FLDPQ 256(R22), (F8, F9)
+	FLDPQ 256(R24), (F8, F9)
 	WORD $0x4ea3d523 // fsub 3 [9 3]
 	WORD $0x4ea2d502 // fsub 2 [8 2]
 	WORD $0x6e23de29 // fmul 9 [17 3]
@@ -8478,8 +9815,8 @@ loop178:
 	MUL R19, R11
 	ADD R10, R11
 	MOVD (walk_depth+0)(R0), R10
-	ADD R7<<0, R0, R23
-	MOVD (walk_scratch+304)(R23), R19
+	ADD R7<<0, R0, R21
+	MOVD (walk_scratch+304)(R21), R19
 	ADD R19, R10
 	ADD R7<<0, R0, R7
 	ADD $(walk_scratch+288), R7, R7
@@ -8501,26 +9838,26 @@ loop178:
 	WORD $0x4e1c0006 // tbl 6 [0 28]
 	WORD $0x6ea66c00 // umin 0 [0 6]
 	FMOVD F0, R7
-	ADD R9<<2, R8, R24
-	MOVWU 0(R24), R12
+	ADD R9<<2, R8, R22
+	MOVWU 0(R22), R12
 	CMPW R12, R7
 	CSELW LO, R7, R12, R12
-	MOVWU R12, 0(R24)
+	MOVWU R12, 0(R22)
 	LSR $0x20, R7
-	ADD R11<<2, R10, R21
-	MOVWU 0(R21), R8
+	ADD R11<<2, R10, R23
+	MOVWU 0(R23), R8
 	CMPW R8, R7
 	CSELW LO, R7, R8, R8
-	MOVWU R8, 0(R21)
+	MOVWU R8, 0(R23)
 	ADD $0x02, R3
 	CMP R6, R3
-	BLT loop178
+	BLT loop195
 
-done179:
+done196:
 	CMP R1, R2
-	BLT loop173
+	BLT loop190
 
-done174:
+done191:
 	RET
 
 TEXT ·drawIdentifyingMeshNEON(SB), NOSPLIT, $96-8
@@ -8533,18 +9870,18 @@ TEXT ·drawIdentifyingMeshNEON(SB), NOSPLIT, $96-8
 	EORW R3, R3
 	EORW R6, R6
 	CMP R2, R6
-	BGE done181
+	BGE done198
 
-loop180:
+loop197:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R22
-	FLDPQ 0(R22), (F2, F3)
-	MOVD (walk_leafRun+0)(R0), R7
-	ADD R6<<2, R7, R23
-	FLDPQ 0(R23), (F0, F1)
-	MOVD (walk_leafRings+0)(R0), R7
 	ADD R6<<2, R7, R24
-	FLDPQ 0(R24), (F6, F7)
+	FLDPQ 0(R24), (F2, F3)
+	MOVD (walk_leafRun+0)(R0), R7
+	ADD R6<<2, R7, R21
+	FLDPQ 0(R21), (F0, F1)
+	MOVD (walk_leafRings+0)(R0), R7
+	ADD R6<<2, R7, R22
+	FLDPQ 0(R22), (F6, F7)
 	MOVD R2, R7
 	SUBS R6, R7
 	FMOVS R7, F8
@@ -8600,23 +9937,23 @@ loop180:
 	EORW R8, R7
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R21
-	FLDPQ 0(R21), (F8, F9)
+	ADD R10<<0, R9, R23
+	FLDPQ 0(R23), (F8, F9)
 	WORD $0x4e092045 // tbl2 5 [2 9]
 	WORD $0x4e082044 // tbl2 4 [2 8]
 	MOVD (walk_pickedLeaf+0)(R0), R9
-	ADD R1<<2, R9, R22
-	FSTPQ (F4, F5), 0(R22)
+	ADD R1<<2, R9, R24
+	FSTPQ (F4, F5), 0(R24)
 	WORD $0x4e092005 // tbl2 5 [0 9]
 	WORD $0x4e082004 // tbl2 4 [0 8]
 	MOVD (walk_pickedRun+0)(R0), R9
-	ADD R1<<2, R9, R23
-	FSTPQ (F4, F5), 0(R23)
+	ADD R1<<2, R9, R21
+	FSTPQ (F4, F5), 0(R21)
 	WORD $0x4e0920c9 // tbl2 9 [6 9]
 	WORD $0x4e0820c8 // tbl2 8 [6 8]
 	MOVD (walk_pickedRings+0)(R0), R9
-	ADD R1<<2, R9, R24
-	FSTPQ (F8, F9), 0(R24)
+	ADD R1<<2, R9, R22
+	FSTPQ (F8, F9), 0(R22)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -8624,25 +9961,25 @@ loop180:
 	ADD R8, R1
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R21
-	FLDPQ 0(R21), (F8, F9)
+	ADD R9<<0, R8, R23
+	FLDPQ 0(R23), (F8, F9)
 	WORD $0x4e09205f // tbl2 31 [2 9]
 	WORD $0x4e08205e // tbl2 30 [2 8]
 	WORD $0x4ebe1fc2 // orr 2 [30 30]
 	WORD $0x4ebf1fe3 // orr 3 [31 31]
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R3<<2, R8, R22
-	FSTPQ (F2, F3), 0(R22)
+	ADD R3<<2, R8, R24
+	FSTPQ (F2, F3), 0(R24)
 	WORD $0x4e092003 // tbl2 3 [0 9]
 	WORD $0x4e082002 // tbl2 2 [0 8]
 	MOVD (walk_leafRun+0)(R0), R8
-	ADD R3<<2, R8, R23
-	FSTPQ (F2, F3), 0(R23)
+	ADD R3<<2, R8, R21
+	FSTPQ (F2, F3), 0(R21)
 	WORD $0x4e0920c3 // tbl2 3 [6 9]
 	WORD $0x4e0820c2 // tbl2 2 [6 8]
 	MOVD (walk_leafRings+0)(R0), R8
-	ADD R3<<2, R8, R24
-	FSTPQ (F2, F3), 0(R24)
+	ADD R3<<2, R8, R22
+	FSTPQ (F2, F3), 0(R22)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -8650,9 +9987,9 @@ loop180:
 	ADD R7, R3
 	ADD $0x08, R6
 	CMP R2, R6
-	BLT loop180
+	BLT loop197
 
-done181:
+done198:
 	MOVD R3, (walk_leafCount+0)(R0)
 	MOVD R1, (walk_pickedCount+0)(R0)
 	MOVD (walk_leafQueue+0)(R0), R2
@@ -8660,33 +9997,33 @@ done181:
 	ADD R3<<2, R2, R2
 	EORW R3, R3
 	CMP R1, R3
-	BGE done183
+	BGE done200
 
-loop182:
+loop199:
 	MOVD (walk_pickedLeaf+0)(R0), R6
-	ADD R3<<2, R6, R21
-	FLDPQ 0(R21), (F2, F3)
-	ADD R3<<2, R2, R22
-	FSTPQ (F2, F3), 0(R22)
+	ADD R3<<2, R6, R23
+	FLDPQ 0(R23), (F2, F3)
+	ADD R3<<2, R2, R24
+	FSTPQ (F2, F3), 0(R24)
 	ADD $0x08, R3
 	CMP R1, R3
-	BLT loop182
+	BLT loop199
 
-done183:
+done200:
 	EORW R1, R1
 	MOVD R1, (walk_fetched+0)(R0)
 	EORW R1, R1
 	CMP $0x10, R1
-	BGE done185
+	BGE done202
 
-loop184:
+loop201:
 	MOVD (walk_fetched+0)(R0), R2
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R2
-	BGE skip186
+	BGE skip203
 	MOVD (walk_leafQueue+0)(R0), R3
-	ADD R2<<2, R3, R23
-	MOVWU 0(R23), R3
+	ADD R2<<2, R3, R21
+	MOVWU 0(R21), R3
 	ANDSW $0x3fffffff, R3
 	MOVD $0x00000180, R19
 	MUL R19, R3, R3
@@ -8701,18 +10038,18 @@ loop184:
 	ADD $1, R2
 	MOVD R2, (walk_fetched+0)(R0)
 
-skip186:
+skip203:
 	ADD $0x01, R1
 	CMP $0x10, R1
-	BLT loop184
+	BLT loop201
 
-done185:
+done202:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done188
+	BGE done205
 
-loop187:
+loop204:
 	ADD $(0+16), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -8724,10 +10061,10 @@ loop187:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop189:
+loop206:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R24
-	MOVWU 0(R24), R7
+	ADD R3<<2, R7, R22
+	MOVWU 0(R22), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -8773,9 +10110,9 @@ loop189:
 	WORD $0x4e24d50c // fadd 12 [8 4]
 	WORD $0x4e2bd5ad // fadd 13 [13 11]
 	WORD $0x4e2ad58c // fadd 12 [12 10]
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FSTPQ (F12, F13), 384(R21)
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FSTPQ (F12, F13), 384(R23)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -8789,7 +10126,7 @@ loop189:
 	WORD $0x4e3c1d44 // and 4 [10 28]
 	WORD $0x4e25d529 // fadd 9 [9 5]
 	WORD $0x4e24d508 // fadd 8 [8 4]
-	FSTPQ (F8, F9), 416(R21)
+	FSTPQ (F8, F9), 416(R23)
 	FMOVS (walk_rotation+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x6e28dc69 // fmul 9 [3 8]
@@ -8838,9 +10175,9 @@ loop189:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 576(R21)
-	FSTPQ (F4, F5), 608(R21)
-	FSTPQ (F2, F3), 640(R21)
+	FSTPQ (F8, F9), 576(R23)
+	FSTPQ (F4, F5), 608(R23)
+	FSTPQ (F2, F3), 640(R23)
 	FMOVS (walk_originHigh+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
 	FLDPQ (triangleBlock_corners+96)(R7), (F0, F1)
@@ -8916,9 +10253,9 @@ loop189:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 672(R21)
-	FSTPQ (F4, F5), 704(R21)
-	FSTPQ (F2, F3), 736(R21)
+	FSTPQ (F8, F9), 672(R23)
+	FSTPQ (F4, F5), 704(R23)
+	FSTPQ (F2, F3), 736(R23)
 	FMOVS (walk_originHigh+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
 	FLDPQ (triangleBlock_corners+192)(R7), (F0, F1)
@@ -8994,9 +10331,9 @@ loop189:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 768(R21)
-	FSTPQ (F4, F5), 800(R21)
-	FSTPQ (F2, F3), 832(R21)
+	FSTPQ (F8, F9), 768(R23)
+	FSTPQ (F4, F5), 800(R23)
+	FSTPQ (F2, F3), 832(R23)
 	FLDPQ (triangleBlock_normal+0)(R7), (F2, F3)
 	FLDPQ (triangleBlock_normal+32)(R7), (F0, F1)
 	FLDPQ (triangleBlock_normal+64)(R7), (F6, F7)
@@ -9048,27 +10385,27 @@ loop189:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 288(R21)
-	FSTPQ (F4, F5), 320(R21)
-	FSTPQ (F2, F3), 352(R21)
+	FSTPQ (F8, F9), 288(R23)
+	FSTPQ (F4, F5), 320(R23)
+	FSTPQ (F2, F3), 352(R23)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop189
+	BLT loop206
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop190:
+loop207:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip191
+	BGE skip208
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R7<<2, R8, R22
-	MOVWU 0(R22), R8
+	ADD R7<<2, R8, R24
+	MOVWU 0(R24), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -9083,27 +10420,27 @@ loop190:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip191:
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 576(R23), (F2, F3)
-	FLDPQ 608(R23), (F0, F1)
+skip208:
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 576(R21), (F2, F3)
+	FLDPQ 608(R21), (F0, F1)
 	WORD $0x6e23dc63 // fmul 3 [3 3]
 	WORD $0x6e22dc42 // fmul 2 [2 2]
 	WORD $0x6e21dc21 // fmul 1 [1 1]
 	WORD $0x6e20dc00 // fmul 0 [0 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FLDPQ 672(R23), (F0, F1)
-	FLDPQ 704(R23), (F6, F7)
+	FLDPQ 672(R21), (F0, F1)
+	FLDPQ 704(R21), (F6, F7)
 	WORD $0x6e21dc21 // fmul 1 [1 1]
 	WORD $0x6e20dc00 // fmul 0 [0 0]
 	WORD $0x6e27dce7 // fmul 7 [7 7]
 	WORD $0x6e26dcc6 // fmul 6 [6 6]
 	WORD $0x4e27d421 // fadd 1 [1 7]
 	WORD $0x4e26d400 // fadd 0 [0 6]
-	FLDPQ 768(R23), (F6, F7)
-	FLDPQ 800(R23), (F8, F9)
+	FLDPQ 768(R21), (F6, F7)
+	FLDPQ 800(R21), (F8, F9)
 	WORD $0x6e27dce7 // fmul 7 [7 7]
 	WORD $0x6e26dcc6 // fmul 6 [6 6]
 	WORD $0x6e29dd29 // fmul 9 [9 9]
@@ -9116,17 +10453,17 @@ skip191:
 	WORD $0x4ea6f508 // fmin 8 [8 6]
 	WORD $0x6ea1f929 // fsqrt 9 [9]
 	WORD $0x6ea1f908 // fsqrt 8 [8]
-	FSTPQ (F8, F9), 448(R23)
+	FSTPQ (F8, F9), 448(R21)
 	WORD $0x4e21f463 // fmax 3 [3 1]
 	WORD $0x4e20f442 // fmax 2 [2 0]
 	WORD $0x4e27f463 // fmax 3 [3 7]
 	WORD $0x4e26f442 // fmax 2 [2 6]
 	WORD $0x6ea1f863 // fsqrt 3 [3]
 	WORD $0x6ea1f842 // fsqrt 2 [2]
-	FSTPQ (F2, F3), 96(R23)
-	FLDPQ 608(R23), (F2, F3)
-	FLDPQ 704(R23), (F6, F7)
-	FLDPQ 800(R23), (F0, F1)
+	FSTPQ (F2, F3), 96(R21)
+	FLDPQ 608(R21), (F2, F3)
+	FLDPQ 704(R21), (F6, F7)
+	FLDPQ 800(R21), (F0, F1)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
@@ -9136,9 +10473,9 @@ skip191:
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1c2d // and 13 [1 28]
 	WORD $0x4e3c1c0c // and 12 [0 28]
-	FLDPQ 576(R23), (F0, F1)
-	FLDPQ 672(R23), (F4, F5)
-	FLDPQ 768(R23), (F6, F7)
+	FLDPQ 576(R21), (F0, F1)
+	FLDPQ 672(R21), (F4, F5)
+	FLDPQ 768(R21), (F6, F7)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1c21 // and 1 [1 28]
 	WORD $0x4e3c1c00 // and 0 [0 28]
@@ -9253,9 +10590,9 @@ skip191:
 	WORD $0x4ea0d500 // fsub 0 [8 0]
 	WORD $0x4ea5d551 // fsub 17 [10 5]
 	WORD $0x4ea4d550 // fsub 16 [10 4]
-	FLDPQ 576(R23), (F4, F5)
-	FLDPQ 672(R23), (F12, F13)
-	FLDPQ 768(R23), (F20, F21)
+	FLDPQ 576(R21), (F4, F5)
+	FLDPQ 672(R21), (F12, F13)
+	FLDPQ 768(R21), (F20, F21)
 	FMOVQ 192(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
@@ -9277,9 +10614,9 @@ skip191:
 	WORD $0x4ea0d500 // fsub 0 [8 0]
 	WORD $0x4ea5d545 // fsub 5 [10 5]
 	WORD $0x4ea4d544 // fsub 4 [10 4]
-	FLDPQ 608(R23), (F6, F7)
-	FLDPQ 704(R23), (F8, F9)
-	FLDPQ 800(R23), (F10, F11)
+	FLDPQ 608(R21), (F6, F7)
+	FLDPQ 704(R21), (F8, F9)
+	FLDPQ 800(R21), (F10, F11)
 	FMOVQ 192(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
@@ -9295,27 +10632,27 @@ skip191:
 	WORD $0x6e281c00 // eor 0 [0 8]
 	WORD $0x6e2b1ca7 // eor 7 [5 11]
 	WORD $0x6e2a1c86 // eor 6 [4 10]
-	FSTPQ (F2, F3), 0(R23)
-	FSTPQ (F0, F1), 32(R23)
-	FSTPQ (F6, F7), 64(R23)
+	FSTPQ (F2, F3), 0(R21)
+	FSTPQ (F0, F1), 32(R21)
+	FSTPQ (F6, F7), 64(R21)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop190
+	BLT loop207
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop192:
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 0(R24), (F2, F3)
-	FLDPQ 32(R24), (F0, F1)
+loop209:
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 0(R22), (F2, F3)
+	FLDPQ 32(R22), (F0, F1)
 	WORD $0x4ea3d421 // fsub 1 [1 3]
 	WORD $0x4ea2d400 // fsub 0 [0 2]
-	FLDPQ 64(R24), (F6, F7)
+	FLDPQ 64(R22), (F6, F7)
 	WORD $0x4ea3d4e7 // fsub 7 [7 3]
 	WORD $0x4ea2d4c6 // fsub 6 [6 2]
 	WORD $0x4e218829 // frintn 9 [1]
@@ -9358,14 +10695,14 @@ loop192:
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F2, F3), 480(R24)
-	FSTPQ (F6, F7), 512(R24)
+	FSTPQ (F2, F3), 480(R22)
+	FSTPQ (F6, F7), 512(R22)
 	FMOVQ 208(R20), F28
 	WORD $0x4e3cd4e3 // fadd 3 [7 28]
 	WORD $0x4e3cd4c2 // fadd 2 [6 28]
 	WORD $0x6e23dc63 // fmul 3 [3 3]
 	WORD $0x6e22dc42 // fmul 2 [2 2]
-	FMOVQ 544(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x6e3cdc63 // fmul 3 [3 28]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
 	FMOVQ 368(R20), F0
@@ -9374,40 +10711,40 @@ loop192:
 	FMOVQ 32(R20), F28
 	WORD $0x4e3cf463 // fmax 3 [3 28]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 448(R24), (F28, F29)
+	FLDPQ 448(R22), (F28, F29)
 	WORD $0x6e3ddc63 // fmul 3 [3 29]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FSTPQ (F2, F3), 448(R24)
+	FSTPQ (F2, F3), 448(R22)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop192
+	BLT loop209
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop193:
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 640(R21), (F2, F3)
-	FLDPQ 736(R21), (F28, F29)
+loop210:
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 640(R23), (F2, F3)
+	FLDPQ 736(R23), (F28, F29)
 	WORD $0x4ebdf461 // fmin 1 [3 29]
 	WORD $0x4ebcf440 // fmin 0 [2 28]
-	FLDPQ 832(R21), (F28, F29)
+	FLDPQ 832(R23), (F28, F29)
 	WORD $0x4ebdf421 // fmin 1 [1 29]
 	WORD $0x4ebcf400 // fmin 0 [0 28]
-	FLDPQ 480(R21), (F6, F7)
-	FLDPQ 736(R21), (F28, F29)
+	FLDPQ 480(R23), (F6, F7)
+	FLDPQ 736(R23), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 832(R21), (F28, F29)
+	FLDPQ 832(R23), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 512(R21), (F10, F11)
-	FLDPQ 448(R21), (F8, F9)
-	FLDPQ 96(R21), (F4, F5)
+	FLDPQ 512(R23), (F10, F11)
+	FLDPQ 448(R23), (F8, F9)
+	FLDPQ 96(R23), (F4, F5)
 	FMOVQ 208(R20), F28
 	WORD $0x4e3cd56d // fadd 13 [11 28]
 	WORD $0x4e3cd54c // fadd 12 [10 28]
@@ -9592,10 +10929,10 @@ loop193:
 	WORD $0x4e2c1cab // and 11 [5 12]
 	WORD $0x4e2c1c8a // and 10 [4 12]
 	FMOVQ 416(R20), F4
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea36fde // umin 30 [30 3]
 	WORD $0x6ebe4483 // ushl 3 [4 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ebe4482 // ushl 2 [4 30]
 	WORD $0x4eabd529 // fsub 9 [9 11]
@@ -9608,35 +10945,35 @@ loop193:
 	WORD $0x4ea1b925 // fcvtzs 5 [9]
 	WORD $0x4ea1b904 // fcvtzs 4 [8]
 	FMOVQ 416(R20), F8
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4500 // ushl 0 [8 30]
-	FSTPQ (F6, F7), 480(R21)
+	FSTPQ (F6, F7), 480(R23)
 	WORD $0x4e631c23 // bic 3 [1 3]
 	WORD $0x4e621c02 // bic 2 [0 2]
-	FSTPQ (F2, F3), 544(R21)
-	FSTPQ (F4, F5), 512(R21)
+	FSTPQ (F2, F3), 544(R23)
+	FSTPQ (F4, F5), 512(R23)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop193
+	BLT loop210
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop194:
+loop211:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip195
+	BGE skip212
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R7<<2, R8, R22
-	MOVWU 0(R22), R8
+	ADD R7<<2, R8, R24
+	MOVWU 0(R24), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -9651,30 +10988,30 @@ loop194:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip195:
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 384(R23), (F2, F3)
+skip212:
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 384(R21), (F2, F3)
 	FMOVQ 192(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
 	FMOVQ 224(R20), F0
 	WORD $0x6e231c03 // eor 3 [0 3]
 	WORD $0x6e221c02 // eor 2 [0 2]
-	FLDPQ 576(R23), (F0, F1)
-	FLDPQ 672(R23), (F6, F7)
+	FLDPQ 576(R21), (F0, F1)
+	FLDPQ 672(R21), (F6, F7)
 	WORD $0x4e21d4e9 // fadd 9 [7 1]
 	WORD $0x4e20d4c8 // fadd 8 [6 0]
 	WORD $0x4ea1d4e1 // fsub 1 [7 1]
 	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FLDPQ 608(R23), (F6, F7)
-	FLDPQ 704(R23), (F4, F5)
+	FLDPQ 608(R21), (F6, F7)
+	FLDPQ 704(R21), (F4, F5)
 	WORD $0x4e27d4ab // fadd 11 [5 7]
 	WORD $0x4e26d48a // fadd 10 [4 6]
 	WORD $0x4ea7d4a7 // fsub 7 [5 7]
 	WORD $0x4ea6d486 // fsub 6 [4 6]
-	FLDPQ 640(R23), (F4, F5)
-	FLDPQ 736(R23), (F12, F13)
+	FLDPQ 640(R21), (F4, F5)
+	FLDPQ 736(R21), (F12, F13)
 	WORD $0x4e25d5b1 // fadd 17 [13 5]
 	WORD $0x4e24d590 // fadd 16 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -9717,27 +11054,27 @@ skip195:
 	WORD $0x6e26fc46 // fdiv 6 [2 6]
 	WORD $0x6e27dda9 // fmul 9 [13 7]
 	WORD $0x6e26dd88 // fmul 8 [12 6]
-	FSTPQ (F8, F9), 0(R23)
+	FSTPQ (F8, F9), 0(R21)
 	WORD $0x6e27dca9 // fmul 9 [5 7]
 	WORD $0x6e26dc88 // fmul 8 [4 6]
-	FSTPQ (F8, F9), 32(R23)
+	FSTPQ (F8, F9), 32(R21)
 	WORD $0x6e27dc21 // fmul 1 [1 7]
 	WORD $0x6e26dc00 // fmul 0 [0 6]
-	FSTPQ (F0, F1), 64(R23)
-	FLDPQ 672(R23), (F0, F1)
-	FLDPQ 768(R23), (F6, F7)
+	FSTPQ (F0, F1), 64(R21)
+	FLDPQ 672(R21), (F0, F1)
+	FLDPQ 768(R21), (F6, F7)
 	WORD $0x4e21d4e9 // fadd 9 [7 1]
 	WORD $0x4e20d4c8 // fadd 8 [6 0]
 	WORD $0x4ea1d4e1 // fsub 1 [7 1]
 	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FLDPQ 704(R23), (F6, F7)
-	FLDPQ 800(R23), (F4, F5)
+	FLDPQ 704(R21), (F6, F7)
+	FLDPQ 800(R21), (F4, F5)
 	WORD $0x4e27d4ab // fadd 11 [5 7]
 	WORD $0x4e26d48a // fadd 10 [4 6]
 	WORD $0x4ea7d4a7 // fsub 7 [5 7]
 	WORD $0x4ea6d486 // fsub 6 [4 6]
-	FLDPQ 736(R23), (F4, F5)
-	FLDPQ 832(R23), (F12, F13)
+	FLDPQ 736(R21), (F4, F5)
+	FLDPQ 832(R21), (F12, F13)
 	WORD $0x4e25d5b1 // fadd 17 [13 5]
 	WORD $0x4e24d590 // fadd 16 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -9780,27 +11117,27 @@ skip195:
 	WORD $0x6e26fc46 // fdiv 6 [2 6]
 	WORD $0x6e27dda9 // fmul 9 [13 7]
 	WORD $0x6e26dd88 // fmul 8 [12 6]
-	FSTPQ (F8, F9), 96(R23)
+	FSTPQ (F8, F9), 96(R21)
 	WORD $0x6e27dca9 // fmul 9 [5 7]
 	WORD $0x6e26dc88 // fmul 8 [4 6]
-	FSTPQ (F8, F9), 128(R23)
+	FSTPQ (F8, F9), 128(R21)
 	WORD $0x6e27dc21 // fmul 1 [1 7]
 	WORD $0x6e26dc00 // fmul 0 [0 6]
-	FSTPQ (F0, F1), 160(R23)
-	FLDPQ 768(R23), (F0, F1)
-	FLDPQ 576(R23), (F6, F7)
+	FSTPQ (F0, F1), 160(R21)
+	FLDPQ 768(R21), (F0, F1)
+	FLDPQ 576(R21), (F6, F7)
 	WORD $0x4e21d4e9 // fadd 9 [7 1]
 	WORD $0x4e20d4c8 // fadd 8 [6 0]
 	WORD $0x4ea1d4e1 // fsub 1 [7 1]
 	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FLDPQ 800(R23), (F6, F7)
-	FLDPQ 608(R23), (F4, F5)
+	FLDPQ 800(R21), (F6, F7)
+	FLDPQ 608(R21), (F4, F5)
 	WORD $0x4e27d4ab // fadd 11 [5 7]
 	WORD $0x4e26d48a // fadd 10 [4 6]
 	WORD $0x4ea7d4a7 // fsub 7 [5 7]
 	WORD $0x4ea6d486 // fsub 6 [4 6]
-	FLDPQ 832(R23), (F4, F5)
-	FLDPQ 640(R23), (F12, F13)
+	FLDPQ 832(R21), (F4, F5)
+	FLDPQ 640(R21), (F12, F13)
 	WORD $0x4e25d5b1 // fadd 17 [13 5]
 	WORD $0x4e24d590 // fadd 16 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -9843,42 +11180,42 @@ skip195:
 	WORD $0x6e26fc42 // fdiv 2 [2 6]
 	WORD $0x6e23dda7 // fmul 7 [13 3]
 	WORD $0x6e22dd86 // fmul 6 [12 2]
-	FSTPQ (F6, F7), 192(R23)
+	FSTPQ (F6, F7), 192(R21)
 	WORD $0x6e23dca7 // fmul 7 [5 3]
 	WORD $0x6e22dc86 // fmul 6 [4 2]
-	FSTPQ (F6, F7), 224(R23)
+	FSTPQ (F6, F7), 224(R21)
 	WORD $0x6e23dc23 // fmul 3 [1 3]
 	WORD $0x6e22dc02 // fmul 2 [0 2]
-	FSTPQ (F2, F3), 256(R23)
+	FSTPQ (F2, F3), 256(R21)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop194
+	BLT loop211
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop196:
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 384(R24), (F2, F3)
+loop213:
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 384(R22), (F2, F3)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
-	FLDPQ 416(R24), (F0, F1)
-	FLDPQ 448(R24), (F28, F29)
+	FLDPQ 416(R22), (F0, F1)
+	FLDPQ 448(R22), (F28, F29)
 	WORD $0x4e3dd421 // fadd 1 [1 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 560(R20), F28
+	FMOVQ 576(R20), F28
 	WORD $0x6e3cdc21 // fmul 1 [1 28]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
 	WORD $0x6ea1e463 // fcmgt 3 [3 1]
 	WORD $0x6ea0e442 // fcmgt 2 [2 0]
-	FLDPQ 480(R24), (F0, F1)
-	FLDPQ 512(R24), (F6, F7)
-	FLDPQ 544(R24), (F8, F9)
+	FLDPQ 480(R22), (F0, F1)
+	FLDPQ 512(R22), (F6, F7)
+	FLDPQ 544(R22), (F8, F9)
 	FMOVQ 432(R20), F28
 	WORD $0x4ebc84e7 // add 7 [7 28]
 	WORD $0x4ebc84c6 // add 6 [6 28]
@@ -9889,14 +11226,14 @@ loop196:
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e2b1c63 // and 3 [3 11]
 	WORD $0x4e2a1c42 // and 2 [2 10]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4ebc34ab // cmgt 11 [5 28]
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e21d8a5 // scvtf 5 [5]
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2904a5 // ushr 5 [5 9]
 	WORD $0x6f290484 // ushr 4 [4 9]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	FMOVS (walk_surveyRow+0)(R0), F12
@@ -9943,10 +11280,10 @@ loop196:
 	WORD $0x4e3a1f94 // and 20 [28 26]
 	WORD $0x4e3b1fb5 // and 21 [29 27]
 	FMOVQ 432(R20), F0
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
 	WORD $0x6ea184e1 // sub 1 [7 1]
@@ -9995,21 +11332,21 @@ loop196:
 	WORD $0x4e221d02 // and 2 [8 2]
 	WORD $0x4e231c23 // and 3 [1 3]
 	WORD $0x4e221c02 // and 2 [0 2]
-	FSTPQ (F2, F3), 544(R24)
+	FSTPQ (F2, F3), 544(R22)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop196
+	BLT loop213
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop197:
+loop214:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R21
-	FMOVS 0(R21), F2
+	ADD R3<<2, R7, R23
+	FMOVS 0(R23), F2
 	WORD $0x4e040442 // dup 2 [2]
 	WORD $0x4f235442 // shl 2 [2 3]
 	MOVD $·laneNumbers+0(SB), R7
@@ -10019,13 +11356,13 @@ loop197:
 	WORD $0x4e3c1c00 // and 0 [0 28]
 	WORD $0x4ea11c43 // orr 3 [2 1]
 	WORD $0x4ea01c42 // orr 2 [2 0]
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FSTPQ (F2, F3), 576(R22)
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FSTPQ (F2, F3), 576(R24)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop197
+	BLT loop214
 	EORW R3, R3
 	MOVD R1, R6
 	EORW R7, R7
@@ -10033,7 +11370,7 @@ loop197:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop198:
+loop215:
 	MOVD $·laneNumbers+0(SB), R8
 	FLDPQ 0(R8), (F2, F3)
 	WORD $0x4f225463 // shl 3 [3 2]
@@ -10042,16 +11379,16 @@ loop198:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea08463 // add 3 [3 0]
 	WORD $0x4ea08442 // add 2 [2 0]
-	ADD R7<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 480(R23), (F0, F1)
-	FLDPQ 512(R23), (F28, F29)
+	ADD R7<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 480(R21), (F0, F1)
+	FLDPQ 512(R21), (F28, F29)
 	WORD $0x6e3d1c21 // eor 1 [1 29]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	FMOVQ 336(R20), F6
 	WORD $0x4ea134c1 // cmgt 1 [6 1]
 	WORD $0x4ea034c0 // cmgt 0 [6 0]
-	FLDPQ 544(R23), (F6, F7)
+	FLDPQ 544(R21), (F6, F7)
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
@@ -10068,15 +11405,15 @@ loop198:
 	FMOVS F28, R8
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R24
-	FLDPQ 0(R24), (F0, F1)
+	ADD R10<<0, R9, R22
+	FLDPQ 0(R22), (F0, F1)
 	WORD $0x4e01205f // tbl2 31 [2 1]
 	WORD $0x4e00205e // tbl2 30 [2 0]
 	WORD $0x4ebe1fc2 // orr 2 [30 30]
 	WORD $0x4ebf1fe3 // orr 3 [31 31]
-	ADD R3<<2, R0, R21
-	ADD $(walk_jobs+0), R21, R21
-	FSTPQ (F2, F3), 0(R21)
+	ADD R3<<2, R0, R23
+	ADD $(walk_jobs+0), R23, R23
+	FSTPQ (F2, F3), 0(R23)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -10085,19 +11422,19 @@ loop198:
 	ADD $+864, R7
 	ADD $0x01, R6
 	CMP R2, R6
-	BLT loop198
+	BLT loop215
 	EORW R6, R6
 	CMP R3, R6
-	BGE done200
+	BGE done217
 
-loop199:
+loop216:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip201
+	BGE skip218
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R7<<2, R8, R22
-	MOVWU 0(R22), R8
+	ADD R7<<2, R8, R24
+	MOVWU 0(R24), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -10112,88 +11449,88 @@ loop199:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip201:
-	ADD R6<<2, R0, R23
-	MOVWU (walk_jobs+0)(R23), R7
-	ADD R7<<0, R0, R24
-	FMOVS (walk_scratch+64)(R24), F2
+skip218:
+	ADD R6<<2, R0, R21
+	MOVWU (walk_jobs+0)(R21), R7
+	ADD R7<<0, R0, R22
+	FMOVS (walk_scratch+64)(R22), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+160)(R24), F0
+	FMOVS (walk_scratch+160)(R22), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R24), F6
+	FMOVS (walk_scratch+256)(R22), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+352)(R24), F8
+	FMOVS (walk_scratch+352)(R22), F8
 	WORD $0x4e040508 // dup 8 [8]
-	MOVWU (walk_scratch+480)(R24), R8
+	MOVWU (walk_scratch+480)(R22), R8
 	LSRW $0x03, R8
 	MOVD R8, R9
 	MOVD (walk_groups+8)(R0), R19
 	SUBS R19, R9
 	CSEL LT, R8, R9, R9
 	LSL $0x05, R9
-	FMOVS (walk_scratch+480)(R24), F4
+	FMOVS (walk_scratch+480)(R22), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 576(R20), F28
+	FMOVQ 592(R20), F28
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	MOVD $·laneNumbers+0(SB), R8
 	FLDPQ 0(R8), (F10, F11)
 	WORD $0x4eab8485 // add 5 [4 11]
 	WORD $0x4eaa8484 // add 4 [4 10]
 	MOVD (walk_groups+0)(R0), R8
-	FMOVS (walk_scratch+0)(R24), F10
+	FMOVS (walk_scratch+0)(R22), F10
 	WORD $0x4e04054a // dup 10 [10]
-	ADD R9<<1, R8, R21
-	FLDPQ 0(R21), (F28, F29)
+	ADD R9<<1, R8, R23
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6e3ddd4b // fmul 11 [10 29]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVS (walk_scratch+32)(R24), F12
+	FMOVS (walk_scratch+32)(R22), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 32(R21), (F28, F29)
+	FLDPQ 32(R23), (F28, F29)
 	WORD $0x6e3ddd8d // fmul 13 [12 29]
 	WORD $0x6e3cdd8c // fmul 12 [12 28]
 	WORD $0x4e2dd56b // fadd 11 [11 13]
 	WORD $0x4e2cd54a // fadd 10 [10 12]
-	FMOVS (walk_scratch+96)(R24), F12
+	FMOVS (walk_scratch+96)(R22), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 0(R21), (F28, F29)
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6e3ddd8d // fmul 13 [12 29]
 	WORD $0x6e3cdd8c // fmul 12 [12 28]
-	FMOVS (walk_scratch+128)(R24), F16
+	FMOVS (walk_scratch+128)(R22), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 32(R21), (F28, F29)
+	FLDPQ 32(R23), (F28, F29)
 	WORD $0x6e3dde11 // fmul 17 [16 29]
 	WORD $0x6e3cde10 // fmul 16 [16 28]
 	WORD $0x4e31d5ad // fadd 13 [13 17]
 	WORD $0x4e30d58c // fadd 12 [12 16]
-	FMOVS (walk_scratch+192)(R24), F16
+	FMOVS (walk_scratch+192)(R22), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 0(R21), (F28, F29)
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6e3dde11 // fmul 17 [16 29]
 	WORD $0x6e3cde10 // fmul 16 [16 28]
-	FMOVS (walk_scratch+224)(R24), F20
+	FMOVS (walk_scratch+224)(R22), F20
 	WORD $0x4e040694 // dup 20 [20]
-	FLDPQ 32(R21), (F28, F29)
+	FLDPQ 32(R23), (F28, F29)
 	WORD $0x6e3dde95 // fmul 21 [20 29]
 	WORD $0x6e3cde94 // fmul 20 [20 28]
 	WORD $0x4e35d631 // fadd 17 [17 21]
 	WORD $0x4e34d610 // fadd 16 [16 20]
-	FMOVS (walk_scratch+288)(R24), F20
+	FMOVS (walk_scratch+288)(R22), F20
 	WORD $0x4e040694 // dup 20 [20]
-	FLDPQ 0(R21), (F28, F29)
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6e3dde95 // fmul 21 [20 29]
 	WORD $0x6e3cde94 // fmul 20 [20 28]
-	FMOVS (walk_scratch+320)(R24), F14
+	FMOVS (walk_scratch+320)(R22), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	FLDPQ 32(R21), (F28, F29)
+	FLDPQ 32(R23), (F28, F29)
 	WORD $0x6e3dddcf // fmul 15 [14 29]
 	WORD $0x6e3cddce // fmul 14 [14 28]
 	WORD $0x4e2fd6b5 // fadd 21 [21 15]
 	WORD $0x4e2ed694 // fadd 20 [20 14]
-	FMOVS (walk_scratch+480)(R24), F14
+	FMOVS (walk_scratch+480)(R22), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x4ea535cf // cmgt 15 [14 5]
 	WORD $0x4ea435ce // cmgt 14 [14 4]
-	FMOVS (walk_scratch+512)(R24), F18
+	FMOVS (walk_scratch+512)(R22), F18
 	WORD $0x4e040652 // dup 18 [18]
 	WORD $0x4eb234a5 // cmgt 5 [5 18]
 	WORD $0x4eb23484 // cmgt 4 [4 18]
@@ -10204,7 +11541,7 @@ skip201:
 	WORD $0x6e6b1f85 // bsl 5 [28 11]
 	WORD $0x4ea0a884 // cmlt0 4 [4]
 	WORD $0x6e6a1f84 // bsl 4 [28 10]
-	MOVWU (walk_scratch+544)(R24), R8
+	MOVWU (walk_scratch+544)(R22), R8
 	MOVD (walk_rings+8)(R0), R19
 	MUL R19, R9
 	MOVD (walk_depth+0)(R0), R19
@@ -10215,15 +11552,15 @@ skip201:
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 
-loop202:
+loop219:
 	RBITW R8, R11
 	CLZW R11, R11
 	LSLW $0x04, R11
-	ADD R11<<0, R10, R22
-	FMOVS (ring_tan+0)(R22), F10
+	ADD R11<<0, R10, R24
+	FMOVS (ring_tan+0)(R24), F10
 	WORD $0x4e04054a // dup 10 [10]
-	ADD R7<<0, R0, R23
-	FMOVS (walk_scratch+384)(R23), F14
+	ADD R7<<0, R0, R21
+	FMOVS (walk_scratch+384)(R21), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x6e2add33 // fmul 19 [9 10]
 	WORD $0x6e2add12 // fmul 18 [8 10]
@@ -10247,18 +11584,18 @@ loop202:
 	WORD $0x4e2ad60a // fadd 10 [16 10]
 	WORD $0x4eabf66b // fmin 11 [19 11]
 	WORD $0x4eaaf64a // fmin 10 [18 10]
-	FMOVS (ring_tolerance+0)(R22), F18
+	FMOVS (ring_tolerance+0)(R24), F18
 	WORD $0x4e040652 // dup 18 [18]
 	WORD $0x4e32d56b // fadd 11 [11 18]
 	WORD $0x4e32d54a // fadd 10 [10 18]
 	FMOVQ 192(R20), F28
 	WORD $0x4e3c1d6b // and 11 [11 28]
 	WORD $0x4e3c1d4a // and 10 [10 28]
-	FMOVS (walk_scratch+448)(R23), F18
+	FMOVS (walk_scratch+448)(R21), F18
 	WORD $0x4e040652 // dup 18 [18]
 	WORD $0x4e32f5ef // fmax 15 [15 18]
 	WORD $0x4e32f5ce // fmax 14 [14 18]
-	FMOVS (ring_sec+0)(R22), F18
+	FMOVS (ring_sec+0)(R24), F18
 	WORD $0x4e040652 // dup 18 [18]
 	WORD $0x6e32ddef // fmul 15 [15 18]
 	WORD $0x6e32ddce // fmul 14 [14 18]
@@ -10268,23 +11605,23 @@ loop202:
 	MOVD (walk_depth+0)(R0), R19
 	SUBS R19, R12
 	ADD R9, R12
-	FMOVS (walk_scratch+576)(R23), F14
+	FMOVS (walk_scratch+576)(R21), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	ADD R11<<1, R9, R24
-	FLDPQ 0(R24), (F28, F29)
+	ADD R11<<1, R9, R22
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6ebd6d73 // umin 19 [11 29]
 	WORD $0x6ebc6d52 // umin 18 [10 28]
-	FLDPQ 0(R24), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6ebd8e73 // cmeq 19 [19 29]
 	WORD $0x6ebc8e52 // cmeq 18 [18 28]
-	FLDPQ 0(R24), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6ebd8d77 // cmeq 23 [11 29]
 	WORD $0x6ebc8d56 // cmeq 22 [10 28]
-	ADD R11<<1, R12, R21
-	FLDPQ 0(R21), (F28, F29)
+	ADD R11<<1, R12, R23
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6ebd6dd9 // umin 25 [14 29]
 	WORD $0x6ebc6dd8 // umin 24 [14 28]
-	FLDPQ 0(R21), (F30, F31)
+	FLDPQ 0(R23), (F30, F31)
 	FSTPQ (F30, F31), 16(RSP)
 	FLDPQ 16(RSP), (F30, F31)
 	WORD $0x4ea0aaf7 // cmlt0 23 [23]
@@ -10297,26 +11634,26 @@ loop202:
 	WORD $0x6e6e1eda // bsl 26 [22 14]
 	WORD $0x4eba1f4e // orr 14 [26 26]
 	WORD $0x4ebb1f6f // orr 15 [27 27]
-	FSTPQ (F14, F15), 0(R21)
-	FLDPQ 0(R24), (F28, F29)
+	FSTPQ (F14, F15), 0(R23)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6ebd6d6b // umin 11 [11 29]
 	WORD $0x6ebc6d4a // umin 10 [10 28]
-	FSTPQ (F10, F11), 0(R24)
+	FSTPQ (F10, F11), 0(R22)
 	SUBW $1, R8, R25
 	ANDSW R25, R8, R8
-	BNE loop202
+	BNE loop219
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop199
+	BLT loop216
 
-done200:
+done217:
 	EORW R3, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop203:
+loop220:
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F2, F3)
 	WORD $0x4f225463 // shl 3 [3 2]
@@ -10325,16 +11662,16 @@ loop203:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea08463 // add 3 [3 0]
 	WORD $0x4ea08442 // add 2 [2 0]
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 480(R22), (F0, F1)
-	FLDPQ 512(R22), (F28, F29)
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 480(R24), (F0, F1)
+	FLDPQ 512(R24), (F28, F29)
 	WORD $0x6e3d1c21 // eor 1 [1 29]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	FMOVQ 336(R20), F6
 	WORD $0x4ea134c1 // cmgt 1 [6 1]
 	WORD $0x4ea034c0 // cmgt 0 [6 0]
-	FLDPQ 544(R22), (F6, F7)
+	FLDPQ 544(R24), (F6, F7)
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
@@ -10351,15 +11688,15 @@ loop203:
 	FMOVS F28, R7
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R23
-	FLDPQ 0(R23), (F0, F1)
+	ADD R9<<0, R8, R21
+	FLDPQ 0(R21), (F0, F1)
 	WORD $0x4e01205f // tbl2 31 [2 1]
 	WORD $0x4e00205e // tbl2 30 [2 0]
 	WORD $0x4ebe1fc2 // orr 2 [30 30]
 	WORD $0x4ebf1fe3 // orr 3 [31 31]
-	ADD R3<<2, R0, R24
-	ADD $(walk_jobs+0), R24, R24
-	FSTPQ (F2, F3), 0(R24)
+	ADD R3<<2, R0, R22
+	ADD $(walk_jobs+0), R22, R22
+	FSTPQ (F2, F3), 0(R22)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -10368,20 +11705,20 @@ loop203:
 	ADD $+864, R6
 	ADD $0x01, R1
 	CMP R2, R1
-	BLT loop203
+	BLT loop220
 	MOVD R2, R1
 	EORW R2, R2
 	CMP R3, R2
-	BGE done205
+	BGE done222
 
-loop204:
+loop221:
 	MOVD (walk_fetched+0)(R0), R6
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R6
-	BGE skip206
+	BGE skip223
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R21
-	MOVWU 0(R21), R7
+	ADD R6<<2, R7, R23
+	MOVWU 0(R23), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -10396,28 +11733,28 @@ loop204:
 	ADD $1, R6
 	MOVD R6, (walk_fetched+0)(R0)
 
-skip206:
-	ADD R2<<2, R0, R22
-	MOVWU (walk_jobs+0)(R22), R6
-	ADD R6<<0, R0, R23
-	FMOVS (walk_scratch+64)(R23), F2
+skip223:
+	ADD R2<<2, R0, R24
+	MOVWU (walk_jobs+0)(R24), R6
+	ADD R6<<0, R0, R21
+	FMOVS (walk_scratch+64)(R21), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+160)(R23), F0
+	FMOVS (walk_scratch+160)(R21), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R23), F6
+	FMOVS (walk_scratch+256)(R21), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+352)(R23), F8
+	FMOVS (walk_scratch+352)(R21), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+480)(R23), F4
+	FMOVS (walk_scratch+480)(R21), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 576(R20), F28
+	FMOVQ 592(R20), F28
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F10, F11)
 	WORD $0x4eab8485 // add 5 [4 11]
 	WORD $0x4eaa8484 // add 4 [4 10]
-	MOVWU (walk_scratch+480)(R23), R7
-	MOVWU (walk_scratch+512)(R23), R8
+	MOVWU (walk_scratch+480)(R21), R7
+	MOVWU (walk_scratch+512)(R21), R8
 	LSRW $0x03, R7
 	LSRW $0x03, R8
 	WORD $0x4ea21c43 // orr 3 [2 2]
@@ -10425,7 +11762,7 @@ skip206:
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 
-loop207:
+loop224:
 	MOVD R7, R9
 	MOVD (walk_groups+8)(R0), R19
 	SUBS R19, R9
@@ -10433,68 +11770,68 @@ loop207:
 	EORW R10, R10
 	MOVD (walk_groupSurvey+0)(R0), R11
 	LSL $0x05, R9
-	ADD R9<<0, R11, R24
-	MOVWU 0(R24), R19
+	ADD R9<<0, R11, R22
+	MOVWU 0(R22), R19
 	ORRW R19, R10
-	ADD R6<<0, R0, R21
-	MOVWU (walk_scratch+544)(R21), R19
+	ADD R6<<0, R0, R23
+	MOVWU (walk_scratch+544)(R23), R19
 	ANDSW R19, R10
-	BEQ skip208
+	BEQ skip225
 	MOVD (walk_groups+0)(R0), R11
-	FMOVS (walk_scratch+0)(R21), F10
+	FMOVS (walk_scratch+0)(R23), F10
 	WORD $0x4e04054a // dup 10 [10]
-	ADD R9<<1, R11, R22
-	FLDPQ 0(R22), (F28, F29)
+	ADD R9<<1, R11, R24
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6e3ddd4b // fmul 11 [10 29]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVS (walk_scratch+32)(R21), F12
+	FMOVS (walk_scratch+32)(R23), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 32(R22), (F28, F29)
+	FLDPQ 32(R24), (F28, F29)
 	WORD $0x6e3ddd8d // fmul 13 [12 29]
 	WORD $0x6e3cdd8c // fmul 12 [12 28]
 	WORD $0x4e2dd56b // fadd 11 [11 13]
 	WORD $0x4e2cd54a // fadd 10 [10 12]
-	FMOVS (walk_scratch+96)(R21), F12
+	FMOVS (walk_scratch+96)(R23), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 0(R22), (F28, F29)
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6e3ddd8d // fmul 13 [12 29]
 	WORD $0x6e3cdd8c // fmul 12 [12 28]
-	FMOVS (walk_scratch+128)(R21), F16
+	FMOVS (walk_scratch+128)(R23), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 32(R22), (F28, F29)
+	FLDPQ 32(R24), (F28, F29)
 	WORD $0x6e3dde11 // fmul 17 [16 29]
 	WORD $0x6e3cde10 // fmul 16 [16 28]
 	WORD $0x4e31d5ad // fadd 13 [13 17]
 	WORD $0x4e30d58c // fadd 12 [12 16]
-	FMOVS (walk_scratch+192)(R21), F16
+	FMOVS (walk_scratch+192)(R23), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 0(R22), (F28, F29)
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6e3dde11 // fmul 17 [16 29]
 	WORD $0x6e3cde10 // fmul 16 [16 28]
-	FMOVS (walk_scratch+224)(R21), F20
+	FMOVS (walk_scratch+224)(R23), F20
 	WORD $0x4e040694 // dup 20 [20]
-	FLDPQ 32(R22), (F28, F29)
+	FLDPQ 32(R24), (F28, F29)
 	WORD $0x6e3dde95 // fmul 21 [20 29]
 	WORD $0x6e3cde94 // fmul 20 [20 28]
 	WORD $0x4e35d631 // fadd 17 [17 21]
 	WORD $0x4e34d610 // fadd 16 [16 20]
-	FMOVS (walk_scratch+288)(R21), F20
+	FMOVS (walk_scratch+288)(R23), F20
 	WORD $0x4e040694 // dup 20 [20]
-	FLDPQ 0(R22), (F28, F29)
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6e3dde95 // fmul 21 [20 29]
 	WORD $0x6e3cde94 // fmul 20 [20 28]
-	FMOVS (walk_scratch+320)(R21), F14
+	FMOVS (walk_scratch+320)(R23), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	FLDPQ 32(R22), (F28, F29)
+	FLDPQ 32(R24), (F28, F29)
 	WORD $0x6e3dddcf // fmul 15 [14 29]
 	WORD $0x6e3cddce // fmul 14 [14 28]
 	WORD $0x4e2fd6b5 // fadd 21 [21 15]
 	WORD $0x4e2ed694 // fadd 20 [20 14]
-	FMOVS (walk_scratch+480)(R21), F14
+	FMOVS (walk_scratch+480)(R23), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x4ea535cf // cmgt 15 [14 5]
 	WORD $0x4ea435ce // cmgt 14 [14 4]
-	FMOVS (walk_scratch+512)(R21), F18
+	FMOVS (walk_scratch+512)(R23), F18
 	WORD $0x4e040652 // dup 18 [18]
 	WORD $0x4eb234b3 // cmgt 19 [5 18]
 	WORD $0x4eb23492 // cmgt 18 [4 18]
@@ -10512,7 +11849,7 @@ loop207:
 	WORD $0x0e31bb5a // addv.8b 26 [26]
 	FMOVS F26, R11
 	CMPW $0x06, R11
-	BLT skip209
+	BLT skip226
 	WORD $0x4e8d396f // zip1 15 [11 13]
 	WORD $0x4e8c394e // zip1 14 [10 12]
 	WORD $0x4e8d7973 // zip2 19 [11 13]
@@ -10533,15 +11870,15 @@ loop207:
 	WORD $0x4e2ef6ce // fmax 14 [22 14]
 	WORD $0x4eaf1df2 // orr 18 [15 15]
 	WORD $0x4e2ef652 // fmax 18 [18 14]
-	ADD $(walk_spill+0), R0, R23
-	FMOVQ F18, 0(R23)
+	ADD $(walk_spill+0), R0, R21
+	FMOVQ F18, 0(R21)
 	EORW R11, R11
 	MOVD (walk_ringGroups+0)(R0), R12
 	MOVD (walk_ringGroups+8)(R0), R13
 	LSL $6, R13, R13
 	ADD R13<<0, R12, R13
 
-loop210:
+loop227:
 	SUBS $0x40, R13
 	LSLW $0x08, R11
 	FMOVS (walk_spill+0)(R0), F14
@@ -10580,28 +11917,28 @@ loop210:
 	FMOVS F28, R14
 	ORRW R14, R11
 	CMP R12, R13
-	BNE loop210
+	BNE loop227
 	MVNW R11, R11
 	ANDSW R11, R10
 
-skip209:
+skip226:
 	TSTW R10, R10
-	BEQ skip211
+	BEQ skip228
 	MOVD (walk_rings+8)(R0), R19
 	MUL R19, R9
 	MOVD (walk_depth+0)(R0), R19
 	ADD R19, R9
 	MOVD (walk_rings+0)(R0), R11
 
-loop212:
+loop229:
 	RBITW R10, R12
 	CLZW R12, R12
 	LSLW $0x04, R12
-	ADD R12<<0, R11, R24
-	FMOVS (ring_tan+0)(R24), F14
+	ADD R12<<0, R11, R22
+	FMOVS (ring_tan+0)(R22), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	ADD R6<<0, R0, R21
-	FMOVS (walk_scratch+384)(R21), F18
+	ADD R6<<0, R0, R23
+	FMOVS (walk_scratch+384)(R23), F18
 	WORD $0x4e040652 // dup 18 [18]
 	WORD $0x6e2edd37 // fmul 23 [9 14]
 	WORD $0x6e2edd16 // fmul 22 [8 14]
@@ -10625,18 +11962,18 @@ loop212:
 	WORD $0x4e2ed60e // fadd 14 [16 14]
 	WORD $0x4eaff6ef // fmin 15 [23 15]
 	WORD $0x4eaef6ce // fmin 14 [22 14]
-	FMOVS (ring_tolerance+0)(R24), F22
+	FMOVS (ring_tolerance+0)(R22), F22
 	WORD $0x4e0406d6 // dup 22 [22]
 	WORD $0x4e36d5ef // fadd 15 [15 22]
 	WORD $0x4e36d5ce // fadd 14 [14 22]
 	FMOVQ 192(R20), F28
 	WORD $0x4e3c1def // and 15 [15 28]
 	WORD $0x4e3c1dce // and 14 [14 28]
-	FMOVS (walk_scratch+448)(R21), F22
+	FMOVS (walk_scratch+448)(R23), F22
 	WORD $0x4e0406d6 // dup 22 [22]
 	WORD $0x4e36f673 // fmax 19 [19 22]
 	WORD $0x4e36f652 // fmax 18 [18 22]
-	FMOVS (ring_sec+0)(R24), F22
+	FMOVS (ring_sec+0)(R22), F22
 	WORD $0x4e0406d6 // dup 22 [22]
 	WORD $0x6e36de73 // fmul 19 [19 22]
 	WORD $0x6e36de52 // fmul 18 [18 22]
@@ -10646,24 +11983,24 @@ loop212:
 	MOVD (walk_depth+0)(R0), R19
 	SUBS R19, R13
 	ADD R9, R13
-	FMOVS (walk_scratch+576)(R21), F18
+	FMOVS (walk_scratch+576)(R23), F18
 	WORD $0x4e040652 // dup 18 [18]
-	ADD R12<<1, R9, R22
-	FLDPQ 0(R22), (F28, F29)
+	ADD R12<<1, R9, R24
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6ebd6df7 // umin 23 [15 29]
 	WORD $0x6ebc6dd6 // umin 22 [14 28]
-	FLDPQ 0(R22), (F28, F29)
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6ebd8ef7 // cmeq 23 [23 29]
 	WORD $0x6ebc8ed6 // cmeq 22 [22 28]
-	FLDPQ 0(R22), (F28, F29)
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6ebd8df9 // cmeq 25 [15 29]
 	WORD $0x6ebc8dd8 // cmeq 24 [14 28]
-	ADD R12<<1, R13, R23
-	FLDPQ 0(R23), (F28, F29)
+	ADD R12<<1, R13, R21
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x6ebd6e5f // umin 31 [18 29]
 	WORD $0x6ebc6e5e // umin 30 [18 28]
 	FSTPQ (F30, F31), 16(RSP)
-	FLDPQ 0(R23), (F30, F31)
+	FLDPQ 0(R21), (F30, F31)
 	FSTPQ (F30, F31), 48(RSP)
 	FLDPQ 16(RSP), (F28, F29)
 	FLDPQ 48(RSP), (F30, F31)
@@ -10677,40 +12014,40 @@ loop212:
 	WORD $0x6e721f1a // bsl 26 [24 18]
 	WORD $0x4eba1f52 // orr 18 [26 26]
 	WORD $0x4ebb1f73 // orr 19 [27 27]
-	FSTPQ (F18, F19), 0(R23)
-	FLDPQ 0(R22), (F28, F29)
+	FSTPQ (F18, F19), 0(R21)
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6ebd6def // umin 15 [15 29]
 	WORD $0x6ebc6dce // umin 14 [14 28]
-	FSTPQ (F14, F15), 0(R22)
+	FSTPQ (F14, F15), 0(R24)
 	SUBW $1, R10, R25
 	ANDSW R25, R10, R10
-	BNE loop212
+	BNE loop229
 
-skip211:
+skip228:
 
-skip208:
+skip225:
 	FMOVQ 336(R20), F28
 	WORD $0x4ebc84a5 // add 5 [5 28]
 	WORD $0x4ebc8484 // add 4 [4 28]
 	ADD $0x01, R7
 	CMP R8, R7
-	BLE loop207
+	BLE loop224
 	ADD $0x01, R2
 	CMP R3, R2
+	BLT loop221
+
+done222:
+	MOVD (walk_leafCount+0)(R0), R25
+	CMP R25, R1
 	BLT loop204
 
 done205:
-	MOVD (walk_leafCount+0)(R0), R25
-	CMP R25, R1
-	BLT loop187
-
-done188:
 	MOVD (walk_pickedCount+0)(R0), R1
 	EORW R2, R2
 	CMP R1, R2
-	BGE done214
+	BGE done231
 
-loop213:
+loop230:
 	ADD $(0+44), R2, R3
 	CMP R1, R3
 	CSEL GT, R1, R3, R3
@@ -10720,14 +12057,14 @@ loop213:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop215:
+loop232:
 	MOVD (walk_fetched+0)(R0), R8
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R8
-	BGE skip216
+	BGE skip233
 	MOVD (walk_leafQueue+0)(R0), R9
-	ADD R8<<2, R9, R24
-	MOVWU 0(R24), R9
+	ADD R8<<2, R9, R22
+	MOVWU 0(R22), R9
 	ANDSW $0x3fffffff, R9
 	MOVD $0x00000180, R19
 	MUL R19, R9, R9
@@ -10742,10 +12079,10 @@ loop215:
 	ADD $1, R8
 	MOVD R8, (walk_fetched+0)(R0)
 
-skip216:
+skip233:
 	MOVD (walk_pickedLeaf+0)(R0), R8
-	ADD R6<<2, R8, R21
-	MOVWU 0(R21), R8
+	ADD R6<<2, R8, R23
+	MOVWU 0(R23), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -10826,11 +12163,11 @@ skip216:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	ADD R7<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FSTPQ (F8, F9), 0(R22)
-	FSTPQ (F4, F5), 32(R22)
-	FSTPQ (F2, F3), 64(R22)
+	ADD R7<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FSTPQ (F8, F9), 0(R24)
+	FSTPQ (F4, F5), 32(R24)
+	FSTPQ (F2, F3), 64(R24)
 	FMOVS (walk_originHigh+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
 	FLDPQ (triangleBlock_corners+96)(R8), (F0, F1)
@@ -10906,9 +12243,9 @@ skip216:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 96(R22)
-	FSTPQ (F4, F5), 128(R22)
-	FSTPQ (F2, F3), 160(R22)
+	FSTPQ (F8, F9), 96(R24)
+	FSTPQ (F4, F5), 128(R24)
+	FSTPQ (F2, F3), 160(R24)
 	FMOVS (walk_originHigh+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
 	FLDPQ (triangleBlock_corners+192)(R8), (F0, F1)
@@ -10984,25 +12321,25 @@ skip216:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 192(R22)
-	FSTPQ (F4, F5), 224(R22)
-	FSTPQ (F2, F3), 256(R22)
+	FSTPQ (F8, F9), 192(R24)
+	FSTPQ (F4, F5), 224(R24)
+	FSTPQ (F2, F3), 256(R24)
 	MOVD (walk_pickedRings+0)(R0), R8
-	ADD R6<<2, R8, R23
-	MOVWU 0(R23), R19
+	ADD R6<<2, R8, R21
+	MOVWU 0(R21), R19
 	RBITW R19, R8
 	CLZW R8, R8
 	MOVD (walk_rings+0)(R0), R9
 	LSL $4, R8, R10
-	ADD R10<<0, R9, R24
-	FMOVQ 0(R24), F2
-	FMOVQ F2, 288(R22)
+	ADD R10<<0, R9, R22
+	FMOVQ 0(R22), F2
+	FMOVQ F2, 288(R24)
 	LSL $5, R8, R8
-	ADD R7<<0, R0, R21
-	MOVD R8, (walk_scratch+304)(R21)
+	ADD R7<<0, R0, R23
+	MOVD R8, (walk_scratch+304)(R23)
 	MOVD (walk_pickedLeaf+0)(R0), R8
-	ADD R6<<2, R8, R22
-	FMOVS 0(R22), F2
+	ADD R6<<2, R8, R24
+	FMOVS 0(R24), F2
 	WORD $0x4e040442 // dup 2 [2]
 	WORD $0x4f235442 // shl 2 [2 3]
 	MOVD $·laneNumbers+0(SB), R8
@@ -11012,22 +12349,22 @@ skip216:
 	WORD $0x4e3c1c00 // and 0 [0 28]
 	WORD $0x4ea11c43 // orr 3 [2 1]
 	WORD $0x4ea01c42 // orr 2 [2 0]
-	FMOVS F2, (walk_scratch+312)(R21)
+	FMOVS F2, (walk_scratch+312)(R23)
 	ADD $+320, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop215
+	BLT loop232
 	EORW R6, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop217:
+loop234:
 	MOVD (walk_pickedRun+0)(R0), R8
-	ADD R2<<2, R8, R23
-	MOVHU 0(R23), R9
-	FMOVS 0(R23), F2
+	ADD R2<<2, R8, R21
+	MOVHU 0(R21), R9
+	FMOVS 0(R21), F2
 	WORD $0x4e040442 // dup 2 [2]
 	FMOVQ 352(R20), F28
 	WORD $0x4e3c1c40 // and 0 [2 28]
@@ -11045,12 +12382,12 @@ loop217:
 	WORD $0x4ea23423 // cmgt 3 [1 2]
 	WORD $0x4ea23402 // cmgt 2 [0 2]
 	MOVD (walk_pickedRings+0)(R0), R8
-	ADD R2<<2, R8, R24
-	FMOVS 0(R24), F0
+	ADD R2<<2, R8, R22
+	FMOVS 0(R22), F0
 	WORD $0x4e040400 // dup 0 [0]
 	MOVD (walk_survey+0)(R0), R8
-	ADD R9<<2, R8, R21
-	FLDPQ 0(R21), (F28, F29)
+	ADD R9<<2, R8, R23
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x4e3d1c01 // and 1 [0 29]
 	WORD $0x4e3c1c00 // and 0 [0 28]
 	FMOVQ 32(R20), F28
@@ -11069,13 +12406,13 @@ loop217:
 	FMOVS F28, R8
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R22
-	FLDPQ 0(R22), (F2, F3)
+	ADD R10<<0, R9, R24
+	FLDPQ 0(R24), (F2, F3)
 	WORD $0x4e0320c3 // tbl2 3 [6 3]
 	WORD $0x4e0220c2 // tbl2 2 [6 2]
-	ADD R6<<2, R0, R23
-	ADD $(walk_jobs+0), R23, R23
-	FSTPQ (F2, F3), 0(R23)
+	ADD R6<<2, R0, R21
+	ADD $(walk_jobs+0), R21, R21
+	FSTPQ (F2, F3), 0(R21)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -11084,34 +12421,34 @@ loop217:
 	ADD $+320, R7
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop217
+	BLT loop234
 	MOVD R3, R2
 	EORW R3, R3
 	CMP R6, R3
-	BGE done219
+	BGE done236
 
-loop218:
-	ADD R3<<2, R0, R24
-	MOVHU (walk_jobs+0)(R24), R7
-	MOVHU (walk_jobs+2)(R24), R8
+loop235:
+	ADD R3<<2, R0, R22
+	MOVHU (walk_jobs+0)(R22), R7
+	MOVHU (walk_jobs+2)(R22), R8
 	MOVD R8, R9
 	ANDSW $0x07, R8
 	SUBSW R8, R9
 	MOVD (walk_groups+0)(R0), R10
 	ADD R9<<3, R10, R10
-	ADD R8<<2, R10, R21
-	FMOVS 0(R21), F2
+	ADD R8<<2, R10, R23
+	FMOVS 0(R23), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS 32(R21), F0
+	FMOVS 32(R23), F0
 	WORD $0x4e040400 // dup 0 [0]
 	ADD R7<<0, R0, R10
 	ADD $(walk_scratch+288), R10, R10
 	FMOVS (ring_tan+0)(R10), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	ADD R7<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 0(R22), (F8, F9)
-	FLDPQ 32(R22), (F4, F5)
+	ADD R7<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 0(R24), (F8, F9)
+	FLDPQ 32(R24), (F4, F5)
 	WORD $0x6e29dc4b // fmul 11 [2 9]
 	WORD $0x6e28dc4a // fmul 10 [2 8]
 	WORD $0x6e25dc0d // fmul 13 [0 5]
@@ -11126,11 +12463,11 @@ loop218:
 	WORD $0x4ea8d488 // fsub 8 [4 8]
 	WORD $0x6e2bdcc5 // fmul 5 [6 11]
 	WORD $0x6e2adcc4 // fmul 4 [6 10]
-	FLDPQ 64(R22), (F12, F13)
+	FLDPQ 64(R24), (F12, F13)
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
 	WORD $0x4ea4d584 // fsub 4 [12 4]
-	FLDPQ 96(R22), (F12, F13)
-	FLDPQ 128(R22), (F16, F17)
+	FLDPQ 96(R24), (F12, F13)
+	FLDPQ 128(R24), (F16, F17)
 	WORD $0x6e2ddc55 // fmul 21 [2 13]
 	WORD $0x6e2cdc54 // fmul 20 [2 12]
 	WORD $0x6e31dc0f // fmul 15 [0 17]
@@ -11145,11 +12482,11 @@ loop218:
 	WORD $0x4eacd60c // fsub 12 [16 12]
 	WORD $0x6e35dcd1 // fmul 17 [6 21]
 	WORD $0x6e34dcd0 // fmul 16 [6 20]
-	FLDPQ 160(R22), (F14, F15)
+	FLDPQ 160(R24), (F14, F15)
 	WORD $0x4eb1d5f1 // fsub 17 [15 17]
 	WORD $0x4eb0d5d0 // fsub 16 [14 16]
-	FLDPQ 192(R22), (F14, F15)
-	FLDPQ 224(R22), (F18, F19)
+	FLDPQ 192(R24), (F14, F15)
+	FLDPQ 224(R24), (F18, F19)
 	WORD $0x6e2fdc57 // fmul 23 [2 15]
 	WORD $0x6e2edc56 // fmul 22 [2 14]
 	WORD $0x6e33dc19 // fmul 25 [0 19]
@@ -11164,7 +12501,7 @@ loop218:
 	WORD $0x4ea0d442 // fsub 2 [2 0]
 	WORD $0x6e37dcc1 // fmul 1 [6 23]
 	WORD $0x6e36dcc0 // fmul 0 [6 22]
-	FLDPQ 256(R22), (F6, F7)
+	FLDPQ 256(R24), (F6, F7)
 	WORD $0x4ea1d4e1 // fsub 1 [7 1]
 	WORD $0x4ea0d4c0 // fsub 0 [6 0]
 	WORD $0x6e21dda7 // fmul 7 [13 1]
@@ -11221,8 +12558,8 @@ loop218:
 	MUL R19, R9
 	ADD R8, R9
 	MOVD (walk_depth+0)(R0), R8
-	ADD R7<<0, R0, R23
-	MOVD (walk_scratch+304)(R23), R19
+	ADD R7<<0, R0, R21
+	MOVD (walk_scratch+304)(R21), R19
 	ADD R19, R8
 	ADD R7<<0, R0, R10
 	ADD $(walk_scratch+288), R10, R10
@@ -11237,7 +12574,7 @@ loop218:
 	FMOVQ 400(R20), F28
 	WORD $0x4e1c0006 // tbl 6 [0 28]
 	WORD $0x6ea66c00 // umin 0 [0 6]
-	FMOVQ 592(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x4e1c0006 // tbl 6 [0 28]
 	WORD $0x6ea66c00 // umin 0 [0 6]
 	WORD $0x4e040406 // dup 6 [0]
@@ -11251,7 +12588,7 @@ loop218:
 	FMOVS F28, R10
 	RBITW R10, R10
 	CLZW R10, R10
-	MOVWU (walk_scratch+312)(R23), R19
+	MOVWU (walk_scratch+312)(R21), R19
 	ADDW R19, R10
 	FMOVS F0, R7
 	ADD R9<<2, R8, R8
@@ -11262,23 +12599,23 @@ loop218:
 	LSL $0x20, R7
 	ORR R10, R7
 	LSL $0x20, R11
-	ADD R9<<0, R8, R24
-	MOVWU 0(R24), R10
+	ADD R9<<0, R8, R22
+	MOVWU 0(R22), R10
 	ORR R10, R11
 	CMP R11, R7
 	CSEL LO, R7, R11, R11
-	MOVWU R11, 0(R24)
+	MOVWU R11, 0(R22)
 	LSR $0x20, R11
 	MOVWU R11, 0(R8)
 	ADD $0x01, R3
 	CMP R6, R3
-	BLT loop218
+	BLT loop235
 
-done219:
+done236:
 	CMP R1, R2
-	BLT loop213
+	BLT loop230
 
-done214:
+done231:
 	RET
 
 TEXT ·surveyPictureNEON(SB), NOSPLIT, $96-8
@@ -11292,23 +12629,23 @@ TEXT ·surveyPictureNEON(SB), NOSPLIT, $96-8
 	CMP R25, R1
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
-	BGE done221
+	BGE done238
 
-loop220:
+loop237:
 	MOVD (walk_drawn+0)(R0), R2
-	ADD R1<<2, R2, R21
-	MOVWU 0(R21), R3
+	ADD R1<<2, R2, R23
+	MOVWU 0(R23), R3
 	LSL $5, R1, R6
 	MOVD (walk_groupStride+0)(R0), R19
 	MUL R19, R6
 	MOVD (walk_depth+0)(R0), R19
 	ADD R19, R6
 	TSTW R3, R3
-	BEQ skip222
+	BEQ skip239
 	EORW R7, R7
-	MOVWU R7, 0(R21)
+	MOVWU R7, 0(R23)
 
-loop223:
+loop240:
 	RBITW R3, R2
 	CLZW R2, R2
 	MOVD (walk_tileShift+0)(R0), R8
@@ -11322,14 +12659,14 @@ loop223:
 	CSEL GT, R9, R8, R8
 	LSL $0x05, R7
 	LSL $0x05, R8
-	ADD R7<<0, R6, R22
-	FLDPQ 0(R22), (F2, F3)
+	ADD R7<<0, R6, R24
+	FLDPQ 0(R24), (F2, F3)
 
-loop224:
-	ADD R7<<0, R6, R23
-	FLDPQ 0(R23), (F4, F5)
-	ADD R8<<0, R6, R24
-	FLDPQ 0(R24), (F28, F29)
+loop241:
+	ADD R7<<0, R6, R21
+	FLDPQ 0(R21), (F4, F5)
+	ADD R8<<0, R6, R22
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x4ebdf4a5 // fmin 5 [5 29]
 	WORD $0x4ebcf484 // fmin 4 [4 28]
 	WORD $0x4ea5f463 // fmin 3 [3 5]
@@ -11337,25 +12674,25 @@ loop224:
 	ADD $0x20, R7
 	SUBS $0x20, R8
 	CMP R8, R7
-	BLE loop224
+	BLE loop241
 	WORD $0x4ea31c64 // orr 4 [3 3]
 	WORD $0x6ea26c84 // umin 4 [4 2]
 	FMOVQ 400(R20), F28
 	WORD $0x4e1c0082 // tbl 2 [4 28]
 	WORD $0x6ea26c84 // umin 4 [4 2]
-	FMOVQ 592(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x4e1c0082 // tbl 2 [4 28]
 	WORD $0x6ea26c84 // umin 4 [4 2]
 	LSL $7, R1, R7
 	MOVD (walk_farthest+0)(R0), R19
 	ADD R19, R7
-	ADD R2<<2, R7, R21
-	FMOVS F4, 0(R21)
+	ADD R2<<2, R7, R23
+	FMOVS F4, 0(R23)
 	SUBW $1, R3, R25
 	ANDSW R25, R3, R3
-	BNE loop223
+	BNE loop240
 
-skip222:
+skip239:
 	EORW R2, R2
 	EORW R3, R3
 	LSL $7, R1, R6
@@ -11415,124 +12752,124 @@ skip222:
 	FMOVS F28, R3
 	ORRW R3, R2
 	MOVD (walk_survey+0)(R0), R3
-	ADD R1<<2, R3, R22
-	MOVWU R2, 0(R22)
+	ADD R1<<2, R3, R24
+	MOVWU R2, 0(R24)
 	ADD $0x01, R1
 	MOVD (walk_left+8)(R0), R25
 	CMP R25, R1
-	BLT loop220
+	BLT loop237
 
-done221:
+done238:
 	MOVD (walk_survey+0)(R0), R1
 	MOVD (walk_surveyRow+0)(R0), R0
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done226
+	BGE done243
 
-loop225:
-	ADD R3<<2, R1, R23
-	FLDPQ 0(R23), (F0, F1)
-	FLDPQ 4(R23), (F28, F29)
-	WORD $0x4ebd1c21 // orr 1 [1 29]
-	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R24
-	FSTPQ (F0, F1), 0(R24)
-	ADD $0x08, R3
-	CMP R0, R3
-	BLT loop225
-
-done226:
-	ADD R0<<2, R2, R1
-	EORW R3, R3
-	CMP R0, R3
-	BGE done228
-
-loop227:
-	ADD R3<<2, R2, R21
+loop242:
+	ADD R3<<2, R1, R21
 	FLDPQ 0(R21), (F0, F1)
-	FLDPQ 8(R21), (F28, F29)
+	FLDPQ 4(R21), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R22
+	ADD R3<<2, R2, R22
 	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop227
+	BLT loop242
 
-done228:
+done243:
+	ADD R0<<2, R2, R1
+	EORW R3, R3
+	CMP R0, R3
+	BGE done245
+
+loop244:
+	ADD R3<<2, R2, R23
+	FLDPQ 0(R23), (F0, F1)
+	FLDPQ 8(R23), (F28, F29)
+	WORD $0x4ebd1c21 // orr 1 [1 29]
+	WORD $0x4ebc1c00 // orr 0 [0 28]
+	ADD R3<<2, R1, R24
+	FSTPQ (F0, F1), 0(R24)
+	ADD $0x08, R3
+	CMP R0, R3
+	BLT loop244
+
+done245:
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done230
+	BGE done247
 
-loop229:
-	ADD R3<<2, R1, R23
-	FLDPQ 0(R23), (F0, F1)
-	FLDPQ 16(R23), (F28, F29)
-	WORD $0x4ebd1c21 // orr 1 [1 29]
-	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R24
-	FSTPQ (F0, F1), 0(R24)
-	ADD $0x08, R3
-	CMP R0, R3
-	BLT loop229
-
-done230:
-	ADD R0<<2, R2, R1
-	EORW R3, R3
-	CMP R0, R3
-	BGE done232
-
-loop231:
-	ADD R3<<2, R2, R21
+loop246:
+	ADD R3<<2, R1, R21
 	FLDPQ 0(R21), (F0, F1)
-	FLDPQ 32(R21), (F28, F29)
+	FLDPQ 16(R21), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R22
+	ADD R3<<2, R2, R22
 	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop231
+	BLT loop246
 
-done232:
+done247:
+	ADD R0<<2, R2, R1
+	EORW R3, R3
+	CMP R0, R3
+	BGE done249
+
+loop248:
+	ADD R3<<2, R2, R23
+	FLDPQ 0(R23), (F0, F1)
+	FLDPQ 32(R23), (F28, F29)
+	WORD $0x4ebd1c21 // orr 1 [1 29]
+	WORD $0x4ebc1c00 // orr 0 [0 28]
+	ADD R3<<2, R1, R24
+	FSTPQ (F0, F1), 0(R24)
+	ADD $0x08, R3
+	CMP R0, R3
+	BLT loop248
+
+done249:
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done234
+	BGE done251
 
-loop233:
-	ADD R3<<2, R1, R23
-	FLDPQ 0(R23), (F0, F1)
-	FLDPQ 64(R23), (F28, F29)
-	WORD $0x4ebd1c21 // orr 1 [1 29]
-	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R24
-	FSTPQ (F0, F1), 0(R24)
-	ADD $0x08, R3
-	CMP R0, R3
-	BLT loop233
-
-done234:
-	ADD R0<<2, R2, R1
-	EORW R3, R3
-	CMP R0, R3
-	BGE done236
-
-loop235:
-	ADD R3<<2, R2, R21
+loop250:
+	ADD R3<<2, R1, R21
 	FLDPQ 0(R21), (F0, F1)
-	FLDPQ 128(R21), (F28, F29)
+	FLDPQ 64(R21), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R22
+	ADD R3<<2, R2, R22
 	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop235
+	BLT loop250
 
-done236:
+done251:
+	ADD R0<<2, R2, R1
+	EORW R3, R3
+	CMP R0, R3
+	BGE done253
+
+loop252:
+	ADD R3<<2, R2, R23
+	FLDPQ 0(R23), (F0, F1)
+	FLDPQ 128(R23), (F28, F29)
+	WORD $0x4ebd1c21 // orr 1 [1 29]
+	WORD $0x4ebc1c00 // orr 0 [0 28]
+	ADD R3<<2, R1, R24
+	FSTPQ (F0, F1), 0(R24)
+	ADD $0x08, R3
+	CMP R0, R3
+	BLT loop252
+
+done253:
 	RET
 
 TEXT ·advancePictureNEON(SB), NOSPLIT, $96-8
@@ -11546,27 +12883,27 @@ TEXT ·advancePictureNEON(SB), NOSPLIT, $96-8
 	MOVD (walk_laterCount+0)(R0), R8
 	FMOVQ 16(R20), F10
 	MOVD (walk_laterDistance+0)(R0), R9
-	ADD R8<<2, R9, R23
-	FSTPQ (F10, F10), 0(R23)
+	ADD R8<<2, R9, R21
+	FSTPQ (F10, F10), 0(R21)
 	EORW R9, R9
 	CMP R8, R9
-	BGE done238
+	BGE done255
 
-loop237:
+loop254:
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R9<<2, R10, R24
-	FLDPQ 0(R24), (F10, F11)
+	ADD R9<<2, R10, R22
+	FLDPQ 0(R22), (F10, F11)
 	MOVD (walk_laterRun+0)(R0), R10
-	ADD R9<<2, R10, R21
-	FLDPQ 0(R21), (F4, F5)
+	ADD R9<<2, R10, R23
+	FLDPQ 0(R23), (F4, F5)
 	FMOVQ 352(R20), F28
 	WORD $0x4e3c1ca9 // and 9 [5 28]
 	WORD $0x4e3c1c88 // and 8 [4 28]
 	WORD $0x6f3004a5 // ushr 5 [5 16]
 	WORD $0x6f300484 // ushr 4 [4 16]
 	MOVD (walk_laterRings+0)(R0), R10
-	ADD R9<<2, R10, R22
-	FLDPQ 0(R22), (F12, F13)
+	ADD R9<<2, R10, R24
+	FLDPQ 0(R24), (F12, F13)
 	FMOVS (walk_reach+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x6eabe401 // fcmgt 1 [0 11]
@@ -11581,14 +12918,14 @@ loop237:
 	WORD $0x4ebc344e // cmgt 14 [2 28]
 	WORD $0x4e2f1c21 // and 1 [1 15]
 	WORD $0x4e2e1c00 // and 0 [0 14]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4ebc346f // cmgt 15 [3 28]
 	WORD $0x4ebc344e // cmgt 14 [2 28]
 	WORD $0x4e21d863 // scvtf 3 [3]
 	WORD $0x4e21d842 // scvtf 2 [2]
 	WORD $0x6f290463 // ushr 3 [3 9]
 	WORD $0x6f290442 // ushr 2 [2 9]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x6ebc8463 // sub 3 [3 28]
 	WORD $0x6ebc8442 // sub 2 [2 28]
 	FMOVS (walk_surveyRow+0)(R0), F16
@@ -11635,10 +12972,10 @@ loop237:
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
 	FMOVQ 432(R20), F20
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea36fde // umin 30 [30 3]
 	WORD $0x6ebe4683 // ushl 3 [20 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ebe4682 // ushl 2 [20 30]
 	WORD $0x6ea384e7 // sub 7 [7 3]
@@ -11700,8 +13037,8 @@ loop237:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
 	MOVD (walk_laterChild+0)(R0), R11
-	ADD R9<<2, R11, R23
-	FLDPQ 0(R23), (F0, F1)
+	ADD R9<<2, R11, R21
+	FLDPQ 0(R21), (F0, F1)
 	WORD $0x4f3054a5 // shl 5 [5 16]
 	WORD $0x4f305484 // shl 4 [4 16]
 	WORD $0x4ea51d25 // orr 5 [9 5]
@@ -11728,13 +13065,13 @@ loop237:
 	EORW R12, R10
 	MOVD $·packedBytes+0(SB), R13
 	LSL $5, R10, R14
-	ADD R14<<0, R13, R24
-	FLDPQ 0(R24), (F8, F9)
+	ADD R14<<0, R13, R22
+	FLDPQ 0(R22), (F8, F9)
 	WORD $0x4e092009 // tbl2 9 [0 9]
 	WORD $0x4e082008 // tbl2 8 [0 8]
 	MOVD (walk_nodeQueue+0)(R0), R13
-	ADD R1<<2, R13, R21
-	FSTPQ (F8, F9), 0(R21)
+	ADD R1<<2, R13, R23
+	FSTPQ (F8, F9), 0(R23)
 	FMOVS R10, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -11742,23 +13079,23 @@ loop237:
 	ADD R10, R1
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R12, R13
-	ADD R13<<0, R10, R22
-	FLDPQ 0(R22), (F8, F9)
+	ADD R13<<0, R10, R24
+	FLDPQ 0(R24), (F8, F9)
 	WORD $0x4e092007 // tbl2 7 [0 9]
 	WORD $0x4e082006 // tbl2 6 [0 8]
 	MOVD (walk_leafQueue+0)(R0), R10
-	ADD R2<<2, R10, R23
-	FSTPQ (F6, F7), 0(R23)
+	ADD R2<<2, R10, R21
+	FSTPQ (F6, F7), 0(R21)
 	WORD $0x4e092087 // tbl2 7 [4 9]
 	WORD $0x4e082086 // tbl2 6 [4 8]
 	MOVD (walk_leafRun+0)(R0), R10
-	ADD R2<<2, R10, R24
-	FSTPQ (F6, F7), 0(R24)
+	ADD R2<<2, R10, R22
+	FSTPQ (F6, F7), 0(R22)
 	WORD $0x4e092189 // tbl2 9 [12 9]
 	WORD $0x4e082188 // tbl2 8 [12 8]
 	MOVD (walk_leafRings+0)(R0), R10
-	ADD R2<<2, R10, R21
-	FSTPQ (F8, F9), 0(R21)
+	ADD R2<<2, R10, R23
+	FSTPQ (F8, F9), 0(R23)
 	FMOVS R12, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -11766,32 +13103,32 @@ loop237:
 	ADD R10, R2
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R11, R12
-	ADD R12<<0, R10, R22
-	FLDPQ 0(R22), (F8, F9)
+	ADD R12<<0, R10, R24
+	FLDPQ 0(R24), (F8, F9)
 	WORD $0x4e09201f // tbl2 31 [0 9]
 	WORD $0x4e08201e // tbl2 30 [0 8]
 	WORD $0x4ebe1fc0 // orr 0 [30 30]
 	WORD $0x4ebf1fe1 // orr 1 [31 31]
 	MOVD (walk_laterChild+0)(R0), R10
-	ADD R3<<2, R10, R23
-	FSTPQ (F0, F1), 0(R23)
+	ADD R3<<2, R10, R21
+	FSTPQ (F0, F1), 0(R21)
 	WORD $0x4e09215f // tbl2 31 [10 9]
 	WORD $0x4e08215e // tbl2 30 [10 8]
 	WORD $0x4ebe1fca // orr 10 [30 30]
 	WORD $0x4ebf1feb // orr 11 [31 31]
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R3<<2, R10, R24
-	FSTPQ (F10, F11), 0(R24)
+	ADD R3<<2, R10, R22
+	FSTPQ (F10, F11), 0(R22)
 	WORD $0x4e09208b // tbl2 11 [4 9]
 	WORD $0x4e08208a // tbl2 10 [4 8]
 	MOVD (walk_laterRun+0)(R0), R10
-	ADD R3<<2, R10, R21
-	FSTPQ (F10, F11), 0(R21)
+	ADD R3<<2, R10, R23
+	FSTPQ (F10, F11), 0(R23)
 	WORD $0x4e09218b // tbl2 11 [12 9]
 	WORD $0x4e08218a // tbl2 10 [12 8]
 	MOVD (walk_laterRings+0)(R0), R10
-	ADD R3<<2, R10, R22
-	FSTPQ (F10, F11), 0(R22)
+	ADD R3<<2, R10, R24
+	FSTPQ (F10, F11), 0(R24)
 	FMOVS R11, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -11799,25 +13136,25 @@ loop237:
 	ADD R10, R3
 	ADD $0x08, R9
 	CMP R8, R9
-	BLT loop237
+	BLT loop254
 
-done238:
+done255:
 	CMP R1, R6
-	BGE done240
+	BGE done257
 
-loop239:
+loop256:
 	ADD $(0+24), R6, R8
 	CMP R1, R8
 	CSEL GT, R1, R8, R8
 	CMP R8, R7
-	BGE done242
+	BGE done259
 
-loop241:
+loop258:
 	CMP R1, R7
-	BGE skip243
+	BGE skip260
 	MOVD (walk_nodeQueue+0)(R0), R9
-	ADD R7<<2, R9, R23
-	MOVWU 0(R23), R9
+	ADD R7<<2, R9, R21
+	MOVWU 0(R21), R9
 	ANDSW $0x3fffffff, R9
 	MOVD $0x000000e0, R19
 	MUL R19, R9, R9
@@ -11829,30 +13166,30 @@ loop241:
 	PRFM 192(R9), PLDL2KEEP
 	ADD $1, R7
 
-skip243:
+skip260:
 	CMP R8, R7
-	BLT loop241
+	BLT loop258
 
-done242:
+done259:
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop244:
+loop261:
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R9<<2, R11, R24
-	MOVWU 0(R24), R11
+	ADD R9<<2, R11, R22
+	MOVWU 0(R22), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
 	MOVD (walk_nodes+0)(R0), R19
 	ADD R19, R11
 	FLDPQ (node_child+0)(R11), (F10, F11)
-	ADD R10<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FSTPQ (F10, F11), 192(R21)
+	ADD R10<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FSTPQ (F10, F11), 192(R23)
 	FLDPQ (node_x+0)(R11), (F10, F11)
 	FMOVS (walk_originHigh+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
@@ -11928,9 +13265,9 @@ loop244:
 	WORD $0x6e24dd04 // fmul 4 [8 4]
 	WORD $0x4e25d56b // fadd 11 [11 5]
 	WORD $0x4e24d54a // fadd 10 [10 4]
-	FSTPQ (F12, F13), 0(R21)
-	FSTPQ (F0, F1), 32(R21)
-	FSTPQ (F10, F11), 64(R21)
+	FSTPQ (F12, F13), 0(R23)
+	FSTPQ (F0, F1), 32(R23)
+	FSTPQ (F10, F11), 64(R23)
 	FLDPQ (node_halfX+0)(R11), (F10, F11)
 	FLDPQ (node_halfY+0)(R11), (F4, F5)
 	FLDPQ (node_halfZ+0)(R11), (F8, F9)
@@ -11982,25 +13319,25 @@ loop244:
 	WORD $0x6e24dd04 // fmul 4 [8 4]
 	WORD $0x4e25d56b // fadd 11 [11 5]
 	WORD $0x4e24d54a // fadd 10 [10 4]
-	FSTPQ (F12, F13), 96(R21)
-	FSTPQ (F0, F1), 128(R21)
-	FSTPQ (F10, F11), 160(R21)
+	FSTPQ (F12, F13), 96(R23)
+	FSTPQ (F0, F1), 128(R23)
+	FSTPQ (F10, F11), 160(R23)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop244
+	BLT loop261
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop245:
+loop262:
 	CMP R1, R7
-	BGE skip246
+	BGE skip263
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R7<<2, R11, R22
-	MOVWU 0(R22), R11
+	ADD R7<<2, R11, R24
+	MOVWU 0(R24), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
@@ -12012,29 +13349,29 @@ loop245:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip246:
-	ADD R10<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 0(R23), (F10, F11)
-	FLDPQ 96(R23), (F4, F5)
+skip263:
+	ADD R10<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 0(R21), (F10, F11)
+	FLDPQ 96(R21), (F4, F5)
 	WORD $0x4ea5d569 // fsub 9 [11 5]
 	WORD $0x4ea4d548 // fsub 8 [10 4]
 	WORD $0x4e25d56b // fadd 11 [11 5]
 	WORD $0x4e24d54a // fadd 10 [10 4]
-	FMOVQ 608(R20), F28
+	FMOVQ 624(R20), F28
 	WORD $0x4e3cf525 // fmax 5 [9 28]
 	WORD $0x4e3cf504 // fmax 4 [8 28]
 	FMOVQ 224(R20), F12
 	WORD $0x6e25fd85 // fdiv 5 [12 5]
 	WORD $0x6e24fd84 // fdiv 4 [12 4]
-	FMOVQ 608(R20), F28
+	FMOVQ 624(R20), F28
 	WORD $0x4e3cf56d // fmax 13 [11 28]
 	WORD $0x4e3cf54c // fmax 12 [10 28]
 	FMOVQ 224(R20), F0
 	WORD $0x6e2dfc0d // fdiv 13 [0 13]
 	WORD $0x6e2cfc0c // fdiv 12 [0 12]
-	FLDPQ 32(R23), (F0, F1)
-	FLDPQ 128(R23), (F6, F7)
+	FLDPQ 32(R21), (F0, F1)
+	FLDPQ 128(R21), (F6, F7)
 	WORD $0x4ea7d423 // fsub 3 [1 7]
 	WORD $0x4ea6d402 // fsub 2 [0 6]
 	WORD $0x4e27d421 // fadd 1 [1 7]
@@ -12090,7 +13427,7 @@ skip246:
 	WORD $0x4ea2f400 // fmin 0 [0 2]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FMOVQ 624(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x4e3cf4e7 // fmax 7 [7 28]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
 	FMOVS (walk_axes+imageAxis_last+0)(R0), F2
@@ -12099,8 +13436,8 @@ skip246:
 	WORD $0x4ea2f4c6 // fmin 6 [6 2]
 	WORD $0x4ea1b8e7 // fcvtzs 7 [7]
 	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
-	FLDPQ 64(R23), (F2, F3)
-	FLDPQ 160(R23), (F14, F15)
+	FLDPQ 64(R21), (F2, F3)
+	FLDPQ 160(R21), (F14, F15)
 	WORD $0x4eafd471 // fsub 17 [3 15]
 	WORD $0x4eaed450 // fsub 16 [2 14]
 	WORD $0x4e2fd463 // fadd 3 [3 15]
@@ -12158,7 +13495,7 @@ skip246:
 	WORD $0x4ea2f484 // fmin 4 [4 2]
 	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
 	WORD $0x4ea1b884 // fcvtzs 4 [4]
-	FMOVQ 624(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x4e3cf5ad // fmax 13 [13 28]
 	WORD $0x4e3cf58c // fmax 12 [12 28]
 	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
@@ -12180,26 +13517,26 @@ skip246:
 	WORD $0x4eaa1c4a // orr 10 [2 10]
 	FMOVS (walk_tileShift+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe44a5 // ushl 5 [5 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4484 // ushl 4 [4 30]
 	FMOVQ 416(R20), F14
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe45c5 // ushl 5 [14 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe45c4 // ushl 4 [14 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe45ad // ushl 13 [13 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe458c // ushl 12 [12 30]
@@ -12207,10 +13544,10 @@ skip246:
 	WORD $0x4ebc85ad // add 13 [13 28]
 	WORD $0x4ebc858c // add 12 [12 28]
 	FMOVQ 416(R20), F2
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ead6fde // umin 30 [30 13]
 	WORD $0x6ebe444d // ushl 13 [2 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6eac6fde // umin 30 [30 12]
 	WORD $0x6ebe444c // ushl 12 [2 30]
 	FMOVQ 32(R20), F28
@@ -12224,26 +13561,26 @@ skip246:
 	WORD $0x4eaa1d8a // orr 10 [12 10]
 	WORD $0x4e6b1cab // bic 11 [5 11]
 	WORD $0x4e6a1c8a // bic 10 [4 10]
-	FSTPQ (F8, F9), 224(R23)
-	FSTPQ (F0, F1), 256(R23)
-	FSTPQ (F6, F7), 288(R23)
-	FSTPQ (F10, F11), 320(R23)
+	FSTPQ (F8, F9), 224(R21)
+	FSTPQ (F0, F1), 256(R21)
+	FSTPQ (F6, F7), 288(R21)
+	FSTPQ (F10, F11), 320(R21)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop245
+	BLT loop262
 	EORW R9, R9
 	ADD $(walk_scratch+0), R0, R10
 	SUBS R10, R9
 	ANDSW $0x3f, R9
 
-loop247:
-	ADD R9<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 224(R24), (F10, F11)
-	FLDPQ 256(R24), (F4, F5)
-	FLDPQ 288(R24), (F8, F9)
-	FLDPQ 320(R24), (F12, F13)
+loop264:
+	ADD R9<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 224(R22), (F10, F11)
+	FLDPQ 256(R22), (F4, F5)
+	FLDPQ 288(R22), (F8, F9)
+	FLDPQ 320(R22), (F12, F13)
 	FMOVS (walk_reach+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x6eabe401 // fcmgt 1 [0 11]
@@ -12258,14 +13595,14 @@ loop247:
 	WORD $0x4ebc344e // cmgt 14 [2 28]
 	WORD $0x4e2f1c21 // and 1 [1 15]
 	WORD $0x4e2e1c00 // and 0 [0 14]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4ebc346f // cmgt 15 [3 28]
 	WORD $0x4ebc344e // cmgt 14 [2 28]
 	WORD $0x4e21d863 // scvtf 3 [3]
 	WORD $0x4e21d842 // scvtf 2 [2]
 	WORD $0x6f290463 // ushr 3 [3 9]
 	WORD $0x6f290442 // ushr 2 [2 9]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x6ebc8463 // sub 3 [3 28]
 	WORD $0x6ebc8442 // sub 2 [2 28]
 	FMOVS (walk_surveyRow+0)(R0), F16
@@ -12312,10 +13649,10 @@ loop247:
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
 	FMOVQ 432(R20), F20
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea36fde // umin 30 [30 3]
 	WORD $0x6ebe4683 // ushl 3 [20 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ebe4682 // ushl 2 [20 30]
 	WORD $0x6ea384e7 // sub 7 [7 3]
@@ -12376,7 +13713,7 @@ loop247:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
-	FLDPQ 192(R24), (F0, F1)
+	FLDPQ 192(R22), (F0, F1)
 	WORD $0x4f305529 // shl 9 [9 16]
 	WORD $0x4f305508 // shl 8 [8 16]
 	WORD $0x4ea91ca5 // orr 5 [5 9]
@@ -12403,13 +13740,13 @@ loop247:
 	EORW R12, R10
 	MOVD $·packedBytes+0(SB), R13
 	LSL $5, R10, R14
-	ADD R14<<0, R13, R21
-	FLDPQ 0(R21), (F8, F9)
+	ADD R14<<0, R13, R23
+	FLDPQ 0(R23), (F8, F9)
 	WORD $0x4e092009 // tbl2 9 [0 9]
 	WORD $0x4e082008 // tbl2 8 [0 8]
 	MOVD (walk_nodeQueue+0)(R0), R13
-	ADD R1<<2, R13, R22
-	FSTPQ (F8, F9), 0(R22)
+	ADD R1<<2, R13, R24
+	FSTPQ (F8, F9), 0(R24)
 	FMOVS R10, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -12417,23 +13754,23 @@ loop247:
 	ADD R10, R1
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R12, R13
-	ADD R13<<0, R10, R23
-	FLDPQ 0(R23), (F8, F9)
+	ADD R13<<0, R10, R21
+	FLDPQ 0(R21), (F8, F9)
 	WORD $0x4e092007 // tbl2 7 [0 9]
 	WORD $0x4e082006 // tbl2 6 [0 8]
 	MOVD (walk_leafQueue+0)(R0), R10
-	ADD R2<<2, R10, R24
-	FSTPQ (F6, F7), 0(R24)
+	ADD R2<<2, R10, R22
+	FSTPQ (F6, F7), 0(R22)
 	WORD $0x4e092087 // tbl2 7 [4 9]
 	WORD $0x4e082086 // tbl2 6 [4 8]
 	MOVD (walk_leafRun+0)(R0), R10
-	ADD R2<<2, R10, R21
-	FSTPQ (F6, F7), 0(R21)
+	ADD R2<<2, R10, R23
+	FSTPQ (F6, F7), 0(R23)
 	WORD $0x4e092189 // tbl2 9 [12 9]
 	WORD $0x4e082188 // tbl2 8 [12 8]
 	MOVD (walk_leafRings+0)(R0), R10
-	ADD R2<<2, R10, R22
-	FSTPQ (F8, F9), 0(R22)
+	ADD R2<<2, R10, R24
+	FSTPQ (F8, F9), 0(R24)
 	FMOVS R12, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -12441,32 +13778,32 @@ loop247:
 	ADD R10, R2
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R11, R12
-	ADD R12<<0, R10, R23
-	FLDPQ 0(R23), (F8, F9)
+	ADD R12<<0, R10, R21
+	FLDPQ 0(R21), (F8, F9)
 	WORD $0x4e09201f // tbl2 31 [0 9]
 	WORD $0x4e08201e // tbl2 30 [0 8]
 	WORD $0x4ebe1fc0 // orr 0 [30 30]
 	WORD $0x4ebf1fe1 // orr 1 [31 31]
 	MOVD (walk_laterChild+0)(R0), R10
-	ADD R3<<2, R10, R24
-	FSTPQ (F0, F1), 0(R24)
+	ADD R3<<2, R10, R22
+	FSTPQ (F0, F1), 0(R22)
 	WORD $0x4e09215f // tbl2 31 [10 9]
 	WORD $0x4e08215e // tbl2 30 [10 8]
 	WORD $0x4ebe1fca // orr 10 [30 30]
 	WORD $0x4ebf1feb // orr 11 [31 31]
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R3<<2, R10, R21
-	FSTPQ (F10, F11), 0(R21)
+	ADD R3<<2, R10, R23
+	FSTPQ (F10, F11), 0(R23)
 	WORD $0x4e09208b // tbl2 11 [4 9]
 	WORD $0x4e08208a // tbl2 10 [4 8]
 	MOVD (walk_laterRun+0)(R0), R10
-	ADD R3<<2, R10, R22
-	FSTPQ (F10, F11), 0(R22)
+	ADD R3<<2, R10, R24
+	FSTPQ (F10, F11), 0(R24)
 	WORD $0x4e09218b // tbl2 11 [12 9]
 	WORD $0x4e08218a // tbl2 10 [12 8]
 	MOVD (walk_laterRings+0)(R0), R10
-	ADD R3<<2, R10, R23
-	FSTPQ (F10, F11), 0(R23)
+	ADD R3<<2, R10, R21
+	FSTPQ (F10, F11), 0(R21)
 	FMOVS R11, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -12475,12 +13812,12 @@ loop247:
 	ADD $+352, R9
 	ADD $0x01, R6
 	CMP R8, R6
-	BLT loop247
+	BLT loop264
 	MOVD R8, R6
 	CMP R1, R6
-	BLT loop239
+	BLT loop256
 
-done240:
+done257:
 	MOVD R1, (walk_nodeCount+0)(R0)
 	MOVD R2, (walk_leafCount+0)(R0)
 	MOVD R3, (walk_laterCount+0)(R0)
@@ -12491,12 +13828,12 @@ TEXT ·drawPictureNEON(SB), NOSPLIT, $96-8
 	MOVD w+0(FP), R0
 	EORW R1, R1
 	CMP $0x0e, R1
-	BGE done249
+	BGE done266
 
-loop248:
+loop265:
 	MOVD (walk_leafQueue+0)(R0), R2
-	ADD R1<<2, R2, R24
-	MOVWU 0(R24), R2
+	ADD R1<<2, R2, R22
+	MOVWU 0(R22), R2
 	ANDSW $0x3fffffff, R2
 	MOVD $0x00000180, R19
 	MUL R19, R2, R2
@@ -12510,15 +13847,15 @@ loop248:
 	PRFM 320(R2), PLDL2KEEP
 	ADD $0x01, R1
 	CMP $0x0e, R1
-	BLT loop248
+	BLT loop265
 
-done249:
+done266:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done251
+	BGE done268
 
-loop250:
+loop267:
 	ADD $(0+14), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -12530,10 +13867,10 @@ loop250:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop252:
+loop269:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R21
-	MOVWU 0(R21), R7
+	ADD R3<<2, R7, R23
+	MOVWU 0(R23), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -12579,9 +13916,9 @@ loop252:
 	WORD $0x4e24d50c // fadd 12 [8 4]
 	WORD $0x4e2bd5ad // fadd 13 [13 11]
 	WORD $0x4e2ad58c // fadd 12 [12 10]
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FSTPQ (F12, F13), 384(R22)
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FSTPQ (F12, F13), 384(R24)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -12595,7 +13932,7 @@ loop252:
 	WORD $0x4e3c1d44 // and 4 [10 28]
 	WORD $0x4e25d529 // fadd 9 [9 5]
 	WORD $0x4e24d508 // fadd 8 [8 4]
-	FSTPQ (F8, F9), 416(R22)
+	FSTPQ (F8, F9), 416(R24)
 	FMOVS (walk_rotation+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x6e28dce9 // fmul 9 [7 8]
@@ -12644,9 +13981,9 @@ loop252:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 576(R22)
-	FSTPQ (F4, F5), 608(R22)
-	FSTPQ (F6, F7), 640(R22)
+	FSTPQ (F8, F9), 576(R24)
+	FSTPQ (F4, F5), 608(R24)
+	FSTPQ (F6, F7), 640(R24)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+96)(R7), (F0, F1)
@@ -12722,9 +14059,9 @@ loop252:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 672(R22)
-	FSTPQ (F4, F5), 704(R22)
-	FSTPQ (F6, F7), 736(R22)
+	FSTPQ (F8, F9), 672(R24)
+	FSTPQ (F4, F5), 704(R24)
+	FSTPQ (F6, F7), 736(R24)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+192)(R7), (F0, F1)
@@ -12800,9 +14137,9 @@ loop252:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 768(R22)
-	FSTPQ (F4, F5), 800(R22)
-	FSTPQ (F6, F7), 832(R22)
+	FSTPQ (F8, F9), 768(R24)
+	FSTPQ (F4, F5), 800(R24)
+	FSTPQ (F6, F7), 832(R24)
 	FLDPQ (triangleBlock_normal+0)(R7), (F6, F7)
 	FLDPQ (triangleBlock_normal+32)(R7), (F0, F1)
 	FLDPQ (triangleBlock_normal+64)(R7), (F2, F3)
@@ -12854,38 +14191,38 @@ loop252:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 288(R22)
-	FSTPQ (F4, F5), 320(R22)
-	FSTPQ (F6, F7), 352(R22)
+	FSTPQ (F8, F9), 288(R24)
+	FSTPQ (F4, F5), 320(R24)
+	FSTPQ (F6, F7), 352(R24)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop252
+	BLT loop269
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop253:
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 576(R23), (F6, F7)
-	FMOVQ 608(R20), F28
+loop270:
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 576(R21), (F6, F7)
+	FMOVQ 624(R20), F28
 	WORD $0x4e3cf4e7 // fmax 7 [7 28]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
 	FMOVQ 224(R20), F0
 	WORD $0x6e27fc07 // fdiv 7 [0 7]
 	WORD $0x6e26fc06 // fdiv 6 [0 6]
-	FLDPQ 672(R23), (F0, F1)
-	FMOVQ 608(R20), F28
+	FLDPQ 672(R21), (F0, F1)
+	FMOVQ 624(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVQ 224(R20), F2
 	WORD $0x6e21fc41 // fdiv 1 [2 1]
 	WORD $0x6e20fc40 // fdiv 0 [2 0]
-	FLDPQ 768(R23), (F2, F3)
-	FMOVQ 608(R20), F28
+	FLDPQ 768(R21), (F2, F3)
+	FMOVQ 624(R20), F28
 	WORD $0x4e3cf463 // fmax 3 [3 28]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	FMOVQ 224(R20), F8
@@ -12899,26 +14236,26 @@ loop253:
 	WORD $0x4ea0f4c4 // fmin 4 [6 0]
 	WORD $0x4ea3f4a5 // fmin 5 [5 3]
 	WORD $0x4ea2f484 // fmin 4 [4 2]
-	FSTPQ (F8, F9), 960(R23)
-	FLDPQ 576(R23), (F10, F11)
-	FLDPQ 672(R23), (F28, F29)
+	FSTPQ (F8, F9), 960(R21)
+	FLDPQ 576(R21), (F10, F11)
+	FLDPQ 672(R21), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 768(R23), (F28, F29)
+	FLDPQ 768(R21), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 608(R23), (F12, F13)
-	FLDPQ 704(R23), (F28, F29)
+	FLDPQ 608(R21), (F12, F13)
+	FLDPQ 704(R21), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 800(R23), (F28, F29)
+	FLDPQ 800(R21), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 608(R23), (F18, F19)
-	FLDPQ 704(R23), (F28, F29)
+	FLDPQ 608(R21), (F18, F19)
+	FLDPQ 704(R21), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
-	FLDPQ 800(R23), (F28, F29)
+	FLDPQ 800(R21), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
 	WORD $0x4ea0a9b1 // cmlt0 17 [13]
@@ -12933,16 +14270,16 @@ loop253:
 	WORD $0x6e681c90 // bsl 16 [4 8]
 	WORD $0x6e31de73 // fmul 19 [19 17]
 	WORD $0x6e30de52 // fmul 18 [18 16]
-	FLDPQ 608(R23), (F28, F29)
+	FLDPQ 608(R21), (F28, F29)
 	WORD $0x6e3ddcf1 // fmul 17 [7 29]
 	WORD $0x6e3cdcd0 // fmul 16 [6 28]
-	FLDPQ 704(R23), (F28, F29)
+	FLDPQ 704(R21), (F28, F29)
 	WORD $0x6e3ddc2f // fmul 15 [1 29]
 	WORD $0x6e3cdc0e // fmul 14 [0 28]
-	FLDPQ 800(R23), (F28, F29)
+	FLDPQ 800(R21), (F28, F29)
 	WORD $0x6e3ddc75 // fmul 21 [3 29]
 	WORD $0x6e3cdc54 // fmul 20 [2 28]
-	FMOVQ 608(R20), F28
+	FMOVQ 624(R20), F28
 	WORD $0x6eabe799 // fcmgt 25 [28 11]
 	WORD $0x6eaae798 // fcmgt 24 [28 10]
 	WORD $0x4eaff637 // fmin 23 [17 15]
@@ -13004,7 +14341,7 @@ loop253:
 	WORD $0x4eb0f652 // fmin 18 [18 16]
 	WORD $0x4ea1ba73 // fcvtzs 19 [19]
 	WORD $0x4ea1ba52 // fcvtzs 18 [18]
-	FMOVQ 624(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x4e3cf5ad // fmax 13 [13 28]
 	WORD $0x4e3cf58c // fmax 12 [12 28]
 	FMOVS (walk_axes+imageAxis_last+0)(R0), F16
@@ -13013,18 +14350,18 @@ loop253:
 	WORD $0x4eb0f58c // fmin 12 [12 16]
 	WORD $0x4ea1b9ad // fcvtzs 13 [13]
 	WORD $0x4ea1b98c // fcvtzs 12 [12]
-	FLDPQ 640(R23), (F16, F17)
-	FLDPQ 736(R23), (F28, F29)
+	FLDPQ 640(R21), (F16, F17)
+	FLDPQ 736(R21), (F28, F29)
 	WORD $0x4ebdf631 // fmin 17 [17 29]
 	WORD $0x4ebcf610 // fmin 16 [16 28]
-	FLDPQ 832(R23), (F28, F29)
+	FLDPQ 832(R21), (F28, F29)
 	WORD $0x4ebdf631 // fmin 17 [17 29]
 	WORD $0x4ebcf610 // fmin 16 [16 28]
-	FLDPQ 640(R23), (F14, F15)
-	FLDPQ 736(R23), (F28, F29)
+	FLDPQ 640(R21), (F14, F15)
+	FLDPQ 736(R21), (F28, F29)
 	WORD $0x4e3df5ef // fmax 15 [15 29]
 	WORD $0x4e3cf5ce // fmax 14 [14 28]
-	FLDPQ 832(R23), (F28, F29)
+	FLDPQ 832(R21), (F28, F29)
 	WORD $0x4e3df5ef // fmax 15 [15 29]
 	WORD $0x4e3cf5ce // fmax 14 [14 28]
 	WORD $0x4ea0aa35 // cmlt0 21 [17]
@@ -13041,16 +14378,16 @@ loop253:
 	WORD $0x4ebb1f69 // orr 9 [27 27]
 	WORD $0x6e29dde9 // fmul 9 [15 9]
 	WORD $0x6e28ddc8 // fmul 8 [14 8]
-	FLDPQ 640(R23), (F28, F29)
+	FLDPQ 640(R21), (F28, F29)
 	WORD $0x6e3ddce7 // fmul 7 [7 29]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FLDPQ 736(R23), (F28, F29)
+	FLDPQ 736(R21), (F28, F29)
 	WORD $0x6e3ddc21 // fmul 1 [1 29]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FLDPQ 832(R23), (F28, F29)
+	FLDPQ 832(R21), (F28, F29)
 	WORD $0x6e3ddc63 // fmul 3 [3 29]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 608(R20), F28
+	FMOVQ 624(R20), F28
 	WORD $0x6eabe785 // fcmgt 5 [28 11]
 	WORD $0x6eaae784 // fcmgt 4 [28 10]
 	WORD $0x4ea1f4ef // fmin 15 [7 1]
@@ -13112,7 +14449,7 @@ loop253:
 	WORD $0x4ea2f4c6 // fmin 6 [6 2]
 	WORD $0x4ea1b8e7 // fcvtzs 7 [7]
 	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
-	FMOVQ 624(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
@@ -13121,13 +14458,13 @@ loop253:
 	WORD $0x4ea2f400 // fmin 0 [0 2]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F6, F7), 864(R23)
-	FSTPQ (F0, F1), 896(R23)
-	FLDPQ 576(R23), (F2, F3)
-	FLDPQ 672(R23), (F28, F29)
+	FSTPQ (F6, F7), 864(R21)
+	FSTPQ (F0, F1), 896(R21)
+	FLDPQ 576(R21), (F2, F3)
+	FLDPQ 672(R21), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 768(R23), (F28, F29)
+	FLDPQ 768(R21), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	WORD $0x4ead3669 // cmgt 9 [19 13]
@@ -13143,26 +14480,26 @@ loop253:
 	WORD $0x4ea21d02 // orr 2 [8 2]
 	FMOVS (walk_tileShift+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe44e7 // ushl 7 [7 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe44c6 // ushl 6 [6 30]
 	FMOVQ 416(R20), F4
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea76fde // umin 30 [30 7]
 	WORD $0x6ebe4487 // ushl 7 [4 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea66fde // umin 30 [30 6]
 	WORD $0x6ebe4486 // ushl 6 [4 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4421 // ushl 1 [1 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
@@ -13170,10 +14507,10 @@ loop253:
 	WORD $0x4ebc8421 // add 1 [1 28]
 	WORD $0x4ebc8400 // add 0 [0 28]
 	FMOVQ 416(R20), F8
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4500 // ushl 0 [8 30]
 	FMOVQ 32(R20), F28
@@ -13187,24 +14524,24 @@ loop253:
 	WORD $0x4ea21c00 // orr 0 [0 2]
 	WORD $0x4e611ce7 // bic 7 [7 1]
 	WORD $0x4e601cc6 // bic 6 [6 0]
-	FSTPQ (F8, F9), 448(R23)
-	FSTPQ (F4, F5), 480(R23)
-	FSTPQ (F10, F11), 512(R23)
-	FSTPQ (F6, F7), 544(R23)
+	FSTPQ (F8, F9), 448(R21)
+	FSTPQ (F4, F5), 480(R21)
+	FSTPQ (F10, F11), 512(R21)
+	FSTPQ (F6, F7), 544(R21)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop253
+	BLT loop270
 	EORW R3, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop254:
+loop271:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R1<<2, R7, R24
-	MOVWU 56(R24), R7
+	ADD R1<<2, R7, R22
+	MOVWU 56(R22), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -13216,23 +14553,23 @@ loop254:
 	PRFM 192(R7), PLDL2KEEP
 	PRFM 256(R7), PLDL2KEEP
 	PRFM 320(R7), PLDL2KEEP
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 448(R21), (F6, F7)
-	FLDPQ 480(R21), (F0, F1)
-	FLDPQ 512(R21), (F2, F3)
-	FLDPQ 544(R21), (F8, F9)
-	FLDPQ 384(R21), (F4, F5)
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 448(R23), (F6, F7)
+	FLDPQ 480(R23), (F0, F1)
+	FLDPQ 512(R23), (F2, F3)
+	FLDPQ 544(R23), (F8, F9)
+	FLDPQ 384(R23), (F4, F5)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
-	FLDPQ 416(R21), (F10, F11)
+	FLDPQ 416(R23), (F10, F11)
 	WORD $0x4e27d56b // fadd 11 [11 7]
 	WORD $0x4e26d54a // fadd 10 [10 6]
-	FMOVQ 560(R20), F28
+	FMOVQ 576(R20), F28
 	WORD $0x6e3cdd6b // fmul 11 [11 28]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVQ 640(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
 	WORD $0x6eabe4a5 // fcmgt 5 [5 11]
@@ -13253,14 +14590,14 @@ loop254:
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e2b1ce7 // and 7 [7 11]
 	WORD $0x4e2a1cc6 // and 6 [6 10]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4ebc34ab // cmgt 11 [5 28]
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e21d8a5 // scvtf 5 [5]
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2904a5 // ushr 5 [5 9]
 	WORD $0x6f290484 // ushr 4 [4 9]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	FMOVS (walk_surveyRow+0)(R0), F12
@@ -13307,10 +14644,10 @@ loop254:
 	WORD $0x4e3a1f90 // and 16 [28 26]
 	WORD $0x4e3b1fb1 // and 17 [29 27]
 	FMOVQ 432(R20), F0
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
 	WORD $0x6ea18461 // sub 1 [3 1]
@@ -13359,7 +14696,7 @@ loop254:
 	WORD $0x4e261d06 // and 6 [8 6]
 	WORD $0x4e271c27 // and 7 [1 7]
 	WORD $0x4e261c06 // and 6 [0 6]
-	FSTPQ (F6, F7), 544(R21)
+	FSTPQ (F6, F7), 544(R23)
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
@@ -13373,28 +14710,28 @@ loop254:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
 	TSTW R7, R7
-	BEQ skip255
-	FLDPQ 384(R21), (F6, F7)
+	BEQ skip272
+	FLDPQ 384(R23), (F6, F7)
 	FMOVQ 192(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	FMOVQ 224(R20), F0
 	WORD $0x6e271c07 // eor 7 [0 7]
 	WORD $0x6e261c06 // eor 6 [0 6]
-	FLDPQ 576(R21), (F0, F1)
-	FLDPQ 672(R21), (F2, F3)
+	FLDPQ 576(R23), (F0, F1)
+	FLDPQ 672(R23), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 608(R21), (F2, F3)
-	FLDPQ 704(R21), (F4, F5)
+	FLDPQ 608(R23), (F2, F3)
+	FLDPQ 704(R23), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 640(R21), (F4, F5)
-	FLDPQ 736(R21), (F12, F13)
+	FLDPQ 640(R23), (F4, F5)
+	FLDPQ 736(R23), (F12, F13)
 	WORD $0x4e25d5b3 // fadd 19 [13 5]
 	WORD $0x4e24d592 // fadd 18 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -13437,33 +14774,33 @@ loop254:
 	WORD $0x6e22fcc2 // fdiv 2 [6 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 0(R21)
+	FSTPQ (F8, F9), 0(R23)
 	WORD $0x6e23dca9 // fmul 9 [5 3]
 	WORD $0x6e22dc88 // fmul 8 [4 2]
-	FSTPQ (F8, F9), 32(R21)
+	FSTPQ (F8, F9), 32(R23)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 64(R21)
+	FSTPQ (F0, F1), 64(R23)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 0(R21), (F28, F29)
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 0(R21)
-	FLDPQ 672(R21), (F0, F1)
-	FLDPQ 768(R21), (F2, F3)
+	FSTPQ (F0, F1), 0(R23)
+	FLDPQ 672(R23), (F0, F1)
+	FLDPQ 768(R23), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 704(R21), (F2, F3)
-	FLDPQ 800(R21), (F4, F5)
+	FLDPQ 704(R23), (F2, F3)
+	FLDPQ 800(R23), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 736(R21), (F4, F5)
-	FLDPQ 832(R21), (F12, F13)
+	FLDPQ 736(R23), (F4, F5)
+	FLDPQ 832(R23), (F12, F13)
 	WORD $0x4e25d5b3 // fadd 19 [13 5]
 	WORD $0x4e24d592 // fadd 18 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -13506,33 +14843,33 @@ loop254:
 	WORD $0x6e22fcc2 // fdiv 2 [6 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 96(R21)
+	FSTPQ (F8, F9), 96(R23)
 	WORD $0x6e23dca9 // fmul 9 [5 3]
 	WORD $0x6e22dc88 // fmul 8 [4 2]
-	FSTPQ (F8, F9), 128(R21)
+	FSTPQ (F8, F9), 128(R23)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 160(R21)
+	FSTPQ (F0, F1), 160(R23)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 96(R21), (F28, F29)
+	FLDPQ 96(R23), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 96(R21)
-	FLDPQ 768(R21), (F0, F1)
-	FLDPQ 576(R21), (F2, F3)
+	FSTPQ (F0, F1), 96(R23)
+	FLDPQ 768(R23), (F0, F1)
+	FLDPQ 576(R23), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 800(R21), (F2, F3)
-	FLDPQ 608(R21), (F4, F5)
+	FLDPQ 800(R23), (F2, F3)
+	FLDPQ 608(R23), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 832(R21), (F4, F5)
-	FLDPQ 640(R21), (F12, F13)
+	FLDPQ 832(R23), (F4, F5)
+	FLDPQ 640(R23), (F12, F13)
 	WORD $0x4e25d5b3 // fadd 19 [13 5]
 	WORD $0x4e24d592 // fadd 18 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -13575,37 +14912,37 @@ loop254:
 	WORD $0x6e22fcc6 // fdiv 6 [6 2]
 	WORD $0x6e27dda3 // fmul 3 [13 7]
 	WORD $0x6e26dd82 // fmul 2 [12 6]
-	FSTPQ (F2, F3), 192(R21)
+	FSTPQ (F2, F3), 192(R23)
 	WORD $0x6e27dca3 // fmul 3 [5 7]
 	WORD $0x6e26dc82 // fmul 2 [4 6]
-	FSTPQ (F2, F3), 224(R21)
+	FSTPQ (F2, F3), 224(R23)
 	WORD $0x6e27dc27 // fmul 7 [1 7]
 	WORD $0x6e26dc06 // fmul 6 [0 6]
-	FSTPQ (F6, F7), 256(R21)
+	FSTPQ (F6, F7), 256(R23)
 	FMOVS (walk_tolerance+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FLDPQ 192(R21), (F28, F29)
+	FLDPQ 192(R23), (F28, F29)
 	WORD $0x4e3dd4c7 // fadd 7 [6 29]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FSTPQ (F6, F7), 192(R21)
+	FSTPQ (F6, F7), 192(R23)
 	FMOVQ 224(R20), F6
-	FLDPQ 384(R21), (F28, F29)
+	FLDPQ 384(R23), (F28, F29)
 	WORD $0x6e3dfcc7 // fdiv 7 [6 29]
 	WORD $0x6e3cfcc6 // fdiv 6 [6 28]
-	FLDPQ 288(R21), (F28, F29)
+	FLDPQ 288(R23), (F28, F29)
 	WORD $0x6e3ddce1 // fmul 1 [7 29]
 	WORD $0x6e3cdcc0 // fmul 0 [6 28]
-	FSTPQ (F0, F1), 288(R21)
-	FLDPQ 320(R21), (F28, F29)
+	FSTPQ (F0, F1), 288(R23)
+	FLDPQ 320(R23), (F28, F29)
 	WORD $0x6e3ddce1 // fmul 1 [7 29]
 	WORD $0x6e3cdcc0 // fmul 0 [6 28]
-	FSTPQ (F0, F1), 320(R21)
-	FLDPQ 352(R21), (F28, F29)
+	FSTPQ (F0, F1), 320(R23)
+	FLDPQ 352(R23), (F28, F29)
 	WORD $0x6e3ddce7 // fmul 7 [7 29]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FSTPQ (F6, F7), 352(R21)
+	FSTPQ (F6, F7), 352(R23)
 
-skip255:
+skip272:
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F6, F7)
 	WORD $0x4f2254e7 // shl 7 [7 2]
@@ -13614,9 +14951,9 @@ skip255:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084e7 // add 7 [7 0]
 	WORD $0x4ea084c6 // add 6 [6 0]
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 544(R22), (F0, F1)
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 544(R24), (F0, F1)
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
@@ -13631,15 +14968,15 @@ skip255:
 	FMOVS F28, R7
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R23
-	FLDPQ 0(R23), (F0, F1)
+	ADD R9<<0, R8, R21
+	FLDPQ 0(R21), (F0, F1)
 	WORD $0x4e0120df // tbl2 31 [6 1]
 	WORD $0x4e0020de // tbl2 30 [6 0]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
-	ADD R3<<2, R0, R24
-	ADD $(walk_jobs+0), R24, R24
-	FSTPQ (F6, F7), 0(R24)
+	ADD R3<<2, R0, R22
+	ADD $(walk_jobs+0), R22, R22
+	FSTPQ (F6, F7), 0(R22)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -13648,79 +14985,79 @@ skip255:
 	ADD $+992, R6
 	ADD $0x01, R1
 	CMP R2, R1
-	BLT loop254
+	BLT loop271
 	MOVD R2, R1
 	EORW R2, R2
 	CMP R3, R2
-	BGE done257
+	BGE done274
 
-loop256:
-	ADD R2<<2, R0, R21
-	MOVWU (walk_jobs+0)(R21), R6
-	ADD R6<<0, R0, R22
-	FMOVS (walk_scratch+64)(R22), F6
+loop273:
+	ADD R2<<2, R0, R23
+	MOVWU (walk_jobs+0)(R23), R6
+	ADD R6<<0, R0, R24
+	FMOVS (walk_scratch+64)(R24), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+160)(R22), F0
+	FMOVS (walk_scratch+160)(R24), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R22), F2
+	FMOVS (walk_scratch+256)(R24), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+352)(R22), F8
+	FMOVS (walk_scratch+352)(R24), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+960)(R22), F4
+	FMOVS (walk_scratch+960)(R24), F4
 	WORD $0x4e040484 // dup 4 [4]
-	MOVWU (walk_scratch+480)(R22), R7
+	MOVWU (walk_scratch+480)(R24), R7
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 
-loop258:
+loop275:
 	MOVD (walk_survey+0)(R0), R8
-	ADD R7<<2, R8, R23
-	MOVWU 0(R23), R8
-	ADD R6<<0, R0, R24
-	MOVWU (walk_scratch+544)(R24), R19
+	ADD R7<<2, R8, R21
+	MOVWU 0(R21), R8
+	ADD R6<<0, R0, R22
+	MOVWU (walk_scratch+544)(R22), R19
 	ANDSW R19, R8
-	BEQ skip259
+	BEQ skip276
 	MOVD (walk_left+0)(R0), R9
 	LSL $5, R7, R10
-	ADD R10<<0, R9, R21
-	FLDPQ 0(R21), (F10, F11)
-	FMOVS (walk_scratch+0)(R24), F12
+	ADD R10<<0, R9, R23
+	FLDPQ 0(R23), (F10, F11)
+	FMOVS (walk_scratch+0)(R22), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FMOVS (walk_scratch+32)(R24), F18
+	FMOVS (walk_scratch+32)(R22), F18
 	WORD $0x4e040652 // dup 18 [18]
 	WORD $0x6e2bde53 // fmul 19 [18 11]
 	WORD $0x6e2ade52 // fmul 18 [18 10]
 	WORD $0x4e33d58d // fadd 13 [12 19]
 	WORD $0x4e32d58c // fadd 12 [12 18]
-	FMOVS (walk_scratch+96)(R24), F18
+	FMOVS (walk_scratch+96)(R22), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FMOVS (walk_scratch+128)(R24), F16
+	FMOVS (walk_scratch+128)(R22), F16
 	WORD $0x4e040610 // dup 16 [16]
 	WORD $0x6e2bde11 // fmul 17 [16 11]
 	WORD $0x6e2ade10 // fmul 16 [16 10]
 	WORD $0x4e31d653 // fadd 19 [18 17]
 	WORD $0x4e30d652 // fadd 18 [18 16]
-	FMOVS (walk_scratch+192)(R24), F16
+	FMOVS (walk_scratch+192)(R22), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FMOVS (walk_scratch+224)(R24), F14
+	FMOVS (walk_scratch+224)(R22), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x6e2bddcf // fmul 15 [14 11]
 	WORD $0x6e2addce // fmul 14 [14 10]
 	WORD $0x4e2fd611 // fadd 17 [16 15]
 	WORD $0x4e2ed610 // fadd 16 [16 14]
-	FMOVS (walk_scratch+288)(R24), F14
+	FMOVS (walk_scratch+288)(R22), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	FMOVS (walk_scratch+320)(R24), F20
+	FMOVS (walk_scratch+320)(R22), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e2bde8b // fmul 11 [20 11]
 	WORD $0x6e2ade8a // fmul 10 [20 10]
 	WORD $0x4e2bd5cb // fadd 11 [14 11]
 	WORD $0x4e2ad5ca // fadd 10 [14 10]
 
-loop260:
+loop277:
 	RBITW R8, R9
 	CLZW R9, R9
 	MOVD (walk_tileShift+0)(R0), R11
@@ -13728,24 +15065,24 @@ loop260:
 	ADD $(0+1), R9, R12
 	LSL R11, R12, R11
 	SUB $1, R11
-	ADD R6<<0, R0, R22
-	MOVWU (walk_scratch+864)(R22), R25
+	ADD R6<<0, R0, R24
+	MOVWU (walk_scratch+864)(R24), R25
 	CMPW R25, R10
-	MOVWU (walk_scratch+864)(R22), R19
+	MOVWU (walk_scratch+864)(R24), R19
 	CSELW LT, R19, R10, R10
-	MOVWU (walk_scratch+896)(R22), R25
+	MOVWU (walk_scratch+896)(R24), R25
 	CMPW R25, R11
-	MOVWU (walk_scratch+896)(R22), R19
+	MOVWU (walk_scratch+896)(R24), R19
 	CSELW GT, R19, R11, R11
 	MOVD (walk_up+0)(R0), R12
 	ADD $(0+3), R10, R13
 	CMP R11, R13
-	BGT skip262
-	ADD R10<<2, R12, R23
-	FMOVS 0(R23), F14
+	BGT skip279
+	ADD R10<<2, R12, R21
+	FMOVS 0(R21), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	ADD R11<<2, R12, R24
-	FMOVS 0(R24), F20
+	ADD R11<<2, R12, R22
+	FMOVS 0(R22), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e2edcf9 // fmul 25 [7 14]
 	WORD $0x6e2edcd8 // fmul 24 [6 14]
@@ -13788,8 +15125,8 @@ loop260:
 	LSL $7, R7, R13
 	MOVD (walk_farthest+0)(R0), R19
 	ADD R19, R13
-	ADD R9<<2, R13, R21
-	FMOVS 0(R21), F20
+	ADD R9<<2, R13, R23
+	FMOVS 0(R23), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4eb4d5ef // fsub 15 [15 20]
 	WORD $0x4eb4d5ce // fsub 14 [14 20]
@@ -13805,16 +15142,16 @@ loop260:
 	FMOVS F28, R9
 	MOVBU R9, R19
 	CMPW $0xff, R19
-	BEQ hidden261
+	BEQ hidden278
 
-skip262:
+skip279:
 	NEGW R8, R25
 	ANDW R25, R8, R9
 	MOVD (walk_drawn+0)(R0), R13
-	ADD R7<<2, R13, R22
-	MOVWU 0(R22), R25
+	ADD R7<<2, R13, R24
+	MOVWU 0(R24), R25
 	ORRW R9, R25
-	MOVWU R25, 0(R22)
+	MOVWU R25, 0(R24)
 	LSL $5, R7, R9
 	MOVD (walk_groupStride+0)(R0), R19
 	MUL R19, R9
@@ -13823,9 +15160,9 @@ skip262:
 	LSL $5, R10, R13
 	ADD R13, R9
 
-loop263:
-	ADD R10<<2, R12, R23
-	FMOVS 0(R23), F14
+loop280:
+	ADD R10<<2, R12, R21
+	FMOVS 0(R21), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x6e2edd35 // fmul 21 [9 14]
 	WORD $0x6e2edd14 // fmul 20 [8 14]
@@ -13861,29 +15198,29 @@ loop263:
 	ADD $0x20, R9
 	ADD $1, R10
 	CMP R11, R10
-	BLE loop263
+	BLE loop280
 
-hidden261:
+hidden278:
 	SUBW $1, R8, R25
 	ANDSW R25, R8, R8
-	BNE loop260
+	BNE loop277
 
-skip259:
+skip276:
 	ADD $1, R7
-	ADD R6<<0, R0, R24
-	MOVWU (walk_scratch+512)(R24), R25
+	ADD R6<<0, R0, R22
+	MOVWU (walk_scratch+512)(R22), R25
 	CMPW R25, R7
-	BLE loop258
+	BLE loop275
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop256
+	BLT loop273
 
-done257:
+done274:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BLT loop250
+	BLT loop267
 
-done251:
+done268:
 	RET
 
 TEXT ·drawIdentifyingPictureNEON(SB), NOSPLIT, $96-8
@@ -13891,12 +15228,12 @@ TEXT ·drawIdentifyingPictureNEON(SB), NOSPLIT, $96-8
 	MOVD w+0(FP), R0
 	EORW R1, R1
 	CMP $0x0e, R1
-	BGE done265
+	BGE done282
 
-loop264:
+loop281:
 	MOVD (walk_leafQueue+0)(R0), R2
-	ADD R1<<2, R2, R21
-	MOVWU 0(R21), R2
+	ADD R1<<2, R2, R23
+	MOVWU 0(R23), R2
 	ANDSW $0x3fffffff, R2
 	MOVD $0x00000180, R19
 	MUL R19, R2, R2
@@ -13910,15 +15247,15 @@ loop264:
 	PRFM 320(R2), PLDL2KEEP
 	ADD $0x01, R1
 	CMP $0x0e, R1
-	BLT loop264
+	BLT loop281
 
-done265:
+done282:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done267
+	BGE done284
 
-loop266:
+loop283:
 	ADD $(0+14), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -13930,10 +15267,10 @@ loop266:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop268:
+loop285:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R22
-	MOVWU 0(R22), R7
+	ADD R3<<2, R7, R24
+	MOVWU 0(R24), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -13979,9 +15316,9 @@ loop268:
 	WORD $0x4e26d50c // fadd 12 [8 6]
 	WORD $0x4e2bd5ad // fadd 13 [13 11]
 	WORD $0x4e2ad58c // fadd 12 [12 10]
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FSTPQ (F12, F13), 384(R23)
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FSTPQ (F12, F13), 384(R21)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -13995,7 +15332,7 @@ loop268:
 	WORD $0x4e3c1d46 // and 6 [10 28]
 	WORD $0x4e27d529 // fadd 9 [9 7]
 	WORD $0x4e26d508 // fadd 8 [8 6]
-	FSTPQ (F8, F9), 416(R23)
+	FSTPQ (F8, F9), 416(R21)
 	FMOVS (walk_rotation+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x6e28dca9 // fmul 9 [5 8]
@@ -14044,9 +15381,9 @@ loop268:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 576(R23)
-	FSTPQ (F6, F7), 608(R23)
-	FSTPQ (F4, F5), 640(R23)
+	FSTPQ (F8, F9), 576(R21)
+	FSTPQ (F6, F7), 608(R21)
+	FSTPQ (F4, F5), 640(R21)
 	FMOVS (walk_originHigh+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
 	FLDPQ (triangleBlock_corners+96)(R7), (F0, F1)
@@ -14122,9 +15459,9 @@ loop268:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 672(R23)
-	FSTPQ (F6, F7), 704(R23)
-	FSTPQ (F4, F5), 736(R23)
+	FSTPQ (F8, F9), 672(R21)
+	FSTPQ (F6, F7), 704(R21)
+	FSTPQ (F4, F5), 736(R21)
 	FMOVS (walk_originHigh+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
 	FLDPQ (triangleBlock_corners+192)(R7), (F0, F1)
@@ -14200,9 +15537,9 @@ loop268:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 768(R23)
-	FSTPQ (F6, F7), 800(R23)
-	FSTPQ (F4, F5), 832(R23)
+	FSTPQ (F8, F9), 768(R21)
+	FSTPQ (F6, F7), 800(R21)
+	FSTPQ (F4, F5), 832(R21)
 	FLDPQ (triangleBlock_normal+0)(R7), (F4, F5)
 	FLDPQ (triangleBlock_normal+32)(R7), (F0, F1)
 	FLDPQ (triangleBlock_normal+64)(R7), (F2, F3)
@@ -14254,38 +15591,38 @@ loop268:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 288(R23)
-	FSTPQ (F6, F7), 320(R23)
-	FSTPQ (F4, F5), 352(R23)
+	FSTPQ (F8, F9), 288(R21)
+	FSTPQ (F6, F7), 320(R21)
+	FSTPQ (F4, F5), 352(R21)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop268
+	BLT loop285
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop269:
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 576(R24), (F4, F5)
-	FMOVQ 608(R20), F28
+loop286:
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 576(R22), (F4, F5)
+	FMOVQ 624(R20), F28
 	WORD $0x4e3cf4a5 // fmax 5 [5 28]
 	WORD $0x4e3cf484 // fmax 4 [4 28]
 	FMOVQ 224(R20), F0
 	WORD $0x6e25fc05 // fdiv 5 [0 5]
 	WORD $0x6e24fc04 // fdiv 4 [0 4]
-	FLDPQ 672(R24), (F0, F1)
-	FMOVQ 608(R20), F28
+	FLDPQ 672(R22), (F0, F1)
+	FMOVQ 624(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVQ 224(R20), F2
 	WORD $0x6e21fc41 // fdiv 1 [2 1]
 	WORD $0x6e20fc40 // fdiv 0 [2 0]
-	FLDPQ 768(R24), (F2, F3)
-	FMOVQ 608(R20), F28
+	FLDPQ 768(R22), (F2, F3)
+	FMOVQ 624(R20), F28
 	WORD $0x4e3cf463 // fmax 3 [3 28]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	FMOVQ 224(R20), F8
@@ -14299,26 +15636,26 @@ loop269:
 	WORD $0x4ea0f486 // fmin 6 [4 0]
 	WORD $0x4ea3f4e7 // fmin 7 [7 3]
 	WORD $0x4ea2f4c6 // fmin 6 [6 2]
-	FSTPQ (F8, F9), 960(R24)
-	FLDPQ 576(R24), (F10, F11)
-	FLDPQ 672(R24), (F28, F29)
+	FSTPQ (F8, F9), 960(R22)
+	FLDPQ 576(R22), (F10, F11)
+	FLDPQ 672(R22), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 768(R24), (F28, F29)
+	FLDPQ 768(R22), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 608(R24), (F12, F13)
-	FLDPQ 704(R24), (F28, F29)
+	FLDPQ 608(R22), (F12, F13)
+	FLDPQ 704(R22), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 800(R24), (F28, F29)
+	FLDPQ 800(R22), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 608(R24), (F16, F17)
-	FLDPQ 704(R24), (F28, F29)
+	FLDPQ 608(R22), (F16, F17)
+	FLDPQ 704(R22), (F28, F29)
 	WORD $0x4e3df631 // fmax 17 [17 29]
 	WORD $0x4e3cf610 // fmax 16 [16 28]
-	FLDPQ 800(R24), (F28, F29)
+	FLDPQ 800(R22), (F28, F29)
 	WORD $0x4e3df631 // fmax 17 [17 29]
 	WORD $0x4e3cf610 // fmax 16 [16 28]
 	WORD $0x4ea0a9af // cmlt0 15 [13]
@@ -14333,16 +15670,16 @@ loop269:
 	WORD $0x6e681cce // bsl 14 [6 8]
 	WORD $0x6e2fde31 // fmul 17 [17 15]
 	WORD $0x6e2ede10 // fmul 16 [16 14]
-	FLDPQ 608(R24), (F28, F29)
+	FLDPQ 608(R22), (F28, F29)
 	WORD $0x6e3ddcaf // fmul 15 [5 29]
 	WORD $0x6e3cdc8e // fmul 14 [4 28]
-	FLDPQ 704(R24), (F28, F29)
+	FLDPQ 704(R22), (F28, F29)
 	WORD $0x6e3ddc33 // fmul 19 [1 29]
 	WORD $0x6e3cdc12 // fmul 18 [0 28]
-	FLDPQ 800(R24), (F28, F29)
+	FLDPQ 800(R22), (F28, F29)
 	WORD $0x6e3ddc75 // fmul 21 [3 29]
 	WORD $0x6e3cdc54 // fmul 20 [2 28]
-	FMOVQ 608(R20), F28
+	FMOVQ 624(R20), F28
 	WORD $0x6eabe799 // fcmgt 25 [28 11]
 	WORD $0x6eaae798 // fcmgt 24 [28 10]
 	WORD $0x4eb3f5f7 // fmin 23 [15 19]
@@ -14404,7 +15741,7 @@ loop269:
 	WORD $0x4eaef610 // fmin 16 [16 14]
 	WORD $0x4ea1ba31 // fcvtzs 17 [17]
 	WORD $0x4ea1ba10 // fcvtzs 16 [16]
-	FMOVQ 624(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x4e3cf5ad // fmax 13 [13 28]
 	WORD $0x4e3cf58c // fmax 12 [12 28]
 	FMOVS (walk_axes+imageAxis_last+0)(R0), F14
@@ -14413,18 +15750,18 @@ loop269:
 	WORD $0x4eaef58c // fmin 12 [12 14]
 	WORD $0x4ea1b9ad // fcvtzs 13 [13]
 	WORD $0x4ea1b98c // fcvtzs 12 [12]
-	FLDPQ 640(R24), (F14, F15)
-	FLDPQ 736(R24), (F28, F29)
+	FLDPQ 640(R22), (F14, F15)
+	FLDPQ 736(R22), (F28, F29)
 	WORD $0x4ebdf5ef // fmin 15 [15 29]
 	WORD $0x4ebcf5ce // fmin 14 [14 28]
-	FLDPQ 832(R24), (F28, F29)
+	FLDPQ 832(R22), (F28, F29)
 	WORD $0x4ebdf5ef // fmin 15 [15 29]
 	WORD $0x4ebcf5ce // fmin 14 [14 28]
-	FLDPQ 640(R24), (F18, F19)
-	FLDPQ 736(R24), (F28, F29)
+	FLDPQ 640(R22), (F18, F19)
+	FLDPQ 736(R22), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
-	FLDPQ 832(R24), (F28, F29)
+	FLDPQ 832(R22), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
 	WORD $0x4ea0a9f5 // cmlt0 21 [15]
@@ -14441,16 +15778,16 @@ loop269:
 	WORD $0x4ebb1f69 // orr 9 [27 27]
 	WORD $0x6e29de69 // fmul 9 [19 9]
 	WORD $0x6e28de48 // fmul 8 [18 8]
-	FLDPQ 640(R24), (F28, F29)
+	FLDPQ 640(R22), (F28, F29)
 	WORD $0x6e3ddca5 // fmul 5 [5 29]
 	WORD $0x6e3cdc84 // fmul 4 [4 28]
-	FLDPQ 736(R24), (F28, F29)
+	FLDPQ 736(R22), (F28, F29)
 	WORD $0x6e3ddc21 // fmul 1 [1 29]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FLDPQ 832(R24), (F28, F29)
+	FLDPQ 832(R22), (F28, F29)
 	WORD $0x6e3ddc63 // fmul 3 [3 29]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 608(R20), F28
+	FMOVQ 624(R20), F28
 	WORD $0x6eabe787 // fcmgt 7 [28 11]
 	WORD $0x6eaae786 // fcmgt 6 [28 10]
 	WORD $0x4ea1f4b3 // fmin 19 [5 1]
@@ -14512,7 +15849,7 @@ loop269:
 	WORD $0x4ea2f484 // fmin 4 [4 2]
 	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
 	WORD $0x4ea1b884 // fcvtzs 4 [4]
-	FMOVQ 624(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
@@ -14521,13 +15858,13 @@ loop269:
 	WORD $0x4ea2f400 // fmin 0 [0 2]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F4, F5), 864(R24)
-	FSTPQ (F0, F1), 896(R24)
-	FLDPQ 576(R24), (F2, F3)
-	FLDPQ 672(R24), (F28, F29)
+	FSTPQ (F4, F5), 864(R22)
+	FSTPQ (F0, F1), 896(R22)
+	FLDPQ 576(R22), (F2, F3)
+	FLDPQ 672(R22), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 768(R24), (F28, F29)
+	FLDPQ 768(R22), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	WORD $0x4ead3629 // cmgt 9 [17 13]
@@ -14543,26 +15880,26 @@ loop269:
 	WORD $0x4ea21d02 // orr 2 [8 2]
 	FMOVS (walk_tileShift+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe44a5 // ushl 5 [5 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4484 // ushl 4 [4 30]
 	FMOVQ 416(R20), F6
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe44c5 // ushl 5 [6 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe44c4 // ushl 4 [6 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4421 // ushl 1 [1 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
@@ -14570,10 +15907,10 @@ loop269:
 	WORD $0x4ebc8421 // add 1 [1 28]
 	WORD $0x4ebc8400 // add 0 [0 28]
 	FMOVQ 416(R20), F8
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4500 // ushl 0 [8 30]
 	FMOVQ 32(R20), F28
@@ -14587,24 +15924,24 @@ loop269:
 	WORD $0x4ea21c00 // orr 0 [0 2]
 	WORD $0x4e611ca5 // bic 5 [5 1]
 	WORD $0x4e601c84 // bic 4 [4 0]
-	FSTPQ (F8, F9), 448(R24)
-	FSTPQ (F6, F7), 480(R24)
-	FSTPQ (F10, F11), 512(R24)
-	FSTPQ (F4, F5), 544(R24)
+	FSTPQ (F8, F9), 448(R22)
+	FSTPQ (F6, F7), 480(R22)
+	FSTPQ (F10, F11), 512(R22)
+	FSTPQ (F4, F5), 544(R22)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop269
+	BLT loop286
 	EORW R3, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop270:
+loop287:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R1<<2, R7, R21
-	MOVWU 56(R21), R7
+	ADD R1<<2, R7, R23
+	MOVWU 56(R23), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -14616,23 +15953,23 @@ loop270:
 	PRFM 192(R7), PLDL2KEEP
 	PRFM 256(R7), PLDL2KEEP
 	PRFM 320(R7), PLDL2KEEP
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 448(R22), (F4, F5)
-	FLDPQ 480(R22), (F0, F1)
-	FLDPQ 512(R22), (F2, F3)
-	FLDPQ 544(R22), (F8, F9)
-	FLDPQ 384(R22), (F6, F7)
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 448(R24), (F4, F5)
+	FLDPQ 480(R24), (F0, F1)
+	FLDPQ 512(R24), (F2, F3)
+	FLDPQ 544(R24), (F8, F9)
+	FLDPQ 384(R24), (F6, F7)
 	FMOVQ 64(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FLDPQ 416(R22), (F10, F11)
+	FLDPQ 416(R24), (F10, F11)
 	WORD $0x4e25d56b // fadd 11 [11 5]
 	WORD $0x4e24d54a // fadd 10 [10 4]
-	FMOVQ 560(R20), F28
+	FMOVQ 576(R20), F28
 	WORD $0x6e3cdd6b // fmul 11 [11 28]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVQ 640(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
 	WORD $0x6eabe4e7 // fcmgt 7 [7 11]
@@ -14653,14 +15990,14 @@ loop270:
 	WORD $0x4ebc34ca // cmgt 10 [6 28]
 	WORD $0x4e2b1ca5 // and 5 [5 11]
 	WORD $0x4e2a1c84 // and 4 [4 10]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4ebc34eb // cmgt 11 [7 28]
 	WORD $0x4ebc34ca // cmgt 10 [6 28]
 	WORD $0x4e21d8e7 // scvtf 7 [7]
 	WORD $0x4e21d8c6 // scvtf 6 [6]
 	WORD $0x6f2904e7 // ushr 7 [7 9]
 	WORD $0x6f2904c6 // ushr 6 [6 9]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x6ebc84e7 // sub 7 [7 28]
 	WORD $0x6ebc84c6 // sub 6 [6 28]
 	FMOVS (walk_surveyRow+0)(R0), F12
@@ -14707,10 +16044,10 @@ loop270:
 	WORD $0x4e3a1f8e // and 14 [28 26]
 	WORD $0x4e3b1faf // and 15 [29 27]
 	FMOVQ 432(R20), F0
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea76fde // umin 30 [30 7]
 	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 512(R20), F30
+	FMOVQ 528(R20), F30
 	WORD $0x6ea66fde // umin 30 [30 6]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
 	WORD $0x6ea18461 // sub 1 [3 1]
@@ -14759,7 +16096,7 @@ loop270:
 	WORD $0x4e241d04 // and 4 [8 4]
 	WORD $0x4e251c25 // and 5 [1 5]
 	WORD $0x4e241c04 // and 4 [0 4]
-	FSTPQ (F4, F5), 544(R22)
+	FSTPQ (F4, F5), 544(R24)
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8ca5 // cmeq 5 [5 28]
 	WORD $0x6ebc8c84 // cmeq 4 [4 28]
@@ -14773,28 +16110,28 @@ loop270:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
 	TSTW R7, R7
-	BEQ skip271
-	FLDPQ 384(R22), (F4, F5)
+	BEQ skip288
+	FLDPQ 384(R24), (F4, F5)
 	FMOVQ 192(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	FMOVQ 224(R20), F0
 	WORD $0x6e251c05 // eor 5 [0 5]
 	WORD $0x6e241c04 // eor 4 [0 4]
-	FLDPQ 576(R22), (F0, F1)
-	FLDPQ 672(R22), (F2, F3)
+	FLDPQ 576(R24), (F0, F1)
+	FLDPQ 672(R24), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 608(R22), (F2, F3)
-	FLDPQ 704(R22), (F6, F7)
+	FLDPQ 608(R24), (F2, F3)
+	FLDPQ 704(R24), (F6, F7)
 	WORD $0x4e23d4eb // fadd 11 [7 3]
 	WORD $0x4e22d4ca // fadd 10 [6 2]
 	WORD $0x4ea3d4e3 // fsub 3 [7 3]
 	WORD $0x4ea2d4c2 // fsub 2 [6 2]
-	FLDPQ 640(R22), (F6, F7)
-	FLDPQ 736(R22), (F12, F13)
+	FLDPQ 640(R24), (F6, F7)
+	FLDPQ 736(R24), (F12, F13)
 	WORD $0x4e27d5b1 // fadd 17 [13 7]
 	WORD $0x4e26d590 // fadd 16 [12 6]
 	WORD $0x4ea7d5a7 // fsub 7 [13 7]
@@ -14837,33 +16174,33 @@ loop270:
 	WORD $0x6e22fc82 // fdiv 2 [4 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 0(R22)
+	FSTPQ (F8, F9), 0(R24)
 	WORD $0x6e23dce9 // fmul 9 [7 3]
 	WORD $0x6e22dcc8 // fmul 8 [6 2]
-	FSTPQ (F8, F9), 32(R22)
+	FSTPQ (F8, F9), 32(R24)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 64(R22)
+	FSTPQ (F0, F1), 64(R24)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 0(R22), (F28, F29)
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 0(R22)
-	FLDPQ 672(R22), (F0, F1)
-	FLDPQ 768(R22), (F2, F3)
+	FSTPQ (F0, F1), 0(R24)
+	FLDPQ 672(R24), (F0, F1)
+	FLDPQ 768(R24), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 704(R22), (F2, F3)
-	FLDPQ 800(R22), (F6, F7)
+	FLDPQ 704(R24), (F2, F3)
+	FLDPQ 800(R24), (F6, F7)
 	WORD $0x4e23d4eb // fadd 11 [7 3]
 	WORD $0x4e22d4ca // fadd 10 [6 2]
 	WORD $0x4ea3d4e3 // fsub 3 [7 3]
 	WORD $0x4ea2d4c2 // fsub 2 [6 2]
-	FLDPQ 736(R22), (F6, F7)
-	FLDPQ 832(R22), (F12, F13)
+	FLDPQ 736(R24), (F6, F7)
+	FLDPQ 832(R24), (F12, F13)
 	WORD $0x4e27d5b1 // fadd 17 [13 7]
 	WORD $0x4e26d590 // fadd 16 [12 6]
 	WORD $0x4ea7d5a7 // fsub 7 [13 7]
@@ -14906,33 +16243,33 @@ loop270:
 	WORD $0x6e22fc82 // fdiv 2 [4 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 96(R22)
+	FSTPQ (F8, F9), 96(R24)
 	WORD $0x6e23dce9 // fmul 9 [7 3]
 	WORD $0x6e22dcc8 // fmul 8 [6 2]
-	FSTPQ (F8, F9), 128(R22)
+	FSTPQ (F8, F9), 128(R24)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 160(R22)
+	FSTPQ (F0, F1), 160(R24)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 96(R22), (F28, F29)
+	FLDPQ 96(R24), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 96(R22)
-	FLDPQ 768(R22), (F0, F1)
-	FLDPQ 576(R22), (F2, F3)
+	FSTPQ (F0, F1), 96(R24)
+	FLDPQ 768(R24), (F0, F1)
+	FLDPQ 576(R24), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 800(R22), (F2, F3)
-	FLDPQ 608(R22), (F6, F7)
+	FLDPQ 800(R24), (F2, F3)
+	FLDPQ 608(R24), (F6, F7)
 	WORD $0x4e23d4eb // fadd 11 [7 3]
 	WORD $0x4e22d4ca // fadd 10 [6 2]
 	WORD $0x4ea3d4e3 // fsub 3 [7 3]
 	WORD $0x4ea2d4c2 // fsub 2 [6 2]
-	FLDPQ 832(R22), (F6, F7)
-	FLDPQ 640(R22), (F12, F13)
+	FLDPQ 832(R24), (F6, F7)
+	FLDPQ 640(R24), (F12, F13)
 	WORD $0x4e27d5b1 // fadd 17 [13 7]
 	WORD $0x4e26d590 // fadd 16 [12 6]
 	WORD $0x4ea7d5a7 // fsub 7 [13 7]
@@ -14975,38 +16312,38 @@ loop270:
 	WORD $0x6e22fc84 // fdiv 4 [4 2]
 	WORD $0x6e25dda3 // fmul 3 [13 5]
 	WORD $0x6e24dd82 // fmul 2 [12 4]
-	FSTPQ (F2, F3), 192(R22)
+	FSTPQ (F2, F3), 192(R24)
 	WORD $0x6e25dce3 // fmul 3 [7 5]
 	WORD $0x6e24dcc2 // fmul 2 [6 4]
-	FSTPQ (F2, F3), 224(R22)
+	FSTPQ (F2, F3), 224(R24)
 	WORD $0x6e25dc25 // fmul 5 [1 5]
 	WORD $0x6e24dc04 // fmul 4 [0 4]
-	FSTPQ (F4, F5), 256(R22)
+	FSTPQ (F4, F5), 256(R24)
 	FMOVS (walk_tolerance+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FLDPQ 192(R22), (F28, F29)
+	FLDPQ 192(R24), (F28, F29)
 	WORD $0x4e3dd485 // fadd 5 [4 29]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
-	FSTPQ (F4, F5), 192(R22)
+	FSTPQ (F4, F5), 192(R24)
 	FMOVQ 224(R20), F4
-	FLDPQ 384(R22), (F28, F29)
+	FLDPQ 384(R24), (F28, F29)
 	WORD $0x6e3dfc85 // fdiv 5 [4 29]
 	WORD $0x6e3cfc84 // fdiv 4 [4 28]
-	FLDPQ 288(R22), (F28, F29)
+	FLDPQ 288(R24), (F28, F29)
 	WORD $0x6e3ddca1 // fmul 1 [5 29]
 	WORD $0x6e3cdc80 // fmul 0 [4 28]
-	FSTPQ (F0, F1), 288(R22)
-	FLDPQ 320(R22), (F28, F29)
+	FSTPQ (F0, F1), 288(R24)
+	FLDPQ 320(R24), (F28, F29)
 	WORD $0x6e3ddca1 // fmul 1 [5 29]
 	WORD $0x6e3cdc80 // fmul 0 [4 28]
-	FSTPQ (F0, F1), 320(R22)
-	FLDPQ 352(R22), (F28, F29)
+	FSTPQ (F0, F1), 320(R24)
+	FLDPQ 352(R24), (F28, F29)
 	WORD $0x6e3ddca5 // fmul 5 [5 29]
 	WORD $0x6e3cdc84 // fmul 4 [4 28]
-	FSTPQ (F4, F5), 352(R22)
+	FSTPQ (F4, F5), 352(R24)
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R1<<2, R7, R23
-	FMOVS 0(R23), F4
+	ADD R1<<2, R7, R21
+	FMOVS 0(R21), F4
 	WORD $0x4e040484 // dup 4 [4]
 	WORD $0x4f235484 // shl 4 [4 3]
 	MOVD $·laneNumbers+0(SB), R7
@@ -15020,9 +16357,9 @@ loop270:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084a5 // add 5 [5 0]
 	WORD $0x4ea08484 // add 4 [4 0]
-	FSTPQ (F4, F5), 928(R22)
+	FSTPQ (F4, F5), 928(R24)
 
-skip271:
+skip288:
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F4, F5)
 	WORD $0x4f2254a5 // shl 5 [5 2]
@@ -15031,9 +16368,9 @@ skip271:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084a5 // add 5 [5 0]
 	WORD $0x4ea08484 // add 4 [4 0]
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 544(R24), (F0, F1)
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 544(R22), (F0, F1)
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
@@ -15048,15 +16385,15 @@ skip271:
 	FMOVS F28, R7
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R21
-	FLDPQ 0(R21), (F0, F1)
+	ADD R9<<0, R8, R23
+	FLDPQ 0(R23), (F0, F1)
 	WORD $0x4e01209f // tbl2 31 [4 1]
 	WORD $0x4e00209e // tbl2 30 [4 0]
 	WORD $0x4ebe1fc4 // orr 4 [30 30]
 	WORD $0x4ebf1fe5 // orr 5 [31 31]
-	ADD R3<<2, R0, R22
-	ADD $(walk_jobs+0), R22, R22
-	FSTPQ (F4, F5), 0(R22)
+	ADD R3<<2, R0, R24
+	ADD $(walk_jobs+0), R24, R24
+	FSTPQ (F4, F5), 0(R24)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -15065,79 +16402,79 @@ skip271:
 	ADD $+992, R6
 	ADD $0x01, R1
 	CMP R2, R1
-	BLT loop270
+	BLT loop287
 	MOVD R2, R1
 	EORW R2, R2
 	CMP R3, R2
-	BGE done273
+	BGE done290
 
-loop272:
-	ADD R2<<2, R0, R23
-	MOVWU (walk_jobs+0)(R23), R6
-	ADD R6<<0, R0, R24
-	FMOVS (walk_scratch+64)(R24), F4
+loop289:
+	ADD R2<<2, R0, R21
+	MOVWU (walk_jobs+0)(R21), R6
+	ADD R6<<0, R0, R22
+	FMOVS (walk_scratch+64)(R22), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVS (walk_scratch+160)(R24), F0
+	FMOVS (walk_scratch+160)(R22), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R24), F2
+	FMOVS (walk_scratch+256)(R22), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+352)(R24), F8
+	FMOVS (walk_scratch+352)(R22), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+960)(R24), F6
+	FMOVS (walk_scratch+960)(R22), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	MOVWU (walk_scratch+480)(R24), R7
+	MOVWU (walk_scratch+480)(R22), R7
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 
-loop274:
+loop291:
 	MOVD (walk_survey+0)(R0), R8
-	ADD R7<<2, R8, R21
-	MOVWU 0(R21), R8
-	ADD R6<<0, R0, R22
-	MOVWU (walk_scratch+544)(R22), R19
+	ADD R7<<2, R8, R23
+	MOVWU 0(R23), R8
+	ADD R6<<0, R0, R24
+	MOVWU (walk_scratch+544)(R24), R19
 	ANDSW R19, R8
-	BEQ skip275
+	BEQ skip292
 	MOVD (walk_left+0)(R0), R9
 	LSL $5, R7, R10
-	ADD R10<<0, R9, R23
-	FLDPQ 0(R23), (F10, F11)
-	FMOVS (walk_scratch+0)(R22), F12
+	ADD R10<<0, R9, R21
+	FLDPQ 0(R21), (F10, F11)
+	FMOVS (walk_scratch+0)(R24), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FMOVS (walk_scratch+32)(R22), F16
+	FMOVS (walk_scratch+32)(R24), F16
 	WORD $0x4e040610 // dup 16 [16]
 	WORD $0x6e2bde11 // fmul 17 [16 11]
 	WORD $0x6e2ade10 // fmul 16 [16 10]
 	WORD $0x4e31d58d // fadd 13 [12 17]
 	WORD $0x4e30d58c // fadd 12 [12 16]
-	FMOVS (walk_scratch+96)(R22), F16
+	FMOVS (walk_scratch+96)(R24), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FMOVS (walk_scratch+128)(R22), F14
+	FMOVS (walk_scratch+128)(R24), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x6e2bddcf // fmul 15 [14 11]
 	WORD $0x6e2addce // fmul 14 [14 10]
 	WORD $0x4e2fd611 // fadd 17 [16 15]
 	WORD $0x4e2ed610 // fadd 16 [16 14]
-	FMOVS (walk_scratch+192)(R22), F14
+	FMOVS (walk_scratch+192)(R24), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	FMOVS (walk_scratch+224)(R22), F18
+	FMOVS (walk_scratch+224)(R24), F18
 	WORD $0x4e040652 // dup 18 [18]
 	WORD $0x6e2bde53 // fmul 19 [18 11]
 	WORD $0x6e2ade52 // fmul 18 [18 10]
 	WORD $0x4e33d5cf // fadd 15 [14 19]
 	WORD $0x4e32d5ce // fadd 14 [14 18]
-	FMOVS (walk_scratch+288)(R22), F18
+	FMOVS (walk_scratch+288)(R24), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FMOVS (walk_scratch+320)(R22), F20
+	FMOVS (walk_scratch+320)(R24), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e2bde8b // fmul 11 [20 11]
 	WORD $0x6e2ade8a // fmul 10 [20 10]
 	WORD $0x4e2bd64b // fadd 11 [18 11]
 	WORD $0x4e2ad64a // fadd 10 [18 10]
 
-loop276:
+loop293:
 	RBITW R8, R9
 	CLZW R9, R9
 	MOVD (walk_tileShift+0)(R0), R11
@@ -15145,24 +16482,24 @@ loop276:
 	ADD $(0+1), R9, R12
 	LSL R11, R12, R11
 	SUB $1, R11
-	ADD R6<<0, R0, R24
-	MOVWU (walk_scratch+864)(R24), R25
+	ADD R6<<0, R0, R22
+	MOVWU (walk_scratch+864)(R22), R25
 	CMPW R25, R10
-	MOVWU (walk_scratch+864)(R24), R19
+	MOVWU (walk_scratch+864)(R22), R19
 	CSELW LT, R19, R10, R10
-	MOVWU (walk_scratch+896)(R24), R25
+	MOVWU (walk_scratch+896)(R22), R25
 	CMPW R25, R11
-	MOVWU (walk_scratch+896)(R24), R19
+	MOVWU (walk_scratch+896)(R22), R19
 	CSELW GT, R19, R11, R11
 	MOVD (walk_up+0)(R0), R12
 	ADD $(0+3), R10, R13
 	CMP R11, R13
-	BGT skip278
-	ADD R10<<2, R12, R21
-	FMOVS 0(R21), F18
+	BGT skip295
+	ADD R10<<2, R12, R23
+	FMOVS 0(R23), F18
 	WORD $0x4e040652 // dup 18 [18]
-	ADD R11<<2, R12, R22
-	FMOVS 0(R22), F20
+	ADD R11<<2, R12, R24
+	FMOVS 0(R24), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e32dcb9 // fmul 25 [5 18]
 	WORD $0x6e32dc98 // fmul 24 [4 18]
@@ -15205,8 +16542,8 @@ loop276:
 	LSL $7, R7, R13
 	MOVD (walk_farthest+0)(R0), R19
 	ADD R19, R13
-	ADD R9<<2, R13, R23
-	FMOVS 0(R23), F20
+	ADD R9<<2, R13, R21
+	FMOVS 0(R21), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4eb4d673 // fsub 19 [19 20]
 	WORD $0x4eb4d652 // fsub 18 [18 20]
@@ -15222,16 +16559,16 @@ loop276:
 	FMOVS F28, R9
 	MOVBU R9, R19
 	CMPW $0xff, R19
-	BEQ hidden277
+	BEQ hidden294
 
-skip278:
+skip295:
 	NEGW R8, R25
 	ANDW R25, R8, R9
 	MOVD (walk_drawn+0)(R0), R13
-	ADD R7<<2, R13, R24
-	MOVWU 0(R24), R25
+	ADD R7<<2, R13, R22
+	MOVWU 0(R22), R25
 	ORRW R9, R25
-	MOVWU R25, 0(R24)
+	MOVWU R25, 0(R22)
 	LSL $5, R7, R9
 	MOVD (walk_groupStride+0)(R0), R19
 	MUL R19, R9
@@ -15239,17 +16576,17 @@ skip278:
 	ADD R19, R9
 	LSL $5, R10, R13
 	ADD R13, R9
-	ADD R6<<0, R0, R21
-	FMOVS (walk_scratch+928)(R21), F18
+	ADD R6<<0, R0, R23
+	FMOVS (walk_scratch+928)(R23), F18
 	WORD $0x4e040652 // dup 18 [18]
 	MOVD (walk_hits+0)(R0), R13
 	MOVD (walk_depth+0)(R0), R19
 	SUBS R19, R13
 	WORD $0x4eb21e53 // orr 19 [18 18]
 
-loop279:
-	ADD R10<<2, R12, R22
-	FMOVS 0(R22), F20
+loop296:
+	ADD R10<<2, R12, R24
+	FMOVS 0(R24), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e34dd39 // fmul 25 [9 20]
 	WORD $0x6e34dd18 // fmul 24 [8 20]
@@ -15285,13 +16622,13 @@ loop279:
 	FLDPQ 0(R9), (F28, F29)
 	WORD $0x4ebd36b9 // cmgt 25 [21 29]
 	WORD $0x4ebc3698 // cmgt 24 [20 28]
-	ADD R13<<0, R9, R23
-	FLDPQ 0(R23), (F22, F23)
+	ADD R13<<0, R9, R21
+	FLDPQ 0(R21), (F22, F23)
 	WORD $0x4ea0ab39 // cmlt0 25 [25]
 	WORD $0x6e771e79 // bsl 25 [19 23]
 	WORD $0x4ea0ab18 // cmlt0 24 [24]
 	WORD $0x6e761e58 // bsl 24 [18 22]
-	FSTPQ (F24, F25), 0(R23)
+	FSTPQ (F24, F25), 0(R21)
 	FLDPQ 0(R9), (F28, F29)
 	WORD $0x4ebd66b5 // smax 21 [21 29]
 	WORD $0x4ebc6694 // smax 20 [20 28]
@@ -15299,29 +16636,29 @@ loop279:
 	ADD $0x20, R9
 	ADD $1, R10
 	CMP R11, R10
-	BLE loop279
+	BLE loop296
 
-hidden277:
+hidden294:
 	SUBW $1, R8, R25
 	ANDSW R25, R8, R8
-	BNE loop276
+	BNE loop293
 
-skip275:
+skip292:
 	ADD $1, R7
-	ADD R6<<0, R0, R24
-	MOVWU (walk_scratch+512)(R24), R25
+	ADD R6<<0, R0, R22
+	MOVWU (walk_scratch+512)(R22), R25
 	CMPW R25, R7
-	BLE loop274
+	BLE loop291
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop272
+	BLT loop289
 
-done273:
+done290:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BLT loop266
+	BLT loop283
 
-done267:
+done284:
 	RET
 
 DATA constants<>+0(SB)/4, $0x00000007
@@ -15452,40 +16789,44 @@ DATA constants<>+496(SB)/4, $0x0b0a0908
 DATA constants<>+500(SB)/4, $0x03020100
 DATA constants<>+504(SB)/4, $0x03020100
 DATA constants<>+508(SB)/4, $0x03020100
-DATA constants<>+512(SB)/4, $0x00000020
-DATA constants<>+516(SB)/4, $0x00000020
-DATA constants<>+520(SB)/4, $0x00000020
-DATA constants<>+524(SB)/4, $0x00000020
-DATA constants<>+528(SB)/4, $0x0000007f
-DATA constants<>+532(SB)/4, $0x0000007f
-DATA constants<>+536(SB)/4, $0x0000007f
-DATA constants<>+540(SB)/4, $0x0000007f
-DATA constants<>+544(SB)/4, $0x419de9e6
-DATA constants<>+548(SB)/4, $0x419de9e6
-DATA constants<>+552(SB)/4, $0x419de9e6
-DATA constants<>+556(SB)/4, $0x419de9e6
-DATA constants<>+560(SB)/4, $0x3456bf95
-DATA constants<>+564(SB)/4, $0x3456bf95
-DATA constants<>+568(SB)/4, $0x3456bf95
-DATA constants<>+572(SB)/4, $0x3456bf95
-DATA constants<>+576(SB)/4, $0xfffffff8
-DATA constants<>+580(SB)/4, $0xfffffff8
-DATA constants<>+584(SB)/4, $0xfffffff8
-DATA constants<>+588(SB)/4, $0xfffffff8
-DATA constants<>+592(SB)/4, $0x07060504
-DATA constants<>+596(SB)/4, $0x03020100
-DATA constants<>+600(SB)/4, $0x03020100
-DATA constants<>+604(SB)/4, $0x03020100
-DATA constants<>+608(SB)/4, $0x3089705f
-DATA constants<>+612(SB)/4, $0x3089705f
-DATA constants<>+616(SB)/4, $0x3089705f
-DATA constants<>+620(SB)/4, $0x3089705f
-DATA constants<>+624(SB)/4, $0xbf800000
-DATA constants<>+628(SB)/4, $0xbf800000
-DATA constants<>+632(SB)/4, $0xbf800000
-DATA constants<>+636(SB)/4, $0xbf800000
-DATA constants<>+640(SB)/4, $0x1e3ce508
-DATA constants<>+644(SB)/4, $0x1e3ce508
-DATA constants<>+648(SB)/4, $0x1e3ce508
-DATA constants<>+652(SB)/4, $0x1e3ce508
-GLOBL constants<>(SB), RODATA|NOPTR, $656
+DATA constants<>+512(SB)/4, $0x3727c5ac
+DATA constants<>+516(SB)/4, $0x3727c5ac
+DATA constants<>+520(SB)/4, $0x3727c5ac
+DATA constants<>+524(SB)/4, $0x3727c5ac
+DATA constants<>+528(SB)/4, $0x00000020
+DATA constants<>+532(SB)/4, $0x00000020
+DATA constants<>+536(SB)/4, $0x00000020
+DATA constants<>+540(SB)/4, $0x00000020
+DATA constants<>+544(SB)/4, $0x0000007f
+DATA constants<>+548(SB)/4, $0x0000007f
+DATA constants<>+552(SB)/4, $0x0000007f
+DATA constants<>+556(SB)/4, $0x0000007f
+DATA constants<>+560(SB)/4, $0x419de9e6
+DATA constants<>+564(SB)/4, $0x419de9e6
+DATA constants<>+568(SB)/4, $0x419de9e6
+DATA constants<>+572(SB)/4, $0x419de9e6
+DATA constants<>+576(SB)/4, $0x3456bf95
+DATA constants<>+580(SB)/4, $0x3456bf95
+DATA constants<>+584(SB)/4, $0x3456bf95
+DATA constants<>+588(SB)/4, $0x3456bf95
+DATA constants<>+592(SB)/4, $0xfffffff8
+DATA constants<>+596(SB)/4, $0xfffffff8
+DATA constants<>+600(SB)/4, $0xfffffff8
+DATA constants<>+604(SB)/4, $0xfffffff8
+DATA constants<>+608(SB)/4, $0x07060504
+DATA constants<>+612(SB)/4, $0x03020100
+DATA constants<>+616(SB)/4, $0x03020100
+DATA constants<>+620(SB)/4, $0x03020100
+DATA constants<>+624(SB)/4, $0x3089705f
+DATA constants<>+628(SB)/4, $0x3089705f
+DATA constants<>+632(SB)/4, $0x3089705f
+DATA constants<>+636(SB)/4, $0x3089705f
+DATA constants<>+640(SB)/4, $0xbf800000
+DATA constants<>+644(SB)/4, $0xbf800000
+DATA constants<>+648(SB)/4, $0xbf800000
+DATA constants<>+652(SB)/4, $0xbf800000
+DATA constants<>+656(SB)/4, $0x1e3ce508
+DATA constants<>+660(SB)/4, $0x1e3ce508
+DATA constants<>+664(SB)/4, $0x1e3ce508
+DATA constants<>+668(SB)/4, $0x1e3ce508
+GLOBL constants<>(SB), RODATA|NOPTR, $672

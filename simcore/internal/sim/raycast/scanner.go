@@ -19,8 +19,8 @@ func inWorld(x float64) bool { return math.Abs(x) <= maxCoordinate }
 type Origin struct {
 	At               geom.Vec3
 	Roll, Pitch, Yaw float64
-	// OnSlope says that the ground tilts it. A 2D scan then meets cylinders in float32, as a level one does, which is several
-	// times as quick. One that only its mount tilts keeps to float64, since a recording must always give the same readings.
+	// OnSlope says that the ground tilts it. A 2D scan then meets triangles and cylinders much as a level one does, which is far
+	// quicker. One that only its mount tilts keeps to the arithmetic of 3D, since a recording must always give the same readings.
 	OnSlope bool
 }
 
@@ -151,7 +151,7 @@ func (s *Scanner) Slice(m *Slice) {
 func (s *Scanner) walkSlice(m *Slice, from geom.Vec3) {
 	s.walk.setOrigin(from.Sub(geom.Vec3{X: m.zero.X, Y: m.zero.Y}))
 	s.walk.segments, s.walk.chains = m.blocks, m.chains
-	s.walk.run(&m.tree, steps{s.Kernel.surveySlice, s.Kernel.advanceSlice, s.Kernel.drawSlice}, sliceWaves)
+	s.walk.run(&m.tree, steps{survey: s.Kernel.surveySlice, advance: s.Kernel.advanceSlice, draw: s.Kernel.drawSlice}, sliceWaves)
 }
 
 // Mesh adds a whole map to a scan of any pattern and mounting.
@@ -161,7 +161,13 @@ func (s *Scanner) Mesh(m *Mesh) {
 	}
 	s.orient()
 	s.mesh, s.walk.triangles = m, m.blocks
-	do := steps{s.Kernel.surveyMesh, s.Kernel.advanceMesh, s.Kernel.drawMesh}
+	if s.inSlopingPlane() {
+		s.walk.setHeading(0)
+		s.Kernel.turn(&s.walk)
+		s.walk.run(&m.tree, steps{s.Kernel.surveySlice, s.Kernel.advancePlane, s.Kernel.cutLeaves, s.Kernel.drawSlice}, planeWaves)
+		return
+	}
+	do := steps{survey: s.Kernel.surveyMesh, advance: s.Kernel.advanceMesh, draw: s.Kernel.drawMesh}
 	if s.Identify {
 		do.draw = s.Kernel.drawIdentifyingMesh
 	}
@@ -173,6 +179,11 @@ func (s *Scanner) Mesh(m *Mesh) {
 		}
 		s.walk.run(&m.tree, do, meshWaves)
 	}
+}
+
+// inSlopingPlane reports whether it is a 2D scan that the ground tilts, and that needs only ranges.
+func (s *Scanner) inSlopingPlane() bool {
+	return s.origin.OnSlope && s.beams.pattern.Rings == 1 && s.beams.pattern.ElevationMin == 0 && !s.Identify && !s.level
 }
 
 // Ranges ends the scan. It returns metres, ring after ring, lowest first, with +Inf for

@@ -90,6 +90,7 @@ type walk struct {
 
 	nodes     []node
 	segments  []segmentBlock
+	cuts      []segmentBlock // see drawCut
 	chains    []chain
 	triangles []triangleBlock
 	cylinders []Cylinder // at least width of them
@@ -130,6 +131,7 @@ type waveSchedule struct {
 
 var (
 	sliceWaves = waveSchedule{first: 4, growth: 1.75}
+	planeWaves = waveSchedule{first: 2, growth: 1.3, few: 24, leap: 1.6}
 	meshWaves  = waveSchedule{first: 1.5, growth: 1.17, few: 24, leap: 1.45}
 )
 
@@ -152,7 +154,11 @@ func (w *walk) run(t *tree, do steps, p waveSchedule) {
 		if w.leafCount < p.few {
 			growth = p.leap
 		}
-		do.draw(w)
+		if do.cut != nil {
+			w.drawCut(do)
+		} else {
+			do.draw(w)
+		}
 		if w.laterCount == 0 {
 			return
 		}
@@ -160,6 +166,20 @@ func (w *walk) run(t *tree, do steps, p waveSchedule) {
 		w.waveStart, w.waveEnd = w.waveEnd*waveOverlap, w.waveEnd*growth
 		do.survey(w)
 	}
+}
+
+// drawCut draws the leaves in the queue by way of their segments in the scan's plane, which are relative to the origin.
+func (w *walk) drawCut(do steps) {
+	w.cuts = aligned(w.cuts, w.leafCount+width)
+	w.segments = w.cuts
+	do.cut(w)
+	for i := range w.leafCount {
+		w.leafQueue[i] = leafChild(i)
+	}
+	origin := w.originHigh
+	w.originHigh = [3]float32{}
+	do.draw(w)
+	w.originHigh = origin
 }
 
 // reserve makes the lists long enough for a walk that reaches the whole of a tree.

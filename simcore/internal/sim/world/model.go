@@ -91,7 +91,7 @@ func (w *World) newCompiledModel(m *model.Model) (*compiledModel, error) {
 		reverseSpeed: m.Drive.ReverseSpeed(), braking: geom.Mul(m.Drive.Deceleration(), dt),
 	}
 	if !k.terrain.Flat() {
-		sensors.PrepareToTilt()
+		go sensors.PrepareToTilt() // Robots seldom tilt at once, so they need not wait for it.
 	}
 	body.KnownFloorOnly = true
 	k.piloted = sync.OnceValue(func() *floorplan.Terrain { return w.site.Terrain(body) })

@@ -140,6 +140,7 @@ func fleetWithRamp(b *testing.B, triangles []geom.Triangle, onRamp int) *World {
 	for _, r := range w.robots {
 		r.Listen = ListenToSensors
 	}
+	run(w, 0.1) // The first scans wait for what the map has yet to prepare.
 	return w
 }
 
