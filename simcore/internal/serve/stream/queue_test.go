@@ -23,7 +23,7 @@ func TestAFullQueueKeepsCollisionsMessagesAndTheNewestOdometry(t *testing.T) {
 			data, durable = packet.AppendOdometry(data, now, geom.Pose{}, geom.Stance{}, geom.Twist{}), sensor.Odometry
 		}
 		sess.noteQueued(durable, step)
-		data = packet.AppendScan(packet.AppendIMU(data, now, &[6]float32{}, nil), 0, packet.Scan{Time: now, Ranges: make([]float32, 360)})
+		data = packet.AppendScan(packet.AppendIMU(data, now, new(packet.IMUFields).Put(new([6]float32)), nil), 0, packet.Scan{Time: now, Ranges: make([]float32, 360)})
 		tick := q.newTick()
 		tick.add(data, packetInfo{session: sess, durable: durable, contactBegan: step == collision})
 		tick.step, tick.time = step, now

@@ -94,7 +94,7 @@ func (a *arm) place(m mem, near bool) string {
 		return m.Asm()
 	}
 	sum := mem{Base: m.Base, Index: m.Index, Scale: m.Scale}
-	if near && strings.HasPrefix(m.Symbol.Name, stateName+"_") {
+	if near && strings.HasPrefix(m.Symbol.Name, stateOf[a.function.Name]+"_") {
 		sum.Symbol, m.Symbol = m.Symbol, operand.Symbol{}
 	}
 	base := general(m.Base)

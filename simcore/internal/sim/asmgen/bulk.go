@@ -1,8 +1,12 @@
 package main
 
-import "math"
+import (
+	"math"
 
-// These mirror geom.Advance, spatial.SinCos and rng.Quantile, and package bulk's tests compare the bits.
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// These mirror geom.Advance, spatial.SinCos and package rng, and package bulk's tests compare the bits.
 
 const doubles = width / 2
 
@@ -41,7 +45,7 @@ func sinCos(angle vector) (sin, cos vector) {
 
 func chords() {
 	each := func(body func(entry func(list string) mem)) {
-		count(field("arcs"), doubles, func(i scalar) { body(func(list string) mem { return field(list).Idx(i, 8) }) })
+		count(field("count"), doubles, func(i scalar) { body(func(list string) mem { return field(list).Idx(i, 8) }) })
 	}
 	each(func(entry func(string) mem) {
 		sin, cos := sinCos(add64(mul64(entry("turn"), double(0.5)), entry("heading")))
@@ -64,5 +68,39 @@ func quantiles() {
 	count(length("draws"), width, func(i scalar) {
 		index := and(unary(variadic(asm.VPMOVZXWD), field("keys").Idx(i, 2)), integer(1<<12-1))
 		store(gather(table, index, load(integer(math.MaxUint32))), at(out).Idx(i, 4))
+	})
+}
+
+// normals is rng.Key.Normals for four keys. A sum of two quantiles is exact in float32.
+func normals(keys vector, table scalar) (a, b vector) {
+	quantile := func(bits vector) vector {
+		return gather(table, and(bits, integer(1<<12-1)), load(integer(math.MaxUint32)))
+	}
+	sums := add(quantile(keys), quantile(shiftRight(keys, imm(16))))
+	low, high := onHalves(asm.VUNPCKLPS), onHalves(asm.VUNPCKHPS)
+	upper := upperFour(sums)
+	even, odd := low(sums.AsX(), upper), high(sums.AsX(), upper)
+	scaled := func(v reg.VecVirtual) vector { return mul64(unary(variadic(asm.VCVTPS2PD), v), double(1/math.Sqrt2)) }
+	return scaled(low(even, odd)), scaled(high(even, odd))
+}
+
+// readIMUs takes an IMU at a time, with an axis in each lane.
+func readIMUs() {
+	const imuBytes, tripleFieldBytes = 152, 15
+	imu, quantiles, blank, spread := address(field("Each")), read(field("table")), read(field("blank")), table("spreadFloats")
+	get := func(name string) mem { return member(imu, "IMU_"+name) }
+	splat64 := func(from mem) vector { return unary(variadic(asm.VBROADCASTSD), from) }
+	count(field("count"), 1, func(scalar) {
+		axes, bias := read(get("Axes")), read(get("Bias"))
+		term := func(i int) vector { return mul64(splat64(get("Force").Offset(8*i)), at(axes).Offset(i*vectorBytes)) }
+		encode := func(offset int, truth vector, name string, normal vector) {
+			floats := asm.XMM()
+			asm.VCVTPD2PSY(add64(add64(truth, member(bias, "Bias_"+name)), mul64(splat64(get(name+"Noise")), normal)), floats)
+			asm.VMOVUPS(onHalves(asm.VORPS)(onHalves(asm.VPSHUFB)(floats, at(spread)), at(blank).Offset(offset)), get("Fields").Offset(offset))
+		}
+		acceleration, turnRate := normals(load(get("Keys")), quantiles)
+		encode(0, add64(add64(term(0), term(1)), term(2)), "Acceleration", acceleration)
+		encode(tripleFieldBytes, load(get("Rates")), "TurnRate", turnRate)
+		asm.ADDQ(imm(imuBytes), imu)
 	})
 }

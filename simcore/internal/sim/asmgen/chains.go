@@ -200,15 +200,8 @@ func takeCrossings(jobs scalar) (taken scalar) {
 
 // drawCrossings is segmentRange on half a vector, which holds both ends of one link and then both of the other.
 func drawCrossings(jobs scalar) {
-	half := func(instruction func(...op)) func(a, b op) reg.VecVirtual {
-		return func(a, b op) reg.VecVirtual {
-			r := asm.XMM()
-			instruction(b, a, r)
-			return r
-		}
-	}
-	add, sub, mul, div, least := half(asm.VADDPS), half(asm.VSUBPS), half(asm.VMULPS), half(asm.VDIVPS), half(asm.VPMINUD)
-	shuffled := func(order int, v op) reg.VecVirtual { return half(asm.VPERMILPS)(v, operand.U8(order)) }
+	add, sub, mul, div, least := onHalves(asm.VADDPS), onHalves(asm.VSUBPS), onHalves(asm.VMULPS), onHalves(asm.VDIVPS), onHalves(asm.VPMINUD)
+	shuffled := func(order int, v op) reg.VecVirtual { return onHalves(asm.VPERMILPS)(v, operand.U8(order)) }
 	otherEnd := func(v op) reg.VecVirtual { return shuffled(0b10_11_00_01, v) }
 	worldCos, worldSin, depths := read(field("worldCos")), read(field("worldSin")), read(field("depth"))
 	count(jobs, 1, func(i scalar) {

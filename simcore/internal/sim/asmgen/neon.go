@@ -75,6 +75,7 @@ var encodings = map[string]uint32{
 	"zip1": 0x4e803800, "zip2": 0x4e807800, "zip1.2d": 0x4ec03800, "zip2.2d": 0x4ec07800, "uzp2.8h": 0x4e405800, "tbl": 0x4e000000, "tbl2": 0x4e002000,
 
 	"fadd.2d": 0x4e60d400, "fsub.2d": 0x4ee0d400, "fmul.2d": 0x6e60dc00, "frintm.2d": 0x4e619800,
+	"fcvtl": 0x0e617800, "fcvtl2": 0x4e617800, "fcvtn": 0x0e616800, "fcvtn2": 0x4e616800,
 
 	"fsqrt": 0x6ea1f800, "fcvtzs": 0x4ea1b800, "scvtf": 0x4e21d800, "frintn": 0x4e218800, "frintm": 0x4e219800, "frintp": 0x4ea18800, "neg": 0x6ea0b800,
 	"cmlt0": 0x4ea0a800, "cmlt0.8h": 0x4e60a800, "addv.8h": 0x4e71b800, "cnt.8b": 0x0e205800, "addv.8b": 0x0e31b800, "dup": 0x4e040400,
@@ -195,7 +196,7 @@ var (
 		"VADDPS": "fadd", "VSUBPS": "fsub", "VMULPS": "fmul", "VDIVPS": "fdiv", "VMINPS": "fmin", "VMAXPS": "fmax", "VANDPS": "and", "VORPS": "orr",
 		"VXORPS": "eor", "VPADDD": "add", "VPSUBD": "sub", "VPMULLD": "mul", "VPCMPGTD": "cmgt", "VPCMPEQD": "cmeq", "VPMINUD": "umin", "VPMAXSD": "smax",
 		"VUNPCKLPS": "zip1", "VUNPCKHPS": "zip2", "VUNPCKLPD": "zip1.2d", "VUNPCKHPD": "zip2.2d", "VSQRTPS": "fsqrt", "VCVTTPS2DQ": "fcvtzs", "VCVTDQ2PS": "scvtf",
-		"VADDPD": "fadd.2d", "VSUBPD": "fsub.2d", "VMULPD": "fmul.2d",
+		"VADDPD": "fadd.2d", "VSUBPD": "fsub.2d", "VMULPD": "fmul.2d", "VPSHUFB": "tbl",
 	}
 	shifts = map[string]string{"VPSLLD": "shl", "VPSRLD": "ushr", "VPSRAD": "sshr"}
 )
@@ -300,6 +301,16 @@ func (a *arm) rearrange(name string, ops []op, halves int) {
 		to := a.target(target)[0]
 		a.word("dup", to, a.firstLanes(ops[0], "FMOVS", to))
 		a.write(target, pair{to, to}, halves)
+	case "VBROADCASTSD":
+		to := a.target(target)[0]
+		from := a.firstLanes(ops[0], "FMOVD", to)
+		a.word("zip1.2d", to, from, from)
+		a.write(target, pair{to, to}, halves)
+	case "VCVTPD2PSY":
+		from := a.read(ops[0], 2, temporary(0))
+		a.word("fcvtn", spare[0], from[0])
+		a.word("fcvtn2", spare[0], from[1])
+		a.write(target, spare, 1)
 	case "VMOVD", "VMOVQ":
 		move := map[string]string{"VMOVD": "FMOVS", "VMOVQ": "FMOVD"}[name]
 		if m, isMemory := target.(mem); isMemory {
@@ -326,10 +337,11 @@ func (a *arm) rearrange(name string, ops []op, halves int) {
 		a.word(widen+"2", to[1], to[0])
 		a.word(widen, to[0], to[0])
 		a.write(target, to, 2)
-	case "VPMOVZXWD":
+	case "VPMOVZXWD", "VCVTPS2PD":
+		widen := map[string]string{"VPMOVZXWD": "uxtl", "VCVTPS2PD": "fcvtl"}[name]
 		from, to := a.read(ops[0], 1, spare)[0], a.target(target)
-		a.word("uxtl2", to[1], from)
-		a.word("uxtl", to[0], from)
+		a.word(widen+"2", to[1], from)
+		a.word(widen, to[0], from)
 		a.write(target, to, 2)
 	case "VPERMPS":
 		values, order, to := a.read(ops[0], 2, temporary(0)), a.read(ops[1], 2, spare), a.target(target)

@@ -21,13 +21,16 @@ const (
 	vectorBytes = 4 * width
 )
 
-// walk points at the argument of the kernel function that is being written, and stateName is that struct's name.
 var (
+	// walk points at the argument of the kernel function that is being written, and stateName is that struct's name.
 	walk      scalar
 	stateName string
+	// stateOf has that name for each function so far.
+	stateOf = map[string]string{}
 )
 
-func kernel(name string, body func()) {
+func kernel(name, state string, body func()) {
+	stateName, stateOf[name] = state, state
 	asm.Function(name)
 	asm.Attributes(attr.NOSPLIT)
 	asm.SignatureExpr("func(w uintptr)")

@@ -100,6 +100,15 @@ func binary(instruction func(...op)) func(a, b op) vector {
 	}
 }
 
+// onHalves is binary for half a block.
+func onHalves(instruction func(...op)) func(a, b op) reg.VecVirtual {
+	return func(a, b op) reg.VecVirtual {
+		r := asm.XMM()
+		instruction(b, a, r)
+		return r
+	}
+}
+
 // The predicates of VCMPPS, each of which is false for NaN.
 const isBelow, isAtMost, isAtLeast, isAbove, isDifferent = 0x11, 0x12, 0x1d, 0x1e, 0x0c
 

@@ -6,7 +6,9 @@ var avx2 = &Kernel{
 	name:      "avx2",
 	chords:    chordsAVX2,
 	quantiles: quantilesAVX2,
+	readIMUs:  readIMUsAVX2,
 }
 
-func chordsAVX2(w *state)
-func quantilesAVX2(w *state)
+func chordsAVX2(w *Arcs)
+func quantilesAVX2(w *Draws)
+func readIMUsAVX2(w *IMUs)

@@ -8,13 +8,13 @@
 TEXT ·chordsAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
-	CMPQ CX, state_arcs+0(AX)
+	CMPQ CX, Arcs_count+0(AX)
 	JGE  done2
 
 loop1:
-	VMOVUPS   state_turn+0(AX)(CX*8), Y0
+	VMOVUPS   Arcs_turn+0(AX)(CX*8), Y0
 	VMULPD    x3fe0000000000000<>+0(SB), Y0, Y0
-	VADDPD    state_heading+0(AX)(CX*8), Y0, Y0
+	VADDPD    Arcs_heading+0(AX)(CX*8), Y0, Y0
 	VMULPD    x3fe45f306dc9c883<>+0(SB), Y0, Y1
 	VADDPD    x3fe0000000000000<>+0(SB), Y1, Y1
 	VROUNDPD  $0x09, Y1, Y1
@@ -65,19 +65,19 @@ loop1:
 	VXORPS    Y1, Y3, Y1
 	VANDPS    x8000000000000000<>+0(SB), Y1, Y1
 	VXORPS    Y1, Y0, Y0
-	VMOVUPS   Y4, state_y+0(AX)(CX*8)
-	VMOVUPS   Y0, state_x+0(AX)(CX*8)
+	VMOVUPS   Y4, Arcs_y+0(AX)(CX*8)
+	VMOVUPS   Y0, Arcs_x+0(AX)(CX*8)
 	ADDQ      $0x04, CX
-	CMPQ      CX, state_arcs+0(AX)
+	CMPQ      CX, Arcs_count+0(AX)
 	JLT       loop1
 
 done2:
 	XORL CX, CX
-	CMPQ CX, state_arcs+0(AX)
+	CMPQ CX, Arcs_count+0(AX)
 	JGE  done4
 
 loop3:
-	VMOVUPS state_turn+0(AX)(CX*8), Y0
+	VMOVUPS Arcs_turn+0(AX)(CX*8), Y0
 	VMULPD  x3fe0000000000000<>+0(SB), Y0, Y0
 	VMULPD  Y0, Y0, Y0
 	VMULPD  x3f2a01a01a01a01a<>+0(SB), Y0, Y1
@@ -89,20 +89,20 @@ loop3:
 	VMULPD  Y1, Y0, Y0
 	VMOVUPS x3ff0000000000000<>+0(SB), Y1
 	VSUBPD  Y0, Y1, Y0
-	VMULPD  state_ahead+0(AX)(CX*8), Y0, Y1
-	VMULPD  state_left+0(AX)(CX*8), Y0, Y0
-	VMOVUPS state_y+0(AX)(CX*8), Y2
-	VMOVUPS state_x+0(AX)(CX*8), Y3
+	VMULPD  Arcs_ahead+0(AX)(CX*8), Y0, Y1
+	VMULPD  Arcs_left+0(AX)(CX*8), Y0, Y0
+	VMOVUPS Arcs_y+0(AX)(CX*8), Y2
+	VMOVUPS Arcs_x+0(AX)(CX*8), Y3
 	VMULPD  Y3, Y1, Y4
 	VMULPD  Y2, Y0, Y5
 	VSUBPD  Y5, Y4, Y4
-	VMOVUPS Y4, state_x+0(AX)(CX*8)
+	VMOVUPS Y4, Arcs_x+0(AX)(CX*8)
 	VMULPD  Y2, Y1, Y1
 	VMULPD  Y3, Y0, Y0
 	VADDPD  Y0, Y1, Y0
-	VMOVUPS Y0, state_y+0(AX)(CX*8)
+	VMOVUPS Y0, Arcs_y+0(AX)(CX*8)
 	ADDQ    $0x04, CX
-	CMPQ    CX, state_arcs+0(AX)
+	CMPQ    CX, Arcs_count+0(AX)
 	JLT     loop3
 
 done4:
@@ -257,14 +257,14 @@ GLOBL x3f2a01a01a01a01a<>(SB), RODATA|NOPTR, $32
 // Requires: AVX, AVX2
 TEXT ·quantilesAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
-	MOVQ state_draws+0(AX), CX
-	MOVQ state_table+0(AX), DX
+	MOVQ Draws_draws+0(AX), CX
+	MOVQ Draws_table+0(AX), DX
 	XORL BX, BX
-	CMPQ BX, state_draws+8(AX)
+	CMPQ BX, Draws_draws+8(AX)
 	JGE  done6
 
 loop5:
-	VPMOVZXWD  state_keys+0(AX)(BX*2), Y0
+	VPMOVZXWD  Draws_keys+0(AX)(BX*2), Y0
 	VANDPS     x00000fff00000fff<>+0(SB), Y0, Y0
 	VMOVUPS    xffffffffffffffff<>+0(SB), Y1
 	VXORPS     Y2, Y2, Y2
@@ -272,7 +272,7 @@ loop5:
 	VPGATHERDD Y1, (DX)(Y0*4), Y2
 	VMOVUPS    Y2, (CX)(BX*4)
 	ADDQ       $0x08, BX
-	CMPQ       BX, state_draws+8(AX)
+	CMPQ       BX, Draws_draws+8(AX)
 	JLT        loop5
 
 done6:
@@ -290,3 +290,80 @@ DATA xffffffffffffffff<>+8(SB)/8, $0xffffffffffffffff
 DATA xffffffffffffffff<>+16(SB)/8, $0xffffffffffffffff
 DATA xffffffffffffffff<>+24(SB)/8, $0xffffffffffffffff
 GLOBL xffffffffffffffff<>(SB), RODATA|NOPTR, $32
+
+// func readIMUsAVX2(w uintptr)
+// Requires: AVX, AVX2
+TEXT ·readIMUsAVX2(SB), NOSPLIT, $0-8
+	MOVQ w+0(FP), AX
+	LEAQ IMUs_Each+0(AX), CX
+	MOVQ IMUs_table+0(AX), DX
+	MOVQ IMUs_blank+0(AX), BX
+	LEAQ ·spreadFloats+0(SB), SI
+	XORL DI, DI
+	CMPQ DI, IMUs_count+0(AX)
+	JGE  done8
+
+loop7:
+	MOVQ         IMU_Axes+0(CX), R8
+	MOVQ         IMU_Bias+0(CX), R9
+	VMOVUPS      IMU_Keys+0(CX), Y0
+	VANDPS       x00000fff00000fff<>+0(SB), Y0, Y1
+	VMOVUPS      xffffffffffffffff<>+0(SB), Y2
+	VXORPS       Y3, Y3, Y3
+	VMOVUPS      Y2, Y2
+	VPGATHERDD   Y2, (DX)(Y1*4), Y3
+	VPSRLD       $0x10, Y0, Y0
+	VANDPS       x00000fff00000fff<>+0(SB), Y0, Y0
+	VMOVUPS      xffffffffffffffff<>+0(SB), Y1
+	VXORPS       Y2, Y2, Y2
+	VMOVUPS      Y1, Y1
+	VPGATHERDD   Y1, (DX)(Y0*4), Y2
+	VADDPS       Y2, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VUNPCKLPS    X1, X0, X2
+	VUNPCKHPS    X1, X0, X0
+	VUNPCKLPS    X0, X2, X1
+	VCVTPS2PD    X1, Y1
+	VMULPD       x3fe6a09e667f3bcd<>+0(SB), Y1, Y1
+	VUNPCKHPS    X0, X2, X0
+	VCVTPS2PD    X0, Y0
+	VMULPD       x3fe6a09e667f3bcd<>+0(SB), Y0, Y0
+	VBROADCASTSD IMU_Force+0(CX), Y2
+	VMULPD       (R8), Y2, Y2
+	VBROADCASTSD IMU_Force+8(CX), Y3
+	VMULPD       32(R8), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VBROADCASTSD IMU_Force+16(CX), Y3
+	VMULPD       64(R8), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VADDPD       Bias_Acceleration+0(R9), Y2, Y2
+	VBROADCASTSD IMU_AccelerationNoise+0(CX), Y3
+	VMULPD       Y1, Y3, Y1
+	VADDPD       Y1, Y2, Y1
+	VCVTPD2PSY   Y1, X1
+	VPSHUFB      (SI), X1, X1
+	VORPS        (BX), X1, X1
+	VMOVUPS      X1, IMU_Fields+0(CX)
+	VMOVUPS      IMU_Rates+0(CX), Y1
+	VADDPD       Bias_TurnRate+0(R9), Y1, Y1
+	VBROADCASTSD IMU_TurnRateNoise+0(CX), Y2
+	VMULPD       Y0, Y2, Y0
+	VADDPD       Y0, Y1, Y0
+	VCVTPD2PSY   Y0, X0
+	VPSHUFB      (SI), X0, X0
+	VORPS        15(BX), X0, X0
+	VMOVUPS      X0, IMU_Fields+15(CX)
+	ADDQ         $+152, CX
+	ADDQ         $0x01, DI
+	CMPQ         DI, IMUs_count+0(AX)
+	JLT          loop7
+
+done8:
+	VZEROUPPER
+	RET
+
+DATA x3fe6a09e667f3bcd<>+0(SB)/8, $0x3fe6a09e667f3bcd
+DATA x3fe6a09e667f3bcd<>+8(SB)/8, $0x3fe6a09e667f3bcd
+DATA x3fe6a09e667f3bcd<>+16(SB)/8, $0x3fe6a09e667f3bcd
+DATA x3fe6a09e667f3bcd<>+24(SB)/8, $0x3fe6a09e667f3bcd
+GLOBL x3fe6a09e667f3bcd<>(SB), RODATA|NOPTR, $32

@@ -9,12 +9,12 @@ import (
 	"paddock/simcore/internal/sim/rng"
 )
 
-func withEachKernel(t *testing.T, test func(*rand.Rand, *Batch)) {
+func withEachKernel(t *testing.T, test func(*rand.Rand)) {
 	t.Helper()
 	defer func(usual *Kernel) { kernel = usual }(kernel)
 	for _, kernel = range append(nativeKernels(), portable) {
 		t.Log("kernel", kernel.name)
-		test(rand.New(rand.NewPCG(1, 2)), new(Batch))
+		test(rand.New(rand.NewPCG(1, 2)))
 	}
 }
 
@@ -22,7 +22,8 @@ func TestArcsHaveTheBitsOfAdvance(t *testing.T) {
 	bits := func(p geom.Pose) [3]uint64 {
 		return [3]uint64{math.Float64bits(p.X), math.Float64bits(p.Y), math.Float64bits(p.Theta)}
 	}
-	withEachKernel(t, func(random *rand.Rand, b *Batch) {
+	withEachKernel(t, func(random *rand.Rand) {
+		b := new(Arcs)
 		some := func(sizes ...float64) float64 {
 			if size := sizes[random.IntN(len(sizes))]; random.IntN(4) > 0 {
 				return size * random.NormFloat64()
@@ -47,7 +48,8 @@ func TestArcsHaveTheBitsOfAdvance(t *testing.T) {
 }
 
 func TestDrawsAreTheKeysQuantiles(t *testing.T) {
-	withEachKernel(t, func(random *rand.Rand, b *Batch) {
+	withEachKernel(t, func(random *rand.Rand) {
+		b := new(Draws)
 		for _, count := range []int{1, 7, 8, 360, MaxDraws} {
 			key, first := rng.Key(random.Uint64()), 4*random.IntN(1000)
 			draws := b.Draw(key, first, count)
@@ -55,6 +57,28 @@ func TestDrawsAreTheKeysQuantiles(t *testing.T) {
 				if want := rng.Quantile(key.With(uint64(first+i&^3)) >> (i % 4 * 16)); draws[i] != want {
 					t.Fatalf("%s: draw %d of %d is %v, want %v", kernel.name, i, count, draws[i], want)
 				}
+			}
+		}
+	})
+}
+
+func TestEachKernelEncodesTheSameIMUs(t *testing.T) {
+	withEachKernel(t, func(random *rand.Rand) {
+		some := func() float64 { return float64(random.IntN(2)) * random.NormFloat64() } // Half are zeros, of either sign.
+		triple := func() Triple { return Triple{some(), some(), some(), some()} }
+		for range 500 {
+			got, count := new(IMUs), 1+random.IntN(MaxIMUs)
+			for i := range count {
+				got.Each[i] = IMU{
+					Rates: triple(), Force: geom.Vec3{X: some(), Y: some(), Z: some()}, AccelerationNoise: some(), TurnRateNoise: some(),
+					Axes: &Axes{triple(), triple(), triple()}, Bias: &Bias{triple(), triple()},
+				}
+				rng.Key(random.Uint64()).Series(got.Each[i].Keys[:], 0, 1)
+			}
+			want := &IMUs{Each: got.Each, count: count}
+			readIMUsPortable(want)
+			if got.Read(count); got.Each != want.Each {
+				t.Fatalf("%s gives %v, want %v", kernel.name, got.Each, want.Each)
 			}
 		}
 	})

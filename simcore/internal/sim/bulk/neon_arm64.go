@@ -6,7 +6,9 @@ var neon = &Kernel{
 	name:      "neon",
 	chords:    chordsNEON,
 	quantiles: quantilesNEON,
+	readIMUs:  readIMUsNEON,
 }
 
-func chordsNEON(w *state)
-func quantilesNEON(w *state)
+func chordsNEON(w *Arcs)
+func quantilesNEON(w *Draws)
+func readIMUsNEON(w *IMUs)

@@ -7,19 +7,19 @@ TEXT ·chordsNEON(SB), NOSPLIT, $96-8
 	MOVD $constants<>(SB), R20
 	MOVD w+0(FP), R0
 	EORW R1, R1
-	MOVD (state_arcs+0)(R0), R25
+	MOVD (Arcs_count+0)(R0), R25
 	CMP R25, R1
 	BGE done2
 
 loop1:
 	ADD R1<<3, R0, R21
-	ADD $(state_turn+0), R21, R21
+	ADD $(Arcs_turn+0), R21, R21
 	FLDPQ 0(R21), (F0, F1)
 	FMOVQ 0(R20), F28
 	WORD $0x6e7cdc21 // fmul.2d 1 [1 28]
 	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
 	ADD R1<<3, R0, R22
-	ADD $(state_heading+0), R22, R22
+	ADD $(Arcs_heading+0), R22, R22
 	FLDPQ 0(R22), (F28, F29)
 	WORD $0x4e7dd421 // fadd.2d 1 [1 29]
 	WORD $0x4e7cd400 // fadd.2d 0 [0 28]
@@ -154,25 +154,25 @@ loop1:
 	WORD $0x6e231c21 // eor 1 [1 3]
 	WORD $0x6e221c00 // eor 0 [0 2]
 	ADD R1<<3, R0, R23
-	ADD $(state_y+0), R23, R23
+	ADD $(Arcs_y+0), R23, R23
 	FSTPQ (F4, F5), 0(R23)
 	ADD R1<<3, R0, R24
-	ADD $(state_x+0), R24, R24
+	ADD $(Arcs_x+0), R24, R24
 	FSTPQ (F0, F1), 0(R24)
 	ADD $0x04, R1
-	MOVD (state_arcs+0)(R0), R25
+	MOVD (Arcs_count+0)(R0), R25
 	CMP R25, R1
 	BLT loop1
 
 done2:
 	EORW R1, R1
-	MOVD (state_arcs+0)(R0), R25
+	MOVD (Arcs_count+0)(R0), R25
 	CMP R25, R1
 	BGE done4
 
 loop3:
 	ADD R1<<3, R0, R21
-	ADD $(state_turn+0), R21, R21
+	ADD $(Arcs_turn+0), R21, R21
 	FLDPQ 0(R21), (F0, F1)
 	FMOVQ 0(R20), F28
 	WORD $0x6e7cdc21 // fmul.2d 1 [1 28]
@@ -196,20 +196,20 @@ loop3:
 	WORD $0x4ee1d441 // fsub.2d 1 [2 1]
 	WORD $0x4ee0d440 // fsub.2d 0 [2 0]
 	ADD R1<<3, R0, R22
-	ADD $(state_ahead+0), R22, R22
+	ADD $(Arcs_ahead+0), R22, R22
 	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e7ddc23 // fmul.2d 3 [1 29]
 	WORD $0x6e7cdc02 // fmul.2d 2 [0 28]
 	ADD R1<<3, R0, R23
-	ADD $(state_left+0), R23, R23
+	ADD $(Arcs_left+0), R23, R23
 	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
 	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
 	ADD R1<<3, R0, R24
-	ADD $(state_y+0), R24, R24
+	ADD $(Arcs_y+0), R24, R24
 	FLDPQ 0(R24), (F6, F7)
 	ADD R1<<3, R0, R21
-	ADD $(state_x+0), R21, R21
+	ADD $(Arcs_x+0), R21, R21
 	FLDPQ 0(R21), (F10, F11)
 	WORD $0x6e6bdc65 // fmul.2d 5 [3 11]
 	WORD $0x6e6adc44 // fmul.2d 4 [2 10]
@@ -226,7 +226,7 @@ loop3:
 	WORD $0x4e60d440 // fadd.2d 0 [2 0]
 	FSTPQ (F0, F1), 0(R24)
 	ADD $0x04, R1
-	MOVD (state_arcs+0)(R0), R25
+	MOVD (Arcs_count+0)(R0), R25
 	CMP R25, R1
 	BLT loop3
 
@@ -236,16 +236,16 @@ done4:
 TEXT ·quantilesNEON(SB), NOSPLIT, $96-8
 	MOVD $constants<>(SB), R20
 	MOVD w+0(FP), R0
-	MOVD (state_draws+0)(R0), R1
-	MOVD (state_table+0)(R0), R2
+	MOVD (Draws_draws+0)(R0), R1
+	MOVD (Draws_table+0)(R0), R2
 	EORW R3, R3
-	MOVD (state_draws+8)(R0), R25
+	MOVD (Draws_draws+8)(R0), R25
 	CMP R25, R3
 	BGE done6
 
 loop5:
 	ADD R3<<1, R0, R22
-	ADD $(state_keys+0), R22, R22
+	ADD $(Draws_keys+0), R22, R22
 	FMOVQ 0(R22), F28
 	WORD $0x6f10a783 // uxtl2 3 [28]
 	WORD $0x2f10a782 // uxtl 2 [28]
@@ -288,11 +288,180 @@ loop5:
 	ADD R3<<2, R1, R23
 	FSTPQ (F0, F1), 0(R23)
 	ADD $0x08, R3
-	MOVD (state_draws+8)(R0), R25
+	MOVD (Draws_draws+8)(R0), R25
 	CMP R25, R3
 	BLT loop5
 
 done6:
+	RET
+
+TEXT ·readIMUsNEON(SB), NOSPLIT, $96-8
+	MOVD $constants<>(SB), R20
+	MOVD w+0(FP), R0
+	ADD $(IMUs_Each+0), R0, R1
+	MOVD (IMUs_table+0)(R0), R2
+	MOVD (IMUs_blank+0)(R0), R3
+	MOVD $·spreadFloats+0(SB), R6
+	EORW R7, R7
+	MOVD (IMUs_count+0)(R0), R25
+	CMP R25, R7
+	BGE done8
+
+loop7:
+	MOVD (IMU_Axes+0)(R1), R8
+	MOVD (IMU_Bias+0)(R1), R9
+	FLDPQ (IMU_Keys+0)(R1), (F0, F1)
+	FMOVQ 400(R20), F28
+	WORD $0x4e3c1c23 // and 3 [1 28]
+	WORD $0x4e3c1c02 // and 2 [0 28]
+	FMOVQ 416(R20), F4
+	WORD $0x6e271ce7 // eor 7 [7 7]
+	WORD $0x6e261cc6 // eor 6 [6 6]
+	WORD $0x4ea0a89b // cmlt0 27 [4]
+	WORD $0x4e3b1c7d // and 29 [3 27]
+	WORD $0x4ea0a89a // cmlt0 26 [4]
+	WORD $0x4e3a1c5c // and 28 [2 26]
+	VMOV V28.S[0], R19
+	MOVWU (R2)(R19<<2), R19
+	VMOV R19, V28.S[0]
+	VMOV V28.S[1], R19
+	MOVWU (R2)(R19<<2), R19
+	VMOV R19, V28.S[1]
+	VMOV V28.S[2], R19
+	MOVWU (R2)(R19<<2), R19
+	VMOV R19, V28.S[2]
+	VMOV V28.S[3], R19
+	MOVWU (R2)(R19<<2), R19
+	VMOV R19, V28.S[3]
+	VMOV V29.S[0], R19
+	MOVWU (R2)(R19<<2), R19
+	VMOV R19, V29.S[0]
+	VMOV V29.S[1], R19
+	MOVWU (R2)(R19<<2), R19
+	VMOV R19, V29.S[1]
+	VMOV V29.S[2], R19
+	MOVWU (R2)(R19<<2), R19
+	VMOV R19, V29.S[2]
+	VMOV V29.S[3], R19
+	MOVWU (R2)(R19<<2), R19
+	VMOV R19, V29.S[3]
+	WORD $0x4e3a1f86 // and 6 [28 26]
+	WORD $0x4e3b1fa7 // and 7 [29 27]
+	WORD $0x6f300421 // ushr 1 [1 16]
+	WORD $0x6f300400 // ushr 0 [0 16]
+	FMOVQ 400(R20), F28
+	WORD $0x4e3c1c21 // and 1 [1 28]
+	WORD $0x4e3c1c00 // and 0 [0 28]
+	FMOVQ 416(R20), F2
+	WORD $0x6e241c84 // eor 4 [4 4]
+	WORD $0x4ea0a85b // cmlt0 27 [2]
+	WORD $0x4e3b1c3d // and 29 [1 27]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x4e3a1c1c // and 28 [0 26]
+	VMOV V28.S[0], R19
+	MOVWU (R2)(R19<<2), R19
+	VMOV R19, V28.S[0]
+	VMOV V28.S[1], R19
+	MOVWU (R2)(R19<<2), R19
+	VMOV R19, V28.S[1]
+	VMOV V28.S[2], R19
+	MOVWU (R2)(R19<<2), R19
+	VMOV R19, V28.S[2]
+	VMOV V28.S[3], R19
+	MOVWU (R2)(R19<<2), R19
+	VMOV R19, V28.S[3]
+	VMOV V29.S[0], R19
+	MOVWU (R2)(R19<<2), R19
+	VMOV R19, V29.S[0]
+	VMOV V29.S[1], R19
+	MOVWU (R2)(R19<<2), R19
+	VMOV R19, V29.S[1]
+	VMOV V29.S[2], R19
+	MOVWU (R2)(R19<<2), R19
+	VMOV R19, V29.S[2]
+	VMOV V29.S[3], R19
+	MOVWU (R2)(R19<<2), R19
+	VMOV R19, V29.S[3]
+	WORD $0x4e3a1f84 // and 4 [28 26]
+	WORD $0x4e3b1fa5 // and 5 [29 27]
+	WORD $0x4e25d4e1 // fadd 1 [7 5]
+	WORD $0x4e24d4c0 // fadd 0 [6 4]
+	WORD $0x4ea11c22 // orr 2 [1 1]
+	WORD $0x4e823804 // zip1 4 [0 2]
+	WORD $0x4e827800 // zip2 0 [0 2]
+	WORD $0x4e803882 // zip1 2 [4 0]
+	WORD $0x4e617843 // fcvtl2 3 [2]
+	WORD $0x0e617842 // fcvtl 2 [2]
+	FMOVQ 432(R20), F28
+	WORD $0x6e7cdc63 // fmul.2d 3 [3 28]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	WORD $0x4e807880 // zip2 0 [4 0]
+	WORD $0x4e617801 // fcvtl2 1 [0]
+	WORD $0x0e617800 // fcvtl 0 [0]
+	FMOVQ 432(R20), F28
+	WORD $0x6e7cdc21 // fmul.2d 1 [1 28]
+	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	FMOVD (IMU_Force+0)(R1), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	FLDPQ 0(R8), (F28, F29)
+	WORD $0x6e7ddc85 // fmul.2d 5 [4 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	FMOVD (IMU_Force+8)(R1), F6
+	WORD $0x4ec638c6 // zip1.2d 6 [6 6]
+	FLDPQ 32(R8), (F28, F29)
+	WORD $0x6e7ddcc7 // fmul.2d 7 [6 29]
+	WORD $0x6e7cdcc6 // fmul.2d 6 [6 28]
+	WORD $0x4e67d4a5 // fadd.2d 5 [5 7]
+	WORD $0x4e66d484 // fadd.2d 4 [4 6]
+	FMOVD (IMU_Force+16)(R1), F6
+	WORD $0x4ec638c6 // zip1.2d 6 [6 6]
+	FLDPQ 64(R8), (F28, F29)
+	WORD $0x6e7ddcc7 // fmul.2d 7 [6 29]
+	WORD $0x6e7cdcc6 // fmul.2d 6 [6 28]
+	WORD $0x4e67d4a5 // fadd.2d 5 [5 7]
+	WORD $0x4e66d484 // fadd.2d 4 [4 6]
+	FLDPQ (Bias_Acceleration+0)(R9), (F28, F29)
+	WORD $0x4e7dd4a5 // fadd.2d 5 [5 29]
+	WORD $0x4e7cd484 // fadd.2d 4 [4 28]
+	FMOVD (IMU_AccelerationNoise+0)(R1), F6
+	WORD $0x4ec638c6 // zip1.2d 6 [6 6]
+	WORD $0x6e63dcc3 // fmul.2d 3 [6 3]
+	WORD $0x6e62dcc2 // fmul.2d 2 [6 2]
+	WORD $0x4e63d4a3 // fadd.2d 3 [5 3]
+	WORD $0x4e62d482 // fadd.2d 2 [4 2]
+	WORD $0x0e61685c // fcvtn 28 [2]
+	WORD $0x4e61687c // fcvtn2 28 [3]
+	WORD $0x4ebc1f82 // orr 2 [28 28]
+	FMOVQ 0(R6), F28
+	WORD $0x4e1c0042 // tbl 2 [2 28]
+	FMOVQ 0(R3), F28
+	WORD $0x4ebc1c42 // orr 2 [2 28]
+	FMOVQ F2, (IMU_Fields+0)(R1)
+	FLDPQ (IMU_Rates+0)(R1), (F2, F3)
+	FLDPQ (Bias_TurnRate+0)(R9), (F28, F29)
+	WORD $0x4e7dd463 // fadd.2d 3 [3 29]
+	WORD $0x4e7cd442 // fadd.2d 2 [2 28]
+	FMOVD (IMU_TurnRateNoise+0)(R1), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	WORD $0x6e61dc81 // fmul.2d 1 [4 1]
+	WORD $0x6e60dc80 // fmul.2d 0 [4 0]
+	WORD $0x4e61d461 // fadd.2d 1 [3 1]
+	WORD $0x4e60d440 // fadd.2d 0 [2 0]
+	WORD $0x0e61681c // fcvtn 28 [0]
+	WORD $0x4e61683c // fcvtn2 28 [1]
+	WORD $0x4ebc1f80 // orr 0 [28 28]
+	FMOVQ 0(R6), F28
+	WORD $0x4e1c0000 // tbl 0 [0 28]
+	FMOVQ 15(R3), F28
+	WORD $0x4ebc1c00 // orr 0 [0 28]
+	FMOVQ F0, (IMU_Fields+15)(R1)
+	ADD $+152, R1
+	ADD $0x01, R7
+	MOVD (IMUs_count+0)(R0), R25
+	CMP R25, R7
+	BLT loop7
+
+done8:
 	RET
 
 DATA constants<>+0(SB)/4, $0x00000000
@@ -403,4 +572,8 @@ DATA constants<>+416(SB)/4, $0xffffffff
 DATA constants<>+420(SB)/4, $0xffffffff
 DATA constants<>+424(SB)/4, $0xffffffff
 DATA constants<>+428(SB)/4, $0xffffffff
-GLOBL constants<>(SB), RODATA|NOPTR, $432
+DATA constants<>+432(SB)/4, $0x667f3bcd
+DATA constants<>+436(SB)/4, $0x3fe6a09e
+DATA constants<>+440(SB)/4, $0x667f3bcd
+DATA constants<>+444(SB)/4, $0x3fe6a09e
+GLOBL constants<>(SB), RODATA|NOPTR, $448

@@ -96,18 +96,24 @@ func appendOdometryData(b []byte, field byte, time float64, pose geom.Pose, stan
 	return b
 }
 
-// AppendIMU adds the imu field: acceleration along x, y and z, then turn rate about them. The orientation may be empty.
-func AppendIMU(b []byte, time float64, reading *[6]float32, orientation []float32) []byte {
-	const first, size = 2 + doubleSize, doubleSize + len(reading)*floatSize
+// IMUFields are those of an IMU's reading as they are sent, with two bytes to spare.
+type IMUFields [6*floatSize + 2]byte
+
+// Put encodes acceleration along x, y and z, then turn rate about them.
+func (f *IMUFields) Put(reading *[6]float32) *IMUFields {
+	for i, value := range reading {
+		putFloat(f[i*floatSize:], byte(2+i), value)
+	}
+	return f
+}
+
+// AppendIMU adds the imu field. The orientation may be empty.
+func AppendIMU(b []byte, time float64, reading *IMUFields, orientation []float32) []byte {
+	const first, size = 2 + doubleSize, doubleSize + 6*floatSize
 	b, fixed := extend(b, 2+size)
 	fixed[0], fixed[1] = tag(fieldIMU, protowire.BytesType), byte(size+optionalSize(4*len(orientation)))
 	putDouble(fixed[2:], 1, time)
-	putFloat(fixed[first:], 2, reading[0])
-	putFloat(fixed[first+floatSize:], 3, reading[1])
-	putFloat(fixed[first+2*floatSize:], 4, reading[2])
-	putFloat(fixed[first+3*floatSize:], 5, reading[3])
-	putFloat(fixed[first+4*floatSize:], 6, reading[4])
-	putFloat(fixed[first+5*floatSize:], 7, reading[5])
+	*(*[6 * floatSize]byte)(fixed[first:]) = [6 * floatSize]byte(reading[:])
 	if len(orientation) == 0 {
 		return b
 	}

@@ -20,7 +20,7 @@ func TestPacketIsWhatProtobufReads(t *testing.T) {
 	b := AppendHeader(nil, 300, 1.25, true)
 	b = AppendOdometry(b, 1.25, geom.Pose{X: 1, Y: -2, Theta: 3}, geom.Stance{}, geom.Twist{Linear: 4, Angular: 5})
 	b = AppendGroundTruth(b, 1.25, geom.Pose{X: 6}, geom.Stance{}, geom.Twist{Lateral: 7})
-	b = AppendIMU(b, 1.25, &[6]float32{1, 2, 3, 4, 5, 6}, []float32{0, 0, 0, 1})
+	b = AppendIMU(b, 1.25, new(IMUFields).Put(&[6]float32{1, 2, 3, 4, 5, 6}), []float32{0, 0, 0, 1})
 	b = AppendScan(AppendScan(b, 0, Scan{Time: 1.25, Ranges: ranges[:2]}), 3, Scan{1.25, ranges, ranges[:200], []byte("bright")})
 	b = AppendReading(b, Reading{Time: 1.25, Values: ranges[:1]})
 	b = AppendReading(b, Reading{Sensor: 200, Time: 1.25, Values: ranges, Data: []byte("pixels"), Doubles: []float64{1e-300}})
@@ -78,7 +78,7 @@ func TestEnvelopesAreWhatProtobufReads(t *testing.T) {
 func TestThinDropsScansTheIMUAndBulkyReadings(t *testing.T) {
 	light := AppendGroundTruth(AppendOdometry(AppendHeader(nil, 1, 2, true), 2, geom.Pose{X: 1}, geom.Stance{}, geom.Twist{}), 2, geom.Pose{X: 2}, geom.Stance{}, geom.Twist{})
 	light = AppendReading(light, Reading{Time: 2, Values: []float32{3}})
-	whole := AppendScan(AppendScan(AppendIMU(slices.Clone(light), 2, &[6]float32{}, nil), 0, Scan{Ranges: []float32{1}}), 1, Scan{Ranges: []float32{1}})
+	whole := AppendScan(AppendScan(AppendIMU(slices.Clone(light), 2, new(IMUFields).Put(new([6]float32)), nil), 0, Scan{Ranges: []float32{1}}), 1, Scan{Ranges: []float32{1}})
 	whole = AppendReading(whole, Reading{Sensor: 200, Time: 2, Data: make([]byte, 1000)})
 	last := Reading{Sensor: 201, Time: 2, Values: []float32{4}}
 	got := Thin(AppendReading(whole, last), func(sensor int) bool { return sensor == 200 })

@@ -68,7 +68,7 @@ func (s *Suite) Arrays(one Set) []Array {
 			add(".times", packet.Times, "float32", sensor.spec.Beams)
 		}
 	case *inertialUnit:
-		add("", packet.Inertial, "float32", len(inertial{}))
+		add("", packet.Inertial, "float32", 6)
 		if sensor.spec.Orientation {
 			add(".orientation", packet.Orientation, "float32", 4)
 		}

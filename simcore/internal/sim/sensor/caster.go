@@ -106,8 +106,10 @@ type Caster struct {
 	Bodies Bodies
 	// Scans and Rays count what it has cast.
 	Scans, Rays int64
+	// IMUs is for readings that are made together. The next call of Append overwrites it.
+	IMUs bulk.IMUs
 
-	batch       bulk.Batch
+	draws       bulk.Draws
 	nearest     [1]float32 // a range sensor's reading
 	scanner     raycast.Scanner
 	intensities []byte

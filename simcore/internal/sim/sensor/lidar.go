@@ -85,6 +85,6 @@ func resize[T any](s []T, length int) []T { return slices.Grow(s[:0], length)[:l
 func (c *Caster) addRangeNoise(ranges []float32, rangeMin, rangeMax, deviation float64, key rng.Key) {
 	for first := 0; first < len(ranges); first += bulk.MaxDraws {
 		part := ranges[first:min(first+bulk.MaxDraws, len(ranges))]
-		c.scanner.AddNoise(part, c.batch.Draw(key, first, len(part)), raycast.Noise{Sigma: float32(deviation), Least: float32(rangeMin), Most: float32(rangeMax)})
+		c.scanner.AddNoise(part, c.draws.Draw(key, first, len(part)), raycast.Noise{Sigma: float32(deviation), Least: float32(rangeMin), Most: float32(rangeMax)})
 	}
 }

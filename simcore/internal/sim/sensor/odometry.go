@@ -16,7 +16,7 @@ func (o odometer) Info() Info { return Info{Name: "odom", Frame: "odom", Rate: o
 
 func (o odometer) Append(b []byte, body *Body, noise rng.Key, _ *Caster) []byte {
 	if !body.WithoutOdometry {
-		b = packet.AppendOdometry(b, body.Time, body.Odom, body.Stance, measureVelocity(body, o.spec, noise))
+		b = packet.AppendOdometry(b, body.Time, body.Odom, body.Stance, measureVelocity(body.Wheels, body.noise(o.spec.SpeedNoise), body.noise(o.spec.TurnRateNoise), noise))
 	}
 	if body.WithTruth {
 		b = packet.AppendGroundTruth(b, body.Time, body.Pose, body.Stance, body.Velocity)
@@ -40,17 +40,16 @@ func Drift(travel geom.Twist, odometry *model.Odometry, key rng.Key) geom.Twist 
 
 // measureVelocity returns the velocity that the encoders report. Wheels that stand
 // still report exactly that, and so does a direction in which they cannot roll.
-func measureVelocity(body *Body, odometry *model.Odometry, key rng.Key) geom.Twist {
-	wheels := body.Wheels
+func measureVelocity(wheels geom.Twist, speedNoise, turnRateNoise float64, key rng.Key) geom.Twist {
 	if wheels == (geom.Twist{}) {
 		return wheels
 	}
 	linear, angular := key.Normals()
-	wheels.Linear += geom.Mul(body.noise(odometry.SpeedNoise), linear)
-	wheels.Angular += geom.Mul(body.noise(odometry.TurnRateNoise), angular)
+	wheels.Linear += geom.Mul(speedNoise, linear)
+	wheels.Angular += geom.Mul(turnRateNoise, angular)
 	if wheels.Lateral != 0 {
 		lateral, _ := key.With(0).Normals()
-		wheels.Lateral += geom.Mul(body.noise(odometry.SpeedNoise), lateral)
+		wheels.Lateral += geom.Mul(speedNoise, lateral)
 	}
 	return wheels
 }

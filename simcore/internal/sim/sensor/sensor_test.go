@@ -7,7 +7,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"google.golang.org/protobuf/proto"
 
+	simproto "paddock/proto"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/rng"
@@ -109,6 +111,7 @@ func TestDriftIsARandomWalk(t *testing.T) {
 }
 
 func TestIMU(t *testing.T) {
+	type inertial [6]float32
 	circling := geom.Twist{Linear: 0.5, Angular: 2}
 	for name, test := range map[string]struct {
 		mount            model.Mount
@@ -123,8 +126,12 @@ func TestIMU(t *testing.T) {
 		"upside down":  {mount: model.Mount{Roll: math.Pi}, velocity: circling, want: inertial{0, -1, -9.81, 0, 0, -2}},
 		"looking down": {mount: model.Mount{Pitch: math.Pi / 2}, velocity: circling, want: inertial{-9.81, 1, 0, -2, 0, 0}},
 	} {
-		var got inertial
-		newIMU(&model.IMU{Mount: test.mount}).read(&got, &Body{Velocity: test.velocity, Acceleration: test.change, Bias: &Bias{}}, 2)
+		var sent simproto.SensorPacket
+		body := &Body{Velocity: test.velocity, Acceleration: test.change, Bias: &Bias{}}
+		if err := proto.Unmarshal(newIMU(&model.IMU{Mount: test.mount}).Append(nil, body, 2, new(Caster)), &sent); err != nil {
+			t.Fatal(err)
+		}
+		got := inertial{sent.Imu.LinearX, sent.Imu.LinearY, sent.Imu.LinearZ, sent.Imu.AngularX, sent.Imu.AngularY, sent.Imu.AngularZ}
 		if diff := cmp.Diff(test.want, got, cmpopts.EquateApprox(0, 1e-6)); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
 		}

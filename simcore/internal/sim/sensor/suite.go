@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"paddock/simcore/internal/sim/bulk"
+	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/rng"
 	"paddock/simcore/internal/sim/site"
@@ -133,22 +135,22 @@ func (s *Suite) DrawBias(robot rng.Key) Bias { return s.inertialUnit.drawBias(ro
 // Append adds the readings of some sensors to the packet b. Their noise follows from the
 // body's key and the tick.
 func (s *Suite) Append(b []byte, sensors Set, body *Body, tick int64, caster *Caster) []byte {
-	// Nearly every packet has only these two, and the loop's calls would be hard to predict.
-	if body.extraNoise = 0; body.Faults == nil {
-		if sensors&Odometry != 0 {
-			b = odometer{&s.model.Odometry}.Append(b, body, body.Key.With(rng.VelocityNoise).With(uint64(tick)), nil)
-		}
-		if sensors&IMU != 0 {
-			b = s.inertialUnit.Append(b, body, body.Key.With(rng.IMUNoise).With(uint64(tick)), nil)
-		}
-		sensors &^= Odometry | IMU
-	}
 	for ; sensors != 0; sensors &= sensors - 1 {
 		m := s.members[bits.TrailingZeros64(uint64(sensors))]
 		body.extraNoise = s.extraNoise(body.Faults, sensors&-sensors)
 		b = m.Append(b, body, body.Key.With(m.stream).With(uint64(tick)), caster)
 	}
 	return b
+}
+
+// Feel fills in an IMU's reading as Append would for an upright body with no faults, so that many can be read together.
+func (s *Suite) Feel(reading *bulk.IMU, velocity, change *geom.Twist, bias *Bias, robot rng.Key, tick int64) {
+	s.inertialUnit.feel(reading, velocity, change, bias, robot.With(rng.IMUNoise).With(uint64(tick)))
+}
+
+// MeasureVelocity returns what such a body's odometry makes of its wheels' velocity.
+func (s *Suite) MeasureVelocity(wheels geom.Twist, robot rng.Key, tick int64) geom.Twist {
+	return measureVelocity(wheels, s.model.Odometry.SpeedNoise, s.model.Odometry.TurnRateNoise, robot.With(rng.VelocityNoise).With(uint64(tick)))
 }
 
 // Schedule is how far each of one robot's sensors is through its period. Recordings store it.

@@ -22,7 +22,7 @@ const (
 type strides struct {
 	// after is the wheels' velocity at the end of the tick, rolled what they cover, and arc what that covers of the map.
 	after, rolled, arc [batchSize]geom.Twist
-	bulk.Batch
+	bulk.Arcs
 }
 
 // drive takes robots through one tick. If there are several, none of them may be near another.

@@ -18,13 +18,51 @@ func (k *worker) readAll(batch []*Robot) {
 	}
 }
 
-// readEarly reads a robot that is alone and has just moved, while it is in the cache, unless it needs to know where the others end up.
-func (k *worker) readEarly(r *Robot) {
-	if r.Listen != 0 && (r.Fired&^(sensor.Odometry|sensor.IMU) != 0 || r.sweeps != nil) {
-		k.unread = append(k.unread, r)
-	} else {
-		k.read(r)
+// readEarly reads robots that are alone and have just moved, while they are in the cache, but for those that need to know where the others end up.
+func (k *worker) readEarly(batch []*Robot) {
+	// Whether odometry is due is as good as random, so those that have it are listed apart, with no branch to mispredict.
+	var plain [2][batchSize]*Robot
+	var counts [2]int
+	for _, r := range batch {
+		switch {
+		case r.Listen == 0:
+		case r.Fired&^(sensor.Odometry|sensor.IMU) != 0 || r.sweeps != nil:
+			k.unread = append(k.unread, r)
+		case r.isPlain():
+			list := r.Fired & sensor.Odometry
+			plain[list][counts[list]] = r
+			counts[list]++
+		default:
+			k.read(r)
+		}
 	}
+	k.readPlain(plain[0][:counts[0]])
+	k.readPlain(plain[sensor.Odometry][:counts[sensor.Odometry]])
+}
+
+// isPlain reports whether the robot's IMU is due, and it is upright, healthy and asked for nothing optional.
+func (r *Robot) isPlain() bool {
+	return r.Fired&sensor.IMU != 0 && r.Listen == ListenToSensors && r.Faults.Sensors == nil && !(r.uneven && (r.ground.Tilted() || r.tiltRate != geom.Vec2{}))
+}
+
+// readPlain is read for plain robots with nothing else due but odometry. Nine packets of ten are such.
+func (k *worker) readPlain(batch []*Robot) {
+	w, imus := k.world, &k.caster.IMUs
+	for i, r := range batch {
+		velocity := r.Velocity()
+		r.compiled.sensors.Feel(&imus.Each[i], &velocity, &r.change, &r.imuBias, r.key, w.tick-r.Episode.Since)
+	}
+	imus.Read(len(batch))
+	time, b := w.Seconds(), k.packets
+	for i, r := range batch {
+		start := len(b)
+		if b = packet.AppendHeader(b, r.ID, time, r.Contact); r.Fired&sensor.Odometry != 0 {
+			b = packet.AppendOdometry(b, time, r.Odom, geom.Stance{}, r.compiled.sensors.MeasureVelocity(r.Wheels, r.key, w.tick-r.Episode.Since))
+		}
+		b = packet.AppendIMU(b, time, &imus.Each[i].Fields, nil)
+		r.Packet = b[start:len(b):len(b)]
+	}
+	k.packets = b
 }
 
 // read encodes what fell due for a robot in this tick.

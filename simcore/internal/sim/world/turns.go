@@ -56,9 +56,7 @@ func (k *worker) moveThoseAlone(batch []*Robot) {
 	}
 	k.bodies = nil
 	w.drive(alone, &k.strides, &k.collisionQuery)
-	for _, r := range alone {
-		k.readEarly(r)
-	}
+	k.readEarly(alone)
 }
 
 // isolation is a time in which no body can reach a robot, unless one is inserted.

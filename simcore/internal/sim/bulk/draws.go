@@ -1,0 +1,29 @@
+package bulk
+
+import "paddock/simcore/internal/sim/rng"
+
+// MaxDraws is how many numbers one call of [Draws.Draw] gives at most.
+const MaxDraws = 512
+
+// Draws are random numbers.
+type Draws struct {
+	keys    [MaxDraws / 4]rng.Key
+	table   *[rng.TableSize]float32
+	draws   []float32 // a multiple of eight
+	numbers [MaxDraws]float32
+}
+
+func quantilesPortable(d *Draws) {
+	for i := range d.draws {
+		d.draws[i] = rng.Quantile(d.keys[i/4] >> (i % 4 * 16))
+	}
+}
+
+// Draw returns count standard normal numbers, of which four share a key: those from number first on, which is a multiple of four.
+// They are valid until the next call.
+func (d *Draws) Draw(key rng.Key, first, count int) []float32 {
+	d.table, d.draws = rng.Table(), d.numbers[:(count+7)&^7]
+	key.Series(d.keys[:len(d.draws)/4], uint64(first), 4)
+	kernel.quantiles(d)
+	return d.draws[:count]
+}
