@@ -36,15 +36,17 @@ func (n *Node) Advertise(topic string, typ *msgs.Type, qos ros.QoS) (ros.Publish
 func (p *publisher) Publish(m msgs.Message) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.buffer = msgs.Append(p.buffer[:0], m, msgs.CDR)
-	p.PublishRaw(p.buffer)
-	if len(p.buffer) > maxKeptBuffer && p.writer.Endpoint().QoS.TransientLocal {
+	var err error
+	p.buffer, err = p.writer.Exchange(msgs.Append(p.buffer[:0], m, msgs.CDR))
+	if p.report(err); cap(p.buffer) > maxKeptBuffer && p.writer.Endpoint().QoS.TransientLocal {
 		p.buffer = nil
 	}
 }
 
-func (p *publisher) PublishRaw(data []byte) {
-	if err := p.writer.Write(data); err != nil && !errors.Is(err, net.ErrClosed) {
+func (p *publisher) PublishRaw(data []byte) { p.report(p.writer.Write(data)) }
+
+func (p *publisher) report(err error) {
+	if err != nil && !errors.Is(err, net.ErrClosed) {
 		p.warn.Do(func() { p.node.log.Warn("dropping messages", "cause", err) })
 	}
 }

@@ -39,7 +39,9 @@ func (p *Participant) Bundle(write func()) {
 func (p *Participant) addHolds(change int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.bundler.addHolds(change)
+	if p.bundler.addHolds(change); change < 0 && !p.closed {
+		p.repairTimer.fireEarly(repairPeriod/4, p.repair)
+	}
 }
 
 func (b *bundler) addHolds(change int) {

@@ -10,6 +10,7 @@ import (
 type lockedTimer struct {
 	alarm   alarm.Alarm
 	pending bool
+	due     time.Time
 }
 
 func (a *lockedTimer) init(p *Participant, newAlarm func(func()) alarm.Alarm, fire func(now time.Time)) {
@@ -26,8 +27,18 @@ func (a *lockedTimer) init(p *Participant, newAlarm func(func()) alarm.Alarm, fi
 // set starts the timer. It does nothing if the timer is already running.
 func (a *lockedTimer) set(delay time.Duration) {
 	if !a.pending {
-		a.pending = true
+		a.pending, a.due = true, time.Now().Add(delay)
 		a.alarm.Set(delay)
+	}
+}
+
+// fireEarly runs the function at once if it is nearly due, which spares a process that is awake anyway another wake-up.
+func (a *lockedTimer) fireEarly(within time.Duration, fire func(now time.Time)) {
+	if now := time.Now(); a.pending && a.due.Sub(now) < within {
+		a.pending = false
+		if fire(now); !a.pending {
+			a.alarm.Stop()
+		}
 	}
 }
 

@@ -94,8 +94,24 @@ func (w *Writer) Write(payload []byte) error { return w.WriteWith(payload, Write
 
 // WriteWith is Write with options.
 func (w *Writer) WriteWith(payload []byte, options WriteOptions) error {
-	if len(payload) > MaxSampleSize {
-		return fmt.Errorf("a message of %d bytes on %s is over the limit of %d", len(payload), w.self.Topic, MaxSampleSize)
+	return w.write(len(payload), options, func(spare []byte) []byte { return append(spare, payload...) })
+}
+
+// Exchange is Write without the copy, which for a point cloud is dear. The writer keeps payload,
+// and returns a buffer that the caller may use in its place.
+func (w *Writer) Exchange(payload []byte) (buffer []byte, err error) {
+	buffer = payload
+	err = w.write(len(payload), WriteOptions{}, func(spare []byte) []byte {
+		buffer = spare
+		return payload
+	})
+	return buffer, err
+}
+
+// write takes a payload of that size from fill, which is given an empty buffer, unless nobody could get the sample.
+func (w *Writer) write(size int, options WriteOptions, fill func(spare []byte) []byte) error {
+	if size > MaxSampleSize {
+		return fmt.Errorf("a message of %d bytes on %s is over the limit of %d", size, w.self.Topic, MaxSampleSize)
 	}
 	w.participant.mu.Lock()
 	defer w.participant.mu.Unlock()
@@ -105,8 +121,8 @@ func (w *Writer) WriteWith(payload []byte, options WriteOptions) error {
 	if len(w.readerProxies) == 0 && !w.self.QoS.TransientLocal {
 		return nil
 	}
-	s := w.history.makeRoom(w.self.QoS.Depth, len(payload))
-	s.payload = append(append(s.payload, payload...), zeros[:-len(payload)&3]...)
+	s := w.history.makeRoom(w.self.QoS.Depth, size)
+	s.payload = append(fill(s.payload), zeros[:-size&3]...)
 	s.inline.related, s.readerFilter = options.Related, options.ReaderFilter
 	w.publish(s)
 	return nil
