@@ -127,7 +127,9 @@ func drawWide(leaves scalar) {
 		}, func(_ scalar, r record) {
 			span := sub(r.slot(slotTo), r.slot(slotFrom))
 			span = sub(span, round(span))
-			storeRun(r, add(mul(span, number(0.5)), r.slot(slotFrom)), halfSpan(abs(span)))
+			atOrigin := func(slot int) vector { return below(add(abs(r.slot(slot)), abs(r.slot(slot+1))), number(nowhere)) }
+			half := choose(or(atOrigin(slotAX), atOrigin(slotBX)), number(0.5), halfSpan(abs(span)))
+			storeRun(r, add(mul(span, number(0.5)), r.slot(slotFrom)), half)
 		}},
 		kinds: []jobKind{{
 			list: func(_ scalar, r record) (jobs, mask vector) {

@@ -4,6 +4,7 @@ package main
 const (
 	slack         = 1.7e-5
 	tiny          = 1e-30
+	nowhere       = 1e-20
 	waveOverlap   = 1 - 1e-5
 	edgeOn        = 2e-7
 	leastRise     = 1e-12

@@ -1576,44 +1576,58 @@ loop52:
 	VSUBPS       walk_scratch+128(AX)(DI*1), Y0, Y0
 	VROUNDPS     $0x08, Y0, Y1
 	VSUBPS       Y1, Y0, Y0
-	VMULPS       x3f0000003f000000<>+0(SB), Y0, Y1
-	VADDPS       walk_scratch+128(AX)(DI*1), Y1, Y1
-	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y0
-	VCMPPS       $0x1e, x3efffb8b3efffb8b<>+0(SB), Y0, Y2
-	VMULPS       x3f0000003f000000<>+0(SB), Y0, Y0
-	VBLENDVPS    Y2, x3f0000003f000000<>+0(SB), Y0, Y0
-	VBROADCASTSS walk_levelTwist+0(AX), Y2
+	VMOVUPS      walk_scratch+0(AX)(DI*1), Y1
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y1, Y1
+	VMOVUPS      walk_scratch+32(AX)(DI*1), Y2
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VADDPS       x378e9b39378e9b39<>+0(SB), Y0, Y0
-	VSUBPS       Y0, Y1, Y1
-	VROUNDPS     $0x09, Y1, Y2
-	VSUBPS       Y2, Y1, Y1
-	VADDPS       Y0, Y0, Y0
-	VADDPS       Y0, Y1, Y0
-	VCMPPS       $0x1d, x3f8000003f800000<>+0(SB), Y0, Y2
+	VCMPPS       $0x11, x1e3ce5081e3ce508<>+0(SB), Y1, Y1
+	VMOVUPS      walk_scratch+64(AX)(DI*1), Y2
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y2, Y2
+	VMOVUPS      walk_scratch+96(AX)(DI*1), Y3
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VCMPPS       $0x11, x1e3ce5081e3ce508<>+0(SB), Y2, Y2
+	VORPS        Y2, Y1, Y1
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y2
+	VCMPPS       $0x1e, x3efffb8b3efffb8b<>+0(SB), Y2, Y3
+	VMULPS       x3f0000003f000000<>+0(SB), Y2, Y2
+	VBLENDVPS    Y3, x3f0000003f000000<>+0(SB), Y2, Y2
+	VBLENDVPS    Y1, x3f0000003f000000<>+0(SB), Y2, Y1
+	VMULPS       x3f0000003f000000<>+0(SB), Y0, Y0
+	VADDPS       walk_scratch+128(AX)(DI*1), Y0, Y0
+	VBROADCASTSS walk_levelTwist+0(AX), Y2
+	VADDPS       Y2, Y0, Y0
+	VADDPS       x378e9b39378e9b39<>+0(SB), Y1, Y1
+	VSUBPS       Y1, Y0, Y0
+	VROUNDPS     $0x09, Y0, Y2
+	VSUBPS       Y2, Y0, Y0
+	VADDPS       Y1, Y1, Y1
+	VADDPS       Y1, Y0, Y1
+	VCMPPS       $0x1d, x3f8000003f800000<>+0(SB), Y1, Y2
 	VANDPS       x3f8000003f800000<>+0(SB), Y2, Y3
-	VSUBPS       Y3, Y0, Y0
-	VBROADCASTSS walk_columnsPerTurn+0(AX), Y3
-	VMULPS       Y3, Y1, Y1
-	VROUNDPS     $0x0a, Y1, Y1
+	VSUBPS       Y3, Y1, Y1
 	VBROADCASTSS walk_columnsPerTurn+0(AX), Y3
 	VMULPS       Y3, Y0, Y0
-	VROUNDPS     $0x09, Y0, Y0
+	VROUNDPS     $0x0a, Y0, Y0
+	VBROADCASTSS walk_columnsPerTurn+0(AX), Y3
+	VMULPS       Y3, Y1, Y1
+	VROUNDPS     $0x09, Y1, Y1
 	VBROADCASTSS walk_lastColumn+0(AX), Y3
-	VMINPS       Y3, Y0, Y0
+	VMINPS       Y3, Y1, Y1
 	VBROADCASTSS walk_paddedColumns+0(AX), Y3
 	VANDPS       Y3, Y2, Y2
-	VADDPS       Y2, Y0, Y0
+	VADDPS       Y2, Y1, Y1
 	VBROADCASTSS walk_lastColumn+0(AX), Y2
-	VCMPPS       $0x1e, Y2, Y1, Y2
-	VANDNPS      Y1, Y2, Y1
-	VCVTTPS2DQ   Y1, Y1
+	VCMPPS       $0x1e, Y2, Y0, Y2
+	VANDNPS      Y0, Y2, Y0
+	VCVTTPS2DQ   Y0, Y0
 	VBROADCASTSS walk_paddedColumns+0(AX), Y3
 	VANDPS       Y3, Y2, Y2
-	VSUBPS       Y2, Y0, Y0
-	VCVTTPS2DQ   Y0, Y0
-	VMOVUPS      Y1, walk_scratch+128(AX)(DI*1)
-	VMOVUPS      Y0, walk_scratch+160(AX)(DI*1)
+	VSUBPS       Y2, Y1, Y1
+	VCVTTPS2DQ   Y1, Y1
+	VMOVUPS      Y0, walk_scratch+128(AX)(DI*1)
+	VMOVUPS      Y1, walk_scratch+160(AX)(DI*1)
 	ADDQ         $+224, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
@@ -2612,6 +2626,12 @@ skip93:
 done87:
 	VZEROUPPER
 	RET
+
+DATA x1e3ce5081e3ce508<>+0(SB)/8, $0x1e3ce5081e3ce508
+DATA x1e3ce5081e3ce508<>+8(SB)/8, $0x1e3ce5081e3ce508
+DATA x1e3ce5081e3ce508<>+16(SB)/8, $0x1e3ce5081e3ce508
+DATA x1e3ce5081e3ce508<>+24(SB)/8, $0x1e3ce5081e3ce508
+GLOBL x1e3ce5081e3ce508<>(SB), RODATA|NOPTR, $32
 
 DATA x3efffb8b3efffb8b<>+0(SB)/8, $0x3efffb8b3efffb8b
 DATA x3efffb8b3efffb8b<>+8(SB)/8, $0x3efffb8b3efffb8b
@@ -8582,12 +8602,6 @@ done274:
 done268:
 	VZEROUPPER
 	RET
-
-DATA x1e3ce5081e3ce508<>+0(SB)/8, $0x1e3ce5081e3ce508
-DATA x1e3ce5081e3ce508<>+8(SB)/8, $0x1e3ce5081e3ce508
-DATA x1e3ce5081e3ce508<>+16(SB)/8, $0x1e3ce5081e3ce508
-DATA x1e3ce5081e3ce508<>+24(SB)/8, $0x1e3ce5081e3ce508
-GLOBL x1e3ce5081e3ce508<>(SB), RODATA|NOPTR, $32
 
 // func drawIdentifyingPictureAVX2(w uintptr)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, MMX+, POPCNT

@@ -1476,13 +1476,13 @@ loop47:
 	KMOVW        K1, DI
 	VPSLLD       $0x01, Z0, Z3
 	VANDPS.BCST  x0000ffff0000ffff<>+0(SB), Z1, Z4
-	VPSRLD       $0x10, Z1, Z7
-	VPSUBD       Z4, Z7, Z4
-	VBROADCASTSS x0000000800000008<>+0(SB), Z8
-	VPCMPGTD     Z4, Z8, K1
+	VPSRLD       $0x10, Z1, Z8
+	VPSUBD       Z4, Z8, Z4
+	VBROADCASTSS x0000000800000008<>+0(SB), Z9
+	VPCMPGTD     Z4, Z9, K1
 	VBROADCASTSS walk_paddedColumns+0(AX), Z4
 	VCVTTPS2DQ   Z4, Z4
-	VPCMPGTD     Z7, Z4, K2
+	VPCMPGTD     Z8, Z4, K2
 	KANDW        K1, K2, K1
 	VPMOVM2D     K1, Z4
 	VORPS        Z4, Z3, Z3
@@ -1564,14 +1564,14 @@ loop51:
 	VMOVUPS      segmentBlock_by+0(R8), Y5
 	VINSERTF64X4 $0x01, segmentBlock_by+0(R9), Z5, Z3
 	VBROADCASTSS walk_originHigh+0(AX), Z4
-	VBROADCASTSS walk_originHigh+4(AX), Z7
+	VBROADCASTSS walk_originHigh+4(AX), Z8
 	VSUBPS       Z4, Z0, Z0
 	VMOVUPS      Z0, walk_scratch+0(AX)(DI*1)
-	VSUBPS       Z7, Z1, Z1
+	VSUBPS       Z8, Z1, Z1
 	VMOVUPS      Z1, walk_scratch+64(AX)(DI*1)
 	VSUBPS       Z4, Z2, Z2
 	VMOVUPS      Z2, walk_scratch+128(AX)(DI*1)
-	VSUBPS       Z7, Z3, Z3
+	VSUBPS       Z8, Z3, Z3
 	VMOVUPS      Z3, walk_scratch+192(AX)(DI*1)
 	VCMPPS       $0x0c, Z2, Z0, K1
 	VCMPPS       $0x0c, Z3, Z1, K2
@@ -1579,45 +1579,45 @@ loop51:
 	VPMOVM2D     K1, Z4
 	VMOVUPS      Z4, walk_scratch+384(AX)(DI*1)
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z4
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z3, Z9
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z0, Z7
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z2, Z10
-	VSUBPS       Z7, Z4, Z8
-	VSUBPS       Z10, Z9, Z11
-	VADDPS       Z7, Z4, Z4
-	VADDPS       Z10, Z9, Z7
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z3, Z10
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z0, Z8
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z2, Z11
+	VSUBPS       Z8, Z4, Z9
+	VSUBPS       Z11, Z10, Z12
+	VADDPS       Z8, Z4, Z4
+	VADDPS       Z11, Z10, Z8
 	VADDPS.BCST  x0da242600da24260<>+0(SB), Z4, Z4
-	VADDPS.BCST  x0da242600da24260<>+0(SB), Z7, Z7
-	VDIVPS       Z4, Z8, Z4
-	VDIVPS       Z7, Z11, Z9
-	VMULPS       Z4, Z4, Z7
-	VMULPS       Z9, Z9, Z10
-	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z7, Z8
-	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z10, Z11
-	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z8, Z8
-	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z11, Z11
-	VMULPS       Z7, Z8, Z8
-	VMULPS       Z10, Z11, Z11
-	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z8, Z8
-	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z11, Z11
-	VMULPS       Z7, Z8, Z7
-	VMULPS       Z10, Z11, Z8
-	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z7, Z7
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z8, Z8
+	VDIVPS       Z4, Z9, Z4
+	VDIVPS       Z8, Z12, Z10
+	VMULPS       Z4, Z4, Z8
+	VMULPS       Z10, Z10, Z11
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z8, Z9
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z11, Z12
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z9, Z9
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z12, Z12
+	VMULPS       Z8, Z9, Z9
+	VMULPS       Z11, Z12, Z12
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z9, Z9
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z12, Z12
+	VMULPS       Z8, Z9, Z8
+	VMULPS       Z11, Z12, Z9
 	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z8, Z8
-	VMULPS       Z7, Z4, Z4
-	VMULPS       Z8, Z9, Z7
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z9, Z9
+	VMULPS       Z8, Z4, Z4
+	VMULPS       Z9, Z10, Z8
 	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z4, Z4
-	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z7, Z8
-	VBROADCASTSS x3e8000003e800000<>+0(SB), Z7
-	VBROADCASTSS x3e8000003e800000<>+0(SB), Z9
-	VSUBPS       Z4, Z7, Z4
-	VSUBPS       Z8, Z9, Z8
+	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z8, Z9
+	VBROADCASTSS x3e8000003e800000<>+0(SB), Z8
+	VBROADCASTSS x3e8000003e800000<>+0(SB), Z10
+	VSUBPS       Z4, Z8, Z4
+	VSUBPS       Z9, Z10, Z9
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z0, Z0
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z2, Z2
 	VXORPS       Z0, Z4, Z0
-	VXORPS       Z2, Z8, Z2
-	VSUBPS       Z0, Z7, Z0
-	VSUBPS       Z2, Z9, Z2
+	VXORPS       Z2, Z9, Z2
+	VSUBPS       Z0, Z8, Z0
+	VSUBPS       Z2, Z10, Z2
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z1, Z1
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z3, Z3
 	VXORPS       Z1, Z0, Z0
@@ -1639,14 +1639,28 @@ loop52:
 	VSUBPS         walk_scratch+256(AX)(DI*1), Z0, Z0
 	VRNDSCALEPS    $0x08, Z0, Z1
 	VSUBPS         Z1, Z0, Z0
-	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z0, Z1
-	VADDPS         walk_scratch+256(AX)(DI*1), Z1, Z1
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z0
-	VCMPPS.BCST    $0x1e, x3efffb8b3efffb8b<>+0(SB), Z0, K1
+	VMOVUPS        walk_scratch+0(AX)(DI*1), Z1
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z1, Z1
+	VMOVUPS        walk_scratch+64(AX)(DI*1), Z2
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z2, Z2
+	VADDPS         Z2, Z1, Z1
+	VCMPPS.BCST    $0x11, x1e3ce5081e3ce508<>+0(SB), Z1, K1
+	VMOVUPS        walk_scratch+128(AX)(DI*1), Z1
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z1, Z1
+	VMOVUPS        walk_scratch+192(AX)(DI*1), Z2
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z2, Z2
+	VADDPS         Z2, Z1, Z1
+	VCMPPS.BCST    $0x11, x1e3ce5081e3ce508<>+0(SB), Z1, K2
+	KORW           K2, K1, K1
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z1
+	VCMPPS.BCST    $0x1e, x3efffb8b3efffb8b<>+0(SB), Z1, K2
+	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z1, Z1
+	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z1, K2, Z6
+	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z6, K1, Z7
 	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z0, Z0
-	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z0, K1, Z6
-	VADDPS.BCST    walk_levelTwist+0(AX), Z1, Z0
-	VADDPS.BCST    x378e9b39378e9b39<>+0(SB), Z6, Z1
+	VADDPS         walk_scratch+256(AX)(DI*1), Z0, Z0
+	VADDPS.BCST    walk_levelTwist+0(AX), Z0, Z0
+	VADDPS.BCST    x378e9b39378e9b39<>+0(SB), Z7, Z1
 	VSUBPS         Z1, Z0, Z0
 	VRNDSCALEPS    $0x09, Z0, Z2
 	VSUBPS         Z2, Z0, Z0
@@ -1776,25 +1790,25 @@ loop54:
 	VBROADCASTSS walk_scratch+0(AX)(R11*1), Z2
 	VBROADCASTSS walk_scratch+64(AX)(R11*1), Z3
 	VBROADCASTSS walk_scratch+128(AX)(R11*1), Z4
-	VBROADCASTSS walk_scratch+192(AX)(R11*1), Z7
-	VMULPS       Z3, Z0, Z8
-	VMULPS       Z2, Z1, Z9
-	VSUBPS       Z9, Z8, Z8
-	VMULPS       Z7, Z0, Z9
-	VMULPS       Z4, Z1, Z10
+	VBROADCASTSS walk_scratch+192(AX)(R11*1), Z8
+	VMULPS       Z3, Z0, Z9
+	VMULPS       Z2, Z1, Z10
 	VSUBPS       Z10, Z9, Z9
-	VSUBPS       Z9, Z8, Z10
-	VDIVPS       Z10, Z8, Z10
+	VMULPS       Z8, Z0, Z10
+	VMULPS       Z4, Z1, Z11
+	VSUBPS       Z11, Z10, Z10
+	VSUBPS       Z10, Z9, Z11
+	VDIVPS       Z11, Z9, Z11
 	VMULPS       Z2, Z0, Z2
 	VMULPS       Z3, Z1, Z3
 	VADDPS       Z3, Z2, Z2
 	VMULPS       Z4, Z0, Z0
-	VMULPS       Z7, Z1, Z1
+	VMULPS       Z8, Z1, Z1
 	VADDPS       Z1, Z0, Z0
 	VSUBPS       Z2, Z0, Z0
-	VMULPS       Z10, Z0, Z0
+	VMULPS       Z11, Z0, Z0
 	VADDPS       Z0, Z2, Z0
-	VXORPS       Z9, Z8, Z1
+	VXORPS       Z10, Z9, Z1
 	VANDNPS.BCST x8000000080000000<>+0(SB), Z1, Z1
 	VORPS        Z1, Z0, Z0
 	VPMINUD      (R8)(R13*1), Z0, Z0
@@ -2652,6 +2666,12 @@ skip93:
 done87:
 	VZEROUPPER
 	RET
+
+DATA x1e3ce5081e3ce508<>+0(SB)/8, $0x1e3ce5081e3ce508
+DATA x1e3ce5081e3ce508<>+8(SB)/8, $0x1e3ce5081e3ce508
+DATA x1e3ce5081e3ce508<>+16(SB)/8, $0x1e3ce5081e3ce508
+DATA x1e3ce5081e3ce508<>+24(SB)/8, $0x1e3ce5081e3ce508
+GLOBL x1e3ce5081e3ce508<>(SB), RODATA|NOPTR, $32
 
 DATA x3efffb8b3efffb8b<>+0(SB)/8, $0x3efffb8b3efffb8b
 DATA x3efffb8b3efffb8b<>+8(SB)/8, $0x3efffb8b3efffb8b
@@ -8442,12 +8462,6 @@ done274:
 done268:
 	VZEROUPPER
 	RET
-
-DATA x1e3ce5081e3ce508<>+0(SB)/8, $0x1e3ce5081e3ce508
-DATA x1e3ce5081e3ce508<>+8(SB)/8, $0x1e3ce5081e3ce508
-DATA x1e3ce5081e3ce508<>+16(SB)/8, $0x1e3ce5081e3ce508
-DATA x1e3ce5081e3ce508<>+24(SB)/8, $0x1e3ce5081e3ce508
-GLOBL x1e3ce5081e3ce508<>(SB), RODATA|NOPTR, $32
 
 // func drawIdentifyingPictureAVX512(w uintptr)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, BMI, BMI2, CMOV, MMX+, POPCNT

@@ -14,8 +14,8 @@
 // Each step is one loop over a list of independent items, with hardly a branch that
 // depends on them. A [Kernel] supplies those loops. All kernels work out a range with the
 // same float32 operations, none of them fused or approximate, and differ only in what
-// they cull. So a scan has the same bits on every processor, unless its origin is
-// exactly on a corner: each beam that is tried there meets it at zero.
+// they cull. So a scan has the same bits on every processor, unless a tilted one starts
+// exactly on a corner: each beam that is tried there may meet it at zero.
 //
 // A picture takes the same walk, with groups of eight columns as its columns and tiles of rows as its rings.
 package raycast

@@ -98,6 +98,24 @@ func TestBeamsThroughCornersAndAlongWalls(t *testing.T) {
 	})
 }
 
+func TestKernelsAgreeFromAWallsCorner(t *testing.T) {
+	forSeeds(t, 100, func(d generator) int {
+		var tris []geom.Triangle
+		for range 1 + d.IntN(40) {
+			low := geom.Vec3{X: float64(d.IntN(9) - 4), Y: float64(d.IntN(9) - 4), Z: -1}
+			tris = scene.AppendBox(tris, low, low.Add(geom.Vec3{X: oneOf(d, 0.125, 1, 3), Y: oneOf(d, 0.125, 1, 3), Z: 2}))
+		}
+		corner := tris[d.IntN(len(tris))][0].Vec3()
+		s := d.level(geom.Vec3{X: corner.X, Y: corner.Y})
+		slice, mesh := NewSlice(tris, 0), NewMesh(tris)
+		ranges := s.scan(t, func(sc *Scanner) { sc.Slice(slice) })
+		s.scan(t, func(sc *Scanner) { sc.Prism([]geom.Vec2{corner.XY(), corner.XY().Add(geom.Vec2{X: 1}), {X: 9, Y: 9}}, -1, 1) })
+		s.At, s.Pitch, s.OnSlope = corner, 0.1, oneOf(d, false, true)
+		s.scan(t, func(sc *Scanner) { sc.Mesh(mesh) })
+		return len(slices.DeleteFunc(ranges, func(r float32) bool { return r != 0 }))
+	})
+}
+
 // shell returns a closed, bumpy surface with a corner on every beam of even ring and column.
 // The beams between them run through its upright edges, or near its others.
 func (d generator) shell(s setup) (tris []geom.Triangle) {

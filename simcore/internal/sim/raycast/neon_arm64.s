@@ -2470,93 +2470,126 @@ loop52:
 	WORD $0x4e218804 // frintn 4 [0]
 	WORD $0x4ea5d421 // fsub 1 [1 5]
 	WORD $0x4ea4d400 // fsub 0 [0 4]
-	FMOVQ 288(R20), F28
-	WORD $0x6e3cdc25 // fmul 5 [1 28]
-	WORD $0x6e3cdc04 // fmul 4 [0 28]
-	FLDPQ 128(R22), (F28, F29)
-	WORD $0x4e3dd4a5 // fadd 5 [5 29]
-	WORD $0x4e3cd484 // fadd 4 [4 28]
+	FLDPQ 0(R22), (F4, F5)
 	FMOVQ 64(R20), F28
-	WORD $0x4e3c1c21 // and 1 [1 28]
-	WORD $0x4e3c1c00 // and 0 [0 28]
+	WORD $0x4e3c1ca5 // and 5 [5 28]
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	FLDPQ 32(R22), (F2, F3)
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1c63 // and 3 [3 28]
+	WORD $0x4e3c1c42 // and 2 [2 28]
+	WORD $0x4e23d4a5 // fadd 5 [5 3]
+	WORD $0x4e22d484 // fadd 4 [4 2]
 	FMOVQ 384(R20), F28
-	WORD $0x6ebce423 // fcmgt 3 [1 28]
-	WORD $0x6ebce402 // fcmgt 2 [0 28]
+	WORD $0x6ea5e785 // fcmgt 5 [28 5]
+	WORD $0x6ea4e784 // fcmgt 4 [28 4]
+	FLDPQ 64(R22), (F2, F3)
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1c63 // and 3 [3 28]
+	WORD $0x4e3c1c42 // and 2 [2 28]
+	FLDPQ 96(R22), (F6, F7)
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1ce7 // and 7 [7 28]
+	WORD $0x4e3c1cc6 // and 6 [6 28]
+	WORD $0x4e27d463 // fadd 3 [3 7]
+	WORD $0x4e26d442 // fadd 2 [2 6]
+	FMOVQ 384(R20), F28
+	WORD $0x6ea3e783 // fcmgt 3 [28 3]
+	WORD $0x6ea2e782 // fcmgt 2 [28 2]
+	WORD $0x4ea31ca5 // orr 5 [5 3]
+	WORD $0x4ea21c84 // orr 4 [4 2]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3c1c23 // and 3 [1 28]
+	WORD $0x4e3c1c02 // and 2 [0 28]
+	FMOVQ 400(R20), F28
+	WORD $0x6ebce467 // fcmgt 7 [3 28]
+	WORD $0x6ebce446 // fcmgt 6 [2 28]
+	FMOVQ 288(R20), F28
+	WORD $0x6e3cdc63 // fmul 3 [3 28]
+	WORD $0x6e3cdc42 // fmul 2 [2 28]
+	FMOVQ 288(R20), F28
+	WORD $0x4ea0a8fb // cmlt0 27 [7]
+	WORD $0x6e631f9b // bsl 27 [28 3]
+	WORD $0x4ea0a8da // cmlt0 26 [6]
+	WORD $0x6e621f9a // bsl 26 [28 2]
+	WORD $0x4eba1f42 // orr 2 [26 26]
+	WORD $0x4ebb1f63 // orr 3 [27 27]
+	FMOVQ 288(R20), F28
+	WORD $0x4ea0a8a5 // cmlt0 5 [5]
+	WORD $0x6e631f85 // bsl 5 [28 3]
+	WORD $0x4ea0a884 // cmlt0 4 [4]
+	WORD $0x6e621f84 // bsl 4 [28 2]
 	FMOVQ 288(R20), F28
 	WORD $0x6e3cdc21 // fmul 1 [1 28]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FMOVQ 288(R20), F28
-	WORD $0x4ea0a87b // cmlt0 27 [3]
-	WORD $0x6e611f9b // bsl 27 [28 1]
-	WORD $0x4ea0a85a // cmlt0 26 [2]
-	WORD $0x6e601f9a // bsl 26 [28 0]
-	WORD $0x4eba1f40 // orr 0 [26 26]
-	WORD $0x4ebb1f61 // orr 1 [27 27]
+	FLDPQ 128(R22), (F28, F29)
+	WORD $0x4e3dd421 // fadd 1 [1 29]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
 	FMOVS (walk_levelTwist+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4e22d4a5 // fadd 5 [5 2]
-	WORD $0x4e22d484 // fadd 4 [4 2]
+	WORD $0x4e22d421 // fadd 1 [1 2]
+	WORD $0x4e22d400 // fadd 0 [0 2]
 	FMOVQ 208(R20), F28
-	WORD $0x4e3cd421 // fadd 1 [1 28]
-	WORD $0x4e3cd400 // fadd 0 [0 28]
-	WORD $0x4ea1d4a5 // fsub 5 [5 1]
-	WORD $0x4ea0d484 // fsub 4 [4 0]
-	WORD $0x4e2198a3 // frintm 3 [5]
-	WORD $0x4e219882 // frintm 2 [4]
-	WORD $0x4ea3d4a5 // fsub 5 [5 3]
-	WORD $0x4ea2d484 // fsub 4 [4 2]
-	WORD $0x4e21d421 // fadd 1 [1 1]
-	WORD $0x4e20d400 // fadd 0 [0 0]
-	WORD $0x4e21d4a1 // fadd 1 [5 1]
-	WORD $0x4e20d480 // fadd 0 [4 0]
+	WORD $0x4e3cd4a5 // fadd 5 [5 28]
+	WORD $0x4e3cd484 // fadd 4 [4 28]
+	WORD $0x4ea5d421 // fsub 1 [1 5]
+	WORD $0x4ea4d400 // fsub 0 [0 4]
+	WORD $0x4e219823 // frintm 3 [1]
+	WORD $0x4e219802 // frintm 2 [0]
+	WORD $0x4ea3d421 // fsub 1 [1 3]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	WORD $0x4e25d4a5 // fadd 5 [5 5]
+	WORD $0x4e24d484 // fadd 4 [4 4]
+	WORD $0x4e25d425 // fadd 5 [1 5]
+	WORD $0x4e24d404 // fadd 4 [0 4]
 	FMOVQ 224(R20), F28
-	WORD $0x6e3ce423 // fcmge 3 [1 28]
-	WORD $0x6e3ce402 // fcmge 2 [0 28]
+	WORD $0x6e3ce4a3 // fcmge 3 [5 28]
+	WORD $0x6e3ce482 // fcmge 2 [4 28]
 	FMOVQ 224(R20), F28
 	WORD $0x4e3c1c67 // and 7 [3 28]
 	WORD $0x4e3c1c46 // and 6 [2 28]
-	WORD $0x4ea7d421 // fsub 1 [1 7]
-	WORD $0x4ea6d400 // fsub 0 [0 6]
-	FMOVS (walk_columnsPerTurn+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dca5 // fmul 5 [5 6]
-	WORD $0x6e26dc84 // fmul 4 [4 6]
-	WORD $0x4ea188a5 // frintp 5 [5]
-	WORD $0x4ea18884 // frintp 4 [4]
+	WORD $0x4ea7d4a5 // fsub 5 [5 7]
+	WORD $0x4ea6d484 // fsub 4 [4 6]
 	FMOVS (walk_columnsPerTurn+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	WORD $0x6e26dc21 // fmul 1 [1 6]
 	WORD $0x6e26dc00 // fmul 0 [0 6]
-	WORD $0x4e219821 // frintm 1 [1]
-	WORD $0x4e219800 // frintm 0 [0]
+	WORD $0x4ea18821 // frintp 1 [1]
+	WORD $0x4ea18800 // frintp 0 [0]
+	FMOVS (walk_columnsPerTurn+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca5 // fmul 5 [5 6]
+	WORD $0x6e26dc84 // fmul 4 [4 6]
+	WORD $0x4e2198a5 // frintm 5 [5]
+	WORD $0x4e219884 // frintm 4 [4]
 	FMOVS (walk_lastColumn+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea6f421 // fmin 1 [1 6]
-	WORD $0x4ea6f400 // fmin 0 [0 6]
+	WORD $0x4ea6f4a5 // fmin 5 [5 6]
+	WORD $0x4ea6f484 // fmin 4 [4 6]
 	FMOVS (walk_paddedColumns+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	WORD $0x4e261c63 // and 3 [3 6]
 	WORD $0x4e261c42 // and 2 [2 6]
-	WORD $0x4e23d421 // fadd 1 [1 3]
-	WORD $0x4e22d400 // fadd 0 [0 2]
+	WORD $0x4e23d4a5 // fadd 5 [5 3]
+	WORD $0x4e22d484 // fadd 4 [4 2]
 	FMOVS (walk_lastColumn+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6ea2e4a3 // fcmgt 3 [5 2]
-	WORD $0x6ea2e482 // fcmgt 2 [4 2]
-	WORD $0x4e631ca5 // bic 5 [5 3]
-	WORD $0x4e621c84 // bic 4 [4 2]
-	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
-	WORD $0x4ea1b884 // fcvtzs 4 [4]
+	WORD $0x6ea2e423 // fcmgt 3 [1 2]
+	WORD $0x6ea2e402 // fcmgt 2 [0 2]
+	WORD $0x4e631c21 // bic 1 [1 3]
+	WORD $0x4e621c00 // bic 0 [0 2]
+	WORD $0x4ea1b821 // fcvtzs 1 [1]
+	WORD $0x4ea1b800 // fcvtzs 0 [0]
 	FMOVS (walk_paddedColumns+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	WORD $0x4e261c63 // and 3 [3 6]
 	WORD $0x4e261c42 // and 2 [2 6]
-	WORD $0x4ea3d421 // fsub 1 [1 3]
-	WORD $0x4ea2d400 // fsub 0 [0 2]
-	WORD $0x4ea1b821 // fcvtzs 1 [1]
-	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F4, F5), 128(R22)
-	FSTPQ (F0, F1), 160(R22)
+	WORD $0x4ea3d4a5 // fsub 5 [5 3]
+	WORD $0x4ea2d484 // fsub 4 [4 2]
+	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
+	WORD $0x4ea1b884 // fcvtzs 4 [4]
+	FSTPQ (F0, F1), 128(R22)
+	FSTPQ (F4, F5), 160(R22)
 	ADD $+224, R7
 	ADD $0x01, R6
 	CMP R3, R6
@@ -3117,7 +3150,7 @@ loop62:
 	WORD $0x6ea06c40 // umin 0 [2 0]
 	WORD $0x4ea11c24 // orr 4 [1 1]
 	WORD $0x6ea06c84 // umin 4 [4 0]
-	FMOVQ 400(R20), F28
+	FMOVQ 416(R20), F28
 	WORD $0x4e1c0080 // tbl 0 [4 28]
 	WORD $0x6ea06c84 // umin 4 [4 0]
 	FMOVD F4, R10
@@ -3564,7 +3597,7 @@ loop81:
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8ca3 // cmeq 3 [5 28]
 	WORD $0x6ebc8c82 // cmeq 2 [4 28]
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
@@ -3577,7 +3610,7 @@ loop81:
 	LSL $5, R9, R11
 	ADD R11<<0, R10, R22
 	FLDPQ 0(R22), (F2, F3)
-	FMOVQ 432(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x6ebc84a7 // sub 7 [5 28]
 	WORD $0x6ebc8486 // sub 6 [4 28]
 	WORD $0x4e271ca7 // and 7 [5 7]
@@ -3588,10 +3621,10 @@ loop81:
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2b04a5 // ushr 5 [5 11]
 	WORD $0x6f2b0484 // ushr 4 [4 11]
-	FMOVQ 448(R20), F28
+	FMOVQ 464(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
-	FMOVQ 464(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	WORD $0x4ea58425 // add 5 [1 5]
@@ -3603,7 +3636,7 @@ loop81:
 	ADD R6<<2, R0, R23
 	ADD $(walk_firstLinks+0), R23, R23
 	FSTPQ (F4, F5), 0(R23)
-	FMOVQ 432(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x6ebc84e5 // sub 5 [7 28]
 	WORD $0x6ebc84c4 // sub 4 [6 28]
 	WORD $0x4e251ce5 // and 5 [7 5]
@@ -3614,10 +3647,10 @@ loop81:
 	WORD $0x4e21d8c6 // scvtf 6 [6]
 	WORD $0x6f2b04e7 // ushr 7 [7 11]
 	WORD $0x6f2b04c6 // ushr 6 [6 11]
-	FMOVQ 448(R20), F28
+	FMOVQ 464(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FMOVQ 464(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6ebc84e7 // sub 7 [7 28]
 	WORD $0x6ebc84c6 // sub 6 [6 28]
 	WORD $0x4ea78427 // add 7 [1 7]
@@ -3635,7 +3668,7 @@ loop81:
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8ca3 // cmeq 3 [5 28]
 	WORD $0x6ebc8c82 // cmeq 2 [4 28]
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
@@ -3707,10 +3740,10 @@ loop84:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x6e24dcc4 // fmul 4 [6 4]
 	WORD $0x4e24d400 // fadd 0 [0 4]
-	FMOVQ 480(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x4e1c0004 // tbl 4 [0 28]
 	WORD $0x4ea0d484 // fsub 4 [4 0]
-	FMOVQ 480(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x4e1c0102 // tbl 2 [8 28]
 	WORD $0x4ea2d502 // fsub 2 [8 2]
 	WORD $0x6e22fd02 // fdiv 2 [8 2]
@@ -3718,7 +3751,7 @@ loop84:
 	WORD $0x4e24d400 // fadd 0 [0 4]
 	ADD R13<<2, R9, R21
 	FMOVS 0(R21), F4
-	FMOVQ 496(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x4e1c0002 // tbl 2 [0 28]
 	WORD $0x6ea26c00 // umin 0 [0 2]
 	WORD $0x6ea46c00 // umin 0 [0 4]
@@ -4055,7 +4088,7 @@ loop100:
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8ca3 // cmeq 3 [5 28]
 	WORD $0x6ebc8c82 // cmeq 2 [4 28]
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
@@ -4068,7 +4101,7 @@ loop100:
 	LSL $5, R9, R11
 	ADD R11<<0, R10, R21
 	FLDPQ 0(R21), (F2, F3)
-	FMOVQ 432(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x6ebc84a7 // sub 7 [5 28]
 	WORD $0x6ebc8486 // sub 6 [4 28]
 	WORD $0x4e271ca7 // and 7 [5 7]
@@ -4079,10 +4112,10 @@ loop100:
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2b04a5 // ushr 5 [5 11]
 	WORD $0x6f2b0484 // ushr 4 [4 11]
-	FMOVQ 448(R20), F28
+	FMOVQ 464(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
-	FMOVQ 464(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	WORD $0x4ea58425 // add 5 [1 5]
@@ -4094,7 +4127,7 @@ loop100:
 	ADD R6<<2, R0, R22
 	ADD $(walk_firstLinks+0), R22, R22
 	FSTPQ (F4, F5), 0(R22)
-	FMOVQ 432(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x6ebc84e5 // sub 5 [7 28]
 	WORD $0x6ebc84c4 // sub 4 [6 28]
 	WORD $0x4e251ce5 // and 5 [7 5]
@@ -4105,10 +4138,10 @@ loop100:
 	WORD $0x4e21d8c6 // scvtf 6 [6]
 	WORD $0x6f2b04e7 // ushr 7 [7 11]
 	WORD $0x6f2b04c6 // ushr 6 [6 11]
-	FMOVQ 448(R20), F28
+	FMOVQ 464(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FMOVQ 464(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6ebc84e7 // sub 7 [7 28]
 	WORD $0x6ebc84c6 // sub 6 [6 28]
 	WORD $0x4ea78427 // add 7 [1 7]
@@ -4126,7 +4159,7 @@ loop100:
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8ca3 // cmeq 3 [5 28]
 	WORD $0x6ebc8c82 // cmeq 2 [4 28]
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
@@ -4198,10 +4231,10 @@ loop103:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x6e24dcc4 // fmul 4 [6 4]
 	WORD $0x4e24d400 // fadd 0 [0 4]
-	FMOVQ 480(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x4e1c0004 // tbl 4 [0 28]
 	WORD $0x4ea0d484 // fsub 4 [4 0]
-	FMOVQ 480(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x4e1c0102 // tbl 2 [8 28]
 	WORD $0x4ea2d502 // fsub 2 [8 2]
 	WORD $0x6e22fd02 // fdiv 2 [8 2]
@@ -4209,7 +4242,7 @@ loop103:
 	WORD $0x4e24d400 // fadd 0 [0 4]
 	ADD R13<<2, R9, R24
 	FMOVS 0(R24), F4
-	FMOVQ 496(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x4e1c0002 // tbl 2 [0 28]
 	WORD $0x6ea26c00 // umin 0 [0 2]
 	WORD $0x6ea46c00 // umin 0 [0 4]
@@ -4672,7 +4705,7 @@ skip114:
 	FMOVQ 32(R20), F28
 	WORD $0x4e3cf56b // fmax 11 [11 28]
 	WORD $0x4e3cf54a // fmax 10 [10 28]
-	FMOVQ 512(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6e3cdd2d // fmul 13 [9 28]
 	WORD $0x6e3cdd0c // fmul 12 [8 28]
 	WORD $0x6eade56b // fcmgt 11 [11 13]
@@ -5597,11 +5630,11 @@ TEXT ·surveyMeshNEON(SB), NOSPLIT, $96-8
 	WORD $0x6f3d0442 // ushr 2 [2 29]
 	WORD $0x4ea38485 // add 5 [4 3]
 	WORD $0x4ea28484 // add 4 [4 2]
-	FMOVQ 432(R20), F2
-	FMOVQ 528(R20), F30
+	FMOVQ 448(R20), F2
+	FMOVQ 544(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe4445 // ushl 5 [2 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe4444 // ushl 4 [2 30]
 	LSL $0x05, R3
@@ -5837,7 +5870,7 @@ loop141:
 	WORD $0x4e0404c6 // dup 6 [6]
 	WORD $0x6ea3e4c7 // fcmgt 7 [6 3]
 	WORD $0x6ea2e4c6 // fcmgt 6 [6 2]
-	FMOVQ 432(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x4ebc8429 // add 9 [1 28]
 	WORD $0x4ebc8408 // add 8 [0 28]
 	WORD $0x6ea5852d // sub 13 [9 5]
@@ -5847,14 +5880,14 @@ loop141:
 	WORD $0x4ebc358e // cmgt 14 [12 28]
 	WORD $0x4e2f1ce7 // and 7 [7 15]
 	WORD $0x4e2e1cc6 // and 6 [6 14]
-	FMOVQ 544(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x4ebc35af // cmgt 15 [13 28]
 	WORD $0x4ebc358e // cmgt 14 [12 28]
 	WORD $0x4e21d9ad // scvtf 13 [13]
 	WORD $0x4e21d98c // scvtf 12 [12]
 	WORD $0x6f2905ad // ushr 13 [13 9]
 	WORD $0x6f29058c // ushr 12 [12 9]
-	FMOVQ 544(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x6ebc85ad // sub 13 [13 28]
 	WORD $0x6ebc858c // sub 12 [12 28]
 	FMOVS (walk_surveyRow+0)(R0), F16
@@ -5900,11 +5933,11 @@ loop141:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
-	FMOVQ 432(R20), F20
-	FMOVQ 528(R20), F30
+	FMOVQ 448(R20), F20
+	FMOVQ 544(R20), F30
 	WORD $0x6ead6fde // umin 30 [30 13]
 	WORD $0x6ebe468d // ushl 13 [20 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6eac6fde // umin 30 [30 12]
 	WORD $0x6ebe468c // ushl 12 [20 30]
 	WORD $0x6ead8529 // sub 9 [9 13]
@@ -5956,7 +5989,7 @@ loop141:
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x6e3c1ce7 // eor 7 [7 28]
 	WORD $0x6e3c1cc6 // eor 6 [6 28]
 	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
@@ -6512,11 +6545,11 @@ skip152:
 	WORD $0x4ea4f442 // fmin 2 [2 4]
 	WORD $0x4ea1b863 // fcvtzs 3 [3]
 	WORD $0x4ea1b842 // fcvtzs 2 [2]
-	FMOVQ 416(R20), F4
-	FMOVQ 528(R20), F30
+	FMOVQ 432(R20), F4
+	FMOVQ 544(R20), F30
 	WORD $0x6ea36fde // umin 30 [30 3]
 	WORD $0x6ebe4483 // ushl 3 [4 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ebe4482 // ushl 2 [4 30]
 	FMOVQ 32(R20), F28
@@ -6524,11 +6557,11 @@ skip152:
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FMOVQ 416(R20), F4
-	FMOVQ 528(R20), F30
+	FMOVQ 432(R20), F4
+	FMOVQ 544(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4481 // ushl 1 [4 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4480 // ushl 0 [4 30]
 	WORD $0x4e631c23 // bic 3 [1 3]
@@ -6841,7 +6874,7 @@ loop157:
 	WORD $0x4e0404c6 // dup 6 [6]
 	WORD $0x6ea3e4c7 // fcmgt 7 [6 3]
 	WORD $0x6ea2e4c6 // fcmgt 6 [6 2]
-	FMOVQ 432(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x4ebc84a9 // add 9 [5 28]
 	WORD $0x4ebc8488 // add 8 [4 28]
 	WORD $0x6ea1852d // sub 13 [9 1]
@@ -6851,14 +6884,14 @@ loop157:
 	WORD $0x4ebc358e // cmgt 14 [12 28]
 	WORD $0x4e2f1ce7 // and 7 [7 15]
 	WORD $0x4e2e1cc6 // and 6 [6 14]
-	FMOVQ 544(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x4ebc35af // cmgt 15 [13 28]
 	WORD $0x4ebc358e // cmgt 14 [12 28]
 	WORD $0x4e21d9ad // scvtf 13 [13]
 	WORD $0x4e21d98c // scvtf 12 [12]
 	WORD $0x6f2905ad // ushr 13 [13 9]
 	WORD $0x6f29058c // ushr 12 [12 9]
-	FMOVQ 544(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x6ebc85ad // sub 13 [13 28]
 	WORD $0x6ebc858c // sub 12 [12 28]
 	FMOVS (walk_surveyRow+0)(R0), F16
@@ -6904,11 +6937,11 @@ loop157:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
-	FMOVQ 432(R20), F20
-	FMOVQ 528(R20), F30
+	FMOVQ 448(R20), F20
+	FMOVQ 544(R20), F30
 	WORD $0x6ead6fde // umin 30 [30 13]
 	WORD $0x6ebe468d // ushl 13 [20 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6eac6fde // umin 30 [30 12]
 	WORD $0x6ebe468c // ushl 12 [20 30]
 	WORD $0x6ead8529 // sub 9 [9 13]
@@ -6960,7 +6993,7 @@ loop157:
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x6e3c1ce7 // eor 7 [7 28]
 	WORD $0x6e3c1cc6 // eor 6 [6 28]
 	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
@@ -7115,7 +7148,7 @@ loop158:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
-	FMOVQ 432(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x6ebc8469 // sub 9 [3 28]
 	WORD $0x6ebc8448 // sub 8 [2 28]
 	FMOVS (walk_steepRings+0)(R0), F4
@@ -7894,7 +7927,7 @@ loop170:
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	WORD $0x4ea9d423 // fsub 3 [1 9]
 	WORD $0x4ea8d402 // fsub 2 [0 8]
-	FMOVQ 384(R20), F28
+	FMOVQ 400(R20), F28
 	WORD $0x6ebce465 // fcmgt 5 [3 28]
 	WORD $0x6ebce444 // fcmgt 4 [2 28]
 	FMOVQ 288(R20), F28
@@ -7921,7 +7954,7 @@ loop170:
 	WORD $0x4e3cd446 // fadd 6 [2 28]
 	WORD $0x6e27dce7 // fmul 7 [7 7]
 	WORD $0x6e26dcc6 // fmul 6 [6 6]
-	FMOVQ 560(R20), F28
+	FMOVQ 576(R20), F28
 	WORD $0x6e3cdce7 // fmul 7 [7 28]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
 	FMOVQ 368(R20), F0
@@ -8147,11 +8180,11 @@ loop171:
 	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
 	WORD $0x4e2c1cab // and 11 [5 12]
 	WORD $0x4e2c1c8a // and 10 [4 12]
-	FMOVQ 416(R20), F4
-	FMOVQ 528(R20), F30
+	FMOVQ 432(R20), F4
+	FMOVQ 544(R20), F30
 	WORD $0x6ea76fde // umin 30 [30 7]
 	WORD $0x6ebe4487 // ushl 7 [4 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea66fde // umin 30 [30 6]
 	WORD $0x6ebe4486 // ushl 6 [4 30]
 	WORD $0x4eabd529 // fsub 9 [9 11]
@@ -8163,11 +8196,11 @@ loop171:
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
 	WORD $0x4ea1b925 // fcvtzs 5 [9]
 	WORD $0x4ea1b904 // fcvtzs 4 [8]
-	FMOVQ 416(R20), F8
-	FMOVQ 528(R20), F30
+	FMOVQ 432(R20), F8
+	FMOVQ 544(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4500 // ushl 0 [8 30]
 	FSTPQ (F2, F3), 480(R24)
@@ -8427,7 +8460,7 @@ loop174:
 	FLDPQ 448(R23), (F28, F29)
 	WORD $0x4e3dd421 // fadd 1 [1 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 576(R20), F28
+	FMOVQ 592(R20), F28
 	WORD $0x6e3cdc21 // fmul 1 [1 28]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
 	WORD $0x6ea1e4e7 // fcmgt 7 [7 1]
@@ -8435,7 +8468,7 @@ loop174:
 	FLDPQ 480(R23), (F0, F1)
 	FLDPQ 512(R23), (F2, F3)
 	FLDPQ 544(R23), (F8, F9)
-	FMOVQ 432(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x4ebc8463 // add 3 [3 28]
 	WORD $0x4ebc8442 // add 2 [2 28]
 	WORD $0x6ea18465 // sub 5 [3 1]
@@ -8445,14 +8478,14 @@ loop174:
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e2b1ce7 // and 7 [7 11]
 	WORD $0x4e2a1cc6 // and 6 [6 10]
-	FMOVQ 544(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x4ebc34ab // cmgt 11 [5 28]
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e21d8a5 // scvtf 5 [5]
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2904a5 // ushr 5 [5 9]
 	WORD $0x6f290484 // ushr 4 [4 9]
-	FMOVQ 544(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	FMOVS (walk_surveyRow+0)(R0), F12
@@ -8498,11 +8531,11 @@ loop174:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
-	FMOVQ 432(R20), F0
-	FMOVQ 528(R20), F30
+	FMOVQ 448(R20), F0
+	FMOVQ 544(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
 	WORD $0x6ea18461 // sub 1 [3 1]
@@ -8585,7 +8618,7 @@ loop175:
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8c63 // cmeq 3 [3 28]
 	WORD $0x6ebc8c42 // cmeq 2 [2 28]
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e231c21 // and 1 [1 3]
@@ -8663,7 +8696,7 @@ skip178:
 	LSL $0x05, R9
 	FMOVS (walk_scratch+480)(R21), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 592(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	MOVD $·laneNumbers+0(SB), R8
 	FLDPQ 0(R8), (F10, F11)
@@ -8835,7 +8868,7 @@ loop180:
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8c63 // cmeq 3 [3 28]
 	WORD $0x6ebc8c42 // cmeq 2 [2 28]
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e611c61 // bic 1 [3 1]
@@ -8907,7 +8940,7 @@ skip183:
 	WORD $0x4e040508 // dup 8 [8]
 	FMOVS (walk_scratch+480)(R23), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 592(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F10, F11)
@@ -9505,7 +9538,7 @@ loop194:
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e671c27 // bic 7 [1 7]
@@ -9834,7 +9867,7 @@ loop195:
 	WORD $0x6ea66c46 // umin 6 [2 6]
 	WORD $0x4ea71ce0 // orr 0 [7 7]
 	WORD $0x6ea66c00 // umin 0 [0 6]
-	FMOVQ 400(R20), F28
+	FMOVQ 416(R20), F28
 	WORD $0x4e1c0006 // tbl 6 [0 28]
 	WORD $0x6ea66c00 // umin 0 [0 6]
 	FMOVD F0, R7
@@ -9896,7 +9929,7 @@ loop197:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
-	FMOVQ 432(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x6ebc84e9 // sub 9 [7 28]
 	WORD $0x6ebc84c8 // sub 8 [6 28]
 	FMOVS (walk_steepRings+0)(R0), F4
@@ -10675,7 +10708,7 @@ loop209:
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	WORD $0x4ea9d427 // fsub 7 [1 9]
 	WORD $0x4ea8d406 // fsub 6 [0 8]
-	FMOVQ 384(R20), F28
+	FMOVQ 400(R20), F28
 	WORD $0x6ebce4e5 // fcmgt 5 [7 28]
 	WORD $0x6ebce4c4 // fcmgt 4 [6 28]
 	FMOVQ 288(R20), F28
@@ -10702,7 +10735,7 @@ loop209:
 	WORD $0x4e3cd4c2 // fadd 2 [6 28]
 	WORD $0x6e23dc63 // fmul 3 [3 3]
 	WORD $0x6e22dc42 // fmul 2 [2 2]
-	FMOVQ 560(R20), F28
+	FMOVQ 576(R20), F28
 	WORD $0x6e3cdc63 // fmul 3 [3 28]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
 	FMOVQ 368(R20), F0
@@ -10928,11 +10961,11 @@ loop210:
 	WORD $0x4ea1b842 // fcvtzs 2 [2]
 	WORD $0x4e2c1cab // and 11 [5 12]
 	WORD $0x4e2c1c8a // and 10 [4 12]
-	FMOVQ 416(R20), F4
-	FMOVQ 528(R20), F30
+	FMOVQ 432(R20), F4
+	FMOVQ 544(R20), F30
 	WORD $0x6ea36fde // umin 30 [30 3]
 	WORD $0x6ebe4483 // ushl 3 [4 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ebe4482 // ushl 2 [4 30]
 	WORD $0x4eabd529 // fsub 9 [9 11]
@@ -10944,11 +10977,11 @@ loop210:
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
 	WORD $0x4ea1b925 // fcvtzs 5 [9]
 	WORD $0x4ea1b904 // fcvtzs 4 [8]
-	FMOVQ 416(R20), F8
-	FMOVQ 528(R20), F30
+	FMOVQ 432(R20), F8
+	FMOVQ 544(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4500 // ushl 0 [8 30]
 	FSTPQ (F6, F7), 480(R23)
@@ -11208,7 +11241,7 @@ loop213:
 	FLDPQ 448(R22), (F28, F29)
 	WORD $0x4e3dd421 // fadd 1 [1 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 576(R20), F28
+	FMOVQ 592(R20), F28
 	WORD $0x6e3cdc21 // fmul 1 [1 28]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
 	WORD $0x6ea1e463 // fcmgt 3 [3 1]
@@ -11216,7 +11249,7 @@ loop213:
 	FLDPQ 480(R22), (F0, F1)
 	FLDPQ 512(R22), (F6, F7)
 	FLDPQ 544(R22), (F8, F9)
-	FMOVQ 432(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x4ebc84e7 // add 7 [7 28]
 	WORD $0x4ebc84c6 // add 6 [6 28]
 	WORD $0x6ea184e5 // sub 5 [7 1]
@@ -11226,14 +11259,14 @@ loop213:
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e2b1c63 // and 3 [3 11]
 	WORD $0x4e2a1c42 // and 2 [2 10]
-	FMOVQ 544(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x4ebc34ab // cmgt 11 [5 28]
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e21d8a5 // scvtf 5 [5]
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2904a5 // ushr 5 [5 9]
 	WORD $0x6f290484 // ushr 4 [4 9]
-	FMOVQ 544(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	FMOVS (walk_surveyRow+0)(R0), F12
@@ -11279,11 +11312,11 @@ loop213:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f94 // and 20 [28 26]
 	WORD $0x4e3b1fb5 // and 21 [29 27]
-	FMOVQ 432(R20), F0
-	FMOVQ 528(R20), F30
+	FMOVQ 448(R20), F0
+	FMOVQ 544(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
 	WORD $0x6ea184e1 // sub 1 [7 1]
@@ -11392,7 +11425,7 @@ loop215:
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x6e3c1ce7 // eor 7 [7 28]
 	WORD $0x6e3c1cc6 // eor 6 [6 28]
 	WORD $0x4e271c21 // and 1 [1 7]
@@ -11470,7 +11503,7 @@ skip218:
 	LSL $0x05, R9
 	FMOVS (walk_scratch+480)(R22), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 592(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	MOVD $·laneNumbers+0(SB), R8
 	FLDPQ 0(R8), (F10, F11)
@@ -11675,7 +11708,7 @@ loop220:
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x6e3c1ce7 // eor 7 [7 28]
 	WORD $0x6e3c1cc6 // eor 6 [6 28]
 	WORD $0x4e611ce1 // bic 1 [7 1]
@@ -11747,7 +11780,7 @@ skip223:
 	WORD $0x4e040508 // dup 8 [8]
 	FMOVS (walk_scratch+480)(R21), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 592(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F10, F11)
@@ -12393,7 +12426,7 @@ loop234:
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e631c23 // bic 3 [1 3]
@@ -12571,10 +12604,10 @@ loop235:
 	WORD $0x4ea21c02 // orr 2 [0 2]
 	WORD $0x4ea31c60 // orr 0 [3 3]
 	WORD $0x6ea26c00 // umin 0 [0 2]
-	FMOVQ 400(R20), F28
+	FMOVQ 416(R20), F28
 	WORD $0x4e1c0006 // tbl 6 [0 28]
 	WORD $0x6ea66c00 // umin 0 [0 6]
-	FMOVQ 608(R20), F28
+	FMOVQ 624(R20), F28
 	WORD $0x4e1c0006 // tbl 6 [0 28]
 	WORD $0x6ea66c00 // umin 0 [0 6]
 	WORD $0x4e040406 // dup 6 [0]
@@ -12677,10 +12710,10 @@ loop241:
 	BLE loop241
 	WORD $0x4ea31c64 // orr 4 [3 3]
 	WORD $0x6ea26c84 // umin 4 [4 2]
-	FMOVQ 400(R20), F28
+	FMOVQ 416(R20), F28
 	WORD $0x4e1c0082 // tbl 2 [4 28]
 	WORD $0x6ea26c84 // umin 4 [4 2]
-	FMOVQ 608(R20), F28
+	FMOVQ 624(R20), F28
 	WORD $0x4e1c0082 // tbl 2 [4 28]
 	WORD $0x6ea26c84 // umin 4 [4 2]
 	LSL $7, R1, R7
@@ -12908,7 +12941,7 @@ loop254:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x6eabe401 // fcmgt 1 [0 11]
 	WORD $0x6eaae400 // fcmgt 0 [0 10]
-	FMOVQ 432(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x4ebc84a7 // add 7 [5 28]
 	WORD $0x4ebc8486 // add 6 [4 28]
 	WORD $0x6ea984e3 // sub 3 [7 9]
@@ -12918,14 +12951,14 @@ loop254:
 	WORD $0x4ebc344e // cmgt 14 [2 28]
 	WORD $0x4e2f1c21 // and 1 [1 15]
 	WORD $0x4e2e1c00 // and 0 [0 14]
-	FMOVQ 544(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x4ebc346f // cmgt 15 [3 28]
 	WORD $0x4ebc344e // cmgt 14 [2 28]
 	WORD $0x4e21d863 // scvtf 3 [3]
 	WORD $0x4e21d842 // scvtf 2 [2]
 	WORD $0x6f290463 // ushr 3 [3 9]
 	WORD $0x6f290442 // ushr 2 [2 9]
-	FMOVQ 544(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x6ebc8463 // sub 3 [3 28]
 	WORD $0x6ebc8442 // sub 2 [2 28]
 	FMOVS (walk_surveyRow+0)(R0), F16
@@ -12971,11 +13004,11 @@ loop254:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
-	FMOVQ 432(R20), F20
-	FMOVQ 528(R20), F30
+	FMOVQ 448(R20), F20
+	FMOVQ 544(R20), F30
 	WORD $0x6ea36fde // umin 30 [30 3]
 	WORD $0x6ebe4683 // ushl 3 [20 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ebe4682 // ushl 2 [20 30]
 	WORD $0x6ea384e7 // sub 7 [7 3]
@@ -13027,7 +13060,7 @@ loop254:
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
@@ -13358,13 +13391,13 @@ skip263:
 	WORD $0x4ea4d548 // fsub 8 [10 4]
 	WORD $0x4e25d56b // fadd 11 [11 5]
 	WORD $0x4e24d54a // fadd 10 [10 4]
-	FMOVQ 624(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x4e3cf525 // fmax 5 [9 28]
 	WORD $0x4e3cf504 // fmax 4 [8 28]
 	FMOVQ 224(R20), F12
 	WORD $0x6e25fd85 // fdiv 5 [12 5]
 	WORD $0x6e24fd84 // fdiv 4 [12 4]
-	FMOVQ 624(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x4e3cf56d // fmax 13 [11 28]
 	WORD $0x4e3cf54c // fmax 12 [10 28]
 	FMOVQ 224(R20), F0
@@ -13427,7 +13460,7 @@ skip263:
 	WORD $0x4ea2f400 // fmin 0 [0 2]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FMOVQ 640(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x4e3cf4e7 // fmax 7 [7 28]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
 	FMOVS (walk_axes+imageAxis_last+0)(R0), F2
@@ -13495,7 +13528,7 @@ skip263:
 	WORD $0x4ea2f484 // fmin 4 [4 2]
 	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
 	WORD $0x4ea1b884 // fcvtzs 4 [4]
-	FMOVQ 640(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x4e3cf5ad // fmax 13 [13 28]
 	WORD $0x4e3cf58c // fmax 12 [12 28]
 	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
@@ -13517,37 +13550,37 @@ skip263:
 	WORD $0x4eaa1c4a // orr 10 [2 10]
 	FMOVS (walk_tileShift+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe44a5 // ushl 5 [5 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4484 // ushl 4 [4 30]
-	FMOVQ 416(R20), F14
-	FMOVQ 528(R20), F30
+	FMOVQ 432(R20), F14
+	FMOVQ 544(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe45c5 // ushl 5 [14 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe45c4 // ushl 4 [14 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe45ad // ushl 13 [13 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe458c // ushl 12 [12 30]
-	FMOVQ 432(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x4ebc85ad // add 13 [13 28]
 	WORD $0x4ebc858c // add 12 [12 28]
-	FMOVQ 416(R20), F2
-	FMOVQ 528(R20), F30
+	FMOVQ 432(R20), F2
+	FMOVQ 544(R20), F30
 	WORD $0x6ead6fde // umin 30 [30 13]
 	WORD $0x6ebe444d // ushl 13 [2 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6eac6fde // umin 30 [30 12]
 	WORD $0x6ebe444c // ushl 12 [2 30]
 	FMOVQ 32(R20), F28
@@ -13585,7 +13618,7 @@ loop264:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x6eabe401 // fcmgt 1 [0 11]
 	WORD $0x6eaae400 // fcmgt 0 [0 10]
-	FMOVQ 432(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x4ebc8527 // add 7 [9 28]
 	WORD $0x4ebc8506 // add 6 [8 28]
 	WORD $0x6ea584e3 // sub 3 [7 5]
@@ -13595,14 +13628,14 @@ loop264:
 	WORD $0x4ebc344e // cmgt 14 [2 28]
 	WORD $0x4e2f1c21 // and 1 [1 15]
 	WORD $0x4e2e1c00 // and 0 [0 14]
-	FMOVQ 544(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x4ebc346f // cmgt 15 [3 28]
 	WORD $0x4ebc344e // cmgt 14 [2 28]
 	WORD $0x4e21d863 // scvtf 3 [3]
 	WORD $0x4e21d842 // scvtf 2 [2]
 	WORD $0x6f290463 // ushr 3 [3 9]
 	WORD $0x6f290442 // ushr 2 [2 9]
-	FMOVQ 544(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x6ebc8463 // sub 3 [3 28]
 	WORD $0x6ebc8442 // sub 2 [2 28]
 	FMOVS (walk_surveyRow+0)(R0), F16
@@ -13648,11 +13681,11 @@ loop264:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
-	FMOVQ 432(R20), F20
-	FMOVQ 528(R20), F30
+	FMOVQ 448(R20), F20
+	FMOVQ 544(R20), F30
 	WORD $0x6ea36fde // umin 30 [30 3]
 	WORD $0x6ebe4683 // ushl 3 [20 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ebe4682 // ushl 2 [20 30]
 	WORD $0x6ea384e7 // sub 7 [7 3]
@@ -13704,7 +13737,7 @@ loop264:
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
@@ -14208,21 +14241,21 @@ loop270:
 	ADD R6<<0, R0, R21
 	ADD $(walk_scratch+0), R21, R21
 	FLDPQ 576(R21), (F6, F7)
-	FMOVQ 624(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x4e3cf4e7 // fmax 7 [7 28]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
 	FMOVQ 224(R20), F0
 	WORD $0x6e27fc07 // fdiv 7 [0 7]
 	WORD $0x6e26fc06 // fdiv 6 [0 6]
 	FLDPQ 672(R21), (F0, F1)
-	FMOVQ 624(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVQ 224(R20), F2
 	WORD $0x6e21fc41 // fdiv 1 [2 1]
 	WORD $0x6e20fc40 // fdiv 0 [2 0]
 	FLDPQ 768(R21), (F2, F3)
-	FMOVQ 624(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x4e3cf463 // fmax 3 [3 28]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	FMOVQ 224(R20), F8
@@ -14279,7 +14312,7 @@ loop270:
 	FLDPQ 800(R21), (F28, F29)
 	WORD $0x6e3ddc75 // fmul 21 [3 29]
 	WORD $0x6e3cdc54 // fmul 20 [2 28]
-	FMOVQ 624(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x6eabe799 // fcmgt 25 [28 11]
 	WORD $0x6eaae798 // fcmgt 24 [28 10]
 	WORD $0x4eaff637 // fmin 23 [17 15]
@@ -14341,7 +14374,7 @@ loop270:
 	WORD $0x4eb0f652 // fmin 18 [18 16]
 	WORD $0x4ea1ba73 // fcvtzs 19 [19]
 	WORD $0x4ea1ba52 // fcvtzs 18 [18]
-	FMOVQ 640(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x4e3cf5ad // fmax 13 [13 28]
 	WORD $0x4e3cf58c // fmax 12 [12 28]
 	FMOVS (walk_axes+imageAxis_last+0)(R0), F16
@@ -14387,7 +14420,7 @@ loop270:
 	FLDPQ 832(R21), (F28, F29)
 	WORD $0x6e3ddc63 // fmul 3 [3 29]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 624(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x6eabe785 // fcmgt 5 [28 11]
 	WORD $0x6eaae784 // fcmgt 4 [28 10]
 	WORD $0x4ea1f4ef // fmin 15 [7 1]
@@ -14449,7 +14482,7 @@ loop270:
 	WORD $0x4ea2f4c6 // fmin 6 [6 2]
 	WORD $0x4ea1b8e7 // fcvtzs 7 [7]
 	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
-	FMOVQ 640(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
@@ -14480,37 +14513,37 @@ loop270:
 	WORD $0x4ea21d02 // orr 2 [8 2]
 	FMOVS (walk_tileShift+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe44e7 // ushl 7 [7 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe44c6 // ushl 6 [6 30]
-	FMOVQ 416(R20), F4
-	FMOVQ 528(R20), F30
+	FMOVQ 432(R20), F4
+	FMOVQ 544(R20), F30
 	WORD $0x6ea76fde // umin 30 [30 7]
 	WORD $0x6ebe4487 // ushl 7 [4 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea66fde // umin 30 [30 6]
 	WORD $0x6ebe4486 // ushl 6 [4 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4421 // ushl 1 [1 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
-	FMOVQ 432(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x4ebc8421 // add 1 [1 28]
 	WORD $0x4ebc8400 // add 0 [0 28]
-	FMOVQ 416(R20), F8
-	FMOVQ 528(R20), F30
+	FMOVQ 432(R20), F8
+	FMOVQ 544(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4500 // ushl 0 [8 30]
 	FMOVQ 32(R20), F28
@@ -14566,10 +14599,10 @@ loop271:
 	FLDPQ 416(R23), (F10, F11)
 	WORD $0x4e27d56b // fadd 11 [11 7]
 	WORD $0x4e26d54a // fadd 10 [10 6]
-	FMOVQ 576(R20), F28
+	FMOVQ 592(R20), F28
 	WORD $0x6e3cdd6b // fmul 11 [11 28]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVQ 656(R20), F28
+	FMOVQ 384(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
 	WORD $0x6eabe4a5 // fcmgt 5 [5 11]
@@ -14580,7 +14613,7 @@ loop271:
 	WORD $0x6ea6e546 // fcmgt 6 [10 6]
 	WORD $0x4e271ca7 // and 7 [5 7]
 	WORD $0x4e261c86 // and 6 [4 6]
-	FMOVQ 432(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x4ebc8463 // add 3 [3 28]
 	WORD $0x4ebc8442 // add 2 [2 28]
 	WORD $0x6ea18465 // sub 5 [3 1]
@@ -14590,14 +14623,14 @@ loop271:
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e2b1ce7 // and 7 [7 11]
 	WORD $0x4e2a1cc6 // and 6 [6 10]
-	FMOVQ 544(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x4ebc34ab // cmgt 11 [5 28]
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e21d8a5 // scvtf 5 [5]
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2904a5 // ushr 5 [5 9]
 	WORD $0x6f290484 // ushr 4 [4 9]
-	FMOVQ 544(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	FMOVS (walk_surveyRow+0)(R0), F12
@@ -14643,11 +14676,11 @@ loop271:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f90 // and 16 [28 26]
 	WORD $0x4e3b1fb1 // and 17 [29 27]
-	FMOVQ 432(R20), F0
-	FMOVQ 528(R20), F30
+	FMOVQ 448(R20), F0
+	FMOVQ 544(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
 	WORD $0x6ea18461 // sub 1 [3 1]
@@ -14700,7 +14733,7 @@ loop271:
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x6e3c1ce7 // eor 7 [7 28]
 	WORD $0x6e3c1cc6 // eor 6 [6 28]
 	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
@@ -14957,7 +14990,7 @@ skip272:
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
@@ -15608,21 +15641,21 @@ loop286:
 	ADD R6<<0, R0, R22
 	ADD $(walk_scratch+0), R22, R22
 	FLDPQ 576(R22), (F4, F5)
-	FMOVQ 624(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x4e3cf4a5 // fmax 5 [5 28]
 	WORD $0x4e3cf484 // fmax 4 [4 28]
 	FMOVQ 224(R20), F0
 	WORD $0x6e25fc05 // fdiv 5 [0 5]
 	WORD $0x6e24fc04 // fdiv 4 [0 4]
 	FLDPQ 672(R22), (F0, F1)
-	FMOVQ 624(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVQ 224(R20), F2
 	WORD $0x6e21fc41 // fdiv 1 [2 1]
 	WORD $0x6e20fc40 // fdiv 0 [2 0]
 	FLDPQ 768(R22), (F2, F3)
-	FMOVQ 624(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x4e3cf463 // fmax 3 [3 28]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	FMOVQ 224(R20), F8
@@ -15679,7 +15712,7 @@ loop286:
 	FLDPQ 800(R22), (F28, F29)
 	WORD $0x6e3ddc75 // fmul 21 [3 29]
 	WORD $0x6e3cdc54 // fmul 20 [2 28]
-	FMOVQ 624(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x6eabe799 // fcmgt 25 [28 11]
 	WORD $0x6eaae798 // fcmgt 24 [28 10]
 	WORD $0x4eb3f5f7 // fmin 23 [15 19]
@@ -15741,7 +15774,7 @@ loop286:
 	WORD $0x4eaef610 // fmin 16 [16 14]
 	WORD $0x4ea1ba31 // fcvtzs 17 [17]
 	WORD $0x4ea1ba10 // fcvtzs 16 [16]
-	FMOVQ 640(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x4e3cf5ad // fmax 13 [13 28]
 	WORD $0x4e3cf58c // fmax 12 [12 28]
 	FMOVS (walk_axes+imageAxis_last+0)(R0), F14
@@ -15787,7 +15820,7 @@ loop286:
 	FLDPQ 832(R22), (F28, F29)
 	WORD $0x6e3ddc63 // fmul 3 [3 29]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 624(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x6eabe787 // fcmgt 7 [28 11]
 	WORD $0x6eaae786 // fcmgt 6 [28 10]
 	WORD $0x4ea1f4b3 // fmin 19 [5 1]
@@ -15849,7 +15882,7 @@ loop286:
 	WORD $0x4ea2f484 // fmin 4 [4 2]
 	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
 	WORD $0x4ea1b884 // fcvtzs 4 [4]
-	FMOVQ 640(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
@@ -15880,37 +15913,37 @@ loop286:
 	WORD $0x4ea21d02 // orr 2 [8 2]
 	FMOVS (walk_tileShift+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe44a5 // ushl 5 [5 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4484 // ushl 4 [4 30]
-	FMOVQ 416(R20), F6
-	FMOVQ 528(R20), F30
+	FMOVQ 432(R20), F6
+	FMOVQ 544(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe44c5 // ushl 5 [6 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe44c4 // ushl 4 [6 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4421 // ushl 1 [1 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
-	FMOVQ 432(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x4ebc8421 // add 1 [1 28]
 	WORD $0x4ebc8400 // add 0 [0 28]
-	FMOVQ 416(R20), F8
-	FMOVQ 528(R20), F30
+	FMOVQ 432(R20), F8
+	FMOVQ 544(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4500 // ushl 0 [8 30]
 	FMOVQ 32(R20), F28
@@ -15966,10 +15999,10 @@ loop287:
 	FLDPQ 416(R24), (F10, F11)
 	WORD $0x4e25d56b // fadd 11 [11 5]
 	WORD $0x4e24d54a // fadd 10 [10 4]
-	FMOVQ 576(R20), F28
+	FMOVQ 592(R20), F28
 	WORD $0x6e3cdd6b // fmul 11 [11 28]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVQ 656(R20), F28
+	FMOVQ 384(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
 	WORD $0x6eabe4e7 // fcmgt 7 [7 11]
@@ -15980,7 +16013,7 @@ loop287:
 	WORD $0x6ea4e544 // fcmgt 4 [10 4]
 	WORD $0x4e251ce5 // and 5 [7 5]
 	WORD $0x4e241cc4 // and 4 [6 4]
-	FMOVQ 432(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x4ebc8463 // add 3 [3 28]
 	WORD $0x4ebc8442 // add 2 [2 28]
 	WORD $0x6ea18467 // sub 7 [3 1]
@@ -15990,14 +16023,14 @@ loop287:
 	WORD $0x4ebc34ca // cmgt 10 [6 28]
 	WORD $0x4e2b1ca5 // and 5 [5 11]
 	WORD $0x4e2a1c84 // and 4 [4 10]
-	FMOVQ 544(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x4ebc34eb // cmgt 11 [7 28]
 	WORD $0x4ebc34ca // cmgt 10 [6 28]
 	WORD $0x4e21d8e7 // scvtf 7 [7]
 	WORD $0x4e21d8c6 // scvtf 6 [6]
 	WORD $0x6f2904e7 // ushr 7 [7 9]
 	WORD $0x6f2904c6 // ushr 6 [6 9]
-	FMOVQ 544(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x6ebc84e7 // sub 7 [7 28]
 	WORD $0x6ebc84c6 // sub 6 [6 28]
 	FMOVS (walk_surveyRow+0)(R0), F12
@@ -16043,11 +16076,11 @@ loop287:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f8e // and 14 [28 26]
 	WORD $0x4e3b1faf // and 15 [29 27]
-	FMOVQ 432(R20), F0
-	FMOVQ 528(R20), F30
+	FMOVQ 448(R20), F0
+	FMOVQ 544(R20), F30
 	WORD $0x6ea76fde // umin 30 [30 7]
 	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 528(R20), F30
+	FMOVQ 544(R20), F30
 	WORD $0x6ea66fde // umin 30 [30 6]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
 	WORD $0x6ea18461 // sub 1 [3 1]
@@ -16100,7 +16133,7 @@ loop287:
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8ca5 // cmeq 5 [5 28]
 	WORD $0x6ebc8c84 // cmeq 4 [4 28]
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x6e3c1ca5 // eor 5 [5 28]
 	WORD $0x6e3c1c84 // eor 4 [4 28]
 	WORD $0x4e45589c // uzp2.8h 28 [4 5]
@@ -16374,7 +16407,7 @@ skip288:
 	FMOVQ 32(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 416(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
@@ -16757,76 +16790,76 @@ DATA constants<>+368(SB)/4, $0x3f7fff58
 DATA constants<>+372(SB)/4, $0x3f7fff58
 DATA constants<>+376(SB)/4, $0x3f7fff58
 DATA constants<>+380(SB)/4, $0x3f7fff58
-DATA constants<>+384(SB)/4, $0x3efffb8b
-DATA constants<>+388(SB)/4, $0x3efffb8b
-DATA constants<>+392(SB)/4, $0x3efffb8b
-DATA constants<>+396(SB)/4, $0x3efffb8b
-DATA constants<>+400(SB)/4, $0x0b0a0908
-DATA constants<>+404(SB)/4, $0x0f0e0d0c
-DATA constants<>+408(SB)/4, $0x03020100
-DATA constants<>+412(SB)/4, $0x03020100
-DATA constants<>+416(SB)/4, $0xffffffff
-DATA constants<>+420(SB)/4, $0xffffffff
-DATA constants<>+424(SB)/4, $0xffffffff
-DATA constants<>+428(SB)/4, $0xffffffff
-DATA constants<>+432(SB)/4, $0x00000001
-DATA constants<>+436(SB)/4, $0x00000001
-DATA constants<>+440(SB)/4, $0x00000001
-DATA constants<>+444(SB)/4, $0x00000001
-DATA constants<>+448(SB)/4, $0x000003fc
-DATA constants<>+452(SB)/4, $0x000003fc
-DATA constants<>+456(SB)/4, $0x000003fc
-DATA constants<>+460(SB)/4, $0x000003fc
-DATA constants<>+464(SB)/4, $0x000001fc
-DATA constants<>+468(SB)/4, $0x000001fc
-DATA constants<>+472(SB)/4, $0x000001fc
-DATA constants<>+476(SB)/4, $0x000001fc
-DATA constants<>+480(SB)/4, $0x07060504
-DATA constants<>+484(SB)/4, $0x03020100
-DATA constants<>+488(SB)/4, $0x0f0e0d0c
-DATA constants<>+492(SB)/4, $0x0b0a0908
-DATA constants<>+496(SB)/4, $0x0b0a0908
+DATA constants<>+384(SB)/4, $0x1e3ce508
+DATA constants<>+388(SB)/4, $0x1e3ce508
+DATA constants<>+392(SB)/4, $0x1e3ce508
+DATA constants<>+396(SB)/4, $0x1e3ce508
+DATA constants<>+400(SB)/4, $0x3efffb8b
+DATA constants<>+404(SB)/4, $0x3efffb8b
+DATA constants<>+408(SB)/4, $0x3efffb8b
+DATA constants<>+412(SB)/4, $0x3efffb8b
+DATA constants<>+416(SB)/4, $0x0b0a0908
+DATA constants<>+420(SB)/4, $0x0f0e0d0c
+DATA constants<>+424(SB)/4, $0x03020100
+DATA constants<>+428(SB)/4, $0x03020100
+DATA constants<>+432(SB)/4, $0xffffffff
+DATA constants<>+436(SB)/4, $0xffffffff
+DATA constants<>+440(SB)/4, $0xffffffff
+DATA constants<>+444(SB)/4, $0xffffffff
+DATA constants<>+448(SB)/4, $0x00000001
+DATA constants<>+452(SB)/4, $0x00000001
+DATA constants<>+456(SB)/4, $0x00000001
+DATA constants<>+460(SB)/4, $0x00000001
+DATA constants<>+464(SB)/4, $0x000003fc
+DATA constants<>+468(SB)/4, $0x000003fc
+DATA constants<>+472(SB)/4, $0x000003fc
+DATA constants<>+476(SB)/4, $0x000003fc
+DATA constants<>+480(SB)/4, $0x000001fc
+DATA constants<>+484(SB)/4, $0x000001fc
+DATA constants<>+488(SB)/4, $0x000001fc
+DATA constants<>+492(SB)/4, $0x000001fc
+DATA constants<>+496(SB)/4, $0x07060504
 DATA constants<>+500(SB)/4, $0x03020100
-DATA constants<>+504(SB)/4, $0x03020100
-DATA constants<>+508(SB)/4, $0x03020100
-DATA constants<>+512(SB)/4, $0x3727c5ac
-DATA constants<>+516(SB)/4, $0x3727c5ac
-DATA constants<>+520(SB)/4, $0x3727c5ac
-DATA constants<>+524(SB)/4, $0x3727c5ac
-DATA constants<>+528(SB)/4, $0x00000020
-DATA constants<>+532(SB)/4, $0x00000020
-DATA constants<>+536(SB)/4, $0x00000020
-DATA constants<>+540(SB)/4, $0x00000020
-DATA constants<>+544(SB)/4, $0x0000007f
-DATA constants<>+548(SB)/4, $0x0000007f
-DATA constants<>+552(SB)/4, $0x0000007f
-DATA constants<>+556(SB)/4, $0x0000007f
-DATA constants<>+560(SB)/4, $0x419de9e6
-DATA constants<>+564(SB)/4, $0x419de9e6
-DATA constants<>+568(SB)/4, $0x419de9e6
-DATA constants<>+572(SB)/4, $0x419de9e6
-DATA constants<>+576(SB)/4, $0x3456bf95
-DATA constants<>+580(SB)/4, $0x3456bf95
-DATA constants<>+584(SB)/4, $0x3456bf95
-DATA constants<>+588(SB)/4, $0x3456bf95
-DATA constants<>+592(SB)/4, $0xfffffff8
-DATA constants<>+596(SB)/4, $0xfffffff8
-DATA constants<>+600(SB)/4, $0xfffffff8
-DATA constants<>+604(SB)/4, $0xfffffff8
-DATA constants<>+608(SB)/4, $0x07060504
-DATA constants<>+612(SB)/4, $0x03020100
-DATA constants<>+616(SB)/4, $0x03020100
-DATA constants<>+620(SB)/4, $0x03020100
-DATA constants<>+624(SB)/4, $0x3089705f
-DATA constants<>+628(SB)/4, $0x3089705f
-DATA constants<>+632(SB)/4, $0x3089705f
-DATA constants<>+636(SB)/4, $0x3089705f
-DATA constants<>+640(SB)/4, $0xbf800000
-DATA constants<>+644(SB)/4, $0xbf800000
-DATA constants<>+648(SB)/4, $0xbf800000
-DATA constants<>+652(SB)/4, $0xbf800000
-DATA constants<>+656(SB)/4, $0x1e3ce508
-DATA constants<>+660(SB)/4, $0x1e3ce508
-DATA constants<>+664(SB)/4, $0x1e3ce508
-DATA constants<>+668(SB)/4, $0x1e3ce508
+DATA constants<>+504(SB)/4, $0x0f0e0d0c
+DATA constants<>+508(SB)/4, $0x0b0a0908
+DATA constants<>+512(SB)/4, $0x0b0a0908
+DATA constants<>+516(SB)/4, $0x03020100
+DATA constants<>+520(SB)/4, $0x03020100
+DATA constants<>+524(SB)/4, $0x03020100
+DATA constants<>+528(SB)/4, $0x3727c5ac
+DATA constants<>+532(SB)/4, $0x3727c5ac
+DATA constants<>+536(SB)/4, $0x3727c5ac
+DATA constants<>+540(SB)/4, $0x3727c5ac
+DATA constants<>+544(SB)/4, $0x00000020
+DATA constants<>+548(SB)/4, $0x00000020
+DATA constants<>+552(SB)/4, $0x00000020
+DATA constants<>+556(SB)/4, $0x00000020
+DATA constants<>+560(SB)/4, $0x0000007f
+DATA constants<>+564(SB)/4, $0x0000007f
+DATA constants<>+568(SB)/4, $0x0000007f
+DATA constants<>+572(SB)/4, $0x0000007f
+DATA constants<>+576(SB)/4, $0x419de9e6
+DATA constants<>+580(SB)/4, $0x419de9e6
+DATA constants<>+584(SB)/4, $0x419de9e6
+DATA constants<>+588(SB)/4, $0x419de9e6
+DATA constants<>+592(SB)/4, $0x3456bf95
+DATA constants<>+596(SB)/4, $0x3456bf95
+DATA constants<>+600(SB)/4, $0x3456bf95
+DATA constants<>+604(SB)/4, $0x3456bf95
+DATA constants<>+608(SB)/4, $0xfffffff8
+DATA constants<>+612(SB)/4, $0xfffffff8
+DATA constants<>+616(SB)/4, $0xfffffff8
+DATA constants<>+620(SB)/4, $0xfffffff8
+DATA constants<>+624(SB)/4, $0x07060504
+DATA constants<>+628(SB)/4, $0x03020100
+DATA constants<>+632(SB)/4, $0x03020100
+DATA constants<>+636(SB)/4, $0x03020100
+DATA constants<>+640(SB)/4, $0x3089705f
+DATA constants<>+644(SB)/4, $0x3089705f
+DATA constants<>+648(SB)/4, $0x3089705f
+DATA constants<>+652(SB)/4, $0x3089705f
+DATA constants<>+656(SB)/4, $0xbf800000
+DATA constants<>+660(SB)/4, $0xbf800000
+DATA constants<>+664(SB)/4, $0xbf800000
+DATA constants<>+668(SB)/4, $0xbf800000
 GLOBL constants<>(SB), RODATA|NOPTR, $672

@@ -12,6 +12,8 @@ const (
 	slack = 1.7e-5
 	// tiny keeps 0/0 out of the angles.
 	tiny = 1e-30
+	// A point that is nearer to the origin than nowhere (m) has no angle to trust.
+	nowhere = 1e-20
 )
 
 var inf = float32(math.Inf(1))

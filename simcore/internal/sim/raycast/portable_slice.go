@@ -79,7 +79,11 @@ func drawSlicePortable(w *walk) {
 			angle := azimuth(b.ay[lane], b.ax[lane])
 			span := azimuth(b.by[lane], b.bx[lane]) - angle
 			span -= round(span)
-			first, last := w.columnRun(angle+mul(span, 0.5)+w.levelTwist, halfSpan(abs(span)))
+			half := halfSpan(abs(span))
+			if min(abs(b.ax[lane])+abs(b.ay[lane]), abs(b.bx[lane])+abs(b.by[lane])) < nowhere {
+				half = 0.5 // Any beam may meet an end at the origin.
+			}
+			first, last := w.columnRun(angle+mul(span, 0.5)+w.levelTwist, half)
 			w.drawSegments(&b, lane, lane+1, first, last)
 		}
 	}
