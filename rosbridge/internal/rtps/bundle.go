@@ -39,7 +39,7 @@ func (p *Participant) Bundle(write func()) {
 func (p *Participant) addHolds(change int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.bundler.addHolds(change); change < 0 && !p.closed {
+	if p.transport.addHolds(change); change < 0 && !p.closed {
 		p.repairTimer.fireEarly(repairPeriod/4, p.repair)
 	}
 }

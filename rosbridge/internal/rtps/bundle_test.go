@@ -18,9 +18,9 @@ func (l *sendLog) send(datagram []byte, to netip.AddrPort) {
 
 func TestBundlesKeepTheOrderAndTheirLimit(t *testing.T) {
 	log := new(sendLog)
-	p := &Participant{bundler: &bundler{transport: log, isLocal: netip.Addr.IsLoopback}}
+	p := &Participant{transport: &bundler{transport: log, isLocal: netip.Addr.IsLoopback}}
 	send := func(to, body string) {
-		p.bundler.send(append(make([]byte, headerSize), body...), netip.MustParseAddrPort(to))
+		p.transport.send(append(make([]byte, headerSize), body...), netip.MustParseAddrPort(to))
 	}
 	const near, far = "127.0.0.1:1", "192.0.2.1:1"
 	long, directed := strings.Repeat("x", 1000), string([]byte{kindInfoDestination})

@@ -31,7 +31,7 @@ type fakePeer struct {
 func newFakePeer(tb testing.TB) *fakePeer {
 	s := &fakePeer{tb: tb, prefix: Prefix{1, 2, 3}}
 	s.address = netip.AddrPortFrom(loopback, 2)
-	s.Participant = newParticipant(quiet, s, alarm.NewPlain)
+	s.Participant = newParticipant(quiet, &bundler{transport: s, isLocal: netip.Addr.IsLoopback}, alarm.NewPlain)
 	tb.Cleanup(func() { _ = s.Close() })
 	s.writer, s.received = s.host.writer(latched), s.reader(reliable)
 	info := participantInfo{guid: s.prefix.guid(participantEntity), lease: maxLease, discovery: []netip.AddrPort{netip.AddrPortFrom(loopback, 1)}}

@@ -45,7 +45,7 @@ var quiet = Config{Logger: slog.New(slog.DiscardHandler)}
 func (l *lan) join() *host {
 	h := &host{lan: l, arrived: make(chan func(*receiveState))}
 	h.address = netip.AddrPortFrom(loopback, uint16(1+len(l.hosts)))
-	h.Participant = newParticipant(quiet, h, alarm.NewPlain)
+	h.Participant = newParticipant(quiet, &bundler{transport: h, isLocal: netip.Addr.IsLoopback}, alarm.NewPlain)
 	go func() {
 		var in receiveState
 		for {

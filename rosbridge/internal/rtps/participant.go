@@ -49,9 +49,8 @@ type Participant struct {
 
 	mu        sync.Mutex
 	closed    bool
-	transport transport
-	bundler   *bundler // the same value as transport, or nil if a test supplied that
-	out       encoder  // the datagram being built
+	transport *bundler
+	out       encoder // the datagram being built
 	writers   map[entityID]*Writer
 	readers   map[entityID]*Reader
 	lastKey   entityID
@@ -83,9 +82,7 @@ func NewParticipant(config Config) (*Participant, error) {
 	if err != nil {
 		return nil, err
 	}
-	bundler := &bundler{transport: network, isLocal: network.isLocal}
-	p := newParticipant(config, bundler, alarm.New)
-	p.bundler = bundler
+	p := newParticipant(config, &bundler{transport: network, isLocal: network.isLocal}, alarm.New)
 	if config.Range != Off {
 		p.listen(network.unicast, func(netip.Addr) bool { return true }, false)
 	}
@@ -96,7 +93,7 @@ func NewParticipant(config Config) (*Participant, error) {
 	return p, nil
 }
 
-func newParticipant(config Config, transport transport, newAlarm func(func()) alarm.Alarm) *Participant {
+func newParticipant(config Config, transport *bundler, newAlarm func(func()) alarm.Alarm) *Participant {
 	p := &Participant{
 		config:    config,
 		changed:   make(chan struct{}, 1),
@@ -238,10 +235,8 @@ func (p *Participant) repair(now time.Time) {
 
 // sendBursts sends the next burst of each route's backlog.
 func (p *Participant) sendBursts(time.Time) {
-	if p.bundler != nil {
-		p.bundler.addHolds(1)
-		defer p.bundler.addHolds(-1)
-	}
+	p.transport.addHolds(1)
+	defer p.transport.addHolds(-1)
 	for _, w := range p.writers {
 		for _, route := range w.routes {
 			route.flush()

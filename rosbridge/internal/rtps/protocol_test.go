@@ -54,6 +54,30 @@ func TestDeliveryOnABadNetwork(t *testing.T) {
 	})
 }
 
+func TestTicksOfExchangedBuffersAreRepaired(t *testing.T) {
+	simulate(t, 0.2, func(t *testing.T, l *lan) {
+		source := l.join()
+		w, received := source.writer(QoS{Reliable: true, Depth: 100}), l.join().reader(reliable)
+		time.Sleep(3 * time.Second)
+		var want []int
+		var buffer []byte
+		reused := 0
+		for i := range 400 {
+			source.Bundle(func() { buffer = must(w.Exchange(append(buffer[:0], payload(i, 100)...))) })
+			// Whatever the writer gives back is the caller's to spoil.
+			if clear(buffer[:cap(buffer)]); cap(buffer) > 0 {
+				reused++
+			}
+			want = append(want, i)
+			time.Sleep(10 * time.Millisecond)
+		}
+		time.Sleep(3 * time.Second)
+		if expect(t, "the reader", received, want...); reused != 300 {
+			t.Errorf("%d buffers came back from a history of 100", reused)
+		}
+	})
+}
+
 func TestOnlyTransientLocalReadersGetHistory(t *testing.T) {
 	simulate(t, 0, func(t *testing.T, l *lan) {
 		w := l.join().writer(latched)
