@@ -20,7 +20,7 @@ func (s *sheet) findInclines() (inclines []geom.Incline) {
 	taken := make([]bool, s.size())
 	for seed := s.width; seed+s.width < s.size(); seed++ {
 		z := s.heights[seed]
-		if taken[seed] || z == s.heights[seed+1] && z == s.heights[seed+s.width] || s.kinds[seed] != floorCell {
+		if taken[seed] || [2]float32{z, z} == [2]float32{s.heights[seed+1], s.heights[seed+s.width]} || s.kinds[seed] != floorCell {
 			continue
 		}
 		var fit planeFit

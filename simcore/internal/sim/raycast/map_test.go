@@ -109,7 +109,9 @@ func TestKernelsAgreeFromAWallsCorner(t *testing.T) {
 		s := d.level(geom.Vec3{X: corner.X, Y: corner.Y})
 		slice, mesh := NewSlice(tris, 0), NewMesh(tris)
 		ranges := s.scan(t, func(sc *Scanner) { sc.Slice(slice) })
-		s.scan(t, func(sc *Scanner) { sc.Prism([]geom.Vec2{corner.XY(), corner.XY().Add(geom.Vec2{X: 1}), {X: 9, Y: 9}}, -1, 1) })
+		s.scan(t, func(sc *Scanner) {
+			sc.Prism([]geom.Vec2{corner.XY(), corner.XY().Add(geom.Vec2{X: 1}), {X: 9, Y: 9}}, -1, 1)
+		})
 		s.At, s.Pitch, s.OnSlope = corner, 0.1, oneOf(d, false, true)
 		s.scan(t, func(sc *Scanner) { sc.Mesh(mesh) })
 		return len(slices.DeleteFunc(ranges, func(r float32) bool { return r != 0 }))

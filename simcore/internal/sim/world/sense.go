@@ -42,7 +42,8 @@ func (k *worker) readEarly(batch []*Robot) {
 
 // isPlain reports whether the robot's IMU is due, and it is upright, healthy and asked for nothing optional.
 func (r *Robot) isPlain() bool {
-	return r.Fired&sensor.IMU != 0 && r.Listen == ListenToSensors && r.Faults.Sensors == nil && !(r.uneven && (r.ground.Tilted() || r.tiltRate != geom.Vec2{}))
+	upright := !r.uneven || !r.ground.Tilted() && r.tiltRate == geom.Vec2{}
+	return upright && r.Fired&sensor.IMU != 0 && r.Listen == ListenToSensors && r.Faults.Sensors == nil
 }
 
 // readPlain is read for plain robots with nothing else due but odometry. Nine packets of ten are such.
