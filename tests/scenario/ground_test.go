@@ -23,7 +23,7 @@ func TestARobotDeliversByLiftAndItsRecordingVerifies(t *testing.T) {
 	broken := strings.NewReplacer("for: 4, ", "", "duration: 150", "duration: 75").Replace(string(example))
 	broken = strings.Replace(broken, "events:", "events:\n  - {at: 60, kidnap: {x: 10.5, y: 6.5}}", 1)
 	must(t, os.WriteFile(filepath.Join(folder, "broken.yaml"), []byte(broken), 0o600))
-	if status, results, _ := simcore(t, folder, "test", "broken.yaml"); status != 1 || !strings.Contains(results, "ended on level 0, and the goal is on level 1") {
+	if status, results, _ := simcore(t, folder, "test", "broken.yaml"); status != 1 || !strings.Contains(results, " on level 0, and the goal is on level 1") {
 		t.Errorf("status %d:\n%s", status, results)
 	}
 

@@ -19,7 +19,8 @@ import (
 	"paddock/internal/testenv"
 )
 
-// manage is a careless fleet manager. It sends two vehicles down one lane at each other, and a third on a free way.
+// manage is a careless fleet manager. It sends two vehicles down one lane at each other, and a third on a free way,
+// after a message that is no order and a request to charge far from any dock.
 // Time stands still meanwhile, so that the run does not depend on how quick it is.
 func manage() error {
 	core := coreapi.Client{URL: "http://" + net.JoinHostPort(os.Getenv("SIM_HOST"), os.Getenv("SIM_PORT"))}
@@ -32,6 +33,9 @@ func manage() error {
 	if connected := broker.Connect(); connected.Wait() && connected.Error() != nil {
 		return connected.Error()
 	}
+	broker.Publish("uagv/v2/paddock/fleet_3/order", 1, false, `{}`)
+	broker.Publish("uagv/v2/paddock/fleet_3/instantActions", 1, false, `{"headerId": 1, "timestamp": "2026-01-01T00:00:00Z", "version": "2.0.0",
+		"manufacturer": "paddock", "serialNumber": "fleet_3", "actions": [{"actionId": "c", "actionType": "startCharging", "blockingType": "HARD"}]}`)
 	for i, way := range [][3]int{{-2, 2, 0}, {2, -2, 0}, {-2, 2, 2}} {
 		name := fmt.Sprint("fleet_", i+1)
 		node := func(id string, sequence, x int) string {
@@ -82,6 +86,7 @@ func TestAManagersMistakeShows(t *testing.T) {
 	}
 	for _, want := range []string{
 		`\{60 tasks an hour 60.0, from 1 in 60.0 s true\}`, `\{no standstill over 12 s fleet_[12]: .* waiting for robot "fleet_[12]"; not over false\}`,
+		`no rejection or failed action 2, the first by fleet_3 at .* rejected a message on order: .* false\}`,
 		`deadlocks:1 `, `worst_deadlocks:\[map\[.* ongoing:true .* who:\[fleet_1 fleet_2\]`,
 	} {
 		if !regexp.MustCompile(want).MatchString(fmt.Sprint(runs)) {

@@ -61,7 +61,7 @@ func TestTheVersion1ScenariosAlwaysMeanTheSame(t *testing.T) {
 		}}},
 		"testdata/traffic-v1.yaml": {
 			Name: "traffic-v1", Duration: 60, Speed: "1", Broker: ShellCommand("mosquitto -p $MQTT_PORT"), Manager: Command{"node", "manager.js"},
-			Traffic: TrafficExpectations{TasksPerHour: new(120.0), MaxStandstill: new(20.0)},
+			Traffic: TrafficExpectations{TasksPerHour: new(120.0), MaxStandstill: new(20.0), MaxErrors: 2},
 		},
 		"testdata/navigator-v1.yaml": {
 			Name: "navigator-v1", Duration: 10, Speed: "1", Robots: []*Robot{{Name: "ada", Fleet: true, Expect: Expectations{KnownFloor: true, NoCollision: true}}},

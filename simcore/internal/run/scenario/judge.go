@@ -52,6 +52,7 @@ func newJudge(s *Scenario, w *world.World) (*judge, error) {
 	}
 	j.checkGoals()
 	w.Subscribe(j.onEvent)
+	w.OnError = j.noteError
 	return j, nil
 }
 

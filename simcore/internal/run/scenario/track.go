@@ -107,7 +107,7 @@ func (t *track) checks(j *judge) (checks []Check) {
 		case !t.sent:
 			add(false, t.goalName(i), "never came up, since the run ended first")
 		default:
-			add(false, t.goalName(i), "not reached; "+t.explainMiss(w, goal))
+			add(false, t.goalName(i), "not reached; "+t.explainMiss(w, goal)+t.explainWait())
 		}
 	}
 	if t.Expect.NoCollision && t.collided == nil {
@@ -163,6 +163,14 @@ func (t *track) done() bool {
 	return len(t.Goals) > 0 && len(t.arrivals) == len(t.Goals) && !t.awaitsEnd()
 }
 
+// explainWait returns a clause on what holds up a built-in robot, or "".
+func (t *track) explainWait() string {
+	if waits := t.robot.Status().Waits; waits.Kind != "" {
+		return "; " + waits.Describe()
+	}
+	return ""
+}
+
 // explainMiss says where the robot ended, and why that did not count.
 func (t *track) explainMiss(w *world.World, goal Goal) string {
 	r, at := t.robot, goal.Pose.Position()
@@ -172,7 +180,7 @@ func (t *track) explainMiss(w *world.World, goal Goal) string {
 		ended = fmt.Sprintf("ended %.3f m away", distance)
 	}
 	if r.Pose.Level != goal.Pose.Level {
-		return fmt.Sprintf("ended on level %d, and the goal is on level %d", r.Pose.Level, goal.Pose.Level)
+		return fmt.Sprintf("ended at (%.2f, %.2f) on level %d, and the goal is on level %d", r.Pose.X, r.Pose.Y, r.Pose.Level, goal.Pose.Level)
 	}
 	if distance > goal.Tolerance.Radius() {
 		ended += fmt.Sprintf(", with a tolerance of %g m", goal.Tolerance.Radius())

@@ -6,6 +6,7 @@ import (
 
 	"paddock/simcore/internal/format/yamlfile"
 	"paddock/simcore/internal/sim/traffic"
+	"paddock/simcore/internal/sim/world"
 )
 
 // fleetName stands for all the world's own robots, in a check.
@@ -15,6 +16,8 @@ const fleetName = "fleet"
 type TrafficExpectations struct {
 	TasksPerHour  *float64 `yaml:"tasks_per_hour"`
 	MaxStandstill *float64 `yaml:"max_standstill"`
+	// MaxErrors is how many messages vehicles may reject, and actions they may fail, in the whole run.
+	MaxErrors int `yaml:"max_errors"`
 }
 
 // commonKeys are those of the scenario's own expect.
@@ -36,6 +39,9 @@ func (s *Scenario) readCommon(at yamlfile.Value) (err error) {
 	if most := s.Traffic.MaxStandstill; most != nil && (*most <= 0 || *most >= s.Duration) {
 		return at.Key("max_standstill").Errorf("%g is out of range; give seconds above 0 and below the duration, %g s", *most, s.Duration)
 	}
+	if s.Traffic.MaxErrors < 0 {
+		return at.Key("max_errors").Errorf("%d is out of range; give 0 or more", s.Traffic.MaxErrors)
+	}
 	s.fleet.Expect, err = s.readExpectations(at, yamlfile.Value{})
 	return err
 }
@@ -49,6 +55,15 @@ type fleetWatch struct {
 	anyWorked bool
 	// meter is nil unless there is a fleet or something is expected of the traffic. It is not the API's, which anyone may restart.
 	meter *traffic.Meter
+	// errors counts the vehicles' rejections and failed actions.
+	errors     int
+	firstError string
+}
+
+func (j *judge) noteError(r *world.Robot, reason string) {
+	if j.fleet.errors++; j.fleet.errors == 1 {
+		j.fleet.firstError = fmt.Sprintf("%s at %.2f s: %s", r.Name, j.now(), reason)
+	}
 }
 
 // watchFleet takes on the robots that the world has beside the scenario's own.
@@ -120,7 +135,25 @@ func (j *judge) fleetChecks() (checks []Check) {
 			checks[i].Detail = fmt.Sprintf("%d of %d robots fail, such as %s", failed[i], len(j.fleet.tracks), checks[i].Detail)
 		}
 	}
-	return append(checks, j.workChecks()...)
+	return slices.Concat(checks, j.workChecks(), j.errorChecks())
+}
+
+func (j *judge) errorChecks() []Check {
+	f, most := &j.fleet, j.scenario.Traffic.MaxErrors
+	if len(j.scenario.Broker) == 0 {
+		return nil
+	}
+	check := Check{Robot: fleetName, Name: "no rejection or failed action", Passed: f.errors <= most}
+	if most > 0 {
+		check.Name = fmt.Sprintf("at most %d rejections and failed actions", most)
+	}
+	if f.errors > 0 {
+		check.Detail = fmt.Sprintf("%d, the first by %s", f.errors, f.firstError)
+	}
+	if !check.Passed && most == 0 {
+		check.Detail += "; give a max_errors if that is meant"
+	}
+	return []Check{check}
 }
 
 // workChecks fails built-in robots that did nothing, and so could break no expectation.
@@ -132,7 +165,11 @@ func (j *judge) workChecks() []Check {
 		return nil
 	}
 	if !f.anyWorked || managed && !f.worked {
-		return []Check{{Robot: fleetName, Name: "has work", Detail: `none ever had somewhere to go: give goals, say "patrol: true" in the world, or see the manager's output`}}
+		advice := `give goals, say "patrol: true" in the world, or see the manager's output`
+		if j.world.Setup().Patrol && !managed {
+			advice = "the patrol found no free place a metre away, so give it more floor or fewer robots"
+		}
+		return []Check{{Robot: fleetName, Name: "has work", Detail: "none ever had somewhere to go: " + advice}}
 	}
 	report, busy := j.report(), 0
 	for _, t := range j.tracks {

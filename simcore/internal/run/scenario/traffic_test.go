@@ -56,6 +56,7 @@ func TestFaultsInWhatIsExpectedOfTraffic(t *testing.T) {
 	for text, want := range map[string]string{
 		"world: {fleet: 1}\nexpect: {max_standstill: 10}": "below the duration",
 		"world: {fleet: 1}\nexpect: {tasks_per_hour: 0}":  "holds for any run",
+		"world: {fleet: 1}\nexpect: {max_errors: -1}":     "give 0 or more",
 		"robots: {r: {expect: {tasks_per_hour: 5}}}":      `unknown key "tasks_per_hour"`,
 		"expect: {tasks_per_hour: 5}":                     "or give its world a fleet",
 	} {

@@ -7,6 +7,7 @@ package vda5050
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"slices"
 	"sync"
@@ -215,6 +216,7 @@ func (g *Gateway) apply(v *vehicle, input world.Input, about received, err error
 		return
 	case err != nil:
 		v.reject(topic, about, err)
+		g.world.NoteError(v.robot, fmt.Sprintf("it rejected a message on %s: %v", topic, err))
 		return
 	case input.GiveOrder != nil:
 		v.rejections, v.collisions = nil, v.robot.Collisions

@@ -11,6 +11,9 @@ import (
 // maxSheets bounds the work on a map of many ramps. Ground that is left over ends in an edge.
 const maxSheets = 256
 
+// provisional marks an owner whose frontier is less than an apron away.
+const provisional = 1 << 15
+
 // atlas covers the ground with sheets, each of which has at most one height over any point, and so can
 // have a plan. There is one for each level, and more where a ramp passes over ground that has room for the body.
 // Sheets overlap: each node belongs to one that also holds all the ground within the body's reach of it.
@@ -18,8 +21,10 @@ type atlas struct {
 	*surfaces
 	apron  int // The body's reach, in steps from cell to cell.
 	drafts []*draft
-	owners []uint16 // For each sample, one more than an index into drafts.
-	ground []*patch // Those that are part of a level.
+	owners []uint16 // For each sample, one more than an index into drafts. It may be marked provisional.
+	// margins has, for a sample with a provisional owner, the steps to that one's frontier.
+	margins map[int32]uint16
+	ground  []*patch // Those that are part of a level.
 	// These are for the draft that is being made: its sample in each cell, plus one, and a count of steps there.
 	taken []int32
 	steps []uint16
@@ -30,6 +35,7 @@ type draft struct {
 	nodes []node
 	// frontier has those from which the ground goes on, and the sheet does not.
 	frontier []node
+	wanted   int // How many of its nodes it was made for.
 }
 
 // newAtlas returns one whose first drafts are those of the levels, which are given from the lowest up.
@@ -38,7 +44,8 @@ type draft struct {
 func newAtlas(s *surfaces, levels []float64) *atlas {
 	a := &atlas{
 		surfaces: s, apron: s.cellsIn(geom.Mul(s.body.Reach, math.Sqrt2)) + 4,
-		owners: make([]uint16, len(s.samples)), taken: make([]int32, s.size()), steps: make([]uint16, s.size()),
+		owners: make([]uint16, len(s.samples)), margins: map[int32]uint16{},
+		taken: make([]int32, s.size()), steps: make([]uint16, s.size()),
 	}
 	for i, z := range levels {
 		low, high := math.Inf(-1), math.Inf(1)
@@ -50,21 +57,65 @@ func newAtlas(s *surfaces, levels []float64) *atlas {
 		}
 		a.draftLevel(z, func(n node) bool { return low <= a.z(n.sample) && a.z(n.sample) < high })
 	}
-	unowned := func(n node) bool { return a.owners[n.sample] == 0 }
 	for _, p := range a.ground {
 		for _, n := range p.nodes {
-			if unowned(n) && len(a.drafts) < maxSheets {
-				d := new(draft)
-				a.grow(d, []node{n}, unowned)
-				a.finish(d, unowned, n)
+			if a.owners[n.sample] == 0 && len(a.drafts) < maxSheets {
+				a.draftFrom(n)
+			}
+		}
+	}
+	for _, p := range a.ground {
+		for _, n := range p.nodes {
+			if a.owners[n.sample]&provisional != 0 {
+				a.settle(n)
 			}
 		}
 	}
 	return a
 }
 
+func (a *atlas) isUnsettled(n node) bool {
+	return a.owners[n.sample] == 0 || a.owners[n.sample]&provisional != 0
+}
+
+// draftFrom makes a draft round a node, for the ground that lacks a sheet or is near the end of its own.
+func (a *atlas) draftFrom(seed node) *draft {
+	d := new(draft)
+	a.grow(d, []node{seed}, a.isUnsettled, func(n node) int {
+		switch {
+		case a.owners[n.sample] == 0:
+			return 0
+		case a.isUnsettled(n):
+			return 1
+		}
+		return 2
+	})
+	if a.finish(d, a.isUnsettled) {
+		a.drafts = append(a.drafts, d)
+	}
+	return d
+}
+
+// settle tries one more draft for a node. Where the ground passes over itself so closely that this leaves it less than
+// an apron too, as at a ramp's foot for a low body, it and those round it make do with the most that they have.
+func (a *atlas) settle(seed node) {
+	nodes := []node{seed}
+	if len(a.drafts) < maxSheets {
+		nodes = a.draftFrom(seed).nodes
+	}
+	if !a.isUnsettled(seed) {
+		return
+	}
+	for _, n := range nodes {
+		if a.isUnsettled(n) && 2*a.margins[n.sample] >= a.margins[seed.sample] {
+			a.owners[n.sample] &^= provisional
+		}
+	}
+}
+
 // draftLevel starts with the patch that has most ground at a level's height. Others
-// join it if they are rooms or yards beside it, rather than the tops of things.
+// join it if they are rooms or yards beside it, rather than the tops of things. Where a ramp or a
+// stage passes low over the floor, it takes the upper one, as a view from above does.
 //
 //go:norace
 func (a *atlas) draftLevel(z float64, wanted func(node) bool) {
@@ -76,6 +127,15 @@ func (a *atlas) draftLevel(z float64, wanted func(node) bool) {
 	}
 	// Where two overlap, the higher is the ground, and the lower is inside it.
 	patches := slices.SortedStableFunc(slices.Values(a.patches), func(p, q *patch) int { return cmp.Compare(q.height, p.height) })
+	rank := func(n node) int {
+		switch {
+		case a.isRoofed(n):
+			return 2
+		case wanted(n):
+			return 0
+		}
+		return 1
+	}
 	d := new(draft)
 	if len(patches) > 0 {
 		main := slices.MaxFunc(patches, func(p, q *patch) int { return cmp.Compare(areas[p], areas[q]) })
@@ -86,18 +146,26 @@ func (a *atlas) draftLevel(z float64, wanted func(node) bool) {
 				continue
 			}
 			if level {
-				seeds = slices.DeleteFunc(slices.Clone(p.nodes), func(n node) bool { return !atLevel(n) })
+				seeds = slices.DeleteFunc(slices.Clone(p.nodes), func(n node) bool { return !atLevel(n) || a.isRoofed(n) })
 			}
 			if share(p.nodes, func(n node) bool { return a.taken[n.cell] != 0 }) > 0.25 {
 				continue
 			}
-			a.grow(d, seeds, wanted)
+			before := len(d.nodes)
+			a.grow(d, seeds, wanted, rank)
+			// A platform is part of its level even if the way up is not.
+			for i := 0; i < len(p.nodes) && len(d.nodes)-before < len(p.nodes); i++ {
+				if n := p.nodes[i]; a.taken[n.cell] == 0 && rank(n) == 0 {
+					a.grow(d, p.nodes[i:i+1], wanted, rank)
+				}
+			}
 			if !slices.Contains(a.ground, p) {
 				a.ground = append(a.ground, p)
 			}
 		}
 	}
 	a.finish(d, wanted)
+	a.drafts = append(a.drafts, d)
 }
 
 // adjoins reports whether a patch that is not at a level's height is part of it all the same.
@@ -134,10 +202,23 @@ func (a *atlas) hasRisers(p *patch) bool {
 	return open <= closed
 }
 
+// isRoofed reports whether a node's own patch passes over it, lower than a person is tall.
+func (a *atlas) isRoofed(n node) bool {
+	for i := n.sample + 1; i < a.starts[n.cell+1] && a.z(i)-a.z(n.sample) < headroom; i++ {
+		if a.patchOf[i] == a.patchOf[n.sample] {
+			return true
+		}
+	}
+	return false
+}
+
 // grow adds the seeds to a draft, and the ground that they lead to, as far as two aprons past that which is wanted.
+// Of two nodes in one cell it takes that of the lower rank, from 0 to 2.
 //
 //go:norace
-func (a *atlas) grow(d *draft, seeds []node, wanted func(node) bool) {
+func (a *atlas) grow(d *draft, seeds []node, wanted func(node) bool, rank func(node) int) {
+	type move struct{ from, to node }
+	var waiting [3][]move // by rank
 	add := func(n node, steps uint16) bool {
 		if a.taken[n.cell] != 0 {
 			return a.taken[n.cell] == n.sample+1
@@ -150,26 +231,43 @@ func (a *atlas) grow(d *draft, seeds []node, wanted func(node) bool) {
 		a.taken[n.cell], a.steps[n.cell], d.nodes = n.sample+1, steps, append(d.nodes, n)
 		return true
 	}
+	take := func(m move) {
+		if !add(m.to, a.steps[m.from.cell]+1) {
+			d.frontier = append(d.frontier, m.from)
+		}
+	}
 	first := len(d.nodes)
 	d.nodes = slices.Grow(d.nodes, len(seeds))
 	for _, n := range seeds {
 		add(n, 0)
 	}
-	for k := first; k < len(d.nodes); k++ {
+	for k := first; ; k++ {
+		for r := 1; r < len(waiting); r++ {
+			for ; k == len(d.nodes) && len(waiting[r]) > 0; waiting[r] = waiting[r][1:] {
+				take(waiting[r][0])
+			}
+		}
+		if k == len(d.nodes) {
+			return
+		}
 		from := d.nodes[k]
 		for _, way := range directions {
-			if n, found := a.next(from, way); found && !add(n, a.steps[from.cell]+1) {
-				d.frontier = append(d.frontier, from)
+			if n, found := a.next(from, way); !found || a.taken[n.cell] == n.sample+1 {
+				continue
+			} else if r := rank(n); r > 0 {
+				waiting[r] = append(waiting[r], move{from, n})
+			} else {
+				take(move{from, n})
 			}
 		}
 	}
 }
 
-// finish gives a draft the wanted nodes that are an apron away from its frontier. Where the ground passes over itself so
-// closely that a seed is not among those, it takes the rest too, and the body stops short there.
+// finish gives a draft each wanted node that is further from its frontier than from that of any other.
+// It reports whether there were any.
 //
 //go:norace
-func (a *atlas) finish(d *draft, wanted func(node) bool, seeds ...node) {
+func (a *atlas) finish(d *draft, wanted func(node) bool) (owns bool) {
 	for _, n := range d.nodes {
 		a.steps[n.cell] = 0
 	}
@@ -184,12 +282,18 @@ func (a *atlas) finish(d *draft, wanted func(node) bool, seeds ...node) {
 			}
 		}
 	}
-	cramped := slices.ContainsFunc(seeds, func(n node) bool { return a.steps[n.cell] != 0 })
-	a.drafts = append(a.drafts, d)
 	for _, n := range d.nodes {
-		if a.owners[n.sample] == 0 && (a.steps[n.cell] == 0 || cramped) && wanted(n) {
-			a.owners[n.sample] = uint16(len(a.drafts))
+		if a.taken[n.cell] = 0; !wanted(n) {
+			continue
 		}
-		a.taken[n.cell] = 0
+		d.wanted++
+		switch margin := a.steps[n.cell]; {
+		case !a.isUnsettled(n):
+		case margin == 0:
+			a.owners[n.sample], owns = uint16(len(a.drafts)+1), true
+		case margin > a.margins[n.sample]:
+			a.owners[n.sample], a.margins[n.sample], owns = uint16(len(a.drafts)+1)|provisional, margin, true
+		}
 	}
+	return owns
 }

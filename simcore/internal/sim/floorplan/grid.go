@@ -13,7 +13,7 @@ import (
 const DefaultResolution = 0.05
 
 // Grid returns an occupancy map of all that the body would collide with. A cell is occupied if an
-// obstacle's edge touches it or a face covers it, and unknown where no robot could see:
+// obstacle's edge or a ledge touches it or a face covers it, and unknown where no robot could see:
 // inside closed objects, beyond the floor, and outside a building with no way in.
 // Surfaces that lie wholly in such places are unknown too: see [Plan.clearHidden].
 //
@@ -24,12 +24,30 @@ func (p *Plan) Grid(resolution float64) *scene.Grid {
 	if p.source.Grid == nil {
 		// The view from half way up the body keeps overhangs and low things filled in.
 		view := p.drawSlice(resolution, p.height/2)
+		p.markLedges(g)
 		p.clearHidden(g, view)
 		if p.source.Visuals != nil {
 			p.markSeen(g, view)
 		}
 	}
 	return g
+}
+
+// markLedges adds the drops that have ground at the bottom and no wall, as along a plank. A planner would cross so thin a line of unknown cells.
+func (p *Plan) markLedges(g *scene.Grid) {
+	if p.flat() {
+		return
+	}
+	cells := raster{g.Origin, g.Resolution, 1 / g.Resolution, g.Width, g.Height}
+	for _, e := range p.Brinks() {
+		cells.trace(e, func(from, to int) {
+			for cell := from; cell < to; cell++ {
+				if _, isLedge := p.sheet.feet[p.sheet.nearest(e.Nearest(cells.centre(cell%g.Width, cell/g.Width)))]; isLedge {
+					g.Cells[cell] = scene.Occupied
+				}
+			}
+		})
+	}
 }
 
 // markSeen adds what only a lidar meets, such as the legs within a table's collision box, which AMCL needs to match its beams.

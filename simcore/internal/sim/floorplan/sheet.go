@@ -64,8 +64,8 @@ func (a *atlas) newSheet(index int, base float64, cropped bool) *sheet {
 	s.width, s.height = cells.right-cells.left, cells.top-cells.bottom
 	s.kinds, s.heights = make([]groundKind, s.size()), slices.Repeat([]float32{float32(base)}, s.size())
 
-	b := sheetBuilder{a, s, cells, slices.Repeat([]int32{-1}, s.size())}
-	flat, owned := true, 0
+	b := sheetBuilder{a, s, index, cells, slices.Repeat([]int32{-1}, s.size())}
+	flat := true
 	for _, n := range nodes {
 		cell := int(n.cell)
 		if cropped {
@@ -73,16 +73,9 @@ func (a *atlas) newSheet(index int, base float64, cropped bool) *sheet {
 		}
 		b.samples[cell], s.kinds[cell], s.heights[cell] = n.sample, floorCell, b.heightOf(n.sample)
 		flat = flat && s.heights[cell] == float32(base)
-		if owner := a.owners[n.sample]; int(owner) == index+1 {
-			owned++
-		} else if owner != 0 {
-			if s.owners == nil {
-				s.owners = make([]uint16, s.size())
-			}
-			s.owners[cell] = owner
-		}
+		b.noteOwner(cell, n.sample)
 	}
-	s.area = a.area(owned)
+	s.area = a.area(a.drafts[index].wanted)
 	if !flat {
 		s.spreadHeights()
 	}
@@ -104,8 +97,18 @@ func (a *atlas) newSheet(index int, base float64, cropped bool) *sheet {
 type sheetBuilder struct {
 	atlas   *atlas
 	sheet   *sheet
+	index   int       // Of its draft.
 	cells   cellBlock // Of the atlas, that the sheet has.
 	samples []int32   // For each of the sheet's cells, the one that is its ground, or -1.
+}
+
+func (b *sheetBuilder) noteOwner(cell int, sample int32) {
+	if s, owner := b.sheet, b.atlas.owners[sample]; owner != 0 && int(owner) != b.index+1 {
+		if s.owners == nil {
+			s.owners = make([]uint16, s.size())
+		}
+		s.owners[cell] = owner
+	}
 }
 
 func (b *sheetBuilder) heightOf(i int32) float32 {
@@ -152,6 +155,7 @@ func (b *sheetBuilder) classify(flat bool) {
 			z := float64(s.heights[cell])
 			if i := a.highest(source, z-tolerance, z+tolerance); i >= 0 {
 				s.kinds[cell] = floorCell
+				b.noteOwner(cell, i)
 				if !flat && a.slope(i).Len() <= a.tangent && a.headroom(source, i) > a.body.Height {
 					b.samples[cell], s.heights[cell] = i, b.heightOf(i)
 				}

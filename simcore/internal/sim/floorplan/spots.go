@@ -81,6 +81,9 @@ func (s *spotSearch) fits(at geom.Vec2) bool {
 	if cell := s.cells.cell(at); cell < 0 || (s.flags[cell]&touched == 0 && !s.flags[cell].open()) {
 		return false
 	}
+	if len(s.levels) > 1 && s.LevelAt(s.Height(at)) != s.LevelAt(s.floor) { // A plan goes on past the middle of a ramp.
+		return false
+	}
 	if s.Clearance(at) < s.radius {
 		s.near = s.Near(s.near[:0], at, s.radius)
 		if len(s.near) > 0 {

@@ -82,6 +82,11 @@ func (p *Plan) Successor(at geom.Vec2) *Plan {
 	return p
 }
 
+// Shares reports whether two plans have the same ground at a point, and not one above the other.
+func (p *Plan) Shares(other *Plan, at geom.Vec2) bool {
+	return p == other || math.Abs(p.Height(at)-other.Height(at)) < geom.Mul(p.height, 0.5)
+}
+
 // LevelAt returns the number of the level that a body on this plan is on at that height.
 func (p *Plan) LevelAt(z float64) int { return p.lowestLevel + nearestIndex(p.levels, z) }
 

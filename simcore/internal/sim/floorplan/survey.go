@@ -284,10 +284,12 @@ func (s *survey) findLevels(main *deck, floor float64) []float64 {
 				break
 			}
 			z := s.usualHeight(rest)
-			if geom.Mul(share(p.nodes, func(n node) bool { return math.Abs(s.z(n.sample)-z) < band }), p.area) < min(minArea, p.area/20) {
+			// The nodes that are stacked may be only the top of its ramp.
+			deck := slices.DeleteFunc(slices.Clone(p.nodes), func(n node) bool { return math.Abs(s.z(n.sample)-z) >= band || !isNew(s.z(n.sample)) })
+			if s.area(len(deck)) < min(minArea, p.area/20) {
 				break
 			}
-			levels = append(levels, z)
+			levels = append(levels, s.usualHeight(deck))
 		}
 	}
 	if len(main.patches) > 0 {

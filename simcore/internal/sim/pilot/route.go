@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/lanes"
 	"paddock/simcore/internal/sim/planner"
@@ -94,6 +95,24 @@ func (d *driver) sees(from geom.Pose, to geom.Vec2) bool {
 	return planner.Sweeps(planner.PlaceOf(d.terrain, from).Plan, geom.Segment{A: from.Position(), B: to}, 1e-3, &d.edges)
 }
 
+// seesGoal reports whether neither a wall nor a ramp overhead parts it from a goal that is near.
+func (d *driver) seesGoal() bool {
+	goal := planner.PlaceOf(d.terrain, d.Goal)
+	return d.s.Plan.Shares(goal.Plan, goal.At) && d.sees(d.Pose, goal.At)
+}
+
+// planAhead returns that of the ground a distance further along a track, which may lead under a ramp or onto it.
+func (d *driver) planAhead(t *Track, from geom.Vec2, distance float64) *floorplan.Plan {
+	const stride = 0.2 // m
+	plan := d.place().Plan
+	for done := 0.0; done < distance && plan.HasRamps(); {
+		done = min(done+stride, distance)
+		at, _, _ := t.ahead(from, done)
+		plan = plan.Successor(at)
+	}
+	return plan
+}
+
 // delay returns the seconds that a lane may cost for a lift, or for what stands on it.
 func (d *driver) delay(e lanes.Edge, q *planner.Query, lifts []Lift) float64 {
 	const blocked = 300 // s
@@ -131,9 +150,7 @@ func (d *driver) rejoin(bodies, crowd []planner.Obstacle, budget int) bool {
 		if distance < left && (slices.ContainsFunc(bodies, taken) || slices.ContainsFunc(q.Fixtures, taken)) {
 			continue
 		}
-		target := t.Path[next]
-		target.Vec2 = at
-		detour := d.roadmap.Route(&q, d.placeOf(target))
+		detour := d.roadmap.Route(&q, planner.Place{At: at, Plan: d.planAhead(t, nearest, distance)})
 		if detour == nil {
 			return false
 		}

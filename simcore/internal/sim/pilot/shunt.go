@@ -84,7 +84,19 @@ func (d *driver) manoeuvre() (q planner.Manoeuvre, gap *float64) {
 	if d.Tries > 1 {
 		q.Budget *= 4
 	}
+	if d.Tries > 0 {
+		d.fenceIn()
+		q.Starts = d.canStart
+	}
 	return q, gap
+}
+
+// canStart reports whether what stands for ever lets it creep into a move.
+func (d *driver) canStart(move planner.Move) bool {
+	const creep = 0.03 // m/s of its fastest corner
+	sweep := max(math.Abs(move.Length)+mul(math.Abs(move.Turn), d.Radius), 1e-9)
+	f := d.breach(geom.Twist{Linear: move.Length, Angular: move.Turn}.Scale(creep / sweep))
+	return f == nil || f.by != nil && f.by.Braking > 0
 }
 
 // shuntAside returns a few moves after which all of the body suits, and where they end.

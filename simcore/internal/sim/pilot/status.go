@@ -1,6 +1,10 @@
 package pilot
 
-import "paddock/simcore/internal/sim/geom"
+import (
+	"fmt"
+
+	"paddock/simcore/internal/sim/geom"
+)
 
 // The names of pilots, which recordings store.
 const (
@@ -37,6 +41,14 @@ type Wait struct {
 	Kind WaitKind `json:"kind"`
 	// Name is that of the robot, thing, door or lift.
 	Name string `json:"name,omitempty"`
+}
+
+// Describe says it as a clause.
+func (w Wait) Describe() string {
+	if w.Kind == ForWay {
+		return "the map leaves it no way"
+	}
+	return fmt.Sprintf("waiting for %s %q", w.Kind, w.Name)
 }
 
 // WaitKind says what sort of thing a robot waits for.

@@ -34,6 +34,8 @@ type Manoeuvre struct {
 	// Radius (m) bounds the body, and Fits reports whether it has room at a pose.
 	Radius float64
 	Fits   func(geom.Pose) bool
+	// Starts, if set, reports whether the body can begin with a move. Fits is tried too seldom to know that of one that all but touches.
+	Starts func(Move) bool
 	// Budget is the most poses to go on from.
 	Budget int
 }
@@ -118,6 +120,9 @@ func (q *Manoeuvre) primitives(stride float64) (moves []Move) {
 // passes reports whether the body fits all along the moves.
 func (q *Manoeuvre) passes(from geom.Pose, moves ...Move) bool {
 	const spacing = 0.12 // m that a corner moves between two tests
+	if q.Starts != nil && from == q.From && !q.Starts(moves[0]) {
+		return false
+	}
 	for _, move := range moves {
 		tests := math.Floor((math.Abs(move.Length)+mul(math.Abs(move.Turn), q.Radius))/spacing) + 1
 		for i := tests; i > 0; i-- {

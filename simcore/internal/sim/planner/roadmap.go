@@ -96,10 +96,21 @@ func mul(a, b float64) float64 { return geom.Mul(a, b) }
 func NewRoadmap(terrain *floorplan.Terrain, body Body) *Roadmap {
 	m := &Roadmap{body: body}
 	var edges []geom.Segment
+	spacing := max(min(body.HalfWidth+Margin, 0.25), 0.15)
 	for _, plan := range terrain.Plans {
 		least, most := plan.Bounds()
-		size := most.Sub(least)
-		s := sheet{plan: plan, origin: least, spacing: max(min(body.HalfWidth+Margin, 0.25), 0.15, math.Sqrt(size.X*size.Y/maxCells))}
+		spacing = max(spacing, math.Sqrt(mul(most.X-least.X, most.Y-least.Y)/maxCells))
+	}
+	// All sheets are parts of one lattice, so that it goes on from one to the next. The nudge (m) keeps its nodes
+	// off the borders of the ground's cells, where rounding could make two sheets disagree on whose they are.
+	const nudge = 1e-6
+	base, _ := terrain.Plans[0].Bounds()
+	for _, plan := range terrain.Plans {
+		least, most := plan.Bounds()
+		cells := least.Sub(base).Scale(1 / spacing)
+		s := sheet{plan: plan, spacing: spacing}
+		s.origin = base.Add(geom.Vec2{X: math.Floor(cells.X), Y: math.Floor(cells.Y)}.Scale(spacing)).Add(geom.Vec2{X: nudge, Y: nudge})
+		size := most.Sub(s.origin)
 		s.width, s.height = int(size.X/s.spacing)+1, int(size.Y/s.spacing)+1
 		s.cells = make([]int32, s.width*s.height)
 		for cell := range s.cells {

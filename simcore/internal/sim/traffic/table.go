@@ -72,12 +72,8 @@ func (i Incident) Describe() string {
 		return fmt.Sprintf("%s: %.2f m apart at %.1f s, at %v", who, i.Gap, i.Time, i.Spot)
 	}
 	text := fmt.Sprintf("%s: %.1f s from %.1f s, at %v", who, i.Seconds, i.Time, i.Spot)
-	switch wait := i.WaitsFor; {
-	case wait == nil || wait.Kind == Other:
-	case wait.Name == "":
-		text += fmt.Sprintf(", waiting: %s", wait.Kind)
-	default:
-		text += fmt.Sprintf(", waiting for %s %q", wait.Kind, wait.Name)
+	if wait := i.WaitsFor; wait != nil && wait.Kind != Other {
+		text += ", " + wait.Describe()
 	}
 	if i.Ongoing {
 		text += "; not over"

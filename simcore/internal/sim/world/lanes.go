@@ -98,11 +98,12 @@ func (w *World) BlockedLanes() (blocked []BlockedLane) {
 		line, level := graph.Segment(edge), graph.Nodes[edge.From].Level
 		way := line.B.Sub(line.A)
 		steps, heading := int(way.Len()/spacing)+1, geom.Atan2(way.Y, way.X)
+		plan := planAt(k.terrain, graph.Nodes[edge.From].Pose())
 		for i := 0; i <= steps && budget > 0 && level == graph.Nodes[edge.To].Level; i++ {
 			budget--
 			at := line.A.Add(way.Scale(float64(i) / float64(steps)))
 			pose := geom.Pose{X: at.X, Y: at.Y, Theta: heading, Level: level}
-			plan := planAt(k.terrain, pose)
+			plan = plan.Successor(at)
 			w.trial.set(&k.model.Body, k.boundingRadius, pose)
 			if plan.Check(at) != nil || w.meetsMap(&w.trial, plan) {
 				blocked = append(blocked, BlockedLane{edge, pose})

@@ -210,10 +210,13 @@ func (t *Thing) describe(n *pilot.Neighbour, query *collisionQuery) {
 	n.Wait = pilot.Wait{Kind: pilot.ForThing, Name: t.Name}
 	switch {
 	case t.Kind == Door:
-		if n.Kind = pilot.ForDoor; t.Door.Lift != "" {
+		switch n.Shut = t.Openness < 1; {
+		case !n.Shut: // Waiting would not move it out of the way.
+		case t.Door.Lift != "":
 			n.Wait = pilot.Wait{Kind: pilot.ForLift, Name: t.Door.Lift}
+		default:
+			n.Kind = pilot.ForDoor
 		}
-		n.Shut = t.Openness < 1
 		if t.Openness > 0 && t.Openness < 1 || t.Openness == 1 && t.Door.Period > 0 {
 			n.Braking, n.Swinging = braking, t.Door.Swing != 0 && t.Openness < 1
 			if t.Openness < 1 {
@@ -276,7 +279,7 @@ func (k *worker) Fixtures() []planner.Obstacle {
 	}
 	for _, t := range k.world.things {
 		switch {
-		case t.collider.mobile() || t.collider.removed || t.Door.Lift != "":
+		case t.collider.mobile() || t.collider.removed:
 		case t.Kind == Door && t.opens():
 			k.trial.try(&t.collider, t.doorPose(1))
 			add(&k.trial)

@@ -170,6 +170,23 @@ func TestNavigatorsQueueForALift(t *testing.T) {
 	arrive(t, w, 240)
 }
 
+func TestANavigatorGoesRoundALiftsOpenDoors(t *testing.T) {
+	for i, name := range []string{"default", "omni", "car", "long", "car", "default"} {
+		lift := LiftSpec{Name: "up", Pose: geom.Pose{Theta: float64(i)}, Length: 2 - 0.6*float64(i/4), Width: 1.6 - 0.5*float64(i/4), Levels: []int{0, 1}, Speed: 1, DoorTime: 1, Dwell: 2}
+		m, err := scene.Stack([]*scene.Map{room(t), mapOf(t, block(-5, -5, 2.9, 5, 5, 3), wall(-5, -5, 5, -5, 3, 5), wall(-5, 5, 5, 5, 3, 5))}, 0)
+		must(t, err)
+		m, err = m.WithCabins(lift.Cabins())
+		must(t, err)
+		w := newWorld(t, m, Setup{Models: fleetModels(), Lifts: []LiftSpec{lift}, Things: lift.Doors()})
+		behind := func(y float64, level int) geom.Pose {
+			at := lift.Pose.Apply(geom.Vec2{X: -3, Y: y})
+			return geom.Pose{X: at.X, Y: at.Y, Level: level}
+		}
+		send(t, w, addNavigator(t, w, name, behind(1.2, 0)), behind(-1, 1), Tolerance{})
+		arrive(t, w, 120)
+	}
+}
+
 func TestANavigatorKeepsToLanesAndTheirLimits(t *testing.T) {
 	// A ring runs anticlockwise, with a spur that leads only out of it.
 	graph := lanes.Graph{

@@ -65,9 +65,23 @@ func (w *World) act(request *Act) error {
 	return w.withVehicle(request.Robot, func(r *Robot, g *pilot.GuidedMemory) error {
 		for _, action := range request.Actions {
 			g.Do(action, r.atRest(), func(a *order.Action) error { return w.carryOut(r, g, a) })
+			if done := &g.Actions[len(g.Actions)-1]; done.Error == order.InstantActionError {
+				w.noteFailure(r, &action, done.Result)
+			}
 		}
 		return nil
 	})
+}
+
+func (w *World) noteFailure(r *Robot, a *order.Action, reason string) {
+	w.NoteError(r, fmt.Sprintf("its %.40q action %.40q failed: %s", a.Type, a.ID, reason))
+}
+
+// NoteError tells OnError, and changes nothing.
+func (w *World) NoteError(r *Robot, reason string) {
+	if w.OnError != nil {
+		w.OnError(r, reason)
+	}
 }
 
 // carryOut does what an action does in the world.
@@ -121,7 +135,14 @@ func (w *World) tend(r *Robot) {
 			g.Abandon("the vehicle was driven by hand", true)
 		}
 	}
-	if g.Work(pilot.GuidedTicks*dt, r.atRest(), func(a *order.Action) error { return w.carryOut(r, g, a) }) {
+	effect := func(a *order.Action) error {
+		err := w.carryOut(r, g, a)
+		if err != nil {
+			w.noteFailure(r, a, err.Error())
+		}
+		return err
+	}
+	if g.Work(pilot.GuidedTicks*dt, r.atRest(), effect) {
 		r.OrdersDone++
 	}
 	if g.Charging && w.DockOf(r) == nil {

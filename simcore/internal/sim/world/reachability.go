@@ -12,8 +12,11 @@ import (
 	"paddock/simcore/internal/sim/scene"
 )
 
-// barrier returns the wall, door or box on the straight line from a robot to a point, or nil.
+// barrier returns the wall, door or box on the straight line from a robot to a point, or nil. A ramp parts what is on it from what is under it.
 func (p *collisionQuery) barrier(r *Robot, to geom.Vec2) *collider {
+	if !r.plan.Shares(planAt(r.terrain, geom.Pose{X: to.X, Y: to.Y, Level: r.Pose.Level}), to) {
+		return mapCollider
+	}
 	sight := geom.Segment{A: r.Pose.Position(), B: to}
 	length := to.Sub(sight.A).Len()
 	p.edges = r.plan.Near(p.edges[:0], sight.A, length)
@@ -57,6 +60,9 @@ func (w *World) CheckGoal(r *Robot, goal geom.Pose, tolerance Tolerance, starts 
 	if reason != nil {
 		return Refuse(ErrBlocked, "the goal (%g, %g) is blocked: %v", goal.X, goal.Y, withRemedy(reason, r.terrain, goal.Level))
 	}
+	if level := plan.LevelAt(plan.Height(at)); level != goal.Level {
+		return Refuse(ErrBlocked, "the goal (%g, %g) is on a part of a ramp that counts as level %d: give it that level", goal.X, goal.Y, level)
+	}
 	if problem := findWay(w.site.Reachability(plan, r.compiled.innerRadius), at, tolerance, w.waysIn(r, goal, starts)); problem != "" {
 		return Refuse(ErrBlocked, "the goal (%g, %g) is %s%s", goal.X, goal.Y, problem, blameCut(r.terrain, goal.Level))
 	}
@@ -91,7 +97,7 @@ func findWay(reachability *floorplan.Reachability, goal geom.Vec2, tolerance Tol
 	case len(starts) == 0:
 		return "unreachable: no lift, and no ramp that the robot can take, leads to its level"
 	case !slices.Contains(starts, goal) && !slices.ContainsFunc(starts, func(start geom.Vec2) bool { return reachability.Connects(start, goal, radius) }):
-		return "unreachable: no way there is wide enough for the robot"
+		return "unreachable: no way there is wide and high enough for the robot"
 	}
 	return ""
 }

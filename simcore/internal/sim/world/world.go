@@ -95,6 +95,8 @@ type World struct {
 	Journal Journal
 	// OnReport, if set, hears within a step of a guided vehicle that has news for its manager. It must not change the world.
 	OnReport func(*Robot)
+	// OnError, if set, hears likewise of each message that such a vehicle rejects, and each action that it fails without having been cancelled.
+	OnError func(r *Robot, reason string)
 
 	subscribers    []*func(Event)
 	setup          Setup
