@@ -155,7 +155,9 @@ func (b *sheetBuilder) classify(flat bool) {
 			z := float64(s.heights[cell])
 			if i := a.highest(source, z-tolerance, z+tolerance); i >= 0 {
 				s.kinds[cell] = floorCell
-				b.noteOwner(cell, i)
+				if len(a.drafts[b.index].frontier) > 0 { // Otherwise nothing leads there.
+					b.noteOwner(cell, i)
+				}
 				if !flat && a.slope(i).Len() <= a.tangent && a.headroom(source, i) > a.body.Height {
 					b.samples[cell], s.heights[cell] = i, b.heightOf(i)
 				}
