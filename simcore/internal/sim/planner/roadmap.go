@@ -5,6 +5,7 @@ package planner
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 	"sync"
 
@@ -355,10 +356,9 @@ func (f *frontier) pop() (key, node int32) {
 	top, last := heap[0], heap[len(heap)-1]
 	i, size := 0, len(heap)-1
 	for child := 1; child < size; child = 2*i + 1 {
-		if heap[child+1] < heap[child] {
-			child++
-		}
-		if heap[child] >= last {
+		// Which is less is as good as random, so a branch would mostly be mispredicted.
+		_, second := bits.Sub64(heap[child+1], heap[child], 0)
+		if child += int(second); heap[child] >= last {
 			break
 		}
 		heap[i], i = heap[child], child

@@ -3,6 +3,7 @@ package planner
 import (
 	"math"
 	"slices"
+	"unsafe"
 
 	"paddock/simcore/internal/sim/cache"
 	"paddock/simcore/internal/sim/geom"
@@ -235,6 +236,7 @@ func (s *search) run(start int32, budget int, estimate func(node int32) int32, d
 	}
 	s.open, s.visits[start] = s.open[:0], visit{epoch: s.epoch, parent: none}
 	s.open.push(0, start)
+	last := int32(len(s.visits) - 1)
 	obstructed := len(s.fixtures.touched)+len(s.bodies.touched)+len(s.crowd.touched) > 0
 	for len(s.open) > 0 {
 		_, from := s.open.pop()
@@ -249,10 +251,16 @@ func (s *search) run(start int32, budget int, estimate func(node int32) int32, d
 			break
 		}
 		links := &s.links[from]
-		// The rows below and above are asked for together, so that their waits overlap.
+		// The rows below and above are asked for together, so that their waits overlap, and with them a guess at five nodes of each row beyond.
 		for _, to := range [...]int32{links.to[1], links.to[6]} {
-			cache.Prefetch(&s.visits[max(to, 0)])
-			cache.Prefetch(&s.guides[max(to, 0)])
+			if to != none {
+				beyond := min(max(2*to-from-2, 0), last)
+				cache.Prefetch(&s.visits[to])
+				cache.Prefetch(&s.guides[to])
+				cache.Prefetch(&s.links[to])
+				cache.PrefetchPart(&s.visits[beyond], 0, 5*unsafe.Sizeof(visit{}))
+				cache.PrefetchPart(&s.guides[beyond], 0, 5*unsafe.Sizeof(guide{}))
+			}
 		}
 		for i, to := range &links.to {
 			if to == none {
