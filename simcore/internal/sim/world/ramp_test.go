@@ -157,8 +157,7 @@ func BenchmarkFleetWithRamps(b *testing.B) {
 
 // The robots turn on the spot. The two fleets take turns of a simulated second, so that both meet the same load on the machine.
 func compareFleets(b *testing.B, flat, ramp []geom.Triangle) {
-	plinth := block(-8, -1.6, 0, -2, 1.6, 0.25) // Without it, a pose would be on the floor under the ramp.
-	worlds, took := [2]*World{fleetWithRamp(b, flat, 0), fleetWithRamp(b, slices.Concat(flat, ramp, plinth), 50)}, [2]time.Duration{}
+	worlds, took := [2]*World{fleetWithRamp(b, flat, 0), fleetWithRamp(b, slices.Concat(flat, ramp), 50)}, [2]time.Duration{}
 	for b.Loop() {
 		for i, w := range worlds {
 			start := time.Now()
