@@ -219,11 +219,26 @@ var upright = geom.Vec3{Z: 1}
 // miss or negative if the beam meets none, and the normal there, of any length.
 type hitTest func(direction geom.Vec3) (t float64, normal geom.Vec3)
 
+// outsideSector reports whether a box, given relative to the origin, lies wholly beyond a side of the sector. Most do in a sweep's.
+func (s *Scanner) outsideSector(low, high geom.Vec3) bool {
+	const rounding = 0.01                        // m
+	centre, size := low.Add(high), high.Sub(low) // both doubled
+	for _, side := range &s.sectorSides {
+		if side.Dot(centre)+size.Dot(geom.Vec3{X: math.Abs(side.X), Y: math.Abs(side.Y), Z: math.Abs(side.Z)}) < -rounding {
+			return true
+		}
+	}
+	return false
+}
+
 // castAt tries each beam that may meet a box, given relative to the origin.
 func (s *Scanner) castAt(low, high geom.Vec2, bottom, top float64, axes *[3]geom.Vec3, hit hitTest) {
 	w := &s.walk
 	bottom, top = max(bottom, -float64(w.reach)), min(top, float64(w.reach))
 	if !(bottom <= top && inWorld(low.X) && inWorld(low.Y) && inWorld(high.X) && inWorld(high.Y)) {
+		return
+	}
+	if s.outsideSector(geom.Vec3{X: low.X, Y: low.Y, Z: bottom}, geom.Vec3{X: high.X, Y: high.Y, Z: top}) {
 		return
 	}
 	var centre, half [3]float32

@@ -20,13 +20,7 @@ func TestCylindersMatchBruteForce(t *testing.T) {
 	forSeeds(t, 80, func(d generator) int {
 		at := d.place().Add(d.offset(1))
 		s, bodies := oneOf(d, d.level(at), d.anyLidar(at)), d.crowd(at)
-		var shapes []shape
-		for _, c := range bodies {
-			if drum(c).signed(at) > 0 {
-				shapes = append(shapes, drum(c))
-			}
-		}
-		return s.judge(t, s.scan(t, func(sc *Scanner) { sc.Cylinders(bodies) }), shapes)
+		return s.judge(t, s.scan(t, func(sc *Scanner) { sc.Cylinders(bodies) }), drumsRound(at, bodies))
 	})
 }
 
@@ -81,12 +75,33 @@ func TestCylindersMatchBruteForceOnASlope(t *testing.T) {
 		s, bodies := d.level(at), d.crowd(at)
 		s.Roll, s.Pitch = oneOf(d, 0, math.Pi)+d.between(-0.2, 0.2), oneOf(d, 0.1, 1.1)*d.between(-1, 1)
 		s.OnSlope = oneOf(d, false, true, true)
-		var shapes []shape
-		for _, c := range bodies {
-			if drum(c).signed(at) > 0 {
-				shapes = append(shapes, drum(c))
-			}
-		}
-		return s.judge(t, s.scan(t, func(sc *Scanner) { sc.Cylinders(bodies) }), shapes)
+		return s.judge(t, s.scan(t, func(sc *Scanner) { sc.Cylinders(bodies) }), drumsRound(at, bodies))
 	})
+}
+
+func TestCylindersMatchBruteForceInASector(t *testing.T) {
+	forSeeds(t, 80, func(d generator) int {
+		at := d.place().Add(d.offset(1))
+		s, bodies := d.anyLidar(at), d.crowd(at)
+		beams, err := NewBeams(s.Pattern)
+		if err != nil {
+			t.Fatal(err)
+		}
+		first := d.IntN(s.Columns)
+		s.Columns, s.AngleMin = 1+d.IntN(s.Columns-first), s.AngleMin+float64(first)*s.AngleStep
+		var scanner Scanner
+		scanner.BeginSector(beams, first, s.Columns, s.Origin, s.MaxRange)
+		scanner.Cylinders(bodies)
+		return s.judge(t, scanner.Ranges(), drumsRound(at, bodies))
+	})
+}
+
+// drumsRound leaves out the bodies that hold a point.
+func drumsRound(at geom.Vec3, bodies []Cylinder) (shapes []shape) {
+	for _, c := range bodies {
+		if drum(c).signed(at) > 0 {
+			shapes = append(shapes, drum(c))
+		}
+	}
+	return shapes
 }

@@ -141,10 +141,7 @@ func TestSectorsMatchBruteForceAndNameWhatTheyMeet(t *testing.T) {
 			scanner := &Scanner{Kernel: kernel, Identify: true}
 			scanner.BeginSector(beams, first, s.Columns, s.Origin, s.MaxRange)
 			scanner.Mesh(mesh)
-			var own []Echo
-			for ring := range s.Rings {
-				own = append(own, scanner.Echoes(ring)...)
-			}
+			own := scanner.Echoes()
 			if ranges == nil {
 				ranges, echoes = scanner.Ranges(), own
 			}
@@ -180,13 +177,10 @@ func TestOfCoincidentTrianglesEveryKernelNamesTheSame(t *testing.T) {
 		}
 		var first []Echo
 		for _, kernel := range Kernels() {
-			scanner, echoes := Scanner{Kernel: kernel, Identify: true}, []Echo{}
+			scanner := Scanner{Kernel: kernel, Identify: true}
 			scanner.Begin(beams, s.Origin, s.MaxRange)
 			scanner.Mesh(mesh)
-			for ring := range s.Rings {
-				echoes = append(echoes, scanner.Echoes(ring)...)
-			}
-			if first == nil {
+			if echoes := scanner.Echoes(); first == nil {
 				first = echoes
 			} else if !slices.Equal(first, echoes) {
 				t.Fatalf("%s names other triangles in %+v", kernel.name, s)
@@ -203,7 +197,7 @@ func TestEchoesOfBodiesGiveTheAngle(t *testing.T) {
 	s.Cylinders([]Cylinder{{X: 3, Y: 0.6, Radius: 1, Bottom: -1, Top: 1}})
 	s.Prism([]geom.Vec2{{X: -1, Y: 2}, {X: 1, Y: 4}, {X: -1, Y: 4}}, -1, 1)
 	for i, want := range []float64{0.8, math.Sqrt(0.5)} {
-		if got := s.Echoes(0)[i]; got.Triangle != Body || math.Abs(float64(got.Cosine)-want) > 1e-6 {
+		if got := s.Echoes()[i]; got.Triangle != Body || math.Abs(float64(got.Cosine)-want) > 1e-6 {
 			t.Errorf("beam %d gives %+v, want a body at a cosine of %v", i, got, want)
 		}
 	}

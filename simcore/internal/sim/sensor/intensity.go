@@ -15,20 +15,22 @@ const (
 	ofBody          = 50
 )
 
-// reflectance holds, for each of a map's triangles, the intensity of a beam that meets it squarely.
+// reflectance holds the intensity of a beam that meets something squarely, by an echo's Triangle counted from [raycast.Body].
 type reflectance []uint8
 
 func reflectanceOf(s *site.Site) reflectance {
 	type key struct{}
 	return site.Derive(s, key{}, func() reflectance {
-		table := make(reflectance, s.Map().SensedCount())
+		all := make(reflectance, s.Map().SensedCount()-raycast.Body)
+		all[0] = ofBody
+		table := all[-raycast.Body:]
 		fill(table, reflectanceOfMaterial(&scene.Material{Colour: scene.Plain}))
 		for _, coat := range s.Map().Coats {
 			if coat.Material != nil {
 				fill(table[coat.Start:coat.End], reflectanceOfMaterial(coat.Material))
 			}
 		}
-		return table
+		return all
 	})
 }
 
@@ -59,17 +61,10 @@ func luma(red, green, blue uint8) uint8 {
 func (r reflectance) measure(out []byte, echoes []raycast.Echo) {
 	out = out[:len(echoes)]
 	for i, echo := range echoes {
-		square := uint8(ofBody)
-		if echo.Triangle >= 0 {
-			square = r[echo.Triangle]
-		}
-		switch {
-		case echo.Triangle == raycast.Miss:
-			out[i] = 0
-		case square == retroreflective:
+		if square := r[echo.Triangle-raycast.Body]; square == retroreflective {
 			out[i] = mostDiffuse + 1 + uint8(float32(math.Sqrt(float64(echo.Cosine)))*(retroreflective-mostDiffuse-1))
-		default:
-			out[i] = max(uint8(int32(float32(float32(square)*echo.Cosine)+0.5)), 1)
+		} else {
+			out[i] = uint8(max(int32(float32(float32(square)*echo.Cosine)+0.5), min(int32(square), 1)))
 		}
 	}
 }

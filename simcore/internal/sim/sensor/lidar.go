@@ -74,8 +74,10 @@ func (l *lidar) Append(b []byte, body *Body, noise rng.Key, caster *Caster) []by
 
 // measureIntensities writes those of the latest cast. Each ring's start a whole ring after the last.
 func (l *lidar) measureIntensities(out []byte, caster *Caster) {
+	echoes := caster.scanner.Echoes()
+	columns := len(echoes) / l.spec.Rings
 	for ring := range l.spec.Rings {
-		l.reflectance.measure(out[ring*l.spec.Beams:], caster.scanner.Echoes(ring))
+		l.reflectance.measure(out[ring*l.spec.Beams:], echoes[ring*columns:][:columns])
 	}
 }
 
