@@ -86,7 +86,7 @@ func TestAManagersMistakeShows(t *testing.T) {
 	}
 	for _, want := range []string{
 		`\{60 tasks an hour 60.0, from 1 in 60.0 s true\}`, `\{no standstill over 12 s fleet_[12]: .* waiting for robot "fleet_[12]"; not over false\}`,
-		`no rejection or failed action 2, the first by fleet_3 at .* rejected a message on order: .* false\}`,
+		`no error with an order 2, the first by fleet_3 at .* rejected a message on order: .* false\}`,
 		`deadlocks:1 `, `worst_deadlocks:\[map\[.* ongoing:true .* who:\[fleet_1 fleet_2\]`,
 	} {
 		if !regexp.MustCompile(want).MatchString(fmt.Sprint(runs)) {

@@ -67,7 +67,7 @@ func (c *routeCheck) firstContact(route []geom.Vec2) (pose geom.Pose, found bool
 }
 
 func (c *routeCheck) collides(pose geom.Pose) bool {
-	if c.plan.Clearance(pose.Position()) > c.boundingRadius {
+	if c.plan = c.plan.Successor(pose.Position()); c.plan.Clearance(pose.Position()) > c.boundingRadius {
 		return false
 	}
 	c.edges = c.plan.NearSolid(c.edges[:0], pose.Position(), c.boundingRadius)

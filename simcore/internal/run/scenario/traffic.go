@@ -16,7 +16,7 @@ const fleetName = "fleet"
 type TrafficExpectations struct {
 	TasksPerHour  *float64 `yaml:"tasks_per_hour"`
 	MaxStandstill *float64 `yaml:"max_standstill"`
-	// MaxErrors is how many messages vehicles may reject, and actions they may fail, in the whole run.
+	// MaxErrors is how many that [world.World.OnError] hears of are allowed, in the whole run.
 	MaxErrors int `yaml:"max_errors"`
 }
 
@@ -55,7 +55,7 @@ type fleetWatch struct {
 	anyWorked bool
 	// meter is nil unless there is a fleet or something is expected of the traffic. It is not the API's, which anyone may restart.
 	meter *traffic.Meter
-	// errors counts the vehicles' rejections and failed actions.
+	// errors counts the vehicles'.
 	errors     int
 	firstError string
 }
@@ -143,9 +143,9 @@ func (j *judge) errorChecks() []Check {
 	if len(j.scenario.Broker) == 0 {
 		return nil
 	}
-	check := Check{Robot: fleetName, Name: "no rejection or failed action", Passed: f.errors <= most}
+	check := Check{Robot: fleetName, Name: "no error with an order", Passed: f.errors <= most}
 	if most > 0 {
-		check.Name = fmt.Sprintf("at most %d rejections and failed actions", most)
+		check.Name = fmt.Sprintf("at most %d errors with orders", most)
 	}
 	if f.errors > 0 {
 		check.Detail = fmt.Sprintf("%d, the first by %s", f.errors, f.firstError)

@@ -41,7 +41,7 @@ type planJSON struct {
 	Edges      []float64  `json:"edges"` // fours: x and y of both ends
 }
 
-// Plan returns the JSON of the view from above: obstacles' outlines, and what lies between them.
+// Plan returns the JSON of the view from above: obstacles' outlines and ledges, and what lies between them.
 func Plan(m *scene.Map, plan *floorplan.Plan) []byte {
 	view := frame(m, plan.Edges())
 	for y := range view.Height {
@@ -55,7 +55,7 @@ func Plan(m *scene.Map, plan *floorplan.Plan) []byte {
 		}
 	}
 	view.Edges = []float64{}
-	for _, e := range longest(plan.Edges(), maxEdges) {
+	for _, e := range longest(slices.Concat(plan.Edges(), plan.Ledges()), maxEdges) {
 		view.Edges = append(view.Edges, millimetres(e.A.X), millimetres(e.A.Y), millimetres(e.B.X), millimetres(e.B.Y))
 	}
 	encoded, _ := json.Marshal(view) // a map's numbers are finite

@@ -55,7 +55,7 @@ func newAtlas(s *surfaces, levels []float64) *atlas {
 		if i+1 < len(levels) {
 			high = (z + levels[i+1]) / 2
 		}
-		a.draftLevel(z, func(n node) bool { return low <= a.z(n.sample) && a.z(n.sample) < high })
+		a.draftLevel(z, low, high)
 	}
 	for _, p := range a.ground {
 		for _, n := range p.nodes {
@@ -115,11 +115,12 @@ func (a *atlas) settle(seed node) {
 
 // draftLevel starts with the patch that has most ground at a level's height. Others
 // join it if they are rooms or yards beside it, rather than the tops of things. Where a ramp or a
-// stage passes low over the floor, it takes the upper one, as a view from above does.
+// stage passes low over the floor, it takes the upper one, as a view from above does. The level has the ground from low to high.
 //
 //go:norace
-func (a *atlas) draftLevel(z float64, wanted func(node) bool) {
+func (a *atlas) draftLevel(z, low, high float64) {
 	const band = 0.1 // m
+	wanted := func(n node) bool { return low <= a.z(n.sample) && a.z(n.sample) < high }
 	atLevel := func(n node) bool { return math.Abs(a.z(n.sample)-z) <= band }
 	areas := map[*patch]float64{}
 	for _, p := range a.patches {
@@ -129,7 +130,7 @@ func (a *atlas) draftLevel(z float64, wanted func(node) bool) {
 	patches := slices.SortedStableFunc(slices.Values(a.patches), func(p, q *patch) int { return cmp.Compare(q.height, p.height) })
 	rank := func(n node) int {
 		switch {
-		case a.isRoofed(n):
+		case a.isRoofed(n, high):
 			return 2
 		case wanted(n):
 			return 0
@@ -146,7 +147,7 @@ func (a *atlas) draftLevel(z float64, wanted func(node) bool) {
 				continue
 			}
 			if level {
-				seeds = slices.DeleteFunc(slices.Clone(p.nodes), func(n node) bool { return !atLevel(n) || a.isRoofed(n) })
+				seeds = slices.DeleteFunc(slices.Clone(p.nodes), func(n node) bool { return !atLevel(n) || a.isRoofed(n, high) })
 			}
 			if share(p.nodes, func(n node) bool { return a.taken[n.cell] != 0 }) > 0.25 {
 				continue
@@ -202,9 +203,14 @@ func (a *atlas) hasRisers(p *patch) bool {
 	return open <= closed
 }
 
-// isRoofed reports whether a node's own patch passes over it, lower than a person is tall.
-func (a *atlas) isRoofed(n node) bool {
-	for i := n.sample + 1; i < a.starts[n.cell+1] && a.z(i)-a.z(n.sample) < headroom; i++ {
+// isRoofed reports whether a node's own patch passes over it, at most a little above where its level ends.
+// The top level has no end, and there it must be lower than a person is tall.
+func (a *atlas) isRoofed(n node, end float64) bool {
+	const overlap = 0.4 // m, so that a stack's map takes it past the change of level
+	if end += overlap; math.IsInf(end, 1) {
+		end = a.z(n.sample) + headroom
+	}
+	for i := n.sample + 1; i < a.starts[n.cell+1] && a.z(i) < end; i++ {
 		if a.patchOf[i] == a.patchOf[n.sample] {
 			return true
 		}

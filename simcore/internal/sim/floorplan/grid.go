@@ -33,18 +33,13 @@ func (p *Plan) Grid(resolution float64) *scene.Grid {
 	return g
 }
 
-// markLedges adds the drops that have ground at the bottom and no wall, as along a plank. A planner would cross so thin a line of unknown cells.
+// markLedges makes them occupied, since a planner would cross so thin a line of unknown cells.
 func (p *Plan) markLedges(g *scene.Grid) {
-	if p.flat() {
-		return
-	}
 	cells := raster{g.Origin, g.Resolution, 1 / g.Resolution, g.Width, g.Height}
-	for _, e := range p.Brinks() {
+	for _, e := range p.Ledges() {
 		cells.trace(e, func(from, to int) {
 			for cell := from; cell < to; cell++ {
-				if _, isLedge := p.sheet.feet[p.sheet.nearest(e.Nearest(cells.centre(cell%g.Width, cell/g.Width)))]; isLedge {
-					g.Cells[cell] = scene.Occupied
-				}
+				g.Cells[cell] = scene.Occupied
 			}
 		})
 	}

@@ -166,6 +166,20 @@ func (p *Plan) Edges() []geom.Segment { return p.edges[:p.solidEdges] }
 // Brinks returns the lines where the ground ends or drops. The caller must not change them.
 func (p *Plan) Brinks() []geom.Segment { return p.edges[p.solidEdges:] }
 
+// Ledges returns those brinks that have ground at the bottom, as along a plank.
+func (p *Plan) Ledges() (ledges []geom.Segment) {
+	isLedge := func(at geom.Vec2) bool {
+		_, found := p.sheet.feet[p.sheet.nearest(at)]
+		return found
+	}
+	for _, e := range p.Brinks() {
+		if isLedge(e.A) || isLedge(e.B) || isLedge(e.A.Add(e.B).Scale(0.5)) {
+			ledges = append(ledges, e)
+		}
+	}
+	return ledges
+}
+
 // The reasons that Check gives.
 var (
 	ErrSolid    = errors.New("it is on top of or inside a solid object")

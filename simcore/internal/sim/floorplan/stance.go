@@ -82,6 +82,28 @@ func (p *Plan) Successor(at geom.Vec2) *Plan {
 	return p
 }
 
+// Follow returns the plan that a body has at the end of a straight way, if it starts on this one.
+func (p *Plan) Follow(way geom.Segment) *Plan {
+	const stride = 0.2 // m
+	steps := math.Floor(way.B.Sub(way.A).Len()/stride) + 1
+	for i := 1.0; i <= steps && p.HasRamps(); i++ {
+		p = p.Successor(way.A.Add(way.B.Sub(way.A).Scale(i / steps)))
+	}
+	return p
+}
+
+// Nearest is Successor, but where a ramp passes over other ground it takes whichever is nearer to a height.
+func (p *Plan) Nearest(at geom.Vec2, z float64) *Plan {
+	best := p.Successor(at)
+	for i := 0; i < len(p.siblings) && p.HasRamps(); i++ {
+		other := p.siblings[i]
+		if cell := other.sheet.cell(at); cell >= 0 && other.sheet.kinds[cell] == floorCell && !best.Shares(other, at) && math.Abs(other.Height(at)-z) < math.Abs(best.Height(at)-z) {
+			best = other.Successor(at)
+		}
+	}
+	return best
+}
+
 // Shares reports whether two plans have the same ground at a point, and not one above the other.
 func (p *Plan) Shares(other *Plan, at geom.Vec2) bool {
 	return p == other || math.Abs(p.Height(at)-other.Height(at)) < geom.Mul(p.height, 0.5)

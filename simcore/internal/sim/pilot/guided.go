@@ -53,6 +53,7 @@ type Signals struct {
 	Laden      bool `json:"laden,omitempty"`
 	Violation  bool `json:"violation,omitempty"`
 	BaseLow    bool `json:"base_low,omitempty"`
+	Lost       bool `json:"lost,omitempty"`
 	Collisions int  `json:"collisions,omitempty"`
 }
 

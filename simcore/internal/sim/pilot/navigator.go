@@ -237,7 +237,7 @@ func (d *driver) arrives() bool {
 		within = mul(d.s.Goal.Within, 1.7)
 	}
 	near := d.Pose.Level == d.Goal.Level && len(d.Moves) == 0 && d.destination().Position().Sub(d.at).Len() < within &&
-		(d.Arrived || d.seesGoal())
+		(d.Arrived || d.sees(d.place(), planner.PlaceOf(d.terrain, d.Goal)))
 	// A car counts as straight within half of the tolerance, of which HeadingWithin is a twentieth.
 	if near && !d.round && d.headingError(10) != 0 {
 		near = !d.car && d.canSpin(d.headingError(1))

@@ -125,9 +125,8 @@ func (c *Chassis) Reaches(from planner.Place, to geom.Pose, lifts []Lift) bool {
 	return lift != nil
 }
 
-// board returns the way into a cabin. It ends with a straight line through the door, if there is room for that.
-func (d *driver) board(q *planner.Query, l *Lift) planner.Path {
-	level := d.levelOf(l, d.roadmap.Part(q.From))
+// board returns the way into a cabin on a level. It ends with a straight line through the door, if there is room for that.
+func (d *driver) board(q *planner.Query, l *Lift, level int) planner.Path {
 	inside := planner.Waypoint{Vec2: l.Pose.Apply(geom.Vec2{X: d.middle}), Level: level}
 	if l.holds(q.From.At, d.Radius) && q.From.Plan == d.cabin(l, level).Plan {
 		return planner.Path{inside}

@@ -41,7 +41,8 @@ func (d *driver) findRoute(q *planner.Query) (planner.Path, Ride) {
 		if lift == nil {
 			return nil, Ride{}
 		}
-		return d.board(q, lift), Ride{Lift: lift.Name, From: d.levelOf(lift, here), To: level}
+		ride := Ride{Lift: lift.Name, From: d.levelOf(lift, here), To: level}
+		return d.board(q, lift, ride.From), ride
 	}
 	return d.roadmap.Route(q, goal), Ride{}
 }
@@ -49,12 +50,18 @@ func (d *driver) findRoute(q *planner.Query) (planner.Path, Ride) {
 // byLanes joins the nearest lane, and leaves the lanes where they come nearest to the goal.
 func (d *driver) byLanes(q *planner.Query, goal planner.Place) (path planner.Path, ride Ride, served bool) {
 	const near = 1 // m that are not worth taking a lane for
-	if d.Pose.Level == d.Goal.Level && goal.At.Sub(d.at).Len() < near && d.sees(d.Pose, goal.At) {
+	if d.Pose.Level == d.Goal.Level && goal.At.Sub(d.at).Len() < near && d.sees(q.From, goal) {
 		return nil, Ride{}, false
 	}
 	lifts := d.view.Traffic.Lifts()
 	leg, served := d.view.Lanes.Route(&planner.Journey{
-		From: d.Pose, To: d.destination(), Speed: d.drive.MaxSpeed, Sees: d.sees,
+		From: d.Pose, To: d.destination(), Speed: d.drive.MaxSpeed,
+		Sees: func(end geom.Pose, lane lanes.Edge, at geom.Vec2) bool {
+			if end == d.Pose {
+				return d.sees(q.From, d.onLane(lane, at))
+			}
+			return d.sees(goal, d.onLane(lane, at))
+		},
 		Delay: func(e lanes.Edge) float64 { return d.delay(e, q, lifts) },
 	})
 	if leg.Path == nil {
@@ -68,17 +75,21 @@ func (d *driver) byLanes(q *planner.Query, goal planner.Place) (path planner.Pat
 			leg.Path = leg.Path[:len(leg.Path)-1]
 		}
 		if len(leg.Path) == 0 {
-			return d.board(q, lift), ride, true
+			return d.board(q, lift, ride.From), ride, true
 		}
 	}
 	first, last := leg.Path[0], leg.Path[len(leg.Path)-1]
 	joining, leaving := planner.Path{first}, planner.Path{{Vec2: goal.At, Level: d.Goal.Level, Speed: last.Speed}}
-	if first.Sub(d.at).Len() > d.HalfWidth {
-		joining = d.roadmap.Route(q, d.placeOf(first))
+	apart := func(a, b planner.Place) bool {
+		return a.At.Sub(b.At).Len() > d.HalfWidth || !a.Plan.Shares(b.Plan, a.At)
 	}
-	if end.From = d.placeOf(last); lift != nil {
-		leaving = d.board(&end, lift)
-	} else if last.Sub(goal.At).Len() > d.HalfWidth {
+	if entry := d.onLane(leg.First, first.Vec2); apart(q.From, entry) {
+		joining = d.roadmap.Route(q, entry)
+	}
+	if lift != nil {
+		end.From = d.placeOf(last)
+		leaving = d.board(&end, lift, ride.From)
+	} else if end.From = d.onLane(leg.Last, last.Vec2); apart(end.From, goal) {
 		leaving = d.roadmap.Route(&end, goal)
 	}
 	if joining == nil || leaving == nil {
@@ -91,14 +102,16 @@ func (d *driver) placeOf(w planner.Waypoint) planner.Place {
 	return planner.PlaceOf(d.terrain, geom.Pose{X: w.X, Y: w.Y, Level: w.Level})
 }
 
-func (d *driver) sees(from geom.Pose, to geom.Vec2) bool {
-	return planner.Sweeps(planner.PlaceOf(d.terrain, from).Plan, geom.Segment{A: from.Position(), B: to}, 1e-3, &d.edges)
+// onLane returns the place at a point of a lane, which may lead under a ramp or onto it.
+func (d *driver) onLane(lane lanes.Edge, at geom.Vec2) planner.Place {
+	start := planner.PlaceOf(d.terrain, d.view.Lanes.Nodes[lane.From].Pose())
+	return planner.Place{At: at, Plan: start.Plan.Follow(geom.Segment{A: start.At, B: at})}
 }
 
-// seesGoal reports whether neither a wall nor a ramp overhead parts it from a goal that is near.
-func (d *driver) seesGoal() bool {
-	goal := planner.PlaceOf(d.terrain, d.Goal)
-	return d.s.Plan.Shares(goal.Plan, goal.At) && d.sees(d.Pose, goal.At)
+// sees reports whether the straight way from one place meets no wall, and leads to the other and not beneath or above it.
+func (d *driver) sees(from, to planner.Place) bool {
+	way := geom.Segment{A: from.At, B: to.At}
+	return planner.Sweeps(from.Plan, way, 1e-3, &d.edges) && from.Plan.Follow(way).Shares(to.Plan, to.At)
 }
 
 // planAhead returns that of the ground a distance further along a track, which may lead under a ramp or onto it.

@@ -69,14 +69,15 @@ func (d *driver) shunt(t *Track, nearest geom.Vec2, left float64) geom.Twist {
 
 // manoeuvre starts to ask for one from where it stands, among all that stands near. Gap (m) is the room that it keeps, which the caller may lower.
 func (d *driver) manoeuvre() (q planner.Manoeuvre, gap *float64) {
+	const touching = 1e-4 // m; a door stops only just short of a body
 	d.neighbours, d.fenced = d.view.Traffic.Neighbours(d.at, d.shuntRange()+mul(2, d.Radius)), false
 	d.bodies = d.obstacles(d.bodies[:0], (*Neighbour).standing)
-	for gap = new(0.06); *gap > wallGap && !d.fits(d.Pose, d.bodies, *gap); {
+	for gap = new(0.06); *gap > touching && !d.fits(d.Pose, d.bodies, *gap); {
 		*gap = mul(*gap, 0.7)
 	}
 	q = planner.Manoeuvre{
 		From: d.Pose, Roughly: true, Curvature: mul(0.9, d.curvature), Spins: !d.car, Reverses: d.drive.ReverseSpeed() > 0, Radius: d.Radius, Budget: 300,
-		Fits: func(pose geom.Pose) bool { return d.fits(pose, d.bodies, *gap) },
+		Fits: func(pose geom.Pose) bool { return d.fits(pose, d.bodies, *gap) }, Starts: d.canStart,
 	}
 	if !d.car {
 		q.Curvature = 1 / d.Radius
@@ -84,19 +85,16 @@ func (d *driver) manoeuvre() (q planner.Manoeuvre, gap *float64) {
 	if d.Tries > 1 {
 		q.Budget *= 4
 	}
-	if d.Tries > 0 {
-		d.fenceIn()
-		q.Starts = d.canStart
-	}
+	d.fenceIn()
 	return q, gap
 }
 
-// canStart reports whether what stands for ever lets it creep into a move.
+// canStart reports whether all that stands lets it creep into a move.
 func (d *driver) canStart(move planner.Move) bool {
 	const creep = 0.03 // m/s of its fastest corner
 	sweep := max(math.Abs(move.Length)+mul(math.Abs(move.Turn), d.Radius), 1e-9)
 	f := d.breach(geom.Twist{Linear: move.Length, Angular: move.Turn}.Scale(creep / sweep))
-	return f == nil || f.by != nil && f.by.Braking > 0
+	return f == nil || f.by != nil && !f.by.standing()
 }
 
 // shuntAside returns a few moves after which all of the body suits, and where they end.

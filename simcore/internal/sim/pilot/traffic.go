@@ -120,7 +120,7 @@ func (d *driver) jostled() bool {
 	return d.mills() && byTraffic && d.Stalled < 30*second
 }
 
-// giveWay starts to make room for a navigator that it holds up, or for a door that it keeps from swinging.
+// giveWay starts to make room for a navigator that it holds up, or for a door that it keeps from moving.
 func (d *driver) giveWay() {
 	if d.Ride.Aboard || d.Dock != "" && d.Arrived {
 		return
@@ -130,7 +130,7 @@ func (d *driver) giveWay() {
 	}
 	for i := range d.neighbours {
 		n := &d.neighbours[i]
-		if n.Swinging && !d.Aside.active() && d.obstructs(n) {
+		if n.Threatens && !d.Aside.active() {
 			d.clearDoor(n)
 			return
 		}
@@ -208,17 +208,6 @@ func (d *driver) makeRoom(n *Neighbour) {
 	}
 }
 
-// obstructs reports whether it stands so near to a door's leaf that the door may have stopped.
-func (d *driver) obstructs(door *Neighbour) bool {
-	d.trial = d.outline(d.trial[:0], d.Pose)
-	for i := range door.Corners {
-		if shortestLine(d.trial, geom.Edge(door.Corners, i)).Len() < d.pad+bodyGap {
-			return true
-		}
-	}
-	return false
-}
-
 func (d *driver) clearDoor(door *Neighbour) {
 	hinge, sweep, wait := door.At, door.Radius+bodyGap, door.Wait
 	aside := Aside{Until: d.view.Step + 10*second, Rank: Rank{-d.view.Step, d.view.ID}, For: wait}
@@ -256,7 +245,7 @@ func (d *driver) findRefuge(aside Aside, bars func(*Neighbour) bool, suits func(
 // survey looks further round, and sorts what can move into bodies that bar the way and the crowd that stands about.
 func (d *driver) survey(bars func(*Neighbour) bool) {
 	d.neighbours, d.fenced = d.view.Traffic.Neighbours(d.at, 1.5+mul(3, d.Radius)), false
-	d.bodies = d.obstacles(d.bodies[:0], func(n *Neighbour) bool { return (n.Braking > 0 || n.Swinging) && bars(n) })
+	d.bodies = d.obstacles(d.bodies[:0], func(n *Neighbour) bool { return n.Braking > 0 && bars(n) })
 	d.crowd = d.obstacles(d.crowd[:0], func(n *Neighbour) bool { return n.Braking > 0 && !bars(n) && n.standing() })
 }
 
@@ -284,7 +273,7 @@ func (d *driver) stepAside() geom.Twist {
 func (d *driver) hasPassed() bool {
 	waiting := len(d.Aside.Track.Path) == 0
 	if d.Aside.Leader == 0 {
-		return waiting && !slices.ContainsFunc(d.neighbours, func(n Neighbour) bool { return n.Swinging })
+		return waiting && !slices.ContainsFunc(d.neighbours, func(n Neighbour) bool { return n.Threatens })
 	}
 	leader := d.view.Traffic.Peer(d.Aside.Leader)
 	if leader == nil || leader.standsBy() || leader.Aside.Leader != 0 {

@@ -48,8 +48,8 @@ type Neighbour struct {
 	Swerve float64
 	// Pace (m/s) is set for a person, who may set off in any direction at once.
 	Pace float64
-	// Shut is set for a door that is not wide open, and Swinging while it turns.
-	Shut, Swinging bool
+	// Shut is set for a door that is not wide open, or is about to shut. Threatens says that it moves, or soon may, where the robot stands.
+	Shut, Threatens bool
 	// Stranger is set for a robot that something else is driving somewhere.
 	Stranger bool
 	// Peer is set for a navigator that is free to give way.

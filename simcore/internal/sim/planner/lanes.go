@@ -81,8 +81,8 @@ type Journey struct {
 	From, To geom.Pose
 	// Speed (m/s) is the robot's own.
 	Speed float64
-	// Sees reports whether the straight way from one end of the journey to a point on its level is free.
-	Sees func(end geom.Pose, at geom.Vec2) bool
+	// Sees reports whether the straight way from one end of the journey to a point of a lane on its level is free.
+	Sees func(end geom.Pose, lane lanes.Edge, at geom.Vec2) bool
 	// Delay returns the seconds that a lane takes beyond its length.
 	Delay func(lanes.Edge) float64
 }
@@ -91,6 +91,8 @@ type Journey struct {
 type Leg struct {
 	// Path starts where the robot joins the lanes, and ends where it leaves them, or in the cabin.
 	Path Path
+	// First and Last are the lanes that it starts and ends on.
+	First, Last lanes.Edge
 	// Lift, if set, takes it to Level.
 	Lift  string
 	Level int
@@ -119,7 +121,7 @@ func (n *Network) junctions(j *Journey, end geom.Pose, slack float64) (found []j
 	slices.SortStableFunc(found, func(a, b junction) int { return cmp.Compare(a.distance, b.distance) })
 	least = math.Inf(1)
 	for i := 0; i < len(found) && found[i].distance <= least+slack; i++ {
-		if !j.Sees(end, found[i].at) {
+		if !j.Sees(end, n.Edges[found[i].edge], found[i].at) {
 			found[i].distance += throughWall
 		}
 		least = min(least, found[i].distance)
@@ -186,6 +188,7 @@ func (n *Network) Route(j *Journey) (leg Leg, served bool) {
 		return Leg{}, served
 	}
 	edge := entries[best].edge
+	leg.First = n.Edges[edge]
 	leg.Path = Path{{Vec2: entries[best].at, Level: j.From.Level, Speed: n.Edges[edge].Limit(j.Speed)}}
 	for first := true; ; first = false {
 		e := n.Edges[edge]
@@ -195,6 +198,7 @@ func (n *Network) Route(j *Journey) (leg Leg, served bool) {
 			}
 			return leg, true
 		}
+		leg.Last = e
 		if exit := exitOn(edge); exit >= 0 && (direct || !first) {
 			leg.Path = append(leg.Path, Waypoint{Vec2: exits[exit].at, Level: j.To.Level, Strict: true, Speed: e.Limit(j.Speed)})
 			return leg, true

@@ -105,7 +105,7 @@ func TestTheQuickestLanesAreNotTheShortest(t *testing.T) {
 	})
 	journey := planner.Journey{
 		From: geom.Pose{X: -2}, To: geom.Pose{X: 12},
-		Sees: func(geom.Pose, geom.Vec2) bool { return true }, Delay: func(lanes.Edge) float64 { return 0 },
+		Sees: func(geom.Pose, lanes.Edge, geom.Vec2) bool { return true }, Delay: func(lanes.Edge) float64 { return 0 },
 	}
 	for speed, corners := range map[float64]int{1: 5, 0.5: 4} {
 		journey.Speed = speed

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
 )
 
@@ -64,7 +65,7 @@ func (w *World) walk(t *Thing) {
 	}
 	if t.Walking {
 		next := t.stepTowards(t.Now.Theta)
-		t.Walking = !w.meetsMapAt(t, next.Position()) && w.shift(t, next)
+		t.Walking = !w.meetsMapAt(t, t.plan, next.Position()) && w.shift(t, next)
 	}
 }
 
@@ -75,8 +76,8 @@ func (t *Thing) stepTowards(heading float64) geom.Pose {
 }
 
 // meetsMapAt reports whether a thing would meet the map at that point. The ground's edges do not stop it.
-func (w *World) meetsMapAt(t *Thing, at geom.Vec2) bool {
-	return w.meetsSolid(&footprint{at: at, boundingRadius: t.routeRadius()}, t.plan)
+func (w *World) meetsMapAt(t *Thing, plan *floorplan.Plan, at geom.Vec2) bool {
+	return w.meetsSolid(&footprint{at: at, boundingRadius: t.routeRadius()}, plan)
 }
 
 // chooseHeading turns a person to the free heading that is nearest to the waypoint's.
@@ -93,13 +94,13 @@ func (w *World) chooseHeading(t *Thing) {
 		heading := geom.WrapAngle(bearing + sidestep)
 		ahead := geom.Vec2{X: min(lookAhead, way.Len())}.Rotate(geom.SinCos(heading))
 		room.at = t.collider.at.Add(ahead)
-		if w.blocker(t, &room) != nil || w.meetsMapAt(t, t.collider.at.Add(ahead.Scale(0.5))) {
+		if w.blocker(t, &room) != nil || w.meetsMapAt(t, t.plan, t.collider.at.Add(ahead.Scale(0.5))) {
 			continue
 		}
 		// There may be room ahead, and yet a corner right beside it.
 		first := t.stepTowards(heading)
 		w.trial.try(&t.collider, first)
-		if w.blocker(t, &w.trial) == nil && !w.meetsMapAt(t, first.Position()) {
+		if w.blocker(t, &w.trial) == nil && !w.meetsMapAt(t, t.plan, first.Position()) {
 			t.Now.Theta, t.Walking = heading, true
 			return
 		}
@@ -136,13 +137,16 @@ func (w *World) checkRoute(t *Thing) error {
 	if t.RoughRoute {
 		return nil
 	}
+	const highestStep = 0.25 // m; the side of a plank is no wall, but nobody steps up onto it
+	plan, z := t.plan, t.plan.Height(t.Now.Position())
 	for i := range t.Route {
 		leg := geom.Edge(t.Route, i)
 		way := leg.B.Sub(leg.A)
 		samples := math.Floor(way.Len()/geom.Mul(t.routeRadius(), 0.25)) + 1
 		for done := 0.0; done < samples; done++ {
-			at := leg.A.Add(way.Scale(done / samples))
-			if w.meetsMapAt(t, at) {
+			at, before := leg.A.Add(way.Scale(done/samples)), z
+			plan = plan.Successor(at)
+			if z = plan.Height(at); z > before+highestStep || w.meetsMapAt(t, plan, at) {
 				return fmt.Errorf("%s: the way from (%g, %g) to (%g, %g) meets the map at (%.2f, %.2f): add a waypoint that leads round",
 					&t.collider, leg.A.X, leg.A.Y, leg.B.X, leg.B.Y, at.X, at.Y)
 			}

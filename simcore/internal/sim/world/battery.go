@@ -65,7 +65,7 @@ func (w *World) addDocks() error {
 func (w *World) DockOf(r *Robot) *Dock {
 	for _, d := range w.docks.byCell[[2]int{cellOf(r.Pose.X), cellOf(r.Pose.Y)}] {
 		if d.Pose.Level == r.Pose.Level && d.Pose.Position().Sub(r.Pose.Position()).Len() <= d.Tolerance &&
-			math.Abs(geom.WrapAngle(d.Pose.Theta-r.Pose.Theta)) <= d.HeadingTolerance {
+			math.Abs(geom.WrapAngle(d.Pose.Theta-r.Pose.Theta)) <= d.HeadingTolerance && r.isLevelWith(d.Pose) {
 			return d
 		}
 	}

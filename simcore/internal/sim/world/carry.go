@@ -61,7 +61,7 @@ func (r *Robot) atRest() bool {
 
 // reaches reports whether a robot stands under a load's middle, or has it just before or behind itself.
 func (r *Robot) reaches(t *Thing) bool {
-	if t.Now.Level != r.Pose.Level {
+	if t.Now.Level != r.Pose.Level || !r.plan.Shares(t.plan, t.collider.at) {
 		return false
 	}
 	if r.collider.height <= t.Load.Clearance {
@@ -118,7 +118,12 @@ func (w *World) pick(r *Robot, request Pick) error {
 	at := t.Now.Position().Sub(r.Pose.Position()).Rotate(geom.SinCos(-r.Pose.Theta))
 	carried := &Carried{Name: t.Name, Body: t.Body, Offset: geom.Pose{X: at.X, Y: at.Y, Theta: geom.WrapAngle(t.Now.Theta - r.Pose.Theta)}}
 	laden := r.compiled.laden(carried)
-	if err := w.checkMap(laden, r.terrainOf(laden), r.Pose); err != nil {
+	terrain := r.terrainOf(laden)
+	plan := r.planNear(terrain, r.Pose, onTheSpot)
+	if err = w.checkMap(laden, terrain, plan, r.Pose); !r.plan.Shares(plan, r.Pose.Position()) {
+		err = errOnTheMap
+	}
+	if err != nil {
 		return Refuse(ErrBlocked, "%s cannot be lifted: with it, %v", &t.collider, err)
 	}
 	t.withdraw()
@@ -154,7 +159,7 @@ func (w *World) drop(r *Robot) error {
 func (w *World) unload(r *Robot) {
 	if r.burden != nil {
 		t := r.burden.thing
-		t.carrier = nil
+		t.carrier, t.plan = nil, t.terrain.Level(t.Now.Level).Nearest(t.Now.Position(), r.ground.Z)
 		t.place(t.Now)
 		r.takeShape(r.burden.model)
 		r.Carried, r.burden = nil, nil

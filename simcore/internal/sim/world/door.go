@@ -61,6 +61,26 @@ func (spec *ThingSpec) doorPose(openness float64) geom.Pose {
 	return geom.Pose{X: at.X, Y: at.Y, Theta: geom.WrapAngle(spec.Pose.Theta + geom.Mul(spec.Door.Swing, openness)), Level: spec.Pose.Level}
 }
 
+// findSweep returns an outline round all places of a door's leaf.
+func (t *Thing) findSweep() footprint {
+	const places = 8
+	var points []geom.Vec2
+	for i := range places + 1 {
+		for _, corner := range t.Body.Polygon {
+			points = append(points, t.doorPose(float64(i)/places).Apply(corner))
+		}
+	}
+	sweep := t.collider.footprint
+	sweep.corners, sweep.boundingRadius = geom.Hull(points), sweep.boundingRadius+math.Abs(t.Door.Slide)
+	return sweep
+}
+
+// shutsWithin reports whether its timer shuts an open door in that many seconds, or in half of its period if that is less.
+func (w *World) shutsWithin(t *Thing, seconds float64) bool {
+	period := int64(ticks(t.Door.Period))
+	return period > 0 && t.Hold == NoHold && t.Open && period-w.tick%period < min(int64(ticks(seconds)), period/2)
+}
+
 func (w *World) moveDoor(t *Thing) {
 	if period := int64(ticks(t.Door.Period)); period > 0 && w.tick%period == 0 {
 		t.Open = !t.Open

@@ -44,10 +44,28 @@ func planAt(terrain *floorplan.Terrain, pose geom.Pose) *floorplan.Plan {
 	return terrain.Level(pose.Level).Successor(pose.Position())
 }
 
+// onTheSpot (m) is how near to a robot a pose must be to mean the place where it stands.
+const onTheSpot = 0.01
+
+// planNear is planAt, but for a pose within a distance of a robot that is beneath a ramp it keeps to the ground there.
+func (r *Robot) planNear(terrain *floorplan.Terrain, pose geom.Pose, within float64) *floorplan.Plan {
+	if r.plan == nil || pose.Level != r.Pose.Level || pose.Position().Sub(r.Pose.Position()).Len() > within {
+		return planAt(terrain, pose)
+	}
+	return terrain.Level(pose.Level).Nearest(pose.Position(), r.ground.Z)
+}
+
+// isLevelWith reports whether a robot is on the ground that a pose near it means, and not beneath or above that.
+func (r *Robot) isLevelWith(pose geom.Pose) bool {
+	return r.plan.Shares(planAt(r.terrain, pose), pose.Position())
+}
+
 // putAt stands a robot at a pose that has been checked. It must not be called in the parallel phase.
-func (r *Robot) putAt(pose geom.Pose) {
+func (r *Robot) putAt(pose geom.Pose) { r.putOn(r.planNear(r.terrain, pose, onTheSpot), pose) }
+
+func (r *Robot) putOn(plan *floorplan.Plan, pose geom.Pose) {
 	r.Pose, r.tiltRate, r.lifted = pose, geom.Vec2{}, 0
-	r.stand(planAt(r.terrain, pose))
+	r.stand(plan)
 	r.collider.ground = r.ground.Z
 }
 

@@ -179,7 +179,7 @@ func (k *worker) Neighbours(at geom.Vec2, distance float64) []pilot.Neighbour {
 		if body.robot != nil {
 			body.robot.describe(n)
 		} else {
-			body.thing.describe(n, &k.collisionQuery)
+			k.describeThing(body.thing, n)
 		}
 	}
 	return k.neighbours
@@ -204,32 +204,43 @@ func (r *Robot) peer() *pilot.Navigation {
 	return nil
 }
 
-func (t *Thing) describe(n *pilot.Neighbour, query *collisionQuery) {
-	// A thing stops at once, but only when it would touch. This figure (m/s²) leaves it room for the time that a robot takes to stop.
-	const braking = 1
+// A thing stops at once, but only when it would touch. This figure (m/s²) leaves it room for the time that a robot takes to stop.
+const thingsBraking = 1
+
+// describeDoor shows a leaf that moves, or soon may, as all the floor that it moves over, so that a robot waits outside that.
+func (k *worker) describeDoor(t *Thing, n *pilot.Neighbour) {
+	r, timed := k.subject, t.Door.Period > 0 && t.Hold == NoHold
+	moving := t.Openness > 0 && t.Openness < 1
+	n.Shut = t.Openness < 1
+	passage := 2 + (n.Radius+geom.Mul(4, r.compiled.boundingRadius))/r.compiled.model.Drive.MaxSpeed // s
+	if moving || n.Shut && (timed || t.Door.Lift != "") || k.world.shutsWithin(t, passage) {
+		if n.At, n.Radius = t.sweep.at, t.sweep.boundingRadius; !r.collider.overlaps(&t.sweep) {
+			n.Corners, n.Shut = t.sweep.corners, true
+		} else if n.Braking, n.Threatens = thingsBraking, n.Shut; moving {
+			n.Swerve = (math.Abs(t.Door.Slide) + geom.Mul(math.Abs(t.Door.Swing), t.collider.boundingRadius)) / t.Door.Duration
+		}
+	}
+	switch {
+	case !n.Shut: // Waiting would not move it out of the way.
+	case t.Door.Lift != "":
+		n.Wait = pilot.Wait{Kind: pilot.ForLift, Name: t.Door.Lift}
+	default:
+		n.Kind = pilot.ForDoor
+	}
+}
+
+func (k *worker) describeThing(t *Thing, n *pilot.Neighbour) {
 	n.Wait = pilot.Wait{Kind: pilot.ForThing, Name: t.Name}
 	switch {
 	case t.Kind == Door:
-		switch n.Shut = t.Openness < 1; {
-		case !n.Shut: // Waiting would not move it out of the way.
-		case t.Door.Lift != "":
-			n.Wait = pilot.Wait{Kind: pilot.ForLift, Name: t.Door.Lift}
-		default:
-			n.Kind = pilot.ForDoor
-		}
-		if t.Openness > 0 && t.Openness < 1 || t.Openness == 1 && t.Door.Period > 0 {
-			n.Braking, n.Swinging = braking, t.Door.Swing != 0 && t.Openness < 1
-			if t.Openness < 1 {
-				n.Swerve = (math.Abs(t.Door.Slide) + geom.Mul(math.Abs(t.Door.Swing), n.Radius)) / t.Door.Duration
-			}
-		}
+		k.describeDoor(t, n)
 	case t.collider.mobile():
 		if t.Kind == Person && len(t.Route) > 1 {
 			n.Pace = t.Speed
 		}
-		if n.Braking = braking; t.Pausing == 0 && len(t.Route) > 1 {
+		if n.Braking = thingsBraking; t.Pausing == 0 && len(t.Route) > 1 {
 			n.Swerve = geom.Mul(t.Speed, 0.3)
-			if t.Walking || t.Kind == Vehicle && query.drivesOn(t) {
+			if t.Walking || t.Kind == Vehicle && k.drivesOn(t) {
 				n.Velocity = geom.Vec2{X: t.Speed}.Rotate(geom.SinCos(t.Now.Theta))
 			}
 		}

@@ -182,8 +182,32 @@ func TestANavigatorGoesRoundALiftsOpenDoors(t *testing.T) {
 			at := lift.Pose.Apply(geom.Vec2{X: -3, Y: y})
 			return geom.Pose{X: at.X, Y: at.Y, Level: level}
 		}
-		send(t, w, addNavigator(t, w, name, behind(1.2, 0)), behind(-1, 1), Tolerance{})
+		// The first comes to doors that are open, and the second must not wait where they slide to.
+		for from := range 2 {
+			r := addNavigator(t, w, name, behind(1.2, from))
+			send(t, w, r, behind(-1, 1-from), Tolerance{})
+			arrive(t, w, 120)
+			must(t, w.Apply(Input{RemoveRobot: &RemoveRobot{Robot: r.ID}}))
+			must(t, w.Apply(Input{CallLift: &CallLift{Name: "up"}}))
+			run(w, 8)
+		}
+	}
+}
+
+func TestANavigatorKeepsOutOfADoorsSwing(t *testing.T) {
+	s := site.New(parted(t))
+	try := func(spec DoorSpec, name string, start geom.Pose) {
+		w, err := New(s, Setup{Models: fleetModels(), Things: []ThingSpec{door(geom.Pose{Y: 2.02, Theta: math.Pi / 2}, spec)}}, 1)
+		must(t, err)
+		defer w.Close()
+		send(t, w, addNavigator(t, w, name, start), geom.Pose{X: 3.6, Y: 2}, Tolerance{})
 		arrive(t, w, 120)
+	}
+	for _, name := range []string{"default", "omni", "car", "turtlebot3_waffle"} {
+		for y := -3.0; y < 5; y += 1.5 {
+			try(DoorSpec{Swing: math.Pi / 2, Period: 10, Duration: 2}, name, geom.Pose{X: -2, Y: y})
+		}
+		try(DoorSpec{Swing: math.Pi / 2, Sense: 1.5, Duration: 2}, name, geom.Pose{X: -0.55, Y: 1.7, Theta: 1.8})
 	}
 }
 

@@ -152,6 +152,9 @@ func (w *World) tend(r *Robot) {
 		w.useLift(r, g)
 	}
 	if signals := r.Signals(); signals != g.Signals || g.Changed {
+		if signals.Lost && !g.Signals.Lost {
+			w.NoteError(r, "it cannot go on: "+g.Lost)
+		}
 		g.Signals, g.Changed = signals, false
 		if w.OnReport != nil {
 			w.OnReport(r)
@@ -164,7 +167,7 @@ func (r *Robot) Signals() pilot.Signals {
 	g := r.Vehicle()
 	return pilot.Signals{
 		Driving: !r.atRest(), Manual: r.Pilot.Yield > 0, Contact: r.Contact, Flat: r.Drained >= 1, Blind: r.Faults.LidarOff,
-		Laden: r.burden != nil, Violation: g.Violation, BaseLow: g.BaseLow, Collisions: r.Collisions,
+		Laden: r.burden != nil, Violation: g.Violation, BaseLow: g.BaseLow, Lost: g.Lost != "", Collisions: r.Collisions,
 	}
 }
 

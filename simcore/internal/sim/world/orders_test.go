@@ -287,8 +287,10 @@ func TestAVehicleTakesAShelfUpInALiftAndARestoredWorldDoesTheSame(t *testing.T) 
 	o = route("through the floor", 0, 2, 0.8, 2)
 	o.Nodes[0].Level = 1
 	must(t, give(w, r, o))
-	if run(w, 8); !strings.Contains(r.Vehicle().Lost, "no lift or ramp") {
-		t.Errorf("with no way down it is at %v, and waits for %v", r.Pose, r.Status())
+	var heard []string
+	w.OnError = func(_ *Robot, reason string) { heard = append(heard, reason) }
+	if run(w, 8); !strings.Contains(r.Vehicle().Lost, "no lift or ramp") || len(heard) != 1 {
+		t.Errorf("with no way down it is at %v, waits for %v and has said %q", r.Pose, r.Status(), heard)
 	}
 }
 

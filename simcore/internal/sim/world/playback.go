@@ -105,7 +105,7 @@ func (w *World) setPose(r *Robot, body BodyState, seconds float64) {
 			r.Wheels = geom.Twist{}
 		}
 	}
-	r.putAt(body.Pose)
+	r.putOn(r.planNear(r.terrain, body.Pose, longestStride), body.Pose)
 	r.startOdometry(body.Pose)
 	r.Contact, r.Parked = body.Contact, body.Parked
 	r.Goal, r.CommandLeft, r.Faults.Slip = nil, 1, 0

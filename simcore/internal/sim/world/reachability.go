@@ -14,7 +14,7 @@ import (
 
 // barrier returns the wall, door or box on the straight line from a robot to a point, or nil. A ramp parts what is on it from what is under it.
 func (p *collisionQuery) barrier(r *Robot, to geom.Vec2) *collider {
-	if !r.plan.Shares(planAt(r.terrain, geom.Pose{X: to.X, Y: to.Y, Level: r.Pose.Level}), to) {
+	if !r.isLevelWith(geom.Pose{X: to.X, Y: to.Y, Level: r.Pose.Level}) {
 		return mapCollider
 	}
 	sight := geom.Segment{A: r.Pose.Position(), B: to}

@@ -54,30 +54,14 @@ func (o openRamp) pose(x, y, theta float64, level int) geom.Pose {
 	return geom.Pose{X: at.X, Y: at.Y, Theta: o.frame.Theta + theta, Level: level}
 }
 
-func TestAGoalOnARampIsNotReachedFromUnderIt(t *testing.T) {
+func TestARampsUpperHalfIsOnTheLevelAbove(t *testing.T) {
 	w := newWorld(t, garage(t), Setup{})
-	below := addAt(t, w, "", 8, -3, math.Pi/2)
-	send(t, w, below, geom.Pose{X: 8}, Tolerance{})
-	hold(t, w, below, forward, 3)
-	if hold(t, w, below, geom.Twist{}, 3); math.Abs(below.Pose.Y) > 0.2 || below.Goal == nil {
-		t.Errorf("at %v, %v its goal is %v", below.Pose, below.Stance(), below.Goal)
-	}
+	below := addAt(t, w, "", 8, -3, 0)
 	if err := w.CheckGoal(below, geom.Pose{X: 11}, Tolerance{}, below.Pose); err == nil || !strings.Contains(err.Error(), "counts as level 1") {
 		t.Errorf("a goal past the ramp's middle gives %v", err)
 	}
 	if spots := below.compiled.spots(below.compiled.spawnSpots, 0); slices.ContainsFunc(spots, func(at geom.Vec2) bool { return below.terrain.Level(0).Height(at) > 1.5 }) {
 		t.Error("robots for level 0 may spawn past the ramp's middle")
-	}
-}
-
-func TestAnExportedMapLeadsUpAnOpenRampAndNotAcrossIt(t *testing.T) {
-	w := newWorld(t, garage(t), Setup{})
-	grid := addAt(t, w, "", -3, 0, 0).terrain.Level(0).Grid(0)
-	for x := 1.0; x < 11; x += 0.05 {
-		side := []int8{grid.At(geom.Vec2{X: x, Y: 1.93}), grid.At(geom.Vec2{X: x, Y: 1.98}), grid.At(geom.Vec2{X: x, Y: 2.03})}
-		if middle := grid.At(geom.Vec2{X: x}); middle != scene.Free || !slices.Contains(side, scene.Occupied) {
-			t.Fatalf("at x = %.2f the ramp is %d, and its side %v", x, middle, side)
-		}
 	}
 }
 

@@ -59,13 +59,17 @@ func (w *World) checkLevels(levels ...int) error {
 	return nil
 }
 
-// checkMap says why the map leaves no room at pose for a body, and leaves its footprint there in w.trial.
-func (w *World) checkMap(k *compiledModel, terrain *floorplan.Terrain, pose geom.Pose) error {
-	plan := planAt(terrain, pose)
+// checkMap says why the map leaves no room at pose on one of a terrain's plans for a body, and leaves its footprint there in w.trial.
+func (w *World) checkMap(k *compiledModel, terrain *floorplan.Terrain, plan *floorplan.Plan, pose geom.Pose) error {
 	w.trial.set(&k.model.Body, k.boundingRadius, pose)
 	stance, _ := plan.Stance(pose, k.wheels)
 	w.trial.ground, w.trial.height = stance.Z, k.model.Body.Height
-	reason := cmp.Or(terrain.Level(pose.Level).Check(pose.Position()), w.checkShafts(pose))
+	// Only a level's own plan knows what is hollow.
+	judge := terrain.Level(pose.Level)
+	if !judge.Shares(plan, pose.Position()) {
+		judge = plan
+	}
+	reason := cmp.Or(judge.Check(pose.Position()), w.checkShafts(pose))
 	switch {
 	case w.meetsSolid(&w.trial, plan):
 		return errOnTheMap
@@ -78,7 +82,7 @@ func (w *World) checkMap(k *compiledModel, terrain *floorplan.Terrain, pose geom
 // checkFree says why a robot cannot stand at pose.
 func (w *World) checkFree(r *Robot, pose geom.Pose) error {
 	var obstacle *collider
-	reason := w.checkMap(r.compiled, r.terrain, pose)
+	reason := w.checkMap(r.compiled, r.terrain, r.planNear(r.terrain, pose, onTheSpot), pose)
 	if !errors.Is(reason, errOnTheMap) {
 		if obstacle = w.bodyOverlapping(&w.trial, &r.collider); obstacle != nil {
 			reason = fmt.Errorf("the body would overlap %s", obstacle)
@@ -97,7 +101,7 @@ func (w *World) CheckSpawn(pose geom.Pose) error {
 	if err = cmp.Or(err, w.checkPlace(pose)); err != nil {
 		return err
 	}
-	if err := w.checkMap(k, k.terrain, pose); !errors.Is(err, errOnTheEdge) {
+	if err := w.checkMap(k, k.terrain, planAt(k.terrain, pose), pose); !errors.Is(err, errOnTheEdge) {
 		return err
 	}
 	return nil

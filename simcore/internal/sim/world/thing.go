@@ -78,6 +78,8 @@ type ThingState struct {
 	Open     bool    `json:"open,omitempty"`
 	Openness float64 `json:"openness,omitempty"` // from 0, shut, to 1
 	Hold     Hold    `json:"hold,omitempty"`
+	// Sheet is one more than the index of its floor plan, if ramps lead from that to others.
+	Sheet int `json:"sheet,omitempty"`
 }
 
 // Thing is a thing in a world.
@@ -85,10 +87,11 @@ type Thing struct {
 	ThingState
 	collider collider
 	plan     *floorplan.Plan // what it stands on, and must not walk into if it has a route
-	// These are a load's: the ground that it can be carried over, and who carries it.
-	terrain *floorplan.Terrain
+	terrain  *floorplan.Terrain
+	// These are a load's.
 	carrier *Robot
 	legs    []collider
+	sweep   footprint // the floor that a door moves over
 }
 
 // DefaultBox returns a box that is tall enough for every preset's lidar to see.
@@ -156,17 +159,21 @@ func (spec ThingSpec) initialState() ThingState {
 }
 
 func (w *World) newThing(state ThingState) *Thing {
-	thing := &Thing{ThingState: state}
+	thing, body := &Thing{ThingState: state}, site.BodyOf(w.setup.Models[0])
 	if len(state.Route) > 0 {
-		thing.plan = w.RoutePlan(&state.ThingSpec)
-	} else {
-		thing.terrain = w.site.Terrain(site.BodyOf(w.setup.Models[0]))
-		thing.plan = thing.terrain.Level(state.Now.Level)
+		body = floorplan.DefaultBody(state.Body.Height)
+	}
+	thing.terrain = w.site.Terrain(body)
+	if thing.plan = thing.terrain.Level(state.Now.Level); state.Sheet > 0 && state.Sheet <= len(thing.terrain.Plans) {
+		thing.plan = thing.terrain.Plans[state.Sheet-1]
 	}
 	thing.collider = newCollider(&thing.Body)
 	thing.collider.thing = thing
 	thing.addLegs()
 	thing.place(state.Now)
+	if state.Kind == Door {
+		thing.sweep = thing.findSweep()
+	}
 	return thing
 }
 
@@ -175,12 +182,20 @@ func (w *World) RoutePlan(spec *ThingSpec) *floorplan.Plan {
 	return w.site.Terrain(floorplan.DefaultBody(spec.Body.Height)).Level(spec.Pose.Level)
 }
 
-// place moves a thing. It stays upright on any ground.
+// longestStride (m) is the most that a body moves between two of its poses without having been put elsewhere.
+const longestStride = 1
+
+// place moves a thing. It stays upright on any ground, and beneath a ramp that it passes under.
 func (t *Thing) place(pose geom.Pose) {
-	if pose.Level != t.Now.Level && t.IsLoad() {
+	at := pose.Position()
+	if pose.Level != t.Now.Level || t.plan.HasRamps() && at.Sub(t.Now.Position()).Len() > longestStride {
 		t.plan = t.terrain.Level(pose.Level)
 	}
-	t.Now, t.collider.ground = pose, t.plan.Height(pose.Position())
+	if t.Sheet = 0; t.plan.HasRamps() {
+		t.plan = t.plan.Successor(at)
+		t.Sheet = t.plan.Index + 1
+	}
+	t.Now, t.collider.ground = pose, t.plan.Height(at)
 	if t.carrier != nil {
 		t.collider.ground = t.carrier.ground.Z
 	}

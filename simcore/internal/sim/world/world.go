@@ -95,7 +95,7 @@ type World struct {
 	Journal Journal
 	// OnReport, if set, hears within a step of a guided vehicle that has news for its manager. It must not change the world.
 	OnReport func(*Robot)
-	// OnError, if set, hears likewise of each message that such a vehicle rejects, and each action that it fails without having been cancelled.
+	// OnError, if set, hears likewise of each message that such a vehicle rejects, each action that it fails without having been cancelled, and each node that it cannot reach.
 	OnError func(r *Robot, reason string)
 
 	subscribers    []*func(Event)
