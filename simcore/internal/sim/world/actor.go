@@ -139,6 +139,7 @@ func (w *World) checkRoute(t *Thing) error {
 	}
 	const highestStep = 0.25 // m; the side of a plank is no wall, but nobody steps up onto it
 	plan, z := t.plan, t.plan.Height(t.Now.Position())
+	floor, _ := w.Map().LevelHeight(t.Now.Level) // which has been checked; a route may climb back to it out of a pit
 	for i := range t.Route {
 		leg := geom.Edge(t.Route, i)
 		way := leg.B.Sub(leg.A)
@@ -146,7 +147,7 @@ func (w *World) checkRoute(t *Thing) error {
 		for done := 0.0; done < samples; done++ {
 			at, before := leg.A.Add(way.Scale(done/samples)), z
 			plan = plan.Successor(at)
-			if z = plan.Height(at); z > before+highestStep || w.meetsMapAt(t, plan, at) {
+			if z = plan.Height(at); z > max(before, floor)+highestStep || w.meetsMapAt(t, plan, at) {
 				return fmt.Errorf("%s: the way from (%g, %g) to (%g, %g) meets the map at (%.2f, %.2f): add a waypoint that leads round",
 					&t.collider, leg.A.X, leg.A.Y, leg.B.X, leg.B.Y, at.X, at.Y)
 			}

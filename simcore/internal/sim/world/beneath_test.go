@@ -103,3 +103,12 @@ func TestAnExportedMapLeadsUpAnOpenRampPastTheChangeOfLevel(t *testing.T) {
 		}
 	}
 }
+
+func TestARouteMayCrossAPit(t *testing.T) {
+	person := DefaultPerson()
+	person.Name, person.Route = "p", []geom.Vec2{{X: -4}, {X: 4}}
+	w := newWorld(t, mapOf(t, slope(-9, -5, -1, 5, 0, 0), slope(-1, -5, 1, 5, -0.6, -0.6), slope(1, -5, 9, 5, 0, 0)), Setup{Things: []ThingSpec{person}})
+	if run(w, 6); w.Thing("p").Now.X < 2 {
+		t.Errorf("the person is at %v", w.Thing("p").Now)
+	}
+}
