@@ -24,7 +24,7 @@ func (p *Plan) Grid(resolution float64) *scene.Grid {
 	if p.source.Grid == nil {
 		// The view from half way up the body keeps overhangs and low things filled in.
 		view := p.drawSlice(resolution, p.height/2)
-		p.markLedges(g)
+		occupy(g, p.Ledges()) // A planner would cross so thin a line of unknown cells.
 		p.clearHidden(g, view)
 		if p.source.Visuals != nil {
 			p.markSeen(g, view)
@@ -33,10 +33,14 @@ func (p *Plan) Grid(resolution float64) *scene.Grid {
 	return g
 }
 
-// markLedges makes them occupied, since a planner would cross so thin a line of unknown cells.
-func (p *Plan) markLedges(g *scene.Grid) {
-	cells := raster{g.Origin, g.Resolution, 1 / g.Resolution, g.Width, g.Height}
-	for _, e := range p.Ledges() {
+func rasterOf(g *scene.Grid) raster {
+	return raster{g.Origin, g.Resolution, 1 / g.Resolution, g.Width, g.Height}
+}
+
+// occupy marks the cells that the edges touch.
+func occupy(g *scene.Grid, edges []geom.Segment) {
+	cells := rasterOf(g)
+	for _, e := range edges {
 		cells.trace(e, func(from, to int) {
 			for cell := from; cell < to; cell++ {
 				g.Cells[cell] = scene.Occupied
@@ -170,13 +174,7 @@ func (p *Plan) draw(content *Plan, resolution float64) *scene.Grid {
 	// Rounding to micrometres keeps the origin readable in the YAML file.
 	f.origin = geom.Vec2{X: math.Round(f.origin.X*1e6) / 1e6, Y: math.Round(f.origin.Y*1e6) / 1e6}
 	g := &scene.Grid{Width: f.width, Height: f.height, Resolution: resolution, Origin: f.origin, Cells: make([]int8, f.size())}
-	for _, e := range content.Edges() {
-		f.trace(e, func(from, to int) {
-			for cell := from; cell < to; cell++ {
-				g.Cells[cell] = scene.Occupied
-			}
-		})
-	}
+	occupy(g, content.Edges())
 	for y := range f.height {
 		for x := range f.width {
 			if cell := &g.Cells[y*f.width+x]; *cell != scene.Occupied {

@@ -79,7 +79,7 @@ func (p *Plan) Picture(resolution, lidarHeight, radius float64, cuts []Cut) imag
 	for _, spot := range spots {
 		c.fill(image.Rectangle{c.pixel(spot.Sub(half)), c.pixel(spot.Add(half))}.Canon(), inkSpawn)
 	}
-	cells := raster{body.Origin, body.Resolution, 1 / body.Resolution, body.Width, body.Height}
+	cells := rasterOf(body)
 	set := func(cell int, ink uint8) {
 		c.SetColorIndex(pictureMargin+cell%body.Width, lineHeight+body.Height-1-cell/body.Width, ink)
 	}

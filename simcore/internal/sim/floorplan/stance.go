@@ -82,16 +82,6 @@ func (p *Plan) Successor(at geom.Vec2) *Plan {
 	return p
 }
 
-// Follow returns the plan that a body has at the end of a straight way, if it starts on this one.
-func (p *Plan) Follow(way geom.Segment) *Plan {
-	const stride = 0.2 // m
-	steps := math.Floor(way.B.Sub(way.A).Len()/stride) + 1
-	for i := 1.0; i <= steps && p.HasRamps(); i++ {
-		p = p.Successor(way.A.Add(way.B.Sub(way.A).Scale(i / steps)))
-	}
-	return p
-}
-
 // Nearest is Successor, but where a ramp passes over other ground it takes whichever is nearer to a height.
 func (p *Plan) Nearest(at geom.Vec2, z float64) *Plan {
 	best := p.Successor(at)

@@ -151,7 +151,7 @@ type footing struct {
 // newGridPlan gives a grid its border as an edge, and makes floor of its specks.
 func newGridPlan(m *scene.Map, body Body) *Plan {
 	g := m.Grid
-	s := &sheet{raster: raster{g.Origin, g.Resolution, 1 / g.Resolution, g.Width, g.Height}, base: m.Floor, plateaus: []float64{m.Floor}}
+	s := &sheet{raster: rasterOf(g), base: m.Floor, plateaus: []float64{m.Floor}}
 	s.kinds = make([]groundKind, len(g.Cells))
 	for cell, value := range g.Cells {
 		switch value {

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"paddock/simcore/internal/sim/floorplan"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/lanes"
 	"paddock/simcore/internal/sim/planner"
@@ -104,26 +103,21 @@ func (d *driver) placeOf(w planner.Waypoint) planner.Place {
 
 // onLane returns the place at a point of a lane, which may lead under a ramp or onto it.
 func (d *driver) onLane(lane lanes.Edge, at geom.Vec2) planner.Place {
-	start := planner.PlaceOf(d.terrain, d.view.Lanes.Nodes[lane.From].Pose())
-	return planner.Place{At: at, Plan: start.Plan.Follow(geom.Segment{A: start.At, B: at})}
+	return planner.PlaceOf(d.terrain, d.view.Lanes.Nodes[lane.From].Pose()).Towards(at)
 }
 
 // sees reports whether the straight way from one place meets no wall, and leads to the other and not beneath or above it.
 func (d *driver) sees(from, to planner.Place) bool {
-	way := geom.Segment{A: from.At, B: to.At}
-	return planner.Sweeps(from.Plan, way, 1e-3, &d.edges) && from.Plan.Follow(way).Shares(to.Plan, to.At)
+	return planner.Sweeps(from.Plan, geom.Segment{A: from.At, B: to.At}, 1e-3, &d.edges) && from.Towards(to.At).Plan.Shares(to.Plan, to.At)
 }
 
-// planAhead returns that of the ground a distance further along a track, which may lead under a ramp or onto it.
-func (d *driver) planAhead(t *Track, from geom.Vec2, distance float64) *floorplan.Plan {
-	const stride = 0.2 // m
-	plan := d.place().Plan
-	for done := 0.0; done < distance && plan.HasRamps(); {
-		done = min(done+stride, distance)
-		at, _, _ := t.ahead(from, done)
-		plan = plan.Successor(at)
+// placeAhead returns the place at a point that it comes to by way of some corners, which may lead under a ramp or onto it.
+func (d *driver) placeAhead(corners planner.Path, at geom.Vec2) planner.Place {
+	from := d.place()
+	for _, corner := range corners {
+		from = from.Towards(corner.Vec2)
 	}
-	return plan
+	return from.Towards(at)
 }
 
 // delay returns the seconds that a lane may cost for a lift, or for what stands on it.
@@ -163,7 +157,7 @@ func (d *driver) rejoin(bodies, crowd []planner.Obstacle, budget int) bool {
 		if distance < left && (slices.ContainsFunc(bodies, taken) || slices.ContainsFunc(q.Fixtures, taken)) {
 			continue
 		}
-		detour := d.roadmap.Route(&q, planner.Place{At: at, Plan: d.planAhead(t, nearest, distance)})
+		detour := d.roadmap.Route(&q, d.placeAhead(t.Path[:next], at))
 		if detour == nil {
 			return false
 		}

@@ -91,6 +91,17 @@ func PlaceOf(terrain *floorplan.Terrain, pose geom.Pose) Place {
 	return Place{pose.Position(), terrain.Level(pose.Level).Successor(pose.Position())}
 }
 
+// Towards returns the place that a body comes to if it drives straight to a point.
+func (p Place) Towards(at geom.Vec2) Place {
+	const stride = 0.2 // m
+	plan, way := p.Plan, at.Sub(p.At)
+	steps := math.Floor(way.Len()/stride) + 1
+	for i := 1.0; i <= steps && plan.HasRamps(); i++ {
+		plan = plan.Successor(p.At.Add(way.Scale(i / steps)))
+	}
+	return Place{at, plan}
+}
+
 func mul(a, b float64) float64 { return geom.Mul(a, b) }
 
 // NewRoadmap takes a few tenths of a second for a floor of 100 by 60 m.

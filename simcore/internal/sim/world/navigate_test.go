@@ -156,13 +156,17 @@ func TestNavigatorsTakeARampBetweenLevels(t *testing.T) {
 	arrive(t, w, 90)
 }
 
-func TestNavigatorsQueueForALift(t *testing.T) {
-	lift := LiftSpec{Name: "up", Pose: geom.Pose{X: 3, Y: 2, Theta: math.Pi}, Length: 2, Width: 1.6, Levels: []int{0, 1}, Speed: 1, DoorTime: 1, Dwell: 2}
+func twoStoreys(t *testing.T, lift LiftSpec) *World {
 	m, err := scene.Stack([]*scene.Map{room(t), mapOf(t, block(-5, -5, 2.9, 5, 5, 3), wall(-5, -5, 5, -5, 3, 5), wall(-5, 5, 5, 5, 3, 5))}, 0)
 	must(t, err)
 	m, err = m.WithCabins(lift.Cabins())
 	must(t, err)
-	w := newWorld(t, m, Setup{Models: fleetModels(), Lifts: []LiftSpec{lift}, Things: lift.Doors()})
+	return newWorld(t, m, Setup{Models: fleetModels(), Lifts: []LiftSpec{lift}, Things: lift.Doors()})
+}
+
+func TestNavigatorsQueueForALift(t *testing.T) {
+	lift := LiftSpec{Name: "up", Pose: geom.Pose{X: 3, Y: 2, Theta: math.Pi}, Length: 2, Width: 1.6, Levels: []int{0, 1}, Speed: 1, DoorTime: 1, Dwell: 2}
+	w := twoStoreys(t, lift)
 	for i, name := range []string{"default", "long", "car", "omni", "default"} {
 		start := geom.Pose{X: -2, Y: float64(i) - 2, Level: i % 2}
 		send(t, w, addNavigator(t, w, name, start), geom.Pose{X: -1, Y: start.Y - 1, Level: 1 - start.Level}, Tolerance{})
@@ -173,11 +177,7 @@ func TestNavigatorsQueueForALift(t *testing.T) {
 func TestANavigatorGoesRoundALiftsOpenDoors(t *testing.T) {
 	for i, name := range []string{"default", "omni", "car", "long", "car", "default"} {
 		lift := LiftSpec{Name: "up", Pose: geom.Pose{Theta: float64(i)}, Length: 2 - 0.6*float64(i/4), Width: 1.6 - 0.5*float64(i/4), Levels: []int{0, 1}, Speed: 1, DoorTime: 1, Dwell: 2}
-		m, err := scene.Stack([]*scene.Map{room(t), mapOf(t, block(-5, -5, 2.9, 5, 5, 3), wall(-5, -5, 5, -5, 3, 5), wall(-5, 5, 5, 5, 3, 5))}, 0)
-		must(t, err)
-		m, err = m.WithCabins(lift.Cabins())
-		must(t, err)
-		w := newWorld(t, m, Setup{Models: fleetModels(), Lifts: []LiftSpec{lift}, Things: lift.Doors()})
+		w := twoStoreys(t, lift)
 		behind := func(y float64, level int) geom.Pose {
 			at := lift.Pose.Apply(geom.Vec2{X: -3, Y: y})
 			return geom.Pose{X: at.X, Y: at.Y, Level: level}

@@ -88,10 +88,10 @@ type Thing struct {
 	collider collider
 	plan     *floorplan.Plan // what it stands on, and must not walk into if it has a route
 	terrain  *floorplan.Terrain
+	sweep    footprint // the floor that a door moves over
 	// These are a load's.
 	carrier *Robot
 	legs    []collider
-	sweep   footprint // the floor that a door moves over
 }
 
 // DefaultBox returns a box that is tall enough for every preset's lidar to see.
