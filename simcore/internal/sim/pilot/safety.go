@@ -209,8 +209,14 @@ func (d *driver) heedPeople(wanted geom.Twist) geom.Twist {
 	for i := range d.neighbours {
 		if n := &d.neighbours[i]; n.Pace > 0 {
 			d.trial = d.outline(d.trial[:0], d.Pose)
-			gap := shortestLine(d.trial, geom.Segment{A: n.At, B: n.At}).Len() - n.Radius - d.pad
-			time = min(time, max(gap/n.Pace-period, creep))
+			least := creep
+			if len(n.Corners) > 0 { // a door
+				least = 0
+			}
+			n.sides(func(side geom.Segment, radius float64) {
+				gap := shortestLine(d.trial, side).Len() - radius - d.pad
+				time = min(time, max(gap/n.Pace-period, least))
+			})
 		}
 	}
 	needed := wanted.Planar().Len() / d.braking

@@ -46,7 +46,7 @@ type Neighbour struct {
 	Braking  float64
 	// Swerve (m/s) is how fast a part of it may move in any other direction.
 	Swerve float64
-	// Pace (m/s) is set for a person, who may set off in any direction at once.
+	// Pace (m/s) is set for what may set off at once: a person, or a door on a timer.
 	Pace float64
 	// Shut is set for a door that is not wide open, or is about to shut. Threatens says that it moves, or soon may, where the robot stands.
 	Shut, Threatens bool

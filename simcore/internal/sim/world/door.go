@@ -75,10 +75,10 @@ func (t *Thing) findSweep() footprint {
 	return sweep
 }
 
-// shutsWithin reports whether its timer shuts an open door in that many seconds, or in half of its period if that is less.
-func (w *World) shutsWithin(t *Thing, seconds float64) bool {
+// turnsWithin reports whether a door's timer sets it moving in that many seconds, or in half of its period if that is less.
+func (w *World) turnsWithin(t *Thing, seconds float64) bool {
 	period := int64(ticks(t.Door.Period))
-	return period > 0 && t.Hold == NoHold && t.Open && period-w.tick%period < min(int64(ticks(seconds)), period/2)
+	return period > 0 && t.Hold == NoHold && period-w.tick%period < min(int64(ticks(seconds)), period/2)
 }
 
 func (w *World) moveDoor(t *Thing) {

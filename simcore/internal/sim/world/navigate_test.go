@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -208,6 +209,22 @@ func TestANavigatorKeepsOutOfADoorsSwing(t *testing.T) {
 			try(DoorSpec{Swing: math.Pi / 2, Period: 10, Duration: 2}, name, geom.Pose{X: -2, Y: y})
 		}
 		try(DoorSpec{Swing: math.Pi / 2, Sense: 1.5, Duration: 2}, name, geom.Pose{X: -0.55, Y: 1.7, Theta: 1.8})
+	}
+}
+
+func TestADoorOnATimerHitsNobodyInAQueue(t *testing.T) {
+	s, leaf := site.New(parted(t)), door(geom.Pose{Y: 2, Theta: math.Pi / 2}, DoorSpec{Swing: math.Pi / 2, Period: 10, Duration: 2})
+	for seed := range uint64(8) {
+		w, err := New(s, Setup{Models: fleetModels(), Things: []ThingSpec{leaf}}, 1)
+		must(t, err)
+		random := rand.New(rand.NewPCG(seed, 1))
+		for y := -3.5; y < 3; y += 2 {
+			side := float64(2*random.IntN(2) - 1)
+			r := addNavigator(t, w, "turtlebot3_waffle", geom.Pose{X: side * (2 + random.Float64()), Y: y, Theta: 6 * random.Float64()})
+			send(t, w, r, geom.Pose{X: -side * 4, Y: y}, Tolerance{})
+		}
+		arrive(t, w, 600)
+		w.Close()
 	}
 }
 

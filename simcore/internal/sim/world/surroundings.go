@@ -80,11 +80,11 @@ func (k *worker) describeDoor(t *Thing, n *pilot.Neighbour) {
 	moving := t.Openness > 0 && t.Openness < 1
 	n.Shut = t.Openness < 1
 	passage := 2 + (n.Radius+geom.Mul(4, r.compiled.boundingRadius))/r.compiled.model.Drive.MaxSpeed // s
-	if moving || n.Shut && (timed || t.Door.Lift != "") || k.world.shutsWithin(t, passage) {
+	if moving || n.Shut && (timed || t.Door.Lift != "") || t.Open && k.world.turnsWithin(t, passage) {
 		if n.At, n.Radius = t.sweep.at, t.sweep.boundingRadius; !r.collider.overlaps(&t.sweep) {
 			n.Corners, n.Shut = t.sweep.corners, true
-		} else if n.Braking, n.Threatens = thingsBraking, n.Shut; moving {
-			n.Swerve = (math.Abs(t.Door.Slide) + geom.Mul(math.Abs(t.Door.Swing), t.collider.boundingRadius)) / t.Door.Duration
+		} else {
+			k.describeLeaf(t, n, moving)
 		}
 	}
 	switch {
@@ -93,6 +93,19 @@ func (k *worker) describeDoor(t *Thing, n *pilot.Neighbour) {
 		n.Wait = pilot.Wait{Kind: pilot.ForLift, Name: t.Door.Lift}
 	default:
 		n.Kind = pilot.ForDoor
+	}
+}
+
+// describeLeaf is for a robot that is on the floor that the door moves over.
+func (k *worker) describeLeaf(t *Thing, n *pilot.Neighbour, moving bool) {
+	const warning = 1 // s
+	speed := (math.Abs(t.Door.Slide) + geom.Mul(math.Abs(t.Door.Swing), t.collider.boundingRadius)) / t.Door.Duration
+	if n.Braking, n.Threatens = thingsBraking, n.Shut; moving {
+		n.Swerve = speed
+	}
+	// A leaf follows a robot that edges away, and may come round its corner. One on a timer will turn back, so standing is safer.
+	if t.Door.Period > 0 && t.Door.Sense == 0 && t.Hold == NoHold && (moving || k.world.turnsWithin(t, warning)) {
+		n.Pace = speed
 	}
 }
 
