@@ -8,12 +8,6 @@ import (
 
 // These mirror geom.Advance, spatial.SinCos and package rng, and package bulk's tests compare the bits.
 
-const doubles = width / 2
-
-var add64, sub64, mul64 = binary(asm.VADDPD), binary(asm.VSUBPD), binary(asm.VMULPD)
-
-func double(x float64) mem { return pattern(math.Float64bits(x)) }
-
 // series is a polynomial in z, from the highest term down.
 func series(z vector, terms ...float64) vector {
 	sum := add64(mul64(z, double(terms[0])), double(terms[1]))
@@ -80,7 +74,7 @@ func normals(keys vector, table scalar) (a, b vector) {
 	low, high := onHalves(asm.VUNPCKLPS), onHalves(asm.VUNPCKHPS)
 	upper := upperFour(sums)
 	even, odd := low(sums.AsX(), upper), high(sums.AsX(), upper)
-	scaled := func(v reg.VecVirtual) vector { return mul64(unary(variadic(asm.VCVTPS2PD), v), double(1/math.Sqrt2)) }
+	scaled := func(v reg.VecVirtual) vector { return mul64(widened(v), double(1/math.Sqrt2)) }
 	return scaled(low(even, odd)), scaled(high(even, odd))
 }
 
@@ -89,13 +83,11 @@ func readIMUs() {
 	const imuBytes, tripleFieldBytes = 152, 15
 	imu, quantiles, blank, spread := address(field("Each")), read(field("table")), read(field("blank")), table("spreadFloats")
 	get := func(name string) mem { return member(imu, "IMU_"+name) }
-	splat64 := func(from mem) vector { return unary(variadic(asm.VBROADCASTSD), from) }
 	count(field("count"), 1, func(scalar) {
 		axes, bias := read(get("Axes")), read(get("Bias"))
 		term := func(i int) vector { return mul64(splat64(get("Force").Offset(8*i)), at(axes).Offset(i*vectorBytes)) }
 		encode := func(offset int, truth vector, name string, normal vector) {
-			floats := asm.XMM()
-			asm.VCVTPD2PSY(add64(add64(truth, member(bias, "Bias_"+name)), mul64(splat64(get(name+"Noise")), normal)), floats)
+			floats := narrowed(add64(add64(truth, member(bias, "Bias_"+name)), mul64(splat64(get(name+"Noise")), normal)))
 			asm.VMOVUPS(onHalves(asm.VORPS)(onHalves(asm.VPSHUFB)(floats, at(spread)), at(blank).Offset(offset)), get("Fields").Offset(offset))
 		}
 		acceleration, turnRate := normals(load(get("Keys")), quantiles)

@@ -171,7 +171,7 @@ func broadcastConstants(function *ir.Function) {
 		switch {
 		case !slices.ContainsFunc(instruction.Operands, isConstant):
 		case instruction.Opcode == "VMOVUPS":
-			instruction.Opcode = "VBROADCASTSS"
+			instruction.Opcode = "VBROADCASTSD" // which suits a constant of either width
 		default:
 			instruction.Suffixes = append([]string{"BCST"}, instruction.Suffixes...)
 		}

@@ -74,7 +74,8 @@ var encodings = map[string]uint32{
 	"add": 0x4ea08400, "sub": 0x6ea08400, "mul": 0x4ea09c00, "cmgt": 0x4ea03400, "cmeq": 0x6ea08c00, "umin": 0x6ea06c00, "smax": 0x4ea06400, "ushl": 0x6ea04400,
 	"zip1": 0x4e803800, "zip2": 0x4e807800, "zip1.2d": 0x4ec03800, "zip2.2d": 0x4ec07800, "uzp2.8h": 0x4e405800, "tbl": 0x4e000000, "tbl2": 0x4e002000,
 
-	"fadd.2d": 0x4e60d400, "fsub.2d": 0x4ee0d400, "fmul.2d": 0x6e60dc00, "frintm.2d": 0x4e619800,
+	"fadd.2d": 0x4e60d400, "fsub.2d": 0x4ee0d400, "fmul.2d": 0x6e60dc00, "fdiv.2d": 0x6e60fc00, "fsqrt.2d": 0x6ee1f800, "frintm.2d": 0x4e619800,
+	"fcmge.2d": 0x6e60e400, "fcmgt.2d": 0x6ee0e400,
 	"fcvtl": 0x0e617800, "fcvtl2": 0x4e617800, "fcvtn": 0x0e616800, "fcvtn2": 0x4e616800,
 
 	"fsqrt": 0x6ea1f800, "fcvtzs": 0x4ea1b800, "scvtf": 0x4e21d800, "frintn": 0x4e218800, "frintm": 0x4e219800, "frintp": 0x4ea18800, "neg": 0x6ea0b800,
@@ -196,7 +197,7 @@ var (
 		"VADDPS": "fadd", "VSUBPS": "fsub", "VMULPS": "fmul", "VDIVPS": "fdiv", "VMINPS": "fmin", "VMAXPS": "fmax", "VANDPS": "and", "VORPS": "orr",
 		"VXORPS": "eor", "VPADDD": "add", "VPSUBD": "sub", "VPMULLD": "mul", "VPCMPGTD": "cmgt", "VPCMPEQD": "cmeq", "VPMINUD": "umin", "VPMAXSD": "smax",
 		"VUNPCKLPS": "zip1", "VUNPCKHPS": "zip2", "VUNPCKLPD": "zip1.2d", "VUNPCKHPD": "zip2.2d", "VSQRTPS": "fsqrt", "VCVTTPS2DQ": "fcvtzs", "VCVTDQ2PS": "scvtf",
-		"VADDPD": "fadd.2d", "VSUBPD": "fsub.2d", "VMULPD": "fmul.2d", "VPSHUFB": "tbl",
+		"VADDPD": "fadd.2d", "VSUBPD": "fsub.2d", "VMULPD": "fmul.2d", "VDIVPD": "fdiv.2d", "VSQRTPD": "fsqrt.2d", "VPSHUFB": "tbl",
 	}
 	shifts = map[string]string{"VPSLLD": "shl", "VPSRLD": "ushr", "VPSRAD": "sshr"}
 )
@@ -242,7 +243,9 @@ func (a *arm) lowerVector(in *ir.Instruction) {
 			a.word("ushl", to, from[0], spare[0])
 		})
 	case name == "VCMPPS":
-		a.compare(immediate(ops[0]), ops[2], ops[1], target, halves)
+		a.compare(immediate(ops[0]), "", ops[2], ops[1], target, halves)
+	case name == "VCMPPD":
+		a.compare(immediate(ops[0]), ".2d", ops[2], ops[1], target, halves)
 	case name == "VBLENDVPS":
 		a.blend(ops[0], ops[1], ops[2], target)
 	case name == "VPSHUFD", name == "VPERMILPS":
@@ -257,23 +260,23 @@ func (a *arm) lowerVector(in *ir.Instruction) {
 	}
 }
 
-func (a *arm) compare(predicate int, left, right, target op, halves int) {
+func (a *arm) compare(predicate int, lanes string, left, right, target op, halves int) {
 	a.lanewise(target, halves, []op{left, right}, func(to int, from []int) {
 		switch spare := temporary(2)[0]; predicate {
 		case isBelow:
-			a.word("fcmgt", to, from[1], from[0])
+			a.word("fcmgt"+lanes, to, from[1], from[0])
 		case isAtMost:
-			a.word("fcmge", to, from[1], from[0])
+			a.word("fcmge"+lanes, to, from[1], from[0])
 		case isAtLeast:
-			a.word("fcmge", to, from...)
+			a.word("fcmge"+lanes, to, from...)
 		case isAbove:
-			a.word("fcmgt", to, from...)
+			a.word("fcmgt"+lanes, to, from...)
 		case isDifferent:
 			if to == spare {
 				log.Fatalf("%s: an inequality's result is in the frame", a.function.Name)
 			}
-			a.word("fcmgt", spare, from...)
-			a.word("fcmgt", to, from[1], from[0])
+			a.word("fcmgt"+lanes, spare, from...)
+			a.word("fcmgt"+lanes, to, from[1], from[0])
 			a.word("orr", to, to, spare)
 		}
 	})
@@ -326,9 +329,6 @@ func (a *arm) rearrange(name string, ops []op, halves int) {
 		a.lanewise(target, 1, ops[1:2], func(to int, from []int) { a.word("zip1.2d", to, from[0], high) })
 	case "VEXTRACTF128":
 		a.write(target, pair{a.read(ops[1], 2, spare)[1], -1}, 1)
-	case "VBROADCASTF128":
-		low := a.read(ops[0], 1, a.target(target))[0]
-		a.write(target, pair{low, low}, 2)
 	case "VINSERTF128":
 		a.write(target, pair{a.read(ops[2], 2, temporary(0))[0], a.read(ops[1], 1, spare)[0]}, 2)
 	case "VPMOVZXBD", "VPMOVSXBD":

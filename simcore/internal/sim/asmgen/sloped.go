@@ -37,7 +37,7 @@ func slopedCylinders() {
 			bottom, top = relative(2, bottom), relative(2, top)
 			height, rise := row("slope", 0, x, y), add(mul(radius, param("steepness")), number(slopeRounding))
 			met := and(atMost(sub(bottom, rise), height), atMost(height, add(top, rise)))
-			store(and(met, inRange(radius, squares(x, y))), r.slot(slotSeen))
+			store(and(met, above(radius, number(0))), r.slot(slotSeen))
 			store(x, r.slot(slotAX))
 			store(y, r.slot(slotAY))
 			store(mul(radius, radius), r.slot(slotBX))

@@ -115,7 +115,7 @@ const isBelow, isAtMost, isAtLeast, isAbove, isDifferent = 0x11, 0x12, 0x1d, 0x1
 var (
 	add, sub, mul, div = binary(asm.VADDPS), binary(asm.VSUBPS), binary(asm.VMULPS), binary(asm.VDIVPS)
 	lesser, greater    = binary(asm.VMINPS), binary(asm.VMAXPS)
-	or, xor            = logical(asm.VORPS, asm.KORW), binary(asm.VXORPS)
+	or, xor            = logical(asm.VORPS, asm.KORW), logical(asm.VXORPS, asm.KXORW)
 	notAnd             = logical(asm.VANDNPS, asm.KANDNW) // ^a & b
 	below, atMost      = comparison(isBelow), comparison(isAtMost)
 	atLeast, above     = comparison(isAtLeast), comparison(isAbove)

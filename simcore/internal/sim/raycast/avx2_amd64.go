@@ -7,9 +7,12 @@ var avx2 = &Kernel{
 	clear:                  clearAVX2,
 	finish:                 finishAVX2,
 	turn:                   turnAVX2,
-	discs:                  discsAVX2,
 	lean:                   leanAVX2,
+	pickCylinders:          pickCylindersAVX2,
+	discs:                  discsAVX2,
 	slopedCylinders:        slopedCylindersAVX2,
+	drawCylinder:           drawCylinderAVX2,
+	drawPrism:              drawPrismAVX2,
 	clearPicture:           clearPictureAVX2,
 	finishPicture:          finishPictureAVX2,
 	rangeNoise:             rangeNoiseAVX2,
@@ -32,9 +35,12 @@ var avx2 = &Kernel{
 func clearAVX2(w *walk)
 func finishAVX2(w *walk)
 func turnAVX2(w *walk)
-func discsAVX2(w *walk)
 func leanAVX2(w *walk)
+func pickCylindersAVX2(w *walk)
+func discsAVX2(w *walk)
 func slopedCylindersAVX2(w *walk)
+func drawCylinderAVX2(w *walk)
+func drawPrismAVX2(w *walk)
 func clearPictureAVX2(w *walk)
 func finishPictureAVX2(w *walk)
 func rangeNoiseAVX2(w *walk)

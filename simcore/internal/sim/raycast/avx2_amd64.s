@@ -133,18 +133,190 @@ done10:
 	VZEROUPPER
 	RET
 
+// func leanAVX2(w uintptr)
+// Requires: AVX
+TEXT ·leanAVX2(SB), NOSPLIT, $0-8
+	MOVQ w+0(FP), AX
+	MOVQ walk_groups+0(AX), CX
+	MOVQ walk_worldCos+8(AX), DX
+	XORL BX, BX
+	CMPQ BX, DX
+	JGE  done12
+
+loop11:
+	VMOVUPS      (CX)(BX*8), Y0
+	VMOVUPS      32(CX)(BX*8), Y1
+	VBROADCASTSS walk_rotation+0(AX), Y2
+	VMULPS       Y2, Y0, Y2
+	VBROADCASTSS walk_rotation+12(AX), Y3
+	VMULPS       Y3, Y1, Y3
+	VADDPS       Y3, Y2, Y2
+	VBROADCASTSS walk_rotation+4(AX), Y3
+	VMULPS       Y3, Y0, Y3
+	VBROADCASTSS walk_rotation+16(AX), Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VBROADCASTSS walk_rotation+8(AX), Y4
+	VMULPS       Y4, Y0, Y0
+	VBROADCASTSS walk_rotation+20(AX), Y4
+	VMULPS       Y4, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMULPS       Y2, Y2, Y1
+	VMULPS       Y3, Y3, Y4
+	VADDPS       Y4, Y1, Y1
+	VSQRTPS      Y1, Y1
+	VMOVUPS      x3f8000003f800000<>+0(SB), Y4
+	VDIVPS       Y1, Y4, Y4
+	VMULPS       Y4, Y2, Y2
+	MOVQ         walk_worldCos+0(AX), SI
+	VMOVUPS      Y2, (SI)(BX*4)
+	VMULPS       Y4, Y3, Y2
+	MOVQ         walk_worldSin+0(AX), SI
+	VMOVUPS      Y2, (SI)(BX*4)
+	MOVQ         walk_worldSec+0(AX), SI
+	VMOVUPS      Y4, (SI)(BX*4)
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y2
+	VADDPS       x2b8cbccc2b8cbccc<>+0(SB), Y2, Y2
+	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VDIVPS       Y0, Y1, Y0
+	MOVQ         walk_worldCot+0(AX), SI
+	VMOVUPS      Y0, (SI)(BX*4)
+	ADDQ         $0x08, BX
+	CMPQ         BX, DX
+	JLT          loop11
+
+done12:
+	VZEROUPPER
+	RET
+
+DATA x3f8000003f800000<>+0(SB)/8, $0x3f8000003f800000
+DATA x3f8000003f800000<>+8(SB)/8, $0x3f8000003f800000
+DATA x3f8000003f800000<>+16(SB)/8, $0x3f8000003f800000
+DATA x3f8000003f800000<>+24(SB)/8, $0x3f8000003f800000
+GLOBL x3f8000003f800000<>(SB), RODATA|NOPTR, $32
+
+DATA x7fffffff7fffffff<>+0(SB)/8, $0x7fffffff7fffffff
+DATA x7fffffff7fffffff<>+8(SB)/8, $0x7fffffff7fffffff
+DATA x7fffffff7fffffff<>+16(SB)/8, $0x7fffffff7fffffff
+DATA x7fffffff7fffffff<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL x7fffffff7fffffff<>(SB), RODATA|NOPTR, $32
+
+DATA x2b8cbccc2b8cbccc<>+0(SB)/8, $0x2b8cbccc2b8cbccc
+DATA x2b8cbccc2b8cbccc<>+8(SB)/8, $0x2b8cbccc2b8cbccc
+DATA x2b8cbccc2b8cbccc<>+16(SB)/8, $0x2b8cbccc2b8cbccc
+DATA x2b8cbccc2b8cbccc<>+24(SB)/8, $0x2b8cbccc2b8cbccc
+GLOBL x2b8cbccc2b8cbccc<>(SB), RODATA|NOPTR, $32
+
+DATA x8000000080000000<>+0(SB)/8, $0x8000000080000000
+DATA x8000000080000000<>+8(SB)/8, $0x8000000080000000
+DATA x8000000080000000<>+16(SB)/8, $0x8000000080000000
+DATA x8000000080000000<>+24(SB)/8, $0x8000000080000000
+GLOBL x8000000080000000<>(SB), RODATA|NOPTR, $32
+
+// func pickCylindersAVX2(w uintptr)
+// Requires: AVX, AVX2, CMOV, POPCNT
+TEXT ·pickCylindersAVX2(SB), NOSPLIT, $0-8
+	MOVQ w+0(FP), AX
+	MOVQ walk_crowd+0(AX), CX
+	MOVQ Crowd_X+0(CX), DX
+	MOVQ Crowd_Y+0(CX), CX
+	SUBQ DX, CX
+	LEAQ walk_near+0(AX), BX
+	MOVQ Crowd_X+0(BX), SI
+	MOVQ Crowd_Y+0(BX), BX
+	SUBQ SI, BX
+	XORL DI, DI
+	MOVQ walk_spans+0(AX), R8
+	MOVQ walk_spans+8(AX), R9
+	LEAQ -8(R8)(R9*8), R9
+	MOVQ R9, walk_spill+0(AX)
+	MOVL Span_From+0(R8), R9
+
+loop13:
+	MOVL         Span_To+0(R8), R10
+	LEAQ         (DX)(R9*4), R11
+	SUBQ         R9, R10
+	VMOVUPS      (R11), Y0
+	VMOVUPS      (R11)(CX*1), Y1
+	VMOVUPS      (R11)(CX*2), Y2
+	VBROADCASTSS walk_within+0(AX), Y3
+	VADDPS       Y2, Y3, Y3
+	VCMPPS       $0x1e, x0000000000000000<>+0(SB), Y2, Y4
+	VBROADCASTSS walk_originHigh+0(AX), Y5
+	VSUBPS       Y5, Y0, Y5
+	VBROADCASTSS walk_originLow+0(AX), Y6
+	VSUBPS       Y6, Y5, Y5
+	VBROADCASTSS walk_originHigh+4(AX), Y6
+	VSUBPS       Y6, Y1, Y6
+	VBROADCASTSS walk_originLow+4(AX), Y7
+	VSUBPS       Y7, Y6, Y6
+	VMULPS       Y5, Y5, Y5
+	VMULPS       Y6, Y6, Y6
+	VADDPS       Y6, Y5, Y5
+	VMULPS       Y3, Y3, Y3
+	VCMPPS       $0x11, Y3, Y5, Y3
+	VANDPS       Y3, Y4, Y3
+	VMOVD        R10, X4
+	VBROADCASTSS X4, Y4
+	LEAQ         ·laneNumbers+0(SB), R12
+	VMOVUPS      (R12), Y5
+	VPCMPGTD     Y5, Y4, Y4
+	VANDPS       Y4, Y3, Y3
+	VMOVMSKPS    Y3, R12
+	LEAQ         ·packedLanes+0(SB), R13
+	VPMOVZXBD    (R13)(R12*8), Y3
+	LEAQ         (SI)(DI*4), R13
+	VPERMPS      Y0, Y3, Y0
+	VMOVUPS      Y0, (R13)
+	VPERMPS      Y1, Y3, Y0
+	VMOVUPS      Y0, (R13)(BX*1)
+	VPERMPS      Y2, Y3, Y0
+	VMOVUPS      Y0, (R13)(BX*2)
+	LEAQ         (R11)(CX*1), R14
+	VPERMPS      (R14)(CX*2), Y3, Y0
+	LEAQ         (R13)(BX*1), R14
+	VMOVUPS      Y0, (R14)(BX*2)
+	VPERMPS      (R11)(CX*4), Y3, Y0
+	VMOVUPS      Y0, (R13)(BX*4)
+	POPCNTL      R12, R11
+	ADDQ         R11, DI
+	LEAQ         8(R8), R11
+	MOVQ         R11, R12
+	CMPQ         R11, walk_spill+0(AX)
+	CMOVQGT      R8, R12
+	MOVL         Span_From+0(R12), R12
+	ADDQ         $0x08, R9
+	CMPQ         R10, $0x08
+	CMOVQLE      R12, R9
+	CMOVQLE      R11, R8
+	CMPQ         R8, walk_spill+0(AX)
+	JLE          loop13
+	VXORPS       Y0, Y0, Y0
+	LEAQ         (SI)(DI*4), CX
+	VMOVUPS      Y0, (CX)(BX*2)
+	MOVQ         DI, walk_nearCount+0(AX)
+	VZEROUPPER
+	RET
+
+DATA x0000000000000000<>+0(SB)/8, $0x0000000000000000
+DATA x0000000000000000<>+8(SB)/8, $0x0000000000000000
+DATA x0000000000000000<>+16(SB)/8, $0x0000000000000000
+DATA x0000000000000000<>+24(SB)/8, $0x0000000000000000
+GLOBL x0000000000000000<>(SB), RODATA|NOPTR, $32
+
 // func discsAVX2(w uintptr)
 // Requires: AVX, AVX2, CMOV, POPCNT
 TEXT ·discsAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
-	MOVQ walk_cylinders+8(AX), CX
+	MOVQ walk_nearCount+0(AX), CX
 	LEAQ 7(CX), CX
 	SHRQ $0x03, CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done12
+	JGE  done15
 
-loop11:
+loop14:
 	LEAQ    62(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -154,87 +326,59 @@ loop11:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop13:
-	MOVQ           walk_cylinders+8(AX), R8
-	LEAQ           -8(R8), R8
-	IMUL3Q         $0x00000008, SI, R9
-	LEAQ           (R9), R9
-	CMPQ           R9, R8
-	CMOVQGT        R8, R9
-	IMUL3Q         $0x00000014, R9, R8
-	ADDQ           walk_cylinders+0(AX), R8
-	VBROADCASTF128 Cylinder_Y+0(R8), Y0
-	VINSERTF128    $0x01, Cylinder_Y+80(R8), Y0, Y0
-	VBROADCASTF128 Cylinder_Y+20(R8), Y1
-	VINSERTF128    $0x01, Cylinder_Y+100(R8), Y1, Y1
-	VBROADCASTF128 Cylinder_Y+40(R8), Y2
-	VINSERTF128    $0x01, Cylinder_Y+120(R8), Y2, Y2
-	VBROADCASTF128 Cylinder_Y+60(R8), Y3
-	VINSERTF128    $0x01, Cylinder_Y+140(R8), Y3, Y3
-	VUNPCKHPS      Y2, Y0, Y0
-	VUNPCKHPS      Y3, Y1, Y1
-	VUNPCKHPS      Y1, Y0, Y0
-	VBROADCASTF128 Cylinder_X+0(R8), Y1
-	VINSERTF128    $0x01, Cylinder_X+80(R8), Y1, Y1
-	VBROADCASTF128 Cylinder_X+20(R8), Y2
-	VINSERTF128    $0x01, Cylinder_X+100(R8), Y2, Y2
-	VBROADCASTF128 Cylinder_X+40(R8), Y3
-	VINSERTF128    $0x01, Cylinder_X+120(R8), Y3, Y3
-	VBROADCASTF128 Cylinder_X+60(R8), Y4
-	VINSERTF128    $0x01, Cylinder_X+140(R8), Y4, Y4
-	VUNPCKLPS      Y3, Y1, Y5
-	VUNPCKLPS      Y4, Y2, Y6
-	VUNPCKLPS      Y6, Y5, Y7
-	VBROADCASTSS   walk_originHigh+0(AX), Y8
-	VSUBPS         Y8, Y7, Y7
-	VBROADCASTSS   walk_originLow+0(AX), Y8
-	VSUBPS         Y8, Y7, Y7
-	VUNPCKHPS      Y6, Y5, Y5
-	VBROADCASTSS   walk_originHigh+4(AX), Y6
-	VSUBPS         Y6, Y5, Y5
-	VBROADCASTSS   walk_originLow+4(AX), Y6
-	VSUBPS         Y6, Y5, Y5
-	VUNPCKHPS      Y3, Y1, Y1
-	VUNPCKHPS      Y4, Y2, Y2
-	VUNPCKLPS      Y2, Y1, Y3
-	VUNPCKHPS      Y2, Y1, Y1
-	VBROADCASTSS   walk_originHigh+8(AX), Y2
-	VMULPS         Y3, Y3, Y4
-	VMULPS         Y7, Y7, Y6
-	VMULPS         Y5, Y5, Y8
-	VADDPS         Y8, Y6, Y6
-	VCMPPS         $0x12, Y2, Y1, Y1
-	VCMPPS         $0x12, Y0, Y2, Y0
-	VANDPS         Y0, Y1, Y0
-	VCMPPS         $0x11, Y6, Y4, Y1
-	VANDPS         Y1, Y0, Y0
-	VBROADCASTSS   walk_reach+0(AX), Y1
-	VADDPS         Y3, Y1, Y1
-	VCMPPS         $0x1e, x0000000000000000<>+0(SB), Y3, Y2
-	VMULPS         Y1, Y1, Y1
-	VCMPPS         $0x11, Y1, Y6, Y1
-	VANDPS         Y1, Y2, Y1
-	VANDPS         Y1, Y0, Y0
-	VMOVUPS        Y0, walk_scratch+192(AX)(DI*1)
-	VMOVUPS        Y7, walk_scratch+0(AX)(DI*1)
-	VMOVUPS        Y5, walk_scratch+32(AX)(DI*1)
-	VMOVUPS        Y4, walk_scratch+64(AX)(DI*1)
-	VMULPS         x3e22f9833e22f983<>+0(SB), Y3, Y0
-	VSUBPS         Y4, Y6, Y1
-	VSQRTPS        Y1, Y1
-	VDIVPS         Y1, Y0, Y0
-	VMOVUPS        Y0, walk_scratch+160(AX)(DI*1)
-	ADDQ           $+224, DI
-	ADDQ           $0x01, SI
-	CMPQ           SI, BX
-	JLT            loop13
-	MOVQ           DX, SI
-	XORL           DI, DI
-	LEAQ           walk_scratch+0(AX), R8
-	SUBQ           R8, DI
-	ANDL           $0x3f, DI
+loop16:
+	LEAQ         walk_near+0(AX), R8
+	MOVQ         Crowd_X+0(R8), R9
+	MOVQ         Crowd_Y+0(R8), R8
+	SUBQ         R9, R8
+	IMUL3Q       $0x00000008, SI, R10
+	LEAQ         (R9)(R10*4), R9
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      (R9), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      (R9)(R8*1), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VMOVUPS      (R9)(R8*2), Y2
+	LEAQ         (R9)(R8*1), R10
+	VMOVUPS      (R10)(R8*2), Y3
+	VMOVUPS      (R9)(R8*4), Y4
+	VBROADCASTSS walk_originHigh+8(AX), Y5
+	VMULPS       Y2, Y2, Y6
+	VMULPS       Y0, Y0, Y7
+	VMULPS       Y1, Y1, Y8
+	VADDPS       Y8, Y7, Y7
+	VCMPPS       $0x12, Y5, Y3, Y3
+	VCMPPS       $0x12, Y4, Y5, Y4
+	VANDPS       Y4, Y3, Y3
+	VCMPPS       $0x11, Y7, Y6, Y4
+	VANDPS       Y4, Y3, Y3
+	VCMPPS       $0x1e, x0000000000000000<>+0(SB), Y2, Y4
+	VANDPS       Y4, Y3, Y3
+	VMOVUPS      Y3, walk_scratch+192(AX)(DI*1)
+	VMOVUPS      Y0, walk_scratch+0(AX)(DI*1)
+	VMOVUPS      Y1, walk_scratch+32(AX)(DI*1)
+	VMOVUPS      Y6, walk_scratch+64(AX)(DI*1)
+	VMULPS       x3e22f9833e22f983<>+0(SB), Y2, Y0
+	VSUBPS       Y6, Y7, Y1
+	VSQRTPS      Y1, Y1
+	VDIVPS       Y1, Y0, Y0
+	VMOVUPS      Y0, walk_scratch+160(AX)(DI*1)
+	ADDQ         $+224, DI
+	ADDQ         $0x01, SI
+	CMPQ         SI, BX
+	JLT          loop16
+	MOVQ         DX, SI
+	XORL         DI, DI
+	LEAQ         walk_scratch+0(AX), R8
+	SUBQ         R8, DI
+	ANDL         $0x3f, DI
 
-loop14:
+loop17:
 	VMOVUPS walk_scratch+32(AX)(DI*1), Y0
 	VANDPS  x7fffffff7fffffff<>+0(SB), Y0, Y0
 	VMOVUPS walk_scratch+0(AX)(DI*1), Y1
@@ -265,14 +409,14 @@ loop14:
 	ADDQ    $+224, DI
 	ADDQ    $0x01, SI
 	CMPQ    SI, BX
-	JLT     loop14
+	JLT     loop17
 	MOVQ    DX, SI
 	XORL    DI, DI
 	LEAQ    walk_scratch+0(AX), R8
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop15:
+loop18:
 	VMOVUPS      walk_scratch+128(AX)(DI*1), Y0
 	VMOVUPS      walk_scratch+160(AX)(DI*1), Y1
 	VMINPS       x3e8000003e800000<>+0(SB), Y1, Y1
@@ -311,14 +455,14 @@ loop15:
 	ADDQ         $+224, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop15
+	JLT          loop18
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop16:
+loop19:
 	VMOVUPS      walk_scratch+128(AX)(DI*1), Y0
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Y1
@@ -346,7 +490,7 @@ loop16:
 	ADDQ         $+224, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop16
+	JLT          loop19
 	MOVQ         BX, DX
 	MOVQ         walk_worldCos+0(AX), BX
 	MOVQ         walk_worldSin+0(AX), DI
@@ -355,9 +499,9 @@ loop16:
 	MOVQ         R9, walk_spill+0(AX)
 	XORL         R9, R9
 	CMPQ         R9, SI
-	JGE          done18
+	JGE          done21
 
-loop17:
+loop20:
 	MOVQ         R9, R10
 	ANDL         $0x000001ff, R10
 	MOVL         walk_jobs+0(AX)(R10*4), R10
@@ -393,33 +537,21 @@ loop17:
 	VMOVUPS      Y0, (R8)(R13*1)
 	ADDQ         $0x01, R9
 	CMPQ         R9, SI
-	JLT          loop17
+	JLT          loop20
 
-done18:
+done21:
 	CMPQ DX, CX
-	JLT  loop11
+	JLT  loop14
 
-done12:
+done15:
 	VZEROUPPER
 	RET
-
-DATA x0000000000000000<>+0(SB)/8, $0x0000000000000000
-DATA x0000000000000000<>+8(SB)/8, $0x0000000000000000
-DATA x0000000000000000<>+16(SB)/8, $0x0000000000000000
-DATA x0000000000000000<>+24(SB)/8, $0x0000000000000000
-GLOBL x0000000000000000<>(SB), RODATA|NOPTR, $32
 
 DATA x3e22f9833e22f983<>+0(SB)/8, $0x3e22f9833e22f983
 DATA x3e22f9833e22f983<>+8(SB)/8, $0x3e22f9833e22f983
 DATA x3e22f9833e22f983<>+16(SB)/8, $0x3e22f9833e22f983
 DATA x3e22f9833e22f983<>+24(SB)/8, $0x3e22f9833e22f983
 GLOBL x3e22f9833e22f983<>(SB), RODATA|NOPTR, $32
-
-DATA x7fffffff7fffffff<>+0(SB)/8, $0x7fffffff7fffffff
-DATA x7fffffff7fffffff<>+8(SB)/8, $0x7fffffff7fffffff
-DATA x7fffffff7fffffff<>+16(SB)/8, $0x7fffffff7fffffff
-DATA x7fffffff7fffffff<>+24(SB)/8, $0x7fffffff7fffffff
-GLOBL x7fffffff7fffffff<>(SB), RODATA|NOPTR, $32
 
 DATA x0da242600da24260<>+0(SB)/8, $0x0da242600da24260
 DATA x0da242600da24260<>+8(SB)/8, $0x0da242600da24260
@@ -463,99 +595,24 @@ DATA x3e8000003e800000<>+16(SB)/8, $0x3e8000003e800000
 DATA x3e8000003e800000<>+24(SB)/8, $0x3e8000003e800000
 GLOBL x3e8000003e800000<>(SB), RODATA|NOPTR, $32
 
-DATA x8000000080000000<>+0(SB)/8, $0x8000000080000000
-DATA x8000000080000000<>+8(SB)/8, $0x8000000080000000
-DATA x8000000080000000<>+16(SB)/8, $0x8000000080000000
-DATA x8000000080000000<>+24(SB)/8, $0x8000000080000000
-GLOBL x8000000080000000<>(SB), RODATA|NOPTR, $32
-
 DATA x378e9b39378e9b39<>+0(SB)/8, $0x378e9b39378e9b39
 DATA x378e9b39378e9b39<>+8(SB)/8, $0x378e9b39378e9b39
 DATA x378e9b39378e9b39<>+16(SB)/8, $0x378e9b39378e9b39
 DATA x378e9b39378e9b39<>+24(SB)/8, $0x378e9b39378e9b39
 GLOBL x378e9b39378e9b39<>(SB), RODATA|NOPTR, $32
 
-DATA x3f8000003f800000<>+0(SB)/8, $0x3f8000003f800000
-DATA x3f8000003f800000<>+8(SB)/8, $0x3f8000003f800000
-DATA x3f8000003f800000<>+16(SB)/8, $0x3f8000003f800000
-DATA x3f8000003f800000<>+24(SB)/8, $0x3f8000003f800000
-GLOBL x3f8000003f800000<>(SB), RODATA|NOPTR, $32
-
-// func leanAVX2(w uintptr)
-// Requires: AVX
-TEXT ·leanAVX2(SB), NOSPLIT, $0-8
-	MOVQ w+0(FP), AX
-	MOVQ walk_groups+0(AX), CX
-	MOVQ walk_worldCos+8(AX), DX
-	XORL BX, BX
-	CMPQ BX, DX
-	JGE  done20
-
-loop19:
-	VMOVUPS      (CX)(BX*8), Y0
-	VMOVUPS      32(CX)(BX*8), Y1
-	VBROADCASTSS walk_rotation+0(AX), Y2
-	VMULPS       Y2, Y0, Y2
-	VBROADCASTSS walk_rotation+12(AX), Y3
-	VMULPS       Y3, Y1, Y3
-	VADDPS       Y3, Y2, Y2
-	VBROADCASTSS walk_rotation+4(AX), Y3
-	VMULPS       Y3, Y0, Y3
-	VBROADCASTSS walk_rotation+16(AX), Y4
-	VMULPS       Y4, Y1, Y4
-	VADDPS       Y4, Y3, Y3
-	VBROADCASTSS walk_rotation+8(AX), Y4
-	VMULPS       Y4, Y0, Y0
-	VBROADCASTSS walk_rotation+20(AX), Y4
-	VMULPS       Y4, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMULPS       Y2, Y2, Y1
-	VMULPS       Y3, Y3, Y4
-	VADDPS       Y4, Y1, Y1
-	VSQRTPS      Y1, Y1
-	VMOVUPS      x3f8000003f800000<>+0(SB), Y4
-	VDIVPS       Y1, Y4, Y4
-	VMULPS       Y4, Y2, Y2
-	MOVQ         walk_worldCos+0(AX), SI
-	VMOVUPS      Y2, (SI)(BX*4)
-	VMULPS       Y4, Y3, Y2
-	MOVQ         walk_worldSin+0(AX), SI
-	VMOVUPS      Y2, (SI)(BX*4)
-	MOVQ         walk_worldSec+0(AX), SI
-	VMOVUPS      Y4, (SI)(BX*4)
-	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y2
-	VADDPS       x2b8cbccc2b8cbccc<>+0(SB), Y2, Y2
-	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
-	VXORPS       Y0, Y2, Y0
-	VDIVPS       Y0, Y1, Y0
-	MOVQ         walk_worldCot+0(AX), SI
-	VMOVUPS      Y0, (SI)(BX*4)
-	ADDQ         $0x08, BX
-	CMPQ         BX, DX
-	JLT          loop19
-
-done20:
-	VZEROUPPER
-	RET
-
-DATA x2b8cbccc2b8cbccc<>+0(SB)/8, $0x2b8cbccc2b8cbccc
-DATA x2b8cbccc2b8cbccc<>+8(SB)/8, $0x2b8cbccc2b8cbccc
-DATA x2b8cbccc2b8cbccc<>+16(SB)/8, $0x2b8cbccc2b8cbccc
-DATA x2b8cbccc2b8cbccc<>+24(SB)/8, $0x2b8cbccc2b8cbccc
-GLOBL x2b8cbccc2b8cbccc<>(SB), RODATA|NOPTR, $32
-
 // func slopedCylindersAVX2(w uintptr)
 // Requires: AVX, AVX2, CMOV, POPCNT
 TEXT ·slopedCylindersAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
-	MOVQ walk_cylinders+8(AX), CX
+	MOVQ walk_nearCount+0(AX), CX
 	LEAQ 7(CX), CX
 	SHRQ $0x03, CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done22
+	JGE  done23
 
-loop21:
+loop22:
 	LEAQ    48(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -565,103 +622,72 @@ loop21:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop23:
-	MOVQ           walk_cylinders+8(AX), R8
-	LEAQ           -8(R8), R8
-	IMUL3Q         $0x00000008, SI, R9
-	LEAQ           (R9), R9
-	CMPQ           R9, R8
-	CMOVQGT        R8, R9
-	IMUL3Q         $0x00000014, R9, R8
-	ADDQ           walk_cylinders+0(AX), R8
-	VBROADCASTF128 Cylinder_Y+0(R8), Y0
-	VINSERTF128    $0x01, Cylinder_Y+80(R8), Y0, Y0
-	VBROADCASTF128 Cylinder_Y+20(R8), Y1
-	VINSERTF128    $0x01, Cylinder_Y+100(R8), Y1, Y1
-	VBROADCASTF128 Cylinder_Y+40(R8), Y2
-	VINSERTF128    $0x01, Cylinder_Y+120(R8), Y2, Y2
-	VBROADCASTF128 Cylinder_Y+60(R8), Y3
-	VINSERTF128    $0x01, Cylinder_Y+140(R8), Y3, Y3
-	VUNPCKHPS      Y2, Y0, Y0
-	VUNPCKHPS      Y3, Y1, Y1
-	VUNPCKHPS      Y1, Y0, Y0
-	VBROADCASTF128 Cylinder_X+0(R8), Y1
-	VINSERTF128    $0x01, Cylinder_X+80(R8), Y1, Y1
-	VBROADCASTF128 Cylinder_X+20(R8), Y2
-	VINSERTF128    $0x01, Cylinder_X+100(R8), Y2, Y2
-	VBROADCASTF128 Cylinder_X+40(R8), Y3
-	VINSERTF128    $0x01, Cylinder_X+120(R8), Y3, Y3
-	VBROADCASTF128 Cylinder_X+60(R8), Y4
-	VINSERTF128    $0x01, Cylinder_X+140(R8), Y4, Y4
-	VUNPCKLPS      Y3, Y1, Y5
-	VUNPCKLPS      Y4, Y2, Y6
-	VUNPCKLPS      Y6, Y5, Y7
-	VBROADCASTSS   walk_originHigh+0(AX), Y8
-	VSUBPS         Y8, Y7, Y7
-	VBROADCASTSS   walk_originLow+0(AX), Y8
-	VSUBPS         Y8, Y7, Y7
-	VUNPCKHPS      Y6, Y5, Y5
-	VBROADCASTSS   walk_originHigh+4(AX), Y6
-	VSUBPS         Y6, Y5, Y5
-	VBROADCASTSS   walk_originLow+4(AX), Y6
-	VSUBPS         Y6, Y5, Y5
-	VUNPCKHPS      Y3, Y1, Y1
-	VUNPCKHPS      Y4, Y2, Y2
-	VUNPCKLPS      Y2, Y1, Y3
-	VUNPCKHPS      Y2, Y1, Y1
-	VBROADCASTSS   walk_originHigh+8(AX), Y2
-	VSUBPS         Y2, Y1, Y1
-	VBROADCASTSS   walk_originLow+8(AX), Y2
-	VSUBPS         Y2, Y1, Y1
-	VBROADCASTSS   walk_originHigh+8(AX), Y2
-	VSUBPS         Y2, Y0, Y0
-	VBROADCASTSS   walk_originLow+8(AX), Y2
-	VSUBPS         Y2, Y0, Y0
-	VBROADCASTSS   walk_slope+0(AX), Y2
-	VMULPS         Y2, Y7, Y2
-	VBROADCASTSS   walk_slope+4(AX), Y4
-	VMULPS         Y4, Y5, Y4
-	VADDPS         Y4, Y2, Y2
-	VBROADCASTSS   walk_steepness+0(AX), Y4
-	VMULPS         Y4, Y3, Y4
-	VADDPS         x3a83126f3a83126f<>+0(SB), Y4, Y4
-	VSUBPS         Y4, Y1, Y6
-	VCMPPS         $0x12, Y2, Y6, Y6
-	VADDPS         Y4, Y0, Y4
-	VCMPPS         $0x12, Y4, Y2, Y2
-	VANDPS         Y2, Y6, Y2
-	VMULPS         Y7, Y7, Y4
-	VMULPS         Y5, Y5, Y6
-	VADDPS         Y6, Y4, Y4
-	VBROADCASTSS   walk_reach+0(AX), Y6
-	VADDPS         Y3, Y6, Y6
-	VCMPPS         $0x1e, x0000000000000000<>+0(SB), Y3, Y8
-	VMULPS         Y6, Y6, Y6
-	VCMPPS         $0x11, Y6, Y4, Y4
-	VANDPS         Y4, Y8, Y4
-	VANDPS         Y4, Y2, Y2
-	VMOVUPS        Y2, walk_scratch+192(AX)(DI*1)
-	VMOVUPS        Y7, walk_scratch+0(AX)(DI*1)
-	VMOVUPS        Y5, walk_scratch+32(AX)(DI*1)
-	VMULPS         Y3, Y3, Y2
-	VMOVUPS        Y2, walk_scratch+64(AX)(DI*1)
-	VBROADCASTSS   walk_stretch+0(AX), Y2
-	VMULPS         Y2, Y3, Y2
-	VADDPS         x3a83126f3a83126f<>+0(SB), Y2, Y2
-	VMOVUPS        Y2, walk_scratch+160(AX)(DI*1)
-	VMOVUPS        Y1, walk_scratch+224(AX)(DI*1)
-	VMOVUPS        Y0, walk_scratch+256(AX)(DI*1)
-	ADDQ           $+288, DI
-	ADDQ           $0x01, SI
-	CMPQ           SI, BX
-	JLT            loop23
-	MOVQ           DX, SI
-	XORL           DI, DI
-	LEAQ           walk_scratch+0(AX), R8
-	SUBQ           R8, DI
-	ANDL           $0x3f, DI
-
 loop24:
+	LEAQ         walk_near+0(AX), R8
+	MOVQ         Crowd_X+0(R8), R9
+	MOVQ         Crowd_Y+0(R8), R8
+	SUBQ         R9, R8
+	IMUL3Q       $0x00000008, SI, R10
+	LEAQ         (R9)(R10*4), R9
+	VBROADCASTSS walk_originHigh+0(AX), Y0
+	VMOVUPS      (R9), Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS walk_originLow+0(AX), Y1
+	VSUBPS       Y1, Y0, Y0
+	VBROADCASTSS walk_originHigh+4(AX), Y1
+	VMOVUPS      (R9)(R8*1), Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS walk_originLow+4(AX), Y2
+	VSUBPS       Y2, Y1, Y1
+	VMOVUPS      (R9)(R8*2), Y2
+	LEAQ         (R9)(R8*1), R10
+	VMOVUPS      (R10)(R8*2), Y3
+	VMOVUPS      (R9)(R8*4), Y4
+	VBROADCASTSS walk_originHigh+8(AX), Y5
+	VSUBPS       Y5, Y3, Y3
+	VBROADCASTSS walk_originLow+8(AX), Y5
+	VSUBPS       Y5, Y3, Y3
+	VBROADCASTSS walk_originHigh+8(AX), Y5
+	VSUBPS       Y5, Y4, Y4
+	VBROADCASTSS walk_originLow+8(AX), Y5
+	VSUBPS       Y5, Y4, Y4
+	VBROADCASTSS walk_slope+0(AX), Y5
+	VMULPS       Y5, Y0, Y5
+	VBROADCASTSS walk_slope+4(AX), Y6
+	VMULPS       Y6, Y1, Y6
+	VADDPS       Y6, Y5, Y5
+	VBROADCASTSS walk_steepness+0(AX), Y6
+	VMULPS       Y6, Y2, Y6
+	VADDPS       x3a83126f3a83126f<>+0(SB), Y6, Y6
+	VSUBPS       Y6, Y3, Y7
+	VCMPPS       $0x12, Y5, Y7, Y7
+	VADDPS       Y6, Y4, Y6
+	VCMPPS       $0x12, Y6, Y5, Y5
+	VANDPS       Y5, Y7, Y5
+	VCMPPS       $0x1e, x0000000000000000<>+0(SB), Y2, Y6
+	VANDPS       Y6, Y5, Y5
+	VMOVUPS      Y5, walk_scratch+192(AX)(DI*1)
+	VMOVUPS      Y0, walk_scratch+0(AX)(DI*1)
+	VMOVUPS      Y1, walk_scratch+32(AX)(DI*1)
+	VMULPS       Y2, Y2, Y0
+	VMOVUPS      Y0, walk_scratch+64(AX)(DI*1)
+	VBROADCASTSS walk_stretch+0(AX), Y0
+	VMULPS       Y0, Y2, Y0
+	VADDPS       x3a83126f3a83126f<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, walk_scratch+160(AX)(DI*1)
+	VMOVUPS      Y3, walk_scratch+224(AX)(DI*1)
+	VMOVUPS      Y4, walk_scratch+256(AX)(DI*1)
+	ADDQ         $+288, DI
+	ADDQ         $0x01, SI
+	CMPQ         SI, BX
+	JLT          loop24
+	MOVQ         DX, SI
+	XORL         DI, DI
+	LEAQ         walk_scratch+0(AX), R8
+	SUBQ         R8, DI
+	ANDL         $0x3f, DI
+
+loop25:
 	VMOVUPS      walk_scratch+0(AX)(DI*1), Y0
 	VMOVUPS      walk_scratch+32(AX)(DI*1), Y1
 	VBROADCASTSS walk_toPlane+0(AX), Y2
@@ -713,14 +739,14 @@ loop24:
 	ADDQ         $+288, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop24
+	JLT          loop25
 	MOVQ         DX, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop25:
+loop26:
 	VMOVUPS      walk_scratch+128(AX)(DI*1), Y0
 	VMOVUPS      walk_scratch+160(AX)(DI*1), Y1
 	VADDPS       x378e9b39378e9b39<>+0(SB), Y1, Y1
@@ -756,14 +782,14 @@ loop25:
 	ADDQ         $+288, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop25
+	JLT          loop26
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop26:
+loop27:
 	VMOVUPS      walk_scratch+128(AX)(DI*1), Y0
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Y1
@@ -791,7 +817,7 @@ loop26:
 	ADDQ         $+288, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop26
+	JLT          loop27
 	MOVQ         BX, DX
 	MOVQ         walk_worldCos+0(AX), BX
 	MOVQ         walk_worldSin+0(AX), DI
@@ -800,9 +826,9 @@ loop26:
 	MOVQ         R9, walk_spill+0(AX)
 	XORL         R9, R9
 	CMPQ         R9, SI
-	JGE          done28
+	JGE          done29
 
-loop27:
+loop28:
 	MOVQ         R9, R10
 	ANDL         $0x000001ff, R10
 	MOVL         walk_jobs+0(AX)(R10*4), R10
@@ -858,13 +884,13 @@ loop27:
 	VMOVUPS      Y0, (R8)(R13*1)
 	ADDQ         $0x01, R9
 	CMPQ         R9, SI
-	JLT          loop27
+	JLT          loop28
 
-done28:
+done29:
 	CMPQ DX, CX
-	JLT  loop21
+	JLT  loop22
 
-done22:
+done23:
 	VZEROUPPER
 	RET
 
@@ -880,6 +906,780 @@ DATA x3f0000003f000000<>+16(SB)/8, $0x3f0000003f000000
 DATA x3f0000003f000000<>+24(SB)/8, $0x3f0000003f000000
 GLOBL x3f0000003f000000<>(SB), RODATA|NOPTR, $32
 
+// func drawCylinderAVX2(w uintptr)
+// Requires: AVX, AVX2, BMI, CMOV
+TEXT ·drawCylinderAVX2(SB), NOSPLIT, $0-8
+	MOVQ w+0(FP), AX
+	XORL CX, CX
+	LEAQ walk_scratch+0(AX), DX
+	SUBQ DX, CX
+	ANDL $0x3f, CX
+	LEAQ walk_solid+0(AX), DX
+	MOVQ solid_firstGroup+0(DX), BX
+
+loop30:
+	MOVQ         BX, SI
+	SUBQ         walk_groups+8(AX), SI
+	CMOVQLT      BX, SI
+	SHLQ         $0x05, SI
+	MOVQ         walk_groups+0(AX), DI
+	VCVTPS2PD    (DI)(SI*2), Y0
+	VCVTPS2PD    32(DI)(SI*2), Y1
+	VBROADCASTSD walk_solid+solid_axes+0(AX), Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD walk_solid+solid_axes+24(AX), Y5
+	VMULPD       Y1, Y5, Y5
+	VADDPD       Y5, Y2, Y2
+	VMOVUPS      Y2, walk_scratch+0(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+8(AX), Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD walk_solid+solid_axes+32(AX), Y5
+	VMULPD       Y1, Y5, Y5
+	VADDPD       Y5, Y2, Y2
+	VMOVUPS      Y2, walk_scratch+32(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+16(AX), Y2
+	VMULPD       Y0, Y2, Y0
+	VBROADCASTSD walk_solid+solid_axes+40(AX), Y2
+	VMULPD       Y1, Y2, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPS      Y0, walk_scratch+64(AX)(CX*1)
+	MOVQ         walk_groups+0(AX), DI
+	VCVTPS2PD    16(DI)(SI*2), Y0
+	VCVTPS2PD    48(DI)(SI*2), Y1
+	VBROADCASTSD walk_solid+solid_axes+0(AX), Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD walk_solid+solid_axes+24(AX), Y5
+	VMULPD       Y1, Y5, Y5
+	VADDPD       Y5, Y2, Y2
+	VMOVUPS      Y2, walk_scratch+96(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+8(AX), Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD walk_solid+solid_axes+32(AX), Y5
+	VMULPD       Y1, Y5, Y5
+	VADDPD       Y5, Y2, Y2
+	VMOVUPS      Y2, walk_scratch+128(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+16(AX), Y2
+	VMULPD       Y0, Y2, Y0
+	VBROADCASTSD walk_solid+solid_axes+40(AX), Y2
+	VMULPD       Y1, Y2, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPS      Y0, walk_scratch+160(AX)(CX*1)
+	IMULQ        walk_rings+8(AX), SI
+	ADDQ         walk_depth+0(AX), SI
+	MOVL         solid_rings+0(DX), DI
+
+loop31:
+	TZCNTL       DI, R8
+	SHLL         $0x04, R8
+	LEAQ         (SI)(R8*2), R9
+	VBROADCASTSS solid_distance+0(DX), Y0
+	VCMPPS       $0x11, (R9), Y0, Y0
+	VMOVMSKPS    Y0, R10
+	TESTL        R10, R10
+	MOVQ         walk_rings+0(AX), R10
+	LEAQ         (R10)(R8*1), R8
+	JEQ          skip32
+	VBROADCASTSS ring_tan+0(R8), Y0
+	VCVTPS2PD    X0, Y0
+	VBROADCASTSD walk_solid+solid_axes+48(AX), Y1
+	VMULPD       Y0, Y1, Y1
+	VADDPD       walk_scratch+0(AX)(CX*1), Y1, Y1
+	VMOVUPS      Y1, walk_scratch+192(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+56(AX), Y1
+	VMULPD       Y0, Y1, Y1
+	VADDPD       walk_scratch+32(AX)(CX*1), Y1, Y1
+	VMOVUPS      Y1, walk_scratch+224(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+64(AX), Y1
+	VMULPD       Y0, Y1, Y0
+	VADDPD       walk_scratch+64(AX)(CX*1), Y0, Y0
+	VMOVUPS      Y0, walk_scratch+256(AX)(CX*1)
+	VMOVUPS      walk_scratch+192(AX)(CX*1), Y0
+	VMOVUPS      walk_scratch+224(AX)(CX*1), Y1
+	VBROADCASTSD walk_solid+solid_centre+0(AX), Y2
+	VBROADCASTSD walk_solid+solid_centre+8(AX), Y5
+	VMULPD       Y0, Y0, Y6
+	VMULPD       Y1, Y1, Y7
+	VADDPD       Y7, Y6, Y6
+	VMULPD       Y2, Y0, Y7
+	VMULPD       Y5, Y1, Y8
+	VADDPD       Y8, Y7, Y7
+	VMULPD       Y7, Y7, Y8
+	VBROADCASTSD walk_solid+solid_clearance+0(AX), Y9
+	VMULPD       Y9, Y6, Y9
+	VSUBPD       Y9, Y8, Y8
+	VSQRTPD      Y8, Y8
+	VSUBPD       Y8, Y7, Y9
+	VDIVPD       Y6, Y9, Y9
+	VADDPD       Y8, Y7, Y7
+	VDIVPD       Y6, Y7, Y6
+	VMULPD       walk_scratch+256(AX)(CX*1), Y9, Y7
+	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y9, Y8
+	VBROADCASTSD walk_solid+solid_bottom+0(AX), Y10
+	VCMPPD       $0x12, Y7, Y10, Y10
+	VBROADCASTSD walk_solid+solid_top+0(AX), Y11
+	VCMPPD       $0x12, Y11, Y7, Y7
+	VANDPS       Y7, Y10, Y7
+	VANDPS       Y7, Y8, Y7
+	VBROADCASTSD walk_solid+solid_lid+0(AX), Y8
+	VDIVPD       walk_scratch+256(AX)(CX*1), Y8, Y8
+	VMULPD       Y0, Y9, Y0
+	VSUBPD       Y2, Y0, Y0
+	VMOVUPS      x0000000000000000<>+0(SB), Y2
+	VBLENDVPS    Y7, Y0, Y2, Y0
+	VMOVUPS      Y0, walk_scratch+288(AX)(CX*1)
+	VMULPD       Y1, Y9, Y0
+	VSUBPD       Y5, Y0, Y0
+	VMOVUPS      x0000000000000000<>+0(SB), Y1
+	VBLENDVPS    Y7, Y0, Y1, Y0
+	VMOVUPS      Y0, walk_scratch+320(AX)(CX*1)
+	VMOVUPS      x3ff0000000000000<>+0(SB), Y0
+	VBLENDVPS    Y7, x0000000000000000<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, walk_scratch+352(AX)(CX*1)
+	VCMPPD       $0x12, Y8, Y9, Y0
+	VCMPPD       $0x12, Y6, Y8, Y1
+	VANDPS       Y1, Y0, Y0
+	VMOVUPS      x7fefffffffffffff<>+0(SB), Y1
+	VBLENDVPS    Y0, Y8, Y1, Y0
+	VBLENDVPS    Y7, Y9, Y0, Y0
+	VBROADCASTSS ring_sec+0(R8), Y1
+	VCVTPS2PD    X1, Y1
+	VMULPD       Y1, Y0, Y0
+	VCVTPD2PSY   Y0, X3
+	VXORPS       Y0, Y0, Y0
+	VCVTPD2PSY   Y0, X4
+	CMPQ         walk_hits+8(AX), $0x00
+	JEQ          skip33
+	VMOVUPS      walk_scratch+192(AX)(CX*1), Y0
+	VMULPD       walk_scratch+192(AX)(CX*1), Y0, Y0
+	VMOVUPS      walk_scratch+224(AX)(CX*1), Y1
+	VMULPD       walk_scratch+224(AX)(CX*1), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPS      walk_scratch+256(AX)(CX*1), Y1
+	VMULPD       walk_scratch+256(AX)(CX*1), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPS      walk_scratch+288(AX)(CX*1), Y1
+	VMULPD       walk_scratch+288(AX)(CX*1), Y1, Y1
+	VMOVUPS      walk_scratch+320(AX)(CX*1), Y2
+	VMULPD       walk_scratch+320(AX)(CX*1), Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMOVUPS      walk_scratch+352(AX)(CX*1), Y2
+	VMULPD       walk_scratch+352(AX)(CX*1), Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMULPD       Y1, Y0, Y0
+	VSQRTPD      Y0, Y0
+	VMOVUPS      walk_scratch+192(AX)(CX*1), Y1
+	VMULPD       walk_scratch+288(AX)(CX*1), Y1, Y1
+	VMOVUPS      walk_scratch+224(AX)(CX*1), Y2
+	VMULPD       walk_scratch+320(AX)(CX*1), Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMOVUPS      walk_scratch+256(AX)(CX*1), Y2
+	VMULPD       walk_scratch+352(AX)(CX*1), Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VDIVPD       Y0, Y1, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      X0, X4
+
+skip33:
+	VBROADCASTSS ring_tan+0(R8), Y0
+	VCVTPS2PD    X0, Y0
+	VBROADCASTSD walk_solid+solid_axes+48(AX), Y1
+	VMULPD       Y0, Y1, Y1
+	VADDPD       walk_scratch+96(AX)(CX*1), Y1, Y1
+	VMOVUPS      Y1, walk_scratch+192(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+56(AX), Y1
+	VMULPD       Y0, Y1, Y1
+	VADDPD       walk_scratch+128(AX)(CX*1), Y1, Y1
+	VMOVUPS      Y1, walk_scratch+224(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+64(AX), Y1
+	VMULPD       Y0, Y1, Y0
+	VADDPD       walk_scratch+160(AX)(CX*1), Y0, Y0
+	VMOVUPS      Y0, walk_scratch+256(AX)(CX*1)
+	VMOVUPS      walk_scratch+192(AX)(CX*1), Y0
+	VMOVUPS      walk_scratch+224(AX)(CX*1), Y1
+	VBROADCASTSD walk_solid+solid_centre+0(AX), Y2
+	VBROADCASTSD walk_solid+solid_centre+8(AX), Y5
+	VMULPD       Y0, Y0, Y6
+	VMULPD       Y1, Y1, Y7
+	VADDPD       Y7, Y6, Y6
+	VMULPD       Y2, Y0, Y7
+	VMULPD       Y5, Y1, Y8
+	VADDPD       Y8, Y7, Y7
+	VMULPD       Y7, Y7, Y8
+	VBROADCASTSD walk_solid+solid_clearance+0(AX), Y9
+	VMULPD       Y9, Y6, Y9
+	VSUBPD       Y9, Y8, Y8
+	VSQRTPD      Y8, Y8
+	VSUBPD       Y8, Y7, Y9
+	VDIVPD       Y6, Y9, Y9
+	VADDPD       Y8, Y7, Y7
+	VDIVPD       Y6, Y7, Y6
+	VMULPD       walk_scratch+256(AX)(CX*1), Y9, Y7
+	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y9, Y8
+	VBROADCASTSD walk_solid+solid_bottom+0(AX), Y10
+	VCMPPD       $0x12, Y7, Y10, Y10
+	VBROADCASTSD walk_solid+solid_top+0(AX), Y11
+	VCMPPD       $0x12, Y11, Y7, Y7
+	VANDPS       Y7, Y10, Y7
+	VANDPS       Y7, Y8, Y7
+	VBROADCASTSD walk_solid+solid_lid+0(AX), Y8
+	VDIVPD       walk_scratch+256(AX)(CX*1), Y8, Y8
+	VMULPD       Y0, Y9, Y0
+	VSUBPD       Y2, Y0, Y0
+	VMOVUPS      x0000000000000000<>+0(SB), Y2
+	VBLENDVPS    Y7, Y0, Y2, Y0
+	VMOVUPS      Y0, walk_scratch+288(AX)(CX*1)
+	VMULPD       Y1, Y9, Y0
+	VSUBPD       Y5, Y0, Y0
+	VMOVUPS      x0000000000000000<>+0(SB), Y1
+	VBLENDVPS    Y7, Y0, Y1, Y0
+	VMOVUPS      Y0, walk_scratch+320(AX)(CX*1)
+	VMOVUPS      x3ff0000000000000<>+0(SB), Y0
+	VBLENDVPS    Y7, x0000000000000000<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, walk_scratch+352(AX)(CX*1)
+	VCMPPD       $0x12, Y8, Y9, Y0
+	VCMPPD       $0x12, Y6, Y8, Y1
+	VANDPS       Y1, Y0, Y0
+	VMOVUPS      x7fefffffffffffff<>+0(SB), Y1
+	VBLENDVPS    Y0, Y8, Y1, Y0
+	VBLENDVPS    Y7, Y9, Y0, Y0
+	VBROADCASTSS ring_sec+0(R8), Y1
+	VCVTPS2PD    X1, Y1
+	VMULPD       Y1, Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VXORPS       Y1, Y1, Y1
+	VCVTPD2PSY   Y1, X1
+	CMPQ         walk_hits+8(AX), $0x00
+	JEQ          skip34
+	VMOVUPS      walk_scratch+192(AX)(CX*1), Y1
+	VMULPD       walk_scratch+192(AX)(CX*1), Y1, Y1
+	VMOVUPS      walk_scratch+224(AX)(CX*1), Y2
+	VMULPD       walk_scratch+224(AX)(CX*1), Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMOVUPS      walk_scratch+256(AX)(CX*1), Y2
+	VMULPD       walk_scratch+256(AX)(CX*1), Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMOVUPS      walk_scratch+288(AX)(CX*1), Y2
+	VMULPD       walk_scratch+288(AX)(CX*1), Y2, Y2
+	VMOVUPS      walk_scratch+320(AX)(CX*1), Y5
+	VMULPD       walk_scratch+320(AX)(CX*1), Y5, Y5
+	VADDPD       Y5, Y2, Y2
+	VMOVUPS      walk_scratch+352(AX)(CX*1), Y5
+	VMULPD       walk_scratch+352(AX)(CX*1), Y5, Y5
+	VADDPD       Y5, Y2, Y2
+	VMULPD       Y2, Y1, Y1
+	VSQRTPD      Y1, Y1
+	VMOVUPS      walk_scratch+192(AX)(CX*1), Y2
+	VMULPD       walk_scratch+288(AX)(CX*1), Y2, Y2
+	VMOVUPS      walk_scratch+224(AX)(CX*1), Y5
+	VMULPD       walk_scratch+320(AX)(CX*1), Y5, Y5
+	VADDPD       Y5, Y2, Y2
+	VMOVUPS      walk_scratch+256(AX)(CX*1), Y5
+	VMULPD       walk_scratch+352(AX)(CX*1), Y5, Y5
+	VADDPD       Y5, Y2, Y2
+	VDIVPD       Y1, Y2, Y1
+	VCVTPD2PSY   Y1, X1
+	VMOVUPS      X1, X1
+
+skip34:
+	VINSERTF128 $0x01, X0, Y3, Y0
+	VPMINUD     (R9), Y0, Y0
+	CMPQ        walk_hits+8(AX), $0x00
+	JEQ         skip35
+	MOVQ        walk_hits+0(AX), R8
+	SUBQ        walk_depth+0(AX), R8
+	VPCMPEQD    (R9), Y0, Y2
+	VINSERTF128 $0x01, X1, Y4, Y1
+	VORPS       x8000000080000000<>+0(SB), Y1, Y1
+	VBLENDVPS   Y2, (R9)(R8*1), Y1, Y1
+	VMOVUPS     Y1, (R9)(R8*1)
+
+skip35:
+	VMOVUPS Y0, (R9)
+
+skip32:
+	BLSRL DI, DI
+	JNE   loop31
+	INCQ  BX
+	CMPQ  BX, solid_lastGroup+0(DX)
+	JLE   loop30
+	VZEROUPPER
+	RET
+
+DATA x3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+DATA x3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
+DATA x3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
+DATA x3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
+GLOBL x3ff0000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA x7fefffffffffffff<>+0(SB)/8, $0x7fefffffffffffff
+DATA x7fefffffffffffff<>+8(SB)/8, $0x7fefffffffffffff
+DATA x7fefffffffffffff<>+16(SB)/8, $0x7fefffffffffffff
+DATA x7fefffffffffffff<>+24(SB)/8, $0x7fefffffffffffff
+GLOBL x7fefffffffffffff<>(SB), RODATA|NOPTR, $32
+
+// func drawPrismAVX2(w uintptr)
+// Requires: AVX, AVX2, BMI, CMOV
+TEXT ·drawPrismAVX2(SB), NOSPLIT, $0-8
+	MOVQ w+0(FP), AX
+	XORL CX, CX
+	LEAQ walk_scratch+0(AX), DX
+	SUBQ DX, CX
+	ANDL $0x3f, CX
+	LEAQ walk_solid+0(AX), DX
+	MOVQ solid_firstGroup+0(DX), BX
+
+loop36:
+	MOVQ         BX, SI
+	SUBQ         walk_groups+8(AX), SI
+	CMOVQLT      BX, SI
+	SHLQ         $0x05, SI
+	MOVQ         walk_groups+0(AX), DI
+	VCVTPS2PD    (DI)(SI*2), Y0
+	VCVTPS2PD    32(DI)(SI*2), Y1
+	VBROADCASTSD walk_solid+solid_axes+0(AX), Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD walk_solid+solid_axes+24(AX), Y5
+	VMULPD       Y1, Y5, Y5
+	VADDPD       Y5, Y2, Y2
+	VMOVUPS      Y2, walk_scratch+0(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+8(AX), Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD walk_solid+solid_axes+32(AX), Y5
+	VMULPD       Y1, Y5, Y5
+	VADDPD       Y5, Y2, Y2
+	VMOVUPS      Y2, walk_scratch+32(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+16(AX), Y2
+	VMULPD       Y0, Y2, Y0
+	VBROADCASTSD walk_solid+solid_axes+40(AX), Y2
+	VMULPD       Y1, Y2, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPS      Y0, walk_scratch+64(AX)(CX*1)
+	MOVQ         walk_groups+0(AX), DI
+	VCVTPS2PD    16(DI)(SI*2), Y0
+	VCVTPS2PD    48(DI)(SI*2), Y1
+	VBROADCASTSD walk_solid+solid_axes+0(AX), Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD walk_solid+solid_axes+24(AX), Y5
+	VMULPD       Y1, Y5, Y5
+	VADDPD       Y5, Y2, Y2
+	VMOVUPS      Y2, walk_scratch+96(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+8(AX), Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD walk_solid+solid_axes+32(AX), Y5
+	VMULPD       Y1, Y5, Y5
+	VADDPD       Y5, Y2, Y2
+	VMOVUPS      Y2, walk_scratch+128(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+16(AX), Y2
+	VMULPD       Y0, Y2, Y0
+	VBROADCASTSD walk_solid+solid_axes+40(AX), Y2
+	VMULPD       Y1, Y2, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPS      Y0, walk_scratch+160(AX)(CX*1)
+	IMULQ        walk_rings+8(AX), SI
+	ADDQ         walk_depth+0(AX), SI
+	MOVL         solid_rings+0(DX), DI
+
+loop37:
+	TZCNTL       DI, R8
+	SHLL         $0x04, R8
+	LEAQ         (SI)(R8*2), R9
+	VBROADCASTSS solid_distance+0(DX), Y0
+	VCMPPS       $0x11, (R9), Y0, Y0
+	VMOVMSKPS    Y0, R10
+	TESTL        R10, R10
+	MOVQ         walk_rings+0(AX), R10
+	LEAQ         (R10)(R8*1), R8
+	JEQ          skip38
+	VBROADCASTSS ring_tan+0(R8), Y0
+	VCVTPS2PD    X0, Y0
+	VBROADCASTSD walk_solid+solid_axes+48(AX), Y1
+	VMULPD       Y0, Y1, Y1
+	VADDPD       walk_scratch+0(AX)(CX*1), Y1, Y1
+	VMOVUPS      Y1, walk_scratch+192(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+56(AX), Y1
+	VMULPD       Y0, Y1, Y1
+	VADDPD       walk_scratch+32(AX)(CX*1), Y1, Y1
+	VMOVUPS      Y1, walk_scratch+224(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+64(AX), Y1
+	VMULPD       Y0, Y1, Y0
+	VADDPD       walk_scratch+64(AX)(CX*1), Y0, Y0
+	VMOVUPS      Y0, walk_scratch+256(AX)(CX*1)
+	VMOVUPS      walk_scratch+192(AX)(CX*1), Y0
+	VMULPD       walk_scratch+192(AX)(CX*1), Y0, Y0
+	VMOVUPS      walk_scratch+224(AX)(CX*1), Y1
+	VMULPD       walk_scratch+224(AX)(CX*1), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPS      Y0, walk_scratch+448(AX)(CX*1)
+	VMOVUPS      x7fefffffffffffff<>+0(SB), Y0
+	VBROADCASTSD walk_solid+solid_bottom+0(AX), Y1
+	VDIVPD       walk_scratch+256(AX)(CX*1), Y1, Y1
+	VMOVUPS      Y1, walk_scratch+384(AX)(CX*1)
+	VMOVUPS      x3ff0000000000000<>+0(SB), Y1
+	VBROADCASTSD walk_solid+solid_top+0(AX), Y2
+	VDIVPD       walk_scratch+256(AX)(CX*1), Y2, Y2
+	VMOVUPS      Y2, walk_scratch+416(AX)(CX*1)
+	VMOVUPS      x3ff0000000000000<>+0(SB), Y2
+	LEAQ         walk_solid+0(AX), R10
+	MOVQ         solid_corners+0(R10), R11
+	IMUL3Q       $0x00000010, solid_corners+8(R10), R10
+	LEAQ         -16(R11)(R10*1), R10
+
+loop39:
+	VBROADCASTSD 8(R11), Y5
+	VMULPD       walk_scratch+192(AX)(CX*1), Y5, Y5
+	VBROADCASTSD (R11), Y6
+	VMULPD       walk_scratch+224(AX)(CX*1), Y6, Y6
+	VSUBPD       Y6, Y5, Y5
+	VBROADCASTSD 24(R11), Y6
+	VMULPD       walk_scratch+192(AX)(CX*1), Y6, Y6
+	VBROADCASTSD 16(R11), Y7
+	VMULPD       walk_scratch+224(AX)(CX*1), Y7, Y7
+	VSUBPD       Y7, Y6, Y6
+	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y5, Y7
+	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y6, Y8
+	VXORPS       Y8, Y7, Y7
+	VSUBPD       Y6, Y5, Y6
+	VDIVPD       Y6, Y5, Y5
+	VBROADCASTSD 16(R11), Y6
+	VBROADCASTSD (R11), Y8
+	VSUBPD       Y8, Y6, Y6
+	VMULPD       Y5, Y6, Y6
+	VBROADCASTSD (R11), Y8
+	VADDPD       Y8, Y6, Y6
+	VBROADCASTSD 24(R11), Y8
+	VBROADCASTSD 8(R11), Y9
+	VSUBPD       Y9, Y8, Y8
+	VMULPD       Y5, Y8, Y5
+	VBROADCASTSD 8(R11), Y8
+	VADDPD       Y8, Y5, Y5
+	VMULPD       walk_scratch+192(AX)(CX*1), Y6, Y6
+	VMULPD       walk_scratch+224(AX)(CX*1), Y5, Y5
+	VADDPD       Y5, Y6, Y5
+	VDIVPD       walk_scratch+448(AX)(CX*1), Y5, Y5
+	VCMPPD       $0x11, walk_scratch+384(AX)(CX*1), Y5, Y6
+	VANDPS       Y6, Y7, Y6
+	VMULPD       xbff0000000000000<>+0(SB), Y1, Y8
+	VBLENDVPS    Y6, Y8, Y1, Y1
+	VMOVUPS      Y1, Y1
+	VCMPPD       $0x11, walk_scratch+416(AX)(CX*1), Y5, Y6
+	VANDPS       Y6, Y7, Y6
+	VMULPD       xbff0000000000000<>+0(SB), Y2, Y8
+	VBLENDVPS    Y6, Y8, Y2, Y2
+	VMOVUPS      Y2, Y2
+	VMULPD       walk_scratch+256(AX)(CX*1), Y5, Y6
+	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y5, Y8
+	VBROADCASTSD walk_solid+solid_bottom+0(AX), Y9
+	VCMPPD       $0x12, Y6, Y9, Y9
+	VBROADCASTSD walk_solid+solid_top+0(AX), Y10
+	VCMPPD       $0x12, Y10, Y6, Y6
+	VANDPS       Y6, Y9, Y6
+	VANDPS       Y6, Y8, Y6
+	VANDPS       Y6, Y7, Y6
+	VBROADCASTSD 24(R11), Y7
+	VBROADCASTSD 8(R11), Y8
+	VSUBPD       Y8, Y7, Y7
+	VBROADCASTSD (R11), Y8
+	VBROADCASTSD 16(R11), Y9
+	VSUBPD       Y9, Y8, Y8
+	VCMPPD       $0x11, Y0, Y5, Y9
+	VANDPS       Y9, Y6, Y6
+	VMOVUPS      walk_scratch+288(AX)(CX*1), Y9
+	VBLENDVPS    Y6, Y7, Y9, Y7
+	VMOVUPS      Y7, walk_scratch+288(AX)(CX*1)
+	VMOVUPS      walk_scratch+320(AX)(CX*1), Y7
+	VBLENDVPS    Y6, Y8, Y7, Y7
+	VMOVUPS      Y7, walk_scratch+320(AX)(CX*1)
+	VMOVUPS      walk_scratch+352(AX)(CX*1), Y7
+	VBLENDVPS    Y6, x0000000000000000<>+0(SB), Y7, Y7
+	VMOVUPS      Y7, walk_scratch+352(AX)(CX*1)
+	VBLENDVPS    Y6, Y5, Y0, Y0
+	VMOVUPS      Y0, Y0
+	ADDQ         $0x10, R11
+	CMPQ         R11, R10
+	JCS          loop39
+	VMOVUPS      walk_scratch+384(AX)(CX*1), Y5
+	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y1, Y1
+	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y5, Y6
+	VANDPS       Y6, Y1, Y1
+	VCMPPD       $0x11, Y0, Y5, Y6
+	VANDPS       Y6, Y1, Y1
+	VMOVUPS      walk_scratch+288(AX)(CX*1), Y6
+	VBLENDVPS    Y1, x0000000000000000<>+0(SB), Y6, Y6
+	VMOVUPS      Y6, walk_scratch+288(AX)(CX*1)
+	VMOVUPS      walk_scratch+320(AX)(CX*1), Y6
+	VBLENDVPS    Y1, x0000000000000000<>+0(SB), Y6, Y6
+	VMOVUPS      Y6, walk_scratch+320(AX)(CX*1)
+	VMOVUPS      walk_scratch+352(AX)(CX*1), Y6
+	VBLENDVPS    Y1, x3ff0000000000000<>+0(SB), Y6, Y6
+	VMOVUPS      Y6, walk_scratch+352(AX)(CX*1)
+	VBLENDVPS    Y1, Y5, Y0, Y0
+	VMOVUPS      Y0, Y0
+	VMOVUPS      walk_scratch+416(AX)(CX*1), Y1
+	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y2, Y2
+	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y1, Y5
+	VANDPS       Y5, Y2, Y2
+	VCMPPD       $0x11, Y0, Y1, Y5
+	VANDPS       Y5, Y2, Y2
+	VMOVUPS      walk_scratch+288(AX)(CX*1), Y5
+	VBLENDVPS    Y2, x0000000000000000<>+0(SB), Y5, Y5
+	VMOVUPS      Y5, walk_scratch+288(AX)(CX*1)
+	VMOVUPS      walk_scratch+320(AX)(CX*1), Y5
+	VBLENDVPS    Y2, x0000000000000000<>+0(SB), Y5, Y5
+	VMOVUPS      Y5, walk_scratch+320(AX)(CX*1)
+	VMOVUPS      walk_scratch+352(AX)(CX*1), Y5
+	VBLENDVPS    Y2, x3ff0000000000000<>+0(SB), Y5, Y5
+	VMOVUPS      Y5, walk_scratch+352(AX)(CX*1)
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	VMOVUPS      Y0, Y0
+	VBROADCASTSS ring_sec+0(R8), Y1
+	VCVTPS2PD    X1, Y1
+	VMULPD       Y1, Y0, Y0
+	VCVTPD2PSY   Y0, X3
+	VXORPS       Y0, Y0, Y0
+	VCVTPD2PSY   Y0, X4
+	CMPQ         walk_hits+8(AX), $0x00
+	JEQ          skip40
+	VMOVUPS      walk_scratch+192(AX)(CX*1), Y0
+	VMULPD       walk_scratch+192(AX)(CX*1), Y0, Y0
+	VMOVUPS      walk_scratch+224(AX)(CX*1), Y1
+	VMULPD       walk_scratch+224(AX)(CX*1), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPS      walk_scratch+256(AX)(CX*1), Y1
+	VMULPD       walk_scratch+256(AX)(CX*1), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPS      walk_scratch+288(AX)(CX*1), Y1
+	VMULPD       walk_scratch+288(AX)(CX*1), Y1, Y1
+	VMOVUPS      walk_scratch+320(AX)(CX*1), Y2
+	VMULPD       walk_scratch+320(AX)(CX*1), Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMOVUPS      walk_scratch+352(AX)(CX*1), Y2
+	VMULPD       walk_scratch+352(AX)(CX*1), Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMULPD       Y1, Y0, Y0
+	VSQRTPD      Y0, Y0
+	VMOVUPS      walk_scratch+192(AX)(CX*1), Y1
+	VMULPD       walk_scratch+288(AX)(CX*1), Y1, Y1
+	VMOVUPS      walk_scratch+224(AX)(CX*1), Y2
+	VMULPD       walk_scratch+320(AX)(CX*1), Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMOVUPS      walk_scratch+256(AX)(CX*1), Y2
+	VMULPD       walk_scratch+352(AX)(CX*1), Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VDIVPD       Y0, Y1, Y0
+	VCVTPD2PSY   Y0, X0
+	VMOVUPS      X0, X4
+
+skip40:
+	VBROADCASTSS ring_tan+0(R8), Y0
+	VCVTPS2PD    X0, Y0
+	VBROADCASTSD walk_solid+solid_axes+48(AX), Y1
+	VMULPD       Y0, Y1, Y1
+	VADDPD       walk_scratch+96(AX)(CX*1), Y1, Y1
+	VMOVUPS      Y1, walk_scratch+192(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+56(AX), Y1
+	VMULPD       Y0, Y1, Y1
+	VADDPD       walk_scratch+128(AX)(CX*1), Y1, Y1
+	VMOVUPS      Y1, walk_scratch+224(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+64(AX), Y1
+	VMULPD       Y0, Y1, Y0
+	VADDPD       walk_scratch+160(AX)(CX*1), Y0, Y0
+	VMOVUPS      Y0, walk_scratch+256(AX)(CX*1)
+	VMOVUPS      walk_scratch+192(AX)(CX*1), Y0
+	VMULPD       walk_scratch+192(AX)(CX*1), Y0, Y0
+	VMOVUPS      walk_scratch+224(AX)(CX*1), Y1
+	VMULPD       walk_scratch+224(AX)(CX*1), Y1, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPS      Y0, walk_scratch+448(AX)(CX*1)
+	VMOVUPS      x7fefffffffffffff<>+0(SB), Y0
+	VBROADCASTSD walk_solid+solid_bottom+0(AX), Y1
+	VDIVPD       walk_scratch+256(AX)(CX*1), Y1, Y1
+	VMOVUPS      Y1, walk_scratch+384(AX)(CX*1)
+	VMOVUPS      x3ff0000000000000<>+0(SB), Y1
+	VBROADCASTSD walk_solid+solid_top+0(AX), Y2
+	VDIVPD       walk_scratch+256(AX)(CX*1), Y2, Y2
+	VMOVUPS      Y2, walk_scratch+416(AX)(CX*1)
+	VMOVUPS      x3ff0000000000000<>+0(SB), Y2
+	LEAQ         walk_solid+0(AX), R10
+	MOVQ         solid_corners+0(R10), R11
+	IMUL3Q       $0x00000010, solid_corners+8(R10), R10
+	LEAQ         -16(R11)(R10*1), R10
+
+loop41:
+	VBROADCASTSD 8(R11), Y5
+	VMULPD       walk_scratch+192(AX)(CX*1), Y5, Y5
+	VBROADCASTSD (R11), Y6
+	VMULPD       walk_scratch+224(AX)(CX*1), Y6, Y6
+	VSUBPD       Y6, Y5, Y5
+	VBROADCASTSD 24(R11), Y6
+	VMULPD       walk_scratch+192(AX)(CX*1), Y6, Y6
+	VBROADCASTSD 16(R11), Y7
+	VMULPD       walk_scratch+224(AX)(CX*1), Y7, Y7
+	VSUBPD       Y7, Y6, Y6
+	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y5, Y7
+	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y6, Y8
+	VXORPS       Y8, Y7, Y7
+	VSUBPD       Y6, Y5, Y6
+	VDIVPD       Y6, Y5, Y5
+	VBROADCASTSD 16(R11), Y6
+	VBROADCASTSD (R11), Y8
+	VSUBPD       Y8, Y6, Y6
+	VMULPD       Y5, Y6, Y6
+	VBROADCASTSD (R11), Y8
+	VADDPD       Y8, Y6, Y6
+	VBROADCASTSD 24(R11), Y8
+	VBROADCASTSD 8(R11), Y9
+	VSUBPD       Y9, Y8, Y8
+	VMULPD       Y5, Y8, Y5
+	VBROADCASTSD 8(R11), Y8
+	VADDPD       Y8, Y5, Y5
+	VMULPD       walk_scratch+192(AX)(CX*1), Y6, Y6
+	VMULPD       walk_scratch+224(AX)(CX*1), Y5, Y5
+	VADDPD       Y5, Y6, Y5
+	VDIVPD       walk_scratch+448(AX)(CX*1), Y5, Y5
+	VCMPPD       $0x11, walk_scratch+384(AX)(CX*1), Y5, Y6
+	VANDPS       Y6, Y7, Y6
+	VMULPD       xbff0000000000000<>+0(SB), Y1, Y8
+	VBLENDVPS    Y6, Y8, Y1, Y1
+	VMOVUPS      Y1, Y1
+	VCMPPD       $0x11, walk_scratch+416(AX)(CX*1), Y5, Y6
+	VANDPS       Y6, Y7, Y6
+	VMULPD       xbff0000000000000<>+0(SB), Y2, Y8
+	VBLENDVPS    Y6, Y8, Y2, Y2
+	VMOVUPS      Y2, Y2
+	VMULPD       walk_scratch+256(AX)(CX*1), Y5, Y6
+	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y5, Y8
+	VBROADCASTSD walk_solid+solid_bottom+0(AX), Y9
+	VCMPPD       $0x12, Y6, Y9, Y9
+	VBROADCASTSD walk_solid+solid_top+0(AX), Y10
+	VCMPPD       $0x12, Y10, Y6, Y6
+	VANDPS       Y6, Y9, Y6
+	VANDPS       Y6, Y8, Y6
+	VANDPS       Y6, Y7, Y6
+	VBROADCASTSD 24(R11), Y7
+	VBROADCASTSD 8(R11), Y8
+	VSUBPD       Y8, Y7, Y7
+	VBROADCASTSD (R11), Y8
+	VBROADCASTSD 16(R11), Y9
+	VSUBPD       Y9, Y8, Y8
+	VCMPPD       $0x11, Y0, Y5, Y9
+	VANDPS       Y9, Y6, Y6
+	VMOVUPS      walk_scratch+288(AX)(CX*1), Y9
+	VBLENDVPS    Y6, Y7, Y9, Y7
+	VMOVUPS      Y7, walk_scratch+288(AX)(CX*1)
+	VMOVUPS      walk_scratch+320(AX)(CX*1), Y7
+	VBLENDVPS    Y6, Y8, Y7, Y7
+	VMOVUPS      Y7, walk_scratch+320(AX)(CX*1)
+	VMOVUPS      walk_scratch+352(AX)(CX*1), Y7
+	VBLENDVPS    Y6, x0000000000000000<>+0(SB), Y7, Y7
+	VMOVUPS      Y7, walk_scratch+352(AX)(CX*1)
+	VBLENDVPS    Y6, Y5, Y0, Y0
+	VMOVUPS      Y0, Y0
+	ADDQ         $0x10, R11
+	CMPQ         R11, R10
+	JCS          loop41
+	VMOVUPS      walk_scratch+384(AX)(CX*1), Y5
+	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y1, Y1
+	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y5, Y6
+	VANDPS       Y6, Y1, Y1
+	VCMPPD       $0x11, Y0, Y5, Y6
+	VANDPS       Y6, Y1, Y1
+	VMOVUPS      walk_scratch+288(AX)(CX*1), Y6
+	VBLENDVPS    Y1, x0000000000000000<>+0(SB), Y6, Y6
+	VMOVUPS      Y6, walk_scratch+288(AX)(CX*1)
+	VMOVUPS      walk_scratch+320(AX)(CX*1), Y6
+	VBLENDVPS    Y1, x0000000000000000<>+0(SB), Y6, Y6
+	VMOVUPS      Y6, walk_scratch+320(AX)(CX*1)
+	VMOVUPS      walk_scratch+352(AX)(CX*1), Y6
+	VBLENDVPS    Y1, x3ff0000000000000<>+0(SB), Y6, Y6
+	VMOVUPS      Y6, walk_scratch+352(AX)(CX*1)
+	VBLENDVPS    Y1, Y5, Y0, Y0
+	VMOVUPS      Y0, Y0
+	VMOVUPS      walk_scratch+416(AX)(CX*1), Y1
+	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y2, Y2
+	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y1, Y5
+	VANDPS       Y5, Y2, Y2
+	VCMPPD       $0x11, Y0, Y1, Y5
+	VANDPS       Y5, Y2, Y2
+	VMOVUPS      walk_scratch+288(AX)(CX*1), Y5
+	VBLENDVPS    Y2, x0000000000000000<>+0(SB), Y5, Y5
+	VMOVUPS      Y5, walk_scratch+288(AX)(CX*1)
+	VMOVUPS      walk_scratch+320(AX)(CX*1), Y5
+	VBLENDVPS    Y2, x0000000000000000<>+0(SB), Y5, Y5
+	VMOVUPS      Y5, walk_scratch+320(AX)(CX*1)
+	VMOVUPS      walk_scratch+352(AX)(CX*1), Y5
+	VBLENDVPS    Y2, x3ff0000000000000<>+0(SB), Y5, Y5
+	VMOVUPS      Y5, walk_scratch+352(AX)(CX*1)
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	VMOVUPS      Y0, Y0
+	VBROADCASTSS ring_sec+0(R8), Y1
+	VCVTPS2PD    X1, Y1
+	VMULPD       Y1, Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VXORPS       Y1, Y1, Y1
+	VCVTPD2PSY   Y1, X1
+	CMPQ         walk_hits+8(AX), $0x00
+	JEQ          skip42
+	VMOVUPS      walk_scratch+192(AX)(CX*1), Y1
+	VMULPD       walk_scratch+192(AX)(CX*1), Y1, Y1
+	VMOVUPS      walk_scratch+224(AX)(CX*1), Y2
+	VMULPD       walk_scratch+224(AX)(CX*1), Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMOVUPS      walk_scratch+256(AX)(CX*1), Y2
+	VMULPD       walk_scratch+256(AX)(CX*1), Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMOVUPS      walk_scratch+288(AX)(CX*1), Y2
+	VMULPD       walk_scratch+288(AX)(CX*1), Y2, Y2
+	VMOVUPS      walk_scratch+320(AX)(CX*1), Y5
+	VMULPD       walk_scratch+320(AX)(CX*1), Y5, Y5
+	VADDPD       Y5, Y2, Y2
+	VMOVUPS      walk_scratch+352(AX)(CX*1), Y5
+	VMULPD       walk_scratch+352(AX)(CX*1), Y5, Y5
+	VADDPD       Y5, Y2, Y2
+	VMULPD       Y2, Y1, Y1
+	VSQRTPD      Y1, Y1
+	VMOVUPS      walk_scratch+192(AX)(CX*1), Y2
+	VMULPD       walk_scratch+288(AX)(CX*1), Y2, Y2
+	VMOVUPS      walk_scratch+224(AX)(CX*1), Y5
+	VMULPD       walk_scratch+320(AX)(CX*1), Y5, Y5
+	VADDPD       Y5, Y2, Y2
+	VMOVUPS      walk_scratch+256(AX)(CX*1), Y5
+	VMULPD       walk_scratch+352(AX)(CX*1), Y5, Y5
+	VADDPD       Y5, Y2, Y2
+	VDIVPD       Y1, Y2, Y1
+	VCVTPD2PSY   Y1, X1
+	VMOVUPS      X1, X1
+
+skip42:
+	VINSERTF128 $0x01, X0, Y3, Y0
+	VPMINUD     (R9), Y0, Y0
+	CMPQ        walk_hits+8(AX), $0x00
+	JEQ         skip43
+	MOVQ        walk_hits+0(AX), R8
+	SUBQ        walk_depth+0(AX), R8
+	VPCMPEQD    (R9), Y0, Y2
+	VINSERTF128 $0x01, X1, Y4, Y1
+	VORPS       x8000000080000000<>+0(SB), Y1, Y1
+	VBLENDVPS   Y2, (R9)(R8*1), Y1, Y1
+	VMOVUPS     Y1, (R9)(R8*1)
+
+skip43:
+	VMOVUPS Y0, (R9)
+
+skip38:
+	BLSRL DI, DI
+	JNE   loop37
+	INCQ  BX
+	CMPQ  BX, solid_lastGroup+0(DX)
+	JLE   loop36
+	VZEROUPPER
+	RET
+
+DATA xbff0000000000000<>+0(SB)/8, $0xbff0000000000000
+DATA xbff0000000000000<>+8(SB)/8, $0xbff0000000000000
+DATA xbff0000000000000<>+16(SB)/8, $0xbff0000000000000
+DATA xbff0000000000000<>+24(SB)/8, $0xbff0000000000000
+GLOBL xbff0000000000000<>(SB), RODATA|NOPTR, $32
+
 // func clearPictureAVX2(w uintptr)
 // Requires: AVX
 TEXT ·clearPictureAVX2(SB), NOSPLIT, $0-8
@@ -889,15 +1689,15 @@ TEXT ·clearPictureAVX2(SB), NOSPLIT, $0-8
 	IMUL3Q       $0x00000020, walk_depth+8(AX), AX
 	XORL         DX, DX
 	CMPQ         DX, AX
-	JGE          done30
+	JGE          done45
 
-loop29:
+loop44:
 	VMOVUPS Y0, (CX)(DX*1)
 	ADDQ    $0x20, DX
 	CMPQ    DX, AX
-	JLT     loop29
+	JLT     loop44
 
-done30:
+done45:
 	VZEROUPPER
 	RET
 
@@ -914,16 +1714,16 @@ TEXT ·finishPictureAVX2(SB), NOSPLIT, $0-8
 	IMUL3Q       $0x00000020, walk_up+8(AX), SI
 	XORL         DI, DI
 	CMPQ         DI, SI
-	JGE          done32
+	JGE          done47
 
-loop31:
+loop46:
 	MOVQ walk_depth+0(AX), R8
 	LEAQ (R8)(DI*1), R8
 	XORL R9, R9
 	CMPQ R9, BX
-	JGE  done34
+	JGE  done49
 
-loop33:
+loop48:
 	VMOVUPS   (R8), Y3
 	VCMPPS    $0x1e, Y0, Y3, Y4
 	VDIVPS    Y3, Y2, Y3
@@ -932,15 +1732,15 @@ loop33:
 	ADDQ      DX, R8
 	ADDQ      $0x08, R9
 	CMPQ      R9, BX
-	JLT       loop33
+	JLT       loop48
 
-done34:
+done49:
 	LEAQ (CX)(BX*4), CX
 	ADDQ $0x20, DI
 	CMPQ DI, SI
-	JLT  loop31
+	JLT  loop46
 
-done32:
+done47:
 	VZEROUPPER
 	RET
 
@@ -956,9 +1756,9 @@ TEXT ·rangeNoiseAVX2(SB), NOSPLIT, $0-8
 	MOVQ         walk_noisy+8(AX), AX
 	XORL         BX, BX
 	CMPQ         BX, AX
-	JGE          done36
+	JGE          done51
 
-loop35:
+loop50:
 	VMOVUPS   (CX)(BX*4), Y3
 	VMULPS    (DX)(BX*4), Y0, Y4
 	VADDPS    Y4, Y3, Y4
@@ -971,9 +1771,9 @@ loop35:
 	VMOVUPS   Y3, (CX)(BX*4)
 	ADDQ      $0x08, BX
 	CMPQ      BX, AX
-	JLT       loop35
+	JLT       loop50
 
-done36:
+done51:
 	VZEROUPPER
 	RET
 
@@ -995,9 +1795,9 @@ TEXT ·depthNoiseAVX2(SB), NOSPLIT, $0-8
 	MOVQ         walk_noisy+8(AX), AX
 	XORL         BX, BX
 	CMPQ         BX, AX
-	JGE          done38
+	JGE          done53
 
-loop37:
+loop52:
 	VMOVUPS   (CX)(BX*4), Y3
 	VMULPS    (DX)(BX*4), Y0, Y4
 	VMULPS    Y3, Y3, Y5
@@ -1012,9 +1812,9 @@ loop37:
 	VMOVUPS   Y3, (CX)(BX*4)
 	ADDQ      $0x08, BX
 	CMPQ      BX, AX
-	JLT       loop37
+	JLT       loop52
 
-done38:
+done53:
 	VZEROUPPER
 	RET
 
@@ -1033,7 +1833,7 @@ TEXT ·surveySliceAVX2(SB), NOSPLIT, $0-8
 	VBROADCASTSS X2, Y2
 	VMOVUPS      x0000000800000008<>+0(SB), Y3
 
-loop39:
+loop54:
 	VPSUBD       Y3, Y2, Y2
 	VCMPPS       $0x11, -32(CX)(AX*4), Y0, Y4
 	VMOVMSKPS    Y4, SI
@@ -1044,7 +1844,7 @@ loop39:
 	VBROADCASTSS X4, Y4
 	VPMINUD      Y4, Y1, Y1
 	SUBQ         $0x08, AX
-	JNE          loop39
+	JNE          loop54
 	VZEROUPPER
 	RET
 
@@ -1075,9 +1875,9 @@ TEXT ·advanceSliceAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS Y0, (R8)(DI*4)
 	XORL    R8, R8
 	CMPQ    R8, DI
-	JGE     done41
+	JGE     done56
 
-loop40:
+loop55:
 	MOVQ         walk_laterDistance+0(AX), R9
 	VMOVUPS      (R9)(R8*4), Y0
 	MOVQ         walk_laterRun+0(AX), R9
@@ -1149,13 +1949,13 @@ loop40:
 	ADDQ         R9, BX
 	ADDQ         $0x08, R8
 	CMPQ         R8, DI
-	JLT          loop40
+	JLT          loop55
 
-done41:
+done56:
 	CMPQ SI, CX
-	JGE  done43
+	JGE  done58
 
-loop42:
+loop57:
 	LEAQ    24(SI), DI
 	CMPQ    DI, CX
 	CMOVQGT CX, DI
@@ -1165,7 +1965,7 @@ loop42:
 	SUBQ    R10, R9
 	ANDL    $0x3f, R9
 
-loop44:
+loop59:
 	MOVQ         walk_nodeQueue+0(AX), R10
 	MOVL         (R10)(R8*4), R10
 	ANDL         $0x3fffffff, R10
@@ -1262,14 +2062,14 @@ loop44:
 	ADDQ         $+352, R9
 	ADDQ         $0x01, R8
 	CMPQ         R8, DI
-	JLT          loop44
+	JLT          loop59
 	MOVQ         SI, R8
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop45:
+loop60:
 	VMOVUPS      walk_scratch+256(AX)(R9*1), Y0
 	VMOVUPS      walk_scratch+288(AX)(R9*1), Y1
 	VADDPS       x378e9b39378e9b39<>+0(SB), Y1, Y1
@@ -1305,13 +2105,13 @@ loop45:
 	ADDQ         $+352, R9
 	ADDQ         $0x01, R8
 	CMPQ         R8, DI
-	JLT          loop45
+	JLT          loop60
 	XORL         R8, R8
 	LEAQ         walk_scratch+0(AX), R9
 	SUBQ         R9, R8
 	ANDL         $0x3f, R8
 
-loop46:
+loop61:
 	VMOVUPS      walk_scratch+224(AX)(R8*1), Y0
 	VMOVUPS      walk_scratch+256(AX)(R8*1), Y1
 	VMOVUPS      walk_scratch+288(AX)(R8*1), Y2
@@ -1380,12 +2180,12 @@ loop46:
 	ADDQ         $+352, R8
 	ADDQ         $0x01, SI
 	CMPQ         SI, DI
-	JLT          loop46
+	JLT          loop61
 	MOVQ         DI, SI
 	CMPQ         SI, CX
-	JLT          loop42
+	JLT          loop57
 
-done43:
+done58:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -1413,9 +2213,9 @@ TEXT ·drawSliceAVX2(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done48
+	JGE  done63
 
-loop47:
+loop62:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -1473,15 +2273,15 @@ loop47:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop47
+	JLT          loop62
 
-done48:
+done63:
 	MOVQ BX, walk_leafCount+0(AX)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done50
+	JGE  done65
 
-loop49:
+loop64:
 	LEAQ    62(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -1491,7 +2291,7 @@ loop49:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop51:
+loop66:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -1564,14 +2364,14 @@ loop51:
 	ADDQ         $+224, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop51
+	JLT          loop66
 	MOVQ         DX, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop52:
+loop67:
 	VMOVUPS      walk_scratch+160(AX)(DI*1), Y0
 	VSUBPS       walk_scratch+128(AX)(DI*1), Y0, Y0
 	VROUNDPS     $0x08, Y0, Y1
@@ -1631,14 +2431,14 @@ loop52:
 	ADDQ         $+224, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop52
+	JLT          loop67
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop53:
+loop68:
 	VMOVUPS      walk_scratch+128(AX)(DI*1), Y0
 	VMOVUPS      walk_scratch+192(AX)(DI*1), Y1
 	MOVQ         walk_survey+0(AX), R8
@@ -1676,7 +2476,7 @@ loop53:
 	ADDQ         $+224, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop53
+	JLT          loop68
 	MOVQ         BX, DX
 	MOVQ         walk_worldCos+0(AX), BX
 	MOVQ         walk_worldSin+0(AX), DI
@@ -1685,9 +2485,9 @@ loop53:
 	MOVQ         R9, walk_spill+0(AX)
 	XORL         R9, R9
 	CMPQ         R9, SI
-	JGE          done55
+	JGE          done70
 
-loop54:
+loop69:
 	MOVQ         R9, R10
 	ANDL         $0x000001ff, R10
 	MOVL         walk_jobs+0(AX)(R10*4), R10
@@ -1734,21 +2534,21 @@ loop54:
 	VMOVUPS      Y0, (R8)(R13*1)
 	ADDQ         $0x01, R9
 	CMPQ         R9, SI
-	JLT          loop54
+	JLT          loop69
 
-done55:
+done70:
 	CMPQ DX, CX
-	JLT  loop49
+	JLT  loop64
 
-done50:
+done65:
 	XORL CX, CX
 	MOVQ walk_leafCount+0(AX), DX
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done57
+	JGE  done72
 
-loop56:
+loop71:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -1796,15 +2596,15 @@ loop56:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop56
+	JLT          loop71
 
-done57:
+done72:
 	MOVQ BX, walk_leafCount+0(AX)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done59
+	JGE  done74
 
-loop58:
+loop73:
 	LEAQ    62(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -1814,7 +2614,7 @@ loop58:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop60:
+loop75:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -1837,14 +2637,14 @@ loop60:
 	ADDQ         $+128, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop60
+	JLT          loop75
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop61:
+loop76:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
@@ -1873,15 +2673,15 @@ loop61:
 	ADDQ         $+128, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop61
+	JLT          loop76
 	MOVQ         BX, DX
 	MOVL         walk_jobs-4(AX)(SI*4), BX
 	MOVL         BX, walk_jobs+0(AX)(SI*4)
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done63
+	JGE          done78
 
-loop62:
+loop77:
 	MOVWLZX      walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX      walk_jobs+4(AX)(BX*4), R10
 	MOVWLZX      walk_jobs+2(AX)(BX*4), R8
@@ -1955,23 +2755,23 @@ loop62:
 	MOVL         DI, (R9)(R11*4)
 	ADDQ         $0x02, BX
 	CMPQ         BX, SI
-	JLT          loop62
+	JLT          loop77
 
-done63:
+done78:
 	CMPQ DX, CX
-	JLT  loop58
+	JLT  loop73
 
-done59:
+done74:
 	CMPQ walk_leafCount+0(AX), $0x18
-	JLT  skip64
+	JLT  skip79
 	XORL CX, CX
 	MOVQ walk_leafCount+0(AX), DX
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done66
+	JGE  done81
 
-loop65:
+loop80:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -2022,15 +2822,15 @@ loop65:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop65
+	JLT          loop80
 
-done66:
+done81:
 	MOVQ BX, walk_leafCount+0(AX)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done68
+	JGE  done83
 
-loop67:
+loop82:
 	XORL    BX, BX
 	XORL    SI, SI
 	LEAQ    ·laneNumbers+0(SB), DI
@@ -2043,7 +2843,7 @@ loop67:
 	IMUL3Q  $0x00000008, walk_groups+8(AX), R8
 	LEAQ    -1(R8), R8
 
-loop70:
+loop85:
 	MOVQ         walk_pickedLeaf+0(AX), R9
 	MOVQ         walk_pickedRun+0(AX), R10
 	MOVL         (R9)(DX*4), R11
@@ -2071,7 +2871,7 @@ loop70:
 	VBROADCASTSS (R13)(DX*4), Y2
 	MOVQ         BX, walk_spill+0(AX)
 
-loop71:
+loop86:
 	IMUL3Q       $0x00010000, R9, R13
 	ORL          DI, R13
 	VMOVD        R13, X3
@@ -2090,21 +2890,21 @@ loop71:
 	ADDQ         R13, BX
 	ADDQ         $0x08, R9
 	CMPQ         R9, R12
-	JLE          loop71
+	JLE          loop86
 	CMPQ         R12, R11
-	JEQ          skip72
+	JEQ          skip87
 	INCQ         R12
 	CMPQ         R12, R8
-	JLE          skip73
+	JLE          skip88
 	SUBQ         R12, R11
 	XORL         R12, R12
 
-skip73:
+skip88:
 	MOVW R12, (R10)(DX*4)
 	MOVW R11, 2(R10)(DX*4)
 	DECQ DX
 
-skip72:
+skip87:
 	INCQ DX
 	CMPQ walk_spill+0(AX), BX
 	SBBQ R9, R9
@@ -2112,15 +2912,15 @@ skip72:
 	ANDL $0x00000180, R9
 	ADDL R9, DI
 	CMPQ SI, $0x25
-	JGE  full69
+	JGE  full84
 	CMPQ BX, $+432
-	JGE  full69
+	JGE  full84
 	CMPQ DX, CX
-	JLT  loop70
+	JLT  loop85
 
-full69:
+full84:
 	TESTQ        BX, BX
-	JEQ          skip74
+	JEQ          skip89
 	VBROADCASTSS walk_originHigh+0(AX), Y0
 	VBROADCASTSS walk_originHigh+4(AX), Y1
 	XORL         DI, DI
@@ -2129,7 +2929,7 @@ full69:
 	SUBQ         R9, R8
 	ANDL         $0x3f, R8
 
-loop75:
+loop90:
 	MOVL    walk_sides+0(AX)(DI*4), R9
 	ANDL    $0x3fffffff, R9
 	IMUL3Q  $0x00000100, R9, R9
@@ -2163,14 +2963,14 @@ loop75:
 	ADDQ    $+384, R8
 	ADDQ    $0x01, DI
 	CMPQ    DI, SI
-	JLT     loop75
+	JLT     loop90
 	MOVQ    walk_worldCos+0(AX), SI
 	MOVQ    walk_worldSin+0(AX), DI
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done77
+	JGE     done92
 
-loop76:
+loop91:
 	MOVWLZX      walk_jobs+0(AX)(R8*4), R9
 	MOVWLZX      walk_jobs+2(AX)(R8*4), R10
 	VBROADCASTSS (SI)(R10*4), Y0
@@ -2197,14 +2997,14 @@ loop76:
 	MOVB         R9, walk_sides+3(AX)(R8*4)
 	ADDQ         $0x01, R8
 	CMPQ         R8, BX
-	JLT          loop76
+	JLT          loop91
 
-done77:
+done92:
 	XORL SI, SI
 	CMPQ SI, BX
-	JGE  done79
+	JGE  done94
 
-loop78:
+loop93:
 	VMOVUPS walk_sides+0(AX)(SI*4), Y0
 	VPSRLD  $0x01, Y0, Y1
 	VPSLLD  $0x1f, Y0, Y2
@@ -2213,19 +3013,19 @@ loop78:
 	VMOVUPS Y0, walk_sides+0(AX)(SI*4)
 	ADDQ    $0x08, SI
 	CMPQ    SI, BX
-	JLT     loop78
+	JLT     loop93
 
-done79:
-loop80:
+done94:
+loop95:
 	XORL    SI, SI
 	XORL    DI, DI
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, walk_sides+0(AX)(BX*4)
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done82
+	JGE     done97
 
-loop81:
+loop96:
 	VMOVUPS   walk_jobs+0(AX)(R8*4), Y0
 	VMOVUPS   walk_sides+0(AX)(R8*4), Y1
 	VPCMPEQD  x0000000000000000<>+0(SB), Y1, Y2
@@ -2259,7 +3059,7 @@ loop81:
 	VXORPS    xffffffffffffffff<>+0(SB), Y2, Y2
 	VMOVMSKPS Y2, R9
 	TESTL     R9, R9
-	JEQ       skip83
+	JEQ       skip98
 	LEAQ      ·packedLanes+0(SB), R10
 	VPMOVZXBD (R10)(R9*8), Y2
 	VPERMPS   Y0, Y2, Y0
@@ -2269,21 +3069,21 @@ loop81:
 	POPCNTL   R9, R9
 	ADDQ      R9, DI
 
-skip83:
+skip98:
 	ADDQ $0x08, R8
 	CMPQ R8, BX
-	JLT  loop81
+	JLT  loop96
 
-done82:
+done97:
 	MOVQ DI, BX
 	MOVQ walk_worldCos+0(AX), DI
 	MOVQ walk_worldSin+0(AX), R8
 	MOVQ walk_depth+0(AX), R9
 	XORL R10, R10
 	CMPQ R10, SI
-	JGE  done85
+	JGE  done100
 
-loop84:
+loop99:
 	MOVWLZX      walk_firstLinks+0(AX)(R10*4), R11
 	MOVWLZX      walk_secondLinks+0(AX)(R10*4), R12
 	MOVWLZX      walk_firstLinks+2(AX)(R10*4), R13
@@ -2313,24 +3113,24 @@ loop84:
 	VMOVD        X0, (R9)(R13*4)
 	ADDQ         $0x01, R10
 	CMPQ         R10, SI
-	JLT          loop84
+	JLT          loop99
 
-done85:
+done100:
 	TESTQ BX, BX
-	JNE   loop80
+	JNE   loop95
 
-skip74:
+skip89:
 	CMPQ DX, CX
-	JLT  loop67
+	JLT  loop82
 
-done68:
-skip64:
+done83:
+skip79:
 	MOVQ walk_leafCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done87
+	JGE  done102
 
-loop86:
+loop101:
 	XORL    BX, BX
 	XORL    SI, SI
 	LEAQ    ·laneNumbers+0(SB), DI
@@ -2343,7 +3143,7 @@ loop86:
 	IMUL3Q  $0x00000008, walk_groups+8(AX), R8
 	LEAQ    -1(R8), R8
 
-loop89:
+loop104:
 	MOVQ         walk_leafQueue+0(AX), R9
 	MOVQ         walk_leafRun+0(AX), R10
 	MOVL         (R9)(DX*4), R11
@@ -2371,7 +3171,7 @@ loop89:
 	VBROADCASTSS (R13)(DX*4), Y2
 	MOVQ         BX, walk_spill+0(AX)
 
-loop90:
+loop105:
 	IMUL3Q       $0x00010000, R9, R13
 	ORL          DI, R13
 	VMOVD        R13, X3
@@ -2390,21 +3190,21 @@ loop90:
 	ADDQ         R13, BX
 	ADDQ         $0x08, R9
 	CMPQ         R9, R12
-	JLE          loop90
+	JLE          loop105
 	CMPQ         R12, R11
-	JEQ          skip91
+	JEQ          skip106
 	INCQ         R12
 	CMPQ         R12, R8
-	JLE          skip92
+	JLE          skip107
 	SUBQ         R12, R11
 	XORL         R12, R12
 
-skip92:
+skip107:
 	MOVW R12, (R10)(DX*4)
 	MOVW R11, 2(R10)(DX*4)
 	DECQ DX
 
-skip91:
+skip106:
 	INCQ DX
 	CMPQ walk_spill+0(AX), BX
 	SBBQ R9, R9
@@ -2412,15 +3212,15 @@ skip91:
 	ANDL $0x00000180, R9
 	ADDL R9, DI
 	CMPQ SI, $0x25
-	JGE  full88
+	JGE  full103
 	CMPQ BX, $+432
-	JGE  full88
+	JGE  full103
 	CMPQ DX, CX
-	JLT  loop89
+	JLT  loop104
 
-full88:
+full103:
 	TESTQ        BX, BX
-	JEQ          skip93
+	JEQ          skip108
 	VBROADCASTSS walk_originHigh+0(AX), Y0
 	VBROADCASTSS walk_originHigh+4(AX), Y1
 	XORL         DI, DI
@@ -2429,7 +3229,7 @@ full88:
 	SUBQ         R9, R8
 	ANDL         $0x3f, R8
 
-loop94:
+loop109:
 	MOVL    walk_sides+0(AX)(DI*4), R9
 	ANDL    $0x3fffffff, R9
 	IMUL3Q  $0x00000100, R9, R9
@@ -2463,14 +3263,14 @@ loop94:
 	ADDQ    $+384, R8
 	ADDQ    $0x01, DI
 	CMPQ    DI, SI
-	JLT     loop94
+	JLT     loop109
 	MOVQ    walk_worldCos+0(AX), SI
 	MOVQ    walk_worldSin+0(AX), DI
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done96
+	JGE     done111
 
-loop95:
+loop110:
 	MOVWLZX      walk_jobs+0(AX)(R8*4), R9
 	MOVWLZX      walk_jobs+2(AX)(R8*4), R10
 	VBROADCASTSS (SI)(R10*4), Y0
@@ -2497,14 +3297,14 @@ loop95:
 	MOVB         R9, walk_sides+3(AX)(R8*4)
 	ADDQ         $0x01, R8
 	CMPQ         R8, BX
-	JLT          loop95
+	JLT          loop110
 
-done96:
+done111:
 	XORL SI, SI
 	CMPQ SI, BX
-	JGE  done98
+	JGE  done113
 
-loop97:
+loop112:
 	VMOVUPS walk_sides+0(AX)(SI*4), Y0
 	VPSRLD  $0x01, Y0, Y1
 	VPSLLD  $0x1f, Y0, Y2
@@ -2513,19 +3313,19 @@ loop97:
 	VMOVUPS Y0, walk_sides+0(AX)(SI*4)
 	ADDQ    $0x08, SI
 	CMPQ    SI, BX
-	JLT     loop97
+	JLT     loop112
 
-done98:
-loop99:
+done113:
+loop114:
 	XORL    SI, SI
 	XORL    DI, DI
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, walk_sides+0(AX)(BX*4)
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done101
+	JGE     done116
 
-loop100:
+loop115:
 	VMOVUPS   walk_jobs+0(AX)(R8*4), Y0
 	VMOVUPS   walk_sides+0(AX)(R8*4), Y1
 	VPCMPEQD  x0000000000000000<>+0(SB), Y1, Y2
@@ -2559,7 +3359,7 @@ loop100:
 	VXORPS    xffffffffffffffff<>+0(SB), Y2, Y2
 	VMOVMSKPS Y2, R9
 	TESTL     R9, R9
-	JEQ       skip102
+	JEQ       skip117
 	LEAQ      ·packedLanes+0(SB), R10
 	VPMOVZXBD (R10)(R9*8), Y2
 	VPERMPS   Y0, Y2, Y0
@@ -2569,21 +3369,21 @@ loop100:
 	POPCNTL   R9, R9
 	ADDQ      R9, DI
 
-skip102:
+skip117:
 	ADDQ $0x08, R8
 	CMPQ R8, BX
-	JLT  loop100
+	JLT  loop115
 
-done101:
+done116:
 	MOVQ DI, BX
 	MOVQ walk_worldCos+0(AX), DI
 	MOVQ walk_worldSin+0(AX), R8
 	MOVQ walk_depth+0(AX), R9
 	XORL R10, R10
 	CMPQ R10, SI
-	JGE  done104
+	JGE  done119
 
-loop103:
+loop118:
 	MOVWLZX      walk_firstLinks+0(AX)(R10*4), R11
 	MOVWLZX      walk_secondLinks+0(AX)(R10*4), R12
 	MOVWLZX      walk_firstLinks+2(AX)(R10*4), R13
@@ -2613,17 +3413,17 @@ loop103:
 	VMOVD        X0, (R9)(R13*4)
 	ADDQ         $0x01, R10
 	CMPQ         R10, SI
-	JLT          loop103
+	JLT          loop118
 
-done104:
+done119:
 	TESTQ BX, BX
-	JNE   loop99
+	JNE   loop114
 
-skip93:
+skip108:
 	CMPQ DX, CX
-	JLT  loop86
+	JLT  loop101
 
-done87:
+done102:
 	VZEROUPPER
 	RET
 
@@ -2678,9 +3478,9 @@ TEXT ·advancePlaneAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS Y0, (R9)(R8*4)
 	XORL    R9, R9
 	CMPQ    R9, R8
-	JGE     done106
+	JGE     done121
 
-loop105:
+loop120:
 	MOVQ         walk_laterDistance+0(AX), R10
 	VMOVUPS      (R10)(R9*4), Y0
 	MOVQ         walk_laterRun+0(AX), R10
@@ -2752,22 +3552,22 @@ loop105:
 	ADDQ         R10, BX
 	ADDQ         $0x08, R9
 	CMPQ         R9, R8
-	JLT          loop105
+	JLT          loop120
 
-done106:
+done121:
 	CMPQ SI, CX
-	JGE  done108
+	JGE  done123
 
-loop107:
+loop122:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done110
+	JGE     done125
 
-loop109:
+loop124:
 	CMPQ       DI, CX
-	JGE        skip111
+	JGE        skip126
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -2779,18 +3579,18 @@ loop109:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip111:
+skip126:
 	CMPQ DI, R8
-	JLT  loop109
+	JLT  loop124
 
-done110:
+done125:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop112:
+loop127:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -2873,16 +3673,16 @@ loop112:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop112
+	JLT          loop127
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop113:
+loop128:
 	CMPQ       DI, CX
-	JGE        skip114
+	JGE        skip129
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -2894,7 +3694,7 @@ loop113:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip114:
+skip129:
 	VMOVUPS      walk_scratch+0(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+96(AX)(R10*1), Y1
 	VMOVUPS      walk_scratch+32(AX)(R10*1), Y2
@@ -2989,16 +3789,16 @@ skip114:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop113
+	JLT          loop128
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop115:
+loop130:
 	CMPQ       DI, CX
-	JGE        skip116
+	JGE        skip131
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -3010,7 +3810,7 @@ loop115:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip116:
+skip131:
 	VMOVUPS      walk_scratch+256(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+288(AX)(R10*1), Y1
 	VADDPS       x378e9b39378e9b39<>+0(SB), Y1, Y1
@@ -3046,13 +3846,13 @@ skip116:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop115
+	JLT          loop130
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop117:
+loop132:
 	VMOVUPS      walk_scratch+224(AX)(R9*1), Y0
 	VMOVUPS      walk_scratch+256(AX)(R9*1), Y1
 	VMOVUPS      walk_scratch+288(AX)(R9*1), Y2
@@ -3121,12 +3921,12 @@ loop117:
 	ADDQ         $+352, R9
 	ADDQ         $0x01, SI
 	CMPQ         SI, R8
-	JLT          loop117
+	JLT          loop132
 	MOVQ         R8, SI
 	CMPQ         SI, CX
-	JLT          loop107
+	JLT          loop122
 
-done108:
+done123:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -3147,9 +3947,9 @@ TEXT ·cutLeavesAVX2(SB), NOSPLIT, $0-8
 	MOVQ walk_segments+0(AX), DX
 	XORL BX, BX
 	CMPQ BX, $0x0c
-	JGE  done119
+	JGE  done134
 
-loop118:
+loop133:
 	MOVQ       walk_leafQueue+0(AX), SI
 	MOVL       (SI)(BX*4), SI
 	ANDL       $0x3fffffff, SI
@@ -3162,18 +3962,18 @@ loop118:
 	PREFETCHT1 256(SI)
 	ADDQ       $0x01, BX
 	CMPQ       BX, $0x0c
-	JLT        loop118
+	JLT        loop133
 
-done119:
+done134:
 	MOVQ walk_leafQueue+0(AX), BX
 	MOVL (BX), BX
 	MOVQ walk_leafQueue+0(AX), SI
 	MOVL BX, (SI)(CX*4)
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done121
+	JGE  done136
 
-loop120:
+loop135:
 	MOVQ         walk_leafQueue+0(AX), SI
 	MOVL         48(SI)(BX*4), SI
 	ANDL         $0x3fffffff, SI
@@ -3376,9 +4176,9 @@ loop120:
 	ADDQ         $+128, DX
 	ADDQ         $0x01, BX
 	CMPQ         BX, CX
-	JLT          loop120
+	JLT          loop135
 
-done121:
+done136:
 	VZEROUPPER
 	RET
 
@@ -3410,38 +4210,38 @@ TEXT ·surveyMeshAVX2(SB), NOSPLIT, $0-8
 	SHLQ         $0x05, SI
 	XORL         R10, R10
 	CMPQ         R10, DX
-	JGE          done123
+	JGE          done138
 
-loop122:
+loop137:
 	CMPL    (R9)(R10*4), $0x00
-	JEQ     closed124
+	JEQ     closed139
 	VXORPS  Y4, Y4, Y4
 	VMOVUPS Y3, Y5
 	MOVQ    BX, R11
 	CMPQ    R11, SI
-	JGE     done126
+	JGE     done141
 
-loop125:
+loop140:
 	VCMPPS $0x11, (DI)(R11*1), Y2, Y6
 	VANDPS Y5, Y6, Y6
 	VORPS  Y6, Y4, Y4
 	VPSLLD $0x01, Y5, Y5
 	ADDQ   $0x20, R11
 	CMPQ   R11, SI
-	JLT    loop125
+	JLT    loop140
 
-done126:
+done141:
 	VANDPS  Y0, Y4, Y4
 	VMOVUPS Y4, (CX)(R10*4)
 	VORPS   Y4, Y1, Y1
 
-closed124:
+closed139:
 	ADDQ R8, DI
 	ADDQ $0x08, R10
 	CMPQ R10, DX
-	JLT  loop122
+	JLT  loop137
 
-done123:
+done138:
 	VMOVUPS Y1, walk_spill+0(AX)
 	XORL    BX, BX
 	ORL     walk_spill+0(AX), BX
@@ -3456,101 +4256,101 @@ done123:
 	LEAQ    (CX)(DX*4), DX
 	XORL    BX, BX
 	CMPQ    BX, $+128
-	JGE     done128
+	JGE     done143
 
-loop127:
+loop142:
 	VMOVUPS (CX)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, $+128
-	JLT     loop127
+	JLT     loop142
 
-done128:
+done143:
 	MOVQ walk_surveyRow+0(AX), AX
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done130
+	JGE  done145
 
-loop129:
+loop144:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   4(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop129
+	JLT     loop144
 
-done130:
+done145:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done132
+	JGE  done147
 
-loop131:
+loop146:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   8(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop131
+	JLT     loop146
 
-done132:
+done147:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done134
+	JGE  done149
 
-loop133:
+loop148:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   16(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop133
+	JLT     loop148
 
-done134:
+done149:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done136
+	JGE  done151
 
-loop135:
+loop150:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   32(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop135
+	JLT     loop150
 
-done136:
+done151:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done138
+	JGE  done153
 
-loop137:
+loop152:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   64(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop137
+	JLT     loop152
 
-done138:
+done153:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done140
+	JGE  done155
 
-loop139:
+loop154:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   128(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop139
+	JLT     loop154
 
-done140:
+done155:
 	VZEROUPPER
 	RET
 
@@ -3569,9 +4369,9 @@ TEXT ·advanceMeshAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS Y0, (R9)(R8*4)
 	XORL    R9, R9
 	CMPQ    R9, R8
-	JGE     done142
+	JGE     done157
 
-loop141:
+loop156:
 	MOVQ         walk_laterDistance+0(AX), R10
 	VMOVUPS      (R10)(R9*4), Y0
 	MOVQ         walk_laterRun+0(AX), R10
@@ -3662,22 +4462,22 @@ loop141:
 	ADDQ         R10, BX
 	ADDQ         $0x08, R9
 	CMPQ         R9, R8
-	JLT          loop141
+	JLT          loop156
 
-done142:
+done157:
 	CMPQ SI, CX
-	JGE  done144
+	JGE  done159
 
-loop143:
+loop158:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done146
+	JGE     done161
 
-loop145:
+loop160:
 	CMPQ       DI, CX
-	JGE        skip147
+	JGE        skip162
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -3689,18 +4489,18 @@ loop145:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip147:
+skip162:
 	CMPQ DI, R8
-	JLT  loop145
+	JLT  loop160
 
-done146:
+done161:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop148:
+loop163:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -3783,16 +4583,16 @@ loop148:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop148
+	JLT          loop163
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop149:
+loop164:
 	CMPQ       DI, CX
-	JGE        skip150
+	JGE        skip165
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -3804,7 +4604,7 @@ loop149:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip150:
+skip165:
 	VMOVUPS walk_scratch+0(AX)(R10*1), Y0
 	VMOVUPS walk_scratch+96(AX)(R10*1), Y1
 	VMOVUPS walk_scratch+32(AX)(R10*1), Y2
@@ -3841,16 +4641,16 @@ skip150:
 	ADDQ    $+352, R10
 	ADDQ    $0x01, R9
 	CMPQ    R9, R8
-	JLT     loop149
+	JLT     loop164
 	MOVQ    SI, R9
 	XORL    R10, R10
 	LEAQ    walk_scratch+0(AX), R11
 	SUBQ    R11, R10
 	ANDL    $0x3f, R10
 
-loop151:
+loop166:
 	CMPQ       DI, CX
-	JGE        skip152
+	JGE        skip167
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -3862,7 +4662,7 @@ loop151:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip152:
+skip167:
 	VMOVUPS      walk_scratch+64(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+160(AX)(R10*1), Y1
 	VSUBPS       Y1, Y0, Y2
@@ -3931,16 +4731,16 @@ skip152:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop151
+	JLT          loop166
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop153:
+loop168:
 	CMPQ       DI, CX
-	JGE        skip154
+	JGE        skip169
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -3952,7 +4752,7 @@ loop153:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip154:
+skip169:
 	VMOVUPS      walk_scratch+0(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+96(AX)(R10*1), Y1
 	VMOVUPS      walk_scratch+32(AX)(R10*1), Y2
@@ -4027,16 +4827,16 @@ skip154:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop153
+	JLT          loop168
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop155:
+loop170:
 	CMPQ       DI, CX
-	JGE        skip156
+	JGE        skip171
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -4048,7 +4848,7 @@ loop155:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip156:
+skip171:
 	VMOVUPS      walk_scratch+256(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+288(AX)(R10*1), Y1
 	VADDPS       x378e9b39378e9b39<>+0(SB), Y1, Y1
@@ -4084,13 +4884,13 @@ skip156:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop155
+	JLT          loop170
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop157:
+loop172:
 	VMOVUPS      walk_scratch+224(AX)(R9*1), Y0
 	VMOVUPS      walk_scratch+256(AX)(R9*1), Y1
 	VMOVUPS      walk_scratch+288(AX)(R9*1), Y2
@@ -4177,12 +4977,12 @@ loop157:
 	ADDQ         $+352, R9
 	ADDQ         $0x01, SI
 	CMPQ         SI, R8
-	JLT          loop157
+	JLT          loop172
 	MOVQ         R8, SI
 	CMPQ         SI, CX
-	JLT          loop143
+	JLT          loop158
 
-done144:
+done159:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -4206,9 +5006,9 @@ TEXT ·drawMeshAVX2(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done159
+	JGE  done174
 
-loop158:
+loop173:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -4269,9 +5069,9 @@ loop158:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop158
+	JLT          loop173
 
-done159:
+done174:
 	MOVQ BX, walk_leafCount+0(AX)
 	MOVQ CX, walk_pickedCount+0(AX)
 	MOVQ walk_leafQueue+0(AX), DX
@@ -4279,27 +5079,27 @@ done159:
 	LEAQ (DX)(BX*4), DX
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done161
+	JGE  done176
 
-loop160:
+loop175:
 	MOVQ    walk_pickedLeaf+0(AX), SI
 	VMOVUPS (SI)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, CX
-	JLT     loop160
+	JLT     loop175
 
-done161:
+done176:
 	XORL CX, CX
 	MOVQ CX, walk_fetched+0(AX)
 	XORL CX, CX
 	CMPQ CX, $0x10
-	JGE  done163
+	JGE  done178
 
-loop162:
+loop177:
 	MOVQ       walk_fetched+0(AX), DX
 	CMPQ       DX, walk_fetchEnd+0(AX)
-	JGE        skip164
+	JGE        skip179
 	MOVQ       walk_leafQueue+0(AX), BX
 	MOVL       (BX)(DX*4), BX
 	ANDL       $0x3fffffff, BX
@@ -4314,17 +5114,17 @@ loop162:
 	INCQ       DX
 	MOVQ       DX, walk_fetched+0(AX)
 
-skip164:
+skip179:
 	ADDQ $0x01, CX
 	CMPQ CX, $0x10
-	JLT  loop162
+	JLT  loop177
 
-done163:
+done178:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done166
+	JGE  done181
 
-loop165:
+loop180:
 	LEAQ    16(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -4334,7 +5134,7 @@ loop165:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop167:
+loop182:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -4514,17 +5314,17 @@ loop167:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop167
+	JLT          loop182
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop168:
+loop183:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip169
+	JGE        skip184
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -4539,7 +5339,7 @@ loop168:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip169:
+skip184:
 	VMOVUPS walk_scratch+576(AX)(SI*1), Y0
 	VMOVUPS walk_scratch+608(AX)(SI*1), Y1
 	VMULPS  Y0, Y0, Y0
@@ -4647,14 +5447,14 @@ skip169:
 	ADDQ    $+864, SI
 	ADDQ    $0x01, BX
 	CMPQ    BX, DX
-	JLT     loop168
+	JLT     loop183
 	MOVQ    CX, BX
 	XORL    SI, SI
 	LEAQ    walk_scratch+0(AX), DI
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop170:
+loop185:
 	VMOVUPS   walk_scratch+0(AX)(SI*1), Y0
 	VMOVUPS   walk_scratch+32(AX)(SI*1), Y1
 	VSUBPS    Y0, Y1, Y1
@@ -4688,14 +5488,14 @@ loop170:
 	ADDQ      $+864, SI
 	ADDQ      $0x01, BX
 	CMPQ      BX, DX
-	JLT       loop170
+	JLT       loop185
 	MOVQ      CX, BX
 	XORL      SI, SI
 	LEAQ      walk_scratch+0(AX), DI
 	SUBQ      DI, SI
 	ANDL      $0x3f, SI
 
-loop171:
+loop186:
 	VMOVUPS      walk_scratch+640(AX)(SI*1), Y0
 	VMINPS       walk_scratch+736(AX)(SI*1), Y0, Y1
 	VMINPS       walk_scratch+832(AX)(SI*1), Y1, Y1
@@ -4797,17 +5597,17 @@ loop171:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop171
+	JLT          loop186
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop172:
+loop187:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip173
+	JGE        skip188
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -4822,7 +5622,7 @@ loop172:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip173:
+skip188:
 	VMOVUPS walk_scratch+384(AX)(SI*1), Y0
 	VANDPS  x8000000080000000<>+0(SB), Y0, Y0
 	VMOVUPS x3f8000003f800000<>+0(SB), Y1
@@ -4932,14 +5732,14 @@ skip173:
 	ADDQ    $+864, SI
 	ADDQ    $0x01, BX
 	CMPQ    BX, DX
-	JLT     loop172
+	JLT     loop187
 	MOVQ    CX, BX
 	XORL    SI, SI
 	LEAQ    walk_scratch+0(AX), DI
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop174:
+loop189:
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y0
 	VMOVUPS      walk_scratch+416(AX)(SI*1), Y1
@@ -4980,7 +5780,7 @@ loop174:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop174
+	JLT          loop189
 	XORL         BX, BX
 	MOVQ         CX, SI
 	XORL         DI, DI
@@ -4988,7 +5788,7 @@ loop174:
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop175:
+loop190:
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -5013,15 +5813,15 @@ loop175:
 	ADDQ         $+864, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, DX
-	JLT          loop175
+	JLT          loop190
 	XORL         SI, SI
 	CMPQ         SI, BX
-	JGE          done177
+	JGE          done192
 
-loop176:
+loop191:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip178
+	JGE        skip193
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -5036,7 +5836,7 @@ loop176:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip178:
+skip193:
 	MOVL         walk_jobs+0(AX)(SI*4), DI
 	VBROADCASTSS walk_scratch+64(AX)(DI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(DI*1), Y1
@@ -5085,7 +5885,7 @@ skip178:
 	ADDQ         walk_depth+0(AX), R9
 	MOVQ         walk_rings+0(AX), R10
 
-loop179:
+loop194:
 	TZCNTL       R8, R11
 	SHLL         $0x04, R11
 	VBROADCASTSS ring_tan+0(R10)(R11*1), Y5
@@ -5112,19 +5912,19 @@ loop179:
 	VPMINUD      (R9)(R11*2), Y5, Y5
 	VMOVUPS      Y5, (R9)(R11*2)
 	BLSRL        R8, R8
-	JNE          loop179
+	JNE          loop194
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop176
+	JLT          loop191
 
-done177:
+done192:
 	XORL BX, BX
 	XORL SI, SI
 	LEAQ walk_scratch+0(AX), DI
 	SUBQ DI, SI
 	ANDL $0x3f, SI
 
-loop180:
+loop195:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -5149,16 +5949,16 @@ loop180:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop180
+	JLT          loop195
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done182
+	JGE          done197
 
-loop181:
+loop196:
 	MOVQ       walk_fetched+0(AX), SI
 	CMPQ       SI, walk_fetchEnd+0(AX)
-	JGE        skip183
+	JGE        skip198
 	MOVQ       walk_leafQueue+0(AX), DI
 	MOVL       (DI)(SI*4), DI
 	ANDL       $0x3fffffff, DI
@@ -5173,7 +5973,7 @@ loop181:
 	INCQ       SI
 	MOVQ       SI, walk_fetched+0(AX)
 
-skip183:
+skip198:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -5189,7 +5989,7 @@ skip183:
 	SHRL         $0x03, DI
 	SHRL         $0x03, R8
 
-loop184:
+loop199:
 	MOVQ         DI, R9
 	SUBQ         walk_groups+8(AX), R9
 	CMOVQLT      DI, R9
@@ -5198,7 +5998,7 @@ loop184:
 	SHLQ         $0x05, R9
 	ORL          (R11)(R9*1), R10
 	ANDL         walk_scratch+544(AX)(SI*1), R10
-	JEQ          skip185
+	JEQ          skip200
 	MOVQ         walk_groups+0(AX), R11
 	VBROADCASTSS walk_scratch+0(AX)(SI*1), Y5
 	VMULPS       (R11)(R9*2), Y5, Y5
@@ -5228,7 +6028,7 @@ loop184:
 	VBLENDVPS    Y9, xff800000ff800000<>+0(SB), Y5, Y5
 	POPCNTL      R10, R11
 	CMPL         R11, $0x06
-	JLT          skip186
+	JLT          skip201
 	VUNPCKLPS    Y6, Y5, Y9
 	VUNPCKHPS    Y6, Y5, Y10
 	VMAXPS       Y10, Y9, Y9
@@ -5246,7 +6046,7 @@ loop184:
 	IMUL3Q       $0x00000040, walk_ringGroups+8(AX), R13
 	LEAQ         (R12)(R13*1), R13
 
-loop187:
+loop202:
 	SUBQ         $0x40, R13
 	SHLL         $0x08, R11
 	VBROADCASTSS walk_spill+0(AX), Y9
@@ -5264,18 +6064,18 @@ loop187:
 	VMOVMSKPS    Y9, R14
 	ORL          R14, R11
 	CMPQ         R13, R12
-	JNE          loop187
+	JNE          loop202
 	NOTL         R11
 	ANDL         R11, R10
 
-skip186:
+skip201:
 	TESTL R10, R10
-	JEQ   skip188
+	JEQ   skip203
 	IMULQ walk_rings+8(AX), R9
 	ADDQ  walk_depth+0(AX), R9
 	MOVQ  walk_rings+0(AX), R11
 
-loop189:
+loop204:
 	TZCNTL       R10, R12
 	SHLL         $0x04, R12
 	VBROADCASTSS ring_tan+0(R11)(R12*1), Y9
@@ -5302,29 +6102,29 @@ loop189:
 	VPMINUD      (R9)(R12*2), Y9, Y9
 	VMOVUPS      Y9, (R9)(R12*2)
 	BLSRL        R10, R10
-	JNE          loop189
+	JNE          loop204
 
-skip188:
-skip185:
+skip203:
+skip200:
 	VPADDD x0000000800000008<>+0(SB), Y4, Y4
 	ADDQ   $0x01, DI
 	CMPQ   DI, R8
-	JLE    loop184
+	JLE    loop199
 	ADDQ   $0x01, DX
 	CMPQ   DX, BX
-	JLT    loop181
+	JLT    loop196
 
-done182:
+done197:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop165
+	JLT  loop180
 
-done166:
+done181:
 	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done191
+	JGE  done206
 
-loop190:
+loop205:
 	LEAQ    44(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -5334,10 +6134,10 @@ loop190:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop192:
+loop207:
 	MOVQ       walk_fetched+0(AX), R8
 	CMPQ       R8, walk_fetchEnd+0(AX)
-	JGE        skip193
+	JGE        skip208
 	MOVQ       walk_leafQueue+0(AX), R9
 	MOVL       (R9)(R8*4), R9
 	ANDL       $0x3fffffff, R9
@@ -5352,7 +6152,7 @@ loop192:
 	INCQ       R8
 	MOVQ       R8, walk_fetched+0(AX)
 
-skip193:
+skip208:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -5495,14 +6295,14 @@ skip193:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop192
+	JLT          loop207
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop194:
+loop209:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
@@ -5533,15 +6333,15 @@ loop194:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop194
+	JLT          loop209
 	MOVQ         BX, DX
 	MOVL         walk_jobs-4(AX)(SI*4), BX
 	MOVL         BX, walk_jobs+0(AX)(SI*4)
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done196
+	JGE          done211
 
-loop195:
+loop210:
 	MOVWLZX      walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX      walk_jobs+2(AX)(BX*4), R8
 	MOVQ         R8, R9
@@ -5713,13 +6513,13 @@ loop195:
 	MOVL         R8, (R10)(R11*4)
 	ADDQ         $0x02, BX
 	CMPQ         BX, SI
-	JLT          loop195
+	JLT          loop210
 
-done196:
+done211:
 	CMPQ DX, CX
-	JLT  loop190
+	JLT  loop205
 
-done191:
+done206:
 	VZEROUPPER
 	RET
 
@@ -5752,9 +6552,9 @@ TEXT ·drawIdentifyingMeshAVX2(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done198
+	JGE  done213
 
-loop197:
+loop212:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -5815,9 +6615,9 @@ loop197:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop197
+	JLT          loop212
 
-done198:
+done213:
 	MOVQ BX, walk_leafCount+0(AX)
 	MOVQ CX, walk_pickedCount+0(AX)
 	MOVQ walk_leafQueue+0(AX), DX
@@ -5825,27 +6625,27 @@ done198:
 	LEAQ (DX)(BX*4), DX
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done200
+	JGE  done215
 
-loop199:
+loop214:
 	MOVQ    walk_pickedLeaf+0(AX), SI
 	VMOVUPS (SI)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, CX
-	JLT     loop199
+	JLT     loop214
 
-done200:
+done215:
 	XORL CX, CX
 	MOVQ CX, walk_fetched+0(AX)
 	XORL CX, CX
 	CMPQ CX, $0x10
-	JGE  done202
+	JGE  done217
 
-loop201:
+loop216:
 	MOVQ       walk_fetched+0(AX), DX
 	CMPQ       DX, walk_fetchEnd+0(AX)
-	JGE        skip203
+	JGE        skip218
 	MOVQ       walk_leafQueue+0(AX), BX
 	MOVL       (BX)(DX*4), BX
 	ANDL       $0x3fffffff, BX
@@ -5860,17 +6660,17 @@ loop201:
 	INCQ       DX
 	MOVQ       DX, walk_fetched+0(AX)
 
-skip203:
+skip218:
 	ADDQ $0x01, CX
 	CMPQ CX, $0x10
-	JLT  loop201
+	JLT  loop216
 
-done202:
+done217:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done205
+	JGE  done220
 
-loop204:
+loop219:
 	LEAQ    16(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -5880,7 +6680,7 @@ loop204:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop206:
+loop221:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -6060,17 +6860,17 @@ loop206:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop206
+	JLT          loop221
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop207:
+loop222:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip208
+	JGE        skip223
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -6085,7 +6885,7 @@ loop207:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip208:
+skip223:
 	VMOVUPS walk_scratch+576(AX)(SI*1), Y0
 	VMOVUPS walk_scratch+608(AX)(SI*1), Y1
 	VMULPS  Y0, Y0, Y0
@@ -6193,14 +6993,14 @@ skip208:
 	ADDQ    $+864, SI
 	ADDQ    $0x01, BX
 	CMPQ    BX, DX
-	JLT     loop207
+	JLT     loop222
 	MOVQ    CX, BX
 	XORL    SI, SI
 	LEAQ    walk_scratch+0(AX), DI
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop209:
+loop224:
 	VMOVUPS   walk_scratch+0(AX)(SI*1), Y0
 	VMOVUPS   walk_scratch+32(AX)(SI*1), Y1
 	VSUBPS    Y0, Y1, Y1
@@ -6234,14 +7034,14 @@ loop209:
 	ADDQ      $+864, SI
 	ADDQ      $0x01, BX
 	CMPQ      BX, DX
-	JLT       loop209
+	JLT       loop224
 	MOVQ      CX, BX
 	XORL      SI, SI
 	LEAQ      walk_scratch+0(AX), DI
 	SUBQ      DI, SI
 	ANDL      $0x3f, SI
 
-loop210:
+loop225:
 	VMOVUPS      walk_scratch+640(AX)(SI*1), Y0
 	VMINPS       walk_scratch+736(AX)(SI*1), Y0, Y1
 	VMINPS       walk_scratch+832(AX)(SI*1), Y1, Y1
@@ -6343,17 +7143,17 @@ loop210:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop210
+	JLT          loop225
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop211:
+loop226:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip212
+	JGE        skip227
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -6368,7 +7168,7 @@ loop211:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip212:
+skip227:
 	VMOVUPS walk_scratch+384(AX)(SI*1), Y0
 	VANDPS  x8000000080000000<>+0(SB), Y0, Y0
 	VMOVUPS x3f8000003f800000<>+0(SB), Y1
@@ -6478,14 +7278,14 @@ skip212:
 	ADDQ    $+864, SI
 	ADDQ    $0x01, BX
 	CMPQ    BX, DX
-	JLT     loop211
+	JLT     loop226
 	MOVQ    CX, BX
 	XORL    SI, SI
 	LEAQ    walk_scratch+0(AX), DI
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop213:
+loop228:
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y0
 	VMOVUPS      walk_scratch+416(AX)(SI*1), Y1
@@ -6526,14 +7326,14 @@ loop213:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop213
+	JLT          loop228
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop214:
+loop229:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VBROADCASTSS (DI)(BX*4), Y0
 	VPSLLD       $0x03, Y0, Y0
@@ -6545,7 +7345,7 @@ loop214:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop214
+	JLT          loop229
 	XORL         BX, BX
 	MOVQ         CX, SI
 	XORL         DI, DI
@@ -6553,7 +7353,7 @@ loop214:
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop215:
+loop230:
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -6578,15 +7378,15 @@ loop215:
 	ADDQ         $+864, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, DX
-	JLT          loop215
+	JLT          loop230
 	XORL         SI, SI
 	CMPQ         SI, BX
-	JGE          done217
+	JGE          done232
 
-loop216:
+loop231:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip218
+	JGE        skip233
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -6601,7 +7401,7 @@ loop216:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip218:
+skip233:
 	MOVL         walk_jobs+0(AX)(SI*4), DI
 	VBROADCASTSS walk_scratch+64(AX)(DI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(DI*1), Y1
@@ -6650,7 +7450,7 @@ skip218:
 	ADDQ         walk_depth+0(AX), R9
 	MOVQ         walk_rings+0(AX), R10
 
-loop219:
+loop234:
 	TZCNTL       R8, R11
 	SHLL         $0x04, R11
 	VBROADCASTSS ring_tan+0(R10)(R11*1), Y5
@@ -6689,19 +7489,19 @@ loop219:
 	VPMINUD      (R9)(R11*2), Y5, Y5
 	VMOVUPS      Y5, (R9)(R11*2)
 	BLSRL        R8, R8
-	JNE          loop219
+	JNE          loop234
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop216
+	JLT          loop231
 
-done217:
+done232:
 	XORL BX, BX
 	XORL SI, SI
 	LEAQ walk_scratch+0(AX), DI
 	SUBQ DI, SI
 	ANDL $0x3f, SI
 
-loop220:
+loop235:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -6726,16 +7526,16 @@ loop220:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop220
+	JLT          loop235
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done222
+	JGE          done237
 
-loop221:
+loop236:
 	MOVQ       walk_fetched+0(AX), SI
 	CMPQ       SI, walk_fetchEnd+0(AX)
-	JGE        skip223
+	JGE        skip238
 	MOVQ       walk_leafQueue+0(AX), DI
 	MOVL       (DI)(SI*4), DI
 	ANDL       $0x3fffffff, DI
@@ -6750,7 +7550,7 @@ loop221:
 	INCQ       SI
 	MOVQ       SI, walk_fetched+0(AX)
 
-skip223:
+skip238:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -6766,7 +7566,7 @@ skip223:
 	SHRL         $0x03, DI
 	SHRL         $0x03, R8
 
-loop224:
+loop239:
 	MOVQ         DI, R9
 	SUBQ         walk_groups+8(AX), R9
 	CMOVQLT      DI, R9
@@ -6775,7 +7575,7 @@ loop224:
 	SHLQ         $0x05, R9
 	ORL          (R11)(R9*1), R10
 	ANDL         walk_scratch+544(AX)(SI*1), R10
-	JEQ          skip225
+	JEQ          skip240
 	MOVQ         walk_groups+0(AX), R11
 	VBROADCASTSS walk_scratch+0(AX)(SI*1), Y5
 	VMULPS       (R11)(R9*2), Y5, Y5
@@ -6805,7 +7605,7 @@ loop224:
 	VBLENDVPS    Y9, xff800000ff800000<>+0(SB), Y5, Y5
 	POPCNTL      R10, R11
 	CMPL         R11, $0x06
-	JLT          skip226
+	JLT          skip241
 	VUNPCKLPS    Y6, Y5, Y9
 	VUNPCKHPS    Y6, Y5, Y10
 	VMAXPS       Y10, Y9, Y9
@@ -6823,7 +7623,7 @@ loop224:
 	IMUL3Q       $0x00000040, walk_ringGroups+8(AX), R13
 	LEAQ         (R12)(R13*1), R13
 
-loop227:
+loop242:
 	SUBQ         $0x40, R13
 	SHLL         $0x08, R11
 	VBROADCASTSS walk_spill+0(AX), Y9
@@ -6841,18 +7641,18 @@ loop227:
 	VMOVMSKPS    Y9, R14
 	ORL          R14, R11
 	CMPQ         R13, R12
-	JNE          loop227
+	JNE          loop242
 	NOTL         R11
 	ANDL         R11, R10
 
-skip226:
+skip241:
 	TESTL R10, R10
-	JEQ   skip228
+	JEQ   skip243
 	IMULQ walk_rings+8(AX), R9
 	ADDQ  walk_depth+0(AX), R9
 	MOVQ  walk_rings+0(AX), R11
 
-loop229:
+loop244:
 	TZCNTL       R10, R12
 	SHLL         $0x04, R12
 	VBROADCASTSS ring_tan+0(R11)(R12*1), Y9
@@ -6891,29 +7691,29 @@ loop229:
 	VPMINUD      (R9)(R12*2), Y9, Y9
 	VMOVUPS      Y9, (R9)(R12*2)
 	BLSRL        R10, R10
-	JNE          loop229
+	JNE          loop244
 
-skip228:
-skip225:
+skip243:
+skip240:
 	VPADDD x0000000800000008<>+0(SB), Y4, Y4
 	ADDQ   $0x01, DI
 	CMPQ   DI, R8
-	JLE    loop224
+	JLE    loop239
 	ADDQ   $0x01, DX
 	CMPQ   DX, BX
-	JLT    loop221
+	JLT    loop236
 
-done222:
+done237:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop204
+	JLT  loop219
 
-done205:
+done220:
 	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done231
+	JGE  done246
 
-loop230:
+loop245:
 	LEAQ    44(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -6923,10 +7723,10 @@ loop230:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop232:
+loop247:
 	MOVQ       walk_fetched+0(AX), R8
 	CMPQ       R8, walk_fetchEnd+0(AX)
-	JGE        skip233
+	JGE        skip248
 	MOVQ       walk_leafQueue+0(AX), R9
 	MOVL       (R9)(R8*4), R9
 	ANDL       $0x3fffffff, R9
@@ -6941,7 +7741,7 @@ loop232:
 	INCQ       R8
 	MOVQ       R8, walk_fetched+0(AX)
 
-skip233:
+skip248:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -7092,14 +7892,14 @@ skip233:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop232
+	JLT          loop247
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop234:
+loop249:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
@@ -7130,13 +7930,13 @@ loop234:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop234
+	JLT          loop249
 	MOVQ         BX, DX
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done236
+	JGE          done251
 
-loop235:
+loop250:
 	MOVWLZX      walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX      walk_jobs+2(AX)(BX*4), R8
 	MOVQ         R8, R9
@@ -7241,13 +8041,13 @@ loop235:
 	MOVL         R11, (R8)
 	ADDQ         $0x01, BX
 	CMPQ         BX, SI
-	JLT          loop235
+	JLT          loop250
 
-done236:
+done251:
 	CMPQ DX, CX
-	JLT  loop230
+	JLT  loop245
 
-done231:
+done246:
 	VZEROUPPER
 	RET
 
@@ -7259,20 +8059,20 @@ TEXT ·surveyPictureAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
 	XORL         CX, CX
 	CMPQ         CX, walk_left+8(AX)
-	JGE          done238
+	JGE          done253
 
-loop237:
+loop252:
 	MOVQ   walk_drawn+0(AX), DX
 	MOVL   (DX)(CX*4), BX
 	IMUL3Q $0x00000020, CX, SI
 	IMULQ  walk_groupStride+0(AX), SI
 	ADDQ   walk_depth+0(AX), SI
 	TESTL  BX, BX
-	JEQ    skip239
+	JEQ    skip254
 	XORL   DI, DI
 	MOVL   DI, (DX)(CX*4)
 
-loop240:
+loop255:
 	TZCNTL  BX, DX
 	MOVQ    walk_tileShift+0(AX), R8
 	SHLXQ   R8, DX, DI
@@ -7287,14 +8087,14 @@ loop240:
 	SHLQ    $0x05, R8
 	VMOVUPS (SI)(DI*1), Y2
 
-loop241:
+loop256:
 	VMOVUPS      (SI)(DI*1), Y3
 	VMINPS       (SI)(R8*1), Y3, Y3
 	VMINPS       Y3, Y2, Y2
 	ADDQ         $0x20, DI
 	SUBQ         $0x20, R8
 	CMPQ         DI, R8
-	JLE          loop241
+	JLE          loop256
 	VEXTRACTF128 $0x01, Y2, X3
 	VPMINUD      X2, X3, X3
 	VPSHUFD      $0x0e, X3, X2
@@ -7305,9 +8105,9 @@ loop241:
 	ADDQ         walk_farthest+0(AX), DI
 	VMOVD        X3, (DI)(DX*4)
 	BLSRL        BX, BX
-	JNE          loop240
+	JNE          loop255
 
-skip239:
+skip254:
 	XORL      DX, DX
 	XORL      BX, BX
 	IMUL3Q    $0x00000080, CX, SI
@@ -7337,95 +8137,95 @@ skip239:
 	MOVL      DX, (BX)(CX*4)
 	ADDQ      $0x01, CX
 	CMPQ      CX, walk_left+8(AX)
-	JLT       loop237
+	JLT       loop252
 
-done238:
+done253:
 	MOVQ walk_survey+0(AX), CX
 	MOVQ walk_surveyRow+0(AX), AX
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done243
+	JGE  done258
 
-loop242:
+loop257:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   4(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop242
+	JLT     loop257
 
-done243:
+done258:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done245
+	JGE  done260
 
-loop244:
+loop259:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   8(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop244
+	JLT     loop259
 
-done245:
+done260:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done247
+	JGE  done262
 
-loop246:
+loop261:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   16(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop246
+	JLT     loop261
 
-done247:
+done262:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done249
+	JGE  done264
 
-loop248:
+loop263:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   32(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop248
+	JLT     loop263
 
-done249:
+done264:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done251
+	JGE  done266
 
-loop250:
+loop265:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   64(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop250
+	JLT     loop265
 
-done251:
+done266:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done253
+	JGE  done268
 
-loop252:
+loop267:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   128(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop252
+	JLT     loop267
 
-done253:
+done268:
 	VZEROUPPER
 	RET
 
@@ -7444,9 +8244,9 @@ TEXT ·advancePictureAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS Y0, (R9)(R8*4)
 	XORL    R9, R9
 	CMPQ    R9, R8
-	JGE     done255
+	JGE     done270
 
-loop254:
+loop269:
 	MOVQ         walk_laterDistance+0(AX), R10
 	VMOVUPS      (R10)(R9*4), Y0
 	MOVQ         walk_laterRun+0(AX), R10
@@ -7537,22 +8337,22 @@ loop254:
 	ADDQ         R10, BX
 	ADDQ         $0x08, R9
 	CMPQ         R9, R8
-	JLT          loop254
+	JLT          loop269
 
-done255:
+done270:
 	CMPQ SI, CX
-	JGE  done257
+	JGE  done272
 
-loop256:
+loop271:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done259
+	JGE     done274
 
-loop258:
+loop273:
 	CMPQ       DI, CX
-	JGE        skip260
+	JGE        skip275
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -7564,18 +8364,18 @@ loop258:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip260:
+skip275:
 	CMPQ DI, R8
-	JLT  loop258
+	JLT  loop273
 
-done259:
+done274:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop261:
+loop276:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -7658,16 +8458,16 @@ loop261:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop261
+	JLT          loop276
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop262:
+loop277:
 	CMPQ       DI, CX
-	JGE        skip263
+	JGE        skip278
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -7679,7 +8479,7 @@ loop262:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip263:
+skip278:
 	VMOVUPS      walk_scratch+0(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+96(AX)(R10*1), Y1
 	VSUBPS       Y1, Y0, Y2
@@ -7777,13 +8577,13 @@ skip263:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop262
+	JLT          loop277
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop264:
+loop279:
 	VMOVUPS      walk_scratch+224(AX)(R9*1), Y0
 	VMOVUPS      walk_scratch+256(AX)(R9*1), Y1
 	VMOVUPS      walk_scratch+288(AX)(R9*1), Y2
@@ -7870,12 +8670,12 @@ loop264:
 	ADDQ         $+352, R9
 	ADDQ         $0x01, SI
 	CMPQ         SI, R8
-	JLT          loop264
+	JLT          loop279
 	MOVQ         R8, SI
 	CMPQ         SI, CX
-	JLT          loop256
+	JLT          loop271
 
-done257:
+done272:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -7900,9 +8700,9 @@ TEXT ·drawPictureAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done266
+	JGE  done281
 
-loop265:
+loop280:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -7916,14 +8716,14 @@ loop265:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop265
+	JLT        loop280
 
-done266:
+done281:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done268
+	JGE  done283
 
-loop267:
+loop282:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -7933,7 +8733,7 @@ loop267:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop269:
+loop284:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -8113,14 +8913,14 @@ loop269:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop269
+	JLT          loop284
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop270:
+loop285:
 	VMOVUPS      walk_scratch+576(AX)(SI*1), Y0
 	VMAXPS       x3089705f3089705f<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -8257,14 +9057,14 @@ loop270:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop270
+	JLT          loop285
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop271:
+loop286:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         56(DI)(CX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -8322,7 +9122,7 @@ loop271:
 	VXORPS       xffffffffffffffff<>+0(SB), Y0, Y0
 	VMOVMSKPS    Y0, DI
 	TESTL        DI, DI
-	JEQ          skip272
+	JEQ          skip287
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -8447,7 +9247,7 @@ loop271:
 	VMULPS       walk_scratch+352(AX)(SI*1), Y0, Y0
 	VMOVUPS      Y0, walk_scratch+352(AX)(SI*1)
 
-skip272:
+skip287:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -8467,13 +9267,13 @@ skip272:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop271
+	JLT          loop286
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done274
+	JGE          done289
 
-loop273:
+loop288:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -8482,11 +9282,11 @@ loop273:
 	VBROADCASTSS walk_scratch+960(AX)(SI*1), Y4
 	MOVL         walk_scratch+480(AX)(SI*1), DI
 
-loop275:
+loop290:
 	MOVQ         walk_survey+0(AX), R8
 	MOVL         (R8)(DI*4), R8
 	ANDL         walk_scratch+544(AX)(SI*1), R8
-	JEQ          skip276
+	JEQ          skip291
 	MOVQ         walk_left+0(AX), R9
 	IMUL3Q       $0x00000020, DI, R10
 	VMOVUPS      (R9)(R10*1), Y5
@@ -8507,7 +9307,7 @@ loop275:
 	VMULPS       Y5, Y10, Y5
 	VADDPS       Y5, Y9, Y5
 
-loop277:
+loop292:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -8521,7 +9321,7 @@ loop277:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip279
+	JGT          skip294
 	VBROADCASTSS (R12)(R10*4), Y9
 	VBROADCASTSS (R12)(R11*4), Y10
 	VMULPS       Y9, Y0, Y11
@@ -8549,9 +9349,9 @@ loop277:
 	VORPS        Y9, Y11, Y9
 	VMOVMSKPS    Y9, R9
 	CMPB         R9, $0xff
-	JEQ          hidden278
+	JEQ          hidden293
 
-skip279:
+skip294:
 	BLSIL  R8, R9
 	MOVQ   walk_drawn+0(AX), R13
 	ORL    R9, (R13)(DI*4)
@@ -8561,7 +9361,7 @@ skip279:
 	IMUL3Q $0x00000020, R10, R13
 	ADDQ   R13, R9
 
-loop280:
+loop295:
 	VBROADCASTSS (R12)(R10*4), Y9
 	VMULPS       Y9, Y3, Y10
 	VADDPS       Y10, Y5, Y10
@@ -8581,25 +9381,25 @@ loop280:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop280
+	JLE          loop295
 
-hidden278:
+hidden293:
 	BLSRL R8, R8
-	JNE   loop277
+	JNE   loop292
 
-skip276:
+skip291:
 	INCQ DI
 	CMPL DI, walk_scratch+512(AX)(SI*1)
-	JLE  loop275
+	JLE  loop290
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop273
+	JLT  loop288
 
-done274:
+done289:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop267
+	JLT  loop282
 
-done268:
+done283:
 	VZEROUPPER
 	RET
 
@@ -8609,9 +9409,9 @@ TEXT ·drawIdentifyingPictureAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done282
+	JGE  done297
 
-loop281:
+loop296:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -8625,14 +9425,14 @@ loop281:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop281
+	JLT        loop296
 
-done282:
+done297:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done284
+	JGE  done299
 
-loop283:
+loop298:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -8642,7 +9442,7 @@ loop283:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop285:
+loop300:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -8822,14 +9622,14 @@ loop285:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop285
+	JLT          loop300
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop286:
+loop301:
 	VMOVUPS      walk_scratch+576(AX)(SI*1), Y0
 	VMAXPS       x3089705f3089705f<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -8966,14 +9766,14 @@ loop286:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop286
+	JLT          loop301
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop287:
+loop302:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         56(DI)(CX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -9031,7 +9831,7 @@ loop287:
 	VXORPS       xffffffffffffffff<>+0(SB), Y0, Y0
 	VMOVMSKPS    Y0, DI
 	TESTL        DI, DI
-	JEQ          skip288
+	JEQ          skip303
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -9166,7 +9966,7 @@ loop287:
 	VPADDD       Y1, Y0, Y0
 	VMOVUPS      Y0, walk_scratch+928(AX)(SI*1)
 
-skip288:
+skip303:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -9186,13 +9986,13 @@ skip288:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop287
+	JLT          loop302
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done290
+	JGE          done305
 
-loop289:
+loop304:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -9201,11 +10001,11 @@ loop289:
 	VBROADCASTSS walk_scratch+960(AX)(SI*1), Y4
 	MOVL         walk_scratch+480(AX)(SI*1), DI
 
-loop291:
+loop306:
 	MOVQ         walk_survey+0(AX), R8
 	MOVL         (R8)(DI*4), R8
 	ANDL         walk_scratch+544(AX)(SI*1), R8
-	JEQ          skip292
+	JEQ          skip307
 	MOVQ         walk_left+0(AX), R9
 	IMUL3Q       $0x00000020, DI, R10
 	VMOVUPS      (R9)(R10*1), Y5
@@ -9226,7 +10026,7 @@ loop291:
 	VMULPS       Y5, Y10, Y5
 	VADDPS       Y5, Y9, Y5
 
-loop293:
+loop308:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -9240,7 +10040,7 @@ loop293:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip295
+	JGT          skip310
 	VBROADCASTSS (R12)(R10*4), Y9
 	VBROADCASTSS (R12)(R11*4), Y10
 	VMULPS       Y9, Y0, Y11
@@ -9268,9 +10068,9 @@ loop293:
 	VORPS        Y9, Y11, Y9
 	VMOVMSKPS    Y9, R9
 	CMPB         R9, $0xff
-	JEQ          hidden294
+	JEQ          hidden309
 
-skip295:
+skip310:
 	BLSIL        R8, R9
 	MOVQ         walk_drawn+0(AX), R13
 	ORL          R9, (R13)(DI*4)
@@ -9283,7 +10083,7 @@ skip295:
 	MOVQ         walk_hits+0(AX), R13
 	SUBQ         walk_depth+0(AX), R13
 
-loop296:
+loop311:
 	VBROADCASTSS (R12)(R10*4), Y10
 	VMULPS       Y10, Y3, Y11
 	VADDPS       Y11, Y5, Y11
@@ -9307,24 +10107,24 @@ loop296:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop296
+	JLE          loop311
 
-hidden294:
+hidden309:
 	BLSRL R8, R8
-	JNE   loop293
+	JNE   loop308
 
-skip292:
+skip307:
 	INCQ DI
 	CMPL DI, walk_scratch+512(AX)(SI*1)
-	JLE  loop291
+	JLE  loop306
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop289
+	JLT  loop304
 
-done290:
+done305:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop283
+	JLT  loop298
 
-done284:
+done299:
 	VZEROUPPER
 	RET

@@ -7,9 +7,12 @@ var avx512 = &Kernel{
 	clear:                  clearAVX512,
 	finish:                 finishAVX512,
 	turn:                   turnAVX512,
-	discs:                  discsAVX512,
 	lean:                   leanAVX512,
+	pickCylinders:          pickCylindersAVX512,
+	discs:                  discsAVX512,
 	slopedCylinders:        slopedCylindersAVX512,
+	drawCylinder:           drawCylinderAVX512,
+	drawPrism:              drawPrismAVX512,
 	clearPicture:           clearPictureAVX512,
 	finishPicture:          finishPictureAVX512,
 	rangeNoise:             rangeNoiseAVX512,
@@ -32,9 +35,12 @@ var avx512 = &Kernel{
 func clearAVX512(w *walk)
 func finishAVX512(w *walk)
 func turnAVX512(w *walk)
-func discsAVX512(w *walk)
 func leanAVX512(w *walk)
+func pickCylindersAVX512(w *walk)
+func discsAVX512(w *walk)
 func slopedCylindersAVX512(w *walk)
+func drawCylinderAVX512(w *walk)
+func drawPrismAVX512(w *walk)
 func clearPictureAVX512(w *walk)
 func finishPictureAVX512(w *walk)
 func rangeNoiseAVX512(w *walk)

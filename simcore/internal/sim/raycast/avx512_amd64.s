@@ -60,7 +60,7 @@ GLOBL x0000000700000007<>(SB), RODATA|NOPTR, $32
 TEXT ·finishAVX512(SB), NOSPLIT, $0-8
 	MOVQ         w+0(FP), AX
 	VBROADCASTSS walk_reach+0(AX), Y0
-	VBROADCASTSS x7f8000007f800000<>+0(SB), Y1
+	VBROADCASTSD x7f8000007f800000<>+0(SB), Y1
 	MOVQ         walk_ranges+0(AX), CX
 	IMUL3Q       $0x00000020, walk_rings+8(AX), DX
 	XORL         BX, BX
@@ -134,18 +134,180 @@ done10:
 	VZEROUPPER
 	RET
 
+// func leanAVX512(w uintptr)
+// Requires: AVX
+TEXT ·leanAVX512(SB), NOSPLIT, $0-8
+	MOVQ w+0(FP), AX
+	MOVQ walk_groups+0(AX), CX
+	MOVQ walk_worldCos+8(AX), DX
+	XORL BX, BX
+	CMPQ BX, DX
+	JGE  done12
+
+loop11:
+	VMOVUPS      (CX)(BX*8), Y0
+	VMOVUPS      32(CX)(BX*8), Y1
+	VMULPS.BCST  walk_rotation+0(AX), Y0, Y2
+	VMULPS.BCST  walk_rotation+12(AX), Y1, Y3
+	VADDPS       Y3, Y2, Y2
+	VMULPS.BCST  walk_rotation+4(AX), Y0, Y3
+	VMULPS.BCST  walk_rotation+16(AX), Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VMULPS.BCST  walk_rotation+8(AX), Y0, Y0
+	VMULPS.BCST  walk_rotation+20(AX), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VMULPS       Y2, Y2, Y1
+	VMULPS       Y3, Y3, Y4
+	VADDPS       Y4, Y1, Y1
+	VSQRTPS      Y1, Y1
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Y4
+	VDIVPS       Y1, Y4, Y4
+	VMULPS       Y4, Y2, Y2
+	MOVQ         walk_worldCos+0(AX), SI
+	VMOVUPS      Y2, (SI)(BX*4)
+	VMULPS       Y4, Y3, Y2
+	MOVQ         walk_worldSin+0(AX), SI
+	VMOVUPS      Y2, (SI)(BX*4)
+	MOVQ         walk_worldSec+0(AX), SI
+	VMOVUPS      Y4, (SI)(BX*4)
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Y0, Y2
+	VADDPS.BCST  x2b8cbccc2b8cbccc<>+0(SB), Y2, Y2
+	VANDPS.BCST  x8000000080000000<>+0(SB), Y0, Y0
+	VXORPS       Y0, Y2, Y0
+	VDIVPS       Y0, Y1, Y0
+	MOVQ         walk_worldCot+0(AX), SI
+	VMOVUPS      Y0, (SI)(BX*4)
+	ADDQ         $0x08, BX
+	CMPQ         BX, DX
+	JLT          loop11
+
+done12:
+	VZEROUPPER
+	RET
+
+DATA x3f8000003f800000<>+0(SB)/8, $0x3f8000003f800000
+DATA x3f8000003f800000<>+8(SB)/8, $0x3f8000003f800000
+DATA x3f8000003f800000<>+16(SB)/8, $0x3f8000003f800000
+DATA x3f8000003f800000<>+24(SB)/8, $0x3f8000003f800000
+GLOBL x3f8000003f800000<>(SB), RODATA|NOPTR, $32
+
+DATA x7fffffff7fffffff<>+0(SB)/8, $0x7fffffff7fffffff
+DATA x7fffffff7fffffff<>+8(SB)/8, $0x7fffffff7fffffff
+DATA x7fffffff7fffffff<>+16(SB)/8, $0x7fffffff7fffffff
+DATA x7fffffff7fffffff<>+24(SB)/8, $0x7fffffff7fffffff
+GLOBL x7fffffff7fffffff<>(SB), RODATA|NOPTR, $32
+
+DATA x2b8cbccc2b8cbccc<>+0(SB)/8, $0x2b8cbccc2b8cbccc
+DATA x2b8cbccc2b8cbccc<>+8(SB)/8, $0x2b8cbccc2b8cbccc
+DATA x2b8cbccc2b8cbccc<>+16(SB)/8, $0x2b8cbccc2b8cbccc
+DATA x2b8cbccc2b8cbccc<>+24(SB)/8, $0x2b8cbccc2b8cbccc
+GLOBL x2b8cbccc2b8cbccc<>(SB), RODATA|NOPTR, $32
+
+DATA x8000000080000000<>+0(SB)/8, $0x8000000080000000
+DATA x8000000080000000<>+8(SB)/8, $0x8000000080000000
+DATA x8000000080000000<>+16(SB)/8, $0x8000000080000000
+DATA x8000000080000000<>+24(SB)/8, $0x8000000080000000
+GLOBL x8000000080000000<>(SB), RODATA|NOPTR, $32
+
+// func pickCylindersAVX512(w uintptr)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, POPCNT
+TEXT ·pickCylindersAVX512(SB), NOSPLIT, $0-8
+	MOVQ w+0(FP), AX
+	MOVQ walk_crowd+0(AX), CX
+	MOVQ Crowd_X+0(CX), DX
+	MOVQ Crowd_Y+0(CX), CX
+	SUBQ DX, CX
+	LEAQ walk_near+0(AX), BX
+	MOVQ Crowd_X+0(BX), SI
+	MOVQ Crowd_Y+0(BX), BX
+	SUBQ SI, BX
+	XORL DI, DI
+	MOVQ walk_spans+0(AX), R8
+	MOVQ walk_spans+8(AX), R9
+	LEAQ -8(R8)(R9*8), R9
+	MOVQ R9, walk_spill+0(AX)
+	MOVL Span_From+0(R8), R9
+
+loop13:
+	MOVL         Span_To+0(R8), R10
+	LEAQ         (DX)(R9*4), R11
+	SUBQ         R9, R10
+	VMOVUPS      (R11), Z0
+	VMOVUPS      (R11)(CX*1), Z1
+	VMOVUPS      (R11)(CX*2), Z2
+	VADDPS.BCST  walk_within+0(AX), Z2, Z3
+	VCMPPS.BCST  $0x1e, x0000000000000000<>+0(SB), Z2, K1
+	VSUBPS.BCST  walk_originHigh+0(AX), Z0, Z4
+	VSUBPS.BCST  walk_originLow+0(AX), Z4, Z4
+	VSUBPS.BCST  walk_originHigh+4(AX), Z1, Z5
+	VSUBPS.BCST  walk_originLow+4(AX), Z5, Z5
+	VMULPS       Z4, Z4, Z4
+	VMULPS       Z5, Z5, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS       Z3, Z3, Z3
+	VCMPPS       $0x11, Z3, Z4, K2
+	KANDW        K1, K2, K1
+	VPBROADCASTD R10, Z3
+	LEAQ         ·laneNumbers+0(SB), R12
+	VMOVUPS      (R12), Z4
+	VPCMPGTD     Z4, Z3, K2
+	KANDW        K1, K2, K1
+	KMOVW        K1, R12
+	KMOVW        R12, K1
+	LEAQ         ·laneNumbers+0(SB), R13
+	VMOVUPS      (R13), Z3
+	VCOMPRESSPS  Z3, K1, Z3
+	LEAQ         (SI)(DI*4), R13
+	VPERMPS      Z0, Z3, Z0
+	VMOVUPS      Z0, (R13)
+	VPERMPS      Z1, Z3, Z0
+	VMOVUPS      Z0, (R13)(BX*1)
+	VPERMPS      Z2, Z3, Z0
+	VMOVUPS      Z0, (R13)(BX*2)
+	LEAQ         (R11)(CX*1), R14
+	VPERMPS      (R14)(CX*2), Z3, Z0
+	LEAQ         (R13)(BX*1), R14
+	VMOVUPS      Z0, (R14)(BX*2)
+	VPERMPS      (R11)(CX*4), Z3, Z0
+	VMOVUPS      Z0, (R13)(BX*4)
+	POPCNTL      R12, R11
+	ADDQ         R11, DI
+	LEAQ         8(R8), R11
+	MOVQ         R11, R12
+	CMPQ         R11, walk_spill+0(AX)
+	CMOVQGT      R8, R12
+	MOVL         Span_From+0(R12), R12
+	ADDQ         $0x10, R9
+	CMPQ         R10, $0x10
+	CMOVQLE      R12, R9
+	CMOVQLE      R11, R8
+	CMPQ         R8, walk_spill+0(AX)
+	JLE          loop13
+	VXORPS       Z0, Z0, Z0
+	LEAQ         (SI)(DI*4), CX
+	VMOVUPS      Z0, (CX)(BX*2)
+	MOVQ         DI, walk_nearCount+0(AX)
+	VZEROUPPER
+	RET
+
+DATA x0000000000000000<>+0(SB)/8, $0x0000000000000000
+DATA x0000000000000000<>+8(SB)/8, $0x0000000000000000
+DATA x0000000000000000<>+16(SB)/8, $0x0000000000000000
+DATA x0000000000000000<>+24(SB)/8, $0x0000000000000000
+GLOBL x0000000000000000<>(SB), RODATA|NOPTR, $32
+
 // func discsAVX512(w uintptr)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, POPCNT
 TEXT ·discsAVX512(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
-	MOVQ walk_cylinders+8(AX), CX
+	MOVQ walk_nearCount+0(AX), CX
 	LEAQ 7(CX), CX
 	SHRQ $0x03, CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done12
+	JGE  done15
 
-loop11:
+loop14:
 	LEAQ    62(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -155,105 +317,56 @@ loop11:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop13:
-	MOVQ            walk_cylinders+8(AX), R8
-	LEAQ            -8(R8), R8
-	IMUL3Q          $0x00000008, SI, R9
-	LEAQ            (R9), R9
-	CMPQ            R9, R8
-	CMOVQGT         R8, R9
-	IMUL3Q          $0x00000014, R9, R9
-	ADDQ            walk_cylinders+0(AX), R9
-	IMUL3Q          $0x00000008, SI, R10
-	LEAQ            8(R10), R10
-	CMPQ            R10, R8
-	CMOVQGT         R8, R10
-	IMUL3Q          $0x00000014, R10, R8
-	ADDQ            walk_cylinders+0(AX), R8
-	VBROADCASTF32X4 Cylinder_Y+0(R9), Z0
-	VINSERTF32X4    $0x01, Cylinder_Y+80(R9), Z0, Z0
-	VINSERTF32X4    $0x02, Cylinder_Y+0(R8), Z0, Z0
-	VINSERTF32X4    $0x03, Cylinder_Y+80(R8), Z0, Z0
-	VBROADCASTF32X4 Cylinder_Y+20(R9), Z1
-	VINSERTF32X4    $0x01, Cylinder_Y+100(R9), Z1, Z1
-	VINSERTF32X4    $0x02, Cylinder_Y+20(R8), Z1, Z1
-	VINSERTF32X4    $0x03, Cylinder_Y+100(R8), Z1, Z1
-	VBROADCASTF32X4 Cylinder_Y+40(R9), Z2
-	VINSERTF32X4    $0x01, Cylinder_Y+120(R9), Z2, Z2
-	VINSERTF32X4    $0x02, Cylinder_Y+40(R8), Z2, Z2
-	VINSERTF32X4    $0x03, Cylinder_Y+120(R8), Z2, Z2
-	VBROADCASTF32X4 Cylinder_Y+60(R9), Z3
-	VINSERTF32X4    $0x01, Cylinder_Y+140(R9), Z3, Z3
-	VINSERTF32X4    $0x02, Cylinder_Y+60(R8), Z3, Z3
-	VINSERTF32X4    $0x03, Cylinder_Y+140(R8), Z3, Z3
-	VUNPCKHPS       Z2, Z0, Z0
-	VUNPCKHPS       Z3, Z1, Z1
-	VUNPCKHPS       Z1, Z0, Z0
-	VBROADCASTF32X4 Cylinder_X+0(R9), Z1
-	VINSERTF32X4    $0x01, Cylinder_X+80(R9), Z1, Z1
-	VINSERTF32X4    $0x02, Cylinder_X+0(R8), Z1, Z1
-	VINSERTF32X4    $0x03, Cylinder_X+80(R8), Z1, Z1
-	VBROADCASTF32X4 Cylinder_X+20(R9), Z2
-	VINSERTF32X4    $0x01, Cylinder_X+100(R9), Z2, Z2
-	VINSERTF32X4    $0x02, Cylinder_X+20(R8), Z2, Z2
-	VINSERTF32X4    $0x03, Cylinder_X+100(R8), Z2, Z2
-	VBROADCASTF32X4 Cylinder_X+40(R9), Z3
-	VINSERTF32X4    $0x01, Cylinder_X+120(R9), Z3, Z3
-	VINSERTF32X4    $0x02, Cylinder_X+40(R8), Z3, Z3
-	VINSERTF32X4    $0x03, Cylinder_X+120(R8), Z3, Z3
-	VBROADCASTF32X4 Cylinder_X+60(R9), Z4
-	VINSERTF32X4    $0x01, Cylinder_X+140(R9), Z4, Z4
-	VINSERTF32X4    $0x02, Cylinder_X+60(R8), Z4, Z4
-	VINSERTF32X4    $0x03, Cylinder_X+140(R8), Z4, Z4
-	VUNPCKLPS       Z3, Z1, Z5
-	VUNPCKLPS       Z4, Z2, Z6
-	VUNPCKLPS       Z6, Z5, Z7
-	VSUBPS.BCST     walk_originHigh+0(AX), Z7, Z7
-	VSUBPS.BCST     walk_originLow+0(AX), Z7, Z7
-	VUNPCKHPS       Z6, Z5, Z5
-	VSUBPS.BCST     walk_originHigh+4(AX), Z5, Z5
-	VSUBPS.BCST     walk_originLow+4(AX), Z5, Z5
-	VUNPCKHPS       Z3, Z1, Z1
-	VUNPCKHPS       Z4, Z2, Z2
-	VUNPCKLPS       Z2, Z1, Z3
-	VUNPCKHPS       Z2, Z1, Z1
-	VBROADCASTSS    walk_originHigh+8(AX), Z2
-	VMULPS          Z3, Z3, Z4
-	VMULPS          Z7, Z7, Z6
-	VMULPS          Z5, Z5, Z8
-	VADDPS          Z8, Z6, Z6
-	VCMPPS          $0x12, Z2, Z1, K1
-	VCMPPS          $0x12, Z0, Z2, K2
-	KANDW           K1, K2, K1
-	VCMPPS          $0x11, Z6, Z4, K2
-	KANDW           K1, K2, K1
-	VADDPS.BCST     walk_reach+0(AX), Z3, Z0
-	VCMPPS.BCST     $0x1e, x0000000000000000<>+0(SB), Z3, K2
-	VMULPS          Z0, Z0, Z0
-	VCMPPS          $0x11, Z0, Z6, K3
-	KANDW           K2, K3, K2
-	KANDW           K1, K2, K1
-	VPMOVM2D        K1, Z0
-	VMOVUPS         Z0, walk_scratch+384(AX)(DI*1)
-	VMOVUPS         Z7, walk_scratch+0(AX)(DI*1)
-	VMOVUPS         Z5, walk_scratch+64(AX)(DI*1)
-	VMOVUPS         Z4, walk_scratch+128(AX)(DI*1)
-	VMULPS.BCST     x3e22f9833e22f983<>+0(SB), Z3, Z0
-	VSUBPS          Z4, Z6, Z1
-	VSQRTPS         Z1, Z1
-	VDIVPS          Z1, Z0, Z0
-	VMOVUPS         Z0, walk_scratch+320(AX)(DI*1)
-	ADDQ            $+448, DI
-	ADDQ            $0x02, SI
-	CMPQ            SI, BX
-	JLT             loop13
-	MOVQ            DX, SI
-	XORL            DI, DI
-	LEAQ            walk_scratch+0(AX), R8
-	SUBQ            R8, DI
-	ANDL            $0x3f, DI
+loop16:
+	LEAQ         walk_near+0(AX), R8
+	MOVQ         Crowd_X+0(R8), R9
+	MOVQ         Crowd_Y+0(R8), R8
+	SUBQ         R9, R8
+	IMUL3Q       $0x00000008, SI, R10
+	LEAQ         (R9)(R10*4), R9
+	VMOVUPS      (R9), Z0
+	VSUBPS.BCST  walk_originHigh+0(AX), Z0, Z0
+	VSUBPS.BCST  walk_originLow+0(AX), Z0, Z0
+	VMOVUPS      (R9)(R8*1), Z1
+	VSUBPS.BCST  walk_originHigh+4(AX), Z1, Z1
+	VSUBPS.BCST  walk_originLow+4(AX), Z1, Z1
+	VMOVUPS      (R9)(R8*2), Z2
+	LEAQ         (R9)(R8*1), R10
+	VMOVUPS      (R10)(R8*2), Z3
+	VMOVUPS      (R9)(R8*4), Z4
+	VBROADCASTSS walk_originHigh+8(AX), Z5
+	VMULPS       Z2, Z2, Z6
+	VMULPS       Z0, Z0, Z7
+	VMULPS       Z1, Z1, Z8
+	VADDPS       Z8, Z7, Z7
+	VCMPPS       $0x12, Z5, Z3, K1
+	VCMPPS       $0x12, Z4, Z5, K2
+	KANDW        K1, K2, K1
+	VCMPPS       $0x11, Z7, Z6, K2
+	KANDW        K1, K2, K1
+	VCMPPS.BCST  $0x1e, x0000000000000000<>+0(SB), Z2, K2
+	KANDW        K1, K2, K1
+	VPMOVM2D     K1, Z3
+	VMOVUPS      Z3, walk_scratch+384(AX)(DI*1)
+	VMOVUPS      Z0, walk_scratch+0(AX)(DI*1)
+	VMOVUPS      Z1, walk_scratch+64(AX)(DI*1)
+	VMOVUPS      Z6, walk_scratch+128(AX)(DI*1)
+	VMULPS.BCST  x3e22f9833e22f983<>+0(SB), Z2, Z0
+	VSUBPS       Z6, Z7, Z1
+	VSQRTPS      Z1, Z1
+	VDIVPS       Z1, Z0, Z0
+	VMOVUPS      Z0, walk_scratch+320(AX)(DI*1)
+	ADDQ         $+448, DI
+	ADDQ         $0x02, SI
+	CMPQ         SI, BX
+	JLT          loop16
+	MOVQ         DX, SI
+	XORL         DI, DI
+	LEAQ         walk_scratch+0(AX), R8
+	SUBQ         R8, DI
+	ANDL         $0x3f, DI
 
-loop14:
+loop17:
 	VMOVUPS      walk_scratch+64(AX)(DI*1), Z0
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z0, Z0
 	VMOVUPS      walk_scratch+0(AX)(DI*1), Z1
@@ -271,7 +384,7 @@ loop14:
 	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z1, Z1
 	VMULPS       Z1, Z0, Z0
 	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z0, Z0
-	VBROADCASTSS x3e8000003e800000<>+0(SB), Z1
+	VBROADCASTSD x3e8000003e800000<>+0(SB), Z1
 	VSUBPS       Z0, Z1, Z0
 	VMOVUPS      walk_scratch+0(AX)(DI*1), Z2
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z2, Z2
@@ -284,14 +397,14 @@ loop14:
 	ADDQ         $+448, DI
 	ADDQ         $0x02, SI
 	CMPQ         SI, BX
-	JLT          loop14
+	JLT          loop17
 	MOVQ         DX, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop15:
+loop18:
 	VMOVUPS      walk_scratch+256(AX)(DI*1), Z0
 	VMOVUPS      walk_scratch+320(AX)(DI*1), Z1
 	VMINPS.BCST  x3e8000003e800000<>+0(SB), Z1, Z1
@@ -303,7 +416,7 @@ loop15:
 	VADDPS       Z1, Z1, Z1
 	VADDPS       Z1, Z0, Z1
 	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z1, K1
-	VBROADCASTSS x3f8000003f800000<>+0(SB), Z2
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z2
 	VMOVAPS.Z    Z2, K1, Z2
 	VSUBPS       Z2, Z1, Z1
 	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z0, Z0
@@ -328,14 +441,14 @@ loop15:
 	ADDQ         $+448, DI
 	ADDQ         $0x02, SI
 	CMPQ         SI, BX
-	JLT          loop15
+	JLT          loop18
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop16:
+loop19:
 	VMOVUPS      walk_scratch+256(AX)(DI*1), Z0
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Z1
@@ -367,7 +480,7 @@ loop16:
 	ADDQ         $+448, DI
 	ADDQ         $0x02, DX
 	CMPQ         DX, BX
-	JLT          loop16
+	JLT          loop19
 	MOVQ         BX, DX
 	MOVQ         walk_worldCos+0(AX), BX
 	MOVQ         walk_worldSin+0(AX), DI
@@ -376,9 +489,9 @@ loop16:
 	MOVQ         R9, walk_spill+0(AX)
 	XORL         R9, R9
 	CMPQ         R9, SI
-	JGE          done18
+	JGE          done21
 
-loop17:
+loop20:
 	MOVQ         R9, R10
 	ANDL         $0x000001ff, R10
 	MOVL         walk_jobs+0(AX)(R10*4), R10
@@ -414,33 +527,21 @@ loop17:
 	VMOVUPS      Y0, (R8)(R13*1)
 	ADDQ         $0x01, R9
 	CMPQ         R9, SI
-	JLT          loop17
+	JLT          loop20
 
-done18:
+done21:
 	CMPQ DX, CX
-	JLT  loop11
+	JLT  loop14
 
-done12:
+done15:
 	VZEROUPPER
 	RET
-
-DATA x0000000000000000<>+0(SB)/8, $0x0000000000000000
-DATA x0000000000000000<>+8(SB)/8, $0x0000000000000000
-DATA x0000000000000000<>+16(SB)/8, $0x0000000000000000
-DATA x0000000000000000<>+24(SB)/8, $0x0000000000000000
-GLOBL x0000000000000000<>(SB), RODATA|NOPTR, $32
 
 DATA x3e22f9833e22f983<>+0(SB)/8, $0x3e22f9833e22f983
 DATA x3e22f9833e22f983<>+8(SB)/8, $0x3e22f9833e22f983
 DATA x3e22f9833e22f983<>+16(SB)/8, $0x3e22f9833e22f983
 DATA x3e22f9833e22f983<>+24(SB)/8, $0x3e22f9833e22f983
 GLOBL x3e22f9833e22f983<>(SB), RODATA|NOPTR, $32
-
-DATA x7fffffff7fffffff<>+0(SB)/8, $0x7fffffff7fffffff
-DATA x7fffffff7fffffff<>+8(SB)/8, $0x7fffffff7fffffff
-DATA x7fffffff7fffffff<>+16(SB)/8, $0x7fffffff7fffffff
-DATA x7fffffff7fffffff<>+24(SB)/8, $0x7fffffff7fffffff
-GLOBL x7fffffff7fffffff<>(SB), RODATA|NOPTR, $32
 
 DATA x0da242600da24260<>+0(SB)/8, $0x0da242600da24260
 DATA x0da242600da24260<>+8(SB)/8, $0x0da242600da24260
@@ -484,93 +585,24 @@ DATA x3e8000003e800000<>+16(SB)/8, $0x3e8000003e800000
 DATA x3e8000003e800000<>+24(SB)/8, $0x3e8000003e800000
 GLOBL x3e8000003e800000<>(SB), RODATA|NOPTR, $32
 
-DATA x8000000080000000<>+0(SB)/8, $0x8000000080000000
-DATA x8000000080000000<>+8(SB)/8, $0x8000000080000000
-DATA x8000000080000000<>+16(SB)/8, $0x8000000080000000
-DATA x8000000080000000<>+24(SB)/8, $0x8000000080000000
-GLOBL x8000000080000000<>(SB), RODATA|NOPTR, $32
-
 DATA x378e9b39378e9b39<>+0(SB)/8, $0x378e9b39378e9b39
 DATA x378e9b39378e9b39<>+8(SB)/8, $0x378e9b39378e9b39
 DATA x378e9b39378e9b39<>+16(SB)/8, $0x378e9b39378e9b39
 DATA x378e9b39378e9b39<>+24(SB)/8, $0x378e9b39378e9b39
 GLOBL x378e9b39378e9b39<>(SB), RODATA|NOPTR, $32
 
-DATA x3f8000003f800000<>+0(SB)/8, $0x3f8000003f800000
-DATA x3f8000003f800000<>+8(SB)/8, $0x3f8000003f800000
-DATA x3f8000003f800000<>+16(SB)/8, $0x3f8000003f800000
-DATA x3f8000003f800000<>+24(SB)/8, $0x3f8000003f800000
-GLOBL x3f8000003f800000<>(SB), RODATA|NOPTR, $32
-
-// func leanAVX512(w uintptr)
-// Requires: AVX
-TEXT ·leanAVX512(SB), NOSPLIT, $0-8
-	MOVQ w+0(FP), AX
-	MOVQ walk_groups+0(AX), CX
-	MOVQ walk_worldCos+8(AX), DX
-	XORL BX, BX
-	CMPQ BX, DX
-	JGE  done20
-
-loop19:
-	VMOVUPS      (CX)(BX*8), Y0
-	VMOVUPS      32(CX)(BX*8), Y1
-	VMULPS.BCST  walk_rotation+0(AX), Y0, Y2
-	VMULPS.BCST  walk_rotation+12(AX), Y1, Y3
-	VADDPS       Y3, Y2, Y2
-	VMULPS.BCST  walk_rotation+4(AX), Y0, Y3
-	VMULPS.BCST  walk_rotation+16(AX), Y1, Y4
-	VADDPS       Y4, Y3, Y3
-	VMULPS.BCST  walk_rotation+8(AX), Y0, Y0
-	VMULPS.BCST  walk_rotation+20(AX), Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMULPS       Y2, Y2, Y1
-	VMULPS       Y3, Y3, Y4
-	VADDPS       Y4, Y1, Y1
-	VSQRTPS      Y1, Y1
-	VBROADCASTSS x3f8000003f800000<>+0(SB), Y4
-	VDIVPS       Y1, Y4, Y4
-	VMULPS       Y4, Y2, Y2
-	MOVQ         walk_worldCos+0(AX), SI
-	VMOVUPS      Y2, (SI)(BX*4)
-	VMULPS       Y4, Y3, Y2
-	MOVQ         walk_worldSin+0(AX), SI
-	VMOVUPS      Y2, (SI)(BX*4)
-	MOVQ         walk_worldSec+0(AX), SI
-	VMOVUPS      Y4, (SI)(BX*4)
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Y0, Y2
-	VADDPS.BCST  x2b8cbccc2b8cbccc<>+0(SB), Y2, Y2
-	VANDPS.BCST  x8000000080000000<>+0(SB), Y0, Y0
-	VXORPS       Y0, Y2, Y0
-	VDIVPS       Y0, Y1, Y0
-	MOVQ         walk_worldCot+0(AX), SI
-	VMOVUPS      Y0, (SI)(BX*4)
-	ADDQ         $0x08, BX
-	CMPQ         BX, DX
-	JLT          loop19
-
-done20:
-	VZEROUPPER
-	RET
-
-DATA x2b8cbccc2b8cbccc<>+0(SB)/8, $0x2b8cbccc2b8cbccc
-DATA x2b8cbccc2b8cbccc<>+8(SB)/8, $0x2b8cbccc2b8cbccc
-DATA x2b8cbccc2b8cbccc<>+16(SB)/8, $0x2b8cbccc2b8cbccc
-DATA x2b8cbccc2b8cbccc<>+24(SB)/8, $0x2b8cbccc2b8cbccc
-GLOBL x2b8cbccc2b8cbccc<>(SB), RODATA|NOPTR, $32
-
 // func slopedCylindersAVX512(w uintptr)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, POPCNT
 TEXT ·slopedCylindersAVX512(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
-	MOVQ walk_cylinders+8(AX), CX
+	MOVQ walk_nearCount+0(AX), CX
 	LEAQ 7(CX), CX
 	SHRQ $0x03, CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done22
+	JGE  done23
 
-loop21:
+loop22:
 	LEAQ    48(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -580,226 +612,174 @@ loop21:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop23:
-	MOVQ            walk_cylinders+8(AX), R8
-	LEAQ            -8(R8), R8
-	IMUL3Q          $0x00000008, SI, R9
-	LEAQ            (R9), R9
-	CMPQ            R9, R8
-	CMOVQGT         R8, R9
-	IMUL3Q          $0x00000014, R9, R9
-	ADDQ            walk_cylinders+0(AX), R9
-	IMUL3Q          $0x00000008, SI, R10
-	LEAQ            8(R10), R10
-	CMPQ            R10, R8
-	CMOVQGT         R8, R10
-	IMUL3Q          $0x00000014, R10, R8
-	ADDQ            walk_cylinders+0(AX), R8
-	VBROADCASTF32X4 Cylinder_Y+0(R9), Z0
-	VINSERTF32X4    $0x01, Cylinder_Y+80(R9), Z0, Z0
-	VINSERTF32X4    $0x02, Cylinder_Y+0(R8), Z0, Z0
-	VINSERTF32X4    $0x03, Cylinder_Y+80(R8), Z0, Z0
-	VBROADCASTF32X4 Cylinder_Y+20(R9), Z1
-	VINSERTF32X4    $0x01, Cylinder_Y+100(R9), Z1, Z1
-	VINSERTF32X4    $0x02, Cylinder_Y+20(R8), Z1, Z1
-	VINSERTF32X4    $0x03, Cylinder_Y+100(R8), Z1, Z1
-	VBROADCASTF32X4 Cylinder_Y+40(R9), Z2
-	VINSERTF32X4    $0x01, Cylinder_Y+120(R9), Z2, Z2
-	VINSERTF32X4    $0x02, Cylinder_Y+40(R8), Z2, Z2
-	VINSERTF32X4    $0x03, Cylinder_Y+120(R8), Z2, Z2
-	VBROADCASTF32X4 Cylinder_Y+60(R9), Z3
-	VINSERTF32X4    $0x01, Cylinder_Y+140(R9), Z3, Z3
-	VINSERTF32X4    $0x02, Cylinder_Y+60(R8), Z3, Z3
-	VINSERTF32X4    $0x03, Cylinder_Y+140(R8), Z3, Z3
-	VUNPCKHPS       Z2, Z0, Z0
-	VUNPCKHPS       Z3, Z1, Z1
-	VUNPCKHPS       Z1, Z0, Z0
-	VBROADCASTF32X4 Cylinder_X+0(R9), Z1
-	VINSERTF32X4    $0x01, Cylinder_X+80(R9), Z1, Z1
-	VINSERTF32X4    $0x02, Cylinder_X+0(R8), Z1, Z1
-	VINSERTF32X4    $0x03, Cylinder_X+80(R8), Z1, Z1
-	VBROADCASTF32X4 Cylinder_X+20(R9), Z2
-	VINSERTF32X4    $0x01, Cylinder_X+100(R9), Z2, Z2
-	VINSERTF32X4    $0x02, Cylinder_X+20(R8), Z2, Z2
-	VINSERTF32X4    $0x03, Cylinder_X+100(R8), Z2, Z2
-	VBROADCASTF32X4 Cylinder_X+40(R9), Z3
-	VINSERTF32X4    $0x01, Cylinder_X+120(R9), Z3, Z3
-	VINSERTF32X4    $0x02, Cylinder_X+40(R8), Z3, Z3
-	VINSERTF32X4    $0x03, Cylinder_X+120(R8), Z3, Z3
-	VBROADCASTF32X4 Cylinder_X+60(R9), Z5
-	VINSERTF32X4    $0x01, Cylinder_X+140(R9), Z5, Z5
-	VINSERTF32X4    $0x02, Cylinder_X+60(R8), Z5, Z5
-	VINSERTF32X4    $0x03, Cylinder_X+140(R8), Z5, Z5
-	VUNPCKLPS       Z3, Z1, Z6
-	VUNPCKLPS       Z5, Z2, Z7
-	VUNPCKLPS       Z7, Z6, Z8
-	VSUBPS.BCST     walk_originHigh+0(AX), Z8, Z8
-	VSUBPS.BCST     walk_originLow+0(AX), Z8, Z8
-	VUNPCKHPS       Z7, Z6, Z6
-	VSUBPS.BCST     walk_originHigh+4(AX), Z6, Z6
-	VSUBPS.BCST     walk_originLow+4(AX), Z6, Z6
-	VUNPCKHPS       Z3, Z1, Z1
-	VUNPCKHPS       Z5, Z2, Z2
-	VUNPCKLPS       Z2, Z1, Z3
-	VUNPCKHPS       Z2, Z1, Z1
-	VSUBPS.BCST     walk_originHigh+8(AX), Z1, Z1
-	VSUBPS.BCST     walk_originLow+8(AX), Z1, Z1
-	VSUBPS.BCST     walk_originHigh+8(AX), Z0, Z0
-	VSUBPS.BCST     walk_originLow+8(AX), Z0, Z0
-	VMULPS.BCST     walk_slope+0(AX), Z8, Z2
-	VMULPS.BCST     walk_slope+4(AX), Z6, Z5
-	VADDPS          Z5, Z2, Z2
-	VMULPS.BCST     walk_steepness+0(AX), Z3, Z5
-	VADDPS.BCST     x3a83126f3a83126f<>+0(SB), Z5, Z5
-	VSUBPS          Z5, Z1, Z7
-	VCMPPS          $0x12, Z2, Z7, K1
-	VADDPS          Z5, Z0, Z5
-	VCMPPS          $0x12, Z5, Z2, K2
-	KANDW           K1, K2, K1
-	VMULPS          Z8, Z8, Z2
-	VMULPS          Z6, Z6, Z5
-	VADDPS          Z5, Z2, Z2
-	VADDPS.BCST     walk_reach+0(AX), Z3, Z5
-	VCMPPS.BCST     $0x1e, x0000000000000000<>+0(SB), Z3, K2
-	VMULPS          Z5, Z5, Z5
-	VCMPPS          $0x11, Z5, Z2, K3
-	KANDW           K2, K3, K2
-	KANDW           K1, K2, K1
-	VPMOVM2D        K1, Z2
-	VMOVUPS         Z2, walk_scratch+384(AX)(DI*1)
-	VMOVUPS         Z8, walk_scratch+0(AX)(DI*1)
-	VMOVUPS         Z6, walk_scratch+64(AX)(DI*1)
-	VMULPS          Z3, Z3, Z2
-	VMOVUPS         Z2, walk_scratch+128(AX)(DI*1)
-	VMULPS.BCST     walk_stretch+0(AX), Z3, Z2
-	VADDPS.BCST     x3a83126f3a83126f<>+0(SB), Z2, Z2
-	VMOVUPS         Z2, walk_scratch+320(AX)(DI*1)
-	VMOVUPS         Z1, walk_scratch+448(AX)(DI*1)
-	VMOVUPS         Z0, walk_scratch+512(AX)(DI*1)
-	ADDQ            $+576, DI
-	ADDQ            $0x02, SI
-	CMPQ            SI, BX
-	JLT             loop23
-	MOVQ            DX, SI
-	XORL            DI, DI
-	LEAQ            walk_scratch+0(AX), R8
-	SUBQ            R8, DI
-	ANDL            $0x3f, DI
-
 loop24:
+	LEAQ        walk_near+0(AX), R8
+	MOVQ        Crowd_X+0(R8), R9
+	MOVQ        Crowd_Y+0(R8), R8
+	SUBQ        R9, R8
+	IMUL3Q      $0x00000008, SI, R10
+	LEAQ        (R9)(R10*4), R9
+	VMOVUPS     (R9), Z0
+	VSUBPS.BCST walk_originHigh+0(AX), Z0, Z0
+	VSUBPS.BCST walk_originLow+0(AX), Z0, Z0
+	VMOVUPS     (R9)(R8*1), Z2
+	VSUBPS.BCST walk_originHigh+4(AX), Z2, Z2
+	VSUBPS.BCST walk_originLow+4(AX), Z2, Z2
+	VMOVUPS     (R9)(R8*2), Z3
+	LEAQ        (R9)(R8*1), R10
+	VMOVUPS     (R10)(R8*2), Z4
+	VMOVUPS     (R9)(R8*4), Z5
+	VSUBPS.BCST walk_originHigh+8(AX), Z4, Z4
+	VSUBPS.BCST walk_originLow+8(AX), Z4, Z4
+	VSUBPS.BCST walk_originHigh+8(AX), Z5, Z5
+	VSUBPS.BCST walk_originLow+8(AX), Z5, Z5
+	VMULPS.BCST walk_slope+0(AX), Z0, Z6
+	VMULPS.BCST walk_slope+4(AX), Z2, Z7
+	VADDPS      Z7, Z6, Z6
+	VMULPS.BCST walk_steepness+0(AX), Z3, Z7
+	VADDPS.BCST x3a83126f3a83126f<>+0(SB), Z7, Z7
+	VSUBPS      Z7, Z4, Z8
+	VCMPPS      $0x12, Z6, Z8, K1
+	VADDPS      Z7, Z5, Z7
+	VCMPPS      $0x12, Z7, Z6, K2
+	KANDW       K1, K2, K1
+	VCMPPS.BCST $0x1e, x0000000000000000<>+0(SB), Z3, K2
+	KANDW       K1, K2, K1
+	VPMOVM2D    K1, Z6
+	VMOVUPS     Z6, walk_scratch+384(AX)(DI*1)
+	VMOVUPS     Z0, walk_scratch+0(AX)(DI*1)
+	VMOVUPS     Z2, walk_scratch+64(AX)(DI*1)
+	VMULPS      Z3, Z3, Z0
+	VMOVUPS     Z0, walk_scratch+128(AX)(DI*1)
+	VMULPS.BCST walk_stretch+0(AX), Z3, Z0
+	VADDPS.BCST x3a83126f3a83126f<>+0(SB), Z0, Z0
+	VMOVUPS     Z0, walk_scratch+320(AX)(DI*1)
+	VMOVUPS     Z4, walk_scratch+448(AX)(DI*1)
+	VMOVUPS     Z5, walk_scratch+512(AX)(DI*1)
+	ADDQ        $+576, DI
+	ADDQ        $0x02, SI
+	CMPQ        SI, BX
+	JLT         loop24
+	MOVQ        DX, SI
+	XORL        DI, DI
+	LEAQ        walk_scratch+0(AX), R8
+	SUBQ        R8, DI
+	ANDL        $0x3f, DI
+
+loop25:
 	VMOVUPS        walk_scratch+0(AX)(DI*1), Z0
-	VMOVUPS        walk_scratch+64(AX)(DI*1), Z1
-	VMULPS.BCST    walk_toPlane+0(AX), Z0, Z2
-	VMULPS.BCST    walk_toPlane+4(AX), Z1, Z3
-	VADDPS         Z3, Z2, Z2
+	VMOVUPS        walk_scratch+64(AX)(DI*1), Z2
+	VMULPS.BCST    walk_toPlane+0(AX), Z0, Z3
+	VMULPS.BCST    walk_toPlane+4(AX), Z2, Z4
+	VADDPS         Z4, Z3, Z3
 	VMULPS.BCST    walk_toPlane+8(AX), Z0, Z0
-	VMULPS.BCST    walk_toPlane+12(AX), Z1, Z1
-	VADDPS         Z1, Z0, Z0
-	VMOVUPS        walk_scratch+320(AX)(DI*1), Z1
-	VMULPS         Z2, Z2, Z3
+	VMULPS.BCST    walk_toPlane+12(AX), Z2, Z2
+	VADDPS         Z2, Z0, Z0
+	VMOVUPS        walk_scratch+320(AX)(DI*1), Z2
+	VMULPS         Z3, Z3, Z4
 	VMULPS         Z0, Z0, Z5
-	VADDPS         Z5, Z3, Z3
-	VMULPS         Z1, Z1, Z5
-	VSUBPS         Z5, Z3, Z3
-	VMULPS.BCST    x3e22f9833e22f983<>+0(SB), Z1, Z1
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z3, Z5
+	VADDPS         Z5, Z4, Z4
+	VMULPS         Z2, Z2, Z5
+	VSUBPS         Z5, Z4, Z4
+	VMULPS.BCST    x3e22f9833e22f983<>+0(SB), Z2, Z2
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z4, Z5
 	VSQRTPS        Z5, Z5
-	VDIVPS         Z5, Z1, Z1
-	VMINPS.BCST    x3e8000003e800000<>+0(SB), Z1, Z1
-	VPMOVD2M       Z3, K1
-	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z1, K1, Z4
-	VMOVUPS        Z4, walk_scratch+320(AX)(DI*1)
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z1
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z2, Z3
-	VSUBPS         Z3, Z1, Z5
-	VADDPS         Z3, Z1, Z1
-	VADDPS.BCST    x0da242600da24260<>+0(SB), Z1, Z1
-	VDIVPS         Z1, Z5, Z1
-	VMULPS         Z1, Z1, Z3
-	VMULPS.BCST    xbbcb5279bbcb5279<>+0(SB), Z3, Z5
+	VDIVPS         Z5, Z2, Z2
+	VMINPS.BCST    x3e8000003e800000<>+0(SB), Z2, Z2
+	VPMOVD2M       Z4, K1
+	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z2, K1, Z1
+	VMOVUPS        Z1, walk_scratch+320(AX)(DI*1)
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z2
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z3, Z4
+	VSUBPS         Z4, Z2, Z5
+	VADDPS         Z4, Z2, Z2
+	VADDPS.BCST    x0da242600da24260<>+0(SB), Z2, Z2
+	VDIVPS         Z2, Z5, Z2
+	VMULPS         Z2, Z2, Z4
+	VMULPS.BCST    xbbcb5279bbcb5279<>+0(SB), Z4, Z5
 	VADDPS.BCST    x3cbeb2f93cbeb2f9<>+0(SB), Z5, Z5
-	VMULPS         Z3, Z5, Z5
+	VMULPS         Z4, Z5, Z5
 	VSUBPS.BCST    x3d515fa43d515fa4<>+0(SB), Z5, Z5
-	VMULPS         Z3, Z5, Z3
-	VADDPS.BCST    x3e22d8b53e22d8b5<>+0(SB), Z3, Z3
-	VMULPS         Z3, Z1, Z1
-	VADDPS.BCST    x3e0000003e000000<>+0(SB), Z1, Z1
-	VBROADCASTSS   x3e8000003e800000<>+0(SB), Z3
-	VSUBPS         Z1, Z3, Z1
-	VANDPS.BCST    x8000000080000000<>+0(SB), Z2, Z2
-	VXORPS         Z2, Z1, Z1
-	VSUBPS         Z1, Z3, Z1
+	VMULPS         Z4, Z5, Z4
+	VADDPS.BCST    x3e22d8b53e22d8b5<>+0(SB), Z4, Z4
+	VMULPS         Z4, Z2, Z2
+	VADDPS.BCST    x3e0000003e000000<>+0(SB), Z2, Z2
+	VBROADCASTSD   x3e8000003e800000<>+0(SB), Z4
+	VSUBPS         Z2, Z4, Z2
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z3, Z3
+	VXORPS         Z3, Z2, Z2
+	VSUBPS         Z2, Z4, Z2
 	VANDPS.BCST    x8000000080000000<>+0(SB), Z0, Z0
-	VXORPS         Z0, Z1, Z0
+	VXORPS         Z0, Z2, Z0
 	VMOVUPS        Z0, walk_scratch+256(AX)(DI*1)
 	ADDQ           $+576, DI
 	ADDQ           $0x02, SI
 	CMPQ           SI, BX
-	JLT            loop24
+	JLT            loop25
 	MOVQ           DX, SI
 	XORL           DI, DI
 	LEAQ           walk_scratch+0(AX), R8
 	SUBQ           R8, DI
 	ANDL           $0x3f, DI
 
-loop25:
+loop26:
 	VMOVUPS      walk_scratch+256(AX)(DI*1), Z0
-	VMOVUPS      walk_scratch+320(AX)(DI*1), Z1
-	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z1, Z1
-	VSUBPS       Z1, Z0, Z0
-	VRNDSCALEPS  $0x09, Z0, Z2
+	VMOVUPS      walk_scratch+320(AX)(DI*1), Z2
+	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z2, Z2
 	VSUBPS       Z2, Z0, Z0
-	VADDPS       Z1, Z1, Z1
-	VADDPS       Z1, Z0, Z1
-	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z1, K1
-	VBROADCASTSS x3f8000003f800000<>+0(SB), Z2
-	VMOVAPS.Z    Z2, K1, Z2
-	VSUBPS       Z2, Z1, Z1
+	VRNDSCALEPS  $0x09, Z0, Z3
+	VSUBPS       Z3, Z0, Z0
+	VADDPS       Z2, Z2, Z2
+	VADDPS       Z2, Z0, Z2
+	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z2, K1
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z3
+	VMOVAPS.Z    Z3, K1, Z3
+	VSUBPS       Z3, Z2, Z2
 	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z0, Z0
 	VRNDSCALEPS  $0x0a, Z0, Z0
-	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z1, Z1
-	VRNDSCALEPS  $0x09, Z1, Z1
-	VMINPS.BCST  walk_lastColumn+0(AX), Z1, Z1
-	VBROADCASTSS walk_paddedColumns+0(AX), Z2
-	VMOVAPS.Z    Z2, K1, Z2
-	VADDPS       Z2, Z1, Z1
-	VBROADCASTSS walk_lastColumn+0(AX), Z2
-	VCMPPS       $0x1e, Z2, Z0, K1
-	VPMOVM2D     K1, Z2
-	VANDNPS      Z0, Z2, Z0
+	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z2, Z2
+	VRNDSCALEPS  $0x09, Z2, Z2
+	VMINPS.BCST  walk_lastColumn+0(AX), Z2, Z2
+	VBROADCASTSS walk_paddedColumns+0(AX), Z3
+	VMOVAPS.Z    Z3, K1, Z3
+	VADDPS       Z3, Z2, Z2
+	VBROADCASTSS walk_lastColumn+0(AX), Z3
+	VCMPPS       $0x1e, Z3, Z0, K1
+	VPMOVM2D     K1, Z3
+	VANDNPS      Z0, Z3, Z0
 	VCVTTPS2DQ   Z0, Z0
-	VBROADCASTSS walk_paddedColumns+0(AX), Z2
-	VMOVAPS.Z    Z2, K1, Z2
-	VSUBPS       Z2, Z1, Z1
-	VCVTTPS2DQ   Z1, Z1
+	VBROADCASTSS walk_paddedColumns+0(AX), Z3
+	VMOVAPS.Z    Z3, K1, Z3
+	VSUBPS       Z3, Z2, Z2
+	VCVTTPS2DQ   Z2, Z2
 	VMOVUPS      Z0, walk_scratch+256(AX)(DI*1)
-	VMOVUPS      Z1, walk_scratch+320(AX)(DI*1)
+	VMOVUPS      Z2, walk_scratch+320(AX)(DI*1)
 	ADDQ         $+576, DI
 	ADDQ         $0x02, SI
 	CMPQ         SI, BX
-	JLT          loop25
+	JLT          loop26
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop26:
+loop27:
 	VMOVUPS      walk_scratch+256(AX)(DI*1), Z0
 	LEAQ         ·laneNumbers+0(SB), R8
-	VMOVUPS      (R8), Z1
-	VPSLLD       $0x02, Z1, Z1
-	VPBROADCASTD DI, Z2
-	VPADDD       Z2, Z1, Z1
-	VMOVUPS      walk_scratch+320(AX)(DI*1), Z2
-	VPSRLD       $0x03, Z2, Z3
-	VPSLLD       $0x10, Z3, Z3
-	VORPS        Z1, Z3, Z3
-	VMOVUPS      Z3, walk_scratch+320(AX)(DI*1)
-	VPSRLD       $0x03, Z0, Z3
-	VPSLLD       $0x10, Z3, Z3
-	VORPS        Z1, Z3, Z1
-	VPCMPGTD     Z2, Z0, K1
+	VMOVUPS      (R8), Z2
+	VPSLLD       $0x02, Z2, Z2
+	VPBROADCASTD DI, Z3
+	VPADDD       Z3, Z2, Z2
+	VMOVUPS      walk_scratch+320(AX)(DI*1), Z3
+	VPSRLD       $0x03, Z3, Z4
+	VPSLLD       $0x10, Z4, Z4
+	VORPS        Z2, Z4, Z4
+	VMOVUPS      Z4, walk_scratch+320(AX)(DI*1)
+	VPSRLD       $0x03, Z0, Z4
+	VPSLLD       $0x10, Z4, Z4
+	VORPS        Z2, Z4, Z2
+	VPCMPGTD     Z3, Z0, K1
 	VPMOVM2D     K1, Z0
 	VANDNPS      walk_scratch+384(AX)(DI*1), Z0, Z0
 	VPMOVD2M     Z0, K1
@@ -809,14 +789,14 @@ loop26:
 	CMPQ         R10, BX
 	CMOVLGE      R9, R8
 	KMOVW        R8, K1
-	VCOMPRESSPS  Z1, K1, Z1
-	VMOVUPS      Z1, walk_jobs+0(AX)(SI*4)
+	VCOMPRESSPS  Z2, K1, Z2
+	VMOVUPS      Z2, walk_jobs+0(AX)(SI*4)
 	POPCNTL      R8, R8
 	ADDQ         R8, SI
 	ADDQ         $+576, DI
 	ADDQ         $0x02, DX
 	CMPQ         DX, BX
-	JLT          loop26
+	JLT          loop27
 	MOVQ         BX, DX
 	MOVQ         walk_worldCos+0(AX), BX
 	MOVQ         walk_worldSin+0(AX), DI
@@ -825,9 +805,9 @@ loop26:
 	MOVQ         R9, walk_spill+0(AX)
 	XORL         R9, R9
 	CMPQ         R9, SI
-	JGE          done28
+	JGE          done29
 
-loop27:
+loop28:
 	MOVQ         R9, R10
 	ANDL         $0x000001ff, R10
 	MOVL         walk_jobs+0(AX)(R10*4), R10
@@ -845,50 +825,50 @@ loop27:
 	SBBQ         $-1, SI
 	SHLQ         $0x05, R13
 	VMOVUPS      (BX)(R13*1), Y0
-	VMOVUPS      (DI)(R13*1), Y1
-	VBROADCASTSS walk_scratch+0(AX)(R11*1), Y2
-	VBROADCASTSS walk_scratch+64(AX)(R11*1), Y3
-	VMULPS       Y3, Y0, Y5
-	VMULPS       Y2, Y1, Y6
+	VMOVUPS      (DI)(R13*1), Y2
+	VBROADCASTSS walk_scratch+0(AX)(R11*1), Y3
+	VBROADCASTSS walk_scratch+64(AX)(R11*1), Y4
+	VMULPS       Y4, Y0, Y5
+	VMULPS       Y3, Y2, Y6
 	VSUBPS       Y6, Y5, Y5
-	VMULPS       Y2, Y0, Y0
-	VMULPS       Y3, Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VBROADCASTSS walk_scratch+128(AX)(R11*1), Y1
-	VMULPS       Y5, Y5, Y2
-	VSUBPS       Y2, Y1, Y1
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Y1, Y2
-	VSQRTPS      Y2, Y2
-	MOVQ         walk_worldCot+0(AX), R10
-	VMOVUPS      (R10)(R13*1), Y3
-	VMULPS.BCST  walk_scratch+448(AX)(R11*1), Y3, Y5
-	VMULPS.BCST  walk_scratch+512(AX)(R11*1), Y3, Y3
-	VSUBPS       Y2, Y0, Y6
-	VMINPS       Y3, Y5, Y7
-	VMAXPS       Y7, Y6, Y6
+	VMULPS       Y3, Y0, Y0
+	VMULPS       Y4, Y2, Y2
 	VADDPS       Y2, Y0, Y0
-	VMAXPS       Y3, Y5, Y2
-	VMINPS       Y2, Y0, Y0
+	VBROADCASTSS walk_scratch+128(AX)(R11*1), Y2
+	VMULPS       Y5, Y5, Y3
+	VSUBPS       Y3, Y2, Y2
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Y2, Y3
+	VSQRTPS      Y3, Y3
+	MOVQ         walk_worldCot+0(AX), R10
+	VMOVUPS      (R10)(R13*1), Y4
+	VMULPS.BCST  walk_scratch+448(AX)(R11*1), Y4, Y5
+	VMULPS.BCST  walk_scratch+512(AX)(R11*1), Y4, Y4
+	VSUBPS       Y3, Y0, Y6
+	VMINPS       Y4, Y5, Y7
+	VMAXPS       Y7, Y6, Y6
+	VADDPS       Y3, Y0, Y0
+	VMAXPS       Y4, Y5, Y3
+	VMINPS       Y3, Y0, Y0
 	MOVQ         walk_worldSec+0(AX), R10
-	VMULPS       (R10)(R13*1), Y6, Y2
+	VMULPS       (R10)(R13*1), Y6, Y3
 	VSUBPS       Y6, Y0, Y0
-	VORPS        Y0, Y1, Y0
-	VCMPPS.BCST  $0x12, x0000000000000000<>+0(SB), Y6, K1
-	VPMOVM2D     K1, Y1
-	VORPS        Y1, Y0, Y0
-	VANDPS.BCST  x8000000080000000<>+0(SB), Y0, Y0
 	VORPS        Y0, Y2, Y0
+	VCMPPS.BCST  $0x12, x0000000000000000<>+0(SB), Y6, K1
+	VPMOVM2D     K1, Y2
+	VORPS        Y2, Y0, Y0
+	VANDPS.BCST  x8000000080000000<>+0(SB), Y0, Y0
+	VORPS        Y0, Y3, Y0
 	VPMINUD      (R8)(R13*1), Y0, Y0
 	VMOVUPS      Y0, (R8)(R13*1)
 	ADDQ         $0x01, R9
 	CMPQ         R9, SI
-	JLT          loop27
+	JLT          loop28
 
-done28:
+done29:
 	CMPQ DX, CX
-	JLT  loop21
+	JLT  loop22
 
-done22:
+done23:
 	VZEROUPPER
 	RET
 
@@ -904,6 +884,453 @@ DATA x3f0000003f000000<>+16(SB)/8, $0x3f0000003f000000
 DATA x3f0000003f000000<>+24(SB)/8, $0x3f0000003f000000
 GLOBL x3f0000003f000000<>(SB), RODATA|NOPTR, $32
 
+// func drawCylinderAVX512(w uintptr)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, BMI, CMOV
+TEXT ·drawCylinderAVX512(SB), NOSPLIT, $0-8
+	MOVQ w+0(FP), AX
+	XORL CX, CX
+	LEAQ walk_scratch+0(AX), DX
+	SUBQ DX, CX
+	ANDL $0x3f, CX
+	LEAQ walk_solid+0(AX), DX
+	MOVQ solid_firstGroup+0(DX), BX
+
+loop30:
+	MOVQ         BX, SI
+	SUBQ         walk_groups+8(AX), SI
+	CMOVQLT      BX, SI
+	SHLQ         $0x05, SI
+	MOVQ         walk_groups+0(AX), DI
+	VCVTPS2PD    (DI)(SI*2), Z0
+	VCVTPS2PD    32(DI)(SI*2), Z1
+	VBROADCASTSD walk_solid+solid_axes+0(AX), Z2
+	VMULPD       Z0, Z2, Z2
+	VBROADCASTSD walk_solid+solid_axes+24(AX), Z9
+	VMULPD       Z1, Z9, Z9
+	VADDPD       Z9, Z2, Z2
+	VMOVUPS      Z2, walk_scratch+0(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+8(AX), Z2
+	VMULPD       Z0, Z2, Z2
+	VBROADCASTSD walk_solid+solid_axes+32(AX), Z9
+	VMULPD       Z1, Z9, Z9
+	VADDPD       Z9, Z2, Z2
+	VMOVUPS      Z2, walk_scratch+64(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+16(AX), Z2
+	VMULPD       Z0, Z2, Z0
+	VBROADCASTSD walk_solid+solid_axes+40(AX), Z2
+	VMULPD       Z1, Z2, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVUPS      Z0, walk_scratch+128(AX)(CX*1)
+	IMULQ        walk_rings+8(AX), SI
+	ADDQ         walk_depth+0(AX), SI
+	MOVL         solid_rings+0(DX), DI
+
+loop31:
+	TZCNTL         DI, R8
+	SHLL           $0x04, R8
+	LEAQ           (SI)(R8*2), R9
+	VBROADCASTSS   solid_distance+0(DX), Y0
+	VCMPPS         $0x11, (R9), Y0, K1
+	KMOVW          K1, R10
+	TESTL          R10, R10
+	MOVQ           walk_rings+0(AX), R10
+	LEAQ           (R10)(R8*1), R8
+	JEQ            skip32
+	VBROADCASTSS   ring_tan+0(R8), Y0
+	VCVTPS2PD      Y0, Z0
+	VBROADCASTSD   walk_solid+solid_axes+48(AX), Z1
+	VMULPD         Z0, Z1, Z1
+	VADDPD         walk_scratch+0(AX)(CX*1), Z1, Z1
+	VMOVUPS        Z1, walk_scratch+384(AX)(CX*1)
+	VBROADCASTSD   walk_solid+solid_axes+56(AX), Z1
+	VMULPD         Z0, Z1, Z1
+	VADDPD         walk_scratch+64(AX)(CX*1), Z1, Z1
+	VMOVUPS        Z1, walk_scratch+448(AX)(CX*1)
+	VBROADCASTSD   walk_solid+solid_axes+64(AX), Z1
+	VMULPD         Z0, Z1, Z0
+	VADDPD         walk_scratch+128(AX)(CX*1), Z0, Z0
+	VMOVUPS        Z0, walk_scratch+512(AX)(CX*1)
+	VMOVUPS        walk_scratch+384(AX)(CX*1), Z0
+	VMOVUPS        walk_scratch+448(AX)(CX*1), Z1
+	VBROADCASTSD   walk_solid+solid_centre+0(AX), Z2
+	VBROADCASTSD   walk_solid+solid_centre+8(AX), Z9
+	VMULPD         Z0, Z0, Z10
+	VMULPD         Z1, Z1, Z11
+	VADDPD         Z11, Z10, Z10
+	VMULPD         Z2, Z0, Z11
+	VMULPD         Z9, Z1, Z12
+	VADDPD         Z12, Z11, Z11
+	VMULPD         Z11, Z11, Z12
+	VBROADCASTSD   walk_solid+solid_clearance+0(AX), Z13
+	VMULPD         Z13, Z10, Z13
+	VSUBPD         Z13, Z12, Z12
+	VSQRTPD        Z12, Z12
+	VSUBPD         Z12, Z11, Z13
+	VDIVPD         Z10, Z13, Z13
+	VADDPD         Z12, Z11, Z11
+	VDIVPD         Z10, Z11, Z10
+	VMULPD         walk_scratch+512(AX)(CX*1), Z13, Z11
+	VCMPPD.BCST    $0x1d, x0000000000000000<>+0(SB), Z13, K1
+	VBROADCASTSD   walk_solid+solid_bottom+0(AX), Z12
+	VCMPPD         $0x12, Z11, Z12, K2
+	VBROADCASTSD   walk_solid+solid_top+0(AX), Z12
+	VCMPPD         $0x12, Z12, Z11, K3
+	KANDW          K2, K3, K2
+	KANDW          K1, K2, K1
+	VBROADCASTSD   walk_solid+solid_lid+0(AX), Z11
+	VDIVPD         walk_scratch+512(AX)(CX*1), Z11, Z11
+	VMULPD         Z0, Z13, Z0
+	VSUBPD         Z2, Z0, Z0
+	VBROADCASTSD   x0000000000000000<>+0(SB), Z2
+	VBLENDMPD      Z0, Z2, K1, Z3
+	VMOVUPS        Z3, walk_scratch+576(AX)(CX*1)
+	VMULPD         Z1, Z13, Z0
+	VSUBPD         Z9, Z0, Z0
+	VBROADCASTSD   x0000000000000000<>+0(SB), Z1
+	VBLENDMPD      Z0, Z1, K1, Z4
+	VMOVUPS        Z4, walk_scratch+640(AX)(CX*1)
+	VBROADCASTSD   x3ff0000000000000<>+0(SB), Z0
+	VBLENDMPD.BCST x0000000000000000<>+0(SB), Z0, K1, Z5
+	VMOVUPS        Z5, walk_scratch+704(AX)(CX*1)
+	VCMPPD         $0x12, Z11, Z13, K2
+	VCMPPD         $0x12, Z10, Z11, K3
+	KANDW          K2, K3, K2
+	VBROADCASTSD   x7fefffffffffffff<>+0(SB), Z0
+	VBLENDMPD      Z11, Z0, K2, Z6
+	VBLENDMPD      Z13, Z6, K1, Z7
+	VBROADCASTSS   ring_sec+0(R8), Y0
+	VCVTPS2PD      Y0, Z0
+	VMULPD         Z0, Z7, Z0
+	VCVTPD2PS      Z0, Y0
+	VXORPS         Z1, Z1, Z1
+	VCVTPD2PS      Z1, Y1
+	CMPQ           walk_hits+8(AX), $0x00
+	JEQ            skip33
+	VMOVUPS        walk_scratch+384(AX)(CX*1), Z1
+	VMULPD         walk_scratch+384(AX)(CX*1), Z1, Z1
+	VMOVUPS        walk_scratch+448(AX)(CX*1), Z2
+	VMULPD         walk_scratch+448(AX)(CX*1), Z2, Z2
+	VADDPD         Z2, Z1, Z1
+	VMOVUPS        walk_scratch+512(AX)(CX*1), Z2
+	VMULPD         walk_scratch+512(AX)(CX*1), Z2, Z2
+	VADDPD         Z2, Z1, Z1
+	VMOVUPS        walk_scratch+576(AX)(CX*1), Z2
+	VMULPD         walk_scratch+576(AX)(CX*1), Z2, Z2
+	VMOVUPS        walk_scratch+640(AX)(CX*1), Z9
+	VMULPD         walk_scratch+640(AX)(CX*1), Z9, Z9
+	VADDPD         Z9, Z2, Z2
+	VMOVUPS        walk_scratch+704(AX)(CX*1), Z9
+	VMULPD         walk_scratch+704(AX)(CX*1), Z9, Z9
+	VADDPD         Z9, Z2, Z2
+	VMULPD         Z2, Z1, Z1
+	VSQRTPD        Z1, Z1
+	VMOVUPS        walk_scratch+384(AX)(CX*1), Z2
+	VMULPD         walk_scratch+576(AX)(CX*1), Z2, Z2
+	VMOVUPS        walk_scratch+448(AX)(CX*1), Z9
+	VMULPD         walk_scratch+640(AX)(CX*1), Z9, Z9
+	VADDPD         Z9, Z2, Z2
+	VMOVUPS        walk_scratch+512(AX)(CX*1), Z9
+	VMULPD         walk_scratch+704(AX)(CX*1), Z9, Z9
+	VADDPD         Z9, Z2, Z2
+	VDIVPD         Z1, Z2, Z1
+	VCVTPD2PS      Z1, Y1
+	VMOVUPS        Y1, Y1
+
+skip33:
+	VPMINUD    (R9), Y0, Y0
+	CMPQ       walk_hits+8(AX), $0x00
+	JEQ        skip34
+	MOVQ       walk_hits+0(AX), R8
+	SUBQ       walk_depth+0(AX), R8
+	VPCMPEQD   (R9), Y0, K1
+	VORPS.BCST x8000000080000000<>+0(SB), Y1, Y1
+	VBLENDMPS  (R9)(R8*1), Y1, K1, Y8
+	VMOVUPS    Y8, (R9)(R8*1)
+
+skip34:
+	VMOVUPS Y0, (R9)
+
+skip32:
+	BLSRL DI, DI
+	JNE   loop31
+	INCQ  BX
+	CMPQ  BX, solid_lastGroup+0(DX)
+	JLE   loop30
+	VZEROUPPER
+	RET
+
+DATA x3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+DATA x3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
+DATA x3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
+DATA x3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
+GLOBL x3ff0000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA x7fefffffffffffff<>+0(SB)/8, $0x7fefffffffffffff
+DATA x7fefffffffffffff<>+8(SB)/8, $0x7fefffffffffffff
+DATA x7fefffffffffffff<>+16(SB)/8, $0x7fefffffffffffff
+DATA x7fefffffffffffff<>+24(SB)/8, $0x7fefffffffffffff
+GLOBL x7fefffffffffffff<>(SB), RODATA|NOPTR, $32
+
+// func drawPrismAVX512(w uintptr)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, BMI, CMOV
+TEXT ·drawPrismAVX512(SB), NOSPLIT, $0-8
+	MOVQ w+0(FP), AX
+	XORL CX, CX
+	LEAQ walk_scratch+0(AX), DX
+	SUBQ DX, CX
+	ANDL $0x3f, CX
+	LEAQ walk_solid+0(AX), DX
+	MOVQ solid_firstGroup+0(DX), BX
+
+loop35:
+	MOVQ         BX, SI
+	SUBQ         walk_groups+8(AX), SI
+	CMOVQLT      BX, SI
+	SHLQ         $0x05, SI
+	MOVQ         walk_groups+0(AX), DI
+	VCVTPS2PD    (DI)(SI*2), Z0
+	VCVTPS2PD    32(DI)(SI*2), Z1
+	VBROADCASTSD walk_solid+solid_axes+0(AX), Z2
+	VMULPD       Z0, Z2, Z2
+	VBROADCASTSD walk_solid+solid_axes+24(AX), Z18
+	VMULPD       Z1, Z18, Z18
+	VADDPD       Z18, Z2, Z2
+	VMOVUPS      Z2, walk_scratch+0(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+8(AX), Z2
+	VMULPD       Z0, Z2, Z2
+	VBROADCASTSD walk_solid+solid_axes+32(AX), Z18
+	VMULPD       Z1, Z18, Z18
+	VADDPD       Z18, Z2, Z2
+	VMOVUPS      Z2, walk_scratch+64(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+16(AX), Z2
+	VMULPD       Z0, Z2, Z0
+	VBROADCASTSD walk_solid+solid_axes+40(AX), Z2
+	VMULPD       Z1, Z2, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVUPS      Z0, walk_scratch+128(AX)(CX*1)
+	IMULQ        walk_rings+8(AX), SI
+	ADDQ         walk_depth+0(AX), SI
+	MOVL         solid_rings+0(DX), DI
+
+loop36:
+	TZCNTL       DI, R8
+	SHLL         $0x04, R8
+	LEAQ         (SI)(R8*2), R9
+	VBROADCASTSS solid_distance+0(DX), Y0
+	VCMPPS       $0x11, (R9), Y0, K1
+	KMOVW        K1, R10
+	TESTL        R10, R10
+	MOVQ         walk_rings+0(AX), R10
+	LEAQ         (R10)(R8*1), R8
+	JEQ          skip37
+	VBROADCASTSS ring_tan+0(R8), Y0
+	VCVTPS2PD    Y0, Z0
+	VBROADCASTSD walk_solid+solid_axes+48(AX), Z1
+	VMULPD       Z0, Z1, Z1
+	VADDPD       walk_scratch+0(AX)(CX*1), Z1, Z1
+	VMOVUPS      Z1, walk_scratch+384(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+56(AX), Z1
+	VMULPD       Z0, Z1, Z1
+	VADDPD       walk_scratch+64(AX)(CX*1), Z1, Z1
+	VMOVUPS      Z1, walk_scratch+448(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+64(AX), Z1
+	VMULPD       Z0, Z1, Z0
+	VADDPD       walk_scratch+128(AX)(CX*1), Z0, Z0
+	VMOVUPS      Z0, walk_scratch+512(AX)(CX*1)
+	VMOVUPS      walk_scratch+384(AX)(CX*1), Z0
+	VMULPD       walk_scratch+384(AX)(CX*1), Z0, Z0
+	VMOVUPS      walk_scratch+448(AX)(CX*1), Z1
+	VMULPD       walk_scratch+448(AX)(CX*1), Z1, Z1
+	VADDPD       Z1, Z0, Z0
+	VMOVUPS      Z0, walk_scratch+896(AX)(CX*1)
+	VBROADCASTSD x7fefffffffffffff<>+0(SB), Z0
+	VBROADCASTSD walk_solid+solid_bottom+0(AX), Z1
+	VDIVPD       walk_scratch+512(AX)(CX*1), Z1, Z1
+	VMOVUPS      Z1, walk_scratch+768(AX)(CX*1)
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z1
+	VBROADCASTSD walk_solid+solid_top+0(AX), Z2
+	VDIVPD       walk_scratch+512(AX)(CX*1), Z2, Z2
+	VMOVUPS      Z2, walk_scratch+832(AX)(CX*1)
+	VBROADCASTSD x3ff0000000000000<>+0(SB), Z2
+	LEAQ         walk_solid+0(AX), R10
+	MOVQ         solid_corners+0(R10), R11
+	IMUL3Q       $0x00000010, solid_corners+8(R10), R10
+	LEAQ         -16(R11)(R10*1), R10
+
+loop38:
+	VBROADCASTSD   8(R11), Z18
+	VMULPD         walk_scratch+384(AX)(CX*1), Z18, Z18
+	VBROADCASTSD   (R11), Z19
+	VMULPD         walk_scratch+448(AX)(CX*1), Z19, Z19
+	VSUBPD         Z19, Z18, Z18
+	VBROADCASTSD   24(R11), Z19
+	VMULPD         walk_scratch+384(AX)(CX*1), Z19, Z19
+	VBROADCASTSD   16(R11), Z20
+	VMULPD         walk_scratch+448(AX)(CX*1), Z20, Z20
+	VSUBPD         Z20, Z19, Z19
+	VCMPPD.BCST    $0x11, x0000000000000000<>+0(SB), Z18, K1
+	VCMPPD.BCST    $0x11, x0000000000000000<>+0(SB), Z19, K2
+	KXORW          K2, K1, K1
+	VSUBPD         Z19, Z18, Z19
+	VDIVPD         Z19, Z18, Z18
+	VBROADCASTSD   16(R11), Z19
+	VBROADCASTSD   (R11), Z20
+	VSUBPD         Z20, Z19, Z19
+	VMULPD         Z18, Z19, Z19
+	VBROADCASTSD   (R11), Z20
+	VADDPD         Z20, Z19, Z19
+	VBROADCASTSD   24(R11), Z20
+	VBROADCASTSD   8(R11), Z21
+	VSUBPD         Z21, Z20, Z20
+	VMULPD         Z18, Z20, Z18
+	VBROADCASTSD   8(R11), Z20
+	VADDPD         Z20, Z18, Z18
+	VMULPD         walk_scratch+384(AX)(CX*1), Z19, Z19
+	VMULPD         walk_scratch+448(AX)(CX*1), Z18, Z18
+	VADDPD         Z18, Z19, Z18
+	VDIVPD         walk_scratch+896(AX)(CX*1), Z18, Z18
+	VCMPPD         $0x11, walk_scratch+768(AX)(CX*1), Z18, K2
+	KANDW          K1, K2, K2
+	VMULPD.BCST    xbff0000000000000<>+0(SB), Z1, Z19
+	VBLENDMPD      Z19, Z1, K2, Z3
+	VMOVUPS        Z3, Z1
+	VCMPPD         $0x11, walk_scratch+832(AX)(CX*1), Z18, K2
+	KANDW          K1, K2, K2
+	VMULPD.BCST    xbff0000000000000<>+0(SB), Z2, Z19
+	VBLENDMPD      Z19, Z2, K2, Z4
+	VMOVUPS        Z4, Z2
+	VMULPD         walk_scratch+512(AX)(CX*1), Z18, Z19
+	VCMPPD.BCST    $0x1d, x0000000000000000<>+0(SB), Z18, K2
+	VBROADCASTSD   walk_solid+solid_bottom+0(AX), Z20
+	VCMPPD         $0x12, Z19, Z20, K3
+	VBROADCASTSD   walk_solid+solid_top+0(AX), Z20
+	VCMPPD         $0x12, Z20, Z19, K4
+	KANDW          K3, K4, K3
+	KANDW          K2, K3, K2
+	KANDW          K1, K2, K1
+	VBROADCASTSD   24(R11), Z19
+	VBROADCASTSD   8(R11), Z20
+	VSUBPD         Z20, Z19, Z19
+	VBROADCASTSD   (R11), Z20
+	VBROADCASTSD   16(R11), Z21
+	VSUBPD         Z21, Z20, Z20
+	VCMPPD         $0x11, Z0, Z18, K2
+	KANDW          K1, K2, K1
+	VMOVUPS        walk_scratch+576(AX)(CX*1), Z21
+	VBLENDMPD      Z19, Z21, K1, Z5
+	VMOVUPS        Z5, walk_scratch+576(AX)(CX*1)
+	VMOVUPS        walk_scratch+640(AX)(CX*1), Z19
+	VBLENDMPD      Z20, Z19, K1, Z6
+	VMOVUPS        Z6, walk_scratch+640(AX)(CX*1)
+	VMOVUPS        walk_scratch+704(AX)(CX*1), Z19
+	VBLENDMPD.BCST x0000000000000000<>+0(SB), Z19, K1, Z7
+	VMOVUPS        Z7, walk_scratch+704(AX)(CX*1)
+	VBLENDMPD      Z18, Z0, K1, Z8
+	VMOVUPS        Z8, Z0
+	ADDQ           $0x10, R11
+	CMPQ           R11, R10
+	JCS            loop38
+	VMOVUPS        walk_scratch+768(AX)(CX*1), Z18
+	VCMPPD.BCST    $0x11, x0000000000000000<>+0(SB), Z1, K1
+	VCMPPD.BCST    $0x1d, x0000000000000000<>+0(SB), Z18, K2
+	KANDW          K1, K2, K1
+	VCMPPD         $0x11, Z0, Z18, K2
+	KANDW          K1, K2, K1
+	VMOVUPS        walk_scratch+576(AX)(CX*1), Z1
+	VBLENDMPD.BCST x0000000000000000<>+0(SB), Z1, K1, Z9
+	VMOVUPS        Z9, walk_scratch+576(AX)(CX*1)
+	VMOVUPS        walk_scratch+640(AX)(CX*1), Z1
+	VBLENDMPD.BCST x0000000000000000<>+0(SB), Z1, K1, Z10
+	VMOVUPS        Z10, walk_scratch+640(AX)(CX*1)
+	VMOVUPS        walk_scratch+704(AX)(CX*1), Z1
+	VBLENDMPD.BCST x3ff0000000000000<>+0(SB), Z1, K1, Z11
+	VMOVUPS        Z11, walk_scratch+704(AX)(CX*1)
+	VBLENDMPD      Z18, Z0, K1, Z12
+	VMOVUPS        Z12, Z0
+	VMOVUPS        walk_scratch+832(AX)(CX*1), Z1
+	VCMPPD.BCST    $0x11, x0000000000000000<>+0(SB), Z2, K1
+	VCMPPD.BCST    $0x1d, x0000000000000000<>+0(SB), Z1, K2
+	KANDW          K1, K2, K1
+	VCMPPD         $0x11, Z0, Z1, K2
+	KANDW          K1, K2, K1
+	VMOVUPS        walk_scratch+576(AX)(CX*1), Z2
+	VBLENDMPD.BCST x0000000000000000<>+0(SB), Z2, K1, Z13
+	VMOVUPS        Z13, walk_scratch+576(AX)(CX*1)
+	VMOVUPS        walk_scratch+640(AX)(CX*1), Z2
+	VBLENDMPD.BCST x0000000000000000<>+0(SB), Z2, K1, Z14
+	VMOVUPS        Z14, walk_scratch+640(AX)(CX*1)
+	VMOVUPS        walk_scratch+704(AX)(CX*1), Z2
+	VBLENDMPD.BCST x3ff0000000000000<>+0(SB), Z2, K1, Z15
+	VMOVUPS        Z15, walk_scratch+704(AX)(CX*1)
+	VBLENDMPD      Z1, Z0, K1, Z16
+	VMOVUPS        Z16, Z0
+	VBROADCASTSS   ring_sec+0(R8), Y1
+	VCVTPS2PD      Y1, Z1
+	VMULPD         Z1, Z0, Z0
+	VCVTPD2PS      Z0, Y0
+	VXORPS         Z1, Z1, Z1
+	VCVTPD2PS      Z1, Y1
+	CMPQ           walk_hits+8(AX), $0x00
+	JEQ            skip39
+	VMOVUPS        walk_scratch+384(AX)(CX*1), Z1
+	VMULPD         walk_scratch+384(AX)(CX*1), Z1, Z1
+	VMOVUPS        walk_scratch+448(AX)(CX*1), Z2
+	VMULPD         walk_scratch+448(AX)(CX*1), Z2, Z2
+	VADDPD         Z2, Z1, Z1
+	VMOVUPS        walk_scratch+512(AX)(CX*1), Z2
+	VMULPD         walk_scratch+512(AX)(CX*1), Z2, Z2
+	VADDPD         Z2, Z1, Z1
+	VMOVUPS        walk_scratch+576(AX)(CX*1), Z2
+	VMULPD         walk_scratch+576(AX)(CX*1), Z2, Z2
+	VMOVUPS        walk_scratch+640(AX)(CX*1), Z18
+	VMULPD         walk_scratch+640(AX)(CX*1), Z18, Z18
+	VADDPD         Z18, Z2, Z2
+	VMOVUPS        walk_scratch+704(AX)(CX*1), Z18
+	VMULPD         walk_scratch+704(AX)(CX*1), Z18, Z18
+	VADDPD         Z18, Z2, Z2
+	VMULPD         Z2, Z1, Z1
+	VSQRTPD        Z1, Z1
+	VMOVUPS        walk_scratch+384(AX)(CX*1), Z2
+	VMULPD         walk_scratch+576(AX)(CX*1), Z2, Z2
+	VMOVUPS        walk_scratch+448(AX)(CX*1), Z18
+	VMULPD         walk_scratch+640(AX)(CX*1), Z18, Z18
+	VADDPD         Z18, Z2, Z2
+	VMOVUPS        walk_scratch+512(AX)(CX*1), Z18
+	VMULPD         walk_scratch+704(AX)(CX*1), Z18, Z18
+	VADDPD         Z18, Z2, Z2
+	VDIVPD         Z1, Z2, Z1
+	VCVTPD2PS      Z1, Y1
+	VMOVUPS        Y1, Y1
+
+skip39:
+	VPMINUD    (R9), Y0, Y0
+	CMPQ       walk_hits+8(AX), $0x00
+	JEQ        skip40
+	MOVQ       walk_hits+0(AX), R8
+	SUBQ       walk_depth+0(AX), R8
+	VPCMPEQD   (R9), Y0, K1
+	VORPS.BCST x8000000080000000<>+0(SB), Y1, Y1
+	VBLENDMPS  (R9)(R8*1), Y1, K1, Y17
+	VMOVUPS    Y17, (R9)(R8*1)
+
+skip40:
+	VMOVUPS Y0, (R9)
+
+skip37:
+	BLSRL DI, DI
+	JNE   loop36
+	INCQ  BX
+	CMPQ  BX, solid_lastGroup+0(DX)
+	JLE   loop35
+	VZEROUPPER
+	RET
+
+DATA xbff0000000000000<>+0(SB)/8, $0xbff0000000000000
+DATA xbff0000000000000<>+8(SB)/8, $0xbff0000000000000
+DATA xbff0000000000000<>+16(SB)/8, $0xbff0000000000000
+DATA xbff0000000000000<>+24(SB)/8, $0xbff0000000000000
+GLOBL xbff0000000000000<>(SB), RODATA|NOPTR, $32
+
 // func clearPictureAVX512(w uintptr)
 // Requires: AVX
 TEXT ·clearPictureAVX512(SB), NOSPLIT, $0-8
@@ -913,15 +1340,15 @@ TEXT ·clearPictureAVX512(SB), NOSPLIT, $0-8
 	IMUL3Q       $0x00000020, walk_depth+8(AX), AX
 	XORL         DX, DX
 	CMPQ         DX, AX
-	JGE          done30
+	JGE          done42
 
-loop29:
+loop41:
 	VMOVUPS Y0, (CX)(DX*1)
 	ADDQ    $0x20, DX
 	CMPQ    DX, AX
-	JLT     loop29
+	JLT     loop41
 
-done30:
+done42:
 	VZEROUPPER
 	RET
 
@@ -930,24 +1357,24 @@ done30:
 TEXT ·finishPictureAVX512(SB), NOSPLIT, $0-8
 	MOVQ         w+0(FP), AX
 	VBROADCASTSS walk_inverseReach+0(AX), Y0
-	VBROADCASTSS x7f8000007f800000<>+0(SB), Y1
-	VBROADCASTSS x3f8000003f800000<>+0(SB), Y2
+	VBROADCASTSD x7f8000007f800000<>+0(SB), Y1
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Y2
 	MOVQ         walk_ranges+0(AX), CX
 	IMUL3Q       $0x00000020, walk_groupStride+0(AX), DX
 	MOVQ         walk_columns+0(AX), BX
 	IMUL3Q       $0x00000020, walk_up+8(AX), SI
 	XORL         DI, DI
 	CMPQ         DI, SI
-	JGE          done32
+	JGE          done44
 
-loop31:
+loop43:
 	MOVQ walk_depth+0(AX), R8
 	LEAQ (R8)(DI*1), R8
 	XORL R9, R9
 	CMPQ R9, BX
-	JGE  done34
+	JGE  done46
 
-loop33:
+loop45:
 	VMOVUPS   (R8), Y3
 	VCMPPS    $0x1e, Y0, Y3, K1
 	VDIVPS    Y3, Y2, Y3
@@ -956,15 +1383,15 @@ loop33:
 	ADDQ      DX, R8
 	ADDQ      $0x08, R9
 	CMPQ      R9, BX
-	JLT       loop33
+	JLT       loop45
 
-done34:
+done46:
 	LEAQ (CX)(BX*4), CX
 	ADDQ $0x20, DI
 	CMPQ DI, SI
-	JLT  loop31
+	JLT  loop43
 
-done32:
+done44:
 	VZEROUPPER
 	RET
 
@@ -980,9 +1407,9 @@ TEXT ·rangeNoiseAVX512(SB), NOSPLIT, $0-8
 	MOVQ         walk_noisy+8(AX), AX
 	XORL         BX, BX
 	CMPQ         BX, AX
-	JGE          done36
+	JGE          done48
 
-loop35:
+loop47:
 	VMOVUPS        (CX)(BX*4), Y3
 	VMULPS         (DX)(BX*4), Y0, Y4
 	VADDPS         Y4, Y3, Y4
@@ -995,9 +1422,9 @@ loop35:
 	VMOVUPS        Y6, (CX)(BX*4)
 	ADDQ           $0x08, BX
 	CMPQ           BX, AX
-	JLT            loop35
+	JLT            loop47
 
-done36:
+done48:
 	VZEROUPPER
 	RET
 
@@ -1019,9 +1446,9 @@ TEXT ·depthNoiseAVX512(SB), NOSPLIT, $0-8
 	MOVQ         walk_noisy+8(AX), AX
 	XORL         BX, BX
 	CMPQ         BX, AX
-	JGE          done38
+	JGE          done50
 
-loop37:
+loop49:
 	VMOVUPS        (CX)(BX*4), Y3
 	VMULPS         (DX)(BX*4), Y0, Y4
 	VMULPS         Y3, Y3, Y5
@@ -1036,9 +1463,9 @@ loop37:
 	VMOVUPS        Y7, (CX)(BX*4)
 	ADDQ           $0x08, BX
 	CMPQ           BX, AX
-	JLT            loop37
+	JLT            loop49
 
-done38:
+done50:
 	VZEROUPPER
 	RET
 
@@ -1050,13 +1477,13 @@ TEXT ·surveySliceAVX512(SB), NOSPLIT, $0-8
 	MOVQ         walk_survey+0(AX), DX
 	LEAQ         ·nextLanes+0(SB), BX
 	VBROADCASTSS walk_waveStart+0(AX), Y0
-	VBROADCASTSS x0010000000100000<>+0(SB), Y1
+	VBROADCASTSD x0010000000100000<>+0(SB), Y1
 	IMUL3Q       $0x00000008, walk_groups+8(AX), AX
 	VMOVD        X1, (DX)(AX*4)
 	VPBROADCASTD AX, Y2
-	VBROADCASTSS x0000000800000008<>+0(SB), Y3
+	VBROADCASTSD x0000000800000008<>+0(SB), Y3
 
-loop39:
+loop51:
 	VPSUBD       Y3, Y2, Y2
 	VCMPPS       $0x11, -32(CX)(AX*4), Y0, K1
 	KMOVW        K1, SI
@@ -1067,7 +1494,7 @@ loop39:
 	VBROADCASTSS X4, Y4
 	VPMINUD      Y4, Y1, Y1
 	SUBQ         $0x08, AX
-	JNE          loop39
+	JNE          loop51
 	VZEROUPPER
 	RET
 
@@ -1093,14 +1520,14 @@ TEXT ·advanceSliceAVX512(SB), NOSPLIT, $0-8
 	XORL         SI, SI
 	XORL         DI, DI
 	MOVQ         walk_laterCount+0(AX), DI
-	VBROADCASTSS x7f8000007f800000<>+0(SB), Z0
+	VBROADCASTSD x7f8000007f800000<>+0(SB), Z0
 	MOVQ         walk_laterDistance+0(AX), R8
 	VMOVUPS      Z0, (R8)(DI*4)
 	XORL         R8, R8
 	CMPQ         R8, DI
-	JGE          done41
+	JGE          done53
 
-loop40:
+loop52:
 	MOVQ         walk_laterDistance+0(AX), R9
 	VMOVUPS      (R9)(R8*4), Z0
 	MOVQ         walk_laterRun+0(AX), R9
@@ -1178,13 +1605,13 @@ loop40:
 	ADDQ         R9, BX
 	ADDQ         $0x10, R8
 	CMPQ         R8, DI
-	JLT          loop40
+	JLT          loop52
 
-done41:
+done53:
 	CMPQ SI, CX
-	JGE  done43
+	JGE  done55
 
-loop42:
+loop54:
 	LEAQ    24(SI), DI
 	CMPQ    DI, CX
 	CMOVQGT CX, DI
@@ -1194,7 +1621,7 @@ loop42:
 	SUBQ    R10, R9
 	ANDL    $0x3f, R9
 
-loop44:
+loop56:
 	MOVQ           walk_nodeQueue+0(AX), R10
 	MOVL           (R10)(R8*4), R10
 	ANDL           $0x3fffffff, R10
@@ -1276,11 +1703,11 @@ loop44:
 	VANDPS.BCST    x8000000080000000<>+0(SB), Z10, Z10
 	VXORPS         Z9, Z7, Z7
 	VXORPS         Z10, Z8, Z8
-	VBROADCASTSS   x3e8000003e800000<>+0(SB), Z9
+	VBROADCASTSD   x3e8000003e800000<>+0(SB), Z9
 	VSUBPS         Z8, Z9, Z8
 	VADDPS         Z7, Z8, Z9
 	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z9, Z9
-	VBROADCASTSS   x3e8000003e800000<>+0(SB), Z10
+	VBROADCASTSD   x3e8000003e800000<>+0(SB), Z10
 	VSUBPS         Z9, Z10, Z9
 	VANDPS.BCST    x8000000080000000<>+0(SB), Z0, Z0
 	VXORPS         Z0, Z9, Z0
@@ -1298,14 +1725,14 @@ loop44:
 	ADDQ           $+704, R9
 	ADDQ           $0x02, R8
 	CMPQ           R8, DI
-	JLT            loop44
+	JLT            loop56
 	MOVQ           SI, R8
 	XORL           R9, R9
 	LEAQ           walk_scratch+0(AX), R10
 	SUBQ           R10, R9
 	ANDL           $0x3f, R9
 
-loop45:
+loop57:
 	VMOVUPS      walk_scratch+512(AX)(R9*1), Z0
 	VMOVUPS      walk_scratch+576(AX)(R9*1), Z5
 	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z5, Z5
@@ -1315,7 +1742,7 @@ loop45:
 	VADDPS       Z5, Z5, Z5
 	VADDPS       Z5, Z0, Z5
 	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z5, K1
-	VBROADCASTSS x3f8000003f800000<>+0(SB), Z6
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z6
 	VMOVAPS.Z    Z6, K1, Z6
 	VSUBPS       Z6, Z5, Z5
 	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z0, Z0
@@ -1340,13 +1767,13 @@ loop45:
 	ADDQ         $+704, R9
 	ADDQ         $0x02, R8
 	CMPQ         R8, DI
-	JLT          loop45
+	JLT          loop57
 	XORL         R8, R8
 	LEAQ         walk_scratch+0(AX), R9
 	SUBQ         R9, R8
 	ANDL         $0x3f, R8
 
-loop46:
+loop58:
 	VMOVUPS      walk_scratch+448(AX)(R8*1), Z0
 	VMOVUPS      walk_scratch+512(AX)(R8*1), Z5
 	VMOVUPS      walk_scratch+576(AX)(R8*1), Z6
@@ -1425,12 +1852,12 @@ loop46:
 	ADDQ         $+704, R8
 	ADDQ         $0x02, SI
 	CMPQ         SI, DI
-	JLT          loop46
+	JLT          loop58
 	MOVQ         DI, SI
 	CMPQ         SI, CX
-	JLT          loop42
+	JLT          loop54
 
-done43:
+done55:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -1458,9 +1885,9 @@ TEXT ·drawSliceAVX512(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done48
+	JGE  done60
 
-loop47:
+loop59:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Z0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -1478,7 +1905,7 @@ loop47:
 	VANDPS.BCST  x0000ffff0000ffff<>+0(SB), Z1, Z4
 	VPSRLD       $0x10, Z1, Z8
 	VPSUBD       Z4, Z8, Z4
-	VBROADCASTSS x0000000800000008<>+0(SB), Z9
+	VBROADCASTSD x0000000800000008<>+0(SB), Z9
 	VPCMPGTD     Z4, Z9, K1
 	VBROADCASTSS walk_paddedColumns+0(AX), Z4
 	VCVTTPS2DQ   Z4, Z4
@@ -1523,18 +1950,18 @@ loop47:
 	ADDQ         DI, BX
 	ADDQ         $0x10, SI
 	CMPQ         SI, DX
-	JLT          loop47
+	JLT          loop59
 
-done48:
+done60:
 	MOVQ BX, walk_leafCount+0(AX)
 	MOVQ walk_pickedLeaf+0(AX), DX
 	MOVQ CX, BX
 	MOVL $0x00000000, (DX)(BX*4)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done50
+	JGE  done62
 
-loop49:
+loop61:
 	LEAQ    62(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -1544,7 +1971,7 @@ loop49:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop51:
+loop63:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -1608,8 +2035,8 @@ loop51:
 	VMULPS       Z9, Z10, Z8
 	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z4, Z4
 	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z8, Z9
-	VBROADCASTSS x3e8000003e800000<>+0(SB), Z8
-	VBROADCASTSS x3e8000003e800000<>+0(SB), Z10
+	VBROADCASTSD x3e8000003e800000<>+0(SB), Z8
+	VBROADCASTSD x3e8000003e800000<>+0(SB), Z10
 	VSUBPS       Z4, Z8, Z4
 	VSUBPS       Z9, Z10, Z9
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z0, Z0
@@ -1627,14 +2054,14 @@ loop51:
 	ADDQ         $+448, DI
 	ADDQ         $0x02, SI
 	CMPQ         SI, BX
-	JLT          loop51
+	JLT          loop63
 	MOVQ         DX, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop52:
+loop64:
 	VMOVUPS        walk_scratch+320(AX)(DI*1), Z0
 	VSUBPS         walk_scratch+256(AX)(DI*1), Z0, Z0
 	VRNDSCALEPS    $0x08, Z0, Z1
@@ -1667,7 +2094,7 @@ loop52:
 	VADDPS         Z1, Z1, Z1
 	VADDPS         Z1, Z0, Z1
 	VCMPPS.BCST    $0x1d, x3f8000003f800000<>+0(SB), Z1, K1
-	VBROADCASTSS   x3f8000003f800000<>+0(SB), Z2
+	VBROADCASTSD   x3f8000003f800000<>+0(SB), Z2
 	VMOVAPS.Z      Z2, K1, Z2
 	VSUBPS         Z2, Z1, Z1
 	VMULPS.BCST    walk_columnsPerTurn+0(AX), Z0, Z0
@@ -1692,14 +2119,14 @@ loop52:
 	ADDQ           $+448, DI
 	ADDQ           $0x02, SI
 	CMPQ           SI, BX
-	JLT            loop52
+	JLT            loop64
 	XORL           SI, SI
 	XORL           DI, DI
 	LEAQ           walk_scratch+0(AX), R8
 	SUBQ           R8, DI
 	ANDL           $0x3f, DI
 
-loop53:
+loop65:
 	VMOVUPS      walk_scratch+256(AX)(DI*1), Z0
 	VMOVUPS      walk_scratch+384(AX)(DI*1), Z1
 	MOVQ         walk_survey+0(AX), R8
@@ -1755,7 +2182,7 @@ loop53:
 	ADDQ         $+448, DI
 	ADDQ         $0x02, DX
 	CMPQ         DX, BX
-	JLT          loop53
+	JLT          loop65
 	MOVQ         BX, DX
 	MOVQ         walk_worldCos+0(AX), BX
 	MOVQ         walk_worldSin+0(AX), DI
@@ -1766,9 +2193,9 @@ loop53:
 	MOVQ         R9, walk_spill+0(AX)
 	XORL         R9, R9
 	CMPQ         R9, SI
-	JGE          done55
+	JGE          done67
 
-loop54:
+loop66:
 	MOVQ         R9, R10
 	ANDL         $0x000001ff, R10
 	MOVL         walk_jobs+0(AX)(R10*4), R10
@@ -1815,21 +2242,21 @@ loop54:
 	VMOVUPS      Z0, (R8)(R13*1)
 	ADDQ         $0x01, R9
 	CMPQ         R9, SI
-	JLT          loop54
+	JLT          loop66
 
-done55:
+done67:
 	CMPQ DX, CX
-	JLT  loop49
+	JLT  loop61
 
-done50:
+done62:
 	XORL CX, CX
 	MOVQ walk_leafCount+0(AX), DX
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done57
+	JGE  done69
 
-loop56:
+loop68:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Z0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -1881,15 +2308,15 @@ loop56:
 	ADDQ         DI, BX
 	ADDQ         $0x10, SI
 	CMPQ         SI, DX
-	JLT          loop56
+	JLT          loop68
 
-done57:
+done69:
 	MOVQ BX, walk_leafCount+0(AX)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done59
+	JGE  done71
 
-loop58:
+loop70:
 	LEAQ    62(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -1899,7 +2326,7 @@ loop58:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop60:
+loop72:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -1922,14 +2349,14 @@ loop60:
 	ADDQ         $+128, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop60
+	JLT          loop72
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop61:
+loop73:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
@@ -1957,15 +2384,15 @@ loop61:
 	ADDQ         $+128, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop61
+	JLT          loop73
 	MOVQ         BX, DX
 	MOVL         walk_jobs-4(AX)(SI*4), BX
 	MOVL         BX, walk_jobs+0(AX)(SI*4)
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done63
+	JGE          done75
 
-loop62:
+loop74:
 	MOVWLZX       walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX       walk_jobs+4(AX)(BX*4), R10
 	MOVWLZX       walk_jobs+2(AX)(BX*4), R8
@@ -2039,23 +2466,23 @@ loop62:
 	MOVL          DI, (R9)(R11*4)
 	ADDQ          $0x02, BX
 	CMPQ          BX, SI
-	JLT           loop62
+	JLT           loop74
 
-done63:
+done75:
 	CMPQ DX, CX
-	JLT  loop58
+	JLT  loop70
 
-done59:
+done71:
 	CMPQ walk_leafCount+0(AX), $0x18
-	JLT  skip64
+	JLT  skip76
 	XORL CX, CX
 	MOVQ walk_leafCount+0(AX), DX
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done66
+	JGE  done78
 
-loop65:
+loop77:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Z0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -2108,15 +2535,15 @@ loop65:
 	ADDQ         DI, BX
 	ADDQ         $0x10, SI
 	CMPQ         SI, DX
-	JLT          loop65
+	JLT          loop77
 
-done66:
+done78:
 	MOVQ BX, walk_leafCount+0(AX)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done68
+	JGE  done80
 
-loop67:
+loop79:
 	XORL    BX, BX
 	XORL    SI, SI
 	LEAQ    ·laneNumbers+0(SB), DI
@@ -2129,7 +2556,7 @@ loop67:
 	IMUL3Q  $0x00000008, walk_groups+8(AX), R8
 	LEAQ    -1(R8), R8
 
-loop70:
+loop82:
 	MOVQ         walk_pickedLeaf+0(AX), R9
 	MOVQ         walk_pickedRun+0(AX), R10
 	MOVL         (R9)(DX*4), R11
@@ -2156,7 +2583,7 @@ loop70:
 	VBROADCASTSS (R13)(DX*4), Z2
 	MOVQ         BX, walk_spill+0(AX)
 
-loop71:
+loop83:
 	IMUL3Q       $0x00010000, R9, R13
 	ORL          DI, R13
 	VPBROADCASTD R13, Z3
@@ -2173,21 +2600,21 @@ loop71:
 	ADDQ         R13, BX
 	ADDQ         $0x10, R9
 	CMPQ         R9, R12
-	JLE          loop71
+	JLE          loop83
 	CMPQ         R12, R11
-	JEQ          skip72
+	JEQ          skip84
 	INCQ         R12
 	CMPQ         R12, R8
-	JLE          skip73
+	JLE          skip85
 	SUBQ         R12, R11
 	XORL         R12, R12
 
-skip73:
+skip85:
 	MOVW R12, (R10)(DX*4)
 	MOVW R11, 2(R10)(DX*4)
 	DECQ DX
 
-skip72:
+skip84:
 	INCQ DX
 	CMPQ walk_spill+0(AX), BX
 	SBBQ R9, R9
@@ -2195,15 +2622,15 @@ skip72:
 	ANDL $0x00000180, R9
 	ADDL R9, DI
 	CMPQ SI, $0x25
-	JGE  full69
+	JGE  full81
 	CMPQ BX, $+432
-	JGE  full69
+	JGE  full81
 	CMPQ DX, CX
-	JLT  loop70
+	JLT  loop82
 
-full69:
+full81:
 	TESTQ        BX, BX
-	JEQ          skip74
+	JEQ          skip86
 	VBROADCASTSS walk_originHigh+0(AX), Z0
 	VBROADCASTSS walk_originHigh+4(AX), Z1
 	XORL         DI, DI
@@ -2212,7 +2639,7 @@ full69:
 	SUBQ         R9, R8
 	ANDL         $0x3f, R8
 
-loop75:
+loop87:
 	MOVL    walk_sides+0(AX)(DI*4), R9
 	ANDL    $0x3fffffff, R9
 	IMUL3Q  $0x00000100, R9, R9
@@ -2234,14 +2661,14 @@ loop75:
 	ADDQ    $+384, R8
 	ADDQ    $0x01, DI
 	CMPQ    DI, SI
-	JLT     loop75
+	JLT     loop87
 	MOVQ    walk_worldCos+0(AX), SI
 	MOVQ    walk_worldSin+0(AX), DI
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done77
+	JGE     done89
 
-loop76:
+loop88:
 	MOVWLZX      walk_jobs+0(AX)(R8*4), R9
 	MOVWLZX      walk_jobs+2(AX)(R8*4), R10
 	VBROADCASTSS (SI)(R10*4), Z0
@@ -2258,14 +2685,14 @@ loop76:
 	KMOVW        K1, walk_sides+2(AX)(R8*4)
 	ADDQ         $0x01, R8
 	CMPQ         R8, BX
-	JLT          loop76
+	JLT          loop88
 
-done77:
+done89:
 	XORL SI, SI
 	CMPQ SI, BX
-	JGE  done79
+	JGE  done91
 
-loop78:
+loop90:
 	VMOVUPS walk_sides+0(AX)(SI*4), Z0
 	VPSRLD  $0x01, Z0, Z1
 	VPSLLD  $0x1f, Z0, Z2
@@ -2274,19 +2701,19 @@ loop78:
 	VMOVUPS Z0, walk_sides+0(AX)(SI*4)
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JLT     loop78
+	JLT     loop90
 
-done79:
-loop80:
+done91:
+loop92:
 	XORL    SI, SI
 	XORL    DI, DI
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, walk_sides+0(AX)(BX*4)
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done82
+	JGE     done94
 
-loop81:
+loop93:
 	VMOVUPS     walk_jobs+0(AX)(R8*4), Z0
 	VMOVUPS     walk_sides+0(AX)(R8*4), Z1
 	VPTESTMD    Z1, Z1, K1
@@ -2320,7 +2747,7 @@ loop81:
 	VPTESTMD    Z1, Z1, K1
 	KMOVW       K1, R9
 	TESTL       R9, R9
-	JEQ         skip83
+	JEQ         skip95
 	KMOVW       R9, K1
 	LEAQ        ·laneNumbers+0(SB), R10
 	VMOVUPS     (R10), Z2
@@ -2332,21 +2759,21 @@ loop81:
 	POPCNTL     R9, R9
 	ADDQ        R9, DI
 
-skip83:
+skip95:
 	ADDQ $0x10, R8
 	CMPQ R8, BX
-	JLT  loop81
+	JLT  loop93
 
-done82:
+done94:
 	MOVQ DI, BX
 	MOVQ walk_worldCos+0(AX), DI
 	MOVQ walk_worldSin+0(AX), R8
 	MOVQ walk_depth+0(AX), R9
 	XORL R10, R10
 	CMPQ R10, SI
-	JGE  done85
+	JGE  done97
 
-loop84:
+loop96:
 	MOVWLZX      walk_firstLinks+0(AX)(R10*4), R11
 	MOVWLZX      walk_secondLinks+0(AX)(R10*4), R12
 	MOVWLZX      walk_firstLinks+2(AX)(R10*4), R13
@@ -2376,24 +2803,24 @@ loop84:
 	VMOVD        X0, (R9)(R13*4)
 	ADDQ         $0x01, R10
 	CMPQ         R10, SI
-	JLT          loop84
+	JLT          loop96
 
-done85:
+done97:
 	TESTQ BX, BX
-	JNE   loop80
+	JNE   loop92
 
-skip74:
+skip86:
 	CMPQ DX, CX
-	JLT  loop67
+	JLT  loop79
 
-done68:
-skip64:
+done80:
+skip76:
 	MOVQ walk_leafCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done87
+	JGE  done99
 
-loop86:
+loop98:
 	XORL    BX, BX
 	XORL    SI, SI
 	LEAQ    ·laneNumbers+0(SB), DI
@@ -2406,7 +2833,7 @@ loop86:
 	IMUL3Q  $0x00000008, walk_groups+8(AX), R8
 	LEAQ    -1(R8), R8
 
-loop89:
+loop101:
 	MOVQ         walk_leafQueue+0(AX), R9
 	MOVQ         walk_leafRun+0(AX), R10
 	MOVL         (R9)(DX*4), R11
@@ -2433,7 +2860,7 @@ loop89:
 	VBROADCASTSS (R13)(DX*4), Z2
 	MOVQ         BX, walk_spill+0(AX)
 
-loop90:
+loop102:
 	IMUL3Q       $0x00010000, R9, R13
 	ORL          DI, R13
 	VPBROADCASTD R13, Z3
@@ -2450,21 +2877,21 @@ loop90:
 	ADDQ         R13, BX
 	ADDQ         $0x10, R9
 	CMPQ         R9, R12
-	JLE          loop90
+	JLE          loop102
 	CMPQ         R12, R11
-	JEQ          skip91
+	JEQ          skip103
 	INCQ         R12
 	CMPQ         R12, R8
-	JLE          skip92
+	JLE          skip104
 	SUBQ         R12, R11
 	XORL         R12, R12
 
-skip92:
+skip104:
 	MOVW R12, (R10)(DX*4)
 	MOVW R11, 2(R10)(DX*4)
 	DECQ DX
 
-skip91:
+skip103:
 	INCQ DX
 	CMPQ walk_spill+0(AX), BX
 	SBBQ R9, R9
@@ -2472,15 +2899,15 @@ skip91:
 	ANDL $0x00000180, R9
 	ADDL R9, DI
 	CMPQ SI, $0x25
-	JGE  full88
+	JGE  full100
 	CMPQ BX, $+432
-	JGE  full88
+	JGE  full100
 	CMPQ DX, CX
-	JLT  loop89
+	JLT  loop101
 
-full88:
+full100:
 	TESTQ        BX, BX
-	JEQ          skip93
+	JEQ          skip105
 	VBROADCASTSS walk_originHigh+0(AX), Z0
 	VBROADCASTSS walk_originHigh+4(AX), Z1
 	XORL         DI, DI
@@ -2489,7 +2916,7 @@ full88:
 	SUBQ         R9, R8
 	ANDL         $0x3f, R8
 
-loop94:
+loop106:
 	MOVL    walk_sides+0(AX)(DI*4), R9
 	ANDL    $0x3fffffff, R9
 	IMUL3Q  $0x00000100, R9, R9
@@ -2511,14 +2938,14 @@ loop94:
 	ADDQ    $+384, R8
 	ADDQ    $0x01, DI
 	CMPQ    DI, SI
-	JLT     loop94
+	JLT     loop106
 	MOVQ    walk_worldCos+0(AX), SI
 	MOVQ    walk_worldSin+0(AX), DI
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done96
+	JGE     done108
 
-loop95:
+loop107:
 	MOVWLZX      walk_jobs+0(AX)(R8*4), R9
 	MOVWLZX      walk_jobs+2(AX)(R8*4), R10
 	VBROADCASTSS (SI)(R10*4), Z0
@@ -2535,14 +2962,14 @@ loop95:
 	KMOVW        K1, walk_sides+2(AX)(R8*4)
 	ADDQ         $0x01, R8
 	CMPQ         R8, BX
-	JLT          loop95
+	JLT          loop107
 
-done96:
+done108:
 	XORL SI, SI
 	CMPQ SI, BX
-	JGE  done98
+	JGE  done110
 
-loop97:
+loop109:
 	VMOVUPS walk_sides+0(AX)(SI*4), Z0
 	VPSRLD  $0x01, Z0, Z1
 	VPSLLD  $0x1f, Z0, Z2
@@ -2551,19 +2978,19 @@ loop97:
 	VMOVUPS Z0, walk_sides+0(AX)(SI*4)
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JLT     loop97
+	JLT     loop109
 
-done98:
-loop99:
+done110:
+loop111:
 	XORL    SI, SI
 	XORL    DI, DI
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, walk_sides+0(AX)(BX*4)
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done101
+	JGE     done113
 
-loop100:
+loop112:
 	VMOVUPS     walk_jobs+0(AX)(R8*4), Z0
 	VMOVUPS     walk_sides+0(AX)(R8*4), Z1
 	VPTESTMD    Z1, Z1, K1
@@ -2597,7 +3024,7 @@ loop100:
 	VPTESTMD    Z1, Z1, K1
 	KMOVW       K1, R9
 	TESTL       R9, R9
-	JEQ         skip102
+	JEQ         skip114
 	KMOVW       R9, K1
 	LEAQ        ·laneNumbers+0(SB), R10
 	VMOVUPS     (R10), Z2
@@ -2609,21 +3036,21 @@ loop100:
 	POPCNTL     R9, R9
 	ADDQ        R9, DI
 
-skip102:
+skip114:
 	ADDQ $0x10, R8
 	CMPQ R8, BX
-	JLT  loop100
+	JLT  loop112
 
-done101:
+done113:
 	MOVQ DI, BX
 	MOVQ walk_worldCos+0(AX), DI
 	MOVQ walk_worldSin+0(AX), R8
 	MOVQ walk_depth+0(AX), R9
 	XORL R10, R10
 	CMPQ R10, SI
-	JGE  done104
+	JGE  done116
 
-loop103:
+loop115:
 	MOVWLZX      walk_firstLinks+0(AX)(R10*4), R11
 	MOVWLZX      walk_secondLinks+0(AX)(R10*4), R12
 	MOVWLZX      walk_firstLinks+2(AX)(R10*4), R13
@@ -2653,17 +3080,17 @@ loop103:
 	VMOVD        X0, (R9)(R13*4)
 	ADDQ         $0x01, R10
 	CMPQ         R10, SI
-	JLT          loop103
+	JLT          loop115
 
-done104:
+done116:
 	TESTQ BX, BX
-	JNE   loop99
+	JNE   loop111
 
-skip93:
+skip105:
 	CMPQ DX, CX
-	JLT  loop86
+	JLT  loop98
 
-done87:
+done99:
 	VZEROUPPER
 	RET
 
@@ -2707,14 +3134,14 @@ TEXT ·advancePlaneAVX512(SB), NOSPLIT, $0-8
 	XORL         SI, SI
 	XORL         DI, DI
 	MOVQ         walk_laterCount+0(AX), R8
-	VBROADCASTSS x7f8000007f800000<>+0(SB), Z0
+	VBROADCASTSD x7f8000007f800000<>+0(SB), Z0
 	MOVQ         walk_laterDistance+0(AX), R9
 	VMOVUPS      Z0, (R9)(R8*4)
 	XORL         R9, R9
 	CMPQ         R9, R8
-	JGE          done106
+	JGE          done118
 
-loop105:
+loop117:
 	MOVQ         walk_laterDistance+0(AX), R10
 	VMOVUPS      (R10)(R9*4), Z0
 	MOVQ         walk_laterRun+0(AX), R10
@@ -2792,22 +3219,22 @@ loop105:
 	ADDQ         R10, BX
 	ADDQ         $0x10, R9
 	CMPQ         R9, R8
-	JLT          loop105
+	JLT          loop117
 
-done106:
+done118:
 	CMPQ SI, CX
-	JGE  done108
+	JGE  done120
 
-loop107:
+loop119:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done110
+	JGE     done122
 
-loop109:
+loop121:
 	CMPQ       DI, CX
-	JGE        skip111
+	JGE        skip123
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -2819,18 +3246,18 @@ loop109:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip111:
+skip123:
 	CMPQ DI, R8
-	JLT  loop109
+	JLT  loop121
 
-done110:
+done122:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop112:
+loop124:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -2904,16 +3331,16 @@ loop112:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop112
+	JLT          loop124
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop113:
+loop125:
 	CMPQ       DI, CX
-	JGE        skip114
+	JGE        skip126
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -2925,7 +3352,7 @@ loop113:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip114:
+skip126:
 	VMOVUPS        walk_scratch+0(AX)(R10*1), Z0
 	VMOVUPS        walk_scratch+192(AX)(R10*1), Z6
 	VMOVUPS        walk_scratch+64(AX)(R10*1), Z7
@@ -2994,11 +3421,11 @@ skip114:
 	VANDPS.BCST    x8000000080000000<>+0(SB), Z11, Z11
 	VXORPS         Z10, Z8, Z8
 	VXORPS         Z11, Z9, Z9
-	VBROADCASTSS   x3e8000003e800000<>+0(SB), Z10
+	VBROADCASTSD   x3e8000003e800000<>+0(SB), Z10
 	VSUBPS         Z9, Z10, Z9
 	VADDPS         Z8, Z9, Z10
 	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z10, Z10
-	VBROADCASTSS   x3e8000003e800000<>+0(SB), Z11
+	VBROADCASTSD   x3e8000003e800000<>+0(SB), Z11
 	VSUBPS         Z10, Z11, Z10
 	VANDPS.BCST    x8000000080000000<>+0(SB), Z0, Z0
 	VXORPS         Z0, Z10, Z0
@@ -3016,16 +3443,16 @@ skip114:
 	ADDQ           $+704, R10
 	ADDQ           $0x02, R9
 	CMPQ           R9, R8
-	JLT            loop113
+	JLT            loop125
 	MOVQ           SI, R9
 	XORL           R10, R10
 	LEAQ           walk_scratch+0(AX), R11
 	SUBQ           R11, R10
 	ANDL           $0x3f, R10
 
-loop115:
+loop127:
 	CMPQ       DI, CX
-	JGE        skip116
+	JGE        skip128
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -3037,7 +3464,7 @@ loop115:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip116:
+skip128:
 	VMOVUPS      walk_scratch+512(AX)(R10*1), Z0
 	VMOVUPS      walk_scratch+576(AX)(R10*1), Z6
 	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z6, Z6
@@ -3047,7 +3474,7 @@ skip116:
 	VADDPS       Z6, Z6, Z6
 	VADDPS       Z6, Z0, Z6
 	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z6, K1
-	VBROADCASTSS x3f8000003f800000<>+0(SB), Z7
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z7
 	VMOVAPS.Z    Z7, K1, Z7
 	VSUBPS       Z7, Z6, Z6
 	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z0, Z0
@@ -3072,13 +3499,13 @@ skip116:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop115
+	JLT          loop127
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop117:
+loop129:
 	VMOVUPS      walk_scratch+448(AX)(R9*1), Z0
 	VMOVUPS      walk_scratch+512(AX)(R9*1), Z6
 	VMOVUPS      walk_scratch+576(AX)(R9*1), Z7
@@ -3157,12 +3584,12 @@ loop117:
 	ADDQ         $+704, R9
 	ADDQ         $0x02, SI
 	CMPQ         SI, R8
-	JLT          loop117
+	JLT          loop129
 	MOVQ         R8, SI
 	CMPQ         SI, CX
-	JLT          loop107
+	JLT          loop119
 
-done108:
+done120:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -3183,9 +3610,9 @@ TEXT ·cutLeavesAVX512(SB), NOSPLIT, $0-8
 	MOVQ walk_segments+0(AX), DX
 	XORL BX, BX
 	CMPQ BX, $0x0c
-	JGE  done119
+	JGE  done131
 
-loop118:
+loop130:
 	MOVQ       walk_leafQueue+0(AX), SI
 	MOVL       (SI)(BX*4), SI
 	ANDL       $0x3fffffff, SI
@@ -3198,18 +3625,18 @@ loop118:
 	PREFETCHT1 256(SI)
 	ADDQ       $0x01, BX
 	CMPQ       BX, $0x0c
-	JLT        loop118
+	JLT        loop130
 
-done119:
+done131:
 	MOVQ walk_leafQueue+0(AX), BX
 	MOVL (BX), BX
 	MOVQ walk_leafQueue+0(AX), SI
 	MOVL BX, (SI)(CX*4)
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done121
+	JGE  done133
 
-loop120:
+loop132:
 	MOVQ          walk_leafQueue+0(AX), SI
 	MOVL          48(SI)(BX*4), SI
 	ANDL          $0x3fffffff, SI
@@ -3332,7 +3759,7 @@ loop120:
 	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z2, Z20
 	VADDPS.BCST   x0da242600da24260<>+0(SB), Z20, Z20
 	VADDPS        Z20, Z19, Z21
-	VBROADCASTSS  x3f8000003f800000<>+0(SB), Z22
+	VBROADCASTSD  x3f8000003f800000<>+0(SB), Z22
 	VDIVPS        Z21, Z22, Z21
 	VPMOVD2M      Z12, K1
 	VBLENDMPS     Z10, Z16, K1, Z3
@@ -3361,7 +3788,7 @@ loop120:
 	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z5, Z1
 	VADDPS.BCST   x0da242600da24260<>+0(SB), Z1, Z1
 	VADDPS        Z1, Z9, Z8
-	VBROADCASTSS  x3f8000003f800000<>+0(SB), Z12
+	VBROADCASTSD  x3f8000003f800000<>+0(SB), Z12
 	VDIVPS        Z8, Z12, Z8
 	VPMOVD2M      Z15, K1
 	VBLENDMPS     Z10, Z13, K1, Z6
@@ -3386,9 +3813,9 @@ loop120:
 	ADDQ          $+256, DX
 	ADDQ          $0x02, BX
 	CMPQ          BX, CX
-	JLT           loop120
+	JLT           loop132
 
-done121:
+done133:
 	VZEROUPPER
 	RET
 
@@ -3413,46 +3840,46 @@ TEXT ·surveyMeshAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS      (R10), Z4
 	VPSRLD       $0x03, Z4, Z4
 	VPADDD       Z4, Z3, Z3
-	VBROADCASTSS x0000000100000001<>+0(SB), Z4
+	VBROADCASTSD x0000000100000001<>+0(SB), Z4
 	VPSLLVD      Z3, Z4, Z3
 	SHLQ         $0x05, BX
 	SHLQ         $0x05, SI
 	XORL         R10, R10
 	CMPQ         R10, DX
-	JGE          done123
+	JGE          done135
 
-loop122:
+loop134:
 	CMPL    (R9)(R10*4), $0x00
-	JEQ     closed124
+	JEQ     closed136
 	VXORPS  Z4, Z4, Z4
 	VMOVUPS Z3, Z5
 	MOVQ    BX, R11
 	CMPQ    R11, SI
-	JGE     done126
+	JGE     done138
 
-loop125:
+loop137:
 	VCMPPS    $0x11, (DI)(R11*1), Z2, K1
 	VMOVAPS.Z Z5, K1, Z6
 	VORPS     Z6, Z4, Z4
 	VPSLLD    $0x02, Z5, Z5
 	ADDQ      $0x40, R11
 	CMPQ      R11, SI
-	JLT       loop125
+	JLT       loop137
 
-done126:
+done138:
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VORPS         Y5, Y4, Y4
 	VANDPS        Y0, Y4, Y4
 	VMOVUPS       Y4, (CX)(R10*4)
 	VORPS         Y4, Y1, Y1
 
-closed124:
+closed136:
 	ADDQ R8, DI
 	ADDQ $0x08, R10
 	CMPQ R10, DX
-	JLT  loop122
+	JLT  loop134
 
-done123:
+done135:
 	VMOVUPS Y1, walk_spill+0(AX)
 	XORL    BX, BX
 	ORL     walk_spill+0(AX), BX
@@ -3467,101 +3894,101 @@ done123:
 	LEAQ    (CX)(DX*4), DX
 	XORL    BX, BX
 	CMPQ    BX, $+128
-	JGE     done128
+	JGE     done140
 
-loop127:
+loop139:
 	VMOVUPS (CX)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, $+128
-	JLT     loop127
+	JLT     loop139
 
-done128:
+done140:
 	MOVQ walk_surveyRow+0(AX), AX
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done130
+	JGE  done142
 
-loop129:
+loop141:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   4(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop129
+	JLT     loop141
 
-done130:
+done142:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done132
+	JGE  done144
 
-loop131:
+loop143:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   8(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop131
+	JLT     loop143
 
-done132:
+done144:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done134
+	JGE  done146
 
-loop133:
+loop145:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   16(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop133
+	JLT     loop145
 
-done134:
+done146:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done136
+	JGE  done148
 
-loop135:
+loop147:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   32(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop135
+	JLT     loop147
 
-done136:
+done148:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done138
+	JGE  done150
 
-loop137:
+loop149:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   64(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop137
+	JLT     loop149
 
-done138:
+done150:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done140
+	JGE  done152
 
-loop139:
+loop151:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   128(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop139
+	JLT     loop151
 
-done140:
+done152:
 	VZEROUPPER
 	RET
 
@@ -3575,14 +4002,14 @@ TEXT ·advanceMeshAVX512(SB), NOSPLIT, $0-8
 	XORL         SI, SI
 	XORL         DI, DI
 	MOVQ         walk_laterCount+0(AX), R8
-	VBROADCASTSS x7f8000007f800000<>+0(SB), Z0
+	VBROADCASTSD x7f8000007f800000<>+0(SB), Z0
 	MOVQ         walk_laterDistance+0(AX), R9
 	VMOVUPS      Z0, (R9)(R8*4)
 	XORL         R9, R9
 	CMPQ         R9, R8
-	JGE          done142
+	JGE          done154
 
-loop141:
+loop153:
 	MOVQ          walk_laterDistance+0(AX), R10
 	VMOVUPS       (R10)(R9*4), Z0
 	MOVQ          walk_laterRun+0(AX), R10
@@ -3609,7 +4036,7 @@ loop141:
 	VXORPS        Z15, Z15, Z15
 	KMOVW         K2, K3
 	VPGATHERDD    (R10)(Z14*4), K3, Z15
-	VBROADCASTSS  x0000000100000001<>+0(SB), Z14
+	VBROADCASTSD  x0000000100000001<>+0(SB), Z14
 	VPSLLVD       Z11, Z14, Z11
 	VPSUBD        Z11, Z10, Z10
 	VPADDD        Z10, Z13, Z10
@@ -3679,22 +4106,22 @@ loop141:
 	ADDQ          R10, BX
 	ADDQ          $0x10, R9
 	CMPQ          R9, R8
-	JLT           loop141
+	JLT           loop153
 
-done142:
+done154:
 	CMPQ SI, CX
-	JGE  done144
+	JGE  done156
 
-loop143:
+loop155:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done146
+	JGE     done158
 
-loop145:
+loop157:
 	CMPQ       DI, CX
-	JGE        skip147
+	JGE        skip159
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -3706,18 +4133,18 @@ loop145:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip147:
+skip159:
 	CMPQ DI, R8
-	JLT  loop145
+	JLT  loop157
 
-done146:
+done158:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop148:
+loop160:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -3791,16 +4218,16 @@ loop148:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop148
+	JLT          loop160
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop149:
+loop161:
 	CMPQ       DI, CX
-	JGE        skip150
+	JGE        skip162
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -3812,7 +4239,7 @@ loop149:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip150:
+skip162:
 	VMOVUPS     walk_scratch+0(AX)(R10*1), Z0
 	VMOVUPS     walk_scratch+192(AX)(R10*1), Z7
 	VMOVUPS     walk_scratch+64(AX)(R10*1), Z8
@@ -3849,16 +4276,16 @@ skip150:
 	ADDQ        $+704, R10
 	ADDQ        $0x02, R9
 	CMPQ        R9, R8
-	JLT         loop149
+	JLT         loop161
 	MOVQ        SI, R9
 	XORL        R10, R10
 	LEAQ        walk_scratch+0(AX), R11
 	SUBQ        R11, R10
 	ANDL        $0x3f, R10
 
-loop151:
+loop163:
 	CMPQ       DI, CX
-	JGE        skip152
+	JGE        skip164
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -3870,7 +4297,7 @@ loop151:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip152:
+skip164:
 	VMOVUPS      walk_scratch+128(AX)(R10*1), Z0
 	VMOVUPS      walk_scratch+320(AX)(R10*1), Z7
 	VSUBPS       Z7, Z0, Z8
@@ -3925,27 +4352,27 @@ skip152:
 	VMAXPS.BCST  x0000000000000000<>+0(SB), Z0, Z0
 	VMINPS.BCST  walk_ringCount+0(AX), Z0, Z0
 	VCVTTPS2DQ   Z0, Z0
-	VBROADCASTSS xffffffffffffffff<>+0(SB), Z8
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Z8
 	VPSLLVD      Z0, Z8, Z0
 	VMAXPS.BCST  x0000000000000000<>+0(SB), Z7, Z7
 	VCVTTPS2DQ   Z7, Z7
-	VBROADCASTSS xffffffffffffffff<>+0(SB), Z8
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Z8
 	VPSLLVD      Z7, Z8, Z7
 	VANDNPS      Z7, Z0, Z0
 	VMOVUPS      Z0, walk_scratch+640(AX)(R10*1)
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop151
+	JLT          loop163
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop153:
+loop165:
 	CMPQ       DI, CX
-	JGE        skip154
+	JGE        skip166
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -3957,7 +4384,7 @@ loop153:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip154:
+skip166:
 	VMOVUPS        walk_scratch+0(AX)(R10*1), Z0
 	VMOVUPS        walk_scratch+192(AX)(R10*1), Z7
 	VMOVUPS        walk_scratch+64(AX)(R10*1), Z8
@@ -4006,11 +4433,11 @@ skip154:
 	VANDPS.BCST    x8000000080000000<>+0(SB), Z12, Z12
 	VXORPS         Z11, Z9, Z9
 	VXORPS         Z12, Z10, Z10
-	VBROADCASTSS   x3e8000003e800000<>+0(SB), Z11
+	VBROADCASTSD   x3e8000003e800000<>+0(SB), Z11
 	VSUBPS         Z10, Z11, Z10
 	VADDPS         Z9, Z10, Z11
 	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z11, Z11
-	VBROADCASTSS   x3e8000003e800000<>+0(SB), Z12
+	VBROADCASTSD   x3e8000003e800000<>+0(SB), Z12
 	VSUBPS         Z11, Z12, Z11
 	VANDPS.BCST    x8000000080000000<>+0(SB), Z0, Z0
 	VXORPS         Z0, Z11, Z0
@@ -4028,16 +4455,16 @@ skip154:
 	ADDQ           $+704, R10
 	ADDQ           $0x02, R9
 	CMPQ           R9, R8
-	JLT            loop153
+	JLT            loop165
 	MOVQ           SI, R9
 	XORL           R10, R10
 	LEAQ           walk_scratch+0(AX), R11
 	SUBQ           R11, R10
 	ANDL           $0x3f, R10
 
-loop155:
+loop167:
 	CMPQ       DI, CX
-	JGE        skip156
+	JGE        skip168
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -4049,7 +4476,7 @@ loop155:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip156:
+skip168:
 	VMOVUPS      walk_scratch+512(AX)(R10*1), Z0
 	VMOVUPS      walk_scratch+576(AX)(R10*1), Z7
 	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z7, Z7
@@ -4059,7 +4486,7 @@ skip156:
 	VADDPS       Z7, Z7, Z7
 	VADDPS       Z7, Z0, Z7
 	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z7, K1
-	VBROADCASTSS x3f8000003f800000<>+0(SB), Z8
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z8
 	VMOVAPS.Z    Z8, K1, Z8
 	VSUBPS       Z8, Z7, Z7
 	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z0, Z0
@@ -4084,13 +4511,13 @@ skip156:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop155
+	JLT          loop167
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop157:
+loop169:
 	VMOVUPS       walk_scratch+448(AX)(R9*1), Z0
 	VMOVUPS       walk_scratch+512(AX)(R9*1), Z7
 	VMOVUPS       walk_scratch+576(AX)(R9*1), Z8
@@ -4113,7 +4540,7 @@ loop157:
 	VXORPS        Z15, Z15, Z15
 	KMOVW         K2, K3
 	VPGATHERDD    (R10)(Z14*4), K3, Z15
-	VBROADCASTSS  x0000000100000001<>+0(SB), Z14
+	VBROADCASTSD  x0000000100000001<>+0(SB), Z14
 	VPSLLVD       Z11, Z14, Z11
 	VPSUBD        Z11, Z10, Z10
 	VPADDD        Z10, Z13, Z10
@@ -4187,12 +4614,12 @@ loop157:
 	ADDQ          $+704, R9
 	ADDQ          $0x02, SI
 	CMPQ          SI, R8
-	JLT           loop157
+	JLT           loop169
 	MOVQ          R8, SI
 	CMPQ          SI, CX
-	JLT           loop143
+	JLT           loop155
 
-done144:
+done156:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -4222,9 +4649,9 @@ TEXT ·drawMeshAVX512(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done159
+	JGE  done171
 
-loop158:
+loop170:
 	MOVQ          walk_leafQueue+0(AX), DI
 	VMOVUPS       (DI)(SI*4), Z0
 	MOVQ          walk_leafRun+0(AX), DI
@@ -4245,7 +4672,7 @@ loop158:
 	VANDPS.BCST   x0000ffff0000ffff<>+0(SB), Z1, Z3
 	VPSRLD        $0x10, Z1, Z4
 	VPSUBD        Z3, Z4, Z3
-	VBROADCASTSS  x0000000800000008<>+0(SB), Z11
+	VBROADCASTSD  x0000000800000008<>+0(SB), Z11
 	VPCMPGTD      Z3, Z11, K2
 	VBROADCASTSS  walk_paddedColumns+0(AX), Z3
 	VCVTTPS2DQ    Z3, Z3
@@ -4287,9 +4714,9 @@ loop158:
 	ADDQ          DI, BX
 	ADDQ          $0x10, SI
 	CMPQ          SI, DX
-	JLT           loop158
+	JLT           loop170
 
-done159:
+done171:
 	MOVQ BX, walk_leafCount+0(AX)
 	MOVQ CX, walk_pickedCount+0(AX)
 	MOVQ walk_leafQueue+0(AX), DX
@@ -4297,27 +4724,27 @@ done159:
 	LEAQ (DX)(BX*4), DX
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done161
+	JGE  done173
 
-loop160:
+loop172:
 	MOVQ    walk_pickedLeaf+0(AX), SI
 	VMOVUPS (SI)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, CX
-	JLT     loop160
+	JLT     loop172
 
-done161:
+done173:
 	XORL CX, CX
 	MOVQ CX, walk_fetched+0(AX)
 	XORL CX, CX
 	CMPQ CX, $0x10
-	JGE  done163
+	JGE  done175
 
-loop162:
+loop174:
 	MOVQ       walk_fetched+0(AX), DX
 	CMPQ       DX, walk_fetchEnd+0(AX)
-	JGE        skip164
+	JGE        skip176
 	MOVQ       walk_leafQueue+0(AX), BX
 	MOVL       (BX)(DX*4), BX
 	ANDL       $0x3fffffff, BX
@@ -4332,20 +4759,20 @@ loop162:
 	INCQ       DX
 	MOVQ       DX, walk_fetched+0(AX)
 
-skip164:
+skip176:
 	ADDQ $0x01, CX
 	CMPQ CX, $0x10
-	JLT  loop162
+	JLT  loop174
 
-done163:
+done175:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done166
+	JGE  done178
 
-loop165:
+loop177:
 	LEAQ    16(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -4355,7 +4782,7 @@ loop165:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop167:
+loop179:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -4501,17 +4928,17 @@ loop167:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop167
+	JLT          loop179
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop168:
+loop180:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip169
+	JGE        skip181
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -4526,7 +4953,7 @@ loop168:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip169:
+skip181:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z0
 	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z1
 	VMULPS       Z0, Z0, Z0
@@ -4601,9 +5028,9 @@ skip169:
 	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z0, Z0
 	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z1, Z1
 	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z2, Z4
-	VBROADCASTSS x3e8000003e800000<>+0(SB), Z2
-	VBROADCASTSS x3e8000003e800000<>+0(SB), Z3
-	VBROADCASTSS x3e8000003e800000<>+0(SB), Z11
+	VBROADCASTSD x3e8000003e800000<>+0(SB), Z2
+	VBROADCASTSD x3e8000003e800000<>+0(SB), Z3
+	VBROADCASTSD x3e8000003e800000<>+0(SB), Z11
 	VSUBPS       Z0, Z2, Z0
 	VSUBPS       Z1, Z3, Z1
 	VSUBPS       Z4, Z11, Z13
@@ -4634,14 +5061,14 @@ skip169:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop168
+	JLT          loop180
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop170:
+loop182:
 	VMOVUPS        walk_scratch+0(AX)(SI*1), Z0
 	VMOVUPS        walk_scratch+64(AX)(SI*1), Z1
 	VSUBPS         Z0, Z1, Z1
@@ -4667,7 +5094,7 @@ loop170:
 	VADDPS.BCST    x378e9b39378e9b39<>+0(SB), Z6, Z0
 	VMULPS         Z0, Z0, Z0
 	VMULPS.BCST    x419de9e6419de9e6<>+0(SB), Z0, Z0
-	VBROADCASTSS   x3f7fff583f7fff58<>+0(SB), Z1
+	VBROADCASTSD   x3f7fff583f7fff58<>+0(SB), Z1
 	VSUBPS         Z0, Z1, Z0
 	VMAXPS.BCST    x0000000000000000<>+0(SB), Z0, Z0
 	VMULPS         walk_scratch+896(AX)(SI*1), Z0, Z0
@@ -4675,14 +5102,14 @@ loop170:
 	ADDQ           $+1728, SI
 	ADDQ           $0x02, BX
 	CMPQ           BX, DX
-	JLT            loop170
+	JLT            loop182
 	MOVQ           CX, BX
 	XORL           SI, SI
 	LEAQ           walk_scratch+0(AX), DI
 	SUBQ           DI, SI
 	ANDL           $0x3f, SI
 
-loop171:
+loop183:
 	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z0
 	VMINPS       walk_scratch+1472(AX)(SI*1), Z0, Z1
 	VMOVUPS      walk_scratch+960(AX)(SI*1), Z2
@@ -4714,7 +5141,7 @@ loop171:
 	VDIVPS       Z3, Z4, Z3
 	VDIVPS       Z2, Z11, Z2
 	VMULPS       Z3, Z3, Z14
-	VBROADCASTSS x3f8000003f800000<>+0(SB), Z11
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z11
 	VMULPS       Z2, Z2, Z4
 	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z14, Z15
 	VMOVAPS.Z    Z11, K1, Z16
@@ -4764,13 +5191,13 @@ loop171:
 	VMINPS.BCST  walk_ringCount+0(AX), Z0, Z0
 	VBROADCASTSS walk_paddedColumns+0(AX), Z4
 	VCVTTPS2DQ   Z0, Z0
-	VBROADCASTSS xffffffffffffffff<>+0(SB), Z11
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Z11
 	VMOVAPS.Z    Z4, K1, Z4
 	VPSLLVD      Z0, Z11, Z0
 	VMAXPS.BCST  x0000000000000000<>+0(SB), Z1, Z1
 	VSUBPS       Z4, Z2, Z2
 	VCVTTPS2DQ   Z1, Z1
-	VBROADCASTSS xffffffffffffffff<>+0(SB), Z4
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Z4
 	VCVTTPS2DQ   Z2, Z2
 	VPSLLVD      Z1, Z4, Z1
 	VANDNPS      Z1, Z0, Z0
@@ -4780,17 +5207,17 @@ loop171:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop171
+	JLT          loop183
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop172:
+loop184:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip173
+	JGE        skip185
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -4805,10 +5232,10 @@ loop172:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip173:
+skip185:
 	VMOVUPS      walk_scratch+768(AX)(SI*1), Z0
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z0, Z0
-	VBROADCASTSS x3f8000003f800000<>+0(SB), Z1
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z1
 	VXORPS       Z0, Z1, Z0
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
 	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z2
@@ -4915,14 +5342,14 @@ skip173:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop172
+	JLT          loop184
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop174:
+loop186:
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z0
 	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z0, Z0
 	VMOVUPS       walk_scratch+832(AX)(SI*1), Z1
@@ -4948,7 +5375,7 @@ loop174:
 	VXORPS        Z12, Z12, Z12
 	KMOVW         K2, K3
 	VPGATHERDD    (DI)(Z0*4), K3, Z12
-	VBROADCASTSS  x0000000100000001<>+0(SB), Z0
+	VBROADCASTSD  x0000000100000001<>+0(SB), Z0
 	VPSLLVD       Z3, Z0, Z0
 	VPSUBD        Z0, Z1, Z0
 	VPADDD        Z0, Z11, Z0
@@ -4963,7 +5390,7 @@ loop174:
 	ADDQ          $+1728, SI
 	ADDQ          $0x02, BX
 	CMPQ          BX, DX
-	JLT           loop174
+	JLT           loop186
 	XORL          BX, BX
 	MOVQ          CX, SI
 	XORL          DI, DI
@@ -4971,7 +5398,7 @@ loop174:
 	SUBQ          R8, DI
 	ANDL          $0x3f, DI
 
-loop175:
+loop187:
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Z0
 	VPSLLD       $0x02, Z0, Z0
@@ -4979,7 +5406,7 @@ loop175:
 	VPADDD       Z1, Z0, Z0
 	VMOVUPS      walk_scratch+960(AX)(DI*1), Z1
 	VXORPS       walk_scratch+1024(AX)(DI*1), Z1, Z1
-	VBROADCASTSS x0000000800000008<>+0(SB), Z2
+	VBROADCASTSD x0000000800000008<>+0(SB), Z2
 	VPCMPGTD     Z1, Z2, K1
 	VMOVUPS      walk_scratch+1088(AX)(DI*1), Z1
 	VPTESTMD     Z1, Z1, K2
@@ -4997,15 +5424,15 @@ loop175:
 	ADDQ         $+1728, DI
 	ADDQ         $0x02, SI
 	CMPQ         SI, DX
-	JLT          loop175
+	JLT          loop187
 	XORL         SI, SI
 	CMPQ         SI, BX
-	JGE          done177
+	JGE          done189
 
-loop176:
+loop188:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip178
+	JGE        skip190
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -5020,7 +5447,7 @@ loop176:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip178:
+skip190:
 	MOVL           walk_jobs+0(AX)(SI*4), DI
 	VBROADCASTSS   walk_scratch+128(AX)(DI*1), Y0
 	VBROADCASTSS   walk_scratch+320(AX)(DI*1), Y1
@@ -5068,7 +5495,7 @@ skip178:
 	ADDQ           walk_depth+0(AX), R9
 	MOVQ           walk_rings+0(AX), R10
 
-loop179:
+loop191:
 	TZCNTL       R8, R11
 	SHLL         $0x04, R11
 	VBROADCASTSS ring_tan+0(R10)(R11*1), Y4
@@ -5092,19 +5519,19 @@ loop179:
 	VPMINUD      (R9)(R11*2), Y4, Y4
 	VMOVUPS      Y4, (R9)(R11*2)
 	BLSRL        R8, R8
-	JNE          loop179
+	JNE          loop191
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop176
+	JLT          loop188
 
-done177:
+done189:
 	XORL BX, BX
 	XORL SI, SI
 	LEAQ walk_scratch+0(AX), DI
 	SUBQ DI, SI
 	ANDL $0x3f, SI
 
-loop180:
+loop192:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z0
 	VPSLLD       $0x02, Z0, Z0
@@ -5112,7 +5539,7 @@ loop180:
 	VPADDD       Z1, Z0, Z0
 	VMOVUPS      walk_scratch+960(AX)(SI*1), Z1
 	VXORPS       walk_scratch+1024(AX)(SI*1), Z1, Z1
-	VBROADCASTSS x0000000800000008<>+0(SB), Z2
+	VBROADCASTSD x0000000800000008<>+0(SB), Z2
 	VPCMPGTD     Z1, Z2, K1
 	VMOVUPS      walk_scratch+1088(AX)(SI*1), Z1
 	VPTESTMD     Z1, Z1, K2
@@ -5130,16 +5557,16 @@ loop180:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, CX
 	CMPQ         CX, DX
-	JLT          loop180
+	JLT          loop192
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done182
+	JGE          done194
 
-loop181:
+loop193:
 	MOVQ       walk_fetched+0(AX), SI
 	CMPQ       SI, walk_fetchEnd+0(AX)
-	JGE        skip183
+	JGE        skip195
 	MOVQ       walk_leafQueue+0(AX), DI
 	MOVL       (DI)(SI*4), DI
 	ANDL       $0x3fffffff, DI
@@ -5154,7 +5581,7 @@ loop181:
 	INCQ       SI
 	MOVQ       SI, walk_fetched+0(AX)
 
-skip183:
+skip195:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Z0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Z1
@@ -5170,7 +5597,7 @@ skip183:
 	SHRL         $0x03, DI
 	SHRL         $0x03, R8
 
-loop184:
+loop196:
 	MOVQ           DI, R9
 	SUBQ           walk_groups+8(AX), R9
 	CMOVQLT        DI, R9
@@ -5187,7 +5614,7 @@ loop184:
 	SHLQ           $0x05, R11
 	ORL            (R12)(R11*1), R10
 	ANDL           walk_scratch+1088(AX)(SI*1), R10
-	JEQ            skip185
+	JEQ            skip197
 	MOVQ           walk_groups+0(AX), R12
 	VMOVUPS        (R12)(R9*2), Y5
 	VINSERTF64X4   $0x01, (R12)(R11*2), Z5, Z11
@@ -5212,7 +5639,7 @@ loop184:
 	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Z13, K1, Z10
 	POPCNTL        R10, R12
 	CMPL           R12, $0x06
-	JLT            skip186
+	JLT            skip198
 	VEXTRACTF64X4  $0x01, Z10, Y5
 	VMAXPS         Y5, Y10, Y5
 	VEXTRACTF64X4  $0x01, Z14, Y12
@@ -5236,7 +5663,7 @@ loop184:
 	IMUL3Q         $0x00000040, walk_ringGroups+8(AX), R14
 	LEAQ           (R13)(R14*1), R14
 
-loop187:
+loop199:
 	SUBQ        $0x40, R14
 	SHLL        $0x08, R12
 	VMULPS      ringGroup_tan+0(R14), Y0, Y5
@@ -5252,20 +5679,20 @@ loop187:
 	KMOVW       K1, R15
 	ORL         R15, R12
 	CMPQ        R14, R13
-	JNE         loop187
+	JNE         loop199
 	NOTL        R12
 	ANDL        R12, R10
 
-skip186:
+skip198:
 	TESTL R10, R10
-	JEQ   skip188
+	JEQ   skip200
 	IMULQ walk_rings+8(AX), R9
 	ADDQ  walk_depth+0(AX), R9
 	IMULQ walk_rings+8(AX), R11
 	ADDQ  walk_depth+0(AX), R11
 	MOVQ  walk_rings+0(AX), R12
 
-loop189:
+loop201:
 	TZCNTL        R10, R13
 	SHLL          $0x04, R13
 	VBROADCASTSS  ring_tan+0(R12)(R13*1), Z12
@@ -5292,29 +5719,29 @@ loop189:
 	VPMINUD       (R11)(R13*2), Y5, Y5
 	VMOVUPS       Y5, (R11)(R13*2)
 	BLSRL         R10, R10
-	JNE           loop189
+	JNE           loop201
 
-skip188:
-skip185:
+skip200:
+skip197:
 	VPADDD.BCST x0000001000000010<>+0(SB), Z4, Z4
 	ADDQ        $0x02, DI
 	CMPQ        DI, R8
-	JLE         loop184
+	JLE         loop196
 	ADDQ        $0x01, DX
 	CMPQ        DX, BX
-	JLT         loop181
+	JLT         loop193
 
-done182:
+done194:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop165
+	JLT  loop177
 
-done166:
+done178:
 	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done191
+	JGE  done203
 
-loop190:
+loop202:
 	LEAQ    44(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -5324,10 +5751,10 @@ loop190:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop192:
+loop204:
 	MOVQ       walk_fetched+0(AX), R8
 	CMPQ       R8, walk_fetchEnd+0(AX)
-	JGE        skip193
+	JGE        skip205
 	MOVQ       walk_leafQueue+0(AX), R9
 	MOVL       (R9)(R8*4), R9
 	ANDL       $0x3fffffff, R9
@@ -5342,7 +5769,7 @@ loop192:
 	INCQ       R8
 	MOVQ       R8, walk_fetched+0(AX)
 
-skip193:
+skip205:
 	MOVQ        walk_pickedLeaf+0(AX), R8
 	MOVL        (R8)(SI*4), R8
 	ANDL        $0x3fffffff, R8
@@ -5440,14 +5867,14 @@ skip193:
 	ADDQ        $+320, DI
 	ADDQ        $0x01, SI
 	CMPQ        SI, BX
-	JLT         loop192
+	JLT         loop204
 	XORL        SI, SI
 	XORL        DI, DI
 	LEAQ        walk_scratch+0(AX), R8
 	SUBQ        R8, DI
 	ANDL        $0x3f, DI
 
-loop194:
+loop206:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
@@ -5476,15 +5903,15 @@ loop194:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop194
+	JLT          loop206
 	MOVQ         BX, DX
 	MOVL         walk_jobs-4(AX)(SI*4), BX
 	MOVL         BX, walk_jobs+0(AX)(SI*4)
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done196
+	JGE          done208
 
-loop195:
+loop207:
 	MOVWLZX       walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX       walk_jobs+4(AX)(BX*4), R11
 	MOVWLZX       walk_jobs+2(AX)(BX*4), R8
@@ -5656,13 +6083,13 @@ loop195:
 	MOVL          R8, (R10)(R13*4)
 	ADDQ          $0x02, BX
 	CMPQ          BX, SI
-	JLT           loop195
+	JLT           loop207
 
-done196:
+done208:
 	CMPQ DX, CX
-	JLT  loop190
+	JLT  loop202
 
-done191:
+done203:
 	VZEROUPPER
 	RET
 
@@ -5701,9 +6128,9 @@ TEXT ·drawIdentifyingMeshAVX512(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done198
+	JGE  done210
 
-loop197:
+loop209:
 	MOVQ          walk_leafQueue+0(AX), DI
 	VMOVUPS       (DI)(SI*4), Z0
 	MOVQ          walk_leafRun+0(AX), DI
@@ -5724,7 +6151,7 @@ loop197:
 	VANDPS.BCST   x0000ffff0000ffff<>+0(SB), Z1, Z3
 	VPSRLD        $0x10, Z1, Z4
 	VPSUBD        Z3, Z4, Z3
-	VBROADCASTSS  x0000000800000008<>+0(SB), Z17
+	VBROADCASTSD  x0000000800000008<>+0(SB), Z17
 	VPCMPGTD      Z3, Z17, K2
 	VBROADCASTSS  walk_paddedColumns+0(AX), Z3
 	VCVTTPS2DQ    Z3, Z3
@@ -5766,9 +6193,9 @@ loop197:
 	ADDQ          DI, BX
 	ADDQ          $0x10, SI
 	CMPQ          SI, DX
-	JLT           loop197
+	JLT           loop209
 
-done198:
+done210:
 	MOVQ BX, walk_leafCount+0(AX)
 	MOVQ CX, walk_pickedCount+0(AX)
 	MOVQ walk_leafQueue+0(AX), DX
@@ -5776,27 +6203,27 @@ done198:
 	LEAQ (DX)(BX*4), DX
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done200
+	JGE  done212
 
-loop199:
+loop211:
 	MOVQ    walk_pickedLeaf+0(AX), SI
 	VMOVUPS (SI)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, CX
-	JLT     loop199
+	JLT     loop211
 
-done200:
+done212:
 	XORL CX, CX
 	MOVQ CX, walk_fetched+0(AX)
 	XORL CX, CX
 	CMPQ CX, $0x10
-	JGE  done202
+	JGE  done214
 
-loop201:
+loop213:
 	MOVQ       walk_fetched+0(AX), DX
 	CMPQ       DX, walk_fetchEnd+0(AX)
-	JGE        skip203
+	JGE        skip215
 	MOVQ       walk_leafQueue+0(AX), BX
 	MOVL       (BX)(DX*4), BX
 	ANDL       $0x3fffffff, BX
@@ -5811,20 +6238,20 @@ loop201:
 	INCQ       DX
 	MOVQ       DX, walk_fetched+0(AX)
 
-skip203:
+skip215:
 	ADDQ $0x01, CX
 	CMPQ CX, $0x10
-	JLT  loop201
+	JLT  loop213
 
-done202:
+done214:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done205
+	JGE  done217
 
-loop204:
+loop216:
 	LEAQ    16(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -5834,7 +6261,7 @@ loop204:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop206:
+loop218:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -5980,17 +6407,17 @@ loop206:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop206
+	JLT          loop218
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop207:
+loop219:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip208
+	JGE        skip220
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -6005,7 +6432,7 @@ loop207:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip208:
+skip220:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z0
 	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z1
 	VMULPS       Z0, Z0, Z0
@@ -6080,9 +6507,9 @@ skip208:
 	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z0, Z0
 	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z1, Z1
 	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z2, Z4
-	VBROADCASTSS x3e8000003e800000<>+0(SB), Z2
-	VBROADCASTSS x3e8000003e800000<>+0(SB), Z3
-	VBROADCASTSS x3e8000003e800000<>+0(SB), Z17
+	VBROADCASTSD x3e8000003e800000<>+0(SB), Z2
+	VBROADCASTSD x3e8000003e800000<>+0(SB), Z3
+	VBROADCASTSD x3e8000003e800000<>+0(SB), Z17
 	VSUBPS       Z0, Z2, Z0
 	VSUBPS       Z1, Z3, Z1
 	VSUBPS       Z4, Z17, Z19
@@ -6113,14 +6540,14 @@ skip208:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop207
+	JLT          loop219
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop209:
+loop221:
 	VMOVUPS        walk_scratch+0(AX)(SI*1), Z0
 	VMOVUPS        walk_scratch+64(AX)(SI*1), Z1
 	VSUBPS         Z0, Z1, Z1
@@ -6146,7 +6573,7 @@ loop209:
 	VADDPS.BCST    x378e9b39378e9b39<>+0(SB), Z6, Z0
 	VMULPS         Z0, Z0, Z0
 	VMULPS.BCST    x419de9e6419de9e6<>+0(SB), Z0, Z0
-	VBROADCASTSS   x3f7fff583f7fff58<>+0(SB), Z1
+	VBROADCASTSD   x3f7fff583f7fff58<>+0(SB), Z1
 	VSUBPS         Z0, Z1, Z0
 	VMAXPS.BCST    x0000000000000000<>+0(SB), Z0, Z0
 	VMULPS         walk_scratch+896(AX)(SI*1), Z0, Z0
@@ -6154,14 +6581,14 @@ loop209:
 	ADDQ           $+1728, SI
 	ADDQ           $0x02, BX
 	CMPQ           BX, DX
-	JLT            loop209
+	JLT            loop221
 	MOVQ           CX, BX
 	XORL           SI, SI
 	LEAQ           walk_scratch+0(AX), DI
 	SUBQ           DI, SI
 	ANDL           $0x3f, SI
 
-loop210:
+loop222:
 	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z0
 	VMINPS       walk_scratch+1472(AX)(SI*1), Z0, Z1
 	VMOVUPS      walk_scratch+960(AX)(SI*1), Z2
@@ -6193,7 +6620,7 @@ loop210:
 	VDIVPS       Z3, Z4, Z3
 	VDIVPS       Z2, Z17, Z2
 	VMULPS       Z3, Z3, Z20
-	VBROADCASTSS x3f8000003f800000<>+0(SB), Z17
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z17
 	VMULPS       Z2, Z2, Z4
 	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z20, Z21
 	VMOVAPS.Z    Z17, K1, Z22
@@ -6243,13 +6670,13 @@ loop210:
 	VMINPS.BCST  walk_ringCount+0(AX), Z0, Z0
 	VBROADCASTSS walk_paddedColumns+0(AX), Z4
 	VCVTTPS2DQ   Z0, Z0
-	VBROADCASTSS xffffffffffffffff<>+0(SB), Z17
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Z17
 	VMOVAPS.Z    Z4, K1, Z4
 	VPSLLVD      Z0, Z17, Z0
 	VMAXPS.BCST  x0000000000000000<>+0(SB), Z1, Z1
 	VSUBPS       Z4, Z2, Z2
 	VCVTTPS2DQ   Z1, Z1
-	VBROADCASTSS xffffffffffffffff<>+0(SB), Z4
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Z4
 	VCVTTPS2DQ   Z2, Z2
 	VPSLLVD      Z1, Z4, Z1
 	VANDNPS      Z1, Z0, Z0
@@ -6259,17 +6686,17 @@ loop210:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop210
+	JLT          loop222
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop211:
+loop223:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip212
+	JGE        skip224
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -6284,10 +6711,10 @@ loop211:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip212:
+skip224:
 	VMOVUPS      walk_scratch+768(AX)(SI*1), Z0
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z0, Z0
-	VBROADCASTSS x3f8000003f800000<>+0(SB), Z1
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z1
 	VXORPS       Z0, Z1, Z0
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
 	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z2
@@ -6394,14 +6821,14 @@ skip212:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop211
+	JLT          loop223
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop213:
+loop225:
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z0
 	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z0, Z0
 	VMOVUPS       walk_scratch+832(AX)(SI*1), Z1
@@ -6427,7 +6854,7 @@ loop213:
 	VXORPS        Z18, Z18, Z18
 	KMOVW         K2, K3
 	VPGATHERDD    (DI)(Z0*4), K3, Z18
-	VBROADCASTSS  x0000000100000001<>+0(SB), Z0
+	VBROADCASTSD  x0000000100000001<>+0(SB), Z0
 	VPSLLVD       Z3, Z0, Z0
 	VPSUBD        Z0, Z1, Z0
 	VPADDD        Z0, Z17, Z0
@@ -6442,14 +6869,14 @@ loop213:
 	ADDQ          $+1728, SI
 	ADDQ          $0x02, BX
 	CMPQ          BX, DX
-	JLT           loop213
+	JLT           loop225
 	MOVQ          CX, BX
 	XORL          SI, SI
 	LEAQ          walk_scratch+0(AX), DI
 	SUBQ          DI, SI
 	ANDL          $0x3f, SI
 
-loop214:
+loop226:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VBROADCASTSS (DI)(BX*4), Y5
 	MOVQ         walk_leafQueue+0(AX), DI
@@ -6464,7 +6891,7 @@ loop214:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop214
+	JLT          loop226
 	XORL         BX, BX
 	MOVQ         CX, SI
 	XORL         DI, DI
@@ -6472,7 +6899,7 @@ loop214:
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop215:
+loop227:
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Z0
 	VPSLLD       $0x02, Z0, Z0
@@ -6480,7 +6907,7 @@ loop215:
 	VPADDD       Z1, Z0, Z0
 	VMOVUPS      walk_scratch+960(AX)(DI*1), Z1
 	VXORPS       walk_scratch+1024(AX)(DI*1), Z1, Z1
-	VBROADCASTSS x0000000800000008<>+0(SB), Z2
+	VBROADCASTSD x0000000800000008<>+0(SB), Z2
 	VPCMPGTD     Z1, Z2, K1
 	VMOVUPS      walk_scratch+1088(AX)(DI*1), Z1
 	VPTESTMD     Z1, Z1, K2
@@ -6498,15 +6925,15 @@ loop215:
 	ADDQ         $+1728, DI
 	ADDQ         $0x02, SI
 	CMPQ         SI, DX
-	JLT          loop215
+	JLT          loop227
 	XORL         SI, SI
 	CMPQ         SI, BX
-	JGE          done217
+	JGE          done229
 
-loop216:
+loop228:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip218
+	JGE        skip230
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -6521,7 +6948,7 @@ loop216:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip218:
+skip230:
 	MOVL           walk_jobs+0(AX)(SI*4), DI
 	VBROADCASTSS   walk_scratch+128(AX)(DI*1), Y0
 	VBROADCASTSS   walk_scratch+320(AX)(DI*1), Y1
@@ -6569,7 +6996,7 @@ skip218:
 	ADDQ           walk_depth+0(AX), R9
 	MOVQ           walk_rings+0(AX), R10
 
-loop219:
+loop231:
 	TZCNTL       R8, R11
 	SHLL         $0x04, R11
 	VBROADCASTSS ring_tan+0(R10)(R11*1), Y4
@@ -6605,19 +7032,19 @@ loop219:
 	VPMINUD      (R9)(R11*2), Y4, Y4
 	VMOVUPS      Y4, (R9)(R11*2)
 	BLSRL        R8, R8
-	JNE          loop219
+	JNE          loop231
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop216
+	JLT          loop228
 
-done217:
+done229:
 	XORL BX, BX
 	XORL SI, SI
 	LEAQ walk_scratch+0(AX), DI
 	SUBQ DI, SI
 	ANDL $0x3f, SI
 
-loop220:
+loop232:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z0
 	VPSLLD       $0x02, Z0, Z0
@@ -6625,7 +7052,7 @@ loop220:
 	VPADDD       Z1, Z0, Z0
 	VMOVUPS      walk_scratch+960(AX)(SI*1), Z1
 	VXORPS       walk_scratch+1024(AX)(SI*1), Z1, Z1
-	VBROADCASTSS x0000000800000008<>+0(SB), Z2
+	VBROADCASTSD x0000000800000008<>+0(SB), Z2
 	VPCMPGTD     Z1, Z2, K1
 	VMOVUPS      walk_scratch+1088(AX)(SI*1), Z1
 	VPTESTMD     Z1, Z1, K2
@@ -6643,16 +7070,16 @@ loop220:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, CX
 	CMPQ         CX, DX
-	JLT          loop220
+	JLT          loop232
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done222
+	JGE          done234
 
-loop221:
+loop233:
 	MOVQ       walk_fetched+0(AX), SI
 	CMPQ       SI, walk_fetchEnd+0(AX)
-	JGE        skip223
+	JGE        skip235
 	MOVQ       walk_leafQueue+0(AX), DI
 	MOVL       (DI)(SI*4), DI
 	ANDL       $0x3fffffff, DI
@@ -6667,7 +7094,7 @@ loop221:
 	INCQ       SI
 	MOVQ       SI, walk_fetched+0(AX)
 
-skip223:
+skip235:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Z0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Z1
@@ -6683,7 +7110,7 @@ skip223:
 	SHRL         $0x03, DI
 	SHRL         $0x03, R8
 
-loop224:
+loop236:
 	MOVQ           DI, R9
 	SUBQ           walk_groups+8(AX), R9
 	CMOVQLT        DI, R9
@@ -6700,7 +7127,7 @@ loop224:
 	SHLQ           $0x05, R11
 	ORL            (R12)(R11*1), R10
 	ANDL           walk_scratch+1088(AX)(SI*1), R10
-	JEQ            skip225
+	JEQ            skip237
 	MOVQ           walk_groups+0(AX), R12
 	VMOVUPS        (R12)(R9*2), Y5
 	VINSERTF64X4   $0x01, (R12)(R11*2), Z5, Z17
@@ -6725,7 +7152,7 @@ loop224:
 	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Z19, K1, Z12
 	POPCNTL        R10, R12
 	CMPL           R12, $0x06
-	JLT            skip226
+	JLT            skip238
 	VEXTRACTF64X4  $0x01, Z12, Y5
 	VMAXPS         Y5, Y12, Y5
 	VEXTRACTF64X4  $0x01, Z20, Y18
@@ -6749,7 +7176,7 @@ loop224:
 	IMUL3Q         $0x00000040, walk_ringGroups+8(AX), R14
 	LEAQ           (R13)(R14*1), R14
 
-loop227:
+loop239:
 	SUBQ        $0x40, R14
 	SHLL        $0x08, R12
 	VMULPS      ringGroup_tan+0(R14), Y0, Y5
@@ -6765,20 +7192,20 @@ loop227:
 	KMOVW       K1, R15
 	ORL         R15, R12
 	CMPQ        R14, R13
-	JNE         loop227
+	JNE         loop239
 	NOTL        R12
 	ANDL        R12, R10
 
-skip226:
+skip238:
 	TESTL R10, R10
-	JEQ   skip228
+	JEQ   skip240
 	IMULQ walk_rings+8(AX), R9
 	ADDQ  walk_depth+0(AX), R9
 	IMULQ walk_rings+8(AX), R11
 	ADDQ  walk_depth+0(AX), R11
 	MOVQ  walk_rings+0(AX), R12
 
-loop229:
+loop241:
 	TZCNTL        R10, R13
 	SHLL          $0x04, R13
 	VBROADCASTSS  ring_tan+0(R12)(R13*1), Z18
@@ -6829,29 +7256,29 @@ loop229:
 	VPMINUD       (R11)(R13*2), Y5, Y5
 	VMOVUPS       Y5, (R11)(R13*2)
 	BLSRL         R10, R10
-	JNE           loop229
+	JNE           loop241
 
-skip228:
-skip225:
+skip240:
+skip237:
 	VPADDD.BCST x0000001000000010<>+0(SB), Z4, Z4
 	ADDQ        $0x02, DI
 	CMPQ        DI, R8
-	JLE         loop224
+	JLE         loop236
 	ADDQ        $0x01, DX
 	CMPQ        DX, BX
-	JLT         loop221
+	JLT         loop233
 
-done222:
+done234:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop204
+	JLT  loop216
 
-done205:
+done217:
 	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done231
+	JGE  done243
 
-loop230:
+loop242:
 	LEAQ    44(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -6861,10 +7288,10 @@ loop230:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop232:
+loop244:
 	MOVQ       walk_fetched+0(AX), R8
 	CMPQ       R8, walk_fetchEnd+0(AX)
-	JGE        skip233
+	JGE        skip245
 	MOVQ       walk_leafQueue+0(AX), R9
 	MOVL       (R9)(R8*4), R9
 	ANDL       $0x3fffffff, R9
@@ -6879,7 +7306,7 @@ loop232:
 	INCQ       R8
 	MOVQ       R8, walk_fetched+0(AX)
 
-skip233:
+skip245:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -6985,14 +7412,14 @@ skip233:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop232
+	JLT          loop244
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop234:
+loop246:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
@@ -7021,13 +7448,13 @@ loop234:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop234
+	JLT          loop246
 	MOVQ         BX, DX
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done236
+	JGE          done248
 
-loop235:
+loop247:
 	MOVWLZX       walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX       walk_jobs+2(AX)(BX*4), R8
 	MOVQ          R8, R9
@@ -7132,13 +7559,13 @@ loop235:
 	MOVL          R11, (R8)
 	ADDQ          $0x01, BX
 	CMPQ          BX, SI
-	JLT           loop235
+	JLT           loop247
 
-done236:
+done248:
 	CMPQ DX, CX
-	JLT  loop230
+	JLT  loop242
 
-done231:
+done243:
 	VZEROUPPER
 	RET
 
@@ -7147,23 +7574,23 @@ done231:
 TEXT ·surveyPictureAVX512(SB), NOSPLIT, $0-8
 	MOVQ         w+0(FP), AX
 	VBROADCASTSS walk_waveStart+0(AX), Y0
-	VBROADCASTSS x3f8000003f800000<>+0(SB), Y1
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Y1
 	XORL         CX, CX
 	CMPQ         CX, walk_left+8(AX)
-	JGE          done238
+	JGE          done250
 
-loop237:
+loop249:
 	MOVQ   walk_drawn+0(AX), DX
 	MOVL   (DX)(CX*4), BX
 	IMUL3Q $0x00000020, CX, SI
 	IMULQ  walk_groupStride+0(AX), SI
 	ADDQ   walk_depth+0(AX), SI
 	TESTL  BX, BX
-	JEQ    skip239
+	JEQ    skip251
 	XORL   DI, DI
 	MOVL   DI, (DX)(CX*4)
 
-loop240:
+loop252:
 	TZCNTL  BX, DX
 	MOVQ    walk_tileShift+0(AX), R8
 	SHLXQ   R8, DX, DI
@@ -7178,14 +7605,14 @@ loop240:
 	SHLQ    $0x05, R8
 	VMOVUPS (SI)(DI*1), Y2
 
-loop241:
+loop253:
 	VMOVUPS       (SI)(DI*1), Y3
 	VMINPS        (SI)(R8*1), Y3, Y3
 	VMINPS        Y3, Y2, Y2
 	ADDQ          $0x20, DI
 	SUBQ          $0x20, R8
 	CMPQ          DI, R8
-	JLE           loop241
+	JLE           loop253
 	VEXTRACTF32X4 $0x01, Y2, X3
 	VPMINUD       X2, X3, X3
 	VPSHUFD       $0x0e, X3, X2
@@ -7196,9 +7623,9 @@ loop241:
 	ADDQ          walk_farthest+0(AX), DI
 	VMOVD         X3, (DI)(DX*4)
 	BLSRL         BX, BX
-	JNE           loop240
+	JNE           loop252
 
-skip239:
+skip251:
 	XORL   DX, DX
 	XORL   BX, BX
 	IMUL3Q $0x00000080, CX, SI
@@ -7228,95 +7655,95 @@ skip239:
 	MOVL   DX, (BX)(CX*4)
 	ADDQ   $0x01, CX
 	CMPQ   CX, walk_left+8(AX)
-	JLT    loop237
+	JLT    loop249
 
-done238:
+done250:
 	MOVQ walk_survey+0(AX), CX
 	MOVQ walk_surveyRow+0(AX), AX
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done243
+	JGE  done255
 
-loop242:
+loop254:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   4(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop242
+	JLT     loop254
 
-done243:
+done255:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done245
+	JGE  done257
 
-loop244:
+loop256:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   8(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop244
+	JLT     loop256
 
-done245:
+done257:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done247
+	JGE  done259
 
-loop246:
+loop258:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   16(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop246
+	JLT     loop258
 
-done247:
+done259:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done249
+	JGE  done261
 
-loop248:
+loop260:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   32(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop248
+	JLT     loop260
 
-done249:
+done261:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done251
+	JGE  done263
 
-loop250:
+loop262:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   64(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop250
+	JLT     loop262
 
-done251:
+done263:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done253
+	JGE  done265
 
-loop252:
+loop264:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   128(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop252
+	JLT     loop264
 
-done253:
+done265:
 	VZEROUPPER
 	RET
 
@@ -7330,14 +7757,14 @@ TEXT ·advancePictureAVX512(SB), NOSPLIT, $0-8
 	XORL         SI, SI
 	XORL         DI, DI
 	MOVQ         walk_laterCount+0(AX), R8
-	VBROADCASTSS x7f8000007f800000<>+0(SB), Z0
+	VBROADCASTSD x7f8000007f800000<>+0(SB), Z0
 	MOVQ         walk_laterDistance+0(AX), R9
 	VMOVUPS      Z0, (R9)(R8*4)
 	XORL         R9, R9
 	CMPQ         R9, R8
-	JGE          done255
+	JGE          done267
 
-loop254:
+loop266:
 	MOVQ          walk_laterDistance+0(AX), R10
 	VMOVUPS       (R10)(R9*4), Z0
 	MOVQ          walk_laterRun+0(AX), R10
@@ -7364,7 +7791,7 @@ loop254:
 	VXORPS        Z14, Z14, Z14
 	KMOVW         K2, K3
 	VPGATHERDD    (R10)(Z13*4), K3, Z14
-	VBROADCASTSS  x0000000100000001<>+0(SB), Z13
+	VBROADCASTSD  x0000000100000001<>+0(SB), Z13
 	VPSLLVD       Z10, Z13, Z10
 	VPSUBD        Z10, Z9, Z9
 	VPADDD        Z9, Z12, Z9
@@ -7434,22 +7861,22 @@ loop254:
 	ADDQ          R10, BX
 	ADDQ          $0x10, R9
 	CMPQ          R9, R8
-	JLT           loop254
+	JLT           loop266
 
-done255:
+done267:
 	CMPQ SI, CX
-	JGE  done257
+	JGE  done269
 
-loop256:
+loop268:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done259
+	JGE     done271
 
-loop258:
+loop270:
 	CMPQ       DI, CX
-	JGE        skip260
+	JGE        skip272
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -7461,18 +7888,18 @@ loop258:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip260:
+skip272:
 	CMPQ DI, R8
-	JLT  loop258
+	JLT  loop270
 
-done259:
+done271:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop261:
+loop273:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -7546,16 +7973,16 @@ loop261:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop261
+	JLT          loop273
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop262:
+loop274:
 	CMPQ       DI, CX
-	JGE        skip263
+	JGE        skip275
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -7567,16 +7994,16 @@ loop262:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip263:
+skip275:
 	VMOVUPS      walk_scratch+0(AX)(R10*1), Z0
 	VMOVUPS      walk_scratch+192(AX)(R10*1), Z6
 	VSUBPS       Z6, Z0, Z7
 	VADDPS       Z6, Z0, Z0
 	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z7, Z6
-	VBROADCASTSS x3f8000003f800000<>+0(SB), Z8
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z8
 	VDIVPS       Z6, Z8, Z6
 	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z0, Z8
-	VBROADCASTSS x3f8000003f800000<>+0(SB), Z9
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z9
 	VDIVPS       Z8, Z9, Z8
 	VMOVUPS      walk_scratch+64(AX)(R10*1), Z9
 	VMOVUPS      walk_scratch+256(AX)(R10*1), Z10
@@ -7642,11 +8069,11 @@ skip263:
 	VPMOVM2D     K1, Z0
 	VBROADCASTSS walk_tileShift+0(AX), Z11
 	VPSRLVD      Z11, Z6, Z6
-	VBROADCASTSS xffffffffffffffff<>+0(SB), Z12
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Z12
 	VPSLLVD      Z6, Z12, Z6
 	VPSRLVD      Z11, Z8, Z8
 	VPADDD.BCST  x0000000100000001<>+0(SB), Z8, Z8
-	VBROADCASTSS xffffffffffffffff<>+0(SB), Z11
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Z11
 	VPSLLVD      Z8, Z11, Z8
 	VMAXPS.BCST  x0000000000000000<>+0(SB), Z7, Z7
 	VPSRAD       $0x03, Z9, Z9
@@ -7660,13 +8087,13 @@ skip263:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop262
+	JLT          loop274
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop264:
+loop276:
 	VMOVUPS       walk_scratch+448(AX)(R9*1), Z0
 	VMOVUPS       walk_scratch+512(AX)(R9*1), Z6
 	VMOVUPS       walk_scratch+576(AX)(R9*1), Z7
@@ -7689,7 +8116,7 @@ loop264:
 	VXORPS        Z14, Z14, Z14
 	KMOVW         K2, K3
 	VPGATHERDD    (R10)(Z13*4), K3, Z14
-	VBROADCASTSS  x0000000100000001<>+0(SB), Z13
+	VBROADCASTSD  x0000000100000001<>+0(SB), Z13
 	VPSLLVD       Z10, Z13, Z10
 	VPSUBD        Z10, Z9, Z9
 	VPADDD        Z9, Z12, Z9
@@ -7763,12 +8190,12 @@ loop264:
 	ADDQ          $+704, R9
 	ADDQ          $0x02, SI
 	CMPQ          SI, R8
-	JLT           loop264
+	JLT           loop276
 	MOVQ          R8, SI
 	CMPQ          SI, CX
-	JLT           loop256
+	JLT           loop268
 
-done257:
+done269:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -7793,9 +8220,9 @@ TEXT ·drawPictureAVX512(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done266
+	JGE  done278
 
-loop265:
+loop277:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -7809,17 +8236,17 @@ loop265:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop265
+	JLT        loop277
 
-done266:
+done278:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done268
+	JGE  done280
 
-loop267:
+loop279:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -7829,7 +8256,7 @@ loop267:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop269:
+loop281:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -7975,25 +8402,25 @@ loop269:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop269
+	JLT          loop281
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop270:
+loop282:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
 	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z1, Z1
-	VBROADCASTSS x3f8000003f800000<>+0(SB), Z10
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z10
 	VDIVPS       Z1, Z10, Z1
 	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z10
 	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z10, Z10
-	VBROADCASTSS x3f8000003f800000<>+0(SB), Z11
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z11
 	VDIVPS       Z10, Z11, Z10
 	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z11
 	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z11, Z11
-	VBROADCASTSS x3f8000003f800000<>+0(SB), Z12
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z12
 	VDIVPS       Z11, Z12, Z11
 	VMAXPS       Z10, Z1, Z12
 	VMAXPS       Z11, Z12, Z12
@@ -8096,11 +8523,11 @@ loop270:
 	VPMOVM2D     K1, Z11
 	VBROADCASTSS walk_tileShift+0(AX), Z12
 	VPSRLVD      Z12, Z1, Z1
-	VBROADCASTSS xffffffffffffffff<>+0(SB), Z13
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Z13
 	VPSLLVD      Z1, Z13, Z1
 	VPSRLVD      Z12, Z10, Z10
 	VPADDD.BCST  x0000000100000001<>+0(SB), Z10, Z10
-	VBROADCASTSS xffffffffffffffff<>+0(SB), Z12
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Z12
 	VPSLLVD      Z10, Z12, Z10
 	VMAXPS.BCST  x0000000000000000<>+0(SB), Z14, Z12
 	VPSRAD       $0x03, Z15, Z13
@@ -8114,14 +8541,14 @@ loop270:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop270
+	JLT          loop282
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop271:
+loop283:
 	MOVQ          walk_leafQueue+0(AX), DI
 	MOVL          56(DI)(CX*4), DI
 	ANDL          $0x3fffffff, DI
@@ -8174,7 +8601,7 @@ loop271:
 	VXORPS        Z15, Z15, Z15
 	KMOVW         K2, K3
 	VPGATHERDD    (DI)(Z10*4), K3, Z15
-	VBROADCASTSS  x0000000100000001<>+0(SB), Z10
+	VBROADCASTSD  x0000000100000001<>+0(SB), Z10
 	VPSLLVD       Z11, Z10, Z10
 	VPSUBD        Z10, Z1, Z1
 	VPADDD        Z1, Z14, Z1
@@ -8189,10 +8616,10 @@ loop271:
 	VPTESTMD      Z1, Z1, K1
 	KMOVW         K1, DI
 	TESTL         DI, DI
-	JEQ           skip272
+	JEQ           skip284
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z1
 	VANDPS.BCST   x8000000080000000<>+0(SB), Z1, Z1
-	VBROADCASTSS  x3f8000003f800000<>+0(SB), Z10
+	VBROADCASTSD  x3f8000003f800000<>+0(SB), Z10
 	VXORPS        Z1, Z10, Z1
 	VMOVUPS       walk_scratch+1152(AX)(SI*1), Z10
 	VMOVUPS       walk_scratch+1344(AX)(SI*1), Z11
@@ -8305,7 +8732,7 @@ loop271:
 	VBROADCASTSS  walk_tolerance+0(AX), Z1
 	VADDPS        walk_scratch+384(AX)(SI*1), Z1, Z1
 	VMOVUPS       Z1, walk_scratch+384(AX)(SI*1)
-	VBROADCASTSS  x3f8000003f800000<>+0(SB), Z1
+	VBROADCASTSD  x3f8000003f800000<>+0(SB), Z1
 	VDIVPS        walk_scratch+768(AX)(SI*1), Z1, Z1
 	VMULPS        walk_scratch+576(AX)(SI*1), Z1, Z10
 	VMOVUPS       Z10, walk_scratch+576(AX)(SI*1)
@@ -8314,7 +8741,7 @@ loop271:
 	VMULPS        walk_scratch+704(AX)(SI*1), Z1, Z1
 	VMOVUPS       Z1, walk_scratch+704(AX)(SI*1)
 
-skip272:
+skip284:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z1
 	VPSLLD       $0x02, Z1, Z1
@@ -8335,13 +8762,13 @@ skip272:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, CX
 	CMPQ         CX, DX
-	JLT          loop271
+	JLT          loop283
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done274
+	JGE          done286
 
-loop273:
+loop285:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y1
@@ -8350,11 +8777,11 @@ loop273:
 	VBROADCASTSS walk_scratch+1920(AX)(SI*1), Y12
 	MOVL         walk_scratch+960(AX)(SI*1), DI
 
-loop275:
+loop287:
 	MOVQ        walk_survey+0(AX), R8
 	MOVL        (R8)(DI*4), R8
 	ANDL        walk_scratch+1088(AX)(SI*1), R8
-	JEQ         skip276
+	JEQ         skip288
 	MOVQ        walk_left+0(AX), R9
 	IMUL3Q      $0x00000020, DI, R10
 	VMOVUPS     (R9)(R10*1), Y13
@@ -8367,7 +8794,7 @@ loop275:
 	VMULPS.BCST walk_scratch+640(AX)(SI*1), Y13, Y13
 	VADDPS.BCST walk_scratch+576(AX)(SI*1), Y13, Y13
 
-loop277:
+loop289:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -8381,7 +8808,7 @@ loop277:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip279
+	JGT          skip291
 	VBROADCASTSS (R12)(R10*4), Y17
 	VBROADCASTSS (R12)(R11*4), Y18
 	VMULPS       Y17, Y0, Y19
@@ -8409,9 +8836,9 @@ loop277:
 	VPMOVD2M     Y17, K1
 	KMOVW        K1, R9
 	CMPB         R9, $0xff
-	JEQ          hidden278
+	JEQ          hidden290
 
-skip279:
+skip291:
 	BLSIL  R8, R9
 	MOVQ   walk_drawn+0(AX), R13
 	ORL    R9, (R13)(DI*4)
@@ -8421,7 +8848,7 @@ skip279:
 	IMUL3Q $0x00000020, R10, R13
 	ADDQ   R13, R9
 
-loop280:
+loop292:
 	VBROADCASTSS (R12)(R10*4), Y17
 	VMULPS       Y17, Y11, Y18
 	VADDPS       Y18, Y13, Y18
@@ -8441,25 +8868,25 @@ loop280:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop280
+	JLE          loop292
 
-hidden278:
+hidden290:
 	BLSRL R8, R8
-	JNE   loop277
+	JNE   loop289
 
-skip276:
+skip288:
 	INCQ DI
 	CMPL DI, walk_scratch+1024(AX)(SI*1)
-	JLE  loop275
+	JLE  loop287
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop273
+	JLT  loop285
 
-done274:
+done286:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop267
+	JLT  loop279
 
-done268:
+done280:
 	VZEROUPPER
 	RET
 
@@ -8469,9 +8896,9 @@ TEXT ·drawIdentifyingPictureAVX512(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done282
+	JGE  done294
 
-loop281:
+loop293:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -8485,17 +8912,17 @@ loop281:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop281
+	JLT        loop293
 
-done282:
+done294:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done284
+	JGE  done296
 
-loop283:
+loop295:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -8505,7 +8932,7 @@ loop283:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop285:
+loop297:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -8651,25 +9078,25 @@ loop285:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop285
+	JLT          loop297
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop286:
+loop298:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
 	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z1, Z1
-	VBROADCASTSS x3f8000003f800000<>+0(SB), Z11
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z11
 	VDIVPS       Z1, Z11, Z1
 	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z11
 	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z11, Z11
-	VBROADCASTSS x3f8000003f800000<>+0(SB), Z12
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z12
 	VDIVPS       Z11, Z12, Z11
 	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z12
 	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z12, Z12
-	VBROADCASTSS x3f8000003f800000<>+0(SB), Z13
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z13
 	VDIVPS       Z12, Z13, Z12
 	VMAXPS       Z11, Z1, Z13
 	VMAXPS       Z12, Z13, Z13
@@ -8772,11 +9199,11 @@ loop286:
 	VPMOVM2D     K1, Z12
 	VBROADCASTSS walk_tileShift+0(AX), Z13
 	VPSRLVD      Z13, Z1, Z1
-	VBROADCASTSS xffffffffffffffff<>+0(SB), Z14
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Z14
 	VPSLLVD      Z1, Z14, Z1
 	VPSRLVD      Z13, Z11, Z11
 	VPADDD.BCST  x0000000100000001<>+0(SB), Z11, Z11
-	VBROADCASTSS xffffffffffffffff<>+0(SB), Z13
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Z13
 	VPSLLVD      Z11, Z13, Z11
 	VMAXPS.BCST  x0000000000000000<>+0(SB), Z15, Z13
 	VPSRAD       $0x03, Z16, Z14
@@ -8790,14 +9217,14 @@ loop286:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop286
+	JLT          loop298
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop287:
+loop299:
 	MOVQ          walk_leafQueue+0(AX), DI
 	MOVL          56(DI)(CX*4), DI
 	ANDL          $0x3fffffff, DI
@@ -8850,7 +9277,7 @@ loop287:
 	VXORPS        Z16, Z16, Z16
 	KMOVW         K2, K3
 	VPGATHERDD    (DI)(Z11*4), K3, Z16
-	VBROADCASTSS  x0000000100000001<>+0(SB), Z11
+	VBROADCASTSD  x0000000100000001<>+0(SB), Z11
 	VPSLLVD       Z12, Z11, Z11
 	VPSUBD        Z11, Z1, Z1
 	VPADDD        Z1, Z15, Z1
@@ -8865,10 +9292,10 @@ loop287:
 	VPTESTMD      Z1, Z1, K1
 	KMOVW         K1, DI
 	TESTL         DI, DI
-	JEQ           skip288
+	JEQ           skip300
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z1
 	VANDPS.BCST   x8000000080000000<>+0(SB), Z1, Z1
-	VBROADCASTSS  x3f8000003f800000<>+0(SB), Z11
+	VBROADCASTSD  x3f8000003f800000<>+0(SB), Z11
 	VXORPS        Z1, Z11, Z1
 	VMOVUPS       walk_scratch+1152(AX)(SI*1), Z11
 	VMOVUPS       walk_scratch+1344(AX)(SI*1), Z12
@@ -8981,7 +9408,7 @@ loop287:
 	VBROADCASTSS  walk_tolerance+0(AX), Z1
 	VADDPS        walk_scratch+384(AX)(SI*1), Z1, Z1
 	VMOVUPS       Z1, walk_scratch+384(AX)(SI*1)
-	VBROADCASTSS  x3f8000003f800000<>+0(SB), Z1
+	VBROADCASTSD  x3f8000003f800000<>+0(SB), Z1
 	VDIVPS        walk_scratch+768(AX)(SI*1), Z1, Z1
 	VMULPS        walk_scratch+576(AX)(SI*1), Z1, Z11
 	VMOVUPS       Z11, walk_scratch+576(AX)(SI*1)
@@ -9002,7 +9429,7 @@ loop287:
 	VPADDD.BCST   walk_firstHit+0(AX), Z1, Z1
 	VMOVUPS       Z1, walk_scratch+1856(AX)(SI*1)
 
-skip288:
+skip300:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z1
 	VPSLLD       $0x02, Z1, Z1
@@ -9023,13 +9450,13 @@ skip288:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, CX
 	CMPQ         CX, DX
-	JLT          loop287
+	JLT          loop299
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done290
+	JGE          done302
 
-loop289:
+loop301:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y1
@@ -9038,11 +9465,11 @@ loop289:
 	VBROADCASTSS walk_scratch+1920(AX)(SI*1), Y13
 	MOVL         walk_scratch+960(AX)(SI*1), DI
 
-loop291:
+loop303:
 	MOVQ        walk_survey+0(AX), R8
 	MOVL        (R8)(DI*4), R8
 	ANDL        walk_scratch+1088(AX)(SI*1), R8
-	JEQ         skip292
+	JEQ         skip304
 	MOVQ        walk_left+0(AX), R9
 	IMUL3Q      $0x00000020, DI, R10
 	VMOVUPS     (R9)(R10*1), Y14
@@ -9055,7 +9482,7 @@ loop291:
 	VMULPS.BCST walk_scratch+640(AX)(SI*1), Y14, Y14
 	VADDPS.BCST walk_scratch+576(AX)(SI*1), Y14, Y14
 
-loop293:
+loop305:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -9069,7 +9496,7 @@ loop293:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip295
+	JGT          skip307
 	VBROADCASTSS (R12)(R10*4), Y18
 	VBROADCASTSS (R12)(R11*4), Y19
 	VMULPS       Y18, Y0, Y20
@@ -9097,9 +9524,9 @@ loop293:
 	VPMOVD2M     Y18, K1
 	KMOVW        K1, R9
 	CMPB         R9, $0xff
-	JEQ          hidden294
+	JEQ          hidden306
 
-skip295:
+skip307:
 	BLSIL        R8, R9
 	MOVQ         walk_drawn+0(AX), R13
 	ORL          R9, (R13)(DI*4)
@@ -9112,7 +9539,7 @@ skip295:
 	MOVQ         walk_hits+0(AX), R13
 	SUBQ         walk_depth+0(AX), R13
 
-loop296:
+loop308:
 	VBROADCASTSS (R12)(R10*4), Y19
 	VMULPS       Y19, Y12, Y20
 	VADDPS       Y20, Y14, Y20
@@ -9136,24 +9563,24 @@ loop296:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop296
+	JLE          loop308
 
-hidden294:
+hidden306:
 	BLSRL R8, R8
-	JNE   loop293
+	JNE   loop305
 
-skip292:
+skip304:
 	INCQ DI
 	CMPL DI, walk_scratch+1024(AX)(SI*1)
-	JLE  loop291
+	JLE  loop303
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop289
+	JLT  loop301
 
-done290:
+done302:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop283
+	JLT  loop295
 
-done284:
+done296:
 	VZEROUPPER
 	RET

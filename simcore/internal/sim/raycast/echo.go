@@ -1,10 +1,6 @@
 package raycast
 
-import (
-	"math"
-
-	"paddock/simcore/internal/sim/geom"
-)
+import "math"
 
 // bodyHit marks a beam that has met a body. The bits below it are those of the cosine of its angle to the surface's normal.
 const bodyHit = 1 << 31
@@ -64,14 +60,5 @@ func (w *walk) echo(out *[width]Echo, mesh *Mesh, beams *[3]lanes, at int, r *ri
 			Triangle: order[i]&int32(triangle) | Body&int32(body) | Miss&^int32(met),
 			Cosine:   math.Float32frombits((math.Float32bits(mul(dot, scale))&triangle | hit&body) &^ bodyHit),
 		}
-	}
-}
-
-// keepBody lowers a beam's depth to that of a body which it meets, with that direction, where the surface has that normal.
-func (s *Scanner) keepBody(at, lane int, depth float32, direction, normal geom.Vec3) {
-	w := &s.walk
-	if lowers(&w.depth[at][lane], depth) && s.Identify {
-		cosine := math.Abs(direction.Dot(normal)) / math.Sqrt(geom.Mul(direction.Dot(direction), normal.Dot(normal)))
-		w.hits[at][lane] = bodyHit | math.Float32bits(float32(cosine))
 	}
 }

@@ -33,8 +33,8 @@ func (s *Scanner) InclinedSlice(m *InclinedSlice) {
 	if s.blind {
 		return
 	}
-	firstBeam, _, _ := s.orient()
-	firstBeam = m.toPlane.Direction(firstBeam)
+	s.orient()
+	firstBeam := m.toPlane.Direction(s.frame.X)
 	s.walk.setHeading(geom.Atan2(firstBeam.Y, firstBeam.X))
 	s.Kernel.turn(&s.walk)
 	s.walkSlice(m.slice, m.toPlane.Point(s.origin.At))

@@ -8,12 +8,16 @@ type Kernel struct {
 	clear  func(*walk) // sets the band's depths to reach, and its padding to 0
 	finish func(*walk) // copies the band's depths to ranges, with +Inf for a miss
 	turn   func(*walk) // turns the columns' directions to the world's frame, for a level 2D scan
-	discs  func(*walk) // draws cylinders into a level 2D scan
+
+	pickCylinders func(*walk) // lists those of a crowd that are in range
+	discs         func(*walk) // draws them into a level 2D scan
 
 	lean, slopedCylinders func(*walk) // as turn and discs, for a 2D scan on a slope
 
 	// Such a scan walks a mesh as if it were a slice, and cuts the leaves that it reaches into segments.
 	advancePlane, cutLeaves func(*walk)
+
+	drawCylinder, drawPrism func(*walk) // draw one solid into any other scan
 
 	clearPicture, finishPicture func(*walk) // as clear and finish, for a camera
 
@@ -41,6 +45,9 @@ var portable = &Kernel{
 	clear:           clearPortable,
 	finish:          finishPortable,
 	turn:            turnPortable,
+	pickCylinders:   pickCylindersPortable,
+	drawCylinder:    drawCylinderPortable,
+	drawPrism:       drawPrismPortable,
 	discs:           discsPortable,
 	lean:            leanPortable,
 	slopedCylinders: slopedCylindersPortable,

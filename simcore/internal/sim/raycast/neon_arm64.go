@@ -7,9 +7,12 @@ var neon = &Kernel{
 	clear:                  clearNEON,
 	finish:                 finishNEON,
 	turn:                   turnNEON,
-	discs:                  discsNEON,
 	lean:                   leanNEON,
+	pickCylinders:          pickCylindersNEON,
+	discs:                  discsNEON,
 	slopedCylinders:        slopedCylindersNEON,
+	drawCylinder:           drawCylinderNEON,
+	drawPrism:              drawPrismNEON,
 	clearPicture:           clearPictureNEON,
 	finishPicture:          finishPictureNEON,
 	rangeNoise:             rangeNoiseNEON,
@@ -32,9 +35,12 @@ var neon = &Kernel{
 func clearNEON(w *walk)
 func finishNEON(w *walk)
 func turnNEON(w *walk)
-func discsNEON(w *walk)
 func leanNEON(w *walk)
+func pickCylindersNEON(w *walk)
+func discsNEON(w *walk)
 func slopedCylindersNEON(w *walk)
+func drawCylinderNEON(w *walk)
+func drawPrismNEON(w *walk)
 func clearPictureNEON(w *walk)
 func finishPictureNEON(w *walk)
 func rangeNoiseNEON(w *walk)

@@ -149,17 +149,242 @@ loop9:
 done10:
 	RET
 
+TEXT ·leanNEON(SB), NOSPLIT, $96-8
+	MOVD $constants<>(SB), R20
+	MOVD w+0(FP), R0
+	MOVD (walk_groups+0)(R0), R1
+	MOVD (walk_worldCos+8)(R0), R2
+	EORW R3, R3
+	CMP R2, R3
+	BGE done12
+
+loop11:
+	ADD R3<<3, R1, R23
+	FLDPQ 0(R23), (F4, F5)
+	FLDPQ 32(R23), (F6, F7)
+	FMOVS (walk_rotation+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dca1 // fmul 1 [5 0]
+	WORD $0x6e20dc80 // fmul 0 [4 0]
+	FMOVS (walk_rotation+12)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dce9 // fmul 9 [7 8]
+	WORD $0x6e28dcc8 // fmul 8 [6 8]
+	WORD $0x4e29d421 // fadd 1 [1 9]
+	WORD $0x4e28d400 // fadd 0 [0 8]
+	FMOVS (walk_rotation+4)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dca9 // fmul 9 [5 8]
+	WORD $0x6e28dc88 // fmul 8 [4 8]
+	FMOVS (walk_rotation+16)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6e22dce3 // fmul 3 [7 2]
+	WORD $0x6e22dcc2 // fmul 2 [6 2]
+	WORD $0x4e23d529 // fadd 9 [9 3]
+	WORD $0x4e22d508 // fadd 8 [8 2]
+	FMOVS (walk_rotation+8)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6e22dca5 // fmul 5 [5 2]
+	WORD $0x6e22dc84 // fmul 4 [4 2]
+	FMOVS (walk_rotation+20)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6e22dce7 // fmul 7 [7 2]
+	WORD $0x6e22dcc6 // fmul 6 [6 2]
+	WORD $0x4e27d4a5 // fadd 5 [5 7]
+	WORD $0x4e26d484 // fadd 4 [4 6]
+	WORD $0x6e21dc27 // fmul 7 [1 1]
+	WORD $0x6e20dc06 // fmul 6 [0 0]
+	WORD $0x6e29dd23 // fmul 3 [9 9]
+	WORD $0x6e28dd02 // fmul 2 [8 8]
+	WORD $0x4e23d4e7 // fadd 7 [7 3]
+	WORD $0x4e22d4c6 // fadd 6 [6 2]
+	WORD $0x6ea1f8e7 // fsqrt 7 [7]
+	WORD $0x6ea1f8c6 // fsqrt 6 [6]
+	FMOVQ 32(R20), F2
+	WORD $0x6e27fc43 // fdiv 3 [2 7]
+	WORD $0x6e26fc42 // fdiv 2 [2 6]
+	WORD $0x6e23dc21 // fmul 1 [1 3]
+	WORD $0x6e22dc00 // fmul 0 [0 2]
+	MOVD (walk_worldCos+0)(R0), R6
+	ADD R3<<2, R6, R24
+	FSTPQ (F0, F1), 0(R24)
+	WORD $0x6e23dd21 // fmul 1 [9 3]
+	WORD $0x6e22dd00 // fmul 0 [8 2]
+	MOVD (walk_worldSin+0)(R0), R6
+	ADD R3<<2, R6, R21
+	FSTPQ (F0, F1), 0(R21)
+	MOVD (walk_worldSec+0)(R0), R6
+	ADD R3<<2, R6, R22
+	FSTPQ (F2, F3), 0(R22)
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1ca1 // and 1 [5 28]
+	WORD $0x4e3c1c80 // and 0 [4 28]
+	FMOVQ 64(R20), F28
+	WORD $0x4e3cd421 // fadd 1 [1 28]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3c1ca5 // and 5 [5 28]
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	WORD $0x6e251c25 // eor 5 [1 5]
+	WORD $0x6e241c04 // eor 4 [0 4]
+	WORD $0x6e25fce5 // fdiv 5 [7 5]
+	WORD $0x6e24fcc4 // fdiv 4 [6 4]
+	MOVD (walk_worldCot+0)(R0), R6
+	ADD R3<<2, R6, R23
+	FSTPQ (F4, F5), 0(R23)
+	ADD $0x08, R3
+	CMP R2, R3
+	BLT loop11
+
+done12:
+	RET
+
+TEXT ·pickCylindersNEON(SB), NOSPLIT, $96-8
+	MOVD $constants<>(SB), R20
+	MOVD w+0(FP), R0
+	MOVD (walk_crowd+0)(R0), R1
+	MOVD (Crowd_X+0)(R1), R2
+	MOVD (Crowd_Y+0)(R1), R1
+	SUBS R2, R1
+	ADD $(walk_near+0), R0, R3
+	MOVD (Crowd_X+0)(R3), R6
+	MOVD (Crowd_Y+0)(R3), R3
+	SUBS R6, R3
+	EORW R7, R7
+	MOVD (walk_spans+0)(R0), R8
+	MOVD (walk_spans+8)(R0), R9
+	ADD R9<<3, R8, R9
+	ADD $(0-8), R9, R9
+	MOVD R9, (walk_spill+0)(R0)
+	MOVWU (Span_From+0)(R8), R9
+
+loop13:
+	MOVWU (Span_To+0)(R8), R10
+	ADD R9<<2, R2, R11
+	SUBS R9, R10
+	FLDPQ 0(R11), (F2, F3)
+	ADD R1<<0, R11, R24
+	FLDPQ 0(R24), (F12, F13)
+	ADD R1<<1, R11, R21
+	FLDPQ 0(R21), (F10, F11)
+	FMOVS (walk_within+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4e2bd401 // fadd 1 [0 11]
+	WORD $0x4e2ad400 // fadd 0 [0 10]
+	FMOVQ 96(R20), F28
+	WORD $0x6ebce569 // fcmgt 9 [11 28]
+	WORD $0x6ebce548 // fcmgt 8 [10 28]
+	FMOVS (walk_originHigh+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4ea4d465 // fsub 5 [3 4]
+	WORD $0x4ea4d444 // fsub 4 [2 4]
+	FMOVS (walk_originLow+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4ea6d4a5 // fsub 5 [5 6]
+	WORD $0x4ea6d484 // fsub 4 [4 6]
+	FMOVS (walk_originHigh+4)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4ea6d5a7 // fsub 7 [13 6]
+	WORD $0x4ea6d586 // fsub 6 [12 6]
+	FMOVS (walk_originLow+4)(R0), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x4eaed4e7 // fsub 7 [7 14]
+	WORD $0x4eaed4c6 // fsub 6 [6 14]
+	WORD $0x6e25dca5 // fmul 5 [5 5]
+	WORD $0x6e24dc84 // fmul 4 [4 4]
+	WORD $0x6e27dce7 // fmul 7 [7 7]
+	WORD $0x6e26dcc6 // fmul 6 [6 6]
+	WORD $0x4e27d4a5 // fadd 5 [5 7]
+	WORD $0x4e26d484 // fadd 4 [4 6]
+	WORD $0x6e21dc21 // fmul 1 [1 1]
+	WORD $0x6e20dc00 // fmul 0 [0 0]
+	WORD $0x6ea5e421 // fcmgt 1 [1 5]
+	WORD $0x6ea4e400 // fcmgt 0 [0 4]
+	WORD $0x4e211d21 // and 1 [9 1]
+	WORD $0x4e201d00 // and 0 [8 0]
+	FMOVS R10, F8
+	WORD $0x4e040508 // dup 8 [8]
+	MOVD $·laneNumbers+0(SB), R12
+	FLDPQ 0(R12), (F4, F5)
+	WORD $0x4ea53509 // cmgt 9 [8 5]
+	WORD $0x4ea43508 // cmgt 8 [8 4]
+	WORD $0x4e291c21 // and 1 [1 9]
+	WORD $0x4e281c00 // and 0 [0 8]
+	WORD $0x4e41581c // uzp2.8h 28 [0 1]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 112(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R12
+	MOVD $·packedBytes+0(SB), R13
+	LSL $5, R12, R14
+	ADD R14<<0, R13, R22
+	FLDPQ 0(R22), (F0, F1)
+	ADD R7<<2, R6, R13
+	WORD $0x4e01205f // tbl2 31 [2 1]
+	WORD $0x4e00205e // tbl2 30 [2 0]
+	WORD $0x4ebe1fc2 // orr 2 [30 30]
+	WORD $0x4ebf1fe3 // orr 3 [31 31]
+	FSTPQ (F2, F3), 0(R13)
+	WORD $0x4e012183 // tbl2 3 [12 1]
+	WORD $0x4e002182 // tbl2 2 [12 0]
+	ADD R3<<0, R13, R23
+	FSTPQ (F2, F3), 0(R23)
+	WORD $0x4e012143 // tbl2 3 [10 1]
+	WORD $0x4e002142 // tbl2 2 [10 0]
+	ADD R3<<1, R13, R24
+	FSTPQ (F2, F3), 0(R24)
+	ADD R1<<0, R11, R14
+	ADD R1<<1, R14, R21
+	FLDPQ 0(R21), (F26, F27)
+	WORD $0x4e012343 // tbl2 3 [26 1]
+	WORD $0x4e002342 // tbl2 2 [26 0]
+	ADD R3<<0, R13, R14
+	ADD R3<<1, R14, R22
+	FSTPQ (F2, F3), 0(R22)
+	ADD R1<<2, R11, R23
+	FLDPQ 0(R23), (F26, F27)
+	WORD $0x4e012343 // tbl2 3 [26 1]
+	WORD $0x4e002342 // tbl2 2 [26 0]
+	ADD R3<<2, R13, R24
+	FSTPQ (F2, F3), 0(R24)
+	FMOVS R12, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R11
+	ADD R11, R7
+	ADD $(0+8), R8, R11
+	MOVD R11, R12
+	MOVD (walk_spill+0)(R0), R25
+	CMP R25, R11
+	CSEL GT, R8, R12, R12
+	MOVWU (Span_From+0)(R12), R12
+	ADD $0x08, R9
+	CMP $0x08, R10
+	CSEL LE, R12, R9, R9
+	CSEL LE, R11, R8, R8
+	MOVD (walk_spill+0)(R0), R25
+	CMP R25, R8
+	BLE loop13
+	WORD $0x6e231c63 // eor 3 [3 3]
+	WORD $0x6e221c42 // eor 2 [2 2]
+	ADD R7<<2, R6, R1
+	ADD R3<<1, R1, R21
+	FSTPQ (F2, F3), 0(R21)
+	MOVD R7, (walk_nearCount+0)(R0)
+	RET
+
 TEXT ·discsNEON(SB), NOSPLIT, $96-8
 	MOVD $constants<>(SB), R20
 	MOVD w+0(FP), R0
-	MOVD (walk_cylinders+8)(R0), R1
+	MOVD (walk_nearCount+0)(R0), R1
 	ADD $(0+7), R1, R1
 	LSR $0x03, R1
 	EORW R2, R2
 	CMP R1, R2
-	BGE done12
+	BGE done15
 
-loop11:
+loop14:
 	ADD $(0+62), R2, R3
 	CMP R1, R3
 	CSEL GT, R1, R3, R3
@@ -169,224 +394,174 @@ loop11:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop13:
-	MOVD (walk_cylinders+8)(R0), R8
-	ADD $(0-8), R8, R8
-	LSL $3, R6, R9
-	ADD $(0+0), R9, R9
-	CMP R8, R9
-	CSEL GT, R8, R9, R9
-	MOVD $0x00000014, R19
-	MUL R19, R9, R8
-	MOVD (walk_cylinders+0)(R0), R19
-	ADD R19, R8
-	FMOVQ (Cylinder_Y+0)(R8), F2
-	FMOVQ (Cylinder_Y+80)(R8), F28
-	WORD $0x4ebc1f83 // orr 3 [28 28]
-	FMOVQ (Cylinder_Y+20)(R8), F0
-	FMOVQ (Cylinder_Y+100)(R8), F28
-	WORD $0x4ebc1f81 // orr 1 [28 28]
-	FMOVQ (Cylinder_Y+40)(R8), F4
-	FMOVQ (Cylinder_Y+120)(R8), F28
-	WORD $0x4ebc1f85 // orr 5 [28 28]
-	FMOVQ (Cylinder_Y+60)(R8), F6
-	FMOVQ (Cylinder_Y+140)(R8), F28
-	WORD $0x4ebc1f87 // orr 7 [28 28]
-	WORD $0x4e857863 // zip2 3 [3 5]
-	WORD $0x4e847842 // zip2 2 [2 4]
-	WORD $0x4e877821 // zip2 1 [1 7]
-	WORD $0x4e867800 // zip2 0 [0 6]
-	WORD $0x4e817863 // zip2 3 [3 1]
-	WORD $0x4e807842 // zip2 2 [2 0]
-	FMOVQ (Cylinder_X+0)(R8), F0
-	FMOVQ (Cylinder_X+80)(R8), F28
-	WORD $0x4ebc1f81 // orr 1 [28 28]
-	FMOVQ (Cylinder_X+20)(R8), F4
-	FMOVQ (Cylinder_X+100)(R8), F28
-	WORD $0x4ebc1f85 // orr 5 [28 28]
-	FMOVQ (Cylinder_X+40)(R8), F6
-	FMOVQ (Cylinder_X+120)(R8), F28
-	WORD $0x4ebc1f87 // orr 7 [28 28]
-	FMOVQ (Cylinder_X+60)(R8), F8
-	FMOVQ (Cylinder_X+140)(R8), F28
-	WORD $0x4ebc1f89 // orr 9 [28 28]
-	WORD $0x4e87382b // zip1 11 [1 7]
-	WORD $0x4e86380a // zip1 10 [0 6]
-	WORD $0x4e8938ad // zip1 13 [5 9]
-	WORD $0x4e88388c // zip1 12 [4 8]
-	WORD $0x4e8d396f // zip1 15 [11 13]
-	WORD $0x4e8c394e // zip1 14 [10 12]
-	FMOVS (walk_originHigh+0)(R0), F16
-	WORD $0x4e040610 // dup 16 [16]
-	WORD $0x4eb0d5ef // fsub 15 [15 16]
-	WORD $0x4eb0d5ce // fsub 14 [14 16]
-	FMOVS (walk_originLow+0)(R0), F16
-	WORD $0x4e040610 // dup 16 [16]
-	WORD $0x4eb0d5ef // fsub 15 [15 16]
-	WORD $0x4eb0d5ce // fsub 14 [14 16]
-	WORD $0x4e8d796b // zip2 11 [11 13]
-	WORD $0x4e8c794a // zip2 10 [10 12]
-	FMOVS (walk_originHigh+4)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4eacd56b // fsub 11 [11 12]
-	WORD $0x4eacd54a // fsub 10 [10 12]
-	FMOVS (walk_originLow+4)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4eacd56b // fsub 11 [11 12]
-	WORD $0x4eacd54a // fsub 10 [10 12]
-	WORD $0x4e877821 // zip2 1 [1 7]
-	WORD $0x4e867800 // zip2 0 [0 6]
-	WORD $0x4e8978a5 // zip2 5 [5 9]
-	WORD $0x4e887884 // zip2 4 [4 8]
-	WORD $0x4e853827 // zip1 7 [1 5]
-	WORD $0x4e843806 // zip1 6 [0 4]
-	WORD $0x4e857821 // zip2 1 [1 5]
-	WORD $0x4e847800 // zip2 0 [0 4]
-	FMOVS (walk_originHigh+8)(R0), F4
+loop16:
+	ADD $(walk_near+0), R0, R8
+	MOVD (Crowd_X+0)(R8), R9
+	MOVD (Crowd_Y+0)(R8), R8
+	SUBS R9, R8
+	LSL $3, R6, R10
+	ADD R10<<2, R9, R9
+	FMOVS (walk_originHigh+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FLDPQ 0(R9), (F0, F1)
+	WORD $0x4ea2d423 // fsub 3 [1 2]
+	WORD $0x4ea2d402 // fsub 2 [0 2]
+	FMOVS (walk_originLow+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4ea0d463 // fsub 3 [3 0]
+	WORD $0x4ea0d442 // fsub 2 [2 0]
+	FMOVS (walk_originHigh+4)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	ADD R8<<0, R9, R22
+	FLDPQ 0(R22), (F4, F5)
+	WORD $0x4ea0d4a1 // fsub 1 [5 0]
+	WORD $0x4ea0d480 // fsub 0 [4 0]
+	FMOVS (walk_originLow+4)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e27dce9 // fmul 9 [7 7]
-	WORD $0x6e26dcc8 // fmul 8 [6 6]
-	WORD $0x6e2fdded // fmul 13 [15 15]
-	WORD $0x6e2eddcc // fmul 12 [14 14]
-	WORD $0x6e2bdd71 // fmul 17 [11 11]
-	WORD $0x6e2add50 // fmul 16 [10 10]
+	WORD $0x4ea4d421 // fsub 1 [1 4]
+	WORD $0x4ea4d400 // fsub 0 [0 4]
+	ADD R8<<1, R9, R23
+	FLDPQ 0(R23), (F4, F5)
+	ADD R8<<0, R9, R10
+	ADD R8<<1, R10, R24
+	FLDPQ 0(R24), (F6, F7)
+	ADD R8<<2, R9, R21
+	FLDPQ 0(R21), (F8, F9)
+	FMOVS (walk_originHigh+8)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e25dcaf // fmul 15 [5 5]
+	WORD $0x6e24dc8e // fmul 14 [4 4]
+	WORD $0x6e23dc6d // fmul 13 [3 3]
+	WORD $0x6e22dc4c // fmul 12 [2 2]
+	WORD $0x6e21dc31 // fmul 17 [1 1]
+	WORD $0x6e20dc10 // fmul 16 [0 0]
 	WORD $0x4e31d5ad // fadd 13 [13 17]
 	WORD $0x4e30d58c // fadd 12 [12 16]
-	WORD $0x6e21e481 // fcmge 1 [4 1]
-	WORD $0x6e20e480 // fcmge 0 [4 0]
-	WORD $0x6e24e463 // fcmge 3 [3 4]
-	WORD $0x6e24e442 // fcmge 2 [2 4]
-	WORD $0x4e231c23 // and 3 [1 3]
-	WORD $0x4e221c02 // and 2 [0 2]
-	WORD $0x6ea9e5a1 // fcmgt 1 [13 9]
-	WORD $0x6ea8e580 // fcmgt 0 [12 8]
-	WORD $0x4e211c63 // and 3 [3 1]
-	WORD $0x4e201c42 // and 2 [2 0]
-	FMOVS (walk_reach+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4e27d401 // fadd 1 [0 7]
-	WORD $0x4e26d400 // fadd 0 [0 6]
-	FMOVQ 32(R20), F28
-	WORD $0x6ebce4e5 // fcmgt 5 [7 28]
-	WORD $0x6ebce4c4 // fcmgt 4 [6 28]
-	WORD $0x6e21dc21 // fmul 1 [1 1]
-	WORD $0x6e20dc00 // fmul 0 [0 0]
-	WORD $0x6eade421 // fcmgt 1 [1 13]
-	WORD $0x6eace400 // fcmgt 0 [0 12]
-	WORD $0x4e211ca1 // and 1 [5 1]
-	WORD $0x4e201c80 // and 0 [4 0]
-	WORD $0x4e211c63 // and 3 [3 1]
-	WORD $0x4e201c42 // and 2 [2 0]
-	ADD R7<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FSTPQ (F2, F3), 192(R23)
-	FSTPQ (F14, F15), 0(R23)
-	FSTPQ (F10, F11), 32(R23)
-	FSTPQ (F8, F9), 64(R23)
-	FMOVQ 48(R20), F28
-	WORD $0x6e3cdce3 // fmul 3 [7 28]
-	WORD $0x6e3cdcc2 // fmul 2 [6 28]
-	WORD $0x4ea9d5a1 // fsub 1 [13 9]
-	WORD $0x4ea8d580 // fsub 0 [12 8]
+	WORD $0x6e27e547 // fcmge 7 [10 7]
+	WORD $0x6e26e546 // fcmge 6 [10 6]
+	WORD $0x6e2ae529 // fcmge 9 [9 10]
+	WORD $0x6e2ae508 // fcmge 8 [8 10]
+	WORD $0x4e291ce7 // and 7 [7 9]
+	WORD $0x4e281cc6 // and 6 [6 8]
+	WORD $0x6eafe5a9 // fcmgt 9 [13 15]
+	WORD $0x6eaee588 // fcmgt 8 [12 14]
+	WORD $0x4e291ce7 // and 7 [7 9]
+	WORD $0x4e281cc6 // and 6 [6 8]
+	FMOVQ 96(R20), F28
+	WORD $0x6ebce4a9 // fcmgt 9 [5 28]
+	WORD $0x6ebce488 // fcmgt 8 [4 28]
+	WORD $0x4e291ce7 // and 7 [7 9]
+	WORD $0x4e281cc6 // and 6 [6 8]
+	ADD R7<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FSTPQ (F6, F7), 192(R22)
+	FSTPQ (F2, F3), 0(R22)
+	FSTPQ (F0, F1), 32(R22)
+	FSTPQ (F14, F15), 64(R22)
+	FMOVQ 128(R20), F28
+	WORD $0x6e3cdca3 // fmul 3 [5 28]
+	WORD $0x6e3cdc82 // fmul 2 [4 28]
+	WORD $0x4eafd5a1 // fsub 1 [13 15]
+	WORD $0x4eaed580 // fsub 0 [12 14]
 	WORD $0x6ea1f821 // fsqrt 1 [1]
 	WORD $0x6ea1f800 // fsqrt 0 [0]
 	WORD $0x6e21fc63 // fdiv 3 [3 1]
 	WORD $0x6e20fc42 // fdiv 2 [2 0]
-	FSTPQ (F2, F3), 160(R23)
+	FSTPQ (F2, F3), 160(R22)
 	ADD $+224, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop13
+	BLT loop16
 	MOVD R2, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop14:
-	ADD R7<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 32(R24), (F2, F3)
-	FMOVQ 64(R20), F28
+loop17:
+	ADD R7<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 32(R23), (F2, F3)
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
-	FLDPQ 0(R24), (F0, F1)
-	FMOVQ 64(R20), F28
+	FLDPQ 0(R23), (F0, F1)
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c21 // and 1 [1 28]
 	WORD $0x4e3c1c00 // and 0 [0 28]
 	WORD $0x4ea1d465 // fsub 5 [3 1]
 	WORD $0x4ea0d444 // fsub 4 [2 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x6e23fca3 // fdiv 3 [5 3]
 	WORD $0x6e22fc82 // fdiv 2 [4 2]
 	WORD $0x6e23dc61 // fmul 1 [3 3]
 	WORD $0x6e22dc40 // fmul 0 [2 2]
-	FMOVQ 96(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x6e3cdc25 // fmul 5 [1 28]
 	WORD $0x6e3cdc04 // fmul 4 [0 28]
-	FMOVQ 112(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x4e3cd4a5 // fadd 5 [5 28]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
 	WORD $0x6e21dca5 // fmul 5 [5 1]
 	WORD $0x6e20dc84 // fmul 4 [4 0]
-	FMOVQ 128(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4ebcd4a5 // fsub 5 [5 28]
 	WORD $0x4ebcd484 // fsub 4 [4 28]
 	WORD $0x6e21dca1 // fmul 1 [5 1]
 	WORD $0x6e20dc80 // fmul 0 [4 0]
-	FMOVQ 144(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	WORD $0x6e21dc63 // fmul 3 [3 1]
 	WORD $0x6e20dc42 // fmul 2 [2 0]
-	FMOVQ 160(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVQ 176(R20), F0
+	FMOVQ 240(R20), F0
 	WORD $0x4ea3d403 // fsub 3 [0 3]
 	WORD $0x4ea2d402 // fsub 2 [0 2]
-	FLDPQ 0(R24), (F4, F5)
-	FMOVQ 192(R20), F28
+	FLDPQ 0(R23), (F4, F5)
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	WORD $0x6e251c63 // eor 3 [3 5]
 	WORD $0x6e241c42 // eor 2 [2 4]
 	WORD $0x4ea3d403 // fsub 3 [0 3]
 	WORD $0x4ea2d402 // fsub 2 [0 2]
-	FLDPQ 32(R24), (F0, F1)
-	FMOVQ 192(R20), F28
+	FLDPQ 32(R23), (F0, F1)
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1c21 // and 1 [1 28]
 	WORD $0x4e3c1c00 // and 0 [0 28]
 	WORD $0x6e211c63 // eor 3 [3 1]
 	WORD $0x6e201c42 // eor 2 [2 0]
-	FSTPQ (F2, F3), 128(R24)
+	FSTPQ (F2, F3), 128(R23)
 	ADD $+224, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop14
+	BLT loop17
 	MOVD R2, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop15:
-	ADD R7<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 128(R21), (F2, F3)
-	FLDPQ 160(R21), (F0, F1)
-	FMOVQ 176(R20), F28
+loop18:
+	ADD R7<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 128(R24), (F2, F3)
+	FLDPQ 160(R24), (F0, F1)
+	FMOVQ 240(R20), F28
 	WORD $0x4ebcf421 // fmin 1 [1 28]
 	WORD $0x4ebcf400 // fmin 0 [0 28]
 	FMOVS (walk_levelTwist+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
 	WORD $0x4e24d463 // fadd 3 [3 4]
 	WORD $0x4e24d442 // fadd 2 [2 4]
-	FMOVQ 208(R20), F28
+	FMOVQ 256(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	WORD $0x4ea1d463 // fsub 3 [3 1]
@@ -399,10 +574,10 @@ loop15:
 	WORD $0x4e20d400 // fadd 0 [0 0]
 	WORD $0x4e21d461 // fadd 1 [3 1]
 	WORD $0x4e20d440 // fadd 0 [2 0]
-	FMOVQ 224(R20), F28
+	FMOVQ 32(R20), F28
 	WORD $0x6e3ce425 // fcmge 5 [1 28]
 	WORD $0x6e3ce404 // fcmge 4 [0 28]
-	FMOVQ 224(R20), F28
+	FMOVQ 32(R20), F28
 	WORD $0x4e3c1ca7 // and 7 [5 28]
 	WORD $0x4e3c1c86 // and 6 [4 28]
 	WORD $0x4ea7d421 // fsub 1 [1 7]
@@ -445,22 +620,22 @@ loop15:
 	WORD $0x4ea4d400 // fsub 0 [0 4]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F2, F3), 128(R21)
-	FSTPQ (F0, F1), 160(R21)
+	FSTPQ (F2, F3), 128(R24)
+	FSTPQ (F0, F1), 160(R24)
 	ADD $+224, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop15
+	BLT loop18
 	EORW R6, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop16:
-	ADD R7<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 128(R22), (F2, F3)
+loop19:
+	ADD R7<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 128(R21), (F2, F3)
 	MOVD $·laneNumbers+0(SB), R8
 	FLDPQ 0(R8), (F0, F1)
 	WORD $0x4f225421 // shl 1 [1 2]
@@ -469,14 +644,14 @@ loop16:
 	WORD $0x4e040484 // dup 4 [4]
 	WORD $0x4ea48421 // add 1 [1 4]
 	WORD $0x4ea48400 // add 0 [0 4]
-	FLDPQ 160(R22), (F4, F5)
+	FLDPQ 160(R21), (F4, F5)
 	WORD $0x6f3d04a7 // ushr 7 [5 29]
 	WORD $0x6f3d0486 // ushr 6 [4 29]
 	WORD $0x4f3054e7 // shl 7 [7 16]
 	WORD $0x4f3054c6 // shl 6 [6 16]
 	WORD $0x4ea11ce7 // orr 7 [7 1]
 	WORD $0x4ea01cc6 // orr 6 [6 0]
-	FSTPQ (F6, F7), 160(R22)
+	FSTPQ (F6, F7), 160(R21)
 	WORD $0x6f3d0467 // ushr 7 [3 29]
 	WORD $0x6f3d0446 // ushr 6 [2 29]
 	WORD $0x4f3054e7 // shl 7 [7 16]
@@ -485,24 +660,24 @@ loop16:
 	WORD $0x4ea01cc0 // orr 0 [6 0]
 	WORD $0x4ea53463 // cmgt 3 [3 5]
 	WORD $0x4ea43442 // cmgt 2 [2 4]
-	FLDPQ 192(R22), (F26, F27)
+	FLDPQ 192(R21), (F26, F27)
 	WORD $0x4e631f63 // bic 3 [27 3]
 	WORD $0x4e621f42 // bic 2 [26 2]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R8
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R23
-	FLDPQ 0(R23), (F2, F3)
+	ADD R10<<0, R9, R22
+	FLDPQ 0(R22), (F2, F3)
 	WORD $0x4e032003 // tbl2 3 [0 3]
 	WORD $0x4e022002 // tbl2 2 [0 2]
-	ADD R6<<2, R0, R24
-	ADD $(walk_jobs+0), R24, R24
-	FSTPQ (F2, F3), 0(R24)
+	ADD R6<<2, R0, R23
+	ADD $(walk_jobs+0), R23, R23
+	FSTPQ (F2, F3), 0(R23)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -511,7 +686,7 @@ loop16:
 	ADD $+224, R7
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop16
+	BLT loop19
 	MOVD R3, R2
 	MOVD (walk_worldCos+0)(R0), R3
 	MOVD (walk_worldSin+0)(R0), R7
@@ -520,13 +695,13 @@ loop16:
 	MOVD R9, (walk_spill+0)(R0)
 	EORW R9, R9
 	CMP R6, R9
-	BGE done18
+	BGE done21
 
-loop17:
+loop20:
 	MOVD R9, R10
 	ANDSW $0x000001ff, R10
-	ADD R10<<2, R0, R21
-	MOVWU (walk_jobs+0)(R21), R10
+	ADD R10<<2, R0, R24
+	MOVWU (walk_jobs+0)(R24), R10
 	MOVHU R10, R11
 	MOVD R10, R12
 	LSRW $0x10, R12
@@ -537,20 +712,20 @@ loop17:
 	ADDW $+65536, R10
 	MOVD R6, R12
 	ANDSW $0x000001ff, R12
-	ADD R12<<2, R0, R22
-	MOVWU R10, (walk_jobs+0)(R22)
-	ADD R11<<0, R0, R23
-	MOVWU (walk_scratch+160)(R23), R19
+	ADD R12<<2, R0, R21
+	MOVWU R10, (walk_jobs+0)(R21)
+	ADD R11<<0, R0, R22
+	MOVWU (walk_scratch+160)(R22), R19
 	CMPW R10, R19
 	CINC HS, R6, R6
 	LSL $0x05, R13
-	ADD R13<<0, R3, R24
-	FLDPQ 0(R24), (F2, F3)
-	ADD R13<<0, R7, R21
-	FLDPQ 0(R21), (F0, F1)
-	FMOVS (walk_scratch+0)(R23), F4
+	ADD R13<<0, R3, R23
+	FLDPQ 0(R23), (F2, F3)
+	ADD R13<<0, R7, R24
+	FLDPQ 0(R24), (F0, F1)
+	FMOVS (walk_scratch+0)(R22), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVS (walk_scratch+32)(R23), F6
+	FMOVS (walk_scratch+32)(R22), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	WORD $0x6e26dc69 // fmul 9 [3 6]
 	WORD $0x6e26dc48 // fmul 8 [2 6]
@@ -564,7 +739,7 @@ loop17:
 	WORD $0x6e26dc00 // fmul 0 [0 6]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FMOVS (walk_scratch+64)(R23), F0
+	FMOVS (walk_scratch+64)(R22), F0
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x6e29dd25 // fmul 5 [9 9]
 	WORD $0x6e28dd04 // fmul 4 [8 8]
@@ -574,123 +749,33 @@ loop17:
 	WORD $0x6ea1f800 // fsqrt 0 [0]
 	WORD $0x4ea1d463 // fsub 3 [3 1]
 	WORD $0x4ea0d442 // fsub 2 [2 0]
-	ADD R13<<0, R8, R22
-	FLDPQ 0(R22), (F28, F29)
+	ADD R13<<0, R8, R21
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x6ebd6c63 // umin 3 [3 29]
 	WORD $0x6ebc6c42 // umin 2 [2 28]
-	FSTPQ (F2, F3), 0(R22)
+	FSTPQ (F2, F3), 0(R21)
 	ADD $0x01, R9
 	CMP R6, R9
-	BLT loop17
+	BLT loop20
 
-done18:
+done21:
 	CMP R1, R2
-	BLT loop11
+	BLT loop14
 
-done12:
-	RET
-
-TEXT ·leanNEON(SB), NOSPLIT, $96-8
-	MOVD $constants<>(SB), R20
-	MOVD w+0(FP), R0
-	MOVD (walk_groups+0)(R0), R1
-	MOVD (walk_worldCos+8)(R0), R2
-	EORW R3, R3
-	CMP R2, R3
-	BGE done20
-
-loop19:
-	ADD R3<<3, R1, R23
-	FLDPQ 0(R23), (F4, F5)
-	FLDPQ 32(R23), (F6, F7)
-	FMOVS (walk_rotation+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dca1 // fmul 1 [5 0]
-	WORD $0x6e20dc80 // fmul 0 [4 0]
-	FMOVS (walk_rotation+12)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28dce9 // fmul 9 [7 8]
-	WORD $0x6e28dcc8 // fmul 8 [6 8]
-	WORD $0x4e29d421 // fadd 1 [1 9]
-	WORD $0x4e28d400 // fadd 0 [0 8]
-	FMOVS (walk_rotation+4)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28dca9 // fmul 9 [5 8]
-	WORD $0x6e28dc88 // fmul 8 [4 8]
-	FMOVS (walk_rotation+16)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6e22dce3 // fmul 3 [7 2]
-	WORD $0x6e22dcc2 // fmul 2 [6 2]
-	WORD $0x4e23d529 // fadd 9 [9 3]
-	WORD $0x4e22d508 // fadd 8 [8 2]
-	FMOVS (walk_rotation+8)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6e22dca5 // fmul 5 [5 2]
-	WORD $0x6e22dc84 // fmul 4 [4 2]
-	FMOVS (walk_rotation+20)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6e22dce7 // fmul 7 [7 2]
-	WORD $0x6e22dcc6 // fmul 6 [6 2]
-	WORD $0x4e27d4a5 // fadd 5 [5 7]
-	WORD $0x4e26d484 // fadd 4 [4 6]
-	WORD $0x6e21dc27 // fmul 7 [1 1]
-	WORD $0x6e20dc06 // fmul 6 [0 0]
-	WORD $0x6e29dd23 // fmul 3 [9 9]
-	WORD $0x6e28dd02 // fmul 2 [8 8]
-	WORD $0x4e23d4e7 // fadd 7 [7 3]
-	WORD $0x4e22d4c6 // fadd 6 [6 2]
-	WORD $0x6ea1f8e7 // fsqrt 7 [7]
-	WORD $0x6ea1f8c6 // fsqrt 6 [6]
-	FMOVQ 224(R20), F2
-	WORD $0x6e27fc43 // fdiv 3 [2 7]
-	WORD $0x6e26fc42 // fdiv 2 [2 6]
-	WORD $0x6e23dc21 // fmul 1 [1 3]
-	WORD $0x6e22dc00 // fmul 0 [0 2]
-	MOVD (walk_worldCos+0)(R0), R6
-	ADD R3<<2, R6, R24
-	FSTPQ (F0, F1), 0(R24)
-	WORD $0x6e23dd21 // fmul 1 [9 3]
-	WORD $0x6e22dd00 // fmul 0 [8 2]
-	MOVD (walk_worldSin+0)(R0), R6
-	ADD R3<<2, R6, R21
-	FSTPQ (F0, F1), 0(R21)
-	MOVD (walk_worldSec+0)(R0), R6
-	ADD R3<<2, R6, R22
-	FSTPQ (F2, F3), 0(R22)
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1ca1 // and 1 [5 28]
-	WORD $0x4e3c1c80 // and 0 [4 28]
-	FMOVQ 256(R20), F28
-	WORD $0x4e3cd421 // fadd 1 [1 28]
-	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1ca5 // and 5 [5 28]
-	WORD $0x4e3c1c84 // and 4 [4 28]
-	WORD $0x6e251c25 // eor 5 [1 5]
-	WORD $0x6e241c04 // eor 4 [0 4]
-	WORD $0x6e25fce5 // fdiv 5 [7 5]
-	WORD $0x6e24fcc4 // fdiv 4 [6 4]
-	MOVD (walk_worldCot+0)(R0), R6
-	ADD R3<<2, R6, R23
-	FSTPQ (F4, F5), 0(R23)
-	ADD $0x08, R3
-	CMP R2, R3
-	BLT loop19
-
-done20:
+done15:
 	RET
 
 TEXT ·slopedCylindersNEON(SB), NOSPLIT, $96-8
 	MOVD $constants<>(SB), R20
 	MOVD w+0(FP), R0
-	MOVD (walk_cylinders+8)(R0), R1
+	MOVD (walk_nearCount+0)(R0), R1
 	ADD $(0+7), R1, R1
 	LSR $0x03, R1
 	EORW R2, R2
 	CMP R1, R2
-	BGE done22
+	BGE done23
 
-loop21:
+loop22:
 	ADD $(0+48), R2, R3
 	CMP R1, R3
 	CSEL GT, R1, R3, R3
@@ -700,151 +785,95 @@ loop21:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop23:
-	MOVD (walk_cylinders+8)(R0), R8
-	ADD $(0-8), R8, R8
-	LSL $3, R6, R9
-	ADD $(0+0), R9, R9
-	CMP R8, R9
-	CSEL GT, R8, R9, R9
-	MOVD $0x00000014, R19
-	MUL R19, R9, R8
-	MOVD (walk_cylinders+0)(R0), R19
-	ADD R19, R8
-	FMOVQ (Cylinder_Y+0)(R8), F4
-	FMOVQ (Cylinder_Y+80)(R8), F28
-	WORD $0x4ebc1f85 // orr 5 [28 28]
-	FMOVQ (Cylinder_Y+20)(R8), F0
-	FMOVQ (Cylinder_Y+100)(R8), F28
-	WORD $0x4ebc1f81 // orr 1 [28 28]
-	FMOVQ (Cylinder_Y+40)(R8), F2
-	FMOVQ (Cylinder_Y+120)(R8), F28
-	WORD $0x4ebc1f83 // orr 3 [28 28]
-	FMOVQ (Cylinder_Y+60)(R8), F6
-	FMOVQ (Cylinder_Y+140)(R8), F28
-	WORD $0x4ebc1f87 // orr 7 [28 28]
-	WORD $0x4e8378a5 // zip2 5 [5 3]
-	WORD $0x4e827884 // zip2 4 [4 2]
-	WORD $0x4e877821 // zip2 1 [1 7]
-	WORD $0x4e867800 // zip2 0 [0 6]
-	WORD $0x4e8178a5 // zip2 5 [5 1]
-	WORD $0x4e807884 // zip2 4 [4 0]
-	FMOVQ (Cylinder_X+0)(R8), F0
-	FMOVQ (Cylinder_X+80)(R8), F28
-	WORD $0x4ebc1f81 // orr 1 [28 28]
-	FMOVQ (Cylinder_X+20)(R8), F2
-	FMOVQ (Cylinder_X+100)(R8), F28
-	WORD $0x4ebc1f83 // orr 3 [28 28]
-	FMOVQ (Cylinder_X+40)(R8), F6
-	FMOVQ (Cylinder_X+120)(R8), F28
-	WORD $0x4ebc1f87 // orr 7 [28 28]
-	FMOVQ (Cylinder_X+60)(R8), F8
-	FMOVQ (Cylinder_X+140)(R8), F28
-	WORD $0x4ebc1f89 // orr 9 [28 28]
-	WORD $0x4e87382b // zip1 11 [1 7]
-	WORD $0x4e86380a // zip1 10 [0 6]
-	WORD $0x4e89386d // zip1 13 [3 9]
-	WORD $0x4e88384c // zip1 12 [2 8]
-	WORD $0x4e8d396f // zip1 15 [11 13]
-	WORD $0x4e8c394e // zip1 14 [10 12]
-	FMOVS (walk_originHigh+0)(R0), F16
-	WORD $0x4e040610 // dup 16 [16]
-	WORD $0x4eb0d5ef // fsub 15 [15 16]
-	WORD $0x4eb0d5ce // fsub 14 [14 16]
-	FMOVS (walk_originLow+0)(R0), F16
-	WORD $0x4e040610 // dup 16 [16]
-	WORD $0x4eb0d5ef // fsub 15 [15 16]
-	WORD $0x4eb0d5ce // fsub 14 [14 16]
-	WORD $0x4e8d796b // zip2 11 [11 13]
-	WORD $0x4e8c794a // zip2 10 [10 12]
-	FMOVS (walk_originHigh+4)(R0), F12
+loop24:
+	ADD $(walk_near+0), R0, R8
+	MOVD (Crowd_X+0)(R8), R9
+	MOVD (Crowd_Y+0)(R8), R8
+	SUBS R9, R8
+	LSL $3, R6, R10
+	ADD R10<<2, R9, R9
+	FMOVS (walk_originHigh+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FLDPQ 0(R9), (F0, F1)
+	WORD $0x4ea2d423 // fsub 3 [1 2]
+	WORD $0x4ea2d402 // fsub 2 [0 2]
+	FMOVS (walk_originLow+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4ea0d463 // fsub 3 [3 0]
+	WORD $0x4ea0d442 // fsub 2 [2 0]
+	FMOVS (walk_originHigh+4)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	ADD R8<<0, R9, R22
+	FLDPQ 0(R22), (F6, F7)
+	WORD $0x4ea0d4e1 // fsub 1 [7 0]
+	WORD $0x4ea0d4c0 // fsub 0 [6 0]
+	FMOVS (walk_originLow+4)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4ea6d421 // fsub 1 [1 6]
+	WORD $0x4ea6d400 // fsub 0 [0 6]
+	ADD R8<<1, R9, R23
+	FLDPQ 0(R23), (F6, F7)
+	ADD R8<<0, R9, R10
+	ADD R8<<1, R10, R24
+	FLDPQ 0(R24), (F4, F5)
+	ADD R8<<2, R9, R21
+	FLDPQ 0(R21), (F8, F9)
+	FMOVS (walk_originHigh+8)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x4eaad4a5 // fsub 5 [5 10]
+	WORD $0x4eaad484 // fsub 4 [4 10]
+	FMOVS (walk_originLow+8)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x4eaad4a5 // fsub 5 [5 10]
+	WORD $0x4eaad484 // fsub 4 [4 10]
+	FMOVS (walk_originHigh+8)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x4eaad529 // fsub 9 [9 10]
+	WORD $0x4eaad508 // fsub 8 [8 10]
+	FMOVS (walk_originLow+8)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x4eaad529 // fsub 9 [9 10]
+	WORD $0x4eaad508 // fsub 8 [8 10]
+	FMOVS (walk_slope+0)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc6b // fmul 11 [3 10]
+	WORD $0x6e2adc4a // fmul 10 [2 10]
+	FMOVS (walk_slope+4)(R0), F12
 	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4eacd56b // fsub 11 [11 12]
-	WORD $0x4eacd54a // fsub 10 [10 12]
-	FMOVS (walk_originLow+4)(R0), F12
+	WORD $0x6e2cdc2d // fmul 13 [1 12]
+	WORD $0x6e2cdc0c // fmul 12 [0 12]
+	WORD $0x4e2dd56b // fadd 11 [11 13]
+	WORD $0x4e2cd54a // fadd 10 [10 12]
+	FMOVS (walk_steepness+0)(R0), F12
 	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4eacd56b // fsub 11 [11 12]
-	WORD $0x4eacd54a // fsub 10 [10 12]
-	WORD $0x4e877821 // zip2 1 [1 7]
-	WORD $0x4e867800 // zip2 0 [0 6]
-	WORD $0x4e897863 // zip2 3 [3 9]
-	WORD $0x4e887842 // zip2 2 [2 8]
-	WORD $0x4e833827 // zip1 7 [1 3]
-	WORD $0x4e823806 // zip1 6 [0 2]
-	WORD $0x4e837821 // zip2 1 [1 3]
-	WORD $0x4e827800 // zip2 0 [0 2]
-	FMOVS (walk_originHigh+8)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4ea2d421 // fsub 1 [1 2]
-	WORD $0x4ea2d400 // fsub 0 [0 2]
-	FMOVS (walk_originLow+8)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4ea2d421 // fsub 1 [1 2]
-	WORD $0x4ea2d400 // fsub 0 [0 2]
-	FMOVS (walk_originHigh+8)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4ea2d4a5 // fsub 5 [5 2]
-	WORD $0x4ea2d484 // fsub 4 [4 2]
-	FMOVS (walk_originLow+8)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4ea2d4a5 // fsub 5 [5 2]
-	WORD $0x4ea2d484 // fsub 4 [4 2]
-	FMOVS (walk_slope+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6e22dde3 // fmul 3 [15 2]
-	WORD $0x6e22ddc2 // fmul 2 [14 2]
-	FMOVS (walk_slope+4)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28dd69 // fmul 9 [11 8]
-	WORD $0x6e28dd48 // fmul 8 [10 8]
-	WORD $0x4e29d463 // fadd 3 [3 9]
-	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVS (walk_steepness+0)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28dce9 // fmul 9 [7 8]
-	WORD $0x6e28dcc8 // fmul 8 [6 8]
+	WORD $0x6e2cdced // fmul 13 [7 12]
+	WORD $0x6e2cdccc // fmul 12 [6 12]
 	FMOVQ 272(R20), F28
-	WORD $0x4e3cd529 // fadd 9 [9 28]
-	WORD $0x4e3cd508 // fadd 8 [8 28]
-	WORD $0x4ea9d42d // fsub 13 [1 9]
-	WORD $0x4ea8d40c // fsub 12 [0 8]
-	WORD $0x6e2de46d // fcmge 13 [3 13]
-	WORD $0x6e2ce44c // fcmge 12 [2 12]
-	WORD $0x4e29d4a9 // fadd 9 [5 9]
-	WORD $0x4e28d488 // fadd 8 [4 8]
-	WORD $0x6e23e523 // fcmge 3 [9 3]
-	WORD $0x6e22e502 // fcmge 2 [8 2]
-	WORD $0x4e231da3 // and 3 [13 3]
-	WORD $0x4e221d82 // and 2 [12 2]
-	WORD $0x6e2fdde9 // fmul 9 [15 15]
-	WORD $0x6e2eddc8 // fmul 8 [14 14]
-	WORD $0x6e2bdd6d // fmul 13 [11 11]
-	WORD $0x6e2add4c // fmul 12 [10 10]
-	WORD $0x4e2dd529 // fadd 9 [9 13]
-	WORD $0x4e2cd508 // fadd 8 [8 12]
-	FMOVS (walk_reach+0)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4e27d58d // fadd 13 [12 7]
-	WORD $0x4e26d58c // fadd 12 [12 6]
-	FMOVQ 32(R20), F28
-	WORD $0x6ebce4f1 // fcmgt 17 [7 28]
-	WORD $0x6ebce4d0 // fcmgt 16 [6 28]
-	WORD $0x6e2dddad // fmul 13 [13 13]
-	WORD $0x6e2cdd8c // fmul 12 [12 12]
-	WORD $0x6ea9e5a9 // fcmgt 9 [13 9]
-	WORD $0x6ea8e588 // fcmgt 8 [12 8]
-	WORD $0x4e291e29 // and 9 [17 9]
-	WORD $0x4e281e08 // and 8 [16 8]
-	WORD $0x4e291c63 // and 3 [3 9]
-	WORD $0x4e281c42 // and 2 [2 8]
-	ADD R7<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FSTPQ (F2, F3), 192(R24)
-	FSTPQ (F14, F15), 0(R24)
-	FSTPQ (F10, F11), 32(R24)
+	WORD $0x4e3cd5ad // fadd 13 [13 28]
+	WORD $0x4e3cd58c // fadd 12 [12 28]
+	WORD $0x4eadd4af // fsub 15 [5 13]
+	WORD $0x4eacd48e // fsub 14 [4 12]
+	WORD $0x6e2fe56f // fcmge 15 [11 15]
+	WORD $0x6e2ee54e // fcmge 14 [10 14]
+	WORD $0x4e2dd52d // fadd 13 [9 13]
+	WORD $0x4e2cd50c // fadd 12 [8 12]
+	WORD $0x6e2be5ab // fcmge 11 [13 11]
+	WORD $0x6e2ae58a // fcmge 10 [12 10]
+	WORD $0x4e2b1deb // and 11 [15 11]
+	WORD $0x4e2a1dca // and 10 [14 10]
+	FMOVQ 96(R20), F28
+	WORD $0x6ebce4ed // fcmgt 13 [7 28]
+	WORD $0x6ebce4cc // fcmgt 12 [6 28]
+	WORD $0x4e2d1d6b // and 11 [11 13]
+	WORD $0x4e2c1d4a // and 10 [10 12]
+	ADD R7<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FSTPQ (F10, F11), 192(R22)
+	FSTPQ (F2, F3), 0(R22)
+	FSTPQ (F0, F1), 32(R22)
 	WORD $0x6e27dce3 // fmul 3 [7 7]
 	WORD $0x6e26dcc2 // fmul 2 [6 6]
-	FSTPQ (F2, F3), 64(R24)
+	FSTPQ (F2, F3), 64(R22)
 	FMOVS (walk_stretch+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
 	WORD $0x6e22dce3 // fmul 3 [7 2]
@@ -852,130 +881,9 @@ loop23:
 	FMOVQ 272(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FSTPQ (F2, F3), 160(R24)
-	FSTPQ (F0, F1), 224(R24)
-	FSTPQ (F4, F5), 256(R24)
-	ADD $+288, R7
-	ADD $0x01, R6
-	CMP R3, R6
-	BLT loop23
-	MOVD R2, R6
-	EORW R7, R7
-	ADD $(walk_scratch+0), R0, R8
-	SUBS R8, R7
-	ANDSW $0x3f, R7
-
-loop24:
-	ADD R7<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 0(R21), (F4, F5)
-	FLDPQ 32(R21), (F0, F1)
-	FMOVS (walk_toPlane+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6e22dca3 // fmul 3 [5 2]
-	WORD $0x6e22dc82 // fmul 2 [4 2]
-	FMOVS (walk_toPlane+4)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dc27 // fmul 7 [1 6]
-	WORD $0x6e26dc06 // fmul 6 [0 6]
-	WORD $0x4e27d463 // fadd 3 [3 7]
-	WORD $0x4e26d442 // fadd 2 [2 6]
-	FMOVS (walk_toPlane+8)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dca5 // fmul 5 [5 6]
-	WORD $0x6e26dc84 // fmul 4 [4 6]
-	FMOVS (walk_toPlane+12)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dc21 // fmul 1 [1 6]
-	WORD $0x6e26dc00 // fmul 0 [0 6]
-	WORD $0x4e21d4a5 // fadd 5 [5 1]
-	WORD $0x4e20d484 // fadd 4 [4 0]
-	FLDPQ 160(R21), (F0, F1)
-	WORD $0x6e23dc67 // fmul 7 [3 3]
-	WORD $0x6e22dc46 // fmul 6 [2 2]
-	WORD $0x6e25dca9 // fmul 9 [5 5]
-	WORD $0x6e24dc88 // fmul 8 [4 4]
-	WORD $0x4e29d4e7 // fadd 7 [7 9]
-	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	WORD $0x6e21dc29 // fmul 9 [1 1]
-	WORD $0x6e20dc08 // fmul 8 [0 0]
-	WORD $0x4ea9d4e7 // fsub 7 [7 9]
-	WORD $0x4ea8d4c6 // fsub 6 [6 8]
-	FMOVQ 48(R20), F28
-	WORD $0x6e3cdc21 // fmul 1 [1 28]
-	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1ce9 // and 9 [7 28]
-	WORD $0x4e3c1cc8 // and 8 [6 28]
-	WORD $0x6ea1f929 // fsqrt 9 [9]
-	WORD $0x6ea1f908 // fsqrt 8 [8]
-	WORD $0x6e29fc21 // fdiv 1 [1 9]
-	WORD $0x6e28fc00 // fdiv 0 [0 8]
-	FMOVQ 176(R20), F28
-	WORD $0x4ebcf421 // fmin 1 [1 28]
-	WORD $0x4ebcf400 // fmin 0 [0 28]
-	FMOVQ 288(R20), F28
-	WORD $0x4ea0a8fb // cmlt0 27 [7]
-	WORD $0x6e611f9b // bsl 27 [28 1]
-	WORD $0x4ea0a8da // cmlt0 26 [6]
-	WORD $0x6e601f9a // bsl 26 [28 0]
-	WORD $0x4eba1f40 // orr 0 [26 26]
-	WORD $0x4ebb1f61 // orr 1 [27 27]
-	FSTPQ (F0, F1), 160(R21)
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1ca1 // and 1 [5 28]
-	WORD $0x4e3c1c80 // and 0 [4 28]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1c67 // and 7 [3 28]
-	WORD $0x4e3c1c46 // and 6 [2 28]
-	WORD $0x4ea7d429 // fsub 9 [1 7]
-	WORD $0x4ea6d408 // fsub 8 [0 6]
-	WORD $0x4e27d421 // fadd 1 [1 7]
-	WORD $0x4e26d400 // fadd 0 [0 6]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3cd421 // fadd 1 [1 28]
-	WORD $0x4e3cd400 // fadd 0 [0 28]
-	WORD $0x6e21fd21 // fdiv 1 [9 1]
-	WORD $0x6e20fd00 // fdiv 0 [8 0]
-	WORD $0x6e21dc27 // fmul 7 [1 1]
-	WORD $0x6e20dc06 // fmul 6 [0 0]
-	FMOVQ 96(R20), F28
-	WORD $0x6e3cdce9 // fmul 9 [7 28]
-	WORD $0x6e3cdcc8 // fmul 8 [6 28]
-	FMOVQ 112(R20), F28
-	WORD $0x4e3cd529 // fadd 9 [9 28]
-	WORD $0x4e3cd508 // fadd 8 [8 28]
-	WORD $0x6e27dd29 // fmul 9 [9 7]
-	WORD $0x6e26dd08 // fmul 8 [8 6]
-	FMOVQ 128(R20), F28
-	WORD $0x4ebcd529 // fsub 9 [9 28]
-	WORD $0x4ebcd508 // fsub 8 [8 28]
-	WORD $0x6e27dd27 // fmul 7 [9 7]
-	WORD $0x6e26dd06 // fmul 6 [8 6]
-	FMOVQ 144(R20), F28
-	WORD $0x4e3cd4e7 // fadd 7 [7 28]
-	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	WORD $0x6e27dc21 // fmul 1 [1 7]
-	WORD $0x6e26dc00 // fmul 0 [0 6]
-	FMOVQ 160(R20), F28
-	WORD $0x4e3cd421 // fadd 1 [1 28]
-	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 176(R20), F6
-	WORD $0x4ea1d4c1 // fsub 1 [6 1]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1c63 // and 3 [3 28]
-	WORD $0x4e3c1c42 // and 2 [2 28]
-	WORD $0x6e231c21 // eor 1 [1 3]
-	WORD $0x6e221c00 // eor 0 [0 2]
-	WORD $0x4ea1d4c1 // fsub 1 [6 1]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1ca5 // and 5 [5 28]
-	WORD $0x4e3c1c84 // and 4 [4 28]
-	WORD $0x6e251c25 // eor 5 [1 5]
-	WORD $0x6e241c04 // eor 4 [0 4]
-	FSTPQ (F4, F5), 128(R21)
+	FSTPQ (F2, F3), 160(R22)
+	FSTPQ (F4, F5), 224(R22)
+	FSTPQ (F8, F9), 256(R22)
 	ADD $+288, R7
 	ADD $0x01, R6
 	CMP R3, R6
@@ -987,127 +895,248 @@ loop24:
 	ANDSW $0x3f, R7
 
 loop25:
-	ADD R7<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 128(R22), (F4, F5)
-	FLDPQ 160(R22), (F0, F1)
-	FMOVQ 208(R20), F28
+	ADD R7<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 0(R23), (F2, F3)
+	FLDPQ 32(R23), (F0, F1)
+	FMOVS (walk_toPlane+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc67 // fmul 7 [3 6]
+	WORD $0x6e26dc46 // fmul 6 [2 6]
+	FMOVS (walk_toPlane+4)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc25 // fmul 5 [1 4]
+	WORD $0x6e24dc04 // fmul 4 [0 4]
+	WORD $0x4e25d4e7 // fadd 7 [7 5]
+	WORD $0x4e24d4c6 // fadd 6 [6 4]
+	FMOVS (walk_toPlane+8)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc63 // fmul 3 [3 4]
+	WORD $0x6e24dc42 // fmul 2 [2 4]
+	FMOVS (walk_toPlane+12)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc21 // fmul 1 [1 4]
+	WORD $0x6e24dc00 // fmul 0 [0 4]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	FLDPQ 160(R23), (F0, F1)
+	WORD $0x6e27dce5 // fmul 5 [7 7]
+	WORD $0x6e26dcc4 // fmul 4 [6 6]
+	WORD $0x6e23dc69 // fmul 9 [3 3]
+	WORD $0x6e22dc48 // fmul 8 [2 2]
+	WORD $0x4e29d4a5 // fadd 5 [5 9]
+	WORD $0x4e28d484 // fadd 4 [4 8]
+	WORD $0x6e21dc29 // fmul 9 [1 1]
+	WORD $0x6e20dc08 // fmul 8 [0 0]
+	WORD $0x4ea9d4a5 // fsub 5 [5 9]
+	WORD $0x4ea8d484 // fsub 4 [4 8]
+	FMOVQ 128(R20), F28
+	WORD $0x6e3cdc21 // fmul 1 [1 28]
+	WORD $0x6e3cdc00 // fmul 0 [0 28]
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1ca9 // and 9 [5 28]
+	WORD $0x4e3c1c88 // and 8 [4 28]
+	WORD $0x6ea1f929 // fsqrt 9 [9]
+	WORD $0x6ea1f908 // fsqrt 8 [8]
+	WORD $0x6e29fc21 // fdiv 1 [1 9]
+	WORD $0x6e28fc00 // fdiv 0 [0 8]
+	FMOVQ 240(R20), F28
+	WORD $0x4ebcf421 // fmin 1 [1 28]
+	WORD $0x4ebcf400 // fmin 0 [0 28]
+	FMOVQ 288(R20), F28
+	WORD $0x4ea0a8bb // cmlt0 27 [5]
+	WORD $0x6e611f9b // bsl 27 [28 1]
+	WORD $0x4ea0a89a // cmlt0 26 [4]
+	WORD $0x6e601f9a // bsl 26 [28 0]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	FSTPQ (F0, F1), 160(R23)
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1c61 // and 1 [3 28]
+	WORD $0x4e3c1c40 // and 0 [2 28]
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1ce5 // and 5 [7 28]
+	WORD $0x4e3c1cc4 // and 4 [6 28]
+	WORD $0x4ea5d429 // fsub 9 [1 5]
+	WORD $0x4ea4d408 // fsub 8 [0 4]
+	WORD $0x4e25d421 // fadd 1 [1 5]
+	WORD $0x4e24d400 // fadd 0 [0 4]
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	WORD $0x4ea1d4a5 // fsub 5 [5 1]
-	WORD $0x4ea0d484 // fsub 4 [4 0]
-	WORD $0x4e2198a3 // frintm 3 [5]
-	WORD $0x4e219882 // frintm 2 [4]
-	WORD $0x4ea3d4a5 // fsub 5 [5 3]
-	WORD $0x4ea2d484 // fsub 4 [4 2]
-	WORD $0x4e21d421 // fadd 1 [1 1]
-	WORD $0x4e20d400 // fadd 0 [0 0]
-	WORD $0x4e21d4a1 // fadd 1 [5 1]
-	WORD $0x4e20d480 // fadd 0 [4 0]
+	WORD $0x6e21fd21 // fdiv 1 [9 1]
+	WORD $0x6e20fd00 // fdiv 0 [8 0]
+	WORD $0x6e21dc25 // fmul 5 [1 1]
+	WORD $0x6e20dc04 // fmul 4 [0 0]
+	FMOVQ 160(R20), F28
+	WORD $0x6e3cdca9 // fmul 9 [5 28]
+	WORD $0x6e3cdc88 // fmul 8 [4 28]
+	FMOVQ 176(R20), F28
+	WORD $0x4e3cd529 // fadd 9 [9 28]
+	WORD $0x4e3cd508 // fadd 8 [8 28]
+	WORD $0x6e25dd29 // fmul 9 [9 5]
+	WORD $0x6e24dd08 // fmul 8 [8 4]
+	FMOVQ 192(R20), F28
+	WORD $0x4ebcd529 // fsub 9 [9 28]
+	WORD $0x4ebcd508 // fsub 8 [8 28]
+	WORD $0x6e25dd25 // fmul 5 [9 5]
+	WORD $0x6e24dd04 // fmul 4 [8 4]
+	FMOVQ 208(R20), F28
+	WORD $0x4e3cd4a5 // fadd 5 [5 28]
+	WORD $0x4e3cd484 // fadd 4 [4 28]
+	WORD $0x6e25dc21 // fmul 1 [1 5]
+	WORD $0x6e24dc00 // fmul 0 [0 4]
 	FMOVQ 224(R20), F28
-	WORD $0x6e3ce423 // fcmge 3 [1 28]
-	WORD $0x6e3ce402 // fcmge 2 [0 28]
-	FMOVQ 224(R20), F28
-	WORD $0x4e3c1c67 // and 7 [3 28]
-	WORD $0x4e3c1c46 // and 6 [2 28]
-	WORD $0x4ea7d421 // fsub 1 [1 7]
-	WORD $0x4ea6d400 // fsub 0 [0 6]
-	FMOVS (walk_columnsPerTurn+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dca5 // fmul 5 [5 6]
-	WORD $0x6e26dc84 // fmul 4 [4 6]
-	WORD $0x4ea188a5 // frintp 5 [5]
-	WORD $0x4ea18884 // frintp 4 [4]
-	FMOVS (walk_columnsPerTurn+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dc21 // fmul 1 [1 6]
-	WORD $0x6e26dc00 // fmul 0 [0 6]
-	WORD $0x4e219821 // frintm 1 [1]
-	WORD $0x4e219800 // frintm 0 [0]
-	FMOVS (walk_lastColumn+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea6f421 // fmin 1 [1 6]
-	WORD $0x4ea6f400 // fmin 0 [0 6]
-	FMOVS (walk_paddedColumns+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4e261c63 // and 3 [3 6]
-	WORD $0x4e261c42 // and 2 [2 6]
-	WORD $0x4e23d421 // fadd 1 [1 3]
-	WORD $0x4e22d400 // fadd 0 [0 2]
-	FMOVS (walk_lastColumn+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6ea2e4a3 // fcmgt 3 [5 2]
-	WORD $0x6ea2e482 // fcmgt 2 [4 2]
-	WORD $0x4e631ca5 // bic 5 [5 3]
-	WORD $0x4e621c84 // bic 4 [4 2]
-	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
-	WORD $0x4ea1b884 // fcvtzs 4 [4]
-	FMOVS (walk_paddedColumns+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4e261c63 // and 3 [3 6]
-	WORD $0x4e261c42 // and 2 [2 6]
-	WORD $0x4ea3d421 // fsub 1 [1 3]
-	WORD $0x4ea2d400 // fsub 0 [0 2]
-	WORD $0x4ea1b821 // fcvtzs 1 [1]
-	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F4, F5), 128(R22)
-	FSTPQ (F0, F1), 160(R22)
+	WORD $0x4e3cd421 // fadd 1 [1 28]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	FMOVQ 240(R20), F4
+	WORD $0x4ea1d481 // fsub 1 [4 1]
+	WORD $0x4ea0d480 // fsub 0 [4 0]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3c1ce7 // and 7 [7 28]
+	WORD $0x4e3c1cc6 // and 6 [6 28]
+	WORD $0x6e271c21 // eor 1 [1 7]
+	WORD $0x6e261c00 // eor 0 [0 6]
+	WORD $0x4ea1d481 // fsub 1 [4 1]
+	WORD $0x4ea0d480 // fsub 0 [4 0]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3c1c63 // and 3 [3 28]
+	WORD $0x4e3c1c42 // and 2 [2 28]
+	WORD $0x6e231c23 // eor 3 [1 3]
+	WORD $0x6e221c02 // eor 2 [0 2]
+	FSTPQ (F2, F3), 128(R23)
 	ADD $+288, R7
 	ADD $0x01, R6
 	CMP R3, R6
 	BLT loop25
-	EORW R6, R6
+	MOVD R2, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
 loop26:
-	ADD R7<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 128(R23), (F4, F5)
+	ADD R7<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 128(R24), (F2, F3)
+	FLDPQ 160(R24), (F0, F1)
+	FMOVQ 256(R20), F28
+	WORD $0x4e3cd421 // fadd 1 [1 28]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	WORD $0x4ea1d463 // fsub 3 [3 1]
+	WORD $0x4ea0d442 // fsub 2 [2 0]
+	WORD $0x4e219867 // frintm 7 [3]
+	WORD $0x4e219846 // frintm 6 [2]
+	WORD $0x4ea7d463 // fsub 3 [3 7]
+	WORD $0x4ea6d442 // fsub 2 [2 6]
+	WORD $0x4e21d421 // fadd 1 [1 1]
+	WORD $0x4e20d400 // fadd 0 [0 0]
+	WORD $0x4e21d461 // fadd 1 [3 1]
+	WORD $0x4e20d440 // fadd 0 [2 0]
+	FMOVQ 32(R20), F28
+	WORD $0x6e3ce427 // fcmge 7 [1 28]
+	WORD $0x6e3ce406 // fcmge 6 [0 28]
+	FMOVQ 32(R20), F28
+	WORD $0x4e3c1ce5 // and 5 [7 28]
+	WORD $0x4e3c1cc4 // and 4 [6 28]
+	WORD $0x4ea5d421 // fsub 1 [1 5]
+	WORD $0x4ea4d400 // fsub 0 [0 4]
+	FMOVS (walk_columnsPerTurn+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc63 // fmul 3 [3 4]
+	WORD $0x6e24dc42 // fmul 2 [2 4]
+	WORD $0x4ea18863 // frintp 3 [3]
+	WORD $0x4ea18842 // frintp 2 [2]
+	FMOVS (walk_columnsPerTurn+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc21 // fmul 1 [1 4]
+	WORD $0x6e24dc00 // fmul 0 [0 4]
+	WORD $0x4e219821 // frintm 1 [1]
+	WORD $0x4e219800 // frintm 0 [0]
+	FMOVS (walk_lastColumn+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4ea4f421 // fmin 1 [1 4]
+	WORD $0x4ea4f400 // fmin 0 [0 4]
+	FMOVS (walk_paddedColumns+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4e241ce7 // and 7 [7 4]
+	WORD $0x4e241cc6 // and 6 [6 4]
+	WORD $0x4e27d421 // fadd 1 [1 7]
+	WORD $0x4e26d400 // fadd 0 [0 6]
+	FMOVS (walk_lastColumn+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6ea6e467 // fcmgt 7 [3 6]
+	WORD $0x6ea6e446 // fcmgt 6 [2 6]
+	WORD $0x4e671c63 // bic 3 [3 7]
+	WORD $0x4e661c42 // bic 2 [2 6]
+	WORD $0x4ea1b863 // fcvtzs 3 [3]
+	WORD $0x4ea1b842 // fcvtzs 2 [2]
+	FMOVS (walk_paddedColumns+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4e241ce7 // and 7 [7 4]
+	WORD $0x4e241cc6 // and 6 [6 4]
+	WORD $0x4ea7d421 // fsub 1 [1 7]
+	WORD $0x4ea6d400 // fsub 0 [0 6]
+	WORD $0x4ea1b821 // fcvtzs 1 [1]
+	WORD $0x4ea1b800 // fcvtzs 0 [0]
+	FSTPQ (F2, F3), 128(R24)
+	FSTPQ (F0, F1), 160(R24)
+	ADD $+288, R7
+	ADD $0x01, R6
+	CMP R3, R6
+	BLT loop26
+	EORW R6, R6
+	EORW R7, R7
+	ADD $(walk_scratch+0), R0, R8
+	SUBS R8, R7
+	ANDSW $0x3f, R7
+
+loop27:
+	ADD R7<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 128(R21), (F2, F3)
 	MOVD $·laneNumbers+0(SB), R8
 	FLDPQ 0(R8), (F0, F1)
 	WORD $0x4f225421 // shl 1 [1 2]
 	WORD $0x4f225400 // shl 0 [0 2]
-	FMOVS R7, F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4ea28421 // add 1 [1 2]
-	WORD $0x4ea28400 // add 0 [0 2]
-	FLDPQ 160(R23), (F2, F3)
-	WORD $0x6f3d0467 // ushr 7 [3 29]
-	WORD $0x6f3d0446 // ushr 6 [2 29]
-	WORD $0x4f3054e7 // shl 7 [7 16]
-	WORD $0x4f3054c6 // shl 6 [6 16]
-	WORD $0x4ea11ce7 // orr 7 [7 1]
-	WORD $0x4ea01cc6 // orr 6 [6 0]
-	FSTPQ (F6, F7), 160(R23)
-	WORD $0x6f3d04a7 // ushr 7 [5 29]
-	WORD $0x6f3d0486 // ushr 6 [4 29]
-	WORD $0x4f3054e7 // shl 7 [7 16]
-	WORD $0x4f3054c6 // shl 6 [6 16]
-	WORD $0x4ea11ce1 // orr 1 [7 1]
-	WORD $0x4ea01cc0 // orr 0 [6 0]
-	WORD $0x4ea334a5 // cmgt 5 [5 3]
-	WORD $0x4ea23484 // cmgt 4 [4 2]
-	FLDPQ 192(R23), (F26, F27)
-	WORD $0x4e651f65 // bic 5 [27 5]
-	WORD $0x4e641f44 // bic 4 [26 4]
-	WORD $0x4e45589c // uzp2.8h 28 [4 5]
+	FMOVS R7, F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4ea68421 // add 1 [1 6]
+	WORD $0x4ea68400 // add 0 [0 6]
+	FLDPQ 160(R21), (F6, F7)
+	WORD $0x6f3d04e5 // ushr 5 [7 29]
+	WORD $0x6f3d04c4 // ushr 4 [6 29]
+	WORD $0x4f3054a5 // shl 5 [5 16]
+	WORD $0x4f305484 // shl 4 [4 16]
+	WORD $0x4ea11ca5 // orr 5 [5 1]
+	WORD $0x4ea01c84 // orr 4 [4 0]
+	FSTPQ (F4, F5), 160(R21)
+	WORD $0x6f3d0465 // ushr 5 [3 29]
+	WORD $0x6f3d0444 // ushr 4 [2 29]
+	WORD $0x4f3054a5 // shl 5 [5 16]
+	WORD $0x4f305484 // shl 4 [4 16]
+	WORD $0x4ea11ca1 // orr 1 [5 1]
+	WORD $0x4ea01c80 // orr 0 [4 0]
+	WORD $0x4ea73463 // cmgt 3 [3 7]
+	WORD $0x4ea63442 // cmgt 2 [2 6]
+	FLDPQ 192(R21), (F26, F27)
+	WORD $0x4e631f63 // bic 3 [27 3]
+	WORD $0x4e621f42 // bic 2 [26 2]
+	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R8
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R24
-	FLDPQ 0(R24), (F4, F5)
-	WORD $0x4e052005 // tbl2 5 [0 5]
-	WORD $0x4e042004 // tbl2 4 [0 4]
-	ADD R6<<2, R0, R21
-	ADD $(walk_jobs+0), R21, R21
-	FSTPQ (F4, F5), 0(R21)
+	ADD R10<<0, R9, R22
+	FLDPQ 0(R22), (F2, F3)
+	WORD $0x4e032003 // tbl2 3 [0 3]
+	WORD $0x4e022002 // tbl2 2 [0 2]
+	ADD R6<<2, R0, R23
+	ADD $(walk_jobs+0), R23, R23
+	FSTPQ (F2, F3), 0(R23)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -1116,7 +1145,7 @@ loop26:
 	ADD $+288, R7
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop26
+	BLT loop27
 	MOVD R3, R2
 	MOVD (walk_worldCos+0)(R0), R3
 	MOVD (walk_worldSin+0)(R0), R7
@@ -1125,13 +1154,13 @@ loop26:
 	MOVD R9, (walk_spill+0)(R0)
 	EORW R9, R9
 	CMP R6, R9
-	BGE done28
+	BGE done29
 
-loop27:
+loop28:
 	MOVD R9, R10
 	ANDSW $0x000001ff, R10
-	ADD R10<<2, R0, R22
-	MOVWU (walk_jobs+0)(R22), R10
+	ADD R10<<2, R0, R24
+	MOVWU (walk_jobs+0)(R24), R10
 	MOVHU R10, R11
 	MOVD R10, R12
 	LSRW $0x10, R12
@@ -1142,100 +1171,1672 @@ loop27:
 	ADDW $+65536, R10
 	MOVD R6, R12
 	ANDSW $0x000001ff, R12
-	ADD R12<<2, R0, R23
-	MOVWU R10, (walk_jobs+0)(R23)
-	ADD R11<<0, R0, R24
-	MOVWU (walk_scratch+160)(R24), R19
+	ADD R12<<2, R0, R21
+	MOVWU R10, (walk_jobs+0)(R21)
+	ADD R11<<0, R0, R22
+	MOVWU (walk_scratch+160)(R22), R19
 	CMPW R10, R19
 	CINC HS, R6, R6
 	LSL $0x05, R13
-	ADD R13<<0, R3, R21
-	FLDPQ 0(R21), (F4, F5)
-	ADD R13<<0, R7, R22
-	FLDPQ 0(R22), (F0, F1)
-	FMOVS (walk_scratch+0)(R24), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+32)(R24), F6
+	ADD R13<<0, R3, R23
+	FLDPQ 0(R23), (F2, F3)
+	ADD R13<<0, R7, R24
+	FLDPQ 0(R24), (F0, F1)
+	FMOVS (walk_scratch+0)(R22), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dca9 // fmul 9 [5 6]
-	WORD $0x6e26dc88 // fmul 8 [4 6]
-	WORD $0x6e22dc2b // fmul 11 [1 2]
-	WORD $0x6e22dc0a // fmul 10 [0 2]
+	FMOVS (walk_scratch+32)(R22), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc69 // fmul 9 [3 4]
+	WORD $0x6e24dc48 // fmul 8 [2 4]
+	WORD $0x6e26dc2b // fmul 11 [1 6]
+	WORD $0x6e26dc0a // fmul 10 [0 6]
 	WORD $0x4eabd529 // fsub 9 [9 11]
 	WORD $0x4eaad508 // fsub 8 [8 10]
-	WORD $0x6e22dca5 // fmul 5 [5 2]
-	WORD $0x6e22dc84 // fmul 4 [4 2]
-	WORD $0x6e26dc21 // fmul 1 [1 6]
-	WORD $0x6e26dc00 // fmul 0 [0 6]
-	WORD $0x4e21d4a5 // fadd 5 [5 1]
-	WORD $0x4e20d484 // fadd 4 [4 0]
-	FMOVS (walk_scratch+64)(R24), F0
+	WORD $0x6e26dc63 // fmul 3 [3 6]
+	WORD $0x6e26dc42 // fmul 2 [2 6]
+	WORD $0x6e24dc21 // fmul 1 [1 4]
+	WORD $0x6e24dc00 // fmul 0 [0 4]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	FMOVS (walk_scratch+64)(R22), F0
 	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e29dd23 // fmul 3 [9 9]
-	WORD $0x6e28dd02 // fmul 2 [8 8]
-	WORD $0x4ea3d401 // fsub 1 [0 3]
-	WORD $0x4ea2d400 // fsub 0 [0 2]
-	FMOVQ 64(R20), F28
-	WORD $0x4e3c1c23 // and 3 [1 28]
-	WORD $0x4e3c1c02 // and 2 [0 28]
-	WORD $0x6ea1f863 // fsqrt 3 [3]
-	WORD $0x6ea1f842 // fsqrt 2 [2]
+	WORD $0x6e29dd27 // fmul 7 [9 9]
+	WORD $0x6e28dd06 // fmul 6 [8 8]
+	WORD $0x4ea7d401 // fsub 1 [0 7]
+	WORD $0x4ea6d400 // fsub 0 [0 6]
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1c27 // and 7 [1 28]
+	WORD $0x4e3c1c06 // and 6 [0 28]
+	WORD $0x6ea1f8e7 // fsqrt 7 [7]
+	WORD $0x6ea1f8c6 // fsqrt 6 [6]
 	MOVD (walk_worldCot+0)(R0), R10
-	ADD R13<<0, R10, R23
-	FLDPQ 0(R23), (F6, F7)
-	FMOVS (walk_scratch+224)(R24), F8
+	ADD R13<<0, R10, R21
+	FLDPQ 0(R21), (F4, F5)
+	FMOVS (walk_scratch+224)(R22), F8
 	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28dce9 // fmul 9 [7 8]
-	WORD $0x6e28dcc8 // fmul 8 [6 8]
-	FMOVS (walk_scratch+256)(R24), F10
+	WORD $0x6e28dca9 // fmul 9 [5 8]
+	WORD $0x6e28dc88 // fmul 8 [4 8]
+	FMOVS (walk_scratch+256)(R22), F10
 	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adce7 // fmul 7 [7 10]
-	WORD $0x6e2adcc6 // fmul 6 [6 10]
-	WORD $0x4ea3d4ab // fsub 11 [5 3]
-	WORD $0x4ea2d48a // fsub 10 [4 2]
-	WORD $0x4ea7f52d // fmin 13 [9 7]
-	WORD $0x4ea6f50c // fmin 12 [8 6]
+	WORD $0x6e2adca5 // fmul 5 [5 10]
+	WORD $0x6e2adc84 // fmul 4 [4 10]
+	WORD $0x4ea7d46b // fsub 11 [3 7]
+	WORD $0x4ea6d44a // fsub 10 [2 6]
+	WORD $0x4ea5f52d // fmin 13 [9 5]
+	WORD $0x4ea4f50c // fmin 12 [8 4]
 	WORD $0x4e2df56b // fmax 11 [11 13]
 	WORD $0x4e2cf54a // fmax 10 [10 12]
-	WORD $0x4e23d4a5 // fadd 5 [5 3]
-	WORD $0x4e22d484 // fadd 4 [4 2]
-	WORD $0x4e27f523 // fmax 3 [9 7]
-	WORD $0x4e26f502 // fmax 2 [8 6]
-	WORD $0x4ea3f4a5 // fmin 5 [5 3]
-	WORD $0x4ea2f484 // fmin 4 [4 2]
+	WORD $0x4e27d463 // fadd 3 [3 7]
+	WORD $0x4e26d442 // fadd 2 [2 6]
+	WORD $0x4e25f527 // fmax 7 [9 5]
+	WORD $0x4e24f506 // fmax 6 [8 4]
+	WORD $0x4ea7f463 // fmin 3 [3 7]
+	WORD $0x4ea6f442 // fmin 2 [2 6]
 	MOVD (walk_worldSec+0)(R0), R10
-	ADD R13<<0, R10, R24
-	FLDPQ 0(R24), (F28, F29)
-	WORD $0x6e3ddd63 // fmul 3 [11 29]
-	WORD $0x6e3cdd42 // fmul 2 [10 28]
-	WORD $0x4eabd4a5 // fsub 5 [5 11]
-	WORD $0x4eaad484 // fsub 4 [4 10]
-	WORD $0x4ea51c25 // orr 5 [1 5]
-	WORD $0x4ea41c04 // orr 4 [0 4]
-	FMOVQ 32(R20), F28
+	ADD R13<<0, R10, R22
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6e3ddd67 // fmul 7 [11 29]
+	WORD $0x6e3cdd46 // fmul 6 [10 28]
+	WORD $0x4eabd463 // fsub 3 [3 11]
+	WORD $0x4eaad442 // fsub 2 [2 10]
+	WORD $0x4ea31c23 // orr 3 [1 3]
+	WORD $0x4ea21c02 // orr 2 [0 2]
+	FMOVQ 96(R20), F28
 	WORD $0x6e2be781 // fcmge 1 [28 11]
 	WORD $0x6e2ae780 // fcmge 0 [28 10]
-	WORD $0x4ea11ca5 // orr 5 [5 1]
-	WORD $0x4ea01c84 // orr 4 [4 0]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3c1ca5 // and 5 [5 28]
-	WORD $0x4e3c1c84 // and 4 [4 28]
-	WORD $0x4ea51c65 // orr 5 [3 5]
-	WORD $0x4ea41c44 // orr 4 [2 4]
-	ADD R13<<0, R8, R21
-	FLDPQ 0(R21), (F28, F29)
-	WORD $0x6ebd6ca5 // umin 5 [5 29]
-	WORD $0x6ebc6c84 // umin 4 [4 28]
-	FSTPQ (F4, F5), 0(R21)
+	WORD $0x4ea11c63 // orr 3 [3 1]
+	WORD $0x4ea01c42 // orr 2 [2 0]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3c1c63 // and 3 [3 28]
+	WORD $0x4e3c1c42 // and 2 [2 28]
+	WORD $0x4ea31ce3 // orr 3 [7 3]
+	WORD $0x4ea21cc2 // orr 2 [6 2]
+	ADD R13<<0, R8, R23
+	FLDPQ 0(R23), (F28, F29)
+	WORD $0x6ebd6c63 // umin 3 [3 29]
+	WORD $0x6ebc6c42 // umin 2 [2 28]
+	FSTPQ (F2, F3), 0(R23)
 	ADD $0x01, R9
 	CMP R6, R9
-	BLT loop27
+	BLT loop28
 
-done28:
+done29:
 	CMP R1, R2
-	BLT loop21
+	BLT loop22
 
-done22:
+done23:
+	RET
+
+TEXT ·drawCylinderNEON(SB), NOSPLIT, $96-8
+	MOVD $constants<>(SB), R20
+	MOVD w+0(FP), R0
+	EORW R1, R1
+	ADD $(walk_scratch+0), R0, R2
+	SUBS R2, R1
+	ANDSW $0x3f, R1
+	ADD $(walk_solid+0), R0, R2
+	MOVD (solid_firstGroup+0)(R2), R3
+
+loop30:
+	MOVD R3, R6
+	MOVD (walk_groups+8)(R0), R19
+	SUBS R19, R6
+	CSEL LT, R3, R6, R6
+	LSL $0x05, R6
+	MOVD (walk_groups+0)(R0), R7
+	ADD R6<<1, R7, R24
+	FMOVQ 0(R24), F28
+	WORD $0x4e617b81 // fcvtl2 1 [28]
+	WORD $0x0e617b80 // fcvtl 0 [28]
+	FMOVQ 32(R24), F28
+	WORD $0x4e617b83 // fcvtl2 3 [28]
+	WORD $0x0e617b82 // fcvtl 2 [28]
+	FMOVD (walk_solid+solid_axes+0)(R0), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	WORD $0x6e61dc85 // fmul.2d 5 [4 1]
+	WORD $0x6e60dc84 // fmul.2d 4 [4 0]
+	FMOVD (walk_solid+solid_axes+24)(R0), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	WORD $0x6e63dd09 // fmul.2d 9 [8 3]
+	WORD $0x6e62dd08 // fmul.2d 8 [8 2]
+	WORD $0x4e69d4a5 // fadd.2d 5 [5 9]
+	WORD $0x4e68d484 // fadd.2d 4 [4 8]
+	ADD R1<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FSTPQ (F4, F5), 0(R21)
+	FMOVD (walk_solid+solid_axes+8)(R0), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	WORD $0x6e61dc85 // fmul.2d 5 [4 1]
+	WORD $0x6e60dc84 // fmul.2d 4 [4 0]
+	FMOVD (walk_solid+solid_axes+32)(R0), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	WORD $0x6e63dd09 // fmul.2d 9 [8 3]
+	WORD $0x6e62dd08 // fmul.2d 8 [8 2]
+	WORD $0x4e69d4a5 // fadd.2d 5 [5 9]
+	WORD $0x4e68d484 // fadd.2d 4 [4 8]
+	FSTPQ (F4, F5), 32(R21)
+	FMOVD (walk_solid+solid_axes+16)(R0), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	WORD $0x6e61dc81 // fmul.2d 1 [4 1]
+	WORD $0x6e60dc80 // fmul.2d 0 [4 0]
+	FMOVD (walk_solid+solid_axes+40)(R0), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	WORD $0x6e63dc83 // fmul.2d 3 [4 3]
+	WORD $0x6e62dc82 // fmul.2d 2 [4 2]
+	WORD $0x4e63d421 // fadd.2d 1 [1 3]
+	WORD $0x4e62d400 // fadd.2d 0 [0 2]
+	FSTPQ (F0, F1), 64(R21)
+	MOVD (walk_groups+0)(R0), R7
+	ADD R6<<1, R7, R22
+	FMOVQ 16(R22), F28
+	WORD $0x4e617b81 // fcvtl2 1 [28]
+	WORD $0x0e617b80 // fcvtl 0 [28]
+	FMOVQ 48(R22), F28
+	WORD $0x4e617b83 // fcvtl2 3 [28]
+	WORD $0x0e617b82 // fcvtl 2 [28]
+	FMOVD (walk_solid+solid_axes+0)(R0), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	WORD $0x6e61dc85 // fmul.2d 5 [4 1]
+	WORD $0x6e60dc84 // fmul.2d 4 [4 0]
+	FMOVD (walk_solid+solid_axes+24)(R0), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	WORD $0x6e63dd09 // fmul.2d 9 [8 3]
+	WORD $0x6e62dd08 // fmul.2d 8 [8 2]
+	WORD $0x4e69d4a5 // fadd.2d 5 [5 9]
+	WORD $0x4e68d484 // fadd.2d 4 [4 8]
+	FSTPQ (F4, F5), 96(R21)
+	FMOVD (walk_solid+solid_axes+8)(R0), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	WORD $0x6e61dc85 // fmul.2d 5 [4 1]
+	WORD $0x6e60dc84 // fmul.2d 4 [4 0]
+	FMOVD (walk_solid+solid_axes+32)(R0), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	WORD $0x6e63dd09 // fmul.2d 9 [8 3]
+	WORD $0x6e62dd08 // fmul.2d 8 [8 2]
+	WORD $0x4e69d4a5 // fadd.2d 5 [5 9]
+	WORD $0x4e68d484 // fadd.2d 4 [4 8]
+	FSTPQ (F4, F5), 128(R21)
+	FMOVD (walk_solid+solid_axes+16)(R0), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	WORD $0x6e61dc81 // fmul.2d 1 [4 1]
+	WORD $0x6e60dc80 // fmul.2d 0 [4 0]
+	FMOVD (walk_solid+solid_axes+40)(R0), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	WORD $0x6e63dc83 // fmul.2d 3 [4 3]
+	WORD $0x6e62dc82 // fmul.2d 2 [4 2]
+	WORD $0x4e63d421 // fadd.2d 1 [1 3]
+	WORD $0x4e62d400 // fadd.2d 0 [0 2]
+	FSTPQ (F0, F1), 160(R21)
+	MOVD (walk_rings+8)(R0), R19
+	MUL R19, R6
+	MOVD (walk_depth+0)(R0), R19
+	ADD R19, R6
+	MOVWU (solid_rings+0)(R2), R7
+
+loop31:
+	RBITW R7, R8
+	CLZW R8, R8
+	LSLW $0x04, R8
+	ADD R8<<1, R6, R9
+	FMOVS (solid_distance+0)(R2), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FLDPQ 0(R9), (F28, F29)
+	WORD $0x6ea0e7a1 // fcmgt 1 [29 0]
+	WORD $0x6ea0e780 // fcmgt 0 [28 0]
+	WORD $0x4e41581c // uzp2.8h 28 [0 1]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 112(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R10
+	TSTW R10, R10
+	MOVD (walk_rings+0)(R0), R10
+	ADD R8<<0, R10, R8
+	BEQ skip32
+	FMOVS (ring_tan+0)(R8), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4e617801 // fcvtl2 1 [0]
+	WORD $0x0e617800 // fcvtl 0 [0]
+	FMOVD (walk_solid+solid_axes+48)(R0), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	WORD $0x6e61dc43 // fmul.2d 3 [2 1]
+	WORD $0x6e60dc42 // fmul.2d 2 [2 0]
+	ADD R1<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 0(R23), (F28, F29)
+	WORD $0x4e7dd463 // fadd.2d 3 [3 29]
+	WORD $0x4e7cd442 // fadd.2d 2 [2 28]
+	FSTPQ (F2, F3), 192(R23)
+	FMOVD (walk_solid+solid_axes+56)(R0), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	WORD $0x6e61dc43 // fmul.2d 3 [2 1]
+	WORD $0x6e60dc42 // fmul.2d 2 [2 0]
+	FLDPQ 32(R23), (F28, F29)
+	WORD $0x4e7dd463 // fadd.2d 3 [3 29]
+	WORD $0x4e7cd442 // fadd.2d 2 [2 28]
+	FSTPQ (F2, F3), 224(R23)
+	FMOVD (walk_solid+solid_axes+64)(R0), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	WORD $0x6e61dc41 // fmul.2d 1 [2 1]
+	WORD $0x6e60dc40 // fmul.2d 0 [2 0]
+	FLDPQ 64(R23), (F28, F29)
+	WORD $0x4e7dd421 // fadd.2d 1 [1 29]
+	WORD $0x4e7cd400 // fadd.2d 0 [0 28]
+	FSTPQ (F0, F1), 256(R23)
+	FLDPQ 192(R23), (F0, F1)
+	FLDPQ 224(R23), (F2, F3)
+	FMOVD (walk_solid+solid_centre+0)(R0), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	FMOVD (walk_solid+solid_centre+8)(R0), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	WORD $0x6e61dc2f // fmul.2d 15 [1 1]
+	WORD $0x6e60dc0e // fmul.2d 14 [0 0]
+	WORD $0x6e63dc67 // fmul.2d 7 [3 3]
+	WORD $0x6e62dc46 // fmul.2d 6 [2 2]
+	WORD $0x4e67d5ef // fadd.2d 15 [15 7]
+	WORD $0x4e66d5ce // fadd.2d 14 [14 6]
+	WORD $0x6e64dc27 // fmul.2d 7 [1 4]
+	WORD $0x6e64dc06 // fmul.2d 6 [0 4]
+	WORD $0x6e68dc6b // fmul.2d 11 [3 8]
+	WORD $0x6e68dc4a // fmul.2d 10 [2 8]
+	WORD $0x4e6bd4e7 // fadd.2d 7 [7 11]
+	WORD $0x4e6ad4c6 // fadd.2d 6 [6 10]
+	WORD $0x6e67dceb // fmul.2d 11 [7 7]
+	WORD $0x6e66dcca // fmul.2d 10 [6 6]
+	FMOVD (walk_solid+solid_clearance+0)(R0), F12
+	WORD $0x4ecc398c // zip1.2d 12 [12 12]
+	WORD $0x6e6cdded // fmul.2d 13 [15 12]
+	WORD $0x6e6cddcc // fmul.2d 12 [14 12]
+	WORD $0x4eedd56b // fsub.2d 11 [11 13]
+	WORD $0x4eecd54a // fsub.2d 10 [10 12]
+	WORD $0x6ee1f96b // fsqrt.2d 11 [11]
+	WORD $0x6ee1f94a // fsqrt.2d 10 [10]
+	WORD $0x4eebd4ed // fsub.2d 13 [7 11]
+	WORD $0x4eead4cc // fsub.2d 12 [6 10]
+	WORD $0x6e6ffdad // fdiv.2d 13 [13 15]
+	WORD $0x6e6efd8c // fdiv.2d 12 [12 14]
+	WORD $0x4e6bd4e7 // fadd.2d 7 [7 11]
+	WORD $0x4e6ad4c6 // fadd.2d 6 [6 10]
+	WORD $0x6e6ffcef // fdiv.2d 15 [7 15]
+	WORD $0x6e6efcce // fdiv.2d 14 [6 14]
+	FLDPQ 256(R23), (F28, F29)
+	WORD $0x6e7ddda7 // fmul.2d 7 [13 29]
+	WORD $0x6e7cdd86 // fmul.2d 6 [12 28]
+	FMOVQ 96(R20), F28
+	WORD $0x6e7ce5ab // fcmge.2d 11 [13 28]
+	WORD $0x6e7ce58a // fcmge.2d 10 [12 28]
+	FMOVD (walk_solid+solid_bottom+0)(R0), F16
+	WORD $0x4ed03a10 // zip1.2d 16 [16 16]
+	WORD $0x6e70e4f1 // fcmge.2d 17 [7 16]
+	WORD $0x6e70e4d0 // fcmge.2d 16 [6 16]
+	FMOVD (walk_solid+solid_top+0)(R0), F18
+	WORD $0x4ed23a52 // zip1.2d 18 [18 18]
+	WORD $0x6e67e647 // fcmge.2d 7 [18 7]
+	WORD $0x6e66e646 // fcmge.2d 6 [18 6]
+	WORD $0x4e271e27 // and 7 [17 7]
+	WORD $0x4e261e06 // and 6 [16 6]
+	WORD $0x4e271d67 // and 7 [11 7]
+	WORD $0x4e261d46 // and 6 [10 6]
+	FMOVD (walk_solid+solid_lid+0)(R0), F10
+	WORD $0x4eca394a // zip1.2d 10 [10 10]
+	FLDPQ 256(R23), (F28, F29)
+	WORD $0x6e7dfd4b // fdiv.2d 11 [10 29]
+	WORD $0x6e7cfd4a // fdiv.2d 10 [10 28]
+	WORD $0x6e61dda1 // fmul.2d 1 [13 1]
+	WORD $0x6e60dd80 // fmul.2d 0 [12 0]
+	WORD $0x4ee4d421 // fsub.2d 1 [1 4]
+	WORD $0x4ee4d400 // fsub.2d 0 [0 4]
+	FMOVQ 96(R20), F4
+	WORD $0x4ea0a8fb // cmlt0 27 [7]
+	WORD $0x6e641c3b // bsl 27 [1 4]
+	WORD $0x4ea0a8da // cmlt0 26 [6]
+	WORD $0x6e641c1a // bsl 26 [0 4]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	FSTPQ (F0, F1), 288(R23)
+	WORD $0x6e63dda1 // fmul.2d 1 [13 3]
+	WORD $0x6e62dd80 // fmul.2d 0 [12 2]
+	WORD $0x4ee8d421 // fsub.2d 1 [1 8]
+	WORD $0x4ee8d400 // fsub.2d 0 [0 8]
+	FMOVQ 96(R20), F2
+	WORD $0x4ea0a8fb // cmlt0 27 [7]
+	WORD $0x6e621c3b // bsl 27 [1 2]
+	WORD $0x4ea0a8da // cmlt0 26 [6]
+	WORD $0x6e621c1a // bsl 26 [0 2]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	FSTPQ (F0, F1), 320(R23)
+	FMOVQ 304(R20), F0
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a8fb // cmlt0 27 [7]
+	WORD $0x6e601f9b // bsl 27 [28 0]
+	WORD $0x4ea0a8da // cmlt0 26 [6]
+	WORD $0x6e601f9a // bsl 26 [28 0]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	FSTPQ (F0, F1), 352(R23)
+	WORD $0x6e6de561 // fcmge.2d 1 [11 13]
+	WORD $0x6e6ce540 // fcmge.2d 0 [10 12]
+	WORD $0x6e6be5e3 // fcmge.2d 3 [15 11]
+	WORD $0x6e6ae5c2 // fcmge.2d 2 [14 10]
+	WORD $0x4e231c21 // and 1 [1 3]
+	WORD $0x4e221c00 // and 0 [0 2]
+	FMOVQ 320(R20), F2
+	WORD $0x4ea0a821 // cmlt0 1 [1]
+	WORD $0x6e621d61 // bsl 1 [11 2]
+	WORD $0x4ea0a800 // cmlt0 0 [0]
+	WORD $0x6e621d40 // bsl 0 [10 2]
+	WORD $0x4ea0a8fb // cmlt0 27 [7]
+	WORD $0x6e611dbb // bsl 27 [13 1]
+	WORD $0x4ea0a8da // cmlt0 26 [6]
+	WORD $0x6e601d9a // bsl 26 [12 0]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	FMOVS (ring_sec+0)(R8), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4e617843 // fcvtl2 3 [2]
+	WORD $0x0e617842 // fcvtl 2 [2]
+	WORD $0x6e63dc21 // fmul.2d 1 [1 3]
+	WORD $0x6e62dc00 // fmul.2d 0 [0 2]
+	WORD $0x0e61681c // fcvtn 28 [0]
+	WORD $0x4e61683c // fcvtn2 28 [1]
+	WORD $0x4ebc1f96 // orr 22 [28 28]
+	WORD $0x6e211c21 // eor 1 [1 1]
+	WORD $0x6e201c00 // eor 0 [0 0]
+	WORD $0x0e61681c // fcvtn 28 [0]
+	WORD $0x4e61683c // fcvtn2 28 [1]
+	WORD $0x4ebc1f94 // orr 20 [28 28]
+	MOVD (walk_hits+8)(R0), R19
+	CMP $0x00, R19
+	BEQ skip33
+	FLDPQ 192(R23), (F0, F1)
+	FLDPQ 192(R23), (F28, F29)
+	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
+	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	FLDPQ 224(R23), (F2, F3)
+	FLDPQ 224(R23), (F28, F29)
+	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	WORD $0x4e63d421 // fadd.2d 1 [1 3]
+	WORD $0x4e62d400 // fadd.2d 0 [0 2]
+	FLDPQ 256(R23), (F2, F3)
+	FLDPQ 256(R23), (F28, F29)
+	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	WORD $0x4e63d421 // fadd.2d 1 [1 3]
+	WORD $0x4e62d400 // fadd.2d 0 [0 2]
+	FLDPQ 288(R23), (F2, F3)
+	FLDPQ 288(R23), (F28, F29)
+	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	FLDPQ 320(R23), (F4, F5)
+	FLDPQ 320(R23), (F28, F29)
+	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	WORD $0x4e65d463 // fadd.2d 3 [3 5]
+	WORD $0x4e64d442 // fadd.2d 2 [2 4]
+	FLDPQ 352(R23), (F4, F5)
+	FLDPQ 352(R23), (F28, F29)
+	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	WORD $0x4e65d463 // fadd.2d 3 [3 5]
+	WORD $0x4e64d442 // fadd.2d 2 [2 4]
+	WORD $0x6e63dc21 // fmul.2d 1 [1 3]
+	WORD $0x6e62dc00 // fmul.2d 0 [0 2]
+	WORD $0x6ee1f821 // fsqrt.2d 1 [1]
+	WORD $0x6ee1f800 // fsqrt.2d 0 [0]
+	FLDPQ 192(R23), (F2, F3)
+	FLDPQ 288(R23), (F28, F29)
+	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	FLDPQ 224(R23), (F4, F5)
+	FLDPQ 320(R23), (F28, F29)
+	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	WORD $0x4e65d463 // fadd.2d 3 [3 5]
+	WORD $0x4e64d442 // fadd.2d 2 [2 4]
+	FLDPQ 256(R23), (F4, F5)
+	FLDPQ 352(R23), (F28, F29)
+	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	WORD $0x4e65d463 // fadd.2d 3 [3 5]
+	WORD $0x4e64d442 // fadd.2d 2 [2 4]
+	WORD $0x6e61fc61 // fdiv.2d 1 [3 1]
+	WORD $0x6e60fc40 // fdiv.2d 0 [2 0]
+	WORD $0x0e61681c // fcvtn 28 [0]
+	WORD $0x4e61683c // fcvtn2 28 [1]
+	WORD $0x4ebc1f80 // orr 0 [28 28]
+	WORD $0x4ea01c14 // orr 20 [0 0]
+
+skip33:
+	FMOVS (ring_tan+0)(R8), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4e617801 // fcvtl2 1 [0]
+	WORD $0x0e617800 // fcvtl 0 [0]
+	FMOVD (walk_solid+solid_axes+48)(R0), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	WORD $0x6e61dc43 // fmul.2d 3 [2 1]
+	WORD $0x6e60dc42 // fmul.2d 2 [2 0]
+	ADD R1<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 96(R24), (F28, F29)
+	WORD $0x4e7dd463 // fadd.2d 3 [3 29]
+	WORD $0x4e7cd442 // fadd.2d 2 [2 28]
+	FSTPQ (F2, F3), 192(R24)
+	FMOVD (walk_solid+solid_axes+56)(R0), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	WORD $0x6e61dc43 // fmul.2d 3 [2 1]
+	WORD $0x6e60dc42 // fmul.2d 2 [2 0]
+	FLDPQ 128(R24), (F28, F29)
+	WORD $0x4e7dd463 // fadd.2d 3 [3 29]
+	WORD $0x4e7cd442 // fadd.2d 2 [2 28]
+	FSTPQ (F2, F3), 224(R24)
+	FMOVD (walk_solid+solid_axes+64)(R0), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	WORD $0x6e61dc41 // fmul.2d 1 [2 1]
+	WORD $0x6e60dc40 // fmul.2d 0 [2 0]
+	FLDPQ 160(R24), (F28, F29)
+	WORD $0x4e7dd421 // fadd.2d 1 [1 29]
+	WORD $0x4e7cd400 // fadd.2d 0 [0 28]
+	FSTPQ (F0, F1), 256(R24)
+	FLDPQ 192(R24), (F0, F1)
+	FLDPQ 224(R24), (F2, F3)
+	FMOVD (walk_solid+solid_centre+0)(R0), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	FMOVD (walk_solid+solid_centre+8)(R0), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	WORD $0x6e61dc2f // fmul.2d 15 [1 1]
+	WORD $0x6e60dc0e // fmul.2d 14 [0 0]
+	WORD $0x6e63dc67 // fmul.2d 7 [3 3]
+	WORD $0x6e62dc46 // fmul.2d 6 [2 2]
+	WORD $0x4e67d5ef // fadd.2d 15 [15 7]
+	WORD $0x4e66d5ce // fadd.2d 14 [14 6]
+	WORD $0x6e64dc27 // fmul.2d 7 [1 4]
+	WORD $0x6e64dc06 // fmul.2d 6 [0 4]
+	WORD $0x6e68dc6b // fmul.2d 11 [3 8]
+	WORD $0x6e68dc4a // fmul.2d 10 [2 8]
+	WORD $0x4e6bd4e7 // fadd.2d 7 [7 11]
+	WORD $0x4e6ad4c6 // fadd.2d 6 [6 10]
+	WORD $0x6e67dceb // fmul.2d 11 [7 7]
+	WORD $0x6e66dcca // fmul.2d 10 [6 6]
+	FMOVD (walk_solid+solid_clearance+0)(R0), F12
+	WORD $0x4ecc398c // zip1.2d 12 [12 12]
+	WORD $0x6e6cdded // fmul.2d 13 [15 12]
+	WORD $0x6e6cddcc // fmul.2d 12 [14 12]
+	WORD $0x4eedd56b // fsub.2d 11 [11 13]
+	WORD $0x4eecd54a // fsub.2d 10 [10 12]
+	WORD $0x6ee1f96b // fsqrt.2d 11 [11]
+	WORD $0x6ee1f94a // fsqrt.2d 10 [10]
+	WORD $0x4eebd4ed // fsub.2d 13 [7 11]
+	WORD $0x4eead4cc // fsub.2d 12 [6 10]
+	WORD $0x6e6ffdad // fdiv.2d 13 [13 15]
+	WORD $0x6e6efd8c // fdiv.2d 12 [12 14]
+	WORD $0x4e6bd4e7 // fadd.2d 7 [7 11]
+	WORD $0x4e6ad4c6 // fadd.2d 6 [6 10]
+	WORD $0x6e6ffcef // fdiv.2d 15 [7 15]
+	WORD $0x6e6efcce // fdiv.2d 14 [6 14]
+	FLDPQ 256(R24), (F28, F29)
+	WORD $0x6e7ddda7 // fmul.2d 7 [13 29]
+	WORD $0x6e7cdd86 // fmul.2d 6 [12 28]
+	FMOVQ 96(R20), F28
+	WORD $0x6e7ce5ab // fcmge.2d 11 [13 28]
+	WORD $0x6e7ce58a // fcmge.2d 10 [12 28]
+	FMOVD (walk_solid+solid_bottom+0)(R0), F16
+	WORD $0x4ed03a10 // zip1.2d 16 [16 16]
+	WORD $0x6e70e4f1 // fcmge.2d 17 [7 16]
+	WORD $0x6e70e4d0 // fcmge.2d 16 [6 16]
+	FMOVD (walk_solid+solid_top+0)(R0), F18
+	WORD $0x4ed23a52 // zip1.2d 18 [18 18]
+	WORD $0x6e67e647 // fcmge.2d 7 [18 7]
+	WORD $0x6e66e646 // fcmge.2d 6 [18 6]
+	WORD $0x4e271e27 // and 7 [17 7]
+	WORD $0x4e261e06 // and 6 [16 6]
+	WORD $0x4e271d67 // and 7 [11 7]
+	WORD $0x4e261d46 // and 6 [10 6]
+	FMOVD (walk_solid+solid_lid+0)(R0), F10
+	WORD $0x4eca394a // zip1.2d 10 [10 10]
+	FLDPQ 256(R24), (F28, F29)
+	WORD $0x6e7dfd4b // fdiv.2d 11 [10 29]
+	WORD $0x6e7cfd4a // fdiv.2d 10 [10 28]
+	WORD $0x6e61dda1 // fmul.2d 1 [13 1]
+	WORD $0x6e60dd80 // fmul.2d 0 [12 0]
+	WORD $0x4ee4d421 // fsub.2d 1 [1 4]
+	WORD $0x4ee4d400 // fsub.2d 0 [0 4]
+	FMOVQ 96(R20), F4
+	WORD $0x4ea0a8fb // cmlt0 27 [7]
+	WORD $0x6e641c3b // bsl 27 [1 4]
+	WORD $0x4ea0a8da // cmlt0 26 [6]
+	WORD $0x6e641c1a // bsl 26 [0 4]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	FSTPQ (F0, F1), 288(R24)
+	WORD $0x6e63dda1 // fmul.2d 1 [13 3]
+	WORD $0x6e62dd80 // fmul.2d 0 [12 2]
+	WORD $0x4ee8d421 // fsub.2d 1 [1 8]
+	WORD $0x4ee8d400 // fsub.2d 0 [0 8]
+	FMOVQ 96(R20), F2
+	WORD $0x4ea0a8fb // cmlt0 27 [7]
+	WORD $0x6e621c3b // bsl 27 [1 2]
+	WORD $0x4ea0a8da // cmlt0 26 [6]
+	WORD $0x6e621c1a // bsl 26 [0 2]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	FSTPQ (F0, F1), 320(R24)
+	FMOVQ 304(R20), F0
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a8fb // cmlt0 27 [7]
+	WORD $0x6e601f9b // bsl 27 [28 0]
+	WORD $0x4ea0a8da // cmlt0 26 [6]
+	WORD $0x6e601f9a // bsl 26 [28 0]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	FSTPQ (F0, F1), 352(R24)
+	WORD $0x6e6de561 // fcmge.2d 1 [11 13]
+	WORD $0x6e6ce540 // fcmge.2d 0 [10 12]
+	WORD $0x6e6be5e3 // fcmge.2d 3 [15 11]
+	WORD $0x6e6ae5c2 // fcmge.2d 2 [14 10]
+	WORD $0x4e231c21 // and 1 [1 3]
+	WORD $0x4e221c00 // and 0 [0 2]
+	FMOVQ 320(R20), F2
+	WORD $0x4ea0a821 // cmlt0 1 [1]
+	WORD $0x6e621d61 // bsl 1 [11 2]
+	WORD $0x4ea0a800 // cmlt0 0 [0]
+	WORD $0x6e621d40 // bsl 0 [10 2]
+	WORD $0x4ea0a8fb // cmlt0 27 [7]
+	WORD $0x6e611dbb // bsl 27 [13 1]
+	WORD $0x4ea0a8da // cmlt0 26 [6]
+	WORD $0x6e601d9a // bsl 26 [12 0]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	FMOVS (ring_sec+0)(R8), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4e617843 // fcvtl2 3 [2]
+	WORD $0x0e617842 // fcvtl 2 [2]
+	WORD $0x6e63dc21 // fmul.2d 1 [1 3]
+	WORD $0x6e62dc00 // fmul.2d 0 [0 2]
+	WORD $0x0e61681c // fcvtn 28 [0]
+	WORD $0x4e61683c // fcvtn2 28 [1]
+	WORD $0x4ebc1f80 // orr 0 [28 28]
+	WORD $0x6e231c63 // eor 3 [3 3]
+	WORD $0x6e221c42 // eor 2 [2 2]
+	WORD $0x0e61685c // fcvtn 28 [2]
+	WORD $0x4e61687c // fcvtn2 28 [3]
+	WORD $0x4ebc1f82 // orr 2 [28 28]
+	MOVD (walk_hits+8)(R0), R19
+	CMP $0x00, R19
+	BEQ skip34
+	FLDPQ 192(R24), (F2, F3)
+	FLDPQ 192(R24), (F28, F29)
+	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	FLDPQ 224(R24), (F4, F5)
+	FLDPQ 224(R24), (F28, F29)
+	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	WORD $0x4e65d463 // fadd.2d 3 [3 5]
+	WORD $0x4e64d442 // fadd.2d 2 [2 4]
+	FLDPQ 256(R24), (F4, F5)
+	FLDPQ 256(R24), (F28, F29)
+	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	WORD $0x4e65d463 // fadd.2d 3 [3 5]
+	WORD $0x4e64d442 // fadd.2d 2 [2 4]
+	FLDPQ 288(R24), (F4, F5)
+	FLDPQ 288(R24), (F28, F29)
+	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	FLDPQ 320(R24), (F8, F9)
+	FLDPQ 320(R24), (F28, F29)
+	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
+	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
+	WORD $0x4e69d4a5 // fadd.2d 5 [5 9]
+	WORD $0x4e68d484 // fadd.2d 4 [4 8]
+	FLDPQ 352(R24), (F8, F9)
+	FLDPQ 352(R24), (F28, F29)
+	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
+	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
+	WORD $0x4e69d4a5 // fadd.2d 5 [5 9]
+	WORD $0x4e68d484 // fadd.2d 4 [4 8]
+	WORD $0x6e65dc63 // fmul.2d 3 [3 5]
+	WORD $0x6e64dc42 // fmul.2d 2 [2 4]
+	WORD $0x6ee1f863 // fsqrt.2d 3 [3]
+	WORD $0x6ee1f842 // fsqrt.2d 2 [2]
+	FLDPQ 192(R24), (F4, F5)
+	FLDPQ 288(R24), (F28, F29)
+	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	FLDPQ 224(R24), (F8, F9)
+	FLDPQ 320(R24), (F28, F29)
+	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
+	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
+	WORD $0x4e69d4a5 // fadd.2d 5 [5 9]
+	WORD $0x4e68d484 // fadd.2d 4 [4 8]
+	FLDPQ 256(R24), (F8, F9)
+	FLDPQ 352(R24), (F28, F29)
+	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
+	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
+	WORD $0x4e69d4a5 // fadd.2d 5 [5 9]
+	WORD $0x4e68d484 // fadd.2d 4 [4 8]
+	WORD $0x6e63fca3 // fdiv.2d 3 [5 3]
+	WORD $0x6e62fc82 // fdiv.2d 2 [4 2]
+	WORD $0x0e61685c // fcvtn 28 [2]
+	WORD $0x4e61687c // fcvtn2 28 [3]
+	WORD $0x4ebc1f82 // orr 2 [28 28]
+
+skip34:
+	WORD $0x4eb61ec0 // orr 0 [22 22]
+	WORD $0x4ea01c01 // orr 1 [0 0]
+	FLDPQ 0(R9), (F28, F29)
+	WORD $0x6ebd6c21 // umin 1 [1 29]
+	WORD $0x6ebc6c00 // umin 0 [0 28]
+	MOVD (walk_hits+8)(R0), R19
+	CMP $0x00, R19
+	BEQ skip35
+	MOVD (walk_hits+0)(R0), R8
+	MOVD (walk_depth+0)(R0), R19
+	SUBS R19, R8
+	FLDPQ 0(R9), (F28, F29)
+	WORD $0x6ebd8c25 // cmeq 5 [1 29]
+	WORD $0x6ebc8c04 // cmeq 4 [0 28]
+	WORD $0x4eb41e82 // orr 2 [20 20]
+	WORD $0x4ea21c43 // orr 3 [2 2]
+	FMOVQ 80(R20), F28
+	WORD $0x4ebc1c63 // orr 3 [3 28]
+	WORD $0x4ebc1c42 // orr 2 [2 28]
+	ADD R8<<0, R9, R21
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x4ea0a8bb // cmlt0 27 [5]
+	WORD $0x6e631fbb // bsl 27 [29 3]
+	WORD $0x4ea0a89a // cmlt0 26 [4]
+	WORD $0x6e621f9a // bsl 26 [28 2]
+	WORD $0x4eba1f42 // orr 2 [26 26]
+	WORD $0x4ebb1f63 // orr 3 [27 27]
+	FSTPQ (F2, F3), 0(R21)
+
+skip35:
+	FSTPQ (F0, F1), 0(R9)
+
+skip32:
+	SUBW $1, R7, R25
+	ANDSW R25, R7, R7
+	BNE loop31
+	ADD $1, R3
+	MOVD (solid_lastGroup+0)(R2), R25
+	CMP R25, R3
+	BLE loop30
+	RET
+
+TEXT ·drawPrismNEON(SB), NOSPLIT, $96-8
+	MOVD $constants<>(SB), R20
+	MOVD w+0(FP), R0
+	EORW R1, R1
+	ADD $(walk_scratch+0), R0, R2
+	SUBS R2, R1
+	ANDSW $0x3f, R1
+	ADD $(walk_solid+0), R0, R2
+	MOVD (solid_firstGroup+0)(R2), R3
+
+loop36:
+	MOVD R3, R6
+	MOVD (walk_groups+8)(R0), R19
+	SUBS R19, R6
+	CSEL LT, R3, R6, R6
+	LSL $0x05, R6
+	MOVD (walk_groups+0)(R0), R7
+	ADD R6<<1, R7, R22
+	FMOVQ 0(R22), F28
+	WORD $0x4e617b87 // fcvtl2 7 [28]
+	WORD $0x0e617b86 // fcvtl 6 [28]
+	FMOVQ 32(R22), F28
+	WORD $0x4e617b81 // fcvtl2 1 [28]
+	WORD $0x0e617b80 // fcvtl 0 [28]
+	FMOVD (walk_solid+solid_axes+0)(R0), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	WORD $0x6e67dd09 // fmul.2d 9 [8 7]
+	WORD $0x6e66dd08 // fmul.2d 8 [8 6]
+	FMOVD (walk_solid+solid_axes+24)(R0), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	WORD $0x6e61dc85 // fmul.2d 5 [4 1]
+	WORD $0x6e60dc84 // fmul.2d 4 [4 0]
+	WORD $0x4e65d529 // fadd.2d 9 [9 5]
+	WORD $0x4e64d508 // fadd.2d 8 [8 4]
+	ADD R1<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FSTPQ (F8, F9), 0(R23)
+	FMOVD (walk_solid+solid_axes+8)(R0), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	WORD $0x6e67dd09 // fmul.2d 9 [8 7]
+	WORD $0x6e66dd08 // fmul.2d 8 [8 6]
+	FMOVD (walk_solid+solid_axes+32)(R0), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	WORD $0x6e61dc85 // fmul.2d 5 [4 1]
+	WORD $0x6e60dc84 // fmul.2d 4 [4 0]
+	WORD $0x4e65d529 // fadd.2d 9 [9 5]
+	WORD $0x4e64d508 // fadd.2d 8 [8 4]
+	FSTPQ (F8, F9), 32(R23)
+	FMOVD (walk_solid+solid_axes+16)(R0), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	WORD $0x6e67dd07 // fmul.2d 7 [8 7]
+	WORD $0x6e66dd06 // fmul.2d 6 [8 6]
+	FMOVD (walk_solid+solid_axes+40)(R0), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	WORD $0x6e61dd01 // fmul.2d 1 [8 1]
+	WORD $0x6e60dd00 // fmul.2d 0 [8 0]
+	WORD $0x4e61d4e7 // fadd.2d 7 [7 1]
+	WORD $0x4e60d4c6 // fadd.2d 6 [6 0]
+	FSTPQ (F6, F7), 64(R23)
+	MOVD (walk_groups+0)(R0), R7
+	ADD R6<<1, R7, R24
+	FMOVQ 16(R24), F28
+	WORD $0x4e617b87 // fcvtl2 7 [28]
+	WORD $0x0e617b86 // fcvtl 6 [28]
+	FMOVQ 48(R24), F28
+	WORD $0x4e617b81 // fcvtl2 1 [28]
+	WORD $0x0e617b80 // fcvtl 0 [28]
+	FMOVD (walk_solid+solid_axes+0)(R0), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	WORD $0x6e67dd09 // fmul.2d 9 [8 7]
+	WORD $0x6e66dd08 // fmul.2d 8 [8 6]
+	FMOVD (walk_solid+solid_axes+24)(R0), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	WORD $0x6e61dc85 // fmul.2d 5 [4 1]
+	WORD $0x6e60dc84 // fmul.2d 4 [4 0]
+	WORD $0x4e65d529 // fadd.2d 9 [9 5]
+	WORD $0x4e64d508 // fadd.2d 8 [8 4]
+	FSTPQ (F8, F9), 96(R23)
+	FMOVD (walk_solid+solid_axes+8)(R0), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	WORD $0x6e67dd09 // fmul.2d 9 [8 7]
+	WORD $0x6e66dd08 // fmul.2d 8 [8 6]
+	FMOVD (walk_solid+solid_axes+32)(R0), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	WORD $0x6e61dc85 // fmul.2d 5 [4 1]
+	WORD $0x6e60dc84 // fmul.2d 4 [4 0]
+	WORD $0x4e65d529 // fadd.2d 9 [9 5]
+	WORD $0x4e64d508 // fadd.2d 8 [8 4]
+	FSTPQ (F8, F9), 128(R23)
+	FMOVD (walk_solid+solid_axes+16)(R0), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	WORD $0x6e67dd07 // fmul.2d 7 [8 7]
+	WORD $0x6e66dd06 // fmul.2d 6 [8 6]
+	FMOVD (walk_solid+solid_axes+40)(R0), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	WORD $0x6e61dd01 // fmul.2d 1 [8 1]
+	WORD $0x6e60dd00 // fmul.2d 0 [8 0]
+	WORD $0x4e61d4e7 // fadd.2d 7 [7 1]
+	WORD $0x4e60d4c6 // fadd.2d 6 [6 0]
+	FSTPQ (F6, F7), 160(R23)
+	MOVD (walk_rings+8)(R0), R19
+	MUL R19, R6
+	MOVD (walk_depth+0)(R0), R19
+	ADD R19, R6
+	MOVWU (solid_rings+0)(R2), R7
+
+loop37:
+	RBITW R7, R8
+	CLZW R8, R8
+	LSLW $0x04, R8
+	ADD R8<<1, R6, R9
+	FMOVS (solid_distance+0)(R2), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	FLDPQ 0(R9), (F28, F29)
+	WORD $0x6ea6e7a7 // fcmgt 7 [29 6]
+	WORD $0x6ea6e786 // fcmgt 6 [28 6]
+	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 112(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R10
+	TSTW R10, R10
+	MOVD (walk_rings+0)(R0), R10
+	ADD R8<<0, R10, R8
+	BEQ skip38
+	FMOVS (ring_tan+0)(R8), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4e6178c7 // fcvtl2 7 [6]
+	WORD $0x0e6178c6 // fcvtl 6 [6]
+	FMOVD (walk_solid+solid_axes+48)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	WORD $0x6e67dc01 // fmul.2d 1 [0 7]
+	WORD $0x6e66dc00 // fmul.2d 0 [0 6]
+	ADD R1<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x4e7dd421 // fadd.2d 1 [1 29]
+	WORD $0x4e7cd400 // fadd.2d 0 [0 28]
+	FSTPQ (F0, F1), 192(R21)
+	FMOVD (walk_solid+solid_axes+56)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	WORD $0x6e67dc01 // fmul.2d 1 [0 7]
+	WORD $0x6e66dc00 // fmul.2d 0 [0 6]
+	FLDPQ 32(R21), (F28, F29)
+	WORD $0x4e7dd421 // fadd.2d 1 [1 29]
+	WORD $0x4e7cd400 // fadd.2d 0 [0 28]
+	FSTPQ (F0, F1), 224(R21)
+	FMOVD (walk_solid+solid_axes+64)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	WORD $0x6e67dc07 // fmul.2d 7 [0 7]
+	WORD $0x6e66dc06 // fmul.2d 6 [0 6]
+	FLDPQ 64(R21), (F28, F29)
+	WORD $0x4e7dd4e7 // fadd.2d 7 [7 29]
+	WORD $0x4e7cd4c6 // fadd.2d 6 [6 28]
+	FSTPQ (F6, F7), 256(R21)
+	FLDPQ 192(R21), (F6, F7)
+	FLDPQ 192(R21), (F28, F29)
+	WORD $0x6e7ddce7 // fmul.2d 7 [7 29]
+	WORD $0x6e7cdcc6 // fmul.2d 6 [6 28]
+	FLDPQ 224(R21), (F0, F1)
+	FLDPQ 224(R21), (F28, F29)
+	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
+	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	WORD $0x4e61d4e7 // fadd.2d 7 [7 1]
+	WORD $0x4e60d4c6 // fadd.2d 6 [6 0]
+	FSTPQ (F6, F7), 448(R21)
+	FMOVQ 320(R20), F6
+	FMOVD (walk_solid+solid_bottom+0)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	FLDPQ 256(R21), (F28, F29)
+	WORD $0x6e7dfc01 // fdiv.2d 1 [0 29]
+	WORD $0x6e7cfc00 // fdiv.2d 0 [0 28]
+	FSTPQ (F0, F1), 384(R21)
+	FMOVQ 304(R20), F0
+	FMOVD (walk_solid+solid_top+0)(R0), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	FLDPQ 256(R21), (F28, F29)
+	WORD $0x6e7dfd09 // fdiv.2d 9 [8 29]
+	WORD $0x6e7cfd08 // fdiv.2d 8 [8 28]
+	FSTPQ (F8, F9), 416(R21)
+	FMOVQ 304(R20), F8
+	ADD $(walk_solid+0), R0, R10
+	MOVD (solid_corners+0)(R10), R11
+	MOVD (solid_corners+8)(R10), R10
+	LSL $4, R10, R10
+	ADD R10<<0, R11, R10
+	ADD $(0-16), R10, R10
+	WORD $0x4ea61cc7 // orr 7 [6 6]
+	WORD $0x4ea01c01 // orr 1 [0 0]
+	WORD $0x4ea81d09 // orr 9 [8 8]
+
+loop39:
+	FMOVD 8(R11), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	ADD R1<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 192(R22), (F28, F29)
+	WORD $0x6e7ddc85 // fmul.2d 5 [4 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	FMOVD 0(R11), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	FLDPQ 224(R22), (F28, F29)
+	WORD $0x6e7ddc43 // fmul.2d 3 [2 29]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	WORD $0x4ee3d4a5 // fsub.2d 5 [5 3]
+	WORD $0x4ee2d484 // fsub.2d 4 [4 2]
+	FMOVD 24(R11), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	FLDPQ 192(R22), (F28, F29)
+	WORD $0x6e7ddc43 // fmul.2d 3 [2 29]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	FMOVD 16(R11), F10
+	WORD $0x4eca394a // zip1.2d 10 [10 10]
+	FLDPQ 224(R22), (F28, F29)
+	WORD $0x6e7ddd4b // fmul.2d 11 [10 29]
+	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
+	WORD $0x4eebd463 // fsub.2d 3 [3 11]
+	WORD $0x4eead442 // fsub.2d 2 [2 10]
+	FMOVQ 96(R20), F28
+	WORD $0x6ee5e78b // fcmgt.2d 11 [28 5]
+	WORD $0x6ee4e78a // fcmgt.2d 10 [28 4]
+	FMOVQ 96(R20), F28
+	WORD $0x6ee3e78d // fcmgt.2d 13 [28 3]
+	WORD $0x6ee2e78c // fcmgt.2d 12 [28 2]
+	WORD $0x6e2d1d6b // eor 11 [11 13]
+	WORD $0x6e2c1d4a // eor 10 [10 12]
+	WORD $0x4ee3d4a3 // fsub.2d 3 [5 3]
+	WORD $0x4ee2d482 // fsub.2d 2 [4 2]
+	WORD $0x6e63fca5 // fdiv.2d 5 [5 3]
+	WORD $0x6e62fc84 // fdiv.2d 4 [4 2]
+	FMOVD 16(R11), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	FMOVD 0(R11), F12
+	WORD $0x4ecc398c // zip1.2d 12 [12 12]
+	WORD $0x4eecd442 // fsub.2d 2 [2 12]
+	WORD $0x6e65dc43 // fmul.2d 3 [2 5]
+	WORD $0x6e64dc42 // fmul.2d 2 [2 4]
+	FMOVD 0(R11), F12
+	WORD $0x4ecc398c // zip1.2d 12 [12 12]
+	WORD $0x4e6cd463 // fadd.2d 3 [3 12]
+	WORD $0x4e6cd442 // fadd.2d 2 [2 12]
+	FMOVD 24(R11), F12
+	WORD $0x4ecc398c // zip1.2d 12 [12 12]
+	FMOVD 8(R11), F14
+	WORD $0x4ece39ce // zip1.2d 14 [14 14]
+	WORD $0x4eeed58c // fsub.2d 12 [12 14]
+	WORD $0x6e65dd85 // fmul.2d 5 [12 5]
+	WORD $0x6e64dd84 // fmul.2d 4 [12 4]
+	FMOVD 8(R11), F12
+	WORD $0x4ecc398c // zip1.2d 12 [12 12]
+	WORD $0x4e6cd4a5 // fadd.2d 5 [5 12]
+	WORD $0x4e6cd484 // fadd.2d 4 [4 12]
+	FLDPQ 192(R22), (F28, F29)
+	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	FLDPQ 224(R22), (F28, F29)
+	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	WORD $0x4e65d465 // fadd.2d 5 [3 5]
+	WORD $0x4e64d444 // fadd.2d 4 [2 4]
+	FLDPQ 448(R22), (F28, F29)
+	WORD $0x6e7dfca5 // fdiv.2d 5 [5 29]
+	WORD $0x6e7cfc84 // fdiv.2d 4 [4 28]
+	FLDPQ 384(R22), (F28, F29)
+	WORD $0x6ee5e7a3 // fcmgt.2d 3 [29 5]
+	WORD $0x6ee4e782 // fcmgt.2d 2 [28 4]
+	WORD $0x4e231d63 // and 3 [11 3]
+	WORD $0x4e221d42 // and 2 [10 2]
+	FMOVQ 336(R20), F28
+	WORD $0x6e7cdc2d // fmul.2d 13 [1 28]
+	WORD $0x6e7cdc0c // fmul.2d 12 [0 28]
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e611dbb // bsl 27 [13 1]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e601d9a // bsl 26 [12 0]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	FLDPQ 416(R22), (F28, F29)
+	WORD $0x6ee5e7a3 // fcmgt.2d 3 [29 5]
+	WORD $0x6ee4e782 // fcmgt.2d 2 [28 4]
+	WORD $0x4e231d63 // and 3 [11 3]
+	WORD $0x4e221d42 // and 2 [10 2]
+	FMOVQ 336(R20), F28
+	WORD $0x6e7cdd2d // fmul.2d 13 [9 28]
+	WORD $0x6e7cdd0c // fmul.2d 12 [8 28]
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e691dbb // bsl 27 [13 9]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e681d9a // bsl 26 [12 8]
+	WORD $0x4eba1f48 // orr 8 [26 26]
+	WORD $0x4ebb1f69 // orr 9 [27 27]
+	FLDPQ 256(R22), (F28, F29)
+	WORD $0x6e7ddca3 // fmul.2d 3 [5 29]
+	WORD $0x6e7cdc82 // fmul.2d 2 [4 28]
+	FMOVQ 96(R20), F28
+	WORD $0x6e7ce4ad // fcmge.2d 13 [5 28]
+	WORD $0x6e7ce48c // fcmge.2d 12 [4 28]
+	FMOVD (walk_solid+solid_bottom+0)(R0), F14
+	WORD $0x4ece39ce // zip1.2d 14 [14 14]
+	WORD $0x6e6ee46f // fcmge.2d 15 [3 14]
+	WORD $0x6e6ee44e // fcmge.2d 14 [2 14]
+	FMOVD (walk_solid+solid_top+0)(R0), F16
+	WORD $0x4ed03a10 // zip1.2d 16 [16 16]
+	WORD $0x6e63e603 // fcmge.2d 3 [16 3]
+	WORD $0x6e62e602 // fcmge.2d 2 [16 2]
+	WORD $0x4e231de3 // and 3 [15 3]
+	WORD $0x4e221dc2 // and 2 [14 2]
+	WORD $0x4e231da3 // and 3 [13 3]
+	WORD $0x4e221d82 // and 2 [12 2]
+	WORD $0x4e231d63 // and 3 [11 3]
+	WORD $0x4e221d42 // and 2 [10 2]
+	FMOVD 24(R11), F10
+	WORD $0x4eca394a // zip1.2d 10 [10 10]
+	FMOVD 8(R11), F12
+	WORD $0x4ecc398c // zip1.2d 12 [12 12]
+	WORD $0x4eecd54a // fsub.2d 10 [10 12]
+	FMOVD 0(R11), F12
+	WORD $0x4ecc398c // zip1.2d 12 [12 12]
+	FMOVD 16(R11), F14
+	WORD $0x4ece39ce // zip1.2d 14 [14 14]
+	WORD $0x4eeed58c // fsub.2d 12 [12 14]
+	WORD $0x6ee5e4ef // fcmgt.2d 15 [7 5]
+	WORD $0x6ee4e4ce // fcmgt.2d 14 [6 4]
+	WORD $0x4e2f1c63 // and 3 [3 15]
+	WORD $0x4e2e1c42 // and 2 [2 14]
+	FLDPQ 288(R22), (F14, F15)
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e6f1d5b // bsl 27 [10 15]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e6e1d5a // bsl 26 [10 14]
+	WORD $0x4eba1f4a // orr 10 [26 26]
+	WORD $0x4ebb1f6b // orr 11 [27 27]
+	FSTPQ (F10, F11), 288(R22)
+	FLDPQ 320(R22), (F10, F11)
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e6b1d9b // bsl 27 [12 11]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e6a1d9a // bsl 26 [12 10]
+	WORD $0x4eba1f4a // orr 10 [26 26]
+	WORD $0x4ebb1f6b // orr 11 [27 27]
+	FSTPQ (F10, F11), 320(R22)
+	FLDPQ 352(R22), (F10, F11)
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e6b1f9b // bsl 27 [28 11]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e6a1f9a // bsl 26 [28 10]
+	WORD $0x4eba1f4a // orr 10 [26 26]
+	WORD $0x4ebb1f6b // orr 11 [27 27]
+	FSTPQ (F10, F11), 352(R22)
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e671cbb // bsl 27 [5 7]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e661c9a // bsl 26 [4 6]
+	WORD $0x4eba1f46 // orr 6 [26 26]
+	WORD $0x4ebb1f67 // orr 7 [27 27]
+	ADD $0x10, R11
+	CMP R10, R11
+	BLO loop39
+	FLDPQ 384(R22), (F4, F5)
+	FMOVQ 96(R20), F28
+	WORD $0x6ee1e781 // fcmgt.2d 1 [28 1]
+	WORD $0x6ee0e780 // fcmgt.2d 0 [28 0]
+	FMOVQ 96(R20), F28
+	WORD $0x6e7ce4a3 // fcmge.2d 3 [5 28]
+	WORD $0x6e7ce482 // fcmge.2d 2 [4 28]
+	WORD $0x4e231c21 // and 1 [1 3]
+	WORD $0x4e221c00 // and 0 [0 2]
+	WORD $0x6ee5e4e3 // fcmgt.2d 3 [7 5]
+	WORD $0x6ee4e4c2 // fcmgt.2d 2 [6 4]
+	WORD $0x4e231c21 // and 1 [1 3]
+	WORD $0x4e221c00 // and 0 [0 2]
+	FLDPQ 288(R22), (F2, F3)
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a83b // cmlt0 27 [1]
+	WORD $0x6e631f9b // bsl 27 [28 3]
+	WORD $0x4ea0a81a // cmlt0 26 [0]
+	WORD $0x6e621f9a // bsl 26 [28 2]
+	WORD $0x4eba1f42 // orr 2 [26 26]
+	WORD $0x4ebb1f63 // orr 3 [27 27]
+	FSTPQ (F2, F3), 288(R22)
+	FLDPQ 320(R22), (F2, F3)
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a83b // cmlt0 27 [1]
+	WORD $0x6e631f9b // bsl 27 [28 3]
+	WORD $0x4ea0a81a // cmlt0 26 [0]
+	WORD $0x6e621f9a // bsl 26 [28 2]
+	WORD $0x4eba1f42 // orr 2 [26 26]
+	WORD $0x4ebb1f63 // orr 3 [27 27]
+	FSTPQ (F2, F3), 320(R22)
+	FLDPQ 352(R22), (F2, F3)
+	FMOVQ 304(R20), F28
+	WORD $0x4ea0a83b // cmlt0 27 [1]
+	WORD $0x6e631f9b // bsl 27 [28 3]
+	WORD $0x4ea0a81a // cmlt0 26 [0]
+	WORD $0x6e621f9a // bsl 26 [28 2]
+	WORD $0x4eba1f42 // orr 2 [26 26]
+	WORD $0x4ebb1f63 // orr 3 [27 27]
+	FSTPQ (F2, F3), 352(R22)
+	WORD $0x4ea0a83b // cmlt0 27 [1]
+	WORD $0x6e671cbb // bsl 27 [5 7]
+	WORD $0x4ea0a81a // cmlt0 26 [0]
+	WORD $0x6e661c9a // bsl 26 [4 6]
+	WORD $0x4eba1f46 // orr 6 [26 26]
+	WORD $0x4ebb1f67 // orr 7 [27 27]
+	FLDPQ 416(R22), (F0, F1)
+	FMOVQ 96(R20), F28
+	WORD $0x6ee9e789 // fcmgt.2d 9 [28 9]
+	WORD $0x6ee8e788 // fcmgt.2d 8 [28 8]
+	FMOVQ 96(R20), F28
+	WORD $0x6e7ce425 // fcmge.2d 5 [1 28]
+	WORD $0x6e7ce404 // fcmge.2d 4 [0 28]
+	WORD $0x4e251d29 // and 9 [9 5]
+	WORD $0x4e241d08 // and 8 [8 4]
+	WORD $0x6ee1e4e5 // fcmgt.2d 5 [7 1]
+	WORD $0x6ee0e4c4 // fcmgt.2d 4 [6 0]
+	WORD $0x4e251d29 // and 9 [9 5]
+	WORD $0x4e241d08 // and 8 [8 4]
+	FLDPQ 288(R22), (F4, F5)
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a93b // cmlt0 27 [9]
+	WORD $0x6e651f9b // bsl 27 [28 5]
+	WORD $0x4ea0a91a // cmlt0 26 [8]
+	WORD $0x6e641f9a // bsl 26 [28 4]
+	WORD $0x4eba1f44 // orr 4 [26 26]
+	WORD $0x4ebb1f65 // orr 5 [27 27]
+	FSTPQ (F4, F5), 288(R22)
+	FLDPQ 320(R22), (F4, F5)
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a93b // cmlt0 27 [9]
+	WORD $0x6e651f9b // bsl 27 [28 5]
+	WORD $0x4ea0a91a // cmlt0 26 [8]
+	WORD $0x6e641f9a // bsl 26 [28 4]
+	WORD $0x4eba1f44 // orr 4 [26 26]
+	WORD $0x4ebb1f65 // orr 5 [27 27]
+	FSTPQ (F4, F5), 320(R22)
+	FLDPQ 352(R22), (F4, F5)
+	FMOVQ 304(R20), F28
+	WORD $0x4ea0a93b // cmlt0 27 [9]
+	WORD $0x6e651f9b // bsl 27 [28 5]
+	WORD $0x4ea0a91a // cmlt0 26 [8]
+	WORD $0x6e641f9a // bsl 26 [28 4]
+	WORD $0x4eba1f44 // orr 4 [26 26]
+	WORD $0x4ebb1f65 // orr 5 [27 27]
+	FSTPQ (F4, F5), 352(R22)
+	WORD $0x4ea0a93b // cmlt0 27 [9]
+	WORD $0x6e671c3b // bsl 27 [1 7]
+	WORD $0x4ea0a91a // cmlt0 26 [8]
+	WORD $0x6e661c1a // bsl 26 [0 6]
+	WORD $0x4eba1f46 // orr 6 [26 26]
+	WORD $0x4ebb1f67 // orr 7 [27 27]
+	FMOVS (ring_sec+0)(R8), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4e617801 // fcvtl2 1 [0]
+	WORD $0x0e617800 // fcvtl 0 [0]
+	WORD $0x6e61dce7 // fmul.2d 7 [7 1]
+	WORD $0x6e60dcc6 // fmul.2d 6 [6 0]
+	WORD $0x0e6168dc // fcvtn 28 [6]
+	WORD $0x4e6168fc // fcvtn2 28 [7]
+	WORD $0x4ebc1f94 // orr 20 [28 28]
+	WORD $0x6e271ce7 // eor 7 [7 7]
+	WORD $0x6e261cc6 // eor 6 [6 6]
+	WORD $0x0e6168dc // fcvtn 28 [6]
+	WORD $0x4e6168fc // fcvtn2 28 [7]
+	WORD $0x4ebc1f92 // orr 18 [28 28]
+	MOVD (walk_hits+8)(R0), R19
+	CMP $0x00, R19
+	BEQ skip40
+	FLDPQ 192(R22), (F6, F7)
+	FLDPQ 192(R22), (F28, F29)
+	WORD $0x6e7ddce7 // fmul.2d 7 [7 29]
+	WORD $0x6e7cdcc6 // fmul.2d 6 [6 28]
+	FLDPQ 224(R22), (F0, F1)
+	FLDPQ 224(R22), (F28, F29)
+	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
+	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	WORD $0x4e61d4e7 // fadd.2d 7 [7 1]
+	WORD $0x4e60d4c6 // fadd.2d 6 [6 0]
+	FLDPQ 256(R22), (F0, F1)
+	FLDPQ 256(R22), (F28, F29)
+	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
+	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	WORD $0x4e61d4e7 // fadd.2d 7 [7 1]
+	WORD $0x4e60d4c6 // fadd.2d 6 [6 0]
+	FLDPQ 288(R22), (F0, F1)
+	FLDPQ 288(R22), (F28, F29)
+	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
+	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	FLDPQ 320(R22), (F8, F9)
+	FLDPQ 320(R22), (F28, F29)
+	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
+	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
+	WORD $0x4e69d421 // fadd.2d 1 [1 9]
+	WORD $0x4e68d400 // fadd.2d 0 [0 8]
+	FLDPQ 352(R22), (F8, F9)
+	FLDPQ 352(R22), (F28, F29)
+	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
+	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
+	WORD $0x4e69d421 // fadd.2d 1 [1 9]
+	WORD $0x4e68d400 // fadd.2d 0 [0 8]
+	WORD $0x6e61dce7 // fmul.2d 7 [7 1]
+	WORD $0x6e60dcc6 // fmul.2d 6 [6 0]
+	WORD $0x6ee1f8e7 // fsqrt.2d 7 [7]
+	WORD $0x6ee1f8c6 // fsqrt.2d 6 [6]
+	FLDPQ 192(R22), (F0, F1)
+	FLDPQ 288(R22), (F28, F29)
+	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
+	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	FLDPQ 224(R22), (F8, F9)
+	FLDPQ 320(R22), (F28, F29)
+	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
+	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
+	WORD $0x4e69d421 // fadd.2d 1 [1 9]
+	WORD $0x4e68d400 // fadd.2d 0 [0 8]
+	FLDPQ 256(R22), (F8, F9)
+	FLDPQ 352(R22), (F28, F29)
+	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
+	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
+	WORD $0x4e69d421 // fadd.2d 1 [1 9]
+	WORD $0x4e68d400 // fadd.2d 0 [0 8]
+	WORD $0x6e67fc27 // fdiv.2d 7 [1 7]
+	WORD $0x6e66fc06 // fdiv.2d 6 [0 6]
+	WORD $0x0e6168dc // fcvtn 28 [6]
+	WORD $0x4e6168fc // fcvtn2 28 [7]
+	WORD $0x4ebc1f86 // orr 6 [28 28]
+	WORD $0x4ea61cd2 // orr 18 [6 6]
+
+skip40:
+	FMOVS (ring_tan+0)(R8), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4e6178c7 // fcvtl2 7 [6]
+	WORD $0x0e6178c6 // fcvtl 6 [6]
+	FMOVD (walk_solid+solid_axes+48)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	WORD $0x6e67dc01 // fmul.2d 1 [0 7]
+	WORD $0x6e66dc00 // fmul.2d 0 [0 6]
+	ADD R1<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 96(R23), (F28, F29)
+	WORD $0x4e7dd421 // fadd.2d 1 [1 29]
+	WORD $0x4e7cd400 // fadd.2d 0 [0 28]
+	FSTPQ (F0, F1), 192(R23)
+	FMOVD (walk_solid+solid_axes+56)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	WORD $0x6e67dc01 // fmul.2d 1 [0 7]
+	WORD $0x6e66dc00 // fmul.2d 0 [0 6]
+	FLDPQ 128(R23), (F28, F29)
+	WORD $0x4e7dd421 // fadd.2d 1 [1 29]
+	WORD $0x4e7cd400 // fadd.2d 0 [0 28]
+	FSTPQ (F0, F1), 224(R23)
+	FMOVD (walk_solid+solid_axes+64)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	WORD $0x6e67dc07 // fmul.2d 7 [0 7]
+	WORD $0x6e66dc06 // fmul.2d 6 [0 6]
+	FLDPQ 160(R23), (F28, F29)
+	WORD $0x4e7dd4e7 // fadd.2d 7 [7 29]
+	WORD $0x4e7cd4c6 // fadd.2d 6 [6 28]
+	FSTPQ (F6, F7), 256(R23)
+	FLDPQ 192(R23), (F6, F7)
+	FLDPQ 192(R23), (F28, F29)
+	WORD $0x6e7ddce7 // fmul.2d 7 [7 29]
+	WORD $0x6e7cdcc6 // fmul.2d 6 [6 28]
+	FLDPQ 224(R23), (F0, F1)
+	FLDPQ 224(R23), (F28, F29)
+	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
+	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	WORD $0x4e61d4e7 // fadd.2d 7 [7 1]
+	WORD $0x4e60d4c6 // fadd.2d 6 [6 0]
+	FSTPQ (F6, F7), 448(R23)
+	FMOVQ 320(R20), F6
+	FMOVD (walk_solid+solid_bottom+0)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	FLDPQ 256(R23), (F28, F29)
+	WORD $0x6e7dfc01 // fdiv.2d 1 [0 29]
+	WORD $0x6e7cfc00 // fdiv.2d 0 [0 28]
+	FSTPQ (F0, F1), 384(R23)
+	FMOVQ 304(R20), F0
+	FMOVD (walk_solid+solid_top+0)(R0), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	FLDPQ 256(R23), (F28, F29)
+	WORD $0x6e7dfd09 // fdiv.2d 9 [8 29]
+	WORD $0x6e7cfd08 // fdiv.2d 8 [8 28]
+	FSTPQ (F8, F9), 416(R23)
+	FMOVQ 304(R20), F8
+	ADD $(walk_solid+0), R0, R10
+	MOVD (solid_corners+0)(R10), R11
+	MOVD (solid_corners+8)(R10), R10
+	LSL $4, R10, R10
+	ADD R10<<0, R11, R10
+	ADD $(0-16), R10, R10
+	WORD $0x4ea61cc7 // orr 7 [6 6]
+	WORD $0x4ea01c01 // orr 1 [0 0]
+	WORD $0x4ea81d09 // orr 9 [8 8]
+
+loop41:
+	FMOVD 8(R11), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	ADD R1<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 192(R24), (F28, F29)
+	WORD $0x6e7ddc85 // fmul.2d 5 [4 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	FMOVD 0(R11), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	FLDPQ 224(R24), (F28, F29)
+	WORD $0x6e7ddc43 // fmul.2d 3 [2 29]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	WORD $0x4ee3d4a5 // fsub.2d 5 [5 3]
+	WORD $0x4ee2d484 // fsub.2d 4 [4 2]
+	FMOVD 24(R11), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	FLDPQ 192(R24), (F28, F29)
+	WORD $0x6e7ddc43 // fmul.2d 3 [2 29]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	FMOVD 16(R11), F10
+	WORD $0x4eca394a // zip1.2d 10 [10 10]
+	FLDPQ 224(R24), (F28, F29)
+	WORD $0x6e7ddd4b // fmul.2d 11 [10 29]
+	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
+	WORD $0x4eebd463 // fsub.2d 3 [3 11]
+	WORD $0x4eead442 // fsub.2d 2 [2 10]
+	FMOVQ 96(R20), F28
+	WORD $0x6ee5e78b // fcmgt.2d 11 [28 5]
+	WORD $0x6ee4e78a // fcmgt.2d 10 [28 4]
+	FMOVQ 96(R20), F28
+	WORD $0x6ee3e78d // fcmgt.2d 13 [28 3]
+	WORD $0x6ee2e78c // fcmgt.2d 12 [28 2]
+	WORD $0x6e2d1d6b // eor 11 [11 13]
+	WORD $0x6e2c1d4a // eor 10 [10 12]
+	WORD $0x4ee3d4a3 // fsub.2d 3 [5 3]
+	WORD $0x4ee2d482 // fsub.2d 2 [4 2]
+	WORD $0x6e63fca5 // fdiv.2d 5 [5 3]
+	WORD $0x6e62fc84 // fdiv.2d 4 [4 2]
+	FMOVD 16(R11), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	FMOVD 0(R11), F12
+	WORD $0x4ecc398c // zip1.2d 12 [12 12]
+	WORD $0x4eecd442 // fsub.2d 2 [2 12]
+	WORD $0x6e65dc43 // fmul.2d 3 [2 5]
+	WORD $0x6e64dc42 // fmul.2d 2 [2 4]
+	FMOVD 0(R11), F12
+	WORD $0x4ecc398c // zip1.2d 12 [12 12]
+	WORD $0x4e6cd463 // fadd.2d 3 [3 12]
+	WORD $0x4e6cd442 // fadd.2d 2 [2 12]
+	FMOVD 24(R11), F12
+	WORD $0x4ecc398c // zip1.2d 12 [12 12]
+	FMOVD 8(R11), F14
+	WORD $0x4ece39ce // zip1.2d 14 [14 14]
+	WORD $0x4eeed58c // fsub.2d 12 [12 14]
+	WORD $0x6e65dd85 // fmul.2d 5 [12 5]
+	WORD $0x6e64dd84 // fmul.2d 4 [12 4]
+	FMOVD 8(R11), F12
+	WORD $0x4ecc398c // zip1.2d 12 [12 12]
+	WORD $0x4e6cd4a5 // fadd.2d 5 [5 12]
+	WORD $0x4e6cd484 // fadd.2d 4 [4 12]
+	FLDPQ 192(R24), (F28, F29)
+	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	FLDPQ 224(R24), (F28, F29)
+	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	WORD $0x4e65d465 // fadd.2d 5 [3 5]
+	WORD $0x4e64d444 // fadd.2d 4 [2 4]
+	FLDPQ 448(R24), (F28, F29)
+	WORD $0x6e7dfca5 // fdiv.2d 5 [5 29]
+	WORD $0x6e7cfc84 // fdiv.2d 4 [4 28]
+	FLDPQ 384(R24), (F28, F29)
+	WORD $0x6ee5e7a3 // fcmgt.2d 3 [29 5]
+	WORD $0x6ee4e782 // fcmgt.2d 2 [28 4]
+	WORD $0x4e231d63 // and 3 [11 3]
+	WORD $0x4e221d42 // and 2 [10 2]
+	FMOVQ 336(R20), F28
+	WORD $0x6e7cdc2d // fmul.2d 13 [1 28]
+	WORD $0x6e7cdc0c // fmul.2d 12 [0 28]
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e611dbb // bsl 27 [13 1]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e601d9a // bsl 26 [12 0]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	FLDPQ 416(R24), (F28, F29)
+	WORD $0x6ee5e7a3 // fcmgt.2d 3 [29 5]
+	WORD $0x6ee4e782 // fcmgt.2d 2 [28 4]
+	WORD $0x4e231d63 // and 3 [11 3]
+	WORD $0x4e221d42 // and 2 [10 2]
+	FMOVQ 336(R20), F28
+	WORD $0x6e7cdd2d // fmul.2d 13 [9 28]
+	WORD $0x6e7cdd0c // fmul.2d 12 [8 28]
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e691dbb // bsl 27 [13 9]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e681d9a // bsl 26 [12 8]
+	WORD $0x4eba1f48 // orr 8 [26 26]
+	WORD $0x4ebb1f69 // orr 9 [27 27]
+	FLDPQ 256(R24), (F28, F29)
+	WORD $0x6e7ddca3 // fmul.2d 3 [5 29]
+	WORD $0x6e7cdc82 // fmul.2d 2 [4 28]
+	FMOVQ 96(R20), F28
+	WORD $0x6e7ce4ad // fcmge.2d 13 [5 28]
+	WORD $0x6e7ce48c // fcmge.2d 12 [4 28]
+	FMOVD (walk_solid+solid_bottom+0)(R0), F14
+	WORD $0x4ece39ce // zip1.2d 14 [14 14]
+	WORD $0x6e6ee46f // fcmge.2d 15 [3 14]
+	WORD $0x6e6ee44e // fcmge.2d 14 [2 14]
+	FMOVD (walk_solid+solid_top+0)(R0), F16
+	WORD $0x4ed03a10 // zip1.2d 16 [16 16]
+	WORD $0x6e63e603 // fcmge.2d 3 [16 3]
+	WORD $0x6e62e602 // fcmge.2d 2 [16 2]
+	WORD $0x4e231de3 // and 3 [15 3]
+	WORD $0x4e221dc2 // and 2 [14 2]
+	WORD $0x4e231da3 // and 3 [13 3]
+	WORD $0x4e221d82 // and 2 [12 2]
+	WORD $0x4e231d63 // and 3 [11 3]
+	WORD $0x4e221d42 // and 2 [10 2]
+	FMOVD 24(R11), F10
+	WORD $0x4eca394a // zip1.2d 10 [10 10]
+	FMOVD 8(R11), F12
+	WORD $0x4ecc398c // zip1.2d 12 [12 12]
+	WORD $0x4eecd54a // fsub.2d 10 [10 12]
+	FMOVD 0(R11), F12
+	WORD $0x4ecc398c // zip1.2d 12 [12 12]
+	FMOVD 16(R11), F14
+	WORD $0x4ece39ce // zip1.2d 14 [14 14]
+	WORD $0x4eeed58c // fsub.2d 12 [12 14]
+	WORD $0x6ee5e4ef // fcmgt.2d 15 [7 5]
+	WORD $0x6ee4e4ce // fcmgt.2d 14 [6 4]
+	WORD $0x4e2f1c63 // and 3 [3 15]
+	WORD $0x4e2e1c42 // and 2 [2 14]
+	FLDPQ 288(R24), (F14, F15)
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e6f1d5b // bsl 27 [10 15]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e6e1d5a // bsl 26 [10 14]
+	WORD $0x4eba1f4a // orr 10 [26 26]
+	WORD $0x4ebb1f6b // orr 11 [27 27]
+	FSTPQ (F10, F11), 288(R24)
+	FLDPQ 320(R24), (F10, F11)
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e6b1d9b // bsl 27 [12 11]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e6a1d9a // bsl 26 [12 10]
+	WORD $0x4eba1f4a // orr 10 [26 26]
+	WORD $0x4ebb1f6b // orr 11 [27 27]
+	FSTPQ (F10, F11), 320(R24)
+	FLDPQ 352(R24), (F10, F11)
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e6b1f9b // bsl 27 [28 11]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e6a1f9a // bsl 26 [28 10]
+	WORD $0x4eba1f4a // orr 10 [26 26]
+	WORD $0x4ebb1f6b // orr 11 [27 27]
+	FSTPQ (F10, F11), 352(R24)
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e671cbb // bsl 27 [5 7]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e661c9a // bsl 26 [4 6]
+	WORD $0x4eba1f46 // orr 6 [26 26]
+	WORD $0x4ebb1f67 // orr 7 [27 27]
+	ADD $0x10, R11
+	CMP R10, R11
+	BLO loop41
+	FLDPQ 384(R24), (F4, F5)
+	FMOVQ 96(R20), F28
+	WORD $0x6ee1e781 // fcmgt.2d 1 [28 1]
+	WORD $0x6ee0e780 // fcmgt.2d 0 [28 0]
+	FMOVQ 96(R20), F28
+	WORD $0x6e7ce4a3 // fcmge.2d 3 [5 28]
+	WORD $0x6e7ce482 // fcmge.2d 2 [4 28]
+	WORD $0x4e231c21 // and 1 [1 3]
+	WORD $0x4e221c00 // and 0 [0 2]
+	WORD $0x6ee5e4e3 // fcmgt.2d 3 [7 5]
+	WORD $0x6ee4e4c2 // fcmgt.2d 2 [6 4]
+	WORD $0x4e231c21 // and 1 [1 3]
+	WORD $0x4e221c00 // and 0 [0 2]
+	FLDPQ 288(R24), (F2, F3)
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a83b // cmlt0 27 [1]
+	WORD $0x6e631f9b // bsl 27 [28 3]
+	WORD $0x4ea0a81a // cmlt0 26 [0]
+	WORD $0x6e621f9a // bsl 26 [28 2]
+	WORD $0x4eba1f42 // orr 2 [26 26]
+	WORD $0x4ebb1f63 // orr 3 [27 27]
+	FSTPQ (F2, F3), 288(R24)
+	FLDPQ 320(R24), (F2, F3)
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a83b // cmlt0 27 [1]
+	WORD $0x6e631f9b // bsl 27 [28 3]
+	WORD $0x4ea0a81a // cmlt0 26 [0]
+	WORD $0x6e621f9a // bsl 26 [28 2]
+	WORD $0x4eba1f42 // orr 2 [26 26]
+	WORD $0x4ebb1f63 // orr 3 [27 27]
+	FSTPQ (F2, F3), 320(R24)
+	FLDPQ 352(R24), (F2, F3)
+	FMOVQ 304(R20), F28
+	WORD $0x4ea0a83b // cmlt0 27 [1]
+	WORD $0x6e631f9b // bsl 27 [28 3]
+	WORD $0x4ea0a81a // cmlt0 26 [0]
+	WORD $0x6e621f9a // bsl 26 [28 2]
+	WORD $0x4eba1f42 // orr 2 [26 26]
+	WORD $0x4ebb1f63 // orr 3 [27 27]
+	FSTPQ (F2, F3), 352(R24)
+	WORD $0x4ea0a83b // cmlt0 27 [1]
+	WORD $0x6e671cbb // bsl 27 [5 7]
+	WORD $0x4ea0a81a // cmlt0 26 [0]
+	WORD $0x6e661c9a // bsl 26 [4 6]
+	WORD $0x4eba1f46 // orr 6 [26 26]
+	WORD $0x4ebb1f67 // orr 7 [27 27]
+	FLDPQ 416(R24), (F0, F1)
+	FMOVQ 96(R20), F28
+	WORD $0x6ee9e789 // fcmgt.2d 9 [28 9]
+	WORD $0x6ee8e788 // fcmgt.2d 8 [28 8]
+	FMOVQ 96(R20), F28
+	WORD $0x6e7ce425 // fcmge.2d 5 [1 28]
+	WORD $0x6e7ce404 // fcmge.2d 4 [0 28]
+	WORD $0x4e251d29 // and 9 [9 5]
+	WORD $0x4e241d08 // and 8 [8 4]
+	WORD $0x6ee1e4e5 // fcmgt.2d 5 [7 1]
+	WORD $0x6ee0e4c4 // fcmgt.2d 4 [6 0]
+	WORD $0x4e251d29 // and 9 [9 5]
+	WORD $0x4e241d08 // and 8 [8 4]
+	FLDPQ 288(R24), (F4, F5)
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a93b // cmlt0 27 [9]
+	WORD $0x6e651f9b // bsl 27 [28 5]
+	WORD $0x4ea0a91a // cmlt0 26 [8]
+	WORD $0x6e641f9a // bsl 26 [28 4]
+	WORD $0x4eba1f44 // orr 4 [26 26]
+	WORD $0x4ebb1f65 // orr 5 [27 27]
+	FSTPQ (F4, F5), 288(R24)
+	FLDPQ 320(R24), (F4, F5)
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a93b // cmlt0 27 [9]
+	WORD $0x6e651f9b // bsl 27 [28 5]
+	WORD $0x4ea0a91a // cmlt0 26 [8]
+	WORD $0x6e641f9a // bsl 26 [28 4]
+	WORD $0x4eba1f44 // orr 4 [26 26]
+	WORD $0x4ebb1f65 // orr 5 [27 27]
+	FSTPQ (F4, F5), 320(R24)
+	FLDPQ 352(R24), (F4, F5)
+	FMOVQ 304(R20), F28
+	WORD $0x4ea0a93b // cmlt0 27 [9]
+	WORD $0x6e651f9b // bsl 27 [28 5]
+	WORD $0x4ea0a91a // cmlt0 26 [8]
+	WORD $0x6e641f9a // bsl 26 [28 4]
+	WORD $0x4eba1f44 // orr 4 [26 26]
+	WORD $0x4ebb1f65 // orr 5 [27 27]
+	FSTPQ (F4, F5), 352(R24)
+	WORD $0x4ea0a93b // cmlt0 27 [9]
+	WORD $0x6e671c3b // bsl 27 [1 7]
+	WORD $0x4ea0a91a // cmlt0 26 [8]
+	WORD $0x6e661c1a // bsl 26 [0 6]
+	WORD $0x4eba1f46 // orr 6 [26 26]
+	WORD $0x4ebb1f67 // orr 7 [27 27]
+	FMOVS (ring_sec+0)(R8), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4e617801 // fcvtl2 1 [0]
+	WORD $0x0e617800 // fcvtl 0 [0]
+	WORD $0x6e61dce7 // fmul.2d 7 [7 1]
+	WORD $0x6e60dcc6 // fmul.2d 6 [6 0]
+	WORD $0x0e6168dc // fcvtn 28 [6]
+	WORD $0x4e6168fc // fcvtn2 28 [7]
+	WORD $0x4ebc1f86 // orr 6 [28 28]
+	WORD $0x6e211c21 // eor 1 [1 1]
+	WORD $0x6e201c00 // eor 0 [0 0]
+	WORD $0x0e61681c // fcvtn 28 [0]
+	WORD $0x4e61683c // fcvtn2 28 [1]
+	WORD $0x4ebc1f80 // orr 0 [28 28]
+	MOVD (walk_hits+8)(R0), R19
+	CMP $0x00, R19
+	BEQ skip42
+	FLDPQ 192(R24), (F0, F1)
+	FLDPQ 192(R24), (F28, F29)
+	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
+	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	FLDPQ 224(R24), (F8, F9)
+	FLDPQ 224(R24), (F28, F29)
+	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
+	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
+	WORD $0x4e69d421 // fadd.2d 1 [1 9]
+	WORD $0x4e68d400 // fadd.2d 0 [0 8]
+	FLDPQ 256(R24), (F8, F9)
+	FLDPQ 256(R24), (F28, F29)
+	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
+	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
+	WORD $0x4e69d421 // fadd.2d 1 [1 9]
+	WORD $0x4e68d400 // fadd.2d 0 [0 8]
+	FLDPQ 288(R24), (F8, F9)
+	FLDPQ 288(R24), (F28, F29)
+	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
+	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
+	FLDPQ 320(R24), (F4, F5)
+	FLDPQ 320(R24), (F28, F29)
+	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	WORD $0x4e65d529 // fadd.2d 9 [9 5]
+	WORD $0x4e64d508 // fadd.2d 8 [8 4]
+	FLDPQ 352(R24), (F4, F5)
+	FLDPQ 352(R24), (F28, F29)
+	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	WORD $0x4e65d529 // fadd.2d 9 [9 5]
+	WORD $0x4e64d508 // fadd.2d 8 [8 4]
+	WORD $0x6e69dc21 // fmul.2d 1 [1 9]
+	WORD $0x6e68dc00 // fmul.2d 0 [0 8]
+	WORD $0x6ee1f821 // fsqrt.2d 1 [1]
+	WORD $0x6ee1f800 // fsqrt.2d 0 [0]
+	FLDPQ 192(R24), (F8, F9)
+	FLDPQ 288(R24), (F28, F29)
+	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
+	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
+	FLDPQ 224(R24), (F4, F5)
+	FLDPQ 320(R24), (F28, F29)
+	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	WORD $0x4e65d529 // fadd.2d 9 [9 5]
+	WORD $0x4e64d508 // fadd.2d 8 [8 4]
+	FLDPQ 256(R24), (F4, F5)
+	FLDPQ 352(R24), (F28, F29)
+	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	WORD $0x4e65d529 // fadd.2d 9 [9 5]
+	WORD $0x4e64d508 // fadd.2d 8 [8 4]
+	WORD $0x6e61fd21 // fdiv.2d 1 [9 1]
+	WORD $0x6e60fd00 // fdiv.2d 0 [8 0]
+	WORD $0x0e61681c // fcvtn 28 [0]
+	WORD $0x4e61683c // fcvtn2 28 [1]
+	WORD $0x4ebc1f80 // orr 0 [28 28]
+
+skip42:
+	WORD $0x4eb41e86 // orr 6 [20 20]
+	WORD $0x4ea61cc7 // orr 7 [6 6]
+	FLDPQ 0(R9), (F28, F29)
+	WORD $0x6ebd6ce7 // umin 7 [7 29]
+	WORD $0x6ebc6cc6 // umin 6 [6 28]
+	MOVD (walk_hits+8)(R0), R19
+	CMP $0x00, R19
+	BEQ skip43
+	MOVD (walk_hits+0)(R0), R8
+	MOVD (walk_depth+0)(R0), R19
+	SUBS R19, R8
+	FLDPQ 0(R9), (F28, F29)
+	WORD $0x6ebd8ce9 // cmeq 9 [7 29]
+	WORD $0x6ebc8cc8 // cmeq 8 [6 28]
+	WORD $0x4eb21e40 // orr 0 [18 18]
+	WORD $0x4ea01c01 // orr 1 [0 0]
+	FMOVQ 80(R20), F28
+	WORD $0x4ebc1c21 // orr 1 [1 28]
+	WORD $0x4ebc1c00 // orr 0 [0 28]
+	ADD R8<<0, R9, R21
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x4ea0a93b // cmlt0 27 [9]
+	WORD $0x6e611fbb // bsl 27 [29 1]
+	WORD $0x4ea0a91a // cmlt0 26 [8]
+	WORD $0x6e601f9a // bsl 26 [28 0]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	FSTPQ (F0, F1), 0(R21)
+
+skip43:
+	FSTPQ (F6, F7), 0(R9)
+
+skip38:
+	SUBW $1, R7, R25
+	ANDSW R25, R7, R7
+	BNE loop37
+	ADD $1, R3
+	MOVD (solid_lastGroup+0)(R2), R25
+	CMP R25, R3
+	BLE loop36
 	RET
 
 TEXT ·clearPictureNEON(SB), NOSPLIT, $96-8
@@ -1249,16 +2850,16 @@ TEXT ·clearPictureNEON(SB), NOSPLIT, $96-8
 	EORW R2, R2
 	CMP R0, R2
 	WORD $0x4ea01c01 // orr 1 [0 0]
-	BGE done30
+	BGE done45
 
-loop29:
+loop44:
 	ADD R2<<0, R1, R22
 	FSTPQ (F0, F1), 0(R22)
 	ADD $0x20, R2
 	CMP R0, R2
-	BLT loop29
+	BLT loop44
 
-done30:
+done45:
 	RET
 
 TEXT ·finishPictureNEON(SB), NOSPLIT, $96-8
@@ -1267,7 +2868,7 @@ TEXT ·finishPictureNEON(SB), NOSPLIT, $96-8
 	FMOVS (walk_inverseReach+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
 	FMOVQ 16(R20), F4
-	FMOVQ 224(R20), F6
+	FMOVQ 32(R20), F6
 	MOVD (walk_ranges+0)(R0), R1
 	MOVD (walk_groupStride+0)(R0), R2
 	LSL $5, R2, R2
@@ -1279,16 +2880,16 @@ TEXT ·finishPictureNEON(SB), NOSPLIT, $96-8
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
-	BGE done32
+	BGE done47
 
-loop31:
+loop46:
 	MOVD (walk_depth+0)(R0), R8
 	ADD R7<<0, R8, R8
 	EORW R9, R9
 	CMP R3, R9
-	BGE done34
+	BGE done49
 
-loop33:
+loop48:
 	FLDPQ 0(R8), (F0, F1)
 	WORD $0x6ea3e429 // fcmgt 9 [1 3]
 	WORD $0x6ea2e408 // fcmgt 8 [0 2]
@@ -1305,15 +2906,15 @@ loop33:
 	ADD R2, R8
 	ADD $0x08, R9
 	CMP R3, R9
-	BLT loop33
+	BLT loop48
 
-done34:
+done49:
 	ADD R3<<2, R1, R1
 	ADD $0x20, R7
 	CMP R6, R7
-	BLT loop31
+	BLT loop46
 
-done32:
+done47:
 	RET
 
 TEXT ·rangeNoiseNEON(SB), NOSPLIT, $96-8
@@ -1333,9 +2934,9 @@ TEXT ·rangeNoiseNEON(SB), NOSPLIT, $96-8
 	WORD $0x4ea81d09 // orr 9 [8 8]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
-	BGE done36
+	BGE done51
 
-loop35:
+loop50:
 	ADD R3<<2, R1, R24
 	FLDPQ 0(R24), (F2, F3)
 	ADD R3<<2, R2, R21
@@ -1350,7 +2951,7 @@ loop35:
 	WORD $0x4e24f400 // fmax 0 [0 4]
 	WORD $0x6ea3e4ab // fcmgt 11 [5 3]
 	WORD $0x6ea2e48a // fcmgt 10 [4 2]
-	FMOVQ 304(R20), F28
+	FMOVQ 352(R20), F28
 	WORD $0x4ea0a97b // cmlt0 27 [11]
 	WORD $0x6e611f9b // bsl 27 [28 1]
 	WORD $0x4ea0a95a // cmlt0 26 [10]
@@ -1367,9 +2968,9 @@ loop35:
 	FSTPQ (F2, F3), 0(R24)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop35
+	BLT loop50
 
-done36:
+done51:
 	RET
 
 TEXT ·depthNoiseNEON(SB), NOSPLIT, $96-8
@@ -1389,9 +2990,9 @@ TEXT ·depthNoiseNEON(SB), NOSPLIT, $96-8
 	WORD $0x4eaa1d4b // orr 11 [10 10]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 	WORD $0x4ea81d09 // orr 9 [8 8]
-	BGE done38
+	BGE done53
 
-loop37:
+loop52:
 	ADD R3<<2, R1, R22
 	FLDPQ 0(R22), (F2, F3)
 	ADD R3<<2, R2, R23
@@ -1410,7 +3011,7 @@ loop37:
 	WORD $0x4e26f400 // fmax 0 [0 6]
 	WORD $0x6ea3e4e5 // fcmgt 5 [7 3]
 	WORD $0x6ea2e4c4 // fcmgt 4 [6 2]
-	FMOVQ 304(R20), F28
+	FMOVQ 352(R20), F28
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
 	WORD $0x6e611f9b // bsl 27 [28 1]
 	WORD $0x4ea0a89a // cmlt0 26 [4]
@@ -1427,9 +3028,9 @@ loop37:
 	FSTPQ (F2, F3), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop37
+	BLT loop52
 
-done38:
+done53:
 	RET
 
 TEXT ·surveySliceNEON(SB), NOSPLIT, $96-8
@@ -1440,20 +3041,20 @@ TEXT ·surveySliceNEON(SB), NOSPLIT, $96-8
 	MOVD $·nextLanes+0(SB), R3
 	FMOVS (walk_waveStart+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVQ 320(R20), F4
+	FMOVQ 368(R20), F4
 	MOVD (walk_groups+8)(R0), R0
 	LSL $3, R0, R0
 	ADD R0<<2, R2, R24
 	FMOVS F4, 0(R24)
 	FMOVS R0, F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVQ 336(R20), F8
+	FMOVQ 384(R20), F8
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 
-loop39:
+loop54:
 	WORD $0x6ea98463 // sub 3 [3 9]
 	WORD $0x6ea88442 // sub 2 [2 8]
 	ADD R0<<2, R1, R21
@@ -1462,7 +3063,7 @@ loop39:
 	WORD $0x6ea6e780 // fcmgt 0 [28 6]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R6
@@ -1481,7 +3082,7 @@ loop39:
 	WORD $0x6ea06ca5 // umin 5 [5 0]
 	WORD $0x6ea06c84 // umin 4 [4 0]
 	SUBS $0x08, R0
-	BNE loop39
+	BNE loop54
 	RET
 
 TEXT ·advanceSliceNEON(SB), NOSPLIT, $96-8
@@ -1499,16 +3100,16 @@ TEXT ·advanceSliceNEON(SB), NOSPLIT, $96-8
 	FSTPQ (F6, F6), 0(R24)
 	EORW R8, R8
 	CMP R7, R8
-	BGE done41
+	BGE done56
 
-loop40:
+loop55:
 	MOVD (walk_laterDistance+0)(R0), R9
 	ADD R8<<2, R9, R21
 	FLDPQ 0(R21), (F6, F7)
 	MOVD (walk_laterRun+0)(R0), R9
 	ADD R8<<2, R9, R22
 	FLDPQ 0(R22), (F0, F1)
-	FMOVQ 352(R20), F28
+	FMOVQ 400(R20), F28
 	WORD $0x4e3c1c23 // and 3 [1 28]
 	WORD $0x4e3c1c02 // and 2 [0 28]
 	WORD $0x6f300421 // ushr 1 [1 16]
@@ -1571,7 +3172,7 @@ loop40:
 	WORD $0x4e621c82 // bic 2 [4 2]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R9
@@ -1588,7 +3189,7 @@ loop40:
 	WORD $0x6e24e4c4 // fcmge 4 [6 4]
 	WORD $0x4e45589c // uzp2.8h 28 [4 5]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
@@ -1596,7 +3197,7 @@ loop40:
 	EORW R10, R9
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R11
@@ -1630,7 +3231,7 @@ loop40:
 	MOVD (walk_leafRun+0)(R0), R9
 	ADD R2<<2, R9, R24
 	FSTPQ (F8, F9), 0(R24)
-	FMOVQ 368(R20), F28
+	FMOVQ 416(R20), F28
 	WORD $0x6e3cdce9 // fmul 9 [7 28]
 	WORD $0x6e3cdcc8 // fmul 8 [6 28]
 	WORD $0x4e052105 // tbl2 5 [8 5]
@@ -1673,13 +3274,13 @@ loop40:
 	ADD R9, R3
 	ADD $0x08, R8
 	CMP R7, R8
-	BLT loop40
+	BLT loop55
 
-done41:
+done56:
 	CMP R1, R6
-	BGE done43
+	BGE done58
 
-loop42:
+loop57:
 	ADD $(0+24), R6, R7
 	CMP R1, R7
 	CSEL GT, R1, R7, R7
@@ -1689,7 +3290,7 @@ loop42:
 	SUBS R10, R9
 	ANDSW $0x3f, R9
 
-loop44:
+loop59:
 	MOVD (walk_nodeQueue+0)(R0), R10
 	ADD R8<<2, R10, R22
 	MOVWU 0(R22), R10
@@ -1714,20 +3315,20 @@ loop44:
 	WORD $0x4ea0d440 // fsub 0 [2 0]
 	FLDPQ (node_halfX+0)(R10), (F2, F3)
 	FLDPQ (node_halfY+0)(R10), (F4, F5)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce9 // and 9 [7 28]
 	WORD $0x4e3c1cc8 // and 8 [6 28]
 	WORD $0x4ea3d529 // fsub 9 [9 3]
 	WORD $0x4ea2d508 // fsub 8 [8 2]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf529 // fmax 9 [9 28]
 	WORD $0x4e3cf508 // fmax 8 [8 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c2b // and 11 [1 28]
 	WORD $0x4e3c1c0a // and 10 [0 28]
 	WORD $0x4ea5d56b // fsub 11 [11 5]
 	WORD $0x4ea4d54a // fsub 10 [10 4]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf56b // fmax 11 [11 28]
 	WORD $0x4e3cf54a // fmax 10 [10 28]
 	WORD $0x6e29dd29 // fmul 9 [9 9]
@@ -1742,10 +3343,10 @@ loop44:
 	ADD $(walk_jobs+0), R0, R24
 	FSTPQ (F6, F7), 0(R24)
 	FSTPQ (F0, F1), 32(R24)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c21 // and 1 [1 28]
 	WORD $0x4e3c1c00 // and 0 [0 28]
 	WORD $0x4ea3d4e9 // fsub 9 [7 3]
@@ -1773,10 +3374,10 @@ loop44:
 	WORD $0x4f210463 // sshr 3 [3 1]
 	WORD $0x4f210442 // sshr 2 [2 1]
 	FSTPQ (F2, F3), 64(R24)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d63 // and 3 [11 28]
 	WORD $0x4e3c1d42 // and 2 [10 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d2f // and 15 [9 28]
 	WORD $0x4e3c1d0e // and 14 [8 28]
 	WORD $0x4ea7d465 // fsub 5 [3 7]
@@ -1787,10 +3388,10 @@ loop44:
 	WORD $0x4e26d446 // fadd 6 [2 6]
 	WORD $0x4e21d5e1 // fadd 1 [15 1]
 	WORD $0x4e20d5c0 // fadd 0 [14 0]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	WORD $0x6e27fca7 // fdiv 7 [5 7]
@@ -1801,59 +3402,59 @@ loop44:
 	WORD $0x6e26dcc0 // fmul 0 [6 6]
 	WORD $0x6e25dcaf // fmul 15 [5 5]
 	WORD $0x6e24dc8e // fmul 14 [4 4]
-	FMOVQ 96(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x6e3cdc23 // fmul 3 [1 28]
 	WORD $0x6e3cdc02 // fmul 2 [0 28]
-	FMOVQ 96(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x6e3cdded // fmul 13 [15 28]
 	WORD $0x6e3cddcc // fmul 12 [14 28]
-	FMOVQ 112(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVQ 112(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x4e3cd5ad // fadd 13 [13 28]
 	WORD $0x4e3cd58c // fadd 12 [12 28]
 	WORD $0x6e21dc63 // fmul 3 [3 1]
 	WORD $0x6e20dc42 // fmul 2 [2 0]
 	WORD $0x6e2fddad // fmul 13 [13 15]
 	WORD $0x6e2edd8c // fmul 12 [12 14]
-	FMOVQ 128(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4ebcd463 // fsub 3 [3 28]
 	WORD $0x4ebcd442 // fsub 2 [2 28]
-	FMOVQ 128(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4ebcd5ad // fsub 13 [13 28]
 	WORD $0x4ebcd58c // fsub 12 [12 28]
 	WORD $0x6e21dc61 // fmul 1 [3 1]
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x6e2fdda3 // fmul 3 [13 15]
 	WORD $0x6e2edd82 // fmul 2 [12 14]
-	FMOVQ 144(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x6e21dce7 // fmul 7 [7 1]
 	WORD $0x6e20dcc6 // fmul 6 [6 0]
 	WORD $0x6e23dca1 // fmul 1 [5 3]
 	WORD $0x6e22dc80 // fmul 0 [4 2]
-	FMOVQ 160(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FMOVQ 160(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d63 // and 3 [11 28]
 	WORD $0x4e3c1d42 // and 2 [10 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d25 // and 5 [9 28]
 	WORD $0x4e3c1d04 // and 4 [8 28]
 	WORD $0x6e231ce7 // eor 7 [7 3]
 	WORD $0x6e221cc6 // eor 6 [6 2]
 	WORD $0x6e251c21 // eor 1 [1 5]
 	WORD $0x6e241c00 // eor 0 [0 4]
-	FMOVQ 176(R20), F2
+	FMOVQ 240(R20), F2
 	WORD $0x4ea1d441 // fsub 1 [2 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
 	WORD $0x4e27d423 // fadd 3 [1 7]
@@ -1861,11 +3462,11 @@ loop44:
 	FMOVQ 288(R20), F28
 	WORD $0x6e3cdc63 // fmul 3 [3 28]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 176(R20), F4
+	FMOVQ 240(R20), F4
 	WORD $0x4ea3d483 // fsub 3 [4 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
 	FLDPQ 0(R24), (F8, F9)
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
 	WORD $0x6e291c63 // eor 3 [3 9]
@@ -1873,7 +3474,7 @@ loop44:
 	WORD $0x4ea3d483 // fsub 3 [4 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
 	FLDPQ 32(R24), (F4, F5)
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	WORD $0x6e251c63 // eor 3 [3 5]
@@ -1902,19 +3503,19 @@ loop44:
 	ADD $+352, R9
 	ADD $0x01, R8
 	CMP R7, R8
-	BLT loop44
+	BLT loop59
 	MOVD R6, R8
 	EORW R9, R9
 	ADD $(walk_scratch+0), R0, R10
 	SUBS R10, R9
 	ANDSW $0x3f, R9
 
-loop45:
+loop60:
 	ADD R9<<0, R0, R21
 	ADD $(walk_scratch+0), R21, R21
 	FLDPQ 256(R21), (F6, F7)
 	FLDPQ 288(R21), (F0, F1)
-	FMOVQ 208(R20), F28
+	FMOVQ 256(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	WORD $0x4ea1d4e7 // fsub 7 [7 1]
@@ -1927,10 +3528,10 @@ loop45:
 	WORD $0x4e20d400 // fadd 0 [0 0]
 	WORD $0x4e21d4e1 // fadd 1 [7 1]
 	WORD $0x4e20d4c0 // fadd 0 [6 0]
-	FMOVQ 224(R20), F28
+	FMOVQ 32(R20), F28
 	WORD $0x6e3ce423 // fcmge 3 [1 28]
 	WORD $0x6e3ce402 // fcmge 2 [0 28]
-	FMOVQ 224(R20), F28
+	FMOVQ 32(R20), F28
 	WORD $0x4e3c1c65 // and 5 [3 28]
 	WORD $0x4e3c1c44 // and 4 [2 28]
 	WORD $0x4ea5d421 // fsub 1 [1 5]
@@ -1978,13 +3579,13 @@ loop45:
 	ADD $+352, R9
 	ADD $0x01, R8
 	CMP R7, R8
-	BLT loop45
+	BLT loop60
 	EORW R8, R8
 	ADD $(walk_scratch+0), R0, R9
 	SUBS R9, R8
 	ANDSW $0x3f, R8
 
-loop46:
+loop61:
 	ADD R8<<0, R0, R22
 	ADD $(walk_scratch+0), R22, R22
 	FLDPQ 224(R22), (F6, F7)
@@ -2048,7 +3649,7 @@ loop46:
 	WORD $0x4e601c80 // bic 0 [4 0]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R9
@@ -2063,7 +3664,7 @@ loop46:
 	WORD $0x6e24e4c4 // fcmge 4 [6 4]
 	WORD $0x4e45589c // uzp2.8h 28 [4 5]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
@@ -2071,7 +3672,7 @@ loop46:
 	EORW R10, R9
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R11
@@ -2105,7 +3706,7 @@ loop46:
 	MOVD (walk_leafRun+0)(R0), R9
 	ADD R2<<2, R9, R23
 	FSTPQ (F8, F9), 0(R23)
-	FMOVQ 368(R20), F28
+	FMOVQ 416(R20), F28
 	WORD $0x6e3cdce9 // fmul 9 [7 28]
 	WORD $0x6e3cdcc8 // fmul 8 [6 28]
 	WORD $0x4e052105 // tbl2 5 [8 5]
@@ -2149,12 +3750,12 @@ loop46:
 	ADD $+352, R8
 	ADD $0x01, R6
 	CMP R7, R6
-	BLT loop46
+	BLT loop61
 	MOVD R7, R6
 	CMP R1, R6
-	BLT loop42
+	BLT loop57
 
-done43:
+done58:
 	MOVD R1, (walk_nodeCount+0)(R0)
 	MOVD R2, (walk_leafCount+0)(R0)
 	MOVD R3, (walk_laterCount+0)(R0)
@@ -2168,9 +3769,9 @@ TEXT ·drawSliceNEON(SB), NOSPLIT, $96-8
 	EORW R3, R3
 	EORW R6, R6
 	CMP R2, R6
-	BGE done48
+	BGE done63
 
-loop47:
+loop62:
 	MOVD (walk_leafQueue+0)(R0), R7
 	ADD R6<<2, R7, R21
 	FLDPQ 0(R21), (F0, F1)
@@ -2190,20 +3791,20 @@ loop47:
 	WORD $0x4ea834c6 // cmgt 6 [6 8]
 	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
 	WORD $0x4f215427 // shl 7 [1 1]
 	WORD $0x4f215406 // shl 6 [0 1]
-	FMOVQ 352(R20), F28
+	FMOVQ 400(R20), F28
 	WORD $0x4e3c1ca9 // and 9 [5 28]
 	WORD $0x4e3c1c88 // and 8 [4 28]
 	WORD $0x6f3004ab // ushr 11 [5 16]
 	WORD $0x6f30048a // ushr 10 [4 16]
 	WORD $0x6ea98569 // sub 9 [11 9]
 	WORD $0x6ea88548 // sub 8 [10 8]
-	FMOVQ 336(R20), F12
+	FMOVQ 384(R20), F12
 	WORD $0x4ea93589 // cmgt 9 [12 9]
 	WORD $0x4ea83588 // cmgt 8 [12 8]
 	FMOVS (walk_paddedColumns+0)(R0), F12
@@ -2215,12 +3816,12 @@ loop47:
 	WORD $0x4e2a1d08 // and 8 [8 10]
 	WORD $0x4ea91ce7 // orr 7 [7 9]
 	WORD $0x4ea81cc6 // orr 6 [6 8]
-	FMOVQ 192(R20), F26
+	FMOVQ 80(R20), F26
 	WORD $0x4e671f47 // bic 7 [26 7]
 	WORD $0x4e661f46 // bic 6 [26 6]
 	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R8
@@ -2278,15 +3879,15 @@ loop47:
 	ADD R7, R3
 	ADD $0x08, R6
 	CMP R2, R6
-	BLT loop47
+	BLT loop62
 
-done48:
+done63:
 	MOVD R3, (walk_leafCount+0)(R0)
 	EORW R2, R2
 	CMP R1, R2
-	BGE done50
+	BGE done65
 
-loop49:
+loop64:
 	ADD $(0+62), R2, R3
 	CMP R1, R3
 	CSEL GT, R1, R3, R3
@@ -2296,7 +3897,7 @@ loop49:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop51:
+loop66:
 	MOVD (walk_pickedLeaf+0)(R0), R8
 	ADD R6<<2, R8, R24
 	MOVWU 0(R24), R8
@@ -2341,16 +3942,16 @@ loop51:
 	WORD $0x4eab1d29 // orr 9 [9 11]
 	WORD $0x4eaa1d08 // orr 8 [8 10]
 	FSTPQ (F8, F9), 192(R21)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce9 // and 9 [7 28]
 	WORD $0x4e3c1cc8 // and 8 [6 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1caf // and 15 [5 28]
 	WORD $0x4e3c1c8e // and 14 [4 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c6b // and 11 [3 28]
 	WORD $0x4e3c1c4a // and 10 [2 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c33 // and 19 [1 28]
 	WORD $0x4e3c1c12 // and 18 [0 28]
 	WORD $0x4eabd52d // fsub 13 [9 11]
@@ -2361,10 +3962,10 @@ loop51:
 	WORD $0x4e2ad508 // fadd 8 [8 10]
 	WORD $0x4e33d5eb // fadd 11 [15 19]
 	WORD $0x4e32d5ca // fadd 10 [14 18]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
 	WORD $0x6e29fda9 // fdiv 9 [13 9]
@@ -2375,58 +3976,58 @@ loop51:
 	WORD $0x6e28dd0a // fmul 10 [8 8]
 	WORD $0x6e2fddf3 // fmul 19 [15 15]
 	WORD $0x6e2eddd2 // fmul 18 [14 14]
-	FMOVQ 96(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x6e3cdd6d // fmul 13 [11 28]
 	WORD $0x6e3cdd4c // fmul 12 [10 28]
-	FMOVQ 96(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x6e3cde71 // fmul 17 [19 28]
 	WORD $0x6e3cde50 // fmul 16 [18 28]
-	FMOVQ 112(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x4e3cd5ad // fadd 13 [13 28]
 	WORD $0x4e3cd58c // fadd 12 [12 28]
-	FMOVQ 112(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x4e3cd631 // fadd 17 [17 28]
 	WORD $0x4e3cd610 // fadd 16 [16 28]
 	WORD $0x6e2bddad // fmul 13 [13 11]
 	WORD $0x6e2add8c // fmul 12 [12 10]
 	WORD $0x6e33de31 // fmul 17 [17 19]
 	WORD $0x6e32de10 // fmul 16 [16 18]
-	FMOVQ 128(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4ebcd5ad // fsub 13 [13 28]
 	WORD $0x4ebcd58c // fsub 12 [12 28]
-	FMOVQ 128(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4ebcd631 // fsub 17 [17 28]
 	WORD $0x4ebcd610 // fsub 16 [16 28]
 	WORD $0x6e2bddab // fmul 11 [13 11]
 	WORD $0x6e2add8a // fmul 10 [12 10]
 	WORD $0x6e33de2d // fmul 13 [17 19]
 	WORD $0x6e32de0c // fmul 12 [16 18]
-	FMOVQ 144(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4e3cd5ad // fadd 13 [13 28]
 	WORD $0x4e3cd58c // fadd 12 [12 28]
 	WORD $0x6e2bdd29 // fmul 9 [9 11]
 	WORD $0x6e2add08 // fmul 8 [8 10]
 	WORD $0x6e2dddeb // fmul 11 [15 13]
 	WORD $0x6e2cddca // fmul 10 [14 12]
-	FMOVQ 160(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 160(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd56d // fadd 13 [11 28]
 	WORD $0x4e3cd54c // fadd 12 [10 28]
-	FMOVQ 176(R20), F10
-	FMOVQ 176(R20), F14
+	FMOVQ 240(R20), F10
+	FMOVQ 240(R20), F14
 	WORD $0x4ea9d549 // fsub 9 [10 9]
 	WORD $0x4ea8d548 // fsub 8 [10 8]
 	WORD $0x4eadd5cd // fsub 13 [14 13]
 	WORD $0x4eacd5cc // fsub 12 [14 12]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1c21 // and 1 [1 28]
 	WORD $0x4e3c1c00 // and 0 [0 28]
 	WORD $0x6e231d23 // eor 3 [9 3]
@@ -2437,10 +4038,10 @@ loop51:
 	WORD $0x4ea2d542 // fsub 2 [10 2]
 	WORD $0x4ea1d5c1 // fsub 1 [14 1]
 	WORD $0x4ea0d5c0 // fsub 0 [14 0]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	WORD $0x6e271c63 // eor 3 [3 7]
@@ -2452,14 +4053,14 @@ loop51:
 	ADD $+224, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop51
+	BLT loop66
 	MOVD R2, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop52:
+loop67:
 	ADD R7<<0, R0, R22
 	ADD $(walk_scratch+0), R22, R22
 	FLDPQ 160(R22), (F0, F1)
@@ -2471,37 +4072,37 @@ loop52:
 	WORD $0x4ea5d421 // fsub 1 [1 5]
 	WORD $0x4ea4d400 // fsub 0 [0 4]
 	FLDPQ 0(R22), (F4, F5)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	FLDPQ 32(R22), (F2, F3)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
 	WORD $0x4e23d4a5 // fadd 5 [5 3]
 	WORD $0x4e22d484 // fadd 4 [4 2]
-	FMOVQ 384(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x6ea5e785 // fcmgt 5 [28 5]
 	WORD $0x6ea4e784 // fcmgt 4 [28 4]
 	FLDPQ 64(R22), (F2, F3)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
 	FLDPQ 96(R22), (F6, F7)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	WORD $0x4e27d463 // fadd 3 [3 7]
 	WORD $0x4e26d442 // fadd 2 [2 6]
-	FMOVQ 384(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x6ea3e783 // fcmgt 3 [28 3]
 	WORD $0x6ea2e782 // fcmgt 2 [28 2]
 	WORD $0x4ea31ca5 // orr 5 [5 3]
 	WORD $0x4ea21c84 // orr 4 [4 2]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c23 // and 3 [1 28]
 	WORD $0x4e3c1c02 // and 2 [0 28]
-	FMOVQ 400(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x6ebce467 // fcmgt 7 [3 28]
 	WORD $0x6ebce446 // fcmgt 6 [2 28]
 	FMOVQ 288(R20), F28
@@ -2529,7 +4130,7 @@ loop52:
 	WORD $0x4e040442 // dup 2 [2]
 	WORD $0x4e22d421 // fadd 1 [1 2]
 	WORD $0x4e22d400 // fadd 0 [0 2]
-	FMOVQ 208(R20), F28
+	FMOVQ 256(R20), F28
 	WORD $0x4e3cd4a5 // fadd 5 [5 28]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
 	WORD $0x4ea5d421 // fsub 1 [1 5]
@@ -2542,10 +4143,10 @@ loop52:
 	WORD $0x4e24d484 // fadd 4 [4 4]
 	WORD $0x4e25d425 // fadd 5 [1 5]
 	WORD $0x4e24d404 // fadd 4 [0 4]
-	FMOVQ 224(R20), F28
+	FMOVQ 32(R20), F28
 	WORD $0x6e3ce4a3 // fcmge 3 [5 28]
 	WORD $0x6e3ce482 // fcmge 2 [4 28]
-	FMOVQ 224(R20), F28
+	FMOVQ 32(R20), F28
 	WORD $0x4e3c1c67 // and 7 [3 28]
 	WORD $0x4e3c1c46 // and 6 [2 28]
 	WORD $0x4ea7d4a5 // fsub 5 [5 7]
@@ -2593,14 +4194,14 @@ loop52:
 	ADD $+224, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop52
+	BLT loop67
 	EORW R6, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop53:
+loop68:
 	ADD R7<<0, R0, R23
 	ADD $(walk_scratch+0), R23, R23
 	FLDPQ 128(R23), (F0, F1)
@@ -2675,7 +4276,7 @@ loop53:
 	WORD $0x4e601f40 // bic 0 [26 0]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R8
@@ -2696,7 +4297,7 @@ loop53:
 	ADD $+224, R7
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop53
+	BLT loop68
 	MOVD R3, R2
 	MOVD (walk_worldCos+0)(R0), R3
 	MOVD (walk_worldSin+0)(R0), R7
@@ -2705,9 +4306,9 @@ loop53:
 	MOVD R9, (walk_spill+0)(R0)
 	EORW R9, R9
 	CMP R6, R9
-	BGE done55
+	BGE done70
 
-loop54:
+loop69:
 	MOVD R9, R10
 	ANDSW $0x000001ff, R10
 	ADD R10<<2, R0, R22
@@ -2777,7 +4378,7 @@ loop54:
 	WORD $0x4e20d440 // fadd 0 [2 0]
 	WORD $0x6e2f1da5 // eor 5 [13 15]
 	WORD $0x6e2e1d84 // eor 4 [12 14]
-	FMOVQ 192(R20), F26
+	FMOVQ 80(R20), F26
 	WORD $0x4e651f45 // bic 5 [26 5]
 	WORD $0x4e641f44 // bic 4 [26 4]
 	WORD $0x4ea51c21 // orr 1 [1 5]
@@ -2789,21 +4390,21 @@ loop54:
 	FSTPQ (F0, F1), 0(R23)
 	ADD $0x01, R9
 	CMP R6, R9
-	BLT loop54
+	BLT loop69
 
-done55:
+done70:
 	CMP R1, R2
-	BLT loop49
+	BLT loop64
 
-done50:
+done65:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R2
 	EORW R3, R3
 	EORW R6, R6
 	CMP R2, R6
-	BGE done57
+	BGE done72
 
-loop56:
+loop71:
 	MOVD (walk_leafQueue+0)(R0), R7
 	ADD R6<<2, R7, R24
 	FLDPQ 0(R24), (F0, F1)
@@ -2823,18 +4424,18 @@ loop56:
 	WORD $0x4ea834c6 // cmgt 6 [6 8]
 	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
 	WORD $0x4f215427 // shl 7 [1 1]
 	WORD $0x4f215406 // shl 6 [0 1]
-	FMOVQ 192(R20), F26
+	FMOVQ 80(R20), F26
 	WORD $0x4e671f47 // bic 7 [26 7]
 	WORD $0x4e661f46 // bic 6 [26 6]
 	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R8
@@ -2892,15 +4493,15 @@ loop56:
 	ADD R7, R3
 	ADD $0x08, R6
 	CMP R2, R6
-	BLT loop56
+	BLT loop71
 
-done57:
+done72:
 	MOVD R3, (walk_leafCount+0)(R0)
 	EORW R2, R2
 	CMP R1, R2
-	BGE done59
+	BGE done74
 
-loop58:
+loop73:
 	ADD $(0+62), R2, R3
 	CMP R1, R3
 	CSEL GT, R1, R3, R3
@@ -2910,7 +4511,7 @@ loop58:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop60:
+loop75:
 	MOVD (walk_pickedLeaf+0)(R0), R8
 	ADD R6<<2, R8, R23
 	MOVWU 0(R23), R8
@@ -2943,20 +4544,20 @@ loop60:
 	ADD $+128, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop60
+	BLT loop75
 	EORW R6, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop61:
+loop76:
 	MOVD (walk_pickedRun+0)(R0), R8
 	ADD R2<<2, R8, R21
 	MOVHU 0(R21), R9
 	FMOVS 0(R21), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVQ 352(R20), F28
+	FMOVQ 400(R20), F28
 	WORD $0x4e3c1c04 // and 4 [0 28]
 	WORD $0x6f300400 // ushr 0 [0 16]
 	MOVD $·laneNumbers+0(SB), R8
@@ -2984,7 +4585,7 @@ loop61:
 	WORD $0x4e601c80 // bic 0 [4 0]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R8
@@ -3005,16 +4606,16 @@ loop61:
 	ADD $+128, R7
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop61
+	BLT loop76
 	MOVD R3, R2
 	ADD R6<<2, R0, R22
 	MOVWU (walk_jobs-4)(R22), R3
 	MOVWU R3, (walk_jobs+0)(R22)
 	EORW R3, R3
 	CMP R6, R3
-	BGE done63
+	BGE done78
 
-loop62:
+loop77:
 	ADD R3<<2, R0, R23
 	MOVHU (walk_jobs+0)(R23), R7
 	MOVHU (walk_jobs+4)(R23), R10
@@ -3130,10 +4731,10 @@ loop62:
 	WORD $0x6e261c42 // eor 2 [2 6]
 	WORD $0x6e331de7 // eor 7 [15 19]
 	WORD $0x6e321dc6 // eor 6 [14 18]
-	FMOVQ 192(R20), F26
+	FMOVQ 80(R20), F26
 	WORD $0x4e631f43 // bic 3 [26 3]
 	WORD $0x4e621f42 // bic 2 [26 2]
-	FMOVQ 192(R20), F26
+	FMOVQ 80(R20), F26
 	WORD $0x4e671f47 // bic 7 [26 7]
 	WORD $0x4e661f46 // bic 6 [26 6]
 	WORD $0x4ea31c21 // orr 1 [1 3]
@@ -3150,7 +4751,7 @@ loop62:
 	WORD $0x6ea06c40 // umin 0 [2 0]
 	WORD $0x4ea11c24 // orr 4 [1 1]
 	WORD $0x6ea06c84 // umin 4 [4 0]
-	FMOVQ 416(R20), F28
+	FMOVQ 464(R20), F28
 	WORD $0x4e1c0080 // tbl 0 [4 28]
 	WORD $0x6ea06c84 // umin 4 [4 0]
 	FMOVD F4, R10
@@ -3167,24 +4768,24 @@ loop62:
 	MOVWU R7, 0(R23)
 	ADD $0x02, R3
 	CMP R6, R3
-	BLT loop62
+	BLT loop77
 
-done63:
+done78:
 	CMP R1, R2
-	BLT loop58
+	BLT loop73
 
-done59:
+done74:
 	MOVD (walk_leafCount+0)(R0), R19
 	CMP $0x18, R19
-	BLT skip64
+	BLT skip79
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R2
 	EORW R3, R3
 	EORW R6, R6
 	CMP R2, R6
-	BGE done66
+	BGE done81
 
-loop65:
+loop80:
 	MOVD (walk_leafQueue+0)(R0), R7
 	ADD R6<<2, R7, R24
 	FLDPQ 0(R24), (F0, F1)
@@ -3204,7 +4805,7 @@ loop65:
 	WORD $0x4ea834c6 // cmgt 6 [6 8]
 	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
@@ -3219,7 +4820,7 @@ loop65:
 	WORD $0x6ea2e4c6 // fcmgt 6 [6 2]
 	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R8
@@ -3277,15 +4878,15 @@ loop65:
 	ADD R7, R3
 	ADD $0x08, R6
 	CMP R2, R6
-	BLT loop65
+	BLT loop80
 
-done66:
+done81:
 	MOVD R3, (walk_leafCount+0)(R0)
 	EORW R2, R2
 	CMP R1, R2
-	BGE done68
+	BGE done83
 
-loop67:
+loop82:
 	EORW R3, R3
 	EORW R6, R6
 	MOVD $·laneNumbers+0(SB), R7
@@ -3300,7 +4901,7 @@ loop67:
 	LSL $3, R8, R8
 	ADD $(0-1), R8, R8
 
-loop70:
+loop85:
 	MOVD (walk_pickedLeaf+0)(R0), R9
 	MOVD (walk_pickedRun+0)(R0), R10
 	ADD R2<<2, R9, R23
@@ -3336,7 +4937,7 @@ loop70:
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 
-loop71:
+loop86:
 	LSL $16, R9, R13
 	ORRW R7, R13
 	FMOVS R13, F6
@@ -3354,7 +4955,7 @@ loop71:
 	WORD $0x4e681d48 // bic 8 [10 8]
 	WORD $0x4e49591c // uzp2.8h 28 [8 9]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R13
@@ -3376,22 +4977,22 @@ loop71:
 	ADD R13, R3
 	ADD $0x08, R9
 	CMP R12, R9
-	BLE loop71
+	BLE loop86
 	CMP R11, R12
-	BEQ skip72
+	BEQ skip87
 	ADD $1, R12
 	CMP R8, R12
-	BLE skip73
+	BLE skip88
 	SUBS R12, R11
 	EORW R12, R12
 
-skip73:
+skip88:
 	ADD R2<<2, R10, R22
 	MOVH R12, 0(R22)
 	MOVH R11, 2(R22)
 	SUB $1, R2
 
-skip72:
+skip87:
 	ADD $1, R2
 	MOVD (walk_spill+0)(R0), R19
 	CMP R3, R19
@@ -3400,15 +5001,15 @@ skip72:
 	ANDSW $0x00000180, R9
 	ADDW R9, R7
 	CMP $0x25, R6
-	BGE full69
+	BGE full84
 	CMP $+432, R3
-	BGE full69
+	BGE full84
 	CMP R1, R2
-	BLT loop70
+	BLT loop85
 
-full69:
+full84:
 	TST R3, R3
-	BEQ skip74
+	BEQ skip89
 	FMOVS (walk_originHigh+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
 	FMOVS (walk_originHigh+4)(R0), F4
@@ -3421,7 +5022,7 @@ full69:
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 
-loop75:
+loop90:
 	ADD R7<<2, R0, R23
 	MOVWU (walk_sides+0)(R23), R9
 	ANDSW $0x3fffffff, R9
@@ -3468,14 +5069,14 @@ loop75:
 	ADD $+384, R8
 	ADD $0x01, R7
 	CMP R6, R7
-	BLT loop75
+	BLT loop90
 	MOVD (walk_worldCos+0)(R0), R6
 	MOVD (walk_worldSin+0)(R0), R7
 	EORW R8, R8
 	CMP R3, R8
-	BGE done77
+	BGE done92
 
-loop76:
+loop91:
 	ADD R8<<2, R0, R22
 	MOVHU (walk_jobs+0)(R22), R9
 	MOVHU (walk_jobs+2)(R22), R10
@@ -3497,7 +5098,7 @@ loop76:
 	WORD $0x4ea6d442 // fsub 2 [2 6]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
@@ -3512,7 +5113,7 @@ loop76:
 	WORD $0x4ea6d442 // fsub 2 [2 6]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
@@ -3527,7 +5128,7 @@ loop76:
 	WORD $0x4ea6d442 // fsub 2 [2 6]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
@@ -3542,21 +5143,21 @@ loop76:
 	WORD $0x4ea4d400 // fsub 0 [0 4]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R9
 	MOVB R9, (walk_sides+3)(R22)
 	ADD $0x01, R8
 	CMP R3, R8
-	BLT loop76
+	BLT loop91
 
-done77:
+done92:
 	EORW R6, R6
 	CMP R3, R6
-	BGE done79
+	BGE done94
 
-loop78:
+loop93:
 	ADD R6<<2, R0, R22
 	ADD $(walk_sides+0), R22, R22
 	FLDPQ 0(R22), (F0, F1)
@@ -3571,11 +5172,11 @@ loop78:
 	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R6
 	CMP R3, R6
-	BLT loop78
+	BLT loop93
 
-done79:
+done94:
 
-loop80:
+loop95:
 	EORW R6, R6
 	EORW R7, R7
 	WORD $0x6e211c21 // eor 1 [1 1]
@@ -3585,24 +5186,24 @@ loop80:
 	FSTPQ (F0, F1), 0(R23)
 	EORW R8, R8
 	CMP R3, R8
-	BGE done82
+	BGE done97
 
-loop81:
+loop96:
 	ADD R8<<2, R0, R24
 	ADD $(walk_jobs+0), R24, R24
 	FLDPQ 0(R24), (F0, F1)
 	ADD R8<<2, R0, R21
 	ADD $(walk_sides+0), R21, R21
 	FLDPQ 0(R21), (F4, F5)
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ca3 // cmeq 3 [5 28]
 	WORD $0x6ebc8c82 // cmeq 2 [4 28]
-	FMOVQ 432(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R9
@@ -3610,7 +5211,7 @@ loop81:
 	LSL $5, R9, R11
 	ADD R11<<0, R10, R22
 	FLDPQ 0(R22), (F2, F3)
-	FMOVQ 448(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x6ebc84a7 // sub 7 [5 28]
 	WORD $0x6ebc8486 // sub 6 [4 28]
 	WORD $0x4e271ca7 // and 7 [5 7]
@@ -3621,10 +5222,10 @@ loop81:
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2b04a5 // ushr 5 [5 11]
 	WORD $0x6f2b0484 // ushr 4 [4 11]
-	FMOVQ 464(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
-	FMOVQ 480(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	WORD $0x4ea58425 // add 5 [1 5]
@@ -3636,7 +5237,7 @@ loop81:
 	ADD R6<<2, R0, R23
 	ADD $(walk_firstLinks+0), R23, R23
 	FSTPQ (F4, F5), 0(R23)
-	FMOVQ 448(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x6ebc84e5 // sub 5 [7 28]
 	WORD $0x6ebc84c4 // sub 4 [6 28]
 	WORD $0x4e251ce5 // and 5 [7 5]
@@ -3647,10 +5248,10 @@ loop81:
 	WORD $0x4e21d8c6 // scvtf 6 [6]
 	WORD $0x6f2b04e7 // ushr 7 [7 11]
 	WORD $0x6f2b04c6 // ushr 6 [6 11]
-	FMOVQ 464(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FMOVQ 480(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6ebc84e7 // sub 7 [7 28]
 	WORD $0x6ebc84c6 // sub 6 [6 28]
 	WORD $0x4ea78427 // add 7 [1 7]
@@ -3665,20 +5266,20 @@ loop81:
 	WORD $0x0e31bb5a // addv.8b 26 [26]
 	FMOVS F26, R9
 	ADD R9, R6
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ca3 // cmeq 3 [5 28]
 	WORD $0x6ebc8c82 // cmeq 2 [4 28]
-	FMOVQ 432(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R9
 	TSTW R9, R9
-	BEQ skip83
+	BEQ skip98
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R9, R11
 	ADD R11<<0, R10, R21
@@ -3701,21 +5302,21 @@ loop81:
 	FMOVS F26, R9
 	ADD R9, R7
 
-skip83:
+skip98:
 	ADD $0x08, R8
 	CMP R3, R8
-	BLT loop81
+	BLT loop96
 
-done82:
+done97:
 	MOVD R7, R3
 	MOVD (walk_worldCos+0)(R0), R7
 	MOVD (walk_worldSin+0)(R0), R8
 	MOVD (walk_depth+0)(R0), R9
 	EORW R10, R10
 	CMP R6, R10
-	BGE done85
+	BGE done100
 
-loop84:
+loop99:
 	ADD R10<<2, R0, R24
 	MOVHU (walk_firstLinks+0)(R24), R11
 	MOVHU (walk_secondLinks+0)(R24), R12
@@ -3740,10 +5341,10 @@ loop84:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x6e24dcc4 // fmul 4 [6 4]
 	WORD $0x4e24d400 // fadd 0 [0 4]
-	FMOVQ 496(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4e1c0004 // tbl 4 [0 28]
 	WORD $0x4ea0d484 // fsub 4 [4 0]
-	FMOVQ 496(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4e1c0102 // tbl 2 [8 28]
 	WORD $0x4ea2d502 // fsub 2 [8 2]
 	WORD $0x6e22fd02 // fdiv 2 [8 2]
@@ -3751,32 +5352,32 @@ loop84:
 	WORD $0x4e24d400 // fadd 0 [0 4]
 	ADD R13<<2, R9, R21
 	FMOVS 0(R21), F4
-	FMOVQ 512(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x4e1c0002 // tbl 2 [0 28]
 	WORD $0x6ea26c00 // umin 0 [0 2]
 	WORD $0x6ea46c00 // umin 0 [0 4]
 	FMOVS F0, 0(R21)
 	ADD $0x01, R10
 	CMP R6, R10
-	BLT loop84
+	BLT loop99
 
-done85:
+done100:
 	TST R3, R3
-	BNE loop80
+	BNE loop95
 
-skip74:
+skip89:
 	CMP R1, R2
-	BLT loop67
+	BLT loop82
 
-done68:
+done83:
 
-skip64:
+skip79:
 	MOVD (walk_leafCount+0)(R0), R1
 	EORW R2, R2
 	CMP R1, R2
-	BGE done87
+	BGE done102
 
-loop86:
+loop101:
 	EORW R3, R3
 	EORW R6, R6
 	MOVD $·laneNumbers+0(SB), R7
@@ -3791,7 +5392,7 @@ loop86:
 	LSL $3, R8, R8
 	ADD $(0-1), R8, R8
 
-loop89:
+loop104:
 	MOVD (walk_leafQueue+0)(R0), R9
 	MOVD (walk_leafRun+0)(R0), R10
 	ADD R2<<2, R9, R22
@@ -3827,7 +5428,7 @@ loop89:
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 
-loop90:
+loop105:
 	LSL $16, R9, R13
 	ORRW R7, R13
 	FMOVS R13, F6
@@ -3845,7 +5446,7 @@ loop90:
 	WORD $0x4e681d48 // bic 8 [10 8]
 	WORD $0x4e49591c // uzp2.8h 28 [8 9]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R13
@@ -3867,22 +5468,22 @@ loop90:
 	ADD R13, R3
 	ADD $0x08, R9
 	CMP R12, R9
-	BLE loop90
+	BLE loop105
 	CMP R11, R12
-	BEQ skip91
+	BEQ skip106
 	ADD $1, R12
 	CMP R8, R12
-	BLE skip92
+	BLE skip107
 	SUBS R12, R11
 	EORW R12, R12
 
-skip92:
+skip107:
 	ADD R2<<2, R10, R21
 	MOVH R12, 0(R21)
 	MOVH R11, 2(R21)
 	SUB $1, R2
 
-skip91:
+skip106:
 	ADD $1, R2
 	MOVD (walk_spill+0)(R0), R19
 	CMP R3, R19
@@ -3891,15 +5492,15 @@ skip91:
 	ANDSW $0x00000180, R9
 	ADDW R9, R7
 	CMP $0x25, R6
-	BGE full88
+	BGE full103
 	CMP $+432, R3
-	BGE full88
+	BGE full103
 	CMP R1, R2
-	BLT loop89
+	BLT loop104
 
-full88:
+full103:
 	TST R3, R3
-	BEQ skip93
+	BEQ skip108
 	FMOVS (walk_originHigh+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
 	FMOVS (walk_originHigh+4)(R0), F4
@@ -3912,7 +5513,7 @@ full88:
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 
-loop94:
+loop109:
 	ADD R7<<2, R0, R22
 	MOVWU (walk_sides+0)(R22), R9
 	ANDSW $0x3fffffff, R9
@@ -3959,14 +5560,14 @@ loop94:
 	ADD $+384, R8
 	ADD $0x01, R7
 	CMP R6, R7
-	BLT loop94
+	BLT loop109
 	MOVD (walk_worldCos+0)(R0), R6
 	MOVD (walk_worldSin+0)(R0), R7
 	EORW R8, R8
 	CMP R3, R8
-	BGE done96
+	BGE done111
 
-loop95:
+loop110:
 	ADD R8<<2, R0, R21
 	MOVHU (walk_jobs+0)(R21), R9
 	MOVHU (walk_jobs+2)(R21), R10
@@ -3988,7 +5589,7 @@ loop95:
 	WORD $0x4ea6d442 // fsub 2 [2 6]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
@@ -4003,7 +5604,7 @@ loop95:
 	WORD $0x4ea6d442 // fsub 2 [2 6]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
@@ -4018,7 +5619,7 @@ loop95:
 	WORD $0x4ea6d442 // fsub 2 [2 6]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
@@ -4033,21 +5634,21 @@ loop95:
 	WORD $0x4ea4d400 // fsub 0 [0 4]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R9
 	MOVB R9, (walk_sides+3)(R21)
 	ADD $0x01, R8
 	CMP R3, R8
-	BLT loop95
+	BLT loop110
 
-done96:
+done111:
 	EORW R6, R6
 	CMP R3, R6
-	BGE done98
+	BGE done113
 
-loop97:
+loop112:
 	ADD R6<<2, R0, R21
 	ADD $(walk_sides+0), R21, R21
 	FLDPQ 0(R21), (F0, F1)
@@ -4062,11 +5663,11 @@ loop97:
 	FSTPQ (F0, F1), 0(R21)
 	ADD $0x08, R6
 	CMP R3, R6
-	BLT loop97
+	BLT loop112
 
-done98:
+done113:
 
-loop99:
+loop114:
 	EORW R6, R6
 	EORW R7, R7
 	WORD $0x6e211c21 // eor 1 [1 1]
@@ -4076,24 +5677,24 @@ loop99:
 	FSTPQ (F0, F1), 0(R22)
 	EORW R8, R8
 	CMP R3, R8
-	BGE done101
+	BGE done116
 
-loop100:
+loop115:
 	ADD R8<<2, R0, R23
 	ADD $(walk_jobs+0), R23, R23
 	FLDPQ 0(R23), (F0, F1)
 	ADD R8<<2, R0, R24
 	ADD $(walk_sides+0), R24, R24
 	FLDPQ 0(R24), (F4, F5)
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ca3 // cmeq 3 [5 28]
 	WORD $0x6ebc8c82 // cmeq 2 [4 28]
-	FMOVQ 432(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R9
@@ -4101,7 +5702,7 @@ loop100:
 	LSL $5, R9, R11
 	ADD R11<<0, R10, R21
 	FLDPQ 0(R21), (F2, F3)
-	FMOVQ 448(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x6ebc84a7 // sub 7 [5 28]
 	WORD $0x6ebc8486 // sub 6 [4 28]
 	WORD $0x4e271ca7 // and 7 [5 7]
@@ -4112,10 +5713,10 @@ loop100:
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2b04a5 // ushr 5 [5 11]
 	WORD $0x6f2b0484 // ushr 4 [4 11]
-	FMOVQ 464(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
-	FMOVQ 480(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	WORD $0x4ea58425 // add 5 [1 5]
@@ -4127,7 +5728,7 @@ loop100:
 	ADD R6<<2, R0, R22
 	ADD $(walk_firstLinks+0), R22, R22
 	FSTPQ (F4, F5), 0(R22)
-	FMOVQ 448(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x6ebc84e5 // sub 5 [7 28]
 	WORD $0x6ebc84c4 // sub 4 [6 28]
 	WORD $0x4e251ce5 // and 5 [7 5]
@@ -4138,10 +5739,10 @@ loop100:
 	WORD $0x4e21d8c6 // scvtf 6 [6]
 	WORD $0x6f2b04e7 // ushr 7 [7 11]
 	WORD $0x6f2b04c6 // ushr 6 [6 11]
-	FMOVQ 464(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FMOVQ 480(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6ebc84e7 // sub 7 [7 28]
 	WORD $0x6ebc84c6 // sub 6 [6 28]
 	WORD $0x4ea78427 // add 7 [1 7]
@@ -4156,20 +5757,20 @@ loop100:
 	WORD $0x0e31bb5a // addv.8b 26 [26]
 	FMOVS F26, R9
 	ADD R9, R6
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ca3 // cmeq 3 [5 28]
 	WORD $0x6ebc8c82 // cmeq 2 [4 28]
-	FMOVQ 432(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R9
 	TSTW R9, R9
-	BEQ skip102
+	BEQ skip117
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R9, R11
 	ADD R11<<0, R10, R24
@@ -4192,21 +5793,21 @@ loop100:
 	FMOVS F26, R9
 	ADD R9, R7
 
-skip102:
+skip117:
 	ADD $0x08, R8
 	CMP R3, R8
-	BLT loop100
+	BLT loop115
 
-done101:
+done116:
 	MOVD R7, R3
 	MOVD (walk_worldCos+0)(R0), R7
 	MOVD (walk_worldSin+0)(R0), R8
 	MOVD (walk_depth+0)(R0), R9
 	EORW R10, R10
 	CMP R6, R10
-	BGE done104
+	BGE done119
 
-loop103:
+loop118:
 	ADD R10<<2, R0, R23
 	MOVHU (walk_firstLinks+0)(R23), R11
 	MOVHU (walk_secondLinks+0)(R23), R12
@@ -4231,10 +5832,10 @@ loop103:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x6e24dcc4 // fmul 4 [6 4]
 	WORD $0x4e24d400 // fadd 0 [0 4]
-	FMOVQ 496(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4e1c0004 // tbl 4 [0 28]
 	WORD $0x4ea0d484 // fsub 4 [4 0]
-	FMOVQ 496(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4e1c0102 // tbl 2 [8 28]
 	WORD $0x4ea2d502 // fsub 2 [8 2]
 	WORD $0x6e22fd02 // fdiv 2 [8 2]
@@ -4242,24 +5843,24 @@ loop103:
 	WORD $0x4e24d400 // fadd 0 [0 4]
 	ADD R13<<2, R9, R24
 	FMOVS 0(R24), F4
-	FMOVQ 512(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x4e1c0002 // tbl 2 [0 28]
 	WORD $0x6ea26c00 // umin 0 [0 2]
 	WORD $0x6ea46c00 // umin 0 [0 4]
 	FMOVS F0, 0(R24)
 	ADD $0x01, R10
 	CMP R6, R10
-	BLT loop103
+	BLT loop118
 
-done104:
+done119:
 	TST R3, R3
-	BNE loop99
+	BNE loop114
 
-skip93:
+skip108:
 	CMP R1, R2
-	BLT loop86
+	BLT loop101
 
-done87:
+done102:
 	RET
 
 TEXT ·advancePlaneNEON(SB), NOSPLIT, $96-8
@@ -4277,16 +5878,16 @@ TEXT ·advancePlaneNEON(SB), NOSPLIT, $96-8
 	FSTPQ (F6, F6), 0(R21)
 	EORW R9, R9
 	CMP R8, R9
-	BGE done106
+	BGE done121
 
-loop105:
+loop120:
 	MOVD (walk_laterDistance+0)(R0), R10
 	ADD R9<<2, R10, R22
 	FLDPQ 0(R22), (F6, F7)
 	MOVD (walk_laterRun+0)(R0), R10
 	ADD R9<<2, R10, R23
 	FLDPQ 0(R23), (F0, F1)
-	FMOVQ 352(R20), F28
+	FMOVQ 400(R20), F28
 	WORD $0x4e3c1c23 // and 3 [1 28]
 	WORD $0x4e3c1c02 // and 2 [0 28]
 	WORD $0x6f300421 // ushr 1 [1 16]
@@ -4349,7 +5950,7 @@ loop105:
 	WORD $0x4e621c82 // bic 2 [4 2]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
@@ -4366,7 +5967,7 @@ loop105:
 	WORD $0x6e24e4c4 // fcmge 4 [6 4]
 	WORD $0x4e45589c // uzp2.8h 28 [4 5]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R11
@@ -4374,7 +5975,7 @@ loop105:
 	EORW R11, R10
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R12
@@ -4408,7 +6009,7 @@ loop105:
 	MOVD (walk_leafRun+0)(R0), R10
 	ADD R2<<2, R10, R21
 	FSTPQ (F8, F9), 0(R21)
-	FMOVQ 368(R20), F28
+	FMOVQ 416(R20), F28
 	WORD $0x6e3cdce9 // fmul 9 [7 28]
 	WORD $0x6e3cdcc8 // fmul 8 [6 28]
 	WORD $0x4e052105 // tbl2 5 [8 5]
@@ -4451,22 +6052,22 @@ loop105:
 	ADD R10, R3
 	ADD $0x08, R9
 	CMP R8, R9
-	BLT loop105
+	BLT loop120
 
-done106:
+done121:
 	CMP R1, R6
-	BGE done108
+	BGE done123
 
-loop107:
+loop122:
 	ADD $(0+24), R6, R8
 	CMP R1, R8
 	CSEL GT, R1, R8, R8
 	CMP R8, R7
-	BGE done110
+	BGE done125
 
-loop109:
+loop124:
 	CMP R1, R7
-	BGE skip111
+	BGE skip126
 	MOVD (walk_nodeQueue+0)(R0), R9
 	ADD R7<<2, R9, R23
 	MOVWU 0(R23), R9
@@ -4481,18 +6082,18 @@ loop109:
 	PRFM 192(R9), PLDL2KEEP
 	ADD $1, R7
 
-skip111:
+skip126:
 	CMP R8, R7
-	BLT loop109
+	BLT loop124
 
-done110:
+done125:
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop112:
+loop127:
 	MOVD (walk_nodeQueue+0)(R0), R11
 	ADD R9<<2, R11, R24
 	MOVWU 0(R24), R11
@@ -4640,16 +6241,16 @@ loop112:
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop112
+	BLT loop127
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop113:
+loop128:
 	CMP R1, R7
-	BGE skip114
+	BGE skip129
 	MOVD (walk_nodeQueue+0)(R0), R11
 	ADD R7<<2, R11, R22
 	MOVWU 0(R22), R11
@@ -4664,27 +6265,27 @@ loop113:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip114:
+skip129:
 	ADD R10<<0, R0, R23
 	ADD $(walk_scratch+0), R23, R23
 	FLDPQ 0(R23), (F6, F7)
 	FLDPQ 96(R23), (F0, F1)
 	FLDPQ 32(R23), (F2, F3)
 	FLDPQ 128(R23), (F4, F5)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce9 // and 9 [7 28]
 	WORD $0x4e3c1cc8 // and 8 [6 28]
 	WORD $0x4ea1d529 // fsub 9 [9 1]
 	WORD $0x4ea0d508 // fsub 8 [8 0]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf529 // fmax 9 [9 28]
 	WORD $0x4e3cf508 // fmax 8 [8 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c6b // and 11 [3 28]
 	WORD $0x4e3c1c4a // and 10 [2 28]
 	WORD $0x4ea5d56b // fsub 11 [11 5]
 	WORD $0x4ea4d54a // fsub 10 [10 4]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf56b // fmax 11 [11 28]
 	WORD $0x4e3cf54a // fmax 10 [10 28]
 	WORD $0x6e29dd29 // fmul 9 [9 9]
@@ -4697,15 +6298,15 @@ skip114:
 	WORD $0x6ea1f908 // fsqrt 8 [8]
 	FLDPQ 64(R23), (F10, F11)
 	FLDPQ 160(R23), (F12, F13)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d6b // and 11 [11 28]
 	WORD $0x4e3c1d4a // and 10 [10 28]
 	WORD $0x4eadd56b // fsub 11 [11 13]
 	WORD $0x4eacd54a // fsub 10 [10 12]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf56b // fmax 11 [11 28]
 	WORD $0x4e3cf54a // fmax 10 [10 28]
-	FMOVQ 528(R20), F28
+	FMOVQ 576(R20), F28
 	WORD $0x6e3cdd2d // fmul 13 [9 28]
 	WORD $0x6e3cdd0c // fmul 12 [8 28]
 	WORD $0x6eade56b // fcmgt 11 [11 13]
@@ -4722,10 +6323,10 @@ skip114:
 	ADD $(walk_jobs+0), R0, R24
 	FSTPQ (F6, F7), 0(R24)
 	FSTPQ (F2, F3), 32(R24)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
 	WORD $0x4ea1d4e9 // fsub 9 [7 1]
@@ -4753,10 +6354,10 @@ skip114:
 	WORD $0x4f210463 // sshr 3 [3 1]
 	WORD $0x4f210442 // sshr 2 [2 1]
 	FSTPQ (F2, F3), 64(R24)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d63 // and 3 [11 28]
 	WORD $0x4e3c1d42 // and 2 [10 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d2d // and 13 [9 28]
 	WORD $0x4e3c1d0c // and 12 [8 28]
 	WORD $0x4ea7d465 // fsub 5 [3 7]
@@ -4767,10 +6368,10 @@ skip114:
 	WORD $0x4e26d446 // fadd 6 [2 6]
 	WORD $0x4e21d5a1 // fadd 1 [13 1]
 	WORD $0x4e20d580 // fadd 0 [12 0]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	WORD $0x6e27fca7 // fdiv 7 [5 7]
@@ -4781,59 +6382,59 @@ skip114:
 	WORD $0x6e26dcc0 // fmul 0 [6 6]
 	WORD $0x6e25dcad // fmul 13 [5 5]
 	WORD $0x6e24dc8c // fmul 12 [4 4]
-	FMOVQ 96(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x6e3cdc23 // fmul 3 [1 28]
 	WORD $0x6e3cdc02 // fmul 2 [0 28]
-	FMOVQ 96(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x6e3cddaf // fmul 15 [13 28]
 	WORD $0x6e3cdd8e // fmul 14 [12 28]
-	FMOVQ 112(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVQ 112(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x4e3cd5ef // fadd 15 [15 28]
 	WORD $0x4e3cd5ce // fadd 14 [14 28]
 	WORD $0x6e21dc63 // fmul 3 [3 1]
 	WORD $0x6e20dc42 // fmul 2 [2 0]
 	WORD $0x6e2dddef // fmul 15 [15 13]
 	WORD $0x6e2cddce // fmul 14 [14 12]
-	FMOVQ 128(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4ebcd463 // fsub 3 [3 28]
 	WORD $0x4ebcd442 // fsub 2 [2 28]
-	FMOVQ 128(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4ebcd5ef // fsub 15 [15 28]
 	WORD $0x4ebcd5ce // fsub 14 [14 28]
 	WORD $0x6e21dc61 // fmul 1 [3 1]
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x6e2ddde3 // fmul 3 [15 13]
 	WORD $0x6e2cddc2 // fmul 2 [14 12]
-	FMOVQ 144(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x6e21dce7 // fmul 7 [7 1]
 	WORD $0x6e20dcc6 // fmul 6 [6 0]
 	WORD $0x6e23dca1 // fmul 1 [5 3]
 	WORD $0x6e22dc80 // fmul 0 [4 2]
-	FMOVQ 160(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FMOVQ 160(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d63 // and 3 [11 28]
 	WORD $0x4e3c1d42 // and 2 [10 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d25 // and 5 [9 28]
 	WORD $0x4e3c1d04 // and 4 [8 28]
 	WORD $0x6e231ce7 // eor 7 [7 3]
 	WORD $0x6e221cc6 // eor 6 [6 2]
 	WORD $0x6e251c21 // eor 1 [1 5]
 	WORD $0x6e241c00 // eor 0 [0 4]
-	FMOVQ 176(R20), F2
+	FMOVQ 240(R20), F2
 	WORD $0x4ea1d441 // fsub 1 [2 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
 	WORD $0x4e27d423 // fadd 3 [1 7]
@@ -4841,11 +6442,11 @@ skip114:
 	FMOVQ 288(R20), F28
 	WORD $0x6e3cdc63 // fmul 3 [3 28]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 176(R20), F4
+	FMOVQ 240(R20), F4
 	WORD $0x4ea3d483 // fsub 3 [4 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
 	FLDPQ 0(R24), (F8, F9)
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
 	WORD $0x6e291c63 // eor 3 [3 9]
@@ -4853,7 +6454,7 @@ skip114:
 	WORD $0x4ea3d483 // fsub 3 [4 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
 	FLDPQ 32(R24), (F4, F5)
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	WORD $0x6e251c63 // eor 3 [3 5]
@@ -4882,16 +6483,16 @@ skip114:
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop113
+	BLT loop128
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop115:
+loop130:
 	CMP R1, R7
-	BGE skip116
+	BGE skip131
 	MOVD (walk_nodeQueue+0)(R0), R11
 	ADD R7<<2, R11, R21
 	MOVWU 0(R21), R11
@@ -4906,12 +6507,12 @@ loop115:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip116:
+skip131:
 	ADD R10<<0, R0, R22
 	ADD $(walk_scratch+0), R22, R22
 	FLDPQ 256(R22), (F6, F7)
 	FLDPQ 288(R22), (F0, F1)
-	FMOVQ 208(R20), F28
+	FMOVQ 256(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	WORD $0x4ea1d4e7 // fsub 7 [7 1]
@@ -4924,10 +6525,10 @@ skip116:
 	WORD $0x4e20d400 // fadd 0 [0 0]
 	WORD $0x4e21d4e1 // fadd 1 [7 1]
 	WORD $0x4e20d4c0 // fadd 0 [6 0]
-	FMOVQ 224(R20), F28
+	FMOVQ 32(R20), F28
 	WORD $0x6e3ce423 // fcmge 3 [1 28]
 	WORD $0x6e3ce402 // fcmge 2 [0 28]
-	FMOVQ 224(R20), F28
+	FMOVQ 32(R20), F28
 	WORD $0x4e3c1c65 // and 5 [3 28]
 	WORD $0x4e3c1c44 // and 4 [2 28]
 	WORD $0x4ea5d421 // fsub 1 [1 5]
@@ -4975,13 +6576,13 @@ skip116:
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop115
+	BLT loop130
 	EORW R9, R9
 	ADD $(walk_scratch+0), R0, R10
 	SUBS R10, R9
 	ANDSW $0x3f, R9
 
-loop117:
+loop132:
 	ADD R9<<0, R0, R23
 	ADD $(walk_scratch+0), R23, R23
 	FLDPQ 224(R23), (F6, F7)
@@ -5045,7 +6646,7 @@ loop117:
 	WORD $0x4e601c80 // bic 0 [4 0]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
@@ -5060,7 +6661,7 @@ loop117:
 	WORD $0x6e24e4c4 // fcmge 4 [6 4]
 	WORD $0x4e45589c // uzp2.8h 28 [4 5]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R11
@@ -5068,7 +6669,7 @@ loop117:
 	EORW R11, R10
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R12
@@ -5102,7 +6703,7 @@ loop117:
 	MOVD (walk_leafRun+0)(R0), R10
 	ADD R2<<2, R10, R24
 	FSTPQ (F8, F9), 0(R24)
-	FMOVQ 368(R20), F28
+	FMOVQ 416(R20), F28
 	WORD $0x6e3cdce9 // fmul 9 [7 28]
 	WORD $0x6e3cdcc8 // fmul 8 [6 28]
 	WORD $0x4e052105 // tbl2 5 [8 5]
@@ -5146,12 +6747,12 @@ loop117:
 	ADD $+352, R9
 	ADD $0x01, R6
 	CMP R8, R6
-	BLT loop117
+	BLT loop132
 	MOVD R8, R6
 	CMP R1, R6
-	BLT loop107
+	BLT loop122
 
-done108:
+done123:
 	MOVD R1, (walk_nodeCount+0)(R0)
 	MOVD R2, (walk_leafCount+0)(R0)
 	MOVD R3, (walk_laterCount+0)(R0)
@@ -5164,9 +6765,9 @@ TEXT ·cutLeavesNEON(SB), NOSPLIT, $96-8
 	MOVD (walk_segments+0)(R0), R2
 	EORW R3, R3
 	CMP $0x0c, R3
-	BGE done119
+	BGE done134
 
-loop118:
+loop133:
 	MOVD (walk_leafQueue+0)(R0), R6
 	ADD R3<<2, R6, R22
 	MOVWU 0(R22), R6
@@ -5182,9 +6783,9 @@ loop118:
 	PRFM 256(R6), PLDL2KEEP
 	ADD $0x01, R3
 	CMP $0x0c, R3
-	BLT loop118
+	BLT loop133
 
-done119:
+done134:
 	MOVD (walk_leafQueue+0)(R0), R3
 	MOVWU 0(R3), R3
 	MOVD (walk_leafQueue+0)(R0), R6
@@ -5192,9 +6793,9 @@ done119:
 	MOVWU R3, 0(R23)
 	EORW R3, R3
 	CMP R1, R3
-	BGE done121
+	BGE done136
 
-loop120:
+loop135:
 	MOVD (walk_leafQueue+0)(R0), R6
 	ADD R3<<2, R6, R24
 	MOVWU 48(R24), R6
@@ -5464,10 +7065,10 @@ loop120:
 	WORD $0x4f21056b // sshr 11 [11 1]
 	WORD $0x4f21054a // sshr 10 [10 1]
 	FLDPQ 160(R22), (F8, F9)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
 	FLDPQ 256(R22), (F4, F5)
@@ -5478,15 +7079,15 @@ loop120:
 	WORD $0x6e641f9a // bsl 26 [28 4]
 	WORD $0x4eba1f44 // orr 4 [26 26]
 	WORD $0x4ebb1f65 // orr 5 [27 27]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd4a5 // fadd 5 [5 28]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
 	WORD $0x4e25d527 // fadd 7 [9 5]
 	WORD $0x4e24d506 // fadd 6 [8 4]
-	FMOVQ 224(R20), F12
+	FMOVQ 32(R20), F12
 	WORD $0x6e27fd87 // fdiv 7 [12 7]
 	WORD $0x6e26fd86 // fdiv 6 [12 6]
 	FLDPQ 192(R22), (F12, F13)
@@ -5528,10 +7129,10 @@ loop120:
 	WORD $0x4e2a1c00 // and 0 [0 10]
 	FSTPQ (F0, F1), (segmentBlock_ay+0)(R2)
 	FLDPQ 256(R22), (F0, F1)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c21 // and 1 [1 28]
 	WORD $0x4e3c1c00 // and 0 [0 28]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	FLDPQ 160(R22), (F8, F9)
@@ -5542,15 +7143,15 @@ loop120:
 	WORD $0x6e681f9a // bsl 26 [28 8]
 	WORD $0x4eba1f48 // orr 8 [26 26]
 	WORD $0x4ebb1f69 // orr 9 [27 27]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
 	WORD $0x4e29d425 // fadd 5 [1 9]
 	WORD $0x4e28d404 // fadd 4 [0 8]
-	FMOVQ 224(R20), F6
+	FMOVQ 32(R20), F6
 	WORD $0x6e25fcc5 // fdiv 5 [6 5]
 	WORD $0x6e24fcc4 // fdiv 4 [6 4]
 	FLDPQ 96(R22), (F6, F7)
@@ -5594,9 +7195,9 @@ loop120:
 	ADD $+128, R2
 	ADD $0x01, R3
 	CMP R1, R3
-	BLT loop120
+	BLT loop135
 
-done121:
+done136:
 	RET
 
 TEXT ·surveyMeshNEON(SB), NOSPLIT, $96-8
@@ -5630,11 +7231,11 @@ TEXT ·surveyMeshNEON(SB), NOSPLIT, $96-8
 	WORD $0x6f3d0442 // ushr 2 [2 29]
 	WORD $0x4ea38485 // add 5 [4 3]
 	WORD $0x4ea28484 // add 4 [4 2]
-	FMOVQ 448(R20), F2
-	FMOVQ 544(R20), F30
+	FMOVQ 496(R20), F2
+	FMOVQ 592(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe4445 // ushl 5 [2 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe4444 // ushl 4 [2 30]
 	LSL $0x05, R3
@@ -5643,22 +7244,22 @@ TEXT ·surveyMeshNEON(SB), NOSPLIT, $96-8
 	CMP R2, R10
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4eac1d8d // orr 13 [12 12]
-	BGE done123
+	BGE done138
 
-loop122:
+loop137:
 	ADD R10<<2, R9, R23
 	MOVWU 0(R23), R19
 	CMPW $0x00, R19
-	BEQ closed124
+	BEQ closed139
 	WORD $0x6e231c63 // eor 3 [3 3]
 	WORD $0x6e221c42 // eor 2 [2 2]
 	WORD $0x4ea41c88 // orr 8 [4 4]
 	WORD $0x4ea51ca9 // orr 9 [5 5]
 	MOVD R3, R11
 	CMP R6, R11
-	BGE done126
+	BGE done141
 
-loop125:
+loop140:
 	ADD R11<<0, R7, R24
 	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6eade7ab // fcmgt 11 [29 13]
@@ -5671,9 +7272,9 @@ loop125:
 	WORD $0x4f215508 // shl 8 [8 1]
 	ADD $0x20, R11
 	CMP R6, R11
-	BLT loop125
+	BLT loop140
 
-done126:
+done141:
 	WORD $0x4e211c63 // and 3 [3 1]
 	WORD $0x4e201c42 // and 2 [2 0]
 	ADD R10<<2, R1, R21
@@ -5681,13 +7282,13 @@ done126:
 	WORD $0x4ea31ce7 // orr 7 [7 3]
 	WORD $0x4ea21cc6 // orr 6 [6 2]
 
-closed124:
+closed139:
 	ADD R8, R7
 	ADD $0x08, R10
 	CMP R2, R10
-	BLT loop122
+	BLT loop137
 
-done123:
+done138:
 	ADD $(walk_spill+0), R0, R22
 	FSTPQ (F6, F7), 0(R22)
 	EORW R3, R3
@@ -5711,25 +7312,25 @@ done123:
 	ADD R2<<2, R1, R2
 	EORW R3, R3
 	CMP $+128, R3
-	BGE done128
+	BGE done143
 
-loop127:
+loop142:
 	ADD R3<<2, R1, R23
 	FLDPQ 0(R23), (F0, F1)
 	ADD R3<<2, R2, R24
 	FSTPQ (F0, F1), 0(R24)
 	ADD $0x08, R3
 	CMP $+128, R3
-	BLT loop127
+	BLT loop142
 
-done128:
+done143:
 	MOVD (walk_surveyRow+0)(R0), R0
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done130
+	BGE done145
 
-loop129:
+loop144:
 	ADD R3<<2, R1, R21
 	FLDPQ 0(R21), (F0, F1)
 	FLDPQ 4(R21), (F28, F29)
@@ -5739,15 +7340,15 @@ loop129:
 	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop129
+	BLT loop144
 
-done130:
+done145:
 	ADD R0<<2, R2, R1
 	EORW R3, R3
 	CMP R0, R3
-	BGE done132
+	BGE done147
 
-loop131:
+loop146:
 	ADD R3<<2, R2, R23
 	FLDPQ 0(R23), (F0, F1)
 	FLDPQ 8(R23), (F28, F29)
@@ -5757,15 +7358,15 @@ loop131:
 	FSTPQ (F0, F1), 0(R24)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop131
+	BLT loop146
 
-done132:
+done147:
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done134
+	BGE done149
 
-loop133:
+loop148:
 	ADD R3<<2, R1, R21
 	FLDPQ 0(R21), (F0, F1)
 	FLDPQ 16(R21), (F28, F29)
@@ -5775,15 +7376,15 @@ loop133:
 	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop133
+	BLT loop148
 
-done134:
+done149:
 	ADD R0<<2, R2, R1
 	EORW R3, R3
 	CMP R0, R3
-	BGE done136
+	BGE done151
 
-loop135:
+loop150:
 	ADD R3<<2, R2, R23
 	FLDPQ 0(R23), (F0, F1)
 	FLDPQ 32(R23), (F28, F29)
@@ -5793,15 +7394,15 @@ loop135:
 	FSTPQ (F0, F1), 0(R24)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop135
+	BLT loop150
 
-done136:
+done151:
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done138
+	BGE done153
 
-loop137:
+loop152:
 	ADD R3<<2, R1, R21
 	FLDPQ 0(R21), (F0, F1)
 	FLDPQ 64(R21), (F28, F29)
@@ -5811,15 +7412,15 @@ loop137:
 	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop137
+	BLT loop152
 
-done138:
+done153:
 	ADD R0<<2, R2, R1
 	EORW R3, R3
 	CMP R0, R3
-	BGE done140
+	BGE done155
 
-loop139:
+loop154:
 	ADD R3<<2, R2, R23
 	FLDPQ 0(R23), (F0, F1)
 	FLDPQ 128(R23), (F28, F29)
@@ -5829,9 +7430,9 @@ loop139:
 	FSTPQ (F0, F1), 0(R24)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop139
+	BLT loop154
 
-done140:
+done155:
 	RET
 
 TEXT ·advanceMeshNEON(SB), NOSPLIT, $96-8
@@ -5849,16 +7450,16 @@ TEXT ·advanceMeshNEON(SB), NOSPLIT, $96-8
 	FSTPQ (F2, F2), 0(R21)
 	EORW R9, R9
 	CMP R8, R9
-	BGE done142
+	BGE done157
 
-loop141:
+loop156:
 	MOVD (walk_laterDistance+0)(R0), R10
 	ADD R9<<2, R10, R22
 	FLDPQ 0(R22), (F2, F3)
 	MOVD (walk_laterRun+0)(R0), R10
 	ADD R9<<2, R10, R23
 	FLDPQ 0(R23), (F0, F1)
-	FMOVQ 352(R20), F28
+	FMOVQ 400(R20), F28
 	WORD $0x4e3c1c25 // and 5 [1 28]
 	WORD $0x4e3c1c04 // and 4 [0 28]
 	WORD $0x6f300421 // ushr 1 [1 16]
@@ -5870,24 +7471,24 @@ loop141:
 	WORD $0x4e0404c6 // dup 6 [6]
 	WORD $0x6ea3e4c7 // fcmgt 7 [6 3]
 	WORD $0x6ea2e4c6 // fcmgt 6 [6 2]
-	FMOVQ 448(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x4ebc8429 // add 9 [1 28]
 	WORD $0x4ebc8408 // add 8 [0 28]
 	WORD $0x6ea5852d // sub 13 [9 5]
 	WORD $0x6ea4850c // sub 12 [8 4]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4ebc35af // cmgt 15 [13 28]
 	WORD $0x4ebc358e // cmgt 14 [12 28]
 	WORD $0x4e2f1ce7 // and 7 [7 15]
 	WORD $0x4e2e1cc6 // and 6 [6 14]
-	FMOVQ 560(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x4ebc35af // cmgt 15 [13 28]
 	WORD $0x4ebc358e // cmgt 14 [12 28]
 	WORD $0x4e21d9ad // scvtf 13 [13]
 	WORD $0x4e21d98c // scvtf 12 [12]
 	WORD $0x6f2905ad // ushr 13 [13 9]
 	WORD $0x6f29058c // ushr 12 [12 9]
-	FMOVQ 560(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x6ebc85ad // sub 13 [13 28]
 	WORD $0x6ebc858c // sub 12 [12 28]
 	FMOVS (walk_surveyRow+0)(R0), F16
@@ -5933,11 +7534,11 @@ loop141:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
-	FMOVQ 448(R20), F20
-	FMOVQ 544(R20), F30
+	FMOVQ 496(R20), F20
+	FMOVQ 592(R20), F30
 	WORD $0x6ead6fde // umin 30 [30 13]
 	WORD $0x6ebe468d // ushl 13 [20 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6eac6fde // umin 30 [30 12]
 	WORD $0x6ebe468c // ushl 12 [20 30]
 	WORD $0x6ead8529 // sub 9 [9 13]
@@ -5986,15 +7587,15 @@ loop141:
 	WORD $0x4e261d46 // and 6 [10 6]
 	WORD $0x4e271d27 // and 7 [9 7]
 	WORD $0x4e261d06 // and 6 [8 6]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
-	FMOVQ 432(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6e3c1ce7 // eor 7 [7 28]
 	WORD $0x6e3c1cc6 // eor 6 [6 28]
 	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
@@ -6011,7 +7612,7 @@ loop141:
 	WORD $0x6e24e444 // fcmge 4 [2 4]
 	WORD $0x4e45589c // uzp2.8h 28 [4 5]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R11
@@ -6019,7 +7620,7 @@ loop141:
 	EORW R11, R10
 	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R12
@@ -6098,22 +7699,22 @@ loop141:
 	ADD R10, R3
 	ADD $0x08, R9
 	CMP R8, R9
-	BLT loop141
+	BLT loop156
 
-done142:
+done157:
 	CMP R1, R6
-	BGE done144
+	BGE done159
 
-loop143:
+loop158:
 	ADD $(0+24), R6, R8
 	CMP R1, R8
 	CSEL GT, R1, R8, R8
 	CMP R8, R7
-	BGE done146
+	BGE done161
 
-loop145:
+loop160:
 	CMP R1, R7
-	BGE skip147
+	BGE skip162
 	MOVD (walk_nodeQueue+0)(R0), R9
 	ADD R7<<2, R9, R21
 	MOVWU 0(R21), R9
@@ -6128,18 +7729,18 @@ loop145:
 	PRFM 192(R9), PLDL2KEEP
 	ADD $1, R7
 
-skip147:
+skip162:
 	CMP R8, R7
-	BLT loop145
+	BLT loop160
 
-done146:
+done161:
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop148:
+loop163:
 	MOVD (walk_nodeQueue+0)(R0), R11
 	ADD R9<<2, R11, R22
 	MOVWU 0(R22), R11
@@ -6287,16 +7888,16 @@ loop148:
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop148
+	BLT loop163
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop149:
+loop164:
 	CMP R1, R7
-	BGE skip150
+	BGE skip165
 	MOVD (walk_nodeQueue+0)(R0), R11
 	ADD R7<<2, R11, R24
 	MOVWU 0(R24), R11
@@ -6311,27 +7912,27 @@ loop149:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip150:
+skip165:
 	ADD R10<<0, R0, R21
 	ADD $(walk_scratch+0), R21, R21
 	FLDPQ 0(R21), (F2, F3)
 	FLDPQ 96(R21), (F0, F1)
 	FLDPQ 32(R21), (F4, F5)
 	FLDPQ 128(R21), (F10, F11)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c67 // and 7 [3 28]
 	WORD $0x4e3c1c46 // and 6 [2 28]
 	WORD $0x4ea1d4e7 // fsub 7 [7 1]
 	WORD $0x4ea0d4c6 // fsub 6 [6 0]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf4e7 // fmax 7 [7 28]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca9 // and 9 [5 28]
 	WORD $0x4e3c1c88 // and 8 [4 28]
 	WORD $0x4eabd529 // fsub 9 [9 11]
 	WORD $0x4eaad508 // fsub 8 [8 10]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf529 // fmax 9 [9 28]
 	WORD $0x4e3cf508 // fmax 8 [8 28]
 	WORD $0x6e27dce7 // fmul 7 [7 7]
@@ -6342,12 +7943,12 @@ skip150:
 	WORD $0x4e28d4c6 // fadd 6 [6 8]
 	FLDPQ 64(R21), (F8, F9)
 	FLDPQ 160(R21), (F12, F13)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
 	WORD $0x4eadd529 // fsub 9 [9 13]
 	WORD $0x4eacd508 // fsub 8 [8 12]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf529 // fmax 9 [9 28]
 	WORD $0x4e3cf508 // fmax 8 [8 28]
 	WORD $0x6e29dd29 // fmul 9 [9 9]
@@ -6360,12 +7961,12 @@ skip150:
 	WORD $0x6ea1f8e7 // fsqrt 7 [7]
 	WORD $0x6ea1f8c6 // fsqrt 6 [6]
 	FSTPQ (F6, F7), 256(R21)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca1 // and 1 [5 28]
 	WORD $0x4e3c1c80 // and 0 [4 28]
 	WORD $0x4e2bd421 // fadd 1 [1 11]
@@ -6382,16 +7983,16 @@ skip150:
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop149
+	BLT loop164
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop151:
+loop166:
 	CMP R1, R7
-	BGE skip152
+	BGE skip167
 	MOVD (walk_nodeQueue+0)(R0), R11
 	ADD R7<<2, R11, R22
 	MOVWU 0(R22), R11
@@ -6406,7 +8007,7 @@ loop151:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip152:
+skip167:
 	ADD R10<<0, R0, R23
 	ADD $(walk_scratch+0), R23, R23
 	FLDPQ 64(R23), (F2, F3)
@@ -6427,10 +8028,10 @@ skip152:
 	WORD $0x6e601d5a // bsl 26 [10 0]
 	WORD $0x4eba1f40 // orr 0 [26 26]
 	WORD $0x4ebb1f61 // orr 1 [27 27]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c6d // and 13 [3 28]
 	WORD $0x4e3c1c4c // and 12 [2 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1cab // and 11 [5 28]
 	WORD $0x4e3c1c8a // and 10 [4 28]
 	WORD $0x4ea1d5af // fsub 15 [13 1]
@@ -6441,10 +8042,10 @@ skip152:
 	WORD $0x4e20d580 // fadd 0 [12 0]
 	WORD $0x4e27d56b // fadd 11 [11 7]
 	WORD $0x4e26d54a // fadd 10 [10 6]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
 	WORD $0x6e21fde1 // fdiv 1 [15 1]
@@ -6455,62 +8056,62 @@ skip152:
 	WORD $0x6e20dc0c // fmul 12 [0 0]
 	WORD $0x6e2bdd67 // fmul 7 [11 11]
 	WORD $0x6e2add46 // fmul 6 [10 10]
-	FMOVQ 96(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x6e3cddaf // fmul 15 [13 28]
 	WORD $0x6e3cdd8e // fmul 14 [12 28]
-	FMOVQ 96(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x6e3cdce9 // fmul 9 [7 28]
 	WORD $0x6e3cdcc8 // fmul 8 [6 28]
-	FMOVQ 112(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x4e3cd5ef // fadd 15 [15 28]
 	WORD $0x4e3cd5ce // fadd 14 [14 28]
-	FMOVQ 112(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
 	WORD $0x6e2dddef // fmul 15 [15 13]
 	WORD $0x6e2cddce // fmul 14 [14 12]
 	WORD $0x6e27dd29 // fmul 9 [9 7]
 	WORD $0x6e26dd08 // fmul 8 [8 6]
-	FMOVQ 128(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4ebcd5ef // fsub 15 [15 28]
 	WORD $0x4ebcd5ce // fsub 14 [14 28]
-	FMOVQ 128(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4ebcd529 // fsub 9 [9 28]
 	WORD $0x4ebcd508 // fsub 8 [8 28]
 	WORD $0x6e2ddded // fmul 13 [15 13]
 	WORD $0x6e2cddcc // fmul 12 [14 12]
 	WORD $0x6e27dd27 // fmul 7 [9 7]
 	WORD $0x6e26dd06 // fmul 6 [8 6]
-	FMOVQ 144(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4e3cd5a9 // fadd 9 [13 28]
 	WORD $0x4e3cd588 // fadd 8 [12 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
 	WORD $0x6e29dc21 // fmul 1 [1 9]
 	WORD $0x6e28dc00 // fmul 0 [0 8]
 	WORD $0x6e27dd6b // fmul 11 [11 7]
 	WORD $0x6e26dd4a // fmul 10 [10 6]
-	FMOVQ 160(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 160(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	WORD $0x6e231c23 // eor 3 [1 3]
 	WORD $0x6e221c02 // eor 2 [0 2]
 	WORD $0x6e251d61 // eor 1 [11 5]
 	WORD $0x6e241d40 // eor 0 [10 4]
-	FMOVQ 208(R20), F28
+	FMOVQ 256(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVQ 208(R20), F28
+	FMOVQ 256(R20), F28
 	WORD $0x4ebcd421 // fsub 1 [1 28]
 	WORD $0x4ebcd400 // fsub 0 [0 28]
 	FMOVS (walk_lowestRing+0)(R0), F10
@@ -6533,10 +8134,10 @@ skip152:
 	WORD $0x4e219842 // frintm 2 [2]
 	WORD $0x4ea18821 // frintp 1 [1]
 	WORD $0x4ea18800 // frintp 0 [0]
-	FMOVQ 224(R20), F28
+	FMOVQ 32(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf463 // fmax 3 [3 28]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	FMOVS (walk_ringCount+0)(R0), F4
@@ -6545,23 +8146,23 @@ skip152:
 	WORD $0x4ea4f442 // fmin 2 [2 4]
 	WORD $0x4ea1b863 // fcvtzs 3 [3]
 	WORD $0x4ea1b842 // fcvtzs 2 [2]
-	FMOVQ 432(R20), F4
-	FMOVQ 544(R20), F30
+	FMOVQ 480(R20), F4
+	FMOVQ 592(R20), F30
 	WORD $0x6ea36fde // umin 30 [30 3]
 	WORD $0x6ebe4483 // ushl 3 [4 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ebe4482 // ushl 2 [4 30]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FMOVQ 432(R20), F4
-	FMOVQ 544(R20), F30
+	FMOVQ 480(R20), F4
+	FMOVQ 592(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4481 // ushl 1 [4 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4480 // ushl 0 [4 30]
 	WORD $0x4e631c23 // bic 3 [1 3]
@@ -6570,16 +8171,16 @@ skip152:
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop151
+	BLT loop166
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop153:
+loop168:
 	CMP R1, R7
-	BGE skip154
+	BGE skip169
 	MOVD (walk_nodeQueue+0)(R0), R11
 	ADD R7<<2, R11, R24
 	MOVWU 0(R24), R11
@@ -6594,7 +8195,7 @@ loop153:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip154:
+skip169:
 	ADD R10<<0, R0, R21
 	ADD $(walk_scratch+0), R21, R21
 	FLDPQ 0(R21), (F2, F3)
@@ -6604,10 +8205,10 @@ skip154:
 	ADD $(walk_jobs+0), R0, R22
 	FSTPQ (F2, F3), 0(R22)
 	FSTPQ (F4, F5), 32(R22)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	WORD $0x4ea1d467 // fsub 7 [3 1]
@@ -6635,10 +8236,10 @@ skip154:
 	WORD $0x4f2104a5 // sshr 5 [5 1]
 	WORD $0x4f210484 // sshr 4 [4 1]
 	FSTPQ (F4, F5), 64(R22)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d25 // and 5 [9 28]
 	WORD $0x4e3c1d04 // and 4 [8 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ced // and 13 [7 28]
 	WORD $0x4e3c1ccc // and 12 [6 28]
 	WORD $0x4ea3d4ab // fsub 11 [5 3]
@@ -6649,10 +8250,10 @@ skip154:
 	WORD $0x4e22d482 // fadd 2 [4 2]
 	WORD $0x4e21d5a1 // fadd 1 [13 1]
 	WORD $0x4e20d580 // fadd 0 [12 0]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	WORD $0x6e23fd63 // fdiv 3 [11 3]
@@ -6663,59 +8264,59 @@ skip154:
 	WORD $0x6e22dc40 // fmul 0 [2 2]
 	WORD $0x6e2bdd6d // fmul 13 [11 11]
 	WORD $0x6e2add4c // fmul 12 [10 10]
-	FMOVQ 96(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x6e3cdc25 // fmul 5 [1 28]
 	WORD $0x6e3cdc04 // fmul 4 [0 28]
-	FMOVQ 96(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x6e3cddaf // fmul 15 [13 28]
 	WORD $0x6e3cdd8e // fmul 14 [12 28]
-	FMOVQ 112(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x4e3cd4a5 // fadd 5 [5 28]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
-	FMOVQ 112(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x4e3cd5ef // fadd 15 [15 28]
 	WORD $0x4e3cd5ce // fadd 14 [14 28]
 	WORD $0x6e21dca5 // fmul 5 [5 1]
 	WORD $0x6e20dc84 // fmul 4 [4 0]
 	WORD $0x6e2dddef // fmul 15 [15 13]
 	WORD $0x6e2cddce // fmul 14 [14 12]
-	FMOVQ 128(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4ebcd4a5 // fsub 5 [5 28]
 	WORD $0x4ebcd484 // fsub 4 [4 28]
-	FMOVQ 128(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4ebcd5ef // fsub 15 [15 28]
 	WORD $0x4ebcd5ce // fsub 14 [14 28]
 	WORD $0x6e21dca1 // fmul 1 [5 1]
 	WORD $0x6e20dc80 // fmul 0 [4 0]
 	WORD $0x6e2ddde5 // fmul 5 [15 13]
 	WORD $0x6e2cddc4 // fmul 4 [14 12]
-	FMOVQ 144(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4e3cd4a5 // fadd 5 [5 28]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
 	WORD $0x6e21dc63 // fmul 3 [3 1]
 	WORD $0x6e20dc42 // fmul 2 [2 0]
 	WORD $0x6e25dd61 // fmul 1 [11 5]
 	WORD $0x6e24dd40 // fmul 0 [10 4]
-	FMOVQ 160(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVQ 160(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d25 // and 5 [9 28]
 	WORD $0x4e3c1d04 // and 4 [8 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ceb // and 11 [7 28]
 	WORD $0x4e3c1cca // and 10 [6 28]
 	WORD $0x6e251c63 // eor 3 [3 5]
 	WORD $0x6e241c42 // eor 2 [2 4]
 	WORD $0x6e2b1c21 // eor 1 [1 11]
 	WORD $0x6e2a1c00 // eor 0 [0 10]
-	FMOVQ 176(R20), F4
+	FMOVQ 240(R20), F4
 	WORD $0x4ea1d481 // fsub 1 [4 1]
 	WORD $0x4ea0d480 // fsub 0 [4 0]
 	WORD $0x4e23d425 // fadd 5 [1 3]
@@ -6723,11 +8324,11 @@ skip154:
 	FMOVQ 288(R20), F28
 	WORD $0x6e3cdca5 // fmul 5 [5 28]
 	WORD $0x6e3cdc84 // fmul 4 [4 28]
-	FMOVQ 176(R20), F10
+	FMOVQ 240(R20), F10
 	WORD $0x4ea5d545 // fsub 5 [10 5]
 	WORD $0x4ea4d544 // fsub 4 [10 4]
 	FLDPQ 0(R22), (F6, F7)
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	WORD $0x6e271ca5 // eor 5 [5 7]
@@ -6735,7 +8336,7 @@ skip154:
 	WORD $0x4ea5d545 // fsub 5 [10 5]
 	WORD $0x4ea4d544 // fsub 4 [10 4]
 	FLDPQ 32(R22), (F10, F11)
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d6b // and 11 [11 28]
 	WORD $0x4e3c1d4a // and 10 [10 28]
 	WORD $0x6e2b1ca5 // eor 5 [5 11]
@@ -6764,16 +8365,16 @@ skip154:
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop153
+	BLT loop168
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop155:
+loop170:
 	CMP R1, R7
-	BGE skip156
+	BGE skip171
 	MOVD (walk_nodeQueue+0)(R0), R11
 	ADD R7<<2, R11, R23
 	MOVWU 0(R23), R11
@@ -6788,12 +8389,12 @@ loop155:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip156:
+skip171:
 	ADD R10<<0, R0, R24
 	ADD $(walk_scratch+0), R24, R24
 	FLDPQ 256(R24), (F2, F3)
 	FLDPQ 288(R24), (F0, F1)
-	FMOVQ 208(R20), F28
+	FMOVQ 256(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	WORD $0x4ea1d463 // fsub 3 [3 1]
@@ -6806,10 +8407,10 @@ skip156:
 	WORD $0x4e20d400 // fadd 0 [0 0]
 	WORD $0x4e21d461 // fadd 1 [3 1]
 	WORD $0x4e20d440 // fadd 0 [2 0]
-	FMOVQ 224(R20), F28
+	FMOVQ 32(R20), F28
 	WORD $0x6e3ce425 // fcmge 5 [1 28]
 	WORD $0x6e3ce404 // fcmge 4 [0 28]
-	FMOVQ 224(R20), F28
+	FMOVQ 32(R20), F28
 	WORD $0x4e3c1cab // and 11 [5 28]
 	WORD $0x4e3c1c8a // and 10 [4 28]
 	WORD $0x4eabd421 // fsub 1 [1 11]
@@ -6857,13 +8458,13 @@ skip156:
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop155
+	BLT loop170
 	EORW R9, R9
 	ADD $(walk_scratch+0), R0, R10
 	SUBS R10, R9
 	ANDSW $0x3f, R9
 
-loop157:
+loop172:
 	ADD R9<<0, R0, R21
 	ADD $(walk_scratch+0), R21, R21
 	FLDPQ 224(R21), (F2, F3)
@@ -6874,24 +8475,24 @@ loop157:
 	WORD $0x4e0404c6 // dup 6 [6]
 	WORD $0x6ea3e4c7 // fcmgt 7 [6 3]
 	WORD $0x6ea2e4c6 // fcmgt 6 [6 2]
-	FMOVQ 448(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x4ebc84a9 // add 9 [5 28]
 	WORD $0x4ebc8488 // add 8 [4 28]
 	WORD $0x6ea1852d // sub 13 [9 1]
 	WORD $0x6ea0850c // sub 12 [8 0]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4ebc35af // cmgt 15 [13 28]
 	WORD $0x4ebc358e // cmgt 14 [12 28]
 	WORD $0x4e2f1ce7 // and 7 [7 15]
 	WORD $0x4e2e1cc6 // and 6 [6 14]
-	FMOVQ 560(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x4ebc35af // cmgt 15 [13 28]
 	WORD $0x4ebc358e // cmgt 14 [12 28]
 	WORD $0x4e21d9ad // scvtf 13 [13]
 	WORD $0x4e21d98c // scvtf 12 [12]
 	WORD $0x6f2905ad // ushr 13 [13 9]
 	WORD $0x6f29058c // ushr 12 [12 9]
-	FMOVQ 560(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x6ebc85ad // sub 13 [13 28]
 	WORD $0x6ebc858c // sub 12 [12 28]
 	FMOVS (walk_surveyRow+0)(R0), F16
@@ -6937,11 +8538,11 @@ loop157:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
-	FMOVQ 448(R20), F20
-	FMOVQ 544(R20), F30
+	FMOVQ 496(R20), F20
+	FMOVQ 592(R20), F30
 	WORD $0x6ead6fde // umin 30 [30 13]
 	WORD $0x6ebe468d // ushl 13 [20 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6eac6fde // umin 30 [30 12]
 	WORD $0x6ebe468c // ushl 12 [20 30]
 	WORD $0x6ead8529 // sub 9 [9 13]
@@ -6990,15 +8591,15 @@ loop157:
 	WORD $0x4e261d46 // and 6 [10 6]
 	WORD $0x4e271d27 // and 7 [9 7]
 	WORD $0x4e261d06 // and 6 [8 6]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
-	FMOVQ 432(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6e3c1ce7 // eor 7 [7 28]
 	WORD $0x6e3c1cc6 // eor 6 [6 28]
 	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
@@ -7013,7 +8614,7 @@ loop157:
 	WORD $0x6e24e444 // fcmge 4 [2 4]
 	WORD $0x4e45589c // uzp2.8h 28 [4 5]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R11
@@ -7021,7 +8622,7 @@ loop157:
 	EORW R11, R10
 	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R12
@@ -7101,12 +8702,12 @@ loop157:
 	ADD $+352, R9
 	ADD $0x01, R6
 	CMP R8, R6
-	BLT loop157
+	BLT loop172
 	MOVD R8, R6
 	CMP R1, R6
-	BLT loop143
+	BLT loop158
 
-done144:
+done159:
 	MOVD R1, (walk_nodeCount+0)(R0)
 	MOVD R2, (walk_leafCount+0)(R0)
 	MOVD R3, (walk_laterCount+0)(R0)
@@ -7122,9 +8723,9 @@ TEXT ·drawMeshNEON(SB), NOSPLIT, $96-8
 	EORW R3, R3
 	EORW R6, R6
 	CMP R2, R6
-	BGE done159
+	BGE done174
 
-loop158:
+loop173:
 	MOVD (walk_leafQueue+0)(R0), R7
 	ADD R6<<2, R7, R21
 	FLDPQ 0(R21), (F6, F7)
@@ -7144,11 +8745,11 @@ loop158:
 	WORD $0x4ea43508 // cmgt 8 [8 4]
 	WORD $0x4e49591c // uzp2.8h 28 [8 9]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
-	FMOVQ 448(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x6ebc8469 // sub 9 [3 28]
 	WORD $0x6ebc8448 // sub 8 [2 28]
 	FMOVS (walk_steepRings+0)(R0), F4
@@ -7157,17 +8758,17 @@ loop158:
 	WORD $0x4ea41d08 // orr 8 [8 4]
 	WORD $0x4e291c69 // and 9 [3 9]
 	WORD $0x4e281c48 // and 8 [2 8]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ebc8d29 // cmeq 9 [9 28]
 	WORD $0x6ebc8d08 // cmeq 8 [8 28]
-	FMOVQ 352(R20), F28
+	FMOVQ 400(R20), F28
 	WORD $0x4e3c1c25 // and 5 [1 28]
 	WORD $0x4e3c1c04 // and 4 [0 28]
 	WORD $0x6f30042b // ushr 11 [1 16]
 	WORD $0x6f30040a // ushr 10 [0 16]
 	WORD $0x6ea58565 // sub 5 [11 5]
 	WORD $0x6ea48544 // sub 4 [10 4]
-	FMOVQ 336(R20), F12
+	FMOVQ 384(R20), F12
 	WORD $0x4ea53585 // cmgt 5 [12 5]
 	WORD $0x4ea43584 // cmgt 4 [12 4]
 	FMOVS (walk_paddedColumns+0)(R0), F12
@@ -7181,7 +8782,7 @@ loop158:
 	WORD $0x4e241d08 // and 8 [8 4]
 	WORD $0x4e49591c // uzp2.8h 28 [8 9]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R8
@@ -7239,9 +8840,9 @@ loop158:
 	ADD R7, R3
 	ADD $0x08, R6
 	CMP R2, R6
-	BLT loop158
+	BLT loop173
 
-done159:
+done174:
 	MOVD R3, (walk_leafCount+0)(R0)
 	MOVD R1, (walk_pickedCount+0)(R0)
 	MOVD (walk_leafQueue+0)(R0), R2
@@ -7249,9 +8850,9 @@ done159:
 	ADD R3<<2, R2, R2
 	EORW R3, R3
 	CMP R1, R3
-	BGE done161
+	BGE done176
 
-loop160:
+loop175:
 	MOVD (walk_pickedLeaf+0)(R0), R6
 	ADD R3<<2, R6, R24
 	FLDPQ 0(R24), (F6, F7)
@@ -7259,20 +8860,20 @@ loop160:
 	FSTPQ (F6, F7), 0(R21)
 	ADD $0x08, R3
 	CMP R1, R3
-	BLT loop160
+	BLT loop175
 
-done161:
+done176:
 	EORW R1, R1
 	MOVD R1, (walk_fetched+0)(R0)
 	EORW R1, R1
 	CMP $0x10, R1
-	BGE done163
+	BGE done178
 
-loop162:
+loop177:
 	MOVD (walk_fetched+0)(R0), R2
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R2
-	BGE skip164
+	BGE skip179
 	MOVD (walk_leafQueue+0)(R0), R3
 	ADD R2<<2, R3, R22
 	MOVWU 0(R22), R3
@@ -7290,18 +8891,18 @@ loop162:
 	ADD $1, R2
 	MOVD R2, (walk_fetched+0)(R0)
 
-skip164:
+skip179:
 	ADD $0x01, R1
 	CMP $0x10, R1
-	BLT loop162
+	BLT loop177
 
-done163:
+done178:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done166
+	BGE done181
 
-loop165:
+loop180:
 	ADD $(0+16), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -7313,7 +8914,7 @@ loop165:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop167:
+loop182:
 	MOVD (walk_leafQueue+0)(R0), R7
 	ADD R3<<2, R7, R23
 	MOVWU 0(R23), R7
@@ -7365,15 +8966,15 @@ loop167:
 	ADD R6<<0, R0, R24
 	ADD $(walk_scratch+0), R24, R24
 	FSTPQ (F12, F13), 384(R24)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	WORD $0x4e25d529 // fadd 9 [9 5]
 	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d65 // and 5 [11 28]
 	WORD $0x4e3c1d44 // and 4 [10 28]
 	WORD $0x4e25d529 // fadd 9 [9 5]
@@ -7643,18 +9244,18 @@ loop167:
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop167
+	BLT loop182
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop168:
+loop183:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip169
+	BGE skip184
 	MOVD (walk_leafQueue+0)(R0), R8
 	ADD R7<<2, R8, R21
 	MOVWU 0(R21), R8
@@ -7672,7 +9273,7 @@ loop168:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip169:
+skip184:
 	ADD R6<<0, R0, R22
 	ADD $(walk_scratch+0), R22, R22
 	FLDPQ 576(R22), (F6, F7)
@@ -7716,25 +9317,25 @@ skip169:
 	FLDPQ 608(R22), (F6, F7)
 	FLDPQ 704(R22), (F2, F3)
 	FLDPQ 800(R22), (F0, F1)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c69 // and 9 [3 28]
 	WORD $0x4e3c1c48 // and 8 [2 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c2d // and 13 [1 28]
 	WORD $0x4e3c1c0c // and 12 [0 28]
 	FLDPQ 576(R22), (F0, F1)
 	FLDPQ 672(R22), (F4, F5)
 	FLDPQ 768(R22), (F2, F3)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c21 // and 1 [1 28]
 	WORD $0x4e3c1c00 // and 0 [0 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c71 // and 17 [3 28]
 	WORD $0x4e3c1c50 // and 16 [2 28]
 	WORD $0x4ea1d4e3 // fsub 3 [7 1]
@@ -7749,13 +9350,13 @@ skip169:
 	WORD $0x4e24d500 // fadd 0 [8 4]
 	WORD $0x4e31d5a9 // fadd 9 [13 17]
 	WORD $0x4e30d588 // fadd 8 [12 16]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
 	WORD $0x6e27fc67 // fdiv 7 [3 7]
@@ -7770,22 +9371,22 @@ skip169:
 	WORD $0x6e20dc04 // fmul 4 [0 0]
 	WORD $0x6e2dddb1 // fmul 17 [13 13]
 	WORD $0x6e2cdd90 // fmul 16 [12 12]
-	FMOVQ 96(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x6e3cdc69 // fmul 9 [3 28]
 	WORD $0x6e3cdc48 // fmul 8 [2 28]
-	FMOVQ 96(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x6e3cdcab // fmul 11 [5 28]
 	WORD $0x6e3cdc8a // fmul 10 [4 28]
-	FMOVQ 96(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x6e3cde33 // fmul 19 [17 28]
 	WORD $0x6e3cde12 // fmul 18 [16 28]
-	FMOVQ 112(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 112(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
-	FMOVQ 112(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x4e3cd673 // fadd 19 [19 28]
 	WORD $0x4e3cd652 // fadd 18 [18 28]
 	WORD $0x6e23dd29 // fmul 9 [9 3]
@@ -7794,13 +9395,13 @@ skip169:
 	WORD $0x6e24dd4a // fmul 10 [10 4]
 	WORD $0x6e31de73 // fmul 19 [19 17]
 	WORD $0x6e30de52 // fmul 18 [18 16]
-	FMOVQ 128(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4ebcd529 // fsub 9 [9 28]
 	WORD $0x4ebcd508 // fsub 8 [8 28]
-	FMOVQ 128(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4ebcd56b // fsub 11 [11 28]
 	WORD $0x4ebcd54a // fsub 10 [10 28]
-	FMOVQ 128(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4ebcd673 // fsub 19 [19 28]
 	WORD $0x4ebcd652 // fsub 18 [18 28]
 	WORD $0x6e23dd23 // fmul 3 [9 3]
@@ -7809,13 +9410,13 @@ skip169:
 	WORD $0x6e24dd48 // fmul 8 [10 4]
 	WORD $0x6e31de65 // fmul 5 [19 17]
 	WORD $0x6e30de44 // fmul 4 [18 16]
-	FMOVQ 144(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4e3cd4a5 // fadd 5 [5 28]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
 	WORD $0x6e23dce7 // fmul 7 [7 3]
@@ -7824,18 +9425,18 @@ skip169:
 	WORD $0x6e28dc00 // fmul 0 [0 8]
 	WORD $0x6e25dda3 // fmul 3 [13 5]
 	WORD $0x6e24dd82 // fmul 2 [12 4]
-	FMOVQ 160(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FMOVQ 160(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 160(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd465 // fadd 5 [3 28]
 	WORD $0x4e3cd444 // fadd 4 [2 28]
-	FMOVQ 176(R20), F2
-	FMOVQ 176(R20), F8
-	FMOVQ 176(R20), F10
+	FMOVQ 240(R20), F2
+	FMOVQ 240(R20), F8
+	FMOVQ 240(R20), F10
 	WORD $0x4ea7d447 // fsub 7 [2 7]
 	WORD $0x4ea6d446 // fsub 6 [2 6]
 	WORD $0x4ea1d501 // fsub 1 [8 1]
@@ -7845,13 +9446,13 @@ skip169:
 	FLDPQ 576(R22), (F4, F5)
 	FLDPQ 672(R22), (F12, F13)
 	FLDPQ 768(R22), (F18, F19)
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1dad // and 13 [13 28]
 	WORD $0x4e3c1d8c // and 12 [12 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1e73 // and 19 [19 28]
 	WORD $0x4e3c1e52 // and 18 [18 28]
 	WORD $0x6e251ce7 // eor 7 [7 5]
@@ -7869,13 +9470,13 @@ skip169:
 	FLDPQ 608(R22), (F2, F3)
 	FLDPQ 704(R22), (F8, F9)
 	FLDPQ 800(R22), (F10, F11)
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d6b // and 11 [11 28]
 	WORD $0x4e3c1d4a // and 10 [10 28]
 	WORD $0x6e231ce7 // eor 7 [7 3]
@@ -7890,14 +9491,14 @@ skip169:
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop168
+	BLT loop183
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop170:
+loop185:
 	ADD R6<<0, R0, R23
 	ADD $(walk_scratch+0), R23, R23
 	FLDPQ 0(R23), (F6, F7)
@@ -7917,17 +9518,17 @@ loop170:
 	WORD $0x4ea8d442 // fsub 2 [2 8]
 	WORD $0x4ea3f429 // fmin 9 [1 3]
 	WORD $0x4ea2f408 // fmin 8 [0 2]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4ebcf529 // fmin 9 [9 28]
 	WORD $0x4ebcf508 // fmin 8 [8 28]
 	WORD $0x4e23f421 // fmax 1 [1 3]
 	WORD $0x4e22f400 // fmax 0 [0 2]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	WORD $0x4ea9d423 // fsub 3 [1 9]
 	WORD $0x4ea8d402 // fsub 2 [0 8]
-	FMOVQ 400(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x6ebce465 // fcmgt 5 [3 28]
 	WORD $0x6ebce444 // fcmgt 4 [2 28]
 	FMOVQ 288(R20), F28
@@ -7949,18 +9550,18 @@ loop170:
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
 	FSTPQ (F6, F7), 480(R23)
 	FSTPQ (F2, F3), 512(R23)
-	FMOVQ 208(R20), F28
+	FMOVQ 256(R20), F28
 	WORD $0x4e3cd467 // fadd 7 [3 28]
 	WORD $0x4e3cd446 // fadd 6 [2 28]
 	WORD $0x6e27dce7 // fmul 7 [7 7]
 	WORD $0x6e26dcc6 // fmul 6 [6 6]
-	FMOVQ 576(R20), F28
+	FMOVQ 624(R20), F28
 	WORD $0x6e3cdce7 // fmul 7 [7 28]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FMOVQ 368(R20), F0
+	FMOVQ 416(R20), F0
 	WORD $0x4ea7d407 // fsub 7 [0 7]
 	WORD $0x4ea6d406 // fsub 6 [0 6]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf4e7 // fmax 7 [7 28]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
 	FLDPQ 448(R23), (F28, F29)
@@ -7970,14 +9571,14 @@ loop170:
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop170
+	BLT loop185
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop171:
+loop186:
 	ADD R6<<0, R0, R24
 	ADD $(walk_scratch+0), R24, R24
 	FLDPQ 640(R24), (F6, F7)
@@ -7997,7 +9598,7 @@ loop171:
 	FLDPQ 512(R24), (F10, F11)
 	FLDPQ 448(R24), (F8, F9)
 	FLDPQ 96(R24), (F4, F5)
-	FMOVQ 208(R20), F28
+	FMOVQ 256(R20), F28
 	WORD $0x4e3cd56d // fadd 13 [11 28]
 	WORD $0x4e3cd54c // fadd 12 [10 28]
 	WORD $0x4ea0a82b // cmlt0 11 [1]
@@ -8012,10 +9613,10 @@ loop171:
 	WORD $0x4ebb1f69 // orr 9 [27 27]
 	WORD $0x4eadd46f // fsub 15 [3 13]
 	WORD $0x4eacd44e // fsub 14 [2 12]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1cf1 // and 17 [7 28]
 	WORD $0x4e3c1cd0 // and 16 [6 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c23 // and 3 [1 28]
 	WORD $0x4e3c1c02 // and 2 [0 28]
 	WORD $0x4e2199f5 // frintm 21 [15]
@@ -8032,10 +9633,10 @@ loop171:
 	WORD $0x4e2ad442 // fadd 2 [2 10]
 	WORD $0x4e2dd5ab // fadd 11 [13 13]
 	WORD $0x4e2cd58a // fadd 10 [12 12]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x4e2bd5eb // fadd 11 [15 11]
@@ -8044,28 +9645,28 @@ loop171:
 	WORD $0x6e28fe48 // fdiv 8 [18 8]
 	WORD $0x6e23fca3 // fdiv 3 [5 3]
 	WORD $0x6e22fc82 // fdiv 2 [4 2]
-	FMOVQ 224(R20), F28
+	FMOVQ 32(R20), F28
 	WORD $0x6e3ce575 // fcmge 21 [11 28]
 	WORD $0x6e3ce554 // fcmge 20 [10 28]
 	WORD $0x6e29dd31 // fmul 17 [9 9]
 	WORD $0x6e28dd10 // fmul 16 [8 8]
 	WORD $0x6e23dc65 // fmul 5 [3 3]
 	WORD $0x6e22dc44 // fmul 4 [2 2]
-	FMOVQ 224(R20), F28
+	FMOVQ 32(R20), F28
 	WORD $0x4e3c1eb7 // and 23 [21 28]
 	WORD $0x4e3c1e96 // and 22 [20 28]
-	FMOVQ 96(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x6e3cde33 // fmul 19 [17 28]
 	WORD $0x6e3cde12 // fmul 18 [16 28]
-	FMOVQ 96(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x6e3cdcad // fmul 13 [5 28]
 	WORD $0x6e3cdc8c // fmul 12 [4 28]
 	WORD $0x4eb7d56b // fsub 11 [11 23]
 	WORD $0x4eb6d54a // fsub 10 [10 22]
-	FMOVQ 112(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x4e3cd673 // fadd 19 [19 28]
 	WORD $0x4e3cd652 // fadd 18 [18 28]
-	FMOVQ 112(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x4e3cd5ad // fadd 13 [13 28]
 	WORD $0x4e3cd58c // fadd 12 [12 28]
 	FMOVS (walk_columnsPerTurn+0)(R0), F22
@@ -8076,10 +9677,10 @@ loop171:
 	WORD $0x6e24dd8c // fmul 12 [12 4]
 	WORD $0x6e36ddef // fmul 15 [15 22]
 	WORD $0x6e36ddce // fmul 14 [14 22]
-	FMOVQ 128(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4ebcd673 // fsub 19 [19 28]
 	WORD $0x4ebcd652 // fsub 18 [18 28]
-	FMOVQ 128(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4ebcd5ad // fsub 13 [13 28]
 	WORD $0x4ebcd58c // fsub 12 [12 28]
 	WORD $0x4ea189ef // frintp 15 [15]
@@ -8090,10 +9691,10 @@ loop171:
 	WORD $0x6e24dd84 // fmul 4 [12 4]
 	FMOVS (walk_columnsPerTurn+0)(R0), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FMOVQ 144(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4e3cd631 // fadd 17 [17 28]
 	WORD $0x4e3cd610 // fadd 16 [16 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4e3cd4a5 // fadd 5 [5 28]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
 	WORD $0x6e2cdd6b // fmul 11 [11 12]
@@ -8102,20 +9703,20 @@ loop171:
 	WORD $0x6e30dd08 // fmul 8 [8 16]
 	WORD $0x6e25dc63 // fmul 3 [3 5]
 	WORD $0x6e24dc42 // fmul 2 [2 4]
-	FMOVQ 160(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
 	WORD $0x4e219965 // frintm 5 [11]
 	WORD $0x4e219944 // frintm 4 [10]
-	FMOVQ 160(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	FMOVS (walk_lastColumn+0)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1c21 // and 1 [1 28]
 	WORD $0x4e3c1c00 // and 0 [0 28]
 	WORD $0x6e271d27 // eor 7 [9 7]
@@ -8124,12 +9725,12 @@ loop171:
 	WORD $0x4eaaf488 // fmin 8 [4 10]
 	WORD $0x6e211c61 // eor 1 [3 1]
 	WORD $0x6e201c40 // eor 0 [2 0]
-	FMOVQ 208(R20), F28
+	FMOVQ 256(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
 	FMOVS (walk_paddedColumns+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVQ 208(R20), F28
+	FMOVQ 256(R20), F28
 	WORD $0x4ebcd421 // fsub 1 [1 28]
 	WORD $0x4ebcd400 // fsub 0 [0 28]
 	FMOVS (walk_lowestRing+0)(R0), F4
@@ -8162,12 +9763,12 @@ loop171:
 	WORD $0x4e641dc2 // bic 2 [14 4]
 	WORD $0x4ea18821 // frintp 1 [1]
 	WORD $0x4ea18800 // frintp 0 [0]
-	FMOVQ 224(R20), F28
+	FMOVQ 32(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
 	WORD $0x4ea1b863 // fcvtzs 3 [3]
 	WORD $0x4ea1b842 // fcvtzs 2 [2]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf4e7 // fmax 7 [7 28]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
 	FMOVS (walk_ringCount+0)(R0), F10
@@ -8180,27 +9781,27 @@ loop171:
 	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
 	WORD $0x4e2c1cab // and 11 [5 12]
 	WORD $0x4e2c1c8a // and 10 [4 12]
-	FMOVQ 432(R20), F4
-	FMOVQ 544(R20), F30
+	FMOVQ 480(R20), F4
+	FMOVQ 592(R20), F30
 	WORD $0x6ea76fde // umin 30 [30 7]
 	WORD $0x6ebe4487 // ushl 7 [4 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea66fde // umin 30 [30 6]
 	WORD $0x6ebe4486 // ushl 6 [4 30]
 	WORD $0x4eabd529 // fsub 9 [9 11]
 	WORD $0x4eaad508 // fsub 8 [8 10]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
 	WORD $0x4ea1b925 // fcvtzs 5 [9]
 	WORD $0x4ea1b904 // fcvtzs 4 [8]
-	FMOVQ 432(R20), F8
-	FMOVQ 544(R20), F30
+	FMOVQ 480(R20), F8
+	FMOVQ 592(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4500 // ushl 0 [8 30]
 	FSTPQ (F2, F3), 480(R24)
@@ -8211,18 +9812,18 @@ loop171:
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop171
+	BLT loop186
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop172:
+loop187:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip173
+	BGE skip188
 	MOVD (walk_leafQueue+0)(R0), R8
 	ADD R7<<2, R8, R21
 	MOVWU 0(R21), R8
@@ -8240,14 +9841,14 @@ loop172:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip173:
+skip188:
 	ADD R6<<0, R0, R22
 	ADD $(walk_scratch+0), R22, R22
 	FLDPQ 384(R22), (F6, F7)
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FMOVQ 224(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6e271c07 // eor 7 [0 7]
 	WORD $0x6e261c06 // eor 6 [0 6]
 	FLDPQ 576(R22), (F0, F1)
@@ -8286,20 +9887,20 @@ skip173:
 	WORD $0x6e20dd40 // fmul 0 [10 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1da3 // and 3 [13 28]
 	WORD $0x4e3c1d82 // and 2 [12 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca9 // and 9 [5 28]
 	WORD $0x4e3c1c88 // and 8 [4 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c29 // and 9 [1 28]
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x6e23fce3 // fdiv 3 [7 3]
@@ -8349,20 +9950,20 @@ skip173:
 	WORD $0x6e20dd40 // fmul 0 [10 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1da3 // and 3 [13 28]
 	WORD $0x4e3c1d82 // and 2 [12 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca9 // and 9 [5 28]
 	WORD $0x4e3c1c88 // and 8 [4 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c29 // and 9 [1 28]
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x6e23fce3 // fdiv 3 [7 3]
@@ -8412,20 +10013,20 @@ skip173:
 	WORD $0x6e20dd40 // fmul 0 [10 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1da3 // and 3 [13 28]
 	WORD $0x4e3c1d82 // and 2 [12 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca9 // and 9 [5 28]
 	WORD $0x4e3c1c88 // and 8 [4 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c29 // and 9 [1 28]
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x6e23fce7 // fdiv 7 [7 3]
@@ -8442,25 +10043,25 @@ skip173:
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop172
+	BLT loop187
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop174:
+loop189:
 	ADD R6<<0, R0, R23
 	ADD $(walk_scratch+0), R23, R23
 	FLDPQ 384(R23), (F6, F7)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	FLDPQ 416(R23), (F0, F1)
 	FLDPQ 448(R23), (F28, F29)
 	WORD $0x4e3dd421 // fadd 1 [1 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 592(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x6e3cdc21 // fmul 1 [1 28]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
 	WORD $0x6ea1e4e7 // fcmgt 7 [7 1]
@@ -8468,24 +10069,24 @@ loop174:
 	FLDPQ 480(R23), (F0, F1)
 	FLDPQ 512(R23), (F2, F3)
 	FLDPQ 544(R23), (F8, F9)
-	FMOVQ 448(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x4ebc8463 // add 3 [3 28]
 	WORD $0x4ebc8442 // add 2 [2 28]
 	WORD $0x6ea18465 // sub 5 [3 1]
 	WORD $0x6ea08444 // sub 4 [2 0]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4ebc34ab // cmgt 11 [5 28]
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e2b1ce7 // and 7 [7 11]
 	WORD $0x4e2a1cc6 // and 6 [6 10]
-	FMOVQ 560(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x4ebc34ab // cmgt 11 [5 28]
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e21d8a5 // scvtf 5 [5]
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2904a5 // ushr 5 [5 9]
 	WORD $0x6f290484 // ushr 4 [4 9]
-	FMOVQ 560(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	FMOVS (walk_surveyRow+0)(R0), F12
@@ -8531,11 +10132,11 @@ loop174:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
-	FMOVQ 448(R20), F0
-	FMOVQ 544(R20), F30
+	FMOVQ 496(R20), F0
+	FMOVQ 592(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
 	WORD $0x6ea18461 // sub 1 [3 1]
@@ -8588,7 +10189,7 @@ loop174:
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop174
+	BLT loop189
 	EORW R3, R3
 	MOVD R1, R6
 	EORW R7, R7
@@ -8596,7 +10197,7 @@ loop174:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop175:
+loop190:
 	MOVD $·laneNumbers+0(SB), R8
 	FLDPQ 0(R8), (F6, F7)
 	WORD $0x4f2254e7 // shl 7 [7 2]
@@ -8611,21 +10212,21 @@ loop175:
 	FLDPQ 512(R24), (F28, F29)
 	WORD $0x6e3d1c21 // eor 1 [1 29]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
-	FMOVQ 336(R20), F2
+	FMOVQ 384(R20), F2
 	WORD $0x4ea13441 // cmgt 1 [2 1]
 	WORD $0x4ea03440 // cmgt 0 [2 0]
 	FLDPQ 544(R24), (F2, F3)
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c63 // cmeq 3 [3 28]
 	WORD $0x6ebc8c42 // cmeq 2 [2 28]
-	FMOVQ 432(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e231c21 // and 1 [1 3]
 	WORD $0x4e221c00 // and 0 [0 2]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R8
@@ -8648,16 +10249,16 @@ loop175:
 	ADD $+864, R7
 	ADD $0x01, R6
 	CMP R2, R6
-	BLT loop175
+	BLT loop190
 	EORW R6, R6
 	CMP R3, R6
-	BGE done177
+	BGE done192
 
-loop176:
+loop191:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip178
+	BGE skip193
 	MOVD (walk_leafQueue+0)(R0), R8
 	ADD R7<<2, R8, R23
 	MOVWU 0(R23), R8
@@ -8675,7 +10276,7 @@ loop176:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip178:
+skip193:
 	ADD R6<<2, R0, R24
 	MOVWU (walk_jobs+0)(R24), R7
 	ADD R7<<0, R0, R21
@@ -8696,7 +10297,7 @@ skip178:
 	LSL $0x05, R9
 	FMOVS (walk_scratch+480)(R21), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 608(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	MOVD $·laneNumbers+0(SB), R8
 	FLDPQ 0(R8), (F10, F11)
@@ -8762,7 +10363,7 @@ skip178:
 	WORD $0x4eb43484 // cmgt 4 [4 20]
 	WORD $0x4ea51de5 // orr 5 [15 5]
 	WORD $0x4ea41dc4 // orr 4 [14 4]
-	FMOVQ 304(R20), F28
+	FMOVQ 352(R20), F28
 	WORD $0x4ea0a8a5 // cmlt0 5 [5]
 	WORD $0x6e6b1f85 // bsl 5 [28 11]
 	WORD $0x4ea0a884 // cmlt0 4 [4]
@@ -8778,7 +10379,7 @@ skip178:
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 
-loop179:
+loop194:
 	RBITW R8, R11
 	CLZW R11, R11
 	LSLW $0x04, R11
@@ -8814,7 +10415,7 @@ loop179:
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4e34d56b // fadd 11 [11 20]
 	WORD $0x4e34d54a // fadd 10 [10 20]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d6b // and 11 [11 28]
 	WORD $0x4e3c1d4a // and 10 [10 28]
 	FMOVS (walk_scratch+448)(R24), F20
@@ -8834,19 +10435,19 @@ loop179:
 	FSTPQ (F10, F11), 0(R21)
 	SUBW $1, R8, R25
 	ANDSW R25, R8, R8
-	BNE loop179
+	BNE loop194
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop176
+	BLT loop191
 
-done177:
+done192:
 	EORW R3, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop180:
+loop195:
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F6, F7)
 	WORD $0x4f2254e7 // shl 7 [7 2]
@@ -8861,21 +10462,21 @@ loop180:
 	FLDPQ 512(R22), (F28, F29)
 	WORD $0x6e3d1c21 // eor 1 [1 29]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
-	FMOVQ 336(R20), F2
+	FMOVQ 384(R20), F2
 	WORD $0x4ea13441 // cmgt 1 [2 1]
 	WORD $0x4ea03440 // cmgt 0 [2 0]
 	FLDPQ 544(R22), (F2, F3)
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c63 // cmeq 3 [3 28]
 	WORD $0x6ebc8c42 // cmeq 2 [2 28]
-	FMOVQ 432(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e611c61 // bic 1 [3 1]
 	WORD $0x4e601c40 // bic 0 [2 0]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
@@ -8898,17 +10499,17 @@ loop180:
 	ADD $+864, R6
 	ADD $0x01, R1
 	CMP R2, R1
-	BLT loop180
+	BLT loop195
 	MOVD R2, R1
 	EORW R2, R2
 	CMP R3, R2
-	BGE done182
+	BGE done197
 
-loop181:
+loop196:
 	MOVD (walk_fetched+0)(R0), R6
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R6
-	BGE skip183
+	BGE skip198
 	MOVD (walk_leafQueue+0)(R0), R7
 	ADD R6<<2, R7, R21
 	MOVWU 0(R21), R7
@@ -8926,7 +10527,7 @@ loop181:
 	ADD $1, R6
 	MOVD R6, (walk_fetched+0)(R0)
 
-skip183:
+skip198:
 	ADD R2<<2, R0, R22
 	MOVWU (walk_jobs+0)(R22), R6
 	ADD R6<<0, R0, R23
@@ -8940,7 +10541,7 @@ skip183:
 	WORD $0x4e040508 // dup 8 [8]
 	FMOVS (walk_scratch+480)(R23), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 608(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F10, F11)
@@ -8955,7 +10556,7 @@ skip183:
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 
-loop184:
+loop199:
 	MOVD R7, R9
 	MOVD (walk_groups+8)(R0), R19
 	SUBS R19, R9
@@ -8969,7 +10570,7 @@ loop184:
 	ADD R6<<0, R0, R21
 	MOVWU (walk_scratch+544)(R21), R19
 	ANDSW R19, R10
-	BEQ skip185
+	BEQ skip200
 	MOVD (walk_groups+0)(R0), R11
 	FMOVS (walk_scratch+0)(R21), F10
 	WORD $0x4e04054a // dup 10 [10]
@@ -9030,7 +10631,7 @@ loop184:
 	WORD $0x4eb43494 // cmgt 20 [4 20]
 	WORD $0x4eb51def // orr 15 [15 21]
 	WORD $0x4eb41dce // orr 14 [14 20]
-	FMOVQ 304(R20), F28
+	FMOVQ 352(R20), F28
 	WORD $0x4ea0a9fb // cmlt0 27 [15]
 	WORD $0x6e6b1f9b // bsl 27 [28 11]
 	WORD $0x4ea0a9da // cmlt0 26 [14]
@@ -9042,7 +10643,7 @@ loop184:
 	WORD $0x0e31bb5a // addv.8b 26 [26]
 	FMOVS F26, R11
 	CMPW $0x06, R11
-	BLT skip186
+	BLT skip201
 	WORD $0x4e8d396f // zip1 15 [11 13]
 	WORD $0x4e8c394e // zip1 14 [10 12]
 	WORD $0x4e8d7975 // zip2 21 [11 13]
@@ -9071,7 +10672,7 @@ loop184:
 	LSL $6, R13, R13
 	ADD R13<<0, R12, R13
 
-loop187:
+loop202:
 	SUBS $0x40, R13
 	LSLW $0x08, R11
 	FMOVS (walk_spill+0)(R0), F14
@@ -9104,26 +10705,26 @@ loop187:
 	WORD $0x4e3cd5ce // fadd 14 [14 28]
 	WORD $0x4e4f59dc // uzp2.8h 28 [14 15]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R14
 	ORRW R14, R11
 	CMP R12, R13
-	BNE loop187
+	BNE loop202
 	MVNW R11, R11
 	ANDSW R11, R10
 
-skip186:
+skip201:
 	TSTW R10, R10
-	BEQ skip188
+	BEQ skip203
 	MOVD (walk_rings+8)(R0), R19
 	MUL R19, R9
 	MOVD (walk_depth+0)(R0), R19
 	ADD R19, R9
 	MOVD (walk_rings+0)(R0), R11
 
-loop189:
+loop204:
 	RBITW R10, R12
 	CLZW R12, R12
 	LSLW $0x04, R12
@@ -9159,7 +10760,7 @@ loop189:
 	WORD $0x4e0406d6 // dup 22 [22]
 	WORD $0x4e36d5ef // fadd 15 [15 22]
 	WORD $0x4e36d5ce // fadd 14 [14 22]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1def // and 15 [15 28]
 	WORD $0x4e3c1dce // and 14 [14 28]
 	FMOVS (walk_scratch+448)(R21), F22
@@ -9179,33 +10780,33 @@ loop189:
 	FSTPQ (F14, F15), 0(R22)
 	SUBW $1, R10, R25
 	ANDSW R25, R10, R10
-	BNE loop189
+	BNE loop204
 
-skip188:
+skip203:
 
-skip185:
-	FMOVQ 336(R20), F28
+skip200:
+	FMOVQ 384(R20), F28
 	WORD $0x4ebc84a5 // add 5 [5 28]
 	WORD $0x4ebc8484 // add 4 [4 28]
 	ADD $0x01, R7
 	CMP R8, R7
-	BLE loop184
+	BLE loop199
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop181
+	BLT loop196
 
-done182:
+done197:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BLT loop165
+	BLT loop180
 
-done166:
+done181:
 	MOVD (walk_pickedCount+0)(R0), R1
 	EORW R2, R2
 	CMP R1, R2
-	BGE done191
+	BGE done206
 
-loop190:
+loop205:
 	ADD $(0+44), R2, R3
 	CMP R1, R3
 	CSEL GT, R1, R3, R3
@@ -9215,11 +10816,11 @@ loop190:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop192:
+loop207:
 	MOVD (walk_fetched+0)(R0), R8
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R8
-	BGE skip193
+	BGE skip208
 	MOVD (walk_leafQueue+0)(R0), R9
 	ADD R8<<2, R9, R23
 	MOVWU 0(R23), R9
@@ -9237,7 +10838,7 @@ loop192:
 	ADD $1, R8
 	MOVD R8, (walk_fetched+0)(R0)
 
-skip193:
+skip208:
 	MOVD (walk_pickedLeaf+0)(R0), R8
 	ADD R6<<2, R8, R24
 	MOVWU 0(R24), R8
@@ -9498,20 +11099,20 @@ skip193:
 	ADD $+320, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop192
+	BLT loop207
 	EORW R6, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop194:
+loop209:
 	MOVD (walk_pickedRun+0)(R0), R8
 	ADD R2<<2, R8, R21
 	MOVHU 0(R21), R9
 	FMOVS 0(R21), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVQ 352(R20), F28
+	FMOVQ 400(R20), F28
 	WORD $0x4e3c1cc0 // and 0 [6 28]
 	WORD $0x6f3004c6 // ushr 6 [6 16]
 	MOVD $·laneNumbers+0(SB), R8
@@ -9535,17 +11136,17 @@ loop194:
 	FLDPQ 0(R23), (F28, F29)
 	WORD $0x4e3d1c01 // and 1 [0 29]
 	WORD $0x4e3c1c00 // and 0 [0 28]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 432(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e671c27 // bic 7 [1 7]
 	WORD $0x4e661c06 // bic 6 [0 6]
 	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R8
@@ -9566,16 +11167,16 @@ loop194:
 	ADD $+320, R7
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop194
+	BLT loop209
 	MOVD R3, R2
 	ADD R6<<2, R0, R22
 	MOVWU (walk_jobs-4)(R22), R3
 	MOVWU R3, (walk_jobs+0)(R22)
 	EORW R3, R3
 	CMP R6, R3
-	BGE done196
+	BGE done211
 
-loop195:
+loop210:
 	ADD R3<<2, R0, R23
 	MOVHU (walk_jobs+0)(R23), R7
 	MOVHU (walk_jobs+2)(R23), R8
@@ -9690,14 +11291,14 @@ loop195:
 	WORD $0x4ea6f444 // fmin 4 [2 6]
 	WORD $0x4ea1f4a5 // fmin 5 [5 1]
 	WORD $0x4ea0f484 // fmin 4 [4 0]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ea5e785 // fcmgt 5 [28 5]
 	WORD $0x6ea4e784 // fcmgt 4 [28 4]
 	WORD $0x4e27f467 // fmax 7 [3 7]
 	WORD $0x4e26f446 // fmax 6 [2 6]
 	WORD $0x4e21f4e7 // fmax 7 [7 1]
 	WORD $0x4e20f4c6 // fmax 6 [6 0]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ebce4e7 // fcmgt 7 [7 28]
 	WORD $0x6ebce4c6 // fcmgt 6 [6 28]
 	WORD $0x4e271ca7 // and 7 [5 7]
@@ -9832,14 +11433,14 @@ loop195:
 	WORD $0x4ea0f50a // fmin 10 [8 0]
 	WORD $0x4ea3f56b // fmin 11 [11 3]
 	WORD $0x4ea2f54a // fmin 10 [10 2]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6eabe78b // fcmgt 11 [28 11]
 	WORD $0x6eaae78a // fcmgt 10 [28 10]
 	WORD $0x4e21f521 // fmax 1 [9 1]
 	WORD $0x4e20f500 // fmax 0 [8 0]
 	WORD $0x4e23f421 // fmax 1 [1 3]
 	WORD $0x4e22f400 // fmax 0 [0 2]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ebce421 // fcmgt 1 [1 28]
 	WORD $0x6ebce400 // fcmgt 0 [0 28]
 	WORD $0x4e211d61 // and 1 [11 1]
@@ -9867,7 +11468,7 @@ loop195:
 	WORD $0x6ea66c46 // umin 6 [2 6]
 	WORD $0x4ea71ce0 // orr 0 [7 7]
 	WORD $0x6ea66c00 // umin 0 [0 6]
-	FMOVQ 416(R20), F28
+	FMOVQ 464(R20), F28
 	WORD $0x4e1c0006 // tbl 6 [0 28]
 	WORD $0x6ea66c00 // umin 0 [0 6]
 	FMOVD F0, R7
@@ -9884,13 +11485,13 @@ loop195:
 	MOVWU R8, 0(R23)
 	ADD $0x02, R3
 	CMP R6, R3
-	BLT loop195
+	BLT loop210
 
-done196:
+done211:
 	CMP R1, R2
-	BLT loop190
+	BLT loop205
 
-done191:
+done206:
 	RET
 
 TEXT ·drawIdentifyingMeshNEON(SB), NOSPLIT, $96-8
@@ -9903,9 +11504,9 @@ TEXT ·drawIdentifyingMeshNEON(SB), NOSPLIT, $96-8
 	EORW R3, R3
 	EORW R6, R6
 	CMP R2, R6
-	BGE done198
+	BGE done213
 
-loop197:
+loop212:
 	MOVD (walk_leafQueue+0)(R0), R7
 	ADD R6<<2, R7, R24
 	FLDPQ 0(R24), (F2, F3)
@@ -9925,11 +11526,11 @@ loop197:
 	WORD $0x4ea43508 // cmgt 8 [8 4]
 	WORD $0x4e49591c // uzp2.8h 28 [8 9]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
-	FMOVQ 448(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x6ebc84e9 // sub 9 [7 28]
 	WORD $0x6ebc84c8 // sub 8 [6 28]
 	FMOVS (walk_steepRings+0)(R0), F4
@@ -9938,17 +11539,17 @@ loop197:
 	WORD $0x4ea41d08 // orr 8 [8 4]
 	WORD $0x4e291ce9 // and 9 [7 9]
 	WORD $0x4e281cc8 // and 8 [6 8]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ebc8d29 // cmeq 9 [9 28]
 	WORD $0x6ebc8d08 // cmeq 8 [8 28]
-	FMOVQ 352(R20), F28
+	FMOVQ 400(R20), F28
 	WORD $0x4e3c1c25 // and 5 [1 28]
 	WORD $0x4e3c1c04 // and 4 [0 28]
 	WORD $0x6f30042b // ushr 11 [1 16]
 	WORD $0x6f30040a // ushr 10 [0 16]
 	WORD $0x6ea58565 // sub 5 [11 5]
 	WORD $0x6ea48544 // sub 4 [10 4]
-	FMOVQ 336(R20), F12
+	FMOVQ 384(R20), F12
 	WORD $0x4ea53585 // cmgt 5 [12 5]
 	WORD $0x4ea43584 // cmgt 4 [12 4]
 	FMOVS (walk_paddedColumns+0)(R0), F12
@@ -9962,7 +11563,7 @@ loop197:
 	WORD $0x4e241d08 // and 8 [8 4]
 	WORD $0x4e49591c // uzp2.8h 28 [8 9]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R8
@@ -10020,9 +11621,9 @@ loop197:
 	ADD R7, R3
 	ADD $0x08, R6
 	CMP R2, R6
-	BLT loop197
+	BLT loop212
 
-done198:
+done213:
 	MOVD R3, (walk_leafCount+0)(R0)
 	MOVD R1, (walk_pickedCount+0)(R0)
 	MOVD (walk_leafQueue+0)(R0), R2
@@ -10030,9 +11631,9 @@ done198:
 	ADD R3<<2, R2, R2
 	EORW R3, R3
 	CMP R1, R3
-	BGE done200
+	BGE done215
 
-loop199:
+loop214:
 	MOVD (walk_pickedLeaf+0)(R0), R6
 	ADD R3<<2, R6, R23
 	FLDPQ 0(R23), (F2, F3)
@@ -10040,20 +11641,20 @@ loop199:
 	FSTPQ (F2, F3), 0(R24)
 	ADD $0x08, R3
 	CMP R1, R3
-	BLT loop199
+	BLT loop214
 
-done200:
+done215:
 	EORW R1, R1
 	MOVD R1, (walk_fetched+0)(R0)
 	EORW R1, R1
 	CMP $0x10, R1
-	BGE done202
+	BGE done217
 
-loop201:
+loop216:
 	MOVD (walk_fetched+0)(R0), R2
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R2
-	BGE skip203
+	BGE skip218
 	MOVD (walk_leafQueue+0)(R0), R3
 	ADD R2<<2, R3, R21
 	MOVWU 0(R21), R3
@@ -10071,18 +11672,18 @@ loop201:
 	ADD $1, R2
 	MOVD R2, (walk_fetched+0)(R0)
 
-skip203:
+skip218:
 	ADD $0x01, R1
 	CMP $0x10, R1
-	BLT loop201
+	BLT loop216
 
-done202:
+done217:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done205
+	BGE done220
 
-loop204:
+loop219:
 	ADD $(0+16), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -10094,7 +11695,7 @@ loop204:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop206:
+loop221:
 	MOVD (walk_leafQueue+0)(R0), R7
 	ADD R3<<2, R7, R22
 	MOVWU 0(R22), R7
@@ -10146,15 +11747,15 @@ loop206:
 	ADD R6<<0, R0, R23
 	ADD $(walk_scratch+0), R23, R23
 	FSTPQ (F12, F13), 384(R23)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	WORD $0x4e25d529 // fadd 9 [9 5]
 	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d65 // and 5 [11 28]
 	WORD $0x4e3c1d44 // and 4 [10 28]
 	WORD $0x4e25d529 // fadd 9 [9 5]
@@ -10424,18 +12025,18 @@ loop206:
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop206
+	BLT loop221
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop207:
+loop222:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip208
+	BGE skip223
 	MOVD (walk_leafQueue+0)(R0), R8
 	ADD R7<<2, R8, R24
 	MOVWU 0(R24), R8
@@ -10453,7 +12054,7 @@ loop207:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip208:
+skip223:
 	ADD R6<<0, R0, R21
 	ADD $(walk_scratch+0), R21, R21
 	FLDPQ 576(R21), (F2, F3)
@@ -10497,25 +12098,25 @@ skip208:
 	FLDPQ 608(R21), (F2, F3)
 	FLDPQ 704(R21), (F6, F7)
 	FLDPQ 800(R21), (F0, F1)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce9 // and 9 [7 28]
 	WORD $0x4e3c1cc8 // and 8 [6 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c2d // and 13 [1 28]
 	WORD $0x4e3c1c0c // and 12 [0 28]
 	FLDPQ 576(R21), (F0, F1)
 	FLDPQ 672(R21), (F4, F5)
 	FLDPQ 768(R21), (F6, F7)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c21 // and 1 [1 28]
 	WORD $0x4e3c1c00 // and 0 [0 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1cf1 // and 17 [7 28]
 	WORD $0x4e3c1cd0 // and 16 [6 28]
 	WORD $0x4ea1d467 // fsub 7 [3 1]
@@ -10530,13 +12131,13 @@ skip208:
 	WORD $0x4e24d500 // fadd 0 [8 4]
 	WORD $0x4e31d5a9 // fadd 9 [13 17]
 	WORD $0x4e30d588 // fadd 8 [12 16]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
 	WORD $0x6e23fce3 // fdiv 3 [7 3]
@@ -10551,22 +12152,22 @@ skip208:
 	WORD $0x6e20dc04 // fmul 4 [0 0]
 	WORD $0x6e2dddb1 // fmul 17 [13 13]
 	WORD $0x6e2cdd90 // fmul 16 [12 12]
-	FMOVQ 96(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x6e3cdce9 // fmul 9 [7 28]
 	WORD $0x6e3cdcc8 // fmul 8 [6 28]
-	FMOVQ 96(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x6e3cdcab // fmul 11 [5 28]
 	WORD $0x6e3cdc8a // fmul 10 [4 28]
-	FMOVQ 96(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x6e3cde35 // fmul 21 [17 28]
 	WORD $0x6e3cde14 // fmul 20 [16 28]
-	FMOVQ 112(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 112(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
-	FMOVQ 112(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x4e3cd6b5 // fadd 21 [21 28]
 	WORD $0x4e3cd694 // fadd 20 [20 28]
 	WORD $0x6e27dd29 // fmul 9 [9 7]
@@ -10575,13 +12176,13 @@ skip208:
 	WORD $0x6e24dd4a // fmul 10 [10 4]
 	WORD $0x6e31deb5 // fmul 21 [21 17]
 	WORD $0x6e30de94 // fmul 20 [20 16]
-	FMOVQ 128(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4ebcd529 // fsub 9 [9 28]
 	WORD $0x4ebcd508 // fsub 8 [8 28]
-	FMOVQ 128(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4ebcd56b // fsub 11 [11 28]
 	WORD $0x4ebcd54a // fsub 10 [10 28]
-	FMOVQ 128(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4ebcd6b5 // fsub 21 [21 28]
 	WORD $0x4ebcd694 // fsub 20 [20 28]
 	WORD $0x6e27dd27 // fmul 7 [9 7]
@@ -10590,13 +12191,13 @@ skip208:
 	WORD $0x6e24dd48 // fmul 8 [10 4]
 	WORD $0x6e31dea5 // fmul 5 [21 17]
 	WORD $0x6e30de84 // fmul 4 [20 16]
-	FMOVQ 144(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4e3cd4a5 // fadd 5 [5 28]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
 	WORD $0x6e27dc63 // fmul 3 [3 7]
@@ -10605,18 +12206,18 @@ skip208:
 	WORD $0x6e28dc00 // fmul 0 [0 8]
 	WORD $0x6e25dda7 // fmul 7 [13 5]
 	WORD $0x6e24dd86 // fmul 6 [12 4]
-	FMOVQ 160(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVQ 160(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 160(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd4e5 // fadd 5 [7 28]
 	WORD $0x4e3cd4c4 // fadd 4 [6 28]
-	FMOVQ 176(R20), F6
-	FMOVQ 176(R20), F8
-	FMOVQ 176(R20), F10
+	FMOVQ 240(R20), F6
+	FMOVQ 240(R20), F8
+	FMOVQ 240(R20), F10
 	WORD $0x4ea3d4c3 // fsub 3 [6 3]
 	WORD $0x4ea2d4c2 // fsub 2 [6 2]
 	WORD $0x4ea1d501 // fsub 1 [8 1]
@@ -10626,13 +12227,13 @@ skip208:
 	FLDPQ 576(R21), (F4, F5)
 	FLDPQ 672(R21), (F12, F13)
 	FLDPQ 768(R21), (F20, F21)
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1dad // and 13 [13 28]
 	WORD $0x4e3c1d8c // and 12 [12 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1eb5 // and 21 [21 28]
 	WORD $0x4e3c1e94 // and 20 [20 28]
 	WORD $0x6e251c63 // eor 3 [3 5]
@@ -10650,13 +12251,13 @@ skip208:
 	FLDPQ 608(R21), (F6, F7)
 	FLDPQ 704(R21), (F8, F9)
 	FLDPQ 800(R21), (F10, F11)
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d6b // and 11 [11 28]
 	WORD $0x4e3c1d4a // and 10 [10 28]
 	WORD $0x6e271c63 // eor 3 [3 7]
@@ -10671,14 +12272,14 @@ skip208:
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop207
+	BLT loop222
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop209:
+loop224:
 	ADD R6<<0, R0, R22
 	ADD $(walk_scratch+0), R22, R22
 	FLDPQ 0(R22), (F2, F3)
@@ -10698,17 +12299,17 @@ loop209:
 	WORD $0x4ea8d4c6 // fsub 6 [6 8]
 	WORD $0x4ea7f429 // fmin 9 [1 7]
 	WORD $0x4ea6f408 // fmin 8 [0 6]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4ebcf529 // fmin 9 [9 28]
 	WORD $0x4ebcf508 // fmin 8 [8 28]
 	WORD $0x4e27f421 // fmax 1 [1 7]
 	WORD $0x4e26f400 // fmax 0 [0 6]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	WORD $0x4ea9d427 // fsub 7 [1 9]
 	WORD $0x4ea8d406 // fsub 6 [0 8]
-	FMOVQ 400(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x6ebce4e5 // fcmgt 5 [7 28]
 	WORD $0x6ebce4c4 // fcmgt 4 [6 28]
 	FMOVQ 288(R20), F28
@@ -10730,18 +12331,18 @@ loop209:
 	WORD $0x4e20d442 // fadd 2 [2 0]
 	FSTPQ (F2, F3), 480(R22)
 	FSTPQ (F6, F7), 512(R22)
-	FMOVQ 208(R20), F28
+	FMOVQ 256(R20), F28
 	WORD $0x4e3cd4e3 // fadd 3 [7 28]
 	WORD $0x4e3cd4c2 // fadd 2 [6 28]
 	WORD $0x6e23dc63 // fmul 3 [3 3]
 	WORD $0x6e22dc42 // fmul 2 [2 2]
-	FMOVQ 576(R20), F28
+	FMOVQ 624(R20), F28
 	WORD $0x6e3cdc63 // fmul 3 [3 28]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 368(R20), F0
+	FMOVQ 416(R20), F0
 	WORD $0x4ea3d403 // fsub 3 [0 3]
 	WORD $0x4ea2d402 // fsub 2 [0 2]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf463 // fmax 3 [3 28]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	FLDPQ 448(R22), (F28, F29)
@@ -10751,14 +12352,14 @@ loop209:
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop209
+	BLT loop224
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop210:
+loop225:
 	ADD R6<<0, R0, R23
 	ADD $(walk_scratch+0), R23, R23
 	FLDPQ 640(R23), (F2, F3)
@@ -10778,7 +12379,7 @@ loop210:
 	FLDPQ 512(R23), (F10, F11)
 	FLDPQ 448(R23), (F8, F9)
 	FLDPQ 96(R23), (F4, F5)
-	FMOVQ 208(R20), F28
+	FMOVQ 256(R20), F28
 	WORD $0x4e3cd56d // fadd 13 [11 28]
 	WORD $0x4e3cd54c // fadd 12 [10 28]
 	WORD $0x4ea0a82b // cmlt0 11 [1]
@@ -10793,10 +12394,10 @@ loop210:
 	WORD $0x4ebb1f69 // orr 9 [27 27]
 	WORD $0x4eadd4ef // fsub 15 [7 13]
 	WORD $0x4eacd4ce // fsub 14 [6 12]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c71 // and 17 [3 28]
 	WORD $0x4e3c1c50 // and 16 [2 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c27 // and 7 [1 28]
 	WORD $0x4e3c1c06 // and 6 [0 28]
 	WORD $0x4e2199f3 // frintm 19 [15]
@@ -10813,10 +12414,10 @@ loop210:
 	WORD $0x4e2ad4c6 // fadd 6 [6 10]
 	WORD $0x4e2dd5ab // fadd 11 [13 13]
 	WORD $0x4e2cd58a // fadd 10 [12 12]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
 	WORD $0x4e2bd5eb // fadd 11 [15 11]
@@ -10825,28 +12426,28 @@ loop210:
 	WORD $0x6e28fe88 // fdiv 8 [20 8]
 	WORD $0x6e27fca7 // fdiv 7 [5 7]
 	WORD $0x6e26fc86 // fdiv 6 [4 6]
-	FMOVQ 224(R20), F28
+	FMOVQ 32(R20), F28
 	WORD $0x6e3ce573 // fcmge 19 [11 28]
 	WORD $0x6e3ce552 // fcmge 18 [10 28]
 	WORD $0x6e29dd31 // fmul 17 [9 9]
 	WORD $0x6e28dd10 // fmul 16 [8 8]
 	WORD $0x6e27dce5 // fmul 5 [7 7]
 	WORD $0x6e26dcc4 // fmul 4 [6 6]
-	FMOVQ 224(R20), F28
+	FMOVQ 32(R20), F28
 	WORD $0x4e3c1e77 // and 23 [19 28]
 	WORD $0x4e3c1e56 // and 22 [18 28]
-	FMOVQ 96(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x6e3cde35 // fmul 21 [17 28]
 	WORD $0x6e3cde14 // fmul 20 [16 28]
-	FMOVQ 96(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x6e3cdcad // fmul 13 [5 28]
 	WORD $0x6e3cdc8c // fmul 12 [4 28]
 	WORD $0x4eb7d56b // fsub 11 [11 23]
 	WORD $0x4eb6d54a // fsub 10 [10 22]
-	FMOVQ 112(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x4e3cd6b5 // fadd 21 [21 28]
 	WORD $0x4e3cd694 // fadd 20 [20 28]
-	FMOVQ 112(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x4e3cd5ad // fadd 13 [13 28]
 	WORD $0x4e3cd58c // fadd 12 [12 28]
 	FMOVS (walk_columnsPerTurn+0)(R0), F22
@@ -10857,10 +12458,10 @@ loop210:
 	WORD $0x6e24dd8c // fmul 12 [12 4]
 	WORD $0x6e36ddef // fmul 15 [15 22]
 	WORD $0x6e36ddce // fmul 14 [14 22]
-	FMOVQ 128(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4ebcd6b5 // fsub 21 [21 28]
 	WORD $0x4ebcd694 // fsub 20 [20 28]
-	FMOVQ 128(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4ebcd5ad // fsub 13 [13 28]
 	WORD $0x4ebcd58c // fsub 12 [12 28]
 	WORD $0x4ea189ef // frintp 15 [15]
@@ -10871,10 +12472,10 @@ loop210:
 	WORD $0x6e24dd84 // fmul 4 [12 4]
 	FMOVS (walk_columnsPerTurn+0)(R0), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FMOVQ 144(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4e3cd631 // fadd 17 [17 28]
 	WORD $0x4e3cd610 // fadd 16 [16 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4e3cd4a5 // fadd 5 [5 28]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
 	WORD $0x6e2cdd6b // fmul 11 [11 12]
@@ -10883,20 +12484,20 @@ loop210:
 	WORD $0x6e30dd08 // fmul 8 [8 16]
 	WORD $0x6e25dce7 // fmul 7 [7 5]
 	WORD $0x6e24dcc6 // fmul 6 [6 4]
-	FMOVQ 160(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
 	WORD $0x4e219965 // frintm 5 [11]
 	WORD $0x4e219944 // frintm 4 [10]
-	FMOVQ 160(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
 	FMOVS (walk_lastColumn+0)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1c21 // and 1 [1 28]
 	WORD $0x4e3c1c00 // and 0 [0 28]
 	WORD $0x6e231d23 // eor 3 [9 3]
@@ -10905,12 +12506,12 @@ loop210:
 	WORD $0x4eaaf488 // fmin 8 [4 10]
 	WORD $0x6e211ce1 // eor 1 [7 1]
 	WORD $0x6e201cc0 // eor 0 [6 0]
-	FMOVQ 208(R20), F28
+	FMOVQ 256(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	FMOVS (walk_paddedColumns+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVQ 208(R20), F28
+	FMOVQ 256(R20), F28
 	WORD $0x4ebcd421 // fsub 1 [1 28]
 	WORD $0x4ebcd400 // fsub 0 [0 28]
 	FMOVS (walk_lowestRing+0)(R0), F4
@@ -10943,12 +12544,12 @@ loop210:
 	WORD $0x4e641dc6 // bic 6 [14 4]
 	WORD $0x4ea18821 // frintp 1 [1]
 	WORD $0x4ea18800 // frintp 0 [0]
-	FMOVQ 224(R20), F28
+	FMOVQ 32(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x4ea1b8e7 // fcvtzs 7 [7]
 	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf463 // fmax 3 [3 28]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	FMOVS (walk_ringCount+0)(R0), F10
@@ -10961,27 +12562,27 @@ loop210:
 	WORD $0x4ea1b842 // fcvtzs 2 [2]
 	WORD $0x4e2c1cab // and 11 [5 12]
 	WORD $0x4e2c1c8a // and 10 [4 12]
-	FMOVQ 432(R20), F4
-	FMOVQ 544(R20), F30
+	FMOVQ 480(R20), F4
+	FMOVQ 592(R20), F30
 	WORD $0x6ea36fde // umin 30 [30 3]
 	WORD $0x6ebe4483 // ushl 3 [4 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ebe4482 // ushl 2 [4 30]
 	WORD $0x4eabd529 // fsub 9 [9 11]
 	WORD $0x4eaad508 // fsub 8 [8 10]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
 	WORD $0x4ea1b925 // fcvtzs 5 [9]
 	WORD $0x4ea1b904 // fcvtzs 4 [8]
-	FMOVQ 432(R20), F8
-	FMOVQ 544(R20), F30
+	FMOVQ 480(R20), F8
+	FMOVQ 592(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4500 // ushl 0 [8 30]
 	FSTPQ (F6, F7), 480(R23)
@@ -10992,18 +12593,18 @@ loop210:
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop210
+	BLT loop225
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop211:
+loop226:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip212
+	BGE skip227
 	MOVD (walk_leafQueue+0)(R0), R8
 	ADD R7<<2, R8, R24
 	MOVWU 0(R24), R8
@@ -11021,14 +12622,14 @@ loop211:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip212:
+skip227:
 	ADD R6<<0, R0, R21
 	ADD $(walk_scratch+0), R21, R21
 	FLDPQ 384(R21), (F2, F3)
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
-	FMOVQ 224(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6e231c03 // eor 3 [0 3]
 	WORD $0x6e221c02 // eor 2 [0 2]
 	FLDPQ 576(R21), (F0, F1)
@@ -11067,20 +12668,20 @@ skip212:
 	WORD $0x6e20dd40 // fmul 0 [10 0]
 	WORD $0x4ea1d4e1 // fsub 1 [7 1]
 	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1da7 // and 7 [13 28]
 	WORD $0x4e3c1d86 // and 6 [12 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca9 // and 9 [5 28]
 	WORD $0x4e3c1c88 // and 8 [4 28]
 	WORD $0x4e29d4e7 // fadd 7 [7 9]
 	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c29 // and 9 [1 28]
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d4e7 // fadd 7 [7 9]
 	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
 	WORD $0x6e27fc67 // fdiv 7 [3 7]
@@ -11130,20 +12731,20 @@ skip212:
 	WORD $0x6e20dd40 // fmul 0 [10 0]
 	WORD $0x4ea1d4e1 // fsub 1 [7 1]
 	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1da7 // and 7 [13 28]
 	WORD $0x4e3c1d86 // and 6 [12 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca9 // and 9 [5 28]
 	WORD $0x4e3c1c88 // and 8 [4 28]
 	WORD $0x4e29d4e7 // fadd 7 [7 9]
 	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c29 // and 9 [1 28]
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d4e7 // fadd 7 [7 9]
 	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
 	WORD $0x6e27fc67 // fdiv 7 [3 7]
@@ -11193,20 +12794,20 @@ skip212:
 	WORD $0x6e20dd40 // fmul 0 [10 0]
 	WORD $0x4ea1d4e1 // fsub 1 [7 1]
 	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1da7 // and 7 [13 28]
 	WORD $0x4e3c1d86 // and 6 [12 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca9 // and 9 [5 28]
 	WORD $0x4e3c1c88 // and 8 [4 28]
 	WORD $0x4e29d4e7 // fadd 7 [7 9]
 	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c29 // and 9 [1 28]
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d4e7 // fadd 7 [7 9]
 	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
 	WORD $0x6e27fc63 // fdiv 3 [3 7]
@@ -11223,25 +12824,25 @@ skip212:
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop211
+	BLT loop226
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop213:
+loop228:
 	ADD R6<<0, R0, R22
 	ADD $(walk_scratch+0), R22, R22
 	FLDPQ 384(R22), (F2, F3)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
 	FLDPQ 416(R22), (F0, F1)
 	FLDPQ 448(R22), (F28, F29)
 	WORD $0x4e3dd421 // fadd 1 [1 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 592(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x6e3cdc21 // fmul 1 [1 28]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
 	WORD $0x6ea1e463 // fcmgt 3 [3 1]
@@ -11249,24 +12850,24 @@ loop213:
 	FLDPQ 480(R22), (F0, F1)
 	FLDPQ 512(R22), (F6, F7)
 	FLDPQ 544(R22), (F8, F9)
-	FMOVQ 448(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x4ebc84e7 // add 7 [7 28]
 	WORD $0x4ebc84c6 // add 6 [6 28]
 	WORD $0x6ea184e5 // sub 5 [7 1]
 	WORD $0x6ea084c4 // sub 4 [6 0]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4ebc34ab // cmgt 11 [5 28]
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e2b1c63 // and 3 [3 11]
 	WORD $0x4e2a1c42 // and 2 [2 10]
-	FMOVQ 560(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x4ebc34ab // cmgt 11 [5 28]
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e21d8a5 // scvtf 5 [5]
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2904a5 // ushr 5 [5 9]
 	WORD $0x6f290484 // ushr 4 [4 9]
-	FMOVQ 560(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	FMOVS (walk_surveyRow+0)(R0), F12
@@ -11312,11 +12913,11 @@ loop213:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f94 // and 20 [28 26]
 	WORD $0x4e3b1fb5 // and 21 [29 27]
-	FMOVQ 448(R20), F0
-	FMOVQ 544(R20), F30
+	FMOVQ 496(R20), F0
+	FMOVQ 592(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
 	WORD $0x6ea184e1 // sub 1 [7 1]
@@ -11369,14 +12970,14 @@ loop213:
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop213
+	BLT loop228
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop214:
+loop229:
 	MOVD (walk_leafQueue+0)(R0), R7
 	ADD R3<<2, R7, R23
 	FMOVS 0(R23), F2
@@ -11395,7 +12996,7 @@ loop214:
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop214
+	BLT loop229
 	EORW R3, R3
 	MOVD R1, R6
 	EORW R7, R7
@@ -11403,7 +13004,7 @@ loop214:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop215:
+loop230:
 	MOVD $·laneNumbers+0(SB), R8
 	FLDPQ 0(R8), (F2, F3)
 	WORD $0x4f225463 // shl 3 [3 2]
@@ -11418,21 +13019,21 @@ loop215:
 	FLDPQ 512(R21), (F28, F29)
 	WORD $0x6e3d1c21 // eor 1 [1 29]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
-	FMOVQ 336(R20), F6
+	FMOVQ 384(R20), F6
 	WORD $0x4ea134c1 // cmgt 1 [6 1]
 	WORD $0x4ea034c0 // cmgt 0 [6 0]
 	FLDPQ 544(R21), (F6, F7)
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
-	FMOVQ 432(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6e3c1ce7 // eor 7 [7 28]
 	WORD $0x6e3c1cc6 // eor 6 [6 28]
 	WORD $0x4e271c21 // and 1 [1 7]
 	WORD $0x4e261c00 // and 0 [0 6]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R8
@@ -11455,16 +13056,16 @@ loop215:
 	ADD $+864, R7
 	ADD $0x01, R6
 	CMP R2, R6
-	BLT loop215
+	BLT loop230
 	EORW R6, R6
 	CMP R3, R6
-	BGE done217
+	BGE done232
 
-loop216:
+loop231:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip218
+	BGE skip233
 	MOVD (walk_leafQueue+0)(R0), R8
 	ADD R7<<2, R8, R24
 	MOVWU 0(R24), R8
@@ -11482,7 +13083,7 @@ loop216:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip218:
+skip233:
 	ADD R6<<2, R0, R21
 	MOVWU (walk_jobs+0)(R21), R7
 	ADD R7<<0, R0, R22
@@ -11503,7 +13104,7 @@ skip218:
 	LSL $0x05, R9
 	FMOVS (walk_scratch+480)(R22), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 608(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	MOVD $·laneNumbers+0(SB), R8
 	FLDPQ 0(R8), (F10, F11)
@@ -11569,7 +13170,7 @@ skip218:
 	WORD $0x4eb23484 // cmgt 4 [4 18]
 	WORD $0x4ea51de5 // orr 5 [15 5]
 	WORD $0x4ea41dc4 // orr 4 [14 4]
-	FMOVQ 304(R20), F28
+	FMOVQ 352(R20), F28
 	WORD $0x4ea0a8a5 // cmlt0 5 [5]
 	WORD $0x6e6b1f85 // bsl 5 [28 11]
 	WORD $0x4ea0a884 // cmlt0 4 [4]
@@ -11585,7 +13186,7 @@ skip218:
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 
-loop219:
+loop234:
 	RBITW R8, R11
 	CLZW R11, R11
 	LSLW $0x04, R11
@@ -11621,7 +13222,7 @@ loop219:
 	WORD $0x4e040652 // dup 18 [18]
 	WORD $0x4e32d56b // fadd 11 [11 18]
 	WORD $0x4e32d54a // fadd 10 [10 18]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d6b // and 11 [11 28]
 	WORD $0x4e3c1d4a // and 10 [10 28]
 	FMOVS (walk_scratch+448)(R21), F18
@@ -11674,19 +13275,19 @@ loop219:
 	FSTPQ (F10, F11), 0(R22)
 	SUBW $1, R8, R25
 	ANDSW R25, R8, R8
-	BNE loop219
+	BNE loop234
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop216
+	BLT loop231
 
-done217:
+done232:
 	EORW R3, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop220:
+loop235:
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F2, F3)
 	WORD $0x4f225463 // shl 3 [3 2]
@@ -11701,21 +13302,21 @@ loop220:
 	FLDPQ 512(R24), (F28, F29)
 	WORD $0x6e3d1c21 // eor 1 [1 29]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
-	FMOVQ 336(R20), F6
+	FMOVQ 384(R20), F6
 	WORD $0x4ea134c1 // cmgt 1 [6 1]
 	WORD $0x4ea034c0 // cmgt 0 [6 0]
 	FLDPQ 544(R24), (F6, F7)
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
-	FMOVQ 432(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6e3c1ce7 // eor 7 [7 28]
 	WORD $0x6e3c1cc6 // eor 6 [6 28]
 	WORD $0x4e611ce1 // bic 1 [7 1]
 	WORD $0x4e601cc0 // bic 0 [6 0]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
@@ -11738,17 +13339,17 @@ loop220:
 	ADD $+864, R6
 	ADD $0x01, R1
 	CMP R2, R1
-	BLT loop220
+	BLT loop235
 	MOVD R2, R1
 	EORW R2, R2
 	CMP R3, R2
-	BGE done222
+	BGE done237
 
-loop221:
+loop236:
 	MOVD (walk_fetched+0)(R0), R6
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R6
-	BGE skip223
+	BGE skip238
 	MOVD (walk_leafQueue+0)(R0), R7
 	ADD R6<<2, R7, R23
 	MOVWU 0(R23), R7
@@ -11766,7 +13367,7 @@ loop221:
 	ADD $1, R6
 	MOVD R6, (walk_fetched+0)(R0)
 
-skip223:
+skip238:
 	ADD R2<<2, R0, R24
 	MOVWU (walk_jobs+0)(R24), R6
 	ADD R6<<0, R0, R21
@@ -11780,7 +13381,7 @@ skip223:
 	WORD $0x4e040508 // dup 8 [8]
 	FMOVS (walk_scratch+480)(R21), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 608(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F10, F11)
@@ -11795,7 +13396,7 @@ skip223:
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 
-loop224:
+loop239:
 	MOVD R7, R9
 	MOVD (walk_groups+8)(R0), R19
 	SUBS R19, R9
@@ -11809,7 +13410,7 @@ loop224:
 	ADD R6<<0, R0, R23
 	MOVWU (walk_scratch+544)(R23), R19
 	ANDSW R19, R10
-	BEQ skip225
+	BEQ skip240
 	MOVD (walk_groups+0)(R0), R11
 	FMOVS (walk_scratch+0)(R23), F10
 	WORD $0x4e04054a // dup 10 [10]
@@ -11870,7 +13471,7 @@ loop224:
 	WORD $0x4eb23492 // cmgt 18 [4 18]
 	WORD $0x4eb31def // orr 15 [15 19]
 	WORD $0x4eb21dce // orr 14 [14 18]
-	FMOVQ 304(R20), F28
+	FMOVQ 352(R20), F28
 	WORD $0x4ea0a9fb // cmlt0 27 [15]
 	WORD $0x6e6b1f9b // bsl 27 [28 11]
 	WORD $0x4ea0a9da // cmlt0 26 [14]
@@ -11882,7 +13483,7 @@ loop224:
 	WORD $0x0e31bb5a // addv.8b 26 [26]
 	FMOVS F26, R11
 	CMPW $0x06, R11
-	BLT skip226
+	BLT skip241
 	WORD $0x4e8d396f // zip1 15 [11 13]
 	WORD $0x4e8c394e // zip1 14 [10 12]
 	WORD $0x4e8d7973 // zip2 19 [11 13]
@@ -11911,7 +13512,7 @@ loop224:
 	LSL $6, R13, R13
 	ADD R13<<0, R12, R13
 
-loop227:
+loop242:
 	SUBS $0x40, R13
 	LSLW $0x08, R11
 	FMOVS (walk_spill+0)(R0), F14
@@ -11944,26 +13545,26 @@ loop227:
 	WORD $0x4e3cd5ce // fadd 14 [14 28]
 	WORD $0x4e4f59dc // uzp2.8h 28 [14 15]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R14
 	ORRW R14, R11
 	CMP R12, R13
-	BNE loop227
+	BNE loop242
 	MVNW R11, R11
 	ANDSW R11, R10
 
-skip226:
+skip241:
 	TSTW R10, R10
-	BEQ skip228
+	BEQ skip243
 	MOVD (walk_rings+8)(R0), R19
 	MUL R19, R9
 	MOVD (walk_depth+0)(R0), R19
 	ADD R19, R9
 	MOVD (walk_rings+0)(R0), R11
 
-loop229:
+loop244:
 	RBITW R10, R12
 	CLZW R12, R12
 	LSLW $0x04, R12
@@ -11999,7 +13600,7 @@ loop229:
 	WORD $0x4e0406d6 // dup 22 [22]
 	WORD $0x4e36d5ef // fadd 15 [15 22]
 	WORD $0x4e36d5ce // fadd 14 [14 22]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1def // and 15 [15 28]
 	WORD $0x4e3c1dce // and 14 [14 28]
 	FMOVS (walk_scratch+448)(R23), F22
@@ -12054,33 +13655,33 @@ loop229:
 	FSTPQ (F14, F15), 0(R24)
 	SUBW $1, R10, R25
 	ANDSW R25, R10, R10
-	BNE loop229
+	BNE loop244
 
-skip228:
+skip243:
 
-skip225:
-	FMOVQ 336(R20), F28
+skip240:
+	FMOVQ 384(R20), F28
 	WORD $0x4ebc84a5 // add 5 [5 28]
 	WORD $0x4ebc8484 // add 4 [4 28]
 	ADD $0x01, R7
 	CMP R8, R7
-	BLE loop224
+	BLE loop239
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop221
+	BLT loop236
 
-done222:
+done237:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BLT loop204
+	BLT loop219
 
-done205:
+done220:
 	MOVD (walk_pickedCount+0)(R0), R1
 	EORW R2, R2
 	CMP R1, R2
-	BGE done231
+	BGE done246
 
-loop230:
+loop245:
 	ADD $(0+44), R2, R3
 	CMP R1, R3
 	CSEL GT, R1, R3, R3
@@ -12090,11 +13691,11 @@ loop230:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop232:
+loop247:
 	MOVD (walk_fetched+0)(R0), R8
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R8
-	BGE skip233
+	BGE skip248
 	MOVD (walk_leafQueue+0)(R0), R9
 	ADD R8<<2, R9, R22
 	MOVWU 0(R22), R9
@@ -12112,7 +13713,7 @@ loop232:
 	ADD $1, R8
 	MOVD R8, (walk_fetched+0)(R0)
 
-skip233:
+skip248:
 	MOVD (walk_pickedLeaf+0)(R0), R8
 	ADD R6<<2, R8, R23
 	MOVWU 0(R23), R8
@@ -12386,20 +13987,20 @@ skip233:
 	ADD $+320, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop232
+	BLT loop247
 	EORW R6, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop234:
+loop249:
 	MOVD (walk_pickedRun+0)(R0), R8
 	ADD R2<<2, R8, R21
 	MOVHU 0(R21), R9
 	FMOVS 0(R21), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVQ 352(R20), F28
+	FMOVQ 400(R20), F28
 	WORD $0x4e3c1c40 // and 0 [2 28]
 	WORD $0x6f300442 // ushr 2 [2 16]
 	MOVD $·laneNumbers+0(SB), R8
@@ -12423,17 +14024,17 @@ loop234:
 	FLDPQ 0(R23), (F28, F29)
 	WORD $0x4e3d1c01 // and 1 [0 29]
 	WORD $0x4e3c1c00 // and 0 [0 28]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 432(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e631c23 // bic 3 [1 3]
 	WORD $0x4e621c02 // bic 2 [0 2]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R8
@@ -12454,13 +14055,13 @@ loop234:
 	ADD $+320, R7
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop234
+	BLT loop249
 	MOVD R3, R2
 	EORW R3, R3
 	CMP R6, R3
-	BGE done236
+	BGE done251
 
-loop235:
+loop250:
 	ADD R3<<2, R0, R22
 	MOVHU (walk_jobs+0)(R22), R7
 	MOVHU (walk_jobs+2)(R22), R8
@@ -12575,14 +14176,14 @@ loop235:
 	WORD $0x4ea2f4c4 // fmin 4 [6 2]
 	WORD $0x4ea1f4a5 // fmin 5 [5 1]
 	WORD $0x4ea0f484 // fmin 4 [4 0]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ea5e785 // fcmgt 5 [28 5]
 	WORD $0x6ea4e784 // fcmgt 4 [28 4]
 	WORD $0x4e23f4e3 // fmax 3 [7 3]
 	WORD $0x4e22f4c2 // fmax 2 [6 2]
 	WORD $0x4e21f463 // fmax 3 [3 1]
 	WORD $0x4e20f442 // fmax 2 [2 0]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ebce463 // fcmgt 3 [3 28]
 	WORD $0x6ebce442 // fcmgt 2 [2 28]
 	WORD $0x4e231ca3 // and 3 [5 3]
@@ -12604,10 +14205,10 @@ loop235:
 	WORD $0x4ea21c02 // orr 2 [0 2]
 	WORD $0x4ea31c60 // orr 0 [3 3]
 	WORD $0x6ea26c00 // umin 0 [0 2]
-	FMOVQ 416(R20), F28
+	FMOVQ 464(R20), F28
 	WORD $0x4e1c0006 // tbl 6 [0 28]
 	WORD $0x6ea66c00 // umin 0 [0 6]
-	FMOVQ 624(R20), F28
+	FMOVQ 672(R20), F28
 	WORD $0x4e1c0006 // tbl 6 [0 28]
 	WORD $0x6ea66c00 // umin 0 [0 6]
 	WORD $0x4e040406 // dup 6 [0]
@@ -12615,7 +14216,7 @@ loop235:
 	WORD $0x6ea68c42 // cmeq 2 [2 6]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
@@ -12642,13 +14243,13 @@ loop235:
 	MOVWU R11, 0(R8)
 	ADD $0x01, R3
 	CMP R6, R3
-	BLT loop235
+	BLT loop250
 
-done236:
+done251:
 	CMP R1, R2
-	BLT loop230
+	BLT loop245
 
-done231:
+done246:
 	RET
 
 TEXT ·surveyPictureNEON(SB), NOSPLIT, $96-8
@@ -12656,15 +14257,15 @@ TEXT ·surveyPictureNEON(SB), NOSPLIT, $96-8
 	MOVD w+0(FP), R0
 	FMOVS (walk_waveStart+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVQ 224(R20), F6
+	FMOVQ 32(R20), F6
 	EORW R1, R1
 	MOVD (walk_left+8)(R0), R25
 	CMP R25, R1
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
-	BGE done238
+	BGE done253
 
-loop237:
+loop252:
 	MOVD (walk_drawn+0)(R0), R2
 	ADD R1<<2, R2, R23
 	MOVWU 0(R23), R3
@@ -12674,11 +14275,11 @@ loop237:
 	MOVD (walk_depth+0)(R0), R19
 	ADD R19, R6
 	TSTW R3, R3
-	BEQ skip239
+	BEQ skip254
 	EORW R7, R7
 	MOVWU R7, 0(R23)
 
-loop240:
+loop255:
 	RBITW R3, R2
 	CLZW R2, R2
 	MOVD (walk_tileShift+0)(R0), R8
@@ -12695,7 +14296,7 @@ loop240:
 	ADD R7<<0, R6, R24
 	FLDPQ 0(R24), (F2, F3)
 
-loop241:
+loop256:
 	ADD R7<<0, R6, R21
 	FLDPQ 0(R21), (F4, F5)
 	ADD R8<<0, R6, R22
@@ -12707,13 +14308,13 @@ loop241:
 	ADD $0x20, R7
 	SUBS $0x20, R8
 	CMP R8, R7
-	BLE loop241
+	BLE loop256
 	WORD $0x4ea31c64 // orr 4 [3 3]
 	WORD $0x6ea26c84 // umin 4 [4 2]
-	FMOVQ 416(R20), F28
+	FMOVQ 464(R20), F28
 	WORD $0x4e1c0082 // tbl 2 [4 28]
 	WORD $0x6ea26c84 // umin 4 [4 2]
-	FMOVQ 624(R20), F28
+	FMOVQ 672(R20), F28
 	WORD $0x4e1c0082 // tbl 2 [4 28]
 	WORD $0x6ea26c84 // umin 4 [4 2]
 	LSL $7, R1, R7
@@ -12723,9 +14324,9 @@ loop241:
 	FMOVS F4, 0(R23)
 	SUBW $1, R3, R25
 	ANDSW R25, R3, R3
-	BNE loop240
+	BNE loop255
 
-skip239:
+skip254:
 	EORW R2, R2
 	EORW R3, R3
 	LSL $7, R1, R6
@@ -12740,7 +14341,7 @@ skip239:
 	WORD $0x6ea2e4c2 // fcmgt 2 [6 2]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R6
@@ -12753,7 +14354,7 @@ skip239:
 	WORD $0x6ea2e4c2 // fcmgt 2 [6 2]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R6
@@ -12766,7 +14367,7 @@ skip239:
 	WORD $0x6ea2e4c2 // fcmgt 2 [6 2]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R6
@@ -12779,7 +14380,7 @@ skip239:
 	WORD $0x6ea2e4c2 // fcmgt 2 [6 2]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R3
@@ -12790,17 +14391,17 @@ skip239:
 	ADD $0x01, R1
 	MOVD (walk_left+8)(R0), R25
 	CMP R25, R1
-	BLT loop237
+	BLT loop252
 
-done238:
+done253:
 	MOVD (walk_survey+0)(R0), R1
 	MOVD (walk_surveyRow+0)(R0), R0
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done243
+	BGE done258
 
-loop242:
+loop257:
 	ADD R3<<2, R1, R21
 	FLDPQ 0(R21), (F0, F1)
 	FLDPQ 4(R21), (F28, F29)
@@ -12810,15 +14411,15 @@ loop242:
 	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop242
+	BLT loop257
 
-done243:
+done258:
 	ADD R0<<2, R2, R1
 	EORW R3, R3
 	CMP R0, R3
-	BGE done245
+	BGE done260
 
-loop244:
+loop259:
 	ADD R3<<2, R2, R23
 	FLDPQ 0(R23), (F0, F1)
 	FLDPQ 8(R23), (F28, F29)
@@ -12828,15 +14429,15 @@ loop244:
 	FSTPQ (F0, F1), 0(R24)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop244
+	BLT loop259
 
-done245:
+done260:
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done247
+	BGE done262
 
-loop246:
+loop261:
 	ADD R3<<2, R1, R21
 	FLDPQ 0(R21), (F0, F1)
 	FLDPQ 16(R21), (F28, F29)
@@ -12846,15 +14447,15 @@ loop246:
 	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop246
+	BLT loop261
 
-done247:
+done262:
 	ADD R0<<2, R2, R1
 	EORW R3, R3
 	CMP R0, R3
-	BGE done249
+	BGE done264
 
-loop248:
+loop263:
 	ADD R3<<2, R2, R23
 	FLDPQ 0(R23), (F0, F1)
 	FLDPQ 32(R23), (F28, F29)
@@ -12864,15 +14465,15 @@ loop248:
 	FSTPQ (F0, F1), 0(R24)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop248
+	BLT loop263
 
-done249:
+done264:
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done251
+	BGE done266
 
-loop250:
+loop265:
 	ADD R3<<2, R1, R21
 	FLDPQ 0(R21), (F0, F1)
 	FLDPQ 64(R21), (F28, F29)
@@ -12882,15 +14483,15 @@ loop250:
 	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop250
+	BLT loop265
 
-done251:
+done266:
 	ADD R0<<2, R2, R1
 	EORW R3, R3
 	CMP R0, R3
-	BGE done253
+	BGE done268
 
-loop252:
+loop267:
 	ADD R3<<2, R2, R23
 	FLDPQ 0(R23), (F0, F1)
 	FLDPQ 128(R23), (F28, F29)
@@ -12900,9 +14501,9 @@ loop252:
 	FSTPQ (F0, F1), 0(R24)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop252
+	BLT loop267
 
-done253:
+done268:
 	RET
 
 TEXT ·advancePictureNEON(SB), NOSPLIT, $96-8
@@ -12920,16 +14521,16 @@ TEXT ·advancePictureNEON(SB), NOSPLIT, $96-8
 	FSTPQ (F10, F10), 0(R21)
 	EORW R9, R9
 	CMP R8, R9
-	BGE done255
+	BGE done270
 
-loop254:
+loop269:
 	MOVD (walk_laterDistance+0)(R0), R10
 	ADD R9<<2, R10, R22
 	FLDPQ 0(R22), (F10, F11)
 	MOVD (walk_laterRun+0)(R0), R10
 	ADD R9<<2, R10, R23
 	FLDPQ 0(R23), (F4, F5)
-	FMOVQ 352(R20), F28
+	FMOVQ 400(R20), F28
 	WORD $0x4e3c1ca9 // and 9 [5 28]
 	WORD $0x4e3c1c88 // and 8 [4 28]
 	WORD $0x6f3004a5 // ushr 5 [5 16]
@@ -12941,24 +14542,24 @@ loop254:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x6eabe401 // fcmgt 1 [0 11]
 	WORD $0x6eaae400 // fcmgt 0 [0 10]
-	FMOVQ 448(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x4ebc84a7 // add 7 [5 28]
 	WORD $0x4ebc8486 // add 6 [4 28]
 	WORD $0x6ea984e3 // sub 3 [7 9]
 	WORD $0x6ea884c2 // sub 2 [6 8]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4ebc346f // cmgt 15 [3 28]
 	WORD $0x4ebc344e // cmgt 14 [2 28]
 	WORD $0x4e2f1c21 // and 1 [1 15]
 	WORD $0x4e2e1c00 // and 0 [0 14]
-	FMOVQ 560(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x4ebc346f // cmgt 15 [3 28]
 	WORD $0x4ebc344e // cmgt 14 [2 28]
 	WORD $0x4e21d863 // scvtf 3 [3]
 	WORD $0x4e21d842 // scvtf 2 [2]
 	WORD $0x6f290463 // ushr 3 [3 9]
 	WORD $0x6f290442 // ushr 2 [2 9]
-	FMOVQ 560(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x6ebc8463 // sub 3 [3 28]
 	WORD $0x6ebc8442 // sub 2 [2 28]
 	FMOVS (walk_surveyRow+0)(R0), F16
@@ -13004,11 +14605,11 @@ loop254:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
-	FMOVQ 448(R20), F20
-	FMOVQ 544(R20), F30
+	FMOVQ 496(R20), F20
+	FMOVQ 592(R20), F30
 	WORD $0x6ea36fde // umin 30 [30 3]
 	WORD $0x6ebe4683 // ushl 3 [20 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ebe4682 // ushl 2 [20 30]
 	WORD $0x6ea384e7 // sub 7 [7 3]
@@ -13057,15 +14658,15 @@ loop254:
 	WORD $0x4e201d80 // and 0 [12 0]
 	WORD $0x4e211ce1 // and 1 [7 1]
 	WORD $0x4e201cc0 // and 0 [6 0]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 432(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
@@ -13082,7 +14683,7 @@ loop254:
 	WORD $0x6e28e548 // fcmge 8 [10 8]
 	WORD $0x4e49591c // uzp2.8h 28 [8 9]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R11
@@ -13090,7 +14691,7 @@ loop254:
 	EORW R11, R10
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R12
@@ -13169,22 +14770,22 @@ loop254:
 	ADD R10, R3
 	ADD $0x08, R9
 	CMP R8, R9
-	BLT loop254
+	BLT loop269
 
-done255:
+done270:
 	CMP R1, R6
-	BGE done257
+	BGE done272
 
-loop256:
+loop271:
 	ADD $(0+24), R6, R8
 	CMP R1, R8
 	CSEL GT, R1, R8, R8
 	CMP R8, R7
-	BGE done259
+	BGE done274
 
-loop258:
+loop273:
 	CMP R1, R7
-	BGE skip260
+	BGE skip275
 	MOVD (walk_nodeQueue+0)(R0), R9
 	ADD R7<<2, R9, R21
 	MOVWU 0(R21), R9
@@ -13199,18 +14800,18 @@ loop258:
 	PRFM 192(R9), PLDL2KEEP
 	ADD $1, R7
 
-skip260:
+skip275:
 	CMP R8, R7
-	BLT loop258
+	BLT loop273
 
-done259:
+done274:
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop261:
+loop276:
 	MOVD (walk_nodeQueue+0)(R0), R11
 	ADD R9<<2, R11, R22
 	MOVWU 0(R22), R11
@@ -13358,16 +14959,16 @@ loop261:
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop261
+	BLT loop276
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop262:
+loop277:
 	CMP R1, R7
-	BGE skip263
+	BGE skip278
 	MOVD (walk_nodeQueue+0)(R0), R11
 	ADD R7<<2, R11, R24
 	MOVWU 0(R24), R11
@@ -13382,7 +14983,7 @@ loop262:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip263:
+skip278:
 	ADD R10<<0, R0, R21
 	ADD $(walk_scratch+0), R21, R21
 	FLDPQ 0(R21), (F10, F11)
@@ -13391,16 +14992,16 @@ skip263:
 	WORD $0x4ea4d548 // fsub 8 [10 4]
 	WORD $0x4e25d56b // fadd 11 [11 5]
 	WORD $0x4e24d54a // fadd 10 [10 4]
-	FMOVQ 640(R20), F28
+	FMOVQ 688(R20), F28
 	WORD $0x4e3cf525 // fmax 5 [9 28]
 	WORD $0x4e3cf504 // fmax 4 [8 28]
-	FMOVQ 224(R20), F12
+	FMOVQ 32(R20), F12
 	WORD $0x6e25fd85 // fdiv 5 [12 5]
 	WORD $0x6e24fd84 // fdiv 4 [12 4]
-	FMOVQ 640(R20), F28
+	FMOVQ 688(R20), F28
 	WORD $0x4e3cf56d // fmax 13 [11 28]
 	WORD $0x4e3cf54c // fmax 12 [10 28]
-	FMOVQ 224(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6e2dfc0d // fdiv 13 [0 13]
 	WORD $0x6e2cfc0c // fdiv 12 [0 12]
 	FLDPQ 32(R21), (F0, F1)
@@ -13449,18 +15050,18 @@ skip263:
 	WORD $0x4e22d4c6 // fadd 6 [6 2]
 	WORD $0x4e2198e7 // frintm 7 [7]
 	WORD $0x4e2198c6 // frintm 6 [6]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVS (walk_axes+imageAxis_last+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVQ 224(R20), F28
+	FMOVQ 32(R20), F28
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x4ea2f421 // fmin 1 [1 2]
 	WORD $0x4ea2f400 // fmin 0 [0 2]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FMOVQ 656(R20), F28
+	FMOVQ 704(R20), F28
 	WORD $0x4e3cf4e7 // fmax 7 [7 28]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
 	FMOVS (walk_axes+imageAxis_last+0)(R0), F2
@@ -13517,18 +15118,18 @@ skip263:
 	WORD $0x4e22d58c // fadd 12 [12 2]
 	WORD $0x4e2199ad // frintm 13 [13]
 	WORD $0x4e21998c // frintm 12 [12]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf4a5 // fmax 5 [5 28]
 	WORD $0x4e3cf484 // fmax 4 [4 28]
 	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVQ 224(R20), F28
+	FMOVQ 32(R20), F28
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x4ea2f4a5 // fmin 5 [5 2]
 	WORD $0x4ea2f484 // fmin 4 [4 2]
 	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
 	WORD $0x4ea1b884 // fcvtzs 4 [4]
-	FMOVQ 656(R20), F28
+	FMOVQ 704(R20), F28
 	WORD $0x4e3cf5ad // fmax 13 [13 28]
 	WORD $0x4e3cf58c // fmax 12 [12 28]
 	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
@@ -13543,47 +15144,47 @@ skip263:
 	WORD $0x4eac348e // cmgt 14 [4 12]
 	WORD $0x4eaf1c63 // orr 3 [3 15]
 	WORD $0x4eae1c42 // orr 2 [2 14]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6e2be78b // fcmge 11 [28 11]
 	WORD $0x6e2ae78a // fcmge 10 [28 10]
 	WORD $0x4eab1c6b // orr 11 [3 11]
 	WORD $0x4eaa1c4a // orr 10 [2 10]
 	FMOVS (walk_tileShift+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe44a5 // ushl 5 [5 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4484 // ushl 4 [4 30]
-	FMOVQ 432(R20), F14
-	FMOVQ 544(R20), F30
+	FMOVQ 480(R20), F14
+	FMOVQ 592(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe45c5 // ushl 5 [14 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe45c4 // ushl 4 [14 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe45ad // ushl 13 [13 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe458c // ushl 12 [12 30]
-	FMOVQ 448(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x4ebc85ad // add 13 [13 28]
 	WORD $0x4ebc858c // add 12 [12 28]
-	FMOVQ 432(R20), F2
-	FMOVQ 544(R20), F30
+	FMOVQ 480(R20), F2
+	FMOVQ 592(R20), F30
 	WORD $0x6ead6fde // umin 30 [30 13]
 	WORD $0x6ebe444d // ushl 13 [2 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6eac6fde // umin 30 [30 12]
 	WORD $0x6ebe444c // ushl 12 [2 30]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf529 // fmax 9 [9 28]
 	WORD $0x4e3cf508 // fmax 8 [8 28]
 	WORD $0x4f3d0421 // sshr 1 [1 29]
@@ -13601,13 +15202,13 @@ skip263:
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop262
+	BLT loop277
 	EORW R9, R9
 	ADD $(walk_scratch+0), R0, R10
 	SUBS R10, R9
 	ANDSW $0x3f, R9
 
-loop264:
+loop279:
 	ADD R9<<0, R0, R22
 	ADD $(walk_scratch+0), R22, R22
 	FLDPQ 224(R22), (F10, F11)
@@ -13618,24 +15219,24 @@ loop264:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x6eabe401 // fcmgt 1 [0 11]
 	WORD $0x6eaae400 // fcmgt 0 [0 10]
-	FMOVQ 448(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x4ebc8527 // add 7 [9 28]
 	WORD $0x4ebc8506 // add 6 [8 28]
 	WORD $0x6ea584e3 // sub 3 [7 5]
 	WORD $0x6ea484c2 // sub 2 [6 4]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4ebc346f // cmgt 15 [3 28]
 	WORD $0x4ebc344e // cmgt 14 [2 28]
 	WORD $0x4e2f1c21 // and 1 [1 15]
 	WORD $0x4e2e1c00 // and 0 [0 14]
-	FMOVQ 560(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x4ebc346f // cmgt 15 [3 28]
 	WORD $0x4ebc344e // cmgt 14 [2 28]
 	WORD $0x4e21d863 // scvtf 3 [3]
 	WORD $0x4e21d842 // scvtf 2 [2]
 	WORD $0x6f290463 // ushr 3 [3 9]
 	WORD $0x6f290442 // ushr 2 [2 9]
-	FMOVQ 560(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x6ebc8463 // sub 3 [3 28]
 	WORD $0x6ebc8442 // sub 2 [2 28]
 	FMOVS (walk_surveyRow+0)(R0), F16
@@ -13681,11 +15282,11 @@ loop264:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
-	FMOVQ 448(R20), F20
-	FMOVQ 544(R20), F30
+	FMOVQ 496(R20), F20
+	FMOVQ 592(R20), F30
 	WORD $0x6ea36fde // umin 30 [30 3]
 	WORD $0x6ebe4683 // ushl 3 [20 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ebe4682 // ushl 2 [20 30]
 	WORD $0x6ea384e7 // sub 7 [7 3]
@@ -13734,15 +15335,15 @@ loop264:
 	WORD $0x4e201d80 // and 0 [12 0]
 	WORD $0x4e211ce1 // and 1 [7 1]
 	WORD $0x4e201cc0 // and 0 [6 0]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 432(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
@@ -13757,7 +15358,7 @@ loop264:
 	WORD $0x6e28e548 // fcmge 8 [10 8]
 	WORD $0x4e49591c // uzp2.8h 28 [8 9]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R11
@@ -13765,7 +15366,7 @@ loop264:
 	EORW R11, R10
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R12
@@ -13845,12 +15446,12 @@ loop264:
 	ADD $+352, R9
 	ADD $0x01, R6
 	CMP R8, R6
-	BLT loop264
+	BLT loop279
 	MOVD R8, R6
 	CMP R1, R6
-	BLT loop256
+	BLT loop271
 
-done257:
+done272:
 	MOVD R1, (walk_nodeCount+0)(R0)
 	MOVD R2, (walk_leafCount+0)(R0)
 	MOVD R3, (walk_laterCount+0)(R0)
@@ -13861,9 +15462,9 @@ TEXT ·drawPictureNEON(SB), NOSPLIT, $96-8
 	MOVD w+0(FP), R0
 	EORW R1, R1
 	CMP $0x0e, R1
-	BGE done266
+	BGE done281
 
-loop265:
+loop280:
 	MOVD (walk_leafQueue+0)(R0), R2
 	ADD R1<<2, R2, R22
 	MOVWU 0(R22), R2
@@ -13880,15 +15481,15 @@ loop265:
 	PRFM 320(R2), PLDL2KEEP
 	ADD $0x01, R1
 	CMP $0x0e, R1
-	BLT loop265
+	BLT loop280
 
-done266:
+done281:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done268
+	BGE done283
 
-loop267:
+loop282:
 	ADD $(0+14), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -13900,7 +15501,7 @@ loop267:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop269:
+loop284:
 	MOVD (walk_leafQueue+0)(R0), R7
 	ADD R3<<2, R7, R23
 	MOVWU 0(R23), R7
@@ -13952,15 +15553,15 @@ loop269:
 	ADD R6<<0, R0, R24
 	ADD $(walk_scratch+0), R24, R24
 	FSTPQ (F12, F13), 384(R24)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	WORD $0x4e25d529 // fadd 9 [9 5]
 	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d65 // and 5 [11 28]
 	WORD $0x4e3c1d44 // and 4 [10 28]
 	WORD $0x4e25d529 // fadd 9 [9 5]
@@ -14230,35 +15831,35 @@ loop269:
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop269
+	BLT loop284
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop270:
+loop285:
 	ADD R6<<0, R0, R21
 	ADD $(walk_scratch+0), R21, R21
 	FLDPQ 576(R21), (F6, F7)
-	FMOVQ 640(R20), F28
+	FMOVQ 688(R20), F28
 	WORD $0x4e3cf4e7 // fmax 7 [7 28]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
-	FMOVQ 224(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6e27fc07 // fdiv 7 [0 7]
 	WORD $0x6e26fc06 // fdiv 6 [0 6]
 	FLDPQ 672(R21), (F0, F1)
-	FMOVQ 640(R20), F28
+	FMOVQ 688(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
-	FMOVQ 224(R20), F2
+	FMOVQ 32(R20), F2
 	WORD $0x6e21fc41 // fdiv 1 [2 1]
 	WORD $0x6e20fc40 // fdiv 0 [2 0]
 	FLDPQ 768(R21), (F2, F3)
-	FMOVQ 640(R20), F28
+	FMOVQ 688(R20), F28
 	WORD $0x4e3cf463 // fmax 3 [3 28]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FMOVQ 224(R20), F8
+	FMOVQ 32(R20), F8
 	WORD $0x6e23fd03 // fdiv 3 [8 3]
 	WORD $0x6e22fd02 // fdiv 2 [8 2]
 	WORD $0x4e21f4e9 // fmax 9 [7 1]
@@ -14312,7 +15913,7 @@ loop270:
 	FLDPQ 800(R21), (F28, F29)
 	WORD $0x6e3ddc75 // fmul 21 [3 29]
 	WORD $0x6e3cdc54 // fmul 20 [2 28]
-	FMOVQ 640(R20), F28
+	FMOVQ 688(R20), F28
 	WORD $0x6eabe799 // fcmgt 25 [28 11]
 	WORD $0x6eaae798 // fcmgt 24 [28 10]
 	WORD $0x4eaff637 // fmin 23 [17 15]
@@ -14363,18 +15964,18 @@ loop270:
 	WORD $0x4e30d58c // fadd 12 [12 16]
 	WORD $0x4e2199ad // frintm 13 [13]
 	WORD $0x4e21998c // frintm 12 [12]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf673 // fmax 19 [19 28]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
 	FMOVS (walk_axes+imageAxis_last+0)(R0), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FMOVQ 224(R20), F28
+	FMOVQ 32(R20), F28
 	WORD $0x4e3cd610 // fadd 16 [16 28]
 	WORD $0x4eb0f673 // fmin 19 [19 16]
 	WORD $0x4eb0f652 // fmin 18 [18 16]
 	WORD $0x4ea1ba73 // fcvtzs 19 [19]
 	WORD $0x4ea1ba52 // fcvtzs 18 [18]
-	FMOVQ 656(R20), F28
+	FMOVQ 704(R20), F28
 	WORD $0x4e3cf5ad // fmax 13 [13 28]
 	WORD $0x4e3cf58c // fmax 12 [12 28]
 	FMOVS (walk_axes+imageAxis_last+0)(R0), F16
@@ -14420,7 +16021,7 @@ loop270:
 	FLDPQ 832(R21), (F28, F29)
 	WORD $0x6e3ddc63 // fmul 3 [3 29]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 640(R20), F28
+	FMOVQ 688(R20), F28
 	WORD $0x6eabe785 // fcmgt 5 [28 11]
 	WORD $0x6eaae784 // fcmgt 4 [28 10]
 	WORD $0x4ea1f4ef // fmin 15 [7 1]
@@ -14471,18 +16072,18 @@ loop270:
 	WORD $0x4e22d400 // fadd 0 [0 2]
 	WORD $0x4e219821 // frintm 1 [1]
 	WORD $0x4e219800 // frintm 0 [0]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf4e7 // fmax 7 [7 28]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
 	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVQ 224(R20), F28
+	FMOVQ 32(R20), F28
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x4ea2f4e7 // fmin 7 [7 2]
 	WORD $0x4ea2f4c6 // fmin 6 [6 2]
 	WORD $0x4ea1b8e7 // fcvtzs 7 [7]
 	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
-	FMOVQ 656(R20), F28
+	FMOVQ 704(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
@@ -14506,47 +16107,47 @@ loop270:
 	WORD $0x4ea034c4 // cmgt 4 [6 0]
 	WORD $0x4ea51d29 // orr 9 [9 5]
 	WORD $0x4ea41d08 // orr 8 [8 4]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6e23e783 // fcmge 3 [28 3]
 	WORD $0x6e22e782 // fcmge 2 [28 2]
 	WORD $0x4ea31d23 // orr 3 [9 3]
 	WORD $0x4ea21d02 // orr 2 [8 2]
 	FMOVS (walk_tileShift+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe44e7 // ushl 7 [7 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe44c6 // ushl 6 [6 30]
-	FMOVQ 432(R20), F4
-	FMOVQ 544(R20), F30
+	FMOVQ 480(R20), F4
+	FMOVQ 592(R20), F30
 	WORD $0x6ea76fde // umin 30 [30 7]
 	WORD $0x6ebe4487 // ushl 7 [4 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea66fde // umin 30 [30 6]
 	WORD $0x6ebe4486 // ushl 6 [4 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4421 // ushl 1 [1 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
-	FMOVQ 448(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x4ebc8421 // add 1 [1 28]
 	WORD $0x4ebc8400 // add 0 [0 28]
-	FMOVQ 432(R20), F8
-	FMOVQ 544(R20), F30
+	FMOVQ 480(R20), F8
+	FMOVQ 592(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4500 // ushl 0 [8 30]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf569 // fmax 9 [11 28]
 	WORD $0x4e3cf548 // fmax 8 [10 28]
 	WORD $0x4f3d0665 // sshr 5 [19 29]
@@ -14564,14 +16165,14 @@ loop270:
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop270
+	BLT loop285
 	EORW R3, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop271:
+loop286:
 	MOVD (walk_leafQueue+0)(R0), R7
 	ADD R1<<2, R7, R22
 	MOVWU 56(R22), R7
@@ -14593,16 +16194,16 @@ loop271:
 	FLDPQ 512(R23), (F2, F3)
 	FLDPQ 544(R23), (F8, F9)
 	FLDPQ 384(R23), (F4, F5)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	FLDPQ 416(R23), (F10, F11)
 	WORD $0x4e27d56b // fadd 11 [11 7]
 	WORD $0x4e26d54a // fadd 10 [10 6]
-	FMOVQ 592(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x6e3cdd6b // fmul 11 [11 28]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVQ 384(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
 	WORD $0x6eabe4a5 // fcmgt 5 [5 11]
@@ -14613,24 +16214,24 @@ loop271:
 	WORD $0x6ea6e546 // fcmgt 6 [10 6]
 	WORD $0x4e271ca7 // and 7 [5 7]
 	WORD $0x4e261c86 // and 6 [4 6]
-	FMOVQ 448(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x4ebc8463 // add 3 [3 28]
 	WORD $0x4ebc8442 // add 2 [2 28]
 	WORD $0x6ea18465 // sub 5 [3 1]
 	WORD $0x6ea08444 // sub 4 [2 0]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4ebc34ab // cmgt 11 [5 28]
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e2b1ce7 // and 7 [7 11]
 	WORD $0x4e2a1cc6 // and 6 [6 10]
-	FMOVQ 560(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x4ebc34ab // cmgt 11 [5 28]
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e21d8a5 // scvtf 5 [5]
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2904a5 // ushr 5 [5 9]
 	WORD $0x6f290484 // ushr 4 [4 9]
-	FMOVQ 560(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	FMOVS (walk_surveyRow+0)(R0), F12
@@ -14676,11 +16277,11 @@ loop271:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f90 // and 16 [28 26]
 	WORD $0x4e3b1fb1 // and 17 [29 27]
-	FMOVQ 448(R20), F0
-	FMOVQ 544(R20), F30
+	FMOVQ 496(R20), F0
+	FMOVQ 592(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
 	WORD $0x6ea18461 // sub 1 [3 1]
@@ -14730,25 +16331,25 @@ loop271:
 	WORD $0x4e271c27 // and 7 [1 7]
 	WORD $0x4e261c06 // and 6 [0 6]
 	FSTPQ (F6, F7), 544(R23)
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
-	FMOVQ 432(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6e3c1ce7 // eor 7 [7 28]
 	WORD $0x6e3c1cc6 // eor 6 [6 28]
 	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
 	TSTW R7, R7
-	BEQ skip272
+	BEQ skip287
 	FLDPQ 384(R23), (F6, F7)
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FMOVQ 224(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6e271c07 // eor 7 [0 7]
 	WORD $0x6e261c06 // eor 6 [0 6]
 	FLDPQ 576(R23), (F0, F1)
@@ -14787,20 +16388,20 @@ loop271:
 	WORD $0x6e20dd40 // fmul 0 [10 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1da3 // and 3 [13 28]
 	WORD $0x4e3c1d82 // and 2 [12 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca9 // and 9 [5 28]
 	WORD $0x4e3c1c88 // and 8 [4 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c29 // and 9 [1 28]
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x6e23fce3 // fdiv 3 [7 3]
@@ -14856,20 +16457,20 @@ loop271:
 	WORD $0x6e20dd40 // fmul 0 [10 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1da3 // and 3 [13 28]
 	WORD $0x4e3c1d82 // and 2 [12 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca9 // and 9 [5 28]
 	WORD $0x4e3c1c88 // and 8 [4 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c29 // and 9 [1 28]
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x6e23fce3 // fdiv 3 [7 3]
@@ -14925,20 +16526,20 @@ loop271:
 	WORD $0x6e20dd40 // fmul 0 [10 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1da3 // and 3 [13 28]
 	WORD $0x4e3c1d82 // and 2 [12 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca9 // and 9 [5 28]
 	WORD $0x4e3c1c88 // and 8 [4 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c29 // and 9 [1 28]
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x6e23fce7 // fdiv 7 [7 3]
@@ -14958,7 +16559,7 @@ loop271:
 	WORD $0x4e3dd4c7 // fadd 7 [6 29]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
 	FSTPQ (F6, F7), 192(R23)
-	FMOVQ 224(R20), F6
+	FMOVQ 32(R20), F6
 	FLDPQ 384(R23), (F28, F29)
 	WORD $0x6e3dfcc7 // fdiv 7 [6 29]
 	WORD $0x6e3cfcc6 // fdiv 6 [6 28]
@@ -14975,7 +16576,7 @@ loop271:
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
 	FSTPQ (F6, F7), 352(R23)
 
-skip272:
+skip287:
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F6, F7)
 	WORD $0x4f2254e7 // shl 7 [7 2]
@@ -14987,15 +16588,15 @@ skip272:
 	ADD R6<<0, R0, R24
 	ADD $(walk_scratch+0), R24, R24
 	FLDPQ 544(R24), (F0, F1)
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 432(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
@@ -15018,13 +16619,13 @@ skip272:
 	ADD $+992, R6
 	ADD $0x01, R1
 	CMP R2, R1
-	BLT loop271
+	BLT loop286
 	MOVD R2, R1
 	EORW R2, R2
 	CMP R3, R2
-	BGE done274
+	BGE done289
 
-loop273:
+loop288:
 	ADD R2<<2, R0, R23
 	MOVWU (walk_jobs+0)(R23), R6
 	ADD R6<<0, R0, R24
@@ -15045,14 +16646,14 @@ loop273:
 	WORD $0x4ea81d09 // orr 9 [8 8]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 
-loop275:
+loop290:
 	MOVD (walk_survey+0)(R0), R8
 	ADD R7<<2, R8, R21
 	MOVWU 0(R21), R8
 	ADD R6<<0, R0, R22
 	MOVWU (walk_scratch+544)(R22), R19
 	ANDSW R19, R8
-	BEQ skip276
+	BEQ skip291
 	MOVD (walk_left+0)(R0), R9
 	LSL $5, R7, R10
 	ADD R10<<0, R9, R23
@@ -15090,7 +16691,7 @@ loop275:
 	WORD $0x4e2bd5cb // fadd 11 [14 11]
 	WORD $0x4e2ad5ca // fadd 10 [14 10]
 
-loop277:
+loop292:
 	RBITW R8, R9
 	CLZW R9, R9
 	MOVD (walk_tileShift+0)(R0), R11
@@ -15110,7 +16711,7 @@ loop277:
 	MOVD (walk_up+0)(R0), R12
 	ADD $(0+3), R10, R13
 	CMP R11, R13
-	BGT skip279
+	BGT skip294
 	ADD R10<<2, R12, R21
 	FMOVS 0(R21), F14
 	WORD $0x4e0405ce // dup 14 [14]
@@ -15169,15 +16770,15 @@ loop277:
 	WORD $0x4eae1f0e // orr 14 [24 14]
 	WORD $0x4e4f59dc // uzp2.8h 28 [14 15]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R9
 	MOVBU R9, R19
 	CMPW $0xff, R19
-	BEQ hidden278
+	BEQ hidden293
 
-skip279:
+skip294:
 	NEGW R8, R25
 	ANDW R25, R8, R9
 	MOVD (walk_drawn+0)(R0), R13
@@ -15193,7 +16794,7 @@ skip279:
 	LSL $5, R10, R13
 	ADD R13, R9
 
-loop280:
+loop295:
 	ADD R10<<2, R12, R21
 	FMOVS 0(R21), F14
 	WORD $0x4e0405ce // dup 14 [14]
@@ -15219,7 +16820,7 @@ loop280:
 	WORD $0x4e2ed60e // fadd 14 [16 14]
 	WORD $0x4eaf1f2f // orr 15 [25 15]
 	WORD $0x4eae1f0e // orr 14 [24 14]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1def // and 15 [15 28]
 	WORD $0x4e3c1dce // and 14 [14 28]
 	WORD $0x4eaf1eaf // orr 15 [21 15]
@@ -15231,29 +16832,29 @@ loop280:
 	ADD $0x20, R9
 	ADD $1, R10
 	CMP R11, R10
-	BLE loop280
+	BLE loop295
 
-hidden278:
+hidden293:
 	SUBW $1, R8, R25
 	ANDSW R25, R8, R8
-	BNE loop277
+	BNE loop292
 
-skip276:
+skip291:
 	ADD $1, R7
 	ADD R6<<0, R0, R22
 	MOVWU (walk_scratch+512)(R22), R25
 	CMPW R25, R7
-	BLE loop275
+	BLE loop290
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop273
+	BLT loop288
 
-done274:
+done289:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BLT loop267
+	BLT loop282
 
-done268:
+done283:
 	RET
 
 TEXT ·drawIdentifyingPictureNEON(SB), NOSPLIT, $96-8
@@ -15261,9 +16862,9 @@ TEXT ·drawIdentifyingPictureNEON(SB), NOSPLIT, $96-8
 	MOVD w+0(FP), R0
 	EORW R1, R1
 	CMP $0x0e, R1
-	BGE done282
+	BGE done297
 
-loop281:
+loop296:
 	MOVD (walk_leafQueue+0)(R0), R2
 	ADD R1<<2, R2, R23
 	MOVWU 0(R23), R2
@@ -15280,15 +16881,15 @@ loop281:
 	PRFM 320(R2), PLDL2KEEP
 	ADD $0x01, R1
 	CMP $0x0e, R1
-	BLT loop281
+	BLT loop296
 
-done282:
+done297:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done284
+	BGE done299
 
-loop283:
+loop298:
 	ADD $(0+14), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -15300,7 +16901,7 @@ loop283:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop285:
+loop300:
 	MOVD (walk_leafQueue+0)(R0), R7
 	ADD R3<<2, R7, R24
 	MOVWU 0(R24), R7
@@ -15352,15 +16953,15 @@ loop285:
 	ADD R6<<0, R0, R21
 	ADD $(walk_scratch+0), R21, R21
 	FSTPQ (F12, F13), 384(R21)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	WORD $0x4e27d529 // fadd 9 [9 7]
 	WORD $0x4e26d508 // fadd 8 [8 6]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d67 // and 7 [11 28]
 	WORD $0x4e3c1d46 // and 6 [10 28]
 	WORD $0x4e27d529 // fadd 9 [9 7]
@@ -15630,35 +17231,35 @@ loop285:
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop285
+	BLT loop300
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop286:
+loop301:
 	ADD R6<<0, R0, R22
 	ADD $(walk_scratch+0), R22, R22
 	FLDPQ 576(R22), (F4, F5)
-	FMOVQ 640(R20), F28
+	FMOVQ 688(R20), F28
 	WORD $0x4e3cf4a5 // fmax 5 [5 28]
 	WORD $0x4e3cf484 // fmax 4 [4 28]
-	FMOVQ 224(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6e25fc05 // fdiv 5 [0 5]
 	WORD $0x6e24fc04 // fdiv 4 [0 4]
 	FLDPQ 672(R22), (F0, F1)
-	FMOVQ 640(R20), F28
+	FMOVQ 688(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
-	FMOVQ 224(R20), F2
+	FMOVQ 32(R20), F2
 	WORD $0x6e21fc41 // fdiv 1 [2 1]
 	WORD $0x6e20fc40 // fdiv 0 [2 0]
 	FLDPQ 768(R22), (F2, F3)
-	FMOVQ 640(R20), F28
+	FMOVQ 688(R20), F28
 	WORD $0x4e3cf463 // fmax 3 [3 28]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FMOVQ 224(R20), F8
+	FMOVQ 32(R20), F8
 	WORD $0x6e23fd03 // fdiv 3 [8 3]
 	WORD $0x6e22fd02 // fdiv 2 [8 2]
 	WORD $0x4e21f4a9 // fmax 9 [5 1]
@@ -15712,7 +17313,7 @@ loop286:
 	FLDPQ 800(R22), (F28, F29)
 	WORD $0x6e3ddc75 // fmul 21 [3 29]
 	WORD $0x6e3cdc54 // fmul 20 [2 28]
-	FMOVQ 640(R20), F28
+	FMOVQ 688(R20), F28
 	WORD $0x6eabe799 // fcmgt 25 [28 11]
 	WORD $0x6eaae798 // fcmgt 24 [28 10]
 	WORD $0x4eb3f5f7 // fmin 23 [15 19]
@@ -15763,18 +17364,18 @@ loop286:
 	WORD $0x4e2ed58c // fadd 12 [12 14]
 	WORD $0x4e2199ad // frintm 13 [13]
 	WORD $0x4e21998c // frintm 12 [12]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf631 // fmax 17 [17 28]
 	WORD $0x4e3cf610 // fmax 16 [16 28]
 	FMOVS (walk_axes+imageAxis_last+0)(R0), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	FMOVQ 224(R20), F28
+	FMOVQ 32(R20), F28
 	WORD $0x4e3cd5ce // fadd 14 [14 28]
 	WORD $0x4eaef631 // fmin 17 [17 14]
 	WORD $0x4eaef610 // fmin 16 [16 14]
 	WORD $0x4ea1ba31 // fcvtzs 17 [17]
 	WORD $0x4ea1ba10 // fcvtzs 16 [16]
-	FMOVQ 656(R20), F28
+	FMOVQ 704(R20), F28
 	WORD $0x4e3cf5ad // fmax 13 [13 28]
 	WORD $0x4e3cf58c // fmax 12 [12 28]
 	FMOVS (walk_axes+imageAxis_last+0)(R0), F14
@@ -15820,7 +17421,7 @@ loop286:
 	FLDPQ 832(R22), (F28, F29)
 	WORD $0x6e3ddc63 // fmul 3 [3 29]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 640(R20), F28
+	FMOVQ 688(R20), F28
 	WORD $0x6eabe787 // fcmgt 7 [28 11]
 	WORD $0x6eaae786 // fcmgt 6 [28 10]
 	WORD $0x4ea1f4b3 // fmin 19 [5 1]
@@ -15871,18 +17472,18 @@ loop286:
 	WORD $0x4e22d400 // fadd 0 [0 2]
 	WORD $0x4e219821 // frintm 1 [1]
 	WORD $0x4e219800 // frintm 0 [0]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf4a5 // fmax 5 [5 28]
 	WORD $0x4e3cf484 // fmax 4 [4 28]
 	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVQ 224(R20), F28
+	FMOVQ 32(R20), F28
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x4ea2f4a5 // fmin 5 [5 2]
 	WORD $0x4ea2f484 // fmin 4 [4 2]
 	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
 	WORD $0x4ea1b884 // fcvtzs 4 [4]
-	FMOVQ 656(R20), F28
+	FMOVQ 704(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
@@ -15906,47 +17507,47 @@ loop286:
 	WORD $0x4ea03486 // cmgt 6 [4 0]
 	WORD $0x4ea71d29 // orr 9 [9 7]
 	WORD $0x4ea61d08 // orr 8 [8 6]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6e23e783 // fcmge 3 [28 3]
 	WORD $0x6e22e782 // fcmge 2 [28 2]
 	WORD $0x4ea31d23 // orr 3 [9 3]
 	WORD $0x4ea21d02 // orr 2 [8 2]
 	FMOVS (walk_tileShift+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe44a5 // ushl 5 [5 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4484 // ushl 4 [4 30]
-	FMOVQ 432(R20), F6
-	FMOVQ 544(R20), F30
+	FMOVQ 480(R20), F6
+	FMOVQ 592(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe44c5 // ushl 5 [6 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe44c4 // ushl 4 [6 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4421 // ushl 1 [1 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
-	FMOVQ 448(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x4ebc8421 // add 1 [1 28]
 	WORD $0x4ebc8400 // add 0 [0 28]
-	FMOVQ 432(R20), F8
-	FMOVQ 544(R20), F30
+	FMOVQ 480(R20), F8
+	FMOVQ 592(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4500 // ushl 0 [8 30]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4e3cf569 // fmax 9 [11 28]
 	WORD $0x4e3cf548 // fmax 8 [10 28]
 	WORD $0x4f3d0627 // sshr 7 [17 29]
@@ -15964,14 +17565,14 @@ loop286:
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop286
+	BLT loop301
 	EORW R3, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop287:
+loop302:
 	MOVD (walk_leafQueue+0)(R0), R7
 	ADD R1<<2, R7, R23
 	MOVWU 56(R23), R7
@@ -15993,16 +17594,16 @@ loop287:
 	FLDPQ 512(R24), (F2, F3)
 	FLDPQ 544(R24), (F8, F9)
 	FLDPQ 384(R24), (F6, F7)
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	FLDPQ 416(R24), (F10, F11)
 	WORD $0x4e25d56b // fadd 11 [11 5]
 	WORD $0x4e24d54a // fadd 10 [10 4]
-	FMOVQ 592(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x6e3cdd6b // fmul 11 [11 28]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVQ 384(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
 	WORD $0x6eabe4e7 // fcmgt 7 [7 11]
@@ -16013,24 +17614,24 @@ loop287:
 	WORD $0x6ea4e544 // fcmgt 4 [10 4]
 	WORD $0x4e251ce5 // and 5 [7 5]
 	WORD $0x4e241cc4 // and 4 [6 4]
-	FMOVQ 448(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x4ebc8463 // add 3 [3 28]
 	WORD $0x4ebc8442 // add 2 [2 28]
 	WORD $0x6ea18467 // sub 7 [3 1]
 	WORD $0x6ea08446 // sub 6 [2 0]
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x4ebc34eb // cmgt 11 [7 28]
 	WORD $0x4ebc34ca // cmgt 10 [6 28]
 	WORD $0x4e2b1ca5 // and 5 [5 11]
 	WORD $0x4e2a1c84 // and 4 [4 10]
-	FMOVQ 560(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x4ebc34eb // cmgt 11 [7 28]
 	WORD $0x4ebc34ca // cmgt 10 [6 28]
 	WORD $0x4e21d8e7 // scvtf 7 [7]
 	WORD $0x4e21d8c6 // scvtf 6 [6]
 	WORD $0x6f2904e7 // ushr 7 [7 9]
 	WORD $0x6f2904c6 // ushr 6 [6 9]
-	FMOVQ 560(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x6ebc84e7 // sub 7 [7 28]
 	WORD $0x6ebc84c6 // sub 6 [6 28]
 	FMOVS (walk_surveyRow+0)(R0), F12
@@ -16076,11 +17677,11 @@ loop287:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f8e // and 14 [28 26]
 	WORD $0x4e3b1faf // and 15 [29 27]
-	FMOVQ 448(R20), F0
-	FMOVQ 544(R20), F30
+	FMOVQ 496(R20), F0
+	FMOVQ 592(R20), F30
 	WORD $0x6ea76fde // umin 30 [30 7]
 	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 544(R20), F30
+	FMOVQ 592(R20), F30
 	WORD $0x6ea66fde // umin 30 [30 6]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
 	WORD $0x6ea18461 // sub 1 [3 1]
@@ -16130,25 +17731,25 @@ loop287:
 	WORD $0x4e251c25 // and 5 [1 5]
 	WORD $0x4e241c04 // and 4 [0 4]
 	FSTPQ (F4, F5), 544(R24)
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ca5 // cmeq 5 [5 28]
 	WORD $0x6ebc8c84 // cmeq 4 [4 28]
-	FMOVQ 432(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6e3c1ca5 // eor 5 [5 28]
 	WORD $0x6e3c1c84 // eor 4 [4 28]
 	WORD $0x4e45589c // uzp2.8h 28 [4 5]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
 	TSTW R7, R7
-	BEQ skip288
+	BEQ skip303
 	FLDPQ 384(R24), (F4, F5)
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
-	FMOVQ 224(R20), F0
+	FMOVQ 32(R20), F0
 	WORD $0x6e251c05 // eor 5 [0 5]
 	WORD $0x6e241c04 // eor 4 [0 4]
 	FLDPQ 576(R24), (F0, F1)
@@ -16187,20 +17788,20 @@ loop287:
 	WORD $0x6e20dd40 // fmul 0 [10 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1da3 // and 3 [13 28]
 	WORD $0x4e3c1d82 // and 2 [12 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce9 // and 9 [7 28]
 	WORD $0x4e3c1cc8 // and 8 [6 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c29 // and 9 [1 28]
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x6e23fca3 // fdiv 3 [5 3]
@@ -16256,20 +17857,20 @@ loop287:
 	WORD $0x6e20dd40 // fmul 0 [10 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1da3 // and 3 [13 28]
 	WORD $0x4e3c1d82 // and 2 [12 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce9 // and 9 [7 28]
 	WORD $0x4e3c1cc8 // and 8 [6 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c29 // and 9 [1 28]
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x6e23fca3 // fdiv 3 [5 3]
@@ -16325,20 +17926,20 @@ loop287:
 	WORD $0x6e20dd40 // fmul 0 [10 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1da3 // and 3 [13 28]
 	WORD $0x4e3c1d82 // and 2 [12 28]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce9 // and 9 [7 28]
 	WORD $0x4e3c1cc8 // and 8 [6 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 64(R20), F28
+	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c29 // and 9 [1 28]
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 80(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x6e23fca5 // fdiv 5 [5 3]
@@ -16358,7 +17959,7 @@ loop287:
 	WORD $0x4e3dd485 // fadd 5 [4 29]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
 	FSTPQ (F4, F5), 192(R24)
-	FMOVQ 224(R20), F4
+	FMOVQ 32(R20), F4
 	FLDPQ 384(R24), (F28, F29)
 	WORD $0x6e3dfc85 // fdiv 5 [4 29]
 	WORD $0x6e3cfc84 // fdiv 4 [4 28]
@@ -16392,7 +17993,7 @@ loop287:
 	WORD $0x4ea08484 // add 4 [4 0]
 	FSTPQ (F4, F5), 928(R24)
 
-skip288:
+skip303:
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F4, F5)
 	WORD $0x4f2254a5 // shl 5 [5 2]
@@ -16404,15 +18005,15 @@ skip288:
 	ADD R6<<0, R0, R22
 	ADD $(walk_scratch+0), R22, R22
 	FLDPQ 544(R22), (F0, F1)
-	FMOVQ 32(R20), F28
+	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 432(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
@@ -16435,13 +18036,13 @@ skip288:
 	ADD $+992, R6
 	ADD $0x01, R1
 	CMP R2, R1
-	BLT loop287
+	BLT loop302
 	MOVD R2, R1
 	EORW R2, R2
 	CMP R3, R2
-	BGE done290
+	BGE done305
 
-loop289:
+loop304:
 	ADD R2<<2, R0, R21
 	MOVWU (walk_jobs+0)(R21), R6
 	ADD R6<<0, R0, R22
@@ -16462,14 +18063,14 @@ loop289:
 	WORD $0x4ea81d09 // orr 9 [8 8]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 
-loop291:
+loop306:
 	MOVD (walk_survey+0)(R0), R8
 	ADD R7<<2, R8, R23
 	MOVWU 0(R23), R8
 	ADD R6<<0, R0, R24
 	MOVWU (walk_scratch+544)(R24), R19
 	ANDSW R19, R8
-	BEQ skip292
+	BEQ skip307
 	MOVD (walk_left+0)(R0), R9
 	LSL $5, R7, R10
 	ADD R10<<0, R9, R21
@@ -16507,7 +18108,7 @@ loop291:
 	WORD $0x4e2bd64b // fadd 11 [18 11]
 	WORD $0x4e2ad64a // fadd 10 [18 10]
 
-loop293:
+loop308:
 	RBITW R8, R9
 	CLZW R9, R9
 	MOVD (walk_tileShift+0)(R0), R11
@@ -16527,7 +18128,7 @@ loop293:
 	MOVD (walk_up+0)(R0), R12
 	ADD $(0+3), R10, R13
 	CMP R11, R13
-	BGT skip295
+	BGT skip310
 	ADD R10<<2, R12, R23
 	FMOVS 0(R23), F18
 	WORD $0x4e040652 // dup 18 [18]
@@ -16586,15 +18187,15 @@ loop293:
 	WORD $0x4eb21f12 // orr 18 [24 18]
 	WORD $0x4e535a5c // uzp2.8h 28 [18 19]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 240(R20), F29
+	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R9
 	MOVBU R9, R19
 	CMPW $0xff, R19
-	BEQ hidden294
+	BEQ hidden309
 
-skip295:
+skip310:
 	NEGW R8, R25
 	ANDW R25, R8, R9
 	MOVD (walk_drawn+0)(R0), R13
@@ -16617,7 +18218,7 @@ skip295:
 	SUBS R19, R13
 	WORD $0x4eb21e53 // orr 19 [18 18]
 
-loop296:
+loop311:
 	ADD R10<<2, R12, R24
 	FMOVS 0(R24), F20
 	WORD $0x4e040694 // dup 20 [20]
@@ -16647,7 +18248,7 @@ loop296:
 	WORD $0x4e34d5d4 // fadd 20 [14 20]
 	WORD $0x4eb51ef5 // orr 21 [23 21]
 	WORD $0x4eb41ed4 // orr 20 [22 20]
-	FMOVQ 192(R20), F28
+	FMOVQ 80(R20), F28
 	WORD $0x4e3c1eb5 // and 21 [21 28]
 	WORD $0x4e3c1e94 // and 20 [20 28]
 	WORD $0x4eb51f35 // orr 21 [25 21]
@@ -16669,29 +18270,29 @@ loop296:
 	ADD $0x20, R9
 	ADD $1, R10
 	CMP R11, R10
-	BLE loop296
+	BLE loop311
 
-hidden294:
+hidden309:
 	SUBW $1, R8, R25
 	ANDSW R25, R8, R8
-	BNE loop293
+	BNE loop308
 
-skip292:
+skip307:
 	ADD $1, R7
 	ADD R6<<0, R0, R22
 	MOVWU (walk_scratch+512)(R22), R25
 	CMPW R25, R7
-	BLE loop291
+	BLE loop306
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop289
+	BLT loop304
 
-done290:
+done305:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BLT loop283
+	BLT loop298
 
-done284:
+done299:
 	RET
 
 DATA constants<>+0(SB)/4, $0x00000007
@@ -16702,66 +18303,66 @@ DATA constants<>+16(SB)/4, $0x7f800000
 DATA constants<>+20(SB)/4, $0x7f800000
 DATA constants<>+24(SB)/4, $0x7f800000
 DATA constants<>+28(SB)/4, $0x7f800000
-DATA constants<>+32(SB)/4, $0x00000000
-DATA constants<>+36(SB)/4, $0x00000000
-DATA constants<>+40(SB)/4, $0x00000000
-DATA constants<>+44(SB)/4, $0x00000000
-DATA constants<>+48(SB)/4, $0x3e22f983
-DATA constants<>+52(SB)/4, $0x3e22f983
-DATA constants<>+56(SB)/4, $0x3e22f983
-DATA constants<>+60(SB)/4, $0x3e22f983
-DATA constants<>+64(SB)/4, $0x7fffffff
-DATA constants<>+68(SB)/4, $0x7fffffff
-DATA constants<>+72(SB)/4, $0x7fffffff
-DATA constants<>+76(SB)/4, $0x7fffffff
-DATA constants<>+80(SB)/4, $0x0da24260
-DATA constants<>+84(SB)/4, $0x0da24260
-DATA constants<>+88(SB)/4, $0x0da24260
-DATA constants<>+92(SB)/4, $0x0da24260
-DATA constants<>+96(SB)/4, $0xbbcb5279
-DATA constants<>+100(SB)/4, $0xbbcb5279
-DATA constants<>+104(SB)/4, $0xbbcb5279
-DATA constants<>+108(SB)/4, $0xbbcb5279
-DATA constants<>+112(SB)/4, $0x3cbeb2f9
-DATA constants<>+116(SB)/4, $0x3cbeb2f9
-DATA constants<>+120(SB)/4, $0x3cbeb2f9
-DATA constants<>+124(SB)/4, $0x3cbeb2f9
-DATA constants<>+128(SB)/4, $0x3d515fa4
-DATA constants<>+132(SB)/4, $0x3d515fa4
-DATA constants<>+136(SB)/4, $0x3d515fa4
-DATA constants<>+140(SB)/4, $0x3d515fa4
-DATA constants<>+144(SB)/4, $0x3e22d8b5
-DATA constants<>+148(SB)/4, $0x3e22d8b5
-DATA constants<>+152(SB)/4, $0x3e22d8b5
-DATA constants<>+156(SB)/4, $0x3e22d8b5
-DATA constants<>+160(SB)/4, $0x3e000000
-DATA constants<>+164(SB)/4, $0x3e000000
-DATA constants<>+168(SB)/4, $0x3e000000
-DATA constants<>+172(SB)/4, $0x3e000000
-DATA constants<>+176(SB)/4, $0x3e800000
-DATA constants<>+180(SB)/4, $0x3e800000
-DATA constants<>+184(SB)/4, $0x3e800000
-DATA constants<>+188(SB)/4, $0x3e800000
-DATA constants<>+192(SB)/4, $0x80000000
-DATA constants<>+196(SB)/4, $0x80000000
-DATA constants<>+200(SB)/4, $0x80000000
-DATA constants<>+204(SB)/4, $0x80000000
-DATA constants<>+208(SB)/4, $0x378e9b39
-DATA constants<>+212(SB)/4, $0x378e9b39
-DATA constants<>+216(SB)/4, $0x378e9b39
-DATA constants<>+220(SB)/4, $0x378e9b39
-DATA constants<>+224(SB)/4, $0x3f800000
-DATA constants<>+228(SB)/4, $0x3f800000
-DATA constants<>+232(SB)/4, $0x3f800000
-DATA constants<>+236(SB)/4, $0x3f800000
-DATA constants<>+240(SB)/4, $0x00020001
-DATA constants<>+244(SB)/4, $0x00080004
-DATA constants<>+248(SB)/4, $0x00200010
-DATA constants<>+252(SB)/4, $0x00800040
-DATA constants<>+256(SB)/4, $0x2b8cbccc
-DATA constants<>+260(SB)/4, $0x2b8cbccc
-DATA constants<>+264(SB)/4, $0x2b8cbccc
-DATA constants<>+268(SB)/4, $0x2b8cbccc
+DATA constants<>+32(SB)/4, $0x3f800000
+DATA constants<>+36(SB)/4, $0x3f800000
+DATA constants<>+40(SB)/4, $0x3f800000
+DATA constants<>+44(SB)/4, $0x3f800000
+DATA constants<>+48(SB)/4, $0x7fffffff
+DATA constants<>+52(SB)/4, $0x7fffffff
+DATA constants<>+56(SB)/4, $0x7fffffff
+DATA constants<>+60(SB)/4, $0x7fffffff
+DATA constants<>+64(SB)/4, $0x2b8cbccc
+DATA constants<>+68(SB)/4, $0x2b8cbccc
+DATA constants<>+72(SB)/4, $0x2b8cbccc
+DATA constants<>+76(SB)/4, $0x2b8cbccc
+DATA constants<>+80(SB)/4, $0x80000000
+DATA constants<>+84(SB)/4, $0x80000000
+DATA constants<>+88(SB)/4, $0x80000000
+DATA constants<>+92(SB)/4, $0x80000000
+DATA constants<>+96(SB)/4, $0x00000000
+DATA constants<>+100(SB)/4, $0x00000000
+DATA constants<>+104(SB)/4, $0x00000000
+DATA constants<>+108(SB)/4, $0x00000000
+DATA constants<>+112(SB)/4, $0x00020001
+DATA constants<>+116(SB)/4, $0x00080004
+DATA constants<>+120(SB)/4, $0x00200010
+DATA constants<>+124(SB)/4, $0x00800040
+DATA constants<>+128(SB)/4, $0x3e22f983
+DATA constants<>+132(SB)/4, $0x3e22f983
+DATA constants<>+136(SB)/4, $0x3e22f983
+DATA constants<>+140(SB)/4, $0x3e22f983
+DATA constants<>+144(SB)/4, $0x0da24260
+DATA constants<>+148(SB)/4, $0x0da24260
+DATA constants<>+152(SB)/4, $0x0da24260
+DATA constants<>+156(SB)/4, $0x0da24260
+DATA constants<>+160(SB)/4, $0xbbcb5279
+DATA constants<>+164(SB)/4, $0xbbcb5279
+DATA constants<>+168(SB)/4, $0xbbcb5279
+DATA constants<>+172(SB)/4, $0xbbcb5279
+DATA constants<>+176(SB)/4, $0x3cbeb2f9
+DATA constants<>+180(SB)/4, $0x3cbeb2f9
+DATA constants<>+184(SB)/4, $0x3cbeb2f9
+DATA constants<>+188(SB)/4, $0x3cbeb2f9
+DATA constants<>+192(SB)/4, $0x3d515fa4
+DATA constants<>+196(SB)/4, $0x3d515fa4
+DATA constants<>+200(SB)/4, $0x3d515fa4
+DATA constants<>+204(SB)/4, $0x3d515fa4
+DATA constants<>+208(SB)/4, $0x3e22d8b5
+DATA constants<>+212(SB)/4, $0x3e22d8b5
+DATA constants<>+216(SB)/4, $0x3e22d8b5
+DATA constants<>+220(SB)/4, $0x3e22d8b5
+DATA constants<>+224(SB)/4, $0x3e000000
+DATA constants<>+228(SB)/4, $0x3e000000
+DATA constants<>+232(SB)/4, $0x3e000000
+DATA constants<>+236(SB)/4, $0x3e000000
+DATA constants<>+240(SB)/4, $0x3e800000
+DATA constants<>+244(SB)/4, $0x3e800000
+DATA constants<>+248(SB)/4, $0x3e800000
+DATA constants<>+252(SB)/4, $0x3e800000
+DATA constants<>+256(SB)/4, $0x378e9b39
+DATA constants<>+260(SB)/4, $0x378e9b39
+DATA constants<>+264(SB)/4, $0x378e9b39
+DATA constants<>+268(SB)/4, $0x378e9b39
 DATA constants<>+272(SB)/4, $0x3a83126f
 DATA constants<>+276(SB)/4, $0x3a83126f
 DATA constants<>+280(SB)/4, $0x3a83126f
@@ -16770,96 +18371,108 @@ DATA constants<>+288(SB)/4, $0x3f000000
 DATA constants<>+292(SB)/4, $0x3f000000
 DATA constants<>+296(SB)/4, $0x3f000000
 DATA constants<>+300(SB)/4, $0x3f000000
-DATA constants<>+304(SB)/4, $0xff800000
-DATA constants<>+308(SB)/4, $0xff800000
-DATA constants<>+312(SB)/4, $0xff800000
-DATA constants<>+316(SB)/4, $0xff800000
-DATA constants<>+320(SB)/4, $0x00100000
-DATA constants<>+324(SB)/4, $0x00100000
-DATA constants<>+328(SB)/4, $0x00100000
-DATA constants<>+332(SB)/4, $0x00100000
-DATA constants<>+336(SB)/4, $0x00000008
-DATA constants<>+340(SB)/4, $0x00000008
-DATA constants<>+344(SB)/4, $0x00000008
-DATA constants<>+348(SB)/4, $0x00000008
-DATA constants<>+352(SB)/4, $0x0000ffff
-DATA constants<>+356(SB)/4, $0x0000ffff
-DATA constants<>+360(SB)/4, $0x0000ffff
-DATA constants<>+364(SB)/4, $0x0000ffff
-DATA constants<>+368(SB)/4, $0x3f7fff58
-DATA constants<>+372(SB)/4, $0x3f7fff58
-DATA constants<>+376(SB)/4, $0x3f7fff58
-DATA constants<>+380(SB)/4, $0x3f7fff58
-DATA constants<>+384(SB)/4, $0x1e3ce508
-DATA constants<>+388(SB)/4, $0x1e3ce508
-DATA constants<>+392(SB)/4, $0x1e3ce508
-DATA constants<>+396(SB)/4, $0x1e3ce508
-DATA constants<>+400(SB)/4, $0x3efffb8b
-DATA constants<>+404(SB)/4, $0x3efffb8b
-DATA constants<>+408(SB)/4, $0x3efffb8b
-DATA constants<>+412(SB)/4, $0x3efffb8b
-DATA constants<>+416(SB)/4, $0x0b0a0908
-DATA constants<>+420(SB)/4, $0x0f0e0d0c
-DATA constants<>+424(SB)/4, $0x03020100
-DATA constants<>+428(SB)/4, $0x03020100
-DATA constants<>+432(SB)/4, $0xffffffff
-DATA constants<>+436(SB)/4, $0xffffffff
-DATA constants<>+440(SB)/4, $0xffffffff
-DATA constants<>+444(SB)/4, $0xffffffff
-DATA constants<>+448(SB)/4, $0x00000001
-DATA constants<>+452(SB)/4, $0x00000001
-DATA constants<>+456(SB)/4, $0x00000001
-DATA constants<>+460(SB)/4, $0x00000001
-DATA constants<>+464(SB)/4, $0x000003fc
-DATA constants<>+468(SB)/4, $0x000003fc
-DATA constants<>+472(SB)/4, $0x000003fc
-DATA constants<>+476(SB)/4, $0x000003fc
-DATA constants<>+480(SB)/4, $0x000001fc
-DATA constants<>+484(SB)/4, $0x000001fc
-DATA constants<>+488(SB)/4, $0x000001fc
-DATA constants<>+492(SB)/4, $0x000001fc
-DATA constants<>+496(SB)/4, $0x07060504
-DATA constants<>+500(SB)/4, $0x03020100
-DATA constants<>+504(SB)/4, $0x0f0e0d0c
-DATA constants<>+508(SB)/4, $0x0b0a0908
-DATA constants<>+512(SB)/4, $0x0b0a0908
-DATA constants<>+516(SB)/4, $0x03020100
-DATA constants<>+520(SB)/4, $0x03020100
-DATA constants<>+524(SB)/4, $0x03020100
-DATA constants<>+528(SB)/4, $0x3727c5ac
-DATA constants<>+532(SB)/4, $0x3727c5ac
-DATA constants<>+536(SB)/4, $0x3727c5ac
-DATA constants<>+540(SB)/4, $0x3727c5ac
-DATA constants<>+544(SB)/4, $0x00000020
-DATA constants<>+548(SB)/4, $0x00000020
-DATA constants<>+552(SB)/4, $0x00000020
-DATA constants<>+556(SB)/4, $0x00000020
-DATA constants<>+560(SB)/4, $0x0000007f
-DATA constants<>+564(SB)/4, $0x0000007f
-DATA constants<>+568(SB)/4, $0x0000007f
-DATA constants<>+572(SB)/4, $0x0000007f
-DATA constants<>+576(SB)/4, $0x419de9e6
-DATA constants<>+580(SB)/4, $0x419de9e6
-DATA constants<>+584(SB)/4, $0x419de9e6
-DATA constants<>+588(SB)/4, $0x419de9e6
-DATA constants<>+592(SB)/4, $0x3456bf95
-DATA constants<>+596(SB)/4, $0x3456bf95
-DATA constants<>+600(SB)/4, $0x3456bf95
-DATA constants<>+604(SB)/4, $0x3456bf95
-DATA constants<>+608(SB)/4, $0xfffffff8
-DATA constants<>+612(SB)/4, $0xfffffff8
-DATA constants<>+616(SB)/4, $0xfffffff8
-DATA constants<>+620(SB)/4, $0xfffffff8
-DATA constants<>+624(SB)/4, $0x07060504
-DATA constants<>+628(SB)/4, $0x03020100
-DATA constants<>+632(SB)/4, $0x03020100
-DATA constants<>+636(SB)/4, $0x03020100
-DATA constants<>+640(SB)/4, $0x3089705f
-DATA constants<>+644(SB)/4, $0x3089705f
-DATA constants<>+648(SB)/4, $0x3089705f
-DATA constants<>+652(SB)/4, $0x3089705f
-DATA constants<>+656(SB)/4, $0xbf800000
-DATA constants<>+660(SB)/4, $0xbf800000
-DATA constants<>+664(SB)/4, $0xbf800000
-DATA constants<>+668(SB)/4, $0xbf800000
-GLOBL constants<>(SB), RODATA|NOPTR, $672
+DATA constants<>+304(SB)/4, $0x00000000
+DATA constants<>+308(SB)/4, $0x3ff00000
+DATA constants<>+312(SB)/4, $0x00000000
+DATA constants<>+316(SB)/4, $0x3ff00000
+DATA constants<>+320(SB)/4, $0xffffffff
+DATA constants<>+324(SB)/4, $0x7fefffff
+DATA constants<>+328(SB)/4, $0xffffffff
+DATA constants<>+332(SB)/4, $0x7fefffff
+DATA constants<>+336(SB)/4, $0x00000000
+DATA constants<>+340(SB)/4, $0xbff00000
+DATA constants<>+344(SB)/4, $0x00000000
+DATA constants<>+348(SB)/4, $0xbff00000
+DATA constants<>+352(SB)/4, $0xff800000
+DATA constants<>+356(SB)/4, $0xff800000
+DATA constants<>+360(SB)/4, $0xff800000
+DATA constants<>+364(SB)/4, $0xff800000
+DATA constants<>+368(SB)/4, $0x00100000
+DATA constants<>+372(SB)/4, $0x00100000
+DATA constants<>+376(SB)/4, $0x00100000
+DATA constants<>+380(SB)/4, $0x00100000
+DATA constants<>+384(SB)/4, $0x00000008
+DATA constants<>+388(SB)/4, $0x00000008
+DATA constants<>+392(SB)/4, $0x00000008
+DATA constants<>+396(SB)/4, $0x00000008
+DATA constants<>+400(SB)/4, $0x0000ffff
+DATA constants<>+404(SB)/4, $0x0000ffff
+DATA constants<>+408(SB)/4, $0x0000ffff
+DATA constants<>+412(SB)/4, $0x0000ffff
+DATA constants<>+416(SB)/4, $0x3f7fff58
+DATA constants<>+420(SB)/4, $0x3f7fff58
+DATA constants<>+424(SB)/4, $0x3f7fff58
+DATA constants<>+428(SB)/4, $0x3f7fff58
+DATA constants<>+432(SB)/4, $0x1e3ce508
+DATA constants<>+436(SB)/4, $0x1e3ce508
+DATA constants<>+440(SB)/4, $0x1e3ce508
+DATA constants<>+444(SB)/4, $0x1e3ce508
+DATA constants<>+448(SB)/4, $0x3efffb8b
+DATA constants<>+452(SB)/4, $0x3efffb8b
+DATA constants<>+456(SB)/4, $0x3efffb8b
+DATA constants<>+460(SB)/4, $0x3efffb8b
+DATA constants<>+464(SB)/4, $0x0b0a0908
+DATA constants<>+468(SB)/4, $0x0f0e0d0c
+DATA constants<>+472(SB)/4, $0x03020100
+DATA constants<>+476(SB)/4, $0x03020100
+DATA constants<>+480(SB)/4, $0xffffffff
+DATA constants<>+484(SB)/4, $0xffffffff
+DATA constants<>+488(SB)/4, $0xffffffff
+DATA constants<>+492(SB)/4, $0xffffffff
+DATA constants<>+496(SB)/4, $0x00000001
+DATA constants<>+500(SB)/4, $0x00000001
+DATA constants<>+504(SB)/4, $0x00000001
+DATA constants<>+508(SB)/4, $0x00000001
+DATA constants<>+512(SB)/4, $0x000003fc
+DATA constants<>+516(SB)/4, $0x000003fc
+DATA constants<>+520(SB)/4, $0x000003fc
+DATA constants<>+524(SB)/4, $0x000003fc
+DATA constants<>+528(SB)/4, $0x000001fc
+DATA constants<>+532(SB)/4, $0x000001fc
+DATA constants<>+536(SB)/4, $0x000001fc
+DATA constants<>+540(SB)/4, $0x000001fc
+DATA constants<>+544(SB)/4, $0x07060504
+DATA constants<>+548(SB)/4, $0x03020100
+DATA constants<>+552(SB)/4, $0x0f0e0d0c
+DATA constants<>+556(SB)/4, $0x0b0a0908
+DATA constants<>+560(SB)/4, $0x0b0a0908
+DATA constants<>+564(SB)/4, $0x03020100
+DATA constants<>+568(SB)/4, $0x03020100
+DATA constants<>+572(SB)/4, $0x03020100
+DATA constants<>+576(SB)/4, $0x3727c5ac
+DATA constants<>+580(SB)/4, $0x3727c5ac
+DATA constants<>+584(SB)/4, $0x3727c5ac
+DATA constants<>+588(SB)/4, $0x3727c5ac
+DATA constants<>+592(SB)/4, $0x00000020
+DATA constants<>+596(SB)/4, $0x00000020
+DATA constants<>+600(SB)/4, $0x00000020
+DATA constants<>+604(SB)/4, $0x00000020
+DATA constants<>+608(SB)/4, $0x0000007f
+DATA constants<>+612(SB)/4, $0x0000007f
+DATA constants<>+616(SB)/4, $0x0000007f
+DATA constants<>+620(SB)/4, $0x0000007f
+DATA constants<>+624(SB)/4, $0x419de9e6
+DATA constants<>+628(SB)/4, $0x419de9e6
+DATA constants<>+632(SB)/4, $0x419de9e6
+DATA constants<>+636(SB)/4, $0x419de9e6
+DATA constants<>+640(SB)/4, $0x3456bf95
+DATA constants<>+644(SB)/4, $0x3456bf95
+DATA constants<>+648(SB)/4, $0x3456bf95
+DATA constants<>+652(SB)/4, $0x3456bf95
+DATA constants<>+656(SB)/4, $0xfffffff8
+DATA constants<>+660(SB)/4, $0xfffffff8
+DATA constants<>+664(SB)/4, $0xfffffff8
+DATA constants<>+668(SB)/4, $0xfffffff8
+DATA constants<>+672(SB)/4, $0x07060504
+DATA constants<>+676(SB)/4, $0x03020100
+DATA constants<>+680(SB)/4, $0x03020100
+DATA constants<>+684(SB)/4, $0x03020100
+DATA constants<>+688(SB)/4, $0x3089705f
+DATA constants<>+692(SB)/4, $0x3089705f
+DATA constants<>+696(SB)/4, $0x3089705f
+DATA constants<>+700(SB)/4, $0x3089705f
+DATA constants<>+704(SB)/4, $0xbf800000
+DATA constants<>+708(SB)/4, $0xbf800000
+DATA constants<>+712(SB)/4, $0xbf800000
+DATA constants<>+716(SB)/4, $0xbf800000
+GLOBL constants<>(SB), RODATA|NOPTR, $720

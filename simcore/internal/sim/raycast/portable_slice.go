@@ -145,12 +145,11 @@ func (w *walk) drawChain(stored *chain, first, last int32) {
 }
 
 func discsPortable(w *walk) {
-	for _, c := range w.cylinders {
+	for body := range w.nearCount {
+		c := w.near.at(body)
 		x, y := w.relative(0, c.X), w.relative(1, c.Y)
-		radius2, distance2, farthest := mul(c.Radius, c.Radius), mul(x, x)+mul(y, y), w.reach+c.Radius
-		seen := c.Bottom <= w.originHigh[2] && w.originHigh[2] <= c.Top &&
-			c.Radius > 0 && radius2 < distance2 && distance2 < mul(farthest, farthest)
-		if !seen {
+		radius2, distance2 := mul(c.Radius, c.Radius), mul(x, x)+mul(y, y)
+		if !(c.Bottom <= w.originHigh[2] && w.originHigh[2] <= c.Top && radius2 < distance2) {
 			continue
 		}
 		// The tangent of the half angle is a cheap bound on it.

@@ -25,11 +25,12 @@ func leanPortable(w *walk) {
 
 // slopedCylindersPortable takes a beam's way through a cylinder as the overlap of two stretches: within its disc, and between its ends.
 func slopedCylindersPortable(w *walk) {
-	for _, c := range w.cylinders {
+	for body := range w.nearCount {
+		c := w.near.at(body)
 		x, y, bottom, top := w.relative(0, c.X), w.relative(1, c.Y), w.relative(2, c.Bottom), w.relative(2, c.Top)
 		row := func(r [2]float32) float32 { return mul(x, r[0]) + mul(y, r[1]) }
-		height, rise, farthest := row(w.slope), mul(c.Radius, w.steepness)+slopeRounding, w.reach+c.Radius
-		if !(bottom-rise <= height && height <= top+rise && c.Radius > 0 && mul(x, x)+mul(y, y) < mul(farthest, farthest)) {
+		height, rise := row(w.slope), mul(c.Radius, w.steepness)+slopeRounding
+		if !(bottom-rise <= height && height <= top+rise) {
 			continue
 		}
 		// It cuts the plane in an ellipse, which a circle of that extent holds.

@@ -51,9 +51,12 @@ type Scanner struct {
 	echoes []Echo
 
 	// The sides of prisms in a level scan wait here to be drawn together.
-	sides        [16]segmentBlock
-	sideCount    int
-	fewCylinders [width]Cylinder
+	sides     [16]segmentBlock
+	sideCount int
+
+	// Cylinders puts its bodies here.
+	given     Crowd
+	givenSpan [1]Span
 
 	walk walk
 }
@@ -121,14 +124,14 @@ func (s *Scanner) setBand(ring int) {
 	w.ringGroups, w.steepRings = b.ringGroups[ring/width:blocksFor(end)], b.steepRings[ring/bandRings]
 	w.lowestRing = float32(b.pattern.elevation(ring) / (2 * math.Pi))
 	w.depth = s.depth[ring*len(w.groups) : end*len(w.groups)]
-	if s.Identify {
+	if w.hits = nil; s.Identify {
 		w.hits = s.hits[ring*len(w.groups):]
 	}
 	w.ranges = s.ranges[ring*w.columns:]
 }
 
-// orient sets the walk to the lidar's frame, and returns the lidar's axes in the world's frame.
-func (s *Scanner) orient() (x, y, z geom.Vec3) {
+// orient sets the walk to the lidar's frame.
+func (s *Scanner) orient() {
 	if !s.oriented {
 		s.frame, s.oriented = s.origin.Frame(), true
 		s.frame.RotateZ(s.firstAngle)
@@ -140,7 +143,6 @@ func (s *Scanner) orient() (x, y, z geom.Vec3) {
 		}
 	}
 	s.walk.setOrigin(s.origin.At)
-	return s.frame.X, s.frame.Y, s.frame.Z
 }
 
 // Slice adds a map's slice to the scan, which must be 2D and level: one ring at

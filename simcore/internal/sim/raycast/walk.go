@@ -64,7 +64,7 @@ type walk struct {
 	depth                               []lanes // group after group, and in each, ring after ring
 	ranges                              []float32
 
-	// hits lies beside depth, with the triangle that each beam or pixel has met: firstHit, plus eight for each leaf, plus its lane.
+	// hits lies beside depth, with the triangle that each beam or pixel has met: firstHit, plus eight for each leaf, plus its lane. It is nil for a scan that does not identify.
 	hits     [][width]uint32
 	firstHit uint32
 
@@ -93,7 +93,14 @@ type walk struct {
 	cuts      []segmentBlock // see drawCut
 	chains    []chain
 	triangles []triangleBlock
-	cylinders []Cylinder // at least width of them
+
+	// Of a crowd's spans, the cylinders that come within a distance are picked to be drawn.
+	crowd     *Crowd
+	spans     []Span
+	within    float32
+	near      Crowd
+	nearCount int
+	solid     solid
 
 	// The lists have spare entries, because a kernel may store whole vectors and look ahead.
 	nodeQueue, leafQueue []child
@@ -234,7 +241,7 @@ func (w *walk) setHeading(heading float64) {
 // setAxes takes the lidar's axes in the world's frame.
 func (w *walk) setAxes(frame spatial.Transform) {
 	x, y, z := frame.X, frame.Y, frame.Z
-	w.rotation = [3][3]float32{toFloat32(x), toFloat32(y), toFloat32(z)}
+	w.rotation, w.solid.axes = [3][3]float32{toFloat32(x), toFloat32(y), toFloat32(z)}, [3]geom.Vec3{x, y, z}
 	// Twist so that a level axis of the world stays an axis: X, unless the lidar's Z is near it.
 	twist := geom.Atan2(y.X, x.X)
 	if math.Abs(z.X) > math.Abs(z.Y) {

@@ -40,8 +40,8 @@ type grid struct {
 	mask           int     // cells along a side, less one
 	starts         []int32 // where each cell's run begins, and the last one ends
 	colliders      []*collider
-	cylinders      []raycast.Cylinder // in the order of colliders, as ray casting wants them
-	boundingRadius float64            // of the widest body
+	cylinders      raycast.Crowd // in the order of colliders, as ray casting wants them
+	boundingRadius float64       // of the widest body
 	unsorted       []entry
 	addedRadius    float64
 }
@@ -117,8 +117,7 @@ func (p *collisionQuery) near(at geom.Vec2, radius float64, self *collider) []*c
 		}
 		for from, to := range g.runs(at, radius+p.bodies.drift()) {
 			for i := from; i < to; i++ {
-				c := &g.cylinders[i]
-				dx, dy, apart := c.X-x, c.Y-y, c.Radius+spread
+				dx, dy, apart := g.cylinders.X[i]-x, g.cylinders.Y[i]-y, g.cylinders.Radius[i]+spread
 				if float32(dx*dx)+float32(dy*dy) < apart*apart && g.colliders[i] != self && !g.colliders[i].removed {
 					found = append(found, g.colliders[i])
 				}
@@ -147,10 +146,10 @@ func (x *broadphase) gapRound(s *collider, limit float64) float64 {
 		}
 		for from, to := range g.runs(s.at, reach) {
 			for i := from; i < to; i++ {
-				c := &g.cylinders[i]
-				dx, dy, apart := c.X-atX, c.Y-atY, c.Radius+least
+				radius := g.cylinders.Radius[i]
+				dx, dy, apart := g.cylinders.X[i]-atX, g.cylinders.Y[i]-atY, radius+least
 				if squared := float32(dx*dx) + float32(dy*dy); squared < apart*apart && g.colliders[i] != s {
-					least = min(least, float32(math.Sqrt(float64(squared)))-c.Radius)
+					least = min(least, float32(math.Sqrt(float64(squared)))-radius)
 				}
 			}
 		}
@@ -197,7 +196,8 @@ func (g *grid) sort() {
 	}
 	g.mask = side - 1
 	g.starts = resize(g.starts, side*side+1)
-	g.colliders, g.cylinders = resize(g.colliders, len(g.unsorted)), resize(g.cylinders, len(g.unsorted))
+	g.colliders = resize(g.colliders, len(g.unsorted))
+	g.cylinders.Resize(len(g.unsorted))
 	clear(g.starts)
 	startOf := func(f *entry) *int32 { return &g.starts[g.cell(int(f.column), int(f.row))] }
 	for i := range g.unsorted {
@@ -212,7 +212,8 @@ func (g *grid) sort() {
 		f := &g.unsorted[i]
 		start := startOf(f)
 		*start--
-		g.colliders[*start], g.cylinders[*start] = f.collider, f.cylinder
+		g.colliders[*start] = f.collider
+		g.cylinders.Set(int(*start), &f.cylinder)
 	}
 	g.unsorted, g.boundingRadius, g.addedRadius = g.unsorted[:0], g.addedRadius, 0
 }

@@ -32,6 +32,7 @@ type worker struct {
 	unread    []*Robot
 	caster    sensor.Caster
 	cylinders []raycast.Cylinder
+	spans     []raycast.Span
 	corners   []geom.Vec2
 	packets   []byte // of this tick, end to end
 	// subject is the robot that is being sensed or steered, and so does not see itself.
@@ -70,6 +71,7 @@ type pool struct {
 	job     job
 	robots  []*Robot // those that the job is for
 	unread  []*Robot // those of all workers
+	tour    tour
 	running atomic.Int32
 	busy    sync.WaitGroup
 	alive   sync.WaitGroup
@@ -193,5 +195,5 @@ func (p *pool) takeUnread() []*Robot {
 	for _, k := range p.workers {
 		p.unread, k.unread = append(p.unread, k.unread...), k.unread[:0]
 	}
-	return p.unread
+	return p.tour.through(p.unread)
 }

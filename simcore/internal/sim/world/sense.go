@@ -157,13 +157,13 @@ func (w *World) ScanNow(robots iter.Seq[*Robot]) iter.Seq2[*Robot, []byte] {
 func (k *worker) AddTo(scan *raycast.Scanner, at geom.Vec2, maxRange float64, withGlass bool) {
 	own := &k.subject.collider
 	x := &k.world.broadphase
-	cylinders, self := k.cylinders[:0], x.discs.position(own)
+	cylinders, spans, self := k.cylinders[:0], k.spans[:0], x.discs.position(own)
 	for from, to := range x.discs.runs(at, maxRange) {
 		if from <= self && self < to {
-			cylinders = append(cylinders, x.discs.cylinders[from:self]...)
+			spans = append(spans, raycast.Span{From: int32(from), To: int32(self)})
 			from = self + 1
 		}
-		cylinders = append(cylinders, x.discs.cylinders[from:to]...)
+		spans = append(spans, raycast.Span{From: int32(from), To: int32(to)})
 	}
 	add := func(bodies []*collider) {
 		for _, s := range bodies {
@@ -191,8 +191,9 @@ func (k *worker) AddTo(scan *raycast.Scanner, at geom.Vec2, maxRange float64, wi
 		add(x.large.colliders[from:to])
 	}
 	add(x.vast)
+	scan.Crowd(&x.discs.cylinders, spans)
 	scan.Cylinders(cylinders)
-	k.cylinders = cylinders
+	k.cylinders, k.spans = cylinders, spans
 }
 
 func (s *collider) isGlass() bool { return s.thing != nil && s.thing.Kind == Glass }
