@@ -10,6 +10,8 @@ import "github.com/mmcloughlin/avo/operand"
 const (
 	scratchVectors = 448
 	jobSlots       = 512
+	// ringSlots is the most jobs that a batch has at once, so that a byte can count round them.
+	ringSlots = 256
 )
 
 // record addresses the vectors of one prepared block, or through a job, of one lane.
@@ -46,7 +48,7 @@ type jobKind struct {
 	draw func(jobCount scalar, stride int)
 }
 
-func batchSize(slots int) int { return min(scratchVectors/slots, jobSlots/width-1) &^ 1 }
+func batchSize(slots int) int { return min(scratchVectors/slots, ringSlots/width-1) &^ 1 }
 
 // eachRecord goes through the blocks from start to below stop, of which there is at least one, a vector at a time.
 func eachRecord(start, stop scalar, slots int, stage func(block scalar, r record)) {

@@ -25,19 +25,16 @@ const (
 // sidesAt addresses a bit for each point of a job's chain: at first whether it is to the beam's right, and then whether its link is crossed.
 func sidesAt(i scalar) mem { return field("sides").Idx(i, 4) }
 
-// leafList has the names of its three parts in the walk.
-type leafList struct{ leaf, run, rings string }
-
 // drawAllChains takes those in the queue. If they are many, the nearer half of the wave comes first, and hides much of the rest.
 func drawAllChains() {
 	const many = 24
 	asm.CMPQ(field("leafCount"), imm(many))
 	unless(asm.JLT, func() {
-		drawChains(leafList{"pickedLeaf", "pickedRun", "pickedRings"}, pickLeaves(func(l leaves) vector {
+		drawChains(picked, pickLeaves(func(l leaves) vector {
 			return below(l.rings, mul(add(param("waveStart"), param("waveEnd")), number(0.5)))
 		}))
 	})
-	drawChains(leafList{"leafQueue", "leafRun", "leafRings"}, read(field("leafCount")))
+	drawChains(queue, read(field("leafCount")))
 }
 
 func drawChains(list leafList, chains scalar) {
@@ -198,33 +195,44 @@ func takeCrossings(jobs scalar) (taken scalar) {
 	return taken
 }
 
-// drawCrossings is segmentRange on half a vector, which holds both ends of one link and then both of the other.
+// drawCrossings is segmentRange for two jobs at once. Each has half a vector, with both ends of one link and then both of the other.
 func drawCrossings(jobs scalar) {
-	add, sub, mul, div, least := onHalves(asm.VADDPS), onHalves(asm.VSUBPS), onHalves(asm.VMULPS), onHalves(asm.VDIVPS), onHalves(asm.VPMINUD)
-	shuffled := func(order int, v op) reg.VecVirtual { return onHalves(asm.VPERMILPS)(v, operand.U8(order)) }
-	otherEnd := func(v op) reg.VecVirtual { return shuffled(0b10_11_00_01, v) }
+	shuffled := func(order int, v op) vector { return binary(asm.VPERMILPS)(v, operand.U8(order)) }
+	otherEnd := func(v op) vector { return shuffled(0b10_11_00_01, v) }
+	for _, list := range []string{"firstLinks", "secondLinks"} { // If the count is odd, the last job is done twice.
+		asm.MOVL(read32(field(list).Idx(jobs, 4).Offset(-4)).As32(), field(list).Idx(jobs, 4))
+	}
 	worldCos, worldSin, depths := read(field("worldCos")), read(field("worldSin")), read(field("depth"))
-	count(jobs, 1, func(i scalar) {
-		first, second, column := record{asm.GP64(), vectorBytes}, record{asm.GP64(), vectorBytes}, asm.GP64()
-		asm.MOVWLZX(field("firstLinks").Idx(i, 4), first.offset.As32())
-		asm.MOVWLZX(field("secondLinks").Idx(i, 4), second.offset.As32())
-		asm.MOVWLZX(field("firstLinks").Idx(i, 4).Offset(2), column.As32())
-		coordinate := func(slot int) reg.VecVirtual {
-			v := asm.XMM()
-			asm.VMOVQ(first.slot(slot), v)
-			asm.VMOVHPS(second.slot(slot), v, v)
-			return v
+	count(jobs, 2, func(i scalar) {
+		var columns [2]scalar
+		var xs, ys, cosines, sines [2]reg.VecVirtual
+		for n := range columns {
+			first, second := record{asm.GP64(), vectorBytes}, record{asm.GP64(), vectorBytes}
+			columns[n] = asm.GP64()
+			asm.MOVWLZX(field("firstLinks").Idx(i, 4).Offset(4*n), first.offset.As32())
+			asm.MOVWLZX(field("secondLinks").Idx(i, 4).Offset(4*n), second.offset.As32())
+			asm.MOVWLZX(field("firstLinks").Idx(i, 4).Offset(4*n+2), columns[n].As32())
+			coordinate := func(slot int) reg.VecVirtual {
+				v := asm.XMM()
+				asm.VMOVQ(first.slot(slot), v)
+				asm.VMOVHPS(second.slot(slot), v, v)
+				return v
+			}
+			direction := func(list scalar) reg.VecVirtual {
+				v := asm.XMM()
+				asm.VBROADCASTSS(at(list).Idx(columns[n], 4), v)
+				return v
+			}
+			xs[n], ys[n], cosines[n], sines[n] = coordinate(0), coordinate(slotChainY), direction(worldCos), direction(worldSin)
 		}
-		direction := func(list scalar) reg.VecVirtual {
-			v := asm.XMM()
-			asm.VBROADCASTSS(at(list).Idx(column, 4), v)
-			return v
-		}
-		x, y, cos, sin := coordinate(0), coordinate(slotChainY), direction(worldCos), direction(worldSin)
+		x, y, cos, sin := ofHalves(xs), ofHalves(ys), ofHalves(cosines), ofHalves(sines)
 		side, along := sub(mul(cos, y), mul(sin, x)), add(mul(cos, x), mul(sin, y))
 		t := add(along, mul(sub(otherEnd(along), along), div(side, sub(side, otherEnd(side)))))
-		depth, kept := at(depths).Idx(column, 4), asm.XMM()
-		asm.VMOVD(depth, kept)
-		asm.VMOVD(least(least(t, shuffled(0b10, t)), kept), depth)
+		t = lesserUnsigned(t, shuffled(0b10, t))
+		for n, nearest := range [2]op{t.AsX(), upperFour(t)} {
+			depth, kept := at(depths).Idx(columns[n], 4), asm.XMM()
+			asm.VMOVD(depth, kept)
+			asm.VMOVD(onHalves(asm.VPMINUD)(nearest, kept), depth)
+		}
 	})
 }

@@ -44,13 +44,16 @@ func pickCylinders() {
 	asm.MOVQ(last, field("spill"))
 	i := read32(member(span, "Span_From"))
 	widest(func() {
+		within, lanes := param("within"), laneNumbers()
+		originX, originY := origin()
+		lowX, lowY := param("originLow"), splat(field("originLow").Offset(4))
 		repeat(func() {
 			left, from := read32(member(span, "Span_To")), all.from(i)
 			asm.SUBQ(i, left)
 			x, y, radius := load(from.array(arrayX)), load(from.array(arrayY)), load(from.array(arrayRadius))
-			farthest := add(param("within"), radius)
-			inRange := and(above(radius, number(0)), below(squares(relative(0, x), relative(1, y)), mul(farthest, farthest)))
-			set := signs(and(inRange, aboveInt(splatScalar(left), laneNumbers())))
+			farthest := add(within, radius)
+			inRange := and(above(radius, number(0)), below(squares(sub(sub(x, originX), lowX), sub(sub(y, originY), lowY)), mul(farthest, farthest)))
+			set := signs(and(inRange, aboveInt(splatScalar(left), lanes)))
 			order, to := packing(set), near.from(picked)
 			for array, v := range [...]op{x, y, radius} {
 				store(order(v), to.array(array))

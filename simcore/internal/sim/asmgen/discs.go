@@ -5,8 +5,16 @@ import "math"
 // discStrips are short, since most discs cover few columns, and a long square root is slow.
 const discStrips = strips(1)
 
-func listDiscs(_ scalar, r record) (jobs, mask vector) {
-	return discStrips.jobs(r, load(r.slot(slotFrom)))
+// discJobs draws the first strip of each disc in a loop of its own, since most have no other.
+func discJobs(hit hit) []jobKind {
+	return []jobKind{{func(_ scalar, r record) (jobs, mask vector) {
+		jobs, mask = discStrips.jobs(r, load(r.slot(slotFrom)))
+		store(addInt(jobs, integer(width<<16)), r.slot(slotFrom))
+		store(notAnd(equalInt(jobs, r.slot(slotTo)), mask), r.slot(slotSeen))
+		return jobs, mask
+	}, discStrips.drawOne(hit)}, {func(_ scalar, r record) (jobs, mask vector) {
+		return load(r.slot(slotFrom)), load(r.slot(slotSeen))
+	}, discStrips.draw(hit)}}
 }
 
 // chord returns where a beam comes nearest to a disc's centre, and the square of how far from there it crosses the rim.
@@ -31,9 +39,9 @@ func discs() {
 			store(azimuth(r.slot(slotAY), r.slot(slotAX)), r.slot(slotFrom))
 		}, func(_ scalar, r record) {
 			storeRun(r, load(r.slot(slotFrom)), lesser(r.slot(slotTo), number(0.25)))
-		}}, []jobKind{{listDiscs, discStrips.draw(func(r record, _ scalar, cos, sin vector) vector {
+		}}, discJobs(func(r record, _ scalar, cos, sin vector) vector {
 			along, half2 := chord(r, cos, sin)
 			return sub(along, sqrt(half2))
-		})}}}.run(cylinderBlocks())
+		})}.run(cylinderBlocks())
 	})
 }

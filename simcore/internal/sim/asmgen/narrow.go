@@ -12,32 +12,44 @@ func isShorter(run vector, columns uint32) vector {
 	return and(aboveInt(integer(columns), subInt(last, first)), aboveInt(toInteger(param("paddedColumns")), last))
 }
 
-// pickLeaves moves the leaves that pass a test from the queue to the picked list, and counts them.
-func pickLeaves(test func(leaves) vector) (picked scalar) {
-	picked = zeroScalar()
-	total, kept := read(field("leafCount")), zeroScalar()
+// leafList has the names of its parts in the walk.
+type leafList struct{ leaf, run, rings, count string }
+
+var (
+	queue  = leafList{"leafQueue", "leafRun", "leafRings", "leafCount"}
+	picked = leafList{"pickedLeaf", "pickedRun", "pickedRings", "pickedCount"}
+	wide   = leafList{leaf: "wideLeaf"} // which needs no more
+)
+
+func pickLeaves(test func(leaves) vector) scalar { return moveLeaves(queue, picked, test) }
+
+// moveLeaves takes the leaves that pass a test from one list to another, and counts them.
+func moveLeaves(from, to leafList, test func(leaves) vector) (moved scalar) {
+	moved = zeroScalar()
+	total, kept := read(field(from.count)), zeroScalar()
 	widest(func() {
 		count(total, lanesNow(), func(i scalar) {
 			entry := func(list string) vector { return load(at(read(field(list))).Idx(i, 4)) }
-			l := leaves{entry("leafQueue"), entry("leafRun"), entry("leafRings")}
+			l := leaves{entry(from.leaf), entry(from.run), entry(from.rings)}
 			remaining := read(total)
 			asm.SUBQ(i, remaining)
 			others, passed := signs(aboveInt(splatScalar(remaining), laneNumbers())), signs(test(l))
 			asm.ANDL(others.As32(), passed.As32())
 			asm.XORL(passed.As32(), others.As32())
-			move := func(set, end scalar, leaves, runs, rings string) {
+			move := func(set, end scalar, list leafList) {
 				order := packing(set)
-				push(leaves, end, order, l.leaf)
-				push(runs, end, order, l.run)
-				push(rings, end, order, l.rings)
+				if push(list.leaf, end, order, l.leaf); list.run != "" {
+					push(list.run, end, order, l.run)
+					push(list.rings, end, order, l.rings)
+				}
 				addCount(set, end)
 			}
-			move(passed, picked, "pickedLeaf", "pickedRun", "pickedRings")
-			move(others, kept, "leafQueue", "leafRun", "leafRings")
+			move(passed, moved, to)
+			move(others, kept, from)
 		})
 	})
-	asm.MOVQ(kept, field("leafCount"))
-	return picked
+	asm.MOVQ(kept, field(from.count))
+	return moved
 }
 
 // narrowJobs lists a job for each open column of a picked leaf, with the column as its upper half.

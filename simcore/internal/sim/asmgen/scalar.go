@@ -146,12 +146,17 @@ func unless(jump func(op), body func()) {
 	asm.Label(done)
 }
 
+// written returns the present function so far.
+func written() *[]ir.Node {
+	file, _ := asm.Result() // errors are reported when the file is written
+	functions := file.Functions()
+	return &functions[len(functions)-1].Nodes
+}
+
 // interleave writes the straight code of several functions, an instruction of each in turn.
 // The out-of-order window is too short to overlap their dependency chains otherwise.
 func interleave(bodies ...func()) {
-	file, _ := asm.Result() // errors are reported when the file is written
-	functions := file.Functions()
-	nodes := &functions[len(functions)-1].Nodes
+	nodes := written()
 	start, longest := len(*nodes), 0
 	parts := make([][]ir.Node, len(bodies))
 	for i, body := range bodies {

@@ -1,9 +1,5 @@
 package main
 
-import (
-	"github.com/mmcloughlin/avo/operand"
-)
-
 const segmentBlockBytes = 4 * vectorBytes
 
 // The record of eight segments. A disc has its centre in A, and its radius squared in slotBX.
@@ -107,9 +103,13 @@ func storeEnds(r record, e ends) (ax, ay, bx, by vector) {
 
 // drawSlice takes the leaves out of the queue one kind at a time, and draws each in the cheapest way. Walls come first, since they hide most.
 func drawSlice() {
-	isChain := func(l leaves) vector { return shiftLeft(l.leaf, imm(1)) }
-	drawWide(pickLeaves(func(l leaves) vector { return notAnd(or(isChain(l), isShorter(l.run, width)), signBit()) }))
-	drawNarrow(pickLeaves(func(l leaves) vector { return notAnd(isChain(l), signBit()) }))
+	segments := pickLeaves(func(l leaves) vector { return notAnd(shiftLeft(l.leaf, imm(1)), signBit()) })
+	count(segments, 1, func(i scalar) {
+		prefetchWith(asm.PREFETCHT0, leavesAt("pickedLeaf", i, "segments", segmentBlockBytes)[0], segmentBlockBytes)
+	})
+	asm.MOVQ(segments, field("pickedCount"))
+	drawWide(moveLeaves(picked, wide, func(l leaves) vector { return notAnd(isShorter(l.run, width), signBit()) }))
+	drawNarrow(read(field("pickedCount")))
 	drawAllChains()
 }
 
@@ -121,7 +121,7 @@ func drawWide(leaves scalar) {
 	pipeline{
 		slots: levelSlots,
 		stages: []func(scalar, record){func(i scalar, r record) {
-			ax, ay, bx, by := storeEnds(r, blockEnds("pickedLeaf", i))
+			ax, ay, bx, by := storeEnds(r, blockEnds(wide.leaf, i))
 			store(or(differs(ax, bx), differs(ay, by)), r.slot(slotSeen))
 			interleave(func() { store(azimuth(ay, ax), r.slot(slotFrom)) }, func() { store(azimuth(by, bx), r.slot(slotTo)) })
 		}, func(_ scalar, r record) {
@@ -139,7 +139,7 @@ func drawWide(leaves scalar) {
 				return segmentRange(splat(r.slot(slotAX)), splat(r.slot(slotAY)), splat(r.slot(slotBX)), splat(r.slot(slotBY)), cos, sin)
 			}),
 		}},
-	}.runWidest("pickedLeaf", leaves)
+	}.runWidest(wide.leaf, leaves)
 }
 
 // drawNarrow tries all of a leaf's segments on one column at once.
@@ -166,67 +166,3 @@ func storeRun(r record, azimuth, half vector) {
 	store(last, r.slot(slotTo))
 }
 
-// strips is the way that a level scan is drawn: that many blocks of columns at a time.
-type strips int
-
-// widestStrips suit a primitive that covers many columns.
-func widestStrips() (s strips) {
-	widest(func() { s = strips(blocks) })
-	return s
-}
-
-// shift turns a column into its strip.
-func (s strips) shift() int { return 2 + int(s) }
-
-func (s strips) inTurn() scalar {
-	n := read(length("groups"))
-	if s > 1 {
-		asm.INCQ(n)
-		asm.SHRQ(imm(1), n)
-	}
-	return n
-}
-
-// jobs returns the first job of each lane, and notes its last. The upper half of a job is the strip that it is for.
-func (s strips) jobs(r record, first vector) (jobs, mask vector) {
-	lanes, last := r.jobs(), load(r.slot(slotTo))
-	job := func(column vector) vector {
-		if s > 1 { // If the last strip is half empty, the next lap starts that much later.
-			padded := toInteger(param("paddedColumns"))
-			column = addInt(column, notAnd(aboveInt(padded, column), and(padded, integer(width))))
-		}
-		return or(shiftLeft(shiftRight(column, imm(s.shift())), imm(16)), lanes)
-	}
-	store(job(last), r.slot(slotTo))
-	return job(first), notAnd(aboveInt(first, last), r.slot(slotSeen))
-}
-
-// draw works through the jobs as a ring. A primitive that covers more strips goes to
-// the back for its next one, which avoids a mispredicted branch on their number.
-// Hit gets the strip's offset in bytes.
-func (s strips) draw(hit func(r record, strip scalar, cos, sin vector) vector) func(jobCount scalar, stride int) {
-	return func(tail scalar, stride int) {
-		cos, sin, depth, inTurn := read(field("worldCos")), read(field("worldSin")), read(field("depth")), field("spill")
-		asm.MOVQ(s.inTurn(), inTurn)
-		slot := func(i scalar) mem {
-			place := read(i)
-			asm.ANDL(operand.U32(jobSlots-1), place.As32())
-			return field("jobs").Idx(place, 4)
-		}
-		withBlocks(int(s), func() {
-			count(tail, 1, func(head scalar) {
-				job, r := read32(slot(head)), record{asm.GP64(), stride}
-				asm.MOVWLZX(job.As16(), r.offset.As32())
-				lap := read(job)
-				asm.SHRL(imm(16), lap.As32())
-				strip := wrapped(lap, inTurn)
-				asm.ADDL(imm(1<<16), job.As32())
-				asm.MOVL(job.As32(), slot(tail))
-				asm.CMPL(r.slot(slotTo), job.As32())
-				asm.SBBQ(imm(-1), tail)
-				asm.SHLQ(imm(s.shift()+2), strip)
-				keepNearer(at(depth).Idx(strip, 1), hit(r, strip, load(at(cos).Idx(strip, 1)), load(at(sin).Idx(strip, 1))))
-			})
-		})
-	}
-}

@@ -56,13 +56,13 @@ func slopedCylinders() {
 			first, last := columnRun(load(r.slot(slotFrom)), load(r.slot(slotTo)))
 			store(first, r.slot(slotFrom))
 			store(last, r.slot(slotTo))
-		}}, []jobKind{{listDiscs, discStrips.draw(func(r record, strip scalar, cos, sin vector) vector {
-			entry := func(list string) mem { return at(read(field(list))).Idx(strip, 1) }
+		}}, discJobs(func(r record, column scalar, cos, sin vector) vector {
+			entry := func(list string) mem { return at(read(field(list))).Idx(column, 4) }
 			along, half2 := chord(r, cos, sin)
 			half, cot := sqrt(abs(half2)), load(entry("worldCot"))
 			a, b := mul(cot, splat(r.slot(slotUnderside))), mul(cot, splat(r.slot(slotLid)))
 			enter, leave := greater(sub(along, half), lesser(a, b)), lesser(add(along, half), greater(a, b))
 			return or(mul(enter, entry("worldSec")), and(or(or(half2, sub(leave, enter)), atMost(enter, number(0))), signBit()))
-		})}}}.run(cylinderBlocks())
+		})}.run(cylinderBlocks())
 	})
 }

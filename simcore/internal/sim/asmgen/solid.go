@@ -97,9 +97,7 @@ func meetBeams(meet meeting, r record, parts int, ring, depth scalar) {
 		if parts == 1 {
 			return halves[0]
 		}
-		v := newVector()
-		asm.VINSERTF128(imm(1), halves[1], halves[0].AsY(), v)
-		return v
+		return ofHalves(halves)
 	}
 	least := lesserUnsigned(whole(ranges), at(depth))
 	asm.CMPQ(length("hits"), imm(0))

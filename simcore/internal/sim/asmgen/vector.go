@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/mmcloughlin/avo/attr"
+	"github.com/mmcloughlin/avo/ir"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
@@ -167,6 +168,20 @@ func upperFour(v vector) reg.VecVirtual {
 	} else {
 		asm.VEXTRACTF128(imm(1), v, r)
 	}
+	return r
+}
+
+// ofHalves returns a block that has one half of a block after the other.
+func ofHalves(halves [2]reg.VecVirtual) vector {
+	r := newVector()
+	if current == avx512 {
+		asm.VINSERTF32X4(imm(1), halves[1], halves[0].AsY(), r)
+	} else {
+		asm.VINSERTF128(imm(1), halves[1], halves[0].AsY(), r)
+	}
+	// Avo would take the first's unwritten upper half for an input of the whole function.
+	nodes := *written()
+	nodes[len(nodes)-1].(*ir.Instruction).Inputs = []op{halves[1], halves[0]}
 	return r
 }
 

@@ -217,68 +217,68 @@ GLOBL x8000000080000000<>(SB), RODATA|NOPTR, $32
 // func pickCylindersAVX2(w uintptr)
 // Requires: AVX, AVX2, CMOV, POPCNT
 TEXT ·pickCylindersAVX2(SB), NOSPLIT, $0-8
-	MOVQ w+0(FP), AX
-	MOVQ walk_crowd+0(AX), CX
-	MOVQ Crowd_X+0(CX), DX
-	MOVQ Crowd_Y+0(CX), CX
-	SUBQ DX, CX
-	LEAQ walk_near+0(AX), BX
-	MOVQ Crowd_X+0(BX), SI
-	MOVQ Crowd_Y+0(BX), BX
-	SUBQ SI, BX
-	XORL DI, DI
-	MOVQ walk_spans+0(AX), R8
-	MOVQ walk_spans+8(AX), R9
-	LEAQ -8(R8)(R9*8), R9
-	MOVQ R9, walk_spill+0(AX)
-	MOVL Span_From+0(R8), R9
+	MOVQ         w+0(FP), AX
+	MOVQ         walk_crowd+0(AX), CX
+	MOVQ         Crowd_X+0(CX), DX
+	MOVQ         Crowd_Y+0(CX), CX
+	SUBQ         DX, CX
+	LEAQ         walk_near+0(AX), BX
+	MOVQ         Crowd_X+0(BX), SI
+	MOVQ         Crowd_Y+0(BX), BX
+	SUBQ         SI, BX
+	XORL         DI, DI
+	MOVQ         walk_spans+0(AX), R8
+	MOVQ         walk_spans+8(AX), R9
+	LEAQ         -8(R8)(R9*8), R9
+	MOVQ         R9, walk_spill+0(AX)
+	MOVL         Span_From+0(R8), R9
+	VBROADCASTSS walk_within+0(AX), Y0
+	LEAQ         ·laneNumbers+0(SB), R10
+	VMOVUPS      (R10), Y1
+	VBROADCASTSS walk_originHigh+0(AX), Y2
+	VBROADCASTSS walk_originHigh+4(AX), Y3
+	VBROADCASTSS walk_originLow+0(AX), Y4
+	VBROADCASTSS walk_originLow+4(AX), Y5
 
 loop13:
 	MOVL         Span_To+0(R8), R10
 	LEAQ         (DX)(R9*4), R11
 	SUBQ         R9, R10
-	VMOVUPS      (R11), Y0
-	VMOVUPS      (R11)(CX*1), Y1
-	VMOVUPS      (R11)(CX*2), Y2
-	VBROADCASTSS walk_within+0(AX), Y3
-	VADDPS       Y2, Y3, Y3
-	VCMPPS       $0x1e, x0000000000000000<>+0(SB), Y2, Y4
-	VBROADCASTSS walk_originHigh+0(AX), Y5
-	VSUBPS       Y5, Y0, Y5
-	VBROADCASTSS walk_originLow+0(AX), Y6
-	VSUBPS       Y6, Y5, Y5
-	VBROADCASTSS walk_originHigh+4(AX), Y6
-	VSUBPS       Y6, Y1, Y6
-	VBROADCASTSS walk_originLow+4(AX), Y7
-	VSUBPS       Y7, Y6, Y6
-	VMULPS       Y5, Y5, Y5
-	VMULPS       Y6, Y6, Y6
-	VADDPS       Y6, Y5, Y5
-	VMULPS       Y3, Y3, Y3
-	VCMPPS       $0x11, Y3, Y5, Y3
-	VANDPS       Y3, Y4, Y3
-	VMOVD        R10, X4
-	VBROADCASTSS X4, Y4
-	LEAQ         ·laneNumbers+0(SB), R12
-	VMOVUPS      (R12), Y5
-	VPCMPGTD     Y5, Y4, Y4
-	VANDPS       Y4, Y3, Y3
-	VMOVMSKPS    Y3, R12
+	VMOVUPS      (R11), Y6
+	VMOVUPS      (R11)(CX*1), Y7
+	VMOVUPS      (R11)(CX*2), Y8
+	VADDPS       Y8, Y0, Y9
+	VCMPPS       $0x1e, x0000000000000000<>+0(SB), Y8, Y10
+	VSUBPS       Y2, Y6, Y11
+	VSUBPS       Y4, Y11, Y11
+	VSUBPS       Y3, Y7, Y12
+	VSUBPS       Y5, Y12, Y12
+	VMULPS       Y11, Y11, Y11
+	VMULPS       Y12, Y12, Y12
+	VADDPS       Y12, Y11, Y11
+	VMULPS       Y9, Y9, Y9
+	VCMPPS       $0x11, Y9, Y11, Y9
+	VANDPS       Y9, Y10, Y9
+	VMOVD        R10, X10
+	VBROADCASTSS X10, Y10
+	VPCMPGTD     Y1, Y10, Y10
+	VANDPS       Y10, Y9, Y9
+	VMOVMSKPS    Y9, R12
 	LEAQ         ·packedLanes+0(SB), R13
-	VPMOVZXBD    (R13)(R12*8), Y3
+	VPMOVZXBD    (R13)(R12*8), Y9
 	LEAQ         (SI)(DI*4), R13
-	VPERMPS      Y0, Y3, Y0
-	VMOVUPS      Y0, (R13)
-	VPERMPS      Y1, Y3, Y0
-	VMOVUPS      Y0, (R13)(BX*1)
-	VPERMPS      Y2, Y3, Y0
-	VMOVUPS      Y0, (R13)(BX*2)
+	VPERMPS      Y6, Y9, Y6
+	VMOVUPS      Y6, (R13)
+	VPERMPS      Y7, Y9, Y6
+	VMOVUPS      Y6, (R13)(BX*1)
+	VPERMPS      Y8, Y9, Y6
+	VMOVUPS      Y6, (R13)(BX*2)
 	LEAQ         (R11)(CX*1), R14
-	VPERMPS      (R14)(CX*2), Y3, Y0
+	VPERMPS      (R14)(CX*2), Y9, Y6
 	LEAQ         (R13)(BX*1), R14
-	VMOVUPS      Y0, (R14)(BX*2)
-	VPERMPS      (R11)(CX*4), Y3, Y0
-	VMOVUPS      Y0, (R13)(BX*4)
+	VMOVUPS      Y6, (R14)(BX*2)
+	VPERMPS      (R11)(CX*4), Y9, Y6
+	VMOVUPS      Y6, (R13)(BX*4)
 	POPCNTL      R12, R11
 	ADDQ         R11, DI
 	LEAQ         8(R8), R11
@@ -317,7 +317,7 @@ TEXT ·discsAVX2(SB), NOSPLIT, $0-8
 	JGE  done15
 
 loop14:
-	LEAQ    62(DX), BX
+	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
 	MOVQ    DX, SI
@@ -457,69 +457,58 @@ loop18:
 	CMPQ         SI, BX
 	JLT          loop18
 	XORL         SI, SI
-	XORL         DI, DI
-	LEAQ         walk_scratch+0(AX), R8
-	SUBQ         R8, DI
-	ANDL         $0x3f, DI
+	MOVQ         DX, DI
+	XORL         R8, R8
+	LEAQ         walk_scratch+0(AX), R9
+	SUBQ         R9, R8
+	ANDL         $0x3f, R8
 
 loop19:
-	VMOVUPS      walk_scratch+128(AX)(DI*1), Y0
-	LEAQ         ·laneNumbers+0(SB), R8
-	VMOVUPS      (R8), Y1
+	VMOVUPS      walk_scratch+128(AX)(R8*1), Y0
+	LEAQ         ·laneNumbers+0(SB), R9
+	VMOVUPS      (R9), Y1
 	VPSLLD       $0x02, Y1, Y1
-	VMOVD        DI, X2
+	VMOVD        R8, X2
 	VBROADCASTSS X2, Y2
 	VPADDD       Y2, Y1, Y1
-	VMOVUPS      walk_scratch+160(AX)(DI*1), Y2
-	VPSRLD       $0x03, Y2, Y3
-	VPSLLD       $0x10, Y3, Y3
+	VMOVUPS      walk_scratch+160(AX)(R8*1), Y2
+	VPSLLD       $0x10, Y2, Y3
+	VANDPS       xfff80000fff80000<>+0(SB), Y3, Y3
 	VORPS        Y1, Y3, Y3
-	VMOVUPS      Y3, walk_scratch+160(AX)(DI*1)
-	VPSRLD       $0x03, Y0, Y3
-	VPSLLD       $0x10, Y3, Y3
+	VMOVUPS      Y3, walk_scratch+160(AX)(R8*1)
+	VPSLLD       $0x10, Y0, Y3
+	VANDPS       xfff80000fff80000<>+0(SB), Y3, Y3
 	VORPS        Y1, Y3, Y1
 	VPCMPGTD     Y2, Y0, Y0
-	VANDNPS      walk_scratch+192(AX)(DI*1), Y0, Y0
-	VMOVMSKPS    Y0, R8
-	LEAQ         ·packedLanes+0(SB), R9
-	VPMOVZXBD    (R9)(R8*8), Y0
+	VANDNPS      walk_scratch+192(AX)(R8*1), Y0, Y0
+	VPADDD       x0008000000080000<>+0(SB), Y1, Y2
+	VMOVUPS      Y2, walk_scratch+128(AX)(R8*1)
+	VPCMPEQD     walk_scratch+160(AX)(R8*1), Y1, Y2
+	VANDNPS      Y0, Y2, Y2
+	VMOVUPS      Y2, walk_scratch+192(AX)(R8*1)
+	VMOVMSKPS    Y0, R9
+	LEAQ         ·packedLanes+0(SB), R10
+	VPMOVZXBD    (R10)(R9*8), Y0
 	VPERMPS      Y1, Y0, Y0
 	VMOVUPS      Y0, walk_jobs+0(AX)(SI*4)
-	POPCNTL      R8, R8
-	ADDQ         R8, SI
-	ADDQ         $+224, DI
-	ADDQ         $0x01, DX
-	CMPQ         DX, BX
+	POPCNTL      R9, R9
+	ADDQ         R9, SI
+	ADDQ         $+224, R8
+	ADDQ         $0x01, DI
+	CMPQ         DI, BX
 	JLT          loop19
-	MOVQ         BX, DX
-	MOVQ         walk_worldCos+0(AX), BX
-	MOVQ         walk_worldSin+0(AX), DI
-	MOVQ         walk_depth+0(AX), R8
-	MOVQ         walk_groups+8(AX), R9
-	MOVQ         R9, walk_spill+0(AX)
-	XORL         R9, R9
-	CMPQ         R9, SI
+	MOVQ         walk_worldCos+0(AX), DI
+	MOVQ         walk_worldSin+0(AX), R8
+	MOVQ         walk_depth+0(AX), R9
+	XORL         R10, R10
+	CMPQ         R10, SI
 	JGE          done21
 
 loop20:
-	MOVQ         R9, R10
-	ANDL         $0x000001ff, R10
-	MOVL         walk_jobs+0(AX)(R10*4), R10
-	MOVWLZX      R10, R11
-	MOVQ         R10, R12
-	SHRL         $0x10, R12
-	MOVQ         R12, R13
-	SUBQ         walk_spill+0(AX), R13
-	CMOVQLT      R12, R13
-	ADDL         $+65536, R10
-	MOVQ         SI, R12
-	ANDL         $0x000001ff, R12
-	MOVL         R10, walk_jobs+0(AX)(R12*4)
-	CMPL         walk_scratch+160(AX)(R11*1), R10
-	SBBQ         $-1, SI
-	SHLQ         $0x05, R13
-	VMOVUPS      (BX)(R13*1), Y0
-	VMOVUPS      (DI)(R13*1), Y1
+	MOVWLZX      walk_jobs+0(AX)(R10*4), R11
+	MOVWLZX      walk_jobs+2(AX)(R10*4), R12
+	VMOVUPS      (DI)(R12*4), Y0
+	VMOVUPS      (R8)(R12*4), Y1
 	VBROADCASTSS walk_scratch+0(AX)(R11*1), Y2
 	VBROADCASTSS walk_scratch+32(AX)(R11*1), Y3
 	VMULPS       Y3, Y0, Y4
@@ -533,13 +522,79 @@ loop20:
 	VSUBPS       Y2, Y1, Y1
 	VSQRTPS      Y1, Y1
 	VSUBPS       Y1, Y0, Y0
-	VPMINUD      (R8)(R13*1), Y0, Y0
-	VMOVUPS      Y0, (R8)(R13*1)
-	ADDQ         $0x01, R9
-	CMPQ         R9, SI
+	VPMINUD      (R9)(R12*4), Y0, Y0
+	VMOVUPS      Y0, (R9)(R12*4)
+	ADDQ         $0x01, R10
+	CMPQ         R10, SI
 	JLT          loop20
 
 done21:
+	XORL SI, SI
+	XORL DI, DI
+	LEAQ walk_scratch+0(AX), R8
+	SUBQ R8, DI
+	ANDL $0x3f, DI
+
+loop22:
+	VMOVUPS   walk_scratch+128(AX)(DI*1), Y0
+	VMOVUPS   walk_scratch+192(AX)(DI*1), Y1
+	VMOVMSKPS Y1, R8
+	LEAQ      ·packedLanes+0(SB), R9
+	VPMOVZXBD (R9)(R8*8), Y1
+	VPERMPS   Y0, Y1, Y0
+	VMOVUPS   Y0, walk_jobs+0(AX)(SI*4)
+	POPCNTL   R8, R8
+	ADDQ      R8, SI
+	ADDQ      $+224, DI
+	ADDQ      $0x01, DX
+	CMPQ      DX, BX
+	JLT       loop22
+	MOVQ      BX, DX
+	IMUL3Q    $0x00000008, walk_groups+8(AX), BX
+	LEAQ      7(BX), BX
+	ANDL      $-8, BX
+	MOVQ      walk_worldCos+0(AX), DI
+	MOVQ      walk_worldSin+0(AX), R8
+	MOVQ      walk_depth+0(AX), R9
+	XORL      R10, R10
+	CMPQ      R10, SI
+	JGE       done24
+
+loop23:
+	MOVBLZX      R10, R11
+	MOVWLZX      walk_jobs+0(AX)(R11*4), R12
+	MOVWLZX      walk_jobs+2(AX)(R11*4), R13
+	MOVL         walk_jobs+0(AX)(R11*4), R11
+	ADDL         $+524288, R11
+	MOVBLZX      SI, R14
+	MOVL         R11, walk_jobs+0(AX)(R14*4)
+	CMPL         walk_scratch+160(AX)(R12*1), R11
+	SBBQ         $-1, SI
+	MOVQ         R13, R11
+	SUBQ         BX, R11
+	CMOVQLT      R13, R11
+	VMOVUPS      (DI)(R11*4), Y0
+	VMOVUPS      (R8)(R11*4), Y1
+	VBROADCASTSS walk_scratch+0(AX)(R12*1), Y2
+	VBROADCASTSS walk_scratch+32(AX)(R12*1), Y3
+	VMULPS       Y3, Y0, Y4
+	VMULPS       Y2, Y1, Y5
+	VSUBPS       Y5, Y4, Y4
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y3, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_scratch+64(AX)(R12*1), Y1
+	VMULPS       Y4, Y4, Y2
+	VSUBPS       Y2, Y1, Y1
+	VSQRTPS      Y1, Y1
+	VSUBPS       Y1, Y0, Y0
+	VPMINUD      (R9)(R11*4), Y0, Y0
+	VMOVUPS      Y0, (R9)(R11*4)
+	ADDQ         $0x01, R10
+	CMPQ         R10, SI
+	JLT          loop23
+
+done24:
 	CMPQ DX, CX
 	JLT  loop14
 
@@ -601,6 +656,18 @@ DATA x378e9b39378e9b39<>+16(SB)/8, $0x378e9b39378e9b39
 DATA x378e9b39378e9b39<>+24(SB)/8, $0x378e9b39378e9b39
 GLOBL x378e9b39378e9b39<>(SB), RODATA|NOPTR, $32
 
+DATA xfff80000fff80000<>+0(SB)/8, $0xfff80000fff80000
+DATA xfff80000fff80000<>+8(SB)/8, $0xfff80000fff80000
+DATA xfff80000fff80000<>+16(SB)/8, $0xfff80000fff80000
+DATA xfff80000fff80000<>+24(SB)/8, $0xfff80000fff80000
+GLOBL xfff80000fff80000<>(SB), RODATA|NOPTR, $32
+
+DATA x0008000000080000<>+0(SB)/8, $0x0008000000080000
+DATA x0008000000080000<>+8(SB)/8, $0x0008000000080000
+DATA x0008000000080000<>+16(SB)/8, $0x0008000000080000
+DATA x0008000000080000<>+24(SB)/8, $0x0008000000080000
+GLOBL x0008000000080000<>(SB), RODATA|NOPTR, $32
+
 // func slopedCylindersAVX2(w uintptr)
 // Requires: AVX, AVX2, CMOV, POPCNT
 TEXT ·slopedCylindersAVX2(SB), NOSPLIT, $0-8
@@ -610,10 +677,10 @@ TEXT ·slopedCylindersAVX2(SB), NOSPLIT, $0-8
 	SHRQ $0x03, CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done23
+	JGE  done26
 
-loop22:
-	LEAQ    48(DX), BX
+loop25:
+	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
 	MOVQ    DX, SI
@@ -622,7 +689,7 @@ loop22:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop24:
+loop27:
 	LEAQ         walk_near+0(AX), R8
 	MOVQ         Crowd_X+0(R8), R9
 	MOVQ         Crowd_Y+0(R8), R8
@@ -680,14 +747,14 @@ loop24:
 	ADDQ         $+288, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop24
+	JLT          loop27
 	MOVQ         DX, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop25:
+loop28:
 	VMOVUPS      walk_scratch+0(AX)(DI*1), Y0
 	VMOVUPS      walk_scratch+32(AX)(DI*1), Y1
 	VBROADCASTSS walk_toPlane+0(AX), Y2
@@ -739,14 +806,14 @@ loop25:
 	ADDQ         $+288, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop25
+	JLT          loop28
 	MOVQ         DX, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop26:
+loop29:
 	VMOVUPS      walk_scratch+128(AX)(DI*1), Y0
 	VMOVUPS      walk_scratch+160(AX)(DI*1), Y1
 	VADDPS       x378e9b39378e9b39<>+0(SB), Y1, Y1
@@ -782,71 +849,60 @@ loop26:
 	ADDQ         $+288, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop26
+	JLT          loop29
 	XORL         SI, SI
-	XORL         DI, DI
-	LEAQ         walk_scratch+0(AX), R8
-	SUBQ         R8, DI
-	ANDL         $0x3f, DI
+	MOVQ         DX, DI
+	XORL         R8, R8
+	LEAQ         walk_scratch+0(AX), R9
+	SUBQ         R9, R8
+	ANDL         $0x3f, R8
 
-loop27:
-	VMOVUPS      walk_scratch+128(AX)(DI*1), Y0
-	LEAQ         ·laneNumbers+0(SB), R8
-	VMOVUPS      (R8), Y1
+loop30:
+	VMOVUPS      walk_scratch+128(AX)(R8*1), Y0
+	LEAQ         ·laneNumbers+0(SB), R9
+	VMOVUPS      (R9), Y1
 	VPSLLD       $0x02, Y1, Y1
-	VMOVD        DI, X2
+	VMOVD        R8, X2
 	VBROADCASTSS X2, Y2
 	VPADDD       Y2, Y1, Y1
-	VMOVUPS      walk_scratch+160(AX)(DI*1), Y2
-	VPSRLD       $0x03, Y2, Y3
-	VPSLLD       $0x10, Y3, Y3
+	VMOVUPS      walk_scratch+160(AX)(R8*1), Y2
+	VPSLLD       $0x10, Y2, Y3
+	VANDPS       xfff80000fff80000<>+0(SB), Y3, Y3
 	VORPS        Y1, Y3, Y3
-	VMOVUPS      Y3, walk_scratch+160(AX)(DI*1)
-	VPSRLD       $0x03, Y0, Y3
-	VPSLLD       $0x10, Y3, Y3
+	VMOVUPS      Y3, walk_scratch+160(AX)(R8*1)
+	VPSLLD       $0x10, Y0, Y3
+	VANDPS       xfff80000fff80000<>+0(SB), Y3, Y3
 	VORPS        Y1, Y3, Y1
 	VPCMPGTD     Y2, Y0, Y0
-	VANDNPS      walk_scratch+192(AX)(DI*1), Y0, Y0
-	VMOVMSKPS    Y0, R8
-	LEAQ         ·packedLanes+0(SB), R9
-	VPMOVZXBD    (R9)(R8*8), Y0
+	VANDNPS      walk_scratch+192(AX)(R8*1), Y0, Y0
+	VPADDD       x0008000000080000<>+0(SB), Y1, Y2
+	VMOVUPS      Y2, walk_scratch+128(AX)(R8*1)
+	VPCMPEQD     walk_scratch+160(AX)(R8*1), Y1, Y2
+	VANDNPS      Y0, Y2, Y2
+	VMOVUPS      Y2, walk_scratch+192(AX)(R8*1)
+	VMOVMSKPS    Y0, R9
+	LEAQ         ·packedLanes+0(SB), R10
+	VPMOVZXBD    (R10)(R9*8), Y0
 	VPERMPS      Y1, Y0, Y0
 	VMOVUPS      Y0, walk_jobs+0(AX)(SI*4)
-	POPCNTL      R8, R8
-	ADDQ         R8, SI
-	ADDQ         $+288, DI
-	ADDQ         $0x01, DX
-	CMPQ         DX, BX
-	JLT          loop27
-	MOVQ         BX, DX
-	MOVQ         walk_worldCos+0(AX), BX
-	MOVQ         walk_worldSin+0(AX), DI
-	MOVQ         walk_depth+0(AX), R8
-	MOVQ         walk_groups+8(AX), R9
-	MOVQ         R9, walk_spill+0(AX)
-	XORL         R9, R9
-	CMPQ         R9, SI
-	JGE          done29
+	POPCNTL      R9, R9
+	ADDQ         R9, SI
+	ADDQ         $+288, R8
+	ADDQ         $0x01, DI
+	CMPQ         DI, BX
+	JLT          loop30
+	MOVQ         walk_worldCos+0(AX), DI
+	MOVQ         walk_worldSin+0(AX), R8
+	MOVQ         walk_depth+0(AX), R9
+	XORL         R10, R10
+	CMPQ         R10, SI
+	JGE          done32
 
-loop28:
-	MOVQ         R9, R10
-	ANDL         $0x000001ff, R10
-	MOVL         walk_jobs+0(AX)(R10*4), R10
-	MOVWLZX      R10, R11
-	MOVQ         R10, R12
-	SHRL         $0x10, R12
-	MOVQ         R12, R13
-	SUBQ         walk_spill+0(AX), R13
-	CMOVQLT      R12, R13
-	ADDL         $+65536, R10
-	MOVQ         SI, R12
-	ANDL         $0x000001ff, R12
-	MOVL         R10, walk_jobs+0(AX)(R12*4)
-	CMPL         walk_scratch+160(AX)(R11*1), R10
-	SBBQ         $-1, SI
-	SHLQ         $0x05, R13
-	VMOVUPS      (BX)(R13*1), Y0
-	VMOVUPS      (DI)(R13*1), Y1
+loop31:
+	MOVWLZX      walk_jobs+0(AX)(R10*4), R11
+	MOVWLZX      walk_jobs+2(AX)(R10*4), R12
+	VMOVUPS      (DI)(R12*4), Y0
+	VMOVUPS      (R8)(R12*4), Y1
 	VBROADCASTSS walk_scratch+0(AX)(R11*1), Y2
 	VBROADCASTSS walk_scratch+32(AX)(R11*1), Y3
 	VMULPS       Y3, Y0, Y4
@@ -860,8 +916,8 @@ loop28:
 	VSUBPS       Y2, Y1, Y1
 	VANDPS       x7fffffff7fffffff<>+0(SB), Y1, Y2
 	VSQRTPS      Y2, Y2
-	MOVQ         walk_worldCot+0(AX), R10
-	VMOVUPS      (R10)(R13*1), Y3
+	MOVQ         walk_worldCot+0(AX), R13
+	VMOVUPS      (R13)(R12*4), Y3
 	VBROADCASTSS walk_scratch+224(AX)(R11*1), Y4
 	VMULPS       Y4, Y3, Y4
 	VBROADCASTSS walk_scratch+256(AX)(R11*1), Y5
@@ -872,25 +928,111 @@ loop28:
 	VADDPS       Y2, Y0, Y0
 	VMAXPS       Y3, Y4, Y2
 	VMINPS       Y2, Y0, Y0
-	MOVQ         walk_worldSec+0(AX), R10
-	VMULPS       (R10)(R13*1), Y5, Y2
+	MOVQ         walk_worldSec+0(AX), R11
+	VMULPS       (R11)(R12*4), Y5, Y2
 	VSUBPS       Y5, Y0, Y0
 	VORPS        Y0, Y1, Y0
 	VCMPPS       $0x12, x0000000000000000<>+0(SB), Y5, Y1
 	VORPS        Y1, Y0, Y0
 	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
 	VORPS        Y0, Y2, Y0
-	VPMINUD      (R8)(R13*1), Y0, Y0
-	VMOVUPS      Y0, (R8)(R13*1)
-	ADDQ         $0x01, R9
-	CMPQ         R9, SI
-	JLT          loop28
+	VPMINUD      (R9)(R12*4), Y0, Y0
+	VMOVUPS      Y0, (R9)(R12*4)
+	ADDQ         $0x01, R10
+	CMPQ         R10, SI
+	JLT          loop31
 
-done29:
+done32:
+	XORL SI, SI
+	XORL DI, DI
+	LEAQ walk_scratch+0(AX), R8
+	SUBQ R8, DI
+	ANDL $0x3f, DI
+
+loop33:
+	VMOVUPS   walk_scratch+128(AX)(DI*1), Y0
+	VMOVUPS   walk_scratch+192(AX)(DI*1), Y1
+	VMOVMSKPS Y1, R8
+	LEAQ      ·packedLanes+0(SB), R9
+	VPMOVZXBD (R9)(R8*8), Y1
+	VPERMPS   Y0, Y1, Y0
+	VMOVUPS   Y0, walk_jobs+0(AX)(SI*4)
+	POPCNTL   R8, R8
+	ADDQ      R8, SI
+	ADDQ      $+288, DI
+	ADDQ      $0x01, DX
+	CMPQ      DX, BX
+	JLT       loop33
+	MOVQ      BX, DX
+	IMUL3Q    $0x00000008, walk_groups+8(AX), BX
+	LEAQ      7(BX), BX
+	ANDL      $-8, BX
+	MOVQ      walk_worldCos+0(AX), DI
+	MOVQ      walk_worldSin+0(AX), R8
+	MOVQ      walk_depth+0(AX), R9
+	XORL      R10, R10
+	CMPQ      R10, SI
+	JGE       done35
+
+loop34:
+	MOVBLZX      R10, R11
+	MOVWLZX      walk_jobs+0(AX)(R11*4), R12
+	MOVWLZX      walk_jobs+2(AX)(R11*4), R13
+	MOVL         walk_jobs+0(AX)(R11*4), R11
+	ADDL         $+524288, R11
+	MOVBLZX      SI, R14
+	MOVL         R11, walk_jobs+0(AX)(R14*4)
+	CMPL         walk_scratch+160(AX)(R12*1), R11
+	SBBQ         $-1, SI
+	MOVQ         R13, R11
+	SUBQ         BX, R11
+	CMOVQLT      R13, R11
+	VMOVUPS      (DI)(R11*4), Y0
+	VMOVUPS      (R8)(R11*4), Y1
+	VBROADCASTSS walk_scratch+0(AX)(R12*1), Y2
+	VBROADCASTSS walk_scratch+32(AX)(R12*1), Y3
+	VMULPS       Y3, Y0, Y4
+	VMULPS       Y2, Y1, Y5
+	VSUBPS       Y5, Y4, Y4
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y3, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_scratch+64(AX)(R12*1), Y1
+	VMULPS       Y4, Y4, Y2
+	VSUBPS       Y2, Y1, Y1
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y1, Y2
+	VSQRTPS      Y2, Y2
+	MOVQ         walk_worldCot+0(AX), R13
+	VMOVUPS      (R13)(R11*4), Y3
+	VBROADCASTSS walk_scratch+224(AX)(R12*1), Y4
+	VMULPS       Y4, Y3, Y4
+	VBROADCASTSS walk_scratch+256(AX)(R12*1), Y5
+	VMULPS       Y5, Y3, Y3
+	VSUBPS       Y2, Y0, Y5
+	VMINPS       Y3, Y4, Y6
+	VMAXPS       Y6, Y5, Y5
+	VADDPS       Y2, Y0, Y0
+	VMAXPS       Y3, Y4, Y2
+	VMINPS       Y2, Y0, Y0
+	MOVQ         walk_worldSec+0(AX), R12
+	VMULPS       (R12)(R11*4), Y5, Y2
+	VSUBPS       Y5, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VCMPPS       $0x12, x0000000000000000<>+0(SB), Y5, Y1
+	VORPS        Y1, Y0, Y0
+	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
+	VORPS        Y0, Y2, Y0
+	VPMINUD      (R9)(R11*4), Y0, Y0
+	VMOVUPS      Y0, (R9)(R11*4)
+	ADDQ         $0x01, R10
+	CMPQ         R10, SI
+	JLT          loop34
+
+done35:
 	CMPQ DX, CX
-	JLT  loop22
+	JLT  loop25
 
-done23:
+done26:
 	VZEROUPPER
 	RET
 
@@ -917,317 +1059,6 @@ TEXT ·drawCylinderAVX2(SB), NOSPLIT, $0-8
 	LEAQ walk_solid+0(AX), DX
 	MOVQ solid_firstGroup+0(DX), BX
 
-loop30:
-	MOVQ         BX, SI
-	SUBQ         walk_groups+8(AX), SI
-	CMOVQLT      BX, SI
-	SHLQ         $0x05, SI
-	MOVQ         walk_groups+0(AX), DI
-	VCVTPS2PD    (DI)(SI*2), Y0
-	VCVTPS2PD    32(DI)(SI*2), Y1
-	VBROADCASTSD walk_solid+solid_axes+0(AX), Y2
-	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD walk_solid+solid_axes+24(AX), Y5
-	VMULPD       Y1, Y5, Y5
-	VADDPD       Y5, Y2, Y2
-	VMOVUPS      Y2, walk_scratch+0(AX)(CX*1)
-	VBROADCASTSD walk_solid+solid_axes+8(AX), Y2
-	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD walk_solid+solid_axes+32(AX), Y5
-	VMULPD       Y1, Y5, Y5
-	VADDPD       Y5, Y2, Y2
-	VMOVUPS      Y2, walk_scratch+32(AX)(CX*1)
-	VBROADCASTSD walk_solid+solid_axes+16(AX), Y2
-	VMULPD       Y0, Y2, Y0
-	VBROADCASTSD walk_solid+solid_axes+40(AX), Y2
-	VMULPD       Y1, Y2, Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVUPS      Y0, walk_scratch+64(AX)(CX*1)
-	MOVQ         walk_groups+0(AX), DI
-	VCVTPS2PD    16(DI)(SI*2), Y0
-	VCVTPS2PD    48(DI)(SI*2), Y1
-	VBROADCASTSD walk_solid+solid_axes+0(AX), Y2
-	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD walk_solid+solid_axes+24(AX), Y5
-	VMULPD       Y1, Y5, Y5
-	VADDPD       Y5, Y2, Y2
-	VMOVUPS      Y2, walk_scratch+96(AX)(CX*1)
-	VBROADCASTSD walk_solid+solid_axes+8(AX), Y2
-	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD walk_solid+solid_axes+32(AX), Y5
-	VMULPD       Y1, Y5, Y5
-	VADDPD       Y5, Y2, Y2
-	VMOVUPS      Y2, walk_scratch+128(AX)(CX*1)
-	VBROADCASTSD walk_solid+solid_axes+16(AX), Y2
-	VMULPD       Y0, Y2, Y0
-	VBROADCASTSD walk_solid+solid_axes+40(AX), Y2
-	VMULPD       Y1, Y2, Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVUPS      Y0, walk_scratch+160(AX)(CX*1)
-	IMULQ        walk_rings+8(AX), SI
-	ADDQ         walk_depth+0(AX), SI
-	MOVL         solid_rings+0(DX), DI
-
-loop31:
-	TZCNTL       DI, R8
-	SHLL         $0x04, R8
-	LEAQ         (SI)(R8*2), R9
-	VBROADCASTSS solid_distance+0(DX), Y0
-	VCMPPS       $0x11, (R9), Y0, Y0
-	VMOVMSKPS    Y0, R10
-	TESTL        R10, R10
-	MOVQ         walk_rings+0(AX), R10
-	LEAQ         (R10)(R8*1), R8
-	JEQ          skip32
-	VBROADCASTSS ring_tan+0(R8), Y0
-	VCVTPS2PD    X0, Y0
-	VBROADCASTSD walk_solid+solid_axes+48(AX), Y1
-	VMULPD       Y0, Y1, Y1
-	VADDPD       walk_scratch+0(AX)(CX*1), Y1, Y1
-	VMOVUPS      Y1, walk_scratch+192(AX)(CX*1)
-	VBROADCASTSD walk_solid+solid_axes+56(AX), Y1
-	VMULPD       Y0, Y1, Y1
-	VADDPD       walk_scratch+32(AX)(CX*1), Y1, Y1
-	VMOVUPS      Y1, walk_scratch+224(AX)(CX*1)
-	VBROADCASTSD walk_solid+solid_axes+64(AX), Y1
-	VMULPD       Y0, Y1, Y0
-	VADDPD       walk_scratch+64(AX)(CX*1), Y0, Y0
-	VMOVUPS      Y0, walk_scratch+256(AX)(CX*1)
-	VMOVUPS      walk_scratch+192(AX)(CX*1), Y0
-	VMOVUPS      walk_scratch+224(AX)(CX*1), Y1
-	VBROADCASTSD walk_solid+solid_centre+0(AX), Y2
-	VBROADCASTSD walk_solid+solid_centre+8(AX), Y5
-	VMULPD       Y0, Y0, Y6
-	VMULPD       Y1, Y1, Y7
-	VADDPD       Y7, Y6, Y6
-	VMULPD       Y2, Y0, Y7
-	VMULPD       Y5, Y1, Y8
-	VADDPD       Y8, Y7, Y7
-	VMULPD       Y7, Y7, Y8
-	VBROADCASTSD walk_solid+solid_clearance+0(AX), Y9
-	VMULPD       Y9, Y6, Y9
-	VSUBPD       Y9, Y8, Y8
-	VSQRTPD      Y8, Y8
-	VSUBPD       Y8, Y7, Y9
-	VDIVPD       Y6, Y9, Y9
-	VADDPD       Y8, Y7, Y7
-	VDIVPD       Y6, Y7, Y6
-	VMULPD       walk_scratch+256(AX)(CX*1), Y9, Y7
-	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y9, Y8
-	VBROADCASTSD walk_solid+solid_bottom+0(AX), Y10
-	VCMPPD       $0x12, Y7, Y10, Y10
-	VBROADCASTSD walk_solid+solid_top+0(AX), Y11
-	VCMPPD       $0x12, Y11, Y7, Y7
-	VANDPS       Y7, Y10, Y7
-	VANDPS       Y7, Y8, Y7
-	VBROADCASTSD walk_solid+solid_lid+0(AX), Y8
-	VDIVPD       walk_scratch+256(AX)(CX*1), Y8, Y8
-	VMULPD       Y0, Y9, Y0
-	VSUBPD       Y2, Y0, Y0
-	VMOVUPS      x0000000000000000<>+0(SB), Y2
-	VBLENDVPS    Y7, Y0, Y2, Y0
-	VMOVUPS      Y0, walk_scratch+288(AX)(CX*1)
-	VMULPD       Y1, Y9, Y0
-	VSUBPD       Y5, Y0, Y0
-	VMOVUPS      x0000000000000000<>+0(SB), Y1
-	VBLENDVPS    Y7, Y0, Y1, Y0
-	VMOVUPS      Y0, walk_scratch+320(AX)(CX*1)
-	VMOVUPS      x3ff0000000000000<>+0(SB), Y0
-	VBLENDVPS    Y7, x0000000000000000<>+0(SB), Y0, Y0
-	VMOVUPS      Y0, walk_scratch+352(AX)(CX*1)
-	VCMPPD       $0x12, Y8, Y9, Y0
-	VCMPPD       $0x12, Y6, Y8, Y1
-	VANDPS       Y1, Y0, Y0
-	VMOVUPS      x7fefffffffffffff<>+0(SB), Y1
-	VBLENDVPS    Y0, Y8, Y1, Y0
-	VBLENDVPS    Y7, Y9, Y0, Y0
-	VBROADCASTSS ring_sec+0(R8), Y1
-	VCVTPS2PD    X1, Y1
-	VMULPD       Y1, Y0, Y0
-	VCVTPD2PSY   Y0, X3
-	VXORPS       Y0, Y0, Y0
-	VCVTPD2PSY   Y0, X4
-	CMPQ         walk_hits+8(AX), $0x00
-	JEQ          skip33
-	VMOVUPS      walk_scratch+192(AX)(CX*1), Y0
-	VMULPD       walk_scratch+192(AX)(CX*1), Y0, Y0
-	VMOVUPS      walk_scratch+224(AX)(CX*1), Y1
-	VMULPD       walk_scratch+224(AX)(CX*1), Y1, Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVUPS      walk_scratch+256(AX)(CX*1), Y1
-	VMULPD       walk_scratch+256(AX)(CX*1), Y1, Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVUPS      walk_scratch+288(AX)(CX*1), Y1
-	VMULPD       walk_scratch+288(AX)(CX*1), Y1, Y1
-	VMOVUPS      walk_scratch+320(AX)(CX*1), Y2
-	VMULPD       walk_scratch+320(AX)(CX*1), Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VMOVUPS      walk_scratch+352(AX)(CX*1), Y2
-	VMULPD       walk_scratch+352(AX)(CX*1), Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VMULPD       Y1, Y0, Y0
-	VSQRTPD      Y0, Y0
-	VMOVUPS      walk_scratch+192(AX)(CX*1), Y1
-	VMULPD       walk_scratch+288(AX)(CX*1), Y1, Y1
-	VMOVUPS      walk_scratch+224(AX)(CX*1), Y2
-	VMULPD       walk_scratch+320(AX)(CX*1), Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VMOVUPS      walk_scratch+256(AX)(CX*1), Y2
-	VMULPD       walk_scratch+352(AX)(CX*1), Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VDIVPD       Y0, Y1, Y0
-	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, X4
-
-skip33:
-	VBROADCASTSS ring_tan+0(R8), Y0
-	VCVTPS2PD    X0, Y0
-	VBROADCASTSD walk_solid+solid_axes+48(AX), Y1
-	VMULPD       Y0, Y1, Y1
-	VADDPD       walk_scratch+96(AX)(CX*1), Y1, Y1
-	VMOVUPS      Y1, walk_scratch+192(AX)(CX*1)
-	VBROADCASTSD walk_solid+solid_axes+56(AX), Y1
-	VMULPD       Y0, Y1, Y1
-	VADDPD       walk_scratch+128(AX)(CX*1), Y1, Y1
-	VMOVUPS      Y1, walk_scratch+224(AX)(CX*1)
-	VBROADCASTSD walk_solid+solid_axes+64(AX), Y1
-	VMULPD       Y0, Y1, Y0
-	VADDPD       walk_scratch+160(AX)(CX*1), Y0, Y0
-	VMOVUPS      Y0, walk_scratch+256(AX)(CX*1)
-	VMOVUPS      walk_scratch+192(AX)(CX*1), Y0
-	VMOVUPS      walk_scratch+224(AX)(CX*1), Y1
-	VBROADCASTSD walk_solid+solid_centre+0(AX), Y2
-	VBROADCASTSD walk_solid+solid_centre+8(AX), Y5
-	VMULPD       Y0, Y0, Y6
-	VMULPD       Y1, Y1, Y7
-	VADDPD       Y7, Y6, Y6
-	VMULPD       Y2, Y0, Y7
-	VMULPD       Y5, Y1, Y8
-	VADDPD       Y8, Y7, Y7
-	VMULPD       Y7, Y7, Y8
-	VBROADCASTSD walk_solid+solid_clearance+0(AX), Y9
-	VMULPD       Y9, Y6, Y9
-	VSUBPD       Y9, Y8, Y8
-	VSQRTPD      Y8, Y8
-	VSUBPD       Y8, Y7, Y9
-	VDIVPD       Y6, Y9, Y9
-	VADDPD       Y8, Y7, Y7
-	VDIVPD       Y6, Y7, Y6
-	VMULPD       walk_scratch+256(AX)(CX*1), Y9, Y7
-	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y9, Y8
-	VBROADCASTSD walk_solid+solid_bottom+0(AX), Y10
-	VCMPPD       $0x12, Y7, Y10, Y10
-	VBROADCASTSD walk_solid+solid_top+0(AX), Y11
-	VCMPPD       $0x12, Y11, Y7, Y7
-	VANDPS       Y7, Y10, Y7
-	VANDPS       Y7, Y8, Y7
-	VBROADCASTSD walk_solid+solid_lid+0(AX), Y8
-	VDIVPD       walk_scratch+256(AX)(CX*1), Y8, Y8
-	VMULPD       Y0, Y9, Y0
-	VSUBPD       Y2, Y0, Y0
-	VMOVUPS      x0000000000000000<>+0(SB), Y2
-	VBLENDVPS    Y7, Y0, Y2, Y0
-	VMOVUPS      Y0, walk_scratch+288(AX)(CX*1)
-	VMULPD       Y1, Y9, Y0
-	VSUBPD       Y5, Y0, Y0
-	VMOVUPS      x0000000000000000<>+0(SB), Y1
-	VBLENDVPS    Y7, Y0, Y1, Y0
-	VMOVUPS      Y0, walk_scratch+320(AX)(CX*1)
-	VMOVUPS      x3ff0000000000000<>+0(SB), Y0
-	VBLENDVPS    Y7, x0000000000000000<>+0(SB), Y0, Y0
-	VMOVUPS      Y0, walk_scratch+352(AX)(CX*1)
-	VCMPPD       $0x12, Y8, Y9, Y0
-	VCMPPD       $0x12, Y6, Y8, Y1
-	VANDPS       Y1, Y0, Y0
-	VMOVUPS      x7fefffffffffffff<>+0(SB), Y1
-	VBLENDVPS    Y0, Y8, Y1, Y0
-	VBLENDVPS    Y7, Y9, Y0, Y0
-	VBROADCASTSS ring_sec+0(R8), Y1
-	VCVTPS2PD    X1, Y1
-	VMULPD       Y1, Y0, Y0
-	VCVTPD2PSY   Y0, X0
-	VXORPS       Y1, Y1, Y1
-	VCVTPD2PSY   Y1, X1
-	CMPQ         walk_hits+8(AX), $0x00
-	JEQ          skip34
-	VMOVUPS      walk_scratch+192(AX)(CX*1), Y1
-	VMULPD       walk_scratch+192(AX)(CX*1), Y1, Y1
-	VMOVUPS      walk_scratch+224(AX)(CX*1), Y2
-	VMULPD       walk_scratch+224(AX)(CX*1), Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VMOVUPS      walk_scratch+256(AX)(CX*1), Y2
-	VMULPD       walk_scratch+256(AX)(CX*1), Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VMOVUPS      walk_scratch+288(AX)(CX*1), Y2
-	VMULPD       walk_scratch+288(AX)(CX*1), Y2, Y2
-	VMOVUPS      walk_scratch+320(AX)(CX*1), Y5
-	VMULPD       walk_scratch+320(AX)(CX*1), Y5, Y5
-	VADDPD       Y5, Y2, Y2
-	VMOVUPS      walk_scratch+352(AX)(CX*1), Y5
-	VMULPD       walk_scratch+352(AX)(CX*1), Y5, Y5
-	VADDPD       Y5, Y2, Y2
-	VMULPD       Y2, Y1, Y1
-	VSQRTPD      Y1, Y1
-	VMOVUPS      walk_scratch+192(AX)(CX*1), Y2
-	VMULPD       walk_scratch+288(AX)(CX*1), Y2, Y2
-	VMOVUPS      walk_scratch+224(AX)(CX*1), Y5
-	VMULPD       walk_scratch+320(AX)(CX*1), Y5, Y5
-	VADDPD       Y5, Y2, Y2
-	VMOVUPS      walk_scratch+256(AX)(CX*1), Y5
-	VMULPD       walk_scratch+352(AX)(CX*1), Y5, Y5
-	VADDPD       Y5, Y2, Y2
-	VDIVPD       Y1, Y2, Y1
-	VCVTPD2PSY   Y1, X1
-	VMOVUPS      X1, X1
-
-skip34:
-	VINSERTF128 $0x01, X0, Y3, Y0
-	VPMINUD     (R9), Y0, Y0
-	CMPQ        walk_hits+8(AX), $0x00
-	JEQ         skip35
-	MOVQ        walk_hits+0(AX), R8
-	SUBQ        walk_depth+0(AX), R8
-	VPCMPEQD    (R9), Y0, Y2
-	VINSERTF128 $0x01, X1, Y4, Y1
-	VORPS       x8000000080000000<>+0(SB), Y1, Y1
-	VBLENDVPS   Y2, (R9)(R8*1), Y1, Y1
-	VMOVUPS     Y1, (R9)(R8*1)
-
-skip35:
-	VMOVUPS Y0, (R9)
-
-skip32:
-	BLSRL DI, DI
-	JNE   loop31
-	INCQ  BX
-	CMPQ  BX, solid_lastGroup+0(DX)
-	JLE   loop30
-	VZEROUPPER
-	RET
-
-DATA x3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
-DATA x3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
-DATA x3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
-DATA x3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
-GLOBL x3ff0000000000000<>(SB), RODATA|NOPTR, $32
-
-DATA x7fefffffffffffff<>+0(SB)/8, $0x7fefffffffffffff
-DATA x7fefffffffffffff<>+8(SB)/8, $0x7fefffffffffffff
-DATA x7fefffffffffffff<>+16(SB)/8, $0x7fefffffffffffff
-DATA x7fefffffffffffff<>+24(SB)/8, $0x7fefffffffffffff
-GLOBL x7fefffffffffffff<>(SB), RODATA|NOPTR, $32
-
-// func drawPrismAVX2(w uintptr)
-// Requires: AVX, AVX2, BMI, CMOV
-TEXT ·drawPrismAVX2(SB), NOSPLIT, $0-8
-	MOVQ w+0(FP), AX
-	XORL CX, CX
-	LEAQ walk_scratch+0(AX), DX
-	SUBQ DX, CX
-	ANDL $0x3f, CX
-	LEAQ walk_solid+0(AX), DX
-	MOVQ solid_firstGroup+0(DX), BX
-
 loop36:
 	MOVQ         BX, SI
 	SUBQ         walk_groups+8(AX), SI
@@ -1238,15 +1069,15 @@ loop36:
 	VCVTPS2PD    32(DI)(SI*2), Y1
 	VBROADCASTSD walk_solid+solid_axes+0(AX), Y2
 	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD walk_solid+solid_axes+24(AX), Y5
-	VMULPD       Y1, Y5, Y5
-	VADDPD       Y5, Y2, Y2
+	VBROADCASTSD walk_solid+solid_axes+24(AX), Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       Y3, Y2, Y2
 	VMOVUPS      Y2, walk_scratch+0(AX)(CX*1)
 	VBROADCASTSD walk_solid+solid_axes+8(AX), Y2
 	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD walk_solid+solid_axes+32(AX), Y5
-	VMULPD       Y1, Y5, Y5
-	VADDPD       Y5, Y2, Y2
+	VBROADCASTSD walk_solid+solid_axes+32(AX), Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       Y3, Y2, Y2
 	VMOVUPS      Y2, walk_scratch+32(AX)(CX*1)
 	VBROADCASTSD walk_solid+solid_axes+16(AX), Y2
 	VMULPD       Y0, Y2, Y0
@@ -1259,15 +1090,15 @@ loop36:
 	VCVTPS2PD    48(DI)(SI*2), Y1
 	VBROADCASTSD walk_solid+solid_axes+0(AX), Y2
 	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD walk_solid+solid_axes+24(AX), Y5
-	VMULPD       Y1, Y5, Y5
-	VADDPD       Y5, Y2, Y2
+	VBROADCASTSD walk_solid+solid_axes+24(AX), Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       Y3, Y2, Y2
 	VMOVUPS      Y2, walk_scratch+96(AX)(CX*1)
 	VBROADCASTSD walk_solid+solid_axes+8(AX), Y2
 	VMULPD       Y0, Y2, Y2
-	VBROADCASTSD walk_solid+solid_axes+32(AX), Y5
-	VMULPD       Y1, Y5, Y5
-	VADDPD       Y5, Y2, Y2
+	VBROADCASTSD walk_solid+solid_axes+32(AX), Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       Y3, Y2, Y2
 	VMOVUPS      Y2, walk_scratch+128(AX)(CX*1)
 	VBROADCASTSD walk_solid+solid_axes+16(AX), Y2
 	VMULPD       Y0, Y2, Y0
@@ -1305,184 +1136,315 @@ loop37:
 	VADDPD       walk_scratch+64(AX)(CX*1), Y0, Y0
 	VMOVUPS      Y0, walk_scratch+256(AX)(CX*1)
 	VMOVUPS      walk_scratch+192(AX)(CX*1), Y0
-	VMULPD       walk_scratch+192(AX)(CX*1), Y0, Y0
 	VMOVUPS      walk_scratch+224(AX)(CX*1), Y1
-	VMULPD       walk_scratch+224(AX)(CX*1), Y1, Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVUPS      Y0, walk_scratch+448(AX)(CX*1)
-	VMOVUPS      x7fefffffffffffff<>+0(SB), Y0
-	VBROADCASTSD walk_solid+solid_bottom+0(AX), Y1
-	VDIVPD       walk_scratch+256(AX)(CX*1), Y1, Y1
-	VMOVUPS      Y1, walk_scratch+384(AX)(CX*1)
-	VMOVUPS      x3ff0000000000000<>+0(SB), Y1
-	VBROADCASTSD walk_solid+solid_top+0(AX), Y2
-	VDIVPD       walk_scratch+256(AX)(CX*1), Y2, Y2
-	VMOVUPS      Y2, walk_scratch+416(AX)(CX*1)
-	VMOVUPS      x3ff0000000000000<>+0(SB), Y2
-	LEAQ         walk_solid+0(AX), R10
-	MOVQ         solid_corners+0(R10), R11
-	IMUL3Q       $0x00000010, solid_corners+8(R10), R10
-	LEAQ         -16(R11)(R10*1), R10
-
-loop39:
-	VBROADCASTSD 8(R11), Y5
-	VMULPD       walk_scratch+192(AX)(CX*1), Y5, Y5
-	VBROADCASTSD (R11), Y6
-	VMULPD       walk_scratch+224(AX)(CX*1), Y6, Y6
-	VSUBPD       Y6, Y5, Y5
-	VBROADCASTSD 24(R11), Y6
-	VMULPD       walk_scratch+192(AX)(CX*1), Y6, Y6
-	VBROADCASTSD 16(R11), Y7
-	VMULPD       walk_scratch+224(AX)(CX*1), Y7, Y7
+	VBROADCASTSD walk_solid+solid_centre+0(AX), Y2
+	VBROADCASTSD walk_solid+solid_centre+8(AX), Y3
+	VMULPD       Y0, Y0, Y4
+	VMULPD       Y1, Y1, Y5
+	VADDPD       Y5, Y4, Y4
+	VMULPD       Y2, Y0, Y5
+	VMULPD       Y3, Y1, Y6
+	VADDPD       Y6, Y5, Y5
+	VMULPD       Y5, Y5, Y6
+	VBROADCASTSD walk_solid+solid_clearance+0(AX), Y7
+	VMULPD       Y7, Y4, Y7
 	VSUBPD       Y7, Y6, Y6
-	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y5, Y7
-	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y6, Y8
-	VXORPS       Y8, Y7, Y7
-	VSUBPD       Y6, Y5, Y6
-	VDIVPD       Y6, Y5, Y5
-	VBROADCASTSD 16(R11), Y6
-	VBROADCASTSD (R11), Y8
-	VSUBPD       Y8, Y6, Y6
-	VMULPD       Y5, Y6, Y6
-	VBROADCASTSD (R11), Y8
-	VADDPD       Y8, Y6, Y6
-	VBROADCASTSD 24(R11), Y8
-	VBROADCASTSD 8(R11), Y9
-	VSUBPD       Y9, Y8, Y8
-	VMULPD       Y5, Y8, Y5
-	VBROADCASTSD 8(R11), Y8
-	VADDPD       Y8, Y5, Y5
-	VMULPD       walk_scratch+192(AX)(CX*1), Y6, Y6
-	VMULPD       walk_scratch+224(AX)(CX*1), Y5, Y5
-	VADDPD       Y5, Y6, Y5
-	VDIVPD       walk_scratch+448(AX)(CX*1), Y5, Y5
-	VCMPPD       $0x11, walk_scratch+384(AX)(CX*1), Y5, Y6
-	VANDPS       Y6, Y7, Y6
-	VMULPD       xbff0000000000000<>+0(SB), Y1, Y8
-	VBLENDVPS    Y6, Y8, Y1, Y1
-	VMOVUPS      Y1, Y1
-	VCMPPD       $0x11, walk_scratch+416(AX)(CX*1), Y5, Y6
-	VANDPS       Y6, Y7, Y6
-	VMULPD       xbff0000000000000<>+0(SB), Y2, Y8
-	VBLENDVPS    Y6, Y8, Y2, Y2
-	VMOVUPS      Y2, Y2
-	VMULPD       walk_scratch+256(AX)(CX*1), Y5, Y6
-	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y5, Y8
-	VBROADCASTSD walk_solid+solid_bottom+0(AX), Y9
-	VCMPPD       $0x12, Y6, Y9, Y9
-	VBROADCASTSD walk_solid+solid_top+0(AX), Y10
-	VCMPPD       $0x12, Y10, Y6, Y6
-	VANDPS       Y6, Y9, Y6
-	VANDPS       Y6, Y8, Y6
-	VANDPS       Y6, Y7, Y6
-	VBROADCASTSD 24(R11), Y7
-	VBROADCASTSD 8(R11), Y8
-	VSUBPD       Y8, Y7, Y7
-	VBROADCASTSD (R11), Y8
-	VBROADCASTSD 16(R11), Y9
-	VSUBPD       Y9, Y8, Y8
-	VCMPPD       $0x11, Y0, Y5, Y9
-	VANDPS       Y9, Y6, Y6
-	VMOVUPS      walk_scratch+288(AX)(CX*1), Y9
-	VBLENDVPS    Y6, Y7, Y9, Y7
-	VMOVUPS      Y7, walk_scratch+288(AX)(CX*1)
-	VMOVUPS      walk_scratch+320(AX)(CX*1), Y7
-	VBLENDVPS    Y6, Y8, Y7, Y7
-	VMOVUPS      Y7, walk_scratch+320(AX)(CX*1)
-	VMOVUPS      walk_scratch+352(AX)(CX*1), Y7
-	VBLENDVPS    Y6, x0000000000000000<>+0(SB), Y7, Y7
-	VMOVUPS      Y7, walk_scratch+352(AX)(CX*1)
-	VBLENDVPS    Y6, Y5, Y0, Y0
-	VMOVUPS      Y0, Y0
-	ADDQ         $0x10, R11
-	CMPQ         R11, R10
-	JCS          loop39
-	VMOVUPS      walk_scratch+384(AX)(CX*1), Y5
-	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y1, Y1
-	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y5, Y6
-	VANDPS       Y6, Y1, Y1
-	VCMPPD       $0x11, Y0, Y5, Y6
-	VANDPS       Y6, Y1, Y1
-	VMOVUPS      walk_scratch+288(AX)(CX*1), Y6
-	VBLENDVPS    Y1, x0000000000000000<>+0(SB), Y6, Y6
-	VMOVUPS      Y6, walk_scratch+288(AX)(CX*1)
-	VMOVUPS      walk_scratch+320(AX)(CX*1), Y6
-	VBLENDVPS    Y1, x0000000000000000<>+0(SB), Y6, Y6
-	VMOVUPS      Y6, walk_scratch+320(AX)(CX*1)
-	VMOVUPS      walk_scratch+352(AX)(CX*1), Y6
-	VBLENDVPS    Y1, x3ff0000000000000<>+0(SB), Y6, Y6
-	VMOVUPS      Y6, walk_scratch+352(AX)(CX*1)
-	VBLENDVPS    Y1, Y5, Y0, Y0
-	VMOVUPS      Y0, Y0
-	VMOVUPS      walk_scratch+416(AX)(CX*1), Y1
-	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y2, Y2
-	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y1, Y5
-	VANDPS       Y5, Y2, Y2
-	VCMPPD       $0x11, Y0, Y1, Y5
-	VANDPS       Y5, Y2, Y2
-	VMOVUPS      walk_scratch+288(AX)(CX*1), Y5
-	VBLENDVPS    Y2, x0000000000000000<>+0(SB), Y5, Y5
-	VMOVUPS      Y5, walk_scratch+288(AX)(CX*1)
-	VMOVUPS      walk_scratch+320(AX)(CX*1), Y5
-	VBLENDVPS    Y2, x0000000000000000<>+0(SB), Y5, Y5
-	VMOVUPS      Y5, walk_scratch+320(AX)(CX*1)
-	VMOVUPS      walk_scratch+352(AX)(CX*1), Y5
-	VBLENDVPS    Y2, x3ff0000000000000<>+0(SB), Y5, Y5
-	VMOVUPS      Y5, walk_scratch+352(AX)(CX*1)
-	VBLENDVPS    Y2, Y1, Y0, Y0
-	VMOVUPS      Y0, Y0
+	VSQRTPD      Y6, Y6
+	VSUBPD       Y6, Y5, Y7
+	VDIVPD       Y4, Y7, Y7
+	VADDPD       Y6, Y5, Y5
+	VDIVPD       Y4, Y5, Y4
+	VMULPD       walk_scratch+256(AX)(CX*1), Y7, Y5
+	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y7, Y6
+	VBROADCASTSD walk_solid+solid_bottom+0(AX), Y8
+	VCMPPD       $0x12, Y5, Y8, Y8
+	VBROADCASTSD walk_solid+solid_top+0(AX), Y9
+	VCMPPD       $0x12, Y9, Y5, Y5
+	VANDPS       Y5, Y8, Y5
+	VANDPS       Y5, Y6, Y5
+	VBROADCASTSD walk_solid+solid_lid+0(AX), Y6
+	VDIVPD       walk_scratch+256(AX)(CX*1), Y6, Y6
+	VMULPD       Y0, Y7, Y0
+	VSUBPD       Y2, Y0, Y0
+	VMOVUPS      x0000000000000000<>+0(SB), Y2
+	VBLENDVPS    Y5, Y0, Y2, Y0
+	VMOVUPS      Y0, walk_scratch+288(AX)(CX*1)
+	VMULPD       Y1, Y7, Y0
+	VSUBPD       Y3, Y0, Y0
+	VMOVUPS      x0000000000000000<>+0(SB), Y1
+	VBLENDVPS    Y5, Y0, Y1, Y0
+	VMOVUPS      Y0, walk_scratch+320(AX)(CX*1)
+	VMOVUPS      x3ff0000000000000<>+0(SB), Y0
+	VBLENDVPS    Y5, x0000000000000000<>+0(SB), Y0, Y0
+	VMOVUPS      Y0, walk_scratch+352(AX)(CX*1)
+	VCMPPD       $0x12, Y6, Y7, Y0
+	VCMPPD       $0x12, Y4, Y6, Y1
+	VANDPS       Y1, Y0, Y0
+	VMOVUPS      x7fefffffffffffff<>+0(SB), Y1
+	VBLENDVPS    Y0, Y6, Y1, Y0
+	VBLENDVPS    Y5, Y7, Y0, Y0
 	VBROADCASTSS ring_sec+0(R8), Y1
 	VCVTPS2PD    X1, Y1
 	VMULPD       Y1, Y0, Y0
-	VCVTPD2PSY   Y0, X3
-	VXORPS       Y0, Y0, Y0
-	VCVTPD2PSY   Y0, X4
+	VCVTPD2PSY   Y0, X0
+	VXORPS       Y1, Y1, Y1
+	VCVTPD2PSY   Y1, X1
 	CMPQ         walk_hits+8(AX), $0x00
-	JEQ          skip40
-	VMOVUPS      walk_scratch+192(AX)(CX*1), Y0
-	VMULPD       walk_scratch+192(AX)(CX*1), Y0, Y0
-	VMOVUPS      walk_scratch+224(AX)(CX*1), Y1
-	VMULPD       walk_scratch+224(AX)(CX*1), Y1, Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVUPS      walk_scratch+256(AX)(CX*1), Y1
-	VMULPD       walk_scratch+256(AX)(CX*1), Y1, Y1
-	VADDPD       Y1, Y0, Y0
-	VMOVUPS      walk_scratch+288(AX)(CX*1), Y1
-	VMULPD       walk_scratch+288(AX)(CX*1), Y1, Y1
-	VMOVUPS      walk_scratch+320(AX)(CX*1), Y2
-	VMULPD       walk_scratch+320(AX)(CX*1), Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VMOVUPS      walk_scratch+352(AX)(CX*1), Y2
-	VMULPD       walk_scratch+352(AX)(CX*1), Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VMULPD       Y1, Y0, Y0
-	VSQRTPD      Y0, Y0
+	JEQ          skip39
 	VMOVUPS      walk_scratch+192(AX)(CX*1), Y1
-	VMULPD       walk_scratch+288(AX)(CX*1), Y1, Y1
+	VMULPD       walk_scratch+192(AX)(CX*1), Y1, Y1
 	VMOVUPS      walk_scratch+224(AX)(CX*1), Y2
-	VMULPD       walk_scratch+320(AX)(CX*1), Y2, Y2
+	VMULPD       walk_scratch+224(AX)(CX*1), Y2, Y2
 	VADDPD       Y2, Y1, Y1
 	VMOVUPS      walk_scratch+256(AX)(CX*1), Y2
-	VMULPD       walk_scratch+352(AX)(CX*1), Y2, Y2
+	VMULPD       walk_scratch+256(AX)(CX*1), Y2, Y2
 	VADDPD       Y2, Y1, Y1
-	VDIVPD       Y0, Y1, Y0
-	VCVTPD2PSY   Y0, X0
-	VMOVUPS      X0, X4
+	VMOVUPS      walk_scratch+288(AX)(CX*1), Y2
+	VMULPD       walk_scratch+288(AX)(CX*1), Y2, Y2
+	VMOVUPS      walk_scratch+320(AX)(CX*1), Y3
+	VMULPD       walk_scratch+320(AX)(CX*1), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVUPS      walk_scratch+352(AX)(CX*1), Y3
+	VMULPD       walk_scratch+352(AX)(CX*1), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y2, Y1, Y1
+	VSQRTPD      Y1, Y1
+	VMOVUPS      walk_scratch+192(AX)(CX*1), Y2
+	VMULPD       walk_scratch+288(AX)(CX*1), Y2, Y2
+	VMOVUPS      walk_scratch+224(AX)(CX*1), Y3
+	VMULPD       walk_scratch+320(AX)(CX*1), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVUPS      walk_scratch+256(AX)(CX*1), Y3
+	VMULPD       walk_scratch+352(AX)(CX*1), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VDIVPD       Y1, Y2, Y1
+	VCVTPD2PSY   Y1, X1
+	VMOVUPS      X1, X1
+
+skip39:
+	VBROADCASTSS ring_tan+0(R8), Y2
+	VCVTPS2PD    X2, Y2
+	VBROADCASTSD walk_solid+solid_axes+48(AX), Y3
+	VMULPD       Y2, Y3, Y3
+	VADDPD       walk_scratch+96(AX)(CX*1), Y3, Y3
+	VMOVUPS      Y3, walk_scratch+192(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+56(AX), Y3
+	VMULPD       Y2, Y3, Y3
+	VADDPD       walk_scratch+128(AX)(CX*1), Y3, Y3
+	VMOVUPS      Y3, walk_scratch+224(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+64(AX), Y3
+	VMULPD       Y2, Y3, Y2
+	VADDPD       walk_scratch+160(AX)(CX*1), Y2, Y2
+	VMOVUPS      Y2, walk_scratch+256(AX)(CX*1)
+	VMOVUPS      walk_scratch+192(AX)(CX*1), Y2
+	VMOVUPS      walk_scratch+224(AX)(CX*1), Y3
+	VBROADCASTSD walk_solid+solid_centre+0(AX), Y4
+	VBROADCASTSD walk_solid+solid_centre+8(AX), Y5
+	VMULPD       Y2, Y2, Y6
+	VMULPD       Y3, Y3, Y7
+	VADDPD       Y7, Y6, Y6
+	VMULPD       Y4, Y2, Y7
+	VMULPD       Y5, Y3, Y8
+	VADDPD       Y8, Y7, Y7
+	VMULPD       Y7, Y7, Y8
+	VBROADCASTSD walk_solid+solid_clearance+0(AX), Y9
+	VMULPD       Y9, Y6, Y9
+	VSUBPD       Y9, Y8, Y8
+	VSQRTPD      Y8, Y8
+	VSUBPD       Y8, Y7, Y9
+	VDIVPD       Y6, Y9, Y9
+	VADDPD       Y8, Y7, Y7
+	VDIVPD       Y6, Y7, Y6
+	VMULPD       walk_scratch+256(AX)(CX*1), Y9, Y7
+	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y9, Y8
+	VBROADCASTSD walk_solid+solid_bottom+0(AX), Y10
+	VCMPPD       $0x12, Y7, Y10, Y10
+	VBROADCASTSD walk_solid+solid_top+0(AX), Y11
+	VCMPPD       $0x12, Y11, Y7, Y7
+	VANDPS       Y7, Y10, Y7
+	VANDPS       Y7, Y8, Y7
+	VBROADCASTSD walk_solid+solid_lid+0(AX), Y8
+	VDIVPD       walk_scratch+256(AX)(CX*1), Y8, Y8
+	VMULPD       Y2, Y9, Y2
+	VSUBPD       Y4, Y2, Y2
+	VMOVUPS      x0000000000000000<>+0(SB), Y4
+	VBLENDVPS    Y7, Y2, Y4, Y2
+	VMOVUPS      Y2, walk_scratch+288(AX)(CX*1)
+	VMULPD       Y3, Y9, Y2
+	VSUBPD       Y5, Y2, Y2
+	VMOVUPS      x0000000000000000<>+0(SB), Y3
+	VBLENDVPS    Y7, Y2, Y3, Y2
+	VMOVUPS      Y2, walk_scratch+320(AX)(CX*1)
+	VMOVUPS      x3ff0000000000000<>+0(SB), Y2
+	VBLENDVPS    Y7, x0000000000000000<>+0(SB), Y2, Y2
+	VMOVUPS      Y2, walk_scratch+352(AX)(CX*1)
+	VCMPPD       $0x12, Y8, Y9, Y2
+	VCMPPD       $0x12, Y6, Y8, Y3
+	VANDPS       Y3, Y2, Y2
+	VMOVUPS      x7fefffffffffffff<>+0(SB), Y3
+	VBLENDVPS    Y2, Y8, Y3, Y2
+	VBLENDVPS    Y7, Y9, Y2, Y2
+	VBROADCASTSS ring_sec+0(R8), Y3
+	VCVTPS2PD    X3, Y3
+	VMULPD       Y3, Y2, Y2
+	VCVTPD2PSY   Y2, X2
+	VXORPS       Y3, Y3, Y3
+	VCVTPD2PSY   Y3, X3
+	CMPQ         walk_hits+8(AX), $0x00
+	JEQ          skip40
+	VMOVUPS      walk_scratch+192(AX)(CX*1), Y3
+	VMULPD       walk_scratch+192(AX)(CX*1), Y3, Y3
+	VMOVUPS      walk_scratch+224(AX)(CX*1), Y4
+	VMULPD       walk_scratch+224(AX)(CX*1), Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VMOVUPS      walk_scratch+256(AX)(CX*1), Y4
+	VMULPD       walk_scratch+256(AX)(CX*1), Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VMOVUPS      walk_scratch+288(AX)(CX*1), Y4
+	VMULPD       walk_scratch+288(AX)(CX*1), Y4, Y4
+	VMOVUPS      walk_scratch+320(AX)(CX*1), Y5
+	VMULPD       walk_scratch+320(AX)(CX*1), Y5, Y5
+	VADDPD       Y5, Y4, Y4
+	VMOVUPS      walk_scratch+352(AX)(CX*1), Y5
+	VMULPD       walk_scratch+352(AX)(CX*1), Y5, Y5
+	VADDPD       Y5, Y4, Y4
+	VMULPD       Y4, Y3, Y3
+	VSQRTPD      Y3, Y3
+	VMOVUPS      walk_scratch+192(AX)(CX*1), Y4
+	VMULPD       walk_scratch+288(AX)(CX*1), Y4, Y4
+	VMOVUPS      walk_scratch+224(AX)(CX*1), Y5
+	VMULPD       walk_scratch+320(AX)(CX*1), Y5, Y5
+	VADDPD       Y5, Y4, Y4
+	VMOVUPS      walk_scratch+256(AX)(CX*1), Y5
+	VMULPD       walk_scratch+352(AX)(CX*1), Y5, Y5
+	VADDPD       Y5, Y4, Y4
+	VDIVPD       Y3, Y4, Y3
+	VCVTPD2PSY   Y3, X3
+	VMOVUPS      X3, X3
 
 skip40:
+	VINSERTF128 $0x01, X2, Y0, Y0
+	VPMINUD     (R9), Y0, Y0
+	CMPQ        walk_hits+8(AX), $0x00
+	JEQ         skip41
+	MOVQ        walk_hits+0(AX), R8
+	SUBQ        walk_depth+0(AX), R8
+	VPCMPEQD    (R9), Y0, Y2
+	VINSERTF128 $0x01, X3, Y1, Y1
+	VORPS       x8000000080000000<>+0(SB), Y1, Y1
+	VBLENDVPS   Y2, (R9)(R8*1), Y1, Y1
+	VMOVUPS     Y1, (R9)(R8*1)
+
+skip41:
+	VMOVUPS Y0, (R9)
+
+skip38:
+	BLSRL DI, DI
+	JNE   loop37
+	INCQ  BX
+	CMPQ  BX, solid_lastGroup+0(DX)
+	JLE   loop36
+	VZEROUPPER
+	RET
+
+DATA x3ff0000000000000<>+0(SB)/8, $0x3ff0000000000000
+DATA x3ff0000000000000<>+8(SB)/8, $0x3ff0000000000000
+DATA x3ff0000000000000<>+16(SB)/8, $0x3ff0000000000000
+DATA x3ff0000000000000<>+24(SB)/8, $0x3ff0000000000000
+GLOBL x3ff0000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA x7fefffffffffffff<>+0(SB)/8, $0x7fefffffffffffff
+DATA x7fefffffffffffff<>+8(SB)/8, $0x7fefffffffffffff
+DATA x7fefffffffffffff<>+16(SB)/8, $0x7fefffffffffffff
+DATA x7fefffffffffffff<>+24(SB)/8, $0x7fefffffffffffff
+GLOBL x7fefffffffffffff<>(SB), RODATA|NOPTR, $32
+
+// func drawPrismAVX2(w uintptr)
+// Requires: AVX, AVX2, BMI, CMOV
+TEXT ·drawPrismAVX2(SB), NOSPLIT, $0-8
+	MOVQ w+0(FP), AX
+	XORL CX, CX
+	LEAQ walk_scratch+0(AX), DX
+	SUBQ DX, CX
+	ANDL $0x3f, CX
+	LEAQ walk_solid+0(AX), DX
+	MOVQ solid_firstGroup+0(DX), BX
+
+loop42:
+	MOVQ         BX, SI
+	SUBQ         walk_groups+8(AX), SI
+	CMOVQLT      BX, SI
+	SHLQ         $0x05, SI
+	MOVQ         walk_groups+0(AX), DI
+	VCVTPS2PD    (DI)(SI*2), Y0
+	VCVTPS2PD    32(DI)(SI*2), Y1
+	VBROADCASTSD walk_solid+solid_axes+0(AX), Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD walk_solid+solid_axes+24(AX), Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVUPS      Y2, walk_scratch+0(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+8(AX), Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD walk_solid+solid_axes+32(AX), Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVUPS      Y2, walk_scratch+32(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+16(AX), Y2
+	VMULPD       Y0, Y2, Y0
+	VBROADCASTSD walk_solid+solid_axes+40(AX), Y2
+	VMULPD       Y1, Y2, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPS      Y0, walk_scratch+64(AX)(CX*1)
+	MOVQ         walk_groups+0(AX), DI
+	VCVTPS2PD    16(DI)(SI*2), Y0
+	VCVTPS2PD    48(DI)(SI*2), Y1
+	VBROADCASTSD walk_solid+solid_axes+0(AX), Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD walk_solid+solid_axes+24(AX), Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVUPS      Y2, walk_scratch+96(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+8(AX), Y2
+	VMULPD       Y0, Y2, Y2
+	VBROADCASTSD walk_solid+solid_axes+32(AX), Y3
+	VMULPD       Y1, Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVUPS      Y2, walk_scratch+128(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+16(AX), Y2
+	VMULPD       Y0, Y2, Y0
+	VBROADCASTSD walk_solid+solid_axes+40(AX), Y2
+	VMULPD       Y1, Y2, Y1
+	VADDPD       Y1, Y0, Y0
+	VMOVUPS      Y0, walk_scratch+160(AX)(CX*1)
+	IMULQ        walk_rings+8(AX), SI
+	ADDQ         walk_depth+0(AX), SI
+	MOVL         solid_rings+0(DX), DI
+
+loop43:
+	TZCNTL       DI, R8
+	SHLL         $0x04, R8
+	LEAQ         (SI)(R8*2), R9
+	VBROADCASTSS solid_distance+0(DX), Y0
+	VCMPPS       $0x11, (R9), Y0, Y0
+	VMOVMSKPS    Y0, R10
+	TESTL        R10, R10
+	MOVQ         walk_rings+0(AX), R10
+	LEAQ         (R10)(R8*1), R8
+	JEQ          skip44
 	VBROADCASTSS ring_tan+0(R8), Y0
 	VCVTPS2PD    X0, Y0
 	VBROADCASTSD walk_solid+solid_axes+48(AX), Y1
 	VMULPD       Y0, Y1, Y1
-	VADDPD       walk_scratch+96(AX)(CX*1), Y1, Y1
+	VADDPD       walk_scratch+0(AX)(CX*1), Y1, Y1
 	VMOVUPS      Y1, walk_scratch+192(AX)(CX*1)
 	VBROADCASTSD walk_solid+solid_axes+56(AX), Y1
 	VMULPD       Y0, Y1, Y1
-	VADDPD       walk_scratch+128(AX)(CX*1), Y1, Y1
+	VADDPD       walk_scratch+32(AX)(CX*1), Y1, Y1
 	VMOVUPS      Y1, walk_scratch+224(AX)(CX*1)
 	VBROADCASTSD walk_solid+solid_axes+64(AX), Y1
 	VMULPD       Y0, Y1, Y0
-	VADDPD       walk_scratch+160(AX)(CX*1), Y0, Y0
+	VADDPD       walk_scratch+64(AX)(CX*1), Y0, Y0
 	VMOVUPS      Y0, walk_scratch+256(AX)(CX*1)
 	VMOVUPS      walk_scratch+192(AX)(CX*1), Y0
 	VMULPD       walk_scratch+192(AX)(CX*1), Y0, Y0
@@ -1504,7 +1466,187 @@ skip40:
 	IMUL3Q       $0x00000010, solid_corners+8(R10), R10
 	LEAQ         -16(R11)(R10*1), R10
 
-loop41:
+loop45:
+	VBROADCASTSD 8(R11), Y3
+	VMULPD       walk_scratch+192(AX)(CX*1), Y3, Y3
+	VBROADCASTSD (R11), Y4
+	VMULPD       walk_scratch+224(AX)(CX*1), Y4, Y4
+	VSUBPD       Y4, Y3, Y3
+	VBROADCASTSD 24(R11), Y4
+	VMULPD       walk_scratch+192(AX)(CX*1), Y4, Y4
+	VBROADCASTSD 16(R11), Y5
+	VMULPD       walk_scratch+224(AX)(CX*1), Y5, Y5
+	VSUBPD       Y5, Y4, Y4
+	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y3, Y5
+	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y4, Y6
+	VXORPS       Y6, Y5, Y5
+	VSUBPD       Y4, Y3, Y4
+	VDIVPD       Y4, Y3, Y3
+	VBROADCASTSD 16(R11), Y4
+	VBROADCASTSD (R11), Y6
+	VSUBPD       Y6, Y4, Y4
+	VMULPD       Y3, Y4, Y4
+	VBROADCASTSD (R11), Y6
+	VADDPD       Y6, Y4, Y4
+	VBROADCASTSD 24(R11), Y6
+	VBROADCASTSD 8(R11), Y7
+	VSUBPD       Y7, Y6, Y6
+	VMULPD       Y3, Y6, Y3
+	VBROADCASTSD 8(R11), Y6
+	VADDPD       Y6, Y3, Y3
+	VMULPD       walk_scratch+192(AX)(CX*1), Y4, Y4
+	VMULPD       walk_scratch+224(AX)(CX*1), Y3, Y3
+	VADDPD       Y3, Y4, Y3
+	VDIVPD       walk_scratch+448(AX)(CX*1), Y3, Y3
+	VCMPPD       $0x11, walk_scratch+384(AX)(CX*1), Y3, Y4
+	VANDPS       Y4, Y5, Y4
+	VMULPD       xbff0000000000000<>+0(SB), Y1, Y6
+	VBLENDVPS    Y4, Y6, Y1, Y1
+	VMOVUPS      Y1, Y1
+	VCMPPD       $0x11, walk_scratch+416(AX)(CX*1), Y3, Y4
+	VANDPS       Y4, Y5, Y4
+	VMULPD       xbff0000000000000<>+0(SB), Y2, Y6
+	VBLENDVPS    Y4, Y6, Y2, Y2
+	VMOVUPS      Y2, Y2
+	VMULPD       walk_scratch+256(AX)(CX*1), Y3, Y4
+	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y3, Y6
+	VBROADCASTSD walk_solid+solid_bottom+0(AX), Y7
+	VCMPPD       $0x12, Y4, Y7, Y7
+	VBROADCASTSD walk_solid+solid_top+0(AX), Y8
+	VCMPPD       $0x12, Y8, Y4, Y4
+	VANDPS       Y4, Y7, Y4
+	VANDPS       Y4, Y6, Y4
+	VANDPS       Y4, Y5, Y4
+	VBROADCASTSD 24(R11), Y5
+	VBROADCASTSD 8(R11), Y6
+	VSUBPD       Y6, Y5, Y5
+	VBROADCASTSD (R11), Y6
+	VBROADCASTSD 16(R11), Y7
+	VSUBPD       Y7, Y6, Y6
+	VCMPPD       $0x11, Y0, Y3, Y7
+	VANDPS       Y7, Y4, Y4
+	VMOVUPS      walk_scratch+288(AX)(CX*1), Y7
+	VBLENDVPS    Y4, Y5, Y7, Y5
+	VMOVUPS      Y5, walk_scratch+288(AX)(CX*1)
+	VMOVUPS      walk_scratch+320(AX)(CX*1), Y5
+	VBLENDVPS    Y4, Y6, Y5, Y5
+	VMOVUPS      Y5, walk_scratch+320(AX)(CX*1)
+	VMOVUPS      walk_scratch+352(AX)(CX*1), Y5
+	VBLENDVPS    Y4, x0000000000000000<>+0(SB), Y5, Y5
+	VMOVUPS      Y5, walk_scratch+352(AX)(CX*1)
+	VBLENDVPS    Y4, Y3, Y0, Y0
+	VMOVUPS      Y0, Y0
+	ADDQ         $0x10, R11
+	CMPQ         R11, R10
+	JCS          loop45
+	VMOVUPS      walk_scratch+384(AX)(CX*1), Y3
+	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y1, Y1
+	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y3, Y4
+	VANDPS       Y4, Y1, Y1
+	VCMPPD       $0x11, Y0, Y3, Y4
+	VANDPS       Y4, Y1, Y1
+	VMOVUPS      walk_scratch+288(AX)(CX*1), Y4
+	VBLENDVPS    Y1, x0000000000000000<>+0(SB), Y4, Y4
+	VMOVUPS      Y4, walk_scratch+288(AX)(CX*1)
+	VMOVUPS      walk_scratch+320(AX)(CX*1), Y4
+	VBLENDVPS    Y1, x0000000000000000<>+0(SB), Y4, Y4
+	VMOVUPS      Y4, walk_scratch+320(AX)(CX*1)
+	VMOVUPS      walk_scratch+352(AX)(CX*1), Y4
+	VBLENDVPS    Y1, x3ff0000000000000<>+0(SB), Y4, Y4
+	VMOVUPS      Y4, walk_scratch+352(AX)(CX*1)
+	VBLENDVPS    Y1, Y3, Y0, Y0
+	VMOVUPS      Y0, Y0
+	VMOVUPS      walk_scratch+416(AX)(CX*1), Y1
+	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y2, Y2
+	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y1, Y3
+	VANDPS       Y3, Y2, Y2
+	VCMPPD       $0x11, Y0, Y1, Y3
+	VANDPS       Y3, Y2, Y2
+	VMOVUPS      walk_scratch+288(AX)(CX*1), Y3
+	VBLENDVPS    Y2, x0000000000000000<>+0(SB), Y3, Y3
+	VMOVUPS      Y3, walk_scratch+288(AX)(CX*1)
+	VMOVUPS      walk_scratch+320(AX)(CX*1), Y3
+	VBLENDVPS    Y2, x0000000000000000<>+0(SB), Y3, Y3
+	VMOVUPS      Y3, walk_scratch+320(AX)(CX*1)
+	VMOVUPS      walk_scratch+352(AX)(CX*1), Y3
+	VBLENDVPS    Y2, x3ff0000000000000<>+0(SB), Y3, Y3
+	VMOVUPS      Y3, walk_scratch+352(AX)(CX*1)
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	VMOVUPS      Y0, Y0
+	VBROADCASTSS ring_sec+0(R8), Y1
+	VCVTPS2PD    X1, Y1
+	VMULPD       Y1, Y0, Y0
+	VCVTPD2PSY   Y0, X0
+	VXORPS       Y1, Y1, Y1
+	VCVTPD2PSY   Y1, X1
+	CMPQ         walk_hits+8(AX), $0x00
+	JEQ          skip46
+	VMOVUPS      walk_scratch+192(AX)(CX*1), Y1
+	VMULPD       walk_scratch+192(AX)(CX*1), Y1, Y1
+	VMOVUPS      walk_scratch+224(AX)(CX*1), Y2
+	VMULPD       walk_scratch+224(AX)(CX*1), Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMOVUPS      walk_scratch+256(AX)(CX*1), Y2
+	VMULPD       walk_scratch+256(AX)(CX*1), Y2, Y2
+	VADDPD       Y2, Y1, Y1
+	VMOVUPS      walk_scratch+288(AX)(CX*1), Y2
+	VMULPD       walk_scratch+288(AX)(CX*1), Y2, Y2
+	VMOVUPS      walk_scratch+320(AX)(CX*1), Y3
+	VMULPD       walk_scratch+320(AX)(CX*1), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVUPS      walk_scratch+352(AX)(CX*1), Y3
+	VMULPD       walk_scratch+352(AX)(CX*1), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMULPD       Y2, Y1, Y1
+	VSQRTPD      Y1, Y1
+	VMOVUPS      walk_scratch+192(AX)(CX*1), Y2
+	VMULPD       walk_scratch+288(AX)(CX*1), Y2, Y2
+	VMOVUPS      walk_scratch+224(AX)(CX*1), Y3
+	VMULPD       walk_scratch+320(AX)(CX*1), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVUPS      walk_scratch+256(AX)(CX*1), Y3
+	VMULPD       walk_scratch+352(AX)(CX*1), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VDIVPD       Y1, Y2, Y1
+	VCVTPD2PSY   Y1, X1
+	VMOVUPS      X1, X1
+
+skip46:
+	VBROADCASTSS ring_tan+0(R8), Y2
+	VCVTPS2PD    X2, Y2
+	VBROADCASTSD walk_solid+solid_axes+48(AX), Y3
+	VMULPD       Y2, Y3, Y3
+	VADDPD       walk_scratch+96(AX)(CX*1), Y3, Y3
+	VMOVUPS      Y3, walk_scratch+192(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+56(AX), Y3
+	VMULPD       Y2, Y3, Y3
+	VADDPD       walk_scratch+128(AX)(CX*1), Y3, Y3
+	VMOVUPS      Y3, walk_scratch+224(AX)(CX*1)
+	VBROADCASTSD walk_solid+solid_axes+64(AX), Y3
+	VMULPD       Y2, Y3, Y2
+	VADDPD       walk_scratch+160(AX)(CX*1), Y2, Y2
+	VMOVUPS      Y2, walk_scratch+256(AX)(CX*1)
+	VMOVUPS      walk_scratch+192(AX)(CX*1), Y2
+	VMULPD       walk_scratch+192(AX)(CX*1), Y2, Y2
+	VMOVUPS      walk_scratch+224(AX)(CX*1), Y3
+	VMULPD       walk_scratch+224(AX)(CX*1), Y3, Y3
+	VADDPD       Y3, Y2, Y2
+	VMOVUPS      Y2, walk_scratch+448(AX)(CX*1)
+	VMOVUPS      x7fefffffffffffff<>+0(SB), Y2
+	VBROADCASTSD walk_solid+solid_bottom+0(AX), Y3
+	VDIVPD       walk_scratch+256(AX)(CX*1), Y3, Y3
+	VMOVUPS      Y3, walk_scratch+384(AX)(CX*1)
+	VMOVUPS      x3ff0000000000000<>+0(SB), Y3
+	VBROADCASTSD walk_solid+solid_top+0(AX), Y4
+	VDIVPD       walk_scratch+256(AX)(CX*1), Y4, Y4
+	VMOVUPS      Y4, walk_scratch+416(AX)(CX*1)
+	VMOVUPS      x3ff0000000000000<>+0(SB), Y4
+	LEAQ         walk_solid+0(AX), R10
+	MOVQ         solid_corners+0(R10), R11
+	IMUL3Q       $0x00000010, solid_corners+8(R10), R10
+	LEAQ         -16(R11)(R10*1), R10
+
+loop47:
 	VBROADCASTSD 8(R11), Y5
 	VMULPD       walk_scratch+192(AX)(CX*1), Y5, Y5
 	VBROADCASTSD (R11), Y6
@@ -1538,14 +1680,14 @@ loop41:
 	VDIVPD       walk_scratch+448(AX)(CX*1), Y5, Y5
 	VCMPPD       $0x11, walk_scratch+384(AX)(CX*1), Y5, Y6
 	VANDPS       Y6, Y7, Y6
-	VMULPD       xbff0000000000000<>+0(SB), Y1, Y8
-	VBLENDVPS    Y6, Y8, Y1, Y1
-	VMOVUPS      Y1, Y1
+	VMULPD       xbff0000000000000<>+0(SB), Y3, Y8
+	VBLENDVPS    Y6, Y8, Y3, Y3
+	VMOVUPS      Y3, Y3
 	VCMPPD       $0x11, walk_scratch+416(AX)(CX*1), Y5, Y6
 	VANDPS       Y6, Y7, Y6
-	VMULPD       xbff0000000000000<>+0(SB), Y2, Y8
-	VBLENDVPS    Y6, Y8, Y2, Y2
-	VMOVUPS      Y2, Y2
+	VMULPD       xbff0000000000000<>+0(SB), Y4, Y8
+	VBLENDVPS    Y6, Y8, Y4, Y4
+	VMOVUPS      Y4, Y4
 	VMULPD       walk_scratch+256(AX)(CX*1), Y5, Y6
 	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y5, Y8
 	VBROADCASTSD walk_solid+solid_bottom+0(AX), Y9
@@ -1561,7 +1703,7 @@ loop41:
 	VBROADCASTSD (R11), Y8
 	VBROADCASTSD 16(R11), Y9
 	VSUBPD       Y9, Y8, Y8
-	VCMPPD       $0x11, Y0, Y5, Y9
+	VCMPPD       $0x11, Y2, Y5, Y9
 	VANDPS       Y9, Y6, Y6
 	VMOVUPS      walk_scratch+288(AX)(CX*1), Y9
 	VBLENDVPS    Y6, Y7, Y9, Y7
@@ -1572,105 +1714,105 @@ loop41:
 	VMOVUPS      walk_scratch+352(AX)(CX*1), Y7
 	VBLENDVPS    Y6, x0000000000000000<>+0(SB), Y7, Y7
 	VMOVUPS      Y7, walk_scratch+352(AX)(CX*1)
-	VBLENDVPS    Y6, Y5, Y0, Y0
-	VMOVUPS      Y0, Y0
+	VBLENDVPS    Y6, Y5, Y2, Y2
+	VMOVUPS      Y2, Y2
 	ADDQ         $0x10, R11
 	CMPQ         R11, R10
-	JCS          loop41
+	JCS          loop47
 	VMOVUPS      walk_scratch+384(AX)(CX*1), Y5
-	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y1, Y1
+	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y3, Y3
 	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y5, Y6
-	VANDPS       Y6, Y1, Y1
-	VCMPPD       $0x11, Y0, Y5, Y6
-	VANDPS       Y6, Y1, Y1
+	VANDPS       Y6, Y3, Y3
+	VCMPPD       $0x11, Y2, Y5, Y6
+	VANDPS       Y6, Y3, Y3
 	VMOVUPS      walk_scratch+288(AX)(CX*1), Y6
-	VBLENDVPS    Y1, x0000000000000000<>+0(SB), Y6, Y6
+	VBLENDVPS    Y3, x0000000000000000<>+0(SB), Y6, Y6
 	VMOVUPS      Y6, walk_scratch+288(AX)(CX*1)
 	VMOVUPS      walk_scratch+320(AX)(CX*1), Y6
-	VBLENDVPS    Y1, x0000000000000000<>+0(SB), Y6, Y6
+	VBLENDVPS    Y3, x0000000000000000<>+0(SB), Y6, Y6
 	VMOVUPS      Y6, walk_scratch+320(AX)(CX*1)
 	VMOVUPS      walk_scratch+352(AX)(CX*1), Y6
-	VBLENDVPS    Y1, x3ff0000000000000<>+0(SB), Y6, Y6
+	VBLENDVPS    Y3, x3ff0000000000000<>+0(SB), Y6, Y6
 	VMOVUPS      Y6, walk_scratch+352(AX)(CX*1)
-	VBLENDVPS    Y1, Y5, Y0, Y0
-	VMOVUPS      Y0, Y0
-	VMOVUPS      walk_scratch+416(AX)(CX*1), Y1
-	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y2, Y2
-	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y1, Y5
-	VANDPS       Y5, Y2, Y2
-	VCMPPD       $0x11, Y0, Y1, Y5
-	VANDPS       Y5, Y2, Y2
+	VBLENDVPS    Y3, Y5, Y2, Y2
+	VMOVUPS      Y2, Y2
+	VMOVUPS      walk_scratch+416(AX)(CX*1), Y3
+	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y4, Y4
+	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y3, Y5
+	VANDPS       Y5, Y4, Y4
+	VCMPPD       $0x11, Y2, Y3, Y5
+	VANDPS       Y5, Y4, Y4
 	VMOVUPS      walk_scratch+288(AX)(CX*1), Y5
-	VBLENDVPS    Y2, x0000000000000000<>+0(SB), Y5, Y5
+	VBLENDVPS    Y4, x0000000000000000<>+0(SB), Y5, Y5
 	VMOVUPS      Y5, walk_scratch+288(AX)(CX*1)
 	VMOVUPS      walk_scratch+320(AX)(CX*1), Y5
-	VBLENDVPS    Y2, x0000000000000000<>+0(SB), Y5, Y5
+	VBLENDVPS    Y4, x0000000000000000<>+0(SB), Y5, Y5
 	VMOVUPS      Y5, walk_scratch+320(AX)(CX*1)
 	VMOVUPS      walk_scratch+352(AX)(CX*1), Y5
-	VBLENDVPS    Y2, x3ff0000000000000<>+0(SB), Y5, Y5
+	VBLENDVPS    Y4, x3ff0000000000000<>+0(SB), Y5, Y5
 	VMOVUPS      Y5, walk_scratch+352(AX)(CX*1)
-	VBLENDVPS    Y2, Y1, Y0, Y0
-	VMOVUPS      Y0, Y0
-	VBROADCASTSS ring_sec+0(R8), Y1
-	VCVTPS2PD    X1, Y1
-	VMULPD       Y1, Y0, Y0
-	VCVTPD2PSY   Y0, X0
-	VXORPS       Y1, Y1, Y1
-	VCVTPD2PSY   Y1, X1
+	VBLENDVPS    Y4, Y3, Y2, Y2
+	VMOVUPS      Y2, Y2
+	VBROADCASTSS ring_sec+0(R8), Y3
+	VCVTPS2PD    X3, Y3
+	VMULPD       Y3, Y2, Y2
+	VCVTPD2PSY   Y2, X2
+	VXORPS       Y3, Y3, Y3
+	VCVTPD2PSY   Y3, X3
 	CMPQ         walk_hits+8(AX), $0x00
-	JEQ          skip42
-	VMOVUPS      walk_scratch+192(AX)(CX*1), Y1
-	VMULPD       walk_scratch+192(AX)(CX*1), Y1, Y1
-	VMOVUPS      walk_scratch+224(AX)(CX*1), Y2
-	VMULPD       walk_scratch+224(AX)(CX*1), Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VMOVUPS      walk_scratch+256(AX)(CX*1), Y2
-	VMULPD       walk_scratch+256(AX)(CX*1), Y2, Y2
-	VADDPD       Y2, Y1, Y1
-	VMOVUPS      walk_scratch+288(AX)(CX*1), Y2
-	VMULPD       walk_scratch+288(AX)(CX*1), Y2, Y2
+	JEQ          skip48
+	VMOVUPS      walk_scratch+192(AX)(CX*1), Y3
+	VMULPD       walk_scratch+192(AX)(CX*1), Y3, Y3
+	VMOVUPS      walk_scratch+224(AX)(CX*1), Y4
+	VMULPD       walk_scratch+224(AX)(CX*1), Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VMOVUPS      walk_scratch+256(AX)(CX*1), Y4
+	VMULPD       walk_scratch+256(AX)(CX*1), Y4, Y4
+	VADDPD       Y4, Y3, Y3
+	VMOVUPS      walk_scratch+288(AX)(CX*1), Y4
+	VMULPD       walk_scratch+288(AX)(CX*1), Y4, Y4
 	VMOVUPS      walk_scratch+320(AX)(CX*1), Y5
 	VMULPD       walk_scratch+320(AX)(CX*1), Y5, Y5
-	VADDPD       Y5, Y2, Y2
+	VADDPD       Y5, Y4, Y4
 	VMOVUPS      walk_scratch+352(AX)(CX*1), Y5
 	VMULPD       walk_scratch+352(AX)(CX*1), Y5, Y5
-	VADDPD       Y5, Y2, Y2
-	VMULPD       Y2, Y1, Y1
-	VSQRTPD      Y1, Y1
-	VMOVUPS      walk_scratch+192(AX)(CX*1), Y2
-	VMULPD       walk_scratch+288(AX)(CX*1), Y2, Y2
+	VADDPD       Y5, Y4, Y4
+	VMULPD       Y4, Y3, Y3
+	VSQRTPD      Y3, Y3
+	VMOVUPS      walk_scratch+192(AX)(CX*1), Y4
+	VMULPD       walk_scratch+288(AX)(CX*1), Y4, Y4
 	VMOVUPS      walk_scratch+224(AX)(CX*1), Y5
 	VMULPD       walk_scratch+320(AX)(CX*1), Y5, Y5
-	VADDPD       Y5, Y2, Y2
+	VADDPD       Y5, Y4, Y4
 	VMOVUPS      walk_scratch+256(AX)(CX*1), Y5
 	VMULPD       walk_scratch+352(AX)(CX*1), Y5, Y5
-	VADDPD       Y5, Y2, Y2
-	VDIVPD       Y1, Y2, Y1
-	VCVTPD2PSY   Y1, X1
-	VMOVUPS      X1, X1
+	VADDPD       Y5, Y4, Y4
+	VDIVPD       Y3, Y4, Y3
+	VCVTPD2PSY   Y3, X3
+	VMOVUPS      X3, X3
 
-skip42:
-	VINSERTF128 $0x01, X0, Y3, Y0
+skip48:
+	VINSERTF128 $0x01, X2, Y0, Y0
 	VPMINUD     (R9), Y0, Y0
 	CMPQ        walk_hits+8(AX), $0x00
-	JEQ         skip43
+	JEQ         skip49
 	MOVQ        walk_hits+0(AX), R8
 	SUBQ        walk_depth+0(AX), R8
 	VPCMPEQD    (R9), Y0, Y2
-	VINSERTF128 $0x01, X1, Y4, Y1
+	VINSERTF128 $0x01, X3, Y1, Y1
 	VORPS       x8000000080000000<>+0(SB), Y1, Y1
 	VBLENDVPS   Y2, (R9)(R8*1), Y1, Y1
 	VMOVUPS     Y1, (R9)(R8*1)
 
-skip43:
+skip49:
 	VMOVUPS Y0, (R9)
 
-skip38:
+skip44:
 	BLSRL DI, DI
-	JNE   loop37
+	JNE   loop43
 	INCQ  BX
 	CMPQ  BX, solid_lastGroup+0(DX)
-	JLE   loop36
+	JLE   loop42
 	VZEROUPPER
 	RET
 
@@ -1689,15 +1831,15 @@ TEXT ·clearPictureAVX2(SB), NOSPLIT, $0-8
 	IMUL3Q       $0x00000020, walk_depth+8(AX), AX
 	XORL         DX, DX
 	CMPQ         DX, AX
-	JGE          done45
+	JGE          done51
 
-loop44:
+loop50:
 	VMOVUPS Y0, (CX)(DX*1)
 	ADDQ    $0x20, DX
 	CMPQ    DX, AX
-	JLT     loop44
+	JLT     loop50
 
-done45:
+done51:
 	VZEROUPPER
 	RET
 
@@ -1714,16 +1856,16 @@ TEXT ·finishPictureAVX2(SB), NOSPLIT, $0-8
 	IMUL3Q       $0x00000020, walk_up+8(AX), SI
 	XORL         DI, DI
 	CMPQ         DI, SI
-	JGE          done47
+	JGE          done53
 
-loop46:
+loop52:
 	MOVQ walk_depth+0(AX), R8
 	LEAQ (R8)(DI*1), R8
 	XORL R9, R9
 	CMPQ R9, BX
-	JGE  done49
+	JGE  done55
 
-loop48:
+loop54:
 	VMOVUPS   (R8), Y3
 	VCMPPS    $0x1e, Y0, Y3, Y4
 	VDIVPS    Y3, Y2, Y3
@@ -1732,15 +1874,15 @@ loop48:
 	ADDQ      DX, R8
 	ADDQ      $0x08, R9
 	CMPQ      R9, BX
-	JLT       loop48
+	JLT       loop54
 
-done49:
+done55:
 	LEAQ (CX)(BX*4), CX
 	ADDQ $0x20, DI
 	CMPQ DI, SI
-	JLT  loop46
+	JLT  loop52
 
-done47:
+done53:
 	VZEROUPPER
 	RET
 
@@ -1756,9 +1898,9 @@ TEXT ·rangeNoiseAVX2(SB), NOSPLIT, $0-8
 	MOVQ         walk_noisy+8(AX), AX
 	XORL         BX, BX
 	CMPQ         BX, AX
-	JGE          done51
+	JGE          done57
 
-loop50:
+loop56:
 	VMOVUPS   (CX)(BX*4), Y3
 	VMULPS    (DX)(BX*4), Y0, Y4
 	VADDPS    Y4, Y3, Y4
@@ -1771,9 +1913,9 @@ loop50:
 	VMOVUPS   Y3, (CX)(BX*4)
 	ADDQ      $0x08, BX
 	CMPQ      BX, AX
-	JLT       loop50
+	JLT       loop56
 
-done51:
+done57:
 	VZEROUPPER
 	RET
 
@@ -1795,9 +1937,9 @@ TEXT ·depthNoiseAVX2(SB), NOSPLIT, $0-8
 	MOVQ         walk_noisy+8(AX), AX
 	XORL         BX, BX
 	CMPQ         BX, AX
-	JGE          done53
+	JGE          done59
 
-loop52:
+loop58:
 	VMOVUPS   (CX)(BX*4), Y3
 	VMULPS    (DX)(BX*4), Y0, Y4
 	VMULPS    Y3, Y3, Y5
@@ -1812,9 +1954,9 @@ loop52:
 	VMOVUPS   Y3, (CX)(BX*4)
 	ADDQ      $0x08, BX
 	CMPQ      BX, AX
-	JLT       loop52
+	JLT       loop58
 
-done53:
+done59:
 	VZEROUPPER
 	RET
 
@@ -1833,7 +1975,7 @@ TEXT ·surveySliceAVX2(SB), NOSPLIT, $0-8
 	VBROADCASTSS X2, Y2
 	VMOVUPS      x0000000800000008<>+0(SB), Y3
 
-loop54:
+loop60:
 	VPSUBD       Y3, Y2, Y2
 	VCMPPS       $0x11, -32(CX)(AX*4), Y0, Y4
 	VMOVMSKPS    Y4, SI
@@ -1844,7 +1986,7 @@ loop54:
 	VBROADCASTSS X4, Y4
 	VPMINUD      Y4, Y1, Y1
 	SUBQ         $0x08, AX
-	JNE          loop54
+	JNE          loop60
 	VZEROUPPER
 	RET
 
@@ -1875,9 +2017,9 @@ TEXT ·advanceSliceAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS Y0, (R8)(DI*4)
 	XORL    R8, R8
 	CMPQ    R8, DI
-	JGE     done56
+	JGE     done62
 
-loop55:
+loop61:
 	MOVQ         walk_laterDistance+0(AX), R9
 	VMOVUPS      (R9)(R8*4), Y0
 	MOVQ         walk_laterRun+0(AX), R9
@@ -1949,13 +2091,13 @@ loop55:
 	ADDQ         R9, BX
 	ADDQ         $0x08, R8
 	CMPQ         R8, DI
-	JLT          loop55
+	JLT          loop61
 
-done56:
+done62:
 	CMPQ SI, CX
-	JGE  done58
+	JGE  done64
 
-loop57:
+loop63:
 	LEAQ    24(SI), DI
 	CMPQ    DI, CX
 	CMOVQGT CX, DI
@@ -1965,7 +2107,7 @@ loop57:
 	SUBQ    R10, R9
 	ANDL    $0x3f, R9
 
-loop59:
+loop65:
 	MOVQ         walk_nodeQueue+0(AX), R10
 	MOVL         (R10)(R8*4), R10
 	ANDL         $0x3fffffff, R10
@@ -2062,14 +2204,14 @@ loop59:
 	ADDQ         $+352, R9
 	ADDQ         $0x01, R8
 	CMPQ         R8, DI
-	JLT          loop59
+	JLT          loop65
 	MOVQ         SI, R8
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop60:
+loop66:
 	VMOVUPS      walk_scratch+256(AX)(R9*1), Y0
 	VMOVUPS      walk_scratch+288(AX)(R9*1), Y1
 	VADDPS       x378e9b39378e9b39<>+0(SB), Y1, Y1
@@ -2105,13 +2247,13 @@ loop60:
 	ADDQ         $+352, R9
 	ADDQ         $0x01, R8
 	CMPQ         R8, DI
-	JLT          loop60
+	JLT          loop66
 	XORL         R8, R8
 	LEAQ         walk_scratch+0(AX), R9
 	SUBQ         R9, R8
 	ANDL         $0x3f, R8
 
-loop61:
+loop67:
 	VMOVUPS      walk_scratch+224(AX)(R8*1), Y0
 	VMOVUPS      walk_scratch+256(AX)(R8*1), Y1
 	VMOVUPS      walk_scratch+288(AX)(R8*1), Y2
@@ -2180,12 +2322,12 @@ loop61:
 	ADDQ         $+352, R8
 	ADDQ         $0x01, SI
 	CMPQ         SI, DI
-	JLT          loop61
+	JLT          loop67
 	MOVQ         DI, SI
 	CMPQ         SI, CX
-	JLT          loop57
+	JLT          loop63
 
-done58:
+done64:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -2213,9 +2355,9 @@ TEXT ·drawSliceAVX2(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done63
+	JGE  done69
 
-loop62:
+loop68:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -2231,16 +2373,6 @@ loop62:
 	VPCMPGTD     Y4, Y3, Y3
 	VMOVMSKPS    Y3, DI
 	VPSLLD       $0x01, Y0, Y3
-	VANDPS       x0000ffff0000ffff<>+0(SB), Y1, Y4
-	VPSRLD       $0x10, Y1, Y5
-	VPSUBD       Y4, Y5, Y4
-	VMOVUPS      x0000000800000008<>+0(SB), Y6
-	VPCMPGTD     Y4, Y6, Y4
-	VBROADCASTSS walk_paddedColumns+0(AX), Y6
-	VCVTTPS2DQ   Y6, Y6
-	VPCMPGTD     Y5, Y6, Y5
-	VANDPS       Y5, Y4, Y4
-	VORPS        Y4, Y3, Y3
 	VANDNPS      x8000000080000000<>+0(SB), Y3, Y3
 	VMOVMSKPS    Y3, R8
 	ANDL         DI, R8
@@ -2273,16 +2405,95 @@ loop62:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop62
+	JLT          loop68
 
-done63:
+done69:
 	MOVQ BX, walk_leafCount+0(AX)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done65
+	JGE  done71
 
-loop64:
-	LEAQ    62(DX), BX
+loop70:
+	MOVQ       walk_pickedLeaf+0(AX), BX
+	MOVL       (BX)(DX*4), BX
+	ANDL       $0x3fffffff, BX
+	IMUL3Q     $0x00000080, BX, BX
+	ADDQ       walk_segments+0(AX), BX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	ADDQ       $0x01, DX
+	CMPQ       DX, CX
+	JLT        loop70
+
+done71:
+	MOVQ CX, walk_pickedCount+0(AX)
+	XORL CX, CX
+	MOVQ walk_pickedCount+0(AX), DX
+	XORL BX, BX
+	XORL SI, SI
+	CMPQ SI, DX
+	JGE  done73
+
+loop72:
+	MOVQ         walk_pickedLeaf+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Y0
+	MOVQ         walk_pickedRun+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Y1
+	MOVQ         walk_pickedRings+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Y2
+	MOVQ         DX, DI
+	SUBQ         SI, DI
+	VMOVD        DI, X3
+	VBROADCASTSS X3, Y3
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Y4
+	VPCMPGTD     Y4, Y3, Y3
+	VMOVMSKPS    Y3, DI
+	VANDPS       x0000ffff0000ffff<>+0(SB), Y1, Y3
+	VPSRLD       $0x10, Y1, Y4
+	VPSUBD       Y3, Y4, Y3
+	VMOVUPS      x0000000800000008<>+0(SB), Y5
+	VPCMPGTD     Y3, Y5, Y3
+	VBROADCASTSS walk_paddedColumns+0(AX), Y5
+	VCVTTPS2DQ   Y5, Y5
+	VPCMPGTD     Y4, Y5, Y4
+	VANDPS       Y4, Y3, Y3
+	VANDNPS      x8000000080000000<>+0(SB), Y3, Y3
+	VMOVMSKPS    Y3, R8
+	ANDL         DI, R8
+	XORL         R8, DI
+	LEAQ         ·packedLanes+0(SB), R9
+	VPMOVZXBD    (R9)(R8*8), Y3
+	VPERMPS      Y0, Y3, Y3
+	MOVQ         walk_wideLeaf+0(AX), R9
+	VMOVUPS      Y3, (R9)(CX*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, CX
+	LEAQ         ·packedLanes+0(SB), R8
+	VPMOVZXBD    (R8)(DI*8), Y3
+	VPERMPS      Y0, Y3, Y0
+	MOVQ         walk_pickedLeaf+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
+	VPERMPS      Y1, Y3, Y0
+	MOVQ         walk_pickedRun+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
+	VPERMPS      Y2, Y3, Y0
+	MOVQ         walk_pickedRings+0(AX), R8
+	VMOVUPS      Y0, (R8)(BX*4)
+	POPCNTL      DI, DI
+	ADDQ         DI, BX
+	ADDQ         $0x08, SI
+	CMPQ         SI, DX
+	JLT          loop72
+
+done73:
+	MOVQ BX, walk_pickedCount+0(AX)
+	XORL DX, DX
+	CMPQ DX, CX
+	JGE  done75
+
+loop74:
+	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
 	MOVQ    DX, SI
@@ -2291,8 +2502,8 @@ loop64:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop66:
-	MOVQ         walk_pickedLeaf+0(AX), R8
+loop76:
+	MOVQ         walk_wideLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
 	IMUL3Q       $0x00000080, R8, R8
@@ -2364,14 +2575,14 @@ loop66:
 	ADDQ         $+224, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop66
+	JLT          loop76
 	MOVQ         DX, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop67:
+loop77:
 	VMOVUPS      walk_scratch+160(AX)(DI*1), Y0
 	VSUBPS       walk_scratch+128(AX)(DI*1), Y0, Y0
 	VROUNDPS     $0x08, Y0, Y1
@@ -2431,14 +2642,14 @@ loop67:
 	ADDQ         $+224, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop67
+	JLT          loop77
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop68:
+loop78:
 	VMOVUPS      walk_scratch+128(AX)(DI*1), Y0
 	VMOVUPS      walk_scratch+192(AX)(DI*1), Y1
 	MOVQ         walk_survey+0(AX), R8
@@ -2457,12 +2668,12 @@ loop68:
 	VBROADCASTSS X2, Y2
 	VPADDD       Y2, Y1, Y1
 	VMOVUPS      walk_scratch+160(AX)(DI*1), Y2
-	VPSRLD       $0x03, Y2, Y3
-	VPSLLD       $0x10, Y3, Y3
+	VPSLLD       $0x10, Y2, Y3
+	VANDPS       xfff80000fff80000<>+0(SB), Y3, Y3
 	VORPS        Y1, Y3, Y3
 	VMOVUPS      Y3, walk_scratch+160(AX)(DI*1)
-	VPSRLD       $0x03, Y0, Y3
-	VPSLLD       $0x10, Y3, Y3
+	VPSLLD       $0x10, Y0, Y3
+	VANDPS       xfff80000fff80000<>+0(SB), Y3, Y3
 	VORPS        Y1, Y3, Y1
 	VPCMPGTD     Y2, Y0, Y0
 	VANDNPS      walk_scratch+192(AX)(DI*1), Y0, Y0
@@ -2476,40 +2687,37 @@ loop68:
 	ADDQ         $+224, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop68
+	JLT          loop78
 	MOVQ         BX, DX
-	MOVQ         walk_worldCos+0(AX), BX
-	MOVQ         walk_worldSin+0(AX), DI
-	MOVQ         walk_depth+0(AX), R8
-	MOVQ         walk_groups+8(AX), R9
-	MOVQ         R9, walk_spill+0(AX)
-	XORL         R9, R9
-	CMPQ         R9, SI
-	JGE          done70
+	IMUL3Q       $0x00000008, walk_groups+8(AX), BX
+	LEAQ         7(BX), BX
+	ANDL         $-8, BX
+	MOVQ         walk_worldCos+0(AX), DI
+	MOVQ         walk_worldSin+0(AX), R8
+	MOVQ         walk_depth+0(AX), R9
+	XORL         R10, R10
+	CMPQ         R10, SI
+	JGE          done80
 
-loop69:
-	MOVQ         R9, R10
-	ANDL         $0x000001ff, R10
-	MOVL         walk_jobs+0(AX)(R10*4), R10
-	MOVWLZX      R10, R11
-	MOVQ         R10, R12
-	SHRL         $0x10, R12
-	MOVQ         R12, R13
-	SUBQ         walk_spill+0(AX), R13
-	CMOVQLT      R12, R13
-	ADDL         $+65536, R10
-	MOVQ         SI, R12
-	ANDL         $0x000001ff, R12
-	MOVL         R10, walk_jobs+0(AX)(R12*4)
-	CMPL         walk_scratch+160(AX)(R11*1), R10
+loop79:
+	MOVBLZX      R10, R11
+	MOVWLZX      walk_jobs+0(AX)(R11*4), R12
+	MOVWLZX      walk_jobs+2(AX)(R11*4), R13
+	MOVL         walk_jobs+0(AX)(R11*4), R11
+	ADDL         $+524288, R11
+	MOVBLZX      SI, R14
+	MOVL         R11, walk_jobs+0(AX)(R14*4)
+	CMPL         walk_scratch+160(AX)(R12*1), R11
 	SBBQ         $-1, SI
-	SHLQ         $0x05, R13
-	VMOVUPS      (BX)(R13*1), Y0
-	VMOVUPS      (DI)(R13*1), Y1
-	VBROADCASTSS walk_scratch+0(AX)(R11*1), Y2
-	VBROADCASTSS walk_scratch+32(AX)(R11*1), Y3
-	VBROADCASTSS walk_scratch+64(AX)(R11*1), Y4
-	VBROADCASTSS walk_scratch+96(AX)(R11*1), Y5
+	MOVQ         R13, R11
+	SUBQ         BX, R11
+	CMOVQLT      R13, R11
+	VMOVUPS      (DI)(R11*4), Y0
+	VMOVUPS      (R8)(R11*4), Y1
+	VBROADCASTSS walk_scratch+0(AX)(R12*1), Y2
+	VBROADCASTSS walk_scratch+32(AX)(R12*1), Y3
+	VBROADCASTSS walk_scratch+64(AX)(R12*1), Y4
+	VBROADCASTSS walk_scratch+96(AX)(R12*1), Y5
 	VMULPS       Y3, Y0, Y6
 	VMULPS       Y2, Y1, Y7
 	VSUBPS       Y7, Y6, Y6
@@ -2530,82 +2738,24 @@ loop69:
 	VXORPS       Y7, Y6, Y1
 	VANDNPS      x8000000080000000<>+0(SB), Y1, Y1
 	VORPS        Y1, Y0, Y0
-	VPMINUD      (R8)(R13*1), Y0, Y0
-	VMOVUPS      Y0, (R8)(R13*1)
-	ADDQ         $0x01, R9
-	CMPQ         R9, SI
-	JLT          loop69
+	VPMINUD      (R9)(R11*4), Y0, Y0
+	VMOVUPS      Y0, (R9)(R11*4)
+	ADDQ         $0x01, R10
+	CMPQ         R10, SI
+	JLT          loop79
 
-done70:
+done80:
 	CMPQ DX, CX
-	JLT  loop64
+	JLT  loop74
 
-done65:
-	XORL CX, CX
-	MOVQ walk_leafCount+0(AX), DX
-	XORL BX, BX
-	XORL SI, SI
-	CMPQ SI, DX
-	JGE  done72
-
-loop71:
-	MOVQ         walk_leafQueue+0(AX), DI
-	VMOVUPS      (DI)(SI*4), Y0
-	MOVQ         walk_leafRun+0(AX), DI
-	VMOVUPS      (DI)(SI*4), Y1
-	MOVQ         walk_leafRings+0(AX), DI
-	VMOVUPS      (DI)(SI*4), Y2
-	MOVQ         DX, DI
-	SUBQ         SI, DI
-	VMOVD        DI, X3
-	VBROADCASTSS X3, Y3
-	LEAQ         ·laneNumbers+0(SB), DI
-	VMOVUPS      (DI), Y4
-	VPCMPGTD     Y4, Y3, Y3
-	VMOVMSKPS    Y3, DI
-	VPSLLD       $0x01, Y0, Y3
-	VANDNPS      x8000000080000000<>+0(SB), Y3, Y3
-	VMOVMSKPS    Y3, R8
-	ANDL         DI, R8
-	XORL         R8, DI
-	LEAQ         ·packedLanes+0(SB), R9
-	VPMOVZXBD    (R9)(R8*8), Y3
-	VPERMPS      Y0, Y3, Y4
-	MOVQ         walk_pickedLeaf+0(AX), R9
-	VMOVUPS      Y4, (R9)(CX*4)
-	VPERMPS      Y1, Y3, Y4
-	MOVQ         walk_pickedRun+0(AX), R9
-	VMOVUPS      Y4, (R9)(CX*4)
-	VPERMPS      Y2, Y3, Y3
-	MOVQ         walk_pickedRings+0(AX), R9
-	VMOVUPS      Y3, (R9)(CX*4)
-	POPCNTL      R8, R8
-	ADDQ         R8, CX
-	LEAQ         ·packedLanes+0(SB), R8
-	VPMOVZXBD    (R8)(DI*8), Y3
-	VPERMPS      Y0, Y3, Y0
-	MOVQ         walk_leafQueue+0(AX), R8
-	VMOVUPS      Y0, (R8)(BX*4)
-	VPERMPS      Y1, Y3, Y0
-	MOVQ         walk_leafRun+0(AX), R8
-	VMOVUPS      Y0, (R8)(BX*4)
-	VPERMPS      Y2, Y3, Y0
-	MOVQ         walk_leafRings+0(AX), R8
-	VMOVUPS      Y0, (R8)(BX*4)
-	POPCNTL      DI, DI
-	ADDQ         DI, BX
-	ADDQ         $0x08, SI
-	CMPQ         SI, DX
-	JLT          loop71
-
-done72:
-	MOVQ BX, walk_leafCount+0(AX)
+done75:
+	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done74
+	JGE  done82
 
-loop73:
-	LEAQ    62(DX), BX
+loop81:
+	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
 	MOVQ    DX, SI
@@ -2614,7 +2764,7 @@ loop73:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop75:
+loop83:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -2637,14 +2787,14 @@ loop75:
 	ADDQ         $+128, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop75
+	JLT          loop83
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop76:
+loop84:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
@@ -2673,15 +2823,15 @@ loop76:
 	ADDQ         $+128, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop76
+	JLT          loop84
 	MOVQ         BX, DX
 	MOVL         walk_jobs-4(AX)(SI*4), BX
 	MOVL         BX, walk_jobs+0(AX)(SI*4)
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done78
+	JGE          done86
 
-loop77:
+loop85:
 	MOVWLZX      walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX      walk_jobs+4(AX)(BX*4), R10
 	MOVWLZX      walk_jobs+2(AX)(BX*4), R8
@@ -2755,23 +2905,23 @@ loop77:
 	MOVL         DI, (R9)(R11*4)
 	ADDQ         $0x02, BX
 	CMPQ         BX, SI
-	JLT          loop77
+	JLT          loop85
 
-done78:
+done86:
 	CMPQ DX, CX
-	JLT  loop73
+	JLT  loop81
 
-done74:
+done82:
 	CMPQ walk_leafCount+0(AX), $0x18
-	JLT  skip79
+	JLT  skip87
 	XORL CX, CX
 	MOVQ walk_leafCount+0(AX), DX
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done81
+	JGE  done89
 
-loop80:
+loop88:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -2822,15 +2972,15 @@ loop80:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop80
+	JLT          loop88
 
-done81:
+done89:
 	MOVQ BX, walk_leafCount+0(AX)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done83
+	JGE  done91
 
-loop82:
+loop90:
 	XORL    BX, BX
 	XORL    SI, SI
 	LEAQ    ·laneNumbers+0(SB), DI
@@ -2843,7 +2993,7 @@ loop82:
 	IMUL3Q  $0x00000008, walk_groups+8(AX), R8
 	LEAQ    -1(R8), R8
 
-loop85:
+loop93:
 	MOVQ         walk_pickedLeaf+0(AX), R9
 	MOVQ         walk_pickedRun+0(AX), R10
 	MOVL         (R9)(DX*4), R11
@@ -2871,7 +3021,7 @@ loop85:
 	VBROADCASTSS (R13)(DX*4), Y2
 	MOVQ         BX, walk_spill+0(AX)
 
-loop86:
+loop94:
 	IMUL3Q       $0x00010000, R9, R13
 	ORL          DI, R13
 	VMOVD        R13, X3
@@ -2890,21 +3040,21 @@ loop86:
 	ADDQ         R13, BX
 	ADDQ         $0x08, R9
 	CMPQ         R9, R12
-	JLE          loop86
+	JLE          loop94
 	CMPQ         R12, R11
-	JEQ          skip87
+	JEQ          skip95
 	INCQ         R12
 	CMPQ         R12, R8
-	JLE          skip88
+	JLE          skip96
 	SUBQ         R12, R11
 	XORL         R12, R12
 
-skip88:
+skip96:
 	MOVW R12, (R10)(DX*4)
 	MOVW R11, 2(R10)(DX*4)
 	DECQ DX
 
-skip87:
+skip95:
 	INCQ DX
 	CMPQ walk_spill+0(AX), BX
 	SBBQ R9, R9
@@ -2912,15 +3062,15 @@ skip87:
 	ANDL $0x00000180, R9
 	ADDL R9, DI
 	CMPQ SI, $0x25
-	JGE  full84
+	JGE  full92
 	CMPQ BX, $+432
-	JGE  full84
+	JGE  full92
 	CMPQ DX, CX
-	JLT  loop85
+	JLT  loop93
 
-full84:
+full92:
 	TESTQ        BX, BX
-	JEQ          skip89
+	JEQ          skip97
 	VBROADCASTSS walk_originHigh+0(AX), Y0
 	VBROADCASTSS walk_originHigh+4(AX), Y1
 	XORL         DI, DI
@@ -2929,7 +3079,7 @@ full84:
 	SUBQ         R9, R8
 	ANDL         $0x3f, R8
 
-loop90:
+loop98:
 	MOVL    walk_sides+0(AX)(DI*4), R9
 	ANDL    $0x3fffffff, R9
 	IMUL3Q  $0x00000100, R9, R9
@@ -2963,14 +3113,14 @@ loop90:
 	ADDQ    $+384, R8
 	ADDQ    $0x01, DI
 	CMPQ    DI, SI
-	JLT     loop90
+	JLT     loop98
 	MOVQ    walk_worldCos+0(AX), SI
 	MOVQ    walk_worldSin+0(AX), DI
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done92
+	JGE     done100
 
-loop91:
+loop99:
 	MOVWLZX      walk_jobs+0(AX)(R8*4), R9
 	MOVWLZX      walk_jobs+2(AX)(R8*4), R10
 	VBROADCASTSS (SI)(R10*4), Y0
@@ -2997,14 +3147,14 @@ loop91:
 	MOVB         R9, walk_sides+3(AX)(R8*4)
 	ADDQ         $0x01, R8
 	CMPQ         R8, BX
-	JLT          loop91
+	JLT          loop99
 
-done92:
+done100:
 	XORL SI, SI
 	CMPQ SI, BX
-	JGE  done94
+	JGE  done102
 
-loop93:
+loop101:
 	VMOVUPS walk_sides+0(AX)(SI*4), Y0
 	VPSRLD  $0x01, Y0, Y1
 	VPSLLD  $0x1f, Y0, Y2
@@ -3013,19 +3163,19 @@ loop93:
 	VMOVUPS Y0, walk_sides+0(AX)(SI*4)
 	ADDQ    $0x08, SI
 	CMPQ    SI, BX
-	JLT     loop93
+	JLT     loop101
 
-done94:
-loop95:
+done102:
+loop103:
 	XORL    SI, SI
 	XORL    DI, DI
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, walk_sides+0(AX)(BX*4)
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done97
+	JGE     done105
 
-loop96:
+loop104:
 	VMOVUPS   walk_jobs+0(AX)(R8*4), Y0
 	VMOVUPS   walk_sides+0(AX)(R8*4), Y1
 	VPCMPEQD  x0000000000000000<>+0(SB), Y1, Y2
@@ -3059,7 +3209,7 @@ loop96:
 	VXORPS    xffffffffffffffff<>+0(SB), Y2, Y2
 	VMOVMSKPS Y2, R9
 	TESTL     R9, R9
-	JEQ       skip98
+	JEQ       skip106
 	LEAQ      ·packedLanes+0(SB), R10
 	VPMOVZXBD (R10)(R9*8), Y2
 	VPERMPS   Y0, Y2, Y0
@@ -3069,21 +3219,25 @@ loop96:
 	POPCNTL   R9, R9
 	ADDQ      R9, DI
 
-skip98:
+skip106:
 	ADDQ $0x08, R8
 	CMPQ R8, BX
-	JLT  loop96
+	JLT  loop104
 
-done97:
+done105:
 	MOVQ DI, BX
+	MOVL walk_firstLinks-4(AX)(SI*4), DI
+	MOVL DI, walk_firstLinks+0(AX)(SI*4)
+	MOVL walk_secondLinks-4(AX)(SI*4), DI
+	MOVL DI, walk_secondLinks+0(AX)(SI*4)
 	MOVQ walk_worldCos+0(AX), DI
 	MOVQ walk_worldSin+0(AX), R8
 	MOVQ walk_depth+0(AX), R9
 	XORL R10, R10
 	CMPQ R10, SI
-	JGE  done100
+	JGE  done108
 
-loop99:
+loop107:
 	MOVWLZX      walk_firstLinks+0(AX)(R10*4), R11
 	MOVWLZX      walk_secondLinks+0(AX)(R10*4), R12
 	MOVWLZX      walk_firstLinks+2(AX)(R10*4), R13
@@ -3093,44 +3247,61 @@ loop99:
 	VMOVHPS      walk_scratch+192(AX)(R12*1), X1, X1
 	VBROADCASTSS (DI)(R13*4), X2
 	VBROADCASTSS (R8)(R13*4), X3
-	VMULPS       X1, X2, X4
-	VMULPS       X0, X3, X5
-	VSUBPS       X5, X4, X4
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
-	VADDPS       X1, X0, X0
-	VPERMILPS    $0xb1, X0, X1
-	VSUBPS       X0, X1, X1
-	VPERMILPS    $0xb1, X4, X2
-	VSUBPS       X2, X4, X2
-	VDIVPS       X2, X4, X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVD        (R9)(R13*4), X1
-	VPERMILPS    $0x02, X0, X2
+	MOVWLZX      walk_firstLinks+4(AX)(R10*4), R11
+	MOVWLZX      walk_secondLinks+4(AX)(R10*4), R12
+	MOVWLZX      walk_firstLinks+6(AX)(R10*4), R14
+	VMOVQ        walk_scratch+0(AX)(R11*1), X4
+	VMOVHPS      walk_scratch+0(AX)(R12*1), X4, X4
+	VMOVQ        walk_scratch+192(AX)(R11*1), X5
+	VMOVHPS      walk_scratch+192(AX)(R12*1), X5, X5
+	VBROADCASTSS (DI)(R14*4), X6
+	VBROADCASTSS (R8)(R14*4), X7
+	VINSERTF128  $0x01, X4, Y0, Y0
+	VINSERTF128  $0x01, X5, Y1, Y1
+	VINSERTF128  $0x01, X6, Y2, Y2
+	VINSERTF128  $0x01, X7, Y3, Y3
+	VMULPS       Y1, Y2, Y4
+	VMULPS       Y0, Y3, Y5
+	VSUBPS       Y5, Y4, Y4
+	VMULPS       Y0, Y2, Y0
+	VMULPS       Y1, Y3, Y1
+	VADDPS       Y1, Y0, Y0
+	VPERMILPS    $0xb1, Y0, Y1
+	VSUBPS       Y0, Y1, Y1
+	VPERMILPS    $0xb1, Y4, Y2
+	VSUBPS       Y2, Y4, Y2
+	VDIVPS       Y2, Y4, Y2
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VPERMILPS    $0x02, Y0, Y1
+	VPMINUD      Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMOVD        (R9)(R13*4), X2
 	VPMINUD      X2, X0, X0
-	VPMINUD      X1, X0, X0
 	VMOVD        X0, (R9)(R13*4)
-	ADDQ         $0x01, R10
+	VMOVD        (R9)(R14*4), X0
+	VPMINUD      X0, X1, X0
+	VMOVD        X0, (R9)(R14*4)
+	ADDQ         $0x02, R10
 	CMPQ         R10, SI
-	JLT          loop99
+	JLT          loop107
 
-done100:
+done108:
 	TESTQ BX, BX
-	JNE   loop95
+	JNE   loop103
 
-skip89:
+skip97:
 	CMPQ DX, CX
-	JLT  loop82
+	JLT  loop90
 
-done83:
-skip79:
+done91:
+skip87:
 	MOVQ walk_leafCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done102
+	JGE  done110
 
-loop101:
+loop109:
 	XORL    BX, BX
 	XORL    SI, SI
 	LEAQ    ·laneNumbers+0(SB), DI
@@ -3143,7 +3314,7 @@ loop101:
 	IMUL3Q  $0x00000008, walk_groups+8(AX), R8
 	LEAQ    -1(R8), R8
 
-loop104:
+loop112:
 	MOVQ         walk_leafQueue+0(AX), R9
 	MOVQ         walk_leafRun+0(AX), R10
 	MOVL         (R9)(DX*4), R11
@@ -3171,7 +3342,7 @@ loop104:
 	VBROADCASTSS (R13)(DX*4), Y2
 	MOVQ         BX, walk_spill+0(AX)
 
-loop105:
+loop113:
 	IMUL3Q       $0x00010000, R9, R13
 	ORL          DI, R13
 	VMOVD        R13, X3
@@ -3190,21 +3361,21 @@ loop105:
 	ADDQ         R13, BX
 	ADDQ         $0x08, R9
 	CMPQ         R9, R12
-	JLE          loop105
+	JLE          loop113
 	CMPQ         R12, R11
-	JEQ          skip106
+	JEQ          skip114
 	INCQ         R12
 	CMPQ         R12, R8
-	JLE          skip107
+	JLE          skip115
 	SUBQ         R12, R11
 	XORL         R12, R12
 
-skip107:
+skip115:
 	MOVW R12, (R10)(DX*4)
 	MOVW R11, 2(R10)(DX*4)
 	DECQ DX
 
-skip106:
+skip114:
 	INCQ DX
 	CMPQ walk_spill+0(AX), BX
 	SBBQ R9, R9
@@ -3212,15 +3383,15 @@ skip106:
 	ANDL $0x00000180, R9
 	ADDL R9, DI
 	CMPQ SI, $0x25
-	JGE  full103
+	JGE  full111
 	CMPQ BX, $+432
-	JGE  full103
+	JGE  full111
 	CMPQ DX, CX
-	JLT  loop104
+	JLT  loop112
 
-full103:
+full111:
 	TESTQ        BX, BX
-	JEQ          skip108
+	JEQ          skip116
 	VBROADCASTSS walk_originHigh+0(AX), Y0
 	VBROADCASTSS walk_originHigh+4(AX), Y1
 	XORL         DI, DI
@@ -3229,7 +3400,7 @@ full103:
 	SUBQ         R9, R8
 	ANDL         $0x3f, R8
 
-loop109:
+loop117:
 	MOVL    walk_sides+0(AX)(DI*4), R9
 	ANDL    $0x3fffffff, R9
 	IMUL3Q  $0x00000100, R9, R9
@@ -3263,14 +3434,14 @@ loop109:
 	ADDQ    $+384, R8
 	ADDQ    $0x01, DI
 	CMPQ    DI, SI
-	JLT     loop109
+	JLT     loop117
 	MOVQ    walk_worldCos+0(AX), SI
 	MOVQ    walk_worldSin+0(AX), DI
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done111
+	JGE     done119
 
-loop110:
+loop118:
 	MOVWLZX      walk_jobs+0(AX)(R8*4), R9
 	MOVWLZX      walk_jobs+2(AX)(R8*4), R10
 	VBROADCASTSS (SI)(R10*4), Y0
@@ -3297,14 +3468,14 @@ loop110:
 	MOVB         R9, walk_sides+3(AX)(R8*4)
 	ADDQ         $0x01, R8
 	CMPQ         R8, BX
-	JLT          loop110
+	JLT          loop118
 
-done111:
+done119:
 	XORL SI, SI
 	CMPQ SI, BX
-	JGE  done113
+	JGE  done121
 
-loop112:
+loop120:
 	VMOVUPS walk_sides+0(AX)(SI*4), Y0
 	VPSRLD  $0x01, Y0, Y1
 	VPSLLD  $0x1f, Y0, Y2
@@ -3313,19 +3484,19 @@ loop112:
 	VMOVUPS Y0, walk_sides+0(AX)(SI*4)
 	ADDQ    $0x08, SI
 	CMPQ    SI, BX
-	JLT     loop112
+	JLT     loop120
 
-done113:
-loop114:
+done121:
+loop122:
 	XORL    SI, SI
 	XORL    DI, DI
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, walk_sides+0(AX)(BX*4)
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done116
+	JGE     done124
 
-loop115:
+loop123:
 	VMOVUPS   walk_jobs+0(AX)(R8*4), Y0
 	VMOVUPS   walk_sides+0(AX)(R8*4), Y1
 	VPCMPEQD  x0000000000000000<>+0(SB), Y1, Y2
@@ -3359,7 +3530,7 @@ loop115:
 	VXORPS    xffffffffffffffff<>+0(SB), Y2, Y2
 	VMOVMSKPS Y2, R9
 	TESTL     R9, R9
-	JEQ       skip117
+	JEQ       skip125
 	LEAQ      ·packedLanes+0(SB), R10
 	VPMOVZXBD (R10)(R9*8), Y2
 	VPERMPS   Y0, Y2, Y0
@@ -3369,21 +3540,25 @@ loop115:
 	POPCNTL   R9, R9
 	ADDQ      R9, DI
 
-skip117:
+skip125:
 	ADDQ $0x08, R8
 	CMPQ R8, BX
-	JLT  loop115
+	JLT  loop123
 
-done116:
+done124:
 	MOVQ DI, BX
+	MOVL walk_firstLinks-4(AX)(SI*4), DI
+	MOVL DI, walk_firstLinks+0(AX)(SI*4)
+	MOVL walk_secondLinks-4(AX)(SI*4), DI
+	MOVL DI, walk_secondLinks+0(AX)(SI*4)
 	MOVQ walk_worldCos+0(AX), DI
 	MOVQ walk_worldSin+0(AX), R8
 	MOVQ walk_depth+0(AX), R9
 	XORL R10, R10
 	CMPQ R10, SI
-	JGE  done119
+	JGE  done127
 
-loop118:
+loop126:
 	MOVWLZX      walk_firstLinks+0(AX)(R10*4), R11
 	MOVWLZX      walk_secondLinks+0(AX)(R10*4), R12
 	MOVWLZX      walk_firstLinks+2(AX)(R10*4), R13
@@ -3393,37 +3568,54 @@ loop118:
 	VMOVHPS      walk_scratch+192(AX)(R12*1), X1, X1
 	VBROADCASTSS (DI)(R13*4), X2
 	VBROADCASTSS (R8)(R13*4), X3
-	VMULPS       X1, X2, X4
-	VMULPS       X0, X3, X5
-	VSUBPS       X5, X4, X4
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
-	VADDPS       X1, X0, X0
-	VPERMILPS    $0xb1, X0, X1
-	VSUBPS       X0, X1, X1
-	VPERMILPS    $0xb1, X4, X2
-	VSUBPS       X2, X4, X2
-	VDIVPS       X2, X4, X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVD        (R9)(R13*4), X1
-	VPERMILPS    $0x02, X0, X2
+	MOVWLZX      walk_firstLinks+4(AX)(R10*4), R11
+	MOVWLZX      walk_secondLinks+4(AX)(R10*4), R12
+	MOVWLZX      walk_firstLinks+6(AX)(R10*4), R14
+	VMOVQ        walk_scratch+0(AX)(R11*1), X4
+	VMOVHPS      walk_scratch+0(AX)(R12*1), X4, X4
+	VMOVQ        walk_scratch+192(AX)(R11*1), X5
+	VMOVHPS      walk_scratch+192(AX)(R12*1), X5, X5
+	VBROADCASTSS (DI)(R14*4), X6
+	VBROADCASTSS (R8)(R14*4), X7
+	VINSERTF128  $0x01, X4, Y0, Y0
+	VINSERTF128  $0x01, X5, Y1, Y1
+	VINSERTF128  $0x01, X6, Y2, Y2
+	VINSERTF128  $0x01, X7, Y3, Y3
+	VMULPS       Y1, Y2, Y4
+	VMULPS       Y0, Y3, Y5
+	VSUBPS       Y5, Y4, Y4
+	VMULPS       Y0, Y2, Y0
+	VMULPS       Y1, Y3, Y1
+	VADDPS       Y1, Y0, Y0
+	VPERMILPS    $0xb1, Y0, Y1
+	VSUBPS       Y0, Y1, Y1
+	VPERMILPS    $0xb1, Y4, Y2
+	VSUBPS       Y2, Y4, Y2
+	VDIVPS       Y2, Y4, Y2
+	VMULPS       Y2, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VPERMILPS    $0x02, Y0, Y1
+	VPMINUD      Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VMOVD        (R9)(R13*4), X2
 	VPMINUD      X2, X0, X0
-	VPMINUD      X1, X0, X0
 	VMOVD        X0, (R9)(R13*4)
-	ADDQ         $0x01, R10
+	VMOVD        (R9)(R14*4), X0
+	VPMINUD      X0, X1, X0
+	VMOVD        X0, (R9)(R14*4)
+	ADDQ         $0x02, R10
 	CMPQ         R10, SI
-	JLT          loop118
+	JLT          loop126
 
-done119:
+done127:
 	TESTQ BX, BX
-	JNE   loop114
+	JNE   loop122
 
-skip108:
+skip116:
 	CMPQ DX, CX
-	JLT  loop101
+	JLT  loop109
 
-done102:
+done110:
 	VZEROUPPER
 	RET
 
@@ -3478,9 +3670,9 @@ TEXT ·advancePlaneAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS Y0, (R9)(R8*4)
 	XORL    R9, R9
 	CMPQ    R9, R8
-	JGE     done121
+	JGE     done129
 
-loop120:
+loop128:
 	MOVQ         walk_laterDistance+0(AX), R10
 	VMOVUPS      (R10)(R9*4), Y0
 	MOVQ         walk_laterRun+0(AX), R10
@@ -3552,22 +3744,22 @@ loop120:
 	ADDQ         R10, BX
 	ADDQ         $0x08, R9
 	CMPQ         R9, R8
-	JLT          loop120
+	JLT          loop128
 
-done121:
+done129:
 	CMPQ SI, CX
-	JGE  done123
+	JGE  done131
 
-loop122:
+loop130:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done125
+	JGE     done133
 
-loop124:
+loop132:
 	CMPQ       DI, CX
-	JGE        skip126
+	JGE        skip134
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -3579,18 +3771,18 @@ loop124:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip126:
+skip134:
 	CMPQ DI, R8
-	JLT  loop124
+	JLT  loop132
 
-done125:
+done133:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop127:
+loop135:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -3673,16 +3865,16 @@ loop127:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop127
+	JLT          loop135
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop128:
+loop136:
 	CMPQ       DI, CX
-	JGE        skip129
+	JGE        skip137
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -3694,7 +3886,7 @@ loop128:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip129:
+skip137:
 	VMOVUPS      walk_scratch+0(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+96(AX)(R10*1), Y1
 	VMOVUPS      walk_scratch+32(AX)(R10*1), Y2
@@ -3789,16 +3981,16 @@ skip129:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop128
+	JLT          loop136
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop130:
+loop138:
 	CMPQ       DI, CX
-	JGE        skip131
+	JGE        skip139
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -3810,7 +4002,7 @@ loop130:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip131:
+skip139:
 	VMOVUPS      walk_scratch+256(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+288(AX)(R10*1), Y1
 	VADDPS       x378e9b39378e9b39<>+0(SB), Y1, Y1
@@ -3846,13 +4038,13 @@ skip131:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop130
+	JLT          loop138
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop132:
+loop140:
 	VMOVUPS      walk_scratch+224(AX)(R9*1), Y0
 	VMOVUPS      walk_scratch+256(AX)(R9*1), Y1
 	VMOVUPS      walk_scratch+288(AX)(R9*1), Y2
@@ -3921,12 +4113,12 @@ loop132:
 	ADDQ         $+352, R9
 	ADDQ         $0x01, SI
 	CMPQ         SI, R8
-	JLT          loop132
+	JLT          loop140
 	MOVQ         R8, SI
 	CMPQ         SI, CX
-	JLT          loop122
+	JLT          loop130
 
-done123:
+done131:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -3947,9 +4139,9 @@ TEXT ·cutLeavesAVX2(SB), NOSPLIT, $0-8
 	MOVQ walk_segments+0(AX), DX
 	XORL BX, BX
 	CMPQ BX, $0x0c
-	JGE  done134
+	JGE  done142
 
-loop133:
+loop141:
 	MOVQ       walk_leafQueue+0(AX), SI
 	MOVL       (SI)(BX*4), SI
 	ANDL       $0x3fffffff, SI
@@ -3962,18 +4154,18 @@ loop133:
 	PREFETCHT1 256(SI)
 	ADDQ       $0x01, BX
 	CMPQ       BX, $0x0c
-	JLT        loop133
+	JLT        loop141
 
-done134:
+done142:
 	MOVQ walk_leafQueue+0(AX), BX
 	MOVL (BX), BX
 	MOVQ walk_leafQueue+0(AX), SI
 	MOVL BX, (SI)(CX*4)
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done136
+	JGE  done144
 
-loop135:
+loop143:
 	MOVQ         walk_leafQueue+0(AX), SI
 	MOVL         48(SI)(BX*4), SI
 	ANDL         $0x3fffffff, SI
@@ -4176,9 +4368,9 @@ loop135:
 	ADDQ         $+128, DX
 	ADDQ         $0x01, BX
 	CMPQ         BX, CX
-	JLT          loop135
+	JLT          loop143
 
-done136:
+done144:
 	VZEROUPPER
 	RET
 
@@ -4210,38 +4402,38 @@ TEXT ·surveyMeshAVX2(SB), NOSPLIT, $0-8
 	SHLQ         $0x05, SI
 	XORL         R10, R10
 	CMPQ         R10, DX
-	JGE          done138
+	JGE          done146
 
-loop137:
+loop145:
 	CMPL    (R9)(R10*4), $0x00
-	JEQ     closed139
+	JEQ     closed147
 	VXORPS  Y4, Y4, Y4
 	VMOVUPS Y3, Y5
 	MOVQ    BX, R11
 	CMPQ    R11, SI
-	JGE     done141
+	JGE     done149
 
-loop140:
+loop148:
 	VCMPPS $0x11, (DI)(R11*1), Y2, Y6
 	VANDPS Y5, Y6, Y6
 	VORPS  Y6, Y4, Y4
 	VPSLLD $0x01, Y5, Y5
 	ADDQ   $0x20, R11
 	CMPQ   R11, SI
-	JLT    loop140
+	JLT    loop148
 
-done141:
+done149:
 	VANDPS  Y0, Y4, Y4
 	VMOVUPS Y4, (CX)(R10*4)
 	VORPS   Y4, Y1, Y1
 
-closed139:
+closed147:
 	ADDQ R8, DI
 	ADDQ $0x08, R10
 	CMPQ R10, DX
-	JLT  loop137
+	JLT  loop145
 
-done138:
+done146:
 	VMOVUPS Y1, walk_spill+0(AX)
 	XORL    BX, BX
 	ORL     walk_spill+0(AX), BX
@@ -4256,73 +4448,17 @@ done138:
 	LEAQ    (CX)(DX*4), DX
 	XORL    BX, BX
 	CMPQ    BX, $+128
-	JGE     done143
+	JGE     done151
 
-loop142:
+loop150:
 	VMOVUPS (CX)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, $+128
-	JLT     loop142
-
-done143:
-	MOVQ walk_surveyRow+0(AX), AX
-	LEAQ (CX)(AX*4), DX
-	XORL BX, BX
-	CMPQ BX, AX
-	JGE  done145
-
-loop144:
-	VMOVUPS (CX)(BX*4), Y0
-	VORPS   4(CX)(BX*4), Y0, Y0
-	VMOVUPS Y0, (DX)(BX*4)
-	ADDQ    $0x08, BX
-	CMPQ    BX, AX
-	JLT     loop144
-
-done145:
-	LEAQ (DX)(AX*4), CX
-	XORL BX, BX
-	CMPQ BX, AX
-	JGE  done147
-
-loop146:
-	VMOVUPS (DX)(BX*4), Y0
-	VORPS   8(DX)(BX*4), Y0, Y0
-	VMOVUPS Y0, (CX)(BX*4)
-	ADDQ    $0x08, BX
-	CMPQ    BX, AX
-	JLT     loop146
-
-done147:
-	LEAQ (CX)(AX*4), DX
-	XORL BX, BX
-	CMPQ BX, AX
-	JGE  done149
-
-loop148:
-	VMOVUPS (CX)(BX*4), Y0
-	VORPS   16(CX)(BX*4), Y0, Y0
-	VMOVUPS Y0, (DX)(BX*4)
-	ADDQ    $0x08, BX
-	CMPQ    BX, AX
-	JLT     loop148
-
-done149:
-	LEAQ (DX)(AX*4), CX
-	XORL BX, BX
-	CMPQ BX, AX
-	JGE  done151
-
-loop150:
-	VMOVUPS (DX)(BX*4), Y0
-	VORPS   32(DX)(BX*4), Y0, Y0
-	VMOVUPS Y0, (CX)(BX*4)
-	ADDQ    $0x08, BX
-	CMPQ    BX, AX
 	JLT     loop150
 
 done151:
+	MOVQ walk_surveyRow+0(AX), AX
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
@@ -4330,7 +4466,7 @@ done151:
 
 loop152:
 	VMOVUPS (CX)(BX*4), Y0
-	VORPS   64(CX)(BX*4), Y0, Y0
+	VORPS   4(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
@@ -4344,13 +4480,69 @@ done153:
 
 loop154:
 	VMOVUPS (DX)(BX*4), Y0
-	VORPS   128(DX)(BX*4), Y0, Y0
+	VORPS   8(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
 	JLT     loop154
 
 done155:
+	LEAQ (CX)(AX*4), DX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done157
+
+loop156:
+	VMOVUPS (CX)(BX*4), Y0
+	VORPS   16(CX)(BX*4), Y0, Y0
+	VMOVUPS Y0, (DX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, AX
+	JLT     loop156
+
+done157:
+	LEAQ (DX)(AX*4), CX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done159
+
+loop158:
+	VMOVUPS (DX)(BX*4), Y0
+	VORPS   32(DX)(BX*4), Y0, Y0
+	VMOVUPS Y0, (CX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, AX
+	JLT     loop158
+
+done159:
+	LEAQ (CX)(AX*4), DX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done161
+
+loop160:
+	VMOVUPS (CX)(BX*4), Y0
+	VORPS   64(CX)(BX*4), Y0, Y0
+	VMOVUPS Y0, (DX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, AX
+	JLT     loop160
+
+done161:
+	LEAQ (DX)(AX*4), CX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done163
+
+loop162:
+	VMOVUPS (DX)(BX*4), Y0
+	VORPS   128(DX)(BX*4), Y0, Y0
+	VMOVUPS Y0, (CX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, AX
+	JLT     loop162
+
+done163:
 	VZEROUPPER
 	RET
 
@@ -4369,9 +4561,9 @@ TEXT ·advanceMeshAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS Y0, (R9)(R8*4)
 	XORL    R9, R9
 	CMPQ    R9, R8
-	JGE     done157
+	JGE     done165
 
-loop156:
+loop164:
 	MOVQ         walk_laterDistance+0(AX), R10
 	VMOVUPS      (R10)(R9*4), Y0
 	MOVQ         walk_laterRun+0(AX), R10
@@ -4462,22 +4654,22 @@ loop156:
 	ADDQ         R10, BX
 	ADDQ         $0x08, R9
 	CMPQ         R9, R8
-	JLT          loop156
+	JLT          loop164
 
-done157:
+done165:
 	CMPQ SI, CX
-	JGE  done159
+	JGE  done167
 
-loop158:
+loop166:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done161
+	JGE     done169
 
-loop160:
+loop168:
 	CMPQ       DI, CX
-	JGE        skip162
+	JGE        skip170
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -4489,18 +4681,18 @@ loop160:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip162:
+skip170:
 	CMPQ DI, R8
-	JLT  loop160
+	JLT  loop168
 
-done161:
+done169:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop163:
+loop171:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -4583,16 +4775,16 @@ loop163:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop163
+	JLT          loop171
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop164:
+loop172:
 	CMPQ       DI, CX
-	JGE        skip165
+	JGE        skip173
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -4604,7 +4796,7 @@ loop164:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip165:
+skip173:
 	VMOVUPS walk_scratch+0(AX)(R10*1), Y0
 	VMOVUPS walk_scratch+96(AX)(R10*1), Y1
 	VMOVUPS walk_scratch+32(AX)(R10*1), Y2
@@ -4641,16 +4833,16 @@ skip165:
 	ADDQ    $+352, R10
 	ADDQ    $0x01, R9
 	CMPQ    R9, R8
-	JLT     loop164
+	JLT     loop172
 	MOVQ    SI, R9
 	XORL    R10, R10
 	LEAQ    walk_scratch+0(AX), R11
 	SUBQ    R11, R10
 	ANDL    $0x3f, R10
 
-loop166:
+loop174:
 	CMPQ       DI, CX
-	JGE        skip167
+	JGE        skip175
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -4662,7 +4854,7 @@ loop166:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip167:
+skip175:
 	VMOVUPS      walk_scratch+64(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+160(AX)(R10*1), Y1
 	VSUBPS       Y1, Y0, Y2
@@ -4731,16 +4923,16 @@ skip167:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop166
+	JLT          loop174
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop168:
+loop176:
 	CMPQ       DI, CX
-	JGE        skip169
+	JGE        skip177
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -4752,7 +4944,7 @@ loop168:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip169:
+skip177:
 	VMOVUPS      walk_scratch+0(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+96(AX)(R10*1), Y1
 	VMOVUPS      walk_scratch+32(AX)(R10*1), Y2
@@ -4827,16 +5019,16 @@ skip169:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop168
+	JLT          loop176
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop170:
+loop178:
 	CMPQ       DI, CX
-	JGE        skip171
+	JGE        skip179
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -4848,7 +5040,7 @@ loop170:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip171:
+skip179:
 	VMOVUPS      walk_scratch+256(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+288(AX)(R10*1), Y1
 	VADDPS       x378e9b39378e9b39<>+0(SB), Y1, Y1
@@ -4884,13 +5076,13 @@ skip171:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop170
+	JLT          loop178
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop172:
+loop180:
 	VMOVUPS      walk_scratch+224(AX)(R9*1), Y0
 	VMOVUPS      walk_scratch+256(AX)(R9*1), Y1
 	VMOVUPS      walk_scratch+288(AX)(R9*1), Y2
@@ -4977,12 +5169,12 @@ loop172:
 	ADDQ         $+352, R9
 	ADDQ         $0x01, SI
 	CMPQ         SI, R8
-	JLT          loop172
+	JLT          loop180
 	MOVQ         R8, SI
 	CMPQ         SI, CX
-	JLT          loop158
+	JLT          loop166
 
-done159:
+done167:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -5006,9 +5198,9 @@ TEXT ·drawMeshAVX2(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done174
+	JGE  done182
 
-loop173:
+loop181:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -5069,9 +5261,9 @@ loop173:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop173
+	JLT          loop181
 
-done174:
+done182:
 	MOVQ BX, walk_leafCount+0(AX)
 	MOVQ CX, walk_pickedCount+0(AX)
 	MOVQ walk_leafQueue+0(AX), DX
@@ -5079,27 +5271,27 @@ done174:
 	LEAQ (DX)(BX*4), DX
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done176
+	JGE  done184
 
-loop175:
+loop183:
 	MOVQ    walk_pickedLeaf+0(AX), SI
 	VMOVUPS (SI)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, CX
-	JLT     loop175
+	JLT     loop183
 
-done176:
+done184:
 	XORL CX, CX
 	MOVQ CX, walk_fetched+0(AX)
 	XORL CX, CX
 	CMPQ CX, $0x10
-	JGE  done178
+	JGE  done186
 
-loop177:
+loop185:
 	MOVQ       walk_fetched+0(AX), DX
 	CMPQ       DX, walk_fetchEnd+0(AX)
-	JGE        skip179
+	JGE        skip187
 	MOVQ       walk_leafQueue+0(AX), BX
 	MOVL       (BX)(DX*4), BX
 	ANDL       $0x3fffffff, BX
@@ -5114,17 +5306,17 @@ loop177:
 	INCQ       DX
 	MOVQ       DX, walk_fetched+0(AX)
 
-skip179:
+skip187:
 	ADDQ $0x01, CX
 	CMPQ CX, $0x10
-	JLT  loop177
+	JLT  loop185
 
-done178:
+done186:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done181
+	JGE  done189
 
-loop180:
+loop188:
 	LEAQ    16(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -5134,7 +5326,7 @@ loop180:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop182:
+loop190:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -5314,17 +5506,17 @@ loop182:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop182
+	JLT          loop190
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop183:
+loop191:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip184
+	JGE        skip192
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -5339,7 +5531,7 @@ loop183:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip184:
+skip192:
 	VMOVUPS walk_scratch+576(AX)(SI*1), Y0
 	VMOVUPS walk_scratch+608(AX)(SI*1), Y1
 	VMULPS  Y0, Y0, Y0
@@ -5447,14 +5639,14 @@ skip184:
 	ADDQ    $+864, SI
 	ADDQ    $0x01, BX
 	CMPQ    BX, DX
-	JLT     loop183
+	JLT     loop191
 	MOVQ    CX, BX
 	XORL    SI, SI
 	LEAQ    walk_scratch+0(AX), DI
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop185:
+loop193:
 	VMOVUPS   walk_scratch+0(AX)(SI*1), Y0
 	VMOVUPS   walk_scratch+32(AX)(SI*1), Y1
 	VSUBPS    Y0, Y1, Y1
@@ -5488,14 +5680,14 @@ loop185:
 	ADDQ      $+864, SI
 	ADDQ      $0x01, BX
 	CMPQ      BX, DX
-	JLT       loop185
+	JLT       loop193
 	MOVQ      CX, BX
 	XORL      SI, SI
 	LEAQ      walk_scratch+0(AX), DI
 	SUBQ      DI, SI
 	ANDL      $0x3f, SI
 
-loop186:
+loop194:
 	VMOVUPS      walk_scratch+640(AX)(SI*1), Y0
 	VMINPS       walk_scratch+736(AX)(SI*1), Y0, Y1
 	VMINPS       walk_scratch+832(AX)(SI*1), Y1, Y1
@@ -5597,17 +5789,17 @@ loop186:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop186
+	JLT          loop194
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop187:
+loop195:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip188
+	JGE        skip196
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -5622,7 +5814,7 @@ loop187:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip188:
+skip196:
 	VMOVUPS walk_scratch+384(AX)(SI*1), Y0
 	VANDPS  x8000000080000000<>+0(SB), Y0, Y0
 	VMOVUPS x3f8000003f800000<>+0(SB), Y1
@@ -5732,14 +5924,14 @@ skip188:
 	ADDQ    $+864, SI
 	ADDQ    $0x01, BX
 	CMPQ    BX, DX
-	JLT     loop187
+	JLT     loop195
 	MOVQ    CX, BX
 	XORL    SI, SI
 	LEAQ    walk_scratch+0(AX), DI
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop189:
+loop197:
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y0
 	VMOVUPS      walk_scratch+416(AX)(SI*1), Y1
@@ -5780,7 +5972,7 @@ loop189:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop189
+	JLT          loop197
 	XORL         BX, BX
 	MOVQ         CX, SI
 	XORL         DI, DI
@@ -5788,7 +5980,7 @@ loop189:
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop190:
+loop198:
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -5813,15 +6005,15 @@ loop190:
 	ADDQ         $+864, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, DX
-	JLT          loop190
+	JLT          loop198
 	XORL         SI, SI
 	CMPQ         SI, BX
-	JGE          done192
+	JGE          done200
 
-loop191:
+loop199:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip193
+	JGE        skip201
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -5836,7 +6028,7 @@ loop191:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip193:
+skip201:
 	MOVL         walk_jobs+0(AX)(SI*4), DI
 	VBROADCASTSS walk_scratch+64(AX)(DI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(DI*1), Y1
@@ -5885,7 +6077,7 @@ skip193:
 	ADDQ         walk_depth+0(AX), R9
 	MOVQ         walk_rings+0(AX), R10
 
-loop194:
+loop202:
 	TZCNTL       R8, R11
 	SHLL         $0x04, R11
 	VBROADCASTSS ring_tan+0(R10)(R11*1), Y5
@@ -5912,19 +6104,19 @@ loop194:
 	VPMINUD      (R9)(R11*2), Y5, Y5
 	VMOVUPS      Y5, (R9)(R11*2)
 	BLSRL        R8, R8
-	JNE          loop194
+	JNE          loop202
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop191
+	JLT          loop199
 
-done192:
+done200:
 	XORL BX, BX
 	XORL SI, SI
 	LEAQ walk_scratch+0(AX), DI
 	SUBQ DI, SI
 	ANDL $0x3f, SI
 
-loop195:
+loop203:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -5949,16 +6141,16 @@ loop195:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop195
+	JLT          loop203
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done197
+	JGE          done205
 
-loop196:
+loop204:
 	MOVQ       walk_fetched+0(AX), SI
 	CMPQ       SI, walk_fetchEnd+0(AX)
-	JGE        skip198
+	JGE        skip206
 	MOVQ       walk_leafQueue+0(AX), DI
 	MOVL       (DI)(SI*4), DI
 	ANDL       $0x3fffffff, DI
@@ -5973,7 +6165,7 @@ loop196:
 	INCQ       SI
 	MOVQ       SI, walk_fetched+0(AX)
 
-skip198:
+skip206:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -5989,7 +6181,7 @@ skip198:
 	SHRL         $0x03, DI
 	SHRL         $0x03, R8
 
-loop199:
+loop207:
 	MOVQ         DI, R9
 	SUBQ         walk_groups+8(AX), R9
 	CMOVQLT      DI, R9
@@ -5998,7 +6190,7 @@ loop199:
 	SHLQ         $0x05, R9
 	ORL          (R11)(R9*1), R10
 	ANDL         walk_scratch+544(AX)(SI*1), R10
-	JEQ          skip200
+	JEQ          skip208
 	MOVQ         walk_groups+0(AX), R11
 	VBROADCASTSS walk_scratch+0(AX)(SI*1), Y5
 	VMULPS       (R11)(R9*2), Y5, Y5
@@ -6028,7 +6220,7 @@ loop199:
 	VBLENDVPS    Y9, xff800000ff800000<>+0(SB), Y5, Y5
 	POPCNTL      R10, R11
 	CMPL         R11, $0x06
-	JLT          skip201
+	JLT          skip209
 	VUNPCKLPS    Y6, Y5, Y9
 	VUNPCKHPS    Y6, Y5, Y10
 	VMAXPS       Y10, Y9, Y9
@@ -6046,7 +6238,7 @@ loop199:
 	IMUL3Q       $0x00000040, walk_ringGroups+8(AX), R13
 	LEAQ         (R12)(R13*1), R13
 
-loop202:
+loop210:
 	SUBQ         $0x40, R13
 	SHLL         $0x08, R11
 	VBROADCASTSS walk_spill+0(AX), Y9
@@ -6064,18 +6256,18 @@ loop202:
 	VMOVMSKPS    Y9, R14
 	ORL          R14, R11
 	CMPQ         R13, R12
-	JNE          loop202
+	JNE          loop210
 	NOTL         R11
 	ANDL         R11, R10
 
-skip201:
+skip209:
 	TESTL R10, R10
-	JEQ   skip203
+	JEQ   skip211
 	IMULQ walk_rings+8(AX), R9
 	ADDQ  walk_depth+0(AX), R9
 	MOVQ  walk_rings+0(AX), R11
 
-loop204:
+loop212:
 	TZCNTL       R10, R12
 	SHLL         $0x04, R12
 	VBROADCASTSS ring_tan+0(R11)(R12*1), Y9
@@ -6102,30 +6294,30 @@ loop204:
 	VPMINUD      (R9)(R12*2), Y9, Y9
 	VMOVUPS      Y9, (R9)(R12*2)
 	BLSRL        R10, R10
-	JNE          loop204
+	JNE          loop212
 
-skip203:
-skip200:
+skip211:
+skip208:
 	VPADDD x0000000800000008<>+0(SB), Y4, Y4
 	ADDQ   $0x01, DI
 	CMPQ   DI, R8
-	JLE    loop199
+	JLE    loop207
 	ADDQ   $0x01, DX
 	CMPQ   DX, BX
-	JLT    loop196
+	JLT    loop204
 
-done197:
+done205:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop180
+	JLT  loop188
 
-done181:
+done189:
 	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done206
+	JGE  done214
 
-loop205:
-	LEAQ    44(DX), BX
+loop213:
+	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
 	MOVQ    DX, SI
@@ -6134,10 +6326,10 @@ loop205:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop207:
+loop215:
 	MOVQ       walk_fetched+0(AX), R8
 	CMPQ       R8, walk_fetchEnd+0(AX)
-	JGE        skip208
+	JGE        skip216
 	MOVQ       walk_leafQueue+0(AX), R9
 	MOVL       (R9)(R8*4), R9
 	ANDL       $0x3fffffff, R9
@@ -6152,7 +6344,7 @@ loop207:
 	INCQ       R8
 	MOVQ       R8, walk_fetched+0(AX)
 
-skip208:
+skip216:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -6295,14 +6487,14 @@ skip208:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop207
+	JLT          loop215
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop209:
+loop217:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
@@ -6333,15 +6525,15 @@ loop209:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop209
+	JLT          loop217
 	MOVQ         BX, DX
 	MOVL         walk_jobs-4(AX)(SI*4), BX
 	MOVL         BX, walk_jobs+0(AX)(SI*4)
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done211
+	JGE          done219
 
-loop210:
+loop218:
 	MOVWLZX      walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX      walk_jobs+2(AX)(BX*4), R8
 	MOVQ         R8, R9
@@ -6513,13 +6705,13 @@ loop210:
 	MOVL         R8, (R10)(R11*4)
 	ADDQ         $0x02, BX
 	CMPQ         BX, SI
-	JLT          loop210
+	JLT          loop218
 
-done211:
+done219:
 	CMPQ DX, CX
-	JLT  loop205
+	JLT  loop213
 
-done206:
+done214:
 	VZEROUPPER
 	RET
 
@@ -6552,9 +6744,9 @@ TEXT ·drawIdentifyingMeshAVX2(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done213
+	JGE  done221
 
-loop212:
+loop220:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -6615,9 +6807,9 @@ loop212:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop212
+	JLT          loop220
 
-done213:
+done221:
 	MOVQ BX, walk_leafCount+0(AX)
 	MOVQ CX, walk_pickedCount+0(AX)
 	MOVQ walk_leafQueue+0(AX), DX
@@ -6625,27 +6817,27 @@ done213:
 	LEAQ (DX)(BX*4), DX
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done215
+	JGE  done223
 
-loop214:
+loop222:
 	MOVQ    walk_pickedLeaf+0(AX), SI
 	VMOVUPS (SI)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, CX
-	JLT     loop214
+	JLT     loop222
 
-done215:
+done223:
 	XORL CX, CX
 	MOVQ CX, walk_fetched+0(AX)
 	XORL CX, CX
 	CMPQ CX, $0x10
-	JGE  done217
+	JGE  done225
 
-loop216:
+loop224:
 	MOVQ       walk_fetched+0(AX), DX
 	CMPQ       DX, walk_fetchEnd+0(AX)
-	JGE        skip218
+	JGE        skip226
 	MOVQ       walk_leafQueue+0(AX), BX
 	MOVL       (BX)(DX*4), BX
 	ANDL       $0x3fffffff, BX
@@ -6660,17 +6852,17 @@ loop216:
 	INCQ       DX
 	MOVQ       DX, walk_fetched+0(AX)
 
-skip218:
+skip226:
 	ADDQ $0x01, CX
 	CMPQ CX, $0x10
-	JLT  loop216
+	JLT  loop224
 
-done217:
+done225:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done220
+	JGE  done228
 
-loop219:
+loop227:
 	LEAQ    16(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -6680,7 +6872,7 @@ loop219:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop221:
+loop229:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -6860,17 +7052,17 @@ loop221:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop221
+	JLT          loop229
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop222:
+loop230:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip223
+	JGE        skip231
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -6885,7 +7077,7 @@ loop222:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip223:
+skip231:
 	VMOVUPS walk_scratch+576(AX)(SI*1), Y0
 	VMOVUPS walk_scratch+608(AX)(SI*1), Y1
 	VMULPS  Y0, Y0, Y0
@@ -6993,14 +7185,14 @@ skip223:
 	ADDQ    $+864, SI
 	ADDQ    $0x01, BX
 	CMPQ    BX, DX
-	JLT     loop222
+	JLT     loop230
 	MOVQ    CX, BX
 	XORL    SI, SI
 	LEAQ    walk_scratch+0(AX), DI
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop224:
+loop232:
 	VMOVUPS   walk_scratch+0(AX)(SI*1), Y0
 	VMOVUPS   walk_scratch+32(AX)(SI*1), Y1
 	VSUBPS    Y0, Y1, Y1
@@ -7034,14 +7226,14 @@ loop224:
 	ADDQ      $+864, SI
 	ADDQ      $0x01, BX
 	CMPQ      BX, DX
-	JLT       loop224
+	JLT       loop232
 	MOVQ      CX, BX
 	XORL      SI, SI
 	LEAQ      walk_scratch+0(AX), DI
 	SUBQ      DI, SI
 	ANDL      $0x3f, SI
 
-loop225:
+loop233:
 	VMOVUPS      walk_scratch+640(AX)(SI*1), Y0
 	VMINPS       walk_scratch+736(AX)(SI*1), Y0, Y1
 	VMINPS       walk_scratch+832(AX)(SI*1), Y1, Y1
@@ -7143,17 +7335,17 @@ loop225:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop225
+	JLT          loop233
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop226:
+loop234:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip227
+	JGE        skip235
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -7168,7 +7360,7 @@ loop226:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip227:
+skip235:
 	VMOVUPS walk_scratch+384(AX)(SI*1), Y0
 	VANDPS  x8000000080000000<>+0(SB), Y0, Y0
 	VMOVUPS x3f8000003f800000<>+0(SB), Y1
@@ -7278,14 +7470,14 @@ skip227:
 	ADDQ    $+864, SI
 	ADDQ    $0x01, BX
 	CMPQ    BX, DX
-	JLT     loop226
+	JLT     loop234
 	MOVQ    CX, BX
 	XORL    SI, SI
 	LEAQ    walk_scratch+0(AX), DI
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop228:
+loop236:
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y0
 	VMOVUPS      walk_scratch+416(AX)(SI*1), Y1
@@ -7326,14 +7518,14 @@ loop228:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop228
+	JLT          loop236
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop229:
+loop237:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VBROADCASTSS (DI)(BX*4), Y0
 	VPSLLD       $0x03, Y0, Y0
@@ -7345,7 +7537,7 @@ loop229:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop229
+	JLT          loop237
 	XORL         BX, BX
 	MOVQ         CX, SI
 	XORL         DI, DI
@@ -7353,7 +7545,7 @@ loop229:
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop230:
+loop238:
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -7378,15 +7570,15 @@ loop230:
 	ADDQ         $+864, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, DX
-	JLT          loop230
+	JLT          loop238
 	XORL         SI, SI
 	CMPQ         SI, BX
-	JGE          done232
+	JGE          done240
 
-loop231:
+loop239:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip233
+	JGE        skip241
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -7401,7 +7593,7 @@ loop231:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip233:
+skip241:
 	MOVL         walk_jobs+0(AX)(SI*4), DI
 	VBROADCASTSS walk_scratch+64(AX)(DI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(DI*1), Y1
@@ -7450,7 +7642,7 @@ skip233:
 	ADDQ         walk_depth+0(AX), R9
 	MOVQ         walk_rings+0(AX), R10
 
-loop234:
+loop242:
 	TZCNTL       R8, R11
 	SHLL         $0x04, R11
 	VBROADCASTSS ring_tan+0(R10)(R11*1), Y5
@@ -7489,19 +7681,19 @@ loop234:
 	VPMINUD      (R9)(R11*2), Y5, Y5
 	VMOVUPS      Y5, (R9)(R11*2)
 	BLSRL        R8, R8
-	JNE          loop234
+	JNE          loop242
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop231
+	JLT          loop239
 
-done232:
+done240:
 	XORL BX, BX
 	XORL SI, SI
 	LEAQ walk_scratch+0(AX), DI
 	SUBQ DI, SI
 	ANDL $0x3f, SI
 
-loop235:
+loop243:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -7526,16 +7718,16 @@ loop235:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop235
+	JLT          loop243
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done237
+	JGE          done245
 
-loop236:
+loop244:
 	MOVQ       walk_fetched+0(AX), SI
 	CMPQ       SI, walk_fetchEnd+0(AX)
-	JGE        skip238
+	JGE        skip246
 	MOVQ       walk_leafQueue+0(AX), DI
 	MOVL       (DI)(SI*4), DI
 	ANDL       $0x3fffffff, DI
@@ -7550,7 +7742,7 @@ loop236:
 	INCQ       SI
 	MOVQ       SI, walk_fetched+0(AX)
 
-skip238:
+skip246:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -7566,7 +7758,7 @@ skip238:
 	SHRL         $0x03, DI
 	SHRL         $0x03, R8
 
-loop239:
+loop247:
 	MOVQ         DI, R9
 	SUBQ         walk_groups+8(AX), R9
 	CMOVQLT      DI, R9
@@ -7575,7 +7767,7 @@ loop239:
 	SHLQ         $0x05, R9
 	ORL          (R11)(R9*1), R10
 	ANDL         walk_scratch+544(AX)(SI*1), R10
-	JEQ          skip240
+	JEQ          skip248
 	MOVQ         walk_groups+0(AX), R11
 	VBROADCASTSS walk_scratch+0(AX)(SI*1), Y5
 	VMULPS       (R11)(R9*2), Y5, Y5
@@ -7605,7 +7797,7 @@ loop239:
 	VBLENDVPS    Y9, xff800000ff800000<>+0(SB), Y5, Y5
 	POPCNTL      R10, R11
 	CMPL         R11, $0x06
-	JLT          skip241
+	JLT          skip249
 	VUNPCKLPS    Y6, Y5, Y9
 	VUNPCKHPS    Y6, Y5, Y10
 	VMAXPS       Y10, Y9, Y9
@@ -7623,7 +7815,7 @@ loop239:
 	IMUL3Q       $0x00000040, walk_ringGroups+8(AX), R13
 	LEAQ         (R12)(R13*1), R13
 
-loop242:
+loop250:
 	SUBQ         $0x40, R13
 	SHLL         $0x08, R11
 	VBROADCASTSS walk_spill+0(AX), Y9
@@ -7641,18 +7833,18 @@ loop242:
 	VMOVMSKPS    Y9, R14
 	ORL          R14, R11
 	CMPQ         R13, R12
-	JNE          loop242
+	JNE          loop250
 	NOTL         R11
 	ANDL         R11, R10
 
-skip241:
+skip249:
 	TESTL R10, R10
-	JEQ   skip243
+	JEQ   skip251
 	IMULQ walk_rings+8(AX), R9
 	ADDQ  walk_depth+0(AX), R9
 	MOVQ  walk_rings+0(AX), R11
 
-loop244:
+loop252:
 	TZCNTL       R10, R12
 	SHLL         $0x04, R12
 	VBROADCASTSS ring_tan+0(R11)(R12*1), Y9
@@ -7691,30 +7883,30 @@ loop244:
 	VPMINUD      (R9)(R12*2), Y9, Y9
 	VMOVUPS      Y9, (R9)(R12*2)
 	BLSRL        R10, R10
-	JNE          loop244
+	JNE          loop252
 
-skip243:
-skip240:
+skip251:
+skip248:
 	VPADDD x0000000800000008<>+0(SB), Y4, Y4
 	ADDQ   $0x01, DI
 	CMPQ   DI, R8
-	JLE    loop239
+	JLE    loop247
 	ADDQ   $0x01, DX
 	CMPQ   DX, BX
-	JLT    loop236
+	JLT    loop244
 
-done237:
+done245:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop219
+	JLT  loop227
 
-done220:
+done228:
 	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done246
+	JGE  done254
 
-loop245:
-	LEAQ    44(DX), BX
+loop253:
+	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
 	MOVQ    DX, SI
@@ -7723,10 +7915,10 @@ loop245:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop247:
+loop255:
 	MOVQ       walk_fetched+0(AX), R8
 	CMPQ       R8, walk_fetchEnd+0(AX)
-	JGE        skip248
+	JGE        skip256
 	MOVQ       walk_leafQueue+0(AX), R9
 	MOVL       (R9)(R8*4), R9
 	ANDL       $0x3fffffff, R9
@@ -7741,7 +7933,7 @@ loop247:
 	INCQ       R8
 	MOVQ       R8, walk_fetched+0(AX)
 
-skip248:
+skip256:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -7892,14 +8084,14 @@ skip248:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop247
+	JLT          loop255
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop249:
+loop257:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
@@ -7930,13 +8122,13 @@ loop249:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop249
+	JLT          loop257
 	MOVQ         BX, DX
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done251
+	JGE          done259
 
-loop250:
+loop258:
 	MOVWLZX      walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX      walk_jobs+2(AX)(BX*4), R8
 	MOVQ         R8, R9
@@ -8041,13 +8233,13 @@ loop250:
 	MOVL         R11, (R8)
 	ADDQ         $0x01, BX
 	CMPQ         BX, SI
-	JLT          loop250
+	JLT          loop258
 
-done251:
+done259:
 	CMPQ DX, CX
-	JLT  loop245
+	JLT  loop253
 
-done246:
+done254:
 	VZEROUPPER
 	RET
 
@@ -8059,20 +8251,20 @@ TEXT ·surveyPictureAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
 	XORL         CX, CX
 	CMPQ         CX, walk_left+8(AX)
-	JGE          done253
+	JGE          done261
 
-loop252:
+loop260:
 	MOVQ   walk_drawn+0(AX), DX
 	MOVL   (DX)(CX*4), BX
 	IMUL3Q $0x00000020, CX, SI
 	IMULQ  walk_groupStride+0(AX), SI
 	ADDQ   walk_depth+0(AX), SI
 	TESTL  BX, BX
-	JEQ    skip254
+	JEQ    skip262
 	XORL   DI, DI
 	MOVL   DI, (DX)(CX*4)
 
-loop255:
+loop263:
 	TZCNTL  BX, DX
 	MOVQ    walk_tileShift+0(AX), R8
 	SHLXQ   R8, DX, DI
@@ -8087,14 +8279,14 @@ loop255:
 	SHLQ    $0x05, R8
 	VMOVUPS (SI)(DI*1), Y2
 
-loop256:
+loop264:
 	VMOVUPS      (SI)(DI*1), Y3
 	VMINPS       (SI)(R8*1), Y3, Y3
 	VMINPS       Y3, Y2, Y2
 	ADDQ         $0x20, DI
 	SUBQ         $0x20, R8
 	CMPQ         DI, R8
-	JLE          loop256
+	JLE          loop264
 	VEXTRACTF128 $0x01, Y2, X3
 	VPMINUD      X2, X3, X3
 	VPSHUFD      $0x0e, X3, X2
@@ -8105,9 +8297,9 @@ loop256:
 	ADDQ         walk_farthest+0(AX), DI
 	VMOVD        X3, (DI)(DX*4)
 	BLSRL        BX, BX
-	JNE          loop255
+	JNE          loop263
 
-skip254:
+skip262:
 	XORL      DX, DX
 	XORL      BX, BX
 	IMUL3Q    $0x00000080, CX, SI
@@ -8137,67 +8329,11 @@ skip254:
 	MOVL      DX, (BX)(CX*4)
 	ADDQ      $0x01, CX
 	CMPQ      CX, walk_left+8(AX)
-	JLT       loop252
+	JLT       loop260
 
-done253:
+done261:
 	MOVQ walk_survey+0(AX), CX
 	MOVQ walk_surveyRow+0(AX), AX
-	LEAQ (CX)(AX*4), DX
-	XORL BX, BX
-	CMPQ BX, AX
-	JGE  done258
-
-loop257:
-	VMOVUPS (CX)(BX*4), Y0
-	VORPS   4(CX)(BX*4), Y0, Y0
-	VMOVUPS Y0, (DX)(BX*4)
-	ADDQ    $0x08, BX
-	CMPQ    BX, AX
-	JLT     loop257
-
-done258:
-	LEAQ (DX)(AX*4), CX
-	XORL BX, BX
-	CMPQ BX, AX
-	JGE  done260
-
-loop259:
-	VMOVUPS (DX)(BX*4), Y0
-	VORPS   8(DX)(BX*4), Y0, Y0
-	VMOVUPS Y0, (CX)(BX*4)
-	ADDQ    $0x08, BX
-	CMPQ    BX, AX
-	JLT     loop259
-
-done260:
-	LEAQ (CX)(AX*4), DX
-	XORL BX, BX
-	CMPQ BX, AX
-	JGE  done262
-
-loop261:
-	VMOVUPS (CX)(BX*4), Y0
-	VORPS   16(CX)(BX*4), Y0, Y0
-	VMOVUPS Y0, (DX)(BX*4)
-	ADDQ    $0x08, BX
-	CMPQ    BX, AX
-	JLT     loop261
-
-done262:
-	LEAQ (DX)(AX*4), CX
-	XORL BX, BX
-	CMPQ BX, AX
-	JGE  done264
-
-loop263:
-	VMOVUPS (DX)(BX*4), Y0
-	VORPS   32(DX)(BX*4), Y0, Y0
-	VMOVUPS Y0, (CX)(BX*4)
-	ADDQ    $0x08, BX
-	CMPQ    BX, AX
-	JLT     loop263
-
-done264:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
@@ -8205,7 +8341,7 @@ done264:
 
 loop265:
 	VMOVUPS (CX)(BX*4), Y0
-	VORPS   64(CX)(BX*4), Y0, Y0
+	VORPS   4(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
@@ -8219,13 +8355,69 @@ done266:
 
 loop267:
 	VMOVUPS (DX)(BX*4), Y0
-	VORPS   128(DX)(BX*4), Y0, Y0
+	VORPS   8(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
 	JLT     loop267
 
 done268:
+	LEAQ (CX)(AX*4), DX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done270
+
+loop269:
+	VMOVUPS (CX)(BX*4), Y0
+	VORPS   16(CX)(BX*4), Y0, Y0
+	VMOVUPS Y0, (DX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, AX
+	JLT     loop269
+
+done270:
+	LEAQ (DX)(AX*4), CX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done272
+
+loop271:
+	VMOVUPS (DX)(BX*4), Y0
+	VORPS   32(DX)(BX*4), Y0, Y0
+	VMOVUPS Y0, (CX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, AX
+	JLT     loop271
+
+done272:
+	LEAQ (CX)(AX*4), DX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done274
+
+loop273:
+	VMOVUPS (CX)(BX*4), Y0
+	VORPS   64(CX)(BX*4), Y0, Y0
+	VMOVUPS Y0, (DX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, AX
+	JLT     loop273
+
+done274:
+	LEAQ (DX)(AX*4), CX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done276
+
+loop275:
+	VMOVUPS (DX)(BX*4), Y0
+	VORPS   128(DX)(BX*4), Y0, Y0
+	VMOVUPS Y0, (CX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, AX
+	JLT     loop275
+
+done276:
 	VZEROUPPER
 	RET
 
@@ -8244,9 +8436,9 @@ TEXT ·advancePictureAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS Y0, (R9)(R8*4)
 	XORL    R9, R9
 	CMPQ    R9, R8
-	JGE     done270
+	JGE     done278
 
-loop269:
+loop277:
 	MOVQ         walk_laterDistance+0(AX), R10
 	VMOVUPS      (R10)(R9*4), Y0
 	MOVQ         walk_laterRun+0(AX), R10
@@ -8337,22 +8529,22 @@ loop269:
 	ADDQ         R10, BX
 	ADDQ         $0x08, R9
 	CMPQ         R9, R8
-	JLT          loop269
+	JLT          loop277
 
-done270:
+done278:
 	CMPQ SI, CX
-	JGE  done272
+	JGE  done280
 
-loop271:
+loop279:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done274
+	JGE     done282
 
-loop273:
+loop281:
 	CMPQ       DI, CX
-	JGE        skip275
+	JGE        skip283
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -8364,18 +8556,18 @@ loop273:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip275:
+skip283:
 	CMPQ DI, R8
-	JLT  loop273
+	JLT  loop281
 
-done274:
+done282:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop276:
+loop284:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -8458,16 +8650,16 @@ loop276:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop276
+	JLT          loop284
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop277:
+loop285:
 	CMPQ       DI, CX
-	JGE        skip278
+	JGE        skip286
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -8479,7 +8671,7 @@ loop277:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip278:
+skip286:
 	VMOVUPS      walk_scratch+0(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+96(AX)(R10*1), Y1
 	VSUBPS       Y1, Y0, Y2
@@ -8577,13 +8769,13 @@ skip278:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop277
+	JLT          loop285
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop279:
+loop287:
 	VMOVUPS      walk_scratch+224(AX)(R9*1), Y0
 	VMOVUPS      walk_scratch+256(AX)(R9*1), Y1
 	VMOVUPS      walk_scratch+288(AX)(R9*1), Y2
@@ -8670,12 +8862,12 @@ loop279:
 	ADDQ         $+352, R9
 	ADDQ         $0x01, SI
 	CMPQ         SI, R8
-	JLT          loop279
+	JLT          loop287
 	MOVQ         R8, SI
 	CMPQ         SI, CX
-	JLT          loop271
+	JLT          loop279
 
-done272:
+done280:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -8700,9 +8892,9 @@ TEXT ·drawPictureAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done281
+	JGE  done289
 
-loop280:
+loop288:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -8716,14 +8908,14 @@ loop280:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop280
+	JLT        loop288
 
-done281:
+done289:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done283
+	JGE  done291
 
-loop282:
+loop290:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -8733,7 +8925,7 @@ loop282:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop284:
+loop292:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -8913,14 +9105,14 @@ loop284:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop284
+	JLT          loop292
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop285:
+loop293:
 	VMOVUPS      walk_scratch+576(AX)(SI*1), Y0
 	VMAXPS       x3089705f3089705f<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -9057,14 +9249,14 @@ loop285:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop285
+	JLT          loop293
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop286:
+loop294:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         56(DI)(CX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -9122,7 +9314,7 @@ loop286:
 	VXORPS       xffffffffffffffff<>+0(SB), Y0, Y0
 	VMOVMSKPS    Y0, DI
 	TESTL        DI, DI
-	JEQ          skip287
+	JEQ          skip295
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -9247,7 +9439,7 @@ loop286:
 	VMULPS       walk_scratch+352(AX)(SI*1), Y0, Y0
 	VMOVUPS      Y0, walk_scratch+352(AX)(SI*1)
 
-skip287:
+skip295:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -9267,13 +9459,13 @@ skip287:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop286
+	JLT          loop294
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done289
+	JGE          done297
 
-loop288:
+loop296:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -9282,11 +9474,11 @@ loop288:
 	VBROADCASTSS walk_scratch+960(AX)(SI*1), Y4
 	MOVL         walk_scratch+480(AX)(SI*1), DI
 
-loop290:
+loop298:
 	MOVQ         walk_survey+0(AX), R8
 	MOVL         (R8)(DI*4), R8
 	ANDL         walk_scratch+544(AX)(SI*1), R8
-	JEQ          skip291
+	JEQ          skip299
 	MOVQ         walk_left+0(AX), R9
 	IMUL3Q       $0x00000020, DI, R10
 	VMOVUPS      (R9)(R10*1), Y5
@@ -9307,7 +9499,7 @@ loop290:
 	VMULPS       Y5, Y10, Y5
 	VADDPS       Y5, Y9, Y5
 
-loop292:
+loop300:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -9321,7 +9513,7 @@ loop292:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip294
+	JGT          skip302
 	VBROADCASTSS (R12)(R10*4), Y9
 	VBROADCASTSS (R12)(R11*4), Y10
 	VMULPS       Y9, Y0, Y11
@@ -9349,9 +9541,9 @@ loop292:
 	VORPS        Y9, Y11, Y9
 	VMOVMSKPS    Y9, R9
 	CMPB         R9, $0xff
-	JEQ          hidden293
+	JEQ          hidden301
 
-skip294:
+skip302:
 	BLSIL  R8, R9
 	MOVQ   walk_drawn+0(AX), R13
 	ORL    R9, (R13)(DI*4)
@@ -9361,7 +9553,7 @@ skip294:
 	IMUL3Q $0x00000020, R10, R13
 	ADDQ   R13, R9
 
-loop295:
+loop303:
 	VBROADCASTSS (R12)(R10*4), Y9
 	VMULPS       Y9, Y3, Y10
 	VADDPS       Y10, Y5, Y10
@@ -9381,25 +9573,25 @@ loop295:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop295
+	JLE          loop303
 
-hidden293:
+hidden301:
 	BLSRL R8, R8
-	JNE   loop292
+	JNE   loop300
 
-skip291:
+skip299:
 	INCQ DI
 	CMPL DI, walk_scratch+512(AX)(SI*1)
-	JLE  loop290
+	JLE  loop298
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop288
+	JLT  loop296
 
-done289:
+done297:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop282
+	JLT  loop290
 
-done283:
+done291:
 	VZEROUPPER
 	RET
 
@@ -9409,9 +9601,9 @@ TEXT ·drawIdentifyingPictureAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done297
+	JGE  done305
 
-loop296:
+loop304:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -9425,14 +9617,14 @@ loop296:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop296
+	JLT        loop304
 
-done297:
+done305:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done299
+	JGE  done307
 
-loop298:
+loop306:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -9442,7 +9634,7 @@ loop298:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop300:
+loop308:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -9622,14 +9814,14 @@ loop300:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop300
+	JLT          loop308
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop301:
+loop309:
 	VMOVUPS      walk_scratch+576(AX)(SI*1), Y0
 	VMAXPS       x3089705f3089705f<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -9766,14 +9958,14 @@ loop301:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop301
+	JLT          loop309
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop302:
+loop310:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         56(DI)(CX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -9831,7 +10023,7 @@ loop302:
 	VXORPS       xffffffffffffffff<>+0(SB), Y0, Y0
 	VMOVMSKPS    Y0, DI
 	TESTL        DI, DI
-	JEQ          skip303
+	JEQ          skip311
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -9966,7 +10158,7 @@ loop302:
 	VPADDD       Y1, Y0, Y0
 	VMOVUPS      Y0, walk_scratch+928(AX)(SI*1)
 
-skip303:
+skip311:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -9986,13 +10178,13 @@ skip303:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop302
+	JLT          loop310
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done305
+	JGE          done313
 
-loop304:
+loop312:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -10001,11 +10193,11 @@ loop304:
 	VBROADCASTSS walk_scratch+960(AX)(SI*1), Y4
 	MOVL         walk_scratch+480(AX)(SI*1), DI
 
-loop306:
+loop314:
 	MOVQ         walk_survey+0(AX), R8
 	MOVL         (R8)(DI*4), R8
 	ANDL         walk_scratch+544(AX)(SI*1), R8
-	JEQ          skip307
+	JEQ          skip315
 	MOVQ         walk_left+0(AX), R9
 	IMUL3Q       $0x00000020, DI, R10
 	VMOVUPS      (R9)(R10*1), Y5
@@ -10026,7 +10218,7 @@ loop306:
 	VMULPS       Y5, Y10, Y5
 	VADDPS       Y5, Y9, Y5
 
-loop308:
+loop316:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -10040,7 +10232,7 @@ loop308:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip310
+	JGT          skip318
 	VBROADCASTSS (R12)(R10*4), Y9
 	VBROADCASTSS (R12)(R11*4), Y10
 	VMULPS       Y9, Y0, Y11
@@ -10068,9 +10260,9 @@ loop308:
 	VORPS        Y9, Y11, Y9
 	VMOVMSKPS    Y9, R9
 	CMPB         R9, $0xff
-	JEQ          hidden309
+	JEQ          hidden317
 
-skip310:
+skip318:
 	BLSIL        R8, R9
 	MOVQ         walk_drawn+0(AX), R13
 	ORL          R9, (R13)(DI*4)
@@ -10083,7 +10275,7 @@ skip310:
 	MOVQ         walk_hits+0(AX), R13
 	SUBQ         walk_depth+0(AX), R13
 
-loop311:
+loop319:
 	VBROADCASTSS (R12)(R10*4), Y10
 	VMULPS       Y10, Y3, Y11
 	VADDPS       Y11, Y5, Y11
@@ -10107,24 +10299,24 @@ loop311:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop311
+	JLE          loop319
 
-hidden309:
+hidden317:
 	BLSRL R8, R8
-	JNE   loop308
+	JNE   loop316
 
-skip307:
+skip315:
 	INCQ DI
 	CMPL DI, walk_scratch+512(AX)(SI*1)
-	JLE  loop306
+	JLE  loop314
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop304
+	JLT  loop312
 
-done305:
+done313:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop298
+	JLT  loop306
 
-done299:
+done307:
 	VZEROUPPER
 	RET

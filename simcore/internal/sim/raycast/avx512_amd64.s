@@ -212,64 +212,69 @@ GLOBL x8000000080000000<>(SB), RODATA|NOPTR, $32
 // func pickCylindersAVX512(w uintptr)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV, POPCNT
 TEXT ·pickCylindersAVX512(SB), NOSPLIT, $0-8
-	MOVQ w+0(FP), AX
-	MOVQ walk_crowd+0(AX), CX
-	MOVQ Crowd_X+0(CX), DX
-	MOVQ Crowd_Y+0(CX), CX
-	SUBQ DX, CX
-	LEAQ walk_near+0(AX), BX
-	MOVQ Crowd_X+0(BX), SI
-	MOVQ Crowd_Y+0(BX), BX
-	SUBQ SI, BX
-	XORL DI, DI
-	MOVQ walk_spans+0(AX), R8
-	MOVQ walk_spans+8(AX), R9
-	LEAQ -8(R8)(R9*8), R9
-	MOVQ R9, walk_spill+0(AX)
-	MOVL Span_From+0(R8), R9
+	MOVQ         w+0(FP), AX
+	MOVQ         walk_crowd+0(AX), CX
+	MOVQ         Crowd_X+0(CX), DX
+	MOVQ         Crowd_Y+0(CX), CX
+	SUBQ         DX, CX
+	LEAQ         walk_near+0(AX), BX
+	MOVQ         Crowd_X+0(BX), SI
+	MOVQ         Crowd_Y+0(BX), BX
+	SUBQ         SI, BX
+	XORL         DI, DI
+	MOVQ         walk_spans+0(AX), R8
+	MOVQ         walk_spans+8(AX), R9
+	LEAQ         -8(R8)(R9*8), R9
+	MOVQ         R9, walk_spill+0(AX)
+	MOVL         Span_From+0(R8), R9
+	VBROADCASTSS walk_within+0(AX), Z0
+	LEAQ         ·laneNumbers+0(SB), R10
+	VMOVUPS      (R10), Z1
+	VBROADCASTSS walk_originHigh+0(AX), Z2
+	VBROADCASTSS walk_originHigh+4(AX), Z3
+	VBROADCASTSS walk_originLow+0(AX), Z4
+	VBROADCASTSS walk_originLow+4(AX), Z5
 
 loop13:
 	MOVL         Span_To+0(R8), R10
 	LEAQ         (DX)(R9*4), R11
 	SUBQ         R9, R10
-	VMOVUPS      (R11), Z0
-	VMOVUPS      (R11)(CX*1), Z1
-	VMOVUPS      (R11)(CX*2), Z2
-	VADDPS.BCST  walk_within+0(AX), Z2, Z3
-	VCMPPS.BCST  $0x1e, x0000000000000000<>+0(SB), Z2, K1
-	VSUBPS.BCST  walk_originHigh+0(AX), Z0, Z4
-	VSUBPS.BCST  walk_originLow+0(AX), Z4, Z4
-	VSUBPS.BCST  walk_originHigh+4(AX), Z1, Z5
-	VSUBPS.BCST  walk_originLow+4(AX), Z5, Z5
-	VMULPS       Z4, Z4, Z4
-	VMULPS       Z5, Z5, Z5
-	VADDPS       Z5, Z4, Z4
-	VMULPS       Z3, Z3, Z3
-	VCMPPS       $0x11, Z3, Z4, K2
+	VMOVUPS      (R11), Z6
+	VMOVUPS      (R11)(CX*1), Z7
+	VMOVUPS      (R11)(CX*2), Z8
+	VADDPS       Z8, Z0, Z9
+	VCMPPS.BCST  $0x1e, x0000000000000000<>+0(SB), Z8, K1
+	VSUBPS       Z2, Z6, Z10
+	VSUBPS       Z4, Z10, Z10
+	VSUBPS       Z3, Z7, Z11
+	VSUBPS       Z5, Z11, Z11
+	VMULPS       Z10, Z10, Z10
+	VMULPS       Z11, Z11, Z11
+	VADDPS       Z11, Z10, Z10
+	VMULPS       Z9, Z9, Z9
+	VCMPPS       $0x11, Z9, Z10, K2
 	KANDW        K1, K2, K1
-	VPBROADCASTD R10, Z3
-	LEAQ         ·laneNumbers+0(SB), R12
-	VMOVUPS      (R12), Z4
-	VPCMPGTD     Z4, Z3, K2
+	VPBROADCASTD R10, Z9
+	VPCMPGTD     Z1, Z9, K2
 	KANDW        K1, K2, K1
 	KMOVW        K1, R12
 	KMOVW        R12, K1
 	LEAQ         ·laneNumbers+0(SB), R13
-	VMOVUPS      (R13), Z3
-	VCOMPRESSPS  Z3, K1, Z3
+	VMOVUPS      (R13), Z9
+	VCOMPRESSPS  Z9, K1, Z9
 	LEAQ         (SI)(DI*4), R13
-	VPERMPS      Z0, Z3, Z0
-	VMOVUPS      Z0, (R13)
-	VPERMPS      Z1, Z3, Z0
-	VMOVUPS      Z0, (R13)(BX*1)
-	VPERMPS      Z2, Z3, Z0
-	VMOVUPS      Z0, (R13)(BX*2)
+	VPERMPS      Z6, Z9, Z6
+	VMOVUPS      Z6, (R13)
+	VPERMPS      Z7, Z9, Z6
+	VMOVUPS      Z6, (R13)(BX*1)
+	VPERMPS      Z8, Z9, Z6
+	VMOVUPS      Z6, (R13)(BX*2)
 	LEAQ         (R11)(CX*1), R14
-	VPERMPS      (R14)(CX*2), Z3, Z0
+	VPERMPS      (R14)(CX*2), Z9, Z6
 	LEAQ         (R13)(BX*1), R14
-	VMOVUPS      Z0, (R14)(BX*2)
-	VPERMPS      (R11)(CX*4), Z3, Z0
-	VMOVUPS      Z0, (R13)(BX*4)
+	VMOVUPS      Z6, (R14)(BX*2)
+	VPERMPS      (R11)(CX*4), Z9, Z6
+	VMOVUPS      Z6, (R13)(BX*4)
 	POPCNTL      R12, R11
 	ADDQ         R11, DI
 	LEAQ         8(R8), R11
@@ -308,7 +313,7 @@ TEXT ·discsAVX512(SB), NOSPLIT, $0-8
 	JGE  done15
 
 loop14:
-	LEAQ    62(DX), BX
+	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
 	MOVQ    DX, SI
@@ -443,73 +448,63 @@ loop18:
 	CMPQ         SI, BX
 	JLT          loop18
 	XORL         SI, SI
-	XORL         DI, DI
-	LEAQ         walk_scratch+0(AX), R8
-	SUBQ         R8, DI
-	ANDL         $0x3f, DI
+	MOVQ         DX, DI
+	XORL         R8, R8
+	LEAQ         walk_scratch+0(AX), R9
+	SUBQ         R9, R8
+	ANDL         $0x3f, R8
 
 loop19:
-	VMOVUPS      walk_scratch+256(AX)(DI*1), Z0
-	LEAQ         ·laneNumbers+0(SB), R8
-	VMOVUPS      (R8), Z1
+	VMOVUPS      walk_scratch+256(AX)(R8*1), Z0
+	LEAQ         ·laneNumbers+0(SB), R9
+	VMOVUPS      (R9), Z1
 	VPSLLD       $0x02, Z1, Z1
-	VPBROADCASTD DI, Z2
+	VPBROADCASTD R8, Z2
 	VPADDD       Z2, Z1, Z1
-	VMOVUPS      walk_scratch+320(AX)(DI*1), Z2
-	VPSRLD       $0x03, Z2, Z3
-	VPSLLD       $0x10, Z3, Z3
+	VMOVUPS      walk_scratch+320(AX)(R8*1), Z2
+	VPSLLD       $0x10, Z2, Z3
+	VANDPS.BCST  xfff80000fff80000<>+0(SB), Z3, Z3
 	VORPS        Z1, Z3, Z3
-	VMOVUPS      Z3, walk_scratch+320(AX)(DI*1)
-	VPSRLD       $0x03, Z0, Z3
-	VPSLLD       $0x10, Z3, Z3
+	VMOVUPS      Z3, walk_scratch+320(AX)(R8*1)
+	VPSLLD       $0x10, Z0, Z3
+	VANDPS.BCST  xfff80000fff80000<>+0(SB), Z3, Z3
 	VORPS        Z1, Z3, Z1
 	VPCMPGTD     Z2, Z0, K1
 	VPMOVM2D     K1, Z0
-	VANDNPS      walk_scratch+384(AX)(DI*1), Z0, Z0
+	VANDNPS      walk_scratch+384(AX)(R8*1), Z0, Z0
+	VPADDD.BCST  x0008000000080000<>+0(SB), Z1, Z2
+	VMOVUPS      Z2, walk_scratch+256(AX)(R8*1)
+	VPCMPEQD     walk_scratch+320(AX)(R8*1), Z1, K1
+	VPMOVM2D     K1, Z2
+	VANDNPS      Z0, Z2, Z2
+	VMOVUPS      Z2, walk_scratch+384(AX)(R8*1)
 	VPMOVD2M     Z0, K1
-	KMOVW        K1, R8
-	MOVBLZX      R8, R9
-	LEAQ         1(DX), R10
-	CMPQ         R10, BX
-	CMOVLGE      R9, R8
-	KMOVW        R8, K1
+	KMOVW        K1, R9
+	MOVBLZX      R9, R10
+	LEAQ         1(DI), R11
+	CMPQ         R11, BX
+	CMOVLGE      R10, R9
+	KMOVW        R9, K1
 	VCOMPRESSPS  Z1, K1, Z1
 	VMOVUPS      Z1, walk_jobs+0(AX)(SI*4)
-	POPCNTL      R8, R8
-	ADDQ         R8, SI
-	ADDQ         $+448, DI
-	ADDQ         $0x02, DX
-	CMPQ         DX, BX
+	POPCNTL      R9, R9
+	ADDQ         R9, SI
+	ADDQ         $+448, R8
+	ADDQ         $0x02, DI
+	CMPQ         DI, BX
 	JLT          loop19
-	MOVQ         BX, DX
-	MOVQ         walk_worldCos+0(AX), BX
-	MOVQ         walk_worldSin+0(AX), DI
-	MOVQ         walk_depth+0(AX), R8
-	MOVQ         walk_groups+8(AX), R9
-	MOVQ         R9, walk_spill+0(AX)
-	XORL         R9, R9
-	CMPQ         R9, SI
+	MOVQ         walk_worldCos+0(AX), DI
+	MOVQ         walk_worldSin+0(AX), R8
+	MOVQ         walk_depth+0(AX), R9
+	XORL         R10, R10
+	CMPQ         R10, SI
 	JGE          done21
 
 loop20:
-	MOVQ         R9, R10
-	ANDL         $0x000001ff, R10
-	MOVL         walk_jobs+0(AX)(R10*4), R10
-	MOVWLZX      R10, R11
-	MOVQ         R10, R12
-	SHRL         $0x10, R12
-	MOVQ         R12, R13
-	SUBQ         walk_spill+0(AX), R13
-	CMOVQLT      R12, R13
-	ADDL         $+65536, R10
-	MOVQ         SI, R12
-	ANDL         $0x000001ff, R12
-	MOVL         R10, walk_jobs+0(AX)(R12*4)
-	CMPL         walk_scratch+320(AX)(R11*1), R10
-	SBBQ         $-1, SI
-	SHLQ         $0x05, R13
-	VMOVUPS      (BX)(R13*1), Y0
-	VMOVUPS      (DI)(R13*1), Y1
+	MOVWLZX      walk_jobs+0(AX)(R10*4), R11
+	MOVWLZX      walk_jobs+2(AX)(R10*4), R12
+	VMOVUPS      (DI)(R12*4), Y0
+	VMOVUPS      (R8)(R12*4), Y1
 	VBROADCASTSS walk_scratch+0(AX)(R11*1), Y2
 	VBROADCASTSS walk_scratch+64(AX)(R11*1), Y3
 	VMULPS       Y3, Y0, Y4
@@ -523,13 +518,83 @@ loop20:
 	VSUBPS       Y2, Y1, Y1
 	VSQRTPS      Y1, Y1
 	VSUBPS       Y1, Y0, Y0
-	VPMINUD      (R8)(R13*1), Y0, Y0
-	VMOVUPS      Y0, (R8)(R13*1)
-	ADDQ         $0x01, R9
-	CMPQ         R9, SI
+	VPMINUD      (R9)(R12*4), Y0, Y0
+	VMOVUPS      Y0, (R9)(R12*4)
+	ADDQ         $0x01, R10
+	CMPQ         R10, SI
 	JLT          loop20
 
 done21:
+	XORL SI, SI
+	XORL DI, DI
+	LEAQ walk_scratch+0(AX), R8
+	SUBQ R8, DI
+	ANDL $0x3f, DI
+
+loop22:
+	VMOVUPS     walk_scratch+256(AX)(DI*1), Z0
+	VMOVUPS     walk_scratch+384(AX)(DI*1), Z1
+	VPMOVD2M    Z1, K1
+	KMOVW       K1, R8
+	MOVBLZX     R8, R9
+	LEAQ        1(DX), R10
+	CMPQ        R10, BX
+	CMOVLGE     R9, R8
+	KMOVW       R8, K1
+	VCOMPRESSPS Z0, K1, Z0
+	VMOVUPS     Z0, walk_jobs+0(AX)(SI*4)
+	POPCNTL     R8, R8
+	ADDQ        R8, SI
+	ADDQ        $+448, DI
+	ADDQ        $0x02, DX
+	CMPQ        DX, BX
+	JLT         loop22
+	MOVQ        BX, DX
+	IMUL3Q      $0x00000008, walk_groups+8(AX), BX
+	LEAQ        7(BX), BX
+	ANDL        $-8, BX
+	MOVQ        walk_worldCos+0(AX), DI
+	MOVQ        walk_worldSin+0(AX), R8
+	MOVQ        walk_depth+0(AX), R9
+	XORL        R10, R10
+	CMPQ        R10, SI
+	JGE         done24
+
+loop23:
+	MOVBLZX      R10, R11
+	MOVWLZX      walk_jobs+0(AX)(R11*4), R12
+	MOVWLZX      walk_jobs+2(AX)(R11*4), R13
+	MOVL         walk_jobs+0(AX)(R11*4), R11
+	ADDL         $+524288, R11
+	MOVBLZX      SI, R14
+	MOVL         R11, walk_jobs+0(AX)(R14*4)
+	CMPL         walk_scratch+320(AX)(R12*1), R11
+	SBBQ         $-1, SI
+	MOVQ         R13, R11
+	SUBQ         BX, R11
+	CMOVQLT      R13, R11
+	VMOVUPS      (DI)(R11*4), Y0
+	VMOVUPS      (R8)(R11*4), Y1
+	VBROADCASTSS walk_scratch+0(AX)(R12*1), Y2
+	VBROADCASTSS walk_scratch+64(AX)(R12*1), Y3
+	VMULPS       Y3, Y0, Y4
+	VMULPS       Y2, Y1, Y5
+	VSUBPS       Y5, Y4, Y4
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y3, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_scratch+128(AX)(R12*1), Y1
+	VMULPS       Y4, Y4, Y2
+	VSUBPS       Y2, Y1, Y1
+	VSQRTPS      Y1, Y1
+	VSUBPS       Y1, Y0, Y0
+	VPMINUD      (R9)(R11*4), Y0, Y0
+	VMOVUPS      Y0, (R9)(R11*4)
+	ADDQ         $0x01, R10
+	CMPQ         R10, SI
+	JLT          loop23
+
+done24:
 	CMPQ DX, CX
 	JLT  loop14
 
@@ -591,6 +656,18 @@ DATA x378e9b39378e9b39<>+16(SB)/8, $0x378e9b39378e9b39
 DATA x378e9b39378e9b39<>+24(SB)/8, $0x378e9b39378e9b39
 GLOBL x378e9b39378e9b39<>(SB), RODATA|NOPTR, $32
 
+DATA xfff80000fff80000<>+0(SB)/8, $0xfff80000fff80000
+DATA xfff80000fff80000<>+8(SB)/8, $0xfff80000fff80000
+DATA xfff80000fff80000<>+16(SB)/8, $0xfff80000fff80000
+DATA xfff80000fff80000<>+24(SB)/8, $0xfff80000fff80000
+GLOBL xfff80000fff80000<>(SB), RODATA|NOPTR, $32
+
+DATA x0008000000080000<>+0(SB)/8, $0x0008000000080000
+DATA x0008000000080000<>+8(SB)/8, $0x0008000000080000
+DATA x0008000000080000<>+16(SB)/8, $0x0008000000080000
+DATA x0008000000080000<>+24(SB)/8, $0x0008000000080000
+GLOBL x0008000000080000<>(SB), RODATA|NOPTR, $32
+
 // func slopedCylindersAVX512(w uintptr)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL, CMOV, POPCNT
 TEXT ·slopedCylindersAVX512(SB), NOSPLIT, $0-8
@@ -600,10 +677,10 @@ TEXT ·slopedCylindersAVX512(SB), NOSPLIT, $0-8
 	SHRQ $0x03, CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done23
+	JGE  done26
 
-loop22:
-	LEAQ    48(DX), BX
+loop25:
+	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
 	MOVQ    DX, SI
@@ -612,7 +689,7 @@ loop22:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop24:
+loop27:
 	LEAQ        walk_near+0(AX), R8
 	MOVQ        Crowd_X+0(R8), R9
 	MOVQ        Crowd_Y+0(R8), R8
@@ -659,14 +736,14 @@ loop24:
 	ADDQ        $+576, DI
 	ADDQ        $0x02, SI
 	CMPQ        SI, BX
-	JLT         loop24
+	JLT         loop27
 	MOVQ        DX, SI
 	XORL        DI, DI
 	LEAQ        walk_scratch+0(AX), R8
 	SUBQ        R8, DI
 	ANDL        $0x3f, DI
 
-loop25:
+loop28:
 	VMOVUPS        walk_scratch+0(AX)(DI*1), Z0
 	VMOVUPS        walk_scratch+64(AX)(DI*1), Z2
 	VMULPS.BCST    walk_toPlane+0(AX), Z0, Z3
@@ -715,14 +792,14 @@ loop25:
 	ADDQ           $+576, DI
 	ADDQ           $0x02, SI
 	CMPQ           SI, BX
-	JLT            loop25
+	JLT            loop28
 	MOVQ           DX, SI
 	XORL           DI, DI
 	LEAQ           walk_scratch+0(AX), R8
 	SUBQ           R8, DI
 	ANDL           $0x3f, DI
 
-loop26:
+loop29:
 	VMOVUPS      walk_scratch+256(AX)(DI*1), Z0
 	VMOVUPS      walk_scratch+320(AX)(DI*1), Z2
 	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z2, Z2
@@ -757,75 +834,65 @@ loop26:
 	ADDQ         $+576, DI
 	ADDQ         $0x02, SI
 	CMPQ         SI, BX
-	JLT          loop26
+	JLT          loop29
 	XORL         SI, SI
-	XORL         DI, DI
-	LEAQ         walk_scratch+0(AX), R8
-	SUBQ         R8, DI
-	ANDL         $0x3f, DI
+	MOVQ         DX, DI
+	XORL         R8, R8
+	LEAQ         walk_scratch+0(AX), R9
+	SUBQ         R9, R8
+	ANDL         $0x3f, R8
 
-loop27:
-	VMOVUPS      walk_scratch+256(AX)(DI*1), Z0
-	LEAQ         ·laneNumbers+0(SB), R8
-	VMOVUPS      (R8), Z2
+loop30:
+	VMOVUPS      walk_scratch+256(AX)(R8*1), Z0
+	LEAQ         ·laneNumbers+0(SB), R9
+	VMOVUPS      (R9), Z2
 	VPSLLD       $0x02, Z2, Z2
-	VPBROADCASTD DI, Z3
+	VPBROADCASTD R8, Z3
 	VPADDD       Z3, Z2, Z2
-	VMOVUPS      walk_scratch+320(AX)(DI*1), Z3
-	VPSRLD       $0x03, Z3, Z4
-	VPSLLD       $0x10, Z4, Z4
+	VMOVUPS      walk_scratch+320(AX)(R8*1), Z3
+	VPSLLD       $0x10, Z3, Z4
+	VANDPS.BCST  xfff80000fff80000<>+0(SB), Z4, Z4
 	VORPS        Z2, Z4, Z4
-	VMOVUPS      Z4, walk_scratch+320(AX)(DI*1)
-	VPSRLD       $0x03, Z0, Z4
-	VPSLLD       $0x10, Z4, Z4
+	VMOVUPS      Z4, walk_scratch+320(AX)(R8*1)
+	VPSLLD       $0x10, Z0, Z4
+	VANDPS.BCST  xfff80000fff80000<>+0(SB), Z4, Z4
 	VORPS        Z2, Z4, Z2
 	VPCMPGTD     Z3, Z0, K1
 	VPMOVM2D     K1, Z0
-	VANDNPS      walk_scratch+384(AX)(DI*1), Z0, Z0
+	VANDNPS      walk_scratch+384(AX)(R8*1), Z0, Z0
+	VPADDD.BCST  x0008000000080000<>+0(SB), Z2, Z3
+	VMOVUPS      Z3, walk_scratch+256(AX)(R8*1)
+	VPCMPEQD     walk_scratch+320(AX)(R8*1), Z2, K1
+	VPMOVM2D     K1, Z3
+	VANDNPS      Z0, Z3, Z3
+	VMOVUPS      Z3, walk_scratch+384(AX)(R8*1)
 	VPMOVD2M     Z0, K1
-	KMOVW        K1, R8
-	MOVBLZX      R8, R9
-	LEAQ         1(DX), R10
-	CMPQ         R10, BX
-	CMOVLGE      R9, R8
-	KMOVW        R8, K1
+	KMOVW        K1, R9
+	MOVBLZX      R9, R10
+	LEAQ         1(DI), R11
+	CMPQ         R11, BX
+	CMOVLGE      R10, R9
+	KMOVW        R9, K1
 	VCOMPRESSPS  Z2, K1, Z2
 	VMOVUPS      Z2, walk_jobs+0(AX)(SI*4)
-	POPCNTL      R8, R8
-	ADDQ         R8, SI
-	ADDQ         $+576, DI
-	ADDQ         $0x02, DX
-	CMPQ         DX, BX
-	JLT          loop27
-	MOVQ         BX, DX
-	MOVQ         walk_worldCos+0(AX), BX
-	MOVQ         walk_worldSin+0(AX), DI
-	MOVQ         walk_depth+0(AX), R8
-	MOVQ         walk_groups+8(AX), R9
-	MOVQ         R9, walk_spill+0(AX)
-	XORL         R9, R9
-	CMPQ         R9, SI
-	JGE          done29
+	POPCNTL      R9, R9
+	ADDQ         R9, SI
+	ADDQ         $+576, R8
+	ADDQ         $0x02, DI
+	CMPQ         DI, BX
+	JLT          loop30
+	MOVQ         walk_worldCos+0(AX), DI
+	MOVQ         walk_worldSin+0(AX), R8
+	MOVQ         walk_depth+0(AX), R9
+	XORL         R10, R10
+	CMPQ         R10, SI
+	JGE          done32
 
-loop28:
-	MOVQ         R9, R10
-	ANDL         $0x000001ff, R10
-	MOVL         walk_jobs+0(AX)(R10*4), R10
-	MOVWLZX      R10, R11
-	MOVQ         R10, R12
-	SHRL         $0x10, R12
-	MOVQ         R12, R13
-	SUBQ         walk_spill+0(AX), R13
-	CMOVQLT      R12, R13
-	ADDL         $+65536, R10
-	MOVQ         SI, R12
-	ANDL         $0x000001ff, R12
-	MOVL         R10, walk_jobs+0(AX)(R12*4)
-	CMPL         walk_scratch+320(AX)(R11*1), R10
-	SBBQ         $-1, SI
-	SHLQ         $0x05, R13
-	VMOVUPS      (BX)(R13*1), Y0
-	VMOVUPS      (DI)(R13*1), Y2
+loop31:
+	MOVWLZX      walk_jobs+0(AX)(R10*4), R11
+	MOVWLZX      walk_jobs+2(AX)(R10*4), R12
+	VMOVUPS      (DI)(R12*4), Y0
+	VMOVUPS      (R8)(R12*4), Y2
 	VBROADCASTSS walk_scratch+0(AX)(R11*1), Y3
 	VBROADCASTSS walk_scratch+64(AX)(R11*1), Y4
 	VMULPS       Y4, Y0, Y5
@@ -839,8 +906,8 @@ loop28:
 	VSUBPS       Y3, Y2, Y2
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Y2, Y3
 	VSQRTPS      Y3, Y3
-	MOVQ         walk_worldCot+0(AX), R10
-	VMOVUPS      (R10)(R13*1), Y4
+	MOVQ         walk_worldCot+0(AX), R13
+	VMOVUPS      (R13)(R12*4), Y4
 	VMULPS.BCST  walk_scratch+448(AX)(R11*1), Y4, Y5
 	VMULPS.BCST  walk_scratch+512(AX)(R11*1), Y4, Y4
 	VSUBPS       Y3, Y0, Y6
@@ -849,8 +916,8 @@ loop28:
 	VADDPS       Y3, Y0, Y0
 	VMAXPS       Y4, Y5, Y3
 	VMINPS       Y3, Y0, Y0
-	MOVQ         walk_worldSec+0(AX), R10
-	VMULPS       (R10)(R13*1), Y6, Y3
+	MOVQ         walk_worldSec+0(AX), R11
+	VMULPS       (R11)(R12*4), Y6, Y3
 	VSUBPS       Y6, Y0, Y0
 	VORPS        Y0, Y2, Y0
 	VCMPPS.BCST  $0x12, x0000000000000000<>+0(SB), Y6, K1
@@ -858,17 +925,106 @@ loop28:
 	VORPS        Y2, Y0, Y0
 	VANDPS.BCST  x8000000080000000<>+0(SB), Y0, Y0
 	VORPS        Y0, Y3, Y0
-	VPMINUD      (R8)(R13*1), Y0, Y0
-	VMOVUPS      Y0, (R8)(R13*1)
-	ADDQ         $0x01, R9
-	CMPQ         R9, SI
-	JLT          loop28
+	VPMINUD      (R9)(R12*4), Y0, Y0
+	VMOVUPS      Y0, (R9)(R12*4)
+	ADDQ         $0x01, R10
+	CMPQ         R10, SI
+	JLT          loop31
 
-done29:
+done32:
+	XORL SI, SI
+	XORL DI, DI
+	LEAQ walk_scratch+0(AX), R8
+	SUBQ R8, DI
+	ANDL $0x3f, DI
+
+loop33:
+	VMOVUPS     walk_scratch+256(AX)(DI*1), Z0
+	VMOVUPS     walk_scratch+384(AX)(DI*1), Z2
+	VPMOVD2M    Z2, K1
+	KMOVW       K1, R8
+	MOVBLZX     R8, R9
+	LEAQ        1(DX), R10
+	CMPQ        R10, BX
+	CMOVLGE     R9, R8
+	KMOVW       R8, K1
+	VCOMPRESSPS Z0, K1, Z0
+	VMOVUPS     Z0, walk_jobs+0(AX)(SI*4)
+	POPCNTL     R8, R8
+	ADDQ        R8, SI
+	ADDQ        $+576, DI
+	ADDQ        $0x02, DX
+	CMPQ        DX, BX
+	JLT         loop33
+	MOVQ        BX, DX
+	IMUL3Q      $0x00000008, walk_groups+8(AX), BX
+	LEAQ        7(BX), BX
+	ANDL        $-8, BX
+	MOVQ        walk_worldCos+0(AX), DI
+	MOVQ        walk_worldSin+0(AX), R8
+	MOVQ        walk_depth+0(AX), R9
+	XORL        R10, R10
+	CMPQ        R10, SI
+	JGE         done35
+
+loop34:
+	MOVBLZX      R10, R11
+	MOVWLZX      walk_jobs+0(AX)(R11*4), R12
+	MOVWLZX      walk_jobs+2(AX)(R11*4), R13
+	MOVL         walk_jobs+0(AX)(R11*4), R11
+	ADDL         $+524288, R11
+	MOVBLZX      SI, R14
+	MOVL         R11, walk_jobs+0(AX)(R14*4)
+	CMPL         walk_scratch+320(AX)(R12*1), R11
+	SBBQ         $-1, SI
+	MOVQ         R13, R11
+	SUBQ         BX, R11
+	CMOVQLT      R13, R11
+	VMOVUPS      (DI)(R11*4), Y0
+	VMOVUPS      (R8)(R11*4), Y2
+	VBROADCASTSS walk_scratch+0(AX)(R12*1), Y3
+	VBROADCASTSS walk_scratch+64(AX)(R12*1), Y4
+	VMULPS       Y4, Y0, Y5
+	VMULPS       Y3, Y2, Y6
+	VSUBPS       Y6, Y5, Y5
+	VMULPS       Y3, Y0, Y0
+	VMULPS       Y4, Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VBROADCASTSS walk_scratch+128(AX)(R12*1), Y2
+	VMULPS       Y5, Y5, Y3
+	VSUBPS       Y3, Y2, Y2
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Y2, Y3
+	VSQRTPS      Y3, Y3
+	MOVQ         walk_worldCot+0(AX), R13
+	VMOVUPS      (R13)(R11*4), Y4
+	VMULPS.BCST  walk_scratch+448(AX)(R12*1), Y4, Y5
+	VMULPS.BCST  walk_scratch+512(AX)(R12*1), Y4, Y4
+	VSUBPS       Y3, Y0, Y6
+	VMINPS       Y4, Y5, Y7
+	VMAXPS       Y7, Y6, Y6
+	VADDPS       Y3, Y0, Y0
+	VMAXPS       Y4, Y5, Y3
+	VMINPS       Y3, Y0, Y0
+	MOVQ         walk_worldSec+0(AX), R12
+	VMULPS       (R12)(R11*4), Y6, Y3
+	VSUBPS       Y6, Y0, Y0
+	VORPS        Y0, Y2, Y0
+	VCMPPS.BCST  $0x12, x0000000000000000<>+0(SB), Y6, K1
+	VPMOVM2D     K1, Y2
+	VORPS        Y2, Y0, Y0
+	VANDPS.BCST  x8000000080000000<>+0(SB), Y0, Y0
+	VORPS        Y0, Y3, Y0
+	VPMINUD      (R9)(R11*4), Y0, Y0
+	VMOVUPS      Y0, (R9)(R11*4)
+	ADDQ         $0x01, R10
+	CMPQ         R10, SI
+	JLT          loop34
+
+done35:
 	CMPQ DX, CX
-	JLT  loop22
+	JLT  loop25
 
-done23:
+done26:
 	VZEROUPPER
 	RET
 
@@ -895,7 +1051,7 @@ TEXT ·drawCylinderAVX512(SB), NOSPLIT, $0-8
 	LEAQ walk_solid+0(AX), DX
 	MOVQ solid_firstGroup+0(DX), BX
 
-loop30:
+loop36:
 	MOVQ         BX, SI
 	SUBQ         walk_groups+8(AX), SI
 	CMOVQLT      BX, SI
@@ -925,7 +1081,7 @@ loop30:
 	ADDQ         walk_depth+0(AX), SI
 	MOVL         solid_rings+0(DX), DI
 
-loop31:
+loop37:
 	TZCNTL         DI, R8
 	SHLL           $0x04, R8
 	LEAQ           (SI)(R8*2), R9
@@ -935,7 +1091,7 @@ loop31:
 	TESTL          R10, R10
 	MOVQ           walk_rings+0(AX), R10
 	LEAQ           (R10)(R8*1), R8
-	JEQ            skip32
+	JEQ            skip38
 	VBROADCASTSS   ring_tan+0(R8), Y0
 	VCVTPS2PD      Y0, Z0
 	VBROADCASTSD   walk_solid+solid_axes+48(AX), Z1
@@ -1005,7 +1161,7 @@ loop31:
 	VXORPS         Z1, Z1, Z1
 	VCVTPD2PS      Z1, Y1
 	CMPQ           walk_hits+8(AX), $0x00
-	JEQ            skip33
+	JEQ            skip39
 	VMOVUPS        walk_scratch+384(AX)(CX*1), Z1
 	VMULPD         walk_scratch+384(AX)(CX*1), Z1, Z1
 	VMOVUPS        walk_scratch+448(AX)(CX*1), Z2
@@ -1036,10 +1192,10 @@ loop31:
 	VCVTPD2PS      Z1, Y1
 	VMOVUPS        Y1, Y1
 
-skip33:
+skip39:
 	VPMINUD    (R9), Y0, Y0
 	CMPQ       walk_hits+8(AX), $0x00
-	JEQ        skip34
+	JEQ        skip40
 	MOVQ       walk_hits+0(AX), R8
 	SUBQ       walk_depth+0(AX), R8
 	VPCMPEQD   (R9), Y0, K1
@@ -1047,15 +1203,15 @@ skip33:
 	VBLENDMPS  (R9)(R8*1), Y1, K1, Y8
 	VMOVUPS    Y8, (R9)(R8*1)
 
-skip34:
+skip40:
 	VMOVUPS Y0, (R9)
 
-skip32:
+skip38:
 	BLSRL DI, DI
-	JNE   loop31
+	JNE   loop37
 	INCQ  BX
 	CMPQ  BX, solid_lastGroup+0(DX)
-	JLE   loop30
+	JLE   loop36
 	VZEROUPPER
 	RET
 
@@ -1082,7 +1238,7 @@ TEXT ·drawPrismAVX512(SB), NOSPLIT, $0-8
 	LEAQ walk_solid+0(AX), DX
 	MOVQ solid_firstGroup+0(DX), BX
 
-loop35:
+loop41:
 	MOVQ         BX, SI
 	SUBQ         walk_groups+8(AX), SI
 	CMOVQLT      BX, SI
@@ -1112,7 +1268,7 @@ loop35:
 	ADDQ         walk_depth+0(AX), SI
 	MOVL         solid_rings+0(DX), DI
 
-loop36:
+loop42:
 	TZCNTL       DI, R8
 	SHLL         $0x04, R8
 	LEAQ         (SI)(R8*2), R9
@@ -1122,7 +1278,7 @@ loop36:
 	TESTL        R10, R10
 	MOVQ         walk_rings+0(AX), R10
 	LEAQ         (R10)(R8*1), R8
-	JEQ          skip37
+	JEQ          skip43
 	VBROADCASTSS ring_tan+0(R8), Y0
 	VCVTPS2PD    Y0, Z0
 	VBROADCASTSD walk_solid+solid_axes+48(AX), Z1
@@ -1157,7 +1313,7 @@ loop36:
 	IMUL3Q       $0x00000010, solid_corners+8(R10), R10
 	LEAQ         -16(R11)(R10*1), R10
 
-loop38:
+loop44:
 	VBROADCASTSD   8(R11), Z18
 	VMULPD         walk_scratch+384(AX)(CX*1), Z18, Z18
 	VBROADCASTSD   (R11), Z19
@@ -1229,7 +1385,7 @@ loop38:
 	VMOVUPS        Z8, Z0
 	ADDQ           $0x10, R11
 	CMPQ           R11, R10
-	JCS            loop38
+	JCS            loop44
 	VMOVUPS        walk_scratch+768(AX)(CX*1), Z18
 	VCMPPD.BCST    $0x11, x0000000000000000<>+0(SB), Z1, K1
 	VCMPPD.BCST    $0x1d, x0000000000000000<>+0(SB), Z18, K2
@@ -1271,7 +1427,7 @@ loop38:
 	VXORPS         Z1, Z1, Z1
 	VCVTPD2PS      Z1, Y1
 	CMPQ           walk_hits+8(AX), $0x00
-	JEQ            skip39
+	JEQ            skip45
 	VMOVUPS        walk_scratch+384(AX)(CX*1), Z1
 	VMULPD         walk_scratch+384(AX)(CX*1), Z1, Z1
 	VMOVUPS        walk_scratch+448(AX)(CX*1), Z2
@@ -1302,10 +1458,10 @@ loop38:
 	VCVTPD2PS      Z1, Y1
 	VMOVUPS        Y1, Y1
 
-skip39:
+skip45:
 	VPMINUD    (R9), Y0, Y0
 	CMPQ       walk_hits+8(AX), $0x00
-	JEQ        skip40
+	JEQ        skip46
 	MOVQ       walk_hits+0(AX), R8
 	SUBQ       walk_depth+0(AX), R8
 	VPCMPEQD   (R9), Y0, K1
@@ -1313,15 +1469,15 @@ skip39:
 	VBLENDMPS  (R9)(R8*1), Y1, K1, Y17
 	VMOVUPS    Y17, (R9)(R8*1)
 
-skip40:
+skip46:
 	VMOVUPS Y0, (R9)
 
-skip37:
+skip43:
 	BLSRL DI, DI
-	JNE   loop36
+	JNE   loop42
 	INCQ  BX
 	CMPQ  BX, solid_lastGroup+0(DX)
-	JLE   loop35
+	JLE   loop41
 	VZEROUPPER
 	RET
 
@@ -1340,15 +1496,15 @@ TEXT ·clearPictureAVX512(SB), NOSPLIT, $0-8
 	IMUL3Q       $0x00000020, walk_depth+8(AX), AX
 	XORL         DX, DX
 	CMPQ         DX, AX
-	JGE          done42
+	JGE          done48
 
-loop41:
+loop47:
 	VMOVUPS Y0, (CX)(DX*1)
 	ADDQ    $0x20, DX
 	CMPQ    DX, AX
-	JLT     loop41
+	JLT     loop47
 
-done42:
+done48:
 	VZEROUPPER
 	RET
 
@@ -1365,16 +1521,16 @@ TEXT ·finishPictureAVX512(SB), NOSPLIT, $0-8
 	IMUL3Q       $0x00000020, walk_up+8(AX), SI
 	XORL         DI, DI
 	CMPQ         DI, SI
-	JGE          done44
+	JGE          done50
 
-loop43:
+loop49:
 	MOVQ walk_depth+0(AX), R8
 	LEAQ (R8)(DI*1), R8
 	XORL R9, R9
 	CMPQ R9, BX
-	JGE  done46
+	JGE  done52
 
-loop45:
+loop51:
 	VMOVUPS   (R8), Y3
 	VCMPPS    $0x1e, Y0, Y3, K1
 	VDIVPS    Y3, Y2, Y3
@@ -1383,15 +1539,15 @@ loop45:
 	ADDQ      DX, R8
 	ADDQ      $0x08, R9
 	CMPQ      R9, BX
-	JLT       loop45
+	JLT       loop51
 
-done46:
+done52:
 	LEAQ (CX)(BX*4), CX
 	ADDQ $0x20, DI
 	CMPQ DI, SI
-	JLT  loop43
+	JLT  loop49
 
-done44:
+done50:
 	VZEROUPPER
 	RET
 
@@ -1407,9 +1563,9 @@ TEXT ·rangeNoiseAVX512(SB), NOSPLIT, $0-8
 	MOVQ         walk_noisy+8(AX), AX
 	XORL         BX, BX
 	CMPQ         BX, AX
-	JGE          done48
+	JGE          done54
 
-loop47:
+loop53:
 	VMOVUPS        (CX)(BX*4), Y3
 	VMULPS         (DX)(BX*4), Y0, Y4
 	VADDPS         Y4, Y3, Y4
@@ -1422,9 +1578,9 @@ loop47:
 	VMOVUPS        Y6, (CX)(BX*4)
 	ADDQ           $0x08, BX
 	CMPQ           BX, AX
-	JLT            loop47
+	JLT            loop53
 
-done48:
+done54:
 	VZEROUPPER
 	RET
 
@@ -1446,9 +1602,9 @@ TEXT ·depthNoiseAVX512(SB), NOSPLIT, $0-8
 	MOVQ         walk_noisy+8(AX), AX
 	XORL         BX, BX
 	CMPQ         BX, AX
-	JGE          done50
+	JGE          done56
 
-loop49:
+loop55:
 	VMOVUPS        (CX)(BX*4), Y3
 	VMULPS         (DX)(BX*4), Y0, Y4
 	VMULPS         Y3, Y3, Y5
@@ -1463,9 +1619,9 @@ loop49:
 	VMOVUPS        Y7, (CX)(BX*4)
 	ADDQ           $0x08, BX
 	CMPQ           BX, AX
-	JLT            loop49
+	JLT            loop55
 
-done50:
+done56:
 	VZEROUPPER
 	RET
 
@@ -1483,7 +1639,7 @@ TEXT ·surveySliceAVX512(SB), NOSPLIT, $0-8
 	VPBROADCASTD AX, Y2
 	VBROADCASTSD x0000000800000008<>+0(SB), Y3
 
-loop51:
+loop57:
 	VPSUBD       Y3, Y2, Y2
 	VCMPPS       $0x11, -32(CX)(AX*4), Y0, K1
 	KMOVW        K1, SI
@@ -1494,7 +1650,7 @@ loop51:
 	VBROADCASTSS X4, Y4
 	VPMINUD      Y4, Y1, Y1
 	SUBQ         $0x08, AX
-	JNE          loop51
+	JNE          loop57
 	VZEROUPPER
 	RET
 
@@ -1525,9 +1681,9 @@ TEXT ·advanceSliceAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS      Z0, (R8)(DI*4)
 	XORL         R8, R8
 	CMPQ         R8, DI
-	JGE          done53
+	JGE          done59
 
-loop52:
+loop58:
 	MOVQ         walk_laterDistance+0(AX), R9
 	VMOVUPS      (R9)(R8*4), Z0
 	MOVQ         walk_laterRun+0(AX), R9
@@ -1605,13 +1761,13 @@ loop52:
 	ADDQ         R9, BX
 	ADDQ         $0x10, R8
 	CMPQ         R8, DI
-	JLT          loop52
+	JLT          loop58
 
-done53:
+done59:
 	CMPQ SI, CX
-	JGE  done55
+	JGE  done61
 
-loop54:
+loop60:
 	LEAQ    24(SI), DI
 	CMPQ    DI, CX
 	CMOVQGT CX, DI
@@ -1621,7 +1777,7 @@ loop54:
 	SUBQ    R10, R9
 	ANDL    $0x3f, R9
 
-loop56:
+loop62:
 	MOVQ           walk_nodeQueue+0(AX), R10
 	MOVL           (R10)(R8*4), R10
 	ANDL           $0x3fffffff, R10
@@ -1725,14 +1881,14 @@ loop56:
 	ADDQ           $+704, R9
 	ADDQ           $0x02, R8
 	CMPQ           R8, DI
-	JLT            loop56
+	JLT            loop62
 	MOVQ           SI, R8
 	XORL           R9, R9
 	LEAQ           walk_scratch+0(AX), R10
 	SUBQ           R10, R9
 	ANDL           $0x3f, R9
 
-loop57:
+loop63:
 	VMOVUPS      walk_scratch+512(AX)(R9*1), Z0
 	VMOVUPS      walk_scratch+576(AX)(R9*1), Z5
 	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z5, Z5
@@ -1767,13 +1923,13 @@ loop57:
 	ADDQ         $+704, R9
 	ADDQ         $0x02, R8
 	CMPQ         R8, DI
-	JLT          loop57
+	JLT          loop63
 	XORL         R8, R8
 	LEAQ         walk_scratch+0(AX), R9
 	SUBQ         R9, R8
 	ANDL         $0x3f, R8
 
-loop58:
+loop64:
 	VMOVUPS      walk_scratch+448(AX)(R8*1), Z0
 	VMOVUPS      walk_scratch+512(AX)(R8*1), Z5
 	VMOVUPS      walk_scratch+576(AX)(R8*1), Z6
@@ -1852,12 +2008,12 @@ loop58:
 	ADDQ         $+704, R8
 	ADDQ         $0x02, SI
 	CMPQ         SI, DI
-	JLT          loop58
+	JLT          loop64
 	MOVQ         DI, SI
 	CMPQ         SI, CX
-	JLT          loop54
+	JLT          loop60
 
-done55:
+done61:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -1885,9 +2041,9 @@ TEXT ·drawSliceAVX512(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done60
+	JGE  done66
 
-loop59:
+loop65:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Z0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -1902,17 +2058,6 @@ loop59:
 	VPCMPGTD     Z4, Z3, K1
 	KMOVW        K1, DI
 	VPSLLD       $0x01, Z0, Z3
-	VANDPS.BCST  x0000ffff0000ffff<>+0(SB), Z1, Z4
-	VPSRLD       $0x10, Z1, Z8
-	VPSUBD       Z4, Z8, Z4
-	VBROADCASTSD x0000000800000008<>+0(SB), Z9
-	VPCMPGTD     Z4, Z9, K1
-	VBROADCASTSS walk_paddedColumns+0(AX), Z4
-	VCVTTPS2DQ   Z4, Z4
-	VPCMPGTD     Z8, Z4, K2
-	KANDW        K1, K2, K1
-	VPMOVM2D     K1, Z4
-	VORPS        Z4, Z3, Z3
 	VANDNPS.BCST x8000000080000000<>+0(SB), Z3, Z3
 	VPMOVD2M     Z3, K1
 	KMOVW        K1, R8
@@ -1950,19 +2095,103 @@ loop59:
 	ADDQ         DI, BX
 	ADDQ         $0x10, SI
 	CMPQ         SI, DX
-	JLT          loop59
+	JLT          loop65
 
-done60:
+done66:
 	MOVQ BX, walk_leafCount+0(AX)
-	MOVQ walk_pickedLeaf+0(AX), DX
+	XORL DX, DX
+	CMPQ DX, CX
+	JGE  done68
+
+loop67:
+	MOVQ       walk_pickedLeaf+0(AX), BX
+	MOVL       (BX)(DX*4), BX
+	ANDL       $0x3fffffff, BX
+	IMUL3Q     $0x00000080, BX, BX
+	ADDQ       walk_segments+0(AX), BX
+	PREFETCHT0 (BX)
+	PREFETCHT0 64(BX)
+	ADDQ       $0x01, DX
+	CMPQ       DX, CX
+	JLT        loop67
+
+done68:
+	MOVQ CX, walk_pickedCount+0(AX)
+	XORL CX, CX
+	MOVQ walk_pickedCount+0(AX), DX
+	XORL BX, BX
+	XORL SI, SI
+	CMPQ SI, DX
+	JGE  done70
+
+loop69:
+	MOVQ         walk_pickedLeaf+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Z0
+	MOVQ         walk_pickedRun+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Z1
+	MOVQ         walk_pickedRings+0(AX), DI
+	VMOVUPS      (DI)(SI*4), Z2
+	MOVQ         DX, DI
+	SUBQ         SI, DI
+	VPBROADCASTD DI, Z3
+	LEAQ         ·laneNumbers+0(SB), DI
+	VMOVUPS      (DI), Z4
+	VPCMPGTD     Z4, Z3, K1
+	KMOVW        K1, DI
+	VANDPS.BCST  x0000ffff0000ffff<>+0(SB), Z1, Z3
+	VPSRLD       $0x10, Z1, Z4
+	VPSUBD       Z3, Z4, Z3
+	VBROADCASTSD x0000000800000008<>+0(SB), Z8
+	VPCMPGTD     Z3, Z8, K1
+	VBROADCASTSS walk_paddedColumns+0(AX), Z3
+	VCVTTPS2DQ   Z3, Z3
+	VPCMPGTD     Z4, Z3, K2
+	KANDW        K1, K2, K1
+	VPMOVM2D     K1, Z3
+	VANDNPS.BCST x8000000080000000<>+0(SB), Z3, Z3
+	VPMOVD2M     Z3, K1
+	KMOVW        K1, R8
+	ANDL         DI, R8
+	XORL         R8, DI
+	KMOVW        R8, K1
+	LEAQ         ·laneNumbers+0(SB), R9
+	VMOVUPS      (R9), Z3
+	VCOMPRESSPS  Z3, K1, Z3
+	VPERMPS      Z0, Z3, Z3
+	MOVQ         walk_wideLeaf+0(AX), R9
+	VMOVUPS      Z3, (R9)(CX*4)
+	POPCNTL      R8, R8
+	ADDQ         R8, CX
+	KMOVW        DI, K1
+	LEAQ         ·laneNumbers+0(SB), R8
+	VMOVUPS      (R8), Z3
+	VCOMPRESSPS  Z3, K1, Z3
+	VPERMPS      Z0, Z3, Z0
+	MOVQ         walk_pickedLeaf+0(AX), R8
+	VMOVUPS      Z0, (R8)(BX*4)
+	VPERMPS      Z1, Z3, Z0
+	MOVQ         walk_pickedRun+0(AX), R8
+	VMOVUPS      Z0, (R8)(BX*4)
+	VPERMPS      Z2, Z3, Z0
+	MOVQ         walk_pickedRings+0(AX), R8
+	VMOVUPS      Z0, (R8)(BX*4)
+	POPCNTL      DI, DI
+	ADDQ         DI, BX
+	ADDQ         $0x10, SI
+	CMPQ         SI, DX
+	JLT          loop69
+
+done70:
+	MOVQ BX, walk_pickedCount+0(AX)
+	MOVQ walk_wideLeaf+0(AX), DX
 	MOVQ CX, BX
 	MOVL $0x00000000, (DX)(BX*4)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done62
+	JGE  done72
 
-loop61:
-	LEAQ    62(DX), BX
+loop71:
+	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
 	MOVQ    DX, SI
@@ -1971,13 +2200,13 @@ loop61:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop63:
-	MOVQ         walk_pickedLeaf+0(AX), R8
+loop73:
+	MOVQ         walk_wideLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
 	IMUL3Q       $0x00000080, R8, R8
 	ADDQ         walk_segments+0(AX), R8
-	MOVQ         walk_pickedLeaf+0(AX), R9
+	MOVQ         walk_wideLeaf+0(AX), R9
 	MOVL         4(R9)(SI*4), R9
 	ANDL         $0x3fffffff, R9
 	IMUL3Q       $0x00000080, R9, R9
@@ -2054,14 +2283,14 @@ loop63:
 	ADDQ         $+448, DI
 	ADDQ         $0x02, SI
 	CMPQ         SI, BX
-	JLT          loop63
+	JLT          loop73
 	MOVQ         DX, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop64:
+loop74:
 	VMOVUPS        walk_scratch+320(AX)(DI*1), Z0
 	VSUBPS         walk_scratch+256(AX)(DI*1), Z0, Z0
 	VRNDSCALEPS    $0x08, Z0, Z1
@@ -2119,14 +2348,14 @@ loop64:
 	ADDQ           $+448, DI
 	ADDQ           $0x02, SI
 	CMPQ           SI, BX
-	JLT            loop64
+	JLT            loop74
 	XORL           SI, SI
 	XORL           DI, DI
 	LEAQ           walk_scratch+0(AX), R8
 	SUBQ           R8, DI
 	ANDL           $0x3f, DI
 
-loop65:
+loop75:
 	VMOVUPS      walk_scratch+256(AX)(DI*1), Z0
 	VMOVUPS      walk_scratch+384(AX)(DI*1), Z1
 	MOVQ         walk_survey+0(AX), R8
@@ -2151,8 +2380,8 @@ loop65:
 	VANDPS.BCST  x0000000800000008<>+0(SB), Z3, Z3
 	VANDNPS      Z3, Z4, Z3
 	VPADDD       Z3, Z2, Z3
-	VPSRLD       $0x04, Z3, Z3
 	VPSLLD       $0x10, Z3, Z3
+	VANDPS.BCST  xfff00000fff00000<>+0(SB), Z3, Z3
 	VORPS        Z1, Z3, Z3
 	VMOVUPS      Z3, walk_scratch+320(AX)(DI*1)
 	VBROADCASTSS walk_paddedColumns+0(AX), Z3
@@ -2162,8 +2391,8 @@ loop65:
 	VANDPS.BCST  x0000000800000008<>+0(SB), Z3, Z3
 	VANDNPS      Z3, Z4, Z3
 	VPADDD       Z3, Z0, Z3
-	VPSRLD       $0x04, Z3, Z3
 	VPSLLD       $0x10, Z3, Z3
+	VANDPS.BCST  xfff00000fff00000<>+0(SB), Z3, Z3
 	VORPS        Z1, Z3, Z1
 	VPCMPGTD     Z2, Z0, K1
 	VPMOVM2D     K1, Z0
@@ -2182,42 +2411,37 @@ loop65:
 	ADDQ         $+448, DI
 	ADDQ         $0x02, DX
 	CMPQ         DX, BX
-	JLT          loop65
+	JLT          loop75
 	MOVQ         BX, DX
-	MOVQ         walk_worldCos+0(AX), BX
-	MOVQ         walk_worldSin+0(AX), DI
-	MOVQ         walk_depth+0(AX), R8
-	MOVQ         walk_groups+8(AX), R9
-	INCQ         R9
-	SHRQ         $0x01, R9
-	MOVQ         R9, walk_spill+0(AX)
-	XORL         R9, R9
-	CMPQ         R9, SI
-	JGE          done67
+	IMUL3Q       $0x00000008, walk_groups+8(AX), BX
+	LEAQ         15(BX), BX
+	ANDL         $-16, BX
+	MOVQ         walk_worldCos+0(AX), DI
+	MOVQ         walk_worldSin+0(AX), R8
+	MOVQ         walk_depth+0(AX), R9
+	XORL         R10, R10
+	CMPQ         R10, SI
+	JGE          done77
 
-loop66:
-	MOVQ         R9, R10
-	ANDL         $0x000001ff, R10
-	MOVL         walk_jobs+0(AX)(R10*4), R10
-	MOVWLZX      R10, R11
-	MOVQ         R10, R12
-	SHRL         $0x10, R12
-	MOVQ         R12, R13
-	SUBQ         walk_spill+0(AX), R13
-	CMOVQLT      R12, R13
-	ADDL         $+65536, R10
-	MOVQ         SI, R12
-	ANDL         $0x000001ff, R12
-	MOVL         R10, walk_jobs+0(AX)(R12*4)
-	CMPL         walk_scratch+320(AX)(R11*1), R10
+loop76:
+	MOVBLZX      R10, R11
+	MOVWLZX      walk_jobs+0(AX)(R11*4), R12
+	MOVWLZX      walk_jobs+2(AX)(R11*4), R13
+	MOVL         walk_jobs+0(AX)(R11*4), R11
+	ADDL         $+1048576, R11
+	MOVBLZX      SI, R14
+	MOVL         R11, walk_jobs+0(AX)(R14*4)
+	CMPL         walk_scratch+320(AX)(R12*1), R11
 	SBBQ         $-1, SI
-	SHLQ         $0x06, R13
-	VMOVUPS      (BX)(R13*1), Z0
-	VMOVUPS      (DI)(R13*1), Z1
-	VBROADCASTSS walk_scratch+0(AX)(R11*1), Z2
-	VBROADCASTSS walk_scratch+64(AX)(R11*1), Z3
-	VBROADCASTSS walk_scratch+128(AX)(R11*1), Z4
-	VBROADCASTSS walk_scratch+192(AX)(R11*1), Z8
+	MOVQ         R13, R11
+	SUBQ         BX, R11
+	CMOVQLT      R13, R11
+	VMOVUPS      (DI)(R11*4), Z0
+	VMOVUPS      (R8)(R11*4), Z1
+	VBROADCASTSS walk_scratch+0(AX)(R12*1), Z2
+	VBROADCASTSS walk_scratch+64(AX)(R12*1), Z3
+	VBROADCASTSS walk_scratch+128(AX)(R12*1), Z4
+	VBROADCASTSS walk_scratch+192(AX)(R12*1), Z8
 	VMULPS       Z3, Z0, Z9
 	VMULPS       Z2, Z1, Z10
 	VSUBPS       Z10, Z9, Z9
@@ -2238,86 +2462,24 @@ loop66:
 	VXORPS       Z10, Z9, Z1
 	VANDNPS.BCST x8000000080000000<>+0(SB), Z1, Z1
 	VORPS        Z1, Z0, Z0
-	VPMINUD      (R8)(R13*1), Z0, Z0
-	VMOVUPS      Z0, (R8)(R13*1)
-	ADDQ         $0x01, R9
-	CMPQ         R9, SI
-	JLT          loop66
+	VPMINUD      (R9)(R11*4), Z0, Z0
+	VMOVUPS      Z0, (R9)(R11*4)
+	ADDQ         $0x01, R10
+	CMPQ         R10, SI
+	JLT          loop76
 
-done67:
+done77:
 	CMPQ DX, CX
-	JLT  loop61
+	JLT  loop71
 
-done62:
-	XORL CX, CX
-	MOVQ walk_leafCount+0(AX), DX
-	XORL BX, BX
-	XORL SI, SI
-	CMPQ SI, DX
-	JGE  done69
-
-loop68:
-	MOVQ         walk_leafQueue+0(AX), DI
-	VMOVUPS      (DI)(SI*4), Z0
-	MOVQ         walk_leafRun+0(AX), DI
-	VMOVUPS      (DI)(SI*4), Z1
-	MOVQ         walk_leafRings+0(AX), DI
-	VMOVUPS      (DI)(SI*4), Z2
-	MOVQ         DX, DI
-	SUBQ         SI, DI
-	VPBROADCASTD DI, Z3
-	LEAQ         ·laneNumbers+0(SB), DI
-	VMOVUPS      (DI), Z4
-	VPCMPGTD     Z4, Z3, K1
-	KMOVW        K1, DI
-	VPSLLD       $0x01, Z0, Z3
-	VANDNPS.BCST x8000000080000000<>+0(SB), Z3, Z3
-	VPMOVD2M     Z3, K1
-	KMOVW        K1, R8
-	ANDL         DI, R8
-	XORL         R8, DI
-	KMOVW        R8, K1
-	LEAQ         ·laneNumbers+0(SB), R9
-	VMOVUPS      (R9), Z3
-	VCOMPRESSPS  Z3, K1, Z3
-	VPERMPS      Z0, Z3, Z4
-	MOVQ         walk_pickedLeaf+0(AX), R9
-	VMOVUPS      Z4, (R9)(CX*4)
-	VPERMPS      Z1, Z3, Z4
-	MOVQ         walk_pickedRun+0(AX), R9
-	VMOVUPS      Z4, (R9)(CX*4)
-	VPERMPS      Z2, Z3, Z3
-	MOVQ         walk_pickedRings+0(AX), R9
-	VMOVUPS      Z3, (R9)(CX*4)
-	POPCNTL      R8, R8
-	ADDQ         R8, CX
-	KMOVW        DI, K1
-	LEAQ         ·laneNumbers+0(SB), R8
-	VMOVUPS      (R8), Z3
-	VCOMPRESSPS  Z3, K1, Z3
-	VPERMPS      Z0, Z3, Z0
-	MOVQ         walk_leafQueue+0(AX), R8
-	VMOVUPS      Z0, (R8)(BX*4)
-	VPERMPS      Z1, Z3, Z0
-	MOVQ         walk_leafRun+0(AX), R8
-	VMOVUPS      Z0, (R8)(BX*4)
-	VPERMPS      Z2, Z3, Z0
-	MOVQ         walk_leafRings+0(AX), R8
-	VMOVUPS      Z0, (R8)(BX*4)
-	POPCNTL      DI, DI
-	ADDQ         DI, BX
-	ADDQ         $0x10, SI
-	CMPQ         SI, DX
-	JLT          loop68
-
-done69:
-	MOVQ BX, walk_leafCount+0(AX)
+done72:
+	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done71
+	JGE  done79
 
-loop70:
-	LEAQ    62(DX), BX
+loop78:
+	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
 	MOVQ    DX, SI
@@ -2326,7 +2488,7 @@ loop70:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop72:
+loop80:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -2349,14 +2511,14 @@ loop72:
 	ADDQ         $+128, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop72
+	JLT          loop80
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop73:
+loop81:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
@@ -2384,15 +2546,15 @@ loop73:
 	ADDQ         $+128, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop73
+	JLT          loop81
 	MOVQ         BX, DX
 	MOVL         walk_jobs-4(AX)(SI*4), BX
 	MOVL         BX, walk_jobs+0(AX)(SI*4)
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done75
+	JGE          done83
 
-loop74:
+loop82:
 	MOVWLZX       walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX       walk_jobs+4(AX)(BX*4), R10
 	MOVWLZX       walk_jobs+2(AX)(BX*4), R8
@@ -2466,23 +2628,23 @@ loop74:
 	MOVL          DI, (R9)(R11*4)
 	ADDQ          $0x02, BX
 	CMPQ          BX, SI
-	JLT           loop74
+	JLT           loop82
 
-done75:
+done83:
 	CMPQ DX, CX
-	JLT  loop70
+	JLT  loop78
 
-done71:
+done79:
 	CMPQ walk_leafCount+0(AX), $0x18
-	JLT  skip76
+	JLT  skip84
 	XORL CX, CX
 	MOVQ walk_leafCount+0(AX), DX
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done78
+	JGE  done86
 
-loop77:
+loop85:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Z0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -2535,15 +2697,15 @@ loop77:
 	ADDQ         DI, BX
 	ADDQ         $0x10, SI
 	CMPQ         SI, DX
-	JLT          loop77
+	JLT          loop85
 
-done78:
+done86:
 	MOVQ BX, walk_leafCount+0(AX)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done80
+	JGE  done88
 
-loop79:
+loop87:
 	XORL    BX, BX
 	XORL    SI, SI
 	LEAQ    ·laneNumbers+0(SB), DI
@@ -2556,7 +2718,7 @@ loop79:
 	IMUL3Q  $0x00000008, walk_groups+8(AX), R8
 	LEAQ    -1(R8), R8
 
-loop82:
+loop90:
 	MOVQ         walk_pickedLeaf+0(AX), R9
 	MOVQ         walk_pickedRun+0(AX), R10
 	MOVL         (R9)(DX*4), R11
@@ -2583,7 +2745,7 @@ loop82:
 	VBROADCASTSS (R13)(DX*4), Z2
 	MOVQ         BX, walk_spill+0(AX)
 
-loop83:
+loop91:
 	IMUL3Q       $0x00010000, R9, R13
 	ORL          DI, R13
 	VPBROADCASTD R13, Z3
@@ -2600,21 +2762,21 @@ loop83:
 	ADDQ         R13, BX
 	ADDQ         $0x10, R9
 	CMPQ         R9, R12
-	JLE          loop83
+	JLE          loop91
 	CMPQ         R12, R11
-	JEQ          skip84
+	JEQ          skip92
 	INCQ         R12
 	CMPQ         R12, R8
-	JLE          skip85
+	JLE          skip93
 	SUBQ         R12, R11
 	XORL         R12, R12
 
-skip85:
+skip93:
 	MOVW R12, (R10)(DX*4)
 	MOVW R11, 2(R10)(DX*4)
 	DECQ DX
 
-skip84:
+skip92:
 	INCQ DX
 	CMPQ walk_spill+0(AX), BX
 	SBBQ R9, R9
@@ -2622,15 +2784,15 @@ skip84:
 	ANDL $0x00000180, R9
 	ADDL R9, DI
 	CMPQ SI, $0x25
-	JGE  full81
+	JGE  full89
 	CMPQ BX, $+432
-	JGE  full81
+	JGE  full89
 	CMPQ DX, CX
-	JLT  loop82
+	JLT  loop90
 
-full81:
+full89:
 	TESTQ        BX, BX
-	JEQ          skip86
+	JEQ          skip94
 	VBROADCASTSS walk_originHigh+0(AX), Z0
 	VBROADCASTSS walk_originHigh+4(AX), Z1
 	XORL         DI, DI
@@ -2639,7 +2801,7 @@ full81:
 	SUBQ         R9, R8
 	ANDL         $0x3f, R8
 
-loop87:
+loop95:
 	MOVL    walk_sides+0(AX)(DI*4), R9
 	ANDL    $0x3fffffff, R9
 	IMUL3Q  $0x00000100, R9, R9
@@ -2661,14 +2823,14 @@ loop87:
 	ADDQ    $+384, R8
 	ADDQ    $0x01, DI
 	CMPQ    DI, SI
-	JLT     loop87
+	JLT     loop95
 	MOVQ    walk_worldCos+0(AX), SI
 	MOVQ    walk_worldSin+0(AX), DI
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done89
+	JGE     done97
 
-loop88:
+loop96:
 	MOVWLZX      walk_jobs+0(AX)(R8*4), R9
 	MOVWLZX      walk_jobs+2(AX)(R8*4), R10
 	VBROADCASTSS (SI)(R10*4), Z0
@@ -2685,14 +2847,14 @@ loop88:
 	KMOVW        K1, walk_sides+2(AX)(R8*4)
 	ADDQ         $0x01, R8
 	CMPQ         R8, BX
-	JLT          loop88
+	JLT          loop96
 
-done89:
+done97:
 	XORL SI, SI
 	CMPQ SI, BX
-	JGE  done91
+	JGE  done99
 
-loop90:
+loop98:
 	VMOVUPS walk_sides+0(AX)(SI*4), Z0
 	VPSRLD  $0x01, Z0, Z1
 	VPSLLD  $0x1f, Z0, Z2
@@ -2701,19 +2863,19 @@ loop90:
 	VMOVUPS Z0, walk_sides+0(AX)(SI*4)
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JLT     loop90
+	JLT     loop98
 
-done91:
-loop92:
+done99:
+loop100:
 	XORL    SI, SI
 	XORL    DI, DI
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, walk_sides+0(AX)(BX*4)
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done94
+	JGE     done102
 
-loop93:
+loop101:
 	VMOVUPS     walk_jobs+0(AX)(R8*4), Z0
 	VMOVUPS     walk_sides+0(AX)(R8*4), Z1
 	VPTESTMD    Z1, Z1, K1
@@ -2747,7 +2909,7 @@ loop93:
 	VPTESTMD    Z1, Z1, K1
 	KMOVW       K1, R9
 	TESTL       R9, R9
-	JEQ         skip95
+	JEQ         skip103
 	KMOVW       R9, K1
 	LEAQ        ·laneNumbers+0(SB), R10
 	VMOVUPS     (R10), Z2
@@ -2759,68 +2921,89 @@ loop93:
 	POPCNTL     R9, R9
 	ADDQ        R9, DI
 
-skip95:
+skip103:
 	ADDQ $0x10, R8
 	CMPQ R8, BX
-	JLT  loop93
+	JLT  loop101
 
-done94:
+done102:
 	MOVQ DI, BX
+	MOVL walk_firstLinks-4(AX)(SI*4), DI
+	MOVL DI, walk_firstLinks+0(AX)(SI*4)
+	MOVL walk_secondLinks-4(AX)(SI*4), DI
+	MOVL DI, walk_secondLinks+0(AX)(SI*4)
 	MOVQ walk_worldCos+0(AX), DI
 	MOVQ walk_worldSin+0(AX), R8
 	MOVQ walk_depth+0(AX), R9
 	XORL R10, R10
 	CMPQ R10, SI
-	JGE  done97
+	JGE  done105
 
-loop96:
-	MOVWLZX      walk_firstLinks+0(AX)(R10*4), R11
-	MOVWLZX      walk_secondLinks+0(AX)(R10*4), R12
-	MOVWLZX      walk_firstLinks+2(AX)(R10*4), R13
-	VMOVQ        walk_scratch+0(AX)(R11*1), X0
-	VMOVHPS      walk_scratch+0(AX)(R12*1), X0, X0
-	VMOVQ        walk_scratch+192(AX)(R11*1), X1
-	VMOVHPS      walk_scratch+192(AX)(R12*1), X1, X1
-	VBROADCASTSS (DI)(R13*4), X2
-	VBROADCASTSS (R8)(R13*4), X3
-	VMULPS       X1, X2, X4
-	VMULPS       X0, X3, X5
-	VSUBPS       X5, X4, X4
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
-	VADDPS       X1, X0, X0
-	VPERMILPS    $0xb1, X0, X1
-	VSUBPS       X0, X1, X1
-	VPERMILPS    $0xb1, X4, X2
-	VSUBPS       X2, X4, X2
-	VDIVPS       X2, X4, X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVD        (R9)(R13*4), X1
-	VPERMILPS    $0x02, X0, X2
-	VPMINUD      X2, X0, X0
-	VPMINUD      X1, X0, X0
-	VMOVD        X0, (R9)(R13*4)
-	ADDQ         $0x01, R10
-	CMPQ         R10, SI
-	JLT          loop96
+loop104:
+	MOVWLZX       walk_firstLinks+0(AX)(R10*4), R11
+	MOVWLZX       walk_secondLinks+0(AX)(R10*4), R12
+	MOVWLZX       walk_firstLinks+2(AX)(R10*4), R13
+	VMOVQ         walk_scratch+0(AX)(R11*1), X0
+	VMOVHPS       walk_scratch+0(AX)(R12*1), X0, X0
+	VMOVQ         walk_scratch+192(AX)(R11*1), X1
+	VMOVHPS       walk_scratch+192(AX)(R12*1), X1, X1
+	VBROADCASTSS  (DI)(R13*4), X2
+	VBROADCASTSS  (R8)(R13*4), X3
+	MOVWLZX       walk_firstLinks+4(AX)(R10*4), R11
+	MOVWLZX       walk_secondLinks+4(AX)(R10*4), R12
+	MOVWLZX       walk_firstLinks+6(AX)(R10*4), R14
+	VMOVQ         walk_scratch+0(AX)(R11*1), X4
+	VMOVHPS       walk_scratch+0(AX)(R12*1), X4, X4
+	VMOVQ         walk_scratch+192(AX)(R11*1), X5
+	VMOVHPS       walk_scratch+192(AX)(R12*1), X5, X5
+	VBROADCASTSS  (DI)(R14*4), X6
+	VBROADCASTSS  (R8)(R14*4), X7
+	VINSERTF32X4  $0x01, X4, Y0, Y0
+	VINSERTF32X4  $0x01, X5, Y1, Y1
+	VINSERTF32X4  $0x01, X6, Y2, Y2
+	VINSERTF32X4  $0x01, X7, Y3, Y3
+	VMULPS        Y1, Y2, Y4
+	VMULPS        Y0, Y3, Y5
+	VSUBPS        Y5, Y4, Y4
+	VMULPS        Y0, Y2, Y0
+	VMULPS        Y1, Y3, Y1
+	VADDPS        Y1, Y0, Y0
+	VPERMILPS     $0xb1, Y0, Y1
+	VSUBPS        Y0, Y1, Y1
+	VPERMILPS     $0xb1, Y4, Y2
+	VSUBPS        Y2, Y4, Y2
+	VDIVPS        Y2, Y4, Y2
+	VMULPS        Y2, Y1, Y1
+	VADDPS        Y1, Y0, Y0
+	VPERMILPS     $0x02, Y0, Y1
+	VPMINUD       Y1, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VMOVD         (R9)(R13*4), X2
+	VPMINUD       X2, X0, X0
+	VMOVD         X0, (R9)(R13*4)
+	VMOVD         (R9)(R14*4), X0
+	VPMINUD       X0, X1, X0
+	VMOVD         X0, (R9)(R14*4)
+	ADDQ          $0x02, R10
+	CMPQ          R10, SI
+	JLT           loop104
 
-done97:
+done105:
 	TESTQ BX, BX
-	JNE   loop92
+	JNE   loop100
 
-skip86:
+skip94:
 	CMPQ DX, CX
-	JLT  loop79
+	JLT  loop87
 
-done80:
-skip76:
+done88:
+skip84:
 	MOVQ walk_leafCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done99
+	JGE  done107
 
-loop98:
+loop106:
 	XORL    BX, BX
 	XORL    SI, SI
 	LEAQ    ·laneNumbers+0(SB), DI
@@ -2833,7 +3016,7 @@ loop98:
 	IMUL3Q  $0x00000008, walk_groups+8(AX), R8
 	LEAQ    -1(R8), R8
 
-loop101:
+loop109:
 	MOVQ         walk_leafQueue+0(AX), R9
 	MOVQ         walk_leafRun+0(AX), R10
 	MOVL         (R9)(DX*4), R11
@@ -2860,7 +3043,7 @@ loop101:
 	VBROADCASTSS (R13)(DX*4), Z2
 	MOVQ         BX, walk_spill+0(AX)
 
-loop102:
+loop110:
 	IMUL3Q       $0x00010000, R9, R13
 	ORL          DI, R13
 	VPBROADCASTD R13, Z3
@@ -2877,21 +3060,21 @@ loop102:
 	ADDQ         R13, BX
 	ADDQ         $0x10, R9
 	CMPQ         R9, R12
-	JLE          loop102
+	JLE          loop110
 	CMPQ         R12, R11
-	JEQ          skip103
+	JEQ          skip111
 	INCQ         R12
 	CMPQ         R12, R8
-	JLE          skip104
+	JLE          skip112
 	SUBQ         R12, R11
 	XORL         R12, R12
 
-skip104:
+skip112:
 	MOVW R12, (R10)(DX*4)
 	MOVW R11, 2(R10)(DX*4)
 	DECQ DX
 
-skip103:
+skip111:
 	INCQ DX
 	CMPQ walk_spill+0(AX), BX
 	SBBQ R9, R9
@@ -2899,15 +3082,15 @@ skip103:
 	ANDL $0x00000180, R9
 	ADDL R9, DI
 	CMPQ SI, $0x25
-	JGE  full100
+	JGE  full108
 	CMPQ BX, $+432
-	JGE  full100
+	JGE  full108
 	CMPQ DX, CX
-	JLT  loop101
+	JLT  loop109
 
-full100:
+full108:
 	TESTQ        BX, BX
-	JEQ          skip105
+	JEQ          skip113
 	VBROADCASTSS walk_originHigh+0(AX), Z0
 	VBROADCASTSS walk_originHigh+4(AX), Z1
 	XORL         DI, DI
@@ -2916,7 +3099,7 @@ full100:
 	SUBQ         R9, R8
 	ANDL         $0x3f, R8
 
-loop106:
+loop114:
 	MOVL    walk_sides+0(AX)(DI*4), R9
 	ANDL    $0x3fffffff, R9
 	IMUL3Q  $0x00000100, R9, R9
@@ -2938,14 +3121,14 @@ loop106:
 	ADDQ    $+384, R8
 	ADDQ    $0x01, DI
 	CMPQ    DI, SI
-	JLT     loop106
+	JLT     loop114
 	MOVQ    walk_worldCos+0(AX), SI
 	MOVQ    walk_worldSin+0(AX), DI
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done108
+	JGE     done116
 
-loop107:
+loop115:
 	MOVWLZX      walk_jobs+0(AX)(R8*4), R9
 	MOVWLZX      walk_jobs+2(AX)(R8*4), R10
 	VBROADCASTSS (SI)(R10*4), Z0
@@ -2962,14 +3145,14 @@ loop107:
 	KMOVW        K1, walk_sides+2(AX)(R8*4)
 	ADDQ         $0x01, R8
 	CMPQ         R8, BX
-	JLT          loop107
+	JLT          loop115
 
-done108:
+done116:
 	XORL SI, SI
 	CMPQ SI, BX
-	JGE  done110
+	JGE  done118
 
-loop109:
+loop117:
 	VMOVUPS walk_sides+0(AX)(SI*4), Z0
 	VPSRLD  $0x01, Z0, Z1
 	VPSLLD  $0x1f, Z0, Z2
@@ -2978,19 +3161,19 @@ loop109:
 	VMOVUPS Z0, walk_sides+0(AX)(SI*4)
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JLT     loop109
+	JLT     loop117
 
-done110:
-loop111:
+done118:
+loop119:
 	XORL    SI, SI
 	XORL    DI, DI
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, walk_sides+0(AX)(BX*4)
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done113
+	JGE     done121
 
-loop112:
+loop120:
 	VMOVUPS     walk_jobs+0(AX)(R8*4), Z0
 	VMOVUPS     walk_sides+0(AX)(R8*4), Z1
 	VPTESTMD    Z1, Z1, K1
@@ -3024,7 +3207,7 @@ loop112:
 	VPTESTMD    Z1, Z1, K1
 	KMOVW       K1, R9
 	TESTL       R9, R9
-	JEQ         skip114
+	JEQ         skip122
 	KMOVW       R9, K1
 	LEAQ        ·laneNumbers+0(SB), R10
 	VMOVUPS     (R10), Z2
@@ -3036,61 +3219,82 @@ loop112:
 	POPCNTL     R9, R9
 	ADDQ        R9, DI
 
-skip114:
+skip122:
 	ADDQ $0x10, R8
 	CMPQ R8, BX
-	JLT  loop112
+	JLT  loop120
 
-done113:
+done121:
 	MOVQ DI, BX
+	MOVL walk_firstLinks-4(AX)(SI*4), DI
+	MOVL DI, walk_firstLinks+0(AX)(SI*4)
+	MOVL walk_secondLinks-4(AX)(SI*4), DI
+	MOVL DI, walk_secondLinks+0(AX)(SI*4)
 	MOVQ walk_worldCos+0(AX), DI
 	MOVQ walk_worldSin+0(AX), R8
 	MOVQ walk_depth+0(AX), R9
 	XORL R10, R10
 	CMPQ R10, SI
-	JGE  done116
+	JGE  done124
 
-loop115:
-	MOVWLZX      walk_firstLinks+0(AX)(R10*4), R11
-	MOVWLZX      walk_secondLinks+0(AX)(R10*4), R12
-	MOVWLZX      walk_firstLinks+2(AX)(R10*4), R13
-	VMOVQ        walk_scratch+0(AX)(R11*1), X0
-	VMOVHPS      walk_scratch+0(AX)(R12*1), X0, X0
-	VMOVQ        walk_scratch+192(AX)(R11*1), X1
-	VMOVHPS      walk_scratch+192(AX)(R12*1), X1, X1
-	VBROADCASTSS (DI)(R13*4), X2
-	VBROADCASTSS (R8)(R13*4), X3
-	VMULPS       X1, X2, X4
-	VMULPS       X0, X3, X5
-	VSUBPS       X5, X4, X4
-	VMULPS       X0, X2, X0
-	VMULPS       X1, X3, X1
-	VADDPS       X1, X0, X0
-	VPERMILPS    $0xb1, X0, X1
-	VSUBPS       X0, X1, X1
-	VPERMILPS    $0xb1, X4, X2
-	VSUBPS       X2, X4, X2
-	VDIVPS       X2, X4, X2
-	VMULPS       X2, X1, X1
-	VADDPS       X1, X0, X0
-	VMOVD        (R9)(R13*4), X1
-	VPERMILPS    $0x02, X0, X2
-	VPMINUD      X2, X0, X0
-	VPMINUD      X1, X0, X0
-	VMOVD        X0, (R9)(R13*4)
-	ADDQ         $0x01, R10
-	CMPQ         R10, SI
-	JLT          loop115
+loop123:
+	MOVWLZX       walk_firstLinks+0(AX)(R10*4), R11
+	MOVWLZX       walk_secondLinks+0(AX)(R10*4), R12
+	MOVWLZX       walk_firstLinks+2(AX)(R10*4), R13
+	VMOVQ         walk_scratch+0(AX)(R11*1), X0
+	VMOVHPS       walk_scratch+0(AX)(R12*1), X0, X0
+	VMOVQ         walk_scratch+192(AX)(R11*1), X1
+	VMOVHPS       walk_scratch+192(AX)(R12*1), X1, X1
+	VBROADCASTSS  (DI)(R13*4), X2
+	VBROADCASTSS  (R8)(R13*4), X3
+	MOVWLZX       walk_firstLinks+4(AX)(R10*4), R11
+	MOVWLZX       walk_secondLinks+4(AX)(R10*4), R12
+	MOVWLZX       walk_firstLinks+6(AX)(R10*4), R14
+	VMOVQ         walk_scratch+0(AX)(R11*1), X4
+	VMOVHPS       walk_scratch+0(AX)(R12*1), X4, X4
+	VMOVQ         walk_scratch+192(AX)(R11*1), X5
+	VMOVHPS       walk_scratch+192(AX)(R12*1), X5, X5
+	VBROADCASTSS  (DI)(R14*4), X6
+	VBROADCASTSS  (R8)(R14*4), X7
+	VINSERTF32X4  $0x01, X4, Y0, Y0
+	VINSERTF32X4  $0x01, X5, Y1, Y1
+	VINSERTF32X4  $0x01, X6, Y2, Y2
+	VINSERTF32X4  $0x01, X7, Y3, Y3
+	VMULPS        Y1, Y2, Y4
+	VMULPS        Y0, Y3, Y5
+	VSUBPS        Y5, Y4, Y4
+	VMULPS        Y0, Y2, Y0
+	VMULPS        Y1, Y3, Y1
+	VADDPS        Y1, Y0, Y0
+	VPERMILPS     $0xb1, Y0, Y1
+	VSUBPS        Y0, Y1, Y1
+	VPERMILPS     $0xb1, Y4, Y2
+	VSUBPS        Y2, Y4, Y2
+	VDIVPS        Y2, Y4, Y2
+	VMULPS        Y2, Y1, Y1
+	VADDPS        Y1, Y0, Y0
+	VPERMILPS     $0x02, Y0, Y1
+	VPMINUD       Y1, Y0, Y0
+	VEXTRACTF32X4 $0x01, Y0, X1
+	VMOVD         (R9)(R13*4), X2
+	VPMINUD       X2, X0, X0
+	VMOVD         X0, (R9)(R13*4)
+	VMOVD         (R9)(R14*4), X0
+	VPMINUD       X0, X1, X0
+	VMOVD         X0, (R9)(R14*4)
+	ADDQ          $0x02, R10
+	CMPQ          R10, SI
+	JLT           loop123
 
-done116:
+done124:
 	TESTQ BX, BX
-	JNE   loop111
+	JNE   loop119
 
-skip105:
+skip113:
 	CMPQ DX, CX
-	JLT  loop98
+	JLT  loop106
 
-done99:
+done107:
 	VZEROUPPER
 	RET
 
@@ -3105,6 +3309,12 @@ DATA x3efffb8b3efffb8b<>+8(SB)/8, $0x3efffb8b3efffb8b
 DATA x3efffb8b3efffb8b<>+16(SB)/8, $0x3efffb8b3efffb8b
 DATA x3efffb8b3efffb8b<>+24(SB)/8, $0x3efffb8b3efffb8b
 GLOBL x3efffb8b3efffb8b<>(SB), RODATA|NOPTR, $32
+
+DATA xfff00000fff00000<>+0(SB)/8, $0xfff00000fff00000
+DATA xfff00000fff00000<>+8(SB)/8, $0xfff00000fff00000
+DATA xfff00000fff00000<>+16(SB)/8, $0xfff00000fff00000
+DATA xfff00000fff00000<>+24(SB)/8, $0xfff00000fff00000
+GLOBL xfff00000fff00000<>(SB), RODATA|NOPTR, $32
 
 DATA x0000000100000001<>+0(SB)/8, $0x0000000100000001
 DATA x0000000100000001<>+8(SB)/8, $0x0000000100000001
@@ -3139,9 +3349,9 @@ TEXT ·advancePlaneAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS      Z0, (R9)(R8*4)
 	XORL         R9, R9
 	CMPQ         R9, R8
-	JGE          done118
+	JGE          done126
 
-loop117:
+loop125:
 	MOVQ         walk_laterDistance+0(AX), R10
 	VMOVUPS      (R10)(R9*4), Z0
 	MOVQ         walk_laterRun+0(AX), R10
@@ -3219,22 +3429,22 @@ loop117:
 	ADDQ         R10, BX
 	ADDQ         $0x10, R9
 	CMPQ         R9, R8
-	JLT          loop117
+	JLT          loop125
 
-done118:
+done126:
 	CMPQ SI, CX
-	JGE  done120
+	JGE  done128
 
-loop119:
+loop127:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done122
+	JGE     done130
 
-loop121:
+loop129:
 	CMPQ       DI, CX
-	JGE        skip123
+	JGE        skip131
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -3246,18 +3456,18 @@ loop121:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip123:
+skip131:
 	CMPQ DI, R8
-	JLT  loop121
+	JLT  loop129
 
-done122:
+done130:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop124:
+loop132:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -3331,16 +3541,16 @@ loop124:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop124
+	JLT          loop132
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop125:
+loop133:
 	CMPQ       DI, CX
-	JGE        skip126
+	JGE        skip134
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -3352,7 +3562,7 @@ loop125:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip126:
+skip134:
 	VMOVUPS        walk_scratch+0(AX)(R10*1), Z0
 	VMOVUPS        walk_scratch+192(AX)(R10*1), Z6
 	VMOVUPS        walk_scratch+64(AX)(R10*1), Z7
@@ -3443,16 +3653,16 @@ skip126:
 	ADDQ           $+704, R10
 	ADDQ           $0x02, R9
 	CMPQ           R9, R8
-	JLT            loop125
+	JLT            loop133
 	MOVQ           SI, R9
 	XORL           R10, R10
 	LEAQ           walk_scratch+0(AX), R11
 	SUBQ           R11, R10
 	ANDL           $0x3f, R10
 
-loop127:
+loop135:
 	CMPQ       DI, CX
-	JGE        skip128
+	JGE        skip136
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -3464,7 +3674,7 @@ loop127:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip128:
+skip136:
 	VMOVUPS      walk_scratch+512(AX)(R10*1), Z0
 	VMOVUPS      walk_scratch+576(AX)(R10*1), Z6
 	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z6, Z6
@@ -3499,13 +3709,13 @@ skip128:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop127
+	JLT          loop135
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop129:
+loop137:
 	VMOVUPS      walk_scratch+448(AX)(R9*1), Z0
 	VMOVUPS      walk_scratch+512(AX)(R9*1), Z6
 	VMOVUPS      walk_scratch+576(AX)(R9*1), Z7
@@ -3584,12 +3794,12 @@ loop129:
 	ADDQ         $+704, R9
 	ADDQ         $0x02, SI
 	CMPQ         SI, R8
-	JLT          loop129
+	JLT          loop137
 	MOVQ         R8, SI
 	CMPQ         SI, CX
-	JLT          loop119
+	JLT          loop127
 
-done120:
+done128:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -3610,9 +3820,9 @@ TEXT ·cutLeavesAVX512(SB), NOSPLIT, $0-8
 	MOVQ walk_segments+0(AX), DX
 	XORL BX, BX
 	CMPQ BX, $0x0c
-	JGE  done131
+	JGE  done139
 
-loop130:
+loop138:
 	MOVQ       walk_leafQueue+0(AX), SI
 	MOVL       (SI)(BX*4), SI
 	ANDL       $0x3fffffff, SI
@@ -3625,18 +3835,18 @@ loop130:
 	PREFETCHT1 256(SI)
 	ADDQ       $0x01, BX
 	CMPQ       BX, $0x0c
-	JLT        loop130
+	JLT        loop138
 
-done131:
+done139:
 	MOVQ walk_leafQueue+0(AX), BX
 	MOVL (BX), BX
 	MOVQ walk_leafQueue+0(AX), SI
 	MOVL BX, (SI)(CX*4)
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done133
+	JGE  done141
 
-loop132:
+loop140:
 	MOVQ          walk_leafQueue+0(AX), SI
 	MOVL          48(SI)(BX*4), SI
 	ANDL          $0x3fffffff, SI
@@ -3813,9 +4023,9 @@ loop132:
 	ADDQ          $+256, DX
 	ADDQ          $0x02, BX
 	CMPQ          BX, CX
-	JLT           loop132
+	JLT           loop140
 
-done133:
+done141:
 	VZEROUPPER
 	RET
 
@@ -3846,40 +4056,40 @@ TEXT ·surveyMeshAVX512(SB), NOSPLIT, $0-8
 	SHLQ         $0x05, SI
 	XORL         R10, R10
 	CMPQ         R10, DX
-	JGE          done135
+	JGE          done143
 
-loop134:
+loop142:
 	CMPL    (R9)(R10*4), $0x00
-	JEQ     closed136
+	JEQ     closed144
 	VXORPS  Z4, Z4, Z4
 	VMOVUPS Z3, Z5
 	MOVQ    BX, R11
 	CMPQ    R11, SI
-	JGE     done138
+	JGE     done146
 
-loop137:
+loop145:
 	VCMPPS    $0x11, (DI)(R11*1), Z2, K1
 	VMOVAPS.Z Z5, K1, Z6
 	VORPS     Z6, Z4, Z4
 	VPSLLD    $0x02, Z5, Z5
 	ADDQ      $0x40, R11
 	CMPQ      R11, SI
-	JLT       loop137
+	JLT       loop145
 
-done138:
+done146:
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VORPS         Y5, Y4, Y4
 	VANDPS        Y0, Y4, Y4
 	VMOVUPS       Y4, (CX)(R10*4)
 	VORPS         Y4, Y1, Y1
 
-closed136:
+closed144:
 	ADDQ R8, DI
 	ADDQ $0x08, R10
 	CMPQ R10, DX
-	JLT  loop134
+	JLT  loop142
 
-done135:
+done143:
 	VMOVUPS Y1, walk_spill+0(AX)
 	XORL    BX, BX
 	ORL     walk_spill+0(AX), BX
@@ -3894,73 +4104,17 @@ done135:
 	LEAQ    (CX)(DX*4), DX
 	XORL    BX, BX
 	CMPQ    BX, $+128
-	JGE     done140
+	JGE     done148
 
-loop139:
+loop147:
 	VMOVUPS (CX)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, $+128
-	JLT     loop139
-
-done140:
-	MOVQ walk_surveyRow+0(AX), AX
-	LEAQ (CX)(AX*4), DX
-	XORL BX, BX
-	CMPQ BX, AX
-	JGE  done142
-
-loop141:
-	VMOVUPS (CX)(BX*4), Z0
-	VORPS   4(CX)(BX*4), Z0, Z0
-	VMOVUPS Z0, (DX)(BX*4)
-	ADDQ    $0x10, BX
-	CMPQ    BX, AX
-	JLT     loop141
-
-done142:
-	LEAQ (DX)(AX*4), CX
-	XORL BX, BX
-	CMPQ BX, AX
-	JGE  done144
-
-loop143:
-	VMOVUPS (DX)(BX*4), Z0
-	VORPS   8(DX)(BX*4), Z0, Z0
-	VMOVUPS Z0, (CX)(BX*4)
-	ADDQ    $0x10, BX
-	CMPQ    BX, AX
-	JLT     loop143
-
-done144:
-	LEAQ (CX)(AX*4), DX
-	XORL BX, BX
-	CMPQ BX, AX
-	JGE  done146
-
-loop145:
-	VMOVUPS (CX)(BX*4), Z0
-	VORPS   16(CX)(BX*4), Z0, Z0
-	VMOVUPS Z0, (DX)(BX*4)
-	ADDQ    $0x10, BX
-	CMPQ    BX, AX
-	JLT     loop145
-
-done146:
-	LEAQ (DX)(AX*4), CX
-	XORL BX, BX
-	CMPQ BX, AX
-	JGE  done148
-
-loop147:
-	VMOVUPS (DX)(BX*4), Z0
-	VORPS   32(DX)(BX*4), Z0, Z0
-	VMOVUPS Z0, (CX)(BX*4)
-	ADDQ    $0x10, BX
-	CMPQ    BX, AX
 	JLT     loop147
 
 done148:
+	MOVQ walk_surveyRow+0(AX), AX
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
@@ -3968,7 +4122,7 @@ done148:
 
 loop149:
 	VMOVUPS (CX)(BX*4), Z0
-	VORPS   64(CX)(BX*4), Z0, Z0
+	VORPS   4(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
@@ -3982,13 +4136,69 @@ done150:
 
 loop151:
 	VMOVUPS (DX)(BX*4), Z0
-	VORPS   128(DX)(BX*4), Z0, Z0
+	VORPS   8(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
 	JLT     loop151
 
 done152:
+	LEAQ (CX)(AX*4), DX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done154
+
+loop153:
+	VMOVUPS (CX)(BX*4), Z0
+	VORPS   16(CX)(BX*4), Z0, Z0
+	VMOVUPS Z0, (DX)(BX*4)
+	ADDQ    $0x10, BX
+	CMPQ    BX, AX
+	JLT     loop153
+
+done154:
+	LEAQ (DX)(AX*4), CX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done156
+
+loop155:
+	VMOVUPS (DX)(BX*4), Z0
+	VORPS   32(DX)(BX*4), Z0, Z0
+	VMOVUPS Z0, (CX)(BX*4)
+	ADDQ    $0x10, BX
+	CMPQ    BX, AX
+	JLT     loop155
+
+done156:
+	LEAQ (CX)(AX*4), DX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done158
+
+loop157:
+	VMOVUPS (CX)(BX*4), Z0
+	VORPS   64(CX)(BX*4), Z0, Z0
+	VMOVUPS Z0, (DX)(BX*4)
+	ADDQ    $0x10, BX
+	CMPQ    BX, AX
+	JLT     loop157
+
+done158:
+	LEAQ (DX)(AX*4), CX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done160
+
+loop159:
+	VMOVUPS (DX)(BX*4), Z0
+	VORPS   128(DX)(BX*4), Z0, Z0
+	VMOVUPS Z0, (CX)(BX*4)
+	ADDQ    $0x10, BX
+	CMPQ    BX, AX
+	JLT     loop159
+
+done160:
 	VZEROUPPER
 	RET
 
@@ -4007,9 +4217,9 @@ TEXT ·advanceMeshAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS      Z0, (R9)(R8*4)
 	XORL         R9, R9
 	CMPQ         R9, R8
-	JGE          done154
+	JGE          done162
 
-loop153:
+loop161:
 	MOVQ          walk_laterDistance+0(AX), R10
 	VMOVUPS       (R10)(R9*4), Z0
 	MOVQ          walk_laterRun+0(AX), R10
@@ -4106,22 +4316,22 @@ loop153:
 	ADDQ          R10, BX
 	ADDQ          $0x10, R9
 	CMPQ          R9, R8
-	JLT           loop153
+	JLT           loop161
 
-done154:
+done162:
 	CMPQ SI, CX
-	JGE  done156
+	JGE  done164
 
-loop155:
+loop163:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done158
+	JGE     done166
 
-loop157:
+loop165:
 	CMPQ       DI, CX
-	JGE        skip159
+	JGE        skip167
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -4133,18 +4343,18 @@ loop157:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip159:
+skip167:
 	CMPQ DI, R8
-	JLT  loop157
+	JLT  loop165
 
-done158:
+done166:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop160:
+loop168:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -4218,16 +4428,16 @@ loop160:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop160
+	JLT          loop168
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop161:
+loop169:
 	CMPQ       DI, CX
-	JGE        skip162
+	JGE        skip170
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -4239,7 +4449,7 @@ loop161:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip162:
+skip170:
 	VMOVUPS     walk_scratch+0(AX)(R10*1), Z0
 	VMOVUPS     walk_scratch+192(AX)(R10*1), Z7
 	VMOVUPS     walk_scratch+64(AX)(R10*1), Z8
@@ -4276,16 +4486,16 @@ skip162:
 	ADDQ        $+704, R10
 	ADDQ        $0x02, R9
 	CMPQ        R9, R8
-	JLT         loop161
+	JLT         loop169
 	MOVQ        SI, R9
 	XORL        R10, R10
 	LEAQ        walk_scratch+0(AX), R11
 	SUBQ        R11, R10
 	ANDL        $0x3f, R10
 
-loop163:
+loop171:
 	CMPQ       DI, CX
-	JGE        skip164
+	JGE        skip172
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -4297,7 +4507,7 @@ loop163:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip164:
+skip172:
 	VMOVUPS      walk_scratch+128(AX)(R10*1), Z0
 	VMOVUPS      walk_scratch+320(AX)(R10*1), Z7
 	VSUBPS       Z7, Z0, Z8
@@ -4363,16 +4573,16 @@ skip164:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop163
+	JLT          loop171
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop165:
+loop173:
 	CMPQ       DI, CX
-	JGE        skip166
+	JGE        skip174
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -4384,7 +4594,7 @@ loop165:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip166:
+skip174:
 	VMOVUPS        walk_scratch+0(AX)(R10*1), Z0
 	VMOVUPS        walk_scratch+192(AX)(R10*1), Z7
 	VMOVUPS        walk_scratch+64(AX)(R10*1), Z8
@@ -4455,16 +4665,16 @@ skip166:
 	ADDQ           $+704, R10
 	ADDQ           $0x02, R9
 	CMPQ           R9, R8
-	JLT            loop165
+	JLT            loop173
 	MOVQ           SI, R9
 	XORL           R10, R10
 	LEAQ           walk_scratch+0(AX), R11
 	SUBQ           R11, R10
 	ANDL           $0x3f, R10
 
-loop167:
+loop175:
 	CMPQ       DI, CX
-	JGE        skip168
+	JGE        skip176
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -4476,7 +4686,7 @@ loop167:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip168:
+skip176:
 	VMOVUPS      walk_scratch+512(AX)(R10*1), Z0
 	VMOVUPS      walk_scratch+576(AX)(R10*1), Z7
 	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z7, Z7
@@ -4511,13 +4721,13 @@ skip168:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop167
+	JLT          loop175
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop169:
+loop177:
 	VMOVUPS       walk_scratch+448(AX)(R9*1), Z0
 	VMOVUPS       walk_scratch+512(AX)(R9*1), Z7
 	VMOVUPS       walk_scratch+576(AX)(R9*1), Z8
@@ -4614,12 +4824,12 @@ loop169:
 	ADDQ          $+704, R9
 	ADDQ          $0x02, SI
 	CMPQ          SI, R8
-	JLT           loop169
+	JLT           loop177
 	MOVQ          R8, SI
 	CMPQ          SI, CX
-	JLT           loop155
+	JLT           loop163
 
-done156:
+done164:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -4649,9 +4859,9 @@ TEXT ·drawMeshAVX512(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done171
+	JGE  done179
 
-loop170:
+loop178:
 	MOVQ          walk_leafQueue+0(AX), DI
 	VMOVUPS       (DI)(SI*4), Z0
 	MOVQ          walk_leafRun+0(AX), DI
@@ -4714,9 +4924,9 @@ loop170:
 	ADDQ          DI, BX
 	ADDQ          $0x10, SI
 	CMPQ          SI, DX
-	JLT           loop170
+	JLT           loop178
 
-done171:
+done179:
 	MOVQ BX, walk_leafCount+0(AX)
 	MOVQ CX, walk_pickedCount+0(AX)
 	MOVQ walk_leafQueue+0(AX), DX
@@ -4724,27 +4934,27 @@ done171:
 	LEAQ (DX)(BX*4), DX
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done173
+	JGE  done181
 
-loop172:
+loop180:
 	MOVQ    walk_pickedLeaf+0(AX), SI
 	VMOVUPS (SI)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, CX
-	JLT     loop172
+	JLT     loop180
 
-done173:
+done181:
 	XORL CX, CX
 	MOVQ CX, walk_fetched+0(AX)
 	XORL CX, CX
 	CMPQ CX, $0x10
-	JGE  done175
+	JGE  done183
 
-loop174:
+loop182:
 	MOVQ       walk_fetched+0(AX), DX
 	CMPQ       DX, walk_fetchEnd+0(AX)
-	JGE        skip176
+	JGE        skip184
 	MOVQ       walk_leafQueue+0(AX), BX
 	MOVL       (BX)(DX*4), BX
 	ANDL       $0x3fffffff, BX
@@ -4759,20 +4969,20 @@ loop174:
 	INCQ       DX
 	MOVQ       DX, walk_fetched+0(AX)
 
-skip176:
+skip184:
 	ADDQ $0x01, CX
 	CMPQ CX, $0x10
-	JLT  loop174
+	JLT  loop182
 
-done175:
+done183:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done178
+	JGE  done186
 
-loop177:
+loop185:
 	LEAQ    16(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -4782,7 +4992,7 @@ loop177:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop179:
+loop187:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -4928,17 +5138,17 @@ loop179:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop179
+	JLT          loop187
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop180:
+loop188:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip181
+	JGE        skip189
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -4953,7 +5163,7 @@ loop180:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip181:
+skip189:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z0
 	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z1
 	VMULPS       Z0, Z0, Z0
@@ -5061,14 +5271,14 @@ skip181:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop180
+	JLT          loop188
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop182:
+loop190:
 	VMOVUPS        walk_scratch+0(AX)(SI*1), Z0
 	VMOVUPS        walk_scratch+64(AX)(SI*1), Z1
 	VSUBPS         Z0, Z1, Z1
@@ -5102,14 +5312,14 @@ loop182:
 	ADDQ           $+1728, SI
 	ADDQ           $0x02, BX
 	CMPQ           BX, DX
-	JLT            loop182
+	JLT            loop190
 	MOVQ           CX, BX
 	XORL           SI, SI
 	LEAQ           walk_scratch+0(AX), DI
 	SUBQ           DI, SI
 	ANDL           $0x3f, SI
 
-loop183:
+loop191:
 	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z0
 	VMINPS       walk_scratch+1472(AX)(SI*1), Z0, Z1
 	VMOVUPS      walk_scratch+960(AX)(SI*1), Z2
@@ -5207,17 +5417,17 @@ loop183:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop183
+	JLT          loop191
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop184:
+loop192:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip185
+	JGE        skip193
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -5232,7 +5442,7 @@ loop184:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip185:
+skip193:
 	VMOVUPS      walk_scratch+768(AX)(SI*1), Z0
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z0, Z0
 	VBROADCASTSD x3f8000003f800000<>+0(SB), Z1
@@ -5342,14 +5552,14 @@ skip185:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop184
+	JLT          loop192
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop186:
+loop194:
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z0
 	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z0, Z0
 	VMOVUPS       walk_scratch+832(AX)(SI*1), Z1
@@ -5390,7 +5600,7 @@ loop186:
 	ADDQ          $+1728, SI
 	ADDQ          $0x02, BX
 	CMPQ          BX, DX
-	JLT           loop186
+	JLT           loop194
 	XORL          BX, BX
 	MOVQ          CX, SI
 	XORL          DI, DI
@@ -5398,7 +5608,7 @@ loop186:
 	SUBQ          R8, DI
 	ANDL          $0x3f, DI
 
-loop187:
+loop195:
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Z0
 	VPSLLD       $0x02, Z0, Z0
@@ -5424,15 +5634,15 @@ loop187:
 	ADDQ         $+1728, DI
 	ADDQ         $0x02, SI
 	CMPQ         SI, DX
-	JLT          loop187
+	JLT          loop195
 	XORL         SI, SI
 	CMPQ         SI, BX
-	JGE          done189
+	JGE          done197
 
-loop188:
+loop196:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip190
+	JGE        skip198
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -5447,7 +5657,7 @@ loop188:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip190:
+skip198:
 	MOVL           walk_jobs+0(AX)(SI*4), DI
 	VBROADCASTSS   walk_scratch+128(AX)(DI*1), Y0
 	VBROADCASTSS   walk_scratch+320(AX)(DI*1), Y1
@@ -5495,7 +5705,7 @@ skip190:
 	ADDQ           walk_depth+0(AX), R9
 	MOVQ           walk_rings+0(AX), R10
 
-loop191:
+loop199:
 	TZCNTL       R8, R11
 	SHLL         $0x04, R11
 	VBROADCASTSS ring_tan+0(R10)(R11*1), Y4
@@ -5519,19 +5729,19 @@ loop191:
 	VPMINUD      (R9)(R11*2), Y4, Y4
 	VMOVUPS      Y4, (R9)(R11*2)
 	BLSRL        R8, R8
-	JNE          loop191
+	JNE          loop199
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop188
+	JLT          loop196
 
-done189:
+done197:
 	XORL BX, BX
 	XORL SI, SI
 	LEAQ walk_scratch+0(AX), DI
 	SUBQ DI, SI
 	ANDL $0x3f, SI
 
-loop192:
+loop200:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z0
 	VPSLLD       $0x02, Z0, Z0
@@ -5557,16 +5767,16 @@ loop192:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, CX
 	CMPQ         CX, DX
-	JLT          loop192
+	JLT          loop200
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done194
+	JGE          done202
 
-loop193:
+loop201:
 	MOVQ       walk_fetched+0(AX), SI
 	CMPQ       SI, walk_fetchEnd+0(AX)
-	JGE        skip195
+	JGE        skip203
 	MOVQ       walk_leafQueue+0(AX), DI
 	MOVL       (DI)(SI*4), DI
 	ANDL       $0x3fffffff, DI
@@ -5581,7 +5791,7 @@ loop193:
 	INCQ       SI
 	MOVQ       SI, walk_fetched+0(AX)
 
-skip195:
+skip203:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Z0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Z1
@@ -5597,7 +5807,7 @@ skip195:
 	SHRL         $0x03, DI
 	SHRL         $0x03, R8
 
-loop196:
+loop204:
 	MOVQ           DI, R9
 	SUBQ           walk_groups+8(AX), R9
 	CMOVQLT        DI, R9
@@ -5614,7 +5824,7 @@ loop196:
 	SHLQ           $0x05, R11
 	ORL            (R12)(R11*1), R10
 	ANDL           walk_scratch+1088(AX)(SI*1), R10
-	JEQ            skip197
+	JEQ            skip205
 	MOVQ           walk_groups+0(AX), R12
 	VMOVUPS        (R12)(R9*2), Y5
 	VINSERTF64X4   $0x01, (R12)(R11*2), Z5, Z11
@@ -5639,7 +5849,7 @@ loop196:
 	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Z13, K1, Z10
 	POPCNTL        R10, R12
 	CMPL           R12, $0x06
-	JLT            skip198
+	JLT            skip206
 	VEXTRACTF64X4  $0x01, Z10, Y5
 	VMAXPS         Y5, Y10, Y5
 	VEXTRACTF64X4  $0x01, Z14, Y12
@@ -5663,7 +5873,7 @@ loop196:
 	IMUL3Q         $0x00000040, walk_ringGroups+8(AX), R14
 	LEAQ           (R13)(R14*1), R14
 
-loop199:
+loop207:
 	SUBQ        $0x40, R14
 	SHLL        $0x08, R12
 	VMULPS      ringGroup_tan+0(R14), Y0, Y5
@@ -5679,20 +5889,20 @@ loop199:
 	KMOVW       K1, R15
 	ORL         R15, R12
 	CMPQ        R14, R13
-	JNE         loop199
+	JNE         loop207
 	NOTL        R12
 	ANDL        R12, R10
 
-skip198:
+skip206:
 	TESTL R10, R10
-	JEQ   skip200
+	JEQ   skip208
 	IMULQ walk_rings+8(AX), R9
 	ADDQ  walk_depth+0(AX), R9
 	IMULQ walk_rings+8(AX), R11
 	ADDQ  walk_depth+0(AX), R11
 	MOVQ  walk_rings+0(AX), R12
 
-loop201:
+loop209:
 	TZCNTL        R10, R13
 	SHLL          $0x04, R13
 	VBROADCASTSS  ring_tan+0(R12)(R13*1), Z12
@@ -5719,30 +5929,30 @@ loop201:
 	VPMINUD       (R11)(R13*2), Y5, Y5
 	VMOVUPS       Y5, (R11)(R13*2)
 	BLSRL         R10, R10
-	JNE           loop201
+	JNE           loop209
 
-skip200:
-skip197:
+skip208:
+skip205:
 	VPADDD.BCST x0000001000000010<>+0(SB), Z4, Z4
 	ADDQ        $0x02, DI
 	CMPQ        DI, R8
-	JLE         loop196
+	JLE         loop204
 	ADDQ        $0x01, DX
 	CMPQ        DX, BX
-	JLT         loop193
+	JLT         loop201
 
-done194:
+done202:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop177
+	JLT  loop185
 
-done178:
+done186:
 	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done203
+	JGE  done211
 
-loop202:
-	LEAQ    44(DX), BX
+loop210:
+	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
 	MOVQ    DX, SI
@@ -5751,10 +5961,10 @@ loop202:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop204:
+loop212:
 	MOVQ       walk_fetched+0(AX), R8
 	CMPQ       R8, walk_fetchEnd+0(AX)
-	JGE        skip205
+	JGE        skip213
 	MOVQ       walk_leafQueue+0(AX), R9
 	MOVL       (R9)(R8*4), R9
 	ANDL       $0x3fffffff, R9
@@ -5769,7 +5979,7 @@ loop204:
 	INCQ       R8
 	MOVQ       R8, walk_fetched+0(AX)
 
-skip205:
+skip213:
 	MOVQ        walk_pickedLeaf+0(AX), R8
 	MOVL        (R8)(SI*4), R8
 	ANDL        $0x3fffffff, R8
@@ -5867,14 +6077,14 @@ skip205:
 	ADDQ        $+320, DI
 	ADDQ        $0x01, SI
 	CMPQ        SI, BX
-	JLT         loop204
+	JLT         loop212
 	XORL        SI, SI
 	XORL        DI, DI
 	LEAQ        walk_scratch+0(AX), R8
 	SUBQ        R8, DI
 	ANDL        $0x3f, DI
 
-loop206:
+loop214:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
@@ -5903,15 +6113,15 @@ loop206:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop206
+	JLT          loop214
 	MOVQ         BX, DX
 	MOVL         walk_jobs-4(AX)(SI*4), BX
 	MOVL         BX, walk_jobs+0(AX)(SI*4)
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done208
+	JGE          done216
 
-loop207:
+loop215:
 	MOVWLZX       walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX       walk_jobs+4(AX)(BX*4), R11
 	MOVWLZX       walk_jobs+2(AX)(BX*4), R8
@@ -6083,13 +6293,13 @@ loop207:
 	MOVL          R8, (R10)(R13*4)
 	ADDQ          $0x02, BX
 	CMPQ          BX, SI
-	JLT           loop207
+	JLT           loop215
 
-done208:
+done216:
 	CMPQ DX, CX
-	JLT  loop202
+	JLT  loop210
 
-done203:
+done211:
 	VZEROUPPER
 	RET
 
@@ -6128,9 +6338,9 @@ TEXT ·drawIdentifyingMeshAVX512(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done210
+	JGE  done218
 
-loop209:
+loop217:
 	MOVQ          walk_leafQueue+0(AX), DI
 	VMOVUPS       (DI)(SI*4), Z0
 	MOVQ          walk_leafRun+0(AX), DI
@@ -6193,9 +6403,9 @@ loop209:
 	ADDQ          DI, BX
 	ADDQ          $0x10, SI
 	CMPQ          SI, DX
-	JLT           loop209
+	JLT           loop217
 
-done210:
+done218:
 	MOVQ BX, walk_leafCount+0(AX)
 	MOVQ CX, walk_pickedCount+0(AX)
 	MOVQ walk_leafQueue+0(AX), DX
@@ -6203,27 +6413,27 @@ done210:
 	LEAQ (DX)(BX*4), DX
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done212
+	JGE  done220
 
-loop211:
+loop219:
 	MOVQ    walk_pickedLeaf+0(AX), SI
 	VMOVUPS (SI)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, CX
-	JLT     loop211
+	JLT     loop219
 
-done212:
+done220:
 	XORL CX, CX
 	MOVQ CX, walk_fetched+0(AX)
 	XORL CX, CX
 	CMPQ CX, $0x10
-	JGE  done214
+	JGE  done222
 
-loop213:
+loop221:
 	MOVQ       walk_fetched+0(AX), DX
 	CMPQ       DX, walk_fetchEnd+0(AX)
-	JGE        skip215
+	JGE        skip223
 	MOVQ       walk_leafQueue+0(AX), BX
 	MOVL       (BX)(DX*4), BX
 	ANDL       $0x3fffffff, BX
@@ -6238,20 +6448,20 @@ loop213:
 	INCQ       DX
 	MOVQ       DX, walk_fetched+0(AX)
 
-skip215:
+skip223:
 	ADDQ $0x01, CX
 	CMPQ CX, $0x10
-	JLT  loop213
+	JLT  loop221
 
-done214:
+done222:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done217
+	JGE  done225
 
-loop216:
+loop224:
 	LEAQ    16(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -6261,7 +6471,7 @@ loop216:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop218:
+loop226:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -6407,17 +6617,17 @@ loop218:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop218
+	JLT          loop226
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop219:
+loop227:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip220
+	JGE        skip228
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -6432,7 +6642,7 @@ loop219:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip220:
+skip228:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z0
 	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z1
 	VMULPS       Z0, Z0, Z0
@@ -6540,14 +6750,14 @@ skip220:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop219
+	JLT          loop227
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop221:
+loop229:
 	VMOVUPS        walk_scratch+0(AX)(SI*1), Z0
 	VMOVUPS        walk_scratch+64(AX)(SI*1), Z1
 	VSUBPS         Z0, Z1, Z1
@@ -6581,14 +6791,14 @@ loop221:
 	ADDQ           $+1728, SI
 	ADDQ           $0x02, BX
 	CMPQ           BX, DX
-	JLT            loop221
+	JLT            loop229
 	MOVQ           CX, BX
 	XORL           SI, SI
 	LEAQ           walk_scratch+0(AX), DI
 	SUBQ           DI, SI
 	ANDL           $0x3f, SI
 
-loop222:
+loop230:
 	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z0
 	VMINPS       walk_scratch+1472(AX)(SI*1), Z0, Z1
 	VMOVUPS      walk_scratch+960(AX)(SI*1), Z2
@@ -6686,17 +6896,17 @@ loop222:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop222
+	JLT          loop230
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop223:
+loop231:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip224
+	JGE        skip232
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -6711,7 +6921,7 @@ loop223:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip224:
+skip232:
 	VMOVUPS      walk_scratch+768(AX)(SI*1), Z0
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z0, Z0
 	VBROADCASTSD x3f8000003f800000<>+0(SB), Z1
@@ -6821,14 +7031,14 @@ skip224:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop223
+	JLT          loop231
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop225:
+loop233:
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z0
 	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z0, Z0
 	VMOVUPS       walk_scratch+832(AX)(SI*1), Z1
@@ -6869,14 +7079,14 @@ loop225:
 	ADDQ          $+1728, SI
 	ADDQ          $0x02, BX
 	CMPQ          BX, DX
-	JLT           loop225
+	JLT           loop233
 	MOVQ          CX, BX
 	XORL          SI, SI
 	LEAQ          walk_scratch+0(AX), DI
 	SUBQ          DI, SI
 	ANDL          $0x3f, SI
 
-loop226:
+loop234:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VBROADCASTSS (DI)(BX*4), Y5
 	MOVQ         walk_leafQueue+0(AX), DI
@@ -6891,7 +7101,7 @@ loop226:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop226
+	JLT          loop234
 	XORL         BX, BX
 	MOVQ         CX, SI
 	XORL         DI, DI
@@ -6899,7 +7109,7 @@ loop226:
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop227:
+loop235:
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Z0
 	VPSLLD       $0x02, Z0, Z0
@@ -6925,15 +7135,15 @@ loop227:
 	ADDQ         $+1728, DI
 	ADDQ         $0x02, SI
 	CMPQ         SI, DX
-	JLT          loop227
+	JLT          loop235
 	XORL         SI, SI
 	CMPQ         SI, BX
-	JGE          done229
+	JGE          done237
 
-loop228:
+loop236:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip230
+	JGE        skip238
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -6948,7 +7158,7 @@ loop228:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip230:
+skip238:
 	MOVL           walk_jobs+0(AX)(SI*4), DI
 	VBROADCASTSS   walk_scratch+128(AX)(DI*1), Y0
 	VBROADCASTSS   walk_scratch+320(AX)(DI*1), Y1
@@ -6996,7 +7206,7 @@ skip230:
 	ADDQ           walk_depth+0(AX), R9
 	MOVQ           walk_rings+0(AX), R10
 
-loop231:
+loop239:
 	TZCNTL       R8, R11
 	SHLL         $0x04, R11
 	VBROADCASTSS ring_tan+0(R10)(R11*1), Y4
@@ -7032,19 +7242,19 @@ loop231:
 	VPMINUD      (R9)(R11*2), Y4, Y4
 	VMOVUPS      Y4, (R9)(R11*2)
 	BLSRL        R8, R8
-	JNE          loop231
+	JNE          loop239
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop228
+	JLT          loop236
 
-done229:
+done237:
 	XORL BX, BX
 	XORL SI, SI
 	LEAQ walk_scratch+0(AX), DI
 	SUBQ DI, SI
 	ANDL $0x3f, SI
 
-loop232:
+loop240:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z0
 	VPSLLD       $0x02, Z0, Z0
@@ -7070,16 +7280,16 @@ loop232:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, CX
 	CMPQ         CX, DX
-	JLT          loop232
+	JLT          loop240
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done234
+	JGE          done242
 
-loop233:
+loop241:
 	MOVQ       walk_fetched+0(AX), SI
 	CMPQ       SI, walk_fetchEnd+0(AX)
-	JGE        skip235
+	JGE        skip243
 	MOVQ       walk_leafQueue+0(AX), DI
 	MOVL       (DI)(SI*4), DI
 	ANDL       $0x3fffffff, DI
@@ -7094,7 +7304,7 @@ loop233:
 	INCQ       SI
 	MOVQ       SI, walk_fetched+0(AX)
 
-skip235:
+skip243:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Z0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Z1
@@ -7110,7 +7320,7 @@ skip235:
 	SHRL         $0x03, DI
 	SHRL         $0x03, R8
 
-loop236:
+loop244:
 	MOVQ           DI, R9
 	SUBQ           walk_groups+8(AX), R9
 	CMOVQLT        DI, R9
@@ -7127,7 +7337,7 @@ loop236:
 	SHLQ           $0x05, R11
 	ORL            (R12)(R11*1), R10
 	ANDL           walk_scratch+1088(AX)(SI*1), R10
-	JEQ            skip237
+	JEQ            skip245
 	MOVQ           walk_groups+0(AX), R12
 	VMOVUPS        (R12)(R9*2), Y5
 	VINSERTF64X4   $0x01, (R12)(R11*2), Z5, Z17
@@ -7152,7 +7362,7 @@ loop236:
 	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Z19, K1, Z12
 	POPCNTL        R10, R12
 	CMPL           R12, $0x06
-	JLT            skip238
+	JLT            skip246
 	VEXTRACTF64X4  $0x01, Z12, Y5
 	VMAXPS         Y5, Y12, Y5
 	VEXTRACTF64X4  $0x01, Z20, Y18
@@ -7176,7 +7386,7 @@ loop236:
 	IMUL3Q         $0x00000040, walk_ringGroups+8(AX), R14
 	LEAQ           (R13)(R14*1), R14
 
-loop239:
+loop247:
 	SUBQ        $0x40, R14
 	SHLL        $0x08, R12
 	VMULPS      ringGroup_tan+0(R14), Y0, Y5
@@ -7192,20 +7402,20 @@ loop239:
 	KMOVW       K1, R15
 	ORL         R15, R12
 	CMPQ        R14, R13
-	JNE         loop239
+	JNE         loop247
 	NOTL        R12
 	ANDL        R12, R10
 
-skip238:
+skip246:
 	TESTL R10, R10
-	JEQ   skip240
+	JEQ   skip248
 	IMULQ walk_rings+8(AX), R9
 	ADDQ  walk_depth+0(AX), R9
 	IMULQ walk_rings+8(AX), R11
 	ADDQ  walk_depth+0(AX), R11
 	MOVQ  walk_rings+0(AX), R12
 
-loop241:
+loop249:
 	TZCNTL        R10, R13
 	SHLL          $0x04, R13
 	VBROADCASTSS  ring_tan+0(R12)(R13*1), Z18
@@ -7256,30 +7466,30 @@ loop241:
 	VPMINUD       (R11)(R13*2), Y5, Y5
 	VMOVUPS       Y5, (R11)(R13*2)
 	BLSRL         R10, R10
-	JNE           loop241
+	JNE           loop249
 
-skip240:
-skip237:
+skip248:
+skip245:
 	VPADDD.BCST x0000001000000010<>+0(SB), Z4, Z4
 	ADDQ        $0x02, DI
 	CMPQ        DI, R8
-	JLE         loop236
+	JLE         loop244
 	ADDQ        $0x01, DX
 	CMPQ        DX, BX
-	JLT         loop233
+	JLT         loop241
 
-done234:
+done242:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop216
+	JLT  loop224
 
-done217:
+done225:
 	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done243
+	JGE  done251
 
-loop242:
-	LEAQ    44(DX), BX
+loop250:
+	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
 	MOVQ    DX, SI
@@ -7288,10 +7498,10 @@ loop242:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop244:
+loop252:
 	MOVQ       walk_fetched+0(AX), R8
 	CMPQ       R8, walk_fetchEnd+0(AX)
-	JGE        skip245
+	JGE        skip253
 	MOVQ       walk_leafQueue+0(AX), R9
 	MOVL       (R9)(R8*4), R9
 	ANDL       $0x3fffffff, R9
@@ -7306,7 +7516,7 @@ loop244:
 	INCQ       R8
 	MOVQ       R8, walk_fetched+0(AX)
 
-skip245:
+skip253:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -7412,14 +7622,14 @@ skip245:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop244
+	JLT          loop252
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop246:
+loop254:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
@@ -7448,13 +7658,13 @@ loop246:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop246
+	JLT          loop254
 	MOVQ         BX, DX
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done248
+	JGE          done256
 
-loop247:
+loop255:
 	MOVWLZX       walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX       walk_jobs+2(AX)(BX*4), R8
 	MOVQ          R8, R9
@@ -7559,13 +7769,13 @@ loop247:
 	MOVL          R11, (R8)
 	ADDQ          $0x01, BX
 	CMPQ          BX, SI
-	JLT           loop247
+	JLT           loop255
 
-done248:
+done256:
 	CMPQ DX, CX
-	JLT  loop242
+	JLT  loop250
 
-done243:
+done251:
 	VZEROUPPER
 	RET
 
@@ -7577,20 +7787,20 @@ TEXT ·surveyPictureAVX512(SB), NOSPLIT, $0-8
 	VBROADCASTSD x3f8000003f800000<>+0(SB), Y1
 	XORL         CX, CX
 	CMPQ         CX, walk_left+8(AX)
-	JGE          done250
+	JGE          done258
 
-loop249:
+loop257:
 	MOVQ   walk_drawn+0(AX), DX
 	MOVL   (DX)(CX*4), BX
 	IMUL3Q $0x00000020, CX, SI
 	IMULQ  walk_groupStride+0(AX), SI
 	ADDQ   walk_depth+0(AX), SI
 	TESTL  BX, BX
-	JEQ    skip251
+	JEQ    skip259
 	XORL   DI, DI
 	MOVL   DI, (DX)(CX*4)
 
-loop252:
+loop260:
 	TZCNTL  BX, DX
 	MOVQ    walk_tileShift+0(AX), R8
 	SHLXQ   R8, DX, DI
@@ -7605,14 +7815,14 @@ loop252:
 	SHLQ    $0x05, R8
 	VMOVUPS (SI)(DI*1), Y2
 
-loop253:
+loop261:
 	VMOVUPS       (SI)(DI*1), Y3
 	VMINPS        (SI)(R8*1), Y3, Y3
 	VMINPS        Y3, Y2, Y2
 	ADDQ          $0x20, DI
 	SUBQ          $0x20, R8
 	CMPQ          DI, R8
-	JLE           loop253
+	JLE           loop261
 	VEXTRACTF32X4 $0x01, Y2, X3
 	VPMINUD       X2, X3, X3
 	VPSHUFD       $0x0e, X3, X2
@@ -7623,9 +7833,9 @@ loop253:
 	ADDQ          walk_farthest+0(AX), DI
 	VMOVD         X3, (DI)(DX*4)
 	BLSRL         BX, BX
-	JNE           loop252
+	JNE           loop260
 
-skip251:
+skip259:
 	XORL   DX, DX
 	XORL   BX, BX
 	IMUL3Q $0x00000080, CX, SI
@@ -7655,67 +7865,11 @@ skip251:
 	MOVL   DX, (BX)(CX*4)
 	ADDQ   $0x01, CX
 	CMPQ   CX, walk_left+8(AX)
-	JLT    loop249
+	JLT    loop257
 
-done250:
+done258:
 	MOVQ walk_survey+0(AX), CX
 	MOVQ walk_surveyRow+0(AX), AX
-	LEAQ (CX)(AX*4), DX
-	XORL BX, BX
-	CMPQ BX, AX
-	JGE  done255
-
-loop254:
-	VMOVUPS (CX)(BX*4), Z0
-	VORPS   4(CX)(BX*4), Z0, Z0
-	VMOVUPS Z0, (DX)(BX*4)
-	ADDQ    $0x10, BX
-	CMPQ    BX, AX
-	JLT     loop254
-
-done255:
-	LEAQ (DX)(AX*4), CX
-	XORL BX, BX
-	CMPQ BX, AX
-	JGE  done257
-
-loop256:
-	VMOVUPS (DX)(BX*4), Z0
-	VORPS   8(DX)(BX*4), Z0, Z0
-	VMOVUPS Z0, (CX)(BX*4)
-	ADDQ    $0x10, BX
-	CMPQ    BX, AX
-	JLT     loop256
-
-done257:
-	LEAQ (CX)(AX*4), DX
-	XORL BX, BX
-	CMPQ BX, AX
-	JGE  done259
-
-loop258:
-	VMOVUPS (CX)(BX*4), Z0
-	VORPS   16(CX)(BX*4), Z0, Z0
-	VMOVUPS Z0, (DX)(BX*4)
-	ADDQ    $0x10, BX
-	CMPQ    BX, AX
-	JLT     loop258
-
-done259:
-	LEAQ (DX)(AX*4), CX
-	XORL BX, BX
-	CMPQ BX, AX
-	JGE  done261
-
-loop260:
-	VMOVUPS (DX)(BX*4), Z0
-	VORPS   32(DX)(BX*4), Z0, Z0
-	VMOVUPS Z0, (CX)(BX*4)
-	ADDQ    $0x10, BX
-	CMPQ    BX, AX
-	JLT     loop260
-
-done261:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
@@ -7723,7 +7877,7 @@ done261:
 
 loop262:
 	VMOVUPS (CX)(BX*4), Z0
-	VORPS   64(CX)(BX*4), Z0, Z0
+	VORPS   4(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
@@ -7737,13 +7891,69 @@ done263:
 
 loop264:
 	VMOVUPS (DX)(BX*4), Z0
-	VORPS   128(DX)(BX*4), Z0, Z0
+	VORPS   8(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
 	JLT     loop264
 
 done265:
+	LEAQ (CX)(AX*4), DX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done267
+
+loop266:
+	VMOVUPS (CX)(BX*4), Z0
+	VORPS   16(CX)(BX*4), Z0, Z0
+	VMOVUPS Z0, (DX)(BX*4)
+	ADDQ    $0x10, BX
+	CMPQ    BX, AX
+	JLT     loop266
+
+done267:
+	LEAQ (DX)(AX*4), CX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done269
+
+loop268:
+	VMOVUPS (DX)(BX*4), Z0
+	VORPS   32(DX)(BX*4), Z0, Z0
+	VMOVUPS Z0, (CX)(BX*4)
+	ADDQ    $0x10, BX
+	CMPQ    BX, AX
+	JLT     loop268
+
+done269:
+	LEAQ (CX)(AX*4), DX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done271
+
+loop270:
+	VMOVUPS (CX)(BX*4), Z0
+	VORPS   64(CX)(BX*4), Z0, Z0
+	VMOVUPS Z0, (DX)(BX*4)
+	ADDQ    $0x10, BX
+	CMPQ    BX, AX
+	JLT     loop270
+
+done271:
+	LEAQ (DX)(AX*4), CX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done273
+
+loop272:
+	VMOVUPS (DX)(BX*4), Z0
+	VORPS   128(DX)(BX*4), Z0, Z0
+	VMOVUPS Z0, (CX)(BX*4)
+	ADDQ    $0x10, BX
+	CMPQ    BX, AX
+	JLT     loop272
+
+done273:
 	VZEROUPPER
 	RET
 
@@ -7762,9 +7972,9 @@ TEXT ·advancePictureAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS      Z0, (R9)(R8*4)
 	XORL         R9, R9
 	CMPQ         R9, R8
-	JGE          done267
+	JGE          done275
 
-loop266:
+loop274:
 	MOVQ          walk_laterDistance+0(AX), R10
 	VMOVUPS       (R10)(R9*4), Z0
 	MOVQ          walk_laterRun+0(AX), R10
@@ -7861,22 +8071,22 @@ loop266:
 	ADDQ          R10, BX
 	ADDQ          $0x10, R9
 	CMPQ          R9, R8
-	JLT           loop266
+	JLT           loop274
 
-done267:
+done275:
 	CMPQ SI, CX
-	JGE  done269
+	JGE  done277
 
-loop268:
+loop276:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done271
+	JGE     done279
 
-loop270:
+loop278:
 	CMPQ       DI, CX
-	JGE        skip272
+	JGE        skip280
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -7888,18 +8098,18 @@ loop270:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip272:
+skip280:
 	CMPQ DI, R8
-	JLT  loop270
+	JLT  loop278
 
-done271:
+done279:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop273:
+loop281:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -7973,16 +8183,16 @@ loop273:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop273
+	JLT          loop281
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop274:
+loop282:
 	CMPQ       DI, CX
-	JGE        skip275
+	JGE        skip283
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -7994,7 +8204,7 @@ loop274:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip275:
+skip283:
 	VMOVUPS      walk_scratch+0(AX)(R10*1), Z0
 	VMOVUPS      walk_scratch+192(AX)(R10*1), Z6
 	VSUBPS       Z6, Z0, Z7
@@ -8087,13 +8297,13 @@ skip275:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop274
+	JLT          loop282
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop276:
+loop284:
 	VMOVUPS       walk_scratch+448(AX)(R9*1), Z0
 	VMOVUPS       walk_scratch+512(AX)(R9*1), Z6
 	VMOVUPS       walk_scratch+576(AX)(R9*1), Z7
@@ -8190,12 +8400,12 @@ loop276:
 	ADDQ          $+704, R9
 	ADDQ          $0x02, SI
 	CMPQ          SI, R8
-	JLT           loop276
+	JLT           loop284
 	MOVQ          R8, SI
 	CMPQ          SI, CX
-	JLT           loop268
+	JLT           loop276
 
-done269:
+done277:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -8220,9 +8430,9 @@ TEXT ·drawPictureAVX512(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done278
+	JGE  done286
 
-loop277:
+loop285:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -8236,17 +8446,17 @@ loop277:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop277
+	JLT        loop285
 
-done278:
+done286:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done280
+	JGE  done288
 
-loop279:
+loop287:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -8256,7 +8466,7 @@ loop279:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop281:
+loop289:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -8402,14 +8612,14 @@ loop281:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop281
+	JLT          loop289
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop282:
+loop290:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
 	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z1, Z1
 	VBROADCASTSD x3f8000003f800000<>+0(SB), Z10
@@ -8541,14 +8751,14 @@ loop282:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop282
+	JLT          loop290
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop283:
+loop291:
 	MOVQ          walk_leafQueue+0(AX), DI
 	MOVL          56(DI)(CX*4), DI
 	ANDL          $0x3fffffff, DI
@@ -8616,7 +8826,7 @@ loop283:
 	VPTESTMD      Z1, Z1, K1
 	KMOVW         K1, DI
 	TESTL         DI, DI
-	JEQ           skip284
+	JEQ           skip292
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z1
 	VANDPS.BCST   x8000000080000000<>+0(SB), Z1, Z1
 	VBROADCASTSD  x3f8000003f800000<>+0(SB), Z10
@@ -8741,7 +8951,7 @@ loop283:
 	VMULPS        walk_scratch+704(AX)(SI*1), Z1, Z1
 	VMOVUPS       Z1, walk_scratch+704(AX)(SI*1)
 
-skip284:
+skip292:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z1
 	VPSLLD       $0x02, Z1, Z1
@@ -8762,13 +8972,13 @@ skip284:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, CX
 	CMPQ         CX, DX
-	JLT          loop283
+	JLT          loop291
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done286
+	JGE          done294
 
-loop285:
+loop293:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y1
@@ -8777,11 +8987,11 @@ loop285:
 	VBROADCASTSS walk_scratch+1920(AX)(SI*1), Y12
 	MOVL         walk_scratch+960(AX)(SI*1), DI
 
-loop287:
+loop295:
 	MOVQ        walk_survey+0(AX), R8
 	MOVL        (R8)(DI*4), R8
 	ANDL        walk_scratch+1088(AX)(SI*1), R8
-	JEQ         skip288
+	JEQ         skip296
 	MOVQ        walk_left+0(AX), R9
 	IMUL3Q      $0x00000020, DI, R10
 	VMOVUPS     (R9)(R10*1), Y13
@@ -8794,7 +9004,7 @@ loop287:
 	VMULPS.BCST walk_scratch+640(AX)(SI*1), Y13, Y13
 	VADDPS.BCST walk_scratch+576(AX)(SI*1), Y13, Y13
 
-loop289:
+loop297:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -8808,7 +9018,7 @@ loop289:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip291
+	JGT          skip299
 	VBROADCASTSS (R12)(R10*4), Y17
 	VBROADCASTSS (R12)(R11*4), Y18
 	VMULPS       Y17, Y0, Y19
@@ -8836,9 +9046,9 @@ loop289:
 	VPMOVD2M     Y17, K1
 	KMOVW        K1, R9
 	CMPB         R9, $0xff
-	JEQ          hidden290
+	JEQ          hidden298
 
-skip291:
+skip299:
 	BLSIL  R8, R9
 	MOVQ   walk_drawn+0(AX), R13
 	ORL    R9, (R13)(DI*4)
@@ -8848,7 +9058,7 @@ skip291:
 	IMUL3Q $0x00000020, R10, R13
 	ADDQ   R13, R9
 
-loop292:
+loop300:
 	VBROADCASTSS (R12)(R10*4), Y17
 	VMULPS       Y17, Y11, Y18
 	VADDPS       Y18, Y13, Y18
@@ -8868,25 +9078,25 @@ loop292:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop292
+	JLE          loop300
 
-hidden290:
+hidden298:
 	BLSRL R8, R8
-	JNE   loop289
+	JNE   loop297
 
-skip288:
+skip296:
 	INCQ DI
 	CMPL DI, walk_scratch+1024(AX)(SI*1)
-	JLE  loop287
+	JLE  loop295
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop285
+	JLT  loop293
 
-done286:
+done294:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop279
+	JLT  loop287
 
-done280:
+done288:
 	VZEROUPPER
 	RET
 
@@ -8896,9 +9106,9 @@ TEXT ·drawIdentifyingPictureAVX512(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done294
+	JGE  done302
 
-loop293:
+loop301:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -8912,17 +9122,17 @@ loop293:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop293
+	JLT        loop301
 
-done294:
+done302:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done296
+	JGE  done304
 
-loop295:
+loop303:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -8932,7 +9142,7 @@ loop295:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop297:
+loop305:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -9078,14 +9288,14 @@ loop297:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop297
+	JLT          loop305
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop298:
+loop306:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
 	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z1, Z1
 	VBROADCASTSD x3f8000003f800000<>+0(SB), Z11
@@ -9217,14 +9427,14 @@ loop298:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop298
+	JLT          loop306
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop299:
+loop307:
 	MOVQ          walk_leafQueue+0(AX), DI
 	MOVL          56(DI)(CX*4), DI
 	ANDL          $0x3fffffff, DI
@@ -9292,7 +9502,7 @@ loop299:
 	VPTESTMD      Z1, Z1, K1
 	KMOVW         K1, DI
 	TESTL         DI, DI
-	JEQ           skip300
+	JEQ           skip308
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z1
 	VANDPS.BCST   x8000000080000000<>+0(SB), Z1, Z1
 	VBROADCASTSD  x3f8000003f800000<>+0(SB), Z11
@@ -9429,7 +9639,7 @@ loop299:
 	VPADDD.BCST   walk_firstHit+0(AX), Z1, Z1
 	VMOVUPS       Z1, walk_scratch+1856(AX)(SI*1)
 
-skip300:
+skip308:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z1
 	VPSLLD       $0x02, Z1, Z1
@@ -9450,13 +9660,13 @@ skip300:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, CX
 	CMPQ         CX, DX
-	JLT          loop299
+	JLT          loop307
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done302
+	JGE          done310
 
-loop301:
+loop309:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y1
@@ -9465,11 +9675,11 @@ loop301:
 	VBROADCASTSS walk_scratch+1920(AX)(SI*1), Y13
 	MOVL         walk_scratch+960(AX)(SI*1), DI
 
-loop303:
+loop311:
 	MOVQ        walk_survey+0(AX), R8
 	MOVL        (R8)(DI*4), R8
 	ANDL        walk_scratch+1088(AX)(SI*1), R8
-	JEQ         skip304
+	JEQ         skip312
 	MOVQ        walk_left+0(AX), R9
 	IMUL3Q      $0x00000020, DI, R10
 	VMOVUPS     (R9)(R10*1), Y14
@@ -9482,7 +9692,7 @@ loop303:
 	VMULPS.BCST walk_scratch+640(AX)(SI*1), Y14, Y14
 	VADDPS.BCST walk_scratch+576(AX)(SI*1), Y14, Y14
 
-loop305:
+loop313:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -9496,7 +9706,7 @@ loop305:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip307
+	JGT          skip315
 	VBROADCASTSS (R12)(R10*4), Y18
 	VBROADCASTSS (R12)(R11*4), Y19
 	VMULPS       Y18, Y0, Y20
@@ -9524,9 +9734,9 @@ loop305:
 	VPMOVD2M     Y18, K1
 	KMOVW        K1, R9
 	CMPB         R9, $0xff
-	JEQ          hidden306
+	JEQ          hidden314
 
-skip307:
+skip315:
 	BLSIL        R8, R9
 	MOVQ         walk_drawn+0(AX), R13
 	ORL          R9, (R13)(DI*4)
@@ -9539,7 +9749,7 @@ skip307:
 	MOVQ         walk_hits+0(AX), R13
 	SUBQ         walk_depth+0(AX), R13
 
-loop308:
+loop316:
 	VBROADCASTSS (R12)(R10*4), Y19
 	VMULPS       Y19, Y12, Y20
 	VADDPS       Y20, Y14, Y20
@@ -9563,24 +9773,24 @@ loop308:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop308
+	JLE          loop316
 
-hidden306:
+hidden314:
 	BLSRL R8, R8
-	JNE   loop305
+	JNE   loop313
 
-skip304:
+skip312:
 	INCQ DI
 	CMPL DI, walk_scratch+1024(AX)(SI*1)
-	JLE  loop303
+	JLE  loop311
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop301
+	JLT  loop309
 
-done302:
+done310:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop295
+	JLT  loop303
 
-done296:
+done304:
 	VZEROUPPER
 	RET

@@ -257,6 +257,23 @@ TEXT ·pickCylindersNEON(SB), NOSPLIT, $96-8
 	ADD $(0-8), R9, R9
 	MOVD R9, (walk_spill+0)(R0)
 	MOVWU (Span_From+0)(R8), R9
+	FMOVS (walk_within+0)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	MOVD $·laneNumbers+0(SB), R10
+	FLDPQ 0(R10), (F16, F17)
+	FMOVS (walk_originHigh+0)(R0), F18
+	WORD $0x4e040652 // dup 18 [18]
+	FMOVS (walk_originHigh+4)(R0), F20
+	WORD $0x4e040694 // dup 20 [20]
+	FMOVS (walk_originLow+0)(R0), F22
+	WORD $0x4e0406d6 // dup 22 [22]
+	FMOVS (walk_originLow+4)(R0), F24
+	WORD $0x4e040718 // dup 24 [24]
+	WORD $0x4eaa1d4b // orr 11 [10 10]
+	WORD $0x4eb21e53 // orr 19 [18 18]
+	WORD $0x4eb41e95 // orr 21 [20 20]
+	WORD $0x4eb61ed7 // orr 23 [22 22]
+	WORD $0x4eb81f19 // orr 25 [24 24]
 
 loop13:
 	MOVWU (Span_To+0)(R8), R10
@@ -264,52 +281,40 @@ loop13:
 	SUBS R9, R10
 	FLDPQ 0(R11), (F2, F3)
 	ADD R1<<0, R11, R24
-	FLDPQ 0(R24), (F12, F13)
+	FLDPQ 0(R24), (F14, F15)
 	ADD R1<<1, R11, R21
-	FLDPQ 0(R21), (F10, F11)
-	FMOVS (walk_within+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4e2bd401 // fadd 1 [0 11]
-	WORD $0x4e2ad400 // fadd 0 [0 10]
+	FLDPQ 0(R21), (F12, F13)
+	WORD $0x4e2dd561 // fadd 1 [11 13]
+	WORD $0x4e2cd540 // fadd 0 [10 12]
 	FMOVQ 96(R20), F28
-	WORD $0x6ebce569 // fcmgt 9 [11 28]
-	WORD $0x6ebce548 // fcmgt 8 [10 28]
-	FMOVS (walk_originHigh+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x4ea4d465 // fsub 5 [3 4]
-	WORD $0x4ea4d444 // fsub 4 [2 4]
-	FMOVS (walk_originLow+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea6d4a5 // fsub 5 [5 6]
-	WORD $0x4ea6d484 // fsub 4 [4 6]
-	FMOVS (walk_originHigh+4)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea6d5a7 // fsub 7 [13 6]
-	WORD $0x4ea6d586 // fsub 6 [12 6]
-	FMOVS (walk_originLow+4)(R0), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x4eaed4e7 // fsub 7 [7 14]
-	WORD $0x4eaed4c6 // fsub 6 [6 14]
+	WORD $0x6ebce5a7 // fcmgt 7 [13 28]
+	WORD $0x6ebce586 // fcmgt 6 [12 28]
+	WORD $0x4eb3d465 // fsub 5 [3 19]
+	WORD $0x4eb2d444 // fsub 4 [2 18]
+	WORD $0x4eb7d4a5 // fsub 5 [5 23]
+	WORD $0x4eb6d484 // fsub 4 [4 22]
+	WORD $0x4eb5d5e9 // fsub 9 [15 21]
+	WORD $0x4eb4d5c8 // fsub 8 [14 20]
+	WORD $0x4eb9d529 // fsub 9 [9 25]
+	WORD $0x4eb8d508 // fsub 8 [8 24]
 	WORD $0x6e25dca5 // fmul 5 [5 5]
 	WORD $0x6e24dc84 // fmul 4 [4 4]
-	WORD $0x6e27dce7 // fmul 7 [7 7]
-	WORD $0x6e26dcc6 // fmul 6 [6 6]
-	WORD $0x4e27d4a5 // fadd 5 [5 7]
-	WORD $0x4e26d484 // fadd 4 [4 6]
+	WORD $0x6e29dd29 // fmul 9 [9 9]
+	WORD $0x6e28dd08 // fmul 8 [8 8]
+	WORD $0x4e29d4a5 // fadd 5 [5 9]
+	WORD $0x4e28d484 // fadd 4 [4 8]
 	WORD $0x6e21dc21 // fmul 1 [1 1]
 	WORD $0x6e20dc00 // fmul 0 [0 0]
 	WORD $0x6ea5e421 // fcmgt 1 [1 5]
 	WORD $0x6ea4e400 // fcmgt 0 [0 4]
-	WORD $0x4e211d21 // and 1 [9 1]
-	WORD $0x4e201d00 // and 0 [8 0]
-	FMOVS R10, F8
-	WORD $0x4e040508 // dup 8 [8]
-	MOVD $·laneNumbers+0(SB), R12
-	FLDPQ 0(R12), (F4, F5)
-	WORD $0x4ea53509 // cmgt 9 [8 5]
-	WORD $0x4ea43508 // cmgt 8 [8 4]
-	WORD $0x4e291c21 // and 1 [1 9]
-	WORD $0x4e281c00 // and 0 [0 8]
+	WORD $0x4e211ce1 // and 1 [7 1]
+	WORD $0x4e201cc0 // and 0 [6 0]
+	FMOVS R10, F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4eb134c7 // cmgt 7 [6 17]
+	WORD $0x4eb034c6 // cmgt 6 [6 16]
+	WORD $0x4e271c21 // and 1 [1 7]
+	WORD $0x4e261c00 // and 0 [0 6]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
 	FMOVQ 112(R20), F29
@@ -326,12 +331,12 @@ loop13:
 	WORD $0x4ebe1fc2 // orr 2 [30 30]
 	WORD $0x4ebf1fe3 // orr 3 [31 31]
 	FSTPQ (F2, F3), 0(R13)
-	WORD $0x4e012183 // tbl2 3 [12 1]
-	WORD $0x4e002182 // tbl2 2 [12 0]
+	WORD $0x4e0121c3 // tbl2 3 [14 1]
+	WORD $0x4e0021c2 // tbl2 2 [14 0]
 	ADD R3<<0, R13, R23
 	FSTPQ (F2, F3), 0(R23)
-	WORD $0x4e012143 // tbl2 3 [10 1]
-	WORD $0x4e002142 // tbl2 2 [10 0]
+	WORD $0x4e012183 // tbl2 3 [12 1]
+	WORD $0x4e002182 // tbl2 2 [12 0]
 	ADD R3<<1, R13, R24
 	FSTPQ (F2, F3), 0(R24)
 	ADD R1<<0, R11, R14
@@ -366,11 +371,11 @@ loop13:
 	MOVD (walk_spill+0)(R0), R25
 	CMP R25, R8
 	BLE loop13
-	WORD $0x6e231c63 // eor 3 [3 3]
-	WORD $0x6e221c42 // eor 2 [2 2]
+	WORD $0x6e2b1d6b // eor 11 [11 11]
+	WORD $0x6e2a1d4a // eor 10 [10 10]
 	ADD R7<<2, R6, R1
 	ADD R3<<1, R1, R21
-	FSTPQ (F2, F3), 0(R21)
+	FSTPQ (F10, F11), 0(R21)
 	MOVD R7, (walk_nearCount+0)(R0)
 	RET
 
@@ -385,7 +390,7 @@ TEXT ·discsNEON(SB), NOSPLIT, $96-8
 	BGE done15
 
 loop14:
-	ADD $(0+62), R2, R3
+	ADD $(0+30), R2, R3
 	CMP R1, R3
 	CSEL GT, R1, R3, R3
 	MOVD R2, R6
@@ -627,35 +632,38 @@ loop18:
 	CMP R3, R6
 	BLT loop18
 	EORW R6, R6
-	EORW R7, R7
-	ADD $(walk_scratch+0), R0, R8
-	SUBS R8, R7
-	ANDSW $0x3f, R7
+	MOVD R2, R7
+	EORW R8, R8
+	ADD $(walk_scratch+0), R0, R9
+	SUBS R9, R8
+	ANDSW $0x3f, R8
 
 loop19:
-	ADD R7<<0, R0, R21
+	ADD R8<<0, R0, R21
 	ADD $(walk_scratch+0), R21, R21
 	FLDPQ 128(R21), (F2, F3)
-	MOVD $·laneNumbers+0(SB), R8
-	FLDPQ 0(R8), (F0, F1)
+	MOVD $·laneNumbers+0(SB), R9
+	FLDPQ 0(R9), (F0, F1)
 	WORD $0x4f225421 // shl 1 [1 2]
 	WORD $0x4f225400 // shl 0 [0 2]
-	FMOVS R7, F4
+	FMOVS R8, F4
 	WORD $0x4e040484 // dup 4 [4]
 	WORD $0x4ea48421 // add 1 [1 4]
 	WORD $0x4ea48400 // add 0 [0 4]
 	FLDPQ 160(R21), (F4, F5)
-	WORD $0x6f3d04a7 // ushr 7 [5 29]
-	WORD $0x6f3d0486 // ushr 6 [4 29]
-	WORD $0x4f3054e7 // shl 7 [7 16]
-	WORD $0x4f3054c6 // shl 6 [6 16]
+	WORD $0x4f3054a7 // shl 7 [5 16]
+	WORD $0x4f305486 // shl 6 [4 16]
+	FMOVQ 272(R20), F28
+	WORD $0x4e3c1ce7 // and 7 [7 28]
+	WORD $0x4e3c1cc6 // and 6 [6 28]
 	WORD $0x4ea11ce7 // orr 7 [7 1]
 	WORD $0x4ea01cc6 // orr 6 [6 0]
 	FSTPQ (F6, F7), 160(R21)
-	WORD $0x6f3d0467 // ushr 7 [3 29]
-	WORD $0x6f3d0446 // ushr 6 [2 29]
-	WORD $0x4f3054e7 // shl 7 [7 16]
-	WORD $0x4f3054c6 // shl 6 [6 16]
+	WORD $0x4f305467 // shl 7 [3 16]
+	WORD $0x4f305446 // shl 6 [2 16]
+	FMOVQ 272(R20), F28
+	WORD $0x4e3c1ce7 // and 7 [7 28]
+	WORD $0x4e3c1cc6 // and 6 [6 28]
 	WORD $0x4ea11ce1 // orr 1 [7 1]
 	WORD $0x4ea01cc0 // orr 0 [6 0]
 	WORD $0x4ea53463 // cmgt 3 [3 5]
@@ -663,7 +671,104 @@ loop19:
 	FLDPQ 192(R21), (F26, F27)
 	WORD $0x4e631f63 // bic 3 [27 3]
 	WORD $0x4e621f42 // bic 2 [26 2]
+	FMOVQ 288(R20), F28
+	WORD $0x4ebc8425 // add 5 [1 28]
+	WORD $0x4ebc8404 // add 4 [0 28]
+	FSTPQ (F4, F5), 128(R21)
+	FLDPQ 160(R21), (F28, F29)
+	WORD $0x6ebd8c25 // cmeq 5 [1 29]
+	WORD $0x6ebc8c04 // cmeq 4 [0 28]
+	WORD $0x4e651c65 // bic 5 [3 5]
+	WORD $0x4e641c44 // bic 4 [2 4]
+	FSTPQ (F4, F5), 192(R21)
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 112(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R9
+	MOVD $·packedBytes+0(SB), R10
+	LSL $5, R9, R11
+	ADD R11<<0, R10, R22
+	FLDPQ 0(R22), (F2, F3)
+	WORD $0x4e032003 // tbl2 3 [0 3]
+	WORD $0x4e022002 // tbl2 2 [0 2]
+	ADD R6<<2, R0, R23
+	ADD $(walk_jobs+0), R23, R23
+	FSTPQ (F2, F3), 0(R23)
+	FMOVS R9, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R9
+	ADD R9, R6
+	ADD $+224, R8
+	ADD $0x01, R7
+	CMP R3, R7
+	BLT loop19
+	MOVD (walk_worldCos+0)(R0), R7
+	MOVD (walk_worldSin+0)(R0), R8
+	MOVD (walk_depth+0)(R0), R9
+	EORW R10, R10
+	CMP R6, R10
+	BGE done21
+
+loop20:
+	ADD R10<<2, R0, R24
+	MOVHU (walk_jobs+0)(R24), R11
+	MOVHU (walk_jobs+2)(R24), R12
+	ADD R12<<2, R7, R21
+	FLDPQ 0(R21), (F2, F3)
+	ADD R12<<2, R8, R22
+	FLDPQ 0(R22), (F0, F1)
+	ADD R11<<0, R0, R23
+	FMOVS (walk_scratch+0)(R23), F4
+	WORD $0x4e040484 // dup 4 [4]
+	FMOVS (walk_scratch+32)(R23), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc69 // fmul 9 [3 6]
+	WORD $0x6e26dc48 // fmul 8 [2 6]
+	WORD $0x6e24dc2b // fmul 11 [1 4]
+	WORD $0x6e24dc0a // fmul 10 [0 4]
+	WORD $0x4eabd529 // fsub 9 [9 11]
+	WORD $0x4eaad508 // fsub 8 [8 10]
+	WORD $0x6e24dc63 // fmul 3 [3 4]
+	WORD $0x6e24dc42 // fmul 2 [2 4]
+	WORD $0x6e26dc21 // fmul 1 [1 6]
+	WORD $0x6e26dc00 // fmul 0 [0 6]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	FMOVS (walk_scratch+64)(R23), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e29dd25 // fmul 5 [9 9]
+	WORD $0x6e28dd04 // fmul 4 [8 8]
+	WORD $0x4ea5d401 // fsub 1 [0 5]
+	WORD $0x4ea4d400 // fsub 0 [0 4]
+	WORD $0x6ea1f821 // fsqrt 1 [1]
+	WORD $0x6ea1f800 // fsqrt 0 [0]
+	WORD $0x4ea1d463 // fsub 3 [3 1]
+	WORD $0x4ea0d442 // fsub 2 [2 0]
+	ADD R12<<2, R9, R24
+	FLDPQ 0(R24), (F28, F29)
+	WORD $0x6ebd6c63 // umin 3 [3 29]
+	WORD $0x6ebc6c42 // umin 2 [2 28]
+	FSTPQ (F2, F3), 0(R24)
+	ADD $0x01, R10
+	CMP R6, R10
+	BLT loop20
+
+done21:
+	EORW R6, R6
+	EORW R7, R7
+	ADD $(walk_scratch+0), R0, R8
+	SUBS R8, R7
+	ANDSW $0x3f, R7
+
+loop22:
+	ADD R7<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 128(R21), (F2, F3)
+	FLDPQ 192(R21), (F0, F1)
+	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
 	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
@@ -672,9 +777,11 @@ loop19:
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
 	ADD R10<<0, R9, R22
-	FLDPQ 0(R22), (F2, F3)
-	WORD $0x4e032003 // tbl2 3 [0 3]
-	WORD $0x4e022002 // tbl2 2 [0 2]
+	FLDPQ 0(R22), (F0, F1)
+	WORD $0x4e01205f // tbl2 31 [2 1]
+	WORD $0x4e00205e // tbl2 30 [2 0]
+	WORD $0x4ebe1fc2 // orr 2 [30 30]
+	WORD $0x4ebf1fe3 // orr 3 [31 31]
 	ADD R6<<2, R0, R23
 	ADD $(walk_jobs+0), R23, R23
 	FSTPQ (F2, F3), 0(R23)
@@ -686,42 +793,39 @@ loop19:
 	ADD $+224, R7
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop19
+	BLT loop22
 	MOVD R3, R2
-	MOVD (walk_worldCos+0)(R0), R3
-	MOVD (walk_worldSin+0)(R0), R7
-	MOVD (walk_depth+0)(R0), R8
-	MOVD (walk_groups+8)(R0), R9
-	MOVD R9, (walk_spill+0)(R0)
-	EORW R9, R9
-	CMP R6, R9
-	BGE done21
+	MOVD (walk_groups+8)(R0), R3
+	LSL $3, R3, R3
+	ADD $(0+7), R3, R3
+	ANDSW $-8, R3
+	MOVD (walk_worldCos+0)(R0), R7
+	MOVD (walk_worldSin+0)(R0), R8
+	MOVD (walk_depth+0)(R0), R9
+	EORW R10, R10
+	CMP R6, R10
+	BGE done24
 
-loop20:
-	MOVD R9, R10
-	ANDSW $0x000001ff, R10
-	ADD R10<<2, R0, R24
-	MOVWU (walk_jobs+0)(R24), R10
-	MOVHU R10, R11
-	MOVD R10, R12
-	LSRW $0x10, R12
-	MOVD R12, R13
-	MOVD (walk_spill+0)(R0), R19
-	SUBS R19, R13
-	CSEL LT, R12, R13, R13
-	ADDW $+65536, R10
-	MOVD R6, R12
-	ANDSW $0x000001ff, R12
-	ADD R12<<2, R0, R21
-	MOVWU R10, (walk_jobs+0)(R21)
-	ADD R11<<0, R0, R22
+loop23:
+	MOVBU R10, R11
+	ADD R11<<2, R0, R24
+	MOVHU (walk_jobs+0)(R24), R12
+	MOVHU (walk_jobs+2)(R24), R13
+	MOVWU (walk_jobs+0)(R24), R11
+	ADDW $+524288, R11
+	MOVBU R6, R14
+	ADD R14<<2, R0, R21
+	MOVWU R11, (walk_jobs+0)(R21)
+	ADD R12<<0, R0, R22
 	MOVWU (walk_scratch+160)(R22), R19
-	CMPW R10, R19
+	CMPW R11, R19
 	CINC HS, R6, R6
-	LSL $0x05, R13
-	ADD R13<<0, R3, R23
+	MOVD R13, R11
+	SUBS R3, R11
+	CSEL LT, R13, R11, R11
+	ADD R11<<2, R7, R23
 	FLDPQ 0(R23), (F2, F3)
-	ADD R13<<0, R7, R24
+	ADD R11<<2, R8, R24
 	FLDPQ 0(R24), (F0, F1)
 	FMOVS (walk_scratch+0)(R22), F4
 	WORD $0x4e040484 // dup 4 [4]
@@ -749,16 +853,16 @@ loop20:
 	WORD $0x6ea1f800 // fsqrt 0 [0]
 	WORD $0x4ea1d463 // fsub 3 [3 1]
 	WORD $0x4ea0d442 // fsub 2 [2 0]
-	ADD R13<<0, R8, R21
+	ADD R11<<2, R9, R21
 	FLDPQ 0(R21), (F28, F29)
 	WORD $0x6ebd6c63 // umin 3 [3 29]
 	WORD $0x6ebc6c42 // umin 2 [2 28]
 	FSTPQ (F2, F3), 0(R21)
-	ADD $0x01, R9
-	CMP R6, R9
-	BLT loop20
+	ADD $0x01, R10
+	CMP R6, R10
+	BLT loop23
 
-done21:
+done24:
 	CMP R1, R2
 	BLT loop14
 
@@ -773,10 +877,10 @@ TEXT ·slopedCylindersNEON(SB), NOSPLIT, $96-8
 	LSR $0x03, R1
 	EORW R2, R2
 	CMP R1, R2
-	BGE done23
+	BGE done26
 
-loop22:
-	ADD $(0+48), R2, R3
+loop25:
+	ADD $(0+30), R2, R3
 	CMP R1, R3
 	CSEL GT, R1, R3, R3
 	MOVD R2, R6
@@ -785,7 +889,7 @@ loop22:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop24:
+loop27:
 	ADD $(walk_near+0), R0, R8
 	MOVD (Crowd_X+0)(R8), R9
 	MOVD (Crowd_Y+0)(R8), R8
@@ -804,28 +908,28 @@ loop24:
 	FMOVS (walk_originHigh+4)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
 	ADD R8<<0, R9, R22
-	FLDPQ 0(R22), (F6, F7)
-	WORD $0x4ea0d4e1 // fsub 1 [7 0]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FMOVS (walk_originLow+4)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea6d421 // fsub 1 [1 6]
-	WORD $0x4ea6d400 // fsub 0 [0 6]
+	FLDPQ 0(R22), (F4, F5)
+	WORD $0x4ea0d4a1 // fsub 1 [5 0]
+	WORD $0x4ea0d480 // fsub 0 [4 0]
+	FMOVS (walk_originLow+4)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4ea4d421 // fsub 1 [1 4]
+	WORD $0x4ea4d400 // fsub 0 [0 4]
 	ADD R8<<1, R9, R23
-	FLDPQ 0(R23), (F6, F7)
+	FLDPQ 0(R23), (F4, F5)
 	ADD R8<<0, R9, R10
 	ADD R8<<1, R10, R24
-	FLDPQ 0(R24), (F4, F5)
+	FLDPQ 0(R24), (F6, F7)
 	ADD R8<<2, R9, R21
 	FLDPQ 0(R21), (F8, F9)
 	FMOVS (walk_originHigh+8)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x4eaad4a5 // fsub 5 [5 10]
-	WORD $0x4eaad484 // fsub 4 [4 10]
+	WORD $0x4eaad4e7 // fsub 7 [7 10]
+	WORD $0x4eaad4c6 // fsub 6 [6 10]
 	FMOVS (walk_originLow+8)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x4eaad4a5 // fsub 5 [5 10]
-	WORD $0x4eaad484 // fsub 4 [4 10]
+	WORD $0x4eaad4e7 // fsub 7 [7 10]
+	WORD $0x4eaad4c6 // fsub 6 [6 10]
 	FMOVS (walk_originHigh+8)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
 	WORD $0x4eaad529 // fsub 9 [9 10]
@@ -846,13 +950,13 @@ loop24:
 	WORD $0x4e2cd54a // fadd 10 [10 12]
 	FMOVS (walk_steepness+0)(R0), F12
 	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x6e2cdced // fmul 13 [7 12]
-	WORD $0x6e2cdccc // fmul 12 [6 12]
-	FMOVQ 272(R20), F28
+	WORD $0x6e2cdcad // fmul 13 [5 12]
+	WORD $0x6e2cdc8c // fmul 12 [4 12]
+	FMOVQ 304(R20), F28
 	WORD $0x4e3cd5ad // fadd 13 [13 28]
 	WORD $0x4e3cd58c // fadd 12 [12 28]
-	WORD $0x4eadd4af // fsub 15 [5 13]
-	WORD $0x4eacd48e // fsub 14 [4 12]
+	WORD $0x4eadd4ef // fsub 15 [7 13]
+	WORD $0x4eacd4ce // fsub 14 [6 12]
 	WORD $0x6e2fe56f // fcmge 15 [11 15]
 	WORD $0x6e2ee54e // fcmge 14 [10 14]
 	WORD $0x4e2dd52d // fadd 13 [9 13]
@@ -862,8 +966,8 @@ loop24:
 	WORD $0x4e2b1deb // and 11 [15 11]
 	WORD $0x4e2a1dca // and 10 [14 10]
 	FMOVQ 96(R20), F28
-	WORD $0x6ebce4ed // fcmgt 13 [7 28]
-	WORD $0x6ebce4cc // fcmgt 12 [6 28]
+	WORD $0x6ebce4ad // fcmgt 13 [5 28]
+	WORD $0x6ebce48c // fcmgt 12 [4 28]
 	WORD $0x4e2d1d6b // and 11 [11 13]
 	WORD $0x4e2c1d4a // and 10 [10 12]
 	ADD R7<<0, R0, R22
@@ -871,71 +975,71 @@ loop24:
 	FSTPQ (F10, F11), 192(R22)
 	FSTPQ (F2, F3), 0(R22)
 	FSTPQ (F0, F1), 32(R22)
-	WORD $0x6e27dce3 // fmul 3 [7 7]
-	WORD $0x6e26dcc2 // fmul 2 [6 6]
+	WORD $0x6e25dca3 // fmul 3 [5 5]
+	WORD $0x6e24dc82 // fmul 2 [4 4]
 	FSTPQ (F2, F3), 64(R22)
 	FMOVS (walk_stretch+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6e22dce3 // fmul 3 [7 2]
-	WORD $0x6e22dcc2 // fmul 2 [6 2]
-	FMOVQ 272(R20), F28
+	WORD $0x6e22dca3 // fmul 3 [5 2]
+	WORD $0x6e22dc82 // fmul 2 [4 2]
+	FMOVQ 304(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	FSTPQ (F2, F3), 160(R22)
-	FSTPQ (F4, F5), 224(R22)
+	FSTPQ (F6, F7), 224(R22)
 	FSTPQ (F8, F9), 256(R22)
 	ADD $+288, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop24
+	BLT loop27
 	MOVD R2, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop25:
+loop28:
 	ADD R7<<0, R0, R23
 	ADD $(walk_scratch+0), R23, R23
 	FLDPQ 0(R23), (F2, F3)
 	FLDPQ 32(R23), (F0, F1)
-	FMOVS (walk_toPlane+0)(R0), F6
+	FMOVS (walk_toPlane+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dc65 // fmul 5 [3 4]
+	WORD $0x6e24dc44 // fmul 4 [2 4]
+	FMOVS (walk_toPlane+4)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dc67 // fmul 7 [3 6]
-	WORD $0x6e26dc46 // fmul 6 [2 6]
-	FMOVS (walk_toPlane+4)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc25 // fmul 5 [1 4]
-	WORD $0x6e24dc04 // fmul 4 [0 4]
-	WORD $0x4e25d4e7 // fadd 7 [7 5]
-	WORD $0x4e24d4c6 // fadd 6 [6 4]
-	FMOVS (walk_toPlane+8)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc63 // fmul 3 [3 4]
-	WORD $0x6e24dc42 // fmul 2 [2 4]
-	FMOVS (walk_toPlane+12)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc21 // fmul 1 [1 4]
-	WORD $0x6e24dc00 // fmul 0 [0 4]
+	WORD $0x6e26dc27 // fmul 7 [1 6]
+	WORD $0x6e26dc06 // fmul 6 [0 6]
+	WORD $0x4e27d4a5 // fadd 5 [5 7]
+	WORD $0x4e26d484 // fadd 4 [4 6]
+	FMOVS (walk_toPlane+8)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc63 // fmul 3 [3 6]
+	WORD $0x6e26dc42 // fmul 2 [2 6]
+	FMOVS (walk_toPlane+12)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc21 // fmul 1 [1 6]
+	WORD $0x6e26dc00 // fmul 0 [0 6]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
 	FLDPQ 160(R23), (F0, F1)
-	WORD $0x6e27dce5 // fmul 5 [7 7]
-	WORD $0x6e26dcc4 // fmul 4 [6 6]
+	WORD $0x6e25dca7 // fmul 7 [5 5]
+	WORD $0x6e24dc86 // fmul 6 [4 4]
 	WORD $0x6e23dc69 // fmul 9 [3 3]
 	WORD $0x6e22dc48 // fmul 8 [2 2]
-	WORD $0x4e29d4a5 // fadd 5 [5 9]
-	WORD $0x4e28d484 // fadd 4 [4 8]
+	WORD $0x4e29d4e7 // fadd 7 [7 9]
+	WORD $0x4e28d4c6 // fadd 6 [6 8]
 	WORD $0x6e21dc29 // fmul 9 [1 1]
 	WORD $0x6e20dc08 // fmul 8 [0 0]
-	WORD $0x4ea9d4a5 // fsub 5 [5 9]
-	WORD $0x4ea8d484 // fsub 4 [4 8]
+	WORD $0x4ea9d4e7 // fsub 7 [7 9]
+	WORD $0x4ea8d4c6 // fsub 6 [6 8]
 	FMOVQ 128(R20), F28
 	WORD $0x6e3cdc21 // fmul 1 [1 28]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
 	FMOVQ 48(R20), F28
-	WORD $0x4e3c1ca9 // and 9 [5 28]
-	WORD $0x4e3c1c88 // and 8 [4 28]
+	WORD $0x4e3c1ce9 // and 9 [7 28]
+	WORD $0x4e3c1cc8 // and 8 [6 28]
 	WORD $0x6ea1f929 // fsqrt 9 [9]
 	WORD $0x6ea1f908 // fsqrt 8 [8]
 	WORD $0x6e29fc21 // fdiv 1 [1 9]
@@ -943,10 +1047,10 @@ loop25:
 	FMOVQ 240(R20), F28
 	WORD $0x4ebcf421 // fmin 1 [1 28]
 	WORD $0x4ebcf400 // fmin 0 [0 28]
-	FMOVQ 288(R20), F28
-	WORD $0x4ea0a8bb // cmlt0 27 [5]
+	FMOVQ 320(R20), F28
+	WORD $0x4ea0a8fb // cmlt0 27 [7]
 	WORD $0x6e611f9b // bsl 27 [28 1]
-	WORD $0x4ea0a89a // cmlt0 26 [4]
+	WORD $0x4ea0a8da // cmlt0 26 [6]
 	WORD $0x6e601f9a // bsl 26 [28 0]
 	WORD $0x4eba1f40 // orr 0 [26 26]
 	WORD $0x4ebb1f61 // orr 1 [27 27]
@@ -955,50 +1059,50 @@ loop25:
 	WORD $0x4e3c1c61 // and 1 [3 28]
 	WORD $0x4e3c1c40 // and 0 [2 28]
 	FMOVQ 48(R20), F28
-	WORD $0x4e3c1ce5 // and 5 [7 28]
-	WORD $0x4e3c1cc4 // and 4 [6 28]
-	WORD $0x4ea5d429 // fsub 9 [1 5]
-	WORD $0x4ea4d408 // fsub 8 [0 4]
-	WORD $0x4e25d421 // fadd 1 [1 5]
-	WORD $0x4e24d400 // fadd 0 [0 4]
+	WORD $0x4e3c1ca7 // and 7 [5 28]
+	WORD $0x4e3c1c86 // and 6 [4 28]
+	WORD $0x4ea7d429 // fsub 9 [1 7]
+	WORD $0x4ea6d408 // fsub 8 [0 6]
+	WORD $0x4e27d421 // fadd 1 [1 7]
+	WORD $0x4e26d400 // fadd 0 [0 6]
 	FMOVQ 144(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	WORD $0x6e21fd21 // fdiv 1 [9 1]
 	WORD $0x6e20fd00 // fdiv 0 [8 0]
-	WORD $0x6e21dc25 // fmul 5 [1 1]
-	WORD $0x6e20dc04 // fmul 4 [0 0]
+	WORD $0x6e21dc27 // fmul 7 [1 1]
+	WORD $0x6e20dc06 // fmul 6 [0 0]
 	FMOVQ 160(R20), F28
-	WORD $0x6e3cdca9 // fmul 9 [5 28]
-	WORD $0x6e3cdc88 // fmul 8 [4 28]
+	WORD $0x6e3cdce9 // fmul 9 [7 28]
+	WORD $0x6e3cdcc8 // fmul 8 [6 28]
 	FMOVQ 176(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
-	WORD $0x6e25dd29 // fmul 9 [9 5]
-	WORD $0x6e24dd08 // fmul 8 [8 4]
+	WORD $0x6e27dd29 // fmul 9 [9 7]
+	WORD $0x6e26dd08 // fmul 8 [8 6]
 	FMOVQ 192(R20), F28
 	WORD $0x4ebcd529 // fsub 9 [9 28]
 	WORD $0x4ebcd508 // fsub 8 [8 28]
-	WORD $0x6e25dd25 // fmul 5 [9 5]
-	WORD $0x6e24dd04 // fmul 4 [8 4]
+	WORD $0x6e27dd27 // fmul 7 [9 7]
+	WORD $0x6e26dd06 // fmul 6 [8 6]
 	FMOVQ 208(R20), F28
-	WORD $0x4e3cd4a5 // fadd 5 [5 28]
-	WORD $0x4e3cd484 // fadd 4 [4 28]
-	WORD $0x6e25dc21 // fmul 1 [1 5]
-	WORD $0x6e24dc00 // fmul 0 [0 4]
+	WORD $0x4e3cd4e7 // fadd 7 [7 28]
+	WORD $0x4e3cd4c6 // fadd 6 [6 28]
+	WORD $0x6e27dc21 // fmul 1 [1 7]
+	WORD $0x6e26dc00 // fmul 0 [0 6]
 	FMOVQ 224(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 240(R20), F4
-	WORD $0x4ea1d481 // fsub 1 [4 1]
-	WORD $0x4ea0d480 // fsub 0 [4 0]
+	FMOVQ 240(R20), F6
+	WORD $0x4ea1d4c1 // fsub 1 [6 1]
+	WORD $0x4ea0d4c0 // fsub 0 [6 0]
 	FMOVQ 80(R20), F28
-	WORD $0x4e3c1ce7 // and 7 [7 28]
-	WORD $0x4e3c1cc6 // and 6 [6 28]
-	WORD $0x6e271c21 // eor 1 [1 7]
-	WORD $0x6e261c00 // eor 0 [0 6]
-	WORD $0x4ea1d481 // fsub 1 [4 1]
-	WORD $0x4ea0d480 // fsub 0 [4 0]
+	WORD $0x4e3c1ca5 // and 5 [5 28]
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	WORD $0x6e251c21 // eor 1 [1 5]
+	WORD $0x6e241c00 // eor 0 [0 4]
+	WORD $0x4ea1d4c1 // fsub 1 [6 1]
+	WORD $0x4ea0d4c0 // fsub 0 [6 0]
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
@@ -1008,14 +1112,14 @@ loop25:
 	ADD $+288, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop25
+	BLT loop28
 	MOVD R2, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop26:
+loop29:
 	ADD R7<<0, R0, R24
 	ADD $(walk_scratch+0), R24, R24
 	FLDPQ 128(R24), (F2, F3)
@@ -1025,58 +1129,58 @@ loop26:
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	WORD $0x4ea1d463 // fsub 3 [3 1]
 	WORD $0x4ea0d442 // fsub 2 [2 0]
-	WORD $0x4e219867 // frintm 7 [3]
-	WORD $0x4e219846 // frintm 6 [2]
-	WORD $0x4ea7d463 // fsub 3 [3 7]
-	WORD $0x4ea6d442 // fsub 2 [2 6]
+	WORD $0x4e219865 // frintm 5 [3]
+	WORD $0x4e219844 // frintm 4 [2]
+	WORD $0x4ea5d463 // fsub 3 [3 5]
+	WORD $0x4ea4d442 // fsub 2 [2 4]
 	WORD $0x4e21d421 // fadd 1 [1 1]
 	WORD $0x4e20d400 // fadd 0 [0 0]
 	WORD $0x4e21d461 // fadd 1 [3 1]
 	WORD $0x4e20d440 // fadd 0 [2 0]
 	FMOVQ 32(R20), F28
-	WORD $0x6e3ce427 // fcmge 7 [1 28]
-	WORD $0x6e3ce406 // fcmge 6 [0 28]
+	WORD $0x6e3ce425 // fcmge 5 [1 28]
+	WORD $0x6e3ce404 // fcmge 4 [0 28]
 	FMOVQ 32(R20), F28
-	WORD $0x4e3c1ce5 // and 5 [7 28]
-	WORD $0x4e3c1cc4 // and 4 [6 28]
-	WORD $0x4ea5d421 // fsub 1 [1 5]
-	WORD $0x4ea4d400 // fsub 0 [0 4]
-	FMOVS (walk_columnsPerTurn+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc63 // fmul 3 [3 4]
-	WORD $0x6e24dc42 // fmul 2 [2 4]
-	WORD $0x4ea18863 // frintp 3 [3]
-	WORD $0x4ea18842 // frintp 2 [2]
-	FMOVS (walk_columnsPerTurn+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc21 // fmul 1 [1 4]
-	WORD $0x6e24dc00 // fmul 0 [0 4]
-	WORD $0x4e219821 // frintm 1 [1]
-	WORD $0x4e219800 // frintm 0 [0]
-	FMOVS (walk_lastColumn+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x4ea4f421 // fmin 1 [1 4]
-	WORD $0x4ea4f400 // fmin 0 [0 4]
-	FMOVS (walk_paddedColumns+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x4e241ce7 // and 7 [7 4]
-	WORD $0x4e241cc6 // and 6 [6 4]
-	WORD $0x4e27d421 // fadd 1 [1 7]
-	WORD $0x4e26d400 // fadd 0 [0 6]
-	FMOVS (walk_lastColumn+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6ea6e467 // fcmgt 7 [3 6]
-	WORD $0x6ea6e446 // fcmgt 6 [2 6]
-	WORD $0x4e671c63 // bic 3 [3 7]
-	WORD $0x4e661c42 // bic 2 [2 6]
-	WORD $0x4ea1b863 // fcvtzs 3 [3]
-	WORD $0x4ea1b842 // fcvtzs 2 [2]
-	FMOVS (walk_paddedColumns+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x4e241ce7 // and 7 [7 4]
-	WORD $0x4e241cc6 // and 6 [6 4]
+	WORD $0x4e3c1ca7 // and 7 [5 28]
+	WORD $0x4e3c1c86 // and 6 [4 28]
 	WORD $0x4ea7d421 // fsub 1 [1 7]
 	WORD $0x4ea6d400 // fsub 0 [0 6]
+	FMOVS (walk_columnsPerTurn+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc63 // fmul 3 [3 6]
+	WORD $0x6e26dc42 // fmul 2 [2 6]
+	WORD $0x4ea18863 // frintp 3 [3]
+	WORD $0x4ea18842 // frintp 2 [2]
+	FMOVS (walk_columnsPerTurn+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc21 // fmul 1 [1 6]
+	WORD $0x6e26dc00 // fmul 0 [0 6]
+	WORD $0x4e219821 // frintm 1 [1]
+	WORD $0x4e219800 // frintm 0 [0]
+	FMOVS (walk_lastColumn+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4ea6f421 // fmin 1 [1 6]
+	WORD $0x4ea6f400 // fmin 0 [0 6]
+	FMOVS (walk_paddedColumns+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4e261ca5 // and 5 [5 6]
+	WORD $0x4e261c84 // and 4 [4 6]
+	WORD $0x4e25d421 // fadd 1 [1 5]
+	WORD $0x4e24d400 // fadd 0 [0 4]
+	FMOVS (walk_lastColumn+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6ea4e465 // fcmgt 5 [3 4]
+	WORD $0x6ea4e444 // fcmgt 4 [2 4]
+	WORD $0x4e651c63 // bic 3 [3 5]
+	WORD $0x4e641c42 // bic 2 [2 4]
+	WORD $0x4ea1b863 // fcvtzs 3 [3]
+	WORD $0x4ea1b842 // fcvtzs 2 [2]
+	FMOVS (walk_paddedColumns+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4e261ca5 // and 5 [5 6]
+	WORD $0x4e261c84 // and 4 [4 6]
+	WORD $0x4ea5d421 // fsub 1 [1 5]
+	WORD $0x4ea4d400 // fsub 0 [0 4]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
 	FSTPQ (F2, F3), 128(R24)
@@ -1084,159 +1188,152 @@ loop26:
 	ADD $+288, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop26
+	BLT loop29
 	EORW R6, R6
-	EORW R7, R7
-	ADD $(walk_scratch+0), R0, R8
-	SUBS R8, R7
-	ANDSW $0x3f, R7
+	MOVD R2, R7
+	EORW R8, R8
+	ADD $(walk_scratch+0), R0, R9
+	SUBS R9, R8
+	ANDSW $0x3f, R8
 
-loop27:
-	ADD R7<<0, R0, R21
+loop30:
+	ADD R8<<0, R0, R21
 	ADD $(walk_scratch+0), R21, R21
 	FLDPQ 128(R21), (F2, F3)
-	MOVD $·laneNumbers+0(SB), R8
-	FLDPQ 0(R8), (F0, F1)
+	MOVD $·laneNumbers+0(SB), R9
+	FLDPQ 0(R9), (F0, F1)
 	WORD $0x4f225421 // shl 1 [1 2]
 	WORD $0x4f225400 // shl 0 [0 2]
-	FMOVS R7, F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea68421 // add 1 [1 6]
-	WORD $0x4ea68400 // add 0 [0 6]
-	FLDPQ 160(R21), (F6, F7)
-	WORD $0x6f3d04e5 // ushr 5 [7 29]
-	WORD $0x6f3d04c4 // ushr 4 [6 29]
-	WORD $0x4f3054a5 // shl 5 [5 16]
-	WORD $0x4f305484 // shl 4 [4 16]
-	WORD $0x4ea11ca5 // orr 5 [5 1]
-	WORD $0x4ea01c84 // orr 4 [4 0]
-	FSTPQ (F4, F5), 160(R21)
-	WORD $0x6f3d0465 // ushr 5 [3 29]
-	WORD $0x6f3d0444 // ushr 4 [2 29]
-	WORD $0x4f3054a5 // shl 5 [5 16]
-	WORD $0x4f305484 // shl 4 [4 16]
-	WORD $0x4ea11ca1 // orr 1 [5 1]
-	WORD $0x4ea01c80 // orr 0 [4 0]
-	WORD $0x4ea73463 // cmgt 3 [3 7]
-	WORD $0x4ea63442 // cmgt 2 [2 6]
+	FMOVS R8, F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4ea48421 // add 1 [1 4]
+	WORD $0x4ea48400 // add 0 [0 4]
+	FLDPQ 160(R21), (F4, F5)
+	WORD $0x4f3054a7 // shl 7 [5 16]
+	WORD $0x4f305486 // shl 6 [4 16]
+	FMOVQ 272(R20), F28
+	WORD $0x4e3c1ce7 // and 7 [7 28]
+	WORD $0x4e3c1cc6 // and 6 [6 28]
+	WORD $0x4ea11ce7 // orr 7 [7 1]
+	WORD $0x4ea01cc6 // orr 6 [6 0]
+	FSTPQ (F6, F7), 160(R21)
+	WORD $0x4f305467 // shl 7 [3 16]
+	WORD $0x4f305446 // shl 6 [2 16]
+	FMOVQ 272(R20), F28
+	WORD $0x4e3c1ce7 // and 7 [7 28]
+	WORD $0x4e3c1cc6 // and 6 [6 28]
+	WORD $0x4ea11ce1 // orr 1 [7 1]
+	WORD $0x4ea01cc0 // orr 0 [6 0]
+	WORD $0x4ea53463 // cmgt 3 [3 5]
+	WORD $0x4ea43442 // cmgt 2 [2 4]
 	FLDPQ 192(R21), (F26, F27)
 	WORD $0x4e631f63 // bic 3 [27 3]
 	WORD $0x4e621f42 // bic 2 [26 2]
+	FMOVQ 288(R20), F28
+	WORD $0x4ebc8425 // add 5 [1 28]
+	WORD $0x4ebc8404 // add 4 [0 28]
+	FSTPQ (F4, F5), 128(R21)
+	FLDPQ 160(R21), (F28, F29)
+	WORD $0x6ebd8c25 // cmeq 5 [1 29]
+	WORD $0x6ebc8c04 // cmeq 4 [0 28]
+	WORD $0x4e651c65 // bic 5 [3 5]
+	WORD $0x4e641c44 // bic 4 [2 4]
+	FSTPQ (F4, F5), 192(R21)
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
 	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R8
-	MOVD $·packedBytes+0(SB), R9
-	LSL $5, R8, R10
-	ADD R10<<0, R9, R22
+	FMOVS F28, R9
+	MOVD $·packedBytes+0(SB), R10
+	LSL $5, R9, R11
+	ADD R11<<0, R10, R22
 	FLDPQ 0(R22), (F2, F3)
 	WORD $0x4e032003 // tbl2 3 [0 3]
 	WORD $0x4e022002 // tbl2 2 [0 2]
 	ADD R6<<2, R0, R23
 	ADD $(walk_jobs+0), R23, R23
 	FSTPQ (F2, F3), 0(R23)
-	FMOVS R8, F26
+	FMOVS R9, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R8
-	ADD R8, R6
-	ADD $+288, R7
-	ADD $0x01, R2
-	CMP R3, R2
-	BLT loop27
-	MOVD R3, R2
-	MOVD (walk_worldCos+0)(R0), R3
-	MOVD (walk_worldSin+0)(R0), R7
-	MOVD (walk_depth+0)(R0), R8
-	MOVD (walk_groups+8)(R0), R9
-	MOVD R9, (walk_spill+0)(R0)
-	EORW R9, R9
-	CMP R6, R9
-	BGE done29
+	FMOVS F26, R9
+	ADD R9, R6
+	ADD $+288, R8
+	ADD $0x01, R7
+	CMP R3, R7
+	BLT loop30
+	MOVD (walk_worldCos+0)(R0), R7
+	MOVD (walk_worldSin+0)(R0), R8
+	MOVD (walk_depth+0)(R0), R9
+	EORW R10, R10
+	CMP R6, R10
+	BGE done32
 
-loop28:
-	MOVD R9, R10
-	ANDSW $0x000001ff, R10
+loop31:
 	ADD R10<<2, R0, R24
-	MOVWU (walk_jobs+0)(R24), R10
-	MOVHU R10, R11
-	MOVD R10, R12
-	LSRW $0x10, R12
-	MOVD R12, R13
-	MOVD (walk_spill+0)(R0), R19
-	SUBS R19, R13
-	CSEL LT, R12, R13, R13
-	ADDW $+65536, R10
-	MOVD R6, R12
-	ANDSW $0x000001ff, R12
-	ADD R12<<2, R0, R21
-	MOVWU R10, (walk_jobs+0)(R21)
-	ADD R11<<0, R0, R22
-	MOVWU (walk_scratch+160)(R22), R19
-	CMPW R10, R19
-	CINC HS, R6, R6
-	LSL $0x05, R13
-	ADD R13<<0, R3, R23
-	FLDPQ 0(R23), (F2, F3)
-	ADD R13<<0, R7, R24
-	FLDPQ 0(R24), (F0, F1)
-	FMOVS (walk_scratch+0)(R22), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+32)(R22), F4
+	MOVHU (walk_jobs+0)(R24), R11
+	MOVHU (walk_jobs+2)(R24), R12
+	ADD R12<<2, R7, R21
+	FLDPQ 0(R21), (F2, F3)
+	ADD R12<<2, R8, R22
+	FLDPQ 0(R22), (F0, F1)
+	ADD R11<<0, R0, R23
+	FMOVS (walk_scratch+0)(R23), F4
 	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc69 // fmul 9 [3 4]
-	WORD $0x6e24dc48 // fmul 8 [2 4]
-	WORD $0x6e26dc2b // fmul 11 [1 6]
-	WORD $0x6e26dc0a // fmul 10 [0 6]
+	FMOVS (walk_scratch+32)(R23), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc69 // fmul 9 [3 6]
+	WORD $0x6e26dc48 // fmul 8 [2 6]
+	WORD $0x6e24dc2b // fmul 11 [1 4]
+	WORD $0x6e24dc0a // fmul 10 [0 4]
 	WORD $0x4eabd529 // fsub 9 [9 11]
 	WORD $0x4eaad508 // fsub 8 [8 10]
-	WORD $0x6e26dc63 // fmul 3 [3 6]
-	WORD $0x6e26dc42 // fmul 2 [2 6]
-	WORD $0x6e24dc21 // fmul 1 [1 4]
-	WORD $0x6e24dc00 // fmul 0 [0 4]
+	WORD $0x6e24dc63 // fmul 3 [3 4]
+	WORD $0x6e24dc42 // fmul 2 [2 4]
+	WORD $0x6e26dc21 // fmul 1 [1 6]
+	WORD $0x6e26dc00 // fmul 0 [0 6]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FMOVS (walk_scratch+64)(R22), F0
+	FMOVS (walk_scratch+64)(R23), F0
 	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e29dd27 // fmul 7 [9 9]
-	WORD $0x6e28dd06 // fmul 6 [8 8]
-	WORD $0x4ea7d401 // fsub 1 [0 7]
-	WORD $0x4ea6d400 // fsub 0 [0 6]
+	WORD $0x6e29dd25 // fmul 5 [9 9]
+	WORD $0x6e28dd04 // fmul 4 [8 8]
+	WORD $0x4ea5d401 // fsub 1 [0 5]
+	WORD $0x4ea4d400 // fsub 0 [0 4]
 	FMOVQ 48(R20), F28
-	WORD $0x4e3c1c27 // and 7 [1 28]
-	WORD $0x4e3c1c06 // and 6 [0 28]
-	WORD $0x6ea1f8e7 // fsqrt 7 [7]
-	WORD $0x6ea1f8c6 // fsqrt 6 [6]
-	MOVD (walk_worldCot+0)(R0), R10
-	ADD R13<<0, R10, R21
-	FLDPQ 0(R21), (F4, F5)
-	FMOVS (walk_scratch+224)(R22), F8
+	WORD $0x4e3c1c25 // and 5 [1 28]
+	WORD $0x4e3c1c04 // and 4 [0 28]
+	WORD $0x6ea1f8a5 // fsqrt 5 [5]
+	WORD $0x6ea1f884 // fsqrt 4 [4]
+	MOVD (walk_worldCot+0)(R0), R13
+	ADD R12<<2, R13, R24
+	FLDPQ 0(R24), (F6, F7)
+	FMOVS (walk_scratch+224)(R23), F8
 	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28dca9 // fmul 9 [5 8]
-	WORD $0x6e28dc88 // fmul 8 [4 8]
-	FMOVS (walk_scratch+256)(R22), F10
+	WORD $0x6e28dce9 // fmul 9 [7 8]
+	WORD $0x6e28dcc8 // fmul 8 [6 8]
+	FMOVS (walk_scratch+256)(R23), F10
 	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adca5 // fmul 5 [5 10]
-	WORD $0x6e2adc84 // fmul 4 [4 10]
-	WORD $0x4ea7d46b // fsub 11 [3 7]
-	WORD $0x4ea6d44a // fsub 10 [2 6]
-	WORD $0x4ea5f52d // fmin 13 [9 5]
-	WORD $0x4ea4f50c // fmin 12 [8 4]
+	WORD $0x6e2adce7 // fmul 7 [7 10]
+	WORD $0x6e2adcc6 // fmul 6 [6 10]
+	WORD $0x4ea5d46b // fsub 11 [3 5]
+	WORD $0x4ea4d44a // fsub 10 [2 4]
+	WORD $0x4ea7f52d // fmin 13 [9 7]
+	WORD $0x4ea6f50c // fmin 12 [8 6]
 	WORD $0x4e2df56b // fmax 11 [11 13]
 	WORD $0x4e2cf54a // fmax 10 [10 12]
-	WORD $0x4e27d463 // fadd 3 [3 7]
-	WORD $0x4e26d442 // fadd 2 [2 6]
-	WORD $0x4e25f527 // fmax 7 [9 5]
-	WORD $0x4e24f506 // fmax 6 [8 4]
-	WORD $0x4ea7f463 // fmin 3 [3 7]
-	WORD $0x4ea6f442 // fmin 2 [2 6]
-	MOVD (walk_worldSec+0)(R0), R10
-	ADD R13<<0, R10, R22
-	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6e3ddd67 // fmul 7 [11 29]
-	WORD $0x6e3cdd46 // fmul 6 [10 28]
+	WORD $0x4e25d463 // fadd 3 [3 5]
+	WORD $0x4e24d442 // fadd 2 [2 4]
+	WORD $0x4e27f525 // fmax 5 [9 7]
+	WORD $0x4e26f504 // fmax 4 [8 6]
+	WORD $0x4ea5f463 // fmin 3 [3 5]
+	WORD $0x4ea4f442 // fmin 2 [2 4]
+	MOVD (walk_worldSec+0)(R0), R11
+	ADD R12<<2, R11, R21
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x6e3ddd65 // fmul 5 [11 29]
+	WORD $0x6e3cdd44 // fmul 4 [10 28]
 	WORD $0x4eabd463 // fsub 3 [3 11]
 	WORD $0x4eaad442 // fsub 2 [2 10]
 	WORD $0x4ea31c23 // orr 3 [1 3]
@@ -1249,624 +1346,174 @@ loop28:
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
-	WORD $0x4ea31ce3 // orr 3 [7 3]
-	WORD $0x4ea21cc2 // orr 2 [6 2]
-	ADD R13<<0, R8, R23
-	FLDPQ 0(R23), (F28, F29)
+	WORD $0x4ea31ca3 // orr 3 [5 3]
+	WORD $0x4ea21c82 // orr 2 [4 2]
+	ADD R12<<2, R9, R22
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6ebd6c63 // umin 3 [3 29]
 	WORD $0x6ebc6c42 // umin 2 [2 28]
-	FSTPQ (F2, F3), 0(R23)
-	ADD $0x01, R9
-	CMP R6, R9
-	BLT loop28
+	FSTPQ (F2, F3), 0(R22)
+	ADD $0x01, R10
+	CMP R6, R10
+	BLT loop31
 
-done29:
-	CMP R1, R2
-	BLT loop22
+done32:
+	EORW R6, R6
+	EORW R7, R7
+	ADD $(walk_scratch+0), R0, R8
+	SUBS R8, R7
+	ANDSW $0x3f, R7
 
-done23:
-	RET
-
-TEXT ·drawCylinderNEON(SB), NOSPLIT, $96-8
-	MOVD $constants<>(SB), R20
-	MOVD w+0(FP), R0
-	EORW R1, R1
-	ADD $(walk_scratch+0), R0, R2
-	SUBS R2, R1
-	ANDSW $0x3f, R1
-	ADD $(walk_solid+0), R0, R2
-	MOVD (solid_firstGroup+0)(R2), R3
-
-loop30:
-	MOVD R3, R6
-	MOVD (walk_groups+8)(R0), R19
-	SUBS R19, R6
-	CSEL LT, R3, R6, R6
-	LSL $0x05, R6
-	MOVD (walk_groups+0)(R0), R7
-	ADD R6<<1, R7, R24
-	FMOVQ 0(R24), F28
-	WORD $0x4e617b81 // fcvtl2 1 [28]
-	WORD $0x0e617b80 // fcvtl 0 [28]
-	FMOVQ 32(R24), F28
-	WORD $0x4e617b83 // fcvtl2 3 [28]
-	WORD $0x0e617b82 // fcvtl 2 [28]
-	FMOVD (walk_solid+solid_axes+0)(R0), F4
-	WORD $0x4ec43884 // zip1.2d 4 [4 4]
-	WORD $0x6e61dc85 // fmul.2d 5 [4 1]
-	WORD $0x6e60dc84 // fmul.2d 4 [4 0]
-	FMOVD (walk_solid+solid_axes+24)(R0), F8
-	WORD $0x4ec83908 // zip1.2d 8 [8 8]
-	WORD $0x6e63dd09 // fmul.2d 9 [8 3]
-	WORD $0x6e62dd08 // fmul.2d 8 [8 2]
-	WORD $0x4e69d4a5 // fadd.2d 5 [5 9]
-	WORD $0x4e68d484 // fadd.2d 4 [4 8]
-	ADD R1<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FSTPQ (F4, F5), 0(R21)
-	FMOVD (walk_solid+solid_axes+8)(R0), F4
-	WORD $0x4ec43884 // zip1.2d 4 [4 4]
-	WORD $0x6e61dc85 // fmul.2d 5 [4 1]
-	WORD $0x6e60dc84 // fmul.2d 4 [4 0]
-	FMOVD (walk_solid+solid_axes+32)(R0), F8
-	WORD $0x4ec83908 // zip1.2d 8 [8 8]
-	WORD $0x6e63dd09 // fmul.2d 9 [8 3]
-	WORD $0x6e62dd08 // fmul.2d 8 [8 2]
-	WORD $0x4e69d4a5 // fadd.2d 5 [5 9]
-	WORD $0x4e68d484 // fadd.2d 4 [4 8]
-	FSTPQ (F4, F5), 32(R21)
-	FMOVD (walk_solid+solid_axes+16)(R0), F4
-	WORD $0x4ec43884 // zip1.2d 4 [4 4]
-	WORD $0x6e61dc81 // fmul.2d 1 [4 1]
-	WORD $0x6e60dc80 // fmul.2d 0 [4 0]
-	FMOVD (walk_solid+solid_axes+40)(R0), F4
-	WORD $0x4ec43884 // zip1.2d 4 [4 4]
-	WORD $0x6e63dc83 // fmul.2d 3 [4 3]
-	WORD $0x6e62dc82 // fmul.2d 2 [4 2]
-	WORD $0x4e63d421 // fadd.2d 1 [1 3]
-	WORD $0x4e62d400 // fadd.2d 0 [0 2]
-	FSTPQ (F0, F1), 64(R21)
-	MOVD (walk_groups+0)(R0), R7
-	ADD R6<<1, R7, R22
-	FMOVQ 16(R22), F28
-	WORD $0x4e617b81 // fcvtl2 1 [28]
-	WORD $0x0e617b80 // fcvtl 0 [28]
-	FMOVQ 48(R22), F28
-	WORD $0x4e617b83 // fcvtl2 3 [28]
-	WORD $0x0e617b82 // fcvtl 2 [28]
-	FMOVD (walk_solid+solid_axes+0)(R0), F4
-	WORD $0x4ec43884 // zip1.2d 4 [4 4]
-	WORD $0x6e61dc85 // fmul.2d 5 [4 1]
-	WORD $0x6e60dc84 // fmul.2d 4 [4 0]
-	FMOVD (walk_solid+solid_axes+24)(R0), F8
-	WORD $0x4ec83908 // zip1.2d 8 [8 8]
-	WORD $0x6e63dd09 // fmul.2d 9 [8 3]
-	WORD $0x6e62dd08 // fmul.2d 8 [8 2]
-	WORD $0x4e69d4a5 // fadd.2d 5 [5 9]
-	WORD $0x4e68d484 // fadd.2d 4 [4 8]
-	FSTPQ (F4, F5), 96(R21)
-	FMOVD (walk_solid+solid_axes+8)(R0), F4
-	WORD $0x4ec43884 // zip1.2d 4 [4 4]
-	WORD $0x6e61dc85 // fmul.2d 5 [4 1]
-	WORD $0x6e60dc84 // fmul.2d 4 [4 0]
-	FMOVD (walk_solid+solid_axes+32)(R0), F8
-	WORD $0x4ec83908 // zip1.2d 8 [8 8]
-	WORD $0x6e63dd09 // fmul.2d 9 [8 3]
-	WORD $0x6e62dd08 // fmul.2d 8 [8 2]
-	WORD $0x4e69d4a5 // fadd.2d 5 [5 9]
-	WORD $0x4e68d484 // fadd.2d 4 [4 8]
-	FSTPQ (F4, F5), 128(R21)
-	FMOVD (walk_solid+solid_axes+16)(R0), F4
-	WORD $0x4ec43884 // zip1.2d 4 [4 4]
-	WORD $0x6e61dc81 // fmul.2d 1 [4 1]
-	WORD $0x6e60dc80 // fmul.2d 0 [4 0]
-	FMOVD (walk_solid+solid_axes+40)(R0), F4
-	WORD $0x4ec43884 // zip1.2d 4 [4 4]
-	WORD $0x6e63dc83 // fmul.2d 3 [4 3]
-	WORD $0x6e62dc82 // fmul.2d 2 [4 2]
-	WORD $0x4e63d421 // fadd.2d 1 [1 3]
-	WORD $0x4e62d400 // fadd.2d 0 [0 2]
-	FSTPQ (F0, F1), 160(R21)
-	MOVD (walk_rings+8)(R0), R19
-	MUL R19, R6
-	MOVD (walk_depth+0)(R0), R19
-	ADD R19, R6
-	MOVWU (solid_rings+0)(R2), R7
-
-loop31:
-	RBITW R7, R8
-	CLZW R8, R8
-	LSLW $0x04, R8
-	ADD R8<<1, R6, R9
-	FMOVS (solid_distance+0)(R2), F0
-	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 0(R9), (F28, F29)
-	WORD $0x6ea0e7a1 // fcmgt 1 [29 0]
-	WORD $0x6ea0e780 // fcmgt 0 [28 0]
+loop33:
+	ADD R7<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 128(R23), (F2, F3)
+	FLDPQ 192(R23), (F0, F1)
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
 	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R10
-	TSTW R10, R10
-	MOVD (walk_rings+0)(R0), R10
-	ADD R8<<0, R10, R8
-	BEQ skip32
-	FMOVS (ring_tan+0)(R8), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4e617801 // fcvtl2 1 [0]
-	WORD $0x0e617800 // fcvtl 0 [0]
-	FMOVD (walk_solid+solid_axes+48)(R0), F2
-	WORD $0x4ec23842 // zip1.2d 2 [2 2]
-	WORD $0x6e61dc43 // fmul.2d 3 [2 1]
-	WORD $0x6e60dc42 // fmul.2d 2 [2 0]
-	ADD R1<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 0(R23), (F28, F29)
-	WORD $0x4e7dd463 // fadd.2d 3 [3 29]
-	WORD $0x4e7cd442 // fadd.2d 2 [2 28]
-	FSTPQ (F2, F3), 192(R23)
-	FMOVD (walk_solid+solid_axes+56)(R0), F2
-	WORD $0x4ec23842 // zip1.2d 2 [2 2]
-	WORD $0x6e61dc43 // fmul.2d 3 [2 1]
-	WORD $0x6e60dc42 // fmul.2d 2 [2 0]
-	FLDPQ 32(R23), (F28, F29)
-	WORD $0x4e7dd463 // fadd.2d 3 [3 29]
-	WORD $0x4e7cd442 // fadd.2d 2 [2 28]
-	FSTPQ (F2, F3), 224(R23)
-	FMOVD (walk_solid+solid_axes+64)(R0), F2
-	WORD $0x4ec23842 // zip1.2d 2 [2 2]
-	WORD $0x6e61dc41 // fmul.2d 1 [2 1]
-	WORD $0x6e60dc40 // fmul.2d 0 [2 0]
-	FLDPQ 64(R23), (F28, F29)
-	WORD $0x4e7dd421 // fadd.2d 1 [1 29]
-	WORD $0x4e7cd400 // fadd.2d 0 [0 28]
-	FSTPQ (F0, F1), 256(R23)
-	FLDPQ 192(R23), (F0, F1)
-	FLDPQ 224(R23), (F2, F3)
-	FMOVD (walk_solid+solid_centre+0)(R0), F4
-	WORD $0x4ec43884 // zip1.2d 4 [4 4]
-	FMOVD (walk_solid+solid_centre+8)(R0), F8
-	WORD $0x4ec83908 // zip1.2d 8 [8 8]
-	WORD $0x6e61dc2f // fmul.2d 15 [1 1]
-	WORD $0x6e60dc0e // fmul.2d 14 [0 0]
-	WORD $0x6e63dc67 // fmul.2d 7 [3 3]
-	WORD $0x6e62dc46 // fmul.2d 6 [2 2]
-	WORD $0x4e67d5ef // fadd.2d 15 [15 7]
-	WORD $0x4e66d5ce // fadd.2d 14 [14 6]
-	WORD $0x6e64dc27 // fmul.2d 7 [1 4]
-	WORD $0x6e64dc06 // fmul.2d 6 [0 4]
-	WORD $0x6e68dc6b // fmul.2d 11 [3 8]
-	WORD $0x6e68dc4a // fmul.2d 10 [2 8]
-	WORD $0x4e6bd4e7 // fadd.2d 7 [7 11]
-	WORD $0x4e6ad4c6 // fadd.2d 6 [6 10]
-	WORD $0x6e67dceb // fmul.2d 11 [7 7]
-	WORD $0x6e66dcca // fmul.2d 10 [6 6]
-	FMOVD (walk_solid+solid_clearance+0)(R0), F12
-	WORD $0x4ecc398c // zip1.2d 12 [12 12]
-	WORD $0x6e6cdded // fmul.2d 13 [15 12]
-	WORD $0x6e6cddcc // fmul.2d 12 [14 12]
-	WORD $0x4eedd56b // fsub.2d 11 [11 13]
-	WORD $0x4eecd54a // fsub.2d 10 [10 12]
-	WORD $0x6ee1f96b // fsqrt.2d 11 [11]
-	WORD $0x6ee1f94a // fsqrt.2d 10 [10]
-	WORD $0x4eebd4ed // fsub.2d 13 [7 11]
-	WORD $0x4eead4cc // fsub.2d 12 [6 10]
-	WORD $0x6e6ffdad // fdiv.2d 13 [13 15]
-	WORD $0x6e6efd8c // fdiv.2d 12 [12 14]
-	WORD $0x4e6bd4e7 // fadd.2d 7 [7 11]
-	WORD $0x4e6ad4c6 // fadd.2d 6 [6 10]
-	WORD $0x6e6ffcef // fdiv.2d 15 [7 15]
-	WORD $0x6e6efcce // fdiv.2d 14 [6 14]
-	FLDPQ 256(R23), (F28, F29)
-	WORD $0x6e7ddda7 // fmul.2d 7 [13 29]
-	WORD $0x6e7cdd86 // fmul.2d 6 [12 28]
-	FMOVQ 96(R20), F28
-	WORD $0x6e7ce5ab // fcmge.2d 11 [13 28]
-	WORD $0x6e7ce58a // fcmge.2d 10 [12 28]
-	FMOVD (walk_solid+solid_bottom+0)(R0), F16
-	WORD $0x4ed03a10 // zip1.2d 16 [16 16]
-	WORD $0x6e70e4f1 // fcmge.2d 17 [7 16]
-	WORD $0x6e70e4d0 // fcmge.2d 16 [6 16]
-	FMOVD (walk_solid+solid_top+0)(R0), F18
-	WORD $0x4ed23a52 // zip1.2d 18 [18 18]
-	WORD $0x6e67e647 // fcmge.2d 7 [18 7]
-	WORD $0x6e66e646 // fcmge.2d 6 [18 6]
-	WORD $0x4e271e27 // and 7 [17 7]
-	WORD $0x4e261e06 // and 6 [16 6]
-	WORD $0x4e271d67 // and 7 [11 7]
-	WORD $0x4e261d46 // and 6 [10 6]
-	FMOVD (walk_solid+solid_lid+0)(R0), F10
-	WORD $0x4eca394a // zip1.2d 10 [10 10]
-	FLDPQ 256(R23), (F28, F29)
-	WORD $0x6e7dfd4b // fdiv.2d 11 [10 29]
-	WORD $0x6e7cfd4a // fdiv.2d 10 [10 28]
-	WORD $0x6e61dda1 // fmul.2d 1 [13 1]
-	WORD $0x6e60dd80 // fmul.2d 0 [12 0]
-	WORD $0x4ee4d421 // fsub.2d 1 [1 4]
-	WORD $0x4ee4d400 // fsub.2d 0 [0 4]
-	FMOVQ 96(R20), F4
-	WORD $0x4ea0a8fb // cmlt0 27 [7]
-	WORD $0x6e641c3b // bsl 27 [1 4]
-	WORD $0x4ea0a8da // cmlt0 26 [6]
-	WORD $0x6e641c1a // bsl 26 [0 4]
-	WORD $0x4eba1f40 // orr 0 [26 26]
-	WORD $0x4ebb1f61 // orr 1 [27 27]
-	FSTPQ (F0, F1), 288(R23)
-	WORD $0x6e63dda1 // fmul.2d 1 [13 3]
-	WORD $0x6e62dd80 // fmul.2d 0 [12 2]
-	WORD $0x4ee8d421 // fsub.2d 1 [1 8]
-	WORD $0x4ee8d400 // fsub.2d 0 [0 8]
-	FMOVQ 96(R20), F2
-	WORD $0x4ea0a8fb // cmlt0 27 [7]
-	WORD $0x6e621c3b // bsl 27 [1 2]
-	WORD $0x4ea0a8da // cmlt0 26 [6]
-	WORD $0x6e621c1a // bsl 26 [0 2]
-	WORD $0x4eba1f40 // orr 0 [26 26]
-	WORD $0x4ebb1f61 // orr 1 [27 27]
-	FSTPQ (F0, F1), 320(R23)
-	FMOVQ 304(R20), F0
-	FMOVQ 96(R20), F28
-	WORD $0x4ea0a8fb // cmlt0 27 [7]
-	WORD $0x6e601f9b // bsl 27 [28 0]
-	WORD $0x4ea0a8da // cmlt0 26 [6]
-	WORD $0x6e601f9a // bsl 26 [28 0]
-	WORD $0x4eba1f40 // orr 0 [26 26]
-	WORD $0x4ebb1f61 // orr 1 [27 27]
-	FSTPQ (F0, F1), 352(R23)
-	WORD $0x6e6de561 // fcmge.2d 1 [11 13]
-	WORD $0x6e6ce540 // fcmge.2d 0 [10 12]
-	WORD $0x6e6be5e3 // fcmge.2d 3 [15 11]
-	WORD $0x6e6ae5c2 // fcmge.2d 2 [14 10]
-	WORD $0x4e231c21 // and 1 [1 3]
-	WORD $0x4e221c00 // and 0 [0 2]
-	FMOVQ 320(R20), F2
-	WORD $0x4ea0a821 // cmlt0 1 [1]
-	WORD $0x6e621d61 // bsl 1 [11 2]
-	WORD $0x4ea0a800 // cmlt0 0 [0]
-	WORD $0x6e621d40 // bsl 0 [10 2]
-	WORD $0x4ea0a8fb // cmlt0 27 [7]
-	WORD $0x6e611dbb // bsl 27 [13 1]
-	WORD $0x4ea0a8da // cmlt0 26 [6]
-	WORD $0x6e601d9a // bsl 26 [12 0]
-	WORD $0x4eba1f40 // orr 0 [26 26]
-	WORD $0x4ebb1f61 // orr 1 [27 27]
-	FMOVS (ring_sec+0)(R8), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4e617843 // fcvtl2 3 [2]
-	WORD $0x0e617842 // fcvtl 2 [2]
-	WORD $0x6e63dc21 // fmul.2d 1 [1 3]
-	WORD $0x6e62dc00 // fmul.2d 0 [0 2]
-	WORD $0x0e61681c // fcvtn 28 [0]
-	WORD $0x4e61683c // fcvtn2 28 [1]
-	WORD $0x4ebc1f96 // orr 22 [28 28]
-	WORD $0x6e211c21 // eor 1 [1 1]
-	WORD $0x6e201c00 // eor 0 [0 0]
-	WORD $0x0e61681c // fcvtn 28 [0]
-	WORD $0x4e61683c // fcvtn2 28 [1]
-	WORD $0x4ebc1f94 // orr 20 [28 28]
-	MOVD (walk_hits+8)(R0), R19
-	CMP $0x00, R19
-	BEQ skip33
-	FLDPQ 192(R23), (F0, F1)
-	FLDPQ 192(R23), (F28, F29)
-	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
-	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
-	FLDPQ 224(R23), (F2, F3)
-	FLDPQ 224(R23), (F28, F29)
-	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
-	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
-	WORD $0x4e63d421 // fadd.2d 1 [1 3]
-	WORD $0x4e62d400 // fadd.2d 0 [0 2]
-	FLDPQ 256(R23), (F2, F3)
-	FLDPQ 256(R23), (F28, F29)
-	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
-	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
-	WORD $0x4e63d421 // fadd.2d 1 [1 3]
-	WORD $0x4e62d400 // fadd.2d 0 [0 2]
-	FLDPQ 288(R23), (F2, F3)
-	FLDPQ 288(R23), (F28, F29)
-	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
-	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
-	FLDPQ 320(R23), (F4, F5)
-	FLDPQ 320(R23), (F28, F29)
-	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
-	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
-	WORD $0x4e65d463 // fadd.2d 3 [3 5]
-	WORD $0x4e64d442 // fadd.2d 2 [2 4]
-	FLDPQ 352(R23), (F4, F5)
-	FLDPQ 352(R23), (F28, F29)
-	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
-	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
-	WORD $0x4e65d463 // fadd.2d 3 [3 5]
-	WORD $0x4e64d442 // fadd.2d 2 [2 4]
-	WORD $0x6e63dc21 // fmul.2d 1 [1 3]
-	WORD $0x6e62dc00 // fmul.2d 0 [0 2]
-	WORD $0x6ee1f821 // fsqrt.2d 1 [1]
-	WORD $0x6ee1f800 // fsqrt.2d 0 [0]
-	FLDPQ 192(R23), (F2, F3)
-	FLDPQ 288(R23), (F28, F29)
-	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
-	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
-	FLDPQ 224(R23), (F4, F5)
-	FLDPQ 320(R23), (F28, F29)
-	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
-	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
-	WORD $0x4e65d463 // fadd.2d 3 [3 5]
-	WORD $0x4e64d442 // fadd.2d 2 [2 4]
-	FLDPQ 256(R23), (F4, F5)
-	FLDPQ 352(R23), (F28, F29)
-	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
-	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
-	WORD $0x4e65d463 // fadd.2d 3 [3 5]
-	WORD $0x4e64d442 // fadd.2d 2 [2 4]
-	WORD $0x6e61fc61 // fdiv.2d 1 [3 1]
-	WORD $0x6e60fc40 // fdiv.2d 0 [2 0]
-	WORD $0x0e61681c // fcvtn 28 [0]
-	WORD $0x4e61683c // fcvtn2 28 [1]
-	WORD $0x4ebc1f80 // orr 0 [28 28]
-	WORD $0x4ea01c14 // orr 20 [0 0]
-
-skip33:
-	FMOVS (ring_tan+0)(R8), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4e617801 // fcvtl2 1 [0]
-	WORD $0x0e617800 // fcvtl 0 [0]
-	FMOVD (walk_solid+solid_axes+48)(R0), F2
-	WORD $0x4ec23842 // zip1.2d 2 [2 2]
-	WORD $0x6e61dc43 // fmul.2d 3 [2 1]
-	WORD $0x6e60dc42 // fmul.2d 2 [2 0]
-	ADD R1<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 96(R24), (F28, F29)
-	WORD $0x4e7dd463 // fadd.2d 3 [3 29]
-	WORD $0x4e7cd442 // fadd.2d 2 [2 28]
-	FSTPQ (F2, F3), 192(R24)
-	FMOVD (walk_solid+solid_axes+56)(R0), F2
-	WORD $0x4ec23842 // zip1.2d 2 [2 2]
-	WORD $0x6e61dc43 // fmul.2d 3 [2 1]
-	WORD $0x6e60dc42 // fmul.2d 2 [2 0]
-	FLDPQ 128(R24), (F28, F29)
-	WORD $0x4e7dd463 // fadd.2d 3 [3 29]
-	WORD $0x4e7cd442 // fadd.2d 2 [2 28]
-	FSTPQ (F2, F3), 224(R24)
-	FMOVD (walk_solid+solid_axes+64)(R0), F2
-	WORD $0x4ec23842 // zip1.2d 2 [2 2]
-	WORD $0x6e61dc41 // fmul.2d 1 [2 1]
-	WORD $0x6e60dc40 // fmul.2d 0 [2 0]
-	FLDPQ 160(R24), (F28, F29)
-	WORD $0x4e7dd421 // fadd.2d 1 [1 29]
-	WORD $0x4e7cd400 // fadd.2d 0 [0 28]
-	FSTPQ (F0, F1), 256(R24)
-	FLDPQ 192(R24), (F0, F1)
-	FLDPQ 224(R24), (F2, F3)
-	FMOVD (walk_solid+solid_centre+0)(R0), F4
-	WORD $0x4ec43884 // zip1.2d 4 [4 4]
-	FMOVD (walk_solid+solid_centre+8)(R0), F8
-	WORD $0x4ec83908 // zip1.2d 8 [8 8]
-	WORD $0x6e61dc2f // fmul.2d 15 [1 1]
-	WORD $0x6e60dc0e // fmul.2d 14 [0 0]
-	WORD $0x6e63dc67 // fmul.2d 7 [3 3]
-	WORD $0x6e62dc46 // fmul.2d 6 [2 2]
-	WORD $0x4e67d5ef // fadd.2d 15 [15 7]
-	WORD $0x4e66d5ce // fadd.2d 14 [14 6]
-	WORD $0x6e64dc27 // fmul.2d 7 [1 4]
-	WORD $0x6e64dc06 // fmul.2d 6 [0 4]
-	WORD $0x6e68dc6b // fmul.2d 11 [3 8]
-	WORD $0x6e68dc4a // fmul.2d 10 [2 8]
-	WORD $0x4e6bd4e7 // fadd.2d 7 [7 11]
-	WORD $0x4e6ad4c6 // fadd.2d 6 [6 10]
-	WORD $0x6e67dceb // fmul.2d 11 [7 7]
-	WORD $0x6e66dcca // fmul.2d 10 [6 6]
-	FMOVD (walk_solid+solid_clearance+0)(R0), F12
-	WORD $0x4ecc398c // zip1.2d 12 [12 12]
-	WORD $0x6e6cdded // fmul.2d 13 [15 12]
-	WORD $0x6e6cddcc // fmul.2d 12 [14 12]
-	WORD $0x4eedd56b // fsub.2d 11 [11 13]
-	WORD $0x4eecd54a // fsub.2d 10 [10 12]
-	WORD $0x6ee1f96b // fsqrt.2d 11 [11]
-	WORD $0x6ee1f94a // fsqrt.2d 10 [10]
-	WORD $0x4eebd4ed // fsub.2d 13 [7 11]
-	WORD $0x4eead4cc // fsub.2d 12 [6 10]
-	WORD $0x6e6ffdad // fdiv.2d 13 [13 15]
-	WORD $0x6e6efd8c // fdiv.2d 12 [12 14]
-	WORD $0x4e6bd4e7 // fadd.2d 7 [7 11]
-	WORD $0x4e6ad4c6 // fadd.2d 6 [6 10]
-	WORD $0x6e6ffcef // fdiv.2d 15 [7 15]
-	WORD $0x6e6efcce // fdiv.2d 14 [6 14]
-	FLDPQ 256(R24), (F28, F29)
-	WORD $0x6e7ddda7 // fmul.2d 7 [13 29]
-	WORD $0x6e7cdd86 // fmul.2d 6 [12 28]
-	FMOVQ 96(R20), F28
-	WORD $0x6e7ce5ab // fcmge.2d 11 [13 28]
-	WORD $0x6e7ce58a // fcmge.2d 10 [12 28]
-	FMOVD (walk_solid+solid_bottom+0)(R0), F16
-	WORD $0x4ed03a10 // zip1.2d 16 [16 16]
-	WORD $0x6e70e4f1 // fcmge.2d 17 [7 16]
-	WORD $0x6e70e4d0 // fcmge.2d 16 [6 16]
-	FMOVD (walk_solid+solid_top+0)(R0), F18
-	WORD $0x4ed23a52 // zip1.2d 18 [18 18]
-	WORD $0x6e67e647 // fcmge.2d 7 [18 7]
-	WORD $0x6e66e646 // fcmge.2d 6 [18 6]
-	WORD $0x4e271e27 // and 7 [17 7]
-	WORD $0x4e261e06 // and 6 [16 6]
-	WORD $0x4e271d67 // and 7 [11 7]
-	WORD $0x4e261d46 // and 6 [10 6]
-	FMOVD (walk_solid+solid_lid+0)(R0), F10
-	WORD $0x4eca394a // zip1.2d 10 [10 10]
-	FLDPQ 256(R24), (F28, F29)
-	WORD $0x6e7dfd4b // fdiv.2d 11 [10 29]
-	WORD $0x6e7cfd4a // fdiv.2d 10 [10 28]
-	WORD $0x6e61dda1 // fmul.2d 1 [13 1]
-	WORD $0x6e60dd80 // fmul.2d 0 [12 0]
-	WORD $0x4ee4d421 // fsub.2d 1 [1 4]
-	WORD $0x4ee4d400 // fsub.2d 0 [0 4]
-	FMOVQ 96(R20), F4
-	WORD $0x4ea0a8fb // cmlt0 27 [7]
-	WORD $0x6e641c3b // bsl 27 [1 4]
-	WORD $0x4ea0a8da // cmlt0 26 [6]
-	WORD $0x6e641c1a // bsl 26 [0 4]
-	WORD $0x4eba1f40 // orr 0 [26 26]
-	WORD $0x4ebb1f61 // orr 1 [27 27]
-	FSTPQ (F0, F1), 288(R24)
-	WORD $0x6e63dda1 // fmul.2d 1 [13 3]
-	WORD $0x6e62dd80 // fmul.2d 0 [12 2]
-	WORD $0x4ee8d421 // fsub.2d 1 [1 8]
-	WORD $0x4ee8d400 // fsub.2d 0 [0 8]
-	FMOVQ 96(R20), F2
-	WORD $0x4ea0a8fb // cmlt0 27 [7]
-	WORD $0x6e621c3b // bsl 27 [1 2]
-	WORD $0x4ea0a8da // cmlt0 26 [6]
-	WORD $0x6e621c1a // bsl 26 [0 2]
-	WORD $0x4eba1f40 // orr 0 [26 26]
-	WORD $0x4ebb1f61 // orr 1 [27 27]
-	FSTPQ (F0, F1), 320(R24)
-	FMOVQ 304(R20), F0
-	FMOVQ 96(R20), F28
-	WORD $0x4ea0a8fb // cmlt0 27 [7]
-	WORD $0x6e601f9b // bsl 27 [28 0]
-	WORD $0x4ea0a8da // cmlt0 26 [6]
-	WORD $0x6e601f9a // bsl 26 [28 0]
-	WORD $0x4eba1f40 // orr 0 [26 26]
-	WORD $0x4ebb1f61 // orr 1 [27 27]
-	FSTPQ (F0, F1), 352(R24)
-	WORD $0x6e6de561 // fcmge.2d 1 [11 13]
-	WORD $0x6e6ce540 // fcmge.2d 0 [10 12]
-	WORD $0x6e6be5e3 // fcmge.2d 3 [15 11]
-	WORD $0x6e6ae5c2 // fcmge.2d 2 [14 10]
-	WORD $0x4e231c21 // and 1 [1 3]
-	WORD $0x4e221c00 // and 0 [0 2]
-	FMOVQ 320(R20), F2
-	WORD $0x4ea0a821 // cmlt0 1 [1]
-	WORD $0x6e621d61 // bsl 1 [11 2]
-	WORD $0x4ea0a800 // cmlt0 0 [0]
-	WORD $0x6e621d40 // bsl 0 [10 2]
-	WORD $0x4ea0a8fb // cmlt0 27 [7]
-	WORD $0x6e611dbb // bsl 27 [13 1]
-	WORD $0x4ea0a8da // cmlt0 26 [6]
-	WORD $0x6e601d9a // bsl 26 [12 0]
-	WORD $0x4eba1f40 // orr 0 [26 26]
-	WORD $0x4ebb1f61 // orr 1 [27 27]
-	FMOVS (ring_sec+0)(R8), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4e617843 // fcvtl2 3 [2]
-	WORD $0x0e617842 // fcvtl 2 [2]
-	WORD $0x6e63dc21 // fmul.2d 1 [1 3]
-	WORD $0x6e62dc00 // fmul.2d 0 [0 2]
-	WORD $0x0e61681c // fcvtn 28 [0]
-	WORD $0x4e61683c // fcvtn2 28 [1]
-	WORD $0x4ebc1f80 // orr 0 [28 28]
-	WORD $0x6e231c63 // eor 3 [3 3]
-	WORD $0x6e221c42 // eor 2 [2 2]
-	WORD $0x0e61685c // fcvtn 28 [2]
-	WORD $0x4e61687c // fcvtn2 28 [3]
-	WORD $0x4ebc1f82 // orr 2 [28 28]
-	MOVD (walk_hits+8)(R0), R19
-	CMP $0x00, R19
-	BEQ skip34
-	FLDPQ 192(R24), (F2, F3)
-	FLDPQ 192(R24), (F28, F29)
-	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
-	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
-	FLDPQ 224(R24), (F4, F5)
-	FLDPQ 224(R24), (F28, F29)
-	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
-	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
-	WORD $0x4e65d463 // fadd.2d 3 [3 5]
-	WORD $0x4e64d442 // fadd.2d 2 [2 4]
-	FLDPQ 256(R24), (F4, F5)
-	FLDPQ 256(R24), (F28, F29)
-	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
-	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
-	WORD $0x4e65d463 // fadd.2d 3 [3 5]
-	WORD $0x4e64d442 // fadd.2d 2 [2 4]
-	FLDPQ 288(R24), (F4, F5)
-	FLDPQ 288(R24), (F28, F29)
-	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
-	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
-	FLDPQ 320(R24), (F8, F9)
-	FLDPQ 320(R24), (F28, F29)
-	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
-	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
-	WORD $0x4e69d4a5 // fadd.2d 5 [5 9]
-	WORD $0x4e68d484 // fadd.2d 4 [4 8]
-	FLDPQ 352(R24), (F8, F9)
-	FLDPQ 352(R24), (F28, F29)
-	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
-	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
-	WORD $0x4e69d4a5 // fadd.2d 5 [5 9]
-	WORD $0x4e68d484 // fadd.2d 4 [4 8]
-	WORD $0x6e65dc63 // fmul.2d 3 [3 5]
-	WORD $0x6e64dc42 // fmul.2d 2 [2 4]
-	WORD $0x6ee1f863 // fsqrt.2d 3 [3]
-	WORD $0x6ee1f842 // fsqrt.2d 2 [2]
-	FLDPQ 192(R24), (F4, F5)
-	FLDPQ 288(R24), (F28, F29)
-	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
-	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
-	FLDPQ 224(R24), (F8, F9)
-	FLDPQ 320(R24), (F28, F29)
-	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
-	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
-	WORD $0x4e69d4a5 // fadd.2d 5 [5 9]
-	WORD $0x4e68d484 // fadd.2d 4 [4 8]
-	FLDPQ 256(R24), (F8, F9)
-	FLDPQ 352(R24), (F28, F29)
-	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
-	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
-	WORD $0x4e69d4a5 // fadd.2d 5 [5 9]
-	WORD $0x4e68d484 // fadd.2d 4 [4 8]
-	WORD $0x6e63fca3 // fdiv.2d 3 [5 3]
-	WORD $0x6e62fc82 // fdiv.2d 2 [4 2]
-	WORD $0x0e61685c // fcvtn 28 [2]
-	WORD $0x4e61687c // fcvtn2 28 [3]
-	WORD $0x4ebc1f82 // orr 2 [28 28]
-
-skip34:
-	WORD $0x4eb61ec0 // orr 0 [22 22]
-	WORD $0x4ea01c01 // orr 1 [0 0]
-	FLDPQ 0(R9), (F28, F29)
-	WORD $0x6ebd6c21 // umin 1 [1 29]
-	WORD $0x6ebc6c00 // umin 0 [0 28]
-	MOVD (walk_hits+8)(R0), R19
-	CMP $0x00, R19
-	BEQ skip35
-	MOVD (walk_hits+0)(R0), R8
-	MOVD (walk_depth+0)(R0), R19
-	SUBS R19, R8
-	FLDPQ 0(R9), (F28, F29)
-	WORD $0x6ebd8c25 // cmeq 5 [1 29]
-	WORD $0x6ebc8c04 // cmeq 4 [0 28]
-	WORD $0x4eb41e82 // orr 2 [20 20]
-	WORD $0x4ea21c43 // orr 3 [2 2]
-	FMOVQ 80(R20), F28
-	WORD $0x4ebc1c63 // orr 3 [3 28]
-	WORD $0x4ebc1c42 // orr 2 [2 28]
-	ADD R8<<0, R9, R21
-	FLDPQ 0(R21), (F28, F29)
-	WORD $0x4ea0a8bb // cmlt0 27 [5]
-	WORD $0x6e631fbb // bsl 27 [29 3]
-	WORD $0x4ea0a89a // cmlt0 26 [4]
-	WORD $0x6e621f9a // bsl 26 [28 2]
-	WORD $0x4eba1f42 // orr 2 [26 26]
-	WORD $0x4ebb1f63 // orr 3 [27 27]
+	FMOVS F28, R8
+	MOVD $·packedBytes+0(SB), R9
+	LSL $5, R8, R10
+	ADD R10<<0, R9, R24
+	FLDPQ 0(R24), (F0, F1)
+	WORD $0x4e01205f // tbl2 31 [2 1]
+	WORD $0x4e00205e // tbl2 30 [2 0]
+	WORD $0x4ebe1fc2 // orr 2 [30 30]
+	WORD $0x4ebf1fe3 // orr 3 [31 31]
+	ADD R6<<2, R0, R21
+	ADD $(walk_jobs+0), R21, R21
 	FSTPQ (F2, F3), 0(R21)
+	FMOVS R8, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R8
+	ADD R8, R6
+	ADD $+288, R7
+	ADD $0x01, R2
+	CMP R3, R2
+	BLT loop33
+	MOVD R3, R2
+	MOVD (walk_groups+8)(R0), R3
+	LSL $3, R3, R3
+	ADD $(0+7), R3, R3
+	ANDSW $-8, R3
+	MOVD (walk_worldCos+0)(R0), R7
+	MOVD (walk_worldSin+0)(R0), R8
+	MOVD (walk_depth+0)(R0), R9
+	EORW R10, R10
+	CMP R6, R10
+	BGE done35
 
-skip35:
-	FSTPQ (F0, F1), 0(R9)
+loop34:
+	MOVBU R10, R11
+	ADD R11<<2, R0, R22
+	MOVHU (walk_jobs+0)(R22), R12
+	MOVHU (walk_jobs+2)(R22), R13
+	MOVWU (walk_jobs+0)(R22), R11
+	ADDW $+524288, R11
+	MOVBU R6, R14
+	ADD R14<<2, R0, R23
+	MOVWU R11, (walk_jobs+0)(R23)
+	ADD R12<<0, R0, R24
+	MOVWU (walk_scratch+160)(R24), R19
+	CMPW R11, R19
+	CINC HS, R6, R6
+	MOVD R13, R11
+	SUBS R3, R11
+	CSEL LT, R13, R11, R11
+	ADD R11<<2, R7, R21
+	FLDPQ 0(R21), (F2, F3)
+	ADD R11<<2, R8, R22
+	FLDPQ 0(R22), (F0, F1)
+	FMOVS (walk_scratch+0)(R24), F4
+	WORD $0x4e040484 // dup 4 [4]
+	FMOVS (walk_scratch+32)(R24), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc69 // fmul 9 [3 6]
+	WORD $0x6e26dc48 // fmul 8 [2 6]
+	WORD $0x6e24dc2b // fmul 11 [1 4]
+	WORD $0x6e24dc0a // fmul 10 [0 4]
+	WORD $0x4eabd529 // fsub 9 [9 11]
+	WORD $0x4eaad508 // fsub 8 [8 10]
+	WORD $0x6e24dc63 // fmul 3 [3 4]
+	WORD $0x6e24dc42 // fmul 2 [2 4]
+	WORD $0x6e26dc21 // fmul 1 [1 6]
+	WORD $0x6e26dc00 // fmul 0 [0 6]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	FMOVS (walk_scratch+64)(R24), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e29dd25 // fmul 5 [9 9]
+	WORD $0x6e28dd04 // fmul 4 [8 8]
+	WORD $0x4ea5d401 // fsub 1 [0 5]
+	WORD $0x4ea4d400 // fsub 0 [0 4]
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1c25 // and 5 [1 28]
+	WORD $0x4e3c1c04 // and 4 [0 28]
+	WORD $0x6ea1f8a5 // fsqrt 5 [5]
+	WORD $0x6ea1f884 // fsqrt 4 [4]
+	MOVD (walk_worldCot+0)(R0), R13
+	ADD R11<<2, R13, R23
+	FLDPQ 0(R23), (F6, F7)
+	FMOVS (walk_scratch+224)(R24), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dce9 // fmul 9 [7 8]
+	WORD $0x6e28dcc8 // fmul 8 [6 8]
+	FMOVS (walk_scratch+256)(R24), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adce7 // fmul 7 [7 10]
+	WORD $0x6e2adcc6 // fmul 6 [6 10]
+	WORD $0x4ea5d46b // fsub 11 [3 5]
+	WORD $0x4ea4d44a // fsub 10 [2 4]
+	WORD $0x4ea7f52d // fmin 13 [9 7]
+	WORD $0x4ea6f50c // fmin 12 [8 6]
+	WORD $0x4e2df56b // fmax 11 [11 13]
+	WORD $0x4e2cf54a // fmax 10 [10 12]
+	WORD $0x4e25d463 // fadd 3 [3 5]
+	WORD $0x4e24d442 // fadd 2 [2 4]
+	WORD $0x4e27f525 // fmax 5 [9 7]
+	WORD $0x4e26f504 // fmax 4 [8 6]
+	WORD $0x4ea5f463 // fmin 3 [3 5]
+	WORD $0x4ea4f442 // fmin 2 [2 4]
+	MOVD (walk_worldSec+0)(R0), R12
+	ADD R11<<2, R12, R24
+	FLDPQ 0(R24), (F28, F29)
+	WORD $0x6e3ddd65 // fmul 5 [11 29]
+	WORD $0x6e3cdd44 // fmul 4 [10 28]
+	WORD $0x4eabd463 // fsub 3 [3 11]
+	WORD $0x4eaad442 // fsub 2 [2 10]
+	WORD $0x4ea31c23 // orr 3 [1 3]
+	WORD $0x4ea21c02 // orr 2 [0 2]
+	FMOVQ 96(R20), F28
+	WORD $0x6e2be781 // fcmge 1 [28 11]
+	WORD $0x6e2ae780 // fcmge 0 [28 10]
+	WORD $0x4ea11c63 // orr 3 [3 1]
+	WORD $0x4ea01c42 // orr 2 [2 0]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3c1c63 // and 3 [3 28]
+	WORD $0x4e3c1c42 // and 2 [2 28]
+	WORD $0x4ea31ca3 // orr 3 [5 3]
+	WORD $0x4ea21c82 // orr 2 [4 2]
+	ADD R11<<2, R9, R21
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x6ebd6c63 // umin 3 [3 29]
+	WORD $0x6ebc6c42 // umin 2 [2 28]
+	FSTPQ (F2, F3), 0(R21)
+	ADD $0x01, R10
+	CMP R6, R10
+	BLT loop34
 
-skip32:
-	SUBW $1, R7, R25
-	ANDSW R25, R7, R7
-	BNE loop31
-	ADD $1, R3
-	MOVD (solid_lastGroup+0)(R2), R25
-	CMP R25, R3
-	BLE loop30
+done35:
+	CMP R1, R2
+	BLT loop25
+
+done26:
 	RET
 
-TEXT ·drawPrismNEON(SB), NOSPLIT, $96-8
+TEXT ·drawCylinderNEON(SB), NOSPLIT, $96-8
 	MOVD $constants<>(SB), R20
 	MOVD w+0(FP), R0
 	EORW R1, R1
@@ -1888,42 +1535,42 @@ loop36:
 	WORD $0x4e617b87 // fcvtl2 7 [28]
 	WORD $0x0e617b86 // fcvtl 6 [28]
 	FMOVQ 32(R22), F28
-	WORD $0x4e617b81 // fcvtl2 1 [28]
-	WORD $0x0e617b80 // fcvtl 0 [28]
-	FMOVD (walk_solid+solid_axes+0)(R0), F8
-	WORD $0x4ec83908 // zip1.2d 8 [8 8]
-	WORD $0x6e67dd09 // fmul.2d 9 [8 7]
-	WORD $0x6e66dd08 // fmul.2d 8 [8 6]
-	FMOVD (walk_solid+solid_axes+24)(R0), F4
-	WORD $0x4ec43884 // zip1.2d 4 [4 4]
-	WORD $0x6e61dc85 // fmul.2d 5 [4 1]
-	WORD $0x6e60dc84 // fmul.2d 4 [4 0]
-	WORD $0x4e65d529 // fadd.2d 9 [9 5]
-	WORD $0x4e64d508 // fadd.2d 8 [8 4]
+	WORD $0x4e617b85 // fcvtl2 5 [28]
+	WORD $0x0e617b84 // fcvtl 4 [28]
+	FMOVD (walk_solid+solid_axes+0)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	WORD $0x6e67dc01 // fmul.2d 1 [0 7]
+	WORD $0x6e66dc00 // fmul.2d 0 [0 6]
+	FMOVD (walk_solid+solid_axes+24)(R0), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	WORD $0x6e65dc43 // fmul.2d 3 [2 5]
+	WORD $0x6e64dc42 // fmul.2d 2 [2 4]
+	WORD $0x4e63d421 // fadd.2d 1 [1 3]
+	WORD $0x4e62d400 // fadd.2d 0 [0 2]
 	ADD R1<<0, R0, R23
 	ADD $(walk_scratch+0), R23, R23
-	FSTPQ (F8, F9), 0(R23)
-	FMOVD (walk_solid+solid_axes+8)(R0), F8
-	WORD $0x4ec83908 // zip1.2d 8 [8 8]
-	WORD $0x6e67dd09 // fmul.2d 9 [8 7]
-	WORD $0x6e66dd08 // fmul.2d 8 [8 6]
-	FMOVD (walk_solid+solid_axes+32)(R0), F4
-	WORD $0x4ec43884 // zip1.2d 4 [4 4]
-	WORD $0x6e61dc85 // fmul.2d 5 [4 1]
-	WORD $0x6e60dc84 // fmul.2d 4 [4 0]
-	WORD $0x4e65d529 // fadd.2d 9 [9 5]
-	WORD $0x4e64d508 // fadd.2d 8 [8 4]
-	FSTPQ (F8, F9), 32(R23)
-	FMOVD (walk_solid+solid_axes+16)(R0), F8
-	WORD $0x4ec83908 // zip1.2d 8 [8 8]
-	WORD $0x6e67dd07 // fmul.2d 7 [8 7]
-	WORD $0x6e66dd06 // fmul.2d 6 [8 6]
-	FMOVD (walk_solid+solid_axes+40)(R0), F8
-	WORD $0x4ec83908 // zip1.2d 8 [8 8]
-	WORD $0x6e61dd01 // fmul.2d 1 [8 1]
-	WORD $0x6e60dd00 // fmul.2d 0 [8 0]
-	WORD $0x4e61d4e7 // fadd.2d 7 [7 1]
-	WORD $0x4e60d4c6 // fadd.2d 6 [6 0]
+	FSTPQ (F0, F1), 0(R23)
+	FMOVD (walk_solid+solid_axes+8)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	WORD $0x6e67dc01 // fmul.2d 1 [0 7]
+	WORD $0x6e66dc00 // fmul.2d 0 [0 6]
+	FMOVD (walk_solid+solid_axes+32)(R0), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	WORD $0x6e65dc43 // fmul.2d 3 [2 5]
+	WORD $0x6e64dc42 // fmul.2d 2 [2 4]
+	WORD $0x4e63d421 // fadd.2d 1 [1 3]
+	WORD $0x4e62d400 // fadd.2d 0 [0 2]
+	FSTPQ (F0, F1), 32(R23)
+	FMOVD (walk_solid+solid_axes+16)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	WORD $0x6e67dc07 // fmul.2d 7 [0 7]
+	WORD $0x6e66dc06 // fmul.2d 6 [0 6]
+	FMOVD (walk_solid+solid_axes+40)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	WORD $0x6e65dc05 // fmul.2d 5 [0 5]
+	WORD $0x6e64dc04 // fmul.2d 4 [0 4]
+	WORD $0x4e65d4e7 // fadd.2d 7 [7 5]
+	WORD $0x4e64d4c6 // fadd.2d 6 [6 4]
 	FSTPQ (F6, F7), 64(R23)
 	MOVD (walk_groups+0)(R0), R7
 	ADD R6<<1, R7, R24
@@ -1931,40 +1578,40 @@ loop36:
 	WORD $0x4e617b87 // fcvtl2 7 [28]
 	WORD $0x0e617b86 // fcvtl 6 [28]
 	FMOVQ 48(R24), F28
-	WORD $0x4e617b81 // fcvtl2 1 [28]
-	WORD $0x0e617b80 // fcvtl 0 [28]
-	FMOVD (walk_solid+solid_axes+0)(R0), F8
-	WORD $0x4ec83908 // zip1.2d 8 [8 8]
-	WORD $0x6e67dd09 // fmul.2d 9 [8 7]
-	WORD $0x6e66dd08 // fmul.2d 8 [8 6]
-	FMOVD (walk_solid+solid_axes+24)(R0), F4
-	WORD $0x4ec43884 // zip1.2d 4 [4 4]
-	WORD $0x6e61dc85 // fmul.2d 5 [4 1]
-	WORD $0x6e60dc84 // fmul.2d 4 [4 0]
-	WORD $0x4e65d529 // fadd.2d 9 [9 5]
-	WORD $0x4e64d508 // fadd.2d 8 [8 4]
-	FSTPQ (F8, F9), 96(R23)
-	FMOVD (walk_solid+solid_axes+8)(R0), F8
-	WORD $0x4ec83908 // zip1.2d 8 [8 8]
-	WORD $0x6e67dd09 // fmul.2d 9 [8 7]
-	WORD $0x6e66dd08 // fmul.2d 8 [8 6]
-	FMOVD (walk_solid+solid_axes+32)(R0), F4
-	WORD $0x4ec43884 // zip1.2d 4 [4 4]
-	WORD $0x6e61dc85 // fmul.2d 5 [4 1]
-	WORD $0x6e60dc84 // fmul.2d 4 [4 0]
-	WORD $0x4e65d529 // fadd.2d 9 [9 5]
-	WORD $0x4e64d508 // fadd.2d 8 [8 4]
-	FSTPQ (F8, F9), 128(R23)
-	FMOVD (walk_solid+solid_axes+16)(R0), F8
-	WORD $0x4ec83908 // zip1.2d 8 [8 8]
-	WORD $0x6e67dd07 // fmul.2d 7 [8 7]
-	WORD $0x6e66dd06 // fmul.2d 6 [8 6]
-	FMOVD (walk_solid+solid_axes+40)(R0), F8
-	WORD $0x4ec83908 // zip1.2d 8 [8 8]
-	WORD $0x6e61dd01 // fmul.2d 1 [8 1]
-	WORD $0x6e60dd00 // fmul.2d 0 [8 0]
-	WORD $0x4e61d4e7 // fadd.2d 7 [7 1]
-	WORD $0x4e60d4c6 // fadd.2d 6 [6 0]
+	WORD $0x4e617b85 // fcvtl2 5 [28]
+	WORD $0x0e617b84 // fcvtl 4 [28]
+	FMOVD (walk_solid+solid_axes+0)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	WORD $0x6e67dc01 // fmul.2d 1 [0 7]
+	WORD $0x6e66dc00 // fmul.2d 0 [0 6]
+	FMOVD (walk_solid+solid_axes+24)(R0), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	WORD $0x6e65dc43 // fmul.2d 3 [2 5]
+	WORD $0x6e64dc42 // fmul.2d 2 [2 4]
+	WORD $0x4e63d421 // fadd.2d 1 [1 3]
+	WORD $0x4e62d400 // fadd.2d 0 [0 2]
+	FSTPQ (F0, F1), 96(R23)
+	FMOVD (walk_solid+solid_axes+8)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	WORD $0x6e67dc01 // fmul.2d 1 [0 7]
+	WORD $0x6e66dc00 // fmul.2d 0 [0 6]
+	FMOVD (walk_solid+solid_axes+32)(R0), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	WORD $0x6e65dc43 // fmul.2d 3 [2 5]
+	WORD $0x6e64dc42 // fmul.2d 2 [2 4]
+	WORD $0x4e63d421 // fadd.2d 1 [1 3]
+	WORD $0x4e62d400 // fadd.2d 0 [0 2]
+	FSTPQ (F0, F1), 128(R23)
+	FMOVD (walk_solid+solid_axes+16)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	WORD $0x6e67dc07 // fmul.2d 7 [0 7]
+	WORD $0x6e66dc06 // fmul.2d 6 [0 6]
+	FMOVD (walk_solid+solid_axes+40)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	WORD $0x6e65dc05 // fmul.2d 5 [0 5]
+	WORD $0x6e64dc04 // fmul.2d 4 [0 4]
+	WORD $0x4e65d4e7 // fadd.2d 7 [7 5]
+	WORD $0x4e64d4c6 // fadd.2d 6 [6 4]
 	FSTPQ (F6, F7), 160(R23)
 	MOVD (walk_rings+8)(R0), R19
 	MUL R19, R6
@@ -1996,837 +1643,460 @@ loop37:
 	WORD $0x4e0404c6 // dup 6 [6]
 	WORD $0x4e6178c7 // fcvtl2 7 [6]
 	WORD $0x0e6178c6 // fcvtl 6 [6]
-	FMOVD (walk_solid+solid_axes+48)(R0), F0
-	WORD $0x4ec03800 // zip1.2d 0 [0 0]
-	WORD $0x6e67dc01 // fmul.2d 1 [0 7]
-	WORD $0x6e66dc00 // fmul.2d 0 [0 6]
+	FMOVD (walk_solid+solid_axes+48)(R0), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	WORD $0x6e67dc85 // fmul.2d 5 [4 7]
+	WORD $0x6e66dc84 // fmul.2d 4 [4 6]
 	ADD R1<<0, R0, R21
 	ADD $(walk_scratch+0), R21, R21
 	FLDPQ 0(R21), (F28, F29)
-	WORD $0x4e7dd421 // fadd.2d 1 [1 29]
-	WORD $0x4e7cd400 // fadd.2d 0 [0 28]
-	FSTPQ (F0, F1), 192(R21)
-	FMOVD (walk_solid+solid_axes+56)(R0), F0
-	WORD $0x4ec03800 // zip1.2d 0 [0 0]
-	WORD $0x6e67dc01 // fmul.2d 1 [0 7]
-	WORD $0x6e66dc00 // fmul.2d 0 [0 6]
+	WORD $0x4e7dd4a5 // fadd.2d 5 [5 29]
+	WORD $0x4e7cd484 // fadd.2d 4 [4 28]
+	FSTPQ (F4, F5), 192(R21)
+	FMOVD (walk_solid+solid_axes+56)(R0), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	WORD $0x6e67dc85 // fmul.2d 5 [4 7]
+	WORD $0x6e66dc84 // fmul.2d 4 [4 6]
 	FLDPQ 32(R21), (F28, F29)
-	WORD $0x4e7dd421 // fadd.2d 1 [1 29]
-	WORD $0x4e7cd400 // fadd.2d 0 [0 28]
-	FSTPQ (F0, F1), 224(R21)
-	FMOVD (walk_solid+solid_axes+64)(R0), F0
-	WORD $0x4ec03800 // zip1.2d 0 [0 0]
-	WORD $0x6e67dc07 // fmul.2d 7 [0 7]
-	WORD $0x6e66dc06 // fmul.2d 6 [0 6]
+	WORD $0x4e7dd4a5 // fadd.2d 5 [5 29]
+	WORD $0x4e7cd484 // fadd.2d 4 [4 28]
+	FSTPQ (F4, F5), 224(R21)
+	FMOVD (walk_solid+solid_axes+64)(R0), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	WORD $0x6e67dc87 // fmul.2d 7 [4 7]
+	WORD $0x6e66dc86 // fmul.2d 6 [4 6]
 	FLDPQ 64(R21), (F28, F29)
 	WORD $0x4e7dd4e7 // fadd.2d 7 [7 29]
 	WORD $0x4e7cd4c6 // fadd.2d 6 [6 28]
 	FSTPQ (F6, F7), 256(R21)
 	FLDPQ 192(R21), (F6, F7)
+	FLDPQ 224(R21), (F4, F5)
+	FMOVD (walk_solid+solid_centre+0)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	FMOVD (walk_solid+solid_centre+8)(R0), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	WORD $0x6e67dceb // fmul.2d 11 [7 7]
+	WORD $0x6e66dcca // fmul.2d 10 [6 6]
+	WORD $0x6e65dca9 // fmul.2d 9 [5 5]
+	WORD $0x6e64dc88 // fmul.2d 8 [4 4]
+	WORD $0x4e69d56b // fadd.2d 11 [11 9]
+	WORD $0x4e68d54a // fadd.2d 10 [10 8]
+	WORD $0x6e60dce9 // fmul.2d 9 [7 0]
+	WORD $0x6e60dcc8 // fmul.2d 8 [6 0]
+	WORD $0x6e62dcaf // fmul.2d 15 [5 2]
+	WORD $0x6e62dc8e // fmul.2d 14 [4 2]
+	WORD $0x4e6fd529 // fadd.2d 9 [9 15]
+	WORD $0x4e6ed508 // fadd.2d 8 [8 14]
+	WORD $0x6e69dd2f // fmul.2d 15 [9 9]
+	WORD $0x6e68dd0e // fmul.2d 14 [8 8]
+	FMOVD (walk_solid+solid_clearance+0)(R0), F12
+	WORD $0x4ecc398c // zip1.2d 12 [12 12]
+	WORD $0x6e6cdd6d // fmul.2d 13 [11 12]
+	WORD $0x6e6cdd4c // fmul.2d 12 [10 12]
+	WORD $0x4eedd5ef // fsub.2d 15 [15 13]
+	WORD $0x4eecd5ce // fsub.2d 14 [14 12]
+	WORD $0x6ee1f9ef // fsqrt.2d 15 [15]
+	WORD $0x6ee1f9ce // fsqrt.2d 14 [14]
+	WORD $0x4eefd52d // fsub.2d 13 [9 15]
+	WORD $0x4eeed50c // fsub.2d 12 [8 14]
+	WORD $0x6e6bfdad // fdiv.2d 13 [13 11]
+	WORD $0x6e6afd8c // fdiv.2d 12 [12 10]
+	WORD $0x4e6fd529 // fadd.2d 9 [9 15]
+	WORD $0x4e6ed508 // fadd.2d 8 [8 14]
+	WORD $0x6e6bfd2b // fdiv.2d 11 [9 11]
+	WORD $0x6e6afd0a // fdiv.2d 10 [8 10]
+	FLDPQ 256(R21), (F28, F29)
+	WORD $0x6e7ddda9 // fmul.2d 9 [13 29]
+	WORD $0x6e7cdd88 // fmul.2d 8 [12 28]
+	FMOVQ 96(R20), F28
+	WORD $0x6e7ce5af // fcmge.2d 15 [13 28]
+	WORD $0x6e7ce58e // fcmge.2d 14 [12 28]
+	FMOVD (walk_solid+solid_bottom+0)(R0), F16
+	WORD $0x4ed03a10 // zip1.2d 16 [16 16]
+	WORD $0x6e70e531 // fcmge.2d 17 [9 16]
+	WORD $0x6e70e510 // fcmge.2d 16 [8 16]
+	FMOVD (walk_solid+solid_top+0)(R0), F18
+	WORD $0x4ed23a52 // zip1.2d 18 [18 18]
+	WORD $0x6e69e649 // fcmge.2d 9 [18 9]
+	WORD $0x6e68e648 // fcmge.2d 8 [18 8]
+	WORD $0x4e291e29 // and 9 [17 9]
+	WORD $0x4e281e08 // and 8 [16 8]
+	WORD $0x4e291de9 // and 9 [15 9]
+	WORD $0x4e281dc8 // and 8 [14 8]
+	FMOVD (walk_solid+solid_lid+0)(R0), F14
+	WORD $0x4ece39ce // zip1.2d 14 [14 14]
+	FLDPQ 256(R21), (F28, F29)
+	WORD $0x6e7dfdcf // fdiv.2d 15 [14 29]
+	WORD $0x6e7cfdce // fdiv.2d 14 [14 28]
+	WORD $0x6e67dda7 // fmul.2d 7 [13 7]
+	WORD $0x6e66dd86 // fmul.2d 6 [12 6]
+	WORD $0x4ee0d4e7 // fsub.2d 7 [7 0]
+	WORD $0x4ee0d4c6 // fsub.2d 6 [6 0]
+	FMOVQ 96(R20), F0
+	WORD $0x4ea0a93b // cmlt0 27 [9]
+	WORD $0x6e601cfb // bsl 27 [7 0]
+	WORD $0x4ea0a91a // cmlt0 26 [8]
+	WORD $0x6e601cda // bsl 26 [6 0]
+	WORD $0x4eba1f46 // orr 6 [26 26]
+	WORD $0x4ebb1f67 // orr 7 [27 27]
+	FSTPQ (F6, F7), 288(R21)
+	WORD $0x6e65dda7 // fmul.2d 7 [13 5]
+	WORD $0x6e64dd86 // fmul.2d 6 [12 4]
+	WORD $0x4ee2d4e7 // fsub.2d 7 [7 2]
+	WORD $0x4ee2d4c6 // fsub.2d 6 [6 2]
+	FMOVQ 96(R20), F4
+	WORD $0x4ea0a93b // cmlt0 27 [9]
+	WORD $0x6e641cfb // bsl 27 [7 4]
+	WORD $0x4ea0a91a // cmlt0 26 [8]
+	WORD $0x6e641cda // bsl 26 [6 4]
+	WORD $0x4eba1f46 // orr 6 [26 26]
+	WORD $0x4ebb1f67 // orr 7 [27 27]
+	FSTPQ (F6, F7), 320(R21)
+	FMOVQ 336(R20), F6
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a93b // cmlt0 27 [9]
+	WORD $0x6e661f9b // bsl 27 [28 6]
+	WORD $0x4ea0a91a // cmlt0 26 [8]
+	WORD $0x6e661f9a // bsl 26 [28 6]
+	WORD $0x4eba1f46 // orr 6 [26 26]
+	WORD $0x4ebb1f67 // orr 7 [27 27]
+	FSTPQ (F6, F7), 352(R21)
+	WORD $0x6e6de5e7 // fcmge.2d 7 [15 13]
+	WORD $0x6e6ce5c6 // fcmge.2d 6 [14 12]
+	WORD $0x6e6fe565 // fcmge.2d 5 [11 15]
+	WORD $0x6e6ee544 // fcmge.2d 4 [10 14]
+	WORD $0x4e251ce7 // and 7 [7 5]
+	WORD $0x4e241cc6 // and 6 [6 4]
+	FMOVQ 352(R20), F4
+	WORD $0x4ea0a8e7 // cmlt0 7 [7]
+	WORD $0x6e641de7 // bsl 7 [15 4]
+	WORD $0x4ea0a8c6 // cmlt0 6 [6]
+	WORD $0x6e641dc6 // bsl 6 [14 4]
+	WORD $0x4ea0a93b // cmlt0 27 [9]
+	WORD $0x6e671dbb // bsl 27 [13 7]
+	WORD $0x4ea0a91a // cmlt0 26 [8]
+	WORD $0x6e661d9a // bsl 26 [12 6]
+	WORD $0x4eba1f46 // orr 6 [26 26]
+	WORD $0x4ebb1f67 // orr 7 [27 27]
+	FMOVS (ring_sec+0)(R8), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4e617885 // fcvtl2 5 [4]
+	WORD $0x0e617884 // fcvtl 4 [4]
+	WORD $0x6e65dce7 // fmul.2d 7 [7 5]
+	WORD $0x6e64dcc6 // fmul.2d 6 [6 4]
+	WORD $0x0e6168dc // fcvtn 28 [6]
+	WORD $0x4e6168fc // fcvtn2 28 [7]
+	WORD $0x4ebc1f86 // orr 6 [28 28]
+	WORD $0x6e251ca5 // eor 5 [5 5]
+	WORD $0x6e241c84 // eor 4 [4 4]
+	WORD $0x0e61689c // fcvtn 28 [4]
+	WORD $0x4e6168bc // fcvtn2 28 [5]
+	WORD $0x4ebc1f84 // orr 4 [28 28]
+	MOVD (walk_hits+8)(R0), R19
+	CMP $0x00, R19
+	BEQ skip39
+	FLDPQ 192(R21), (F4, F5)
 	FLDPQ 192(R21), (F28, F29)
-	WORD $0x6e7ddce7 // fmul.2d 7 [7 29]
-	WORD $0x6e7cdcc6 // fmul.2d 6 [6 28]
+	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
 	FLDPQ 224(R21), (F0, F1)
 	FLDPQ 224(R21), (F28, F29)
 	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
 	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
-	WORD $0x4e61d4e7 // fadd.2d 7 [7 1]
-	WORD $0x4e60d4c6 // fadd.2d 6 [6 0]
-	FSTPQ (F6, F7), 448(R21)
-	FMOVQ 320(R20), F6
-	FMOVD (walk_solid+solid_bottom+0)(R0), F0
-	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	WORD $0x4e61d4a5 // fadd.2d 5 [5 1]
+	WORD $0x4e60d484 // fadd.2d 4 [4 0]
+	FLDPQ 256(R21), (F0, F1)
 	FLDPQ 256(R21), (F28, F29)
-	WORD $0x6e7dfc01 // fdiv.2d 1 [0 29]
-	WORD $0x6e7cfc00 // fdiv.2d 0 [0 28]
-	FSTPQ (F0, F1), 384(R21)
-	FMOVQ 304(R20), F0
-	FMOVD (walk_solid+solid_top+0)(R0), F8
-	WORD $0x4ec83908 // zip1.2d 8 [8 8]
-	FLDPQ 256(R21), (F28, F29)
-	WORD $0x6e7dfd09 // fdiv.2d 9 [8 29]
-	WORD $0x6e7cfd08 // fdiv.2d 8 [8 28]
-	FSTPQ (F8, F9), 416(R21)
-	FMOVQ 304(R20), F8
-	ADD $(walk_solid+0), R0, R10
-	MOVD (solid_corners+0)(R10), R11
-	MOVD (solid_corners+8)(R10), R10
-	LSL $4, R10, R10
-	ADD R10<<0, R11, R10
-	ADD $(0-16), R10, R10
-	WORD $0x4ea61cc7 // orr 7 [6 6]
-	WORD $0x4ea01c01 // orr 1 [0 0]
-	WORD $0x4ea81d09 // orr 9 [8 8]
-
-loop39:
-	FMOVD 8(R11), F4
-	WORD $0x4ec43884 // zip1.2d 4 [4 4]
-	ADD R1<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 192(R22), (F28, F29)
-	WORD $0x6e7ddc85 // fmul.2d 5 [4 29]
-	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
-	FMOVD 0(R11), F2
-	WORD $0x4ec23842 // zip1.2d 2 [2 2]
-	FLDPQ 224(R22), (F28, F29)
-	WORD $0x6e7ddc43 // fmul.2d 3 [2 29]
-	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
-	WORD $0x4ee3d4a5 // fsub.2d 5 [5 3]
-	WORD $0x4ee2d484 // fsub.2d 4 [4 2]
-	FMOVD 24(R11), F2
-	WORD $0x4ec23842 // zip1.2d 2 [2 2]
-	FLDPQ 192(R22), (F28, F29)
-	WORD $0x6e7ddc43 // fmul.2d 3 [2 29]
-	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
-	FMOVD 16(R11), F10
-	WORD $0x4eca394a // zip1.2d 10 [10 10]
-	FLDPQ 224(R22), (F28, F29)
-	WORD $0x6e7ddd4b // fmul.2d 11 [10 29]
-	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
-	WORD $0x4eebd463 // fsub.2d 3 [3 11]
-	WORD $0x4eead442 // fsub.2d 2 [2 10]
-	FMOVQ 96(R20), F28
-	WORD $0x6ee5e78b // fcmgt.2d 11 [28 5]
-	WORD $0x6ee4e78a // fcmgt.2d 10 [28 4]
-	FMOVQ 96(R20), F28
-	WORD $0x6ee3e78d // fcmgt.2d 13 [28 3]
-	WORD $0x6ee2e78c // fcmgt.2d 12 [28 2]
-	WORD $0x6e2d1d6b // eor 11 [11 13]
-	WORD $0x6e2c1d4a // eor 10 [10 12]
-	WORD $0x4ee3d4a3 // fsub.2d 3 [5 3]
-	WORD $0x4ee2d482 // fsub.2d 2 [4 2]
-	WORD $0x6e63fca5 // fdiv.2d 5 [5 3]
-	WORD $0x6e62fc84 // fdiv.2d 4 [4 2]
-	FMOVD 16(R11), F2
-	WORD $0x4ec23842 // zip1.2d 2 [2 2]
-	FMOVD 0(R11), F12
-	WORD $0x4ecc398c // zip1.2d 12 [12 12]
-	WORD $0x4eecd442 // fsub.2d 2 [2 12]
-	WORD $0x6e65dc43 // fmul.2d 3 [2 5]
-	WORD $0x6e64dc42 // fmul.2d 2 [2 4]
-	FMOVD 0(R11), F12
-	WORD $0x4ecc398c // zip1.2d 12 [12 12]
-	WORD $0x4e6cd463 // fadd.2d 3 [3 12]
-	WORD $0x4e6cd442 // fadd.2d 2 [2 12]
-	FMOVD 24(R11), F12
-	WORD $0x4ecc398c // zip1.2d 12 [12 12]
-	FMOVD 8(R11), F14
-	WORD $0x4ece39ce // zip1.2d 14 [14 14]
-	WORD $0x4eeed58c // fsub.2d 12 [12 14]
-	WORD $0x6e65dd85 // fmul.2d 5 [12 5]
-	WORD $0x6e64dd84 // fmul.2d 4 [12 4]
-	FMOVD 8(R11), F12
-	WORD $0x4ecc398c // zip1.2d 12 [12 12]
-	WORD $0x4e6cd4a5 // fadd.2d 5 [5 12]
-	WORD $0x4e6cd484 // fadd.2d 4 [4 12]
-	FLDPQ 192(R22), (F28, F29)
+	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
+	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	WORD $0x4e61d4a5 // fadd.2d 5 [5 1]
+	WORD $0x4e60d484 // fadd.2d 4 [4 0]
+	FLDPQ 288(R21), (F0, F1)
+	FLDPQ 288(R21), (F28, F29)
+	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
+	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	FLDPQ 320(R21), (F2, F3)
+	FLDPQ 320(R21), (F28, F29)
 	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
 	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
-	FLDPQ 224(R22), (F28, F29)
-	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
-	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
-	WORD $0x4e65d465 // fadd.2d 5 [3 5]
-	WORD $0x4e64d444 // fadd.2d 4 [2 4]
-	FLDPQ 448(R22), (F28, F29)
-	WORD $0x6e7dfca5 // fdiv.2d 5 [5 29]
-	WORD $0x6e7cfc84 // fdiv.2d 4 [4 28]
-	FLDPQ 384(R22), (F28, F29)
-	WORD $0x6ee5e7a3 // fcmgt.2d 3 [29 5]
-	WORD $0x6ee4e782 // fcmgt.2d 2 [28 4]
-	WORD $0x4e231d63 // and 3 [11 3]
-	WORD $0x4e221d42 // and 2 [10 2]
-	FMOVQ 336(R20), F28
-	WORD $0x6e7cdc2d // fmul.2d 13 [1 28]
-	WORD $0x6e7cdc0c // fmul.2d 12 [0 28]
-	WORD $0x4ea0a87b // cmlt0 27 [3]
-	WORD $0x6e611dbb // bsl 27 [13 1]
-	WORD $0x4ea0a85a // cmlt0 26 [2]
-	WORD $0x6e601d9a // bsl 26 [12 0]
-	WORD $0x4eba1f40 // orr 0 [26 26]
-	WORD $0x4ebb1f61 // orr 1 [27 27]
-	FLDPQ 416(R22), (F28, F29)
-	WORD $0x6ee5e7a3 // fcmgt.2d 3 [29 5]
-	WORD $0x6ee4e782 // fcmgt.2d 2 [28 4]
-	WORD $0x4e231d63 // and 3 [11 3]
-	WORD $0x4e221d42 // and 2 [10 2]
-	FMOVQ 336(R20), F28
-	WORD $0x6e7cdd2d // fmul.2d 13 [9 28]
-	WORD $0x6e7cdd0c // fmul.2d 12 [8 28]
-	WORD $0x4ea0a87b // cmlt0 27 [3]
-	WORD $0x6e691dbb // bsl 27 [13 9]
-	WORD $0x4ea0a85a // cmlt0 26 [2]
-	WORD $0x6e681d9a // bsl 26 [12 8]
-	WORD $0x4eba1f48 // orr 8 [26 26]
-	WORD $0x4ebb1f69 // orr 9 [27 27]
-	FLDPQ 256(R22), (F28, F29)
-	WORD $0x6e7ddca3 // fmul.2d 3 [5 29]
-	WORD $0x6e7cdc82 // fmul.2d 2 [4 28]
-	FMOVQ 96(R20), F28
-	WORD $0x6e7ce4ad // fcmge.2d 13 [5 28]
-	WORD $0x6e7ce48c // fcmge.2d 12 [4 28]
-	FMOVD (walk_solid+solid_bottom+0)(R0), F14
-	WORD $0x4ece39ce // zip1.2d 14 [14 14]
-	WORD $0x6e6ee46f // fcmge.2d 15 [3 14]
-	WORD $0x6e6ee44e // fcmge.2d 14 [2 14]
-	FMOVD (walk_solid+solid_top+0)(R0), F16
-	WORD $0x4ed03a10 // zip1.2d 16 [16 16]
-	WORD $0x6e63e603 // fcmge.2d 3 [16 3]
-	WORD $0x6e62e602 // fcmge.2d 2 [16 2]
-	WORD $0x4e231de3 // and 3 [15 3]
-	WORD $0x4e221dc2 // and 2 [14 2]
-	WORD $0x4e231da3 // and 3 [13 3]
-	WORD $0x4e221d82 // and 2 [12 2]
-	WORD $0x4e231d63 // and 3 [11 3]
-	WORD $0x4e221d42 // and 2 [10 2]
-	FMOVD 24(R11), F10
-	WORD $0x4eca394a // zip1.2d 10 [10 10]
-	FMOVD 8(R11), F12
-	WORD $0x4ecc398c // zip1.2d 12 [12 12]
-	WORD $0x4eecd54a // fsub.2d 10 [10 12]
-	FMOVD 0(R11), F12
-	WORD $0x4ecc398c // zip1.2d 12 [12 12]
-	FMOVD 16(R11), F14
-	WORD $0x4ece39ce // zip1.2d 14 [14 14]
-	WORD $0x4eeed58c // fsub.2d 12 [12 14]
-	WORD $0x6ee5e4ef // fcmgt.2d 15 [7 5]
-	WORD $0x6ee4e4ce // fcmgt.2d 14 [6 4]
-	WORD $0x4e2f1c63 // and 3 [3 15]
-	WORD $0x4e2e1c42 // and 2 [2 14]
-	FLDPQ 288(R22), (F14, F15)
-	WORD $0x4ea0a87b // cmlt0 27 [3]
-	WORD $0x6e6f1d5b // bsl 27 [10 15]
-	WORD $0x4ea0a85a // cmlt0 26 [2]
-	WORD $0x6e6e1d5a // bsl 26 [10 14]
-	WORD $0x4eba1f4a // orr 10 [26 26]
-	WORD $0x4ebb1f6b // orr 11 [27 27]
-	FSTPQ (F10, F11), 288(R22)
-	FLDPQ 320(R22), (F10, F11)
-	WORD $0x4ea0a87b // cmlt0 27 [3]
-	WORD $0x6e6b1d9b // bsl 27 [12 11]
-	WORD $0x4ea0a85a // cmlt0 26 [2]
-	WORD $0x6e6a1d9a // bsl 26 [12 10]
-	WORD $0x4eba1f4a // orr 10 [26 26]
-	WORD $0x4ebb1f6b // orr 11 [27 27]
-	FSTPQ (F10, F11), 320(R22)
-	FLDPQ 352(R22), (F10, F11)
-	FMOVQ 96(R20), F28
-	WORD $0x4ea0a87b // cmlt0 27 [3]
-	WORD $0x6e6b1f9b // bsl 27 [28 11]
-	WORD $0x4ea0a85a // cmlt0 26 [2]
-	WORD $0x6e6a1f9a // bsl 26 [28 10]
-	WORD $0x4eba1f4a // orr 10 [26 26]
-	WORD $0x4ebb1f6b // orr 11 [27 27]
-	FSTPQ (F10, F11), 352(R22)
-	WORD $0x4ea0a87b // cmlt0 27 [3]
-	WORD $0x6e671cbb // bsl 27 [5 7]
-	WORD $0x4ea0a85a // cmlt0 26 [2]
-	WORD $0x6e661c9a // bsl 26 [4 6]
-	WORD $0x4eba1f46 // orr 6 [26 26]
-	WORD $0x4ebb1f67 // orr 7 [27 27]
-	ADD $0x10, R11
-	CMP R10, R11
-	BLO loop39
-	FLDPQ 384(R22), (F4, F5)
-	FMOVQ 96(R20), F28
-	WORD $0x6ee1e781 // fcmgt.2d 1 [28 1]
-	WORD $0x6ee0e780 // fcmgt.2d 0 [28 0]
-	FMOVQ 96(R20), F28
-	WORD $0x6e7ce4a3 // fcmge.2d 3 [5 28]
-	WORD $0x6e7ce482 // fcmge.2d 2 [4 28]
-	WORD $0x4e231c21 // and 1 [1 3]
-	WORD $0x4e221c00 // and 0 [0 2]
-	WORD $0x6ee5e4e3 // fcmgt.2d 3 [7 5]
-	WORD $0x6ee4e4c2 // fcmgt.2d 2 [6 4]
-	WORD $0x4e231c21 // and 1 [1 3]
-	WORD $0x4e221c00 // and 0 [0 2]
-	FLDPQ 288(R22), (F2, F3)
-	FMOVQ 96(R20), F28
-	WORD $0x4ea0a83b // cmlt0 27 [1]
-	WORD $0x6e631f9b // bsl 27 [28 3]
-	WORD $0x4ea0a81a // cmlt0 26 [0]
-	WORD $0x6e621f9a // bsl 26 [28 2]
-	WORD $0x4eba1f42 // orr 2 [26 26]
-	WORD $0x4ebb1f63 // orr 3 [27 27]
-	FSTPQ (F2, F3), 288(R22)
-	FLDPQ 320(R22), (F2, F3)
-	FMOVQ 96(R20), F28
-	WORD $0x4ea0a83b // cmlt0 27 [1]
-	WORD $0x6e631f9b // bsl 27 [28 3]
-	WORD $0x4ea0a81a // cmlt0 26 [0]
-	WORD $0x6e621f9a // bsl 26 [28 2]
-	WORD $0x4eba1f42 // orr 2 [26 26]
-	WORD $0x4ebb1f63 // orr 3 [27 27]
-	FSTPQ (F2, F3), 320(R22)
-	FLDPQ 352(R22), (F2, F3)
-	FMOVQ 304(R20), F28
-	WORD $0x4ea0a83b // cmlt0 27 [1]
-	WORD $0x6e631f9b // bsl 27 [28 3]
-	WORD $0x4ea0a81a // cmlt0 26 [0]
-	WORD $0x6e621f9a // bsl 26 [28 2]
-	WORD $0x4eba1f42 // orr 2 [26 26]
-	WORD $0x4ebb1f63 // orr 3 [27 27]
-	FSTPQ (F2, F3), 352(R22)
-	WORD $0x4ea0a83b // cmlt0 27 [1]
-	WORD $0x6e671cbb // bsl 27 [5 7]
-	WORD $0x4ea0a81a // cmlt0 26 [0]
-	WORD $0x6e661c9a // bsl 26 [4 6]
-	WORD $0x4eba1f46 // orr 6 [26 26]
-	WORD $0x4ebb1f67 // orr 7 [27 27]
-	FLDPQ 416(R22), (F0, F1)
-	FMOVQ 96(R20), F28
-	WORD $0x6ee9e789 // fcmgt.2d 9 [28 9]
-	WORD $0x6ee8e788 // fcmgt.2d 8 [28 8]
-	FMOVQ 96(R20), F28
-	WORD $0x6e7ce425 // fcmge.2d 5 [1 28]
-	WORD $0x6e7ce404 // fcmge.2d 4 [0 28]
-	WORD $0x4e251d29 // and 9 [9 5]
-	WORD $0x4e241d08 // and 8 [8 4]
-	WORD $0x6ee1e4e5 // fcmgt.2d 5 [7 1]
-	WORD $0x6ee0e4c4 // fcmgt.2d 4 [6 0]
-	WORD $0x4e251d29 // and 9 [9 5]
-	WORD $0x4e241d08 // and 8 [8 4]
-	FLDPQ 288(R22), (F4, F5)
-	FMOVQ 96(R20), F28
-	WORD $0x4ea0a93b // cmlt0 27 [9]
-	WORD $0x6e651f9b // bsl 27 [28 5]
-	WORD $0x4ea0a91a // cmlt0 26 [8]
-	WORD $0x6e641f9a // bsl 26 [28 4]
-	WORD $0x4eba1f44 // orr 4 [26 26]
-	WORD $0x4ebb1f65 // orr 5 [27 27]
-	FSTPQ (F4, F5), 288(R22)
-	FLDPQ 320(R22), (F4, F5)
-	FMOVQ 96(R20), F28
-	WORD $0x4ea0a93b // cmlt0 27 [9]
-	WORD $0x6e651f9b // bsl 27 [28 5]
-	WORD $0x4ea0a91a // cmlt0 26 [8]
-	WORD $0x6e641f9a // bsl 26 [28 4]
-	WORD $0x4eba1f44 // orr 4 [26 26]
-	WORD $0x4ebb1f65 // orr 5 [27 27]
-	FSTPQ (F4, F5), 320(R22)
-	FLDPQ 352(R22), (F4, F5)
-	FMOVQ 304(R20), F28
-	WORD $0x4ea0a93b // cmlt0 27 [9]
-	WORD $0x6e651f9b // bsl 27 [28 5]
-	WORD $0x4ea0a91a // cmlt0 26 [8]
-	WORD $0x6e641f9a // bsl 26 [28 4]
-	WORD $0x4eba1f44 // orr 4 [26 26]
-	WORD $0x4ebb1f65 // orr 5 [27 27]
-	FSTPQ (F4, F5), 352(R22)
-	WORD $0x4ea0a93b // cmlt0 27 [9]
-	WORD $0x6e671c3b // bsl 27 [1 7]
-	WORD $0x4ea0a91a // cmlt0 26 [8]
-	WORD $0x6e661c1a // bsl 26 [0 6]
-	WORD $0x4eba1f46 // orr 6 [26 26]
-	WORD $0x4ebb1f67 // orr 7 [27 27]
-	FMOVS (ring_sec+0)(R8), F0
+	WORD $0x4e63d421 // fadd.2d 1 [1 3]
+	WORD $0x4e62d400 // fadd.2d 0 [0 2]
+	FLDPQ 352(R21), (F2, F3)
+	FLDPQ 352(R21), (F28, F29)
+	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	WORD $0x4e63d421 // fadd.2d 1 [1 3]
+	WORD $0x4e62d400 // fadd.2d 0 [0 2]
+	WORD $0x6e61dca5 // fmul.2d 5 [5 1]
+	WORD $0x6e60dc84 // fmul.2d 4 [4 0]
+	WORD $0x6ee1f8a5 // fsqrt.2d 5 [5]
+	WORD $0x6ee1f884 // fsqrt.2d 4 [4]
+	FLDPQ 192(R21), (F0, F1)
+	FLDPQ 288(R21), (F28, F29)
+	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
+	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	FLDPQ 224(R21), (F2, F3)
+	FLDPQ 320(R21), (F28, F29)
+	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	WORD $0x4e63d421 // fadd.2d 1 [1 3]
+	WORD $0x4e62d400 // fadd.2d 0 [0 2]
+	FLDPQ 256(R21), (F2, F3)
+	FLDPQ 352(R21), (F28, F29)
+	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	WORD $0x4e63d421 // fadd.2d 1 [1 3]
+	WORD $0x4e62d400 // fadd.2d 0 [0 2]
+	WORD $0x6e65fc25 // fdiv.2d 5 [1 5]
+	WORD $0x6e64fc04 // fdiv.2d 4 [0 4]
+	WORD $0x0e61689c // fcvtn 28 [4]
+	WORD $0x4e6168bc // fcvtn2 28 [5]
+	WORD $0x4ebc1f84 // orr 4 [28 28]
+
+skip39:
+	FMOVS (ring_tan+0)(R8), F0
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4e617801 // fcvtl2 1 [0]
 	WORD $0x0e617800 // fcvtl 0 [0]
-	WORD $0x6e61dce7 // fmul.2d 7 [7 1]
-	WORD $0x6e60dcc6 // fmul.2d 6 [6 0]
-	WORD $0x0e6168dc // fcvtn 28 [6]
-	WORD $0x4e6168fc // fcvtn2 28 [7]
-	WORD $0x4ebc1f94 // orr 20 [28 28]
-	WORD $0x6e271ce7 // eor 7 [7 7]
-	WORD $0x6e261cc6 // eor 6 [6 6]
-	WORD $0x0e6168dc // fcvtn 28 [6]
-	WORD $0x4e6168fc // fcvtn2 28 [7]
-	WORD $0x4ebc1f92 // orr 18 [28 28]
+	FMOVD (walk_solid+solid_axes+48)(R0), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	WORD $0x6e61dc43 // fmul.2d 3 [2 1]
+	WORD $0x6e60dc42 // fmul.2d 2 [2 0]
+	ADD R1<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 96(R22), (F28, F29)
+	WORD $0x4e7dd463 // fadd.2d 3 [3 29]
+	WORD $0x4e7cd442 // fadd.2d 2 [2 28]
+	FSTPQ (F2, F3), 192(R22)
+	FMOVD (walk_solid+solid_axes+56)(R0), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	WORD $0x6e61dc43 // fmul.2d 3 [2 1]
+	WORD $0x6e60dc42 // fmul.2d 2 [2 0]
+	FLDPQ 128(R22), (F28, F29)
+	WORD $0x4e7dd463 // fadd.2d 3 [3 29]
+	WORD $0x4e7cd442 // fadd.2d 2 [2 28]
+	FSTPQ (F2, F3), 224(R22)
+	FMOVD (walk_solid+solid_axes+64)(R0), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	WORD $0x6e61dc41 // fmul.2d 1 [2 1]
+	WORD $0x6e60dc40 // fmul.2d 0 [2 0]
+	FLDPQ 160(R22), (F28, F29)
+	WORD $0x4e7dd421 // fadd.2d 1 [1 29]
+	WORD $0x4e7cd400 // fadd.2d 0 [0 28]
+	FSTPQ (F0, F1), 256(R22)
+	FLDPQ 192(R22), (F0, F1)
+	FLDPQ 224(R22), (F2, F3)
+	FMOVD (walk_solid+solid_centre+0)(R0), F10
+	WORD $0x4eca394a // zip1.2d 10 [10 10]
+	FMOVD (walk_solid+solid_centre+8)(R0), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	WORD $0x6e61dc2f // fmul.2d 15 [1 1]
+	WORD $0x6e60dc0e // fmul.2d 14 [0 0]
+	WORD $0x6e63dc6d // fmul.2d 13 [3 3]
+	WORD $0x6e62dc4c // fmul.2d 12 [2 2]
+	WORD $0x4e6dd5ef // fadd.2d 15 [15 13]
+	WORD $0x4e6cd5ce // fadd.2d 14 [14 12]
+	WORD $0x6e6adc2d // fmul.2d 13 [1 10]
+	WORD $0x6e6adc0c // fmul.2d 12 [0 10]
+	WORD $0x6e68dc71 // fmul.2d 17 [3 8]
+	WORD $0x6e68dc50 // fmul.2d 16 [2 8]
+	WORD $0x4e71d5ad // fadd.2d 13 [13 17]
+	WORD $0x4e70d58c // fadd.2d 12 [12 16]
+	WORD $0x6e6dddb1 // fmul.2d 17 [13 13]
+	WORD $0x6e6cdd90 // fmul.2d 16 [12 12]
+	FMOVD (walk_solid+solid_clearance+0)(R0), F18
+	WORD $0x4ed23a52 // zip1.2d 18 [18 18]
+	WORD $0x6e72ddf3 // fmul.2d 19 [15 18]
+	WORD $0x6e72ddd2 // fmul.2d 18 [14 18]
+	WORD $0x4ef3d631 // fsub.2d 17 [17 19]
+	WORD $0x4ef2d610 // fsub.2d 16 [16 18]
+	WORD $0x6ee1fa31 // fsqrt.2d 17 [17]
+	WORD $0x6ee1fa10 // fsqrt.2d 16 [16]
+	WORD $0x4ef1d5b3 // fsub.2d 19 [13 17]
+	WORD $0x4ef0d592 // fsub.2d 18 [12 16]
+	WORD $0x6e6ffe73 // fdiv.2d 19 [19 15]
+	WORD $0x6e6efe52 // fdiv.2d 18 [18 14]
+	WORD $0x4e71d5ad // fadd.2d 13 [13 17]
+	WORD $0x4e70d58c // fadd.2d 12 [12 16]
+	WORD $0x6e6ffdaf // fdiv.2d 15 [13 15]
+	WORD $0x6e6efd8e // fdiv.2d 14 [12 14]
+	FLDPQ 256(R22), (F28, F29)
+	WORD $0x6e7dde6d // fmul.2d 13 [19 29]
+	WORD $0x6e7cde4c // fmul.2d 12 [18 28]
+	FMOVQ 96(R20), F28
+	WORD $0x6e7ce671 // fcmge.2d 17 [19 28]
+	WORD $0x6e7ce650 // fcmge.2d 16 [18 28]
+	FMOVD (walk_solid+solid_bottom+0)(R0), F20
+	WORD $0x4ed43a94 // zip1.2d 20 [20 20]
+	WORD $0x6e74e5b5 // fcmge.2d 21 [13 20]
+	WORD $0x6e74e594 // fcmge.2d 20 [12 20]
+	FMOVD (walk_solid+solid_top+0)(R0), F22
+	WORD $0x4ed63ad6 // zip1.2d 22 [22 22]
+	WORD $0x6e6de6cd // fcmge.2d 13 [22 13]
+	WORD $0x6e6ce6cc // fcmge.2d 12 [22 12]
+	WORD $0x4e2d1ead // and 13 [21 13]
+	WORD $0x4e2c1e8c // and 12 [20 12]
+	WORD $0x4e2d1e2d // and 13 [17 13]
+	WORD $0x4e2c1e0c // and 12 [16 12]
+	FMOVD (walk_solid+solid_lid+0)(R0), F16
+	WORD $0x4ed03a10 // zip1.2d 16 [16 16]
+	FLDPQ 256(R22), (F28, F29)
+	WORD $0x6e7dfe11 // fdiv.2d 17 [16 29]
+	WORD $0x6e7cfe10 // fdiv.2d 16 [16 28]
+	WORD $0x6e61de61 // fmul.2d 1 [19 1]
+	WORD $0x6e60de40 // fmul.2d 0 [18 0]
+	WORD $0x4eead421 // fsub.2d 1 [1 10]
+	WORD $0x4eead400 // fsub.2d 0 [0 10]
+	FMOVQ 96(R20), F10
+	WORD $0x4ea0a9bb // cmlt0 27 [13]
+	WORD $0x6e6a1c3b // bsl 27 [1 10]
+	WORD $0x4ea0a99a // cmlt0 26 [12]
+	WORD $0x6e6a1c1a // bsl 26 [0 10]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	FSTPQ (F0, F1), 288(R22)
+	WORD $0x6e63de61 // fmul.2d 1 [19 3]
+	WORD $0x6e62de40 // fmul.2d 0 [18 2]
+	WORD $0x4ee8d421 // fsub.2d 1 [1 8]
+	WORD $0x4ee8d400 // fsub.2d 0 [0 8]
+	FMOVQ 96(R20), F2
+	WORD $0x4ea0a9bb // cmlt0 27 [13]
+	WORD $0x6e621c3b // bsl 27 [1 2]
+	WORD $0x4ea0a99a // cmlt0 26 [12]
+	WORD $0x6e621c1a // bsl 26 [0 2]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	FSTPQ (F0, F1), 320(R22)
+	FMOVQ 336(R20), F0
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a9bb // cmlt0 27 [13]
+	WORD $0x6e601f9b // bsl 27 [28 0]
+	WORD $0x4ea0a99a // cmlt0 26 [12]
+	WORD $0x6e601f9a // bsl 26 [28 0]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	FSTPQ (F0, F1), 352(R22)
+	WORD $0x6e73e621 // fcmge.2d 1 [17 19]
+	WORD $0x6e72e600 // fcmge.2d 0 [16 18]
+	WORD $0x6e71e5e3 // fcmge.2d 3 [15 17]
+	WORD $0x6e70e5c2 // fcmge.2d 2 [14 16]
+	WORD $0x4e231c21 // and 1 [1 3]
+	WORD $0x4e221c00 // and 0 [0 2]
+	FMOVQ 352(R20), F2
+	WORD $0x4ea0a821 // cmlt0 1 [1]
+	WORD $0x6e621e21 // bsl 1 [17 2]
+	WORD $0x4ea0a800 // cmlt0 0 [0]
+	WORD $0x6e621e00 // bsl 0 [16 2]
+	WORD $0x4ea0a9bb // cmlt0 27 [13]
+	WORD $0x6e611e7b // bsl 27 [19 1]
+	WORD $0x4ea0a99a // cmlt0 26 [12]
+	WORD $0x6e601e5a // bsl 26 [18 0]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	FMOVS (ring_sec+0)(R8), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4e617843 // fcvtl2 3 [2]
+	WORD $0x0e617842 // fcvtl 2 [2]
+	WORD $0x6e63dc21 // fmul.2d 1 [1 3]
+	WORD $0x6e62dc00 // fmul.2d 0 [0 2]
+	WORD $0x0e61681c // fcvtn 28 [0]
+	WORD $0x4e61683c // fcvtn2 28 [1]
+	WORD $0x4ebc1f80 // orr 0 [28 28]
+	WORD $0x6e231c63 // eor 3 [3 3]
+	WORD $0x6e221c42 // eor 2 [2 2]
+	WORD $0x0e61685c // fcvtn 28 [2]
+	WORD $0x4e61687c // fcvtn2 28 [3]
+	WORD $0x4ebc1f82 // orr 2 [28 28]
 	MOVD (walk_hits+8)(R0), R19
 	CMP $0x00, R19
 	BEQ skip40
-	FLDPQ 192(R22), (F6, F7)
+	FLDPQ 192(R22), (F2, F3)
 	FLDPQ 192(R22), (F28, F29)
-	WORD $0x6e7ddce7 // fmul.2d 7 [7 29]
-	WORD $0x6e7cdcc6 // fmul.2d 6 [6 28]
-	FLDPQ 224(R22), (F0, F1)
+	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	FLDPQ 224(R22), (F10, F11)
 	FLDPQ 224(R22), (F28, F29)
-	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
-	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
-	WORD $0x4e61d4e7 // fadd.2d 7 [7 1]
-	WORD $0x4e60d4c6 // fadd.2d 6 [6 0]
-	FLDPQ 256(R22), (F0, F1)
+	WORD $0x6e7ddd6b // fmul.2d 11 [11 29]
+	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
+	WORD $0x4e6bd463 // fadd.2d 3 [3 11]
+	WORD $0x4e6ad442 // fadd.2d 2 [2 10]
+	FLDPQ 256(R22), (F10, F11)
 	FLDPQ 256(R22), (F28, F29)
-	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
-	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
-	WORD $0x4e61d4e7 // fadd.2d 7 [7 1]
-	WORD $0x4e60d4c6 // fadd.2d 6 [6 0]
-	FLDPQ 288(R22), (F0, F1)
+	WORD $0x6e7ddd6b // fmul.2d 11 [11 29]
+	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
+	WORD $0x4e6bd463 // fadd.2d 3 [3 11]
+	WORD $0x4e6ad442 // fadd.2d 2 [2 10]
+	FLDPQ 288(R22), (F10, F11)
 	FLDPQ 288(R22), (F28, F29)
-	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
-	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	WORD $0x6e7ddd6b // fmul.2d 11 [11 29]
+	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
 	FLDPQ 320(R22), (F8, F9)
 	FLDPQ 320(R22), (F28, F29)
 	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
 	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
-	WORD $0x4e69d421 // fadd.2d 1 [1 9]
-	WORD $0x4e68d400 // fadd.2d 0 [0 8]
+	WORD $0x4e69d56b // fadd.2d 11 [11 9]
+	WORD $0x4e68d54a // fadd.2d 10 [10 8]
 	FLDPQ 352(R22), (F8, F9)
 	FLDPQ 352(R22), (F28, F29)
 	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
 	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
-	WORD $0x4e69d421 // fadd.2d 1 [1 9]
-	WORD $0x4e68d400 // fadd.2d 0 [0 8]
-	WORD $0x6e61dce7 // fmul.2d 7 [7 1]
-	WORD $0x6e60dcc6 // fmul.2d 6 [6 0]
-	WORD $0x6ee1f8e7 // fsqrt.2d 7 [7]
-	WORD $0x6ee1f8c6 // fsqrt.2d 6 [6]
-	FLDPQ 192(R22), (F0, F1)
+	WORD $0x4e69d56b // fadd.2d 11 [11 9]
+	WORD $0x4e68d54a // fadd.2d 10 [10 8]
+	WORD $0x6e6bdc63 // fmul.2d 3 [3 11]
+	WORD $0x6e6adc42 // fmul.2d 2 [2 10]
+	WORD $0x6ee1f863 // fsqrt.2d 3 [3]
+	WORD $0x6ee1f842 // fsqrt.2d 2 [2]
+	FLDPQ 192(R22), (F10, F11)
 	FLDPQ 288(R22), (F28, F29)
-	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
-	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	WORD $0x6e7ddd6b // fmul.2d 11 [11 29]
+	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
 	FLDPQ 224(R22), (F8, F9)
 	FLDPQ 320(R22), (F28, F29)
 	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
 	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
-	WORD $0x4e69d421 // fadd.2d 1 [1 9]
-	WORD $0x4e68d400 // fadd.2d 0 [0 8]
+	WORD $0x4e69d56b // fadd.2d 11 [11 9]
+	WORD $0x4e68d54a // fadd.2d 10 [10 8]
 	FLDPQ 256(R22), (F8, F9)
 	FLDPQ 352(R22), (F28, F29)
 	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
 	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
-	WORD $0x4e69d421 // fadd.2d 1 [1 9]
-	WORD $0x4e68d400 // fadd.2d 0 [0 8]
-	WORD $0x6e67fc27 // fdiv.2d 7 [1 7]
-	WORD $0x6e66fc06 // fdiv.2d 6 [0 6]
-	WORD $0x0e6168dc // fcvtn 28 [6]
-	WORD $0x4e6168fc // fcvtn2 28 [7]
-	WORD $0x4ebc1f86 // orr 6 [28 28]
-	WORD $0x4ea61cd2 // orr 18 [6 6]
+	WORD $0x4e69d56b // fadd.2d 11 [11 9]
+	WORD $0x4e68d54a // fadd.2d 10 [10 8]
+	WORD $0x6e63fd63 // fdiv.2d 3 [11 3]
+	WORD $0x6e62fd42 // fdiv.2d 2 [10 2]
+	WORD $0x0e61685c // fcvtn 28 [2]
+	WORD $0x4e61687c // fcvtn2 28 [3]
+	WORD $0x4ebc1f82 // orr 2 [28 28]
 
 skip40:
-	FMOVS (ring_tan+0)(R8), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4e6178c7 // fcvtl2 7 [6]
-	WORD $0x0e6178c6 // fcvtl 6 [6]
-	FMOVD (walk_solid+solid_axes+48)(R0), F0
-	WORD $0x4ec03800 // zip1.2d 0 [0 0]
-	WORD $0x6e67dc01 // fmul.2d 1 [0 7]
-	WORD $0x6e66dc00 // fmul.2d 0 [0 6]
-	ADD R1<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 96(R23), (F28, F29)
-	WORD $0x4e7dd421 // fadd.2d 1 [1 29]
-	WORD $0x4e7cd400 // fadd.2d 0 [0 28]
-	FSTPQ (F0, F1), 192(R23)
-	FMOVD (walk_solid+solid_axes+56)(R0), F0
-	WORD $0x4ec03800 // zip1.2d 0 [0 0]
-	WORD $0x6e67dc01 // fmul.2d 1 [0 7]
-	WORD $0x6e66dc00 // fmul.2d 0 [0 6]
-	FLDPQ 128(R23), (F28, F29)
-	WORD $0x4e7dd421 // fadd.2d 1 [1 29]
-	WORD $0x4e7cd400 // fadd.2d 0 [0 28]
-	FSTPQ (F0, F1), 224(R23)
-	FMOVD (walk_solid+solid_axes+64)(R0), F0
-	WORD $0x4ec03800 // zip1.2d 0 [0 0]
-	WORD $0x6e67dc07 // fmul.2d 7 [0 7]
-	WORD $0x6e66dc06 // fmul.2d 6 [0 6]
-	FLDPQ 160(R23), (F28, F29)
-	WORD $0x4e7dd4e7 // fadd.2d 7 [7 29]
-	WORD $0x4e7cd4c6 // fadd.2d 6 [6 28]
-	FSTPQ (F6, F7), 256(R23)
-	FLDPQ 192(R23), (F6, F7)
-	FLDPQ 192(R23), (F28, F29)
-	WORD $0x6e7ddce7 // fmul.2d 7 [7 29]
-	WORD $0x6e7cdcc6 // fmul.2d 6 [6 28]
-	FLDPQ 224(R23), (F0, F1)
-	FLDPQ 224(R23), (F28, F29)
-	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
-	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
-	WORD $0x4e61d4e7 // fadd.2d 7 [7 1]
-	WORD $0x4e60d4c6 // fadd.2d 6 [6 0]
-	FSTPQ (F6, F7), 448(R23)
-	FMOVQ 320(R20), F6
-	FMOVD (walk_solid+solid_bottom+0)(R0), F0
-	WORD $0x4ec03800 // zip1.2d 0 [0 0]
-	FLDPQ 256(R23), (F28, F29)
-	WORD $0x6e7dfc01 // fdiv.2d 1 [0 29]
-	WORD $0x6e7cfc00 // fdiv.2d 0 [0 28]
-	FSTPQ (F0, F1), 384(R23)
-	FMOVQ 304(R20), F0
-	FMOVD (walk_solid+solid_top+0)(R0), F8
-	WORD $0x4ec83908 // zip1.2d 8 [8 8]
-	FLDPQ 256(R23), (F28, F29)
-	WORD $0x6e7dfd09 // fdiv.2d 9 [8 29]
-	WORD $0x6e7cfd08 // fdiv.2d 8 [8 28]
-	FSTPQ (F8, F9), 416(R23)
-	FMOVQ 304(R20), F8
-	ADD $(walk_solid+0), R0, R10
-	MOVD (solid_corners+0)(R10), R11
-	MOVD (solid_corners+8)(R10), R10
-	LSL $4, R10, R10
-	ADD R10<<0, R11, R10
-	ADD $(0-16), R10, R10
-	WORD $0x4ea61cc7 // orr 7 [6 6]
-	WORD $0x4ea01c01 // orr 1 [0 0]
-	WORD $0x4ea81d09 // orr 9 [8 8]
-
-loop41:
-	FMOVD 8(R11), F4
-	WORD $0x4ec43884 // zip1.2d 4 [4 4]
-	ADD R1<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 192(R24), (F28, F29)
-	WORD $0x6e7ddc85 // fmul.2d 5 [4 29]
-	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
-	FMOVD 0(R11), F2
-	WORD $0x4ec23842 // zip1.2d 2 [2 2]
-	FLDPQ 224(R24), (F28, F29)
-	WORD $0x6e7ddc43 // fmul.2d 3 [2 29]
-	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
-	WORD $0x4ee3d4a5 // fsub.2d 5 [5 3]
-	WORD $0x4ee2d484 // fsub.2d 4 [4 2]
-	FMOVD 24(R11), F2
-	WORD $0x4ec23842 // zip1.2d 2 [2 2]
-	FLDPQ 192(R24), (F28, F29)
-	WORD $0x6e7ddc43 // fmul.2d 3 [2 29]
-	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
-	FMOVD 16(R11), F10
-	WORD $0x4eca394a // zip1.2d 10 [10 10]
-	FLDPQ 224(R24), (F28, F29)
-	WORD $0x6e7ddd4b // fmul.2d 11 [10 29]
-	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
-	WORD $0x4eebd463 // fsub.2d 3 [3 11]
-	WORD $0x4eead442 // fsub.2d 2 [2 10]
-	FMOVQ 96(R20), F28
-	WORD $0x6ee5e78b // fcmgt.2d 11 [28 5]
-	WORD $0x6ee4e78a // fcmgt.2d 10 [28 4]
-	FMOVQ 96(R20), F28
-	WORD $0x6ee3e78d // fcmgt.2d 13 [28 3]
-	WORD $0x6ee2e78c // fcmgt.2d 12 [28 2]
-	WORD $0x6e2d1d6b // eor 11 [11 13]
-	WORD $0x6e2c1d4a // eor 10 [10 12]
-	WORD $0x4ee3d4a3 // fsub.2d 3 [5 3]
-	WORD $0x4ee2d482 // fsub.2d 2 [4 2]
-	WORD $0x6e63fca5 // fdiv.2d 5 [5 3]
-	WORD $0x6e62fc84 // fdiv.2d 4 [4 2]
-	FMOVD 16(R11), F2
-	WORD $0x4ec23842 // zip1.2d 2 [2 2]
-	FMOVD 0(R11), F12
-	WORD $0x4ecc398c // zip1.2d 12 [12 12]
-	WORD $0x4eecd442 // fsub.2d 2 [2 12]
-	WORD $0x6e65dc43 // fmul.2d 3 [2 5]
-	WORD $0x6e64dc42 // fmul.2d 2 [2 4]
-	FMOVD 0(R11), F12
-	WORD $0x4ecc398c // zip1.2d 12 [12 12]
-	WORD $0x4e6cd463 // fadd.2d 3 [3 12]
-	WORD $0x4e6cd442 // fadd.2d 2 [2 12]
-	FMOVD 24(R11), F12
-	WORD $0x4ecc398c // zip1.2d 12 [12 12]
-	FMOVD 8(R11), F14
-	WORD $0x4ece39ce // zip1.2d 14 [14 14]
-	WORD $0x4eeed58c // fsub.2d 12 [12 14]
-	WORD $0x6e65dd85 // fmul.2d 5 [12 5]
-	WORD $0x6e64dd84 // fmul.2d 4 [12 4]
-	FMOVD 8(R11), F12
-	WORD $0x4ecc398c // zip1.2d 12 [12 12]
-	WORD $0x4e6cd4a5 // fadd.2d 5 [5 12]
-	WORD $0x4e6cd484 // fadd.2d 4 [4 12]
-	FLDPQ 192(R24), (F28, F29)
-	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
-	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
-	FLDPQ 224(R24), (F28, F29)
-	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
-	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
-	WORD $0x4e65d465 // fadd.2d 5 [3 5]
-	WORD $0x4e64d444 // fadd.2d 4 [2 4]
-	FLDPQ 448(R24), (F28, F29)
-	WORD $0x6e7dfca5 // fdiv.2d 5 [5 29]
-	WORD $0x6e7cfc84 // fdiv.2d 4 [4 28]
-	FLDPQ 384(R24), (F28, F29)
-	WORD $0x6ee5e7a3 // fcmgt.2d 3 [29 5]
-	WORD $0x6ee4e782 // fcmgt.2d 2 [28 4]
-	WORD $0x4e231d63 // and 3 [11 3]
-	WORD $0x4e221d42 // and 2 [10 2]
-	FMOVQ 336(R20), F28
-	WORD $0x6e7cdc2d // fmul.2d 13 [1 28]
-	WORD $0x6e7cdc0c // fmul.2d 12 [0 28]
-	WORD $0x4ea0a87b // cmlt0 27 [3]
-	WORD $0x6e611dbb // bsl 27 [13 1]
-	WORD $0x4ea0a85a // cmlt0 26 [2]
-	WORD $0x6e601d9a // bsl 26 [12 0]
-	WORD $0x4eba1f40 // orr 0 [26 26]
-	WORD $0x4ebb1f61 // orr 1 [27 27]
-	FLDPQ 416(R24), (F28, F29)
-	WORD $0x6ee5e7a3 // fcmgt.2d 3 [29 5]
-	WORD $0x6ee4e782 // fcmgt.2d 2 [28 4]
-	WORD $0x4e231d63 // and 3 [11 3]
-	WORD $0x4e221d42 // and 2 [10 2]
-	FMOVQ 336(R20), F28
-	WORD $0x6e7cdd2d // fmul.2d 13 [9 28]
-	WORD $0x6e7cdd0c // fmul.2d 12 [8 28]
-	WORD $0x4ea0a87b // cmlt0 27 [3]
-	WORD $0x6e691dbb // bsl 27 [13 9]
-	WORD $0x4ea0a85a // cmlt0 26 [2]
-	WORD $0x6e681d9a // bsl 26 [12 8]
-	WORD $0x4eba1f48 // orr 8 [26 26]
-	WORD $0x4ebb1f69 // orr 9 [27 27]
-	FLDPQ 256(R24), (F28, F29)
-	WORD $0x6e7ddca3 // fmul.2d 3 [5 29]
-	WORD $0x6e7cdc82 // fmul.2d 2 [4 28]
-	FMOVQ 96(R20), F28
-	WORD $0x6e7ce4ad // fcmge.2d 13 [5 28]
-	WORD $0x6e7ce48c // fcmge.2d 12 [4 28]
-	FMOVD (walk_solid+solid_bottom+0)(R0), F14
-	WORD $0x4ece39ce // zip1.2d 14 [14 14]
-	WORD $0x6e6ee46f // fcmge.2d 15 [3 14]
-	WORD $0x6e6ee44e // fcmge.2d 14 [2 14]
-	FMOVD (walk_solid+solid_top+0)(R0), F16
-	WORD $0x4ed03a10 // zip1.2d 16 [16 16]
-	WORD $0x6e63e603 // fcmge.2d 3 [16 3]
-	WORD $0x6e62e602 // fcmge.2d 2 [16 2]
-	WORD $0x4e231de3 // and 3 [15 3]
-	WORD $0x4e221dc2 // and 2 [14 2]
-	WORD $0x4e231da3 // and 3 [13 3]
-	WORD $0x4e221d82 // and 2 [12 2]
-	WORD $0x4e231d63 // and 3 [11 3]
-	WORD $0x4e221d42 // and 2 [10 2]
-	FMOVD 24(R11), F10
-	WORD $0x4eca394a // zip1.2d 10 [10 10]
-	FMOVD 8(R11), F12
-	WORD $0x4ecc398c // zip1.2d 12 [12 12]
-	WORD $0x4eecd54a // fsub.2d 10 [10 12]
-	FMOVD 0(R11), F12
-	WORD $0x4ecc398c // zip1.2d 12 [12 12]
-	FMOVD 16(R11), F14
-	WORD $0x4ece39ce // zip1.2d 14 [14 14]
-	WORD $0x4eeed58c // fsub.2d 12 [12 14]
-	WORD $0x6ee5e4ef // fcmgt.2d 15 [7 5]
-	WORD $0x6ee4e4ce // fcmgt.2d 14 [6 4]
-	WORD $0x4e2f1c63 // and 3 [3 15]
-	WORD $0x4e2e1c42 // and 2 [2 14]
-	FLDPQ 288(R24), (F14, F15)
-	WORD $0x4ea0a87b // cmlt0 27 [3]
-	WORD $0x6e6f1d5b // bsl 27 [10 15]
-	WORD $0x4ea0a85a // cmlt0 26 [2]
-	WORD $0x6e6e1d5a // bsl 26 [10 14]
-	WORD $0x4eba1f4a // orr 10 [26 26]
-	WORD $0x4ebb1f6b // orr 11 [27 27]
-	FSTPQ (F10, F11), 288(R24)
-	FLDPQ 320(R24), (F10, F11)
-	WORD $0x4ea0a87b // cmlt0 27 [3]
-	WORD $0x6e6b1d9b // bsl 27 [12 11]
-	WORD $0x4ea0a85a // cmlt0 26 [2]
-	WORD $0x6e6a1d9a // bsl 26 [12 10]
-	WORD $0x4eba1f4a // orr 10 [26 26]
-	WORD $0x4ebb1f6b // orr 11 [27 27]
-	FSTPQ (F10, F11), 320(R24)
-	FLDPQ 352(R24), (F10, F11)
-	FMOVQ 96(R20), F28
-	WORD $0x4ea0a87b // cmlt0 27 [3]
-	WORD $0x6e6b1f9b // bsl 27 [28 11]
-	WORD $0x4ea0a85a // cmlt0 26 [2]
-	WORD $0x6e6a1f9a // bsl 26 [28 10]
-	WORD $0x4eba1f4a // orr 10 [26 26]
-	WORD $0x4ebb1f6b // orr 11 [27 27]
-	FSTPQ (F10, F11), 352(R24)
-	WORD $0x4ea0a87b // cmlt0 27 [3]
-	WORD $0x6e671cbb // bsl 27 [5 7]
-	WORD $0x4ea0a85a // cmlt0 26 [2]
-	WORD $0x6e661c9a // bsl 26 [4 6]
-	WORD $0x4eba1f46 // orr 6 [26 26]
-	WORD $0x4ebb1f67 // orr 7 [27 27]
-	ADD $0x10, R11
-	CMP R10, R11
-	BLO loop41
-	FLDPQ 384(R24), (F4, F5)
-	FMOVQ 96(R20), F28
-	WORD $0x6ee1e781 // fcmgt.2d 1 [28 1]
-	WORD $0x6ee0e780 // fcmgt.2d 0 [28 0]
-	FMOVQ 96(R20), F28
-	WORD $0x6e7ce4a3 // fcmge.2d 3 [5 28]
-	WORD $0x6e7ce482 // fcmge.2d 2 [4 28]
-	WORD $0x4e231c21 // and 1 [1 3]
-	WORD $0x4e221c00 // and 0 [0 2]
-	WORD $0x6ee5e4e3 // fcmgt.2d 3 [7 5]
-	WORD $0x6ee4e4c2 // fcmgt.2d 2 [6 4]
-	WORD $0x4e231c21 // and 1 [1 3]
-	WORD $0x4e221c00 // and 0 [0 2]
-	FLDPQ 288(R24), (F2, F3)
-	FMOVQ 96(R20), F28
-	WORD $0x4ea0a83b // cmlt0 27 [1]
-	WORD $0x6e631f9b // bsl 27 [28 3]
-	WORD $0x4ea0a81a // cmlt0 26 [0]
-	WORD $0x6e621f9a // bsl 26 [28 2]
-	WORD $0x4eba1f42 // orr 2 [26 26]
-	WORD $0x4ebb1f63 // orr 3 [27 27]
-	FSTPQ (F2, F3), 288(R24)
-	FLDPQ 320(R24), (F2, F3)
-	FMOVQ 96(R20), F28
-	WORD $0x4ea0a83b // cmlt0 27 [1]
-	WORD $0x6e631f9b // bsl 27 [28 3]
-	WORD $0x4ea0a81a // cmlt0 26 [0]
-	WORD $0x6e621f9a // bsl 26 [28 2]
-	WORD $0x4eba1f42 // orr 2 [26 26]
-	WORD $0x4ebb1f63 // orr 3 [27 27]
-	FSTPQ (F2, F3), 320(R24)
-	FLDPQ 352(R24), (F2, F3)
-	FMOVQ 304(R20), F28
-	WORD $0x4ea0a83b // cmlt0 27 [1]
-	WORD $0x6e631f9b // bsl 27 [28 3]
-	WORD $0x4ea0a81a // cmlt0 26 [0]
-	WORD $0x6e621f9a // bsl 26 [28 2]
-	WORD $0x4eba1f42 // orr 2 [26 26]
-	WORD $0x4ebb1f63 // orr 3 [27 27]
-	FSTPQ (F2, F3), 352(R24)
-	WORD $0x4ea0a83b // cmlt0 27 [1]
-	WORD $0x6e671cbb // bsl 27 [5 7]
-	WORD $0x4ea0a81a // cmlt0 26 [0]
-	WORD $0x6e661c9a // bsl 26 [4 6]
-	WORD $0x4eba1f46 // orr 6 [26 26]
-	WORD $0x4ebb1f67 // orr 7 [27 27]
-	FLDPQ 416(R24), (F0, F1)
-	FMOVQ 96(R20), F28
-	WORD $0x6ee9e789 // fcmgt.2d 9 [28 9]
-	WORD $0x6ee8e788 // fcmgt.2d 8 [28 8]
-	FMOVQ 96(R20), F28
-	WORD $0x6e7ce425 // fcmge.2d 5 [1 28]
-	WORD $0x6e7ce404 // fcmge.2d 4 [0 28]
-	WORD $0x4e251d29 // and 9 [9 5]
-	WORD $0x4e241d08 // and 8 [8 4]
-	WORD $0x6ee1e4e5 // fcmgt.2d 5 [7 1]
-	WORD $0x6ee0e4c4 // fcmgt.2d 4 [6 0]
-	WORD $0x4e251d29 // and 9 [9 5]
-	WORD $0x4e241d08 // and 8 [8 4]
-	FLDPQ 288(R24), (F4, F5)
-	FMOVQ 96(R20), F28
-	WORD $0x4ea0a93b // cmlt0 27 [9]
-	WORD $0x6e651f9b // bsl 27 [28 5]
-	WORD $0x4ea0a91a // cmlt0 26 [8]
-	WORD $0x6e641f9a // bsl 26 [28 4]
-	WORD $0x4eba1f44 // orr 4 [26 26]
-	WORD $0x4ebb1f65 // orr 5 [27 27]
-	FSTPQ (F4, F5), 288(R24)
-	FLDPQ 320(R24), (F4, F5)
-	FMOVQ 96(R20), F28
-	WORD $0x4ea0a93b // cmlt0 27 [9]
-	WORD $0x6e651f9b // bsl 27 [28 5]
-	WORD $0x4ea0a91a // cmlt0 26 [8]
-	WORD $0x6e641f9a // bsl 26 [28 4]
-	WORD $0x4eba1f44 // orr 4 [26 26]
-	WORD $0x4ebb1f65 // orr 5 [27 27]
-	FSTPQ (F4, F5), 320(R24)
-	FLDPQ 352(R24), (F4, F5)
-	FMOVQ 304(R20), F28
-	WORD $0x4ea0a93b // cmlt0 27 [9]
-	WORD $0x6e651f9b // bsl 27 [28 5]
-	WORD $0x4ea0a91a // cmlt0 26 [8]
-	WORD $0x6e641f9a // bsl 26 [28 4]
-	WORD $0x4eba1f44 // orr 4 [26 26]
-	WORD $0x4ebb1f65 // orr 5 [27 27]
-	FSTPQ (F4, F5), 352(R24)
-	WORD $0x4ea0a93b // cmlt0 27 [9]
-	WORD $0x6e671c3b // bsl 27 [1 7]
-	WORD $0x4ea0a91a // cmlt0 26 [8]
-	WORD $0x6e661c1a // bsl 26 [0 6]
-	WORD $0x4eba1f46 // orr 6 [26 26]
-	WORD $0x4ebb1f67 // orr 7 [27 27]
-	FMOVS (ring_sec+0)(R8), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4e617801 // fcvtl2 1 [0]
-	WORD $0x0e617800 // fcvtl 0 [0]
-	WORD $0x6e61dce7 // fmul.2d 7 [7 1]
-	WORD $0x6e60dcc6 // fmul.2d 6 [6 0]
-	WORD $0x0e6168dc // fcvtn 28 [6]
-	WORD $0x4e6168fc // fcvtn2 28 [7]
-	WORD $0x4ebc1f86 // orr 6 [28 28]
-	WORD $0x6e211c21 // eor 1 [1 1]
-	WORD $0x6e201c00 // eor 0 [0 0]
-	WORD $0x0e61681c // fcvtn 28 [0]
-	WORD $0x4e61683c // fcvtn2 28 [1]
-	WORD $0x4ebc1f80 // orr 0 [28 28]
-	MOVD (walk_hits+8)(R0), R19
-	CMP $0x00, R19
-	BEQ skip42
-	FLDPQ 192(R24), (F0, F1)
-	FLDPQ 192(R24), (F28, F29)
-	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
-	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
-	FLDPQ 224(R24), (F8, F9)
-	FLDPQ 224(R24), (F28, F29)
-	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
-	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
-	WORD $0x4e69d421 // fadd.2d 1 [1 9]
-	WORD $0x4e68d400 // fadd.2d 0 [0 8]
-	FLDPQ 256(R24), (F8, F9)
-	FLDPQ 256(R24), (F28, F29)
-	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
-	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
-	WORD $0x4e69d421 // fadd.2d 1 [1 9]
-	WORD $0x4e68d400 // fadd.2d 0 [0 8]
-	FLDPQ 288(R24), (F8, F9)
-	FLDPQ 288(R24), (F28, F29)
-	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
-	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
-	FLDPQ 320(R24), (F4, F5)
-	FLDPQ 320(R24), (F28, F29)
-	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
-	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
-	WORD $0x4e65d529 // fadd.2d 9 [9 5]
-	WORD $0x4e64d508 // fadd.2d 8 [8 4]
-	FLDPQ 352(R24), (F4, F5)
-	FLDPQ 352(R24), (F28, F29)
-	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
-	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
-	WORD $0x4e65d529 // fadd.2d 9 [9 5]
-	WORD $0x4e64d508 // fadd.2d 8 [8 4]
-	WORD $0x6e69dc21 // fmul.2d 1 [1 9]
-	WORD $0x6e68dc00 // fmul.2d 0 [0 8]
-	WORD $0x6ee1f821 // fsqrt.2d 1 [1]
-	WORD $0x6ee1f800 // fsqrt.2d 0 [0]
-	FLDPQ 192(R24), (F8, F9)
-	FLDPQ 288(R24), (F28, F29)
-	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
-	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
-	FLDPQ 224(R24), (F4, F5)
-	FLDPQ 320(R24), (F28, F29)
-	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
-	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
-	WORD $0x4e65d529 // fadd.2d 9 [9 5]
-	WORD $0x4e64d508 // fadd.2d 8 [8 4]
-	FLDPQ 256(R24), (F4, F5)
-	FLDPQ 352(R24), (F28, F29)
-	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
-	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
-	WORD $0x4e65d529 // fadd.2d 9 [9 5]
-	WORD $0x4e64d508 // fadd.2d 8 [8 4]
-	WORD $0x6e61fd21 // fdiv.2d 1 [9 1]
-	WORD $0x6e60fd00 // fdiv.2d 0 [8 0]
-	WORD $0x0e61681c // fcvtn 28 [0]
-	WORD $0x4e61683c // fcvtn2 28 [1]
-	WORD $0x4ebc1f80 // orr 0 [28 28]
-
-skip42:
-	WORD $0x4eb41e86 // orr 6 [20 20]
-	WORD $0x4ea61cc7 // orr 7 [6 6]
+	WORD $0x4ea01c07 // orr 7 [0 0]
 	FLDPQ 0(R9), (F28, F29)
 	WORD $0x6ebd6ce7 // umin 7 [7 29]
 	WORD $0x6ebc6cc6 // umin 6 [6 28]
 	MOVD (walk_hits+8)(R0), R19
 	CMP $0x00, R19
-	BEQ skip43
+	BEQ skip41
 	MOVD (walk_hits+0)(R0), R8
 	MOVD (walk_depth+0)(R0), R19
 	SUBS R19, R8
 	FLDPQ 0(R9), (F28, F29)
-	WORD $0x6ebd8ce9 // cmeq 9 [7 29]
-	WORD $0x6ebc8cc8 // cmeq 8 [6 28]
-	WORD $0x4eb21e40 // orr 0 [18 18]
-	WORD $0x4ea01c01 // orr 1 [0 0]
+	WORD $0x6ebd8ce1 // cmeq 1 [7 29]
+	WORD $0x6ebc8cc0 // cmeq 0 [6 28]
+	WORD $0x4ea21c45 // orr 5 [2 2]
 	FMOVQ 80(R20), F28
-	WORD $0x4ebc1c21 // orr 1 [1 28]
-	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R8<<0, R9, R21
-	FLDPQ 0(R21), (F28, F29)
-	WORD $0x4ea0a93b // cmlt0 27 [9]
-	WORD $0x6e611fbb // bsl 27 [29 1]
-	WORD $0x4ea0a91a // cmlt0 26 [8]
-	WORD $0x6e601f9a // bsl 26 [28 0]
-	WORD $0x4eba1f40 // orr 0 [26 26]
-	WORD $0x4ebb1f61 // orr 1 [27 27]
-	FSTPQ (F0, F1), 0(R21)
+	WORD $0x4ebc1ca5 // orr 5 [5 28]
+	WORD $0x4ebc1c84 // orr 4 [4 28]
+	ADD R8<<0, R9, R23
+	FLDPQ 0(R23), (F28, F29)
+	WORD $0x4ea0a83b // cmlt0 27 [1]
+	WORD $0x6e651fbb // bsl 27 [29 5]
+	WORD $0x4ea0a81a // cmlt0 26 [0]
+	WORD $0x6e641f9a // bsl 26 [28 4]
+	WORD $0x4eba1f44 // orr 4 [26 26]
+	WORD $0x4ebb1f65 // orr 5 [27 27]
+	FSTPQ (F4, F5), 0(R23)
 
-skip43:
+skip41:
 	FSTPQ (F6, F7), 0(R9)
 
 skip38:
@@ -2837,6 +2107,976 @@ skip38:
 	MOVD (solid_lastGroup+0)(R2), R25
 	CMP R25, R3
 	BLE loop36
+	RET
+
+TEXT ·drawPrismNEON(SB), NOSPLIT, $96-8
+	MOVD $constants<>(SB), R20
+	MOVD w+0(FP), R0
+	EORW R1, R1
+	ADD $(walk_scratch+0), R0, R2
+	SUBS R2, R1
+	ANDSW $0x3f, R1
+	ADD $(walk_solid+0), R0, R2
+	MOVD (solid_firstGroup+0)(R2), R3
+
+loop42:
+	MOVD R3, R6
+	MOVD (walk_groups+8)(R0), R19
+	SUBS R19, R6
+	CSEL LT, R3, R6, R6
+	LSL $0x05, R6
+	MOVD (walk_groups+0)(R0), R7
+	ADD R6<<1, R7, R24
+	FMOVQ 0(R24), F28
+	WORD $0x4e617b8d // fcvtl2 13 [28]
+	WORD $0x0e617b8c // fcvtl 12 [28]
+	FMOVQ 32(R24), F28
+	WORD $0x4e617b87 // fcvtl2 7 [28]
+	WORD $0x0e617b86 // fcvtl 6 [28]
+	FMOVD (walk_solid+solid_axes+0)(R0), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	WORD $0x6e6ddc43 // fmul.2d 3 [2 13]
+	WORD $0x6e6cdc42 // fmul.2d 2 [2 12]
+	FMOVD (walk_solid+solid_axes+24)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	WORD $0x6e67dc01 // fmul.2d 1 [0 7]
+	WORD $0x6e66dc00 // fmul.2d 0 [0 6]
+	WORD $0x4e61d463 // fadd.2d 3 [3 1]
+	WORD $0x4e60d442 // fadd.2d 2 [2 0]
+	ADD R1<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FSTPQ (F2, F3), 0(R21)
+	FMOVD (walk_solid+solid_axes+8)(R0), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	WORD $0x6e6ddc43 // fmul.2d 3 [2 13]
+	WORD $0x6e6cdc42 // fmul.2d 2 [2 12]
+	FMOVD (walk_solid+solid_axes+32)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	WORD $0x6e67dc01 // fmul.2d 1 [0 7]
+	WORD $0x6e66dc00 // fmul.2d 0 [0 6]
+	WORD $0x4e61d463 // fadd.2d 3 [3 1]
+	WORD $0x4e60d442 // fadd.2d 2 [2 0]
+	FSTPQ (F2, F3), 32(R21)
+	FMOVD (walk_solid+solid_axes+16)(R0), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	WORD $0x6e6ddc4d // fmul.2d 13 [2 13]
+	WORD $0x6e6cdc4c // fmul.2d 12 [2 12]
+	FMOVD (walk_solid+solid_axes+40)(R0), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	WORD $0x6e67dc47 // fmul.2d 7 [2 7]
+	WORD $0x6e66dc46 // fmul.2d 6 [2 6]
+	WORD $0x4e67d5ad // fadd.2d 13 [13 7]
+	WORD $0x4e66d58c // fadd.2d 12 [12 6]
+	FSTPQ (F12, F13), 64(R21)
+	MOVD (walk_groups+0)(R0), R7
+	ADD R6<<1, R7, R22
+	FMOVQ 16(R22), F28
+	WORD $0x4e617b8d // fcvtl2 13 [28]
+	WORD $0x0e617b8c // fcvtl 12 [28]
+	FMOVQ 48(R22), F28
+	WORD $0x4e617b87 // fcvtl2 7 [28]
+	WORD $0x0e617b86 // fcvtl 6 [28]
+	FMOVD (walk_solid+solid_axes+0)(R0), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	WORD $0x6e6ddc43 // fmul.2d 3 [2 13]
+	WORD $0x6e6cdc42 // fmul.2d 2 [2 12]
+	FMOVD (walk_solid+solid_axes+24)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	WORD $0x6e67dc01 // fmul.2d 1 [0 7]
+	WORD $0x6e66dc00 // fmul.2d 0 [0 6]
+	WORD $0x4e61d463 // fadd.2d 3 [3 1]
+	WORD $0x4e60d442 // fadd.2d 2 [2 0]
+	FSTPQ (F2, F3), 96(R21)
+	FMOVD (walk_solid+solid_axes+8)(R0), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	WORD $0x6e6ddc43 // fmul.2d 3 [2 13]
+	WORD $0x6e6cdc42 // fmul.2d 2 [2 12]
+	FMOVD (walk_solid+solid_axes+32)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	WORD $0x6e67dc01 // fmul.2d 1 [0 7]
+	WORD $0x6e66dc00 // fmul.2d 0 [0 6]
+	WORD $0x4e61d463 // fadd.2d 3 [3 1]
+	WORD $0x4e60d442 // fadd.2d 2 [2 0]
+	FSTPQ (F2, F3), 128(R21)
+	FMOVD (walk_solid+solid_axes+16)(R0), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	WORD $0x6e6ddc4d // fmul.2d 13 [2 13]
+	WORD $0x6e6cdc4c // fmul.2d 12 [2 12]
+	FMOVD (walk_solid+solid_axes+40)(R0), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	WORD $0x6e67dc47 // fmul.2d 7 [2 7]
+	WORD $0x6e66dc46 // fmul.2d 6 [2 6]
+	WORD $0x4e67d5ad // fadd.2d 13 [13 7]
+	WORD $0x4e66d58c // fadd.2d 12 [12 6]
+	FSTPQ (F12, F13), 160(R21)
+	MOVD (walk_rings+8)(R0), R19
+	MUL R19, R6
+	MOVD (walk_depth+0)(R0), R19
+	ADD R19, R6
+	MOVWU (solid_rings+0)(R2), R7
+
+loop43:
+	RBITW R7, R8
+	CLZW R8, R8
+	LSLW $0x04, R8
+	ADD R8<<1, R6, R9
+	FMOVS (solid_distance+0)(R2), F12
+	WORD $0x4e04058c // dup 12 [12]
+	FLDPQ 0(R9), (F28, F29)
+	WORD $0x6eace7ad // fcmgt 13 [29 12]
+	WORD $0x6eace78c // fcmgt 12 [28 12]
+	WORD $0x4e4d599c // uzp2.8h 28 [12 13]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 112(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R10
+	TSTW R10, R10
+	MOVD (walk_rings+0)(R0), R10
+	ADD R8<<0, R10, R8
+	BEQ skip44
+	FMOVS (ring_tan+0)(R8), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x4e61798d // fcvtl2 13 [12]
+	WORD $0x0e61798c // fcvtl 12 [12]
+	FMOVD (walk_solid+solid_axes+48)(R0), F6
+	WORD $0x4ec638c6 // zip1.2d 6 [6 6]
+	WORD $0x6e6ddcc7 // fmul.2d 7 [6 13]
+	WORD $0x6e6cdcc6 // fmul.2d 6 [6 12]
+	ADD R1<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 0(R23), (F28, F29)
+	WORD $0x4e7dd4e7 // fadd.2d 7 [7 29]
+	WORD $0x4e7cd4c6 // fadd.2d 6 [6 28]
+	FSTPQ (F6, F7), 192(R23)
+	FMOVD (walk_solid+solid_axes+56)(R0), F6
+	WORD $0x4ec638c6 // zip1.2d 6 [6 6]
+	WORD $0x6e6ddcc7 // fmul.2d 7 [6 13]
+	WORD $0x6e6cdcc6 // fmul.2d 6 [6 12]
+	FLDPQ 32(R23), (F28, F29)
+	WORD $0x4e7dd4e7 // fadd.2d 7 [7 29]
+	WORD $0x4e7cd4c6 // fadd.2d 6 [6 28]
+	FSTPQ (F6, F7), 224(R23)
+	FMOVD (walk_solid+solid_axes+64)(R0), F6
+	WORD $0x4ec638c6 // zip1.2d 6 [6 6]
+	WORD $0x6e6ddccd // fmul.2d 13 [6 13]
+	WORD $0x6e6cdccc // fmul.2d 12 [6 12]
+	FLDPQ 64(R23), (F28, F29)
+	WORD $0x4e7dd5ad // fadd.2d 13 [13 29]
+	WORD $0x4e7cd58c // fadd.2d 12 [12 28]
+	FSTPQ (F12, F13), 256(R23)
+	FLDPQ 192(R23), (F12, F13)
+	FLDPQ 192(R23), (F28, F29)
+	WORD $0x6e7dddad // fmul.2d 13 [13 29]
+	WORD $0x6e7cdd8c // fmul.2d 12 [12 28]
+	FLDPQ 224(R23), (F6, F7)
+	FLDPQ 224(R23), (F28, F29)
+	WORD $0x6e7ddce7 // fmul.2d 7 [7 29]
+	WORD $0x6e7cdcc6 // fmul.2d 6 [6 28]
+	WORD $0x4e67d5ad // fadd.2d 13 [13 7]
+	WORD $0x4e66d58c // fadd.2d 12 [12 6]
+	FSTPQ (F12, F13), 448(R23)
+	FMOVQ 352(R20), F12
+	FMOVD (walk_solid+solid_bottom+0)(R0), F6
+	WORD $0x4ec638c6 // zip1.2d 6 [6 6]
+	FLDPQ 256(R23), (F28, F29)
+	WORD $0x6e7dfcc7 // fdiv.2d 7 [6 29]
+	WORD $0x6e7cfcc6 // fdiv.2d 6 [6 28]
+	FSTPQ (F6, F7), 384(R23)
+	FMOVQ 336(R20), F6
+	FMOVD (walk_solid+solid_top+0)(R0), F2
+	WORD $0x4ec23842 // zip1.2d 2 [2 2]
+	FLDPQ 256(R23), (F28, F29)
+	WORD $0x6e7dfc43 // fdiv.2d 3 [2 29]
+	WORD $0x6e7cfc42 // fdiv.2d 2 [2 28]
+	FSTPQ (F2, F3), 416(R23)
+	FMOVQ 336(R20), F2
+	ADD $(walk_solid+0), R0, R10
+	MOVD (solid_corners+0)(R10), R11
+	MOVD (solid_corners+8)(R10), R10
+	LSL $4, R10, R10
+	ADD R10<<0, R11, R10
+	ADD $(0-16), R10, R10
+	WORD $0x4eac1d8d // orr 13 [12 12]
+	WORD $0x4ea61cc7 // orr 7 [6 6]
+	WORD $0x4ea21c43 // orr 3 [2 2]
+
+loop45:
+	FMOVD 8(R11), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	ADD R1<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 192(R24), (F28, F29)
+	WORD $0x6e7ddc01 // fmul.2d 1 [0 29]
+	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	FMOVD 0(R11), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	FLDPQ 224(R24), (F28, F29)
+	WORD $0x6e7ddc85 // fmul.2d 5 [4 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	WORD $0x4ee5d421 // fsub.2d 1 [1 5]
+	WORD $0x4ee4d400 // fsub.2d 0 [0 4]
+	FMOVD 24(R11), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	FLDPQ 192(R24), (F28, F29)
+	WORD $0x6e7ddc85 // fmul.2d 5 [4 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	FMOVD 16(R11), F10
+	WORD $0x4eca394a // zip1.2d 10 [10 10]
+	FLDPQ 224(R24), (F28, F29)
+	WORD $0x6e7ddd4b // fmul.2d 11 [10 29]
+	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
+	WORD $0x4eebd4a5 // fsub.2d 5 [5 11]
+	WORD $0x4eead484 // fsub.2d 4 [4 10]
+	FMOVQ 96(R20), F28
+	WORD $0x6ee1e78b // fcmgt.2d 11 [28 1]
+	WORD $0x6ee0e78a // fcmgt.2d 10 [28 0]
+	FMOVQ 96(R20), F28
+	WORD $0x6ee5e789 // fcmgt.2d 9 [28 5]
+	WORD $0x6ee4e788 // fcmgt.2d 8 [28 4]
+	WORD $0x6e291d6b // eor 11 [11 9]
+	WORD $0x6e281d4a // eor 10 [10 8]
+	WORD $0x4ee5d425 // fsub.2d 5 [1 5]
+	WORD $0x4ee4d404 // fsub.2d 4 [0 4]
+	WORD $0x6e65fc21 // fdiv.2d 1 [1 5]
+	WORD $0x6e64fc00 // fdiv.2d 0 [0 4]
+	FMOVD 16(R11), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	FMOVD 0(R11), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	WORD $0x4ee8d484 // fsub.2d 4 [4 8]
+	WORD $0x6e61dc85 // fmul.2d 5 [4 1]
+	WORD $0x6e60dc84 // fmul.2d 4 [4 0]
+	FMOVD 0(R11), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	WORD $0x4e68d4a5 // fadd.2d 5 [5 8]
+	WORD $0x4e68d484 // fadd.2d 4 [4 8]
+	FMOVD 24(R11), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	FMOVD 8(R11), F14
+	WORD $0x4ece39ce // zip1.2d 14 [14 14]
+	WORD $0x4eeed508 // fsub.2d 8 [8 14]
+	WORD $0x6e61dd01 // fmul.2d 1 [8 1]
+	WORD $0x6e60dd00 // fmul.2d 0 [8 0]
+	FMOVD 8(R11), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	WORD $0x4e68d421 // fadd.2d 1 [1 8]
+	WORD $0x4e68d400 // fadd.2d 0 [0 8]
+	FLDPQ 192(R24), (F28, F29)
+	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	FLDPQ 224(R24), (F28, F29)
+	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
+	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	WORD $0x4e61d4a1 // fadd.2d 1 [5 1]
+	WORD $0x4e60d480 // fadd.2d 0 [4 0]
+	FLDPQ 448(R24), (F28, F29)
+	WORD $0x6e7dfc21 // fdiv.2d 1 [1 29]
+	WORD $0x6e7cfc00 // fdiv.2d 0 [0 28]
+	FLDPQ 384(R24), (F28, F29)
+	WORD $0x6ee1e7a5 // fcmgt.2d 5 [29 1]
+	WORD $0x6ee0e784 // fcmgt.2d 4 [28 0]
+	WORD $0x4e251d65 // and 5 [11 5]
+	WORD $0x4e241d44 // and 4 [10 4]
+	FMOVQ 368(R20), F28
+	WORD $0x6e7cdce9 // fmul.2d 9 [7 28]
+	WORD $0x6e7cdcc8 // fmul.2d 8 [6 28]
+	WORD $0x4ea0a8bb // cmlt0 27 [5]
+	WORD $0x6e671d3b // bsl 27 [9 7]
+	WORD $0x4ea0a89a // cmlt0 26 [4]
+	WORD $0x6e661d1a // bsl 26 [8 6]
+	WORD $0x4eba1f46 // orr 6 [26 26]
+	WORD $0x4ebb1f67 // orr 7 [27 27]
+	FLDPQ 416(R24), (F28, F29)
+	WORD $0x6ee1e7a5 // fcmgt.2d 5 [29 1]
+	WORD $0x6ee0e784 // fcmgt.2d 4 [28 0]
+	WORD $0x4e251d65 // and 5 [11 5]
+	WORD $0x4e241d44 // and 4 [10 4]
+	FMOVQ 368(R20), F28
+	WORD $0x6e7cdc69 // fmul.2d 9 [3 28]
+	WORD $0x6e7cdc48 // fmul.2d 8 [2 28]
+	WORD $0x4ea0a8bb // cmlt0 27 [5]
+	WORD $0x6e631d3b // bsl 27 [9 3]
+	WORD $0x4ea0a89a // cmlt0 26 [4]
+	WORD $0x6e621d1a // bsl 26 [8 2]
+	WORD $0x4eba1f42 // orr 2 [26 26]
+	WORD $0x4ebb1f63 // orr 3 [27 27]
+	FLDPQ 256(R24), (F28, F29)
+	WORD $0x6e7ddc25 // fmul.2d 5 [1 29]
+	WORD $0x6e7cdc04 // fmul.2d 4 [0 28]
+	FMOVQ 96(R20), F28
+	WORD $0x6e7ce429 // fcmge.2d 9 [1 28]
+	WORD $0x6e7ce408 // fcmge.2d 8 [0 28]
+	FMOVD (walk_solid+solid_bottom+0)(R0), F14
+	WORD $0x4ece39ce // zip1.2d 14 [14 14]
+	WORD $0x6e6ee4af // fcmge.2d 15 [5 14]
+	WORD $0x6e6ee48e // fcmge.2d 14 [4 14]
+	FMOVD (walk_solid+solid_top+0)(R0), F16
+	WORD $0x4ed03a10 // zip1.2d 16 [16 16]
+	WORD $0x6e65e605 // fcmge.2d 5 [16 5]
+	WORD $0x6e64e604 // fcmge.2d 4 [16 4]
+	WORD $0x4e251de5 // and 5 [15 5]
+	WORD $0x4e241dc4 // and 4 [14 4]
+	WORD $0x4e251d25 // and 5 [9 5]
+	WORD $0x4e241d04 // and 4 [8 4]
+	WORD $0x4e251d65 // and 5 [11 5]
+	WORD $0x4e241d44 // and 4 [10 4]
+	FMOVD 24(R11), F10
+	WORD $0x4eca394a // zip1.2d 10 [10 10]
+	FMOVD 8(R11), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	WORD $0x4ee8d54a // fsub.2d 10 [10 8]
+	FMOVD 0(R11), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	FMOVD 16(R11), F14
+	WORD $0x4ece39ce // zip1.2d 14 [14 14]
+	WORD $0x4eeed508 // fsub.2d 8 [8 14]
+	WORD $0x6ee1e5af // fcmgt.2d 15 [13 1]
+	WORD $0x6ee0e58e // fcmgt.2d 14 [12 0]
+	WORD $0x4e2f1ca5 // and 5 [5 15]
+	WORD $0x4e2e1c84 // and 4 [4 14]
+	FLDPQ 288(R24), (F14, F15)
+	WORD $0x4ea0a8bb // cmlt0 27 [5]
+	WORD $0x6e6f1d5b // bsl 27 [10 15]
+	WORD $0x4ea0a89a // cmlt0 26 [4]
+	WORD $0x6e6e1d5a // bsl 26 [10 14]
+	WORD $0x4eba1f4a // orr 10 [26 26]
+	WORD $0x4ebb1f6b // orr 11 [27 27]
+	FSTPQ (F10, F11), 288(R24)
+	FLDPQ 320(R24), (F10, F11)
+	WORD $0x4ea0a8bb // cmlt0 27 [5]
+	WORD $0x6e6b1d1b // bsl 27 [8 11]
+	WORD $0x4ea0a89a // cmlt0 26 [4]
+	WORD $0x6e6a1d1a // bsl 26 [8 10]
+	WORD $0x4eba1f4a // orr 10 [26 26]
+	WORD $0x4ebb1f6b // orr 11 [27 27]
+	FSTPQ (F10, F11), 320(R24)
+	FLDPQ 352(R24), (F10, F11)
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a8bb // cmlt0 27 [5]
+	WORD $0x6e6b1f9b // bsl 27 [28 11]
+	WORD $0x4ea0a89a // cmlt0 26 [4]
+	WORD $0x6e6a1f9a // bsl 26 [28 10]
+	WORD $0x4eba1f4a // orr 10 [26 26]
+	WORD $0x4ebb1f6b // orr 11 [27 27]
+	FSTPQ (F10, F11), 352(R24)
+	WORD $0x4ea0a8bb // cmlt0 27 [5]
+	WORD $0x6e6d1c3b // bsl 27 [1 13]
+	WORD $0x4ea0a89a // cmlt0 26 [4]
+	WORD $0x6e6c1c1a // bsl 26 [0 12]
+	WORD $0x4eba1f4c // orr 12 [26 26]
+	WORD $0x4ebb1f6d // orr 13 [27 27]
+	ADD $0x10, R11
+	CMP R10, R11
+	BLO loop45
+	FLDPQ 384(R24), (F0, F1)
+	FMOVQ 96(R20), F28
+	WORD $0x6ee7e787 // fcmgt.2d 7 [28 7]
+	WORD $0x6ee6e786 // fcmgt.2d 6 [28 6]
+	FMOVQ 96(R20), F28
+	WORD $0x6e7ce425 // fcmge.2d 5 [1 28]
+	WORD $0x6e7ce404 // fcmge.2d 4 [0 28]
+	WORD $0x4e251ce7 // and 7 [7 5]
+	WORD $0x4e241cc6 // and 6 [6 4]
+	WORD $0x6ee1e5a5 // fcmgt.2d 5 [13 1]
+	WORD $0x6ee0e584 // fcmgt.2d 4 [12 0]
+	WORD $0x4e251ce7 // and 7 [7 5]
+	WORD $0x4e241cc6 // and 6 [6 4]
+	FLDPQ 288(R24), (F4, F5)
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a8fb // cmlt0 27 [7]
+	WORD $0x6e651f9b // bsl 27 [28 5]
+	WORD $0x4ea0a8da // cmlt0 26 [6]
+	WORD $0x6e641f9a // bsl 26 [28 4]
+	WORD $0x4eba1f44 // orr 4 [26 26]
+	WORD $0x4ebb1f65 // orr 5 [27 27]
+	FSTPQ (F4, F5), 288(R24)
+	FLDPQ 320(R24), (F4, F5)
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a8fb // cmlt0 27 [7]
+	WORD $0x6e651f9b // bsl 27 [28 5]
+	WORD $0x4ea0a8da // cmlt0 26 [6]
+	WORD $0x6e641f9a // bsl 26 [28 4]
+	WORD $0x4eba1f44 // orr 4 [26 26]
+	WORD $0x4ebb1f65 // orr 5 [27 27]
+	FSTPQ (F4, F5), 320(R24)
+	FLDPQ 352(R24), (F4, F5)
+	FMOVQ 336(R20), F28
+	WORD $0x4ea0a8fb // cmlt0 27 [7]
+	WORD $0x6e651f9b // bsl 27 [28 5]
+	WORD $0x4ea0a8da // cmlt0 26 [6]
+	WORD $0x6e641f9a // bsl 26 [28 4]
+	WORD $0x4eba1f44 // orr 4 [26 26]
+	WORD $0x4ebb1f65 // orr 5 [27 27]
+	FSTPQ (F4, F5), 352(R24)
+	WORD $0x4ea0a8fb // cmlt0 27 [7]
+	WORD $0x6e6d1c3b // bsl 27 [1 13]
+	WORD $0x4ea0a8da // cmlt0 26 [6]
+	WORD $0x6e6c1c1a // bsl 26 [0 12]
+	WORD $0x4eba1f4c // orr 12 [26 26]
+	WORD $0x4ebb1f6d // orr 13 [27 27]
+	FLDPQ 416(R24), (F6, F7)
+	FMOVQ 96(R20), F28
+	WORD $0x6ee3e783 // fcmgt.2d 3 [28 3]
+	WORD $0x6ee2e782 // fcmgt.2d 2 [28 2]
+	FMOVQ 96(R20), F28
+	WORD $0x6e7ce4e1 // fcmge.2d 1 [7 28]
+	WORD $0x6e7ce4c0 // fcmge.2d 0 [6 28]
+	WORD $0x4e211c63 // and 3 [3 1]
+	WORD $0x4e201c42 // and 2 [2 0]
+	WORD $0x6ee7e5a1 // fcmgt.2d 1 [13 7]
+	WORD $0x6ee6e580 // fcmgt.2d 0 [12 6]
+	WORD $0x4e211c63 // and 3 [3 1]
+	WORD $0x4e201c42 // and 2 [2 0]
+	FLDPQ 288(R24), (F0, F1)
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e611f9b // bsl 27 [28 1]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e601f9a // bsl 26 [28 0]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	FSTPQ (F0, F1), 288(R24)
+	FLDPQ 320(R24), (F0, F1)
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e611f9b // bsl 27 [28 1]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e601f9a // bsl 26 [28 0]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	FSTPQ (F0, F1), 320(R24)
+	FLDPQ 352(R24), (F0, F1)
+	FMOVQ 336(R20), F28
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e611f9b // bsl 27 [28 1]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e601f9a // bsl 26 [28 0]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	FSTPQ (F0, F1), 352(R24)
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e6d1cfb // bsl 27 [7 13]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e6c1cda // bsl 26 [6 12]
+	WORD $0x4eba1f4c // orr 12 [26 26]
+	WORD $0x4ebb1f6d // orr 13 [27 27]
+	FMOVS (ring_sec+0)(R8), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4e6178c7 // fcvtl2 7 [6]
+	WORD $0x0e6178c6 // fcvtl 6 [6]
+	WORD $0x6e67ddad // fmul.2d 13 [13 7]
+	WORD $0x6e66dd8c // fmul.2d 12 [12 6]
+	WORD $0x0e61699c // fcvtn 28 [12]
+	WORD $0x4e6169bc // fcvtn2 28 [13]
+	WORD $0x4ebc1f8c // orr 12 [28 28]
+	WORD $0x6e271ce7 // eor 7 [7 7]
+	WORD $0x6e261cc6 // eor 6 [6 6]
+	WORD $0x0e6168dc // fcvtn 28 [6]
+	WORD $0x4e6168fc // fcvtn2 28 [7]
+	WORD $0x4ebc1f86 // orr 6 [28 28]
+	MOVD (walk_hits+8)(R0), R19
+	CMP $0x00, R19
+	BEQ skip46
+	FLDPQ 192(R24), (F6, F7)
+	FLDPQ 192(R24), (F28, F29)
+	WORD $0x6e7ddce7 // fmul.2d 7 [7 29]
+	WORD $0x6e7cdcc6 // fmul.2d 6 [6 28]
+	FLDPQ 224(R24), (F2, F3)
+	FLDPQ 224(R24), (F28, F29)
+	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	WORD $0x4e63d4e7 // fadd.2d 7 [7 3]
+	WORD $0x4e62d4c6 // fadd.2d 6 [6 2]
+	FLDPQ 256(R24), (F2, F3)
+	FLDPQ 256(R24), (F28, F29)
+	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	WORD $0x4e63d4e7 // fadd.2d 7 [7 3]
+	WORD $0x4e62d4c6 // fadd.2d 6 [6 2]
+	FLDPQ 288(R24), (F2, F3)
+	FLDPQ 288(R24), (F28, F29)
+	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	FLDPQ 320(R24), (F0, F1)
+	FLDPQ 320(R24), (F28, F29)
+	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
+	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	WORD $0x4e61d463 // fadd.2d 3 [3 1]
+	WORD $0x4e60d442 // fadd.2d 2 [2 0]
+	FLDPQ 352(R24), (F0, F1)
+	FLDPQ 352(R24), (F28, F29)
+	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
+	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	WORD $0x4e61d463 // fadd.2d 3 [3 1]
+	WORD $0x4e60d442 // fadd.2d 2 [2 0]
+	WORD $0x6e63dce7 // fmul.2d 7 [7 3]
+	WORD $0x6e62dcc6 // fmul.2d 6 [6 2]
+	WORD $0x6ee1f8e7 // fsqrt.2d 7 [7]
+	WORD $0x6ee1f8c6 // fsqrt.2d 6 [6]
+	FLDPQ 192(R24), (F2, F3)
+	FLDPQ 288(R24), (F28, F29)
+	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	FLDPQ 224(R24), (F0, F1)
+	FLDPQ 320(R24), (F28, F29)
+	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
+	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	WORD $0x4e61d463 // fadd.2d 3 [3 1]
+	WORD $0x4e60d442 // fadd.2d 2 [2 0]
+	FLDPQ 256(R24), (F0, F1)
+	FLDPQ 352(R24), (F28, F29)
+	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
+	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	WORD $0x4e61d463 // fadd.2d 3 [3 1]
+	WORD $0x4e60d442 // fadd.2d 2 [2 0]
+	WORD $0x6e67fc67 // fdiv.2d 7 [3 7]
+	WORD $0x6e66fc46 // fdiv.2d 6 [2 6]
+	WORD $0x0e6168dc // fcvtn 28 [6]
+	WORD $0x4e6168fc // fcvtn2 28 [7]
+	WORD $0x4ebc1f86 // orr 6 [28 28]
+
+skip46:
+	FMOVS (ring_tan+0)(R8), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4e617843 // fcvtl2 3 [2]
+	WORD $0x0e617842 // fcvtl 2 [2]
+	FMOVD (walk_solid+solid_axes+48)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	WORD $0x6e63dc01 // fmul.2d 1 [0 3]
+	WORD $0x6e62dc00 // fmul.2d 0 [0 2]
+	ADD R1<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 96(R21), (F28, F29)
+	WORD $0x4e7dd421 // fadd.2d 1 [1 29]
+	WORD $0x4e7cd400 // fadd.2d 0 [0 28]
+	FSTPQ (F0, F1), 192(R21)
+	FMOVD (walk_solid+solid_axes+56)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	WORD $0x6e63dc01 // fmul.2d 1 [0 3]
+	WORD $0x6e62dc00 // fmul.2d 0 [0 2]
+	FLDPQ 128(R21), (F28, F29)
+	WORD $0x4e7dd421 // fadd.2d 1 [1 29]
+	WORD $0x4e7cd400 // fadd.2d 0 [0 28]
+	FSTPQ (F0, F1), 224(R21)
+	FMOVD (walk_solid+solid_axes+64)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	WORD $0x6e63dc03 // fmul.2d 3 [0 3]
+	WORD $0x6e62dc02 // fmul.2d 2 [0 2]
+	FLDPQ 160(R21), (F28, F29)
+	WORD $0x4e7dd463 // fadd.2d 3 [3 29]
+	WORD $0x4e7cd442 // fadd.2d 2 [2 28]
+	FSTPQ (F2, F3), 256(R21)
+	FLDPQ 192(R21), (F2, F3)
+	FLDPQ 192(R21), (F28, F29)
+	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	FLDPQ 224(R21), (F0, F1)
+	FLDPQ 224(R21), (F28, F29)
+	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
+	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	WORD $0x4e61d463 // fadd.2d 3 [3 1]
+	WORD $0x4e60d442 // fadd.2d 2 [2 0]
+	FSTPQ (F2, F3), 448(R21)
+	FMOVQ 352(R20), F2
+	FMOVD (walk_solid+solid_bottom+0)(R0), F0
+	WORD $0x4ec03800 // zip1.2d 0 [0 0]
+	FLDPQ 256(R21), (F28, F29)
+	WORD $0x6e7dfc01 // fdiv.2d 1 [0 29]
+	WORD $0x6e7cfc00 // fdiv.2d 0 [0 28]
+	FSTPQ (F0, F1), 384(R21)
+	FMOVQ 336(R20), F0
+	FMOVD (walk_solid+solid_top+0)(R0), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	FLDPQ 256(R21), (F28, F29)
+	WORD $0x6e7dfc85 // fdiv.2d 5 [4 29]
+	WORD $0x6e7cfc84 // fdiv.2d 4 [4 28]
+	FSTPQ (F4, F5), 416(R21)
+	FMOVQ 336(R20), F4
+	ADD $(walk_solid+0), R0, R10
+	MOVD (solid_corners+0)(R10), R11
+	MOVD (solid_corners+8)(R10), R10
+	LSL $4, R10, R10
+	ADD R10<<0, R11, R10
+	ADD $(0-16), R10, R10
+	WORD $0x4ea21c43 // orr 3 [2 2]
+	WORD $0x4ea01c01 // orr 1 [0 0]
+	WORD $0x4ea41c85 // orr 5 [4 4]
+
+loop47:
+	FMOVD 8(R11), F10
+	WORD $0x4eca394a // zip1.2d 10 [10 10]
+	ADD R1<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 192(R22), (F28, F29)
+	WORD $0x6e7ddd4b // fmul.2d 11 [10 29]
+	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
+	FMOVD 0(R11), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	FLDPQ 224(R22), (F28, F29)
+	WORD $0x6e7ddd09 // fmul.2d 9 [8 29]
+	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
+	WORD $0x4ee9d56b // fsub.2d 11 [11 9]
+	WORD $0x4ee8d54a // fsub.2d 10 [10 8]
+	FMOVD 24(R11), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	FLDPQ 192(R22), (F28, F29)
+	WORD $0x6e7ddd09 // fmul.2d 9 [8 29]
+	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
+	FMOVD 16(R11), F14
+	WORD $0x4ece39ce // zip1.2d 14 [14 14]
+	FLDPQ 224(R22), (F28, F29)
+	WORD $0x6e7dddcf // fmul.2d 15 [14 29]
+	WORD $0x6e7cddce // fmul.2d 14 [14 28]
+	WORD $0x4eefd529 // fsub.2d 9 [9 15]
+	WORD $0x4eeed508 // fsub.2d 8 [8 14]
+	FMOVQ 96(R20), F28
+	WORD $0x6eebe78f // fcmgt.2d 15 [28 11]
+	WORD $0x6eeae78e // fcmgt.2d 14 [28 10]
+	FMOVQ 96(R20), F28
+	WORD $0x6ee9e791 // fcmgt.2d 17 [28 9]
+	WORD $0x6ee8e790 // fcmgt.2d 16 [28 8]
+	WORD $0x6e311def // eor 15 [15 17]
+	WORD $0x6e301dce // eor 14 [14 16]
+	WORD $0x4ee9d569 // fsub.2d 9 [11 9]
+	WORD $0x4ee8d548 // fsub.2d 8 [10 8]
+	WORD $0x6e69fd6b // fdiv.2d 11 [11 9]
+	WORD $0x6e68fd4a // fdiv.2d 10 [10 8]
+	FMOVD 16(R11), F8
+	WORD $0x4ec83908 // zip1.2d 8 [8 8]
+	FMOVD 0(R11), F16
+	WORD $0x4ed03a10 // zip1.2d 16 [16 16]
+	WORD $0x4ef0d508 // fsub.2d 8 [8 16]
+	WORD $0x6e6bdd09 // fmul.2d 9 [8 11]
+	WORD $0x6e6add08 // fmul.2d 8 [8 10]
+	FMOVD 0(R11), F16
+	WORD $0x4ed03a10 // zip1.2d 16 [16 16]
+	WORD $0x4e70d529 // fadd.2d 9 [9 16]
+	WORD $0x4e70d508 // fadd.2d 8 [8 16]
+	FMOVD 24(R11), F16
+	WORD $0x4ed03a10 // zip1.2d 16 [16 16]
+	FMOVD 8(R11), F18
+	WORD $0x4ed23a52 // zip1.2d 18 [18 18]
+	WORD $0x4ef2d610 // fsub.2d 16 [16 18]
+	WORD $0x6e6bde0b // fmul.2d 11 [16 11]
+	WORD $0x6e6ade0a // fmul.2d 10 [16 10]
+	FMOVD 8(R11), F16
+	WORD $0x4ed03a10 // zip1.2d 16 [16 16]
+	WORD $0x4e70d56b // fadd.2d 11 [11 16]
+	WORD $0x4e70d54a // fadd.2d 10 [10 16]
+	FLDPQ 192(R22), (F28, F29)
+	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
+	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
+	FLDPQ 224(R22), (F28, F29)
+	WORD $0x6e7ddd6b // fmul.2d 11 [11 29]
+	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
+	WORD $0x4e6bd52b // fadd.2d 11 [9 11]
+	WORD $0x4e6ad50a // fadd.2d 10 [8 10]
+	FLDPQ 448(R22), (F28, F29)
+	WORD $0x6e7dfd6b // fdiv.2d 11 [11 29]
+	WORD $0x6e7cfd4a // fdiv.2d 10 [10 28]
+	FLDPQ 384(R22), (F28, F29)
+	WORD $0x6eebe7a9 // fcmgt.2d 9 [29 11]
+	WORD $0x6eeae788 // fcmgt.2d 8 [28 10]
+	WORD $0x4e291de9 // and 9 [15 9]
+	WORD $0x4e281dc8 // and 8 [14 8]
+	FMOVQ 368(R20), F28
+	WORD $0x6e7cdc31 // fmul.2d 17 [1 28]
+	WORD $0x6e7cdc10 // fmul.2d 16 [0 28]
+	WORD $0x4ea0a93b // cmlt0 27 [9]
+	WORD $0x6e611e3b // bsl 27 [17 1]
+	WORD $0x4ea0a91a // cmlt0 26 [8]
+	WORD $0x6e601e1a // bsl 26 [16 0]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	FLDPQ 416(R22), (F28, F29)
+	WORD $0x6eebe7a9 // fcmgt.2d 9 [29 11]
+	WORD $0x6eeae788 // fcmgt.2d 8 [28 10]
+	WORD $0x4e291de9 // and 9 [15 9]
+	WORD $0x4e281dc8 // and 8 [14 8]
+	FMOVQ 368(R20), F28
+	WORD $0x6e7cdcb1 // fmul.2d 17 [5 28]
+	WORD $0x6e7cdc90 // fmul.2d 16 [4 28]
+	WORD $0x4ea0a93b // cmlt0 27 [9]
+	WORD $0x6e651e3b // bsl 27 [17 5]
+	WORD $0x4ea0a91a // cmlt0 26 [8]
+	WORD $0x6e641e1a // bsl 26 [16 4]
+	WORD $0x4eba1f44 // orr 4 [26 26]
+	WORD $0x4ebb1f65 // orr 5 [27 27]
+	FLDPQ 256(R22), (F28, F29)
+	WORD $0x6e7ddd69 // fmul.2d 9 [11 29]
+	WORD $0x6e7cdd48 // fmul.2d 8 [10 28]
+	FMOVQ 96(R20), F28
+	WORD $0x6e7ce571 // fcmge.2d 17 [11 28]
+	WORD $0x6e7ce550 // fcmge.2d 16 [10 28]
+	FMOVD (walk_solid+solid_bottom+0)(R0), F18
+	WORD $0x4ed23a52 // zip1.2d 18 [18 18]
+	WORD $0x6e72e533 // fcmge.2d 19 [9 18]
+	WORD $0x6e72e512 // fcmge.2d 18 [8 18]
+	FMOVD (walk_solid+solid_top+0)(R0), F20
+	WORD $0x4ed43a94 // zip1.2d 20 [20 20]
+	WORD $0x6e69e689 // fcmge.2d 9 [20 9]
+	WORD $0x6e68e688 // fcmge.2d 8 [20 8]
+	WORD $0x4e291e69 // and 9 [19 9]
+	WORD $0x4e281e48 // and 8 [18 8]
+	WORD $0x4e291e29 // and 9 [17 9]
+	WORD $0x4e281e08 // and 8 [16 8]
+	WORD $0x4e291de9 // and 9 [15 9]
+	WORD $0x4e281dc8 // and 8 [14 8]
+	FMOVD 24(R11), F14
+	WORD $0x4ece39ce // zip1.2d 14 [14 14]
+	FMOVD 8(R11), F16
+	WORD $0x4ed03a10 // zip1.2d 16 [16 16]
+	WORD $0x4ef0d5ce // fsub.2d 14 [14 16]
+	FMOVD 0(R11), F16
+	WORD $0x4ed03a10 // zip1.2d 16 [16 16]
+	FMOVD 16(R11), F18
+	WORD $0x4ed23a52 // zip1.2d 18 [18 18]
+	WORD $0x4ef2d610 // fsub.2d 16 [16 18]
+	WORD $0x6eebe473 // fcmgt.2d 19 [3 11]
+	WORD $0x6eeae452 // fcmgt.2d 18 [2 10]
+	WORD $0x4e331d29 // and 9 [9 19]
+	WORD $0x4e321d08 // and 8 [8 18]
+	FLDPQ 288(R22), (F18, F19)
+	WORD $0x4ea0a93b // cmlt0 27 [9]
+	WORD $0x6e731ddb // bsl 27 [14 19]
+	WORD $0x4ea0a91a // cmlt0 26 [8]
+	WORD $0x6e721dda // bsl 26 [14 18]
+	WORD $0x4eba1f4e // orr 14 [26 26]
+	WORD $0x4ebb1f6f // orr 15 [27 27]
+	FSTPQ (F14, F15), 288(R22)
+	FLDPQ 320(R22), (F14, F15)
+	WORD $0x4ea0a93b // cmlt0 27 [9]
+	WORD $0x6e6f1e1b // bsl 27 [16 15]
+	WORD $0x4ea0a91a // cmlt0 26 [8]
+	WORD $0x6e6e1e1a // bsl 26 [16 14]
+	WORD $0x4eba1f4e // orr 14 [26 26]
+	WORD $0x4ebb1f6f // orr 15 [27 27]
+	FSTPQ (F14, F15), 320(R22)
+	FLDPQ 352(R22), (F14, F15)
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a93b // cmlt0 27 [9]
+	WORD $0x6e6f1f9b // bsl 27 [28 15]
+	WORD $0x4ea0a91a // cmlt0 26 [8]
+	WORD $0x6e6e1f9a // bsl 26 [28 14]
+	WORD $0x4eba1f4e // orr 14 [26 26]
+	WORD $0x4ebb1f6f // orr 15 [27 27]
+	FSTPQ (F14, F15), 352(R22)
+	WORD $0x4ea0a93b // cmlt0 27 [9]
+	WORD $0x6e631d7b // bsl 27 [11 3]
+	WORD $0x4ea0a91a // cmlt0 26 [8]
+	WORD $0x6e621d5a // bsl 26 [10 2]
+	WORD $0x4eba1f42 // orr 2 [26 26]
+	WORD $0x4ebb1f63 // orr 3 [27 27]
+	ADD $0x10, R11
+	CMP R10, R11
+	BLO loop47
+	FLDPQ 384(R22), (F10, F11)
+	FMOVQ 96(R20), F28
+	WORD $0x6ee1e781 // fcmgt.2d 1 [28 1]
+	WORD $0x6ee0e780 // fcmgt.2d 0 [28 0]
+	FMOVQ 96(R20), F28
+	WORD $0x6e7ce569 // fcmge.2d 9 [11 28]
+	WORD $0x6e7ce548 // fcmge.2d 8 [10 28]
+	WORD $0x4e291c21 // and 1 [1 9]
+	WORD $0x4e281c00 // and 0 [0 8]
+	WORD $0x6eebe469 // fcmgt.2d 9 [3 11]
+	WORD $0x6eeae448 // fcmgt.2d 8 [2 10]
+	WORD $0x4e291c21 // and 1 [1 9]
+	WORD $0x4e281c00 // and 0 [0 8]
+	FLDPQ 288(R22), (F8, F9)
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a83b // cmlt0 27 [1]
+	WORD $0x6e691f9b // bsl 27 [28 9]
+	WORD $0x4ea0a81a // cmlt0 26 [0]
+	WORD $0x6e681f9a // bsl 26 [28 8]
+	WORD $0x4eba1f48 // orr 8 [26 26]
+	WORD $0x4ebb1f69 // orr 9 [27 27]
+	FSTPQ (F8, F9), 288(R22)
+	FLDPQ 320(R22), (F8, F9)
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a83b // cmlt0 27 [1]
+	WORD $0x6e691f9b // bsl 27 [28 9]
+	WORD $0x4ea0a81a // cmlt0 26 [0]
+	WORD $0x6e681f9a // bsl 26 [28 8]
+	WORD $0x4eba1f48 // orr 8 [26 26]
+	WORD $0x4ebb1f69 // orr 9 [27 27]
+	FSTPQ (F8, F9), 320(R22)
+	FLDPQ 352(R22), (F8, F9)
+	FMOVQ 336(R20), F28
+	WORD $0x4ea0a83b // cmlt0 27 [1]
+	WORD $0x6e691f9b // bsl 27 [28 9]
+	WORD $0x4ea0a81a // cmlt0 26 [0]
+	WORD $0x6e681f9a // bsl 26 [28 8]
+	WORD $0x4eba1f48 // orr 8 [26 26]
+	WORD $0x4ebb1f69 // orr 9 [27 27]
+	FSTPQ (F8, F9), 352(R22)
+	WORD $0x4ea0a83b // cmlt0 27 [1]
+	WORD $0x6e631d7b // bsl 27 [11 3]
+	WORD $0x4ea0a81a // cmlt0 26 [0]
+	WORD $0x6e621d5a // bsl 26 [10 2]
+	WORD $0x4eba1f42 // orr 2 [26 26]
+	WORD $0x4ebb1f63 // orr 3 [27 27]
+	FLDPQ 416(R22), (F0, F1)
+	FMOVQ 96(R20), F28
+	WORD $0x6ee5e785 // fcmgt.2d 5 [28 5]
+	WORD $0x6ee4e784 // fcmgt.2d 4 [28 4]
+	FMOVQ 96(R20), F28
+	WORD $0x6e7ce42b // fcmge.2d 11 [1 28]
+	WORD $0x6e7ce40a // fcmge.2d 10 [0 28]
+	WORD $0x4e2b1ca5 // and 5 [5 11]
+	WORD $0x4e2a1c84 // and 4 [4 10]
+	WORD $0x6ee1e46b // fcmgt.2d 11 [3 1]
+	WORD $0x6ee0e44a // fcmgt.2d 10 [2 0]
+	WORD $0x4e2b1ca5 // and 5 [5 11]
+	WORD $0x4e2a1c84 // and 4 [4 10]
+	FLDPQ 288(R22), (F10, F11)
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a8bb // cmlt0 27 [5]
+	WORD $0x6e6b1f9b // bsl 27 [28 11]
+	WORD $0x4ea0a89a // cmlt0 26 [4]
+	WORD $0x6e6a1f9a // bsl 26 [28 10]
+	WORD $0x4eba1f4a // orr 10 [26 26]
+	WORD $0x4ebb1f6b // orr 11 [27 27]
+	FSTPQ (F10, F11), 288(R22)
+	FLDPQ 320(R22), (F10, F11)
+	FMOVQ 96(R20), F28
+	WORD $0x4ea0a8bb // cmlt0 27 [5]
+	WORD $0x6e6b1f9b // bsl 27 [28 11]
+	WORD $0x4ea0a89a // cmlt0 26 [4]
+	WORD $0x6e6a1f9a // bsl 26 [28 10]
+	WORD $0x4eba1f4a // orr 10 [26 26]
+	WORD $0x4ebb1f6b // orr 11 [27 27]
+	FSTPQ (F10, F11), 320(R22)
+	FLDPQ 352(R22), (F10, F11)
+	FMOVQ 336(R20), F28
+	WORD $0x4ea0a8bb // cmlt0 27 [5]
+	WORD $0x6e6b1f9b // bsl 27 [28 11]
+	WORD $0x4ea0a89a // cmlt0 26 [4]
+	WORD $0x6e6a1f9a // bsl 26 [28 10]
+	WORD $0x4eba1f4a // orr 10 [26 26]
+	WORD $0x4ebb1f6b // orr 11 [27 27]
+	FSTPQ (F10, F11), 352(R22)
+	WORD $0x4ea0a8bb // cmlt0 27 [5]
+	WORD $0x6e631c3b // bsl 27 [1 3]
+	WORD $0x4ea0a89a // cmlt0 26 [4]
+	WORD $0x6e621c1a // bsl 26 [0 2]
+	WORD $0x4eba1f42 // orr 2 [26 26]
+	WORD $0x4ebb1f63 // orr 3 [27 27]
+	FMOVS (ring_sec+0)(R8), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4e617801 // fcvtl2 1 [0]
+	WORD $0x0e617800 // fcvtl 0 [0]
+	WORD $0x6e61dc63 // fmul.2d 3 [3 1]
+	WORD $0x6e60dc42 // fmul.2d 2 [2 0]
+	WORD $0x0e61685c // fcvtn 28 [2]
+	WORD $0x4e61687c // fcvtn2 28 [3]
+	WORD $0x4ebc1f82 // orr 2 [28 28]
+	WORD $0x6e211c21 // eor 1 [1 1]
+	WORD $0x6e201c00 // eor 0 [0 0]
+	WORD $0x0e61681c // fcvtn 28 [0]
+	WORD $0x4e61683c // fcvtn2 28 [1]
+	WORD $0x4ebc1f80 // orr 0 [28 28]
+	MOVD (walk_hits+8)(R0), R19
+	CMP $0x00, R19
+	BEQ skip48
+	FLDPQ 192(R22), (F0, F1)
+	FLDPQ 192(R22), (F28, F29)
+	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
+	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	FLDPQ 224(R22), (F4, F5)
+	FLDPQ 224(R22), (F28, F29)
+	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	WORD $0x4e65d421 // fadd.2d 1 [1 5]
+	WORD $0x4e64d400 // fadd.2d 0 [0 4]
+	FLDPQ 256(R22), (F4, F5)
+	FLDPQ 256(R22), (F28, F29)
+	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	WORD $0x4e65d421 // fadd.2d 1 [1 5]
+	WORD $0x4e64d400 // fadd.2d 0 [0 4]
+	FLDPQ 288(R22), (F4, F5)
+	FLDPQ 288(R22), (F28, F29)
+	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	FLDPQ 320(R22), (F10, F11)
+	FLDPQ 320(R22), (F28, F29)
+	WORD $0x6e7ddd6b // fmul.2d 11 [11 29]
+	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
+	WORD $0x4e6bd4a5 // fadd.2d 5 [5 11]
+	WORD $0x4e6ad484 // fadd.2d 4 [4 10]
+	FLDPQ 352(R22), (F10, F11)
+	FLDPQ 352(R22), (F28, F29)
+	WORD $0x6e7ddd6b // fmul.2d 11 [11 29]
+	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
+	WORD $0x4e6bd4a5 // fadd.2d 5 [5 11]
+	WORD $0x4e6ad484 // fadd.2d 4 [4 10]
+	WORD $0x6e65dc21 // fmul.2d 1 [1 5]
+	WORD $0x6e64dc00 // fmul.2d 0 [0 4]
+	WORD $0x6ee1f821 // fsqrt.2d 1 [1]
+	WORD $0x6ee1f800 // fsqrt.2d 0 [0]
+	FLDPQ 192(R22), (F4, F5)
+	FLDPQ 288(R22), (F28, F29)
+	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	FLDPQ 224(R22), (F10, F11)
+	FLDPQ 320(R22), (F28, F29)
+	WORD $0x6e7ddd6b // fmul.2d 11 [11 29]
+	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
+	WORD $0x4e6bd4a5 // fadd.2d 5 [5 11]
+	WORD $0x4e6ad484 // fadd.2d 4 [4 10]
+	FLDPQ 256(R22), (F10, F11)
+	FLDPQ 352(R22), (F28, F29)
+	WORD $0x6e7ddd6b // fmul.2d 11 [11 29]
+	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
+	WORD $0x4e6bd4a5 // fadd.2d 5 [5 11]
+	WORD $0x4e6ad484 // fadd.2d 4 [4 10]
+	WORD $0x6e61fca1 // fdiv.2d 1 [5 1]
+	WORD $0x6e60fc80 // fdiv.2d 0 [4 0]
+	WORD $0x0e61681c // fcvtn 28 [0]
+	WORD $0x4e61683c // fcvtn2 28 [1]
+	WORD $0x4ebc1f80 // orr 0 [28 28]
+
+skip48:
+	WORD $0x4ea21c4d // orr 13 [2 2]
+	FLDPQ 0(R9), (F28, F29)
+	WORD $0x6ebd6dad // umin 13 [13 29]
+	WORD $0x6ebc6d8c // umin 12 [12 28]
+	MOVD (walk_hits+8)(R0), R19
+	CMP $0x00, R19
+	BEQ skip49
+	MOVD (walk_hits+0)(R0), R8
+	MOVD (walk_depth+0)(R0), R19
+	SUBS R19, R8
+	FLDPQ 0(R9), (F28, F29)
+	WORD $0x6ebd8da3 // cmeq 3 [13 29]
+	WORD $0x6ebc8d82 // cmeq 2 [12 28]
+	WORD $0x4ea01c07 // orr 7 [0 0]
+	FMOVQ 80(R20), F28
+	WORD $0x4ebc1ce7 // orr 7 [7 28]
+	WORD $0x4ebc1cc6 // orr 6 [6 28]
+	ADD R8<<0, R9, R23
+	FLDPQ 0(R23), (F28, F29)
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e671fbb // bsl 27 [29 7]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e661f9a // bsl 26 [28 6]
+	WORD $0x4eba1f46 // orr 6 [26 26]
+	WORD $0x4ebb1f67 // orr 7 [27 27]
+	FSTPQ (F6, F7), 0(R23)
+
+skip49:
+	FSTPQ (F12, F13), 0(R9)
+
+skip44:
+	SUBW $1, R7, R25
+	ANDSW R25, R7, R7
+	BNE loop43
+	ADD $1, R3
+	MOVD (solid_lastGroup+0)(R2), R25
+	CMP R25, R3
+	BLE loop42
 	RET
 
 TEXT ·clearPictureNEON(SB), NOSPLIT, $96-8
@@ -2850,16 +3090,16 @@ TEXT ·clearPictureNEON(SB), NOSPLIT, $96-8
 	EORW R2, R2
 	CMP R0, R2
 	WORD $0x4ea01c01 // orr 1 [0 0]
-	BGE done45
+	BGE done51
 
-loop44:
-	ADD R2<<0, R1, R22
-	FSTPQ (F0, F1), 0(R22)
+loop50:
+	ADD R2<<0, R1, R24
+	FSTPQ (F0, F1), 0(R24)
 	ADD $0x20, R2
 	CMP R0, R2
-	BLT loop44
+	BLT loop50
 
-done45:
+done51:
 	RET
 
 TEXT ·finishPictureNEON(SB), NOSPLIT, $96-8
@@ -2880,16 +3120,16 @@ TEXT ·finishPictureNEON(SB), NOSPLIT, $96-8
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
-	BGE done47
+	BGE done53
 
-loop46:
+loop52:
 	MOVD (walk_depth+0)(R0), R8
 	ADD R7<<0, R8, R8
 	EORW R9, R9
 	CMP R3, R9
-	BGE done49
+	BGE done55
 
-loop48:
+loop54:
 	FLDPQ 0(R8), (F0, F1)
 	WORD $0x6ea3e429 // fcmgt 9 [1 3]
 	WORD $0x6ea2e408 // fcmgt 8 [0 2]
@@ -2901,20 +3141,20 @@ loop48:
 	WORD $0x6e641c1a // bsl 26 [0 4]
 	WORD $0x4eba1f40 // orr 0 [26 26]
 	WORD $0x4ebb1f61 // orr 1 [27 27]
-	ADD R9<<2, R1, R23
-	FSTPQ (F0, F1), 0(R23)
+	ADD R9<<2, R1, R21
+	FSTPQ (F0, F1), 0(R21)
 	ADD R2, R8
 	ADD $0x08, R9
 	CMP R3, R9
-	BLT loop48
+	BLT loop54
 
-done49:
+done55:
 	ADD R3<<2, R1, R1
 	ADD $0x20, R7
 	CMP R6, R7
-	BLT loop46
+	BLT loop52
 
-done47:
+done53:
 	RET
 
 TEXT ·rangeNoiseNEON(SB), NOSPLIT, $96-8
@@ -2934,13 +3174,13 @@ TEXT ·rangeNoiseNEON(SB), NOSPLIT, $96-8
 	WORD $0x4ea81d09 // orr 9 [8 8]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
-	BGE done51
+	BGE done57
 
-loop50:
-	ADD R3<<2, R1, R24
-	FLDPQ 0(R24), (F2, F3)
-	ADD R3<<2, R2, R21
-	FLDPQ 0(R21), (F28, F29)
+loop56:
+	ADD R3<<2, R1, R22
+	FLDPQ 0(R22), (F2, F3)
+	ADD R3<<2, R2, R23
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6e3ddd21 // fmul 1 [9 29]
 	WORD $0x6e3cdd00 // fmul 0 [8 28]
 	WORD $0x4e21d461 // fadd 1 [3 1]
@@ -2951,7 +3191,7 @@ loop50:
 	WORD $0x4e24f400 // fmax 0 [0 4]
 	WORD $0x6ea3e4ab // fcmgt 11 [5 3]
 	WORD $0x6ea2e48a // fcmgt 10 [4 2]
-	FMOVQ 352(R20), F28
+	FMOVQ 384(R20), F28
 	WORD $0x4ea0a97b // cmlt0 27 [11]
 	WORD $0x6e611f9b // bsl 27 [28 1]
 	WORD $0x4ea0a95a // cmlt0 26 [10]
@@ -2965,12 +3205,12 @@ loop50:
 	WORD $0x6e611f83 // bsl 3 [28 1]
 	WORD $0x4ea0a842 // cmlt0 2 [2]
 	WORD $0x6e601f82 // bsl 2 [28 0]
-	FSTPQ (F2, F3), 0(R24)
+	FSTPQ (F2, F3), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop50
+	BLT loop56
 
-done51:
+done57:
 	RET
 
 TEXT ·depthNoiseNEON(SB), NOSPLIT, $96-8
@@ -2990,13 +3230,13 @@ TEXT ·depthNoiseNEON(SB), NOSPLIT, $96-8
 	WORD $0x4eaa1d4b // orr 11 [10 10]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 	WORD $0x4ea81d09 // orr 9 [8 8]
-	BGE done53
+	BGE done59
 
-loop52:
-	ADD R3<<2, R1, R22
-	FLDPQ 0(R22), (F2, F3)
-	ADD R3<<2, R2, R23
-	FLDPQ 0(R23), (F28, F29)
+loop58:
+	ADD R3<<2, R1, R24
+	FLDPQ 0(R24), (F2, F3)
+	ADD R3<<2, R2, R21
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x6e3ddd61 // fmul 1 [11 29]
 	WORD $0x6e3cdd40 // fmul 0 [10 28]
 	WORD $0x6e23dc65 // fmul 5 [3 3]
@@ -3011,7 +3251,7 @@ loop52:
 	WORD $0x4e26f400 // fmax 0 [0 6]
 	WORD $0x6ea3e4e5 // fcmgt 5 [7 3]
 	WORD $0x6ea2e4c4 // fcmgt 4 [6 2]
-	FMOVQ 352(R20), F28
+	FMOVQ 384(R20), F28
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
 	WORD $0x6e611f9b // bsl 27 [28 1]
 	WORD $0x4ea0a89a // cmlt0 26 [4]
@@ -3025,12 +3265,12 @@ loop52:
 	WORD $0x6e611f83 // bsl 3 [28 1]
 	WORD $0x4ea0a842 // cmlt0 2 [2]
 	WORD $0x6e601f82 // bsl 2 [28 0]
-	FSTPQ (F2, F3), 0(R22)
+	FSTPQ (F2, F3), 0(R24)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop52
+	BLT loop58
 
-done53:
+done59:
 	RET
 
 TEXT ·surveySliceNEON(SB), NOSPLIT, $96-8
@@ -3041,24 +3281,24 @@ TEXT ·surveySliceNEON(SB), NOSPLIT, $96-8
 	MOVD $·nextLanes+0(SB), R3
 	FMOVS (walk_waveStart+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVQ 368(R20), F4
+	FMOVQ 400(R20), F4
 	MOVD (walk_groups+8)(R0), R0
 	LSL $3, R0, R0
-	ADD R0<<2, R2, R24
-	FMOVS F4, 0(R24)
+	ADD R0<<2, R2, R22
+	FMOVS F4, 0(R22)
 	FMOVS R0, F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVQ 384(R20), F8
+	FMOVQ 416(R20), F8
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 
-loop54:
+loop60:
 	WORD $0x6ea98463 // sub 3 [3 9]
 	WORD $0x6ea88442 // sub 2 [2 8]
-	ADD R0<<2, R1, R21
-	FLDPQ -32(R21), (F28, F29)
+	ADD R0<<2, R1, R23
+	FLDPQ -32(R23), (F28, F29)
 	WORD $0x6ea7e7a1 // fcmgt 1 [29 7]
 	WORD $0x6ea6e780 // fcmgt 0 [28 6]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
@@ -3067,8 +3307,8 @@ loop54:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R6
-	ADD R6<<3, R3, R22
-	FMOVD 0(R22), F0
+	ADD R6<<3, R3, R24
+	FMOVD 0(R24), F0
 	WORD $0x0f08a400 // sxtl.8h 0 [0]
 	WORD $0x4f10a401 // sxtl2 1 [0]
 	WORD $0x0f10a400 // sxtl 0 [0]
@@ -3076,13 +3316,13 @@ loop54:
 	WORD $0x4ea21c00 // orr 0 [0 2]
 	WORD $0x6ea56c2b // umin 11 [1 5]
 	WORD $0x6ea46c0a // umin 10 [0 4]
-	ADD R0<<2, R2, R23
-	FSTPQ (F10, F11), -32(R23)
+	ADD R0<<2, R2, R21
+	FSTPQ (F10, F11), -32(R21)
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x6ea06ca5 // umin 5 [5 0]
 	WORD $0x6ea06c84 // umin 4 [4 0]
 	SUBS $0x08, R0
-	BNE loop54
+	BNE loop60
 	RET
 
 TEXT ·advanceSliceNEON(SB), NOSPLIT, $96-8
@@ -3096,20 +3336,20 @@ TEXT ·advanceSliceNEON(SB), NOSPLIT, $96-8
 	MOVD (walk_laterCount+0)(R0), R7
 	FMOVQ 16(R20), F6
 	MOVD (walk_laterDistance+0)(R0), R8
-	ADD R7<<2, R8, R24
-	FSTPQ (F6, F6), 0(R24)
+	ADD R7<<2, R8, R22
+	FSTPQ (F6, F6), 0(R22)
 	EORW R8, R8
 	CMP R7, R8
-	BGE done56
+	BGE done62
 
-loop55:
+loop61:
 	MOVD (walk_laterDistance+0)(R0), R9
-	ADD R8<<2, R9, R21
-	FLDPQ 0(R21), (F6, F7)
+	ADD R8<<2, R9, R23
+	FLDPQ 0(R23), (F6, F7)
 	MOVD (walk_laterRun+0)(R0), R9
-	ADD R8<<2, R9, R22
-	FLDPQ 0(R22), (F0, F1)
-	FMOVQ 400(R20), F28
+	ADD R8<<2, R9, R24
+	FLDPQ 0(R24), (F0, F1)
+	FMOVQ 432(R20), F28
 	WORD $0x4e3c1c23 // and 3 [1 28]
 	WORD $0x4e3c1c02 // and 2 [0 28]
 	WORD $0x6f300421 // ushr 1 [1 16]
@@ -3177,8 +3417,8 @@ loop55:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R9
 	MOVD (walk_laterChild+0)(R0), R10
-	ADD R8<<2, R10, R23
-	FLDPQ 0(R23), (F2, F3)
+	ADD R8<<2, R10, R21
+	FLDPQ 0(R21), (F2, F3)
 	WORD $0x4f305421 // shl 1 [1 16]
 	WORD $0x4f305400 // shl 0 [0 16]
 	WORD $0x4ea11d21 // orr 1 [9 1]
@@ -3205,13 +3445,13 @@ loop55:
 	EORW R11, R9
 	MOVD $·packedBytes+0(SB), R12
 	LSL $5, R9, R13
-	ADD R13<<0, R12, R24
-	FLDPQ 0(R24), (F4, F5)
+	ADD R13<<0, R12, R22
+	FLDPQ 0(R22), (F4, F5)
 	WORD $0x4e052045 // tbl2 5 [2 5]
 	WORD $0x4e042044 // tbl2 4 [2 4]
 	MOVD (walk_nodeQueue+0)(R0), R12
-	ADD R1<<2, R12, R21
-	FSTPQ (F4, F5), 0(R21)
+	ADD R1<<2, R12, R23
+	FSTPQ (F4, F5), 0(R23)
 	FMOVS R9, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -3219,26 +3459,26 @@ loop55:
 	ADD R9, R1
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R11, R12
-	ADD R12<<0, R9, R22
-	FLDPQ 0(R22), (F4, F5)
+	ADD R12<<0, R9, R24
+	FLDPQ 0(R24), (F4, F5)
 	WORD $0x4e052049 // tbl2 9 [2 5]
 	WORD $0x4e042048 // tbl2 8 [2 4]
 	MOVD (walk_leafQueue+0)(R0), R9
-	ADD R2<<2, R9, R23
-	FSTPQ (F8, F9), 0(R23)
+	ADD R2<<2, R9, R21
+	FSTPQ (F8, F9), 0(R21)
 	WORD $0x4e052009 // tbl2 9 [0 5]
 	WORD $0x4e042008 // tbl2 8 [0 4]
 	MOVD (walk_leafRun+0)(R0), R9
-	ADD R2<<2, R9, R24
-	FSTPQ (F8, F9), 0(R24)
-	FMOVQ 416(R20), F28
+	ADD R2<<2, R9, R22
+	FSTPQ (F8, F9), 0(R22)
+	FMOVQ 448(R20), F28
 	WORD $0x6e3cdce9 // fmul 9 [7 28]
 	WORD $0x6e3cdcc8 // fmul 8 [6 28]
 	WORD $0x4e052105 // tbl2 5 [8 5]
 	WORD $0x4e042104 // tbl2 4 [8 4]
 	MOVD (walk_leafRings+0)(R0), R9
-	ADD R2<<2, R9, R21
-	FSTPQ (F4, F5), 0(R21)
+	ADD R2<<2, R9, R23
+	FSTPQ (F4, F5), 0(R23)
 	FMOVS R11, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -3246,27 +3486,27 @@ loop55:
 	ADD R9, R2
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R10, R11
-	ADD R11<<0, R9, R22
-	FLDPQ 0(R22), (F4, F5)
+	ADD R11<<0, R9, R24
+	FLDPQ 0(R24), (F4, F5)
 	WORD $0x4e05205f // tbl2 31 [2 5]
 	WORD $0x4e04205e // tbl2 30 [2 4]
 	WORD $0x4ebe1fc2 // orr 2 [30 30]
 	WORD $0x4ebf1fe3 // orr 3 [31 31]
 	MOVD (walk_laterChild+0)(R0), R9
-	ADD R3<<2, R9, R23
-	FSTPQ (F2, F3), 0(R23)
+	ADD R3<<2, R9, R21
+	FSTPQ (F2, F3), 0(R21)
 	WORD $0x4e0520df // tbl2 31 [6 5]
 	WORD $0x4e0420de // tbl2 30 [6 4]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
 	MOVD (walk_laterDistance+0)(R0), R9
-	ADD R3<<2, R9, R24
-	FSTPQ (F6, F7), 0(R24)
+	ADD R3<<2, R9, R22
+	FSTPQ (F6, F7), 0(R22)
 	WORD $0x4e052007 // tbl2 7 [0 5]
 	WORD $0x4e042006 // tbl2 6 [0 4]
 	MOVD (walk_laterRun+0)(R0), R9
-	ADD R3<<2, R9, R21
-	FSTPQ (F6, F7), 0(R21)
+	ADD R3<<2, R9, R23
+	FSTPQ (F6, F7), 0(R23)
 	FMOVS R10, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -3274,13 +3514,13 @@ loop55:
 	ADD R9, R3
 	ADD $0x08, R8
 	CMP R7, R8
-	BLT loop55
+	BLT loop61
 
-done56:
+done62:
 	CMP R1, R6
-	BGE done58
+	BGE done64
 
-loop57:
+loop63:
 	ADD $(0+24), R6, R7
 	CMP R1, R7
 	CSEL GT, R1, R7, R7
@@ -3290,19 +3530,19 @@ loop57:
 	SUBS R10, R9
 	ANDSW $0x3f, R9
 
-loop59:
+loop65:
 	MOVD (walk_nodeQueue+0)(R0), R10
-	ADD R8<<2, R10, R22
-	MOVWU 0(R22), R10
+	ADD R8<<2, R10, R24
+	MOVWU 0(R24), R10
 	ANDSW $0x3fffffff, R10
 	MOVD $0x000000e0, R19
 	MUL R19, R10, R10
 	MOVD (walk_nodes+0)(R0), R19
 	ADD R19, R10
 	FLDPQ (node_child+0)(R10), (F6, F7)
-	ADD R9<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FSTPQ (F6, F7), 192(R23)
+	ADD R9<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FSTPQ (F6, F7), 192(R21)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FMOVS (walk_originHigh+4)(R0), F0
@@ -3339,10 +3579,10 @@ loop59:
 	WORD $0x4e2ad508 // fadd 8 [8 10]
 	WORD $0x6ea1f929 // fsqrt 9 [9]
 	WORD $0x6ea1f908 // fsqrt 8 [8]
-	FSTPQ (F8, F9), 224(R23)
-	ADD $(walk_jobs+0), R0, R24
-	FSTPQ (F6, F7), 0(R24)
-	FSTPQ (F0, F1), 32(R24)
+	FSTPQ (F8, F9), 224(R21)
+	ADD $(walk_jobs+0), R0, R22
+	FSTPQ (F6, F7), 0(R22)
+	FSTPQ (F0, F1), 32(R22)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
@@ -3373,7 +3613,7 @@ loop59:
 	WORD $0x4e2a1d02 // and 2 [8 10]
 	WORD $0x4f210463 // sshr 3 [3 1]
 	WORD $0x4f210442 // sshr 2 [2 1]
-	FSTPQ (F2, F3), 64(R24)
+	FSTPQ (F2, F3), 64(R22)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d63 // and 3 [11 28]
 	WORD $0x4e3c1d42 // and 2 [10 28]
@@ -3459,13 +3699,13 @@ loop59:
 	WORD $0x4ea0d440 // fsub 0 [2 0]
 	WORD $0x4e27d423 // fadd 3 [1 7]
 	WORD $0x4e26d402 // fadd 2 [0 6]
-	FMOVQ 288(R20), F28
+	FMOVQ 320(R20), F28
 	WORD $0x6e3cdc63 // fmul 3 [3 28]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
 	FMOVQ 240(R20), F4
 	WORD $0x4ea3d483 // fsub 3 [4 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 0(R24), (F8, F9)
+	FLDPQ 0(R22), (F8, F9)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -3473,7 +3713,7 @@ loop59:
 	WORD $0x6e281c42 // eor 2 [2 8]
 	WORD $0x4ea3d483 // fsub 3 [4 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 32(R24), (F4, F5)
+	FLDPQ 32(R22), (F4, F5)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
@@ -3483,38 +3723,38 @@ loop59:
 	WORD $0x4e040484 // dup 4 [4]
 	WORD $0x4e24d463 // fadd 3 [3 4]
 	WORD $0x4e24d442 // fadd 2 [2 4]
-	FLDPQ 64(R24), (F4, F5)
+	FLDPQ 64(R22), (F4, F5)
 	WORD $0x4e651c63 // bic 3 [3 5]
 	WORD $0x4e641c42 // bic 2 [2 4]
 	WORD $0x4ea7d427 // fsub 7 [1 7]
 	WORD $0x4ea6d406 // fsub 6 [0 6]
-	FMOVQ 288(R20), F28
+	FMOVQ 320(R20), F28
 	WORD $0x6e3cdce7 // fmul 7 [7 28]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FMOVQ 288(R20), F28
+	FMOVQ 320(R20), F28
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
 	WORD $0x6e671f9b // bsl 27 [28 7]
 	WORD $0x4ea0a89a // cmlt0 26 [4]
 	WORD $0x6e661f9a // bsl 26 [28 6]
 	WORD $0x4eba1f46 // orr 6 [26 26]
 	WORD $0x4ebb1f67 // orr 7 [27 27]
-	FSTPQ (F2, F3), 256(R23)
-	FSTPQ (F6, F7), 288(R23)
+	FSTPQ (F2, F3), 256(R21)
+	FSTPQ (F6, F7), 288(R21)
 	ADD $+352, R9
 	ADD $0x01, R8
 	CMP R7, R8
-	BLT loop59
+	BLT loop65
 	MOVD R6, R8
 	EORW R9, R9
 	ADD $(walk_scratch+0), R0, R10
 	SUBS R10, R9
 	ANDSW $0x3f, R9
 
-loop60:
-	ADD R9<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 256(R21), (F6, F7)
-	FLDPQ 288(R21), (F0, F1)
+loop66:
+	ADD R9<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 256(R23), (F6, F7)
+	FLDPQ 288(R23), (F0, F1)
 	FMOVQ 256(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
@@ -3574,23 +3814,23 @@ loop60:
 	WORD $0x4ea2d400 // fsub 0 [0 2]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F6, F7), 256(R21)
-	FSTPQ (F0, F1), 288(R21)
+	FSTPQ (F6, F7), 256(R23)
+	FSTPQ (F0, F1), 288(R23)
 	ADD $+352, R9
 	ADD $0x01, R8
 	CMP R7, R8
-	BLT loop60
+	BLT loop66
 	EORW R8, R8
 	ADD $(walk_scratch+0), R0, R9
 	SUBS R9, R8
 	ANDSW $0x3f, R8
 
-loop61:
-	ADD R8<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 224(R22), (F6, F7)
-	FLDPQ 256(R22), (F0, F1)
-	FLDPQ 288(R22), (F2, F3)
+loop67:
+	ADD R8<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 224(R24), (F6, F7)
+	FLDPQ 256(R24), (F0, F1)
+	FLDPQ 288(R24), (F2, F3)
 	FMOVS (walk_reach+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
 	WORD $0x6ea7e485 // fcmgt 5 [4 7]
@@ -3653,7 +3893,7 @@ loop61:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R9
-	FLDPQ 192(R22), (F0, F1)
+	FLDPQ 192(R24), (F0, F1)
 	WORD $0x4f305463 // shl 3 [3 16]
 	WORD $0x4f305442 // shl 2 [2 16]
 	WORD $0x4ea31d23 // orr 3 [9 3]
@@ -3680,13 +3920,13 @@ loop61:
 	EORW R11, R9
 	MOVD $·packedBytes+0(SB), R12
 	LSL $5, R9, R13
-	ADD R13<<0, R12, R23
-	FLDPQ 0(R23), (F4, F5)
+	ADD R13<<0, R12, R21
+	FLDPQ 0(R21), (F4, F5)
 	WORD $0x4e052005 // tbl2 5 [0 5]
 	WORD $0x4e042004 // tbl2 4 [0 4]
 	MOVD (walk_nodeQueue+0)(R0), R12
-	ADD R1<<2, R12, R24
-	FSTPQ (F4, F5), 0(R24)
+	ADD R1<<2, R12, R22
+	FSTPQ (F4, F5), 0(R22)
 	FMOVS R9, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -3694,26 +3934,26 @@ loop61:
 	ADD R9, R1
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R11, R12
-	ADD R12<<0, R9, R21
-	FLDPQ 0(R21), (F4, F5)
+	ADD R12<<0, R9, R23
+	FLDPQ 0(R23), (F4, F5)
 	WORD $0x4e052009 // tbl2 9 [0 5]
 	WORD $0x4e042008 // tbl2 8 [0 4]
 	MOVD (walk_leafQueue+0)(R0), R9
-	ADD R2<<2, R9, R22
-	FSTPQ (F8, F9), 0(R22)
+	ADD R2<<2, R9, R24
+	FSTPQ (F8, F9), 0(R24)
 	WORD $0x4e052049 // tbl2 9 [2 5]
 	WORD $0x4e042048 // tbl2 8 [2 4]
 	MOVD (walk_leafRun+0)(R0), R9
-	ADD R2<<2, R9, R23
-	FSTPQ (F8, F9), 0(R23)
-	FMOVQ 416(R20), F28
+	ADD R2<<2, R9, R21
+	FSTPQ (F8, F9), 0(R21)
+	FMOVQ 448(R20), F28
 	WORD $0x6e3cdce9 // fmul 9 [7 28]
 	WORD $0x6e3cdcc8 // fmul 8 [6 28]
 	WORD $0x4e052105 // tbl2 5 [8 5]
 	WORD $0x4e042104 // tbl2 4 [8 4]
 	MOVD (walk_leafRings+0)(R0), R9
-	ADD R2<<2, R9, R24
-	FSTPQ (F4, F5), 0(R24)
+	ADD R2<<2, R9, R22
+	FSTPQ (F4, F5), 0(R22)
 	FMOVS R11, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -3721,27 +3961,27 @@ loop61:
 	ADD R9, R2
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R10, R11
-	ADD R11<<0, R9, R21
-	FLDPQ 0(R21), (F4, F5)
+	ADD R11<<0, R9, R23
+	FLDPQ 0(R23), (F4, F5)
 	WORD $0x4e05201f // tbl2 31 [0 5]
 	WORD $0x4e04201e // tbl2 30 [0 4]
 	WORD $0x4ebe1fc0 // orr 0 [30 30]
 	WORD $0x4ebf1fe1 // orr 1 [31 31]
 	MOVD (walk_laterChild+0)(R0), R9
-	ADD R3<<2, R9, R22
-	FSTPQ (F0, F1), 0(R22)
+	ADD R3<<2, R9, R24
+	FSTPQ (F0, F1), 0(R24)
 	WORD $0x4e0520df // tbl2 31 [6 5]
 	WORD $0x4e0420de // tbl2 30 [6 4]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
 	MOVD (walk_laterDistance+0)(R0), R9
-	ADD R3<<2, R9, R23
-	FSTPQ (F6, F7), 0(R23)
+	ADD R3<<2, R9, R21
+	FSTPQ (F6, F7), 0(R21)
 	WORD $0x4e052047 // tbl2 7 [2 5]
 	WORD $0x4e042046 // tbl2 6 [2 4]
 	MOVD (walk_laterRun+0)(R0), R9
-	ADD R3<<2, R9, R24
-	FSTPQ (F6, F7), 0(R24)
+	ADD R3<<2, R9, R22
+	FSTPQ (F6, F7), 0(R22)
 	FMOVS R10, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -3750,12 +3990,12 @@ loop61:
 	ADD $+352, R8
 	ADD $0x01, R6
 	CMP R7, R6
-	BLT loop61
+	BLT loop67
 	MOVD R7, R6
 	CMP R1, R6
-	BLT loop57
+	BLT loop63
 
-done58:
+done64:
 	MOVD R1, (walk_nodeCount+0)(R0)
 	MOVD R2, (walk_leafCount+0)(R0)
 	MOVD R3, (walk_laterCount+0)(R0)
@@ -3769,18 +4009,18 @@ TEXT ·drawSliceNEON(SB), NOSPLIT, $96-8
 	EORW R3, R3
 	EORW R6, R6
 	CMP R2, R6
-	BGE done63
+	BGE done69
 
-loop62:
+loop68:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R21
-	FLDPQ 0(R21), (F0, F1)
-	MOVD (walk_leafRun+0)(R0), R7
-	ADD R6<<2, R7, R22
-	FLDPQ 0(R22), (F4, F5)
-	MOVD (walk_leafRings+0)(R0), R7
 	ADD R6<<2, R7, R23
-	FLDPQ 0(R23), (F2, F3)
+	FLDPQ 0(R23), (F0, F1)
+	MOVD (walk_leafRun+0)(R0), R7
+	ADD R6<<2, R7, R24
+	FLDPQ 0(R24), (F4, F5)
+	MOVD (walk_leafRings+0)(R0), R7
+	ADD R6<<2, R7, R21
+	FLDPQ 0(R21), (F2, F3)
 	MOVD R2, R7
 	SUBS R6, R7
 	FMOVS R7, F6
@@ -3797,25 +4037,6 @@ loop62:
 	FMOVS F28, R7
 	WORD $0x4f215427 // shl 7 [1 1]
 	WORD $0x4f215406 // shl 6 [0 1]
-	FMOVQ 400(R20), F28
-	WORD $0x4e3c1ca9 // and 9 [5 28]
-	WORD $0x4e3c1c88 // and 8 [4 28]
-	WORD $0x6f3004ab // ushr 11 [5 16]
-	WORD $0x6f30048a // ushr 10 [4 16]
-	WORD $0x6ea98569 // sub 9 [11 9]
-	WORD $0x6ea88548 // sub 8 [10 8]
-	FMOVQ 384(R20), F12
-	WORD $0x4ea93589 // cmgt 9 [12 9]
-	WORD $0x4ea83588 // cmgt 8 [12 8]
-	FMOVS (walk_paddedColumns+0)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4ea1b98c // fcvtzs 12 [12]
-	WORD $0x4eab358b // cmgt 11 [12 11]
-	WORD $0x4eaa358a // cmgt 10 [12 10]
-	WORD $0x4e2b1d29 // and 9 [9 11]
-	WORD $0x4e2a1d08 // and 8 [8 10]
-	WORD $0x4ea91ce7 // orr 7 [7 9]
-	WORD $0x4ea81cc6 // orr 6 [6 8]
 	FMOVQ 80(R20), F26
 	WORD $0x4e671f47 // bic 7 [26 7]
 	WORD $0x4e661f46 // bic 6 [26 6]
@@ -3829,21 +4050,146 @@ loop62:
 	EORW R8, R7
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R24
-	FLDPQ 0(R24), (F6, F7)
+	ADD R10<<0, R9, R22
+	FLDPQ 0(R22), (F6, F7)
 	WORD $0x4e072009 // tbl2 9 [0 7]
 	WORD $0x4e062008 // tbl2 8 [0 6]
 	MOVD (walk_pickedLeaf+0)(R0), R9
-	ADD R1<<2, R9, R21
-	FSTPQ (F8, F9), 0(R21)
+	ADD R1<<2, R9, R23
+	FSTPQ (F8, F9), 0(R23)
 	WORD $0x4e072089 // tbl2 9 [4 7]
 	WORD $0x4e062088 // tbl2 8 [4 6]
 	MOVD (walk_pickedRun+0)(R0), R9
-	ADD R1<<2, R9, R22
-	FSTPQ (F8, F9), 0(R22)
+	ADD R1<<2, R9, R24
+	FSTPQ (F8, F9), 0(R24)
 	WORD $0x4e072047 // tbl2 7 [2 7]
 	WORD $0x4e062046 // tbl2 6 [2 6]
 	MOVD (walk_pickedRings+0)(R0), R9
+	ADD R1<<2, R9, R21
+	FSTPQ (F6, F7), 0(R21)
+	FMOVS R8, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R8
+	ADD R8, R1
+	MOVD $·packedBytes+0(SB), R8
+	LSL $5, R7, R9
+	ADD R9<<0, R8, R22
+	FLDPQ 0(R22), (F6, F7)
+	WORD $0x4e07201f // tbl2 31 [0 7]
+	WORD $0x4e06201e // tbl2 30 [0 6]
+	WORD $0x4ebe1fc0 // orr 0 [30 30]
+	WORD $0x4ebf1fe1 // orr 1 [31 31]
+	MOVD (walk_leafQueue+0)(R0), R8
+	ADD R3<<2, R8, R23
+	FSTPQ (F0, F1), 0(R23)
+	WORD $0x4e072081 // tbl2 1 [4 7]
+	WORD $0x4e062080 // tbl2 0 [4 6]
+	MOVD (walk_leafRun+0)(R0), R8
+	ADD R3<<2, R8, R24
+	FSTPQ (F0, F1), 0(R24)
+	WORD $0x4e072041 // tbl2 1 [2 7]
+	WORD $0x4e062040 // tbl2 0 [2 6]
+	MOVD (walk_leafRings+0)(R0), R8
+	ADD R3<<2, R8, R21
+	FSTPQ (F0, F1), 0(R21)
+	FMOVS R7, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R7
+	ADD R7, R3
+	ADD $0x08, R6
+	CMP R2, R6
+	BLT loop68
+
+done69:
+	MOVD R3, (walk_leafCount+0)(R0)
+	EORW R2, R2
+	CMP R1, R2
+	BGE done71
+
+loop70:
+	MOVD (walk_pickedLeaf+0)(R0), R3
+	ADD R2<<2, R3, R22
+	MOVWU 0(R22), R3
+	ANDSW $0x3fffffff, R3
+	LSL $7, R3, R3
+	MOVD (walk_segments+0)(R0), R19
+	ADD R19, R3
+	PRFM 0(R3), PLDL1KEEP
+	PRFM 64(R3), PLDL1KEEP
+	ADD $0x01, R2
+	CMP R1, R2
+	BLT loop70
+
+done71:
+	MOVD R1, (walk_pickedCount+0)(R0)
+	EORW R1, R1
+	MOVD (walk_pickedCount+0)(R0), R2
+	EORW R3, R3
+	EORW R6, R6
+	CMP R2, R6
+	BGE done73
+
+loop72:
+	MOVD (walk_pickedLeaf+0)(R0), R7
+	ADD R6<<2, R7, R23
+	FLDPQ 0(R23), (F0, F1)
+	MOVD (walk_pickedRun+0)(R0), R7
+	ADD R6<<2, R7, R24
+	FLDPQ 0(R24), (F4, F5)
+	MOVD (walk_pickedRings+0)(R0), R7
+	ADD R6<<2, R7, R21
+	FLDPQ 0(R21), (F2, F3)
+	MOVD R2, R7
+	SUBS R6, R7
+	FMOVS R7, F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	MOVD $·laneNumbers+0(SB), R7
+	FLDPQ 0(R7), (F8, F9)
+	WORD $0x4ea934c7 // cmgt 7 [6 9]
+	WORD $0x4ea834c6 // cmgt 6 [6 8]
+	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 112(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R7
+	FMOVQ 432(R20), F28
+	WORD $0x4e3c1ca7 // and 7 [5 28]
+	WORD $0x4e3c1c86 // and 6 [4 28]
+	WORD $0x6f3004a9 // ushr 9 [5 16]
+	WORD $0x6f300488 // ushr 8 [4 16]
+	WORD $0x6ea78527 // sub 7 [9 7]
+	WORD $0x6ea68506 // sub 6 [8 6]
+	FMOVQ 416(R20), F10
+	WORD $0x4ea73547 // cmgt 7 [10 7]
+	WORD $0x4ea63546 // cmgt 6 [10 6]
+	FMOVS (walk_paddedColumns+0)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x4ea1b94a // fcvtzs 10 [10]
+	WORD $0x4ea93549 // cmgt 9 [10 9]
+	WORD $0x4ea83548 // cmgt 8 [10 8]
+	WORD $0x4e291ce7 // and 7 [7 9]
+	WORD $0x4e281cc6 // and 6 [6 8]
+	FMOVQ 80(R20), F26
+	WORD $0x4e671f47 // bic 7 [26 7]
+	WORD $0x4e661f46 // bic 6 [26 6]
+	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 112(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R8
+	ANDSW R7, R8
+	EORW R8, R7
+	MOVD $·packedBytes+0(SB), R9
+	LSL $5, R8, R10
+	ADD R10<<0, R9, R22
+	FLDPQ 0(R22), (F6, F7)
+	WORD $0x4e072007 // tbl2 7 [0 7]
+	WORD $0x4e062006 // tbl2 6 [0 6]
+	MOVD (walk_wideLeaf+0)(R0), R9
 	ADD R1<<2, R9, R23
 	FSTPQ (F6, F7), 0(R23)
 	FMOVS R8, F26
@@ -3859,17 +4205,17 @@ loop62:
 	WORD $0x4e06201e // tbl2 30 [0 6]
 	WORD $0x4ebe1fc0 // orr 0 [30 30]
 	WORD $0x4ebf1fe1 // orr 1 [31 31]
-	MOVD (walk_leafQueue+0)(R0), R8
+	MOVD (walk_pickedLeaf+0)(R0), R8
 	ADD R3<<2, R8, R21
 	FSTPQ (F0, F1), 0(R21)
 	WORD $0x4e072081 // tbl2 1 [4 7]
 	WORD $0x4e062080 // tbl2 0 [4 6]
-	MOVD (walk_leafRun+0)(R0), R8
+	MOVD (walk_pickedRun+0)(R0), R8
 	ADD R3<<2, R8, R22
 	FSTPQ (F0, F1), 0(R22)
 	WORD $0x4e072041 // tbl2 1 [2 7]
 	WORD $0x4e062040 // tbl2 0 [2 6]
-	MOVD (walk_leafRings+0)(R0), R8
+	MOVD (walk_pickedRings+0)(R0), R8
 	ADD R3<<2, R8, R23
 	FSTPQ (F0, F1), 0(R23)
 	FMOVS R7, F26
@@ -3879,16 +4225,16 @@ loop62:
 	ADD R7, R3
 	ADD $0x08, R6
 	CMP R2, R6
-	BLT loop62
+	BLT loop72
 
-done63:
-	MOVD R3, (walk_leafCount+0)(R0)
+done73:
+	MOVD R3, (walk_pickedCount+0)(R0)
 	EORW R2, R2
 	CMP R1, R2
-	BGE done65
+	BGE done75
 
-loop64:
-	ADD $(0+62), R2, R3
+loop74:
+	ADD $(0+30), R2, R3
 	CMP R1, R3
 	CSEL GT, R1, R3, R3
 	MOVD R2, R6
@@ -3897,8 +4243,8 @@ loop64:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop66:
-	MOVD (walk_pickedLeaf+0)(R0), R8
+loop76:
+	MOVD (walk_wideLeaf+0)(R0), R8
 	ADD R6<<2, R8, R24
 	MOVWU 0(R24), R8
 	ANDSW $0x3fffffff, R8
@@ -4053,14 +4399,14 @@ loop66:
 	ADD $+224, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop66
+	BLT loop76
 	MOVD R2, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop67:
+loop77:
 	ADD R7<<0, R0, R22
 	ADD $(walk_scratch+0), R22, R22
 	FLDPQ 160(R22), (F0, F1)
@@ -4081,7 +4427,7 @@ loop67:
 	WORD $0x4e3c1c42 // and 2 [2 28]
 	WORD $0x4e23d4a5 // fadd 5 [5 3]
 	WORD $0x4e22d484 // fadd 4 [4 2]
-	FMOVQ 432(R20), F28
+	FMOVQ 464(R20), F28
 	WORD $0x6ea5e785 // fcmgt 5 [28 5]
 	WORD $0x6ea4e784 // fcmgt 4 [28 4]
 	FLDPQ 64(R22), (F2, F3)
@@ -4094,7 +4440,7 @@ loop67:
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	WORD $0x4e27d463 // fadd 3 [3 7]
 	WORD $0x4e26d442 // fadd 2 [2 6]
-	FMOVQ 432(R20), F28
+	FMOVQ 464(R20), F28
 	WORD $0x6ea3e783 // fcmgt 3 [28 3]
 	WORD $0x6ea2e782 // fcmgt 2 [28 2]
 	WORD $0x4ea31ca5 // orr 5 [5 3]
@@ -4102,25 +4448,25 @@ loop67:
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c23 // and 3 [1 28]
 	WORD $0x4e3c1c02 // and 2 [0 28]
-	FMOVQ 448(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6ebce467 // fcmgt 7 [3 28]
 	WORD $0x6ebce446 // fcmgt 6 [2 28]
-	FMOVQ 288(R20), F28
+	FMOVQ 320(R20), F28
 	WORD $0x6e3cdc63 // fmul 3 [3 28]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 288(R20), F28
+	FMOVQ 320(R20), F28
 	WORD $0x4ea0a8fb // cmlt0 27 [7]
 	WORD $0x6e631f9b // bsl 27 [28 3]
 	WORD $0x4ea0a8da // cmlt0 26 [6]
 	WORD $0x6e621f9a // bsl 26 [28 2]
 	WORD $0x4eba1f42 // orr 2 [26 26]
 	WORD $0x4ebb1f63 // orr 3 [27 27]
-	FMOVQ 288(R20), F28
+	FMOVQ 320(R20), F28
 	WORD $0x4ea0a8a5 // cmlt0 5 [5]
 	WORD $0x6e631f85 // bsl 5 [28 3]
 	WORD $0x4ea0a884 // cmlt0 4 [4]
 	WORD $0x6e621f84 // bsl 4 [28 2]
-	FMOVQ 288(R20), F28
+	FMOVQ 320(R20), F28
 	WORD $0x6e3cdc21 // fmul 1 [1 28]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
 	FLDPQ 128(R22), (F28, F29)
@@ -4194,14 +4540,14 @@ loop67:
 	ADD $+224, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop67
+	BLT loop77
 	EORW R6, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop68:
+loop78:
 	ADD R7<<0, R0, R23
 	ADD $(walk_scratch+0), R23, R23
 	FLDPQ 128(R23), (F0, F1)
@@ -4256,17 +4602,19 @@ loop68:
 	WORD $0x4ea284a5 // add 5 [5 2]
 	WORD $0x4ea28484 // add 4 [4 2]
 	FLDPQ 160(R23), (F2, F3)
-	WORD $0x6f3d0467 // ushr 7 [3 29]
-	WORD $0x6f3d0446 // ushr 6 [2 29]
-	WORD $0x4f3054e7 // shl 7 [7 16]
-	WORD $0x4f3054c6 // shl 6 [6 16]
+	WORD $0x4f305467 // shl 7 [3 16]
+	WORD $0x4f305446 // shl 6 [2 16]
+	FMOVQ 272(R20), F28
+	WORD $0x4e3c1ce7 // and 7 [7 28]
+	WORD $0x4e3c1cc6 // and 6 [6 28]
 	WORD $0x4ea51ce7 // orr 7 [7 5]
 	WORD $0x4ea41cc6 // orr 6 [6 4]
 	FSTPQ (F6, F7), 160(R23)
-	WORD $0x6f3d0427 // ushr 7 [1 29]
-	WORD $0x6f3d0406 // ushr 6 [0 29]
-	WORD $0x4f3054e7 // shl 7 [7 16]
-	WORD $0x4f3054c6 // shl 6 [6 16]
+	WORD $0x4f305427 // shl 7 [1 16]
+	WORD $0x4f305406 // shl 6 [0 16]
+	FMOVQ 272(R20), F28
+	WORD $0x4e3c1ce7 // and 7 [7 28]
+	WORD $0x4e3c1cc6 // and 6 [6 28]
 	WORD $0x4ea51ce5 // orr 5 [7 5]
 	WORD $0x4ea41cc4 // orr 4 [6 4]
 	WORD $0x4ea33421 // cmgt 1 [1 3]
@@ -4297,42 +4645,39 @@ loop68:
 	ADD $+224, R7
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop68
+	BLT loop78
 	MOVD R3, R2
-	MOVD (walk_worldCos+0)(R0), R3
-	MOVD (walk_worldSin+0)(R0), R7
-	MOVD (walk_depth+0)(R0), R8
-	MOVD (walk_groups+8)(R0), R9
-	MOVD R9, (walk_spill+0)(R0)
-	EORW R9, R9
-	CMP R6, R9
-	BGE done70
+	MOVD (walk_groups+8)(R0), R3
+	LSL $3, R3, R3
+	ADD $(0+7), R3, R3
+	ANDSW $-8, R3
+	MOVD (walk_worldCos+0)(R0), R7
+	MOVD (walk_worldSin+0)(R0), R8
+	MOVD (walk_depth+0)(R0), R9
+	EORW R10, R10
+	CMP R6, R10
+	BGE done80
 
-loop69:
-	MOVD R9, R10
-	ANDSW $0x000001ff, R10
-	ADD R10<<2, R0, R22
-	MOVWU (walk_jobs+0)(R22), R10
-	MOVHU R10, R11
-	MOVD R10, R12
-	LSRW $0x10, R12
-	MOVD R12, R13
-	MOVD (walk_spill+0)(R0), R19
-	SUBS R19, R13
-	CSEL LT, R12, R13, R13
-	ADDW $+65536, R10
-	MOVD R6, R12
-	ANDSW $0x000001ff, R12
-	ADD R12<<2, R0, R23
-	MOVWU R10, (walk_jobs+0)(R23)
-	ADD R11<<0, R0, R24
+loop79:
+	MOVBU R10, R11
+	ADD R11<<2, R0, R22
+	MOVHU (walk_jobs+0)(R22), R12
+	MOVHU (walk_jobs+2)(R22), R13
+	MOVWU (walk_jobs+0)(R22), R11
+	ADDW $+524288, R11
+	MOVBU R6, R14
+	ADD R14<<2, R0, R23
+	MOVWU R11, (walk_jobs+0)(R23)
+	ADD R12<<0, R0, R24
 	MOVWU (walk_scratch+160)(R24), R19
-	CMPW R10, R19
+	CMPW R11, R19
 	CINC HS, R6, R6
-	LSL $0x05, R13
-	ADD R13<<0, R3, R21
+	MOVD R13, R11
+	SUBS R3, R11
+	CSEL LT, R13, R11, R11
+	ADD R11<<2, R7, R21
 	FLDPQ 0(R21), (F0, F1)
-	ADD R13<<0, R7, R22
+	ADD R11<<2, R8, R22
 	FLDPQ 0(R22), (F4, F5)
 	FMOVS (walk_scratch+0)(R24), F2
 	WORD $0x4e040442 // dup 2 [2]
@@ -4383,126 +4728,27 @@ loop69:
 	WORD $0x4e641f44 // bic 4 [26 4]
 	WORD $0x4ea51c21 // orr 1 [1 5]
 	WORD $0x4ea41c00 // orr 0 [0 4]
-	ADD R13<<0, R8, R23
+	ADD R11<<2, R9, R23
 	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6ebd6c21 // umin 1 [1 29]
 	WORD $0x6ebc6c00 // umin 0 [0 28]
 	FSTPQ (F0, F1), 0(R23)
-	ADD $0x01, R9
-	CMP R6, R9
-	BLT loop69
+	ADD $0x01, R10
+	CMP R6, R10
+	BLT loop79
 
-done70:
+done80:
 	CMP R1, R2
-	BLT loop64
+	BLT loop74
 
-done65:
-	EORW R1, R1
-	MOVD (walk_leafCount+0)(R0), R2
-	EORW R3, R3
-	EORW R6, R6
-	CMP R2, R6
-	BGE done72
-
-loop71:
-	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R24
-	FLDPQ 0(R24), (F0, F1)
-	MOVD (walk_leafRun+0)(R0), R7
-	ADD R6<<2, R7, R21
-	FLDPQ 0(R21), (F4, F5)
-	MOVD (walk_leafRings+0)(R0), R7
-	ADD R6<<2, R7, R22
-	FLDPQ 0(R22), (F2, F3)
-	MOVD R2, R7
-	SUBS R6, R7
-	FMOVS R7, F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	MOVD $·laneNumbers+0(SB), R7
-	FLDPQ 0(R7), (F8, F9)
-	WORD $0x4ea934c7 // cmgt 7 [6 9]
-	WORD $0x4ea834c6 // cmgt 6 [6 8]
-	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 112(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R7
-	WORD $0x4f215427 // shl 7 [1 1]
-	WORD $0x4f215406 // shl 6 [0 1]
-	FMOVQ 80(R20), F26
-	WORD $0x4e671f47 // bic 7 [26 7]
-	WORD $0x4e661f46 // bic 6 [26 6]
-	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 112(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R8
-	ANDSW R7, R8
-	EORW R8, R7
-	MOVD $·packedBytes+0(SB), R9
-	LSL $5, R8, R10
-	ADD R10<<0, R9, R23
-	FLDPQ 0(R23), (F6, F7)
-	WORD $0x4e072009 // tbl2 9 [0 7]
-	WORD $0x4e062008 // tbl2 8 [0 6]
-	MOVD (walk_pickedLeaf+0)(R0), R9
-	ADD R1<<2, R9, R24
-	FSTPQ (F8, F9), 0(R24)
-	WORD $0x4e072089 // tbl2 9 [4 7]
-	WORD $0x4e062088 // tbl2 8 [4 6]
-	MOVD (walk_pickedRun+0)(R0), R9
-	ADD R1<<2, R9, R21
-	FSTPQ (F8, F9), 0(R21)
-	WORD $0x4e072047 // tbl2 7 [2 7]
-	WORD $0x4e062046 // tbl2 6 [2 6]
-	MOVD (walk_pickedRings+0)(R0), R9
-	ADD R1<<2, R9, R22
-	FSTPQ (F6, F7), 0(R22)
-	FMOVS R8, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R8
-	ADD R8, R1
-	MOVD $·packedBytes+0(SB), R8
-	LSL $5, R7, R9
-	ADD R9<<0, R8, R23
-	FLDPQ 0(R23), (F6, F7)
-	WORD $0x4e07201f // tbl2 31 [0 7]
-	WORD $0x4e06201e // tbl2 30 [0 6]
-	WORD $0x4ebe1fc0 // orr 0 [30 30]
-	WORD $0x4ebf1fe1 // orr 1 [31 31]
-	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R3<<2, R8, R24
-	FSTPQ (F0, F1), 0(R24)
-	WORD $0x4e072081 // tbl2 1 [4 7]
-	WORD $0x4e062080 // tbl2 0 [4 6]
-	MOVD (walk_leafRun+0)(R0), R8
-	ADD R3<<2, R8, R21
-	FSTPQ (F0, F1), 0(R21)
-	WORD $0x4e072041 // tbl2 1 [2 7]
-	WORD $0x4e062040 // tbl2 0 [2 6]
-	MOVD (walk_leafRings+0)(R0), R8
-	ADD R3<<2, R8, R22
-	FSTPQ (F0, F1), 0(R22)
-	FMOVS R7, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R7
-	ADD R7, R3
-	ADD $0x08, R6
-	CMP R2, R6
-	BLT loop71
-
-done72:
-	MOVD R3, (walk_leafCount+0)(R0)
+done75:
+	MOVD (walk_pickedCount+0)(R0), R1
 	EORW R2, R2
 	CMP R1, R2
-	BGE done74
+	BGE done82
 
-loop73:
-	ADD $(0+62), R2, R3
+loop81:
+	ADD $(0+30), R2, R3
 	CMP R1, R3
 	CSEL GT, R1, R3, R3
 	MOVD R2, R6
@@ -4511,10 +4757,10 @@ loop73:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop75:
+loop83:
 	MOVD (walk_pickedLeaf+0)(R0), R8
-	ADD R6<<2, R8, R23
-	MOVWU 0(R23), R8
+	ADD R6<<2, R8, R24
+	MOVWU 0(R24), R8
 	ANDSW $0x3fffffff, R8
 	LSL $7, R8, R8
 	MOVD (walk_segments+0)(R0), R19
@@ -4526,38 +4772,38 @@ loop75:
 	FLDPQ (segmentBlock_ax+0)(R8), (F2, F3)
 	WORD $0x4ea0d463 // fsub 3 [3 0]
 	WORD $0x4ea0d442 // fsub 2 [2 0]
-	ADD R7<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FSTPQ (F2, F3), 0(R24)
+	ADD R7<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FSTPQ (F2, F3), 0(R21)
 	FLDPQ (segmentBlock_ay+0)(R8), (F2, F3)
 	WORD $0x4ea4d463 // fsub 3 [3 4]
 	WORD $0x4ea4d442 // fsub 2 [2 4]
-	FSTPQ (F2, F3), 32(R24)
+	FSTPQ (F2, F3), 32(R21)
 	FLDPQ (segmentBlock_bx+0)(R8), (F2, F3)
 	WORD $0x4ea0d461 // fsub 1 [3 0]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FSTPQ (F0, F1), 64(R24)
+	FSTPQ (F0, F1), 64(R21)
 	FLDPQ (segmentBlock_by+0)(R8), (F0, F1)
 	WORD $0x4ea4d421 // fsub 1 [1 4]
 	WORD $0x4ea4d400 // fsub 0 [0 4]
-	FSTPQ (F0, F1), 96(R24)
+	FSTPQ (F0, F1), 96(R21)
 	ADD $+128, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop75
+	BLT loop83
 	EORW R6, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop76:
+loop84:
 	MOVD (walk_pickedRun+0)(R0), R8
-	ADD R2<<2, R8, R21
-	MOVHU 0(R21), R9
-	FMOVS 0(R21), F0
+	ADD R2<<2, R8, R22
+	MOVHU 0(R22), R9
+	FMOVS 0(R22), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVQ 400(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x4e3c1c04 // and 4 [0 28]
 	WORD $0x6f300400 // ushr 0 [0 16]
 	MOVD $·laneNumbers+0(SB), R8
@@ -4573,12 +4819,12 @@ loop76:
 	WORD $0x4ea034a1 // cmgt 1 [5 0]
 	WORD $0x4ea03480 // cmgt 0 [4 0]
 	MOVD (walk_pickedRings+0)(R0), R8
-	ADD R2<<2, R8, R22
-	FMOVS 0(R22), F4
+	ADD R2<<2, R8, R23
+	FMOVS 0(R23), F4
 	WORD $0x4e040484 // dup 4 [4]
 	MOVD (walk_depth+0)(R0), R8
-	ADD R9<<2, R8, R23
-	FLDPQ 0(R23), (F28, F29)
+	ADD R9<<2, R8, R24
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6ea4e7a5 // fcmgt 5 [29 4]
 	WORD $0x6ea4e784 // fcmgt 4 [28 4]
 	WORD $0x4e611ca1 // bic 1 [5 1]
@@ -4591,13 +4837,13 @@ loop76:
 	FMOVS F28, R8
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R24
-	FLDPQ 0(R24), (F0, F1)
+	ADD R10<<0, R9, R21
+	FLDPQ 0(R21), (F0, F1)
 	WORD $0x4e012041 // tbl2 1 [2 1]
 	WORD $0x4e002040 // tbl2 0 [2 0]
-	ADD R6<<2, R0, R21
-	ADD $(walk_jobs+0), R21, R21
-	FSTPQ (F0, F1), 0(R21)
+	ADD R6<<2, R0, R22
+	ADD $(walk_jobs+0), R22, R22
+	FSTPQ (F0, F1), 0(R22)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -4606,67 +4852,67 @@ loop76:
 	ADD $+128, R7
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop76
+	BLT loop84
 	MOVD R3, R2
-	ADD R6<<2, R0, R22
-	MOVWU (walk_jobs-4)(R22), R3
-	MOVWU R3, (walk_jobs+0)(R22)
+	ADD R6<<2, R0, R23
+	MOVWU (walk_jobs-4)(R23), R3
+	MOVWU R3, (walk_jobs+0)(R23)
 	EORW R3, R3
 	CMP R6, R3
-	BGE done78
+	BGE done86
 
-loop77:
-	ADD R3<<2, R0, R23
-	MOVHU (walk_jobs+0)(R23), R7
-	MOVHU (walk_jobs+4)(R23), R10
-	MOVHU (walk_jobs+2)(R23), R8
-	MOVHU (walk_jobs+6)(R23), R11
+loop85:
+	ADD R3<<2, R0, R24
+	MOVHU (walk_jobs+0)(R24), R7
+	MOVHU (walk_jobs+4)(R24), R10
+	MOVHU (walk_jobs+2)(R24), R8
+	MOVHU (walk_jobs+6)(R24), R11
 	MOVD (walk_worldCos+0)(R0), R9
 	MOVD (walk_worldCos+0)(R0), R12
-	ADD R8<<2, R9, R24
-	FMOVS 0(R24), F0
+	ADD R8<<2, R9, R21
+	FMOVS 0(R21), F0
 	WORD $0x4e040400 // dup 0 [0]
-	ADD R11<<2, R12, R21
-	FMOVS 0(R21), F8
+	ADD R11<<2, R12, R22
+	FMOVS 0(R22), F8
 	WORD $0x4e040508 // dup 8 [8]
 	MOVD (walk_worldSin+0)(R0), R9
 	MOVD (walk_worldSin+0)(R0), R12
-	ADD R8<<2, R9, R22
-	FMOVS 0(R22), F4
+	ADD R8<<2, R9, R23
+	FMOVS 0(R23), F4
 	WORD $0x4e040484 // dup 4 [4]
-	ADD R11<<2, R12, R23
-	FMOVS 0(R23), F10
+	ADD R11<<2, R12, R24
+	FMOVS 0(R24), F10
 	WORD $0x4e04054a // dup 10 [10]
-	ADD R7<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 32(R24), (F28, F29)
-	WORD $0x6e3ddc03 // fmul 3 [0 29]
-	WORD $0x6e3cdc02 // fmul 2 [0 28]
-	ADD R10<<0, R0, R21
+	ADD R7<<0, R0, R21
 	ADD $(walk_scratch+0), R21, R21
 	FLDPQ 32(R21), (F28, F29)
+	WORD $0x6e3ddc03 // fmul 3 [0 29]
+	WORD $0x6e3cdc02 // fmul 2 [0 28]
+	ADD R10<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x6e3ddd0d // fmul 13 [8 29]
 	WORD $0x6e3cdd0c // fmul 12 [8 28]
-	FLDPQ 0(R24), (F28, F29)
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x6e3ddc87 // fmul 7 [4 29]
 	WORD $0x6e3cdc86 // fmul 6 [4 28]
-	FLDPQ 0(R21), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3ddd4f // fmul 15 [10 29]
 	WORD $0x6e3cdd4e // fmul 14 [10 28]
 	WORD $0x4ea7d463 // fsub 3 [3 7]
 	WORD $0x4ea6d442 // fsub 2 [2 6]
 	WORD $0x4eafd5af // fsub 15 [13 15]
 	WORD $0x4eaed58e // fsub 14 [12 14]
-	FLDPQ 96(R24), (F28, F29)
+	FLDPQ 96(R21), (F28, F29)
 	WORD $0x6e3ddc07 // fmul 7 [0 29]
 	WORD $0x6e3cdc06 // fmul 6 [0 28]
-	FLDPQ 96(R21), (F28, F29)
+	FLDPQ 96(R22), (F28, F29)
 	WORD $0x6e3ddd13 // fmul 19 [8 29]
 	WORD $0x6e3cdd12 // fmul 18 [8 28]
-	FLDPQ 64(R24), (F28, F29)
+	FLDPQ 64(R21), (F28, F29)
 	WORD $0x6e3ddc8d // fmul 13 [4 29]
 	WORD $0x6e3cdc8c // fmul 12 [4 28]
-	FLDPQ 64(R21), (F28, F29)
+	FLDPQ 64(R22), (F28, F29)
 	WORD $0x6e3ddd51 // fmul 17 [10 29]
 	WORD $0x6e3cdd50 // fmul 16 [10 28]
 	WORD $0x4eadd4e7 // fsub 7 [7 13]
@@ -4681,16 +4927,16 @@ loop77:
 	WORD $0x6e2cfc4c // fdiv 12 [2 12]
 	WORD $0x6e31fdf7 // fdiv 23 [15 17]
 	WORD $0x6e30fdd6 // fdiv 22 [14 16]
-	FLDPQ 0(R24), (F28, F29)
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x6e3ddc11 // fmul 17 [0 29]
 	WORD $0x6e3cdc10 // fmul 16 [0 28]
-	FLDPQ 0(R21), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3ddd19 // fmul 25 [8 29]
 	WORD $0x6e3cdd18 // fmul 24 [8 28]
-	FLDPQ 32(R24), (F28, F29)
+	FLDPQ 32(R21), (F28, F29)
 	WORD $0x6e3ddc95 // fmul 21 [4 29]
 	WORD $0x6e3cdc94 // fmul 20 [4 28]
-	FLDPQ 32(R21), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x6e3ddd5f // fmul 31 [10 29]
 	WORD $0x6e3cdd5e // fmul 30 [10 28]
 	FSTPQ (F30, F31), 16(RSP)
@@ -4699,16 +4945,16 @@ loop77:
 	FLDPQ 16(RSP), (F28, F29)
 	WORD $0x4e3dd735 // fadd 21 [25 29]
 	WORD $0x4e3cd714 // fadd 20 [24 28]
-	FLDPQ 64(R24), (F28, F29)
+	FLDPQ 64(R21), (F28, F29)
 	WORD $0x6e3ddc01 // fmul 1 [0 29]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FLDPQ 64(R21), (F28, F29)
+	FLDPQ 64(R22), (F28, F29)
 	WORD $0x6e3ddd09 // fmul 9 [8 29]
 	WORD $0x6e3cdd08 // fmul 8 [8 28]
-	FLDPQ 96(R24), (F28, F29)
+	FLDPQ 96(R21), (F28, F29)
 	WORD $0x6e3ddc85 // fmul 5 [4 29]
 	WORD $0x6e3cdc84 // fmul 4 [4 28]
-	FLDPQ 96(R21), (F28, F29)
+	FLDPQ 96(R22), (F28, F29)
 	WORD $0x6e3ddd4b // fmul 11 [10 29]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
 	WORD $0x4e25d421 // fadd 1 [1 5]
@@ -4751,50 +4997,50 @@ loop77:
 	WORD $0x6ea06c40 // umin 0 [2 0]
 	WORD $0x4ea11c24 // orr 4 [1 1]
 	WORD $0x6ea06c84 // umin 4 [4 0]
-	FMOVQ 464(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x4e1c0080 // tbl 0 [4 28]
 	WORD $0x6ea06c84 // umin 4 [4 0]
 	FMOVD F4, R10
-	ADD R8<<2, R7, R22
-	MOVWU 0(R22), R12
+	ADD R8<<2, R7, R23
+	MOVWU 0(R23), R12
 	CMPW R12, R10
 	CSELW LO, R10, R12, R12
-	MOVWU R12, 0(R22)
+	MOVWU R12, 0(R23)
 	LSR $0x20, R10
-	ADD R11<<2, R9, R23
-	MOVWU 0(R23), R7
+	ADD R11<<2, R9, R24
+	MOVWU 0(R24), R7
 	CMPW R7, R10
 	CSELW LO, R10, R7, R7
-	MOVWU R7, 0(R23)
+	MOVWU R7, 0(R24)
 	ADD $0x02, R3
 	CMP R6, R3
-	BLT loop77
+	BLT loop85
 
-done78:
+done86:
 	CMP R1, R2
-	BLT loop73
+	BLT loop81
 
-done74:
+done82:
 	MOVD (walk_leafCount+0)(R0), R19
 	CMP $0x18, R19
-	BLT skip79
+	BLT skip87
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R2
 	EORW R3, R3
 	EORW R6, R6
 	CMP R2, R6
-	BGE done81
+	BGE done89
 
-loop80:
+loop88:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R24
-	FLDPQ 0(R24), (F0, F1)
-	MOVD (walk_leafRun+0)(R0), R7
 	ADD R6<<2, R7, R21
-	FLDPQ 0(R21), (F4, F5)
-	MOVD (walk_leafRings+0)(R0), R7
+	FLDPQ 0(R21), (F0, F1)
+	MOVD (walk_leafRun+0)(R0), R7
 	ADD R6<<2, R7, R22
-	FLDPQ 0(R22), (F2, F3)
+	FLDPQ 0(R22), (F4, F5)
+	MOVD (walk_leafRings+0)(R0), R7
+	ADD R6<<2, R7, R23
+	FLDPQ 0(R23), (F2, F3)
 	MOVD R2, R7
 	SUBS R6, R7
 	FMOVS R7, F6
@@ -4814,7 +5060,7 @@ loop80:
 	FMOVS (walk_waveEnd+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FMOVQ 288(R20), F28
+	FMOVQ 320(R20), F28
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
 	WORD $0x6ea3e4c7 // fcmgt 7 [6 3]
 	WORD $0x6ea2e4c6 // fcmgt 6 [6 2]
@@ -4828,23 +5074,23 @@ loop80:
 	EORW R8, R7
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R23
-	FLDPQ 0(R23), (F6, F7)
+	ADD R10<<0, R9, R24
+	FLDPQ 0(R24), (F6, F7)
 	WORD $0x4e072009 // tbl2 9 [0 7]
 	WORD $0x4e062008 // tbl2 8 [0 6]
 	MOVD (walk_pickedLeaf+0)(R0), R9
-	ADD R1<<2, R9, R24
-	FSTPQ (F8, F9), 0(R24)
+	ADD R1<<2, R9, R21
+	FSTPQ (F8, F9), 0(R21)
 	WORD $0x4e072089 // tbl2 9 [4 7]
 	WORD $0x4e062088 // tbl2 8 [4 6]
 	MOVD (walk_pickedRun+0)(R0), R9
-	ADD R1<<2, R9, R21
-	FSTPQ (F8, F9), 0(R21)
+	ADD R1<<2, R9, R22
+	FSTPQ (F8, F9), 0(R22)
 	WORD $0x4e072047 // tbl2 7 [2 7]
 	WORD $0x4e062046 // tbl2 6 [2 6]
 	MOVD (walk_pickedRings+0)(R0), R9
-	ADD R1<<2, R9, R22
-	FSTPQ (F6, F7), 0(R22)
+	ADD R1<<2, R9, R23
+	FSTPQ (F6, F7), 0(R23)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -4852,25 +5098,25 @@ loop80:
 	ADD R8, R1
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R23
-	FLDPQ 0(R23), (F6, F7)
+	ADD R9<<0, R8, R24
+	FLDPQ 0(R24), (F6, F7)
 	WORD $0x4e07201f // tbl2 31 [0 7]
 	WORD $0x4e06201e // tbl2 30 [0 6]
 	WORD $0x4ebe1fc0 // orr 0 [30 30]
 	WORD $0x4ebf1fe1 // orr 1 [31 31]
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R3<<2, R8, R24
-	FSTPQ (F0, F1), 0(R24)
+	ADD R3<<2, R8, R21
+	FSTPQ (F0, F1), 0(R21)
 	WORD $0x4e072081 // tbl2 1 [4 7]
 	WORD $0x4e062080 // tbl2 0 [4 6]
 	MOVD (walk_leafRun+0)(R0), R8
-	ADD R3<<2, R8, R21
-	FSTPQ (F0, F1), 0(R21)
+	ADD R3<<2, R8, R22
+	FSTPQ (F0, F1), 0(R22)
 	WORD $0x4e072041 // tbl2 1 [2 7]
 	WORD $0x4e062040 // tbl2 0 [2 6]
 	MOVD (walk_leafRings+0)(R0), R8
-	ADD R3<<2, R8, R22
-	FSTPQ (F0, F1), 0(R22)
+	ADD R3<<2, R8, R23
+	FSTPQ (F0, F1), 0(R23)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -4878,15 +5124,15 @@ loop80:
 	ADD R7, R3
 	ADD $0x08, R6
 	CMP R2, R6
-	BLT loop80
+	BLT loop88
 
-done81:
+done89:
 	MOVD R3, (walk_leafCount+0)(R0)
 	EORW R2, R2
 	CMP R1, R2
-	BGE done83
+	BGE done91
 
-loop82:
+loop90:
 	EORW R3, R3
 	EORW R6, R6
 	MOVD $·laneNumbers+0(SB), R7
@@ -4901,14 +5147,14 @@ loop82:
 	LSL $3, R8, R8
 	ADD $(0-1), R8, R8
 
-loop85:
+loop93:
 	MOVD (walk_pickedLeaf+0)(R0), R9
 	MOVD (walk_pickedRun+0)(R0), R10
-	ADD R2<<2, R9, R23
-	MOVWU 0(R23), R11
-	ADD R6<<2, R0, R24
-	MOVWU R11, (walk_sides+0)(R24)
-	MOVWU 0(R23), R9
+	ADD R2<<2, R9, R24
+	MOVWU 0(R24), R11
+	ADD R6<<2, R0, R21
+	MOVWU R11, (walk_sides+0)(R21)
+	MOVWU 0(R24), R9
 	ANDSW $0x3fffffff, R9
 	LSL $8, R9, R9
 	MOVD (walk_chains+0)(R0), R19
@@ -4917,9 +5163,9 @@ loop85:
 	PRFM 64(R9), PLDL1KEEP
 	PRFM 128(R9), PLDL1KEEP
 	PRFM 192(R9), PLDL1KEEP
-	ADD R2<<2, R10, R21
-	MOVHU 0(R21), R9
-	MOVHU 2(R21), R11
+	ADD R2<<2, R10, R22
+	MOVHU 0(R22), R9
+	MOVHU 2(R22), R11
 	ADD $(0+63), R9, R12
 	CMP R11, R12
 	CSEL GT, R11, R12, R12
@@ -4930,14 +5176,14 @@ loop85:
 	FMOVS R13, F4
 	WORD $0x4e040484 // dup 4 [4]
 	MOVD (walk_pickedRings+0)(R0), R13
-	ADD R2<<2, R13, R22
-	FMOVS 0(R22), F2
+	ADD R2<<2, R13, R23
+	FMOVS 0(R23), F2
 	WORD $0x4e040442 // dup 2 [2]
 	MOVD R3, (walk_spill+0)(R0)
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 
-loop86:
+loop94:
 	LSL $16, R9, R13
 	ORRW R7, R13
 	FMOVS R13, F6
@@ -4947,8 +5193,8 @@ loop86:
 	WORD $0x4ea534e9 // cmgt 9 [7 5]
 	WORD $0x4ea434c8 // cmgt 8 [6 4]
 	MOVD (walk_depth+0)(R0), R13
-	ADD R9<<2, R13, R23
-	FLDPQ 0(R23), (F28, F29)
+	ADD R9<<2, R13, R24
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6ea3e7ab // fcmgt 11 [29 3]
 	WORD $0x6ea2e78a // fcmgt 10 [28 2]
 	WORD $0x4e691d69 // bic 9 [11 9]
@@ -4961,15 +5207,15 @@ loop86:
 	FMOVS F28, R13
 	MOVD $·packedBytes+0(SB), R14
 	LSL $5, R13, R15
-	ADD R15<<0, R14, R24
-	FLDPQ 0(R24), (F8, F9)
+	ADD R15<<0, R14, R21
+	FLDPQ 0(R21), (F8, F9)
 	WORD $0x4e0920df // tbl2 31 [6 9]
 	WORD $0x4e0820de // tbl2 30 [6 8]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
-	ADD R3<<2, R0, R21
-	ADD $(walk_jobs+0), R21, R21
-	FSTPQ (F6, F7), 0(R21)
+	ADD R3<<2, R0, R22
+	ADD $(walk_jobs+0), R22, R22
+	FSTPQ (F6, F7), 0(R22)
 	FMOVS R13, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -4977,22 +5223,22 @@ loop86:
 	ADD R13, R3
 	ADD $0x08, R9
 	CMP R12, R9
-	BLE loop86
+	BLE loop94
 	CMP R11, R12
-	BEQ skip87
+	BEQ skip95
 	ADD $1, R12
 	CMP R8, R12
-	BLE skip88
+	BLE skip96
 	SUBS R12, R11
 	EORW R12, R12
 
-skip88:
-	ADD R2<<2, R10, R22
-	MOVH R12, 0(R22)
-	MOVH R11, 2(R22)
+skip96:
+	ADD R2<<2, R10, R23
+	MOVH R12, 0(R23)
+	MOVH R11, 2(R23)
 	SUB $1, R2
 
-skip87:
+skip95:
 	ADD $1, R2
 	MOVD (walk_spill+0)(R0), R19
 	CMP R3, R19
@@ -5001,15 +5247,15 @@ skip87:
 	ANDSW $0x00000180, R9
 	ADDW R9, R7
 	CMP $0x25, R6
-	BGE full84
+	BGE full92
 	CMP $+432, R3
-	BGE full84
+	BGE full92
 	CMP R1, R2
-	BLT loop85
+	BLT loop93
 
-full84:
+full92:
 	TST R3, R3
-	BEQ skip89
+	BEQ skip97
 	FMOVS (walk_originHigh+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
 	FMOVS (walk_originHigh+4)(R0), F4
@@ -5022,9 +5268,9 @@ full84:
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 
-loop90:
-	ADD R7<<2, R0, R23
-	MOVWU (walk_sides+0)(R23), R9
+loop98:
+	ADD R7<<2, R0, R24
+	MOVWU (walk_sides+0)(R24), R9
 	ANDSW $0x3fffffff, R9
 	LSL $8, R9, R9
 	MOVD (walk_chains+0)(R0), R19
@@ -5032,66 +5278,66 @@ loop90:
 	FLDPQ (chain_x+0)(R9), (F2, F3)
 	WORD $0x4ea1d463 // fsub 3 [3 1]
 	WORD $0x4ea0d442 // fsub 2 [2 0]
-	ADD R8<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FSTPQ (F2, F3), 0(R24)
 	ADD R8<<0, R0, R21
-	FMOVS F2, (walk_scratch+128)(R21)
+	ADD $(walk_scratch+0), R21, R21
+	FSTPQ (F2, F3), 0(R21)
+	ADD R8<<0, R0, R22
+	FMOVS F2, (walk_scratch+128)(R22)
 	FLDPQ (chain_x+32)(R9), (F2, F3)
 	WORD $0x4ea1d463 // fsub 3 [3 1]
 	WORD $0x4ea0d442 // fsub 2 [2 0]
-	FSTPQ (F2, F3), 32(R24)
+	FSTPQ (F2, F3), 32(R21)
 	FLDPQ (chain_x+64)(R9), (F2, F3)
 	WORD $0x4ea1d463 // fsub 3 [3 1]
 	WORD $0x4ea0d442 // fsub 2 [2 0]
-	FSTPQ (F2, F3), 64(R24)
+	FSTPQ (F2, F3), 64(R21)
 	FLDPQ (chain_x+96)(R9), (F2, F3)
 	WORD $0x4ea1d463 // fsub 3 [3 1]
 	WORD $0x4ea0d442 // fsub 2 [2 0]
-	FSTPQ (F2, F3), 96(R24)
+	FSTPQ (F2, F3), 96(R21)
 	FLDPQ (chain_y+0)(R9), (F2, F3)
 	WORD $0x4ea5d463 // fsub 3 [3 5]
 	WORD $0x4ea4d442 // fsub 2 [2 4]
-	FSTPQ (F2, F3), 192(R24)
-	FMOVS F2, (walk_scratch+320)(R21)
+	FSTPQ (F2, F3), 192(R21)
+	FMOVS F2, (walk_scratch+320)(R22)
 	FLDPQ (chain_y+32)(R9), (F2, F3)
 	WORD $0x4ea5d463 // fsub 3 [3 5]
 	WORD $0x4ea4d442 // fsub 2 [2 4]
-	FSTPQ (F2, F3), 224(R24)
+	FSTPQ (F2, F3), 224(R21)
 	FLDPQ (chain_y+64)(R9), (F2, F3)
 	WORD $0x4ea5d463 // fsub 3 [3 5]
 	WORD $0x4ea4d442 // fsub 2 [2 4]
-	FSTPQ (F2, F3), 256(R24)
+	FSTPQ (F2, F3), 256(R21)
 	FLDPQ (chain_y+96)(R9), (F2, F3)
 	WORD $0x4ea5d463 // fsub 3 [3 5]
 	WORD $0x4ea4d442 // fsub 2 [2 4]
-	FSTPQ (F2, F3), 288(R24)
+	FSTPQ (F2, F3), 288(R21)
 	ADD $+384, R8
 	ADD $0x01, R7
 	CMP R6, R7
-	BLT loop90
+	BLT loop98
 	MOVD (walk_worldCos+0)(R0), R6
 	MOVD (walk_worldSin+0)(R0), R7
 	EORW R8, R8
 	CMP R3, R8
-	BGE done92
+	BGE done100
 
-loop91:
-	ADD R8<<2, R0, R22
-	MOVHU (walk_jobs+0)(R22), R9
-	MOVHU (walk_jobs+2)(R22), R10
-	ADD R10<<2, R6, R23
-	FMOVS 0(R23), F0
+loop99:
+	ADD R8<<2, R0, R23
+	MOVHU (walk_jobs+0)(R23), R9
+	MOVHU (walk_jobs+2)(R23), R10
+	ADD R10<<2, R6, R24
+	FMOVS 0(R24), F0
 	WORD $0x4e040400 // dup 0 [0]
-	ADD R10<<2, R7, R24
-	FMOVS 0(R24), F4
+	ADD R10<<2, R7, R21
+	FMOVS 0(R21), F4
 	WORD $0x4e040484 // dup 4 [4]
-	ADD R9<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 192(R21), (F28, F29)
+	ADD R9<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 192(R22), (F28, F29)
 	WORD $0x6e3ddc03 // fmul 3 [0 29]
 	WORD $0x6e3cdc02 // fmul 2 [0 28]
-	FLDPQ 0(R21), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3ddc87 // fmul 7 [4 29]
 	WORD $0x6e3cdc86 // fmul 6 [4 28]
 	WORD $0x4ea7d463 // fsub 3 [3 7]
@@ -5102,11 +5348,11 @@ loop91:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
-	MOVB R10, (walk_sides+0)(R22)
-	FLDPQ 224(R21), (F28, F29)
+	MOVB R10, (walk_sides+0)(R23)
+	FLDPQ 224(R22), (F28, F29)
 	WORD $0x6e3ddc03 // fmul 3 [0 29]
 	WORD $0x6e3cdc02 // fmul 2 [0 28]
-	FLDPQ 32(R21), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x6e3ddc87 // fmul 7 [4 29]
 	WORD $0x6e3cdc86 // fmul 6 [4 28]
 	WORD $0x4ea7d463 // fsub 3 [3 7]
@@ -5117,11 +5363,11 @@ loop91:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
-	MOVB R10, (walk_sides+1)(R22)
-	FLDPQ 256(R21), (F28, F29)
+	MOVB R10, (walk_sides+1)(R23)
+	FLDPQ 256(R22), (F28, F29)
 	WORD $0x6e3ddc03 // fmul 3 [0 29]
 	WORD $0x6e3cdc02 // fmul 2 [0 28]
-	FLDPQ 64(R21), (F28, F29)
+	FLDPQ 64(R22), (F28, F29)
 	WORD $0x6e3ddc87 // fmul 7 [4 29]
 	WORD $0x6e3cdc86 // fmul 6 [4 28]
 	WORD $0x4ea7d463 // fsub 3 [3 7]
@@ -5132,11 +5378,11 @@ loop91:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
-	MOVB R10, (walk_sides+2)(R22)
-	FLDPQ 288(R21), (F28, F29)
+	MOVB R10, (walk_sides+2)(R23)
+	FLDPQ 288(R22), (F28, F29)
 	WORD $0x6e3ddc01 // fmul 1 [0 29]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FLDPQ 96(R21), (F28, F29)
+	FLDPQ 96(R22), (F28, F29)
 	WORD $0x6e3ddc85 // fmul 5 [4 29]
 	WORD $0x6e3cdc84 // fmul 4 [4 28]
 	WORD $0x4ea5d421 // fsub 1 [1 5]
@@ -5147,20 +5393,20 @@ loop91:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R9
-	MOVB R9, (walk_sides+3)(R22)
+	MOVB R9, (walk_sides+3)(R23)
 	ADD $0x01, R8
 	CMP R3, R8
-	BLT loop91
+	BLT loop99
 
-done92:
+done100:
 	EORW R6, R6
 	CMP R3, R6
-	BGE done94
+	BGE done102
 
-loop93:
-	ADD R6<<2, R0, R22
-	ADD $(walk_sides+0), R22, R22
-	FLDPQ 0(R22), (F0, F1)
+loop101:
+	ADD R6<<2, R0, R23
+	ADD $(walk_sides+0), R23, R23
+	FLDPQ 0(R23), (F0, F1)
 	WORD $0x6f3f0425 // ushr 5 [1 31]
 	WORD $0x6f3f0404 // ushr 4 [0 31]
 	WORD $0x4f3f5423 // shl 3 [1 31]
@@ -5169,36 +5415,36 @@ loop93:
 	WORD $0x4ea21c84 // orr 4 [4 2]
 	WORD $0x6e251c21 // eor 1 [1 5]
 	WORD $0x6e241c00 // eor 0 [0 4]
-	FSTPQ (F0, F1), 0(R22)
+	FSTPQ (F0, F1), 0(R23)
 	ADD $0x08, R6
 	CMP R3, R6
-	BLT loop93
+	BLT loop101
 
-done94:
+done102:
 
-loop95:
+loop103:
 	EORW R6, R6
 	EORW R7, R7
 	WORD $0x6e211c21 // eor 1 [1 1]
 	WORD $0x6e201c00 // eor 0 [0 0]
-	ADD R3<<2, R0, R23
-	ADD $(walk_sides+0), R23, R23
-	FSTPQ (F0, F1), 0(R23)
+	ADD R3<<2, R0, R24
+	ADD $(walk_sides+0), R24, R24
+	FSTPQ (F0, F1), 0(R24)
 	EORW R8, R8
 	CMP R3, R8
-	BGE done97
+	BGE done105
 
-loop96:
-	ADD R8<<2, R0, R24
-	ADD $(walk_jobs+0), R24, R24
-	FLDPQ 0(R24), (F0, F1)
+loop104:
 	ADD R8<<2, R0, R21
-	ADD $(walk_sides+0), R21, R21
-	FLDPQ 0(R21), (F4, F5)
+	ADD $(walk_jobs+0), R21, R21
+	FLDPQ 0(R21), (F0, F1)
+	ADD R8<<2, R0, R22
+	ADD $(walk_sides+0), R22, R22
+	FLDPQ 0(R22), (F4, F5)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ca3 // cmeq 3 [5 28]
 	WORD $0x6ebc8c82 // cmeq 2 [4 28]
-	FMOVQ 480(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
@@ -5209,9 +5455,9 @@ loop96:
 	FMOVS F28, R9
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R9, R11
-	ADD R11<<0, R10, R22
-	FLDPQ 0(R22), (F2, F3)
-	FMOVQ 496(R20), F28
+	ADD R11<<0, R10, R23
+	FLDPQ 0(R23), (F2, F3)
+	FMOVQ 528(R20), F28
 	WORD $0x6ebc84a7 // sub 7 [5 28]
 	WORD $0x6ebc8486 // sub 6 [4 28]
 	WORD $0x4e271ca7 // and 7 [5 7]
@@ -5222,10 +5468,10 @@ loop96:
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2b04a5 // ushr 5 [5 11]
 	WORD $0x6f2b0484 // ushr 4 [4 11]
-	FMOVQ 512(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
-	FMOVQ 528(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	WORD $0x4ea58425 // add 5 [1 5]
@@ -5234,10 +5480,10 @@ loop96:
 	WORD $0x4e02209e // tbl2 30 [4 2]
 	WORD $0x4ebe1fc4 // orr 4 [30 30]
 	WORD $0x4ebf1fe5 // orr 5 [31 31]
-	ADD R6<<2, R0, R23
-	ADD $(walk_firstLinks+0), R23, R23
-	FSTPQ (F4, F5), 0(R23)
-	FMOVQ 496(R20), F28
+	ADD R6<<2, R0, R24
+	ADD $(walk_firstLinks+0), R24, R24
+	FSTPQ (F4, F5), 0(R24)
+	FMOVQ 528(R20), F28
 	WORD $0x6ebc84e5 // sub 5 [7 28]
 	WORD $0x6ebc84c4 // sub 4 [6 28]
 	WORD $0x4e251ce5 // and 5 [7 5]
@@ -5248,19 +5494,19 @@ loop96:
 	WORD $0x4e21d8c6 // scvtf 6 [6]
 	WORD $0x6f2b04e7 // ushr 7 [7 11]
 	WORD $0x6f2b04c6 // ushr 6 [6 11]
-	FMOVQ 512(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FMOVQ 528(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x6ebc84e7 // sub 7 [7 28]
 	WORD $0x6ebc84c6 // sub 6 [6 28]
 	WORD $0x4ea78427 // add 7 [1 7]
 	WORD $0x4ea68406 // add 6 [0 6]
 	WORD $0x4e0320c3 // tbl2 3 [6 3]
 	WORD $0x4e0220c2 // tbl2 2 [6 2]
-	ADD R6<<2, R0, R24
-	ADD $(walk_secondLinks+0), R24, R24
-	FSTPQ (F2, F3), 0(R24)
+	ADD R6<<2, R0, R21
+	ADD $(walk_secondLinks+0), R21, R21
+	FSTPQ (F2, F3), 0(R21)
 	FMOVS R9, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -5269,7 +5515,7 @@ loop96:
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ca3 // cmeq 3 [5 28]
 	WORD $0x6ebc8c82 // cmeq 2 [4 28]
-	FMOVQ 480(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
@@ -5279,105 +5525,152 @@ loop96:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R9
 	TSTW R9, R9
-	BEQ skip98
+	BEQ skip106
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R9, R11
-	ADD R11<<0, R10, R21
-	FLDPQ 0(R21), (F2, F3)
+	ADD R11<<0, R10, R22
+	FLDPQ 0(R22), (F2, F3)
 	WORD $0x4e03201f // tbl2 31 [0 3]
 	WORD $0x4e02201e // tbl2 30 [0 2]
 	WORD $0x4ebe1fc0 // orr 0 [30 30]
 	WORD $0x4ebf1fe1 // orr 1 [31 31]
-	ADD R7<<2, R0, R22
-	ADD $(walk_jobs+0), R22, R22
-	FSTPQ (F0, F1), 0(R22)
+	ADD R7<<2, R0, R23
+	ADD $(walk_jobs+0), R23, R23
+	FSTPQ (F0, F1), 0(R23)
 	WORD $0x4e032081 // tbl2 1 [4 3]
 	WORD $0x4e022080 // tbl2 0 [4 2]
-	ADD R7<<2, R0, R23
-	ADD $(walk_sides+0), R23, R23
-	FSTPQ (F0, F1), 0(R23)
+	ADD R7<<2, R0, R24
+	ADD $(walk_sides+0), R24, R24
+	FSTPQ (F0, F1), 0(R24)
 	FMOVS R9, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
 	FMOVS F26, R9
 	ADD R9, R7
 
-skip98:
+skip106:
 	ADD $0x08, R8
 	CMP R3, R8
-	BLT loop96
+	BLT loop104
 
-done97:
+done105:
 	MOVD R7, R3
+	ADD R6<<2, R0, R21
+	MOVWU (walk_firstLinks-4)(R21), R7
+	MOVWU R7, (walk_firstLinks+0)(R21)
+	MOVWU (walk_secondLinks-4)(R21), R7
+	MOVWU R7, (walk_secondLinks+0)(R21)
 	MOVD (walk_worldCos+0)(R0), R7
 	MOVD (walk_worldSin+0)(R0), R8
 	MOVD (walk_depth+0)(R0), R9
 	EORW R10, R10
 	CMP R6, R10
-	BGE done100
+	BGE done108
 
-loop99:
-	ADD R10<<2, R0, R24
-	MOVHU (walk_firstLinks+0)(R24), R11
-	MOVHU (walk_secondLinks+0)(R24), R12
-	MOVHU (walk_firstLinks+2)(R24), R13
-	ADD R11<<0, R0, R21
-	FMOVD (walk_scratch+0)(R21), F0
-	ADD R12<<0, R0, R22
-	FMOVD (walk_scratch+0)(R22), F28
+loop107:
+	ADD R10<<2, R0, R22
+	MOVHU (walk_firstLinks+0)(R22), R11
+	MOVHU (walk_secondLinks+0)(R22), R12
+	MOVHU (walk_firstLinks+2)(R22), R13
+	ADD R11<<0, R0, R23
+	FMOVD (walk_scratch+0)(R23), F0
+	ADD R12<<0, R0, R24
+	FMOVD (walk_scratch+0)(R24), F28
 	WORD $0x4edc3800 // zip1.2d 0 [0 28]
-	FMOVD (walk_scratch+192)(R21), F4
-	FMOVD (walk_scratch+192)(R22), F28
+	FMOVD (walk_scratch+192)(R23), F4
+	FMOVD (walk_scratch+192)(R24), F28
 	WORD $0x4edc3884 // zip1.2d 4 [4 28]
-	ADD R13<<2, R7, R23
-	FMOVS 0(R23), F2
+	ADD R13<<2, R7, R21
+	FMOVS 0(R21), F2
 	WORD $0x4e040442 // dup 2 [2]
-	ADD R13<<2, R8, R24
-	FMOVS 0(R24), F6
+	ADD R13<<2, R8, R22
+	FMOVS 0(R22), F6
 	WORD $0x4e0404c6 // dup 6 [6]
+	ADD R10<<2, R0, R23
+	MOVHU (walk_firstLinks+4)(R23), R11
+	MOVHU (walk_secondLinks+4)(R23), R12
+	MOVHU (walk_firstLinks+6)(R23), R14
+	ADD R11<<0, R0, R24
+	FMOVD (walk_scratch+0)(R24), F8
+	ADD R12<<0, R0, R21
+	FMOVD (walk_scratch+0)(R21), F28
+	WORD $0x4edc3908 // zip1.2d 8 [8 28]
+	FMOVD (walk_scratch+192)(R24), F10
+	FMOVD (walk_scratch+192)(R21), F28
+	WORD $0x4edc394a // zip1.2d 10 [10 28]
+	ADD R14<<2, R7, R22
+	FMOVS 0(R22), F12
+	WORD $0x4e04058c // dup 12 [12]
+	ADD R14<<2, R8, R23
+	FMOVS 0(R23), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x4ea81d01 // orr 1 [8 8]
+	WORD $0x4eaa1d45 // orr 5 [10 10]
+	WORD $0x4eac1d83 // orr 3 [12 12]
+	WORD $0x4eae1dc7 // orr 7 [14 14]
+	WORD $0x6e25dc69 // fmul 9 [3 5]
 	WORD $0x6e24dc48 // fmul 8 [2 4]
+	WORD $0x6e21dceb // fmul 11 [7 1]
 	WORD $0x6e20dcca // fmul 10 [6 0]
+	WORD $0x4eabd529 // fsub 9 [9 11]
 	WORD $0x4eaad508 // fsub 8 [8 10]
+	WORD $0x6e21dc61 // fmul 1 [3 1]
 	WORD $0x6e20dc40 // fmul 0 [2 0]
+	WORD $0x6e25dce5 // fmul 5 [7 5]
 	WORD $0x6e24dcc4 // fmul 4 [6 4]
+	WORD $0x4e25d421 // fadd 1 [1 5]
 	WORD $0x4e24d400 // fadd 0 [0 4]
-	FMOVQ 544(R20), F28
+	FMOVQ 576(R20), F28
+	WORD $0x4e1c0025 // tbl 5 [1 28]
 	WORD $0x4e1c0004 // tbl 4 [0 28]
+	WORD $0x4ea1d4a5 // fsub 5 [5 1]
 	WORD $0x4ea0d484 // fsub 4 [4 0]
-	FMOVQ 544(R20), F28
+	FMOVQ 576(R20), F28
+	WORD $0x4e1c0123 // tbl 3 [9 28]
 	WORD $0x4e1c0102 // tbl 2 [8 28]
+	WORD $0x4ea3d523 // fsub 3 [9 3]
 	WORD $0x4ea2d502 // fsub 2 [8 2]
+	WORD $0x6e23fd23 // fdiv 3 [9 3]
 	WORD $0x6e22fd02 // fdiv 2 [8 2]
+	WORD $0x6e23dca5 // fmul 5 [5 3]
 	WORD $0x6e22dc84 // fmul 4 [4 2]
+	WORD $0x4e25d421 // fadd 1 [1 5]
 	WORD $0x4e24d400 // fadd 0 [0 4]
-	ADD R13<<2, R9, R21
-	FMOVS 0(R21), F4
-	FMOVQ 560(R20), F28
-	WORD $0x4e1c0002 // tbl 2 [0 28]
-	WORD $0x6ea26c00 // umin 0 [0 2]
+	FMOVQ 592(R20), F28
+	WORD $0x4e1c0025 // tbl 5 [1 28]
+	WORD $0x4e1c0004 // tbl 4 [0 28]
+	WORD $0x6ea56c21 // umin 1 [1 5]
 	WORD $0x6ea46c00 // umin 0 [0 4]
+	WORD $0x4ea11c24 // orr 4 [1 1]
+	ADD R13<<2, R9, R24
+	FMOVS 0(R24), F2
+	WORD $0x6ea26c00 // umin 0 [0 2]
+	FMOVS F0, 0(R24)
+	ADD R14<<2, R9, R21
+	FMOVS 0(R21), F0
+	WORD $0x6ea06c80 // umin 0 [4 0]
 	FMOVS F0, 0(R21)
-	ADD $0x01, R10
+	ADD $0x02, R10
 	CMP R6, R10
-	BLT loop99
+	BLT loop107
 
-done100:
+done108:
 	TST R3, R3
-	BNE loop95
+	BNE loop103
 
-skip89:
+skip97:
 	CMP R1, R2
-	BLT loop82
+	BLT loop90
 
-done83:
+done91:
 
-skip79:
+skip87:
 	MOVD (walk_leafCount+0)(R0), R1
 	EORW R2, R2
 	CMP R1, R2
-	BGE done102
+	BGE done110
 
-loop101:
+loop109:
 	EORW R3, R3
 	EORW R6, R6
 	MOVD $·laneNumbers+0(SB), R7
@@ -5392,7 +5685,7 @@ loop101:
 	LSL $3, R8, R8
 	ADD $(0-1), R8, R8
 
-loop104:
+loop112:
 	MOVD (walk_leafQueue+0)(R0), R9
 	MOVD (walk_leafRun+0)(R0), R10
 	ADD R2<<2, R9, R22
@@ -5428,7 +5721,7 @@ loop104:
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 
-loop105:
+loop113:
 	LSL $16, R9, R13
 	ORRW R7, R13
 	FMOVS R13, F6
@@ -5468,22 +5761,22 @@ loop105:
 	ADD R13, R3
 	ADD $0x08, R9
 	CMP R12, R9
-	BLE loop105
+	BLE loop113
 	CMP R11, R12
-	BEQ skip106
+	BEQ skip114
 	ADD $1, R12
 	CMP R8, R12
-	BLE skip107
+	BLE skip115
 	SUBS R12, R11
 	EORW R12, R12
 
-skip107:
+skip115:
 	ADD R2<<2, R10, R21
 	MOVH R12, 0(R21)
 	MOVH R11, 2(R21)
 	SUB $1, R2
 
-skip106:
+skip114:
 	ADD $1, R2
 	MOVD (walk_spill+0)(R0), R19
 	CMP R3, R19
@@ -5492,15 +5785,15 @@ skip106:
 	ANDSW $0x00000180, R9
 	ADDW R9, R7
 	CMP $0x25, R6
-	BGE full103
+	BGE full111
 	CMP $+432, R3
-	BGE full103
+	BGE full111
 	CMP R1, R2
-	BLT loop104
+	BLT loop112
 
-full103:
+full111:
 	TST R3, R3
-	BEQ skip108
+	BEQ skip116
 	FMOVS (walk_originHigh+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
 	FMOVS (walk_originHigh+4)(R0), F4
@@ -5513,7 +5806,7 @@ full103:
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 
-loop109:
+loop117:
 	ADD R7<<2, R0, R22
 	MOVWU (walk_sides+0)(R22), R9
 	ANDSW $0x3fffffff, R9
@@ -5560,14 +5853,14 @@ loop109:
 	ADD $+384, R8
 	ADD $0x01, R7
 	CMP R6, R7
-	BLT loop109
+	BLT loop117
 	MOVD (walk_worldCos+0)(R0), R6
 	MOVD (walk_worldSin+0)(R0), R7
 	EORW R8, R8
 	CMP R3, R8
-	BGE done111
+	BGE done119
 
-loop110:
+loop118:
 	ADD R8<<2, R0, R21
 	MOVHU (walk_jobs+0)(R21), R9
 	MOVHU (walk_jobs+2)(R21), R10
@@ -5641,14 +5934,14 @@ loop110:
 	MOVB R9, (walk_sides+3)(R21)
 	ADD $0x01, R8
 	CMP R3, R8
-	BLT loop110
+	BLT loop118
 
-done111:
+done119:
 	EORW R6, R6
 	CMP R3, R6
-	BGE done113
+	BGE done121
 
-loop112:
+loop120:
 	ADD R6<<2, R0, R21
 	ADD $(walk_sides+0), R21, R21
 	FLDPQ 0(R21), (F0, F1)
@@ -5663,11 +5956,11 @@ loop112:
 	FSTPQ (F0, F1), 0(R21)
 	ADD $0x08, R6
 	CMP R3, R6
-	BLT loop112
+	BLT loop120
 
-done113:
+done121:
 
-loop114:
+loop122:
 	EORW R6, R6
 	EORW R7, R7
 	WORD $0x6e211c21 // eor 1 [1 1]
@@ -5677,9 +5970,9 @@ loop114:
 	FSTPQ (F0, F1), 0(R22)
 	EORW R8, R8
 	CMP R3, R8
-	BGE done116
+	BGE done124
 
-loop115:
+loop123:
 	ADD R8<<2, R0, R23
 	ADD $(walk_jobs+0), R23, R23
 	FLDPQ 0(R23), (F0, F1)
@@ -5689,7 +5982,7 @@ loop115:
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ca3 // cmeq 3 [5 28]
 	WORD $0x6ebc8c82 // cmeq 2 [4 28]
-	FMOVQ 480(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
@@ -5702,7 +5995,7 @@ loop115:
 	LSL $5, R9, R11
 	ADD R11<<0, R10, R21
 	FLDPQ 0(R21), (F2, F3)
-	FMOVQ 496(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6ebc84a7 // sub 7 [5 28]
 	WORD $0x6ebc8486 // sub 6 [4 28]
 	WORD $0x4e271ca7 // and 7 [5 7]
@@ -5713,10 +6006,10 @@ loop115:
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2b04a5 // ushr 5 [5 11]
 	WORD $0x6f2b0484 // ushr 4 [4 11]
-	FMOVQ 512(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
-	FMOVQ 528(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	WORD $0x4ea58425 // add 5 [1 5]
@@ -5728,7 +6021,7 @@ loop115:
 	ADD R6<<2, R0, R22
 	ADD $(walk_firstLinks+0), R22, R22
 	FSTPQ (F4, F5), 0(R22)
-	FMOVQ 496(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6ebc84e5 // sub 5 [7 28]
 	WORD $0x6ebc84c4 // sub 4 [6 28]
 	WORD $0x4e251ce5 // and 5 [7 5]
@@ -5739,10 +6032,10 @@ loop115:
 	WORD $0x4e21d8c6 // scvtf 6 [6]
 	WORD $0x6f2b04e7 // ushr 7 [7 11]
 	WORD $0x6f2b04c6 // ushr 6 [6 11]
-	FMOVQ 512(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FMOVQ 528(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x6ebc84e7 // sub 7 [7 28]
 	WORD $0x6ebc84c6 // sub 6 [6 28]
 	WORD $0x4ea78427 // add 7 [1 7]
@@ -5760,7 +6053,7 @@ loop115:
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ca3 // cmeq 3 [5 28]
 	WORD $0x6ebc8c82 // cmeq 2 [4 28]
-	FMOVQ 480(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
@@ -5770,7 +6063,7 @@ loop115:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R9
 	TSTW R9, R9
-	BEQ skip117
+	BEQ skip125
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R9, R11
 	ADD R11<<0, R10, R24
@@ -5793,74 +6086,121 @@ loop115:
 	FMOVS F26, R9
 	ADD R9, R7
 
-skip117:
+skip125:
 	ADD $0x08, R8
 	CMP R3, R8
-	BLT loop115
+	BLT loop123
 
-done116:
+done124:
 	MOVD R7, R3
+	ADD R6<<2, R0, R23
+	MOVWU (walk_firstLinks-4)(R23), R7
+	MOVWU R7, (walk_firstLinks+0)(R23)
+	MOVWU (walk_secondLinks-4)(R23), R7
+	MOVWU R7, (walk_secondLinks+0)(R23)
 	MOVD (walk_worldCos+0)(R0), R7
 	MOVD (walk_worldSin+0)(R0), R8
 	MOVD (walk_depth+0)(R0), R9
 	EORW R10, R10
 	CMP R6, R10
-	BGE done119
+	BGE done127
 
-loop118:
-	ADD R10<<2, R0, R23
-	MOVHU (walk_firstLinks+0)(R23), R11
-	MOVHU (walk_secondLinks+0)(R23), R12
-	MOVHU (walk_firstLinks+2)(R23), R13
-	ADD R11<<0, R0, R24
-	FMOVD (walk_scratch+0)(R24), F0
-	ADD R12<<0, R0, R21
-	FMOVD (walk_scratch+0)(R21), F28
+loop126:
+	ADD R10<<2, R0, R24
+	MOVHU (walk_firstLinks+0)(R24), R11
+	MOVHU (walk_secondLinks+0)(R24), R12
+	MOVHU (walk_firstLinks+2)(R24), R13
+	ADD R11<<0, R0, R21
+	FMOVD (walk_scratch+0)(R21), F0
+	ADD R12<<0, R0, R22
+	FMOVD (walk_scratch+0)(R22), F28
 	WORD $0x4edc3800 // zip1.2d 0 [0 28]
-	FMOVD (walk_scratch+192)(R24), F4
-	FMOVD (walk_scratch+192)(R21), F28
+	FMOVD (walk_scratch+192)(R21), F4
+	FMOVD (walk_scratch+192)(R22), F28
 	WORD $0x4edc3884 // zip1.2d 4 [4 28]
-	ADD R13<<2, R7, R22
-	FMOVS 0(R22), F2
+	ADD R13<<2, R7, R23
+	FMOVS 0(R23), F2
 	WORD $0x4e040442 // dup 2 [2]
-	ADD R13<<2, R8, R23
-	FMOVS 0(R23), F6
+	ADD R13<<2, R8, R24
+	FMOVS 0(R24), F6
 	WORD $0x4e0404c6 // dup 6 [6]
+	ADD R10<<2, R0, R21
+	MOVHU (walk_firstLinks+4)(R21), R11
+	MOVHU (walk_secondLinks+4)(R21), R12
+	MOVHU (walk_firstLinks+6)(R21), R14
+	ADD R11<<0, R0, R22
+	FMOVD (walk_scratch+0)(R22), F8
+	ADD R12<<0, R0, R23
+	FMOVD (walk_scratch+0)(R23), F28
+	WORD $0x4edc3908 // zip1.2d 8 [8 28]
+	FMOVD (walk_scratch+192)(R22), F10
+	FMOVD (walk_scratch+192)(R23), F28
+	WORD $0x4edc394a // zip1.2d 10 [10 28]
+	ADD R14<<2, R7, R24
+	FMOVS 0(R24), F12
+	WORD $0x4e04058c // dup 12 [12]
+	ADD R14<<2, R8, R21
+	FMOVS 0(R21), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x4ea81d01 // orr 1 [8 8]
+	WORD $0x4eaa1d45 // orr 5 [10 10]
+	WORD $0x4eac1d83 // orr 3 [12 12]
+	WORD $0x4eae1dc7 // orr 7 [14 14]
+	WORD $0x6e25dc69 // fmul 9 [3 5]
 	WORD $0x6e24dc48 // fmul 8 [2 4]
+	WORD $0x6e21dceb // fmul 11 [7 1]
 	WORD $0x6e20dcca // fmul 10 [6 0]
+	WORD $0x4eabd529 // fsub 9 [9 11]
 	WORD $0x4eaad508 // fsub 8 [8 10]
+	WORD $0x6e21dc61 // fmul 1 [3 1]
 	WORD $0x6e20dc40 // fmul 0 [2 0]
+	WORD $0x6e25dce5 // fmul 5 [7 5]
 	WORD $0x6e24dcc4 // fmul 4 [6 4]
+	WORD $0x4e25d421 // fadd 1 [1 5]
 	WORD $0x4e24d400 // fadd 0 [0 4]
-	FMOVQ 544(R20), F28
+	FMOVQ 576(R20), F28
+	WORD $0x4e1c0025 // tbl 5 [1 28]
 	WORD $0x4e1c0004 // tbl 4 [0 28]
+	WORD $0x4ea1d4a5 // fsub 5 [5 1]
 	WORD $0x4ea0d484 // fsub 4 [4 0]
-	FMOVQ 544(R20), F28
+	FMOVQ 576(R20), F28
+	WORD $0x4e1c0123 // tbl 3 [9 28]
 	WORD $0x4e1c0102 // tbl 2 [8 28]
+	WORD $0x4ea3d523 // fsub 3 [9 3]
 	WORD $0x4ea2d502 // fsub 2 [8 2]
+	WORD $0x6e23fd23 // fdiv 3 [9 3]
 	WORD $0x6e22fd02 // fdiv 2 [8 2]
+	WORD $0x6e23dca5 // fmul 5 [5 3]
 	WORD $0x6e22dc84 // fmul 4 [4 2]
+	WORD $0x4e25d421 // fadd 1 [1 5]
 	WORD $0x4e24d400 // fadd 0 [0 4]
-	ADD R13<<2, R9, R24
-	FMOVS 0(R24), F4
-	FMOVQ 560(R20), F28
-	WORD $0x4e1c0002 // tbl 2 [0 28]
-	WORD $0x6ea26c00 // umin 0 [0 2]
+	FMOVQ 592(R20), F28
+	WORD $0x4e1c0025 // tbl 5 [1 28]
+	WORD $0x4e1c0004 // tbl 4 [0 28]
+	WORD $0x6ea56c21 // umin 1 [1 5]
 	WORD $0x6ea46c00 // umin 0 [0 4]
-	FMOVS F0, 0(R24)
-	ADD $0x01, R10
+	WORD $0x4ea11c24 // orr 4 [1 1]
+	ADD R13<<2, R9, R22
+	FMOVS 0(R22), F2
+	WORD $0x6ea26c00 // umin 0 [0 2]
+	FMOVS F0, 0(R22)
+	ADD R14<<2, R9, R23
+	FMOVS 0(R23), F0
+	WORD $0x6ea06c80 // umin 0 [4 0]
+	FMOVS F0, 0(R23)
+	ADD $0x02, R10
 	CMP R6, R10
-	BLT loop118
+	BLT loop126
 
-done119:
+done127:
 	TST R3, R3
-	BNE loop114
+	BNE loop122
 
-skip108:
+skip116:
 	CMP R1, R2
-	BLT loop101
+	BLT loop109
 
-done102:
+done110:
 	RET
 
 TEXT ·advancePlaneNEON(SB), NOSPLIT, $96-8
@@ -5874,20 +6214,20 @@ TEXT ·advancePlaneNEON(SB), NOSPLIT, $96-8
 	MOVD (walk_laterCount+0)(R0), R8
 	FMOVQ 16(R20), F6
 	MOVD (walk_laterDistance+0)(R0), R9
-	ADD R8<<2, R9, R21
-	FSTPQ (F6, F6), 0(R21)
+	ADD R8<<2, R9, R24
+	FSTPQ (F6, F6), 0(R24)
 	EORW R9, R9
 	CMP R8, R9
-	BGE done121
+	BGE done129
 
-loop120:
+loop128:
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R9<<2, R10, R22
-	FLDPQ 0(R22), (F6, F7)
+	ADD R9<<2, R10, R21
+	FLDPQ 0(R21), (F6, F7)
 	MOVD (walk_laterRun+0)(R0), R10
-	ADD R9<<2, R10, R23
-	FLDPQ 0(R23), (F0, F1)
-	FMOVQ 400(R20), F28
+	ADD R9<<2, R10, R22
+	FLDPQ 0(R22), (F0, F1)
+	FMOVQ 432(R20), F28
 	WORD $0x4e3c1c23 // and 3 [1 28]
 	WORD $0x4e3c1c02 // and 2 [0 28]
 	WORD $0x6f300421 // ushr 1 [1 16]
@@ -5955,8 +6295,8 @@ loop120:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
 	MOVD (walk_laterChild+0)(R0), R11
-	ADD R9<<2, R11, R24
-	FLDPQ 0(R24), (F2, F3)
+	ADD R9<<2, R11, R23
+	FLDPQ 0(R23), (F2, F3)
 	WORD $0x4f305421 // shl 1 [1 16]
 	WORD $0x4f305400 // shl 0 [0 16]
 	WORD $0x4ea11d21 // orr 1 [9 1]
@@ -5983,13 +6323,13 @@ loop120:
 	EORW R12, R10
 	MOVD $·packedBytes+0(SB), R13
 	LSL $5, R10, R14
-	ADD R14<<0, R13, R21
-	FLDPQ 0(R21), (F4, F5)
+	ADD R14<<0, R13, R24
+	FLDPQ 0(R24), (F4, F5)
 	WORD $0x4e052045 // tbl2 5 [2 5]
 	WORD $0x4e042044 // tbl2 4 [2 4]
 	MOVD (walk_nodeQueue+0)(R0), R13
-	ADD R1<<2, R13, R22
-	FSTPQ (F4, F5), 0(R22)
+	ADD R1<<2, R13, R21
+	FSTPQ (F4, F5), 0(R21)
 	FMOVS R10, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -5997,26 +6337,26 @@ loop120:
 	ADD R10, R1
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R12, R13
-	ADD R13<<0, R10, R23
-	FLDPQ 0(R23), (F4, F5)
+	ADD R13<<0, R10, R22
+	FLDPQ 0(R22), (F4, F5)
 	WORD $0x4e052049 // tbl2 9 [2 5]
 	WORD $0x4e042048 // tbl2 8 [2 4]
 	MOVD (walk_leafQueue+0)(R0), R10
-	ADD R2<<2, R10, R24
-	FSTPQ (F8, F9), 0(R24)
+	ADD R2<<2, R10, R23
+	FSTPQ (F8, F9), 0(R23)
 	WORD $0x4e052009 // tbl2 9 [0 5]
 	WORD $0x4e042008 // tbl2 8 [0 4]
 	MOVD (walk_leafRun+0)(R0), R10
-	ADD R2<<2, R10, R21
-	FSTPQ (F8, F9), 0(R21)
-	FMOVQ 416(R20), F28
+	ADD R2<<2, R10, R24
+	FSTPQ (F8, F9), 0(R24)
+	FMOVQ 448(R20), F28
 	WORD $0x6e3cdce9 // fmul 9 [7 28]
 	WORD $0x6e3cdcc8 // fmul 8 [6 28]
 	WORD $0x4e052105 // tbl2 5 [8 5]
 	WORD $0x4e042104 // tbl2 4 [8 4]
 	MOVD (walk_leafRings+0)(R0), R10
-	ADD R2<<2, R10, R22
-	FSTPQ (F4, F5), 0(R22)
+	ADD R2<<2, R10, R21
+	FSTPQ (F4, F5), 0(R21)
 	FMOVS R12, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -6024,27 +6364,27 @@ loop120:
 	ADD R10, R2
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R11, R12
-	ADD R12<<0, R10, R23
-	FLDPQ 0(R23), (F4, F5)
+	ADD R12<<0, R10, R22
+	FLDPQ 0(R22), (F4, F5)
 	WORD $0x4e05205f // tbl2 31 [2 5]
 	WORD $0x4e04205e // tbl2 30 [2 4]
 	WORD $0x4ebe1fc2 // orr 2 [30 30]
 	WORD $0x4ebf1fe3 // orr 3 [31 31]
 	MOVD (walk_laterChild+0)(R0), R10
-	ADD R3<<2, R10, R24
-	FSTPQ (F2, F3), 0(R24)
+	ADD R3<<2, R10, R23
+	FSTPQ (F2, F3), 0(R23)
 	WORD $0x4e0520df // tbl2 31 [6 5]
 	WORD $0x4e0420de // tbl2 30 [6 4]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R3<<2, R10, R21
-	FSTPQ (F6, F7), 0(R21)
+	ADD R3<<2, R10, R24
+	FSTPQ (F6, F7), 0(R24)
 	WORD $0x4e052007 // tbl2 7 [0 5]
 	WORD $0x4e042006 // tbl2 6 [0 4]
 	MOVD (walk_laterRun+0)(R0), R10
-	ADD R3<<2, R10, R22
-	FSTPQ (F6, F7), 0(R22)
+	ADD R3<<2, R10, R21
+	FSTPQ (F6, F7), 0(R21)
 	FMOVS R11, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -6052,25 +6392,25 @@ loop120:
 	ADD R10, R3
 	ADD $0x08, R9
 	CMP R8, R9
-	BLT loop120
+	BLT loop128
 
-done121:
+done129:
 	CMP R1, R6
-	BGE done123
+	BGE done131
 
-loop122:
+loop130:
 	ADD $(0+24), R6, R8
 	CMP R1, R8
 	CSEL GT, R1, R8, R8
 	CMP R8, R7
-	BGE done125
+	BGE done133
 
-loop124:
+loop132:
 	CMP R1, R7
-	BGE skip126
+	BGE skip134
 	MOVD (walk_nodeQueue+0)(R0), R9
-	ADD R7<<2, R9, R23
-	MOVWU 0(R23), R9
+	ADD R7<<2, R9, R22
+	MOVWU 0(R22), R9
 	ANDSW $0x3fffffff, R9
 	MOVD $0x000000e0, R19
 	MUL R19, R9, R9
@@ -6082,30 +6422,30 @@ loop124:
 	PRFM 192(R9), PLDL2KEEP
 	ADD $1, R7
 
-skip126:
+skip134:
 	CMP R8, R7
-	BLT loop124
+	BLT loop132
 
-done125:
+done133:
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop127:
+loop135:
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R9<<2, R11, R24
-	MOVWU 0(R24), R11
+	ADD R9<<2, R11, R23
+	MOVWU 0(R23), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
 	MOVD (walk_nodes+0)(R0), R19
 	ADD R19, R11
 	FLDPQ (node_child+0)(R11), (F6, F7)
-	ADD R10<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FSTPQ (F6, F7), 192(R21)
+	ADD R10<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FSTPQ (F6, F7), 192(R24)
 	FLDPQ (node_x+0)(R11), (F6, F7)
 	FMOVS (walk_originHigh+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
@@ -6181,9 +6521,9 @@ loop127:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F4, F5), 0(R21)
-	FSTPQ (F8, F9), 32(R21)
-	FSTPQ (F6, F7), 64(R21)
+	FSTPQ (F4, F5), 0(R24)
+	FSTPQ (F8, F9), 32(R24)
+	FSTPQ (F6, F7), 64(R24)
 	FLDPQ (node_halfX+0)(R11), (F6, F7)
 	FLDPQ (node_halfY+0)(R11), (F0, F1)
 	FLDPQ (node_halfZ+0)(R11), (F2, F3)
@@ -6235,25 +6575,25 @@ loop127:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F4, F5), 96(R21)
-	FSTPQ (F8, F9), 128(R21)
-	FSTPQ (F6, F7), 160(R21)
+	FSTPQ (F4, F5), 96(R24)
+	FSTPQ (F8, F9), 128(R24)
+	FSTPQ (F6, F7), 160(R24)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop127
+	BLT loop135
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop128:
+loop136:
 	CMP R1, R7
-	BGE skip129
+	BGE skip137
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R7<<2, R11, R22
-	MOVWU 0(R22), R11
+	ADD R7<<2, R11, R21
+	MOVWU 0(R21), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
@@ -6265,13 +6605,13 @@ loop128:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip129:
-	ADD R10<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 0(R23), (F6, F7)
-	FLDPQ 96(R23), (F0, F1)
-	FLDPQ 32(R23), (F2, F3)
-	FLDPQ 128(R23), (F4, F5)
+skip137:
+	ADD R10<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 0(R22), (F6, F7)
+	FLDPQ 96(R22), (F0, F1)
+	FLDPQ 32(R22), (F2, F3)
+	FLDPQ 128(R22), (F4, F5)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce9 // and 9 [7 28]
 	WORD $0x4e3c1cc8 // and 8 [6 28]
@@ -6296,8 +6636,8 @@ skip129:
 	WORD $0x4e2ad508 // fadd 8 [8 10]
 	WORD $0x6ea1f929 // fsqrt 9 [9]
 	WORD $0x6ea1f908 // fsqrt 8 [8]
-	FLDPQ 64(R23), (F10, F11)
-	FLDPQ 160(R23), (F12, F13)
+	FLDPQ 64(R22), (F10, F11)
+	FLDPQ 160(R22), (F12, F13)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d6b // and 11 [11 28]
 	WORD $0x4e3c1d4a // and 10 [10 28]
@@ -6306,7 +6646,7 @@ skip129:
 	FMOVQ 96(R20), F28
 	WORD $0x4e3cf56b // fmax 11 [11 28]
 	WORD $0x4e3cf54a // fmax 10 [10 28]
-	FMOVQ 576(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x6e3cdd2d // fmul 13 [9 28]
 	WORD $0x6e3cdd0c // fmul 12 [8 28]
 	WORD $0x6eade56b // fcmgt 11 [11 13]
@@ -6319,10 +6659,10 @@ skip129:
 	WORD $0x6e681d9a // bsl 26 [12 8]
 	WORD $0x4eba1f48 // orr 8 [26 26]
 	WORD $0x4ebb1f69 // orr 9 [27 27]
-	FSTPQ (F8, F9), 224(R23)
-	ADD $(walk_jobs+0), R0, R24
-	FSTPQ (F6, F7), 0(R24)
-	FSTPQ (F2, F3), 32(R24)
+	FSTPQ (F8, F9), 224(R22)
+	ADD $(walk_jobs+0), R0, R23
+	FSTPQ (F6, F7), 0(R23)
+	FSTPQ (F2, F3), 32(R23)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
@@ -6353,7 +6693,7 @@ skip129:
 	WORD $0x4e2a1d02 // and 2 [8 10]
 	WORD $0x4f210463 // sshr 3 [3 1]
 	WORD $0x4f210442 // sshr 2 [2 1]
-	FSTPQ (F2, F3), 64(R24)
+	FSTPQ (F2, F3), 64(R23)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d63 // and 3 [11 28]
 	WORD $0x4e3c1d42 // and 2 [10 28]
@@ -6439,13 +6779,13 @@ skip129:
 	WORD $0x4ea0d440 // fsub 0 [2 0]
 	WORD $0x4e27d423 // fadd 3 [1 7]
 	WORD $0x4e26d402 // fadd 2 [0 6]
-	FMOVQ 288(R20), F28
+	FMOVQ 320(R20), F28
 	WORD $0x6e3cdc63 // fmul 3 [3 28]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
 	FMOVQ 240(R20), F4
 	WORD $0x4ea3d483 // fsub 3 [4 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 0(R24), (F8, F9)
+	FLDPQ 0(R23), (F8, F9)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -6453,7 +6793,7 @@ skip129:
 	WORD $0x6e281c42 // eor 2 [2 8]
 	WORD $0x4ea3d483 // fsub 3 [4 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 32(R24), (F4, F5)
+	FLDPQ 32(R23), (F4, F5)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
@@ -6463,39 +6803,39 @@ skip129:
 	WORD $0x4e040484 // dup 4 [4]
 	WORD $0x4e24d463 // fadd 3 [3 4]
 	WORD $0x4e24d442 // fadd 2 [2 4]
-	FLDPQ 64(R24), (F4, F5)
+	FLDPQ 64(R23), (F4, F5)
 	WORD $0x4e651c63 // bic 3 [3 5]
 	WORD $0x4e641c42 // bic 2 [2 4]
 	WORD $0x4ea7d427 // fsub 7 [1 7]
 	WORD $0x4ea6d406 // fsub 6 [0 6]
-	FMOVQ 288(R20), F28
+	FMOVQ 320(R20), F28
 	WORD $0x6e3cdce7 // fmul 7 [7 28]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FMOVQ 288(R20), F28
+	FMOVQ 320(R20), F28
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
 	WORD $0x6e671f9b // bsl 27 [28 7]
 	WORD $0x4ea0a89a // cmlt0 26 [4]
 	WORD $0x6e661f9a // bsl 26 [28 6]
 	WORD $0x4eba1f46 // orr 6 [26 26]
 	WORD $0x4ebb1f67 // orr 7 [27 27]
-	FSTPQ (F2, F3), 256(R23)
-	FSTPQ (F6, F7), 288(R23)
+	FSTPQ (F2, F3), 256(R22)
+	FSTPQ (F6, F7), 288(R22)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop128
+	BLT loop136
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop130:
+loop138:
 	CMP R1, R7
-	BGE skip131
+	BGE skip139
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R7<<2, R11, R21
-	MOVWU 0(R21), R11
+	ADD R7<<2, R11, R24
+	MOVWU 0(R24), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
@@ -6507,11 +6847,11 @@ loop130:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip131:
-	ADD R10<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 256(R22), (F6, F7)
-	FLDPQ 288(R22), (F0, F1)
+skip139:
+	ADD R10<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 256(R21), (F6, F7)
+	FLDPQ 288(R21), (F0, F1)
 	FMOVQ 256(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
@@ -6571,23 +6911,23 @@ skip131:
 	WORD $0x4ea2d400 // fsub 0 [0 2]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F6, F7), 256(R22)
-	FSTPQ (F0, F1), 288(R22)
+	FSTPQ (F6, F7), 256(R21)
+	FSTPQ (F0, F1), 288(R21)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop130
+	BLT loop138
 	EORW R9, R9
 	ADD $(walk_scratch+0), R0, R10
 	SUBS R10, R9
 	ANDSW $0x3f, R9
 
-loop132:
-	ADD R9<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 224(R23), (F6, F7)
-	FLDPQ 256(R23), (F0, F1)
-	FLDPQ 288(R23), (F2, F3)
+loop140:
+	ADD R9<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 224(R22), (F6, F7)
+	FLDPQ 256(R22), (F0, F1)
+	FLDPQ 288(R22), (F2, F3)
 	FMOVS (walk_reach+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
 	WORD $0x6ea7e485 // fcmgt 5 [4 7]
@@ -6650,7 +6990,7 @@ loop132:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
-	FLDPQ 192(R23), (F0, F1)
+	FLDPQ 192(R22), (F0, F1)
 	WORD $0x4f305463 // shl 3 [3 16]
 	WORD $0x4f305442 // shl 2 [2 16]
 	WORD $0x4ea31d23 // orr 3 [9 3]
@@ -6677,13 +7017,13 @@ loop132:
 	EORW R12, R10
 	MOVD $·packedBytes+0(SB), R13
 	LSL $5, R10, R14
-	ADD R14<<0, R13, R24
-	FLDPQ 0(R24), (F4, F5)
+	ADD R14<<0, R13, R23
+	FLDPQ 0(R23), (F4, F5)
 	WORD $0x4e052005 // tbl2 5 [0 5]
 	WORD $0x4e042004 // tbl2 4 [0 4]
 	MOVD (walk_nodeQueue+0)(R0), R13
-	ADD R1<<2, R13, R21
-	FSTPQ (F4, F5), 0(R21)
+	ADD R1<<2, R13, R24
+	FSTPQ (F4, F5), 0(R24)
 	FMOVS R10, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -6691,26 +7031,26 @@ loop132:
 	ADD R10, R1
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R12, R13
-	ADD R13<<0, R10, R22
-	FLDPQ 0(R22), (F4, F5)
+	ADD R13<<0, R10, R21
+	FLDPQ 0(R21), (F4, F5)
 	WORD $0x4e052009 // tbl2 9 [0 5]
 	WORD $0x4e042008 // tbl2 8 [0 4]
 	MOVD (walk_leafQueue+0)(R0), R10
-	ADD R2<<2, R10, R23
-	FSTPQ (F8, F9), 0(R23)
+	ADD R2<<2, R10, R22
+	FSTPQ (F8, F9), 0(R22)
 	WORD $0x4e052049 // tbl2 9 [2 5]
 	WORD $0x4e042048 // tbl2 8 [2 4]
 	MOVD (walk_leafRun+0)(R0), R10
-	ADD R2<<2, R10, R24
-	FSTPQ (F8, F9), 0(R24)
-	FMOVQ 416(R20), F28
+	ADD R2<<2, R10, R23
+	FSTPQ (F8, F9), 0(R23)
+	FMOVQ 448(R20), F28
 	WORD $0x6e3cdce9 // fmul 9 [7 28]
 	WORD $0x6e3cdcc8 // fmul 8 [6 28]
 	WORD $0x4e052105 // tbl2 5 [8 5]
 	WORD $0x4e042104 // tbl2 4 [8 4]
 	MOVD (walk_leafRings+0)(R0), R10
-	ADD R2<<2, R10, R21
-	FSTPQ (F4, F5), 0(R21)
+	ADD R2<<2, R10, R24
+	FSTPQ (F4, F5), 0(R24)
 	FMOVS R12, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -6718,27 +7058,27 @@ loop132:
 	ADD R10, R2
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R11, R12
-	ADD R12<<0, R10, R22
-	FLDPQ 0(R22), (F4, F5)
+	ADD R12<<0, R10, R21
+	FLDPQ 0(R21), (F4, F5)
 	WORD $0x4e05201f // tbl2 31 [0 5]
 	WORD $0x4e04201e // tbl2 30 [0 4]
 	WORD $0x4ebe1fc0 // orr 0 [30 30]
 	WORD $0x4ebf1fe1 // orr 1 [31 31]
 	MOVD (walk_laterChild+0)(R0), R10
-	ADD R3<<2, R10, R23
-	FSTPQ (F0, F1), 0(R23)
+	ADD R3<<2, R10, R22
+	FSTPQ (F0, F1), 0(R22)
 	WORD $0x4e0520df // tbl2 31 [6 5]
 	WORD $0x4e0420de // tbl2 30 [6 4]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R3<<2, R10, R24
-	FSTPQ (F6, F7), 0(R24)
+	ADD R3<<2, R10, R23
+	FSTPQ (F6, F7), 0(R23)
 	WORD $0x4e052047 // tbl2 7 [2 5]
 	WORD $0x4e042046 // tbl2 6 [2 4]
 	MOVD (walk_laterRun+0)(R0), R10
-	ADD R3<<2, R10, R21
-	FSTPQ (F6, F7), 0(R21)
+	ADD R3<<2, R10, R24
+	FSTPQ (F6, F7), 0(R24)
 	FMOVS R11, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -6747,12 +7087,12 @@ loop132:
 	ADD $+352, R9
 	ADD $0x01, R6
 	CMP R8, R6
-	BLT loop132
+	BLT loop140
 	MOVD R8, R6
 	CMP R1, R6
-	BLT loop122
+	BLT loop130
 
-done123:
+done131:
 	MOVD R1, (walk_nodeCount+0)(R0)
 	MOVD R2, (walk_leafCount+0)(R0)
 	MOVD R3, (walk_laterCount+0)(R0)
@@ -6765,12 +7105,12 @@ TEXT ·cutLeavesNEON(SB), NOSPLIT, $96-8
 	MOVD (walk_segments+0)(R0), R2
 	EORW R3, R3
 	CMP $0x0c, R3
-	BGE done134
+	BGE done142
 
-loop133:
+loop141:
 	MOVD (walk_leafQueue+0)(R0), R6
-	ADD R3<<2, R6, R22
-	MOVWU 0(R22), R6
+	ADD R3<<2, R6, R21
+	MOVWU 0(R21), R6
 	ANDSW $0x3fffffff, R6
 	MOVD $0x00000180, R19
 	MUL R19, R6, R6
@@ -6783,22 +7123,22 @@ loop133:
 	PRFM 256(R6), PLDL2KEEP
 	ADD $0x01, R3
 	CMP $0x0c, R3
-	BLT loop133
+	BLT loop141
 
-done134:
+done142:
 	MOVD (walk_leafQueue+0)(R0), R3
 	MOVWU 0(R3), R3
 	MOVD (walk_leafQueue+0)(R0), R6
-	ADD R1<<2, R6, R23
-	MOVWU R3, 0(R23)
+	ADD R1<<2, R6, R22
+	MOVWU R3, 0(R22)
 	EORW R3, R3
 	CMP R1, R3
-	BGE done136
+	BGE done144
 
-loop135:
+loop143:
 	MOVD (walk_leafQueue+0)(R0), R6
-	ADD R3<<2, R6, R24
-	MOVWU 48(R24), R6
+	ADD R3<<2, R6, R23
+	MOVWU 48(R23), R6
 	ANDSW $0x3fffffff, R6
 	MOVD $0x00000180, R19
 	MUL R19, R6, R6
@@ -6810,8 +7150,8 @@ loop135:
 	PRFM 192(R6), PLDL2KEEP
 	PRFM 256(R6), PLDL2KEEP
 	MOVD (walk_leafQueue+0)(R0), R6
-	ADD R3<<2, R6, R21
-	MOVWU 0(R21), R6
+	ADD R3<<2, R6, R24
+	MOVWU 0(R24), R6
 	ANDSW $0x3fffffff, R6
 	MOVD $0x00000180, R19
 	MUL R19, R6, R6
@@ -6892,10 +7232,10 @@ loop135:
 	WORD $0x6e22dd42 // fmul 2 [10 2]
 	WORD $0x4e23d421 // fadd 1 [1 3]
 	WORD $0x4e22d400 // fadd 0 [0 2]
-	ADD $(walk_scratch+0), R0, R22
-	FSTPQ (F8, F9), 0(R22)
-	FSTPQ (F4, F5), 32(R22)
-	FSTPQ (F0, F1), 64(R22)
+	ADD $(walk_scratch+0), R0, R21
+	FSTPQ (F8, F9), 0(R21)
+	FSTPQ (F4, F5), 32(R21)
+	FSTPQ (F0, F1), 64(R21)
 	FMOVS (walk_originHigh+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
 	FLDPQ (triangleBlock_corners+96)(R6), (F2, F3)
@@ -6971,9 +7311,9 @@ loop135:
 	WORD $0x6e22dd42 // fmul 2 [10 2]
 	WORD $0x4e23d421 // fadd 1 [1 3]
 	WORD $0x4e22d400 // fadd 0 [0 2]
-	FSTPQ (F8, F9), 96(R22)
-	FSTPQ (F4, F5), 128(R22)
-	FSTPQ (F0, F1), 160(R22)
+	FSTPQ (F8, F9), 96(R21)
+	FSTPQ (F4, F5), 128(R21)
+	FSTPQ (F0, F1), 160(R21)
 	FMOVS (walk_originHigh+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
 	FLDPQ (triangleBlock_corners+192)(R6), (F2, F3)
@@ -7049,30 +7389,30 @@ loop135:
 	WORD $0x6e22dd42 // fmul 2 [10 2]
 	WORD $0x4e23d421 // fadd 1 [1 3]
 	WORD $0x4e22d400 // fadd 0 [0 2]
-	FSTPQ (F8, F9), 192(R22)
-	FSTPQ (F4, F5), 224(R22)
-	FSTPQ (F0, F1), 256(R22)
-	FLDPQ 64(R22), (F0, F1)
-	FLDPQ 160(R22), (F28, F29)
+	FSTPQ (F8, F9), 192(R21)
+	FSTPQ (F4, F5), 224(R21)
+	FSTPQ (F0, F1), 256(R21)
+	FLDPQ 64(R21), (F0, F1)
+	FLDPQ 160(R21), (F28, F29)
 	WORD $0x6e3d1c21 // eor 1 [1 29]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
-	FLDPQ 64(R22), (F2, F3)
-	FLDPQ 256(R22), (F28, F29)
+	FLDPQ 64(R21), (F2, F3)
+	FLDPQ 256(R21), (F28, F29)
 	WORD $0x6e3d1c63 // eor 3 [3 29]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4ea31c2b // orr 11 [1 3]
 	WORD $0x4ea21c0a // orr 10 [0 2]
 	WORD $0x4f21056b // sshr 11 [11 1]
 	WORD $0x4f21054a // sshr 10 [10 1]
-	FLDPQ 160(R22), (F8, F9)
+	FLDPQ 160(R21), (F8, F9)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
 	FMOVQ 144(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FLDPQ 256(R22), (F4, F5)
-	FLDPQ 64(R22), (F28, F29)
+	FLDPQ 256(R21), (F4, F5)
+	FLDPQ 64(R21), (F28, F29)
 	WORD $0x4ea0a83b // cmlt0 27 [1]
 	WORD $0x6e651fbb // bsl 27 [29 5]
 	WORD $0x4ea0a81a // cmlt0 26 [0]
@@ -7090,8 +7430,8 @@ loop135:
 	FMOVQ 32(R20), F12
 	WORD $0x6e27fd87 // fdiv 7 [12 7]
 	WORD $0x6e26fd86 // fdiv 6 [12 6]
-	FLDPQ 192(R22), (F12, F13)
-	FLDPQ 0(R22), (F28, F29)
+	FLDPQ 192(R21), (F12, F13)
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x4ea0a83b // cmlt0 27 [1]
 	WORD $0x6e6d1fbb // bsl 27 [29 13]
 	WORD $0x4ea0a81a // cmlt0 26 [0]
@@ -7100,7 +7440,7 @@ loop135:
 	WORD $0x4ebb1f6d // orr 13 [27 27]
 	WORD $0x6e29ddad // fmul 13 [13 9]
 	WORD $0x6e28dd8c // fmul 12 [12 8]
-	FLDPQ 96(R22), (F28, F29)
+	FLDPQ 96(R21), (F28, F29)
 	WORD $0x6e3ddcaf // fmul 15 [5 29]
 	WORD $0x6e3cdc8e // fmul 14 [4 28]
 	WORD $0x4e2fd5ad // fadd 13 [13 15]
@@ -7110,15 +7450,15 @@ loop135:
 	WORD $0x4e2b1dad // and 13 [13 11]
 	WORD $0x4e2a1d8c // and 12 [12 10]
 	FSTPQ (F12, F13), (segmentBlock_ax+0)(R2)
-	FLDPQ 224(R22), (F12, F13)
-	FLDPQ 32(R22), (F28, F29)
+	FLDPQ 224(R21), (F12, F13)
+	FLDPQ 32(R21), (F28, F29)
 	WORD $0x4ea0a821 // cmlt0 1 [1]
 	WORD $0x6e6d1fa1 // bsl 1 [29 13]
 	WORD $0x4ea0a800 // cmlt0 0 [0]
 	WORD $0x6e6c1f80 // bsl 0 [28 12]
 	WORD $0x6e29dc21 // fmul 1 [1 9]
 	WORD $0x6e28dc00 // fmul 0 [0 8]
-	FLDPQ 128(R22), (F28, F29)
+	FLDPQ 128(R21), (F28, F29)
 	WORD $0x6e3ddca9 // fmul 9 [5 29]
 	WORD $0x6e3cdc88 // fmul 8 [4 28]
 	WORD $0x4e29d421 // fadd 1 [1 9]
@@ -7128,15 +7468,15 @@ loop135:
 	WORD $0x4e2b1c21 // and 1 [1 11]
 	WORD $0x4e2a1c00 // and 0 [0 10]
 	FSTPQ (F0, F1), (segmentBlock_ay+0)(R2)
-	FLDPQ 256(R22), (F0, F1)
+	FLDPQ 256(R21), (F0, F1)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c21 // and 1 [1 28]
 	WORD $0x4e3c1c00 // and 0 [0 28]
 	FMOVQ 144(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FLDPQ 160(R22), (F8, F9)
-	FLDPQ 64(R22), (F28, F29)
+	FLDPQ 160(R21), (F8, F9)
+	FLDPQ 64(R21), (F28, F29)
 	WORD $0x4ea0a87b // cmlt0 27 [3]
 	WORD $0x6e691fbb // bsl 27 [29 9]
 	WORD $0x4ea0a85a // cmlt0 26 [2]
@@ -7154,8 +7494,8 @@ loop135:
 	FMOVQ 32(R20), F6
 	WORD $0x6e25fcc5 // fdiv 5 [6 5]
 	WORD $0x6e24fcc4 // fdiv 4 [6 4]
-	FLDPQ 96(R22), (F6, F7)
-	FLDPQ 0(R22), (F28, F29)
+	FLDPQ 96(R21), (F6, F7)
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x4ea0a87b // cmlt0 27 [3]
 	WORD $0x6e671fbb // bsl 27 [29 7]
 	WORD $0x4ea0a85a // cmlt0 26 [2]
@@ -7164,7 +7504,7 @@ loop135:
 	WORD $0x4ebb1f67 // orr 7 [27 27]
 	WORD $0x6e21dce7 // fmul 7 [7 1]
 	WORD $0x6e20dcc6 // fmul 6 [6 0]
-	FLDPQ 192(R22), (F28, F29)
+	FLDPQ 192(R21), (F28, F29)
 	WORD $0x6e3ddd2d // fmul 13 [9 29]
 	WORD $0x6e3cdd0c // fmul 12 [8 28]
 	WORD $0x4e2dd4e7 // fadd 7 [7 13]
@@ -7174,15 +7514,15 @@ loop135:
 	WORD $0x4e2b1ce7 // and 7 [7 11]
 	WORD $0x4e2a1cc6 // and 6 [6 10]
 	FSTPQ (F6, F7), (segmentBlock_bx+0)(R2)
-	FLDPQ 128(R22), (F6, F7)
-	FLDPQ 32(R22), (F28, F29)
+	FLDPQ 128(R21), (F6, F7)
+	FLDPQ 32(R21), (F28, F29)
 	WORD $0x4ea0a863 // cmlt0 3 [3]
 	WORD $0x6e671fa3 // bsl 3 [29 7]
 	WORD $0x4ea0a842 // cmlt0 2 [2]
 	WORD $0x6e661f82 // bsl 2 [28 6]
 	WORD $0x6e21dc61 // fmul 1 [3 1]
 	WORD $0x6e20dc40 // fmul 0 [2 0]
-	FLDPQ 224(R22), (F28, F29)
+	FLDPQ 224(R21), (F28, F29)
 	WORD $0x6e3ddd23 // fmul 3 [9 29]
 	WORD $0x6e3cdd02 // fmul 2 [8 28]
 	WORD $0x4e23d421 // fadd 1 [1 3]
@@ -7195,9 +7535,9 @@ loop135:
 	ADD $+128, R2
 	ADD $0x01, R3
 	CMP R1, R3
-	BLT loop135
+	BLT loop143
 
-done136:
+done144:
 	RET
 
 TEXT ·surveyMeshNEON(SB), NOSPLIT, $96-8
@@ -7231,11 +7571,11 @@ TEXT ·surveyMeshNEON(SB), NOSPLIT, $96-8
 	WORD $0x6f3d0442 // ushr 2 [2 29]
 	WORD $0x4ea38485 // add 5 [4 3]
 	WORD $0x4ea28484 // add 4 [4 2]
-	FMOVQ 496(R20), F2
-	FMOVQ 592(R20), F30
+	FMOVQ 528(R20), F2
+	FMOVQ 624(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe4445 // ushl 5 [2 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe4444 // ushl 4 [2 30]
 	LSL $0x05, R3
@@ -7244,24 +7584,24 @@ TEXT ·surveyMeshNEON(SB), NOSPLIT, $96-8
 	CMP R2, R10
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4eac1d8d // orr 13 [12 12]
-	BGE done138
+	BGE done146
 
-loop137:
-	ADD R10<<2, R9, R23
-	MOVWU 0(R23), R19
+loop145:
+	ADD R10<<2, R9, R22
+	MOVWU 0(R22), R19
 	CMPW $0x00, R19
-	BEQ closed139
+	BEQ closed147
 	WORD $0x6e231c63 // eor 3 [3 3]
 	WORD $0x6e221c42 // eor 2 [2 2]
 	WORD $0x4ea41c88 // orr 8 [4 4]
 	WORD $0x4ea51ca9 // orr 9 [5 5]
 	MOVD R3, R11
 	CMP R6, R11
-	BGE done141
+	BGE done149
 
-loop140:
-	ADD R11<<0, R7, R24
-	FLDPQ 0(R24), (F28, F29)
+loop148:
+	ADD R11<<0, R7, R23
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6eade7ab // fcmgt 11 [29 13]
 	WORD $0x6eace78a // fcmgt 10 [28 12]
 	WORD $0x4e291d6b // and 11 [11 9]
@@ -7272,25 +7612,25 @@ loop140:
 	WORD $0x4f215508 // shl 8 [8 1]
 	ADD $0x20, R11
 	CMP R6, R11
-	BLT loop140
+	BLT loop148
 
-done141:
+done149:
 	WORD $0x4e211c63 // and 3 [3 1]
 	WORD $0x4e201c42 // and 2 [2 0]
-	ADD R10<<2, R1, R21
-	FSTPQ (F2, F3), 0(R21)
+	ADD R10<<2, R1, R24
+	FSTPQ (F2, F3), 0(R24)
 	WORD $0x4ea31ce7 // orr 7 [7 3]
 	WORD $0x4ea21cc6 // orr 6 [6 2]
 
-closed139:
+closed147:
 	ADD R8, R7
 	ADD $0x08, R10
 	CMP R2, R10
-	BLT loop137
+	BLT loop145
 
-done138:
-	ADD $(walk_spill+0), R0, R22
-	FSTPQ (F6, F7), 0(R22)
+done146:
+	ADD $(walk_spill+0), R0, R21
+	FSTPQ (F6, F7), 0(R21)
 	EORW R3, R3
 	MOVWU (walk_spill+0)(R0), R19
 	ORRW R19, R3
@@ -7312,104 +7652,32 @@ done138:
 	ADD R2<<2, R1, R2
 	EORW R3, R3
 	CMP $+128, R3
-	BGE done143
-
-loop142:
-	ADD R3<<2, R1, R23
-	FLDPQ 0(R23), (F0, F1)
-	ADD R3<<2, R2, R24
-	FSTPQ (F0, F1), 0(R24)
-	ADD $0x08, R3
-	CMP $+128, R3
-	BLT loop142
-
-done143:
-	MOVD (walk_surveyRow+0)(R0), R0
-	ADD R0<<2, R1, R2
-	EORW R3, R3
-	CMP R0, R3
-	BGE done145
-
-loop144:
-	ADD R3<<2, R1, R21
-	FLDPQ 0(R21), (F0, F1)
-	FLDPQ 4(R21), (F28, F29)
-	WORD $0x4ebd1c21 // orr 1 [1 29]
-	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R22
-	FSTPQ (F0, F1), 0(R22)
-	ADD $0x08, R3
-	CMP R0, R3
-	BLT loop144
-
-done145:
-	ADD R0<<2, R2, R1
-	EORW R3, R3
-	CMP R0, R3
-	BGE done147
-
-loop146:
-	ADD R3<<2, R2, R23
-	FLDPQ 0(R23), (F0, F1)
-	FLDPQ 8(R23), (F28, F29)
-	WORD $0x4ebd1c21 // orr 1 [1 29]
-	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R24
-	FSTPQ (F0, F1), 0(R24)
-	ADD $0x08, R3
-	CMP R0, R3
-	BLT loop146
-
-done147:
-	ADD R0<<2, R1, R2
-	EORW R3, R3
-	CMP R0, R3
-	BGE done149
-
-loop148:
-	ADD R3<<2, R1, R21
-	FLDPQ 0(R21), (F0, F1)
-	FLDPQ 16(R21), (F28, F29)
-	WORD $0x4ebd1c21 // orr 1 [1 29]
-	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R22
-	FSTPQ (F0, F1), 0(R22)
-	ADD $0x08, R3
-	CMP R0, R3
-	BLT loop148
-
-done149:
-	ADD R0<<2, R2, R1
-	EORW R3, R3
-	CMP R0, R3
 	BGE done151
 
 loop150:
+	ADD R3<<2, R1, R22
+	FLDPQ 0(R22), (F0, F1)
 	ADD R3<<2, R2, R23
-	FLDPQ 0(R23), (F0, F1)
-	FLDPQ 32(R23), (F28, F29)
-	WORD $0x4ebd1c21 // orr 1 [1 29]
-	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R24
-	FSTPQ (F0, F1), 0(R24)
+	FSTPQ (F0, F1), 0(R23)
 	ADD $0x08, R3
-	CMP R0, R3
+	CMP $+128, R3
 	BLT loop150
 
 done151:
+	MOVD (walk_surveyRow+0)(R0), R0
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
 	BGE done153
 
 loop152:
-	ADD R3<<2, R1, R21
-	FLDPQ 0(R21), (F0, F1)
-	FLDPQ 64(R21), (F28, F29)
+	ADD R3<<2, R1, R24
+	FLDPQ 0(R24), (F0, F1)
+	FLDPQ 4(R24), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R22
-	FSTPQ (F0, F1), 0(R22)
+	ADD R3<<2, R2, R21
+	FSTPQ (F0, F1), 0(R21)
 	ADD $0x08, R3
 	CMP R0, R3
 	BLT loop152
@@ -7421,18 +7689,90 @@ done153:
 	BGE done155
 
 loop154:
-	ADD R3<<2, R2, R23
-	FLDPQ 0(R23), (F0, F1)
-	FLDPQ 128(R23), (F28, F29)
+	ADD R3<<2, R2, R22
+	FLDPQ 0(R22), (F0, F1)
+	FLDPQ 8(R22), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R24
-	FSTPQ (F0, F1), 0(R24)
+	ADD R3<<2, R1, R23
+	FSTPQ (F0, F1), 0(R23)
 	ADD $0x08, R3
 	CMP R0, R3
 	BLT loop154
 
 done155:
+	ADD R0<<2, R1, R2
+	EORW R3, R3
+	CMP R0, R3
+	BGE done157
+
+loop156:
+	ADD R3<<2, R1, R24
+	FLDPQ 0(R24), (F0, F1)
+	FLDPQ 16(R24), (F28, F29)
+	WORD $0x4ebd1c21 // orr 1 [1 29]
+	WORD $0x4ebc1c00 // orr 0 [0 28]
+	ADD R3<<2, R2, R21
+	FSTPQ (F0, F1), 0(R21)
+	ADD $0x08, R3
+	CMP R0, R3
+	BLT loop156
+
+done157:
+	ADD R0<<2, R2, R1
+	EORW R3, R3
+	CMP R0, R3
+	BGE done159
+
+loop158:
+	ADD R3<<2, R2, R22
+	FLDPQ 0(R22), (F0, F1)
+	FLDPQ 32(R22), (F28, F29)
+	WORD $0x4ebd1c21 // orr 1 [1 29]
+	WORD $0x4ebc1c00 // orr 0 [0 28]
+	ADD R3<<2, R1, R23
+	FSTPQ (F0, F1), 0(R23)
+	ADD $0x08, R3
+	CMP R0, R3
+	BLT loop158
+
+done159:
+	ADD R0<<2, R1, R2
+	EORW R3, R3
+	CMP R0, R3
+	BGE done161
+
+loop160:
+	ADD R3<<2, R1, R24
+	FLDPQ 0(R24), (F0, F1)
+	FLDPQ 64(R24), (F28, F29)
+	WORD $0x4ebd1c21 // orr 1 [1 29]
+	WORD $0x4ebc1c00 // orr 0 [0 28]
+	ADD R3<<2, R2, R21
+	FSTPQ (F0, F1), 0(R21)
+	ADD $0x08, R3
+	CMP R0, R3
+	BLT loop160
+
+done161:
+	ADD R0<<2, R2, R1
+	EORW R3, R3
+	CMP R0, R3
+	BGE done163
+
+loop162:
+	ADD R3<<2, R2, R22
+	FLDPQ 0(R22), (F0, F1)
+	FLDPQ 128(R22), (F28, F29)
+	WORD $0x4ebd1c21 // orr 1 [1 29]
+	WORD $0x4ebc1c00 // orr 0 [0 28]
+	ADD R3<<2, R1, R23
+	FSTPQ (F0, F1), 0(R23)
+	ADD $0x08, R3
+	CMP R0, R3
+	BLT loop162
+
+done163:
 	RET
 
 TEXT ·advanceMeshNEON(SB), NOSPLIT, $96-8
@@ -7446,32 +7786,32 @@ TEXT ·advanceMeshNEON(SB), NOSPLIT, $96-8
 	MOVD (walk_laterCount+0)(R0), R8
 	FMOVQ 16(R20), F2
 	MOVD (walk_laterDistance+0)(R0), R9
-	ADD R8<<2, R9, R21
-	FSTPQ (F2, F2), 0(R21)
+	ADD R8<<2, R9, R24
+	FSTPQ (F2, F2), 0(R24)
 	EORW R9, R9
 	CMP R8, R9
-	BGE done157
+	BGE done165
 
-loop156:
+loop164:
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R9<<2, R10, R22
-	FLDPQ 0(R22), (F2, F3)
+	ADD R9<<2, R10, R21
+	FLDPQ 0(R21), (F2, F3)
 	MOVD (walk_laterRun+0)(R0), R10
-	ADD R9<<2, R10, R23
-	FLDPQ 0(R23), (F0, F1)
-	FMOVQ 400(R20), F28
+	ADD R9<<2, R10, R22
+	FLDPQ 0(R22), (F0, F1)
+	FMOVQ 432(R20), F28
 	WORD $0x4e3c1c25 // and 5 [1 28]
 	WORD $0x4e3c1c04 // and 4 [0 28]
 	WORD $0x6f300421 // ushr 1 [1 16]
 	WORD $0x6f300400 // ushr 0 [0 16]
 	MOVD (walk_laterRings+0)(R0), R10
-	ADD R9<<2, R10, R24
-	FLDPQ 0(R24), (F10, F11)
+	ADD R9<<2, R10, R23
+	FLDPQ 0(R23), (F10, F11)
 	FMOVS (walk_reach+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	WORD $0x6ea3e4c7 // fcmgt 7 [6 3]
 	WORD $0x6ea2e4c6 // fcmgt 6 [6 2]
-	FMOVQ 496(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x4ebc8429 // add 9 [1 28]
 	WORD $0x4ebc8408 // add 8 [0 28]
 	WORD $0x6ea5852d // sub 13 [9 5]
@@ -7481,14 +7821,14 @@ loop156:
 	WORD $0x4ebc358e // cmgt 14 [12 28]
 	WORD $0x4e2f1ce7 // and 7 [7 15]
 	WORD $0x4e2e1cc6 // and 6 [6 14]
-	FMOVQ 608(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x4ebc35af // cmgt 15 [13 28]
 	WORD $0x4ebc358e // cmgt 14 [12 28]
 	WORD $0x4e21d9ad // scvtf 13 [13]
 	WORD $0x4e21d98c // scvtf 12 [12]
 	WORD $0x6f2905ad // ushr 13 [13 9]
 	WORD $0x6f29058c // ushr 12 [12 9]
-	FMOVQ 608(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x6ebc85ad // sub 13 [13 28]
 	WORD $0x6ebc858c // sub 12 [12 28]
 	FMOVS (walk_surveyRow+0)(R0), F16
@@ -7534,11 +7874,11 @@ loop156:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
-	FMOVQ 496(R20), F20
-	FMOVQ 592(R20), F30
+	FMOVQ 528(R20), F20
+	FMOVQ 624(R20), F30
 	WORD $0x6ead6fde // umin 30 [30 13]
 	WORD $0x6ebe468d // ushl 13 [20 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6eac6fde // umin 30 [30 12]
 	WORD $0x6ebe468c // ushl 12 [20 30]
 	WORD $0x6ead8529 // sub 9 [9 13]
@@ -7590,7 +7930,7 @@ loop156:
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
-	FMOVQ 480(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x6e3c1ce7 // eor 7 [7 28]
 	WORD $0x6e3c1cc6 // eor 6 [6 28]
 	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
@@ -7600,8 +7940,8 @@ loop156:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
 	MOVD (walk_laterChild+0)(R0), R11
-	ADD R9<<2, R11, R21
-	FLDPQ 0(R21), (F6, F7)
+	ADD R9<<2, R11, R24
+	FLDPQ 0(R24), (F6, F7)
 	WORD $0x4f305421 // shl 1 [1 16]
 	WORD $0x4f305400 // shl 0 [0 16]
 	WORD $0x4ea11ca1 // orr 1 [5 1]
@@ -7628,13 +7968,13 @@ loop156:
 	EORW R12, R10
 	MOVD $·packedBytes+0(SB), R13
 	LSL $5, R10, R14
-	ADD R14<<0, R13, R22
-	FLDPQ 0(R22), (F4, F5)
+	ADD R14<<0, R13, R21
+	FLDPQ 0(R21), (F4, F5)
 	WORD $0x4e0520c5 // tbl2 5 [6 5]
 	WORD $0x4e0420c4 // tbl2 4 [6 4]
 	MOVD (walk_nodeQueue+0)(R0), R13
-	ADD R1<<2, R13, R23
-	FSTPQ (F4, F5), 0(R23)
+	ADD R1<<2, R13, R22
+	FSTPQ (F4, F5), 0(R22)
 	FMOVS R10, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -7642,23 +7982,23 @@ loop156:
 	ADD R10, R1
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R12, R13
-	ADD R13<<0, R10, R24
-	FLDPQ 0(R24), (F4, F5)
+	ADD R13<<0, R10, R23
+	FLDPQ 0(R23), (F4, F5)
 	WORD $0x4e0520c9 // tbl2 9 [6 5]
 	WORD $0x4e0420c8 // tbl2 8 [6 4]
 	MOVD (walk_leafQueue+0)(R0), R10
-	ADD R2<<2, R10, R21
-	FSTPQ (F8, F9), 0(R21)
+	ADD R2<<2, R10, R24
+	FSTPQ (F8, F9), 0(R24)
 	WORD $0x4e052009 // tbl2 9 [0 5]
 	WORD $0x4e042008 // tbl2 8 [0 4]
 	MOVD (walk_leafRun+0)(R0), R10
-	ADD R2<<2, R10, R22
-	FSTPQ (F8, F9), 0(R22)
+	ADD R2<<2, R10, R21
+	FSTPQ (F8, F9), 0(R21)
 	WORD $0x4e052145 // tbl2 5 [10 5]
 	WORD $0x4e042144 // tbl2 4 [10 4]
 	MOVD (walk_leafRings+0)(R0), R10
-	ADD R2<<2, R10, R23
-	FSTPQ (F4, F5), 0(R23)
+	ADD R2<<2, R10, R22
+	FSTPQ (F4, F5), 0(R22)
 	FMOVS R12, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -7666,32 +8006,32 @@ loop156:
 	ADD R10, R2
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R11, R12
-	ADD R12<<0, R10, R24
-	FLDPQ 0(R24), (F4, F5)
+	ADD R12<<0, R10, R23
+	FLDPQ 0(R23), (F4, F5)
 	WORD $0x4e0520df // tbl2 31 [6 5]
 	WORD $0x4e0420de // tbl2 30 [6 4]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
 	MOVD (walk_laterChild+0)(R0), R10
-	ADD R3<<2, R10, R21
-	FSTPQ (F6, F7), 0(R21)
+	ADD R3<<2, R10, R24
+	FSTPQ (F6, F7), 0(R24)
 	WORD $0x4e05205f // tbl2 31 [2 5]
 	WORD $0x4e04205e // tbl2 30 [2 4]
 	WORD $0x4ebe1fc2 // orr 2 [30 30]
 	WORD $0x4ebf1fe3 // orr 3 [31 31]
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R3<<2, R10, R22
-	FSTPQ (F2, F3), 0(R22)
+	ADD R3<<2, R10, R21
+	FSTPQ (F2, F3), 0(R21)
 	WORD $0x4e052003 // tbl2 3 [0 5]
 	WORD $0x4e042002 // tbl2 2 [0 4]
 	MOVD (walk_laterRun+0)(R0), R10
-	ADD R3<<2, R10, R23
-	FSTPQ (F2, F3), 0(R23)
+	ADD R3<<2, R10, R22
+	FSTPQ (F2, F3), 0(R22)
 	WORD $0x4e052143 // tbl2 3 [10 5]
 	WORD $0x4e042142 // tbl2 2 [10 4]
 	MOVD (walk_laterRings+0)(R0), R10
-	ADD R3<<2, R10, R24
-	FSTPQ (F2, F3), 0(R24)
+	ADD R3<<2, R10, R23
+	FSTPQ (F2, F3), 0(R23)
 	FMOVS R11, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -7699,25 +8039,25 @@ loop156:
 	ADD R10, R3
 	ADD $0x08, R9
 	CMP R8, R9
-	BLT loop156
+	BLT loop164
 
-done157:
+done165:
 	CMP R1, R6
-	BGE done159
+	BGE done167
 
-loop158:
+loop166:
 	ADD $(0+24), R6, R8
 	CMP R1, R8
 	CSEL GT, R1, R8, R8
 	CMP R8, R7
-	BGE done161
+	BGE done169
 
-loop160:
+loop168:
 	CMP R1, R7
-	BGE skip162
+	BGE skip170
 	MOVD (walk_nodeQueue+0)(R0), R9
-	ADD R7<<2, R9, R21
-	MOVWU 0(R21), R9
+	ADD R7<<2, R9, R24
+	MOVWU 0(R24), R9
 	ANDSW $0x3fffffff, R9
 	MOVD $0x000000e0, R19
 	MUL R19, R9, R9
@@ -7729,30 +8069,30 @@ loop160:
 	PRFM 192(R9), PLDL2KEEP
 	ADD $1, R7
 
-skip162:
+skip170:
 	CMP R8, R7
-	BLT loop160
+	BLT loop168
 
-done161:
+done169:
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop163:
+loop171:
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R9<<2, R11, R22
-	MOVWU 0(R22), R11
+	ADD R9<<2, R11, R21
+	MOVWU 0(R21), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
 	MOVD (walk_nodes+0)(R0), R19
 	ADD R19, R11
 	FLDPQ (node_child+0)(R11), (F2, F3)
-	ADD R10<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FSTPQ (F2, F3), 192(R23)
+	ADD R10<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FSTPQ (F2, F3), 192(R22)
 	FLDPQ (node_x+0)(R11), (F2, F3)
 	FMOVS (walk_originHigh+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
@@ -7828,9 +8168,9 @@ loop163:
 	WORD $0x6e20dc80 // fmul 0 [4 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F10, F11), 0(R23)
-	FSTPQ (F6, F7), 32(R23)
-	FSTPQ (F2, F3), 64(R23)
+	FSTPQ (F10, F11), 0(R22)
+	FSTPQ (F6, F7), 32(R22)
+	FSTPQ (F2, F3), 64(R22)
 	FLDPQ (node_halfX+0)(R11), (F2, F3)
 	FLDPQ (node_halfY+0)(R11), (F0, F1)
 	FLDPQ (node_halfZ+0)(R11), (F4, F5)
@@ -7882,25 +8222,25 @@ loop163:
 	WORD $0x6e20dc80 // fmul 0 [4 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F10, F11), 96(R23)
-	FSTPQ (F6, F7), 128(R23)
-	FSTPQ (F2, F3), 160(R23)
+	FSTPQ (F10, F11), 96(R22)
+	FSTPQ (F6, F7), 128(R22)
+	FSTPQ (F2, F3), 160(R22)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop163
+	BLT loop171
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop164:
+loop172:
 	CMP R1, R7
-	BGE skip165
+	BGE skip173
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R7<<2, R11, R24
-	MOVWU 0(R24), R11
+	ADD R7<<2, R11, R23
+	MOVWU 0(R23), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
@@ -7912,13 +8252,13 @@ loop164:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip165:
-	ADD R10<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 0(R21), (F2, F3)
-	FLDPQ 96(R21), (F0, F1)
-	FLDPQ 32(R21), (F4, F5)
-	FLDPQ 128(R21), (F10, F11)
+skip173:
+	ADD R10<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 0(R24), (F2, F3)
+	FLDPQ 96(R24), (F0, F1)
+	FLDPQ 32(R24), (F4, F5)
+	FLDPQ 128(R24), (F10, F11)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c67 // and 7 [3 28]
 	WORD $0x4e3c1c46 // and 6 [2 28]
@@ -7941,8 +8281,8 @@ skip165:
 	WORD $0x6e28dd08 // fmul 8 [8 8]
 	WORD $0x4e29d4e7 // fadd 7 [7 9]
 	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FLDPQ 64(R21), (F8, F9)
-	FLDPQ 160(R21), (F12, F13)
+	FLDPQ 64(R24), (F8, F9)
+	FLDPQ 160(R24), (F12, F13)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -7957,10 +8297,10 @@ skip165:
 	WORD $0x4e28d4c8 // fadd 8 [6 8]
 	WORD $0x6ea1f929 // fsqrt 9 [9]
 	WORD $0x6ea1f908 // fsqrt 8 [8]
-	FSTPQ (F8, F9), 224(R21)
+	FSTPQ (F8, F9), 224(R24)
 	WORD $0x6ea1f8e7 // fsqrt 7 [7]
 	WORD $0x6ea1f8c6 // fsqrt 6 [6]
-	FSTPQ (F6, F7), 256(R21)
+	FSTPQ (F6, F7), 256(R24)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
@@ -7979,23 +8319,23 @@ skip165:
 	WORD $0x4e20d442 // fadd 2 [2 0]
 	WORD $0x6ea1f863 // fsqrt 3 [3]
 	WORD $0x6ea1f842 // fsqrt 2 [2]
-	FSTPQ (F2, F3), 288(R21)
+	FSTPQ (F2, F3), 288(R24)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop164
+	BLT loop172
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop166:
+loop174:
 	CMP R1, R7
-	BGE skip167
+	BGE skip175
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R7<<2, R11, R22
-	MOVWU 0(R22), R11
+	ADD R7<<2, R11, R21
+	MOVWU 0(R21), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
@@ -8007,17 +8347,17 @@ loop166:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip167:
-	ADD R10<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 64(R23), (F2, F3)
-	FLDPQ 160(R23), (F0, F1)
+skip175:
+	ADD R10<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 64(R22), (F2, F3)
+	FLDPQ 160(R22), (F0, F1)
 	WORD $0x4ea1d465 // fsub 5 [3 1]
 	WORD $0x4ea0d444 // fsub 4 [2 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FLDPQ 256(R23), (F0, F1)
-	FLDPQ 288(R23), (F10, F11)
+	FLDPQ 256(R22), (F0, F1)
+	FLDPQ 288(R22), (F10, F11)
 	WORD $0x4ea0a8a7 // cmlt0 7 [5]
 	WORD $0x6e6b1c27 // bsl 7 [1 11]
 	WORD $0x4ea0a886 // cmlt0 6 [4]
@@ -8146,11 +8486,11 @@ skip167:
 	WORD $0x4ea4f442 // fmin 2 [2 4]
 	WORD $0x4ea1b863 // fcvtzs 3 [3]
 	WORD $0x4ea1b842 // fcvtzs 2 [2]
-	FMOVQ 480(R20), F4
-	FMOVQ 592(R20), F30
+	FMOVQ 512(R20), F4
+	FMOVQ 624(R20), F30
 	WORD $0x6ea36fde // umin 30 [30 3]
 	WORD $0x6ebe4483 // ushl 3 [4 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ebe4482 // ushl 2 [4 30]
 	FMOVQ 96(R20), F28
@@ -8158,32 +8498,32 @@ skip167:
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FMOVQ 480(R20), F4
-	FMOVQ 592(R20), F30
+	FMOVQ 512(R20), F4
+	FMOVQ 624(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4481 // ushl 1 [4 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4480 // ushl 0 [4 30]
 	WORD $0x4e631c23 // bic 3 [1 3]
 	WORD $0x4e621c02 // bic 2 [0 2]
-	FSTPQ (F2, F3), 320(R23)
+	FSTPQ (F2, F3), 320(R22)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop166
+	BLT loop174
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop168:
+loop176:
 	CMP R1, R7
-	BGE skip169
+	BGE skip177
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R7<<2, R11, R24
-	MOVWU 0(R24), R11
+	ADD R7<<2, R11, R23
+	MOVWU 0(R23), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
@@ -8195,16 +8535,16 @@ loop168:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip169:
-	ADD R10<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 0(R21), (F2, F3)
-	FLDPQ 96(R21), (F0, F1)
-	FLDPQ 32(R21), (F4, F5)
-	FLDPQ 128(R21), (F10, F11)
-	ADD $(walk_jobs+0), R0, R22
-	FSTPQ (F2, F3), 0(R22)
-	FSTPQ (F4, F5), 32(R22)
+skip177:
+	ADD R10<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 0(R24), (F2, F3)
+	FLDPQ 96(R24), (F0, F1)
+	FLDPQ 32(R24), (F4, F5)
+	FLDPQ 128(R24), (F10, F11)
+	ADD $(walk_jobs+0), R0, R21
+	FSTPQ (F2, F3), 0(R21)
+	FSTPQ (F4, F5), 32(R21)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
@@ -8235,7 +8575,7 @@ skip169:
 	WORD $0x4e281cc4 // and 4 [6 8]
 	WORD $0x4f2104a5 // sshr 5 [5 1]
 	WORD $0x4f210484 // sshr 4 [4 1]
-	FSTPQ (F4, F5), 64(R22)
+	FSTPQ (F4, F5), 64(R21)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d25 // and 5 [9 28]
 	WORD $0x4e3c1d04 // and 4 [8 28]
@@ -8321,13 +8661,13 @@ skip169:
 	WORD $0x4ea0d480 // fsub 0 [4 0]
 	WORD $0x4e23d425 // fadd 5 [1 3]
 	WORD $0x4e22d404 // fadd 4 [0 2]
-	FMOVQ 288(R20), F28
+	FMOVQ 320(R20), F28
 	WORD $0x6e3cdca5 // fmul 5 [5 28]
 	WORD $0x6e3cdc84 // fmul 4 [4 28]
 	FMOVQ 240(R20), F10
 	WORD $0x4ea5d545 // fsub 5 [10 5]
 	WORD $0x4ea4d544 // fsub 4 [10 4]
-	FLDPQ 0(R22), (F6, F7)
+	FLDPQ 0(R21), (F6, F7)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
@@ -8335,7 +8675,7 @@ skip169:
 	WORD $0x6e261c84 // eor 4 [4 6]
 	WORD $0x4ea5d545 // fsub 5 [10 5]
 	WORD $0x4ea4d544 // fsub 4 [10 4]
-	FLDPQ 32(R22), (F10, F11)
+	FLDPQ 32(R21), (F10, F11)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d6b // and 11 [11 28]
 	WORD $0x4e3c1d4a // and 10 [10 28]
@@ -8345,39 +8685,39 @@ skip169:
 	WORD $0x4e04054a // dup 10 [10]
 	WORD $0x4e2ad4a5 // fadd 5 [5 10]
 	WORD $0x4e2ad484 // fadd 4 [4 10]
-	FLDPQ 64(R22), (F10, F11)
+	FLDPQ 64(R21), (F10, F11)
 	WORD $0x4e6b1ca5 // bic 5 [5 11]
 	WORD $0x4e6a1c84 // bic 4 [4 10]
 	WORD $0x4ea3d423 // fsub 3 [1 3]
 	WORD $0x4ea2d402 // fsub 2 [0 2]
-	FMOVQ 288(R20), F28
+	FMOVQ 320(R20), F28
 	WORD $0x6e3cdc63 // fmul 3 [3 28]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 288(R20), F28
+	FMOVQ 320(R20), F28
 	WORD $0x4ea0a97b // cmlt0 27 [11]
 	WORD $0x6e631f9b // bsl 27 [28 3]
 	WORD $0x4ea0a95a // cmlt0 26 [10]
 	WORD $0x6e621f9a // bsl 26 [28 2]
 	WORD $0x4eba1f42 // orr 2 [26 26]
 	WORD $0x4ebb1f63 // orr 3 [27 27]
-	FSTPQ (F4, F5), 256(R21)
-	FSTPQ (F2, F3), 288(R21)
+	FSTPQ (F4, F5), 256(R24)
+	FSTPQ (F2, F3), 288(R24)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop168
+	BLT loop176
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop170:
+loop178:
 	CMP R1, R7
-	BGE skip171
+	BGE skip179
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R7<<2, R11, R23
-	MOVWU 0(R23), R11
+	ADD R7<<2, R11, R22
+	MOVWU 0(R22), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
@@ -8389,11 +8729,11 @@ loop170:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip171:
-	ADD R10<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 256(R24), (F2, F3)
-	FLDPQ 288(R24), (F0, F1)
+skip179:
+	ADD R10<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 256(R23), (F2, F3)
+	FLDPQ 288(R23), (F0, F1)
 	FMOVQ 256(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
@@ -8453,29 +8793,29 @@ skip171:
 	WORD $0x4ea4d400 // fsub 0 [0 4]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F2, F3), 256(R24)
-	FSTPQ (F0, F1), 288(R24)
+	FSTPQ (F2, F3), 256(R23)
+	FSTPQ (F0, F1), 288(R23)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop170
+	BLT loop178
 	EORW R9, R9
 	ADD $(walk_scratch+0), R0, R10
 	SUBS R10, R9
 	ANDSW $0x3f, R9
 
-loop172:
-	ADD R9<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 224(R21), (F2, F3)
-	FLDPQ 256(R21), (F0, F1)
-	FLDPQ 288(R21), (F4, F5)
-	FLDPQ 320(R21), (F10, F11)
+loop180:
+	ADD R9<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 224(R24), (F2, F3)
+	FLDPQ 256(R24), (F0, F1)
+	FLDPQ 288(R24), (F4, F5)
+	FLDPQ 320(R24), (F10, F11)
 	FMOVS (walk_reach+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	WORD $0x6ea3e4c7 // fcmgt 7 [6 3]
 	WORD $0x6ea2e4c6 // fcmgt 6 [6 2]
-	FMOVQ 496(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x4ebc84a9 // add 9 [5 28]
 	WORD $0x4ebc8488 // add 8 [4 28]
 	WORD $0x6ea1852d // sub 13 [9 1]
@@ -8485,14 +8825,14 @@ loop172:
 	WORD $0x4ebc358e // cmgt 14 [12 28]
 	WORD $0x4e2f1ce7 // and 7 [7 15]
 	WORD $0x4e2e1cc6 // and 6 [6 14]
-	FMOVQ 608(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x4ebc35af // cmgt 15 [13 28]
 	WORD $0x4ebc358e // cmgt 14 [12 28]
 	WORD $0x4e21d9ad // scvtf 13 [13]
 	WORD $0x4e21d98c // scvtf 12 [12]
 	WORD $0x6f2905ad // ushr 13 [13 9]
 	WORD $0x6f29058c // ushr 12 [12 9]
-	FMOVQ 608(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x6ebc85ad // sub 13 [13 28]
 	WORD $0x6ebc858c // sub 12 [12 28]
 	FMOVS (walk_surveyRow+0)(R0), F16
@@ -8538,11 +8878,11 @@ loop172:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
-	FMOVQ 496(R20), F20
-	FMOVQ 592(R20), F30
+	FMOVQ 528(R20), F20
+	FMOVQ 624(R20), F30
 	WORD $0x6ead6fde // umin 30 [30 13]
 	WORD $0x6ebe468d // ushl 13 [20 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6eac6fde // umin 30 [30 12]
 	WORD $0x6ebe468c // ushl 12 [20 30]
 	WORD $0x6ead8529 // sub 9 [9 13]
@@ -8594,7 +8934,7 @@ loop172:
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
-	FMOVQ 480(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x6e3c1ce7 // eor 7 [7 28]
 	WORD $0x6e3c1cc6 // eor 6 [6 28]
 	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
@@ -8603,7 +8943,7 @@ loop172:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
-	FLDPQ 192(R21), (F6, F7)
+	FLDPQ 192(R24), (F6, F7)
 	WORD $0x4f3054a5 // shl 5 [5 16]
 	WORD $0x4f305484 // shl 4 [4 16]
 	WORD $0x4ea51c21 // orr 1 [1 5]
@@ -8630,13 +8970,13 @@ loop172:
 	EORW R12, R10
 	MOVD $·packedBytes+0(SB), R13
 	LSL $5, R10, R14
-	ADD R14<<0, R13, R22
-	FLDPQ 0(R22), (F4, F5)
+	ADD R14<<0, R13, R21
+	FLDPQ 0(R21), (F4, F5)
 	WORD $0x4e0520c5 // tbl2 5 [6 5]
 	WORD $0x4e0420c4 // tbl2 4 [6 4]
 	MOVD (walk_nodeQueue+0)(R0), R13
-	ADD R1<<2, R13, R23
-	FSTPQ (F4, F5), 0(R23)
+	ADD R1<<2, R13, R22
+	FSTPQ (F4, F5), 0(R22)
 	FMOVS R10, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -8644,23 +8984,23 @@ loop172:
 	ADD R10, R1
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R12, R13
-	ADD R13<<0, R10, R24
-	FLDPQ 0(R24), (F4, F5)
+	ADD R13<<0, R10, R23
+	FLDPQ 0(R23), (F4, F5)
 	WORD $0x4e0520c9 // tbl2 9 [6 5]
 	WORD $0x4e0420c8 // tbl2 8 [6 4]
 	MOVD (walk_leafQueue+0)(R0), R10
-	ADD R2<<2, R10, R21
-	FSTPQ (F8, F9), 0(R21)
+	ADD R2<<2, R10, R24
+	FSTPQ (F8, F9), 0(R24)
 	WORD $0x4e052009 // tbl2 9 [0 5]
 	WORD $0x4e042008 // tbl2 8 [0 4]
 	MOVD (walk_leafRun+0)(R0), R10
-	ADD R2<<2, R10, R22
-	FSTPQ (F8, F9), 0(R22)
+	ADD R2<<2, R10, R21
+	FSTPQ (F8, F9), 0(R21)
 	WORD $0x4e052145 // tbl2 5 [10 5]
 	WORD $0x4e042144 // tbl2 4 [10 4]
 	MOVD (walk_leafRings+0)(R0), R10
-	ADD R2<<2, R10, R23
-	FSTPQ (F4, F5), 0(R23)
+	ADD R2<<2, R10, R22
+	FSTPQ (F4, F5), 0(R22)
 	FMOVS R12, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -8668,32 +9008,32 @@ loop172:
 	ADD R10, R2
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R11, R12
-	ADD R12<<0, R10, R24
-	FLDPQ 0(R24), (F4, F5)
+	ADD R12<<0, R10, R23
+	FLDPQ 0(R23), (F4, F5)
 	WORD $0x4e0520df // tbl2 31 [6 5]
 	WORD $0x4e0420de // tbl2 30 [6 4]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
 	MOVD (walk_laterChild+0)(R0), R10
-	ADD R3<<2, R10, R21
-	FSTPQ (F6, F7), 0(R21)
+	ADD R3<<2, R10, R24
+	FSTPQ (F6, F7), 0(R24)
 	WORD $0x4e05205f // tbl2 31 [2 5]
 	WORD $0x4e04205e // tbl2 30 [2 4]
 	WORD $0x4ebe1fc2 // orr 2 [30 30]
 	WORD $0x4ebf1fe3 // orr 3 [31 31]
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R3<<2, R10, R22
-	FSTPQ (F2, F3), 0(R22)
+	ADD R3<<2, R10, R21
+	FSTPQ (F2, F3), 0(R21)
 	WORD $0x4e052003 // tbl2 3 [0 5]
 	WORD $0x4e042002 // tbl2 2 [0 4]
 	MOVD (walk_laterRun+0)(R0), R10
-	ADD R3<<2, R10, R23
-	FSTPQ (F2, F3), 0(R23)
+	ADD R3<<2, R10, R22
+	FSTPQ (F2, F3), 0(R22)
 	WORD $0x4e052143 // tbl2 3 [10 5]
 	WORD $0x4e042142 // tbl2 2 [10 4]
 	MOVD (walk_laterRings+0)(R0), R10
-	ADD R3<<2, R10, R24
-	FSTPQ (F2, F3), 0(R24)
+	ADD R3<<2, R10, R23
+	FSTPQ (F2, F3), 0(R23)
 	FMOVS R11, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -8702,12 +9042,12 @@ loop172:
 	ADD $+352, R9
 	ADD $0x01, R6
 	CMP R8, R6
-	BLT loop172
+	BLT loop180
 	MOVD R8, R6
 	CMP R1, R6
-	BLT loop158
+	BLT loop166
 
-done159:
+done167:
 	MOVD R1, (walk_nodeCount+0)(R0)
 	MOVD R2, (walk_leafCount+0)(R0)
 	MOVD R3, (walk_laterCount+0)(R0)
@@ -8723,18 +9063,18 @@ TEXT ·drawMeshNEON(SB), NOSPLIT, $96-8
 	EORW R3, R3
 	EORW R6, R6
 	CMP R2, R6
-	BGE done174
+	BGE done182
 
-loop173:
+loop181:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R21
-	FLDPQ 0(R21), (F6, F7)
+	ADD R6<<2, R7, R24
+	FLDPQ 0(R24), (F6, F7)
 	MOVD (walk_leafRun+0)(R0), R7
-	ADD R6<<2, R7, R22
-	FLDPQ 0(R22), (F0, F1)
+	ADD R6<<2, R7, R21
+	FLDPQ 0(R21), (F0, F1)
 	MOVD (walk_leafRings+0)(R0), R7
-	ADD R6<<2, R7, R23
-	FLDPQ 0(R23), (F2, F3)
+	ADD R6<<2, R7, R22
+	FLDPQ 0(R22), (F2, F3)
 	MOVD R2, R7
 	SUBS R6, R7
 	FMOVS R7, F8
@@ -8749,7 +9089,7 @@ loop173:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
-	FMOVQ 496(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6ebc8469 // sub 9 [3 28]
 	WORD $0x6ebc8448 // sub 8 [2 28]
 	FMOVS (walk_steepRings+0)(R0), F4
@@ -8761,14 +9101,14 @@ loop173:
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8d29 // cmeq 9 [9 28]
 	WORD $0x6ebc8d08 // cmeq 8 [8 28]
-	FMOVQ 400(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x4e3c1c25 // and 5 [1 28]
 	WORD $0x4e3c1c04 // and 4 [0 28]
 	WORD $0x6f30042b // ushr 11 [1 16]
 	WORD $0x6f30040a // ushr 10 [0 16]
 	WORD $0x6ea58565 // sub 5 [11 5]
 	WORD $0x6ea48544 // sub 4 [10 4]
-	FMOVQ 384(R20), F12
+	FMOVQ 416(R20), F12
 	WORD $0x4ea53585 // cmgt 5 [12 5]
 	WORD $0x4ea43584 // cmgt 4 [12 4]
 	FMOVS (walk_paddedColumns+0)(R0), F12
@@ -8790,23 +9130,23 @@ loop173:
 	EORW R8, R7
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R24
-	FLDPQ 0(R24), (F8, F9)
+	ADD R10<<0, R9, R23
+	FLDPQ 0(R23), (F8, F9)
 	WORD $0x4e0920c5 // tbl2 5 [6 9]
 	WORD $0x4e0820c4 // tbl2 4 [6 8]
 	MOVD (walk_pickedLeaf+0)(R0), R9
-	ADD R1<<2, R9, R21
-	FSTPQ (F4, F5), 0(R21)
+	ADD R1<<2, R9, R24
+	FSTPQ (F4, F5), 0(R24)
 	WORD $0x4e092005 // tbl2 5 [0 9]
 	WORD $0x4e082004 // tbl2 4 [0 8]
 	MOVD (walk_pickedRun+0)(R0), R9
-	ADD R1<<2, R9, R22
-	FSTPQ (F4, F5), 0(R22)
+	ADD R1<<2, R9, R21
+	FSTPQ (F4, F5), 0(R21)
 	WORD $0x4e092049 // tbl2 9 [2 9]
 	WORD $0x4e082048 // tbl2 8 [2 8]
 	MOVD (walk_pickedRings+0)(R0), R9
-	ADD R1<<2, R9, R23
-	FSTPQ (F8, F9), 0(R23)
+	ADD R1<<2, R9, R22
+	FSTPQ (F8, F9), 0(R22)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -8814,25 +9154,25 @@ loop173:
 	ADD R8, R1
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R24
-	FLDPQ 0(R24), (F8, F9)
+	ADD R9<<0, R8, R23
+	FLDPQ 0(R23), (F8, F9)
 	WORD $0x4e0920df // tbl2 31 [6 9]
 	WORD $0x4e0820de // tbl2 30 [6 8]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R3<<2, R8, R21
-	FSTPQ (F6, F7), 0(R21)
+	ADD R3<<2, R8, R24
+	FSTPQ (F6, F7), 0(R24)
 	WORD $0x4e092007 // tbl2 7 [0 9]
 	WORD $0x4e082006 // tbl2 6 [0 8]
 	MOVD (walk_leafRun+0)(R0), R8
-	ADD R3<<2, R8, R22
-	FSTPQ (F6, F7), 0(R22)
+	ADD R3<<2, R8, R21
+	FSTPQ (F6, F7), 0(R21)
 	WORD $0x4e092047 // tbl2 7 [2 9]
 	WORD $0x4e082046 // tbl2 6 [2 8]
 	MOVD (walk_leafRings+0)(R0), R8
-	ADD R3<<2, R8, R23
-	FSTPQ (F6, F7), 0(R23)
+	ADD R3<<2, R8, R22
+	FSTPQ (F6, F7), 0(R22)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -8840,9 +9180,9 @@ loop173:
 	ADD R7, R3
 	ADD $0x08, R6
 	CMP R2, R6
-	BLT loop173
+	BLT loop181
 
-done174:
+done182:
 	MOVD R3, (walk_leafCount+0)(R0)
 	MOVD R1, (walk_pickedCount+0)(R0)
 	MOVD (walk_leafQueue+0)(R0), R2
@@ -8850,33 +9190,33 @@ done174:
 	ADD R3<<2, R2, R2
 	EORW R3, R3
 	CMP R1, R3
-	BGE done176
+	BGE done184
 
-loop175:
+loop183:
 	MOVD (walk_pickedLeaf+0)(R0), R6
-	ADD R3<<2, R6, R24
-	FLDPQ 0(R24), (F6, F7)
-	ADD R3<<2, R2, R21
-	FSTPQ (F6, F7), 0(R21)
+	ADD R3<<2, R6, R23
+	FLDPQ 0(R23), (F6, F7)
+	ADD R3<<2, R2, R24
+	FSTPQ (F6, F7), 0(R24)
 	ADD $0x08, R3
 	CMP R1, R3
-	BLT loop175
+	BLT loop183
 
-done176:
+done184:
 	EORW R1, R1
 	MOVD R1, (walk_fetched+0)(R0)
 	EORW R1, R1
 	CMP $0x10, R1
-	BGE done178
+	BGE done186
 
-loop177:
+loop185:
 	MOVD (walk_fetched+0)(R0), R2
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R2
-	BGE skip179
+	BGE skip187
 	MOVD (walk_leafQueue+0)(R0), R3
-	ADD R2<<2, R3, R22
-	MOVWU 0(R22), R3
+	ADD R2<<2, R3, R21
+	MOVWU 0(R21), R3
 	ANDSW $0x3fffffff, R3
 	MOVD $0x00000180, R19
 	MUL R19, R3, R3
@@ -8891,18 +9231,18 @@ loop177:
 	ADD $1, R2
 	MOVD R2, (walk_fetched+0)(R0)
 
-skip179:
+skip187:
 	ADD $0x01, R1
 	CMP $0x10, R1
-	BLT loop177
+	BLT loop185
 
-done178:
+done186:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done181
+	BGE done189
 
-loop180:
+loop188:
 	ADD $(0+16), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -8914,10 +9254,10 @@ loop180:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop182:
+loop190:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R23
-	MOVWU 0(R23), R7
+	ADD R3<<2, R7, R22
+	MOVWU 0(R22), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -8963,9 +9303,9 @@ loop182:
 	WORD $0x4e24d50c // fadd 12 [8 4]
 	WORD $0x4e2bd5ad // fadd 13 [13 11]
 	WORD $0x4e2ad58c // fadd 12 [12 10]
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FSTPQ (F12, F13), 384(R24)
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FSTPQ (F12, F13), 384(R23)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -8979,7 +9319,7 @@ loop182:
 	WORD $0x4e3c1d44 // and 4 [10 28]
 	WORD $0x4e25d529 // fadd 9 [9 5]
 	WORD $0x4e24d508 // fadd 8 [8 4]
-	FSTPQ (F8, F9), 416(R24)
+	FSTPQ (F8, F9), 416(R23)
 	FMOVS (walk_rotation+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x6e28dce9 // fmul 9 [7 8]
@@ -9028,9 +9368,9 @@ loop182:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 576(R24)
-	FSTPQ (F4, F5), 608(R24)
-	FSTPQ (F6, F7), 640(R24)
+	FSTPQ (F8, F9), 576(R23)
+	FSTPQ (F4, F5), 608(R23)
+	FSTPQ (F6, F7), 640(R23)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+96)(R7), (F0, F1)
@@ -9106,9 +9446,9 @@ loop182:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 672(R24)
-	FSTPQ (F4, F5), 704(R24)
-	FSTPQ (F6, F7), 736(R24)
+	FSTPQ (F8, F9), 672(R23)
+	FSTPQ (F4, F5), 704(R23)
+	FSTPQ (F6, F7), 736(R23)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+192)(R7), (F0, F1)
@@ -9184,9 +9524,9 @@ loop182:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 768(R24)
-	FSTPQ (F4, F5), 800(R24)
-	FSTPQ (F6, F7), 832(R24)
+	FSTPQ (F8, F9), 768(R23)
+	FSTPQ (F4, F5), 800(R23)
+	FSTPQ (F6, F7), 832(R23)
 	FLDPQ (triangleBlock_normal+0)(R7), (F6, F7)
 	FLDPQ (triangleBlock_normal+32)(R7), (F0, F1)
 	FLDPQ (triangleBlock_normal+64)(R7), (F2, F3)
@@ -9238,27 +9578,27 @@ loop182:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 288(R24)
-	FSTPQ (F4, F5), 320(R24)
-	FSTPQ (F6, F7), 352(R24)
+	FSTPQ (F8, F9), 288(R23)
+	FSTPQ (F4, F5), 320(R23)
+	FSTPQ (F6, F7), 352(R23)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop182
+	BLT loop190
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop183:
+loop191:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip184
+	BGE skip192
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R7<<2, R8, R21
-	MOVWU 0(R21), R8
+	ADD R7<<2, R8, R24
+	MOVWU 0(R24), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -9273,27 +9613,27 @@ loop183:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip184:
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 576(R22), (F6, F7)
-	FLDPQ 608(R22), (F0, F1)
+skip192:
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 576(R21), (F6, F7)
+	FLDPQ 608(R21), (F0, F1)
 	WORD $0x6e27dce7 // fmul 7 [7 7]
 	WORD $0x6e26dcc6 // fmul 6 [6 6]
 	WORD $0x6e21dc21 // fmul 1 [1 1]
 	WORD $0x6e20dc00 // fmul 0 [0 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FLDPQ 672(R22), (F0, F1)
-	FLDPQ 704(R22), (F2, F3)
+	FLDPQ 672(R21), (F0, F1)
+	FLDPQ 704(R21), (F2, F3)
 	WORD $0x6e21dc21 // fmul 1 [1 1]
 	WORD $0x6e20dc00 // fmul 0 [0 0]
 	WORD $0x6e23dc63 // fmul 3 [3 3]
 	WORD $0x6e22dc42 // fmul 2 [2 2]
 	WORD $0x4e23d421 // fadd 1 [1 3]
 	WORD $0x4e22d400 // fadd 0 [0 2]
-	FLDPQ 768(R22), (F2, F3)
-	FLDPQ 800(R22), (F8, F9)
+	FLDPQ 768(R21), (F2, F3)
+	FLDPQ 800(R21), (F8, F9)
 	WORD $0x6e23dc63 // fmul 3 [3 3]
 	WORD $0x6e22dc42 // fmul 2 [2 2]
 	WORD $0x6e29dd29 // fmul 9 [9 9]
@@ -9306,17 +9646,17 @@ skip184:
 	WORD $0x4ea2f508 // fmin 8 [8 2]
 	WORD $0x6ea1f929 // fsqrt 9 [9]
 	WORD $0x6ea1f908 // fsqrt 8 [8]
-	FSTPQ (F8, F9), 448(R22)
+	FSTPQ (F8, F9), 448(R21)
 	WORD $0x4e21f4e7 // fmax 7 [7 1]
 	WORD $0x4e20f4c6 // fmax 6 [6 0]
 	WORD $0x4e23f4e7 // fmax 7 [7 3]
 	WORD $0x4e22f4c6 // fmax 6 [6 2]
 	WORD $0x6ea1f8e7 // fsqrt 7 [7]
 	WORD $0x6ea1f8c6 // fsqrt 6 [6]
-	FSTPQ (F6, F7), 96(R22)
-	FLDPQ 608(R22), (F6, F7)
-	FLDPQ 704(R22), (F2, F3)
-	FLDPQ 800(R22), (F0, F1)
+	FSTPQ (F6, F7), 96(R21)
+	FLDPQ 608(R21), (F6, F7)
+	FLDPQ 704(R21), (F2, F3)
+	FLDPQ 800(R21), (F0, F1)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
@@ -9326,9 +9666,9 @@ skip184:
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c2d // and 13 [1 28]
 	WORD $0x4e3c1c0c // and 12 [0 28]
-	FLDPQ 576(R22), (F0, F1)
-	FLDPQ 672(R22), (F4, F5)
-	FLDPQ 768(R22), (F2, F3)
+	FLDPQ 576(R21), (F0, F1)
+	FLDPQ 672(R21), (F4, F5)
+	FLDPQ 768(R21), (F2, F3)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c21 // and 1 [1 28]
 	WORD $0x4e3c1c00 // and 0 [0 28]
@@ -9443,9 +9783,9 @@ skip184:
 	WORD $0x4ea0d500 // fsub 0 [8 0]
 	WORD $0x4ea5d551 // fsub 17 [10 5]
 	WORD $0x4ea4d550 // fsub 16 [10 4]
-	FLDPQ 576(R22), (F4, F5)
-	FLDPQ 672(R22), (F12, F13)
-	FLDPQ 768(R22), (F18, F19)
+	FLDPQ 576(R21), (F4, F5)
+	FLDPQ 672(R21), (F12, F13)
+	FLDPQ 768(R21), (F18, F19)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
@@ -9467,9 +9807,9 @@ skip184:
 	WORD $0x4ea0d500 // fsub 0 [8 0]
 	WORD $0x4ea5d545 // fsub 5 [10 5]
 	WORD $0x4ea4d544 // fsub 4 [10 4]
-	FLDPQ 608(R22), (F2, F3)
-	FLDPQ 704(R22), (F8, F9)
-	FLDPQ 800(R22), (F10, F11)
+	FLDPQ 608(R21), (F2, F3)
+	FLDPQ 704(R21), (F8, F9)
+	FLDPQ 800(R21), (F10, F11)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
@@ -9485,27 +9825,27 @@ skip184:
 	WORD $0x6e281c00 // eor 0 [0 8]
 	WORD $0x6e2b1ca3 // eor 3 [5 11]
 	WORD $0x6e2a1c82 // eor 2 [4 10]
-	FSTPQ (F6, F7), 0(R22)
-	FSTPQ (F0, F1), 32(R22)
-	FSTPQ (F2, F3), 64(R22)
+	FSTPQ (F6, F7), 0(R21)
+	FSTPQ (F0, F1), 32(R21)
+	FSTPQ (F2, F3), 64(R21)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop183
+	BLT loop191
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop185:
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 0(R23), (F6, F7)
-	FLDPQ 32(R23), (F0, F1)
+loop193:
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 0(R22), (F6, F7)
+	FLDPQ 32(R22), (F0, F1)
 	WORD $0x4ea7d421 // fsub 1 [1 7]
 	WORD $0x4ea6d400 // fsub 0 [0 6]
-	FLDPQ 64(R23), (F2, F3)
+	FLDPQ 64(R22), (F2, F3)
 	WORD $0x4ea7d463 // fsub 3 [3 7]
 	WORD $0x4ea6d442 // fsub 2 [2 6]
 	WORD $0x4e218829 // frintn 9 [1]
@@ -9528,13 +9868,13 @@ loop185:
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	WORD $0x4ea9d423 // fsub 3 [1 9]
 	WORD $0x4ea8d402 // fsub 2 [0 8]
-	FMOVQ 448(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6ebce465 // fcmgt 5 [3 28]
 	WORD $0x6ebce444 // fcmgt 4 [2 28]
-	FMOVQ 288(R20), F28
+	FMOVQ 320(R20), F28
 	WORD $0x6e3cdc63 // fmul 3 [3 28]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 288(R20), F28
+	FMOVQ 320(R20), F28
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
 	WORD $0x6e631f9b // bsl 27 [28 3]
 	WORD $0x4ea0a89a // cmlt0 26 [4]
@@ -9543,61 +9883,61 @@ loop185:
 	WORD $0x4ebb1f63 // orr 3 [27 27]
 	WORD $0x4e29d421 // fadd 1 [1 9]
 	WORD $0x4e28d400 // fadd 0 [0 8]
-	FMOVQ 288(R20), F28
+	FMOVQ 320(R20), F28
 	WORD $0x6e3cdc21 // fmul 1 [1 28]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F6, F7), 480(R23)
-	FSTPQ (F2, F3), 512(R23)
+	FSTPQ (F6, F7), 480(R22)
+	FSTPQ (F2, F3), 512(R22)
 	FMOVQ 256(R20), F28
 	WORD $0x4e3cd467 // fadd 7 [3 28]
 	WORD $0x4e3cd446 // fadd 6 [2 28]
 	WORD $0x6e27dce7 // fmul 7 [7 7]
 	WORD $0x6e26dcc6 // fmul 6 [6 6]
-	FMOVQ 624(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x6e3cdce7 // fmul 7 [7 28]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FMOVQ 416(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4ea7d407 // fsub 7 [0 7]
 	WORD $0x4ea6d406 // fsub 6 [0 6]
 	FMOVQ 96(R20), F28
 	WORD $0x4e3cf4e7 // fmax 7 [7 28]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
-	FLDPQ 448(R23), (F28, F29)
+	FLDPQ 448(R22), (F28, F29)
 	WORD $0x6e3ddce7 // fmul 7 [7 29]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FSTPQ (F6, F7), 448(R23)
+	FSTPQ (F6, F7), 448(R22)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop185
+	BLT loop193
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop186:
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 640(R24), (F6, F7)
-	FLDPQ 736(R24), (F28, F29)
+loop194:
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 640(R23), (F6, F7)
+	FLDPQ 736(R23), (F28, F29)
 	WORD $0x4ebdf4e1 // fmin 1 [7 29]
 	WORD $0x4ebcf4c0 // fmin 0 [6 28]
-	FLDPQ 832(R24), (F28, F29)
+	FLDPQ 832(R23), (F28, F29)
 	WORD $0x4ebdf421 // fmin 1 [1 29]
 	WORD $0x4ebcf400 // fmin 0 [0 28]
-	FLDPQ 480(R24), (F2, F3)
-	FLDPQ 736(R24), (F28, F29)
+	FLDPQ 480(R23), (F2, F3)
+	FLDPQ 736(R23), (F28, F29)
 	WORD $0x4e3df4e7 // fmax 7 [7 29]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
-	FLDPQ 832(R24), (F28, F29)
+	FLDPQ 832(R23), (F28, F29)
 	WORD $0x4e3df4e7 // fmax 7 [7 29]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
-	FLDPQ 512(R24), (F10, F11)
-	FLDPQ 448(R24), (F8, F9)
-	FLDPQ 96(R24), (F4, F5)
+	FLDPQ 512(R23), (F10, F11)
+	FLDPQ 448(R23), (F8, F9)
+	FLDPQ 96(R23), (F4, F5)
 	FMOVQ 256(R20), F28
 	WORD $0x4e3cd56d // fadd 13 [11 28]
 	WORD $0x4e3cd54c // fadd 12 [10 28]
@@ -9781,11 +10121,11 @@ loop186:
 	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
 	WORD $0x4e2c1cab // and 11 [5 12]
 	WORD $0x4e2c1c8a // and 10 [4 12]
-	FMOVQ 480(R20), F4
-	FMOVQ 592(R20), F30
+	FMOVQ 512(R20), F4
+	FMOVQ 624(R20), F30
 	WORD $0x6ea76fde // umin 30 [30 7]
 	WORD $0x6ebe4487 // ushl 7 [4 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea66fde // umin 30 [30 6]
 	WORD $0x6ebe4486 // ushl 6 [4 30]
 	WORD $0x4eabd529 // fsub 9 [9 11]
@@ -9797,36 +10137,36 @@ loop186:
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
 	WORD $0x4ea1b925 // fcvtzs 5 [9]
 	WORD $0x4ea1b904 // fcvtzs 4 [8]
-	FMOVQ 480(R20), F8
-	FMOVQ 592(R20), F30
+	FMOVQ 512(R20), F8
+	FMOVQ 624(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4500 // ushl 0 [8 30]
-	FSTPQ (F2, F3), 480(R24)
+	FSTPQ (F2, F3), 480(R23)
 	WORD $0x4e671c27 // bic 7 [1 7]
 	WORD $0x4e661c06 // bic 6 [0 6]
-	FSTPQ (F6, F7), 544(R24)
-	FSTPQ (F4, F5), 512(R24)
+	FSTPQ (F6, F7), 544(R23)
+	FSTPQ (F4, F5), 512(R23)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop186
+	BLT loop194
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop187:
+loop195:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip188
+	BGE skip196
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R7<<2, R8, R21
-	MOVWU 0(R21), R8
+	ADD R7<<2, R8, R24
+	MOVWU 0(R24), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -9841,30 +10181,30 @@ loop187:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip188:
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 384(R22), (F6, F7)
+skip196:
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 384(R21), (F6, F7)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	FMOVQ 32(R20), F0
 	WORD $0x6e271c07 // eor 7 [0 7]
 	WORD $0x6e261c06 // eor 6 [0 6]
-	FLDPQ 576(R22), (F0, F1)
-	FLDPQ 672(R22), (F2, F3)
+	FLDPQ 576(R21), (F0, F1)
+	FLDPQ 672(R21), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 608(R22), (F2, F3)
-	FLDPQ 704(R22), (F4, F5)
+	FLDPQ 608(R21), (F2, F3)
+	FLDPQ 704(R21), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 640(R22), (F4, F5)
-	FLDPQ 736(R22), (F12, F13)
+	FLDPQ 640(R21), (F4, F5)
+	FLDPQ 736(R21), (F12, F13)
 	WORD $0x4e25d5b1 // fadd 17 [13 5]
 	WORD $0x4e24d590 // fadd 16 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -9907,27 +10247,27 @@ skip188:
 	WORD $0x6e22fcc2 // fdiv 2 [6 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 0(R22)
+	FSTPQ (F8, F9), 0(R21)
 	WORD $0x6e23dca9 // fmul 9 [5 3]
 	WORD $0x6e22dc88 // fmul 8 [4 2]
-	FSTPQ (F8, F9), 32(R22)
+	FSTPQ (F8, F9), 32(R21)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 64(R22)
-	FLDPQ 672(R22), (F0, F1)
-	FLDPQ 768(R22), (F2, F3)
+	FSTPQ (F0, F1), 64(R21)
+	FLDPQ 672(R21), (F0, F1)
+	FLDPQ 768(R21), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 704(R22), (F2, F3)
-	FLDPQ 800(R22), (F4, F5)
+	FLDPQ 704(R21), (F2, F3)
+	FLDPQ 800(R21), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 736(R22), (F4, F5)
-	FLDPQ 832(R22), (F12, F13)
+	FLDPQ 736(R21), (F4, F5)
+	FLDPQ 832(R21), (F12, F13)
 	WORD $0x4e25d5b1 // fadd 17 [13 5]
 	WORD $0x4e24d590 // fadd 16 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -9970,27 +10310,27 @@ skip188:
 	WORD $0x6e22fcc2 // fdiv 2 [6 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 96(R22)
+	FSTPQ (F8, F9), 96(R21)
 	WORD $0x6e23dca9 // fmul 9 [5 3]
 	WORD $0x6e22dc88 // fmul 8 [4 2]
-	FSTPQ (F8, F9), 128(R22)
+	FSTPQ (F8, F9), 128(R21)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 160(R22)
-	FLDPQ 768(R22), (F0, F1)
-	FLDPQ 576(R22), (F2, F3)
+	FSTPQ (F0, F1), 160(R21)
+	FLDPQ 768(R21), (F0, F1)
+	FLDPQ 576(R21), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 800(R22), (F2, F3)
-	FLDPQ 608(R22), (F4, F5)
+	FLDPQ 800(R21), (F2, F3)
+	FLDPQ 608(R21), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 832(R22), (F4, F5)
-	FLDPQ 640(R22), (F12, F13)
+	FLDPQ 832(R21), (F4, F5)
+	FLDPQ 640(R21), (F12, F13)
 	WORD $0x4e25d5b1 // fadd 17 [13 5]
 	WORD $0x4e24d590 // fadd 16 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -10033,43 +10373,43 @@ skip188:
 	WORD $0x6e22fcc6 // fdiv 6 [6 2]
 	WORD $0x6e27dda3 // fmul 3 [13 7]
 	WORD $0x6e26dd82 // fmul 2 [12 6]
-	FSTPQ (F2, F3), 192(R22)
+	FSTPQ (F2, F3), 192(R21)
 	WORD $0x6e27dca3 // fmul 3 [5 7]
 	WORD $0x6e26dc82 // fmul 2 [4 6]
-	FSTPQ (F2, F3), 224(R22)
+	FSTPQ (F2, F3), 224(R21)
 	WORD $0x6e27dc27 // fmul 7 [1 7]
 	WORD $0x6e26dc06 // fmul 6 [0 6]
-	FSTPQ (F6, F7), 256(R22)
+	FSTPQ (F6, F7), 256(R21)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop187
+	BLT loop195
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop189:
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 384(R23), (F6, F7)
+loop197:
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 384(R22), (F6, F7)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FLDPQ 416(R23), (F0, F1)
-	FLDPQ 448(R23), (F28, F29)
+	FLDPQ 416(R22), (F0, F1)
+	FLDPQ 448(R22), (F28, F29)
 	WORD $0x4e3dd421 // fadd 1 [1 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 640(R20), F28
+	FMOVQ 672(R20), F28
 	WORD $0x6e3cdc21 // fmul 1 [1 28]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
 	WORD $0x6ea1e4e7 // fcmgt 7 [7 1]
 	WORD $0x6ea0e4c6 // fcmgt 6 [6 0]
-	FLDPQ 480(R23), (F0, F1)
-	FLDPQ 512(R23), (F2, F3)
-	FLDPQ 544(R23), (F8, F9)
-	FMOVQ 496(R20), F28
+	FLDPQ 480(R22), (F0, F1)
+	FLDPQ 512(R22), (F2, F3)
+	FLDPQ 544(R22), (F8, F9)
+	FMOVQ 528(R20), F28
 	WORD $0x4ebc8463 // add 3 [3 28]
 	WORD $0x4ebc8442 // add 2 [2 28]
 	WORD $0x6ea18465 // sub 5 [3 1]
@@ -10079,14 +10419,14 @@ loop189:
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e2b1ce7 // and 7 [7 11]
 	WORD $0x4e2a1cc6 // and 6 [6 10]
-	FMOVQ 608(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x4ebc34ab // cmgt 11 [5 28]
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e21d8a5 // scvtf 5 [5]
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2904a5 // ushr 5 [5 9]
 	WORD $0x6f290484 // ushr 4 [4 9]
-	FMOVQ 608(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	FMOVS (walk_surveyRow+0)(R0), F12
@@ -10132,11 +10472,11 @@ loop189:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
-	FMOVQ 496(R20), F0
-	FMOVQ 592(R20), F30
+	FMOVQ 528(R20), F0
+	FMOVQ 624(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
 	WORD $0x6ea18461 // sub 1 [3 1]
@@ -10185,11 +10525,11 @@ loop189:
 	WORD $0x4e261d06 // and 6 [8 6]
 	WORD $0x4e271c27 // and 7 [1 7]
 	WORD $0x4e261c06 // and 6 [0 6]
-	FSTPQ (F6, F7), 544(R23)
+	FSTPQ (F6, F7), 544(R22)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop189
+	BLT loop197
 	EORW R3, R3
 	MOVD R1, R6
 	EORW R7, R7
@@ -10197,7 +10537,7 @@ loop189:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop190:
+loop198:
 	MOVD $·laneNumbers+0(SB), R8
 	FLDPQ 0(R8), (F6, F7)
 	WORD $0x4f2254e7 // shl 7 [7 2]
@@ -10206,20 +10546,20 @@ loop190:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084e7 // add 7 [7 0]
 	WORD $0x4ea084c6 // add 6 [6 0]
-	ADD R7<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 480(R24), (F0, F1)
-	FLDPQ 512(R24), (F28, F29)
+	ADD R7<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 480(R23), (F0, F1)
+	FLDPQ 512(R23), (F28, F29)
 	WORD $0x6e3d1c21 // eor 1 [1 29]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
-	FMOVQ 384(R20), F2
+	FMOVQ 416(R20), F2
 	WORD $0x4ea13441 // cmgt 1 [2 1]
 	WORD $0x4ea03440 // cmgt 0 [2 0]
-	FLDPQ 544(R24), (F2, F3)
+	FLDPQ 544(R23), (F2, F3)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c63 // cmeq 3 [3 28]
 	WORD $0x6ebc8c42 // cmeq 2 [2 28]
-	FMOVQ 480(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e231c21 // and 1 [1 3]
@@ -10232,15 +10572,15 @@ loop190:
 	FMOVS F28, R8
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R21
-	FLDPQ 0(R21), (F0, F1)
+	ADD R10<<0, R9, R24
+	FLDPQ 0(R24), (F0, F1)
 	WORD $0x4e0120df // tbl2 31 [6 1]
 	WORD $0x4e0020de // tbl2 30 [6 0]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
-	ADD R3<<2, R0, R22
-	ADD $(walk_jobs+0), R22, R22
-	FSTPQ (F6, F7), 0(R22)
+	ADD R3<<2, R0, R21
+	ADD $(walk_jobs+0), R21, R21
+	FSTPQ (F6, F7), 0(R21)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -10249,19 +10589,19 @@ loop190:
 	ADD $+864, R7
 	ADD $0x01, R6
 	CMP R2, R6
-	BLT loop190
+	BLT loop198
 	EORW R6, R6
 	CMP R3, R6
-	BGE done192
+	BGE done200
 
-loop191:
+loop199:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip193
+	BGE skip201
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R7<<2, R8, R23
-	MOVWU 0(R23), R8
+	ADD R7<<2, R8, R22
+	MOVWU 0(R22), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -10276,99 +10616,99 @@ loop191:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip193:
-	ADD R6<<2, R0, R24
-	MOVWU (walk_jobs+0)(R24), R7
-	ADD R7<<0, R0, R21
-	FMOVS (walk_scratch+64)(R21), F6
+skip201:
+	ADD R6<<2, R0, R23
+	MOVWU (walk_jobs+0)(R23), R7
+	ADD R7<<0, R0, R24
+	FMOVS (walk_scratch+64)(R24), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+160)(R21), F0
+	FMOVS (walk_scratch+160)(R24), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R21), F2
+	FMOVS (walk_scratch+256)(R24), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+352)(R21), F8
+	FMOVS (walk_scratch+352)(R24), F8
 	WORD $0x4e040508 // dup 8 [8]
-	MOVWU (walk_scratch+480)(R21), R8
+	MOVWU (walk_scratch+480)(R24), R8
 	LSRW $0x03, R8
 	MOVD R8, R9
 	MOVD (walk_groups+8)(R0), R19
 	SUBS R19, R9
 	CSEL LT, R8, R9, R9
 	LSL $0x05, R9
-	FMOVS (walk_scratch+480)(R21), F4
+	FMOVS (walk_scratch+480)(R24), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 656(R20), F28
+	FMOVQ 688(R20), F28
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	MOVD $·laneNumbers+0(SB), R8
 	FLDPQ 0(R8), (F10, F11)
 	WORD $0x4eab8485 // add 5 [4 11]
 	WORD $0x4eaa8484 // add 4 [4 10]
 	MOVD (walk_groups+0)(R0), R8
-	FMOVS (walk_scratch+0)(R21), F10
+	FMOVS (walk_scratch+0)(R24), F10
 	WORD $0x4e04054a // dup 10 [10]
-	ADD R9<<1, R8, R22
-	FLDPQ 0(R22), (F28, F29)
+	ADD R9<<1, R8, R21
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x6e3ddd4b // fmul 11 [10 29]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVS (walk_scratch+32)(R21), F12
+	FMOVS (walk_scratch+32)(R24), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 32(R22), (F28, F29)
+	FLDPQ 32(R21), (F28, F29)
 	WORD $0x6e3ddd8d // fmul 13 [12 29]
 	WORD $0x6e3cdd8c // fmul 12 [12 28]
 	WORD $0x4e2dd56b // fadd 11 [11 13]
 	WORD $0x4e2cd54a // fadd 10 [10 12]
-	FMOVS (walk_scratch+96)(R21), F12
+	FMOVS (walk_scratch+96)(R24), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 0(R22), (F28, F29)
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x6e3ddd8d // fmul 13 [12 29]
 	WORD $0x6e3cdd8c // fmul 12 [12 28]
-	FMOVS (walk_scratch+128)(R21), F16
+	FMOVS (walk_scratch+128)(R24), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 32(R22), (F28, F29)
+	FLDPQ 32(R21), (F28, F29)
 	WORD $0x6e3dde11 // fmul 17 [16 29]
 	WORD $0x6e3cde10 // fmul 16 [16 28]
 	WORD $0x4e31d5ad // fadd 13 [13 17]
 	WORD $0x4e30d58c // fadd 12 [12 16]
-	FMOVS (walk_scratch+192)(R21), F16
+	FMOVS (walk_scratch+192)(R24), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 0(R22), (F28, F29)
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x6e3dde11 // fmul 17 [16 29]
 	WORD $0x6e3cde10 // fmul 16 [16 28]
-	FMOVS (walk_scratch+224)(R21), F18
+	FMOVS (walk_scratch+224)(R24), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FLDPQ 32(R22), (F28, F29)
+	FLDPQ 32(R21), (F28, F29)
 	WORD $0x6e3dde53 // fmul 19 [18 29]
 	WORD $0x6e3cde52 // fmul 18 [18 28]
 	WORD $0x4e33d631 // fadd 17 [17 19]
 	WORD $0x4e32d610 // fadd 16 [16 18]
-	FMOVS (walk_scratch+288)(R21), F18
+	FMOVS (walk_scratch+288)(R24), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FLDPQ 0(R22), (F28, F29)
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x6e3dde53 // fmul 19 [18 29]
 	WORD $0x6e3cde52 // fmul 18 [18 28]
-	FMOVS (walk_scratch+320)(R21), F14
+	FMOVS (walk_scratch+320)(R24), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	FLDPQ 32(R22), (F28, F29)
+	FLDPQ 32(R21), (F28, F29)
 	WORD $0x6e3dddcf // fmul 15 [14 29]
 	WORD $0x6e3cddce // fmul 14 [14 28]
 	WORD $0x4e2fd673 // fadd 19 [19 15]
 	WORD $0x4e2ed652 // fadd 18 [18 14]
-	FMOVS (walk_scratch+480)(R21), F14
+	FMOVS (walk_scratch+480)(R24), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x4ea535cf // cmgt 15 [14 5]
 	WORD $0x4ea435ce // cmgt 14 [14 4]
-	FMOVS (walk_scratch+512)(R21), F20
+	FMOVS (walk_scratch+512)(R24), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4eb434a5 // cmgt 5 [5 20]
 	WORD $0x4eb43484 // cmgt 4 [4 20]
 	WORD $0x4ea51de5 // orr 5 [15 5]
 	WORD $0x4ea41dc4 // orr 4 [14 4]
-	FMOVQ 352(R20), F28
+	FMOVQ 384(R20), F28
 	WORD $0x4ea0a8a5 // cmlt0 5 [5]
 	WORD $0x6e6b1f85 // bsl 5 [28 11]
 	WORD $0x4ea0a884 // cmlt0 4 [4]
 	WORD $0x6e6a1f84 // bsl 4 [28 10]
-	MOVWU (walk_scratch+544)(R21), R8
+	MOVWU (walk_scratch+544)(R24), R8
 	MOVD (walk_rings+8)(R0), R19
 	MUL R19, R9
 	MOVD (walk_depth+0)(R0), R19
@@ -10379,15 +10719,15 @@ skip193:
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 
-loop194:
+loop202:
 	RBITW R8, R11
 	CLZW R11, R11
 	LSLW $0x04, R11
-	ADD R11<<0, R10, R23
-	FMOVS (ring_tan+0)(R23), F10
+	ADD R11<<0, R10, R22
+	FMOVS (ring_tan+0)(R22), F10
 	WORD $0x4e04054a // dup 10 [10]
-	ADD R7<<0, R0, R24
-	FMOVS (walk_scratch+384)(R24), F14
+	ADD R7<<0, R0, R23
+	FMOVS (walk_scratch+384)(R23), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x6e2add35 // fmul 21 [9 10]
 	WORD $0x6e2add14 // fmul 20 [8 10]
@@ -10411,43 +10751,43 @@ loop194:
 	WORD $0x4e2ad60a // fadd 10 [16 10]
 	WORD $0x4eabf6ab // fmin 11 [21 11]
 	WORD $0x4eaaf68a // fmin 10 [20 10]
-	FMOVS (ring_tolerance+0)(R23), F20
+	FMOVS (ring_tolerance+0)(R22), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4e34d56b // fadd 11 [11 20]
 	WORD $0x4e34d54a // fadd 10 [10 20]
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d6b // and 11 [11 28]
 	WORD $0x4e3c1d4a // and 10 [10 28]
-	FMOVS (walk_scratch+448)(R24), F20
+	FMOVS (walk_scratch+448)(R23), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4e34f5ef // fmax 15 [15 20]
 	WORD $0x4e34f5ce // fmax 14 [14 20]
-	FMOVS (ring_sec+0)(R23), F20
+	FMOVS (ring_sec+0)(R22), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e34ddef // fmul 15 [15 20]
 	WORD $0x6e34ddce // fmul 14 [14 20]
 	WORD $0x4eab1deb // orr 11 [15 11]
 	WORD $0x4eaa1dca // orr 10 [14 10]
-	ADD R11<<1, R9, R21
-	FLDPQ 0(R21), (F28, F29)
+	ADD R11<<1, R9, R24
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6ebd6d6b // umin 11 [11 29]
 	WORD $0x6ebc6d4a // umin 10 [10 28]
-	FSTPQ (F10, F11), 0(R21)
+	FSTPQ (F10, F11), 0(R24)
 	SUBW $1, R8, R25
 	ANDSW R25, R8, R8
-	BNE loop194
+	BNE loop202
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop191
+	BLT loop199
 
-done192:
+done200:
 	EORW R3, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop195:
+loop203:
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F6, F7)
 	WORD $0x4f2254e7 // shl 7 [7 2]
@@ -10456,20 +10796,20 @@ loop195:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084e7 // add 7 [7 0]
 	WORD $0x4ea084c6 // add 6 [6 0]
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 480(R22), (F0, F1)
-	FLDPQ 512(R22), (F28, F29)
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 480(R21), (F0, F1)
+	FLDPQ 512(R21), (F28, F29)
 	WORD $0x6e3d1c21 // eor 1 [1 29]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
-	FMOVQ 384(R20), F2
+	FMOVQ 416(R20), F2
 	WORD $0x4ea13441 // cmgt 1 [2 1]
 	WORD $0x4ea03440 // cmgt 0 [2 0]
-	FLDPQ 544(R22), (F2, F3)
+	FLDPQ 544(R21), (F2, F3)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c63 // cmeq 3 [3 28]
 	WORD $0x6ebc8c42 // cmeq 2 [2 28]
-	FMOVQ 480(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e611c61 // bic 1 [3 1]
@@ -10482,15 +10822,15 @@ loop195:
 	FMOVS F28, R7
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R23
-	FLDPQ 0(R23), (F0, F1)
+	ADD R9<<0, R8, R22
+	FLDPQ 0(R22), (F0, F1)
 	WORD $0x4e0120df // tbl2 31 [6 1]
 	WORD $0x4e0020de // tbl2 30 [6 0]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
-	ADD R3<<2, R0, R24
-	ADD $(walk_jobs+0), R24, R24
-	FSTPQ (F6, F7), 0(R24)
+	ADD R3<<2, R0, R23
+	ADD $(walk_jobs+0), R23, R23
+	FSTPQ (F6, F7), 0(R23)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -10499,20 +10839,20 @@ loop195:
 	ADD $+864, R6
 	ADD $0x01, R1
 	CMP R2, R1
-	BLT loop195
+	BLT loop203
 	MOVD R2, R1
 	EORW R2, R2
 	CMP R3, R2
-	BGE done197
+	BGE done205
 
-loop196:
+loop204:
 	MOVD (walk_fetched+0)(R0), R6
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R6
-	BGE skip198
+	BGE skip206
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R21
-	MOVWU 0(R21), R7
+	ADD R6<<2, R7, R24
+	MOVWU 0(R24), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -10527,28 +10867,28 @@ loop196:
 	ADD $1, R6
 	MOVD R6, (walk_fetched+0)(R0)
 
-skip198:
-	ADD R2<<2, R0, R22
-	MOVWU (walk_jobs+0)(R22), R6
-	ADD R6<<0, R0, R23
-	FMOVS (walk_scratch+64)(R23), F6
+skip206:
+	ADD R2<<2, R0, R21
+	MOVWU (walk_jobs+0)(R21), R6
+	ADD R6<<0, R0, R22
+	FMOVS (walk_scratch+64)(R22), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+160)(R23), F0
+	FMOVS (walk_scratch+160)(R22), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R23), F2
+	FMOVS (walk_scratch+256)(R22), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+352)(R23), F8
+	FMOVS (walk_scratch+352)(R22), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+480)(R23), F4
+	FMOVS (walk_scratch+480)(R22), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 656(R20), F28
+	FMOVQ 688(R20), F28
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F10, F11)
 	WORD $0x4eab8485 // add 5 [4 11]
 	WORD $0x4eaa8484 // add 4 [4 10]
-	MOVWU (walk_scratch+480)(R23), R7
-	MOVWU (walk_scratch+512)(R23), R8
+	MOVWU (walk_scratch+480)(R22), R7
+	MOVWU (walk_scratch+512)(R22), R8
 	LSRW $0x03, R7
 	LSRW $0x03, R8
 	WORD $0x4ea61cc7 // orr 7 [6 6]
@@ -10556,7 +10896,7 @@ skip198:
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 
-loop199:
+loop207:
 	MOVD R7, R9
 	MOVD (walk_groups+8)(R0), R19
 	SUBS R19, R9
@@ -10564,74 +10904,74 @@ loop199:
 	EORW R10, R10
 	MOVD (walk_groupSurvey+0)(R0), R11
 	LSL $0x05, R9
-	ADD R9<<0, R11, R24
-	MOVWU 0(R24), R19
+	ADD R9<<0, R11, R23
+	MOVWU 0(R23), R19
 	ORRW R19, R10
-	ADD R6<<0, R0, R21
-	MOVWU (walk_scratch+544)(R21), R19
+	ADD R6<<0, R0, R24
+	MOVWU (walk_scratch+544)(R24), R19
 	ANDSW R19, R10
-	BEQ skip200
+	BEQ skip208
 	MOVD (walk_groups+0)(R0), R11
-	FMOVS (walk_scratch+0)(R21), F10
+	FMOVS (walk_scratch+0)(R24), F10
 	WORD $0x4e04054a // dup 10 [10]
-	ADD R9<<1, R11, R22
-	FLDPQ 0(R22), (F28, F29)
+	ADD R9<<1, R11, R21
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x6e3ddd4b // fmul 11 [10 29]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVS (walk_scratch+32)(R21), F12
+	FMOVS (walk_scratch+32)(R24), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 32(R22), (F28, F29)
+	FLDPQ 32(R21), (F28, F29)
 	WORD $0x6e3ddd8d // fmul 13 [12 29]
 	WORD $0x6e3cdd8c // fmul 12 [12 28]
 	WORD $0x4e2dd56b // fadd 11 [11 13]
 	WORD $0x4e2cd54a // fadd 10 [10 12]
-	FMOVS (walk_scratch+96)(R21), F12
+	FMOVS (walk_scratch+96)(R24), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 0(R22), (F28, F29)
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x6e3ddd8d // fmul 13 [12 29]
 	WORD $0x6e3cdd8c // fmul 12 [12 28]
-	FMOVS (walk_scratch+128)(R21), F16
+	FMOVS (walk_scratch+128)(R24), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 32(R22), (F28, F29)
+	FLDPQ 32(R21), (F28, F29)
 	WORD $0x6e3dde11 // fmul 17 [16 29]
 	WORD $0x6e3cde10 // fmul 16 [16 28]
 	WORD $0x4e31d5ad // fadd 13 [13 17]
 	WORD $0x4e30d58c // fadd 12 [12 16]
-	FMOVS (walk_scratch+192)(R21), F16
+	FMOVS (walk_scratch+192)(R24), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 0(R22), (F28, F29)
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x6e3dde11 // fmul 17 [16 29]
 	WORD $0x6e3cde10 // fmul 16 [16 28]
-	FMOVS (walk_scratch+224)(R21), F18
+	FMOVS (walk_scratch+224)(R24), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FLDPQ 32(R22), (F28, F29)
+	FLDPQ 32(R21), (F28, F29)
 	WORD $0x6e3dde53 // fmul 19 [18 29]
 	WORD $0x6e3cde52 // fmul 18 [18 28]
 	WORD $0x4e33d631 // fadd 17 [17 19]
 	WORD $0x4e32d610 // fadd 16 [16 18]
-	FMOVS (walk_scratch+288)(R21), F18
+	FMOVS (walk_scratch+288)(R24), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FLDPQ 0(R22), (F28, F29)
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x6e3dde53 // fmul 19 [18 29]
 	WORD $0x6e3cde52 // fmul 18 [18 28]
-	FMOVS (walk_scratch+320)(R21), F14
+	FMOVS (walk_scratch+320)(R24), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	FLDPQ 32(R22), (F28, F29)
+	FLDPQ 32(R21), (F28, F29)
 	WORD $0x6e3dddcf // fmul 15 [14 29]
 	WORD $0x6e3cddce // fmul 14 [14 28]
 	WORD $0x4e2fd673 // fadd 19 [19 15]
 	WORD $0x4e2ed652 // fadd 18 [18 14]
-	FMOVS (walk_scratch+480)(R21), F14
+	FMOVS (walk_scratch+480)(R24), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x4ea535cf // cmgt 15 [14 5]
 	WORD $0x4ea435ce // cmgt 14 [14 4]
-	FMOVS (walk_scratch+512)(R21), F20
+	FMOVS (walk_scratch+512)(R24), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4eb434b5 // cmgt 21 [5 20]
 	WORD $0x4eb43494 // cmgt 20 [4 20]
 	WORD $0x4eb51def // orr 15 [15 21]
 	WORD $0x4eb41dce // orr 14 [14 20]
-	FMOVQ 352(R20), F28
+	FMOVQ 384(R20), F28
 	WORD $0x4ea0a9fb // cmlt0 27 [15]
 	WORD $0x6e6b1f9b // bsl 27 [28 11]
 	WORD $0x4ea0a9da // cmlt0 26 [14]
@@ -10643,7 +10983,7 @@ loop199:
 	WORD $0x0e31bb5a // addv.8b 26 [26]
 	FMOVS F26, R11
 	CMPW $0x06, R11
-	BLT skip201
+	BLT skip209
 	WORD $0x4e8d396f // zip1 15 [11 13]
 	WORD $0x4e8c394e // zip1 14 [10 12]
 	WORD $0x4e8d7975 // zip2 21 [11 13]
@@ -10664,15 +11004,15 @@ loop199:
 	WORD $0x4e2ef6ce // fmax 14 [22 14]
 	WORD $0x4eaf1df4 // orr 20 [15 15]
 	WORD $0x4e2ef694 // fmax 20 [20 14]
-	ADD $(walk_spill+0), R0, R23
-	FMOVQ F20, 0(R23)
+	ADD $(walk_spill+0), R0, R22
+	FMOVQ F20, 0(R22)
 	EORW R11, R11
 	MOVD (walk_ringGroups+0)(R0), R12
 	MOVD (walk_ringGroups+8)(R0), R13
 	LSL $6, R13, R13
 	ADD R13<<0, R12, R13
 
-loop202:
+loop210:
 	SUBS $0x40, R13
 	LSLW $0x08, R11
 	FMOVS (walk_spill+0)(R0), F14
@@ -10711,28 +11051,28 @@ loop202:
 	FMOVS F28, R14
 	ORRW R14, R11
 	CMP R12, R13
-	BNE loop202
+	BNE loop210
 	MVNW R11, R11
 	ANDSW R11, R10
 
-skip201:
+skip209:
 	TSTW R10, R10
-	BEQ skip203
+	BEQ skip211
 	MOVD (walk_rings+8)(R0), R19
 	MUL R19, R9
 	MOVD (walk_depth+0)(R0), R19
 	ADD R19, R9
 	MOVD (walk_rings+0)(R0), R11
 
-loop204:
+loop212:
 	RBITW R10, R12
 	CLZW R12, R12
 	LSLW $0x04, R12
-	ADD R12<<0, R11, R24
-	FMOVS (ring_tan+0)(R24), F14
+	ADD R12<<0, R11, R23
+	FMOVS (ring_tan+0)(R23), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	ADD R6<<0, R0, R21
-	FMOVS (walk_scratch+384)(R21), F20
+	ADD R6<<0, R0, R24
+	FMOVS (walk_scratch+384)(R24), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e2edd37 // fmul 23 [9 14]
 	WORD $0x6e2edd16 // fmul 22 [8 14]
@@ -10756,58 +11096,58 @@ loop204:
 	WORD $0x4e2ed60e // fadd 14 [16 14]
 	WORD $0x4eaff6ef // fmin 15 [23 15]
 	WORD $0x4eaef6ce // fmin 14 [22 14]
-	FMOVS (ring_tolerance+0)(R24), F22
+	FMOVS (ring_tolerance+0)(R23), F22
 	WORD $0x4e0406d6 // dup 22 [22]
 	WORD $0x4e36d5ef // fadd 15 [15 22]
 	WORD $0x4e36d5ce // fadd 14 [14 22]
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1def // and 15 [15 28]
 	WORD $0x4e3c1dce // and 14 [14 28]
-	FMOVS (walk_scratch+448)(R21), F22
+	FMOVS (walk_scratch+448)(R24), F22
 	WORD $0x4e0406d6 // dup 22 [22]
 	WORD $0x4e36f6b5 // fmax 21 [21 22]
 	WORD $0x4e36f694 // fmax 20 [20 22]
-	FMOVS (ring_sec+0)(R24), F22
+	FMOVS (ring_sec+0)(R23), F22
 	WORD $0x4e0406d6 // dup 22 [22]
 	WORD $0x6e36deb5 // fmul 21 [21 22]
 	WORD $0x6e36de94 // fmul 20 [20 22]
 	WORD $0x4eaf1eaf // orr 15 [21 15]
 	WORD $0x4eae1e8e // orr 14 [20 14]
-	ADD R12<<1, R9, R22
-	FLDPQ 0(R22), (F28, F29)
+	ADD R12<<1, R9, R21
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x6ebd6def // umin 15 [15 29]
 	WORD $0x6ebc6dce // umin 14 [14 28]
-	FSTPQ (F14, F15), 0(R22)
+	FSTPQ (F14, F15), 0(R21)
 	SUBW $1, R10, R25
 	ANDSW R25, R10, R10
-	BNE loop204
+	BNE loop212
 
-skip203:
+skip211:
 
-skip200:
-	FMOVQ 384(R20), F28
+skip208:
+	FMOVQ 416(R20), F28
 	WORD $0x4ebc84a5 // add 5 [5 28]
 	WORD $0x4ebc8484 // add 4 [4 28]
 	ADD $0x01, R7
 	CMP R8, R7
-	BLE loop199
+	BLE loop207
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop196
+	BLT loop204
 
-done197:
+done205:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BLT loop180
+	BLT loop188
 
-done181:
+done189:
 	MOVD (walk_pickedCount+0)(R0), R1
 	EORW R2, R2
 	CMP R1, R2
-	BGE done206
+	BGE done214
 
-loop205:
-	ADD $(0+44), R2, R3
+loop213:
+	ADD $(0+30), R2, R3
 	CMP R1, R3
 	CSEL GT, R1, R3, R3
 	MOVD R2, R6
@@ -10816,14 +11156,14 @@ loop205:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop207:
+loop215:
 	MOVD (walk_fetched+0)(R0), R8
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R8
-	BGE skip208
+	BGE skip216
 	MOVD (walk_leafQueue+0)(R0), R9
-	ADD R8<<2, R9, R23
-	MOVWU 0(R23), R9
+	ADD R8<<2, R9, R22
+	MOVWU 0(R22), R9
 	ANDSW $0x3fffffff, R9
 	MOVD $0x00000180, R19
 	MUL R19, R9, R9
@@ -10838,10 +11178,10 @@ loop207:
 	ADD $1, R8
 	MOVD R8, (walk_fetched+0)(R0)
 
-skip208:
+skip216:
 	MOVD (walk_pickedLeaf+0)(R0), R8
-	ADD R6<<2, R8, R24
-	MOVWU 0(R24), R8
+	ADD R6<<2, R8, R23
+	MOVWU 0(R23), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -10922,11 +11262,11 @@ skip208:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	ADD R7<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FSTPQ (F8, F9), 0(R21)
-	FSTPQ (F4, F5), 32(R21)
-	FSTPQ (F6, F7), 64(R21)
+	ADD R7<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FSTPQ (F8, F9), 0(R24)
+	FSTPQ (F4, F5), 32(R24)
+	FSTPQ (F6, F7), 64(R24)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+96)(R8), (F0, F1)
@@ -11002,9 +11342,9 @@ skip208:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 96(R21)
-	FSTPQ (F4, F5), 128(R21)
-	FSTPQ (F6, F7), 160(R21)
+	FSTPQ (F8, F9), 96(R24)
+	FSTPQ (F4, F5), 128(R24)
+	FSTPQ (F6, F7), 160(R24)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+192)(R8), (F0, F1)
@@ -11080,39 +11420,39 @@ skip208:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 192(R21)
-	FSTPQ (F4, F5), 224(R21)
-	FSTPQ (F6, F7), 256(R21)
+	FSTPQ (F8, F9), 192(R24)
+	FSTPQ (F4, F5), 224(R24)
+	FSTPQ (F6, F7), 256(R24)
 	MOVD (walk_pickedRings+0)(R0), R8
-	ADD R6<<2, R8, R22
-	MOVWU 0(R22), R19
+	ADD R6<<2, R8, R21
+	MOVWU 0(R21), R19
 	RBITW R19, R8
 	CLZW R8, R8
 	MOVD (walk_rings+0)(R0), R9
 	LSL $4, R8, R10
-	ADD R10<<0, R9, R23
-	FMOVQ 0(R23), F6
-	FMOVQ F6, 288(R21)
+	ADD R10<<0, R9, R22
+	FMOVQ 0(R22), F6
+	FMOVQ F6, 288(R24)
 	LSL $5, R8, R8
-	ADD R7<<0, R0, R24
-	MOVD R8, (walk_scratch+304)(R24)
+	ADD R7<<0, R0, R23
+	MOVD R8, (walk_scratch+304)(R23)
 	ADD $+320, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop207
+	BLT loop215
 	EORW R6, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop209:
+loop217:
 	MOVD (walk_pickedRun+0)(R0), R8
-	ADD R2<<2, R8, R21
-	MOVHU 0(R21), R9
-	FMOVS 0(R21), F6
+	ADD R2<<2, R8, R24
+	MOVHU 0(R24), R9
+	FMOVS 0(R24), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVQ 400(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x4e3c1cc0 // and 0 [6 28]
 	WORD $0x6f3004c6 // ushr 6 [6 16]
 	MOVD $·laneNumbers+0(SB), R8
@@ -11128,18 +11468,18 @@ loop209:
 	WORD $0x4ea63427 // cmgt 7 [1 6]
 	WORD $0x4ea63406 // cmgt 6 [0 6]
 	MOVD (walk_pickedRings+0)(R0), R8
-	ADD R2<<2, R8, R22
-	FMOVS 0(R22), F0
+	ADD R2<<2, R8, R21
+	FMOVS 0(R21), F0
 	WORD $0x4e040400 // dup 0 [0]
 	MOVD (walk_survey+0)(R0), R8
-	ADD R9<<2, R8, R23
-	FLDPQ 0(R23), (F28, F29)
+	ADD R9<<2, R8, R22
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x4e3d1c01 // and 1 [0 29]
 	WORD $0x4e3c1c00 // and 0 [0 28]
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 480(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e671c27 // bic 7 [1 7]
@@ -11152,13 +11492,13 @@ loop209:
 	FMOVS F28, R8
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R24
-	FLDPQ 0(R24), (F6, F7)
+	ADD R10<<0, R9, R23
+	FLDPQ 0(R23), (F6, F7)
 	WORD $0x4e072047 // tbl2 7 [2 7]
 	WORD $0x4e062046 // tbl2 6 [2 6]
-	ADD R6<<2, R0, R21
-	ADD $(walk_jobs+0), R21, R21
-	FSTPQ (F6, F7), 0(R21)
+	ADD R6<<2, R0, R24
+	ADD $(walk_jobs+0), R24, R24
+	FSTPQ (F6, F7), 0(R24)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -11167,37 +11507,37 @@ loop209:
 	ADD $+320, R7
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop209
+	BLT loop217
 	MOVD R3, R2
-	ADD R6<<2, R0, R22
-	MOVWU (walk_jobs-4)(R22), R3
-	MOVWU R3, (walk_jobs+0)(R22)
+	ADD R6<<2, R0, R21
+	MOVWU (walk_jobs-4)(R21), R3
+	MOVWU R3, (walk_jobs+0)(R21)
 	EORW R3, R3
 	CMP R6, R3
-	BGE done211
+	BGE done219
 
-loop210:
-	ADD R3<<2, R0, R23
-	MOVHU (walk_jobs+0)(R23), R7
-	MOVHU (walk_jobs+2)(R23), R8
+loop218:
+	ADD R3<<2, R0, R22
+	MOVHU (walk_jobs+0)(R22), R7
+	MOVHU (walk_jobs+2)(R22), R8
 	MOVD R8, R9
 	ANDSW $0x07, R8
 	SUBSW R8, R9
 	MOVD (walk_groups+0)(R0), R10
 	ADD R9<<3, R10, R10
-	ADD R8<<2, R10, R24
-	FMOVS 0(R24), F6
+	ADD R8<<2, R10, R23
+	FMOVS 0(R23), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS 32(R24), F0
+	FMOVS 32(R23), F0
 	WORD $0x4e040400 // dup 0 [0]
 	ADD R7<<0, R0, R10
 	ADD $(walk_scratch+288), R10, R10
 	FMOVS (ring_tan+0)(R10), F2
 	WORD $0x4e040442 // dup 2 [2]
-	ADD R7<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 0(R21), (F8, F9)
-	FLDPQ 32(R21), (F4, F5)
+	ADD R7<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 0(R24), (F8, F9)
+	FLDPQ 32(R24), (F4, F5)
 	WORD $0x6e29dccb // fmul 11 [6 9]
 	WORD $0x6e28dcca // fmul 10 [6 8]
 	WORD $0x6e25dc0d // fmul 13 [0 5]
@@ -11212,11 +11552,11 @@ loop210:
 	WORD $0x4ea8d488 // fsub 8 [4 8]
 	WORD $0x6e2bdc45 // fmul 5 [2 11]
 	WORD $0x6e2adc44 // fmul 4 [2 10]
-	FLDPQ 64(R21), (F12, F13)
+	FLDPQ 64(R24), (F12, F13)
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
 	WORD $0x4ea4d584 // fsub 4 [12 4]
-	FLDPQ 96(R21), (F12, F13)
-	FLDPQ 128(R21), (F16, F17)
+	FLDPQ 96(R24), (F12, F13)
+	FLDPQ 128(R24), (F16, F17)
 	WORD $0x6e2ddcd3 // fmul 19 [6 13]
 	WORD $0x6e2cdcd2 // fmul 18 [6 12]
 	WORD $0x6e31dc0f // fmul 15 [0 17]
@@ -11231,11 +11571,11 @@ loop210:
 	WORD $0x4eacd60c // fsub 12 [16 12]
 	WORD $0x6e33dc51 // fmul 17 [2 19]
 	WORD $0x6e32dc50 // fmul 16 [2 18]
-	FLDPQ 160(R21), (F14, F15)
+	FLDPQ 160(R24), (F14, F15)
 	WORD $0x4eb1d5f1 // fsub 17 [15 17]
 	WORD $0x4eb0d5d0 // fsub 16 [14 16]
-	FLDPQ 192(R21), (F14, F15)
-	FLDPQ 224(R21), (F20, F21)
+	FLDPQ 192(R24), (F14, F15)
+	FLDPQ 224(R24), (F20, F21)
 	WORD $0x6e2fdcd7 // fmul 23 [6 15]
 	WORD $0x6e2edcd6 // fmul 22 [6 14]
 	WORD $0x6e35dc19 // fmul 25 [0 21]
@@ -11250,7 +11590,7 @@ loop210:
 	WORD $0x4ea0d4c6 // fsub 6 [6 0]
 	WORD $0x6e37dc41 // fmul 1 [2 23]
 	WORD $0x6e36dc40 // fmul 0 [2 22]
-	FLDPQ 256(R21), (F2, F3)
+	FLDPQ 256(R24), (F2, F3)
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
 	WORD $0x6e21dda3 // fmul 3 [13 1]
@@ -11307,8 +11647,8 @@ loop210:
 	MUL R19, R9
 	ADD R8, R9
 	MOVD (walk_depth+0)(R0), R8
-	ADD R7<<0, R0, R22
-	MOVD (walk_scratch+304)(R22), R19
+	ADD R7<<0, R0, R21
+	MOVD (walk_scratch+304)(R21), R19
 	ADD R19, R8
 	ADD R7<<0, R0, R7
 	ADD $(walk_scratch+288), R7, R7
@@ -11318,26 +11658,26 @@ loop210:
 	WORD $0x6e20dd00 // fmul 0 [8 0]
 	WORD $0x4ea71c27 // orr 7 [1 7]
 	WORD $0x4ea61c06 // orr 6 [0 6]
-	MOVHU (walk_jobs+4)(R23), R7
-	MOVHU (walk_jobs+6)(R23), R10
+	MOVHU (walk_jobs+4)(R22), R7
+	MOVHU (walk_jobs+6)(R22), R10
 	MOVD R10, R11
 	ANDSW $0x07, R10
 	SUBSW R10, R11
 	MOVD (walk_groups+0)(R0), R12
 	ADD R11<<3, R12, R12
-	ADD R10<<2, R12, R23
-	FMOVS 0(R23), F0
+	ADD R10<<2, R12, R22
+	FMOVS 0(R22), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS 32(R23), F2
+	FMOVS 32(R22), F2
 	WORD $0x4e040442 // dup 2 [2]
 	ADD R7<<0, R0, R12
 	ADD $(walk_scratch+288), R12, R12
 	FMOVS (ring_tan+0)(R12), F8
 	WORD $0x4e040508 // dup 8 [8]
-	ADD R7<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 0(R24), (F4, F5)
-	FLDPQ 32(R24), (F10, F11)
+	ADD R7<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 0(R23), (F4, F5)
+	FLDPQ 32(R23), (F10, F11)
 	WORD $0x6e25dc0d // fmul 13 [0 5]
 	WORD $0x6e24dc0c // fmul 12 [0 4]
 	WORD $0x6e2bdc51 // fmul 17 [2 11]
@@ -11352,11 +11692,11 @@ loop210:
 	WORD $0x4ea4d544 // fsub 4 [10 4]
 	WORD $0x6e2ddd0b // fmul 11 [8 13]
 	WORD $0x6e2cdd0a // fmul 10 [8 12]
-	FLDPQ 64(R24), (F16, F17)
+	FLDPQ 64(R23), (F16, F17)
 	WORD $0x4eabd62b // fsub 11 [17 11]
 	WORD $0x4eaad60a // fsub 10 [16 10]
-	FLDPQ 96(R24), (F16, F17)
-	FLDPQ 128(R24), (F18, F19)
+	FLDPQ 96(R23), (F16, F17)
+	FLDPQ 128(R23), (F18, F19)
 	WORD $0x6e31dc0f // fmul 15 [0 17]
 	WORD $0x6e30dc0e // fmul 14 [0 16]
 	WORD $0x6e33dc55 // fmul 21 [2 19]
@@ -11371,11 +11711,11 @@ loop210:
 	WORD $0x4eb0d650 // fsub 16 [18 16]
 	WORD $0x6e2fdd13 // fmul 19 [8 15]
 	WORD $0x6e2edd12 // fmul 18 [8 14]
-	FLDPQ 160(R24), (F20, F21)
+	FLDPQ 160(R23), (F20, F21)
 	WORD $0x4eb3d6b3 // fsub 19 [21 19]
 	WORD $0x4eb2d692 // fsub 18 [20 18]
-	FLDPQ 192(R24), (F20, F21)
-	FLDPQ 224(R24), (F22, F23)
+	FLDPQ 192(R23), (F20, F21)
+	FLDPQ 224(R23), (F22, F23)
 	WORD $0x6e35dc19 // fmul 25 [0 21]
 	WORD $0x6e34dc18 // fmul 24 [0 20]
 	WORD $0x6e37dc5f // fmul 31 [2 23]
@@ -11392,7 +11732,7 @@ loop210:
 	WORD $0x4ea2d400 // fsub 0 [0 2]
 	WORD $0x6e39dd03 // fmul 3 [8 25]
 	WORD $0x6e38dd02 // fmul 2 [8 24]
-	FLDPQ 256(R24), (F8, F9)
+	FLDPQ 256(R23), (F8, F9)
 	WORD $0x4ea3d523 // fsub 3 [9 3]
 	WORD $0x4ea2d502 // fsub 2 [8 2]
 	WORD $0x6e23de29 // fmul 9 [17 3]
@@ -11449,8 +11789,8 @@ loop210:
 	MUL R19, R11
 	ADD R10, R11
 	MOVD (walk_depth+0)(R0), R10
-	ADD R7<<0, R0, R21
-	MOVD (walk_scratch+304)(R21), R19
+	ADD R7<<0, R0, R24
+	MOVD (walk_scratch+304)(R24), R19
 	ADD R19, R10
 	ADD R7<<0, R0, R7
 	ADD $(walk_scratch+288), R7, R7
@@ -11468,30 +11808,30 @@ loop210:
 	WORD $0x6ea66c46 // umin 6 [2 6]
 	WORD $0x4ea71ce0 // orr 0 [7 7]
 	WORD $0x6ea66c00 // umin 0 [0 6]
-	FMOVQ 464(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x4e1c0006 // tbl 6 [0 28]
 	WORD $0x6ea66c00 // umin 0 [0 6]
 	FMOVD F0, R7
-	ADD R9<<2, R8, R22
-	MOVWU 0(R22), R12
+	ADD R9<<2, R8, R21
+	MOVWU 0(R21), R12
 	CMPW R12, R7
 	CSELW LO, R7, R12, R12
-	MOVWU R12, 0(R22)
+	MOVWU R12, 0(R21)
 	LSR $0x20, R7
-	ADD R11<<2, R10, R23
-	MOVWU 0(R23), R8
+	ADD R11<<2, R10, R22
+	MOVWU 0(R22), R8
 	CMPW R8, R7
 	CSELW LO, R7, R8, R8
-	MOVWU R8, 0(R23)
+	MOVWU R8, 0(R22)
 	ADD $0x02, R3
 	CMP R6, R3
-	BLT loop210
+	BLT loop218
 
-done211:
+done219:
 	CMP R1, R2
-	BLT loop205
+	BLT loop213
 
-done206:
+done214:
 	RET
 
 TEXT ·drawIdentifyingMeshNEON(SB), NOSPLIT, $96-8
@@ -11504,18 +11844,18 @@ TEXT ·drawIdentifyingMeshNEON(SB), NOSPLIT, $96-8
 	EORW R3, R3
 	EORW R6, R6
 	CMP R2, R6
-	BGE done213
+	BGE done221
 
-loop212:
+loop220:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R24
-	FLDPQ 0(R24), (F2, F3)
+	ADD R6<<2, R7, R23
+	FLDPQ 0(R23), (F2, F3)
 	MOVD (walk_leafRun+0)(R0), R7
-	ADD R6<<2, R7, R21
-	FLDPQ 0(R21), (F0, F1)
+	ADD R6<<2, R7, R24
+	FLDPQ 0(R24), (F0, F1)
 	MOVD (walk_leafRings+0)(R0), R7
-	ADD R6<<2, R7, R22
-	FLDPQ 0(R22), (F6, F7)
+	ADD R6<<2, R7, R21
+	FLDPQ 0(R21), (F6, F7)
 	MOVD R2, R7
 	SUBS R6, R7
 	FMOVS R7, F8
@@ -11530,7 +11870,7 @@ loop212:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
-	FMOVQ 496(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6ebc84e9 // sub 9 [7 28]
 	WORD $0x6ebc84c8 // sub 8 [6 28]
 	FMOVS (walk_steepRings+0)(R0), F4
@@ -11542,14 +11882,14 @@ loop212:
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8d29 // cmeq 9 [9 28]
 	WORD $0x6ebc8d08 // cmeq 8 [8 28]
-	FMOVQ 400(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x4e3c1c25 // and 5 [1 28]
 	WORD $0x4e3c1c04 // and 4 [0 28]
 	WORD $0x6f30042b // ushr 11 [1 16]
 	WORD $0x6f30040a // ushr 10 [0 16]
 	WORD $0x6ea58565 // sub 5 [11 5]
 	WORD $0x6ea48544 // sub 4 [10 4]
-	FMOVQ 384(R20), F12
+	FMOVQ 416(R20), F12
 	WORD $0x4ea53585 // cmgt 5 [12 5]
 	WORD $0x4ea43584 // cmgt 4 [12 4]
 	FMOVS (walk_paddedColumns+0)(R0), F12
@@ -11571,23 +11911,23 @@ loop212:
 	EORW R8, R7
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R23
-	FLDPQ 0(R23), (F8, F9)
+	ADD R10<<0, R9, R22
+	FLDPQ 0(R22), (F8, F9)
 	WORD $0x4e092045 // tbl2 5 [2 9]
 	WORD $0x4e082044 // tbl2 4 [2 8]
 	MOVD (walk_pickedLeaf+0)(R0), R9
-	ADD R1<<2, R9, R24
-	FSTPQ (F4, F5), 0(R24)
+	ADD R1<<2, R9, R23
+	FSTPQ (F4, F5), 0(R23)
 	WORD $0x4e092005 // tbl2 5 [0 9]
 	WORD $0x4e082004 // tbl2 4 [0 8]
 	MOVD (walk_pickedRun+0)(R0), R9
-	ADD R1<<2, R9, R21
-	FSTPQ (F4, F5), 0(R21)
+	ADD R1<<2, R9, R24
+	FSTPQ (F4, F5), 0(R24)
 	WORD $0x4e0920c9 // tbl2 9 [6 9]
 	WORD $0x4e0820c8 // tbl2 8 [6 8]
 	MOVD (walk_pickedRings+0)(R0), R9
-	ADD R1<<2, R9, R22
-	FSTPQ (F8, F9), 0(R22)
+	ADD R1<<2, R9, R21
+	FSTPQ (F8, F9), 0(R21)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -11595,25 +11935,25 @@ loop212:
 	ADD R8, R1
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R23
-	FLDPQ 0(R23), (F8, F9)
+	ADD R9<<0, R8, R22
+	FLDPQ 0(R22), (F8, F9)
 	WORD $0x4e09205f // tbl2 31 [2 9]
 	WORD $0x4e08205e // tbl2 30 [2 8]
 	WORD $0x4ebe1fc2 // orr 2 [30 30]
 	WORD $0x4ebf1fe3 // orr 3 [31 31]
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R3<<2, R8, R24
-	FSTPQ (F2, F3), 0(R24)
+	ADD R3<<2, R8, R23
+	FSTPQ (F2, F3), 0(R23)
 	WORD $0x4e092003 // tbl2 3 [0 9]
 	WORD $0x4e082002 // tbl2 2 [0 8]
 	MOVD (walk_leafRun+0)(R0), R8
-	ADD R3<<2, R8, R21
-	FSTPQ (F2, F3), 0(R21)
+	ADD R3<<2, R8, R24
+	FSTPQ (F2, F3), 0(R24)
 	WORD $0x4e0920c3 // tbl2 3 [6 9]
 	WORD $0x4e0820c2 // tbl2 2 [6 8]
 	MOVD (walk_leafRings+0)(R0), R8
-	ADD R3<<2, R8, R22
-	FSTPQ (F2, F3), 0(R22)
+	ADD R3<<2, R8, R21
+	FSTPQ (F2, F3), 0(R21)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -11621,9 +11961,9 @@ loop212:
 	ADD R7, R3
 	ADD $0x08, R6
 	CMP R2, R6
-	BLT loop212
+	BLT loop220
 
-done213:
+done221:
 	MOVD R3, (walk_leafCount+0)(R0)
 	MOVD R1, (walk_pickedCount+0)(R0)
 	MOVD (walk_leafQueue+0)(R0), R2
@@ -11631,33 +11971,33 @@ done213:
 	ADD R3<<2, R2, R2
 	EORW R3, R3
 	CMP R1, R3
-	BGE done215
+	BGE done223
 
-loop214:
+loop222:
 	MOVD (walk_pickedLeaf+0)(R0), R6
-	ADD R3<<2, R6, R23
-	FLDPQ 0(R23), (F2, F3)
-	ADD R3<<2, R2, R24
-	FSTPQ (F2, F3), 0(R24)
+	ADD R3<<2, R6, R22
+	FLDPQ 0(R22), (F2, F3)
+	ADD R3<<2, R2, R23
+	FSTPQ (F2, F3), 0(R23)
 	ADD $0x08, R3
 	CMP R1, R3
-	BLT loop214
+	BLT loop222
 
-done215:
+done223:
 	EORW R1, R1
 	MOVD R1, (walk_fetched+0)(R0)
 	EORW R1, R1
 	CMP $0x10, R1
-	BGE done217
+	BGE done225
 
-loop216:
+loop224:
 	MOVD (walk_fetched+0)(R0), R2
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R2
-	BGE skip218
+	BGE skip226
 	MOVD (walk_leafQueue+0)(R0), R3
-	ADD R2<<2, R3, R21
-	MOVWU 0(R21), R3
+	ADD R2<<2, R3, R24
+	MOVWU 0(R24), R3
 	ANDSW $0x3fffffff, R3
 	MOVD $0x00000180, R19
 	MUL R19, R3, R3
@@ -11672,18 +12012,18 @@ loop216:
 	ADD $1, R2
 	MOVD R2, (walk_fetched+0)(R0)
 
-skip218:
+skip226:
 	ADD $0x01, R1
 	CMP $0x10, R1
-	BLT loop216
+	BLT loop224
 
-done217:
+done225:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done220
+	BGE done228
 
-loop219:
+loop227:
 	ADD $(0+16), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -11695,10 +12035,10 @@ loop219:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop221:
+loop229:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R22
-	MOVWU 0(R22), R7
+	ADD R3<<2, R7, R21
+	MOVWU 0(R21), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -11744,9 +12084,9 @@ loop221:
 	WORD $0x4e24d50c // fadd 12 [8 4]
 	WORD $0x4e2bd5ad // fadd 13 [13 11]
 	WORD $0x4e2ad58c // fadd 12 [12 10]
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FSTPQ (F12, F13), 384(R23)
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FSTPQ (F12, F13), 384(R22)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -11760,7 +12100,7 @@ loop221:
 	WORD $0x4e3c1d44 // and 4 [10 28]
 	WORD $0x4e25d529 // fadd 9 [9 5]
 	WORD $0x4e24d508 // fadd 8 [8 4]
-	FSTPQ (F8, F9), 416(R23)
+	FSTPQ (F8, F9), 416(R22)
 	FMOVS (walk_rotation+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x6e28dc69 // fmul 9 [3 8]
@@ -11809,9 +12149,9 @@ loop221:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 576(R23)
-	FSTPQ (F4, F5), 608(R23)
-	FSTPQ (F2, F3), 640(R23)
+	FSTPQ (F8, F9), 576(R22)
+	FSTPQ (F4, F5), 608(R22)
+	FSTPQ (F2, F3), 640(R22)
 	FMOVS (walk_originHigh+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
 	FLDPQ (triangleBlock_corners+96)(R7), (F0, F1)
@@ -11887,9 +12227,9 @@ loop221:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 672(R23)
-	FSTPQ (F4, F5), 704(R23)
-	FSTPQ (F2, F3), 736(R23)
+	FSTPQ (F8, F9), 672(R22)
+	FSTPQ (F4, F5), 704(R22)
+	FSTPQ (F2, F3), 736(R22)
 	FMOVS (walk_originHigh+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
 	FLDPQ (triangleBlock_corners+192)(R7), (F0, F1)
@@ -11965,9 +12305,9 @@ loop221:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 768(R23)
-	FSTPQ (F4, F5), 800(R23)
-	FSTPQ (F2, F3), 832(R23)
+	FSTPQ (F8, F9), 768(R22)
+	FSTPQ (F4, F5), 800(R22)
+	FSTPQ (F2, F3), 832(R22)
 	FLDPQ (triangleBlock_normal+0)(R7), (F2, F3)
 	FLDPQ (triangleBlock_normal+32)(R7), (F0, F1)
 	FLDPQ (triangleBlock_normal+64)(R7), (F6, F7)
@@ -12019,27 +12359,27 @@ loop221:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 288(R23)
-	FSTPQ (F4, F5), 320(R23)
-	FSTPQ (F2, F3), 352(R23)
+	FSTPQ (F8, F9), 288(R22)
+	FSTPQ (F4, F5), 320(R22)
+	FSTPQ (F2, F3), 352(R22)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop221
+	BLT loop229
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop222:
+loop230:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip223
+	BGE skip231
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R7<<2, R8, R24
-	MOVWU 0(R24), R8
+	ADD R7<<2, R8, R23
+	MOVWU 0(R23), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -12054,27 +12394,27 @@ loop222:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip223:
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 576(R21), (F2, F3)
-	FLDPQ 608(R21), (F0, F1)
+skip231:
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 576(R24), (F2, F3)
+	FLDPQ 608(R24), (F0, F1)
 	WORD $0x6e23dc63 // fmul 3 [3 3]
 	WORD $0x6e22dc42 // fmul 2 [2 2]
 	WORD $0x6e21dc21 // fmul 1 [1 1]
 	WORD $0x6e20dc00 // fmul 0 [0 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FLDPQ 672(R21), (F0, F1)
-	FLDPQ 704(R21), (F6, F7)
+	FLDPQ 672(R24), (F0, F1)
+	FLDPQ 704(R24), (F6, F7)
 	WORD $0x6e21dc21 // fmul 1 [1 1]
 	WORD $0x6e20dc00 // fmul 0 [0 0]
 	WORD $0x6e27dce7 // fmul 7 [7 7]
 	WORD $0x6e26dcc6 // fmul 6 [6 6]
 	WORD $0x4e27d421 // fadd 1 [1 7]
 	WORD $0x4e26d400 // fadd 0 [0 6]
-	FLDPQ 768(R21), (F6, F7)
-	FLDPQ 800(R21), (F8, F9)
+	FLDPQ 768(R24), (F6, F7)
+	FLDPQ 800(R24), (F8, F9)
 	WORD $0x6e27dce7 // fmul 7 [7 7]
 	WORD $0x6e26dcc6 // fmul 6 [6 6]
 	WORD $0x6e29dd29 // fmul 9 [9 9]
@@ -12087,17 +12427,17 @@ skip223:
 	WORD $0x4ea6f508 // fmin 8 [8 6]
 	WORD $0x6ea1f929 // fsqrt 9 [9]
 	WORD $0x6ea1f908 // fsqrt 8 [8]
-	FSTPQ (F8, F9), 448(R21)
+	FSTPQ (F8, F9), 448(R24)
 	WORD $0x4e21f463 // fmax 3 [3 1]
 	WORD $0x4e20f442 // fmax 2 [2 0]
 	WORD $0x4e27f463 // fmax 3 [3 7]
 	WORD $0x4e26f442 // fmax 2 [2 6]
 	WORD $0x6ea1f863 // fsqrt 3 [3]
 	WORD $0x6ea1f842 // fsqrt 2 [2]
-	FSTPQ (F2, F3), 96(R21)
-	FLDPQ 608(R21), (F2, F3)
-	FLDPQ 704(R21), (F6, F7)
-	FLDPQ 800(R21), (F0, F1)
+	FSTPQ (F2, F3), 96(R24)
+	FLDPQ 608(R24), (F2, F3)
+	FLDPQ 704(R24), (F6, F7)
+	FLDPQ 800(R24), (F0, F1)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
@@ -12107,9 +12447,9 @@ skip223:
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c2d // and 13 [1 28]
 	WORD $0x4e3c1c0c // and 12 [0 28]
-	FLDPQ 576(R21), (F0, F1)
-	FLDPQ 672(R21), (F4, F5)
-	FLDPQ 768(R21), (F6, F7)
+	FLDPQ 576(R24), (F0, F1)
+	FLDPQ 672(R24), (F4, F5)
+	FLDPQ 768(R24), (F6, F7)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c21 // and 1 [1 28]
 	WORD $0x4e3c1c00 // and 0 [0 28]
@@ -12224,9 +12564,9 @@ skip223:
 	WORD $0x4ea0d500 // fsub 0 [8 0]
 	WORD $0x4ea5d551 // fsub 17 [10 5]
 	WORD $0x4ea4d550 // fsub 16 [10 4]
-	FLDPQ 576(R21), (F4, F5)
-	FLDPQ 672(R21), (F12, F13)
-	FLDPQ 768(R21), (F20, F21)
+	FLDPQ 576(R24), (F4, F5)
+	FLDPQ 672(R24), (F12, F13)
+	FLDPQ 768(R24), (F20, F21)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
@@ -12248,9 +12588,9 @@ skip223:
 	WORD $0x4ea0d500 // fsub 0 [8 0]
 	WORD $0x4ea5d545 // fsub 5 [10 5]
 	WORD $0x4ea4d544 // fsub 4 [10 4]
-	FLDPQ 608(R21), (F6, F7)
-	FLDPQ 704(R21), (F8, F9)
-	FLDPQ 800(R21), (F10, F11)
+	FLDPQ 608(R24), (F6, F7)
+	FLDPQ 704(R24), (F8, F9)
+	FLDPQ 800(R24), (F10, F11)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
@@ -12266,27 +12606,27 @@ skip223:
 	WORD $0x6e281c00 // eor 0 [0 8]
 	WORD $0x6e2b1ca7 // eor 7 [5 11]
 	WORD $0x6e2a1c86 // eor 6 [4 10]
-	FSTPQ (F2, F3), 0(R21)
-	FSTPQ (F0, F1), 32(R21)
-	FSTPQ (F6, F7), 64(R21)
+	FSTPQ (F2, F3), 0(R24)
+	FSTPQ (F0, F1), 32(R24)
+	FSTPQ (F6, F7), 64(R24)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop222
+	BLT loop230
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop224:
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 0(R22), (F2, F3)
-	FLDPQ 32(R22), (F0, F1)
+loop232:
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 0(R21), (F2, F3)
+	FLDPQ 32(R21), (F0, F1)
 	WORD $0x4ea3d421 // fsub 1 [1 3]
 	WORD $0x4ea2d400 // fsub 0 [0 2]
-	FLDPQ 64(R22), (F6, F7)
+	FLDPQ 64(R21), (F6, F7)
 	WORD $0x4ea3d4e7 // fsub 7 [7 3]
 	WORD $0x4ea2d4c6 // fsub 6 [6 2]
 	WORD $0x4e218829 // frintn 9 [1]
@@ -12309,13 +12649,13 @@ loop224:
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	WORD $0x4ea9d427 // fsub 7 [1 9]
 	WORD $0x4ea8d406 // fsub 6 [0 8]
-	FMOVQ 448(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6ebce4e5 // fcmgt 5 [7 28]
 	WORD $0x6ebce4c4 // fcmgt 4 [6 28]
-	FMOVQ 288(R20), F28
+	FMOVQ 320(R20), F28
 	WORD $0x6e3cdce7 // fmul 7 [7 28]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FMOVQ 288(R20), F28
+	FMOVQ 320(R20), F28
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
 	WORD $0x6e671f9b // bsl 27 [28 7]
 	WORD $0x4ea0a89a // cmlt0 26 [4]
@@ -12324,61 +12664,61 @@ loop224:
 	WORD $0x4ebb1f67 // orr 7 [27 27]
 	WORD $0x4e29d421 // fadd 1 [1 9]
 	WORD $0x4e28d400 // fadd 0 [0 8]
-	FMOVQ 288(R20), F28
+	FMOVQ 320(R20), F28
 	WORD $0x6e3cdc21 // fmul 1 [1 28]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F2, F3), 480(R22)
-	FSTPQ (F6, F7), 512(R22)
+	FSTPQ (F2, F3), 480(R21)
+	FSTPQ (F6, F7), 512(R21)
 	FMOVQ 256(R20), F28
 	WORD $0x4e3cd4e3 // fadd 3 [7 28]
 	WORD $0x4e3cd4c2 // fadd 2 [6 28]
 	WORD $0x6e23dc63 // fmul 3 [3 3]
 	WORD $0x6e22dc42 // fmul 2 [2 2]
-	FMOVQ 624(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x6e3cdc63 // fmul 3 [3 28]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 416(R20), F0
+	FMOVQ 448(R20), F0
 	WORD $0x4ea3d403 // fsub 3 [0 3]
 	WORD $0x4ea2d402 // fsub 2 [0 2]
 	FMOVQ 96(R20), F28
 	WORD $0x4e3cf463 // fmax 3 [3 28]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 448(R22), (F28, F29)
+	FLDPQ 448(R21), (F28, F29)
 	WORD $0x6e3ddc63 // fmul 3 [3 29]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FSTPQ (F2, F3), 448(R22)
+	FSTPQ (F2, F3), 448(R21)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop224
+	BLT loop232
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop225:
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 640(R23), (F2, F3)
-	FLDPQ 736(R23), (F28, F29)
+loop233:
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 640(R22), (F2, F3)
+	FLDPQ 736(R22), (F28, F29)
 	WORD $0x4ebdf461 // fmin 1 [3 29]
 	WORD $0x4ebcf440 // fmin 0 [2 28]
-	FLDPQ 832(R23), (F28, F29)
+	FLDPQ 832(R22), (F28, F29)
 	WORD $0x4ebdf421 // fmin 1 [1 29]
 	WORD $0x4ebcf400 // fmin 0 [0 28]
-	FLDPQ 480(R23), (F6, F7)
-	FLDPQ 736(R23), (F28, F29)
+	FLDPQ 480(R22), (F6, F7)
+	FLDPQ 736(R22), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 832(R23), (F28, F29)
+	FLDPQ 832(R22), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 512(R23), (F10, F11)
-	FLDPQ 448(R23), (F8, F9)
-	FLDPQ 96(R23), (F4, F5)
+	FLDPQ 512(R22), (F10, F11)
+	FLDPQ 448(R22), (F8, F9)
+	FLDPQ 96(R22), (F4, F5)
 	FMOVQ 256(R20), F28
 	WORD $0x4e3cd56d // fadd 13 [11 28]
 	WORD $0x4e3cd54c // fadd 12 [10 28]
@@ -12562,11 +12902,11 @@ loop225:
 	WORD $0x4ea1b842 // fcvtzs 2 [2]
 	WORD $0x4e2c1cab // and 11 [5 12]
 	WORD $0x4e2c1c8a // and 10 [4 12]
-	FMOVQ 480(R20), F4
-	FMOVQ 592(R20), F30
+	FMOVQ 512(R20), F4
+	FMOVQ 624(R20), F30
 	WORD $0x6ea36fde // umin 30 [30 3]
 	WORD $0x6ebe4483 // ushl 3 [4 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ebe4482 // ushl 2 [4 30]
 	WORD $0x4eabd529 // fsub 9 [9 11]
@@ -12578,36 +12918,36 @@ loop225:
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
 	WORD $0x4ea1b925 // fcvtzs 5 [9]
 	WORD $0x4ea1b904 // fcvtzs 4 [8]
-	FMOVQ 480(R20), F8
-	FMOVQ 592(R20), F30
+	FMOVQ 512(R20), F8
+	FMOVQ 624(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4500 // ushl 0 [8 30]
-	FSTPQ (F6, F7), 480(R23)
+	FSTPQ (F6, F7), 480(R22)
 	WORD $0x4e631c23 // bic 3 [1 3]
 	WORD $0x4e621c02 // bic 2 [0 2]
-	FSTPQ (F2, F3), 544(R23)
-	FSTPQ (F4, F5), 512(R23)
+	FSTPQ (F2, F3), 544(R22)
+	FSTPQ (F4, F5), 512(R22)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop225
+	BLT loop233
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop226:
+loop234:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip227
+	BGE skip235
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R7<<2, R8, R24
-	MOVWU 0(R24), R8
+	ADD R7<<2, R8, R23
+	MOVWU 0(R23), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -12622,30 +12962,30 @@ loop226:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip227:
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 384(R21), (F2, F3)
+skip235:
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 384(R24), (F2, F3)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
 	FMOVQ 32(R20), F0
 	WORD $0x6e231c03 // eor 3 [0 3]
 	WORD $0x6e221c02 // eor 2 [0 2]
-	FLDPQ 576(R21), (F0, F1)
-	FLDPQ 672(R21), (F6, F7)
+	FLDPQ 576(R24), (F0, F1)
+	FLDPQ 672(R24), (F6, F7)
 	WORD $0x4e21d4e9 // fadd 9 [7 1]
 	WORD $0x4e20d4c8 // fadd 8 [6 0]
 	WORD $0x4ea1d4e1 // fsub 1 [7 1]
 	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FLDPQ 608(R21), (F6, F7)
-	FLDPQ 704(R21), (F4, F5)
+	FLDPQ 608(R24), (F6, F7)
+	FLDPQ 704(R24), (F4, F5)
 	WORD $0x4e27d4ab // fadd 11 [5 7]
 	WORD $0x4e26d48a // fadd 10 [4 6]
 	WORD $0x4ea7d4a7 // fsub 7 [5 7]
 	WORD $0x4ea6d486 // fsub 6 [4 6]
-	FLDPQ 640(R21), (F4, F5)
-	FLDPQ 736(R21), (F12, F13)
+	FLDPQ 640(R24), (F4, F5)
+	FLDPQ 736(R24), (F12, F13)
 	WORD $0x4e25d5b1 // fadd 17 [13 5]
 	WORD $0x4e24d590 // fadd 16 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -12688,27 +13028,27 @@ skip227:
 	WORD $0x6e26fc46 // fdiv 6 [2 6]
 	WORD $0x6e27dda9 // fmul 9 [13 7]
 	WORD $0x6e26dd88 // fmul 8 [12 6]
-	FSTPQ (F8, F9), 0(R21)
+	FSTPQ (F8, F9), 0(R24)
 	WORD $0x6e27dca9 // fmul 9 [5 7]
 	WORD $0x6e26dc88 // fmul 8 [4 6]
-	FSTPQ (F8, F9), 32(R21)
+	FSTPQ (F8, F9), 32(R24)
 	WORD $0x6e27dc21 // fmul 1 [1 7]
 	WORD $0x6e26dc00 // fmul 0 [0 6]
-	FSTPQ (F0, F1), 64(R21)
-	FLDPQ 672(R21), (F0, F1)
-	FLDPQ 768(R21), (F6, F7)
+	FSTPQ (F0, F1), 64(R24)
+	FLDPQ 672(R24), (F0, F1)
+	FLDPQ 768(R24), (F6, F7)
 	WORD $0x4e21d4e9 // fadd 9 [7 1]
 	WORD $0x4e20d4c8 // fadd 8 [6 0]
 	WORD $0x4ea1d4e1 // fsub 1 [7 1]
 	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FLDPQ 704(R21), (F6, F7)
-	FLDPQ 800(R21), (F4, F5)
+	FLDPQ 704(R24), (F6, F7)
+	FLDPQ 800(R24), (F4, F5)
 	WORD $0x4e27d4ab // fadd 11 [5 7]
 	WORD $0x4e26d48a // fadd 10 [4 6]
 	WORD $0x4ea7d4a7 // fsub 7 [5 7]
 	WORD $0x4ea6d486 // fsub 6 [4 6]
-	FLDPQ 736(R21), (F4, F5)
-	FLDPQ 832(R21), (F12, F13)
+	FLDPQ 736(R24), (F4, F5)
+	FLDPQ 832(R24), (F12, F13)
 	WORD $0x4e25d5b1 // fadd 17 [13 5]
 	WORD $0x4e24d590 // fadd 16 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -12751,27 +13091,27 @@ skip227:
 	WORD $0x6e26fc46 // fdiv 6 [2 6]
 	WORD $0x6e27dda9 // fmul 9 [13 7]
 	WORD $0x6e26dd88 // fmul 8 [12 6]
-	FSTPQ (F8, F9), 96(R21)
+	FSTPQ (F8, F9), 96(R24)
 	WORD $0x6e27dca9 // fmul 9 [5 7]
 	WORD $0x6e26dc88 // fmul 8 [4 6]
-	FSTPQ (F8, F9), 128(R21)
+	FSTPQ (F8, F9), 128(R24)
 	WORD $0x6e27dc21 // fmul 1 [1 7]
 	WORD $0x6e26dc00 // fmul 0 [0 6]
-	FSTPQ (F0, F1), 160(R21)
-	FLDPQ 768(R21), (F0, F1)
-	FLDPQ 576(R21), (F6, F7)
+	FSTPQ (F0, F1), 160(R24)
+	FLDPQ 768(R24), (F0, F1)
+	FLDPQ 576(R24), (F6, F7)
 	WORD $0x4e21d4e9 // fadd 9 [7 1]
 	WORD $0x4e20d4c8 // fadd 8 [6 0]
 	WORD $0x4ea1d4e1 // fsub 1 [7 1]
 	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FLDPQ 800(R21), (F6, F7)
-	FLDPQ 608(R21), (F4, F5)
+	FLDPQ 800(R24), (F6, F7)
+	FLDPQ 608(R24), (F4, F5)
 	WORD $0x4e27d4ab // fadd 11 [5 7]
 	WORD $0x4e26d48a // fadd 10 [4 6]
 	WORD $0x4ea7d4a7 // fsub 7 [5 7]
 	WORD $0x4ea6d486 // fsub 6 [4 6]
-	FLDPQ 832(R21), (F4, F5)
-	FLDPQ 640(R21), (F12, F13)
+	FLDPQ 832(R24), (F4, F5)
+	FLDPQ 640(R24), (F12, F13)
 	WORD $0x4e25d5b1 // fadd 17 [13 5]
 	WORD $0x4e24d590 // fadd 16 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -12814,43 +13154,43 @@ skip227:
 	WORD $0x6e26fc42 // fdiv 2 [2 6]
 	WORD $0x6e23dda7 // fmul 7 [13 3]
 	WORD $0x6e22dd86 // fmul 6 [12 2]
-	FSTPQ (F6, F7), 192(R21)
+	FSTPQ (F6, F7), 192(R24)
 	WORD $0x6e23dca7 // fmul 7 [5 3]
 	WORD $0x6e22dc86 // fmul 6 [4 2]
-	FSTPQ (F6, F7), 224(R21)
+	FSTPQ (F6, F7), 224(R24)
 	WORD $0x6e23dc23 // fmul 3 [1 3]
 	WORD $0x6e22dc02 // fmul 2 [0 2]
-	FSTPQ (F2, F3), 256(R21)
+	FSTPQ (F2, F3), 256(R24)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop226
+	BLT loop234
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop228:
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 384(R22), (F2, F3)
+loop236:
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 384(R21), (F2, F3)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
-	FLDPQ 416(R22), (F0, F1)
-	FLDPQ 448(R22), (F28, F29)
+	FLDPQ 416(R21), (F0, F1)
+	FLDPQ 448(R21), (F28, F29)
 	WORD $0x4e3dd421 // fadd 1 [1 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 640(R20), F28
+	FMOVQ 672(R20), F28
 	WORD $0x6e3cdc21 // fmul 1 [1 28]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
 	WORD $0x6ea1e463 // fcmgt 3 [3 1]
 	WORD $0x6ea0e442 // fcmgt 2 [2 0]
-	FLDPQ 480(R22), (F0, F1)
-	FLDPQ 512(R22), (F6, F7)
-	FLDPQ 544(R22), (F8, F9)
-	FMOVQ 496(R20), F28
+	FLDPQ 480(R21), (F0, F1)
+	FLDPQ 512(R21), (F6, F7)
+	FLDPQ 544(R21), (F8, F9)
+	FMOVQ 528(R20), F28
 	WORD $0x4ebc84e7 // add 7 [7 28]
 	WORD $0x4ebc84c6 // add 6 [6 28]
 	WORD $0x6ea184e5 // sub 5 [7 1]
@@ -12860,14 +13200,14 @@ loop228:
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e2b1c63 // and 3 [3 11]
 	WORD $0x4e2a1c42 // and 2 [2 10]
-	FMOVQ 608(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x4ebc34ab // cmgt 11 [5 28]
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e21d8a5 // scvtf 5 [5]
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2904a5 // ushr 5 [5 9]
 	WORD $0x6f290484 // ushr 4 [4 9]
-	FMOVQ 608(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	FMOVS (walk_surveyRow+0)(R0), F12
@@ -12913,11 +13253,11 @@ loop228:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f94 // and 20 [28 26]
 	WORD $0x4e3b1fb5 // and 21 [29 27]
-	FMOVQ 496(R20), F0
-	FMOVQ 592(R20), F30
+	FMOVQ 528(R20), F0
+	FMOVQ 624(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
 	WORD $0x6ea184e1 // sub 1 [7 1]
@@ -12966,21 +13306,21 @@ loop228:
 	WORD $0x4e221d02 // and 2 [8 2]
 	WORD $0x4e231c23 // and 3 [1 3]
 	WORD $0x4e221c02 // and 2 [0 2]
-	FSTPQ (F2, F3), 544(R22)
+	FSTPQ (F2, F3), 544(R21)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop228
+	BLT loop236
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop229:
+loop237:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R23
-	FMOVS 0(R23), F2
+	ADD R3<<2, R7, R22
+	FMOVS 0(R22), F2
 	WORD $0x4e040442 // dup 2 [2]
 	WORD $0x4f235442 // shl 2 [2 3]
 	MOVD $·laneNumbers+0(SB), R7
@@ -12990,13 +13330,13 @@ loop229:
 	WORD $0x4e3c1c00 // and 0 [0 28]
 	WORD $0x4ea11c43 // orr 3 [2 1]
 	WORD $0x4ea01c42 // orr 2 [2 0]
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FSTPQ (F2, F3), 576(R24)
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FSTPQ (F2, F3), 576(R23)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop229
+	BLT loop237
 	EORW R3, R3
 	MOVD R1, R6
 	EORW R7, R7
@@ -13004,7 +13344,7 @@ loop229:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop230:
+loop238:
 	MOVD $·laneNumbers+0(SB), R8
 	FLDPQ 0(R8), (F2, F3)
 	WORD $0x4f225463 // shl 3 [3 2]
@@ -13013,20 +13353,20 @@ loop230:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea08463 // add 3 [3 0]
 	WORD $0x4ea08442 // add 2 [2 0]
-	ADD R7<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 480(R21), (F0, F1)
-	FLDPQ 512(R21), (F28, F29)
+	ADD R7<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 480(R24), (F0, F1)
+	FLDPQ 512(R24), (F28, F29)
 	WORD $0x6e3d1c21 // eor 1 [1 29]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
-	FMOVQ 384(R20), F6
+	FMOVQ 416(R20), F6
 	WORD $0x4ea134c1 // cmgt 1 [6 1]
 	WORD $0x4ea034c0 // cmgt 0 [6 0]
-	FLDPQ 544(R21), (F6, F7)
+	FLDPQ 544(R24), (F6, F7)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
-	FMOVQ 480(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x6e3c1ce7 // eor 7 [7 28]
 	WORD $0x6e3c1cc6 // eor 6 [6 28]
 	WORD $0x4e271c21 // and 1 [1 7]
@@ -13039,15 +13379,15 @@ loop230:
 	FMOVS F28, R8
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R22
-	FLDPQ 0(R22), (F0, F1)
+	ADD R10<<0, R9, R21
+	FLDPQ 0(R21), (F0, F1)
 	WORD $0x4e01205f // tbl2 31 [2 1]
 	WORD $0x4e00205e // tbl2 30 [2 0]
 	WORD $0x4ebe1fc2 // orr 2 [30 30]
 	WORD $0x4ebf1fe3 // orr 3 [31 31]
-	ADD R3<<2, R0, R23
-	ADD $(walk_jobs+0), R23, R23
-	FSTPQ (F2, F3), 0(R23)
+	ADD R3<<2, R0, R22
+	ADD $(walk_jobs+0), R22, R22
+	FSTPQ (F2, F3), 0(R22)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -13056,19 +13396,19 @@ loop230:
 	ADD $+864, R7
 	ADD $0x01, R6
 	CMP R2, R6
-	BLT loop230
+	BLT loop238
 	EORW R6, R6
 	CMP R3, R6
-	BGE done232
+	BGE done240
 
-loop231:
+loop239:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip233
+	BGE skip241
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R7<<2, R8, R24
-	MOVWU 0(R24), R8
+	ADD R7<<2, R8, R23
+	MOVWU 0(R23), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -13083,37 +13423,338 @@ loop231:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip233:
-	ADD R6<<2, R0, R21
-	MOVWU (walk_jobs+0)(R21), R7
-	ADD R7<<0, R0, R22
-	FMOVS (walk_scratch+64)(R22), F2
+skip241:
+	ADD R6<<2, R0, R24
+	MOVWU (walk_jobs+0)(R24), R7
+	ADD R7<<0, R0, R21
+	FMOVS (walk_scratch+64)(R21), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+160)(R22), F0
+	FMOVS (walk_scratch+160)(R21), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R22), F6
+	FMOVS (walk_scratch+256)(R21), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+352)(R22), F8
+	FMOVS (walk_scratch+352)(R21), F8
 	WORD $0x4e040508 // dup 8 [8]
-	MOVWU (walk_scratch+480)(R22), R8
+	MOVWU (walk_scratch+480)(R21), R8
 	LSRW $0x03, R8
 	MOVD R8, R9
 	MOVD (walk_groups+8)(R0), R19
 	SUBS R19, R9
 	CSEL LT, R8, R9, R9
 	LSL $0x05, R9
-	FMOVS (walk_scratch+480)(R22), F4
+	FMOVS (walk_scratch+480)(R21), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 656(R20), F28
+	FMOVQ 688(R20), F28
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	MOVD $·laneNumbers+0(SB), R8
 	FLDPQ 0(R8), (F10, F11)
 	WORD $0x4eab8485 // add 5 [4 11]
 	WORD $0x4eaa8484 // add 4 [4 10]
 	MOVD (walk_groups+0)(R0), R8
+	FMOVS (walk_scratch+0)(R21), F10
+	WORD $0x4e04054a // dup 10 [10]
+	ADD R9<<1, R8, R22
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6e3ddd4b // fmul 11 [10 29]
+	WORD $0x6e3cdd4a // fmul 10 [10 28]
+	FMOVS (walk_scratch+32)(R21), F12
+	WORD $0x4e04058c // dup 12 [12]
+	FLDPQ 32(R22), (F28, F29)
+	WORD $0x6e3ddd8d // fmul 13 [12 29]
+	WORD $0x6e3cdd8c // fmul 12 [12 28]
+	WORD $0x4e2dd56b // fadd 11 [11 13]
+	WORD $0x4e2cd54a // fadd 10 [10 12]
+	FMOVS (walk_scratch+96)(R21), F12
+	WORD $0x4e04058c // dup 12 [12]
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6e3ddd8d // fmul 13 [12 29]
+	WORD $0x6e3cdd8c // fmul 12 [12 28]
+	FMOVS (walk_scratch+128)(R21), F16
+	WORD $0x4e040610 // dup 16 [16]
+	FLDPQ 32(R22), (F28, F29)
+	WORD $0x6e3dde11 // fmul 17 [16 29]
+	WORD $0x6e3cde10 // fmul 16 [16 28]
+	WORD $0x4e31d5ad // fadd 13 [13 17]
+	WORD $0x4e30d58c // fadd 12 [12 16]
+	FMOVS (walk_scratch+192)(R21), F16
+	WORD $0x4e040610 // dup 16 [16]
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6e3dde11 // fmul 17 [16 29]
+	WORD $0x6e3cde10 // fmul 16 [16 28]
+	FMOVS (walk_scratch+224)(R21), F20
+	WORD $0x4e040694 // dup 20 [20]
+	FLDPQ 32(R22), (F28, F29)
+	WORD $0x6e3dde95 // fmul 21 [20 29]
+	WORD $0x6e3cde94 // fmul 20 [20 28]
+	WORD $0x4e35d631 // fadd 17 [17 21]
+	WORD $0x4e34d610 // fadd 16 [16 20]
+	FMOVS (walk_scratch+288)(R21), F20
+	WORD $0x4e040694 // dup 20 [20]
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6e3dde95 // fmul 21 [20 29]
+	WORD $0x6e3cde94 // fmul 20 [20 28]
+	FMOVS (walk_scratch+320)(R21), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	FLDPQ 32(R22), (F28, F29)
+	WORD $0x6e3dddcf // fmul 15 [14 29]
+	WORD $0x6e3cddce // fmul 14 [14 28]
+	WORD $0x4e2fd6b5 // fadd 21 [21 15]
+	WORD $0x4e2ed694 // fadd 20 [20 14]
+	FMOVS (walk_scratch+480)(R21), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x4ea535cf // cmgt 15 [14 5]
+	WORD $0x4ea435ce // cmgt 14 [14 4]
+	FMOVS (walk_scratch+512)(R21), F18
+	WORD $0x4e040652 // dup 18 [18]
+	WORD $0x4eb234a5 // cmgt 5 [5 18]
+	WORD $0x4eb23484 // cmgt 4 [4 18]
+	WORD $0x4ea51de5 // orr 5 [15 5]
+	WORD $0x4ea41dc4 // orr 4 [14 4]
+	FMOVQ 384(R20), F28
+	WORD $0x4ea0a8a5 // cmlt0 5 [5]
+	WORD $0x6e6b1f85 // bsl 5 [28 11]
+	WORD $0x4ea0a884 // cmlt0 4 [4]
+	WORD $0x6e6a1f84 // bsl 4 [28 10]
+	MOVWU (walk_scratch+544)(R21), R8
+	MOVD (walk_rings+8)(R0), R19
+	MUL R19, R9
+	MOVD (walk_depth+0)(R0), R19
+	ADD R19, R9
+	MOVD (walk_rings+0)(R0), R10
+	WORD $0x4ea21c43 // orr 3 [2 2]
+	WORD $0x4ea01c01 // orr 1 [0 0]
+	WORD $0x4ea61cc7 // orr 7 [6 6]
+	WORD $0x4ea81d09 // orr 9 [8 8]
+
+loop242:
+	RBITW R8, R11
+	CLZW R11, R11
+	LSLW $0x04, R11
+	ADD R11<<0, R10, R23
+	FMOVS (ring_tan+0)(R23), F10
+	WORD $0x4e04054a // dup 10 [10]
+	ADD R7<<0, R0, R24
+	FMOVS (walk_scratch+384)(R24), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x6e2add33 // fmul 19 [9 10]
+	WORD $0x6e2add12 // fmul 18 [8 10]
+	WORD $0x4e33d6b3 // fadd 19 [21 19]
+	WORD $0x4e32d692 // fadd 18 [20 18]
+	WORD $0x6e33fdcf // fdiv 15 [14 19]
+	WORD $0x6e32fdce // fdiv 14 [14 18]
+	WORD $0x6e2adc73 // fmul 19 [3 10]
+	WORD $0x6e2adc52 // fmul 18 [2 10]
+	WORD $0x4e33d4b3 // fadd 19 [5 19]
+	WORD $0x4e32d492 // fadd 18 [4 18]
+	WORD $0x6e2adc37 // fmul 23 [1 10]
+	WORD $0x6e2adc16 // fmul 22 [0 10]
+	WORD $0x4e37d5b7 // fadd 23 [13 23]
+	WORD $0x4e36d596 // fadd 22 [12 22]
+	WORD $0x4eb7f673 // fmin 19 [19 23]
+	WORD $0x4eb6f652 // fmin 18 [18 22]
+	WORD $0x6e2adceb // fmul 11 [7 10]
+	WORD $0x6e2adcca // fmul 10 [6 10]
+	WORD $0x4e2bd62b // fadd 11 [17 11]
+	WORD $0x4e2ad60a // fadd 10 [16 10]
+	WORD $0x4eabf66b // fmin 11 [19 11]
+	WORD $0x4eaaf64a // fmin 10 [18 10]
+	FMOVS (ring_tolerance+0)(R23), F18
+	WORD $0x4e040652 // dup 18 [18]
+	WORD $0x4e32d56b // fadd 11 [11 18]
+	WORD $0x4e32d54a // fadd 10 [10 18]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3c1d6b // and 11 [11 28]
+	WORD $0x4e3c1d4a // and 10 [10 28]
+	FMOVS (walk_scratch+448)(R24), F18
+	WORD $0x4e040652 // dup 18 [18]
+	WORD $0x4e32f5ef // fmax 15 [15 18]
+	WORD $0x4e32f5ce // fmax 14 [14 18]
+	FMOVS (ring_sec+0)(R23), F18
+	WORD $0x4e040652 // dup 18 [18]
+	WORD $0x6e32ddef // fmul 15 [15 18]
+	WORD $0x6e32ddce // fmul 14 [14 18]
+	WORD $0x4eab1deb // orr 11 [15 11]
+	WORD $0x4eaa1dca // orr 10 [14 10]
+	MOVD (walk_hits+0)(R0), R12
+	MOVD (walk_depth+0)(R0), R19
+	SUBS R19, R12
+	ADD R9, R12
+	FMOVS (walk_scratch+576)(R24), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	ADD R11<<1, R9, R21
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x6ebd6d73 // umin 19 [11 29]
+	WORD $0x6ebc6d52 // umin 18 [10 28]
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x6ebd8e73 // cmeq 19 [19 29]
+	WORD $0x6ebc8e52 // cmeq 18 [18 28]
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x6ebd8d77 // cmeq 23 [11 29]
+	WORD $0x6ebc8d56 // cmeq 22 [10 28]
+	ADD R11<<1, R12, R22
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6ebd6dd9 // umin 25 [14 29]
+	WORD $0x6ebc6dd8 // umin 24 [14 28]
+	FLDPQ 0(R22), (F30, F31)
+	FSTPQ (F30, F31), 16(RSP)
+	FLDPQ 16(RSP), (F30, F31)
+	WORD $0x4ea0aaf7 // cmlt0 23 [23]
+	WORD $0x6e7f1f37 // bsl 23 [25 31]
+	WORD $0x4ea0aad6 // cmlt0 22 [22]
+	WORD $0x6e7e1f16 // bsl 22 [24 30]
+	WORD $0x4ea0aa7b // cmlt0 27 [19]
+	WORD $0x6e6e1efb // bsl 27 [23 14]
+	WORD $0x4ea0aa5a // cmlt0 26 [18]
+	WORD $0x6e6e1eda // bsl 26 [22 14]
+	WORD $0x4eba1f4e // orr 14 [26 26]
+	WORD $0x4ebb1f6f // orr 15 [27 27]
+	FSTPQ (F14, F15), 0(R22)
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x6ebd6d6b // umin 11 [11 29]
+	WORD $0x6ebc6d4a // umin 10 [10 28]
+	FSTPQ (F10, F11), 0(R21)
+	SUBW $1, R8, R25
+	ANDSW R25, R8, R8
+	BNE loop242
+	ADD $0x01, R6
+	CMP R3, R6
+	BLT loop239
+
+done240:
+	EORW R3, R3
+	EORW R6, R6
+	ADD $(walk_scratch+0), R0, R7
+	SUBS R7, R6
+	ANDSW $0x3f, R6
+
+loop243:
+	MOVD $·laneNumbers+0(SB), R7
+	FLDPQ 0(R7), (F2, F3)
+	WORD $0x4f225463 // shl 3 [3 2]
+	WORD $0x4f225442 // shl 2 [2 2]
+	FMOVS R6, F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4ea08463 // add 3 [3 0]
+	WORD $0x4ea08442 // add 2 [2 0]
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 480(R23), (F0, F1)
+	FLDPQ 512(R23), (F28, F29)
+	WORD $0x6e3d1c21 // eor 1 [1 29]
+	WORD $0x6e3c1c00 // eor 0 [0 28]
+	FMOVQ 416(R20), F6
+	WORD $0x4ea134c1 // cmgt 1 [6 1]
+	WORD $0x4ea034c0 // cmgt 0 [6 0]
+	FLDPQ 544(R23), (F6, F7)
+	FMOVQ 96(R20), F28
+	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
+	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
+	FMOVQ 512(R20), F28
+	WORD $0x6e3c1ce7 // eor 7 [7 28]
+	WORD $0x6e3c1cc6 // eor 6 [6 28]
+	WORD $0x4e611ce1 // bic 1 [7 1]
+	WORD $0x4e601cc0 // bic 0 [6 0]
+	WORD $0x4e41581c // uzp2.8h 28 [0 1]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 112(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R7
+	MOVD $·packedBytes+0(SB), R8
+	LSL $5, R7, R9
+	ADD R9<<0, R8, R24
+	FLDPQ 0(R24), (F0, F1)
+	WORD $0x4e01205f // tbl2 31 [2 1]
+	WORD $0x4e00205e // tbl2 30 [2 0]
+	WORD $0x4ebe1fc2 // orr 2 [30 30]
+	WORD $0x4ebf1fe3 // orr 3 [31 31]
+	ADD R3<<2, R0, R21
+	ADD $(walk_jobs+0), R21, R21
+	FSTPQ (F2, F3), 0(R21)
+	FMOVS R7, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R7
+	ADD R7, R3
+	ADD $+864, R6
+	ADD $0x01, R1
+	CMP R2, R1
+	BLT loop243
+	MOVD R2, R1
+	EORW R2, R2
+	CMP R3, R2
+	BGE done245
+
+loop244:
+	MOVD (walk_fetched+0)(R0), R6
+	MOVD (walk_fetchEnd+0)(R0), R25
+	CMP R25, R6
+	BGE skip246
+	MOVD (walk_leafQueue+0)(R0), R7
+	ADD R6<<2, R7, R22
+	MOVWU 0(R22), R7
+	ANDSW $0x3fffffff, R7
+	MOVD $0x00000180, R19
+	MUL R19, R7, R7
+	MOVD (walk_triangles+0)(R0), R19
+	ADD R19, R7
+	PRFM 0(R7), PLDL2KEEP
+	PRFM 64(R7), PLDL2KEEP
+	PRFM 128(R7), PLDL2KEEP
+	PRFM 192(R7), PLDL2KEEP
+	PRFM 256(R7), PLDL2KEEP
+	PRFM 320(R7), PLDL2KEEP
+	ADD $1, R6
+	MOVD R6, (walk_fetched+0)(R0)
+
+skip246:
+	ADD R2<<2, R0, R23
+	MOVWU (walk_jobs+0)(R23), R6
+	ADD R6<<0, R0, R24
+	FMOVS (walk_scratch+64)(R24), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVS (walk_scratch+160)(R24), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FMOVS (walk_scratch+256)(R24), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	FMOVS (walk_scratch+352)(R24), F8
+	WORD $0x4e040508 // dup 8 [8]
+	FMOVS (walk_scratch+480)(R24), F4
+	WORD $0x4e040484 // dup 4 [4]
+	FMOVQ 688(R20), F28
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	MOVD $·laneNumbers+0(SB), R7
+	FLDPQ 0(R7), (F10, F11)
+	WORD $0x4eab8485 // add 5 [4 11]
+	WORD $0x4eaa8484 // add 4 [4 10]
+	MOVWU (walk_scratch+480)(R24), R7
+	MOVWU (walk_scratch+512)(R24), R8
+	LSRW $0x03, R7
+	LSRW $0x03, R8
+	WORD $0x4ea21c43 // orr 3 [2 2]
+	WORD $0x4ea01c01 // orr 1 [0 0]
+	WORD $0x4ea61cc7 // orr 7 [6 6]
+	WORD $0x4ea81d09 // orr 9 [8 8]
+
+loop247:
+	MOVD R7, R9
+	MOVD (walk_groups+8)(R0), R19
+	SUBS R19, R9
+	CSEL LT, R7, R9, R9
+	EORW R10, R10
+	MOVD (walk_groupSurvey+0)(R0), R11
+	LSL $0x05, R9
+	ADD R9<<0, R11, R21
+	MOVWU 0(R21), R19
+	ORRW R19, R10
+	ADD R6<<0, R0, R22
+	MOVWU (walk_scratch+544)(R22), R19
+	ANDSW R19, R10
+	BEQ skip248
+	MOVD (walk_groups+0)(R0), R11
 	FMOVS (walk_scratch+0)(R22), F10
 	WORD $0x4e04054a // dup 10 [10]
-	ADD R9<<1, R8, R23
+	ADD R9<<1, R11, R23
 	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6e3ddd4b // fmul 11 [10 29]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
@@ -13166,312 +13807,11 @@ skip233:
 	WORD $0x4ea435ce // cmgt 14 [14 4]
 	FMOVS (walk_scratch+512)(R22), F18
 	WORD $0x4e040652 // dup 18 [18]
-	WORD $0x4eb234a5 // cmgt 5 [5 18]
-	WORD $0x4eb23484 // cmgt 4 [4 18]
-	WORD $0x4ea51de5 // orr 5 [15 5]
-	WORD $0x4ea41dc4 // orr 4 [14 4]
-	FMOVQ 352(R20), F28
-	WORD $0x4ea0a8a5 // cmlt0 5 [5]
-	WORD $0x6e6b1f85 // bsl 5 [28 11]
-	WORD $0x4ea0a884 // cmlt0 4 [4]
-	WORD $0x6e6a1f84 // bsl 4 [28 10]
-	MOVWU (walk_scratch+544)(R22), R8
-	MOVD (walk_rings+8)(R0), R19
-	MUL R19, R9
-	MOVD (walk_depth+0)(R0), R19
-	ADD R19, R9
-	MOVD (walk_rings+0)(R0), R10
-	WORD $0x4ea21c43 // orr 3 [2 2]
-	WORD $0x4ea01c01 // orr 1 [0 0]
-	WORD $0x4ea61cc7 // orr 7 [6 6]
-	WORD $0x4ea81d09 // orr 9 [8 8]
-
-loop234:
-	RBITW R8, R11
-	CLZW R11, R11
-	LSLW $0x04, R11
-	ADD R11<<0, R10, R24
-	FMOVS (ring_tan+0)(R24), F10
-	WORD $0x4e04054a // dup 10 [10]
-	ADD R7<<0, R0, R21
-	FMOVS (walk_scratch+384)(R21), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x6e2add33 // fmul 19 [9 10]
-	WORD $0x6e2add12 // fmul 18 [8 10]
-	WORD $0x4e33d6b3 // fadd 19 [21 19]
-	WORD $0x4e32d692 // fadd 18 [20 18]
-	WORD $0x6e33fdcf // fdiv 15 [14 19]
-	WORD $0x6e32fdce // fdiv 14 [14 18]
-	WORD $0x6e2adc73 // fmul 19 [3 10]
-	WORD $0x6e2adc52 // fmul 18 [2 10]
-	WORD $0x4e33d4b3 // fadd 19 [5 19]
-	WORD $0x4e32d492 // fadd 18 [4 18]
-	WORD $0x6e2adc37 // fmul 23 [1 10]
-	WORD $0x6e2adc16 // fmul 22 [0 10]
-	WORD $0x4e37d5b7 // fadd 23 [13 23]
-	WORD $0x4e36d596 // fadd 22 [12 22]
-	WORD $0x4eb7f673 // fmin 19 [19 23]
-	WORD $0x4eb6f652 // fmin 18 [18 22]
-	WORD $0x6e2adceb // fmul 11 [7 10]
-	WORD $0x6e2adcca // fmul 10 [6 10]
-	WORD $0x4e2bd62b // fadd 11 [17 11]
-	WORD $0x4e2ad60a // fadd 10 [16 10]
-	WORD $0x4eabf66b // fmin 11 [19 11]
-	WORD $0x4eaaf64a // fmin 10 [18 10]
-	FMOVS (ring_tolerance+0)(R24), F18
-	WORD $0x4e040652 // dup 18 [18]
-	WORD $0x4e32d56b // fadd 11 [11 18]
-	WORD $0x4e32d54a // fadd 10 [10 18]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3c1d6b // and 11 [11 28]
-	WORD $0x4e3c1d4a // and 10 [10 28]
-	FMOVS (walk_scratch+448)(R21), F18
-	WORD $0x4e040652 // dup 18 [18]
-	WORD $0x4e32f5ef // fmax 15 [15 18]
-	WORD $0x4e32f5ce // fmax 14 [14 18]
-	FMOVS (ring_sec+0)(R24), F18
-	WORD $0x4e040652 // dup 18 [18]
-	WORD $0x6e32ddef // fmul 15 [15 18]
-	WORD $0x6e32ddce // fmul 14 [14 18]
-	WORD $0x4eab1deb // orr 11 [15 11]
-	WORD $0x4eaa1dca // orr 10 [14 10]
-	MOVD (walk_hits+0)(R0), R12
-	MOVD (walk_depth+0)(R0), R19
-	SUBS R19, R12
-	ADD R9, R12
-	FMOVS (walk_scratch+576)(R21), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	ADD R11<<1, R9, R22
-	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6ebd6d73 // umin 19 [11 29]
-	WORD $0x6ebc6d52 // umin 18 [10 28]
-	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6ebd8e73 // cmeq 19 [19 29]
-	WORD $0x6ebc8e52 // cmeq 18 [18 28]
-	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6ebd8d77 // cmeq 23 [11 29]
-	WORD $0x6ebc8d56 // cmeq 22 [10 28]
-	ADD R11<<1, R12, R23
-	FLDPQ 0(R23), (F28, F29)
-	WORD $0x6ebd6dd9 // umin 25 [14 29]
-	WORD $0x6ebc6dd8 // umin 24 [14 28]
-	FLDPQ 0(R23), (F30, F31)
-	FSTPQ (F30, F31), 16(RSP)
-	FLDPQ 16(RSP), (F30, F31)
-	WORD $0x4ea0aaf7 // cmlt0 23 [23]
-	WORD $0x6e7f1f37 // bsl 23 [25 31]
-	WORD $0x4ea0aad6 // cmlt0 22 [22]
-	WORD $0x6e7e1f16 // bsl 22 [24 30]
-	WORD $0x4ea0aa7b // cmlt0 27 [19]
-	WORD $0x6e6e1efb // bsl 27 [23 14]
-	WORD $0x4ea0aa5a // cmlt0 26 [18]
-	WORD $0x6e6e1eda // bsl 26 [22 14]
-	WORD $0x4eba1f4e // orr 14 [26 26]
-	WORD $0x4ebb1f6f // orr 15 [27 27]
-	FSTPQ (F14, F15), 0(R23)
-	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6ebd6d6b // umin 11 [11 29]
-	WORD $0x6ebc6d4a // umin 10 [10 28]
-	FSTPQ (F10, F11), 0(R22)
-	SUBW $1, R8, R25
-	ANDSW R25, R8, R8
-	BNE loop234
-	ADD $0x01, R6
-	CMP R3, R6
-	BLT loop231
-
-done232:
-	EORW R3, R3
-	EORW R6, R6
-	ADD $(walk_scratch+0), R0, R7
-	SUBS R7, R6
-	ANDSW $0x3f, R6
-
-loop235:
-	MOVD $·laneNumbers+0(SB), R7
-	FLDPQ 0(R7), (F2, F3)
-	WORD $0x4f225463 // shl 3 [3 2]
-	WORD $0x4f225442 // shl 2 [2 2]
-	FMOVS R6, F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4ea08463 // add 3 [3 0]
-	WORD $0x4ea08442 // add 2 [2 0]
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 480(R24), (F0, F1)
-	FLDPQ 512(R24), (F28, F29)
-	WORD $0x6e3d1c21 // eor 1 [1 29]
-	WORD $0x6e3c1c00 // eor 0 [0 28]
-	FMOVQ 384(R20), F6
-	WORD $0x4ea134c1 // cmgt 1 [6 1]
-	WORD $0x4ea034c0 // cmgt 0 [6 0]
-	FLDPQ 544(R24), (F6, F7)
-	FMOVQ 96(R20), F28
-	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
-	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
-	FMOVQ 480(R20), F28
-	WORD $0x6e3c1ce7 // eor 7 [7 28]
-	WORD $0x6e3c1cc6 // eor 6 [6 28]
-	WORD $0x4e611ce1 // bic 1 [7 1]
-	WORD $0x4e601cc0 // bic 0 [6 0]
-	WORD $0x4e41581c // uzp2.8h 28 [0 1]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 112(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R7
-	MOVD $·packedBytes+0(SB), R8
-	LSL $5, R7, R9
-	ADD R9<<0, R8, R21
-	FLDPQ 0(R21), (F0, F1)
-	WORD $0x4e01205f // tbl2 31 [2 1]
-	WORD $0x4e00205e // tbl2 30 [2 0]
-	WORD $0x4ebe1fc2 // orr 2 [30 30]
-	WORD $0x4ebf1fe3 // orr 3 [31 31]
-	ADD R3<<2, R0, R22
-	ADD $(walk_jobs+0), R22, R22
-	FSTPQ (F2, F3), 0(R22)
-	FMOVS R7, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R7
-	ADD R7, R3
-	ADD $+864, R6
-	ADD $0x01, R1
-	CMP R2, R1
-	BLT loop235
-	MOVD R2, R1
-	EORW R2, R2
-	CMP R3, R2
-	BGE done237
-
-loop236:
-	MOVD (walk_fetched+0)(R0), R6
-	MOVD (walk_fetchEnd+0)(R0), R25
-	CMP R25, R6
-	BGE skip238
-	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R23
-	MOVWU 0(R23), R7
-	ANDSW $0x3fffffff, R7
-	MOVD $0x00000180, R19
-	MUL R19, R7, R7
-	MOVD (walk_triangles+0)(R0), R19
-	ADD R19, R7
-	PRFM 0(R7), PLDL2KEEP
-	PRFM 64(R7), PLDL2KEEP
-	PRFM 128(R7), PLDL2KEEP
-	PRFM 192(R7), PLDL2KEEP
-	PRFM 256(R7), PLDL2KEEP
-	PRFM 320(R7), PLDL2KEEP
-	ADD $1, R6
-	MOVD R6, (walk_fetched+0)(R0)
-
-skip238:
-	ADD R2<<2, R0, R24
-	MOVWU (walk_jobs+0)(R24), R6
-	ADD R6<<0, R0, R21
-	FMOVS (walk_scratch+64)(R21), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+160)(R21), F0
-	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R21), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+352)(R21), F8
-	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+480)(R21), F4
-	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 656(R20), F28
-	WORD $0x4e3c1c84 // and 4 [4 28]
-	MOVD $·laneNumbers+0(SB), R7
-	FLDPQ 0(R7), (F10, F11)
-	WORD $0x4eab8485 // add 5 [4 11]
-	WORD $0x4eaa8484 // add 4 [4 10]
-	MOVWU (walk_scratch+480)(R21), R7
-	MOVWU (walk_scratch+512)(R21), R8
-	LSRW $0x03, R7
-	LSRW $0x03, R8
-	WORD $0x4ea21c43 // orr 3 [2 2]
-	WORD $0x4ea01c01 // orr 1 [0 0]
-	WORD $0x4ea61cc7 // orr 7 [6 6]
-	WORD $0x4ea81d09 // orr 9 [8 8]
-
-loop239:
-	MOVD R7, R9
-	MOVD (walk_groups+8)(R0), R19
-	SUBS R19, R9
-	CSEL LT, R7, R9, R9
-	EORW R10, R10
-	MOVD (walk_groupSurvey+0)(R0), R11
-	LSL $0x05, R9
-	ADD R9<<0, R11, R22
-	MOVWU 0(R22), R19
-	ORRW R19, R10
-	ADD R6<<0, R0, R23
-	MOVWU (walk_scratch+544)(R23), R19
-	ANDSW R19, R10
-	BEQ skip240
-	MOVD (walk_groups+0)(R0), R11
-	FMOVS (walk_scratch+0)(R23), F10
-	WORD $0x4e04054a // dup 10 [10]
-	ADD R9<<1, R11, R24
-	FLDPQ 0(R24), (F28, F29)
-	WORD $0x6e3ddd4b // fmul 11 [10 29]
-	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVS (walk_scratch+32)(R23), F12
-	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 32(R24), (F28, F29)
-	WORD $0x6e3ddd8d // fmul 13 [12 29]
-	WORD $0x6e3cdd8c // fmul 12 [12 28]
-	WORD $0x4e2dd56b // fadd 11 [11 13]
-	WORD $0x4e2cd54a // fadd 10 [10 12]
-	FMOVS (walk_scratch+96)(R23), F12
-	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 0(R24), (F28, F29)
-	WORD $0x6e3ddd8d // fmul 13 [12 29]
-	WORD $0x6e3cdd8c // fmul 12 [12 28]
-	FMOVS (walk_scratch+128)(R23), F16
-	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 32(R24), (F28, F29)
-	WORD $0x6e3dde11 // fmul 17 [16 29]
-	WORD $0x6e3cde10 // fmul 16 [16 28]
-	WORD $0x4e31d5ad // fadd 13 [13 17]
-	WORD $0x4e30d58c // fadd 12 [12 16]
-	FMOVS (walk_scratch+192)(R23), F16
-	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 0(R24), (F28, F29)
-	WORD $0x6e3dde11 // fmul 17 [16 29]
-	WORD $0x6e3cde10 // fmul 16 [16 28]
-	FMOVS (walk_scratch+224)(R23), F20
-	WORD $0x4e040694 // dup 20 [20]
-	FLDPQ 32(R24), (F28, F29)
-	WORD $0x6e3dde95 // fmul 21 [20 29]
-	WORD $0x6e3cde94 // fmul 20 [20 28]
-	WORD $0x4e35d631 // fadd 17 [17 21]
-	WORD $0x4e34d610 // fadd 16 [16 20]
-	FMOVS (walk_scratch+288)(R23), F20
-	WORD $0x4e040694 // dup 20 [20]
-	FLDPQ 0(R24), (F28, F29)
-	WORD $0x6e3dde95 // fmul 21 [20 29]
-	WORD $0x6e3cde94 // fmul 20 [20 28]
-	FMOVS (walk_scratch+320)(R23), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	FLDPQ 32(R24), (F28, F29)
-	WORD $0x6e3dddcf // fmul 15 [14 29]
-	WORD $0x6e3cddce // fmul 14 [14 28]
-	WORD $0x4e2fd6b5 // fadd 21 [21 15]
-	WORD $0x4e2ed694 // fadd 20 [20 14]
-	FMOVS (walk_scratch+480)(R23), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x4ea535cf // cmgt 15 [14 5]
-	WORD $0x4ea435ce // cmgt 14 [14 4]
-	FMOVS (walk_scratch+512)(R23), F18
-	WORD $0x4e040652 // dup 18 [18]
 	WORD $0x4eb234b3 // cmgt 19 [5 18]
 	WORD $0x4eb23492 // cmgt 18 [4 18]
 	WORD $0x4eb31def // orr 15 [15 19]
 	WORD $0x4eb21dce // orr 14 [14 18]
-	FMOVQ 352(R20), F28
+	FMOVQ 384(R20), F28
 	WORD $0x4ea0a9fb // cmlt0 27 [15]
 	WORD $0x6e6b1f9b // bsl 27 [28 11]
 	WORD $0x4ea0a9da // cmlt0 26 [14]
@@ -13483,7 +13823,7 @@ loop239:
 	WORD $0x0e31bb5a // addv.8b 26 [26]
 	FMOVS F26, R11
 	CMPW $0x06, R11
-	BLT skip241
+	BLT skip249
 	WORD $0x4e8d396f // zip1 15 [11 13]
 	WORD $0x4e8c394e // zip1 14 [10 12]
 	WORD $0x4e8d7973 // zip2 19 [11 13]
@@ -13504,15 +13844,15 @@ loop239:
 	WORD $0x4e2ef6ce // fmax 14 [22 14]
 	WORD $0x4eaf1df2 // orr 18 [15 15]
 	WORD $0x4e2ef652 // fmax 18 [18 14]
-	ADD $(walk_spill+0), R0, R21
-	FMOVQ F18, 0(R21)
+	ADD $(walk_spill+0), R0, R24
+	FMOVQ F18, 0(R24)
 	EORW R11, R11
 	MOVD (walk_ringGroups+0)(R0), R12
 	MOVD (walk_ringGroups+8)(R0), R13
 	LSL $6, R13, R13
 	ADD R13<<0, R12, R13
 
-loop242:
+loop250:
 	SUBS $0x40, R13
 	LSLW $0x08, R11
 	FMOVS (walk_spill+0)(R0), F14
@@ -13551,28 +13891,28 @@ loop242:
 	FMOVS F28, R14
 	ORRW R14, R11
 	CMP R12, R13
-	BNE loop242
+	BNE loop250
 	MVNW R11, R11
 	ANDSW R11, R10
 
-skip241:
+skip249:
 	TSTW R10, R10
-	BEQ skip243
+	BEQ skip251
 	MOVD (walk_rings+8)(R0), R19
 	MUL R19, R9
 	MOVD (walk_depth+0)(R0), R19
 	ADD R19, R9
 	MOVD (walk_rings+0)(R0), R11
 
-loop244:
+loop252:
 	RBITW R10, R12
 	CLZW R12, R12
 	LSLW $0x04, R12
-	ADD R12<<0, R11, R22
-	FMOVS (ring_tan+0)(R22), F14
+	ADD R12<<0, R11, R21
+	FMOVS (ring_tan+0)(R21), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	ADD R6<<0, R0, R23
-	FMOVS (walk_scratch+384)(R23), F18
+	ADD R6<<0, R0, R22
+	FMOVS (walk_scratch+384)(R22), F18
 	WORD $0x4e040652 // dup 18 [18]
 	WORD $0x6e2edd37 // fmul 23 [9 14]
 	WORD $0x6e2edd16 // fmul 22 [8 14]
@@ -13596,18 +13936,18 @@ loop244:
 	WORD $0x4e2ed60e // fadd 14 [16 14]
 	WORD $0x4eaff6ef // fmin 15 [23 15]
 	WORD $0x4eaef6ce // fmin 14 [22 14]
-	FMOVS (ring_tolerance+0)(R22), F22
+	FMOVS (ring_tolerance+0)(R21), F22
 	WORD $0x4e0406d6 // dup 22 [22]
 	WORD $0x4e36d5ef // fadd 15 [15 22]
 	WORD $0x4e36d5ce // fadd 14 [14 22]
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1def // and 15 [15 28]
 	WORD $0x4e3c1dce // and 14 [14 28]
-	FMOVS (walk_scratch+448)(R23), F22
+	FMOVS (walk_scratch+448)(R22), F22
 	WORD $0x4e0406d6 // dup 22 [22]
 	WORD $0x4e36f673 // fmax 19 [19 22]
 	WORD $0x4e36f652 // fmax 18 [18 22]
-	FMOVS (ring_sec+0)(R22), F22
+	FMOVS (ring_sec+0)(R21), F22
 	WORD $0x4e0406d6 // dup 22 [22]
 	WORD $0x6e36de73 // fmul 19 [19 22]
 	WORD $0x6e36de52 // fmul 18 [18 22]
@@ -13617,24 +13957,24 @@ loop244:
 	MOVD (walk_depth+0)(R0), R19
 	SUBS R19, R13
 	ADD R9, R13
-	FMOVS (walk_scratch+576)(R23), F18
+	FMOVS (walk_scratch+576)(R22), F18
 	WORD $0x4e040652 // dup 18 [18]
-	ADD R12<<1, R9, R24
-	FLDPQ 0(R24), (F28, F29)
+	ADD R12<<1, R9, R23
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6ebd6df7 // umin 23 [15 29]
 	WORD $0x6ebc6dd6 // umin 22 [14 28]
-	FLDPQ 0(R24), (F28, F29)
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6ebd8ef7 // cmeq 23 [23 29]
 	WORD $0x6ebc8ed6 // cmeq 22 [22 28]
-	FLDPQ 0(R24), (F28, F29)
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6ebd8df9 // cmeq 25 [15 29]
 	WORD $0x6ebc8dd8 // cmeq 24 [14 28]
-	ADD R12<<1, R13, R21
-	FLDPQ 0(R21), (F28, F29)
+	ADD R12<<1, R13, R24
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6ebd6e5f // umin 31 [18 29]
 	WORD $0x6ebc6e5e // umin 30 [18 28]
 	FSTPQ (F30, F31), 16(RSP)
-	FLDPQ 0(R21), (F30, F31)
+	FLDPQ 0(R24), (F30, F31)
 	FSTPQ (F30, F31), 48(RSP)
 	FLDPQ 16(RSP), (F28, F29)
 	FLDPQ 48(RSP), (F30, F31)
@@ -13648,41 +13988,41 @@ loop244:
 	WORD $0x6e721f1a // bsl 26 [24 18]
 	WORD $0x4eba1f52 // orr 18 [26 26]
 	WORD $0x4ebb1f73 // orr 19 [27 27]
-	FSTPQ (F18, F19), 0(R21)
-	FLDPQ 0(R24), (F28, F29)
+	FSTPQ (F18, F19), 0(R24)
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6ebd6def // umin 15 [15 29]
 	WORD $0x6ebc6dce // umin 14 [14 28]
-	FSTPQ (F14, F15), 0(R24)
+	FSTPQ (F14, F15), 0(R23)
 	SUBW $1, R10, R25
 	ANDSW R25, R10, R10
-	BNE loop244
+	BNE loop252
 
-skip243:
+skip251:
 
-skip240:
-	FMOVQ 384(R20), F28
+skip248:
+	FMOVQ 416(R20), F28
 	WORD $0x4ebc84a5 // add 5 [5 28]
 	WORD $0x4ebc8484 // add 4 [4 28]
 	ADD $0x01, R7
 	CMP R8, R7
-	BLE loop239
+	BLE loop247
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop236
+	BLT loop244
 
-done237:
+done245:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BLT loop219
+	BLT loop227
 
-done220:
+done228:
 	MOVD (walk_pickedCount+0)(R0), R1
 	EORW R2, R2
 	CMP R1, R2
-	BGE done246
+	BGE done254
 
-loop245:
-	ADD $(0+44), R2, R3
+loop253:
+	ADD $(0+30), R2, R3
 	CMP R1, R3
 	CSEL GT, R1, R3, R3
 	MOVD R2, R6
@@ -13691,14 +14031,14 @@ loop245:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop247:
+loop255:
 	MOVD (walk_fetched+0)(R0), R8
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R8
-	BGE skip248
+	BGE skip256
 	MOVD (walk_leafQueue+0)(R0), R9
-	ADD R8<<2, R9, R22
-	MOVWU 0(R22), R9
+	ADD R8<<2, R9, R21
+	MOVWU 0(R21), R9
 	ANDSW $0x3fffffff, R9
 	MOVD $0x00000180, R19
 	MUL R19, R9, R9
@@ -13713,10 +14053,10 @@ loop247:
 	ADD $1, R8
 	MOVD R8, (walk_fetched+0)(R0)
 
-skip248:
+skip256:
 	MOVD (walk_pickedLeaf+0)(R0), R8
-	ADD R6<<2, R8, R23
-	MOVWU 0(R23), R8
+	ADD R6<<2, R8, R22
+	MOVWU 0(R22), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -13797,11 +14137,11 @@ skip248:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	ADD R7<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FSTPQ (F8, F9), 0(R24)
-	FSTPQ (F4, F5), 32(R24)
-	FSTPQ (F2, F3), 64(R24)
+	ADD R7<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FSTPQ (F8, F9), 0(R23)
+	FSTPQ (F4, F5), 32(R23)
+	FSTPQ (F2, F3), 64(R23)
 	FMOVS (walk_originHigh+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
 	FLDPQ (triangleBlock_corners+96)(R8), (F0, F1)
@@ -13877,9 +14217,9 @@ skip248:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 96(R24)
-	FSTPQ (F4, F5), 128(R24)
-	FSTPQ (F2, F3), 160(R24)
+	FSTPQ (F8, F9), 96(R23)
+	FSTPQ (F4, F5), 128(R23)
+	FSTPQ (F2, F3), 160(R23)
 	FMOVS (walk_originHigh+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
 	FLDPQ (triangleBlock_corners+192)(R8), (F0, F1)
@@ -13955,25 +14295,25 @@ skip248:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 192(R24)
-	FSTPQ (F4, F5), 224(R24)
-	FSTPQ (F2, F3), 256(R24)
+	FSTPQ (F8, F9), 192(R23)
+	FSTPQ (F4, F5), 224(R23)
+	FSTPQ (F2, F3), 256(R23)
 	MOVD (walk_pickedRings+0)(R0), R8
-	ADD R6<<2, R8, R21
-	MOVWU 0(R21), R19
+	ADD R6<<2, R8, R24
+	MOVWU 0(R24), R19
 	RBITW R19, R8
 	CLZW R8, R8
 	MOVD (walk_rings+0)(R0), R9
 	LSL $4, R8, R10
-	ADD R10<<0, R9, R22
-	FMOVQ 0(R22), F2
-	FMOVQ F2, 288(R24)
+	ADD R10<<0, R9, R21
+	FMOVQ 0(R21), F2
+	FMOVQ F2, 288(R23)
 	LSL $5, R8, R8
-	ADD R7<<0, R0, R23
-	MOVD R8, (walk_scratch+304)(R23)
+	ADD R7<<0, R0, R22
+	MOVD R8, (walk_scratch+304)(R22)
 	MOVD (walk_pickedLeaf+0)(R0), R8
-	ADD R6<<2, R8, R24
-	FMOVS 0(R24), F2
+	ADD R6<<2, R8, R23
+	FMOVS 0(R23), F2
 	WORD $0x4e040442 // dup 2 [2]
 	WORD $0x4f235442 // shl 2 [2 3]
 	MOVD $·laneNumbers+0(SB), R8
@@ -13983,24 +14323,24 @@ skip248:
 	WORD $0x4e3c1c00 // and 0 [0 28]
 	WORD $0x4ea11c43 // orr 3 [2 1]
 	WORD $0x4ea01c42 // orr 2 [2 0]
-	FMOVS F2, (walk_scratch+312)(R23)
+	FMOVS F2, (walk_scratch+312)(R22)
 	ADD $+320, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop247
+	BLT loop255
 	EORW R6, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop249:
+loop257:
 	MOVD (walk_pickedRun+0)(R0), R8
-	ADD R2<<2, R8, R21
-	MOVHU 0(R21), R9
-	FMOVS 0(R21), F2
+	ADD R2<<2, R8, R24
+	MOVHU 0(R24), R9
+	FMOVS 0(R24), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVQ 400(R20), F28
+	FMOVQ 432(R20), F28
 	WORD $0x4e3c1c40 // and 0 [2 28]
 	WORD $0x6f300442 // ushr 2 [2 16]
 	MOVD $·laneNumbers+0(SB), R8
@@ -14016,18 +14356,18 @@ loop249:
 	WORD $0x4ea23423 // cmgt 3 [1 2]
 	WORD $0x4ea23402 // cmgt 2 [0 2]
 	MOVD (walk_pickedRings+0)(R0), R8
-	ADD R2<<2, R8, R22
-	FMOVS 0(R22), F0
+	ADD R2<<2, R8, R21
+	FMOVS 0(R21), F0
 	WORD $0x4e040400 // dup 0 [0]
 	MOVD (walk_survey+0)(R0), R8
-	ADD R9<<2, R8, R23
-	FLDPQ 0(R23), (F28, F29)
+	ADD R9<<2, R8, R22
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x4e3d1c01 // and 1 [0 29]
 	WORD $0x4e3c1c00 // and 0 [0 28]
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 480(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e631c23 // bic 3 [1 3]
@@ -14040,13 +14380,13 @@ loop249:
 	FMOVS F28, R8
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R24
-	FLDPQ 0(R24), (F2, F3)
+	ADD R10<<0, R9, R23
+	FLDPQ 0(R23), (F2, F3)
 	WORD $0x4e0320c3 // tbl2 3 [6 3]
 	WORD $0x4e0220c2 // tbl2 2 [6 2]
-	ADD R6<<2, R0, R21
-	ADD $(walk_jobs+0), R21, R21
-	FSTPQ (F2, F3), 0(R21)
+	ADD R6<<2, R0, R24
+	ADD $(walk_jobs+0), R24, R24
+	FSTPQ (F2, F3), 0(R24)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -14055,34 +14395,34 @@ loop249:
 	ADD $+320, R7
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop249
+	BLT loop257
 	MOVD R3, R2
 	EORW R3, R3
 	CMP R6, R3
-	BGE done251
+	BGE done259
 
-loop250:
-	ADD R3<<2, R0, R22
-	MOVHU (walk_jobs+0)(R22), R7
-	MOVHU (walk_jobs+2)(R22), R8
+loop258:
+	ADD R3<<2, R0, R21
+	MOVHU (walk_jobs+0)(R21), R7
+	MOVHU (walk_jobs+2)(R21), R8
 	MOVD R8, R9
 	ANDSW $0x07, R8
 	SUBSW R8, R9
 	MOVD (walk_groups+0)(R0), R10
 	ADD R9<<3, R10, R10
-	ADD R8<<2, R10, R23
-	FMOVS 0(R23), F2
+	ADD R8<<2, R10, R22
+	FMOVS 0(R22), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS 32(R23), F0
+	FMOVS 32(R22), F0
 	WORD $0x4e040400 // dup 0 [0]
 	ADD R7<<0, R0, R10
 	ADD $(walk_scratch+288), R10, R10
 	FMOVS (ring_tan+0)(R10), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	ADD R7<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 0(R24), (F8, F9)
-	FLDPQ 32(R24), (F4, F5)
+	ADD R7<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 0(R23), (F8, F9)
+	FLDPQ 32(R23), (F4, F5)
 	WORD $0x6e29dc4b // fmul 11 [2 9]
 	WORD $0x6e28dc4a // fmul 10 [2 8]
 	WORD $0x6e25dc0d // fmul 13 [0 5]
@@ -14097,11 +14437,11 @@ loop250:
 	WORD $0x4ea8d488 // fsub 8 [4 8]
 	WORD $0x6e2bdcc5 // fmul 5 [6 11]
 	WORD $0x6e2adcc4 // fmul 4 [6 10]
-	FLDPQ 64(R24), (F12, F13)
+	FLDPQ 64(R23), (F12, F13)
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
 	WORD $0x4ea4d584 // fsub 4 [12 4]
-	FLDPQ 96(R24), (F12, F13)
-	FLDPQ 128(R24), (F16, F17)
+	FLDPQ 96(R23), (F12, F13)
+	FLDPQ 128(R23), (F16, F17)
 	WORD $0x6e2ddc55 // fmul 21 [2 13]
 	WORD $0x6e2cdc54 // fmul 20 [2 12]
 	WORD $0x6e31dc0f // fmul 15 [0 17]
@@ -14116,11 +14456,11 @@ loop250:
 	WORD $0x4eacd60c // fsub 12 [16 12]
 	WORD $0x6e35dcd1 // fmul 17 [6 21]
 	WORD $0x6e34dcd0 // fmul 16 [6 20]
-	FLDPQ 160(R24), (F14, F15)
+	FLDPQ 160(R23), (F14, F15)
 	WORD $0x4eb1d5f1 // fsub 17 [15 17]
 	WORD $0x4eb0d5d0 // fsub 16 [14 16]
-	FLDPQ 192(R24), (F14, F15)
-	FLDPQ 224(R24), (F18, F19)
+	FLDPQ 192(R23), (F14, F15)
+	FLDPQ 224(R23), (F18, F19)
 	WORD $0x6e2fdc57 // fmul 23 [2 15]
 	WORD $0x6e2edc56 // fmul 22 [2 14]
 	WORD $0x6e33dc19 // fmul 25 [0 19]
@@ -14135,7 +14475,7 @@ loop250:
 	WORD $0x4ea0d442 // fsub 2 [2 0]
 	WORD $0x6e37dcc1 // fmul 1 [6 23]
 	WORD $0x6e36dcc0 // fmul 0 [6 22]
-	FLDPQ 256(R24), (F6, F7)
+	FLDPQ 256(R23), (F6, F7)
 	WORD $0x4ea1d4e1 // fsub 1 [7 1]
 	WORD $0x4ea0d4c0 // fsub 0 [6 0]
 	WORD $0x6e21dda7 // fmul 7 [13 1]
@@ -14192,8 +14532,8 @@ loop250:
 	MUL R19, R9
 	ADD R8, R9
 	MOVD (walk_depth+0)(R0), R8
-	ADD R7<<0, R0, R21
-	MOVD (walk_scratch+304)(R21), R19
+	ADD R7<<0, R0, R24
+	MOVD (walk_scratch+304)(R24), R19
 	ADD R19, R8
 	ADD R7<<0, R0, R10
 	ADD $(walk_scratch+288), R10, R10
@@ -14205,10 +14545,10 @@ loop250:
 	WORD $0x4ea21c02 // orr 2 [0 2]
 	WORD $0x4ea31c60 // orr 0 [3 3]
 	WORD $0x6ea26c00 // umin 0 [0 2]
-	FMOVQ 464(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x4e1c0006 // tbl 6 [0 28]
 	WORD $0x6ea66c00 // umin 0 [0 6]
-	FMOVQ 672(R20), F28
+	FMOVQ 704(R20), F28
 	WORD $0x4e1c0006 // tbl 6 [0 28]
 	WORD $0x6ea66c00 // umin 0 [0 6]
 	WORD $0x4e040406 // dup 6 [0]
@@ -14222,7 +14562,7 @@ loop250:
 	FMOVS F28, R10
 	RBITW R10, R10
 	CLZW R10, R10
-	MOVWU (walk_scratch+312)(R21), R19
+	MOVWU (walk_scratch+312)(R24), R19
 	ADDW R19, R10
 	FMOVS F0, R7
 	ADD R9<<2, R8, R8
@@ -14233,23 +14573,23 @@ loop250:
 	LSL $0x20, R7
 	ORR R10, R7
 	LSL $0x20, R11
-	ADD R9<<0, R8, R22
-	MOVWU 0(R22), R10
+	ADD R9<<0, R8, R21
+	MOVWU 0(R21), R10
 	ORR R10, R11
 	CMP R11, R7
 	CSEL LO, R7, R11, R11
-	MOVWU R11, 0(R22)
+	MOVWU R11, 0(R21)
 	LSR $0x20, R11
 	MOVWU R11, 0(R8)
 	ADD $0x01, R3
 	CMP R6, R3
-	BLT loop250
+	BLT loop258
 
-done251:
+done259:
 	CMP R1, R2
-	BLT loop245
+	BLT loop253
 
-done246:
+done254:
 	RET
 
 TEXT ·surveyPictureNEON(SB), NOSPLIT, $96-8
@@ -14263,23 +14603,23 @@ TEXT ·surveyPictureNEON(SB), NOSPLIT, $96-8
 	CMP R25, R1
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
-	BGE done253
+	BGE done261
 
-loop252:
+loop260:
 	MOVD (walk_drawn+0)(R0), R2
-	ADD R1<<2, R2, R23
-	MOVWU 0(R23), R3
+	ADD R1<<2, R2, R22
+	MOVWU 0(R22), R3
 	LSL $5, R1, R6
 	MOVD (walk_groupStride+0)(R0), R19
 	MUL R19, R6
 	MOVD (walk_depth+0)(R0), R19
 	ADD R19, R6
 	TSTW R3, R3
-	BEQ skip254
+	BEQ skip262
 	EORW R7, R7
-	MOVWU R7, 0(R23)
+	MOVWU R7, 0(R22)
 
-loop255:
+loop263:
 	RBITW R3, R2
 	CLZW R2, R2
 	MOVD (walk_tileShift+0)(R0), R8
@@ -14293,14 +14633,14 @@ loop255:
 	CSEL GT, R9, R8, R8
 	LSL $0x05, R7
 	LSL $0x05, R8
-	ADD R7<<0, R6, R24
-	FLDPQ 0(R24), (F2, F3)
+	ADD R7<<0, R6, R23
+	FLDPQ 0(R23), (F2, F3)
 
-loop256:
-	ADD R7<<0, R6, R21
-	FLDPQ 0(R21), (F4, F5)
-	ADD R8<<0, R6, R22
-	FLDPQ 0(R22), (F28, F29)
+loop264:
+	ADD R7<<0, R6, R24
+	FLDPQ 0(R24), (F4, F5)
+	ADD R8<<0, R6, R21
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x4ebdf4a5 // fmin 5 [5 29]
 	WORD $0x4ebcf484 // fmin 4 [4 28]
 	WORD $0x4ea5f463 // fmin 3 [3 5]
@@ -14308,25 +14648,25 @@ loop256:
 	ADD $0x20, R7
 	SUBS $0x20, R8
 	CMP R8, R7
-	BLE loop256
+	BLE loop264
 	WORD $0x4ea31c64 // orr 4 [3 3]
 	WORD $0x6ea26c84 // umin 4 [4 2]
-	FMOVQ 464(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x4e1c0082 // tbl 2 [4 28]
 	WORD $0x6ea26c84 // umin 4 [4 2]
-	FMOVQ 672(R20), F28
+	FMOVQ 704(R20), F28
 	WORD $0x4e1c0082 // tbl 2 [4 28]
 	WORD $0x6ea26c84 // umin 4 [4 2]
 	LSL $7, R1, R7
 	MOVD (walk_farthest+0)(R0), R19
 	ADD R19, R7
-	ADD R2<<2, R7, R23
-	FMOVS F4, 0(R23)
+	ADD R2<<2, R7, R22
+	FMOVS F4, 0(R22)
 	SUBW $1, R3, R25
 	ANDSW R25, R3, R3
-	BNE loop255
+	BNE loop263
 
-skip254:
+skip262:
 	EORW R2, R2
 	EORW R3, R3
 	LSL $7, R1, R6
@@ -14386,101 +14726,29 @@ skip254:
 	FMOVS F28, R3
 	ORRW R3, R2
 	MOVD (walk_survey+0)(R0), R3
-	ADD R1<<2, R3, R24
-	MOVWU R2, 0(R24)
+	ADD R1<<2, R3, R23
+	MOVWU R2, 0(R23)
 	ADD $0x01, R1
 	MOVD (walk_left+8)(R0), R25
 	CMP R25, R1
-	BLT loop252
+	BLT loop260
 
-done253:
+done261:
 	MOVD (walk_survey+0)(R0), R1
 	MOVD (walk_surveyRow+0)(R0), R0
-	ADD R0<<2, R1, R2
-	EORW R3, R3
-	CMP R0, R3
-	BGE done258
-
-loop257:
-	ADD R3<<2, R1, R21
-	FLDPQ 0(R21), (F0, F1)
-	FLDPQ 4(R21), (F28, F29)
-	WORD $0x4ebd1c21 // orr 1 [1 29]
-	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R22
-	FSTPQ (F0, F1), 0(R22)
-	ADD $0x08, R3
-	CMP R0, R3
-	BLT loop257
-
-done258:
-	ADD R0<<2, R2, R1
-	EORW R3, R3
-	CMP R0, R3
-	BGE done260
-
-loop259:
-	ADD R3<<2, R2, R23
-	FLDPQ 0(R23), (F0, F1)
-	FLDPQ 8(R23), (F28, F29)
-	WORD $0x4ebd1c21 // orr 1 [1 29]
-	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R24
-	FSTPQ (F0, F1), 0(R24)
-	ADD $0x08, R3
-	CMP R0, R3
-	BLT loop259
-
-done260:
-	ADD R0<<2, R1, R2
-	EORW R3, R3
-	CMP R0, R3
-	BGE done262
-
-loop261:
-	ADD R3<<2, R1, R21
-	FLDPQ 0(R21), (F0, F1)
-	FLDPQ 16(R21), (F28, F29)
-	WORD $0x4ebd1c21 // orr 1 [1 29]
-	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R22
-	FSTPQ (F0, F1), 0(R22)
-	ADD $0x08, R3
-	CMP R0, R3
-	BLT loop261
-
-done262:
-	ADD R0<<2, R2, R1
-	EORW R3, R3
-	CMP R0, R3
-	BGE done264
-
-loop263:
-	ADD R3<<2, R2, R23
-	FLDPQ 0(R23), (F0, F1)
-	FLDPQ 32(R23), (F28, F29)
-	WORD $0x4ebd1c21 // orr 1 [1 29]
-	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R24
-	FSTPQ (F0, F1), 0(R24)
-	ADD $0x08, R3
-	CMP R0, R3
-	BLT loop263
-
-done264:
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
 	BGE done266
 
 loop265:
-	ADD R3<<2, R1, R21
-	FLDPQ 0(R21), (F0, F1)
-	FLDPQ 64(R21), (F28, F29)
+	ADD R3<<2, R1, R24
+	FLDPQ 0(R24), (F0, F1)
+	FLDPQ 4(R24), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R22
-	FSTPQ (F0, F1), 0(R22)
+	ADD R3<<2, R2, R21
+	FSTPQ (F0, F1), 0(R21)
 	ADD $0x08, R3
 	CMP R0, R3
 	BLT loop265
@@ -14492,18 +14760,90 @@ done266:
 	BGE done268
 
 loop267:
-	ADD R3<<2, R2, R23
-	FLDPQ 0(R23), (F0, F1)
-	FLDPQ 128(R23), (F28, F29)
+	ADD R3<<2, R2, R22
+	FLDPQ 0(R22), (F0, F1)
+	FLDPQ 8(R22), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R24
-	FSTPQ (F0, F1), 0(R24)
+	ADD R3<<2, R1, R23
+	FSTPQ (F0, F1), 0(R23)
 	ADD $0x08, R3
 	CMP R0, R3
 	BLT loop267
 
 done268:
+	ADD R0<<2, R1, R2
+	EORW R3, R3
+	CMP R0, R3
+	BGE done270
+
+loop269:
+	ADD R3<<2, R1, R24
+	FLDPQ 0(R24), (F0, F1)
+	FLDPQ 16(R24), (F28, F29)
+	WORD $0x4ebd1c21 // orr 1 [1 29]
+	WORD $0x4ebc1c00 // orr 0 [0 28]
+	ADD R3<<2, R2, R21
+	FSTPQ (F0, F1), 0(R21)
+	ADD $0x08, R3
+	CMP R0, R3
+	BLT loop269
+
+done270:
+	ADD R0<<2, R2, R1
+	EORW R3, R3
+	CMP R0, R3
+	BGE done272
+
+loop271:
+	ADD R3<<2, R2, R22
+	FLDPQ 0(R22), (F0, F1)
+	FLDPQ 32(R22), (F28, F29)
+	WORD $0x4ebd1c21 // orr 1 [1 29]
+	WORD $0x4ebc1c00 // orr 0 [0 28]
+	ADD R3<<2, R1, R23
+	FSTPQ (F0, F1), 0(R23)
+	ADD $0x08, R3
+	CMP R0, R3
+	BLT loop271
+
+done272:
+	ADD R0<<2, R1, R2
+	EORW R3, R3
+	CMP R0, R3
+	BGE done274
+
+loop273:
+	ADD R3<<2, R1, R24
+	FLDPQ 0(R24), (F0, F1)
+	FLDPQ 64(R24), (F28, F29)
+	WORD $0x4ebd1c21 // orr 1 [1 29]
+	WORD $0x4ebc1c00 // orr 0 [0 28]
+	ADD R3<<2, R2, R21
+	FSTPQ (F0, F1), 0(R21)
+	ADD $0x08, R3
+	CMP R0, R3
+	BLT loop273
+
+done274:
+	ADD R0<<2, R2, R1
+	EORW R3, R3
+	CMP R0, R3
+	BGE done276
+
+loop275:
+	ADD R3<<2, R2, R22
+	FLDPQ 0(R22), (F0, F1)
+	FLDPQ 128(R22), (F28, F29)
+	WORD $0x4ebd1c21 // orr 1 [1 29]
+	WORD $0x4ebc1c00 // orr 0 [0 28]
+	ADD R3<<2, R1, R23
+	FSTPQ (F0, F1), 0(R23)
+	ADD $0x08, R3
+	CMP R0, R3
+	BLT loop275
+
+done276:
 	RET
 
 TEXT ·advancePictureNEON(SB), NOSPLIT, $96-8
@@ -14517,32 +14857,32 @@ TEXT ·advancePictureNEON(SB), NOSPLIT, $96-8
 	MOVD (walk_laterCount+0)(R0), R8
 	FMOVQ 16(R20), F10
 	MOVD (walk_laterDistance+0)(R0), R9
-	ADD R8<<2, R9, R21
-	FSTPQ (F10, F10), 0(R21)
+	ADD R8<<2, R9, R24
+	FSTPQ (F10, F10), 0(R24)
 	EORW R9, R9
 	CMP R8, R9
-	BGE done270
+	BGE done278
 
-loop269:
+loop277:
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R9<<2, R10, R22
-	FLDPQ 0(R22), (F10, F11)
+	ADD R9<<2, R10, R21
+	FLDPQ 0(R21), (F10, F11)
 	MOVD (walk_laterRun+0)(R0), R10
-	ADD R9<<2, R10, R23
-	FLDPQ 0(R23), (F4, F5)
-	FMOVQ 400(R20), F28
+	ADD R9<<2, R10, R22
+	FLDPQ 0(R22), (F4, F5)
+	FMOVQ 432(R20), F28
 	WORD $0x4e3c1ca9 // and 9 [5 28]
 	WORD $0x4e3c1c88 // and 8 [4 28]
 	WORD $0x6f3004a5 // ushr 5 [5 16]
 	WORD $0x6f300484 // ushr 4 [4 16]
 	MOVD (walk_laterRings+0)(R0), R10
-	ADD R9<<2, R10, R24
-	FLDPQ 0(R24), (F12, F13)
+	ADD R9<<2, R10, R23
+	FLDPQ 0(R23), (F12, F13)
 	FMOVS (walk_reach+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x6eabe401 // fcmgt 1 [0 11]
 	WORD $0x6eaae400 // fcmgt 0 [0 10]
-	FMOVQ 496(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x4ebc84a7 // add 7 [5 28]
 	WORD $0x4ebc8486 // add 6 [4 28]
 	WORD $0x6ea984e3 // sub 3 [7 9]
@@ -14552,14 +14892,14 @@ loop269:
 	WORD $0x4ebc344e // cmgt 14 [2 28]
 	WORD $0x4e2f1c21 // and 1 [1 15]
 	WORD $0x4e2e1c00 // and 0 [0 14]
-	FMOVQ 608(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x4ebc346f // cmgt 15 [3 28]
 	WORD $0x4ebc344e // cmgt 14 [2 28]
 	WORD $0x4e21d863 // scvtf 3 [3]
 	WORD $0x4e21d842 // scvtf 2 [2]
 	WORD $0x6f290463 // ushr 3 [3 9]
 	WORD $0x6f290442 // ushr 2 [2 9]
-	FMOVQ 608(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x6ebc8463 // sub 3 [3 28]
 	WORD $0x6ebc8442 // sub 2 [2 28]
 	FMOVS (walk_surveyRow+0)(R0), F16
@@ -14605,11 +14945,11 @@ loop269:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
-	FMOVQ 496(R20), F20
-	FMOVQ 592(R20), F30
+	FMOVQ 528(R20), F20
+	FMOVQ 624(R20), F30
 	WORD $0x6ea36fde // umin 30 [30 3]
 	WORD $0x6ebe4683 // ushl 3 [20 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ebe4682 // ushl 2 [20 30]
 	WORD $0x6ea384e7 // sub 7 [7 3]
@@ -14661,7 +15001,7 @@ loop269:
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 480(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
@@ -14671,12 +15011,687 @@ loop269:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
 	MOVD (walk_laterChild+0)(R0), R11
-	ADD R9<<2, R11, R21
-	FLDPQ 0(R21), (F0, F1)
+	ADD R9<<2, R11, R24
+	FLDPQ 0(R24), (F0, F1)
 	WORD $0x4f3054a5 // shl 5 [5 16]
 	WORD $0x4f305484 // shl 4 [4 16]
 	WORD $0x4ea51d25 // orr 5 [9 5]
 	WORD $0x4ea41d04 // orr 4 [8 4]
+	FMOVS (walk_waveEnd+0)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28e569 // fcmge 9 [11 8]
+	WORD $0x6e28e548 // fcmge 8 [10 8]
+	WORD $0x4e49591c // uzp2.8h 28 [8 9]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 112(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R11
+	ANDSW R10, R11
+	EORW R11, R10
+	WORD $0x4e41581c // uzp2.8h 28 [0 1]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 112(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R12
+	ANDSW R10, R12
+	EORW R12, R10
+	MOVD $·packedBytes+0(SB), R13
+	LSL $5, R10, R14
+	ADD R14<<0, R13, R21
+	FLDPQ 0(R21), (F8, F9)
+	WORD $0x4e092009 // tbl2 9 [0 9]
+	WORD $0x4e082008 // tbl2 8 [0 8]
+	MOVD (walk_nodeQueue+0)(R0), R13
+	ADD R1<<2, R13, R22
+	FSTPQ (F8, F9), 0(R22)
+	FMOVS R10, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R10
+	ADD R10, R1
+	MOVD $·packedBytes+0(SB), R10
+	LSL $5, R12, R13
+	ADD R13<<0, R10, R23
+	FLDPQ 0(R23), (F8, F9)
+	WORD $0x4e092007 // tbl2 7 [0 9]
+	WORD $0x4e082006 // tbl2 6 [0 8]
+	MOVD (walk_leafQueue+0)(R0), R10
+	ADD R2<<2, R10, R24
+	FSTPQ (F6, F7), 0(R24)
+	WORD $0x4e092087 // tbl2 7 [4 9]
+	WORD $0x4e082086 // tbl2 6 [4 8]
+	MOVD (walk_leafRun+0)(R0), R10
+	ADD R2<<2, R10, R21
+	FSTPQ (F6, F7), 0(R21)
+	WORD $0x4e092189 // tbl2 9 [12 9]
+	WORD $0x4e082188 // tbl2 8 [12 8]
+	MOVD (walk_leafRings+0)(R0), R10
+	ADD R2<<2, R10, R22
+	FSTPQ (F8, F9), 0(R22)
+	FMOVS R12, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R10
+	ADD R10, R2
+	MOVD $·packedBytes+0(SB), R10
+	LSL $5, R11, R12
+	ADD R12<<0, R10, R23
+	FLDPQ 0(R23), (F8, F9)
+	WORD $0x4e09201f // tbl2 31 [0 9]
+	WORD $0x4e08201e // tbl2 30 [0 8]
+	WORD $0x4ebe1fc0 // orr 0 [30 30]
+	WORD $0x4ebf1fe1 // orr 1 [31 31]
+	MOVD (walk_laterChild+0)(R0), R10
+	ADD R3<<2, R10, R24
+	FSTPQ (F0, F1), 0(R24)
+	WORD $0x4e09215f // tbl2 31 [10 9]
+	WORD $0x4e08215e // tbl2 30 [10 8]
+	WORD $0x4ebe1fca // orr 10 [30 30]
+	WORD $0x4ebf1feb // orr 11 [31 31]
+	MOVD (walk_laterDistance+0)(R0), R10
+	ADD R3<<2, R10, R21
+	FSTPQ (F10, F11), 0(R21)
+	WORD $0x4e09208b // tbl2 11 [4 9]
+	WORD $0x4e08208a // tbl2 10 [4 8]
+	MOVD (walk_laterRun+0)(R0), R10
+	ADD R3<<2, R10, R22
+	FSTPQ (F10, F11), 0(R22)
+	WORD $0x4e09218b // tbl2 11 [12 9]
+	WORD $0x4e08218a // tbl2 10 [12 8]
+	MOVD (walk_laterRings+0)(R0), R10
+	ADD R3<<2, R10, R23
+	FSTPQ (F10, F11), 0(R23)
+	FMOVS R11, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R10
+	ADD R10, R3
+	ADD $0x08, R9
+	CMP R8, R9
+	BLT loop277
+
+done278:
+	CMP R1, R6
+	BGE done280
+
+loop279:
+	ADD $(0+24), R6, R8
+	CMP R1, R8
+	CSEL GT, R1, R8, R8
+	CMP R8, R7
+	BGE done282
+
+loop281:
+	CMP R1, R7
+	BGE skip283
+	MOVD (walk_nodeQueue+0)(R0), R9
+	ADD R7<<2, R9, R24
+	MOVWU 0(R24), R9
+	ANDSW $0x3fffffff, R9
+	MOVD $0x000000e0, R19
+	MUL R19, R9, R9
+	MOVD (walk_nodes+0)(R0), R19
+	ADD R19, R9
+	PRFM 0(R9), PLDL2KEEP
+	PRFM 64(R9), PLDL2KEEP
+	PRFM 128(R9), PLDL2KEEP
+	PRFM 192(R9), PLDL2KEEP
+	ADD $1, R7
+
+skip283:
+	CMP R8, R7
+	BLT loop281
+
+done282:
+	MOVD R6, R9
+	EORW R10, R10
+	ADD $(walk_scratch+0), R0, R11
+	SUBS R11, R10
+	ANDSW $0x3f, R10
+
+loop284:
+	MOVD (walk_nodeQueue+0)(R0), R11
+	ADD R9<<2, R11, R21
+	MOVWU 0(R21), R11
+	ANDSW $0x3fffffff, R11
+	MOVD $0x000000e0, R19
+	MUL R19, R11, R11
+	MOVD (walk_nodes+0)(R0), R19
+	ADD R19, R11
+	FLDPQ (node_child+0)(R11), (F10, F11)
+	ADD R10<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FSTPQ (F10, F11), 192(R22)
+	FLDPQ (node_x+0)(R11), (F10, F11)
+	FMOVS (walk_originHigh+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4ea4d56b // fsub 11 [11 4]
+	WORD $0x4ea4d54a // fsub 10 [10 4]
+	FMOVS (walk_originLow+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4ea4d56b // fsub 11 [11 4]
+	WORD $0x4ea4d54a // fsub 10 [10 4]
+	FLDPQ (node_y+0)(R11), (F4, F5)
+	FMOVS (walk_originHigh+4)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x4ea8d4a5 // fsub 5 [5 8]
+	WORD $0x4ea8d484 // fsub 4 [4 8]
+	FMOVS (walk_originLow+4)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x4ea8d4a5 // fsub 5 [5 8]
+	WORD $0x4ea8d484 // fsub 4 [4 8]
+	FLDPQ (node_z+0)(R11), (F8, F9)
+	FMOVS (walk_originHigh+8)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x4eacd529 // fsub 9 [9 12]
+	WORD $0x4eacd508 // fsub 8 [8 12]
+	FMOVS (walk_originLow+8)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x4eacd529 // fsub 9 [9 12]
+	WORD $0x4eacd508 // fsub 8 [8 12]
+	FMOVS (walk_tilt+0)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x6e2cdd6d // fmul 13 [11 12]
+	WORD $0x6e2cdd4c // fmul 12 [10 12]
+	FMOVS (walk_tilt+4)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dca1 // fmul 1 [5 0]
+	WORD $0x6e20dc80 // fmul 0 [4 0]
+	WORD $0x4e21d5ad // fadd 13 [13 1]
+	WORD $0x4e20d58c // fadd 12 [12 0]
+	FMOVS (walk_tilt+8)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dd21 // fmul 1 [9 0]
+	WORD $0x6e20dd00 // fmul 0 [8 0]
+	WORD $0x4e21d5ad // fadd 13 [13 1]
+	WORD $0x4e20d58c // fadd 12 [12 0]
+	FMOVS (walk_tilt+12)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dd61 // fmul 1 [11 0]
+	WORD $0x6e20dd40 // fmul 0 [10 0]
+	FMOVS (walk_tilt+16)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca7 // fmul 7 [5 6]
+	WORD $0x6e26dc86 // fmul 6 [4 6]
+	WORD $0x4e27d421 // fadd 1 [1 7]
+	WORD $0x4e26d400 // fadd 0 [0 6]
+	FMOVS (walk_tilt+20)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dd27 // fmul 7 [9 6]
+	WORD $0x6e26dd06 // fmul 6 [8 6]
+	WORD $0x4e27d421 // fadd 1 [1 7]
+	WORD $0x4e26d400 // fadd 0 [0 6]
+	FMOVS (walk_tilt+24)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dd6b // fmul 11 [11 6]
+	WORD $0x6e26dd4a // fmul 10 [10 6]
+	FMOVS (walk_tilt+28)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca5 // fmul 5 [5 6]
+	WORD $0x6e26dc84 // fmul 4 [4 6]
+	WORD $0x4e25d56b // fadd 11 [11 5]
+	WORD $0x4e24d54a // fadd 10 [10 4]
+	FMOVS (walk_tilt+32)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dd25 // fmul 5 [9 4]
+	WORD $0x6e24dd04 // fmul 4 [8 4]
+	WORD $0x4e25d56b // fadd 11 [11 5]
+	WORD $0x4e24d54a // fadd 10 [10 4]
+	FSTPQ (F12, F13), 0(R22)
+	FSTPQ (F0, F1), 32(R22)
+	FSTPQ (F10, F11), 64(R22)
+	FLDPQ (node_halfX+0)(R11), (F10, F11)
+	FLDPQ (node_halfY+0)(R11), (F4, F5)
+	FLDPQ (node_halfZ+0)(R11), (F8, F9)
+	FMOVS (walk_absTilt+0)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x6e2cdd6d // fmul 13 [11 12]
+	WORD $0x6e2cdd4c // fmul 12 [10 12]
+	FMOVS (walk_absTilt+4)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dca1 // fmul 1 [5 0]
+	WORD $0x6e20dc80 // fmul 0 [4 0]
+	WORD $0x4e21d5ad // fadd 13 [13 1]
+	WORD $0x4e20d58c // fadd 12 [12 0]
+	FMOVS (walk_absTilt+8)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dd21 // fmul 1 [9 0]
+	WORD $0x6e20dd00 // fmul 0 [8 0]
+	WORD $0x4e21d5ad // fadd 13 [13 1]
+	WORD $0x4e20d58c // fadd 12 [12 0]
+	FMOVS (walk_absTilt+12)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dd61 // fmul 1 [11 0]
+	WORD $0x6e20dd40 // fmul 0 [10 0]
+	FMOVS (walk_absTilt+16)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca7 // fmul 7 [5 6]
+	WORD $0x6e26dc86 // fmul 6 [4 6]
+	WORD $0x4e27d421 // fadd 1 [1 7]
+	WORD $0x4e26d400 // fadd 0 [0 6]
+	FMOVS (walk_absTilt+20)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dd27 // fmul 7 [9 6]
+	WORD $0x6e26dd06 // fmul 6 [8 6]
+	WORD $0x4e27d421 // fadd 1 [1 7]
+	WORD $0x4e26d400 // fadd 0 [0 6]
+	FMOVS (walk_absTilt+24)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dd6b // fmul 11 [11 6]
+	WORD $0x6e26dd4a // fmul 10 [10 6]
+	FMOVS (walk_absTilt+28)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca5 // fmul 5 [5 6]
+	WORD $0x6e26dc84 // fmul 4 [4 6]
+	WORD $0x4e25d56b // fadd 11 [11 5]
+	WORD $0x4e24d54a // fadd 10 [10 4]
+	FMOVS (walk_absTilt+32)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dd25 // fmul 5 [9 4]
+	WORD $0x6e24dd04 // fmul 4 [8 4]
+	WORD $0x4e25d56b // fadd 11 [11 5]
+	WORD $0x4e24d54a // fadd 10 [10 4]
+	FSTPQ (F12, F13), 96(R22)
+	FSTPQ (F0, F1), 128(R22)
+	FSTPQ (F10, F11), 160(R22)
+	ADD $+352, R10
+	ADD $0x01, R9
+	CMP R8, R9
+	BLT loop284
+	MOVD R6, R9
+	EORW R10, R10
+	ADD $(walk_scratch+0), R0, R11
+	SUBS R11, R10
+	ANDSW $0x3f, R10
+
+loop285:
+	CMP R1, R7
+	BGE skip286
+	MOVD (walk_nodeQueue+0)(R0), R11
+	ADD R7<<2, R11, R23
+	MOVWU 0(R23), R11
+	ANDSW $0x3fffffff, R11
+	MOVD $0x000000e0, R19
+	MUL R19, R11, R11
+	MOVD (walk_nodes+0)(R0), R19
+	ADD R19, R11
+	PRFM 0(R11), PLDL2KEEP
+	PRFM 64(R11), PLDL2KEEP
+	PRFM 128(R11), PLDL2KEEP
+	PRFM 192(R11), PLDL2KEEP
+	ADD $1, R7
+
+skip286:
+	ADD R10<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 0(R24), (F10, F11)
+	FLDPQ 96(R24), (F4, F5)
+	WORD $0x4ea5d569 // fsub 9 [11 5]
+	WORD $0x4ea4d548 // fsub 8 [10 4]
+	WORD $0x4e25d56b // fadd 11 [11 5]
+	WORD $0x4e24d54a // fadd 10 [10 4]
+	FMOVQ 720(R20), F28
+	WORD $0x4e3cf525 // fmax 5 [9 28]
+	WORD $0x4e3cf504 // fmax 4 [8 28]
+	FMOVQ 32(R20), F12
+	WORD $0x6e25fd85 // fdiv 5 [12 5]
+	WORD $0x6e24fd84 // fdiv 4 [12 4]
+	FMOVQ 720(R20), F28
+	WORD $0x4e3cf56d // fmax 13 [11 28]
+	WORD $0x4e3cf54c // fmax 12 [10 28]
+	FMOVQ 32(R20), F0
+	WORD $0x6e2dfc0d // fdiv 13 [0 13]
+	WORD $0x6e2cfc0c // fdiv 12 [0 12]
+	FLDPQ 32(R24), (F0, F1)
+	FLDPQ 128(R24), (F6, F7)
+	WORD $0x4ea7d423 // fsub 3 [1 7]
+	WORD $0x4ea6d402 // fsub 2 [0 6]
+	WORD $0x4e27d421 // fadd 1 [1 7]
+	WORD $0x4e26d400 // fadd 0 [0 6]
+	WORD $0x4ea0a867 // cmlt0 7 [3]
+	WORD $0x6e6d1ca7 // bsl 7 [5 13]
+	WORD $0x4ea0a846 // cmlt0 6 [2]
+	WORD $0x6e6c1c86 // bsl 6 [4 12]
+	WORD $0x6e27dc67 // fmul 7 [3 7]
+	WORD $0x6e26dc46 // fmul 6 [2 6]
+	WORD $0x4ea0a823 // cmlt0 3 [1]
+	WORD $0x6e651da3 // bsl 3 [13 5]
+	WORD $0x4ea0a802 // cmlt0 2 [0]
+	WORD $0x6e641d82 // bsl 2 [12 4]
+	WORD $0x6e23dc21 // fmul 1 [1 3]
+	WORD $0x6e22dc00 // fmul 0 [0 2]
+	FMOVS (walk_axes+imageAxis_centre+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVS (walk_axes+imageAxis_focal+0)(R0), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x6e2edc21 // fmul 1 [1 14]
+	WORD $0x6e2edc00 // fmul 0 [0 14]
+	WORD $0x4ea1d441 // fsub 1 [2 1]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FMOVS (walk_axes+imageAxis_slack+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2d421 // fsub 1 [1 2]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	WORD $0x4ea18821 // frintp 1 [1]
+	WORD $0x4ea18800 // frintp 0 [0]
+	FMOVS (walk_axes+imageAxis_centre+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVS (walk_axes+imageAxis_focal+0)(R0), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x6e2edce7 // fmul 7 [7 14]
+	WORD $0x6e2edcc6 // fmul 6 [6 14]
+	WORD $0x4ea7d447 // fsub 7 [2 7]
+	WORD $0x4ea6d446 // fsub 6 [2 6]
+	FMOVS (walk_axes+imageAxis_slack+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4e22d4e7 // fadd 7 [7 2]
+	WORD $0x4e22d4c6 // fadd 6 [6 2]
+	WORD $0x4e2198e7 // frintm 7 [7]
+	WORD $0x4e2198c6 // frintm 6 [6]
+	FMOVQ 96(R20), F28
+	WORD $0x4e3cf421 // fmax 1 [1 28]
+	WORD $0x4e3cf400 // fmax 0 [0 28]
+	FMOVS (walk_axes+imageAxis_last+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVQ 32(R20), F28
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	WORD $0x4ea2f421 // fmin 1 [1 2]
+	WORD $0x4ea2f400 // fmin 0 [0 2]
+	WORD $0x4ea1b821 // fcvtzs 1 [1]
+	WORD $0x4ea1b800 // fcvtzs 0 [0]
+	FMOVQ 736(R20), F28
+	WORD $0x4e3cf4e7 // fmax 7 [7 28]
+	WORD $0x4e3cf4c6 // fmax 6 [6 28]
+	FMOVS (walk_axes+imageAxis_last+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2f4e7 // fmin 7 [7 2]
+	WORD $0x4ea2f4c6 // fmin 6 [6 2]
+	WORD $0x4ea1b8e7 // fcvtzs 7 [7]
+	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
+	FLDPQ 64(R24), (F2, F3)
+	FLDPQ 160(R24), (F14, F15)
+	WORD $0x4eafd471 // fsub 17 [3 15]
+	WORD $0x4eaed450 // fsub 16 [2 14]
+	WORD $0x4e2fd463 // fadd 3 [3 15]
+	WORD $0x4e2ed442 // fadd 2 [2 14]
+	WORD $0x4ea0aa2f // cmlt0 15 [17]
+	WORD $0x6e6d1caf // bsl 15 [5 13]
+	WORD $0x4ea0aa0e // cmlt0 14 [16]
+	WORD $0x6e6c1c8e // bsl 14 [4 12]
+	WORD $0x6e2fde2f // fmul 15 [17 15]
+	WORD $0x6e2ede0e // fmul 14 [16 14]
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e651dbb // bsl 27 [13 5]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e641d9a // bsl 26 [12 4]
+	WORD $0x4eba1f44 // orr 4 [26 26]
+	WORD $0x4ebb1f65 // orr 5 [27 27]
+	WORD $0x6e25dc65 // fmul 5 [3 5]
+	WORD $0x6e24dc44 // fmul 4 [2 4]
+	FMOVS (walk_axes+imageAxis_centre+16)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	FMOVS (walk_axes+imageAxis_focal+16)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6e22dca5 // fmul 5 [5 2]
+	WORD $0x6e22dc84 // fmul 4 [4 2]
+	WORD $0x4ea5d585 // fsub 5 [12 5]
+	WORD $0x4ea4d584 // fsub 4 [12 4]
+	FMOVS (walk_axes+imageAxis_slack+16)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x4eacd4a5 // fsub 5 [5 12]
+	WORD $0x4eacd484 // fsub 4 [4 12]
+	WORD $0x4ea188a5 // frintp 5 [5]
+	WORD $0x4ea18884 // frintp 4 [4]
+	FMOVS (walk_axes+imageAxis_centre+16)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	FMOVS (walk_axes+imageAxis_focal+16)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6e22dde3 // fmul 3 [15 2]
+	WORD $0x6e22ddc2 // fmul 2 [14 2]
+	WORD $0x4ea3d58d // fsub 13 [12 3]
+	WORD $0x4ea2d58c // fsub 12 [12 2]
+	FMOVS (walk_axes+imageAxis_slack+16)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4e22d5ad // fadd 13 [13 2]
+	WORD $0x4e22d58c // fadd 12 [12 2]
+	WORD $0x4e2199ad // frintm 13 [13]
+	WORD $0x4e21998c // frintm 12 [12]
+	FMOVQ 96(R20), F28
+	WORD $0x4e3cf4a5 // fmax 5 [5 28]
+	WORD $0x4e3cf484 // fmax 4 [4 28]
+	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVQ 32(R20), F28
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	WORD $0x4ea2f4a5 // fmin 5 [5 2]
+	WORD $0x4ea2f484 // fmin 4 [4 2]
+	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
+	WORD $0x4ea1b884 // fcvtzs 4 [4]
+	FMOVQ 736(R20), F28
+	WORD $0x4e3cf5ad // fmax 13 [13 28]
+	WORD $0x4e3cf58c // fmax 12 [12 28]
+	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2f5ad // fmin 13 [13 2]
+	WORD $0x4ea2f58c // fmin 12 [12 2]
+	WORD $0x4ea1b9ad // fcvtzs 13 [13]
+	WORD $0x4ea1b98c // fcvtzs 12 [12]
+	WORD $0x4ea73423 // cmgt 3 [1 7]
+	WORD $0x4ea63402 // cmgt 2 [0 6]
+	WORD $0x4ead34af // cmgt 15 [5 13]
+	WORD $0x4eac348e // cmgt 14 [4 12]
+	WORD $0x4eaf1c63 // orr 3 [3 15]
+	WORD $0x4eae1c42 // orr 2 [2 14]
+	FMOVQ 96(R20), F28
+	WORD $0x6e2be78b // fcmge 11 [28 11]
+	WORD $0x6e2ae78a // fcmge 10 [28 10]
+	WORD $0x4eab1c6b // orr 11 [3 11]
+	WORD $0x4eaa1c4a // orr 10 [2 10]
+	FMOVS (walk_tileShift+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVQ 624(R20), F30
+	WORD $0x6ea26fde // umin 30 [30 2]
+	WORD $0x6ea0bbde // neg 30 [30]
+	WORD $0x6ebe44a5 // ushl 5 [5 30]
+	FMOVQ 624(R20), F30
+	WORD $0x6ea26fde // umin 30 [30 2]
+	WORD $0x6ea0bbde // neg 30 [30]
+	WORD $0x6ebe4484 // ushl 4 [4 30]
+	FMOVQ 512(R20), F14
+	FMOVQ 624(R20), F30
+	WORD $0x6ea56fde // umin 30 [30 5]
+	WORD $0x6ebe45c5 // ushl 5 [14 30]
+	FMOVQ 624(R20), F30
+	WORD $0x6ea46fde // umin 30 [30 4]
+	WORD $0x6ebe45c4 // ushl 4 [14 30]
+	FMOVQ 624(R20), F30
+	WORD $0x6ea26fde // umin 30 [30 2]
+	WORD $0x6ea0bbde // neg 30 [30]
+	WORD $0x6ebe45ad // ushl 13 [13 30]
+	FMOVQ 624(R20), F30
+	WORD $0x6ea26fde // umin 30 [30 2]
+	WORD $0x6ea0bbde // neg 30 [30]
+	WORD $0x6ebe458c // ushl 12 [12 30]
+	FMOVQ 528(R20), F28
+	WORD $0x4ebc85ad // add 13 [13 28]
+	WORD $0x4ebc858c // add 12 [12 28]
+	FMOVQ 512(R20), F2
+	FMOVQ 624(R20), F30
+	WORD $0x6ead6fde // umin 30 [30 13]
+	WORD $0x6ebe444d // ushl 13 [2 30]
+	FMOVQ 624(R20), F30
+	WORD $0x6eac6fde // umin 30 [30 12]
+	WORD $0x6ebe444c // ushl 12 [2 30]
+	FMOVQ 96(R20), F28
+	WORD $0x4e3cf529 // fmax 9 [9 28]
+	WORD $0x4e3cf508 // fmax 8 [8 28]
+	WORD $0x4f3d0421 // sshr 1 [1 29]
+	WORD $0x4f3d0400 // sshr 0 [0 29]
+	WORD $0x4f3d04e7 // sshr 7 [7 29]
+	WORD $0x4f3d04c6 // sshr 6 [6 29]
+	WORD $0x4eab1dab // orr 11 [13 11]
+	WORD $0x4eaa1d8a // orr 10 [12 10]
+	WORD $0x4e6b1cab // bic 11 [5 11]
+	WORD $0x4e6a1c8a // bic 10 [4 10]
+	FSTPQ (F8, F9), 224(R24)
+	FSTPQ (F0, F1), 256(R24)
+	FSTPQ (F6, F7), 288(R24)
+	FSTPQ (F10, F11), 320(R24)
+	ADD $+352, R10
+	ADD $0x01, R9
+	CMP R8, R9
+	BLT loop285
+	EORW R9, R9
+	ADD $(walk_scratch+0), R0, R10
+	SUBS R10, R9
+	ANDSW $0x3f, R9
+
+loop287:
+	ADD R9<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 224(R21), (F10, F11)
+	FLDPQ 256(R21), (F4, F5)
+	FLDPQ 288(R21), (F8, F9)
+	FLDPQ 320(R21), (F12, F13)
+	FMOVS (walk_reach+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6eabe401 // fcmgt 1 [0 11]
+	WORD $0x6eaae400 // fcmgt 0 [0 10]
+	FMOVQ 528(R20), F28
+	WORD $0x4ebc8527 // add 7 [9 28]
+	WORD $0x4ebc8506 // add 6 [8 28]
+	WORD $0x6ea584e3 // sub 3 [7 5]
+	WORD $0x6ea484c2 // sub 2 [6 4]
+	FMOVQ 96(R20), F28
+	WORD $0x4ebc346f // cmgt 15 [3 28]
+	WORD $0x4ebc344e // cmgt 14 [2 28]
+	WORD $0x4e2f1c21 // and 1 [1 15]
+	WORD $0x4e2e1c00 // and 0 [0 14]
+	FMOVQ 640(R20), F28
+	WORD $0x4ebc346f // cmgt 15 [3 28]
+	WORD $0x4ebc344e // cmgt 14 [2 28]
+	WORD $0x4e21d863 // scvtf 3 [3]
+	WORD $0x4e21d842 // scvtf 2 [2]
+	WORD $0x6f290463 // ushr 3 [3 9]
+	WORD $0x6f290442 // ushr 2 [2 9]
+	FMOVQ 640(R20), F28
+	WORD $0x6ebc8463 // sub 3 [3 28]
+	WORD $0x6ebc8442 // sub 2 [2 28]
+	FMOVS (walk_surveyRow+0)(R0), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x4eb09c71 // mul 17 [3 16]
+	WORD $0x4eb09c50 // mul 16 [2 16]
+	WORD $0x4e6f1c37 // bic 23 [1 15]
+	WORD $0x4e6e1c16 // bic 22 [0 14]
+	MOVD (walk_survey+0)(R0), R10
+	WORD $0x4ea58635 // add 21 [17 5]
+	WORD $0x4ea48614 // add 20 [16 4]
+	WORD $0x6e331e73 // eor 19 [19 19]
+	WORD $0x6e321e52 // eor 18 [18 18]
+	WORD $0x4eb61ed8 // orr 24 [22 22]
+	WORD $0x4eb71ef9 // orr 25 [23 23]
+	WORD $0x4ea0ab3b // cmlt0 27 [25]
+	WORD $0x4e3b1ebd // and 29 [21 27]
+	WORD $0x4ea0ab1a // cmlt0 26 [24]
+	WORD $0x4e3a1e9c // and 28 [20 26]
+	VMOV V28.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[0]
+	VMOV V28.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[1]
+	VMOV V28.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[2]
+	VMOV V28.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[3]
+	VMOV V29.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[0]
+	VMOV V29.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[1]
+	VMOV V29.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[2]
+	VMOV V29.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[3]
+	WORD $0x4e3a1f92 // and 18 [28 26]
+	WORD $0x4e3b1fb3 // and 19 [29 27]
+	FMOVQ 528(R20), F20
+	FMOVQ 624(R20), F30
+	WORD $0x6ea36fde // umin 30 [30 3]
+	WORD $0x6ebe4683 // ushl 3 [20 30]
+	FMOVQ 624(R20), F30
+	WORD $0x6ea26fde // umin 30 [30 2]
+	WORD $0x6ebe4682 // ushl 2 [20 30]
+	WORD $0x6ea384e7 // sub 7 [7 3]
+	WORD $0x6ea284c6 // sub 6 [6 2]
+	WORD $0x4ea78627 // add 7 [17 7]
+	WORD $0x4ea68606 // add 6 [16 6]
+	WORD $0x6e231c63 // eor 3 [3 3]
+	WORD $0x6e221c42 // eor 2 [2 2]
+	WORD $0x4eb61ed0 // orr 16 [22 22]
+	WORD $0x4eb71ef1 // orr 17 [23 23]
+	WORD $0x4ea0aa3b // cmlt0 27 [17]
+	WORD $0x4e3b1cfd // and 29 [7 27]
+	WORD $0x4ea0aa1a // cmlt0 26 [16]
+	WORD $0x4e3a1cdc // and 28 [6 26]
+	VMOV V28.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[0]
+	VMOV V28.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[1]
+	VMOV V28.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[2]
+	VMOV V28.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[3]
+	VMOV V29.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[0]
+	VMOV V29.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[1]
+	VMOV V29.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[2]
+	VMOV V29.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[3]
+	WORD $0x4e3a1f82 // and 2 [28 26]
+	WORD $0x4e3b1fa3 // and 3 [29 27]
+	WORD $0x4ea31e67 // orr 7 [19 3]
+	WORD $0x4ea21e46 // orr 6 [18 2]
+	WORD $0x4eaf1ce7 // orr 7 [7 15]
+	WORD $0x4eae1cc6 // orr 6 [6 14]
+	WORD $0x4e211da1 // and 1 [13 1]
+	WORD $0x4e201d80 // and 0 [12 0]
+	WORD $0x4e211ce1 // and 1 [7 1]
+	WORD $0x4e201cc0 // and 0 [6 0]
+	FMOVQ 96(R20), F28
+	WORD $0x6ebc8c21 // cmeq 1 [1 28]
+	WORD $0x6ebc8c00 // cmeq 0 [0 28]
+	FMOVQ 512(R20), F28
+	WORD $0x6e3c1c21 // eor 1 [1 28]
+	WORD $0x6e3c1c00 // eor 0 [0 28]
+	WORD $0x4e41581c // uzp2.8h 28 [0 1]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 112(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R10
+	FLDPQ 192(R21), (F0, F1)
+	WORD $0x4f305529 // shl 9 [9 16]
+	WORD $0x4f305508 // shl 8 [8 16]
+	WORD $0x4ea91ca5 // orr 5 [5 9]
+	WORD $0x4ea81c84 // orr 4 [4 8]
 	FMOVS (walk_waveEnd+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x6e28e569 // fcmge 9 [11 8]
@@ -14768,690 +15783,15 @@ loop269:
 	WORD $0x0e31bb5a // addv.8b 26 [26]
 	FMOVS F26, R10
 	ADD R10, R3
-	ADD $0x08, R9
-	CMP R8, R9
-	BLT loop269
-
-done270:
-	CMP R1, R6
-	BGE done272
-
-loop271:
-	ADD $(0+24), R6, R8
-	CMP R1, R8
-	CSEL GT, R1, R8, R8
-	CMP R8, R7
-	BGE done274
-
-loop273:
-	CMP R1, R7
-	BGE skip275
-	MOVD (walk_nodeQueue+0)(R0), R9
-	ADD R7<<2, R9, R21
-	MOVWU 0(R21), R9
-	ANDSW $0x3fffffff, R9
-	MOVD $0x000000e0, R19
-	MUL R19, R9, R9
-	MOVD (walk_nodes+0)(R0), R19
-	ADD R19, R9
-	PRFM 0(R9), PLDL2KEEP
-	PRFM 64(R9), PLDL2KEEP
-	PRFM 128(R9), PLDL2KEEP
-	PRFM 192(R9), PLDL2KEEP
-	ADD $1, R7
-
-skip275:
-	CMP R8, R7
-	BLT loop273
-
-done274:
-	MOVD R6, R9
-	EORW R10, R10
-	ADD $(walk_scratch+0), R0, R11
-	SUBS R11, R10
-	ANDSW $0x3f, R10
-
-loop276:
-	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R9<<2, R11, R22
-	MOVWU 0(R22), R11
-	ANDSW $0x3fffffff, R11
-	MOVD $0x000000e0, R19
-	MUL R19, R11, R11
-	MOVD (walk_nodes+0)(R0), R19
-	ADD R19, R11
-	FLDPQ (node_child+0)(R11), (F10, F11)
-	ADD R10<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FSTPQ (F10, F11), 192(R23)
-	FLDPQ (node_x+0)(R11), (F10, F11)
-	FMOVS (walk_originHigh+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x4ea4d56b // fsub 11 [11 4]
-	WORD $0x4ea4d54a // fsub 10 [10 4]
-	FMOVS (walk_originLow+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x4ea4d56b // fsub 11 [11 4]
-	WORD $0x4ea4d54a // fsub 10 [10 4]
-	FLDPQ (node_y+0)(R11), (F4, F5)
-	FMOVS (walk_originHigh+4)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x4ea8d4a5 // fsub 5 [5 8]
-	WORD $0x4ea8d484 // fsub 4 [4 8]
-	FMOVS (walk_originLow+4)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x4ea8d4a5 // fsub 5 [5 8]
-	WORD $0x4ea8d484 // fsub 4 [4 8]
-	FLDPQ (node_z+0)(R11), (F8, F9)
-	FMOVS (walk_originHigh+8)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4eacd529 // fsub 9 [9 12]
-	WORD $0x4eacd508 // fsub 8 [8 12]
-	FMOVS (walk_originLow+8)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4eacd529 // fsub 9 [9 12]
-	WORD $0x4eacd508 // fsub 8 [8 12]
-	FMOVS (walk_tilt+0)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x6e2cdd6d // fmul 13 [11 12]
-	WORD $0x6e2cdd4c // fmul 12 [10 12]
-	FMOVS (walk_tilt+4)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dca1 // fmul 1 [5 0]
-	WORD $0x6e20dc80 // fmul 0 [4 0]
-	WORD $0x4e21d5ad // fadd 13 [13 1]
-	WORD $0x4e20d58c // fadd 12 [12 0]
-	FMOVS (walk_tilt+8)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dd21 // fmul 1 [9 0]
-	WORD $0x6e20dd00 // fmul 0 [8 0]
-	WORD $0x4e21d5ad // fadd 13 [13 1]
-	WORD $0x4e20d58c // fadd 12 [12 0]
-	FMOVS (walk_tilt+12)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dd61 // fmul 1 [11 0]
-	WORD $0x6e20dd40 // fmul 0 [10 0]
-	FMOVS (walk_tilt+16)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dca7 // fmul 7 [5 6]
-	WORD $0x6e26dc86 // fmul 6 [4 6]
-	WORD $0x4e27d421 // fadd 1 [1 7]
-	WORD $0x4e26d400 // fadd 0 [0 6]
-	FMOVS (walk_tilt+20)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dd27 // fmul 7 [9 6]
-	WORD $0x6e26dd06 // fmul 6 [8 6]
-	WORD $0x4e27d421 // fadd 1 [1 7]
-	WORD $0x4e26d400 // fadd 0 [0 6]
-	FMOVS (walk_tilt+24)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dd6b // fmul 11 [11 6]
-	WORD $0x6e26dd4a // fmul 10 [10 6]
-	FMOVS (walk_tilt+28)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dca5 // fmul 5 [5 6]
-	WORD $0x6e26dc84 // fmul 4 [4 6]
-	WORD $0x4e25d56b // fadd 11 [11 5]
-	WORD $0x4e24d54a // fadd 10 [10 4]
-	FMOVS (walk_tilt+32)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dd25 // fmul 5 [9 4]
-	WORD $0x6e24dd04 // fmul 4 [8 4]
-	WORD $0x4e25d56b // fadd 11 [11 5]
-	WORD $0x4e24d54a // fadd 10 [10 4]
-	FSTPQ (F12, F13), 0(R23)
-	FSTPQ (F0, F1), 32(R23)
-	FSTPQ (F10, F11), 64(R23)
-	FLDPQ (node_halfX+0)(R11), (F10, F11)
-	FLDPQ (node_halfY+0)(R11), (F4, F5)
-	FLDPQ (node_halfZ+0)(R11), (F8, F9)
-	FMOVS (walk_absTilt+0)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x6e2cdd6d // fmul 13 [11 12]
-	WORD $0x6e2cdd4c // fmul 12 [10 12]
-	FMOVS (walk_absTilt+4)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dca1 // fmul 1 [5 0]
-	WORD $0x6e20dc80 // fmul 0 [4 0]
-	WORD $0x4e21d5ad // fadd 13 [13 1]
-	WORD $0x4e20d58c // fadd 12 [12 0]
-	FMOVS (walk_absTilt+8)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dd21 // fmul 1 [9 0]
-	WORD $0x6e20dd00 // fmul 0 [8 0]
-	WORD $0x4e21d5ad // fadd 13 [13 1]
-	WORD $0x4e20d58c // fadd 12 [12 0]
-	FMOVS (walk_absTilt+12)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dd61 // fmul 1 [11 0]
-	WORD $0x6e20dd40 // fmul 0 [10 0]
-	FMOVS (walk_absTilt+16)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dca7 // fmul 7 [5 6]
-	WORD $0x6e26dc86 // fmul 6 [4 6]
-	WORD $0x4e27d421 // fadd 1 [1 7]
-	WORD $0x4e26d400 // fadd 0 [0 6]
-	FMOVS (walk_absTilt+20)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dd27 // fmul 7 [9 6]
-	WORD $0x6e26dd06 // fmul 6 [8 6]
-	WORD $0x4e27d421 // fadd 1 [1 7]
-	WORD $0x4e26d400 // fadd 0 [0 6]
-	FMOVS (walk_absTilt+24)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dd6b // fmul 11 [11 6]
-	WORD $0x6e26dd4a // fmul 10 [10 6]
-	FMOVS (walk_absTilt+28)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dca5 // fmul 5 [5 6]
-	WORD $0x6e26dc84 // fmul 4 [4 6]
-	WORD $0x4e25d56b // fadd 11 [11 5]
-	WORD $0x4e24d54a // fadd 10 [10 4]
-	FMOVS (walk_absTilt+32)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dd25 // fmul 5 [9 4]
-	WORD $0x6e24dd04 // fmul 4 [8 4]
-	WORD $0x4e25d56b // fadd 11 [11 5]
-	WORD $0x4e24d54a // fadd 10 [10 4]
-	FSTPQ (F12, F13), 96(R23)
-	FSTPQ (F0, F1), 128(R23)
-	FSTPQ (F10, F11), 160(R23)
-	ADD $+352, R10
-	ADD $0x01, R9
-	CMP R8, R9
-	BLT loop276
-	MOVD R6, R9
-	EORW R10, R10
-	ADD $(walk_scratch+0), R0, R11
-	SUBS R11, R10
-	ANDSW $0x3f, R10
-
-loop277:
-	CMP R1, R7
-	BGE skip278
-	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R7<<2, R11, R24
-	MOVWU 0(R24), R11
-	ANDSW $0x3fffffff, R11
-	MOVD $0x000000e0, R19
-	MUL R19, R11, R11
-	MOVD (walk_nodes+0)(R0), R19
-	ADD R19, R11
-	PRFM 0(R11), PLDL2KEEP
-	PRFM 64(R11), PLDL2KEEP
-	PRFM 128(R11), PLDL2KEEP
-	PRFM 192(R11), PLDL2KEEP
-	ADD $1, R7
-
-skip278:
-	ADD R10<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 0(R21), (F10, F11)
-	FLDPQ 96(R21), (F4, F5)
-	WORD $0x4ea5d569 // fsub 9 [11 5]
-	WORD $0x4ea4d548 // fsub 8 [10 4]
-	WORD $0x4e25d56b // fadd 11 [11 5]
-	WORD $0x4e24d54a // fadd 10 [10 4]
-	FMOVQ 688(R20), F28
-	WORD $0x4e3cf525 // fmax 5 [9 28]
-	WORD $0x4e3cf504 // fmax 4 [8 28]
-	FMOVQ 32(R20), F12
-	WORD $0x6e25fd85 // fdiv 5 [12 5]
-	WORD $0x6e24fd84 // fdiv 4 [12 4]
-	FMOVQ 688(R20), F28
-	WORD $0x4e3cf56d // fmax 13 [11 28]
-	WORD $0x4e3cf54c // fmax 12 [10 28]
-	FMOVQ 32(R20), F0
-	WORD $0x6e2dfc0d // fdiv 13 [0 13]
-	WORD $0x6e2cfc0c // fdiv 12 [0 12]
-	FLDPQ 32(R21), (F0, F1)
-	FLDPQ 128(R21), (F6, F7)
-	WORD $0x4ea7d423 // fsub 3 [1 7]
-	WORD $0x4ea6d402 // fsub 2 [0 6]
-	WORD $0x4e27d421 // fadd 1 [1 7]
-	WORD $0x4e26d400 // fadd 0 [0 6]
-	WORD $0x4ea0a867 // cmlt0 7 [3]
-	WORD $0x6e6d1ca7 // bsl 7 [5 13]
-	WORD $0x4ea0a846 // cmlt0 6 [2]
-	WORD $0x6e6c1c86 // bsl 6 [4 12]
-	WORD $0x6e27dc67 // fmul 7 [3 7]
-	WORD $0x6e26dc46 // fmul 6 [2 6]
-	WORD $0x4ea0a823 // cmlt0 3 [1]
-	WORD $0x6e651da3 // bsl 3 [13 5]
-	WORD $0x4ea0a802 // cmlt0 2 [0]
-	WORD $0x6e641d82 // bsl 2 [12 4]
-	WORD $0x6e23dc21 // fmul 1 [1 3]
-	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FMOVS (walk_axes+imageAxis_centre+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_axes+imageAxis_focal+0)(R0), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x6e2edc21 // fmul 1 [1 14]
-	WORD $0x6e2edc00 // fmul 0 [0 14]
-	WORD $0x4ea1d441 // fsub 1 [2 1]
-	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FMOVS (walk_axes+imageAxis_slack+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4ea2d421 // fsub 1 [1 2]
-	WORD $0x4ea2d400 // fsub 0 [0 2]
-	WORD $0x4ea18821 // frintp 1 [1]
-	WORD $0x4ea18800 // frintp 0 [0]
-	FMOVS (walk_axes+imageAxis_centre+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_axes+imageAxis_focal+0)(R0), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x6e2edce7 // fmul 7 [7 14]
-	WORD $0x6e2edcc6 // fmul 6 [6 14]
-	WORD $0x4ea7d447 // fsub 7 [2 7]
-	WORD $0x4ea6d446 // fsub 6 [2 6]
-	FMOVS (walk_axes+imageAxis_slack+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4e22d4e7 // fadd 7 [7 2]
-	WORD $0x4e22d4c6 // fadd 6 [6 2]
-	WORD $0x4e2198e7 // frintm 7 [7]
-	WORD $0x4e2198c6 // frintm 6 [6]
-	FMOVQ 96(R20), F28
-	WORD $0x4e3cf421 // fmax 1 [1 28]
-	WORD $0x4e3cf400 // fmax 0 [0 28]
-	FMOVS (walk_axes+imageAxis_last+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FMOVQ 32(R20), F28
-	WORD $0x4e3cd442 // fadd 2 [2 28]
-	WORD $0x4ea2f421 // fmin 1 [1 2]
-	WORD $0x4ea2f400 // fmin 0 [0 2]
-	WORD $0x4ea1b821 // fcvtzs 1 [1]
-	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FMOVQ 704(R20), F28
-	WORD $0x4e3cf4e7 // fmax 7 [7 28]
-	WORD $0x4e3cf4c6 // fmax 6 [6 28]
-	FMOVS (walk_axes+imageAxis_last+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4ea2f4e7 // fmin 7 [7 2]
-	WORD $0x4ea2f4c6 // fmin 6 [6 2]
-	WORD $0x4ea1b8e7 // fcvtzs 7 [7]
-	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
-	FLDPQ 64(R21), (F2, F3)
-	FLDPQ 160(R21), (F14, F15)
-	WORD $0x4eafd471 // fsub 17 [3 15]
-	WORD $0x4eaed450 // fsub 16 [2 14]
-	WORD $0x4e2fd463 // fadd 3 [3 15]
-	WORD $0x4e2ed442 // fadd 2 [2 14]
-	WORD $0x4ea0aa2f // cmlt0 15 [17]
-	WORD $0x6e6d1caf // bsl 15 [5 13]
-	WORD $0x4ea0aa0e // cmlt0 14 [16]
-	WORD $0x6e6c1c8e // bsl 14 [4 12]
-	WORD $0x6e2fde2f // fmul 15 [17 15]
-	WORD $0x6e2ede0e // fmul 14 [16 14]
-	WORD $0x4ea0a87b // cmlt0 27 [3]
-	WORD $0x6e651dbb // bsl 27 [13 5]
-	WORD $0x4ea0a85a // cmlt0 26 [2]
-	WORD $0x6e641d9a // bsl 26 [12 4]
-	WORD $0x4eba1f44 // orr 4 [26 26]
-	WORD $0x4ebb1f65 // orr 5 [27 27]
-	WORD $0x6e25dc65 // fmul 5 [3 5]
-	WORD $0x6e24dc44 // fmul 4 [2 4]
-	FMOVS (walk_axes+imageAxis_centre+16)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	FMOVS (walk_axes+imageAxis_focal+16)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6e22dca5 // fmul 5 [5 2]
-	WORD $0x6e22dc84 // fmul 4 [4 2]
-	WORD $0x4ea5d585 // fsub 5 [12 5]
-	WORD $0x4ea4d584 // fsub 4 [12 4]
-	FMOVS (walk_axes+imageAxis_slack+16)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4eacd4a5 // fsub 5 [5 12]
-	WORD $0x4eacd484 // fsub 4 [4 12]
-	WORD $0x4ea188a5 // frintp 5 [5]
-	WORD $0x4ea18884 // frintp 4 [4]
-	FMOVS (walk_axes+imageAxis_centre+16)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	FMOVS (walk_axes+imageAxis_focal+16)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6e22dde3 // fmul 3 [15 2]
-	WORD $0x6e22ddc2 // fmul 2 [14 2]
-	WORD $0x4ea3d58d // fsub 13 [12 3]
-	WORD $0x4ea2d58c // fsub 12 [12 2]
-	FMOVS (walk_axes+imageAxis_slack+16)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4e22d5ad // fadd 13 [13 2]
-	WORD $0x4e22d58c // fadd 12 [12 2]
-	WORD $0x4e2199ad // frintm 13 [13]
-	WORD $0x4e21998c // frintm 12 [12]
-	FMOVQ 96(R20), F28
-	WORD $0x4e3cf4a5 // fmax 5 [5 28]
-	WORD $0x4e3cf484 // fmax 4 [4 28]
-	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FMOVQ 32(R20), F28
-	WORD $0x4e3cd442 // fadd 2 [2 28]
-	WORD $0x4ea2f4a5 // fmin 5 [5 2]
-	WORD $0x4ea2f484 // fmin 4 [4 2]
-	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
-	WORD $0x4ea1b884 // fcvtzs 4 [4]
-	FMOVQ 704(R20), F28
-	WORD $0x4e3cf5ad // fmax 13 [13 28]
-	WORD $0x4e3cf58c // fmax 12 [12 28]
-	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4ea2f5ad // fmin 13 [13 2]
-	WORD $0x4ea2f58c // fmin 12 [12 2]
-	WORD $0x4ea1b9ad // fcvtzs 13 [13]
-	WORD $0x4ea1b98c // fcvtzs 12 [12]
-	WORD $0x4ea73423 // cmgt 3 [1 7]
-	WORD $0x4ea63402 // cmgt 2 [0 6]
-	WORD $0x4ead34af // cmgt 15 [5 13]
-	WORD $0x4eac348e // cmgt 14 [4 12]
-	WORD $0x4eaf1c63 // orr 3 [3 15]
-	WORD $0x4eae1c42 // orr 2 [2 14]
-	FMOVQ 96(R20), F28
-	WORD $0x6e2be78b // fcmge 11 [28 11]
-	WORD $0x6e2ae78a // fcmge 10 [28 10]
-	WORD $0x4eab1c6b // orr 11 [3 11]
-	WORD $0x4eaa1c4a // orr 10 [2 10]
-	FMOVS (walk_tileShift+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FMOVQ 592(R20), F30
-	WORD $0x6ea26fde // umin 30 [30 2]
-	WORD $0x6ea0bbde // neg 30 [30]
-	WORD $0x6ebe44a5 // ushl 5 [5 30]
-	FMOVQ 592(R20), F30
-	WORD $0x6ea26fde // umin 30 [30 2]
-	WORD $0x6ea0bbde // neg 30 [30]
-	WORD $0x6ebe4484 // ushl 4 [4 30]
-	FMOVQ 480(R20), F14
-	FMOVQ 592(R20), F30
-	WORD $0x6ea56fde // umin 30 [30 5]
-	WORD $0x6ebe45c5 // ushl 5 [14 30]
-	FMOVQ 592(R20), F30
-	WORD $0x6ea46fde // umin 30 [30 4]
-	WORD $0x6ebe45c4 // ushl 4 [14 30]
-	FMOVQ 592(R20), F30
-	WORD $0x6ea26fde // umin 30 [30 2]
-	WORD $0x6ea0bbde // neg 30 [30]
-	WORD $0x6ebe45ad // ushl 13 [13 30]
-	FMOVQ 592(R20), F30
-	WORD $0x6ea26fde // umin 30 [30 2]
-	WORD $0x6ea0bbde // neg 30 [30]
-	WORD $0x6ebe458c // ushl 12 [12 30]
-	FMOVQ 496(R20), F28
-	WORD $0x4ebc85ad // add 13 [13 28]
-	WORD $0x4ebc858c // add 12 [12 28]
-	FMOVQ 480(R20), F2
-	FMOVQ 592(R20), F30
-	WORD $0x6ead6fde // umin 30 [30 13]
-	WORD $0x6ebe444d // ushl 13 [2 30]
-	FMOVQ 592(R20), F30
-	WORD $0x6eac6fde // umin 30 [30 12]
-	WORD $0x6ebe444c // ushl 12 [2 30]
-	FMOVQ 96(R20), F28
-	WORD $0x4e3cf529 // fmax 9 [9 28]
-	WORD $0x4e3cf508 // fmax 8 [8 28]
-	WORD $0x4f3d0421 // sshr 1 [1 29]
-	WORD $0x4f3d0400 // sshr 0 [0 29]
-	WORD $0x4f3d04e7 // sshr 7 [7 29]
-	WORD $0x4f3d04c6 // sshr 6 [6 29]
-	WORD $0x4eab1dab // orr 11 [13 11]
-	WORD $0x4eaa1d8a // orr 10 [12 10]
-	WORD $0x4e6b1cab // bic 11 [5 11]
-	WORD $0x4e6a1c8a // bic 10 [4 10]
-	FSTPQ (F8, F9), 224(R21)
-	FSTPQ (F0, F1), 256(R21)
-	FSTPQ (F6, F7), 288(R21)
-	FSTPQ (F10, F11), 320(R21)
-	ADD $+352, R10
-	ADD $0x01, R9
-	CMP R8, R9
-	BLT loop277
-	EORW R9, R9
-	ADD $(walk_scratch+0), R0, R10
-	SUBS R10, R9
-	ANDSW $0x3f, R9
-
-loop279:
-	ADD R9<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 224(R22), (F10, F11)
-	FLDPQ 256(R22), (F4, F5)
-	FLDPQ 288(R22), (F8, F9)
-	FLDPQ 320(R22), (F12, F13)
-	FMOVS (walk_reach+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6eabe401 // fcmgt 1 [0 11]
-	WORD $0x6eaae400 // fcmgt 0 [0 10]
-	FMOVQ 496(R20), F28
-	WORD $0x4ebc8527 // add 7 [9 28]
-	WORD $0x4ebc8506 // add 6 [8 28]
-	WORD $0x6ea584e3 // sub 3 [7 5]
-	WORD $0x6ea484c2 // sub 2 [6 4]
-	FMOVQ 96(R20), F28
-	WORD $0x4ebc346f // cmgt 15 [3 28]
-	WORD $0x4ebc344e // cmgt 14 [2 28]
-	WORD $0x4e2f1c21 // and 1 [1 15]
-	WORD $0x4e2e1c00 // and 0 [0 14]
-	FMOVQ 608(R20), F28
-	WORD $0x4ebc346f // cmgt 15 [3 28]
-	WORD $0x4ebc344e // cmgt 14 [2 28]
-	WORD $0x4e21d863 // scvtf 3 [3]
-	WORD $0x4e21d842 // scvtf 2 [2]
-	WORD $0x6f290463 // ushr 3 [3 9]
-	WORD $0x6f290442 // ushr 2 [2 9]
-	FMOVQ 608(R20), F28
-	WORD $0x6ebc8463 // sub 3 [3 28]
-	WORD $0x6ebc8442 // sub 2 [2 28]
-	FMOVS (walk_surveyRow+0)(R0), F16
-	WORD $0x4e040610 // dup 16 [16]
-	WORD $0x4eb09c71 // mul 17 [3 16]
-	WORD $0x4eb09c50 // mul 16 [2 16]
-	WORD $0x4e6f1c37 // bic 23 [1 15]
-	WORD $0x4e6e1c16 // bic 22 [0 14]
-	MOVD (walk_survey+0)(R0), R10
-	WORD $0x4ea58635 // add 21 [17 5]
-	WORD $0x4ea48614 // add 20 [16 4]
-	WORD $0x6e331e73 // eor 19 [19 19]
-	WORD $0x6e321e52 // eor 18 [18 18]
-	WORD $0x4eb61ed8 // orr 24 [22 22]
-	WORD $0x4eb71ef9 // orr 25 [23 23]
-	WORD $0x4ea0ab3b // cmlt0 27 [25]
-	WORD $0x4e3b1ebd // and 29 [21 27]
-	WORD $0x4ea0ab1a // cmlt0 26 [24]
-	WORD $0x4e3a1e9c // and 28 [20 26]
-	VMOV V28.S[0], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V28.S[0]
-	VMOV V28.S[1], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V28.S[1]
-	VMOV V28.S[2], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V28.S[2]
-	VMOV V28.S[3], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V28.S[3]
-	VMOV V29.S[0], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V29.S[0]
-	VMOV V29.S[1], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V29.S[1]
-	VMOV V29.S[2], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V29.S[2]
-	VMOV V29.S[3], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V29.S[3]
-	WORD $0x4e3a1f92 // and 18 [28 26]
-	WORD $0x4e3b1fb3 // and 19 [29 27]
-	FMOVQ 496(R20), F20
-	FMOVQ 592(R20), F30
-	WORD $0x6ea36fde // umin 30 [30 3]
-	WORD $0x6ebe4683 // ushl 3 [20 30]
-	FMOVQ 592(R20), F30
-	WORD $0x6ea26fde // umin 30 [30 2]
-	WORD $0x6ebe4682 // ushl 2 [20 30]
-	WORD $0x6ea384e7 // sub 7 [7 3]
-	WORD $0x6ea284c6 // sub 6 [6 2]
-	WORD $0x4ea78627 // add 7 [17 7]
-	WORD $0x4ea68606 // add 6 [16 6]
-	WORD $0x6e231c63 // eor 3 [3 3]
-	WORD $0x6e221c42 // eor 2 [2 2]
-	WORD $0x4eb61ed0 // orr 16 [22 22]
-	WORD $0x4eb71ef1 // orr 17 [23 23]
-	WORD $0x4ea0aa3b // cmlt0 27 [17]
-	WORD $0x4e3b1cfd // and 29 [7 27]
-	WORD $0x4ea0aa1a // cmlt0 26 [16]
-	WORD $0x4e3a1cdc // and 28 [6 26]
-	VMOV V28.S[0], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V28.S[0]
-	VMOV V28.S[1], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V28.S[1]
-	VMOV V28.S[2], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V28.S[2]
-	VMOV V28.S[3], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V28.S[3]
-	VMOV V29.S[0], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V29.S[0]
-	VMOV V29.S[1], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V29.S[1]
-	VMOV V29.S[2], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V29.S[2]
-	VMOV V29.S[3], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V29.S[3]
-	WORD $0x4e3a1f82 // and 2 [28 26]
-	WORD $0x4e3b1fa3 // and 3 [29 27]
-	WORD $0x4ea31e67 // orr 7 [19 3]
-	WORD $0x4ea21e46 // orr 6 [18 2]
-	WORD $0x4eaf1ce7 // orr 7 [7 15]
-	WORD $0x4eae1cc6 // orr 6 [6 14]
-	WORD $0x4e211da1 // and 1 [13 1]
-	WORD $0x4e201d80 // and 0 [12 0]
-	WORD $0x4e211ce1 // and 1 [7 1]
-	WORD $0x4e201cc0 // and 0 [6 0]
-	FMOVQ 96(R20), F28
-	WORD $0x6ebc8c21 // cmeq 1 [1 28]
-	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 480(R20), F28
-	WORD $0x6e3c1c21 // eor 1 [1 28]
-	WORD $0x6e3c1c00 // eor 0 [0 28]
-	WORD $0x4e41581c // uzp2.8h 28 [0 1]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 112(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R10
-	FLDPQ 192(R22), (F0, F1)
-	WORD $0x4f305529 // shl 9 [9 16]
-	WORD $0x4f305508 // shl 8 [8 16]
-	WORD $0x4ea91ca5 // orr 5 [5 9]
-	WORD $0x4ea81c84 // orr 4 [4 8]
-	FMOVS (walk_waveEnd+0)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28e569 // fcmge 9 [11 8]
-	WORD $0x6e28e548 // fcmge 8 [10 8]
-	WORD $0x4e49591c // uzp2.8h 28 [8 9]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 112(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R11
-	ANDSW R10, R11
-	EORW R11, R10
-	WORD $0x4e41581c // uzp2.8h 28 [0 1]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 112(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R12
-	ANDSW R10, R12
-	EORW R12, R10
-	MOVD $·packedBytes+0(SB), R13
-	LSL $5, R10, R14
-	ADD R14<<0, R13, R23
-	FLDPQ 0(R23), (F8, F9)
-	WORD $0x4e092009 // tbl2 9 [0 9]
-	WORD $0x4e082008 // tbl2 8 [0 8]
-	MOVD (walk_nodeQueue+0)(R0), R13
-	ADD R1<<2, R13, R24
-	FSTPQ (F8, F9), 0(R24)
-	FMOVS R10, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R10
-	ADD R10, R1
-	MOVD $·packedBytes+0(SB), R10
-	LSL $5, R12, R13
-	ADD R13<<0, R10, R21
-	FLDPQ 0(R21), (F8, F9)
-	WORD $0x4e092007 // tbl2 7 [0 9]
-	WORD $0x4e082006 // tbl2 6 [0 8]
-	MOVD (walk_leafQueue+0)(R0), R10
-	ADD R2<<2, R10, R22
-	FSTPQ (F6, F7), 0(R22)
-	WORD $0x4e092087 // tbl2 7 [4 9]
-	WORD $0x4e082086 // tbl2 6 [4 8]
-	MOVD (walk_leafRun+0)(R0), R10
-	ADD R2<<2, R10, R23
-	FSTPQ (F6, F7), 0(R23)
-	WORD $0x4e092189 // tbl2 9 [12 9]
-	WORD $0x4e082188 // tbl2 8 [12 8]
-	MOVD (walk_leafRings+0)(R0), R10
-	ADD R2<<2, R10, R24
-	FSTPQ (F8, F9), 0(R24)
-	FMOVS R12, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R10
-	ADD R10, R2
-	MOVD $·packedBytes+0(SB), R10
-	LSL $5, R11, R12
-	ADD R12<<0, R10, R21
-	FLDPQ 0(R21), (F8, F9)
-	WORD $0x4e09201f // tbl2 31 [0 9]
-	WORD $0x4e08201e // tbl2 30 [0 8]
-	WORD $0x4ebe1fc0 // orr 0 [30 30]
-	WORD $0x4ebf1fe1 // orr 1 [31 31]
-	MOVD (walk_laterChild+0)(R0), R10
-	ADD R3<<2, R10, R22
-	FSTPQ (F0, F1), 0(R22)
-	WORD $0x4e09215f // tbl2 31 [10 9]
-	WORD $0x4e08215e // tbl2 30 [10 8]
-	WORD $0x4ebe1fca // orr 10 [30 30]
-	WORD $0x4ebf1feb // orr 11 [31 31]
-	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R3<<2, R10, R23
-	FSTPQ (F10, F11), 0(R23)
-	WORD $0x4e09208b // tbl2 11 [4 9]
-	WORD $0x4e08208a // tbl2 10 [4 8]
-	MOVD (walk_laterRun+0)(R0), R10
-	ADD R3<<2, R10, R24
-	FSTPQ (F10, F11), 0(R24)
-	WORD $0x4e09218b // tbl2 11 [12 9]
-	WORD $0x4e08218a // tbl2 10 [12 8]
-	MOVD (walk_laterRings+0)(R0), R10
-	ADD R3<<2, R10, R21
-	FSTPQ (F10, F11), 0(R21)
-	FMOVS R11, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R10
-	ADD R10, R3
 	ADD $+352, R9
 	ADD $0x01, R6
 	CMP R8, R6
-	BLT loop279
+	BLT loop287
 	MOVD R8, R6
 	CMP R1, R6
-	BLT loop271
+	BLT loop279
 
-done272:
+done280:
 	MOVD R1, (walk_nodeCount+0)(R0)
 	MOVD R2, (walk_leafCount+0)(R0)
 	MOVD R3, (walk_laterCount+0)(R0)
@@ -15462,12 +15802,12 @@ TEXT ·drawPictureNEON(SB), NOSPLIT, $96-8
 	MOVD w+0(FP), R0
 	EORW R1, R1
 	CMP $0x0e, R1
-	BGE done281
+	BGE done289
 
-loop280:
+loop288:
 	MOVD (walk_leafQueue+0)(R0), R2
-	ADD R1<<2, R2, R22
-	MOVWU 0(R22), R2
+	ADD R1<<2, R2, R21
+	MOVWU 0(R21), R2
 	ANDSW $0x3fffffff, R2
 	MOVD $0x00000180, R19
 	MUL R19, R2, R2
@@ -15481,15 +15821,15 @@ loop280:
 	PRFM 320(R2), PLDL2KEEP
 	ADD $0x01, R1
 	CMP $0x0e, R1
-	BLT loop280
+	BLT loop288
 
-done281:
+done289:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done283
+	BGE done291
 
-loop282:
+loop290:
 	ADD $(0+14), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -15501,10 +15841,10 @@ loop282:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop284:
+loop292:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R23
-	MOVWU 0(R23), R7
+	ADD R3<<2, R7, R22
+	MOVWU 0(R22), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -15550,9 +15890,9 @@ loop284:
 	WORD $0x4e24d50c // fadd 12 [8 4]
 	WORD $0x4e2bd5ad // fadd 13 [13 11]
 	WORD $0x4e2ad58c // fadd 12 [12 10]
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FSTPQ (F12, F13), 384(R24)
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FSTPQ (F12, F13), 384(R23)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -15566,7 +15906,7 @@ loop284:
 	WORD $0x4e3c1d44 // and 4 [10 28]
 	WORD $0x4e25d529 // fadd 9 [9 5]
 	WORD $0x4e24d508 // fadd 8 [8 4]
-	FSTPQ (F8, F9), 416(R24)
+	FSTPQ (F8, F9), 416(R23)
 	FMOVS (walk_rotation+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x6e28dce9 // fmul 9 [7 8]
@@ -15615,9 +15955,9 @@ loop284:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 576(R24)
-	FSTPQ (F4, F5), 608(R24)
-	FSTPQ (F6, F7), 640(R24)
+	FSTPQ (F8, F9), 576(R23)
+	FSTPQ (F4, F5), 608(R23)
+	FSTPQ (F6, F7), 640(R23)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+96)(R7), (F0, F1)
@@ -15693,9 +16033,9 @@ loop284:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 672(R24)
-	FSTPQ (F4, F5), 704(R24)
-	FSTPQ (F6, F7), 736(R24)
+	FSTPQ (F8, F9), 672(R23)
+	FSTPQ (F4, F5), 704(R23)
+	FSTPQ (F6, F7), 736(R23)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+192)(R7), (F0, F1)
@@ -15771,9 +16111,9 @@ loop284:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 768(R24)
-	FSTPQ (F4, F5), 800(R24)
-	FSTPQ (F6, F7), 832(R24)
+	FSTPQ (F8, F9), 768(R23)
+	FSTPQ (F4, F5), 800(R23)
+	FSTPQ (F6, F7), 832(R23)
 	FLDPQ (triangleBlock_normal+0)(R7), (F6, F7)
 	FLDPQ (triangleBlock_normal+32)(R7), (F0, F1)
 	FLDPQ (triangleBlock_normal+64)(R7), (F2, F3)
@@ -15825,38 +16165,38 @@ loop284:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 288(R24)
-	FSTPQ (F4, F5), 320(R24)
-	FSTPQ (F6, F7), 352(R24)
+	FSTPQ (F8, F9), 288(R23)
+	FSTPQ (F4, F5), 320(R23)
+	FSTPQ (F6, F7), 352(R23)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop284
+	BLT loop292
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop285:
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 576(R21), (F6, F7)
-	FMOVQ 688(R20), F28
+loop293:
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 576(R24), (F6, F7)
+	FMOVQ 720(R20), F28
 	WORD $0x4e3cf4e7 // fmax 7 [7 28]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
 	FMOVQ 32(R20), F0
 	WORD $0x6e27fc07 // fdiv 7 [0 7]
 	WORD $0x6e26fc06 // fdiv 6 [0 6]
-	FLDPQ 672(R21), (F0, F1)
-	FMOVQ 688(R20), F28
+	FLDPQ 672(R24), (F0, F1)
+	FMOVQ 720(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVQ 32(R20), F2
 	WORD $0x6e21fc41 // fdiv 1 [2 1]
 	WORD $0x6e20fc40 // fdiv 0 [2 0]
-	FLDPQ 768(R21), (F2, F3)
-	FMOVQ 688(R20), F28
+	FLDPQ 768(R24), (F2, F3)
+	FMOVQ 720(R20), F28
 	WORD $0x4e3cf463 // fmax 3 [3 28]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	FMOVQ 32(R20), F8
@@ -15870,26 +16210,26 @@ loop285:
 	WORD $0x4ea0f4c4 // fmin 4 [6 0]
 	WORD $0x4ea3f4a5 // fmin 5 [5 3]
 	WORD $0x4ea2f484 // fmin 4 [4 2]
-	FSTPQ (F8, F9), 960(R21)
-	FLDPQ 576(R21), (F10, F11)
-	FLDPQ 672(R21), (F28, F29)
+	FSTPQ (F8, F9), 960(R24)
+	FLDPQ 576(R24), (F10, F11)
+	FLDPQ 672(R24), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 768(R21), (F28, F29)
+	FLDPQ 768(R24), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 608(R21), (F12, F13)
-	FLDPQ 704(R21), (F28, F29)
+	FLDPQ 608(R24), (F12, F13)
+	FLDPQ 704(R24), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 800(R21), (F28, F29)
+	FLDPQ 800(R24), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 608(R21), (F18, F19)
-	FLDPQ 704(R21), (F28, F29)
+	FLDPQ 608(R24), (F18, F19)
+	FLDPQ 704(R24), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
-	FLDPQ 800(R21), (F28, F29)
+	FLDPQ 800(R24), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
 	WORD $0x4ea0a9b1 // cmlt0 17 [13]
@@ -15904,16 +16244,16 @@ loop285:
 	WORD $0x6e681c90 // bsl 16 [4 8]
 	WORD $0x6e31de73 // fmul 19 [19 17]
 	WORD $0x6e30de52 // fmul 18 [18 16]
-	FLDPQ 608(R21), (F28, F29)
+	FLDPQ 608(R24), (F28, F29)
 	WORD $0x6e3ddcf1 // fmul 17 [7 29]
 	WORD $0x6e3cdcd0 // fmul 16 [6 28]
-	FLDPQ 704(R21), (F28, F29)
+	FLDPQ 704(R24), (F28, F29)
 	WORD $0x6e3ddc2f // fmul 15 [1 29]
 	WORD $0x6e3cdc0e // fmul 14 [0 28]
-	FLDPQ 800(R21), (F28, F29)
+	FLDPQ 800(R24), (F28, F29)
 	WORD $0x6e3ddc75 // fmul 21 [3 29]
 	WORD $0x6e3cdc54 // fmul 20 [2 28]
-	FMOVQ 688(R20), F28
+	FMOVQ 720(R20), F28
 	WORD $0x6eabe799 // fcmgt 25 [28 11]
 	WORD $0x6eaae798 // fcmgt 24 [28 10]
 	WORD $0x4eaff637 // fmin 23 [17 15]
@@ -15975,7 +16315,7 @@ loop285:
 	WORD $0x4eb0f652 // fmin 18 [18 16]
 	WORD $0x4ea1ba73 // fcvtzs 19 [19]
 	WORD $0x4ea1ba52 // fcvtzs 18 [18]
-	FMOVQ 704(R20), F28
+	FMOVQ 736(R20), F28
 	WORD $0x4e3cf5ad // fmax 13 [13 28]
 	WORD $0x4e3cf58c // fmax 12 [12 28]
 	FMOVS (walk_axes+imageAxis_last+0)(R0), F16
@@ -15984,18 +16324,18 @@ loop285:
 	WORD $0x4eb0f58c // fmin 12 [12 16]
 	WORD $0x4ea1b9ad // fcvtzs 13 [13]
 	WORD $0x4ea1b98c // fcvtzs 12 [12]
-	FLDPQ 640(R21), (F16, F17)
-	FLDPQ 736(R21), (F28, F29)
+	FLDPQ 640(R24), (F16, F17)
+	FLDPQ 736(R24), (F28, F29)
 	WORD $0x4ebdf631 // fmin 17 [17 29]
 	WORD $0x4ebcf610 // fmin 16 [16 28]
-	FLDPQ 832(R21), (F28, F29)
+	FLDPQ 832(R24), (F28, F29)
 	WORD $0x4ebdf631 // fmin 17 [17 29]
 	WORD $0x4ebcf610 // fmin 16 [16 28]
-	FLDPQ 640(R21), (F14, F15)
-	FLDPQ 736(R21), (F28, F29)
+	FLDPQ 640(R24), (F14, F15)
+	FLDPQ 736(R24), (F28, F29)
 	WORD $0x4e3df5ef // fmax 15 [15 29]
 	WORD $0x4e3cf5ce // fmax 14 [14 28]
-	FLDPQ 832(R21), (F28, F29)
+	FLDPQ 832(R24), (F28, F29)
 	WORD $0x4e3df5ef // fmax 15 [15 29]
 	WORD $0x4e3cf5ce // fmax 14 [14 28]
 	WORD $0x4ea0aa35 // cmlt0 21 [17]
@@ -16012,16 +16352,16 @@ loop285:
 	WORD $0x4ebb1f69 // orr 9 [27 27]
 	WORD $0x6e29dde9 // fmul 9 [15 9]
 	WORD $0x6e28ddc8 // fmul 8 [14 8]
-	FLDPQ 640(R21), (F28, F29)
+	FLDPQ 640(R24), (F28, F29)
 	WORD $0x6e3ddce7 // fmul 7 [7 29]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FLDPQ 736(R21), (F28, F29)
+	FLDPQ 736(R24), (F28, F29)
 	WORD $0x6e3ddc21 // fmul 1 [1 29]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FLDPQ 832(R21), (F28, F29)
+	FLDPQ 832(R24), (F28, F29)
 	WORD $0x6e3ddc63 // fmul 3 [3 29]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 688(R20), F28
+	FMOVQ 720(R20), F28
 	WORD $0x6eabe785 // fcmgt 5 [28 11]
 	WORD $0x6eaae784 // fcmgt 4 [28 10]
 	WORD $0x4ea1f4ef // fmin 15 [7 1]
@@ -16083,7 +16423,7 @@ loop285:
 	WORD $0x4ea2f4c6 // fmin 6 [6 2]
 	WORD $0x4ea1b8e7 // fcvtzs 7 [7]
 	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
-	FMOVQ 704(R20), F28
+	FMOVQ 736(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
@@ -16092,13 +16432,13 @@ loop285:
 	WORD $0x4ea2f400 // fmin 0 [0 2]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F6, F7), 864(R21)
-	FSTPQ (F0, F1), 896(R21)
-	FLDPQ 576(R21), (F2, F3)
-	FLDPQ 672(R21), (F28, F29)
+	FSTPQ (F6, F7), 864(R24)
+	FSTPQ (F0, F1), 896(R24)
+	FLDPQ 576(R24), (F2, F3)
+	FLDPQ 672(R24), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 768(R21), (F28, F29)
+	FLDPQ 768(R24), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	WORD $0x4ead3669 // cmgt 9 [19 13]
@@ -16114,37 +16454,37 @@ loop285:
 	WORD $0x4ea21d02 // orr 2 [8 2]
 	FMOVS (walk_tileShift+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe44e7 // ushl 7 [7 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe44c6 // ushl 6 [6 30]
-	FMOVQ 480(R20), F4
-	FMOVQ 592(R20), F30
+	FMOVQ 512(R20), F4
+	FMOVQ 624(R20), F30
 	WORD $0x6ea76fde // umin 30 [30 7]
 	WORD $0x6ebe4487 // ushl 7 [4 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea66fde // umin 30 [30 6]
 	WORD $0x6ebe4486 // ushl 6 [4 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4421 // ushl 1 [1 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
-	FMOVQ 496(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x4ebc8421 // add 1 [1 28]
 	WORD $0x4ebc8400 // add 0 [0 28]
-	FMOVQ 480(R20), F8
-	FMOVQ 592(R20), F30
+	FMOVQ 512(R20), F8
+	FMOVQ 624(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4500 // ushl 0 [8 30]
 	FMOVQ 96(R20), F28
@@ -16158,24 +16498,24 @@ loop285:
 	WORD $0x4ea21c00 // orr 0 [0 2]
 	WORD $0x4e611ce7 // bic 7 [7 1]
 	WORD $0x4e601cc6 // bic 6 [6 0]
-	FSTPQ (F8, F9), 448(R21)
-	FSTPQ (F4, F5), 480(R21)
-	FSTPQ (F10, F11), 512(R21)
-	FSTPQ (F6, F7), 544(R21)
+	FSTPQ (F8, F9), 448(R24)
+	FSTPQ (F4, F5), 480(R24)
+	FSTPQ (F10, F11), 512(R24)
+	FSTPQ (F6, F7), 544(R24)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop285
+	BLT loop293
 	EORW R3, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop286:
+loop294:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R1<<2, R7, R22
-	MOVWU 56(R22), R7
+	ADD R1<<2, R7, R21
+	MOVWU 56(R21), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -16187,23 +16527,23 @@ loop286:
 	PRFM 192(R7), PLDL2KEEP
 	PRFM 256(R7), PLDL2KEEP
 	PRFM 320(R7), PLDL2KEEP
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 448(R23), (F6, F7)
-	FLDPQ 480(R23), (F0, F1)
-	FLDPQ 512(R23), (F2, F3)
-	FLDPQ 544(R23), (F8, F9)
-	FLDPQ 384(R23), (F4, F5)
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 448(R22), (F6, F7)
+	FLDPQ 480(R22), (F0, F1)
+	FLDPQ 512(R22), (F2, F3)
+	FLDPQ 544(R22), (F8, F9)
+	FLDPQ 384(R22), (F4, F5)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
-	FLDPQ 416(R23), (F10, F11)
+	FLDPQ 416(R22), (F10, F11)
 	WORD $0x4e27d56b // fadd 11 [11 7]
 	WORD $0x4e26d54a // fadd 10 [10 6]
-	FMOVQ 640(R20), F28
+	FMOVQ 672(R20), F28
 	WORD $0x6e3cdd6b // fmul 11 [11 28]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVQ 432(R20), F28
+	FMOVQ 464(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
 	WORD $0x6eabe4a5 // fcmgt 5 [5 11]
@@ -16214,7 +16554,7 @@ loop286:
 	WORD $0x6ea6e546 // fcmgt 6 [10 6]
 	WORD $0x4e271ca7 // and 7 [5 7]
 	WORD $0x4e261c86 // and 6 [4 6]
-	FMOVQ 496(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x4ebc8463 // add 3 [3 28]
 	WORD $0x4ebc8442 // add 2 [2 28]
 	WORD $0x6ea18465 // sub 5 [3 1]
@@ -16224,14 +16564,14 @@ loop286:
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e2b1ce7 // and 7 [7 11]
 	WORD $0x4e2a1cc6 // and 6 [6 10]
-	FMOVQ 608(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x4ebc34ab // cmgt 11 [5 28]
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e21d8a5 // scvtf 5 [5]
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2904a5 // ushr 5 [5 9]
 	WORD $0x6f290484 // ushr 4 [4 9]
-	FMOVQ 608(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	FMOVS (walk_surveyRow+0)(R0), F12
@@ -16277,11 +16617,11 @@ loop286:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f90 // and 16 [28 26]
 	WORD $0x4e3b1fb1 // and 17 [29 27]
-	FMOVQ 496(R20), F0
-	FMOVQ 592(R20), F30
+	FMOVQ 528(R20), F0
+	FMOVQ 624(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
 	WORD $0x6ea18461 // sub 1 [3 1]
@@ -16330,11 +16670,11 @@ loop286:
 	WORD $0x4e261d06 // and 6 [8 6]
 	WORD $0x4e271c27 // and 7 [1 7]
 	WORD $0x4e261c06 // and 6 [0 6]
-	FSTPQ (F6, F7), 544(R23)
+	FSTPQ (F6, F7), 544(R22)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
-	FMOVQ 480(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x6e3c1ce7 // eor 7 [7 28]
 	WORD $0x6e3c1cc6 // eor 6 [6 28]
 	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
@@ -16344,28 +16684,28 @@ loop286:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
 	TSTW R7, R7
-	BEQ skip287
-	FLDPQ 384(R23), (F6, F7)
+	BEQ skip295
+	FLDPQ 384(R22), (F6, F7)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	FMOVQ 32(R20), F0
 	WORD $0x6e271c07 // eor 7 [0 7]
 	WORD $0x6e261c06 // eor 6 [0 6]
-	FLDPQ 576(R23), (F0, F1)
-	FLDPQ 672(R23), (F2, F3)
+	FLDPQ 576(R22), (F0, F1)
+	FLDPQ 672(R22), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 608(R23), (F2, F3)
-	FLDPQ 704(R23), (F4, F5)
+	FLDPQ 608(R22), (F2, F3)
+	FLDPQ 704(R22), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 640(R23), (F4, F5)
-	FLDPQ 736(R23), (F12, F13)
+	FLDPQ 640(R22), (F4, F5)
+	FLDPQ 736(R22), (F12, F13)
 	WORD $0x4e25d5b3 // fadd 19 [13 5]
 	WORD $0x4e24d592 // fadd 18 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -16408,33 +16748,33 @@ loop286:
 	WORD $0x6e22fcc2 // fdiv 2 [6 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 0(R23)
+	FSTPQ (F8, F9), 0(R22)
 	WORD $0x6e23dca9 // fmul 9 [5 3]
 	WORD $0x6e22dc88 // fmul 8 [4 2]
-	FSTPQ (F8, F9), 32(R23)
+	FSTPQ (F8, F9), 32(R22)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 64(R23)
+	FSTPQ (F0, F1), 64(R22)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 0(R23), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 0(R23)
-	FLDPQ 672(R23), (F0, F1)
-	FLDPQ 768(R23), (F2, F3)
+	FSTPQ (F0, F1), 0(R22)
+	FLDPQ 672(R22), (F0, F1)
+	FLDPQ 768(R22), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 704(R23), (F2, F3)
-	FLDPQ 800(R23), (F4, F5)
+	FLDPQ 704(R22), (F2, F3)
+	FLDPQ 800(R22), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 736(R23), (F4, F5)
-	FLDPQ 832(R23), (F12, F13)
+	FLDPQ 736(R22), (F4, F5)
+	FLDPQ 832(R22), (F12, F13)
 	WORD $0x4e25d5b3 // fadd 19 [13 5]
 	WORD $0x4e24d592 // fadd 18 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -16477,33 +16817,33 @@ loop286:
 	WORD $0x6e22fcc2 // fdiv 2 [6 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 96(R23)
+	FSTPQ (F8, F9), 96(R22)
 	WORD $0x6e23dca9 // fmul 9 [5 3]
 	WORD $0x6e22dc88 // fmul 8 [4 2]
-	FSTPQ (F8, F9), 128(R23)
+	FSTPQ (F8, F9), 128(R22)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 160(R23)
+	FSTPQ (F0, F1), 160(R22)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 96(R23), (F28, F29)
+	FLDPQ 96(R22), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 96(R23)
-	FLDPQ 768(R23), (F0, F1)
-	FLDPQ 576(R23), (F2, F3)
+	FSTPQ (F0, F1), 96(R22)
+	FLDPQ 768(R22), (F0, F1)
+	FLDPQ 576(R22), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 800(R23), (F2, F3)
-	FLDPQ 608(R23), (F4, F5)
+	FLDPQ 800(R22), (F2, F3)
+	FLDPQ 608(R22), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 832(R23), (F4, F5)
-	FLDPQ 640(R23), (F12, F13)
+	FLDPQ 832(R22), (F4, F5)
+	FLDPQ 640(R22), (F12, F13)
 	WORD $0x4e25d5b3 // fadd 19 [13 5]
 	WORD $0x4e24d592 // fadd 18 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -16546,37 +16886,37 @@ loop286:
 	WORD $0x6e22fcc6 // fdiv 6 [6 2]
 	WORD $0x6e27dda3 // fmul 3 [13 7]
 	WORD $0x6e26dd82 // fmul 2 [12 6]
-	FSTPQ (F2, F3), 192(R23)
+	FSTPQ (F2, F3), 192(R22)
 	WORD $0x6e27dca3 // fmul 3 [5 7]
 	WORD $0x6e26dc82 // fmul 2 [4 6]
-	FSTPQ (F2, F3), 224(R23)
+	FSTPQ (F2, F3), 224(R22)
 	WORD $0x6e27dc27 // fmul 7 [1 7]
 	WORD $0x6e26dc06 // fmul 6 [0 6]
-	FSTPQ (F6, F7), 256(R23)
+	FSTPQ (F6, F7), 256(R22)
 	FMOVS (walk_tolerance+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FLDPQ 192(R23), (F28, F29)
+	FLDPQ 192(R22), (F28, F29)
 	WORD $0x4e3dd4c7 // fadd 7 [6 29]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FSTPQ (F6, F7), 192(R23)
+	FSTPQ (F6, F7), 192(R22)
 	FMOVQ 32(R20), F6
-	FLDPQ 384(R23), (F28, F29)
+	FLDPQ 384(R22), (F28, F29)
 	WORD $0x6e3dfcc7 // fdiv 7 [6 29]
 	WORD $0x6e3cfcc6 // fdiv 6 [6 28]
-	FLDPQ 288(R23), (F28, F29)
+	FLDPQ 288(R22), (F28, F29)
 	WORD $0x6e3ddce1 // fmul 1 [7 29]
 	WORD $0x6e3cdcc0 // fmul 0 [6 28]
-	FSTPQ (F0, F1), 288(R23)
-	FLDPQ 320(R23), (F28, F29)
+	FSTPQ (F0, F1), 288(R22)
+	FLDPQ 320(R22), (F28, F29)
 	WORD $0x6e3ddce1 // fmul 1 [7 29]
 	WORD $0x6e3cdcc0 // fmul 0 [6 28]
-	FSTPQ (F0, F1), 320(R23)
-	FLDPQ 352(R23), (F28, F29)
+	FSTPQ (F0, F1), 320(R22)
+	FLDPQ 352(R22), (F28, F29)
 	WORD $0x6e3ddce7 // fmul 7 [7 29]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FSTPQ (F6, F7), 352(R23)
+	FSTPQ (F6, F7), 352(R22)
 
-skip287:
+skip295:
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F6, F7)
 	WORD $0x4f2254e7 // shl 7 [7 2]
@@ -16585,13 +16925,13 @@ skip287:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084e7 // add 7 [7 0]
 	WORD $0x4ea084c6 // add 6 [6 0]
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 544(R24), (F0, F1)
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 544(R23), (F0, F1)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 480(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
@@ -16602,15 +16942,15 @@ skip287:
 	FMOVS F28, R7
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R21
-	FLDPQ 0(R21), (F0, F1)
+	ADD R9<<0, R8, R24
+	FLDPQ 0(R24), (F0, F1)
 	WORD $0x4e0120df // tbl2 31 [6 1]
 	WORD $0x4e0020de // tbl2 30 [6 0]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
-	ADD R3<<2, R0, R22
-	ADD $(walk_jobs+0), R22, R22
-	FSTPQ (F6, F7), 0(R22)
+	ADD R3<<2, R0, R21
+	ADD $(walk_jobs+0), R21, R21
+	FSTPQ (F6, F7), 0(R21)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -16619,79 +16959,79 @@ skip287:
 	ADD $+992, R6
 	ADD $0x01, R1
 	CMP R2, R1
-	BLT loop286
+	BLT loop294
 	MOVD R2, R1
 	EORW R2, R2
 	CMP R3, R2
-	BGE done289
+	BGE done297
 
-loop288:
-	ADD R2<<2, R0, R23
-	MOVWU (walk_jobs+0)(R23), R6
-	ADD R6<<0, R0, R24
-	FMOVS (walk_scratch+64)(R24), F6
+loop296:
+	ADD R2<<2, R0, R22
+	MOVWU (walk_jobs+0)(R22), R6
+	ADD R6<<0, R0, R23
+	FMOVS (walk_scratch+64)(R23), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+160)(R24), F0
+	FMOVS (walk_scratch+160)(R23), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R24), F2
+	FMOVS (walk_scratch+256)(R23), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+352)(R24), F8
+	FMOVS (walk_scratch+352)(R23), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+960)(R24), F4
+	FMOVS (walk_scratch+960)(R23), F4
 	WORD $0x4e040484 // dup 4 [4]
-	MOVWU (walk_scratch+480)(R24), R7
+	MOVWU (walk_scratch+480)(R23), R7
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 
-loop290:
+loop298:
 	MOVD (walk_survey+0)(R0), R8
-	ADD R7<<2, R8, R21
-	MOVWU 0(R21), R8
-	ADD R6<<0, R0, R22
-	MOVWU (walk_scratch+544)(R22), R19
+	ADD R7<<2, R8, R24
+	MOVWU 0(R24), R8
+	ADD R6<<0, R0, R21
+	MOVWU (walk_scratch+544)(R21), R19
 	ANDSW R19, R8
-	BEQ skip291
+	BEQ skip299
 	MOVD (walk_left+0)(R0), R9
 	LSL $5, R7, R10
-	ADD R10<<0, R9, R23
-	FLDPQ 0(R23), (F10, F11)
-	FMOVS (walk_scratch+0)(R22), F12
+	ADD R10<<0, R9, R22
+	FLDPQ 0(R22), (F10, F11)
+	FMOVS (walk_scratch+0)(R21), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FMOVS (walk_scratch+32)(R22), F18
+	FMOVS (walk_scratch+32)(R21), F18
 	WORD $0x4e040652 // dup 18 [18]
 	WORD $0x6e2bde53 // fmul 19 [18 11]
 	WORD $0x6e2ade52 // fmul 18 [18 10]
 	WORD $0x4e33d58d // fadd 13 [12 19]
 	WORD $0x4e32d58c // fadd 12 [12 18]
-	FMOVS (walk_scratch+96)(R22), F18
+	FMOVS (walk_scratch+96)(R21), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FMOVS (walk_scratch+128)(R22), F16
+	FMOVS (walk_scratch+128)(R21), F16
 	WORD $0x4e040610 // dup 16 [16]
 	WORD $0x6e2bde11 // fmul 17 [16 11]
 	WORD $0x6e2ade10 // fmul 16 [16 10]
 	WORD $0x4e31d653 // fadd 19 [18 17]
 	WORD $0x4e30d652 // fadd 18 [18 16]
-	FMOVS (walk_scratch+192)(R22), F16
+	FMOVS (walk_scratch+192)(R21), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FMOVS (walk_scratch+224)(R22), F14
+	FMOVS (walk_scratch+224)(R21), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x6e2bddcf // fmul 15 [14 11]
 	WORD $0x6e2addce // fmul 14 [14 10]
 	WORD $0x4e2fd611 // fadd 17 [16 15]
 	WORD $0x4e2ed610 // fadd 16 [16 14]
-	FMOVS (walk_scratch+288)(R22), F14
+	FMOVS (walk_scratch+288)(R21), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	FMOVS (walk_scratch+320)(R22), F20
+	FMOVS (walk_scratch+320)(R21), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e2bde8b // fmul 11 [20 11]
 	WORD $0x6e2ade8a // fmul 10 [20 10]
 	WORD $0x4e2bd5cb // fadd 11 [14 11]
 	WORD $0x4e2ad5ca // fadd 10 [14 10]
 
-loop292:
+loop300:
 	RBITW R8, R9
 	CLZW R9, R9
 	MOVD (walk_tileShift+0)(R0), R11
@@ -16699,24 +17039,24 @@ loop292:
 	ADD $(0+1), R9, R12
 	LSL R11, R12, R11
 	SUB $1, R11
-	ADD R6<<0, R0, R24
-	MOVWU (walk_scratch+864)(R24), R25
+	ADD R6<<0, R0, R23
+	MOVWU (walk_scratch+864)(R23), R25
 	CMPW R25, R10
-	MOVWU (walk_scratch+864)(R24), R19
+	MOVWU (walk_scratch+864)(R23), R19
 	CSELW LT, R19, R10, R10
-	MOVWU (walk_scratch+896)(R24), R25
+	MOVWU (walk_scratch+896)(R23), R25
 	CMPW R25, R11
-	MOVWU (walk_scratch+896)(R24), R19
+	MOVWU (walk_scratch+896)(R23), R19
 	CSELW GT, R19, R11, R11
 	MOVD (walk_up+0)(R0), R12
 	ADD $(0+3), R10, R13
 	CMP R11, R13
-	BGT skip294
-	ADD R10<<2, R12, R21
-	FMOVS 0(R21), F14
+	BGT skip302
+	ADD R10<<2, R12, R24
+	FMOVS 0(R24), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	ADD R11<<2, R12, R22
-	FMOVS 0(R22), F20
+	ADD R11<<2, R12, R21
+	FMOVS 0(R21), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e2edcf9 // fmul 25 [7 14]
 	WORD $0x6e2edcd8 // fmul 24 [6 14]
@@ -16759,8 +17099,8 @@ loop292:
 	LSL $7, R7, R13
 	MOVD (walk_farthest+0)(R0), R19
 	ADD R19, R13
-	ADD R9<<2, R13, R23
-	FMOVS 0(R23), F20
+	ADD R9<<2, R13, R22
+	FMOVS 0(R22), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4eb4d5ef // fsub 15 [15 20]
 	WORD $0x4eb4d5ce // fsub 14 [14 20]
@@ -16776,16 +17116,16 @@ loop292:
 	FMOVS F28, R9
 	MOVBU R9, R19
 	CMPW $0xff, R19
-	BEQ hidden293
+	BEQ hidden301
 
-skip294:
+skip302:
 	NEGW R8, R25
 	ANDW R25, R8, R9
 	MOVD (walk_drawn+0)(R0), R13
-	ADD R7<<2, R13, R24
-	MOVWU 0(R24), R25
+	ADD R7<<2, R13, R23
+	MOVWU 0(R23), R25
 	ORRW R9, R25
-	MOVWU R25, 0(R24)
+	MOVWU R25, 0(R23)
 	LSL $5, R7, R9
 	MOVD (walk_groupStride+0)(R0), R19
 	MUL R19, R9
@@ -16794,9 +17134,9 @@ skip294:
 	LSL $5, R10, R13
 	ADD R13, R9
 
-loop295:
-	ADD R10<<2, R12, R21
-	FMOVS 0(R21), F14
+loop303:
+	ADD R10<<2, R12, R24
+	FMOVS 0(R24), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x6e2edd35 // fmul 21 [9 14]
 	WORD $0x6e2edd14 // fmul 20 [8 14]
@@ -16832,29 +17172,29 @@ loop295:
 	ADD $0x20, R9
 	ADD $1, R10
 	CMP R11, R10
-	BLE loop295
+	BLE loop303
 
-hidden293:
+hidden301:
 	SUBW $1, R8, R25
 	ANDSW R25, R8, R8
-	BNE loop292
+	BNE loop300
 
-skip291:
+skip299:
 	ADD $1, R7
-	ADD R6<<0, R0, R22
-	MOVWU (walk_scratch+512)(R22), R25
+	ADD R6<<0, R0, R21
+	MOVWU (walk_scratch+512)(R21), R25
 	CMPW R25, R7
-	BLE loop290
+	BLE loop298
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop288
+	BLT loop296
 
-done289:
+done297:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BLT loop282
+	BLT loop290
 
-done283:
+done291:
 	RET
 
 TEXT ·drawIdentifyingPictureNEON(SB), NOSPLIT, $96-8
@@ -16862,12 +17202,12 @@ TEXT ·drawIdentifyingPictureNEON(SB), NOSPLIT, $96-8
 	MOVD w+0(FP), R0
 	EORW R1, R1
 	CMP $0x0e, R1
-	BGE done297
+	BGE done305
 
-loop296:
+loop304:
 	MOVD (walk_leafQueue+0)(R0), R2
-	ADD R1<<2, R2, R23
-	MOVWU 0(R23), R2
+	ADD R1<<2, R2, R22
+	MOVWU 0(R22), R2
 	ANDSW $0x3fffffff, R2
 	MOVD $0x00000180, R19
 	MUL R19, R2, R2
@@ -16881,15 +17221,15 @@ loop296:
 	PRFM 320(R2), PLDL2KEEP
 	ADD $0x01, R1
 	CMP $0x0e, R1
-	BLT loop296
+	BLT loop304
 
-done297:
+done305:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done299
+	BGE done307
 
-loop298:
+loop306:
 	ADD $(0+14), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -16901,10 +17241,10 @@ loop298:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop300:
+loop308:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R24
-	MOVWU 0(R24), R7
+	ADD R3<<2, R7, R23
+	MOVWU 0(R23), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -16950,9 +17290,9 @@ loop300:
 	WORD $0x4e26d50c // fadd 12 [8 6]
 	WORD $0x4e2bd5ad // fadd 13 [13 11]
 	WORD $0x4e2ad58c // fadd 12 [12 10]
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FSTPQ (F12, F13), 384(R21)
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FSTPQ (F12, F13), 384(R24)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -16966,7 +17306,7 @@ loop300:
 	WORD $0x4e3c1d46 // and 6 [10 28]
 	WORD $0x4e27d529 // fadd 9 [9 7]
 	WORD $0x4e26d508 // fadd 8 [8 6]
-	FSTPQ (F8, F9), 416(R21)
+	FSTPQ (F8, F9), 416(R24)
 	FMOVS (walk_rotation+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x6e28dca9 // fmul 9 [5 8]
@@ -17015,9 +17355,9 @@ loop300:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 576(R21)
-	FSTPQ (F6, F7), 608(R21)
-	FSTPQ (F4, F5), 640(R21)
+	FSTPQ (F8, F9), 576(R24)
+	FSTPQ (F6, F7), 608(R24)
+	FSTPQ (F4, F5), 640(R24)
 	FMOVS (walk_originHigh+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
 	FLDPQ (triangleBlock_corners+96)(R7), (F0, F1)
@@ -17093,9 +17433,9 @@ loop300:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 672(R21)
-	FSTPQ (F6, F7), 704(R21)
-	FSTPQ (F4, F5), 736(R21)
+	FSTPQ (F8, F9), 672(R24)
+	FSTPQ (F6, F7), 704(R24)
+	FSTPQ (F4, F5), 736(R24)
 	FMOVS (walk_originHigh+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
 	FLDPQ (triangleBlock_corners+192)(R7), (F0, F1)
@@ -17171,9 +17511,9 @@ loop300:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 768(R21)
-	FSTPQ (F6, F7), 800(R21)
-	FSTPQ (F4, F5), 832(R21)
+	FSTPQ (F8, F9), 768(R24)
+	FSTPQ (F6, F7), 800(R24)
+	FSTPQ (F4, F5), 832(R24)
 	FLDPQ (triangleBlock_normal+0)(R7), (F4, F5)
 	FLDPQ (triangleBlock_normal+32)(R7), (F0, F1)
 	FLDPQ (triangleBlock_normal+64)(R7), (F2, F3)
@@ -17225,38 +17565,38 @@ loop300:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 288(R21)
-	FSTPQ (F6, F7), 320(R21)
-	FSTPQ (F4, F5), 352(R21)
+	FSTPQ (F8, F9), 288(R24)
+	FSTPQ (F6, F7), 320(R24)
+	FSTPQ (F4, F5), 352(R24)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop300
+	BLT loop308
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop301:
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 576(R22), (F4, F5)
-	FMOVQ 688(R20), F28
+loop309:
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 576(R21), (F4, F5)
+	FMOVQ 720(R20), F28
 	WORD $0x4e3cf4a5 // fmax 5 [5 28]
 	WORD $0x4e3cf484 // fmax 4 [4 28]
 	FMOVQ 32(R20), F0
 	WORD $0x6e25fc05 // fdiv 5 [0 5]
 	WORD $0x6e24fc04 // fdiv 4 [0 4]
-	FLDPQ 672(R22), (F0, F1)
-	FMOVQ 688(R20), F28
+	FLDPQ 672(R21), (F0, F1)
+	FMOVQ 720(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVQ 32(R20), F2
 	WORD $0x6e21fc41 // fdiv 1 [2 1]
 	WORD $0x6e20fc40 // fdiv 0 [2 0]
-	FLDPQ 768(R22), (F2, F3)
-	FMOVQ 688(R20), F28
+	FLDPQ 768(R21), (F2, F3)
+	FMOVQ 720(R20), F28
 	WORD $0x4e3cf463 // fmax 3 [3 28]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	FMOVQ 32(R20), F8
@@ -17270,26 +17610,26 @@ loop301:
 	WORD $0x4ea0f486 // fmin 6 [4 0]
 	WORD $0x4ea3f4e7 // fmin 7 [7 3]
 	WORD $0x4ea2f4c6 // fmin 6 [6 2]
-	FSTPQ (F8, F9), 960(R22)
-	FLDPQ 576(R22), (F10, F11)
-	FLDPQ 672(R22), (F28, F29)
+	FSTPQ (F8, F9), 960(R21)
+	FLDPQ 576(R21), (F10, F11)
+	FLDPQ 672(R21), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 768(R22), (F28, F29)
+	FLDPQ 768(R21), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 608(R22), (F12, F13)
-	FLDPQ 704(R22), (F28, F29)
+	FLDPQ 608(R21), (F12, F13)
+	FLDPQ 704(R21), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 800(R22), (F28, F29)
+	FLDPQ 800(R21), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 608(R22), (F16, F17)
-	FLDPQ 704(R22), (F28, F29)
+	FLDPQ 608(R21), (F16, F17)
+	FLDPQ 704(R21), (F28, F29)
 	WORD $0x4e3df631 // fmax 17 [17 29]
 	WORD $0x4e3cf610 // fmax 16 [16 28]
-	FLDPQ 800(R22), (F28, F29)
+	FLDPQ 800(R21), (F28, F29)
 	WORD $0x4e3df631 // fmax 17 [17 29]
 	WORD $0x4e3cf610 // fmax 16 [16 28]
 	WORD $0x4ea0a9af // cmlt0 15 [13]
@@ -17304,16 +17644,16 @@ loop301:
 	WORD $0x6e681cce // bsl 14 [6 8]
 	WORD $0x6e2fde31 // fmul 17 [17 15]
 	WORD $0x6e2ede10 // fmul 16 [16 14]
-	FLDPQ 608(R22), (F28, F29)
+	FLDPQ 608(R21), (F28, F29)
 	WORD $0x6e3ddcaf // fmul 15 [5 29]
 	WORD $0x6e3cdc8e // fmul 14 [4 28]
-	FLDPQ 704(R22), (F28, F29)
+	FLDPQ 704(R21), (F28, F29)
 	WORD $0x6e3ddc33 // fmul 19 [1 29]
 	WORD $0x6e3cdc12 // fmul 18 [0 28]
-	FLDPQ 800(R22), (F28, F29)
+	FLDPQ 800(R21), (F28, F29)
 	WORD $0x6e3ddc75 // fmul 21 [3 29]
 	WORD $0x6e3cdc54 // fmul 20 [2 28]
-	FMOVQ 688(R20), F28
+	FMOVQ 720(R20), F28
 	WORD $0x6eabe799 // fcmgt 25 [28 11]
 	WORD $0x6eaae798 // fcmgt 24 [28 10]
 	WORD $0x4eb3f5f7 // fmin 23 [15 19]
@@ -17375,7 +17715,7 @@ loop301:
 	WORD $0x4eaef610 // fmin 16 [16 14]
 	WORD $0x4ea1ba31 // fcvtzs 17 [17]
 	WORD $0x4ea1ba10 // fcvtzs 16 [16]
-	FMOVQ 704(R20), F28
+	FMOVQ 736(R20), F28
 	WORD $0x4e3cf5ad // fmax 13 [13 28]
 	WORD $0x4e3cf58c // fmax 12 [12 28]
 	FMOVS (walk_axes+imageAxis_last+0)(R0), F14
@@ -17384,18 +17724,18 @@ loop301:
 	WORD $0x4eaef58c // fmin 12 [12 14]
 	WORD $0x4ea1b9ad // fcvtzs 13 [13]
 	WORD $0x4ea1b98c // fcvtzs 12 [12]
-	FLDPQ 640(R22), (F14, F15)
-	FLDPQ 736(R22), (F28, F29)
+	FLDPQ 640(R21), (F14, F15)
+	FLDPQ 736(R21), (F28, F29)
 	WORD $0x4ebdf5ef // fmin 15 [15 29]
 	WORD $0x4ebcf5ce // fmin 14 [14 28]
-	FLDPQ 832(R22), (F28, F29)
+	FLDPQ 832(R21), (F28, F29)
 	WORD $0x4ebdf5ef // fmin 15 [15 29]
 	WORD $0x4ebcf5ce // fmin 14 [14 28]
-	FLDPQ 640(R22), (F18, F19)
-	FLDPQ 736(R22), (F28, F29)
+	FLDPQ 640(R21), (F18, F19)
+	FLDPQ 736(R21), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
-	FLDPQ 832(R22), (F28, F29)
+	FLDPQ 832(R21), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
 	WORD $0x4ea0a9f5 // cmlt0 21 [15]
@@ -17412,16 +17752,16 @@ loop301:
 	WORD $0x4ebb1f69 // orr 9 [27 27]
 	WORD $0x6e29de69 // fmul 9 [19 9]
 	WORD $0x6e28de48 // fmul 8 [18 8]
-	FLDPQ 640(R22), (F28, F29)
+	FLDPQ 640(R21), (F28, F29)
 	WORD $0x6e3ddca5 // fmul 5 [5 29]
 	WORD $0x6e3cdc84 // fmul 4 [4 28]
-	FLDPQ 736(R22), (F28, F29)
+	FLDPQ 736(R21), (F28, F29)
 	WORD $0x6e3ddc21 // fmul 1 [1 29]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FLDPQ 832(R22), (F28, F29)
+	FLDPQ 832(R21), (F28, F29)
 	WORD $0x6e3ddc63 // fmul 3 [3 29]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 688(R20), F28
+	FMOVQ 720(R20), F28
 	WORD $0x6eabe787 // fcmgt 7 [28 11]
 	WORD $0x6eaae786 // fcmgt 6 [28 10]
 	WORD $0x4ea1f4b3 // fmin 19 [5 1]
@@ -17483,7 +17823,7 @@ loop301:
 	WORD $0x4ea2f484 // fmin 4 [4 2]
 	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
 	WORD $0x4ea1b884 // fcvtzs 4 [4]
-	FMOVQ 704(R20), F28
+	FMOVQ 736(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
@@ -17492,13 +17832,13 @@ loop301:
 	WORD $0x4ea2f400 // fmin 0 [0 2]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F4, F5), 864(R22)
-	FSTPQ (F0, F1), 896(R22)
-	FLDPQ 576(R22), (F2, F3)
-	FLDPQ 672(R22), (F28, F29)
+	FSTPQ (F4, F5), 864(R21)
+	FSTPQ (F0, F1), 896(R21)
+	FLDPQ 576(R21), (F2, F3)
+	FLDPQ 672(R21), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 768(R22), (F28, F29)
+	FLDPQ 768(R21), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	WORD $0x4ead3629 // cmgt 9 [17 13]
@@ -17514,37 +17854,37 @@ loop301:
 	WORD $0x4ea21d02 // orr 2 [8 2]
 	FMOVS (walk_tileShift+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe44a5 // ushl 5 [5 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4484 // ushl 4 [4 30]
-	FMOVQ 480(R20), F6
-	FMOVQ 592(R20), F30
+	FMOVQ 512(R20), F6
+	FMOVQ 624(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe44c5 // ushl 5 [6 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe44c4 // ushl 4 [6 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4421 // ushl 1 [1 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
-	FMOVQ 496(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x4ebc8421 // add 1 [1 28]
 	WORD $0x4ebc8400 // add 0 [0 28]
-	FMOVQ 480(R20), F8
-	FMOVQ 592(R20), F30
+	FMOVQ 512(R20), F8
+	FMOVQ 624(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4500 // ushl 0 [8 30]
 	FMOVQ 96(R20), F28
@@ -17558,24 +17898,24 @@ loop301:
 	WORD $0x4ea21c00 // orr 0 [0 2]
 	WORD $0x4e611ca5 // bic 5 [5 1]
 	WORD $0x4e601c84 // bic 4 [4 0]
-	FSTPQ (F8, F9), 448(R22)
-	FSTPQ (F6, F7), 480(R22)
-	FSTPQ (F10, F11), 512(R22)
-	FSTPQ (F4, F5), 544(R22)
+	FSTPQ (F8, F9), 448(R21)
+	FSTPQ (F6, F7), 480(R21)
+	FSTPQ (F10, F11), 512(R21)
+	FSTPQ (F4, F5), 544(R21)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop301
+	BLT loop309
 	EORW R3, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop302:
+loop310:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R1<<2, R7, R23
-	MOVWU 56(R23), R7
+	ADD R1<<2, R7, R22
+	MOVWU 56(R22), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -17587,23 +17927,23 @@ loop302:
 	PRFM 192(R7), PLDL2KEEP
 	PRFM 256(R7), PLDL2KEEP
 	PRFM 320(R7), PLDL2KEEP
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 448(R24), (F4, F5)
-	FLDPQ 480(R24), (F0, F1)
-	FLDPQ 512(R24), (F2, F3)
-	FLDPQ 544(R24), (F8, F9)
-	FLDPQ 384(R24), (F6, F7)
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 448(R23), (F4, F5)
+	FLDPQ 480(R23), (F0, F1)
+	FLDPQ 512(R23), (F2, F3)
+	FLDPQ 544(R23), (F8, F9)
+	FLDPQ 384(R23), (F6, F7)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FLDPQ 416(R24), (F10, F11)
+	FLDPQ 416(R23), (F10, F11)
 	WORD $0x4e25d56b // fadd 11 [11 5]
 	WORD $0x4e24d54a // fadd 10 [10 4]
-	FMOVQ 640(R20), F28
+	FMOVQ 672(R20), F28
 	WORD $0x6e3cdd6b // fmul 11 [11 28]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVQ 432(R20), F28
+	FMOVQ 464(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
 	WORD $0x6eabe4e7 // fcmgt 7 [7 11]
@@ -17614,7 +17954,7 @@ loop302:
 	WORD $0x6ea4e544 // fcmgt 4 [10 4]
 	WORD $0x4e251ce5 // and 5 [7 5]
 	WORD $0x4e241cc4 // and 4 [6 4]
-	FMOVQ 496(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x4ebc8463 // add 3 [3 28]
 	WORD $0x4ebc8442 // add 2 [2 28]
 	WORD $0x6ea18467 // sub 7 [3 1]
@@ -17624,14 +17964,14 @@ loop302:
 	WORD $0x4ebc34ca // cmgt 10 [6 28]
 	WORD $0x4e2b1ca5 // and 5 [5 11]
 	WORD $0x4e2a1c84 // and 4 [4 10]
-	FMOVQ 608(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x4ebc34eb // cmgt 11 [7 28]
 	WORD $0x4ebc34ca // cmgt 10 [6 28]
 	WORD $0x4e21d8e7 // scvtf 7 [7]
 	WORD $0x4e21d8c6 // scvtf 6 [6]
 	WORD $0x6f2904e7 // ushr 7 [7 9]
 	WORD $0x6f2904c6 // ushr 6 [6 9]
-	FMOVQ 608(R20), F28
+	FMOVQ 640(R20), F28
 	WORD $0x6ebc84e7 // sub 7 [7 28]
 	WORD $0x6ebc84c6 // sub 6 [6 28]
 	FMOVS (walk_surveyRow+0)(R0), F12
@@ -17677,11 +18017,11 @@ loop302:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f8e // and 14 [28 26]
 	WORD $0x4e3b1faf // and 15 [29 27]
-	FMOVQ 496(R20), F0
-	FMOVQ 592(R20), F30
+	FMOVQ 528(R20), F0
+	FMOVQ 624(R20), F30
 	WORD $0x6ea76fde // umin 30 [30 7]
 	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 592(R20), F30
+	FMOVQ 624(R20), F30
 	WORD $0x6ea66fde // umin 30 [30 6]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
 	WORD $0x6ea18461 // sub 1 [3 1]
@@ -17730,11 +18070,11 @@ loop302:
 	WORD $0x4e241d04 // and 4 [8 4]
 	WORD $0x4e251c25 // and 5 [1 5]
 	WORD $0x4e241c04 // and 4 [0 4]
-	FSTPQ (F4, F5), 544(R24)
+	FSTPQ (F4, F5), 544(R23)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ca5 // cmeq 5 [5 28]
 	WORD $0x6ebc8c84 // cmeq 4 [4 28]
-	FMOVQ 480(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x6e3c1ca5 // eor 5 [5 28]
 	WORD $0x6e3c1c84 // eor 4 [4 28]
 	WORD $0x4e45589c // uzp2.8h 28 [4 5]
@@ -17744,28 +18084,28 @@ loop302:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
 	TSTW R7, R7
-	BEQ skip303
-	FLDPQ 384(R24), (F4, F5)
+	BEQ skip311
+	FLDPQ 384(R23), (F4, F5)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	FMOVQ 32(R20), F0
 	WORD $0x6e251c05 // eor 5 [0 5]
 	WORD $0x6e241c04 // eor 4 [0 4]
-	FLDPQ 576(R24), (F0, F1)
-	FLDPQ 672(R24), (F2, F3)
+	FLDPQ 576(R23), (F0, F1)
+	FLDPQ 672(R23), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 608(R24), (F2, F3)
-	FLDPQ 704(R24), (F6, F7)
+	FLDPQ 608(R23), (F2, F3)
+	FLDPQ 704(R23), (F6, F7)
 	WORD $0x4e23d4eb // fadd 11 [7 3]
 	WORD $0x4e22d4ca // fadd 10 [6 2]
 	WORD $0x4ea3d4e3 // fsub 3 [7 3]
 	WORD $0x4ea2d4c2 // fsub 2 [6 2]
-	FLDPQ 640(R24), (F6, F7)
-	FLDPQ 736(R24), (F12, F13)
+	FLDPQ 640(R23), (F6, F7)
+	FLDPQ 736(R23), (F12, F13)
 	WORD $0x4e27d5b1 // fadd 17 [13 7]
 	WORD $0x4e26d590 // fadd 16 [12 6]
 	WORD $0x4ea7d5a7 // fsub 7 [13 7]
@@ -17808,33 +18148,33 @@ loop302:
 	WORD $0x6e22fc82 // fdiv 2 [4 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 0(R24)
+	FSTPQ (F8, F9), 0(R23)
 	WORD $0x6e23dce9 // fmul 9 [7 3]
 	WORD $0x6e22dcc8 // fmul 8 [6 2]
-	FSTPQ (F8, F9), 32(R24)
+	FSTPQ (F8, F9), 32(R23)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 64(R24)
+	FSTPQ (F0, F1), 64(R23)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 0(R24), (F28, F29)
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 0(R24)
-	FLDPQ 672(R24), (F0, F1)
-	FLDPQ 768(R24), (F2, F3)
+	FSTPQ (F0, F1), 0(R23)
+	FLDPQ 672(R23), (F0, F1)
+	FLDPQ 768(R23), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 704(R24), (F2, F3)
-	FLDPQ 800(R24), (F6, F7)
+	FLDPQ 704(R23), (F2, F3)
+	FLDPQ 800(R23), (F6, F7)
 	WORD $0x4e23d4eb // fadd 11 [7 3]
 	WORD $0x4e22d4ca // fadd 10 [6 2]
 	WORD $0x4ea3d4e3 // fsub 3 [7 3]
 	WORD $0x4ea2d4c2 // fsub 2 [6 2]
-	FLDPQ 736(R24), (F6, F7)
-	FLDPQ 832(R24), (F12, F13)
+	FLDPQ 736(R23), (F6, F7)
+	FLDPQ 832(R23), (F12, F13)
 	WORD $0x4e27d5b1 // fadd 17 [13 7]
 	WORD $0x4e26d590 // fadd 16 [12 6]
 	WORD $0x4ea7d5a7 // fsub 7 [13 7]
@@ -17877,33 +18217,33 @@ loop302:
 	WORD $0x6e22fc82 // fdiv 2 [4 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 96(R24)
+	FSTPQ (F8, F9), 96(R23)
 	WORD $0x6e23dce9 // fmul 9 [7 3]
 	WORD $0x6e22dcc8 // fmul 8 [6 2]
-	FSTPQ (F8, F9), 128(R24)
+	FSTPQ (F8, F9), 128(R23)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 160(R24)
+	FSTPQ (F0, F1), 160(R23)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 96(R24), (F28, F29)
+	FLDPQ 96(R23), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 96(R24)
-	FLDPQ 768(R24), (F0, F1)
-	FLDPQ 576(R24), (F2, F3)
+	FSTPQ (F0, F1), 96(R23)
+	FLDPQ 768(R23), (F0, F1)
+	FLDPQ 576(R23), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 800(R24), (F2, F3)
-	FLDPQ 608(R24), (F6, F7)
+	FLDPQ 800(R23), (F2, F3)
+	FLDPQ 608(R23), (F6, F7)
 	WORD $0x4e23d4eb // fadd 11 [7 3]
 	WORD $0x4e22d4ca // fadd 10 [6 2]
 	WORD $0x4ea3d4e3 // fsub 3 [7 3]
 	WORD $0x4ea2d4c2 // fsub 2 [6 2]
-	FLDPQ 832(R24), (F6, F7)
-	FLDPQ 640(R24), (F12, F13)
+	FLDPQ 832(R23), (F6, F7)
+	FLDPQ 640(R23), (F12, F13)
 	WORD $0x4e27d5b1 // fadd 17 [13 7]
 	WORD $0x4e26d590 // fadd 16 [12 6]
 	WORD $0x4ea7d5a7 // fsub 7 [13 7]
@@ -17946,38 +18286,38 @@ loop302:
 	WORD $0x6e22fc84 // fdiv 4 [4 2]
 	WORD $0x6e25dda3 // fmul 3 [13 5]
 	WORD $0x6e24dd82 // fmul 2 [12 4]
-	FSTPQ (F2, F3), 192(R24)
+	FSTPQ (F2, F3), 192(R23)
 	WORD $0x6e25dce3 // fmul 3 [7 5]
 	WORD $0x6e24dcc2 // fmul 2 [6 4]
-	FSTPQ (F2, F3), 224(R24)
+	FSTPQ (F2, F3), 224(R23)
 	WORD $0x6e25dc25 // fmul 5 [1 5]
 	WORD $0x6e24dc04 // fmul 4 [0 4]
-	FSTPQ (F4, F5), 256(R24)
+	FSTPQ (F4, F5), 256(R23)
 	FMOVS (walk_tolerance+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FLDPQ 192(R24), (F28, F29)
+	FLDPQ 192(R23), (F28, F29)
 	WORD $0x4e3dd485 // fadd 5 [4 29]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
-	FSTPQ (F4, F5), 192(R24)
+	FSTPQ (F4, F5), 192(R23)
 	FMOVQ 32(R20), F4
-	FLDPQ 384(R24), (F28, F29)
+	FLDPQ 384(R23), (F28, F29)
 	WORD $0x6e3dfc85 // fdiv 5 [4 29]
 	WORD $0x6e3cfc84 // fdiv 4 [4 28]
-	FLDPQ 288(R24), (F28, F29)
+	FLDPQ 288(R23), (F28, F29)
 	WORD $0x6e3ddca1 // fmul 1 [5 29]
 	WORD $0x6e3cdc80 // fmul 0 [4 28]
-	FSTPQ (F0, F1), 288(R24)
-	FLDPQ 320(R24), (F28, F29)
+	FSTPQ (F0, F1), 288(R23)
+	FLDPQ 320(R23), (F28, F29)
 	WORD $0x6e3ddca1 // fmul 1 [5 29]
 	WORD $0x6e3cdc80 // fmul 0 [4 28]
-	FSTPQ (F0, F1), 320(R24)
-	FLDPQ 352(R24), (F28, F29)
+	FSTPQ (F0, F1), 320(R23)
+	FLDPQ 352(R23), (F28, F29)
 	WORD $0x6e3ddca5 // fmul 5 [5 29]
 	WORD $0x6e3cdc84 // fmul 4 [4 28]
-	FSTPQ (F4, F5), 352(R24)
+	FSTPQ (F4, F5), 352(R23)
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R1<<2, R7, R21
-	FMOVS 0(R21), F4
+	ADD R1<<2, R7, R24
+	FMOVS 0(R24), F4
 	WORD $0x4e040484 // dup 4 [4]
 	WORD $0x4f235484 // shl 4 [4 3]
 	MOVD $·laneNumbers+0(SB), R7
@@ -17991,9 +18331,9 @@ loop302:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084a5 // add 5 [5 0]
 	WORD $0x4ea08484 // add 4 [4 0]
-	FSTPQ (F4, F5), 928(R24)
+	FSTPQ (F4, F5), 928(R23)
 
-skip303:
+skip311:
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F4, F5)
 	WORD $0x4f2254a5 // shl 5 [5 2]
@@ -18002,13 +18342,13 @@ skip303:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084a5 // add 5 [5 0]
 	WORD $0x4ea08484 // add 4 [4 0]
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 544(R22), (F0, F1)
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 544(R21), (F0, F1)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 480(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
@@ -18019,15 +18359,15 @@ skip303:
 	FMOVS F28, R7
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R23
-	FLDPQ 0(R23), (F0, F1)
+	ADD R9<<0, R8, R22
+	FLDPQ 0(R22), (F0, F1)
 	WORD $0x4e01209f // tbl2 31 [4 1]
 	WORD $0x4e00209e // tbl2 30 [4 0]
 	WORD $0x4ebe1fc4 // orr 4 [30 30]
 	WORD $0x4ebf1fe5 // orr 5 [31 31]
-	ADD R3<<2, R0, R24
-	ADD $(walk_jobs+0), R24, R24
-	FSTPQ (F4, F5), 0(R24)
+	ADD R3<<2, R0, R23
+	ADD $(walk_jobs+0), R23, R23
+	FSTPQ (F4, F5), 0(R23)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -18036,79 +18376,79 @@ skip303:
 	ADD $+992, R6
 	ADD $0x01, R1
 	CMP R2, R1
-	BLT loop302
+	BLT loop310
 	MOVD R2, R1
 	EORW R2, R2
 	CMP R3, R2
-	BGE done305
+	BGE done313
 
-loop304:
-	ADD R2<<2, R0, R21
-	MOVWU (walk_jobs+0)(R21), R6
-	ADD R6<<0, R0, R22
-	FMOVS (walk_scratch+64)(R22), F4
+loop312:
+	ADD R2<<2, R0, R24
+	MOVWU (walk_jobs+0)(R24), R6
+	ADD R6<<0, R0, R21
+	FMOVS (walk_scratch+64)(R21), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVS (walk_scratch+160)(R22), F0
+	FMOVS (walk_scratch+160)(R21), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R22), F2
+	FMOVS (walk_scratch+256)(R21), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+352)(R22), F8
+	FMOVS (walk_scratch+352)(R21), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+960)(R22), F6
+	FMOVS (walk_scratch+960)(R21), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	MOVWU (walk_scratch+480)(R22), R7
+	MOVWU (walk_scratch+480)(R21), R7
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 
-loop306:
+loop314:
 	MOVD (walk_survey+0)(R0), R8
-	ADD R7<<2, R8, R23
-	MOVWU 0(R23), R8
-	ADD R6<<0, R0, R24
-	MOVWU (walk_scratch+544)(R24), R19
+	ADD R7<<2, R8, R22
+	MOVWU 0(R22), R8
+	ADD R6<<0, R0, R23
+	MOVWU (walk_scratch+544)(R23), R19
 	ANDSW R19, R8
-	BEQ skip307
+	BEQ skip315
 	MOVD (walk_left+0)(R0), R9
 	LSL $5, R7, R10
-	ADD R10<<0, R9, R21
-	FLDPQ 0(R21), (F10, F11)
-	FMOVS (walk_scratch+0)(R24), F12
+	ADD R10<<0, R9, R24
+	FLDPQ 0(R24), (F10, F11)
+	FMOVS (walk_scratch+0)(R23), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FMOVS (walk_scratch+32)(R24), F16
+	FMOVS (walk_scratch+32)(R23), F16
 	WORD $0x4e040610 // dup 16 [16]
 	WORD $0x6e2bde11 // fmul 17 [16 11]
 	WORD $0x6e2ade10 // fmul 16 [16 10]
 	WORD $0x4e31d58d // fadd 13 [12 17]
 	WORD $0x4e30d58c // fadd 12 [12 16]
-	FMOVS (walk_scratch+96)(R24), F16
+	FMOVS (walk_scratch+96)(R23), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FMOVS (walk_scratch+128)(R24), F14
+	FMOVS (walk_scratch+128)(R23), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x6e2bddcf // fmul 15 [14 11]
 	WORD $0x6e2addce // fmul 14 [14 10]
 	WORD $0x4e2fd611 // fadd 17 [16 15]
 	WORD $0x4e2ed610 // fadd 16 [16 14]
-	FMOVS (walk_scratch+192)(R24), F14
+	FMOVS (walk_scratch+192)(R23), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	FMOVS (walk_scratch+224)(R24), F18
+	FMOVS (walk_scratch+224)(R23), F18
 	WORD $0x4e040652 // dup 18 [18]
 	WORD $0x6e2bde53 // fmul 19 [18 11]
 	WORD $0x6e2ade52 // fmul 18 [18 10]
 	WORD $0x4e33d5cf // fadd 15 [14 19]
 	WORD $0x4e32d5ce // fadd 14 [14 18]
-	FMOVS (walk_scratch+288)(R24), F18
+	FMOVS (walk_scratch+288)(R23), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FMOVS (walk_scratch+320)(R24), F20
+	FMOVS (walk_scratch+320)(R23), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e2bde8b // fmul 11 [20 11]
 	WORD $0x6e2ade8a // fmul 10 [20 10]
 	WORD $0x4e2bd64b // fadd 11 [18 11]
 	WORD $0x4e2ad64a // fadd 10 [18 10]
 
-loop308:
+loop316:
 	RBITW R8, R9
 	CLZW R9, R9
 	MOVD (walk_tileShift+0)(R0), R11
@@ -18116,24 +18456,24 @@ loop308:
 	ADD $(0+1), R9, R12
 	LSL R11, R12, R11
 	SUB $1, R11
-	ADD R6<<0, R0, R22
-	MOVWU (walk_scratch+864)(R22), R25
+	ADD R6<<0, R0, R21
+	MOVWU (walk_scratch+864)(R21), R25
 	CMPW R25, R10
-	MOVWU (walk_scratch+864)(R22), R19
+	MOVWU (walk_scratch+864)(R21), R19
 	CSELW LT, R19, R10, R10
-	MOVWU (walk_scratch+896)(R22), R25
+	MOVWU (walk_scratch+896)(R21), R25
 	CMPW R25, R11
-	MOVWU (walk_scratch+896)(R22), R19
+	MOVWU (walk_scratch+896)(R21), R19
 	CSELW GT, R19, R11, R11
 	MOVD (walk_up+0)(R0), R12
 	ADD $(0+3), R10, R13
 	CMP R11, R13
-	BGT skip310
-	ADD R10<<2, R12, R23
-	FMOVS 0(R23), F18
+	BGT skip318
+	ADD R10<<2, R12, R22
+	FMOVS 0(R22), F18
 	WORD $0x4e040652 // dup 18 [18]
-	ADD R11<<2, R12, R24
-	FMOVS 0(R24), F20
+	ADD R11<<2, R12, R23
+	FMOVS 0(R23), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e32dcb9 // fmul 25 [5 18]
 	WORD $0x6e32dc98 // fmul 24 [4 18]
@@ -18176,8 +18516,8 @@ loop308:
 	LSL $7, R7, R13
 	MOVD (walk_farthest+0)(R0), R19
 	ADD R19, R13
-	ADD R9<<2, R13, R21
-	FMOVS 0(R21), F20
+	ADD R9<<2, R13, R24
+	FMOVS 0(R24), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4eb4d673 // fsub 19 [19 20]
 	WORD $0x4eb4d652 // fsub 18 [18 20]
@@ -18193,16 +18533,16 @@ loop308:
 	FMOVS F28, R9
 	MOVBU R9, R19
 	CMPW $0xff, R19
-	BEQ hidden309
+	BEQ hidden317
 
-skip310:
+skip318:
 	NEGW R8, R25
 	ANDW R25, R8, R9
 	MOVD (walk_drawn+0)(R0), R13
-	ADD R7<<2, R13, R22
-	MOVWU 0(R22), R25
+	ADD R7<<2, R13, R21
+	MOVWU 0(R21), R25
 	ORRW R9, R25
-	MOVWU R25, 0(R22)
+	MOVWU R25, 0(R21)
 	LSL $5, R7, R9
 	MOVD (walk_groupStride+0)(R0), R19
 	MUL R19, R9
@@ -18210,17 +18550,17 @@ skip310:
 	ADD R19, R9
 	LSL $5, R10, R13
 	ADD R13, R9
-	ADD R6<<0, R0, R23
-	FMOVS (walk_scratch+928)(R23), F18
+	ADD R6<<0, R0, R22
+	FMOVS (walk_scratch+928)(R22), F18
 	WORD $0x4e040652 // dup 18 [18]
 	MOVD (walk_hits+0)(R0), R13
 	MOVD (walk_depth+0)(R0), R19
 	SUBS R19, R13
 	WORD $0x4eb21e53 // orr 19 [18 18]
 
-loop311:
-	ADD R10<<2, R12, R24
-	FMOVS 0(R24), F20
+loop319:
+	ADD R10<<2, R12, R23
+	FMOVS 0(R23), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e34dd39 // fmul 25 [9 20]
 	WORD $0x6e34dd18 // fmul 24 [8 20]
@@ -18256,13 +18596,13 @@ loop311:
 	FLDPQ 0(R9), (F28, F29)
 	WORD $0x4ebd36b9 // cmgt 25 [21 29]
 	WORD $0x4ebc3698 // cmgt 24 [20 28]
-	ADD R13<<0, R9, R21
-	FLDPQ 0(R21), (F22, F23)
+	ADD R13<<0, R9, R24
+	FLDPQ 0(R24), (F22, F23)
 	WORD $0x4ea0ab39 // cmlt0 25 [25]
 	WORD $0x6e771e79 // bsl 25 [19 23]
 	WORD $0x4ea0ab18 // cmlt0 24 [24]
 	WORD $0x6e761e58 // bsl 24 [18 22]
-	FSTPQ (F24, F25), 0(R21)
+	FSTPQ (F24, F25), 0(R24)
 	FLDPQ 0(R9), (F28, F29)
 	WORD $0x4ebd66b5 // smax 21 [21 29]
 	WORD $0x4ebc6694 // smax 20 [20 28]
@@ -18270,29 +18610,29 @@ loop311:
 	ADD $0x20, R9
 	ADD $1, R10
 	CMP R11, R10
-	BLE loop311
+	BLE loop319
 
-hidden309:
+hidden317:
 	SUBW $1, R8, R25
 	ANDSW R25, R8, R8
-	BNE loop308
+	BNE loop316
 
-skip307:
+skip315:
 	ADD $1, R7
-	ADD R6<<0, R0, R22
-	MOVWU (walk_scratch+512)(R22), R25
+	ADD R6<<0, R0, R21
+	MOVWU (walk_scratch+512)(R21), R25
 	CMPW R25, R7
-	BLE loop306
+	BLE loop314
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop304
+	BLT loop312
 
-done305:
+done313:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BLT loop298
+	BLT loop306
 
-done299:
+done307:
 	RET
 
 DATA constants<>+0(SB)/4, $0x00000007
@@ -18363,116 +18703,124 @@ DATA constants<>+256(SB)/4, $0x378e9b39
 DATA constants<>+260(SB)/4, $0x378e9b39
 DATA constants<>+264(SB)/4, $0x378e9b39
 DATA constants<>+268(SB)/4, $0x378e9b39
-DATA constants<>+272(SB)/4, $0x3a83126f
-DATA constants<>+276(SB)/4, $0x3a83126f
-DATA constants<>+280(SB)/4, $0x3a83126f
-DATA constants<>+284(SB)/4, $0x3a83126f
-DATA constants<>+288(SB)/4, $0x3f000000
-DATA constants<>+292(SB)/4, $0x3f000000
-DATA constants<>+296(SB)/4, $0x3f000000
-DATA constants<>+300(SB)/4, $0x3f000000
-DATA constants<>+304(SB)/4, $0x00000000
-DATA constants<>+308(SB)/4, $0x3ff00000
-DATA constants<>+312(SB)/4, $0x00000000
-DATA constants<>+316(SB)/4, $0x3ff00000
-DATA constants<>+320(SB)/4, $0xffffffff
-DATA constants<>+324(SB)/4, $0x7fefffff
-DATA constants<>+328(SB)/4, $0xffffffff
-DATA constants<>+332(SB)/4, $0x7fefffff
+DATA constants<>+272(SB)/4, $0xfff80000
+DATA constants<>+276(SB)/4, $0xfff80000
+DATA constants<>+280(SB)/4, $0xfff80000
+DATA constants<>+284(SB)/4, $0xfff80000
+DATA constants<>+288(SB)/4, $0x00080000
+DATA constants<>+292(SB)/4, $0x00080000
+DATA constants<>+296(SB)/4, $0x00080000
+DATA constants<>+300(SB)/4, $0x00080000
+DATA constants<>+304(SB)/4, $0x3a83126f
+DATA constants<>+308(SB)/4, $0x3a83126f
+DATA constants<>+312(SB)/4, $0x3a83126f
+DATA constants<>+316(SB)/4, $0x3a83126f
+DATA constants<>+320(SB)/4, $0x3f000000
+DATA constants<>+324(SB)/4, $0x3f000000
+DATA constants<>+328(SB)/4, $0x3f000000
+DATA constants<>+332(SB)/4, $0x3f000000
 DATA constants<>+336(SB)/4, $0x00000000
-DATA constants<>+340(SB)/4, $0xbff00000
+DATA constants<>+340(SB)/4, $0x3ff00000
 DATA constants<>+344(SB)/4, $0x00000000
-DATA constants<>+348(SB)/4, $0xbff00000
-DATA constants<>+352(SB)/4, $0xff800000
-DATA constants<>+356(SB)/4, $0xff800000
-DATA constants<>+360(SB)/4, $0xff800000
-DATA constants<>+364(SB)/4, $0xff800000
-DATA constants<>+368(SB)/4, $0x00100000
-DATA constants<>+372(SB)/4, $0x00100000
-DATA constants<>+376(SB)/4, $0x00100000
-DATA constants<>+380(SB)/4, $0x00100000
-DATA constants<>+384(SB)/4, $0x00000008
-DATA constants<>+388(SB)/4, $0x00000008
-DATA constants<>+392(SB)/4, $0x00000008
-DATA constants<>+396(SB)/4, $0x00000008
-DATA constants<>+400(SB)/4, $0x0000ffff
-DATA constants<>+404(SB)/4, $0x0000ffff
-DATA constants<>+408(SB)/4, $0x0000ffff
-DATA constants<>+412(SB)/4, $0x0000ffff
-DATA constants<>+416(SB)/4, $0x3f7fff58
-DATA constants<>+420(SB)/4, $0x3f7fff58
-DATA constants<>+424(SB)/4, $0x3f7fff58
-DATA constants<>+428(SB)/4, $0x3f7fff58
-DATA constants<>+432(SB)/4, $0x1e3ce508
-DATA constants<>+436(SB)/4, $0x1e3ce508
-DATA constants<>+440(SB)/4, $0x1e3ce508
-DATA constants<>+444(SB)/4, $0x1e3ce508
-DATA constants<>+448(SB)/4, $0x3efffb8b
-DATA constants<>+452(SB)/4, $0x3efffb8b
-DATA constants<>+456(SB)/4, $0x3efffb8b
-DATA constants<>+460(SB)/4, $0x3efffb8b
-DATA constants<>+464(SB)/4, $0x0b0a0908
-DATA constants<>+468(SB)/4, $0x0f0e0d0c
-DATA constants<>+472(SB)/4, $0x03020100
-DATA constants<>+476(SB)/4, $0x03020100
-DATA constants<>+480(SB)/4, $0xffffffff
-DATA constants<>+484(SB)/4, $0xffffffff
-DATA constants<>+488(SB)/4, $0xffffffff
-DATA constants<>+492(SB)/4, $0xffffffff
-DATA constants<>+496(SB)/4, $0x00000001
-DATA constants<>+500(SB)/4, $0x00000001
-DATA constants<>+504(SB)/4, $0x00000001
-DATA constants<>+508(SB)/4, $0x00000001
-DATA constants<>+512(SB)/4, $0x000003fc
-DATA constants<>+516(SB)/4, $0x000003fc
-DATA constants<>+520(SB)/4, $0x000003fc
-DATA constants<>+524(SB)/4, $0x000003fc
-DATA constants<>+528(SB)/4, $0x000001fc
-DATA constants<>+532(SB)/4, $0x000001fc
-DATA constants<>+536(SB)/4, $0x000001fc
-DATA constants<>+540(SB)/4, $0x000001fc
-DATA constants<>+544(SB)/4, $0x07060504
-DATA constants<>+548(SB)/4, $0x03020100
-DATA constants<>+552(SB)/4, $0x0f0e0d0c
-DATA constants<>+556(SB)/4, $0x0b0a0908
-DATA constants<>+560(SB)/4, $0x0b0a0908
-DATA constants<>+564(SB)/4, $0x03020100
-DATA constants<>+568(SB)/4, $0x03020100
-DATA constants<>+572(SB)/4, $0x03020100
-DATA constants<>+576(SB)/4, $0x3727c5ac
-DATA constants<>+580(SB)/4, $0x3727c5ac
-DATA constants<>+584(SB)/4, $0x3727c5ac
-DATA constants<>+588(SB)/4, $0x3727c5ac
-DATA constants<>+592(SB)/4, $0x00000020
-DATA constants<>+596(SB)/4, $0x00000020
-DATA constants<>+600(SB)/4, $0x00000020
-DATA constants<>+604(SB)/4, $0x00000020
-DATA constants<>+608(SB)/4, $0x0000007f
-DATA constants<>+612(SB)/4, $0x0000007f
-DATA constants<>+616(SB)/4, $0x0000007f
-DATA constants<>+620(SB)/4, $0x0000007f
-DATA constants<>+624(SB)/4, $0x419de9e6
-DATA constants<>+628(SB)/4, $0x419de9e6
-DATA constants<>+632(SB)/4, $0x419de9e6
-DATA constants<>+636(SB)/4, $0x419de9e6
-DATA constants<>+640(SB)/4, $0x3456bf95
-DATA constants<>+644(SB)/4, $0x3456bf95
-DATA constants<>+648(SB)/4, $0x3456bf95
-DATA constants<>+652(SB)/4, $0x3456bf95
-DATA constants<>+656(SB)/4, $0xfffffff8
-DATA constants<>+660(SB)/4, $0xfffffff8
-DATA constants<>+664(SB)/4, $0xfffffff8
-DATA constants<>+668(SB)/4, $0xfffffff8
-DATA constants<>+672(SB)/4, $0x07060504
-DATA constants<>+676(SB)/4, $0x03020100
-DATA constants<>+680(SB)/4, $0x03020100
-DATA constants<>+684(SB)/4, $0x03020100
-DATA constants<>+688(SB)/4, $0x3089705f
-DATA constants<>+692(SB)/4, $0x3089705f
-DATA constants<>+696(SB)/4, $0x3089705f
-DATA constants<>+700(SB)/4, $0x3089705f
-DATA constants<>+704(SB)/4, $0xbf800000
-DATA constants<>+708(SB)/4, $0xbf800000
-DATA constants<>+712(SB)/4, $0xbf800000
-DATA constants<>+716(SB)/4, $0xbf800000
-GLOBL constants<>(SB), RODATA|NOPTR, $720
+DATA constants<>+348(SB)/4, $0x3ff00000
+DATA constants<>+352(SB)/4, $0xffffffff
+DATA constants<>+356(SB)/4, $0x7fefffff
+DATA constants<>+360(SB)/4, $0xffffffff
+DATA constants<>+364(SB)/4, $0x7fefffff
+DATA constants<>+368(SB)/4, $0x00000000
+DATA constants<>+372(SB)/4, $0xbff00000
+DATA constants<>+376(SB)/4, $0x00000000
+DATA constants<>+380(SB)/4, $0xbff00000
+DATA constants<>+384(SB)/4, $0xff800000
+DATA constants<>+388(SB)/4, $0xff800000
+DATA constants<>+392(SB)/4, $0xff800000
+DATA constants<>+396(SB)/4, $0xff800000
+DATA constants<>+400(SB)/4, $0x00100000
+DATA constants<>+404(SB)/4, $0x00100000
+DATA constants<>+408(SB)/4, $0x00100000
+DATA constants<>+412(SB)/4, $0x00100000
+DATA constants<>+416(SB)/4, $0x00000008
+DATA constants<>+420(SB)/4, $0x00000008
+DATA constants<>+424(SB)/4, $0x00000008
+DATA constants<>+428(SB)/4, $0x00000008
+DATA constants<>+432(SB)/4, $0x0000ffff
+DATA constants<>+436(SB)/4, $0x0000ffff
+DATA constants<>+440(SB)/4, $0x0000ffff
+DATA constants<>+444(SB)/4, $0x0000ffff
+DATA constants<>+448(SB)/4, $0x3f7fff58
+DATA constants<>+452(SB)/4, $0x3f7fff58
+DATA constants<>+456(SB)/4, $0x3f7fff58
+DATA constants<>+460(SB)/4, $0x3f7fff58
+DATA constants<>+464(SB)/4, $0x1e3ce508
+DATA constants<>+468(SB)/4, $0x1e3ce508
+DATA constants<>+472(SB)/4, $0x1e3ce508
+DATA constants<>+476(SB)/4, $0x1e3ce508
+DATA constants<>+480(SB)/4, $0x3efffb8b
+DATA constants<>+484(SB)/4, $0x3efffb8b
+DATA constants<>+488(SB)/4, $0x3efffb8b
+DATA constants<>+492(SB)/4, $0x3efffb8b
+DATA constants<>+496(SB)/4, $0x0b0a0908
+DATA constants<>+500(SB)/4, $0x0f0e0d0c
+DATA constants<>+504(SB)/4, $0x03020100
+DATA constants<>+508(SB)/4, $0x03020100
+DATA constants<>+512(SB)/4, $0xffffffff
+DATA constants<>+516(SB)/4, $0xffffffff
+DATA constants<>+520(SB)/4, $0xffffffff
+DATA constants<>+524(SB)/4, $0xffffffff
+DATA constants<>+528(SB)/4, $0x00000001
+DATA constants<>+532(SB)/4, $0x00000001
+DATA constants<>+536(SB)/4, $0x00000001
+DATA constants<>+540(SB)/4, $0x00000001
+DATA constants<>+544(SB)/4, $0x000003fc
+DATA constants<>+548(SB)/4, $0x000003fc
+DATA constants<>+552(SB)/4, $0x000003fc
+DATA constants<>+556(SB)/4, $0x000003fc
+DATA constants<>+560(SB)/4, $0x000001fc
+DATA constants<>+564(SB)/4, $0x000001fc
+DATA constants<>+568(SB)/4, $0x000001fc
+DATA constants<>+572(SB)/4, $0x000001fc
+DATA constants<>+576(SB)/4, $0x07060504
+DATA constants<>+580(SB)/4, $0x03020100
+DATA constants<>+584(SB)/4, $0x0f0e0d0c
+DATA constants<>+588(SB)/4, $0x0b0a0908
+DATA constants<>+592(SB)/4, $0x0b0a0908
+DATA constants<>+596(SB)/4, $0x03020100
+DATA constants<>+600(SB)/4, $0x03020100
+DATA constants<>+604(SB)/4, $0x03020100
+DATA constants<>+608(SB)/4, $0x3727c5ac
+DATA constants<>+612(SB)/4, $0x3727c5ac
+DATA constants<>+616(SB)/4, $0x3727c5ac
+DATA constants<>+620(SB)/4, $0x3727c5ac
+DATA constants<>+624(SB)/4, $0x00000020
+DATA constants<>+628(SB)/4, $0x00000020
+DATA constants<>+632(SB)/4, $0x00000020
+DATA constants<>+636(SB)/4, $0x00000020
+DATA constants<>+640(SB)/4, $0x0000007f
+DATA constants<>+644(SB)/4, $0x0000007f
+DATA constants<>+648(SB)/4, $0x0000007f
+DATA constants<>+652(SB)/4, $0x0000007f
+DATA constants<>+656(SB)/4, $0x419de9e6
+DATA constants<>+660(SB)/4, $0x419de9e6
+DATA constants<>+664(SB)/4, $0x419de9e6
+DATA constants<>+668(SB)/4, $0x419de9e6
+DATA constants<>+672(SB)/4, $0x3456bf95
+DATA constants<>+676(SB)/4, $0x3456bf95
+DATA constants<>+680(SB)/4, $0x3456bf95
+DATA constants<>+684(SB)/4, $0x3456bf95
+DATA constants<>+688(SB)/4, $0xfffffff8
+DATA constants<>+692(SB)/4, $0xfffffff8
+DATA constants<>+696(SB)/4, $0xfffffff8
+DATA constants<>+700(SB)/4, $0xfffffff8
+DATA constants<>+704(SB)/4, $0x07060504
+DATA constants<>+708(SB)/4, $0x03020100
+DATA constants<>+712(SB)/4, $0x03020100
+DATA constants<>+716(SB)/4, $0x03020100
+DATA constants<>+720(SB)/4, $0x3089705f
+DATA constants<>+724(SB)/4, $0x3089705f
+DATA constants<>+728(SB)/4, $0x3089705f
+DATA constants<>+732(SB)/4, $0x3089705f
+DATA constants<>+736(SB)/4, $0xbf800000
+DATA constants<>+740(SB)/4, $0xbf800000
+DATA constants<>+744(SB)/4, $0xbf800000
+DATA constants<>+748(SB)/4, $0xbf800000
+GLOBL constants<>(SB), RODATA|NOPTR, $752

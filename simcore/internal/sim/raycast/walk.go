@@ -106,7 +106,7 @@ type walk struct {
 	nodeQueue, leafQueue []child
 	leafRun, leafRings   []uint32 // a run is first | last<<16; in place of rings, the assembly keeps a slice's leaf's distance
 	// The leaves of one kind, while they are drawn.
-	pickedLeaf                       []child
+	pickedLeaf, wideLeaf             []child
 	pickedRun, pickedRings           []uint32
 	nodeCount, leafCount, laterCount int
 	// While a mesh's leaves are drawn: how many are narrow, how many have been prefetched, and how many there are.
@@ -196,6 +196,7 @@ func (w *walk) reserve(nodes, leaves int) {
 	if n := leaves + spare; len(w.leafQueue) < n {
 		w.leafQueue, w.leafRun, w.leafRings = make([]child, n), make([]uint32, n), make([]uint32, n)
 		w.pickedLeaf, w.pickedRun, w.pickedRings = make([]child, n), make([]uint32, n), make([]uint32, n)
+		w.wideLeaf = make([]child, n)
 	}
 	if all := nodes + leaves + spare; len(w.laterChild) < all {
 		w.laterChild, w.laterDistance = make([]child, all), make([]float32, all)
