@@ -1,12 +1,8 @@
 package main
 
-import (
-	"math"
+import "math"
 
-	"github.com/mmcloughlin/avo/reg"
-)
-
-// These mirror geom.Advance, spatial.SinCos and package rng, and package bulk's tests compare the bits.
+// These mirror geom.Advance and spatial.SinCos, and package bulk's tests compare the bits.
 
 // series is a polynomial in z, from the highest term down.
 func series(z vector, terms ...float64) vector {
@@ -37,16 +33,17 @@ func sinCos(angle vector) (sin, cos vector) {
 	return negated(choose(odd, c, s), opposite), negated(choose(odd, s, c), xor(odd, opposite))
 }
 
+func eachArc(body func(entry func(list string) mem)) {
+	count(field("count"), doubles, func(i scalar) { body(func(list string) mem { return field(list).Idx(i, 8) }) })
+}
+
 func chords() {
-	each := func(body func(entry func(list string) mem)) {
-		count(field("count"), doubles, func(i scalar) { body(func(list string) mem { return field(list).Idx(i, 8) }) })
-	}
-	each(func(entry func(string) mem) {
+	eachArc(func(entry func(string) mem) {
 		sin, cos := sinCos(add64(mul64(entry("turn"), double(0.5)), entry("heading")))
 		store(sin, entry("y"))
 		store(cos, entry("x"))
 	})
-	each(func(entry func(string) mem) {
+	eachArc(func(entry func(string) mem) {
 		half := mul64(entry("turn"), double(0.5))
 		z := mul64(half, half)
 		sinc := sub64(double(1), mul64(z, sub64(double(1.0/6), mul64(z, sub64(double(1.0/120), mul64(z, double(1.0/5040)))))))
@@ -57,25 +54,27 @@ func chords() {
 	})
 }
 
-func quantiles() {
-	out, table := read(field("draws")), read(field("table"))
-	count(length("draws"), width, func(i scalar) {
-		index := and(unary(variadic(asm.VPMOVZXWD), field("keys").Idx(i, 2)), integer(1<<12-1))
-		store(gather(table, index, load(integer(math.MaxUint32))), at(out).Idx(i, 4))
+// drift keeps each arc's key, and then its two normal numbers, where its chord will be.
+func drift() {
+	eachArc(func(entry func(string) mem) {
+		store(withEach(with(entry("robot"), odometryDrift), entry("tick")), entry("x"))
 	})
-}
-
-// normals is rng.Key.Normals for four keys. A sum of two quantiles is exact in float32.
-func normals(keys vector, table scalar) (a, b vector) {
-	quantile := func(bits vector) vector {
-		return gather(table, and(bits, integer(1<<12-1)), load(integer(math.MaxUint32)))
-	}
-	sums := add(quantile(keys), quantile(shiftRight(keys, imm(16))))
-	low, high := onHalves(asm.VUNPCKLPS), onHalves(asm.VUNPCKHPS)
-	upper := upperFour(sums)
-	even, odd := low(sums.AsX(), upper), high(sums.AsX(), upper)
-	scaled := func(v reg.VecVirtual) vector { return mul64(widened(v), double(1/math.Sqrt2)) }
-	return scaled(low(even, odd)), scaled(high(even, odd))
+	table := read(field("table"))
+	eachArc(func(entry func(string) mem) {
+		along, turn := normals(load(entry("x")), table)
+		store(along, entry("x"))
+		store(turn, entry("y"))
+	})
+	eachArc(func(entry func(string) mem) {
+		square := func(list string) vector { return mul64(entry(list), entry(list)) }
+		distance := sqrt64(add64(square("ahead"), square("left")))
+		stretch := add64(div64(mul64(entry("distanceDrift"), entry("x")), sqrt64(distance)), double(1))
+		stretch = choose64(below64(double(0), distance), stretch, double(1))
+		variance := add64(mul64(square("turnDrift"), and(load(entry("turn")), pattern(1<<63-1))), mul64(square("headingDrift"), distance))
+		store(mul64(stretch, entry("ahead")), entry("ahead"))
+		store(mul64(stretch, entry("left")), entry("left"))
+		store(add64(mul64(sqrt64(variance), entry("y")), entry("turn")), entry("turn"))
+	})
 }
 
 // readIMUs takes an IMU at a time, with an axis in each lane.

@@ -48,7 +48,7 @@ type library struct {
 
 // Longer vectors gain nothing on bulk's short lists.
 var bulk = library{"bulk", []target{avx2, neon}, []group{
-	{"Arcs", []function{{"chords", chords}}}, {"Draws", []function{{"quantiles", quantiles}}}, {"IMUs", []function{{"readIMUs", readIMUs}}},
+	{"Arcs", []function{{"chords", chords}, {"drift", drift}}}, {"Draws", []function{{"quantiles", quantiles}}}, {"IMUs", []function{{"readIMUs", readIMUs}}},
 }}
 
 var raycast = library{"raycast", []target{avx2, avx512, neon}, []group{{"walk", []function{

@@ -76,6 +76,7 @@ var encodings = map[string]uint32{
 
 	"fadd.2d": 0x4e60d400, "fsub.2d": 0x4ee0d400, "fmul.2d": 0x6e60dc00, "fdiv.2d": 0x6e60fc00, "fsqrt.2d": 0x6ee1f800, "frintm.2d": 0x4e619800,
 	"fcmge.2d": 0x6e60e400, "fcmgt.2d": 0x6ee0e400,
+	"add.2d": 0x4ee08400, "uzp1": 0x4e801800, "umull": 0x2ea0c000,
 	"fcvtl": 0x0e617800, "fcvtl2": 0x4e617800, "fcvtn": 0x0e616800, "fcvtn2": 0x4e616800,
 
 	"fsqrt": 0x6ea1f800, "fcvtzs": 0x4ea1b800, "scvtf": 0x4e21d800, "frintn": 0x4e218800, "frintm": 0x4e219800, "frintp": 0x4ea18800, "neg": 0x6ea0b800,
@@ -84,6 +85,8 @@ var encodings = map[string]uint32{
 
 	// These have a count in place of a second source: as it is to the left, and taken from 32 to the right.
 	"shl": 0x4f205400, "ushr": 0x6f200400, "sshr": 0x4f200400,
+	// For two lanes, a count to the right is taken from 64.
+	"shl.2d": 0x4f405400, "ushr.2d": 0x6f400400,
 }
 
 // word writes an instruction with its target, and then one or two sources.
@@ -197,9 +200,9 @@ var (
 		"VADDPS": "fadd", "VSUBPS": "fsub", "VMULPS": "fmul", "VDIVPS": "fdiv", "VMINPS": "fmin", "VMAXPS": "fmax", "VANDPS": "and", "VORPS": "orr",
 		"VXORPS": "eor", "VPADDD": "add", "VPSUBD": "sub", "VPMULLD": "mul", "VPCMPGTD": "cmgt", "VPCMPEQD": "cmeq", "VPMINUD": "umin", "VPMAXSD": "smax",
 		"VUNPCKLPS": "zip1", "VUNPCKHPS": "zip2", "VUNPCKLPD": "zip1.2d", "VUNPCKHPD": "zip2.2d", "VSQRTPS": "fsqrt", "VCVTTPS2DQ": "fcvtzs", "VCVTDQ2PS": "scvtf",
-		"VADDPD": "fadd.2d", "VSUBPD": "fsub.2d", "VMULPD": "fmul.2d", "VDIVPD": "fdiv.2d", "VSQRTPD": "fsqrt.2d", "VPSHUFB": "tbl",
+		"VADDPD": "fadd.2d", "VSUBPD": "fsub.2d", "VMULPD": "fmul.2d", "VDIVPD": "fdiv.2d", "VSQRTPD": "fsqrt.2d", "VPADDQ": "add.2d", "VPSHUFB": "tbl",
 	}
-	shifts = map[string]string{"VPSLLD": "shl", "VPSRLD": "ushr", "VPSRAD": "sshr"}
+	shifts = map[string]string{"VPSLLD": "shl", "VPSRLD": "ushr", "VPSRAD": "sshr", "VPSLLQ": "shl.2d", "VPSRLQ": "ushr.2d"}
 )
 
 func (a *arm) lowerVector(in *ir.Instruction) {
@@ -229,7 +232,9 @@ func (a *arm) lowerVector(in *ir.Instruction) {
 		plain("frintm.2d", ops[1])
 	case shifts[name] != "":
 		count := immediate(ops[0])
-		if name != "VPSLLD" {
+		if name == "VPSRLQ" {
+			count = 64 - count
+		} else if shifts[name][:3] != "shl" {
 			count = 32 - count
 		}
 		a.lanewise(target, halves, ops[1:2], func(to int, from []int) { a.word(shifts[name], to, from[0], count) })
@@ -241,6 +246,15 @@ func (a *arm) lowerVector(in *ir.Instruction) {
 				a.word("neg", spare[0], spare[0])
 			}
 			a.word("ushl", to, from[0], spare[0])
+		})
+	case name == "VPMULUDQ":
+		if a.target(target) == spare {
+			log.Fatalf("%s: a wide product is in the frame", a.function.Name)
+		}
+		a.lanewise(target, halves, ops[:2], func(to int, from []int) {
+			a.word("uzp1", spare[0], from[0], from[0])
+			a.word("uzp1", spare[1], from[1], from[1])
+			a.word("umull", to, spare[0], spare[1])
 		})
 	case name == "VCMPPS":
 		a.compare(immediate(ops[0]), "", ops[2], ops[1], target, halves)

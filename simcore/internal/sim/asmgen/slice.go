@@ -165,4 +165,3 @@ func storeRun(r record, azimuth, half vector) {
 	store(first, r.slot(slotFrom))
 	store(last, r.slot(slotTo))
 }
-

@@ -1,15 +1,23 @@
 package bulk
 
-import "paddock/simcore/internal/sim/geom"
+import (
+	"paddock/simcore/internal/sim/geom"
+	"paddock/simcore/internal/sim/rng"
+)
 
 // MaxArcs is how many [Arcs] holds.
-const MaxArcs = 32
+const MaxArcs = 16
 
 // Arcs are the ways that bodies take in a tick.
 type Arcs struct {
 	// An arc starts at a heading, and goes ahead and left while it turns. X and Y are its chord.
 	heading, ahead, left, turn, x, y [MaxArcs]float64
 	count                            int
+	// See SetDrift.
+	distanceDrift, turnDrift, headingDrift [MaxArcs]float64
+	robot                                  [MaxArcs]rng.Key
+	tick                                   [MaxArcs]int64
+	table                                  *[rng.TableSize]float32
 }
 
 func chordsPortable(a *Arcs) {

@@ -5,10 +5,12 @@ package bulk
 var avx2 = &Kernel{
 	name:      "avx2",
 	chords:    chordsAVX2,
+	drift:     driftAVX2,
 	quantiles: quantilesAVX2,
 	readIMUs:  readIMUsAVX2,
 }
 
 func chordsAVX2(w *Arcs)
+func driftAVX2(w *Arcs)
 func quantilesAVX2(w *Draws)
 func readIMUsAVX2(w *IMUs)

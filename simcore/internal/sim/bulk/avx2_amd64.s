@@ -253,31 +253,200 @@ DATA x3f2a01a01a01a01a<>+16(SB)/8, $0x3f2a01a01a01a01a
 DATA x3f2a01a01a01a01a<>+24(SB)/8, $0x3f2a01a01a01a01a
 GLOBL x3f2a01a01a01a01a<>(SB), RODATA|NOPTR, $32
 
-// func quantilesAVX2(w uintptr)
+// func driftAVX2(w uintptr)
 // Requires: AVX, AVX2
-TEXT ·quantilesAVX2(SB), NOSPLIT, $0-8
+TEXT ·driftAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
-	MOVQ Draws_draws+0(AX), CX
-	MOVQ Draws_table+0(AX), DX
-	XORL BX, BX
-	CMPQ BX, Draws_draws+8(AX)
+	XORL CX, CX
+	CMPQ CX, Arcs_count+0(AX)
 	JGE  done6
 
 loop5:
-	VPMOVZXWD  Draws_keys+0(AX)(BX*2), Y0
-	VANDPS     x00000fff00000fff<>+0(SB), Y0, Y0
-	VMOVUPS    xffffffffffffffff<>+0(SB), Y1
-	VXORPS     Y2, Y2, Y2
-	VMOVUPS    Y1, Y1
-	VPGATHERDD Y1, (DX)(Y0*4), Y2
-	VMOVUPS    Y2, (CX)(BX*4)
-	ADDQ       $0x08, BX
-	CMPQ       BX, Draws_draws+8(AX)
-	JLT        loop5
+	VMOVUPS  Arcs_robot+0(AX)(CX*8), Y0
+	VPADDQ   x1715609f7c746c69<>+0(SB), Y0, Y0
+	VPSRLQ   $0x1e, Y0, Y1
+	VXORPS   Y1, Y0, Y0
+	VPSRLQ   $0x20, Y0, Y1
+	VPMULUDQ xbf58476d1ce4e5b9<>+0(SB), Y1, Y1
+	VPMULUDQ x00000000bf58476d<>+0(SB), Y0, Y2
+	VPADDQ   Y2, Y1, Y1
+	VPMULUDQ xbf58476d1ce4e5b9<>+0(SB), Y0, Y0
+	VPSLLQ   $0x20, Y1, Y1
+	VPADDQ   Y1, Y0, Y0
+	VPSRLQ   $0x1b, Y0, Y1
+	VXORPS   Y1, Y0, Y0
+	VPSRLQ   $0x20, Y0, Y1
+	VPMULUDQ x94d049bb133111eb<>+0(SB), Y1, Y1
+	VPMULUDQ x0000000094d049bb<>+0(SB), Y0, Y2
+	VPADDQ   Y2, Y1, Y1
+	VPMULUDQ x94d049bb133111eb<>+0(SB), Y0, Y0
+	VPSLLQ   $0x20, Y1, Y1
+	VPADDQ   Y1, Y0, Y0
+	VPSRLQ   $0x1f, Y0, Y1
+	VXORPS   Y1, Y0, Y0
+	VMOVUPS  Arcs_tick+0(AX)(CX*8), Y1
+	VPADDQ   x0000000000000001<>+0(SB), Y1, Y1
+	VPSRLQ   $0x20, Y1, Y2
+	VPMULUDQ x9e3779b97f4a7c15<>+0(SB), Y2, Y2
+	VPMULUDQ x000000009e3779b9<>+0(SB), Y1, Y3
+	VPADDQ   Y3, Y2, Y2
+	VPMULUDQ x9e3779b97f4a7c15<>+0(SB), Y1, Y1
+	VPSLLQ   $0x20, Y2, Y2
+	VPADDQ   Y2, Y1, Y1
+	VPADDQ   Y1, Y0, Y0
+	VPSRLQ   $0x1e, Y0, Y1
+	VXORPS   Y1, Y0, Y0
+	VPSRLQ   $0x20, Y0, Y1
+	VPMULUDQ xbf58476d1ce4e5b9<>+0(SB), Y1, Y1
+	VPMULUDQ x00000000bf58476d<>+0(SB), Y0, Y2
+	VPADDQ   Y2, Y1, Y1
+	VPMULUDQ xbf58476d1ce4e5b9<>+0(SB), Y0, Y0
+	VPSLLQ   $0x20, Y1, Y1
+	VPADDQ   Y1, Y0, Y0
+	VPSRLQ   $0x1b, Y0, Y1
+	VXORPS   Y1, Y0, Y0
+	VPSRLQ   $0x20, Y0, Y1
+	VPMULUDQ x94d049bb133111eb<>+0(SB), Y1, Y1
+	VPMULUDQ x0000000094d049bb<>+0(SB), Y0, Y2
+	VPADDQ   Y2, Y1, Y1
+	VPMULUDQ x94d049bb133111eb<>+0(SB), Y0, Y0
+	VPSLLQ   $0x20, Y1, Y1
+	VPADDQ   Y1, Y0, Y0
+	VPSRLQ   $0x1f, Y0, Y1
+	VXORPS   Y1, Y0, Y0
+	VMOVUPS  Y0, Arcs_x+0(AX)(CX*8)
+	ADDQ     $0x04, CX
+	CMPQ     CX, Arcs_count+0(AX)
+	JLT      loop5
 
 done6:
+	MOVQ Arcs_table+0(AX), CX
+	XORL DX, DX
+	CMPQ DX, Arcs_count+0(AX)
+	JGE  done8
+
+loop7:
+	VMOVUPS      Arcs_x+0(AX)(DX*8), Y0
+	VANDPS       x00000fff00000fff<>+0(SB), Y0, Y1
+	VMOVUPS      xffffffffffffffff<>+0(SB), Y2
+	VXORPS       Y3, Y3, Y3
+	VMOVUPS      Y2, Y2
+	VPGATHERDD   Y2, (CX)(Y1*4), Y3
+	VPSRLD       $0x10, Y0, Y0
+	VANDPS       x00000fff00000fff<>+0(SB), Y0, Y0
+	VMOVUPS      xffffffffffffffff<>+0(SB), Y1
+	VXORPS       Y2, Y2, Y2
+	VMOVUPS      Y1, Y1
+	VPGATHERDD   Y1, (CX)(Y0*4), Y2
+	VADDPS       Y2, Y3, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VUNPCKLPS    X1, X0, X2
+	VUNPCKHPS    X1, X0, X0
+	VUNPCKLPS    X0, X2, X1
+	VCVTPS2PD    X1, Y1
+	VMULPD       x3fe6a09e667f3bcd<>+0(SB), Y1, Y1
+	VUNPCKHPS    X0, X2, X0
+	VCVTPS2PD    X0, Y0
+	VMULPD       x3fe6a09e667f3bcd<>+0(SB), Y0, Y0
+	VMOVUPS      Y1, Arcs_x+0(AX)(DX*8)
+	VMOVUPS      Y0, Arcs_y+0(AX)(DX*8)
+	ADDQ         $0x04, DX
+	CMPQ         DX, Arcs_count+0(AX)
+	JLT          loop7
+
+done8:
+	XORL CX, CX
+	CMPQ CX, Arcs_count+0(AX)
+	JGE  done10
+
+loop9:
+	VMOVUPS   Arcs_ahead+0(AX)(CX*8), Y0
+	VMULPD    Arcs_ahead+0(AX)(CX*8), Y0, Y0
+	VMOVUPS   Arcs_left+0(AX)(CX*8), Y1
+	VMULPD    Arcs_left+0(AX)(CX*8), Y1, Y1
+	VADDPD    Y1, Y0, Y0
+	VSQRTPD   Y0, Y0
+	VMOVUPS   Arcs_distanceDrift+0(AX)(CX*8), Y1
+	VMULPD    Arcs_x+0(AX)(CX*8), Y1, Y1
+	VSQRTPD   Y0, Y2
+	VDIVPD    Y2, Y1, Y1
+	VADDPD    x3ff0000000000000<>+0(SB), Y1, Y1
+	VMOVUPS   x0000000000000000<>+0(SB), Y2
+	VCMPPD    $0x11, Y0, Y2, Y2
+	VMOVUPS   x3ff0000000000000<>+0(SB), Y3
+	VBLENDVPS Y2, Y1, Y3, Y1
+	VMOVUPS   Arcs_turnDrift+0(AX)(CX*8), Y2
+	VMULPD    Arcs_turnDrift+0(AX)(CX*8), Y2, Y2
+	VMOVUPS   Arcs_turn+0(AX)(CX*8), Y3
+	VANDPS    x7fffffffffffffff<>+0(SB), Y3, Y3
+	VMULPD    Y3, Y2, Y2
+	VMOVUPS   Arcs_headingDrift+0(AX)(CX*8), Y3
+	VMULPD    Arcs_headingDrift+0(AX)(CX*8), Y3, Y3
+	VMULPD    Y0, Y3, Y0
+	VADDPD    Y0, Y2, Y0
+	VMULPD    Arcs_ahead+0(AX)(CX*8), Y1, Y2
+	VMOVUPS   Y2, Arcs_ahead+0(AX)(CX*8)
+	VMULPD    Arcs_left+0(AX)(CX*8), Y1, Y1
+	VMOVUPS   Y1, Arcs_left+0(AX)(CX*8)
+	VSQRTPD   Y0, Y0
+	VMULPD    Arcs_y+0(AX)(CX*8), Y0, Y0
+	VADDPD    Arcs_turn+0(AX)(CX*8), Y0, Y0
+	VMOVUPS   Y0, Arcs_turn+0(AX)(CX*8)
+	ADDQ      $0x04, CX
+	CMPQ      CX, Arcs_count+0(AX)
+	JLT       loop9
+
+done10:
 	VZEROUPPER
 	RET
+
+DATA x1715609f7c746c69<>+0(SB)/8, $0x1715609f7c746c69
+DATA x1715609f7c746c69<>+8(SB)/8, $0x1715609f7c746c69
+DATA x1715609f7c746c69<>+16(SB)/8, $0x1715609f7c746c69
+DATA x1715609f7c746c69<>+24(SB)/8, $0x1715609f7c746c69
+GLOBL x1715609f7c746c69<>(SB), RODATA|NOPTR, $32
+
+DATA xbf58476d1ce4e5b9<>+0(SB)/8, $0xbf58476d1ce4e5b9
+DATA xbf58476d1ce4e5b9<>+8(SB)/8, $0xbf58476d1ce4e5b9
+DATA xbf58476d1ce4e5b9<>+16(SB)/8, $0xbf58476d1ce4e5b9
+DATA xbf58476d1ce4e5b9<>+24(SB)/8, $0xbf58476d1ce4e5b9
+GLOBL xbf58476d1ce4e5b9<>(SB), RODATA|NOPTR, $32
+
+DATA x00000000bf58476d<>+0(SB)/8, $0x00000000bf58476d
+DATA x00000000bf58476d<>+8(SB)/8, $0x00000000bf58476d
+DATA x00000000bf58476d<>+16(SB)/8, $0x00000000bf58476d
+DATA x00000000bf58476d<>+24(SB)/8, $0x00000000bf58476d
+GLOBL x00000000bf58476d<>(SB), RODATA|NOPTR, $32
+
+DATA x94d049bb133111eb<>+0(SB)/8, $0x94d049bb133111eb
+DATA x94d049bb133111eb<>+8(SB)/8, $0x94d049bb133111eb
+DATA x94d049bb133111eb<>+16(SB)/8, $0x94d049bb133111eb
+DATA x94d049bb133111eb<>+24(SB)/8, $0x94d049bb133111eb
+GLOBL x94d049bb133111eb<>(SB), RODATA|NOPTR, $32
+
+DATA x0000000094d049bb<>+0(SB)/8, $0x0000000094d049bb
+DATA x0000000094d049bb<>+8(SB)/8, $0x0000000094d049bb
+DATA x0000000094d049bb<>+16(SB)/8, $0x0000000094d049bb
+DATA x0000000094d049bb<>+24(SB)/8, $0x0000000094d049bb
+GLOBL x0000000094d049bb<>(SB), RODATA|NOPTR, $32
+
+DATA x0000000000000001<>+0(SB)/8, $0x0000000000000001
+DATA x0000000000000001<>+8(SB)/8, $0x0000000000000001
+DATA x0000000000000001<>+16(SB)/8, $0x0000000000000001
+DATA x0000000000000001<>+24(SB)/8, $0x0000000000000001
+GLOBL x0000000000000001<>(SB), RODATA|NOPTR, $32
+
+DATA x9e3779b97f4a7c15<>+0(SB)/8, $0x9e3779b97f4a7c15
+DATA x9e3779b97f4a7c15<>+8(SB)/8, $0x9e3779b97f4a7c15
+DATA x9e3779b97f4a7c15<>+16(SB)/8, $0x9e3779b97f4a7c15
+DATA x9e3779b97f4a7c15<>+24(SB)/8, $0x9e3779b97f4a7c15
+GLOBL x9e3779b97f4a7c15<>(SB), RODATA|NOPTR, $32
+
+DATA x000000009e3779b9<>+0(SB)/8, $0x000000009e3779b9
+DATA x000000009e3779b9<>+8(SB)/8, $0x000000009e3779b9
+DATA x000000009e3779b9<>+16(SB)/8, $0x000000009e3779b9
+DATA x000000009e3779b9<>+24(SB)/8, $0x000000009e3779b9
+GLOBL x000000009e3779b9<>(SB), RODATA|NOPTR, $32
 
 DATA x00000fff00000fff<>+0(SB)/8, $0x00000fff00000fff
 DATA x00000fff00000fff<>+8(SB)/8, $0x00000fff00000fff
@@ -291,6 +460,99 @@ DATA xffffffffffffffff<>+16(SB)/8, $0xffffffffffffffff
 DATA xffffffffffffffff<>+24(SB)/8, $0xffffffffffffffff
 GLOBL xffffffffffffffff<>(SB), RODATA|NOPTR, $32
 
+DATA x3fe6a09e667f3bcd<>+0(SB)/8, $0x3fe6a09e667f3bcd
+DATA x3fe6a09e667f3bcd<>+8(SB)/8, $0x3fe6a09e667f3bcd
+DATA x3fe6a09e667f3bcd<>+16(SB)/8, $0x3fe6a09e667f3bcd
+DATA x3fe6a09e667f3bcd<>+24(SB)/8, $0x3fe6a09e667f3bcd
+GLOBL x3fe6a09e667f3bcd<>(SB), RODATA|NOPTR, $32
+
+DATA x0000000000000000<>+0(SB)/8, $0x0000000000000000
+DATA x0000000000000000<>+8(SB)/8, $0x0000000000000000
+DATA x0000000000000000<>+16(SB)/8, $0x0000000000000000
+DATA x0000000000000000<>+24(SB)/8, $0x0000000000000000
+GLOBL x0000000000000000<>(SB), RODATA|NOPTR, $32
+
+DATA x7fffffffffffffff<>+0(SB)/8, $0x7fffffffffffffff
+DATA x7fffffffffffffff<>+8(SB)/8, $0x7fffffffffffffff
+DATA x7fffffffffffffff<>+16(SB)/8, $0x7fffffffffffffff
+DATA x7fffffffffffffff<>+24(SB)/8, $0x7fffffffffffffff
+GLOBL x7fffffffffffffff<>(SB), RODATA|NOPTR, $32
+
+// func quantilesAVX2(w uintptr)
+// Requires: AVX, AVX2
+TEXT ·quantilesAVX2(SB), NOSPLIT, $0-8
+	MOVQ         w+0(FP), AX
+	MOVQ         Draws_draws+0(AX), CX
+	MOVQ         Draws_table+0(AX), DX
+	VBROADCASTSD Draws_key+0(AX), Y0
+	VMOVUPS      Draws_firsts+0(AX), Y1
+	VPADDQ       x0000000000000001<>+0(SB), Y1, Y1
+	VPSRLQ       $0x20, Y1, Y2
+	VPMULUDQ     x9e3779b97f4a7c15<>+0(SB), Y2, Y2
+	VPMULUDQ     x000000009e3779b9<>+0(SB), Y1, Y3
+	VPADDQ       Y3, Y2, Y2
+	VPMULUDQ     x9e3779b97f4a7c15<>+0(SB), Y1, Y1
+	VPSLLQ       $0x20, Y2, Y2
+	VPADDQ       Y2, Y1, Y1
+	VPADDQ       Y1, Y0, Y0
+	XORL         BX, BX
+	CMPQ         BX, Draws_draws+8(AX)
+	JGE          done12
+
+loop11:
+	VPSRLQ   $0x1e, Y0, Y1
+	VXORPS   Y1, Y0, Y1
+	VPSRLQ   $0x20, Y1, Y2
+	VPMULUDQ xbf58476d1ce4e5b9<>+0(SB), Y2, Y2
+	VPMULUDQ x00000000bf58476d<>+0(SB), Y1, Y3
+	VPADDQ   Y3, Y2, Y2
+	VPMULUDQ xbf58476d1ce4e5b9<>+0(SB), Y1, Y1
+	VPSLLQ   $0x20, Y2, Y2
+	VPADDQ   Y2, Y1, Y1
+	VPSRLQ   $0x1b, Y1, Y2
+	VXORPS   Y2, Y1, Y1
+	VPSRLQ   $0x20, Y1, Y2
+	VPMULUDQ x94d049bb133111eb<>+0(SB), Y2, Y2
+	VPMULUDQ x0000000094d049bb<>+0(SB), Y1, Y3
+	VPADDQ   Y3, Y2, Y2
+	VPMULUDQ x94d049bb133111eb<>+0(SB), Y1, Y1
+	VPSLLQ   $0x20, Y2, Y2
+	VPADDQ   Y2, Y1, Y1
+	VPSRLQ   $0x1f, Y1, Y2
+	VXORPS   Y2, Y1, Y1
+	VMOVUPS  Y1, Draws_keys+0(AX)(BX*2)
+	VPADDQ   xe3779b97f4a7c150<>+0(SB), Y0, Y0
+	ADDQ     $0x10, BX
+	CMPQ     BX, Draws_draws+8(AX)
+	JLT      loop11
+
+done12:
+	XORL BX, BX
+	CMPQ BX, Draws_draws+8(AX)
+	JGE  done14
+
+loop13:
+	VPMOVZXWD  Draws_keys+0(AX)(BX*2), Y0
+	VANDPS     x00000fff00000fff<>+0(SB), Y0, Y0
+	VMOVUPS    xffffffffffffffff<>+0(SB), Y1
+	VXORPS     Y2, Y2, Y2
+	VMOVUPS    Y1, Y1
+	VPGATHERDD Y1, (DX)(Y0*4), Y2
+	VMOVUPS    Y2, (CX)(BX*4)
+	ADDQ       $0x08, BX
+	CMPQ       BX, Draws_draws+8(AX)
+	JLT        loop13
+
+done14:
+	VZEROUPPER
+	RET
+
+DATA xe3779b97f4a7c150<>+0(SB)/8, $0xe3779b97f4a7c150
+DATA xe3779b97f4a7c150<>+8(SB)/8, $0xe3779b97f4a7c150
+DATA xe3779b97f4a7c150<>+16(SB)/8, $0xe3779b97f4a7c150
+DATA xe3779b97f4a7c150<>+24(SB)/8, $0xe3779b97f4a7c150
+GLOBL xe3779b97f4a7c150<>(SB), RODATA|NOPTR, $32
+
 // func readIMUsAVX2(w uintptr)
 // Requires: AVX, AVX2
 TEXT ·readIMUsAVX2(SB), NOSPLIT, $0-8
@@ -301,9 +563,9 @@ TEXT ·readIMUsAVX2(SB), NOSPLIT, $0-8
 	LEAQ ·spreadFloats+0(SB), SI
 	XORL DI, DI
 	CMPQ DI, IMUs_count+0(AX)
-	JGE  done8
+	JGE  done16
 
-loop7:
+loop15:
 	MOVQ         IMU_Axes+0(CX), R8
 	MOVQ         IMU_Bias+0(CX), R9
 	VMOVUPS      IMU_Keys+0(CX), Y0
@@ -356,14 +618,8 @@ loop7:
 	ADDQ         $+152, CX
 	ADDQ         $0x01, DI
 	CMPQ         DI, IMUs_count+0(AX)
-	JLT          loop7
+	JLT          loop15
 
-done8:
+done16:
 	VZEROUPPER
 	RET
-
-DATA x3fe6a09e667f3bcd<>+0(SB)/8, $0x3fe6a09e667f3bcd
-DATA x3fe6a09e667f3bcd<>+8(SB)/8, $0x3fe6a09e667f3bcd
-DATA x3fe6a09e667f3bcd<>+16(SB)/8, $0x3fe6a09e667f3bcd
-DATA x3fe6a09e667f3bcd<>+24(SB)/8, $0x3fe6a09e667f3bcd
-GLOBL x3fe6a09e667f3bcd<>(SB), RODATA|NOPTR, $32

@@ -4,13 +4,13 @@ package bulk
 
 // Kernel is one implementation of the loops.
 type Kernel struct {
-	name      string
-	chords    func(*Arcs)
-	quantiles func(*Draws)
-	readIMUs  func(*IMUs)
+	name          string
+	chords, drift func(*Arcs)
+	quantiles     func(*Draws)
+	readIMUs      func(*IMUs)
 }
 
 var (
-	portable = &Kernel{"portable", chordsPortable, quantilesPortable, readIMUsPortable}
+	portable = &Kernel{"portable", chordsPortable, driftPortable, quantilesPortable, readIMUsPortable}
 	kernel   = append(nativeKernels(), portable)[0]
 )

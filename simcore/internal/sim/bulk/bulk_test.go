@@ -1,6 +1,7 @@
 package bulk
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"testing"
@@ -79,6 +80,29 @@ func TestEachKernelEncodesTheSameIMUs(t *testing.T) {
 			readIMUsPortable(want)
 			if got.Read(count); got.Each != want.Each {
 				t.Fatalf("%s gives %v, want %v", kernel.name, got.Each, want.Each)
+			}
+		}
+	})
+}
+
+func TestCountedArcsHaveTheBitsOfCount(t *testing.T) {
+	withEachKernel(t, func(random *rand.Rand) {
+		b := new(Arcs)
+		some := func() float64 { return float64(random.IntN(2)) * random.NormFloat64() / 50 } // Half are zeros, of either sign.
+		for range 1000 {
+			want := make([]geom.Twist, 1+random.IntN(MaxArcs))
+			for i := range want {
+				travel, drift := geom.Twist{Linear: some(), Lateral: some(), Angular: some()}, Drift{some(), some(), some()}
+				robot, tick := rng.Key(random.Uint64()), random.Int64()>>random.IntN(63)
+				b.SetArc(i, 0, travel)
+				b.SetDrift(i, drift, robot, tick)
+				want[i] = drift.Count(travel, robot.With(rng.OdometryDrift).With(uint64(tick)))
+			}
+			b.TraceCounted(len(want))
+			for i := range want {
+				if got := b.travel(i); fmt.Sprint(got) != fmt.Sprint(want[i]) || b.Advance(geom.Pose{}, i) != geom.Advance(geom.Pose{}, got) {
+					t.Fatalf("%s counts %v, want %v", kernel.name, got, want[i])
+				}
 			}
 		}
 	})

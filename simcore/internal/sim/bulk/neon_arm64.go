@@ -5,10 +5,12 @@ package bulk
 var neon = &Kernel{
 	name:      "neon",
 	chords:    chordsNEON,
+	drift:     driftNEON,
 	quantiles: quantilesNEON,
 	readIMUs:  readIMUsNEON,
 }
 
 func chordsNEON(w *Arcs)
+func driftNEON(w *Arcs)
 func quantilesNEON(w *Draws)
 func readIMUsNEON(w *IMUs)

@@ -233,32 +233,573 @@ loop3:
 done4:
 	RET
 
+TEXT ·driftNEON(SB), NOSPLIT, $96-8
+	MOVD $constants<>(SB), R20
+	MOVD w+0(FP), R0
+	EORW R1, R1
+	MOVD (Arcs_count+0)(R0), R25
+	CMP R25, R1
+	BGE done6
+
+loop5:
+	ADD R1<<3, R0, R22
+	ADD $(Arcs_robot+0), R22, R22
+	FLDPQ 0(R22), (F0, F1)
+	FMOVQ 400(R20), F28
+	WORD $0x4efc8421 // add.2d 1 [1 28]
+	WORD $0x4efc8400 // add.2d 0 [0 28]
+	WORD $0x6f620423 // ushr.2d 3 [1 34]
+	WORD $0x6f620402 // ushr.2d 2 [0 34]
+	WORD $0x6e231c21 // eor 1 [1 3]
+	WORD $0x6e221c00 // eor 0 [0 2]
+	WORD $0x6f600423 // ushr.2d 3 [1 32]
+	WORD $0x6f600402 // ushr.2d 2 [0 32]
+	FMOVQ 416(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e83187f // uzp1 31 [3 3]
+	WORD $0x2ebfc3c3 // umull 3 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e82185f // uzp1 31 [2 2]
+	WORD $0x2ebfc3c2 // umull 2 [30 31]
+	FMOVQ 432(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e81183f // uzp1 31 [1 1]
+	WORD $0x2ebfc3c5 // umull 5 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e80181f // uzp1 31 [0 0]
+	WORD $0x2ebfc3c4 // umull 4 [30 31]
+	WORD $0x4ee58463 // add.2d 3 [3 5]
+	WORD $0x4ee48442 // add.2d 2 [2 4]
+	FMOVQ 416(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e81183f // uzp1 31 [1 1]
+	WORD $0x2ebfc3c1 // umull 1 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e80181f // uzp1 31 [0 0]
+	WORD $0x2ebfc3c0 // umull 0 [30 31]
+	WORD $0x4f605463 // shl.2d 3 [3 32]
+	WORD $0x4f605442 // shl.2d 2 [2 32]
+	WORD $0x4ee38421 // add.2d 1 [1 3]
+	WORD $0x4ee28400 // add.2d 0 [0 2]
+	WORD $0x6f650423 // ushr.2d 3 [1 37]
+	WORD $0x6f650402 // ushr.2d 2 [0 37]
+	WORD $0x6e231c21 // eor 1 [1 3]
+	WORD $0x6e221c00 // eor 0 [0 2]
+	WORD $0x6f600423 // ushr.2d 3 [1 32]
+	WORD $0x6f600402 // ushr.2d 2 [0 32]
+	FMOVQ 448(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e83187f // uzp1 31 [3 3]
+	WORD $0x2ebfc3c3 // umull 3 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e82185f // uzp1 31 [2 2]
+	WORD $0x2ebfc3c2 // umull 2 [30 31]
+	FMOVQ 464(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e81183f // uzp1 31 [1 1]
+	WORD $0x2ebfc3c5 // umull 5 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e80181f // uzp1 31 [0 0]
+	WORD $0x2ebfc3c4 // umull 4 [30 31]
+	WORD $0x4ee58463 // add.2d 3 [3 5]
+	WORD $0x4ee48442 // add.2d 2 [2 4]
+	FMOVQ 448(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e81183f // uzp1 31 [1 1]
+	WORD $0x2ebfc3c1 // umull 1 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e80181f // uzp1 31 [0 0]
+	WORD $0x2ebfc3c0 // umull 0 [30 31]
+	WORD $0x4f605463 // shl.2d 3 [3 32]
+	WORD $0x4f605442 // shl.2d 2 [2 32]
+	WORD $0x4ee38421 // add.2d 1 [1 3]
+	WORD $0x4ee28400 // add.2d 0 [0 2]
+	WORD $0x6f610423 // ushr.2d 3 [1 33]
+	WORD $0x6f610402 // ushr.2d 2 [0 33]
+	WORD $0x6e231c21 // eor 1 [1 3]
+	WORD $0x6e221c00 // eor 0 [0 2]
+	ADD R1<<3, R0, R23
+	ADD $(Arcs_tick+0), R23, R23
+	FLDPQ 0(R23), (F2, F3)
+	FMOVQ 480(R20), F28
+	WORD $0x4efc8463 // add.2d 3 [3 28]
+	WORD $0x4efc8442 // add.2d 2 [2 28]
+	WORD $0x6f600465 // ushr.2d 5 [3 32]
+	WORD $0x6f600444 // ushr.2d 4 [2 32]
+	FMOVQ 496(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e8518bf // uzp1 31 [5 5]
+	WORD $0x2ebfc3c5 // umull 5 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e84189f // uzp1 31 [4 4]
+	WORD $0x2ebfc3c4 // umull 4 [30 31]
+	FMOVQ 512(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e83187f // uzp1 31 [3 3]
+	WORD $0x2ebfc3c7 // umull 7 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e82185f // uzp1 31 [2 2]
+	WORD $0x2ebfc3c6 // umull 6 [30 31]
+	WORD $0x4ee784a5 // add.2d 5 [5 7]
+	WORD $0x4ee68484 // add.2d 4 [4 6]
+	FMOVQ 496(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e83187f // uzp1 31 [3 3]
+	WORD $0x2ebfc3c3 // umull 3 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e82185f // uzp1 31 [2 2]
+	WORD $0x2ebfc3c2 // umull 2 [30 31]
+	WORD $0x4f6054a5 // shl.2d 5 [5 32]
+	WORD $0x4f605484 // shl.2d 4 [4 32]
+	WORD $0x4ee58463 // add.2d 3 [3 5]
+	WORD $0x4ee48442 // add.2d 2 [2 4]
+	WORD $0x4ee38421 // add.2d 1 [1 3]
+	WORD $0x4ee28400 // add.2d 0 [0 2]
+	WORD $0x6f620423 // ushr.2d 3 [1 34]
+	WORD $0x6f620402 // ushr.2d 2 [0 34]
+	WORD $0x6e231c21 // eor 1 [1 3]
+	WORD $0x6e221c00 // eor 0 [0 2]
+	WORD $0x6f600423 // ushr.2d 3 [1 32]
+	WORD $0x6f600402 // ushr.2d 2 [0 32]
+	FMOVQ 416(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e83187f // uzp1 31 [3 3]
+	WORD $0x2ebfc3c3 // umull 3 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e82185f // uzp1 31 [2 2]
+	WORD $0x2ebfc3c2 // umull 2 [30 31]
+	FMOVQ 432(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e81183f // uzp1 31 [1 1]
+	WORD $0x2ebfc3c5 // umull 5 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e80181f // uzp1 31 [0 0]
+	WORD $0x2ebfc3c4 // umull 4 [30 31]
+	WORD $0x4ee58463 // add.2d 3 [3 5]
+	WORD $0x4ee48442 // add.2d 2 [2 4]
+	FMOVQ 416(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e81183f // uzp1 31 [1 1]
+	WORD $0x2ebfc3c1 // umull 1 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e80181f // uzp1 31 [0 0]
+	WORD $0x2ebfc3c0 // umull 0 [30 31]
+	WORD $0x4f605463 // shl.2d 3 [3 32]
+	WORD $0x4f605442 // shl.2d 2 [2 32]
+	WORD $0x4ee38421 // add.2d 1 [1 3]
+	WORD $0x4ee28400 // add.2d 0 [0 2]
+	WORD $0x6f650423 // ushr.2d 3 [1 37]
+	WORD $0x6f650402 // ushr.2d 2 [0 37]
+	WORD $0x6e231c21 // eor 1 [1 3]
+	WORD $0x6e221c00 // eor 0 [0 2]
+	WORD $0x6f600423 // ushr.2d 3 [1 32]
+	WORD $0x6f600402 // ushr.2d 2 [0 32]
+	FMOVQ 448(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e83187f // uzp1 31 [3 3]
+	WORD $0x2ebfc3c3 // umull 3 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e82185f // uzp1 31 [2 2]
+	WORD $0x2ebfc3c2 // umull 2 [30 31]
+	FMOVQ 464(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e81183f // uzp1 31 [1 1]
+	WORD $0x2ebfc3c5 // umull 5 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e80181f // uzp1 31 [0 0]
+	WORD $0x2ebfc3c4 // umull 4 [30 31]
+	WORD $0x4ee58463 // add.2d 3 [3 5]
+	WORD $0x4ee48442 // add.2d 2 [2 4]
+	FMOVQ 448(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e81183f // uzp1 31 [1 1]
+	WORD $0x2ebfc3c1 // umull 1 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e80181f // uzp1 31 [0 0]
+	WORD $0x2ebfc3c0 // umull 0 [30 31]
+	WORD $0x4f605463 // shl.2d 3 [3 32]
+	WORD $0x4f605442 // shl.2d 2 [2 32]
+	WORD $0x4ee38421 // add.2d 1 [1 3]
+	WORD $0x4ee28400 // add.2d 0 [0 2]
+	WORD $0x6f610423 // ushr.2d 3 [1 33]
+	WORD $0x6f610402 // ushr.2d 2 [0 33]
+	WORD $0x6e231c21 // eor 1 [1 3]
+	WORD $0x6e221c00 // eor 0 [0 2]
+	ADD R1<<3, R0, R24
+	ADD $(Arcs_x+0), R24, R24
+	FSTPQ (F0, F1), 0(R24)
+	ADD $0x04, R1
+	MOVD (Arcs_count+0)(R0), R25
+	CMP R25, R1
+	BLT loop5
+
+done6:
+	MOVD (Arcs_table+0)(R0), R1
+	EORW R2, R2
+	MOVD (Arcs_count+0)(R0), R25
+	CMP R25, R2
+	BGE done8
+
+loop7:
+	ADD R2<<3, R0, R21
+	ADD $(Arcs_x+0), R21, R21
+	FLDPQ 0(R21), (F0, F1)
+	FMOVQ 528(R20), F28
+	WORD $0x4e3c1c23 // and 3 [1 28]
+	WORD $0x4e3c1c02 // and 2 [0 28]
+	FMOVQ 544(R20), F4
+	WORD $0x6e271ce7 // eor 7 [7 7]
+	WORD $0x6e261cc6 // eor 6 [6 6]
+	WORD $0x4ea0a89b // cmlt0 27 [4]
+	WORD $0x4e3b1c7d // and 29 [3 27]
+	WORD $0x4ea0a89a // cmlt0 26 [4]
+	WORD $0x4e3a1c5c // and 28 [2 26]
+	VMOV V28.S[0], R19
+	MOVWU (R1)(R19<<2), R19
+	VMOV R19, V28.S[0]
+	VMOV V28.S[1], R19
+	MOVWU (R1)(R19<<2), R19
+	VMOV R19, V28.S[1]
+	VMOV V28.S[2], R19
+	MOVWU (R1)(R19<<2), R19
+	VMOV R19, V28.S[2]
+	VMOV V28.S[3], R19
+	MOVWU (R1)(R19<<2), R19
+	VMOV R19, V28.S[3]
+	VMOV V29.S[0], R19
+	MOVWU (R1)(R19<<2), R19
+	VMOV R19, V29.S[0]
+	VMOV V29.S[1], R19
+	MOVWU (R1)(R19<<2), R19
+	VMOV R19, V29.S[1]
+	VMOV V29.S[2], R19
+	MOVWU (R1)(R19<<2), R19
+	VMOV R19, V29.S[2]
+	VMOV V29.S[3], R19
+	MOVWU (R1)(R19<<2), R19
+	VMOV R19, V29.S[3]
+	WORD $0x4e3a1f86 // and 6 [28 26]
+	WORD $0x4e3b1fa7 // and 7 [29 27]
+	WORD $0x6f300421 // ushr 1 [1 16]
+	WORD $0x6f300400 // ushr 0 [0 16]
+	FMOVQ 528(R20), F28
+	WORD $0x4e3c1c21 // and 1 [1 28]
+	WORD $0x4e3c1c00 // and 0 [0 28]
+	FMOVQ 544(R20), F2
+	WORD $0x6e241c84 // eor 4 [4 4]
+	WORD $0x4ea0a85b // cmlt0 27 [2]
+	WORD $0x4e3b1c3d // and 29 [1 27]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x4e3a1c1c // and 28 [0 26]
+	VMOV V28.S[0], R19
+	MOVWU (R1)(R19<<2), R19
+	VMOV R19, V28.S[0]
+	VMOV V28.S[1], R19
+	MOVWU (R1)(R19<<2), R19
+	VMOV R19, V28.S[1]
+	VMOV V28.S[2], R19
+	MOVWU (R1)(R19<<2), R19
+	VMOV R19, V28.S[2]
+	VMOV V28.S[3], R19
+	MOVWU (R1)(R19<<2), R19
+	VMOV R19, V28.S[3]
+	VMOV V29.S[0], R19
+	MOVWU (R1)(R19<<2), R19
+	VMOV R19, V29.S[0]
+	VMOV V29.S[1], R19
+	MOVWU (R1)(R19<<2), R19
+	VMOV R19, V29.S[1]
+	VMOV V29.S[2], R19
+	MOVWU (R1)(R19<<2), R19
+	VMOV R19, V29.S[2]
+	VMOV V29.S[3], R19
+	MOVWU (R1)(R19<<2), R19
+	VMOV R19, V29.S[3]
+	WORD $0x4e3a1f84 // and 4 [28 26]
+	WORD $0x4e3b1fa5 // and 5 [29 27]
+	WORD $0x4e25d4e1 // fadd 1 [7 5]
+	WORD $0x4e24d4c0 // fadd 0 [6 4]
+	WORD $0x4ea11c22 // orr 2 [1 1]
+	WORD $0x4e823804 // zip1 4 [0 2]
+	WORD $0x4e827800 // zip2 0 [0 2]
+	WORD $0x4e803882 // zip1 2 [4 0]
+	WORD $0x4e617843 // fcvtl2 3 [2]
+	WORD $0x0e617842 // fcvtl 2 [2]
+	FMOVQ 560(R20), F28
+	WORD $0x6e7cdc63 // fmul.2d 3 [3 28]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	WORD $0x4e807880 // zip2 0 [4 0]
+	WORD $0x4e617801 // fcvtl2 1 [0]
+	WORD $0x0e617800 // fcvtl 0 [0]
+	FMOVQ 560(R20), F28
+	WORD $0x6e7cdc21 // fmul.2d 1 [1 28]
+	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	FSTPQ (F2, F3), 0(R21)
+	ADD R2<<3, R0, R22
+	ADD $(Arcs_y+0), R22, R22
+	FSTPQ (F0, F1), 0(R22)
+	ADD $0x04, R2
+	MOVD (Arcs_count+0)(R0), R25
+	CMP R25, R2
+	BLT loop7
+
+done8:
+	EORW R1, R1
+	MOVD (Arcs_count+0)(R0), R25
+	CMP R25, R1
+	BGE done10
+
+loop9:
+	ADD R1<<3, R0, R23
+	ADD $(Arcs_ahead+0), R23, R23
+	FLDPQ 0(R23), (F0, F1)
+	FLDPQ 0(R23), (F28, F29)
+	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
+	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	ADD R1<<3, R0, R24
+	ADD $(Arcs_left+0), R24, R24
+	FLDPQ 0(R24), (F2, F3)
+	FLDPQ 0(R24), (F28, F29)
+	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	WORD $0x4e63d421 // fadd.2d 1 [1 3]
+	WORD $0x4e62d400 // fadd.2d 0 [0 2]
+	WORD $0x6ee1f821 // fsqrt.2d 1 [1]
+	WORD $0x6ee1f800 // fsqrt.2d 0 [0]
+	ADD R1<<3, R0, R21
+	ADD $(Arcs_distanceDrift+0), R21, R21
+	FLDPQ 0(R21), (F2, F3)
+	ADD R1<<3, R0, R22
+	ADD $(Arcs_x+0), R22, R22
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	WORD $0x6ee1f825 // fsqrt.2d 5 [1]
+	WORD $0x6ee1f804 // fsqrt.2d 4 [0]
+	WORD $0x6e65fc63 // fdiv.2d 3 [3 5]
+	WORD $0x6e64fc42 // fdiv.2d 2 [2 4]
+	FMOVQ 304(R20), F28
+	WORD $0x4e7cd463 // fadd.2d 3 [3 28]
+	WORD $0x4e7cd442 // fadd.2d 2 [2 28]
+	FMOVQ 576(R20), F4
+	WORD $0x6ee4e425 // fcmgt.2d 5 [1 4]
+	WORD $0x6ee4e404 // fcmgt.2d 4 [0 4]
+	FMOVQ 304(R20), F6
+	WORD $0x4ea0a8bb // cmlt0 27 [5]
+	WORD $0x6e661c7b // bsl 27 [3 6]
+	WORD $0x4ea0a89a // cmlt0 26 [4]
+	WORD $0x6e661c5a // bsl 26 [2 6]
+	WORD $0x4eba1f42 // orr 2 [26 26]
+	WORD $0x4ebb1f63 // orr 3 [27 27]
+	ADD R1<<3, R0, R23
+	ADD $(Arcs_turnDrift+0), R23, R23
+	FLDPQ 0(R23), (F4, F5)
+	FLDPQ 0(R23), (F28, F29)
+	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
+	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
+	ADD R1<<3, R0, R24
+	ADD $(Arcs_turn+0), R24, R24
+	FLDPQ 0(R24), (F6, F7)
+	FMOVQ 592(R20), F28
+	WORD $0x4e3c1ce7 // and 7 [7 28]
+	WORD $0x4e3c1cc6 // and 6 [6 28]
+	WORD $0x6e67dca5 // fmul.2d 5 [5 7]
+	WORD $0x6e66dc84 // fmul.2d 4 [4 6]
+	ADD R1<<3, R0, R21
+	ADD $(Arcs_headingDrift+0), R21, R21
+	FLDPQ 0(R21), (F6, F7)
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x6e7ddce7 // fmul.2d 7 [7 29]
+	WORD $0x6e7cdcc6 // fmul.2d 6 [6 28]
+	WORD $0x6e61dce1 // fmul.2d 1 [7 1]
+	WORD $0x6e60dcc0 // fmul.2d 0 [6 0]
+	WORD $0x4e61d4a1 // fadd.2d 1 [5 1]
+	WORD $0x4e60d480 // fadd.2d 0 [4 0]
+	ADD R1<<3, R0, R22
+	ADD $(Arcs_ahead+0), R22, R22
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6e7ddc65 // fmul.2d 5 [3 29]
+	WORD $0x6e7cdc44 // fmul.2d 4 [2 28]
+	FSTPQ (F4, F5), 0(R22)
+	ADD R1<<3, R0, R23
+	ADD $(Arcs_left+0), R23, R23
+	FLDPQ 0(R23), (F28, F29)
+	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
+	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
+	FSTPQ (F2, F3), 0(R23)
+	WORD $0x6ee1f821 // fsqrt.2d 1 [1]
+	WORD $0x6ee1f800 // fsqrt.2d 0 [0]
+	ADD R1<<3, R0, R24
+	ADD $(Arcs_y+0), R24, R24
+	FLDPQ 0(R24), (F28, F29)
+	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
+	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
+	ADD R1<<3, R0, R21
+	ADD $(Arcs_turn+0), R21, R21
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x4e7dd421 // fadd.2d 1 [1 29]
+	WORD $0x4e7cd400 // fadd.2d 0 [0 28]
+	FSTPQ (F0, F1), 0(R21)
+	ADD $0x04, R1
+	MOVD (Arcs_count+0)(R0), R25
+	CMP R25, R1
+	BLT loop9
+
+done10:
+	RET
+
 TEXT ·quantilesNEON(SB), NOSPLIT, $96-8
 	MOVD $constants<>(SB), R20
 	MOVD w+0(FP), R0
 	MOVD (Draws_draws+0)(R0), R1
 	MOVD (Draws_table+0)(R0), R2
+	FMOVD (Draws_key+0)(R0), F4
+	WORD $0x4ec43884 // zip1.2d 4 [4 4]
+	ADD $(Draws_firsts+0), R0, R22
+	FLDPQ 0(R22), (F0, F1)
+	FMOVQ 480(R20), F28
+	WORD $0x4efc8421 // add.2d 1 [1 28]
+	WORD $0x4efc8400 // add.2d 0 [0 28]
+	WORD $0x6f600423 // ushr.2d 3 [1 32]
+	WORD $0x6f600402 // ushr.2d 2 [0 32]
+	FMOVQ 496(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e83187f // uzp1 31 [3 3]
+	WORD $0x2ebfc3c3 // umull 3 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e82185f // uzp1 31 [2 2]
+	WORD $0x2ebfc3c2 // umull 2 [30 31]
+	FMOVQ 512(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e81183f // uzp1 31 [1 1]
+	WORD $0x2ebfc3c7 // umull 7 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e80181f // uzp1 31 [0 0]
+	WORD $0x2ebfc3c6 // umull 6 [30 31]
+	WORD $0x4ee78463 // add.2d 3 [3 7]
+	WORD $0x4ee68442 // add.2d 2 [2 6]
+	FMOVQ 496(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e81183f // uzp1 31 [1 1]
+	WORD $0x2ebfc3c1 // umull 1 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e80181f // uzp1 31 [0 0]
+	WORD $0x2ebfc3c0 // umull 0 [30 31]
+	WORD $0x4f605463 // shl.2d 3 [3 32]
+	WORD $0x4f605442 // shl.2d 2 [2 32]
+	WORD $0x4ee38421 // add.2d 1 [1 3]
+	WORD $0x4ee28400 // add.2d 0 [0 2]
+	WORD $0x4ee18485 // add.2d 5 [4 1]
+	WORD $0x4ee08484 // add.2d 4 [4 0]
 	EORW R3, R3
 	MOVD (Draws_draws+8)(R0), R25
 	CMP R25, R3
-	BGE done6
+	BGE done12
 
-loop5:
-	ADD R3<<1, R0, R22
-	ADD $(Draws_keys+0), R22, R22
-	FMOVQ 0(R22), F28
-	WORD $0x6f10a783 // uxtl2 3 [28]
-	WORD $0x2f10a782 // uxtl 2 [28]
-	FMOVQ 400(R20), F28
-	WORD $0x4e3c1c63 // and 3 [3 28]
-	WORD $0x4e3c1c42 // and 2 [2 28]
-	FMOVQ 416(R20), F4
-	WORD $0x6e211c21 // eor 1 [1 1]
-	WORD $0x6e201c00 // eor 0 [0 0]
-	WORD $0x4ea0a89b // cmlt0 27 [4]
-	WORD $0x4e3b1c7d // and 29 [3 27]
-	WORD $0x4ea0a89a // cmlt0 26 [4]
-	WORD $0x4e3a1c5c // and 28 [2 26]
+loop11:
+	WORD $0x6f6204a1 // ushr.2d 1 [5 34]
+	WORD $0x6f620480 // ushr.2d 0 [4 34]
+	WORD $0x6e211ca1 // eor 1 [5 1]
+	WORD $0x6e201c80 // eor 0 [4 0]
+	WORD $0x6f600423 // ushr.2d 3 [1 32]
+	WORD $0x6f600402 // ushr.2d 2 [0 32]
+	FMOVQ 416(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e83187f // uzp1 31 [3 3]
+	WORD $0x2ebfc3c3 // umull 3 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e82185f // uzp1 31 [2 2]
+	WORD $0x2ebfc3c2 // umull 2 [30 31]
+	FMOVQ 432(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e81183f // uzp1 31 [1 1]
+	WORD $0x2ebfc3c7 // umull 7 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e80181f // uzp1 31 [0 0]
+	WORD $0x2ebfc3c6 // umull 6 [30 31]
+	WORD $0x4ee78463 // add.2d 3 [3 7]
+	WORD $0x4ee68442 // add.2d 2 [2 6]
+	FMOVQ 416(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e81183f // uzp1 31 [1 1]
+	WORD $0x2ebfc3c1 // umull 1 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e80181f // uzp1 31 [0 0]
+	WORD $0x2ebfc3c0 // umull 0 [30 31]
+	WORD $0x4f605463 // shl.2d 3 [3 32]
+	WORD $0x4f605442 // shl.2d 2 [2 32]
+	WORD $0x4ee38421 // add.2d 1 [1 3]
+	WORD $0x4ee28400 // add.2d 0 [0 2]
+	WORD $0x6f650423 // ushr.2d 3 [1 37]
+	WORD $0x6f650402 // ushr.2d 2 [0 37]
+	WORD $0x6e231c21 // eor 1 [1 3]
+	WORD $0x6e221c00 // eor 0 [0 2]
+	WORD $0x6f600423 // ushr.2d 3 [1 32]
+	WORD $0x6f600402 // ushr.2d 2 [0 32]
+	FMOVQ 448(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e83187f // uzp1 31 [3 3]
+	WORD $0x2ebfc3c3 // umull 3 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e82185f // uzp1 31 [2 2]
+	WORD $0x2ebfc3c2 // umull 2 [30 31]
+	FMOVQ 464(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e81183f // uzp1 31 [1 1]
+	WORD $0x2ebfc3c7 // umull 7 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e80181f // uzp1 31 [0 0]
+	WORD $0x2ebfc3c6 // umull 6 [30 31]
+	WORD $0x4ee78463 // add.2d 3 [3 7]
+	WORD $0x4ee68442 // add.2d 2 [2 6]
+	FMOVQ 448(R20), F26
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e81183f // uzp1 31 [1 1]
+	WORD $0x2ebfc3c1 // umull 1 [30 31]
+	WORD $0x4e9a1b5e // uzp1 30 [26 26]
+	WORD $0x4e80181f // uzp1 31 [0 0]
+	WORD $0x2ebfc3c0 // umull 0 [30 31]
+	WORD $0x4f605463 // shl.2d 3 [3 32]
+	WORD $0x4f605442 // shl.2d 2 [2 32]
+	WORD $0x4ee38421 // add.2d 1 [1 3]
+	WORD $0x4ee28400 // add.2d 0 [0 2]
+	WORD $0x6f610423 // ushr.2d 3 [1 33]
+	WORD $0x6f610402 // ushr.2d 2 [0 33]
+	WORD $0x6e231c21 // eor 1 [1 3]
+	WORD $0x6e221c00 // eor 0 [0 2]
+	ADD R3<<1, R0, R23
+	ADD $(Draws_keys+0), R23, R23
+	FSTPQ (F0, F1), 0(R23)
+	FMOVQ 608(R20), F28
+	WORD $0x4efc84a5 // add.2d 5 [5 28]
+	WORD $0x4efc8484 // add.2d 4 [4 28]
+	ADD $0x10, R3
+	MOVD (Draws_draws+8)(R0), R25
+	CMP R25, R3
+	BLT loop11
+
+done12:
+	EORW R3, R3
+	MOVD (Draws_draws+8)(R0), R25
+	CMP R25, R3
+	BGE done14
+
+loop13:
+	ADD R3<<1, R0, R24
+	ADD $(Draws_keys+0), R24, R24
+	FMOVQ 0(R24), F28
+	WORD $0x6f10a785 // uxtl2 5 [28]
+	WORD $0x2f10a784 // uxtl 4 [28]
+	FMOVQ 528(R20), F28
+	WORD $0x4e3c1ca5 // and 5 [5 28]
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	FMOVQ 544(R20), F0
+	WORD $0x6e231c63 // eor 3 [3 3]
+	WORD $0x6e221c42 // eor 2 [2 2]
+	WORD $0x4ea0a81b // cmlt0 27 [0]
+	WORD $0x4e3b1cbd // and 29 [5 27]
+	WORD $0x4ea0a81a // cmlt0 26 [0]
+	WORD $0x4e3a1c9c // and 28 [4 26]
 	VMOV V28.S[0], R19
 	MOVWU (R2)(R19<<2), R19
 	VMOV R19, V28.S[0]
@@ -283,16 +824,16 @@ loop5:
 	VMOV V29.S[3], R19
 	MOVWU (R2)(R19<<2), R19
 	VMOV R19, V29.S[3]
-	WORD $0x4e3a1f80 // and 0 [28 26]
-	WORD $0x4e3b1fa1 // and 1 [29 27]
-	ADD R3<<2, R1, R23
-	FSTPQ (F0, F1), 0(R23)
+	WORD $0x4e3a1f82 // and 2 [28 26]
+	WORD $0x4e3b1fa3 // and 3 [29 27]
+	ADD R3<<2, R1, R21
+	FSTPQ (F2, F3), 0(R21)
 	ADD $0x08, R3
 	MOVD (Draws_draws+8)(R0), R25
 	CMP R25, R3
-	BLT loop5
+	BLT loop13
 
-done6:
+done14:
 	RET
 
 TEXT ·readIMUsNEON(SB), NOSPLIT, $96-8
@@ -305,16 +846,16 @@ TEXT ·readIMUsNEON(SB), NOSPLIT, $96-8
 	EORW R7, R7
 	MOVD (IMUs_count+0)(R0), R25
 	CMP R25, R7
-	BGE done8
+	BGE done16
 
-loop7:
+loop15:
 	MOVD (IMU_Axes+0)(R1), R8
 	MOVD (IMU_Bias+0)(R1), R9
 	FLDPQ (IMU_Keys+0)(R1), (F0, F1)
-	FMOVQ 400(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x4e3c1c23 // and 3 [1 28]
 	WORD $0x4e3c1c02 // and 2 [0 28]
-	FMOVQ 416(R20), F4
+	FMOVQ 544(R20), F4
 	WORD $0x6e271ce7 // eor 7 [7 7]
 	WORD $0x6e261cc6 // eor 6 [6 6]
 	WORD $0x4ea0a89b // cmlt0 27 [4]
@@ -349,10 +890,10 @@ loop7:
 	WORD $0x4e3b1fa7 // and 7 [29 27]
 	WORD $0x6f300421 // ushr 1 [1 16]
 	WORD $0x6f300400 // ushr 0 [0 16]
-	FMOVQ 400(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x4e3c1c21 // and 1 [1 28]
 	WORD $0x4e3c1c00 // and 0 [0 28]
-	FMOVQ 416(R20), F2
+	FMOVQ 544(R20), F2
 	WORD $0x6e241c84 // eor 4 [4 4]
 	WORD $0x4ea0a85b // cmlt0 27 [2]
 	WORD $0x4e3b1c3d // and 29 [1 27]
@@ -392,13 +933,13 @@ loop7:
 	WORD $0x4e803882 // zip1 2 [4 0]
 	WORD $0x4e617843 // fcvtl2 3 [2]
 	WORD $0x0e617842 // fcvtl 2 [2]
-	FMOVQ 432(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x6e7cdc63 // fmul.2d 3 [3 28]
 	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
 	WORD $0x4e807880 // zip2 0 [4 0]
 	WORD $0x4e617801 // fcvtl2 1 [0]
 	WORD $0x0e617800 // fcvtl 0 [0]
-	FMOVQ 432(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x6e7cdc21 // fmul.2d 1 [1 28]
 	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
 	FMOVD (IMU_Force+0)(R1), F4
@@ -459,9 +1000,9 @@ loop7:
 	ADD $0x01, R7
 	MOVD (IMUs_count+0)(R0), R25
 	CMP R25, R7
-	BLT loop7
+	BLT loop15
 
-done8:
+done16:
 	RET
 
 DATA constants<>+0(SB)/4, $0x00000000
@@ -564,16 +1105,60 @@ DATA constants<>+384(SB)/4, $0x55555555
 DATA constants<>+388(SB)/4, $0x3fc55555
 DATA constants<>+392(SB)/4, $0x55555555
 DATA constants<>+396(SB)/4, $0x3fc55555
-DATA constants<>+400(SB)/4, $0x00000fff
-DATA constants<>+404(SB)/4, $0x00000fff
-DATA constants<>+408(SB)/4, $0x00000fff
-DATA constants<>+412(SB)/4, $0x00000fff
-DATA constants<>+416(SB)/4, $0xffffffff
-DATA constants<>+420(SB)/4, $0xffffffff
-DATA constants<>+424(SB)/4, $0xffffffff
-DATA constants<>+428(SB)/4, $0xffffffff
-DATA constants<>+432(SB)/4, $0x667f3bcd
-DATA constants<>+436(SB)/4, $0x3fe6a09e
-DATA constants<>+440(SB)/4, $0x667f3bcd
-DATA constants<>+444(SB)/4, $0x3fe6a09e
-GLOBL constants<>(SB), RODATA|NOPTR, $448
+DATA constants<>+400(SB)/4, $0x7c746c69
+DATA constants<>+404(SB)/4, $0x1715609f
+DATA constants<>+408(SB)/4, $0x7c746c69
+DATA constants<>+412(SB)/4, $0x1715609f
+DATA constants<>+416(SB)/4, $0x1ce4e5b9
+DATA constants<>+420(SB)/4, $0xbf58476d
+DATA constants<>+424(SB)/4, $0x1ce4e5b9
+DATA constants<>+428(SB)/4, $0xbf58476d
+DATA constants<>+432(SB)/4, $0xbf58476d
+DATA constants<>+436(SB)/4, $0x00000000
+DATA constants<>+440(SB)/4, $0xbf58476d
+DATA constants<>+444(SB)/4, $0x00000000
+DATA constants<>+448(SB)/4, $0x133111eb
+DATA constants<>+452(SB)/4, $0x94d049bb
+DATA constants<>+456(SB)/4, $0x133111eb
+DATA constants<>+460(SB)/4, $0x94d049bb
+DATA constants<>+464(SB)/4, $0x94d049bb
+DATA constants<>+468(SB)/4, $0x00000000
+DATA constants<>+472(SB)/4, $0x94d049bb
+DATA constants<>+476(SB)/4, $0x00000000
+DATA constants<>+480(SB)/4, $0x00000001
+DATA constants<>+484(SB)/4, $0x00000000
+DATA constants<>+488(SB)/4, $0x00000001
+DATA constants<>+492(SB)/4, $0x00000000
+DATA constants<>+496(SB)/4, $0x7f4a7c15
+DATA constants<>+500(SB)/4, $0x9e3779b9
+DATA constants<>+504(SB)/4, $0x7f4a7c15
+DATA constants<>+508(SB)/4, $0x9e3779b9
+DATA constants<>+512(SB)/4, $0x9e3779b9
+DATA constants<>+516(SB)/4, $0x00000000
+DATA constants<>+520(SB)/4, $0x9e3779b9
+DATA constants<>+524(SB)/4, $0x00000000
+DATA constants<>+528(SB)/4, $0x00000fff
+DATA constants<>+532(SB)/4, $0x00000fff
+DATA constants<>+536(SB)/4, $0x00000fff
+DATA constants<>+540(SB)/4, $0x00000fff
+DATA constants<>+544(SB)/4, $0xffffffff
+DATA constants<>+548(SB)/4, $0xffffffff
+DATA constants<>+552(SB)/4, $0xffffffff
+DATA constants<>+556(SB)/4, $0xffffffff
+DATA constants<>+560(SB)/4, $0x667f3bcd
+DATA constants<>+564(SB)/4, $0x3fe6a09e
+DATA constants<>+568(SB)/4, $0x667f3bcd
+DATA constants<>+572(SB)/4, $0x3fe6a09e
+DATA constants<>+576(SB)/4, $0x00000000
+DATA constants<>+580(SB)/4, $0x00000000
+DATA constants<>+584(SB)/4, $0x00000000
+DATA constants<>+588(SB)/4, $0x00000000
+DATA constants<>+592(SB)/4, $0xffffffff
+DATA constants<>+596(SB)/4, $0x7fffffff
+DATA constants<>+600(SB)/4, $0xffffffff
+DATA constants<>+604(SB)/4, $0x7fffffff
+DATA constants<>+608(SB)/4, $0xf4a7c150
+DATA constants<>+612(SB)/4, $0xe3779b97
+DATA constants<>+616(SB)/4, $0xf4a7c150
+DATA constants<>+620(SB)/4, $0xe3779b97
+GLOBL constants<>(SB), RODATA|NOPTR, $624

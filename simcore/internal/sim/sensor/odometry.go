@@ -1,8 +1,7 @@
 package sensor
 
 import (
-	"math"
-
+	"paddock/simcore/internal/sim/bulk"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/packet"
@@ -24,18 +23,9 @@ func (o odometer) Append(b []byte, body *Body, noise rng.Key, _ *Caster) []byte 
 	return b
 }
 
-// Drift returns the travel that the encoders count when the wheels cover travel.
-func Drift(travel geom.Twist, odometry *model.Odometry, key rng.Key) geom.Twist {
-	distance := travel.Planar().Len()
-	along, turn := key.Normals()
-	if distance > 0 {
-		stretch := 1 + geom.Mul(odometry.DistanceDrift, along)/math.Sqrt(distance)
-		travel.Linear, travel.Lateral = geom.Mul(travel.Linear, stretch), geom.Mul(travel.Lateral, stretch)
-	}
-	variance := geom.Mul(geom.Mul(odometry.TurnDrift, odometry.TurnDrift), math.Abs(travel.Angular)) +
-		geom.Mul(geom.Mul(odometry.HeadingDrift, odometry.HeadingDrift), distance)
-	travel.Angular += geom.Mul(math.Sqrt(variance), turn)
-	return travel
+// DriftOf returns how a model's encoders err.
+func DriftOf(odometry *model.Odometry) bulk.Drift {
+	return bulk.Drift{Distance: odometry.DistanceDrift, Turn: odometry.TurnDrift, Heading: odometry.HeadingDrift}
 }
 
 // measureVelocity returns the velocity that the encoders report. Wheels that stand

@@ -101,7 +101,7 @@ func TestDriftIsARandomWalk(t *testing.T) {
 	for run := range uint64(40_000) {
 		var total geom.Twist
 		for tick := range uint64(4) {
-			counted := Drift(geom.Twist{Linear: 1}, odometry, rng.Key(run).With(0).With(tick))
+			counted := DriftOf(odometry).Count(geom.Twist{Linear: 1}, rng.Key(run).With(0).With(tick))
 			total.Linear, total.Angular = total.Linear+counted.Linear, total.Angular+counted.Angular
 		}
 		distances, turns = append(distances, total.Linear), append(turns, total.Angular)

@@ -60,14 +60,16 @@ func (k *compiledModel) accelerateCentre(now, target geom.Twist) geom.Twist {
 	return next
 }
 
+// approach chooses among bits, since the compiler would branch for floats, and mispredict.
 func approach(now, target, step float64) float64 {
-	switch {
-	case target > now+step:
-		return now + step
-	case target < now-step:
-		return now - step
+	next, most, least := math.Float64bits(target), math.Float64bits(now+step), math.Float64bits(now-step)
+	if target < now-step {
+		next = least
 	}
-	return target
+	if target > now+step {
+		next = most
+	}
+	return math.Float64frombits(next)
 }
 
 func clamp(value, limit float64) float64 { return approach(0, value, limit) }

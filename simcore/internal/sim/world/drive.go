@@ -18,11 +18,20 @@ const (
 	contactHalvings = 10
 )
 
-// strides are the moves of a batch of robots in one tick, if nothing is in their way. Each has two arcs: the true one, and its odometry's.
+// strides are the moves of a batch of robots in one tick, if nothing is in their way. Each that moves has two arcs: the true one, and its odometry's.
 type strides struct {
 	// after is the wheels' velocity at the end of the tick, rolled what they cover, and arc what that covers of the map.
 	after, rolled, arc [batchSize]geom.Twist
-	bulk.Arcs
+	driven, counted    bulk.Arcs
+	// next are the robots that follow. Asking for their memory bit by bit, amid arithmetic, hides the wait for it.
+	next []*Robot
+}
+
+func (s *strides) prefetchNext() {
+	if len(s.next) > 0 {
+		s.next[0].prefetchState()
+		s.next = s.next[1:]
+	}
 }
 
 // drive takes robots through one tick. If there are several, none of them may be near another.
@@ -36,18 +45,21 @@ func (w *World) drive(batch []*Robot, s *strides, p *collisionQuery) {
 	for i, r := range batch {
 		if rolled := s.rolled[i]; rolled != (geom.Twist{}) {
 			s.arc[i] = r.seenFromAbove(rolled.Scale(1 - r.Faults.Slip))
-			s.SetArc(arcs, r.Pose.Theta, s.arc[i])
-			s.SetArc(arcs+1, r.Odom.Theta, w.counted(r, rolled))
-			arcs += 2
+			s.driven.SetArc(arcs, r.Pose.Theta, s.arc[i])
+			s.counted.SetArc(arcs, r.Odom.Theta, rolled)
+			s.counted.SetDrift(arcs, sensor.DriftOf(&r.compiled.model.Odometry), r.key, w.tick-r.Episode.Since)
+			arcs++
 		}
 	}
-	s.Trace(arcs)
+	s.driven.Trace(arcs)
+	s.counted.TraceCounted(arcs)
 	arcs = 0
 	for i, r := range batch {
+		s.prefetchNext()
 		after, rolled := s.after[i], s.rolled[i]
 		if rolled != (geom.Twist{}) {
-			if share, obstacle := p.travel(r, s.arc[i], s.Advance(r.Pose, arcs)); share == 1 {
-				r.Odom = s.Advance(r.Odom, arcs+1)
+			if share, obstacle := p.travel(r, s.arc[i], s.driven.Advance(r.Pose, arcs)); share == 1 {
+				r.Odom = s.counted.Advance(r.Odom, arcs)
 			} else {
 				rolled, after = rolled.Scale(share), geom.Twist{}
 				w.touch(r, obstacle)
@@ -56,7 +68,7 @@ func (w *World) drive(batch []*Robot, s *strides, p *collisionQuery) {
 				}
 				r.Odom = geom.Advance(r.Odom, w.counted(r, rolled))
 			}
-			arcs += 2
+			arcs++
 		}
 		if r.uneven {
 			p.followGround(r, rolled != (geom.Twist{}))
@@ -88,7 +100,7 @@ func (w *World) takeCommand(r *Robot) geom.Twist {
 
 // counted returns what a robot's encoders make of a travel in this tick.
 func (w *World) counted(r *Robot, rolled geom.Twist) geom.Twist {
-	return sensor.Drift(rolled, &r.compiled.model.Odometry, w.random(r, rng.OdometryDrift))
+	return sensor.DriftOf(&r.compiled.model.Odometry).Count(rolled, w.random(r, rng.OdometryDrift))
 }
 
 func (r *Robot) obey(command geom.Twist) { r.Command, r.CommandLeft = command, r.compiled.timeout }

@@ -157,6 +157,7 @@ func (w *World) newRobot(state RobotState) (*Robot, error) {
 	}
 	r := &Robot{RobotState: state, compiled: k, key: w.keyOf(&state), collider: newCollider(&k.model.Body)}
 	r.ModelName, r.collider.robot = k.model.Name, r
+	r.setSchedule(state.Schedule)
 	r.terrain, r.floor = k.terrain, w.Map().Floor
 	r.imuBias, r.sweeps = k.sensors.DrawBias(r.key), k.sensors.NewSweeps()
 	if err := r.takePilot(); err != nil {

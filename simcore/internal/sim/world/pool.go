@@ -17,7 +17,7 @@ const (
 	parallelRays   = 8000
 	parallelRobots = 250
 	// batchSize is how many robots go through each loop of a job together. They stay in the first cache.
-	batchSize = min(bulk.MaxArcs/2, bulk.MaxIMUs)
+	batchSize = min(bulk.MaxArcs, bulk.MaxIMUs)
 	// spinLimit is how often, for each robot, a thread looks for what it waits for before it
 	// sleeps. That outlasts the parts of a tick which run on one thread, and waking takes longer.
 	spinLimit = 400

@@ -85,15 +85,16 @@ type Robot struct {
 	key       rng.Key
 	change    geom.Twist // of the true velocity in the latest tick, per second
 	isolation isolation
+	imuBias   sensor.Bias
+	sweeps    []sensor.Sweep
+	phases    [2]sensor.Phase // holds the schedule's for so few lidars, which spares a tick one more line of the cache
+	burden    *burden         // nil unless it carries a load
+	serial    bool            // for its turn to move, in the present tick
 	footing
-	burden   *burden // nil unless it carries a load
-	serial   bool    // for its turn to move, in the present tick
 	collider collider
 	RobotState
 	// Muted are those of its model's Sensors whose readings are left out of Packet.
 	Muted       sensor.Set
-	imuBias     sensor.Bias
-	sweeps      []sensor.Sweep
 	contactStep int64
 	obstacle    *collider // what it touched last: another body, mapCollider or edgeCollider
 	stopping    geom.Vec2 // from where a guided vehicle is to where it would stop, braking gently
@@ -102,12 +103,14 @@ type Robot struct {
 
 // prefetch asks for what most ticks need of it.
 func (r *Robot) prefetch() {
-	cache.PrefetchPart(r, 0, unsafe.Offsetof(r.PilotName))
+	r.prefetchOwn()
+	r.prefetchState()
 }
 
-// prefetchSensors asks for what its readings need besides.
-func (r *Robot) prefetchSensors() {
-	cache.PrefetchPart(r, unsafe.Offsetof(r.Muted), unsafe.Offsetof(r.contactStep))
+// prefetchOwn and prefetchState are its two halves.
+func (r *Robot) prefetchOwn() { cache.PrefetchPart(r, 0, unsafe.Offsetof(r.footing)) }
+func (r *Robot) prefetchState() {
+	cache.PrefetchPart(r, unsafe.Offsetof(r.uneven), unsafe.Offsetof(r.PilotName))
 }
 
 // prefetchPlace asks for the fields from its ground to its pose, which are all that a tick's serial part needs of one that is alone.
@@ -183,7 +186,13 @@ func (r *Robot) scheduleSensors(aligned bool) {
 	if lidars := r.compiled.model.Lidars; !aligned && len(lidars) > 0 {
 		dueIn = r.key.With(rng.ScanPhase).Index(max(1, ticks(1/lidars[0].Rate)))
 	}
-	r.Schedule = r.compiled.sensors.NewSchedule(dueIn)
+	r.setSchedule(r.compiled.sensors.NewSchedule(dueIn))
+}
+
+func (r *Robot) setSchedule(s sensor.Schedule) {
+	if r.Schedule = s; s.LidarPhases != nil {
+		r.LidarPhases = append(r.phases[:0], s.LidarPhases...)
+	}
 }
 
 func (w *World) advanceSensors(r *Robot) {

@@ -36,7 +36,7 @@ func (k *worker) moveThoseAlone(batch []*Robot) {
 	w, alone := k.world, make([]*Robot, 0, batchSize)
 	k.bodies = &w.broadphase
 	for i, r := range batch {
-		upcoming(batch, i, 8).prefetch()
+		upcoming(batch, i, batchSize).prefetchOwn()
 		if goal := batch[min(i+3, len(batch)-1)].Goal; goal != nil { // Beyond the batch, another thread may be changing it.
 			cache.Prefetch(goal)
 		}
@@ -47,15 +47,16 @@ func (k *worker) moveThoseAlone(batch []*Robot) {
 		w.advanceSensors(r)
 		if r.serial = w.needsPatrol(r) || !w.isAlone(r); !r.serial {
 			w.followGoal(r, &k.collisionQuery)
-			if alone = append(alone, r); r.Listen != 0 {
-				r.prefetchSensors()
-			}
+			alone = append(alone, r)
 		} else if r.Listen != 0 {
 			k.unread = append(k.unread, r)
 		}
 	}
-	k.bodies = nil
+	k.bodies, k.strides.next = nil, batch[len(batch):min(2*len(batch), cap(batch))]
 	w.drive(alone, &k.strides, &k.collisionQuery)
+	for len(k.strides.next) > 0 {
+		k.strides.prefetchNext()
+	}
 	k.readEarly(alone)
 }
 
