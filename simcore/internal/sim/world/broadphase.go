@@ -116,14 +116,25 @@ func (p *collisionQuery) near(at geom.Vec2, radius float64, self *collider) []*c
 			continue
 		}
 		for from, to := range g.runs(at, radius+p.bodies.drift()) {
-			for i := from; i < to; i++ {
-				dx, dy, apart := g.cylinders.X[i]-x, g.cylinders.Y[i]-y, g.cylinders.Radius[i]+spread
-				if float32(dx*dx)+float32(dy*dy) < apart*apart && g.colliders[i] != self && !g.colliders[i].removed {
-					found = append(found, g.colliders[i])
+			count, bodies := len(found), g.colliders[from:to]
+			found = slices.Grow(found, len(bodies))[:count+len(bodies)]
+			xs, ys, radii := g.cylinders.X[from:to], g.cylinders.Y[from:to], g.cylinders.Radius[from:to]
+			for i, s := range bodies { // With no branch here, the waits for the bodies' memory overlap below.
+				dx, dy, apart := xs[i]-x, ys[i]-y, radii[i]+spread
+				if found[count] = s; float32(dx*dx)+float32(dy*dy) < apart*apart {
+					count++
 				}
 			}
+			found = found[:count]
 		}
 	}
+	count := 0
+	for _, s := range found {
+		if found[count] = s; s != self && !s.removed {
+			count++
+		}
+	}
+	found = found[:count]
 	for _, list := range [...][]*collider{p.bodies.vast, p.bodies.recent} {
 		for _, s := range list {
 			if s != self && !s.removed && s.within(at, radius) {

@@ -116,11 +116,12 @@ func (w *World) touch(r *Robot, obstacle *collider) {
 // travel moves a robot along an arc towards its end until it meets something. It returns the share of
 // the arc that it covered, and what was in the way.
 func (p *collisionQuery) travel(r *Robot, arc geom.Twist, end geom.Pose) (share float64, obstacle *collider) {
-	sweep := arc.Planar().Len()
+	swing := 0.0
 	if len(r.collider.corners) > 0 {
-		sweep += geom.Mul(math.Abs(arc.Angular), r.compiled.boundingRadius)
+		swing = geom.Mul(math.Abs(arc.Angular), r.compiled.boundingRadius)
 	}
-	if sweep < maxSubstep && p.bodies == nil && !r.unsampled && r.collider.free.holds(end.Position(), r.collider.boundingRadius) {
+	// This bound on the sweep needs no square root.
+	if math.Abs(arc.Linear)+math.Abs(arc.Lateral)+swing < maxSubstep-1e-9 && p.bodies == nil && !r.unsampled && r.collider.free.holds(end.Position(), r.collider.boundingRadius) {
 		r.Pose = end
 		return 1, nil
 	}
@@ -141,7 +142,7 @@ func (p *collisionQuery) travel(r *Robot, arc geom.Twist, end geom.Pose) (share 
 		r.Pose, share = pose, to
 		return true
 	}
-	substeps := math.Floor(sweep/maxSubstep) + 1
+	substeps := math.Floor((arc.Planar().Len()+swing)/maxSubstep) + 1
 	for done := 1.0; done <= substeps; done++ {
 		if try(done / substeps) {
 			continue

@@ -88,9 +88,9 @@ type Robot struct {
 	imuBias   sensor.Bias
 	sweeps    []sensor.Sweep
 	phases    [2]sensor.Phase // holds the schedule's for so few lidars, which spares a tick one more line of the cache
-	burden    *burden         // nil unless it carries a load
-	serial    bool            // for its turn to move, in the present tick
 	footing
+	burden   *burden // nil unless it carries a load
+	serial   bool    // for its turn to move, in the present tick
 	collider collider
 	RobotState
 	// Muted are those of its model's Sensors whose readings are left out of Packet.
