@@ -57,7 +57,7 @@ var raycast = library{"raycast", []target{avx2, avx512, neon}, []group{{"walk", 
 	{"clearPicture", clearPicture}, {"finishPicture", finishPicture}, {"rangeNoise", addNoise(false)}, {"depthNoise", addNoise(true)},
 	{"surveySlice", surveySlice}, {"advanceSlice", advanceSlice}, {"drawSlice", drawSlice},
 	{"advancePlane", advancePlane}, {"cutLeaves", cutLeaves},
-	{"surveyMesh", surveyMesh}, {"advanceMesh", advanceMesh}, {"drawMesh", drawMesh(false)}, {"drawIdentifyingMesh", drawMesh(true)},
+	{"surveyMesh", surveyMesh}, {"advanceMesh", advanceMesh}, {"drawMesh", drawMesh(false)}, {"drawIdentifyingMesh", drawMesh(true)}, {"measure", measure},
 	{"surveyPicture", surveyPicture}, {"advancePicture", advancePicture}, {"drawPicture", drawPicture(false)}, {"drawIdentifyingPicture", drawPicture(true)},
 }}}}
 

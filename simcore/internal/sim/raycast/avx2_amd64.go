@@ -26,6 +26,7 @@ var avx2 = &Kernel{
 	advanceMesh:            advanceMeshAVX2,
 	drawMesh:               drawMeshAVX2,
 	drawIdentifyingMesh:    drawIdentifyingMeshAVX2,
+	measure:                measureAVX2,
 	surveyPicture:          surveyPictureAVX2,
 	advancePicture:         advancePictureAVX2,
 	drawPicture:            drawPictureAVX2,
@@ -54,6 +55,7 @@ func surveyMeshAVX2(w *walk)
 func advanceMeshAVX2(w *walk)
 func drawMeshAVX2(w *walk)
 func drawIdentifyingMeshAVX2(w *walk)
+func measureAVX2(w *walk)
 func surveyPictureAVX2(w *walk)
 func advancePictureAVX2(w *walk)
 func drawPictureAVX2(w *walk)

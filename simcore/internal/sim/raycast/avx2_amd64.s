@@ -8243,6 +8243,145 @@ done254:
 	VZEROUPPER
 	RET
 
+// func measureAVX2(w uintptr)
+// Requires: AVX, AVX2
+TEXT ·measureAVX2(SB), NOSPLIT, $0-8
+	MOVQ   w+0(FP), AX
+	MOVQ   walk_depth+0(AX), CX
+	MOVQ   walk_hits+0(AX), DX
+	SUBQ   walk_depth+0(AX), DX
+	MOVQ   walk_surfaces+0(AX), BX
+	IMUL3Q $0x00000008, walk_groups+8(AX), SI
+	LEAQ   ·lowBytes+0(SB), DI
+	XORL   R8, R8
+	CMPQ   R8, SI
+	JGE    done261
+
+loop260:
+	MOVQ         walk_groups+0(AX), R9
+	MOVQ         walk_intensities+0(AX), R10
+	LEAQ         (R10)(R8*1), R10
+	VBROADCASTSS walk_rotation+0(AX), Y0
+	VMULPS       (R9)(R8*8), Y0, Y0
+	VBROADCASTSS walk_rotation+12(AX), Y1
+	VMULPS       32(R9)(R8*8), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+4(AX), Y1
+	VMULPS       (R9)(R8*8), Y1, Y1
+	VBROADCASTSS walk_rotation+16(AX), Y2
+	VMULPS       32(R9)(R8*8), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS walk_rotation+8(AX), Y2
+	VMULPS       (R9)(R8*8), Y2, Y2
+	VBROADCASTSS walk_rotation+20(AX), Y3
+	VMULPS       32(R9)(R8*8), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	MOVQ         walk_rings+0(AX), R9
+	XORL         R11, R11
+	CMPQ         R11, walk_rings+8(AX)
+	JGE          done263
+
+loop262:
+	VMOVUPS      (CX)(DX*1), Y3
+	VMOVUPS      (CX), Y4
+	VCMPPS       $0x1e, x0000000000000000<>+0(SB), Y4, Y4
+	VBROADCASTSS walk_reach+0(AX), Y5
+	VMOVUPS      (CX), Y6
+	VCMPPS       $0x11, Y5, Y6, Y5
+	VANDPS       Y5, Y4, Y4
+	VANDNPS      Y4, Y3, Y5
+	VXORPS       Y6, Y6, Y6
+	VMOVUPS      Y5, Y5
+	VPGATHERDD   Y5, (BX)(Y3*4), Y6
+	VBROADCASTSS ring_tan+0(R9), Y5
+	VPSLLD       $0x18, Y6, Y7
+	VPSRAD       $0x18, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VBROADCASTSS walk_rotation+24(AX), Y8
+	VMULPS       Y5, Y8, Y8
+	VADDPS       Y8, Y0, Y8
+	VMULPS       Y8, Y7, Y7
+	VPSLLD       $0x10, Y6, Y8
+	VPSRAD       $0x18, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VBROADCASTSS walk_rotation+28(AX), Y9
+	VMULPS       Y5, Y9, Y9
+	VADDPS       Y9, Y1, Y9
+	VMULPS       Y9, Y8, Y8
+	VADDPS       Y8, Y7, Y7
+	VPSLLD       $0x08, Y6, Y8
+	VPSRAD       $0x18, Y8, Y8
+	VCVTDQ2PS    Y8, Y8
+	VBROADCASTSS walk_rotation+32(AX), Y9
+	VMULPS       Y5, Y9, Y5
+	VADDPS       Y5, Y2, Y5
+	VMULPS       Y5, Y8, Y5
+	VADDPS       Y5, Y7, Y5
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y5, Y5
+	VBROADCASTSS ring_toCosine+0(R9), Y7
+	VMULPS       Y7, Y5, Y5
+	VMINPS       x3f8000003f800000<>+0(SB), Y5, Y5
+	VANDPS       x7fffffff7fffffff<>+0(SB), Y3, Y7
+	VBLENDVPS    Y3, Y7, Y5, Y5
+	VPSRLD       $0x18, Y6, Y6
+	VBLENDVPS    Y3, x0000003200000032<>+0(SB), Y6, Y3
+	VCVTDQ2PS    Y3, Y6
+	VMULPS       Y5, Y6, Y6
+	VADDPS       x3f0000003f000000<>+0(SB), Y6, Y6
+	VCVTTPS2DQ   Y6, Y6
+	VPMAXSD      x0000000100000001<>+0(SB), Y6, Y6
+	VSQRTPS      Y5, Y5
+	VMULPS       x431a0000431a0000<>+0(SB), Y5, Y5
+	VCVTTPS2DQ   Y5, Y5
+	VPADDD       x0000006500000065<>+0(SB), Y5, Y5
+	VPCMPEQD     x000000ff000000ff<>+0(SB), Y3, Y3
+	VBLENDVPS    Y3, Y5, Y6, Y3
+	VANDPS       Y3, Y4, Y3
+	VPSHUFB      (DI), X3, X4
+	VEXTRACTF128 $0x01, Y3, X3
+	VPSHUFB      (DI), X3, X3
+	VUNPCKLPS    X3, X4, X3
+	VMOVQ        X3, (R10)
+	ADDQ         SI, R10
+	ADDQ         $0x20, CX
+	ADDQ         $0x10, R9
+	ADDQ         $0x01, R11
+	CMPQ         R11, walk_rings+8(AX)
+	JLT          loop262
+
+done263:
+	ADDQ $0x08, R8
+	CMPQ R8, SI
+	JLT  loop260
+
+done261:
+	VZEROUPPER
+	RET
+
+DATA x0000003200000032<>+0(SB)/8, $0x0000003200000032
+DATA x0000003200000032<>+8(SB)/8, $0x0000003200000032
+DATA x0000003200000032<>+16(SB)/8, $0x0000003200000032
+DATA x0000003200000032<>+24(SB)/8, $0x0000003200000032
+GLOBL x0000003200000032<>(SB), RODATA|NOPTR, $32
+
+DATA x431a0000431a0000<>+0(SB)/8, $0x431a0000431a0000
+DATA x431a0000431a0000<>+8(SB)/8, $0x431a0000431a0000
+DATA x431a0000431a0000<>+16(SB)/8, $0x431a0000431a0000
+DATA x431a0000431a0000<>+24(SB)/8, $0x431a0000431a0000
+GLOBL x431a0000431a0000<>(SB), RODATA|NOPTR, $32
+
+DATA x0000006500000065<>+0(SB)/8, $0x0000006500000065
+DATA x0000006500000065<>+8(SB)/8, $0x0000006500000065
+DATA x0000006500000065<>+16(SB)/8, $0x0000006500000065
+DATA x0000006500000065<>+24(SB)/8, $0x0000006500000065
+GLOBL x0000006500000065<>(SB), RODATA|NOPTR, $32
+
+DATA x000000ff000000ff<>+0(SB)/8, $0x000000ff000000ff
+DATA x000000ff000000ff<>+8(SB)/8, $0x000000ff000000ff
+DATA x000000ff000000ff<>+16(SB)/8, $0x000000ff000000ff
+DATA x000000ff000000ff<>+24(SB)/8, $0x000000ff000000ff
+GLOBL x000000ff000000ff<>(SB), RODATA|NOPTR, $32
+
 // func surveyPictureAVX2(w uintptr)
 // Requires: AVX, BMI, BMI2, CMOV
 TEXT ·surveyPictureAVX2(SB), NOSPLIT, $0-8
@@ -8251,20 +8390,20 @@ TEXT ·surveyPictureAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
 	XORL         CX, CX
 	CMPQ         CX, walk_left+8(AX)
-	JGE          done261
+	JGE          done265
 
-loop260:
+loop264:
 	MOVQ   walk_drawn+0(AX), DX
 	MOVL   (DX)(CX*4), BX
 	IMUL3Q $0x00000020, CX, SI
 	IMULQ  walk_groupStride+0(AX), SI
 	ADDQ   walk_depth+0(AX), SI
 	TESTL  BX, BX
-	JEQ    skip262
+	JEQ    skip266
 	XORL   DI, DI
 	MOVL   DI, (DX)(CX*4)
 
-loop263:
+loop267:
 	TZCNTL  BX, DX
 	MOVQ    walk_tileShift+0(AX), R8
 	SHLXQ   R8, DX, DI
@@ -8279,14 +8418,14 @@ loop263:
 	SHLQ    $0x05, R8
 	VMOVUPS (SI)(DI*1), Y2
 
-loop264:
+loop268:
 	VMOVUPS      (SI)(DI*1), Y3
 	VMINPS       (SI)(R8*1), Y3, Y3
 	VMINPS       Y3, Y2, Y2
 	ADDQ         $0x20, DI
 	SUBQ         $0x20, R8
 	CMPQ         DI, R8
-	JLE          loop264
+	JLE          loop268
 	VEXTRACTF128 $0x01, Y2, X3
 	VPMINUD      X2, X3, X3
 	VPSHUFD      $0x0e, X3, X2
@@ -8297,9 +8436,9 @@ loop264:
 	ADDQ         walk_farthest+0(AX), DI
 	VMOVD        X3, (DI)(DX*4)
 	BLSRL        BX, BX
-	JNE          loop263
+	JNE          loop267
 
-skip262:
+skip266:
 	XORL      DX, DX
 	XORL      BX, BX
 	IMUL3Q    $0x00000080, CX, SI
@@ -8329,39 +8468,11 @@ skip262:
 	MOVL      DX, (BX)(CX*4)
 	ADDQ      $0x01, CX
 	CMPQ      CX, walk_left+8(AX)
-	JLT       loop260
+	JLT       loop264
 
-done261:
+done265:
 	MOVQ walk_survey+0(AX), CX
 	MOVQ walk_surveyRow+0(AX), AX
-	LEAQ (CX)(AX*4), DX
-	XORL BX, BX
-	CMPQ BX, AX
-	JGE  done266
-
-loop265:
-	VMOVUPS (CX)(BX*4), Y0
-	VORPS   4(CX)(BX*4), Y0, Y0
-	VMOVUPS Y0, (DX)(BX*4)
-	ADDQ    $0x08, BX
-	CMPQ    BX, AX
-	JLT     loop265
-
-done266:
-	LEAQ (DX)(AX*4), CX
-	XORL BX, BX
-	CMPQ BX, AX
-	JGE  done268
-
-loop267:
-	VMOVUPS (DX)(BX*4), Y0
-	VORPS   8(DX)(BX*4), Y0, Y0
-	VMOVUPS Y0, (CX)(BX*4)
-	ADDQ    $0x08, BX
-	CMPQ    BX, AX
-	JLT     loop267
-
-done268:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
@@ -8369,7 +8480,7 @@ done268:
 
 loop269:
 	VMOVUPS (CX)(BX*4), Y0
-	VORPS   16(CX)(BX*4), Y0, Y0
+	VORPS   4(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
@@ -8383,7 +8494,7 @@ done270:
 
 loop271:
 	VMOVUPS (DX)(BX*4), Y0
-	VORPS   32(DX)(BX*4), Y0, Y0
+	VORPS   8(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
@@ -8397,7 +8508,7 @@ done272:
 
 loop273:
 	VMOVUPS (CX)(BX*4), Y0
-	VORPS   64(CX)(BX*4), Y0, Y0
+	VORPS   16(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
@@ -8411,13 +8522,41 @@ done274:
 
 loop275:
 	VMOVUPS (DX)(BX*4), Y0
-	VORPS   128(DX)(BX*4), Y0, Y0
+	VORPS   32(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
 	JLT     loop275
 
 done276:
+	LEAQ (CX)(AX*4), DX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done278
+
+loop277:
+	VMOVUPS (CX)(BX*4), Y0
+	VORPS   64(CX)(BX*4), Y0, Y0
+	VMOVUPS Y0, (DX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, AX
+	JLT     loop277
+
+done278:
+	LEAQ (DX)(AX*4), CX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done280
+
+loop279:
+	VMOVUPS (DX)(BX*4), Y0
+	VORPS   128(DX)(BX*4), Y0, Y0
+	VMOVUPS Y0, (CX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, AX
+	JLT     loop279
+
+done280:
 	VZEROUPPER
 	RET
 
@@ -8436,9 +8575,9 @@ TEXT ·advancePictureAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS Y0, (R9)(R8*4)
 	XORL    R9, R9
 	CMPQ    R9, R8
-	JGE     done278
+	JGE     done282
 
-loop277:
+loop281:
 	MOVQ         walk_laterDistance+0(AX), R10
 	VMOVUPS      (R10)(R9*4), Y0
 	MOVQ         walk_laterRun+0(AX), R10
@@ -8529,22 +8668,22 @@ loop277:
 	ADDQ         R10, BX
 	ADDQ         $0x08, R9
 	CMPQ         R9, R8
-	JLT          loop277
+	JLT          loop281
 
-done278:
+done282:
 	CMPQ SI, CX
-	JGE  done280
+	JGE  done284
 
-loop279:
+loop283:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done282
+	JGE     done286
 
-loop281:
+loop285:
 	CMPQ       DI, CX
-	JGE        skip283
+	JGE        skip287
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -8556,18 +8695,18 @@ loop281:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip283:
+skip287:
 	CMPQ DI, R8
-	JLT  loop281
+	JLT  loop285
 
-done282:
+done286:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop284:
+loop288:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -8650,16 +8789,16 @@ loop284:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop284
+	JLT          loop288
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop285:
+loop289:
 	CMPQ       DI, CX
-	JGE        skip286
+	JGE        skip290
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -8671,7 +8810,7 @@ loop285:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip286:
+skip290:
 	VMOVUPS      walk_scratch+0(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+96(AX)(R10*1), Y1
 	VSUBPS       Y1, Y0, Y2
@@ -8769,13 +8908,13 @@ skip286:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop285
+	JLT          loop289
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop287:
+loop291:
 	VMOVUPS      walk_scratch+224(AX)(R9*1), Y0
 	VMOVUPS      walk_scratch+256(AX)(R9*1), Y1
 	VMOVUPS      walk_scratch+288(AX)(R9*1), Y2
@@ -8862,12 +9001,12 @@ loop287:
 	ADDQ         $+352, R9
 	ADDQ         $0x01, SI
 	CMPQ         SI, R8
-	JLT          loop287
+	JLT          loop291
 	MOVQ         R8, SI
 	CMPQ         SI, CX
-	JLT          loop279
+	JLT          loop283
 
-done280:
+done284:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -8892,9 +9031,9 @@ TEXT ·drawPictureAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done289
+	JGE  done293
 
-loop288:
+loop292:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -8908,14 +9047,14 @@ loop288:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop288
+	JLT        loop292
 
-done289:
+done293:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done291
+	JGE  done295
 
-loop290:
+loop294:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -8925,7 +9064,7 @@ loop290:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop292:
+loop296:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -9105,14 +9244,14 @@ loop292:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop292
+	JLT          loop296
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop293:
+loop297:
 	VMOVUPS      walk_scratch+576(AX)(SI*1), Y0
 	VMAXPS       x3089705f3089705f<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -9249,14 +9388,14 @@ loop293:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop293
+	JLT          loop297
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop294:
+loop298:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         56(DI)(CX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -9314,7 +9453,7 @@ loop294:
 	VXORPS       xffffffffffffffff<>+0(SB), Y0, Y0
 	VMOVMSKPS    Y0, DI
 	TESTL        DI, DI
-	JEQ          skip295
+	JEQ          skip299
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -9439,7 +9578,7 @@ loop294:
 	VMULPS       walk_scratch+352(AX)(SI*1), Y0, Y0
 	VMOVUPS      Y0, walk_scratch+352(AX)(SI*1)
 
-skip295:
+skip299:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -9459,13 +9598,13 @@ skip295:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop294
+	JLT          loop298
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done297
+	JGE          done301
 
-loop296:
+loop300:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -9474,11 +9613,11 @@ loop296:
 	VBROADCASTSS walk_scratch+960(AX)(SI*1), Y4
 	MOVL         walk_scratch+480(AX)(SI*1), DI
 
-loop298:
+loop302:
 	MOVQ         walk_survey+0(AX), R8
 	MOVL         (R8)(DI*4), R8
 	ANDL         walk_scratch+544(AX)(SI*1), R8
-	JEQ          skip299
+	JEQ          skip303
 	MOVQ         walk_left+0(AX), R9
 	IMUL3Q       $0x00000020, DI, R10
 	VMOVUPS      (R9)(R10*1), Y5
@@ -9499,7 +9638,7 @@ loop298:
 	VMULPS       Y5, Y10, Y5
 	VADDPS       Y5, Y9, Y5
 
-loop300:
+loop304:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -9513,7 +9652,7 @@ loop300:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip302
+	JGT          skip306
 	VBROADCASTSS (R12)(R10*4), Y9
 	VBROADCASTSS (R12)(R11*4), Y10
 	VMULPS       Y9, Y0, Y11
@@ -9541,9 +9680,9 @@ loop300:
 	VORPS        Y9, Y11, Y9
 	VMOVMSKPS    Y9, R9
 	CMPB         R9, $0xff
-	JEQ          hidden301
+	JEQ          hidden305
 
-skip302:
+skip306:
 	BLSIL  R8, R9
 	MOVQ   walk_drawn+0(AX), R13
 	ORL    R9, (R13)(DI*4)
@@ -9553,7 +9692,7 @@ skip302:
 	IMUL3Q $0x00000020, R10, R13
 	ADDQ   R13, R9
 
-loop303:
+loop307:
 	VBROADCASTSS (R12)(R10*4), Y9
 	VMULPS       Y9, Y3, Y10
 	VADDPS       Y10, Y5, Y10
@@ -9573,25 +9712,25 @@ loop303:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop303
+	JLE          loop307
 
-hidden301:
+hidden305:
 	BLSRL R8, R8
-	JNE   loop300
+	JNE   loop304
 
-skip299:
+skip303:
 	INCQ DI
 	CMPL DI, walk_scratch+512(AX)(SI*1)
-	JLE  loop298
+	JLE  loop302
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop296
+	JLT  loop300
 
-done297:
+done301:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop290
+	JLT  loop294
 
-done291:
+done295:
 	VZEROUPPER
 	RET
 
@@ -9601,9 +9740,9 @@ TEXT ·drawIdentifyingPictureAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done305
+	JGE  done309
 
-loop304:
+loop308:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -9617,14 +9756,14 @@ loop304:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop304
+	JLT        loop308
 
-done305:
+done309:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done307
+	JGE  done311
 
-loop306:
+loop310:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -9634,7 +9773,7 @@ loop306:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop308:
+loop312:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -9814,14 +9953,14 @@ loop308:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop308
+	JLT          loop312
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop309:
+loop313:
 	VMOVUPS      walk_scratch+576(AX)(SI*1), Y0
 	VMAXPS       x3089705f3089705f<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -9958,14 +10097,14 @@ loop309:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop309
+	JLT          loop313
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop310:
+loop314:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         56(DI)(CX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -10023,7 +10162,7 @@ loop310:
 	VXORPS       xffffffffffffffff<>+0(SB), Y0, Y0
 	VMOVMSKPS    Y0, DI
 	TESTL        DI, DI
-	JEQ          skip311
+	JEQ          skip315
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -10158,7 +10297,7 @@ loop310:
 	VPADDD       Y1, Y0, Y0
 	VMOVUPS      Y0, walk_scratch+928(AX)(SI*1)
 
-skip311:
+skip315:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -10178,13 +10317,13 @@ skip311:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop310
+	JLT          loop314
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done313
+	JGE          done317
 
-loop312:
+loop316:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -10193,11 +10332,11 @@ loop312:
 	VBROADCASTSS walk_scratch+960(AX)(SI*1), Y4
 	MOVL         walk_scratch+480(AX)(SI*1), DI
 
-loop314:
+loop318:
 	MOVQ         walk_survey+0(AX), R8
 	MOVL         (R8)(DI*4), R8
 	ANDL         walk_scratch+544(AX)(SI*1), R8
-	JEQ          skip315
+	JEQ          skip319
 	MOVQ         walk_left+0(AX), R9
 	IMUL3Q       $0x00000020, DI, R10
 	VMOVUPS      (R9)(R10*1), Y5
@@ -10218,7 +10357,7 @@ loop314:
 	VMULPS       Y5, Y10, Y5
 	VADDPS       Y5, Y9, Y5
 
-loop316:
+loop320:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -10232,7 +10371,7 @@ loop316:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip318
+	JGT          skip322
 	VBROADCASTSS (R12)(R10*4), Y9
 	VBROADCASTSS (R12)(R11*4), Y10
 	VMULPS       Y9, Y0, Y11
@@ -10260,9 +10399,9 @@ loop316:
 	VORPS        Y9, Y11, Y9
 	VMOVMSKPS    Y9, R9
 	CMPB         R9, $0xff
-	JEQ          hidden317
+	JEQ          hidden321
 
-skip318:
+skip322:
 	BLSIL        R8, R9
 	MOVQ         walk_drawn+0(AX), R13
 	ORL          R9, (R13)(DI*4)
@@ -10275,7 +10414,7 @@ skip318:
 	MOVQ         walk_hits+0(AX), R13
 	SUBQ         walk_depth+0(AX), R13
 
-loop319:
+loop323:
 	VBROADCASTSS (R12)(R10*4), Y10
 	VMULPS       Y10, Y3, Y11
 	VADDPS       Y11, Y5, Y11
@@ -10299,24 +10438,24 @@ loop319:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop319
+	JLE          loop323
 
-hidden317:
+hidden321:
 	BLSRL R8, R8
-	JNE   loop316
+	JNE   loop320
 
-skip315:
+skip319:
 	INCQ DI
 	CMPL DI, walk_scratch+512(AX)(SI*1)
-	JLE  loop314
+	JLE  loop318
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop312
+	JLT  loop316
 
-done313:
+done317:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop306
+	JLT  loop310
 
-done307:
+done311:
 	VZEROUPPER
 	RET

@@ -26,6 +26,7 @@ var avx512 = &Kernel{
 	advanceMesh:            advanceMeshAVX512,
 	drawMesh:               drawMeshAVX512,
 	drawIdentifyingMesh:    drawIdentifyingMeshAVX512,
+	measure:                measureAVX512,
 	surveyPicture:          surveyPictureAVX512,
 	advancePicture:         advancePictureAVX512,
 	drawPicture:            drawPictureAVX512,
@@ -54,6 +55,7 @@ func surveyMeshAVX512(w *walk)
 func advanceMeshAVX512(w *walk)
 func drawMeshAVX512(w *walk)
 func drawIdentifyingMeshAVX512(w *walk)
+func measureAVX512(w *walk)
 func surveyPictureAVX512(w *walk)
 func advancePictureAVX512(w *walk)
 func drawPictureAVX512(w *walk)

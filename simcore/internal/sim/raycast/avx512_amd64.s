@@ -7779,6 +7779,145 @@ done251:
 	VZEROUPPER
 	RET
 
+// func measureAVX512(w uintptr)
+// Requires: AVX, AVX2, AVX512DQ, AVX512F, AVX512VL
+TEXT ·measureAVX512(SB), NOSPLIT, $0-8
+	MOVQ   w+0(FP), AX
+	MOVQ   walk_depth+0(AX), CX
+	MOVQ   walk_hits+0(AX), DX
+	SUBQ   walk_depth+0(AX), DX
+	MOVQ   walk_surfaces+0(AX), BX
+	IMUL3Q $0x00000008, walk_groups+8(AX), SI
+	LEAQ   ·lowBytes+0(SB), DI
+	XORL   R8, R8
+	CMPQ   R8, SI
+	JGE    done258
+
+loop257:
+	MOVQ         walk_groups+0(AX), R9
+	MOVQ         walk_intensities+0(AX), R10
+	LEAQ         (R10)(R8*1), R10
+	VBROADCASTSS walk_rotation+0(AX), Y0
+	VMULPS       (R9)(R8*8), Y0, Y0
+	VBROADCASTSS walk_rotation+12(AX), Y4
+	VMULPS       32(R9)(R8*8), Y4, Y4
+	VADDPS       Y4, Y0, Y0
+	VBROADCASTSS walk_rotation+4(AX), Y4
+	VMULPS       (R9)(R8*8), Y4, Y4
+	VBROADCASTSS walk_rotation+16(AX), Y5
+	VMULPS       32(R9)(R8*8), Y5, Y5
+	VADDPS       Y5, Y4, Y4
+	VBROADCASTSS walk_rotation+8(AX), Y5
+	VMULPS       (R9)(R8*8), Y5, Y5
+	VBROADCASTSS walk_rotation+20(AX), Y6
+	VMULPS       32(R9)(R8*8), Y6, Y6
+	VADDPS       Y6, Y5, Y5
+	MOVQ         walk_rings+0(AX), R9
+	XORL         R11, R11
+	CMPQ         R11, walk_rings+8(AX)
+	JGE          done260
+
+loop259:
+	VMOVUPS        (CX)(DX*1), Y6
+	VMOVUPS        (CX), Y7
+	VCMPPS.BCST    $0x1e, x0000000000000000<>+0(SB), Y7, K1
+	VBROADCASTSS   walk_reach+0(AX), Y7
+	VMOVUPS        (CX), Y8
+	VCMPPS         $0x11, Y7, Y8, K2
+	KANDW          K1, K2, K1
+	VPMOVM2D       K1, Y7
+	VANDNPS        Y7, Y6, Y7
+	VXORPS         Y8, Y8, Y8
+	VPMOVD2M       Y7, K2
+	KMOVW          K2, K2
+	VPGATHERDD     (BX)(Y6*4), K2, Y8
+	VBROADCASTSS   ring_tan+0(R9), Y7
+	VPSLLD         $0x18, Y8, Y9
+	VPSRAD         $0x18, Y9, Y9
+	VCVTDQ2PS      Y9, Y9
+	VMULPS.BCST    walk_rotation+24(AX), Y7, Y10
+	VADDPS         Y10, Y0, Y10
+	VMULPS         Y10, Y9, Y9
+	VPSLLD         $0x10, Y8, Y10
+	VPSRAD         $0x18, Y10, Y10
+	VCVTDQ2PS      Y10, Y10
+	VMULPS.BCST    walk_rotation+28(AX), Y7, Y11
+	VADDPS         Y11, Y4, Y11
+	VMULPS         Y11, Y10, Y10
+	VADDPS         Y10, Y9, Y9
+	VPSLLD         $0x08, Y8, Y10
+	VPSRAD         $0x18, Y10, Y10
+	VCVTDQ2PS      Y10, Y10
+	VMULPS.BCST    walk_rotation+32(AX), Y7, Y7
+	VADDPS         Y7, Y5, Y7
+	VMULPS         Y7, Y10, Y7
+	VADDPS         Y7, Y9, Y7
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Y7, Y7
+	VMULPS.BCST    ring_toCosine+0(R9), Y7, Y7
+	VMINPS.BCST    x3f8000003f800000<>+0(SB), Y7, Y7
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Y6, Y9
+	VPMOVD2M       Y6, K2
+	VBLENDMPS      Y9, Y7, K2, Y1
+	VPSRLD         $0x18, Y8, Y7
+	VPMOVD2M       Y6, K2
+	VBLENDMPS.BCST x0000003200000032<>+0(SB), Y7, K2, Y2
+	VCVTDQ2PS      Y2, Y6
+	VMULPS         Y1, Y6, Y6
+	VADDPS.BCST    x3f0000003f000000<>+0(SB), Y6, Y6
+	VCVTTPS2DQ     Y6, Y6
+	VPMAXSD.BCST   x0000000100000001<>+0(SB), Y6, Y6
+	VSQRTPS        Y1, Y7
+	VMULPS.BCST    x431a0000431a0000<>+0(SB), Y7, Y7
+	VCVTTPS2DQ     Y7, Y7
+	VPADDD.BCST    x0000006500000065<>+0(SB), Y7, Y7
+	VPCMPEQD.BCST  x000000ff000000ff<>+0(SB), Y2, K2
+	VBLENDMPS      Y7, Y6, K2, Y3
+	VMOVAPS.Z      Y3, K1, Y6
+	VPSHUFB        (DI), X6, X7
+	VEXTRACTF32X4  $0x01, Y6, X6
+	VPSHUFB        (DI), X6, X6
+	VUNPCKLPS      X6, X7, X6
+	VMOVQ          X6, (R10)
+	ADDQ           SI, R10
+	ADDQ           $0x20, CX
+	ADDQ           $0x10, R9
+	ADDQ           $0x01, R11
+	CMPQ           R11, walk_rings+8(AX)
+	JLT            loop259
+
+done260:
+	ADDQ $0x08, R8
+	CMPQ R8, SI
+	JLT  loop257
+
+done258:
+	VZEROUPPER
+	RET
+
+DATA x0000003200000032<>+0(SB)/8, $0x0000003200000032
+DATA x0000003200000032<>+8(SB)/8, $0x0000003200000032
+DATA x0000003200000032<>+16(SB)/8, $0x0000003200000032
+DATA x0000003200000032<>+24(SB)/8, $0x0000003200000032
+GLOBL x0000003200000032<>(SB), RODATA|NOPTR, $32
+
+DATA x431a0000431a0000<>+0(SB)/8, $0x431a0000431a0000
+DATA x431a0000431a0000<>+8(SB)/8, $0x431a0000431a0000
+DATA x431a0000431a0000<>+16(SB)/8, $0x431a0000431a0000
+DATA x431a0000431a0000<>+24(SB)/8, $0x431a0000431a0000
+GLOBL x431a0000431a0000<>(SB), RODATA|NOPTR, $32
+
+DATA x0000006500000065<>+0(SB)/8, $0x0000006500000065
+DATA x0000006500000065<>+8(SB)/8, $0x0000006500000065
+DATA x0000006500000065<>+16(SB)/8, $0x0000006500000065
+DATA x0000006500000065<>+24(SB)/8, $0x0000006500000065
+GLOBL x0000006500000065<>(SB), RODATA|NOPTR, $32
+
+DATA x000000ff000000ff<>+0(SB)/8, $0x000000ff000000ff
+DATA x000000ff000000ff<>+8(SB)/8, $0x000000ff000000ff
+DATA x000000ff000000ff<>+16(SB)/8, $0x000000ff000000ff
+DATA x000000ff000000ff<>+24(SB)/8, $0x000000ff000000ff
+GLOBL x000000ff000000ff<>(SB), RODATA|NOPTR, $32
+
 // func surveyPictureAVX512(w uintptr)
 // Requires: AVX, AVX512DQ, AVX512F, AVX512VL, BMI, BMI2, CMOV
 TEXT ·surveyPictureAVX512(SB), NOSPLIT, $0-8
@@ -7787,20 +7926,20 @@ TEXT ·surveyPictureAVX512(SB), NOSPLIT, $0-8
 	VBROADCASTSD x3f8000003f800000<>+0(SB), Y1
 	XORL         CX, CX
 	CMPQ         CX, walk_left+8(AX)
-	JGE          done258
+	JGE          done262
 
-loop257:
+loop261:
 	MOVQ   walk_drawn+0(AX), DX
 	MOVL   (DX)(CX*4), BX
 	IMUL3Q $0x00000020, CX, SI
 	IMULQ  walk_groupStride+0(AX), SI
 	ADDQ   walk_depth+0(AX), SI
 	TESTL  BX, BX
-	JEQ    skip259
+	JEQ    skip263
 	XORL   DI, DI
 	MOVL   DI, (DX)(CX*4)
 
-loop260:
+loop264:
 	TZCNTL  BX, DX
 	MOVQ    walk_tileShift+0(AX), R8
 	SHLXQ   R8, DX, DI
@@ -7815,14 +7954,14 @@ loop260:
 	SHLQ    $0x05, R8
 	VMOVUPS (SI)(DI*1), Y2
 
-loop261:
+loop265:
 	VMOVUPS       (SI)(DI*1), Y3
 	VMINPS        (SI)(R8*1), Y3, Y3
 	VMINPS        Y3, Y2, Y2
 	ADDQ          $0x20, DI
 	SUBQ          $0x20, R8
 	CMPQ          DI, R8
-	JLE           loop261
+	JLE           loop265
 	VEXTRACTF32X4 $0x01, Y2, X3
 	VPMINUD       X2, X3, X3
 	VPSHUFD       $0x0e, X3, X2
@@ -7833,9 +7972,9 @@ loop261:
 	ADDQ          walk_farthest+0(AX), DI
 	VMOVD         X3, (DI)(DX*4)
 	BLSRL         BX, BX
-	JNE           loop260
+	JNE           loop264
 
-skip259:
+skip263:
 	XORL   DX, DX
 	XORL   BX, BX
 	IMUL3Q $0x00000080, CX, SI
@@ -7865,39 +8004,11 @@ skip259:
 	MOVL   DX, (BX)(CX*4)
 	ADDQ   $0x01, CX
 	CMPQ   CX, walk_left+8(AX)
-	JLT    loop257
+	JLT    loop261
 
-done258:
+done262:
 	MOVQ walk_survey+0(AX), CX
 	MOVQ walk_surveyRow+0(AX), AX
-	LEAQ (CX)(AX*4), DX
-	XORL BX, BX
-	CMPQ BX, AX
-	JGE  done263
-
-loop262:
-	VMOVUPS (CX)(BX*4), Z0
-	VORPS   4(CX)(BX*4), Z0, Z0
-	VMOVUPS Z0, (DX)(BX*4)
-	ADDQ    $0x10, BX
-	CMPQ    BX, AX
-	JLT     loop262
-
-done263:
-	LEAQ (DX)(AX*4), CX
-	XORL BX, BX
-	CMPQ BX, AX
-	JGE  done265
-
-loop264:
-	VMOVUPS (DX)(BX*4), Z0
-	VORPS   8(DX)(BX*4), Z0, Z0
-	VMOVUPS Z0, (CX)(BX*4)
-	ADDQ    $0x10, BX
-	CMPQ    BX, AX
-	JLT     loop264
-
-done265:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
@@ -7905,7 +8016,7 @@ done265:
 
 loop266:
 	VMOVUPS (CX)(BX*4), Z0
-	VORPS   16(CX)(BX*4), Z0, Z0
+	VORPS   4(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
@@ -7919,7 +8030,7 @@ done267:
 
 loop268:
 	VMOVUPS (DX)(BX*4), Z0
-	VORPS   32(DX)(BX*4), Z0, Z0
+	VORPS   8(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
@@ -7933,7 +8044,7 @@ done269:
 
 loop270:
 	VMOVUPS (CX)(BX*4), Z0
-	VORPS   64(CX)(BX*4), Z0, Z0
+	VORPS   16(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
@@ -7947,13 +8058,41 @@ done271:
 
 loop272:
 	VMOVUPS (DX)(BX*4), Z0
-	VORPS   128(DX)(BX*4), Z0, Z0
+	VORPS   32(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
 	JLT     loop272
 
 done273:
+	LEAQ (CX)(AX*4), DX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done275
+
+loop274:
+	VMOVUPS (CX)(BX*4), Z0
+	VORPS   64(CX)(BX*4), Z0, Z0
+	VMOVUPS Z0, (DX)(BX*4)
+	ADDQ    $0x10, BX
+	CMPQ    BX, AX
+	JLT     loop274
+
+done275:
+	LEAQ (DX)(AX*4), CX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done277
+
+loop276:
+	VMOVUPS (DX)(BX*4), Z0
+	VORPS   128(DX)(BX*4), Z0, Z0
+	VMOVUPS Z0, (CX)(BX*4)
+	ADDQ    $0x10, BX
+	CMPQ    BX, AX
+	JLT     loop276
+
+done277:
 	VZEROUPPER
 	RET
 
@@ -7972,9 +8111,9 @@ TEXT ·advancePictureAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS      Z0, (R9)(R8*4)
 	XORL         R9, R9
 	CMPQ         R9, R8
-	JGE          done275
+	JGE          done279
 
-loop274:
+loop278:
 	MOVQ          walk_laterDistance+0(AX), R10
 	VMOVUPS       (R10)(R9*4), Z0
 	MOVQ          walk_laterRun+0(AX), R10
@@ -8071,22 +8210,22 @@ loop274:
 	ADDQ          R10, BX
 	ADDQ          $0x10, R9
 	CMPQ          R9, R8
-	JLT           loop274
+	JLT           loop278
 
-done275:
+done279:
 	CMPQ SI, CX
-	JGE  done277
+	JGE  done281
 
-loop276:
+loop280:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done279
+	JGE     done283
 
-loop278:
+loop282:
 	CMPQ       DI, CX
-	JGE        skip280
+	JGE        skip284
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -8098,18 +8237,18 @@ loop278:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip280:
+skip284:
 	CMPQ DI, R8
-	JLT  loop278
+	JLT  loop282
 
-done279:
+done283:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop281:
+loop285:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -8183,16 +8322,16 @@ loop281:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop281
+	JLT          loop285
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop282:
+loop286:
 	CMPQ       DI, CX
-	JGE        skip283
+	JGE        skip287
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -8204,7 +8343,7 @@ loop282:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip283:
+skip287:
 	VMOVUPS      walk_scratch+0(AX)(R10*1), Z0
 	VMOVUPS      walk_scratch+192(AX)(R10*1), Z6
 	VSUBPS       Z6, Z0, Z7
@@ -8297,13 +8436,13 @@ skip283:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop282
+	JLT          loop286
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop284:
+loop288:
 	VMOVUPS       walk_scratch+448(AX)(R9*1), Z0
 	VMOVUPS       walk_scratch+512(AX)(R9*1), Z6
 	VMOVUPS       walk_scratch+576(AX)(R9*1), Z7
@@ -8400,12 +8539,12 @@ loop284:
 	ADDQ          $+704, R9
 	ADDQ          $0x02, SI
 	CMPQ          SI, R8
-	JLT           loop284
+	JLT           loop288
 	MOVQ          R8, SI
 	CMPQ          SI, CX
-	JLT           loop276
+	JLT           loop280
 
-done277:
+done281:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -8430,9 +8569,9 @@ TEXT ·drawPictureAVX512(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done286
+	JGE  done290
 
-loop285:
+loop289:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -8446,17 +8585,17 @@ loop285:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop285
+	JLT        loop289
 
-done286:
+done290:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done288
+	JGE  done292
 
-loop287:
+loop291:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -8466,7 +8605,7 @@ loop287:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop289:
+loop293:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -8612,14 +8751,14 @@ loop289:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop289
+	JLT          loop293
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop290:
+loop294:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
 	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z1, Z1
 	VBROADCASTSD x3f8000003f800000<>+0(SB), Z10
@@ -8751,14 +8890,14 @@ loop290:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop290
+	JLT          loop294
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop291:
+loop295:
 	MOVQ          walk_leafQueue+0(AX), DI
 	MOVL          56(DI)(CX*4), DI
 	ANDL          $0x3fffffff, DI
@@ -8826,7 +8965,7 @@ loop291:
 	VPTESTMD      Z1, Z1, K1
 	KMOVW         K1, DI
 	TESTL         DI, DI
-	JEQ           skip292
+	JEQ           skip296
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z1
 	VANDPS.BCST   x8000000080000000<>+0(SB), Z1, Z1
 	VBROADCASTSD  x3f8000003f800000<>+0(SB), Z10
@@ -8951,7 +9090,7 @@ loop291:
 	VMULPS        walk_scratch+704(AX)(SI*1), Z1, Z1
 	VMOVUPS       Z1, walk_scratch+704(AX)(SI*1)
 
-skip292:
+skip296:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z1
 	VPSLLD       $0x02, Z1, Z1
@@ -8972,13 +9111,13 @@ skip292:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, CX
 	CMPQ         CX, DX
-	JLT          loop291
+	JLT          loop295
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done294
+	JGE          done298
 
-loop293:
+loop297:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y1
@@ -8987,11 +9126,11 @@ loop293:
 	VBROADCASTSS walk_scratch+1920(AX)(SI*1), Y12
 	MOVL         walk_scratch+960(AX)(SI*1), DI
 
-loop295:
+loop299:
 	MOVQ        walk_survey+0(AX), R8
 	MOVL        (R8)(DI*4), R8
 	ANDL        walk_scratch+1088(AX)(SI*1), R8
-	JEQ         skip296
+	JEQ         skip300
 	MOVQ        walk_left+0(AX), R9
 	IMUL3Q      $0x00000020, DI, R10
 	VMOVUPS     (R9)(R10*1), Y13
@@ -9004,7 +9143,7 @@ loop295:
 	VMULPS.BCST walk_scratch+640(AX)(SI*1), Y13, Y13
 	VADDPS.BCST walk_scratch+576(AX)(SI*1), Y13, Y13
 
-loop297:
+loop301:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -9018,7 +9157,7 @@ loop297:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip299
+	JGT          skip303
 	VBROADCASTSS (R12)(R10*4), Y17
 	VBROADCASTSS (R12)(R11*4), Y18
 	VMULPS       Y17, Y0, Y19
@@ -9046,9 +9185,9 @@ loop297:
 	VPMOVD2M     Y17, K1
 	KMOVW        K1, R9
 	CMPB         R9, $0xff
-	JEQ          hidden298
+	JEQ          hidden302
 
-skip299:
+skip303:
 	BLSIL  R8, R9
 	MOVQ   walk_drawn+0(AX), R13
 	ORL    R9, (R13)(DI*4)
@@ -9058,7 +9197,7 @@ skip299:
 	IMUL3Q $0x00000020, R10, R13
 	ADDQ   R13, R9
 
-loop300:
+loop304:
 	VBROADCASTSS (R12)(R10*4), Y17
 	VMULPS       Y17, Y11, Y18
 	VADDPS       Y18, Y13, Y18
@@ -9078,25 +9217,25 @@ loop300:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop300
+	JLE          loop304
 
-hidden298:
+hidden302:
 	BLSRL R8, R8
-	JNE   loop297
+	JNE   loop301
 
-skip296:
+skip300:
 	INCQ DI
 	CMPL DI, walk_scratch+1024(AX)(SI*1)
-	JLE  loop295
+	JLE  loop299
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop293
+	JLT  loop297
 
-done294:
+done298:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop287
+	JLT  loop291
 
-done288:
+done292:
 	VZEROUPPER
 	RET
 
@@ -9106,9 +9245,9 @@ TEXT ·drawIdentifyingPictureAVX512(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done302
+	JGE  done306
 
-loop301:
+loop305:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -9122,17 +9261,17 @@ loop301:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop301
+	JLT        loop305
 
-done302:
+done306:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done304
+	JGE  done308
 
-loop303:
+loop307:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -9142,7 +9281,7 @@ loop303:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop305:
+loop309:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -9288,14 +9427,14 @@ loop305:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop305
+	JLT          loop309
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop306:
+loop310:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
 	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z1, Z1
 	VBROADCASTSD x3f8000003f800000<>+0(SB), Z11
@@ -9427,14 +9566,14 @@ loop306:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop306
+	JLT          loop310
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop307:
+loop311:
 	MOVQ          walk_leafQueue+0(AX), DI
 	MOVL          56(DI)(CX*4), DI
 	ANDL          $0x3fffffff, DI
@@ -9502,7 +9641,7 @@ loop307:
 	VPTESTMD      Z1, Z1, K1
 	KMOVW         K1, DI
 	TESTL         DI, DI
-	JEQ           skip308
+	JEQ           skip312
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z1
 	VANDPS.BCST   x8000000080000000<>+0(SB), Z1, Z1
 	VBROADCASTSD  x3f8000003f800000<>+0(SB), Z11
@@ -9639,7 +9778,7 @@ loop307:
 	VPADDD.BCST   walk_firstHit+0(AX), Z1, Z1
 	VMOVUPS       Z1, walk_scratch+1856(AX)(SI*1)
 
-skip308:
+skip312:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z1
 	VPSLLD       $0x02, Z1, Z1
@@ -9660,13 +9799,13 @@ skip308:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, CX
 	CMPQ         CX, DX
-	JLT          loop307
+	JLT          loop311
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done310
+	JGE          done314
 
-loop309:
+loop313:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y1
@@ -9675,11 +9814,11 @@ loop309:
 	VBROADCASTSS walk_scratch+1920(AX)(SI*1), Y13
 	MOVL         walk_scratch+960(AX)(SI*1), DI
 
-loop311:
+loop315:
 	MOVQ        walk_survey+0(AX), R8
 	MOVL        (R8)(DI*4), R8
 	ANDL        walk_scratch+1088(AX)(SI*1), R8
-	JEQ         skip312
+	JEQ         skip316
 	MOVQ        walk_left+0(AX), R9
 	IMUL3Q      $0x00000020, DI, R10
 	VMOVUPS     (R9)(R10*1), Y14
@@ -9692,7 +9831,7 @@ loop311:
 	VMULPS.BCST walk_scratch+640(AX)(SI*1), Y14, Y14
 	VADDPS.BCST walk_scratch+576(AX)(SI*1), Y14, Y14
 
-loop313:
+loop317:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -9706,7 +9845,7 @@ loop313:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip315
+	JGT          skip319
 	VBROADCASTSS (R12)(R10*4), Y18
 	VBROADCASTSS (R12)(R11*4), Y19
 	VMULPS       Y18, Y0, Y20
@@ -9734,9 +9873,9 @@ loop313:
 	VPMOVD2M     Y18, K1
 	KMOVW        K1, R9
 	CMPB         R9, $0xff
-	JEQ          hidden314
+	JEQ          hidden318
 
-skip315:
+skip319:
 	BLSIL        R8, R9
 	MOVQ         walk_drawn+0(AX), R13
 	ORL          R9, (R13)(DI*4)
@@ -9749,7 +9888,7 @@ skip315:
 	MOVQ         walk_hits+0(AX), R13
 	SUBQ         walk_depth+0(AX), R13
 
-loop316:
+loop320:
 	VBROADCASTSS (R12)(R10*4), Y19
 	VMULPS       Y19, Y12, Y20
 	VADDPS       Y20, Y14, Y20
@@ -9773,24 +9912,24 @@ loop316:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop316
+	JLE          loop320
 
-hidden314:
+hidden318:
 	BLSRL R8, R8
-	JNE   loop313
+	JNE   loop317
 
-skip312:
+skip316:
 	INCQ DI
 	CMPL DI, walk_scratch+1024(AX)(SI*1)
-	JLE  loop311
+	JLE  loop315
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop309
+	JLT  loop313
 
-done310:
+done314:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop303
+	JLT  loop307
 
-done304:
+done308:
 	VZEROUPPER
 	RET

@@ -48,7 +48,7 @@ type columnGroup struct{ cos, sin lanes }
 type ring struct {
 	tan, sec  float32
 	tolerance float32 // edgeTolerance for a beam of that length
-	_         float32 // makes the size a power of two
+	toCosine  float32 // turns the product of such a beam and a stored normal into their cosine
 }
 
 // ringGroup repeats eight neighbouring rings side by side.
@@ -75,7 +75,7 @@ func NewBeams(p Pattern) (*Beams, error) {
 	for i := range b.rings {
 		sin, cos := geom.SinCos(p.elevation(i))
 		cos = max(cos, minStep) // keeps a vertical beam's tangent finite
-		b.rings[i] = ring{tan: float32(sin / cos), sec: float32(1 / cos), tolerance: float32(edgeTolerance / cos)}
+		b.rings[i] = ring{tan: float32(sin / cos), sec: float32(1 / cos), tolerance: float32(edgeTolerance / cos), toCosine: float32(cos / normalUnit)}
 		group := &b.ringGroups[i/width]
 		group.tan[i%width], group.tolerance[i%width] = b.rings[i].tan, b.rings[i].tolerance
 		if abs(b.rings[i].tan) > steepTan {

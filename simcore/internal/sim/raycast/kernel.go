@@ -21,6 +21,8 @@ type Kernel struct {
 
 	clearPicture, finishPicture func(*walk) // as clear and finish, for a camera
 
+	measure func(*walk) // finds the band's intensities
+
 	rangeNoise, depthNoise func(*walk) // see Noise
 
 	// The steps of each kind of walk. Those that identify also note which triangle each beam or pixel has met.
@@ -55,6 +57,7 @@ var portable = &Kernel{
 	cutLeaves:       cutLeavesPortable,
 	clearPicture:    clearPicturePortable,
 	finishPicture:   finishPicturePortable,
+	measure:         measurePortable,
 	rangeNoise:      rangeNoisePortable,
 	depthNoise:      depthNoisePortable,
 

@@ -26,6 +26,7 @@ var neon = &Kernel{
 	advanceMesh:            advanceMeshNEON,
 	drawMesh:               drawMeshNEON,
 	drawIdentifyingMesh:    drawIdentifyingMeshNEON,
+	measure:                measureNEON,
 	surveyPicture:          surveyPictureNEON,
 	advancePicture:         advancePictureNEON,
 	drawPicture:            drawPictureNEON,
@@ -54,6 +55,7 @@ func surveyMeshNEON(w *walk)
 func advanceMeshNEON(w *walk)
 func drawMeshNEON(w *walk)
 func drawIdentifyingMeshNEON(w *walk)
+func measureNEON(w *walk)
 func surveyPictureNEON(w *walk)
 func advancePictureNEON(w *walk)
 func drawPictureNEON(w *walk)

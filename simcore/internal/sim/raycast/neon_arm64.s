@@ -14592,6 +14592,241 @@ done259:
 done254:
 	RET
 
+TEXT ·measureNEON(SB), NOSPLIT, $96-8
+	MOVD $constants<>(SB), R20
+	MOVD w+0(FP), R0
+	MOVD (walk_depth+0)(R0), R1
+	MOVD (walk_hits+0)(R0), R2
+	MOVD (walk_depth+0)(R0), R19
+	SUBS R19, R2
+	MOVD (walk_surfaces+0)(R0), R3
+	MOVD (walk_groups+8)(R0), R6
+	LSL $3, R6, R6
+	MOVD $·lowBytes+0(SB), R7
+	EORW R8, R8
+	CMP R6, R8
+	BGE done261
+
+loop260:
+	MOVD (walk_groups+0)(R0), R9
+	MOVD (walk_intensities+0)(R0), R10
+	ADD R8<<0, R10, R10
+	FMOVS (walk_rotation+0)(R0), F18
+	WORD $0x4e040652 // dup 18 [18]
+	ADD R8<<3, R9, R22
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6e3dde53 // fmul 19 [18 29]
+	WORD $0x6e3cde52 // fmul 18 [18 28]
+	FMOVS (walk_rotation+12)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	FLDPQ 32(R22), (F28, F29)
+	WORD $0x6e3ddd4b // fmul 11 [10 29]
+	WORD $0x6e3cdd4a // fmul 10 [10 28]
+	WORD $0x4e2bd673 // fadd 19 [19 11]
+	WORD $0x4e2ad652 // fadd 18 [18 10]
+	FMOVS (walk_rotation+4)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6e3ddd4b // fmul 11 [10 29]
+	WORD $0x6e3cdd4a // fmul 10 [10 28]
+	FMOVS (walk_rotation+16)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	FLDPQ 32(R22), (F28, F29)
+	WORD $0x6e3ddd8d // fmul 13 [12 29]
+	WORD $0x6e3cdd8c // fmul 12 [12 28]
+	WORD $0x4e2dd56b // fadd 11 [11 13]
+	WORD $0x4e2cd54a // fadd 10 [10 12]
+	FMOVS (walk_rotation+8)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6e3ddd8d // fmul 13 [12 29]
+	WORD $0x6e3cdd8c // fmul 12 [12 28]
+	FMOVS (walk_rotation+20)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FLDPQ 32(R22), (F28, F29)
+	WORD $0x6e3ddc43 // fmul 3 [2 29]
+	WORD $0x6e3cdc42 // fmul 2 [2 28]
+	WORD $0x4e23d5ad // fadd 13 [13 3]
+	WORD $0x4e22d58c // fadd 12 [12 2]
+	MOVD (walk_rings+0)(R0), R9
+	EORW R11, R11
+	MOVD (walk_rings+8)(R0), R25
+	CMP R25, R11
+	BGE done263
+
+loop262:
+	ADD R2<<0, R1, R23
+	FLDPQ 0(R23), (F2, F3)
+	FLDPQ 0(R1), (F14, F15)
+	FMOVQ 96(R20), F28
+	WORD $0x6ebce5ef // fcmgt 15 [15 28]
+	WORD $0x6ebce5ce // fcmgt 14 [14 28]
+	FMOVS (walk_reach+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FLDPQ 0(R1), (F4, F5)
+	WORD $0x6ea5e401 // fcmgt 1 [0 5]
+	WORD $0x6ea4e400 // fcmgt 0 [0 4]
+	WORD $0x4e211def // and 15 [15 1]
+	WORD $0x4e201dce // and 14 [14 0]
+	WORD $0x4e631de1 // bic 1 [15 3]
+	WORD $0x4e621dc0 // bic 0 [14 2]
+	WORD $0x6e251ca5 // eor 5 [5 5]
+	WORD $0x6e241c84 // eor 4 [4 4]
+	WORD $0x4ea0a83b // cmlt0 27 [1]
+	WORD $0x4e3b1c7d // and 29 [3 27]
+	WORD $0x4ea0a81a // cmlt0 26 [0]
+	WORD $0x4e3a1c5c // and 28 [2 26]
+	VMOV V28.S[0], R19
+	MOVWU (R3)(R19<<2), R19
+	VMOV R19, V28.S[0]
+	VMOV V28.S[1], R19
+	MOVWU (R3)(R19<<2), R19
+	VMOV R19, V28.S[1]
+	VMOV V28.S[2], R19
+	MOVWU (R3)(R19<<2), R19
+	VMOV R19, V28.S[2]
+	VMOV V28.S[3], R19
+	MOVWU (R3)(R19<<2), R19
+	VMOV R19, V28.S[3]
+	VMOV V29.S[0], R19
+	MOVWU (R3)(R19<<2), R19
+	VMOV R19, V29.S[0]
+	VMOV V29.S[1], R19
+	MOVWU (R3)(R19<<2), R19
+	VMOV R19, V29.S[1]
+	VMOV V29.S[2], R19
+	MOVWU (R3)(R19<<2), R19
+	VMOV R19, V29.S[2]
+	VMOV V29.S[3], R19
+	MOVWU (R3)(R19<<2), R19
+	VMOV R19, V29.S[3]
+	WORD $0x4e3a1f84 // and 4 [28 26]
+	WORD $0x4e3b1fa5 // and 5 [29 27]
+	FMOVS (ring_tan+0)(R9), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4f3854a9 // shl 9 [5 24]
+	WORD $0x4f385488 // shl 8 [4 24]
+	WORD $0x4f280529 // sshr 9 [9 8]
+	WORD $0x4f280508 // sshr 8 [8 8]
+	WORD $0x4e21d929 // scvtf 9 [9]
+	WORD $0x4e21d908 // scvtf 8 [8]
+	FMOVS (walk_rotation+24)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e20dcc6 // fmul 6 [6 0]
+	WORD $0x4e26d667 // fadd 7 [19 6]
+	WORD $0x4e26d646 // fadd 6 [18 6]
+	WORD $0x6e27dd29 // fmul 9 [9 7]
+	WORD $0x6e26dd08 // fmul 8 [8 6]
+	WORD $0x4f3054a7 // shl 7 [5 16]
+	WORD $0x4f305486 // shl 6 [4 16]
+	WORD $0x4f2804e7 // sshr 7 [7 8]
+	WORD $0x4f2804c6 // sshr 6 [6 8]
+	WORD $0x4e21d8e7 // scvtf 7 [7]
+	WORD $0x4e21d8c6 // scvtf 6 [6]
+	FMOVS (walk_rotation+28)(R0), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x6e20de10 // fmul 16 [16 0]
+	WORD $0x4e30d571 // fadd 17 [11 16]
+	WORD $0x4e30d550 // fadd 16 [10 16]
+	WORD $0x6e31dce7 // fmul 7 [7 17]
+	WORD $0x6e30dcc6 // fmul 6 [6 16]
+	WORD $0x4e27d529 // fadd 9 [9 7]
+	WORD $0x4e26d508 // fadd 8 [8 6]
+	WORD $0x4f2854a7 // shl 7 [5 8]
+	WORD $0x4f285486 // shl 6 [4 8]
+	WORD $0x4f2804e7 // sshr 7 [7 8]
+	WORD $0x4f2804c6 // sshr 6 [6 8]
+	WORD $0x4e21d8e7 // scvtf 7 [7]
+	WORD $0x4e21d8c6 // scvtf 6 [6]
+	FMOVS (walk_rotation+32)(R0), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x6e20de00 // fmul 0 [16 0]
+	WORD $0x4e20d5a1 // fadd 1 [13 0]
+	WORD $0x4e20d580 // fadd 0 [12 0]
+	WORD $0x6e21dce1 // fmul 1 [7 1]
+	WORD $0x6e20dcc0 // fmul 0 [6 0]
+	WORD $0x4e21d521 // fadd 1 [9 1]
+	WORD $0x4e20d500 // fadd 0 [8 0]
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1c21 // and 1 [1 28]
+	WORD $0x4e3c1c00 // and 0 [0 28]
+	FMOVS (ring_toCosine+0)(R9), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dc21 // fmul 1 [1 8]
+	WORD $0x6e28dc00 // fmul 0 [0 8]
+	FMOVQ 32(R20), F28
+	WORD $0x4ebcf421 // fmin 1 [1 28]
+	WORD $0x4ebcf400 // fmin 0 [0 28]
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1c69 // and 9 [3 28]
+	WORD $0x4e3c1c48 // and 8 [2 28]
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e611d3b // bsl 27 [9 1]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e601d1a // bsl 26 [8 0]
+	WORD $0x4eba1f40 // orr 0 [26 26]
+	WORD $0x4ebb1f61 // orr 1 [27 27]
+	WORD $0x6f2804a5 // ushr 5 [5 8]
+	WORD $0x6f280484 // ushr 4 [4 8]
+	FMOVQ 720(R20), F28
+	WORD $0x4ea0a863 // cmlt0 3 [3]
+	WORD $0x6e651f83 // bsl 3 [28 5]
+	WORD $0x4ea0a842 // cmlt0 2 [2]
+	WORD $0x6e641f82 // bsl 2 [28 4]
+	WORD $0x4e21d865 // scvtf 5 [3]
+	WORD $0x4e21d844 // scvtf 4 [2]
+	WORD $0x6e21dca5 // fmul 5 [5 1]
+	WORD $0x6e20dc84 // fmul 4 [4 0]
+	FMOVQ 320(R20), F28
+	WORD $0x4e3cd4a5 // fadd 5 [5 28]
+	WORD $0x4e3cd484 // fadd 4 [4 28]
+	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
+	WORD $0x4ea1b884 // fcvtzs 4 [4]
+	FMOVQ 528(R20), F28
+	WORD $0x4ebc64a5 // smax 5 [5 28]
+	WORD $0x4ebc6484 // smax 4 [4 28]
+	WORD $0x6ea1f821 // fsqrt 1 [1]
+	WORD $0x6ea1f800 // fsqrt 0 [0]
+	FMOVQ 736(R20), F28
+	WORD $0x6e3cdc21 // fmul 1 [1 28]
+	WORD $0x6e3cdc00 // fmul 0 [0 28]
+	WORD $0x4ea1b821 // fcvtzs 1 [1]
+	WORD $0x4ea1b800 // fcvtzs 0 [0]
+	FMOVQ 752(R20), F28
+	WORD $0x4ebc8421 // add 1 [1 28]
+	WORD $0x4ebc8400 // add 0 [0 28]
+	FMOVQ 768(R20), F28
+	WORD $0x6ebc8c63 // cmeq 3 [3 28]
+	WORD $0x6ebc8c42 // cmeq 2 [2 28]
+	WORD $0x4ea0a863 // cmlt0 3 [3]
+	WORD $0x6e651c23 // bsl 3 [1 5]
+	WORD $0x4ea0a842 // cmlt0 2 [2]
+	WORD $0x6e641c02 // bsl 2 [0 4]
+	WORD $0x4e231de3 // and 3 [15 3]
+	WORD $0x4e221dc2 // and 2 [14 2]
+	FMOVQ 0(R7), F28
+	WORD $0x4e1c004e // tbl 14 [2 28]
+	WORD $0x4ea31c62 // orr 2 [3 3]
+	FMOVQ 0(R7), F28
+	WORD $0x4e1c0042 // tbl 2 [2 28]
+	WORD $0x4e8239c2 // zip1 2 [14 2]
+	FMOVD F2, 0(R10)
+	ADD R6, R10
+	ADD $0x20, R1
+	ADD $0x10, R9
+	ADD $0x01, R11
+	MOVD (walk_rings+8)(R0), R25
+	CMP R25, R11
+	BLT loop262
+
+done263:
+	ADD $0x08, R8
+	CMP R6, R8
+	BLT loop260
+
+done261:
+	RET
+
 TEXT ·surveyPictureNEON(SB), NOSPLIT, $96-8
 	MOVD $constants<>(SB), R20
 	MOVD w+0(FP), R0
@@ -14603,23 +14838,23 @@ TEXT ·surveyPictureNEON(SB), NOSPLIT, $96-8
 	CMP R25, R1
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
-	BGE done261
+	BGE done265
 
-loop260:
+loop264:
 	MOVD (walk_drawn+0)(R0), R2
-	ADD R1<<2, R2, R22
-	MOVWU 0(R22), R3
+	ADD R1<<2, R2, R24
+	MOVWU 0(R24), R3
 	LSL $5, R1, R6
 	MOVD (walk_groupStride+0)(R0), R19
 	MUL R19, R6
 	MOVD (walk_depth+0)(R0), R19
 	ADD R19, R6
 	TSTW R3, R3
-	BEQ skip262
+	BEQ skip266
 	EORW R7, R7
-	MOVWU R7, 0(R22)
+	MOVWU R7, 0(R24)
 
-loop263:
+loop267:
 	RBITW R3, R2
 	CLZW R2, R2
 	MOVD (walk_tileShift+0)(R0), R8
@@ -14633,14 +14868,14 @@ loop263:
 	CSEL GT, R9, R8, R8
 	LSL $0x05, R7
 	LSL $0x05, R8
-	ADD R7<<0, R6, R23
-	FLDPQ 0(R23), (F2, F3)
+	ADD R7<<0, R6, R21
+	FLDPQ 0(R21), (F2, F3)
 
-loop264:
-	ADD R7<<0, R6, R24
-	FLDPQ 0(R24), (F4, F5)
-	ADD R8<<0, R6, R21
-	FLDPQ 0(R21), (F28, F29)
+loop268:
+	ADD R7<<0, R6, R22
+	FLDPQ 0(R22), (F4, F5)
+	ADD R8<<0, R6, R23
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x4ebdf4a5 // fmin 5 [5 29]
 	WORD $0x4ebcf484 // fmin 4 [4 28]
 	WORD $0x4ea5f463 // fmin 3 [3 5]
@@ -14648,7 +14883,7 @@ loop264:
 	ADD $0x20, R7
 	SUBS $0x20, R8
 	CMP R8, R7
-	BLE loop264
+	BLE loop268
 	WORD $0x4ea31c64 // orr 4 [3 3]
 	WORD $0x6ea26c84 // umin 4 [4 2]
 	FMOVQ 496(R20), F28
@@ -14660,13 +14895,13 @@ loop264:
 	LSL $7, R1, R7
 	MOVD (walk_farthest+0)(R0), R19
 	ADD R19, R7
-	ADD R2<<2, R7, R22
-	FMOVS F4, 0(R22)
+	ADD R2<<2, R7, R24
+	FMOVS F4, 0(R24)
 	SUBW $1, R3, R25
 	ANDSW R25, R3, R3
-	BNE loop263
+	BNE loop267
 
-skip262:
+skip266:
 	EORW R2, R2
 	EORW R3, R3
 	LSL $7, R1, R6
@@ -14726,65 +14961,29 @@ skip262:
 	FMOVS F28, R3
 	ORRW R3, R2
 	MOVD (walk_survey+0)(R0), R3
-	ADD R1<<2, R3, R23
-	MOVWU R2, 0(R23)
+	ADD R1<<2, R3, R21
+	MOVWU R2, 0(R21)
 	ADD $0x01, R1
 	MOVD (walk_left+8)(R0), R25
 	CMP R25, R1
-	BLT loop260
+	BLT loop264
 
-done261:
+done265:
 	MOVD (walk_survey+0)(R0), R1
 	MOVD (walk_surveyRow+0)(R0), R0
-	ADD R0<<2, R1, R2
-	EORW R3, R3
-	CMP R0, R3
-	BGE done266
-
-loop265:
-	ADD R3<<2, R1, R24
-	FLDPQ 0(R24), (F0, F1)
-	FLDPQ 4(R24), (F28, F29)
-	WORD $0x4ebd1c21 // orr 1 [1 29]
-	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R21
-	FSTPQ (F0, F1), 0(R21)
-	ADD $0x08, R3
-	CMP R0, R3
-	BLT loop265
-
-done266:
-	ADD R0<<2, R2, R1
-	EORW R3, R3
-	CMP R0, R3
-	BGE done268
-
-loop267:
-	ADD R3<<2, R2, R22
-	FLDPQ 0(R22), (F0, F1)
-	FLDPQ 8(R22), (F28, F29)
-	WORD $0x4ebd1c21 // orr 1 [1 29]
-	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R23
-	FSTPQ (F0, F1), 0(R23)
-	ADD $0x08, R3
-	CMP R0, R3
-	BLT loop267
-
-done268:
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
 	BGE done270
 
 loop269:
-	ADD R3<<2, R1, R24
-	FLDPQ 0(R24), (F0, F1)
-	FLDPQ 16(R24), (F28, F29)
+	ADD R3<<2, R1, R22
+	FLDPQ 0(R22), (F0, F1)
+	FLDPQ 4(R22), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R21
-	FSTPQ (F0, F1), 0(R21)
+	ADD R3<<2, R2, R23
+	FSTPQ (F0, F1), 0(R23)
 	ADD $0x08, R3
 	CMP R0, R3
 	BLT loop269
@@ -14796,13 +14995,13 @@ done270:
 	BGE done272
 
 loop271:
-	ADD R3<<2, R2, R22
-	FLDPQ 0(R22), (F0, F1)
-	FLDPQ 32(R22), (F28, F29)
+	ADD R3<<2, R2, R24
+	FLDPQ 0(R24), (F0, F1)
+	FLDPQ 8(R24), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R23
-	FSTPQ (F0, F1), 0(R23)
+	ADD R3<<2, R1, R21
+	FSTPQ (F0, F1), 0(R21)
 	ADD $0x08, R3
 	CMP R0, R3
 	BLT loop271
@@ -14814,13 +15013,13 @@ done272:
 	BGE done274
 
 loop273:
-	ADD R3<<2, R1, R24
-	FLDPQ 0(R24), (F0, F1)
-	FLDPQ 64(R24), (F28, F29)
+	ADD R3<<2, R1, R22
+	FLDPQ 0(R22), (F0, F1)
+	FLDPQ 16(R22), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R21
-	FSTPQ (F0, F1), 0(R21)
+	ADD R3<<2, R2, R23
+	FSTPQ (F0, F1), 0(R23)
 	ADD $0x08, R3
 	CMP R0, R3
 	BLT loop273
@@ -14832,18 +15031,54 @@ done274:
 	BGE done276
 
 loop275:
-	ADD R3<<2, R2, R22
-	FLDPQ 0(R22), (F0, F1)
-	FLDPQ 128(R22), (F28, F29)
+	ADD R3<<2, R2, R24
+	FLDPQ 0(R24), (F0, F1)
+	FLDPQ 32(R24), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R23
-	FSTPQ (F0, F1), 0(R23)
+	ADD R3<<2, R1, R21
+	FSTPQ (F0, F1), 0(R21)
 	ADD $0x08, R3
 	CMP R0, R3
 	BLT loop275
 
 done276:
+	ADD R0<<2, R1, R2
+	EORW R3, R3
+	CMP R0, R3
+	BGE done278
+
+loop277:
+	ADD R3<<2, R1, R22
+	FLDPQ 0(R22), (F0, F1)
+	FLDPQ 64(R22), (F28, F29)
+	WORD $0x4ebd1c21 // orr 1 [1 29]
+	WORD $0x4ebc1c00 // orr 0 [0 28]
+	ADD R3<<2, R2, R23
+	FSTPQ (F0, F1), 0(R23)
+	ADD $0x08, R3
+	CMP R0, R3
+	BLT loop277
+
+done278:
+	ADD R0<<2, R2, R1
+	EORW R3, R3
+	CMP R0, R3
+	BGE done280
+
+loop279:
+	ADD R3<<2, R2, R24
+	FLDPQ 0(R24), (F0, F1)
+	FLDPQ 128(R24), (F28, F29)
+	WORD $0x4ebd1c21 // orr 1 [1 29]
+	WORD $0x4ebc1c00 // orr 0 [0 28]
+	ADD R3<<2, R1, R21
+	FSTPQ (F0, F1), 0(R21)
+	ADD $0x08, R3
+	CMP R0, R3
+	BLT loop279
+
+done280:
 	RET
 
 TEXT ·advancePictureNEON(SB), NOSPLIT, $96-8
@@ -14857,27 +15092,27 @@ TEXT ·advancePictureNEON(SB), NOSPLIT, $96-8
 	MOVD (walk_laterCount+0)(R0), R8
 	FMOVQ 16(R20), F10
 	MOVD (walk_laterDistance+0)(R0), R9
-	ADD R8<<2, R9, R24
-	FSTPQ (F10, F10), 0(R24)
+	ADD R8<<2, R9, R22
+	FSTPQ (F10, F10), 0(R22)
 	EORW R9, R9
 	CMP R8, R9
-	BGE done278
+	BGE done282
 
-loop277:
+loop281:
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R9<<2, R10, R21
-	FLDPQ 0(R21), (F10, F11)
+	ADD R9<<2, R10, R23
+	FLDPQ 0(R23), (F10, F11)
 	MOVD (walk_laterRun+0)(R0), R10
-	ADD R9<<2, R10, R22
-	FLDPQ 0(R22), (F4, F5)
+	ADD R9<<2, R10, R24
+	FLDPQ 0(R24), (F4, F5)
 	FMOVQ 432(R20), F28
 	WORD $0x4e3c1ca9 // and 9 [5 28]
 	WORD $0x4e3c1c88 // and 8 [4 28]
 	WORD $0x6f3004a5 // ushr 5 [5 16]
 	WORD $0x6f300484 // ushr 4 [4 16]
 	MOVD (walk_laterRings+0)(R0), R10
-	ADD R9<<2, R10, R23
-	FLDPQ 0(R23), (F12, F13)
+	ADD R9<<2, R10, R21
+	FLDPQ 0(R21), (F12, F13)
 	FMOVS (walk_reach+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x6eabe401 // fcmgt 1 [0 11]
@@ -15011,8 +15246,8 @@ loop277:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
 	MOVD (walk_laterChild+0)(R0), R11
-	ADD R9<<2, R11, R24
-	FLDPQ 0(R24), (F0, F1)
+	ADD R9<<2, R11, R22
+	FLDPQ 0(R22), (F0, F1)
 	WORD $0x4f3054a5 // shl 5 [5 16]
 	WORD $0x4f305484 // shl 4 [4 16]
 	WORD $0x4ea51d25 // orr 5 [9 5]
@@ -15039,13 +15274,13 @@ loop277:
 	EORW R12, R10
 	MOVD $·packedBytes+0(SB), R13
 	LSL $5, R10, R14
-	ADD R14<<0, R13, R21
-	FLDPQ 0(R21), (F8, F9)
+	ADD R14<<0, R13, R23
+	FLDPQ 0(R23), (F8, F9)
 	WORD $0x4e092009 // tbl2 9 [0 9]
 	WORD $0x4e082008 // tbl2 8 [0 8]
 	MOVD (walk_nodeQueue+0)(R0), R13
-	ADD R1<<2, R13, R22
-	FSTPQ (F8, F9), 0(R22)
+	ADD R1<<2, R13, R24
+	FSTPQ (F8, F9), 0(R24)
 	FMOVS R10, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -15053,23 +15288,23 @@ loop277:
 	ADD R10, R1
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R12, R13
-	ADD R13<<0, R10, R23
-	FLDPQ 0(R23), (F8, F9)
+	ADD R13<<0, R10, R21
+	FLDPQ 0(R21), (F8, F9)
 	WORD $0x4e092007 // tbl2 7 [0 9]
 	WORD $0x4e082006 // tbl2 6 [0 8]
 	MOVD (walk_leafQueue+0)(R0), R10
-	ADD R2<<2, R10, R24
-	FSTPQ (F6, F7), 0(R24)
+	ADD R2<<2, R10, R22
+	FSTPQ (F6, F7), 0(R22)
 	WORD $0x4e092087 // tbl2 7 [4 9]
 	WORD $0x4e082086 // tbl2 6 [4 8]
 	MOVD (walk_leafRun+0)(R0), R10
-	ADD R2<<2, R10, R21
-	FSTPQ (F6, F7), 0(R21)
+	ADD R2<<2, R10, R23
+	FSTPQ (F6, F7), 0(R23)
 	WORD $0x4e092189 // tbl2 9 [12 9]
 	WORD $0x4e082188 // tbl2 8 [12 8]
 	MOVD (walk_leafRings+0)(R0), R10
-	ADD R2<<2, R10, R22
-	FSTPQ (F8, F9), 0(R22)
+	ADD R2<<2, R10, R24
+	FSTPQ (F8, F9), 0(R24)
 	FMOVS R12, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -15077,32 +15312,32 @@ loop277:
 	ADD R10, R2
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R11, R12
-	ADD R12<<0, R10, R23
-	FLDPQ 0(R23), (F8, F9)
+	ADD R12<<0, R10, R21
+	FLDPQ 0(R21), (F8, F9)
 	WORD $0x4e09201f // tbl2 31 [0 9]
 	WORD $0x4e08201e // tbl2 30 [0 8]
 	WORD $0x4ebe1fc0 // orr 0 [30 30]
 	WORD $0x4ebf1fe1 // orr 1 [31 31]
 	MOVD (walk_laterChild+0)(R0), R10
-	ADD R3<<2, R10, R24
-	FSTPQ (F0, F1), 0(R24)
+	ADD R3<<2, R10, R22
+	FSTPQ (F0, F1), 0(R22)
 	WORD $0x4e09215f // tbl2 31 [10 9]
 	WORD $0x4e08215e // tbl2 30 [10 8]
 	WORD $0x4ebe1fca // orr 10 [30 30]
 	WORD $0x4ebf1feb // orr 11 [31 31]
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R3<<2, R10, R21
-	FSTPQ (F10, F11), 0(R21)
+	ADD R3<<2, R10, R23
+	FSTPQ (F10, F11), 0(R23)
 	WORD $0x4e09208b // tbl2 11 [4 9]
 	WORD $0x4e08208a // tbl2 10 [4 8]
 	MOVD (walk_laterRun+0)(R0), R10
-	ADD R3<<2, R10, R22
-	FSTPQ (F10, F11), 0(R22)
+	ADD R3<<2, R10, R24
+	FSTPQ (F10, F11), 0(R24)
 	WORD $0x4e09218b // tbl2 11 [12 9]
 	WORD $0x4e08218a // tbl2 10 [12 8]
 	MOVD (walk_laterRings+0)(R0), R10
-	ADD R3<<2, R10, R23
-	FSTPQ (F10, F11), 0(R23)
+	ADD R3<<2, R10, R21
+	FSTPQ (F10, F11), 0(R21)
 	FMOVS R11, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -15110,25 +15345,25 @@ loop277:
 	ADD R10, R3
 	ADD $0x08, R9
 	CMP R8, R9
-	BLT loop277
+	BLT loop281
 
-done278:
+done282:
 	CMP R1, R6
-	BGE done280
+	BGE done284
 
-loop279:
+loop283:
 	ADD $(0+24), R6, R8
 	CMP R1, R8
 	CSEL GT, R1, R8, R8
 	CMP R8, R7
-	BGE done282
+	BGE done286
 
-loop281:
+loop285:
 	CMP R1, R7
-	BGE skip283
+	BGE skip287
 	MOVD (walk_nodeQueue+0)(R0), R9
-	ADD R7<<2, R9, R24
-	MOVWU 0(R24), R9
+	ADD R7<<2, R9, R22
+	MOVWU 0(R22), R9
 	ANDSW $0x3fffffff, R9
 	MOVD $0x000000e0, R19
 	MUL R19, R9, R9
@@ -15140,30 +15375,30 @@ loop281:
 	PRFM 192(R9), PLDL2KEEP
 	ADD $1, R7
 
-skip283:
+skip287:
 	CMP R8, R7
-	BLT loop281
+	BLT loop285
 
-done282:
+done286:
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop284:
+loop288:
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R9<<2, R11, R21
-	MOVWU 0(R21), R11
+	ADD R9<<2, R11, R23
+	MOVWU 0(R23), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
 	MOVD (walk_nodes+0)(R0), R19
 	ADD R19, R11
 	FLDPQ (node_child+0)(R11), (F10, F11)
-	ADD R10<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FSTPQ (F10, F11), 192(R22)
+	ADD R10<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FSTPQ (F10, F11), 192(R24)
 	FLDPQ (node_x+0)(R11), (F10, F11)
 	FMOVS (walk_originHigh+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
@@ -15239,9 +15474,9 @@ loop284:
 	WORD $0x6e24dd04 // fmul 4 [8 4]
 	WORD $0x4e25d56b // fadd 11 [11 5]
 	WORD $0x4e24d54a // fadd 10 [10 4]
-	FSTPQ (F12, F13), 0(R22)
-	FSTPQ (F0, F1), 32(R22)
-	FSTPQ (F10, F11), 64(R22)
+	FSTPQ (F12, F13), 0(R24)
+	FSTPQ (F0, F1), 32(R24)
+	FSTPQ (F10, F11), 64(R24)
 	FLDPQ (node_halfX+0)(R11), (F10, F11)
 	FLDPQ (node_halfY+0)(R11), (F4, F5)
 	FLDPQ (node_halfZ+0)(R11), (F8, F9)
@@ -15293,25 +15528,25 @@ loop284:
 	WORD $0x6e24dd04 // fmul 4 [8 4]
 	WORD $0x4e25d56b // fadd 11 [11 5]
 	WORD $0x4e24d54a // fadd 10 [10 4]
-	FSTPQ (F12, F13), 96(R22)
-	FSTPQ (F0, F1), 128(R22)
-	FSTPQ (F10, F11), 160(R22)
+	FSTPQ (F12, F13), 96(R24)
+	FSTPQ (F0, F1), 128(R24)
+	FSTPQ (F10, F11), 160(R24)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop284
+	BLT loop288
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop285:
+loop289:
 	CMP R1, R7
-	BGE skip286
+	BGE skip290
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R7<<2, R11, R23
-	MOVWU 0(R23), R11
+	ADD R7<<2, R11, R21
+	MOVWU 0(R21), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
@@ -15323,29 +15558,29 @@ loop285:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip286:
-	ADD R10<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 0(R24), (F10, F11)
-	FLDPQ 96(R24), (F4, F5)
+skip290:
+	ADD R10<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 0(R22), (F10, F11)
+	FLDPQ 96(R22), (F4, F5)
 	WORD $0x4ea5d569 // fsub 9 [11 5]
 	WORD $0x4ea4d548 // fsub 8 [10 4]
 	WORD $0x4e25d56b // fadd 11 [11 5]
 	WORD $0x4e24d54a // fadd 10 [10 4]
-	FMOVQ 720(R20), F28
+	FMOVQ 784(R20), F28
 	WORD $0x4e3cf525 // fmax 5 [9 28]
 	WORD $0x4e3cf504 // fmax 4 [8 28]
 	FMOVQ 32(R20), F12
 	WORD $0x6e25fd85 // fdiv 5 [12 5]
 	WORD $0x6e24fd84 // fdiv 4 [12 4]
-	FMOVQ 720(R20), F28
+	FMOVQ 784(R20), F28
 	WORD $0x4e3cf56d // fmax 13 [11 28]
 	WORD $0x4e3cf54c // fmax 12 [10 28]
 	FMOVQ 32(R20), F0
 	WORD $0x6e2dfc0d // fdiv 13 [0 13]
 	WORD $0x6e2cfc0c // fdiv 12 [0 12]
-	FLDPQ 32(R24), (F0, F1)
-	FLDPQ 128(R24), (F6, F7)
+	FLDPQ 32(R22), (F0, F1)
+	FLDPQ 128(R22), (F6, F7)
 	WORD $0x4ea7d423 // fsub 3 [1 7]
 	WORD $0x4ea6d402 // fsub 2 [0 6]
 	WORD $0x4e27d421 // fadd 1 [1 7]
@@ -15401,7 +15636,7 @@ skip286:
 	WORD $0x4ea2f400 // fmin 0 [0 2]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FMOVQ 736(R20), F28
+	FMOVQ 800(R20), F28
 	WORD $0x4e3cf4e7 // fmax 7 [7 28]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
 	FMOVS (walk_axes+imageAxis_last+0)(R0), F2
@@ -15410,8 +15645,8 @@ skip286:
 	WORD $0x4ea2f4c6 // fmin 6 [6 2]
 	WORD $0x4ea1b8e7 // fcvtzs 7 [7]
 	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
-	FLDPQ 64(R24), (F2, F3)
-	FLDPQ 160(R24), (F14, F15)
+	FLDPQ 64(R22), (F2, F3)
+	FLDPQ 160(R22), (F14, F15)
 	WORD $0x4eafd471 // fsub 17 [3 15]
 	WORD $0x4eaed450 // fsub 16 [2 14]
 	WORD $0x4e2fd463 // fadd 3 [3 15]
@@ -15469,7 +15704,7 @@ skip286:
 	WORD $0x4ea2f484 // fmin 4 [4 2]
 	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
 	WORD $0x4ea1b884 // fcvtzs 4 [4]
-	FMOVQ 736(R20), F28
+	FMOVQ 800(R20), F28
 	WORD $0x4e3cf5ad // fmax 13 [13 28]
 	WORD $0x4e3cf58c // fmax 12 [12 28]
 	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
@@ -15535,26 +15770,26 @@ skip286:
 	WORD $0x4eaa1d8a // orr 10 [12 10]
 	WORD $0x4e6b1cab // bic 11 [5 11]
 	WORD $0x4e6a1c8a // bic 10 [4 10]
-	FSTPQ (F8, F9), 224(R24)
-	FSTPQ (F0, F1), 256(R24)
-	FSTPQ (F6, F7), 288(R24)
-	FSTPQ (F10, F11), 320(R24)
+	FSTPQ (F8, F9), 224(R22)
+	FSTPQ (F0, F1), 256(R22)
+	FSTPQ (F6, F7), 288(R22)
+	FSTPQ (F10, F11), 320(R22)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop285
+	BLT loop289
 	EORW R9, R9
 	ADD $(walk_scratch+0), R0, R10
 	SUBS R10, R9
 	ANDSW $0x3f, R9
 
-loop287:
-	ADD R9<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 224(R21), (F10, F11)
-	FLDPQ 256(R21), (F4, F5)
-	FLDPQ 288(R21), (F8, F9)
-	FLDPQ 320(R21), (F12, F13)
+loop291:
+	ADD R9<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 224(R23), (F10, F11)
+	FLDPQ 256(R23), (F4, F5)
+	FLDPQ 288(R23), (F8, F9)
+	FLDPQ 320(R23), (F12, F13)
 	FMOVS (walk_reach+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x6eabe401 // fcmgt 1 [0 11]
@@ -15687,7 +15922,7 @@ loop287:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
-	FLDPQ 192(R21), (F0, F1)
+	FLDPQ 192(R23), (F0, F1)
 	WORD $0x4f305529 // shl 9 [9 16]
 	WORD $0x4f305508 // shl 8 [8 16]
 	WORD $0x4ea91ca5 // orr 5 [5 9]
@@ -15714,13 +15949,13 @@ loop287:
 	EORW R12, R10
 	MOVD $·packedBytes+0(SB), R13
 	LSL $5, R10, R14
-	ADD R14<<0, R13, R22
-	FLDPQ 0(R22), (F8, F9)
+	ADD R14<<0, R13, R24
+	FLDPQ 0(R24), (F8, F9)
 	WORD $0x4e092009 // tbl2 9 [0 9]
 	WORD $0x4e082008 // tbl2 8 [0 8]
 	MOVD (walk_nodeQueue+0)(R0), R13
-	ADD R1<<2, R13, R23
-	FSTPQ (F8, F9), 0(R23)
+	ADD R1<<2, R13, R21
+	FSTPQ (F8, F9), 0(R21)
 	FMOVS R10, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -15728,23 +15963,23 @@ loop287:
 	ADD R10, R1
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R12, R13
-	ADD R13<<0, R10, R24
-	FLDPQ 0(R24), (F8, F9)
+	ADD R13<<0, R10, R22
+	FLDPQ 0(R22), (F8, F9)
 	WORD $0x4e092007 // tbl2 7 [0 9]
 	WORD $0x4e082006 // tbl2 6 [0 8]
 	MOVD (walk_leafQueue+0)(R0), R10
-	ADD R2<<2, R10, R21
-	FSTPQ (F6, F7), 0(R21)
+	ADD R2<<2, R10, R23
+	FSTPQ (F6, F7), 0(R23)
 	WORD $0x4e092087 // tbl2 7 [4 9]
 	WORD $0x4e082086 // tbl2 6 [4 8]
 	MOVD (walk_leafRun+0)(R0), R10
-	ADD R2<<2, R10, R22
-	FSTPQ (F6, F7), 0(R22)
+	ADD R2<<2, R10, R24
+	FSTPQ (F6, F7), 0(R24)
 	WORD $0x4e092189 // tbl2 9 [12 9]
 	WORD $0x4e082188 // tbl2 8 [12 8]
 	MOVD (walk_leafRings+0)(R0), R10
-	ADD R2<<2, R10, R23
-	FSTPQ (F8, F9), 0(R23)
+	ADD R2<<2, R10, R21
+	FSTPQ (F8, F9), 0(R21)
 	FMOVS R12, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -15752,32 +15987,32 @@ loop287:
 	ADD R10, R2
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R11, R12
-	ADD R12<<0, R10, R24
-	FLDPQ 0(R24), (F8, F9)
+	ADD R12<<0, R10, R22
+	FLDPQ 0(R22), (F8, F9)
 	WORD $0x4e09201f // tbl2 31 [0 9]
 	WORD $0x4e08201e // tbl2 30 [0 8]
 	WORD $0x4ebe1fc0 // orr 0 [30 30]
 	WORD $0x4ebf1fe1 // orr 1 [31 31]
 	MOVD (walk_laterChild+0)(R0), R10
-	ADD R3<<2, R10, R21
-	FSTPQ (F0, F1), 0(R21)
+	ADD R3<<2, R10, R23
+	FSTPQ (F0, F1), 0(R23)
 	WORD $0x4e09215f // tbl2 31 [10 9]
 	WORD $0x4e08215e // tbl2 30 [10 8]
 	WORD $0x4ebe1fca // orr 10 [30 30]
 	WORD $0x4ebf1feb // orr 11 [31 31]
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R3<<2, R10, R22
-	FSTPQ (F10, F11), 0(R22)
+	ADD R3<<2, R10, R24
+	FSTPQ (F10, F11), 0(R24)
 	WORD $0x4e09208b // tbl2 11 [4 9]
 	WORD $0x4e08208a // tbl2 10 [4 8]
 	MOVD (walk_laterRun+0)(R0), R10
-	ADD R3<<2, R10, R23
-	FSTPQ (F10, F11), 0(R23)
+	ADD R3<<2, R10, R21
+	FSTPQ (F10, F11), 0(R21)
 	WORD $0x4e09218b // tbl2 11 [12 9]
 	WORD $0x4e08218a // tbl2 10 [12 8]
 	MOVD (walk_laterRings+0)(R0), R10
-	ADD R3<<2, R10, R24
-	FSTPQ (F10, F11), 0(R24)
+	ADD R3<<2, R10, R22
+	FSTPQ (F10, F11), 0(R22)
 	FMOVS R11, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -15786,12 +16021,12 @@ loop287:
 	ADD $+352, R9
 	ADD $0x01, R6
 	CMP R8, R6
-	BLT loop287
+	BLT loop291
 	MOVD R8, R6
 	CMP R1, R6
-	BLT loop279
+	BLT loop283
 
-done280:
+done284:
 	MOVD R1, (walk_nodeCount+0)(R0)
 	MOVD R2, (walk_leafCount+0)(R0)
 	MOVD R3, (walk_laterCount+0)(R0)
@@ -15802,12 +16037,12 @@ TEXT ·drawPictureNEON(SB), NOSPLIT, $96-8
 	MOVD w+0(FP), R0
 	EORW R1, R1
 	CMP $0x0e, R1
-	BGE done289
+	BGE done293
 
-loop288:
+loop292:
 	MOVD (walk_leafQueue+0)(R0), R2
-	ADD R1<<2, R2, R21
-	MOVWU 0(R21), R2
+	ADD R1<<2, R2, R23
+	MOVWU 0(R23), R2
 	ANDSW $0x3fffffff, R2
 	MOVD $0x00000180, R19
 	MUL R19, R2, R2
@@ -15821,15 +16056,15 @@ loop288:
 	PRFM 320(R2), PLDL2KEEP
 	ADD $0x01, R1
 	CMP $0x0e, R1
-	BLT loop288
+	BLT loop292
 
-done289:
+done293:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done291
+	BGE done295
 
-loop290:
+loop294:
 	ADD $(0+14), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -15841,10 +16076,10 @@ loop290:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop292:
+loop296:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R22
-	MOVWU 0(R22), R7
+	ADD R3<<2, R7, R24
+	MOVWU 0(R24), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -15890,9 +16125,9 @@ loop292:
 	WORD $0x4e24d50c // fadd 12 [8 4]
 	WORD $0x4e2bd5ad // fadd 13 [13 11]
 	WORD $0x4e2ad58c // fadd 12 [12 10]
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FSTPQ (F12, F13), 384(R23)
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FSTPQ (F12, F13), 384(R21)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -15906,7 +16141,7 @@ loop292:
 	WORD $0x4e3c1d44 // and 4 [10 28]
 	WORD $0x4e25d529 // fadd 9 [9 5]
 	WORD $0x4e24d508 // fadd 8 [8 4]
-	FSTPQ (F8, F9), 416(R23)
+	FSTPQ (F8, F9), 416(R21)
 	FMOVS (walk_rotation+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x6e28dce9 // fmul 9 [7 8]
@@ -15955,9 +16190,9 @@ loop292:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 576(R23)
-	FSTPQ (F4, F5), 608(R23)
-	FSTPQ (F6, F7), 640(R23)
+	FSTPQ (F8, F9), 576(R21)
+	FSTPQ (F4, F5), 608(R21)
+	FSTPQ (F6, F7), 640(R21)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+96)(R7), (F0, F1)
@@ -16033,9 +16268,9 @@ loop292:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 672(R23)
-	FSTPQ (F4, F5), 704(R23)
-	FSTPQ (F6, F7), 736(R23)
+	FSTPQ (F8, F9), 672(R21)
+	FSTPQ (F4, F5), 704(R21)
+	FSTPQ (F6, F7), 736(R21)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+192)(R7), (F0, F1)
@@ -16111,9 +16346,9 @@ loop292:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 768(R23)
-	FSTPQ (F4, F5), 800(R23)
-	FSTPQ (F6, F7), 832(R23)
+	FSTPQ (F8, F9), 768(R21)
+	FSTPQ (F4, F5), 800(R21)
+	FSTPQ (F6, F7), 832(R21)
 	FLDPQ (triangleBlock_normal+0)(R7), (F6, F7)
 	FLDPQ (triangleBlock_normal+32)(R7), (F0, F1)
 	FLDPQ (triangleBlock_normal+64)(R7), (F2, F3)
@@ -16165,38 +16400,38 @@ loop292:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 288(R23)
-	FSTPQ (F4, F5), 320(R23)
-	FSTPQ (F6, F7), 352(R23)
+	FSTPQ (F8, F9), 288(R21)
+	FSTPQ (F4, F5), 320(R21)
+	FSTPQ (F6, F7), 352(R21)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop292
+	BLT loop296
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop293:
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 576(R24), (F6, F7)
-	FMOVQ 720(R20), F28
+loop297:
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 576(R22), (F6, F7)
+	FMOVQ 784(R20), F28
 	WORD $0x4e3cf4e7 // fmax 7 [7 28]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
 	FMOVQ 32(R20), F0
 	WORD $0x6e27fc07 // fdiv 7 [0 7]
 	WORD $0x6e26fc06 // fdiv 6 [0 6]
-	FLDPQ 672(R24), (F0, F1)
-	FMOVQ 720(R20), F28
+	FLDPQ 672(R22), (F0, F1)
+	FMOVQ 784(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVQ 32(R20), F2
 	WORD $0x6e21fc41 // fdiv 1 [2 1]
 	WORD $0x6e20fc40 // fdiv 0 [2 0]
-	FLDPQ 768(R24), (F2, F3)
-	FMOVQ 720(R20), F28
+	FLDPQ 768(R22), (F2, F3)
+	FMOVQ 784(R20), F28
 	WORD $0x4e3cf463 // fmax 3 [3 28]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	FMOVQ 32(R20), F8
@@ -16210,26 +16445,26 @@ loop293:
 	WORD $0x4ea0f4c4 // fmin 4 [6 0]
 	WORD $0x4ea3f4a5 // fmin 5 [5 3]
 	WORD $0x4ea2f484 // fmin 4 [4 2]
-	FSTPQ (F8, F9), 960(R24)
-	FLDPQ 576(R24), (F10, F11)
-	FLDPQ 672(R24), (F28, F29)
+	FSTPQ (F8, F9), 960(R22)
+	FLDPQ 576(R22), (F10, F11)
+	FLDPQ 672(R22), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 768(R24), (F28, F29)
+	FLDPQ 768(R22), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 608(R24), (F12, F13)
-	FLDPQ 704(R24), (F28, F29)
+	FLDPQ 608(R22), (F12, F13)
+	FLDPQ 704(R22), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 800(R24), (F28, F29)
+	FLDPQ 800(R22), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 608(R24), (F18, F19)
-	FLDPQ 704(R24), (F28, F29)
+	FLDPQ 608(R22), (F18, F19)
+	FLDPQ 704(R22), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
-	FLDPQ 800(R24), (F28, F29)
+	FLDPQ 800(R22), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
 	WORD $0x4ea0a9b1 // cmlt0 17 [13]
@@ -16244,16 +16479,16 @@ loop293:
 	WORD $0x6e681c90 // bsl 16 [4 8]
 	WORD $0x6e31de73 // fmul 19 [19 17]
 	WORD $0x6e30de52 // fmul 18 [18 16]
-	FLDPQ 608(R24), (F28, F29)
+	FLDPQ 608(R22), (F28, F29)
 	WORD $0x6e3ddcf1 // fmul 17 [7 29]
 	WORD $0x6e3cdcd0 // fmul 16 [6 28]
-	FLDPQ 704(R24), (F28, F29)
+	FLDPQ 704(R22), (F28, F29)
 	WORD $0x6e3ddc2f // fmul 15 [1 29]
 	WORD $0x6e3cdc0e // fmul 14 [0 28]
-	FLDPQ 800(R24), (F28, F29)
+	FLDPQ 800(R22), (F28, F29)
 	WORD $0x6e3ddc75 // fmul 21 [3 29]
 	WORD $0x6e3cdc54 // fmul 20 [2 28]
-	FMOVQ 720(R20), F28
+	FMOVQ 784(R20), F28
 	WORD $0x6eabe799 // fcmgt 25 [28 11]
 	WORD $0x6eaae798 // fcmgt 24 [28 10]
 	WORD $0x4eaff637 // fmin 23 [17 15]
@@ -16315,7 +16550,7 @@ loop293:
 	WORD $0x4eb0f652 // fmin 18 [18 16]
 	WORD $0x4ea1ba73 // fcvtzs 19 [19]
 	WORD $0x4ea1ba52 // fcvtzs 18 [18]
-	FMOVQ 736(R20), F28
+	FMOVQ 800(R20), F28
 	WORD $0x4e3cf5ad // fmax 13 [13 28]
 	WORD $0x4e3cf58c // fmax 12 [12 28]
 	FMOVS (walk_axes+imageAxis_last+0)(R0), F16
@@ -16324,18 +16559,18 @@ loop293:
 	WORD $0x4eb0f58c // fmin 12 [12 16]
 	WORD $0x4ea1b9ad // fcvtzs 13 [13]
 	WORD $0x4ea1b98c // fcvtzs 12 [12]
-	FLDPQ 640(R24), (F16, F17)
-	FLDPQ 736(R24), (F28, F29)
+	FLDPQ 640(R22), (F16, F17)
+	FLDPQ 736(R22), (F28, F29)
 	WORD $0x4ebdf631 // fmin 17 [17 29]
 	WORD $0x4ebcf610 // fmin 16 [16 28]
-	FLDPQ 832(R24), (F28, F29)
+	FLDPQ 832(R22), (F28, F29)
 	WORD $0x4ebdf631 // fmin 17 [17 29]
 	WORD $0x4ebcf610 // fmin 16 [16 28]
-	FLDPQ 640(R24), (F14, F15)
-	FLDPQ 736(R24), (F28, F29)
+	FLDPQ 640(R22), (F14, F15)
+	FLDPQ 736(R22), (F28, F29)
 	WORD $0x4e3df5ef // fmax 15 [15 29]
 	WORD $0x4e3cf5ce // fmax 14 [14 28]
-	FLDPQ 832(R24), (F28, F29)
+	FLDPQ 832(R22), (F28, F29)
 	WORD $0x4e3df5ef // fmax 15 [15 29]
 	WORD $0x4e3cf5ce // fmax 14 [14 28]
 	WORD $0x4ea0aa35 // cmlt0 21 [17]
@@ -16352,16 +16587,16 @@ loop293:
 	WORD $0x4ebb1f69 // orr 9 [27 27]
 	WORD $0x6e29dde9 // fmul 9 [15 9]
 	WORD $0x6e28ddc8 // fmul 8 [14 8]
-	FLDPQ 640(R24), (F28, F29)
+	FLDPQ 640(R22), (F28, F29)
 	WORD $0x6e3ddce7 // fmul 7 [7 29]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FLDPQ 736(R24), (F28, F29)
+	FLDPQ 736(R22), (F28, F29)
 	WORD $0x6e3ddc21 // fmul 1 [1 29]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FLDPQ 832(R24), (F28, F29)
+	FLDPQ 832(R22), (F28, F29)
 	WORD $0x6e3ddc63 // fmul 3 [3 29]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 720(R20), F28
+	FMOVQ 784(R20), F28
 	WORD $0x6eabe785 // fcmgt 5 [28 11]
 	WORD $0x6eaae784 // fcmgt 4 [28 10]
 	WORD $0x4ea1f4ef // fmin 15 [7 1]
@@ -16423,7 +16658,7 @@ loop293:
 	WORD $0x4ea2f4c6 // fmin 6 [6 2]
 	WORD $0x4ea1b8e7 // fcvtzs 7 [7]
 	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
-	FMOVQ 736(R20), F28
+	FMOVQ 800(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
@@ -16432,13 +16667,13 @@ loop293:
 	WORD $0x4ea2f400 // fmin 0 [0 2]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F6, F7), 864(R24)
-	FSTPQ (F0, F1), 896(R24)
-	FLDPQ 576(R24), (F2, F3)
-	FLDPQ 672(R24), (F28, F29)
+	FSTPQ (F6, F7), 864(R22)
+	FSTPQ (F0, F1), 896(R22)
+	FLDPQ 576(R22), (F2, F3)
+	FLDPQ 672(R22), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 768(R24), (F28, F29)
+	FLDPQ 768(R22), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	WORD $0x4ead3669 // cmgt 9 [19 13]
@@ -16498,24 +16733,24 @@ loop293:
 	WORD $0x4ea21c00 // orr 0 [0 2]
 	WORD $0x4e611ce7 // bic 7 [7 1]
 	WORD $0x4e601cc6 // bic 6 [6 0]
-	FSTPQ (F8, F9), 448(R24)
-	FSTPQ (F4, F5), 480(R24)
-	FSTPQ (F10, F11), 512(R24)
-	FSTPQ (F6, F7), 544(R24)
+	FSTPQ (F8, F9), 448(R22)
+	FSTPQ (F4, F5), 480(R22)
+	FSTPQ (F10, F11), 512(R22)
+	FSTPQ (F6, F7), 544(R22)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop293
+	BLT loop297
 	EORW R3, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop294:
+loop298:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R1<<2, R7, R21
-	MOVWU 56(R21), R7
+	ADD R1<<2, R7, R23
+	MOVWU 56(R23), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -16527,17 +16762,17 @@ loop294:
 	PRFM 192(R7), PLDL2KEEP
 	PRFM 256(R7), PLDL2KEEP
 	PRFM 320(R7), PLDL2KEEP
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 448(R22), (F6, F7)
-	FLDPQ 480(R22), (F0, F1)
-	FLDPQ 512(R22), (F2, F3)
-	FLDPQ 544(R22), (F8, F9)
-	FLDPQ 384(R22), (F4, F5)
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 448(R24), (F6, F7)
+	FLDPQ 480(R24), (F0, F1)
+	FLDPQ 512(R24), (F2, F3)
+	FLDPQ 544(R24), (F8, F9)
+	FLDPQ 384(R24), (F4, F5)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
-	FLDPQ 416(R22), (F10, F11)
+	FLDPQ 416(R24), (F10, F11)
 	WORD $0x4e27d56b // fadd 11 [11 7]
 	WORD $0x4e26d54a // fadd 10 [10 6]
 	FMOVQ 672(R20), F28
@@ -16670,7 +16905,7 @@ loop294:
 	WORD $0x4e261d06 // and 6 [8 6]
 	WORD $0x4e271c27 // and 7 [1 7]
 	WORD $0x4e261c06 // and 6 [0 6]
-	FSTPQ (F6, F7), 544(R22)
+	FSTPQ (F6, F7), 544(R24)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
@@ -16684,28 +16919,28 @@ loop294:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
 	TSTW R7, R7
-	BEQ skip295
-	FLDPQ 384(R22), (F6, F7)
+	BEQ skip299
+	FLDPQ 384(R24), (F6, F7)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	FMOVQ 32(R20), F0
 	WORD $0x6e271c07 // eor 7 [0 7]
 	WORD $0x6e261c06 // eor 6 [0 6]
-	FLDPQ 576(R22), (F0, F1)
-	FLDPQ 672(R22), (F2, F3)
+	FLDPQ 576(R24), (F0, F1)
+	FLDPQ 672(R24), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 608(R22), (F2, F3)
-	FLDPQ 704(R22), (F4, F5)
+	FLDPQ 608(R24), (F2, F3)
+	FLDPQ 704(R24), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 640(R22), (F4, F5)
-	FLDPQ 736(R22), (F12, F13)
+	FLDPQ 640(R24), (F4, F5)
+	FLDPQ 736(R24), (F12, F13)
 	WORD $0x4e25d5b3 // fadd 19 [13 5]
 	WORD $0x4e24d592 // fadd 18 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -16748,33 +16983,33 @@ loop294:
 	WORD $0x6e22fcc2 // fdiv 2 [6 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 0(R22)
+	FSTPQ (F8, F9), 0(R24)
 	WORD $0x6e23dca9 // fmul 9 [5 3]
 	WORD $0x6e22dc88 // fmul 8 [4 2]
-	FSTPQ (F8, F9), 32(R22)
+	FSTPQ (F8, F9), 32(R24)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 64(R22)
+	FSTPQ (F0, F1), 64(R24)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 0(R22), (F28, F29)
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 0(R22)
-	FLDPQ 672(R22), (F0, F1)
-	FLDPQ 768(R22), (F2, F3)
+	FSTPQ (F0, F1), 0(R24)
+	FLDPQ 672(R24), (F0, F1)
+	FLDPQ 768(R24), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 704(R22), (F2, F3)
-	FLDPQ 800(R22), (F4, F5)
+	FLDPQ 704(R24), (F2, F3)
+	FLDPQ 800(R24), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 736(R22), (F4, F5)
-	FLDPQ 832(R22), (F12, F13)
+	FLDPQ 736(R24), (F4, F5)
+	FLDPQ 832(R24), (F12, F13)
 	WORD $0x4e25d5b3 // fadd 19 [13 5]
 	WORD $0x4e24d592 // fadd 18 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -16817,33 +17052,33 @@ loop294:
 	WORD $0x6e22fcc2 // fdiv 2 [6 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 96(R22)
+	FSTPQ (F8, F9), 96(R24)
 	WORD $0x6e23dca9 // fmul 9 [5 3]
 	WORD $0x6e22dc88 // fmul 8 [4 2]
-	FSTPQ (F8, F9), 128(R22)
+	FSTPQ (F8, F9), 128(R24)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 160(R22)
+	FSTPQ (F0, F1), 160(R24)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 96(R22), (F28, F29)
+	FLDPQ 96(R24), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 96(R22)
-	FLDPQ 768(R22), (F0, F1)
-	FLDPQ 576(R22), (F2, F3)
+	FSTPQ (F0, F1), 96(R24)
+	FLDPQ 768(R24), (F0, F1)
+	FLDPQ 576(R24), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 800(R22), (F2, F3)
-	FLDPQ 608(R22), (F4, F5)
+	FLDPQ 800(R24), (F2, F3)
+	FLDPQ 608(R24), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 832(R22), (F4, F5)
-	FLDPQ 640(R22), (F12, F13)
+	FLDPQ 832(R24), (F4, F5)
+	FLDPQ 640(R24), (F12, F13)
 	WORD $0x4e25d5b3 // fadd 19 [13 5]
 	WORD $0x4e24d592 // fadd 18 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -16886,37 +17121,37 @@ loop294:
 	WORD $0x6e22fcc6 // fdiv 6 [6 2]
 	WORD $0x6e27dda3 // fmul 3 [13 7]
 	WORD $0x6e26dd82 // fmul 2 [12 6]
-	FSTPQ (F2, F3), 192(R22)
+	FSTPQ (F2, F3), 192(R24)
 	WORD $0x6e27dca3 // fmul 3 [5 7]
 	WORD $0x6e26dc82 // fmul 2 [4 6]
-	FSTPQ (F2, F3), 224(R22)
+	FSTPQ (F2, F3), 224(R24)
 	WORD $0x6e27dc27 // fmul 7 [1 7]
 	WORD $0x6e26dc06 // fmul 6 [0 6]
-	FSTPQ (F6, F7), 256(R22)
+	FSTPQ (F6, F7), 256(R24)
 	FMOVS (walk_tolerance+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FLDPQ 192(R22), (F28, F29)
+	FLDPQ 192(R24), (F28, F29)
 	WORD $0x4e3dd4c7 // fadd 7 [6 29]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FSTPQ (F6, F7), 192(R22)
+	FSTPQ (F6, F7), 192(R24)
 	FMOVQ 32(R20), F6
-	FLDPQ 384(R22), (F28, F29)
+	FLDPQ 384(R24), (F28, F29)
 	WORD $0x6e3dfcc7 // fdiv 7 [6 29]
 	WORD $0x6e3cfcc6 // fdiv 6 [6 28]
-	FLDPQ 288(R22), (F28, F29)
+	FLDPQ 288(R24), (F28, F29)
 	WORD $0x6e3ddce1 // fmul 1 [7 29]
 	WORD $0x6e3cdcc0 // fmul 0 [6 28]
-	FSTPQ (F0, F1), 288(R22)
-	FLDPQ 320(R22), (F28, F29)
+	FSTPQ (F0, F1), 288(R24)
+	FLDPQ 320(R24), (F28, F29)
 	WORD $0x6e3ddce1 // fmul 1 [7 29]
 	WORD $0x6e3cdcc0 // fmul 0 [6 28]
-	FSTPQ (F0, F1), 320(R22)
-	FLDPQ 352(R22), (F28, F29)
+	FSTPQ (F0, F1), 320(R24)
+	FLDPQ 352(R24), (F28, F29)
 	WORD $0x6e3ddce7 // fmul 7 [7 29]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FSTPQ (F6, F7), 352(R22)
+	FSTPQ (F6, F7), 352(R24)
 
-skip295:
+skip299:
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F6, F7)
 	WORD $0x4f2254e7 // shl 7 [7 2]
@@ -16925,9 +17160,9 @@ skip295:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084e7 // add 7 [7 0]
 	WORD $0x4ea084c6 // add 6 [6 0]
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 544(R23), (F0, F1)
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 544(R21), (F0, F1)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
@@ -16942,15 +17177,15 @@ skip295:
 	FMOVS F28, R7
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R24
-	FLDPQ 0(R24), (F0, F1)
+	ADD R9<<0, R8, R22
+	FLDPQ 0(R22), (F0, F1)
 	WORD $0x4e0120df // tbl2 31 [6 1]
 	WORD $0x4e0020de // tbl2 30 [6 0]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
-	ADD R3<<2, R0, R21
-	ADD $(walk_jobs+0), R21, R21
-	FSTPQ (F6, F7), 0(R21)
+	ADD R3<<2, R0, R23
+	ADD $(walk_jobs+0), R23, R23
+	FSTPQ (F6, F7), 0(R23)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -16959,79 +17194,79 @@ skip295:
 	ADD $+992, R6
 	ADD $0x01, R1
 	CMP R2, R1
-	BLT loop294
+	BLT loop298
 	MOVD R2, R1
 	EORW R2, R2
 	CMP R3, R2
-	BGE done297
+	BGE done301
 
-loop296:
-	ADD R2<<2, R0, R22
-	MOVWU (walk_jobs+0)(R22), R6
-	ADD R6<<0, R0, R23
-	FMOVS (walk_scratch+64)(R23), F6
+loop300:
+	ADD R2<<2, R0, R24
+	MOVWU (walk_jobs+0)(R24), R6
+	ADD R6<<0, R0, R21
+	FMOVS (walk_scratch+64)(R21), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+160)(R23), F0
+	FMOVS (walk_scratch+160)(R21), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R23), F2
+	FMOVS (walk_scratch+256)(R21), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+352)(R23), F8
+	FMOVS (walk_scratch+352)(R21), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+960)(R23), F4
+	FMOVS (walk_scratch+960)(R21), F4
 	WORD $0x4e040484 // dup 4 [4]
-	MOVWU (walk_scratch+480)(R23), R7
+	MOVWU (walk_scratch+480)(R21), R7
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 
-loop298:
+loop302:
 	MOVD (walk_survey+0)(R0), R8
-	ADD R7<<2, R8, R24
-	MOVWU 0(R24), R8
-	ADD R6<<0, R0, R21
-	MOVWU (walk_scratch+544)(R21), R19
+	ADD R7<<2, R8, R22
+	MOVWU 0(R22), R8
+	ADD R6<<0, R0, R23
+	MOVWU (walk_scratch+544)(R23), R19
 	ANDSW R19, R8
-	BEQ skip299
+	BEQ skip303
 	MOVD (walk_left+0)(R0), R9
 	LSL $5, R7, R10
-	ADD R10<<0, R9, R22
-	FLDPQ 0(R22), (F10, F11)
-	FMOVS (walk_scratch+0)(R21), F12
+	ADD R10<<0, R9, R24
+	FLDPQ 0(R24), (F10, F11)
+	FMOVS (walk_scratch+0)(R23), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FMOVS (walk_scratch+32)(R21), F18
+	FMOVS (walk_scratch+32)(R23), F18
 	WORD $0x4e040652 // dup 18 [18]
 	WORD $0x6e2bde53 // fmul 19 [18 11]
 	WORD $0x6e2ade52 // fmul 18 [18 10]
 	WORD $0x4e33d58d // fadd 13 [12 19]
 	WORD $0x4e32d58c // fadd 12 [12 18]
-	FMOVS (walk_scratch+96)(R21), F18
+	FMOVS (walk_scratch+96)(R23), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FMOVS (walk_scratch+128)(R21), F16
+	FMOVS (walk_scratch+128)(R23), F16
 	WORD $0x4e040610 // dup 16 [16]
 	WORD $0x6e2bde11 // fmul 17 [16 11]
 	WORD $0x6e2ade10 // fmul 16 [16 10]
 	WORD $0x4e31d653 // fadd 19 [18 17]
 	WORD $0x4e30d652 // fadd 18 [18 16]
-	FMOVS (walk_scratch+192)(R21), F16
+	FMOVS (walk_scratch+192)(R23), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FMOVS (walk_scratch+224)(R21), F14
+	FMOVS (walk_scratch+224)(R23), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x6e2bddcf // fmul 15 [14 11]
 	WORD $0x6e2addce // fmul 14 [14 10]
 	WORD $0x4e2fd611 // fadd 17 [16 15]
 	WORD $0x4e2ed610 // fadd 16 [16 14]
-	FMOVS (walk_scratch+288)(R21), F14
+	FMOVS (walk_scratch+288)(R23), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	FMOVS (walk_scratch+320)(R21), F20
+	FMOVS (walk_scratch+320)(R23), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e2bde8b // fmul 11 [20 11]
 	WORD $0x6e2ade8a // fmul 10 [20 10]
 	WORD $0x4e2bd5cb // fadd 11 [14 11]
 	WORD $0x4e2ad5ca // fadd 10 [14 10]
 
-loop300:
+loop304:
 	RBITW R8, R9
 	CLZW R9, R9
 	MOVD (walk_tileShift+0)(R0), R11
@@ -17039,24 +17274,24 @@ loop300:
 	ADD $(0+1), R9, R12
 	LSL R11, R12, R11
 	SUB $1, R11
-	ADD R6<<0, R0, R23
-	MOVWU (walk_scratch+864)(R23), R25
+	ADD R6<<0, R0, R21
+	MOVWU (walk_scratch+864)(R21), R25
 	CMPW R25, R10
-	MOVWU (walk_scratch+864)(R23), R19
+	MOVWU (walk_scratch+864)(R21), R19
 	CSELW LT, R19, R10, R10
-	MOVWU (walk_scratch+896)(R23), R25
+	MOVWU (walk_scratch+896)(R21), R25
 	CMPW R25, R11
-	MOVWU (walk_scratch+896)(R23), R19
+	MOVWU (walk_scratch+896)(R21), R19
 	CSELW GT, R19, R11, R11
 	MOVD (walk_up+0)(R0), R12
 	ADD $(0+3), R10, R13
 	CMP R11, R13
-	BGT skip302
-	ADD R10<<2, R12, R24
-	FMOVS 0(R24), F14
+	BGT skip306
+	ADD R10<<2, R12, R22
+	FMOVS 0(R22), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	ADD R11<<2, R12, R21
-	FMOVS 0(R21), F20
+	ADD R11<<2, R12, R23
+	FMOVS 0(R23), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e2edcf9 // fmul 25 [7 14]
 	WORD $0x6e2edcd8 // fmul 24 [6 14]
@@ -17099,8 +17334,8 @@ loop300:
 	LSL $7, R7, R13
 	MOVD (walk_farthest+0)(R0), R19
 	ADD R19, R13
-	ADD R9<<2, R13, R22
-	FMOVS 0(R22), F20
+	ADD R9<<2, R13, R24
+	FMOVS 0(R24), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4eb4d5ef // fsub 15 [15 20]
 	WORD $0x4eb4d5ce // fsub 14 [14 20]
@@ -17116,16 +17351,16 @@ loop300:
 	FMOVS F28, R9
 	MOVBU R9, R19
 	CMPW $0xff, R19
-	BEQ hidden301
+	BEQ hidden305
 
-skip302:
+skip306:
 	NEGW R8, R25
 	ANDW R25, R8, R9
 	MOVD (walk_drawn+0)(R0), R13
-	ADD R7<<2, R13, R23
-	MOVWU 0(R23), R25
+	ADD R7<<2, R13, R21
+	MOVWU 0(R21), R25
 	ORRW R9, R25
-	MOVWU R25, 0(R23)
+	MOVWU R25, 0(R21)
 	LSL $5, R7, R9
 	MOVD (walk_groupStride+0)(R0), R19
 	MUL R19, R9
@@ -17134,9 +17369,9 @@ skip302:
 	LSL $5, R10, R13
 	ADD R13, R9
 
-loop303:
-	ADD R10<<2, R12, R24
-	FMOVS 0(R24), F14
+loop307:
+	ADD R10<<2, R12, R22
+	FMOVS 0(R22), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x6e2edd35 // fmul 21 [9 14]
 	WORD $0x6e2edd14 // fmul 20 [8 14]
@@ -17172,29 +17407,29 @@ loop303:
 	ADD $0x20, R9
 	ADD $1, R10
 	CMP R11, R10
-	BLE loop303
+	BLE loop307
 
-hidden301:
+hidden305:
 	SUBW $1, R8, R25
 	ANDSW R25, R8, R8
-	BNE loop300
+	BNE loop304
 
-skip299:
+skip303:
 	ADD $1, R7
-	ADD R6<<0, R0, R21
-	MOVWU (walk_scratch+512)(R21), R25
+	ADD R6<<0, R0, R23
+	MOVWU (walk_scratch+512)(R23), R25
 	CMPW R25, R7
-	BLE loop298
+	BLE loop302
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop296
+	BLT loop300
 
-done297:
+done301:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BLT loop290
+	BLT loop294
 
-done291:
+done295:
 	RET
 
 TEXT ·drawIdentifyingPictureNEON(SB), NOSPLIT, $96-8
@@ -17202,12 +17437,12 @@ TEXT ·drawIdentifyingPictureNEON(SB), NOSPLIT, $96-8
 	MOVD w+0(FP), R0
 	EORW R1, R1
 	CMP $0x0e, R1
-	BGE done305
+	BGE done309
 
-loop304:
+loop308:
 	MOVD (walk_leafQueue+0)(R0), R2
-	ADD R1<<2, R2, R22
-	MOVWU 0(R22), R2
+	ADD R1<<2, R2, R24
+	MOVWU 0(R24), R2
 	ANDSW $0x3fffffff, R2
 	MOVD $0x00000180, R19
 	MUL R19, R2, R2
@@ -17221,15 +17456,15 @@ loop304:
 	PRFM 320(R2), PLDL2KEEP
 	ADD $0x01, R1
 	CMP $0x0e, R1
-	BLT loop304
+	BLT loop308
 
-done305:
+done309:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done307
+	BGE done311
 
-loop306:
+loop310:
 	ADD $(0+14), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -17241,10 +17476,10 @@ loop306:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop308:
+loop312:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R23
-	MOVWU 0(R23), R7
+	ADD R3<<2, R7, R21
+	MOVWU 0(R21), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -17290,9 +17525,9 @@ loop308:
 	WORD $0x4e26d50c // fadd 12 [8 6]
 	WORD $0x4e2bd5ad // fadd 13 [13 11]
 	WORD $0x4e2ad58c // fadd 12 [12 10]
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FSTPQ (F12, F13), 384(R24)
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FSTPQ (F12, F13), 384(R22)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -17306,7 +17541,7 @@ loop308:
 	WORD $0x4e3c1d46 // and 6 [10 28]
 	WORD $0x4e27d529 // fadd 9 [9 7]
 	WORD $0x4e26d508 // fadd 8 [8 6]
-	FSTPQ (F8, F9), 416(R24)
+	FSTPQ (F8, F9), 416(R22)
 	FMOVS (walk_rotation+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x6e28dca9 // fmul 9 [5 8]
@@ -17355,9 +17590,9 @@ loop308:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 576(R24)
-	FSTPQ (F6, F7), 608(R24)
-	FSTPQ (F4, F5), 640(R24)
+	FSTPQ (F8, F9), 576(R22)
+	FSTPQ (F6, F7), 608(R22)
+	FSTPQ (F4, F5), 640(R22)
 	FMOVS (walk_originHigh+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
 	FLDPQ (triangleBlock_corners+96)(R7), (F0, F1)
@@ -17433,9 +17668,9 @@ loop308:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 672(R24)
-	FSTPQ (F6, F7), 704(R24)
-	FSTPQ (F4, F5), 736(R24)
+	FSTPQ (F8, F9), 672(R22)
+	FSTPQ (F6, F7), 704(R22)
+	FSTPQ (F4, F5), 736(R22)
 	FMOVS (walk_originHigh+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
 	FLDPQ (triangleBlock_corners+192)(R7), (F0, F1)
@@ -17511,9 +17746,9 @@ loop308:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 768(R24)
-	FSTPQ (F6, F7), 800(R24)
-	FSTPQ (F4, F5), 832(R24)
+	FSTPQ (F8, F9), 768(R22)
+	FSTPQ (F6, F7), 800(R22)
+	FSTPQ (F4, F5), 832(R22)
 	FLDPQ (triangleBlock_normal+0)(R7), (F4, F5)
 	FLDPQ (triangleBlock_normal+32)(R7), (F0, F1)
 	FLDPQ (triangleBlock_normal+64)(R7), (F2, F3)
@@ -17565,38 +17800,38 @@ loop308:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 288(R24)
-	FSTPQ (F6, F7), 320(R24)
-	FSTPQ (F4, F5), 352(R24)
+	FSTPQ (F8, F9), 288(R22)
+	FSTPQ (F6, F7), 320(R22)
+	FSTPQ (F4, F5), 352(R22)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop308
+	BLT loop312
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop309:
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 576(R21), (F4, F5)
-	FMOVQ 720(R20), F28
+loop313:
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 576(R23), (F4, F5)
+	FMOVQ 784(R20), F28
 	WORD $0x4e3cf4a5 // fmax 5 [5 28]
 	WORD $0x4e3cf484 // fmax 4 [4 28]
 	FMOVQ 32(R20), F0
 	WORD $0x6e25fc05 // fdiv 5 [0 5]
 	WORD $0x6e24fc04 // fdiv 4 [0 4]
-	FLDPQ 672(R21), (F0, F1)
-	FMOVQ 720(R20), F28
+	FLDPQ 672(R23), (F0, F1)
+	FMOVQ 784(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVQ 32(R20), F2
 	WORD $0x6e21fc41 // fdiv 1 [2 1]
 	WORD $0x6e20fc40 // fdiv 0 [2 0]
-	FLDPQ 768(R21), (F2, F3)
-	FMOVQ 720(R20), F28
+	FLDPQ 768(R23), (F2, F3)
+	FMOVQ 784(R20), F28
 	WORD $0x4e3cf463 // fmax 3 [3 28]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	FMOVQ 32(R20), F8
@@ -17610,26 +17845,26 @@ loop309:
 	WORD $0x4ea0f486 // fmin 6 [4 0]
 	WORD $0x4ea3f4e7 // fmin 7 [7 3]
 	WORD $0x4ea2f4c6 // fmin 6 [6 2]
-	FSTPQ (F8, F9), 960(R21)
-	FLDPQ 576(R21), (F10, F11)
-	FLDPQ 672(R21), (F28, F29)
+	FSTPQ (F8, F9), 960(R23)
+	FLDPQ 576(R23), (F10, F11)
+	FLDPQ 672(R23), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 768(R21), (F28, F29)
+	FLDPQ 768(R23), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 608(R21), (F12, F13)
-	FLDPQ 704(R21), (F28, F29)
+	FLDPQ 608(R23), (F12, F13)
+	FLDPQ 704(R23), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 800(R21), (F28, F29)
+	FLDPQ 800(R23), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 608(R21), (F16, F17)
-	FLDPQ 704(R21), (F28, F29)
+	FLDPQ 608(R23), (F16, F17)
+	FLDPQ 704(R23), (F28, F29)
 	WORD $0x4e3df631 // fmax 17 [17 29]
 	WORD $0x4e3cf610 // fmax 16 [16 28]
-	FLDPQ 800(R21), (F28, F29)
+	FLDPQ 800(R23), (F28, F29)
 	WORD $0x4e3df631 // fmax 17 [17 29]
 	WORD $0x4e3cf610 // fmax 16 [16 28]
 	WORD $0x4ea0a9af // cmlt0 15 [13]
@@ -17644,16 +17879,16 @@ loop309:
 	WORD $0x6e681cce // bsl 14 [6 8]
 	WORD $0x6e2fde31 // fmul 17 [17 15]
 	WORD $0x6e2ede10 // fmul 16 [16 14]
-	FLDPQ 608(R21), (F28, F29)
+	FLDPQ 608(R23), (F28, F29)
 	WORD $0x6e3ddcaf // fmul 15 [5 29]
 	WORD $0x6e3cdc8e // fmul 14 [4 28]
-	FLDPQ 704(R21), (F28, F29)
+	FLDPQ 704(R23), (F28, F29)
 	WORD $0x6e3ddc33 // fmul 19 [1 29]
 	WORD $0x6e3cdc12 // fmul 18 [0 28]
-	FLDPQ 800(R21), (F28, F29)
+	FLDPQ 800(R23), (F28, F29)
 	WORD $0x6e3ddc75 // fmul 21 [3 29]
 	WORD $0x6e3cdc54 // fmul 20 [2 28]
-	FMOVQ 720(R20), F28
+	FMOVQ 784(R20), F28
 	WORD $0x6eabe799 // fcmgt 25 [28 11]
 	WORD $0x6eaae798 // fcmgt 24 [28 10]
 	WORD $0x4eb3f5f7 // fmin 23 [15 19]
@@ -17715,7 +17950,7 @@ loop309:
 	WORD $0x4eaef610 // fmin 16 [16 14]
 	WORD $0x4ea1ba31 // fcvtzs 17 [17]
 	WORD $0x4ea1ba10 // fcvtzs 16 [16]
-	FMOVQ 736(R20), F28
+	FMOVQ 800(R20), F28
 	WORD $0x4e3cf5ad // fmax 13 [13 28]
 	WORD $0x4e3cf58c // fmax 12 [12 28]
 	FMOVS (walk_axes+imageAxis_last+0)(R0), F14
@@ -17724,18 +17959,18 @@ loop309:
 	WORD $0x4eaef58c // fmin 12 [12 14]
 	WORD $0x4ea1b9ad // fcvtzs 13 [13]
 	WORD $0x4ea1b98c // fcvtzs 12 [12]
-	FLDPQ 640(R21), (F14, F15)
-	FLDPQ 736(R21), (F28, F29)
+	FLDPQ 640(R23), (F14, F15)
+	FLDPQ 736(R23), (F28, F29)
 	WORD $0x4ebdf5ef // fmin 15 [15 29]
 	WORD $0x4ebcf5ce // fmin 14 [14 28]
-	FLDPQ 832(R21), (F28, F29)
+	FLDPQ 832(R23), (F28, F29)
 	WORD $0x4ebdf5ef // fmin 15 [15 29]
 	WORD $0x4ebcf5ce // fmin 14 [14 28]
-	FLDPQ 640(R21), (F18, F19)
-	FLDPQ 736(R21), (F28, F29)
+	FLDPQ 640(R23), (F18, F19)
+	FLDPQ 736(R23), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
-	FLDPQ 832(R21), (F28, F29)
+	FLDPQ 832(R23), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
 	WORD $0x4ea0a9f5 // cmlt0 21 [15]
@@ -17752,16 +17987,16 @@ loop309:
 	WORD $0x4ebb1f69 // orr 9 [27 27]
 	WORD $0x6e29de69 // fmul 9 [19 9]
 	WORD $0x6e28de48 // fmul 8 [18 8]
-	FLDPQ 640(R21), (F28, F29)
+	FLDPQ 640(R23), (F28, F29)
 	WORD $0x6e3ddca5 // fmul 5 [5 29]
 	WORD $0x6e3cdc84 // fmul 4 [4 28]
-	FLDPQ 736(R21), (F28, F29)
+	FLDPQ 736(R23), (F28, F29)
 	WORD $0x6e3ddc21 // fmul 1 [1 29]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FLDPQ 832(R21), (F28, F29)
+	FLDPQ 832(R23), (F28, F29)
 	WORD $0x6e3ddc63 // fmul 3 [3 29]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 720(R20), F28
+	FMOVQ 784(R20), F28
 	WORD $0x6eabe787 // fcmgt 7 [28 11]
 	WORD $0x6eaae786 // fcmgt 6 [28 10]
 	WORD $0x4ea1f4b3 // fmin 19 [5 1]
@@ -17823,7 +18058,7 @@ loop309:
 	WORD $0x4ea2f484 // fmin 4 [4 2]
 	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
 	WORD $0x4ea1b884 // fcvtzs 4 [4]
-	FMOVQ 736(R20), F28
+	FMOVQ 800(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
@@ -17832,13 +18067,13 @@ loop309:
 	WORD $0x4ea2f400 // fmin 0 [0 2]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F4, F5), 864(R21)
-	FSTPQ (F0, F1), 896(R21)
-	FLDPQ 576(R21), (F2, F3)
-	FLDPQ 672(R21), (F28, F29)
+	FSTPQ (F4, F5), 864(R23)
+	FSTPQ (F0, F1), 896(R23)
+	FLDPQ 576(R23), (F2, F3)
+	FLDPQ 672(R23), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 768(R21), (F28, F29)
+	FLDPQ 768(R23), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	WORD $0x4ead3629 // cmgt 9 [17 13]
@@ -17898,24 +18133,24 @@ loop309:
 	WORD $0x4ea21c00 // orr 0 [0 2]
 	WORD $0x4e611ca5 // bic 5 [5 1]
 	WORD $0x4e601c84 // bic 4 [4 0]
-	FSTPQ (F8, F9), 448(R21)
-	FSTPQ (F6, F7), 480(R21)
-	FSTPQ (F10, F11), 512(R21)
-	FSTPQ (F4, F5), 544(R21)
+	FSTPQ (F8, F9), 448(R23)
+	FSTPQ (F6, F7), 480(R23)
+	FSTPQ (F10, F11), 512(R23)
+	FSTPQ (F4, F5), 544(R23)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop309
+	BLT loop313
 	EORW R3, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop310:
+loop314:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R1<<2, R7, R22
-	MOVWU 56(R22), R7
+	ADD R1<<2, R7, R24
+	MOVWU 56(R24), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -17927,17 +18162,17 @@ loop310:
 	PRFM 192(R7), PLDL2KEEP
 	PRFM 256(R7), PLDL2KEEP
 	PRFM 320(R7), PLDL2KEEP
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 448(R23), (F4, F5)
-	FLDPQ 480(R23), (F0, F1)
-	FLDPQ 512(R23), (F2, F3)
-	FLDPQ 544(R23), (F8, F9)
-	FLDPQ 384(R23), (F6, F7)
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 448(R21), (F4, F5)
+	FLDPQ 480(R21), (F0, F1)
+	FLDPQ 512(R21), (F2, F3)
+	FLDPQ 544(R21), (F8, F9)
+	FLDPQ 384(R21), (F6, F7)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FLDPQ 416(R23), (F10, F11)
+	FLDPQ 416(R21), (F10, F11)
 	WORD $0x4e25d56b // fadd 11 [11 5]
 	WORD $0x4e24d54a // fadd 10 [10 4]
 	FMOVQ 672(R20), F28
@@ -18070,7 +18305,7 @@ loop310:
 	WORD $0x4e241d04 // and 4 [8 4]
 	WORD $0x4e251c25 // and 5 [1 5]
 	WORD $0x4e241c04 // and 4 [0 4]
-	FSTPQ (F4, F5), 544(R23)
+	FSTPQ (F4, F5), 544(R21)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ca5 // cmeq 5 [5 28]
 	WORD $0x6ebc8c84 // cmeq 4 [4 28]
@@ -18084,28 +18319,28 @@ loop310:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
 	TSTW R7, R7
-	BEQ skip311
-	FLDPQ 384(R23), (F4, F5)
+	BEQ skip315
+	FLDPQ 384(R21), (F4, F5)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	FMOVQ 32(R20), F0
 	WORD $0x6e251c05 // eor 5 [0 5]
 	WORD $0x6e241c04 // eor 4 [0 4]
-	FLDPQ 576(R23), (F0, F1)
-	FLDPQ 672(R23), (F2, F3)
+	FLDPQ 576(R21), (F0, F1)
+	FLDPQ 672(R21), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 608(R23), (F2, F3)
-	FLDPQ 704(R23), (F6, F7)
+	FLDPQ 608(R21), (F2, F3)
+	FLDPQ 704(R21), (F6, F7)
 	WORD $0x4e23d4eb // fadd 11 [7 3]
 	WORD $0x4e22d4ca // fadd 10 [6 2]
 	WORD $0x4ea3d4e3 // fsub 3 [7 3]
 	WORD $0x4ea2d4c2 // fsub 2 [6 2]
-	FLDPQ 640(R23), (F6, F7)
-	FLDPQ 736(R23), (F12, F13)
+	FLDPQ 640(R21), (F6, F7)
+	FLDPQ 736(R21), (F12, F13)
 	WORD $0x4e27d5b1 // fadd 17 [13 7]
 	WORD $0x4e26d590 // fadd 16 [12 6]
 	WORD $0x4ea7d5a7 // fsub 7 [13 7]
@@ -18148,33 +18383,33 @@ loop310:
 	WORD $0x6e22fc82 // fdiv 2 [4 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 0(R23)
+	FSTPQ (F8, F9), 0(R21)
 	WORD $0x6e23dce9 // fmul 9 [7 3]
 	WORD $0x6e22dcc8 // fmul 8 [6 2]
-	FSTPQ (F8, F9), 32(R23)
+	FSTPQ (F8, F9), 32(R21)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 64(R23)
+	FSTPQ (F0, F1), 64(R21)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 0(R23), (F28, F29)
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 0(R23)
-	FLDPQ 672(R23), (F0, F1)
-	FLDPQ 768(R23), (F2, F3)
+	FSTPQ (F0, F1), 0(R21)
+	FLDPQ 672(R21), (F0, F1)
+	FLDPQ 768(R21), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 704(R23), (F2, F3)
-	FLDPQ 800(R23), (F6, F7)
+	FLDPQ 704(R21), (F2, F3)
+	FLDPQ 800(R21), (F6, F7)
 	WORD $0x4e23d4eb // fadd 11 [7 3]
 	WORD $0x4e22d4ca // fadd 10 [6 2]
 	WORD $0x4ea3d4e3 // fsub 3 [7 3]
 	WORD $0x4ea2d4c2 // fsub 2 [6 2]
-	FLDPQ 736(R23), (F6, F7)
-	FLDPQ 832(R23), (F12, F13)
+	FLDPQ 736(R21), (F6, F7)
+	FLDPQ 832(R21), (F12, F13)
 	WORD $0x4e27d5b1 // fadd 17 [13 7]
 	WORD $0x4e26d590 // fadd 16 [12 6]
 	WORD $0x4ea7d5a7 // fsub 7 [13 7]
@@ -18217,33 +18452,33 @@ loop310:
 	WORD $0x6e22fc82 // fdiv 2 [4 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 96(R23)
+	FSTPQ (F8, F9), 96(R21)
 	WORD $0x6e23dce9 // fmul 9 [7 3]
 	WORD $0x6e22dcc8 // fmul 8 [6 2]
-	FSTPQ (F8, F9), 128(R23)
+	FSTPQ (F8, F9), 128(R21)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 160(R23)
+	FSTPQ (F0, F1), 160(R21)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 96(R23), (F28, F29)
+	FLDPQ 96(R21), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 96(R23)
-	FLDPQ 768(R23), (F0, F1)
-	FLDPQ 576(R23), (F2, F3)
+	FSTPQ (F0, F1), 96(R21)
+	FLDPQ 768(R21), (F0, F1)
+	FLDPQ 576(R21), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 800(R23), (F2, F3)
-	FLDPQ 608(R23), (F6, F7)
+	FLDPQ 800(R21), (F2, F3)
+	FLDPQ 608(R21), (F6, F7)
 	WORD $0x4e23d4eb // fadd 11 [7 3]
 	WORD $0x4e22d4ca // fadd 10 [6 2]
 	WORD $0x4ea3d4e3 // fsub 3 [7 3]
 	WORD $0x4ea2d4c2 // fsub 2 [6 2]
-	FLDPQ 832(R23), (F6, F7)
-	FLDPQ 640(R23), (F12, F13)
+	FLDPQ 832(R21), (F6, F7)
+	FLDPQ 640(R21), (F12, F13)
 	WORD $0x4e27d5b1 // fadd 17 [13 7]
 	WORD $0x4e26d590 // fadd 16 [12 6]
 	WORD $0x4ea7d5a7 // fsub 7 [13 7]
@@ -18286,38 +18521,38 @@ loop310:
 	WORD $0x6e22fc84 // fdiv 4 [4 2]
 	WORD $0x6e25dda3 // fmul 3 [13 5]
 	WORD $0x6e24dd82 // fmul 2 [12 4]
-	FSTPQ (F2, F3), 192(R23)
+	FSTPQ (F2, F3), 192(R21)
 	WORD $0x6e25dce3 // fmul 3 [7 5]
 	WORD $0x6e24dcc2 // fmul 2 [6 4]
-	FSTPQ (F2, F3), 224(R23)
+	FSTPQ (F2, F3), 224(R21)
 	WORD $0x6e25dc25 // fmul 5 [1 5]
 	WORD $0x6e24dc04 // fmul 4 [0 4]
-	FSTPQ (F4, F5), 256(R23)
+	FSTPQ (F4, F5), 256(R21)
 	FMOVS (walk_tolerance+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FLDPQ 192(R23), (F28, F29)
+	FLDPQ 192(R21), (F28, F29)
 	WORD $0x4e3dd485 // fadd 5 [4 29]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
-	FSTPQ (F4, F5), 192(R23)
+	FSTPQ (F4, F5), 192(R21)
 	FMOVQ 32(R20), F4
-	FLDPQ 384(R23), (F28, F29)
+	FLDPQ 384(R21), (F28, F29)
 	WORD $0x6e3dfc85 // fdiv 5 [4 29]
 	WORD $0x6e3cfc84 // fdiv 4 [4 28]
-	FLDPQ 288(R23), (F28, F29)
+	FLDPQ 288(R21), (F28, F29)
 	WORD $0x6e3ddca1 // fmul 1 [5 29]
 	WORD $0x6e3cdc80 // fmul 0 [4 28]
-	FSTPQ (F0, F1), 288(R23)
-	FLDPQ 320(R23), (F28, F29)
+	FSTPQ (F0, F1), 288(R21)
+	FLDPQ 320(R21), (F28, F29)
 	WORD $0x6e3ddca1 // fmul 1 [5 29]
 	WORD $0x6e3cdc80 // fmul 0 [4 28]
-	FSTPQ (F0, F1), 320(R23)
-	FLDPQ 352(R23), (F28, F29)
+	FSTPQ (F0, F1), 320(R21)
+	FLDPQ 352(R21), (F28, F29)
 	WORD $0x6e3ddca5 // fmul 5 [5 29]
 	WORD $0x6e3cdc84 // fmul 4 [4 28]
-	FSTPQ (F4, F5), 352(R23)
+	FSTPQ (F4, F5), 352(R21)
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R1<<2, R7, R24
-	FMOVS 0(R24), F4
+	ADD R1<<2, R7, R22
+	FMOVS 0(R22), F4
 	WORD $0x4e040484 // dup 4 [4]
 	WORD $0x4f235484 // shl 4 [4 3]
 	MOVD $·laneNumbers+0(SB), R7
@@ -18331,9 +18566,9 @@ loop310:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084a5 // add 5 [5 0]
 	WORD $0x4ea08484 // add 4 [4 0]
-	FSTPQ (F4, F5), 928(R23)
+	FSTPQ (F4, F5), 928(R21)
 
-skip311:
+skip315:
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F4, F5)
 	WORD $0x4f2254a5 // shl 5 [5 2]
@@ -18342,9 +18577,9 @@ skip311:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084a5 // add 5 [5 0]
 	WORD $0x4ea08484 // add 4 [4 0]
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 544(R21), (F0, F1)
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 544(R23), (F0, F1)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
@@ -18359,15 +18594,15 @@ skip311:
 	FMOVS F28, R7
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R22
-	FLDPQ 0(R22), (F0, F1)
+	ADD R9<<0, R8, R24
+	FLDPQ 0(R24), (F0, F1)
 	WORD $0x4e01209f // tbl2 31 [4 1]
 	WORD $0x4e00209e // tbl2 30 [4 0]
 	WORD $0x4ebe1fc4 // orr 4 [30 30]
 	WORD $0x4ebf1fe5 // orr 5 [31 31]
-	ADD R3<<2, R0, R23
-	ADD $(walk_jobs+0), R23, R23
-	FSTPQ (F4, F5), 0(R23)
+	ADD R3<<2, R0, R21
+	ADD $(walk_jobs+0), R21, R21
+	FSTPQ (F4, F5), 0(R21)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -18376,79 +18611,79 @@ skip311:
 	ADD $+992, R6
 	ADD $0x01, R1
 	CMP R2, R1
-	BLT loop310
+	BLT loop314
 	MOVD R2, R1
 	EORW R2, R2
 	CMP R3, R2
-	BGE done313
+	BGE done317
 
-loop312:
-	ADD R2<<2, R0, R24
-	MOVWU (walk_jobs+0)(R24), R6
-	ADD R6<<0, R0, R21
-	FMOVS (walk_scratch+64)(R21), F4
+loop316:
+	ADD R2<<2, R0, R22
+	MOVWU (walk_jobs+0)(R22), R6
+	ADD R6<<0, R0, R23
+	FMOVS (walk_scratch+64)(R23), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVS (walk_scratch+160)(R21), F0
+	FMOVS (walk_scratch+160)(R23), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R21), F2
+	FMOVS (walk_scratch+256)(R23), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+352)(R21), F8
+	FMOVS (walk_scratch+352)(R23), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+960)(R21), F6
+	FMOVS (walk_scratch+960)(R23), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	MOVWU (walk_scratch+480)(R21), R7
+	MOVWU (walk_scratch+480)(R23), R7
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 
-loop314:
+loop318:
 	MOVD (walk_survey+0)(R0), R8
-	ADD R7<<2, R8, R22
-	MOVWU 0(R22), R8
-	ADD R6<<0, R0, R23
-	MOVWU (walk_scratch+544)(R23), R19
+	ADD R7<<2, R8, R24
+	MOVWU 0(R24), R8
+	ADD R6<<0, R0, R21
+	MOVWU (walk_scratch+544)(R21), R19
 	ANDSW R19, R8
-	BEQ skip315
+	BEQ skip319
 	MOVD (walk_left+0)(R0), R9
 	LSL $5, R7, R10
-	ADD R10<<0, R9, R24
-	FLDPQ 0(R24), (F10, F11)
-	FMOVS (walk_scratch+0)(R23), F12
+	ADD R10<<0, R9, R22
+	FLDPQ 0(R22), (F10, F11)
+	FMOVS (walk_scratch+0)(R21), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FMOVS (walk_scratch+32)(R23), F16
+	FMOVS (walk_scratch+32)(R21), F16
 	WORD $0x4e040610 // dup 16 [16]
 	WORD $0x6e2bde11 // fmul 17 [16 11]
 	WORD $0x6e2ade10 // fmul 16 [16 10]
 	WORD $0x4e31d58d // fadd 13 [12 17]
 	WORD $0x4e30d58c // fadd 12 [12 16]
-	FMOVS (walk_scratch+96)(R23), F16
+	FMOVS (walk_scratch+96)(R21), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FMOVS (walk_scratch+128)(R23), F14
+	FMOVS (walk_scratch+128)(R21), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x6e2bddcf // fmul 15 [14 11]
 	WORD $0x6e2addce // fmul 14 [14 10]
 	WORD $0x4e2fd611 // fadd 17 [16 15]
 	WORD $0x4e2ed610 // fadd 16 [16 14]
-	FMOVS (walk_scratch+192)(R23), F14
+	FMOVS (walk_scratch+192)(R21), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	FMOVS (walk_scratch+224)(R23), F18
+	FMOVS (walk_scratch+224)(R21), F18
 	WORD $0x4e040652 // dup 18 [18]
 	WORD $0x6e2bde53 // fmul 19 [18 11]
 	WORD $0x6e2ade52 // fmul 18 [18 10]
 	WORD $0x4e33d5cf // fadd 15 [14 19]
 	WORD $0x4e32d5ce // fadd 14 [14 18]
-	FMOVS (walk_scratch+288)(R23), F18
+	FMOVS (walk_scratch+288)(R21), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FMOVS (walk_scratch+320)(R23), F20
+	FMOVS (walk_scratch+320)(R21), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e2bde8b // fmul 11 [20 11]
 	WORD $0x6e2ade8a // fmul 10 [20 10]
 	WORD $0x4e2bd64b // fadd 11 [18 11]
 	WORD $0x4e2ad64a // fadd 10 [18 10]
 
-loop316:
+loop320:
 	RBITW R8, R9
 	CLZW R9, R9
 	MOVD (walk_tileShift+0)(R0), R11
@@ -18456,24 +18691,24 @@ loop316:
 	ADD $(0+1), R9, R12
 	LSL R11, R12, R11
 	SUB $1, R11
-	ADD R6<<0, R0, R21
-	MOVWU (walk_scratch+864)(R21), R25
+	ADD R6<<0, R0, R23
+	MOVWU (walk_scratch+864)(R23), R25
 	CMPW R25, R10
-	MOVWU (walk_scratch+864)(R21), R19
+	MOVWU (walk_scratch+864)(R23), R19
 	CSELW LT, R19, R10, R10
-	MOVWU (walk_scratch+896)(R21), R25
+	MOVWU (walk_scratch+896)(R23), R25
 	CMPW R25, R11
-	MOVWU (walk_scratch+896)(R21), R19
+	MOVWU (walk_scratch+896)(R23), R19
 	CSELW GT, R19, R11, R11
 	MOVD (walk_up+0)(R0), R12
 	ADD $(0+3), R10, R13
 	CMP R11, R13
-	BGT skip318
-	ADD R10<<2, R12, R22
-	FMOVS 0(R22), F18
+	BGT skip322
+	ADD R10<<2, R12, R24
+	FMOVS 0(R24), F18
 	WORD $0x4e040652 // dup 18 [18]
-	ADD R11<<2, R12, R23
-	FMOVS 0(R23), F20
+	ADD R11<<2, R12, R21
+	FMOVS 0(R21), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e32dcb9 // fmul 25 [5 18]
 	WORD $0x6e32dc98 // fmul 24 [4 18]
@@ -18516,8 +18751,8 @@ loop316:
 	LSL $7, R7, R13
 	MOVD (walk_farthest+0)(R0), R19
 	ADD R19, R13
-	ADD R9<<2, R13, R24
-	FMOVS 0(R24), F20
+	ADD R9<<2, R13, R22
+	FMOVS 0(R22), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4eb4d673 // fsub 19 [19 20]
 	WORD $0x4eb4d652 // fsub 18 [18 20]
@@ -18533,16 +18768,16 @@ loop316:
 	FMOVS F28, R9
 	MOVBU R9, R19
 	CMPW $0xff, R19
-	BEQ hidden317
+	BEQ hidden321
 
-skip318:
+skip322:
 	NEGW R8, R25
 	ANDW R25, R8, R9
 	MOVD (walk_drawn+0)(R0), R13
-	ADD R7<<2, R13, R21
-	MOVWU 0(R21), R25
+	ADD R7<<2, R13, R23
+	MOVWU 0(R23), R25
 	ORRW R9, R25
-	MOVWU R25, 0(R21)
+	MOVWU R25, 0(R23)
 	LSL $5, R7, R9
 	MOVD (walk_groupStride+0)(R0), R19
 	MUL R19, R9
@@ -18550,17 +18785,17 @@ skip318:
 	ADD R19, R9
 	LSL $5, R10, R13
 	ADD R13, R9
-	ADD R6<<0, R0, R22
-	FMOVS (walk_scratch+928)(R22), F18
+	ADD R6<<0, R0, R24
+	FMOVS (walk_scratch+928)(R24), F18
 	WORD $0x4e040652 // dup 18 [18]
 	MOVD (walk_hits+0)(R0), R13
 	MOVD (walk_depth+0)(R0), R19
 	SUBS R19, R13
 	WORD $0x4eb21e53 // orr 19 [18 18]
 
-loop319:
-	ADD R10<<2, R12, R23
-	FMOVS 0(R23), F20
+loop323:
+	ADD R10<<2, R12, R21
+	FMOVS 0(R21), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e34dd39 // fmul 25 [9 20]
 	WORD $0x6e34dd18 // fmul 24 [8 20]
@@ -18596,13 +18831,13 @@ loop319:
 	FLDPQ 0(R9), (F28, F29)
 	WORD $0x4ebd36b9 // cmgt 25 [21 29]
 	WORD $0x4ebc3698 // cmgt 24 [20 28]
-	ADD R13<<0, R9, R24
-	FLDPQ 0(R24), (F22, F23)
+	ADD R13<<0, R9, R22
+	FLDPQ 0(R22), (F22, F23)
 	WORD $0x4ea0ab39 // cmlt0 25 [25]
 	WORD $0x6e771e79 // bsl 25 [19 23]
 	WORD $0x4ea0ab18 // cmlt0 24 [24]
 	WORD $0x6e761e58 // bsl 24 [18 22]
-	FSTPQ (F24, F25), 0(R24)
+	FSTPQ (F24, F25), 0(R22)
 	FLDPQ 0(R9), (F28, F29)
 	WORD $0x4ebd66b5 // smax 21 [21 29]
 	WORD $0x4ebc6694 // smax 20 [20 28]
@@ -18610,29 +18845,29 @@ loop319:
 	ADD $0x20, R9
 	ADD $1, R10
 	CMP R11, R10
-	BLE loop319
+	BLE loop323
 
-hidden317:
+hidden321:
 	SUBW $1, R8, R25
 	ANDSW R25, R8, R8
-	BNE loop316
+	BNE loop320
 
-skip315:
+skip319:
 	ADD $1, R7
-	ADD R6<<0, R0, R21
-	MOVWU (walk_scratch+512)(R21), R25
+	ADD R6<<0, R0, R23
+	MOVWU (walk_scratch+512)(R23), R25
 	CMPW R25, R7
-	BLE loop314
+	BLE loop318
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop312
+	BLT loop316
 
-done313:
+done317:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BLT loop306
+	BLT loop310
 
-done307:
+done311:
 	RET
 
 DATA constants<>+0(SB)/4, $0x00000007
@@ -18815,12 +19050,28 @@ DATA constants<>+704(SB)/4, $0x07060504
 DATA constants<>+708(SB)/4, $0x03020100
 DATA constants<>+712(SB)/4, $0x03020100
 DATA constants<>+716(SB)/4, $0x03020100
-DATA constants<>+720(SB)/4, $0x3089705f
-DATA constants<>+724(SB)/4, $0x3089705f
-DATA constants<>+728(SB)/4, $0x3089705f
-DATA constants<>+732(SB)/4, $0x3089705f
-DATA constants<>+736(SB)/4, $0xbf800000
-DATA constants<>+740(SB)/4, $0xbf800000
-DATA constants<>+744(SB)/4, $0xbf800000
-DATA constants<>+748(SB)/4, $0xbf800000
-GLOBL constants<>(SB), RODATA|NOPTR, $752
+DATA constants<>+720(SB)/4, $0x00000032
+DATA constants<>+724(SB)/4, $0x00000032
+DATA constants<>+728(SB)/4, $0x00000032
+DATA constants<>+732(SB)/4, $0x00000032
+DATA constants<>+736(SB)/4, $0x431a0000
+DATA constants<>+740(SB)/4, $0x431a0000
+DATA constants<>+744(SB)/4, $0x431a0000
+DATA constants<>+748(SB)/4, $0x431a0000
+DATA constants<>+752(SB)/4, $0x00000065
+DATA constants<>+756(SB)/4, $0x00000065
+DATA constants<>+760(SB)/4, $0x00000065
+DATA constants<>+764(SB)/4, $0x00000065
+DATA constants<>+768(SB)/4, $0x000000ff
+DATA constants<>+772(SB)/4, $0x000000ff
+DATA constants<>+776(SB)/4, $0x000000ff
+DATA constants<>+780(SB)/4, $0x000000ff
+DATA constants<>+784(SB)/4, $0x3089705f
+DATA constants<>+788(SB)/4, $0x3089705f
+DATA constants<>+792(SB)/4, $0x3089705f
+DATA constants<>+796(SB)/4, $0x3089705f
+DATA constants<>+800(SB)/4, $0xbf800000
+DATA constants<>+804(SB)/4, $0xbf800000
+DATA constants<>+808(SB)/4, $0xbf800000
+DATA constants<>+812(SB)/4, $0xbf800000
+GLOBL constants<>(SB), RODATA|NOPTR, $816

@@ -31,7 +31,7 @@ type Scanner struct {
 	// Kernel may be one of [Kernels]. Begin replaces nil with the fastest.
 	Kernel *Kernel
 
-	// Identify prepares a scan for calls to Echoes, at some cost. It then takes a mesh, and no slice.
+	// Identify prepares a scan for calls to Intensities, at some cost. It then takes a mesh, and no slice.
 	Identify bool
 
 	beams      *Beams
@@ -47,8 +47,6 @@ type Scanner struct {
 	depth  []lanes // band after band
 	ranges []float32
 	hits   [][width]uint32
-	mesh   *Mesh
-	echoes []Echo
 
 	// The sides of prisms in a level scan wait here to be drawn together.
 	sides     [16]segmentBlock
@@ -169,7 +167,7 @@ func (s *Scanner) Mesh(m *Mesh) {
 		return
 	}
 	s.orient()
-	s.mesh, s.walk.triangles = m, m.blocks
+	s.walk.triangles = m.blocks
 	if s.inSlopingPlane() {
 		s.walk.setHeading(0)
 		s.Kernel.turn(&s.walk)

@@ -24,3 +24,6 @@ func init() {
 
 //nolint:unused // The assembly reads it.
 var laneNumbers = [2 * width]uint32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15}
+
+// lowBytes is the order of bytes that takes the lowest of each lane.
+var lowBytes = [16]byte{0, 4, 8, 12} //nolint:unused // The assembly reads it.

@@ -67,6 +67,9 @@ type walk struct {
 	// hits lies beside depth, with the triangle that each beam or pixel has met: firstHit, plus eight for each leaf, plus its lane. It is nil for a scan that does not identify.
 	hits     [][width]uint32
 	firstHit uint32
+	// Intensities lie ring after ring, with whole groups in each.
+	surfaces    Surfaces
+	intensities []byte
 
 	// A picture's depths are inverses, and lie group after group of columns, in each row after row. See Lens for the rest.
 	left                    []lanes

@@ -61,7 +61,7 @@ func (s *Suite) Arrays(one Set) []Array {
 			shape = shape[1:]
 		}
 		add("", packet.Ranges, "float32", shape...)
-		if sensor.reflectance != nil {
+		if sensor.surfaces != nil {
 			add(".intensities", packet.Intensities, "uint8", shape...)
 		}
 		if sensor.spec.Sweeps() && sensor.spec.Rings > 1 {

@@ -19,8 +19,8 @@ type lidar struct {
 	rays  *Rays
 	// mirrored says that it is upside down, and so is cast as a level one whose beams come in the reverse order.
 	mirrored bool
-	// reflectance is nil unless it measures intensities.
-	reflectance reflectance
+	// surfaces is nil unless it measures intensities.
+	surfaces raycast.Surfaces
 }
 
 func newLidar(spec *model.Lidar, index int, s *site.Site, exactMount bool) (*lidar, error) {
@@ -35,12 +35,10 @@ func newLidar(spec *model.Lidar, index int, s *site.Site, exactMount bool) (*lid
 		Columns: spec.Beams, AngleMin: first, AngleStep: step,
 		Rings: spec.Rings, ElevationMin: spec.ElevationMin, ElevationStep: spec.ElevationStep(),
 	}
-	identify := spec.Intensity || s.Map().HasReflectors()
-	if identify {
-		l.reflectance = reflectanceOf(s)
-	}
 	var err error
-	l.rays, err = newRays(s, mount, spec.RangeMax, pattern, identify)
+	if l.rays, err = newRays(s, mount, spec.RangeMax, pattern, spec.Intensity || s.Map().HasReflectors()); err == nil && l.rays.identify {
+		l.surfaces = surfacesOf(l.rays.site)
+	}
 	return l, err
 }
 
@@ -53,12 +51,12 @@ func (l *lidar) Append(b []byte, body *Body, noise rng.Key, caster *Caster) []by
 	switch {
 	case l.spec.Sweeps() && body.Sweeps != nil:
 		scan = body.Sweeps[l.index].scan
-	case l.reflectance == nil:
+	case l.surfaces == nil:
 		scan = packet.Scan{Time: body.Time, Ranges: caster.Cast(l.rays, body)}
 	default:
 		caster.intensities = resize(caster.intensities, l.spec.Beams*l.spec.Rings)
 		scan = packet.Scan{Time: body.Time, Ranges: caster.Cast(l.rays, body), Intensities: caster.intensities}
-		l.measureIntensities(scan.Intensities, caster)
+		caster.scanner.Intensities(scan.Intensities, l.spec.Beams, l.surfaces)
 	}
 	if scan.Time < 0 { // The sweep began before time did.
 		return b
@@ -70,15 +68,6 @@ func (l *lidar) Append(b []byte, body *Body, noise rng.Key, caster *Caster) []by
 	caster.Scans++
 	caster.addRangeNoise(scan.Ranges, l.spec.RangeMin, l.spec.RangeMax, body.noise(l.spec.Noise), noise)
 	return packet.AppendScan(b, l.index, scan)
-}
-
-// measureIntensities writes those of the latest cast. Each ring's start a whole ring after the last.
-func (l *lidar) measureIntensities(out []byte, caster *Caster) {
-	echoes := caster.scanner.Echoes()
-	columns := len(echoes) / l.spec.Rings
-	for ring := range l.spec.Rings {
-		l.reflectance.measure(out[ring*l.spec.Beams:], echoes[ring*columns:][:columns])
-	}
 }
 
 func resize[T any](s []T, length int) []T { return slices.Grow(s[:0], length)[:length] }

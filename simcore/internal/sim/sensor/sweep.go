@@ -56,7 +56,7 @@ func (l *lidar) turn(sweep *Sweep, turned float64, body *Body, caster *Caster) {
 	age := func(beam float64) float64 { return turned/spec.Rate - geom.Mul(beam+1, perBeam) }
 	if sweep.done == 0 {
 		scan.Time, scan.Ranges = body.Time, resize(scan.Ranges, spec.Beams*spec.Rings)
-		if l.reflectance != nil {
+		if l.surfaces != nil {
 			scan.Intensities = resize(scan.Intensities, len(scan.Ranges))
 		}
 		if spec.Rings > 1 {
@@ -78,8 +78,8 @@ func (l *lidar) turn(sweep *Sweep, turned float64, body *Body, caster *Caster) {
 		for ring := range spec.Rings {
 			copy(scan.Ranges[ring*spec.Beams+first:], ranges[ring*count:][:count])
 		}
-		if l.reflectance != nil {
-			l.measureIntensities(scan.Intensities[first:], caster)
+		if l.surfaces != nil {
+			caster.scanner.Intensities(scan.Intensities[first:], spec.Beams, l.surfaces)
 		}
 		if spec.Rings > 1 {
 			fill(scan.Times[first:][:count], float32(body.Time-scan.Time))
