@@ -34,9 +34,23 @@ func (c crowd) array(i int) mem {
 	return at(c.start).Idx(c.stride, uint8(i))
 }
 
-// pickCylinders goes through all spans in one loop, since the end of each would be mispredicted.
+func pickCylinders() { pick(false) }
+func pickInSector()  { pick(true) }
+
+// betweenSides takes the centres relative to the origin.
+func betweenSides(c crowd, x, y, radius, mask vector) vector {
+	for i := range 2 {
+		side := func(j int) vector { return splat(field("sectorSides").Offset(12*i + 4*j)) }
+		rise := greater(mul(side(2), relative(2, c.array(arrayBottom))), mul(side(2), relative(2, c.array(arrayTop))))
+		inwards := add(add(add(mul(side(0), x), mul(side(1), y)), radius), rise)
+		mask = notAnd(below(inwards, number(-sectorRounding)), mask)
+	}
+	return mask
+}
+
+// pick goes through all spans in one loop, since the end of each would be mispredicted.
 // It leaves cylinders of no radius after the last.
-func pickCylinders() {
+func pick(inSector bool) {
 	const spanBytes = 8
 	all, near, picked := crowdAt(read(field("crowd"))), nearCrowd(), zeroScalar()
 	span := read(field("spans"))
@@ -44,15 +58,19 @@ func pickCylinders() {
 	asm.MOVQ(last, field("spill"))
 	i := read32(member(span, "Span_From"))
 	widest(func() {
-		within, lanes := param("within"), laneNumbers()
+		lanes := laneNumbers()
 		originX, originY := origin()
 		lowX, lowY := param("originLow"), splat(field("originLow").Offset(4))
 		repeat(func() {
 			left, from := read32(member(span, "Span_To")), all.from(i)
 			asm.SUBQ(i, left)
 			x, y, radius := load(from.array(arrayX)), load(from.array(arrayY)), load(from.array(arrayRadius))
-			farthest := add(within, radius)
-			inRange := and(above(radius, number(0)), below(squares(sub(sub(x, originX), lowX), sub(sub(y, originY), lowY)), mul(farthest, farthest)))
+			farthest := add(param("within"), radius)
+			dx, dy := sub(sub(x, originX), lowX), sub(sub(y, originY), lowY)
+			inRange := and(above(radius, number(0)), below(squares(dx, dy), mul(farthest, farthest)))
+			if inSector {
+				inRange = betweenSides(from, dx, dy, radius, inRange)
+			}
 			set := signs(and(inRange, aboveInt(splatScalar(left), lanes)))
 			order, to := packing(set), near.from(picked)
 			for array, v := range [...]op{x, y, radius} {

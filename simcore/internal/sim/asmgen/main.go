@@ -53,7 +53,8 @@ var bulk = library{"bulk", []target{avx2, neon}, []group{
 
 var raycast = library{"raycast", []target{avx2, avx512, neon}, []group{{"walk", []function{
 	{"clear", clearDepth}, {"finish", finish}, {"turn", turn}, {"lean", lean},
-	{"pickCylinders", pickCylinders}, {"discs", discs}, {"slopedCylinders", slopedCylinders}, {"drawCylinder", drawSolid(meetCylinder)}, {"drawPrism", drawSolid(meetPrism)},
+	{"pickCylinders", pickCylinders}, {"pickInSector", pickInSector},
+	{"discs", discs}, {"slopedCylinders", slopedCylinders}, {"drawCylinder", drawSolid(meetCylinder)}, {"drawPrism", drawSolid(meetPrism)},
 	{"clearPicture", clearPicture}, {"finishPicture", finishPicture}, {"rangeNoise", addNoise(false)}, {"depthNoise", addNoise(true)},
 	{"surveySlice", surveySlice}, {"advanceSlice", advanceSlice}, {"drawSlice", drawSlice},
 	{"advancePlane", advancePlane}, {"cutLeaves", cutLeaves},

@@ -2,18 +2,19 @@ package main
 
 // These equal the portable kernel's; its tests compare the two kernels bit for bit.
 const (
-	slack         = 1.7e-5
-	tiny          = 1e-30
-	nowhere       = 1e-20
-	waveOverlap   = 1 - 1e-5
-	edgeOn        = 2e-7
-	leastRise     = 1e-12
-	slopeRounding = 1e-3
-	planeRounding = 1e-5
-	noColumn      = 1 << 20
-	surveyLevels  = 7
-	longestRun    = 1 << surveyLevels
-	groupLevel    = 3
+	slack          = 1.7e-5
+	tiny           = 1e-30
+	nowhere        = 1e-20
+	waveOverlap    = 1 - 1e-5
+	edgeOn         = 2e-7
+	leastRise      = 1e-12
+	slopeRounding  = 1e-3
+	planeRounding  = 1e-5
+	sectorRounding = 0.01
+	noColumn       = 1 << 20
+	surveyLevels   = 7
+	longestRun     = 1 << surveyLevels
+	groupLevel     = 3
 )
 
 func quadrantAngle(y, x vector) vector {

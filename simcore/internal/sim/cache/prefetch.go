@@ -10,3 +10,8 @@ func Prefetch[T any](p *T) { PrefetchPart(p, 0, unsafe.Sizeof(*p)) }
 func PrefetchPart[T any](p *T, from, to uintptr) {
 	prefetchBytes(uintptr(unsafe.Pointer(p))+from, to-from)
 }
+
+// PrefetchAll is Prefetch for a slice's elements.
+func PrefetchAll[T any](s []T) {
+	PrefetchPart(unsafe.SliceData(s), 0, uintptr(len(s))*unsafe.Sizeof(s[0]))
+}

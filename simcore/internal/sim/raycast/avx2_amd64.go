@@ -9,6 +9,7 @@ var avx2 = &Kernel{
 	turn:                   turnAVX2,
 	lean:                   leanAVX2,
 	pickCylinders:          pickCylindersAVX2,
+	pickInSector:           pickInSectorAVX2,
 	discs:                  discsAVX2,
 	slopedCylinders:        slopedCylindersAVX2,
 	drawCylinder:           drawCylinderAVX2,
@@ -38,6 +39,7 @@ func finishAVX2(w *walk)
 func turnAVX2(w *walk)
 func leanAVX2(w *walk)
 func pickCylindersAVX2(w *walk)
+func pickInSectorAVX2(w *walk)
 func discsAVX2(w *walk)
 func slopedCylindersAVX2(w *walk)
 func drawCylinderAVX2(w *walk)

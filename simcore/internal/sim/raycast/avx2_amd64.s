@@ -232,53 +232,53 @@ TEXT ·pickCylindersAVX2(SB), NOSPLIT, $0-8
 	LEAQ         -8(R8)(R9*8), R9
 	MOVQ         R9, walk_spill+0(AX)
 	MOVL         Span_From+0(R8), R9
-	VBROADCASTSS walk_within+0(AX), Y0
 	LEAQ         ·laneNumbers+0(SB), R10
-	VMOVUPS      (R10), Y1
-	VBROADCASTSS walk_originHigh+0(AX), Y2
-	VBROADCASTSS walk_originHigh+4(AX), Y3
-	VBROADCASTSS walk_originLow+0(AX), Y4
-	VBROADCASTSS walk_originLow+4(AX), Y5
+	VMOVUPS      (R10), Y0
+	VBROADCASTSS walk_originHigh+0(AX), Y1
+	VBROADCASTSS walk_originHigh+4(AX), Y2
+	VBROADCASTSS walk_originLow+0(AX), Y3
+	VBROADCASTSS walk_originLow+4(AX), Y4
 
 loop13:
 	MOVL         Span_To+0(R8), R10
 	LEAQ         (DX)(R9*4), R11
 	SUBQ         R9, R10
-	VMOVUPS      (R11), Y6
-	VMOVUPS      (R11)(CX*1), Y7
-	VMOVUPS      (R11)(CX*2), Y8
-	VADDPS       Y8, Y0, Y9
-	VCMPPS       $0x1e, x0000000000000000<>+0(SB), Y8, Y10
-	VSUBPS       Y2, Y6, Y11
-	VSUBPS       Y4, Y11, Y11
-	VSUBPS       Y3, Y7, Y12
-	VSUBPS       Y5, Y12, Y12
-	VMULPS       Y11, Y11, Y11
-	VMULPS       Y12, Y12, Y12
-	VADDPS       Y12, Y11, Y11
+	VMOVUPS      (R11), Y5
+	VMOVUPS      (R11)(CX*1), Y6
+	VMOVUPS      (R11)(CX*2), Y7
+	VBROADCASTSS walk_within+0(AX), Y8
+	VADDPS       Y7, Y8, Y8
+	VSUBPS       Y1, Y5, Y9
+	VSUBPS       Y3, Y9, Y9
+	VSUBPS       Y2, Y6, Y10
+	VSUBPS       Y4, Y10, Y10
+	VCMPPS       $0x1e, x0000000000000000<>+0(SB), Y7, Y11
 	VMULPS       Y9, Y9, Y9
-	VCMPPS       $0x11, Y9, Y11, Y9
-	VANDPS       Y9, Y10, Y9
-	VMOVD        R10, X10
-	VBROADCASTSS X10, Y10
-	VPCMPGTD     Y1, Y10, Y10
-	VANDPS       Y10, Y9, Y9
-	VMOVMSKPS    Y9, R12
+	VMULPS       Y10, Y10, Y10
+	VADDPS       Y10, Y9, Y9
+	VMULPS       Y8, Y8, Y8
+	VCMPPS       $0x11, Y8, Y9, Y8
+	VANDPS       Y8, Y11, Y8
+	VMOVD        R10, X9
+	VBROADCASTSS X9, Y9
+	VPCMPGTD     Y0, Y9, Y9
+	VANDPS       Y9, Y8, Y8
+	VMOVMSKPS    Y8, R12
 	LEAQ         ·packedLanes+0(SB), R13
-	VPMOVZXBD    (R13)(R12*8), Y9
+	VPMOVZXBD    (R13)(R12*8), Y8
 	LEAQ         (SI)(DI*4), R13
-	VPERMPS      Y6, Y9, Y6
-	VMOVUPS      Y6, (R13)
-	VPERMPS      Y7, Y9, Y6
-	VMOVUPS      Y6, (R13)(BX*1)
-	VPERMPS      Y8, Y9, Y6
-	VMOVUPS      Y6, (R13)(BX*2)
+	VPERMPS      Y5, Y8, Y5
+	VMOVUPS      Y5, (R13)
+	VPERMPS      Y6, Y8, Y5
+	VMOVUPS      Y5, (R13)(BX*1)
+	VPERMPS      Y7, Y8, Y5
+	VMOVUPS      Y5, (R13)(BX*2)
 	LEAQ         (R11)(CX*1), R14
-	VPERMPS      (R14)(CX*2), Y9, Y6
+	VPERMPS      (R14)(CX*2), Y8, Y5
 	LEAQ         (R13)(BX*1), R14
-	VMOVUPS      Y6, (R14)(BX*2)
-	VPERMPS      (R11)(CX*4), Y9, Y6
-	VMOVUPS      Y6, (R13)(BX*4)
+	VMOVUPS      Y5, (R14)(BX*2)
+	VPERMPS      (R11)(CX*4), Y8, Y5
+	VMOVUPS      Y5, (R13)(BX*4)
 	POPCNTL      R12, R11
 	ADDQ         R11, DI
 	LEAQ         8(R8), R11
@@ -305,6 +305,147 @@ DATA x0000000000000000<>+16(SB)/8, $0x0000000000000000
 DATA x0000000000000000<>+24(SB)/8, $0x0000000000000000
 GLOBL x0000000000000000<>(SB), RODATA|NOPTR, $32
 
+// func pickInSectorAVX2(w uintptr)
+// Requires: AVX, AVX2, CMOV, POPCNT
+TEXT ·pickInSectorAVX2(SB), NOSPLIT, $0-8
+	MOVQ         w+0(FP), AX
+	MOVQ         walk_crowd+0(AX), CX
+	MOVQ         Crowd_X+0(CX), DX
+	MOVQ         Crowd_Y+0(CX), CX
+	SUBQ         DX, CX
+	LEAQ         walk_near+0(AX), BX
+	MOVQ         Crowd_X+0(BX), SI
+	MOVQ         Crowd_Y+0(BX), BX
+	SUBQ         SI, BX
+	XORL         DI, DI
+	MOVQ         walk_spans+0(AX), R8
+	MOVQ         walk_spans+8(AX), R9
+	LEAQ         -8(R8)(R9*8), R9
+	MOVQ         R9, walk_spill+0(AX)
+	MOVL         Span_From+0(R8), R9
+	LEAQ         ·laneNumbers+0(SB), R10
+	VMOVUPS      (R10), Y0
+	VBROADCASTSS walk_originHigh+0(AX), Y1
+	VBROADCASTSS walk_originHigh+4(AX), Y2
+	VBROADCASTSS walk_originLow+0(AX), Y3
+	VBROADCASTSS walk_originLow+4(AX), Y4
+
+loop14:
+	MOVL         Span_To+0(R8), R10
+	LEAQ         (DX)(R9*4), R11
+	SUBQ         R9, R10
+	VMOVUPS      (R11), Y5
+	VMOVUPS      (R11)(CX*1), Y6
+	VMOVUPS      (R11)(CX*2), Y7
+	VBROADCASTSS walk_within+0(AX), Y8
+	VADDPS       Y7, Y8, Y8
+	VSUBPS       Y1, Y5, Y9
+	VSUBPS       Y3, Y9, Y9
+	VSUBPS       Y2, Y6, Y10
+	VSUBPS       Y4, Y10, Y10
+	VCMPPS       $0x1e, x0000000000000000<>+0(SB), Y7, Y11
+	VMULPS       Y9, Y9, Y12
+	VMULPS       Y10, Y10, Y13
+	VADDPS       Y13, Y12, Y12
+	VMULPS       Y8, Y8, Y8
+	VCMPPS       $0x11, Y8, Y12, Y8
+	VANDPS       Y8, Y11, Y8
+	VBROADCASTSS walk_sectorSides+8(AX), Y11
+	LEAQ         (R11)(CX*1), R12
+	VBROADCASTSS walk_originHigh+8(AX), Y12
+	VMOVUPS      (R12)(CX*2), Y13
+	VSUBPS       Y12, Y13, Y12
+	VBROADCASTSS walk_originLow+8(AX), Y13
+	VSUBPS       Y13, Y12, Y12
+	VMULPS       Y12, Y11, Y11
+	VBROADCASTSS walk_sectorSides+8(AX), Y12
+	VBROADCASTSS walk_originHigh+8(AX), Y13
+	VMOVUPS      (R11)(CX*4), Y14
+	VSUBPS       Y13, Y14, Y13
+	VBROADCASTSS walk_originLow+8(AX), Y14
+	VSUBPS       Y14, Y13, Y13
+	VMULPS       Y13, Y12, Y12
+	VMAXPS       Y12, Y11, Y11
+	VBROADCASTSS walk_sectorSides+0(AX), Y12
+	VMULPS       Y9, Y12, Y12
+	VBROADCASTSS walk_sectorSides+4(AX), Y13
+	VMULPS       Y10, Y13, Y13
+	VADDPS       Y13, Y12, Y12
+	VADDPS       Y7, Y12, Y12
+	VADDPS       Y11, Y12, Y11
+	VCMPPS       $0x11, xbc23d70abc23d70a<>+0(SB), Y11, Y11
+	VANDNPS      Y8, Y11, Y8
+	VBROADCASTSS walk_sectorSides+20(AX), Y11
+	LEAQ         (R11)(CX*1), R12
+	VBROADCASTSS walk_originHigh+8(AX), Y12
+	VMOVUPS      (R12)(CX*2), Y13
+	VSUBPS       Y12, Y13, Y12
+	VBROADCASTSS walk_originLow+8(AX), Y13
+	VSUBPS       Y13, Y12, Y12
+	VMULPS       Y12, Y11, Y11
+	VBROADCASTSS walk_sectorSides+20(AX), Y12
+	VBROADCASTSS walk_originHigh+8(AX), Y13
+	VMOVUPS      (R11)(CX*4), Y14
+	VSUBPS       Y13, Y14, Y13
+	VBROADCASTSS walk_originLow+8(AX), Y14
+	VSUBPS       Y14, Y13, Y13
+	VMULPS       Y13, Y12, Y12
+	VMAXPS       Y12, Y11, Y11
+	VBROADCASTSS walk_sectorSides+12(AX), Y12
+	VMULPS       Y9, Y12, Y9
+	VBROADCASTSS walk_sectorSides+16(AX), Y12
+	VMULPS       Y10, Y12, Y10
+	VADDPS       Y10, Y9, Y9
+	VADDPS       Y7, Y9, Y9
+	VADDPS       Y11, Y9, Y9
+	VCMPPS       $0x11, xbc23d70abc23d70a<>+0(SB), Y9, Y9
+	VANDNPS      Y8, Y9, Y8
+	VMOVD        R10, X9
+	VBROADCASTSS X9, Y9
+	VPCMPGTD     Y0, Y9, Y9
+	VANDPS       Y9, Y8, Y8
+	VMOVMSKPS    Y8, R12
+	LEAQ         ·packedLanes+0(SB), R13
+	VPMOVZXBD    (R13)(R12*8), Y8
+	LEAQ         (SI)(DI*4), R13
+	VPERMPS      Y5, Y8, Y5
+	VMOVUPS      Y5, (R13)
+	VPERMPS      Y6, Y8, Y5
+	VMOVUPS      Y5, (R13)(BX*1)
+	VPERMPS      Y7, Y8, Y5
+	VMOVUPS      Y5, (R13)(BX*2)
+	LEAQ         (R11)(CX*1), R14
+	VPERMPS      (R14)(CX*2), Y8, Y5
+	LEAQ         (R13)(BX*1), R14
+	VMOVUPS      Y5, (R14)(BX*2)
+	VPERMPS      (R11)(CX*4), Y8, Y5
+	VMOVUPS      Y5, (R13)(BX*4)
+	POPCNTL      R12, R11
+	ADDQ         R11, DI
+	LEAQ         8(R8), R11
+	MOVQ         R11, R12
+	CMPQ         R11, walk_spill+0(AX)
+	CMOVQGT      R8, R12
+	MOVL         Span_From+0(R12), R12
+	ADDQ         $0x08, R9
+	CMPQ         R10, $0x08
+	CMOVQLE      R12, R9
+	CMOVQLE      R11, R8
+	CMPQ         R8, walk_spill+0(AX)
+	JLE          loop14
+	VXORPS       Y0, Y0, Y0
+	LEAQ         (SI)(DI*4), CX
+	VMOVUPS      Y0, (CX)(BX*2)
+	MOVQ         DI, walk_nearCount+0(AX)
+	VZEROUPPER
+	RET
+
+DATA xbc23d70abc23d70a<>+0(SB)/8, $0xbc23d70abc23d70a
+DATA xbc23d70abc23d70a<>+8(SB)/8, $0xbc23d70abc23d70a
+DATA xbc23d70abc23d70a<>+16(SB)/8, $0xbc23d70abc23d70a
+DATA xbc23d70abc23d70a<>+24(SB)/8, $0xbc23d70abc23d70a
+GLOBL xbc23d70abc23d70a<>(SB), RODATA|NOPTR, $32
+
 // func discsAVX2(w uintptr)
 // Requires: AVX, AVX2, CMOV, POPCNT
 TEXT ·discsAVX2(SB), NOSPLIT, $0-8
@@ -314,9 +455,9 @@ TEXT ·discsAVX2(SB), NOSPLIT, $0-8
 	SHRQ $0x03, CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done15
+	JGE  done16
 
-loop14:
+loop15:
 	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -326,7 +467,7 @@ loop14:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop16:
+loop17:
 	LEAQ         walk_near+0(AX), R8
 	MOVQ         Crowd_X+0(R8), R9
 	MOVQ         Crowd_Y+0(R8), R8
@@ -371,14 +512,14 @@ loop16:
 	ADDQ         $+224, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop16
+	JLT          loop17
 	MOVQ         DX, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop17:
+loop18:
 	VMOVUPS walk_scratch+32(AX)(DI*1), Y0
 	VANDPS  x7fffffff7fffffff<>+0(SB), Y0, Y0
 	VMOVUPS walk_scratch+0(AX)(DI*1), Y1
@@ -409,14 +550,14 @@ loop17:
 	ADDQ    $+224, DI
 	ADDQ    $0x01, SI
 	CMPQ    SI, BX
-	JLT     loop17
+	JLT     loop18
 	MOVQ    DX, SI
 	XORL    DI, DI
 	LEAQ    walk_scratch+0(AX), R8
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop18:
+loop19:
 	VMOVUPS      walk_scratch+128(AX)(DI*1), Y0
 	VMOVUPS      walk_scratch+160(AX)(DI*1), Y1
 	VMINPS       x3e8000003e800000<>+0(SB), Y1, Y1
@@ -455,7 +596,7 @@ loop18:
 	ADDQ         $+224, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop18
+	JLT          loop19
 	XORL         SI, SI
 	MOVQ         DX, DI
 	XORL         R8, R8
@@ -463,7 +604,7 @@ loop18:
 	SUBQ         R9, R8
 	ANDL         $0x3f, R8
 
-loop19:
+loop20:
 	VMOVUPS      walk_scratch+128(AX)(R8*1), Y0
 	LEAQ         ·laneNumbers+0(SB), R9
 	VMOVUPS      (R9), Y1
@@ -496,15 +637,15 @@ loop19:
 	ADDQ         $+224, R8
 	ADDQ         $0x01, DI
 	CMPQ         DI, BX
-	JLT          loop19
+	JLT          loop20
 	MOVQ         walk_worldCos+0(AX), DI
 	MOVQ         walk_worldSin+0(AX), R8
 	MOVQ         walk_depth+0(AX), R9
 	XORL         R10, R10
 	CMPQ         R10, SI
-	JGE          done21
+	JGE          done22
 
-loop20:
+loop21:
 	MOVWLZX      walk_jobs+0(AX)(R10*4), R11
 	MOVWLZX      walk_jobs+2(AX)(R10*4), R12
 	VMOVUPS      (DI)(R12*4), Y0
@@ -526,16 +667,16 @@ loop20:
 	VMOVUPS      Y0, (R9)(R12*4)
 	ADDQ         $0x01, R10
 	CMPQ         R10, SI
-	JLT          loop20
+	JLT          loop21
 
-done21:
+done22:
 	XORL SI, SI
 	XORL DI, DI
 	LEAQ walk_scratch+0(AX), R8
 	SUBQ R8, DI
 	ANDL $0x3f, DI
 
-loop22:
+loop23:
 	VMOVUPS   walk_scratch+128(AX)(DI*1), Y0
 	VMOVUPS   walk_scratch+192(AX)(DI*1), Y1
 	VMOVMSKPS Y1, R8
@@ -548,7 +689,7 @@ loop22:
 	ADDQ      $+224, DI
 	ADDQ      $0x01, DX
 	CMPQ      DX, BX
-	JLT       loop22
+	JLT       loop23
 	MOVQ      BX, DX
 	IMUL3Q    $0x00000008, walk_groups+8(AX), BX
 	LEAQ      7(BX), BX
@@ -558,9 +699,9 @@ loop22:
 	MOVQ      walk_depth+0(AX), R9
 	XORL      R10, R10
 	CMPQ      R10, SI
-	JGE       done24
+	JGE       done25
 
-loop23:
+loop24:
 	MOVBLZX      R10, R11
 	MOVWLZX      walk_jobs+0(AX)(R11*4), R12
 	MOVWLZX      walk_jobs+2(AX)(R11*4), R13
@@ -592,13 +733,13 @@ loop23:
 	VMOVUPS      Y0, (R9)(R11*4)
 	ADDQ         $0x01, R10
 	CMPQ         R10, SI
-	JLT          loop23
+	JLT          loop24
 
-done24:
+done25:
 	CMPQ DX, CX
-	JLT  loop14
+	JLT  loop15
 
-done15:
+done16:
 	VZEROUPPER
 	RET
 
@@ -677,9 +818,9 @@ TEXT ·slopedCylindersAVX2(SB), NOSPLIT, $0-8
 	SHRQ $0x03, CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done26
+	JGE  done27
 
-loop25:
+loop26:
 	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -689,7 +830,7 @@ loop25:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop27:
+loop28:
 	LEAQ         walk_near+0(AX), R8
 	MOVQ         Crowd_X+0(R8), R9
 	MOVQ         Crowd_Y+0(R8), R8
@@ -747,14 +888,14 @@ loop27:
 	ADDQ         $+288, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop27
+	JLT          loop28
 	MOVQ         DX, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop28:
+loop29:
 	VMOVUPS      walk_scratch+0(AX)(DI*1), Y0
 	VMOVUPS      walk_scratch+32(AX)(DI*1), Y1
 	VBROADCASTSS walk_toPlane+0(AX), Y2
@@ -806,14 +947,14 @@ loop28:
 	ADDQ         $+288, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop28
+	JLT          loop29
 	MOVQ         DX, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop29:
+loop30:
 	VMOVUPS      walk_scratch+128(AX)(DI*1), Y0
 	VMOVUPS      walk_scratch+160(AX)(DI*1), Y1
 	VADDPS       x378e9b39378e9b39<>+0(SB), Y1, Y1
@@ -849,7 +990,7 @@ loop29:
 	ADDQ         $+288, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop29
+	JLT          loop30
 	XORL         SI, SI
 	MOVQ         DX, DI
 	XORL         R8, R8
@@ -857,7 +998,7 @@ loop29:
 	SUBQ         R9, R8
 	ANDL         $0x3f, R8
 
-loop30:
+loop31:
 	VMOVUPS      walk_scratch+128(AX)(R8*1), Y0
 	LEAQ         ·laneNumbers+0(SB), R9
 	VMOVUPS      (R9), Y1
@@ -890,15 +1031,15 @@ loop30:
 	ADDQ         $+288, R8
 	ADDQ         $0x01, DI
 	CMPQ         DI, BX
-	JLT          loop30
+	JLT          loop31
 	MOVQ         walk_worldCos+0(AX), DI
 	MOVQ         walk_worldSin+0(AX), R8
 	MOVQ         walk_depth+0(AX), R9
 	XORL         R10, R10
 	CMPQ         R10, SI
-	JGE          done32
+	JGE          done33
 
-loop31:
+loop32:
 	MOVWLZX      walk_jobs+0(AX)(R10*4), R11
 	MOVWLZX      walk_jobs+2(AX)(R10*4), R12
 	VMOVUPS      (DI)(R12*4), Y0
@@ -940,16 +1081,16 @@ loop31:
 	VMOVUPS      Y0, (R9)(R12*4)
 	ADDQ         $0x01, R10
 	CMPQ         R10, SI
-	JLT          loop31
+	JLT          loop32
 
-done32:
+done33:
 	XORL SI, SI
 	XORL DI, DI
 	LEAQ walk_scratch+0(AX), R8
 	SUBQ R8, DI
 	ANDL $0x3f, DI
 
-loop33:
+loop34:
 	VMOVUPS   walk_scratch+128(AX)(DI*1), Y0
 	VMOVUPS   walk_scratch+192(AX)(DI*1), Y1
 	VMOVMSKPS Y1, R8
@@ -962,7 +1103,7 @@ loop33:
 	ADDQ      $+288, DI
 	ADDQ      $0x01, DX
 	CMPQ      DX, BX
-	JLT       loop33
+	JLT       loop34
 	MOVQ      BX, DX
 	IMUL3Q    $0x00000008, walk_groups+8(AX), BX
 	LEAQ      7(BX), BX
@@ -972,9 +1113,9 @@ loop33:
 	MOVQ      walk_depth+0(AX), R9
 	XORL      R10, R10
 	CMPQ      R10, SI
-	JGE       done35
+	JGE       done36
 
-loop34:
+loop35:
 	MOVBLZX      R10, R11
 	MOVWLZX      walk_jobs+0(AX)(R11*4), R12
 	MOVWLZX      walk_jobs+2(AX)(R11*4), R13
@@ -1026,13 +1167,13 @@ loop34:
 	VMOVUPS      Y0, (R9)(R11*4)
 	ADDQ         $0x01, R10
 	CMPQ         R10, SI
-	JLT          loop34
+	JLT          loop35
 
-done35:
+done36:
 	CMPQ DX, CX
-	JLT  loop25
+	JLT  loop26
 
-done26:
+done27:
 	VZEROUPPER
 	RET
 
@@ -1059,7 +1200,7 @@ TEXT ·drawCylinderAVX2(SB), NOSPLIT, $0-8
 	LEAQ walk_solid+0(AX), DX
 	MOVQ solid_firstGroup+0(DX), BX
 
-loop36:
+loop37:
 	MOVQ         BX, SI
 	SUBQ         walk_groups+8(AX), SI
 	CMOVQLT      BX, SI
@@ -1110,7 +1251,7 @@ loop36:
 	ADDQ         walk_depth+0(AX), SI
 	MOVL         solid_rings+0(DX), DI
 
-loop37:
+loop38:
 	TZCNTL       DI, R8
 	SHLL         $0x04, R8
 	LEAQ         (SI)(R8*2), R9
@@ -1120,7 +1261,7 @@ loop37:
 	TESTL        R10, R10
 	MOVQ         walk_rings+0(AX), R10
 	LEAQ         (R10)(R8*1), R8
-	JEQ          skip38
+	JEQ          skip39
 	VBROADCASTSS ring_tan+0(R8), Y0
 	VCVTPS2PD    X0, Y0
 	VBROADCASTSD walk_solid+solid_axes+48(AX), Y1
@@ -1190,7 +1331,7 @@ loop37:
 	VXORPS       Y1, Y1, Y1
 	VCVTPD2PSY   Y1, X1
 	CMPQ         walk_hits+8(AX), $0x00
-	JEQ          skip39
+	JEQ          skip40
 	VMOVUPS      walk_scratch+192(AX)(CX*1), Y1
 	VMULPD       walk_scratch+192(AX)(CX*1), Y1, Y1
 	VMOVUPS      walk_scratch+224(AX)(CX*1), Y2
@@ -1221,7 +1362,7 @@ loop37:
 	VCVTPD2PSY   Y1, X1
 	VMOVUPS      X1, X1
 
-skip39:
+skip40:
 	VBROADCASTSS ring_tan+0(R8), Y2
 	VCVTPS2PD    X2, Y2
 	VBROADCASTSD walk_solid+solid_axes+48(AX), Y3
@@ -1291,7 +1432,7 @@ skip39:
 	VXORPS       Y3, Y3, Y3
 	VCVTPD2PSY   Y3, X3
 	CMPQ         walk_hits+8(AX), $0x00
-	JEQ          skip40
+	JEQ          skip41
 	VMOVUPS      walk_scratch+192(AX)(CX*1), Y3
 	VMULPD       walk_scratch+192(AX)(CX*1), Y3, Y3
 	VMOVUPS      walk_scratch+224(AX)(CX*1), Y4
@@ -1322,11 +1463,11 @@ skip39:
 	VCVTPD2PSY   Y3, X3
 	VMOVUPS      X3, X3
 
-skip40:
+skip41:
 	VINSERTF128 $0x01, X2, Y0, Y0
 	VPMINUD     (R9), Y0, Y0
 	CMPQ        walk_hits+8(AX), $0x00
-	JEQ         skip41
+	JEQ         skip42
 	MOVQ        walk_hits+0(AX), R8
 	SUBQ        walk_depth+0(AX), R8
 	VPCMPEQD    (R9), Y0, Y2
@@ -1335,15 +1476,15 @@ skip40:
 	VBLENDVPS   Y2, (R9)(R8*1), Y1, Y1
 	VMOVUPS     Y1, (R9)(R8*1)
 
-skip41:
+skip42:
 	VMOVUPS Y0, (R9)
 
-skip38:
+skip39:
 	BLSRL DI, DI
-	JNE   loop37
+	JNE   loop38
 	INCQ  BX
 	CMPQ  BX, solid_lastGroup+0(DX)
-	JLE   loop36
+	JLE   loop37
 	VZEROUPPER
 	RET
 
@@ -1370,7 +1511,7 @@ TEXT ·drawPrismAVX2(SB), NOSPLIT, $0-8
 	LEAQ walk_solid+0(AX), DX
 	MOVQ solid_firstGroup+0(DX), BX
 
-loop42:
+loop43:
 	MOVQ         BX, SI
 	SUBQ         walk_groups+8(AX), SI
 	CMOVQLT      BX, SI
@@ -1421,7 +1562,7 @@ loop42:
 	ADDQ         walk_depth+0(AX), SI
 	MOVL         solid_rings+0(DX), DI
 
-loop43:
+loop44:
 	TZCNTL       DI, R8
 	SHLL         $0x04, R8
 	LEAQ         (SI)(R8*2), R9
@@ -1431,7 +1572,7 @@ loop43:
 	TESTL        R10, R10
 	MOVQ         walk_rings+0(AX), R10
 	LEAQ         (R10)(R8*1), R8
-	JEQ          skip44
+	JEQ          skip45
 	VBROADCASTSS ring_tan+0(R8), Y0
 	VCVTPS2PD    X0, Y0
 	VBROADCASTSD walk_solid+solid_axes+48(AX), Y1
@@ -1466,7 +1607,7 @@ loop43:
 	IMUL3Q       $0x00000010, solid_corners+8(R10), R10
 	LEAQ         -16(R11)(R10*1), R10
 
-loop45:
+loop46:
 	VBROADCASTSD 8(R11), Y3
 	VMULPD       walk_scratch+192(AX)(CX*1), Y3, Y3
 	VBROADCASTSD (R11), Y4
@@ -1538,7 +1679,7 @@ loop45:
 	VMOVUPS      Y0, Y0
 	ADDQ         $0x10, R11
 	CMPQ         R11, R10
-	JCS          loop45
+	JCS          loop46
 	VMOVUPS      walk_scratch+384(AX)(CX*1), Y3
 	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y1, Y1
 	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y3, Y4
@@ -1580,7 +1721,7 @@ loop45:
 	VXORPS       Y1, Y1, Y1
 	VCVTPD2PSY   Y1, X1
 	CMPQ         walk_hits+8(AX), $0x00
-	JEQ          skip46
+	JEQ          skip47
 	VMOVUPS      walk_scratch+192(AX)(CX*1), Y1
 	VMULPD       walk_scratch+192(AX)(CX*1), Y1, Y1
 	VMOVUPS      walk_scratch+224(AX)(CX*1), Y2
@@ -1611,7 +1752,7 @@ loop45:
 	VCVTPD2PSY   Y1, X1
 	VMOVUPS      X1, X1
 
-skip46:
+skip47:
 	VBROADCASTSS ring_tan+0(R8), Y2
 	VCVTPS2PD    X2, Y2
 	VBROADCASTSD walk_solid+solid_axes+48(AX), Y3
@@ -1646,7 +1787,7 @@ skip46:
 	IMUL3Q       $0x00000010, solid_corners+8(R10), R10
 	LEAQ         -16(R11)(R10*1), R10
 
-loop47:
+loop48:
 	VBROADCASTSD 8(R11), Y5
 	VMULPD       walk_scratch+192(AX)(CX*1), Y5, Y5
 	VBROADCASTSD (R11), Y6
@@ -1718,7 +1859,7 @@ loop47:
 	VMOVUPS      Y2, Y2
 	ADDQ         $0x10, R11
 	CMPQ         R11, R10
-	JCS          loop47
+	JCS          loop48
 	VMOVUPS      walk_scratch+384(AX)(CX*1), Y5
 	VCMPPD       $0x11, x0000000000000000<>+0(SB), Y3, Y3
 	VCMPPD       $0x1d, x0000000000000000<>+0(SB), Y5, Y6
@@ -1760,7 +1901,7 @@ loop47:
 	VXORPS       Y3, Y3, Y3
 	VCVTPD2PSY   Y3, X3
 	CMPQ         walk_hits+8(AX), $0x00
-	JEQ          skip48
+	JEQ          skip49
 	VMOVUPS      walk_scratch+192(AX)(CX*1), Y3
 	VMULPD       walk_scratch+192(AX)(CX*1), Y3, Y3
 	VMOVUPS      walk_scratch+224(AX)(CX*1), Y4
@@ -1791,11 +1932,11 @@ loop47:
 	VCVTPD2PSY   Y3, X3
 	VMOVUPS      X3, X3
 
-skip48:
+skip49:
 	VINSERTF128 $0x01, X2, Y0, Y0
 	VPMINUD     (R9), Y0, Y0
 	CMPQ        walk_hits+8(AX), $0x00
-	JEQ         skip49
+	JEQ         skip50
 	MOVQ        walk_hits+0(AX), R8
 	SUBQ        walk_depth+0(AX), R8
 	VPCMPEQD    (R9), Y0, Y2
@@ -1804,15 +1945,15 @@ skip48:
 	VBLENDVPS   Y2, (R9)(R8*1), Y1, Y1
 	VMOVUPS     Y1, (R9)(R8*1)
 
-skip49:
+skip50:
 	VMOVUPS Y0, (R9)
 
-skip44:
+skip45:
 	BLSRL DI, DI
-	JNE   loop43
+	JNE   loop44
 	INCQ  BX
 	CMPQ  BX, solid_lastGroup+0(DX)
-	JLE   loop42
+	JLE   loop43
 	VZEROUPPER
 	RET
 
@@ -1831,15 +1972,15 @@ TEXT ·clearPictureAVX2(SB), NOSPLIT, $0-8
 	IMUL3Q       $0x00000020, walk_depth+8(AX), AX
 	XORL         DX, DX
 	CMPQ         DX, AX
-	JGE          done51
+	JGE          done52
 
-loop50:
+loop51:
 	VMOVUPS Y0, (CX)(DX*1)
 	ADDQ    $0x20, DX
 	CMPQ    DX, AX
-	JLT     loop50
+	JLT     loop51
 
-done51:
+done52:
 	VZEROUPPER
 	RET
 
@@ -1856,16 +1997,16 @@ TEXT ·finishPictureAVX2(SB), NOSPLIT, $0-8
 	IMUL3Q       $0x00000020, walk_up+8(AX), SI
 	XORL         DI, DI
 	CMPQ         DI, SI
-	JGE          done53
+	JGE          done54
 
-loop52:
+loop53:
 	MOVQ walk_depth+0(AX), R8
 	LEAQ (R8)(DI*1), R8
 	XORL R9, R9
 	CMPQ R9, BX
-	JGE  done55
+	JGE  done56
 
-loop54:
+loop55:
 	VMOVUPS   (R8), Y3
 	VCMPPS    $0x1e, Y0, Y3, Y4
 	VDIVPS    Y3, Y2, Y3
@@ -1874,15 +2015,15 @@ loop54:
 	ADDQ      DX, R8
 	ADDQ      $0x08, R9
 	CMPQ      R9, BX
-	JLT       loop54
+	JLT       loop55
 
-done55:
+done56:
 	LEAQ (CX)(BX*4), CX
 	ADDQ $0x20, DI
 	CMPQ DI, SI
-	JLT  loop52
+	JLT  loop53
 
-done53:
+done54:
 	VZEROUPPER
 	RET
 
@@ -1898,9 +2039,9 @@ TEXT ·rangeNoiseAVX2(SB), NOSPLIT, $0-8
 	MOVQ         walk_noisy+8(AX), AX
 	XORL         BX, BX
 	CMPQ         BX, AX
-	JGE          done57
+	JGE          done58
 
-loop56:
+loop57:
 	VMOVUPS   (CX)(BX*4), Y3
 	VMULPS    (DX)(BX*4), Y0, Y4
 	VADDPS    Y4, Y3, Y4
@@ -1913,9 +2054,9 @@ loop56:
 	VMOVUPS   Y3, (CX)(BX*4)
 	ADDQ      $0x08, BX
 	CMPQ      BX, AX
-	JLT       loop56
+	JLT       loop57
 
-done57:
+done58:
 	VZEROUPPER
 	RET
 
@@ -1937,9 +2078,9 @@ TEXT ·depthNoiseAVX2(SB), NOSPLIT, $0-8
 	MOVQ         walk_noisy+8(AX), AX
 	XORL         BX, BX
 	CMPQ         BX, AX
-	JGE          done59
+	JGE          done60
 
-loop58:
+loop59:
 	VMOVUPS   (CX)(BX*4), Y3
 	VMULPS    (DX)(BX*4), Y0, Y4
 	VMULPS    Y3, Y3, Y5
@@ -1954,9 +2095,9 @@ loop58:
 	VMOVUPS   Y3, (CX)(BX*4)
 	ADDQ      $0x08, BX
 	CMPQ      BX, AX
-	JLT       loop58
+	JLT       loop59
 
-done59:
+done60:
 	VZEROUPPER
 	RET
 
@@ -1975,7 +2116,7 @@ TEXT ·surveySliceAVX2(SB), NOSPLIT, $0-8
 	VBROADCASTSS X2, Y2
 	VMOVUPS      x0000000800000008<>+0(SB), Y3
 
-loop60:
+loop61:
 	VPSUBD       Y3, Y2, Y2
 	VCMPPS       $0x11, -32(CX)(AX*4), Y0, Y4
 	VMOVMSKPS    Y4, SI
@@ -1986,7 +2127,7 @@ loop60:
 	VBROADCASTSS X4, Y4
 	VPMINUD      Y4, Y1, Y1
 	SUBQ         $0x08, AX
-	JNE          loop60
+	JNE          loop61
 	VZEROUPPER
 	RET
 
@@ -2017,9 +2158,9 @@ TEXT ·advanceSliceAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS Y0, (R8)(DI*4)
 	XORL    R8, R8
 	CMPQ    R8, DI
-	JGE     done62
+	JGE     done63
 
-loop61:
+loop62:
 	MOVQ         walk_laterDistance+0(AX), R9
 	VMOVUPS      (R9)(R8*4), Y0
 	MOVQ         walk_laterRun+0(AX), R9
@@ -2091,13 +2232,13 @@ loop61:
 	ADDQ         R9, BX
 	ADDQ         $0x08, R8
 	CMPQ         R8, DI
-	JLT          loop61
+	JLT          loop62
 
-done62:
+done63:
 	CMPQ SI, CX
-	JGE  done64
+	JGE  done65
 
-loop63:
+loop64:
 	LEAQ    24(SI), DI
 	CMPQ    DI, CX
 	CMOVQGT CX, DI
@@ -2107,7 +2248,7 @@ loop63:
 	SUBQ    R10, R9
 	ANDL    $0x3f, R9
 
-loop65:
+loop66:
 	MOVQ         walk_nodeQueue+0(AX), R10
 	MOVL         (R10)(R8*4), R10
 	ANDL         $0x3fffffff, R10
@@ -2204,14 +2345,14 @@ loop65:
 	ADDQ         $+352, R9
 	ADDQ         $0x01, R8
 	CMPQ         R8, DI
-	JLT          loop65
+	JLT          loop66
 	MOVQ         SI, R8
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop66:
+loop67:
 	VMOVUPS      walk_scratch+256(AX)(R9*1), Y0
 	VMOVUPS      walk_scratch+288(AX)(R9*1), Y1
 	VADDPS       x378e9b39378e9b39<>+0(SB), Y1, Y1
@@ -2247,13 +2388,13 @@ loop66:
 	ADDQ         $+352, R9
 	ADDQ         $0x01, R8
 	CMPQ         R8, DI
-	JLT          loop66
+	JLT          loop67
 	XORL         R8, R8
 	LEAQ         walk_scratch+0(AX), R9
 	SUBQ         R9, R8
 	ANDL         $0x3f, R8
 
-loop67:
+loop68:
 	VMOVUPS      walk_scratch+224(AX)(R8*1), Y0
 	VMOVUPS      walk_scratch+256(AX)(R8*1), Y1
 	VMOVUPS      walk_scratch+288(AX)(R8*1), Y2
@@ -2322,12 +2463,12 @@ loop67:
 	ADDQ         $+352, R8
 	ADDQ         $0x01, SI
 	CMPQ         SI, DI
-	JLT          loop67
+	JLT          loop68
 	MOVQ         DI, SI
 	CMPQ         SI, CX
-	JLT          loop63
+	JLT          loop64
 
-done64:
+done65:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -2355,9 +2496,9 @@ TEXT ·drawSliceAVX2(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done69
+	JGE  done70
 
-loop68:
+loop69:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -2405,15 +2546,15 @@ loop68:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop68
+	JLT          loop69
 
-done69:
+done70:
 	MOVQ BX, walk_leafCount+0(AX)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done71
+	JGE  done72
 
-loop70:
+loop71:
 	MOVQ       walk_pickedLeaf+0(AX), BX
 	MOVL       (BX)(DX*4), BX
 	ANDL       $0x3fffffff, BX
@@ -2423,18 +2564,18 @@ loop70:
 	PREFETCHT0 64(BX)
 	ADDQ       $0x01, DX
 	CMPQ       DX, CX
-	JLT        loop70
+	JLT        loop71
 
-done71:
+done72:
 	MOVQ CX, walk_pickedCount+0(AX)
 	XORL CX, CX
 	MOVQ walk_pickedCount+0(AX), DX
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done73
+	JGE  done74
 
-loop72:
+loop73:
 	MOVQ         walk_pickedLeaf+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_pickedRun+0(AX), DI
@@ -2484,15 +2625,15 @@ loop72:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop72
+	JLT          loop73
 
-done73:
+done74:
 	MOVQ BX, walk_pickedCount+0(AX)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done75
+	JGE  done76
 
-loop74:
+loop75:
 	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -2502,7 +2643,7 @@ loop74:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop76:
+loop77:
 	MOVQ         walk_wideLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -2575,14 +2716,14 @@ loop76:
 	ADDQ         $+224, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop76
+	JLT          loop77
 	MOVQ         DX, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop77:
+loop78:
 	VMOVUPS      walk_scratch+160(AX)(DI*1), Y0
 	VSUBPS       walk_scratch+128(AX)(DI*1), Y0, Y0
 	VROUNDPS     $0x08, Y0, Y1
@@ -2642,14 +2783,14 @@ loop77:
 	ADDQ         $+224, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop77
+	JLT          loop78
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop78:
+loop79:
 	VMOVUPS      walk_scratch+128(AX)(DI*1), Y0
 	VMOVUPS      walk_scratch+192(AX)(DI*1), Y1
 	MOVQ         walk_survey+0(AX), R8
@@ -2687,7 +2828,7 @@ loop78:
 	ADDQ         $+224, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop78
+	JLT          loop79
 	MOVQ         BX, DX
 	IMUL3Q       $0x00000008, walk_groups+8(AX), BX
 	LEAQ         7(BX), BX
@@ -2697,9 +2838,9 @@ loop78:
 	MOVQ         walk_depth+0(AX), R9
 	XORL         R10, R10
 	CMPQ         R10, SI
-	JGE          done80
+	JGE          done81
 
-loop79:
+loop80:
 	MOVBLZX      R10, R11
 	MOVWLZX      walk_jobs+0(AX)(R11*4), R12
 	MOVWLZX      walk_jobs+2(AX)(R11*4), R13
@@ -2742,19 +2883,19 @@ loop79:
 	VMOVUPS      Y0, (R9)(R11*4)
 	ADDQ         $0x01, R10
 	CMPQ         R10, SI
-	JLT          loop79
+	JLT          loop80
 
-done80:
+done81:
 	CMPQ DX, CX
-	JLT  loop74
+	JLT  loop75
 
-done75:
+done76:
 	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done82
+	JGE  done83
 
-loop81:
+loop82:
 	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -2764,7 +2905,7 @@ loop81:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop83:
+loop84:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -2787,14 +2928,14 @@ loop83:
 	ADDQ         $+128, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop83
+	JLT          loop84
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop84:
+loop85:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
@@ -2823,15 +2964,15 @@ loop84:
 	ADDQ         $+128, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop84
+	JLT          loop85
 	MOVQ         BX, DX
 	MOVL         walk_jobs-4(AX)(SI*4), BX
 	MOVL         BX, walk_jobs+0(AX)(SI*4)
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done86
+	JGE          done87
 
-loop85:
+loop86:
 	MOVWLZX      walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX      walk_jobs+4(AX)(BX*4), R10
 	MOVWLZX      walk_jobs+2(AX)(BX*4), R8
@@ -2905,23 +3046,23 @@ loop85:
 	MOVL         DI, (R9)(R11*4)
 	ADDQ         $0x02, BX
 	CMPQ         BX, SI
-	JLT          loop85
+	JLT          loop86
 
-done86:
+done87:
 	CMPQ DX, CX
-	JLT  loop81
+	JLT  loop82
 
-done82:
+done83:
 	CMPQ walk_leafCount+0(AX), $0x18
-	JLT  skip87
+	JLT  skip88
 	XORL CX, CX
 	MOVQ walk_leafCount+0(AX), DX
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done89
+	JGE  done90
 
-loop88:
+loop89:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -2972,15 +3113,15 @@ loop88:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop88
+	JLT          loop89
 
-done89:
+done90:
 	MOVQ BX, walk_leafCount+0(AX)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done91
+	JGE  done92
 
-loop90:
+loop91:
 	XORL    BX, BX
 	XORL    SI, SI
 	LEAQ    ·laneNumbers+0(SB), DI
@@ -2993,7 +3134,7 @@ loop90:
 	IMUL3Q  $0x00000008, walk_groups+8(AX), R8
 	LEAQ    -1(R8), R8
 
-loop93:
+loop94:
 	MOVQ         walk_pickedLeaf+0(AX), R9
 	MOVQ         walk_pickedRun+0(AX), R10
 	MOVL         (R9)(DX*4), R11
@@ -3021,7 +3162,7 @@ loop93:
 	VBROADCASTSS (R13)(DX*4), Y2
 	MOVQ         BX, walk_spill+0(AX)
 
-loop94:
+loop95:
 	IMUL3Q       $0x00010000, R9, R13
 	ORL          DI, R13
 	VMOVD        R13, X3
@@ -3040,21 +3181,21 @@ loop94:
 	ADDQ         R13, BX
 	ADDQ         $0x08, R9
 	CMPQ         R9, R12
-	JLE          loop94
+	JLE          loop95
 	CMPQ         R12, R11
-	JEQ          skip95
+	JEQ          skip96
 	INCQ         R12
 	CMPQ         R12, R8
-	JLE          skip96
+	JLE          skip97
 	SUBQ         R12, R11
 	XORL         R12, R12
 
-skip96:
+skip97:
 	MOVW R12, (R10)(DX*4)
 	MOVW R11, 2(R10)(DX*4)
 	DECQ DX
 
-skip95:
+skip96:
 	INCQ DX
 	CMPQ walk_spill+0(AX), BX
 	SBBQ R9, R9
@@ -3062,15 +3203,15 @@ skip95:
 	ANDL $0x00000180, R9
 	ADDL R9, DI
 	CMPQ SI, $0x25
-	JGE  full92
+	JGE  full93
 	CMPQ BX, $+432
-	JGE  full92
+	JGE  full93
 	CMPQ DX, CX
-	JLT  loop93
+	JLT  loop94
 
-full92:
+full93:
 	TESTQ        BX, BX
-	JEQ          skip97
+	JEQ          skip98
 	VBROADCASTSS walk_originHigh+0(AX), Y0
 	VBROADCASTSS walk_originHigh+4(AX), Y1
 	XORL         DI, DI
@@ -3079,7 +3220,7 @@ full92:
 	SUBQ         R9, R8
 	ANDL         $0x3f, R8
 
-loop98:
+loop99:
 	MOVL    walk_sides+0(AX)(DI*4), R9
 	ANDL    $0x3fffffff, R9
 	IMUL3Q  $0x00000100, R9, R9
@@ -3113,14 +3254,14 @@ loop98:
 	ADDQ    $+384, R8
 	ADDQ    $0x01, DI
 	CMPQ    DI, SI
-	JLT     loop98
+	JLT     loop99
 	MOVQ    walk_worldCos+0(AX), SI
 	MOVQ    walk_worldSin+0(AX), DI
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done100
+	JGE     done101
 
-loop99:
+loop100:
 	MOVWLZX      walk_jobs+0(AX)(R8*4), R9
 	MOVWLZX      walk_jobs+2(AX)(R8*4), R10
 	VBROADCASTSS (SI)(R10*4), Y0
@@ -3147,14 +3288,14 @@ loop99:
 	MOVB         R9, walk_sides+3(AX)(R8*4)
 	ADDQ         $0x01, R8
 	CMPQ         R8, BX
-	JLT          loop99
+	JLT          loop100
 
-done100:
+done101:
 	XORL SI, SI
 	CMPQ SI, BX
-	JGE  done102
+	JGE  done103
 
-loop101:
+loop102:
 	VMOVUPS walk_sides+0(AX)(SI*4), Y0
 	VPSRLD  $0x01, Y0, Y1
 	VPSLLD  $0x1f, Y0, Y2
@@ -3163,19 +3304,19 @@ loop101:
 	VMOVUPS Y0, walk_sides+0(AX)(SI*4)
 	ADDQ    $0x08, SI
 	CMPQ    SI, BX
-	JLT     loop101
+	JLT     loop102
 
-done102:
-loop103:
+done103:
+loop104:
 	XORL    SI, SI
 	XORL    DI, DI
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, walk_sides+0(AX)(BX*4)
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done105
+	JGE     done106
 
-loop104:
+loop105:
 	VMOVUPS   walk_jobs+0(AX)(R8*4), Y0
 	VMOVUPS   walk_sides+0(AX)(R8*4), Y1
 	VPCMPEQD  x0000000000000000<>+0(SB), Y1, Y2
@@ -3209,7 +3350,7 @@ loop104:
 	VXORPS    xffffffffffffffff<>+0(SB), Y2, Y2
 	VMOVMSKPS Y2, R9
 	TESTL     R9, R9
-	JEQ       skip106
+	JEQ       skip107
 	LEAQ      ·packedLanes+0(SB), R10
 	VPMOVZXBD (R10)(R9*8), Y2
 	VPERMPS   Y0, Y2, Y0
@@ -3219,12 +3360,12 @@ loop104:
 	POPCNTL   R9, R9
 	ADDQ      R9, DI
 
-skip106:
+skip107:
 	ADDQ $0x08, R8
 	CMPQ R8, BX
-	JLT  loop104
+	JLT  loop105
 
-done105:
+done106:
 	MOVQ DI, BX
 	MOVL walk_firstLinks-4(AX)(SI*4), DI
 	MOVL DI, walk_firstLinks+0(AX)(SI*4)
@@ -3235,9 +3376,9 @@ done105:
 	MOVQ walk_depth+0(AX), R9
 	XORL R10, R10
 	CMPQ R10, SI
-	JGE  done108
+	JGE  done109
 
-loop107:
+loop108:
 	MOVWLZX      walk_firstLinks+0(AX)(R10*4), R11
 	MOVWLZX      walk_secondLinks+0(AX)(R10*4), R12
 	MOVWLZX      walk_firstLinks+2(AX)(R10*4), R13
@@ -3284,24 +3425,24 @@ loop107:
 	VMOVD        X0, (R9)(R14*4)
 	ADDQ         $0x02, R10
 	CMPQ         R10, SI
-	JLT          loop107
+	JLT          loop108
 
-done108:
+done109:
 	TESTQ BX, BX
-	JNE   loop103
+	JNE   loop104
 
-skip97:
+skip98:
 	CMPQ DX, CX
-	JLT  loop90
+	JLT  loop91
 
-done91:
-skip87:
+done92:
+skip88:
 	MOVQ walk_leafCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done110
+	JGE  done111
 
-loop109:
+loop110:
 	XORL    BX, BX
 	XORL    SI, SI
 	LEAQ    ·laneNumbers+0(SB), DI
@@ -3314,7 +3455,7 @@ loop109:
 	IMUL3Q  $0x00000008, walk_groups+8(AX), R8
 	LEAQ    -1(R8), R8
 
-loop112:
+loop113:
 	MOVQ         walk_leafQueue+0(AX), R9
 	MOVQ         walk_leafRun+0(AX), R10
 	MOVL         (R9)(DX*4), R11
@@ -3342,7 +3483,7 @@ loop112:
 	VBROADCASTSS (R13)(DX*4), Y2
 	MOVQ         BX, walk_spill+0(AX)
 
-loop113:
+loop114:
 	IMUL3Q       $0x00010000, R9, R13
 	ORL          DI, R13
 	VMOVD        R13, X3
@@ -3361,21 +3502,21 @@ loop113:
 	ADDQ         R13, BX
 	ADDQ         $0x08, R9
 	CMPQ         R9, R12
-	JLE          loop113
+	JLE          loop114
 	CMPQ         R12, R11
-	JEQ          skip114
+	JEQ          skip115
 	INCQ         R12
 	CMPQ         R12, R8
-	JLE          skip115
+	JLE          skip116
 	SUBQ         R12, R11
 	XORL         R12, R12
 
-skip115:
+skip116:
 	MOVW R12, (R10)(DX*4)
 	MOVW R11, 2(R10)(DX*4)
 	DECQ DX
 
-skip114:
+skip115:
 	INCQ DX
 	CMPQ walk_spill+0(AX), BX
 	SBBQ R9, R9
@@ -3383,15 +3524,15 @@ skip114:
 	ANDL $0x00000180, R9
 	ADDL R9, DI
 	CMPQ SI, $0x25
-	JGE  full111
+	JGE  full112
 	CMPQ BX, $+432
-	JGE  full111
+	JGE  full112
 	CMPQ DX, CX
-	JLT  loop112
+	JLT  loop113
 
-full111:
+full112:
 	TESTQ        BX, BX
-	JEQ          skip116
+	JEQ          skip117
 	VBROADCASTSS walk_originHigh+0(AX), Y0
 	VBROADCASTSS walk_originHigh+4(AX), Y1
 	XORL         DI, DI
@@ -3400,7 +3541,7 @@ full111:
 	SUBQ         R9, R8
 	ANDL         $0x3f, R8
 
-loop117:
+loop118:
 	MOVL    walk_sides+0(AX)(DI*4), R9
 	ANDL    $0x3fffffff, R9
 	IMUL3Q  $0x00000100, R9, R9
@@ -3434,14 +3575,14 @@ loop117:
 	ADDQ    $+384, R8
 	ADDQ    $0x01, DI
 	CMPQ    DI, SI
-	JLT     loop117
+	JLT     loop118
 	MOVQ    walk_worldCos+0(AX), SI
 	MOVQ    walk_worldSin+0(AX), DI
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done119
+	JGE     done120
 
-loop118:
+loop119:
 	MOVWLZX      walk_jobs+0(AX)(R8*4), R9
 	MOVWLZX      walk_jobs+2(AX)(R8*4), R10
 	VBROADCASTSS (SI)(R10*4), Y0
@@ -3468,14 +3609,14 @@ loop118:
 	MOVB         R9, walk_sides+3(AX)(R8*4)
 	ADDQ         $0x01, R8
 	CMPQ         R8, BX
-	JLT          loop118
+	JLT          loop119
 
-done119:
+done120:
 	XORL SI, SI
 	CMPQ SI, BX
-	JGE  done121
+	JGE  done122
 
-loop120:
+loop121:
 	VMOVUPS walk_sides+0(AX)(SI*4), Y0
 	VPSRLD  $0x01, Y0, Y1
 	VPSLLD  $0x1f, Y0, Y2
@@ -3484,19 +3625,19 @@ loop120:
 	VMOVUPS Y0, walk_sides+0(AX)(SI*4)
 	ADDQ    $0x08, SI
 	CMPQ    SI, BX
-	JLT     loop120
+	JLT     loop121
 
-done121:
-loop122:
+done122:
+loop123:
 	XORL    SI, SI
 	XORL    DI, DI
 	VXORPS  Y0, Y0, Y0
 	VMOVUPS Y0, walk_sides+0(AX)(BX*4)
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done124
+	JGE     done125
 
-loop123:
+loop124:
 	VMOVUPS   walk_jobs+0(AX)(R8*4), Y0
 	VMOVUPS   walk_sides+0(AX)(R8*4), Y1
 	VPCMPEQD  x0000000000000000<>+0(SB), Y1, Y2
@@ -3530,7 +3671,7 @@ loop123:
 	VXORPS    xffffffffffffffff<>+0(SB), Y2, Y2
 	VMOVMSKPS Y2, R9
 	TESTL     R9, R9
-	JEQ       skip125
+	JEQ       skip126
 	LEAQ      ·packedLanes+0(SB), R10
 	VPMOVZXBD (R10)(R9*8), Y2
 	VPERMPS   Y0, Y2, Y0
@@ -3540,12 +3681,12 @@ loop123:
 	POPCNTL   R9, R9
 	ADDQ      R9, DI
 
-skip125:
+skip126:
 	ADDQ $0x08, R8
 	CMPQ R8, BX
-	JLT  loop123
+	JLT  loop124
 
-done124:
+done125:
 	MOVQ DI, BX
 	MOVL walk_firstLinks-4(AX)(SI*4), DI
 	MOVL DI, walk_firstLinks+0(AX)(SI*4)
@@ -3556,9 +3697,9 @@ done124:
 	MOVQ walk_depth+0(AX), R9
 	XORL R10, R10
 	CMPQ R10, SI
-	JGE  done127
+	JGE  done128
 
-loop126:
+loop127:
 	MOVWLZX      walk_firstLinks+0(AX)(R10*4), R11
 	MOVWLZX      walk_secondLinks+0(AX)(R10*4), R12
 	MOVWLZX      walk_firstLinks+2(AX)(R10*4), R13
@@ -3605,17 +3746,17 @@ loop126:
 	VMOVD        X0, (R9)(R14*4)
 	ADDQ         $0x02, R10
 	CMPQ         R10, SI
-	JLT          loop126
+	JLT          loop127
 
-done127:
+done128:
 	TESTQ BX, BX
-	JNE   loop122
+	JNE   loop123
 
-skip116:
+skip117:
 	CMPQ DX, CX
-	JLT  loop109
+	JLT  loop110
 
-done110:
+done111:
 	VZEROUPPER
 	RET
 
@@ -3670,9 +3811,9 @@ TEXT ·advancePlaneAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS Y0, (R9)(R8*4)
 	XORL    R9, R9
 	CMPQ    R9, R8
-	JGE     done129
+	JGE     done130
 
-loop128:
+loop129:
 	MOVQ         walk_laterDistance+0(AX), R10
 	VMOVUPS      (R10)(R9*4), Y0
 	MOVQ         walk_laterRun+0(AX), R10
@@ -3744,22 +3885,22 @@ loop128:
 	ADDQ         R10, BX
 	ADDQ         $0x08, R9
 	CMPQ         R9, R8
-	JLT          loop128
+	JLT          loop129
 
-done129:
+done130:
 	CMPQ SI, CX
-	JGE  done131
+	JGE  done132
 
-loop130:
+loop131:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done133
+	JGE     done134
 
-loop132:
+loop133:
 	CMPQ       DI, CX
-	JGE        skip134
+	JGE        skip135
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -3771,18 +3912,18 @@ loop132:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip134:
+skip135:
 	CMPQ DI, R8
-	JLT  loop132
+	JLT  loop133
 
-done133:
+done134:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop135:
+loop136:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -3865,16 +4006,16 @@ loop135:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop135
+	JLT          loop136
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop136:
+loop137:
 	CMPQ       DI, CX
-	JGE        skip137
+	JGE        skip138
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -3886,7 +4027,7 @@ loop136:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip137:
+skip138:
 	VMOVUPS      walk_scratch+0(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+96(AX)(R10*1), Y1
 	VMOVUPS      walk_scratch+32(AX)(R10*1), Y2
@@ -3981,16 +4122,16 @@ skip137:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop136
+	JLT          loop137
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop138:
+loop139:
 	CMPQ       DI, CX
-	JGE        skip139
+	JGE        skip140
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -4002,7 +4143,7 @@ loop138:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip139:
+skip140:
 	VMOVUPS      walk_scratch+256(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+288(AX)(R10*1), Y1
 	VADDPS       x378e9b39378e9b39<>+0(SB), Y1, Y1
@@ -4038,13 +4179,13 @@ skip139:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop138
+	JLT          loop139
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop140:
+loop141:
 	VMOVUPS      walk_scratch+224(AX)(R9*1), Y0
 	VMOVUPS      walk_scratch+256(AX)(R9*1), Y1
 	VMOVUPS      walk_scratch+288(AX)(R9*1), Y2
@@ -4113,12 +4254,12 @@ loop140:
 	ADDQ         $+352, R9
 	ADDQ         $0x01, SI
 	CMPQ         SI, R8
-	JLT          loop140
+	JLT          loop141
 	MOVQ         R8, SI
 	CMPQ         SI, CX
-	JLT          loop130
+	JLT          loop131
 
-done131:
+done132:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -4139,9 +4280,9 @@ TEXT ·cutLeavesAVX2(SB), NOSPLIT, $0-8
 	MOVQ walk_segments+0(AX), DX
 	XORL BX, BX
 	CMPQ BX, $0x0c
-	JGE  done142
+	JGE  done143
 
-loop141:
+loop142:
 	MOVQ       walk_leafQueue+0(AX), SI
 	MOVL       (SI)(BX*4), SI
 	ANDL       $0x3fffffff, SI
@@ -4154,18 +4295,18 @@ loop141:
 	PREFETCHT1 256(SI)
 	ADDQ       $0x01, BX
 	CMPQ       BX, $0x0c
-	JLT        loop141
+	JLT        loop142
 
-done142:
+done143:
 	MOVQ walk_leafQueue+0(AX), BX
 	MOVL (BX), BX
 	MOVQ walk_leafQueue+0(AX), SI
 	MOVL BX, (SI)(CX*4)
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done144
+	JGE  done145
 
-loop143:
+loop144:
 	MOVQ         walk_leafQueue+0(AX), SI
 	MOVL         48(SI)(BX*4), SI
 	ANDL         $0x3fffffff, SI
@@ -4368,9 +4509,9 @@ loop143:
 	ADDQ         $+128, DX
 	ADDQ         $0x01, BX
 	CMPQ         BX, CX
-	JLT          loop143
+	JLT          loop144
 
-done144:
+done145:
 	VZEROUPPER
 	RET
 
@@ -4402,38 +4543,38 @@ TEXT ·surveyMeshAVX2(SB), NOSPLIT, $0-8
 	SHLQ         $0x05, SI
 	XORL         R10, R10
 	CMPQ         R10, DX
-	JGE          done146
+	JGE          done147
 
-loop145:
+loop146:
 	CMPL    (R9)(R10*4), $0x00
-	JEQ     closed147
+	JEQ     closed148
 	VXORPS  Y4, Y4, Y4
 	VMOVUPS Y3, Y5
 	MOVQ    BX, R11
 	CMPQ    R11, SI
-	JGE     done149
+	JGE     done150
 
-loop148:
+loop149:
 	VCMPPS $0x11, (DI)(R11*1), Y2, Y6
 	VANDPS Y5, Y6, Y6
 	VORPS  Y6, Y4, Y4
 	VPSLLD $0x01, Y5, Y5
 	ADDQ   $0x20, R11
 	CMPQ   R11, SI
-	JLT    loop148
+	JLT    loop149
 
-done149:
+done150:
 	VANDPS  Y0, Y4, Y4
 	VMOVUPS Y4, (CX)(R10*4)
 	VORPS   Y4, Y1, Y1
 
-closed147:
+closed148:
 	ADDQ R8, DI
 	ADDQ $0x08, R10
 	CMPQ R10, DX
-	JLT  loop145
+	JLT  loop146
 
-done146:
+done147:
 	VMOVUPS Y1, walk_spill+0(AX)
 	XORL    BX, BX
 	ORL     walk_spill+0(AX), BX
@@ -4448,101 +4589,101 @@ done146:
 	LEAQ    (CX)(DX*4), DX
 	XORL    BX, BX
 	CMPQ    BX, $+128
-	JGE     done151
+	JGE     done152
 
-loop150:
+loop151:
 	VMOVUPS (CX)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, $+128
-	JLT     loop150
+	JLT     loop151
 
-done151:
+done152:
 	MOVQ walk_surveyRow+0(AX), AX
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done153
+	JGE  done154
 
-loop152:
+loop153:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   4(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop152
+	JLT     loop153
 
-done153:
+done154:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done155
+	JGE  done156
 
-loop154:
+loop155:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   8(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop154
+	JLT     loop155
 
-done155:
+done156:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done157
+	JGE  done158
 
-loop156:
+loop157:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   16(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop156
+	JLT     loop157
 
-done157:
+done158:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done159
+	JGE  done160
 
-loop158:
+loop159:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   32(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop158
+	JLT     loop159
 
-done159:
+done160:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done161
+	JGE  done162
 
-loop160:
+loop161:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   64(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop160
+	JLT     loop161
 
-done161:
+done162:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done163
+	JGE  done164
 
-loop162:
+loop163:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   128(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop162
+	JLT     loop163
 
-done163:
+done164:
 	VZEROUPPER
 	RET
 
@@ -4561,9 +4702,9 @@ TEXT ·advanceMeshAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS Y0, (R9)(R8*4)
 	XORL    R9, R9
 	CMPQ    R9, R8
-	JGE     done165
+	JGE     done166
 
-loop164:
+loop165:
 	MOVQ         walk_laterDistance+0(AX), R10
 	VMOVUPS      (R10)(R9*4), Y0
 	MOVQ         walk_laterRun+0(AX), R10
@@ -4654,22 +4795,22 @@ loop164:
 	ADDQ         R10, BX
 	ADDQ         $0x08, R9
 	CMPQ         R9, R8
-	JLT          loop164
+	JLT          loop165
 
-done165:
+done166:
 	CMPQ SI, CX
-	JGE  done167
+	JGE  done168
 
-loop166:
+loop167:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done169
+	JGE     done170
 
-loop168:
+loop169:
 	CMPQ       DI, CX
-	JGE        skip170
+	JGE        skip171
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -4681,18 +4822,18 @@ loop168:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip170:
+skip171:
 	CMPQ DI, R8
-	JLT  loop168
+	JLT  loop169
 
-done169:
+done170:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop171:
+loop172:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -4775,16 +4916,16 @@ loop171:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop171
+	JLT          loop172
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop172:
+loop173:
 	CMPQ       DI, CX
-	JGE        skip173
+	JGE        skip174
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -4796,7 +4937,7 @@ loop172:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip173:
+skip174:
 	VMOVUPS walk_scratch+0(AX)(R10*1), Y0
 	VMOVUPS walk_scratch+96(AX)(R10*1), Y1
 	VMOVUPS walk_scratch+32(AX)(R10*1), Y2
@@ -4833,16 +4974,16 @@ skip173:
 	ADDQ    $+352, R10
 	ADDQ    $0x01, R9
 	CMPQ    R9, R8
-	JLT     loop172
+	JLT     loop173
 	MOVQ    SI, R9
 	XORL    R10, R10
 	LEAQ    walk_scratch+0(AX), R11
 	SUBQ    R11, R10
 	ANDL    $0x3f, R10
 
-loop174:
+loop175:
 	CMPQ       DI, CX
-	JGE        skip175
+	JGE        skip176
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -4854,7 +4995,7 @@ loop174:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip175:
+skip176:
 	VMOVUPS      walk_scratch+64(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+160(AX)(R10*1), Y1
 	VSUBPS       Y1, Y0, Y2
@@ -4923,16 +5064,16 @@ skip175:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop174
+	JLT          loop175
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop176:
+loop177:
 	CMPQ       DI, CX
-	JGE        skip177
+	JGE        skip178
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -4944,7 +5085,7 @@ loop176:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip177:
+skip178:
 	VMOVUPS      walk_scratch+0(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+96(AX)(R10*1), Y1
 	VMOVUPS      walk_scratch+32(AX)(R10*1), Y2
@@ -5019,16 +5160,16 @@ skip177:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop176
+	JLT          loop177
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop178:
+loop179:
 	CMPQ       DI, CX
-	JGE        skip179
+	JGE        skip180
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -5040,7 +5181,7 @@ loop178:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip179:
+skip180:
 	VMOVUPS      walk_scratch+256(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+288(AX)(R10*1), Y1
 	VADDPS       x378e9b39378e9b39<>+0(SB), Y1, Y1
@@ -5076,13 +5217,13 @@ skip179:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop178
+	JLT          loop179
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop180:
+loop181:
 	VMOVUPS      walk_scratch+224(AX)(R9*1), Y0
 	VMOVUPS      walk_scratch+256(AX)(R9*1), Y1
 	VMOVUPS      walk_scratch+288(AX)(R9*1), Y2
@@ -5169,12 +5310,12 @@ loop180:
 	ADDQ         $+352, R9
 	ADDQ         $0x01, SI
 	CMPQ         SI, R8
-	JLT          loop180
+	JLT          loop181
 	MOVQ         R8, SI
 	CMPQ         SI, CX
-	JLT          loop166
+	JLT          loop167
 
-done167:
+done168:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -5198,9 +5339,9 @@ TEXT ·drawMeshAVX2(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done182
+	JGE  done183
 
-loop181:
+loop182:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -5261,9 +5402,9 @@ loop181:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop181
+	JLT          loop182
 
-done182:
+done183:
 	MOVQ BX, walk_leafCount+0(AX)
 	MOVQ CX, walk_pickedCount+0(AX)
 	MOVQ walk_leafQueue+0(AX), DX
@@ -5271,27 +5412,27 @@ done182:
 	LEAQ (DX)(BX*4), DX
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done184
+	JGE  done185
 
-loop183:
+loop184:
 	MOVQ    walk_pickedLeaf+0(AX), SI
 	VMOVUPS (SI)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, CX
-	JLT     loop183
+	JLT     loop184
 
-done184:
+done185:
 	XORL CX, CX
 	MOVQ CX, walk_fetched+0(AX)
 	XORL CX, CX
 	CMPQ CX, $0x10
-	JGE  done186
+	JGE  done187
 
-loop185:
+loop186:
 	MOVQ       walk_fetched+0(AX), DX
 	CMPQ       DX, walk_fetchEnd+0(AX)
-	JGE        skip187
+	JGE        skip188
 	MOVQ       walk_leafQueue+0(AX), BX
 	MOVL       (BX)(DX*4), BX
 	ANDL       $0x3fffffff, BX
@@ -5306,17 +5447,17 @@ loop185:
 	INCQ       DX
 	MOVQ       DX, walk_fetched+0(AX)
 
-skip187:
+skip188:
 	ADDQ $0x01, CX
 	CMPQ CX, $0x10
-	JLT  loop185
+	JLT  loop186
 
-done186:
+done187:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done189
+	JGE  done190
 
-loop188:
+loop189:
 	LEAQ    16(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -5326,7 +5467,7 @@ loop188:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop190:
+loop191:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -5506,17 +5647,17 @@ loop190:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop190
+	JLT          loop191
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop191:
+loop192:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip192
+	JGE        skip193
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -5531,7 +5672,7 @@ loop191:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip192:
+skip193:
 	VMOVUPS walk_scratch+576(AX)(SI*1), Y0
 	VMOVUPS walk_scratch+608(AX)(SI*1), Y1
 	VMULPS  Y0, Y0, Y0
@@ -5639,14 +5780,14 @@ skip192:
 	ADDQ    $+864, SI
 	ADDQ    $0x01, BX
 	CMPQ    BX, DX
-	JLT     loop191
+	JLT     loop192
 	MOVQ    CX, BX
 	XORL    SI, SI
 	LEAQ    walk_scratch+0(AX), DI
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop193:
+loop194:
 	VMOVUPS   walk_scratch+0(AX)(SI*1), Y0
 	VMOVUPS   walk_scratch+32(AX)(SI*1), Y1
 	VSUBPS    Y0, Y1, Y1
@@ -5680,14 +5821,14 @@ loop193:
 	ADDQ      $+864, SI
 	ADDQ      $0x01, BX
 	CMPQ      BX, DX
-	JLT       loop193
+	JLT       loop194
 	MOVQ      CX, BX
 	XORL      SI, SI
 	LEAQ      walk_scratch+0(AX), DI
 	SUBQ      DI, SI
 	ANDL      $0x3f, SI
 
-loop194:
+loop195:
 	VMOVUPS      walk_scratch+640(AX)(SI*1), Y0
 	VMINPS       walk_scratch+736(AX)(SI*1), Y0, Y1
 	VMINPS       walk_scratch+832(AX)(SI*1), Y1, Y1
@@ -5789,17 +5930,17 @@ loop194:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop194
+	JLT          loop195
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop195:
+loop196:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip196
+	JGE        skip197
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -5814,7 +5955,7 @@ loop195:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip196:
+skip197:
 	VMOVUPS walk_scratch+384(AX)(SI*1), Y0
 	VANDPS  x8000000080000000<>+0(SB), Y0, Y0
 	VMOVUPS x3f8000003f800000<>+0(SB), Y1
@@ -5924,14 +6065,14 @@ skip196:
 	ADDQ    $+864, SI
 	ADDQ    $0x01, BX
 	CMPQ    BX, DX
-	JLT     loop195
+	JLT     loop196
 	MOVQ    CX, BX
 	XORL    SI, SI
 	LEAQ    walk_scratch+0(AX), DI
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop197:
+loop198:
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y0
 	VMOVUPS      walk_scratch+416(AX)(SI*1), Y1
@@ -5972,7 +6113,7 @@ loop197:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop197
+	JLT          loop198
 	XORL         BX, BX
 	MOVQ         CX, SI
 	XORL         DI, DI
@@ -5980,7 +6121,7 @@ loop197:
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop198:
+loop199:
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -6005,15 +6146,15 @@ loop198:
 	ADDQ         $+864, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, DX
-	JLT          loop198
+	JLT          loop199
 	XORL         SI, SI
 	CMPQ         SI, BX
-	JGE          done200
+	JGE          done201
 
-loop199:
+loop200:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip201
+	JGE        skip202
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -6028,7 +6169,7 @@ loop199:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip201:
+skip202:
 	MOVL         walk_jobs+0(AX)(SI*4), DI
 	VBROADCASTSS walk_scratch+64(AX)(DI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(DI*1), Y1
@@ -6077,7 +6218,7 @@ skip201:
 	ADDQ         walk_depth+0(AX), R9
 	MOVQ         walk_rings+0(AX), R10
 
-loop202:
+loop203:
 	TZCNTL       R8, R11
 	SHLL         $0x04, R11
 	VBROADCASTSS ring_tan+0(R10)(R11*1), Y5
@@ -6104,19 +6245,19 @@ loop202:
 	VPMINUD      (R9)(R11*2), Y5, Y5
 	VMOVUPS      Y5, (R9)(R11*2)
 	BLSRL        R8, R8
-	JNE          loop202
+	JNE          loop203
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop199
+	JLT          loop200
 
-done200:
+done201:
 	XORL BX, BX
 	XORL SI, SI
 	LEAQ walk_scratch+0(AX), DI
 	SUBQ DI, SI
 	ANDL $0x3f, SI
 
-loop203:
+loop204:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -6141,16 +6282,16 @@ loop203:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop203
+	JLT          loop204
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done205
+	JGE          done206
 
-loop204:
+loop205:
 	MOVQ       walk_fetched+0(AX), SI
 	CMPQ       SI, walk_fetchEnd+0(AX)
-	JGE        skip206
+	JGE        skip207
 	MOVQ       walk_leafQueue+0(AX), DI
 	MOVL       (DI)(SI*4), DI
 	ANDL       $0x3fffffff, DI
@@ -6165,7 +6306,7 @@ loop204:
 	INCQ       SI
 	MOVQ       SI, walk_fetched+0(AX)
 
-skip206:
+skip207:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -6181,7 +6322,7 @@ skip206:
 	SHRL         $0x03, DI
 	SHRL         $0x03, R8
 
-loop207:
+loop208:
 	MOVQ         DI, R9
 	SUBQ         walk_groups+8(AX), R9
 	CMOVQLT      DI, R9
@@ -6190,7 +6331,7 @@ loop207:
 	SHLQ         $0x05, R9
 	ORL          (R11)(R9*1), R10
 	ANDL         walk_scratch+544(AX)(SI*1), R10
-	JEQ          skip208
+	JEQ          skip209
 	MOVQ         walk_groups+0(AX), R11
 	VBROADCASTSS walk_scratch+0(AX)(SI*1), Y5
 	VMULPS       (R11)(R9*2), Y5, Y5
@@ -6220,7 +6361,7 @@ loop207:
 	VBLENDVPS    Y9, xff800000ff800000<>+0(SB), Y5, Y5
 	POPCNTL      R10, R11
 	CMPL         R11, $0x06
-	JLT          skip209
+	JLT          skip210
 	VUNPCKLPS    Y6, Y5, Y9
 	VUNPCKHPS    Y6, Y5, Y10
 	VMAXPS       Y10, Y9, Y9
@@ -6238,7 +6379,7 @@ loop207:
 	IMUL3Q       $0x00000040, walk_ringGroups+8(AX), R13
 	LEAQ         (R12)(R13*1), R13
 
-loop210:
+loop211:
 	SUBQ         $0x40, R13
 	SHLL         $0x08, R11
 	VBROADCASTSS walk_spill+0(AX), Y9
@@ -6256,18 +6397,18 @@ loop210:
 	VMOVMSKPS    Y9, R14
 	ORL          R14, R11
 	CMPQ         R13, R12
-	JNE          loop210
+	JNE          loop211
 	NOTL         R11
 	ANDL         R11, R10
 
-skip209:
+skip210:
 	TESTL R10, R10
-	JEQ   skip211
+	JEQ   skip212
 	IMULQ walk_rings+8(AX), R9
 	ADDQ  walk_depth+0(AX), R9
 	MOVQ  walk_rings+0(AX), R11
 
-loop212:
+loop213:
 	TZCNTL       R10, R12
 	SHLL         $0x04, R12
 	VBROADCASTSS ring_tan+0(R11)(R12*1), Y9
@@ -6294,29 +6435,29 @@ loop212:
 	VPMINUD      (R9)(R12*2), Y9, Y9
 	VMOVUPS      Y9, (R9)(R12*2)
 	BLSRL        R10, R10
-	JNE          loop212
+	JNE          loop213
 
-skip211:
-skip208:
+skip212:
+skip209:
 	VPADDD x0000000800000008<>+0(SB), Y4, Y4
 	ADDQ   $0x01, DI
 	CMPQ   DI, R8
-	JLE    loop207
+	JLE    loop208
 	ADDQ   $0x01, DX
 	CMPQ   DX, BX
-	JLT    loop204
+	JLT    loop205
 
-done205:
+done206:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop188
+	JLT  loop189
 
-done189:
+done190:
 	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done214
+	JGE  done215
 
-loop213:
+loop214:
 	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -6326,10 +6467,10 @@ loop213:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop215:
+loop216:
 	MOVQ       walk_fetched+0(AX), R8
 	CMPQ       R8, walk_fetchEnd+0(AX)
-	JGE        skip216
+	JGE        skip217
 	MOVQ       walk_leafQueue+0(AX), R9
 	MOVL       (R9)(R8*4), R9
 	ANDL       $0x3fffffff, R9
@@ -6344,7 +6485,7 @@ loop215:
 	INCQ       R8
 	MOVQ       R8, walk_fetched+0(AX)
 
-skip216:
+skip217:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -6487,14 +6628,14 @@ skip216:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop215
+	JLT          loop216
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop217:
+loop218:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
@@ -6525,15 +6666,15 @@ loop217:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop217
+	JLT          loop218
 	MOVQ         BX, DX
 	MOVL         walk_jobs-4(AX)(SI*4), BX
 	MOVL         BX, walk_jobs+0(AX)(SI*4)
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done219
+	JGE          done220
 
-loop218:
+loop219:
 	MOVWLZX      walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX      walk_jobs+2(AX)(BX*4), R8
 	MOVQ         R8, R9
@@ -6705,13 +6846,13 @@ loop218:
 	MOVL         R8, (R10)(R11*4)
 	ADDQ         $0x02, BX
 	CMPQ         BX, SI
-	JLT          loop218
+	JLT          loop219
 
-done219:
+done220:
 	CMPQ DX, CX
-	JLT  loop213
+	JLT  loop214
 
-done214:
+done215:
 	VZEROUPPER
 	RET
 
@@ -6744,9 +6885,9 @@ TEXT ·drawIdentifyingMeshAVX2(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done221
+	JGE  done222
 
-loop220:
+loop221:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -6807,9 +6948,9 @@ loop220:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop220
+	JLT          loop221
 
-done221:
+done222:
 	MOVQ BX, walk_leafCount+0(AX)
 	MOVQ CX, walk_pickedCount+0(AX)
 	MOVQ walk_leafQueue+0(AX), DX
@@ -6817,27 +6958,27 @@ done221:
 	LEAQ (DX)(BX*4), DX
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done223
+	JGE  done224
 
-loop222:
+loop223:
 	MOVQ    walk_pickedLeaf+0(AX), SI
 	VMOVUPS (SI)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, CX
-	JLT     loop222
+	JLT     loop223
 
-done223:
+done224:
 	XORL CX, CX
 	MOVQ CX, walk_fetched+0(AX)
 	XORL CX, CX
 	CMPQ CX, $0x10
-	JGE  done225
+	JGE  done226
 
-loop224:
+loop225:
 	MOVQ       walk_fetched+0(AX), DX
 	CMPQ       DX, walk_fetchEnd+0(AX)
-	JGE        skip226
+	JGE        skip227
 	MOVQ       walk_leafQueue+0(AX), BX
 	MOVL       (BX)(DX*4), BX
 	ANDL       $0x3fffffff, BX
@@ -6852,17 +6993,17 @@ loop224:
 	INCQ       DX
 	MOVQ       DX, walk_fetched+0(AX)
 
-skip226:
+skip227:
 	ADDQ $0x01, CX
 	CMPQ CX, $0x10
-	JLT  loop224
+	JLT  loop225
 
-done225:
+done226:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done228
+	JGE  done229
 
-loop227:
+loop228:
 	LEAQ    16(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -6872,7 +7013,7 @@ loop227:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop229:
+loop230:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -7052,17 +7193,17 @@ loop229:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop229
+	JLT          loop230
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop230:
+loop231:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip231
+	JGE        skip232
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -7077,7 +7218,7 @@ loop230:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip231:
+skip232:
 	VMOVUPS walk_scratch+576(AX)(SI*1), Y0
 	VMOVUPS walk_scratch+608(AX)(SI*1), Y1
 	VMULPS  Y0, Y0, Y0
@@ -7185,14 +7326,14 @@ skip231:
 	ADDQ    $+864, SI
 	ADDQ    $0x01, BX
 	CMPQ    BX, DX
-	JLT     loop230
+	JLT     loop231
 	MOVQ    CX, BX
 	XORL    SI, SI
 	LEAQ    walk_scratch+0(AX), DI
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop232:
+loop233:
 	VMOVUPS   walk_scratch+0(AX)(SI*1), Y0
 	VMOVUPS   walk_scratch+32(AX)(SI*1), Y1
 	VSUBPS    Y0, Y1, Y1
@@ -7226,14 +7367,14 @@ loop232:
 	ADDQ      $+864, SI
 	ADDQ      $0x01, BX
 	CMPQ      BX, DX
-	JLT       loop232
+	JLT       loop233
 	MOVQ      CX, BX
 	XORL      SI, SI
 	LEAQ      walk_scratch+0(AX), DI
 	SUBQ      DI, SI
 	ANDL      $0x3f, SI
 
-loop233:
+loop234:
 	VMOVUPS      walk_scratch+640(AX)(SI*1), Y0
 	VMINPS       walk_scratch+736(AX)(SI*1), Y0, Y1
 	VMINPS       walk_scratch+832(AX)(SI*1), Y1, Y1
@@ -7335,17 +7476,17 @@ loop233:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop233
+	JLT          loop234
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop234:
+loop235:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip235
+	JGE        skip236
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -7360,7 +7501,7 @@ loop234:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip235:
+skip236:
 	VMOVUPS walk_scratch+384(AX)(SI*1), Y0
 	VANDPS  x8000000080000000<>+0(SB), Y0, Y0
 	VMOVUPS x3f8000003f800000<>+0(SB), Y1
@@ -7470,14 +7611,14 @@ skip235:
 	ADDQ    $+864, SI
 	ADDQ    $0x01, BX
 	CMPQ    BX, DX
-	JLT     loop234
+	JLT     loop235
 	MOVQ    CX, BX
 	XORL    SI, SI
 	LEAQ    walk_scratch+0(AX), DI
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop236:
+loop237:
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y0
 	VMOVUPS      walk_scratch+416(AX)(SI*1), Y1
@@ -7518,14 +7659,14 @@ loop236:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop236
+	JLT          loop237
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop237:
+loop238:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VBROADCASTSS (DI)(BX*4), Y0
 	VPSLLD       $0x03, Y0, Y0
@@ -7537,7 +7678,7 @@ loop237:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop237
+	JLT          loop238
 	XORL         BX, BX
 	MOVQ         CX, SI
 	XORL         DI, DI
@@ -7545,7 +7686,7 @@ loop237:
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop238:
+loop239:
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -7570,15 +7711,15 @@ loop238:
 	ADDQ         $+864, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, DX
-	JLT          loop238
+	JLT          loop239
 	XORL         SI, SI
 	CMPQ         SI, BX
-	JGE          done240
+	JGE          done241
 
-loop239:
+loop240:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip241
+	JGE        skip242
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -7593,7 +7734,7 @@ loop239:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip241:
+skip242:
 	MOVL         walk_jobs+0(AX)(SI*4), DI
 	VBROADCASTSS walk_scratch+64(AX)(DI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(DI*1), Y1
@@ -7642,7 +7783,7 @@ skip241:
 	ADDQ         walk_depth+0(AX), R9
 	MOVQ         walk_rings+0(AX), R10
 
-loop242:
+loop243:
 	TZCNTL       R8, R11
 	SHLL         $0x04, R11
 	VBROADCASTSS ring_tan+0(R10)(R11*1), Y5
@@ -7681,19 +7822,19 @@ loop242:
 	VPMINUD      (R9)(R11*2), Y5, Y5
 	VMOVUPS      Y5, (R9)(R11*2)
 	BLSRL        R8, R8
-	JNE          loop242
+	JNE          loop243
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop239
+	JLT          loop240
 
-done240:
+done241:
 	XORL BX, BX
 	XORL SI, SI
 	LEAQ walk_scratch+0(AX), DI
 	SUBQ DI, SI
 	ANDL $0x3f, SI
 
-loop243:
+loop244:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -7718,16 +7859,16 @@ loop243:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop243
+	JLT          loop244
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done245
+	JGE          done246
 
-loop244:
+loop245:
 	MOVQ       walk_fetched+0(AX), SI
 	CMPQ       SI, walk_fetchEnd+0(AX)
-	JGE        skip246
+	JGE        skip247
 	MOVQ       walk_leafQueue+0(AX), DI
 	MOVL       (DI)(SI*4), DI
 	ANDL       $0x3fffffff, DI
@@ -7742,7 +7883,7 @@ loop244:
 	INCQ       SI
 	MOVQ       SI, walk_fetched+0(AX)
 
-skip246:
+skip247:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -7758,7 +7899,7 @@ skip246:
 	SHRL         $0x03, DI
 	SHRL         $0x03, R8
 
-loop247:
+loop248:
 	MOVQ         DI, R9
 	SUBQ         walk_groups+8(AX), R9
 	CMOVQLT      DI, R9
@@ -7767,7 +7908,7 @@ loop247:
 	SHLQ         $0x05, R9
 	ORL          (R11)(R9*1), R10
 	ANDL         walk_scratch+544(AX)(SI*1), R10
-	JEQ          skip248
+	JEQ          skip249
 	MOVQ         walk_groups+0(AX), R11
 	VBROADCASTSS walk_scratch+0(AX)(SI*1), Y5
 	VMULPS       (R11)(R9*2), Y5, Y5
@@ -7797,7 +7938,7 @@ loop247:
 	VBLENDVPS    Y9, xff800000ff800000<>+0(SB), Y5, Y5
 	POPCNTL      R10, R11
 	CMPL         R11, $0x06
-	JLT          skip249
+	JLT          skip250
 	VUNPCKLPS    Y6, Y5, Y9
 	VUNPCKHPS    Y6, Y5, Y10
 	VMAXPS       Y10, Y9, Y9
@@ -7815,7 +7956,7 @@ loop247:
 	IMUL3Q       $0x00000040, walk_ringGroups+8(AX), R13
 	LEAQ         (R12)(R13*1), R13
 
-loop250:
+loop251:
 	SUBQ         $0x40, R13
 	SHLL         $0x08, R11
 	VBROADCASTSS walk_spill+0(AX), Y9
@@ -7833,18 +7974,18 @@ loop250:
 	VMOVMSKPS    Y9, R14
 	ORL          R14, R11
 	CMPQ         R13, R12
-	JNE          loop250
+	JNE          loop251
 	NOTL         R11
 	ANDL         R11, R10
 
-skip249:
+skip250:
 	TESTL R10, R10
-	JEQ   skip251
+	JEQ   skip252
 	IMULQ walk_rings+8(AX), R9
 	ADDQ  walk_depth+0(AX), R9
 	MOVQ  walk_rings+0(AX), R11
 
-loop252:
+loop253:
 	TZCNTL       R10, R12
 	SHLL         $0x04, R12
 	VBROADCASTSS ring_tan+0(R11)(R12*1), Y9
@@ -7883,29 +8024,29 @@ loop252:
 	VPMINUD      (R9)(R12*2), Y9, Y9
 	VMOVUPS      Y9, (R9)(R12*2)
 	BLSRL        R10, R10
-	JNE          loop252
+	JNE          loop253
 
-skip251:
-skip248:
+skip252:
+skip249:
 	VPADDD x0000000800000008<>+0(SB), Y4, Y4
 	ADDQ   $0x01, DI
 	CMPQ   DI, R8
-	JLE    loop247
+	JLE    loop248
 	ADDQ   $0x01, DX
 	CMPQ   DX, BX
-	JLT    loop244
+	JLT    loop245
 
-done245:
+done246:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop227
+	JLT  loop228
 
-done228:
+done229:
 	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done254
+	JGE  done255
 
-loop253:
+loop254:
 	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -7915,10 +8056,10 @@ loop253:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop255:
+loop256:
 	MOVQ       walk_fetched+0(AX), R8
 	CMPQ       R8, walk_fetchEnd+0(AX)
-	JGE        skip256
+	JGE        skip257
 	MOVQ       walk_leafQueue+0(AX), R9
 	MOVL       (R9)(R8*4), R9
 	ANDL       $0x3fffffff, R9
@@ -7933,7 +8074,7 @@ loop255:
 	INCQ       R8
 	MOVQ       R8, walk_fetched+0(AX)
 
-skip256:
+skip257:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -8084,14 +8225,14 @@ skip256:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop255
+	JLT          loop256
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop257:
+loop258:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
@@ -8122,13 +8263,13 @@ loop257:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop257
+	JLT          loop258
 	MOVQ         BX, DX
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done259
+	JGE          done260
 
-loop258:
+loop259:
 	MOVWLZX      walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX      walk_jobs+2(AX)(BX*4), R8
 	MOVQ         R8, R9
@@ -8233,13 +8374,13 @@ loop258:
 	MOVL         R11, (R8)
 	ADDQ         $0x01, BX
 	CMPQ         BX, SI
-	JLT          loop258
+	JLT          loop259
 
-done259:
+done260:
 	CMPQ DX, CX
-	JLT  loop253
+	JLT  loop254
 
-done254:
+done255:
 	VZEROUPPER
 	RET
 
@@ -8255,9 +8396,9 @@ TEXT ·measureAVX2(SB), NOSPLIT, $0-8
 	LEAQ   ·lowBytes+0(SB), DI
 	XORL   R8, R8
 	CMPQ   R8, SI
-	JGE    done261
+	JGE    done262
 
-loop260:
+loop261:
 	MOVQ         walk_groups+0(AX), R9
 	MOVQ         walk_intensities+0(AX), R10
 	LEAQ         (R10)(R8*1), R10
@@ -8279,9 +8420,9 @@ loop260:
 	MOVQ         walk_rings+0(AX), R9
 	XORL         R11, R11
 	CMPQ         R11, walk_rings+8(AX)
-	JGE          done263
+	JGE          done264
 
-loop262:
+loop263:
 	VMOVUPS      (CX)(DX*1), Y3
 	VMOVUPS      (CX), Y4
 	VCMPPS       $0x1e, x0000000000000000<>+0(SB), Y4, Y4
@@ -8347,14 +8488,14 @@ loop262:
 	ADDQ         $0x10, R9
 	ADDQ         $0x01, R11
 	CMPQ         R11, walk_rings+8(AX)
-	JLT          loop262
+	JLT          loop263
 
-done263:
+done264:
 	ADDQ $0x08, R8
 	CMPQ R8, SI
-	JLT  loop260
+	JLT  loop261
 
-done261:
+done262:
 	VZEROUPPER
 	RET
 
@@ -8390,20 +8531,20 @@ TEXT ·surveyPictureAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
 	XORL         CX, CX
 	CMPQ         CX, walk_left+8(AX)
-	JGE          done265
+	JGE          done266
 
-loop264:
+loop265:
 	MOVQ   walk_drawn+0(AX), DX
 	MOVL   (DX)(CX*4), BX
 	IMUL3Q $0x00000020, CX, SI
 	IMULQ  walk_groupStride+0(AX), SI
 	ADDQ   walk_depth+0(AX), SI
 	TESTL  BX, BX
-	JEQ    skip266
+	JEQ    skip267
 	XORL   DI, DI
 	MOVL   DI, (DX)(CX*4)
 
-loop267:
+loop268:
 	TZCNTL  BX, DX
 	MOVQ    walk_tileShift+0(AX), R8
 	SHLXQ   R8, DX, DI
@@ -8418,14 +8559,14 @@ loop267:
 	SHLQ    $0x05, R8
 	VMOVUPS (SI)(DI*1), Y2
 
-loop268:
+loop269:
 	VMOVUPS      (SI)(DI*1), Y3
 	VMINPS       (SI)(R8*1), Y3, Y3
 	VMINPS       Y3, Y2, Y2
 	ADDQ         $0x20, DI
 	SUBQ         $0x20, R8
 	CMPQ         DI, R8
-	JLE          loop268
+	JLE          loop269
 	VEXTRACTF128 $0x01, Y2, X3
 	VPMINUD      X2, X3, X3
 	VPSHUFD      $0x0e, X3, X2
@@ -8436,9 +8577,9 @@ loop268:
 	ADDQ         walk_farthest+0(AX), DI
 	VMOVD        X3, (DI)(DX*4)
 	BLSRL        BX, BX
-	JNE          loop267
+	JNE          loop268
 
-skip266:
+skip267:
 	XORL      DX, DX
 	XORL      BX, BX
 	IMUL3Q    $0x00000080, CX, SI
@@ -8468,95 +8609,95 @@ skip266:
 	MOVL      DX, (BX)(CX*4)
 	ADDQ      $0x01, CX
 	CMPQ      CX, walk_left+8(AX)
-	JLT       loop264
+	JLT       loop265
 
-done265:
+done266:
 	MOVQ walk_survey+0(AX), CX
 	MOVQ walk_surveyRow+0(AX), AX
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done270
+	JGE  done271
 
-loop269:
+loop270:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   4(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop269
+	JLT     loop270
 
-done270:
+done271:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done272
+	JGE  done273
 
-loop271:
+loop272:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   8(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop271
+	JLT     loop272
 
-done272:
+done273:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done274
+	JGE  done275
 
-loop273:
+loop274:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   16(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop273
+	JLT     loop274
 
-done274:
+done275:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done276
+	JGE  done277
 
-loop275:
+loop276:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   32(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop275
+	JLT     loop276
 
-done276:
+done277:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done278
+	JGE  done279
 
-loop277:
+loop278:
 	VMOVUPS (CX)(BX*4), Y0
 	VORPS   64(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop277
+	JLT     loop278
 
-done278:
+done279:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done280
+	JGE  done281
 
-loop279:
+loop280:
 	VMOVUPS (DX)(BX*4), Y0
 	VORPS   128(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
-	JLT     loop279
+	JLT     loop280
 
-done280:
+done281:
 	VZEROUPPER
 	RET
 
@@ -8575,9 +8716,9 @@ TEXT ·advancePictureAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS Y0, (R9)(R8*4)
 	XORL    R9, R9
 	CMPQ    R9, R8
-	JGE     done282
+	JGE     done283
 
-loop281:
+loop282:
 	MOVQ         walk_laterDistance+0(AX), R10
 	VMOVUPS      (R10)(R9*4), Y0
 	MOVQ         walk_laterRun+0(AX), R10
@@ -8668,22 +8809,22 @@ loop281:
 	ADDQ         R10, BX
 	ADDQ         $0x08, R9
 	CMPQ         R9, R8
-	JLT          loop281
+	JLT          loop282
 
-done282:
+done283:
 	CMPQ SI, CX
-	JGE  done284
+	JGE  done285
 
-loop283:
+loop284:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done286
+	JGE     done287
 
-loop285:
+loop286:
 	CMPQ       DI, CX
-	JGE        skip287
+	JGE        skip288
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -8695,18 +8836,18 @@ loop285:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip287:
+skip288:
 	CMPQ DI, R8
-	JLT  loop285
+	JLT  loop286
 
-done286:
+done287:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop288:
+loop289:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -8789,16 +8930,16 @@ loop288:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop288
+	JLT          loop289
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop289:
+loop290:
 	CMPQ       DI, CX
-	JGE        skip290
+	JGE        skip291
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -8810,7 +8951,7 @@ loop289:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip290:
+skip291:
 	VMOVUPS      walk_scratch+0(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+96(AX)(R10*1), Y1
 	VSUBPS       Y1, Y0, Y2
@@ -8908,13 +9049,13 @@ skip290:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop289
+	JLT          loop290
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop291:
+loop292:
 	VMOVUPS      walk_scratch+224(AX)(R9*1), Y0
 	VMOVUPS      walk_scratch+256(AX)(R9*1), Y1
 	VMOVUPS      walk_scratch+288(AX)(R9*1), Y2
@@ -9001,12 +9142,12 @@ loop291:
 	ADDQ         $+352, R9
 	ADDQ         $0x01, SI
 	CMPQ         SI, R8
-	JLT          loop291
+	JLT          loop292
 	MOVQ         R8, SI
 	CMPQ         SI, CX
-	JLT          loop283
+	JLT          loop284
 
-done284:
+done285:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -9031,9 +9172,9 @@ TEXT ·drawPictureAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done293
+	JGE  done294
 
-loop292:
+loop293:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -9047,14 +9188,14 @@ loop292:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop292
+	JLT        loop293
 
-done293:
+done294:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done295
+	JGE  done296
 
-loop294:
+loop295:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -9064,7 +9205,7 @@ loop294:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop296:
+loop297:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -9244,14 +9385,14 @@ loop296:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop296
+	JLT          loop297
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop297:
+loop298:
 	VMOVUPS      walk_scratch+576(AX)(SI*1), Y0
 	VMAXPS       x3089705f3089705f<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -9388,14 +9529,14 @@ loop297:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop297
+	JLT          loop298
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop298:
+loop299:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         56(DI)(CX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -9453,7 +9594,7 @@ loop298:
 	VXORPS       xffffffffffffffff<>+0(SB), Y0, Y0
 	VMOVMSKPS    Y0, DI
 	TESTL        DI, DI
-	JEQ          skip299
+	JEQ          skip300
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -9578,7 +9719,7 @@ loop298:
 	VMULPS       walk_scratch+352(AX)(SI*1), Y0, Y0
 	VMOVUPS      Y0, walk_scratch+352(AX)(SI*1)
 
-skip299:
+skip300:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -9598,13 +9739,13 @@ skip299:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop298
+	JLT          loop299
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done301
+	JGE          done302
 
-loop300:
+loop301:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -9613,11 +9754,11 @@ loop300:
 	VBROADCASTSS walk_scratch+960(AX)(SI*1), Y4
 	MOVL         walk_scratch+480(AX)(SI*1), DI
 
-loop302:
+loop303:
 	MOVQ         walk_survey+0(AX), R8
 	MOVL         (R8)(DI*4), R8
 	ANDL         walk_scratch+544(AX)(SI*1), R8
-	JEQ          skip303
+	JEQ          skip304
 	MOVQ         walk_left+0(AX), R9
 	IMUL3Q       $0x00000020, DI, R10
 	VMOVUPS      (R9)(R10*1), Y5
@@ -9638,7 +9779,7 @@ loop302:
 	VMULPS       Y5, Y10, Y5
 	VADDPS       Y5, Y9, Y5
 
-loop304:
+loop305:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -9652,7 +9793,7 @@ loop304:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip306
+	JGT          skip307
 	VBROADCASTSS (R12)(R10*4), Y9
 	VBROADCASTSS (R12)(R11*4), Y10
 	VMULPS       Y9, Y0, Y11
@@ -9680,9 +9821,9 @@ loop304:
 	VORPS        Y9, Y11, Y9
 	VMOVMSKPS    Y9, R9
 	CMPB         R9, $0xff
-	JEQ          hidden305
+	JEQ          hidden306
 
-skip306:
+skip307:
 	BLSIL  R8, R9
 	MOVQ   walk_drawn+0(AX), R13
 	ORL    R9, (R13)(DI*4)
@@ -9692,7 +9833,7 @@ skip306:
 	IMUL3Q $0x00000020, R10, R13
 	ADDQ   R13, R9
 
-loop307:
+loop308:
 	VBROADCASTSS (R12)(R10*4), Y9
 	VMULPS       Y9, Y3, Y10
 	VADDPS       Y10, Y5, Y10
@@ -9712,25 +9853,25 @@ loop307:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop307
+	JLE          loop308
 
-hidden305:
+hidden306:
 	BLSRL R8, R8
-	JNE   loop304
+	JNE   loop305
 
-skip303:
+skip304:
 	INCQ DI
 	CMPL DI, walk_scratch+512(AX)(SI*1)
-	JLE  loop302
+	JLE  loop303
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop300
+	JLT  loop301
 
-done301:
+done302:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop294
+	JLT  loop295
 
-done295:
+done296:
 	VZEROUPPER
 	RET
 
@@ -9740,9 +9881,9 @@ TEXT ·drawIdentifyingPictureAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done309
+	JGE  done310
 
-loop308:
+loop309:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -9756,14 +9897,14 @@ loop308:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop308
+	JLT        loop309
 
-done309:
+done310:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done311
+	JGE  done312
 
-loop310:
+loop311:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -9773,7 +9914,7 @@ loop310:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop312:
+loop313:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -9953,14 +10094,14 @@ loop312:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop312
+	JLT          loop313
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop313:
+loop314:
 	VMOVUPS      walk_scratch+576(AX)(SI*1), Y0
 	VMAXPS       x3089705f3089705f<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -10097,14 +10238,14 @@ loop313:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop313
+	JLT          loop314
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop314:
+loop315:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         56(DI)(CX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -10162,7 +10303,7 @@ loop314:
 	VXORPS       xffffffffffffffff<>+0(SB), Y0, Y0
 	VMOVMSKPS    Y0, DI
 	TESTL        DI, DI
-	JEQ          skip315
+	JEQ          skip316
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -10297,7 +10438,7 @@ loop314:
 	VPADDD       Y1, Y0, Y0
 	VMOVUPS      Y0, walk_scratch+928(AX)(SI*1)
 
-skip315:
+skip316:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -10317,13 +10458,13 @@ skip315:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop314
+	JLT          loop315
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done317
+	JGE          done318
 
-loop316:
+loop317:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -10332,11 +10473,11 @@ loop316:
 	VBROADCASTSS walk_scratch+960(AX)(SI*1), Y4
 	MOVL         walk_scratch+480(AX)(SI*1), DI
 
-loop318:
+loop319:
 	MOVQ         walk_survey+0(AX), R8
 	MOVL         (R8)(DI*4), R8
 	ANDL         walk_scratch+544(AX)(SI*1), R8
-	JEQ          skip319
+	JEQ          skip320
 	MOVQ         walk_left+0(AX), R9
 	IMUL3Q       $0x00000020, DI, R10
 	VMOVUPS      (R9)(R10*1), Y5
@@ -10357,7 +10498,7 @@ loop318:
 	VMULPS       Y5, Y10, Y5
 	VADDPS       Y5, Y9, Y5
 
-loop320:
+loop321:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -10371,7 +10512,7 @@ loop320:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip322
+	JGT          skip323
 	VBROADCASTSS (R12)(R10*4), Y9
 	VBROADCASTSS (R12)(R11*4), Y10
 	VMULPS       Y9, Y0, Y11
@@ -10399,9 +10540,9 @@ loop320:
 	VORPS        Y9, Y11, Y9
 	VMOVMSKPS    Y9, R9
 	CMPB         R9, $0xff
-	JEQ          hidden321
+	JEQ          hidden322
 
-skip322:
+skip323:
 	BLSIL        R8, R9
 	MOVQ         walk_drawn+0(AX), R13
 	ORL          R9, (R13)(DI*4)
@@ -10414,7 +10555,7 @@ skip322:
 	MOVQ         walk_hits+0(AX), R13
 	SUBQ         walk_depth+0(AX), R13
 
-loop323:
+loop324:
 	VBROADCASTSS (R12)(R10*4), Y10
 	VMULPS       Y10, Y3, Y11
 	VADDPS       Y11, Y5, Y11
@@ -10438,24 +10579,24 @@ loop323:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop323
+	JLE          loop324
 
-hidden321:
+hidden322:
 	BLSRL R8, R8
-	JNE   loop320
+	JNE   loop321
 
-skip319:
+skip320:
 	INCQ DI
 	CMPL DI, walk_scratch+512(AX)(SI*1)
-	JLE  loop318
+	JLE  loop319
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop316
+	JLT  loop317
 
-done317:
+done318:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop310
+	JLT  loop311
 
-done311:
+done312:
 	VZEROUPPER
 	RET

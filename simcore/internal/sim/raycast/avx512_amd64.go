@@ -9,6 +9,7 @@ var avx512 = &Kernel{
 	turn:                   turnAVX512,
 	lean:                   leanAVX512,
 	pickCylinders:          pickCylindersAVX512,
+	pickInSector:           pickInSectorAVX512,
 	discs:                  discsAVX512,
 	slopedCylinders:        slopedCylindersAVX512,
 	drawCylinder:           drawCylinderAVX512,
@@ -38,6 +39,7 @@ func finishAVX512(w *walk)
 func turnAVX512(w *walk)
 func leanAVX512(w *walk)
 func pickCylindersAVX512(w *walk)
+func pickInSectorAVX512(w *walk)
 func discsAVX512(w *walk)
 func slopedCylindersAVX512(w *walk)
 func drawCylinderAVX512(w *walk)

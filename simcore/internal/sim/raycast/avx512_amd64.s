@@ -227,54 +227,53 @@ TEXT ·pickCylindersAVX512(SB), NOSPLIT, $0-8
 	LEAQ         -8(R8)(R9*8), R9
 	MOVQ         R9, walk_spill+0(AX)
 	MOVL         Span_From+0(R8), R9
-	VBROADCASTSS walk_within+0(AX), Z0
 	LEAQ         ·laneNumbers+0(SB), R10
-	VMOVUPS      (R10), Z1
-	VBROADCASTSS walk_originHigh+0(AX), Z2
-	VBROADCASTSS walk_originHigh+4(AX), Z3
-	VBROADCASTSS walk_originLow+0(AX), Z4
-	VBROADCASTSS walk_originLow+4(AX), Z5
+	VMOVUPS      (R10), Z0
+	VBROADCASTSS walk_originHigh+0(AX), Z1
+	VBROADCASTSS walk_originHigh+4(AX), Z2
+	VBROADCASTSS walk_originLow+0(AX), Z3
+	VBROADCASTSS walk_originLow+4(AX), Z4
 
 loop13:
 	MOVL         Span_To+0(R8), R10
 	LEAQ         (DX)(R9*4), R11
 	SUBQ         R9, R10
-	VMOVUPS      (R11), Z6
-	VMOVUPS      (R11)(CX*1), Z7
-	VMOVUPS      (R11)(CX*2), Z8
-	VADDPS       Z8, Z0, Z9
-	VCMPPS.BCST  $0x1e, x0000000000000000<>+0(SB), Z8, K1
+	VMOVUPS      (R11), Z5
+	VMOVUPS      (R11)(CX*1), Z6
+	VMOVUPS      (R11)(CX*2), Z7
+	VADDPS.BCST  walk_within+0(AX), Z7, Z8
+	VSUBPS       Z1, Z5, Z9
+	VSUBPS       Z3, Z9, Z9
 	VSUBPS       Z2, Z6, Z10
 	VSUBPS       Z4, Z10, Z10
-	VSUBPS       Z3, Z7, Z11
-	VSUBPS       Z5, Z11, Z11
-	VMULPS       Z10, Z10, Z10
-	VMULPS       Z11, Z11, Z11
-	VADDPS       Z11, Z10, Z10
+	VCMPPS.BCST  $0x1e, x0000000000000000<>+0(SB), Z7, K1
 	VMULPS       Z9, Z9, Z9
-	VCMPPS       $0x11, Z9, Z10, K2
+	VMULPS       Z10, Z10, Z10
+	VADDPS       Z10, Z9, Z9
+	VMULPS       Z8, Z8, Z8
+	VCMPPS       $0x11, Z8, Z9, K2
 	KANDW        K1, K2, K1
-	VPBROADCASTD R10, Z9
-	VPCMPGTD     Z1, Z9, K2
+	VPBROADCASTD R10, Z8
+	VPCMPGTD     Z0, Z8, K2
 	KANDW        K1, K2, K1
 	KMOVW        K1, R12
 	KMOVW        R12, K1
 	LEAQ         ·laneNumbers+0(SB), R13
-	VMOVUPS      (R13), Z9
-	VCOMPRESSPS  Z9, K1, Z9
+	VMOVUPS      (R13), Z8
+	VCOMPRESSPS  Z8, K1, Z8
 	LEAQ         (SI)(DI*4), R13
-	VPERMPS      Z6, Z9, Z6
-	VMOVUPS      Z6, (R13)
-	VPERMPS      Z7, Z9, Z6
-	VMOVUPS      Z6, (R13)(BX*1)
-	VPERMPS      Z8, Z9, Z6
-	VMOVUPS      Z6, (R13)(BX*2)
+	VPERMPS      Z5, Z8, Z5
+	VMOVUPS      Z5, (R13)
+	VPERMPS      Z6, Z8, Z5
+	VMOVUPS      Z5, (R13)(BX*1)
+	VPERMPS      Z7, Z8, Z5
+	VMOVUPS      Z5, (R13)(BX*2)
 	LEAQ         (R11)(CX*1), R14
-	VPERMPS      (R14)(CX*2), Z9, Z6
+	VPERMPS      (R14)(CX*2), Z8, Z5
 	LEAQ         (R13)(BX*1), R14
-	VMOVUPS      Z6, (R14)(BX*2)
-	VPERMPS      (R11)(CX*4), Z9, Z6
-	VMOVUPS      Z6, (R13)(BX*4)
+	VMOVUPS      Z5, (R14)(BX*2)
+	VPERMPS      (R11)(CX*4), Z8, Z5
+	VMOVUPS      Z5, (R13)(BX*4)
 	POPCNTL      R12, R11
 	ADDQ         R11, DI
 	LEAQ         8(R8), R11
@@ -301,6 +300,131 @@ DATA x0000000000000000<>+16(SB)/8, $0x0000000000000000
 DATA x0000000000000000<>+24(SB)/8, $0x0000000000000000
 GLOBL x0000000000000000<>(SB), RODATA|NOPTR, $32
 
+// func pickInSectorAVX512(w uintptr)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV, POPCNT
+TEXT ·pickInSectorAVX512(SB), NOSPLIT, $0-8
+	MOVQ         w+0(FP), AX
+	MOVQ         walk_crowd+0(AX), CX
+	MOVQ         Crowd_X+0(CX), DX
+	MOVQ         Crowd_Y+0(CX), CX
+	SUBQ         DX, CX
+	LEAQ         walk_near+0(AX), BX
+	MOVQ         Crowd_X+0(BX), SI
+	MOVQ         Crowd_Y+0(BX), BX
+	SUBQ         SI, BX
+	XORL         DI, DI
+	MOVQ         walk_spans+0(AX), R8
+	MOVQ         walk_spans+8(AX), R9
+	LEAQ         -8(R8)(R9*8), R9
+	MOVQ         R9, walk_spill+0(AX)
+	MOVL         Span_From+0(R8), R9
+	LEAQ         ·laneNumbers+0(SB), R10
+	VMOVUPS      (R10), Z0
+	VBROADCASTSS walk_originHigh+0(AX), Z1
+	VBROADCASTSS walk_originHigh+4(AX), Z2
+	VBROADCASTSS walk_originLow+0(AX), Z3
+	VBROADCASTSS walk_originLow+4(AX), Z4
+
+loop14:
+	MOVL         Span_To+0(R8), R10
+	LEAQ         (DX)(R9*4), R11
+	SUBQ         R9, R10
+	VMOVUPS      (R11), Z5
+	VMOVUPS      (R11)(CX*1), Z6
+	VMOVUPS      (R11)(CX*2), Z7
+	VADDPS.BCST  walk_within+0(AX), Z7, Z8
+	VSUBPS       Z1, Z5, Z9
+	VSUBPS       Z3, Z9, Z9
+	VSUBPS       Z2, Z6, Z10
+	VSUBPS       Z4, Z10, Z10
+	VCMPPS.BCST  $0x1e, x0000000000000000<>+0(SB), Z7, K1
+	VMULPS       Z9, Z9, Z11
+	VMULPS       Z10, Z10, Z12
+	VADDPS       Z12, Z11, Z11
+	VMULPS       Z8, Z8, Z8
+	VCMPPS       $0x11, Z8, Z11, K2
+	KANDW        K1, K2, K1
+	LEAQ         (R11)(CX*1), R12
+	VMOVUPS      (R12)(CX*2), Z8
+	VSUBPS.BCST  walk_originHigh+8(AX), Z8, Z8
+	VSUBPS.BCST  walk_originLow+8(AX), Z8, Z8
+	VMULPS.BCST  walk_sectorSides+8(AX), Z8, Z8
+	VMOVUPS      (R11)(CX*4), Z11
+	VSUBPS.BCST  walk_originHigh+8(AX), Z11, Z11
+	VSUBPS.BCST  walk_originLow+8(AX), Z11, Z11
+	VMULPS.BCST  walk_sectorSides+8(AX), Z11, Z11
+	VMAXPS       Z11, Z8, Z8
+	VMULPS.BCST  walk_sectorSides+0(AX), Z9, Z11
+	VMULPS.BCST  walk_sectorSides+4(AX), Z10, Z12
+	VADDPS       Z12, Z11, Z11
+	VADDPS       Z7, Z11, Z11
+	VADDPS       Z8, Z11, Z8
+	VCMPPS.BCST  $0x11, xbc23d70abc23d70a<>+0(SB), Z8, K2
+	KANDNW       K1, K2, K1
+	LEAQ         (R11)(CX*1), R12
+	VMOVUPS      (R12)(CX*2), Z8
+	VSUBPS.BCST  walk_originHigh+8(AX), Z8, Z8
+	VSUBPS.BCST  walk_originLow+8(AX), Z8, Z8
+	VMULPS.BCST  walk_sectorSides+20(AX), Z8, Z8
+	VMOVUPS      (R11)(CX*4), Z11
+	VSUBPS.BCST  walk_originHigh+8(AX), Z11, Z11
+	VSUBPS.BCST  walk_originLow+8(AX), Z11, Z11
+	VMULPS.BCST  walk_sectorSides+20(AX), Z11, Z11
+	VMAXPS       Z11, Z8, Z8
+	VMULPS.BCST  walk_sectorSides+12(AX), Z9, Z9
+	VMULPS.BCST  walk_sectorSides+16(AX), Z10, Z10
+	VADDPS       Z10, Z9, Z9
+	VADDPS       Z7, Z9, Z9
+	VADDPS       Z8, Z9, Z8
+	VCMPPS.BCST  $0x11, xbc23d70abc23d70a<>+0(SB), Z8, K2
+	KANDNW       K1, K2, K1
+	VPBROADCASTD R10, Z8
+	VPCMPGTD     Z0, Z8, K2
+	KANDW        K1, K2, K1
+	KMOVW        K1, R12
+	KMOVW        R12, K1
+	LEAQ         ·laneNumbers+0(SB), R13
+	VMOVUPS      (R13), Z8
+	VCOMPRESSPS  Z8, K1, Z8
+	LEAQ         (SI)(DI*4), R13
+	VPERMPS      Z5, Z8, Z5
+	VMOVUPS      Z5, (R13)
+	VPERMPS      Z6, Z8, Z5
+	VMOVUPS      Z5, (R13)(BX*1)
+	VPERMPS      Z7, Z8, Z5
+	VMOVUPS      Z5, (R13)(BX*2)
+	LEAQ         (R11)(CX*1), R14
+	VPERMPS      (R14)(CX*2), Z8, Z5
+	LEAQ         (R13)(BX*1), R14
+	VMOVUPS      Z5, (R14)(BX*2)
+	VPERMPS      (R11)(CX*4), Z8, Z5
+	VMOVUPS      Z5, (R13)(BX*4)
+	POPCNTL      R12, R11
+	ADDQ         R11, DI
+	LEAQ         8(R8), R11
+	MOVQ         R11, R12
+	CMPQ         R11, walk_spill+0(AX)
+	CMOVQGT      R8, R12
+	MOVL         Span_From+0(R12), R12
+	ADDQ         $0x10, R9
+	CMPQ         R10, $0x10
+	CMOVQLE      R12, R9
+	CMOVQLE      R11, R8
+	CMPQ         R8, walk_spill+0(AX)
+	JLE          loop14
+	VXORPS       Z0, Z0, Z0
+	LEAQ         (SI)(DI*4), CX
+	VMOVUPS      Z0, (CX)(BX*2)
+	MOVQ         DI, walk_nearCount+0(AX)
+	VZEROUPPER
+	RET
+
+DATA xbc23d70abc23d70a<>+0(SB)/8, $0xbc23d70abc23d70a
+DATA xbc23d70abc23d70a<>+8(SB)/8, $0xbc23d70abc23d70a
+DATA xbc23d70abc23d70a<>+16(SB)/8, $0xbc23d70abc23d70a
+DATA xbc23d70abc23d70a<>+24(SB)/8, $0xbc23d70abc23d70a
+GLOBL xbc23d70abc23d70a<>(SB), RODATA|NOPTR, $32
+
 // func discsAVX512(w uintptr)
 // Requires: AVX, AVX2, AVX512DQ, AVX512F, CMOV, POPCNT
 TEXT ·discsAVX512(SB), NOSPLIT, $0-8
@@ -310,9 +434,9 @@ TEXT ·discsAVX512(SB), NOSPLIT, $0-8
 	SHRQ $0x03, CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done15
+	JGE  done16
 
-loop14:
+loop15:
 	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -322,7 +446,7 @@ loop14:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop16:
+loop17:
 	LEAQ         walk_near+0(AX), R8
 	MOVQ         Crowd_X+0(R8), R9
 	MOVQ         Crowd_Y+0(R8), R8
@@ -364,14 +488,14 @@ loop16:
 	ADDQ         $+448, DI
 	ADDQ         $0x02, SI
 	CMPQ         SI, BX
-	JLT          loop16
+	JLT          loop17
 	MOVQ         DX, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop17:
+loop18:
 	VMOVUPS      walk_scratch+64(AX)(DI*1), Z0
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z0, Z0
 	VMOVUPS      walk_scratch+0(AX)(DI*1), Z1
@@ -402,14 +526,14 @@ loop17:
 	ADDQ         $+448, DI
 	ADDQ         $0x02, SI
 	CMPQ         SI, BX
-	JLT          loop17
+	JLT          loop18
 	MOVQ         DX, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop18:
+loop19:
 	VMOVUPS      walk_scratch+256(AX)(DI*1), Z0
 	VMOVUPS      walk_scratch+320(AX)(DI*1), Z1
 	VMINPS.BCST  x3e8000003e800000<>+0(SB), Z1, Z1
@@ -446,7 +570,7 @@ loop18:
 	ADDQ         $+448, DI
 	ADDQ         $0x02, SI
 	CMPQ         SI, BX
-	JLT          loop18
+	JLT          loop19
 	XORL         SI, SI
 	MOVQ         DX, DI
 	XORL         R8, R8
@@ -454,7 +578,7 @@ loop18:
 	SUBQ         R9, R8
 	ANDL         $0x3f, R8
 
-loop19:
+loop20:
 	VMOVUPS      walk_scratch+256(AX)(R8*1), Z0
 	LEAQ         ·laneNumbers+0(SB), R9
 	VMOVUPS      (R9), Z1
@@ -492,15 +616,15 @@ loop19:
 	ADDQ         $+448, R8
 	ADDQ         $0x02, DI
 	CMPQ         DI, BX
-	JLT          loop19
+	JLT          loop20
 	MOVQ         walk_worldCos+0(AX), DI
 	MOVQ         walk_worldSin+0(AX), R8
 	MOVQ         walk_depth+0(AX), R9
 	XORL         R10, R10
 	CMPQ         R10, SI
-	JGE          done21
+	JGE          done22
 
-loop20:
+loop21:
 	MOVWLZX      walk_jobs+0(AX)(R10*4), R11
 	MOVWLZX      walk_jobs+2(AX)(R10*4), R12
 	VMOVUPS      (DI)(R12*4), Y0
@@ -522,16 +646,16 @@ loop20:
 	VMOVUPS      Y0, (R9)(R12*4)
 	ADDQ         $0x01, R10
 	CMPQ         R10, SI
-	JLT          loop20
+	JLT          loop21
 
-done21:
+done22:
 	XORL SI, SI
 	XORL DI, DI
 	LEAQ walk_scratch+0(AX), R8
 	SUBQ R8, DI
 	ANDL $0x3f, DI
 
-loop22:
+loop23:
 	VMOVUPS     walk_scratch+256(AX)(DI*1), Z0
 	VMOVUPS     walk_scratch+384(AX)(DI*1), Z1
 	VPMOVD2M    Z1, K1
@@ -548,7 +672,7 @@ loop22:
 	ADDQ        $+448, DI
 	ADDQ        $0x02, DX
 	CMPQ        DX, BX
-	JLT         loop22
+	JLT         loop23
 	MOVQ        BX, DX
 	IMUL3Q      $0x00000008, walk_groups+8(AX), BX
 	LEAQ        7(BX), BX
@@ -558,9 +682,9 @@ loop22:
 	MOVQ        walk_depth+0(AX), R9
 	XORL        R10, R10
 	CMPQ        R10, SI
-	JGE         done24
+	JGE         done25
 
-loop23:
+loop24:
 	MOVBLZX      R10, R11
 	MOVWLZX      walk_jobs+0(AX)(R11*4), R12
 	MOVWLZX      walk_jobs+2(AX)(R11*4), R13
@@ -592,13 +716,13 @@ loop23:
 	VMOVUPS      Y0, (R9)(R11*4)
 	ADDQ         $0x01, R10
 	CMPQ         R10, SI
-	JLT          loop23
+	JLT          loop24
 
-done24:
+done25:
 	CMPQ DX, CX
-	JLT  loop14
+	JLT  loop15
 
-done15:
+done16:
 	VZEROUPPER
 	RET
 
@@ -677,9 +801,9 @@ TEXT ·slopedCylindersAVX512(SB), NOSPLIT, $0-8
 	SHRQ $0x03, CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done26
+	JGE  done27
 
-loop25:
+loop26:
 	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -689,7 +813,7 @@ loop25:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop27:
+loop28:
 	LEAQ        walk_near+0(AX), R8
 	MOVQ        Crowd_X+0(R8), R9
 	MOVQ        Crowd_Y+0(R8), R8
@@ -736,14 +860,14 @@ loop27:
 	ADDQ        $+576, DI
 	ADDQ        $0x02, SI
 	CMPQ        SI, BX
-	JLT         loop27
+	JLT         loop28
 	MOVQ        DX, SI
 	XORL        DI, DI
 	LEAQ        walk_scratch+0(AX), R8
 	SUBQ        R8, DI
 	ANDL        $0x3f, DI
 
-loop28:
+loop29:
 	VMOVUPS        walk_scratch+0(AX)(DI*1), Z0
 	VMOVUPS        walk_scratch+64(AX)(DI*1), Z2
 	VMULPS.BCST    walk_toPlane+0(AX), Z0, Z3
@@ -792,14 +916,14 @@ loop28:
 	ADDQ           $+576, DI
 	ADDQ           $0x02, SI
 	CMPQ           SI, BX
-	JLT            loop28
+	JLT            loop29
 	MOVQ           DX, SI
 	XORL           DI, DI
 	LEAQ           walk_scratch+0(AX), R8
 	SUBQ           R8, DI
 	ANDL           $0x3f, DI
 
-loop29:
+loop30:
 	VMOVUPS      walk_scratch+256(AX)(DI*1), Z0
 	VMOVUPS      walk_scratch+320(AX)(DI*1), Z2
 	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z2, Z2
@@ -834,7 +958,7 @@ loop29:
 	ADDQ         $+576, DI
 	ADDQ         $0x02, SI
 	CMPQ         SI, BX
-	JLT          loop29
+	JLT          loop30
 	XORL         SI, SI
 	MOVQ         DX, DI
 	XORL         R8, R8
@@ -842,7 +966,7 @@ loop29:
 	SUBQ         R9, R8
 	ANDL         $0x3f, R8
 
-loop30:
+loop31:
 	VMOVUPS      walk_scratch+256(AX)(R8*1), Z0
 	LEAQ         ·laneNumbers+0(SB), R9
 	VMOVUPS      (R9), Z2
@@ -880,15 +1004,15 @@ loop30:
 	ADDQ         $+576, R8
 	ADDQ         $0x02, DI
 	CMPQ         DI, BX
-	JLT          loop30
+	JLT          loop31
 	MOVQ         walk_worldCos+0(AX), DI
 	MOVQ         walk_worldSin+0(AX), R8
 	MOVQ         walk_depth+0(AX), R9
 	XORL         R10, R10
 	CMPQ         R10, SI
-	JGE          done32
+	JGE          done33
 
-loop31:
+loop32:
 	MOVWLZX      walk_jobs+0(AX)(R10*4), R11
 	MOVWLZX      walk_jobs+2(AX)(R10*4), R12
 	VMOVUPS      (DI)(R12*4), Y0
@@ -929,16 +1053,16 @@ loop31:
 	VMOVUPS      Y0, (R9)(R12*4)
 	ADDQ         $0x01, R10
 	CMPQ         R10, SI
-	JLT          loop31
+	JLT          loop32
 
-done32:
+done33:
 	XORL SI, SI
 	XORL DI, DI
 	LEAQ walk_scratch+0(AX), R8
 	SUBQ R8, DI
 	ANDL $0x3f, DI
 
-loop33:
+loop34:
 	VMOVUPS     walk_scratch+256(AX)(DI*1), Z0
 	VMOVUPS     walk_scratch+384(AX)(DI*1), Z2
 	VPMOVD2M    Z2, K1
@@ -955,7 +1079,7 @@ loop33:
 	ADDQ        $+576, DI
 	ADDQ        $0x02, DX
 	CMPQ        DX, BX
-	JLT         loop33
+	JLT         loop34
 	MOVQ        BX, DX
 	IMUL3Q      $0x00000008, walk_groups+8(AX), BX
 	LEAQ        7(BX), BX
@@ -965,9 +1089,9 @@ loop33:
 	MOVQ        walk_depth+0(AX), R9
 	XORL        R10, R10
 	CMPQ        R10, SI
-	JGE         done35
+	JGE         done36
 
-loop34:
+loop35:
 	MOVBLZX      R10, R11
 	MOVWLZX      walk_jobs+0(AX)(R11*4), R12
 	MOVWLZX      walk_jobs+2(AX)(R11*4), R13
@@ -1018,13 +1142,13 @@ loop34:
 	VMOVUPS      Y0, (R9)(R11*4)
 	ADDQ         $0x01, R10
 	CMPQ         R10, SI
-	JLT          loop34
+	JLT          loop35
 
-done35:
+done36:
 	CMPQ DX, CX
-	JLT  loop25
+	JLT  loop26
 
-done26:
+done27:
 	VZEROUPPER
 	RET
 
@@ -1051,7 +1175,7 @@ TEXT ·drawCylinderAVX512(SB), NOSPLIT, $0-8
 	LEAQ walk_solid+0(AX), DX
 	MOVQ solid_firstGroup+0(DX), BX
 
-loop36:
+loop37:
 	MOVQ         BX, SI
 	SUBQ         walk_groups+8(AX), SI
 	CMOVQLT      BX, SI
@@ -1081,7 +1205,7 @@ loop36:
 	ADDQ         walk_depth+0(AX), SI
 	MOVL         solid_rings+0(DX), DI
 
-loop37:
+loop38:
 	TZCNTL         DI, R8
 	SHLL           $0x04, R8
 	LEAQ           (SI)(R8*2), R9
@@ -1091,7 +1215,7 @@ loop37:
 	TESTL          R10, R10
 	MOVQ           walk_rings+0(AX), R10
 	LEAQ           (R10)(R8*1), R8
-	JEQ            skip38
+	JEQ            skip39
 	VBROADCASTSS   ring_tan+0(R8), Y0
 	VCVTPS2PD      Y0, Z0
 	VBROADCASTSD   walk_solid+solid_axes+48(AX), Z1
@@ -1161,7 +1285,7 @@ loop37:
 	VXORPS         Z1, Z1, Z1
 	VCVTPD2PS      Z1, Y1
 	CMPQ           walk_hits+8(AX), $0x00
-	JEQ            skip39
+	JEQ            skip40
 	VMOVUPS        walk_scratch+384(AX)(CX*1), Z1
 	VMULPD         walk_scratch+384(AX)(CX*1), Z1, Z1
 	VMOVUPS        walk_scratch+448(AX)(CX*1), Z2
@@ -1192,10 +1316,10 @@ loop37:
 	VCVTPD2PS      Z1, Y1
 	VMOVUPS        Y1, Y1
 
-skip39:
+skip40:
 	VPMINUD    (R9), Y0, Y0
 	CMPQ       walk_hits+8(AX), $0x00
-	JEQ        skip40
+	JEQ        skip41
 	MOVQ       walk_hits+0(AX), R8
 	SUBQ       walk_depth+0(AX), R8
 	VPCMPEQD   (R9), Y0, K1
@@ -1203,15 +1327,15 @@ skip39:
 	VBLENDMPS  (R9)(R8*1), Y1, K1, Y8
 	VMOVUPS    Y8, (R9)(R8*1)
 
-skip40:
+skip41:
 	VMOVUPS Y0, (R9)
 
-skip38:
+skip39:
 	BLSRL DI, DI
-	JNE   loop37
+	JNE   loop38
 	INCQ  BX
 	CMPQ  BX, solid_lastGroup+0(DX)
-	JLE   loop36
+	JLE   loop37
 	VZEROUPPER
 	RET
 
@@ -1238,7 +1362,7 @@ TEXT ·drawPrismAVX512(SB), NOSPLIT, $0-8
 	LEAQ walk_solid+0(AX), DX
 	MOVQ solid_firstGroup+0(DX), BX
 
-loop41:
+loop42:
 	MOVQ         BX, SI
 	SUBQ         walk_groups+8(AX), SI
 	CMOVQLT      BX, SI
@@ -1268,7 +1392,7 @@ loop41:
 	ADDQ         walk_depth+0(AX), SI
 	MOVL         solid_rings+0(DX), DI
 
-loop42:
+loop43:
 	TZCNTL       DI, R8
 	SHLL         $0x04, R8
 	LEAQ         (SI)(R8*2), R9
@@ -1278,7 +1402,7 @@ loop42:
 	TESTL        R10, R10
 	MOVQ         walk_rings+0(AX), R10
 	LEAQ         (R10)(R8*1), R8
-	JEQ          skip43
+	JEQ          skip44
 	VBROADCASTSS ring_tan+0(R8), Y0
 	VCVTPS2PD    Y0, Z0
 	VBROADCASTSD walk_solid+solid_axes+48(AX), Z1
@@ -1313,7 +1437,7 @@ loop42:
 	IMUL3Q       $0x00000010, solid_corners+8(R10), R10
 	LEAQ         -16(R11)(R10*1), R10
 
-loop44:
+loop45:
 	VBROADCASTSD   8(R11), Z18
 	VMULPD         walk_scratch+384(AX)(CX*1), Z18, Z18
 	VBROADCASTSD   (R11), Z19
@@ -1385,7 +1509,7 @@ loop44:
 	VMOVUPS        Z8, Z0
 	ADDQ           $0x10, R11
 	CMPQ           R11, R10
-	JCS            loop44
+	JCS            loop45
 	VMOVUPS        walk_scratch+768(AX)(CX*1), Z18
 	VCMPPD.BCST    $0x11, x0000000000000000<>+0(SB), Z1, K1
 	VCMPPD.BCST    $0x1d, x0000000000000000<>+0(SB), Z18, K2
@@ -1427,7 +1551,7 @@ loop44:
 	VXORPS         Z1, Z1, Z1
 	VCVTPD2PS      Z1, Y1
 	CMPQ           walk_hits+8(AX), $0x00
-	JEQ            skip45
+	JEQ            skip46
 	VMOVUPS        walk_scratch+384(AX)(CX*1), Z1
 	VMULPD         walk_scratch+384(AX)(CX*1), Z1, Z1
 	VMOVUPS        walk_scratch+448(AX)(CX*1), Z2
@@ -1458,10 +1582,10 @@ loop44:
 	VCVTPD2PS      Z1, Y1
 	VMOVUPS        Y1, Y1
 
-skip45:
+skip46:
 	VPMINUD    (R9), Y0, Y0
 	CMPQ       walk_hits+8(AX), $0x00
-	JEQ        skip46
+	JEQ        skip47
 	MOVQ       walk_hits+0(AX), R8
 	SUBQ       walk_depth+0(AX), R8
 	VPCMPEQD   (R9), Y0, K1
@@ -1469,15 +1593,15 @@ skip45:
 	VBLENDMPS  (R9)(R8*1), Y1, K1, Y17
 	VMOVUPS    Y17, (R9)(R8*1)
 
-skip46:
+skip47:
 	VMOVUPS Y0, (R9)
 
-skip43:
+skip44:
 	BLSRL DI, DI
-	JNE   loop42
+	JNE   loop43
 	INCQ  BX
 	CMPQ  BX, solid_lastGroup+0(DX)
-	JLE   loop41
+	JLE   loop42
 	VZEROUPPER
 	RET
 
@@ -1496,15 +1620,15 @@ TEXT ·clearPictureAVX512(SB), NOSPLIT, $0-8
 	IMUL3Q       $0x00000020, walk_depth+8(AX), AX
 	XORL         DX, DX
 	CMPQ         DX, AX
-	JGE          done48
+	JGE          done49
 
-loop47:
+loop48:
 	VMOVUPS Y0, (CX)(DX*1)
 	ADDQ    $0x20, DX
 	CMPQ    DX, AX
-	JLT     loop47
+	JLT     loop48
 
-done48:
+done49:
 	VZEROUPPER
 	RET
 
@@ -1521,16 +1645,16 @@ TEXT ·finishPictureAVX512(SB), NOSPLIT, $0-8
 	IMUL3Q       $0x00000020, walk_up+8(AX), SI
 	XORL         DI, DI
 	CMPQ         DI, SI
-	JGE          done50
+	JGE          done51
 
-loop49:
+loop50:
 	MOVQ walk_depth+0(AX), R8
 	LEAQ (R8)(DI*1), R8
 	XORL R9, R9
 	CMPQ R9, BX
-	JGE  done52
+	JGE  done53
 
-loop51:
+loop52:
 	VMOVUPS   (R8), Y3
 	VCMPPS    $0x1e, Y0, Y3, K1
 	VDIVPS    Y3, Y2, Y3
@@ -1539,15 +1663,15 @@ loop51:
 	ADDQ      DX, R8
 	ADDQ      $0x08, R9
 	CMPQ      R9, BX
-	JLT       loop51
+	JLT       loop52
 
-done52:
+done53:
 	LEAQ (CX)(BX*4), CX
 	ADDQ $0x20, DI
 	CMPQ DI, SI
-	JLT  loop49
+	JLT  loop50
 
-done50:
+done51:
 	VZEROUPPER
 	RET
 
@@ -1563,9 +1687,9 @@ TEXT ·rangeNoiseAVX512(SB), NOSPLIT, $0-8
 	MOVQ         walk_noisy+8(AX), AX
 	XORL         BX, BX
 	CMPQ         BX, AX
-	JGE          done54
+	JGE          done55
 
-loop53:
+loop54:
 	VMOVUPS        (CX)(BX*4), Y3
 	VMULPS         (DX)(BX*4), Y0, Y4
 	VADDPS         Y4, Y3, Y4
@@ -1578,9 +1702,9 @@ loop53:
 	VMOVUPS        Y6, (CX)(BX*4)
 	ADDQ           $0x08, BX
 	CMPQ           BX, AX
-	JLT            loop53
+	JLT            loop54
 
-done54:
+done55:
 	VZEROUPPER
 	RET
 
@@ -1602,9 +1726,9 @@ TEXT ·depthNoiseAVX512(SB), NOSPLIT, $0-8
 	MOVQ         walk_noisy+8(AX), AX
 	XORL         BX, BX
 	CMPQ         BX, AX
-	JGE          done56
+	JGE          done57
 
-loop55:
+loop56:
 	VMOVUPS        (CX)(BX*4), Y3
 	VMULPS         (DX)(BX*4), Y0, Y4
 	VMULPS         Y3, Y3, Y5
@@ -1619,9 +1743,9 @@ loop55:
 	VMOVUPS        Y7, (CX)(BX*4)
 	ADDQ           $0x08, BX
 	CMPQ           BX, AX
-	JLT            loop55
+	JLT            loop56
 
-done56:
+done57:
 	VZEROUPPER
 	RET
 
@@ -1639,7 +1763,7 @@ TEXT ·surveySliceAVX512(SB), NOSPLIT, $0-8
 	VPBROADCASTD AX, Y2
 	VBROADCASTSD x0000000800000008<>+0(SB), Y3
 
-loop57:
+loop58:
 	VPSUBD       Y3, Y2, Y2
 	VCMPPS       $0x11, -32(CX)(AX*4), Y0, K1
 	KMOVW        K1, SI
@@ -1650,7 +1774,7 @@ loop57:
 	VBROADCASTSS X4, Y4
 	VPMINUD      Y4, Y1, Y1
 	SUBQ         $0x08, AX
-	JNE          loop57
+	JNE          loop58
 	VZEROUPPER
 	RET
 
@@ -1681,9 +1805,9 @@ TEXT ·advanceSliceAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS      Z0, (R8)(DI*4)
 	XORL         R8, R8
 	CMPQ         R8, DI
-	JGE          done59
+	JGE          done60
 
-loop58:
+loop59:
 	MOVQ         walk_laterDistance+0(AX), R9
 	VMOVUPS      (R9)(R8*4), Z0
 	MOVQ         walk_laterRun+0(AX), R9
@@ -1761,13 +1885,13 @@ loop58:
 	ADDQ         R9, BX
 	ADDQ         $0x10, R8
 	CMPQ         R8, DI
-	JLT          loop58
+	JLT          loop59
 
-done59:
+done60:
 	CMPQ SI, CX
-	JGE  done61
+	JGE  done62
 
-loop60:
+loop61:
 	LEAQ    24(SI), DI
 	CMPQ    DI, CX
 	CMOVQGT CX, DI
@@ -1777,7 +1901,7 @@ loop60:
 	SUBQ    R10, R9
 	ANDL    $0x3f, R9
 
-loop62:
+loop63:
 	MOVQ           walk_nodeQueue+0(AX), R10
 	MOVL           (R10)(R8*4), R10
 	ANDL           $0x3fffffff, R10
@@ -1881,14 +2005,14 @@ loop62:
 	ADDQ           $+704, R9
 	ADDQ           $0x02, R8
 	CMPQ           R8, DI
-	JLT            loop62
+	JLT            loop63
 	MOVQ           SI, R8
 	XORL           R9, R9
 	LEAQ           walk_scratch+0(AX), R10
 	SUBQ           R10, R9
 	ANDL           $0x3f, R9
 
-loop63:
+loop64:
 	VMOVUPS      walk_scratch+512(AX)(R9*1), Z0
 	VMOVUPS      walk_scratch+576(AX)(R9*1), Z5
 	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z5, Z5
@@ -1923,13 +2047,13 @@ loop63:
 	ADDQ         $+704, R9
 	ADDQ         $0x02, R8
 	CMPQ         R8, DI
-	JLT          loop63
+	JLT          loop64
 	XORL         R8, R8
 	LEAQ         walk_scratch+0(AX), R9
 	SUBQ         R9, R8
 	ANDL         $0x3f, R8
 
-loop64:
+loop65:
 	VMOVUPS      walk_scratch+448(AX)(R8*1), Z0
 	VMOVUPS      walk_scratch+512(AX)(R8*1), Z5
 	VMOVUPS      walk_scratch+576(AX)(R8*1), Z6
@@ -2008,12 +2132,12 @@ loop64:
 	ADDQ         $+704, R8
 	ADDQ         $0x02, SI
 	CMPQ         SI, DI
-	JLT          loop64
+	JLT          loop65
 	MOVQ         DI, SI
 	CMPQ         SI, CX
-	JLT          loop60
+	JLT          loop61
 
-done61:
+done62:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -2041,9 +2165,9 @@ TEXT ·drawSliceAVX512(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done66
+	JGE  done67
 
-loop65:
+loop66:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Z0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -2095,15 +2219,15 @@ loop65:
 	ADDQ         DI, BX
 	ADDQ         $0x10, SI
 	CMPQ         SI, DX
-	JLT          loop65
+	JLT          loop66
 
-done66:
+done67:
 	MOVQ BX, walk_leafCount+0(AX)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done68
+	JGE  done69
 
-loop67:
+loop68:
 	MOVQ       walk_pickedLeaf+0(AX), BX
 	MOVL       (BX)(DX*4), BX
 	ANDL       $0x3fffffff, BX
@@ -2113,18 +2237,18 @@ loop67:
 	PREFETCHT0 64(BX)
 	ADDQ       $0x01, DX
 	CMPQ       DX, CX
-	JLT        loop67
+	JLT        loop68
 
-done68:
+done69:
 	MOVQ CX, walk_pickedCount+0(AX)
 	XORL CX, CX
 	MOVQ walk_pickedCount+0(AX), DX
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done70
+	JGE  done71
 
-loop69:
+loop70:
 	MOVQ         walk_pickedLeaf+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Z0
 	MOVQ         walk_pickedRun+0(AX), DI
@@ -2179,18 +2303,18 @@ loop69:
 	ADDQ         DI, BX
 	ADDQ         $0x10, SI
 	CMPQ         SI, DX
-	JLT          loop69
+	JLT          loop70
 
-done70:
+done71:
 	MOVQ BX, walk_pickedCount+0(AX)
 	MOVQ walk_wideLeaf+0(AX), DX
 	MOVQ CX, BX
 	MOVL $0x00000000, (DX)(BX*4)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done72
+	JGE  done73
 
-loop71:
+loop72:
 	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -2200,7 +2324,7 @@ loop71:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop73:
+loop74:
 	MOVQ         walk_wideLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -2283,14 +2407,14 @@ loop73:
 	ADDQ         $+448, DI
 	ADDQ         $0x02, SI
 	CMPQ         SI, BX
-	JLT          loop73
+	JLT          loop74
 	MOVQ         DX, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop74:
+loop75:
 	VMOVUPS        walk_scratch+320(AX)(DI*1), Z0
 	VSUBPS         walk_scratch+256(AX)(DI*1), Z0, Z0
 	VRNDSCALEPS    $0x08, Z0, Z1
@@ -2348,14 +2472,14 @@ loop74:
 	ADDQ           $+448, DI
 	ADDQ           $0x02, SI
 	CMPQ           SI, BX
-	JLT            loop74
+	JLT            loop75
 	XORL           SI, SI
 	XORL           DI, DI
 	LEAQ           walk_scratch+0(AX), R8
 	SUBQ           R8, DI
 	ANDL           $0x3f, DI
 
-loop75:
+loop76:
 	VMOVUPS      walk_scratch+256(AX)(DI*1), Z0
 	VMOVUPS      walk_scratch+384(AX)(DI*1), Z1
 	MOVQ         walk_survey+0(AX), R8
@@ -2411,7 +2535,7 @@ loop75:
 	ADDQ         $+448, DI
 	ADDQ         $0x02, DX
 	CMPQ         DX, BX
-	JLT          loop75
+	JLT          loop76
 	MOVQ         BX, DX
 	IMUL3Q       $0x00000008, walk_groups+8(AX), BX
 	LEAQ         15(BX), BX
@@ -2421,9 +2545,9 @@ loop75:
 	MOVQ         walk_depth+0(AX), R9
 	XORL         R10, R10
 	CMPQ         R10, SI
-	JGE          done77
+	JGE          done78
 
-loop76:
+loop77:
 	MOVBLZX      R10, R11
 	MOVWLZX      walk_jobs+0(AX)(R11*4), R12
 	MOVWLZX      walk_jobs+2(AX)(R11*4), R13
@@ -2466,19 +2590,19 @@ loop76:
 	VMOVUPS      Z0, (R9)(R11*4)
 	ADDQ         $0x01, R10
 	CMPQ         R10, SI
-	JLT          loop76
+	JLT          loop77
 
-done77:
+done78:
 	CMPQ DX, CX
-	JLT  loop71
+	JLT  loop72
 
-done72:
+done73:
 	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done79
+	JGE  done80
 
-loop78:
+loop79:
 	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -2488,7 +2612,7 @@ loop78:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop80:
+loop81:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -2511,14 +2635,14 @@ loop80:
 	ADDQ         $+128, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop80
+	JLT          loop81
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop81:
+loop82:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
@@ -2546,15 +2670,15 @@ loop81:
 	ADDQ         $+128, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop81
+	JLT          loop82
 	MOVQ         BX, DX
 	MOVL         walk_jobs-4(AX)(SI*4), BX
 	MOVL         BX, walk_jobs+0(AX)(SI*4)
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done83
+	JGE          done84
 
-loop82:
+loop83:
 	MOVWLZX       walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX       walk_jobs+4(AX)(BX*4), R10
 	MOVWLZX       walk_jobs+2(AX)(BX*4), R8
@@ -2628,23 +2752,23 @@ loop82:
 	MOVL          DI, (R9)(R11*4)
 	ADDQ          $0x02, BX
 	CMPQ          BX, SI
-	JLT           loop82
+	JLT           loop83
 
-done83:
+done84:
 	CMPQ DX, CX
-	JLT  loop78
+	JLT  loop79
 
-done79:
+done80:
 	CMPQ walk_leafCount+0(AX), $0x18
-	JLT  skip84
+	JLT  skip85
 	XORL CX, CX
 	MOVQ walk_leafCount+0(AX), DX
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done86
+	JGE  done87
 
-loop85:
+loop86:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Z0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -2697,15 +2821,15 @@ loop85:
 	ADDQ         DI, BX
 	ADDQ         $0x10, SI
 	CMPQ         SI, DX
-	JLT          loop85
+	JLT          loop86
 
-done86:
+done87:
 	MOVQ BX, walk_leafCount+0(AX)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done88
+	JGE  done89
 
-loop87:
+loop88:
 	XORL    BX, BX
 	XORL    SI, SI
 	LEAQ    ·laneNumbers+0(SB), DI
@@ -2718,7 +2842,7 @@ loop87:
 	IMUL3Q  $0x00000008, walk_groups+8(AX), R8
 	LEAQ    -1(R8), R8
 
-loop90:
+loop91:
 	MOVQ         walk_pickedLeaf+0(AX), R9
 	MOVQ         walk_pickedRun+0(AX), R10
 	MOVL         (R9)(DX*4), R11
@@ -2745,7 +2869,7 @@ loop90:
 	VBROADCASTSS (R13)(DX*4), Z2
 	MOVQ         BX, walk_spill+0(AX)
 
-loop91:
+loop92:
 	IMUL3Q       $0x00010000, R9, R13
 	ORL          DI, R13
 	VPBROADCASTD R13, Z3
@@ -2762,21 +2886,21 @@ loop91:
 	ADDQ         R13, BX
 	ADDQ         $0x10, R9
 	CMPQ         R9, R12
-	JLE          loop91
+	JLE          loop92
 	CMPQ         R12, R11
-	JEQ          skip92
+	JEQ          skip93
 	INCQ         R12
 	CMPQ         R12, R8
-	JLE          skip93
+	JLE          skip94
 	SUBQ         R12, R11
 	XORL         R12, R12
 
-skip93:
+skip94:
 	MOVW R12, (R10)(DX*4)
 	MOVW R11, 2(R10)(DX*4)
 	DECQ DX
 
-skip92:
+skip93:
 	INCQ DX
 	CMPQ walk_spill+0(AX), BX
 	SBBQ R9, R9
@@ -2784,15 +2908,15 @@ skip92:
 	ANDL $0x00000180, R9
 	ADDL R9, DI
 	CMPQ SI, $0x25
-	JGE  full89
+	JGE  full90
 	CMPQ BX, $+432
-	JGE  full89
+	JGE  full90
 	CMPQ DX, CX
-	JLT  loop90
+	JLT  loop91
 
-full89:
+full90:
 	TESTQ        BX, BX
-	JEQ          skip94
+	JEQ          skip95
 	VBROADCASTSS walk_originHigh+0(AX), Z0
 	VBROADCASTSS walk_originHigh+4(AX), Z1
 	XORL         DI, DI
@@ -2801,7 +2925,7 @@ full89:
 	SUBQ         R9, R8
 	ANDL         $0x3f, R8
 
-loop95:
+loop96:
 	MOVL    walk_sides+0(AX)(DI*4), R9
 	ANDL    $0x3fffffff, R9
 	IMUL3Q  $0x00000100, R9, R9
@@ -2823,14 +2947,14 @@ loop95:
 	ADDQ    $+384, R8
 	ADDQ    $0x01, DI
 	CMPQ    DI, SI
-	JLT     loop95
+	JLT     loop96
 	MOVQ    walk_worldCos+0(AX), SI
 	MOVQ    walk_worldSin+0(AX), DI
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done97
+	JGE     done98
 
-loop96:
+loop97:
 	MOVWLZX      walk_jobs+0(AX)(R8*4), R9
 	MOVWLZX      walk_jobs+2(AX)(R8*4), R10
 	VBROADCASTSS (SI)(R10*4), Z0
@@ -2847,14 +2971,14 @@ loop96:
 	KMOVW        K1, walk_sides+2(AX)(R8*4)
 	ADDQ         $0x01, R8
 	CMPQ         R8, BX
-	JLT          loop96
+	JLT          loop97
 
-done97:
+done98:
 	XORL SI, SI
 	CMPQ SI, BX
-	JGE  done99
+	JGE  done100
 
-loop98:
+loop99:
 	VMOVUPS walk_sides+0(AX)(SI*4), Z0
 	VPSRLD  $0x01, Z0, Z1
 	VPSLLD  $0x1f, Z0, Z2
@@ -2863,19 +2987,19 @@ loop98:
 	VMOVUPS Z0, walk_sides+0(AX)(SI*4)
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JLT     loop98
+	JLT     loop99
 
-done99:
-loop100:
+done100:
+loop101:
 	XORL    SI, SI
 	XORL    DI, DI
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, walk_sides+0(AX)(BX*4)
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done102
+	JGE     done103
 
-loop101:
+loop102:
 	VMOVUPS     walk_jobs+0(AX)(R8*4), Z0
 	VMOVUPS     walk_sides+0(AX)(R8*4), Z1
 	VPTESTMD    Z1, Z1, K1
@@ -2909,7 +3033,7 @@ loop101:
 	VPTESTMD    Z1, Z1, K1
 	KMOVW       K1, R9
 	TESTL       R9, R9
-	JEQ         skip103
+	JEQ         skip104
 	KMOVW       R9, K1
 	LEAQ        ·laneNumbers+0(SB), R10
 	VMOVUPS     (R10), Z2
@@ -2921,12 +3045,12 @@ loop101:
 	POPCNTL     R9, R9
 	ADDQ        R9, DI
 
-skip103:
+skip104:
 	ADDQ $0x10, R8
 	CMPQ R8, BX
-	JLT  loop101
+	JLT  loop102
 
-done102:
+done103:
 	MOVQ DI, BX
 	MOVL walk_firstLinks-4(AX)(SI*4), DI
 	MOVL DI, walk_firstLinks+0(AX)(SI*4)
@@ -2937,9 +3061,9 @@ done102:
 	MOVQ walk_depth+0(AX), R9
 	XORL R10, R10
 	CMPQ R10, SI
-	JGE  done105
+	JGE  done106
 
-loop104:
+loop105:
 	MOVWLZX       walk_firstLinks+0(AX)(R10*4), R11
 	MOVWLZX       walk_secondLinks+0(AX)(R10*4), R12
 	MOVWLZX       walk_firstLinks+2(AX)(R10*4), R13
@@ -2986,24 +3110,24 @@ loop104:
 	VMOVD         X0, (R9)(R14*4)
 	ADDQ          $0x02, R10
 	CMPQ          R10, SI
-	JLT           loop104
+	JLT           loop105
 
-done105:
+done106:
 	TESTQ BX, BX
-	JNE   loop100
+	JNE   loop101
 
-skip94:
+skip95:
 	CMPQ DX, CX
-	JLT  loop87
+	JLT  loop88
 
-done88:
-skip84:
+done89:
+skip85:
 	MOVQ walk_leafCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done107
+	JGE  done108
 
-loop106:
+loop107:
 	XORL    BX, BX
 	XORL    SI, SI
 	LEAQ    ·laneNumbers+0(SB), DI
@@ -3016,7 +3140,7 @@ loop106:
 	IMUL3Q  $0x00000008, walk_groups+8(AX), R8
 	LEAQ    -1(R8), R8
 
-loop109:
+loop110:
 	MOVQ         walk_leafQueue+0(AX), R9
 	MOVQ         walk_leafRun+0(AX), R10
 	MOVL         (R9)(DX*4), R11
@@ -3043,7 +3167,7 @@ loop109:
 	VBROADCASTSS (R13)(DX*4), Z2
 	MOVQ         BX, walk_spill+0(AX)
 
-loop110:
+loop111:
 	IMUL3Q       $0x00010000, R9, R13
 	ORL          DI, R13
 	VPBROADCASTD R13, Z3
@@ -3060,21 +3184,21 @@ loop110:
 	ADDQ         R13, BX
 	ADDQ         $0x10, R9
 	CMPQ         R9, R12
-	JLE          loop110
+	JLE          loop111
 	CMPQ         R12, R11
-	JEQ          skip111
+	JEQ          skip112
 	INCQ         R12
 	CMPQ         R12, R8
-	JLE          skip112
+	JLE          skip113
 	SUBQ         R12, R11
 	XORL         R12, R12
 
-skip112:
+skip113:
 	MOVW R12, (R10)(DX*4)
 	MOVW R11, 2(R10)(DX*4)
 	DECQ DX
 
-skip111:
+skip112:
 	INCQ DX
 	CMPQ walk_spill+0(AX), BX
 	SBBQ R9, R9
@@ -3082,15 +3206,15 @@ skip111:
 	ANDL $0x00000180, R9
 	ADDL R9, DI
 	CMPQ SI, $0x25
-	JGE  full108
+	JGE  full109
 	CMPQ BX, $+432
-	JGE  full108
+	JGE  full109
 	CMPQ DX, CX
-	JLT  loop109
+	JLT  loop110
 
-full108:
+full109:
 	TESTQ        BX, BX
-	JEQ          skip113
+	JEQ          skip114
 	VBROADCASTSS walk_originHigh+0(AX), Z0
 	VBROADCASTSS walk_originHigh+4(AX), Z1
 	XORL         DI, DI
@@ -3099,7 +3223,7 @@ full108:
 	SUBQ         R9, R8
 	ANDL         $0x3f, R8
 
-loop114:
+loop115:
 	MOVL    walk_sides+0(AX)(DI*4), R9
 	ANDL    $0x3fffffff, R9
 	IMUL3Q  $0x00000100, R9, R9
@@ -3121,14 +3245,14 @@ loop114:
 	ADDQ    $+384, R8
 	ADDQ    $0x01, DI
 	CMPQ    DI, SI
-	JLT     loop114
+	JLT     loop115
 	MOVQ    walk_worldCos+0(AX), SI
 	MOVQ    walk_worldSin+0(AX), DI
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done116
+	JGE     done117
 
-loop115:
+loop116:
 	MOVWLZX      walk_jobs+0(AX)(R8*4), R9
 	MOVWLZX      walk_jobs+2(AX)(R8*4), R10
 	VBROADCASTSS (SI)(R10*4), Z0
@@ -3145,14 +3269,14 @@ loop115:
 	KMOVW        K1, walk_sides+2(AX)(R8*4)
 	ADDQ         $0x01, R8
 	CMPQ         R8, BX
-	JLT          loop115
+	JLT          loop116
 
-done116:
+done117:
 	XORL SI, SI
 	CMPQ SI, BX
-	JGE  done118
+	JGE  done119
 
-loop117:
+loop118:
 	VMOVUPS walk_sides+0(AX)(SI*4), Z0
 	VPSRLD  $0x01, Z0, Z1
 	VPSLLD  $0x1f, Z0, Z2
@@ -3161,19 +3285,19 @@ loop117:
 	VMOVUPS Z0, walk_sides+0(AX)(SI*4)
 	ADDQ    $0x10, SI
 	CMPQ    SI, BX
-	JLT     loop117
+	JLT     loop118
 
-done118:
-loop119:
+done119:
+loop120:
 	XORL    SI, SI
 	XORL    DI, DI
 	VXORPS  Z0, Z0, Z0
 	VMOVUPS Z0, walk_sides+0(AX)(BX*4)
 	XORL    R8, R8
 	CMPQ    R8, BX
-	JGE     done121
+	JGE     done122
 
-loop120:
+loop121:
 	VMOVUPS     walk_jobs+0(AX)(R8*4), Z0
 	VMOVUPS     walk_sides+0(AX)(R8*4), Z1
 	VPTESTMD    Z1, Z1, K1
@@ -3207,7 +3331,7 @@ loop120:
 	VPTESTMD    Z1, Z1, K1
 	KMOVW       K1, R9
 	TESTL       R9, R9
-	JEQ         skip122
+	JEQ         skip123
 	KMOVW       R9, K1
 	LEAQ        ·laneNumbers+0(SB), R10
 	VMOVUPS     (R10), Z2
@@ -3219,12 +3343,12 @@ loop120:
 	POPCNTL     R9, R9
 	ADDQ        R9, DI
 
-skip122:
+skip123:
 	ADDQ $0x10, R8
 	CMPQ R8, BX
-	JLT  loop120
+	JLT  loop121
 
-done121:
+done122:
 	MOVQ DI, BX
 	MOVL walk_firstLinks-4(AX)(SI*4), DI
 	MOVL DI, walk_firstLinks+0(AX)(SI*4)
@@ -3235,9 +3359,9 @@ done121:
 	MOVQ walk_depth+0(AX), R9
 	XORL R10, R10
 	CMPQ R10, SI
-	JGE  done124
+	JGE  done125
 
-loop123:
+loop124:
 	MOVWLZX       walk_firstLinks+0(AX)(R10*4), R11
 	MOVWLZX       walk_secondLinks+0(AX)(R10*4), R12
 	MOVWLZX       walk_firstLinks+2(AX)(R10*4), R13
@@ -3284,17 +3408,17 @@ loop123:
 	VMOVD         X0, (R9)(R14*4)
 	ADDQ          $0x02, R10
 	CMPQ          R10, SI
-	JLT           loop123
+	JLT           loop124
 
-done124:
+done125:
 	TESTQ BX, BX
-	JNE   loop119
+	JNE   loop120
 
-skip113:
+skip114:
 	CMPQ DX, CX
-	JLT  loop106
+	JLT  loop107
 
-done107:
+done108:
 	VZEROUPPER
 	RET
 
@@ -3349,9 +3473,9 @@ TEXT ·advancePlaneAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS      Z0, (R9)(R8*4)
 	XORL         R9, R9
 	CMPQ         R9, R8
-	JGE          done126
+	JGE          done127
 
-loop125:
+loop126:
 	MOVQ         walk_laterDistance+0(AX), R10
 	VMOVUPS      (R10)(R9*4), Z0
 	MOVQ         walk_laterRun+0(AX), R10
@@ -3429,22 +3553,22 @@ loop125:
 	ADDQ         R10, BX
 	ADDQ         $0x10, R9
 	CMPQ         R9, R8
-	JLT          loop125
+	JLT          loop126
 
-done126:
+done127:
 	CMPQ SI, CX
-	JGE  done128
+	JGE  done129
 
-loop127:
+loop128:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done130
+	JGE     done131
 
-loop129:
+loop130:
 	CMPQ       DI, CX
-	JGE        skip131
+	JGE        skip132
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -3456,18 +3580,18 @@ loop129:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip131:
+skip132:
 	CMPQ DI, R8
-	JLT  loop129
+	JLT  loop130
 
-done130:
+done131:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop132:
+loop133:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -3541,16 +3665,16 @@ loop132:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop132
+	JLT          loop133
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop133:
+loop134:
 	CMPQ       DI, CX
-	JGE        skip134
+	JGE        skip135
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -3562,7 +3686,7 @@ loop133:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip134:
+skip135:
 	VMOVUPS        walk_scratch+0(AX)(R10*1), Z0
 	VMOVUPS        walk_scratch+192(AX)(R10*1), Z6
 	VMOVUPS        walk_scratch+64(AX)(R10*1), Z7
@@ -3653,16 +3777,16 @@ skip134:
 	ADDQ           $+704, R10
 	ADDQ           $0x02, R9
 	CMPQ           R9, R8
-	JLT            loop133
+	JLT            loop134
 	MOVQ           SI, R9
 	XORL           R10, R10
 	LEAQ           walk_scratch+0(AX), R11
 	SUBQ           R11, R10
 	ANDL           $0x3f, R10
 
-loop135:
+loop136:
 	CMPQ       DI, CX
-	JGE        skip136
+	JGE        skip137
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -3674,7 +3798,7 @@ loop135:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip136:
+skip137:
 	VMOVUPS      walk_scratch+512(AX)(R10*1), Z0
 	VMOVUPS      walk_scratch+576(AX)(R10*1), Z6
 	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z6, Z6
@@ -3709,13 +3833,13 @@ skip136:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop135
+	JLT          loop136
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop137:
+loop138:
 	VMOVUPS      walk_scratch+448(AX)(R9*1), Z0
 	VMOVUPS      walk_scratch+512(AX)(R9*1), Z6
 	VMOVUPS      walk_scratch+576(AX)(R9*1), Z7
@@ -3794,12 +3918,12 @@ loop137:
 	ADDQ         $+704, R9
 	ADDQ         $0x02, SI
 	CMPQ         SI, R8
-	JLT          loop137
+	JLT          loop138
 	MOVQ         R8, SI
 	CMPQ         SI, CX
-	JLT          loop127
+	JLT          loop128
 
-done128:
+done129:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -3820,9 +3944,9 @@ TEXT ·cutLeavesAVX512(SB), NOSPLIT, $0-8
 	MOVQ walk_segments+0(AX), DX
 	XORL BX, BX
 	CMPQ BX, $0x0c
-	JGE  done139
+	JGE  done140
 
-loop138:
+loop139:
 	MOVQ       walk_leafQueue+0(AX), SI
 	MOVL       (SI)(BX*4), SI
 	ANDL       $0x3fffffff, SI
@@ -3835,18 +3959,18 @@ loop138:
 	PREFETCHT1 256(SI)
 	ADDQ       $0x01, BX
 	CMPQ       BX, $0x0c
-	JLT        loop138
+	JLT        loop139
 
-done139:
+done140:
 	MOVQ walk_leafQueue+0(AX), BX
 	MOVL (BX), BX
 	MOVQ walk_leafQueue+0(AX), SI
 	MOVL BX, (SI)(CX*4)
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done141
+	JGE  done142
 
-loop140:
+loop141:
 	MOVQ          walk_leafQueue+0(AX), SI
 	MOVL          48(SI)(BX*4), SI
 	ANDL          $0x3fffffff, SI
@@ -4023,9 +4147,9 @@ loop140:
 	ADDQ          $+256, DX
 	ADDQ          $0x02, BX
 	CMPQ          BX, CX
-	JLT           loop140
+	JLT           loop141
 
-done141:
+done142:
 	VZEROUPPER
 	RET
 
@@ -4056,40 +4180,40 @@ TEXT ·surveyMeshAVX512(SB), NOSPLIT, $0-8
 	SHLQ         $0x05, SI
 	XORL         R10, R10
 	CMPQ         R10, DX
-	JGE          done143
+	JGE          done144
 
-loop142:
+loop143:
 	CMPL    (R9)(R10*4), $0x00
-	JEQ     closed144
+	JEQ     closed145
 	VXORPS  Z4, Z4, Z4
 	VMOVUPS Z3, Z5
 	MOVQ    BX, R11
 	CMPQ    R11, SI
-	JGE     done146
+	JGE     done147
 
-loop145:
+loop146:
 	VCMPPS    $0x11, (DI)(R11*1), Z2, K1
 	VMOVAPS.Z Z5, K1, Z6
 	VORPS     Z6, Z4, Z4
 	VPSLLD    $0x02, Z5, Z5
 	ADDQ      $0x40, R11
 	CMPQ      R11, SI
-	JLT       loop145
+	JLT       loop146
 
-done146:
+done147:
 	VEXTRACTF64X4 $0x01, Z4, Y5
 	VORPS         Y5, Y4, Y4
 	VANDPS        Y0, Y4, Y4
 	VMOVUPS       Y4, (CX)(R10*4)
 	VORPS         Y4, Y1, Y1
 
-closed144:
+closed145:
 	ADDQ R8, DI
 	ADDQ $0x08, R10
 	CMPQ R10, DX
-	JLT  loop142
+	JLT  loop143
 
-done143:
+done144:
 	VMOVUPS Y1, walk_spill+0(AX)
 	XORL    BX, BX
 	ORL     walk_spill+0(AX), BX
@@ -4104,101 +4228,101 @@ done143:
 	LEAQ    (CX)(DX*4), DX
 	XORL    BX, BX
 	CMPQ    BX, $+128
-	JGE     done148
+	JGE     done149
 
-loop147:
+loop148:
 	VMOVUPS (CX)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, $+128
-	JLT     loop147
+	JLT     loop148
 
-done148:
+done149:
 	MOVQ walk_surveyRow+0(AX), AX
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done150
+	JGE  done151
 
-loop149:
+loop150:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   4(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop149
+	JLT     loop150
 
-done150:
+done151:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done152
+	JGE  done153
 
-loop151:
+loop152:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   8(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop151
+	JLT     loop152
 
-done152:
+done153:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done154
+	JGE  done155
 
-loop153:
+loop154:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   16(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop153
+	JLT     loop154
 
-done154:
+done155:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done156
+	JGE  done157
 
-loop155:
+loop156:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   32(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop155
+	JLT     loop156
 
-done156:
+done157:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done158
+	JGE  done159
 
-loop157:
+loop158:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   64(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop157
+	JLT     loop158
 
-done158:
+done159:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done160
+	JGE  done161
 
-loop159:
+loop160:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   128(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop159
+	JLT     loop160
 
-done160:
+done161:
 	VZEROUPPER
 	RET
 
@@ -4217,9 +4341,9 @@ TEXT ·advanceMeshAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS      Z0, (R9)(R8*4)
 	XORL         R9, R9
 	CMPQ         R9, R8
-	JGE          done162
+	JGE          done163
 
-loop161:
+loop162:
 	MOVQ          walk_laterDistance+0(AX), R10
 	VMOVUPS       (R10)(R9*4), Z0
 	MOVQ          walk_laterRun+0(AX), R10
@@ -4316,22 +4440,22 @@ loop161:
 	ADDQ          R10, BX
 	ADDQ          $0x10, R9
 	CMPQ          R9, R8
-	JLT           loop161
+	JLT           loop162
 
-done162:
+done163:
 	CMPQ SI, CX
-	JGE  done164
+	JGE  done165
 
-loop163:
+loop164:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done166
+	JGE     done167
 
-loop165:
+loop166:
 	CMPQ       DI, CX
-	JGE        skip167
+	JGE        skip168
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -4343,18 +4467,18 @@ loop165:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip167:
+skip168:
 	CMPQ DI, R8
-	JLT  loop165
+	JLT  loop166
 
-done166:
+done167:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop168:
+loop169:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -4428,16 +4552,16 @@ loop168:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop168
+	JLT          loop169
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop169:
+loop170:
 	CMPQ       DI, CX
-	JGE        skip170
+	JGE        skip171
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -4449,7 +4573,7 @@ loop169:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip170:
+skip171:
 	VMOVUPS     walk_scratch+0(AX)(R10*1), Z0
 	VMOVUPS     walk_scratch+192(AX)(R10*1), Z7
 	VMOVUPS     walk_scratch+64(AX)(R10*1), Z8
@@ -4486,16 +4610,16 @@ skip170:
 	ADDQ        $+704, R10
 	ADDQ        $0x02, R9
 	CMPQ        R9, R8
-	JLT         loop169
+	JLT         loop170
 	MOVQ        SI, R9
 	XORL        R10, R10
 	LEAQ        walk_scratch+0(AX), R11
 	SUBQ        R11, R10
 	ANDL        $0x3f, R10
 
-loop171:
+loop172:
 	CMPQ       DI, CX
-	JGE        skip172
+	JGE        skip173
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -4507,7 +4631,7 @@ loop171:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip172:
+skip173:
 	VMOVUPS      walk_scratch+128(AX)(R10*1), Z0
 	VMOVUPS      walk_scratch+320(AX)(R10*1), Z7
 	VSUBPS       Z7, Z0, Z8
@@ -4573,16 +4697,16 @@ skip172:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop171
+	JLT          loop172
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop173:
+loop174:
 	CMPQ       DI, CX
-	JGE        skip174
+	JGE        skip175
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -4594,7 +4718,7 @@ loop173:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip174:
+skip175:
 	VMOVUPS        walk_scratch+0(AX)(R10*1), Z0
 	VMOVUPS        walk_scratch+192(AX)(R10*1), Z7
 	VMOVUPS        walk_scratch+64(AX)(R10*1), Z8
@@ -4665,16 +4789,16 @@ skip174:
 	ADDQ           $+704, R10
 	ADDQ           $0x02, R9
 	CMPQ           R9, R8
-	JLT            loop173
+	JLT            loop174
 	MOVQ           SI, R9
 	XORL           R10, R10
 	LEAQ           walk_scratch+0(AX), R11
 	SUBQ           R11, R10
 	ANDL           $0x3f, R10
 
-loop175:
+loop176:
 	CMPQ       DI, CX
-	JGE        skip176
+	JGE        skip177
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -4686,7 +4810,7 @@ loop175:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip176:
+skip177:
 	VMOVUPS      walk_scratch+512(AX)(R10*1), Z0
 	VMOVUPS      walk_scratch+576(AX)(R10*1), Z7
 	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z7, Z7
@@ -4721,13 +4845,13 @@ skip176:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop175
+	JLT          loop176
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop177:
+loop178:
 	VMOVUPS       walk_scratch+448(AX)(R9*1), Z0
 	VMOVUPS       walk_scratch+512(AX)(R9*1), Z7
 	VMOVUPS       walk_scratch+576(AX)(R9*1), Z8
@@ -4824,12 +4948,12 @@ loop177:
 	ADDQ          $+704, R9
 	ADDQ          $0x02, SI
 	CMPQ          SI, R8
-	JLT           loop177
+	JLT           loop178
 	MOVQ          R8, SI
 	CMPQ          SI, CX
-	JLT           loop163
+	JLT           loop164
 
-done164:
+done165:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -4859,9 +4983,9 @@ TEXT ·drawMeshAVX512(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done179
+	JGE  done180
 
-loop178:
+loop179:
 	MOVQ          walk_leafQueue+0(AX), DI
 	VMOVUPS       (DI)(SI*4), Z0
 	MOVQ          walk_leafRun+0(AX), DI
@@ -4924,9 +5048,9 @@ loop178:
 	ADDQ          DI, BX
 	ADDQ          $0x10, SI
 	CMPQ          SI, DX
-	JLT           loop178
+	JLT           loop179
 
-done179:
+done180:
 	MOVQ BX, walk_leafCount+0(AX)
 	MOVQ CX, walk_pickedCount+0(AX)
 	MOVQ walk_leafQueue+0(AX), DX
@@ -4934,27 +5058,27 @@ done179:
 	LEAQ (DX)(BX*4), DX
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done181
+	JGE  done182
 
-loop180:
+loop181:
 	MOVQ    walk_pickedLeaf+0(AX), SI
 	VMOVUPS (SI)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, CX
-	JLT     loop180
+	JLT     loop181
 
-done181:
+done182:
 	XORL CX, CX
 	MOVQ CX, walk_fetched+0(AX)
 	XORL CX, CX
 	CMPQ CX, $0x10
-	JGE  done183
+	JGE  done184
 
-loop182:
+loop183:
 	MOVQ       walk_fetched+0(AX), DX
 	CMPQ       DX, walk_fetchEnd+0(AX)
-	JGE        skip184
+	JGE        skip185
 	MOVQ       walk_leafQueue+0(AX), BX
 	MOVL       (BX)(DX*4), BX
 	ANDL       $0x3fffffff, BX
@@ -4969,20 +5093,20 @@ loop182:
 	INCQ       DX
 	MOVQ       DX, walk_fetched+0(AX)
 
-skip184:
+skip185:
 	ADDQ $0x01, CX
 	CMPQ CX, $0x10
-	JLT  loop182
+	JLT  loop183
 
-done183:
+done184:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done186
+	JGE  done187
 
-loop185:
+loop186:
 	LEAQ    16(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -4992,7 +5116,7 @@ loop185:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop187:
+loop188:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -5138,17 +5262,17 @@ loop187:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop187
+	JLT          loop188
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop188:
+loop189:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip189
+	JGE        skip190
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -5163,7 +5287,7 @@ loop188:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip189:
+skip190:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z0
 	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z1
 	VMULPS       Z0, Z0, Z0
@@ -5271,14 +5395,14 @@ skip189:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop188
+	JLT          loop189
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop190:
+loop191:
 	VMOVUPS        walk_scratch+0(AX)(SI*1), Z0
 	VMOVUPS        walk_scratch+64(AX)(SI*1), Z1
 	VSUBPS         Z0, Z1, Z1
@@ -5312,14 +5436,14 @@ loop190:
 	ADDQ           $+1728, SI
 	ADDQ           $0x02, BX
 	CMPQ           BX, DX
-	JLT            loop190
+	JLT            loop191
 	MOVQ           CX, BX
 	XORL           SI, SI
 	LEAQ           walk_scratch+0(AX), DI
 	SUBQ           DI, SI
 	ANDL           $0x3f, SI
 
-loop191:
+loop192:
 	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z0
 	VMINPS       walk_scratch+1472(AX)(SI*1), Z0, Z1
 	VMOVUPS      walk_scratch+960(AX)(SI*1), Z2
@@ -5417,17 +5541,17 @@ loop191:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop191
+	JLT          loop192
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop192:
+loop193:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip193
+	JGE        skip194
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -5442,7 +5566,7 @@ loop192:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip193:
+skip194:
 	VMOVUPS      walk_scratch+768(AX)(SI*1), Z0
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z0, Z0
 	VBROADCASTSD x3f8000003f800000<>+0(SB), Z1
@@ -5552,14 +5676,14 @@ skip193:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop192
+	JLT          loop193
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop194:
+loop195:
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z0
 	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z0, Z0
 	VMOVUPS       walk_scratch+832(AX)(SI*1), Z1
@@ -5600,7 +5724,7 @@ loop194:
 	ADDQ          $+1728, SI
 	ADDQ          $0x02, BX
 	CMPQ          BX, DX
-	JLT           loop194
+	JLT           loop195
 	XORL          BX, BX
 	MOVQ          CX, SI
 	XORL          DI, DI
@@ -5608,7 +5732,7 @@ loop194:
 	SUBQ          R8, DI
 	ANDL          $0x3f, DI
 
-loop195:
+loop196:
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Z0
 	VPSLLD       $0x02, Z0, Z0
@@ -5634,15 +5758,15 @@ loop195:
 	ADDQ         $+1728, DI
 	ADDQ         $0x02, SI
 	CMPQ         SI, DX
-	JLT          loop195
+	JLT          loop196
 	XORL         SI, SI
 	CMPQ         SI, BX
-	JGE          done197
+	JGE          done198
 
-loop196:
+loop197:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip198
+	JGE        skip199
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -5657,7 +5781,7 @@ loop196:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip198:
+skip199:
 	MOVL           walk_jobs+0(AX)(SI*4), DI
 	VBROADCASTSS   walk_scratch+128(AX)(DI*1), Y0
 	VBROADCASTSS   walk_scratch+320(AX)(DI*1), Y1
@@ -5705,7 +5829,7 @@ skip198:
 	ADDQ           walk_depth+0(AX), R9
 	MOVQ           walk_rings+0(AX), R10
 
-loop199:
+loop200:
 	TZCNTL       R8, R11
 	SHLL         $0x04, R11
 	VBROADCASTSS ring_tan+0(R10)(R11*1), Y4
@@ -5729,19 +5853,19 @@ loop199:
 	VPMINUD      (R9)(R11*2), Y4, Y4
 	VMOVUPS      Y4, (R9)(R11*2)
 	BLSRL        R8, R8
-	JNE          loop199
+	JNE          loop200
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop196
+	JLT          loop197
 
-done197:
+done198:
 	XORL BX, BX
 	XORL SI, SI
 	LEAQ walk_scratch+0(AX), DI
 	SUBQ DI, SI
 	ANDL $0x3f, SI
 
-loop200:
+loop201:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z0
 	VPSLLD       $0x02, Z0, Z0
@@ -5767,16 +5891,16 @@ loop200:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, CX
 	CMPQ         CX, DX
-	JLT          loop200
+	JLT          loop201
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done202
+	JGE          done203
 
-loop201:
+loop202:
 	MOVQ       walk_fetched+0(AX), SI
 	CMPQ       SI, walk_fetchEnd+0(AX)
-	JGE        skip203
+	JGE        skip204
 	MOVQ       walk_leafQueue+0(AX), DI
 	MOVL       (DI)(SI*4), DI
 	ANDL       $0x3fffffff, DI
@@ -5791,7 +5915,7 @@ loop201:
 	INCQ       SI
 	MOVQ       SI, walk_fetched+0(AX)
 
-skip203:
+skip204:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Z0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Z1
@@ -5807,7 +5931,7 @@ skip203:
 	SHRL         $0x03, DI
 	SHRL         $0x03, R8
 
-loop204:
+loop205:
 	MOVQ           DI, R9
 	SUBQ           walk_groups+8(AX), R9
 	CMOVQLT        DI, R9
@@ -5824,7 +5948,7 @@ loop204:
 	SHLQ           $0x05, R11
 	ORL            (R12)(R11*1), R10
 	ANDL           walk_scratch+1088(AX)(SI*1), R10
-	JEQ            skip205
+	JEQ            skip206
 	MOVQ           walk_groups+0(AX), R12
 	VMOVUPS        (R12)(R9*2), Y5
 	VINSERTF64X4   $0x01, (R12)(R11*2), Z5, Z11
@@ -5849,7 +5973,7 @@ loop204:
 	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Z13, K1, Z10
 	POPCNTL        R10, R12
 	CMPL           R12, $0x06
-	JLT            skip206
+	JLT            skip207
 	VEXTRACTF64X4  $0x01, Z10, Y5
 	VMAXPS         Y5, Y10, Y5
 	VEXTRACTF64X4  $0x01, Z14, Y12
@@ -5873,7 +5997,7 @@ loop204:
 	IMUL3Q         $0x00000040, walk_ringGroups+8(AX), R14
 	LEAQ           (R13)(R14*1), R14
 
-loop207:
+loop208:
 	SUBQ        $0x40, R14
 	SHLL        $0x08, R12
 	VMULPS      ringGroup_tan+0(R14), Y0, Y5
@@ -5889,20 +6013,20 @@ loop207:
 	KMOVW       K1, R15
 	ORL         R15, R12
 	CMPQ        R14, R13
-	JNE         loop207
+	JNE         loop208
 	NOTL        R12
 	ANDL        R12, R10
 
-skip206:
+skip207:
 	TESTL R10, R10
-	JEQ   skip208
+	JEQ   skip209
 	IMULQ walk_rings+8(AX), R9
 	ADDQ  walk_depth+0(AX), R9
 	IMULQ walk_rings+8(AX), R11
 	ADDQ  walk_depth+0(AX), R11
 	MOVQ  walk_rings+0(AX), R12
 
-loop209:
+loop210:
 	TZCNTL        R10, R13
 	SHLL          $0x04, R13
 	VBROADCASTSS  ring_tan+0(R12)(R13*1), Z12
@@ -5929,29 +6053,29 @@ loop209:
 	VPMINUD       (R11)(R13*2), Y5, Y5
 	VMOVUPS       Y5, (R11)(R13*2)
 	BLSRL         R10, R10
-	JNE           loop209
+	JNE           loop210
 
-skip208:
-skip205:
+skip209:
+skip206:
 	VPADDD.BCST x0000001000000010<>+0(SB), Z4, Z4
 	ADDQ        $0x02, DI
 	CMPQ        DI, R8
-	JLE         loop204
+	JLE         loop205
 	ADDQ        $0x01, DX
 	CMPQ        DX, BX
-	JLT         loop201
+	JLT         loop202
 
-done202:
+done203:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop185
+	JLT  loop186
 
-done186:
+done187:
 	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done211
+	JGE  done212
 
-loop210:
+loop211:
 	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -5961,10 +6085,10 @@ loop210:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop212:
+loop213:
 	MOVQ       walk_fetched+0(AX), R8
 	CMPQ       R8, walk_fetchEnd+0(AX)
-	JGE        skip213
+	JGE        skip214
 	MOVQ       walk_leafQueue+0(AX), R9
 	MOVL       (R9)(R8*4), R9
 	ANDL       $0x3fffffff, R9
@@ -5979,7 +6103,7 @@ loop212:
 	INCQ       R8
 	MOVQ       R8, walk_fetched+0(AX)
 
-skip213:
+skip214:
 	MOVQ        walk_pickedLeaf+0(AX), R8
 	MOVL        (R8)(SI*4), R8
 	ANDL        $0x3fffffff, R8
@@ -6077,14 +6201,14 @@ skip213:
 	ADDQ        $+320, DI
 	ADDQ        $0x01, SI
 	CMPQ        SI, BX
-	JLT         loop212
+	JLT         loop213
 	XORL        SI, SI
 	XORL        DI, DI
 	LEAQ        walk_scratch+0(AX), R8
 	SUBQ        R8, DI
 	ANDL        $0x3f, DI
 
-loop214:
+loop215:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
@@ -6113,15 +6237,15 @@ loop214:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop214
+	JLT          loop215
 	MOVQ         BX, DX
 	MOVL         walk_jobs-4(AX)(SI*4), BX
 	MOVL         BX, walk_jobs+0(AX)(SI*4)
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done216
+	JGE          done217
 
-loop215:
+loop216:
 	MOVWLZX       walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX       walk_jobs+4(AX)(BX*4), R11
 	MOVWLZX       walk_jobs+2(AX)(BX*4), R8
@@ -6293,13 +6417,13 @@ loop215:
 	MOVL          R8, (R10)(R13*4)
 	ADDQ          $0x02, BX
 	CMPQ          BX, SI
-	JLT           loop215
+	JLT           loop216
 
-done216:
+done217:
 	CMPQ DX, CX
-	JLT  loop210
+	JLT  loop211
 
-done211:
+done212:
 	VZEROUPPER
 	RET
 
@@ -6338,9 +6462,9 @@ TEXT ·drawIdentifyingMeshAVX512(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done218
+	JGE  done219
 
-loop217:
+loop218:
 	MOVQ          walk_leafQueue+0(AX), DI
 	VMOVUPS       (DI)(SI*4), Z0
 	MOVQ          walk_leafRun+0(AX), DI
@@ -6403,9 +6527,9 @@ loop217:
 	ADDQ          DI, BX
 	ADDQ          $0x10, SI
 	CMPQ          SI, DX
-	JLT           loop217
+	JLT           loop218
 
-done218:
+done219:
 	MOVQ BX, walk_leafCount+0(AX)
 	MOVQ CX, walk_pickedCount+0(AX)
 	MOVQ walk_leafQueue+0(AX), DX
@@ -6413,27 +6537,27 @@ done218:
 	LEAQ (DX)(BX*4), DX
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done220
+	JGE  done221
 
-loop219:
+loop220:
 	MOVQ    walk_pickedLeaf+0(AX), SI
 	VMOVUPS (SI)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, CX
-	JLT     loop219
+	JLT     loop220
 
-done220:
+done221:
 	XORL CX, CX
 	MOVQ CX, walk_fetched+0(AX)
 	XORL CX, CX
 	CMPQ CX, $0x10
-	JGE  done222
+	JGE  done223
 
-loop221:
+loop222:
 	MOVQ       walk_fetched+0(AX), DX
 	CMPQ       DX, walk_fetchEnd+0(AX)
-	JGE        skip223
+	JGE        skip224
 	MOVQ       walk_leafQueue+0(AX), BX
 	MOVL       (BX)(DX*4), BX
 	ANDL       $0x3fffffff, BX
@@ -6448,20 +6572,20 @@ loop221:
 	INCQ       DX
 	MOVQ       DX, walk_fetched+0(AX)
 
-skip223:
+skip224:
 	ADDQ $0x01, CX
 	CMPQ CX, $0x10
-	JLT  loop221
+	JLT  loop222
 
-done222:
+done223:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done225
+	JGE  done226
 
-loop224:
+loop225:
 	LEAQ    16(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -6471,7 +6595,7 @@ loop224:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop226:
+loop227:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -6617,17 +6741,17 @@ loop226:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop226
+	JLT          loop227
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop227:
+loop228:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip228
+	JGE        skip229
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -6642,7 +6766,7 @@ loop227:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip228:
+skip229:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z0
 	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z1
 	VMULPS       Z0, Z0, Z0
@@ -6750,14 +6874,14 @@ skip228:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop227
+	JLT          loop228
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop229:
+loop230:
 	VMOVUPS        walk_scratch+0(AX)(SI*1), Z0
 	VMOVUPS        walk_scratch+64(AX)(SI*1), Z1
 	VSUBPS         Z0, Z1, Z1
@@ -6791,14 +6915,14 @@ loop229:
 	ADDQ           $+1728, SI
 	ADDQ           $0x02, BX
 	CMPQ           BX, DX
-	JLT            loop229
+	JLT            loop230
 	MOVQ           CX, BX
 	XORL           SI, SI
 	LEAQ           walk_scratch+0(AX), DI
 	SUBQ           DI, SI
 	ANDL           $0x3f, SI
 
-loop230:
+loop231:
 	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z0
 	VMINPS       walk_scratch+1472(AX)(SI*1), Z0, Z1
 	VMOVUPS      walk_scratch+960(AX)(SI*1), Z2
@@ -6896,17 +7020,17 @@ loop230:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop230
+	JLT          loop231
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop231:
+loop232:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip232
+	JGE        skip233
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -6921,7 +7045,7 @@ loop231:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip232:
+skip233:
 	VMOVUPS      walk_scratch+768(AX)(SI*1), Z0
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z0, Z0
 	VBROADCASTSD x3f8000003f800000<>+0(SB), Z1
@@ -7031,14 +7155,14 @@ skip232:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop231
+	JLT          loop232
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop233:
+loop234:
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z0
 	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z0, Z0
 	VMOVUPS       walk_scratch+832(AX)(SI*1), Z1
@@ -7079,14 +7203,14 @@ loop233:
 	ADDQ          $+1728, SI
 	ADDQ          $0x02, BX
 	CMPQ          BX, DX
-	JLT           loop233
+	JLT           loop234
 	MOVQ          CX, BX
 	XORL          SI, SI
 	LEAQ          walk_scratch+0(AX), DI
 	SUBQ          DI, SI
 	ANDL          $0x3f, SI
 
-loop234:
+loop235:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VBROADCASTSS (DI)(BX*4), Y5
 	MOVQ         walk_leafQueue+0(AX), DI
@@ -7101,7 +7225,7 @@ loop234:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop234
+	JLT          loop235
 	XORL         BX, BX
 	MOVQ         CX, SI
 	XORL         DI, DI
@@ -7109,7 +7233,7 @@ loop234:
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop235:
+loop236:
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Z0
 	VPSLLD       $0x02, Z0, Z0
@@ -7135,15 +7259,15 @@ loop235:
 	ADDQ         $+1728, DI
 	ADDQ         $0x02, SI
 	CMPQ         SI, DX
-	JLT          loop235
+	JLT          loop236
 	XORL         SI, SI
 	CMPQ         SI, BX
-	JGE          done237
+	JGE          done238
 
-loop236:
+loop237:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip238
+	JGE        skip239
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -7158,7 +7282,7 @@ loop236:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip238:
+skip239:
 	MOVL           walk_jobs+0(AX)(SI*4), DI
 	VBROADCASTSS   walk_scratch+128(AX)(DI*1), Y0
 	VBROADCASTSS   walk_scratch+320(AX)(DI*1), Y1
@@ -7206,7 +7330,7 @@ skip238:
 	ADDQ           walk_depth+0(AX), R9
 	MOVQ           walk_rings+0(AX), R10
 
-loop239:
+loop240:
 	TZCNTL       R8, R11
 	SHLL         $0x04, R11
 	VBROADCASTSS ring_tan+0(R10)(R11*1), Y4
@@ -7242,19 +7366,19 @@ loop239:
 	VPMINUD      (R9)(R11*2), Y4, Y4
 	VMOVUPS      Y4, (R9)(R11*2)
 	BLSRL        R8, R8
-	JNE          loop239
+	JNE          loop240
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop236
+	JLT          loop237
 
-done237:
+done238:
 	XORL BX, BX
 	XORL SI, SI
 	LEAQ walk_scratch+0(AX), DI
 	SUBQ DI, SI
 	ANDL $0x3f, SI
 
-loop240:
+loop241:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z0
 	VPSLLD       $0x02, Z0, Z0
@@ -7280,16 +7404,16 @@ loop240:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, CX
 	CMPQ         CX, DX
-	JLT          loop240
+	JLT          loop241
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done242
+	JGE          done243
 
-loop241:
+loop242:
 	MOVQ       walk_fetched+0(AX), SI
 	CMPQ       SI, walk_fetchEnd+0(AX)
-	JGE        skip243
+	JGE        skip244
 	MOVQ       walk_leafQueue+0(AX), DI
 	MOVL       (DI)(SI*4), DI
 	ANDL       $0x3fffffff, DI
@@ -7304,7 +7428,7 @@ loop241:
 	INCQ       SI
 	MOVQ       SI, walk_fetched+0(AX)
 
-skip243:
+skip244:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Z0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Z1
@@ -7320,7 +7444,7 @@ skip243:
 	SHRL         $0x03, DI
 	SHRL         $0x03, R8
 
-loop244:
+loop245:
 	MOVQ           DI, R9
 	SUBQ           walk_groups+8(AX), R9
 	CMOVQLT        DI, R9
@@ -7337,7 +7461,7 @@ loop244:
 	SHLQ           $0x05, R11
 	ORL            (R12)(R11*1), R10
 	ANDL           walk_scratch+1088(AX)(SI*1), R10
-	JEQ            skip245
+	JEQ            skip246
 	MOVQ           walk_groups+0(AX), R12
 	VMOVUPS        (R12)(R9*2), Y5
 	VINSERTF64X4   $0x01, (R12)(R11*2), Z5, Z17
@@ -7362,7 +7486,7 @@ loop244:
 	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Z19, K1, Z12
 	POPCNTL        R10, R12
 	CMPL           R12, $0x06
-	JLT            skip246
+	JLT            skip247
 	VEXTRACTF64X4  $0x01, Z12, Y5
 	VMAXPS         Y5, Y12, Y5
 	VEXTRACTF64X4  $0x01, Z20, Y18
@@ -7386,7 +7510,7 @@ loop244:
 	IMUL3Q         $0x00000040, walk_ringGroups+8(AX), R14
 	LEAQ           (R13)(R14*1), R14
 
-loop247:
+loop248:
 	SUBQ        $0x40, R14
 	SHLL        $0x08, R12
 	VMULPS      ringGroup_tan+0(R14), Y0, Y5
@@ -7402,20 +7526,20 @@ loop247:
 	KMOVW       K1, R15
 	ORL         R15, R12
 	CMPQ        R14, R13
-	JNE         loop247
+	JNE         loop248
 	NOTL        R12
 	ANDL        R12, R10
 
-skip246:
+skip247:
 	TESTL R10, R10
-	JEQ   skip248
+	JEQ   skip249
 	IMULQ walk_rings+8(AX), R9
 	ADDQ  walk_depth+0(AX), R9
 	IMULQ walk_rings+8(AX), R11
 	ADDQ  walk_depth+0(AX), R11
 	MOVQ  walk_rings+0(AX), R12
 
-loop249:
+loop250:
 	TZCNTL        R10, R13
 	SHLL          $0x04, R13
 	VBROADCASTSS  ring_tan+0(R12)(R13*1), Z18
@@ -7466,29 +7590,29 @@ loop249:
 	VPMINUD       (R11)(R13*2), Y5, Y5
 	VMOVUPS       Y5, (R11)(R13*2)
 	BLSRL         R10, R10
-	JNE           loop249
+	JNE           loop250
 
-skip248:
-skip245:
+skip249:
+skip246:
 	VPADDD.BCST x0000001000000010<>+0(SB), Z4, Z4
 	ADDQ        $0x02, DI
 	CMPQ        DI, R8
-	JLE         loop244
+	JLE         loop245
 	ADDQ        $0x01, DX
 	CMPQ        DX, BX
-	JLT         loop241
+	JLT         loop242
 
-done242:
+done243:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop224
+	JLT  loop225
 
-done225:
+done226:
 	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done251
+	JGE  done252
 
-loop250:
+loop251:
 	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -7498,10 +7622,10 @@ loop250:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop252:
+loop253:
 	MOVQ       walk_fetched+0(AX), R8
 	CMPQ       R8, walk_fetchEnd+0(AX)
-	JGE        skip253
+	JGE        skip254
 	MOVQ       walk_leafQueue+0(AX), R9
 	MOVL       (R9)(R8*4), R9
 	ANDL       $0x3fffffff, R9
@@ -7516,7 +7640,7 @@ loop252:
 	INCQ       R8
 	MOVQ       R8, walk_fetched+0(AX)
 
-skip253:
+skip254:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -7622,14 +7746,14 @@ skip253:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop252
+	JLT          loop253
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop254:
+loop255:
 	MOVQ         walk_pickedRun+0(AX), R8
 	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
@@ -7658,13 +7782,13 @@ loop254:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop254
+	JLT          loop255
 	MOVQ         BX, DX
 	XORL         BX, BX
 	CMPQ         BX, SI
-	JGE          done256
+	JGE          done257
 
-loop255:
+loop256:
 	MOVWLZX       walk_jobs+0(AX)(BX*4), DI
 	MOVWLZX       walk_jobs+2(AX)(BX*4), R8
 	MOVQ          R8, R9
@@ -7769,13 +7893,13 @@ loop255:
 	MOVL          R11, (R8)
 	ADDQ          $0x01, BX
 	CMPQ          BX, SI
-	JLT           loop255
+	JLT           loop256
 
-done256:
+done257:
 	CMPQ DX, CX
-	JLT  loop250
+	JLT  loop251
 
-done251:
+done252:
 	VZEROUPPER
 	RET
 
@@ -7791,9 +7915,9 @@ TEXT ·measureAVX512(SB), NOSPLIT, $0-8
 	LEAQ   ·lowBytes+0(SB), DI
 	XORL   R8, R8
 	CMPQ   R8, SI
-	JGE    done258
+	JGE    done259
 
-loop257:
+loop258:
 	MOVQ         walk_groups+0(AX), R9
 	MOVQ         walk_intensities+0(AX), R10
 	LEAQ         (R10)(R8*1), R10
@@ -7815,9 +7939,9 @@ loop257:
 	MOVQ         walk_rings+0(AX), R9
 	XORL         R11, R11
 	CMPQ         R11, walk_rings+8(AX)
-	JGE          done260
+	JGE          done261
 
-loop259:
+loop260:
 	VMOVUPS        (CX)(DX*1), Y6
 	VMOVUPS        (CX), Y7
 	VCMPPS.BCST    $0x1e, x0000000000000000<>+0(SB), Y7, K1
@@ -7883,14 +8007,14 @@ loop259:
 	ADDQ           $0x10, R9
 	ADDQ           $0x01, R11
 	CMPQ           R11, walk_rings+8(AX)
-	JLT            loop259
+	JLT            loop260
 
-done260:
+done261:
 	ADDQ $0x08, R8
 	CMPQ R8, SI
-	JLT  loop257
+	JLT  loop258
 
-done258:
+done259:
 	VZEROUPPER
 	RET
 
@@ -7926,20 +8050,20 @@ TEXT ·surveyPictureAVX512(SB), NOSPLIT, $0-8
 	VBROADCASTSD x3f8000003f800000<>+0(SB), Y1
 	XORL         CX, CX
 	CMPQ         CX, walk_left+8(AX)
-	JGE          done262
+	JGE          done263
 
-loop261:
+loop262:
 	MOVQ   walk_drawn+0(AX), DX
 	MOVL   (DX)(CX*4), BX
 	IMUL3Q $0x00000020, CX, SI
 	IMULQ  walk_groupStride+0(AX), SI
 	ADDQ   walk_depth+0(AX), SI
 	TESTL  BX, BX
-	JEQ    skip263
+	JEQ    skip264
 	XORL   DI, DI
 	MOVL   DI, (DX)(CX*4)
 
-loop264:
+loop265:
 	TZCNTL  BX, DX
 	MOVQ    walk_tileShift+0(AX), R8
 	SHLXQ   R8, DX, DI
@@ -7954,14 +8078,14 @@ loop264:
 	SHLQ    $0x05, R8
 	VMOVUPS (SI)(DI*1), Y2
 
-loop265:
+loop266:
 	VMOVUPS       (SI)(DI*1), Y3
 	VMINPS        (SI)(R8*1), Y3, Y3
 	VMINPS        Y3, Y2, Y2
 	ADDQ          $0x20, DI
 	SUBQ          $0x20, R8
 	CMPQ          DI, R8
-	JLE           loop265
+	JLE           loop266
 	VEXTRACTF32X4 $0x01, Y2, X3
 	VPMINUD       X2, X3, X3
 	VPSHUFD       $0x0e, X3, X2
@@ -7972,9 +8096,9 @@ loop265:
 	ADDQ          walk_farthest+0(AX), DI
 	VMOVD         X3, (DI)(DX*4)
 	BLSRL         BX, BX
-	JNE           loop264
+	JNE           loop265
 
-skip263:
+skip264:
 	XORL   DX, DX
 	XORL   BX, BX
 	IMUL3Q $0x00000080, CX, SI
@@ -8004,95 +8128,95 @@ skip263:
 	MOVL   DX, (BX)(CX*4)
 	ADDQ   $0x01, CX
 	CMPQ   CX, walk_left+8(AX)
-	JLT    loop261
+	JLT    loop262
 
-done262:
+done263:
 	MOVQ walk_survey+0(AX), CX
 	MOVQ walk_surveyRow+0(AX), AX
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done267
+	JGE  done268
 
-loop266:
+loop267:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   4(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop266
+	JLT     loop267
 
-done267:
+done268:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done269
+	JGE  done270
 
-loop268:
+loop269:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   8(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop268
+	JLT     loop269
 
-done269:
+done270:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done271
+	JGE  done272
 
-loop270:
+loop271:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   16(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop270
+	JLT     loop271
 
-done271:
+done272:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done273
+	JGE  done274
 
-loop272:
+loop273:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   32(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop272
+	JLT     loop273
 
-done273:
+done274:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done275
+	JGE  done276
 
-loop274:
+loop275:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   64(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop274
+	JLT     loop275
 
-done275:
+done276:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done277
+	JGE  done278
 
-loop276:
+loop277:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   128(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop276
+	JLT     loop277
 
-done277:
+done278:
 	VZEROUPPER
 	RET
 
@@ -8111,9 +8235,9 @@ TEXT ·advancePictureAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS      Z0, (R9)(R8*4)
 	XORL         R9, R9
 	CMPQ         R9, R8
-	JGE          done279
+	JGE          done280
 
-loop278:
+loop279:
 	MOVQ          walk_laterDistance+0(AX), R10
 	VMOVUPS       (R10)(R9*4), Z0
 	MOVQ          walk_laterRun+0(AX), R10
@@ -8210,22 +8334,22 @@ loop278:
 	ADDQ          R10, BX
 	ADDQ          $0x10, R9
 	CMPQ          R9, R8
-	JLT           loop278
+	JLT           loop279
 
-done279:
+done280:
 	CMPQ SI, CX
-	JGE  done281
+	JGE  done282
 
-loop280:
+loop281:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done283
+	JGE     done284
 
-loop282:
+loop283:
 	CMPQ       DI, CX
-	JGE        skip284
+	JGE        skip285
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -8237,18 +8361,18 @@ loop282:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip284:
+skip285:
 	CMPQ DI, R8
-	JLT  loop282
+	JLT  loop283
 
-done283:
+done284:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop285:
+loop286:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -8322,16 +8446,16 @@ loop285:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop285
+	JLT          loop286
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop286:
+loop287:
 	CMPQ       DI, CX
-	JGE        skip287
+	JGE        skip288
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -8343,7 +8467,7 @@ loop286:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip287:
+skip288:
 	VMOVUPS      walk_scratch+0(AX)(R10*1), Z0
 	VMOVUPS      walk_scratch+192(AX)(R10*1), Z6
 	VSUBPS       Z6, Z0, Z7
@@ -8436,13 +8560,13 @@ skip287:
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop286
+	JLT          loop287
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop288:
+loop289:
 	VMOVUPS       walk_scratch+448(AX)(R9*1), Z0
 	VMOVUPS       walk_scratch+512(AX)(R9*1), Z6
 	VMOVUPS       walk_scratch+576(AX)(R9*1), Z7
@@ -8539,12 +8663,12 @@ loop288:
 	ADDQ          $+704, R9
 	ADDQ          $0x02, SI
 	CMPQ          SI, R8
-	JLT           loop288
+	JLT           loop289
 	MOVQ          R8, SI
 	CMPQ          SI, CX
-	JLT           loop280
+	JLT           loop281
 
-done281:
+done282:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -8569,9 +8693,9 @@ TEXT ·drawPictureAVX512(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done290
+	JGE  done291
 
-loop289:
+loop290:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -8585,17 +8709,17 @@ loop289:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop289
+	JLT        loop290
 
-done290:
+done291:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done292
+	JGE  done293
 
-loop291:
+loop292:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -8605,7 +8729,7 @@ loop291:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop293:
+loop294:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -8751,14 +8875,14 @@ loop293:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop293
+	JLT          loop294
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop294:
+loop295:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
 	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z1, Z1
 	VBROADCASTSD x3f8000003f800000<>+0(SB), Z10
@@ -8890,14 +9014,14 @@ loop294:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop294
+	JLT          loop295
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop295:
+loop296:
 	MOVQ          walk_leafQueue+0(AX), DI
 	MOVL          56(DI)(CX*4), DI
 	ANDL          $0x3fffffff, DI
@@ -8965,7 +9089,7 @@ loop295:
 	VPTESTMD      Z1, Z1, K1
 	KMOVW         K1, DI
 	TESTL         DI, DI
-	JEQ           skip296
+	JEQ           skip297
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z1
 	VANDPS.BCST   x8000000080000000<>+0(SB), Z1, Z1
 	VBROADCASTSD  x3f8000003f800000<>+0(SB), Z10
@@ -9090,7 +9214,7 @@ loop295:
 	VMULPS        walk_scratch+704(AX)(SI*1), Z1, Z1
 	VMOVUPS       Z1, walk_scratch+704(AX)(SI*1)
 
-skip296:
+skip297:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z1
 	VPSLLD       $0x02, Z1, Z1
@@ -9111,13 +9235,13 @@ skip296:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, CX
 	CMPQ         CX, DX
-	JLT          loop295
+	JLT          loop296
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done298
+	JGE          done299
 
-loop297:
+loop298:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y1
@@ -9126,11 +9250,11 @@ loop297:
 	VBROADCASTSS walk_scratch+1920(AX)(SI*1), Y12
 	MOVL         walk_scratch+960(AX)(SI*1), DI
 
-loop299:
+loop300:
 	MOVQ        walk_survey+0(AX), R8
 	MOVL        (R8)(DI*4), R8
 	ANDL        walk_scratch+1088(AX)(SI*1), R8
-	JEQ         skip300
+	JEQ         skip301
 	MOVQ        walk_left+0(AX), R9
 	IMUL3Q      $0x00000020, DI, R10
 	VMOVUPS     (R9)(R10*1), Y13
@@ -9143,7 +9267,7 @@ loop299:
 	VMULPS.BCST walk_scratch+640(AX)(SI*1), Y13, Y13
 	VADDPS.BCST walk_scratch+576(AX)(SI*1), Y13, Y13
 
-loop301:
+loop302:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -9157,7 +9281,7 @@ loop301:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip303
+	JGT          skip304
 	VBROADCASTSS (R12)(R10*4), Y17
 	VBROADCASTSS (R12)(R11*4), Y18
 	VMULPS       Y17, Y0, Y19
@@ -9185,9 +9309,9 @@ loop301:
 	VPMOVD2M     Y17, K1
 	KMOVW        K1, R9
 	CMPB         R9, $0xff
-	JEQ          hidden302
+	JEQ          hidden303
 
-skip303:
+skip304:
 	BLSIL  R8, R9
 	MOVQ   walk_drawn+0(AX), R13
 	ORL    R9, (R13)(DI*4)
@@ -9197,7 +9321,7 @@ skip303:
 	IMUL3Q $0x00000020, R10, R13
 	ADDQ   R13, R9
 
-loop304:
+loop305:
 	VBROADCASTSS (R12)(R10*4), Y17
 	VMULPS       Y17, Y11, Y18
 	VADDPS       Y18, Y13, Y18
@@ -9217,25 +9341,25 @@ loop304:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop304
+	JLE          loop305
 
-hidden302:
+hidden303:
 	BLSRL R8, R8
-	JNE   loop301
+	JNE   loop302
 
-skip300:
+skip301:
 	INCQ DI
 	CMPL DI, walk_scratch+1024(AX)(SI*1)
-	JLE  loop299
+	JLE  loop300
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop297
+	JLT  loop298
 
-done298:
+done299:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop291
+	JLT  loop292
 
-done292:
+done293:
 	VZEROUPPER
 	RET
 
@@ -9245,9 +9369,9 @@ TEXT ·drawIdentifyingPictureAVX512(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done306
+	JGE  done307
 
-loop305:
+loop306:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -9261,17 +9385,17 @@ loop305:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop305
+	JLT        loop306
 
-done306:
+done307:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done308
+	JGE  done309
 
-loop307:
+loop308:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -9281,7 +9405,7 @@ loop307:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop309:
+loop310:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -9427,14 +9551,14 @@ loop309:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop309
+	JLT          loop310
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop310:
+loop311:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
 	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z1, Z1
 	VBROADCASTSD x3f8000003f800000<>+0(SB), Z11
@@ -9566,14 +9690,14 @@ loop310:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop310
+	JLT          loop311
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop311:
+loop312:
 	MOVQ          walk_leafQueue+0(AX), DI
 	MOVL          56(DI)(CX*4), DI
 	ANDL          $0x3fffffff, DI
@@ -9641,7 +9765,7 @@ loop311:
 	VPTESTMD      Z1, Z1, K1
 	KMOVW         K1, DI
 	TESTL         DI, DI
-	JEQ           skip312
+	JEQ           skip313
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z1
 	VANDPS.BCST   x8000000080000000<>+0(SB), Z1, Z1
 	VBROADCASTSD  x3f8000003f800000<>+0(SB), Z11
@@ -9778,7 +9902,7 @@ loop311:
 	VPADDD.BCST   walk_firstHit+0(AX), Z1, Z1
 	VMOVUPS       Z1, walk_scratch+1856(AX)(SI*1)
 
-skip312:
+skip313:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z1
 	VPSLLD       $0x02, Z1, Z1
@@ -9799,13 +9923,13 @@ skip312:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, CX
 	CMPQ         CX, DX
-	JLT          loop311
+	JLT          loop312
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done314
+	JGE          done315
 
-loop313:
+loop314:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y1
@@ -9814,11 +9938,11 @@ loop313:
 	VBROADCASTSS walk_scratch+1920(AX)(SI*1), Y13
 	MOVL         walk_scratch+960(AX)(SI*1), DI
 
-loop315:
+loop316:
 	MOVQ        walk_survey+0(AX), R8
 	MOVL        (R8)(DI*4), R8
 	ANDL        walk_scratch+1088(AX)(SI*1), R8
-	JEQ         skip316
+	JEQ         skip317
 	MOVQ        walk_left+0(AX), R9
 	IMUL3Q      $0x00000020, DI, R10
 	VMOVUPS     (R9)(R10*1), Y14
@@ -9831,7 +9955,7 @@ loop315:
 	VMULPS.BCST walk_scratch+640(AX)(SI*1), Y14, Y14
 	VADDPS.BCST walk_scratch+576(AX)(SI*1), Y14, Y14
 
-loop317:
+loop318:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -9845,7 +9969,7 @@ loop317:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip319
+	JGT          skip320
 	VBROADCASTSS (R12)(R10*4), Y18
 	VBROADCASTSS (R12)(R11*4), Y19
 	VMULPS       Y18, Y0, Y20
@@ -9873,9 +9997,9 @@ loop317:
 	VPMOVD2M     Y18, K1
 	KMOVW        K1, R9
 	CMPB         R9, $0xff
-	JEQ          hidden318
+	JEQ          hidden319
 
-skip319:
+skip320:
 	BLSIL        R8, R9
 	MOVQ         walk_drawn+0(AX), R13
 	ORL          R9, (R13)(DI*4)
@@ -9888,7 +10012,7 @@ skip319:
 	MOVQ         walk_hits+0(AX), R13
 	SUBQ         walk_depth+0(AX), R13
 
-loop320:
+loop321:
 	VBROADCASTSS (R12)(R10*4), Y19
 	VMULPS       Y19, Y12, Y20
 	VADDPS       Y20, Y14, Y20
@@ -9912,24 +10036,24 @@ loop320:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop320
+	JLE          loop321
 
-hidden318:
+hidden319:
 	BLSRL R8, R8
-	JNE   loop317
+	JNE   loop318
 
-skip316:
+skip317:
 	INCQ DI
 	CMPL DI, walk_scratch+1024(AX)(SI*1)
-	JLE  loop315
+	JLE  loop316
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop313
+	JLT  loop314
 
-done314:
+done315:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop307
+	JLT  loop308
 
-done308:
+done309:
 	VZEROUPPER
 	RET

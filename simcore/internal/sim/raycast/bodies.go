@@ -28,19 +28,19 @@ func (s *Scanner) Crowd(crowd *Crowd, spans []Span) {
 	case s.blind:
 	case s.level:
 		w.setOrigin(s.origin.At)
-		s.pick(crowd, spans, w.reach)
+		s.pick(crowd, spans, w.reach, s.Kernel.pickCylinders)
 		s.Kernel.discs(w)
 	default:
 		s.orient()
 		if normal := s.frame.Z; s.inSlopingPlane() && math.Abs(normal.Z) >= steepestPlane {
 			w.setSlope(&w.solid.axes)
 			s.Kernel.lean(w)
-			s.pick(crowd, spans, w.reach)
+			s.pick(crowd, spans, w.reach, s.Kernel.pickCylinders)
 			s.Kernel.slopedCylinders(w)
 			return
 		}
 		flat := s.beams.pattern.Rings == 1 && s.beams.pattern.ElevationMin == 0
-		s.pick(crowd, spans, w.reach+rounding)
+		s.pick(crowd, spans, w.reach+rounding, s.Kernel.pickInSector)
 		for i := range w.nearCount {
 			if c := w.near.at(i); !flat || s.nearPlane(c) {
 				s.cylinder(c)
@@ -116,7 +116,9 @@ func (s *Scanner) Prism(corners []geom.Vec2, bottom, top float64) {
 	}
 	s.orient()
 	low, high := geom.Bounds(b.corners)
-	s.drawSolid(low, high, s.Kernel.drawPrism)
+	if middle := pointOf(low.Add(high).Scale(0.5)); !s.walk.outsideSector(middle[0], middle[1], float32(high.Sub(low).Len()/2), float32(b.bottom), float32(b.top)) {
+		s.drawSolid(low, high, s.Kernel.drawPrism)
+	}
 }
 
 // addSide queues a segment, given relative to the origin, for a level scan.
@@ -144,26 +146,11 @@ func (s *Scanner) drawSides() {
 	s.Kernel.drawSlice(w)
 }
 
-// outsideSector reports whether a box, given relative to the origin, lies wholly beyond a side of the sector. Most do in a sweep's.
-func (s *Scanner) outsideSector(low, high geom.Vec3) bool {
-	const rounding = 0.01                        // m
-	centre, size := low.Add(high), high.Sub(low) // both doubled
-	for _, side := range &s.sectorSides {
-		if side.Dot(centre)+size.Dot(geom.Vec3{X: math.Abs(side.X), Y: math.Abs(side.Y), Z: math.Abs(side.Z)}) < -rounding {
-			return true
-		}
-	}
-	return false
-}
-
 // drawSolid finds the beams that may meet the walk's solid, which lies within that rectangle, and has a kernel try them.
 func (s *Scanner) drawSolid(low, high geom.Vec2, draw func(*walk)) {
 	w, b := &s.walk, &s.walk.solid
 	bottom, top := max(b.bottom, -float64(w.reach)), min(b.top, float64(w.reach))
 	if !(bottom <= top && inWorld(low.X) && inWorld(low.Y) && inWorld(high.X) && inWorld(high.Y)) {
-		return
-	}
-	if s.outsideSector(geom.Vec3{X: low.X, Y: low.Y, Z: bottom}, geom.Vec3{X: high.X, Y: high.Y, Z: top}) {
 		return
 	}
 	var centre, half [3]float32

@@ -37,7 +37,7 @@ func (c *Crowd) at(i int) Cylinder {
 }
 
 // pick lists in the walk the cylinders of some spans that come within a distance of the origin.
-func (s *Scanner) pick(crowd *Crowd, spans []Span, within float32) {
+func (s *Scanner) pick(crowd *Crowd, spans []Span, within float32, kernel func(*walk)) {
 	w, most := &s.walk, 0
 	for _, span := range spans {
 		most += len(crowd.X[span.From:span.To])
@@ -47,19 +47,36 @@ func (s *Scanner) pick(crowd *Crowd, spans []Span, within float32) {
 	}
 	if w.nearCount = 0; most > 0 {
 		w.crowd, w.spans, w.within = crowd, spans, within
-		s.Kernel.pickCylinders(w)
+		kernel(w)
 	}
 }
 
-func pickCylindersPortable(w *walk) {
+func pickCylindersPortable(w *walk) { w.pick(false) }
+func pickInSectorPortable(w *walk)  { w.pick(true) }
+
+func (w *walk) pick(inSector bool) {
 	for _, span := range w.spans {
 		for i := int(span.From); i < int(span.To); i++ {
 			c := w.crowd.at(i)
 			x, y, farthest := w.relative(0, c.X), w.relative(1, c.Y), w.within+c.Radius
-			if c.Radius > 0 && mul(x, x)+mul(y, y) < mul(farthest, farthest) {
+			if c.Radius > 0 && mul(x, x)+mul(y, y) < mul(farthest, farthest) &&
+				!(inSector && w.outsideSector(x, y, c.Radius, w.relative(2, c.Bottom), w.relative(2, c.Top))) {
 				w.near.Set(w.nearCount, &c)
 				w.nearCount++
 			}
 		}
 	}
+}
+
+// sectorRounding (m) widens a sector by more than float32's error at any range that a lidar may have.
+const sectorRounding = 0.01
+
+// outsideSector reports whether a cylinder, given relative to the origin, lies wholly beyond a side of the sector. Most do in a sweep's.
+func (w *walk) outsideSector(x, y, radius, bottom, top float32) bool {
+	for _, side := range &w.sectorSides {
+		if mul(side[0], x)+mul(side[1], y)+radius+max(mul(side[2], bottom), mul(side[2], top)) < -sectorRounding {
+			return true
+		}
+	}
+	return false
 }

@@ -10,7 +10,8 @@ type Kernel struct {
 	turn   func(*walk) // turns the columns' directions to the world's frame, for a level 2D scan
 
 	pickCylinders func(*walk) // lists those of a crowd that are in range
-	discs         func(*walk) // draws them into a level 2D scan
+	pickInSector  func(*walk) // does so for those between a sector's sides
+	discs         func(*walk) // draws those picked into a level 2D scan
 
 	lean, slopedCylinders func(*walk) // as turn and discs, for a 2D scan on a slope
 
@@ -47,6 +48,7 @@ var portable = &Kernel{
 	clear:           clearPortable,
 	finish:          finishPortable,
 	turn:            turnPortable,
+	pickInSector:    pickInSectorPortable,
 	pickCylinders:   pickCylindersPortable,
 	drawCylinder:    drawCylinderPortable,
 	drawPrism:       drawPrismPortable,

@@ -9,6 +9,7 @@ var neon = &Kernel{
 	turn:                   turnNEON,
 	lean:                   leanNEON,
 	pickCylinders:          pickCylindersNEON,
+	pickInSector:           pickInSectorNEON,
 	discs:                  discsNEON,
 	slopedCylinders:        slopedCylindersNEON,
 	drawCylinder:           drawCylinderNEON,
@@ -38,6 +39,7 @@ func finishNEON(w *walk)
 func turnNEON(w *walk)
 func leanNEON(w *walk)
 func pickCylindersNEON(w *walk)
+func pickInSectorNEON(w *walk)
 func discsNEON(w *walk)
 func slopedCylindersNEON(w *walk)
 func drawCylinderNEON(w *walk)

@@ -257,64 +257,63 @@ TEXT ·pickCylindersNEON(SB), NOSPLIT, $96-8
 	ADD $(0-8), R9, R9
 	MOVD R9, (walk_spill+0)(R0)
 	MOVWU (Span_From+0)(R8), R9
-	FMOVS (walk_within+0)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
 	MOVD $·laneNumbers+0(SB), R10
-	FLDPQ 0(R10), (F16, F17)
-	FMOVS (walk_originHigh+0)(R0), F18
+	FLDPQ 0(R10), (F8, F9)
+	FMOVS (walk_originHigh+0)(R0), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	FMOVS (walk_originHigh+4)(R0), F16
+	WORD $0x4e040610 // dup 16 [16]
+	FMOVS (walk_originLow+0)(R0), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FMOVS (walk_originHigh+4)(R0), F20
+	FMOVS (walk_originLow+4)(R0), F20
 	WORD $0x4e040694 // dup 20 [20]
-	FMOVS (walk_originLow+0)(R0), F22
-	WORD $0x4e0406d6 // dup 22 [22]
-	FMOVS (walk_originLow+4)(R0), F24
-	WORD $0x4e040718 // dup 24 [24]
-	WORD $0x4eaa1d4b // orr 11 [10 10]
+	WORD $0x4eae1dcf // orr 15 [14 14]
+	WORD $0x4eb01e11 // orr 17 [16 16]
 	WORD $0x4eb21e53 // orr 19 [18 18]
 	WORD $0x4eb41e95 // orr 21 [20 20]
-	WORD $0x4eb61ed7 // orr 23 [22 22]
-	WORD $0x4eb81f19 // orr 25 [24 24]
 
 loop13:
 	MOVWU (Span_To+0)(R8), R10
 	ADD R9<<2, R2, R11
 	SUBS R9, R10
-	FLDPQ 0(R11), (F2, F3)
+	FLDPQ 0(R11), (F4, F5)
 	ADD R1<<0, R11, R24
-	FLDPQ 0(R24), (F14, F15)
+	FLDPQ 0(R24), (F12, F13)
 	ADD R1<<1, R11, R21
-	FLDPQ 0(R21), (F12, F13)
-	WORD $0x4e2dd561 // fadd 1 [11 13]
-	WORD $0x4e2cd540 // fadd 0 [10 12]
+	FLDPQ 0(R21), (F10, F11)
+	FMOVS (walk_within+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4e2bd401 // fadd 1 [0 11]
+	WORD $0x4e2ad400 // fadd 0 [0 10]
+	WORD $0x4eafd4a3 // fsub 3 [5 15]
+	WORD $0x4eaed482 // fsub 2 [4 14]
+	WORD $0x4eb3d463 // fsub 3 [3 19]
+	WORD $0x4eb2d442 // fsub 2 [2 18]
+	WORD $0x4eb1d5a7 // fsub 7 [13 17]
+	WORD $0x4eb0d586 // fsub 6 [12 16]
+	WORD $0x4eb5d4e7 // fsub 7 [7 21]
+	WORD $0x4eb4d4c6 // fsub 6 [6 20]
 	FMOVQ 96(R20), F28
-	WORD $0x6ebce5a7 // fcmgt 7 [13 28]
-	WORD $0x6ebce586 // fcmgt 6 [12 28]
-	WORD $0x4eb3d465 // fsub 5 [3 19]
-	WORD $0x4eb2d444 // fsub 4 [2 18]
-	WORD $0x4eb7d4a5 // fsub 5 [5 23]
-	WORD $0x4eb6d484 // fsub 4 [4 22]
-	WORD $0x4eb5d5e9 // fsub 9 [15 21]
-	WORD $0x4eb4d5c8 // fsub 8 [14 20]
-	WORD $0x4eb9d529 // fsub 9 [9 25]
-	WORD $0x4eb8d508 // fsub 8 [8 24]
-	WORD $0x6e25dca5 // fmul 5 [5 5]
-	WORD $0x6e24dc84 // fmul 4 [4 4]
-	WORD $0x6e29dd29 // fmul 9 [9 9]
-	WORD $0x6e28dd08 // fmul 8 [8 8]
-	WORD $0x4e29d4a5 // fadd 5 [5 9]
-	WORD $0x4e28d484 // fadd 4 [4 8]
+	WORD $0x6ebce577 // fcmgt 23 [11 28]
+	WORD $0x6ebce556 // fcmgt 22 [10 28]
+	WORD $0x6e23dc63 // fmul 3 [3 3]
+	WORD $0x6e22dc42 // fmul 2 [2 2]
+	WORD $0x6e27dce7 // fmul 7 [7 7]
+	WORD $0x6e26dcc6 // fmul 6 [6 6]
+	WORD $0x4e27d463 // fadd 3 [3 7]
+	WORD $0x4e26d442 // fadd 2 [2 6]
 	WORD $0x6e21dc21 // fmul 1 [1 1]
 	WORD $0x6e20dc00 // fmul 0 [0 0]
-	WORD $0x6ea5e421 // fcmgt 1 [1 5]
-	WORD $0x6ea4e400 // fcmgt 0 [0 4]
-	WORD $0x4e211ce1 // and 1 [7 1]
-	WORD $0x4e201cc0 // and 0 [6 0]
-	FMOVS R10, F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4eb134c7 // cmgt 7 [6 17]
-	WORD $0x4eb034c6 // cmgt 6 [6 16]
-	WORD $0x4e271c21 // and 1 [1 7]
-	WORD $0x4e261c00 // and 0 [0 6]
+	WORD $0x6ea3e421 // fcmgt 1 [1 3]
+	WORD $0x6ea2e400 // fcmgt 0 [0 2]
+	WORD $0x4e211ee1 // and 1 [23 1]
+	WORD $0x4e201ec0 // and 0 [22 0]
+	FMOVS R10, F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea93443 // cmgt 3 [2 9]
+	WORD $0x4ea83442 // cmgt 2 [2 8]
+	WORD $0x4e231c21 // and 1 [1 3]
+	WORD $0x4e221c00 // and 0 [0 2]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
 	FMOVQ 112(R20), F29
@@ -326,33 +325,33 @@ loop13:
 	ADD R14<<0, R13, R22
 	FLDPQ 0(R22), (F0, F1)
 	ADD R7<<2, R6, R13
-	WORD $0x4e01205f // tbl2 31 [2 1]
-	WORD $0x4e00205e // tbl2 30 [2 0]
-	WORD $0x4ebe1fc2 // orr 2 [30 30]
-	WORD $0x4ebf1fe3 // orr 3 [31 31]
-	FSTPQ (F2, F3), 0(R13)
-	WORD $0x4e0121c3 // tbl2 3 [14 1]
-	WORD $0x4e0021c2 // tbl2 2 [14 0]
+	WORD $0x4e01209f // tbl2 31 [4 1]
+	WORD $0x4e00209e // tbl2 30 [4 0]
+	WORD $0x4ebe1fc4 // orr 4 [30 30]
+	WORD $0x4ebf1fe5 // orr 5 [31 31]
+	FSTPQ (F4, F5), 0(R13)
+	WORD $0x4e012185 // tbl2 5 [12 1]
+	WORD $0x4e002184 // tbl2 4 [12 0]
 	ADD R3<<0, R13, R23
-	FSTPQ (F2, F3), 0(R23)
-	WORD $0x4e012183 // tbl2 3 [12 1]
-	WORD $0x4e002182 // tbl2 2 [12 0]
+	FSTPQ (F4, F5), 0(R23)
+	WORD $0x4e012145 // tbl2 5 [10 1]
+	WORD $0x4e002144 // tbl2 4 [10 0]
 	ADD R3<<1, R13, R24
-	FSTPQ (F2, F3), 0(R24)
+	FSTPQ (F4, F5), 0(R24)
 	ADD R1<<0, R11, R14
 	ADD R1<<1, R14, R21
 	FLDPQ 0(R21), (F26, F27)
-	WORD $0x4e012343 // tbl2 3 [26 1]
-	WORD $0x4e002342 // tbl2 2 [26 0]
+	WORD $0x4e012345 // tbl2 5 [26 1]
+	WORD $0x4e002344 // tbl2 4 [26 0]
 	ADD R3<<0, R13, R14
 	ADD R3<<1, R14, R22
-	FSTPQ (F2, F3), 0(R22)
+	FSTPQ (F4, F5), 0(R22)
 	ADD R1<<2, R11, R23
 	FLDPQ 0(R23), (F26, F27)
-	WORD $0x4e012343 // tbl2 3 [26 1]
-	WORD $0x4e002342 // tbl2 2 [26 0]
+	WORD $0x4e012345 // tbl2 5 [26 1]
+	WORD $0x4e002344 // tbl2 4 [26 0]
 	ADD R3<<2, R13, R24
-	FSTPQ (F2, F3), 0(R24)
+	FSTPQ (F4, F5), 0(R24)
 	FMOVS R12, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -371,11 +370,251 @@ loop13:
 	MOVD (walk_spill+0)(R0), R25
 	CMP R25, R8
 	BLE loop13
-	WORD $0x6e2b1d6b // eor 11 [11 11]
-	WORD $0x6e2a1d4a // eor 10 [10 10]
+	WORD $0x6e291d29 // eor 9 [9 9]
+	WORD $0x6e281d08 // eor 8 [8 8]
 	ADD R7<<2, R6, R1
 	ADD R3<<1, R1, R21
+	FSTPQ (F8, F9), 0(R21)
+	MOVD R7, (walk_nearCount+0)(R0)
+	RET
+
+TEXT ·pickInSectorNEON(SB), NOSPLIT, $96-8
+	MOVD $constants<>(SB), R20
+	MOVD w+0(FP), R0
+	MOVD (walk_crowd+0)(R0), R1
+	MOVD (Crowd_X+0)(R1), R2
+	MOVD (Crowd_Y+0)(R1), R1
+	SUBS R2, R1
+	ADD $(walk_near+0), R0, R3
+	MOVD (Crowd_X+0)(R3), R6
+	MOVD (Crowd_Y+0)(R3), R3
+	SUBS R6, R3
+	EORW R7, R7
+	MOVD (walk_spans+0)(R0), R8
+	MOVD (walk_spans+8)(R0), R9
+	ADD R9<<3, R8, R9
+	ADD $(0-8), R9, R9
+	MOVD R9, (walk_spill+0)(R0)
+	MOVWU (Span_From+0)(R8), R9
+	MOVD $·laneNumbers+0(SB), R10
+	FLDPQ 0(R10), (F16, F17)
+	FMOVS (walk_originHigh+0)(R0), F22
+	WORD $0x4e0406d6 // dup 22 [22]
+	FMOVS (walk_originHigh+4)(R0), F24
+	WORD $0x4e040718 // dup 24 [24]
+	FMOVS (walk_originLow+0)(R0), F30
+	WORD $0x4e0407de // dup 30 [30]
+	FSTPQ (F30, F30), 16(RSP)
+	FMOVS (walk_originLow+4)(R0), F30
+	WORD $0x4e0407de // dup 30 [30]
+	FSTPQ (F30, F30), 48(RSP)
+	WORD $0x4eb61ed7 // orr 23 [22 22]
+	WORD $0x4eb81f19 // orr 25 [24 24]
+
+loop14:
+	MOVWU (Span_To+0)(R8), R10
+	ADD R9<<2, R2, R11
+	SUBS R9, R10
+	FLDPQ 0(R11), (F10, F11)
+	ADD R1<<0, R11, R22
+	FLDPQ 0(R22), (F20, F21)
+	ADD R1<<1, R11, R23
+	FLDPQ 0(R23), (F18, F19)
+	FMOVS (walk_within+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4e33d485 // fadd 5 [4 19]
+	WORD $0x4e32d484 // fadd 4 [4 18]
+	WORD $0x4eb7d567 // fsub 7 [11 23]
+	WORD $0x4eb6d546 // fsub 6 [10 22]
+	FLDPQ 16(RSP), (F28, F29)
+	WORD $0x4ebdd4e7 // fsub 7 [7 29]
+	WORD $0x4ebcd4c6 // fsub 6 [6 28]
+	WORD $0x4eb9d6ad // fsub 13 [21 25]
+	WORD $0x4eb8d68c // fsub 12 [20 24]
+	FLDPQ 48(RSP), (F28, F29)
+	WORD $0x4ebdd5ad // fsub 13 [13 29]
+	WORD $0x4ebcd58c // fsub 12 [12 28]
+	FMOVQ 96(R20), F28
+	WORD $0x6ebce669 // fcmgt 9 [19 28]
+	WORD $0x6ebce648 // fcmgt 8 [18 28]
+	WORD $0x6e27dce1 // fmul 1 [7 7]
+	WORD $0x6e26dcc0 // fmul 0 [6 6]
+	WORD $0x6e2ddda3 // fmul 3 [13 13]
+	WORD $0x6e2cdd82 // fmul 2 [12 12]
+	WORD $0x4e23d421 // fadd 1 [1 3]
+	WORD $0x4e22d400 // fadd 0 [0 2]
+	WORD $0x6e25dca5 // fmul 5 [5 5]
+	WORD $0x6e24dc84 // fmul 4 [4 4]
+	WORD $0x6ea1e4a5 // fcmgt 5 [5 1]
+	WORD $0x6ea0e484 // fcmgt 4 [4 0]
+	WORD $0x4e251d25 // and 5 [9 5]
+	WORD $0x4e241d04 // and 4 [8 4]
+	FMOVS (walk_sectorSides+8)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	ADD R1<<0, R11, R12
+	FMOVS (walk_originHigh+8)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	ADD R1<<1, R12, R24
+	FLDPQ 0(R24), (F2, F3)
+	WORD $0x4ea0d461 // fsub 1 [3 0]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FMOVS (walk_originLow+8)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2d421 // fsub 1 [1 2]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	WORD $0x6e21dd09 // fmul 9 [8 1]
+	WORD $0x6e20dd08 // fmul 8 [8 0]
+	FMOVS (walk_sectorSides+8)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FMOVS (walk_originHigh+8)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	ADD R1<<2, R11, R21
+	FLDPQ 0(R21), (F14, F15)
+	WORD $0x4ea2d5e3 // fsub 3 [15 2]
+	WORD $0x4ea2d5c2 // fsub 2 [14 2]
+	FMOVS (walk_originLow+8)(R0), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x4eaed463 // fsub 3 [3 14]
+	WORD $0x4eaed442 // fsub 2 [2 14]
+	WORD $0x6e23dc01 // fmul 1 [0 3]
+	WORD $0x6e22dc00 // fmul 0 [0 2]
+	WORD $0x4e21f529 // fmax 9 [9 1]
+	WORD $0x4e20f508 // fmax 8 [8 0]
+	FMOVS (walk_sectorSides+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e27dc01 // fmul 1 [0 7]
+	WORD $0x6e26dc00 // fmul 0 [0 6]
+	FMOVS (walk_sectorSides+4)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6e2ddc43 // fmul 3 [2 13]
+	WORD $0x6e2cdc42 // fmul 2 [2 12]
+	WORD $0x4e23d421 // fadd 1 [1 3]
+	WORD $0x4e22d400 // fadd 0 [0 2]
+	WORD $0x4e33d421 // fadd 1 [1 19]
+	WORD $0x4e32d400 // fadd 0 [0 18]
+	WORD $0x4e29d429 // fadd 9 [1 9]
+	WORD $0x4e28d408 // fadd 8 [0 8]
+	FMOVQ 128(R20), F28
+	WORD $0x6ea9e789 // fcmgt 9 [28 9]
+	WORD $0x6ea8e788 // fcmgt 8 [28 8]
+	WORD $0x4e691ca5 // bic 5 [5 9]
+	WORD $0x4e681c84 // bic 4 [4 8]
+	FMOVS (walk_sectorSides+20)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	ADD R1<<0, R11, R12
+	FMOVS (walk_originHigh+8)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	ADD R1<<1, R12, R22
+	FLDPQ 0(R22), (F2, F3)
+	WORD $0x4ea0d461 // fsub 1 [3 0]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FMOVS (walk_originLow+8)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2d421 // fsub 1 [1 2]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	WORD $0x6e21dd09 // fmul 9 [8 1]
+	WORD $0x6e20dd08 // fmul 8 [8 0]
+	FMOVS (walk_sectorSides+20)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FMOVS (walk_originHigh+8)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FLDPQ 0(R21), (F14, F15)
+	WORD $0x4ea2d5e3 // fsub 3 [15 2]
+	WORD $0x4ea2d5c2 // fsub 2 [14 2]
+	FMOVS (walk_originLow+8)(R0), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x4eaed463 // fsub 3 [3 14]
+	WORD $0x4eaed442 // fsub 2 [2 14]
+	WORD $0x6e23dc01 // fmul 1 [0 3]
+	WORD $0x6e22dc00 // fmul 0 [0 2]
+	WORD $0x4e21f529 // fmax 9 [9 1]
+	WORD $0x4e20f508 // fmax 8 [8 0]
+	FMOVS (walk_sectorSides+12)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e27dc07 // fmul 7 [0 7]
+	WORD $0x6e26dc06 // fmul 6 [0 6]
+	FMOVS (walk_sectorSides+16)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e2ddc0d // fmul 13 [0 13]
+	WORD $0x6e2cdc0c // fmul 12 [0 12]
+	WORD $0x4e2dd4e7 // fadd 7 [7 13]
+	WORD $0x4e2cd4c6 // fadd 6 [6 12]
+	WORD $0x4e33d4e7 // fadd 7 [7 19]
+	WORD $0x4e32d4c6 // fadd 6 [6 18]
+	WORD $0x4e29d4e7 // fadd 7 [7 9]
+	WORD $0x4e28d4c6 // fadd 6 [6 8]
+	FMOVQ 128(R20), F28
+	WORD $0x6ea7e787 // fcmgt 7 [28 7]
+	WORD $0x6ea6e786 // fcmgt 6 [28 6]
+	WORD $0x4e671ca5 // bic 5 [5 7]
+	WORD $0x4e661c84 // bic 4 [4 6]
+	FMOVS R10, F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4eb134c7 // cmgt 7 [6 17]
+	WORD $0x4eb034c6 // cmgt 6 [6 16]
+	WORD $0x4e271ca5 // and 5 [5 7]
+	WORD $0x4e261c84 // and 4 [4 6]
+	WORD $0x4e45589c // uzp2.8h 28 [4 5]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 112(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R12
+	MOVD $·packedBytes+0(SB), R13
+	LSL $5, R12, R14
+	ADD R14<<0, R13, R23
+	FLDPQ 0(R23), (F4, F5)
+	ADD R7<<2, R6, R13
+	WORD $0x4e05215f // tbl2 31 [10 5]
+	WORD $0x4e04215e // tbl2 30 [10 4]
+	WORD $0x4ebe1fca // orr 10 [30 30]
+	WORD $0x4ebf1feb // orr 11 [31 31]
+	FSTPQ (F10, F11), 0(R13)
+	WORD $0x4e05228b // tbl2 11 [20 5]
+	WORD $0x4e04228a // tbl2 10 [20 4]
+	ADD R3<<0, R13, R24
+	FSTPQ (F10, F11), 0(R24)
+	WORD $0x4e05224b // tbl2 11 [18 5]
+	WORD $0x4e04224a // tbl2 10 [18 4]
+	ADD R3<<1, R13, R21
 	FSTPQ (F10, F11), 0(R21)
+	ADD R1<<0, R11, R14
+	ADD R1<<1, R14, R22
+	FLDPQ 0(R22), (F26, F27)
+	WORD $0x4e05234b // tbl2 11 [26 5]
+	WORD $0x4e04234a // tbl2 10 [26 4]
+	ADD R3<<0, R13, R14
+	ADD R3<<1, R14, R23
+	FSTPQ (F10, F11), 0(R23)
+	ADD R1<<2, R11, R24
+	FLDPQ 0(R24), (F26, F27)
+	WORD $0x4e05234b // tbl2 11 [26 5]
+	WORD $0x4e04234a // tbl2 10 [26 4]
+	ADD R3<<2, R13, R21
+	FSTPQ (F10, F11), 0(R21)
+	FMOVS R12, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R11
+	ADD R11, R7
+	ADD $(0+8), R8, R11
+	MOVD R11, R12
+	MOVD (walk_spill+0)(R0), R25
+	CMP R25, R11
+	CSEL GT, R8, R12, R12
+	MOVWU (Span_From+0)(R12), R12
+	ADD $0x08, R9
+	CMP $0x08, R10
+	CSEL LE, R12, R9, R9
+	CSEL LE, R11, R8, R8
+	MOVD (walk_spill+0)(R0), R25
+	CMP R25, R8
+	BLE loop14
+	WORD $0x6e311e31 // eor 17 [17 17]
+	WORD $0x6e301e10 // eor 16 [16 16]
+	ADD R7<<2, R6, R1
+	ADD R3<<1, R1, R22
+	FSTPQ (F16, F17), 0(R22)
 	MOVD R7, (walk_nearCount+0)(R0)
 	RET
 
@@ -387,9 +626,9 @@ TEXT ·discsNEON(SB), NOSPLIT, $96-8
 	LSR $0x03, R1
 	EORW R2, R2
 	CMP R1, R2
-	BGE done15
+	BGE done16
 
-loop14:
+loop15:
 	ADD $(0+30), R2, R3
 	CMP R1, R3
 	CSEL GT, R1, R3, R3
@@ -399,7 +638,7 @@ loop14:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop16:
+loop17:
 	ADD $(walk_near+0), R0, R8
 	MOVD (Crowd_X+0)(R8), R9
 	MOVD (Crowd_Y+0)(R8), R8
@@ -417,21 +656,21 @@ loop16:
 	WORD $0x4ea0d442 // fsub 2 [2 0]
 	FMOVS (walk_originHigh+4)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	ADD R8<<0, R9, R22
-	FLDPQ 0(R22), (F4, F5)
+	ADD R8<<0, R9, R23
+	FLDPQ 0(R23), (F4, F5)
 	WORD $0x4ea0d4a1 // fsub 1 [5 0]
 	WORD $0x4ea0d480 // fsub 0 [4 0]
 	FMOVS (walk_originLow+4)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
 	WORD $0x4ea4d421 // fsub 1 [1 4]
 	WORD $0x4ea4d400 // fsub 0 [0 4]
-	ADD R8<<1, R9, R23
-	FLDPQ 0(R23), (F4, F5)
+	ADD R8<<1, R9, R24
+	FLDPQ 0(R24), (F4, F5)
 	ADD R8<<0, R9, R10
-	ADD R8<<1, R10, R24
-	FLDPQ 0(R24), (F6, F7)
-	ADD R8<<2, R9, R21
-	FLDPQ 0(R21), (F8, F9)
+	ADD R8<<1, R10, R21
+	FLDPQ 0(R21), (F6, F7)
+	ADD R8<<2, R9, R22
+	FLDPQ 0(R22), (F8, F9)
 	FMOVS (walk_originHigh+8)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
 	WORD $0x6e25dcaf // fmul 15 [5 5]
@@ -457,13 +696,13 @@ loop16:
 	WORD $0x6ebce488 // fcmgt 8 [4 28]
 	WORD $0x4e291ce7 // and 7 [7 9]
 	WORD $0x4e281cc6 // and 6 [6 8]
-	ADD R7<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FSTPQ (F6, F7), 192(R22)
-	FSTPQ (F2, F3), 0(R22)
-	FSTPQ (F0, F1), 32(R22)
-	FSTPQ (F14, F15), 64(R22)
-	FMOVQ 128(R20), F28
+	ADD R7<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FSTPQ (F6, F7), 192(R23)
+	FSTPQ (F2, F3), 0(R23)
+	FSTPQ (F0, F1), 32(R23)
+	FSTPQ (F14, F15), 64(R23)
+	FMOVQ 144(R20), F28
 	WORD $0x6e3cdca3 // fmul 3 [5 28]
 	WORD $0x6e3cdc82 // fmul 2 [4 28]
 	WORD $0x4eafd5a1 // fsub 1 [13 15]
@@ -472,78 +711,7 @@ loop16:
 	WORD $0x6ea1f800 // fsqrt 0 [0]
 	WORD $0x6e21fc63 // fdiv 3 [3 1]
 	WORD $0x6e20fc42 // fdiv 2 [2 0]
-	FSTPQ (F2, F3), 160(R22)
-	ADD $+224, R7
-	ADD $0x01, R6
-	CMP R3, R6
-	BLT loop16
-	MOVD R2, R6
-	EORW R7, R7
-	ADD $(walk_scratch+0), R0, R8
-	SUBS R8, R7
-	ANDSW $0x3f, R7
-
-loop17:
-	ADD R7<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 32(R23), (F2, F3)
-	FMOVQ 48(R20), F28
-	WORD $0x4e3c1c63 // and 3 [3 28]
-	WORD $0x4e3c1c42 // and 2 [2 28]
-	FLDPQ 0(R23), (F0, F1)
-	FMOVQ 48(R20), F28
-	WORD $0x4e3c1c21 // and 1 [1 28]
-	WORD $0x4e3c1c00 // and 0 [0 28]
-	WORD $0x4ea1d465 // fsub 5 [3 1]
-	WORD $0x4ea0d444 // fsub 4 [2 0]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	FMOVQ 144(R20), F28
-	WORD $0x4e3cd463 // fadd 3 [3 28]
-	WORD $0x4e3cd442 // fadd 2 [2 28]
-	WORD $0x6e23fca3 // fdiv 3 [5 3]
-	WORD $0x6e22fc82 // fdiv 2 [4 2]
-	WORD $0x6e23dc61 // fmul 1 [3 3]
-	WORD $0x6e22dc40 // fmul 0 [2 2]
-	FMOVQ 160(R20), F28
-	WORD $0x6e3cdc25 // fmul 5 [1 28]
-	WORD $0x6e3cdc04 // fmul 4 [0 28]
-	FMOVQ 176(R20), F28
-	WORD $0x4e3cd4a5 // fadd 5 [5 28]
-	WORD $0x4e3cd484 // fadd 4 [4 28]
-	WORD $0x6e21dca5 // fmul 5 [5 1]
-	WORD $0x6e20dc84 // fmul 4 [4 0]
-	FMOVQ 192(R20), F28
-	WORD $0x4ebcd4a5 // fsub 5 [5 28]
-	WORD $0x4ebcd484 // fsub 4 [4 28]
-	WORD $0x6e21dca1 // fmul 1 [5 1]
-	WORD $0x6e20dc80 // fmul 0 [4 0]
-	FMOVQ 208(R20), F28
-	WORD $0x4e3cd421 // fadd 1 [1 28]
-	WORD $0x4e3cd400 // fadd 0 [0 28]
-	WORD $0x6e21dc63 // fmul 3 [3 1]
-	WORD $0x6e20dc42 // fmul 2 [2 0]
-	FMOVQ 224(R20), F28
-	WORD $0x4e3cd463 // fadd 3 [3 28]
-	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVQ 240(R20), F0
-	WORD $0x4ea3d403 // fsub 3 [0 3]
-	WORD $0x4ea2d402 // fsub 2 [0 2]
-	FLDPQ 0(R23), (F4, F5)
-	FMOVQ 80(R20), F28
-	WORD $0x4e3c1ca5 // and 5 [5 28]
-	WORD $0x4e3c1c84 // and 4 [4 28]
-	WORD $0x6e251c63 // eor 3 [3 5]
-	WORD $0x6e241c42 // eor 2 [2 4]
-	WORD $0x4ea3d403 // fsub 3 [0 3]
-	WORD $0x4ea2d402 // fsub 2 [0 2]
-	FLDPQ 32(R23), (F0, F1)
-	FMOVQ 80(R20), F28
-	WORD $0x4e3c1c21 // and 1 [1 28]
-	WORD $0x4e3c1c00 // and 0 [0 28]
-	WORD $0x6e211c63 // eor 3 [3 1]
-	WORD $0x6e201c42 // eor 2 [2 0]
-	FSTPQ (F2, F3), 128(R23)
+	FSTPQ (F2, F3), 160(R23)
 	ADD $+224, R7
 	ADD $0x01, R6
 	CMP R3, R6
@@ -557,16 +725,87 @@ loop17:
 loop18:
 	ADD R7<<0, R0, R24
 	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 128(R24), (F2, F3)
-	FLDPQ 160(R24), (F0, F1)
+	FLDPQ 32(R24), (F2, F3)
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1c63 // and 3 [3 28]
+	WORD $0x4e3c1c42 // and 2 [2 28]
+	FLDPQ 0(R24), (F0, F1)
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1c21 // and 1 [1 28]
+	WORD $0x4e3c1c00 // and 0 [0 28]
+	WORD $0x4ea1d465 // fsub 5 [3 1]
+	WORD $0x4ea0d444 // fsub 4 [2 0]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	FMOVQ 160(R20), F28
+	WORD $0x4e3cd463 // fadd 3 [3 28]
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	WORD $0x6e23fca3 // fdiv 3 [5 3]
+	WORD $0x6e22fc82 // fdiv 2 [4 2]
+	WORD $0x6e23dc61 // fmul 1 [3 3]
+	WORD $0x6e22dc40 // fmul 0 [2 2]
+	FMOVQ 176(R20), F28
+	WORD $0x6e3cdc25 // fmul 5 [1 28]
+	WORD $0x6e3cdc04 // fmul 4 [0 28]
+	FMOVQ 192(R20), F28
+	WORD $0x4e3cd4a5 // fadd 5 [5 28]
+	WORD $0x4e3cd484 // fadd 4 [4 28]
+	WORD $0x6e21dca5 // fmul 5 [5 1]
+	WORD $0x6e20dc84 // fmul 4 [4 0]
+	FMOVQ 208(R20), F28
+	WORD $0x4ebcd4a5 // fsub 5 [5 28]
+	WORD $0x4ebcd484 // fsub 4 [4 28]
+	WORD $0x6e21dca1 // fmul 1 [5 1]
+	WORD $0x6e20dc80 // fmul 0 [4 0]
+	FMOVQ 224(R20), F28
+	WORD $0x4e3cd421 // fadd 1 [1 28]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	WORD $0x6e21dc63 // fmul 3 [3 1]
+	WORD $0x6e20dc42 // fmul 2 [2 0]
 	FMOVQ 240(R20), F28
+	WORD $0x4e3cd463 // fadd 3 [3 28]
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	FMOVQ 256(R20), F0
+	WORD $0x4ea3d403 // fsub 3 [0 3]
+	WORD $0x4ea2d402 // fsub 2 [0 2]
+	FLDPQ 0(R24), (F4, F5)
+	FMOVQ 80(R20), F28
+	WORD $0x4e3c1ca5 // and 5 [5 28]
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	WORD $0x6e251c63 // eor 3 [3 5]
+	WORD $0x6e241c42 // eor 2 [2 4]
+	WORD $0x4ea3d403 // fsub 3 [0 3]
+	WORD $0x4ea2d402 // fsub 2 [0 2]
+	FLDPQ 32(R24), (F0, F1)
+	FMOVQ 80(R20), F28
+	WORD $0x4e3c1c21 // and 1 [1 28]
+	WORD $0x4e3c1c00 // and 0 [0 28]
+	WORD $0x6e211c63 // eor 3 [3 1]
+	WORD $0x6e201c42 // eor 2 [2 0]
+	FSTPQ (F2, F3), 128(R24)
+	ADD $+224, R7
+	ADD $0x01, R6
+	CMP R3, R6
+	BLT loop18
+	MOVD R2, R6
+	EORW R7, R7
+	ADD $(walk_scratch+0), R0, R8
+	SUBS R8, R7
+	ANDSW $0x3f, R7
+
+loop19:
+	ADD R7<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 128(R21), (F2, F3)
+	FLDPQ 160(R21), (F0, F1)
+	FMOVQ 256(R20), F28
 	WORD $0x4ebcf421 // fmin 1 [1 28]
 	WORD $0x4ebcf400 // fmin 0 [0 28]
 	FMOVS (walk_levelTwist+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
 	WORD $0x4e24d463 // fadd 3 [3 4]
 	WORD $0x4e24d442 // fadd 2 [2 4]
-	FMOVQ 256(R20), F28
+	FMOVQ 272(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	WORD $0x4ea1d463 // fsub 3 [3 1]
@@ -625,12 +864,12 @@ loop18:
 	WORD $0x4ea4d400 // fsub 0 [0 4]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F2, F3), 128(R24)
-	FSTPQ (F0, F1), 160(R24)
+	FSTPQ (F2, F3), 128(R21)
+	FSTPQ (F0, F1), 160(R21)
 	ADD $+224, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop18
+	BLT loop19
 	EORW R6, R6
 	MOVD R2, R7
 	EORW R8, R8
@@ -638,10 +877,10 @@ loop18:
 	SUBS R9, R8
 	ANDSW $0x3f, R8
 
-loop19:
-	ADD R8<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 128(R21), (F2, F3)
+loop20:
+	ADD R8<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 128(R22), (F2, F3)
 	MOVD $·laneNumbers+0(SB), R9
 	FLDPQ 0(R9), (F0, F1)
 	WORD $0x4f225421 // shl 1 [1 2]
@@ -650,37 +889,37 @@ loop19:
 	WORD $0x4e040484 // dup 4 [4]
 	WORD $0x4ea48421 // add 1 [1 4]
 	WORD $0x4ea48400 // add 0 [0 4]
-	FLDPQ 160(R21), (F4, F5)
+	FLDPQ 160(R22), (F4, F5)
 	WORD $0x4f3054a7 // shl 7 [5 16]
 	WORD $0x4f305486 // shl 6 [4 16]
-	FMOVQ 272(R20), F28
+	FMOVQ 288(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	WORD $0x4ea11ce7 // orr 7 [7 1]
 	WORD $0x4ea01cc6 // orr 6 [6 0]
-	FSTPQ (F6, F7), 160(R21)
+	FSTPQ (F6, F7), 160(R22)
 	WORD $0x4f305467 // shl 7 [3 16]
 	WORD $0x4f305446 // shl 6 [2 16]
-	FMOVQ 272(R20), F28
+	FMOVQ 288(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	WORD $0x4ea11ce1 // orr 1 [7 1]
 	WORD $0x4ea01cc0 // orr 0 [6 0]
 	WORD $0x4ea53463 // cmgt 3 [3 5]
 	WORD $0x4ea43442 // cmgt 2 [2 4]
-	FLDPQ 192(R21), (F26, F27)
+	FLDPQ 192(R22), (F26, F27)
 	WORD $0x4e631f63 // bic 3 [27 3]
 	WORD $0x4e621f42 // bic 2 [26 2]
-	FMOVQ 288(R20), F28
+	FMOVQ 304(R20), F28
 	WORD $0x4ebc8425 // add 5 [1 28]
 	WORD $0x4ebc8404 // add 4 [0 28]
-	FSTPQ (F4, F5), 128(R21)
-	FLDPQ 160(R21), (F28, F29)
+	FSTPQ (F4, F5), 128(R22)
+	FLDPQ 160(R22), (F28, F29)
 	WORD $0x6ebd8c25 // cmeq 5 [1 29]
 	WORD $0x6ebc8c04 // cmeq 4 [0 28]
 	WORD $0x4e651c65 // bic 5 [3 5]
 	WORD $0x4e641c44 // bic 4 [2 4]
-	FSTPQ (F4, F5), 192(R21)
+	FSTPQ (F4, F5), 192(R22)
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
 	FMOVQ 112(R20), F29
@@ -689,13 +928,13 @@ loop19:
 	FMOVS F28, R9
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R9, R11
-	ADD R11<<0, R10, R22
-	FLDPQ 0(R22), (F2, F3)
+	ADD R11<<0, R10, R23
+	FLDPQ 0(R23), (F2, F3)
 	WORD $0x4e032003 // tbl2 3 [0 3]
 	WORD $0x4e022002 // tbl2 2 [0 2]
-	ADD R6<<2, R0, R23
-	ADD $(walk_jobs+0), R23, R23
-	FSTPQ (F2, F3), 0(R23)
+	ADD R6<<2, R0, R24
+	ADD $(walk_jobs+0), R24, R24
+	FSTPQ (F2, F3), 0(R24)
 	FMOVS R9, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -704,23 +943,129 @@ loop19:
 	ADD $+224, R8
 	ADD $0x01, R7
 	CMP R3, R7
-	BLT loop19
+	BLT loop20
 	MOVD (walk_worldCos+0)(R0), R7
 	MOVD (walk_worldSin+0)(R0), R8
 	MOVD (walk_depth+0)(R0), R9
 	EORW R10, R10
 	CMP R6, R10
-	BGE done21
+	BGE done22
 
-loop20:
-	ADD R10<<2, R0, R24
-	MOVHU (walk_jobs+0)(R24), R11
-	MOVHU (walk_jobs+2)(R24), R12
-	ADD R12<<2, R7, R21
-	FLDPQ 0(R21), (F2, F3)
-	ADD R12<<2, R8, R22
-	FLDPQ 0(R22), (F0, F1)
-	ADD R11<<0, R0, R23
+loop21:
+	ADD R10<<2, R0, R21
+	MOVHU (walk_jobs+0)(R21), R11
+	MOVHU (walk_jobs+2)(R21), R12
+	ADD R12<<2, R7, R22
+	FLDPQ 0(R22), (F2, F3)
+	ADD R12<<2, R8, R23
+	FLDPQ 0(R23), (F0, F1)
+	ADD R11<<0, R0, R24
+	FMOVS (walk_scratch+0)(R24), F4
+	WORD $0x4e040484 // dup 4 [4]
+	FMOVS (walk_scratch+32)(R24), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc69 // fmul 9 [3 6]
+	WORD $0x6e26dc48 // fmul 8 [2 6]
+	WORD $0x6e24dc2b // fmul 11 [1 4]
+	WORD $0x6e24dc0a // fmul 10 [0 4]
+	WORD $0x4eabd529 // fsub 9 [9 11]
+	WORD $0x4eaad508 // fsub 8 [8 10]
+	WORD $0x6e24dc63 // fmul 3 [3 4]
+	WORD $0x6e24dc42 // fmul 2 [2 4]
+	WORD $0x6e26dc21 // fmul 1 [1 6]
+	WORD $0x6e26dc00 // fmul 0 [0 6]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	FMOVS (walk_scratch+64)(R24), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e29dd25 // fmul 5 [9 9]
+	WORD $0x6e28dd04 // fmul 4 [8 8]
+	WORD $0x4ea5d401 // fsub 1 [0 5]
+	WORD $0x4ea4d400 // fsub 0 [0 4]
+	WORD $0x6ea1f821 // fsqrt 1 [1]
+	WORD $0x6ea1f800 // fsqrt 0 [0]
+	WORD $0x4ea1d463 // fsub 3 [3 1]
+	WORD $0x4ea0d442 // fsub 2 [2 0]
+	ADD R12<<2, R9, R21
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x6ebd6c63 // umin 3 [3 29]
+	WORD $0x6ebc6c42 // umin 2 [2 28]
+	FSTPQ (F2, F3), 0(R21)
+	ADD $0x01, R10
+	CMP R6, R10
+	BLT loop21
+
+done22:
+	EORW R6, R6
+	EORW R7, R7
+	ADD $(walk_scratch+0), R0, R8
+	SUBS R8, R7
+	ANDSW $0x3f, R7
+
+loop23:
+	ADD R7<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 128(R22), (F2, F3)
+	FLDPQ 192(R22), (F0, F1)
+	WORD $0x4e41581c // uzp2.8h 28 [0 1]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 112(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R8
+	MOVD $·packedBytes+0(SB), R9
+	LSL $5, R8, R10
+	ADD R10<<0, R9, R23
+	FLDPQ 0(R23), (F0, F1)
+	WORD $0x4e01205f // tbl2 31 [2 1]
+	WORD $0x4e00205e // tbl2 30 [2 0]
+	WORD $0x4ebe1fc2 // orr 2 [30 30]
+	WORD $0x4ebf1fe3 // orr 3 [31 31]
+	ADD R6<<2, R0, R24
+	ADD $(walk_jobs+0), R24, R24
+	FSTPQ (F2, F3), 0(R24)
+	FMOVS R8, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R8
+	ADD R8, R6
+	ADD $+224, R7
+	ADD $0x01, R2
+	CMP R3, R2
+	BLT loop23
+	MOVD R3, R2
+	MOVD (walk_groups+8)(R0), R3
+	LSL $3, R3, R3
+	ADD $(0+7), R3, R3
+	ANDSW $-8, R3
+	MOVD (walk_worldCos+0)(R0), R7
+	MOVD (walk_worldSin+0)(R0), R8
+	MOVD (walk_depth+0)(R0), R9
+	EORW R10, R10
+	CMP R6, R10
+	BGE done25
+
+loop24:
+	MOVBU R10, R11
+	ADD R11<<2, R0, R21
+	MOVHU (walk_jobs+0)(R21), R12
+	MOVHU (walk_jobs+2)(R21), R13
+	MOVWU (walk_jobs+0)(R21), R11
+	ADDW $+524288, R11
+	MOVBU R6, R14
+	ADD R14<<2, R0, R22
+	MOVWU R11, (walk_jobs+0)(R22)
+	ADD R12<<0, R0, R23
+	MOVWU (walk_scratch+160)(R23), R19
+	CMPW R11, R19
+	CINC HS, R6, R6
+	MOVD R13, R11
+	SUBS R3, R11
+	CSEL LT, R13, R11, R11
+	ADD R11<<2, R7, R24
+	FLDPQ 0(R24), (F2, F3)
+	ADD R11<<2, R8, R21
+	FLDPQ 0(R21), (F0, F1)
 	FMOVS (walk_scratch+0)(R23), F4
 	WORD $0x4e040484 // dup 4 [4]
 	FMOVS (walk_scratch+32)(R23), F6
@@ -747,126 +1092,20 @@ loop20:
 	WORD $0x6ea1f800 // fsqrt 0 [0]
 	WORD $0x4ea1d463 // fsub 3 [3 1]
 	WORD $0x4ea0d442 // fsub 2 [2 0]
-	ADD R12<<2, R9, R24
-	FLDPQ 0(R24), (F28, F29)
+	ADD R11<<2, R9, R22
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6ebd6c63 // umin 3 [3 29]
 	WORD $0x6ebc6c42 // umin 2 [2 28]
-	FSTPQ (F2, F3), 0(R24)
+	FSTPQ (F2, F3), 0(R22)
 	ADD $0x01, R10
 	CMP R6, R10
-	BLT loop20
+	BLT loop24
 
-done21:
-	EORW R6, R6
-	EORW R7, R7
-	ADD $(walk_scratch+0), R0, R8
-	SUBS R8, R7
-	ANDSW $0x3f, R7
-
-loop22:
-	ADD R7<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 128(R21), (F2, F3)
-	FLDPQ 192(R21), (F0, F1)
-	WORD $0x4e41581c // uzp2.8h 28 [0 1]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 112(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R8
-	MOVD $·packedBytes+0(SB), R9
-	LSL $5, R8, R10
-	ADD R10<<0, R9, R22
-	FLDPQ 0(R22), (F0, F1)
-	WORD $0x4e01205f // tbl2 31 [2 1]
-	WORD $0x4e00205e // tbl2 30 [2 0]
-	WORD $0x4ebe1fc2 // orr 2 [30 30]
-	WORD $0x4ebf1fe3 // orr 3 [31 31]
-	ADD R6<<2, R0, R23
-	ADD $(walk_jobs+0), R23, R23
-	FSTPQ (F2, F3), 0(R23)
-	FMOVS R8, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R8
-	ADD R8, R6
-	ADD $+224, R7
-	ADD $0x01, R2
-	CMP R3, R2
-	BLT loop22
-	MOVD R3, R2
-	MOVD (walk_groups+8)(R0), R3
-	LSL $3, R3, R3
-	ADD $(0+7), R3, R3
-	ANDSW $-8, R3
-	MOVD (walk_worldCos+0)(R0), R7
-	MOVD (walk_worldSin+0)(R0), R8
-	MOVD (walk_depth+0)(R0), R9
-	EORW R10, R10
-	CMP R6, R10
-	BGE done24
-
-loop23:
-	MOVBU R10, R11
-	ADD R11<<2, R0, R24
-	MOVHU (walk_jobs+0)(R24), R12
-	MOVHU (walk_jobs+2)(R24), R13
-	MOVWU (walk_jobs+0)(R24), R11
-	ADDW $+524288, R11
-	MOVBU R6, R14
-	ADD R14<<2, R0, R21
-	MOVWU R11, (walk_jobs+0)(R21)
-	ADD R12<<0, R0, R22
-	MOVWU (walk_scratch+160)(R22), R19
-	CMPW R11, R19
-	CINC HS, R6, R6
-	MOVD R13, R11
-	SUBS R3, R11
-	CSEL LT, R13, R11, R11
-	ADD R11<<2, R7, R23
-	FLDPQ 0(R23), (F2, F3)
-	ADD R11<<2, R8, R24
-	FLDPQ 0(R24), (F0, F1)
-	FMOVS (walk_scratch+0)(R22), F4
-	WORD $0x4e040484 // dup 4 [4]
-	FMOVS (walk_scratch+32)(R22), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dc69 // fmul 9 [3 6]
-	WORD $0x6e26dc48 // fmul 8 [2 6]
-	WORD $0x6e24dc2b // fmul 11 [1 4]
-	WORD $0x6e24dc0a // fmul 10 [0 4]
-	WORD $0x4eabd529 // fsub 9 [9 11]
-	WORD $0x4eaad508 // fsub 8 [8 10]
-	WORD $0x6e24dc63 // fmul 3 [3 4]
-	WORD $0x6e24dc42 // fmul 2 [2 4]
-	WORD $0x6e26dc21 // fmul 1 [1 6]
-	WORD $0x6e26dc00 // fmul 0 [0 6]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	FMOVS (walk_scratch+64)(R22), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e29dd25 // fmul 5 [9 9]
-	WORD $0x6e28dd04 // fmul 4 [8 8]
-	WORD $0x4ea5d401 // fsub 1 [0 5]
-	WORD $0x4ea4d400 // fsub 0 [0 4]
-	WORD $0x6ea1f821 // fsqrt 1 [1]
-	WORD $0x6ea1f800 // fsqrt 0 [0]
-	WORD $0x4ea1d463 // fsub 3 [3 1]
-	WORD $0x4ea0d442 // fsub 2 [2 0]
-	ADD R11<<2, R9, R21
-	FLDPQ 0(R21), (F28, F29)
-	WORD $0x6ebd6c63 // umin 3 [3 29]
-	WORD $0x6ebc6c42 // umin 2 [2 28]
-	FSTPQ (F2, F3), 0(R21)
-	ADD $0x01, R10
-	CMP R6, R10
-	BLT loop23
-
-done24:
+done25:
 	CMP R1, R2
-	BLT loop14
+	BLT loop15
 
-done15:
+done16:
 	RET
 
 TEXT ·slopedCylindersNEON(SB), NOSPLIT, $96-8
@@ -877,9 +1116,9 @@ TEXT ·slopedCylindersNEON(SB), NOSPLIT, $96-8
 	LSR $0x03, R1
 	EORW R2, R2
 	CMP R1, R2
-	BGE done26
+	BGE done27
 
-loop25:
+loop26:
 	ADD $(0+30), R2, R3
 	CMP R1, R3
 	CSEL GT, R1, R3, R3
@@ -889,7 +1128,7 @@ loop25:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop27:
+loop28:
 	ADD $(walk_near+0), R0, R8
 	MOVD (Crowd_X+0)(R8), R9
 	MOVD (Crowd_Y+0)(R8), R8
@@ -907,21 +1146,21 @@ loop27:
 	WORD $0x4ea0d442 // fsub 2 [2 0]
 	FMOVS (walk_originHigh+4)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	ADD R8<<0, R9, R22
-	FLDPQ 0(R22), (F4, F5)
+	ADD R8<<0, R9, R23
+	FLDPQ 0(R23), (F4, F5)
 	WORD $0x4ea0d4a1 // fsub 1 [5 0]
 	WORD $0x4ea0d480 // fsub 0 [4 0]
 	FMOVS (walk_originLow+4)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
 	WORD $0x4ea4d421 // fsub 1 [1 4]
 	WORD $0x4ea4d400 // fsub 0 [0 4]
-	ADD R8<<1, R9, R23
-	FLDPQ 0(R23), (F4, F5)
+	ADD R8<<1, R9, R24
+	FLDPQ 0(R24), (F4, F5)
 	ADD R8<<0, R9, R10
-	ADD R8<<1, R10, R24
-	FLDPQ 0(R24), (F6, F7)
-	ADD R8<<2, R9, R21
-	FLDPQ 0(R21), (F8, F9)
+	ADD R8<<1, R10, R21
+	FLDPQ 0(R21), (F6, F7)
+	ADD R8<<2, R9, R22
+	FLDPQ 0(R22), (F8, F9)
 	FMOVS (walk_originHigh+8)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
 	WORD $0x4eaad4e7 // fsub 7 [7 10]
@@ -952,7 +1191,7 @@ loop27:
 	WORD $0x4e04058c // dup 12 [12]
 	WORD $0x6e2cdcad // fmul 13 [5 12]
 	WORD $0x6e2cdc8c // fmul 12 [4 12]
-	FMOVQ 304(R20), F28
+	FMOVQ 320(R20), F28
 	WORD $0x4e3cd5ad // fadd 13 [13 28]
 	WORD $0x4e3cd58c // fadd 12 [12 28]
 	WORD $0x4eadd4ef // fsub 15 [7 13]
@@ -970,39 +1209,39 @@ loop27:
 	WORD $0x6ebce48c // fcmgt 12 [4 28]
 	WORD $0x4e2d1d6b // and 11 [11 13]
 	WORD $0x4e2c1d4a // and 10 [10 12]
-	ADD R7<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FSTPQ (F10, F11), 192(R22)
-	FSTPQ (F2, F3), 0(R22)
-	FSTPQ (F0, F1), 32(R22)
+	ADD R7<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FSTPQ (F10, F11), 192(R23)
+	FSTPQ (F2, F3), 0(R23)
+	FSTPQ (F0, F1), 32(R23)
 	WORD $0x6e25dca3 // fmul 3 [5 5]
 	WORD $0x6e24dc82 // fmul 2 [4 4]
-	FSTPQ (F2, F3), 64(R22)
+	FSTPQ (F2, F3), 64(R23)
 	FMOVS (walk_stretch+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
 	WORD $0x6e22dca3 // fmul 3 [5 2]
 	WORD $0x6e22dc82 // fmul 2 [4 2]
-	FMOVQ 304(R20), F28
+	FMOVQ 320(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FSTPQ (F2, F3), 160(R22)
-	FSTPQ (F6, F7), 224(R22)
-	FSTPQ (F8, F9), 256(R22)
+	FSTPQ (F2, F3), 160(R23)
+	FSTPQ (F6, F7), 224(R23)
+	FSTPQ (F8, F9), 256(R23)
 	ADD $+288, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop27
+	BLT loop28
 	MOVD R2, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop28:
-	ADD R7<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 0(R23), (F2, F3)
-	FLDPQ 32(R23), (F0, F1)
+loop29:
+	ADD R7<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 0(R24), (F2, F3)
+	FLDPQ 32(R24), (F0, F1)
 	FMOVS (walk_toPlane+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
 	WORD $0x6e24dc65 // fmul 5 [3 4]
@@ -1023,7 +1262,7 @@ loop28:
 	WORD $0x6e26dc00 // fmul 0 [0 6]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FLDPQ 160(R23), (F0, F1)
+	FLDPQ 160(R24), (F0, F1)
 	WORD $0x6e25dca7 // fmul 7 [5 5]
 	WORD $0x6e24dc86 // fmul 6 [4 4]
 	WORD $0x6e23dc69 // fmul 9 [3 3]
@@ -1034,7 +1273,7 @@ loop28:
 	WORD $0x6e20dc08 // fmul 8 [0 0]
 	WORD $0x4ea9d4e7 // fsub 7 [7 9]
 	WORD $0x4ea8d4c6 // fsub 6 [6 8]
-	FMOVQ 128(R20), F28
+	FMOVQ 144(R20), F28
 	WORD $0x6e3cdc21 // fmul 1 [1 28]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
 	FMOVQ 48(R20), F28
@@ -1044,17 +1283,17 @@ loop28:
 	WORD $0x6ea1f908 // fsqrt 8 [8]
 	WORD $0x6e29fc21 // fdiv 1 [1 9]
 	WORD $0x6e28fc00 // fdiv 0 [0 8]
-	FMOVQ 240(R20), F28
+	FMOVQ 256(R20), F28
 	WORD $0x4ebcf421 // fmin 1 [1 28]
 	WORD $0x4ebcf400 // fmin 0 [0 28]
-	FMOVQ 320(R20), F28
+	FMOVQ 336(R20), F28
 	WORD $0x4ea0a8fb // cmlt0 27 [7]
 	WORD $0x6e611f9b // bsl 27 [28 1]
 	WORD $0x4ea0a8da // cmlt0 26 [6]
 	WORD $0x6e601f9a // bsl 26 [28 0]
 	WORD $0x4eba1f40 // orr 0 [26 26]
 	WORD $0x4ebb1f61 // orr 1 [27 27]
-	FSTPQ (F0, F1), 160(R23)
+	FSTPQ (F0, F1), 160(R24)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c61 // and 1 [3 28]
 	WORD $0x4e3c1c40 // and 0 [2 28]
@@ -1065,35 +1304,35 @@ loop28:
 	WORD $0x4ea6d408 // fsub 8 [0 6]
 	WORD $0x4e27d421 // fadd 1 [1 7]
 	WORD $0x4e26d400 // fadd 0 [0 6]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	WORD $0x6e21fd21 // fdiv 1 [9 1]
 	WORD $0x6e20fd00 // fdiv 0 [8 0]
 	WORD $0x6e21dc27 // fmul 7 [1 1]
 	WORD $0x6e20dc06 // fmul 6 [0 0]
-	FMOVQ 160(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x6e3cdce9 // fmul 9 [7 28]
 	WORD $0x6e3cdcc8 // fmul 8 [6 28]
-	FMOVQ 176(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
 	WORD $0x6e27dd29 // fmul 9 [9 7]
 	WORD $0x6e26dd08 // fmul 8 [8 6]
-	FMOVQ 192(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4ebcd529 // fsub 9 [9 28]
 	WORD $0x4ebcd508 // fsub 8 [8 28]
 	WORD $0x6e27dd27 // fmul 7 [9 7]
 	WORD $0x6e26dd06 // fmul 6 [8 6]
-	FMOVQ 208(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
 	WORD $0x6e27dc21 // fmul 1 [1 7]
 	WORD $0x6e26dc00 // fmul 0 [0 6]
-	FMOVQ 224(R20), F28
+	FMOVQ 240(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 240(R20), F6
+	FMOVQ 256(R20), F6
 	WORD $0x4ea1d4c1 // fsub 1 [6 1]
 	WORD $0x4ea0d4c0 // fsub 0 [6 0]
 	FMOVQ 80(R20), F28
@@ -1108,23 +1347,23 @@ loop28:
 	WORD $0x4e3c1c42 // and 2 [2 28]
 	WORD $0x6e231c23 // eor 3 [1 3]
 	WORD $0x6e221c02 // eor 2 [0 2]
-	FSTPQ (F2, F3), 128(R23)
+	FSTPQ (F2, F3), 128(R24)
 	ADD $+288, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop28
+	BLT loop29
 	MOVD R2, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop29:
-	ADD R7<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 128(R24), (F2, F3)
-	FLDPQ 160(R24), (F0, F1)
-	FMOVQ 256(R20), F28
+loop30:
+	ADD R7<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 128(R21), (F2, F3)
+	FLDPQ 160(R21), (F0, F1)
+	FMOVQ 272(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	WORD $0x4ea1d463 // fsub 3 [3 1]
@@ -1183,12 +1422,12 @@ loop29:
 	WORD $0x4ea4d400 // fsub 0 [0 4]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F2, F3), 128(R24)
-	FSTPQ (F0, F1), 160(R24)
+	FSTPQ (F2, F3), 128(R21)
+	FSTPQ (F0, F1), 160(R21)
 	ADD $+288, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop29
+	BLT loop30
 	EORW R6, R6
 	MOVD R2, R7
 	EORW R8, R8
@@ -1196,10 +1435,10 @@ loop29:
 	SUBS R9, R8
 	ANDSW $0x3f, R8
 
-loop30:
-	ADD R8<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 128(R21), (F2, F3)
+loop31:
+	ADD R8<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 128(R22), (F2, F3)
 	MOVD $·laneNumbers+0(SB), R9
 	FLDPQ 0(R9), (F0, F1)
 	WORD $0x4f225421 // shl 1 [1 2]
@@ -1208,37 +1447,37 @@ loop30:
 	WORD $0x4e040484 // dup 4 [4]
 	WORD $0x4ea48421 // add 1 [1 4]
 	WORD $0x4ea48400 // add 0 [0 4]
-	FLDPQ 160(R21), (F4, F5)
+	FLDPQ 160(R22), (F4, F5)
 	WORD $0x4f3054a7 // shl 7 [5 16]
 	WORD $0x4f305486 // shl 6 [4 16]
-	FMOVQ 272(R20), F28
+	FMOVQ 288(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	WORD $0x4ea11ce7 // orr 7 [7 1]
 	WORD $0x4ea01cc6 // orr 6 [6 0]
-	FSTPQ (F6, F7), 160(R21)
+	FSTPQ (F6, F7), 160(R22)
 	WORD $0x4f305467 // shl 7 [3 16]
 	WORD $0x4f305446 // shl 6 [2 16]
-	FMOVQ 272(R20), F28
+	FMOVQ 288(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	WORD $0x4ea11ce1 // orr 1 [7 1]
 	WORD $0x4ea01cc0 // orr 0 [6 0]
 	WORD $0x4ea53463 // cmgt 3 [3 5]
 	WORD $0x4ea43442 // cmgt 2 [2 4]
-	FLDPQ 192(R21), (F26, F27)
+	FLDPQ 192(R22), (F26, F27)
 	WORD $0x4e631f63 // bic 3 [27 3]
 	WORD $0x4e621f42 // bic 2 [26 2]
-	FMOVQ 288(R20), F28
+	FMOVQ 304(R20), F28
 	WORD $0x4ebc8425 // add 5 [1 28]
 	WORD $0x4ebc8404 // add 4 [0 28]
-	FSTPQ (F4, F5), 128(R21)
-	FLDPQ 160(R21), (F28, F29)
+	FSTPQ (F4, F5), 128(R22)
+	FLDPQ 160(R22), (F28, F29)
 	WORD $0x6ebd8c25 // cmeq 5 [1 29]
 	WORD $0x6ebc8c04 // cmeq 4 [0 28]
 	WORD $0x4e651c65 // bic 5 [3 5]
 	WORD $0x4e641c44 // bic 4 [2 4]
-	FSTPQ (F4, F5), 192(R21)
+	FSTPQ (F4, F5), 192(R22)
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
 	FMOVQ 112(R20), F29
@@ -1247,13 +1486,13 @@ loop30:
 	FMOVS F28, R9
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R9, R11
-	ADD R11<<0, R10, R22
-	FLDPQ 0(R22), (F2, F3)
+	ADD R11<<0, R10, R23
+	FLDPQ 0(R23), (F2, F3)
 	WORD $0x4e032003 // tbl2 3 [0 3]
 	WORD $0x4e022002 // tbl2 2 [0 2]
-	ADD R6<<2, R0, R23
-	ADD $(walk_jobs+0), R23, R23
-	FSTPQ (F2, F3), 0(R23)
+	ADD R6<<2, R0, R24
+	ADD $(walk_jobs+0), R24, R24
+	FSTPQ (F2, F3), 0(R24)
 	FMOVS R9, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -1262,172 +1501,23 @@ loop30:
 	ADD $+288, R8
 	ADD $0x01, R7
 	CMP R3, R7
-	BLT loop30
-	MOVD (walk_worldCos+0)(R0), R7
-	MOVD (walk_worldSin+0)(R0), R8
-	MOVD (walk_depth+0)(R0), R9
-	EORW R10, R10
-	CMP R6, R10
-	BGE done32
-
-loop31:
-	ADD R10<<2, R0, R24
-	MOVHU (walk_jobs+0)(R24), R11
-	MOVHU (walk_jobs+2)(R24), R12
-	ADD R12<<2, R7, R21
-	FLDPQ 0(R21), (F2, F3)
-	ADD R12<<2, R8, R22
-	FLDPQ 0(R22), (F0, F1)
-	ADD R11<<0, R0, R23
-	FMOVS (walk_scratch+0)(R23), F4
-	WORD $0x4e040484 // dup 4 [4]
-	FMOVS (walk_scratch+32)(R23), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dc69 // fmul 9 [3 6]
-	WORD $0x6e26dc48 // fmul 8 [2 6]
-	WORD $0x6e24dc2b // fmul 11 [1 4]
-	WORD $0x6e24dc0a // fmul 10 [0 4]
-	WORD $0x4eabd529 // fsub 9 [9 11]
-	WORD $0x4eaad508 // fsub 8 [8 10]
-	WORD $0x6e24dc63 // fmul 3 [3 4]
-	WORD $0x6e24dc42 // fmul 2 [2 4]
-	WORD $0x6e26dc21 // fmul 1 [1 6]
-	WORD $0x6e26dc00 // fmul 0 [0 6]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	FMOVS (walk_scratch+64)(R23), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e29dd25 // fmul 5 [9 9]
-	WORD $0x6e28dd04 // fmul 4 [8 8]
-	WORD $0x4ea5d401 // fsub 1 [0 5]
-	WORD $0x4ea4d400 // fsub 0 [0 4]
-	FMOVQ 48(R20), F28
-	WORD $0x4e3c1c25 // and 5 [1 28]
-	WORD $0x4e3c1c04 // and 4 [0 28]
-	WORD $0x6ea1f8a5 // fsqrt 5 [5]
-	WORD $0x6ea1f884 // fsqrt 4 [4]
-	MOVD (walk_worldCot+0)(R0), R13
-	ADD R12<<2, R13, R24
-	FLDPQ 0(R24), (F6, F7)
-	FMOVS (walk_scratch+224)(R23), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28dce9 // fmul 9 [7 8]
-	WORD $0x6e28dcc8 // fmul 8 [6 8]
-	FMOVS (walk_scratch+256)(R23), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adce7 // fmul 7 [7 10]
-	WORD $0x6e2adcc6 // fmul 6 [6 10]
-	WORD $0x4ea5d46b // fsub 11 [3 5]
-	WORD $0x4ea4d44a // fsub 10 [2 4]
-	WORD $0x4ea7f52d // fmin 13 [9 7]
-	WORD $0x4ea6f50c // fmin 12 [8 6]
-	WORD $0x4e2df56b // fmax 11 [11 13]
-	WORD $0x4e2cf54a // fmax 10 [10 12]
-	WORD $0x4e25d463 // fadd 3 [3 5]
-	WORD $0x4e24d442 // fadd 2 [2 4]
-	WORD $0x4e27f525 // fmax 5 [9 7]
-	WORD $0x4e26f504 // fmax 4 [8 6]
-	WORD $0x4ea5f463 // fmin 3 [3 5]
-	WORD $0x4ea4f442 // fmin 2 [2 4]
-	MOVD (walk_worldSec+0)(R0), R11
-	ADD R12<<2, R11, R21
-	FLDPQ 0(R21), (F28, F29)
-	WORD $0x6e3ddd65 // fmul 5 [11 29]
-	WORD $0x6e3cdd44 // fmul 4 [10 28]
-	WORD $0x4eabd463 // fsub 3 [3 11]
-	WORD $0x4eaad442 // fsub 2 [2 10]
-	WORD $0x4ea31c23 // orr 3 [1 3]
-	WORD $0x4ea21c02 // orr 2 [0 2]
-	FMOVQ 96(R20), F28
-	WORD $0x6e2be781 // fcmge 1 [28 11]
-	WORD $0x6e2ae780 // fcmge 0 [28 10]
-	WORD $0x4ea11c63 // orr 3 [3 1]
-	WORD $0x4ea01c42 // orr 2 [2 0]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3c1c63 // and 3 [3 28]
-	WORD $0x4e3c1c42 // and 2 [2 28]
-	WORD $0x4ea31ca3 // orr 3 [5 3]
-	WORD $0x4ea21c82 // orr 2 [4 2]
-	ADD R12<<2, R9, R22
-	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6ebd6c63 // umin 3 [3 29]
-	WORD $0x6ebc6c42 // umin 2 [2 28]
-	FSTPQ (F2, F3), 0(R22)
-	ADD $0x01, R10
-	CMP R6, R10
 	BLT loop31
-
-done32:
-	EORW R6, R6
-	EORW R7, R7
-	ADD $(walk_scratch+0), R0, R8
-	SUBS R8, R7
-	ANDSW $0x3f, R7
-
-loop33:
-	ADD R7<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 128(R23), (F2, F3)
-	FLDPQ 192(R23), (F0, F1)
-	WORD $0x4e41581c // uzp2.8h 28 [0 1]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 112(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R8
-	MOVD $·packedBytes+0(SB), R9
-	LSL $5, R8, R10
-	ADD R10<<0, R9, R24
-	FLDPQ 0(R24), (F0, F1)
-	WORD $0x4e01205f // tbl2 31 [2 1]
-	WORD $0x4e00205e // tbl2 30 [2 0]
-	WORD $0x4ebe1fc2 // orr 2 [30 30]
-	WORD $0x4ebf1fe3 // orr 3 [31 31]
-	ADD R6<<2, R0, R21
-	ADD $(walk_jobs+0), R21, R21
-	FSTPQ (F2, F3), 0(R21)
-	FMOVS R8, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R8
-	ADD R8, R6
-	ADD $+288, R7
-	ADD $0x01, R2
-	CMP R3, R2
-	BLT loop33
-	MOVD R3, R2
-	MOVD (walk_groups+8)(R0), R3
-	LSL $3, R3, R3
-	ADD $(0+7), R3, R3
-	ANDSW $-8, R3
 	MOVD (walk_worldCos+0)(R0), R7
 	MOVD (walk_worldSin+0)(R0), R8
 	MOVD (walk_depth+0)(R0), R9
 	EORW R10, R10
 	CMP R6, R10
-	BGE done35
+	BGE done33
 
-loop34:
-	MOVBU R10, R11
-	ADD R11<<2, R0, R22
-	MOVHU (walk_jobs+0)(R22), R12
-	MOVHU (walk_jobs+2)(R22), R13
-	MOVWU (walk_jobs+0)(R22), R11
-	ADDW $+524288, R11
-	MOVBU R6, R14
-	ADD R14<<2, R0, R23
-	MOVWU R11, (walk_jobs+0)(R23)
-	ADD R12<<0, R0, R24
-	MOVWU (walk_scratch+160)(R24), R19
-	CMPW R11, R19
-	CINC HS, R6, R6
-	MOVD R13, R11
-	SUBS R3, R11
-	CSEL LT, R13, R11, R11
-	ADD R11<<2, R7, R21
-	FLDPQ 0(R21), (F2, F3)
-	ADD R11<<2, R8, R22
-	FLDPQ 0(R22), (F0, F1)
+loop32:
+	ADD R10<<2, R0, R21
+	MOVHU (walk_jobs+0)(R21), R11
+	MOVHU (walk_jobs+2)(R21), R12
+	ADD R12<<2, R7, R22
+	FLDPQ 0(R22), (F2, F3)
+	ADD R12<<2, R8, R23
+	FLDPQ 0(R23), (F0, F1)
+	ADD R11<<0, R0, R24
 	FMOVS (walk_scratch+0)(R24), F4
 	WORD $0x4e040484 // dup 4 [4]
 	FMOVS (walk_scratch+32)(R24), F6
@@ -1456,8 +1546,8 @@ loop34:
 	WORD $0x6ea1f8a5 // fsqrt 5 [5]
 	WORD $0x6ea1f884 // fsqrt 4 [4]
 	MOVD (walk_worldCot+0)(R0), R13
-	ADD R11<<2, R13, R23
-	FLDPQ 0(R23), (F6, F7)
+	ADD R12<<2, R13, R21
+	FLDPQ 0(R21), (F6, F7)
 	FMOVS (walk_scratch+224)(R24), F8
 	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x6e28dce9 // fmul 9 [7 8]
@@ -1478,9 +1568,9 @@ loop34:
 	WORD $0x4e26f504 // fmax 4 [8 6]
 	WORD $0x4ea5f463 // fmin 3 [3 5]
 	WORD $0x4ea4f442 // fmin 2 [2 4]
-	MOVD (walk_worldSec+0)(R0), R12
-	ADD R11<<2, R12, R24
-	FLDPQ 0(R24), (F28, F29)
+	MOVD (walk_worldSec+0)(R0), R11
+	ADD R12<<2, R11, R22
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3ddd65 // fmul 5 [11 29]
 	WORD $0x6e3cdd44 // fmul 4 [10 28]
 	WORD $0x4eabd463 // fsub 3 [3 11]
@@ -1497,20 +1587,169 @@ loop34:
 	WORD $0x4e3c1c42 // and 2 [2 28]
 	WORD $0x4ea31ca3 // orr 3 [5 3]
 	WORD $0x4ea21c82 // orr 2 [4 2]
-	ADD R11<<2, R9, R21
-	FLDPQ 0(R21), (F28, F29)
+	ADD R12<<2, R9, R23
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6ebd6c63 // umin 3 [3 29]
 	WORD $0x6ebc6c42 // umin 2 [2 28]
-	FSTPQ (F2, F3), 0(R21)
+	FSTPQ (F2, F3), 0(R23)
 	ADD $0x01, R10
 	CMP R6, R10
+	BLT loop32
+
+done33:
+	EORW R6, R6
+	EORW R7, R7
+	ADD $(walk_scratch+0), R0, R8
+	SUBS R8, R7
+	ANDSW $0x3f, R7
+
+loop34:
+	ADD R7<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 128(R24), (F2, F3)
+	FLDPQ 192(R24), (F0, F1)
+	WORD $0x4e41581c // uzp2.8h 28 [0 1]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 112(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R8
+	MOVD $·packedBytes+0(SB), R9
+	LSL $5, R8, R10
+	ADD R10<<0, R9, R21
+	FLDPQ 0(R21), (F0, F1)
+	WORD $0x4e01205f // tbl2 31 [2 1]
+	WORD $0x4e00205e // tbl2 30 [2 0]
+	WORD $0x4ebe1fc2 // orr 2 [30 30]
+	WORD $0x4ebf1fe3 // orr 3 [31 31]
+	ADD R6<<2, R0, R22
+	ADD $(walk_jobs+0), R22, R22
+	FSTPQ (F2, F3), 0(R22)
+	FMOVS R8, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R8
+	ADD R8, R6
+	ADD $+288, R7
+	ADD $0x01, R2
+	CMP R3, R2
 	BLT loop34
+	MOVD R3, R2
+	MOVD (walk_groups+8)(R0), R3
+	LSL $3, R3, R3
+	ADD $(0+7), R3, R3
+	ANDSW $-8, R3
+	MOVD (walk_worldCos+0)(R0), R7
+	MOVD (walk_worldSin+0)(R0), R8
+	MOVD (walk_depth+0)(R0), R9
+	EORW R10, R10
+	CMP R6, R10
+	BGE done36
 
-done35:
+loop35:
+	MOVBU R10, R11
+	ADD R11<<2, R0, R23
+	MOVHU (walk_jobs+0)(R23), R12
+	MOVHU (walk_jobs+2)(R23), R13
+	MOVWU (walk_jobs+0)(R23), R11
+	ADDW $+524288, R11
+	MOVBU R6, R14
+	ADD R14<<2, R0, R24
+	MOVWU R11, (walk_jobs+0)(R24)
+	ADD R12<<0, R0, R21
+	MOVWU (walk_scratch+160)(R21), R19
+	CMPW R11, R19
+	CINC HS, R6, R6
+	MOVD R13, R11
+	SUBS R3, R11
+	CSEL LT, R13, R11, R11
+	ADD R11<<2, R7, R22
+	FLDPQ 0(R22), (F2, F3)
+	ADD R11<<2, R8, R23
+	FLDPQ 0(R23), (F0, F1)
+	FMOVS (walk_scratch+0)(R21), F4
+	WORD $0x4e040484 // dup 4 [4]
+	FMOVS (walk_scratch+32)(R21), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc69 // fmul 9 [3 6]
+	WORD $0x6e26dc48 // fmul 8 [2 6]
+	WORD $0x6e24dc2b // fmul 11 [1 4]
+	WORD $0x6e24dc0a // fmul 10 [0 4]
+	WORD $0x4eabd529 // fsub 9 [9 11]
+	WORD $0x4eaad508 // fsub 8 [8 10]
+	WORD $0x6e24dc63 // fmul 3 [3 4]
+	WORD $0x6e24dc42 // fmul 2 [2 4]
+	WORD $0x6e26dc21 // fmul 1 [1 6]
+	WORD $0x6e26dc00 // fmul 0 [0 6]
+	WORD $0x4e21d463 // fadd 3 [3 1]
+	WORD $0x4e20d442 // fadd 2 [2 0]
+	FMOVS (walk_scratch+64)(R21), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e29dd25 // fmul 5 [9 9]
+	WORD $0x6e28dd04 // fmul 4 [8 8]
+	WORD $0x4ea5d401 // fsub 1 [0 5]
+	WORD $0x4ea4d400 // fsub 0 [0 4]
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1c25 // and 5 [1 28]
+	WORD $0x4e3c1c04 // and 4 [0 28]
+	WORD $0x6ea1f8a5 // fsqrt 5 [5]
+	WORD $0x6ea1f884 // fsqrt 4 [4]
+	MOVD (walk_worldCot+0)(R0), R13
+	ADD R11<<2, R13, R24
+	FLDPQ 0(R24), (F6, F7)
+	FMOVS (walk_scratch+224)(R21), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dce9 // fmul 9 [7 8]
+	WORD $0x6e28dcc8 // fmul 8 [6 8]
+	FMOVS (walk_scratch+256)(R21), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adce7 // fmul 7 [7 10]
+	WORD $0x6e2adcc6 // fmul 6 [6 10]
+	WORD $0x4ea5d46b // fsub 11 [3 5]
+	WORD $0x4ea4d44a // fsub 10 [2 4]
+	WORD $0x4ea7f52d // fmin 13 [9 7]
+	WORD $0x4ea6f50c // fmin 12 [8 6]
+	WORD $0x4e2df56b // fmax 11 [11 13]
+	WORD $0x4e2cf54a // fmax 10 [10 12]
+	WORD $0x4e25d463 // fadd 3 [3 5]
+	WORD $0x4e24d442 // fadd 2 [2 4]
+	WORD $0x4e27f525 // fmax 5 [9 7]
+	WORD $0x4e26f504 // fmax 4 [8 6]
+	WORD $0x4ea5f463 // fmin 3 [3 5]
+	WORD $0x4ea4f442 // fmin 2 [2 4]
+	MOVD (walk_worldSec+0)(R0), R12
+	ADD R11<<2, R12, R21
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x6e3ddd65 // fmul 5 [11 29]
+	WORD $0x6e3cdd44 // fmul 4 [10 28]
+	WORD $0x4eabd463 // fsub 3 [3 11]
+	WORD $0x4eaad442 // fsub 2 [2 10]
+	WORD $0x4ea31c23 // orr 3 [1 3]
+	WORD $0x4ea21c02 // orr 2 [0 2]
+	FMOVQ 96(R20), F28
+	WORD $0x6e2be781 // fcmge 1 [28 11]
+	WORD $0x6e2ae780 // fcmge 0 [28 10]
+	WORD $0x4ea11c63 // orr 3 [3 1]
+	WORD $0x4ea01c42 // orr 2 [2 0]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3c1c63 // and 3 [3 28]
+	WORD $0x4e3c1c42 // and 2 [2 28]
+	WORD $0x4ea31ca3 // orr 3 [5 3]
+	WORD $0x4ea21c82 // orr 2 [4 2]
+	ADD R11<<2, R9, R22
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6ebd6c63 // umin 3 [3 29]
+	WORD $0x6ebc6c42 // umin 2 [2 28]
+	FSTPQ (F2, F3), 0(R22)
+	ADD $0x01, R10
+	CMP R6, R10
+	BLT loop35
+
+done36:
 	CMP R1, R2
-	BLT loop25
+	BLT loop26
 
-done26:
+done27:
 	RET
 
 TEXT ·drawCylinderNEON(SB), NOSPLIT, $96-8
@@ -1523,18 +1762,18 @@ TEXT ·drawCylinderNEON(SB), NOSPLIT, $96-8
 	ADD $(walk_solid+0), R0, R2
 	MOVD (solid_firstGroup+0)(R2), R3
 
-loop36:
+loop37:
 	MOVD R3, R6
 	MOVD (walk_groups+8)(R0), R19
 	SUBS R19, R6
 	CSEL LT, R3, R6, R6
 	LSL $0x05, R6
 	MOVD (walk_groups+0)(R0), R7
-	ADD R6<<1, R7, R22
-	FMOVQ 0(R22), F28
+	ADD R6<<1, R7, R23
+	FMOVQ 0(R23), F28
 	WORD $0x4e617b87 // fcvtl2 7 [28]
 	WORD $0x0e617b86 // fcvtl 6 [28]
-	FMOVQ 32(R22), F28
+	FMOVQ 32(R23), F28
 	WORD $0x4e617b85 // fcvtl2 5 [28]
 	WORD $0x0e617b84 // fcvtl 4 [28]
 	FMOVD (walk_solid+solid_axes+0)(R0), F0
@@ -1547,9 +1786,9 @@ loop36:
 	WORD $0x6e64dc42 // fmul.2d 2 [2 4]
 	WORD $0x4e63d421 // fadd.2d 1 [1 3]
 	WORD $0x4e62d400 // fadd.2d 0 [0 2]
-	ADD R1<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FSTPQ (F0, F1), 0(R23)
+	ADD R1<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FSTPQ (F0, F1), 0(R24)
 	FMOVD (walk_solid+solid_axes+8)(R0), F0
 	WORD $0x4ec03800 // zip1.2d 0 [0 0]
 	WORD $0x6e67dc01 // fmul.2d 1 [0 7]
@@ -1560,7 +1799,7 @@ loop36:
 	WORD $0x6e64dc42 // fmul.2d 2 [2 4]
 	WORD $0x4e63d421 // fadd.2d 1 [1 3]
 	WORD $0x4e62d400 // fadd.2d 0 [0 2]
-	FSTPQ (F0, F1), 32(R23)
+	FSTPQ (F0, F1), 32(R24)
 	FMOVD (walk_solid+solid_axes+16)(R0), F0
 	WORD $0x4ec03800 // zip1.2d 0 [0 0]
 	WORD $0x6e67dc07 // fmul.2d 7 [0 7]
@@ -1571,13 +1810,13 @@ loop36:
 	WORD $0x6e64dc04 // fmul.2d 4 [0 4]
 	WORD $0x4e65d4e7 // fadd.2d 7 [7 5]
 	WORD $0x4e64d4c6 // fadd.2d 6 [6 4]
-	FSTPQ (F6, F7), 64(R23)
+	FSTPQ (F6, F7), 64(R24)
 	MOVD (walk_groups+0)(R0), R7
-	ADD R6<<1, R7, R24
-	FMOVQ 16(R24), F28
+	ADD R6<<1, R7, R21
+	FMOVQ 16(R21), F28
 	WORD $0x4e617b87 // fcvtl2 7 [28]
 	WORD $0x0e617b86 // fcvtl 6 [28]
-	FMOVQ 48(R24), F28
+	FMOVQ 48(R21), F28
 	WORD $0x4e617b85 // fcvtl2 5 [28]
 	WORD $0x0e617b84 // fcvtl 4 [28]
 	FMOVD (walk_solid+solid_axes+0)(R0), F0
@@ -1590,7 +1829,7 @@ loop36:
 	WORD $0x6e64dc42 // fmul.2d 2 [2 4]
 	WORD $0x4e63d421 // fadd.2d 1 [1 3]
 	WORD $0x4e62d400 // fadd.2d 0 [0 2]
-	FSTPQ (F0, F1), 96(R23)
+	FSTPQ (F0, F1), 96(R24)
 	FMOVD (walk_solid+solid_axes+8)(R0), F0
 	WORD $0x4ec03800 // zip1.2d 0 [0 0]
 	WORD $0x6e67dc01 // fmul.2d 1 [0 7]
@@ -1601,7 +1840,7 @@ loop36:
 	WORD $0x6e64dc42 // fmul.2d 2 [2 4]
 	WORD $0x4e63d421 // fadd.2d 1 [1 3]
 	WORD $0x4e62d400 // fadd.2d 0 [0 2]
-	FSTPQ (F0, F1), 128(R23)
+	FSTPQ (F0, F1), 128(R24)
 	FMOVD (walk_solid+solid_axes+16)(R0), F0
 	WORD $0x4ec03800 // zip1.2d 0 [0 0]
 	WORD $0x6e67dc07 // fmul.2d 7 [0 7]
@@ -1612,14 +1851,14 @@ loop36:
 	WORD $0x6e64dc04 // fmul.2d 4 [0 4]
 	WORD $0x4e65d4e7 // fadd.2d 7 [7 5]
 	WORD $0x4e64d4c6 // fadd.2d 6 [6 4]
-	FSTPQ (F6, F7), 160(R23)
+	FSTPQ (F6, F7), 160(R24)
 	MOVD (walk_rings+8)(R0), R19
 	MUL R19, R6
 	MOVD (walk_depth+0)(R0), R19
 	ADD R19, R6
 	MOVWU (solid_rings+0)(R2), R7
 
-loop37:
+loop38:
 	RBITW R7, R8
 	CLZW R8, R8
 	LSLW $0x04, R8
@@ -1638,7 +1877,7 @@ loop37:
 	TSTW R10, R10
 	MOVD (walk_rings+0)(R0), R10
 	ADD R8<<0, R10, R8
-	BEQ skip38
+	BEQ skip39
 	FMOVS (ring_tan+0)(R8), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	WORD $0x4e6178c7 // fcvtl2 7 [6]
@@ -1647,30 +1886,30 @@ loop37:
 	WORD $0x4ec43884 // zip1.2d 4 [4 4]
 	WORD $0x6e67dc85 // fmul.2d 5 [4 7]
 	WORD $0x6e66dc84 // fmul.2d 4 [4 6]
-	ADD R1<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 0(R21), (F28, F29)
+	ADD R1<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x4e7dd4a5 // fadd.2d 5 [5 29]
 	WORD $0x4e7cd484 // fadd.2d 4 [4 28]
-	FSTPQ (F4, F5), 192(R21)
+	FSTPQ (F4, F5), 192(R22)
 	FMOVD (walk_solid+solid_axes+56)(R0), F4
 	WORD $0x4ec43884 // zip1.2d 4 [4 4]
 	WORD $0x6e67dc85 // fmul.2d 5 [4 7]
 	WORD $0x6e66dc84 // fmul.2d 4 [4 6]
-	FLDPQ 32(R21), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x4e7dd4a5 // fadd.2d 5 [5 29]
 	WORD $0x4e7cd484 // fadd.2d 4 [4 28]
-	FSTPQ (F4, F5), 224(R21)
+	FSTPQ (F4, F5), 224(R22)
 	FMOVD (walk_solid+solid_axes+64)(R0), F4
 	WORD $0x4ec43884 // zip1.2d 4 [4 4]
 	WORD $0x6e67dc87 // fmul.2d 7 [4 7]
 	WORD $0x6e66dc86 // fmul.2d 6 [4 6]
-	FLDPQ 64(R21), (F28, F29)
+	FLDPQ 64(R22), (F28, F29)
 	WORD $0x4e7dd4e7 // fadd.2d 7 [7 29]
 	WORD $0x4e7cd4c6 // fadd.2d 6 [6 28]
-	FSTPQ (F6, F7), 256(R21)
-	FLDPQ 192(R21), (F6, F7)
-	FLDPQ 224(R21), (F4, F5)
+	FSTPQ (F6, F7), 256(R22)
+	FLDPQ 192(R22), (F6, F7)
+	FLDPQ 224(R22), (F4, F5)
 	FMOVD (walk_solid+solid_centre+0)(R0), F0
 	WORD $0x4ec03800 // zip1.2d 0 [0 0]
 	FMOVD (walk_solid+solid_centre+8)(R0), F2
@@ -1705,7 +1944,7 @@ loop37:
 	WORD $0x4e6ed508 // fadd.2d 8 [8 14]
 	WORD $0x6e6bfd2b // fdiv.2d 11 [9 11]
 	WORD $0x6e6afd0a // fdiv.2d 10 [8 10]
-	FLDPQ 256(R21), (F28, F29)
+	FLDPQ 256(R22), (F28, F29)
 	WORD $0x6e7ddda9 // fmul.2d 9 [13 29]
 	WORD $0x6e7cdd88 // fmul.2d 8 [12 28]
 	FMOVQ 96(R20), F28
@@ -1725,7 +1964,7 @@ loop37:
 	WORD $0x4e281dc8 // and 8 [14 8]
 	FMOVD (walk_solid+solid_lid+0)(R0), F14
 	WORD $0x4ece39ce // zip1.2d 14 [14 14]
-	FLDPQ 256(R21), (F28, F29)
+	FLDPQ 256(R22), (F28, F29)
 	WORD $0x6e7dfdcf // fdiv.2d 15 [14 29]
 	WORD $0x6e7cfdce // fdiv.2d 14 [14 28]
 	WORD $0x6e67dda7 // fmul.2d 7 [13 7]
@@ -1739,7 +1978,7 @@ loop37:
 	WORD $0x6e601cda // bsl 26 [6 0]
 	WORD $0x4eba1f46 // orr 6 [26 26]
 	WORD $0x4ebb1f67 // orr 7 [27 27]
-	FSTPQ (F6, F7), 288(R21)
+	FSTPQ (F6, F7), 288(R22)
 	WORD $0x6e65dda7 // fmul.2d 7 [13 5]
 	WORD $0x6e64dd86 // fmul.2d 6 [12 4]
 	WORD $0x4ee2d4e7 // fsub.2d 7 [7 2]
@@ -1751,8 +1990,8 @@ loop37:
 	WORD $0x6e641cda // bsl 26 [6 4]
 	WORD $0x4eba1f46 // orr 6 [26 26]
 	WORD $0x4ebb1f67 // orr 7 [27 27]
-	FSTPQ (F6, F7), 320(R21)
-	FMOVQ 336(R20), F6
+	FSTPQ (F6, F7), 320(R22)
+	FMOVQ 352(R20), F6
 	FMOVQ 96(R20), F28
 	WORD $0x4ea0a93b // cmlt0 27 [9]
 	WORD $0x6e661f9b // bsl 27 [28 6]
@@ -1760,14 +1999,14 @@ loop37:
 	WORD $0x6e661f9a // bsl 26 [28 6]
 	WORD $0x4eba1f46 // orr 6 [26 26]
 	WORD $0x4ebb1f67 // orr 7 [27 27]
-	FSTPQ (F6, F7), 352(R21)
+	FSTPQ (F6, F7), 352(R22)
 	WORD $0x6e6de5e7 // fcmge.2d 7 [15 13]
 	WORD $0x6e6ce5c6 // fcmge.2d 6 [14 12]
 	WORD $0x6e6fe565 // fcmge.2d 5 [11 15]
 	WORD $0x6e6ee544 // fcmge.2d 4 [10 14]
 	WORD $0x4e251ce7 // and 7 [7 5]
 	WORD $0x4e241cc6 // and 6 [6 4]
-	FMOVQ 352(R20), F4
+	FMOVQ 368(R20), F4
 	WORD $0x4ea0a8e7 // cmlt0 7 [7]
 	WORD $0x6e641de7 // bsl 7 [15 4]
 	WORD $0x4ea0a8c6 // cmlt0 6 [6]
@@ -1794,35 +2033,35 @@ loop37:
 	WORD $0x4ebc1f84 // orr 4 [28 28]
 	MOVD (walk_hits+8)(R0), R19
 	CMP $0x00, R19
-	BEQ skip39
-	FLDPQ 192(R21), (F4, F5)
-	FLDPQ 192(R21), (F28, F29)
+	BEQ skip40
+	FLDPQ 192(R22), (F4, F5)
+	FLDPQ 192(R22), (F28, F29)
 	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
 	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
-	FLDPQ 224(R21), (F0, F1)
-	FLDPQ 224(R21), (F28, F29)
+	FLDPQ 224(R22), (F0, F1)
+	FLDPQ 224(R22), (F28, F29)
 	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
 	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
 	WORD $0x4e61d4a5 // fadd.2d 5 [5 1]
 	WORD $0x4e60d484 // fadd.2d 4 [4 0]
-	FLDPQ 256(R21), (F0, F1)
-	FLDPQ 256(R21), (F28, F29)
+	FLDPQ 256(R22), (F0, F1)
+	FLDPQ 256(R22), (F28, F29)
 	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
 	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
 	WORD $0x4e61d4a5 // fadd.2d 5 [5 1]
 	WORD $0x4e60d484 // fadd.2d 4 [4 0]
-	FLDPQ 288(R21), (F0, F1)
-	FLDPQ 288(R21), (F28, F29)
+	FLDPQ 288(R22), (F0, F1)
+	FLDPQ 288(R22), (F28, F29)
 	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
 	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
-	FLDPQ 320(R21), (F2, F3)
-	FLDPQ 320(R21), (F28, F29)
+	FLDPQ 320(R22), (F2, F3)
+	FLDPQ 320(R22), (F28, F29)
 	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
 	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
 	WORD $0x4e63d421 // fadd.2d 1 [1 3]
 	WORD $0x4e62d400 // fadd.2d 0 [0 2]
-	FLDPQ 352(R21), (F2, F3)
-	FLDPQ 352(R21), (F28, F29)
+	FLDPQ 352(R22), (F2, F3)
+	FLDPQ 352(R22), (F28, F29)
 	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
 	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
 	WORD $0x4e63d421 // fadd.2d 1 [1 3]
@@ -1831,18 +2070,18 @@ loop37:
 	WORD $0x6e60dc84 // fmul.2d 4 [4 0]
 	WORD $0x6ee1f8a5 // fsqrt.2d 5 [5]
 	WORD $0x6ee1f884 // fsqrt.2d 4 [4]
-	FLDPQ 192(R21), (F0, F1)
-	FLDPQ 288(R21), (F28, F29)
+	FLDPQ 192(R22), (F0, F1)
+	FLDPQ 288(R22), (F28, F29)
 	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
 	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
-	FLDPQ 224(R21), (F2, F3)
-	FLDPQ 320(R21), (F28, F29)
+	FLDPQ 224(R22), (F2, F3)
+	FLDPQ 320(R22), (F28, F29)
 	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
 	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
 	WORD $0x4e63d421 // fadd.2d 1 [1 3]
 	WORD $0x4e62d400 // fadd.2d 0 [0 2]
-	FLDPQ 256(R21), (F2, F3)
-	FLDPQ 352(R21), (F28, F29)
+	FLDPQ 256(R22), (F2, F3)
+	FLDPQ 352(R22), (F28, F29)
 	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
 	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
 	WORD $0x4e63d421 // fadd.2d 1 [1 3]
@@ -1853,7 +2092,7 @@ loop37:
 	WORD $0x4e6168bc // fcvtn2 28 [5]
 	WORD $0x4ebc1f84 // orr 4 [28 28]
 
-skip39:
+skip40:
 	FMOVS (ring_tan+0)(R8), F0
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4e617801 // fcvtl2 1 [0]
@@ -1862,30 +2101,30 @@ skip39:
 	WORD $0x4ec23842 // zip1.2d 2 [2 2]
 	WORD $0x6e61dc43 // fmul.2d 3 [2 1]
 	WORD $0x6e60dc42 // fmul.2d 2 [2 0]
-	ADD R1<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 96(R22), (F28, F29)
+	ADD R1<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 96(R23), (F28, F29)
 	WORD $0x4e7dd463 // fadd.2d 3 [3 29]
 	WORD $0x4e7cd442 // fadd.2d 2 [2 28]
-	FSTPQ (F2, F3), 192(R22)
+	FSTPQ (F2, F3), 192(R23)
 	FMOVD (walk_solid+solid_axes+56)(R0), F2
 	WORD $0x4ec23842 // zip1.2d 2 [2 2]
 	WORD $0x6e61dc43 // fmul.2d 3 [2 1]
 	WORD $0x6e60dc42 // fmul.2d 2 [2 0]
-	FLDPQ 128(R22), (F28, F29)
+	FLDPQ 128(R23), (F28, F29)
 	WORD $0x4e7dd463 // fadd.2d 3 [3 29]
 	WORD $0x4e7cd442 // fadd.2d 2 [2 28]
-	FSTPQ (F2, F3), 224(R22)
+	FSTPQ (F2, F3), 224(R23)
 	FMOVD (walk_solid+solid_axes+64)(R0), F2
 	WORD $0x4ec23842 // zip1.2d 2 [2 2]
 	WORD $0x6e61dc41 // fmul.2d 1 [2 1]
 	WORD $0x6e60dc40 // fmul.2d 0 [2 0]
-	FLDPQ 160(R22), (F28, F29)
+	FLDPQ 160(R23), (F28, F29)
 	WORD $0x4e7dd421 // fadd.2d 1 [1 29]
 	WORD $0x4e7cd400 // fadd.2d 0 [0 28]
-	FSTPQ (F0, F1), 256(R22)
-	FLDPQ 192(R22), (F0, F1)
-	FLDPQ 224(R22), (F2, F3)
+	FSTPQ (F0, F1), 256(R23)
+	FLDPQ 192(R23), (F0, F1)
+	FLDPQ 224(R23), (F2, F3)
 	FMOVD (walk_solid+solid_centre+0)(R0), F10
 	WORD $0x4eca394a // zip1.2d 10 [10 10]
 	FMOVD (walk_solid+solid_centre+8)(R0), F8
@@ -1920,7 +2159,7 @@ skip39:
 	WORD $0x4e70d58c // fadd.2d 12 [12 16]
 	WORD $0x6e6ffdaf // fdiv.2d 15 [13 15]
 	WORD $0x6e6efd8e // fdiv.2d 14 [12 14]
-	FLDPQ 256(R22), (F28, F29)
+	FLDPQ 256(R23), (F28, F29)
 	WORD $0x6e7dde6d // fmul.2d 13 [19 29]
 	WORD $0x6e7cde4c // fmul.2d 12 [18 28]
 	FMOVQ 96(R20), F28
@@ -1940,7 +2179,7 @@ skip39:
 	WORD $0x4e2c1e0c // and 12 [16 12]
 	FMOVD (walk_solid+solid_lid+0)(R0), F16
 	WORD $0x4ed03a10 // zip1.2d 16 [16 16]
-	FLDPQ 256(R22), (F28, F29)
+	FLDPQ 256(R23), (F28, F29)
 	WORD $0x6e7dfe11 // fdiv.2d 17 [16 29]
 	WORD $0x6e7cfe10 // fdiv.2d 16 [16 28]
 	WORD $0x6e61de61 // fmul.2d 1 [19 1]
@@ -1954,7 +2193,7 @@ skip39:
 	WORD $0x6e6a1c1a // bsl 26 [0 10]
 	WORD $0x4eba1f40 // orr 0 [26 26]
 	WORD $0x4ebb1f61 // orr 1 [27 27]
-	FSTPQ (F0, F1), 288(R22)
+	FSTPQ (F0, F1), 288(R23)
 	WORD $0x6e63de61 // fmul.2d 1 [19 3]
 	WORD $0x6e62de40 // fmul.2d 0 [18 2]
 	WORD $0x4ee8d421 // fsub.2d 1 [1 8]
@@ -1966,8 +2205,8 @@ skip39:
 	WORD $0x6e621c1a // bsl 26 [0 2]
 	WORD $0x4eba1f40 // orr 0 [26 26]
 	WORD $0x4ebb1f61 // orr 1 [27 27]
-	FSTPQ (F0, F1), 320(R22)
-	FMOVQ 336(R20), F0
+	FSTPQ (F0, F1), 320(R23)
+	FMOVQ 352(R20), F0
 	FMOVQ 96(R20), F28
 	WORD $0x4ea0a9bb // cmlt0 27 [13]
 	WORD $0x6e601f9b // bsl 27 [28 0]
@@ -1975,14 +2214,14 @@ skip39:
 	WORD $0x6e601f9a // bsl 26 [28 0]
 	WORD $0x4eba1f40 // orr 0 [26 26]
 	WORD $0x4ebb1f61 // orr 1 [27 27]
-	FSTPQ (F0, F1), 352(R22)
+	FSTPQ (F0, F1), 352(R23)
 	WORD $0x6e73e621 // fcmge.2d 1 [17 19]
 	WORD $0x6e72e600 // fcmge.2d 0 [16 18]
 	WORD $0x6e71e5e3 // fcmge.2d 3 [15 17]
 	WORD $0x6e70e5c2 // fcmge.2d 2 [14 16]
 	WORD $0x4e231c21 // and 1 [1 3]
 	WORD $0x4e221c00 // and 0 [0 2]
-	FMOVQ 352(R20), F2
+	FMOVQ 368(R20), F2
 	WORD $0x4ea0a821 // cmlt0 1 [1]
 	WORD $0x6e621e21 // bsl 1 [17 2]
 	WORD $0x4ea0a800 // cmlt0 0 [0]
@@ -2009,35 +2248,35 @@ skip39:
 	WORD $0x4ebc1f82 // orr 2 [28 28]
 	MOVD (walk_hits+8)(R0), R19
 	CMP $0x00, R19
-	BEQ skip40
-	FLDPQ 192(R22), (F2, F3)
-	FLDPQ 192(R22), (F28, F29)
+	BEQ skip41
+	FLDPQ 192(R23), (F2, F3)
+	FLDPQ 192(R23), (F28, F29)
 	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
 	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
-	FLDPQ 224(R22), (F10, F11)
-	FLDPQ 224(R22), (F28, F29)
+	FLDPQ 224(R23), (F10, F11)
+	FLDPQ 224(R23), (F28, F29)
 	WORD $0x6e7ddd6b // fmul.2d 11 [11 29]
 	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
 	WORD $0x4e6bd463 // fadd.2d 3 [3 11]
 	WORD $0x4e6ad442 // fadd.2d 2 [2 10]
-	FLDPQ 256(R22), (F10, F11)
-	FLDPQ 256(R22), (F28, F29)
+	FLDPQ 256(R23), (F10, F11)
+	FLDPQ 256(R23), (F28, F29)
 	WORD $0x6e7ddd6b // fmul.2d 11 [11 29]
 	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
 	WORD $0x4e6bd463 // fadd.2d 3 [3 11]
 	WORD $0x4e6ad442 // fadd.2d 2 [2 10]
-	FLDPQ 288(R22), (F10, F11)
-	FLDPQ 288(R22), (F28, F29)
+	FLDPQ 288(R23), (F10, F11)
+	FLDPQ 288(R23), (F28, F29)
 	WORD $0x6e7ddd6b // fmul.2d 11 [11 29]
 	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
-	FLDPQ 320(R22), (F8, F9)
-	FLDPQ 320(R22), (F28, F29)
+	FLDPQ 320(R23), (F8, F9)
+	FLDPQ 320(R23), (F28, F29)
 	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
 	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
 	WORD $0x4e69d56b // fadd.2d 11 [11 9]
 	WORD $0x4e68d54a // fadd.2d 10 [10 8]
-	FLDPQ 352(R22), (F8, F9)
-	FLDPQ 352(R22), (F28, F29)
+	FLDPQ 352(R23), (F8, F9)
+	FLDPQ 352(R23), (F28, F29)
 	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
 	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
 	WORD $0x4e69d56b // fadd.2d 11 [11 9]
@@ -2046,18 +2285,18 @@ skip39:
 	WORD $0x6e6adc42 // fmul.2d 2 [2 10]
 	WORD $0x6ee1f863 // fsqrt.2d 3 [3]
 	WORD $0x6ee1f842 // fsqrt.2d 2 [2]
-	FLDPQ 192(R22), (F10, F11)
-	FLDPQ 288(R22), (F28, F29)
+	FLDPQ 192(R23), (F10, F11)
+	FLDPQ 288(R23), (F28, F29)
 	WORD $0x6e7ddd6b // fmul.2d 11 [11 29]
 	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
-	FLDPQ 224(R22), (F8, F9)
-	FLDPQ 320(R22), (F28, F29)
+	FLDPQ 224(R23), (F8, F9)
+	FLDPQ 320(R23), (F28, F29)
 	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
 	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
 	WORD $0x4e69d56b // fadd.2d 11 [11 9]
 	WORD $0x4e68d54a // fadd.2d 10 [10 8]
-	FLDPQ 256(R22), (F8, F9)
-	FLDPQ 352(R22), (F28, F29)
+	FLDPQ 256(R23), (F8, F9)
+	FLDPQ 352(R23), (F28, F29)
 	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
 	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
 	WORD $0x4e69d56b // fadd.2d 11 [11 9]
@@ -2068,14 +2307,14 @@ skip39:
 	WORD $0x4e61687c // fcvtn2 28 [3]
 	WORD $0x4ebc1f82 // orr 2 [28 28]
 
-skip40:
+skip41:
 	WORD $0x4ea01c07 // orr 7 [0 0]
 	FLDPQ 0(R9), (F28, F29)
 	WORD $0x6ebd6ce7 // umin 7 [7 29]
 	WORD $0x6ebc6cc6 // umin 6 [6 28]
 	MOVD (walk_hits+8)(R0), R19
 	CMP $0x00, R19
-	BEQ skip41
+	BEQ skip42
 	MOVD (walk_hits+0)(R0), R8
 	MOVD (walk_depth+0)(R0), R19
 	SUBS R19, R8
@@ -2086,27 +2325,27 @@ skip40:
 	FMOVQ 80(R20), F28
 	WORD $0x4ebc1ca5 // orr 5 [5 28]
 	WORD $0x4ebc1c84 // orr 4 [4 28]
-	ADD R8<<0, R9, R23
-	FLDPQ 0(R23), (F28, F29)
+	ADD R8<<0, R9, R24
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x4ea0a83b // cmlt0 27 [1]
 	WORD $0x6e651fbb // bsl 27 [29 5]
 	WORD $0x4ea0a81a // cmlt0 26 [0]
 	WORD $0x6e641f9a // bsl 26 [28 4]
 	WORD $0x4eba1f44 // orr 4 [26 26]
 	WORD $0x4ebb1f65 // orr 5 [27 27]
-	FSTPQ (F4, F5), 0(R23)
+	FSTPQ (F4, F5), 0(R24)
 
-skip41:
+skip42:
 	FSTPQ (F6, F7), 0(R9)
 
-skip38:
+skip39:
 	SUBW $1, R7, R25
 	ANDSW R25, R7, R7
-	BNE loop37
+	BNE loop38
 	ADD $1, R3
 	MOVD (solid_lastGroup+0)(R2), R25
 	CMP R25, R3
-	BLE loop36
+	BLE loop37
 	RET
 
 TEXT ·drawPrismNEON(SB), NOSPLIT, $96-8
@@ -2119,18 +2358,18 @@ TEXT ·drawPrismNEON(SB), NOSPLIT, $96-8
 	ADD $(walk_solid+0), R0, R2
 	MOVD (solid_firstGroup+0)(R2), R3
 
-loop42:
+loop43:
 	MOVD R3, R6
 	MOVD (walk_groups+8)(R0), R19
 	SUBS R19, R6
 	CSEL LT, R3, R6, R6
 	LSL $0x05, R6
 	MOVD (walk_groups+0)(R0), R7
-	ADD R6<<1, R7, R24
-	FMOVQ 0(R24), F28
+	ADD R6<<1, R7, R21
+	FMOVQ 0(R21), F28
 	WORD $0x4e617b8d // fcvtl2 13 [28]
 	WORD $0x0e617b8c // fcvtl 12 [28]
-	FMOVQ 32(R24), F28
+	FMOVQ 32(R21), F28
 	WORD $0x4e617b87 // fcvtl2 7 [28]
 	WORD $0x0e617b86 // fcvtl 6 [28]
 	FMOVD (walk_solid+solid_axes+0)(R0), F2
@@ -2143,9 +2382,9 @@ loop42:
 	WORD $0x6e66dc00 // fmul.2d 0 [0 6]
 	WORD $0x4e61d463 // fadd.2d 3 [3 1]
 	WORD $0x4e60d442 // fadd.2d 2 [2 0]
-	ADD R1<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FSTPQ (F2, F3), 0(R21)
+	ADD R1<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FSTPQ (F2, F3), 0(R22)
 	FMOVD (walk_solid+solid_axes+8)(R0), F2
 	WORD $0x4ec23842 // zip1.2d 2 [2 2]
 	WORD $0x6e6ddc43 // fmul.2d 3 [2 13]
@@ -2156,7 +2395,7 @@ loop42:
 	WORD $0x6e66dc00 // fmul.2d 0 [0 6]
 	WORD $0x4e61d463 // fadd.2d 3 [3 1]
 	WORD $0x4e60d442 // fadd.2d 2 [2 0]
-	FSTPQ (F2, F3), 32(R21)
+	FSTPQ (F2, F3), 32(R22)
 	FMOVD (walk_solid+solid_axes+16)(R0), F2
 	WORD $0x4ec23842 // zip1.2d 2 [2 2]
 	WORD $0x6e6ddc4d // fmul.2d 13 [2 13]
@@ -2167,13 +2406,13 @@ loop42:
 	WORD $0x6e66dc46 // fmul.2d 6 [2 6]
 	WORD $0x4e67d5ad // fadd.2d 13 [13 7]
 	WORD $0x4e66d58c // fadd.2d 12 [12 6]
-	FSTPQ (F12, F13), 64(R21)
+	FSTPQ (F12, F13), 64(R22)
 	MOVD (walk_groups+0)(R0), R7
-	ADD R6<<1, R7, R22
-	FMOVQ 16(R22), F28
+	ADD R6<<1, R7, R23
+	FMOVQ 16(R23), F28
 	WORD $0x4e617b8d // fcvtl2 13 [28]
 	WORD $0x0e617b8c // fcvtl 12 [28]
-	FMOVQ 48(R22), F28
+	FMOVQ 48(R23), F28
 	WORD $0x4e617b87 // fcvtl2 7 [28]
 	WORD $0x0e617b86 // fcvtl 6 [28]
 	FMOVD (walk_solid+solid_axes+0)(R0), F2
@@ -2186,7 +2425,7 @@ loop42:
 	WORD $0x6e66dc00 // fmul.2d 0 [0 6]
 	WORD $0x4e61d463 // fadd.2d 3 [3 1]
 	WORD $0x4e60d442 // fadd.2d 2 [2 0]
-	FSTPQ (F2, F3), 96(R21)
+	FSTPQ (F2, F3), 96(R22)
 	FMOVD (walk_solid+solid_axes+8)(R0), F2
 	WORD $0x4ec23842 // zip1.2d 2 [2 2]
 	WORD $0x6e6ddc43 // fmul.2d 3 [2 13]
@@ -2197,7 +2436,7 @@ loop42:
 	WORD $0x6e66dc00 // fmul.2d 0 [0 6]
 	WORD $0x4e61d463 // fadd.2d 3 [3 1]
 	WORD $0x4e60d442 // fadd.2d 2 [2 0]
-	FSTPQ (F2, F3), 128(R21)
+	FSTPQ (F2, F3), 128(R22)
 	FMOVD (walk_solid+solid_axes+16)(R0), F2
 	WORD $0x4ec23842 // zip1.2d 2 [2 2]
 	WORD $0x6e6ddc4d // fmul.2d 13 [2 13]
@@ -2208,14 +2447,14 @@ loop42:
 	WORD $0x6e66dc46 // fmul.2d 6 [2 6]
 	WORD $0x4e67d5ad // fadd.2d 13 [13 7]
 	WORD $0x4e66d58c // fadd.2d 12 [12 6]
-	FSTPQ (F12, F13), 160(R21)
+	FSTPQ (F12, F13), 160(R22)
 	MOVD (walk_rings+8)(R0), R19
 	MUL R19, R6
 	MOVD (walk_depth+0)(R0), R19
 	ADD R19, R6
 	MOVWU (solid_rings+0)(R2), R7
 
-loop43:
+loop44:
 	RBITW R7, R8
 	CLZW R8, R8
 	LSLW $0x04, R8
@@ -2234,7 +2473,7 @@ loop43:
 	TSTW R10, R10
 	MOVD (walk_rings+0)(R0), R10
 	ADD R8<<0, R10, R8
-	BEQ skip44
+	BEQ skip45
 	FMOVS (ring_tan+0)(R8), F12
 	WORD $0x4e04058c // dup 12 [12]
 	WORD $0x4e61798d // fcvtl2 13 [12]
@@ -2243,54 +2482,54 @@ loop43:
 	WORD $0x4ec638c6 // zip1.2d 6 [6 6]
 	WORD $0x6e6ddcc7 // fmul.2d 7 [6 13]
 	WORD $0x6e6cdcc6 // fmul.2d 6 [6 12]
-	ADD R1<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 0(R23), (F28, F29)
+	ADD R1<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x4e7dd4e7 // fadd.2d 7 [7 29]
 	WORD $0x4e7cd4c6 // fadd.2d 6 [6 28]
-	FSTPQ (F6, F7), 192(R23)
+	FSTPQ (F6, F7), 192(R24)
 	FMOVD (walk_solid+solid_axes+56)(R0), F6
 	WORD $0x4ec638c6 // zip1.2d 6 [6 6]
 	WORD $0x6e6ddcc7 // fmul.2d 7 [6 13]
 	WORD $0x6e6cdcc6 // fmul.2d 6 [6 12]
-	FLDPQ 32(R23), (F28, F29)
+	FLDPQ 32(R24), (F28, F29)
 	WORD $0x4e7dd4e7 // fadd.2d 7 [7 29]
 	WORD $0x4e7cd4c6 // fadd.2d 6 [6 28]
-	FSTPQ (F6, F7), 224(R23)
+	FSTPQ (F6, F7), 224(R24)
 	FMOVD (walk_solid+solid_axes+64)(R0), F6
 	WORD $0x4ec638c6 // zip1.2d 6 [6 6]
 	WORD $0x6e6ddccd // fmul.2d 13 [6 13]
 	WORD $0x6e6cdccc // fmul.2d 12 [6 12]
-	FLDPQ 64(R23), (F28, F29)
+	FLDPQ 64(R24), (F28, F29)
 	WORD $0x4e7dd5ad // fadd.2d 13 [13 29]
 	WORD $0x4e7cd58c // fadd.2d 12 [12 28]
-	FSTPQ (F12, F13), 256(R23)
-	FLDPQ 192(R23), (F12, F13)
-	FLDPQ 192(R23), (F28, F29)
+	FSTPQ (F12, F13), 256(R24)
+	FLDPQ 192(R24), (F12, F13)
+	FLDPQ 192(R24), (F28, F29)
 	WORD $0x6e7dddad // fmul.2d 13 [13 29]
 	WORD $0x6e7cdd8c // fmul.2d 12 [12 28]
-	FLDPQ 224(R23), (F6, F7)
-	FLDPQ 224(R23), (F28, F29)
+	FLDPQ 224(R24), (F6, F7)
+	FLDPQ 224(R24), (F28, F29)
 	WORD $0x6e7ddce7 // fmul.2d 7 [7 29]
 	WORD $0x6e7cdcc6 // fmul.2d 6 [6 28]
 	WORD $0x4e67d5ad // fadd.2d 13 [13 7]
 	WORD $0x4e66d58c // fadd.2d 12 [12 6]
-	FSTPQ (F12, F13), 448(R23)
-	FMOVQ 352(R20), F12
+	FSTPQ (F12, F13), 448(R24)
+	FMOVQ 368(R20), F12
 	FMOVD (walk_solid+solid_bottom+0)(R0), F6
 	WORD $0x4ec638c6 // zip1.2d 6 [6 6]
-	FLDPQ 256(R23), (F28, F29)
+	FLDPQ 256(R24), (F28, F29)
 	WORD $0x6e7dfcc7 // fdiv.2d 7 [6 29]
 	WORD $0x6e7cfcc6 // fdiv.2d 6 [6 28]
-	FSTPQ (F6, F7), 384(R23)
-	FMOVQ 336(R20), F6
+	FSTPQ (F6, F7), 384(R24)
+	FMOVQ 352(R20), F6
 	FMOVD (walk_solid+solid_top+0)(R0), F2
 	WORD $0x4ec23842 // zip1.2d 2 [2 2]
-	FLDPQ 256(R23), (F28, F29)
+	FLDPQ 256(R24), (F28, F29)
 	WORD $0x6e7dfc43 // fdiv.2d 3 [2 29]
 	WORD $0x6e7cfc42 // fdiv.2d 2 [2 28]
-	FSTPQ (F2, F3), 416(R23)
-	FMOVQ 336(R20), F2
+	FSTPQ (F2, F3), 416(R24)
+	FMOVQ 352(R20), F2
 	ADD $(walk_solid+0), R0, R10
 	MOVD (solid_corners+0)(R10), R11
 	MOVD (solid_corners+8)(R10), R10
@@ -2301,29 +2540,29 @@ loop43:
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 
-loop45:
+loop46:
 	FMOVD 8(R11), F0
 	WORD $0x4ec03800 // zip1.2d 0 [0 0]
-	ADD R1<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 192(R24), (F28, F29)
+	ADD R1<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 192(R21), (F28, F29)
 	WORD $0x6e7ddc01 // fmul.2d 1 [0 29]
 	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
 	FMOVD 0(R11), F4
 	WORD $0x4ec43884 // zip1.2d 4 [4 4]
-	FLDPQ 224(R24), (F28, F29)
+	FLDPQ 224(R21), (F28, F29)
 	WORD $0x6e7ddc85 // fmul.2d 5 [4 29]
 	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
 	WORD $0x4ee5d421 // fsub.2d 1 [1 5]
 	WORD $0x4ee4d400 // fsub.2d 0 [0 4]
 	FMOVD 24(R11), F4
 	WORD $0x4ec43884 // zip1.2d 4 [4 4]
-	FLDPQ 192(R24), (F28, F29)
+	FLDPQ 192(R21), (F28, F29)
 	WORD $0x6e7ddc85 // fmul.2d 5 [4 29]
 	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
 	FMOVD 16(R11), F10
 	WORD $0x4eca394a // zip1.2d 10 [10 10]
-	FLDPQ 224(R24), (F28, F29)
+	FLDPQ 224(R21), (F28, F29)
 	WORD $0x6e7ddd4b // fmul.2d 11 [10 29]
 	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
 	WORD $0x4eebd4a5 // fsub.2d 5 [5 11]
@@ -2362,23 +2601,23 @@ loop45:
 	WORD $0x4ec83908 // zip1.2d 8 [8 8]
 	WORD $0x4e68d421 // fadd.2d 1 [1 8]
 	WORD $0x4e68d400 // fadd.2d 0 [0 8]
-	FLDPQ 192(R24), (F28, F29)
+	FLDPQ 192(R21), (F28, F29)
 	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
 	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
-	FLDPQ 224(R24), (F28, F29)
+	FLDPQ 224(R21), (F28, F29)
 	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
 	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
 	WORD $0x4e61d4a1 // fadd.2d 1 [5 1]
 	WORD $0x4e60d480 // fadd.2d 0 [4 0]
-	FLDPQ 448(R24), (F28, F29)
+	FLDPQ 448(R21), (F28, F29)
 	WORD $0x6e7dfc21 // fdiv.2d 1 [1 29]
 	WORD $0x6e7cfc00 // fdiv.2d 0 [0 28]
-	FLDPQ 384(R24), (F28, F29)
+	FLDPQ 384(R21), (F28, F29)
 	WORD $0x6ee1e7a5 // fcmgt.2d 5 [29 1]
 	WORD $0x6ee0e784 // fcmgt.2d 4 [28 0]
 	WORD $0x4e251d65 // and 5 [11 5]
 	WORD $0x4e241d44 // and 4 [10 4]
-	FMOVQ 368(R20), F28
+	FMOVQ 384(R20), F28
 	WORD $0x6e7cdce9 // fmul.2d 9 [7 28]
 	WORD $0x6e7cdcc8 // fmul.2d 8 [6 28]
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
@@ -2387,12 +2626,12 @@ loop45:
 	WORD $0x6e661d1a // bsl 26 [8 6]
 	WORD $0x4eba1f46 // orr 6 [26 26]
 	WORD $0x4ebb1f67 // orr 7 [27 27]
-	FLDPQ 416(R24), (F28, F29)
+	FLDPQ 416(R21), (F28, F29)
 	WORD $0x6ee1e7a5 // fcmgt.2d 5 [29 1]
 	WORD $0x6ee0e784 // fcmgt.2d 4 [28 0]
 	WORD $0x4e251d65 // and 5 [11 5]
 	WORD $0x4e241d44 // and 4 [10 4]
-	FMOVQ 368(R20), F28
+	FMOVQ 384(R20), F28
 	WORD $0x6e7cdc69 // fmul.2d 9 [3 28]
 	WORD $0x6e7cdc48 // fmul.2d 8 [2 28]
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
@@ -2401,7 +2640,7 @@ loop45:
 	WORD $0x6e621d1a // bsl 26 [8 2]
 	WORD $0x4eba1f42 // orr 2 [26 26]
 	WORD $0x4ebb1f63 // orr 3 [27 27]
-	FLDPQ 256(R24), (F28, F29)
+	FLDPQ 256(R21), (F28, F29)
 	WORD $0x6e7ddc25 // fmul.2d 5 [1 29]
 	WORD $0x6e7cdc04 // fmul.2d 4 [0 28]
 	FMOVQ 96(R20), F28
@@ -2435,23 +2674,23 @@ loop45:
 	WORD $0x6ee0e58e // fcmgt.2d 14 [12 0]
 	WORD $0x4e2f1ca5 // and 5 [5 15]
 	WORD $0x4e2e1c84 // and 4 [4 14]
-	FLDPQ 288(R24), (F14, F15)
+	FLDPQ 288(R21), (F14, F15)
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
 	WORD $0x6e6f1d5b // bsl 27 [10 15]
 	WORD $0x4ea0a89a // cmlt0 26 [4]
 	WORD $0x6e6e1d5a // bsl 26 [10 14]
 	WORD $0x4eba1f4a // orr 10 [26 26]
 	WORD $0x4ebb1f6b // orr 11 [27 27]
-	FSTPQ (F10, F11), 288(R24)
-	FLDPQ 320(R24), (F10, F11)
+	FSTPQ (F10, F11), 288(R21)
+	FLDPQ 320(R21), (F10, F11)
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
 	WORD $0x6e6b1d1b // bsl 27 [8 11]
 	WORD $0x4ea0a89a // cmlt0 26 [4]
 	WORD $0x6e6a1d1a // bsl 26 [8 10]
 	WORD $0x4eba1f4a // orr 10 [26 26]
 	WORD $0x4ebb1f6b // orr 11 [27 27]
-	FSTPQ (F10, F11), 320(R24)
-	FLDPQ 352(R24), (F10, F11)
+	FSTPQ (F10, F11), 320(R21)
+	FLDPQ 352(R21), (F10, F11)
 	FMOVQ 96(R20), F28
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
 	WORD $0x6e6b1f9b // bsl 27 [28 11]
@@ -2459,7 +2698,7 @@ loop45:
 	WORD $0x6e6a1f9a // bsl 26 [28 10]
 	WORD $0x4eba1f4a // orr 10 [26 26]
 	WORD $0x4ebb1f6b // orr 11 [27 27]
-	FSTPQ (F10, F11), 352(R24)
+	FSTPQ (F10, F11), 352(R21)
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
 	WORD $0x6e6d1c3b // bsl 27 [1 13]
 	WORD $0x4ea0a89a // cmlt0 26 [4]
@@ -2468,8 +2707,8 @@ loop45:
 	WORD $0x4ebb1f6d // orr 13 [27 27]
 	ADD $0x10, R11
 	CMP R10, R11
-	BLO loop45
-	FLDPQ 384(R24), (F0, F1)
+	BLO loop46
+	FLDPQ 384(R21), (F0, F1)
 	FMOVQ 96(R20), F28
 	WORD $0x6ee7e787 // fcmgt.2d 7 [28 7]
 	WORD $0x6ee6e786 // fcmgt.2d 6 [28 6]
@@ -2482,7 +2721,7 @@ loop45:
 	WORD $0x6ee0e584 // fcmgt.2d 4 [12 0]
 	WORD $0x4e251ce7 // and 7 [7 5]
 	WORD $0x4e241cc6 // and 6 [6 4]
-	FLDPQ 288(R24), (F4, F5)
+	FLDPQ 288(R21), (F4, F5)
 	FMOVQ 96(R20), F28
 	WORD $0x4ea0a8fb // cmlt0 27 [7]
 	WORD $0x6e651f9b // bsl 27 [28 5]
@@ -2490,8 +2729,8 @@ loop45:
 	WORD $0x6e641f9a // bsl 26 [28 4]
 	WORD $0x4eba1f44 // orr 4 [26 26]
 	WORD $0x4ebb1f65 // orr 5 [27 27]
-	FSTPQ (F4, F5), 288(R24)
-	FLDPQ 320(R24), (F4, F5)
+	FSTPQ (F4, F5), 288(R21)
+	FLDPQ 320(R21), (F4, F5)
 	FMOVQ 96(R20), F28
 	WORD $0x4ea0a8fb // cmlt0 27 [7]
 	WORD $0x6e651f9b // bsl 27 [28 5]
@@ -2499,23 +2738,23 @@ loop45:
 	WORD $0x6e641f9a // bsl 26 [28 4]
 	WORD $0x4eba1f44 // orr 4 [26 26]
 	WORD $0x4ebb1f65 // orr 5 [27 27]
-	FSTPQ (F4, F5), 320(R24)
-	FLDPQ 352(R24), (F4, F5)
-	FMOVQ 336(R20), F28
+	FSTPQ (F4, F5), 320(R21)
+	FLDPQ 352(R21), (F4, F5)
+	FMOVQ 352(R20), F28
 	WORD $0x4ea0a8fb // cmlt0 27 [7]
 	WORD $0x6e651f9b // bsl 27 [28 5]
 	WORD $0x4ea0a8da // cmlt0 26 [6]
 	WORD $0x6e641f9a // bsl 26 [28 4]
 	WORD $0x4eba1f44 // orr 4 [26 26]
 	WORD $0x4ebb1f65 // orr 5 [27 27]
-	FSTPQ (F4, F5), 352(R24)
+	FSTPQ (F4, F5), 352(R21)
 	WORD $0x4ea0a8fb // cmlt0 27 [7]
 	WORD $0x6e6d1c3b // bsl 27 [1 13]
 	WORD $0x4ea0a8da // cmlt0 26 [6]
 	WORD $0x6e6c1c1a // bsl 26 [0 12]
 	WORD $0x4eba1f4c // orr 12 [26 26]
 	WORD $0x4ebb1f6d // orr 13 [27 27]
-	FLDPQ 416(R24), (F6, F7)
+	FLDPQ 416(R21), (F6, F7)
 	FMOVQ 96(R20), F28
 	WORD $0x6ee3e783 // fcmgt.2d 3 [28 3]
 	WORD $0x6ee2e782 // fcmgt.2d 2 [28 2]
@@ -2528,7 +2767,7 @@ loop45:
 	WORD $0x6ee6e580 // fcmgt.2d 0 [12 6]
 	WORD $0x4e211c63 // and 3 [3 1]
 	WORD $0x4e201c42 // and 2 [2 0]
-	FLDPQ 288(R24), (F0, F1)
+	FLDPQ 288(R21), (F0, F1)
 	FMOVQ 96(R20), F28
 	WORD $0x4ea0a87b // cmlt0 27 [3]
 	WORD $0x6e611f9b // bsl 27 [28 1]
@@ -2536,8 +2775,8 @@ loop45:
 	WORD $0x6e601f9a // bsl 26 [28 0]
 	WORD $0x4eba1f40 // orr 0 [26 26]
 	WORD $0x4ebb1f61 // orr 1 [27 27]
-	FSTPQ (F0, F1), 288(R24)
-	FLDPQ 320(R24), (F0, F1)
+	FSTPQ (F0, F1), 288(R21)
+	FLDPQ 320(R21), (F0, F1)
 	FMOVQ 96(R20), F28
 	WORD $0x4ea0a87b // cmlt0 27 [3]
 	WORD $0x6e611f9b // bsl 27 [28 1]
@@ -2545,16 +2784,16 @@ loop45:
 	WORD $0x6e601f9a // bsl 26 [28 0]
 	WORD $0x4eba1f40 // orr 0 [26 26]
 	WORD $0x4ebb1f61 // orr 1 [27 27]
-	FSTPQ (F0, F1), 320(R24)
-	FLDPQ 352(R24), (F0, F1)
-	FMOVQ 336(R20), F28
+	FSTPQ (F0, F1), 320(R21)
+	FLDPQ 352(R21), (F0, F1)
+	FMOVQ 352(R20), F28
 	WORD $0x4ea0a87b // cmlt0 27 [3]
 	WORD $0x6e611f9b // bsl 27 [28 1]
 	WORD $0x4ea0a85a // cmlt0 26 [2]
 	WORD $0x6e601f9a // bsl 26 [28 0]
 	WORD $0x4eba1f40 // orr 0 [26 26]
 	WORD $0x4ebb1f61 // orr 1 [27 27]
-	FSTPQ (F0, F1), 352(R24)
+	FSTPQ (F0, F1), 352(R21)
 	WORD $0x4ea0a87b // cmlt0 27 [3]
 	WORD $0x6e6d1cfb // bsl 27 [7 13]
 	WORD $0x4ea0a85a // cmlt0 26 [2]
@@ -2577,35 +2816,35 @@ loop45:
 	WORD $0x4ebc1f86 // orr 6 [28 28]
 	MOVD (walk_hits+8)(R0), R19
 	CMP $0x00, R19
-	BEQ skip46
-	FLDPQ 192(R24), (F6, F7)
-	FLDPQ 192(R24), (F28, F29)
+	BEQ skip47
+	FLDPQ 192(R21), (F6, F7)
+	FLDPQ 192(R21), (F28, F29)
 	WORD $0x6e7ddce7 // fmul.2d 7 [7 29]
 	WORD $0x6e7cdcc6 // fmul.2d 6 [6 28]
-	FLDPQ 224(R24), (F2, F3)
-	FLDPQ 224(R24), (F28, F29)
+	FLDPQ 224(R21), (F2, F3)
+	FLDPQ 224(R21), (F28, F29)
 	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
 	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
 	WORD $0x4e63d4e7 // fadd.2d 7 [7 3]
 	WORD $0x4e62d4c6 // fadd.2d 6 [6 2]
-	FLDPQ 256(R24), (F2, F3)
-	FLDPQ 256(R24), (F28, F29)
+	FLDPQ 256(R21), (F2, F3)
+	FLDPQ 256(R21), (F28, F29)
 	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
 	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
 	WORD $0x4e63d4e7 // fadd.2d 7 [7 3]
 	WORD $0x4e62d4c6 // fadd.2d 6 [6 2]
-	FLDPQ 288(R24), (F2, F3)
-	FLDPQ 288(R24), (F28, F29)
+	FLDPQ 288(R21), (F2, F3)
+	FLDPQ 288(R21), (F28, F29)
 	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
 	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
-	FLDPQ 320(R24), (F0, F1)
-	FLDPQ 320(R24), (F28, F29)
+	FLDPQ 320(R21), (F0, F1)
+	FLDPQ 320(R21), (F28, F29)
 	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
 	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
 	WORD $0x4e61d463 // fadd.2d 3 [3 1]
 	WORD $0x4e60d442 // fadd.2d 2 [2 0]
-	FLDPQ 352(R24), (F0, F1)
-	FLDPQ 352(R24), (F28, F29)
+	FLDPQ 352(R21), (F0, F1)
+	FLDPQ 352(R21), (F28, F29)
 	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
 	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
 	WORD $0x4e61d463 // fadd.2d 3 [3 1]
@@ -2614,18 +2853,18 @@ loop45:
 	WORD $0x6e62dcc6 // fmul.2d 6 [6 2]
 	WORD $0x6ee1f8e7 // fsqrt.2d 7 [7]
 	WORD $0x6ee1f8c6 // fsqrt.2d 6 [6]
-	FLDPQ 192(R24), (F2, F3)
-	FLDPQ 288(R24), (F28, F29)
+	FLDPQ 192(R21), (F2, F3)
+	FLDPQ 288(R21), (F28, F29)
 	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
 	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
-	FLDPQ 224(R24), (F0, F1)
-	FLDPQ 320(R24), (F28, F29)
+	FLDPQ 224(R21), (F0, F1)
+	FLDPQ 320(R21), (F28, F29)
 	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
 	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
 	WORD $0x4e61d463 // fadd.2d 3 [3 1]
 	WORD $0x4e60d442 // fadd.2d 2 [2 0]
-	FLDPQ 256(R24), (F0, F1)
-	FLDPQ 352(R24), (F28, F29)
+	FLDPQ 256(R21), (F0, F1)
+	FLDPQ 352(R21), (F28, F29)
 	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
 	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
 	WORD $0x4e61d463 // fadd.2d 3 [3 1]
@@ -2636,7 +2875,7 @@ loop45:
 	WORD $0x4e6168fc // fcvtn2 28 [7]
 	WORD $0x4ebc1f86 // orr 6 [28 28]
 
-skip46:
+skip47:
 	FMOVS (ring_tan+0)(R8), F2
 	WORD $0x4e040442 // dup 2 [2]
 	WORD $0x4e617843 // fcvtl2 3 [2]
@@ -2645,54 +2884,54 @@ skip46:
 	WORD $0x4ec03800 // zip1.2d 0 [0 0]
 	WORD $0x6e63dc01 // fmul.2d 1 [0 3]
 	WORD $0x6e62dc00 // fmul.2d 0 [0 2]
-	ADD R1<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 96(R21), (F28, F29)
+	ADD R1<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 96(R22), (F28, F29)
 	WORD $0x4e7dd421 // fadd.2d 1 [1 29]
 	WORD $0x4e7cd400 // fadd.2d 0 [0 28]
-	FSTPQ (F0, F1), 192(R21)
+	FSTPQ (F0, F1), 192(R22)
 	FMOVD (walk_solid+solid_axes+56)(R0), F0
 	WORD $0x4ec03800 // zip1.2d 0 [0 0]
 	WORD $0x6e63dc01 // fmul.2d 1 [0 3]
 	WORD $0x6e62dc00 // fmul.2d 0 [0 2]
-	FLDPQ 128(R21), (F28, F29)
+	FLDPQ 128(R22), (F28, F29)
 	WORD $0x4e7dd421 // fadd.2d 1 [1 29]
 	WORD $0x4e7cd400 // fadd.2d 0 [0 28]
-	FSTPQ (F0, F1), 224(R21)
+	FSTPQ (F0, F1), 224(R22)
 	FMOVD (walk_solid+solid_axes+64)(R0), F0
 	WORD $0x4ec03800 // zip1.2d 0 [0 0]
 	WORD $0x6e63dc03 // fmul.2d 3 [0 3]
 	WORD $0x6e62dc02 // fmul.2d 2 [0 2]
-	FLDPQ 160(R21), (F28, F29)
+	FLDPQ 160(R22), (F28, F29)
 	WORD $0x4e7dd463 // fadd.2d 3 [3 29]
 	WORD $0x4e7cd442 // fadd.2d 2 [2 28]
-	FSTPQ (F2, F3), 256(R21)
-	FLDPQ 192(R21), (F2, F3)
-	FLDPQ 192(R21), (F28, F29)
+	FSTPQ (F2, F3), 256(R22)
+	FLDPQ 192(R22), (F2, F3)
+	FLDPQ 192(R22), (F28, F29)
 	WORD $0x6e7ddc63 // fmul.2d 3 [3 29]
 	WORD $0x6e7cdc42 // fmul.2d 2 [2 28]
-	FLDPQ 224(R21), (F0, F1)
-	FLDPQ 224(R21), (F28, F29)
+	FLDPQ 224(R22), (F0, F1)
+	FLDPQ 224(R22), (F28, F29)
 	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
 	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
 	WORD $0x4e61d463 // fadd.2d 3 [3 1]
 	WORD $0x4e60d442 // fadd.2d 2 [2 0]
-	FSTPQ (F2, F3), 448(R21)
-	FMOVQ 352(R20), F2
+	FSTPQ (F2, F3), 448(R22)
+	FMOVQ 368(R20), F2
 	FMOVD (walk_solid+solid_bottom+0)(R0), F0
 	WORD $0x4ec03800 // zip1.2d 0 [0 0]
-	FLDPQ 256(R21), (F28, F29)
+	FLDPQ 256(R22), (F28, F29)
 	WORD $0x6e7dfc01 // fdiv.2d 1 [0 29]
 	WORD $0x6e7cfc00 // fdiv.2d 0 [0 28]
-	FSTPQ (F0, F1), 384(R21)
-	FMOVQ 336(R20), F0
+	FSTPQ (F0, F1), 384(R22)
+	FMOVQ 352(R20), F0
 	FMOVD (walk_solid+solid_top+0)(R0), F4
 	WORD $0x4ec43884 // zip1.2d 4 [4 4]
-	FLDPQ 256(R21), (F28, F29)
+	FLDPQ 256(R22), (F28, F29)
 	WORD $0x6e7dfc85 // fdiv.2d 5 [4 29]
 	WORD $0x6e7cfc84 // fdiv.2d 4 [4 28]
-	FSTPQ (F4, F5), 416(R21)
-	FMOVQ 336(R20), F4
+	FSTPQ (F4, F5), 416(R22)
+	FMOVQ 352(R20), F4
 	ADD $(walk_solid+0), R0, R10
 	MOVD (solid_corners+0)(R10), R11
 	MOVD (solid_corners+8)(R10), R10
@@ -2703,29 +2942,29 @@ skip46:
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 
-loop47:
+loop48:
 	FMOVD 8(R11), F10
 	WORD $0x4eca394a // zip1.2d 10 [10 10]
-	ADD R1<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 192(R22), (F28, F29)
+	ADD R1<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 192(R23), (F28, F29)
 	WORD $0x6e7ddd4b // fmul.2d 11 [10 29]
 	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
 	FMOVD 0(R11), F8
 	WORD $0x4ec83908 // zip1.2d 8 [8 8]
-	FLDPQ 224(R22), (F28, F29)
+	FLDPQ 224(R23), (F28, F29)
 	WORD $0x6e7ddd09 // fmul.2d 9 [8 29]
 	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
 	WORD $0x4ee9d56b // fsub.2d 11 [11 9]
 	WORD $0x4ee8d54a // fsub.2d 10 [10 8]
 	FMOVD 24(R11), F8
 	WORD $0x4ec83908 // zip1.2d 8 [8 8]
-	FLDPQ 192(R22), (F28, F29)
+	FLDPQ 192(R23), (F28, F29)
 	WORD $0x6e7ddd09 // fmul.2d 9 [8 29]
 	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
 	FMOVD 16(R11), F14
 	WORD $0x4ece39ce // zip1.2d 14 [14 14]
-	FLDPQ 224(R22), (F28, F29)
+	FLDPQ 224(R23), (F28, F29)
 	WORD $0x6e7dddcf // fmul.2d 15 [14 29]
 	WORD $0x6e7cddce // fmul.2d 14 [14 28]
 	WORD $0x4eefd529 // fsub.2d 9 [9 15]
@@ -2764,23 +3003,23 @@ loop47:
 	WORD $0x4ed03a10 // zip1.2d 16 [16 16]
 	WORD $0x4e70d56b // fadd.2d 11 [11 16]
 	WORD $0x4e70d54a // fadd.2d 10 [10 16]
-	FLDPQ 192(R22), (F28, F29)
+	FLDPQ 192(R23), (F28, F29)
 	WORD $0x6e7ddd29 // fmul.2d 9 [9 29]
 	WORD $0x6e7cdd08 // fmul.2d 8 [8 28]
-	FLDPQ 224(R22), (F28, F29)
+	FLDPQ 224(R23), (F28, F29)
 	WORD $0x6e7ddd6b // fmul.2d 11 [11 29]
 	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
 	WORD $0x4e6bd52b // fadd.2d 11 [9 11]
 	WORD $0x4e6ad50a // fadd.2d 10 [8 10]
-	FLDPQ 448(R22), (F28, F29)
+	FLDPQ 448(R23), (F28, F29)
 	WORD $0x6e7dfd6b // fdiv.2d 11 [11 29]
 	WORD $0x6e7cfd4a // fdiv.2d 10 [10 28]
-	FLDPQ 384(R22), (F28, F29)
+	FLDPQ 384(R23), (F28, F29)
 	WORD $0x6eebe7a9 // fcmgt.2d 9 [29 11]
 	WORD $0x6eeae788 // fcmgt.2d 8 [28 10]
 	WORD $0x4e291de9 // and 9 [15 9]
 	WORD $0x4e281dc8 // and 8 [14 8]
-	FMOVQ 368(R20), F28
+	FMOVQ 384(R20), F28
 	WORD $0x6e7cdc31 // fmul.2d 17 [1 28]
 	WORD $0x6e7cdc10 // fmul.2d 16 [0 28]
 	WORD $0x4ea0a93b // cmlt0 27 [9]
@@ -2789,12 +3028,12 @@ loop47:
 	WORD $0x6e601e1a // bsl 26 [16 0]
 	WORD $0x4eba1f40 // orr 0 [26 26]
 	WORD $0x4ebb1f61 // orr 1 [27 27]
-	FLDPQ 416(R22), (F28, F29)
+	FLDPQ 416(R23), (F28, F29)
 	WORD $0x6eebe7a9 // fcmgt.2d 9 [29 11]
 	WORD $0x6eeae788 // fcmgt.2d 8 [28 10]
 	WORD $0x4e291de9 // and 9 [15 9]
 	WORD $0x4e281dc8 // and 8 [14 8]
-	FMOVQ 368(R20), F28
+	FMOVQ 384(R20), F28
 	WORD $0x6e7cdcb1 // fmul.2d 17 [5 28]
 	WORD $0x6e7cdc90 // fmul.2d 16 [4 28]
 	WORD $0x4ea0a93b // cmlt0 27 [9]
@@ -2803,7 +3042,7 @@ loop47:
 	WORD $0x6e641e1a // bsl 26 [16 4]
 	WORD $0x4eba1f44 // orr 4 [26 26]
 	WORD $0x4ebb1f65 // orr 5 [27 27]
-	FLDPQ 256(R22), (F28, F29)
+	FLDPQ 256(R23), (F28, F29)
 	WORD $0x6e7ddd69 // fmul.2d 9 [11 29]
 	WORD $0x6e7cdd48 // fmul.2d 8 [10 28]
 	FMOVQ 96(R20), F28
@@ -2837,23 +3076,23 @@ loop47:
 	WORD $0x6eeae452 // fcmgt.2d 18 [2 10]
 	WORD $0x4e331d29 // and 9 [9 19]
 	WORD $0x4e321d08 // and 8 [8 18]
-	FLDPQ 288(R22), (F18, F19)
+	FLDPQ 288(R23), (F18, F19)
 	WORD $0x4ea0a93b // cmlt0 27 [9]
 	WORD $0x6e731ddb // bsl 27 [14 19]
 	WORD $0x4ea0a91a // cmlt0 26 [8]
 	WORD $0x6e721dda // bsl 26 [14 18]
 	WORD $0x4eba1f4e // orr 14 [26 26]
 	WORD $0x4ebb1f6f // orr 15 [27 27]
-	FSTPQ (F14, F15), 288(R22)
-	FLDPQ 320(R22), (F14, F15)
+	FSTPQ (F14, F15), 288(R23)
+	FLDPQ 320(R23), (F14, F15)
 	WORD $0x4ea0a93b // cmlt0 27 [9]
 	WORD $0x6e6f1e1b // bsl 27 [16 15]
 	WORD $0x4ea0a91a // cmlt0 26 [8]
 	WORD $0x6e6e1e1a // bsl 26 [16 14]
 	WORD $0x4eba1f4e // orr 14 [26 26]
 	WORD $0x4ebb1f6f // orr 15 [27 27]
-	FSTPQ (F14, F15), 320(R22)
-	FLDPQ 352(R22), (F14, F15)
+	FSTPQ (F14, F15), 320(R23)
+	FLDPQ 352(R23), (F14, F15)
 	FMOVQ 96(R20), F28
 	WORD $0x4ea0a93b // cmlt0 27 [9]
 	WORD $0x6e6f1f9b // bsl 27 [28 15]
@@ -2861,7 +3100,7 @@ loop47:
 	WORD $0x6e6e1f9a // bsl 26 [28 14]
 	WORD $0x4eba1f4e // orr 14 [26 26]
 	WORD $0x4ebb1f6f // orr 15 [27 27]
-	FSTPQ (F14, F15), 352(R22)
+	FSTPQ (F14, F15), 352(R23)
 	WORD $0x4ea0a93b // cmlt0 27 [9]
 	WORD $0x6e631d7b // bsl 27 [11 3]
 	WORD $0x4ea0a91a // cmlt0 26 [8]
@@ -2870,8 +3109,8 @@ loop47:
 	WORD $0x4ebb1f63 // orr 3 [27 27]
 	ADD $0x10, R11
 	CMP R10, R11
-	BLO loop47
-	FLDPQ 384(R22), (F10, F11)
+	BLO loop48
+	FLDPQ 384(R23), (F10, F11)
 	FMOVQ 96(R20), F28
 	WORD $0x6ee1e781 // fcmgt.2d 1 [28 1]
 	WORD $0x6ee0e780 // fcmgt.2d 0 [28 0]
@@ -2884,7 +3123,7 @@ loop47:
 	WORD $0x6eeae448 // fcmgt.2d 8 [2 10]
 	WORD $0x4e291c21 // and 1 [1 9]
 	WORD $0x4e281c00 // and 0 [0 8]
-	FLDPQ 288(R22), (F8, F9)
+	FLDPQ 288(R23), (F8, F9)
 	FMOVQ 96(R20), F28
 	WORD $0x4ea0a83b // cmlt0 27 [1]
 	WORD $0x6e691f9b // bsl 27 [28 9]
@@ -2892,8 +3131,8 @@ loop47:
 	WORD $0x6e681f9a // bsl 26 [28 8]
 	WORD $0x4eba1f48 // orr 8 [26 26]
 	WORD $0x4ebb1f69 // orr 9 [27 27]
-	FSTPQ (F8, F9), 288(R22)
-	FLDPQ 320(R22), (F8, F9)
+	FSTPQ (F8, F9), 288(R23)
+	FLDPQ 320(R23), (F8, F9)
 	FMOVQ 96(R20), F28
 	WORD $0x4ea0a83b // cmlt0 27 [1]
 	WORD $0x6e691f9b // bsl 27 [28 9]
@@ -2901,23 +3140,23 @@ loop47:
 	WORD $0x6e681f9a // bsl 26 [28 8]
 	WORD $0x4eba1f48 // orr 8 [26 26]
 	WORD $0x4ebb1f69 // orr 9 [27 27]
-	FSTPQ (F8, F9), 320(R22)
-	FLDPQ 352(R22), (F8, F9)
-	FMOVQ 336(R20), F28
+	FSTPQ (F8, F9), 320(R23)
+	FLDPQ 352(R23), (F8, F9)
+	FMOVQ 352(R20), F28
 	WORD $0x4ea0a83b // cmlt0 27 [1]
 	WORD $0x6e691f9b // bsl 27 [28 9]
 	WORD $0x4ea0a81a // cmlt0 26 [0]
 	WORD $0x6e681f9a // bsl 26 [28 8]
 	WORD $0x4eba1f48 // orr 8 [26 26]
 	WORD $0x4ebb1f69 // orr 9 [27 27]
-	FSTPQ (F8, F9), 352(R22)
+	FSTPQ (F8, F9), 352(R23)
 	WORD $0x4ea0a83b // cmlt0 27 [1]
 	WORD $0x6e631d7b // bsl 27 [11 3]
 	WORD $0x4ea0a81a // cmlt0 26 [0]
 	WORD $0x6e621d5a // bsl 26 [10 2]
 	WORD $0x4eba1f42 // orr 2 [26 26]
 	WORD $0x4ebb1f63 // orr 3 [27 27]
-	FLDPQ 416(R22), (F0, F1)
+	FLDPQ 416(R23), (F0, F1)
 	FMOVQ 96(R20), F28
 	WORD $0x6ee5e785 // fcmgt.2d 5 [28 5]
 	WORD $0x6ee4e784 // fcmgt.2d 4 [28 4]
@@ -2930,7 +3169,7 @@ loop47:
 	WORD $0x6ee0e44a // fcmgt.2d 10 [2 0]
 	WORD $0x4e2b1ca5 // and 5 [5 11]
 	WORD $0x4e2a1c84 // and 4 [4 10]
-	FLDPQ 288(R22), (F10, F11)
+	FLDPQ 288(R23), (F10, F11)
 	FMOVQ 96(R20), F28
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
 	WORD $0x6e6b1f9b // bsl 27 [28 11]
@@ -2938,8 +3177,8 @@ loop47:
 	WORD $0x6e6a1f9a // bsl 26 [28 10]
 	WORD $0x4eba1f4a // orr 10 [26 26]
 	WORD $0x4ebb1f6b // orr 11 [27 27]
-	FSTPQ (F10, F11), 288(R22)
-	FLDPQ 320(R22), (F10, F11)
+	FSTPQ (F10, F11), 288(R23)
+	FLDPQ 320(R23), (F10, F11)
 	FMOVQ 96(R20), F28
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
 	WORD $0x6e6b1f9b // bsl 27 [28 11]
@@ -2947,16 +3186,16 @@ loop47:
 	WORD $0x6e6a1f9a // bsl 26 [28 10]
 	WORD $0x4eba1f4a // orr 10 [26 26]
 	WORD $0x4ebb1f6b // orr 11 [27 27]
-	FSTPQ (F10, F11), 320(R22)
-	FLDPQ 352(R22), (F10, F11)
-	FMOVQ 336(R20), F28
+	FSTPQ (F10, F11), 320(R23)
+	FLDPQ 352(R23), (F10, F11)
+	FMOVQ 352(R20), F28
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
 	WORD $0x6e6b1f9b // bsl 27 [28 11]
 	WORD $0x4ea0a89a // cmlt0 26 [4]
 	WORD $0x6e6a1f9a // bsl 26 [28 10]
 	WORD $0x4eba1f4a // orr 10 [26 26]
 	WORD $0x4ebb1f6b // orr 11 [27 27]
-	FSTPQ (F10, F11), 352(R22)
+	FSTPQ (F10, F11), 352(R23)
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
 	WORD $0x6e631c3b // bsl 27 [1 3]
 	WORD $0x4ea0a89a // cmlt0 26 [4]
@@ -2979,35 +3218,35 @@ loop47:
 	WORD $0x4ebc1f80 // orr 0 [28 28]
 	MOVD (walk_hits+8)(R0), R19
 	CMP $0x00, R19
-	BEQ skip48
-	FLDPQ 192(R22), (F0, F1)
-	FLDPQ 192(R22), (F28, F29)
+	BEQ skip49
+	FLDPQ 192(R23), (F0, F1)
+	FLDPQ 192(R23), (F28, F29)
 	WORD $0x6e7ddc21 // fmul.2d 1 [1 29]
 	WORD $0x6e7cdc00 // fmul.2d 0 [0 28]
-	FLDPQ 224(R22), (F4, F5)
-	FLDPQ 224(R22), (F28, F29)
+	FLDPQ 224(R23), (F4, F5)
+	FLDPQ 224(R23), (F28, F29)
 	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
 	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
 	WORD $0x4e65d421 // fadd.2d 1 [1 5]
 	WORD $0x4e64d400 // fadd.2d 0 [0 4]
-	FLDPQ 256(R22), (F4, F5)
-	FLDPQ 256(R22), (F28, F29)
+	FLDPQ 256(R23), (F4, F5)
+	FLDPQ 256(R23), (F28, F29)
 	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
 	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
 	WORD $0x4e65d421 // fadd.2d 1 [1 5]
 	WORD $0x4e64d400 // fadd.2d 0 [0 4]
-	FLDPQ 288(R22), (F4, F5)
-	FLDPQ 288(R22), (F28, F29)
+	FLDPQ 288(R23), (F4, F5)
+	FLDPQ 288(R23), (F28, F29)
 	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
 	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
-	FLDPQ 320(R22), (F10, F11)
-	FLDPQ 320(R22), (F28, F29)
+	FLDPQ 320(R23), (F10, F11)
+	FLDPQ 320(R23), (F28, F29)
 	WORD $0x6e7ddd6b // fmul.2d 11 [11 29]
 	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
 	WORD $0x4e6bd4a5 // fadd.2d 5 [5 11]
 	WORD $0x4e6ad484 // fadd.2d 4 [4 10]
-	FLDPQ 352(R22), (F10, F11)
-	FLDPQ 352(R22), (F28, F29)
+	FLDPQ 352(R23), (F10, F11)
+	FLDPQ 352(R23), (F28, F29)
 	WORD $0x6e7ddd6b // fmul.2d 11 [11 29]
 	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
 	WORD $0x4e6bd4a5 // fadd.2d 5 [5 11]
@@ -3016,18 +3255,18 @@ loop47:
 	WORD $0x6e64dc00 // fmul.2d 0 [0 4]
 	WORD $0x6ee1f821 // fsqrt.2d 1 [1]
 	WORD $0x6ee1f800 // fsqrt.2d 0 [0]
-	FLDPQ 192(R22), (F4, F5)
-	FLDPQ 288(R22), (F28, F29)
+	FLDPQ 192(R23), (F4, F5)
+	FLDPQ 288(R23), (F28, F29)
 	WORD $0x6e7ddca5 // fmul.2d 5 [5 29]
 	WORD $0x6e7cdc84 // fmul.2d 4 [4 28]
-	FLDPQ 224(R22), (F10, F11)
-	FLDPQ 320(R22), (F28, F29)
+	FLDPQ 224(R23), (F10, F11)
+	FLDPQ 320(R23), (F28, F29)
 	WORD $0x6e7ddd6b // fmul.2d 11 [11 29]
 	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
 	WORD $0x4e6bd4a5 // fadd.2d 5 [5 11]
 	WORD $0x4e6ad484 // fadd.2d 4 [4 10]
-	FLDPQ 256(R22), (F10, F11)
-	FLDPQ 352(R22), (F28, F29)
+	FLDPQ 256(R23), (F10, F11)
+	FLDPQ 352(R23), (F28, F29)
 	WORD $0x6e7ddd6b // fmul.2d 11 [11 29]
 	WORD $0x6e7cdd4a // fmul.2d 10 [10 28]
 	WORD $0x4e6bd4a5 // fadd.2d 5 [5 11]
@@ -3038,14 +3277,14 @@ loop47:
 	WORD $0x4e61683c // fcvtn2 28 [1]
 	WORD $0x4ebc1f80 // orr 0 [28 28]
 
-skip48:
+skip49:
 	WORD $0x4ea21c4d // orr 13 [2 2]
 	FLDPQ 0(R9), (F28, F29)
 	WORD $0x6ebd6dad // umin 13 [13 29]
 	WORD $0x6ebc6d8c // umin 12 [12 28]
 	MOVD (walk_hits+8)(R0), R19
 	CMP $0x00, R19
-	BEQ skip49
+	BEQ skip50
 	MOVD (walk_hits+0)(R0), R8
 	MOVD (walk_depth+0)(R0), R19
 	SUBS R19, R8
@@ -3056,27 +3295,27 @@ skip48:
 	FMOVQ 80(R20), F28
 	WORD $0x4ebc1ce7 // orr 7 [7 28]
 	WORD $0x4ebc1cc6 // orr 6 [6 28]
-	ADD R8<<0, R9, R23
-	FLDPQ 0(R23), (F28, F29)
+	ADD R8<<0, R9, R24
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x4ea0a87b // cmlt0 27 [3]
 	WORD $0x6e671fbb // bsl 27 [29 7]
 	WORD $0x4ea0a85a // cmlt0 26 [2]
 	WORD $0x6e661f9a // bsl 26 [28 6]
 	WORD $0x4eba1f46 // orr 6 [26 26]
 	WORD $0x4ebb1f67 // orr 7 [27 27]
-	FSTPQ (F6, F7), 0(R23)
+	FSTPQ (F6, F7), 0(R24)
 
-skip49:
+skip50:
 	FSTPQ (F12, F13), 0(R9)
 
-skip44:
+skip45:
 	SUBW $1, R7, R25
 	ANDSW R25, R7, R7
-	BNE loop43
+	BNE loop44
 	ADD $1, R3
 	MOVD (solid_lastGroup+0)(R2), R25
 	CMP R25, R3
-	BLE loop42
+	BLE loop43
 	RET
 
 TEXT ·clearPictureNEON(SB), NOSPLIT, $96-8
@@ -3090,16 +3329,16 @@ TEXT ·clearPictureNEON(SB), NOSPLIT, $96-8
 	EORW R2, R2
 	CMP R0, R2
 	WORD $0x4ea01c01 // orr 1 [0 0]
-	BGE done51
+	BGE done52
 
-loop50:
-	ADD R2<<0, R1, R24
-	FSTPQ (F0, F1), 0(R24)
+loop51:
+	ADD R2<<0, R1, R21
+	FSTPQ (F0, F1), 0(R21)
 	ADD $0x20, R2
 	CMP R0, R2
-	BLT loop50
+	BLT loop51
 
-done51:
+done52:
 	RET
 
 TEXT ·finishPictureNEON(SB), NOSPLIT, $96-8
@@ -3120,16 +3359,16 @@ TEXT ·finishPictureNEON(SB), NOSPLIT, $96-8
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
-	BGE done53
+	BGE done54
 
-loop52:
+loop53:
 	MOVD (walk_depth+0)(R0), R8
 	ADD R7<<0, R8, R8
 	EORW R9, R9
 	CMP R3, R9
-	BGE done55
+	BGE done56
 
-loop54:
+loop55:
 	FLDPQ 0(R8), (F0, F1)
 	WORD $0x6ea3e429 // fcmgt 9 [1 3]
 	WORD $0x6ea2e408 // fcmgt 8 [0 2]
@@ -3141,20 +3380,20 @@ loop54:
 	WORD $0x6e641c1a // bsl 26 [0 4]
 	WORD $0x4eba1f40 // orr 0 [26 26]
 	WORD $0x4ebb1f61 // orr 1 [27 27]
-	ADD R9<<2, R1, R21
-	FSTPQ (F0, F1), 0(R21)
+	ADD R9<<2, R1, R22
+	FSTPQ (F0, F1), 0(R22)
 	ADD R2, R8
 	ADD $0x08, R9
 	CMP R3, R9
-	BLT loop54
+	BLT loop55
 
-done55:
+done56:
 	ADD R3<<2, R1, R1
 	ADD $0x20, R7
 	CMP R6, R7
-	BLT loop52
+	BLT loop53
 
-done53:
+done54:
 	RET
 
 TEXT ·rangeNoiseNEON(SB), NOSPLIT, $96-8
@@ -3174,13 +3413,13 @@ TEXT ·rangeNoiseNEON(SB), NOSPLIT, $96-8
 	WORD $0x4ea81d09 // orr 9 [8 8]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
-	BGE done57
+	BGE done58
 
-loop56:
-	ADD R3<<2, R1, R22
-	FLDPQ 0(R22), (F2, F3)
-	ADD R3<<2, R2, R23
-	FLDPQ 0(R23), (F28, F29)
+loop57:
+	ADD R3<<2, R1, R23
+	FLDPQ 0(R23), (F2, F3)
+	ADD R3<<2, R2, R24
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6e3ddd21 // fmul 1 [9 29]
 	WORD $0x6e3cdd00 // fmul 0 [8 28]
 	WORD $0x4e21d461 // fadd 1 [3 1]
@@ -3191,7 +3430,7 @@ loop56:
 	WORD $0x4e24f400 // fmax 0 [0 4]
 	WORD $0x6ea3e4ab // fcmgt 11 [5 3]
 	WORD $0x6ea2e48a // fcmgt 10 [4 2]
-	FMOVQ 384(R20), F28
+	FMOVQ 400(R20), F28
 	WORD $0x4ea0a97b // cmlt0 27 [11]
 	WORD $0x6e611f9b // bsl 27 [28 1]
 	WORD $0x4ea0a95a // cmlt0 26 [10]
@@ -3205,12 +3444,12 @@ loop56:
 	WORD $0x6e611f83 // bsl 3 [28 1]
 	WORD $0x4ea0a842 // cmlt0 2 [2]
 	WORD $0x6e601f82 // bsl 2 [28 0]
-	FSTPQ (F2, F3), 0(R22)
+	FSTPQ (F2, F3), 0(R23)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop56
+	BLT loop57
 
-done57:
+done58:
 	RET
 
 TEXT ·depthNoiseNEON(SB), NOSPLIT, $96-8
@@ -3230,13 +3469,13 @@ TEXT ·depthNoiseNEON(SB), NOSPLIT, $96-8
 	WORD $0x4eaa1d4b // orr 11 [10 10]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 	WORD $0x4ea81d09 // orr 9 [8 8]
-	BGE done59
+	BGE done60
 
-loop58:
-	ADD R3<<2, R1, R24
-	FLDPQ 0(R24), (F2, F3)
-	ADD R3<<2, R2, R21
-	FLDPQ 0(R21), (F28, F29)
+loop59:
+	ADD R3<<2, R1, R21
+	FLDPQ 0(R21), (F2, F3)
+	ADD R3<<2, R2, R22
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3ddd61 // fmul 1 [11 29]
 	WORD $0x6e3cdd40 // fmul 0 [10 28]
 	WORD $0x6e23dc65 // fmul 5 [3 3]
@@ -3251,7 +3490,7 @@ loop58:
 	WORD $0x4e26f400 // fmax 0 [0 6]
 	WORD $0x6ea3e4e5 // fcmgt 5 [7 3]
 	WORD $0x6ea2e4c4 // fcmgt 4 [6 2]
-	FMOVQ 384(R20), F28
+	FMOVQ 400(R20), F28
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
 	WORD $0x6e611f9b // bsl 27 [28 1]
 	WORD $0x4ea0a89a // cmlt0 26 [4]
@@ -3265,12 +3504,12 @@ loop58:
 	WORD $0x6e611f83 // bsl 3 [28 1]
 	WORD $0x4ea0a842 // cmlt0 2 [2]
 	WORD $0x6e601f82 // bsl 2 [28 0]
-	FSTPQ (F2, F3), 0(R24)
+	FSTPQ (F2, F3), 0(R21)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop58
+	BLT loop59
 
-done59:
+done60:
 	RET
 
 TEXT ·surveySliceNEON(SB), NOSPLIT, $96-8
@@ -3281,24 +3520,24 @@ TEXT ·surveySliceNEON(SB), NOSPLIT, $96-8
 	MOVD $·nextLanes+0(SB), R3
 	FMOVS (walk_waveStart+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVQ 400(R20), F4
+	FMOVQ 416(R20), F4
 	MOVD (walk_groups+8)(R0), R0
 	LSL $3, R0, R0
-	ADD R0<<2, R2, R22
-	FMOVS F4, 0(R22)
+	ADD R0<<2, R2, R23
+	FMOVS F4, 0(R23)
 	FMOVS R0, F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVQ 416(R20), F8
+	FMOVQ 432(R20), F8
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 
-loop60:
+loop61:
 	WORD $0x6ea98463 // sub 3 [3 9]
 	WORD $0x6ea88442 // sub 2 [2 8]
-	ADD R0<<2, R1, R23
-	FLDPQ -32(R23), (F28, F29)
+	ADD R0<<2, R1, R24
+	FLDPQ -32(R24), (F28, F29)
 	WORD $0x6ea7e7a1 // fcmgt 1 [29 7]
 	WORD $0x6ea6e780 // fcmgt 0 [28 6]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
@@ -3307,8 +3546,8 @@ loop60:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R6
-	ADD R6<<3, R3, R24
-	FMOVD 0(R24), F0
+	ADD R6<<3, R3, R21
+	FMOVD 0(R21), F0
 	WORD $0x0f08a400 // sxtl.8h 0 [0]
 	WORD $0x4f10a401 // sxtl2 1 [0]
 	WORD $0x0f10a400 // sxtl 0 [0]
@@ -3316,13 +3555,13 @@ loop60:
 	WORD $0x4ea21c00 // orr 0 [0 2]
 	WORD $0x6ea56c2b // umin 11 [1 5]
 	WORD $0x6ea46c0a // umin 10 [0 4]
-	ADD R0<<2, R2, R21
-	FSTPQ (F10, F11), -32(R21)
+	ADD R0<<2, R2, R22
+	FSTPQ (F10, F11), -32(R22)
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x6ea06ca5 // umin 5 [5 0]
 	WORD $0x6ea06c84 // umin 4 [4 0]
 	SUBS $0x08, R0
-	BNE loop60
+	BNE loop61
 	RET
 
 TEXT ·advanceSliceNEON(SB), NOSPLIT, $96-8
@@ -3336,20 +3575,20 @@ TEXT ·advanceSliceNEON(SB), NOSPLIT, $96-8
 	MOVD (walk_laterCount+0)(R0), R7
 	FMOVQ 16(R20), F6
 	MOVD (walk_laterDistance+0)(R0), R8
-	ADD R7<<2, R8, R22
-	FSTPQ (F6, F6), 0(R22)
+	ADD R7<<2, R8, R23
+	FSTPQ (F6, F6), 0(R23)
 	EORW R8, R8
 	CMP R7, R8
-	BGE done62
+	BGE done63
 
-loop61:
+loop62:
 	MOVD (walk_laterDistance+0)(R0), R9
-	ADD R8<<2, R9, R23
-	FLDPQ 0(R23), (F6, F7)
-	MOVD (walk_laterRun+0)(R0), R9
 	ADD R8<<2, R9, R24
-	FLDPQ 0(R24), (F0, F1)
-	FMOVQ 432(R20), F28
+	FLDPQ 0(R24), (F6, F7)
+	MOVD (walk_laterRun+0)(R0), R9
+	ADD R8<<2, R9, R21
+	FLDPQ 0(R21), (F0, F1)
+	FMOVQ 448(R20), F28
 	WORD $0x4e3c1c23 // and 3 [1 28]
 	WORD $0x4e3c1c02 // and 2 [0 28]
 	WORD $0x6f300421 // ushr 1 [1 16]
@@ -3417,8 +3656,8 @@ loop61:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R9
 	MOVD (walk_laterChild+0)(R0), R10
-	ADD R8<<2, R10, R21
-	FLDPQ 0(R21), (F2, F3)
+	ADD R8<<2, R10, R22
+	FLDPQ 0(R22), (F2, F3)
 	WORD $0x4f305421 // shl 1 [1 16]
 	WORD $0x4f305400 // shl 0 [0 16]
 	WORD $0x4ea11d21 // orr 1 [9 1]
@@ -3445,13 +3684,13 @@ loop61:
 	EORW R11, R9
 	MOVD $·packedBytes+0(SB), R12
 	LSL $5, R9, R13
-	ADD R13<<0, R12, R22
-	FLDPQ 0(R22), (F4, F5)
+	ADD R13<<0, R12, R23
+	FLDPQ 0(R23), (F4, F5)
 	WORD $0x4e052045 // tbl2 5 [2 5]
 	WORD $0x4e042044 // tbl2 4 [2 4]
 	MOVD (walk_nodeQueue+0)(R0), R12
-	ADD R1<<2, R12, R23
-	FSTPQ (F4, F5), 0(R23)
+	ADD R1<<2, R12, R24
+	FSTPQ (F4, F5), 0(R24)
 	FMOVS R9, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -3459,26 +3698,26 @@ loop61:
 	ADD R9, R1
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R11, R12
-	ADD R12<<0, R9, R24
-	FLDPQ 0(R24), (F4, F5)
+	ADD R12<<0, R9, R21
+	FLDPQ 0(R21), (F4, F5)
 	WORD $0x4e052049 // tbl2 9 [2 5]
 	WORD $0x4e042048 // tbl2 8 [2 4]
 	MOVD (walk_leafQueue+0)(R0), R9
-	ADD R2<<2, R9, R21
-	FSTPQ (F8, F9), 0(R21)
+	ADD R2<<2, R9, R22
+	FSTPQ (F8, F9), 0(R22)
 	WORD $0x4e052009 // tbl2 9 [0 5]
 	WORD $0x4e042008 // tbl2 8 [0 4]
 	MOVD (walk_leafRun+0)(R0), R9
-	ADD R2<<2, R9, R22
-	FSTPQ (F8, F9), 0(R22)
-	FMOVQ 448(R20), F28
+	ADD R2<<2, R9, R23
+	FSTPQ (F8, F9), 0(R23)
+	FMOVQ 464(R20), F28
 	WORD $0x6e3cdce9 // fmul 9 [7 28]
 	WORD $0x6e3cdcc8 // fmul 8 [6 28]
 	WORD $0x4e052105 // tbl2 5 [8 5]
 	WORD $0x4e042104 // tbl2 4 [8 4]
 	MOVD (walk_leafRings+0)(R0), R9
-	ADD R2<<2, R9, R23
-	FSTPQ (F4, F5), 0(R23)
+	ADD R2<<2, R9, R24
+	FSTPQ (F4, F5), 0(R24)
 	FMOVS R11, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -3486,27 +3725,27 @@ loop61:
 	ADD R9, R2
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R10, R11
-	ADD R11<<0, R9, R24
-	FLDPQ 0(R24), (F4, F5)
+	ADD R11<<0, R9, R21
+	FLDPQ 0(R21), (F4, F5)
 	WORD $0x4e05205f // tbl2 31 [2 5]
 	WORD $0x4e04205e // tbl2 30 [2 4]
 	WORD $0x4ebe1fc2 // orr 2 [30 30]
 	WORD $0x4ebf1fe3 // orr 3 [31 31]
 	MOVD (walk_laterChild+0)(R0), R9
-	ADD R3<<2, R9, R21
-	FSTPQ (F2, F3), 0(R21)
+	ADD R3<<2, R9, R22
+	FSTPQ (F2, F3), 0(R22)
 	WORD $0x4e0520df // tbl2 31 [6 5]
 	WORD $0x4e0420de // tbl2 30 [6 4]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
 	MOVD (walk_laterDistance+0)(R0), R9
-	ADD R3<<2, R9, R22
-	FSTPQ (F6, F7), 0(R22)
+	ADD R3<<2, R9, R23
+	FSTPQ (F6, F7), 0(R23)
 	WORD $0x4e052007 // tbl2 7 [0 5]
 	WORD $0x4e042006 // tbl2 6 [0 4]
 	MOVD (walk_laterRun+0)(R0), R9
-	ADD R3<<2, R9, R23
-	FSTPQ (F6, F7), 0(R23)
+	ADD R3<<2, R9, R24
+	FSTPQ (F6, F7), 0(R24)
 	FMOVS R10, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -3514,13 +3753,13 @@ loop61:
 	ADD R9, R3
 	ADD $0x08, R8
 	CMP R7, R8
-	BLT loop61
+	BLT loop62
 
-done62:
+done63:
 	CMP R1, R6
-	BGE done64
+	BGE done65
 
-loop63:
+loop64:
 	ADD $(0+24), R6, R7
 	CMP R1, R7
 	CSEL GT, R1, R7, R7
@@ -3530,19 +3769,19 @@ loop63:
 	SUBS R10, R9
 	ANDSW $0x3f, R9
 
-loop65:
+loop66:
 	MOVD (walk_nodeQueue+0)(R0), R10
-	ADD R8<<2, R10, R24
-	MOVWU 0(R24), R10
+	ADD R8<<2, R10, R21
+	MOVWU 0(R21), R10
 	ANDSW $0x3fffffff, R10
 	MOVD $0x000000e0, R19
 	MUL R19, R10, R10
 	MOVD (walk_nodes+0)(R0), R19
 	ADD R19, R10
 	FLDPQ (node_child+0)(R10), (F6, F7)
-	ADD R9<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FSTPQ (F6, F7), 192(R21)
+	ADD R9<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FSTPQ (F6, F7), 192(R22)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FMOVS (walk_originHigh+4)(R0), F0
@@ -3579,10 +3818,10 @@ loop65:
 	WORD $0x4e2ad508 // fadd 8 [8 10]
 	WORD $0x6ea1f929 // fsqrt 9 [9]
 	WORD $0x6ea1f908 // fsqrt 8 [8]
-	FSTPQ (F8, F9), 224(R21)
-	ADD $(walk_jobs+0), R0, R22
-	FSTPQ (F6, F7), 0(R22)
-	FSTPQ (F0, F1), 32(R22)
+	FSTPQ (F8, F9), 224(R22)
+	ADD $(walk_jobs+0), R0, R23
+	FSTPQ (F6, F7), 0(R23)
+	FSTPQ (F0, F1), 32(R23)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
@@ -3613,7 +3852,7 @@ loop65:
 	WORD $0x4e2a1d02 // and 2 [8 10]
 	WORD $0x4f210463 // sshr 3 [3 1]
 	WORD $0x4f210442 // sshr 2 [2 1]
-	FSTPQ (F2, F3), 64(R22)
+	FSTPQ (F2, F3), 64(R23)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d63 // and 3 [11 28]
 	WORD $0x4e3c1d42 // and 2 [10 28]
@@ -3628,10 +3867,10 @@ loop65:
 	WORD $0x4e26d446 // fadd 6 [2 6]
 	WORD $0x4e21d5e1 // fadd 1 [15 1]
 	WORD $0x4e20d5c0 // fadd 0 [14 0]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	WORD $0x6e27fca7 // fdiv 7 [5 7]
@@ -3642,46 +3881,46 @@ loop65:
 	WORD $0x6e26dcc0 // fmul 0 [6 6]
 	WORD $0x6e25dcaf // fmul 15 [5 5]
 	WORD $0x6e24dc8e // fmul 14 [4 4]
-	FMOVQ 160(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x6e3cdc23 // fmul 3 [1 28]
 	WORD $0x6e3cdc02 // fmul 2 [0 28]
-	FMOVQ 160(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x6e3cdded // fmul 13 [15 28]
 	WORD $0x6e3cddcc // fmul 12 [14 28]
-	FMOVQ 176(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVQ 176(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4e3cd5ad // fadd 13 [13 28]
 	WORD $0x4e3cd58c // fadd 12 [12 28]
 	WORD $0x6e21dc63 // fmul 3 [3 1]
 	WORD $0x6e20dc42 // fmul 2 [2 0]
 	WORD $0x6e2fddad // fmul 13 [13 15]
 	WORD $0x6e2edd8c // fmul 12 [12 14]
-	FMOVQ 192(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4ebcd463 // fsub 3 [3 28]
 	WORD $0x4ebcd442 // fsub 2 [2 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4ebcd5ad // fsub 13 [13 28]
 	WORD $0x4ebcd58c // fsub 12 [12 28]
 	WORD $0x6e21dc61 // fmul 1 [3 1]
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x6e2fdda3 // fmul 3 [13 15]
 	WORD $0x6e2edd82 // fmul 2 [12 14]
-	FMOVQ 208(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 208(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x6e21dce7 // fmul 7 [7 1]
 	WORD $0x6e20dcc6 // fmul 6 [6 0]
 	WORD $0x6e23dca1 // fmul 1 [5 3]
 	WORD $0x6e22dc80 // fmul 0 [4 2]
-	FMOVQ 224(R20), F28
+	FMOVQ 240(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FMOVQ 224(R20), F28
+	FMOVQ 240(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	FMOVQ 80(R20), F28
@@ -3694,18 +3933,18 @@ loop65:
 	WORD $0x6e221cc6 // eor 6 [6 2]
 	WORD $0x6e251c21 // eor 1 [1 5]
 	WORD $0x6e241c00 // eor 0 [0 4]
-	FMOVQ 240(R20), F2
+	FMOVQ 256(R20), F2
 	WORD $0x4ea1d441 // fsub 1 [2 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
 	WORD $0x4e27d423 // fadd 3 [1 7]
 	WORD $0x4e26d402 // fadd 2 [0 6]
-	FMOVQ 320(R20), F28
+	FMOVQ 336(R20), F28
 	WORD $0x6e3cdc63 // fmul 3 [3 28]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 240(R20), F4
+	FMOVQ 256(R20), F4
 	WORD $0x4ea3d483 // fsub 3 [4 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 0(R22), (F8, F9)
+	FLDPQ 0(R23), (F8, F9)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -3713,7 +3952,7 @@ loop65:
 	WORD $0x6e281c42 // eor 2 [2 8]
 	WORD $0x4ea3d483 // fsub 3 [4 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 32(R22), (F4, F5)
+	FLDPQ 32(R23), (F4, F5)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
@@ -3723,39 +3962,39 @@ loop65:
 	WORD $0x4e040484 // dup 4 [4]
 	WORD $0x4e24d463 // fadd 3 [3 4]
 	WORD $0x4e24d442 // fadd 2 [2 4]
-	FLDPQ 64(R22), (F4, F5)
+	FLDPQ 64(R23), (F4, F5)
 	WORD $0x4e651c63 // bic 3 [3 5]
 	WORD $0x4e641c42 // bic 2 [2 4]
 	WORD $0x4ea7d427 // fsub 7 [1 7]
 	WORD $0x4ea6d406 // fsub 6 [0 6]
-	FMOVQ 320(R20), F28
+	FMOVQ 336(R20), F28
 	WORD $0x6e3cdce7 // fmul 7 [7 28]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FMOVQ 320(R20), F28
+	FMOVQ 336(R20), F28
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
 	WORD $0x6e671f9b // bsl 27 [28 7]
 	WORD $0x4ea0a89a // cmlt0 26 [4]
 	WORD $0x6e661f9a // bsl 26 [28 6]
 	WORD $0x4eba1f46 // orr 6 [26 26]
 	WORD $0x4ebb1f67 // orr 7 [27 27]
-	FSTPQ (F2, F3), 256(R21)
-	FSTPQ (F6, F7), 288(R21)
+	FSTPQ (F2, F3), 256(R22)
+	FSTPQ (F6, F7), 288(R22)
 	ADD $+352, R9
 	ADD $0x01, R8
 	CMP R7, R8
-	BLT loop65
+	BLT loop66
 	MOVD R6, R8
 	EORW R9, R9
 	ADD $(walk_scratch+0), R0, R10
 	SUBS R10, R9
 	ANDSW $0x3f, R9
 
-loop66:
-	ADD R9<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 256(R23), (F6, F7)
-	FLDPQ 288(R23), (F0, F1)
-	FMOVQ 256(R20), F28
+loop67:
+	ADD R9<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 256(R24), (F6, F7)
+	FLDPQ 288(R24), (F0, F1)
+	FMOVQ 272(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	WORD $0x4ea1d4e7 // fsub 7 [7 1]
@@ -3814,23 +4053,23 @@ loop66:
 	WORD $0x4ea2d400 // fsub 0 [0 2]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F6, F7), 256(R23)
-	FSTPQ (F0, F1), 288(R23)
+	FSTPQ (F6, F7), 256(R24)
+	FSTPQ (F0, F1), 288(R24)
 	ADD $+352, R9
 	ADD $0x01, R8
 	CMP R7, R8
-	BLT loop66
+	BLT loop67
 	EORW R8, R8
 	ADD $(walk_scratch+0), R0, R9
 	SUBS R9, R8
 	ANDSW $0x3f, R8
 
-loop67:
-	ADD R8<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 224(R24), (F6, F7)
-	FLDPQ 256(R24), (F0, F1)
-	FLDPQ 288(R24), (F2, F3)
+loop68:
+	ADD R8<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 224(R21), (F6, F7)
+	FLDPQ 256(R21), (F0, F1)
+	FLDPQ 288(R21), (F2, F3)
 	FMOVS (walk_reach+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
 	WORD $0x6ea7e485 // fcmgt 5 [4 7]
@@ -3893,7 +4132,7 @@ loop67:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R9
-	FLDPQ 192(R24), (F0, F1)
+	FLDPQ 192(R21), (F0, F1)
 	WORD $0x4f305463 // shl 3 [3 16]
 	WORD $0x4f305442 // shl 2 [2 16]
 	WORD $0x4ea31d23 // orr 3 [9 3]
@@ -3920,13 +4159,13 @@ loop67:
 	EORW R11, R9
 	MOVD $·packedBytes+0(SB), R12
 	LSL $5, R9, R13
-	ADD R13<<0, R12, R21
-	FLDPQ 0(R21), (F4, F5)
+	ADD R13<<0, R12, R22
+	FLDPQ 0(R22), (F4, F5)
 	WORD $0x4e052005 // tbl2 5 [0 5]
 	WORD $0x4e042004 // tbl2 4 [0 4]
 	MOVD (walk_nodeQueue+0)(R0), R12
-	ADD R1<<2, R12, R22
-	FSTPQ (F4, F5), 0(R22)
+	ADD R1<<2, R12, R23
+	FSTPQ (F4, F5), 0(R23)
 	FMOVS R9, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -3934,26 +4173,26 @@ loop67:
 	ADD R9, R1
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R11, R12
-	ADD R12<<0, R9, R23
-	FLDPQ 0(R23), (F4, F5)
+	ADD R12<<0, R9, R24
+	FLDPQ 0(R24), (F4, F5)
 	WORD $0x4e052009 // tbl2 9 [0 5]
 	WORD $0x4e042008 // tbl2 8 [0 4]
 	MOVD (walk_leafQueue+0)(R0), R9
-	ADD R2<<2, R9, R24
-	FSTPQ (F8, F9), 0(R24)
+	ADD R2<<2, R9, R21
+	FSTPQ (F8, F9), 0(R21)
 	WORD $0x4e052049 // tbl2 9 [2 5]
 	WORD $0x4e042048 // tbl2 8 [2 4]
 	MOVD (walk_leafRun+0)(R0), R9
-	ADD R2<<2, R9, R21
-	FSTPQ (F8, F9), 0(R21)
-	FMOVQ 448(R20), F28
+	ADD R2<<2, R9, R22
+	FSTPQ (F8, F9), 0(R22)
+	FMOVQ 464(R20), F28
 	WORD $0x6e3cdce9 // fmul 9 [7 28]
 	WORD $0x6e3cdcc8 // fmul 8 [6 28]
 	WORD $0x4e052105 // tbl2 5 [8 5]
 	WORD $0x4e042104 // tbl2 4 [8 4]
 	MOVD (walk_leafRings+0)(R0), R9
-	ADD R2<<2, R9, R22
-	FSTPQ (F4, F5), 0(R22)
+	ADD R2<<2, R9, R23
+	FSTPQ (F4, F5), 0(R23)
 	FMOVS R11, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -3961,27 +4200,27 @@ loop67:
 	ADD R9, R2
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R10, R11
-	ADD R11<<0, R9, R23
-	FLDPQ 0(R23), (F4, F5)
+	ADD R11<<0, R9, R24
+	FLDPQ 0(R24), (F4, F5)
 	WORD $0x4e05201f // tbl2 31 [0 5]
 	WORD $0x4e04201e // tbl2 30 [0 4]
 	WORD $0x4ebe1fc0 // orr 0 [30 30]
 	WORD $0x4ebf1fe1 // orr 1 [31 31]
 	MOVD (walk_laterChild+0)(R0), R9
-	ADD R3<<2, R9, R24
-	FSTPQ (F0, F1), 0(R24)
+	ADD R3<<2, R9, R21
+	FSTPQ (F0, F1), 0(R21)
 	WORD $0x4e0520df // tbl2 31 [6 5]
 	WORD $0x4e0420de // tbl2 30 [6 4]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
 	MOVD (walk_laterDistance+0)(R0), R9
-	ADD R3<<2, R9, R21
-	FSTPQ (F6, F7), 0(R21)
+	ADD R3<<2, R9, R22
+	FSTPQ (F6, F7), 0(R22)
 	WORD $0x4e052047 // tbl2 7 [2 5]
 	WORD $0x4e042046 // tbl2 6 [2 4]
 	MOVD (walk_laterRun+0)(R0), R9
-	ADD R3<<2, R9, R22
-	FSTPQ (F6, F7), 0(R22)
+	ADD R3<<2, R9, R23
+	FSTPQ (F6, F7), 0(R23)
 	FMOVS R10, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -3990,12 +4229,12 @@ loop67:
 	ADD $+352, R8
 	ADD $0x01, R6
 	CMP R7, R6
-	BLT loop67
+	BLT loop68
 	MOVD R7, R6
 	CMP R1, R6
-	BLT loop63
+	BLT loop64
 
-done64:
+done65:
 	MOVD R1, (walk_nodeCount+0)(R0)
 	MOVD R2, (walk_leafCount+0)(R0)
 	MOVD R3, (walk_laterCount+0)(R0)
@@ -4009,18 +4248,18 @@ TEXT ·drawSliceNEON(SB), NOSPLIT, $96-8
 	EORW R3, R3
 	EORW R6, R6
 	CMP R2, R6
-	BGE done69
+	BGE done70
 
-loop68:
+loop69:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R23
-	FLDPQ 0(R23), (F0, F1)
-	MOVD (walk_leafRun+0)(R0), R7
 	ADD R6<<2, R7, R24
-	FLDPQ 0(R24), (F4, F5)
-	MOVD (walk_leafRings+0)(R0), R7
+	FLDPQ 0(R24), (F0, F1)
+	MOVD (walk_leafRun+0)(R0), R7
 	ADD R6<<2, R7, R21
-	FLDPQ 0(R21), (F2, F3)
+	FLDPQ 0(R21), (F4, F5)
+	MOVD (walk_leafRings+0)(R0), R7
+	ADD R6<<2, R7, R22
+	FLDPQ 0(R22), (F2, F3)
 	MOVD R2, R7
 	SUBS R6, R7
 	FMOVS R7, F6
@@ -4050,23 +4289,23 @@ loop68:
 	EORW R8, R7
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R22
-	FLDPQ 0(R22), (F6, F7)
+	ADD R10<<0, R9, R23
+	FLDPQ 0(R23), (F6, F7)
 	WORD $0x4e072009 // tbl2 9 [0 7]
 	WORD $0x4e062008 // tbl2 8 [0 6]
 	MOVD (walk_pickedLeaf+0)(R0), R9
-	ADD R1<<2, R9, R23
-	FSTPQ (F8, F9), 0(R23)
+	ADD R1<<2, R9, R24
+	FSTPQ (F8, F9), 0(R24)
 	WORD $0x4e072089 // tbl2 9 [4 7]
 	WORD $0x4e062088 // tbl2 8 [4 6]
 	MOVD (walk_pickedRun+0)(R0), R9
-	ADD R1<<2, R9, R24
-	FSTPQ (F8, F9), 0(R24)
+	ADD R1<<2, R9, R21
+	FSTPQ (F8, F9), 0(R21)
 	WORD $0x4e072047 // tbl2 7 [2 7]
 	WORD $0x4e062046 // tbl2 6 [2 6]
 	MOVD (walk_pickedRings+0)(R0), R9
-	ADD R1<<2, R9, R21
-	FSTPQ (F6, F7), 0(R21)
+	ADD R1<<2, R9, R22
+	FSTPQ (F6, F7), 0(R22)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -4074,25 +4313,25 @@ loop68:
 	ADD R8, R1
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R22
-	FLDPQ 0(R22), (F6, F7)
+	ADD R9<<0, R8, R23
+	FLDPQ 0(R23), (F6, F7)
 	WORD $0x4e07201f // tbl2 31 [0 7]
 	WORD $0x4e06201e // tbl2 30 [0 6]
 	WORD $0x4ebe1fc0 // orr 0 [30 30]
 	WORD $0x4ebf1fe1 // orr 1 [31 31]
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R3<<2, R8, R23
-	FSTPQ (F0, F1), 0(R23)
+	ADD R3<<2, R8, R24
+	FSTPQ (F0, F1), 0(R24)
 	WORD $0x4e072081 // tbl2 1 [4 7]
 	WORD $0x4e062080 // tbl2 0 [4 6]
 	MOVD (walk_leafRun+0)(R0), R8
-	ADD R3<<2, R8, R24
-	FSTPQ (F0, F1), 0(R24)
+	ADD R3<<2, R8, R21
+	FSTPQ (F0, F1), 0(R21)
 	WORD $0x4e072041 // tbl2 1 [2 7]
 	WORD $0x4e062040 // tbl2 0 [2 6]
 	MOVD (walk_leafRings+0)(R0), R8
-	ADD R3<<2, R8, R21
-	FSTPQ (F0, F1), 0(R21)
+	ADD R3<<2, R8, R22
+	FSTPQ (F0, F1), 0(R22)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -4100,18 +4339,18 @@ loop68:
 	ADD R7, R3
 	ADD $0x08, R6
 	CMP R2, R6
-	BLT loop68
+	BLT loop69
 
-done69:
+done70:
 	MOVD R3, (walk_leafCount+0)(R0)
 	EORW R2, R2
 	CMP R1, R2
-	BGE done71
+	BGE done72
 
-loop70:
+loop71:
 	MOVD (walk_pickedLeaf+0)(R0), R3
-	ADD R2<<2, R3, R22
-	MOVWU 0(R22), R3
+	ADD R2<<2, R3, R23
+	MOVWU 0(R23), R3
 	ANDSW $0x3fffffff, R3
 	LSL $7, R3, R3
 	MOVD (walk_segments+0)(R0), R19
@@ -4120,27 +4359,27 @@ loop70:
 	PRFM 64(R3), PLDL1KEEP
 	ADD $0x01, R2
 	CMP R1, R2
-	BLT loop70
+	BLT loop71
 
-done71:
+done72:
 	MOVD R1, (walk_pickedCount+0)(R0)
 	EORW R1, R1
 	MOVD (walk_pickedCount+0)(R0), R2
 	EORW R3, R3
 	EORW R6, R6
 	CMP R2, R6
-	BGE done73
+	BGE done74
 
-loop72:
+loop73:
 	MOVD (walk_pickedLeaf+0)(R0), R7
-	ADD R6<<2, R7, R23
-	FLDPQ 0(R23), (F0, F1)
-	MOVD (walk_pickedRun+0)(R0), R7
 	ADD R6<<2, R7, R24
-	FLDPQ 0(R24), (F4, F5)
-	MOVD (walk_pickedRings+0)(R0), R7
+	FLDPQ 0(R24), (F0, F1)
+	MOVD (walk_pickedRun+0)(R0), R7
 	ADD R6<<2, R7, R21
-	FLDPQ 0(R21), (F2, F3)
+	FLDPQ 0(R21), (F4, F5)
+	MOVD (walk_pickedRings+0)(R0), R7
+	ADD R6<<2, R7, R22
+	FLDPQ 0(R22), (F2, F3)
 	MOVD R2, R7
 	SUBS R6, R7
 	FMOVS R7, F6
@@ -4155,14 +4394,14 @@ loop72:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
-	FMOVQ 432(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x4e3c1ca7 // and 7 [5 28]
 	WORD $0x4e3c1c86 // and 6 [4 28]
 	WORD $0x6f3004a9 // ushr 9 [5 16]
 	WORD $0x6f300488 // ushr 8 [4 16]
 	WORD $0x6ea78527 // sub 7 [9 7]
 	WORD $0x6ea68506 // sub 6 [8 6]
-	FMOVQ 416(R20), F10
+	FMOVQ 432(R20), F10
 	WORD $0x4ea73547 // cmgt 7 [10 7]
 	WORD $0x4ea63546 // cmgt 6 [10 6]
 	FMOVS (walk_paddedColumns+0)(R0), F10
@@ -4185,13 +4424,13 @@ loop72:
 	EORW R8, R7
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R22
-	FLDPQ 0(R22), (F6, F7)
+	ADD R10<<0, R9, R23
+	FLDPQ 0(R23), (F6, F7)
 	WORD $0x4e072007 // tbl2 7 [0 7]
 	WORD $0x4e062006 // tbl2 6 [0 6]
 	MOVD (walk_wideLeaf+0)(R0), R9
-	ADD R1<<2, R9, R23
-	FSTPQ (F6, F7), 0(R23)
+	ADD R1<<2, R9, R24
+	FSTPQ (F6, F7), 0(R24)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -4199,25 +4438,25 @@ loop72:
 	ADD R8, R1
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R24
-	FLDPQ 0(R24), (F6, F7)
+	ADD R9<<0, R8, R21
+	FLDPQ 0(R21), (F6, F7)
 	WORD $0x4e07201f // tbl2 31 [0 7]
 	WORD $0x4e06201e // tbl2 30 [0 6]
 	WORD $0x4ebe1fc0 // orr 0 [30 30]
 	WORD $0x4ebf1fe1 // orr 1 [31 31]
 	MOVD (walk_pickedLeaf+0)(R0), R8
-	ADD R3<<2, R8, R21
-	FSTPQ (F0, F1), 0(R21)
+	ADD R3<<2, R8, R22
+	FSTPQ (F0, F1), 0(R22)
 	WORD $0x4e072081 // tbl2 1 [4 7]
 	WORD $0x4e062080 // tbl2 0 [4 6]
 	MOVD (walk_pickedRun+0)(R0), R8
-	ADD R3<<2, R8, R22
-	FSTPQ (F0, F1), 0(R22)
+	ADD R3<<2, R8, R23
+	FSTPQ (F0, F1), 0(R23)
 	WORD $0x4e072041 // tbl2 1 [2 7]
 	WORD $0x4e062040 // tbl2 0 [2 6]
 	MOVD (walk_pickedRings+0)(R0), R8
-	ADD R3<<2, R8, R23
-	FSTPQ (F0, F1), 0(R23)
+	ADD R3<<2, R8, R24
+	FSTPQ (F0, F1), 0(R24)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -4225,15 +4464,15 @@ loop72:
 	ADD R7, R3
 	ADD $0x08, R6
 	CMP R2, R6
-	BLT loop72
+	BLT loop73
 
-done73:
+done74:
 	MOVD R3, (walk_pickedCount+0)(R0)
 	EORW R2, R2
 	CMP R1, R2
-	BGE done75
+	BGE done76
 
-loop74:
+loop75:
 	ADD $(0+30), R2, R3
 	CMP R1, R3
 	CSEL GT, R1, R3, R3
@@ -4243,10 +4482,10 @@ loop74:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop76:
+loop77:
 	MOVD (walk_wideLeaf+0)(R0), R8
-	ADD R6<<2, R8, R24
-	MOVWU 0(R24), R8
+	ADD R6<<2, R8, R21
+	MOVWU 0(R21), R8
 	ANDSW $0x3fffffff, R8
 	LSL $7, R8, R8
 	MOVD (walk_segments+0)(R0), R19
@@ -4258,21 +4497,21 @@ loop76:
 	FLDPQ (segmentBlock_ax+0)(R8), (F2, F3)
 	WORD $0x4ea0d463 // fsub 3 [3 0]
 	WORD $0x4ea0d442 // fsub 2 [2 0]
-	ADD R7<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FSTPQ (F2, F3), 0(R21)
+	ADD R7<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FSTPQ (F2, F3), 0(R22)
 	FLDPQ (segmentBlock_ay+0)(R8), (F6, F7)
 	WORD $0x4ea4d4e7 // fsub 7 [7 4]
 	WORD $0x4ea4d4c6 // fsub 6 [6 4]
-	FSTPQ (F6, F7), 32(R21)
+	FSTPQ (F6, F7), 32(R22)
 	FLDPQ (segmentBlock_bx+0)(R8), (F8, F9)
 	WORD $0x4ea0d521 // fsub 1 [9 0]
 	WORD $0x4ea0d500 // fsub 0 [8 0]
-	FSTPQ (F0, F1), 64(R21)
+	FSTPQ (F0, F1), 64(R22)
 	FLDPQ (segmentBlock_by+0)(R8), (F8, F9)
 	WORD $0x4ea4d525 // fsub 5 [9 4]
 	WORD $0x4ea4d504 // fsub 4 [8 4]
-	FSTPQ (F4, F5), 96(R21)
+	FSTPQ (F4, F5), 96(R22)
 	WORD $0x6ea1e47e // fcmgt 30 [3 1]
 	WORD $0x6ea3e429 // fcmgt 9 [1 3]
 	WORD $0x4ebe1d29 // orr 9 [9 30]
@@ -4287,7 +4526,7 @@ loop76:
 	WORD $0x4ebe1d4a // orr 10 [10 30]
 	WORD $0x4eab1d29 // orr 9 [9 11]
 	WORD $0x4eaa1d08 // orr 8 [8 10]
-	FSTPQ (F8, F9), 192(R21)
+	FSTPQ (F8, F9), 192(R22)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce9 // and 9 [7 28]
 	WORD $0x4e3c1cc8 // and 8 [6 28]
@@ -4308,10 +4547,10 @@ loop76:
 	WORD $0x4e2ad508 // fadd 8 [8 10]
 	WORD $0x4e33d5eb // fadd 11 [15 19]
 	WORD $0x4e32d5ca // fadd 10 [14 18]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
 	WORD $0x6e29fda9 // fdiv 9 [13 9]
@@ -4322,50 +4561,50 @@ loop76:
 	WORD $0x6e28dd0a // fmul 10 [8 8]
 	WORD $0x6e2fddf3 // fmul 19 [15 15]
 	WORD $0x6e2eddd2 // fmul 18 [14 14]
-	FMOVQ 160(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x6e3cdd6d // fmul 13 [11 28]
 	WORD $0x6e3cdd4c // fmul 12 [10 28]
-	FMOVQ 160(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x6e3cde71 // fmul 17 [19 28]
 	WORD $0x6e3cde50 // fmul 16 [18 28]
-	FMOVQ 176(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4e3cd5ad // fadd 13 [13 28]
 	WORD $0x4e3cd58c // fadd 12 [12 28]
-	FMOVQ 176(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4e3cd631 // fadd 17 [17 28]
 	WORD $0x4e3cd610 // fadd 16 [16 28]
 	WORD $0x6e2bddad // fmul 13 [13 11]
 	WORD $0x6e2add8c // fmul 12 [12 10]
 	WORD $0x6e33de31 // fmul 17 [17 19]
 	WORD $0x6e32de10 // fmul 16 [16 18]
-	FMOVQ 192(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4ebcd5ad // fsub 13 [13 28]
 	WORD $0x4ebcd58c // fsub 12 [12 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4ebcd631 // fsub 17 [17 28]
 	WORD $0x4ebcd610 // fsub 16 [16 28]
 	WORD $0x6e2bddab // fmul 11 [13 11]
 	WORD $0x6e2add8a // fmul 10 [12 10]
 	WORD $0x6e33de2d // fmul 13 [17 19]
 	WORD $0x6e32de0c // fmul 12 [16 18]
-	FMOVQ 208(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
-	FMOVQ 208(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd5ad // fadd 13 [13 28]
 	WORD $0x4e3cd58c // fadd 12 [12 28]
 	WORD $0x6e2bdd29 // fmul 9 [9 11]
 	WORD $0x6e2add08 // fmul 8 [8 10]
 	WORD $0x6e2dddeb // fmul 11 [15 13]
 	WORD $0x6e2cddca // fmul 10 [14 12]
-	FMOVQ 224(R20), F28
+	FMOVQ 240(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 224(R20), F28
+	FMOVQ 240(R20), F28
 	WORD $0x4e3cd56d // fadd 13 [11 28]
 	WORD $0x4e3cd54c // fadd 12 [10 28]
-	FMOVQ 240(R20), F10
-	FMOVQ 240(R20), F14
+	FMOVQ 256(R20), F10
+	FMOVQ 256(R20), F14
 	WORD $0x4ea9d549 // fsub 9 [10 9]
 	WORD $0x4ea8d548 // fsub 8 [10 8]
 	WORD $0x4eadd5cd // fsub 13 [14 13]
@@ -4394,53 +4633,53 @@ loop76:
 	WORD $0x6e261c42 // eor 2 [2 6]
 	WORD $0x6e251c21 // eor 1 [1 5]
 	WORD $0x6e241c00 // eor 0 [0 4]
-	FSTPQ (F2, F3), 128(R21)
-	FSTPQ (F0, F1), 160(R21)
+	FSTPQ (F2, F3), 128(R22)
+	FSTPQ (F0, F1), 160(R22)
 	ADD $+224, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop76
+	BLT loop77
 	MOVD R2, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop77:
-	ADD R7<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 160(R22), (F0, F1)
-	FLDPQ 128(R22), (F28, F29)
+loop78:
+	ADD R7<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 160(R23), (F0, F1)
+	FLDPQ 128(R23), (F28, F29)
 	WORD $0x4ebdd421 // fsub 1 [1 29]
 	WORD $0x4ebcd400 // fsub 0 [0 28]
 	WORD $0x4e218825 // frintn 5 [1]
 	WORD $0x4e218804 // frintn 4 [0]
 	WORD $0x4ea5d421 // fsub 1 [1 5]
 	WORD $0x4ea4d400 // fsub 0 [0 4]
-	FLDPQ 0(R22), (F4, F5)
+	FLDPQ 0(R23), (F4, F5)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
-	FLDPQ 32(R22), (F2, F3)
+	FLDPQ 32(R23), (F2, F3)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
 	WORD $0x4e23d4a5 // fadd 5 [5 3]
 	WORD $0x4e22d484 // fadd 4 [4 2]
-	FMOVQ 464(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6ea5e785 // fcmgt 5 [28 5]
 	WORD $0x6ea4e784 // fcmgt 4 [28 4]
-	FLDPQ 64(R22), (F2, F3)
+	FLDPQ 64(R23), (F2, F3)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
-	FLDPQ 96(R22), (F6, F7)
+	FLDPQ 96(R23), (F6, F7)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	WORD $0x4e27d463 // fadd 3 [3 7]
 	WORD $0x4e26d442 // fadd 2 [2 6]
-	FMOVQ 464(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x6ea3e783 // fcmgt 3 [28 3]
 	WORD $0x6ea2e782 // fcmgt 2 [28 2]
 	WORD $0x4ea31ca5 // orr 5 [5 3]
@@ -4448,35 +4687,35 @@ loop77:
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c23 // and 3 [1 28]
 	WORD $0x4e3c1c02 // and 2 [0 28]
-	FMOVQ 480(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x6ebce467 // fcmgt 7 [3 28]
 	WORD $0x6ebce446 // fcmgt 6 [2 28]
-	FMOVQ 320(R20), F28
+	FMOVQ 336(R20), F28
 	WORD $0x6e3cdc63 // fmul 3 [3 28]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 320(R20), F28
+	FMOVQ 336(R20), F28
 	WORD $0x4ea0a8fb // cmlt0 27 [7]
 	WORD $0x6e631f9b // bsl 27 [28 3]
 	WORD $0x4ea0a8da // cmlt0 26 [6]
 	WORD $0x6e621f9a // bsl 26 [28 2]
 	WORD $0x4eba1f42 // orr 2 [26 26]
 	WORD $0x4ebb1f63 // orr 3 [27 27]
-	FMOVQ 320(R20), F28
+	FMOVQ 336(R20), F28
 	WORD $0x4ea0a8a5 // cmlt0 5 [5]
 	WORD $0x6e631f85 // bsl 5 [28 3]
 	WORD $0x4ea0a884 // cmlt0 4 [4]
 	WORD $0x6e621f84 // bsl 4 [28 2]
-	FMOVQ 320(R20), F28
+	FMOVQ 336(R20), F28
 	WORD $0x6e3cdc21 // fmul 1 [1 28]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FLDPQ 128(R22), (F28, F29)
+	FLDPQ 128(R23), (F28, F29)
 	WORD $0x4e3dd421 // fadd 1 [1 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	FMOVS (walk_levelTwist+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
 	WORD $0x4e22d421 // fadd 1 [1 2]
 	WORD $0x4e22d400 // fadd 0 [0 2]
-	FMOVQ 256(R20), F28
+	FMOVQ 272(R20), F28
 	WORD $0x4e3cd4a5 // fadd 5 [5 28]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
 	WORD $0x4ea5d421 // fsub 1 [1 5]
@@ -4535,23 +4774,23 @@ loop77:
 	WORD $0x4ea2d484 // fsub 4 [4 2]
 	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
 	WORD $0x4ea1b884 // fcvtzs 4 [4]
-	FSTPQ (F0, F1), 128(R22)
-	FSTPQ (F4, F5), 160(R22)
+	FSTPQ (F0, F1), 128(R23)
+	FSTPQ (F4, F5), 160(R23)
 	ADD $+224, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop77
+	BLT loop78
 	EORW R6, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop78:
-	ADD R7<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 128(R23), (F0, F1)
-	FLDPQ 192(R23), (F4, F5)
+loop79:
+	ADD R7<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 128(R24), (F0, F1)
+	FLDPQ 192(R24), (F4, F5)
 	MOVD (walk_survey+0)(R0), R8
 	WORD $0x6e231c63 // eor 3 [3 3]
 	WORD $0x6e221c42 // eor 2 [2 2]
@@ -4601,25 +4840,25 @@ loop78:
 	WORD $0x4e040442 // dup 2 [2]
 	WORD $0x4ea284a5 // add 5 [5 2]
 	WORD $0x4ea28484 // add 4 [4 2]
-	FLDPQ 160(R23), (F2, F3)
+	FLDPQ 160(R24), (F2, F3)
 	WORD $0x4f305467 // shl 7 [3 16]
 	WORD $0x4f305446 // shl 6 [2 16]
-	FMOVQ 272(R20), F28
+	FMOVQ 288(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	WORD $0x4ea51ce7 // orr 7 [7 5]
 	WORD $0x4ea41cc6 // orr 6 [6 4]
-	FSTPQ (F6, F7), 160(R23)
+	FSTPQ (F6, F7), 160(R24)
 	WORD $0x4f305427 // shl 7 [1 16]
 	WORD $0x4f305406 // shl 6 [0 16]
-	FMOVQ 272(R20), F28
+	FMOVQ 288(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	WORD $0x4ea51ce5 // orr 5 [7 5]
 	WORD $0x4ea41cc4 // orr 4 [6 4]
 	WORD $0x4ea33421 // cmgt 1 [1 3]
 	WORD $0x4ea23400 // cmgt 0 [0 2]
-	FLDPQ 192(R23), (F26, F27)
+	FLDPQ 192(R24), (F26, F27)
 	WORD $0x4e611f61 // bic 1 [27 1]
 	WORD $0x4e601f40 // bic 0 [26 0]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
@@ -4630,13 +4869,13 @@ loop78:
 	FMOVS F28, R8
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R24
-	FLDPQ 0(R24), (F0, F1)
+	ADD R10<<0, R9, R21
+	FLDPQ 0(R21), (F0, F1)
 	WORD $0x4e012081 // tbl2 1 [4 1]
 	WORD $0x4e002080 // tbl2 0 [4 0]
-	ADD R6<<2, R0, R21
-	ADD $(walk_jobs+0), R21, R21
-	FSTPQ (F0, F1), 0(R21)
+	ADD R6<<2, R0, R22
+	ADD $(walk_jobs+0), R22, R22
+	FSTPQ (F0, F1), 0(R22)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -4645,7 +4884,7 @@ loop78:
 	ADD $+224, R7
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop78
+	BLT loop79
 	MOVD R3, R2
 	MOVD (walk_groups+8)(R0), R3
 	LSL $3, R3, R3
@@ -4656,36 +4895,36 @@ loop78:
 	MOVD (walk_depth+0)(R0), R9
 	EORW R10, R10
 	CMP R6, R10
-	BGE done80
+	BGE done81
 
-loop79:
+loop80:
 	MOVBU R10, R11
-	ADD R11<<2, R0, R22
-	MOVHU (walk_jobs+0)(R22), R12
-	MOVHU (walk_jobs+2)(R22), R13
-	MOVWU (walk_jobs+0)(R22), R11
+	ADD R11<<2, R0, R23
+	MOVHU (walk_jobs+0)(R23), R12
+	MOVHU (walk_jobs+2)(R23), R13
+	MOVWU (walk_jobs+0)(R23), R11
 	ADDW $+524288, R11
 	MOVBU R6, R14
-	ADD R14<<2, R0, R23
-	MOVWU R11, (walk_jobs+0)(R23)
-	ADD R12<<0, R0, R24
-	MOVWU (walk_scratch+160)(R24), R19
+	ADD R14<<2, R0, R24
+	MOVWU R11, (walk_jobs+0)(R24)
+	ADD R12<<0, R0, R21
+	MOVWU (walk_scratch+160)(R21), R19
 	CMPW R11, R19
 	CINC HS, R6, R6
 	MOVD R13, R11
 	SUBS R3, R11
 	CSEL LT, R13, R11, R11
-	ADD R11<<2, R7, R21
-	FLDPQ 0(R21), (F0, F1)
-	ADD R11<<2, R8, R22
-	FLDPQ 0(R22), (F4, F5)
-	FMOVS (walk_scratch+0)(R24), F2
+	ADD R11<<2, R7, R22
+	FLDPQ 0(R22), (F0, F1)
+	ADD R11<<2, R8, R23
+	FLDPQ 0(R23), (F4, F5)
+	FMOVS (walk_scratch+0)(R21), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+32)(R24), F6
+	FMOVS (walk_scratch+32)(R21), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+64)(R24), F8
+	FMOVS (walk_scratch+64)(R21), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+96)(R24), F10
+	FMOVS (walk_scratch+96)(R21), F10
 	WORD $0x4e04054a // dup 10 [10]
 	WORD $0x6e26dc2d // fmul 13 [1 6]
 	WORD $0x6e26dc0c // fmul 12 [0 6]
@@ -4728,26 +4967,26 @@ loop79:
 	WORD $0x4e641f44 // bic 4 [26 4]
 	WORD $0x4ea51c21 // orr 1 [1 5]
 	WORD $0x4ea41c00 // orr 0 [0 4]
-	ADD R11<<2, R9, R23
-	FLDPQ 0(R23), (F28, F29)
+	ADD R11<<2, R9, R24
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6ebd6c21 // umin 1 [1 29]
 	WORD $0x6ebc6c00 // umin 0 [0 28]
-	FSTPQ (F0, F1), 0(R23)
+	FSTPQ (F0, F1), 0(R24)
 	ADD $0x01, R10
 	CMP R6, R10
-	BLT loop79
+	BLT loop80
 
-done80:
+done81:
 	CMP R1, R2
-	BLT loop74
+	BLT loop75
 
-done75:
+done76:
 	MOVD (walk_pickedCount+0)(R0), R1
 	EORW R2, R2
 	CMP R1, R2
-	BGE done82
+	BGE done83
 
-loop81:
+loop82:
 	ADD $(0+30), R2, R3
 	CMP R1, R3
 	CSEL GT, R1, R3, R3
@@ -4757,10 +4996,10 @@ loop81:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop83:
+loop84:
 	MOVD (walk_pickedLeaf+0)(R0), R8
-	ADD R6<<2, R8, R24
-	MOVWU 0(R24), R8
+	ADD R6<<2, R8, R21
+	MOVWU 0(R21), R8
 	ANDSW $0x3fffffff, R8
 	LSL $7, R8, R8
 	MOVD (walk_segments+0)(R0), R19
@@ -4772,38 +5011,38 @@ loop83:
 	FLDPQ (segmentBlock_ax+0)(R8), (F2, F3)
 	WORD $0x4ea0d463 // fsub 3 [3 0]
 	WORD $0x4ea0d442 // fsub 2 [2 0]
-	ADD R7<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FSTPQ (F2, F3), 0(R21)
+	ADD R7<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FSTPQ (F2, F3), 0(R22)
 	FLDPQ (segmentBlock_ay+0)(R8), (F2, F3)
 	WORD $0x4ea4d463 // fsub 3 [3 4]
 	WORD $0x4ea4d442 // fsub 2 [2 4]
-	FSTPQ (F2, F3), 32(R21)
+	FSTPQ (F2, F3), 32(R22)
 	FLDPQ (segmentBlock_bx+0)(R8), (F2, F3)
 	WORD $0x4ea0d461 // fsub 1 [3 0]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FSTPQ (F0, F1), 64(R21)
+	FSTPQ (F0, F1), 64(R22)
 	FLDPQ (segmentBlock_by+0)(R8), (F0, F1)
 	WORD $0x4ea4d421 // fsub 1 [1 4]
 	WORD $0x4ea4d400 // fsub 0 [0 4]
-	FSTPQ (F0, F1), 96(R21)
+	FSTPQ (F0, F1), 96(R22)
 	ADD $+128, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop83
+	BLT loop84
 	EORW R6, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop84:
+loop85:
 	MOVD (walk_pickedRun+0)(R0), R8
-	ADD R2<<2, R8, R22
-	MOVHU 0(R22), R9
-	FMOVS 0(R22), F0
+	ADD R2<<2, R8, R23
+	MOVHU 0(R23), R9
+	FMOVS 0(R23), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVQ 432(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x4e3c1c04 // and 4 [0 28]
 	WORD $0x6f300400 // ushr 0 [0 16]
 	MOVD $·laneNumbers+0(SB), R8
@@ -4819,12 +5058,12 @@ loop84:
 	WORD $0x4ea034a1 // cmgt 1 [5 0]
 	WORD $0x4ea03480 // cmgt 0 [4 0]
 	MOVD (walk_pickedRings+0)(R0), R8
-	ADD R2<<2, R8, R23
-	FMOVS 0(R23), F4
+	ADD R2<<2, R8, R24
+	FMOVS 0(R24), F4
 	WORD $0x4e040484 // dup 4 [4]
 	MOVD (walk_depth+0)(R0), R8
-	ADD R9<<2, R8, R24
-	FLDPQ 0(R24), (F28, F29)
+	ADD R9<<2, R8, R21
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x6ea4e7a5 // fcmgt 5 [29 4]
 	WORD $0x6ea4e784 // fcmgt 4 [28 4]
 	WORD $0x4e611ca1 // bic 1 [5 1]
@@ -4837,13 +5076,13 @@ loop84:
 	FMOVS F28, R8
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R21
-	FLDPQ 0(R21), (F0, F1)
+	ADD R10<<0, R9, R22
+	FLDPQ 0(R22), (F0, F1)
 	WORD $0x4e012041 // tbl2 1 [2 1]
 	WORD $0x4e002040 // tbl2 0 [2 0]
-	ADD R6<<2, R0, R22
-	ADD $(walk_jobs+0), R22, R22
-	FSTPQ (F0, F1), 0(R22)
+	ADD R6<<2, R0, R23
+	ADD $(walk_jobs+0), R23, R23
+	FSTPQ (F0, F1), 0(R23)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -4852,67 +5091,67 @@ loop84:
 	ADD $+128, R7
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop84
+	BLT loop85
 	MOVD R3, R2
-	ADD R6<<2, R0, R23
-	MOVWU (walk_jobs-4)(R23), R3
-	MOVWU R3, (walk_jobs+0)(R23)
+	ADD R6<<2, R0, R24
+	MOVWU (walk_jobs-4)(R24), R3
+	MOVWU R3, (walk_jobs+0)(R24)
 	EORW R3, R3
 	CMP R6, R3
-	BGE done86
+	BGE done87
 
-loop85:
-	ADD R3<<2, R0, R24
-	MOVHU (walk_jobs+0)(R24), R7
-	MOVHU (walk_jobs+4)(R24), R10
-	MOVHU (walk_jobs+2)(R24), R8
-	MOVHU (walk_jobs+6)(R24), R11
+loop86:
+	ADD R3<<2, R0, R21
+	MOVHU (walk_jobs+0)(R21), R7
+	MOVHU (walk_jobs+4)(R21), R10
+	MOVHU (walk_jobs+2)(R21), R8
+	MOVHU (walk_jobs+6)(R21), R11
 	MOVD (walk_worldCos+0)(R0), R9
 	MOVD (walk_worldCos+0)(R0), R12
-	ADD R8<<2, R9, R21
-	FMOVS 0(R21), F0
+	ADD R8<<2, R9, R22
+	FMOVS 0(R22), F0
 	WORD $0x4e040400 // dup 0 [0]
-	ADD R11<<2, R12, R22
-	FMOVS 0(R22), F8
+	ADD R11<<2, R12, R23
+	FMOVS 0(R23), F8
 	WORD $0x4e040508 // dup 8 [8]
 	MOVD (walk_worldSin+0)(R0), R9
 	MOVD (walk_worldSin+0)(R0), R12
-	ADD R8<<2, R9, R23
-	FMOVS 0(R23), F4
+	ADD R8<<2, R9, R24
+	FMOVS 0(R24), F4
 	WORD $0x4e040484 // dup 4 [4]
-	ADD R11<<2, R12, R24
-	FMOVS 0(R24), F10
+	ADD R11<<2, R12, R21
+	FMOVS 0(R21), F10
 	WORD $0x4e04054a // dup 10 [10]
-	ADD R7<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 32(R21), (F28, F29)
-	WORD $0x6e3ddc03 // fmul 3 [0 29]
-	WORD $0x6e3cdc02 // fmul 2 [0 28]
-	ADD R10<<0, R0, R22
+	ADD R7<<0, R0, R22
 	ADD $(walk_scratch+0), R22, R22
 	FLDPQ 32(R22), (F28, F29)
+	WORD $0x6e3ddc03 // fmul 3 [0 29]
+	WORD $0x6e3cdc02 // fmul 2 [0 28]
+	ADD R10<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 32(R23), (F28, F29)
 	WORD $0x6e3ddd0d // fmul 13 [8 29]
 	WORD $0x6e3cdd0c // fmul 12 [8 28]
-	FLDPQ 0(R21), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3ddc87 // fmul 7 [4 29]
 	WORD $0x6e3cdc86 // fmul 6 [4 28]
-	FLDPQ 0(R22), (F28, F29)
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6e3ddd4f // fmul 15 [10 29]
 	WORD $0x6e3cdd4e // fmul 14 [10 28]
 	WORD $0x4ea7d463 // fsub 3 [3 7]
 	WORD $0x4ea6d442 // fsub 2 [2 6]
 	WORD $0x4eafd5af // fsub 15 [13 15]
 	WORD $0x4eaed58e // fsub 14 [12 14]
-	FLDPQ 96(R21), (F28, F29)
+	FLDPQ 96(R22), (F28, F29)
 	WORD $0x6e3ddc07 // fmul 7 [0 29]
 	WORD $0x6e3cdc06 // fmul 6 [0 28]
-	FLDPQ 96(R22), (F28, F29)
+	FLDPQ 96(R23), (F28, F29)
 	WORD $0x6e3ddd13 // fmul 19 [8 29]
 	WORD $0x6e3cdd12 // fmul 18 [8 28]
-	FLDPQ 64(R21), (F28, F29)
+	FLDPQ 64(R22), (F28, F29)
 	WORD $0x6e3ddc8d // fmul 13 [4 29]
 	WORD $0x6e3cdc8c // fmul 12 [4 28]
-	FLDPQ 64(R22), (F28, F29)
+	FLDPQ 64(R23), (F28, F29)
 	WORD $0x6e3ddd51 // fmul 17 [10 29]
 	WORD $0x6e3cdd50 // fmul 16 [10 28]
 	WORD $0x4eadd4e7 // fsub 7 [7 13]
@@ -4927,16 +5166,16 @@ loop85:
 	WORD $0x6e2cfc4c // fdiv 12 [2 12]
 	WORD $0x6e31fdf7 // fdiv 23 [15 17]
 	WORD $0x6e30fdd6 // fdiv 22 [14 16]
-	FLDPQ 0(R21), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3ddc11 // fmul 17 [0 29]
 	WORD $0x6e3cdc10 // fmul 16 [0 28]
-	FLDPQ 0(R22), (F28, F29)
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6e3ddd19 // fmul 25 [8 29]
 	WORD $0x6e3cdd18 // fmul 24 [8 28]
-	FLDPQ 32(R21), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x6e3ddc95 // fmul 21 [4 29]
 	WORD $0x6e3cdc94 // fmul 20 [4 28]
-	FLDPQ 32(R22), (F28, F29)
+	FLDPQ 32(R23), (F28, F29)
 	WORD $0x6e3ddd5f // fmul 31 [10 29]
 	WORD $0x6e3cdd5e // fmul 30 [10 28]
 	FSTPQ (F30, F31), 16(RSP)
@@ -4945,16 +5184,16 @@ loop85:
 	FLDPQ 16(RSP), (F28, F29)
 	WORD $0x4e3dd735 // fadd 21 [25 29]
 	WORD $0x4e3cd714 // fadd 20 [24 28]
-	FLDPQ 64(R21), (F28, F29)
+	FLDPQ 64(R22), (F28, F29)
 	WORD $0x6e3ddc01 // fmul 1 [0 29]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FLDPQ 64(R22), (F28, F29)
+	FLDPQ 64(R23), (F28, F29)
 	WORD $0x6e3ddd09 // fmul 9 [8 29]
 	WORD $0x6e3cdd08 // fmul 8 [8 28]
-	FLDPQ 96(R21), (F28, F29)
+	FLDPQ 96(R22), (F28, F29)
 	WORD $0x6e3ddc85 // fmul 5 [4 29]
 	WORD $0x6e3cdc84 // fmul 4 [4 28]
-	FLDPQ 96(R22), (F28, F29)
+	FLDPQ 96(R23), (F28, F29)
 	WORD $0x6e3ddd4b // fmul 11 [10 29]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
 	WORD $0x4e25d421 // fadd 1 [1 5]
@@ -4997,50 +5236,50 @@ loop85:
 	WORD $0x6ea06c40 // umin 0 [2 0]
 	WORD $0x4ea11c24 // orr 4 [1 1]
 	WORD $0x6ea06c84 // umin 4 [4 0]
-	FMOVQ 496(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x4e1c0080 // tbl 0 [4 28]
 	WORD $0x6ea06c84 // umin 4 [4 0]
 	FMOVD F4, R10
-	ADD R8<<2, R7, R23
-	MOVWU 0(R23), R12
+	ADD R8<<2, R7, R24
+	MOVWU 0(R24), R12
 	CMPW R12, R10
 	CSELW LO, R10, R12, R12
-	MOVWU R12, 0(R23)
+	MOVWU R12, 0(R24)
 	LSR $0x20, R10
-	ADD R11<<2, R9, R24
-	MOVWU 0(R24), R7
+	ADD R11<<2, R9, R21
+	MOVWU 0(R21), R7
 	CMPW R7, R10
 	CSELW LO, R10, R7, R7
-	MOVWU R7, 0(R24)
+	MOVWU R7, 0(R21)
 	ADD $0x02, R3
 	CMP R6, R3
-	BLT loop85
+	BLT loop86
 
-done86:
+done87:
 	CMP R1, R2
-	BLT loop81
+	BLT loop82
 
-done82:
+done83:
 	MOVD (walk_leafCount+0)(R0), R19
 	CMP $0x18, R19
-	BLT skip87
+	BLT skip88
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R2
 	EORW R3, R3
 	EORW R6, R6
 	CMP R2, R6
-	BGE done89
+	BGE done90
 
-loop88:
+loop89:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R21
-	FLDPQ 0(R21), (F0, F1)
-	MOVD (walk_leafRun+0)(R0), R7
 	ADD R6<<2, R7, R22
-	FLDPQ 0(R22), (F4, F5)
-	MOVD (walk_leafRings+0)(R0), R7
+	FLDPQ 0(R22), (F0, F1)
+	MOVD (walk_leafRun+0)(R0), R7
 	ADD R6<<2, R7, R23
-	FLDPQ 0(R23), (F2, F3)
+	FLDPQ 0(R23), (F4, F5)
+	MOVD (walk_leafRings+0)(R0), R7
+	ADD R6<<2, R7, R24
+	FLDPQ 0(R24), (F2, F3)
 	MOVD R2, R7
 	SUBS R6, R7
 	FMOVS R7, F6
@@ -5060,7 +5299,7 @@ loop88:
 	FMOVS (walk_waveEnd+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FMOVQ 320(R20), F28
+	FMOVQ 336(R20), F28
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
 	WORD $0x6ea3e4c7 // fcmgt 7 [6 3]
 	WORD $0x6ea2e4c6 // fcmgt 6 [6 2]
@@ -5074,23 +5313,23 @@ loop88:
 	EORW R8, R7
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R24
-	FLDPQ 0(R24), (F6, F7)
+	ADD R10<<0, R9, R21
+	FLDPQ 0(R21), (F6, F7)
 	WORD $0x4e072009 // tbl2 9 [0 7]
 	WORD $0x4e062008 // tbl2 8 [0 6]
 	MOVD (walk_pickedLeaf+0)(R0), R9
-	ADD R1<<2, R9, R21
-	FSTPQ (F8, F9), 0(R21)
+	ADD R1<<2, R9, R22
+	FSTPQ (F8, F9), 0(R22)
 	WORD $0x4e072089 // tbl2 9 [4 7]
 	WORD $0x4e062088 // tbl2 8 [4 6]
 	MOVD (walk_pickedRun+0)(R0), R9
-	ADD R1<<2, R9, R22
-	FSTPQ (F8, F9), 0(R22)
+	ADD R1<<2, R9, R23
+	FSTPQ (F8, F9), 0(R23)
 	WORD $0x4e072047 // tbl2 7 [2 7]
 	WORD $0x4e062046 // tbl2 6 [2 6]
 	MOVD (walk_pickedRings+0)(R0), R9
-	ADD R1<<2, R9, R23
-	FSTPQ (F6, F7), 0(R23)
+	ADD R1<<2, R9, R24
+	FSTPQ (F6, F7), 0(R24)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -5098,25 +5337,25 @@ loop88:
 	ADD R8, R1
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R24
-	FLDPQ 0(R24), (F6, F7)
+	ADD R9<<0, R8, R21
+	FLDPQ 0(R21), (F6, F7)
 	WORD $0x4e07201f // tbl2 31 [0 7]
 	WORD $0x4e06201e // tbl2 30 [0 6]
 	WORD $0x4ebe1fc0 // orr 0 [30 30]
 	WORD $0x4ebf1fe1 // orr 1 [31 31]
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R3<<2, R8, R21
-	FSTPQ (F0, F1), 0(R21)
+	ADD R3<<2, R8, R22
+	FSTPQ (F0, F1), 0(R22)
 	WORD $0x4e072081 // tbl2 1 [4 7]
 	WORD $0x4e062080 // tbl2 0 [4 6]
 	MOVD (walk_leafRun+0)(R0), R8
-	ADD R3<<2, R8, R22
-	FSTPQ (F0, F1), 0(R22)
+	ADD R3<<2, R8, R23
+	FSTPQ (F0, F1), 0(R23)
 	WORD $0x4e072041 // tbl2 1 [2 7]
 	WORD $0x4e062040 // tbl2 0 [2 6]
 	MOVD (walk_leafRings+0)(R0), R8
-	ADD R3<<2, R8, R23
-	FSTPQ (F0, F1), 0(R23)
+	ADD R3<<2, R8, R24
+	FSTPQ (F0, F1), 0(R24)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -5124,15 +5363,15 @@ loop88:
 	ADD R7, R3
 	ADD $0x08, R6
 	CMP R2, R6
-	BLT loop88
+	BLT loop89
 
-done89:
+done90:
 	MOVD R3, (walk_leafCount+0)(R0)
 	EORW R2, R2
 	CMP R1, R2
-	BGE done91
+	BGE done92
 
-loop90:
+loop91:
 	EORW R3, R3
 	EORW R6, R6
 	MOVD $·laneNumbers+0(SB), R7
@@ -5147,14 +5386,14 @@ loop90:
 	LSL $3, R8, R8
 	ADD $(0-1), R8, R8
 
-loop93:
+loop94:
 	MOVD (walk_pickedLeaf+0)(R0), R9
 	MOVD (walk_pickedRun+0)(R0), R10
-	ADD R2<<2, R9, R24
-	MOVWU 0(R24), R11
-	ADD R6<<2, R0, R21
-	MOVWU R11, (walk_sides+0)(R21)
-	MOVWU 0(R24), R9
+	ADD R2<<2, R9, R21
+	MOVWU 0(R21), R11
+	ADD R6<<2, R0, R22
+	MOVWU R11, (walk_sides+0)(R22)
+	MOVWU 0(R21), R9
 	ANDSW $0x3fffffff, R9
 	LSL $8, R9, R9
 	MOVD (walk_chains+0)(R0), R19
@@ -5163,9 +5402,9 @@ loop93:
 	PRFM 64(R9), PLDL1KEEP
 	PRFM 128(R9), PLDL1KEEP
 	PRFM 192(R9), PLDL1KEEP
-	ADD R2<<2, R10, R22
-	MOVHU 0(R22), R9
-	MOVHU 2(R22), R11
+	ADD R2<<2, R10, R23
+	MOVHU 0(R23), R9
+	MOVHU 2(R23), R11
 	ADD $(0+63), R9, R12
 	CMP R11, R12
 	CSEL GT, R11, R12, R12
@@ -5176,14 +5415,14 @@ loop93:
 	FMOVS R13, F4
 	WORD $0x4e040484 // dup 4 [4]
 	MOVD (walk_pickedRings+0)(R0), R13
-	ADD R2<<2, R13, R23
-	FMOVS 0(R23), F2
+	ADD R2<<2, R13, R24
+	FMOVS 0(R24), F2
 	WORD $0x4e040442 // dup 2 [2]
 	MOVD R3, (walk_spill+0)(R0)
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 
-loop94:
+loop95:
 	LSL $16, R9, R13
 	ORRW R7, R13
 	FMOVS R13, F6
@@ -5193,8 +5432,8 @@ loop94:
 	WORD $0x4ea534e9 // cmgt 9 [7 5]
 	WORD $0x4ea434c8 // cmgt 8 [6 4]
 	MOVD (walk_depth+0)(R0), R13
-	ADD R9<<2, R13, R24
-	FLDPQ 0(R24), (F28, F29)
+	ADD R9<<2, R13, R21
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x6ea3e7ab // fcmgt 11 [29 3]
 	WORD $0x6ea2e78a // fcmgt 10 [28 2]
 	WORD $0x4e691d69 // bic 9 [11 9]
@@ -5207,15 +5446,15 @@ loop94:
 	FMOVS F28, R13
 	MOVD $·packedBytes+0(SB), R14
 	LSL $5, R13, R15
-	ADD R15<<0, R14, R21
-	FLDPQ 0(R21), (F8, F9)
+	ADD R15<<0, R14, R22
+	FLDPQ 0(R22), (F8, F9)
 	WORD $0x4e0920df // tbl2 31 [6 9]
 	WORD $0x4e0820de // tbl2 30 [6 8]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
-	ADD R3<<2, R0, R22
-	ADD $(walk_jobs+0), R22, R22
-	FSTPQ (F6, F7), 0(R22)
+	ADD R3<<2, R0, R23
+	ADD $(walk_jobs+0), R23, R23
+	FSTPQ (F6, F7), 0(R23)
 	FMOVS R13, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -5223,22 +5462,22 @@ loop94:
 	ADD R13, R3
 	ADD $0x08, R9
 	CMP R12, R9
-	BLE loop94
+	BLE loop95
 	CMP R11, R12
-	BEQ skip95
+	BEQ skip96
 	ADD $1, R12
 	CMP R8, R12
-	BLE skip96
+	BLE skip97
 	SUBS R12, R11
 	EORW R12, R12
 
-skip96:
-	ADD R2<<2, R10, R23
-	MOVH R12, 0(R23)
-	MOVH R11, 2(R23)
+skip97:
+	ADD R2<<2, R10, R24
+	MOVH R12, 0(R24)
+	MOVH R11, 2(R24)
 	SUB $1, R2
 
-skip95:
+skip96:
 	ADD $1, R2
 	MOVD (walk_spill+0)(R0), R19
 	CMP R3, R19
@@ -5247,15 +5486,15 @@ skip95:
 	ANDSW $0x00000180, R9
 	ADDW R9, R7
 	CMP $0x25, R6
-	BGE full92
+	BGE full93
 	CMP $+432, R3
-	BGE full92
+	BGE full93
 	CMP R1, R2
-	BLT loop93
+	BLT loop94
 
-full92:
+full93:
 	TST R3, R3
-	BEQ skip97
+	BEQ skip98
 	FMOVS (walk_originHigh+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
 	FMOVS (walk_originHigh+4)(R0), F4
@@ -5268,9 +5507,9 @@ full92:
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 
-loop98:
-	ADD R7<<2, R0, R24
-	MOVWU (walk_sides+0)(R24), R9
+loop99:
+	ADD R7<<2, R0, R21
+	MOVWU (walk_sides+0)(R21), R9
 	ANDSW $0x3fffffff, R9
 	LSL $8, R9, R9
 	MOVD (walk_chains+0)(R0), R19
@@ -5278,66 +5517,66 @@ loop98:
 	FLDPQ (chain_x+0)(R9), (F2, F3)
 	WORD $0x4ea1d463 // fsub 3 [3 1]
 	WORD $0x4ea0d442 // fsub 2 [2 0]
-	ADD R8<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FSTPQ (F2, F3), 0(R21)
 	ADD R8<<0, R0, R22
-	FMOVS F2, (walk_scratch+128)(R22)
+	ADD $(walk_scratch+0), R22, R22
+	FSTPQ (F2, F3), 0(R22)
+	ADD R8<<0, R0, R23
+	FMOVS F2, (walk_scratch+128)(R23)
 	FLDPQ (chain_x+32)(R9), (F2, F3)
 	WORD $0x4ea1d463 // fsub 3 [3 1]
 	WORD $0x4ea0d442 // fsub 2 [2 0]
-	FSTPQ (F2, F3), 32(R21)
+	FSTPQ (F2, F3), 32(R22)
 	FLDPQ (chain_x+64)(R9), (F2, F3)
 	WORD $0x4ea1d463 // fsub 3 [3 1]
 	WORD $0x4ea0d442 // fsub 2 [2 0]
-	FSTPQ (F2, F3), 64(R21)
+	FSTPQ (F2, F3), 64(R22)
 	FLDPQ (chain_x+96)(R9), (F2, F3)
 	WORD $0x4ea1d463 // fsub 3 [3 1]
 	WORD $0x4ea0d442 // fsub 2 [2 0]
-	FSTPQ (F2, F3), 96(R21)
+	FSTPQ (F2, F3), 96(R22)
 	FLDPQ (chain_y+0)(R9), (F2, F3)
 	WORD $0x4ea5d463 // fsub 3 [3 5]
 	WORD $0x4ea4d442 // fsub 2 [2 4]
-	FSTPQ (F2, F3), 192(R21)
-	FMOVS F2, (walk_scratch+320)(R22)
+	FSTPQ (F2, F3), 192(R22)
+	FMOVS F2, (walk_scratch+320)(R23)
 	FLDPQ (chain_y+32)(R9), (F2, F3)
 	WORD $0x4ea5d463 // fsub 3 [3 5]
 	WORD $0x4ea4d442 // fsub 2 [2 4]
-	FSTPQ (F2, F3), 224(R21)
+	FSTPQ (F2, F3), 224(R22)
 	FLDPQ (chain_y+64)(R9), (F2, F3)
 	WORD $0x4ea5d463 // fsub 3 [3 5]
 	WORD $0x4ea4d442 // fsub 2 [2 4]
-	FSTPQ (F2, F3), 256(R21)
+	FSTPQ (F2, F3), 256(R22)
 	FLDPQ (chain_y+96)(R9), (F2, F3)
 	WORD $0x4ea5d463 // fsub 3 [3 5]
 	WORD $0x4ea4d442 // fsub 2 [2 4]
-	FSTPQ (F2, F3), 288(R21)
+	FSTPQ (F2, F3), 288(R22)
 	ADD $+384, R8
 	ADD $0x01, R7
 	CMP R6, R7
-	BLT loop98
+	BLT loop99
 	MOVD (walk_worldCos+0)(R0), R6
 	MOVD (walk_worldSin+0)(R0), R7
 	EORW R8, R8
 	CMP R3, R8
-	BGE done100
+	BGE done101
 
-loop99:
-	ADD R8<<2, R0, R23
-	MOVHU (walk_jobs+0)(R23), R9
-	MOVHU (walk_jobs+2)(R23), R10
-	ADD R10<<2, R6, R24
-	FMOVS 0(R24), F0
+loop100:
+	ADD R8<<2, R0, R24
+	MOVHU (walk_jobs+0)(R24), R9
+	MOVHU (walk_jobs+2)(R24), R10
+	ADD R10<<2, R6, R21
+	FMOVS 0(R21), F0
 	WORD $0x4e040400 // dup 0 [0]
-	ADD R10<<2, R7, R21
-	FMOVS 0(R21), F4
+	ADD R10<<2, R7, R22
+	FMOVS 0(R22), F4
 	WORD $0x4e040484 // dup 4 [4]
-	ADD R9<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 192(R22), (F28, F29)
+	ADD R9<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 192(R23), (F28, F29)
 	WORD $0x6e3ddc03 // fmul 3 [0 29]
 	WORD $0x6e3cdc02 // fmul 2 [0 28]
-	FLDPQ 0(R22), (F28, F29)
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6e3ddc87 // fmul 7 [4 29]
 	WORD $0x6e3cdc86 // fmul 6 [4 28]
 	WORD $0x4ea7d463 // fsub 3 [3 7]
@@ -5348,11 +5587,11 @@ loop99:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
-	MOVB R10, (walk_sides+0)(R23)
-	FLDPQ 224(R22), (F28, F29)
+	MOVB R10, (walk_sides+0)(R24)
+	FLDPQ 224(R23), (F28, F29)
 	WORD $0x6e3ddc03 // fmul 3 [0 29]
 	WORD $0x6e3cdc02 // fmul 2 [0 28]
-	FLDPQ 32(R22), (F28, F29)
+	FLDPQ 32(R23), (F28, F29)
 	WORD $0x6e3ddc87 // fmul 7 [4 29]
 	WORD $0x6e3cdc86 // fmul 6 [4 28]
 	WORD $0x4ea7d463 // fsub 3 [3 7]
@@ -5363,11 +5602,11 @@ loop99:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
-	MOVB R10, (walk_sides+1)(R23)
-	FLDPQ 256(R22), (F28, F29)
+	MOVB R10, (walk_sides+1)(R24)
+	FLDPQ 256(R23), (F28, F29)
 	WORD $0x6e3ddc03 // fmul 3 [0 29]
 	WORD $0x6e3cdc02 // fmul 2 [0 28]
-	FLDPQ 64(R22), (F28, F29)
+	FLDPQ 64(R23), (F28, F29)
 	WORD $0x6e3ddc87 // fmul 7 [4 29]
 	WORD $0x6e3cdc86 // fmul 6 [4 28]
 	WORD $0x4ea7d463 // fsub 3 [3 7]
@@ -5378,11 +5617,11 @@ loop99:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
-	MOVB R10, (walk_sides+2)(R23)
-	FLDPQ 288(R22), (F28, F29)
+	MOVB R10, (walk_sides+2)(R24)
+	FLDPQ 288(R23), (F28, F29)
 	WORD $0x6e3ddc01 // fmul 1 [0 29]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FLDPQ 96(R22), (F28, F29)
+	FLDPQ 96(R23), (F28, F29)
 	WORD $0x6e3ddc85 // fmul 5 [4 29]
 	WORD $0x6e3cdc84 // fmul 4 [4 28]
 	WORD $0x4ea5d421 // fsub 1 [1 5]
@@ -5393,20 +5632,20 @@ loop99:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R9
-	MOVB R9, (walk_sides+3)(R23)
+	MOVB R9, (walk_sides+3)(R24)
 	ADD $0x01, R8
 	CMP R3, R8
-	BLT loop99
+	BLT loop100
 
-done100:
+done101:
 	EORW R6, R6
 	CMP R3, R6
-	BGE done102
+	BGE done103
 
-loop101:
-	ADD R6<<2, R0, R23
-	ADD $(walk_sides+0), R23, R23
-	FLDPQ 0(R23), (F0, F1)
+loop102:
+	ADD R6<<2, R0, R24
+	ADD $(walk_sides+0), R24, R24
+	FLDPQ 0(R24), (F0, F1)
 	WORD $0x6f3f0425 // ushr 5 [1 31]
 	WORD $0x6f3f0404 // ushr 4 [0 31]
 	WORD $0x4f3f5423 // shl 3 [1 31]
@@ -5415,36 +5654,36 @@ loop101:
 	WORD $0x4ea21c84 // orr 4 [4 2]
 	WORD $0x6e251c21 // eor 1 [1 5]
 	WORD $0x6e241c00 // eor 0 [0 4]
-	FSTPQ (F0, F1), 0(R23)
+	FSTPQ (F0, F1), 0(R24)
 	ADD $0x08, R6
 	CMP R3, R6
-	BLT loop101
+	BLT loop102
 
-done102:
+done103:
 
-loop103:
+loop104:
 	EORW R6, R6
 	EORW R7, R7
 	WORD $0x6e211c21 // eor 1 [1 1]
 	WORD $0x6e201c00 // eor 0 [0 0]
-	ADD R3<<2, R0, R24
-	ADD $(walk_sides+0), R24, R24
-	FSTPQ (F0, F1), 0(R24)
+	ADD R3<<2, R0, R21
+	ADD $(walk_sides+0), R21, R21
+	FSTPQ (F0, F1), 0(R21)
 	EORW R8, R8
 	CMP R3, R8
-	BGE done105
+	BGE done106
 
-loop104:
-	ADD R8<<2, R0, R21
-	ADD $(walk_jobs+0), R21, R21
-	FLDPQ 0(R21), (F0, F1)
+loop105:
 	ADD R8<<2, R0, R22
-	ADD $(walk_sides+0), R22, R22
-	FLDPQ 0(R22), (F4, F5)
+	ADD $(walk_jobs+0), R22, R22
+	FLDPQ 0(R22), (F0, F1)
+	ADD R8<<2, R0, R23
+	ADD $(walk_sides+0), R23, R23
+	FLDPQ 0(R23), (F4, F5)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ca3 // cmeq 3 [5 28]
 	WORD $0x6ebc8c82 // cmeq 2 [4 28]
-	FMOVQ 512(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
@@ -5455,9 +5694,9 @@ loop104:
 	FMOVS F28, R9
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R9, R11
-	ADD R11<<0, R10, R23
-	FLDPQ 0(R23), (F2, F3)
-	FMOVQ 528(R20), F28
+	ADD R11<<0, R10, R24
+	FLDPQ 0(R24), (F2, F3)
+	FMOVQ 544(R20), F28
 	WORD $0x6ebc84a7 // sub 7 [5 28]
 	WORD $0x6ebc8486 // sub 6 [4 28]
 	WORD $0x4e271ca7 // and 7 [5 7]
@@ -5468,10 +5707,10 @@ loop104:
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2b04a5 // ushr 5 [5 11]
 	WORD $0x6f2b0484 // ushr 4 [4 11]
-	FMOVQ 544(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
-	FMOVQ 560(R20), F28
+	FMOVQ 576(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	WORD $0x4ea58425 // add 5 [1 5]
@@ -5480,10 +5719,10 @@ loop104:
 	WORD $0x4e02209e // tbl2 30 [4 2]
 	WORD $0x4ebe1fc4 // orr 4 [30 30]
 	WORD $0x4ebf1fe5 // orr 5 [31 31]
-	ADD R6<<2, R0, R24
-	ADD $(walk_firstLinks+0), R24, R24
-	FSTPQ (F4, F5), 0(R24)
-	FMOVQ 528(R20), F28
+	ADD R6<<2, R0, R21
+	ADD $(walk_firstLinks+0), R21, R21
+	FSTPQ (F4, F5), 0(R21)
+	FMOVQ 544(R20), F28
 	WORD $0x6ebc84e5 // sub 5 [7 28]
 	WORD $0x6ebc84c4 // sub 4 [6 28]
 	WORD $0x4e251ce5 // and 5 [7 5]
@@ -5494,19 +5733,19 @@ loop104:
 	WORD $0x4e21d8c6 // scvtf 6 [6]
 	WORD $0x6f2b04e7 // ushr 7 [7 11]
 	WORD $0x6f2b04c6 // ushr 6 [6 11]
-	FMOVQ 544(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FMOVQ 560(R20), F28
+	FMOVQ 576(R20), F28
 	WORD $0x6ebc84e7 // sub 7 [7 28]
 	WORD $0x6ebc84c6 // sub 6 [6 28]
 	WORD $0x4ea78427 // add 7 [1 7]
 	WORD $0x4ea68406 // add 6 [0 6]
 	WORD $0x4e0320c3 // tbl2 3 [6 3]
 	WORD $0x4e0220c2 // tbl2 2 [6 2]
-	ADD R6<<2, R0, R21
-	ADD $(walk_secondLinks+0), R21, R21
-	FSTPQ (F2, F3), 0(R21)
+	ADD R6<<2, R0, R22
+	ADD $(walk_secondLinks+0), R22, R22
+	FSTPQ (F2, F3), 0(R22)
 	FMOVS R9, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -5515,7 +5754,7 @@ loop104:
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ca3 // cmeq 3 [5 28]
 	WORD $0x6ebc8c82 // cmeq 2 [4 28]
-	FMOVQ 512(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
@@ -5525,84 +5764,84 @@ loop104:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R9
 	TSTW R9, R9
-	BEQ skip106
+	BEQ skip107
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R9, R11
-	ADD R11<<0, R10, R22
-	FLDPQ 0(R22), (F2, F3)
+	ADD R11<<0, R10, R23
+	FLDPQ 0(R23), (F2, F3)
 	WORD $0x4e03201f // tbl2 31 [0 3]
 	WORD $0x4e02201e // tbl2 30 [0 2]
 	WORD $0x4ebe1fc0 // orr 0 [30 30]
 	WORD $0x4ebf1fe1 // orr 1 [31 31]
-	ADD R7<<2, R0, R23
-	ADD $(walk_jobs+0), R23, R23
-	FSTPQ (F0, F1), 0(R23)
+	ADD R7<<2, R0, R24
+	ADD $(walk_jobs+0), R24, R24
+	FSTPQ (F0, F1), 0(R24)
 	WORD $0x4e032081 // tbl2 1 [4 3]
 	WORD $0x4e022080 // tbl2 0 [4 2]
-	ADD R7<<2, R0, R24
-	ADD $(walk_sides+0), R24, R24
-	FSTPQ (F0, F1), 0(R24)
+	ADD R7<<2, R0, R21
+	ADD $(walk_sides+0), R21, R21
+	FSTPQ (F0, F1), 0(R21)
 	FMOVS R9, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
 	FMOVS F26, R9
 	ADD R9, R7
 
-skip106:
+skip107:
 	ADD $0x08, R8
 	CMP R3, R8
-	BLT loop104
+	BLT loop105
 
-done105:
+done106:
 	MOVD R7, R3
-	ADD R6<<2, R0, R21
-	MOVWU (walk_firstLinks-4)(R21), R7
-	MOVWU R7, (walk_firstLinks+0)(R21)
-	MOVWU (walk_secondLinks-4)(R21), R7
-	MOVWU R7, (walk_secondLinks+0)(R21)
+	ADD R6<<2, R0, R22
+	MOVWU (walk_firstLinks-4)(R22), R7
+	MOVWU R7, (walk_firstLinks+0)(R22)
+	MOVWU (walk_secondLinks-4)(R22), R7
+	MOVWU R7, (walk_secondLinks+0)(R22)
 	MOVD (walk_worldCos+0)(R0), R7
 	MOVD (walk_worldSin+0)(R0), R8
 	MOVD (walk_depth+0)(R0), R9
 	EORW R10, R10
 	CMP R6, R10
-	BGE done108
+	BGE done109
 
-loop107:
-	ADD R10<<2, R0, R22
-	MOVHU (walk_firstLinks+0)(R22), R11
-	MOVHU (walk_secondLinks+0)(R22), R12
-	MOVHU (walk_firstLinks+2)(R22), R13
-	ADD R11<<0, R0, R23
-	FMOVD (walk_scratch+0)(R23), F0
-	ADD R12<<0, R0, R24
-	FMOVD (walk_scratch+0)(R24), F28
-	WORD $0x4edc3800 // zip1.2d 0 [0 28]
-	FMOVD (walk_scratch+192)(R23), F4
-	FMOVD (walk_scratch+192)(R24), F28
-	WORD $0x4edc3884 // zip1.2d 4 [4 28]
-	ADD R13<<2, R7, R21
-	FMOVS 0(R21), F2
-	WORD $0x4e040442 // dup 2 [2]
-	ADD R13<<2, R8, R22
-	FMOVS 0(R22), F6
-	WORD $0x4e0404c6 // dup 6 [6]
+loop108:
 	ADD R10<<2, R0, R23
-	MOVHU (walk_firstLinks+4)(R23), R11
-	MOVHU (walk_secondLinks+4)(R23), R12
-	MOVHU (walk_firstLinks+6)(R23), R14
+	MOVHU (walk_firstLinks+0)(R23), R11
+	MOVHU (walk_secondLinks+0)(R23), R12
+	MOVHU (walk_firstLinks+2)(R23), R13
 	ADD R11<<0, R0, R24
-	FMOVD (walk_scratch+0)(R24), F8
+	FMOVD (walk_scratch+0)(R24), F0
 	ADD R12<<0, R0, R21
 	FMOVD (walk_scratch+0)(R21), F28
-	WORD $0x4edc3908 // zip1.2d 8 [8 28]
-	FMOVD (walk_scratch+192)(R24), F10
+	WORD $0x4edc3800 // zip1.2d 0 [0 28]
+	FMOVD (walk_scratch+192)(R24), F4
 	FMOVD (walk_scratch+192)(R21), F28
+	WORD $0x4edc3884 // zip1.2d 4 [4 28]
+	ADD R13<<2, R7, R22
+	FMOVS 0(R22), F2
+	WORD $0x4e040442 // dup 2 [2]
+	ADD R13<<2, R8, R23
+	FMOVS 0(R23), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	ADD R10<<2, R0, R24
+	MOVHU (walk_firstLinks+4)(R24), R11
+	MOVHU (walk_secondLinks+4)(R24), R12
+	MOVHU (walk_firstLinks+6)(R24), R14
+	ADD R11<<0, R0, R21
+	FMOVD (walk_scratch+0)(R21), F8
+	ADD R12<<0, R0, R22
+	FMOVD (walk_scratch+0)(R22), F28
+	WORD $0x4edc3908 // zip1.2d 8 [8 28]
+	FMOVD (walk_scratch+192)(R21), F10
+	FMOVD (walk_scratch+192)(R22), F28
 	WORD $0x4edc394a // zip1.2d 10 [10 28]
-	ADD R14<<2, R7, R22
-	FMOVS 0(R22), F12
+	ADD R14<<2, R7, R23
+	FMOVS 0(R23), F12
 	WORD $0x4e04058c // dup 12 [12]
-	ADD R14<<2, R8, R23
-	FMOVS 0(R23), F14
+	ADD R14<<2, R8, R24
+	FMOVS 0(R24), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x4ea81d01 // orr 1 [8 8]
 	WORD $0x4eaa1d45 // orr 5 [10 10]
@@ -5620,12 +5859,12 @@ loop107:
 	WORD $0x6e24dcc4 // fmul 4 [6 4]
 	WORD $0x4e25d421 // fadd 1 [1 5]
 	WORD $0x4e24d400 // fadd 0 [0 4]
-	FMOVQ 576(R20), F28
+	FMOVQ 592(R20), F28
 	WORD $0x4e1c0025 // tbl 5 [1 28]
 	WORD $0x4e1c0004 // tbl 4 [0 28]
 	WORD $0x4ea1d4a5 // fsub 5 [5 1]
 	WORD $0x4ea0d484 // fsub 4 [4 0]
-	FMOVQ 576(R20), F28
+	FMOVQ 592(R20), F28
 	WORD $0x4e1c0123 // tbl 3 [9 28]
 	WORD $0x4e1c0102 // tbl 2 [8 28]
 	WORD $0x4ea3d523 // fsub 3 [9 3]
@@ -5636,41 +5875,41 @@ loop107:
 	WORD $0x6e22dc84 // fmul 4 [4 2]
 	WORD $0x4e25d421 // fadd 1 [1 5]
 	WORD $0x4e24d400 // fadd 0 [0 4]
-	FMOVQ 592(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x4e1c0025 // tbl 5 [1 28]
 	WORD $0x4e1c0004 // tbl 4 [0 28]
 	WORD $0x6ea56c21 // umin 1 [1 5]
 	WORD $0x6ea46c00 // umin 0 [0 4]
 	WORD $0x4ea11c24 // orr 4 [1 1]
-	ADD R13<<2, R9, R24
-	FMOVS 0(R24), F2
+	ADD R13<<2, R9, R21
+	FMOVS 0(R21), F2
 	WORD $0x6ea26c00 // umin 0 [0 2]
-	FMOVS F0, 0(R24)
-	ADD R14<<2, R9, R21
-	FMOVS 0(R21), F0
-	WORD $0x6ea06c80 // umin 0 [4 0]
 	FMOVS F0, 0(R21)
+	ADD R14<<2, R9, R22
+	FMOVS 0(R22), F0
+	WORD $0x6ea06c80 // umin 0 [4 0]
+	FMOVS F0, 0(R22)
 	ADD $0x02, R10
 	CMP R6, R10
-	BLT loop107
+	BLT loop108
 
-done108:
+done109:
 	TST R3, R3
-	BNE loop103
+	BNE loop104
 
-skip97:
+skip98:
 	CMP R1, R2
-	BLT loop90
+	BLT loop91
 
-done91:
+done92:
 
-skip87:
+skip88:
 	MOVD (walk_leafCount+0)(R0), R1
 	EORW R2, R2
 	CMP R1, R2
-	BGE done110
+	BGE done111
 
-loop109:
+loop110:
 	EORW R3, R3
 	EORW R6, R6
 	MOVD $·laneNumbers+0(SB), R7
@@ -5685,14 +5924,14 @@ loop109:
 	LSL $3, R8, R8
 	ADD $(0-1), R8, R8
 
-loop112:
+loop113:
 	MOVD (walk_leafQueue+0)(R0), R9
 	MOVD (walk_leafRun+0)(R0), R10
-	ADD R2<<2, R9, R22
-	MOVWU 0(R22), R11
-	ADD R6<<2, R0, R23
-	MOVWU R11, (walk_sides+0)(R23)
-	MOVWU 0(R22), R9
+	ADD R2<<2, R9, R23
+	MOVWU 0(R23), R11
+	ADD R6<<2, R0, R24
+	MOVWU R11, (walk_sides+0)(R24)
+	MOVWU 0(R23), R9
 	ANDSW $0x3fffffff, R9
 	LSL $8, R9, R9
 	MOVD (walk_chains+0)(R0), R19
@@ -5701,9 +5940,9 @@ loop112:
 	PRFM 64(R9), PLDL1KEEP
 	PRFM 128(R9), PLDL1KEEP
 	PRFM 192(R9), PLDL1KEEP
-	ADD R2<<2, R10, R24
-	MOVHU 0(R24), R9
-	MOVHU 2(R24), R11
+	ADD R2<<2, R10, R21
+	MOVHU 0(R21), R9
+	MOVHU 2(R21), R11
 	ADD $(0+63), R9, R12
 	CMP R11, R12
 	CSEL GT, R11, R12, R12
@@ -5714,14 +5953,14 @@ loop112:
 	FMOVS R13, F4
 	WORD $0x4e040484 // dup 4 [4]
 	MOVD (walk_leafRings+0)(R0), R13
-	ADD R2<<2, R13, R21
-	FMOVS 0(R21), F2
+	ADD R2<<2, R13, R22
+	FMOVS 0(R22), F2
 	WORD $0x4e040442 // dup 2 [2]
 	MOVD R3, (walk_spill+0)(R0)
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 
-loop113:
+loop114:
 	LSL $16, R9, R13
 	ORRW R7, R13
 	FMOVS R13, F6
@@ -5731,8 +5970,8 @@ loop113:
 	WORD $0x4ea534e9 // cmgt 9 [7 5]
 	WORD $0x4ea434c8 // cmgt 8 [6 4]
 	MOVD (walk_depth+0)(R0), R13
-	ADD R9<<2, R13, R22
-	FLDPQ 0(R22), (F28, F29)
+	ADD R9<<2, R13, R23
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6ea3e7ab // fcmgt 11 [29 3]
 	WORD $0x6ea2e78a // fcmgt 10 [28 2]
 	WORD $0x4e691d69 // bic 9 [11 9]
@@ -5745,15 +5984,15 @@ loop113:
 	FMOVS F28, R13
 	MOVD $·packedBytes+0(SB), R14
 	LSL $5, R13, R15
-	ADD R15<<0, R14, R23
-	FLDPQ 0(R23), (F8, F9)
+	ADD R15<<0, R14, R24
+	FLDPQ 0(R24), (F8, F9)
 	WORD $0x4e0920df // tbl2 31 [6 9]
 	WORD $0x4e0820de // tbl2 30 [6 8]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
-	ADD R3<<2, R0, R24
-	ADD $(walk_jobs+0), R24, R24
-	FSTPQ (F6, F7), 0(R24)
+	ADD R3<<2, R0, R21
+	ADD $(walk_jobs+0), R21, R21
+	FSTPQ (F6, F7), 0(R21)
 	FMOVS R13, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -5761,22 +6000,22 @@ loop113:
 	ADD R13, R3
 	ADD $0x08, R9
 	CMP R12, R9
-	BLE loop113
+	BLE loop114
 	CMP R11, R12
-	BEQ skip114
+	BEQ skip115
 	ADD $1, R12
 	CMP R8, R12
-	BLE skip115
+	BLE skip116
 	SUBS R12, R11
 	EORW R12, R12
 
-skip115:
-	ADD R2<<2, R10, R21
-	MOVH R12, 0(R21)
-	MOVH R11, 2(R21)
+skip116:
+	ADD R2<<2, R10, R22
+	MOVH R12, 0(R22)
+	MOVH R11, 2(R22)
 	SUB $1, R2
 
-skip114:
+skip115:
 	ADD $1, R2
 	MOVD (walk_spill+0)(R0), R19
 	CMP R3, R19
@@ -5785,15 +6024,15 @@ skip114:
 	ANDSW $0x00000180, R9
 	ADDW R9, R7
 	CMP $0x25, R6
-	BGE full111
+	BGE full112
 	CMP $+432, R3
-	BGE full111
+	BGE full112
 	CMP R1, R2
-	BLT loop112
+	BLT loop113
 
-full111:
+full112:
 	TST R3, R3
-	BEQ skip116
+	BEQ skip117
 	FMOVS (walk_originHigh+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
 	FMOVS (walk_originHigh+4)(R0), F4
@@ -5806,9 +6045,9 @@ full111:
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 
-loop117:
-	ADD R7<<2, R0, R22
-	MOVWU (walk_sides+0)(R22), R9
+loop118:
+	ADD R7<<2, R0, R23
+	MOVWU (walk_sides+0)(R23), R9
 	ANDSW $0x3fffffff, R9
 	LSL $8, R9, R9
 	MOVD (walk_chains+0)(R0), R19
@@ -5816,66 +6055,66 @@ loop117:
 	FLDPQ (chain_x+0)(R9), (F2, F3)
 	WORD $0x4ea1d463 // fsub 3 [3 1]
 	WORD $0x4ea0d442 // fsub 2 [2 0]
-	ADD R8<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FSTPQ (F2, F3), 0(R23)
 	ADD R8<<0, R0, R24
-	FMOVS F2, (walk_scratch+128)(R24)
+	ADD $(walk_scratch+0), R24, R24
+	FSTPQ (F2, F3), 0(R24)
+	ADD R8<<0, R0, R21
+	FMOVS F2, (walk_scratch+128)(R21)
 	FLDPQ (chain_x+32)(R9), (F2, F3)
 	WORD $0x4ea1d463 // fsub 3 [3 1]
 	WORD $0x4ea0d442 // fsub 2 [2 0]
-	FSTPQ (F2, F3), 32(R23)
+	FSTPQ (F2, F3), 32(R24)
 	FLDPQ (chain_x+64)(R9), (F2, F3)
 	WORD $0x4ea1d463 // fsub 3 [3 1]
 	WORD $0x4ea0d442 // fsub 2 [2 0]
-	FSTPQ (F2, F3), 64(R23)
+	FSTPQ (F2, F3), 64(R24)
 	FLDPQ (chain_x+96)(R9), (F2, F3)
 	WORD $0x4ea1d463 // fsub 3 [3 1]
 	WORD $0x4ea0d442 // fsub 2 [2 0]
-	FSTPQ (F2, F3), 96(R23)
+	FSTPQ (F2, F3), 96(R24)
 	FLDPQ (chain_y+0)(R9), (F2, F3)
 	WORD $0x4ea5d463 // fsub 3 [3 5]
 	WORD $0x4ea4d442 // fsub 2 [2 4]
-	FSTPQ (F2, F3), 192(R23)
-	FMOVS F2, (walk_scratch+320)(R24)
+	FSTPQ (F2, F3), 192(R24)
+	FMOVS F2, (walk_scratch+320)(R21)
 	FLDPQ (chain_y+32)(R9), (F2, F3)
 	WORD $0x4ea5d463 // fsub 3 [3 5]
 	WORD $0x4ea4d442 // fsub 2 [2 4]
-	FSTPQ (F2, F3), 224(R23)
+	FSTPQ (F2, F3), 224(R24)
 	FLDPQ (chain_y+64)(R9), (F2, F3)
 	WORD $0x4ea5d463 // fsub 3 [3 5]
 	WORD $0x4ea4d442 // fsub 2 [2 4]
-	FSTPQ (F2, F3), 256(R23)
+	FSTPQ (F2, F3), 256(R24)
 	FLDPQ (chain_y+96)(R9), (F2, F3)
 	WORD $0x4ea5d463 // fsub 3 [3 5]
 	WORD $0x4ea4d442 // fsub 2 [2 4]
-	FSTPQ (F2, F3), 288(R23)
+	FSTPQ (F2, F3), 288(R24)
 	ADD $+384, R8
 	ADD $0x01, R7
 	CMP R6, R7
-	BLT loop117
+	BLT loop118
 	MOVD (walk_worldCos+0)(R0), R6
 	MOVD (walk_worldSin+0)(R0), R7
 	EORW R8, R8
 	CMP R3, R8
-	BGE done119
+	BGE done120
 
-loop118:
-	ADD R8<<2, R0, R21
-	MOVHU (walk_jobs+0)(R21), R9
-	MOVHU (walk_jobs+2)(R21), R10
-	ADD R10<<2, R6, R22
-	FMOVS 0(R22), F0
+loop119:
+	ADD R8<<2, R0, R22
+	MOVHU (walk_jobs+0)(R22), R9
+	MOVHU (walk_jobs+2)(R22), R10
+	ADD R10<<2, R6, R23
+	FMOVS 0(R23), F0
 	WORD $0x4e040400 // dup 0 [0]
-	ADD R10<<2, R7, R23
-	FMOVS 0(R23), F4
+	ADD R10<<2, R7, R24
+	FMOVS 0(R24), F4
 	WORD $0x4e040484 // dup 4 [4]
-	ADD R9<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 192(R24), (F28, F29)
+	ADD R9<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 192(R21), (F28, F29)
 	WORD $0x6e3ddc03 // fmul 3 [0 29]
 	WORD $0x6e3cdc02 // fmul 2 [0 28]
-	FLDPQ 0(R24), (F28, F29)
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x6e3ddc87 // fmul 7 [4 29]
 	WORD $0x6e3cdc86 // fmul 6 [4 28]
 	WORD $0x4ea7d463 // fsub 3 [3 7]
@@ -5886,11 +6125,11 @@ loop118:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
-	MOVB R10, (walk_sides+0)(R21)
-	FLDPQ 224(R24), (F28, F29)
+	MOVB R10, (walk_sides+0)(R22)
+	FLDPQ 224(R21), (F28, F29)
 	WORD $0x6e3ddc03 // fmul 3 [0 29]
 	WORD $0x6e3cdc02 // fmul 2 [0 28]
-	FLDPQ 32(R24), (F28, F29)
+	FLDPQ 32(R21), (F28, F29)
 	WORD $0x6e3ddc87 // fmul 7 [4 29]
 	WORD $0x6e3cdc86 // fmul 6 [4 28]
 	WORD $0x4ea7d463 // fsub 3 [3 7]
@@ -5901,11 +6140,11 @@ loop118:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
-	MOVB R10, (walk_sides+1)(R21)
-	FLDPQ 256(R24), (F28, F29)
+	MOVB R10, (walk_sides+1)(R22)
+	FLDPQ 256(R21), (F28, F29)
 	WORD $0x6e3ddc03 // fmul 3 [0 29]
 	WORD $0x6e3cdc02 // fmul 2 [0 28]
-	FLDPQ 64(R24), (F28, F29)
+	FLDPQ 64(R21), (F28, F29)
 	WORD $0x6e3ddc87 // fmul 7 [4 29]
 	WORD $0x6e3cdc86 // fmul 6 [4 28]
 	WORD $0x4ea7d463 // fsub 3 [3 7]
@@ -5916,11 +6155,11 @@ loop118:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
-	MOVB R10, (walk_sides+2)(R21)
-	FLDPQ 288(R24), (F28, F29)
+	MOVB R10, (walk_sides+2)(R22)
+	FLDPQ 288(R21), (F28, F29)
 	WORD $0x6e3ddc01 // fmul 1 [0 29]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FLDPQ 96(R24), (F28, F29)
+	FLDPQ 96(R21), (F28, F29)
 	WORD $0x6e3ddc85 // fmul 5 [4 29]
 	WORD $0x6e3cdc84 // fmul 4 [4 28]
 	WORD $0x4ea5d421 // fsub 1 [1 5]
@@ -5931,20 +6170,20 @@ loop118:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R9
-	MOVB R9, (walk_sides+3)(R21)
+	MOVB R9, (walk_sides+3)(R22)
 	ADD $0x01, R8
 	CMP R3, R8
-	BLT loop118
+	BLT loop119
 
-done119:
+done120:
 	EORW R6, R6
 	CMP R3, R6
-	BGE done121
+	BGE done122
 
-loop120:
-	ADD R6<<2, R0, R21
-	ADD $(walk_sides+0), R21, R21
-	FLDPQ 0(R21), (F0, F1)
+loop121:
+	ADD R6<<2, R0, R22
+	ADD $(walk_sides+0), R22, R22
+	FLDPQ 0(R22), (F0, F1)
 	WORD $0x6f3f0425 // ushr 5 [1 31]
 	WORD $0x6f3f0404 // ushr 4 [0 31]
 	WORD $0x4f3f5423 // shl 3 [1 31]
@@ -5953,36 +6192,36 @@ loop120:
 	WORD $0x4ea21c84 // orr 4 [4 2]
 	WORD $0x6e251c21 // eor 1 [1 5]
 	WORD $0x6e241c00 // eor 0 [0 4]
-	FSTPQ (F0, F1), 0(R21)
+	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R6
 	CMP R3, R6
-	BLT loop120
+	BLT loop121
 
-done121:
+done122:
 
-loop122:
+loop123:
 	EORW R6, R6
 	EORW R7, R7
 	WORD $0x6e211c21 // eor 1 [1 1]
 	WORD $0x6e201c00 // eor 0 [0 0]
-	ADD R3<<2, R0, R22
-	ADD $(walk_sides+0), R22, R22
-	FSTPQ (F0, F1), 0(R22)
+	ADD R3<<2, R0, R23
+	ADD $(walk_sides+0), R23, R23
+	FSTPQ (F0, F1), 0(R23)
 	EORW R8, R8
 	CMP R3, R8
-	BGE done124
+	BGE done125
 
-loop123:
-	ADD R8<<2, R0, R23
-	ADD $(walk_jobs+0), R23, R23
-	FLDPQ 0(R23), (F0, F1)
+loop124:
 	ADD R8<<2, R0, R24
-	ADD $(walk_sides+0), R24, R24
-	FLDPQ 0(R24), (F4, F5)
+	ADD $(walk_jobs+0), R24, R24
+	FLDPQ 0(R24), (F0, F1)
+	ADD R8<<2, R0, R21
+	ADD $(walk_sides+0), R21, R21
+	FLDPQ 0(R21), (F4, F5)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ca3 // cmeq 3 [5 28]
 	WORD $0x6ebc8c82 // cmeq 2 [4 28]
-	FMOVQ 512(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
@@ -5993,9 +6232,9 @@ loop123:
 	FMOVS F28, R9
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R9, R11
-	ADD R11<<0, R10, R21
-	FLDPQ 0(R21), (F2, F3)
-	FMOVQ 528(R20), F28
+	ADD R11<<0, R10, R22
+	FLDPQ 0(R22), (F2, F3)
+	FMOVQ 544(R20), F28
 	WORD $0x6ebc84a7 // sub 7 [5 28]
 	WORD $0x6ebc8486 // sub 6 [4 28]
 	WORD $0x4e271ca7 // and 7 [5 7]
@@ -6006,10 +6245,10 @@ loop123:
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2b04a5 // ushr 5 [5 11]
 	WORD $0x6f2b0484 // ushr 4 [4 11]
-	FMOVQ 544(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
-	FMOVQ 560(R20), F28
+	FMOVQ 576(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	WORD $0x4ea58425 // add 5 [1 5]
@@ -6018,10 +6257,10 @@ loop123:
 	WORD $0x4e02209e // tbl2 30 [4 2]
 	WORD $0x4ebe1fc4 // orr 4 [30 30]
 	WORD $0x4ebf1fe5 // orr 5 [31 31]
-	ADD R6<<2, R0, R22
-	ADD $(walk_firstLinks+0), R22, R22
-	FSTPQ (F4, F5), 0(R22)
-	FMOVQ 528(R20), F28
+	ADD R6<<2, R0, R23
+	ADD $(walk_firstLinks+0), R23, R23
+	FSTPQ (F4, F5), 0(R23)
+	FMOVQ 544(R20), F28
 	WORD $0x6ebc84e5 // sub 5 [7 28]
 	WORD $0x6ebc84c4 // sub 4 [6 28]
 	WORD $0x4e251ce5 // and 5 [7 5]
@@ -6032,19 +6271,19 @@ loop123:
 	WORD $0x4e21d8c6 // scvtf 6 [6]
 	WORD $0x6f2b04e7 // ushr 7 [7 11]
 	WORD $0x6f2b04c6 // ushr 6 [6 11]
-	FMOVQ 544(R20), F28
+	FMOVQ 560(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FMOVQ 560(R20), F28
+	FMOVQ 576(R20), F28
 	WORD $0x6ebc84e7 // sub 7 [7 28]
 	WORD $0x6ebc84c6 // sub 6 [6 28]
 	WORD $0x4ea78427 // add 7 [1 7]
 	WORD $0x4ea68406 // add 6 [0 6]
 	WORD $0x4e0320c3 // tbl2 3 [6 3]
 	WORD $0x4e0220c2 // tbl2 2 [6 2]
-	ADD R6<<2, R0, R23
-	ADD $(walk_secondLinks+0), R23, R23
-	FSTPQ (F2, F3), 0(R23)
+	ADD R6<<2, R0, R24
+	ADD $(walk_secondLinks+0), R24, R24
+	FSTPQ (F2, F3), 0(R24)
 	FMOVS R9, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -6053,7 +6292,7 @@ loop123:
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ca3 // cmeq 3 [5 28]
 	WORD $0x6ebc8c82 // cmeq 2 [4 28]
-	FMOVQ 512(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e43585c // uzp2.8h 28 [2 3]
@@ -6063,84 +6302,84 @@ loop123:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R9
 	TSTW R9, R9
-	BEQ skip125
+	BEQ skip126
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R9, R11
-	ADD R11<<0, R10, R24
-	FLDPQ 0(R24), (F2, F3)
+	ADD R11<<0, R10, R21
+	FLDPQ 0(R21), (F2, F3)
 	WORD $0x4e03201f // tbl2 31 [0 3]
 	WORD $0x4e02201e // tbl2 30 [0 2]
 	WORD $0x4ebe1fc0 // orr 0 [30 30]
 	WORD $0x4ebf1fe1 // orr 1 [31 31]
-	ADD R7<<2, R0, R21
-	ADD $(walk_jobs+0), R21, R21
-	FSTPQ (F0, F1), 0(R21)
+	ADD R7<<2, R0, R22
+	ADD $(walk_jobs+0), R22, R22
+	FSTPQ (F0, F1), 0(R22)
 	WORD $0x4e032081 // tbl2 1 [4 3]
 	WORD $0x4e022080 // tbl2 0 [4 2]
-	ADD R7<<2, R0, R22
-	ADD $(walk_sides+0), R22, R22
-	FSTPQ (F0, F1), 0(R22)
+	ADD R7<<2, R0, R23
+	ADD $(walk_sides+0), R23, R23
+	FSTPQ (F0, F1), 0(R23)
 	FMOVS R9, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
 	FMOVS F26, R9
 	ADD R9, R7
 
-skip125:
+skip126:
 	ADD $0x08, R8
 	CMP R3, R8
-	BLT loop123
+	BLT loop124
 
-done124:
+done125:
 	MOVD R7, R3
-	ADD R6<<2, R0, R23
-	MOVWU (walk_firstLinks-4)(R23), R7
-	MOVWU R7, (walk_firstLinks+0)(R23)
-	MOVWU (walk_secondLinks-4)(R23), R7
-	MOVWU R7, (walk_secondLinks+0)(R23)
+	ADD R6<<2, R0, R24
+	MOVWU (walk_firstLinks-4)(R24), R7
+	MOVWU R7, (walk_firstLinks+0)(R24)
+	MOVWU (walk_secondLinks-4)(R24), R7
+	MOVWU R7, (walk_secondLinks+0)(R24)
 	MOVD (walk_worldCos+0)(R0), R7
 	MOVD (walk_worldSin+0)(R0), R8
 	MOVD (walk_depth+0)(R0), R9
 	EORW R10, R10
 	CMP R6, R10
-	BGE done127
+	BGE done128
 
-loop126:
-	ADD R10<<2, R0, R24
-	MOVHU (walk_firstLinks+0)(R24), R11
-	MOVHU (walk_secondLinks+0)(R24), R12
-	MOVHU (walk_firstLinks+2)(R24), R13
-	ADD R11<<0, R0, R21
-	FMOVD (walk_scratch+0)(R21), F0
-	ADD R12<<0, R0, R22
-	FMOVD (walk_scratch+0)(R22), F28
-	WORD $0x4edc3800 // zip1.2d 0 [0 28]
-	FMOVD (walk_scratch+192)(R21), F4
-	FMOVD (walk_scratch+192)(R22), F28
-	WORD $0x4edc3884 // zip1.2d 4 [4 28]
-	ADD R13<<2, R7, R23
-	FMOVS 0(R23), F2
-	WORD $0x4e040442 // dup 2 [2]
-	ADD R13<<2, R8, R24
-	FMOVS 0(R24), F6
-	WORD $0x4e0404c6 // dup 6 [6]
+loop127:
 	ADD R10<<2, R0, R21
-	MOVHU (walk_firstLinks+4)(R21), R11
-	MOVHU (walk_secondLinks+4)(R21), R12
-	MOVHU (walk_firstLinks+6)(R21), R14
+	MOVHU (walk_firstLinks+0)(R21), R11
+	MOVHU (walk_secondLinks+0)(R21), R12
+	MOVHU (walk_firstLinks+2)(R21), R13
 	ADD R11<<0, R0, R22
-	FMOVD (walk_scratch+0)(R22), F8
+	FMOVD (walk_scratch+0)(R22), F0
 	ADD R12<<0, R0, R23
 	FMOVD (walk_scratch+0)(R23), F28
-	WORD $0x4edc3908 // zip1.2d 8 [8 28]
-	FMOVD (walk_scratch+192)(R22), F10
+	WORD $0x4edc3800 // zip1.2d 0 [0 28]
+	FMOVD (walk_scratch+192)(R22), F4
 	FMOVD (walk_scratch+192)(R23), F28
+	WORD $0x4edc3884 // zip1.2d 4 [4 28]
+	ADD R13<<2, R7, R24
+	FMOVS 0(R24), F2
+	WORD $0x4e040442 // dup 2 [2]
+	ADD R13<<2, R8, R21
+	FMOVS 0(R21), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	ADD R10<<2, R0, R22
+	MOVHU (walk_firstLinks+4)(R22), R11
+	MOVHU (walk_secondLinks+4)(R22), R12
+	MOVHU (walk_firstLinks+6)(R22), R14
+	ADD R11<<0, R0, R23
+	FMOVD (walk_scratch+0)(R23), F8
+	ADD R12<<0, R0, R24
+	FMOVD (walk_scratch+0)(R24), F28
+	WORD $0x4edc3908 // zip1.2d 8 [8 28]
+	FMOVD (walk_scratch+192)(R23), F10
+	FMOVD (walk_scratch+192)(R24), F28
 	WORD $0x4edc394a // zip1.2d 10 [10 28]
-	ADD R14<<2, R7, R24
-	FMOVS 0(R24), F12
+	ADD R14<<2, R7, R21
+	FMOVS 0(R21), F12
 	WORD $0x4e04058c // dup 12 [12]
-	ADD R14<<2, R8, R21
-	FMOVS 0(R21), F14
+	ADD R14<<2, R8, R22
+	FMOVS 0(R22), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x4ea81d01 // orr 1 [8 8]
 	WORD $0x4eaa1d45 // orr 5 [10 10]
@@ -6158,12 +6397,12 @@ loop126:
 	WORD $0x6e24dcc4 // fmul 4 [6 4]
 	WORD $0x4e25d421 // fadd 1 [1 5]
 	WORD $0x4e24d400 // fadd 0 [0 4]
-	FMOVQ 576(R20), F28
+	FMOVQ 592(R20), F28
 	WORD $0x4e1c0025 // tbl 5 [1 28]
 	WORD $0x4e1c0004 // tbl 4 [0 28]
 	WORD $0x4ea1d4a5 // fsub 5 [5 1]
 	WORD $0x4ea0d484 // fsub 4 [4 0]
-	FMOVQ 576(R20), F28
+	FMOVQ 592(R20), F28
 	WORD $0x4e1c0123 // tbl 3 [9 28]
 	WORD $0x4e1c0102 // tbl 2 [8 28]
 	WORD $0x4ea3d523 // fsub 3 [9 3]
@@ -6174,33 +6413,33 @@ loop126:
 	WORD $0x6e22dc84 // fmul 4 [4 2]
 	WORD $0x4e25d421 // fadd 1 [1 5]
 	WORD $0x4e24d400 // fadd 0 [0 4]
-	FMOVQ 592(R20), F28
+	FMOVQ 608(R20), F28
 	WORD $0x4e1c0025 // tbl 5 [1 28]
 	WORD $0x4e1c0004 // tbl 4 [0 28]
 	WORD $0x6ea56c21 // umin 1 [1 5]
 	WORD $0x6ea46c00 // umin 0 [0 4]
 	WORD $0x4ea11c24 // orr 4 [1 1]
-	ADD R13<<2, R9, R22
-	FMOVS 0(R22), F2
+	ADD R13<<2, R9, R23
+	FMOVS 0(R23), F2
 	WORD $0x6ea26c00 // umin 0 [0 2]
-	FMOVS F0, 0(R22)
-	ADD R14<<2, R9, R23
-	FMOVS 0(R23), F0
-	WORD $0x6ea06c80 // umin 0 [4 0]
 	FMOVS F0, 0(R23)
+	ADD R14<<2, R9, R24
+	FMOVS 0(R24), F0
+	WORD $0x6ea06c80 // umin 0 [4 0]
+	FMOVS F0, 0(R24)
 	ADD $0x02, R10
 	CMP R6, R10
-	BLT loop126
+	BLT loop127
 
-done127:
+done128:
 	TST R3, R3
-	BNE loop122
+	BNE loop123
 
-skip116:
+skip117:
 	CMP R1, R2
-	BLT loop109
+	BLT loop110
 
-done110:
+done111:
 	RET
 
 TEXT ·advancePlaneNEON(SB), NOSPLIT, $96-8
@@ -6214,20 +6453,20 @@ TEXT ·advancePlaneNEON(SB), NOSPLIT, $96-8
 	MOVD (walk_laterCount+0)(R0), R8
 	FMOVQ 16(R20), F6
 	MOVD (walk_laterDistance+0)(R0), R9
-	ADD R8<<2, R9, R24
-	FSTPQ (F6, F6), 0(R24)
+	ADD R8<<2, R9, R21
+	FSTPQ (F6, F6), 0(R21)
 	EORW R9, R9
 	CMP R8, R9
-	BGE done129
+	BGE done130
 
-loop128:
+loop129:
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R9<<2, R10, R21
-	FLDPQ 0(R21), (F6, F7)
-	MOVD (walk_laterRun+0)(R0), R10
 	ADD R9<<2, R10, R22
-	FLDPQ 0(R22), (F0, F1)
-	FMOVQ 432(R20), F28
+	FLDPQ 0(R22), (F6, F7)
+	MOVD (walk_laterRun+0)(R0), R10
+	ADD R9<<2, R10, R23
+	FLDPQ 0(R23), (F0, F1)
+	FMOVQ 448(R20), F28
 	WORD $0x4e3c1c23 // and 3 [1 28]
 	WORD $0x4e3c1c02 // and 2 [0 28]
 	WORD $0x6f300421 // ushr 1 [1 16]
@@ -6295,8 +6534,8 @@ loop128:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
 	MOVD (walk_laterChild+0)(R0), R11
-	ADD R9<<2, R11, R23
-	FLDPQ 0(R23), (F2, F3)
+	ADD R9<<2, R11, R24
+	FLDPQ 0(R24), (F2, F3)
 	WORD $0x4f305421 // shl 1 [1 16]
 	WORD $0x4f305400 // shl 0 [0 16]
 	WORD $0x4ea11d21 // orr 1 [9 1]
@@ -6323,13 +6562,13 @@ loop128:
 	EORW R12, R10
 	MOVD $·packedBytes+0(SB), R13
 	LSL $5, R10, R14
-	ADD R14<<0, R13, R24
-	FLDPQ 0(R24), (F4, F5)
+	ADD R14<<0, R13, R21
+	FLDPQ 0(R21), (F4, F5)
 	WORD $0x4e052045 // tbl2 5 [2 5]
 	WORD $0x4e042044 // tbl2 4 [2 4]
 	MOVD (walk_nodeQueue+0)(R0), R13
-	ADD R1<<2, R13, R21
-	FSTPQ (F4, F5), 0(R21)
+	ADD R1<<2, R13, R22
+	FSTPQ (F4, F5), 0(R22)
 	FMOVS R10, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -6337,26 +6576,26 @@ loop128:
 	ADD R10, R1
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R12, R13
-	ADD R13<<0, R10, R22
-	FLDPQ 0(R22), (F4, F5)
+	ADD R13<<0, R10, R23
+	FLDPQ 0(R23), (F4, F5)
 	WORD $0x4e052049 // tbl2 9 [2 5]
 	WORD $0x4e042048 // tbl2 8 [2 4]
 	MOVD (walk_leafQueue+0)(R0), R10
-	ADD R2<<2, R10, R23
-	FSTPQ (F8, F9), 0(R23)
+	ADD R2<<2, R10, R24
+	FSTPQ (F8, F9), 0(R24)
 	WORD $0x4e052009 // tbl2 9 [0 5]
 	WORD $0x4e042008 // tbl2 8 [0 4]
 	MOVD (walk_leafRun+0)(R0), R10
-	ADD R2<<2, R10, R24
-	FSTPQ (F8, F9), 0(R24)
-	FMOVQ 448(R20), F28
+	ADD R2<<2, R10, R21
+	FSTPQ (F8, F9), 0(R21)
+	FMOVQ 464(R20), F28
 	WORD $0x6e3cdce9 // fmul 9 [7 28]
 	WORD $0x6e3cdcc8 // fmul 8 [6 28]
 	WORD $0x4e052105 // tbl2 5 [8 5]
 	WORD $0x4e042104 // tbl2 4 [8 4]
 	MOVD (walk_leafRings+0)(R0), R10
-	ADD R2<<2, R10, R21
-	FSTPQ (F4, F5), 0(R21)
+	ADD R2<<2, R10, R22
+	FSTPQ (F4, F5), 0(R22)
 	FMOVS R12, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -6364,27 +6603,27 @@ loop128:
 	ADD R10, R2
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R11, R12
-	ADD R12<<0, R10, R22
-	FLDPQ 0(R22), (F4, F5)
+	ADD R12<<0, R10, R23
+	FLDPQ 0(R23), (F4, F5)
 	WORD $0x4e05205f // tbl2 31 [2 5]
 	WORD $0x4e04205e // tbl2 30 [2 4]
 	WORD $0x4ebe1fc2 // orr 2 [30 30]
 	WORD $0x4ebf1fe3 // orr 3 [31 31]
 	MOVD (walk_laterChild+0)(R0), R10
-	ADD R3<<2, R10, R23
-	FSTPQ (F2, F3), 0(R23)
+	ADD R3<<2, R10, R24
+	FSTPQ (F2, F3), 0(R24)
 	WORD $0x4e0520df // tbl2 31 [6 5]
 	WORD $0x4e0420de // tbl2 30 [6 4]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R3<<2, R10, R24
-	FSTPQ (F6, F7), 0(R24)
+	ADD R3<<2, R10, R21
+	FSTPQ (F6, F7), 0(R21)
 	WORD $0x4e052007 // tbl2 7 [0 5]
 	WORD $0x4e042006 // tbl2 6 [0 4]
 	MOVD (walk_laterRun+0)(R0), R10
-	ADD R3<<2, R10, R21
-	FSTPQ (F6, F7), 0(R21)
+	ADD R3<<2, R10, R22
+	FSTPQ (F6, F7), 0(R22)
 	FMOVS R11, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -6392,25 +6631,25 @@ loop128:
 	ADD R10, R3
 	ADD $0x08, R9
 	CMP R8, R9
-	BLT loop128
+	BLT loop129
 
-done129:
+done130:
 	CMP R1, R6
-	BGE done131
+	BGE done132
 
-loop130:
+loop131:
 	ADD $(0+24), R6, R8
 	CMP R1, R8
 	CSEL GT, R1, R8, R8
 	CMP R8, R7
-	BGE done133
+	BGE done134
 
-loop132:
+loop133:
 	CMP R1, R7
-	BGE skip134
+	BGE skip135
 	MOVD (walk_nodeQueue+0)(R0), R9
-	ADD R7<<2, R9, R22
-	MOVWU 0(R22), R9
+	ADD R7<<2, R9, R23
+	MOVWU 0(R23), R9
 	ANDSW $0x3fffffff, R9
 	MOVD $0x000000e0, R19
 	MUL R19, R9, R9
@@ -6422,30 +6661,30 @@ loop132:
 	PRFM 192(R9), PLDL2KEEP
 	ADD $1, R7
 
-skip134:
+skip135:
 	CMP R8, R7
-	BLT loop132
+	BLT loop133
 
-done133:
+done134:
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop135:
+loop136:
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R9<<2, R11, R23
-	MOVWU 0(R23), R11
+	ADD R9<<2, R11, R24
+	MOVWU 0(R24), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
 	MOVD (walk_nodes+0)(R0), R19
 	ADD R19, R11
 	FLDPQ (node_child+0)(R11), (F6, F7)
-	ADD R10<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FSTPQ (F6, F7), 192(R24)
+	ADD R10<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FSTPQ (F6, F7), 192(R21)
 	FLDPQ (node_x+0)(R11), (F6, F7)
 	FMOVS (walk_originHigh+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
@@ -6521,9 +6760,9 @@ loop135:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F4, F5), 0(R24)
-	FSTPQ (F8, F9), 32(R24)
-	FSTPQ (F6, F7), 64(R24)
+	FSTPQ (F4, F5), 0(R21)
+	FSTPQ (F8, F9), 32(R21)
+	FSTPQ (F6, F7), 64(R21)
 	FLDPQ (node_halfX+0)(R11), (F6, F7)
 	FLDPQ (node_halfY+0)(R11), (F0, F1)
 	FLDPQ (node_halfZ+0)(R11), (F2, F3)
@@ -6575,25 +6814,25 @@ loop135:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F4, F5), 96(R24)
-	FSTPQ (F8, F9), 128(R24)
-	FSTPQ (F6, F7), 160(R24)
+	FSTPQ (F4, F5), 96(R21)
+	FSTPQ (F8, F9), 128(R21)
+	FSTPQ (F6, F7), 160(R21)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop135
+	BLT loop136
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop136:
+loop137:
 	CMP R1, R7
-	BGE skip137
+	BGE skip138
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R7<<2, R11, R21
-	MOVWU 0(R21), R11
+	ADD R7<<2, R11, R22
+	MOVWU 0(R22), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
@@ -6605,13 +6844,13 @@ loop136:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip137:
-	ADD R10<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 0(R22), (F6, F7)
-	FLDPQ 96(R22), (F0, F1)
-	FLDPQ 32(R22), (F2, F3)
-	FLDPQ 128(R22), (F4, F5)
+skip138:
+	ADD R10<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 0(R23), (F6, F7)
+	FLDPQ 96(R23), (F0, F1)
+	FLDPQ 32(R23), (F2, F3)
+	FLDPQ 128(R23), (F4, F5)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce9 // and 9 [7 28]
 	WORD $0x4e3c1cc8 // and 8 [6 28]
@@ -6636,8 +6875,8 @@ skip137:
 	WORD $0x4e2ad508 // fadd 8 [8 10]
 	WORD $0x6ea1f929 // fsqrt 9 [9]
 	WORD $0x6ea1f908 // fsqrt 8 [8]
-	FLDPQ 64(R22), (F10, F11)
-	FLDPQ 160(R22), (F12, F13)
+	FLDPQ 64(R23), (F10, F11)
+	FLDPQ 160(R23), (F12, F13)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d6b // and 11 [11 28]
 	WORD $0x4e3c1d4a // and 10 [10 28]
@@ -6646,7 +6885,7 @@ skip137:
 	FMOVQ 96(R20), F28
 	WORD $0x4e3cf56b // fmax 11 [11 28]
 	WORD $0x4e3cf54a // fmax 10 [10 28]
-	FMOVQ 608(R20), F28
+	FMOVQ 624(R20), F28
 	WORD $0x6e3cdd2d // fmul 13 [9 28]
 	WORD $0x6e3cdd0c // fmul 12 [8 28]
 	WORD $0x6eade56b // fcmgt 11 [11 13]
@@ -6659,10 +6898,10 @@ skip137:
 	WORD $0x6e681d9a // bsl 26 [12 8]
 	WORD $0x4eba1f48 // orr 8 [26 26]
 	WORD $0x4ebb1f69 // orr 9 [27 27]
-	FSTPQ (F8, F9), 224(R22)
-	ADD $(walk_jobs+0), R0, R23
-	FSTPQ (F6, F7), 0(R23)
-	FSTPQ (F2, F3), 32(R23)
+	FSTPQ (F8, F9), 224(R23)
+	ADD $(walk_jobs+0), R0, R24
+	FSTPQ (F6, F7), 0(R24)
+	FSTPQ (F2, F3), 32(R24)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
@@ -6693,7 +6932,7 @@ skip137:
 	WORD $0x4e2a1d02 // and 2 [8 10]
 	WORD $0x4f210463 // sshr 3 [3 1]
 	WORD $0x4f210442 // sshr 2 [2 1]
-	FSTPQ (F2, F3), 64(R23)
+	FSTPQ (F2, F3), 64(R24)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d63 // and 3 [11 28]
 	WORD $0x4e3c1d42 // and 2 [10 28]
@@ -6708,10 +6947,10 @@ skip137:
 	WORD $0x4e26d446 // fadd 6 [2 6]
 	WORD $0x4e21d5a1 // fadd 1 [13 1]
 	WORD $0x4e20d580 // fadd 0 [12 0]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	WORD $0x6e27fca7 // fdiv 7 [5 7]
@@ -6722,46 +6961,46 @@ skip137:
 	WORD $0x6e26dcc0 // fmul 0 [6 6]
 	WORD $0x6e25dcad // fmul 13 [5 5]
 	WORD $0x6e24dc8c // fmul 12 [4 4]
-	FMOVQ 160(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x6e3cdc23 // fmul 3 [1 28]
 	WORD $0x6e3cdc02 // fmul 2 [0 28]
-	FMOVQ 160(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x6e3cddaf // fmul 15 [13 28]
 	WORD $0x6e3cdd8e // fmul 14 [12 28]
-	FMOVQ 176(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVQ 176(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4e3cd5ef // fadd 15 [15 28]
 	WORD $0x4e3cd5ce // fadd 14 [14 28]
 	WORD $0x6e21dc63 // fmul 3 [3 1]
 	WORD $0x6e20dc42 // fmul 2 [2 0]
 	WORD $0x6e2dddef // fmul 15 [15 13]
 	WORD $0x6e2cddce // fmul 14 [14 12]
-	FMOVQ 192(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4ebcd463 // fsub 3 [3 28]
 	WORD $0x4ebcd442 // fsub 2 [2 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4ebcd5ef // fsub 15 [15 28]
 	WORD $0x4ebcd5ce // fsub 14 [14 28]
 	WORD $0x6e21dc61 // fmul 1 [3 1]
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x6e2ddde3 // fmul 3 [15 13]
 	WORD $0x6e2cddc2 // fmul 2 [14 12]
-	FMOVQ 208(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 208(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x6e21dce7 // fmul 7 [7 1]
 	WORD $0x6e20dcc6 // fmul 6 [6 0]
 	WORD $0x6e23dca1 // fmul 1 [5 3]
 	WORD $0x6e22dc80 // fmul 0 [4 2]
-	FMOVQ 224(R20), F28
+	FMOVQ 240(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FMOVQ 224(R20), F28
+	FMOVQ 240(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	FMOVQ 80(R20), F28
@@ -6774,18 +7013,18 @@ skip137:
 	WORD $0x6e221cc6 // eor 6 [6 2]
 	WORD $0x6e251c21 // eor 1 [1 5]
 	WORD $0x6e241c00 // eor 0 [0 4]
-	FMOVQ 240(R20), F2
+	FMOVQ 256(R20), F2
 	WORD $0x4ea1d441 // fsub 1 [2 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
 	WORD $0x4e27d423 // fadd 3 [1 7]
 	WORD $0x4e26d402 // fadd 2 [0 6]
-	FMOVQ 320(R20), F28
+	FMOVQ 336(R20), F28
 	WORD $0x6e3cdc63 // fmul 3 [3 28]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 240(R20), F4
+	FMOVQ 256(R20), F4
 	WORD $0x4ea3d483 // fsub 3 [4 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 0(R23), (F8, F9)
+	FLDPQ 0(R24), (F8, F9)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -6793,7 +7032,7 @@ skip137:
 	WORD $0x6e281c42 // eor 2 [2 8]
 	WORD $0x4ea3d483 // fsub 3 [4 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 32(R23), (F4, F5)
+	FLDPQ 32(R24), (F4, F5)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
@@ -6803,39 +7042,39 @@ skip137:
 	WORD $0x4e040484 // dup 4 [4]
 	WORD $0x4e24d463 // fadd 3 [3 4]
 	WORD $0x4e24d442 // fadd 2 [2 4]
-	FLDPQ 64(R23), (F4, F5)
+	FLDPQ 64(R24), (F4, F5)
 	WORD $0x4e651c63 // bic 3 [3 5]
 	WORD $0x4e641c42 // bic 2 [2 4]
 	WORD $0x4ea7d427 // fsub 7 [1 7]
 	WORD $0x4ea6d406 // fsub 6 [0 6]
-	FMOVQ 320(R20), F28
+	FMOVQ 336(R20), F28
 	WORD $0x6e3cdce7 // fmul 7 [7 28]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FMOVQ 320(R20), F28
+	FMOVQ 336(R20), F28
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
 	WORD $0x6e671f9b // bsl 27 [28 7]
 	WORD $0x4ea0a89a // cmlt0 26 [4]
 	WORD $0x6e661f9a // bsl 26 [28 6]
 	WORD $0x4eba1f46 // orr 6 [26 26]
 	WORD $0x4ebb1f67 // orr 7 [27 27]
-	FSTPQ (F2, F3), 256(R22)
-	FSTPQ (F6, F7), 288(R22)
+	FSTPQ (F2, F3), 256(R23)
+	FSTPQ (F6, F7), 288(R23)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop136
+	BLT loop137
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop138:
+loop139:
 	CMP R1, R7
-	BGE skip139
+	BGE skip140
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R7<<2, R11, R24
-	MOVWU 0(R24), R11
+	ADD R7<<2, R11, R21
+	MOVWU 0(R21), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
@@ -6847,12 +7086,12 @@ loop138:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip139:
-	ADD R10<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 256(R21), (F6, F7)
-	FLDPQ 288(R21), (F0, F1)
-	FMOVQ 256(R20), F28
+skip140:
+	ADD R10<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 256(R22), (F6, F7)
+	FLDPQ 288(R22), (F0, F1)
+	FMOVQ 272(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	WORD $0x4ea1d4e7 // fsub 7 [7 1]
@@ -6911,23 +7150,23 @@ skip139:
 	WORD $0x4ea2d400 // fsub 0 [0 2]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F6, F7), 256(R21)
-	FSTPQ (F0, F1), 288(R21)
+	FSTPQ (F6, F7), 256(R22)
+	FSTPQ (F0, F1), 288(R22)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop138
+	BLT loop139
 	EORW R9, R9
 	ADD $(walk_scratch+0), R0, R10
 	SUBS R10, R9
 	ANDSW $0x3f, R9
 
-loop140:
-	ADD R9<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 224(R22), (F6, F7)
-	FLDPQ 256(R22), (F0, F1)
-	FLDPQ 288(R22), (F2, F3)
+loop141:
+	ADD R9<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 224(R23), (F6, F7)
+	FLDPQ 256(R23), (F0, F1)
+	FLDPQ 288(R23), (F2, F3)
 	FMOVS (walk_reach+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
 	WORD $0x6ea7e485 // fcmgt 5 [4 7]
@@ -6990,7 +7229,7 @@ loop140:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
-	FLDPQ 192(R22), (F0, F1)
+	FLDPQ 192(R23), (F0, F1)
 	WORD $0x4f305463 // shl 3 [3 16]
 	WORD $0x4f305442 // shl 2 [2 16]
 	WORD $0x4ea31d23 // orr 3 [9 3]
@@ -7017,13 +7256,13 @@ loop140:
 	EORW R12, R10
 	MOVD $·packedBytes+0(SB), R13
 	LSL $5, R10, R14
-	ADD R14<<0, R13, R23
-	FLDPQ 0(R23), (F4, F5)
+	ADD R14<<0, R13, R24
+	FLDPQ 0(R24), (F4, F5)
 	WORD $0x4e052005 // tbl2 5 [0 5]
 	WORD $0x4e042004 // tbl2 4 [0 4]
 	MOVD (walk_nodeQueue+0)(R0), R13
-	ADD R1<<2, R13, R24
-	FSTPQ (F4, F5), 0(R24)
+	ADD R1<<2, R13, R21
+	FSTPQ (F4, F5), 0(R21)
 	FMOVS R10, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -7031,26 +7270,26 @@ loop140:
 	ADD R10, R1
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R12, R13
-	ADD R13<<0, R10, R21
-	FLDPQ 0(R21), (F4, F5)
+	ADD R13<<0, R10, R22
+	FLDPQ 0(R22), (F4, F5)
 	WORD $0x4e052009 // tbl2 9 [0 5]
 	WORD $0x4e042008 // tbl2 8 [0 4]
 	MOVD (walk_leafQueue+0)(R0), R10
-	ADD R2<<2, R10, R22
-	FSTPQ (F8, F9), 0(R22)
+	ADD R2<<2, R10, R23
+	FSTPQ (F8, F9), 0(R23)
 	WORD $0x4e052049 // tbl2 9 [2 5]
 	WORD $0x4e042048 // tbl2 8 [2 4]
 	MOVD (walk_leafRun+0)(R0), R10
-	ADD R2<<2, R10, R23
-	FSTPQ (F8, F9), 0(R23)
-	FMOVQ 448(R20), F28
+	ADD R2<<2, R10, R24
+	FSTPQ (F8, F9), 0(R24)
+	FMOVQ 464(R20), F28
 	WORD $0x6e3cdce9 // fmul 9 [7 28]
 	WORD $0x6e3cdcc8 // fmul 8 [6 28]
 	WORD $0x4e052105 // tbl2 5 [8 5]
 	WORD $0x4e042104 // tbl2 4 [8 4]
 	MOVD (walk_leafRings+0)(R0), R10
-	ADD R2<<2, R10, R24
-	FSTPQ (F4, F5), 0(R24)
+	ADD R2<<2, R10, R21
+	FSTPQ (F4, F5), 0(R21)
 	FMOVS R12, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -7058,27 +7297,27 @@ loop140:
 	ADD R10, R2
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R11, R12
-	ADD R12<<0, R10, R21
-	FLDPQ 0(R21), (F4, F5)
+	ADD R12<<0, R10, R22
+	FLDPQ 0(R22), (F4, F5)
 	WORD $0x4e05201f // tbl2 31 [0 5]
 	WORD $0x4e04201e // tbl2 30 [0 4]
 	WORD $0x4ebe1fc0 // orr 0 [30 30]
 	WORD $0x4ebf1fe1 // orr 1 [31 31]
 	MOVD (walk_laterChild+0)(R0), R10
-	ADD R3<<2, R10, R22
-	FSTPQ (F0, F1), 0(R22)
+	ADD R3<<2, R10, R23
+	FSTPQ (F0, F1), 0(R23)
 	WORD $0x4e0520df // tbl2 31 [6 5]
 	WORD $0x4e0420de // tbl2 30 [6 4]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R3<<2, R10, R23
-	FSTPQ (F6, F7), 0(R23)
+	ADD R3<<2, R10, R24
+	FSTPQ (F6, F7), 0(R24)
 	WORD $0x4e052047 // tbl2 7 [2 5]
 	WORD $0x4e042046 // tbl2 6 [2 4]
 	MOVD (walk_laterRun+0)(R0), R10
-	ADD R3<<2, R10, R24
-	FSTPQ (F6, F7), 0(R24)
+	ADD R3<<2, R10, R21
+	FSTPQ (F6, F7), 0(R21)
 	FMOVS R11, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -7087,12 +7326,12 @@ loop140:
 	ADD $+352, R9
 	ADD $0x01, R6
 	CMP R8, R6
-	BLT loop140
+	BLT loop141
 	MOVD R8, R6
 	CMP R1, R6
-	BLT loop130
+	BLT loop131
 
-done131:
+done132:
 	MOVD R1, (walk_nodeCount+0)(R0)
 	MOVD R2, (walk_leafCount+0)(R0)
 	MOVD R3, (walk_laterCount+0)(R0)
@@ -7105,12 +7344,12 @@ TEXT ·cutLeavesNEON(SB), NOSPLIT, $96-8
 	MOVD (walk_segments+0)(R0), R2
 	EORW R3, R3
 	CMP $0x0c, R3
-	BGE done142
+	BGE done143
 
-loop141:
+loop142:
 	MOVD (walk_leafQueue+0)(R0), R6
-	ADD R3<<2, R6, R21
-	MOVWU 0(R21), R6
+	ADD R3<<2, R6, R22
+	MOVWU 0(R22), R6
 	ANDSW $0x3fffffff, R6
 	MOVD $0x00000180, R19
 	MUL R19, R6, R6
@@ -7123,22 +7362,22 @@ loop141:
 	PRFM 256(R6), PLDL2KEEP
 	ADD $0x01, R3
 	CMP $0x0c, R3
-	BLT loop141
+	BLT loop142
 
-done142:
+done143:
 	MOVD (walk_leafQueue+0)(R0), R3
 	MOVWU 0(R3), R3
 	MOVD (walk_leafQueue+0)(R0), R6
-	ADD R1<<2, R6, R22
-	MOVWU R3, 0(R22)
+	ADD R1<<2, R6, R23
+	MOVWU R3, 0(R23)
 	EORW R3, R3
 	CMP R1, R3
-	BGE done144
+	BGE done145
 
-loop143:
+loop144:
 	MOVD (walk_leafQueue+0)(R0), R6
-	ADD R3<<2, R6, R23
-	MOVWU 48(R23), R6
+	ADD R3<<2, R6, R24
+	MOVWU 48(R24), R6
 	ANDSW $0x3fffffff, R6
 	MOVD $0x00000180, R19
 	MUL R19, R6, R6
@@ -7150,8 +7389,8 @@ loop143:
 	PRFM 192(R6), PLDL2KEEP
 	PRFM 256(R6), PLDL2KEEP
 	MOVD (walk_leafQueue+0)(R0), R6
-	ADD R3<<2, R6, R24
-	MOVWU 0(R24), R6
+	ADD R3<<2, R6, R21
+	MOVWU 0(R21), R6
 	ANDSW $0x3fffffff, R6
 	MOVD $0x00000180, R19
 	MUL R19, R6, R6
@@ -7232,10 +7471,10 @@ loop143:
 	WORD $0x6e22dd42 // fmul 2 [10 2]
 	WORD $0x4e23d421 // fadd 1 [1 3]
 	WORD $0x4e22d400 // fadd 0 [0 2]
-	ADD $(walk_scratch+0), R0, R21
-	FSTPQ (F8, F9), 0(R21)
-	FSTPQ (F4, F5), 32(R21)
-	FSTPQ (F0, F1), 64(R21)
+	ADD $(walk_scratch+0), R0, R22
+	FSTPQ (F8, F9), 0(R22)
+	FSTPQ (F4, F5), 32(R22)
+	FSTPQ (F0, F1), 64(R22)
 	FMOVS (walk_originHigh+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
 	FLDPQ (triangleBlock_corners+96)(R6), (F2, F3)
@@ -7311,9 +7550,9 @@ loop143:
 	WORD $0x6e22dd42 // fmul 2 [10 2]
 	WORD $0x4e23d421 // fadd 1 [1 3]
 	WORD $0x4e22d400 // fadd 0 [0 2]
-	FSTPQ (F8, F9), 96(R21)
-	FSTPQ (F4, F5), 128(R21)
-	FSTPQ (F0, F1), 160(R21)
+	FSTPQ (F8, F9), 96(R22)
+	FSTPQ (F4, F5), 128(R22)
+	FSTPQ (F0, F1), 160(R22)
 	FMOVS (walk_originHigh+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
 	FLDPQ (triangleBlock_corners+192)(R6), (F2, F3)
@@ -7389,30 +7628,30 @@ loop143:
 	WORD $0x6e22dd42 // fmul 2 [10 2]
 	WORD $0x4e23d421 // fadd 1 [1 3]
 	WORD $0x4e22d400 // fadd 0 [0 2]
-	FSTPQ (F8, F9), 192(R21)
-	FSTPQ (F4, F5), 224(R21)
-	FSTPQ (F0, F1), 256(R21)
-	FLDPQ 64(R21), (F0, F1)
-	FLDPQ 160(R21), (F28, F29)
+	FSTPQ (F8, F9), 192(R22)
+	FSTPQ (F4, F5), 224(R22)
+	FSTPQ (F0, F1), 256(R22)
+	FLDPQ 64(R22), (F0, F1)
+	FLDPQ 160(R22), (F28, F29)
 	WORD $0x6e3d1c21 // eor 1 [1 29]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
-	FLDPQ 64(R21), (F2, F3)
-	FLDPQ 256(R21), (F28, F29)
+	FLDPQ 64(R22), (F2, F3)
+	FLDPQ 256(R22), (F28, F29)
 	WORD $0x6e3d1c63 // eor 3 [3 29]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4ea31c2b // orr 11 [1 3]
 	WORD $0x4ea21c0a // orr 10 [0 2]
 	WORD $0x4f21056b // sshr 11 [11 1]
 	WORD $0x4f21054a // sshr 10 [10 1]
-	FLDPQ 160(R21), (F8, F9)
+	FLDPQ 160(R22), (F8, F9)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FLDPQ 256(R21), (F4, F5)
-	FLDPQ 64(R21), (F28, F29)
+	FLDPQ 256(R22), (F4, F5)
+	FLDPQ 64(R22), (F28, F29)
 	WORD $0x4ea0a83b // cmlt0 27 [1]
 	WORD $0x6e651fbb // bsl 27 [29 5]
 	WORD $0x4ea0a81a // cmlt0 26 [0]
@@ -7422,7 +7661,7 @@ loop143:
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd4a5 // fadd 5 [5 28]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
 	WORD $0x4e25d527 // fadd 7 [9 5]
@@ -7430,8 +7669,8 @@ loop143:
 	FMOVQ 32(R20), F12
 	WORD $0x6e27fd87 // fdiv 7 [12 7]
 	WORD $0x6e26fd86 // fdiv 6 [12 6]
-	FLDPQ 192(R21), (F12, F13)
-	FLDPQ 0(R21), (F28, F29)
+	FLDPQ 192(R22), (F12, F13)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x4ea0a83b // cmlt0 27 [1]
 	WORD $0x6e6d1fbb // bsl 27 [29 13]
 	WORD $0x4ea0a81a // cmlt0 26 [0]
@@ -7440,7 +7679,7 @@ loop143:
 	WORD $0x4ebb1f6d // orr 13 [27 27]
 	WORD $0x6e29ddad // fmul 13 [13 9]
 	WORD $0x6e28dd8c // fmul 12 [12 8]
-	FLDPQ 96(R21), (F28, F29)
+	FLDPQ 96(R22), (F28, F29)
 	WORD $0x6e3ddcaf // fmul 15 [5 29]
 	WORD $0x6e3cdc8e // fmul 14 [4 28]
 	WORD $0x4e2fd5ad // fadd 13 [13 15]
@@ -7450,15 +7689,15 @@ loop143:
 	WORD $0x4e2b1dad // and 13 [13 11]
 	WORD $0x4e2a1d8c // and 12 [12 10]
 	FSTPQ (F12, F13), (segmentBlock_ax+0)(R2)
-	FLDPQ 224(R21), (F12, F13)
-	FLDPQ 32(R21), (F28, F29)
+	FLDPQ 224(R22), (F12, F13)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x4ea0a821 // cmlt0 1 [1]
 	WORD $0x6e6d1fa1 // bsl 1 [29 13]
 	WORD $0x4ea0a800 // cmlt0 0 [0]
 	WORD $0x6e6c1f80 // bsl 0 [28 12]
 	WORD $0x6e29dc21 // fmul 1 [1 9]
 	WORD $0x6e28dc00 // fmul 0 [0 8]
-	FLDPQ 128(R21), (F28, F29)
+	FLDPQ 128(R22), (F28, F29)
 	WORD $0x6e3ddca9 // fmul 9 [5 29]
 	WORD $0x6e3cdc88 // fmul 8 [4 28]
 	WORD $0x4e29d421 // fadd 1 [1 9]
@@ -7468,15 +7707,15 @@ loop143:
 	WORD $0x4e2b1c21 // and 1 [1 11]
 	WORD $0x4e2a1c00 // and 0 [0 10]
 	FSTPQ (F0, F1), (segmentBlock_ay+0)(R2)
-	FLDPQ 256(R21), (F0, F1)
+	FLDPQ 256(R22), (F0, F1)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c21 // and 1 [1 28]
 	WORD $0x4e3c1c00 // and 0 [0 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FLDPQ 160(R21), (F8, F9)
-	FLDPQ 64(R21), (F28, F29)
+	FLDPQ 160(R22), (F8, F9)
+	FLDPQ 64(R22), (F28, F29)
 	WORD $0x4ea0a87b // cmlt0 27 [3]
 	WORD $0x6e691fbb // bsl 27 [29 9]
 	WORD $0x4ea0a85a // cmlt0 26 [2]
@@ -7486,7 +7725,7 @@ loop143:
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
 	WORD $0x4e29d425 // fadd 5 [1 9]
@@ -7494,8 +7733,8 @@ loop143:
 	FMOVQ 32(R20), F6
 	WORD $0x6e25fcc5 // fdiv 5 [6 5]
 	WORD $0x6e24fcc4 // fdiv 4 [6 4]
-	FLDPQ 96(R21), (F6, F7)
-	FLDPQ 0(R21), (F28, F29)
+	FLDPQ 96(R22), (F6, F7)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x4ea0a87b // cmlt0 27 [3]
 	WORD $0x6e671fbb // bsl 27 [29 7]
 	WORD $0x4ea0a85a // cmlt0 26 [2]
@@ -7504,7 +7743,7 @@ loop143:
 	WORD $0x4ebb1f67 // orr 7 [27 27]
 	WORD $0x6e21dce7 // fmul 7 [7 1]
 	WORD $0x6e20dcc6 // fmul 6 [6 0]
-	FLDPQ 192(R21), (F28, F29)
+	FLDPQ 192(R22), (F28, F29)
 	WORD $0x6e3ddd2d // fmul 13 [9 29]
 	WORD $0x6e3cdd0c // fmul 12 [8 28]
 	WORD $0x4e2dd4e7 // fadd 7 [7 13]
@@ -7514,15 +7753,15 @@ loop143:
 	WORD $0x4e2b1ce7 // and 7 [7 11]
 	WORD $0x4e2a1cc6 // and 6 [6 10]
 	FSTPQ (F6, F7), (segmentBlock_bx+0)(R2)
-	FLDPQ 128(R21), (F6, F7)
-	FLDPQ 32(R21), (F28, F29)
+	FLDPQ 128(R22), (F6, F7)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x4ea0a863 // cmlt0 3 [3]
 	WORD $0x6e671fa3 // bsl 3 [29 7]
 	WORD $0x4ea0a842 // cmlt0 2 [2]
 	WORD $0x6e661f82 // bsl 2 [28 6]
 	WORD $0x6e21dc61 // fmul 1 [3 1]
 	WORD $0x6e20dc40 // fmul 0 [2 0]
-	FLDPQ 224(R21), (F28, F29)
+	FLDPQ 224(R22), (F28, F29)
 	WORD $0x6e3ddd23 // fmul 3 [9 29]
 	WORD $0x6e3cdd02 // fmul 2 [8 28]
 	WORD $0x4e23d421 // fadd 1 [1 3]
@@ -7535,9 +7774,9 @@ loop143:
 	ADD $+128, R2
 	ADD $0x01, R3
 	CMP R1, R3
-	BLT loop143
+	BLT loop144
 
-done144:
+done145:
 	RET
 
 TEXT ·surveyMeshNEON(SB), NOSPLIT, $96-8
@@ -7571,11 +7810,11 @@ TEXT ·surveyMeshNEON(SB), NOSPLIT, $96-8
 	WORD $0x6f3d0442 // ushr 2 [2 29]
 	WORD $0x4ea38485 // add 5 [4 3]
 	WORD $0x4ea28484 // add 4 [4 2]
-	FMOVQ 528(R20), F2
-	FMOVQ 624(R20), F30
+	FMOVQ 544(R20), F2
+	FMOVQ 640(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe4445 // ushl 5 [2 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe4444 // ushl 4 [2 30]
 	LSL $0x05, R3
@@ -7584,24 +7823,24 @@ TEXT ·surveyMeshNEON(SB), NOSPLIT, $96-8
 	CMP R2, R10
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4eac1d8d // orr 13 [12 12]
-	BGE done146
+	BGE done147
 
-loop145:
-	ADD R10<<2, R9, R22
-	MOVWU 0(R22), R19
+loop146:
+	ADD R10<<2, R9, R23
+	MOVWU 0(R23), R19
 	CMPW $0x00, R19
-	BEQ closed147
+	BEQ closed148
 	WORD $0x6e231c63 // eor 3 [3 3]
 	WORD $0x6e221c42 // eor 2 [2 2]
 	WORD $0x4ea41c88 // orr 8 [4 4]
 	WORD $0x4ea51ca9 // orr 9 [5 5]
 	MOVD R3, R11
 	CMP R6, R11
-	BGE done149
+	BGE done150
 
-loop148:
-	ADD R11<<0, R7, R23
-	FLDPQ 0(R23), (F28, F29)
+loop149:
+	ADD R11<<0, R7, R24
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6eade7ab // fcmgt 11 [29 13]
 	WORD $0x6eace78a // fcmgt 10 [28 12]
 	WORD $0x4e291d6b // and 11 [11 9]
@@ -7612,25 +7851,25 @@ loop148:
 	WORD $0x4f215508 // shl 8 [8 1]
 	ADD $0x20, R11
 	CMP R6, R11
-	BLT loop148
+	BLT loop149
 
-done149:
+done150:
 	WORD $0x4e211c63 // and 3 [3 1]
 	WORD $0x4e201c42 // and 2 [2 0]
-	ADD R10<<2, R1, R24
-	FSTPQ (F2, F3), 0(R24)
+	ADD R10<<2, R1, R21
+	FSTPQ (F2, F3), 0(R21)
 	WORD $0x4ea31ce7 // orr 7 [7 3]
 	WORD $0x4ea21cc6 // orr 6 [6 2]
 
-closed147:
+closed148:
 	ADD R8, R7
 	ADD $0x08, R10
 	CMP R2, R10
-	BLT loop145
+	BLT loop146
 
-done146:
-	ADD $(walk_spill+0), R0, R21
-	FSTPQ (F6, F7), 0(R21)
+done147:
+	ADD $(walk_spill+0), R0, R22
+	FSTPQ (F6, F7), 0(R22)
 	EORW R3, R3
 	MOVWU (walk_spill+0)(R0), R19
 	ORRW R19, R3
@@ -7652,127 +7891,127 @@ done146:
 	ADD R2<<2, R1, R2
 	EORW R3, R3
 	CMP $+128, R3
-	BGE done151
+	BGE done152
 
-loop150:
-	ADD R3<<2, R1, R22
-	FLDPQ 0(R22), (F0, F1)
-	ADD R3<<2, R2, R23
-	FSTPQ (F0, F1), 0(R23)
+loop151:
+	ADD R3<<2, R1, R23
+	FLDPQ 0(R23), (F0, F1)
+	ADD R3<<2, R2, R24
+	FSTPQ (F0, F1), 0(R24)
 	ADD $0x08, R3
 	CMP $+128, R3
-	BLT loop150
+	BLT loop151
 
-done151:
+done152:
 	MOVD (walk_surveyRow+0)(R0), R0
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done153
+	BGE done154
 
-loop152:
-	ADD R3<<2, R1, R24
-	FLDPQ 0(R24), (F0, F1)
-	FLDPQ 4(R24), (F28, F29)
+loop153:
+	ADD R3<<2, R1, R21
+	FLDPQ 0(R21), (F0, F1)
+	FLDPQ 4(R21), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R21
-	FSTPQ (F0, F1), 0(R21)
+	ADD R3<<2, R2, R22
+	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop152
+	BLT loop153
 
-done153:
+done154:
 	ADD R0<<2, R2, R1
 	EORW R3, R3
 	CMP R0, R3
-	BGE done155
+	BGE done156
 
-loop154:
-	ADD R3<<2, R2, R22
-	FLDPQ 0(R22), (F0, F1)
-	FLDPQ 8(R22), (F28, F29)
+loop155:
+	ADD R3<<2, R2, R23
+	FLDPQ 0(R23), (F0, F1)
+	FLDPQ 8(R23), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R23
-	FSTPQ (F0, F1), 0(R23)
+	ADD R3<<2, R1, R24
+	FSTPQ (F0, F1), 0(R24)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop154
+	BLT loop155
 
-done155:
+done156:
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done157
+	BGE done158
 
-loop156:
-	ADD R3<<2, R1, R24
-	FLDPQ 0(R24), (F0, F1)
-	FLDPQ 16(R24), (F28, F29)
+loop157:
+	ADD R3<<2, R1, R21
+	FLDPQ 0(R21), (F0, F1)
+	FLDPQ 16(R21), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R21
-	FSTPQ (F0, F1), 0(R21)
+	ADD R3<<2, R2, R22
+	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop156
+	BLT loop157
 
-done157:
+done158:
 	ADD R0<<2, R2, R1
 	EORW R3, R3
 	CMP R0, R3
-	BGE done159
+	BGE done160
 
-loop158:
-	ADD R3<<2, R2, R22
-	FLDPQ 0(R22), (F0, F1)
-	FLDPQ 32(R22), (F28, F29)
+loop159:
+	ADD R3<<2, R2, R23
+	FLDPQ 0(R23), (F0, F1)
+	FLDPQ 32(R23), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R23
-	FSTPQ (F0, F1), 0(R23)
+	ADD R3<<2, R1, R24
+	FSTPQ (F0, F1), 0(R24)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop158
+	BLT loop159
 
-done159:
+done160:
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done161
+	BGE done162
 
-loop160:
-	ADD R3<<2, R1, R24
-	FLDPQ 0(R24), (F0, F1)
-	FLDPQ 64(R24), (F28, F29)
+loop161:
+	ADD R3<<2, R1, R21
+	FLDPQ 0(R21), (F0, F1)
+	FLDPQ 64(R21), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R21
-	FSTPQ (F0, F1), 0(R21)
+	ADD R3<<2, R2, R22
+	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop160
+	BLT loop161
 
-done161:
+done162:
 	ADD R0<<2, R2, R1
 	EORW R3, R3
 	CMP R0, R3
-	BGE done163
+	BGE done164
 
-loop162:
-	ADD R3<<2, R2, R22
-	FLDPQ 0(R22), (F0, F1)
-	FLDPQ 128(R22), (F28, F29)
+loop163:
+	ADD R3<<2, R2, R23
+	FLDPQ 0(R23), (F0, F1)
+	FLDPQ 128(R23), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R23
-	FSTPQ (F0, F1), 0(R23)
+	ADD R3<<2, R1, R24
+	FSTPQ (F0, F1), 0(R24)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop162
+	BLT loop163
 
-done163:
+done164:
 	RET
 
 TEXT ·advanceMeshNEON(SB), NOSPLIT, $96-8
@@ -7786,32 +8025,32 @@ TEXT ·advanceMeshNEON(SB), NOSPLIT, $96-8
 	MOVD (walk_laterCount+0)(R0), R8
 	FMOVQ 16(R20), F2
 	MOVD (walk_laterDistance+0)(R0), R9
-	ADD R8<<2, R9, R24
-	FSTPQ (F2, F2), 0(R24)
+	ADD R8<<2, R9, R21
+	FSTPQ (F2, F2), 0(R21)
 	EORW R9, R9
 	CMP R8, R9
-	BGE done165
+	BGE done166
 
-loop164:
+loop165:
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R9<<2, R10, R21
-	FLDPQ 0(R21), (F2, F3)
-	MOVD (walk_laterRun+0)(R0), R10
 	ADD R9<<2, R10, R22
-	FLDPQ 0(R22), (F0, F1)
-	FMOVQ 432(R20), F28
+	FLDPQ 0(R22), (F2, F3)
+	MOVD (walk_laterRun+0)(R0), R10
+	ADD R9<<2, R10, R23
+	FLDPQ 0(R23), (F0, F1)
+	FMOVQ 448(R20), F28
 	WORD $0x4e3c1c25 // and 5 [1 28]
 	WORD $0x4e3c1c04 // and 4 [0 28]
 	WORD $0x6f300421 // ushr 1 [1 16]
 	WORD $0x6f300400 // ushr 0 [0 16]
 	MOVD (walk_laterRings+0)(R0), R10
-	ADD R9<<2, R10, R23
-	FLDPQ 0(R23), (F10, F11)
+	ADD R9<<2, R10, R24
+	FLDPQ 0(R24), (F10, F11)
 	FMOVS (walk_reach+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	WORD $0x6ea3e4c7 // fcmgt 7 [6 3]
 	WORD $0x6ea2e4c6 // fcmgt 6 [6 2]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4ebc8429 // add 9 [1 28]
 	WORD $0x4ebc8408 // add 8 [0 28]
 	WORD $0x6ea5852d // sub 13 [9 5]
@@ -7821,14 +8060,14 @@ loop164:
 	WORD $0x4ebc358e // cmgt 14 [12 28]
 	WORD $0x4e2f1ce7 // and 7 [7 15]
 	WORD $0x4e2e1cc6 // and 6 [6 14]
-	FMOVQ 640(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x4ebc35af // cmgt 15 [13 28]
 	WORD $0x4ebc358e // cmgt 14 [12 28]
 	WORD $0x4e21d9ad // scvtf 13 [13]
 	WORD $0x4e21d98c // scvtf 12 [12]
 	WORD $0x6f2905ad // ushr 13 [13 9]
 	WORD $0x6f29058c // ushr 12 [12 9]
-	FMOVQ 640(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x6ebc85ad // sub 13 [13 28]
 	WORD $0x6ebc858c // sub 12 [12 28]
 	FMOVS (walk_surveyRow+0)(R0), F16
@@ -7874,11 +8113,11 @@ loop164:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
-	FMOVQ 528(R20), F20
-	FMOVQ 624(R20), F30
+	FMOVQ 544(R20), F20
+	FMOVQ 640(R20), F30
 	WORD $0x6ead6fde // umin 30 [30 13]
 	WORD $0x6ebe468d // ushl 13 [20 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6eac6fde // umin 30 [30 12]
 	WORD $0x6ebe468c // ushl 12 [20 30]
 	WORD $0x6ead8529 // sub 9 [9 13]
@@ -7930,7 +8169,7 @@ loop164:
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
-	FMOVQ 512(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6e3c1ce7 // eor 7 [7 28]
 	WORD $0x6e3c1cc6 // eor 6 [6 28]
 	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
@@ -7940,8 +8179,8 @@ loop164:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
 	MOVD (walk_laterChild+0)(R0), R11
-	ADD R9<<2, R11, R24
-	FLDPQ 0(R24), (F6, F7)
+	ADD R9<<2, R11, R21
+	FLDPQ 0(R21), (F6, F7)
 	WORD $0x4f305421 // shl 1 [1 16]
 	WORD $0x4f305400 // shl 0 [0 16]
 	WORD $0x4ea11ca1 // orr 1 [5 1]
@@ -7968,13 +8207,13 @@ loop164:
 	EORW R12, R10
 	MOVD $·packedBytes+0(SB), R13
 	LSL $5, R10, R14
-	ADD R14<<0, R13, R21
-	FLDPQ 0(R21), (F4, F5)
+	ADD R14<<0, R13, R22
+	FLDPQ 0(R22), (F4, F5)
 	WORD $0x4e0520c5 // tbl2 5 [6 5]
 	WORD $0x4e0420c4 // tbl2 4 [6 4]
 	MOVD (walk_nodeQueue+0)(R0), R13
-	ADD R1<<2, R13, R22
-	FSTPQ (F4, F5), 0(R22)
+	ADD R1<<2, R13, R23
+	FSTPQ (F4, F5), 0(R23)
 	FMOVS R10, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -7982,23 +8221,23 @@ loop164:
 	ADD R10, R1
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R12, R13
-	ADD R13<<0, R10, R23
-	FLDPQ 0(R23), (F4, F5)
+	ADD R13<<0, R10, R24
+	FLDPQ 0(R24), (F4, F5)
 	WORD $0x4e0520c9 // tbl2 9 [6 5]
 	WORD $0x4e0420c8 // tbl2 8 [6 4]
 	MOVD (walk_leafQueue+0)(R0), R10
-	ADD R2<<2, R10, R24
-	FSTPQ (F8, F9), 0(R24)
+	ADD R2<<2, R10, R21
+	FSTPQ (F8, F9), 0(R21)
 	WORD $0x4e052009 // tbl2 9 [0 5]
 	WORD $0x4e042008 // tbl2 8 [0 4]
 	MOVD (walk_leafRun+0)(R0), R10
-	ADD R2<<2, R10, R21
-	FSTPQ (F8, F9), 0(R21)
+	ADD R2<<2, R10, R22
+	FSTPQ (F8, F9), 0(R22)
 	WORD $0x4e052145 // tbl2 5 [10 5]
 	WORD $0x4e042144 // tbl2 4 [10 4]
 	MOVD (walk_leafRings+0)(R0), R10
-	ADD R2<<2, R10, R22
-	FSTPQ (F4, F5), 0(R22)
+	ADD R2<<2, R10, R23
+	FSTPQ (F4, F5), 0(R23)
 	FMOVS R12, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -8006,32 +8245,32 @@ loop164:
 	ADD R10, R2
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R11, R12
-	ADD R12<<0, R10, R23
-	FLDPQ 0(R23), (F4, F5)
+	ADD R12<<0, R10, R24
+	FLDPQ 0(R24), (F4, F5)
 	WORD $0x4e0520df // tbl2 31 [6 5]
 	WORD $0x4e0420de // tbl2 30 [6 4]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
 	MOVD (walk_laterChild+0)(R0), R10
-	ADD R3<<2, R10, R24
-	FSTPQ (F6, F7), 0(R24)
+	ADD R3<<2, R10, R21
+	FSTPQ (F6, F7), 0(R21)
 	WORD $0x4e05205f // tbl2 31 [2 5]
 	WORD $0x4e04205e // tbl2 30 [2 4]
 	WORD $0x4ebe1fc2 // orr 2 [30 30]
 	WORD $0x4ebf1fe3 // orr 3 [31 31]
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R3<<2, R10, R21
-	FSTPQ (F2, F3), 0(R21)
+	ADD R3<<2, R10, R22
+	FSTPQ (F2, F3), 0(R22)
 	WORD $0x4e052003 // tbl2 3 [0 5]
 	WORD $0x4e042002 // tbl2 2 [0 4]
 	MOVD (walk_laterRun+0)(R0), R10
-	ADD R3<<2, R10, R22
-	FSTPQ (F2, F3), 0(R22)
+	ADD R3<<2, R10, R23
+	FSTPQ (F2, F3), 0(R23)
 	WORD $0x4e052143 // tbl2 3 [10 5]
 	WORD $0x4e042142 // tbl2 2 [10 4]
 	MOVD (walk_laterRings+0)(R0), R10
-	ADD R3<<2, R10, R23
-	FSTPQ (F2, F3), 0(R23)
+	ADD R3<<2, R10, R24
+	FSTPQ (F2, F3), 0(R24)
 	FMOVS R11, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -8039,25 +8278,25 @@ loop164:
 	ADD R10, R3
 	ADD $0x08, R9
 	CMP R8, R9
-	BLT loop164
+	BLT loop165
 
-done165:
+done166:
 	CMP R1, R6
-	BGE done167
+	BGE done168
 
-loop166:
+loop167:
 	ADD $(0+24), R6, R8
 	CMP R1, R8
 	CSEL GT, R1, R8, R8
 	CMP R8, R7
-	BGE done169
+	BGE done170
 
-loop168:
+loop169:
 	CMP R1, R7
-	BGE skip170
+	BGE skip171
 	MOVD (walk_nodeQueue+0)(R0), R9
-	ADD R7<<2, R9, R24
-	MOVWU 0(R24), R9
+	ADD R7<<2, R9, R21
+	MOVWU 0(R21), R9
 	ANDSW $0x3fffffff, R9
 	MOVD $0x000000e0, R19
 	MUL R19, R9, R9
@@ -8069,30 +8308,30 @@ loop168:
 	PRFM 192(R9), PLDL2KEEP
 	ADD $1, R7
 
-skip170:
+skip171:
 	CMP R8, R7
-	BLT loop168
+	BLT loop169
 
-done169:
+done170:
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop171:
+loop172:
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R9<<2, R11, R21
-	MOVWU 0(R21), R11
+	ADD R9<<2, R11, R22
+	MOVWU 0(R22), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
 	MOVD (walk_nodes+0)(R0), R19
 	ADD R19, R11
 	FLDPQ (node_child+0)(R11), (F2, F3)
-	ADD R10<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FSTPQ (F2, F3), 192(R22)
+	ADD R10<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FSTPQ (F2, F3), 192(R23)
 	FLDPQ (node_x+0)(R11), (F2, F3)
 	FMOVS (walk_originHigh+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
@@ -8168,9 +8407,9 @@ loop171:
 	WORD $0x6e20dc80 // fmul 0 [4 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F10, F11), 0(R22)
-	FSTPQ (F6, F7), 32(R22)
-	FSTPQ (F2, F3), 64(R22)
+	FSTPQ (F10, F11), 0(R23)
+	FSTPQ (F6, F7), 32(R23)
+	FSTPQ (F2, F3), 64(R23)
 	FLDPQ (node_halfX+0)(R11), (F2, F3)
 	FLDPQ (node_halfY+0)(R11), (F0, F1)
 	FLDPQ (node_halfZ+0)(R11), (F4, F5)
@@ -8222,25 +8461,25 @@ loop171:
 	WORD $0x6e20dc80 // fmul 0 [4 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F10, F11), 96(R22)
-	FSTPQ (F6, F7), 128(R22)
-	FSTPQ (F2, F3), 160(R22)
+	FSTPQ (F10, F11), 96(R23)
+	FSTPQ (F6, F7), 128(R23)
+	FSTPQ (F2, F3), 160(R23)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop171
+	BLT loop172
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop172:
+loop173:
 	CMP R1, R7
-	BGE skip173
+	BGE skip174
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R7<<2, R11, R23
-	MOVWU 0(R23), R11
+	ADD R7<<2, R11, R24
+	MOVWU 0(R24), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
@@ -8252,13 +8491,13 @@ loop172:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip173:
-	ADD R10<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 0(R24), (F2, F3)
-	FLDPQ 96(R24), (F0, F1)
-	FLDPQ 32(R24), (F4, F5)
-	FLDPQ 128(R24), (F10, F11)
+skip174:
+	ADD R10<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 0(R21), (F2, F3)
+	FLDPQ 96(R21), (F0, F1)
+	FLDPQ 32(R21), (F4, F5)
+	FLDPQ 128(R21), (F10, F11)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c67 // and 7 [3 28]
 	WORD $0x4e3c1c46 // and 6 [2 28]
@@ -8281,8 +8520,8 @@ skip173:
 	WORD $0x6e28dd08 // fmul 8 [8 8]
 	WORD $0x4e29d4e7 // fadd 7 [7 9]
 	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FLDPQ 64(R24), (F8, F9)
-	FLDPQ 160(R24), (F12, F13)
+	FLDPQ 64(R21), (F8, F9)
+	FLDPQ 160(R21), (F12, F13)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -8297,10 +8536,10 @@ skip173:
 	WORD $0x4e28d4c8 // fadd 8 [6 8]
 	WORD $0x6ea1f929 // fsqrt 9 [9]
 	WORD $0x6ea1f908 // fsqrt 8 [8]
-	FSTPQ (F8, F9), 224(R24)
+	FSTPQ (F8, F9), 224(R21)
 	WORD $0x6ea1f8e7 // fsqrt 7 [7]
 	WORD $0x6ea1f8c6 // fsqrt 6 [6]
-	FSTPQ (F6, F7), 256(R24)
+	FSTPQ (F6, F7), 256(R21)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
@@ -8319,23 +8558,23 @@ skip173:
 	WORD $0x4e20d442 // fadd 2 [2 0]
 	WORD $0x6ea1f863 // fsqrt 3 [3]
 	WORD $0x6ea1f842 // fsqrt 2 [2]
-	FSTPQ (F2, F3), 288(R24)
+	FSTPQ (F2, F3), 288(R21)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop172
+	BLT loop173
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop174:
+loop175:
 	CMP R1, R7
-	BGE skip175
+	BGE skip176
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R7<<2, R11, R21
-	MOVWU 0(R21), R11
+	ADD R7<<2, R11, R22
+	MOVWU 0(R22), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
@@ -8347,17 +8586,17 @@ loop174:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip175:
-	ADD R10<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 64(R22), (F2, F3)
-	FLDPQ 160(R22), (F0, F1)
+skip176:
+	ADD R10<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 64(R23), (F2, F3)
+	FLDPQ 160(R23), (F0, F1)
 	WORD $0x4ea1d465 // fsub 5 [3 1]
 	WORD $0x4ea0d444 // fsub 4 [2 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FLDPQ 256(R22), (F0, F1)
-	FLDPQ 288(R22), (F10, F11)
+	FLDPQ 256(R23), (F0, F1)
+	FLDPQ 288(R23), (F10, F11)
 	WORD $0x4ea0a8a7 // cmlt0 7 [5]
 	WORD $0x6e6b1c27 // bsl 7 [1 11]
 	WORD $0x4ea0a886 // cmlt0 6 [4]
@@ -8382,10 +8621,10 @@ skip175:
 	WORD $0x4e20d580 // fadd 0 [12 0]
 	WORD $0x4e27d56b // fadd 11 [11 7]
 	WORD $0x4e26d54a // fadd 10 [10 6]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
 	WORD $0x6e21fde1 // fdiv 1 [15 1]
@@ -8396,46 +8635,46 @@ skip175:
 	WORD $0x6e20dc0c // fmul 12 [0 0]
 	WORD $0x6e2bdd67 // fmul 7 [11 11]
 	WORD $0x6e2add46 // fmul 6 [10 10]
-	FMOVQ 160(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x6e3cddaf // fmul 15 [13 28]
 	WORD $0x6e3cdd8e // fmul 14 [12 28]
-	FMOVQ 160(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x6e3cdce9 // fmul 9 [7 28]
 	WORD $0x6e3cdcc8 // fmul 8 [6 28]
-	FMOVQ 176(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4e3cd5ef // fadd 15 [15 28]
 	WORD $0x4e3cd5ce // fadd 14 [14 28]
-	FMOVQ 176(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
 	WORD $0x6e2dddef // fmul 15 [15 13]
 	WORD $0x6e2cddce // fmul 14 [14 12]
 	WORD $0x6e27dd29 // fmul 9 [9 7]
 	WORD $0x6e26dd08 // fmul 8 [8 6]
-	FMOVQ 192(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4ebcd5ef // fsub 15 [15 28]
 	WORD $0x4ebcd5ce // fsub 14 [14 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4ebcd529 // fsub 9 [9 28]
 	WORD $0x4ebcd508 // fsub 8 [8 28]
 	WORD $0x6e2ddded // fmul 13 [15 13]
 	WORD $0x6e2cddcc // fmul 12 [14 12]
 	WORD $0x6e27dd27 // fmul 7 [9 7]
 	WORD $0x6e26dd06 // fmul 6 [8 6]
-	FMOVQ 208(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd5a9 // fadd 9 [13 28]
 	WORD $0x4e3cd588 // fadd 8 [12 28]
-	FMOVQ 208(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
 	WORD $0x6e29dc21 // fmul 1 [1 9]
 	WORD $0x6e28dc00 // fmul 0 [0 8]
 	WORD $0x6e27dd6b // fmul 11 [11 7]
 	WORD $0x6e26dd4a // fmul 10 [10 6]
-	FMOVQ 224(R20), F28
+	FMOVQ 240(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 224(R20), F28
+	FMOVQ 240(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
 	FMOVQ 80(R20), F28
@@ -8448,10 +8687,10 @@ skip175:
 	WORD $0x6e221c02 // eor 2 [0 2]
 	WORD $0x6e251d61 // eor 1 [11 5]
 	WORD $0x6e241d40 // eor 0 [10 4]
-	FMOVQ 256(R20), F28
+	FMOVQ 272(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVQ 256(R20), F28
+	FMOVQ 272(R20), F28
 	WORD $0x4ebcd421 // fsub 1 [1 28]
 	WORD $0x4ebcd400 // fsub 0 [0 28]
 	FMOVS (walk_lowestRing+0)(R0), F10
@@ -8486,11 +8725,11 @@ skip175:
 	WORD $0x4ea4f442 // fmin 2 [2 4]
 	WORD $0x4ea1b863 // fcvtzs 3 [3]
 	WORD $0x4ea1b842 // fcvtzs 2 [2]
-	FMOVQ 512(R20), F4
-	FMOVQ 624(R20), F30
+	FMOVQ 528(R20), F4
+	FMOVQ 640(R20), F30
 	WORD $0x6ea36fde // umin 30 [30 3]
 	WORD $0x6ebe4483 // ushl 3 [4 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ebe4482 // ushl 2 [4 30]
 	FMOVQ 96(R20), F28
@@ -8498,32 +8737,32 @@ skip175:
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FMOVQ 512(R20), F4
-	FMOVQ 624(R20), F30
+	FMOVQ 528(R20), F4
+	FMOVQ 640(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4481 // ushl 1 [4 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4480 // ushl 0 [4 30]
 	WORD $0x4e631c23 // bic 3 [1 3]
 	WORD $0x4e621c02 // bic 2 [0 2]
-	FSTPQ (F2, F3), 320(R22)
+	FSTPQ (F2, F3), 320(R23)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop174
+	BLT loop175
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop176:
+loop177:
 	CMP R1, R7
-	BGE skip177
+	BGE skip178
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R7<<2, R11, R23
-	MOVWU 0(R23), R11
+	ADD R7<<2, R11, R24
+	MOVWU 0(R24), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
@@ -8535,16 +8774,16 @@ loop176:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip177:
-	ADD R10<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 0(R24), (F2, F3)
-	FLDPQ 96(R24), (F0, F1)
-	FLDPQ 32(R24), (F4, F5)
-	FLDPQ 128(R24), (F10, F11)
-	ADD $(walk_jobs+0), R0, R21
-	FSTPQ (F2, F3), 0(R21)
-	FSTPQ (F4, F5), 32(R21)
+skip178:
+	ADD R10<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 0(R21), (F2, F3)
+	FLDPQ 96(R21), (F0, F1)
+	FLDPQ 32(R21), (F4, F5)
+	FLDPQ 128(R21), (F10, F11)
+	ADD $(walk_jobs+0), R0, R22
+	FSTPQ (F2, F3), 0(R22)
+	FSTPQ (F4, F5), 32(R22)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
@@ -8575,7 +8814,7 @@ skip177:
 	WORD $0x4e281cc4 // and 4 [6 8]
 	WORD $0x4f2104a5 // sshr 5 [5 1]
 	WORD $0x4f210484 // sshr 4 [4 1]
-	FSTPQ (F4, F5), 64(R21)
+	FSTPQ (F4, F5), 64(R22)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d25 // and 5 [9 28]
 	WORD $0x4e3c1d04 // and 4 [8 28]
@@ -8590,10 +8829,10 @@ skip177:
 	WORD $0x4e22d482 // fadd 2 [4 2]
 	WORD $0x4e21d5a1 // fadd 1 [13 1]
 	WORD $0x4e20d580 // fadd 0 [12 0]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	WORD $0x6e23fd63 // fdiv 3 [11 3]
@@ -8604,46 +8843,46 @@ skip177:
 	WORD $0x6e22dc40 // fmul 0 [2 2]
 	WORD $0x6e2bdd6d // fmul 13 [11 11]
 	WORD $0x6e2add4c // fmul 12 [10 10]
-	FMOVQ 160(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x6e3cdc25 // fmul 5 [1 28]
 	WORD $0x6e3cdc04 // fmul 4 [0 28]
-	FMOVQ 160(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x6e3cddaf // fmul 15 [13 28]
 	WORD $0x6e3cdd8e // fmul 14 [12 28]
-	FMOVQ 176(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4e3cd4a5 // fadd 5 [5 28]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
-	FMOVQ 176(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4e3cd5ef // fadd 15 [15 28]
 	WORD $0x4e3cd5ce // fadd 14 [14 28]
 	WORD $0x6e21dca5 // fmul 5 [5 1]
 	WORD $0x6e20dc84 // fmul 4 [4 0]
 	WORD $0x6e2dddef // fmul 15 [15 13]
 	WORD $0x6e2cddce // fmul 14 [14 12]
-	FMOVQ 192(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4ebcd4a5 // fsub 5 [5 28]
 	WORD $0x4ebcd484 // fsub 4 [4 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4ebcd5ef // fsub 15 [15 28]
 	WORD $0x4ebcd5ce // fsub 14 [14 28]
 	WORD $0x6e21dca1 // fmul 1 [5 1]
 	WORD $0x6e20dc80 // fmul 0 [4 0]
 	WORD $0x6e2ddde5 // fmul 5 [15 13]
 	WORD $0x6e2cddc4 // fmul 4 [14 12]
-	FMOVQ 208(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 208(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd4a5 // fadd 5 [5 28]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
 	WORD $0x6e21dc63 // fmul 3 [3 1]
 	WORD $0x6e20dc42 // fmul 2 [2 0]
 	WORD $0x6e25dd61 // fmul 1 [11 5]
 	WORD $0x6e24dd40 // fmul 0 [10 4]
-	FMOVQ 224(R20), F28
+	FMOVQ 240(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVQ 224(R20), F28
+	FMOVQ 240(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	FMOVQ 80(R20), F28
@@ -8656,18 +8895,18 @@ skip177:
 	WORD $0x6e241c42 // eor 2 [2 4]
 	WORD $0x6e2b1c21 // eor 1 [1 11]
 	WORD $0x6e2a1c00 // eor 0 [0 10]
-	FMOVQ 240(R20), F4
+	FMOVQ 256(R20), F4
 	WORD $0x4ea1d481 // fsub 1 [4 1]
 	WORD $0x4ea0d480 // fsub 0 [4 0]
 	WORD $0x4e23d425 // fadd 5 [1 3]
 	WORD $0x4e22d404 // fadd 4 [0 2]
-	FMOVQ 320(R20), F28
+	FMOVQ 336(R20), F28
 	WORD $0x6e3cdca5 // fmul 5 [5 28]
 	WORD $0x6e3cdc84 // fmul 4 [4 28]
-	FMOVQ 240(R20), F10
+	FMOVQ 256(R20), F10
 	WORD $0x4ea5d545 // fsub 5 [10 5]
 	WORD $0x4ea4d544 // fsub 4 [10 4]
-	FLDPQ 0(R21), (F6, F7)
+	FLDPQ 0(R22), (F6, F7)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
@@ -8675,7 +8914,7 @@ skip177:
 	WORD $0x6e261c84 // eor 4 [4 6]
 	WORD $0x4ea5d545 // fsub 5 [10 5]
 	WORD $0x4ea4d544 // fsub 4 [10 4]
-	FLDPQ 32(R21), (F10, F11)
+	FLDPQ 32(R22), (F10, F11)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d6b // and 11 [11 28]
 	WORD $0x4e3c1d4a // and 10 [10 28]
@@ -8685,39 +8924,39 @@ skip177:
 	WORD $0x4e04054a // dup 10 [10]
 	WORD $0x4e2ad4a5 // fadd 5 [5 10]
 	WORD $0x4e2ad484 // fadd 4 [4 10]
-	FLDPQ 64(R21), (F10, F11)
+	FLDPQ 64(R22), (F10, F11)
 	WORD $0x4e6b1ca5 // bic 5 [5 11]
 	WORD $0x4e6a1c84 // bic 4 [4 10]
 	WORD $0x4ea3d423 // fsub 3 [1 3]
 	WORD $0x4ea2d402 // fsub 2 [0 2]
-	FMOVQ 320(R20), F28
+	FMOVQ 336(R20), F28
 	WORD $0x6e3cdc63 // fmul 3 [3 28]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 320(R20), F28
+	FMOVQ 336(R20), F28
 	WORD $0x4ea0a97b // cmlt0 27 [11]
 	WORD $0x6e631f9b // bsl 27 [28 3]
 	WORD $0x4ea0a95a // cmlt0 26 [10]
 	WORD $0x6e621f9a // bsl 26 [28 2]
 	WORD $0x4eba1f42 // orr 2 [26 26]
 	WORD $0x4ebb1f63 // orr 3 [27 27]
-	FSTPQ (F4, F5), 256(R24)
-	FSTPQ (F2, F3), 288(R24)
+	FSTPQ (F4, F5), 256(R21)
+	FSTPQ (F2, F3), 288(R21)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop176
+	BLT loop177
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop178:
+loop179:
 	CMP R1, R7
-	BGE skip179
+	BGE skip180
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R7<<2, R11, R22
-	MOVWU 0(R22), R11
+	ADD R7<<2, R11, R23
+	MOVWU 0(R23), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
@@ -8729,12 +8968,12 @@ loop178:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip179:
-	ADD R10<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 256(R23), (F2, F3)
-	FLDPQ 288(R23), (F0, F1)
-	FMOVQ 256(R20), F28
+skip180:
+	ADD R10<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 256(R24), (F2, F3)
+	FLDPQ 288(R24), (F0, F1)
+	FMOVQ 272(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	WORD $0x4ea1d463 // fsub 3 [3 1]
@@ -8793,29 +9032,29 @@ skip179:
 	WORD $0x4ea4d400 // fsub 0 [0 4]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F2, F3), 256(R23)
-	FSTPQ (F0, F1), 288(R23)
+	FSTPQ (F2, F3), 256(R24)
+	FSTPQ (F0, F1), 288(R24)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop178
+	BLT loop179
 	EORW R9, R9
 	ADD $(walk_scratch+0), R0, R10
 	SUBS R10, R9
 	ANDSW $0x3f, R9
 
-loop180:
-	ADD R9<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 224(R24), (F2, F3)
-	FLDPQ 256(R24), (F0, F1)
-	FLDPQ 288(R24), (F4, F5)
-	FLDPQ 320(R24), (F10, F11)
+loop181:
+	ADD R9<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 224(R21), (F2, F3)
+	FLDPQ 256(R21), (F0, F1)
+	FLDPQ 288(R21), (F4, F5)
+	FLDPQ 320(R21), (F10, F11)
 	FMOVS (walk_reach+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	WORD $0x6ea3e4c7 // fcmgt 7 [6 3]
 	WORD $0x6ea2e4c6 // fcmgt 6 [6 2]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4ebc84a9 // add 9 [5 28]
 	WORD $0x4ebc8488 // add 8 [4 28]
 	WORD $0x6ea1852d // sub 13 [9 1]
@@ -8825,14 +9064,14 @@ loop180:
 	WORD $0x4ebc358e // cmgt 14 [12 28]
 	WORD $0x4e2f1ce7 // and 7 [7 15]
 	WORD $0x4e2e1cc6 // and 6 [6 14]
-	FMOVQ 640(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x4ebc35af // cmgt 15 [13 28]
 	WORD $0x4ebc358e // cmgt 14 [12 28]
 	WORD $0x4e21d9ad // scvtf 13 [13]
 	WORD $0x4e21d98c // scvtf 12 [12]
 	WORD $0x6f2905ad // ushr 13 [13 9]
 	WORD $0x6f29058c // ushr 12 [12 9]
-	FMOVQ 640(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x6ebc85ad // sub 13 [13 28]
 	WORD $0x6ebc858c // sub 12 [12 28]
 	FMOVS (walk_surveyRow+0)(R0), F16
@@ -8878,11 +9117,11 @@ loop180:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
-	FMOVQ 528(R20), F20
-	FMOVQ 624(R20), F30
+	FMOVQ 544(R20), F20
+	FMOVQ 640(R20), F30
 	WORD $0x6ead6fde // umin 30 [30 13]
 	WORD $0x6ebe468d // ushl 13 [20 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6eac6fde // umin 30 [30 12]
 	WORD $0x6ebe468c // ushl 12 [20 30]
 	WORD $0x6ead8529 // sub 9 [9 13]
@@ -8934,7 +9173,7 @@ loop180:
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
-	FMOVQ 512(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6e3c1ce7 // eor 7 [7 28]
 	WORD $0x6e3c1cc6 // eor 6 [6 28]
 	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
@@ -8943,7 +9182,7 @@ loop180:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
-	FLDPQ 192(R24), (F6, F7)
+	FLDPQ 192(R21), (F6, F7)
 	WORD $0x4f3054a5 // shl 5 [5 16]
 	WORD $0x4f305484 // shl 4 [4 16]
 	WORD $0x4ea51c21 // orr 1 [1 5]
@@ -8970,13 +9209,13 @@ loop180:
 	EORW R12, R10
 	MOVD $·packedBytes+0(SB), R13
 	LSL $5, R10, R14
-	ADD R14<<0, R13, R21
-	FLDPQ 0(R21), (F4, F5)
+	ADD R14<<0, R13, R22
+	FLDPQ 0(R22), (F4, F5)
 	WORD $0x4e0520c5 // tbl2 5 [6 5]
 	WORD $0x4e0420c4 // tbl2 4 [6 4]
 	MOVD (walk_nodeQueue+0)(R0), R13
-	ADD R1<<2, R13, R22
-	FSTPQ (F4, F5), 0(R22)
+	ADD R1<<2, R13, R23
+	FSTPQ (F4, F5), 0(R23)
 	FMOVS R10, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -8984,23 +9223,23 @@ loop180:
 	ADD R10, R1
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R12, R13
-	ADD R13<<0, R10, R23
-	FLDPQ 0(R23), (F4, F5)
+	ADD R13<<0, R10, R24
+	FLDPQ 0(R24), (F4, F5)
 	WORD $0x4e0520c9 // tbl2 9 [6 5]
 	WORD $0x4e0420c8 // tbl2 8 [6 4]
 	MOVD (walk_leafQueue+0)(R0), R10
-	ADD R2<<2, R10, R24
-	FSTPQ (F8, F9), 0(R24)
+	ADD R2<<2, R10, R21
+	FSTPQ (F8, F9), 0(R21)
 	WORD $0x4e052009 // tbl2 9 [0 5]
 	WORD $0x4e042008 // tbl2 8 [0 4]
 	MOVD (walk_leafRun+0)(R0), R10
-	ADD R2<<2, R10, R21
-	FSTPQ (F8, F9), 0(R21)
+	ADD R2<<2, R10, R22
+	FSTPQ (F8, F9), 0(R22)
 	WORD $0x4e052145 // tbl2 5 [10 5]
 	WORD $0x4e042144 // tbl2 4 [10 4]
 	MOVD (walk_leafRings+0)(R0), R10
-	ADD R2<<2, R10, R22
-	FSTPQ (F4, F5), 0(R22)
+	ADD R2<<2, R10, R23
+	FSTPQ (F4, F5), 0(R23)
 	FMOVS R12, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -9008,32 +9247,32 @@ loop180:
 	ADD R10, R2
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R11, R12
-	ADD R12<<0, R10, R23
-	FLDPQ 0(R23), (F4, F5)
+	ADD R12<<0, R10, R24
+	FLDPQ 0(R24), (F4, F5)
 	WORD $0x4e0520df // tbl2 31 [6 5]
 	WORD $0x4e0420de // tbl2 30 [6 4]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
 	MOVD (walk_laterChild+0)(R0), R10
-	ADD R3<<2, R10, R24
-	FSTPQ (F6, F7), 0(R24)
+	ADD R3<<2, R10, R21
+	FSTPQ (F6, F7), 0(R21)
 	WORD $0x4e05205f // tbl2 31 [2 5]
 	WORD $0x4e04205e // tbl2 30 [2 4]
 	WORD $0x4ebe1fc2 // orr 2 [30 30]
 	WORD $0x4ebf1fe3 // orr 3 [31 31]
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R3<<2, R10, R21
-	FSTPQ (F2, F3), 0(R21)
+	ADD R3<<2, R10, R22
+	FSTPQ (F2, F3), 0(R22)
 	WORD $0x4e052003 // tbl2 3 [0 5]
 	WORD $0x4e042002 // tbl2 2 [0 4]
 	MOVD (walk_laterRun+0)(R0), R10
-	ADD R3<<2, R10, R22
-	FSTPQ (F2, F3), 0(R22)
+	ADD R3<<2, R10, R23
+	FSTPQ (F2, F3), 0(R23)
 	WORD $0x4e052143 // tbl2 3 [10 5]
 	WORD $0x4e042142 // tbl2 2 [10 4]
 	MOVD (walk_laterRings+0)(R0), R10
-	ADD R3<<2, R10, R23
-	FSTPQ (F2, F3), 0(R23)
+	ADD R3<<2, R10, R24
+	FSTPQ (F2, F3), 0(R24)
 	FMOVS R11, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -9042,12 +9281,12 @@ loop180:
 	ADD $+352, R9
 	ADD $0x01, R6
 	CMP R8, R6
-	BLT loop180
+	BLT loop181
 	MOVD R8, R6
 	CMP R1, R6
-	BLT loop166
+	BLT loop167
 
-done167:
+done168:
 	MOVD R1, (walk_nodeCount+0)(R0)
 	MOVD R2, (walk_leafCount+0)(R0)
 	MOVD R3, (walk_laterCount+0)(R0)
@@ -9063,18 +9302,18 @@ TEXT ·drawMeshNEON(SB), NOSPLIT, $96-8
 	EORW R3, R3
 	EORW R6, R6
 	CMP R2, R6
-	BGE done182
+	BGE done183
 
-loop181:
+loop182:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R24
-	FLDPQ 0(R24), (F6, F7)
-	MOVD (walk_leafRun+0)(R0), R7
 	ADD R6<<2, R7, R21
-	FLDPQ 0(R21), (F0, F1)
-	MOVD (walk_leafRings+0)(R0), R7
+	FLDPQ 0(R21), (F6, F7)
+	MOVD (walk_leafRun+0)(R0), R7
 	ADD R6<<2, R7, R22
-	FLDPQ 0(R22), (F2, F3)
+	FLDPQ 0(R22), (F0, F1)
+	MOVD (walk_leafRings+0)(R0), R7
+	ADD R6<<2, R7, R23
+	FLDPQ 0(R23), (F2, F3)
 	MOVD R2, R7
 	SUBS R6, R7
 	FMOVS R7, F8
@@ -9089,7 +9328,7 @@ loop181:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x6ebc8469 // sub 9 [3 28]
 	WORD $0x6ebc8448 // sub 8 [2 28]
 	FMOVS (walk_steepRings+0)(R0), F4
@@ -9101,14 +9340,14 @@ loop181:
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8d29 // cmeq 9 [9 28]
 	WORD $0x6ebc8d08 // cmeq 8 [8 28]
-	FMOVQ 432(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x4e3c1c25 // and 5 [1 28]
 	WORD $0x4e3c1c04 // and 4 [0 28]
 	WORD $0x6f30042b // ushr 11 [1 16]
 	WORD $0x6f30040a // ushr 10 [0 16]
 	WORD $0x6ea58565 // sub 5 [11 5]
 	WORD $0x6ea48544 // sub 4 [10 4]
-	FMOVQ 416(R20), F12
+	FMOVQ 432(R20), F12
 	WORD $0x4ea53585 // cmgt 5 [12 5]
 	WORD $0x4ea43584 // cmgt 4 [12 4]
 	FMOVS (walk_paddedColumns+0)(R0), F12
@@ -9130,23 +9369,23 @@ loop181:
 	EORW R8, R7
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R23
-	FLDPQ 0(R23), (F8, F9)
+	ADD R10<<0, R9, R24
+	FLDPQ 0(R24), (F8, F9)
 	WORD $0x4e0920c5 // tbl2 5 [6 9]
 	WORD $0x4e0820c4 // tbl2 4 [6 8]
 	MOVD (walk_pickedLeaf+0)(R0), R9
-	ADD R1<<2, R9, R24
-	FSTPQ (F4, F5), 0(R24)
+	ADD R1<<2, R9, R21
+	FSTPQ (F4, F5), 0(R21)
 	WORD $0x4e092005 // tbl2 5 [0 9]
 	WORD $0x4e082004 // tbl2 4 [0 8]
 	MOVD (walk_pickedRun+0)(R0), R9
-	ADD R1<<2, R9, R21
-	FSTPQ (F4, F5), 0(R21)
+	ADD R1<<2, R9, R22
+	FSTPQ (F4, F5), 0(R22)
 	WORD $0x4e092049 // tbl2 9 [2 9]
 	WORD $0x4e082048 // tbl2 8 [2 8]
 	MOVD (walk_pickedRings+0)(R0), R9
-	ADD R1<<2, R9, R22
-	FSTPQ (F8, F9), 0(R22)
+	ADD R1<<2, R9, R23
+	FSTPQ (F8, F9), 0(R23)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -9154,25 +9393,25 @@ loop181:
 	ADD R8, R1
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R23
-	FLDPQ 0(R23), (F8, F9)
+	ADD R9<<0, R8, R24
+	FLDPQ 0(R24), (F8, F9)
 	WORD $0x4e0920df // tbl2 31 [6 9]
 	WORD $0x4e0820de // tbl2 30 [6 8]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R3<<2, R8, R24
-	FSTPQ (F6, F7), 0(R24)
+	ADD R3<<2, R8, R21
+	FSTPQ (F6, F7), 0(R21)
 	WORD $0x4e092007 // tbl2 7 [0 9]
 	WORD $0x4e082006 // tbl2 6 [0 8]
 	MOVD (walk_leafRun+0)(R0), R8
-	ADD R3<<2, R8, R21
-	FSTPQ (F6, F7), 0(R21)
+	ADD R3<<2, R8, R22
+	FSTPQ (F6, F7), 0(R22)
 	WORD $0x4e092047 // tbl2 7 [2 9]
 	WORD $0x4e082046 // tbl2 6 [2 8]
 	MOVD (walk_leafRings+0)(R0), R8
-	ADD R3<<2, R8, R22
-	FSTPQ (F6, F7), 0(R22)
+	ADD R3<<2, R8, R23
+	FSTPQ (F6, F7), 0(R23)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -9180,9 +9419,9 @@ loop181:
 	ADD R7, R3
 	ADD $0x08, R6
 	CMP R2, R6
-	BLT loop181
+	BLT loop182
 
-done182:
+done183:
 	MOVD R3, (walk_leafCount+0)(R0)
 	MOVD R1, (walk_pickedCount+0)(R0)
 	MOVD (walk_leafQueue+0)(R0), R2
@@ -9190,33 +9429,33 @@ done182:
 	ADD R3<<2, R2, R2
 	EORW R3, R3
 	CMP R1, R3
-	BGE done184
+	BGE done185
 
-loop183:
+loop184:
 	MOVD (walk_pickedLeaf+0)(R0), R6
-	ADD R3<<2, R6, R23
-	FLDPQ 0(R23), (F6, F7)
-	ADD R3<<2, R2, R24
-	FSTPQ (F6, F7), 0(R24)
+	ADD R3<<2, R6, R24
+	FLDPQ 0(R24), (F6, F7)
+	ADD R3<<2, R2, R21
+	FSTPQ (F6, F7), 0(R21)
 	ADD $0x08, R3
 	CMP R1, R3
-	BLT loop183
+	BLT loop184
 
-done184:
+done185:
 	EORW R1, R1
 	MOVD R1, (walk_fetched+0)(R0)
 	EORW R1, R1
 	CMP $0x10, R1
-	BGE done186
+	BGE done187
 
-loop185:
+loop186:
 	MOVD (walk_fetched+0)(R0), R2
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R2
-	BGE skip187
+	BGE skip188
 	MOVD (walk_leafQueue+0)(R0), R3
-	ADD R2<<2, R3, R21
-	MOVWU 0(R21), R3
+	ADD R2<<2, R3, R22
+	MOVWU 0(R22), R3
 	ANDSW $0x3fffffff, R3
 	MOVD $0x00000180, R19
 	MUL R19, R3, R3
@@ -9231,18 +9470,18 @@ loop185:
 	ADD $1, R2
 	MOVD R2, (walk_fetched+0)(R0)
 
-skip187:
+skip188:
 	ADD $0x01, R1
 	CMP $0x10, R1
-	BLT loop185
+	BLT loop186
 
-done186:
+done187:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done189
+	BGE done190
 
-loop188:
+loop189:
 	ADD $(0+16), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -9254,10 +9493,10 @@ loop188:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop190:
+loop191:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R22
-	MOVWU 0(R22), R7
+	ADD R3<<2, R7, R23
+	MOVWU 0(R23), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -9303,9 +9542,9 @@ loop190:
 	WORD $0x4e24d50c // fadd 12 [8 4]
 	WORD $0x4e2bd5ad // fadd 13 [13 11]
 	WORD $0x4e2ad58c // fadd 12 [12 10]
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FSTPQ (F12, F13), 384(R23)
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FSTPQ (F12, F13), 384(R24)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -9319,7 +9558,7 @@ loop190:
 	WORD $0x4e3c1d44 // and 4 [10 28]
 	WORD $0x4e25d529 // fadd 9 [9 5]
 	WORD $0x4e24d508 // fadd 8 [8 4]
-	FSTPQ (F8, F9), 416(R23)
+	FSTPQ (F8, F9), 416(R24)
 	FMOVS (walk_rotation+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x6e28dce9 // fmul 9 [7 8]
@@ -9368,9 +9607,9 @@ loop190:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 576(R23)
-	FSTPQ (F4, F5), 608(R23)
-	FSTPQ (F6, F7), 640(R23)
+	FSTPQ (F8, F9), 576(R24)
+	FSTPQ (F4, F5), 608(R24)
+	FSTPQ (F6, F7), 640(R24)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+96)(R7), (F0, F1)
@@ -9446,9 +9685,9 @@ loop190:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 672(R23)
-	FSTPQ (F4, F5), 704(R23)
-	FSTPQ (F6, F7), 736(R23)
+	FSTPQ (F8, F9), 672(R24)
+	FSTPQ (F4, F5), 704(R24)
+	FSTPQ (F6, F7), 736(R24)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+192)(R7), (F0, F1)
@@ -9524,9 +9763,9 @@ loop190:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 768(R23)
-	FSTPQ (F4, F5), 800(R23)
-	FSTPQ (F6, F7), 832(R23)
+	FSTPQ (F8, F9), 768(R24)
+	FSTPQ (F4, F5), 800(R24)
+	FSTPQ (F6, F7), 832(R24)
 	FLDPQ (triangleBlock_normal+0)(R7), (F6, F7)
 	FLDPQ (triangleBlock_normal+32)(R7), (F0, F1)
 	FLDPQ (triangleBlock_normal+64)(R7), (F2, F3)
@@ -9578,27 +9817,27 @@ loop190:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 288(R23)
-	FSTPQ (F4, F5), 320(R23)
-	FSTPQ (F6, F7), 352(R23)
+	FSTPQ (F8, F9), 288(R24)
+	FSTPQ (F4, F5), 320(R24)
+	FSTPQ (F6, F7), 352(R24)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop190
+	BLT loop191
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop191:
+loop192:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip192
+	BGE skip193
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R7<<2, R8, R24
-	MOVWU 0(R24), R8
+	ADD R7<<2, R8, R21
+	MOVWU 0(R21), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -9613,27 +9852,27 @@ loop191:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip192:
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 576(R21), (F6, F7)
-	FLDPQ 608(R21), (F0, F1)
+skip193:
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 576(R22), (F6, F7)
+	FLDPQ 608(R22), (F0, F1)
 	WORD $0x6e27dce7 // fmul 7 [7 7]
 	WORD $0x6e26dcc6 // fmul 6 [6 6]
 	WORD $0x6e21dc21 // fmul 1 [1 1]
 	WORD $0x6e20dc00 // fmul 0 [0 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FLDPQ 672(R21), (F0, F1)
-	FLDPQ 704(R21), (F2, F3)
+	FLDPQ 672(R22), (F0, F1)
+	FLDPQ 704(R22), (F2, F3)
 	WORD $0x6e21dc21 // fmul 1 [1 1]
 	WORD $0x6e20dc00 // fmul 0 [0 0]
 	WORD $0x6e23dc63 // fmul 3 [3 3]
 	WORD $0x6e22dc42 // fmul 2 [2 2]
 	WORD $0x4e23d421 // fadd 1 [1 3]
 	WORD $0x4e22d400 // fadd 0 [0 2]
-	FLDPQ 768(R21), (F2, F3)
-	FLDPQ 800(R21), (F8, F9)
+	FLDPQ 768(R22), (F2, F3)
+	FLDPQ 800(R22), (F8, F9)
 	WORD $0x6e23dc63 // fmul 3 [3 3]
 	WORD $0x6e22dc42 // fmul 2 [2 2]
 	WORD $0x6e29dd29 // fmul 9 [9 9]
@@ -9646,17 +9885,17 @@ skip192:
 	WORD $0x4ea2f508 // fmin 8 [8 2]
 	WORD $0x6ea1f929 // fsqrt 9 [9]
 	WORD $0x6ea1f908 // fsqrt 8 [8]
-	FSTPQ (F8, F9), 448(R21)
+	FSTPQ (F8, F9), 448(R22)
 	WORD $0x4e21f4e7 // fmax 7 [7 1]
 	WORD $0x4e20f4c6 // fmax 6 [6 0]
 	WORD $0x4e23f4e7 // fmax 7 [7 3]
 	WORD $0x4e22f4c6 // fmax 6 [6 2]
 	WORD $0x6ea1f8e7 // fsqrt 7 [7]
 	WORD $0x6ea1f8c6 // fsqrt 6 [6]
-	FSTPQ (F6, F7), 96(R21)
-	FLDPQ 608(R21), (F6, F7)
-	FLDPQ 704(R21), (F2, F3)
-	FLDPQ 800(R21), (F0, F1)
+	FSTPQ (F6, F7), 96(R22)
+	FLDPQ 608(R22), (F6, F7)
+	FLDPQ 704(R22), (F2, F3)
+	FLDPQ 800(R22), (F0, F1)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
@@ -9666,9 +9905,9 @@ skip192:
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c2d // and 13 [1 28]
 	WORD $0x4e3c1c0c // and 12 [0 28]
-	FLDPQ 576(R21), (F0, F1)
-	FLDPQ 672(R21), (F4, F5)
-	FLDPQ 768(R21), (F2, F3)
+	FLDPQ 576(R22), (F0, F1)
+	FLDPQ 672(R22), (F4, F5)
+	FLDPQ 768(R22), (F2, F3)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c21 // and 1 [1 28]
 	WORD $0x4e3c1c00 // and 0 [0 28]
@@ -9690,13 +9929,13 @@ skip192:
 	WORD $0x4e24d500 // fadd 0 [8 4]
 	WORD $0x4e31d5a9 // fadd 9 [13 17]
 	WORD $0x4e30d588 // fadd 8 [12 16]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
 	WORD $0x6e27fc67 // fdiv 7 [3 7]
@@ -9711,22 +9950,22 @@ skip192:
 	WORD $0x6e20dc04 // fmul 4 [0 0]
 	WORD $0x6e2dddb1 // fmul 17 [13 13]
 	WORD $0x6e2cdd90 // fmul 16 [12 12]
-	FMOVQ 160(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x6e3cdc69 // fmul 9 [3 28]
 	WORD $0x6e3cdc48 // fmul 8 [2 28]
-	FMOVQ 160(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x6e3cdcab // fmul 11 [5 28]
 	WORD $0x6e3cdc8a // fmul 10 [4 28]
-	FMOVQ 160(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x6e3cde33 // fmul 19 [17 28]
 	WORD $0x6e3cde12 // fmul 18 [16 28]
-	FMOVQ 176(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 176(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
-	FMOVQ 176(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4e3cd673 // fadd 19 [19 28]
 	WORD $0x4e3cd652 // fadd 18 [18 28]
 	WORD $0x6e23dd29 // fmul 9 [9 3]
@@ -9735,13 +9974,13 @@ skip192:
 	WORD $0x6e24dd4a // fmul 10 [10 4]
 	WORD $0x6e31de73 // fmul 19 [19 17]
 	WORD $0x6e30de52 // fmul 18 [18 16]
-	FMOVQ 192(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4ebcd529 // fsub 9 [9 28]
 	WORD $0x4ebcd508 // fsub 8 [8 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4ebcd56b // fsub 11 [11 28]
 	WORD $0x4ebcd54a // fsub 10 [10 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4ebcd673 // fsub 19 [19 28]
 	WORD $0x4ebcd652 // fsub 18 [18 28]
 	WORD $0x6e23dd23 // fmul 3 [9 3]
@@ -9750,13 +9989,13 @@ skip192:
 	WORD $0x6e24dd48 // fmul 8 [10 4]
 	WORD $0x6e31de65 // fmul 5 [19 17]
 	WORD $0x6e30de44 // fmul 4 [18 16]
-	FMOVQ 208(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVQ 208(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 208(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd4a5 // fadd 5 [5 28]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
 	WORD $0x6e23dce7 // fmul 7 [7 3]
@@ -9765,27 +10004,27 @@ skip192:
 	WORD $0x6e28dc00 // fmul 0 [0 8]
 	WORD $0x6e25dda3 // fmul 3 [13 5]
 	WORD $0x6e24dd82 // fmul 2 [12 4]
-	FMOVQ 224(R20), F28
+	FMOVQ 240(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FMOVQ 224(R20), F28
+	FMOVQ 240(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 224(R20), F28
+	FMOVQ 240(R20), F28
 	WORD $0x4e3cd465 // fadd 5 [3 28]
 	WORD $0x4e3cd444 // fadd 4 [2 28]
-	FMOVQ 240(R20), F2
-	FMOVQ 240(R20), F8
-	FMOVQ 240(R20), F10
+	FMOVQ 256(R20), F2
+	FMOVQ 256(R20), F8
+	FMOVQ 256(R20), F10
 	WORD $0x4ea7d447 // fsub 7 [2 7]
 	WORD $0x4ea6d446 // fsub 6 [2 6]
 	WORD $0x4ea1d501 // fsub 1 [8 1]
 	WORD $0x4ea0d500 // fsub 0 [8 0]
 	WORD $0x4ea5d551 // fsub 17 [10 5]
 	WORD $0x4ea4d550 // fsub 16 [10 4]
-	FLDPQ 576(R21), (F4, F5)
-	FLDPQ 672(R21), (F12, F13)
-	FLDPQ 768(R21), (F18, F19)
+	FLDPQ 576(R22), (F4, F5)
+	FLDPQ 672(R22), (F12, F13)
+	FLDPQ 768(R22), (F18, F19)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
@@ -9807,9 +10046,9 @@ skip192:
 	WORD $0x4ea0d500 // fsub 0 [8 0]
 	WORD $0x4ea5d545 // fsub 5 [10 5]
 	WORD $0x4ea4d544 // fsub 4 [10 4]
-	FLDPQ 608(R21), (F2, F3)
-	FLDPQ 704(R21), (F8, F9)
-	FLDPQ 800(R21), (F10, F11)
+	FLDPQ 608(R22), (F2, F3)
+	FLDPQ 704(R22), (F8, F9)
+	FLDPQ 800(R22), (F10, F11)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
@@ -9825,27 +10064,27 @@ skip192:
 	WORD $0x6e281c00 // eor 0 [0 8]
 	WORD $0x6e2b1ca3 // eor 3 [5 11]
 	WORD $0x6e2a1c82 // eor 2 [4 10]
-	FSTPQ (F6, F7), 0(R21)
-	FSTPQ (F0, F1), 32(R21)
-	FSTPQ (F2, F3), 64(R21)
+	FSTPQ (F6, F7), 0(R22)
+	FSTPQ (F0, F1), 32(R22)
+	FSTPQ (F2, F3), 64(R22)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop191
+	BLT loop192
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop193:
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 0(R22), (F6, F7)
-	FLDPQ 32(R22), (F0, F1)
+loop194:
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 0(R23), (F6, F7)
+	FLDPQ 32(R23), (F0, F1)
 	WORD $0x4ea7d421 // fsub 1 [1 7]
 	WORD $0x4ea6d400 // fsub 0 [0 6]
-	FLDPQ 64(R22), (F2, F3)
+	FLDPQ 64(R23), (F2, F3)
 	WORD $0x4ea7d463 // fsub 3 [3 7]
 	WORD $0x4ea6d442 // fsub 2 [2 6]
 	WORD $0x4e218829 // frintn 9 [1]
@@ -9868,13 +10107,13 @@ loop193:
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	WORD $0x4ea9d423 // fsub 3 [1 9]
 	WORD $0x4ea8d402 // fsub 2 [0 8]
-	FMOVQ 480(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x6ebce465 // fcmgt 5 [3 28]
 	WORD $0x6ebce444 // fcmgt 4 [2 28]
-	FMOVQ 320(R20), F28
+	FMOVQ 336(R20), F28
 	WORD $0x6e3cdc63 // fmul 3 [3 28]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 320(R20), F28
+	FMOVQ 336(R20), F28
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
 	WORD $0x6e631f9b // bsl 27 [28 3]
 	WORD $0x4ea0a89a // cmlt0 26 [4]
@@ -9883,62 +10122,62 @@ loop193:
 	WORD $0x4ebb1f63 // orr 3 [27 27]
 	WORD $0x4e29d421 // fadd 1 [1 9]
 	WORD $0x4e28d400 // fadd 0 [0 8]
-	FMOVQ 320(R20), F28
+	FMOVQ 336(R20), F28
 	WORD $0x6e3cdc21 // fmul 1 [1 28]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F6, F7), 480(R22)
-	FSTPQ (F2, F3), 512(R22)
-	FMOVQ 256(R20), F28
+	FSTPQ (F6, F7), 480(R23)
+	FSTPQ (F2, F3), 512(R23)
+	FMOVQ 272(R20), F28
 	WORD $0x4e3cd467 // fadd 7 [3 28]
 	WORD $0x4e3cd446 // fadd 6 [2 28]
 	WORD $0x6e27dce7 // fmul 7 [7 7]
 	WORD $0x6e26dcc6 // fmul 6 [6 6]
-	FMOVQ 656(R20), F28
+	FMOVQ 672(R20), F28
 	WORD $0x6e3cdce7 // fmul 7 [7 28]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FMOVQ 448(R20), F0
+	FMOVQ 464(R20), F0
 	WORD $0x4ea7d407 // fsub 7 [0 7]
 	WORD $0x4ea6d406 // fsub 6 [0 6]
 	FMOVQ 96(R20), F28
 	WORD $0x4e3cf4e7 // fmax 7 [7 28]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
-	FLDPQ 448(R22), (F28, F29)
+	FLDPQ 448(R23), (F28, F29)
 	WORD $0x6e3ddce7 // fmul 7 [7 29]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FSTPQ (F6, F7), 448(R22)
+	FSTPQ (F6, F7), 448(R23)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop193
+	BLT loop194
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop194:
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 640(R23), (F6, F7)
-	FLDPQ 736(R23), (F28, F29)
+loop195:
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 640(R24), (F6, F7)
+	FLDPQ 736(R24), (F28, F29)
 	WORD $0x4ebdf4e1 // fmin 1 [7 29]
 	WORD $0x4ebcf4c0 // fmin 0 [6 28]
-	FLDPQ 832(R23), (F28, F29)
+	FLDPQ 832(R24), (F28, F29)
 	WORD $0x4ebdf421 // fmin 1 [1 29]
 	WORD $0x4ebcf400 // fmin 0 [0 28]
-	FLDPQ 480(R23), (F2, F3)
-	FLDPQ 736(R23), (F28, F29)
+	FLDPQ 480(R24), (F2, F3)
+	FLDPQ 736(R24), (F28, F29)
 	WORD $0x4e3df4e7 // fmax 7 [7 29]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
-	FLDPQ 832(R23), (F28, F29)
+	FLDPQ 832(R24), (F28, F29)
 	WORD $0x4e3df4e7 // fmax 7 [7 29]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
-	FLDPQ 512(R23), (F10, F11)
-	FLDPQ 448(R23), (F8, F9)
-	FLDPQ 96(R23), (F4, F5)
-	FMOVQ 256(R20), F28
+	FLDPQ 512(R24), (F10, F11)
+	FLDPQ 448(R24), (F8, F9)
+	FLDPQ 96(R24), (F4, F5)
+	FMOVQ 272(R20), F28
 	WORD $0x4e3cd56d // fadd 13 [11 28]
 	WORD $0x4e3cd54c // fadd 12 [10 28]
 	WORD $0x4ea0a82b // cmlt0 11 [1]
@@ -9973,10 +10212,10 @@ loop194:
 	WORD $0x4e2ad442 // fadd 2 [2 10]
 	WORD $0x4e2dd5ab // fadd 11 [13 13]
 	WORD $0x4e2cd58a // fadd 10 [12 12]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x4e2bd5eb // fadd 11 [15 11]
@@ -9995,18 +10234,18 @@ loop194:
 	FMOVQ 32(R20), F28
 	WORD $0x4e3c1eb7 // and 23 [21 28]
 	WORD $0x4e3c1e96 // and 22 [20 28]
-	FMOVQ 160(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x6e3cde33 // fmul 19 [17 28]
 	WORD $0x6e3cde12 // fmul 18 [16 28]
-	FMOVQ 160(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x6e3cdcad // fmul 13 [5 28]
 	WORD $0x6e3cdc8c // fmul 12 [4 28]
 	WORD $0x4eb7d56b // fsub 11 [11 23]
 	WORD $0x4eb6d54a // fsub 10 [10 22]
-	FMOVQ 176(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4e3cd673 // fadd 19 [19 28]
 	WORD $0x4e3cd652 // fadd 18 [18 28]
-	FMOVQ 176(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4e3cd5ad // fadd 13 [13 28]
 	WORD $0x4e3cd58c // fadd 12 [12 28]
 	FMOVS (walk_columnsPerTurn+0)(R0), F22
@@ -10017,10 +10256,10 @@ loop194:
 	WORD $0x6e24dd8c // fmul 12 [12 4]
 	WORD $0x6e36ddef // fmul 15 [15 22]
 	WORD $0x6e36ddce // fmul 14 [14 22]
-	FMOVQ 192(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4ebcd673 // fsub 19 [19 28]
 	WORD $0x4ebcd652 // fsub 18 [18 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4ebcd5ad // fsub 13 [13 28]
 	WORD $0x4ebcd58c // fsub 12 [12 28]
 	WORD $0x4ea189ef // frintp 15 [15]
@@ -10031,10 +10270,10 @@ loop194:
 	WORD $0x6e24dd84 // fmul 4 [12 4]
 	FMOVS (walk_columnsPerTurn+0)(R0), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FMOVQ 208(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd631 // fadd 17 [17 28]
 	WORD $0x4e3cd610 // fadd 16 [16 28]
-	FMOVQ 208(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd4a5 // fadd 5 [5 28]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
 	WORD $0x6e2cdd6b // fmul 11 [11 12]
@@ -10043,12 +10282,12 @@ loop194:
 	WORD $0x6e30dd08 // fmul 8 [8 16]
 	WORD $0x6e25dc63 // fmul 3 [3 5]
 	WORD $0x6e24dc42 // fmul 2 [2 4]
-	FMOVQ 224(R20), F28
+	FMOVQ 240(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
 	WORD $0x4e219965 // frintm 5 [11]
 	WORD $0x4e219944 // frintm 4 [10]
-	FMOVQ 224(R20), F28
+	FMOVQ 240(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	FMOVQ 80(R20), F28
@@ -10065,12 +10304,12 @@ loop194:
 	WORD $0x4eaaf488 // fmin 8 [4 10]
 	WORD $0x6e211c61 // eor 1 [3 1]
 	WORD $0x6e201c40 // eor 0 [2 0]
-	FMOVQ 256(R20), F28
+	FMOVQ 272(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
 	FMOVS (walk_paddedColumns+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVQ 256(R20), F28
+	FMOVQ 272(R20), F28
 	WORD $0x4ebcd421 // fsub 1 [1 28]
 	WORD $0x4ebcd400 // fsub 0 [0 28]
 	FMOVS (walk_lowestRing+0)(R0), F4
@@ -10121,11 +10360,11 @@ loop194:
 	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
 	WORD $0x4e2c1cab // and 11 [5 12]
 	WORD $0x4e2c1c8a // and 10 [4 12]
-	FMOVQ 512(R20), F4
-	FMOVQ 624(R20), F30
+	FMOVQ 528(R20), F4
+	FMOVQ 640(R20), F30
 	WORD $0x6ea76fde // umin 30 [30 7]
 	WORD $0x6ebe4487 // ushl 7 [4 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea66fde // umin 30 [30 6]
 	WORD $0x6ebe4486 // ushl 6 [4 30]
 	WORD $0x4eabd529 // fsub 9 [9 11]
@@ -10137,36 +10376,36 @@ loop194:
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
 	WORD $0x4ea1b925 // fcvtzs 5 [9]
 	WORD $0x4ea1b904 // fcvtzs 4 [8]
-	FMOVQ 512(R20), F8
-	FMOVQ 624(R20), F30
+	FMOVQ 528(R20), F8
+	FMOVQ 640(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4500 // ushl 0 [8 30]
-	FSTPQ (F2, F3), 480(R23)
+	FSTPQ (F2, F3), 480(R24)
 	WORD $0x4e671c27 // bic 7 [1 7]
 	WORD $0x4e661c06 // bic 6 [0 6]
-	FSTPQ (F6, F7), 544(R23)
-	FSTPQ (F4, F5), 512(R23)
+	FSTPQ (F6, F7), 544(R24)
+	FSTPQ (F4, F5), 512(R24)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop194
+	BLT loop195
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop195:
+loop196:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip196
+	BGE skip197
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R7<<2, R8, R24
-	MOVWU 0(R24), R8
+	ADD R7<<2, R8, R21
+	MOVWU 0(R21), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -10181,30 +10420,30 @@ loop195:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip196:
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 384(R21), (F6, F7)
+skip197:
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 384(R22), (F6, F7)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	FMOVQ 32(R20), F0
 	WORD $0x6e271c07 // eor 7 [0 7]
 	WORD $0x6e261c06 // eor 6 [0 6]
-	FLDPQ 576(R21), (F0, F1)
-	FLDPQ 672(R21), (F2, F3)
+	FLDPQ 576(R22), (F0, F1)
+	FLDPQ 672(R22), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 608(R21), (F2, F3)
-	FLDPQ 704(R21), (F4, F5)
+	FLDPQ 608(R22), (F2, F3)
+	FLDPQ 704(R22), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 640(R21), (F4, F5)
-	FLDPQ 736(R21), (F12, F13)
+	FLDPQ 640(R22), (F4, F5)
+	FLDPQ 736(R22), (F12, F13)
 	WORD $0x4e25d5b1 // fadd 17 [13 5]
 	WORD $0x4e24d590 // fadd 16 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -10240,34 +10479,34 @@ skip196:
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x6e23fce3 // fdiv 3 [7 3]
 	WORD $0x6e22fcc2 // fdiv 2 [6 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 0(R21)
+	FSTPQ (F8, F9), 0(R22)
 	WORD $0x6e23dca9 // fmul 9 [5 3]
 	WORD $0x6e22dc88 // fmul 8 [4 2]
-	FSTPQ (F8, F9), 32(R21)
+	FSTPQ (F8, F9), 32(R22)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 64(R21)
-	FLDPQ 672(R21), (F0, F1)
-	FLDPQ 768(R21), (F2, F3)
+	FSTPQ (F0, F1), 64(R22)
+	FLDPQ 672(R22), (F0, F1)
+	FLDPQ 768(R22), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 704(R21), (F2, F3)
-	FLDPQ 800(R21), (F4, F5)
+	FLDPQ 704(R22), (F2, F3)
+	FLDPQ 800(R22), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 736(R21), (F4, F5)
-	FLDPQ 832(R21), (F12, F13)
+	FLDPQ 736(R22), (F4, F5)
+	FLDPQ 832(R22), (F12, F13)
 	WORD $0x4e25d5b1 // fadd 17 [13 5]
 	WORD $0x4e24d590 // fadd 16 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -10303,34 +10542,34 @@ skip196:
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x6e23fce3 // fdiv 3 [7 3]
 	WORD $0x6e22fcc2 // fdiv 2 [6 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 96(R21)
+	FSTPQ (F8, F9), 96(R22)
 	WORD $0x6e23dca9 // fmul 9 [5 3]
 	WORD $0x6e22dc88 // fmul 8 [4 2]
-	FSTPQ (F8, F9), 128(R21)
+	FSTPQ (F8, F9), 128(R22)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 160(R21)
-	FLDPQ 768(R21), (F0, F1)
-	FLDPQ 576(R21), (F2, F3)
+	FSTPQ (F0, F1), 160(R22)
+	FLDPQ 768(R22), (F0, F1)
+	FLDPQ 576(R22), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 800(R21), (F2, F3)
-	FLDPQ 608(R21), (F4, F5)
+	FLDPQ 800(R22), (F2, F3)
+	FLDPQ 608(R22), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 832(R21), (F4, F5)
-	FLDPQ 640(R21), (F12, F13)
+	FLDPQ 832(R22), (F4, F5)
+	FLDPQ 640(R22), (F12, F13)
 	WORD $0x4e25d5b1 // fadd 17 [13 5]
 	WORD $0x4e24d590 // fadd 16 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -10366,50 +10605,50 @@ skip196:
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x6e23fce7 // fdiv 7 [7 3]
 	WORD $0x6e22fcc6 // fdiv 6 [6 2]
 	WORD $0x6e27dda3 // fmul 3 [13 7]
 	WORD $0x6e26dd82 // fmul 2 [12 6]
-	FSTPQ (F2, F3), 192(R21)
+	FSTPQ (F2, F3), 192(R22)
 	WORD $0x6e27dca3 // fmul 3 [5 7]
 	WORD $0x6e26dc82 // fmul 2 [4 6]
-	FSTPQ (F2, F3), 224(R21)
+	FSTPQ (F2, F3), 224(R22)
 	WORD $0x6e27dc27 // fmul 7 [1 7]
 	WORD $0x6e26dc06 // fmul 6 [0 6]
-	FSTPQ (F6, F7), 256(R21)
+	FSTPQ (F6, F7), 256(R22)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop195
+	BLT loop196
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop197:
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 384(R22), (F6, F7)
+loop198:
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 384(R23), (F6, F7)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FLDPQ 416(R22), (F0, F1)
-	FLDPQ 448(R22), (F28, F29)
+	FLDPQ 416(R23), (F0, F1)
+	FLDPQ 448(R23), (F28, F29)
 	WORD $0x4e3dd421 // fadd 1 [1 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 672(R20), F28
+	FMOVQ 688(R20), F28
 	WORD $0x6e3cdc21 // fmul 1 [1 28]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
 	WORD $0x6ea1e4e7 // fcmgt 7 [7 1]
 	WORD $0x6ea0e4c6 // fcmgt 6 [6 0]
-	FLDPQ 480(R22), (F0, F1)
-	FLDPQ 512(R22), (F2, F3)
-	FLDPQ 544(R22), (F8, F9)
-	FMOVQ 528(R20), F28
+	FLDPQ 480(R23), (F0, F1)
+	FLDPQ 512(R23), (F2, F3)
+	FLDPQ 544(R23), (F8, F9)
+	FMOVQ 544(R20), F28
 	WORD $0x4ebc8463 // add 3 [3 28]
 	WORD $0x4ebc8442 // add 2 [2 28]
 	WORD $0x6ea18465 // sub 5 [3 1]
@@ -10419,14 +10658,14 @@ loop197:
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e2b1ce7 // and 7 [7 11]
 	WORD $0x4e2a1cc6 // and 6 [6 10]
-	FMOVQ 640(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x4ebc34ab // cmgt 11 [5 28]
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e21d8a5 // scvtf 5 [5]
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2904a5 // ushr 5 [5 9]
 	WORD $0x6f290484 // ushr 4 [4 9]
-	FMOVQ 640(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	FMOVS (walk_surveyRow+0)(R0), F12
@@ -10472,11 +10711,11 @@ loop197:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
-	FMOVQ 528(R20), F0
-	FMOVQ 624(R20), F30
+	FMOVQ 544(R20), F0
+	FMOVQ 640(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
 	WORD $0x6ea18461 // sub 1 [3 1]
@@ -10525,11 +10764,11 @@ loop197:
 	WORD $0x4e261d06 // and 6 [8 6]
 	WORD $0x4e271c27 // and 7 [1 7]
 	WORD $0x4e261c06 // and 6 [0 6]
-	FSTPQ (F6, F7), 544(R22)
+	FSTPQ (F6, F7), 544(R23)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop197
+	BLT loop198
 	EORW R3, R3
 	MOVD R1, R6
 	EORW R7, R7
@@ -10537,7 +10776,7 @@ loop197:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop198:
+loop199:
 	MOVD $·laneNumbers+0(SB), R8
 	FLDPQ 0(R8), (F6, F7)
 	WORD $0x4f2254e7 // shl 7 [7 2]
@@ -10546,20 +10785,20 @@ loop198:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084e7 // add 7 [7 0]
 	WORD $0x4ea084c6 // add 6 [6 0]
-	ADD R7<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 480(R23), (F0, F1)
-	FLDPQ 512(R23), (F28, F29)
+	ADD R7<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 480(R24), (F0, F1)
+	FLDPQ 512(R24), (F28, F29)
 	WORD $0x6e3d1c21 // eor 1 [1 29]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
-	FMOVQ 416(R20), F2
+	FMOVQ 432(R20), F2
 	WORD $0x4ea13441 // cmgt 1 [2 1]
 	WORD $0x4ea03440 // cmgt 0 [2 0]
-	FLDPQ 544(R23), (F2, F3)
+	FLDPQ 544(R24), (F2, F3)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c63 // cmeq 3 [3 28]
 	WORD $0x6ebc8c42 // cmeq 2 [2 28]
-	FMOVQ 512(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e231c21 // and 1 [1 3]
@@ -10572,15 +10811,15 @@ loop198:
 	FMOVS F28, R8
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R24
-	FLDPQ 0(R24), (F0, F1)
+	ADD R10<<0, R9, R21
+	FLDPQ 0(R21), (F0, F1)
 	WORD $0x4e0120df // tbl2 31 [6 1]
 	WORD $0x4e0020de // tbl2 30 [6 0]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
-	ADD R3<<2, R0, R21
-	ADD $(walk_jobs+0), R21, R21
-	FSTPQ (F6, F7), 0(R21)
+	ADD R3<<2, R0, R22
+	ADD $(walk_jobs+0), R22, R22
+	FSTPQ (F6, F7), 0(R22)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -10589,19 +10828,19 @@ loop198:
 	ADD $+864, R7
 	ADD $0x01, R6
 	CMP R2, R6
-	BLT loop198
+	BLT loop199
 	EORW R6, R6
 	CMP R3, R6
-	BGE done200
+	BGE done201
 
-loop199:
+loop200:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip201
+	BGE skip202
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R7<<2, R8, R22
-	MOVWU 0(R22), R8
+	ADD R7<<2, R8, R23
+	MOVWU 0(R23), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -10616,99 +10855,99 @@ loop199:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip201:
-	ADD R6<<2, R0, R23
-	MOVWU (walk_jobs+0)(R23), R7
-	ADD R7<<0, R0, R24
-	FMOVS (walk_scratch+64)(R24), F6
+skip202:
+	ADD R6<<2, R0, R24
+	MOVWU (walk_jobs+0)(R24), R7
+	ADD R7<<0, R0, R21
+	FMOVS (walk_scratch+64)(R21), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+160)(R24), F0
+	FMOVS (walk_scratch+160)(R21), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R24), F2
+	FMOVS (walk_scratch+256)(R21), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+352)(R24), F8
+	FMOVS (walk_scratch+352)(R21), F8
 	WORD $0x4e040508 // dup 8 [8]
-	MOVWU (walk_scratch+480)(R24), R8
+	MOVWU (walk_scratch+480)(R21), R8
 	LSRW $0x03, R8
 	MOVD R8, R9
 	MOVD (walk_groups+8)(R0), R19
 	SUBS R19, R9
 	CSEL LT, R8, R9, R9
 	LSL $0x05, R9
-	FMOVS (walk_scratch+480)(R24), F4
+	FMOVS (walk_scratch+480)(R21), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 688(R20), F28
+	FMOVQ 704(R20), F28
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	MOVD $·laneNumbers+0(SB), R8
 	FLDPQ 0(R8), (F10, F11)
 	WORD $0x4eab8485 // add 5 [4 11]
 	WORD $0x4eaa8484 // add 4 [4 10]
 	MOVD (walk_groups+0)(R0), R8
-	FMOVS (walk_scratch+0)(R24), F10
+	FMOVS (walk_scratch+0)(R21), F10
 	WORD $0x4e04054a // dup 10 [10]
-	ADD R9<<1, R8, R21
-	FLDPQ 0(R21), (F28, F29)
+	ADD R9<<1, R8, R22
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3ddd4b // fmul 11 [10 29]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVS (walk_scratch+32)(R24), F12
+	FMOVS (walk_scratch+32)(R21), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 32(R21), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x6e3ddd8d // fmul 13 [12 29]
 	WORD $0x6e3cdd8c // fmul 12 [12 28]
 	WORD $0x4e2dd56b // fadd 11 [11 13]
 	WORD $0x4e2cd54a // fadd 10 [10 12]
-	FMOVS (walk_scratch+96)(R24), F12
+	FMOVS (walk_scratch+96)(R21), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 0(R21), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3ddd8d // fmul 13 [12 29]
 	WORD $0x6e3cdd8c // fmul 12 [12 28]
-	FMOVS (walk_scratch+128)(R24), F16
+	FMOVS (walk_scratch+128)(R21), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 32(R21), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x6e3dde11 // fmul 17 [16 29]
 	WORD $0x6e3cde10 // fmul 16 [16 28]
 	WORD $0x4e31d5ad // fadd 13 [13 17]
 	WORD $0x4e30d58c // fadd 12 [12 16]
-	FMOVS (walk_scratch+192)(R24), F16
+	FMOVS (walk_scratch+192)(R21), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 0(R21), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3dde11 // fmul 17 [16 29]
 	WORD $0x6e3cde10 // fmul 16 [16 28]
-	FMOVS (walk_scratch+224)(R24), F18
+	FMOVS (walk_scratch+224)(R21), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FLDPQ 32(R21), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x6e3dde53 // fmul 19 [18 29]
 	WORD $0x6e3cde52 // fmul 18 [18 28]
 	WORD $0x4e33d631 // fadd 17 [17 19]
 	WORD $0x4e32d610 // fadd 16 [16 18]
-	FMOVS (walk_scratch+288)(R24), F18
+	FMOVS (walk_scratch+288)(R21), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FLDPQ 0(R21), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3dde53 // fmul 19 [18 29]
 	WORD $0x6e3cde52 // fmul 18 [18 28]
-	FMOVS (walk_scratch+320)(R24), F14
+	FMOVS (walk_scratch+320)(R21), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	FLDPQ 32(R21), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x6e3dddcf // fmul 15 [14 29]
 	WORD $0x6e3cddce // fmul 14 [14 28]
 	WORD $0x4e2fd673 // fadd 19 [19 15]
 	WORD $0x4e2ed652 // fadd 18 [18 14]
-	FMOVS (walk_scratch+480)(R24), F14
+	FMOVS (walk_scratch+480)(R21), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x4ea535cf // cmgt 15 [14 5]
 	WORD $0x4ea435ce // cmgt 14 [14 4]
-	FMOVS (walk_scratch+512)(R24), F20
+	FMOVS (walk_scratch+512)(R21), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4eb434a5 // cmgt 5 [5 20]
 	WORD $0x4eb43484 // cmgt 4 [4 20]
 	WORD $0x4ea51de5 // orr 5 [15 5]
 	WORD $0x4ea41dc4 // orr 4 [14 4]
-	FMOVQ 384(R20), F28
+	FMOVQ 400(R20), F28
 	WORD $0x4ea0a8a5 // cmlt0 5 [5]
 	WORD $0x6e6b1f85 // bsl 5 [28 11]
 	WORD $0x4ea0a884 // cmlt0 4 [4]
 	WORD $0x6e6a1f84 // bsl 4 [28 10]
-	MOVWU (walk_scratch+544)(R24), R8
+	MOVWU (walk_scratch+544)(R21), R8
 	MOVD (walk_rings+8)(R0), R19
 	MUL R19, R9
 	MOVD (walk_depth+0)(R0), R19
@@ -10719,15 +10958,15 @@ skip201:
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 
-loop202:
+loop203:
 	RBITW R8, R11
 	CLZW R11, R11
 	LSLW $0x04, R11
-	ADD R11<<0, R10, R22
-	FMOVS (ring_tan+0)(R22), F10
+	ADD R11<<0, R10, R23
+	FMOVS (ring_tan+0)(R23), F10
 	WORD $0x4e04054a // dup 10 [10]
-	ADD R7<<0, R0, R23
-	FMOVS (walk_scratch+384)(R23), F14
+	ADD R7<<0, R0, R24
+	FMOVS (walk_scratch+384)(R24), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x6e2add35 // fmul 21 [9 10]
 	WORD $0x6e2add14 // fmul 20 [8 10]
@@ -10751,43 +10990,43 @@ loop202:
 	WORD $0x4e2ad60a // fadd 10 [16 10]
 	WORD $0x4eabf6ab // fmin 11 [21 11]
 	WORD $0x4eaaf68a // fmin 10 [20 10]
-	FMOVS (ring_tolerance+0)(R22), F20
+	FMOVS (ring_tolerance+0)(R23), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4e34d56b // fadd 11 [11 20]
 	WORD $0x4e34d54a // fadd 10 [10 20]
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d6b // and 11 [11 28]
 	WORD $0x4e3c1d4a // and 10 [10 28]
-	FMOVS (walk_scratch+448)(R23), F20
+	FMOVS (walk_scratch+448)(R24), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4e34f5ef // fmax 15 [15 20]
 	WORD $0x4e34f5ce // fmax 14 [14 20]
-	FMOVS (ring_sec+0)(R22), F20
+	FMOVS (ring_sec+0)(R23), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e34ddef // fmul 15 [15 20]
 	WORD $0x6e34ddce // fmul 14 [14 20]
 	WORD $0x4eab1deb // orr 11 [15 11]
 	WORD $0x4eaa1dca // orr 10 [14 10]
-	ADD R11<<1, R9, R24
-	FLDPQ 0(R24), (F28, F29)
+	ADD R11<<1, R9, R21
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x6ebd6d6b // umin 11 [11 29]
 	WORD $0x6ebc6d4a // umin 10 [10 28]
-	FSTPQ (F10, F11), 0(R24)
+	FSTPQ (F10, F11), 0(R21)
 	SUBW $1, R8, R25
 	ANDSW R25, R8, R8
-	BNE loop202
+	BNE loop203
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop199
+	BLT loop200
 
-done200:
+done201:
 	EORW R3, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop203:
+loop204:
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F6, F7)
 	WORD $0x4f2254e7 // shl 7 [7 2]
@@ -10796,20 +11035,20 @@ loop203:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084e7 // add 7 [7 0]
 	WORD $0x4ea084c6 // add 6 [6 0]
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 480(R21), (F0, F1)
-	FLDPQ 512(R21), (F28, F29)
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 480(R22), (F0, F1)
+	FLDPQ 512(R22), (F28, F29)
 	WORD $0x6e3d1c21 // eor 1 [1 29]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
-	FMOVQ 416(R20), F2
+	FMOVQ 432(R20), F2
 	WORD $0x4ea13441 // cmgt 1 [2 1]
 	WORD $0x4ea03440 // cmgt 0 [2 0]
-	FLDPQ 544(R21), (F2, F3)
+	FLDPQ 544(R22), (F2, F3)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c63 // cmeq 3 [3 28]
 	WORD $0x6ebc8c42 // cmeq 2 [2 28]
-	FMOVQ 512(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6e3c1c63 // eor 3 [3 28]
 	WORD $0x6e3c1c42 // eor 2 [2 28]
 	WORD $0x4e611c61 // bic 1 [3 1]
@@ -10822,15 +11061,15 @@ loop203:
 	FMOVS F28, R7
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R22
-	FLDPQ 0(R22), (F0, F1)
+	ADD R9<<0, R8, R23
+	FLDPQ 0(R23), (F0, F1)
 	WORD $0x4e0120df // tbl2 31 [6 1]
 	WORD $0x4e0020de // tbl2 30 [6 0]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
-	ADD R3<<2, R0, R23
-	ADD $(walk_jobs+0), R23, R23
-	FSTPQ (F6, F7), 0(R23)
+	ADD R3<<2, R0, R24
+	ADD $(walk_jobs+0), R24, R24
+	FSTPQ (F6, F7), 0(R24)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -10839,20 +11078,20 @@ loop203:
 	ADD $+864, R6
 	ADD $0x01, R1
 	CMP R2, R1
-	BLT loop203
+	BLT loop204
 	MOVD R2, R1
 	EORW R2, R2
 	CMP R3, R2
-	BGE done205
+	BGE done206
 
-loop204:
+loop205:
 	MOVD (walk_fetched+0)(R0), R6
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R6
-	BGE skip206
+	BGE skip207
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R24
-	MOVWU 0(R24), R7
+	ADD R6<<2, R7, R21
+	MOVWU 0(R21), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -10867,28 +11106,28 @@ loop204:
 	ADD $1, R6
 	MOVD R6, (walk_fetched+0)(R0)
 
-skip206:
-	ADD R2<<2, R0, R21
-	MOVWU (walk_jobs+0)(R21), R6
-	ADD R6<<0, R0, R22
-	FMOVS (walk_scratch+64)(R22), F6
+skip207:
+	ADD R2<<2, R0, R22
+	MOVWU (walk_jobs+0)(R22), R6
+	ADD R6<<0, R0, R23
+	FMOVS (walk_scratch+64)(R23), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+160)(R22), F0
+	FMOVS (walk_scratch+160)(R23), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R22), F2
+	FMOVS (walk_scratch+256)(R23), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+352)(R22), F8
+	FMOVS (walk_scratch+352)(R23), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+480)(R22), F4
+	FMOVS (walk_scratch+480)(R23), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 688(R20), F28
+	FMOVQ 704(R20), F28
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F10, F11)
 	WORD $0x4eab8485 // add 5 [4 11]
 	WORD $0x4eaa8484 // add 4 [4 10]
-	MOVWU (walk_scratch+480)(R22), R7
-	MOVWU (walk_scratch+512)(R22), R8
+	MOVWU (walk_scratch+480)(R23), R7
+	MOVWU (walk_scratch+512)(R23), R8
 	LSRW $0x03, R7
 	LSRW $0x03, R8
 	WORD $0x4ea61cc7 // orr 7 [6 6]
@@ -10896,7 +11135,7 @@ skip206:
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 
-loop207:
+loop208:
 	MOVD R7, R9
 	MOVD (walk_groups+8)(R0), R19
 	SUBS R19, R9
@@ -10904,74 +11143,74 @@ loop207:
 	EORW R10, R10
 	MOVD (walk_groupSurvey+0)(R0), R11
 	LSL $0x05, R9
-	ADD R9<<0, R11, R23
-	MOVWU 0(R23), R19
+	ADD R9<<0, R11, R24
+	MOVWU 0(R24), R19
 	ORRW R19, R10
-	ADD R6<<0, R0, R24
-	MOVWU (walk_scratch+544)(R24), R19
+	ADD R6<<0, R0, R21
+	MOVWU (walk_scratch+544)(R21), R19
 	ANDSW R19, R10
-	BEQ skip208
+	BEQ skip209
 	MOVD (walk_groups+0)(R0), R11
-	FMOVS (walk_scratch+0)(R24), F10
+	FMOVS (walk_scratch+0)(R21), F10
 	WORD $0x4e04054a // dup 10 [10]
-	ADD R9<<1, R11, R21
-	FLDPQ 0(R21), (F28, F29)
+	ADD R9<<1, R11, R22
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3ddd4b // fmul 11 [10 29]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVS (walk_scratch+32)(R24), F12
+	FMOVS (walk_scratch+32)(R21), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 32(R21), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x6e3ddd8d // fmul 13 [12 29]
 	WORD $0x6e3cdd8c // fmul 12 [12 28]
 	WORD $0x4e2dd56b // fadd 11 [11 13]
 	WORD $0x4e2cd54a // fadd 10 [10 12]
-	FMOVS (walk_scratch+96)(R24), F12
+	FMOVS (walk_scratch+96)(R21), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 0(R21), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3ddd8d // fmul 13 [12 29]
 	WORD $0x6e3cdd8c // fmul 12 [12 28]
-	FMOVS (walk_scratch+128)(R24), F16
+	FMOVS (walk_scratch+128)(R21), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 32(R21), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x6e3dde11 // fmul 17 [16 29]
 	WORD $0x6e3cde10 // fmul 16 [16 28]
 	WORD $0x4e31d5ad // fadd 13 [13 17]
 	WORD $0x4e30d58c // fadd 12 [12 16]
-	FMOVS (walk_scratch+192)(R24), F16
+	FMOVS (walk_scratch+192)(R21), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 0(R21), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3dde11 // fmul 17 [16 29]
 	WORD $0x6e3cde10 // fmul 16 [16 28]
-	FMOVS (walk_scratch+224)(R24), F18
+	FMOVS (walk_scratch+224)(R21), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FLDPQ 32(R21), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x6e3dde53 // fmul 19 [18 29]
 	WORD $0x6e3cde52 // fmul 18 [18 28]
 	WORD $0x4e33d631 // fadd 17 [17 19]
 	WORD $0x4e32d610 // fadd 16 [16 18]
-	FMOVS (walk_scratch+288)(R24), F18
+	FMOVS (walk_scratch+288)(R21), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FLDPQ 0(R21), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3dde53 // fmul 19 [18 29]
 	WORD $0x6e3cde52 // fmul 18 [18 28]
-	FMOVS (walk_scratch+320)(R24), F14
+	FMOVS (walk_scratch+320)(R21), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	FLDPQ 32(R21), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x6e3dddcf // fmul 15 [14 29]
 	WORD $0x6e3cddce // fmul 14 [14 28]
 	WORD $0x4e2fd673 // fadd 19 [19 15]
 	WORD $0x4e2ed652 // fadd 18 [18 14]
-	FMOVS (walk_scratch+480)(R24), F14
+	FMOVS (walk_scratch+480)(R21), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x4ea535cf // cmgt 15 [14 5]
 	WORD $0x4ea435ce // cmgt 14 [14 4]
-	FMOVS (walk_scratch+512)(R24), F20
+	FMOVS (walk_scratch+512)(R21), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4eb434b5 // cmgt 21 [5 20]
 	WORD $0x4eb43494 // cmgt 20 [4 20]
 	WORD $0x4eb51def // orr 15 [15 21]
 	WORD $0x4eb41dce // orr 14 [14 20]
-	FMOVQ 384(R20), F28
+	FMOVQ 400(R20), F28
 	WORD $0x4ea0a9fb // cmlt0 27 [15]
 	WORD $0x6e6b1f9b // bsl 27 [28 11]
 	WORD $0x4ea0a9da // cmlt0 26 [14]
@@ -10983,7 +11222,7 @@ loop207:
 	WORD $0x0e31bb5a // addv.8b 26 [26]
 	FMOVS F26, R11
 	CMPW $0x06, R11
-	BLT skip209
+	BLT skip210
 	WORD $0x4e8d396f // zip1 15 [11 13]
 	WORD $0x4e8c394e // zip1 14 [10 12]
 	WORD $0x4e8d7975 // zip2 21 [11 13]
@@ -11004,15 +11243,15 @@ loop207:
 	WORD $0x4e2ef6ce // fmax 14 [22 14]
 	WORD $0x4eaf1df4 // orr 20 [15 15]
 	WORD $0x4e2ef694 // fmax 20 [20 14]
-	ADD $(walk_spill+0), R0, R22
-	FMOVQ F20, 0(R22)
+	ADD $(walk_spill+0), R0, R23
+	FMOVQ F20, 0(R23)
 	EORW R11, R11
 	MOVD (walk_ringGroups+0)(R0), R12
 	MOVD (walk_ringGroups+8)(R0), R13
 	LSL $6, R13, R13
 	ADD R13<<0, R12, R13
 
-loop210:
+loop211:
 	SUBS $0x40, R13
 	LSLW $0x08, R11
 	FMOVS (walk_spill+0)(R0), F14
@@ -11051,28 +11290,28 @@ loop210:
 	FMOVS F28, R14
 	ORRW R14, R11
 	CMP R12, R13
-	BNE loop210
+	BNE loop211
 	MVNW R11, R11
 	ANDSW R11, R10
 
-skip209:
+skip210:
 	TSTW R10, R10
-	BEQ skip211
+	BEQ skip212
 	MOVD (walk_rings+8)(R0), R19
 	MUL R19, R9
 	MOVD (walk_depth+0)(R0), R19
 	ADD R19, R9
 	MOVD (walk_rings+0)(R0), R11
 
-loop212:
+loop213:
 	RBITW R10, R12
 	CLZW R12, R12
 	LSLW $0x04, R12
-	ADD R12<<0, R11, R23
-	FMOVS (ring_tan+0)(R23), F14
+	ADD R12<<0, R11, R24
+	FMOVS (ring_tan+0)(R24), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	ADD R6<<0, R0, R24
-	FMOVS (walk_scratch+384)(R24), F20
+	ADD R6<<0, R0, R21
+	FMOVS (walk_scratch+384)(R21), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e2edd37 // fmul 23 [9 14]
 	WORD $0x6e2edd16 // fmul 22 [8 14]
@@ -11096,57 +11335,57 @@ loop212:
 	WORD $0x4e2ed60e // fadd 14 [16 14]
 	WORD $0x4eaff6ef // fmin 15 [23 15]
 	WORD $0x4eaef6ce // fmin 14 [22 14]
-	FMOVS (ring_tolerance+0)(R23), F22
+	FMOVS (ring_tolerance+0)(R24), F22
 	WORD $0x4e0406d6 // dup 22 [22]
 	WORD $0x4e36d5ef // fadd 15 [15 22]
 	WORD $0x4e36d5ce // fadd 14 [14 22]
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1def // and 15 [15 28]
 	WORD $0x4e3c1dce // and 14 [14 28]
-	FMOVS (walk_scratch+448)(R24), F22
+	FMOVS (walk_scratch+448)(R21), F22
 	WORD $0x4e0406d6 // dup 22 [22]
 	WORD $0x4e36f6b5 // fmax 21 [21 22]
 	WORD $0x4e36f694 // fmax 20 [20 22]
-	FMOVS (ring_sec+0)(R23), F22
+	FMOVS (ring_sec+0)(R24), F22
 	WORD $0x4e0406d6 // dup 22 [22]
 	WORD $0x6e36deb5 // fmul 21 [21 22]
 	WORD $0x6e36de94 // fmul 20 [20 22]
 	WORD $0x4eaf1eaf // orr 15 [21 15]
 	WORD $0x4eae1e8e // orr 14 [20 14]
-	ADD R12<<1, R9, R21
-	FLDPQ 0(R21), (F28, F29)
+	ADD R12<<1, R9, R22
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6ebd6def // umin 15 [15 29]
 	WORD $0x6ebc6dce // umin 14 [14 28]
-	FSTPQ (F14, F15), 0(R21)
+	FSTPQ (F14, F15), 0(R22)
 	SUBW $1, R10, R25
 	ANDSW R25, R10, R10
-	BNE loop212
+	BNE loop213
 
-skip211:
+skip212:
 
-skip208:
-	FMOVQ 416(R20), F28
+skip209:
+	FMOVQ 432(R20), F28
 	WORD $0x4ebc84a5 // add 5 [5 28]
 	WORD $0x4ebc8484 // add 4 [4 28]
 	ADD $0x01, R7
 	CMP R8, R7
-	BLE loop207
+	BLE loop208
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop204
+	BLT loop205
 
-done205:
+done206:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BLT loop188
+	BLT loop189
 
-done189:
+done190:
 	MOVD (walk_pickedCount+0)(R0), R1
 	EORW R2, R2
 	CMP R1, R2
-	BGE done214
+	BGE done215
 
-loop213:
+loop214:
 	ADD $(0+30), R2, R3
 	CMP R1, R3
 	CSEL GT, R1, R3, R3
@@ -11156,14 +11395,14 @@ loop213:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop215:
+loop216:
 	MOVD (walk_fetched+0)(R0), R8
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R8
-	BGE skip216
+	BGE skip217
 	MOVD (walk_leafQueue+0)(R0), R9
-	ADD R8<<2, R9, R22
-	MOVWU 0(R22), R9
+	ADD R8<<2, R9, R23
+	MOVWU 0(R23), R9
 	ANDSW $0x3fffffff, R9
 	MOVD $0x00000180, R19
 	MUL R19, R9, R9
@@ -11178,10 +11417,10 @@ loop215:
 	ADD $1, R8
 	MOVD R8, (walk_fetched+0)(R0)
 
-skip216:
+skip217:
 	MOVD (walk_pickedLeaf+0)(R0), R8
-	ADD R6<<2, R8, R23
-	MOVWU 0(R23), R8
+	ADD R6<<2, R8, R24
+	MOVWU 0(R24), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -11262,11 +11501,11 @@ skip216:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	ADD R7<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FSTPQ (F8, F9), 0(R24)
-	FSTPQ (F4, F5), 32(R24)
-	FSTPQ (F6, F7), 64(R24)
+	ADD R7<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FSTPQ (F8, F9), 0(R21)
+	FSTPQ (F4, F5), 32(R21)
+	FSTPQ (F6, F7), 64(R21)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+96)(R8), (F0, F1)
@@ -11342,9 +11581,9 @@ skip216:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 96(R24)
-	FSTPQ (F4, F5), 128(R24)
-	FSTPQ (F6, F7), 160(R24)
+	FSTPQ (F8, F9), 96(R21)
+	FSTPQ (F4, F5), 128(R21)
+	FSTPQ (F6, F7), 160(R21)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+192)(R8), (F0, F1)
@@ -11420,39 +11659,39 @@ skip216:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 192(R24)
-	FSTPQ (F4, F5), 224(R24)
-	FSTPQ (F6, F7), 256(R24)
+	FSTPQ (F8, F9), 192(R21)
+	FSTPQ (F4, F5), 224(R21)
+	FSTPQ (F6, F7), 256(R21)
 	MOVD (walk_pickedRings+0)(R0), R8
-	ADD R6<<2, R8, R21
-	MOVWU 0(R21), R19
+	ADD R6<<2, R8, R22
+	MOVWU 0(R22), R19
 	RBITW R19, R8
 	CLZW R8, R8
 	MOVD (walk_rings+0)(R0), R9
 	LSL $4, R8, R10
-	ADD R10<<0, R9, R22
-	FMOVQ 0(R22), F6
-	FMOVQ F6, 288(R24)
+	ADD R10<<0, R9, R23
+	FMOVQ 0(R23), F6
+	FMOVQ F6, 288(R21)
 	LSL $5, R8, R8
-	ADD R7<<0, R0, R23
-	MOVD R8, (walk_scratch+304)(R23)
+	ADD R7<<0, R0, R24
+	MOVD R8, (walk_scratch+304)(R24)
 	ADD $+320, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop215
+	BLT loop216
 	EORW R6, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop217:
+loop218:
 	MOVD (walk_pickedRun+0)(R0), R8
-	ADD R2<<2, R8, R24
-	MOVHU 0(R24), R9
-	FMOVS 0(R24), F6
+	ADD R2<<2, R8, R21
+	MOVHU 0(R21), R9
+	FMOVS 0(R21), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVQ 432(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x4e3c1cc0 // and 0 [6 28]
 	WORD $0x6f3004c6 // ushr 6 [6 16]
 	MOVD $·laneNumbers+0(SB), R8
@@ -11468,18 +11707,18 @@ loop217:
 	WORD $0x4ea63427 // cmgt 7 [1 6]
 	WORD $0x4ea63406 // cmgt 6 [0 6]
 	MOVD (walk_pickedRings+0)(R0), R8
-	ADD R2<<2, R8, R21
-	FMOVS 0(R21), F0
+	ADD R2<<2, R8, R22
+	FMOVS 0(R22), F0
 	WORD $0x4e040400 // dup 0 [0]
 	MOVD (walk_survey+0)(R0), R8
-	ADD R9<<2, R8, R22
-	FLDPQ 0(R22), (F28, F29)
+	ADD R9<<2, R8, R23
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x4e3d1c01 // and 1 [0 29]
 	WORD $0x4e3c1c00 // and 0 [0 28]
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 512(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e671c27 // bic 7 [1 7]
@@ -11492,13 +11731,13 @@ loop217:
 	FMOVS F28, R8
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R23
-	FLDPQ 0(R23), (F6, F7)
+	ADD R10<<0, R9, R24
+	FLDPQ 0(R24), (F6, F7)
 	WORD $0x4e072047 // tbl2 7 [2 7]
 	WORD $0x4e062046 // tbl2 6 [2 6]
-	ADD R6<<2, R0, R24
-	ADD $(walk_jobs+0), R24, R24
-	FSTPQ (F6, F7), 0(R24)
+	ADD R6<<2, R0, R21
+	ADD $(walk_jobs+0), R21, R21
+	FSTPQ (F6, F7), 0(R21)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -11507,37 +11746,37 @@ loop217:
 	ADD $+320, R7
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop217
+	BLT loop218
 	MOVD R3, R2
-	ADD R6<<2, R0, R21
-	MOVWU (walk_jobs-4)(R21), R3
-	MOVWU R3, (walk_jobs+0)(R21)
+	ADD R6<<2, R0, R22
+	MOVWU (walk_jobs-4)(R22), R3
+	MOVWU R3, (walk_jobs+0)(R22)
 	EORW R3, R3
 	CMP R6, R3
-	BGE done219
+	BGE done220
 
-loop218:
-	ADD R3<<2, R0, R22
-	MOVHU (walk_jobs+0)(R22), R7
-	MOVHU (walk_jobs+2)(R22), R8
+loop219:
+	ADD R3<<2, R0, R23
+	MOVHU (walk_jobs+0)(R23), R7
+	MOVHU (walk_jobs+2)(R23), R8
 	MOVD R8, R9
 	ANDSW $0x07, R8
 	SUBSW R8, R9
 	MOVD (walk_groups+0)(R0), R10
 	ADD R9<<3, R10, R10
-	ADD R8<<2, R10, R23
-	FMOVS 0(R23), F6
+	ADD R8<<2, R10, R24
+	FMOVS 0(R24), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS 32(R23), F0
+	FMOVS 32(R24), F0
 	WORD $0x4e040400 // dup 0 [0]
 	ADD R7<<0, R0, R10
 	ADD $(walk_scratch+288), R10, R10
 	FMOVS (ring_tan+0)(R10), F2
 	WORD $0x4e040442 // dup 2 [2]
-	ADD R7<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 0(R24), (F8, F9)
-	FLDPQ 32(R24), (F4, F5)
+	ADD R7<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 0(R21), (F8, F9)
+	FLDPQ 32(R21), (F4, F5)
 	WORD $0x6e29dccb // fmul 11 [6 9]
 	WORD $0x6e28dcca // fmul 10 [6 8]
 	WORD $0x6e25dc0d // fmul 13 [0 5]
@@ -11552,11 +11791,11 @@ loop218:
 	WORD $0x4ea8d488 // fsub 8 [4 8]
 	WORD $0x6e2bdc45 // fmul 5 [2 11]
 	WORD $0x6e2adc44 // fmul 4 [2 10]
-	FLDPQ 64(R24), (F12, F13)
+	FLDPQ 64(R21), (F12, F13)
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
 	WORD $0x4ea4d584 // fsub 4 [12 4]
-	FLDPQ 96(R24), (F12, F13)
-	FLDPQ 128(R24), (F16, F17)
+	FLDPQ 96(R21), (F12, F13)
+	FLDPQ 128(R21), (F16, F17)
 	WORD $0x6e2ddcd3 // fmul 19 [6 13]
 	WORD $0x6e2cdcd2 // fmul 18 [6 12]
 	WORD $0x6e31dc0f // fmul 15 [0 17]
@@ -11571,11 +11810,11 @@ loop218:
 	WORD $0x4eacd60c // fsub 12 [16 12]
 	WORD $0x6e33dc51 // fmul 17 [2 19]
 	WORD $0x6e32dc50 // fmul 16 [2 18]
-	FLDPQ 160(R24), (F14, F15)
+	FLDPQ 160(R21), (F14, F15)
 	WORD $0x4eb1d5f1 // fsub 17 [15 17]
 	WORD $0x4eb0d5d0 // fsub 16 [14 16]
-	FLDPQ 192(R24), (F14, F15)
-	FLDPQ 224(R24), (F20, F21)
+	FLDPQ 192(R21), (F14, F15)
+	FLDPQ 224(R21), (F20, F21)
 	WORD $0x6e2fdcd7 // fmul 23 [6 15]
 	WORD $0x6e2edcd6 // fmul 22 [6 14]
 	WORD $0x6e35dc19 // fmul 25 [0 21]
@@ -11590,7 +11829,7 @@ loop218:
 	WORD $0x4ea0d4c6 // fsub 6 [6 0]
 	WORD $0x6e37dc41 // fmul 1 [2 23]
 	WORD $0x6e36dc40 // fmul 0 [2 22]
-	FLDPQ 256(R24), (F2, F3)
+	FLDPQ 256(R21), (F2, F3)
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
 	WORD $0x6e21dda3 // fmul 3 [13 1]
@@ -11647,8 +11886,8 @@ loop218:
 	MUL R19, R9
 	ADD R8, R9
 	MOVD (walk_depth+0)(R0), R8
-	ADD R7<<0, R0, R21
-	MOVD (walk_scratch+304)(R21), R19
+	ADD R7<<0, R0, R22
+	MOVD (walk_scratch+304)(R22), R19
 	ADD R19, R8
 	ADD R7<<0, R0, R7
 	ADD $(walk_scratch+288), R7, R7
@@ -11658,26 +11897,26 @@ loop218:
 	WORD $0x6e20dd00 // fmul 0 [8 0]
 	WORD $0x4ea71c27 // orr 7 [1 7]
 	WORD $0x4ea61c06 // orr 6 [0 6]
-	MOVHU (walk_jobs+4)(R22), R7
-	MOVHU (walk_jobs+6)(R22), R10
+	MOVHU (walk_jobs+4)(R23), R7
+	MOVHU (walk_jobs+6)(R23), R10
 	MOVD R10, R11
 	ANDSW $0x07, R10
 	SUBSW R10, R11
 	MOVD (walk_groups+0)(R0), R12
 	ADD R11<<3, R12, R12
-	ADD R10<<2, R12, R22
-	FMOVS 0(R22), F0
+	ADD R10<<2, R12, R23
+	FMOVS 0(R23), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS 32(R22), F2
+	FMOVS 32(R23), F2
 	WORD $0x4e040442 // dup 2 [2]
 	ADD R7<<0, R0, R12
 	ADD $(walk_scratch+288), R12, R12
 	FMOVS (ring_tan+0)(R12), F8
 	WORD $0x4e040508 // dup 8 [8]
-	ADD R7<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 0(R23), (F4, F5)
-	FLDPQ 32(R23), (F10, F11)
+	ADD R7<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 0(R24), (F4, F5)
+	FLDPQ 32(R24), (F10, F11)
 	WORD $0x6e25dc0d // fmul 13 [0 5]
 	WORD $0x6e24dc0c // fmul 12 [0 4]
 	WORD $0x6e2bdc51 // fmul 17 [2 11]
@@ -11692,11 +11931,11 @@ loop218:
 	WORD $0x4ea4d544 // fsub 4 [10 4]
 	WORD $0x6e2ddd0b // fmul 11 [8 13]
 	WORD $0x6e2cdd0a // fmul 10 [8 12]
-	FLDPQ 64(R23), (F16, F17)
+	FLDPQ 64(R24), (F16, F17)
 	WORD $0x4eabd62b // fsub 11 [17 11]
 	WORD $0x4eaad60a // fsub 10 [16 10]
-	FLDPQ 96(R23), (F16, F17)
-	FLDPQ 128(R23), (F18, F19)
+	FLDPQ 96(R24), (F16, F17)
+	FLDPQ 128(R24), (F18, F19)
 	WORD $0x6e31dc0f // fmul 15 [0 17]
 	WORD $0x6e30dc0e // fmul 14 [0 16]
 	WORD $0x6e33dc55 // fmul 21 [2 19]
@@ -11711,11 +11950,11 @@ loop218:
 	WORD $0x4eb0d650 // fsub 16 [18 16]
 	WORD $0x6e2fdd13 // fmul 19 [8 15]
 	WORD $0x6e2edd12 // fmul 18 [8 14]
-	FLDPQ 160(R23), (F20, F21)
+	FLDPQ 160(R24), (F20, F21)
 	WORD $0x4eb3d6b3 // fsub 19 [21 19]
 	WORD $0x4eb2d692 // fsub 18 [20 18]
-	FLDPQ 192(R23), (F20, F21)
-	FLDPQ 224(R23), (F22, F23)
+	FLDPQ 192(R24), (F20, F21)
+	FLDPQ 224(R24), (F22, F23)
 	WORD $0x6e35dc19 // fmul 25 [0 21]
 	WORD $0x6e34dc18 // fmul 24 [0 20]
 	WORD $0x6e37dc5f // fmul 31 [2 23]
@@ -11732,7 +11971,7 @@ loop218:
 	WORD $0x4ea2d400 // fsub 0 [0 2]
 	WORD $0x6e39dd03 // fmul 3 [8 25]
 	WORD $0x6e38dd02 // fmul 2 [8 24]
-	FLDPQ 256(R23), (F8, F9)
+	FLDPQ 256(R24), (F8, F9)
 	WORD $0x4ea3d523 // fsub 3 [9 3]
 	WORD $0x4ea2d502 // fsub 2 [8 2]
 	WORD $0x6e23de29 // fmul 9 [17 3]
@@ -11789,8 +12028,8 @@ loop218:
 	MUL R19, R11
 	ADD R10, R11
 	MOVD (walk_depth+0)(R0), R10
-	ADD R7<<0, R0, R24
-	MOVD (walk_scratch+304)(R24), R19
+	ADD R7<<0, R0, R21
+	MOVD (walk_scratch+304)(R21), R19
 	ADD R19, R10
 	ADD R7<<0, R0, R7
 	ADD $(walk_scratch+288), R7, R7
@@ -11808,30 +12047,30 @@ loop218:
 	WORD $0x6ea66c46 // umin 6 [2 6]
 	WORD $0x4ea71ce0 // orr 0 [7 7]
 	WORD $0x6ea66c00 // umin 0 [0 6]
-	FMOVQ 496(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x4e1c0006 // tbl 6 [0 28]
 	WORD $0x6ea66c00 // umin 0 [0 6]
 	FMOVD F0, R7
-	ADD R9<<2, R8, R21
-	MOVWU 0(R21), R12
+	ADD R9<<2, R8, R22
+	MOVWU 0(R22), R12
 	CMPW R12, R7
 	CSELW LO, R7, R12, R12
-	MOVWU R12, 0(R21)
+	MOVWU R12, 0(R22)
 	LSR $0x20, R7
-	ADD R11<<2, R10, R22
-	MOVWU 0(R22), R8
+	ADD R11<<2, R10, R23
+	MOVWU 0(R23), R8
 	CMPW R8, R7
 	CSELW LO, R7, R8, R8
-	MOVWU R8, 0(R22)
+	MOVWU R8, 0(R23)
 	ADD $0x02, R3
 	CMP R6, R3
-	BLT loop218
+	BLT loop219
 
-done219:
+done220:
 	CMP R1, R2
-	BLT loop213
+	BLT loop214
 
-done214:
+done215:
 	RET
 
 TEXT ·drawIdentifyingMeshNEON(SB), NOSPLIT, $96-8
@@ -11844,18 +12083,18 @@ TEXT ·drawIdentifyingMeshNEON(SB), NOSPLIT, $96-8
 	EORW R3, R3
 	EORW R6, R6
 	CMP R2, R6
-	BGE done221
+	BGE done222
 
-loop220:
+loop221:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R23
-	FLDPQ 0(R23), (F2, F3)
-	MOVD (walk_leafRun+0)(R0), R7
 	ADD R6<<2, R7, R24
-	FLDPQ 0(R24), (F0, F1)
-	MOVD (walk_leafRings+0)(R0), R7
+	FLDPQ 0(R24), (F2, F3)
+	MOVD (walk_leafRun+0)(R0), R7
 	ADD R6<<2, R7, R21
-	FLDPQ 0(R21), (F6, F7)
+	FLDPQ 0(R21), (F0, F1)
+	MOVD (walk_leafRings+0)(R0), R7
+	ADD R6<<2, R7, R22
+	FLDPQ 0(R22), (F6, F7)
 	MOVD R2, R7
 	SUBS R6, R7
 	FMOVS R7, F8
@@ -11870,7 +12109,7 @@ loop220:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x6ebc84e9 // sub 9 [7 28]
 	WORD $0x6ebc84c8 // sub 8 [6 28]
 	FMOVS (walk_steepRings+0)(R0), F4
@@ -11882,14 +12121,14 @@ loop220:
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8d29 // cmeq 9 [9 28]
 	WORD $0x6ebc8d08 // cmeq 8 [8 28]
-	FMOVQ 432(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x4e3c1c25 // and 5 [1 28]
 	WORD $0x4e3c1c04 // and 4 [0 28]
 	WORD $0x6f30042b // ushr 11 [1 16]
 	WORD $0x6f30040a // ushr 10 [0 16]
 	WORD $0x6ea58565 // sub 5 [11 5]
 	WORD $0x6ea48544 // sub 4 [10 4]
-	FMOVQ 416(R20), F12
+	FMOVQ 432(R20), F12
 	WORD $0x4ea53585 // cmgt 5 [12 5]
 	WORD $0x4ea43584 // cmgt 4 [12 4]
 	FMOVS (walk_paddedColumns+0)(R0), F12
@@ -11911,23 +12150,23 @@ loop220:
 	EORW R8, R7
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R22
-	FLDPQ 0(R22), (F8, F9)
+	ADD R10<<0, R9, R23
+	FLDPQ 0(R23), (F8, F9)
 	WORD $0x4e092045 // tbl2 5 [2 9]
 	WORD $0x4e082044 // tbl2 4 [2 8]
 	MOVD (walk_pickedLeaf+0)(R0), R9
-	ADD R1<<2, R9, R23
-	FSTPQ (F4, F5), 0(R23)
+	ADD R1<<2, R9, R24
+	FSTPQ (F4, F5), 0(R24)
 	WORD $0x4e092005 // tbl2 5 [0 9]
 	WORD $0x4e082004 // tbl2 4 [0 8]
 	MOVD (walk_pickedRun+0)(R0), R9
-	ADD R1<<2, R9, R24
-	FSTPQ (F4, F5), 0(R24)
+	ADD R1<<2, R9, R21
+	FSTPQ (F4, F5), 0(R21)
 	WORD $0x4e0920c9 // tbl2 9 [6 9]
 	WORD $0x4e0820c8 // tbl2 8 [6 8]
 	MOVD (walk_pickedRings+0)(R0), R9
-	ADD R1<<2, R9, R21
-	FSTPQ (F8, F9), 0(R21)
+	ADD R1<<2, R9, R22
+	FSTPQ (F8, F9), 0(R22)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -11935,25 +12174,25 @@ loop220:
 	ADD R8, R1
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R22
-	FLDPQ 0(R22), (F8, F9)
+	ADD R9<<0, R8, R23
+	FLDPQ 0(R23), (F8, F9)
 	WORD $0x4e09205f // tbl2 31 [2 9]
 	WORD $0x4e08205e // tbl2 30 [2 8]
 	WORD $0x4ebe1fc2 // orr 2 [30 30]
 	WORD $0x4ebf1fe3 // orr 3 [31 31]
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R3<<2, R8, R23
-	FSTPQ (F2, F3), 0(R23)
+	ADD R3<<2, R8, R24
+	FSTPQ (F2, F3), 0(R24)
 	WORD $0x4e092003 // tbl2 3 [0 9]
 	WORD $0x4e082002 // tbl2 2 [0 8]
 	MOVD (walk_leafRun+0)(R0), R8
-	ADD R3<<2, R8, R24
-	FSTPQ (F2, F3), 0(R24)
+	ADD R3<<2, R8, R21
+	FSTPQ (F2, F3), 0(R21)
 	WORD $0x4e0920c3 // tbl2 3 [6 9]
 	WORD $0x4e0820c2 // tbl2 2 [6 8]
 	MOVD (walk_leafRings+0)(R0), R8
-	ADD R3<<2, R8, R21
-	FSTPQ (F2, F3), 0(R21)
+	ADD R3<<2, R8, R22
+	FSTPQ (F2, F3), 0(R22)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -11961,9 +12200,9 @@ loop220:
 	ADD R7, R3
 	ADD $0x08, R6
 	CMP R2, R6
-	BLT loop220
+	BLT loop221
 
-done221:
+done222:
 	MOVD R3, (walk_leafCount+0)(R0)
 	MOVD R1, (walk_pickedCount+0)(R0)
 	MOVD (walk_leafQueue+0)(R0), R2
@@ -11971,33 +12210,33 @@ done221:
 	ADD R3<<2, R2, R2
 	EORW R3, R3
 	CMP R1, R3
-	BGE done223
+	BGE done224
 
-loop222:
+loop223:
 	MOVD (walk_pickedLeaf+0)(R0), R6
-	ADD R3<<2, R6, R22
-	FLDPQ 0(R22), (F2, F3)
-	ADD R3<<2, R2, R23
-	FSTPQ (F2, F3), 0(R23)
+	ADD R3<<2, R6, R23
+	FLDPQ 0(R23), (F2, F3)
+	ADD R3<<2, R2, R24
+	FSTPQ (F2, F3), 0(R24)
 	ADD $0x08, R3
 	CMP R1, R3
-	BLT loop222
+	BLT loop223
 
-done223:
+done224:
 	EORW R1, R1
 	MOVD R1, (walk_fetched+0)(R0)
 	EORW R1, R1
 	CMP $0x10, R1
-	BGE done225
+	BGE done226
 
-loop224:
+loop225:
 	MOVD (walk_fetched+0)(R0), R2
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R2
-	BGE skip226
+	BGE skip227
 	MOVD (walk_leafQueue+0)(R0), R3
-	ADD R2<<2, R3, R24
-	MOVWU 0(R24), R3
+	ADD R2<<2, R3, R21
+	MOVWU 0(R21), R3
 	ANDSW $0x3fffffff, R3
 	MOVD $0x00000180, R19
 	MUL R19, R3, R3
@@ -12012,18 +12251,18 @@ loop224:
 	ADD $1, R2
 	MOVD R2, (walk_fetched+0)(R0)
 
-skip226:
+skip227:
 	ADD $0x01, R1
 	CMP $0x10, R1
-	BLT loop224
+	BLT loop225
 
-done225:
+done226:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done228
+	BGE done229
 
-loop227:
+loop228:
 	ADD $(0+16), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -12035,10 +12274,10 @@ loop227:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop229:
+loop230:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R21
-	MOVWU 0(R21), R7
+	ADD R3<<2, R7, R22
+	MOVWU 0(R22), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -12084,9 +12323,9 @@ loop229:
 	WORD $0x4e24d50c // fadd 12 [8 4]
 	WORD $0x4e2bd5ad // fadd 13 [13 11]
 	WORD $0x4e2ad58c // fadd 12 [12 10]
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FSTPQ (F12, F13), 384(R22)
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FSTPQ (F12, F13), 384(R23)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -12100,7 +12339,7 @@ loop229:
 	WORD $0x4e3c1d44 // and 4 [10 28]
 	WORD $0x4e25d529 // fadd 9 [9 5]
 	WORD $0x4e24d508 // fadd 8 [8 4]
-	FSTPQ (F8, F9), 416(R22)
+	FSTPQ (F8, F9), 416(R23)
 	FMOVS (walk_rotation+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x6e28dc69 // fmul 9 [3 8]
@@ -12149,9 +12388,9 @@ loop229:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 576(R22)
-	FSTPQ (F4, F5), 608(R22)
-	FSTPQ (F2, F3), 640(R22)
+	FSTPQ (F8, F9), 576(R23)
+	FSTPQ (F4, F5), 608(R23)
+	FSTPQ (F2, F3), 640(R23)
 	FMOVS (walk_originHigh+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
 	FLDPQ (triangleBlock_corners+96)(R7), (F0, F1)
@@ -12227,9 +12466,9 @@ loop229:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 672(R22)
-	FSTPQ (F4, F5), 704(R22)
-	FSTPQ (F2, F3), 736(R22)
+	FSTPQ (F8, F9), 672(R23)
+	FSTPQ (F4, F5), 704(R23)
+	FSTPQ (F2, F3), 736(R23)
 	FMOVS (walk_originHigh+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
 	FLDPQ (triangleBlock_corners+192)(R7), (F0, F1)
@@ -12305,9 +12544,9 @@ loop229:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 768(R22)
-	FSTPQ (F4, F5), 800(R22)
-	FSTPQ (F2, F3), 832(R22)
+	FSTPQ (F8, F9), 768(R23)
+	FSTPQ (F4, F5), 800(R23)
+	FSTPQ (F2, F3), 832(R23)
 	FLDPQ (triangleBlock_normal+0)(R7), (F2, F3)
 	FLDPQ (triangleBlock_normal+32)(R7), (F0, F1)
 	FLDPQ (triangleBlock_normal+64)(R7), (F6, F7)
@@ -12359,27 +12598,27 @@ loop229:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 288(R22)
-	FSTPQ (F4, F5), 320(R22)
-	FSTPQ (F2, F3), 352(R22)
+	FSTPQ (F8, F9), 288(R23)
+	FSTPQ (F4, F5), 320(R23)
+	FSTPQ (F2, F3), 352(R23)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop229
+	BLT loop230
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop230:
+loop231:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip231
+	BGE skip232
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R7<<2, R8, R23
-	MOVWU 0(R23), R8
+	ADD R7<<2, R8, R24
+	MOVWU 0(R24), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -12394,27 +12633,27 @@ loop230:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip231:
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 576(R24), (F2, F3)
-	FLDPQ 608(R24), (F0, F1)
+skip232:
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 576(R21), (F2, F3)
+	FLDPQ 608(R21), (F0, F1)
 	WORD $0x6e23dc63 // fmul 3 [3 3]
 	WORD $0x6e22dc42 // fmul 2 [2 2]
 	WORD $0x6e21dc21 // fmul 1 [1 1]
 	WORD $0x6e20dc00 // fmul 0 [0 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FLDPQ 672(R24), (F0, F1)
-	FLDPQ 704(R24), (F6, F7)
+	FLDPQ 672(R21), (F0, F1)
+	FLDPQ 704(R21), (F6, F7)
 	WORD $0x6e21dc21 // fmul 1 [1 1]
 	WORD $0x6e20dc00 // fmul 0 [0 0]
 	WORD $0x6e27dce7 // fmul 7 [7 7]
 	WORD $0x6e26dcc6 // fmul 6 [6 6]
 	WORD $0x4e27d421 // fadd 1 [1 7]
 	WORD $0x4e26d400 // fadd 0 [0 6]
-	FLDPQ 768(R24), (F6, F7)
-	FLDPQ 800(R24), (F8, F9)
+	FLDPQ 768(R21), (F6, F7)
+	FLDPQ 800(R21), (F8, F9)
 	WORD $0x6e27dce7 // fmul 7 [7 7]
 	WORD $0x6e26dcc6 // fmul 6 [6 6]
 	WORD $0x6e29dd29 // fmul 9 [9 9]
@@ -12427,17 +12666,17 @@ skip231:
 	WORD $0x4ea6f508 // fmin 8 [8 6]
 	WORD $0x6ea1f929 // fsqrt 9 [9]
 	WORD $0x6ea1f908 // fsqrt 8 [8]
-	FSTPQ (F8, F9), 448(R24)
+	FSTPQ (F8, F9), 448(R21)
 	WORD $0x4e21f463 // fmax 3 [3 1]
 	WORD $0x4e20f442 // fmax 2 [2 0]
 	WORD $0x4e27f463 // fmax 3 [3 7]
 	WORD $0x4e26f442 // fmax 2 [2 6]
 	WORD $0x6ea1f863 // fsqrt 3 [3]
 	WORD $0x6ea1f842 // fsqrt 2 [2]
-	FSTPQ (F2, F3), 96(R24)
-	FLDPQ 608(R24), (F2, F3)
-	FLDPQ 704(R24), (F6, F7)
-	FLDPQ 800(R24), (F0, F1)
+	FSTPQ (F2, F3), 96(R21)
+	FLDPQ 608(R21), (F2, F3)
+	FLDPQ 704(R21), (F6, F7)
+	FLDPQ 800(R21), (F0, F1)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
@@ -12447,9 +12686,9 @@ skip231:
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c2d // and 13 [1 28]
 	WORD $0x4e3c1c0c // and 12 [0 28]
-	FLDPQ 576(R24), (F0, F1)
-	FLDPQ 672(R24), (F4, F5)
-	FLDPQ 768(R24), (F6, F7)
+	FLDPQ 576(R21), (F0, F1)
+	FLDPQ 672(R21), (F4, F5)
+	FLDPQ 768(R21), (F6, F7)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c21 // and 1 [1 28]
 	WORD $0x4e3c1c00 // and 0 [0 28]
@@ -12471,13 +12710,13 @@ skip231:
 	WORD $0x4e24d500 // fadd 0 [8 4]
 	WORD $0x4e31d5a9 // fadd 9 [13 17]
 	WORD $0x4e30d588 // fadd 8 [12 16]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
 	WORD $0x6e23fce3 // fdiv 3 [7 3]
@@ -12492,22 +12731,22 @@ skip231:
 	WORD $0x6e20dc04 // fmul 4 [0 0]
 	WORD $0x6e2dddb1 // fmul 17 [13 13]
 	WORD $0x6e2cdd90 // fmul 16 [12 12]
-	FMOVQ 160(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x6e3cdce9 // fmul 9 [7 28]
 	WORD $0x6e3cdcc8 // fmul 8 [6 28]
-	FMOVQ 160(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x6e3cdcab // fmul 11 [5 28]
 	WORD $0x6e3cdc8a // fmul 10 [4 28]
-	FMOVQ 160(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x6e3cde35 // fmul 21 [17 28]
 	WORD $0x6e3cde14 // fmul 20 [16 28]
-	FMOVQ 176(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 176(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
-	FMOVQ 176(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4e3cd6b5 // fadd 21 [21 28]
 	WORD $0x4e3cd694 // fadd 20 [20 28]
 	WORD $0x6e27dd29 // fmul 9 [9 7]
@@ -12516,13 +12755,13 @@ skip231:
 	WORD $0x6e24dd4a // fmul 10 [10 4]
 	WORD $0x6e31deb5 // fmul 21 [21 17]
 	WORD $0x6e30de94 // fmul 20 [20 16]
-	FMOVQ 192(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4ebcd529 // fsub 9 [9 28]
 	WORD $0x4ebcd508 // fsub 8 [8 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4ebcd56b // fsub 11 [11 28]
 	WORD $0x4ebcd54a // fsub 10 [10 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4ebcd6b5 // fsub 21 [21 28]
 	WORD $0x4ebcd694 // fsub 20 [20 28]
 	WORD $0x6e27dd27 // fmul 7 [9 7]
@@ -12531,13 +12770,13 @@ skip231:
 	WORD $0x6e24dd48 // fmul 8 [10 4]
 	WORD $0x6e31dea5 // fmul 5 [21 17]
 	WORD $0x6e30de84 // fmul 4 [20 16]
-	FMOVQ 208(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FMOVQ 208(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 208(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd4a5 // fadd 5 [5 28]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
 	WORD $0x6e27dc63 // fmul 3 [3 7]
@@ -12546,27 +12785,27 @@ skip231:
 	WORD $0x6e28dc00 // fmul 0 [0 8]
 	WORD $0x6e25dda7 // fmul 7 [13 5]
 	WORD $0x6e24dd86 // fmul 6 [12 4]
-	FMOVQ 224(R20), F28
+	FMOVQ 240(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVQ 224(R20), F28
+	FMOVQ 240(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 224(R20), F28
+	FMOVQ 240(R20), F28
 	WORD $0x4e3cd4e5 // fadd 5 [7 28]
 	WORD $0x4e3cd4c4 // fadd 4 [6 28]
-	FMOVQ 240(R20), F6
-	FMOVQ 240(R20), F8
-	FMOVQ 240(R20), F10
+	FMOVQ 256(R20), F6
+	FMOVQ 256(R20), F8
+	FMOVQ 256(R20), F10
 	WORD $0x4ea3d4c3 // fsub 3 [6 3]
 	WORD $0x4ea2d4c2 // fsub 2 [6 2]
 	WORD $0x4ea1d501 // fsub 1 [8 1]
 	WORD $0x4ea0d500 // fsub 0 [8 0]
 	WORD $0x4ea5d551 // fsub 17 [10 5]
 	WORD $0x4ea4d550 // fsub 16 [10 4]
-	FLDPQ 576(R24), (F4, F5)
-	FLDPQ 672(R24), (F12, F13)
-	FLDPQ 768(R24), (F20, F21)
+	FLDPQ 576(R21), (F4, F5)
+	FLDPQ 672(R21), (F12, F13)
+	FLDPQ 768(R21), (F20, F21)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
@@ -12588,9 +12827,9 @@ skip231:
 	WORD $0x4ea0d500 // fsub 0 [8 0]
 	WORD $0x4ea5d545 // fsub 5 [10 5]
 	WORD $0x4ea4d544 // fsub 4 [10 4]
-	FLDPQ 608(R24), (F6, F7)
-	FLDPQ 704(R24), (F8, F9)
-	FLDPQ 800(R24), (F10, F11)
+	FLDPQ 608(R21), (F6, F7)
+	FLDPQ 704(R21), (F8, F9)
+	FLDPQ 800(R21), (F10, F11)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
@@ -12606,27 +12845,27 @@ skip231:
 	WORD $0x6e281c00 // eor 0 [0 8]
 	WORD $0x6e2b1ca7 // eor 7 [5 11]
 	WORD $0x6e2a1c86 // eor 6 [4 10]
-	FSTPQ (F2, F3), 0(R24)
-	FSTPQ (F0, F1), 32(R24)
-	FSTPQ (F6, F7), 64(R24)
+	FSTPQ (F2, F3), 0(R21)
+	FSTPQ (F0, F1), 32(R21)
+	FSTPQ (F6, F7), 64(R21)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop230
+	BLT loop231
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop232:
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 0(R21), (F2, F3)
-	FLDPQ 32(R21), (F0, F1)
+loop233:
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 0(R22), (F2, F3)
+	FLDPQ 32(R22), (F0, F1)
 	WORD $0x4ea3d421 // fsub 1 [1 3]
 	WORD $0x4ea2d400 // fsub 0 [0 2]
-	FLDPQ 64(R21), (F6, F7)
+	FLDPQ 64(R22), (F6, F7)
 	WORD $0x4ea3d4e7 // fsub 7 [7 3]
 	WORD $0x4ea2d4c6 // fsub 6 [6 2]
 	WORD $0x4e218829 // frintn 9 [1]
@@ -12649,13 +12888,13 @@ loop232:
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	WORD $0x4ea9d427 // fsub 7 [1 9]
 	WORD $0x4ea8d406 // fsub 6 [0 8]
-	FMOVQ 480(R20), F28
+	FMOVQ 496(R20), F28
 	WORD $0x6ebce4e5 // fcmgt 5 [7 28]
 	WORD $0x6ebce4c4 // fcmgt 4 [6 28]
-	FMOVQ 320(R20), F28
+	FMOVQ 336(R20), F28
 	WORD $0x6e3cdce7 // fmul 7 [7 28]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FMOVQ 320(R20), F28
+	FMOVQ 336(R20), F28
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
 	WORD $0x6e671f9b // bsl 27 [28 7]
 	WORD $0x4ea0a89a // cmlt0 26 [4]
@@ -12664,62 +12903,62 @@ loop232:
 	WORD $0x4ebb1f67 // orr 7 [27 27]
 	WORD $0x4e29d421 // fadd 1 [1 9]
 	WORD $0x4e28d400 // fadd 0 [0 8]
-	FMOVQ 320(R20), F28
+	FMOVQ 336(R20), F28
 	WORD $0x6e3cdc21 // fmul 1 [1 28]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F2, F3), 480(R21)
-	FSTPQ (F6, F7), 512(R21)
-	FMOVQ 256(R20), F28
+	FSTPQ (F2, F3), 480(R22)
+	FSTPQ (F6, F7), 512(R22)
+	FMOVQ 272(R20), F28
 	WORD $0x4e3cd4e3 // fadd 3 [7 28]
 	WORD $0x4e3cd4c2 // fadd 2 [6 28]
 	WORD $0x6e23dc63 // fmul 3 [3 3]
 	WORD $0x6e22dc42 // fmul 2 [2 2]
-	FMOVQ 656(R20), F28
+	FMOVQ 672(R20), F28
 	WORD $0x6e3cdc63 // fmul 3 [3 28]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 448(R20), F0
+	FMOVQ 464(R20), F0
 	WORD $0x4ea3d403 // fsub 3 [0 3]
 	WORD $0x4ea2d402 // fsub 2 [0 2]
 	FMOVQ 96(R20), F28
 	WORD $0x4e3cf463 // fmax 3 [3 28]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 448(R21), (F28, F29)
+	FLDPQ 448(R22), (F28, F29)
 	WORD $0x6e3ddc63 // fmul 3 [3 29]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FSTPQ (F2, F3), 448(R21)
+	FSTPQ (F2, F3), 448(R22)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop232
+	BLT loop233
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop233:
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 640(R22), (F2, F3)
-	FLDPQ 736(R22), (F28, F29)
+loop234:
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 640(R23), (F2, F3)
+	FLDPQ 736(R23), (F28, F29)
 	WORD $0x4ebdf461 // fmin 1 [3 29]
 	WORD $0x4ebcf440 // fmin 0 [2 28]
-	FLDPQ 832(R22), (F28, F29)
+	FLDPQ 832(R23), (F28, F29)
 	WORD $0x4ebdf421 // fmin 1 [1 29]
 	WORD $0x4ebcf400 // fmin 0 [0 28]
-	FLDPQ 480(R22), (F6, F7)
-	FLDPQ 736(R22), (F28, F29)
+	FLDPQ 480(R23), (F6, F7)
+	FLDPQ 736(R23), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 832(R22), (F28, F29)
+	FLDPQ 832(R23), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 512(R22), (F10, F11)
-	FLDPQ 448(R22), (F8, F9)
-	FLDPQ 96(R22), (F4, F5)
-	FMOVQ 256(R20), F28
+	FLDPQ 512(R23), (F10, F11)
+	FLDPQ 448(R23), (F8, F9)
+	FLDPQ 96(R23), (F4, F5)
+	FMOVQ 272(R20), F28
 	WORD $0x4e3cd56d // fadd 13 [11 28]
 	WORD $0x4e3cd54c // fadd 12 [10 28]
 	WORD $0x4ea0a82b // cmlt0 11 [1]
@@ -12754,10 +12993,10 @@ loop233:
 	WORD $0x4e2ad4c6 // fadd 6 [6 10]
 	WORD $0x4e2dd5ab // fadd 11 [13 13]
 	WORD $0x4e2cd58a // fadd 10 [12 12]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
 	WORD $0x4e2bd5eb // fadd 11 [15 11]
@@ -12776,18 +13015,18 @@ loop233:
 	FMOVQ 32(R20), F28
 	WORD $0x4e3c1e77 // and 23 [19 28]
 	WORD $0x4e3c1e56 // and 22 [18 28]
-	FMOVQ 160(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x6e3cde35 // fmul 21 [17 28]
 	WORD $0x6e3cde14 // fmul 20 [16 28]
-	FMOVQ 160(R20), F28
+	FMOVQ 176(R20), F28
 	WORD $0x6e3cdcad // fmul 13 [5 28]
 	WORD $0x6e3cdc8c // fmul 12 [4 28]
 	WORD $0x4eb7d56b // fsub 11 [11 23]
 	WORD $0x4eb6d54a // fsub 10 [10 22]
-	FMOVQ 176(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4e3cd6b5 // fadd 21 [21 28]
 	WORD $0x4e3cd694 // fadd 20 [20 28]
-	FMOVQ 176(R20), F28
+	FMOVQ 192(R20), F28
 	WORD $0x4e3cd5ad // fadd 13 [13 28]
 	WORD $0x4e3cd58c // fadd 12 [12 28]
 	FMOVS (walk_columnsPerTurn+0)(R0), F22
@@ -12798,10 +13037,10 @@ loop233:
 	WORD $0x6e24dd8c // fmul 12 [12 4]
 	WORD $0x6e36ddef // fmul 15 [15 22]
 	WORD $0x6e36ddce // fmul 14 [14 22]
-	FMOVQ 192(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4ebcd6b5 // fsub 21 [21 28]
 	WORD $0x4ebcd694 // fsub 20 [20 28]
-	FMOVQ 192(R20), F28
+	FMOVQ 208(R20), F28
 	WORD $0x4ebcd5ad // fsub 13 [13 28]
 	WORD $0x4ebcd58c // fsub 12 [12 28]
 	WORD $0x4ea189ef // frintp 15 [15]
@@ -12812,10 +13051,10 @@ loop233:
 	WORD $0x6e24dd84 // fmul 4 [12 4]
 	FMOVS (walk_columnsPerTurn+0)(R0), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FMOVQ 208(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd631 // fadd 17 [17 28]
 	WORD $0x4e3cd610 // fadd 16 [16 28]
-	FMOVQ 208(R20), F28
+	FMOVQ 224(R20), F28
 	WORD $0x4e3cd4a5 // fadd 5 [5 28]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
 	WORD $0x6e2cdd6b // fmul 11 [11 12]
@@ -12824,12 +13063,12 @@ loop233:
 	WORD $0x6e30dd08 // fmul 8 [8 16]
 	WORD $0x6e25dce7 // fmul 7 [7 5]
 	WORD $0x6e24dcc6 // fmul 6 [6 4]
-	FMOVQ 224(R20), F28
+	FMOVQ 240(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
 	WORD $0x4e219965 // frintm 5 [11]
 	WORD $0x4e219944 // frintm 4 [10]
-	FMOVQ 224(R20), F28
+	FMOVQ 240(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
 	FMOVQ 80(R20), F28
@@ -12846,12 +13085,12 @@ loop233:
 	WORD $0x4eaaf488 // fmin 8 [4 10]
 	WORD $0x6e211ce1 // eor 1 [7 1]
 	WORD $0x6e201cc0 // eor 0 [6 0]
-	FMOVQ 256(R20), F28
+	FMOVQ 272(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	FMOVS (walk_paddedColumns+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVQ 256(R20), F28
+	FMOVQ 272(R20), F28
 	WORD $0x4ebcd421 // fsub 1 [1 28]
 	WORD $0x4ebcd400 // fsub 0 [0 28]
 	FMOVS (walk_lowestRing+0)(R0), F4
@@ -12902,11 +13141,11 @@ loop233:
 	WORD $0x4ea1b842 // fcvtzs 2 [2]
 	WORD $0x4e2c1cab // and 11 [5 12]
 	WORD $0x4e2c1c8a // and 10 [4 12]
-	FMOVQ 512(R20), F4
-	FMOVQ 624(R20), F30
+	FMOVQ 528(R20), F4
+	FMOVQ 640(R20), F30
 	WORD $0x6ea36fde // umin 30 [30 3]
 	WORD $0x6ebe4483 // ushl 3 [4 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ebe4482 // ushl 2 [4 30]
 	WORD $0x4eabd529 // fsub 9 [9 11]
@@ -12918,36 +13157,36 @@ loop233:
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
 	WORD $0x4ea1b925 // fcvtzs 5 [9]
 	WORD $0x4ea1b904 // fcvtzs 4 [8]
-	FMOVQ 512(R20), F8
-	FMOVQ 624(R20), F30
+	FMOVQ 528(R20), F8
+	FMOVQ 640(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4500 // ushl 0 [8 30]
-	FSTPQ (F6, F7), 480(R22)
+	FSTPQ (F6, F7), 480(R23)
 	WORD $0x4e631c23 // bic 3 [1 3]
 	WORD $0x4e621c02 // bic 2 [0 2]
-	FSTPQ (F2, F3), 544(R22)
-	FSTPQ (F4, F5), 512(R22)
+	FSTPQ (F2, F3), 544(R23)
+	FSTPQ (F4, F5), 512(R23)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop233
+	BLT loop234
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop234:
+loop235:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip235
+	BGE skip236
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R7<<2, R8, R23
-	MOVWU 0(R23), R8
+	ADD R7<<2, R8, R24
+	MOVWU 0(R24), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -12962,30 +13201,30 @@ loop234:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip235:
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 384(R24), (F2, F3)
+skip236:
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 384(R21), (F2, F3)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
 	FMOVQ 32(R20), F0
 	WORD $0x6e231c03 // eor 3 [0 3]
 	WORD $0x6e221c02 // eor 2 [0 2]
-	FLDPQ 576(R24), (F0, F1)
-	FLDPQ 672(R24), (F6, F7)
+	FLDPQ 576(R21), (F0, F1)
+	FLDPQ 672(R21), (F6, F7)
 	WORD $0x4e21d4e9 // fadd 9 [7 1]
 	WORD $0x4e20d4c8 // fadd 8 [6 0]
 	WORD $0x4ea1d4e1 // fsub 1 [7 1]
 	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FLDPQ 608(R24), (F6, F7)
-	FLDPQ 704(R24), (F4, F5)
+	FLDPQ 608(R21), (F6, F7)
+	FLDPQ 704(R21), (F4, F5)
 	WORD $0x4e27d4ab // fadd 11 [5 7]
 	WORD $0x4e26d48a // fadd 10 [4 6]
 	WORD $0x4ea7d4a7 // fsub 7 [5 7]
 	WORD $0x4ea6d486 // fsub 6 [4 6]
-	FLDPQ 640(R24), (F4, F5)
-	FLDPQ 736(R24), (F12, F13)
+	FLDPQ 640(R21), (F4, F5)
+	FLDPQ 736(R21), (F12, F13)
 	WORD $0x4e25d5b1 // fadd 17 [13 5]
 	WORD $0x4e24d590 // fadd 16 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -13021,34 +13260,34 @@ skip235:
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d4e7 // fadd 7 [7 9]
 	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
 	WORD $0x6e27fc67 // fdiv 7 [3 7]
 	WORD $0x6e26fc46 // fdiv 6 [2 6]
 	WORD $0x6e27dda9 // fmul 9 [13 7]
 	WORD $0x6e26dd88 // fmul 8 [12 6]
-	FSTPQ (F8, F9), 0(R24)
+	FSTPQ (F8, F9), 0(R21)
 	WORD $0x6e27dca9 // fmul 9 [5 7]
 	WORD $0x6e26dc88 // fmul 8 [4 6]
-	FSTPQ (F8, F9), 32(R24)
+	FSTPQ (F8, F9), 32(R21)
 	WORD $0x6e27dc21 // fmul 1 [1 7]
 	WORD $0x6e26dc00 // fmul 0 [0 6]
-	FSTPQ (F0, F1), 64(R24)
-	FLDPQ 672(R24), (F0, F1)
-	FLDPQ 768(R24), (F6, F7)
+	FSTPQ (F0, F1), 64(R21)
+	FLDPQ 672(R21), (F0, F1)
+	FLDPQ 768(R21), (F6, F7)
 	WORD $0x4e21d4e9 // fadd 9 [7 1]
 	WORD $0x4e20d4c8 // fadd 8 [6 0]
 	WORD $0x4ea1d4e1 // fsub 1 [7 1]
 	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FLDPQ 704(R24), (F6, F7)
-	FLDPQ 800(R24), (F4, F5)
+	FLDPQ 704(R21), (F6, F7)
+	FLDPQ 800(R21), (F4, F5)
 	WORD $0x4e27d4ab // fadd 11 [5 7]
 	WORD $0x4e26d48a // fadd 10 [4 6]
 	WORD $0x4ea7d4a7 // fsub 7 [5 7]
 	WORD $0x4ea6d486 // fsub 6 [4 6]
-	FLDPQ 736(R24), (F4, F5)
-	FLDPQ 832(R24), (F12, F13)
+	FLDPQ 736(R21), (F4, F5)
+	FLDPQ 832(R21), (F12, F13)
 	WORD $0x4e25d5b1 // fadd 17 [13 5]
 	WORD $0x4e24d590 // fadd 16 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -13084,34 +13323,34 @@ skip235:
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d4e7 // fadd 7 [7 9]
 	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
 	WORD $0x6e27fc67 // fdiv 7 [3 7]
 	WORD $0x6e26fc46 // fdiv 6 [2 6]
 	WORD $0x6e27dda9 // fmul 9 [13 7]
 	WORD $0x6e26dd88 // fmul 8 [12 6]
-	FSTPQ (F8, F9), 96(R24)
+	FSTPQ (F8, F9), 96(R21)
 	WORD $0x6e27dca9 // fmul 9 [5 7]
 	WORD $0x6e26dc88 // fmul 8 [4 6]
-	FSTPQ (F8, F9), 128(R24)
+	FSTPQ (F8, F9), 128(R21)
 	WORD $0x6e27dc21 // fmul 1 [1 7]
 	WORD $0x6e26dc00 // fmul 0 [0 6]
-	FSTPQ (F0, F1), 160(R24)
-	FLDPQ 768(R24), (F0, F1)
-	FLDPQ 576(R24), (F6, F7)
+	FSTPQ (F0, F1), 160(R21)
+	FLDPQ 768(R21), (F0, F1)
+	FLDPQ 576(R21), (F6, F7)
 	WORD $0x4e21d4e9 // fadd 9 [7 1]
 	WORD $0x4e20d4c8 // fadd 8 [6 0]
 	WORD $0x4ea1d4e1 // fsub 1 [7 1]
 	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FLDPQ 800(R24), (F6, F7)
-	FLDPQ 608(R24), (F4, F5)
+	FLDPQ 800(R21), (F6, F7)
+	FLDPQ 608(R21), (F4, F5)
 	WORD $0x4e27d4ab // fadd 11 [5 7]
 	WORD $0x4e26d48a // fadd 10 [4 6]
 	WORD $0x4ea7d4a7 // fsub 7 [5 7]
 	WORD $0x4ea6d486 // fsub 6 [4 6]
-	FLDPQ 832(R24), (F4, F5)
-	FLDPQ 640(R24), (F12, F13)
+	FLDPQ 832(R21), (F4, F5)
+	FLDPQ 640(R21), (F12, F13)
 	WORD $0x4e25d5b1 // fadd 17 [13 5]
 	WORD $0x4e24d590 // fadd 16 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -13147,50 +13386,50 @@ skip235:
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d4e7 // fadd 7 [7 9]
 	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
 	WORD $0x6e27fc63 // fdiv 3 [3 7]
 	WORD $0x6e26fc42 // fdiv 2 [2 6]
 	WORD $0x6e23dda7 // fmul 7 [13 3]
 	WORD $0x6e22dd86 // fmul 6 [12 2]
-	FSTPQ (F6, F7), 192(R24)
+	FSTPQ (F6, F7), 192(R21)
 	WORD $0x6e23dca7 // fmul 7 [5 3]
 	WORD $0x6e22dc86 // fmul 6 [4 2]
-	FSTPQ (F6, F7), 224(R24)
+	FSTPQ (F6, F7), 224(R21)
 	WORD $0x6e23dc23 // fmul 3 [1 3]
 	WORD $0x6e22dc02 // fmul 2 [0 2]
-	FSTPQ (F2, F3), 256(R24)
+	FSTPQ (F2, F3), 256(R21)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop234
+	BLT loop235
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop236:
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 384(R21), (F2, F3)
+loop237:
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 384(R22), (F2, F3)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c63 // and 3 [3 28]
 	WORD $0x4e3c1c42 // and 2 [2 28]
-	FLDPQ 416(R21), (F0, F1)
-	FLDPQ 448(R21), (F28, F29)
+	FLDPQ 416(R22), (F0, F1)
+	FLDPQ 448(R22), (F28, F29)
 	WORD $0x4e3dd421 // fadd 1 [1 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 672(R20), F28
+	FMOVQ 688(R20), F28
 	WORD $0x6e3cdc21 // fmul 1 [1 28]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
 	WORD $0x6ea1e463 // fcmgt 3 [3 1]
 	WORD $0x6ea0e442 // fcmgt 2 [2 0]
-	FLDPQ 480(R21), (F0, F1)
-	FLDPQ 512(R21), (F6, F7)
-	FLDPQ 544(R21), (F8, F9)
-	FMOVQ 528(R20), F28
+	FLDPQ 480(R22), (F0, F1)
+	FLDPQ 512(R22), (F6, F7)
+	FLDPQ 544(R22), (F8, F9)
+	FMOVQ 544(R20), F28
 	WORD $0x4ebc84e7 // add 7 [7 28]
 	WORD $0x4ebc84c6 // add 6 [6 28]
 	WORD $0x6ea184e5 // sub 5 [7 1]
@@ -13200,14 +13439,14 @@ loop236:
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e2b1c63 // and 3 [3 11]
 	WORD $0x4e2a1c42 // and 2 [2 10]
-	FMOVQ 640(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x4ebc34ab // cmgt 11 [5 28]
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e21d8a5 // scvtf 5 [5]
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2904a5 // ushr 5 [5 9]
 	WORD $0x6f290484 // ushr 4 [4 9]
-	FMOVQ 640(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	FMOVS (walk_surveyRow+0)(R0), F12
@@ -13253,11 +13492,11 @@ loop236:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f94 // and 20 [28 26]
 	WORD $0x4e3b1fb5 // and 21 [29 27]
-	FMOVQ 528(R20), F0
-	FMOVQ 624(R20), F30
+	FMOVQ 544(R20), F0
+	FMOVQ 640(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
 	WORD $0x6ea184e1 // sub 1 [7 1]
@@ -13306,21 +13545,21 @@ loop236:
 	WORD $0x4e221d02 // and 2 [8 2]
 	WORD $0x4e231c23 // and 3 [1 3]
 	WORD $0x4e221c02 // and 2 [0 2]
-	FSTPQ (F2, F3), 544(R21)
+	FSTPQ (F2, F3), 544(R22)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop236
+	BLT loop237
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop237:
+loop238:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R22
-	FMOVS 0(R22), F2
+	ADD R3<<2, R7, R23
+	FMOVS 0(R23), F2
 	WORD $0x4e040442 // dup 2 [2]
 	WORD $0x4f235442 // shl 2 [2 3]
 	MOVD $·laneNumbers+0(SB), R7
@@ -13330,13 +13569,13 @@ loop237:
 	WORD $0x4e3c1c00 // and 0 [0 28]
 	WORD $0x4ea11c43 // orr 3 [2 1]
 	WORD $0x4ea01c42 // orr 2 [2 0]
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FSTPQ (F2, F3), 576(R23)
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FSTPQ (F2, F3), 576(R24)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop237
+	BLT loop238
 	EORW R3, R3
 	MOVD R1, R6
 	EORW R7, R7
@@ -13344,7 +13583,7 @@ loop237:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop238:
+loop239:
 	MOVD $·laneNumbers+0(SB), R8
 	FLDPQ 0(R8), (F2, F3)
 	WORD $0x4f225463 // shl 3 [3 2]
@@ -13353,20 +13592,20 @@ loop238:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea08463 // add 3 [3 0]
 	WORD $0x4ea08442 // add 2 [2 0]
-	ADD R7<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 480(R24), (F0, F1)
-	FLDPQ 512(R24), (F28, F29)
+	ADD R7<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 480(R21), (F0, F1)
+	FLDPQ 512(R21), (F28, F29)
 	WORD $0x6e3d1c21 // eor 1 [1 29]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
-	FMOVQ 416(R20), F6
+	FMOVQ 432(R20), F6
 	WORD $0x4ea134c1 // cmgt 1 [6 1]
 	WORD $0x4ea034c0 // cmgt 0 [6 0]
-	FLDPQ 544(R24), (F6, F7)
+	FLDPQ 544(R21), (F6, F7)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
-	FMOVQ 512(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6e3c1ce7 // eor 7 [7 28]
 	WORD $0x6e3c1cc6 // eor 6 [6 28]
 	WORD $0x4e271c21 // and 1 [1 7]
@@ -13379,15 +13618,15 @@ loop238:
 	FMOVS F28, R8
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R21
-	FLDPQ 0(R21), (F0, F1)
+	ADD R10<<0, R9, R22
+	FLDPQ 0(R22), (F0, F1)
 	WORD $0x4e01205f // tbl2 31 [2 1]
 	WORD $0x4e00205e // tbl2 30 [2 0]
 	WORD $0x4ebe1fc2 // orr 2 [30 30]
 	WORD $0x4ebf1fe3 // orr 3 [31 31]
-	ADD R3<<2, R0, R22
-	ADD $(walk_jobs+0), R22, R22
-	FSTPQ (F2, F3), 0(R22)
+	ADD R3<<2, R0, R23
+	ADD $(walk_jobs+0), R23, R23
+	FSTPQ (F2, F3), 0(R23)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -13396,19 +13635,19 @@ loop238:
 	ADD $+864, R7
 	ADD $0x01, R6
 	CMP R2, R6
-	BLT loop238
+	BLT loop239
 	EORW R6, R6
 	CMP R3, R6
-	BGE done240
+	BGE done241
 
-loop239:
+loop240:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip241
+	BGE skip242
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R7<<2, R8, R23
-	MOVWU 0(R23), R8
+	ADD R7<<2, R8, R24
+	MOVWU 0(R24), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -13423,338 +13662,37 @@ loop239:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip241:
-	ADD R6<<2, R0, R24
-	MOVWU (walk_jobs+0)(R24), R7
-	ADD R7<<0, R0, R21
-	FMOVS (walk_scratch+64)(R21), F2
+skip242:
+	ADD R6<<2, R0, R21
+	MOVWU (walk_jobs+0)(R21), R7
+	ADD R7<<0, R0, R22
+	FMOVS (walk_scratch+64)(R22), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+160)(R21), F0
+	FMOVS (walk_scratch+160)(R22), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R21), F6
+	FMOVS (walk_scratch+256)(R22), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+352)(R21), F8
+	FMOVS (walk_scratch+352)(R22), F8
 	WORD $0x4e040508 // dup 8 [8]
-	MOVWU (walk_scratch+480)(R21), R8
+	MOVWU (walk_scratch+480)(R22), R8
 	LSRW $0x03, R8
 	MOVD R8, R9
 	MOVD (walk_groups+8)(R0), R19
 	SUBS R19, R9
 	CSEL LT, R8, R9, R9
 	LSL $0x05, R9
-	FMOVS (walk_scratch+480)(R21), F4
+	FMOVS (walk_scratch+480)(R22), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 688(R20), F28
+	FMOVQ 704(R20), F28
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	MOVD $·laneNumbers+0(SB), R8
 	FLDPQ 0(R8), (F10, F11)
 	WORD $0x4eab8485 // add 5 [4 11]
 	WORD $0x4eaa8484 // add 4 [4 10]
 	MOVD (walk_groups+0)(R0), R8
-	FMOVS (walk_scratch+0)(R21), F10
-	WORD $0x4e04054a // dup 10 [10]
-	ADD R9<<1, R8, R22
-	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6e3ddd4b // fmul 11 [10 29]
-	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVS (walk_scratch+32)(R21), F12
-	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 32(R22), (F28, F29)
-	WORD $0x6e3ddd8d // fmul 13 [12 29]
-	WORD $0x6e3cdd8c // fmul 12 [12 28]
-	WORD $0x4e2dd56b // fadd 11 [11 13]
-	WORD $0x4e2cd54a // fadd 10 [10 12]
-	FMOVS (walk_scratch+96)(R21), F12
-	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6e3ddd8d // fmul 13 [12 29]
-	WORD $0x6e3cdd8c // fmul 12 [12 28]
-	FMOVS (walk_scratch+128)(R21), F16
-	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 32(R22), (F28, F29)
-	WORD $0x6e3dde11 // fmul 17 [16 29]
-	WORD $0x6e3cde10 // fmul 16 [16 28]
-	WORD $0x4e31d5ad // fadd 13 [13 17]
-	WORD $0x4e30d58c // fadd 12 [12 16]
-	FMOVS (walk_scratch+192)(R21), F16
-	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6e3dde11 // fmul 17 [16 29]
-	WORD $0x6e3cde10 // fmul 16 [16 28]
-	FMOVS (walk_scratch+224)(R21), F20
-	WORD $0x4e040694 // dup 20 [20]
-	FLDPQ 32(R22), (F28, F29)
-	WORD $0x6e3dde95 // fmul 21 [20 29]
-	WORD $0x6e3cde94 // fmul 20 [20 28]
-	WORD $0x4e35d631 // fadd 17 [17 21]
-	WORD $0x4e34d610 // fadd 16 [16 20]
-	FMOVS (walk_scratch+288)(R21), F20
-	WORD $0x4e040694 // dup 20 [20]
-	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6e3dde95 // fmul 21 [20 29]
-	WORD $0x6e3cde94 // fmul 20 [20 28]
-	FMOVS (walk_scratch+320)(R21), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	FLDPQ 32(R22), (F28, F29)
-	WORD $0x6e3dddcf // fmul 15 [14 29]
-	WORD $0x6e3cddce // fmul 14 [14 28]
-	WORD $0x4e2fd6b5 // fadd 21 [21 15]
-	WORD $0x4e2ed694 // fadd 20 [20 14]
-	FMOVS (walk_scratch+480)(R21), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x4ea535cf // cmgt 15 [14 5]
-	WORD $0x4ea435ce // cmgt 14 [14 4]
-	FMOVS (walk_scratch+512)(R21), F18
-	WORD $0x4e040652 // dup 18 [18]
-	WORD $0x4eb234a5 // cmgt 5 [5 18]
-	WORD $0x4eb23484 // cmgt 4 [4 18]
-	WORD $0x4ea51de5 // orr 5 [15 5]
-	WORD $0x4ea41dc4 // orr 4 [14 4]
-	FMOVQ 384(R20), F28
-	WORD $0x4ea0a8a5 // cmlt0 5 [5]
-	WORD $0x6e6b1f85 // bsl 5 [28 11]
-	WORD $0x4ea0a884 // cmlt0 4 [4]
-	WORD $0x6e6a1f84 // bsl 4 [28 10]
-	MOVWU (walk_scratch+544)(R21), R8
-	MOVD (walk_rings+8)(R0), R19
-	MUL R19, R9
-	MOVD (walk_depth+0)(R0), R19
-	ADD R19, R9
-	MOVD (walk_rings+0)(R0), R10
-	WORD $0x4ea21c43 // orr 3 [2 2]
-	WORD $0x4ea01c01 // orr 1 [0 0]
-	WORD $0x4ea61cc7 // orr 7 [6 6]
-	WORD $0x4ea81d09 // orr 9 [8 8]
-
-loop242:
-	RBITW R8, R11
-	CLZW R11, R11
-	LSLW $0x04, R11
-	ADD R11<<0, R10, R23
-	FMOVS (ring_tan+0)(R23), F10
-	WORD $0x4e04054a // dup 10 [10]
-	ADD R7<<0, R0, R24
-	FMOVS (walk_scratch+384)(R24), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x6e2add33 // fmul 19 [9 10]
-	WORD $0x6e2add12 // fmul 18 [8 10]
-	WORD $0x4e33d6b3 // fadd 19 [21 19]
-	WORD $0x4e32d692 // fadd 18 [20 18]
-	WORD $0x6e33fdcf // fdiv 15 [14 19]
-	WORD $0x6e32fdce // fdiv 14 [14 18]
-	WORD $0x6e2adc73 // fmul 19 [3 10]
-	WORD $0x6e2adc52 // fmul 18 [2 10]
-	WORD $0x4e33d4b3 // fadd 19 [5 19]
-	WORD $0x4e32d492 // fadd 18 [4 18]
-	WORD $0x6e2adc37 // fmul 23 [1 10]
-	WORD $0x6e2adc16 // fmul 22 [0 10]
-	WORD $0x4e37d5b7 // fadd 23 [13 23]
-	WORD $0x4e36d596 // fadd 22 [12 22]
-	WORD $0x4eb7f673 // fmin 19 [19 23]
-	WORD $0x4eb6f652 // fmin 18 [18 22]
-	WORD $0x6e2adceb // fmul 11 [7 10]
-	WORD $0x6e2adcca // fmul 10 [6 10]
-	WORD $0x4e2bd62b // fadd 11 [17 11]
-	WORD $0x4e2ad60a // fadd 10 [16 10]
-	WORD $0x4eabf66b // fmin 11 [19 11]
-	WORD $0x4eaaf64a // fmin 10 [18 10]
-	FMOVS (ring_tolerance+0)(R23), F18
-	WORD $0x4e040652 // dup 18 [18]
-	WORD $0x4e32d56b // fadd 11 [11 18]
-	WORD $0x4e32d54a // fadd 10 [10 18]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3c1d6b // and 11 [11 28]
-	WORD $0x4e3c1d4a // and 10 [10 28]
-	FMOVS (walk_scratch+448)(R24), F18
-	WORD $0x4e040652 // dup 18 [18]
-	WORD $0x4e32f5ef // fmax 15 [15 18]
-	WORD $0x4e32f5ce // fmax 14 [14 18]
-	FMOVS (ring_sec+0)(R23), F18
-	WORD $0x4e040652 // dup 18 [18]
-	WORD $0x6e32ddef // fmul 15 [15 18]
-	WORD $0x6e32ddce // fmul 14 [14 18]
-	WORD $0x4eab1deb // orr 11 [15 11]
-	WORD $0x4eaa1dca // orr 10 [14 10]
-	MOVD (walk_hits+0)(R0), R12
-	MOVD (walk_depth+0)(R0), R19
-	SUBS R19, R12
-	ADD R9, R12
-	FMOVS (walk_scratch+576)(R24), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	ADD R11<<1, R9, R21
-	FLDPQ 0(R21), (F28, F29)
-	WORD $0x6ebd6d73 // umin 19 [11 29]
-	WORD $0x6ebc6d52 // umin 18 [10 28]
-	FLDPQ 0(R21), (F28, F29)
-	WORD $0x6ebd8e73 // cmeq 19 [19 29]
-	WORD $0x6ebc8e52 // cmeq 18 [18 28]
-	FLDPQ 0(R21), (F28, F29)
-	WORD $0x6ebd8d77 // cmeq 23 [11 29]
-	WORD $0x6ebc8d56 // cmeq 22 [10 28]
-	ADD R11<<1, R12, R22
-	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6ebd6dd9 // umin 25 [14 29]
-	WORD $0x6ebc6dd8 // umin 24 [14 28]
-	FLDPQ 0(R22), (F30, F31)
-	FSTPQ (F30, F31), 16(RSP)
-	FLDPQ 16(RSP), (F30, F31)
-	WORD $0x4ea0aaf7 // cmlt0 23 [23]
-	WORD $0x6e7f1f37 // bsl 23 [25 31]
-	WORD $0x4ea0aad6 // cmlt0 22 [22]
-	WORD $0x6e7e1f16 // bsl 22 [24 30]
-	WORD $0x4ea0aa7b // cmlt0 27 [19]
-	WORD $0x6e6e1efb // bsl 27 [23 14]
-	WORD $0x4ea0aa5a // cmlt0 26 [18]
-	WORD $0x6e6e1eda // bsl 26 [22 14]
-	WORD $0x4eba1f4e // orr 14 [26 26]
-	WORD $0x4ebb1f6f // orr 15 [27 27]
-	FSTPQ (F14, F15), 0(R22)
-	FLDPQ 0(R21), (F28, F29)
-	WORD $0x6ebd6d6b // umin 11 [11 29]
-	WORD $0x6ebc6d4a // umin 10 [10 28]
-	FSTPQ (F10, F11), 0(R21)
-	SUBW $1, R8, R25
-	ANDSW R25, R8, R8
-	BNE loop242
-	ADD $0x01, R6
-	CMP R3, R6
-	BLT loop239
-
-done240:
-	EORW R3, R3
-	EORW R6, R6
-	ADD $(walk_scratch+0), R0, R7
-	SUBS R7, R6
-	ANDSW $0x3f, R6
-
-loop243:
-	MOVD $·laneNumbers+0(SB), R7
-	FLDPQ 0(R7), (F2, F3)
-	WORD $0x4f225463 // shl 3 [3 2]
-	WORD $0x4f225442 // shl 2 [2 2]
-	FMOVS R6, F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4ea08463 // add 3 [3 0]
-	WORD $0x4ea08442 // add 2 [2 0]
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 480(R23), (F0, F1)
-	FLDPQ 512(R23), (F28, F29)
-	WORD $0x6e3d1c21 // eor 1 [1 29]
-	WORD $0x6e3c1c00 // eor 0 [0 28]
-	FMOVQ 416(R20), F6
-	WORD $0x4ea134c1 // cmgt 1 [6 1]
-	WORD $0x4ea034c0 // cmgt 0 [6 0]
-	FLDPQ 544(R23), (F6, F7)
-	FMOVQ 96(R20), F28
-	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
-	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
-	FMOVQ 512(R20), F28
-	WORD $0x6e3c1ce7 // eor 7 [7 28]
-	WORD $0x6e3c1cc6 // eor 6 [6 28]
-	WORD $0x4e611ce1 // bic 1 [7 1]
-	WORD $0x4e601cc0 // bic 0 [6 0]
-	WORD $0x4e41581c // uzp2.8h 28 [0 1]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 112(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R7
-	MOVD $·packedBytes+0(SB), R8
-	LSL $5, R7, R9
-	ADD R9<<0, R8, R24
-	FLDPQ 0(R24), (F0, F1)
-	WORD $0x4e01205f // tbl2 31 [2 1]
-	WORD $0x4e00205e // tbl2 30 [2 0]
-	WORD $0x4ebe1fc2 // orr 2 [30 30]
-	WORD $0x4ebf1fe3 // orr 3 [31 31]
-	ADD R3<<2, R0, R21
-	ADD $(walk_jobs+0), R21, R21
-	FSTPQ (F2, F3), 0(R21)
-	FMOVS R7, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R7
-	ADD R7, R3
-	ADD $+864, R6
-	ADD $0x01, R1
-	CMP R2, R1
-	BLT loop243
-	MOVD R2, R1
-	EORW R2, R2
-	CMP R3, R2
-	BGE done245
-
-loop244:
-	MOVD (walk_fetched+0)(R0), R6
-	MOVD (walk_fetchEnd+0)(R0), R25
-	CMP R25, R6
-	BGE skip246
-	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R22
-	MOVWU 0(R22), R7
-	ANDSW $0x3fffffff, R7
-	MOVD $0x00000180, R19
-	MUL R19, R7, R7
-	MOVD (walk_triangles+0)(R0), R19
-	ADD R19, R7
-	PRFM 0(R7), PLDL2KEEP
-	PRFM 64(R7), PLDL2KEEP
-	PRFM 128(R7), PLDL2KEEP
-	PRFM 192(R7), PLDL2KEEP
-	PRFM 256(R7), PLDL2KEEP
-	PRFM 320(R7), PLDL2KEEP
-	ADD $1, R6
-	MOVD R6, (walk_fetched+0)(R0)
-
-skip246:
-	ADD R2<<2, R0, R23
-	MOVWU (walk_jobs+0)(R23), R6
-	ADD R6<<0, R0, R24
-	FMOVS (walk_scratch+64)(R24), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+160)(R24), F0
-	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R24), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+352)(R24), F8
-	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+480)(R24), F4
-	WORD $0x4e040484 // dup 4 [4]
-	FMOVQ 688(R20), F28
-	WORD $0x4e3c1c84 // and 4 [4 28]
-	MOVD $·laneNumbers+0(SB), R7
-	FLDPQ 0(R7), (F10, F11)
-	WORD $0x4eab8485 // add 5 [4 11]
-	WORD $0x4eaa8484 // add 4 [4 10]
-	MOVWU (walk_scratch+480)(R24), R7
-	MOVWU (walk_scratch+512)(R24), R8
-	LSRW $0x03, R7
-	LSRW $0x03, R8
-	WORD $0x4ea21c43 // orr 3 [2 2]
-	WORD $0x4ea01c01 // orr 1 [0 0]
-	WORD $0x4ea61cc7 // orr 7 [6 6]
-	WORD $0x4ea81d09 // orr 9 [8 8]
-
-loop247:
-	MOVD R7, R9
-	MOVD (walk_groups+8)(R0), R19
-	SUBS R19, R9
-	CSEL LT, R7, R9, R9
-	EORW R10, R10
-	MOVD (walk_groupSurvey+0)(R0), R11
-	LSL $0x05, R9
-	ADD R9<<0, R11, R21
-	MOVWU 0(R21), R19
-	ORRW R19, R10
-	ADD R6<<0, R0, R22
-	MOVWU (walk_scratch+544)(R22), R19
-	ANDSW R19, R10
-	BEQ skip248
-	MOVD (walk_groups+0)(R0), R11
 	FMOVS (walk_scratch+0)(R22), F10
 	WORD $0x4e04054a // dup 10 [10]
-	ADD R9<<1, R11, R23
+	ADD R9<<1, R8, R23
 	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6e3ddd4b // fmul 11 [10 29]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
@@ -13807,11 +13745,312 @@ loop247:
 	WORD $0x4ea435ce // cmgt 14 [14 4]
 	FMOVS (walk_scratch+512)(R22), F18
 	WORD $0x4e040652 // dup 18 [18]
+	WORD $0x4eb234a5 // cmgt 5 [5 18]
+	WORD $0x4eb23484 // cmgt 4 [4 18]
+	WORD $0x4ea51de5 // orr 5 [15 5]
+	WORD $0x4ea41dc4 // orr 4 [14 4]
+	FMOVQ 400(R20), F28
+	WORD $0x4ea0a8a5 // cmlt0 5 [5]
+	WORD $0x6e6b1f85 // bsl 5 [28 11]
+	WORD $0x4ea0a884 // cmlt0 4 [4]
+	WORD $0x6e6a1f84 // bsl 4 [28 10]
+	MOVWU (walk_scratch+544)(R22), R8
+	MOVD (walk_rings+8)(R0), R19
+	MUL R19, R9
+	MOVD (walk_depth+0)(R0), R19
+	ADD R19, R9
+	MOVD (walk_rings+0)(R0), R10
+	WORD $0x4ea21c43 // orr 3 [2 2]
+	WORD $0x4ea01c01 // orr 1 [0 0]
+	WORD $0x4ea61cc7 // orr 7 [6 6]
+	WORD $0x4ea81d09 // orr 9 [8 8]
+
+loop243:
+	RBITW R8, R11
+	CLZW R11, R11
+	LSLW $0x04, R11
+	ADD R11<<0, R10, R24
+	FMOVS (ring_tan+0)(R24), F10
+	WORD $0x4e04054a // dup 10 [10]
+	ADD R7<<0, R0, R21
+	FMOVS (walk_scratch+384)(R21), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x6e2add33 // fmul 19 [9 10]
+	WORD $0x6e2add12 // fmul 18 [8 10]
+	WORD $0x4e33d6b3 // fadd 19 [21 19]
+	WORD $0x4e32d692 // fadd 18 [20 18]
+	WORD $0x6e33fdcf // fdiv 15 [14 19]
+	WORD $0x6e32fdce // fdiv 14 [14 18]
+	WORD $0x6e2adc73 // fmul 19 [3 10]
+	WORD $0x6e2adc52 // fmul 18 [2 10]
+	WORD $0x4e33d4b3 // fadd 19 [5 19]
+	WORD $0x4e32d492 // fadd 18 [4 18]
+	WORD $0x6e2adc37 // fmul 23 [1 10]
+	WORD $0x6e2adc16 // fmul 22 [0 10]
+	WORD $0x4e37d5b7 // fadd 23 [13 23]
+	WORD $0x4e36d596 // fadd 22 [12 22]
+	WORD $0x4eb7f673 // fmin 19 [19 23]
+	WORD $0x4eb6f652 // fmin 18 [18 22]
+	WORD $0x6e2adceb // fmul 11 [7 10]
+	WORD $0x6e2adcca // fmul 10 [6 10]
+	WORD $0x4e2bd62b // fadd 11 [17 11]
+	WORD $0x4e2ad60a // fadd 10 [16 10]
+	WORD $0x4eabf66b // fmin 11 [19 11]
+	WORD $0x4eaaf64a // fmin 10 [18 10]
+	FMOVS (ring_tolerance+0)(R24), F18
+	WORD $0x4e040652 // dup 18 [18]
+	WORD $0x4e32d56b // fadd 11 [11 18]
+	WORD $0x4e32d54a // fadd 10 [10 18]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3c1d6b // and 11 [11 28]
+	WORD $0x4e3c1d4a // and 10 [10 28]
+	FMOVS (walk_scratch+448)(R21), F18
+	WORD $0x4e040652 // dup 18 [18]
+	WORD $0x4e32f5ef // fmax 15 [15 18]
+	WORD $0x4e32f5ce // fmax 14 [14 18]
+	FMOVS (ring_sec+0)(R24), F18
+	WORD $0x4e040652 // dup 18 [18]
+	WORD $0x6e32ddef // fmul 15 [15 18]
+	WORD $0x6e32ddce // fmul 14 [14 18]
+	WORD $0x4eab1deb // orr 11 [15 11]
+	WORD $0x4eaa1dca // orr 10 [14 10]
+	MOVD (walk_hits+0)(R0), R12
+	MOVD (walk_depth+0)(R0), R19
+	SUBS R19, R12
+	ADD R9, R12
+	FMOVS (walk_scratch+576)(R21), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	ADD R11<<1, R9, R22
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6ebd6d73 // umin 19 [11 29]
+	WORD $0x6ebc6d52 // umin 18 [10 28]
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6ebd8e73 // cmeq 19 [19 29]
+	WORD $0x6ebc8e52 // cmeq 18 [18 28]
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6ebd8d77 // cmeq 23 [11 29]
+	WORD $0x6ebc8d56 // cmeq 22 [10 28]
+	ADD R11<<1, R12, R23
+	FLDPQ 0(R23), (F28, F29)
+	WORD $0x6ebd6dd9 // umin 25 [14 29]
+	WORD $0x6ebc6dd8 // umin 24 [14 28]
+	FLDPQ 0(R23), (F30, F31)
+	FSTPQ (F30, F31), 16(RSP)
+	FLDPQ 16(RSP), (F30, F31)
+	WORD $0x4ea0aaf7 // cmlt0 23 [23]
+	WORD $0x6e7f1f37 // bsl 23 [25 31]
+	WORD $0x4ea0aad6 // cmlt0 22 [22]
+	WORD $0x6e7e1f16 // bsl 22 [24 30]
+	WORD $0x4ea0aa7b // cmlt0 27 [19]
+	WORD $0x6e6e1efb // bsl 27 [23 14]
+	WORD $0x4ea0aa5a // cmlt0 26 [18]
+	WORD $0x6e6e1eda // bsl 26 [22 14]
+	WORD $0x4eba1f4e // orr 14 [26 26]
+	WORD $0x4ebb1f6f // orr 15 [27 27]
+	FSTPQ (F14, F15), 0(R23)
+	FLDPQ 0(R22), (F28, F29)
+	WORD $0x6ebd6d6b // umin 11 [11 29]
+	WORD $0x6ebc6d4a // umin 10 [10 28]
+	FSTPQ (F10, F11), 0(R22)
+	SUBW $1, R8, R25
+	ANDSW R25, R8, R8
+	BNE loop243
+	ADD $0x01, R6
+	CMP R3, R6
+	BLT loop240
+
+done241:
+	EORW R3, R3
+	EORW R6, R6
+	ADD $(walk_scratch+0), R0, R7
+	SUBS R7, R6
+	ANDSW $0x3f, R6
+
+loop244:
+	MOVD $·laneNumbers+0(SB), R7
+	FLDPQ 0(R7), (F2, F3)
+	WORD $0x4f225463 // shl 3 [3 2]
+	WORD $0x4f225442 // shl 2 [2 2]
+	FMOVS R6, F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4ea08463 // add 3 [3 0]
+	WORD $0x4ea08442 // add 2 [2 0]
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 480(R24), (F0, F1)
+	FLDPQ 512(R24), (F28, F29)
+	WORD $0x6e3d1c21 // eor 1 [1 29]
+	WORD $0x6e3c1c00 // eor 0 [0 28]
+	FMOVQ 432(R20), F6
+	WORD $0x4ea134c1 // cmgt 1 [6 1]
+	WORD $0x4ea034c0 // cmgt 0 [6 0]
+	FLDPQ 544(R24), (F6, F7)
+	FMOVQ 96(R20), F28
+	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
+	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
+	FMOVQ 528(R20), F28
+	WORD $0x6e3c1ce7 // eor 7 [7 28]
+	WORD $0x6e3c1cc6 // eor 6 [6 28]
+	WORD $0x4e611ce1 // bic 1 [7 1]
+	WORD $0x4e601cc0 // bic 0 [6 0]
+	WORD $0x4e41581c // uzp2.8h 28 [0 1]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 112(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R7
+	MOVD $·packedBytes+0(SB), R8
+	LSL $5, R7, R9
+	ADD R9<<0, R8, R21
+	FLDPQ 0(R21), (F0, F1)
+	WORD $0x4e01205f // tbl2 31 [2 1]
+	WORD $0x4e00205e // tbl2 30 [2 0]
+	WORD $0x4ebe1fc2 // orr 2 [30 30]
+	WORD $0x4ebf1fe3 // orr 3 [31 31]
+	ADD R3<<2, R0, R22
+	ADD $(walk_jobs+0), R22, R22
+	FSTPQ (F2, F3), 0(R22)
+	FMOVS R7, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R7
+	ADD R7, R3
+	ADD $+864, R6
+	ADD $0x01, R1
+	CMP R2, R1
+	BLT loop244
+	MOVD R2, R1
+	EORW R2, R2
+	CMP R3, R2
+	BGE done246
+
+loop245:
+	MOVD (walk_fetched+0)(R0), R6
+	MOVD (walk_fetchEnd+0)(R0), R25
+	CMP R25, R6
+	BGE skip247
+	MOVD (walk_leafQueue+0)(R0), R7
+	ADD R6<<2, R7, R23
+	MOVWU 0(R23), R7
+	ANDSW $0x3fffffff, R7
+	MOVD $0x00000180, R19
+	MUL R19, R7, R7
+	MOVD (walk_triangles+0)(R0), R19
+	ADD R19, R7
+	PRFM 0(R7), PLDL2KEEP
+	PRFM 64(R7), PLDL2KEEP
+	PRFM 128(R7), PLDL2KEEP
+	PRFM 192(R7), PLDL2KEEP
+	PRFM 256(R7), PLDL2KEEP
+	PRFM 320(R7), PLDL2KEEP
+	ADD $1, R6
+	MOVD R6, (walk_fetched+0)(R0)
+
+skip247:
+	ADD R2<<2, R0, R24
+	MOVWU (walk_jobs+0)(R24), R6
+	ADD R6<<0, R0, R21
+	FMOVS (walk_scratch+64)(R21), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVS (walk_scratch+160)(R21), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FMOVS (walk_scratch+256)(R21), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	FMOVS (walk_scratch+352)(R21), F8
+	WORD $0x4e040508 // dup 8 [8]
+	FMOVS (walk_scratch+480)(R21), F4
+	WORD $0x4e040484 // dup 4 [4]
+	FMOVQ 704(R20), F28
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	MOVD $·laneNumbers+0(SB), R7
+	FLDPQ 0(R7), (F10, F11)
+	WORD $0x4eab8485 // add 5 [4 11]
+	WORD $0x4eaa8484 // add 4 [4 10]
+	MOVWU (walk_scratch+480)(R21), R7
+	MOVWU (walk_scratch+512)(R21), R8
+	LSRW $0x03, R7
+	LSRW $0x03, R8
+	WORD $0x4ea21c43 // orr 3 [2 2]
+	WORD $0x4ea01c01 // orr 1 [0 0]
+	WORD $0x4ea61cc7 // orr 7 [6 6]
+	WORD $0x4ea81d09 // orr 9 [8 8]
+
+loop248:
+	MOVD R7, R9
+	MOVD (walk_groups+8)(R0), R19
+	SUBS R19, R9
+	CSEL LT, R7, R9, R9
+	EORW R10, R10
+	MOVD (walk_groupSurvey+0)(R0), R11
+	LSL $0x05, R9
+	ADD R9<<0, R11, R22
+	MOVWU 0(R22), R19
+	ORRW R19, R10
+	ADD R6<<0, R0, R23
+	MOVWU (walk_scratch+544)(R23), R19
+	ANDSW R19, R10
+	BEQ skip249
+	MOVD (walk_groups+0)(R0), R11
+	FMOVS (walk_scratch+0)(R23), F10
+	WORD $0x4e04054a // dup 10 [10]
+	ADD R9<<1, R11, R24
+	FLDPQ 0(R24), (F28, F29)
+	WORD $0x6e3ddd4b // fmul 11 [10 29]
+	WORD $0x6e3cdd4a // fmul 10 [10 28]
+	FMOVS (walk_scratch+32)(R23), F12
+	WORD $0x4e04058c // dup 12 [12]
+	FLDPQ 32(R24), (F28, F29)
+	WORD $0x6e3ddd8d // fmul 13 [12 29]
+	WORD $0x6e3cdd8c // fmul 12 [12 28]
+	WORD $0x4e2dd56b // fadd 11 [11 13]
+	WORD $0x4e2cd54a // fadd 10 [10 12]
+	FMOVS (walk_scratch+96)(R23), F12
+	WORD $0x4e04058c // dup 12 [12]
+	FLDPQ 0(R24), (F28, F29)
+	WORD $0x6e3ddd8d // fmul 13 [12 29]
+	WORD $0x6e3cdd8c // fmul 12 [12 28]
+	FMOVS (walk_scratch+128)(R23), F16
+	WORD $0x4e040610 // dup 16 [16]
+	FLDPQ 32(R24), (F28, F29)
+	WORD $0x6e3dde11 // fmul 17 [16 29]
+	WORD $0x6e3cde10 // fmul 16 [16 28]
+	WORD $0x4e31d5ad // fadd 13 [13 17]
+	WORD $0x4e30d58c // fadd 12 [12 16]
+	FMOVS (walk_scratch+192)(R23), F16
+	WORD $0x4e040610 // dup 16 [16]
+	FLDPQ 0(R24), (F28, F29)
+	WORD $0x6e3dde11 // fmul 17 [16 29]
+	WORD $0x6e3cde10 // fmul 16 [16 28]
+	FMOVS (walk_scratch+224)(R23), F20
+	WORD $0x4e040694 // dup 20 [20]
+	FLDPQ 32(R24), (F28, F29)
+	WORD $0x6e3dde95 // fmul 21 [20 29]
+	WORD $0x6e3cde94 // fmul 20 [20 28]
+	WORD $0x4e35d631 // fadd 17 [17 21]
+	WORD $0x4e34d610 // fadd 16 [16 20]
+	FMOVS (walk_scratch+288)(R23), F20
+	WORD $0x4e040694 // dup 20 [20]
+	FLDPQ 0(R24), (F28, F29)
+	WORD $0x6e3dde95 // fmul 21 [20 29]
+	WORD $0x6e3cde94 // fmul 20 [20 28]
+	FMOVS (walk_scratch+320)(R23), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	FLDPQ 32(R24), (F28, F29)
+	WORD $0x6e3dddcf // fmul 15 [14 29]
+	WORD $0x6e3cddce // fmul 14 [14 28]
+	WORD $0x4e2fd6b5 // fadd 21 [21 15]
+	WORD $0x4e2ed694 // fadd 20 [20 14]
+	FMOVS (walk_scratch+480)(R23), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x4ea535cf // cmgt 15 [14 5]
+	WORD $0x4ea435ce // cmgt 14 [14 4]
+	FMOVS (walk_scratch+512)(R23), F18
+	WORD $0x4e040652 // dup 18 [18]
 	WORD $0x4eb234b3 // cmgt 19 [5 18]
 	WORD $0x4eb23492 // cmgt 18 [4 18]
 	WORD $0x4eb31def // orr 15 [15 19]
 	WORD $0x4eb21dce // orr 14 [14 18]
-	FMOVQ 384(R20), F28
+	FMOVQ 400(R20), F28
 	WORD $0x4ea0a9fb // cmlt0 27 [15]
 	WORD $0x6e6b1f9b // bsl 27 [28 11]
 	WORD $0x4ea0a9da // cmlt0 26 [14]
@@ -13823,7 +14062,7 @@ loop247:
 	WORD $0x0e31bb5a // addv.8b 26 [26]
 	FMOVS F26, R11
 	CMPW $0x06, R11
-	BLT skip249
+	BLT skip250
 	WORD $0x4e8d396f // zip1 15 [11 13]
 	WORD $0x4e8c394e // zip1 14 [10 12]
 	WORD $0x4e8d7973 // zip2 19 [11 13]
@@ -13844,15 +14083,15 @@ loop247:
 	WORD $0x4e2ef6ce // fmax 14 [22 14]
 	WORD $0x4eaf1df2 // orr 18 [15 15]
 	WORD $0x4e2ef652 // fmax 18 [18 14]
-	ADD $(walk_spill+0), R0, R24
-	FMOVQ F18, 0(R24)
+	ADD $(walk_spill+0), R0, R21
+	FMOVQ F18, 0(R21)
 	EORW R11, R11
 	MOVD (walk_ringGroups+0)(R0), R12
 	MOVD (walk_ringGroups+8)(R0), R13
 	LSL $6, R13, R13
 	ADD R13<<0, R12, R13
 
-loop250:
+loop251:
 	SUBS $0x40, R13
 	LSLW $0x08, R11
 	FMOVS (walk_spill+0)(R0), F14
@@ -13891,28 +14130,28 @@ loop250:
 	FMOVS F28, R14
 	ORRW R14, R11
 	CMP R12, R13
-	BNE loop250
+	BNE loop251
 	MVNW R11, R11
 	ANDSW R11, R10
 
-skip249:
+skip250:
 	TSTW R10, R10
-	BEQ skip251
+	BEQ skip252
 	MOVD (walk_rings+8)(R0), R19
 	MUL R19, R9
 	MOVD (walk_depth+0)(R0), R19
 	ADD R19, R9
 	MOVD (walk_rings+0)(R0), R11
 
-loop252:
+loop253:
 	RBITW R10, R12
 	CLZW R12, R12
 	LSLW $0x04, R12
-	ADD R12<<0, R11, R21
-	FMOVS (ring_tan+0)(R21), F14
+	ADD R12<<0, R11, R22
+	FMOVS (ring_tan+0)(R22), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	ADD R6<<0, R0, R22
-	FMOVS (walk_scratch+384)(R22), F18
+	ADD R6<<0, R0, R23
+	FMOVS (walk_scratch+384)(R23), F18
 	WORD $0x4e040652 // dup 18 [18]
 	WORD $0x6e2edd37 // fmul 23 [9 14]
 	WORD $0x6e2edd16 // fmul 22 [8 14]
@@ -13936,18 +14175,18 @@ loop252:
 	WORD $0x4e2ed60e // fadd 14 [16 14]
 	WORD $0x4eaff6ef // fmin 15 [23 15]
 	WORD $0x4eaef6ce // fmin 14 [22 14]
-	FMOVS (ring_tolerance+0)(R21), F22
+	FMOVS (ring_tolerance+0)(R22), F22
 	WORD $0x4e0406d6 // dup 22 [22]
 	WORD $0x4e36d5ef // fadd 15 [15 22]
 	WORD $0x4e36d5ce // fadd 14 [14 22]
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1def // and 15 [15 28]
 	WORD $0x4e3c1dce // and 14 [14 28]
-	FMOVS (walk_scratch+448)(R22), F22
+	FMOVS (walk_scratch+448)(R23), F22
 	WORD $0x4e0406d6 // dup 22 [22]
 	WORD $0x4e36f673 // fmax 19 [19 22]
 	WORD $0x4e36f652 // fmax 18 [18 22]
-	FMOVS (ring_sec+0)(R21), F22
+	FMOVS (ring_sec+0)(R22), F22
 	WORD $0x4e0406d6 // dup 22 [22]
 	WORD $0x6e36de73 // fmul 19 [19 22]
 	WORD $0x6e36de52 // fmul 18 [18 22]
@@ -13957,24 +14196,24 @@ loop252:
 	MOVD (walk_depth+0)(R0), R19
 	SUBS R19, R13
 	ADD R9, R13
-	FMOVS (walk_scratch+576)(R22), F18
+	FMOVS (walk_scratch+576)(R23), F18
 	WORD $0x4e040652 // dup 18 [18]
-	ADD R12<<1, R9, R23
-	FLDPQ 0(R23), (F28, F29)
+	ADD R12<<1, R9, R24
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6ebd6df7 // umin 23 [15 29]
 	WORD $0x6ebc6dd6 // umin 22 [14 28]
-	FLDPQ 0(R23), (F28, F29)
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6ebd8ef7 // cmeq 23 [23 29]
 	WORD $0x6ebc8ed6 // cmeq 22 [22 28]
-	FLDPQ 0(R23), (F28, F29)
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6ebd8df9 // cmeq 25 [15 29]
 	WORD $0x6ebc8dd8 // cmeq 24 [14 28]
-	ADD R12<<1, R13, R24
-	FLDPQ 0(R24), (F28, F29)
+	ADD R12<<1, R13, R21
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x6ebd6e5f // umin 31 [18 29]
 	WORD $0x6ebc6e5e // umin 30 [18 28]
 	FSTPQ (F30, F31), 16(RSP)
-	FLDPQ 0(R24), (F30, F31)
+	FLDPQ 0(R21), (F30, F31)
 	FSTPQ (F30, F31), 48(RSP)
 	FLDPQ 16(RSP), (F28, F29)
 	FLDPQ 48(RSP), (F30, F31)
@@ -13988,40 +14227,40 @@ loop252:
 	WORD $0x6e721f1a // bsl 26 [24 18]
 	WORD $0x4eba1f52 // orr 18 [26 26]
 	WORD $0x4ebb1f73 // orr 19 [27 27]
-	FSTPQ (F18, F19), 0(R24)
-	FLDPQ 0(R23), (F28, F29)
+	FSTPQ (F18, F19), 0(R21)
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x6ebd6def // umin 15 [15 29]
 	WORD $0x6ebc6dce // umin 14 [14 28]
-	FSTPQ (F14, F15), 0(R23)
+	FSTPQ (F14, F15), 0(R24)
 	SUBW $1, R10, R25
 	ANDSW R25, R10, R10
-	BNE loop252
+	BNE loop253
 
-skip251:
+skip252:
 
-skip248:
-	FMOVQ 416(R20), F28
+skip249:
+	FMOVQ 432(R20), F28
 	WORD $0x4ebc84a5 // add 5 [5 28]
 	WORD $0x4ebc8484 // add 4 [4 28]
 	ADD $0x01, R7
 	CMP R8, R7
-	BLE loop247
+	BLE loop248
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop244
+	BLT loop245
 
-done245:
+done246:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BLT loop227
+	BLT loop228
 
-done228:
+done229:
 	MOVD (walk_pickedCount+0)(R0), R1
 	EORW R2, R2
 	CMP R1, R2
-	BGE done254
+	BGE done255
 
-loop253:
+loop254:
 	ADD $(0+30), R2, R3
 	CMP R1, R3
 	CSEL GT, R1, R3, R3
@@ -14031,14 +14270,14 @@ loop253:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop255:
+loop256:
 	MOVD (walk_fetched+0)(R0), R8
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R8
-	BGE skip256
+	BGE skip257
 	MOVD (walk_leafQueue+0)(R0), R9
-	ADD R8<<2, R9, R21
-	MOVWU 0(R21), R9
+	ADD R8<<2, R9, R22
+	MOVWU 0(R22), R9
 	ANDSW $0x3fffffff, R9
 	MOVD $0x00000180, R19
 	MUL R19, R9, R9
@@ -14053,10 +14292,10 @@ loop255:
 	ADD $1, R8
 	MOVD R8, (walk_fetched+0)(R0)
 
-skip256:
+skip257:
 	MOVD (walk_pickedLeaf+0)(R0), R8
-	ADD R6<<2, R8, R22
-	MOVWU 0(R22), R8
+	ADD R6<<2, R8, R23
+	MOVWU 0(R23), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -14137,11 +14376,11 @@ skip256:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	ADD R7<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FSTPQ (F8, F9), 0(R23)
-	FSTPQ (F4, F5), 32(R23)
-	FSTPQ (F2, F3), 64(R23)
+	ADD R7<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FSTPQ (F8, F9), 0(R24)
+	FSTPQ (F4, F5), 32(R24)
+	FSTPQ (F2, F3), 64(R24)
 	FMOVS (walk_originHigh+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
 	FLDPQ (triangleBlock_corners+96)(R8), (F0, F1)
@@ -14217,9 +14456,9 @@ skip256:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 96(R23)
-	FSTPQ (F4, F5), 128(R23)
-	FSTPQ (F2, F3), 160(R23)
+	FSTPQ (F8, F9), 96(R24)
+	FSTPQ (F4, F5), 128(R24)
+	FSTPQ (F2, F3), 160(R24)
 	FMOVS (walk_originHigh+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
 	FLDPQ (triangleBlock_corners+192)(R8), (F0, F1)
@@ -14295,25 +14534,25 @@ skip256:
 	WORD $0x6e20dcc0 // fmul 0 [6 0]
 	WORD $0x4e21d463 // fadd 3 [3 1]
 	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 192(R23)
-	FSTPQ (F4, F5), 224(R23)
-	FSTPQ (F2, F3), 256(R23)
+	FSTPQ (F8, F9), 192(R24)
+	FSTPQ (F4, F5), 224(R24)
+	FSTPQ (F2, F3), 256(R24)
 	MOVD (walk_pickedRings+0)(R0), R8
-	ADD R6<<2, R8, R24
-	MOVWU 0(R24), R19
+	ADD R6<<2, R8, R21
+	MOVWU 0(R21), R19
 	RBITW R19, R8
 	CLZW R8, R8
 	MOVD (walk_rings+0)(R0), R9
 	LSL $4, R8, R10
-	ADD R10<<0, R9, R21
-	FMOVQ 0(R21), F2
-	FMOVQ F2, 288(R23)
+	ADD R10<<0, R9, R22
+	FMOVQ 0(R22), F2
+	FMOVQ F2, 288(R24)
 	LSL $5, R8, R8
-	ADD R7<<0, R0, R22
-	MOVD R8, (walk_scratch+304)(R22)
+	ADD R7<<0, R0, R23
+	MOVD R8, (walk_scratch+304)(R23)
 	MOVD (walk_pickedLeaf+0)(R0), R8
-	ADD R6<<2, R8, R23
-	FMOVS 0(R23), F2
+	ADD R6<<2, R8, R24
+	FMOVS 0(R24), F2
 	WORD $0x4e040442 // dup 2 [2]
 	WORD $0x4f235442 // shl 2 [2 3]
 	MOVD $·laneNumbers+0(SB), R8
@@ -14323,24 +14562,24 @@ skip256:
 	WORD $0x4e3c1c00 // and 0 [0 28]
 	WORD $0x4ea11c43 // orr 3 [2 1]
 	WORD $0x4ea01c42 // orr 2 [2 0]
-	FMOVS F2, (walk_scratch+312)(R22)
+	FMOVS F2, (walk_scratch+312)(R23)
 	ADD $+320, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop255
+	BLT loop256
 	EORW R6, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop257:
+loop258:
 	MOVD (walk_pickedRun+0)(R0), R8
-	ADD R2<<2, R8, R24
-	MOVHU 0(R24), R9
-	FMOVS 0(R24), F2
+	ADD R2<<2, R8, R21
+	MOVHU 0(R21), R9
+	FMOVS 0(R21), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVQ 432(R20), F28
+	FMOVQ 448(R20), F28
 	WORD $0x4e3c1c40 // and 0 [2 28]
 	WORD $0x6f300442 // ushr 2 [2 16]
 	MOVD $·laneNumbers+0(SB), R8
@@ -14356,18 +14595,18 @@ loop257:
 	WORD $0x4ea23423 // cmgt 3 [1 2]
 	WORD $0x4ea23402 // cmgt 2 [0 2]
 	MOVD (walk_pickedRings+0)(R0), R8
-	ADD R2<<2, R8, R21
-	FMOVS 0(R21), F0
+	ADD R2<<2, R8, R22
+	FMOVS 0(R22), F0
 	WORD $0x4e040400 // dup 0 [0]
 	MOVD (walk_survey+0)(R0), R8
-	ADD R9<<2, R8, R22
-	FLDPQ 0(R22), (F28, F29)
+	ADD R9<<2, R8, R23
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x4e3d1c01 // and 1 [0 29]
 	WORD $0x4e3c1c00 // and 0 [0 28]
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 512(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e631c23 // bic 3 [1 3]
@@ -14380,13 +14619,13 @@ loop257:
 	FMOVS F28, R8
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R23
-	FLDPQ 0(R23), (F2, F3)
+	ADD R10<<0, R9, R24
+	FLDPQ 0(R24), (F2, F3)
 	WORD $0x4e0320c3 // tbl2 3 [6 3]
 	WORD $0x4e0220c2 // tbl2 2 [6 2]
-	ADD R6<<2, R0, R24
-	ADD $(walk_jobs+0), R24, R24
-	FSTPQ (F2, F3), 0(R24)
+	ADD R6<<2, R0, R21
+	ADD $(walk_jobs+0), R21, R21
+	FSTPQ (F2, F3), 0(R21)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -14395,34 +14634,34 @@ loop257:
 	ADD $+320, R7
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop257
+	BLT loop258
 	MOVD R3, R2
 	EORW R3, R3
 	CMP R6, R3
-	BGE done259
+	BGE done260
 
-loop258:
-	ADD R3<<2, R0, R21
-	MOVHU (walk_jobs+0)(R21), R7
-	MOVHU (walk_jobs+2)(R21), R8
+loop259:
+	ADD R3<<2, R0, R22
+	MOVHU (walk_jobs+0)(R22), R7
+	MOVHU (walk_jobs+2)(R22), R8
 	MOVD R8, R9
 	ANDSW $0x07, R8
 	SUBSW R8, R9
 	MOVD (walk_groups+0)(R0), R10
 	ADD R9<<3, R10, R10
-	ADD R8<<2, R10, R22
-	FMOVS 0(R22), F2
+	ADD R8<<2, R10, R23
+	FMOVS 0(R23), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS 32(R22), F0
+	FMOVS 32(R23), F0
 	WORD $0x4e040400 // dup 0 [0]
 	ADD R7<<0, R0, R10
 	ADD $(walk_scratch+288), R10, R10
 	FMOVS (ring_tan+0)(R10), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	ADD R7<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 0(R23), (F8, F9)
-	FLDPQ 32(R23), (F4, F5)
+	ADD R7<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 0(R24), (F8, F9)
+	FLDPQ 32(R24), (F4, F5)
 	WORD $0x6e29dc4b // fmul 11 [2 9]
 	WORD $0x6e28dc4a // fmul 10 [2 8]
 	WORD $0x6e25dc0d // fmul 13 [0 5]
@@ -14437,11 +14676,11 @@ loop258:
 	WORD $0x4ea8d488 // fsub 8 [4 8]
 	WORD $0x6e2bdcc5 // fmul 5 [6 11]
 	WORD $0x6e2adcc4 // fmul 4 [6 10]
-	FLDPQ 64(R23), (F12, F13)
+	FLDPQ 64(R24), (F12, F13)
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
 	WORD $0x4ea4d584 // fsub 4 [12 4]
-	FLDPQ 96(R23), (F12, F13)
-	FLDPQ 128(R23), (F16, F17)
+	FLDPQ 96(R24), (F12, F13)
+	FLDPQ 128(R24), (F16, F17)
 	WORD $0x6e2ddc55 // fmul 21 [2 13]
 	WORD $0x6e2cdc54 // fmul 20 [2 12]
 	WORD $0x6e31dc0f // fmul 15 [0 17]
@@ -14456,11 +14695,11 @@ loop258:
 	WORD $0x4eacd60c // fsub 12 [16 12]
 	WORD $0x6e35dcd1 // fmul 17 [6 21]
 	WORD $0x6e34dcd0 // fmul 16 [6 20]
-	FLDPQ 160(R23), (F14, F15)
+	FLDPQ 160(R24), (F14, F15)
 	WORD $0x4eb1d5f1 // fsub 17 [15 17]
 	WORD $0x4eb0d5d0 // fsub 16 [14 16]
-	FLDPQ 192(R23), (F14, F15)
-	FLDPQ 224(R23), (F18, F19)
+	FLDPQ 192(R24), (F14, F15)
+	FLDPQ 224(R24), (F18, F19)
 	WORD $0x6e2fdc57 // fmul 23 [2 15]
 	WORD $0x6e2edc56 // fmul 22 [2 14]
 	WORD $0x6e33dc19 // fmul 25 [0 19]
@@ -14475,7 +14714,7 @@ loop258:
 	WORD $0x4ea0d442 // fsub 2 [2 0]
 	WORD $0x6e37dcc1 // fmul 1 [6 23]
 	WORD $0x6e36dcc0 // fmul 0 [6 22]
-	FLDPQ 256(R23), (F6, F7)
+	FLDPQ 256(R24), (F6, F7)
 	WORD $0x4ea1d4e1 // fsub 1 [7 1]
 	WORD $0x4ea0d4c0 // fsub 0 [6 0]
 	WORD $0x6e21dda7 // fmul 7 [13 1]
@@ -14532,8 +14771,8 @@ loop258:
 	MUL R19, R9
 	ADD R8, R9
 	MOVD (walk_depth+0)(R0), R8
-	ADD R7<<0, R0, R24
-	MOVD (walk_scratch+304)(R24), R19
+	ADD R7<<0, R0, R21
+	MOVD (walk_scratch+304)(R21), R19
 	ADD R19, R8
 	ADD R7<<0, R0, R10
 	ADD $(walk_scratch+288), R10, R10
@@ -14545,10 +14784,10 @@ loop258:
 	WORD $0x4ea21c02 // orr 2 [0 2]
 	WORD $0x4ea31c60 // orr 0 [3 3]
 	WORD $0x6ea26c00 // umin 0 [0 2]
-	FMOVQ 496(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x4e1c0006 // tbl 6 [0 28]
 	WORD $0x6ea66c00 // umin 0 [0 6]
-	FMOVQ 704(R20), F28
+	FMOVQ 720(R20), F28
 	WORD $0x4e1c0006 // tbl 6 [0 28]
 	WORD $0x6ea66c00 // umin 0 [0 6]
 	WORD $0x4e040406 // dup 6 [0]
@@ -14562,7 +14801,7 @@ loop258:
 	FMOVS F28, R10
 	RBITW R10, R10
 	CLZW R10, R10
-	MOVWU (walk_scratch+312)(R24), R19
+	MOVWU (walk_scratch+312)(R21), R19
 	ADDW R19, R10
 	FMOVS F0, R7
 	ADD R9<<2, R8, R8
@@ -14573,23 +14812,23 @@ loop258:
 	LSL $0x20, R7
 	ORR R10, R7
 	LSL $0x20, R11
-	ADD R9<<0, R8, R21
-	MOVWU 0(R21), R10
+	ADD R9<<0, R8, R22
+	MOVWU 0(R22), R10
 	ORR R10, R11
 	CMP R11, R7
 	CSEL LO, R7, R11, R11
-	MOVWU R11, 0(R21)
+	MOVWU R11, 0(R22)
 	LSR $0x20, R11
 	MOVWU R11, 0(R8)
 	ADD $0x01, R3
 	CMP R6, R3
-	BLT loop258
+	BLT loop259
 
-done259:
+done260:
 	CMP R1, R2
-	BLT loop253
+	BLT loop254
 
-done254:
+done255:
 	RET
 
 TEXT ·measureNEON(SB), NOSPLIT, $96-8
@@ -14605,45 +14844,45 @@ TEXT ·measureNEON(SB), NOSPLIT, $96-8
 	MOVD $·lowBytes+0(SB), R7
 	EORW R8, R8
 	CMP R6, R8
-	BGE done261
+	BGE done262
 
-loop260:
+loop261:
 	MOVD (walk_groups+0)(R0), R9
 	MOVD (walk_intensities+0)(R0), R10
 	ADD R8<<0, R10, R10
 	FMOVS (walk_rotation+0)(R0), F18
 	WORD $0x4e040652 // dup 18 [18]
-	ADD R8<<3, R9, R22
-	FLDPQ 0(R22), (F28, F29)
+	ADD R8<<3, R9, R23
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6e3dde53 // fmul 19 [18 29]
 	WORD $0x6e3cde52 // fmul 18 [18 28]
 	FMOVS (walk_rotation+12)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
-	FLDPQ 32(R22), (F28, F29)
+	FLDPQ 32(R23), (F28, F29)
 	WORD $0x6e3ddd4b // fmul 11 [10 29]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
 	WORD $0x4e2bd673 // fadd 19 [19 11]
 	WORD $0x4e2ad652 // fadd 18 [18 10]
 	FMOVS (walk_rotation+4)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
-	FLDPQ 0(R22), (F28, F29)
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6e3ddd4b // fmul 11 [10 29]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
 	FMOVS (walk_rotation+16)(R0), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 32(R22), (F28, F29)
+	FLDPQ 32(R23), (F28, F29)
 	WORD $0x6e3ddd8d // fmul 13 [12 29]
 	WORD $0x6e3cdd8c // fmul 12 [12 28]
 	WORD $0x4e2dd56b // fadd 11 [11 13]
 	WORD $0x4e2cd54a // fadd 10 [10 12]
 	FMOVS (walk_rotation+8)(R0), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 0(R22), (F28, F29)
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x6e3ddd8d // fmul 13 [12 29]
 	WORD $0x6e3cdd8c // fmul 12 [12 28]
 	FMOVS (walk_rotation+20)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FLDPQ 32(R22), (F28, F29)
+	FLDPQ 32(R23), (F28, F29)
 	WORD $0x6e3ddc43 // fmul 3 [2 29]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
 	WORD $0x4e23d5ad // fadd 13 [13 3]
@@ -14652,11 +14891,11 @@ loop260:
 	EORW R11, R11
 	MOVD (walk_rings+8)(R0), R25
 	CMP R25, R11
-	BGE done263
+	BGE done264
 
-loop262:
-	ADD R2<<0, R1, R23
-	FLDPQ 0(R23), (F2, F3)
+loop263:
+	ADD R2<<0, R1, R24
+	FLDPQ 0(R24), (F2, F3)
 	FLDPQ 0(R1), (F14, F15)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebce5ef // fcmgt 15 [15 28]
@@ -14768,7 +15007,7 @@ loop262:
 	WORD $0x4ebb1f61 // orr 1 [27 27]
 	WORD $0x6f2804a5 // ushr 5 [5 8]
 	WORD $0x6f280484 // ushr 4 [4 8]
-	FMOVQ 720(R20), F28
+	FMOVQ 736(R20), F28
 	WORD $0x4ea0a863 // cmlt0 3 [3]
 	WORD $0x6e651f83 // bsl 3 [28 5]
 	WORD $0x4ea0a842 // cmlt0 2 [2]
@@ -14777,25 +15016,25 @@ loop262:
 	WORD $0x4e21d844 // scvtf 4 [2]
 	WORD $0x6e21dca5 // fmul 5 [5 1]
 	WORD $0x6e20dc84 // fmul 4 [4 0]
-	FMOVQ 320(R20), F28
+	FMOVQ 336(R20), F28
 	WORD $0x4e3cd4a5 // fadd 5 [5 28]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
 	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
 	WORD $0x4ea1b884 // fcvtzs 4 [4]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4ebc64a5 // smax 5 [5 28]
 	WORD $0x4ebc6484 // smax 4 [4 28]
 	WORD $0x6ea1f821 // fsqrt 1 [1]
 	WORD $0x6ea1f800 // fsqrt 0 [0]
-	FMOVQ 736(R20), F28
+	FMOVQ 752(R20), F28
 	WORD $0x6e3cdc21 // fmul 1 [1 28]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FMOVQ 752(R20), F28
+	FMOVQ 768(R20), F28
 	WORD $0x4ebc8421 // add 1 [1 28]
 	WORD $0x4ebc8400 // add 0 [0 28]
-	FMOVQ 768(R20), F28
+	FMOVQ 784(R20), F28
 	WORD $0x6ebc8c63 // cmeq 3 [3 28]
 	WORD $0x6ebc8c42 // cmeq 2 [2 28]
 	WORD $0x4ea0a863 // cmlt0 3 [3]
@@ -14817,14 +15056,14 @@ loop262:
 	ADD $0x01, R11
 	MOVD (walk_rings+8)(R0), R25
 	CMP R25, R11
-	BLT loop262
+	BLT loop263
 
-done263:
+done264:
 	ADD $0x08, R8
 	CMP R6, R8
-	BLT loop260
+	BLT loop261
 
-done261:
+done262:
 	RET
 
 TEXT ·surveyPictureNEON(SB), NOSPLIT, $96-8
@@ -14838,23 +15077,23 @@ TEXT ·surveyPictureNEON(SB), NOSPLIT, $96-8
 	CMP R25, R1
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
-	BGE done265
+	BGE done266
 
-loop264:
+loop265:
 	MOVD (walk_drawn+0)(R0), R2
-	ADD R1<<2, R2, R24
-	MOVWU 0(R24), R3
+	ADD R1<<2, R2, R21
+	MOVWU 0(R21), R3
 	LSL $5, R1, R6
 	MOVD (walk_groupStride+0)(R0), R19
 	MUL R19, R6
 	MOVD (walk_depth+0)(R0), R19
 	ADD R19, R6
 	TSTW R3, R3
-	BEQ skip266
+	BEQ skip267
 	EORW R7, R7
-	MOVWU R7, 0(R24)
+	MOVWU R7, 0(R21)
 
-loop267:
+loop268:
 	RBITW R3, R2
 	CLZW R2, R2
 	MOVD (walk_tileShift+0)(R0), R8
@@ -14868,14 +15107,14 @@ loop267:
 	CSEL GT, R9, R8, R8
 	LSL $0x05, R7
 	LSL $0x05, R8
-	ADD R7<<0, R6, R21
-	FLDPQ 0(R21), (F2, F3)
-
-loop268:
 	ADD R7<<0, R6, R22
-	FLDPQ 0(R22), (F4, F5)
-	ADD R8<<0, R6, R23
-	FLDPQ 0(R23), (F28, F29)
+	FLDPQ 0(R22), (F2, F3)
+
+loop269:
+	ADD R7<<0, R6, R23
+	FLDPQ 0(R23), (F4, F5)
+	ADD R8<<0, R6, R24
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x4ebdf4a5 // fmin 5 [5 29]
 	WORD $0x4ebcf484 // fmin 4 [4 28]
 	WORD $0x4ea5f463 // fmin 3 [3 5]
@@ -14883,25 +15122,25 @@ loop268:
 	ADD $0x20, R7
 	SUBS $0x20, R8
 	CMP R8, R7
-	BLE loop268
+	BLE loop269
 	WORD $0x4ea31c64 // orr 4 [3 3]
 	WORD $0x6ea26c84 // umin 4 [4 2]
-	FMOVQ 496(R20), F28
+	FMOVQ 512(R20), F28
 	WORD $0x4e1c0082 // tbl 2 [4 28]
 	WORD $0x6ea26c84 // umin 4 [4 2]
-	FMOVQ 704(R20), F28
+	FMOVQ 720(R20), F28
 	WORD $0x4e1c0082 // tbl 2 [4 28]
 	WORD $0x6ea26c84 // umin 4 [4 2]
 	LSL $7, R1, R7
 	MOVD (walk_farthest+0)(R0), R19
 	ADD R19, R7
-	ADD R2<<2, R7, R24
-	FMOVS F4, 0(R24)
+	ADD R2<<2, R7, R21
+	FMOVS F4, 0(R21)
 	SUBW $1, R3, R25
 	ANDSW R25, R3, R3
-	BNE loop267
+	BNE loop268
 
-skip266:
+skip267:
 	EORW R2, R2
 	EORW R3, R3
 	LSL $7, R1, R6
@@ -14961,124 +15200,124 @@ skip266:
 	FMOVS F28, R3
 	ORRW R3, R2
 	MOVD (walk_survey+0)(R0), R3
-	ADD R1<<2, R3, R21
-	MOVWU R2, 0(R21)
+	ADD R1<<2, R3, R22
+	MOVWU R2, 0(R22)
 	ADD $0x01, R1
 	MOVD (walk_left+8)(R0), R25
 	CMP R25, R1
-	BLT loop264
+	BLT loop265
 
-done265:
+done266:
 	MOVD (walk_survey+0)(R0), R1
 	MOVD (walk_surveyRow+0)(R0), R0
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done270
+	BGE done271
 
-loop269:
-	ADD R3<<2, R1, R22
-	FLDPQ 0(R22), (F0, F1)
-	FLDPQ 4(R22), (F28, F29)
+loop270:
+	ADD R3<<2, R1, R23
+	FLDPQ 0(R23), (F0, F1)
+	FLDPQ 4(R23), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R23
-	FSTPQ (F0, F1), 0(R23)
+	ADD R3<<2, R2, R24
+	FSTPQ (F0, F1), 0(R24)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop269
+	BLT loop270
 
-done270:
+done271:
 	ADD R0<<2, R2, R1
 	EORW R3, R3
 	CMP R0, R3
-	BGE done272
+	BGE done273
 
-loop271:
-	ADD R3<<2, R2, R24
-	FLDPQ 0(R24), (F0, F1)
-	FLDPQ 8(R24), (F28, F29)
+loop272:
+	ADD R3<<2, R2, R21
+	FLDPQ 0(R21), (F0, F1)
+	FLDPQ 8(R21), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R21
-	FSTPQ (F0, F1), 0(R21)
+	ADD R3<<2, R1, R22
+	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop271
+	BLT loop272
 
-done272:
+done273:
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done274
+	BGE done275
 
-loop273:
-	ADD R3<<2, R1, R22
-	FLDPQ 0(R22), (F0, F1)
-	FLDPQ 16(R22), (F28, F29)
+loop274:
+	ADD R3<<2, R1, R23
+	FLDPQ 0(R23), (F0, F1)
+	FLDPQ 16(R23), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R23
-	FSTPQ (F0, F1), 0(R23)
+	ADD R3<<2, R2, R24
+	FSTPQ (F0, F1), 0(R24)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop273
+	BLT loop274
 
-done274:
+done275:
 	ADD R0<<2, R2, R1
 	EORW R3, R3
 	CMP R0, R3
-	BGE done276
+	BGE done277
 
-loop275:
-	ADD R3<<2, R2, R24
-	FLDPQ 0(R24), (F0, F1)
-	FLDPQ 32(R24), (F28, F29)
+loop276:
+	ADD R3<<2, R2, R21
+	FLDPQ 0(R21), (F0, F1)
+	FLDPQ 32(R21), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R21
-	FSTPQ (F0, F1), 0(R21)
+	ADD R3<<2, R1, R22
+	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop275
+	BLT loop276
 
-done276:
+done277:
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
-	BGE done278
+	BGE done279
 
-loop277:
-	ADD R3<<2, R1, R22
-	FLDPQ 0(R22), (F0, F1)
-	FLDPQ 64(R22), (F28, F29)
+loop278:
+	ADD R3<<2, R1, R23
+	FLDPQ 0(R23), (F0, F1)
+	FLDPQ 64(R23), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R23
-	FSTPQ (F0, F1), 0(R23)
+	ADD R3<<2, R2, R24
+	FSTPQ (F0, F1), 0(R24)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop277
+	BLT loop278
 
-done278:
+done279:
 	ADD R0<<2, R2, R1
 	EORW R3, R3
 	CMP R0, R3
-	BGE done280
+	BGE done281
 
-loop279:
-	ADD R3<<2, R2, R24
-	FLDPQ 0(R24), (F0, F1)
-	FLDPQ 128(R24), (F28, F29)
+loop280:
+	ADD R3<<2, R2, R21
+	FLDPQ 0(R21), (F0, F1)
+	FLDPQ 128(R21), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R21
-	FSTPQ (F0, F1), 0(R21)
+	ADD R3<<2, R1, R22
+	FSTPQ (F0, F1), 0(R22)
 	ADD $0x08, R3
 	CMP R0, R3
-	BLT loop279
+	BLT loop280
 
-done280:
+done281:
 	RET
 
 TEXT ·advancePictureNEON(SB), NOSPLIT, $96-8
@@ -15092,32 +15331,32 @@ TEXT ·advancePictureNEON(SB), NOSPLIT, $96-8
 	MOVD (walk_laterCount+0)(R0), R8
 	FMOVQ 16(R20), F10
 	MOVD (walk_laterDistance+0)(R0), R9
-	ADD R8<<2, R9, R22
-	FSTPQ (F10, F10), 0(R22)
+	ADD R8<<2, R9, R23
+	FSTPQ (F10, F10), 0(R23)
 	EORW R9, R9
 	CMP R8, R9
-	BGE done282
+	BGE done283
 
-loop281:
+loop282:
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R9<<2, R10, R23
-	FLDPQ 0(R23), (F10, F11)
-	MOVD (walk_laterRun+0)(R0), R10
 	ADD R9<<2, R10, R24
-	FLDPQ 0(R24), (F4, F5)
-	FMOVQ 432(R20), F28
+	FLDPQ 0(R24), (F10, F11)
+	MOVD (walk_laterRun+0)(R0), R10
+	ADD R9<<2, R10, R21
+	FLDPQ 0(R21), (F4, F5)
+	FMOVQ 448(R20), F28
 	WORD $0x4e3c1ca9 // and 9 [5 28]
 	WORD $0x4e3c1c88 // and 8 [4 28]
 	WORD $0x6f3004a5 // ushr 5 [5 16]
 	WORD $0x6f300484 // ushr 4 [4 16]
 	MOVD (walk_laterRings+0)(R0), R10
-	ADD R9<<2, R10, R21
-	FLDPQ 0(R21), (F12, F13)
+	ADD R9<<2, R10, R22
+	FLDPQ 0(R22), (F12, F13)
 	FMOVS (walk_reach+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x6eabe401 // fcmgt 1 [0 11]
 	WORD $0x6eaae400 // fcmgt 0 [0 10]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4ebc84a7 // add 7 [5 28]
 	WORD $0x4ebc8486 // add 6 [4 28]
 	WORD $0x6ea984e3 // sub 3 [7 9]
@@ -15127,14 +15366,14 @@ loop281:
 	WORD $0x4ebc344e // cmgt 14 [2 28]
 	WORD $0x4e2f1c21 // and 1 [1 15]
 	WORD $0x4e2e1c00 // and 0 [0 14]
-	FMOVQ 640(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x4ebc346f // cmgt 15 [3 28]
 	WORD $0x4ebc344e // cmgt 14 [2 28]
 	WORD $0x4e21d863 // scvtf 3 [3]
 	WORD $0x4e21d842 // scvtf 2 [2]
 	WORD $0x6f290463 // ushr 3 [3 9]
 	WORD $0x6f290442 // ushr 2 [2 9]
-	FMOVQ 640(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x6ebc8463 // sub 3 [3 28]
 	WORD $0x6ebc8442 // sub 2 [2 28]
 	FMOVS (walk_surveyRow+0)(R0), F16
@@ -15180,11 +15419,11 @@ loop281:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f92 // and 18 [28 26]
 	WORD $0x4e3b1fb3 // and 19 [29 27]
-	FMOVQ 528(R20), F20
-	FMOVQ 624(R20), F30
+	FMOVQ 544(R20), F20
+	FMOVQ 640(R20), F30
 	WORD $0x6ea36fde // umin 30 [30 3]
 	WORD $0x6ebe4683 // ushl 3 [20 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea26fde // umin 30 [30 2]
 	WORD $0x6ebe4682 // ushl 2 [20 30]
 	WORD $0x6ea384e7 // sub 7 [7 3]
@@ -15236,7 +15475,7 @@ loop281:
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 512(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
@@ -15246,687 +15485,12 @@ loop281:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
 	MOVD (walk_laterChild+0)(R0), R11
-	ADD R9<<2, R11, R22
-	FLDPQ 0(R22), (F0, F1)
+	ADD R9<<2, R11, R23
+	FLDPQ 0(R23), (F0, F1)
 	WORD $0x4f3054a5 // shl 5 [5 16]
 	WORD $0x4f305484 // shl 4 [4 16]
 	WORD $0x4ea51d25 // orr 5 [9 5]
 	WORD $0x4ea41d04 // orr 4 [8 4]
-	FMOVS (walk_waveEnd+0)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28e569 // fcmge 9 [11 8]
-	WORD $0x6e28e548 // fcmge 8 [10 8]
-	WORD $0x4e49591c // uzp2.8h 28 [8 9]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 112(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R11
-	ANDSW R10, R11
-	EORW R11, R10
-	WORD $0x4e41581c // uzp2.8h 28 [0 1]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 112(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R12
-	ANDSW R10, R12
-	EORW R12, R10
-	MOVD $·packedBytes+0(SB), R13
-	LSL $5, R10, R14
-	ADD R14<<0, R13, R23
-	FLDPQ 0(R23), (F8, F9)
-	WORD $0x4e092009 // tbl2 9 [0 9]
-	WORD $0x4e082008 // tbl2 8 [0 8]
-	MOVD (walk_nodeQueue+0)(R0), R13
-	ADD R1<<2, R13, R24
-	FSTPQ (F8, F9), 0(R24)
-	FMOVS R10, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R10
-	ADD R10, R1
-	MOVD $·packedBytes+0(SB), R10
-	LSL $5, R12, R13
-	ADD R13<<0, R10, R21
-	FLDPQ 0(R21), (F8, F9)
-	WORD $0x4e092007 // tbl2 7 [0 9]
-	WORD $0x4e082006 // tbl2 6 [0 8]
-	MOVD (walk_leafQueue+0)(R0), R10
-	ADD R2<<2, R10, R22
-	FSTPQ (F6, F7), 0(R22)
-	WORD $0x4e092087 // tbl2 7 [4 9]
-	WORD $0x4e082086 // tbl2 6 [4 8]
-	MOVD (walk_leafRun+0)(R0), R10
-	ADD R2<<2, R10, R23
-	FSTPQ (F6, F7), 0(R23)
-	WORD $0x4e092189 // tbl2 9 [12 9]
-	WORD $0x4e082188 // tbl2 8 [12 8]
-	MOVD (walk_leafRings+0)(R0), R10
-	ADD R2<<2, R10, R24
-	FSTPQ (F8, F9), 0(R24)
-	FMOVS R12, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R10
-	ADD R10, R2
-	MOVD $·packedBytes+0(SB), R10
-	LSL $5, R11, R12
-	ADD R12<<0, R10, R21
-	FLDPQ 0(R21), (F8, F9)
-	WORD $0x4e09201f // tbl2 31 [0 9]
-	WORD $0x4e08201e // tbl2 30 [0 8]
-	WORD $0x4ebe1fc0 // orr 0 [30 30]
-	WORD $0x4ebf1fe1 // orr 1 [31 31]
-	MOVD (walk_laterChild+0)(R0), R10
-	ADD R3<<2, R10, R22
-	FSTPQ (F0, F1), 0(R22)
-	WORD $0x4e09215f // tbl2 31 [10 9]
-	WORD $0x4e08215e // tbl2 30 [10 8]
-	WORD $0x4ebe1fca // orr 10 [30 30]
-	WORD $0x4ebf1feb // orr 11 [31 31]
-	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R3<<2, R10, R23
-	FSTPQ (F10, F11), 0(R23)
-	WORD $0x4e09208b // tbl2 11 [4 9]
-	WORD $0x4e08208a // tbl2 10 [4 8]
-	MOVD (walk_laterRun+0)(R0), R10
-	ADD R3<<2, R10, R24
-	FSTPQ (F10, F11), 0(R24)
-	WORD $0x4e09218b // tbl2 11 [12 9]
-	WORD $0x4e08218a // tbl2 10 [12 8]
-	MOVD (walk_laterRings+0)(R0), R10
-	ADD R3<<2, R10, R21
-	FSTPQ (F10, F11), 0(R21)
-	FMOVS R11, F26
-	WORD $0x0e205b5a // cnt.8b 26 [26]
-	WORD $0x0e31bb5a // addv.8b 26 [26]
-	FMOVS F26, R10
-	ADD R10, R3
-	ADD $0x08, R9
-	CMP R8, R9
-	BLT loop281
-
-done282:
-	CMP R1, R6
-	BGE done284
-
-loop283:
-	ADD $(0+24), R6, R8
-	CMP R1, R8
-	CSEL GT, R1, R8, R8
-	CMP R8, R7
-	BGE done286
-
-loop285:
-	CMP R1, R7
-	BGE skip287
-	MOVD (walk_nodeQueue+0)(R0), R9
-	ADD R7<<2, R9, R22
-	MOVWU 0(R22), R9
-	ANDSW $0x3fffffff, R9
-	MOVD $0x000000e0, R19
-	MUL R19, R9, R9
-	MOVD (walk_nodes+0)(R0), R19
-	ADD R19, R9
-	PRFM 0(R9), PLDL2KEEP
-	PRFM 64(R9), PLDL2KEEP
-	PRFM 128(R9), PLDL2KEEP
-	PRFM 192(R9), PLDL2KEEP
-	ADD $1, R7
-
-skip287:
-	CMP R8, R7
-	BLT loop285
-
-done286:
-	MOVD R6, R9
-	EORW R10, R10
-	ADD $(walk_scratch+0), R0, R11
-	SUBS R11, R10
-	ANDSW $0x3f, R10
-
-loop288:
-	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R9<<2, R11, R23
-	MOVWU 0(R23), R11
-	ANDSW $0x3fffffff, R11
-	MOVD $0x000000e0, R19
-	MUL R19, R11, R11
-	MOVD (walk_nodes+0)(R0), R19
-	ADD R19, R11
-	FLDPQ (node_child+0)(R11), (F10, F11)
-	ADD R10<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FSTPQ (F10, F11), 192(R24)
-	FLDPQ (node_x+0)(R11), (F10, F11)
-	FMOVS (walk_originHigh+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x4ea4d56b // fsub 11 [11 4]
-	WORD $0x4ea4d54a // fsub 10 [10 4]
-	FMOVS (walk_originLow+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x4ea4d56b // fsub 11 [11 4]
-	WORD $0x4ea4d54a // fsub 10 [10 4]
-	FLDPQ (node_y+0)(R11), (F4, F5)
-	FMOVS (walk_originHigh+4)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x4ea8d4a5 // fsub 5 [5 8]
-	WORD $0x4ea8d484 // fsub 4 [4 8]
-	FMOVS (walk_originLow+4)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x4ea8d4a5 // fsub 5 [5 8]
-	WORD $0x4ea8d484 // fsub 4 [4 8]
-	FLDPQ (node_z+0)(R11), (F8, F9)
-	FMOVS (walk_originHigh+8)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4eacd529 // fsub 9 [9 12]
-	WORD $0x4eacd508 // fsub 8 [8 12]
-	FMOVS (walk_originLow+8)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4eacd529 // fsub 9 [9 12]
-	WORD $0x4eacd508 // fsub 8 [8 12]
-	FMOVS (walk_tilt+0)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x6e2cdd6d // fmul 13 [11 12]
-	WORD $0x6e2cdd4c // fmul 12 [10 12]
-	FMOVS (walk_tilt+4)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dca1 // fmul 1 [5 0]
-	WORD $0x6e20dc80 // fmul 0 [4 0]
-	WORD $0x4e21d5ad // fadd 13 [13 1]
-	WORD $0x4e20d58c // fadd 12 [12 0]
-	FMOVS (walk_tilt+8)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dd21 // fmul 1 [9 0]
-	WORD $0x6e20dd00 // fmul 0 [8 0]
-	WORD $0x4e21d5ad // fadd 13 [13 1]
-	WORD $0x4e20d58c // fadd 12 [12 0]
-	FMOVS (walk_tilt+12)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dd61 // fmul 1 [11 0]
-	WORD $0x6e20dd40 // fmul 0 [10 0]
-	FMOVS (walk_tilt+16)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dca7 // fmul 7 [5 6]
-	WORD $0x6e26dc86 // fmul 6 [4 6]
-	WORD $0x4e27d421 // fadd 1 [1 7]
-	WORD $0x4e26d400 // fadd 0 [0 6]
-	FMOVS (walk_tilt+20)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dd27 // fmul 7 [9 6]
-	WORD $0x6e26dd06 // fmul 6 [8 6]
-	WORD $0x4e27d421 // fadd 1 [1 7]
-	WORD $0x4e26d400 // fadd 0 [0 6]
-	FMOVS (walk_tilt+24)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dd6b // fmul 11 [11 6]
-	WORD $0x6e26dd4a // fmul 10 [10 6]
-	FMOVS (walk_tilt+28)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dca5 // fmul 5 [5 6]
-	WORD $0x6e26dc84 // fmul 4 [4 6]
-	WORD $0x4e25d56b // fadd 11 [11 5]
-	WORD $0x4e24d54a // fadd 10 [10 4]
-	FMOVS (walk_tilt+32)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dd25 // fmul 5 [9 4]
-	WORD $0x6e24dd04 // fmul 4 [8 4]
-	WORD $0x4e25d56b // fadd 11 [11 5]
-	WORD $0x4e24d54a // fadd 10 [10 4]
-	FSTPQ (F12, F13), 0(R24)
-	FSTPQ (F0, F1), 32(R24)
-	FSTPQ (F10, F11), 64(R24)
-	FLDPQ (node_halfX+0)(R11), (F10, F11)
-	FLDPQ (node_halfY+0)(R11), (F4, F5)
-	FLDPQ (node_halfZ+0)(R11), (F8, F9)
-	FMOVS (walk_absTilt+0)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x6e2cdd6d // fmul 13 [11 12]
-	WORD $0x6e2cdd4c // fmul 12 [10 12]
-	FMOVS (walk_absTilt+4)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dca1 // fmul 1 [5 0]
-	WORD $0x6e20dc80 // fmul 0 [4 0]
-	WORD $0x4e21d5ad // fadd 13 [13 1]
-	WORD $0x4e20d58c // fadd 12 [12 0]
-	FMOVS (walk_absTilt+8)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dd21 // fmul 1 [9 0]
-	WORD $0x6e20dd00 // fmul 0 [8 0]
-	WORD $0x4e21d5ad // fadd 13 [13 1]
-	WORD $0x4e20d58c // fadd 12 [12 0]
-	FMOVS (walk_absTilt+12)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dd61 // fmul 1 [11 0]
-	WORD $0x6e20dd40 // fmul 0 [10 0]
-	FMOVS (walk_absTilt+16)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dca7 // fmul 7 [5 6]
-	WORD $0x6e26dc86 // fmul 6 [4 6]
-	WORD $0x4e27d421 // fadd 1 [1 7]
-	WORD $0x4e26d400 // fadd 0 [0 6]
-	FMOVS (walk_absTilt+20)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dd27 // fmul 7 [9 6]
-	WORD $0x6e26dd06 // fmul 6 [8 6]
-	WORD $0x4e27d421 // fadd 1 [1 7]
-	WORD $0x4e26d400 // fadd 0 [0 6]
-	FMOVS (walk_absTilt+24)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dd6b // fmul 11 [11 6]
-	WORD $0x6e26dd4a // fmul 10 [10 6]
-	FMOVS (walk_absTilt+28)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e26dca5 // fmul 5 [5 6]
-	WORD $0x6e26dc84 // fmul 4 [4 6]
-	WORD $0x4e25d56b // fadd 11 [11 5]
-	WORD $0x4e24d54a // fadd 10 [10 4]
-	FMOVS (walk_absTilt+32)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dd25 // fmul 5 [9 4]
-	WORD $0x6e24dd04 // fmul 4 [8 4]
-	WORD $0x4e25d56b // fadd 11 [11 5]
-	WORD $0x4e24d54a // fadd 10 [10 4]
-	FSTPQ (F12, F13), 96(R24)
-	FSTPQ (F0, F1), 128(R24)
-	FSTPQ (F10, F11), 160(R24)
-	ADD $+352, R10
-	ADD $0x01, R9
-	CMP R8, R9
-	BLT loop288
-	MOVD R6, R9
-	EORW R10, R10
-	ADD $(walk_scratch+0), R0, R11
-	SUBS R11, R10
-	ANDSW $0x3f, R10
-
-loop289:
-	CMP R1, R7
-	BGE skip290
-	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R7<<2, R11, R21
-	MOVWU 0(R21), R11
-	ANDSW $0x3fffffff, R11
-	MOVD $0x000000e0, R19
-	MUL R19, R11, R11
-	MOVD (walk_nodes+0)(R0), R19
-	ADD R19, R11
-	PRFM 0(R11), PLDL2KEEP
-	PRFM 64(R11), PLDL2KEEP
-	PRFM 128(R11), PLDL2KEEP
-	PRFM 192(R11), PLDL2KEEP
-	ADD $1, R7
-
-skip290:
-	ADD R10<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 0(R22), (F10, F11)
-	FLDPQ 96(R22), (F4, F5)
-	WORD $0x4ea5d569 // fsub 9 [11 5]
-	WORD $0x4ea4d548 // fsub 8 [10 4]
-	WORD $0x4e25d56b // fadd 11 [11 5]
-	WORD $0x4e24d54a // fadd 10 [10 4]
-	FMOVQ 784(R20), F28
-	WORD $0x4e3cf525 // fmax 5 [9 28]
-	WORD $0x4e3cf504 // fmax 4 [8 28]
-	FMOVQ 32(R20), F12
-	WORD $0x6e25fd85 // fdiv 5 [12 5]
-	WORD $0x6e24fd84 // fdiv 4 [12 4]
-	FMOVQ 784(R20), F28
-	WORD $0x4e3cf56d // fmax 13 [11 28]
-	WORD $0x4e3cf54c // fmax 12 [10 28]
-	FMOVQ 32(R20), F0
-	WORD $0x6e2dfc0d // fdiv 13 [0 13]
-	WORD $0x6e2cfc0c // fdiv 12 [0 12]
-	FLDPQ 32(R22), (F0, F1)
-	FLDPQ 128(R22), (F6, F7)
-	WORD $0x4ea7d423 // fsub 3 [1 7]
-	WORD $0x4ea6d402 // fsub 2 [0 6]
-	WORD $0x4e27d421 // fadd 1 [1 7]
-	WORD $0x4e26d400 // fadd 0 [0 6]
-	WORD $0x4ea0a867 // cmlt0 7 [3]
-	WORD $0x6e6d1ca7 // bsl 7 [5 13]
-	WORD $0x4ea0a846 // cmlt0 6 [2]
-	WORD $0x6e6c1c86 // bsl 6 [4 12]
-	WORD $0x6e27dc67 // fmul 7 [3 7]
-	WORD $0x6e26dc46 // fmul 6 [2 6]
-	WORD $0x4ea0a823 // cmlt0 3 [1]
-	WORD $0x6e651da3 // bsl 3 [13 5]
-	WORD $0x4ea0a802 // cmlt0 2 [0]
-	WORD $0x6e641d82 // bsl 2 [12 4]
-	WORD $0x6e23dc21 // fmul 1 [1 3]
-	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FMOVS (walk_axes+imageAxis_centre+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_axes+imageAxis_focal+0)(R0), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x6e2edc21 // fmul 1 [1 14]
-	WORD $0x6e2edc00 // fmul 0 [0 14]
-	WORD $0x4ea1d441 // fsub 1 [2 1]
-	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FMOVS (walk_axes+imageAxis_slack+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4ea2d421 // fsub 1 [1 2]
-	WORD $0x4ea2d400 // fsub 0 [0 2]
-	WORD $0x4ea18821 // frintp 1 [1]
-	WORD $0x4ea18800 // frintp 0 [0]
-	FMOVS (walk_axes+imageAxis_centre+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_axes+imageAxis_focal+0)(R0), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x6e2edce7 // fmul 7 [7 14]
-	WORD $0x6e2edcc6 // fmul 6 [6 14]
-	WORD $0x4ea7d447 // fsub 7 [2 7]
-	WORD $0x4ea6d446 // fsub 6 [2 6]
-	FMOVS (walk_axes+imageAxis_slack+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4e22d4e7 // fadd 7 [7 2]
-	WORD $0x4e22d4c6 // fadd 6 [6 2]
-	WORD $0x4e2198e7 // frintm 7 [7]
-	WORD $0x4e2198c6 // frintm 6 [6]
-	FMOVQ 96(R20), F28
-	WORD $0x4e3cf421 // fmax 1 [1 28]
-	WORD $0x4e3cf400 // fmax 0 [0 28]
-	FMOVS (walk_axes+imageAxis_last+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FMOVQ 32(R20), F28
-	WORD $0x4e3cd442 // fadd 2 [2 28]
-	WORD $0x4ea2f421 // fmin 1 [1 2]
-	WORD $0x4ea2f400 // fmin 0 [0 2]
-	WORD $0x4ea1b821 // fcvtzs 1 [1]
-	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FMOVQ 800(R20), F28
-	WORD $0x4e3cf4e7 // fmax 7 [7 28]
-	WORD $0x4e3cf4c6 // fmax 6 [6 28]
-	FMOVS (walk_axes+imageAxis_last+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4ea2f4e7 // fmin 7 [7 2]
-	WORD $0x4ea2f4c6 // fmin 6 [6 2]
-	WORD $0x4ea1b8e7 // fcvtzs 7 [7]
-	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
-	FLDPQ 64(R22), (F2, F3)
-	FLDPQ 160(R22), (F14, F15)
-	WORD $0x4eafd471 // fsub 17 [3 15]
-	WORD $0x4eaed450 // fsub 16 [2 14]
-	WORD $0x4e2fd463 // fadd 3 [3 15]
-	WORD $0x4e2ed442 // fadd 2 [2 14]
-	WORD $0x4ea0aa2f // cmlt0 15 [17]
-	WORD $0x6e6d1caf // bsl 15 [5 13]
-	WORD $0x4ea0aa0e // cmlt0 14 [16]
-	WORD $0x6e6c1c8e // bsl 14 [4 12]
-	WORD $0x6e2fde2f // fmul 15 [17 15]
-	WORD $0x6e2ede0e // fmul 14 [16 14]
-	WORD $0x4ea0a87b // cmlt0 27 [3]
-	WORD $0x6e651dbb // bsl 27 [13 5]
-	WORD $0x4ea0a85a // cmlt0 26 [2]
-	WORD $0x6e641d9a // bsl 26 [12 4]
-	WORD $0x4eba1f44 // orr 4 [26 26]
-	WORD $0x4ebb1f65 // orr 5 [27 27]
-	WORD $0x6e25dc65 // fmul 5 [3 5]
-	WORD $0x6e24dc44 // fmul 4 [2 4]
-	FMOVS (walk_axes+imageAxis_centre+16)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	FMOVS (walk_axes+imageAxis_focal+16)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6e22dca5 // fmul 5 [5 2]
-	WORD $0x6e22dc84 // fmul 4 [4 2]
-	WORD $0x4ea5d585 // fsub 5 [12 5]
-	WORD $0x4ea4d584 // fsub 4 [12 4]
-	FMOVS (walk_axes+imageAxis_slack+16)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4eacd4a5 // fsub 5 [5 12]
-	WORD $0x4eacd484 // fsub 4 [4 12]
-	WORD $0x4ea188a5 // frintp 5 [5]
-	WORD $0x4ea18884 // frintp 4 [4]
-	FMOVS (walk_axes+imageAxis_centre+16)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	FMOVS (walk_axes+imageAxis_focal+16)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x6e22dde3 // fmul 3 [15 2]
-	WORD $0x6e22ddc2 // fmul 2 [14 2]
-	WORD $0x4ea3d58d // fsub 13 [12 3]
-	WORD $0x4ea2d58c // fsub 12 [12 2]
-	FMOVS (walk_axes+imageAxis_slack+16)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4e22d5ad // fadd 13 [13 2]
-	WORD $0x4e22d58c // fadd 12 [12 2]
-	WORD $0x4e2199ad // frintm 13 [13]
-	WORD $0x4e21998c // frintm 12 [12]
-	FMOVQ 96(R20), F28
-	WORD $0x4e3cf4a5 // fmax 5 [5 28]
-	WORD $0x4e3cf484 // fmax 4 [4 28]
-	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FMOVQ 32(R20), F28
-	WORD $0x4e3cd442 // fadd 2 [2 28]
-	WORD $0x4ea2f4a5 // fmin 5 [5 2]
-	WORD $0x4ea2f484 // fmin 4 [4 2]
-	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
-	WORD $0x4ea1b884 // fcvtzs 4 [4]
-	FMOVQ 800(R20), F28
-	WORD $0x4e3cf5ad // fmax 13 [13 28]
-	WORD $0x4e3cf58c // fmax 12 [12 28]
-	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4ea2f5ad // fmin 13 [13 2]
-	WORD $0x4ea2f58c // fmin 12 [12 2]
-	WORD $0x4ea1b9ad // fcvtzs 13 [13]
-	WORD $0x4ea1b98c // fcvtzs 12 [12]
-	WORD $0x4ea73423 // cmgt 3 [1 7]
-	WORD $0x4ea63402 // cmgt 2 [0 6]
-	WORD $0x4ead34af // cmgt 15 [5 13]
-	WORD $0x4eac348e // cmgt 14 [4 12]
-	WORD $0x4eaf1c63 // orr 3 [3 15]
-	WORD $0x4eae1c42 // orr 2 [2 14]
-	FMOVQ 96(R20), F28
-	WORD $0x6e2be78b // fcmge 11 [28 11]
-	WORD $0x6e2ae78a // fcmge 10 [28 10]
-	WORD $0x4eab1c6b // orr 11 [3 11]
-	WORD $0x4eaa1c4a // orr 10 [2 10]
-	FMOVS (walk_tileShift+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FMOVQ 624(R20), F30
-	WORD $0x6ea26fde // umin 30 [30 2]
-	WORD $0x6ea0bbde // neg 30 [30]
-	WORD $0x6ebe44a5 // ushl 5 [5 30]
-	FMOVQ 624(R20), F30
-	WORD $0x6ea26fde // umin 30 [30 2]
-	WORD $0x6ea0bbde // neg 30 [30]
-	WORD $0x6ebe4484 // ushl 4 [4 30]
-	FMOVQ 512(R20), F14
-	FMOVQ 624(R20), F30
-	WORD $0x6ea56fde // umin 30 [30 5]
-	WORD $0x6ebe45c5 // ushl 5 [14 30]
-	FMOVQ 624(R20), F30
-	WORD $0x6ea46fde // umin 30 [30 4]
-	WORD $0x6ebe45c4 // ushl 4 [14 30]
-	FMOVQ 624(R20), F30
-	WORD $0x6ea26fde // umin 30 [30 2]
-	WORD $0x6ea0bbde // neg 30 [30]
-	WORD $0x6ebe45ad // ushl 13 [13 30]
-	FMOVQ 624(R20), F30
-	WORD $0x6ea26fde // umin 30 [30 2]
-	WORD $0x6ea0bbde // neg 30 [30]
-	WORD $0x6ebe458c // ushl 12 [12 30]
-	FMOVQ 528(R20), F28
-	WORD $0x4ebc85ad // add 13 [13 28]
-	WORD $0x4ebc858c // add 12 [12 28]
-	FMOVQ 512(R20), F2
-	FMOVQ 624(R20), F30
-	WORD $0x6ead6fde // umin 30 [30 13]
-	WORD $0x6ebe444d // ushl 13 [2 30]
-	FMOVQ 624(R20), F30
-	WORD $0x6eac6fde // umin 30 [30 12]
-	WORD $0x6ebe444c // ushl 12 [2 30]
-	FMOVQ 96(R20), F28
-	WORD $0x4e3cf529 // fmax 9 [9 28]
-	WORD $0x4e3cf508 // fmax 8 [8 28]
-	WORD $0x4f3d0421 // sshr 1 [1 29]
-	WORD $0x4f3d0400 // sshr 0 [0 29]
-	WORD $0x4f3d04e7 // sshr 7 [7 29]
-	WORD $0x4f3d04c6 // sshr 6 [6 29]
-	WORD $0x4eab1dab // orr 11 [13 11]
-	WORD $0x4eaa1d8a // orr 10 [12 10]
-	WORD $0x4e6b1cab // bic 11 [5 11]
-	WORD $0x4e6a1c8a // bic 10 [4 10]
-	FSTPQ (F8, F9), 224(R22)
-	FSTPQ (F0, F1), 256(R22)
-	FSTPQ (F6, F7), 288(R22)
-	FSTPQ (F10, F11), 320(R22)
-	ADD $+352, R10
-	ADD $0x01, R9
-	CMP R8, R9
-	BLT loop289
-	EORW R9, R9
-	ADD $(walk_scratch+0), R0, R10
-	SUBS R10, R9
-	ANDSW $0x3f, R9
-
-loop291:
-	ADD R9<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 224(R23), (F10, F11)
-	FLDPQ 256(R23), (F4, F5)
-	FLDPQ 288(R23), (F8, F9)
-	FLDPQ 320(R23), (F12, F13)
-	FMOVS (walk_reach+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6eabe401 // fcmgt 1 [0 11]
-	WORD $0x6eaae400 // fcmgt 0 [0 10]
-	FMOVQ 528(R20), F28
-	WORD $0x4ebc8527 // add 7 [9 28]
-	WORD $0x4ebc8506 // add 6 [8 28]
-	WORD $0x6ea584e3 // sub 3 [7 5]
-	WORD $0x6ea484c2 // sub 2 [6 4]
-	FMOVQ 96(R20), F28
-	WORD $0x4ebc346f // cmgt 15 [3 28]
-	WORD $0x4ebc344e // cmgt 14 [2 28]
-	WORD $0x4e2f1c21 // and 1 [1 15]
-	WORD $0x4e2e1c00 // and 0 [0 14]
-	FMOVQ 640(R20), F28
-	WORD $0x4ebc346f // cmgt 15 [3 28]
-	WORD $0x4ebc344e // cmgt 14 [2 28]
-	WORD $0x4e21d863 // scvtf 3 [3]
-	WORD $0x4e21d842 // scvtf 2 [2]
-	WORD $0x6f290463 // ushr 3 [3 9]
-	WORD $0x6f290442 // ushr 2 [2 9]
-	FMOVQ 640(R20), F28
-	WORD $0x6ebc8463 // sub 3 [3 28]
-	WORD $0x6ebc8442 // sub 2 [2 28]
-	FMOVS (walk_surveyRow+0)(R0), F16
-	WORD $0x4e040610 // dup 16 [16]
-	WORD $0x4eb09c71 // mul 17 [3 16]
-	WORD $0x4eb09c50 // mul 16 [2 16]
-	WORD $0x4e6f1c37 // bic 23 [1 15]
-	WORD $0x4e6e1c16 // bic 22 [0 14]
-	MOVD (walk_survey+0)(R0), R10
-	WORD $0x4ea58635 // add 21 [17 5]
-	WORD $0x4ea48614 // add 20 [16 4]
-	WORD $0x6e331e73 // eor 19 [19 19]
-	WORD $0x6e321e52 // eor 18 [18 18]
-	WORD $0x4eb61ed8 // orr 24 [22 22]
-	WORD $0x4eb71ef9 // orr 25 [23 23]
-	WORD $0x4ea0ab3b // cmlt0 27 [25]
-	WORD $0x4e3b1ebd // and 29 [21 27]
-	WORD $0x4ea0ab1a // cmlt0 26 [24]
-	WORD $0x4e3a1e9c // and 28 [20 26]
-	VMOV V28.S[0], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V28.S[0]
-	VMOV V28.S[1], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V28.S[1]
-	VMOV V28.S[2], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V28.S[2]
-	VMOV V28.S[3], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V28.S[3]
-	VMOV V29.S[0], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V29.S[0]
-	VMOV V29.S[1], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V29.S[1]
-	VMOV V29.S[2], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V29.S[2]
-	VMOV V29.S[3], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V29.S[3]
-	WORD $0x4e3a1f92 // and 18 [28 26]
-	WORD $0x4e3b1fb3 // and 19 [29 27]
-	FMOVQ 528(R20), F20
-	FMOVQ 624(R20), F30
-	WORD $0x6ea36fde // umin 30 [30 3]
-	WORD $0x6ebe4683 // ushl 3 [20 30]
-	FMOVQ 624(R20), F30
-	WORD $0x6ea26fde // umin 30 [30 2]
-	WORD $0x6ebe4682 // ushl 2 [20 30]
-	WORD $0x6ea384e7 // sub 7 [7 3]
-	WORD $0x6ea284c6 // sub 6 [6 2]
-	WORD $0x4ea78627 // add 7 [17 7]
-	WORD $0x4ea68606 // add 6 [16 6]
-	WORD $0x6e231c63 // eor 3 [3 3]
-	WORD $0x6e221c42 // eor 2 [2 2]
-	WORD $0x4eb61ed0 // orr 16 [22 22]
-	WORD $0x4eb71ef1 // orr 17 [23 23]
-	WORD $0x4ea0aa3b // cmlt0 27 [17]
-	WORD $0x4e3b1cfd // and 29 [7 27]
-	WORD $0x4ea0aa1a // cmlt0 26 [16]
-	WORD $0x4e3a1cdc // and 28 [6 26]
-	VMOV V28.S[0], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V28.S[0]
-	VMOV V28.S[1], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V28.S[1]
-	VMOV V28.S[2], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V28.S[2]
-	VMOV V28.S[3], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V28.S[3]
-	VMOV V29.S[0], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V29.S[0]
-	VMOV V29.S[1], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V29.S[1]
-	VMOV V29.S[2], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V29.S[2]
-	VMOV V29.S[3], R19
-	MOVWU (R10)(R19<<2), R19
-	VMOV R19, V29.S[3]
-	WORD $0x4e3a1f82 // and 2 [28 26]
-	WORD $0x4e3b1fa3 // and 3 [29 27]
-	WORD $0x4ea31e67 // orr 7 [19 3]
-	WORD $0x4ea21e46 // orr 6 [18 2]
-	WORD $0x4eaf1ce7 // orr 7 [7 15]
-	WORD $0x4eae1cc6 // orr 6 [6 14]
-	WORD $0x4e211da1 // and 1 [13 1]
-	WORD $0x4e201d80 // and 0 [12 0]
-	WORD $0x4e211ce1 // and 1 [7 1]
-	WORD $0x4e201cc0 // and 0 [6 0]
-	FMOVQ 96(R20), F28
-	WORD $0x6ebc8c21 // cmeq 1 [1 28]
-	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 512(R20), F28
-	WORD $0x6e3c1c21 // eor 1 [1 28]
-	WORD $0x6e3c1c00 // eor 0 [0 28]
-	WORD $0x4e41581c // uzp2.8h 28 [0 1]
-	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
-	FMOVQ 112(R20), F29
-	WORD $0x4e3d1f9c // and 28 [28 29]
-	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R10
-	FLDPQ 192(R23), (F0, F1)
-	WORD $0x4f305529 // shl 9 [9 16]
-	WORD $0x4f305508 // shl 8 [8 16]
-	WORD $0x4ea91ca5 // orr 5 [5 9]
-	WORD $0x4ea81c84 // orr 4 [4 8]
 	FMOVS (walk_waveEnd+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x6e28e569 // fcmge 9 [11 8]
@@ -16018,15 +15582,690 @@ loop291:
 	WORD $0x0e31bb5a // addv.8b 26 [26]
 	FMOVS F26, R10
 	ADD R10, R3
+	ADD $0x08, R9
+	CMP R8, R9
+	BLT loop282
+
+done283:
+	CMP R1, R6
+	BGE done285
+
+loop284:
+	ADD $(0+24), R6, R8
+	CMP R1, R8
+	CSEL GT, R1, R8, R8
+	CMP R8, R7
+	BGE done287
+
+loop286:
+	CMP R1, R7
+	BGE skip288
+	MOVD (walk_nodeQueue+0)(R0), R9
+	ADD R7<<2, R9, R23
+	MOVWU 0(R23), R9
+	ANDSW $0x3fffffff, R9
+	MOVD $0x000000e0, R19
+	MUL R19, R9, R9
+	MOVD (walk_nodes+0)(R0), R19
+	ADD R19, R9
+	PRFM 0(R9), PLDL2KEEP
+	PRFM 64(R9), PLDL2KEEP
+	PRFM 128(R9), PLDL2KEEP
+	PRFM 192(R9), PLDL2KEEP
+	ADD $1, R7
+
+skip288:
+	CMP R8, R7
+	BLT loop286
+
+done287:
+	MOVD R6, R9
+	EORW R10, R10
+	ADD $(walk_scratch+0), R0, R11
+	SUBS R11, R10
+	ANDSW $0x3f, R10
+
+loop289:
+	MOVD (walk_nodeQueue+0)(R0), R11
+	ADD R9<<2, R11, R24
+	MOVWU 0(R24), R11
+	ANDSW $0x3fffffff, R11
+	MOVD $0x000000e0, R19
+	MUL R19, R11, R11
+	MOVD (walk_nodes+0)(R0), R19
+	ADD R19, R11
+	FLDPQ (node_child+0)(R11), (F10, F11)
+	ADD R10<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FSTPQ (F10, F11), 192(R21)
+	FLDPQ (node_x+0)(R11), (F10, F11)
+	FMOVS (walk_originHigh+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4ea4d56b // fsub 11 [11 4]
+	WORD $0x4ea4d54a // fsub 10 [10 4]
+	FMOVS (walk_originLow+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4ea4d56b // fsub 11 [11 4]
+	WORD $0x4ea4d54a // fsub 10 [10 4]
+	FLDPQ (node_y+0)(R11), (F4, F5)
+	FMOVS (walk_originHigh+4)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x4ea8d4a5 // fsub 5 [5 8]
+	WORD $0x4ea8d484 // fsub 4 [4 8]
+	FMOVS (walk_originLow+4)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x4ea8d4a5 // fsub 5 [5 8]
+	WORD $0x4ea8d484 // fsub 4 [4 8]
+	FLDPQ (node_z+0)(R11), (F8, F9)
+	FMOVS (walk_originHigh+8)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x4eacd529 // fsub 9 [9 12]
+	WORD $0x4eacd508 // fsub 8 [8 12]
+	FMOVS (walk_originLow+8)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x4eacd529 // fsub 9 [9 12]
+	WORD $0x4eacd508 // fsub 8 [8 12]
+	FMOVS (walk_tilt+0)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x6e2cdd6d // fmul 13 [11 12]
+	WORD $0x6e2cdd4c // fmul 12 [10 12]
+	FMOVS (walk_tilt+4)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dca1 // fmul 1 [5 0]
+	WORD $0x6e20dc80 // fmul 0 [4 0]
+	WORD $0x4e21d5ad // fadd 13 [13 1]
+	WORD $0x4e20d58c // fadd 12 [12 0]
+	FMOVS (walk_tilt+8)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dd21 // fmul 1 [9 0]
+	WORD $0x6e20dd00 // fmul 0 [8 0]
+	WORD $0x4e21d5ad // fadd 13 [13 1]
+	WORD $0x4e20d58c // fadd 12 [12 0]
+	FMOVS (walk_tilt+12)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dd61 // fmul 1 [11 0]
+	WORD $0x6e20dd40 // fmul 0 [10 0]
+	FMOVS (walk_tilt+16)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca7 // fmul 7 [5 6]
+	WORD $0x6e26dc86 // fmul 6 [4 6]
+	WORD $0x4e27d421 // fadd 1 [1 7]
+	WORD $0x4e26d400 // fadd 0 [0 6]
+	FMOVS (walk_tilt+20)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dd27 // fmul 7 [9 6]
+	WORD $0x6e26dd06 // fmul 6 [8 6]
+	WORD $0x4e27d421 // fadd 1 [1 7]
+	WORD $0x4e26d400 // fadd 0 [0 6]
+	FMOVS (walk_tilt+24)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dd6b // fmul 11 [11 6]
+	WORD $0x6e26dd4a // fmul 10 [10 6]
+	FMOVS (walk_tilt+28)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca5 // fmul 5 [5 6]
+	WORD $0x6e26dc84 // fmul 4 [4 6]
+	WORD $0x4e25d56b // fadd 11 [11 5]
+	WORD $0x4e24d54a // fadd 10 [10 4]
+	FMOVS (walk_tilt+32)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dd25 // fmul 5 [9 4]
+	WORD $0x6e24dd04 // fmul 4 [8 4]
+	WORD $0x4e25d56b // fadd 11 [11 5]
+	WORD $0x4e24d54a // fadd 10 [10 4]
+	FSTPQ (F12, F13), 0(R21)
+	FSTPQ (F0, F1), 32(R21)
+	FSTPQ (F10, F11), 64(R21)
+	FLDPQ (node_halfX+0)(R11), (F10, F11)
+	FLDPQ (node_halfY+0)(R11), (F4, F5)
+	FLDPQ (node_halfZ+0)(R11), (F8, F9)
+	FMOVS (walk_absTilt+0)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x6e2cdd6d // fmul 13 [11 12]
+	WORD $0x6e2cdd4c // fmul 12 [10 12]
+	FMOVS (walk_absTilt+4)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dca1 // fmul 1 [5 0]
+	WORD $0x6e20dc80 // fmul 0 [4 0]
+	WORD $0x4e21d5ad // fadd 13 [13 1]
+	WORD $0x4e20d58c // fadd 12 [12 0]
+	FMOVS (walk_absTilt+8)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dd21 // fmul 1 [9 0]
+	WORD $0x6e20dd00 // fmul 0 [8 0]
+	WORD $0x4e21d5ad // fadd 13 [13 1]
+	WORD $0x4e20d58c // fadd 12 [12 0]
+	FMOVS (walk_absTilt+12)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dd61 // fmul 1 [11 0]
+	WORD $0x6e20dd40 // fmul 0 [10 0]
+	FMOVS (walk_absTilt+16)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca7 // fmul 7 [5 6]
+	WORD $0x6e26dc86 // fmul 6 [4 6]
+	WORD $0x4e27d421 // fadd 1 [1 7]
+	WORD $0x4e26d400 // fadd 0 [0 6]
+	FMOVS (walk_absTilt+20)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dd27 // fmul 7 [9 6]
+	WORD $0x6e26dd06 // fmul 6 [8 6]
+	WORD $0x4e27d421 // fadd 1 [1 7]
+	WORD $0x4e26d400 // fadd 0 [0 6]
+	FMOVS (walk_absTilt+24)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dd6b // fmul 11 [11 6]
+	WORD $0x6e26dd4a // fmul 10 [10 6]
+	FMOVS (walk_absTilt+28)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca5 // fmul 5 [5 6]
+	WORD $0x6e26dc84 // fmul 4 [4 6]
+	WORD $0x4e25d56b // fadd 11 [11 5]
+	WORD $0x4e24d54a // fadd 10 [10 4]
+	FMOVS (walk_absTilt+32)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x6e24dd25 // fmul 5 [9 4]
+	WORD $0x6e24dd04 // fmul 4 [8 4]
+	WORD $0x4e25d56b // fadd 11 [11 5]
+	WORD $0x4e24d54a // fadd 10 [10 4]
+	FSTPQ (F12, F13), 96(R21)
+	FSTPQ (F0, F1), 128(R21)
+	FSTPQ (F10, F11), 160(R21)
+	ADD $+352, R10
+	ADD $0x01, R9
+	CMP R8, R9
+	BLT loop289
+	MOVD R6, R9
+	EORW R10, R10
+	ADD $(walk_scratch+0), R0, R11
+	SUBS R11, R10
+	ANDSW $0x3f, R10
+
+loop290:
+	CMP R1, R7
+	BGE skip291
+	MOVD (walk_nodeQueue+0)(R0), R11
+	ADD R7<<2, R11, R22
+	MOVWU 0(R22), R11
+	ANDSW $0x3fffffff, R11
+	MOVD $0x000000e0, R19
+	MUL R19, R11, R11
+	MOVD (walk_nodes+0)(R0), R19
+	ADD R19, R11
+	PRFM 0(R11), PLDL2KEEP
+	PRFM 64(R11), PLDL2KEEP
+	PRFM 128(R11), PLDL2KEEP
+	PRFM 192(R11), PLDL2KEEP
+	ADD $1, R7
+
+skip291:
+	ADD R10<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 0(R23), (F10, F11)
+	FLDPQ 96(R23), (F4, F5)
+	WORD $0x4ea5d569 // fsub 9 [11 5]
+	WORD $0x4ea4d548 // fsub 8 [10 4]
+	WORD $0x4e25d56b // fadd 11 [11 5]
+	WORD $0x4e24d54a // fadd 10 [10 4]
+	FMOVQ 800(R20), F28
+	WORD $0x4e3cf525 // fmax 5 [9 28]
+	WORD $0x4e3cf504 // fmax 4 [8 28]
+	FMOVQ 32(R20), F12
+	WORD $0x6e25fd85 // fdiv 5 [12 5]
+	WORD $0x6e24fd84 // fdiv 4 [12 4]
+	FMOVQ 800(R20), F28
+	WORD $0x4e3cf56d // fmax 13 [11 28]
+	WORD $0x4e3cf54c // fmax 12 [10 28]
+	FMOVQ 32(R20), F0
+	WORD $0x6e2dfc0d // fdiv 13 [0 13]
+	WORD $0x6e2cfc0c // fdiv 12 [0 12]
+	FLDPQ 32(R23), (F0, F1)
+	FLDPQ 128(R23), (F6, F7)
+	WORD $0x4ea7d423 // fsub 3 [1 7]
+	WORD $0x4ea6d402 // fsub 2 [0 6]
+	WORD $0x4e27d421 // fadd 1 [1 7]
+	WORD $0x4e26d400 // fadd 0 [0 6]
+	WORD $0x4ea0a867 // cmlt0 7 [3]
+	WORD $0x6e6d1ca7 // bsl 7 [5 13]
+	WORD $0x4ea0a846 // cmlt0 6 [2]
+	WORD $0x6e6c1c86 // bsl 6 [4 12]
+	WORD $0x6e27dc67 // fmul 7 [3 7]
+	WORD $0x6e26dc46 // fmul 6 [2 6]
+	WORD $0x4ea0a823 // cmlt0 3 [1]
+	WORD $0x6e651da3 // bsl 3 [13 5]
+	WORD $0x4ea0a802 // cmlt0 2 [0]
+	WORD $0x6e641d82 // bsl 2 [12 4]
+	WORD $0x6e23dc21 // fmul 1 [1 3]
+	WORD $0x6e22dc00 // fmul 0 [0 2]
+	FMOVS (walk_axes+imageAxis_centre+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVS (walk_axes+imageAxis_focal+0)(R0), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x6e2edc21 // fmul 1 [1 14]
+	WORD $0x6e2edc00 // fmul 0 [0 14]
+	WORD $0x4ea1d441 // fsub 1 [2 1]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FMOVS (walk_axes+imageAxis_slack+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2d421 // fsub 1 [1 2]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	WORD $0x4ea18821 // frintp 1 [1]
+	WORD $0x4ea18800 // frintp 0 [0]
+	FMOVS (walk_axes+imageAxis_centre+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVS (walk_axes+imageAxis_focal+0)(R0), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x6e2edce7 // fmul 7 [7 14]
+	WORD $0x6e2edcc6 // fmul 6 [6 14]
+	WORD $0x4ea7d447 // fsub 7 [2 7]
+	WORD $0x4ea6d446 // fsub 6 [2 6]
+	FMOVS (walk_axes+imageAxis_slack+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4e22d4e7 // fadd 7 [7 2]
+	WORD $0x4e22d4c6 // fadd 6 [6 2]
+	WORD $0x4e2198e7 // frintm 7 [7]
+	WORD $0x4e2198c6 // frintm 6 [6]
+	FMOVQ 96(R20), F28
+	WORD $0x4e3cf421 // fmax 1 [1 28]
+	WORD $0x4e3cf400 // fmax 0 [0 28]
+	FMOVS (walk_axes+imageAxis_last+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVQ 32(R20), F28
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	WORD $0x4ea2f421 // fmin 1 [1 2]
+	WORD $0x4ea2f400 // fmin 0 [0 2]
+	WORD $0x4ea1b821 // fcvtzs 1 [1]
+	WORD $0x4ea1b800 // fcvtzs 0 [0]
+	FMOVQ 816(R20), F28
+	WORD $0x4e3cf4e7 // fmax 7 [7 28]
+	WORD $0x4e3cf4c6 // fmax 6 [6 28]
+	FMOVS (walk_axes+imageAxis_last+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2f4e7 // fmin 7 [7 2]
+	WORD $0x4ea2f4c6 // fmin 6 [6 2]
+	WORD $0x4ea1b8e7 // fcvtzs 7 [7]
+	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
+	FLDPQ 64(R23), (F2, F3)
+	FLDPQ 160(R23), (F14, F15)
+	WORD $0x4eafd471 // fsub 17 [3 15]
+	WORD $0x4eaed450 // fsub 16 [2 14]
+	WORD $0x4e2fd463 // fadd 3 [3 15]
+	WORD $0x4e2ed442 // fadd 2 [2 14]
+	WORD $0x4ea0aa2f // cmlt0 15 [17]
+	WORD $0x6e6d1caf // bsl 15 [5 13]
+	WORD $0x4ea0aa0e // cmlt0 14 [16]
+	WORD $0x6e6c1c8e // bsl 14 [4 12]
+	WORD $0x6e2fde2f // fmul 15 [17 15]
+	WORD $0x6e2ede0e // fmul 14 [16 14]
+	WORD $0x4ea0a87b // cmlt0 27 [3]
+	WORD $0x6e651dbb // bsl 27 [13 5]
+	WORD $0x4ea0a85a // cmlt0 26 [2]
+	WORD $0x6e641d9a // bsl 26 [12 4]
+	WORD $0x4eba1f44 // orr 4 [26 26]
+	WORD $0x4ebb1f65 // orr 5 [27 27]
+	WORD $0x6e25dc65 // fmul 5 [3 5]
+	WORD $0x6e24dc44 // fmul 4 [2 4]
+	FMOVS (walk_axes+imageAxis_centre+16)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	FMOVS (walk_axes+imageAxis_focal+16)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6e22dca5 // fmul 5 [5 2]
+	WORD $0x6e22dc84 // fmul 4 [4 2]
+	WORD $0x4ea5d585 // fsub 5 [12 5]
+	WORD $0x4ea4d584 // fsub 4 [12 4]
+	FMOVS (walk_axes+imageAxis_slack+16)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x4eacd4a5 // fsub 5 [5 12]
+	WORD $0x4eacd484 // fsub 4 [4 12]
+	WORD $0x4ea188a5 // frintp 5 [5]
+	WORD $0x4ea18884 // frintp 4 [4]
+	FMOVS (walk_axes+imageAxis_centre+16)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
+	FMOVS (walk_axes+imageAxis_focal+16)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6e22dde3 // fmul 3 [15 2]
+	WORD $0x6e22ddc2 // fmul 2 [14 2]
+	WORD $0x4ea3d58d // fsub 13 [12 3]
+	WORD $0x4ea2d58c // fsub 12 [12 2]
+	FMOVS (walk_axes+imageAxis_slack+16)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4e22d5ad // fadd 13 [13 2]
+	WORD $0x4e22d58c // fadd 12 [12 2]
+	WORD $0x4e2199ad // frintm 13 [13]
+	WORD $0x4e21998c // frintm 12 [12]
+	FMOVQ 96(R20), F28
+	WORD $0x4e3cf4a5 // fmax 5 [5 28]
+	WORD $0x4e3cf484 // fmax 4 [4 28]
+	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVQ 32(R20), F28
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	WORD $0x4ea2f4a5 // fmin 5 [5 2]
+	WORD $0x4ea2f484 // fmin 4 [4 2]
+	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
+	WORD $0x4ea1b884 // fcvtzs 4 [4]
+	FMOVQ 816(R20), F28
+	WORD $0x4e3cf5ad // fmax 13 [13 28]
+	WORD $0x4e3cf58c // fmax 12 [12 28]
+	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2f5ad // fmin 13 [13 2]
+	WORD $0x4ea2f58c // fmin 12 [12 2]
+	WORD $0x4ea1b9ad // fcvtzs 13 [13]
+	WORD $0x4ea1b98c // fcvtzs 12 [12]
+	WORD $0x4ea73423 // cmgt 3 [1 7]
+	WORD $0x4ea63402 // cmgt 2 [0 6]
+	WORD $0x4ead34af // cmgt 15 [5 13]
+	WORD $0x4eac348e // cmgt 14 [4 12]
+	WORD $0x4eaf1c63 // orr 3 [3 15]
+	WORD $0x4eae1c42 // orr 2 [2 14]
+	FMOVQ 96(R20), F28
+	WORD $0x6e2be78b // fcmge 11 [28 11]
+	WORD $0x6e2ae78a // fcmge 10 [28 10]
+	WORD $0x4eab1c6b // orr 11 [3 11]
+	WORD $0x4eaa1c4a // orr 10 [2 10]
+	FMOVS (walk_tileShift+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVQ 640(R20), F30
+	WORD $0x6ea26fde // umin 30 [30 2]
+	WORD $0x6ea0bbde // neg 30 [30]
+	WORD $0x6ebe44a5 // ushl 5 [5 30]
+	FMOVQ 640(R20), F30
+	WORD $0x6ea26fde // umin 30 [30 2]
+	WORD $0x6ea0bbde // neg 30 [30]
+	WORD $0x6ebe4484 // ushl 4 [4 30]
+	FMOVQ 528(R20), F14
+	FMOVQ 640(R20), F30
+	WORD $0x6ea56fde // umin 30 [30 5]
+	WORD $0x6ebe45c5 // ushl 5 [14 30]
+	FMOVQ 640(R20), F30
+	WORD $0x6ea46fde // umin 30 [30 4]
+	WORD $0x6ebe45c4 // ushl 4 [14 30]
+	FMOVQ 640(R20), F30
+	WORD $0x6ea26fde // umin 30 [30 2]
+	WORD $0x6ea0bbde // neg 30 [30]
+	WORD $0x6ebe45ad // ushl 13 [13 30]
+	FMOVQ 640(R20), F30
+	WORD $0x6ea26fde // umin 30 [30 2]
+	WORD $0x6ea0bbde // neg 30 [30]
+	WORD $0x6ebe458c // ushl 12 [12 30]
+	FMOVQ 544(R20), F28
+	WORD $0x4ebc85ad // add 13 [13 28]
+	WORD $0x4ebc858c // add 12 [12 28]
+	FMOVQ 528(R20), F2
+	FMOVQ 640(R20), F30
+	WORD $0x6ead6fde // umin 30 [30 13]
+	WORD $0x6ebe444d // ushl 13 [2 30]
+	FMOVQ 640(R20), F30
+	WORD $0x6eac6fde // umin 30 [30 12]
+	WORD $0x6ebe444c // ushl 12 [2 30]
+	FMOVQ 96(R20), F28
+	WORD $0x4e3cf529 // fmax 9 [9 28]
+	WORD $0x4e3cf508 // fmax 8 [8 28]
+	WORD $0x4f3d0421 // sshr 1 [1 29]
+	WORD $0x4f3d0400 // sshr 0 [0 29]
+	WORD $0x4f3d04e7 // sshr 7 [7 29]
+	WORD $0x4f3d04c6 // sshr 6 [6 29]
+	WORD $0x4eab1dab // orr 11 [13 11]
+	WORD $0x4eaa1d8a // orr 10 [12 10]
+	WORD $0x4e6b1cab // bic 11 [5 11]
+	WORD $0x4e6a1c8a // bic 10 [4 10]
+	FSTPQ (F8, F9), 224(R23)
+	FSTPQ (F0, F1), 256(R23)
+	FSTPQ (F6, F7), 288(R23)
+	FSTPQ (F10, F11), 320(R23)
+	ADD $+352, R10
+	ADD $0x01, R9
+	CMP R8, R9
+	BLT loop290
+	EORW R9, R9
+	ADD $(walk_scratch+0), R0, R10
+	SUBS R10, R9
+	ANDSW $0x3f, R9
+
+loop292:
+	ADD R9<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 224(R24), (F10, F11)
+	FLDPQ 256(R24), (F4, F5)
+	FLDPQ 288(R24), (F8, F9)
+	FLDPQ 320(R24), (F12, F13)
+	FMOVS (walk_reach+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6eabe401 // fcmgt 1 [0 11]
+	WORD $0x6eaae400 // fcmgt 0 [0 10]
+	FMOVQ 544(R20), F28
+	WORD $0x4ebc8527 // add 7 [9 28]
+	WORD $0x4ebc8506 // add 6 [8 28]
+	WORD $0x6ea584e3 // sub 3 [7 5]
+	WORD $0x6ea484c2 // sub 2 [6 4]
+	FMOVQ 96(R20), F28
+	WORD $0x4ebc346f // cmgt 15 [3 28]
+	WORD $0x4ebc344e // cmgt 14 [2 28]
+	WORD $0x4e2f1c21 // and 1 [1 15]
+	WORD $0x4e2e1c00 // and 0 [0 14]
+	FMOVQ 656(R20), F28
+	WORD $0x4ebc346f // cmgt 15 [3 28]
+	WORD $0x4ebc344e // cmgt 14 [2 28]
+	WORD $0x4e21d863 // scvtf 3 [3]
+	WORD $0x4e21d842 // scvtf 2 [2]
+	WORD $0x6f290463 // ushr 3 [3 9]
+	WORD $0x6f290442 // ushr 2 [2 9]
+	FMOVQ 656(R20), F28
+	WORD $0x6ebc8463 // sub 3 [3 28]
+	WORD $0x6ebc8442 // sub 2 [2 28]
+	FMOVS (walk_surveyRow+0)(R0), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x4eb09c71 // mul 17 [3 16]
+	WORD $0x4eb09c50 // mul 16 [2 16]
+	WORD $0x4e6f1c37 // bic 23 [1 15]
+	WORD $0x4e6e1c16 // bic 22 [0 14]
+	MOVD (walk_survey+0)(R0), R10
+	WORD $0x4ea58635 // add 21 [17 5]
+	WORD $0x4ea48614 // add 20 [16 4]
+	WORD $0x6e331e73 // eor 19 [19 19]
+	WORD $0x6e321e52 // eor 18 [18 18]
+	WORD $0x4eb61ed8 // orr 24 [22 22]
+	WORD $0x4eb71ef9 // orr 25 [23 23]
+	WORD $0x4ea0ab3b // cmlt0 27 [25]
+	WORD $0x4e3b1ebd // and 29 [21 27]
+	WORD $0x4ea0ab1a // cmlt0 26 [24]
+	WORD $0x4e3a1e9c // and 28 [20 26]
+	VMOV V28.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[0]
+	VMOV V28.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[1]
+	VMOV V28.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[2]
+	VMOV V28.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[3]
+	VMOV V29.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[0]
+	VMOV V29.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[1]
+	VMOV V29.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[2]
+	VMOV V29.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[3]
+	WORD $0x4e3a1f92 // and 18 [28 26]
+	WORD $0x4e3b1fb3 // and 19 [29 27]
+	FMOVQ 544(R20), F20
+	FMOVQ 640(R20), F30
+	WORD $0x6ea36fde // umin 30 [30 3]
+	WORD $0x6ebe4683 // ushl 3 [20 30]
+	FMOVQ 640(R20), F30
+	WORD $0x6ea26fde // umin 30 [30 2]
+	WORD $0x6ebe4682 // ushl 2 [20 30]
+	WORD $0x6ea384e7 // sub 7 [7 3]
+	WORD $0x6ea284c6 // sub 6 [6 2]
+	WORD $0x4ea78627 // add 7 [17 7]
+	WORD $0x4ea68606 // add 6 [16 6]
+	WORD $0x6e231c63 // eor 3 [3 3]
+	WORD $0x6e221c42 // eor 2 [2 2]
+	WORD $0x4eb61ed0 // orr 16 [22 22]
+	WORD $0x4eb71ef1 // orr 17 [23 23]
+	WORD $0x4ea0aa3b // cmlt0 27 [17]
+	WORD $0x4e3b1cfd // and 29 [7 27]
+	WORD $0x4ea0aa1a // cmlt0 26 [16]
+	WORD $0x4e3a1cdc // and 28 [6 26]
+	VMOV V28.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[0]
+	VMOV V28.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[1]
+	VMOV V28.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[2]
+	VMOV V28.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V28.S[3]
+	VMOV V29.S[0], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[0]
+	VMOV V29.S[1], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[1]
+	VMOV V29.S[2], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[2]
+	VMOV V29.S[3], R19
+	MOVWU (R10)(R19<<2), R19
+	VMOV R19, V29.S[3]
+	WORD $0x4e3a1f82 // and 2 [28 26]
+	WORD $0x4e3b1fa3 // and 3 [29 27]
+	WORD $0x4ea31e67 // orr 7 [19 3]
+	WORD $0x4ea21e46 // orr 6 [18 2]
+	WORD $0x4eaf1ce7 // orr 7 [7 15]
+	WORD $0x4eae1cc6 // orr 6 [6 14]
+	WORD $0x4e211da1 // and 1 [13 1]
+	WORD $0x4e201d80 // and 0 [12 0]
+	WORD $0x4e211ce1 // and 1 [7 1]
+	WORD $0x4e201cc0 // and 0 [6 0]
+	FMOVQ 96(R20), F28
+	WORD $0x6ebc8c21 // cmeq 1 [1 28]
+	WORD $0x6ebc8c00 // cmeq 0 [0 28]
+	FMOVQ 528(R20), F28
+	WORD $0x6e3c1c21 // eor 1 [1 28]
+	WORD $0x6e3c1c00 // eor 0 [0 28]
+	WORD $0x4e41581c // uzp2.8h 28 [0 1]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 112(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R10
+	FLDPQ 192(R24), (F0, F1)
+	WORD $0x4f305529 // shl 9 [9 16]
+	WORD $0x4f305508 // shl 8 [8 16]
+	WORD $0x4ea91ca5 // orr 5 [5 9]
+	WORD $0x4ea81c84 // orr 4 [4 8]
+	FMOVS (walk_waveEnd+0)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28e569 // fcmge 9 [11 8]
+	WORD $0x6e28e548 // fcmge 8 [10 8]
+	WORD $0x4e49591c // uzp2.8h 28 [8 9]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 112(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R11
+	ANDSW R10, R11
+	EORW R11, R10
+	WORD $0x4e41581c // uzp2.8h 28 [0 1]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 112(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R12
+	ANDSW R10, R12
+	EORW R12, R10
+	MOVD $·packedBytes+0(SB), R13
+	LSL $5, R10, R14
+	ADD R14<<0, R13, R21
+	FLDPQ 0(R21), (F8, F9)
+	WORD $0x4e092009 // tbl2 9 [0 9]
+	WORD $0x4e082008 // tbl2 8 [0 8]
+	MOVD (walk_nodeQueue+0)(R0), R13
+	ADD R1<<2, R13, R22
+	FSTPQ (F8, F9), 0(R22)
+	FMOVS R10, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R10
+	ADD R10, R1
+	MOVD $·packedBytes+0(SB), R10
+	LSL $5, R12, R13
+	ADD R13<<0, R10, R23
+	FLDPQ 0(R23), (F8, F9)
+	WORD $0x4e092007 // tbl2 7 [0 9]
+	WORD $0x4e082006 // tbl2 6 [0 8]
+	MOVD (walk_leafQueue+0)(R0), R10
+	ADD R2<<2, R10, R24
+	FSTPQ (F6, F7), 0(R24)
+	WORD $0x4e092087 // tbl2 7 [4 9]
+	WORD $0x4e082086 // tbl2 6 [4 8]
+	MOVD (walk_leafRun+0)(R0), R10
+	ADD R2<<2, R10, R21
+	FSTPQ (F6, F7), 0(R21)
+	WORD $0x4e092189 // tbl2 9 [12 9]
+	WORD $0x4e082188 // tbl2 8 [12 8]
+	MOVD (walk_leafRings+0)(R0), R10
+	ADD R2<<2, R10, R22
+	FSTPQ (F8, F9), 0(R22)
+	FMOVS R12, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R10
+	ADD R10, R2
+	MOVD $·packedBytes+0(SB), R10
+	LSL $5, R11, R12
+	ADD R12<<0, R10, R23
+	FLDPQ 0(R23), (F8, F9)
+	WORD $0x4e09201f // tbl2 31 [0 9]
+	WORD $0x4e08201e // tbl2 30 [0 8]
+	WORD $0x4ebe1fc0 // orr 0 [30 30]
+	WORD $0x4ebf1fe1 // orr 1 [31 31]
+	MOVD (walk_laterChild+0)(R0), R10
+	ADD R3<<2, R10, R24
+	FSTPQ (F0, F1), 0(R24)
+	WORD $0x4e09215f // tbl2 31 [10 9]
+	WORD $0x4e08215e // tbl2 30 [10 8]
+	WORD $0x4ebe1fca // orr 10 [30 30]
+	WORD $0x4ebf1feb // orr 11 [31 31]
+	MOVD (walk_laterDistance+0)(R0), R10
+	ADD R3<<2, R10, R21
+	FSTPQ (F10, F11), 0(R21)
+	WORD $0x4e09208b // tbl2 11 [4 9]
+	WORD $0x4e08208a // tbl2 10 [4 8]
+	MOVD (walk_laterRun+0)(R0), R10
+	ADD R3<<2, R10, R22
+	FSTPQ (F10, F11), 0(R22)
+	WORD $0x4e09218b // tbl2 11 [12 9]
+	WORD $0x4e08218a // tbl2 10 [12 8]
+	MOVD (walk_laterRings+0)(R0), R10
+	ADD R3<<2, R10, R23
+	FSTPQ (F10, F11), 0(R23)
+	FMOVS R11, F26
+	WORD $0x0e205b5a // cnt.8b 26 [26]
+	WORD $0x0e31bb5a // addv.8b 26 [26]
+	FMOVS F26, R10
+	ADD R10, R3
 	ADD $+352, R9
 	ADD $0x01, R6
 	CMP R8, R6
-	BLT loop291
+	BLT loop292
 	MOVD R8, R6
 	CMP R1, R6
-	BLT loop283
+	BLT loop284
 
-done284:
+done285:
 	MOVD R1, (walk_nodeCount+0)(R0)
 	MOVD R2, (walk_leafCount+0)(R0)
 	MOVD R3, (walk_laterCount+0)(R0)
@@ -16037,12 +16276,12 @@ TEXT ·drawPictureNEON(SB), NOSPLIT, $96-8
 	MOVD w+0(FP), R0
 	EORW R1, R1
 	CMP $0x0e, R1
-	BGE done293
+	BGE done294
 
-loop292:
+loop293:
 	MOVD (walk_leafQueue+0)(R0), R2
-	ADD R1<<2, R2, R23
-	MOVWU 0(R23), R2
+	ADD R1<<2, R2, R24
+	MOVWU 0(R24), R2
 	ANDSW $0x3fffffff, R2
 	MOVD $0x00000180, R19
 	MUL R19, R2, R2
@@ -16056,15 +16295,15 @@ loop292:
 	PRFM 320(R2), PLDL2KEEP
 	ADD $0x01, R1
 	CMP $0x0e, R1
-	BLT loop292
+	BLT loop293
 
-done293:
+done294:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done295
+	BGE done296
 
-loop294:
+loop295:
 	ADD $(0+14), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -16076,10 +16315,10 @@ loop294:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop296:
+loop297:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R24
-	MOVWU 0(R24), R7
+	ADD R3<<2, R7, R21
+	MOVWU 0(R21), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -16125,9 +16364,9 @@ loop296:
 	WORD $0x4e24d50c // fadd 12 [8 4]
 	WORD $0x4e2bd5ad // fadd 13 [13 11]
 	WORD $0x4e2ad58c // fadd 12 [12 10]
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FSTPQ (F12, F13), 384(R21)
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FSTPQ (F12, F13), 384(R22)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -16141,7 +16380,7 @@ loop296:
 	WORD $0x4e3c1d44 // and 4 [10 28]
 	WORD $0x4e25d529 // fadd 9 [9 5]
 	WORD $0x4e24d508 // fadd 8 [8 4]
-	FSTPQ (F8, F9), 416(R21)
+	FSTPQ (F8, F9), 416(R22)
 	FMOVS (walk_rotation+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x6e28dce9 // fmul 9 [7 8]
@@ -16190,9 +16429,9 @@ loop296:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 576(R21)
-	FSTPQ (F4, F5), 608(R21)
-	FSTPQ (F6, F7), 640(R21)
+	FSTPQ (F8, F9), 576(R22)
+	FSTPQ (F4, F5), 608(R22)
+	FSTPQ (F6, F7), 640(R22)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+96)(R7), (F0, F1)
@@ -16268,9 +16507,9 @@ loop296:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 672(R21)
-	FSTPQ (F4, F5), 704(R21)
-	FSTPQ (F6, F7), 736(R21)
+	FSTPQ (F8, F9), 672(R22)
+	FSTPQ (F4, F5), 704(R22)
+	FSTPQ (F6, F7), 736(R22)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+192)(R7), (F0, F1)
@@ -16346,9 +16585,9 @@ loop296:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 768(R21)
-	FSTPQ (F4, F5), 800(R21)
-	FSTPQ (F6, F7), 832(R21)
+	FSTPQ (F8, F9), 768(R22)
+	FSTPQ (F4, F5), 800(R22)
+	FSTPQ (F6, F7), 832(R22)
 	FLDPQ (triangleBlock_normal+0)(R7), (F6, F7)
 	FLDPQ (triangleBlock_normal+32)(R7), (F0, F1)
 	FLDPQ (triangleBlock_normal+64)(R7), (F2, F3)
@@ -16400,38 +16639,38 @@ loop296:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 288(R21)
-	FSTPQ (F4, F5), 320(R21)
-	FSTPQ (F6, F7), 352(R21)
+	FSTPQ (F8, F9), 288(R22)
+	FSTPQ (F4, F5), 320(R22)
+	FSTPQ (F6, F7), 352(R22)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop296
+	BLT loop297
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop297:
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 576(R22), (F6, F7)
-	FMOVQ 784(R20), F28
+loop298:
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 576(R23), (F6, F7)
+	FMOVQ 800(R20), F28
 	WORD $0x4e3cf4e7 // fmax 7 [7 28]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
 	FMOVQ 32(R20), F0
 	WORD $0x6e27fc07 // fdiv 7 [0 7]
 	WORD $0x6e26fc06 // fdiv 6 [0 6]
-	FLDPQ 672(R22), (F0, F1)
-	FMOVQ 784(R20), F28
+	FLDPQ 672(R23), (F0, F1)
+	FMOVQ 800(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVQ 32(R20), F2
 	WORD $0x6e21fc41 // fdiv 1 [2 1]
 	WORD $0x6e20fc40 // fdiv 0 [2 0]
-	FLDPQ 768(R22), (F2, F3)
-	FMOVQ 784(R20), F28
+	FLDPQ 768(R23), (F2, F3)
+	FMOVQ 800(R20), F28
 	WORD $0x4e3cf463 // fmax 3 [3 28]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	FMOVQ 32(R20), F8
@@ -16445,26 +16684,26 @@ loop297:
 	WORD $0x4ea0f4c4 // fmin 4 [6 0]
 	WORD $0x4ea3f4a5 // fmin 5 [5 3]
 	WORD $0x4ea2f484 // fmin 4 [4 2]
-	FSTPQ (F8, F9), 960(R22)
-	FLDPQ 576(R22), (F10, F11)
-	FLDPQ 672(R22), (F28, F29)
+	FSTPQ (F8, F9), 960(R23)
+	FLDPQ 576(R23), (F10, F11)
+	FLDPQ 672(R23), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 768(R22), (F28, F29)
+	FLDPQ 768(R23), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 608(R22), (F12, F13)
-	FLDPQ 704(R22), (F28, F29)
+	FLDPQ 608(R23), (F12, F13)
+	FLDPQ 704(R23), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 800(R22), (F28, F29)
+	FLDPQ 800(R23), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 608(R22), (F18, F19)
-	FLDPQ 704(R22), (F28, F29)
+	FLDPQ 608(R23), (F18, F19)
+	FLDPQ 704(R23), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
-	FLDPQ 800(R22), (F28, F29)
+	FLDPQ 800(R23), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
 	WORD $0x4ea0a9b1 // cmlt0 17 [13]
@@ -16479,16 +16718,16 @@ loop297:
 	WORD $0x6e681c90 // bsl 16 [4 8]
 	WORD $0x6e31de73 // fmul 19 [19 17]
 	WORD $0x6e30de52 // fmul 18 [18 16]
-	FLDPQ 608(R22), (F28, F29)
+	FLDPQ 608(R23), (F28, F29)
 	WORD $0x6e3ddcf1 // fmul 17 [7 29]
 	WORD $0x6e3cdcd0 // fmul 16 [6 28]
-	FLDPQ 704(R22), (F28, F29)
+	FLDPQ 704(R23), (F28, F29)
 	WORD $0x6e3ddc2f // fmul 15 [1 29]
 	WORD $0x6e3cdc0e // fmul 14 [0 28]
-	FLDPQ 800(R22), (F28, F29)
+	FLDPQ 800(R23), (F28, F29)
 	WORD $0x6e3ddc75 // fmul 21 [3 29]
 	WORD $0x6e3cdc54 // fmul 20 [2 28]
-	FMOVQ 784(R20), F28
+	FMOVQ 800(R20), F28
 	WORD $0x6eabe799 // fcmgt 25 [28 11]
 	WORD $0x6eaae798 // fcmgt 24 [28 10]
 	WORD $0x4eaff637 // fmin 23 [17 15]
@@ -16550,7 +16789,7 @@ loop297:
 	WORD $0x4eb0f652 // fmin 18 [18 16]
 	WORD $0x4ea1ba73 // fcvtzs 19 [19]
 	WORD $0x4ea1ba52 // fcvtzs 18 [18]
-	FMOVQ 800(R20), F28
+	FMOVQ 816(R20), F28
 	WORD $0x4e3cf5ad // fmax 13 [13 28]
 	WORD $0x4e3cf58c // fmax 12 [12 28]
 	FMOVS (walk_axes+imageAxis_last+0)(R0), F16
@@ -16559,18 +16798,18 @@ loop297:
 	WORD $0x4eb0f58c // fmin 12 [12 16]
 	WORD $0x4ea1b9ad // fcvtzs 13 [13]
 	WORD $0x4ea1b98c // fcvtzs 12 [12]
-	FLDPQ 640(R22), (F16, F17)
-	FLDPQ 736(R22), (F28, F29)
+	FLDPQ 640(R23), (F16, F17)
+	FLDPQ 736(R23), (F28, F29)
 	WORD $0x4ebdf631 // fmin 17 [17 29]
 	WORD $0x4ebcf610 // fmin 16 [16 28]
-	FLDPQ 832(R22), (F28, F29)
+	FLDPQ 832(R23), (F28, F29)
 	WORD $0x4ebdf631 // fmin 17 [17 29]
 	WORD $0x4ebcf610 // fmin 16 [16 28]
-	FLDPQ 640(R22), (F14, F15)
-	FLDPQ 736(R22), (F28, F29)
+	FLDPQ 640(R23), (F14, F15)
+	FLDPQ 736(R23), (F28, F29)
 	WORD $0x4e3df5ef // fmax 15 [15 29]
 	WORD $0x4e3cf5ce // fmax 14 [14 28]
-	FLDPQ 832(R22), (F28, F29)
+	FLDPQ 832(R23), (F28, F29)
 	WORD $0x4e3df5ef // fmax 15 [15 29]
 	WORD $0x4e3cf5ce // fmax 14 [14 28]
 	WORD $0x4ea0aa35 // cmlt0 21 [17]
@@ -16587,16 +16826,16 @@ loop297:
 	WORD $0x4ebb1f69 // orr 9 [27 27]
 	WORD $0x6e29dde9 // fmul 9 [15 9]
 	WORD $0x6e28ddc8 // fmul 8 [14 8]
-	FLDPQ 640(R22), (F28, F29)
+	FLDPQ 640(R23), (F28, F29)
 	WORD $0x6e3ddce7 // fmul 7 [7 29]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FLDPQ 736(R22), (F28, F29)
+	FLDPQ 736(R23), (F28, F29)
 	WORD $0x6e3ddc21 // fmul 1 [1 29]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FLDPQ 832(R22), (F28, F29)
+	FLDPQ 832(R23), (F28, F29)
 	WORD $0x6e3ddc63 // fmul 3 [3 29]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 784(R20), F28
+	FMOVQ 800(R20), F28
 	WORD $0x6eabe785 // fcmgt 5 [28 11]
 	WORD $0x6eaae784 // fcmgt 4 [28 10]
 	WORD $0x4ea1f4ef // fmin 15 [7 1]
@@ -16658,7 +16897,7 @@ loop297:
 	WORD $0x4ea2f4c6 // fmin 6 [6 2]
 	WORD $0x4ea1b8e7 // fcvtzs 7 [7]
 	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
-	FMOVQ 800(R20), F28
+	FMOVQ 816(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
@@ -16667,13 +16906,13 @@ loop297:
 	WORD $0x4ea2f400 // fmin 0 [0 2]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F6, F7), 864(R22)
-	FSTPQ (F0, F1), 896(R22)
-	FLDPQ 576(R22), (F2, F3)
-	FLDPQ 672(R22), (F28, F29)
+	FSTPQ (F6, F7), 864(R23)
+	FSTPQ (F0, F1), 896(R23)
+	FLDPQ 576(R23), (F2, F3)
+	FLDPQ 672(R23), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 768(R22), (F28, F29)
+	FLDPQ 768(R23), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	WORD $0x4ead3669 // cmgt 9 [19 13]
@@ -16689,37 +16928,37 @@ loop297:
 	WORD $0x4ea21d02 // orr 2 [8 2]
 	FMOVS (walk_tileShift+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe44e7 // ushl 7 [7 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe44c6 // ushl 6 [6 30]
-	FMOVQ 512(R20), F4
-	FMOVQ 624(R20), F30
+	FMOVQ 528(R20), F4
+	FMOVQ 640(R20), F30
 	WORD $0x6ea76fde // umin 30 [30 7]
 	WORD $0x6ebe4487 // ushl 7 [4 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea66fde // umin 30 [30 6]
 	WORD $0x6ebe4486 // ushl 6 [4 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4421 // ushl 1 [1 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4ebc8421 // add 1 [1 28]
 	WORD $0x4ebc8400 // add 0 [0 28]
-	FMOVQ 512(R20), F8
-	FMOVQ 624(R20), F30
+	FMOVQ 528(R20), F8
+	FMOVQ 640(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4500 // ushl 0 [8 30]
 	FMOVQ 96(R20), F28
@@ -16733,24 +16972,24 @@ loop297:
 	WORD $0x4ea21c00 // orr 0 [0 2]
 	WORD $0x4e611ce7 // bic 7 [7 1]
 	WORD $0x4e601cc6 // bic 6 [6 0]
-	FSTPQ (F8, F9), 448(R22)
-	FSTPQ (F4, F5), 480(R22)
-	FSTPQ (F10, F11), 512(R22)
-	FSTPQ (F6, F7), 544(R22)
+	FSTPQ (F8, F9), 448(R23)
+	FSTPQ (F4, F5), 480(R23)
+	FSTPQ (F10, F11), 512(R23)
+	FSTPQ (F6, F7), 544(R23)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop297
+	BLT loop298
 	EORW R3, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop298:
+loop299:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R1<<2, R7, R23
-	MOVWU 56(R23), R7
+	ADD R1<<2, R7, R24
+	MOVWU 56(R24), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -16762,23 +17001,23 @@ loop298:
 	PRFM 192(R7), PLDL2KEEP
 	PRFM 256(R7), PLDL2KEEP
 	PRFM 320(R7), PLDL2KEEP
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 448(R24), (F6, F7)
-	FLDPQ 480(R24), (F0, F1)
-	FLDPQ 512(R24), (F2, F3)
-	FLDPQ 544(R24), (F8, F9)
-	FLDPQ 384(R24), (F4, F5)
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 448(R21), (F6, F7)
+	FLDPQ 480(R21), (F0, F1)
+	FLDPQ 512(R21), (F2, F3)
+	FLDPQ 544(R21), (F8, F9)
+	FLDPQ 384(R21), (F4, F5)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
-	FLDPQ 416(R24), (F10, F11)
+	FLDPQ 416(R21), (F10, F11)
 	WORD $0x4e27d56b // fadd 11 [11 7]
 	WORD $0x4e26d54a // fadd 10 [10 6]
-	FMOVQ 672(R20), F28
+	FMOVQ 688(R20), F28
 	WORD $0x6e3cdd6b // fmul 11 [11 28]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVQ 464(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
 	WORD $0x6eabe4a5 // fcmgt 5 [5 11]
@@ -16789,7 +17028,7 @@ loop298:
 	WORD $0x6ea6e546 // fcmgt 6 [10 6]
 	WORD $0x4e271ca7 // and 7 [5 7]
 	WORD $0x4e261c86 // and 6 [4 6]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4ebc8463 // add 3 [3 28]
 	WORD $0x4ebc8442 // add 2 [2 28]
 	WORD $0x6ea18465 // sub 5 [3 1]
@@ -16799,14 +17038,14 @@ loop298:
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e2b1ce7 // and 7 [7 11]
 	WORD $0x4e2a1cc6 // and 6 [6 10]
-	FMOVQ 640(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x4ebc34ab // cmgt 11 [5 28]
 	WORD $0x4ebc348a // cmgt 10 [4 28]
 	WORD $0x4e21d8a5 // scvtf 5 [5]
 	WORD $0x4e21d884 // scvtf 4 [4]
 	WORD $0x6f2904a5 // ushr 5 [5 9]
 	WORD $0x6f290484 // ushr 4 [4 9]
-	FMOVQ 640(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x6ebc84a5 // sub 5 [5 28]
 	WORD $0x6ebc8484 // sub 4 [4 28]
 	FMOVS (walk_surveyRow+0)(R0), F12
@@ -16852,11 +17091,11 @@ loop298:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f90 // and 16 [28 26]
 	WORD $0x4e3b1fb1 // and 17 [29 27]
-	FMOVQ 528(R20), F0
-	FMOVQ 624(R20), F30
+	FMOVQ 544(R20), F0
+	FMOVQ 640(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
 	WORD $0x6ea18461 // sub 1 [3 1]
@@ -16905,11 +17144,11 @@ loop298:
 	WORD $0x4e261d06 // and 6 [8 6]
 	WORD $0x4e271c27 // and 7 [1 7]
 	WORD $0x4e261c06 // and 6 [0 6]
-	FSTPQ (F6, F7), 544(R24)
+	FSTPQ (F6, F7), 544(R21)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
-	FMOVQ 512(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6e3c1ce7 // eor 7 [7 28]
 	WORD $0x6e3c1cc6 // eor 6 [6 28]
 	WORD $0x4e4758dc // uzp2.8h 28 [6 7]
@@ -16919,28 +17158,28 @@ loop298:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
 	TSTW R7, R7
-	BEQ skip299
-	FLDPQ 384(R24), (F6, F7)
+	BEQ skip300
+	FLDPQ 384(R21), (F6, F7)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	FMOVQ 32(R20), F0
 	WORD $0x6e271c07 // eor 7 [0 7]
 	WORD $0x6e261c06 // eor 6 [0 6]
-	FLDPQ 576(R24), (F0, F1)
-	FLDPQ 672(R24), (F2, F3)
+	FLDPQ 576(R21), (F0, F1)
+	FLDPQ 672(R21), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 608(R24), (F2, F3)
-	FLDPQ 704(R24), (F4, F5)
+	FLDPQ 608(R21), (F2, F3)
+	FLDPQ 704(R21), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 640(R24), (F4, F5)
-	FLDPQ 736(R24), (F12, F13)
+	FLDPQ 640(R21), (F4, F5)
+	FLDPQ 736(R21), (F12, F13)
 	WORD $0x4e25d5b3 // fadd 19 [13 5]
 	WORD $0x4e24d592 // fadd 18 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -16976,40 +17215,40 @@ loop298:
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x6e23fce3 // fdiv 3 [7 3]
 	WORD $0x6e22fcc2 // fdiv 2 [6 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 0(R24)
+	FSTPQ (F8, F9), 0(R21)
 	WORD $0x6e23dca9 // fmul 9 [5 3]
 	WORD $0x6e22dc88 // fmul 8 [4 2]
-	FSTPQ (F8, F9), 32(R24)
+	FSTPQ (F8, F9), 32(R21)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 64(R24)
+	FSTPQ (F0, F1), 64(R21)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 0(R24), (F28, F29)
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 0(R24)
-	FLDPQ 672(R24), (F0, F1)
-	FLDPQ 768(R24), (F2, F3)
+	FSTPQ (F0, F1), 0(R21)
+	FLDPQ 672(R21), (F0, F1)
+	FLDPQ 768(R21), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 704(R24), (F2, F3)
-	FLDPQ 800(R24), (F4, F5)
+	FLDPQ 704(R21), (F2, F3)
+	FLDPQ 800(R21), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 736(R24), (F4, F5)
-	FLDPQ 832(R24), (F12, F13)
+	FLDPQ 736(R21), (F4, F5)
+	FLDPQ 832(R21), (F12, F13)
 	WORD $0x4e25d5b3 // fadd 19 [13 5]
 	WORD $0x4e24d592 // fadd 18 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -17045,40 +17284,40 @@ loop298:
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x6e23fce3 // fdiv 3 [7 3]
 	WORD $0x6e22fcc2 // fdiv 2 [6 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 96(R24)
+	FSTPQ (F8, F9), 96(R21)
 	WORD $0x6e23dca9 // fmul 9 [5 3]
 	WORD $0x6e22dc88 // fmul 8 [4 2]
-	FSTPQ (F8, F9), 128(R24)
+	FSTPQ (F8, F9), 128(R21)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 160(R24)
+	FSTPQ (F0, F1), 160(R21)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 96(R24), (F28, F29)
+	FLDPQ 96(R21), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 96(R24)
-	FLDPQ 768(R24), (F0, F1)
-	FLDPQ 576(R24), (F2, F3)
+	FSTPQ (F0, F1), 96(R21)
+	FLDPQ 768(R21), (F0, F1)
+	FLDPQ 576(R21), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 800(R24), (F2, F3)
-	FLDPQ 608(R24), (F4, F5)
+	FLDPQ 800(R21), (F2, F3)
+	FLDPQ 608(R21), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 832(R24), (F4, F5)
-	FLDPQ 640(R24), (F12, F13)
+	FLDPQ 832(R21), (F4, F5)
+	FLDPQ 640(R21), (F12, F13)
 	WORD $0x4e25d5b3 // fadd 19 [13 5]
 	WORD $0x4e24d592 // fadd 18 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -17114,44 +17353,44 @@ loop298:
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x6e23fce7 // fdiv 7 [7 3]
 	WORD $0x6e22fcc6 // fdiv 6 [6 2]
 	WORD $0x6e27dda3 // fmul 3 [13 7]
 	WORD $0x6e26dd82 // fmul 2 [12 6]
-	FSTPQ (F2, F3), 192(R24)
+	FSTPQ (F2, F3), 192(R21)
 	WORD $0x6e27dca3 // fmul 3 [5 7]
 	WORD $0x6e26dc82 // fmul 2 [4 6]
-	FSTPQ (F2, F3), 224(R24)
+	FSTPQ (F2, F3), 224(R21)
 	WORD $0x6e27dc27 // fmul 7 [1 7]
 	WORD $0x6e26dc06 // fmul 6 [0 6]
-	FSTPQ (F6, F7), 256(R24)
+	FSTPQ (F6, F7), 256(R21)
 	FMOVS (walk_tolerance+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FLDPQ 192(R24), (F28, F29)
+	FLDPQ 192(R21), (F28, F29)
 	WORD $0x4e3dd4c7 // fadd 7 [6 29]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FSTPQ (F6, F7), 192(R24)
+	FSTPQ (F6, F7), 192(R21)
 	FMOVQ 32(R20), F6
-	FLDPQ 384(R24), (F28, F29)
+	FLDPQ 384(R21), (F28, F29)
 	WORD $0x6e3dfcc7 // fdiv 7 [6 29]
 	WORD $0x6e3cfcc6 // fdiv 6 [6 28]
-	FLDPQ 288(R24), (F28, F29)
+	FLDPQ 288(R21), (F28, F29)
 	WORD $0x6e3ddce1 // fmul 1 [7 29]
 	WORD $0x6e3cdcc0 // fmul 0 [6 28]
-	FSTPQ (F0, F1), 288(R24)
-	FLDPQ 320(R24), (F28, F29)
+	FSTPQ (F0, F1), 288(R21)
+	FLDPQ 320(R21), (F28, F29)
 	WORD $0x6e3ddce1 // fmul 1 [7 29]
 	WORD $0x6e3cdcc0 // fmul 0 [6 28]
-	FSTPQ (F0, F1), 320(R24)
-	FLDPQ 352(R24), (F28, F29)
+	FSTPQ (F0, F1), 320(R21)
+	FLDPQ 352(R21), (F28, F29)
 	WORD $0x6e3ddce7 // fmul 7 [7 29]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FSTPQ (F6, F7), 352(R24)
+	FSTPQ (F6, F7), 352(R21)
 
-skip299:
+skip300:
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F6, F7)
 	WORD $0x4f2254e7 // shl 7 [7 2]
@@ -17160,13 +17399,13 @@ skip299:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084e7 // add 7 [7 0]
 	WORD $0x4ea084c6 // add 6 [6 0]
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 544(R21), (F0, F1)
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 544(R22), (F0, F1)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 512(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
@@ -17177,15 +17416,15 @@ skip299:
 	FMOVS F28, R7
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R22
-	FLDPQ 0(R22), (F0, F1)
+	ADD R9<<0, R8, R23
+	FLDPQ 0(R23), (F0, F1)
 	WORD $0x4e0120df // tbl2 31 [6 1]
 	WORD $0x4e0020de // tbl2 30 [6 0]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
-	ADD R3<<2, R0, R23
-	ADD $(walk_jobs+0), R23, R23
-	FSTPQ (F6, F7), 0(R23)
+	ADD R3<<2, R0, R24
+	ADD $(walk_jobs+0), R24, R24
+	FSTPQ (F6, F7), 0(R24)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -17194,79 +17433,79 @@ skip299:
 	ADD $+992, R6
 	ADD $0x01, R1
 	CMP R2, R1
-	BLT loop298
+	BLT loop299
 	MOVD R2, R1
 	EORW R2, R2
 	CMP R3, R2
-	BGE done301
+	BGE done302
 
-loop300:
-	ADD R2<<2, R0, R24
-	MOVWU (walk_jobs+0)(R24), R6
-	ADD R6<<0, R0, R21
-	FMOVS (walk_scratch+64)(R21), F6
+loop301:
+	ADD R2<<2, R0, R21
+	MOVWU (walk_jobs+0)(R21), R6
+	ADD R6<<0, R0, R22
+	FMOVS (walk_scratch+64)(R22), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+160)(R21), F0
+	FMOVS (walk_scratch+160)(R22), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R21), F2
+	FMOVS (walk_scratch+256)(R22), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+352)(R21), F8
+	FMOVS (walk_scratch+352)(R22), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+960)(R21), F4
+	FMOVS (walk_scratch+960)(R22), F4
 	WORD $0x4e040484 // dup 4 [4]
-	MOVWU (walk_scratch+480)(R21), R7
+	MOVWU (walk_scratch+480)(R22), R7
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 
-loop302:
+loop303:
 	MOVD (walk_survey+0)(R0), R8
-	ADD R7<<2, R8, R22
-	MOVWU 0(R22), R8
-	ADD R6<<0, R0, R23
-	MOVWU (walk_scratch+544)(R23), R19
+	ADD R7<<2, R8, R23
+	MOVWU 0(R23), R8
+	ADD R6<<0, R0, R24
+	MOVWU (walk_scratch+544)(R24), R19
 	ANDSW R19, R8
-	BEQ skip303
+	BEQ skip304
 	MOVD (walk_left+0)(R0), R9
 	LSL $5, R7, R10
-	ADD R10<<0, R9, R24
-	FLDPQ 0(R24), (F10, F11)
-	FMOVS (walk_scratch+0)(R23), F12
+	ADD R10<<0, R9, R21
+	FLDPQ 0(R21), (F10, F11)
+	FMOVS (walk_scratch+0)(R24), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FMOVS (walk_scratch+32)(R23), F18
+	FMOVS (walk_scratch+32)(R24), F18
 	WORD $0x4e040652 // dup 18 [18]
 	WORD $0x6e2bde53 // fmul 19 [18 11]
 	WORD $0x6e2ade52 // fmul 18 [18 10]
 	WORD $0x4e33d58d // fadd 13 [12 19]
 	WORD $0x4e32d58c // fadd 12 [12 18]
-	FMOVS (walk_scratch+96)(R23), F18
+	FMOVS (walk_scratch+96)(R24), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FMOVS (walk_scratch+128)(R23), F16
+	FMOVS (walk_scratch+128)(R24), F16
 	WORD $0x4e040610 // dup 16 [16]
 	WORD $0x6e2bde11 // fmul 17 [16 11]
 	WORD $0x6e2ade10 // fmul 16 [16 10]
 	WORD $0x4e31d653 // fadd 19 [18 17]
 	WORD $0x4e30d652 // fadd 18 [18 16]
-	FMOVS (walk_scratch+192)(R23), F16
+	FMOVS (walk_scratch+192)(R24), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FMOVS (walk_scratch+224)(R23), F14
+	FMOVS (walk_scratch+224)(R24), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x6e2bddcf // fmul 15 [14 11]
 	WORD $0x6e2addce // fmul 14 [14 10]
 	WORD $0x4e2fd611 // fadd 17 [16 15]
 	WORD $0x4e2ed610 // fadd 16 [16 14]
-	FMOVS (walk_scratch+288)(R23), F14
+	FMOVS (walk_scratch+288)(R24), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	FMOVS (walk_scratch+320)(R23), F20
+	FMOVS (walk_scratch+320)(R24), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e2bde8b // fmul 11 [20 11]
 	WORD $0x6e2ade8a // fmul 10 [20 10]
 	WORD $0x4e2bd5cb // fadd 11 [14 11]
 	WORD $0x4e2ad5ca // fadd 10 [14 10]
 
-loop304:
+loop305:
 	RBITW R8, R9
 	CLZW R9, R9
 	MOVD (walk_tileShift+0)(R0), R11
@@ -17274,24 +17513,24 @@ loop304:
 	ADD $(0+1), R9, R12
 	LSL R11, R12, R11
 	SUB $1, R11
-	ADD R6<<0, R0, R21
-	MOVWU (walk_scratch+864)(R21), R25
+	ADD R6<<0, R0, R22
+	MOVWU (walk_scratch+864)(R22), R25
 	CMPW R25, R10
-	MOVWU (walk_scratch+864)(R21), R19
+	MOVWU (walk_scratch+864)(R22), R19
 	CSELW LT, R19, R10, R10
-	MOVWU (walk_scratch+896)(R21), R25
+	MOVWU (walk_scratch+896)(R22), R25
 	CMPW R25, R11
-	MOVWU (walk_scratch+896)(R21), R19
+	MOVWU (walk_scratch+896)(R22), R19
 	CSELW GT, R19, R11, R11
 	MOVD (walk_up+0)(R0), R12
 	ADD $(0+3), R10, R13
 	CMP R11, R13
-	BGT skip306
-	ADD R10<<2, R12, R22
-	FMOVS 0(R22), F14
+	BGT skip307
+	ADD R10<<2, R12, R23
+	FMOVS 0(R23), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	ADD R11<<2, R12, R23
-	FMOVS 0(R23), F20
+	ADD R11<<2, R12, R24
+	FMOVS 0(R24), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e2edcf9 // fmul 25 [7 14]
 	WORD $0x6e2edcd8 // fmul 24 [6 14]
@@ -17334,8 +17573,8 @@ loop304:
 	LSL $7, R7, R13
 	MOVD (walk_farthest+0)(R0), R19
 	ADD R19, R13
-	ADD R9<<2, R13, R24
-	FMOVS 0(R24), F20
+	ADD R9<<2, R13, R21
+	FMOVS 0(R21), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4eb4d5ef // fsub 15 [15 20]
 	WORD $0x4eb4d5ce // fsub 14 [14 20]
@@ -17351,16 +17590,16 @@ loop304:
 	FMOVS F28, R9
 	MOVBU R9, R19
 	CMPW $0xff, R19
-	BEQ hidden305
+	BEQ hidden306
 
-skip306:
+skip307:
 	NEGW R8, R25
 	ANDW R25, R8, R9
 	MOVD (walk_drawn+0)(R0), R13
-	ADD R7<<2, R13, R21
-	MOVWU 0(R21), R25
+	ADD R7<<2, R13, R22
+	MOVWU 0(R22), R25
 	ORRW R9, R25
-	MOVWU R25, 0(R21)
+	MOVWU R25, 0(R22)
 	LSL $5, R7, R9
 	MOVD (walk_groupStride+0)(R0), R19
 	MUL R19, R9
@@ -17369,9 +17608,9 @@ skip306:
 	LSL $5, R10, R13
 	ADD R13, R9
 
-loop307:
-	ADD R10<<2, R12, R22
-	FMOVS 0(R22), F14
+loop308:
+	ADD R10<<2, R12, R23
+	FMOVS 0(R23), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x6e2edd35 // fmul 21 [9 14]
 	WORD $0x6e2edd14 // fmul 20 [8 14]
@@ -17407,29 +17646,29 @@ loop307:
 	ADD $0x20, R9
 	ADD $1, R10
 	CMP R11, R10
-	BLE loop307
+	BLE loop308
 
-hidden305:
+hidden306:
 	SUBW $1, R8, R25
 	ANDSW R25, R8, R8
-	BNE loop304
+	BNE loop305
 
-skip303:
+skip304:
 	ADD $1, R7
-	ADD R6<<0, R0, R23
-	MOVWU (walk_scratch+512)(R23), R25
+	ADD R6<<0, R0, R24
+	MOVWU (walk_scratch+512)(R24), R25
 	CMPW R25, R7
-	BLE loop302
+	BLE loop303
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop300
+	BLT loop301
 
-done301:
+done302:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BLT loop294
+	BLT loop295
 
-done295:
+done296:
 	RET
 
 TEXT ·drawIdentifyingPictureNEON(SB), NOSPLIT, $96-8
@@ -17437,12 +17676,12 @@ TEXT ·drawIdentifyingPictureNEON(SB), NOSPLIT, $96-8
 	MOVD w+0(FP), R0
 	EORW R1, R1
 	CMP $0x0e, R1
-	BGE done309
+	BGE done310
 
-loop308:
+loop309:
 	MOVD (walk_leafQueue+0)(R0), R2
-	ADD R1<<2, R2, R24
-	MOVWU 0(R24), R2
+	ADD R1<<2, R2, R21
+	MOVWU 0(R21), R2
 	ANDSW $0x3fffffff, R2
 	MOVD $0x00000180, R19
 	MUL R19, R2, R2
@@ -17456,15 +17695,15 @@ loop308:
 	PRFM 320(R2), PLDL2KEEP
 	ADD $0x01, R1
 	CMP $0x0e, R1
-	BLT loop308
+	BLT loop309
 
-done309:
+done310:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done311
+	BGE done312
 
-loop310:
+loop311:
 	ADD $(0+14), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -17476,10 +17715,10 @@ loop310:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop312:
+loop313:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R21
-	MOVWU 0(R21), R7
+	ADD R3<<2, R7, R22
+	MOVWU 0(R22), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -17525,9 +17764,9 @@ loop312:
 	WORD $0x4e26d50c // fadd 12 [8 6]
 	WORD $0x4e2bd5ad // fadd 13 [13 11]
 	WORD $0x4e2ad58c // fadd 12 [12 10]
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FSTPQ (F12, F13), 384(R22)
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FSTPQ (F12, F13), 384(R23)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -17541,7 +17780,7 @@ loop312:
 	WORD $0x4e3c1d46 // and 6 [10 28]
 	WORD $0x4e27d529 // fadd 9 [9 7]
 	WORD $0x4e26d508 // fadd 8 [8 6]
-	FSTPQ (F8, F9), 416(R22)
+	FSTPQ (F8, F9), 416(R23)
 	FMOVS (walk_rotation+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x6e28dca9 // fmul 9 [5 8]
@@ -17590,9 +17829,9 @@ loop312:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 576(R22)
-	FSTPQ (F6, F7), 608(R22)
-	FSTPQ (F4, F5), 640(R22)
+	FSTPQ (F8, F9), 576(R23)
+	FSTPQ (F6, F7), 608(R23)
+	FSTPQ (F4, F5), 640(R23)
 	FMOVS (walk_originHigh+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
 	FLDPQ (triangleBlock_corners+96)(R7), (F0, F1)
@@ -17668,9 +17907,9 @@ loop312:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 672(R22)
-	FSTPQ (F6, F7), 704(R22)
-	FSTPQ (F4, F5), 736(R22)
+	FSTPQ (F8, F9), 672(R23)
+	FSTPQ (F6, F7), 704(R23)
+	FSTPQ (F4, F5), 736(R23)
 	FMOVS (walk_originHigh+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
 	FLDPQ (triangleBlock_corners+192)(R7), (F0, F1)
@@ -17746,9 +17985,9 @@ loop312:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 768(R22)
-	FSTPQ (F6, F7), 800(R22)
-	FSTPQ (F4, F5), 832(R22)
+	FSTPQ (F8, F9), 768(R23)
+	FSTPQ (F6, F7), 800(R23)
+	FSTPQ (F4, F5), 832(R23)
 	FLDPQ (triangleBlock_normal+0)(R7), (F4, F5)
 	FLDPQ (triangleBlock_normal+32)(R7), (F0, F1)
 	FLDPQ (triangleBlock_normal+64)(R7), (F2, F3)
@@ -17800,38 +18039,38 @@ loop312:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 288(R22)
-	FSTPQ (F6, F7), 320(R22)
-	FSTPQ (F4, F5), 352(R22)
+	FSTPQ (F8, F9), 288(R23)
+	FSTPQ (F6, F7), 320(R23)
+	FSTPQ (F4, F5), 352(R23)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop312
+	BLT loop313
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop313:
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 576(R23), (F4, F5)
-	FMOVQ 784(R20), F28
+loop314:
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 576(R24), (F4, F5)
+	FMOVQ 800(R20), F28
 	WORD $0x4e3cf4a5 // fmax 5 [5 28]
 	WORD $0x4e3cf484 // fmax 4 [4 28]
 	FMOVQ 32(R20), F0
 	WORD $0x6e25fc05 // fdiv 5 [0 5]
 	WORD $0x6e24fc04 // fdiv 4 [0 4]
-	FLDPQ 672(R23), (F0, F1)
-	FMOVQ 784(R20), F28
+	FLDPQ 672(R24), (F0, F1)
+	FMOVQ 800(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVQ 32(R20), F2
 	WORD $0x6e21fc41 // fdiv 1 [2 1]
 	WORD $0x6e20fc40 // fdiv 0 [2 0]
-	FLDPQ 768(R23), (F2, F3)
-	FMOVQ 784(R20), F28
+	FLDPQ 768(R24), (F2, F3)
+	FMOVQ 800(R20), F28
 	WORD $0x4e3cf463 // fmax 3 [3 28]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	FMOVQ 32(R20), F8
@@ -17845,26 +18084,26 @@ loop313:
 	WORD $0x4ea0f486 // fmin 6 [4 0]
 	WORD $0x4ea3f4e7 // fmin 7 [7 3]
 	WORD $0x4ea2f4c6 // fmin 6 [6 2]
-	FSTPQ (F8, F9), 960(R23)
-	FLDPQ 576(R23), (F10, F11)
-	FLDPQ 672(R23), (F28, F29)
+	FSTPQ (F8, F9), 960(R24)
+	FLDPQ 576(R24), (F10, F11)
+	FLDPQ 672(R24), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 768(R23), (F28, F29)
+	FLDPQ 768(R24), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 608(R23), (F12, F13)
-	FLDPQ 704(R23), (F28, F29)
+	FLDPQ 608(R24), (F12, F13)
+	FLDPQ 704(R24), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 800(R23), (F28, F29)
+	FLDPQ 800(R24), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 608(R23), (F16, F17)
-	FLDPQ 704(R23), (F28, F29)
+	FLDPQ 608(R24), (F16, F17)
+	FLDPQ 704(R24), (F28, F29)
 	WORD $0x4e3df631 // fmax 17 [17 29]
 	WORD $0x4e3cf610 // fmax 16 [16 28]
-	FLDPQ 800(R23), (F28, F29)
+	FLDPQ 800(R24), (F28, F29)
 	WORD $0x4e3df631 // fmax 17 [17 29]
 	WORD $0x4e3cf610 // fmax 16 [16 28]
 	WORD $0x4ea0a9af // cmlt0 15 [13]
@@ -17879,16 +18118,16 @@ loop313:
 	WORD $0x6e681cce // bsl 14 [6 8]
 	WORD $0x6e2fde31 // fmul 17 [17 15]
 	WORD $0x6e2ede10 // fmul 16 [16 14]
-	FLDPQ 608(R23), (F28, F29)
+	FLDPQ 608(R24), (F28, F29)
 	WORD $0x6e3ddcaf // fmul 15 [5 29]
 	WORD $0x6e3cdc8e // fmul 14 [4 28]
-	FLDPQ 704(R23), (F28, F29)
+	FLDPQ 704(R24), (F28, F29)
 	WORD $0x6e3ddc33 // fmul 19 [1 29]
 	WORD $0x6e3cdc12 // fmul 18 [0 28]
-	FLDPQ 800(R23), (F28, F29)
+	FLDPQ 800(R24), (F28, F29)
 	WORD $0x6e3ddc75 // fmul 21 [3 29]
 	WORD $0x6e3cdc54 // fmul 20 [2 28]
-	FMOVQ 784(R20), F28
+	FMOVQ 800(R20), F28
 	WORD $0x6eabe799 // fcmgt 25 [28 11]
 	WORD $0x6eaae798 // fcmgt 24 [28 10]
 	WORD $0x4eb3f5f7 // fmin 23 [15 19]
@@ -17950,7 +18189,7 @@ loop313:
 	WORD $0x4eaef610 // fmin 16 [16 14]
 	WORD $0x4ea1ba31 // fcvtzs 17 [17]
 	WORD $0x4ea1ba10 // fcvtzs 16 [16]
-	FMOVQ 800(R20), F28
+	FMOVQ 816(R20), F28
 	WORD $0x4e3cf5ad // fmax 13 [13 28]
 	WORD $0x4e3cf58c // fmax 12 [12 28]
 	FMOVS (walk_axes+imageAxis_last+0)(R0), F14
@@ -17959,18 +18198,18 @@ loop313:
 	WORD $0x4eaef58c // fmin 12 [12 14]
 	WORD $0x4ea1b9ad // fcvtzs 13 [13]
 	WORD $0x4ea1b98c // fcvtzs 12 [12]
-	FLDPQ 640(R23), (F14, F15)
-	FLDPQ 736(R23), (F28, F29)
+	FLDPQ 640(R24), (F14, F15)
+	FLDPQ 736(R24), (F28, F29)
 	WORD $0x4ebdf5ef // fmin 15 [15 29]
 	WORD $0x4ebcf5ce // fmin 14 [14 28]
-	FLDPQ 832(R23), (F28, F29)
+	FLDPQ 832(R24), (F28, F29)
 	WORD $0x4ebdf5ef // fmin 15 [15 29]
 	WORD $0x4ebcf5ce // fmin 14 [14 28]
-	FLDPQ 640(R23), (F18, F19)
-	FLDPQ 736(R23), (F28, F29)
+	FLDPQ 640(R24), (F18, F19)
+	FLDPQ 736(R24), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
-	FLDPQ 832(R23), (F28, F29)
+	FLDPQ 832(R24), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
 	WORD $0x4ea0a9f5 // cmlt0 21 [15]
@@ -17987,16 +18226,16 @@ loop313:
 	WORD $0x4ebb1f69 // orr 9 [27 27]
 	WORD $0x6e29de69 // fmul 9 [19 9]
 	WORD $0x6e28de48 // fmul 8 [18 8]
-	FLDPQ 640(R23), (F28, F29)
+	FLDPQ 640(R24), (F28, F29)
 	WORD $0x6e3ddca5 // fmul 5 [5 29]
 	WORD $0x6e3cdc84 // fmul 4 [4 28]
-	FLDPQ 736(R23), (F28, F29)
+	FLDPQ 736(R24), (F28, F29)
 	WORD $0x6e3ddc21 // fmul 1 [1 29]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FLDPQ 832(R23), (F28, F29)
+	FLDPQ 832(R24), (F28, F29)
 	WORD $0x6e3ddc63 // fmul 3 [3 29]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 784(R20), F28
+	FMOVQ 800(R20), F28
 	WORD $0x6eabe787 // fcmgt 7 [28 11]
 	WORD $0x6eaae786 // fcmgt 6 [28 10]
 	WORD $0x4ea1f4b3 // fmin 19 [5 1]
@@ -18058,7 +18297,7 @@ loop313:
 	WORD $0x4ea2f484 // fmin 4 [4 2]
 	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
 	WORD $0x4ea1b884 // fcvtzs 4 [4]
-	FMOVQ 800(R20), F28
+	FMOVQ 816(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVS (walk_axes+imageAxis_last+16)(R0), F2
@@ -18067,13 +18306,13 @@ loop313:
 	WORD $0x4ea2f400 // fmin 0 [0 2]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F4, F5), 864(R23)
-	FSTPQ (F0, F1), 896(R23)
-	FLDPQ 576(R23), (F2, F3)
-	FLDPQ 672(R23), (F28, F29)
+	FSTPQ (F4, F5), 864(R24)
+	FSTPQ (F0, F1), 896(R24)
+	FLDPQ 576(R24), (F2, F3)
+	FLDPQ 672(R24), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 768(R23), (F28, F29)
+	FLDPQ 768(R24), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	WORD $0x4ead3629 // cmgt 9 [17 13]
@@ -18089,37 +18328,37 @@ loop313:
 	WORD $0x4ea21d02 // orr 2 [8 2]
 	FMOVS (walk_tileShift+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe44a5 // ushl 5 [5 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4484 // ushl 4 [4 30]
-	FMOVQ 512(R20), F6
-	FMOVQ 624(R20), F30
+	FMOVQ 528(R20), F6
+	FMOVQ 640(R20), F30
 	WORD $0x6ea56fde // umin 30 [30 5]
 	WORD $0x6ebe44c5 // ushl 5 [6 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea46fde // umin 30 [30 4]
 	WORD $0x6ebe44c4 // ushl 4 [6 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4421 // ushl 1 [1 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea86fde // umin 30 [30 8]
 	WORD $0x6ea0bbde // neg 30 [30]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4ebc8421 // add 1 [1 28]
 	WORD $0x4ebc8400 // add 0 [0 28]
-	FMOVQ 512(R20), F8
-	FMOVQ 624(R20), F30
+	FMOVQ 528(R20), F8
+	FMOVQ 640(R20), F30
 	WORD $0x6ea16fde // umin 30 [30 1]
 	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea06fde // umin 30 [30 0]
 	WORD $0x6ebe4500 // ushl 0 [8 30]
 	FMOVQ 96(R20), F28
@@ -18133,24 +18372,24 @@ loop313:
 	WORD $0x4ea21c00 // orr 0 [0 2]
 	WORD $0x4e611ca5 // bic 5 [5 1]
 	WORD $0x4e601c84 // bic 4 [4 0]
-	FSTPQ (F8, F9), 448(R23)
-	FSTPQ (F6, F7), 480(R23)
-	FSTPQ (F10, F11), 512(R23)
-	FSTPQ (F4, F5), 544(R23)
+	FSTPQ (F8, F9), 448(R24)
+	FSTPQ (F6, F7), 480(R24)
+	FSTPQ (F10, F11), 512(R24)
+	FSTPQ (F4, F5), 544(R24)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop313
+	BLT loop314
 	EORW R3, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop314:
+loop315:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R1<<2, R7, R24
-	MOVWU 56(R24), R7
+	ADD R1<<2, R7, R21
+	MOVWU 56(R21), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -18162,23 +18401,23 @@ loop314:
 	PRFM 192(R7), PLDL2KEEP
 	PRFM 256(R7), PLDL2KEEP
 	PRFM 320(R7), PLDL2KEEP
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 448(R21), (F4, F5)
-	FLDPQ 480(R21), (F0, F1)
-	FLDPQ 512(R21), (F2, F3)
-	FLDPQ 544(R21), (F8, F9)
-	FLDPQ 384(R21), (F6, F7)
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 448(R22), (F4, F5)
+	FLDPQ 480(R22), (F0, F1)
+	FLDPQ 512(R22), (F2, F3)
+	FLDPQ 544(R22), (F8, F9)
+	FLDPQ 384(R22), (F6, F7)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FLDPQ 416(R21), (F10, F11)
+	FLDPQ 416(R22), (F10, F11)
 	WORD $0x4e25d56b // fadd 11 [11 5]
 	WORD $0x4e24d54a // fadd 10 [10 4]
-	FMOVQ 672(R20), F28
+	FMOVQ 688(R20), F28
 	WORD $0x6e3cdd6b // fmul 11 [11 28]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVQ 464(R20), F28
+	FMOVQ 480(R20), F28
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
 	WORD $0x6eabe4e7 // fcmgt 7 [7 11]
@@ -18189,7 +18428,7 @@ loop314:
 	WORD $0x6ea4e544 // fcmgt 4 [10 4]
 	WORD $0x4e251ce5 // and 5 [7 5]
 	WORD $0x4e241cc4 // and 4 [6 4]
-	FMOVQ 528(R20), F28
+	FMOVQ 544(R20), F28
 	WORD $0x4ebc8463 // add 3 [3 28]
 	WORD $0x4ebc8442 // add 2 [2 28]
 	WORD $0x6ea18467 // sub 7 [3 1]
@@ -18199,14 +18438,14 @@ loop314:
 	WORD $0x4ebc34ca // cmgt 10 [6 28]
 	WORD $0x4e2b1ca5 // and 5 [5 11]
 	WORD $0x4e2a1c84 // and 4 [4 10]
-	FMOVQ 640(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x4ebc34eb // cmgt 11 [7 28]
 	WORD $0x4ebc34ca // cmgt 10 [6 28]
 	WORD $0x4e21d8e7 // scvtf 7 [7]
 	WORD $0x4e21d8c6 // scvtf 6 [6]
 	WORD $0x6f2904e7 // ushr 7 [7 9]
 	WORD $0x6f2904c6 // ushr 6 [6 9]
-	FMOVQ 640(R20), F28
+	FMOVQ 656(R20), F28
 	WORD $0x6ebc84e7 // sub 7 [7 28]
 	WORD $0x6ebc84c6 // sub 6 [6 28]
 	FMOVS (walk_surveyRow+0)(R0), F12
@@ -18252,11 +18491,11 @@ loop314:
 	VMOV R19, V29.S[3]
 	WORD $0x4e3a1f8e // and 14 [28 26]
 	WORD $0x4e3b1faf // and 15 [29 27]
-	FMOVQ 528(R20), F0
-	FMOVQ 624(R20), F30
+	FMOVQ 544(R20), F0
+	FMOVQ 640(R20), F30
 	WORD $0x6ea76fde // umin 30 [30 7]
 	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 624(R20), F30
+	FMOVQ 640(R20), F30
 	WORD $0x6ea66fde // umin 30 [30 6]
 	WORD $0x6ebe4400 // ushl 0 [0 30]
 	WORD $0x6ea18461 // sub 1 [3 1]
@@ -18305,11 +18544,11 @@ loop314:
 	WORD $0x4e241d04 // and 4 [8 4]
 	WORD $0x4e251c25 // and 5 [1 5]
 	WORD $0x4e241c04 // and 4 [0 4]
-	FSTPQ (F4, F5), 544(R21)
+	FSTPQ (F4, F5), 544(R22)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ca5 // cmeq 5 [5 28]
 	WORD $0x6ebc8c84 // cmeq 4 [4 28]
-	FMOVQ 512(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6e3c1ca5 // eor 5 [5 28]
 	WORD $0x6e3c1c84 // eor 4 [4 28]
 	WORD $0x4e45589c // uzp2.8h 28 [4 5]
@@ -18319,28 +18558,28 @@ loop314:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
 	TSTW R7, R7
-	BEQ skip315
-	FLDPQ 384(R21), (F4, F5)
+	BEQ skip316
+	FLDPQ 384(R22), (F4, F5)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	FMOVQ 32(R20), F0
 	WORD $0x6e251c05 // eor 5 [0 5]
 	WORD $0x6e241c04 // eor 4 [0 4]
-	FLDPQ 576(R21), (F0, F1)
-	FLDPQ 672(R21), (F2, F3)
+	FLDPQ 576(R22), (F0, F1)
+	FLDPQ 672(R22), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 608(R21), (F2, F3)
-	FLDPQ 704(R21), (F6, F7)
+	FLDPQ 608(R22), (F2, F3)
+	FLDPQ 704(R22), (F6, F7)
 	WORD $0x4e23d4eb // fadd 11 [7 3]
 	WORD $0x4e22d4ca // fadd 10 [6 2]
 	WORD $0x4ea3d4e3 // fsub 3 [7 3]
 	WORD $0x4ea2d4c2 // fsub 2 [6 2]
-	FLDPQ 640(R21), (F6, F7)
-	FLDPQ 736(R21), (F12, F13)
+	FLDPQ 640(R22), (F6, F7)
+	FLDPQ 736(R22), (F12, F13)
 	WORD $0x4e27d5b1 // fadd 17 [13 7]
 	WORD $0x4e26d590 // fadd 16 [12 6]
 	WORD $0x4ea7d5a7 // fsub 7 [13 7]
@@ -18376,40 +18615,40 @@ loop314:
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x6e23fca3 // fdiv 3 [5 3]
 	WORD $0x6e22fc82 // fdiv 2 [4 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 0(R21)
+	FSTPQ (F8, F9), 0(R22)
 	WORD $0x6e23dce9 // fmul 9 [7 3]
 	WORD $0x6e22dcc8 // fmul 8 [6 2]
-	FSTPQ (F8, F9), 32(R21)
+	FSTPQ (F8, F9), 32(R22)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 64(R21)
+	FSTPQ (F0, F1), 64(R22)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 0(R21), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 0(R21)
-	FLDPQ 672(R21), (F0, F1)
-	FLDPQ 768(R21), (F2, F3)
+	FSTPQ (F0, F1), 0(R22)
+	FLDPQ 672(R22), (F0, F1)
+	FLDPQ 768(R22), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 704(R21), (F2, F3)
-	FLDPQ 800(R21), (F6, F7)
+	FLDPQ 704(R22), (F2, F3)
+	FLDPQ 800(R22), (F6, F7)
 	WORD $0x4e23d4eb // fadd 11 [7 3]
 	WORD $0x4e22d4ca // fadd 10 [6 2]
 	WORD $0x4ea3d4e3 // fsub 3 [7 3]
 	WORD $0x4ea2d4c2 // fsub 2 [6 2]
-	FLDPQ 736(R21), (F6, F7)
-	FLDPQ 832(R21), (F12, F13)
+	FLDPQ 736(R22), (F6, F7)
+	FLDPQ 832(R22), (F12, F13)
 	WORD $0x4e27d5b1 // fadd 17 [13 7]
 	WORD $0x4e26d590 // fadd 16 [12 6]
 	WORD $0x4ea7d5a7 // fsub 7 [13 7]
@@ -18445,40 +18684,40 @@ loop314:
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x6e23fca3 // fdiv 3 [5 3]
 	WORD $0x6e22fc82 // fdiv 2 [4 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 96(R21)
+	FSTPQ (F8, F9), 96(R22)
 	WORD $0x6e23dce9 // fmul 9 [7 3]
 	WORD $0x6e22dcc8 // fmul 8 [6 2]
-	FSTPQ (F8, F9), 128(R21)
+	FSTPQ (F8, F9), 128(R22)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 160(R21)
+	FSTPQ (F0, F1), 160(R22)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 96(R21), (F28, F29)
+	FLDPQ 96(R22), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 96(R21)
-	FLDPQ 768(R21), (F0, F1)
-	FLDPQ 576(R21), (F2, F3)
+	FSTPQ (F0, F1), 96(R22)
+	FLDPQ 768(R22), (F0, F1)
+	FLDPQ 576(R22), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 800(R21), (F2, F3)
-	FLDPQ 608(R21), (F6, F7)
+	FLDPQ 800(R22), (F2, F3)
+	FLDPQ 608(R22), (F6, F7)
 	WORD $0x4e23d4eb // fadd 11 [7 3]
 	WORD $0x4e22d4ca // fadd 10 [6 2]
 	WORD $0x4ea3d4e3 // fsub 3 [7 3]
 	WORD $0x4ea2d4c2 // fsub 2 [6 2]
-	FLDPQ 832(R21), (F6, F7)
-	FLDPQ 640(R21), (F12, F13)
+	FLDPQ 832(R22), (F6, F7)
+	FLDPQ 640(R22), (F12, F13)
 	WORD $0x4e27d5b1 // fadd 17 [13 7]
 	WORD $0x4e26d590 // fadd 16 [12 6]
 	WORD $0x4ea7d5a7 // fsub 7 [13 7]
@@ -18514,45 +18753,45 @@ loop314:
 	WORD $0x4e3c1c08 // and 8 [0 28]
 	WORD $0x4e29d463 // fadd 3 [3 9]
 	WORD $0x4e28d442 // fadd 2 [2 8]
-	FMOVQ 144(R20), F28
+	FMOVQ 160(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
 	WORD $0x6e23fca5 // fdiv 5 [5 3]
 	WORD $0x6e22fc84 // fdiv 4 [4 2]
 	WORD $0x6e25dda3 // fmul 3 [13 5]
 	WORD $0x6e24dd82 // fmul 2 [12 4]
-	FSTPQ (F2, F3), 192(R21)
+	FSTPQ (F2, F3), 192(R22)
 	WORD $0x6e25dce3 // fmul 3 [7 5]
 	WORD $0x6e24dcc2 // fmul 2 [6 4]
-	FSTPQ (F2, F3), 224(R21)
+	FSTPQ (F2, F3), 224(R22)
 	WORD $0x6e25dc25 // fmul 5 [1 5]
 	WORD $0x6e24dc04 // fmul 4 [0 4]
-	FSTPQ (F4, F5), 256(R21)
+	FSTPQ (F4, F5), 256(R22)
 	FMOVS (walk_tolerance+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FLDPQ 192(R21), (F28, F29)
+	FLDPQ 192(R22), (F28, F29)
 	WORD $0x4e3dd485 // fadd 5 [4 29]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
-	FSTPQ (F4, F5), 192(R21)
+	FSTPQ (F4, F5), 192(R22)
 	FMOVQ 32(R20), F4
-	FLDPQ 384(R21), (F28, F29)
+	FLDPQ 384(R22), (F28, F29)
 	WORD $0x6e3dfc85 // fdiv 5 [4 29]
 	WORD $0x6e3cfc84 // fdiv 4 [4 28]
-	FLDPQ 288(R21), (F28, F29)
+	FLDPQ 288(R22), (F28, F29)
 	WORD $0x6e3ddca1 // fmul 1 [5 29]
 	WORD $0x6e3cdc80 // fmul 0 [4 28]
-	FSTPQ (F0, F1), 288(R21)
-	FLDPQ 320(R21), (F28, F29)
+	FSTPQ (F0, F1), 288(R22)
+	FLDPQ 320(R22), (F28, F29)
 	WORD $0x6e3ddca1 // fmul 1 [5 29]
 	WORD $0x6e3cdc80 // fmul 0 [4 28]
-	FSTPQ (F0, F1), 320(R21)
-	FLDPQ 352(R21), (F28, F29)
+	FSTPQ (F0, F1), 320(R22)
+	FLDPQ 352(R22), (F28, F29)
 	WORD $0x6e3ddca5 // fmul 5 [5 29]
 	WORD $0x6e3cdc84 // fmul 4 [4 28]
-	FSTPQ (F4, F5), 352(R21)
+	FSTPQ (F4, F5), 352(R22)
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R1<<2, R7, R22
-	FMOVS 0(R22), F4
+	ADD R1<<2, R7, R23
+	FMOVS 0(R23), F4
 	WORD $0x4e040484 // dup 4 [4]
 	WORD $0x4f235484 // shl 4 [4 3]
 	MOVD $·laneNumbers+0(SB), R7
@@ -18566,9 +18805,9 @@ loop314:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084a5 // add 5 [5 0]
 	WORD $0x4ea08484 // add 4 [4 0]
-	FSTPQ (F4, F5), 928(R21)
+	FSTPQ (F4, F5), 928(R22)
 
-skip315:
+skip316:
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F4, F5)
 	WORD $0x4f2254a5 // shl 5 [5 2]
@@ -18577,13 +18816,13 @@ skip315:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084a5 // add 5 [5 0]
 	WORD $0x4ea08484 // add 4 [4 0]
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 544(R23), (F0, F1)
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 544(R24), (F0, F1)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
-	FMOVQ 512(R20), F28
+	FMOVQ 528(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
@@ -18594,15 +18833,15 @@ skip315:
 	FMOVS F28, R7
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R24
-	FLDPQ 0(R24), (F0, F1)
+	ADD R9<<0, R8, R21
+	FLDPQ 0(R21), (F0, F1)
 	WORD $0x4e01209f // tbl2 31 [4 1]
 	WORD $0x4e00209e // tbl2 30 [4 0]
 	WORD $0x4ebe1fc4 // orr 4 [30 30]
 	WORD $0x4ebf1fe5 // orr 5 [31 31]
-	ADD R3<<2, R0, R21
-	ADD $(walk_jobs+0), R21, R21
-	FSTPQ (F4, F5), 0(R21)
+	ADD R3<<2, R0, R22
+	ADD $(walk_jobs+0), R22, R22
+	FSTPQ (F4, F5), 0(R22)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -18611,79 +18850,79 @@ skip315:
 	ADD $+992, R6
 	ADD $0x01, R1
 	CMP R2, R1
-	BLT loop314
+	BLT loop315
 	MOVD R2, R1
 	EORW R2, R2
 	CMP R3, R2
-	BGE done317
+	BGE done318
 
-loop316:
-	ADD R2<<2, R0, R22
-	MOVWU (walk_jobs+0)(R22), R6
-	ADD R6<<0, R0, R23
-	FMOVS (walk_scratch+64)(R23), F4
+loop317:
+	ADD R2<<2, R0, R23
+	MOVWU (walk_jobs+0)(R23), R6
+	ADD R6<<0, R0, R24
+	FMOVS (walk_scratch+64)(R24), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVS (walk_scratch+160)(R23), F0
+	FMOVS (walk_scratch+160)(R24), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R23), F2
+	FMOVS (walk_scratch+256)(R24), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+352)(R23), F8
+	FMOVS (walk_scratch+352)(R24), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+960)(R23), F6
+	FMOVS (walk_scratch+960)(R24), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	MOVWU (walk_scratch+480)(R23), R7
+	MOVWU (walk_scratch+480)(R24), R7
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 
-loop318:
+loop319:
 	MOVD (walk_survey+0)(R0), R8
-	ADD R7<<2, R8, R24
-	MOVWU 0(R24), R8
-	ADD R6<<0, R0, R21
-	MOVWU (walk_scratch+544)(R21), R19
+	ADD R7<<2, R8, R21
+	MOVWU 0(R21), R8
+	ADD R6<<0, R0, R22
+	MOVWU (walk_scratch+544)(R22), R19
 	ANDSW R19, R8
-	BEQ skip319
+	BEQ skip320
 	MOVD (walk_left+0)(R0), R9
 	LSL $5, R7, R10
-	ADD R10<<0, R9, R22
-	FLDPQ 0(R22), (F10, F11)
-	FMOVS (walk_scratch+0)(R21), F12
+	ADD R10<<0, R9, R23
+	FLDPQ 0(R23), (F10, F11)
+	FMOVS (walk_scratch+0)(R22), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FMOVS (walk_scratch+32)(R21), F16
+	FMOVS (walk_scratch+32)(R22), F16
 	WORD $0x4e040610 // dup 16 [16]
 	WORD $0x6e2bde11 // fmul 17 [16 11]
 	WORD $0x6e2ade10 // fmul 16 [16 10]
 	WORD $0x4e31d58d // fadd 13 [12 17]
 	WORD $0x4e30d58c // fadd 12 [12 16]
-	FMOVS (walk_scratch+96)(R21), F16
+	FMOVS (walk_scratch+96)(R22), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FMOVS (walk_scratch+128)(R21), F14
+	FMOVS (walk_scratch+128)(R22), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x6e2bddcf // fmul 15 [14 11]
 	WORD $0x6e2addce // fmul 14 [14 10]
 	WORD $0x4e2fd611 // fadd 17 [16 15]
 	WORD $0x4e2ed610 // fadd 16 [16 14]
-	FMOVS (walk_scratch+192)(R21), F14
+	FMOVS (walk_scratch+192)(R22), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	FMOVS (walk_scratch+224)(R21), F18
+	FMOVS (walk_scratch+224)(R22), F18
 	WORD $0x4e040652 // dup 18 [18]
 	WORD $0x6e2bde53 // fmul 19 [18 11]
 	WORD $0x6e2ade52 // fmul 18 [18 10]
 	WORD $0x4e33d5cf // fadd 15 [14 19]
 	WORD $0x4e32d5ce // fadd 14 [14 18]
-	FMOVS (walk_scratch+288)(R21), F18
+	FMOVS (walk_scratch+288)(R22), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FMOVS (walk_scratch+320)(R21), F20
+	FMOVS (walk_scratch+320)(R22), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e2bde8b // fmul 11 [20 11]
 	WORD $0x6e2ade8a // fmul 10 [20 10]
 	WORD $0x4e2bd64b // fadd 11 [18 11]
 	WORD $0x4e2ad64a // fadd 10 [18 10]
 
-loop320:
+loop321:
 	RBITW R8, R9
 	CLZW R9, R9
 	MOVD (walk_tileShift+0)(R0), R11
@@ -18691,24 +18930,24 @@ loop320:
 	ADD $(0+1), R9, R12
 	LSL R11, R12, R11
 	SUB $1, R11
-	ADD R6<<0, R0, R23
-	MOVWU (walk_scratch+864)(R23), R25
+	ADD R6<<0, R0, R24
+	MOVWU (walk_scratch+864)(R24), R25
 	CMPW R25, R10
-	MOVWU (walk_scratch+864)(R23), R19
+	MOVWU (walk_scratch+864)(R24), R19
 	CSELW LT, R19, R10, R10
-	MOVWU (walk_scratch+896)(R23), R25
+	MOVWU (walk_scratch+896)(R24), R25
 	CMPW R25, R11
-	MOVWU (walk_scratch+896)(R23), R19
+	MOVWU (walk_scratch+896)(R24), R19
 	CSELW GT, R19, R11, R11
 	MOVD (walk_up+0)(R0), R12
 	ADD $(0+3), R10, R13
 	CMP R11, R13
-	BGT skip322
-	ADD R10<<2, R12, R24
-	FMOVS 0(R24), F18
+	BGT skip323
+	ADD R10<<2, R12, R21
+	FMOVS 0(R21), F18
 	WORD $0x4e040652 // dup 18 [18]
-	ADD R11<<2, R12, R21
-	FMOVS 0(R21), F20
+	ADD R11<<2, R12, R22
+	FMOVS 0(R22), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e32dcb9 // fmul 25 [5 18]
 	WORD $0x6e32dc98 // fmul 24 [4 18]
@@ -18751,8 +18990,8 @@ loop320:
 	LSL $7, R7, R13
 	MOVD (walk_farthest+0)(R0), R19
 	ADD R19, R13
-	ADD R9<<2, R13, R22
-	FMOVS 0(R22), F20
+	ADD R9<<2, R13, R23
+	FMOVS 0(R23), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4eb4d673 // fsub 19 [19 20]
 	WORD $0x4eb4d652 // fsub 18 [18 20]
@@ -18768,16 +19007,16 @@ loop320:
 	FMOVS F28, R9
 	MOVBU R9, R19
 	CMPW $0xff, R19
-	BEQ hidden321
+	BEQ hidden322
 
-skip322:
+skip323:
 	NEGW R8, R25
 	ANDW R25, R8, R9
 	MOVD (walk_drawn+0)(R0), R13
-	ADD R7<<2, R13, R23
-	MOVWU 0(R23), R25
+	ADD R7<<2, R13, R24
+	MOVWU 0(R24), R25
 	ORRW R9, R25
-	MOVWU R25, 0(R23)
+	MOVWU R25, 0(R24)
 	LSL $5, R7, R9
 	MOVD (walk_groupStride+0)(R0), R19
 	MUL R19, R9
@@ -18785,17 +19024,17 @@ skip322:
 	ADD R19, R9
 	LSL $5, R10, R13
 	ADD R13, R9
-	ADD R6<<0, R0, R24
-	FMOVS (walk_scratch+928)(R24), F18
+	ADD R6<<0, R0, R21
+	FMOVS (walk_scratch+928)(R21), F18
 	WORD $0x4e040652 // dup 18 [18]
 	MOVD (walk_hits+0)(R0), R13
 	MOVD (walk_depth+0)(R0), R19
 	SUBS R19, R13
 	WORD $0x4eb21e53 // orr 19 [18 18]
 
-loop323:
-	ADD R10<<2, R12, R21
-	FMOVS 0(R21), F20
+loop324:
+	ADD R10<<2, R12, R22
+	FMOVS 0(R22), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e34dd39 // fmul 25 [9 20]
 	WORD $0x6e34dd18 // fmul 24 [8 20]
@@ -18831,13 +19070,13 @@ loop323:
 	FLDPQ 0(R9), (F28, F29)
 	WORD $0x4ebd36b9 // cmgt 25 [21 29]
 	WORD $0x4ebc3698 // cmgt 24 [20 28]
-	ADD R13<<0, R9, R22
-	FLDPQ 0(R22), (F22, F23)
+	ADD R13<<0, R9, R23
+	FLDPQ 0(R23), (F22, F23)
 	WORD $0x4ea0ab39 // cmlt0 25 [25]
 	WORD $0x6e771e79 // bsl 25 [19 23]
 	WORD $0x4ea0ab18 // cmlt0 24 [24]
 	WORD $0x6e761e58 // bsl 24 [18 22]
-	FSTPQ (F24, F25), 0(R22)
+	FSTPQ (F24, F25), 0(R23)
 	FLDPQ 0(R9), (F28, F29)
 	WORD $0x4ebd66b5 // smax 21 [21 29]
 	WORD $0x4ebc6694 // smax 20 [20 28]
@@ -18845,29 +19084,29 @@ loop323:
 	ADD $0x20, R9
 	ADD $1, R10
 	CMP R11, R10
-	BLE loop323
+	BLE loop324
 
-hidden321:
+hidden322:
 	SUBW $1, R8, R25
 	ANDSW R25, R8, R8
-	BNE loop320
+	BNE loop321
 
-skip319:
+skip320:
 	ADD $1, R7
-	ADD R6<<0, R0, R23
-	MOVWU (walk_scratch+512)(R23), R25
+	ADD R6<<0, R0, R24
+	MOVWU (walk_scratch+512)(R24), R25
 	CMPW R25, R7
-	BLE loop318
+	BLE loop319
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop316
+	BLT loop317
 
-done317:
+done318:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BLT loop310
+	BLT loop311
 
-done311:
+done312:
 	RET
 
 DATA constants<>+0(SB)/4, $0x00000007
@@ -18902,176 +19141,180 @@ DATA constants<>+112(SB)/4, $0x00020001
 DATA constants<>+116(SB)/4, $0x00080004
 DATA constants<>+120(SB)/4, $0x00200010
 DATA constants<>+124(SB)/4, $0x00800040
-DATA constants<>+128(SB)/4, $0x3e22f983
-DATA constants<>+132(SB)/4, $0x3e22f983
-DATA constants<>+136(SB)/4, $0x3e22f983
-DATA constants<>+140(SB)/4, $0x3e22f983
-DATA constants<>+144(SB)/4, $0x0da24260
-DATA constants<>+148(SB)/4, $0x0da24260
-DATA constants<>+152(SB)/4, $0x0da24260
-DATA constants<>+156(SB)/4, $0x0da24260
-DATA constants<>+160(SB)/4, $0xbbcb5279
-DATA constants<>+164(SB)/4, $0xbbcb5279
-DATA constants<>+168(SB)/4, $0xbbcb5279
-DATA constants<>+172(SB)/4, $0xbbcb5279
-DATA constants<>+176(SB)/4, $0x3cbeb2f9
-DATA constants<>+180(SB)/4, $0x3cbeb2f9
-DATA constants<>+184(SB)/4, $0x3cbeb2f9
-DATA constants<>+188(SB)/4, $0x3cbeb2f9
-DATA constants<>+192(SB)/4, $0x3d515fa4
-DATA constants<>+196(SB)/4, $0x3d515fa4
-DATA constants<>+200(SB)/4, $0x3d515fa4
-DATA constants<>+204(SB)/4, $0x3d515fa4
-DATA constants<>+208(SB)/4, $0x3e22d8b5
-DATA constants<>+212(SB)/4, $0x3e22d8b5
-DATA constants<>+216(SB)/4, $0x3e22d8b5
-DATA constants<>+220(SB)/4, $0x3e22d8b5
-DATA constants<>+224(SB)/4, $0x3e000000
-DATA constants<>+228(SB)/4, $0x3e000000
-DATA constants<>+232(SB)/4, $0x3e000000
-DATA constants<>+236(SB)/4, $0x3e000000
-DATA constants<>+240(SB)/4, $0x3e800000
-DATA constants<>+244(SB)/4, $0x3e800000
-DATA constants<>+248(SB)/4, $0x3e800000
-DATA constants<>+252(SB)/4, $0x3e800000
-DATA constants<>+256(SB)/4, $0x378e9b39
-DATA constants<>+260(SB)/4, $0x378e9b39
-DATA constants<>+264(SB)/4, $0x378e9b39
-DATA constants<>+268(SB)/4, $0x378e9b39
-DATA constants<>+272(SB)/4, $0xfff80000
-DATA constants<>+276(SB)/4, $0xfff80000
-DATA constants<>+280(SB)/4, $0xfff80000
-DATA constants<>+284(SB)/4, $0xfff80000
-DATA constants<>+288(SB)/4, $0x00080000
-DATA constants<>+292(SB)/4, $0x00080000
-DATA constants<>+296(SB)/4, $0x00080000
-DATA constants<>+300(SB)/4, $0x00080000
-DATA constants<>+304(SB)/4, $0x3a83126f
-DATA constants<>+308(SB)/4, $0x3a83126f
-DATA constants<>+312(SB)/4, $0x3a83126f
-DATA constants<>+316(SB)/4, $0x3a83126f
-DATA constants<>+320(SB)/4, $0x3f000000
-DATA constants<>+324(SB)/4, $0x3f000000
-DATA constants<>+328(SB)/4, $0x3f000000
-DATA constants<>+332(SB)/4, $0x3f000000
-DATA constants<>+336(SB)/4, $0x00000000
-DATA constants<>+340(SB)/4, $0x3ff00000
-DATA constants<>+344(SB)/4, $0x00000000
-DATA constants<>+348(SB)/4, $0x3ff00000
-DATA constants<>+352(SB)/4, $0xffffffff
-DATA constants<>+356(SB)/4, $0x7fefffff
-DATA constants<>+360(SB)/4, $0xffffffff
-DATA constants<>+364(SB)/4, $0x7fefffff
-DATA constants<>+368(SB)/4, $0x00000000
-DATA constants<>+372(SB)/4, $0xbff00000
-DATA constants<>+376(SB)/4, $0x00000000
-DATA constants<>+380(SB)/4, $0xbff00000
-DATA constants<>+384(SB)/4, $0xff800000
-DATA constants<>+388(SB)/4, $0xff800000
-DATA constants<>+392(SB)/4, $0xff800000
-DATA constants<>+396(SB)/4, $0xff800000
-DATA constants<>+400(SB)/4, $0x00100000
-DATA constants<>+404(SB)/4, $0x00100000
-DATA constants<>+408(SB)/4, $0x00100000
-DATA constants<>+412(SB)/4, $0x00100000
-DATA constants<>+416(SB)/4, $0x00000008
-DATA constants<>+420(SB)/4, $0x00000008
-DATA constants<>+424(SB)/4, $0x00000008
-DATA constants<>+428(SB)/4, $0x00000008
-DATA constants<>+432(SB)/4, $0x0000ffff
-DATA constants<>+436(SB)/4, $0x0000ffff
-DATA constants<>+440(SB)/4, $0x0000ffff
-DATA constants<>+444(SB)/4, $0x0000ffff
-DATA constants<>+448(SB)/4, $0x3f7fff58
-DATA constants<>+452(SB)/4, $0x3f7fff58
-DATA constants<>+456(SB)/4, $0x3f7fff58
-DATA constants<>+460(SB)/4, $0x3f7fff58
-DATA constants<>+464(SB)/4, $0x1e3ce508
-DATA constants<>+468(SB)/4, $0x1e3ce508
-DATA constants<>+472(SB)/4, $0x1e3ce508
-DATA constants<>+476(SB)/4, $0x1e3ce508
-DATA constants<>+480(SB)/4, $0x3efffb8b
-DATA constants<>+484(SB)/4, $0x3efffb8b
-DATA constants<>+488(SB)/4, $0x3efffb8b
-DATA constants<>+492(SB)/4, $0x3efffb8b
-DATA constants<>+496(SB)/4, $0x0b0a0908
-DATA constants<>+500(SB)/4, $0x0f0e0d0c
-DATA constants<>+504(SB)/4, $0x03020100
-DATA constants<>+508(SB)/4, $0x03020100
-DATA constants<>+512(SB)/4, $0xffffffff
-DATA constants<>+516(SB)/4, $0xffffffff
-DATA constants<>+520(SB)/4, $0xffffffff
-DATA constants<>+524(SB)/4, $0xffffffff
-DATA constants<>+528(SB)/4, $0x00000001
-DATA constants<>+532(SB)/4, $0x00000001
-DATA constants<>+536(SB)/4, $0x00000001
-DATA constants<>+540(SB)/4, $0x00000001
-DATA constants<>+544(SB)/4, $0x000003fc
-DATA constants<>+548(SB)/4, $0x000003fc
-DATA constants<>+552(SB)/4, $0x000003fc
-DATA constants<>+556(SB)/4, $0x000003fc
-DATA constants<>+560(SB)/4, $0x000001fc
-DATA constants<>+564(SB)/4, $0x000001fc
-DATA constants<>+568(SB)/4, $0x000001fc
-DATA constants<>+572(SB)/4, $0x000001fc
-DATA constants<>+576(SB)/4, $0x07060504
-DATA constants<>+580(SB)/4, $0x03020100
-DATA constants<>+584(SB)/4, $0x0f0e0d0c
-DATA constants<>+588(SB)/4, $0x0b0a0908
-DATA constants<>+592(SB)/4, $0x0b0a0908
+DATA constants<>+128(SB)/4, $0xbc23d70a
+DATA constants<>+132(SB)/4, $0xbc23d70a
+DATA constants<>+136(SB)/4, $0xbc23d70a
+DATA constants<>+140(SB)/4, $0xbc23d70a
+DATA constants<>+144(SB)/4, $0x3e22f983
+DATA constants<>+148(SB)/4, $0x3e22f983
+DATA constants<>+152(SB)/4, $0x3e22f983
+DATA constants<>+156(SB)/4, $0x3e22f983
+DATA constants<>+160(SB)/4, $0x0da24260
+DATA constants<>+164(SB)/4, $0x0da24260
+DATA constants<>+168(SB)/4, $0x0da24260
+DATA constants<>+172(SB)/4, $0x0da24260
+DATA constants<>+176(SB)/4, $0xbbcb5279
+DATA constants<>+180(SB)/4, $0xbbcb5279
+DATA constants<>+184(SB)/4, $0xbbcb5279
+DATA constants<>+188(SB)/4, $0xbbcb5279
+DATA constants<>+192(SB)/4, $0x3cbeb2f9
+DATA constants<>+196(SB)/4, $0x3cbeb2f9
+DATA constants<>+200(SB)/4, $0x3cbeb2f9
+DATA constants<>+204(SB)/4, $0x3cbeb2f9
+DATA constants<>+208(SB)/4, $0x3d515fa4
+DATA constants<>+212(SB)/4, $0x3d515fa4
+DATA constants<>+216(SB)/4, $0x3d515fa4
+DATA constants<>+220(SB)/4, $0x3d515fa4
+DATA constants<>+224(SB)/4, $0x3e22d8b5
+DATA constants<>+228(SB)/4, $0x3e22d8b5
+DATA constants<>+232(SB)/4, $0x3e22d8b5
+DATA constants<>+236(SB)/4, $0x3e22d8b5
+DATA constants<>+240(SB)/4, $0x3e000000
+DATA constants<>+244(SB)/4, $0x3e000000
+DATA constants<>+248(SB)/4, $0x3e000000
+DATA constants<>+252(SB)/4, $0x3e000000
+DATA constants<>+256(SB)/4, $0x3e800000
+DATA constants<>+260(SB)/4, $0x3e800000
+DATA constants<>+264(SB)/4, $0x3e800000
+DATA constants<>+268(SB)/4, $0x3e800000
+DATA constants<>+272(SB)/4, $0x378e9b39
+DATA constants<>+276(SB)/4, $0x378e9b39
+DATA constants<>+280(SB)/4, $0x378e9b39
+DATA constants<>+284(SB)/4, $0x378e9b39
+DATA constants<>+288(SB)/4, $0xfff80000
+DATA constants<>+292(SB)/4, $0xfff80000
+DATA constants<>+296(SB)/4, $0xfff80000
+DATA constants<>+300(SB)/4, $0xfff80000
+DATA constants<>+304(SB)/4, $0x00080000
+DATA constants<>+308(SB)/4, $0x00080000
+DATA constants<>+312(SB)/4, $0x00080000
+DATA constants<>+316(SB)/4, $0x00080000
+DATA constants<>+320(SB)/4, $0x3a83126f
+DATA constants<>+324(SB)/4, $0x3a83126f
+DATA constants<>+328(SB)/4, $0x3a83126f
+DATA constants<>+332(SB)/4, $0x3a83126f
+DATA constants<>+336(SB)/4, $0x3f000000
+DATA constants<>+340(SB)/4, $0x3f000000
+DATA constants<>+344(SB)/4, $0x3f000000
+DATA constants<>+348(SB)/4, $0x3f000000
+DATA constants<>+352(SB)/4, $0x00000000
+DATA constants<>+356(SB)/4, $0x3ff00000
+DATA constants<>+360(SB)/4, $0x00000000
+DATA constants<>+364(SB)/4, $0x3ff00000
+DATA constants<>+368(SB)/4, $0xffffffff
+DATA constants<>+372(SB)/4, $0x7fefffff
+DATA constants<>+376(SB)/4, $0xffffffff
+DATA constants<>+380(SB)/4, $0x7fefffff
+DATA constants<>+384(SB)/4, $0x00000000
+DATA constants<>+388(SB)/4, $0xbff00000
+DATA constants<>+392(SB)/4, $0x00000000
+DATA constants<>+396(SB)/4, $0xbff00000
+DATA constants<>+400(SB)/4, $0xff800000
+DATA constants<>+404(SB)/4, $0xff800000
+DATA constants<>+408(SB)/4, $0xff800000
+DATA constants<>+412(SB)/4, $0xff800000
+DATA constants<>+416(SB)/4, $0x00100000
+DATA constants<>+420(SB)/4, $0x00100000
+DATA constants<>+424(SB)/4, $0x00100000
+DATA constants<>+428(SB)/4, $0x00100000
+DATA constants<>+432(SB)/4, $0x00000008
+DATA constants<>+436(SB)/4, $0x00000008
+DATA constants<>+440(SB)/4, $0x00000008
+DATA constants<>+444(SB)/4, $0x00000008
+DATA constants<>+448(SB)/4, $0x0000ffff
+DATA constants<>+452(SB)/4, $0x0000ffff
+DATA constants<>+456(SB)/4, $0x0000ffff
+DATA constants<>+460(SB)/4, $0x0000ffff
+DATA constants<>+464(SB)/4, $0x3f7fff58
+DATA constants<>+468(SB)/4, $0x3f7fff58
+DATA constants<>+472(SB)/4, $0x3f7fff58
+DATA constants<>+476(SB)/4, $0x3f7fff58
+DATA constants<>+480(SB)/4, $0x1e3ce508
+DATA constants<>+484(SB)/4, $0x1e3ce508
+DATA constants<>+488(SB)/4, $0x1e3ce508
+DATA constants<>+492(SB)/4, $0x1e3ce508
+DATA constants<>+496(SB)/4, $0x3efffb8b
+DATA constants<>+500(SB)/4, $0x3efffb8b
+DATA constants<>+504(SB)/4, $0x3efffb8b
+DATA constants<>+508(SB)/4, $0x3efffb8b
+DATA constants<>+512(SB)/4, $0x0b0a0908
+DATA constants<>+516(SB)/4, $0x0f0e0d0c
+DATA constants<>+520(SB)/4, $0x03020100
+DATA constants<>+524(SB)/4, $0x03020100
+DATA constants<>+528(SB)/4, $0xffffffff
+DATA constants<>+532(SB)/4, $0xffffffff
+DATA constants<>+536(SB)/4, $0xffffffff
+DATA constants<>+540(SB)/4, $0xffffffff
+DATA constants<>+544(SB)/4, $0x00000001
+DATA constants<>+548(SB)/4, $0x00000001
+DATA constants<>+552(SB)/4, $0x00000001
+DATA constants<>+556(SB)/4, $0x00000001
+DATA constants<>+560(SB)/4, $0x000003fc
+DATA constants<>+564(SB)/4, $0x000003fc
+DATA constants<>+568(SB)/4, $0x000003fc
+DATA constants<>+572(SB)/4, $0x000003fc
+DATA constants<>+576(SB)/4, $0x000001fc
+DATA constants<>+580(SB)/4, $0x000001fc
+DATA constants<>+584(SB)/4, $0x000001fc
+DATA constants<>+588(SB)/4, $0x000001fc
+DATA constants<>+592(SB)/4, $0x07060504
 DATA constants<>+596(SB)/4, $0x03020100
-DATA constants<>+600(SB)/4, $0x03020100
-DATA constants<>+604(SB)/4, $0x03020100
-DATA constants<>+608(SB)/4, $0x3727c5ac
-DATA constants<>+612(SB)/4, $0x3727c5ac
-DATA constants<>+616(SB)/4, $0x3727c5ac
-DATA constants<>+620(SB)/4, $0x3727c5ac
-DATA constants<>+624(SB)/4, $0x00000020
-DATA constants<>+628(SB)/4, $0x00000020
-DATA constants<>+632(SB)/4, $0x00000020
-DATA constants<>+636(SB)/4, $0x00000020
-DATA constants<>+640(SB)/4, $0x0000007f
-DATA constants<>+644(SB)/4, $0x0000007f
-DATA constants<>+648(SB)/4, $0x0000007f
-DATA constants<>+652(SB)/4, $0x0000007f
-DATA constants<>+656(SB)/4, $0x419de9e6
-DATA constants<>+660(SB)/4, $0x419de9e6
-DATA constants<>+664(SB)/4, $0x419de9e6
-DATA constants<>+668(SB)/4, $0x419de9e6
-DATA constants<>+672(SB)/4, $0x3456bf95
-DATA constants<>+676(SB)/4, $0x3456bf95
-DATA constants<>+680(SB)/4, $0x3456bf95
-DATA constants<>+684(SB)/4, $0x3456bf95
-DATA constants<>+688(SB)/4, $0xfffffff8
-DATA constants<>+692(SB)/4, $0xfffffff8
-DATA constants<>+696(SB)/4, $0xfffffff8
-DATA constants<>+700(SB)/4, $0xfffffff8
-DATA constants<>+704(SB)/4, $0x07060504
-DATA constants<>+708(SB)/4, $0x03020100
-DATA constants<>+712(SB)/4, $0x03020100
-DATA constants<>+716(SB)/4, $0x03020100
-DATA constants<>+720(SB)/4, $0x00000032
-DATA constants<>+724(SB)/4, $0x00000032
-DATA constants<>+728(SB)/4, $0x00000032
-DATA constants<>+732(SB)/4, $0x00000032
-DATA constants<>+736(SB)/4, $0x431a0000
-DATA constants<>+740(SB)/4, $0x431a0000
-DATA constants<>+744(SB)/4, $0x431a0000
-DATA constants<>+748(SB)/4, $0x431a0000
-DATA constants<>+752(SB)/4, $0x00000065
-DATA constants<>+756(SB)/4, $0x00000065
-DATA constants<>+760(SB)/4, $0x00000065
-DATA constants<>+764(SB)/4, $0x00000065
-DATA constants<>+768(SB)/4, $0x000000ff
-DATA constants<>+772(SB)/4, $0x000000ff
-DATA constants<>+776(SB)/4, $0x000000ff
-DATA constants<>+780(SB)/4, $0x000000ff
-DATA constants<>+784(SB)/4, $0x3089705f
-DATA constants<>+788(SB)/4, $0x3089705f
-DATA constants<>+792(SB)/4, $0x3089705f
-DATA constants<>+796(SB)/4, $0x3089705f
-DATA constants<>+800(SB)/4, $0xbf800000
-DATA constants<>+804(SB)/4, $0xbf800000
-DATA constants<>+808(SB)/4, $0xbf800000
-DATA constants<>+812(SB)/4, $0xbf800000
-GLOBL constants<>(SB), RODATA|NOPTR, $816
+DATA constants<>+600(SB)/4, $0x0f0e0d0c
+DATA constants<>+604(SB)/4, $0x0b0a0908
+DATA constants<>+608(SB)/4, $0x0b0a0908
+DATA constants<>+612(SB)/4, $0x03020100
+DATA constants<>+616(SB)/4, $0x03020100
+DATA constants<>+620(SB)/4, $0x03020100
+DATA constants<>+624(SB)/4, $0x3727c5ac
+DATA constants<>+628(SB)/4, $0x3727c5ac
+DATA constants<>+632(SB)/4, $0x3727c5ac
+DATA constants<>+636(SB)/4, $0x3727c5ac
+DATA constants<>+640(SB)/4, $0x00000020
+DATA constants<>+644(SB)/4, $0x00000020
+DATA constants<>+648(SB)/4, $0x00000020
+DATA constants<>+652(SB)/4, $0x00000020
+DATA constants<>+656(SB)/4, $0x0000007f
+DATA constants<>+660(SB)/4, $0x0000007f
+DATA constants<>+664(SB)/4, $0x0000007f
+DATA constants<>+668(SB)/4, $0x0000007f
+DATA constants<>+672(SB)/4, $0x419de9e6
+DATA constants<>+676(SB)/4, $0x419de9e6
+DATA constants<>+680(SB)/4, $0x419de9e6
+DATA constants<>+684(SB)/4, $0x419de9e6
+DATA constants<>+688(SB)/4, $0x3456bf95
+DATA constants<>+692(SB)/4, $0x3456bf95
+DATA constants<>+696(SB)/4, $0x3456bf95
+DATA constants<>+700(SB)/4, $0x3456bf95
+DATA constants<>+704(SB)/4, $0xfffffff8
+DATA constants<>+708(SB)/4, $0xfffffff8
+DATA constants<>+712(SB)/4, $0xfffffff8
+DATA constants<>+716(SB)/4, $0xfffffff8
+DATA constants<>+720(SB)/4, $0x07060504
+DATA constants<>+724(SB)/4, $0x03020100
+DATA constants<>+728(SB)/4, $0x03020100
+DATA constants<>+732(SB)/4, $0x03020100
+DATA constants<>+736(SB)/4, $0x00000032
+DATA constants<>+740(SB)/4, $0x00000032
+DATA constants<>+744(SB)/4, $0x00000032
+DATA constants<>+748(SB)/4, $0x00000032
+DATA constants<>+752(SB)/4, $0x431a0000
+DATA constants<>+756(SB)/4, $0x431a0000
+DATA constants<>+760(SB)/4, $0x431a0000
+DATA constants<>+764(SB)/4, $0x431a0000
+DATA constants<>+768(SB)/4, $0x00000065
+DATA constants<>+772(SB)/4, $0x00000065
+DATA constants<>+776(SB)/4, $0x00000065
+DATA constants<>+780(SB)/4, $0x00000065
+DATA constants<>+784(SB)/4, $0x000000ff
+DATA constants<>+788(SB)/4, $0x000000ff
+DATA constants<>+792(SB)/4, $0x000000ff
+DATA constants<>+796(SB)/4, $0x000000ff
+DATA constants<>+800(SB)/4, $0x3089705f
+DATA constants<>+804(SB)/4, $0x3089705f
+DATA constants<>+808(SB)/4, $0x3089705f
+DATA constants<>+812(SB)/4, $0x3089705f
+DATA constants<>+816(SB)/4, $0xbf800000
+DATA constants<>+820(SB)/4, $0xbf800000
+DATA constants<>+824(SB)/4, $0xbf800000
+DATA constants<>+828(SB)/4, $0xbf800000
+GLOBL constants<>(SB), RODATA|NOPTR, $832

@@ -39,10 +39,8 @@ type Scanner struct {
 	origin     Origin
 	frame      spatial.Transform // of the first column, once it is oriented
 	oriented   bool
-	// sectorSides are, once it is oriented, the inward normals of two planes between which all beams lie. They are zero if there are none.
-	sectorSides [2]geom.Vec3
-	level       bool // a 2D scan that is parallel to the floor
-	blind       bool // the origin or the range makes no sense, so every beam misses
+	level      bool // a 2D scan that is parallel to the floor
+	blind      bool // the origin or the range makes no sense, so every beam misses
 
 	depth  []lanes // band after band
 	ranges []float32
@@ -134,10 +132,10 @@ func (s *Scanner) orient() {
 		s.frame, s.oriented = s.origin.Frame(), true
 		s.frame.RotateZ(s.firstAngle)
 		s.walk.setAxes(s.frame)
-		s.sectorSides = [2]geom.Vec3{}
+		s.walk.sectorSides = [2][3]float32{}
 		if span := geom.Mul(float64(s.walk.columns-1), s.beams.pattern.AngleStep); span < math.Pi {
 			sin, cos := geom.SinCos(span)
-			s.sectorSides = [2]geom.Vec3{s.frame.Y, s.frame.X.Scale(sin).Sub(s.frame.Y.Scale(cos))}
+			s.walk.sectorSides = [2][3]float32{toFloat32(s.frame.Y), toFloat32(s.frame.X.Scale(sin).Sub(s.frame.Y.Scale(cos)))}
 		}
 	}
 	s.walk.setOrigin(s.origin.At)

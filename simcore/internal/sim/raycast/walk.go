@@ -39,6 +39,8 @@ type walk struct {
 	// tilt, and then twist about Z.
 	rotation, tilt, absTilt [3][3]float32
 	twist                   float32
+	// sectorSides are the inward normals of two planes between which all beams lie. They are zero if there are none.
+	sectorSides [2][3]float32
 
 	reach float32 // the maximum range in metres, which is the depth of a beam that has hit nothing
 

@@ -3,6 +3,7 @@ package sensor
 import (
 	"math"
 
+	"paddock/simcore/internal/sim/cache"
 	"paddock/simcore/internal/sim/geom"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/packet"
@@ -73,6 +74,9 @@ func (l *lidar) turn(sweep *Sweep, turned float64, body *Body, caster *Caster) {
 		}
 		if spec.Sweep == model.Clockwise {
 			first = spec.Beams - first - count
+		}
+		for ring := range spec.Rings { // A fleet's sweeps are far larger than the cache.
+			cache.PrefetchAll(scan.Ranges[ring*spec.Beams+first:][:count])
 		}
 		ranges := caster.castSector(l.rays, from, first, count)
 		for ring := range spec.Rings {
