@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"testing"
 
 	"google.golang.org/protobuf/proto"
@@ -39,14 +40,19 @@ type trial struct {
 	navigator *navigator.Navigator
 }
 
-func newTrial(m *model.Model, start geom.Pose) *trial {
+// room is shared, since finding its ground takes longer than most trials.
+var room = sync.OnceValue(func() *site.Site {
 	var triangles []geom.Triangle
 	for _, b := range [][6]float64{{-4, -4, -0.1, 4, 4, 0}, {-4.1, -4.1, 0, 4.1, -4, 2}, {-4.1, 4, 0, 4.1, 4.1, 2}, {-4.1, -4, 0, -4, 4, 2}, {4, -4, 0, 4.1, 4, 2}} {
 		triangles = scene.AppendBox(triangles, geom.Vec3{X: b[0], Y: b[1], Z: b[2]}, geom.Vec3{X: b[3], Y: b[4], Z: b[5]})
 	}
-	room, err := floorplan.NewMap("room", triangles)
+	m, err := floorplan.NewMap("room", triangles)
 	must(err)
-	w, err := world.New(site.New(room), world.Setup{Seed: 1, Noise: true, Models: []*model.Model{m}}, 1)
+	return site.New(m)
+})
+
+func newTrial(m *model.Model, start geom.Pose) *trial {
+	w, err := world.New(room(), world.Setup{Seed: 1, Noise: true, Models: []*model.Model{m}}, 1)
 	must(err)
 	robot, err := w.AddRobot(world.AddRobot{Pose: &start})
 	must(err)

@@ -9,7 +9,6 @@ import (
 	"paddock/simcore/internal/sim/lanes"
 	"paddock/simcore/internal/sim/model"
 	"paddock/simcore/internal/sim/scene"
-	"paddock/simcore/internal/sim/site"
 )
 
 // In the garage, this is on the ramp's lower half, with 1.2 m of room beneath it.
@@ -57,7 +56,7 @@ func TestALoadThatIsDroppedBeneathARampStaysThere(t *testing.T) {
 }
 
 func TestAVehiclePassesBeneathARampAndAPersonCannot(t *testing.T) {
-	ground, across := site.New(garage(t)), []geom.Vec2{{X: 8, Y: -4}, {X: 8, Y: 4}}
+	ground, across := siteOf(garage(t)), []geom.Vec2{{X: 8, Y: -4}, {X: 8, Y: 4}}
 	w, err := New(ground, Setup{Things: []ThingSpec{{Name: "v", Kind: Vehicle, Body: model.Box(0.6, 0.4, 0.5), Route: across, Speed: 1}}}, 1)
 	must(t, err)
 	defer w.Close()

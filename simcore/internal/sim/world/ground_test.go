@@ -31,7 +31,7 @@ func slope(x0, y0, x1, y1, z0, z1 float64) []geom.Triangle {
 // rampHall has a ramp from x = 2 to 6, and a platform from there to a wall at x = 12.
 func rampHall(t testing.TB, angle float64) (m *scene.Map, rise float64) {
 	rise = 4 * math.Tan(angle)
-	return mapOf(t, block(-12, -5, -0.1, 12, 5, 0), slope(2, -2, 6, 2, 0, rise), block(6, -2, 0, 12, 2, rise), wall(12, -5, 12, 5, 0, 4), wall(-12, -5, -12, 5, 0, 4)), rise
+	return sharedMap(t, "test", slices.Concat(block(-12, -5, -0.1, 12, 5, 0), slope(2, -2, 6, 2, 0, rise), block(6, -2, 0, 12, 2, rise), wall(12, -5, 12, 5, 0, 4), wall(-12, -5, -12, 5, 0, 4))), rise
 }
 
 func TestTheFloorsEdgeStopsARobot(t *testing.T) {
@@ -147,7 +147,7 @@ func TestAModelsLimitsDecideWhatItClimbs(t *testing.T) {
 
 // garage has a deck at 3 m from x = 20 to 40, and a ramp up to it that passes over the floor.
 func garage(t testing.TB) *scene.Map {
-	return mapOf(t, block(-5, -8, -0.2, 40, 8, 0), slope(0, -2, 20, 2, 0, 3), block(20, -8, 2.8, 40, 8, 3), wall(40, -8, 40, 8, 0, 6))
+	return sharedMap(t, "test", slices.Concat(block(-5, -8, -0.2, 40, 8, 0), slope(0, -2, 20, 2, 0, 3), block(20, -8, 2.8, 40, 8, 3), wall(40, -8, 40, 8, 0, 6)))
 }
 
 func TestARampJoinsLevelsOnWhichRobotsDoNotMeet(t *testing.T) {

@@ -2,6 +2,8 @@ package world
 
 import (
 	"math"
+	"slices"
+	"sync"
 	"testing"
 
 	"google.golang.org/protobuf/proto"
@@ -42,9 +44,39 @@ func roomOf(t testing.TB, half float32, furniture ...[]geom.Triangle) *scene.Map
 	for _, piece := range furniture {
 		triangles = append(triangles, piece...)
 	}
-	m, err := floorplan.NewMap("room", triangles)
+	return sharedMap(t, "room", triangles)
+}
+
+// sites holds those of the maps that tests share, since finding the ground takes longer than most tests.
+var sites = struct {
+	sync.Mutex
+	all []*site.Site
+}{all: []*site.Site{warehouse}}
+
+// sharedMap returns the same map whenever it is given the same triangles. The caller must not change it.
+func sharedMap(t testing.TB, name string, triangles []geom.Triangle) *scene.Map {
+	t.Helper()
+	sites.Lock()
+	defer sites.Unlock()
+	for _, s := range sites.all {
+		if m := s.Map(); m.Name == name && slices.Equal(m.Triangles, triangles) {
+			return m
+		}
+	}
+	m, err := floorplan.NewMap(name, triangles)
 	must(t, err)
+	sites.all = append(sites.all, site.New(m))
 	return m
+}
+
+// siteOf returns the one site of a shared map, or a new site of any other.
+func siteOf(m *scene.Map) *site.Site {
+	sites.Lock()
+	defer sites.Unlock()
+	if i := slices.IndexFunc(sites.all, func(s *site.Site) bool { return s.Map() == m }); i >= 0 {
+		return sites.all[i]
+	}
+	return site.New(m)
 }
 
 func must(t testing.TB, err error) {
@@ -54,16 +86,11 @@ func must(t testing.TB, err error) {
 	}
 }
 
-// warehouse is shared, since finding its ground takes longer than most tests.
 var warehouse = site.New(scene.Builtin())
 
 func newWorld(t testing.TB, floor *scene.Map, setup Setup) *World {
 	t.Helper()
-	on := warehouse
-	if floor != warehouse.Map() {
-		on = site.New(floor)
-	}
-	w, err := New(on, setup, 1)
+	w, err := New(siteOf(floor), setup, 1)
 	must(t, err)
 	t.Cleanup(w.Close)
 	return w

@@ -63,7 +63,7 @@ func parted(t testing.TB) *scene.Map {
 }
 
 func TestEveryKindOfRobotGoesThroughADoorwayToAnExactPose(t *testing.T) {
-	s := site.New(parted(t))
+	s := siteOf(parted(t))
 	for _, m := range fleetModels() {
 		w, err := New(s, Setup{Models: []*model.Model{m}}, 1)
 		must(t, err)
@@ -196,7 +196,7 @@ func TestANavigatorGoesRoundALiftsOpenDoors(t *testing.T) {
 }
 
 func TestANavigatorKeepsOutOfADoorsSwing(t *testing.T) {
-	s := site.New(parted(t))
+	s := siteOf(parted(t))
 	try := func(spec DoorSpec, name string, start geom.Pose) {
 		w, err := New(s, Setup{Models: fleetModels(), Things: []ThingSpec{door(geom.Pose{Y: 2.02, Theta: math.Pi / 2}, spec)}}, 1)
 		must(t, err)
@@ -213,7 +213,7 @@ func TestANavigatorKeepsOutOfADoorsSwing(t *testing.T) {
 }
 
 func TestADoorOnATimerHitsNobodyInAQueue(t *testing.T) {
-	s, leaf := site.New(parted(t)), door(geom.Pose{Y: 2, Theta: math.Pi / 2}, DoorSpec{Swing: math.Pi / 2, Period: 10, Duration: 2})
+	s, leaf := siteOf(parted(t)), door(geom.Pose{Y: 2, Theta: math.Pi / 2}, DoorSpec{Swing: math.Pi / 2, Period: 10, Duration: 2})
 	for seed := range uint64(8) {
 		w, err := New(s, Setup{Models: fleetModels(), Things: []ThingSpec{leaf}}, 1)
 		must(t, err)

@@ -5,12 +5,16 @@ import (
 	"testing"
 
 	"paddock/simcore/internal/sim/model"
+	"paddock/simcore/internal/sim/site"
 )
 
 func TestPreparingModelsBesideStepsChangesNothing(t *testing.T) {
 	var hashes []any
 	for _, prepare := range []bool{false, true} {
-		w := newWorld(t, room(t), Setup{Models: model.Presets(), Noise: true, Patrol: true, Crowd: 2})
+		// The shared site may have nothing left to prepare.
+		w, err := New(site.New(room(t)), Setup{Models: model.Presets(), Noise: true, Patrol: true, Crowd: 2}, 1)
+		must(t, err)
+		t.Cleanup(w.Close)
 		var preparing sync.WaitGroup
 		for _, name := range []string{"omni", "car", "default_vlp16", "no such model"} {
 			if prepare {

@@ -16,6 +16,10 @@ import (
 )
 
 // rangeAmong returns how far a ray goes before it meets a triangle, by brute force.
+// It shares no memory, and the race detector would slow it tenfold.
+//
+//go:norace
+//go:nocheckptr
 func rangeAmong(triangles []geom.Triangle, from, along geom.Vec3) float64 {
 	nearest := math.Inf(1)
 	for _, t := range triangles {

@@ -26,11 +26,10 @@ func openWorld(t testing.TB, s *site.Site, seed uint64) uint64 {
 }
 
 func TestWorldsShareASiteAndLeaveItAsItWas(t *testing.T) {
-	shared := site.New(scene.Builtin())
-	openWorld(t, shared, 1)
+	openWorld(t, warehouse, 1)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	second := openWorld(t, shared, 2)
+	second := openWorld(t, warehouse, 2)
 	runtime.ReadMemStats(&after)
 	if alone := openWorld(t, site.New(scene.Builtin()), 2); second != alone {
 		t.Errorf("the hash is %x on a used site, and %x on a new one", second, alone)

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"paddock/simcore/internal/sim/geom"
-	"paddock/simcore/internal/sim/site"
 )
 
 // randomTerrain is a floor of tiles with holes in it, and ramps, platforms, sills and crates at any angle.
@@ -128,7 +127,7 @@ func TestOnRandomTerrainRobotsStayOnTheGroundAndCanBackAway(t *testing.T) {
 }
 
 func TestUnevenGroundGivesTheSameRunOnAnyThreadsAndFromASnapshot(t *testing.T) {
-	ground := site.New(garage(t))
+	ground := siteOf(garage(t))
 	var hashes []uint64
 	for _, threads := range []int{1, 3} {
 		w, err := New(ground, Setup{}, threads)
