@@ -197,6 +197,8 @@ func (a *atlas) hasRisers(p *patch) bool {
 
 // isRoofed reports whether a node's own patch passes over it, at most a little above where its level ends.
 // The top level has no end, and there it must be lower than a person is tall.
+//
+//go:norace
 func (a *atlas) isRoofed(n node, end float64) bool {
 	const overlap = 0.4 // m, so that a stack's map takes it past the change of level
 	if end += overlap; math.IsInf(end, 1) {

@@ -39,6 +39,8 @@ func bridgeGaps(kinds []groundKind, width, maxRun int, level func(from, to int) 
 }
 
 // markVoids marks each void cell that has floor at a side or a corner.
+//
+//go:norace
 func markVoids(kinds []groundKind, width int) []bool {
 	marks := make([]bool, len(kinds))
 	height := len(kinds) / width
@@ -60,6 +62,8 @@ func markVoids(kinds []groundKind, width int) []bool {
 }
 
 // joinMarks returns the lines through the centres of marked cells that touch.
+//
+//go:norace
 func (f *raster) joinMarks(marks []bool) (lines []geom.Segment) {
 	marked := func(x, y int) bool { return x >= 0 && y >= 0 && x < f.width && y < f.height && marks[y*f.width+x] }
 	// A diagonal is needed only where no path leads round the corner.

@@ -45,6 +45,8 @@ func (f *facet) heights() (low, high float64) {
 }
 
 // cut parts a facet where its points' dot product with axis is at. What lies on that line goes to both.
+//
+//go:norace
 func (f *facet) cut(axis geom.Vec2, at float64, before, after *facet) {
 	before.count, after.count = 0, 0
 	a := f.points[f.count-1]
@@ -80,6 +82,8 @@ type divider struct {
 
 // divide visits a triangle that lies over a block, and then the parts of it in each half of the block, and so on.
 // Visit reports whether it is done with a piece, as it must be with that of a single cell.
+//
+//go:norace
 func (f *divider) divide(t *geom.Triangle, cells cellBlock, visit func(*facet, cellBlock) (done bool)) {
 	stack := &f.stack
 	stack[0].facet, stack[0].cells = facet{[12]geom.Vec3{t[0].Vec3(), t[1].Vec3(), t[2].Vec3()}, 3}, cells

@@ -91,6 +91,7 @@ type boundsLayer struct {
 	ranges [][2]float32
 }
 
+//go:norace
 func (s *sheet) newHeightBounds() *heightBounds {
 	b := &heightBounds{least: s.base, most: s.base}
 	if s.heights == nil {

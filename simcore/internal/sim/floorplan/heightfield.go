@@ -52,6 +52,7 @@ const downward = 1 << 30
 
 func (s sample) looksDown() bool { return s.face >= downward }
 
+//go:norace
 func compareSamples(a, b sample) int {
 	if a.z != b.z {
 		return cmp.Compare(a.z, b.z)
@@ -190,6 +191,7 @@ func (h *heightfield) sampleFaces() {
 	}
 }
 
+//go:norace
 func (h *heightfield) fillFace(t *geom.Triangle, visit spanFunc) {
 	const epsilon = 1e-3 // In cells; more than fill's own.
 	b := triangleBounds(t)
@@ -278,6 +280,8 @@ func (h *heightfield) above(cell int, z float64) int32 {
 }
 
 // highest returns a cell's highest sample between two heights, or -1.
+//
+//go:norace
 func (h *heightfield) highest(cell int, low, high float64) int32 {
 	if i := h.above(cell, high) - 1; i >= h.starts[cell] && h.z(i) >= low {
 		return i

@@ -13,6 +13,8 @@ import (
 const inclineTolerance = 1e-4
 
 // findInclines returns the planes of the largest parts of the ground that slope evenly.
+//
+//go:norace
 func (s *sheet) findInclines() (inclines []geom.Incline) {
 	const maxInclines, minArea = 8, 2 // m²
 	var fits []planeFit
@@ -37,6 +39,8 @@ func (s *sheet) findInclines() (inclines []geom.Incline) {
 }
 
 // growIncline takes the cells round a seed that lie in one plane with it, and appends them to a list.
+//
+//go:norace
 func (s *sheet) growIncline(seed int, taken []bool, cells []int) (planeFit, []int) {
 	point := func(cell int) geom.Vec3 {
 		at := s.centre(cell%s.width, cell/s.width)

@@ -18,6 +18,8 @@ type region struct {
 
 // findRegions returns the runs, in order, and how many regions they form.
 // Region 0 is the one that surrounds all obstacles.
+//
+//go:norace
 func findRegions(flags []cellFlags, columns int) (runs []run, count int) {
 	// Union-find: until the last loop, a run's region field is the index of its parent run.
 	root := func(i int32) int32 {

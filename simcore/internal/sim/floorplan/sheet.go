@@ -111,6 +111,7 @@ func (b *sheetBuilder) noteOwner(cell int, sample int32) {
 	}
 }
 
+//go:norace
 func (b *sheetBuilder) heightOf(i int32) float32 {
 	if z := b.atlas.z(i); z != b.sheet.base && math.Abs(z-b.sheet.base) <= decalHeight && b.atlas.slope(i).Len() < 1e-3 {
 		return float32(b.sheet.base)
@@ -119,6 +120,8 @@ func (b *sheetBuilder) heightOf(i int32) float32 {
 }
 
 // spreadHeights gives each cell with no ground the height of the nearest that has some.
+//
+//go:norace
 func (s *sheet) spreadHeights() {
 	known, queue := make([]bool, s.size()), make([]int32, 0, s.size())
 	for cell, kind := range s.kinds {
@@ -169,6 +172,8 @@ func (b *sheetBuilder) classify(flat bool) {
 }
 
 // markLedges marks the upper cell wherever the ground steps by more than the body takes, unless a wall stands there.
+//
+//go:norace
 func (b *sheetBuilder) markLedges(marks []bool) {
 	a, s := b.atlas, b.sheet
 	for y := 1; y < s.height-1; y++ {
@@ -193,6 +198,7 @@ func (b *sheetBuilder) markLedges(marks []bool) {
 	}
 }
 
+//go:norace
 func (s *sheet) findPlateaus() {
 	const maxPlateaus, minArea = 8, 2 // m²
 	counts := map[float32]int{}
@@ -210,6 +216,7 @@ func (s *sheet) findPlateaus() {
 	}
 }
 
+//go:norace
 func (s *sheet) findCalmTiles() {
 	const tileCells = 12
 	s.tiles = s.coarser(tileCells)

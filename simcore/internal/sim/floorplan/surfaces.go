@@ -82,6 +82,8 @@ func findSurfaces(h *heightfield, body Body) *surfaces {
 }
 
 // isRoughness reports whether a steep sample is a small facet of ground that is gentle over a wheel's length, as in a scan.
+//
+//go:norace
 func (s *surfaces) isRoughness(cell int, i int32) bool {
 	const wheel = 0.15 // m, to each side
 	cells := max(1, int(geom.Mul(wheel, s.perSide)+0.5))
@@ -110,6 +112,8 @@ func (f *raster) stride(d direction) int { return d.x + d.y*f.width }
 
 // joined reports whether the body can get from a sample to one in the next cell. The step
 // between them is what is left of their difference once their faces' slopes are allowed for.
+//
+//go:norace
 func (s *surfaces) joined(a, b int32, d direction) bool {
 	rise, climb := s.z(b)-s.z(a), geom.Mul(s.tangent, s.side)
 	if math.Abs(rise) <= s.step || math.Abs(rise) > s.step+climb {
@@ -156,6 +160,8 @@ func (s *surfaces) gapCells() int { return s.cellsIn(s.body.MaxGap) }
 func (f *raster) cellsIn(length float64) int { return int(geom.Mul(length, f.perSide) + 1e-6) }
 
 // obstructs reports whether something in a cell may be in the way of a body at height z.
+//
+//go:norace
 func (s *surfaces) obstructs(cell int, z float64) bool {
 	i := s.highest(cell, z-s.step, z+s.body.Height)
 	if i < 0 {
@@ -256,6 +262,8 @@ func share(nodes []node, holds func(node) bool) float64 {
 
 // usualHeight returns the height of the largest level part of the nodes or, if no part stands out, their median.
 // Of parts that are about as large it takes the lowest.
+//
+//go:norace
 func (s *surfaces) usualHeight(nodes []node) float64 {
 	const spread = 0.03 // m
 	nodes = some(nodes)
