@@ -6,37 +6,36 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 )
 
-var built sync.Map // program name -> its one build in this process
+// builtVariable lists the programs that whoever started this process has just built, with spaces between.
+// Even finding that a program is current costs the go command more than many tests take.
+const builtVariable = "PADDOCK_TEST_BUILT"
+
+var (
+	builds sync.Map // program name -> its one build in this process
+	built  sync.Map // the names of those that have succeeded
+)
 
 // Binary builds a main package, such as "simcore", as users get it, static and with no race
-// detector, and returns its path. Test packages share one copy under .cache, which
+// detector or debug information, and returns its path. Test packages share one copy under .cache, which
 // the go command leaves alone while it is current.
 func Binary(t testing.TB, name string) string {
 	t.Helper()
-	path := filepath.Join(Root(), ".cache", "test-bin", filepath.Base(name))
+	path := filepath.Join(binFolder(), filepath.Base(name))
 	if runtime.GOOS == "windows" {
 		path += ".exe"
 	}
-	build, _ := built.LoadOrStore(name, sync.OnceValues(func() ([]byte, error) {
-		unlock, err := lockBuilds(filepath.Dir(path))
-		if err != nil {
-			return nil, err
-		}
-		defer unlock()
-		DependOnSources()
-		cmd := exec.Command("go", "build", "-o", path, "./"+name)
+	buildOnce(t, name, func() ([]byte, error) {
+		cmd := exec.Command("go", "build", "-ldflags=-w", "-o", path, "./"+name)
 		cmd.Dir = Root()
 		cmd.Env = append(os.Environ(), "CGO_ENABLED=0")
 		return cmd.CombinedOutput()
-	}))
-	if output, err := build.(func() ([]byte, error))(); err != nil {
-		t.Fatalf("building %s: %v\n%s", name, err, output)
-	}
+	})
 	return path
 }
 
@@ -49,16 +48,10 @@ func ClockLibrary(t testing.TB) string {
 	}
 	Program(t, "cc", "gcc")
 	const name = "libpaddock-clock.so"
-	path := filepath.Join(Root(), ".cache", "test-bin", name)
-	build, _ := built.LoadOrStore(name, sync.OnceValues(func() ([]byte, error) {
-		unlock, err := lockBuilds(filepath.Dir(path))
-		if err != nil {
-			return nil, err
-		}
-		defer unlock()
-		DependOnSources()
+	path := filepath.Join(binFolder(), name)
+	buildOnce(t, name, func() ([]byte, error) {
 		// Another package's test may be loading the old file, so the new one replaces it in one step.
-		fresh := filepath.Join(filepath.Dir(path), "fresh")
+		fresh := filepath.Join(binFolder(), "fresh")
 		if err := os.MkdirAll(fresh, 0o755); err != nil {
 			return nil, err
 		}
@@ -66,11 +59,40 @@ func ClockLibrary(t testing.TB) string {
 			return output, err
 		}
 		return nil, os.Rename(filepath.Join(fresh, name), path)
+	})
+	return path
+}
+
+func binFolder() string { return filepath.Join(Root(), ".cache", "test-bin") }
+
+// buildOnce calls build, which returns the compiler's output, unless this process or the one that started it has.
+func buildOnce(t testing.TB, name string, build func() ([]byte, error)) {
+	t.Helper()
+	if slices.Contains(strings.Fields(os.Getenv(builtVariable)), name) {
+		return
+	}
+	once, _ := builds.LoadOrStore(name, sync.OnceValues(func() ([]byte, error) {
+		unlock, err := lockBuilds(binFolder())
+		if err != nil {
+			return nil, err
+		}
+		defer unlock()
+		DependOnSources()
+		return build()
 	}))
-	if output, err := build.(func() ([]byte, error))(); err != nil {
+	if output, err := once.(func() ([]byte, error))(); err != nil {
 		t.Fatalf("building %s: %v\n%s", name, err, output)
 	}
-	return path
+	built.Store(name, true)
+}
+
+// builtSetting returns builtVariable, as NAME=value, for a test process that this one starts.
+func builtSetting() string {
+	names := strings.Fields(os.Getenv(builtVariable))
+	for name := range built.Range {
+		names = append(names, name.(string))
+	}
+	return builtVariable + "=" + strings.Join(names, " ")
 }
 
 // DependOnSources makes the test's cached result depend on every source file. A test that builds a

@@ -48,7 +48,7 @@ func InNamespace(t *testing.T) bool {
 		t.Fatal(err)
 	}
 	cmd := exec.Command(self, args...)
-	cmd.Env = append(os.Environ(), namespaceVariable+"="+t.Name())
+	cmd.Env = append(os.Environ(), namespaceVariable+"="+t.Name(), builtSetting())
 	var output strings.Builder
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &output, &output, time.Second
 	if err := StartInNamespace(cmd); err != nil {

@@ -17,7 +17,7 @@ import (
 var buildSimcore = sync.OnceValue(func() string {
 	testenv.DependOnSources()
 	folder := filepath.Join(testenv.Root(), ".cache", "example-bin")
-	build := exec.Command("go", "build", "-o", folder+string(filepath.Separator), "paddock/simcore")
+	build := exec.Command("go", "build", "-ldflags=-w", "-o", folder+string(filepath.Separator), "paddock/simcore")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		log.Panicf("building simcore: %v\n%s", err, output)

@@ -84,6 +84,7 @@ func forEachVendor(t *testing.T, test func(*testing.T, vendor)) {
 func isolate(t *testing.T) bool {
 	t.Helper()
 	t.Parallel()
+	testenv.Binary(t, testNode) // once here, rather than in each namespace
 	if !testenv.InNamespace(t) {
 		return false
 	}

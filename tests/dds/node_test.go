@@ -12,7 +12,9 @@ import (
 	"paddock/internal/testenv"
 )
 
-// The topics of rosbridge/internal/ros2/testnode.
+const testNode = "rosbridge/internal/ros2/testnode"
+
+// The topics of testNode.
 var (
 	in       = topic{"rt/in", "sensor_msgs::msg::dds_::CompressedImage_", "reliable", "iissB"}
 	out      = topic{"rt/out", in.typ, "latched", in.layout}
@@ -23,7 +25,7 @@ var (
 
 func startNode(t *testing.T, env []string, args ...string) *testenv.Process {
 	t.Helper()
-	cmd := exec.Command(testenv.Binary(t, "rosbridge/internal/ros2/testnode"), args...)
+	cmd := exec.Command(testenv.Binary(t, testNode), args...)
 	cmd.Env = append(os.Environ(), env...)
 	return testenv.Start(t, cmd)
 }
