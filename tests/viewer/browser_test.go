@@ -43,6 +43,9 @@ func startBrowser(path string) {
 		options = append(options, chromedp.Flag(flag, true))
 	}
 	options = append(options, chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+	// Each window would load parts of its toolbar as web pages, which cost more than ours. The first two are chromedp's own choice.
+	options = append(options, chromedp.Flag("disable-features",
+		"Translate,BlinkGenPropertyTrees,InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,WebUIReloadButton"))
 	if os.Geteuid() == 0 {
 		options = append(options, chromedp.NoSandbox)
 	}
