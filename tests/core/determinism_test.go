@@ -6,7 +6,9 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"paddock/internal/testenv"
@@ -55,8 +57,14 @@ func TestArm64GivesTheSamePoses(t *testing.T) {
 func TestTheSimulationHasNoFusedMultiplyAdd(t *testing.T) {
 	t.Parallel()
 	instruction := regexp.MustCompile(`\((\S+\.go:\d+)\)\s+FN?M(?:ADD|SUB)`)
-	fused := func(packages ...string) [][][]byte {
-		return instruction.FindAllSubmatch(goForArm(t, append([]string{"build", "-gcflags=-S"}, packages...)...), -1)
+	fused := func(packages ...string) (matches [][]string) {
+		for line := range strings.Lines(goForArm(t, append([]string{"build", "-gcflags=-S -dwarf=false"}, packages...)...)) {
+			// Under the race detector, the expression would take a minute over the whole listing.
+			if strings.Contains(line, "MADD") || strings.Contains(line, "MSUB") {
+				matches = append(matches, instruction.FindAllStringSubmatch(line, -1)...)
+			}
+		}
+		return matches
 	}
 	control := filepath.Join(t.TempDir(), "control.go")
 	if err := os.WriteFile(control, []byte("package control\nfunc F(a, b, c float64) float64 { return a*b + c }\n"), 0o600); err != nil {
@@ -67,21 +75,27 @@ func TestTheSimulationHasNoFusedMultiplyAdd(t *testing.T) {
 	}
 	packages := goForArm(t, "list", "-deps", "-f", "{{if and .Module .Module.Main}}{{.ImportPath}}{{end}}",
 		"./simcore/internal/sim/world", "./simcore/internal/format/worldfile")
-	for _, match := range fused(strings.Fields(string(packages))...) {
+	for _, match := range fused(strings.Fields(packages)...) {
 		t.Errorf("a fused multiply-add at %s: use geom.Mul", match[1])
 	}
 }
 
-// goForArm runs the go command for arm64, and returns all that it prints.
-func goForArm(t *testing.T, args ...string) []byte {
+// compiling lets one go command run at a time. Several that start on a cold cache would each compile the standard library.
+var compiling sync.Mutex
+
+// goForArm runs the go command for arm64, and returns all that it prints. Leaving out debug information and
+// collecting garbage less often make the compiler faster, and change no instruction.
+func goForArm(t *testing.T, args ...string) string {
 	t.Helper()
-	cmd := exec.Command("go", args...)
-	cmd.Dir, cmd.Env = testenv.Root(), append(os.Environ(), "GOARCH=arm64", "CGO_ENABLED=0")
+	compiling.Lock()
+	defer compiling.Unlock()
+	cmd := exec.Command("go", slices.Insert(args, 1, "-gcflags=all=-dwarf=false", "-ldflags=-w")...)
+	cmd.Dir, cmd.Env = testenv.Root(), append(os.Environ(), "GOARCH=arm64", "CGO_ENABLED=0", "GOGC=400")
 	output, err := cmd.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%s: %v\n%s", cmd, err, output)
 	}
-	return output
+	return string(output)
 }
 
 // The package's own tests hold each kernel to the portable one's bits, and to brute force.
@@ -93,7 +107,7 @@ func TestTheNEONKernelUnderEmulation(t *testing.T) {
 		"bulk":    ".",
 	} {
 		binary := filepath.Join(testenv.Root(), ".cache", "test-bin", name+"-arm64")
-		goForArm(t, "test", "-c", "-o", binary, "./simcore/internal/sim/"+name)
+		goForArm(t, "test", "-c", "-vet=off", "-o", binary, "./simcore/internal/sim/"+name)
 		if out, err := exec.Command(qemu, binary, "-test.v", "-test.run", some).CombinedOutput(); err != nil || !strings.Contains(string(out), "kernel neon") {
 			t.Errorf("%s: %v: %s", name, err, out)
 		}
