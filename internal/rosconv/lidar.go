@@ -3,8 +3,10 @@ package rosconv
 import (
 	"encoding/binary"
 	"math"
+	"runtime"
 	"slices"
 	"time"
+	"unsafe"
 
 	"paddock/msgs"
 	simproto "paddock/proto"
@@ -171,10 +173,23 @@ func (l *Lidar) Hits(data *simproto.LidarData, visit func(x, y, z float32)) {
 func (l *Lidar) fillCloud(data *simproto.LidarData) {
 	room := len(data.GetRanges()) * pointSize
 	points, size := slices.Grow(l.cloud.Data[:0], room)[:room], 0
+	prefetch(data.Ranges)
+	prefetch(data.Intensities)
 	for column, beam := range l.columns {
 		size += l.putColumn(points[size:], data, column, beam)
 	}
 	l.cloud.Data, l.cloud.Width, l.cloud.RowStep = points[:size], uint32(size/pointSize), uint32(size)
+}
+
+// prefetch reads values into the processor's cache. A scan has left it while waiting for its tick,
+// and a column's reads, which are a ring apart, would each wait for memory.
+func prefetch[T byte | float32](values []T) {
+	const cacheLine = 64 // bytes
+	var sum T
+	for i := 0; i < len(values); i += cacheLine / int(unsafe.Sizeof(sum)) {
+		sum += values[i]
+	}
+	runtime.KeepAlive(sum)
 }
 
 // putColumn writes its points, and returns their size in bytes.
@@ -184,21 +199,31 @@ func (l *Lidar) putColumn(points []byte, data *simproto.LidarData, column int, b
 		time = data.Times[column]
 	}
 	ranges, intensities, stride := data.Ranges, data.Intensities, len(l.beams)
-	for ring, elevation := range l.rings {
-		i := ring*stride + column
+	// One store writes the time, the ring and the padding after it.
+	i, timeAndRing := uint(column), uint64(math.Float32bits(time))
+	for _, elevation := range l.rings {
 		if r := ranges[i]; isHit(r) {
 			var intensity float32
-			if len(intensities) > 0 {
-				intensity = float32(intensities[i])
+			if i < uint(len(intensities)) {
+				intensity = intensityOf[intensities[i]]
 			}
-			point := (*[pointSize]byte)(points[size:])
+			point := (*[pointSize]byte)(points[size : size+pointSize])
 			x, y, z := pointAt(r, beam, elevation)
 			putPosition(point[:], x, y, z)
 			binary.LittleEndian.PutUint32(point[intensityOffset:], math.Float32bits(intensity))
-			binary.LittleEndian.PutUint32(point[timeOffset:], math.Float32bits(time))
-			binary.LittleEndian.PutUint16(point[ringOffset:], uint16(ring))
+			binary.LittleEndian.PutUint64(point[timeOffset:], timeAndRing)
 			size += pointSize
 		}
+		i += uint(stride)
+		timeAndRing += 1 << (8 * (ringOffset - timeOffset))
 	}
 	return size
 }
+
+// intensityOf is quicker than a conversion.
+var intensityOf = func() (table [256]float32) {
+	for i := range table {
+		table[i] = float32(i)
+	}
+	return table
+}()

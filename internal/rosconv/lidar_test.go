@@ -71,7 +71,7 @@ func TestScansThatDoNotFitTheModelAreDropped(t *testing.T) {
 
 func BenchmarkCloud(b *testing.B) {
 	lidar := NewLidar(&simproto.Lidar{Beams: 1800, Rings: 16, AngleIncrement: 0.0035, ElevationIncrement: 0.035}, Options{})
-	data := &simproto.LidarData{Ranges: slices.Repeat([]float32{5}, 1800*16)}
+	data := &simproto.LidarData{Ranges: slices.Repeat([]float32{5}, 1800*16), Times: make([]float32, 1800), Intensities: make([]byte, 1800*16)}
 	for b.Loop() {
 		lidar.Convert(data, 0)
 	}

@@ -67,12 +67,12 @@ type Error struct {
 // Error returns the Message.
 func (e *Error) Error() string { return e.Message }
 
-// Conn is a connection to the core. Welcome, Drive, Broadcast and Close may be called from
+// Conn is a connection to the core. Welcome, Drive, Broadcast, Recycle and Close may be called from
 // any goroutine. The other methods read from the socket, so only one may run at a time, and a
 // context that ends during such a call closes the connection. A call also fails if the core
 // has been silent for about 15 s, which a paused core never is.
 //
-// Messages that a Conn returns are the caller's to keep, and it keeps none that it is given.
+// Messages that a Conn returns are the caller's to keep, and it keeps none that it is given, except by Recycle.
 type Conn struct {
 	socket  *websocket.Conn
 	target  *url.URL
@@ -81,6 +81,7 @@ type Conn struct {
 	closed  chan struct{}
 	close   sync.Once
 	writing sync.Mutex
+	spare   spareScans
 
 	frame         bytes.Buffer
 	deadlineMoved time.Time // when the deadline for reading was last moved
@@ -103,7 +104,7 @@ func Dial(ctx context.Context, address string, options Options) (*Conn, error) {
 	if err != nil {
 		return nil, fmt.Errorf("connecting to the core at %s: %w", address, err)
 	}
-	c := &Conn{socket: socket, target: target, options: options, closed: make(chan struct{})}
+	c := &Conn{socket: socket, target: target, options: options, closed: make(chan struct{}), spare: make(spareScans, maxSpareScans)}
 	socket.SetReadLimit(maxFrame)
 	socket.SetPingHandler(func(data string) error {
 		c.pong([]byte(data))
@@ -217,7 +218,7 @@ func (c *Conn) read(ctx context.Context) (*simproto.ServerMessage, error) {
 	if err != nil {
 		return nil, fmt.Errorf("reading from the core: %w", err)
 	}
-	message, err := decode(c.frame.Bytes())
+	message, err := decode(c.frame.Bytes(), c.spare)
 	if err != nil {
 		return nil, fmt.Errorf("the core sent a frame that is no ServerMessage: %w", err)
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math"
+	"unsafe"
 
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
@@ -23,8 +24,8 @@ const (
 	fixed32   = byte(protowire.Fixed32Type)
 )
 
-func decode(frame []byte) (*simproto.ServerMessage, error) {
-	if message := decodeUsualBatch(frame); message != nil {
+func decode(frame []byte, spare spareScans) (*simproto.ServerMessage, error) {
+	if message := decodeUsualBatch(frame, spare); message != nil {
 		return message, nil
 	}
 	message := &simproto.ServerMessage{}
@@ -81,7 +82,7 @@ func (c *cursor) nested(number byte) (_ cursor, found bool) {
 }
 
 // decodeUsualBatch returns nil unless the fields are those that the core writes, in its order.
-func decodeUsualBatch(frame cursor) *simproto.ServerMessage {
+func decodeUsualBatch(frame cursor, spare spareScans) *simproto.ServerMessage {
 	c, found := frame.nested(6)
 	if !found || len(frame) > 0 {
 		return nil
@@ -90,13 +91,18 @@ func decodeUsualBatch(frame cursor) *simproto.ServerMessage {
 		message simproto.ServerMessage
 		body    simproto.ServerMessage_Batch
 		batch   simproto.Batch
-		first   [1]*simproto.SensorPacket
+		packets [1]*simproto.SensorPacket
+		first   packetMemory
 	}{}
 	batch := &all.batch
-	all.message.Body, all.body.Batch, batch.Packets = &all.body, batch, all.first[:0]
+	all.message.Body, all.body.Batch, batch.Packets = &all.body, batch, all.packets[:0]
 	batch.WallTime = c.fixed64(5)
 	for fields, found := c.nested(1); found; fields, found = c.nested(1) {
-		packet := decodeUsualPacket(fields)
+		memory := &all.first
+		if len(batch.Packets) > 0 {
+			memory = new(packetMemory)
+		}
+		packet := decodeUsualPacket(fields, memory, spare)
 		if packet == nil {
 			return nil
 		}
@@ -109,8 +115,15 @@ func decodeUsualBatch(frame cursor) *simproto.ServerMessage {
 	return &all.message
 }
 
-func decodeUsualPacket(c cursor) *simproto.SensorPacket {
-	p := &simproto.SensorPacket{RobotId: int32(c.varint(1)), SimTimestamp: c.double(2), Collision: c.varint(6) != 0}
+// packetMemory lets one allocation hold what nearly every packet has.
+type packetMemory struct {
+	packet simproto.SensorPacket
+	imu    simproto.ImuData
+}
+
+func decodeUsualPacket(c cursor, memory *packetMemory, spare spareScans) *simproto.SensorPacket {
+	p := &memory.packet
+	*p = simproto.SensorPacket{RobotId: int32(c.varint(1)), SimTimestamp: c.double(2), Collision: c.varint(6) != 0}
 	leftOver := 0
 	if f, found := c.nested(3); found {
 		p.Odom = f.odometry()
@@ -121,18 +134,19 @@ func decodeUsualPacket(c cursor) *simproto.SensorPacket {
 		leftOver += len(f)
 	}
 	if f, found := c.nested(4); found {
-		p.Imu = &simproto.ImuData{
+		p.Imu = &memory.imu
+		*p.Imu = simproto.ImuData{
 			Timestamp: f.double(1), LinearX: f.float(2), LinearY: f.float(3), LinearZ: f.float(4),
-			AngularX: f.float(5), AngularY: f.float(6), AngularZ: f.float(7), Orientation: f.floats(8),
+			AngularX: f.float(5), AngularY: f.float(6), AngularZ: f.float(7), Orientation: f.floats(8, nil),
 		}
 		leftOver += len(f)
 	}
 	if f, found := c.nested(5); found {
-		p.Lidar = f.scan()
+		p.Lidar = f.scan(spare.take(len(f)))
 		leftOver += len(f)
 	}
 	for f, found := c.nested(7); found; f, found = c.nested(7) {
-		p.MoreLidars = append(p.MoreLidars, f.scan())
+		p.MoreLidars = append(p.MoreLidars, f.scan(spare.take(len(f))))
 		leftOver += len(f)
 	}
 	for f, found := c.nested(9); found; f, found = c.nested(9) {
@@ -152,29 +166,39 @@ func (c *cursor) odometry() *simproto.OdometryData {
 	}
 }
 
-func (c *cursor) scan() *simproto.LidarData {
-	scan := &simproto.LidarData{Timestamp: c.double(1), Ranges: c.floats(2), Index: uint32(c.varint(3)), Times: c.floats(4)}
-	intensities, _ := c.nested(5)
-	scan.Intensities = bytes.Clone(intensities)
+// scan reuses the memory of old, which may be nil.
+func (c *cursor) scan(old *simproto.LidarData) *simproto.LidarData {
+	scan := &simproto.LidarData{Timestamp: c.double(1), Ranges: c.floats(2, old.GetRanges()), Index: uint32(c.varint(3)), Times: c.floats(4, old.GetTimes())}
+	if intensities, found := c.nested(5); found {
+		scan.Intensities = old.GetIntensities()[:0]
+		scan.Intensities = append(scan.Intensities, intensities...)
+	}
 	return scan
 }
 
 func (c *cursor) reading() *simproto.Reading {
-	reading := &simproto.Reading{Timestamp: c.double(1), Sensor: uint32(c.varint(2)), Values: c.floats(3)}
+	reading := &simproto.Reading{Timestamp: c.double(1), Sensor: uint32(c.varint(2)), Values: c.floats(3, nil)}
 	data, _ := c.nested(4)
 	reading.Data = bytes.Clone(data) // the frame's buffer is reused
 	return reading
 }
 
-// floats reads a packed repeated float.
-func (c *cursor) floats(number byte) []float32 {
+// floats reads a packed repeated float, into the memory of old if that has room.
+func (c *cursor) floats(number byte, old []float32) []float32 {
 	rest := *c
 	packed, found := rest.nested(number)
 	if !found || len(packed)%4 != 0 {
 		return nil
 	}
 	*c = rest
-	values := make([]float32, len(packed)/4)
+	values := old[:min(cap(old), len(packed)/4)]
+	if len(values) < len(packed)/4 {
+		values = make([]float32, len(packed)/4)
+	}
+	if binary.NativeEndian.Uint16([]byte{1, 0}) == 1 { // The wire is little-endian too.
+		copy(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(packed)), packed)
+		return values
+	}
 	for i := range values {
 		values[i] = math.Float32frombits(binary.LittleEndian.Uint32(packed[4*i:]))
 	}

@@ -3,6 +3,7 @@ package client
 import (
 	"bytes"
 	"math"
+	"slices"
 	"testing"
 
 	"google.golang.org/protobuf/proto"
@@ -36,7 +37,7 @@ func FuzzDecode(f *testing.F) {
 	usual := field(6, bytes.Join([][]byte{
 		inOrder(&simproto.Batch{WallTime: 5}), field(1, packet), field(1, packet), inOrder(&simproto.Batch{Time: 1, Awaiting: true, Dropped: 200}),
 	}, nil))
-	if decodeUsualBatch(usual) == nil {
+	if decodeUsualBatch(usual, nil) == nil {
 		f.Fatal("the seed misses the fast path")
 	}
 	for size := range len(usual) + 1 {
@@ -48,10 +49,41 @@ func FuzzDecode(f *testing.F) {
 	f.Fuzz(func(t *testing.T, frame []byte) {
 		want := &simproto.ServerMessage{}
 		wantErr := proto.Unmarshal(frame, want)
-		if got, err := decode(frame); (err == nil) != (wantErr == nil) || err == nil && !proto.Equal(got, want) {
+		if got, err := decode(frame, nil); (err == nil) != (wantErr == nil) || err == nil && !proto.Equal(got, want) {
 			t.Errorf("got %v, %v; the library gives %v, %v", got, err, want, wantErr)
 		}
 	})
+}
+
+func TestRecycledScansLeaveNothingInLaterOnes(t *testing.T) {
+	conn := &Conn{spare: make(spareScans, maxSpareScans)}
+	scan := func(ranges, times int, value float32) *simproto.LidarData {
+		scan := &simproto.LidarData{Ranges: slices.Repeat([]float32{value}, ranges), Times: slices.Repeat([]float32{value}, times)}
+		if times > 0 {
+			scan.Intensities = bytes.Repeat([]byte{byte(value)}, ranges)
+		}
+		return scan
+	}
+	var memory *float32
+	for i, test := range []struct {
+		scan   *simproto.LidarData
+		reuses bool
+	}{
+		{scan(8000, 500, 1), false},
+		{scan(8000, 500, 2), true},
+		{scan(5000, 0, 3), true},
+		{scan(9000, 600, 4), false},
+		{scan(360, 0, 5), false},
+	} {
+		want := &simproto.SensorPacket{Lidar: test.scan}
+		frame := inOrder(&simproto.ServerMessage{Body: &simproto.ServerMessage_Batch{Batch: &simproto.Batch{Packets: []*simproto.SensorPacket{want}}}})
+		got := decodeUsualBatch(frame, conn.spare).GetBatch().GetPackets()[0]
+		if reuses := &got.Lidar.Ranges[0] == memory; !proto.Equal(got, want) || reuses != test.reuses {
+			t.Errorf("scan %d is intact: %v; it reuses memory: %v", i, proto.Equal(got, want), reuses)
+		}
+		memory = &got.Lidar.Ranges[0]
+		conn.Recycle(got)
+	}
 }
 
 func TestTheCoresBatchesTakeTheFastPath(t *testing.T) {
@@ -65,7 +97,7 @@ func TestTheCoresBatchesTakeTheFastPath(t *testing.T) {
 	}
 	for scanned := false; !scanned; {
 		message, err := conn.read(t.Context())
-		if err != nil || decodeUsualBatch(conn.frame.Bytes()) == nil {
+		if err != nil || decodeUsualBatch(conn.frame.Bytes(), nil) == nil {
 			t.Fatalf("%v: %v", message, err)
 		}
 		for _, packet := range message.GetBatch().Packets {
