@@ -28,3 +28,12 @@ func TestAnAlarmFiresOnceForEachTimeThatIsLeftToPass(t *testing.T) {
 		}
 	}
 }
+
+func TestATickerRunsUntilItIsClosed(t *testing.T) {
+	defer goleak.VerifyNone(t)
+	ticker := NewTicker(time.Millisecond)
+	defer ticker.Close()
+	for range 3 {
+		<-ticker.C
+	}
+}

@@ -11,6 +11,7 @@ import (
 
 	"paddock/internal/rosconv"
 	simproto "paddock/proto"
+	"paddock/rosbridge/internal/alarm"
 	"paddock/rosbridge/internal/core"
 	"paddock/rosbridge/internal/ros"
 	"paddock/rosbridge/internal/simtime"
@@ -84,10 +85,11 @@ func Run(ctx context.Context, session *Session, node ros.Node, config Config) er
 	b.delay = newSensorDelay(func(packet *simproto.SensorPacket, stamp time.Duration) {
 		b.robot.Convert(packet, stamp, b.publishers)
 		b.subscriber.published(packet, stamp)
+		session.conn.Recycle(packet)
 	})
 	defer b.delay.alarm.Close()
-	ticker := time.NewTicker(pollPeriod)
-	defer ticker.Stop()
+	ticker := alarm.NewTicker(pollPeriod)
+	defer ticker.Close()
 	for {
 		report(session.robot)
 		if err := b.serve(ctx, ticker.C); err != nil {
@@ -167,7 +169,7 @@ func newBridge(ctx context.Context, session *Session, node ros.Node, config Conf
 }
 
 // serve returns nil when the connection is lost.
-func (b *bridge) serve(ctx context.Context, polls <-chan time.Time) error {
+func (b *bridge) serve(ctx context.Context, polls <-chan struct{}) error {
 	stream := core.NewStream(b.session.conn)
 	defer stream.Close()
 	defer b.timeSync.Leave()
@@ -211,7 +213,7 @@ func (b *bridge) serve(ctx context.Context, polls <-chan time.Time) error {
 }
 
 // reconnect keeps polling meanwhile, so that /diagnostics tells of the outage.
-func (b *bridge) reconnect(ctx context.Context, polls <-chan time.Time) error {
+func (b *bridge) reconnect(ctx context.Context, polls <-chan struct{}) error {
 	b.health.disconnected()
 	oldRun, last := b.session.conn.Welcome().GetRunId(), b.pose
 	ctx, cancel := context.WithCancel(ctx)

@@ -37,6 +37,7 @@ const (
 	pidRelatedSample        = 0x0083
 	pidDomainTag            = 0x4014
 	pidRelatedSampleFastDDS = 0x800f
+	pidReceiveBufferCyclone = 0x8019
 )
 
 const (
@@ -57,6 +58,9 @@ type participantInfo struct {
 	userData  string
 	discovery []netip.AddrPort
 	data      []netip.AddrPort
+	// receiveBuffer is the size of its socket's buffer in bytes, or 0 if not given. The parameter is
+	// Cyclone's own, which we send too. From any other vendor it means nothing.
+	receiveBuffer uint32
 }
 
 // endpointInfo is what is announced of a writer or a reader (SEDP).
@@ -132,6 +136,10 @@ func parseParticipant(payload []byte) (participantInfo, error) {
 			info.discovery = value.appendLocator(info.discovery)
 		case pidDataLocator:
 			info.data = value.appendLocator(info.data)
+		case pidReceiveBufferCyclone:
+			if len(value.rest) == 4 {
+				info.receiveBuffer = value.uint32()
+			}
 		}
 	})
 	return info, err
@@ -146,6 +154,7 @@ func (info *participantInfo) encode() []byte {
 	e.locators(pidDiscoveryLocator, info.discovery)
 	e.locators(pidDataLocator, info.data)
 	e.countedParameter(pidUserData, info.userData)
+	e.wordsParameter(pidReceiveBufferCyclone, info.receiveBuffer)
 	e.open(pidSentinel)
 	return e.bytes
 }

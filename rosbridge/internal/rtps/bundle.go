@@ -31,17 +31,22 @@ type bundle struct {
 // their order. Each datagram costs a system call here and a wake-up at the peer, which is far more
 // than its bytes cost. Nothing is sent until write returns, so it must be quick.
 func (p *Participant) Bundle(write func()) {
-	p.addHolds(1)
-	defer p.addHolds(-1)
+	p.mu.Lock()
+	p.transport.addHolds(1)
+	p.mu.Unlock()
+	defer p.endBundle()
 	write()
 }
 
-func (p *Participant) addHolds(change int) {
+// endBundle repairs first, so that any heartbeats join the bundle.
+func (p *Participant) endBundle() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.transport.addHolds(change); change < 0 && !p.closed {
+	if !p.closed {
 		p.repairTimer.fireEarly(repairPeriod/4, p.repair)
 	}
+	p.transport.addHolds(-1)
+	p.sendFirstBursts()
 }
 
 func (b *bundler) addHolds(change int) {

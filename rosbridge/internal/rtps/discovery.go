@@ -32,6 +32,8 @@ type peer struct {
 	vendor          Vendor
 	origin          netip.Addr // where its announcement came from
 	discovery, data netip.AddrPort
+	receiveBuffer   uint32    // bytes, or 0 if unknown
+	restedAt        time.Time // when ordinary bursts would have sent it as much as the last large one did
 	lease           time.Duration
 	lastHeard       time.Time
 	knowsUs         bool
@@ -98,7 +100,7 @@ const (
 func (p *Participant) spdpAnnouncement(own []netip.AddrPort) []byte {
 	info := participantInfo{
 		guid: p.GUID(), domain: p.config.Domain, lease: lease, userData: p.config.UserData,
-		discovery: own, data: own,
+		discovery: own, data: own, receiveBuffer: p.transport.receiveBuffer(),
 	}
 	s := &sample{sequence: remoteAnnouncementSequence, payload: info.encode(), inline: inlineQoS{keyHash: info.guid}}
 	if len(own) > 0 && own[0].Addr().IsLoopback() {
@@ -183,6 +185,9 @@ func (p *Participant) onParticipant(s *submessage, origin netip.Addr, now time.T
 	}
 	if !peer.data.IsValid() {
 		peer.data = peer.discovery
+	}
+	if peer.vendor == CycloneDDS || peer.vendor == ourVendor {
+		peer.receiveBuffer = info.receiveBuffer
 	}
 	p.peers[peer.prefix] = peer
 	p.keepAnnouncement(peer, s)

@@ -54,6 +54,8 @@ func (s *fakePeer) send(datagram []byte, _ netip.AddrPort) {
 
 func (s *fakePeer) broadcast(func([]netip.AddrPort) []byte) {}
 
+func (*fakePeer) receiveBuffer() uint32 { return 0 }
+
 func (s *fakePeer) feed(build func(*encoder)) {
 	var e encoder
 	e.begin(s.prefix)

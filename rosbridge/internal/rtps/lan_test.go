@@ -15,8 +15,9 @@ import (
 // lan is a simulated network for a synctest bubble. It delays, reorders, duplicates and drops
 // datagrams.
 type lan struct {
-	t    *testing.T
-	loss float64
+	t             *testing.T
+	loss          float64
+	receiveBuffer uint32 // what each host announces
 
 	mu     sync.Mutex
 	random *rand.Rand
@@ -103,6 +104,7 @@ func (h *host) broadcast(compose func([]netip.AddrPort) []byte) {
 }
 
 func (h *host) locators(netip.Addr) []netip.AddrPort { return []netip.AddrPort{h.address} }
+func (h *host) receiveBuffer() uint32                { return h.lan.receiveBuffer }
 func (*host) closeIdle()                             {}
 func (*host) close() error                           { return nil }
 

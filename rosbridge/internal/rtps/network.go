@@ -29,6 +29,7 @@ const (
 	indexesPerDomain = 120     // more would run into the next domain's ports
 	probedIndexes    = 33      // ROS probes 32 indexes, so it finds us if we hold one of those
 	maxOwnLocators   = 4       // Fast DDS ignores any further locators
+	maxConnected     = 64      // sockets
 	socketBuffer     = 4 << 20 // bytes
 )
 
@@ -45,7 +46,9 @@ func unicastPort(domain, index int) int { return groupPort(domain) + 10 + 2*inde
 type network struct {
 	unicast        *net.UDPConn
 	group          *net.UDPConn // nil without multicast
+	bound          netip.Addr
 	port           uint16
+	grantedBuffer  uint32 // for receiving, in bytes
 	discoveryRange Range
 
 	subnets    []netip.Prefix // this host's addresses, loopback aside
@@ -58,6 +61,9 @@ type network struct {
 	// Each remote host has a socket of its own. Datagrams that wait for a dead host's ARP reply would
 	// otherwise fill the send buffer for all hosts.
 	remote map[netip.Addr]*udpSender
+	// Peers on this host have a connected socket each, where the system makes that cheaper. A nil entry means that it has none.
+	// The map is nil once the network is closed.
+	connected map[netip.AddrPort]*connectedSender
 }
 
 // link is an interface with its first IPv4 address.
@@ -71,6 +77,7 @@ func openNetwork(config *Config) (*network, error) {
 		discoveryRange: config.Range,
 		domain:         config.Domain,
 		remote:         map[netip.Addr]*udpSender{},
+		connected:      map[netip.AddrPort]*connectedSender{},
 		groupAddr:      netip.AddrPortFrom(discoveryGroup, uint16(groupPort(config.Domain))),
 	}
 	bind, hosts := netip.IPv4Unspecified(), append([]netip.Addr{loopback}, config.StaticPeers...)
@@ -81,8 +88,9 @@ func openNetwork(config *Config) (*network, error) {
 	if n.unicast, err = listenAtFreeIndex(bind, config.Domain); err != nil {
 		return nil, fmt.Errorf("opening a UDP port for DDS: %w", err)
 	}
-	n.port = n.unicast.LocalAddr().(*net.UDPAddr).AddrPort().Port()
+	n.bound, n.port = bind, n.unicast.LocalAddr().(*net.UDPAddr).AddrPort().Port()
 	maximizeBuffer(n.unicast.SetReadBuffer) // if the buffer stays small, retransmission makes up for the losses
+	n.grantedBuffer = receiveBufferOf(n.unicast)
 	if n.local, err = newUDPSender(n.unicast); err != nil {
 		return nil, errors.Join(err, n.unicast.Close())
 	}
@@ -169,6 +177,8 @@ func (n *network) locators(host netip.Addr) (list []netip.AddrPort) {
 	return list
 }
 
+func (n *network) receiveBuffer() uint32 { return n.grantedBuffer }
+
 func (n *network) isLocal(host netip.Addr) bool {
 	return host.IsLoopback() || slices.ContainsFunc(n.subnets, func(s netip.Prefix) bool { return s.Addr() == host })
 }
@@ -200,6 +210,20 @@ func (n *network) chooseLocator(locators []netip.AddrPort, origin netip.Addr) (b
 // send sends a datagram without blocking. One that cannot be sent is dropped, as the network might
 // drop it.
 func (n *network) send(datagram []byte, to netip.AddrPort) {
+	out, known := n.connected[to]
+	if !known && n.connected != nil && len(n.connected) < maxConnected && n.isLocal(to.Addr()) {
+		out = connect(n.bound, to)
+		n.connected[to] = out
+	}
+	if out == nil {
+		n.sendUnconnected(datagram, to)
+		return
+	}
+	out.used = true
+	out.send(datagram)
+}
+
+func (n *network) sendUnconnected(datagram []byte, to netip.AddrPort) {
 	out := n.local
 	if host := to.Addr(); !n.isLocal(host) {
 		out = n.remote[host]
@@ -229,8 +253,16 @@ func (n *network) openRemote(host netip.Addr) *udpSender {
 	return out
 }
 
-// closeIdle closes the sockets of hosts that nothing was sent to since the last call.
+// closeIdle closes the sockets of hosts and peers that nothing was sent to since the last call.
 func (n *network) closeIdle() {
+	for to, out := range n.connected {
+		if out != nil && out.used {
+			out.used = false
+			continue
+		}
+		out.close()
+		delete(n.connected, to)
+	}
 	for host, out := range n.remote {
 		if !out.used {
 			_ = out.conn.Close()
@@ -246,7 +278,7 @@ func (n *network) broadcast(compose func(own []netip.AddrPort) []byte) {
 	for _, host := range n.probed {
 		datagram := compose(n.locators(host))
 		for index := 0; index < probedIndexes && unicastPort(n.domain, index) < 1<<16; index++ {
-			n.send(datagram, netip.AddrPortFrom(host, uint16(unicastPort(n.domain, index))))
+			n.sendUnconnected(datagram, netip.AddrPortFrom(host, uint16(unicastPort(n.domain, index))))
 		}
 	}
 	for _, link := range n.multicasts {
@@ -268,6 +300,10 @@ func (n *network) close() error {
 	for _, out := range n.remote {
 		err = errors.Join(err, out.conn.Close())
 	}
+	for _, out := range n.connected {
+		out.close()
+	}
+	n.connected = nil
 	return err
 }
 

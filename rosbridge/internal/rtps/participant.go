@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"net/netip"
+	"slices"
 	"sync"
 	"time"
 
@@ -36,6 +37,7 @@ type transport interface {
 	broadcast(compose func(own []netip.AddrPort) []byte)
 	locators(host netip.Addr) []netip.AddrPort
 	chooseLocator(locators []netip.AddrPort, origin netip.Addr) netip.AddrPort
+	receiveBuffer() uint32 // bytes, or 0 if unknown
 	closeIdle()
 	close() error
 }
@@ -59,7 +61,12 @@ type Participant struct {
 	count      uint32
 	heldBytes  int
 	deliveries []delivery // samples to pass to handlers once the lock is released
+	starting   []*route   // have a large sample, whose first burst waits for the end of a bundle
 	warned     map[string]bool
+
+	// Repairs run for as long as anything is published, so they visit only what may need one.
+	unsettledWriters []*Writer
+	unsettledReaders bool
 
 	discovery
 	repairTimer, burstTimer, announceTimer lockedTimer
@@ -219,18 +226,26 @@ func (p *Participant) repair(now time.Time) {
 	for _, peer := range p.peers {
 		pending = p.repeatAnnouncement(peer, now) || pending
 	}
-	for _, w := range p.writers {
-		pending = w.repair(now) || pending
+	p.unsettledWriters = slices.DeleteFunc(p.unsettledWriters, func(w *Writer) bool {
+		w.unsettled = w.repair(now)
+		return !w.unsettled
+	})
+	if p.unsettledReaders {
+		p.unsettledReaders = p.repairReaders(now)
 	}
+	p.pruneDisposals()
+	if pending || len(p.unsettledWriters) > 0 || p.unsettledReaders {
+		p.scheduleRepair()
+	}
+}
+
+func (p *Participant) repairReaders(now time.Time) (pending bool) {
 	for _, r := range p.readers {
 		for _, proxy := range r.writerProxies {
 			pending = proxy.repair(now) || pending
 		}
 	}
-	p.pruneDisposals()
-	if pending {
-		p.scheduleRepair()
-	}
+	return pending
 }
 
 // sendBursts sends the next burst of each route's backlog.
@@ -242,6 +257,19 @@ func (p *Participant) sendBursts(time.Time) {
 			route.flush()
 		}
 	}
+}
+
+// sendFirstBursts starts the large samples that have been written since the last call.
+func (p *Participant) sendFirstBursts() {
+	if len(p.starting) == 0 || p.closed {
+		return
+	}
+	p.transport.addHolds(1)
+	defer p.transport.addHolds(-1)
+	for _, route := range p.starting {
+		route.sendBurst(route.takeFirstBurst(time.Now()))
+	}
+	p.starting = slices.Delete(p.starting, 0, len(p.starting))
 }
 
 // addEndpoint checks a new local endpoint and gives it its GUID.

@@ -89,8 +89,13 @@ func (r *Reader) match(writer *remote) {
 	writer.peer.writerProxies[id] = append(writer.peer.writerProxies[id], s)
 	pending := s.repair(time.Now())
 	if pending {
-		r.participant.scheduleRepair()
+		r.scheduleRepair()
 	}
+}
+
+func (r *Reader) scheduleRepair() {
+	r.participant.unsettledReaders = true
+	r.participant.scheduleRepair()
 }
 
 func (r *Reader) unmatch(writer GUID) {

@@ -10,6 +10,11 @@ const (
 	// A burst fits the 208 KiB that Linux gives a receiver's socket by default.
 	burstBytes  = 96 << 10
 	burstPeriod = time.Millisecond
+	// A large sample's first burst may fill this share of a buffer whose size is known, which leaves room
+	// for other writers. Each burst that this spares is a wake-up. The participant is locked during a
+	// burst, so its size is at most maxFirstBurst bytes.
+	firstBurstShare = 4
+	maxFirstBurst   = 1 << 20
 	// datagramCost is about what the receiver's kernel charges for a datagram beyond its bytes.
 	datagramCost = 1024
 	// maxBacklog bounds a route's queue. What is dropped from it can be asked for again.
@@ -24,6 +29,7 @@ type route struct {
 	address       netip.AddrPort
 	readerProxies []*readerProxy
 	backlog       []transfer
+	peer          *peer
 }
 
 // transfer is a run of one sample's fragments that waits to be sent.
@@ -34,7 +40,7 @@ type transfer struct {
 }
 
 // offer queues a new sample for the readers that should get it, and starts sending if the queue was
-// empty.
+// empty. A sample of several bursts starts after the rest of its bundle, which would otherwise wait for it.
 func (r *route) offer(s *sample) {
 	idle := len(r.backlog) == 0
 	whole := transfer{sequence: s.sequence, next: 1, last: s.fragments()}
@@ -50,9 +56,26 @@ func (r *route) offer(s *sample) {
 			}
 		}
 	}
-	if idle {
+	switch p := r.writer.participant; {
+	case idle && len(s.payload) <= burstBytes:
 		r.flush()
+	case idle:
+		p.starting = append(p.starting, r)
+		if p.transport.holds == 0 {
+			p.sendFirstBursts()
+		}
 	}
+}
+
+// takeFirstBurst returns how many bytes of a large sample may be sent at once. All routes to a peer share its buffer.
+func (r *route) takeFirstBurst(now time.Time) int {
+	// On the way to another host are buffers that nobody announces.
+	if now.Before(r.peer.restedAt) || !r.writer.participant.transport.isLocal(r.address.Addr()) {
+		return burstBytes
+	}
+	size := max(burstBytes, int(min(r.peer.receiveBuffer/firstBurstShare, maxFirstBurst)))
+	r.peer.restedAt = now.Add(time.Duration(size/burstBytes) * burstPeriod)
+	return size
 }
 
 func (r *route) enqueue(t transfer) {
@@ -74,9 +97,12 @@ func (r *route) remove(s *readerProxy) {
 }
 
 // flush sends one burst from the backlog, and arranges for the next.
-func (r *route) flush() {
+func (r *route) flush() { r.sendBurst(burstBytes) }
+
+// sendBurst is flush for a burst of about that many bytes.
+func (r *route) sendBurst(budget int) {
 	done := 0
-	for budget := burstBytes; done < len(r.backlog) && budget > 0; {
+	for done < len(r.backlog) && budget > 0 {
 		t := &r.backlog[done]
 		s := r.writer.history.find(t.sequence)
 		if s == nil || t.next == t.last {

@@ -23,3 +23,6 @@ func (o *udpSender) send(datagram []byte, to netip.AddrPort) {
 	_ = o.conn.SetWriteDeadline(time.Now().Add(5 * time.Millisecond))
 	_, _ = o.conn.WriteToUDPAddrPort(datagram, to)
 }
+
+// receiveBufferOf returns 0, which stands for an unknown size.
+func receiveBufferOf(*net.UDPConn) uint32 { return 0 }

@@ -41,3 +41,46 @@ func receiver(conn *net.UDPConn, buffer []byte) func() (size int, origin netip.A
 		return int(size), netip.AddrFrom4(from.Addr), nil
 	}
 }
+
+// connectedSender sends to one address. The kernel keeps its route, and since Go's poller does not know the
+// socket, there is no event to handle each time that a datagram has left.
+type connectedSender struct {
+	fd   int
+	used bool
+}
+
+// connect returns nil if it fails.
+func connect(from netip.Addr, to netip.AddrPort) *connectedSender {
+	fd, err := syscall.Socket(syscall.AF_INET, syscall.SOCK_DGRAM|syscall.SOCK_NONBLOCK|syscall.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return nil
+	}
+	s := &connectedSender{fd: fd}
+	_ = syscall.SetsockoptInt(fd, syscall.SOL_SOCKET, syscall.SO_SNDBUF, socketBuffer) // Linux grants what it can.
+	_ = syscall.SetsockoptInt(fd, syscall.SOL_SOCKET, syscall.SO_RCVBUF, 0)            // Nothing is read from it.
+	err = syscall.Bind(fd, &syscall.SockaddrInet4{Addr: from.As4()})
+	if err == nil {
+		err = syscall.Connect(fd, &syscall.SockaddrInet4{Addr: to.Addr().As4(), Port: int(to.Port())})
+	}
+	if err != nil {
+		s.close()
+		return nil
+	}
+	return s
+}
+
+func (s *connectedSender) send(datagram []byte) {
+	for range 2 { // If an earlier datagram found the port closed, the first call only reports that.
+		_, _, errno := syscall.RawSyscall6(syscall.SYS_SENDTO, uintptr(s.fd), uintptr(unsafe.Pointer(unsafe.SliceData(datagram))), uintptr(len(datagram)), 0, 0, 0)
+		if errno != syscall.ECONNREFUSED {
+			return
+		}
+	}
+}
+
+// close does nothing to nil.
+func (s *connectedSender) close() {
+	if s != nil {
+		_ = syscall.Close(s.fd)
+	}
+}

@@ -14,3 +14,11 @@ func receiver(conn *net.UDPConn, buffer []byte) func() (size int, origin netip.A
 		return size, from.Addr().Unmap(), err
 	}
 }
+
+// connectedSender exists only on Linux.
+type connectedSender struct{ used bool }
+
+func connect(netip.Addr, netip.AddrPort) *connectedSender { return nil }
+
+func (*connectedSender) send([]byte) {}
+func (*connectedSender) close()      {}

@@ -7,6 +7,13 @@ import (
 	"time"
 )
 
+const (
+	// steadyInterval is the longest pause between the samples of a writer that is expected to write again.
+	steadyInterval = 250 * time.Millisecond
+	// maxFinalHeartbeats is how many such a writer sends between samples before it asks for an answer. It leaves half of a backoff's quick tries.
+	maxFinalHeartbeats = 10
+)
+
 // Writer publishes samples of one topic. It never waits for a reader: one that falls
 // further behind than the history's depth misses samples.
 type Writer struct {
@@ -15,10 +22,12 @@ type Writer struct {
 	announcement int64 // the sequence number of its SEDP announcement
 
 	closed        bool
+	unsettled     bool // it is among the participant's unsettledWriters
 	history       history
 	readerProxies map[GUID]*readerProxy
 	routes        []*route
 	written       time.Time
+	interval      time.Duration // between its last two samples
 	totalMatched  int
 }
 
@@ -142,12 +151,12 @@ func (w *Writer) Close() {
 
 func (w *Writer) publish(s *sample) {
 	w.history.add(s)
-	w.written = s.written
+	w.written, w.interval = s.written, s.written.Sub(w.written)
 	for _, route := range w.routes {
 		route.offer(s)
 	}
 	if slices.ContainsFunc(w.routes, (*route).hasReliableReader) { // A repair wakes the process, and nobody else asks for one.
-		w.participant.scheduleRepair()
+		w.scheduleRepair()
 	}
 }
 
@@ -171,7 +180,7 @@ func (w *Writer) match(reader *remote) {
 	i := slices.IndexFunc(w.routes, func(r *route) bool { return r.address == reader.address })
 	if i < 0 {
 		i = len(w.routes)
-		w.routes = append(w.routes, &route{writer: w, address: reader.address})
+		w.routes = append(w.routes, &route{writer: w, address: reader.address, peer: reader.peer})
 	}
 	s.route = w.routes[i]
 	s.route.readerProxies = append(s.route.readerProxies, s)
@@ -180,7 +189,7 @@ func (w *Writer) match(reader *remote) {
 	if reader.QoS.Reliable {
 		w.requestAck(s)
 	}
-	w.participant.scheduleRepair()
+	w.scheduleRepair()
 }
 
 func (w *Writer) unmatch(reader GUID) {
@@ -234,6 +243,15 @@ func (w *Writer) requestAck(s *readerProxy) {
 	w.participant.transport.send(out.bytes, s.address)
 }
 
+func (w *Writer) scheduleRepair() {
+	p := w.participant
+	if !w.unsettled {
+		w.unsettled = true
+		p.unsettledWriters = append(p.unsettledWriters, w)
+	}
+	p.scheduleRepair()
+}
+
 // repair sends heartbeats to the readers that have not acknowledged every sample, and reports whether
 // any reader still needs attention.
 func (w *Writer) repair(now time.Time) (pending bool) {
@@ -249,11 +267,26 @@ func (w *Writer) repair(now time.Time) (pending bool) {
 			pending = true
 			if (!s.synced || !streaming) && s.retry.due(now) {
 				s.retry.record(now)
-				w.requestAck(s)
+				w.remind(s, now)
 			}
 		}
 	}
 	return pending
+}
+
+// remind tells a reader of the samples that it has not acknowledged. A writer that will soon write again has no use for
+// an answer unless something is missing, and each answer is a wake-up. So it asks for one only now and then, to see
+// that the reader lives. Its other heartbeats have no INFO_DST, so that they can join a bundle.
+func (w *Writer) remind(s *readerProxy, now time.Time) {
+	steady := !w.self.QoS.TransientLocal && max(w.interval, now.Sub(w.written)) < steadyInterval
+	if !steady || s.retry.tries > maxFinalHeartbeats || !s.synced || !s.route.sharesHeartbeats() {
+		w.requestAck(s)
+		return
+	}
+	p := w.participant
+	p.out.begin(p.prefix)
+	w.appendHeartbeat(s, flagFinal)
+	p.transport.send(p.out.bytes, s.address)
 }
 
 // pushHistory sends the history to a best-effort reader, which cannot request it. It waits until the
@@ -300,7 +333,7 @@ func (w *Writer) onRequest(request *submessage) {
 			w.requestAck(s) // announces the samples that its first heartbeat left out
 		}
 	}
-	w.participant.scheduleRepair()
+	w.scheduleRepair()
 }
 
 func (w *Writer) resend(s *readerProxy, missing *numberSet) {

@@ -48,7 +48,7 @@ func (s *writerProxy) receive(m *submessage, now time.Time) {
 		s.onGap(m, now)
 	}
 	if len(s.held) > 0 || reliable && s.next <= s.last {
-		s.reader.participant.scheduleRepair()
+		s.reader.scheduleRepair()
 	}
 }
 
