@@ -145,14 +145,22 @@ func TestTheMasterComesLateRestartsAndSeesTheBridgeLeave(t *testing.T) {
 	const graph = python + " master.py http://127.0.0.1:11400 "
 	want := []string{"publishes /left/laser /left/sim", "publishes /tf /left/sim", "subscribes /left/cmd_vel /left/sim",
 		"node http://127.0.0.2:", "parameter /use_sim_time True", "parameter /left/robot_description <"}
+	// The commands, the clock and the description are registered a moment after the node.
+	expectGraph := func() {
+		t.Helper()
+		testenv.Eventually(t, "a graph with "+strings.Join(want, ", "), func() bool {
+			query := start(t, graph+"/left/sim")
+			return query.Wait() == 0 && !slices.ContainsFunc(want, func(text string) bool { return !strings.Contains(query.Output(), text) })
+		})
+	}
 	bridge.Await("registered with")
-	expect(t, graph+"/left/sim", want...)
+	expectGraph()
 
 	master.Stop(os.Kill)
 	bridge.Await("(?s)registered with.*waiting for the ROS 1 master")
 	start(t, "rosmaster --core -p 11400")
 	bridge.Await("(?s)registering again.*registered with")
-	expect(t, graph+"/left/sim", want...)
+	expectGraph()
 
 	if status := bridge.Stop(os.Interrupt); status != 0 {
 		t.Errorf("the bridge stopped with status %d", status)
