@@ -53,8 +53,9 @@ func TestDiscoverySettings(t *testing.T) {
 			env       string
 			near, far bool
 		}{
-			{"", true, true},
+			// This is first because it answers whoever contacts it, as a far peer that knew an earlier node on its port may.
 			{"ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST", true, false},
+			{"", true, true},
 			{"ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST ROS_STATIC_PEERS=" + farHost, true, true},
 			{"ROS_LOCALHOST_ONLY=1 ROS_STATIC_PEERS=" + farHost, true, false},
 			{"ROS_AUTOMATIC_DISCOVERY_RANGE=OFF", false, false},
