@@ -80,7 +80,9 @@ func nonZero(v vector) vector {
 func choose(sign vector, yes, no op) vector {
 	r := newVector()
 	if current == avx512 {
-		asm.VBLENDMPS(yes, inRegister(no), signMask(sign), r)
+		other, mask := inRegister(no), signMask(sign)
+		asm.VBLENDMPS(yes, other, mask, r)
+		readsOnly(yes, other, mask) // Avo would take the result for an input too, and keep its register for the whole function.
 	} else {
 		asm.VBLENDVPS(sign, yes, inRegister(no), r)
 	}

@@ -53,14 +53,24 @@ func moveLeaves(from, to leafList, test func(leaves) vector) (moved scalar) {
 }
 
 // narrowJobs lists a job for each open column of a picked leaf, with the column as its upper half.
-// Open returns a mask for the eight columns from first on.
-func narrowJobs(open func(i, first scalar) vector) func(scalar, record) (jobs, mask vector) {
+// Open returns a mask for eight columns of each leaf. It is given a function that reads a list from a leaf's first column on.
+func narrowJobs(open func(i scalar, fromFirst func(list string) op) vector) func(scalar, record) (jobs, mask vector) {
 	return func(i scalar, r record) (jobs, mask vector) {
-		run, first := at(read(field("pickedRun"))).Idx(i, 4), asm.GP64()
-		asm.MOVWLZX(run, first.As32())
-		first8, last := unpackRun(splat(run))
-		columns := addInt(first8, laneNumbers())
-		return or(shiftLeft(columns, imm(16)), splatScalar(r.offset)), notAnd(aboveInt(columns, last), open(i, first))
+		runs := at(read(field("pickedRun"))).Idx(i, 4)
+		fromFirst := func(list string) op {
+			return joined(func(block int) op {
+				first := asm.GP64()
+				asm.MOVWLZX(runs.Offset(4*block), first.As32())
+				return at(read(field(list))).Idx(first, 4)
+			})
+		}
+		first, last := unpackRun(splatEach(func(block int) mem { return runs.Offset(4 * block) }))
+		lanes, records := laneNumbers(), splatScalar(r.offset)
+		if blocks > 1 { // The second leaf has the second half of each slot.
+			lanes, records = and(lanes, integer(width-1)), addInt(records, shiftLeft(and(lanes, integer(width)), imm(2)))
+		}
+		columns := addInt(first, lanes)
+		return or(shiftLeft(columns, imm(16)), records), notAnd(aboveInt(columns, last), open(i, fromFirst))
 	}
 }
 
@@ -72,24 +82,22 @@ func narrowJob(i scalar, ahead int) (r record, column scalar) {
 	return r, column
 }
 
-// drawColumns does those jobs two at a time, interleaved if there are registers enough.
-// Try returns the beam's depth, and the range of each primitive.
-func drawColumns(interleaved bool, try func(r record, column scalar) (mem, vector)) func(jobCount scalar, _ int) {
+// inPairs goes through the jobs two at a time. If their count is odd, the last is done twice.
+func inPairs(jobCount scalar, pair func(i scalar)) {
+	asm.MOVL(read32(field("jobs").Idx(jobCount, 4).Offset(-4)).As32(), field("jobs").Idx(jobCount, 4))
+	count(jobCount, 2, pair)
+}
+
+// drawColumns does those jobs two at a time, interleaved. Try returns the beam's depth, and the range of each primitive.
+func drawColumns(try func(r record, column scalar) (mem, vector)) func(jobCount scalar, _ int) {
 	return func(jobCount scalar, _ int) {
-		// If the count is odd, the last job is done twice.
-		asm.MOVL(read32(field("jobs").Idx(jobCount, 4).Offset(-4)).As32(), field("jobs").Idx(jobCount, 4))
-		count(jobCount, 2, func(i scalar) {
+		inPairs(jobCount, func(i scalar) {
 			var depths [2]mem
 			var ranges [2]vector
 			do := func(n int) func() {
 				return func() { depths[n], ranges[n] = try(narrowJob(i, n)) }
 			}
-			if interleaved {
-				interleave(do(0), do(1))
-			} else {
-				do(0)()
-				do(1)()
-			}
+			interleave(do(0), do(1))
 			keepNearest(depths, ranges)
 		})
 	}

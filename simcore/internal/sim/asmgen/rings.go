@@ -56,7 +56,7 @@ func planesAcross(r record, groups []scalar, place vector) (level [4]vector) {
 	direction := func(vectors int) op {
 		return joined(func(block int) op { return at(table).Idx(groups[block], 2).Offset(vectors * vectorBytes) })
 	}
-	cos, sin := direction(0), direction(1)
+	cos, sin := inRegister(direction(0)), inRegister(direction(1))
 	for plane := range level {
 		level[plane] = add(mul(splat(r.slot(3*plane)), cos), mul(splat(r.slot(3*plane+1)), sin))
 	}
@@ -80,7 +80,7 @@ func drawGroups(r record, groups []scalar, rings scalar, place vector, rises *[4
 }
 
 // manyRings is the number from which it pays to cull the rings first.
-const manyRings = 6
+const manyRings = 12
 
 // reachedRings tries each edge on all rings, with the column that is best for that edge.
 // A thin, leaning triangle spans many rings, but few of them in one group.
@@ -113,7 +113,7 @@ func drawRings(r record, groups []scalar, rings scalar, level, rises *[4]vector,
 		asm.IMULQ(length("rings"), group)
 		asm.ADDQ(field("depth"), group)
 	}
-	ringTable := read(field("rings"))
+	ringTable, offset := read(field("rings")), splat(r.slot(slotOffset))
 	repeat(func() {
 		ring := asm.GP64()
 		asm.TZCNTL(rings.As32(), ring.As32())
@@ -121,7 +121,7 @@ func drawRings(r record, groups []scalar, rings scalar, level, rises *[4]vector,
 		get := func(name string) vector { return splat(member(ringTable, "ring_"+name).Idx(ring, 1)) }
 		tan := get("tan")
 		side := func(plane int) vector { return add(level[plane], mul(rises[plane], tan)) }
-		outwards := div(splat(r.slot(slotOffset)), side(3))
+		outwards := div(offset, side(3))
 		outside := and(add(lesser(lesser(side(0), side(1)), side(2)), get("tolerance")), signBit())
 		outwards = greater(outwards, splat(r.slot(slotDistance)))
 		eachBlock(or(mul(outwards, get("sec")), outside), func(block int, t vector) {

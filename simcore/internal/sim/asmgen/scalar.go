@@ -46,6 +46,12 @@ func member(base scalar, name string) mem {
 	return mem{Symbol: operand.Symbol{Name: name}, Base: base}
 }
 
+// memberAt is member for a struct that lies at m, which is in the walk.
+func memberAt(m mem, name string) mem {
+	m.Symbol.Name += "+" + name
+	return m
+}
+
 // field addresses a field of the walk. For a slice, that is its pointer.
 func field(name string) mem { return member(walk, stateName+"_"+name) }
 

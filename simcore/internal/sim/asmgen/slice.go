@@ -148,10 +148,10 @@ func drawNarrow(leaves scalar) {
 		slots:  narrowSlots,
 		stages: []func(scalar, record){func(i scalar, r record) { storeEnds(r, blockEnds("pickedLeaf", i)) }},
 		kinds: []jobKind{{
-			list: narrowJobs(func(i, first scalar) vector {
-				return below(nearestOf("pickedRings", i), at(read(field("depth"))).Idx(first, 4))
+			list: narrowJobs(func(i scalar, fromFirst func(string) op) vector {
+				return below(nearestOf("pickedRings", i), fromFirst("depth"))
 			}),
-			draw: drawColumns(true, func(r record, column scalar) (mem, vector) {
+			draw: drawColumns(func(r record, column scalar) (mem, vector) {
 				entry := func(slice string) mem { return at(read(field(slice))).Idx(column, 4) }
 				t := segmentRange(r.slot(slotAX), r.slot(slotAY), r.slot(slotBX), r.slot(slotBY), splat(entry("worldCos")), splat(entry("worldSin")))
 				return entry("depth"), t

@@ -50,6 +50,11 @@ func joined(part func(block int) op) op {
 	return r
 }
 
+// splatEach fills each block of a vector with one number from memory.
+func splatEach(from func(block int) mem) vector {
+	return joined(func(block int) op { return splat(from(block)) }).(vector)
+}
+
 // eachBlock is the reverse of joined.
 func eachBlock(v vector, use func(block int, part vector)) {
 	count := blocks

@@ -123,7 +123,7 @@ func inOneGroup(r record) vector {
 	return aboveInt(integer(width), xor(r.slot(slotFirst), r.slot(slotLast)))
 }
 
-// drawMesh takes the wide leaves first. Their triangles take long enough to draw for the memory to bring all other leaves meanwhile.
+// drawMesh takes the wide leaves first. Leaves are fetched about a batch ahead: a longer lead is slower, since it needs bursts that the memory cannot serve.
 func drawMesh(identify bool) func() {
 	return func() {
 		asm.MOVQ(read(field("leafCount")), field("fetchEnd"))
@@ -156,10 +156,7 @@ func drawWideTriangles(identify bool) {
 	}
 	each := func(draw func(record, bool)) func(scalar, int) {
 		return func(jobCount scalar, stride int) {
-			count(jobCount, 1, func(i scalar) {
-				fetchLeaf()
-				draw(record{read32(field("jobs").Idx(i, 4)), stride}, identify)
-			})
+			count(jobCount, 1, func(i scalar) { draw(record{read32(field("jobs").Idx(i, 4)), stride}, identify) })
 		}
 	}
 	pipeline{meshSlots, stages, []jobKind{

@@ -180,9 +180,14 @@ func ofHalves(halves [2]reg.VecVirtual) vector {
 		asm.VINSERTF128(imm(1), halves[1], halves[0].AsY(), r)
 	}
 	// Avo would take the first's unwritten upper half for an input of the whole function.
-	nodes := *written()
-	nodes[len(nodes)-1].(*ir.Instruction).Inputs = []op{halves[1], halves[0]}
+	readsOnly(halves[1], halves[0])
 	return r
+}
+
+// readsOnly corrects the inputs of the last instruction.
+func readsOnly(inputs ...op) {
+	nodes := *written()
+	nodes[len(nodes)-1].(*ir.Instruction).Inputs = inputs
 }
 
 // addCount adds the number of set bits to a register.

@@ -2937,22 +2937,22 @@ loop84:
 
 loop85:
 	MOVQ         walk_pickedRun+0(AX), R8
-	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
 	VANDPS       x0000ffff0000ffff<>+0(SB), Y0, Y1
 	VPSRLD       $0x10, Y0, Y0
-	LEAQ         ·laneNumbers+0(SB), R8
-	VMOVUPS      (R8), Y2
-	VPADDD       Y2, Y1, Y1
-	VPSLLD       $0x10, Y1, Y2
+	LEAQ         ·laneNumbers+0(SB), R9
+	VMOVUPS      (R9), Y2
 	VMOVD        DI, X3
 	VBROADCASTSS X3, Y3
+	VPADDD       Y2, Y1, Y1
+	VPSLLD       $0x10, Y1, Y2
 	VORPS        Y3, Y2, Y2
 	VPCMPGTD     Y0, Y1, Y0
-	MOVQ         walk_pickedRings+0(AX), R8
-	VBROADCASTSS (R8)(DX*4), Y1
-	MOVQ         walk_depth+0(AX), R8
-	VCMPPS       $0x11, (R8)(R9*4), Y1, Y1
+	MOVQ         walk_pickedRings+0(AX), R9
+	VBROADCASTSS (R9)(DX*4), Y1
+	MOVWLZX      (R8)(DX*4), R8
+	MOVQ         walk_depth+0(AX), R9
+	VCMPPS       $0x11, (R9)(R8*4), Y1, Y1
 	VANDNPS      Y1, Y0, Y0
 	VMOVMSKPS    Y0, R8
 	LEAQ         ·packedLanes+0(SB), R9
@@ -6152,24 +6152,6 @@ loop199:
 	JGE          done201
 
 loop200:
-	MOVQ       walk_fetched+0(AX), DI
-	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip202
-	MOVQ       walk_leafQueue+0(AX), R8
-	MOVL       (R8)(DI*4), R8
-	ANDL       $0x3fffffff, R8
-	IMUL3Q     $0x00000180, R8, R8
-	ADDQ       walk_triangles+0(AX), R8
-	PREFETCHT1 (R8)
-	PREFETCHT1 64(R8)
-	PREFETCHT1 128(R8)
-	PREFETCHT1 192(R8)
-	PREFETCHT1 256(R8)
-	PREFETCHT1 320(R8)
-	INCQ       DI
-	MOVQ       DI, walk_fetched+0(AX)
-
-skip202:
 	MOVL         walk_jobs+0(AX)(SI*4), DI
 	VBROADCASTSS walk_scratch+64(AX)(DI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(DI*1), Y1
@@ -6187,65 +6169,67 @@ skip202:
 	VMOVUPS      (R8), Y5
 	VPADDD       Y5, Y4, Y4
 	MOVQ         walk_groups+0(AX), R8
-	VBROADCASTSS walk_scratch+0(AX)(DI*1), Y5
-	VMULPS       (R8)(R9*2), Y5, Y5
-	VBROADCASTSS walk_scratch+32(AX)(DI*1), Y6
-	VMULPS       32(R8)(R9*2), Y6, Y6
-	VADDPS       Y6, Y5, Y5
-	VBROADCASTSS walk_scratch+96(AX)(DI*1), Y6
-	VMULPS       (R8)(R9*2), Y6, Y6
-	VBROADCASTSS walk_scratch+128(AX)(DI*1), Y7
-	VMULPS       32(R8)(R9*2), Y7, Y7
-	VADDPS       Y7, Y6, Y6
-	VBROADCASTSS walk_scratch+192(AX)(DI*1), Y7
-	VMULPS       (R8)(R9*2), Y7, Y7
-	VBROADCASTSS walk_scratch+224(AX)(DI*1), Y8
-	VMULPS       32(R8)(R9*2), Y8, Y8
+	VMOVUPS      (R8)(R9*2), Y5
+	VMOVUPS      32(R8)(R9*2), Y6
+	VBROADCASTSS walk_scratch+0(AX)(DI*1), Y7
+	VMULPS       Y5, Y7, Y7
+	VBROADCASTSS walk_scratch+32(AX)(DI*1), Y8
+	VMULPS       Y6, Y8, Y8
 	VADDPS       Y8, Y7, Y7
-	VBROADCASTSS walk_scratch+288(AX)(DI*1), Y8
-	VMULPS       (R8)(R9*2), Y8, Y8
-	VBROADCASTSS walk_scratch+320(AX)(DI*1), Y9
-	VMULPS       32(R8)(R9*2), Y9, Y9
+	VBROADCASTSS walk_scratch+96(AX)(DI*1), Y8
+	VMULPS       Y5, Y8, Y8
+	VBROADCASTSS walk_scratch+128(AX)(DI*1), Y9
+	VMULPS       Y6, Y9, Y9
 	VADDPS       Y9, Y8, Y8
-	VBROADCASTSS walk_scratch+480(AX)(DI*1), Y9
-	VPCMPGTD     Y4, Y9, Y9
+	VBROADCASTSS walk_scratch+192(AX)(DI*1), Y9
+	VMULPS       Y5, Y9, Y9
+	VBROADCASTSS walk_scratch+224(AX)(DI*1), Y10
+	VMULPS       Y6, Y10, Y10
+	VADDPS       Y10, Y9, Y9
+	VBROADCASTSS walk_scratch+288(AX)(DI*1), Y10
+	VMULPS       Y5, Y10, Y5
+	VBROADCASTSS walk_scratch+320(AX)(DI*1), Y10
+	VMULPS       Y6, Y10, Y6
+	VADDPS       Y6, Y5, Y5
+	VBROADCASTSS walk_scratch+480(AX)(DI*1), Y6
+	VPCMPGTD     Y4, Y6, Y6
 	VBROADCASTSS walk_scratch+512(AX)(DI*1), Y10
 	VPCMPGTD     Y10, Y4, Y4
-	VORPS        Y4, Y9, Y4
-	VBLENDVPS    Y4, xff800000ff800000<>+0(SB), Y5, Y4
+	VORPS        Y4, Y6, Y4
+	VBLENDVPS    Y4, xff800000ff800000<>+0(SB), Y7, Y4
 	MOVL         walk_scratch+544(AX)(DI*1), R8
 	IMULQ        walk_rings+8(AX), R9
 	ADDQ         walk_depth+0(AX), R9
 	MOVQ         walk_rings+0(AX), R10
+	VBROADCASTSS walk_scratch+384(AX)(DI*1), Y6
 
-loop203:
+loop202:
 	TZCNTL       R8, R11
 	SHLL         $0x04, R11
-	VBROADCASTSS ring_tan+0(R10)(R11*1), Y5
-	VBROADCASTSS walk_scratch+384(AX)(DI*1), Y9
-	VMULPS       Y5, Y3, Y10
-	VADDPS       Y10, Y8, Y10
-	VDIVPS       Y10, Y9, Y9
-	VMULPS       Y5, Y0, Y10
-	VADDPS       Y10, Y4, Y10
-	VMULPS       Y5, Y1, Y11
-	VADDPS       Y11, Y6, Y11
-	VMINPS       Y11, Y10, Y10
-	VMULPS       Y5, Y2, Y5
-	VADDPS       Y5, Y7, Y5
-	VMINPS       Y5, Y10, Y5
-	VBROADCASTSS ring_tolerance+0(R10)(R11*1), Y10
-	VADDPS       Y10, Y5, Y5
-	VANDPS       x8000000080000000<>+0(SB), Y5, Y5
-	VBROADCASTSS walk_scratch+448(AX)(DI*1), Y10
-	VMAXPS       Y10, Y9, Y9
-	VBROADCASTSS ring_sec+0(R10)(R11*1), Y10
-	VMULPS       Y10, Y9, Y9
-	VORPS        Y5, Y9, Y5
-	VPMINUD      (R9)(R11*2), Y5, Y5
-	VMOVUPS      Y5, (R9)(R11*2)
+	VBROADCASTSS ring_tan+0(R10)(R11*1), Y7
+	VMULPS       Y7, Y3, Y10
+	VADDPS       Y10, Y5, Y10
+	VDIVPS       Y10, Y6, Y10
+	VMULPS       Y7, Y0, Y11
+	VADDPS       Y11, Y4, Y11
+	VMULPS       Y7, Y1, Y12
+	VADDPS       Y12, Y8, Y12
+	VMINPS       Y12, Y11, Y11
+	VMULPS       Y7, Y2, Y7
+	VADDPS       Y7, Y9, Y7
+	VMINPS       Y7, Y11, Y7
+	VBROADCASTSS ring_tolerance+0(R10)(R11*1), Y11
+	VADDPS       Y11, Y7, Y7
+	VANDPS       x8000000080000000<>+0(SB), Y7, Y7
+	VBROADCASTSS walk_scratch+448(AX)(DI*1), Y11
+	VMAXPS       Y11, Y10, Y10
+	VBROADCASTSS ring_sec+0(R10)(R11*1), Y11
+	VMULPS       Y11, Y10, Y10
+	VORPS        Y7, Y10, Y7
+	VPMINUD      (R9)(R11*2), Y7, Y7
+	VMOVUPS      Y7, (R9)(R11*2)
 	BLSRL        R8, R8
-	JNE          loop203
+	JNE          loop202
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
 	JLT          loop200
@@ -6257,7 +6241,7 @@ done201:
 	SUBQ DI, SI
 	ANDL $0x3f, SI
 
-loop204:
+loop203:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -6282,31 +6266,13 @@ loop204:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop204
+	JLT          loop203
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done206
+	JGE          done205
 
-loop205:
-	MOVQ       walk_fetched+0(AX), SI
-	CMPQ       SI, walk_fetchEnd+0(AX)
-	JGE        skip207
-	MOVQ       walk_leafQueue+0(AX), DI
-	MOVL       (DI)(SI*4), DI
-	ANDL       $0x3fffffff, DI
-	IMUL3Q     $0x00000180, DI, DI
-	ADDQ       walk_triangles+0(AX), DI
-	PREFETCHT1 (DI)
-	PREFETCHT1 64(DI)
-	PREFETCHT1 128(DI)
-	PREFETCHT1 192(DI)
-	PREFETCHT1 256(DI)
-	PREFETCHT1 320(DI)
-	INCQ       SI
-	MOVQ       SI, walk_fetched+0(AX)
-
-skip207:
+loop204:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -6322,7 +6288,7 @@ skip207:
 	SHRL         $0x03, DI
 	SHRL         $0x03, R8
 
-loop208:
+loop206:
 	MOVQ         DI, R9
 	SUBQ         walk_groups+8(AX), R9
 	CMOVQLT      DI, R9
@@ -6331,123 +6297,125 @@ loop208:
 	SHLQ         $0x05, R9
 	ORL          (R11)(R9*1), R10
 	ANDL         walk_scratch+544(AX)(SI*1), R10
-	JEQ          skip209
+	JEQ          skip207
 	MOVQ         walk_groups+0(AX), R11
-	VBROADCASTSS walk_scratch+0(AX)(SI*1), Y5
-	VMULPS       (R11)(R9*2), Y5, Y5
-	VBROADCASTSS walk_scratch+32(AX)(SI*1), Y6
-	VMULPS       32(R11)(R9*2), Y6, Y6
-	VADDPS       Y6, Y5, Y5
-	VBROADCASTSS walk_scratch+96(AX)(SI*1), Y6
-	VMULPS       (R11)(R9*2), Y6, Y6
-	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y7
-	VMULPS       32(R11)(R9*2), Y7, Y7
-	VADDPS       Y7, Y6, Y6
-	VBROADCASTSS walk_scratch+192(AX)(SI*1), Y7
-	VMULPS       (R11)(R9*2), Y7, Y7
-	VBROADCASTSS walk_scratch+224(AX)(SI*1), Y8
-	VMULPS       32(R11)(R9*2), Y8, Y8
+	VMOVUPS      (R11)(R9*2), Y5
+	VMOVUPS      32(R11)(R9*2), Y6
+	VBROADCASTSS walk_scratch+0(AX)(SI*1), Y7
+	VMULPS       Y5, Y7, Y7
+	VBROADCASTSS walk_scratch+32(AX)(SI*1), Y8
+	VMULPS       Y6, Y8, Y8
 	VADDPS       Y8, Y7, Y7
-	VBROADCASTSS walk_scratch+288(AX)(SI*1), Y8
-	VMULPS       (R11)(R9*2), Y8, Y8
-	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y9
-	VMULPS       32(R11)(R9*2), Y9, Y9
+	VBROADCASTSS walk_scratch+96(AX)(SI*1), Y8
+	VMULPS       Y5, Y8, Y8
+	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y9
+	VMULPS       Y6, Y9, Y9
 	VADDPS       Y9, Y8, Y8
-	VBROADCASTSS walk_scratch+480(AX)(SI*1), Y9
-	VPCMPGTD     Y4, Y9, Y9
+	VBROADCASTSS walk_scratch+192(AX)(SI*1), Y9
+	VMULPS       Y5, Y9, Y9
+	VBROADCASTSS walk_scratch+224(AX)(SI*1), Y10
+	VMULPS       Y6, Y10, Y10
+	VADDPS       Y10, Y9, Y9
+	VBROADCASTSS walk_scratch+288(AX)(SI*1), Y10
+	VMULPS       Y5, Y10, Y5
+	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y10
+	VMULPS       Y6, Y10, Y6
+	VADDPS       Y6, Y5, Y5
+	VBROADCASTSS walk_scratch+480(AX)(SI*1), Y6
+	VPCMPGTD     Y4, Y6, Y6
 	VBROADCASTSS walk_scratch+512(AX)(SI*1), Y10
 	VPCMPGTD     Y10, Y4, Y10
-	VORPS        Y10, Y9, Y9
-	VBLENDVPS    Y9, xff800000ff800000<>+0(SB), Y5, Y5
+	VORPS        Y10, Y6, Y6
+	VBLENDVPS    Y6, xff800000ff800000<>+0(SB), Y7, Y6
 	POPCNTL      R10, R11
-	CMPL         R11, $0x06
-	JLT          skip210
-	VUNPCKLPS    Y6, Y5, Y9
-	VUNPCKHPS    Y6, Y5, Y10
-	VMAXPS       Y10, Y9, Y9
-	VUNPCKLPS    Y7, Y7, Y10
-	VUNPCKHPS    Y7, Y7, Y11
+	CMPL         R11, $0x0c
+	JLT          skip208
+	VUNPCKLPS    Y8, Y6, Y7
+	VUNPCKHPS    Y8, Y6, Y10
+	VMAXPS       Y10, Y7, Y7
+	VUNPCKLPS    Y9, Y9, Y10
+	VUNPCKHPS    Y9, Y9, Y11
 	VMAXPS       Y11, Y10, Y10
-	VUNPCKLPD    Y10, Y9, Y11
-	VUNPCKHPD    Y10, Y9, Y9
-	VMAXPS       Y9, Y11, Y9
-	VEXTRACTF128 $0x01, Y9, X10
-	VMAXPS       X9, X10, X10
+	VUNPCKLPD    Y10, Y7, Y11
+	VUNPCKHPD    Y10, Y7, Y7
+	VMAXPS       Y7, Y11, Y7
+	VEXTRACTF128 $0x01, Y7, X10
+	VMAXPS       X7, X10, X10
 	VMOVUPS      X10, walk_spill+0(AX)
 	XORL         R11, R11
 	MOVQ         walk_ringGroups+0(AX), R12
 	IMUL3Q       $0x00000040, walk_ringGroups+8(AX), R13
 	LEAQ         (R12)(R13*1), R13
 
-loop211:
+loop209:
 	SUBQ         $0x40, R13
 	SHLL         $0x08, R11
-	VBROADCASTSS walk_spill+0(AX), Y9
+	VBROADCASTSS walk_spill+0(AX), Y7
 	VMULPS       ringGroup_tan+0(R13), Y0, Y10
-	VADDPS       Y10, Y9, Y9
+	VADDPS       Y10, Y7, Y7
 	VBROADCASTSS walk_spill+4(AX), Y10
 	VMULPS       ringGroup_tan+0(R13), Y1, Y11
 	VADDPS       Y11, Y10, Y10
-	VMINPS       Y10, Y9, Y9
+	VMINPS       Y10, Y7, Y7
 	VBROADCASTSS walk_spill+8(AX), Y10
 	VMULPS       ringGroup_tan+0(R13), Y2, Y11
 	VADDPS       Y11, Y10, Y10
-	VMINPS       Y10, Y9, Y9
-	VADDPS       ringGroup_tolerance+0(R13), Y9, Y9
-	VMOVMSKPS    Y9, R14
+	VMINPS       Y10, Y7, Y7
+	VADDPS       ringGroup_tolerance+0(R13), Y7, Y7
+	VMOVMSKPS    Y7, R14
 	ORL          R14, R11
 	CMPQ         R13, R12
-	JNE          loop211
+	JNE          loop209
 	NOTL         R11
 	ANDL         R11, R10
 
-skip210:
-	TESTL R10, R10
-	JEQ   skip212
-	IMULQ walk_rings+8(AX), R9
-	ADDQ  walk_depth+0(AX), R9
-	MOVQ  walk_rings+0(AX), R11
+skip208:
+	TESTL        R10, R10
+	JEQ          skip210
+	IMULQ        walk_rings+8(AX), R9
+	ADDQ         walk_depth+0(AX), R9
+	MOVQ         walk_rings+0(AX), R11
+	VBROADCASTSS walk_scratch+384(AX)(SI*1), Y7
 
-loop213:
+loop211:
 	TZCNTL       R10, R12
 	SHLL         $0x04, R12
-	VBROADCASTSS ring_tan+0(R11)(R12*1), Y9
-	VBROADCASTSS walk_scratch+384(AX)(SI*1), Y10
-	VMULPS       Y9, Y3, Y11
-	VADDPS       Y11, Y8, Y11
-	VDIVPS       Y11, Y10, Y10
-	VMULPS       Y9, Y0, Y11
+	VBROADCASTSS ring_tan+0(R11)(R12*1), Y10
+	VMULPS       Y10, Y3, Y11
 	VADDPS       Y11, Y5, Y11
-	VMULPS       Y9, Y1, Y12
+	VDIVPS       Y11, Y7, Y11
+	VMULPS       Y10, Y0, Y12
 	VADDPS       Y12, Y6, Y12
-	VMINPS       Y12, Y11, Y11
-	VMULPS       Y9, Y2, Y9
-	VADDPS       Y9, Y7, Y9
-	VMINPS       Y9, Y11, Y9
-	VBROADCASTSS ring_tolerance+0(R11)(R12*1), Y11
-	VADDPS       Y11, Y9, Y9
-	VANDPS       x8000000080000000<>+0(SB), Y9, Y9
-	VBROADCASTSS walk_scratch+448(AX)(SI*1), Y11
-	VMAXPS       Y11, Y10, Y10
-	VBROADCASTSS ring_sec+0(R11)(R12*1), Y11
-	VMULPS       Y11, Y10, Y10
-	VORPS        Y9, Y10, Y9
-	VPMINUD      (R9)(R12*2), Y9, Y9
-	VMOVUPS      Y9, (R9)(R12*2)
+	VMULPS       Y10, Y1, Y13
+	VADDPS       Y13, Y8, Y13
+	VMINPS       Y13, Y12, Y12
+	VMULPS       Y10, Y2, Y10
+	VADDPS       Y10, Y9, Y10
+	VMINPS       Y10, Y12, Y10
+	VBROADCASTSS ring_tolerance+0(R11)(R12*1), Y12
+	VADDPS       Y12, Y10, Y10
+	VANDPS       x8000000080000000<>+0(SB), Y10, Y10
+	VBROADCASTSS walk_scratch+448(AX)(SI*1), Y12
+	VMAXPS       Y12, Y11, Y11
+	VBROADCASTSS ring_sec+0(R11)(R12*1), Y12
+	VMULPS       Y12, Y11, Y11
+	VORPS        Y10, Y11, Y10
+	VPMINUD      (R9)(R12*2), Y10, Y10
+	VMOVUPS      Y10, (R9)(R12*2)
 	BLSRL        R10, R10
-	JNE          loop213
+	JNE          loop211
 
-skip212:
-skip209:
+skip210:
+skip207:
 	VPADDD x0000000800000008<>+0(SB), Y4, Y4
 	ADDQ   $0x01, DI
 	CMPQ   DI, R8
-	JLE    loop208
+	JLE    loop206
 	ADDQ   $0x01, DX
 	CMPQ   DX, BX
-	JLT    loop205
+	JLT    loop204
 
-done206:
+done205:
 	CMPQ CX, walk_leafCount+0(AX)
 	JLT  loop189
 
@@ -6455,9 +6423,9 @@ done190:
 	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done215
+	JGE  done213
 
-loop214:
+loop212:
 	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -6467,10 +6435,10 @@ loop214:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop216:
+loop214:
 	MOVQ       walk_fetched+0(AX), R8
 	CMPQ       R8, walk_fetchEnd+0(AX)
-	JGE        skip217
+	JGE        skip215
 	MOVQ       walk_leafQueue+0(AX), R9
 	MOVL       (R9)(R8*4), R9
 	ANDL       $0x3fffffff, R9
@@ -6485,7 +6453,7 @@ loop216:
 	INCQ       R8
 	MOVQ       R8, walk_fetched+0(AX)
 
-skip217:
+skip215:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -6619,40 +6587,41 @@ skip217:
 	VMOVUPS      Y0, walk_scratch+256(AX)(DI*1)
 	MOVQ         walk_pickedRings+0(AX), R8
 	TZCNTL       (R8)(SI*4), R8
+	SHLL         $0x04, R8
 	MOVQ         walk_rings+0(AX), R9
-	IMUL3Q       $0x00000010, R8, R10
-	VMOVUPS      (R9)(R10*1), X0
+	VMOVUPS      (R9)(R8*1), X0
 	VMOVUPS      X0, walk_scratch+288(AX)(DI*1)
-	IMUL3Q       $0x00000020, R8, R8
+	MOVQ         walk_depth+0(AX), R9
+	LEAQ         (R9)(R8*2), R8
 	MOVQ         R8, walk_scratch+304(AX)(DI*1)
 	ADDQ         $+320, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop216
+	JLT          loop214
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop218:
+loop216:
 	MOVQ         walk_pickedRun+0(AX), R8
-	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
 	VANDPS       x0000ffff0000ffff<>+0(SB), Y0, Y1
 	VPSRLD       $0x10, Y0, Y0
-	LEAQ         ·laneNumbers+0(SB), R8
-	VMOVUPS      (R8), Y2
-	VPADDD       Y2, Y1, Y1
-	VPSLLD       $0x10, Y1, Y2
+	LEAQ         ·laneNumbers+0(SB), R9
+	VMOVUPS      (R9), Y2
 	VMOVD        DI, X3
 	VBROADCASTSS X3, Y3
+	VPADDD       Y2, Y1, Y1
+	VPSLLD       $0x10, Y1, Y2
 	VORPS        Y3, Y2, Y2
 	VPCMPGTD     Y0, Y1, Y0
-	MOVQ         walk_pickedRings+0(AX), R8
-	VBROADCASTSS (R8)(DX*4), Y1
-	MOVQ         walk_survey+0(AX), R8
-	VANDPS       (R8)(R9*4), Y1, Y1
+	MOVQ         walk_pickedRings+0(AX), R9
+	VBROADCASTSS (R9)(DX*4), Y1
+	MOVWLZX      (R8)(DX*4), R8
+	MOVQ         walk_survey+0(AX), R9
+	VANDPS       (R9)(R8*4), Y1, Y1
 	VPCMPEQD     x0000000000000000<>+0(SB), Y1, Y1
 	VXORPS       xffffffffffffffff<>+0(SB), Y1, Y1
 	VANDNPS      Y1, Y0, Y0
@@ -6666,28 +6635,32 @@ loop218:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop218
+	JLT          loop216
 	MOVQ         BX, DX
-	MOVL         walk_jobs-4(AX)(SI*4), BX
-	MOVL         BX, walk_jobs+0(AX)(SI*4)
-	XORL         BX, BX
-	CMPQ         BX, SI
-	JGE          done220
+	MOVQ         walk_groups+0(AX), BX
+	MOVQ         walk_rings+8(AX), DI
+	DECQ         DI
+	MOVL         walk_jobs-4(AX)(SI*4), R8
+	MOVL         R8, walk_jobs+0(AX)(SI*4)
+	XORL         R8, R8
+	CMPQ         R8, SI
+	JGE          done218
 
-loop219:
-	MOVWLZX      walk_jobs+0(AX)(BX*4), DI
-	MOVWLZX      walk_jobs+2(AX)(BX*4), R8
-	MOVQ         R8, R9
-	ANDL         $0x07, R8
-	SUBL         R8, R9
-	MOVQ         walk_groups+0(AX), R10
-	LEAQ         (R10)(R9*8), R10
-	VBROADCASTSS (R10)(R8*4), Y0
-	VBROADCASTSS 32(R10)(R8*4), Y1
-	LEAQ         walk_scratch+288(AX)(DI*1), R10
-	VBROADCASTSS ring_tan+0(R10), Y2
-	VMOVUPS      walk_scratch+0(AX)(DI*1), Y3
-	VMOVUPS      walk_scratch+32(AX)(DI*1), Y4
+loop217:
+	MOVWLZX      walk_jobs+0(AX)(R8*4), R9
+	MOVWLZX      walk_jobs+2(AX)(R8*4), R10
+	MOVQ         R10, R11
+	ANDL         $-8, R11
+	LEAQ         (R10)(R11*1), R12
+	IMULQ        DI, R11
+	ADDQ         R10, R11
+	SHLQ         $0x02, R11
+	ADDQ         walk_scratch+304(AX)(R9*1), R11
+	VBROADCASTSS (BX)(R12*4), Y0
+	VBROADCASTSS 32(BX)(R12*4), Y1
+	VBROADCASTSS walk_scratch+ring_tan+288(AX)(R9*1), Y2
+	VMOVUPS      walk_scratch+0(AX)(R9*1), Y3
+	VMOVUPS      walk_scratch+32(AX)(R9*1), Y4
 	VMULPS       Y3, Y0, Y5
 	VMULPS       Y4, Y1, Y6
 	VADDPS       Y6, Y5, Y5
@@ -6695,10 +6668,10 @@ loop219:
 	VMULPS       Y3, Y1, Y3
 	VSUBPS       Y3, Y4, Y3
 	VMULPS       Y5, Y2, Y4
-	VMOVUPS      walk_scratch+64(AX)(DI*1), Y6
+	VMOVUPS      walk_scratch+64(AX)(R9*1), Y6
 	VSUBPS       Y4, Y6, Y4
-	VMOVUPS      walk_scratch+96(AX)(DI*1), Y6
-	VMOVUPS      walk_scratch+128(AX)(DI*1), Y7
+	VMOVUPS      walk_scratch+96(AX)(R9*1), Y6
+	VMOVUPS      walk_scratch+128(AX)(R9*1), Y7
 	VMULPS       Y6, Y0, Y8
 	VMULPS       Y7, Y1, Y9
 	VADDPS       Y9, Y8, Y8
@@ -6706,10 +6679,10 @@ loop219:
 	VMULPS       Y6, Y1, Y6
 	VSUBPS       Y6, Y7, Y6
 	VMULPS       Y8, Y2, Y7
-	VMOVUPS      walk_scratch+160(AX)(DI*1), Y9
+	VMOVUPS      walk_scratch+160(AX)(R9*1), Y9
 	VSUBPS       Y7, Y9, Y7
-	VMOVUPS      walk_scratch+192(AX)(DI*1), Y9
-	VMOVUPS      walk_scratch+224(AX)(DI*1), Y10
+	VMOVUPS      walk_scratch+192(AX)(R9*1), Y9
+	VMOVUPS      walk_scratch+224(AX)(R9*1), Y10
 	VMULPS       Y9, Y0, Y11
 	VMULPS       Y10, Y1, Y12
 	VADDPS       Y12, Y11, Y11
@@ -6717,7 +6690,7 @@ loop219:
 	VMULPS       Y9, Y1, Y1
 	VSUBPS       Y1, Y0, Y0
 	VMULPS       Y11, Y2, Y1
-	VMOVUPS      walk_scratch+256(AX)(DI*1), Y2
+	VMOVUPS      walk_scratch+256(AX)(R9*1), Y2
 	VSUBPS       Y1, Y2, Y1
 	VMULPS       Y1, Y6, Y2
 	VMULPS       Y7, Y0, Y9
@@ -6743,27 +6716,23 @@ loop219:
 	VMAXPS       Y1, Y0, Y0
 	VCMPPS       $0x1e, x0000000000000000<>+0(SB), Y0, Y0
 	VANDPS       Y0, Y4, Y0
-	IMULQ        walk_rings+8(AX), R9
-	ADDQ         R8, R9
-	MOVQ         walk_depth+0(AX), R8
-	ADDQ         walk_scratch+304(AX)(DI*1), R8
-	LEAQ         walk_scratch+288(AX)(DI*1), DI
-	VBROADCASTSS ring_sec+0(DI), Y1
+	VBROADCASTSS walk_scratch+ring_sec+288(AX)(R9*1), Y1
 	VMULPS       Y1, Y3, Y1
 	VORPS        Y0, Y1, Y0
-	MOVWLZX      walk_jobs+4(AX)(BX*4), DI
-	MOVWLZX      walk_jobs+6(AX)(BX*4), R10
-	MOVQ         R10, R11
-	ANDL         $0x07, R10
-	SUBL         R10, R11
-	MOVQ         walk_groups+0(AX), R12
-	LEAQ         (R12)(R11*8), R12
-	VBROADCASTSS (R12)(R10*4), Y1
-	VBROADCASTSS 32(R12)(R10*4), Y2
-	LEAQ         walk_scratch+288(AX)(DI*1), R12
-	VBROADCASTSS ring_tan+0(R12), Y3
-	VMOVUPS      walk_scratch+0(AX)(DI*1), Y4
-	VMOVUPS      walk_scratch+32(AX)(DI*1), Y5
+	MOVWLZX      walk_jobs+4(AX)(R8*4), R9
+	MOVWLZX      walk_jobs+6(AX)(R8*4), R10
+	MOVQ         R10, R12
+	ANDL         $-8, R12
+	LEAQ         (R10)(R12*1), R13
+	IMULQ        DI, R12
+	ADDQ         R10, R12
+	SHLQ         $0x02, R12
+	ADDQ         walk_scratch+304(AX)(R9*1), R12
+	VBROADCASTSS (BX)(R13*4), Y1
+	VBROADCASTSS 32(BX)(R13*4), Y2
+	VBROADCASTSS walk_scratch+ring_tan+288(AX)(R9*1), Y3
+	VMOVUPS      walk_scratch+0(AX)(R9*1), Y4
+	VMOVUPS      walk_scratch+32(AX)(R9*1), Y5
 	VMULPS       Y4, Y1, Y6
 	VMULPS       Y5, Y2, Y7
 	VADDPS       Y7, Y6, Y6
@@ -6771,10 +6740,10 @@ loop219:
 	VMULPS       Y4, Y2, Y4
 	VSUBPS       Y4, Y5, Y4
 	VMULPS       Y6, Y3, Y5
-	VMOVUPS      walk_scratch+64(AX)(DI*1), Y7
+	VMOVUPS      walk_scratch+64(AX)(R9*1), Y7
 	VSUBPS       Y5, Y7, Y5
-	VMOVUPS      walk_scratch+96(AX)(DI*1), Y7
-	VMOVUPS      walk_scratch+128(AX)(DI*1), Y8
+	VMOVUPS      walk_scratch+96(AX)(R9*1), Y7
+	VMOVUPS      walk_scratch+128(AX)(R9*1), Y8
 	VMULPS       Y7, Y1, Y9
 	VMULPS       Y8, Y2, Y10
 	VADDPS       Y10, Y9, Y9
@@ -6782,10 +6751,10 @@ loop219:
 	VMULPS       Y7, Y2, Y7
 	VSUBPS       Y7, Y8, Y7
 	VMULPS       Y9, Y3, Y8
-	VMOVUPS      walk_scratch+160(AX)(DI*1), Y10
+	VMOVUPS      walk_scratch+160(AX)(R9*1), Y10
 	VSUBPS       Y8, Y10, Y8
-	VMOVUPS      walk_scratch+192(AX)(DI*1), Y10
-	VMOVUPS      walk_scratch+224(AX)(DI*1), Y11
+	VMOVUPS      walk_scratch+192(AX)(R9*1), Y10
+	VMOVUPS      walk_scratch+224(AX)(R9*1), Y11
 	VMULPS       Y10, Y1, Y12
 	VMULPS       Y11, Y2, Y13
 	VADDPS       Y13, Y12, Y12
@@ -6793,7 +6762,7 @@ loop219:
 	VMULPS       Y10, Y2, Y2
 	VSUBPS       Y2, Y1, Y1
 	VMULPS       Y12, Y3, Y2
-	VMOVUPS      walk_scratch+256(AX)(DI*1), Y3
+	VMOVUPS      walk_scratch+256(AX)(R9*1), Y3
 	VSUBPS       Y2, Y3, Y2
 	VMULPS       Y2, Y7, Y3
 	VMULPS       Y8, Y1, Y10
@@ -6819,12 +6788,7 @@ loop219:
 	VMAXPS       Y2, Y1, Y1
 	VCMPPS       $0x1e, x0000000000000000<>+0(SB), Y1, Y1
 	VANDPS       Y1, Y5, Y1
-	IMULQ        walk_rings+8(AX), R11
-	ADDQ         R10, R11
-	MOVQ         walk_depth+0(AX), R10
-	ADDQ         walk_scratch+304(AX)(DI*1), R10
-	LEAQ         walk_scratch+288(AX)(DI*1), DI
-	VBROADCASTSS ring_sec+0(DI), Y2
+	VBROADCASTSS walk_scratch+ring_sec+288(AX)(R9*1), Y2
 	VMULPS       Y2, Y4, Y2
 	VORPS        Y1, Y2, Y1
 	VUNPCKLPS    Y1, Y0, Y2
@@ -6834,25 +6798,25 @@ loop219:
 	VPMINUD      X0, X1, X1
 	VPSHUFD      $0x0e, X1, X0
 	VPMINUD      X0, X1, X1
-	VMOVQ        X1, DI
-	MOVL         (R8)(R9*4), R12
-	CMPL         DI, R12
-	CMOVLCS      DI, R12
-	MOVL         R12, (R8)(R9*4)
-	SHRQ         $0x20, DI
-	MOVL         (R10)(R11*4), R8
-	CMPL         DI, R8
-	CMOVLCS      DI, R8
-	MOVL         R8, (R10)(R11*4)
-	ADDQ         $0x02, BX
-	CMPQ         BX, SI
-	JLT          loop219
+	VMOVQ        X1, R9
+	MOVL         (R11), R10
+	CMPL         R9, R10
+	CMOVLCS      R9, R10
+	MOVL         R10, (R11)
+	SHRQ         $0x20, R9
+	MOVL         (R12), R10
+	CMPL         R9, R10
+	CMOVLCS      R9, R10
+	MOVL         R10, (R12)
+	ADDQ         $0x02, R8
+	CMPQ         R8, SI
+	JLT          loop217
 
-done220:
+done218:
 	CMPQ DX, CX
-	JLT  loop214
+	JLT  loop212
 
-done215:
+done213:
 	VZEROUPPER
 	RET
 
@@ -6885,9 +6849,9 @@ TEXT ·drawIdentifyingMeshAVX2(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done222
+	JGE  done220
 
-loop221:
+loop219:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VMOVUPS      (DI)(SI*4), Y0
 	MOVQ         walk_leafRun+0(AX), DI
@@ -6948,9 +6912,9 @@ loop221:
 	ADDQ         DI, BX
 	ADDQ         $0x08, SI
 	CMPQ         SI, DX
-	JLT          loop221
+	JLT          loop219
 
-done222:
+done220:
 	MOVQ BX, walk_leafCount+0(AX)
 	MOVQ CX, walk_pickedCount+0(AX)
 	MOVQ walk_leafQueue+0(AX), DX
@@ -6958,27 +6922,27 @@ done222:
 	LEAQ (DX)(BX*4), DX
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done224
+	JGE  done222
 
-loop223:
+loop221:
 	MOVQ    walk_pickedLeaf+0(AX), SI
 	VMOVUPS (SI)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, CX
-	JLT     loop223
+	JLT     loop221
 
-done224:
+done222:
 	XORL CX, CX
 	MOVQ CX, walk_fetched+0(AX)
 	XORL CX, CX
 	CMPQ CX, $0x10
-	JGE  done226
+	JGE  done224
 
-loop225:
+loop223:
 	MOVQ       walk_fetched+0(AX), DX
 	CMPQ       DX, walk_fetchEnd+0(AX)
-	JGE        skip227
+	JGE        skip225
 	MOVQ       walk_leafQueue+0(AX), BX
 	MOVL       (BX)(DX*4), BX
 	ANDL       $0x3fffffff, BX
@@ -6993,17 +6957,17 @@ loop225:
 	INCQ       DX
 	MOVQ       DX, walk_fetched+0(AX)
 
-skip227:
+skip225:
 	ADDQ $0x01, CX
 	CMPQ CX, $0x10
-	JLT  loop225
+	JLT  loop223
 
-done226:
+done224:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done229
+	JGE  done227
 
-loop228:
+loop226:
 	LEAQ    16(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -7013,7 +6977,7 @@ loop228:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop230:
+loop228:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -7193,17 +7157,17 @@ loop230:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop230
+	JLT          loop228
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop231:
+loop229:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip232
+	JGE        skip230
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -7218,7 +7182,7 @@ loop231:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip232:
+skip230:
 	VMOVUPS walk_scratch+576(AX)(SI*1), Y0
 	VMOVUPS walk_scratch+608(AX)(SI*1), Y1
 	VMULPS  Y0, Y0, Y0
@@ -7326,14 +7290,14 @@ skip232:
 	ADDQ    $+864, SI
 	ADDQ    $0x01, BX
 	CMPQ    BX, DX
-	JLT     loop231
+	JLT     loop229
 	MOVQ    CX, BX
 	XORL    SI, SI
 	LEAQ    walk_scratch+0(AX), DI
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop233:
+loop231:
 	VMOVUPS   walk_scratch+0(AX)(SI*1), Y0
 	VMOVUPS   walk_scratch+32(AX)(SI*1), Y1
 	VSUBPS    Y0, Y1, Y1
@@ -7367,14 +7331,14 @@ loop233:
 	ADDQ      $+864, SI
 	ADDQ      $0x01, BX
 	CMPQ      BX, DX
-	JLT       loop233
+	JLT       loop231
 	MOVQ      CX, BX
 	XORL      SI, SI
 	LEAQ      walk_scratch+0(AX), DI
 	SUBQ      DI, SI
 	ANDL      $0x3f, SI
 
-loop234:
+loop232:
 	VMOVUPS      walk_scratch+640(AX)(SI*1), Y0
 	VMINPS       walk_scratch+736(AX)(SI*1), Y0, Y1
 	VMINPS       walk_scratch+832(AX)(SI*1), Y1, Y1
@@ -7476,17 +7440,17 @@ loop234:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop234
+	JLT          loop232
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop235:
+loop233:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip236
+	JGE        skip234
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -7501,7 +7465,7 @@ loop235:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip236:
+skip234:
 	VMOVUPS walk_scratch+384(AX)(SI*1), Y0
 	VANDPS  x8000000080000000<>+0(SB), Y0, Y0
 	VMOVUPS x3f8000003f800000<>+0(SB), Y1
@@ -7611,14 +7575,14 @@ skip236:
 	ADDQ    $+864, SI
 	ADDQ    $0x01, BX
 	CMPQ    BX, DX
-	JLT     loop235
+	JLT     loop233
 	MOVQ    CX, BX
 	XORL    SI, SI
 	LEAQ    walk_scratch+0(AX), DI
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop237:
+loop235:
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x7fffffff7fffffff<>+0(SB), Y0, Y0
 	VMOVUPS      walk_scratch+416(AX)(SI*1), Y1
@@ -7659,14 +7623,14 @@ loop237:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop237
+	JLT          loop235
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop238:
+loop236:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VBROADCASTSS (DI)(BX*4), Y0
 	VPSLLD       $0x03, Y0, Y0
@@ -7678,7 +7642,7 @@ loop238:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop238
+	JLT          loop236
 	XORL         BX, BX
 	MOVQ         CX, SI
 	XORL         DI, DI
@@ -7686,7 +7650,7 @@ loop238:
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop239:
+loop237:
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -7711,30 +7675,12 @@ loop239:
 	ADDQ         $+864, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, DX
-	JLT          loop239
+	JLT          loop237
 	XORL         SI, SI
 	CMPQ         SI, BX
-	JGE          done241
+	JGE          done239
 
-loop240:
-	MOVQ       walk_fetched+0(AX), DI
-	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip242
-	MOVQ       walk_leafQueue+0(AX), R8
-	MOVL       (R8)(DI*4), R8
-	ANDL       $0x3fffffff, R8
-	IMUL3Q     $0x00000180, R8, R8
-	ADDQ       walk_triangles+0(AX), R8
-	PREFETCHT1 (R8)
-	PREFETCHT1 64(R8)
-	PREFETCHT1 128(R8)
-	PREFETCHT1 192(R8)
-	PREFETCHT1 256(R8)
-	PREFETCHT1 320(R8)
-	INCQ       DI
-	MOVQ       DI, walk_fetched+0(AX)
-
-skip242:
+loop238:
 	MOVL         walk_jobs+0(AX)(SI*4), DI
 	VBROADCASTSS walk_scratch+64(AX)(DI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(DI*1), Y1
@@ -7752,89 +7698,91 @@ skip242:
 	VMOVUPS      (R8), Y5
 	VPADDD       Y5, Y4, Y4
 	MOVQ         walk_groups+0(AX), R8
-	VBROADCASTSS walk_scratch+0(AX)(DI*1), Y5
-	VMULPS       (R8)(R9*2), Y5, Y5
-	VBROADCASTSS walk_scratch+32(AX)(DI*1), Y6
-	VMULPS       32(R8)(R9*2), Y6, Y6
-	VADDPS       Y6, Y5, Y5
-	VBROADCASTSS walk_scratch+96(AX)(DI*1), Y6
-	VMULPS       (R8)(R9*2), Y6, Y6
-	VBROADCASTSS walk_scratch+128(AX)(DI*1), Y7
-	VMULPS       32(R8)(R9*2), Y7, Y7
-	VADDPS       Y7, Y6, Y6
-	VBROADCASTSS walk_scratch+192(AX)(DI*1), Y7
-	VMULPS       (R8)(R9*2), Y7, Y7
-	VBROADCASTSS walk_scratch+224(AX)(DI*1), Y8
-	VMULPS       32(R8)(R9*2), Y8, Y8
+	VMOVUPS      (R8)(R9*2), Y5
+	VMOVUPS      32(R8)(R9*2), Y6
+	VBROADCASTSS walk_scratch+0(AX)(DI*1), Y7
+	VMULPS       Y5, Y7, Y7
+	VBROADCASTSS walk_scratch+32(AX)(DI*1), Y8
+	VMULPS       Y6, Y8, Y8
 	VADDPS       Y8, Y7, Y7
-	VBROADCASTSS walk_scratch+288(AX)(DI*1), Y8
-	VMULPS       (R8)(R9*2), Y8, Y8
-	VBROADCASTSS walk_scratch+320(AX)(DI*1), Y9
-	VMULPS       32(R8)(R9*2), Y9, Y9
+	VBROADCASTSS walk_scratch+96(AX)(DI*1), Y8
+	VMULPS       Y5, Y8, Y8
+	VBROADCASTSS walk_scratch+128(AX)(DI*1), Y9
+	VMULPS       Y6, Y9, Y9
 	VADDPS       Y9, Y8, Y8
-	VBROADCASTSS walk_scratch+480(AX)(DI*1), Y9
-	VPCMPGTD     Y4, Y9, Y9
+	VBROADCASTSS walk_scratch+192(AX)(DI*1), Y9
+	VMULPS       Y5, Y9, Y9
+	VBROADCASTSS walk_scratch+224(AX)(DI*1), Y10
+	VMULPS       Y6, Y10, Y10
+	VADDPS       Y10, Y9, Y9
+	VBROADCASTSS walk_scratch+288(AX)(DI*1), Y10
+	VMULPS       Y5, Y10, Y5
+	VBROADCASTSS walk_scratch+320(AX)(DI*1), Y10
+	VMULPS       Y6, Y10, Y6
+	VADDPS       Y6, Y5, Y5
+	VBROADCASTSS walk_scratch+480(AX)(DI*1), Y6
+	VPCMPGTD     Y4, Y6, Y6
 	VBROADCASTSS walk_scratch+512(AX)(DI*1), Y10
 	VPCMPGTD     Y10, Y4, Y4
-	VORPS        Y4, Y9, Y4
-	VBLENDVPS    Y4, xff800000ff800000<>+0(SB), Y5, Y4
+	VORPS        Y4, Y6, Y4
+	VBLENDVPS    Y4, xff800000ff800000<>+0(SB), Y7, Y4
 	MOVL         walk_scratch+544(AX)(DI*1), R8
 	IMULQ        walk_rings+8(AX), R9
 	ADDQ         walk_depth+0(AX), R9
 	MOVQ         walk_rings+0(AX), R10
+	VBROADCASTSS walk_scratch+384(AX)(DI*1), Y6
 
-loop243:
+loop240:
 	TZCNTL       R8, R11
 	SHLL         $0x04, R11
-	VBROADCASTSS ring_tan+0(R10)(R11*1), Y5
-	VBROADCASTSS walk_scratch+384(AX)(DI*1), Y9
-	VMULPS       Y5, Y3, Y10
-	VADDPS       Y10, Y8, Y10
-	VDIVPS       Y10, Y9, Y9
-	VMULPS       Y5, Y0, Y10
-	VADDPS       Y10, Y4, Y10
-	VMULPS       Y5, Y1, Y11
-	VADDPS       Y11, Y6, Y11
-	VMINPS       Y11, Y10, Y10
-	VMULPS       Y5, Y2, Y5
-	VADDPS       Y5, Y7, Y5
-	VMINPS       Y5, Y10, Y5
-	VBROADCASTSS ring_tolerance+0(R10)(R11*1), Y10
-	VADDPS       Y10, Y5, Y5
-	VANDPS       x8000000080000000<>+0(SB), Y5, Y5
-	VBROADCASTSS walk_scratch+448(AX)(DI*1), Y10
-	VMAXPS       Y10, Y9, Y9
-	VBROADCASTSS ring_sec+0(R10)(R11*1), Y10
-	VMULPS       Y10, Y9, Y9
-	VORPS        Y5, Y9, Y5
+	VBROADCASTSS ring_tan+0(R10)(R11*1), Y7
+	VMULPS       Y7, Y3, Y10
+	VADDPS       Y10, Y5, Y10
+	VDIVPS       Y10, Y6, Y10
+	VMULPS       Y7, Y0, Y11
+	VADDPS       Y11, Y4, Y11
+	VMULPS       Y7, Y1, Y12
+	VADDPS       Y12, Y8, Y12
+	VMINPS       Y12, Y11, Y11
+	VMULPS       Y7, Y2, Y7
+	VADDPS       Y7, Y9, Y7
+	VMINPS       Y7, Y11, Y7
+	VBROADCASTSS ring_tolerance+0(R10)(R11*1), Y11
+	VADDPS       Y11, Y7, Y7
+	VANDPS       x8000000080000000<>+0(SB), Y7, Y7
+	VBROADCASTSS walk_scratch+448(AX)(DI*1), Y11
+	VMAXPS       Y11, Y10, Y10
+	VBROADCASTSS ring_sec+0(R10)(R11*1), Y11
+	VMULPS       Y11, Y10, Y10
+	VORPS        Y7, Y10, Y7
 	MOVQ         walk_hits+0(AX), R12
 	SUBQ         walk_depth+0(AX), R12
 	ADDQ         R9, R12
-	VBROADCASTSS walk_scratch+576(AX)(DI*1), Y9
-	VPMINUD      (R9)(R11*2), Y5, Y10
-	VPCMPEQD     (R9)(R11*2), Y10, Y10
-	VPCMPEQD     (R9)(R11*2), Y5, Y11
-	VPMINUD      (R12)(R11*2), Y9, Y12
-	VMOVUPS      (R12)(R11*2), Y13
-	VBLENDVPS    Y11, Y12, Y13, Y11
-	VBLENDVPS    Y10, Y11, Y9, Y9
-	VMOVUPS      Y9, (R12)(R11*2)
-	VPMINUD      (R9)(R11*2), Y5, Y5
-	VMOVUPS      Y5, (R9)(R11*2)
+	VBROADCASTSS walk_scratch+576(AX)(DI*1), Y10
+	VPMINUD      (R9)(R11*2), Y7, Y11
+	VPCMPEQD     (R9)(R11*2), Y11, Y11
+	VPCMPEQD     (R9)(R11*2), Y7, Y12
+	VPMINUD      (R12)(R11*2), Y10, Y13
+	VMOVUPS      (R12)(R11*2), Y14
+	VBLENDVPS    Y12, Y13, Y14, Y12
+	VBLENDVPS    Y11, Y12, Y10, Y10
+	VMOVUPS      Y10, (R12)(R11*2)
+	VPMINUD      (R9)(R11*2), Y7, Y7
+	VMOVUPS      Y7, (R9)(R11*2)
 	BLSRL        R8, R8
-	JNE          loop243
+	JNE          loop240
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop240
+	JLT          loop238
 
-done241:
+done239:
 	XORL BX, BX
 	XORL SI, SI
 	LEAQ walk_scratch+0(AX), DI
 	SUBQ DI, SI
 	ANDL $0x3f, SI
 
-loop244:
+loop241:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -7859,31 +7807,13 @@ loop244:
 	ADDQ         $+864, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop244
+	JLT          loop241
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done246
+	JGE          done243
 
-loop245:
-	MOVQ       walk_fetched+0(AX), SI
-	CMPQ       SI, walk_fetchEnd+0(AX)
-	JGE        skip247
-	MOVQ       walk_leafQueue+0(AX), DI
-	MOVL       (DI)(SI*4), DI
-	ANDL       $0x3fffffff, DI
-	IMUL3Q     $0x00000180, DI, DI
-	ADDQ       walk_triangles+0(AX), DI
-	PREFETCHT1 (DI)
-	PREFETCHT1 64(DI)
-	PREFETCHT1 128(DI)
-	PREFETCHT1 192(DI)
-	PREFETCHT1 256(DI)
-	PREFETCHT1 320(DI)
-	INCQ       SI
-	MOVQ       SI, walk_fetched+0(AX)
-
-skip247:
+loop242:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -7899,7 +7829,7 @@ skip247:
 	SHRL         $0x03, DI
 	SHRL         $0x03, R8
 
-loop248:
+loop244:
 	MOVQ         DI, R9
 	SUBQ         walk_groups+8(AX), R9
 	CMOVQLT      DI, R9
@@ -7908,145 +7838,147 @@ loop248:
 	SHLQ         $0x05, R9
 	ORL          (R11)(R9*1), R10
 	ANDL         walk_scratch+544(AX)(SI*1), R10
-	JEQ          skip249
+	JEQ          skip245
 	MOVQ         walk_groups+0(AX), R11
-	VBROADCASTSS walk_scratch+0(AX)(SI*1), Y5
-	VMULPS       (R11)(R9*2), Y5, Y5
-	VBROADCASTSS walk_scratch+32(AX)(SI*1), Y6
-	VMULPS       32(R11)(R9*2), Y6, Y6
-	VADDPS       Y6, Y5, Y5
-	VBROADCASTSS walk_scratch+96(AX)(SI*1), Y6
-	VMULPS       (R11)(R9*2), Y6, Y6
-	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y7
-	VMULPS       32(R11)(R9*2), Y7, Y7
-	VADDPS       Y7, Y6, Y6
-	VBROADCASTSS walk_scratch+192(AX)(SI*1), Y7
-	VMULPS       (R11)(R9*2), Y7, Y7
-	VBROADCASTSS walk_scratch+224(AX)(SI*1), Y8
-	VMULPS       32(R11)(R9*2), Y8, Y8
+	VMOVUPS      (R11)(R9*2), Y5
+	VMOVUPS      32(R11)(R9*2), Y6
+	VBROADCASTSS walk_scratch+0(AX)(SI*1), Y7
+	VMULPS       Y5, Y7, Y7
+	VBROADCASTSS walk_scratch+32(AX)(SI*1), Y8
+	VMULPS       Y6, Y8, Y8
 	VADDPS       Y8, Y7, Y7
-	VBROADCASTSS walk_scratch+288(AX)(SI*1), Y8
-	VMULPS       (R11)(R9*2), Y8, Y8
-	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y9
-	VMULPS       32(R11)(R9*2), Y9, Y9
+	VBROADCASTSS walk_scratch+96(AX)(SI*1), Y8
+	VMULPS       Y5, Y8, Y8
+	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y9
+	VMULPS       Y6, Y9, Y9
 	VADDPS       Y9, Y8, Y8
-	VBROADCASTSS walk_scratch+480(AX)(SI*1), Y9
-	VPCMPGTD     Y4, Y9, Y9
+	VBROADCASTSS walk_scratch+192(AX)(SI*1), Y9
+	VMULPS       Y5, Y9, Y9
+	VBROADCASTSS walk_scratch+224(AX)(SI*1), Y10
+	VMULPS       Y6, Y10, Y10
+	VADDPS       Y10, Y9, Y9
+	VBROADCASTSS walk_scratch+288(AX)(SI*1), Y10
+	VMULPS       Y5, Y10, Y5
+	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y10
+	VMULPS       Y6, Y10, Y6
+	VADDPS       Y6, Y5, Y5
+	VBROADCASTSS walk_scratch+480(AX)(SI*1), Y6
+	VPCMPGTD     Y4, Y6, Y6
 	VBROADCASTSS walk_scratch+512(AX)(SI*1), Y10
 	VPCMPGTD     Y10, Y4, Y10
-	VORPS        Y10, Y9, Y9
-	VBLENDVPS    Y9, xff800000ff800000<>+0(SB), Y5, Y5
+	VORPS        Y10, Y6, Y6
+	VBLENDVPS    Y6, xff800000ff800000<>+0(SB), Y7, Y6
 	POPCNTL      R10, R11
-	CMPL         R11, $0x06
-	JLT          skip250
-	VUNPCKLPS    Y6, Y5, Y9
-	VUNPCKHPS    Y6, Y5, Y10
-	VMAXPS       Y10, Y9, Y9
-	VUNPCKLPS    Y7, Y7, Y10
-	VUNPCKHPS    Y7, Y7, Y11
+	CMPL         R11, $0x0c
+	JLT          skip246
+	VUNPCKLPS    Y8, Y6, Y7
+	VUNPCKHPS    Y8, Y6, Y10
+	VMAXPS       Y10, Y7, Y7
+	VUNPCKLPS    Y9, Y9, Y10
+	VUNPCKHPS    Y9, Y9, Y11
 	VMAXPS       Y11, Y10, Y10
-	VUNPCKLPD    Y10, Y9, Y11
-	VUNPCKHPD    Y10, Y9, Y9
-	VMAXPS       Y9, Y11, Y9
-	VEXTRACTF128 $0x01, Y9, X10
-	VMAXPS       X9, X10, X10
+	VUNPCKLPD    Y10, Y7, Y11
+	VUNPCKHPD    Y10, Y7, Y7
+	VMAXPS       Y7, Y11, Y7
+	VEXTRACTF128 $0x01, Y7, X10
+	VMAXPS       X7, X10, X10
 	VMOVUPS      X10, walk_spill+0(AX)
 	XORL         R11, R11
 	MOVQ         walk_ringGroups+0(AX), R12
 	IMUL3Q       $0x00000040, walk_ringGroups+8(AX), R13
 	LEAQ         (R12)(R13*1), R13
 
-loop251:
+loop247:
 	SUBQ         $0x40, R13
 	SHLL         $0x08, R11
-	VBROADCASTSS walk_spill+0(AX), Y9
+	VBROADCASTSS walk_spill+0(AX), Y7
 	VMULPS       ringGroup_tan+0(R13), Y0, Y10
-	VADDPS       Y10, Y9, Y9
+	VADDPS       Y10, Y7, Y7
 	VBROADCASTSS walk_spill+4(AX), Y10
 	VMULPS       ringGroup_tan+0(R13), Y1, Y11
 	VADDPS       Y11, Y10, Y10
-	VMINPS       Y10, Y9, Y9
+	VMINPS       Y10, Y7, Y7
 	VBROADCASTSS walk_spill+8(AX), Y10
 	VMULPS       ringGroup_tan+0(R13), Y2, Y11
 	VADDPS       Y11, Y10, Y10
-	VMINPS       Y10, Y9, Y9
-	VADDPS       ringGroup_tolerance+0(R13), Y9, Y9
-	VMOVMSKPS    Y9, R14
+	VMINPS       Y10, Y7, Y7
+	VADDPS       ringGroup_tolerance+0(R13), Y7, Y7
+	VMOVMSKPS    Y7, R14
 	ORL          R14, R11
 	CMPQ         R13, R12
-	JNE          loop251
+	JNE          loop247
 	NOTL         R11
 	ANDL         R11, R10
 
-skip250:
-	TESTL R10, R10
-	JEQ   skip252
-	IMULQ walk_rings+8(AX), R9
-	ADDQ  walk_depth+0(AX), R9
-	MOVQ  walk_rings+0(AX), R11
+skip246:
+	TESTL        R10, R10
+	JEQ          skip248
+	IMULQ        walk_rings+8(AX), R9
+	ADDQ         walk_depth+0(AX), R9
+	MOVQ         walk_rings+0(AX), R11
+	VBROADCASTSS walk_scratch+384(AX)(SI*1), Y7
 
-loop253:
+loop249:
 	TZCNTL       R10, R12
 	SHLL         $0x04, R12
-	VBROADCASTSS ring_tan+0(R11)(R12*1), Y9
-	VBROADCASTSS walk_scratch+384(AX)(SI*1), Y10
-	VMULPS       Y9, Y3, Y11
-	VADDPS       Y11, Y8, Y11
-	VDIVPS       Y11, Y10, Y10
-	VMULPS       Y9, Y0, Y11
+	VBROADCASTSS ring_tan+0(R11)(R12*1), Y10
+	VMULPS       Y10, Y3, Y11
 	VADDPS       Y11, Y5, Y11
-	VMULPS       Y9, Y1, Y12
+	VDIVPS       Y11, Y7, Y11
+	VMULPS       Y10, Y0, Y12
 	VADDPS       Y12, Y6, Y12
-	VMINPS       Y12, Y11, Y11
-	VMULPS       Y9, Y2, Y9
-	VADDPS       Y9, Y7, Y9
-	VMINPS       Y9, Y11, Y9
-	VBROADCASTSS ring_tolerance+0(R11)(R12*1), Y11
-	VADDPS       Y11, Y9, Y9
-	VANDPS       x8000000080000000<>+0(SB), Y9, Y9
-	VBROADCASTSS walk_scratch+448(AX)(SI*1), Y11
-	VMAXPS       Y11, Y10, Y10
-	VBROADCASTSS ring_sec+0(R11)(R12*1), Y11
-	VMULPS       Y11, Y10, Y10
-	VORPS        Y9, Y10, Y9
+	VMULPS       Y10, Y1, Y13
+	VADDPS       Y13, Y8, Y13
+	VMINPS       Y13, Y12, Y12
+	VMULPS       Y10, Y2, Y10
+	VADDPS       Y10, Y9, Y10
+	VMINPS       Y10, Y12, Y10
+	VBROADCASTSS ring_tolerance+0(R11)(R12*1), Y12
+	VADDPS       Y12, Y10, Y10
+	VANDPS       x8000000080000000<>+0(SB), Y10, Y10
+	VBROADCASTSS walk_scratch+448(AX)(SI*1), Y12
+	VMAXPS       Y12, Y11, Y11
+	VBROADCASTSS ring_sec+0(R11)(R12*1), Y12
+	VMULPS       Y12, Y11, Y11
+	VORPS        Y10, Y11, Y10
 	MOVQ         walk_hits+0(AX), R13
 	SUBQ         walk_depth+0(AX), R13
 	ADDQ         R9, R13
-	VBROADCASTSS walk_scratch+576(AX)(SI*1), Y10
-	VPMINUD      (R9)(R12*2), Y9, Y11
-	VPCMPEQD     (R9)(R12*2), Y11, Y11
-	VPCMPEQD     (R9)(R12*2), Y9, Y12
-	VPMINUD      (R13)(R12*2), Y10, Y13
-	VMOVUPS      (R13)(R12*2), Y14
-	VBLENDVPS    Y12, Y13, Y14, Y12
-	VBLENDVPS    Y11, Y12, Y10, Y10
-	VMOVUPS      Y10, (R13)(R12*2)
-	VPMINUD      (R9)(R12*2), Y9, Y9
-	VMOVUPS      Y9, (R9)(R12*2)
+	VBROADCASTSS walk_scratch+576(AX)(SI*1), Y11
+	VPMINUD      (R9)(R12*2), Y10, Y12
+	VPCMPEQD     (R9)(R12*2), Y12, Y12
+	VPCMPEQD     (R9)(R12*2), Y10, Y13
+	VPMINUD      (R13)(R12*2), Y11, Y14
+	VMOVUPS      (R13)(R12*2), Y15
+	VBLENDVPS    Y13, Y14, Y15, Y13
+	VBLENDVPS    Y12, Y13, Y11, Y11
+	VMOVUPS      Y11, (R13)(R12*2)
+	VPMINUD      (R9)(R12*2), Y10, Y10
+	VMOVUPS      Y10, (R9)(R12*2)
 	BLSRL        R10, R10
-	JNE          loop253
+	JNE          loop249
 
-skip252:
-skip249:
+skip248:
+skip245:
 	VPADDD x0000000800000008<>+0(SB), Y4, Y4
 	ADDQ   $0x01, DI
 	CMPQ   DI, R8
-	JLE    loop248
+	JLE    loop244
 	ADDQ   $0x01, DX
 	CMPQ   DX, BX
-	JLT    loop245
+	JLT    loop242
 
-done246:
+done243:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop228
+	JLT  loop226
 
-done229:
+done227:
 	MOVQ walk_pickedCount+0(AX), CX
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done255
+	JGE  done251
 
-loop254:
+loop250:
 	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -8056,10 +7988,10 @@ loop254:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop256:
+loop252:
 	MOVQ       walk_fetched+0(AX), R8
 	CMPQ       R8, walk_fetchEnd+0(AX)
-	JGE        skip257
+	JGE        skip253
 	MOVQ       walk_leafQueue+0(AX), R9
 	MOVL       (R9)(R8*4), R9
 	ANDL       $0x3fffffff, R9
@@ -8074,7 +8006,7 @@ loop256:
 	INCQ       R8
 	MOVQ       R8, walk_fetched+0(AX)
 
-skip257:
+skip253:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
@@ -8208,48 +8140,45 @@ skip257:
 	VMOVUPS      Y0, walk_scratch+256(AX)(DI*1)
 	MOVQ         walk_pickedRings+0(AX), R8
 	TZCNTL       (R8)(SI*4), R8
+	SHLL         $0x04, R8
 	MOVQ         walk_rings+0(AX), R9
-	IMUL3Q       $0x00000010, R8, R10
-	VMOVUPS      (R9)(R10*1), X0
+	VMOVUPS      (R9)(R8*1), X0
 	VMOVUPS      X0, walk_scratch+288(AX)(DI*1)
-	IMUL3Q       $0x00000020, R8, R8
+	MOVQ         walk_depth+0(AX), R9
+	LEAQ         (R9)(R8*2), R8
 	MOVQ         R8, walk_scratch+304(AX)(DI*1)
 	MOVQ         walk_pickedLeaf+0(AX), R8
-	VBROADCASTSS (R8)(SI*4), Y0
-	VPSLLD       $0x03, Y0, Y0
-	LEAQ         ·laneNumbers+0(SB), R8
-	VMOVUPS      (R8), Y1
-	VANDPS       x0000000700000007<>+0(SB), Y1, Y1
-	VORPS        Y1, Y0, Y0
-	VMOVD        X0, walk_scratch+312(AX)(DI*1)
+	MOVL         (R8)(SI*4), R8
+	SHLL         $0x03, R8
+	MOVL         R8, walk_scratch+312(AX)(DI*1)
 	ADDQ         $+320, DI
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop256
+	JLT          loop252
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop258:
+loop254:
 	MOVQ         walk_pickedRun+0(AX), R8
-	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
 	VANDPS       x0000ffff0000ffff<>+0(SB), Y0, Y1
 	VPSRLD       $0x10, Y0, Y0
-	LEAQ         ·laneNumbers+0(SB), R8
-	VMOVUPS      (R8), Y2
-	VPADDD       Y2, Y1, Y1
-	VPSLLD       $0x10, Y1, Y2
+	LEAQ         ·laneNumbers+0(SB), R9
+	VMOVUPS      (R9), Y2
 	VMOVD        DI, X3
 	VBROADCASTSS X3, Y3
+	VPADDD       Y2, Y1, Y1
+	VPSLLD       $0x10, Y1, Y2
 	VORPS        Y3, Y2, Y2
 	VPCMPGTD     Y0, Y1, Y0
-	MOVQ         walk_pickedRings+0(AX), R8
-	VBROADCASTSS (R8)(DX*4), Y1
-	MOVQ         walk_survey+0(AX), R8
-	VANDPS       (R8)(R9*4), Y1, Y1
+	MOVQ         walk_pickedRings+0(AX), R9
+	VBROADCASTSS (R9)(DX*4), Y1
+	MOVWLZX      (R8)(DX*4), R8
+	MOVQ         walk_survey+0(AX), R9
+	VANDPS       (R9)(R8*4), Y1, Y1
 	VPCMPEQD     x0000000000000000<>+0(SB), Y1, Y1
 	VXORPS       xffffffffffffffff<>+0(SB), Y1, Y1
 	VANDNPS      Y1, Y0, Y0
@@ -8263,26 +8192,32 @@ loop258:
 	ADDQ         $+320, DI
 	ADDQ         $0x01, DX
 	CMPQ         DX, BX
-	JLT          loop258
+	JLT          loop254
 	MOVQ         BX, DX
-	XORL         BX, BX
-	CMPQ         BX, SI
-	JGE          done260
+	MOVQ         walk_groups+0(AX), BX
+	MOVQ         walk_rings+8(AX), DI
+	DECQ         DI
+	MOVL         walk_jobs-4(AX)(SI*4), R8
+	MOVL         R8, walk_jobs+0(AX)(SI*4)
+	XORL         R8, R8
+	CMPQ         R8, SI
+	JGE          done256
 
-loop259:
-	MOVWLZX      walk_jobs+0(AX)(BX*4), DI
-	MOVWLZX      walk_jobs+2(AX)(BX*4), R8
-	MOVQ         R8, R9
-	ANDL         $0x07, R8
-	SUBL         R8, R9
-	MOVQ         walk_groups+0(AX), R10
-	LEAQ         (R10)(R9*8), R10
-	VBROADCASTSS (R10)(R8*4), Y0
-	VBROADCASTSS 32(R10)(R8*4), Y1
-	LEAQ         walk_scratch+288(AX)(DI*1), R10
-	VBROADCASTSS ring_tan+0(R10), Y2
-	VMOVUPS      walk_scratch+0(AX)(DI*1), Y3
-	VMOVUPS      walk_scratch+32(AX)(DI*1), Y4
+loop255:
+	MOVWLZX      walk_jobs+0(AX)(R8*4), R9
+	MOVWLZX      walk_jobs+2(AX)(R8*4), R10
+	MOVQ         R10, R11
+	ANDL         $-8, R11
+	LEAQ         (R10)(R11*1), R12
+	IMULQ        DI, R11
+	ADDQ         R10, R11
+	SHLQ         $0x02, R11
+	ADDQ         walk_scratch+304(AX)(R9*1), R11
+	VBROADCASTSS (BX)(R12*4), Y0
+	VBROADCASTSS 32(BX)(R12*4), Y1
+	VBROADCASTSS walk_scratch+ring_tan+288(AX)(R9*1), Y2
+	VMOVUPS      walk_scratch+0(AX)(R9*1), Y3
+	VMOVUPS      walk_scratch+32(AX)(R9*1), Y4
 	VMULPS       Y3, Y0, Y5
 	VMULPS       Y4, Y1, Y6
 	VADDPS       Y6, Y5, Y5
@@ -8290,10 +8225,10 @@ loop259:
 	VMULPS       Y3, Y1, Y3
 	VSUBPS       Y3, Y4, Y3
 	VMULPS       Y5, Y2, Y4
-	VMOVUPS      walk_scratch+64(AX)(DI*1), Y6
+	VMOVUPS      walk_scratch+64(AX)(R9*1), Y6
 	VSUBPS       Y4, Y6, Y4
-	VMOVUPS      walk_scratch+96(AX)(DI*1), Y6
-	VMOVUPS      walk_scratch+128(AX)(DI*1), Y7
+	VMOVUPS      walk_scratch+96(AX)(R9*1), Y6
+	VMOVUPS      walk_scratch+128(AX)(R9*1), Y7
 	VMULPS       Y6, Y0, Y8
 	VMULPS       Y7, Y1, Y9
 	VADDPS       Y9, Y8, Y8
@@ -8301,10 +8236,10 @@ loop259:
 	VMULPS       Y6, Y1, Y6
 	VSUBPS       Y6, Y7, Y6
 	VMULPS       Y8, Y2, Y7
-	VMOVUPS      walk_scratch+160(AX)(DI*1), Y9
+	VMOVUPS      walk_scratch+160(AX)(R9*1), Y9
 	VSUBPS       Y7, Y9, Y7
-	VMOVUPS      walk_scratch+192(AX)(DI*1), Y9
-	VMOVUPS      walk_scratch+224(AX)(DI*1), Y10
+	VMOVUPS      walk_scratch+192(AX)(R9*1), Y9
+	VMOVUPS      walk_scratch+224(AX)(R9*1), Y10
 	VMULPS       Y9, Y0, Y11
 	VMULPS       Y10, Y1, Y12
 	VADDPS       Y12, Y11, Y11
@@ -8312,7 +8247,7 @@ loop259:
 	VMULPS       Y9, Y1, Y1
 	VSUBPS       Y1, Y0, Y0
 	VMULPS       Y11, Y2, Y1
-	VMOVUPS      walk_scratch+256(AX)(DI*1), Y2
+	VMOVUPS      walk_scratch+256(AX)(R9*1), Y2
 	VSUBPS       Y1, Y2, Y1
 	VMULPS       Y1, Y6, Y2
 	VMULPS       Y7, Y0, Y9
@@ -8338,49 +8273,142 @@ loop259:
 	VMAXPS       Y1, Y0, Y0
 	VCMPPS       $0x1e, x0000000000000000<>+0(SB), Y0, Y0
 	VANDPS       Y0, Y4, Y0
-	IMULQ        walk_rings+8(AX), R9
-	ADDQ         R8, R9
-	MOVQ         walk_depth+0(AX), R8
-	ADDQ         walk_scratch+304(AX)(DI*1), R8
-	LEAQ         walk_scratch+288(AX)(DI*1), R10
-	VBROADCASTSS ring_sec+0(R10), Y1
+	VBROADCASTSS walk_scratch+ring_sec+288(AX)(R9*1), Y1
 	VMULPS       Y1, Y3, Y1
 	VORPS        Y0, Y1, Y0
-	VEXTRACTF128 $0x01, Y0, X1
-	VPMINUD      X0, X1, X1
-	VPSHUFD      $0x0e, X1, X2
-	VPMINUD      X2, X1, X1
-	VPSHUFD      $0x01, X1, X2
-	VPMINUD      X2, X1, X1
-	VBROADCASTSS X1, Y2
-	VPCMPEQD     Y2, Y0, Y0
-	VMOVMSKPS    Y0, R10
-	TZCNTL       R10, R10
-	ADDL         walk_scratch+312(AX)(DI*1), R10
-	VMOVD        X1, DI
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         walk_hits+0(AX), R9
-	SUBQ         walk_depth+0(AX), R9
-	MOVL         (R8), R11
-	SHLQ         $0x20, DI
-	ORQ          R10, DI
-	SHLQ         $0x20, R11
-	MOVL         (R8)(R9*1), R10
-	ORQ          R10, R11
-	CMPQ         DI, R11
-	CMOVQCS      DI, R11
-	MOVL         R11, (R8)(R9*1)
-	SHRQ         $0x20, R11
-	MOVL         R11, (R8)
-	ADDQ         $0x01, BX
-	CMPQ         BX, SI
-	JLT          loop259
+	MOVWLZX      walk_jobs+4(AX)(R8*4), R10
+	MOVWLZX      walk_jobs+6(AX)(R8*4), R12
+	MOVQ         R12, R13
+	ANDL         $-8, R13
+	LEAQ         (R12)(R13*1), R14
+	IMULQ        DI, R13
+	ADDQ         R12, R13
+	SHLQ         $0x02, R13
+	ADDQ         walk_scratch+304(AX)(R10*1), R13
+	VBROADCASTSS (BX)(R14*4), Y1
+	VBROADCASTSS 32(BX)(R14*4), Y2
+	VBROADCASTSS walk_scratch+ring_tan+288(AX)(R10*1), Y3
+	VMOVUPS      walk_scratch+0(AX)(R10*1), Y4
+	VMOVUPS      walk_scratch+32(AX)(R10*1), Y5
+	VMULPS       Y4, Y1, Y6
+	VMULPS       Y5, Y2, Y7
+	VADDPS       Y7, Y6, Y6
+	VMULPS       Y5, Y1, Y5
+	VMULPS       Y4, Y2, Y4
+	VSUBPS       Y4, Y5, Y4
+	VMULPS       Y6, Y3, Y5
+	VMOVUPS      walk_scratch+64(AX)(R10*1), Y7
+	VSUBPS       Y5, Y7, Y5
+	VMOVUPS      walk_scratch+96(AX)(R10*1), Y7
+	VMOVUPS      walk_scratch+128(AX)(R10*1), Y8
+	VMULPS       Y7, Y1, Y9
+	VMULPS       Y8, Y2, Y10
+	VADDPS       Y10, Y9, Y9
+	VMULPS       Y8, Y1, Y8
+	VMULPS       Y7, Y2, Y7
+	VSUBPS       Y7, Y8, Y7
+	VMULPS       Y9, Y3, Y8
+	VMOVUPS      walk_scratch+160(AX)(R10*1), Y10
+	VSUBPS       Y8, Y10, Y8
+	VMOVUPS      walk_scratch+192(AX)(R10*1), Y10
+	VMOVUPS      walk_scratch+224(AX)(R10*1), Y11
+	VMULPS       Y10, Y1, Y12
+	VMULPS       Y11, Y2, Y13
+	VADDPS       Y13, Y12, Y12
+	VMULPS       Y11, Y1, Y1
+	VMULPS       Y10, Y2, Y2
+	VSUBPS       Y2, Y1, Y1
+	VMULPS       Y12, Y3, Y2
+	VMOVUPS      walk_scratch+256(AX)(R10*1), Y3
+	VSUBPS       Y2, Y3, Y2
+	VMULPS       Y2, Y7, Y3
+	VMULPS       Y8, Y1, Y10
+	VSUBPS       Y10, Y3, Y3
+	VMULPS       Y5, Y1, Y1
+	VMULPS       Y2, Y4, Y2
+	VSUBPS       Y2, Y1, Y1
+	VMULPS       Y8, Y4, Y2
+	VMULPS       Y5, Y7, Y4
+	VSUBPS       Y4, Y2, Y2
+	VMULPS       Y6, Y3, Y4
+	VMULPS       Y9, Y1, Y5
+	VADDPS       Y5, Y4, Y4
+	VMULPS       Y12, Y2, Y5
+	VADDPS       Y5, Y4, Y4
+	VADDPS       Y1, Y3, Y5
+	VADDPS       Y2, Y5, Y5
+	VDIVPS       Y5, Y4, Y4
+	VMINPS       Y1, Y3, Y5
+	VMINPS       Y2, Y5, Y5
+	VCMPPS       $0x11, x0000000000000000<>+0(SB), Y5, Y5
+	VMAXPS       Y1, Y3, Y1
+	VMAXPS       Y2, Y1, Y1
+	VCMPPS       $0x1e, x0000000000000000<>+0(SB), Y1, Y1
+	VANDPS       Y1, Y5, Y1
+	VBROADCASTSS walk_scratch+ring_sec+288(AX)(R10*1), Y2
+	VMULPS       Y2, Y4, Y2
+	VORPS        Y1, Y2, Y1
+	VEXTRACTF128 $0x01, Y0, X2
+	VPMINUD      X0, X2, X2
+	VPSHUFD      $0x0e, X2, X3
+	VPMINUD      X3, X2, X2
+	VPSHUFD      $0x01, X2, X3
+	VPMINUD      X3, X2, X2
+	VBROADCASTSS X2, Y3
+	VPCMPEQD     Y3, Y0, Y0
+	VMOVMSKPS    Y0, R12
+	TZCNTL       R12, R12
+	ADDL         walk_scratch+312(AX)(R9*1), R12
+	VMOVD        X2, R9
+	LEAQ         (R11), R11
+	MOVQ         walk_hits+0(AX), R14
+	SUBQ         walk_depth+0(AX), R14
+	MOVL         (R11), R15
+	SHLQ         $0x20, R9
+	ORQ          R12, R9
+	SHLQ         $0x20, R15
+	MOVL         (R11)(R14*1), R12
+	ORQ          R12, R15
+	CMPQ         R9, R15
+	CMOVQCS      R9, R15
+	MOVL         R15, (R11)(R14*1)
+	SHRQ         $0x20, R15
+	MOVL         R15, (R11)
+	VEXTRACTF128 $0x01, Y1, X0
+	VPMINUD      X1, X0, X0
+	VPSHUFD      $0x0e, X0, X2
+	VPMINUD      X2, X0, X0
+	VPSHUFD      $0x01, X0, X2
+	VPMINUD      X2, X0, X0
+	VBROADCASTSS X0, Y2
+	VPCMPEQD     Y2, Y1, Y1
+	VMOVMSKPS    Y1, R9
+	TZCNTL       R9, R9
+	ADDL         walk_scratch+312(AX)(R10*1), R9
+	VMOVD        X0, R10
+	LEAQ         (R13), R11
+	MOVQ         walk_hits+0(AX), R12
+	SUBQ         walk_depth+0(AX), R12
+	MOVL         (R11), R13
+	SHLQ         $0x20, R10
+	ORQ          R9, R10
+	SHLQ         $0x20, R13
+	MOVL         (R11)(R12*1), R9
+	ORQ          R9, R13
+	CMPQ         R10, R13
+	CMOVQCS      R10, R13
+	MOVL         R13, (R11)(R12*1)
+	SHRQ         $0x20, R13
+	MOVL         R13, (R11)
+	ADDQ         $0x02, R8
+	CMPQ         R8, SI
+	JLT          loop255
 
-done260:
+done256:
 	CMPQ DX, CX
-	JLT  loop254
+	JLT  loop250
 
-done255:
+done251:
 	VZEROUPPER
 	RET
 
@@ -8396,9 +8424,9 @@ TEXT ·measureAVX2(SB), NOSPLIT, $0-8
 	LEAQ   ·lowBytes+0(SB), DI
 	XORL   R8, R8
 	CMPQ   R8, SI
-	JGE    done262
+	JGE    done258
 
-loop261:
+loop257:
 	MOVQ         walk_groups+0(AX), R9
 	MOVQ         walk_intensities+0(AX), R10
 	LEAQ         (R10)(R8*1), R10
@@ -8420,9 +8448,9 @@ loop261:
 	MOVQ         walk_rings+0(AX), R9
 	XORL         R11, R11
 	CMPQ         R11, walk_rings+8(AX)
-	JGE          done264
+	JGE          done260
 
-loop263:
+loop259:
 	VMOVUPS      (CX)(DX*1), Y3
 	VMOVUPS      (CX), Y4
 	VCMPPS       $0x1e, x0000000000000000<>+0(SB), Y4, Y4
@@ -8488,14 +8516,14 @@ loop263:
 	ADDQ         $0x10, R9
 	ADDQ         $0x01, R11
 	CMPQ         R11, walk_rings+8(AX)
-	JLT          loop263
+	JLT          loop259
 
-done264:
+done260:
 	ADDQ $0x08, R8
 	CMPQ R8, SI
-	JLT  loop261
+	JLT  loop257
 
-done262:
+done258:
 	VZEROUPPER
 	RET
 
@@ -8531,20 +8559,20 @@ TEXT ·surveyPictureAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
 	XORL         CX, CX
 	CMPQ         CX, walk_left+8(AX)
-	JGE          done266
+	JGE          done262
 
-loop265:
+loop261:
 	MOVQ   walk_drawn+0(AX), DX
 	MOVL   (DX)(CX*4), BX
 	IMUL3Q $0x00000020, CX, SI
 	IMULQ  walk_groupStride+0(AX), SI
 	ADDQ   walk_depth+0(AX), SI
 	TESTL  BX, BX
-	JEQ    skip267
+	JEQ    skip263
 	XORL   DI, DI
 	MOVL   DI, (DX)(CX*4)
 
-loop268:
+loop264:
 	TZCNTL  BX, DX
 	MOVQ    walk_tileShift+0(AX), R8
 	SHLXQ   R8, DX, DI
@@ -8559,14 +8587,14 @@ loop268:
 	SHLQ    $0x05, R8
 	VMOVUPS (SI)(DI*1), Y2
 
-loop269:
+loop265:
 	VMOVUPS      (SI)(DI*1), Y3
 	VMINPS       (SI)(R8*1), Y3, Y3
 	VMINPS       Y3, Y2, Y2
 	ADDQ         $0x20, DI
 	SUBQ         $0x20, R8
 	CMPQ         DI, R8
-	JLE          loop269
+	JLE          loop265
 	VEXTRACTF128 $0x01, Y2, X3
 	VPMINUD      X2, X3, X3
 	VPSHUFD      $0x0e, X3, X2
@@ -8577,9 +8605,9 @@ loop269:
 	ADDQ         walk_farthest+0(AX), DI
 	VMOVD        X3, (DI)(DX*4)
 	BLSRL        BX, BX
-	JNE          loop268
+	JNE          loop264
 
-skip267:
+skip263:
 	XORL      DX, DX
 	XORL      BX, BX
 	IMUL3Q    $0x00000080, CX, SI
@@ -8609,11 +8637,39 @@ skip267:
 	MOVL      DX, (BX)(CX*4)
 	ADDQ      $0x01, CX
 	CMPQ      CX, walk_left+8(AX)
-	JLT       loop265
+	JLT       loop261
 
-done266:
+done262:
 	MOVQ walk_survey+0(AX), CX
 	MOVQ walk_surveyRow+0(AX), AX
+	LEAQ (CX)(AX*4), DX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done267
+
+loop266:
+	VMOVUPS (CX)(BX*4), Y0
+	VORPS   4(CX)(BX*4), Y0, Y0
+	VMOVUPS Y0, (DX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, AX
+	JLT     loop266
+
+done267:
+	LEAQ (DX)(AX*4), CX
+	XORL BX, BX
+	CMPQ BX, AX
+	JGE  done269
+
+loop268:
+	VMOVUPS (DX)(BX*4), Y0
+	VORPS   8(DX)(BX*4), Y0, Y0
+	VMOVUPS Y0, (CX)(BX*4)
+	ADDQ    $0x08, BX
+	CMPQ    BX, AX
+	JLT     loop268
+
+done269:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
@@ -8621,7 +8677,7 @@ done266:
 
 loop270:
 	VMOVUPS (CX)(BX*4), Y0
-	VORPS   4(CX)(BX*4), Y0, Y0
+	VORPS   16(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
@@ -8635,7 +8691,7 @@ done271:
 
 loop272:
 	VMOVUPS (DX)(BX*4), Y0
-	VORPS   8(DX)(BX*4), Y0, Y0
+	VORPS   32(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
@@ -8649,7 +8705,7 @@ done273:
 
 loop274:
 	VMOVUPS (CX)(BX*4), Y0
-	VORPS   16(CX)(BX*4), Y0, Y0
+	VORPS   64(CX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
@@ -8663,41 +8719,13 @@ done275:
 
 loop276:
 	VMOVUPS (DX)(BX*4), Y0
-	VORPS   32(DX)(BX*4), Y0, Y0
+	VORPS   128(DX)(BX*4), Y0, Y0
 	VMOVUPS Y0, (CX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, AX
 	JLT     loop276
 
 done277:
-	LEAQ (CX)(AX*4), DX
-	XORL BX, BX
-	CMPQ BX, AX
-	JGE  done279
-
-loop278:
-	VMOVUPS (CX)(BX*4), Y0
-	VORPS   64(CX)(BX*4), Y0, Y0
-	VMOVUPS Y0, (DX)(BX*4)
-	ADDQ    $0x08, BX
-	CMPQ    BX, AX
-	JLT     loop278
-
-done279:
-	LEAQ (DX)(AX*4), CX
-	XORL BX, BX
-	CMPQ BX, AX
-	JGE  done281
-
-loop280:
-	VMOVUPS (DX)(BX*4), Y0
-	VORPS   128(DX)(BX*4), Y0, Y0
-	VMOVUPS Y0, (CX)(BX*4)
-	ADDQ    $0x08, BX
-	CMPQ    BX, AX
-	JLT     loop280
-
-done281:
 	VZEROUPPER
 	RET
 
@@ -8716,9 +8744,9 @@ TEXT ·advancePictureAVX2(SB), NOSPLIT, $0-8
 	VMOVUPS Y0, (R9)(R8*4)
 	XORL    R9, R9
 	CMPQ    R9, R8
-	JGE     done283
+	JGE     done279
 
-loop282:
+loop278:
 	MOVQ         walk_laterDistance+0(AX), R10
 	VMOVUPS      (R10)(R9*4), Y0
 	MOVQ         walk_laterRun+0(AX), R10
@@ -8809,22 +8837,22 @@ loop282:
 	ADDQ         R10, BX
 	ADDQ         $0x08, R9
 	CMPQ         R9, R8
-	JLT          loop282
+	JLT          loop278
 
-done283:
+done279:
 	CMPQ SI, CX
-	JGE  done285
+	JGE  done281
 
-loop284:
+loop280:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done287
+	JGE     done283
 
-loop286:
+loop282:
 	CMPQ       DI, CX
-	JGE        skip288
+	JGE        skip284
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -8836,18 +8864,18 @@ loop286:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip288:
+skip284:
 	CMPQ DI, R8
-	JLT  loop286
+	JLT  loop282
 
-done287:
+done283:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop289:
+loop285:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -8930,16 +8958,16 @@ loop289:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop289
+	JLT          loop285
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop290:
+loop286:
 	CMPQ       DI, CX
-	JGE        skip291
+	JGE        skip287
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -8951,7 +8979,7 @@ loop290:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip291:
+skip287:
 	VMOVUPS      walk_scratch+0(AX)(R10*1), Y0
 	VMOVUPS      walk_scratch+96(AX)(R10*1), Y1
 	VSUBPS       Y1, Y0, Y2
@@ -9049,13 +9077,13 @@ skip291:
 	ADDQ         $+352, R10
 	ADDQ         $0x01, R9
 	CMPQ         R9, R8
-	JLT          loop290
+	JLT          loop286
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop292:
+loop288:
 	VMOVUPS      walk_scratch+224(AX)(R9*1), Y0
 	VMOVUPS      walk_scratch+256(AX)(R9*1), Y1
 	VMOVUPS      walk_scratch+288(AX)(R9*1), Y2
@@ -9142,12 +9170,12 @@ loop292:
 	ADDQ         $+352, R9
 	ADDQ         $0x01, SI
 	CMPQ         SI, R8
-	JLT          loop292
+	JLT          loop288
 	MOVQ         R8, SI
 	CMPQ         SI, CX
-	JLT          loop284
+	JLT          loop280
 
-done285:
+done281:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -9172,9 +9200,9 @@ TEXT ·drawPictureAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done294
+	JGE  done290
 
-loop293:
+loop289:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -9188,14 +9216,14 @@ loop293:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop293
+	JLT        loop289
 
-done294:
+done290:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done296
+	JGE  done292
 
-loop295:
+loop291:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -9205,7 +9233,7 @@ loop295:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop297:
+loop293:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -9385,14 +9413,14 @@ loop297:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop297
+	JLT          loop293
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop298:
+loop294:
 	VMOVUPS      walk_scratch+576(AX)(SI*1), Y0
 	VMAXPS       x3089705f3089705f<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -9529,14 +9557,14 @@ loop298:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop298
+	JLT          loop294
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop299:
+loop295:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         56(DI)(CX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -9594,7 +9622,7 @@ loop299:
 	VXORPS       xffffffffffffffff<>+0(SB), Y0, Y0
 	VMOVMSKPS    Y0, DI
 	TESTL        DI, DI
-	JEQ          skip300
+	JEQ          skip296
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -9719,7 +9747,7 @@ loop299:
 	VMULPS       walk_scratch+352(AX)(SI*1), Y0, Y0
 	VMOVUPS      Y0, walk_scratch+352(AX)(SI*1)
 
-skip300:
+skip296:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -9739,13 +9767,13 @@ skip300:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop299
+	JLT          loop295
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done302
+	JGE          done298
 
-loop301:
+loop297:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -9754,11 +9782,11 @@ loop301:
 	VBROADCASTSS walk_scratch+960(AX)(SI*1), Y4
 	MOVL         walk_scratch+480(AX)(SI*1), DI
 
-loop303:
+loop299:
 	MOVQ         walk_survey+0(AX), R8
 	MOVL         (R8)(DI*4), R8
 	ANDL         walk_scratch+544(AX)(SI*1), R8
-	JEQ          skip304
+	JEQ          skip300
 	MOVQ         walk_left+0(AX), R9
 	IMUL3Q       $0x00000020, DI, R10
 	VMOVUPS      (R9)(R10*1), Y5
@@ -9779,7 +9807,7 @@ loop303:
 	VMULPS       Y5, Y10, Y5
 	VADDPS       Y5, Y9, Y5
 
-loop305:
+loop301:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -9793,7 +9821,7 @@ loop305:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip307
+	JGT          skip303
 	VBROADCASTSS (R12)(R10*4), Y9
 	VBROADCASTSS (R12)(R11*4), Y10
 	VMULPS       Y9, Y0, Y11
@@ -9821,9 +9849,9 @@ loop305:
 	VORPS        Y9, Y11, Y9
 	VMOVMSKPS    Y9, R9
 	CMPB         R9, $0xff
-	JEQ          hidden306
+	JEQ          hidden302
 
-skip307:
+skip303:
 	BLSIL  R8, R9
 	MOVQ   walk_drawn+0(AX), R13
 	ORL    R9, (R13)(DI*4)
@@ -9833,7 +9861,7 @@ skip307:
 	IMUL3Q $0x00000020, R10, R13
 	ADDQ   R13, R9
 
-loop308:
+loop304:
 	VBROADCASTSS (R12)(R10*4), Y9
 	VMULPS       Y9, Y3, Y10
 	VADDPS       Y10, Y5, Y10
@@ -9853,25 +9881,25 @@ loop308:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop308
+	JLE          loop304
 
-hidden306:
+hidden302:
 	BLSRL R8, R8
-	JNE   loop305
+	JNE   loop301
 
-skip304:
+skip300:
 	INCQ DI
 	CMPL DI, walk_scratch+512(AX)(SI*1)
-	JLE  loop303
+	JLE  loop299
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop301
+	JLT  loop297
 
-done302:
+done298:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop295
+	JLT  loop291
 
-done296:
+done292:
 	VZEROUPPER
 	RET
 
@@ -9881,9 +9909,9 @@ TEXT ·drawIdentifyingPictureAVX2(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done310
+	JGE  done306
 
-loop309:
+loop305:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -9897,14 +9925,14 @@ loop309:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop309
+	JLT        loop305
 
-done310:
+done306:
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done312
+	JGE  done308
 
-loop311:
+loop307:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -9914,7 +9942,7 @@ loop311:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop313:
+loop309:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -10094,14 +10122,14 @@ loop313:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop313
+	JLT          loop309
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop314:
+loop310:
 	VMOVUPS      walk_scratch+576(AX)(SI*1), Y0
 	VMAXPS       x3089705f3089705f<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -10238,14 +10266,14 @@ loop314:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, BX
 	CMPQ         BX, DX
-	JLT          loop314
+	JLT          loop310
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop315:
+loop311:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         56(DI)(CX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -10303,7 +10331,7 @@ loop315:
 	VXORPS       xffffffffffffffff<>+0(SB), Y0, Y0
 	VMOVMSKPS    Y0, DI
 	TESTL        DI, DI
-	JEQ          skip316
+	JEQ          skip312
 	VMOVUPS      walk_scratch+384(AX)(SI*1), Y0
 	VANDPS       x8000000080000000<>+0(SB), Y0, Y0
 	VMOVUPS      x3f8000003f800000<>+0(SB), Y1
@@ -10438,7 +10466,7 @@ loop315:
 	VPADDD       Y1, Y0, Y0
 	VMOVUPS      Y0, walk_scratch+928(AX)(SI*1)
 
-skip316:
+skip312:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Y0
 	VPSLLD       $0x02, Y0, Y0
@@ -10458,13 +10486,13 @@ skip316:
 	ADDQ         $+992, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, DX
-	JLT          loop315
+	JLT          loop311
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done318
+	JGE          done314
 
-loop317:
+loop313:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+64(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+160(AX)(SI*1), Y1
@@ -10473,11 +10501,11 @@ loop317:
 	VBROADCASTSS walk_scratch+960(AX)(SI*1), Y4
 	MOVL         walk_scratch+480(AX)(SI*1), DI
 
-loop319:
+loop315:
 	MOVQ         walk_survey+0(AX), R8
 	MOVL         (R8)(DI*4), R8
 	ANDL         walk_scratch+544(AX)(SI*1), R8
-	JEQ          skip320
+	JEQ          skip316
 	MOVQ         walk_left+0(AX), R9
 	IMUL3Q       $0x00000020, DI, R10
 	VMOVUPS      (R9)(R10*1), Y5
@@ -10498,7 +10526,7 @@ loop319:
 	VMULPS       Y5, Y10, Y5
 	VADDPS       Y5, Y9, Y5
 
-loop321:
+loop317:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -10512,7 +10540,7 @@ loop321:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip323
+	JGT          skip319
 	VBROADCASTSS (R12)(R10*4), Y9
 	VBROADCASTSS (R12)(R11*4), Y10
 	VMULPS       Y9, Y0, Y11
@@ -10540,9 +10568,9 @@ loop321:
 	VORPS        Y9, Y11, Y9
 	VMOVMSKPS    Y9, R9
 	CMPB         R9, $0xff
-	JEQ          hidden322
+	JEQ          hidden318
 
-skip323:
+skip319:
 	BLSIL        R8, R9
 	MOVQ         walk_drawn+0(AX), R13
 	ORL          R9, (R13)(DI*4)
@@ -10555,7 +10583,7 @@ skip323:
 	MOVQ         walk_hits+0(AX), R13
 	SUBQ         walk_depth+0(AX), R13
 
-loop324:
+loop320:
 	VBROADCASTSS (R12)(R10*4), Y10
 	VMULPS       Y10, Y3, Y11
 	VADDPS       Y11, Y5, Y11
@@ -10579,24 +10607,24 @@ loop324:
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop324
+	JLE          loop320
 
-hidden322:
+hidden318:
 	BLSRL R8, R8
-	JNE   loop321
+	JNE   loop317
 
-skip320:
+skip316:
 	INCQ DI
 	CMPL DI, walk_scratch+512(AX)(SI*1)
-	JLE  loop319
+	JLE  loop315
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop317
+	JLT  loop313
 
-done318:
+done314:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop311
+	JLT  loop307
 
-done312:
+done308:
 	VZEROUPPER
 	RET

@@ -78,8 +78,8 @@ loop5:
 loop7:
 	VMOVUPS   (SI), Y2
 	VCMPPS    $0x1d, Y0, Y2, K1
-	VBLENDMPS Y1, Y2, K1, Y3
-	VMOVUPS   Y3, (CX)(R8*4)
+	VBLENDMPS Y1, Y2, K1, Y2
+	VMOVUPS   Y2, (CX)(R8*4)
 	ADDQ      DX, SI
 	ADDQ      $0x08, R8
 	CMPQ      R8, DI
@@ -823,40 +823,40 @@ loop28:
 	VMOVUPS     (R9), Z0
 	VSUBPS.BCST walk_originHigh+0(AX), Z0, Z0
 	VSUBPS.BCST walk_originLow+0(AX), Z0, Z0
-	VMOVUPS     (R9)(R8*1), Z2
-	VSUBPS.BCST walk_originHigh+4(AX), Z2, Z2
-	VSUBPS.BCST walk_originLow+4(AX), Z2, Z2
-	VMOVUPS     (R9)(R8*2), Z3
+	VMOVUPS     (R9)(R8*1), Z1
+	VSUBPS.BCST walk_originHigh+4(AX), Z1, Z1
+	VSUBPS.BCST walk_originLow+4(AX), Z1, Z1
+	VMOVUPS     (R9)(R8*2), Z2
 	LEAQ        (R9)(R8*1), R10
-	VMOVUPS     (R10)(R8*2), Z4
-	VMOVUPS     (R9)(R8*4), Z5
+	VMOVUPS     (R10)(R8*2), Z3
+	VMOVUPS     (R9)(R8*4), Z4
+	VSUBPS.BCST walk_originHigh+8(AX), Z3, Z3
+	VSUBPS.BCST walk_originLow+8(AX), Z3, Z3
 	VSUBPS.BCST walk_originHigh+8(AX), Z4, Z4
 	VSUBPS.BCST walk_originLow+8(AX), Z4, Z4
-	VSUBPS.BCST walk_originHigh+8(AX), Z5, Z5
-	VSUBPS.BCST walk_originLow+8(AX), Z5, Z5
-	VMULPS.BCST walk_slope+0(AX), Z0, Z6
-	VMULPS.BCST walk_slope+4(AX), Z2, Z7
-	VADDPS      Z7, Z6, Z6
-	VMULPS.BCST walk_steepness+0(AX), Z3, Z7
-	VADDPS.BCST x3a83126f3a83126f<>+0(SB), Z7, Z7
-	VSUBPS      Z7, Z4, Z8
-	VCMPPS      $0x12, Z6, Z8, K1
-	VADDPS      Z7, Z5, Z7
-	VCMPPS      $0x12, Z7, Z6, K2
+	VMULPS.BCST walk_slope+0(AX), Z0, Z5
+	VMULPS.BCST walk_slope+4(AX), Z1, Z6
+	VADDPS      Z6, Z5, Z5
+	VMULPS.BCST walk_steepness+0(AX), Z2, Z6
+	VADDPS.BCST x3a83126f3a83126f<>+0(SB), Z6, Z6
+	VSUBPS      Z6, Z3, Z7
+	VCMPPS      $0x12, Z5, Z7, K1
+	VADDPS      Z6, Z4, Z6
+	VCMPPS      $0x12, Z6, Z5, K2
 	KANDW       K1, K2, K1
-	VCMPPS.BCST $0x1e, x0000000000000000<>+0(SB), Z3, K2
+	VCMPPS.BCST $0x1e, x0000000000000000<>+0(SB), Z2, K2
 	KANDW       K1, K2, K1
-	VPMOVM2D    K1, Z6
-	VMOVUPS     Z6, walk_scratch+384(AX)(DI*1)
+	VPMOVM2D    K1, Z5
+	VMOVUPS     Z5, walk_scratch+384(AX)(DI*1)
 	VMOVUPS     Z0, walk_scratch+0(AX)(DI*1)
-	VMOVUPS     Z2, walk_scratch+64(AX)(DI*1)
-	VMULPS      Z3, Z3, Z0
+	VMOVUPS     Z1, walk_scratch+64(AX)(DI*1)
+	VMULPS      Z2, Z2, Z0
 	VMOVUPS     Z0, walk_scratch+128(AX)(DI*1)
-	VMULPS.BCST walk_stretch+0(AX), Z3, Z0
+	VMULPS.BCST walk_stretch+0(AX), Z2, Z0
 	VADDPS.BCST x3a83126f3a83126f<>+0(SB), Z0, Z0
 	VMOVUPS     Z0, walk_scratch+320(AX)(DI*1)
-	VMOVUPS     Z4, walk_scratch+448(AX)(DI*1)
-	VMOVUPS     Z5, walk_scratch+512(AX)(DI*1)
+	VMOVUPS     Z3, walk_scratch+448(AX)(DI*1)
+	VMOVUPS     Z4, walk_scratch+512(AX)(DI*1)
 	ADDQ        $+576, DI
 	ADDQ        $0x02, SI
 	CMPQ        SI, BX
@@ -869,49 +869,49 @@ loop28:
 
 loop29:
 	VMOVUPS        walk_scratch+0(AX)(DI*1), Z0
-	VMOVUPS        walk_scratch+64(AX)(DI*1), Z2
-	VMULPS.BCST    walk_toPlane+0(AX), Z0, Z3
-	VMULPS.BCST    walk_toPlane+4(AX), Z2, Z4
-	VADDPS         Z4, Z3, Z3
+	VMOVUPS        walk_scratch+64(AX)(DI*1), Z1
+	VMULPS.BCST    walk_toPlane+0(AX), Z0, Z2
+	VMULPS.BCST    walk_toPlane+4(AX), Z1, Z3
+	VADDPS         Z3, Z2, Z2
 	VMULPS.BCST    walk_toPlane+8(AX), Z0, Z0
-	VMULPS.BCST    walk_toPlane+12(AX), Z2, Z2
-	VADDPS         Z2, Z0, Z0
-	VMOVUPS        walk_scratch+320(AX)(DI*1), Z2
-	VMULPS         Z3, Z3, Z4
-	VMULPS         Z0, Z0, Z5
-	VADDPS         Z5, Z4, Z4
-	VMULPS         Z2, Z2, Z5
-	VSUBPS         Z5, Z4, Z4
-	VMULPS.BCST    x3e22f9833e22f983<>+0(SB), Z2, Z2
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z4, Z5
-	VSQRTPS        Z5, Z5
-	VDIVPS         Z5, Z2, Z2
-	VMINPS.BCST    x3e8000003e800000<>+0(SB), Z2, Z2
-	VPMOVD2M       Z4, K1
-	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z2, K1, Z1
-	VMOVUPS        Z1, walk_scratch+320(AX)(DI*1)
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z2
+	VMULPS.BCST    walk_toPlane+12(AX), Z1, Z1
+	VADDPS         Z1, Z0, Z0
+	VMOVUPS        walk_scratch+320(AX)(DI*1), Z1
+	VMULPS         Z2, Z2, Z3
+	VMULPS         Z0, Z0, Z4
+	VADDPS         Z4, Z3, Z3
+	VMULPS         Z1, Z1, Z4
+	VSUBPS         Z4, Z3, Z3
+	VMULPS.BCST    x3e22f9833e22f983<>+0(SB), Z1, Z1
 	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z3, Z4
-	VSUBPS         Z4, Z2, Z5
-	VADDPS         Z4, Z2, Z2
-	VADDPS.BCST    x0da242600da24260<>+0(SB), Z2, Z2
-	VDIVPS         Z2, Z5, Z2
-	VMULPS         Z2, Z2, Z4
-	VMULPS.BCST    xbbcb5279bbcb5279<>+0(SB), Z4, Z5
-	VADDPS.BCST    x3cbeb2f93cbeb2f9<>+0(SB), Z5, Z5
-	VMULPS         Z4, Z5, Z5
-	VSUBPS.BCST    x3d515fa43d515fa4<>+0(SB), Z5, Z5
-	VMULPS         Z4, Z5, Z4
-	VADDPS.BCST    x3e22d8b53e22d8b5<>+0(SB), Z4, Z4
-	VMULPS         Z4, Z2, Z2
-	VADDPS.BCST    x3e0000003e000000<>+0(SB), Z2, Z2
-	VBROADCASTSD   x3e8000003e800000<>+0(SB), Z4
-	VSUBPS         Z2, Z4, Z2
-	VANDPS.BCST    x8000000080000000<>+0(SB), Z3, Z3
-	VXORPS         Z3, Z2, Z2
-	VSUBPS         Z2, Z4, Z2
+	VSQRTPS        Z4, Z4
+	VDIVPS         Z4, Z1, Z1
+	VMINPS.BCST    x3e8000003e800000<>+0(SB), Z1, Z1
+	VPMOVD2M       Z3, K1
+	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z1, K1, Z1
+	VMOVUPS        Z1, walk_scratch+320(AX)(DI*1)
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z1
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z2, Z3
+	VSUBPS         Z3, Z1, Z4
+	VADDPS         Z3, Z1, Z1
+	VADDPS.BCST    x0da242600da24260<>+0(SB), Z1, Z1
+	VDIVPS         Z1, Z4, Z1
+	VMULPS         Z1, Z1, Z3
+	VMULPS.BCST    xbbcb5279bbcb5279<>+0(SB), Z3, Z4
+	VADDPS.BCST    x3cbeb2f93cbeb2f9<>+0(SB), Z4, Z4
+	VMULPS         Z3, Z4, Z4
+	VSUBPS.BCST    x3d515fa43d515fa4<>+0(SB), Z4, Z4
+	VMULPS         Z3, Z4, Z3
+	VADDPS.BCST    x3e22d8b53e22d8b5<>+0(SB), Z3, Z3
+	VMULPS         Z3, Z1, Z1
+	VADDPS.BCST    x3e0000003e000000<>+0(SB), Z1, Z1
+	VBROADCASTSD   x3e8000003e800000<>+0(SB), Z3
+	VSUBPS         Z1, Z3, Z1
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z2, Z2
+	VXORPS         Z2, Z1, Z1
+	VSUBPS         Z1, Z3, Z1
 	VANDPS.BCST    x8000000080000000<>+0(SB), Z0, Z0
-	VXORPS         Z0, Z2, Z0
+	VXORPS         Z0, Z1, Z0
 	VMOVUPS        Z0, walk_scratch+256(AX)(DI*1)
 	ADDQ           $+576, DI
 	ADDQ           $0x02, SI
@@ -925,36 +925,36 @@ loop29:
 
 loop30:
 	VMOVUPS      walk_scratch+256(AX)(DI*1), Z0
-	VMOVUPS      walk_scratch+320(AX)(DI*1), Z2
-	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z2, Z2
+	VMOVUPS      walk_scratch+320(AX)(DI*1), Z1
+	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z1, Z1
+	VSUBPS       Z1, Z0, Z0
+	VRNDSCALEPS  $0x09, Z0, Z2
 	VSUBPS       Z2, Z0, Z0
-	VRNDSCALEPS  $0x09, Z0, Z3
-	VSUBPS       Z3, Z0, Z0
-	VADDPS       Z2, Z2, Z2
-	VADDPS       Z2, Z0, Z2
-	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z2, K1
-	VBROADCASTSD x3f8000003f800000<>+0(SB), Z3
-	VMOVAPS.Z    Z3, K1, Z3
-	VSUBPS       Z3, Z2, Z2
+	VADDPS       Z1, Z1, Z1
+	VADDPS       Z1, Z0, Z1
+	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z1, K1
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z2
+	VMOVAPS.Z    Z2, K1, Z2
+	VSUBPS       Z2, Z1, Z1
 	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z0, Z0
 	VRNDSCALEPS  $0x0a, Z0, Z0
-	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z2, Z2
-	VRNDSCALEPS  $0x09, Z2, Z2
-	VMINPS.BCST  walk_lastColumn+0(AX), Z2, Z2
-	VBROADCASTSS walk_paddedColumns+0(AX), Z3
-	VMOVAPS.Z    Z3, K1, Z3
-	VADDPS       Z3, Z2, Z2
-	VBROADCASTSS walk_lastColumn+0(AX), Z3
-	VCMPPS       $0x1e, Z3, Z0, K1
-	VPMOVM2D     K1, Z3
-	VANDNPS      Z0, Z3, Z0
+	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z1, Z1
+	VRNDSCALEPS  $0x09, Z1, Z1
+	VMINPS.BCST  walk_lastColumn+0(AX), Z1, Z1
+	VBROADCASTSS walk_paddedColumns+0(AX), Z2
+	VMOVAPS.Z    Z2, K1, Z2
+	VADDPS       Z2, Z1, Z1
+	VBROADCASTSS walk_lastColumn+0(AX), Z2
+	VCMPPS       $0x1e, Z2, Z0, K1
+	VPMOVM2D     K1, Z2
+	VANDNPS      Z0, Z2, Z0
 	VCVTTPS2DQ   Z0, Z0
-	VBROADCASTSS walk_paddedColumns+0(AX), Z3
-	VMOVAPS.Z    Z3, K1, Z3
-	VSUBPS       Z3, Z2, Z2
-	VCVTTPS2DQ   Z2, Z2
+	VBROADCASTSS walk_paddedColumns+0(AX), Z2
+	VMOVAPS.Z    Z2, K1, Z2
+	VSUBPS       Z2, Z1, Z1
+	VCVTTPS2DQ   Z1, Z1
 	VMOVUPS      Z0, walk_scratch+256(AX)(DI*1)
-	VMOVUPS      Z2, walk_scratch+320(AX)(DI*1)
+	VMOVUPS      Z1, walk_scratch+320(AX)(DI*1)
 	ADDQ         $+576, DI
 	ADDQ         $0x02, SI
 	CMPQ         SI, BX
@@ -969,27 +969,27 @@ loop30:
 loop31:
 	VMOVUPS      walk_scratch+256(AX)(R8*1), Z0
 	LEAQ         ·laneNumbers+0(SB), R9
-	VMOVUPS      (R9), Z2
-	VPSLLD       $0x02, Z2, Z2
-	VPBROADCASTD R8, Z3
-	VPADDD       Z3, Z2, Z2
-	VMOVUPS      walk_scratch+320(AX)(R8*1), Z3
-	VPSLLD       $0x10, Z3, Z4
-	VANDPS.BCST  xfff80000fff80000<>+0(SB), Z4, Z4
-	VORPS        Z2, Z4, Z4
-	VMOVUPS      Z4, walk_scratch+320(AX)(R8*1)
-	VPSLLD       $0x10, Z0, Z4
-	VANDPS.BCST  xfff80000fff80000<>+0(SB), Z4, Z4
-	VORPS        Z2, Z4, Z2
-	VPCMPGTD     Z3, Z0, K1
+	VMOVUPS      (R9), Z1
+	VPSLLD       $0x02, Z1, Z1
+	VPBROADCASTD R8, Z2
+	VPADDD       Z2, Z1, Z1
+	VMOVUPS      walk_scratch+320(AX)(R8*1), Z2
+	VPSLLD       $0x10, Z2, Z3
+	VANDPS.BCST  xfff80000fff80000<>+0(SB), Z3, Z3
+	VORPS        Z1, Z3, Z3
+	VMOVUPS      Z3, walk_scratch+320(AX)(R8*1)
+	VPSLLD       $0x10, Z0, Z3
+	VANDPS.BCST  xfff80000fff80000<>+0(SB), Z3, Z3
+	VORPS        Z1, Z3, Z1
+	VPCMPGTD     Z2, Z0, K1
 	VPMOVM2D     K1, Z0
 	VANDNPS      walk_scratch+384(AX)(R8*1), Z0, Z0
-	VPADDD.BCST  x0008000000080000<>+0(SB), Z2, Z3
-	VMOVUPS      Z3, walk_scratch+256(AX)(R8*1)
-	VPCMPEQD     walk_scratch+320(AX)(R8*1), Z2, K1
-	VPMOVM2D     K1, Z3
-	VANDNPS      Z0, Z3, Z3
-	VMOVUPS      Z3, walk_scratch+384(AX)(R8*1)
+	VPADDD.BCST  x0008000000080000<>+0(SB), Z1, Z2
+	VMOVUPS      Z2, walk_scratch+256(AX)(R8*1)
+	VPCMPEQD     walk_scratch+320(AX)(R8*1), Z1, K1
+	VPMOVM2D     K1, Z2
+	VANDNPS      Z0, Z2, Z2
+	VMOVUPS      Z2, walk_scratch+384(AX)(R8*1)
 	VPMOVD2M     Z0, K1
 	KMOVW        K1, R9
 	MOVBLZX      R9, R10
@@ -997,8 +997,8 @@ loop31:
 	CMPQ         R11, BX
 	CMOVLGE      R10, R9
 	KMOVW        R9, K1
-	VCOMPRESSPS  Z2, K1, Z2
-	VMOVUPS      Z2, walk_jobs+0(AX)(SI*4)
+	VCOMPRESSPS  Z1, K1, Z1
+	VMOVUPS      Z1, walk_jobs+0(AX)(SI*4)
 	POPCNTL      R9, R9
 	ADDQ         R9, SI
 	ADDQ         $+576, R8
@@ -1016,39 +1016,39 @@ loop32:
 	MOVWLZX      walk_jobs+0(AX)(R10*4), R11
 	MOVWLZX      walk_jobs+2(AX)(R10*4), R12
 	VMOVUPS      (DI)(R12*4), Y0
-	VMOVUPS      (R8)(R12*4), Y2
-	VBROADCASTSS walk_scratch+0(AX)(R11*1), Y3
-	VBROADCASTSS walk_scratch+64(AX)(R11*1), Y4
-	VMULPS       Y4, Y0, Y5
-	VMULPS       Y3, Y2, Y6
-	VSUBPS       Y6, Y5, Y5
-	VMULPS       Y3, Y0, Y0
-	VMULPS       Y4, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VBROADCASTSS walk_scratch+128(AX)(R11*1), Y2
-	VMULPS       Y5, Y5, Y3
-	VSUBPS       Y3, Y2, Y2
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Y2, Y3
-	VSQRTPS      Y3, Y3
+	VMOVUPS      (R8)(R12*4), Y1
+	VBROADCASTSS walk_scratch+0(AX)(R11*1), Y2
+	VBROADCASTSS walk_scratch+64(AX)(R11*1), Y3
+	VMULPS       Y3, Y0, Y4
+	VMULPS       Y2, Y1, Y5
+	VSUBPS       Y5, Y4, Y4
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y3, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_scratch+128(AX)(R11*1), Y1
+	VMULPS       Y4, Y4, Y2
+	VSUBPS       Y2, Y1, Y1
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Y1, Y2
+	VSQRTPS      Y2, Y2
 	MOVQ         walk_worldCot+0(AX), R13
-	VMOVUPS      (R13)(R12*4), Y4
-	VMULPS.BCST  walk_scratch+448(AX)(R11*1), Y4, Y5
-	VMULPS.BCST  walk_scratch+512(AX)(R11*1), Y4, Y4
-	VSUBPS       Y3, Y0, Y6
-	VMINPS       Y4, Y5, Y7
-	VMAXPS       Y7, Y6, Y6
-	VADDPS       Y3, Y0, Y0
-	VMAXPS       Y4, Y5, Y3
-	VMINPS       Y3, Y0, Y0
+	VMOVUPS      (R13)(R12*4), Y3
+	VMULPS.BCST  walk_scratch+448(AX)(R11*1), Y3, Y4
+	VMULPS.BCST  walk_scratch+512(AX)(R11*1), Y3, Y3
+	VSUBPS       Y2, Y0, Y5
+	VMINPS       Y3, Y4, Y6
+	VMAXPS       Y6, Y5, Y5
+	VADDPS       Y2, Y0, Y0
+	VMAXPS       Y3, Y4, Y2
+	VMINPS       Y2, Y0, Y0
 	MOVQ         walk_worldSec+0(AX), R11
-	VMULPS       (R11)(R12*4), Y6, Y3
-	VSUBPS       Y6, Y0, Y0
-	VORPS        Y0, Y2, Y0
-	VCMPPS.BCST  $0x12, x0000000000000000<>+0(SB), Y6, K1
-	VPMOVM2D     K1, Y2
-	VORPS        Y2, Y0, Y0
+	VMULPS       (R11)(R12*4), Y5, Y2
+	VSUBPS       Y5, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VCMPPS.BCST  $0x12, x0000000000000000<>+0(SB), Y5, K1
+	VPMOVM2D     K1, Y1
+	VORPS        Y1, Y0, Y0
 	VANDPS.BCST  x8000000080000000<>+0(SB), Y0, Y0
-	VORPS        Y0, Y3, Y0
+	VORPS        Y0, Y2, Y0
 	VPMINUD      (R9)(R12*4), Y0, Y0
 	VMOVUPS      Y0, (R9)(R12*4)
 	ADDQ         $0x01, R10
@@ -1064,8 +1064,8 @@ done33:
 
 loop34:
 	VMOVUPS     walk_scratch+256(AX)(DI*1), Z0
-	VMOVUPS     walk_scratch+384(AX)(DI*1), Z2
-	VPMOVD2M    Z2, K1
+	VMOVUPS     walk_scratch+384(AX)(DI*1), Z1
+	VPMOVD2M    Z1, K1
 	KMOVW       K1, R8
 	MOVBLZX     R8, R9
 	LEAQ        1(DX), R10
@@ -1105,39 +1105,39 @@ loop35:
 	SUBQ         BX, R11
 	CMOVQLT      R13, R11
 	VMOVUPS      (DI)(R11*4), Y0
-	VMOVUPS      (R8)(R11*4), Y2
-	VBROADCASTSS walk_scratch+0(AX)(R12*1), Y3
-	VBROADCASTSS walk_scratch+64(AX)(R12*1), Y4
-	VMULPS       Y4, Y0, Y5
-	VMULPS       Y3, Y2, Y6
-	VSUBPS       Y6, Y5, Y5
-	VMULPS       Y3, Y0, Y0
-	VMULPS       Y4, Y2, Y2
-	VADDPS       Y2, Y0, Y0
-	VBROADCASTSS walk_scratch+128(AX)(R12*1), Y2
-	VMULPS       Y5, Y5, Y3
-	VSUBPS       Y3, Y2, Y2
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Y2, Y3
-	VSQRTPS      Y3, Y3
+	VMOVUPS      (R8)(R11*4), Y1
+	VBROADCASTSS walk_scratch+0(AX)(R12*1), Y2
+	VBROADCASTSS walk_scratch+64(AX)(R12*1), Y3
+	VMULPS       Y3, Y0, Y4
+	VMULPS       Y2, Y1, Y5
+	VSUBPS       Y5, Y4, Y4
+	VMULPS       Y2, Y0, Y0
+	VMULPS       Y3, Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_scratch+128(AX)(R12*1), Y1
+	VMULPS       Y4, Y4, Y2
+	VSUBPS       Y2, Y1, Y1
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Y1, Y2
+	VSQRTPS      Y2, Y2
 	MOVQ         walk_worldCot+0(AX), R13
-	VMOVUPS      (R13)(R11*4), Y4
-	VMULPS.BCST  walk_scratch+448(AX)(R12*1), Y4, Y5
-	VMULPS.BCST  walk_scratch+512(AX)(R12*1), Y4, Y4
-	VSUBPS       Y3, Y0, Y6
-	VMINPS       Y4, Y5, Y7
-	VMAXPS       Y7, Y6, Y6
-	VADDPS       Y3, Y0, Y0
-	VMAXPS       Y4, Y5, Y3
-	VMINPS       Y3, Y0, Y0
+	VMOVUPS      (R13)(R11*4), Y3
+	VMULPS.BCST  walk_scratch+448(AX)(R12*1), Y3, Y4
+	VMULPS.BCST  walk_scratch+512(AX)(R12*1), Y3, Y3
+	VSUBPS       Y2, Y0, Y5
+	VMINPS       Y3, Y4, Y6
+	VMAXPS       Y6, Y5, Y5
+	VADDPS       Y2, Y0, Y0
+	VMAXPS       Y3, Y4, Y2
+	VMINPS       Y2, Y0, Y0
 	MOVQ         walk_worldSec+0(AX), R12
-	VMULPS       (R12)(R11*4), Y6, Y3
-	VSUBPS       Y6, Y0, Y0
-	VORPS        Y0, Y2, Y0
-	VCMPPS.BCST  $0x12, x0000000000000000<>+0(SB), Y6, K1
-	VPMOVM2D     K1, Y2
-	VORPS        Y2, Y0, Y0
+	VMULPS       (R12)(R11*4), Y5, Y2
+	VSUBPS       Y5, Y0, Y0
+	VORPS        Y0, Y1, Y0
+	VCMPPS.BCST  $0x12, x0000000000000000<>+0(SB), Y5, K1
+	VPMOVM2D     K1, Y1
+	VORPS        Y1, Y0, Y0
 	VANDPS.BCST  x8000000080000000<>+0(SB), Y0, Y0
-	VORPS        Y0, Y3, Y0
+	VORPS        Y0, Y2, Y0
 	VPMINUD      (R9)(R11*4), Y0, Y0
 	VMOVUPS      Y0, (R9)(R11*4)
 	ADDQ         $0x01, R10
@@ -1185,15 +1185,15 @@ loop37:
 	VCVTPS2PD    32(DI)(SI*2), Z1
 	VBROADCASTSD walk_solid+solid_axes+0(AX), Z2
 	VMULPD       Z0, Z2, Z2
-	VBROADCASTSD walk_solid+solid_axes+24(AX), Z9
-	VMULPD       Z1, Z9, Z9
-	VADDPD       Z9, Z2, Z2
+	VBROADCASTSD walk_solid+solid_axes+24(AX), Z8
+	VMULPD       Z1, Z8, Z8
+	VADDPD       Z8, Z2, Z2
 	VMOVUPS      Z2, walk_scratch+0(AX)(CX*1)
 	VBROADCASTSD walk_solid+solid_axes+8(AX), Z2
 	VMULPD       Z0, Z2, Z2
-	VBROADCASTSD walk_solid+solid_axes+32(AX), Z9
-	VMULPD       Z1, Z9, Z9
-	VADDPD       Z9, Z2, Z2
+	VBROADCASTSD walk_solid+solid_axes+32(AX), Z8
+	VMULPD       Z1, Z8, Z8
+	VADDPD       Z8, Z2, Z2
 	VMOVUPS      Z2, walk_scratch+64(AX)(CX*1)
 	VBROADCASTSD walk_solid+solid_axes+16(AX), Z2
 	VMULPD       Z0, Z2, Z0
@@ -1233,51 +1233,51 @@ loop38:
 	VMOVUPS        walk_scratch+384(AX)(CX*1), Z0
 	VMOVUPS        walk_scratch+448(AX)(CX*1), Z1
 	VBROADCASTSD   walk_solid+solid_centre+0(AX), Z2
-	VBROADCASTSD   walk_solid+solid_centre+8(AX), Z9
-	VMULPD         Z0, Z0, Z10
-	VMULPD         Z1, Z1, Z11
+	VBROADCASTSD   walk_solid+solid_centre+8(AX), Z8
+	VMULPD         Z0, Z0, Z9
+	VMULPD         Z1, Z1, Z10
+	VADDPD         Z10, Z9, Z9
+	VMULPD         Z2, Z0, Z10
+	VMULPD         Z8, Z1, Z11
 	VADDPD         Z11, Z10, Z10
-	VMULPD         Z2, Z0, Z11
-	VMULPD         Z9, Z1, Z12
-	VADDPD         Z12, Z11, Z11
-	VMULPD         Z11, Z11, Z12
-	VBROADCASTSD   walk_solid+solid_clearance+0(AX), Z13
-	VMULPD         Z13, Z10, Z13
-	VSUBPD         Z13, Z12, Z12
-	VSQRTPD        Z12, Z12
-	VSUBPD         Z12, Z11, Z13
-	VDIVPD         Z10, Z13, Z13
-	VADDPD         Z12, Z11, Z11
-	VDIVPD         Z10, Z11, Z10
-	VMULPD         walk_scratch+512(AX)(CX*1), Z13, Z11
-	VCMPPD.BCST    $0x1d, x0000000000000000<>+0(SB), Z13, K1
-	VBROADCASTSD   walk_solid+solid_bottom+0(AX), Z12
-	VCMPPD         $0x12, Z11, Z12, K2
-	VBROADCASTSD   walk_solid+solid_top+0(AX), Z12
-	VCMPPD         $0x12, Z12, Z11, K3
+	VMULPD         Z10, Z10, Z11
+	VBROADCASTSD   walk_solid+solid_clearance+0(AX), Z12
+	VMULPD         Z12, Z9, Z12
+	VSUBPD         Z12, Z11, Z11
+	VSQRTPD        Z11, Z11
+	VSUBPD         Z11, Z10, Z12
+	VDIVPD         Z9, Z12, Z12
+	VADDPD         Z11, Z10, Z10
+	VDIVPD         Z9, Z10, Z9
+	VMULPD         walk_scratch+512(AX)(CX*1), Z12, Z10
+	VCMPPD.BCST    $0x1d, x0000000000000000<>+0(SB), Z12, K1
+	VBROADCASTSD   walk_solid+solid_bottom+0(AX), Z11
+	VCMPPD         $0x12, Z10, Z11, K2
+	VBROADCASTSD   walk_solid+solid_top+0(AX), Z11
+	VCMPPD         $0x12, Z11, Z10, K3
 	KANDW          K2, K3, K2
 	KANDW          K1, K2, K1
-	VBROADCASTSD   walk_solid+solid_lid+0(AX), Z11
-	VDIVPD         walk_scratch+512(AX)(CX*1), Z11, Z11
-	VMULPD         Z0, Z13, Z0
+	VBROADCASTSD   walk_solid+solid_lid+0(AX), Z10
+	VDIVPD         walk_scratch+512(AX)(CX*1), Z10, Z10
+	VMULPD         Z0, Z12, Z0
 	VSUBPD         Z2, Z0, Z0
 	VBROADCASTSD   x0000000000000000<>+0(SB), Z2
 	VBLENDMPD      Z0, Z2, K1, Z3
 	VMOVUPS        Z3, walk_scratch+576(AX)(CX*1)
-	VMULPD         Z1, Z13, Z0
-	VSUBPD         Z9, Z0, Z0
+	VMULPD         Z1, Z12, Z0
+	VSUBPD         Z8, Z0, Z0
 	VBROADCASTSD   x0000000000000000<>+0(SB), Z1
 	VBLENDMPD      Z0, Z1, K1, Z4
 	VMOVUPS        Z4, walk_scratch+640(AX)(CX*1)
 	VBROADCASTSD   x3ff0000000000000<>+0(SB), Z0
 	VBLENDMPD.BCST x0000000000000000<>+0(SB), Z0, K1, Z5
 	VMOVUPS        Z5, walk_scratch+704(AX)(CX*1)
-	VCMPPD         $0x12, Z11, Z13, K2
-	VCMPPD         $0x12, Z10, Z11, K3
+	VCMPPD         $0x12, Z10, Z12, K2
+	VCMPPD         $0x12, Z9, Z10, K3
 	KANDW          K2, K3, K2
 	VBROADCASTSD   x7fefffffffffffff<>+0(SB), Z0
-	VBLENDMPD      Z11, Z0, K2, Z6
-	VBLENDMPD      Z13, Z6, K1, Z7
+	VBLENDMPD      Z10, Z0, K2, Z6
+	VBLENDMPD      Z12, Z6, K1, Z7
 	VBROADCASTSS   ring_sec+0(R8), Y0
 	VCVTPS2PD      Y0, Z0
 	VMULPD         Z0, Z7, Z0
@@ -1296,22 +1296,22 @@ loop38:
 	VADDPD         Z2, Z1, Z1
 	VMOVUPS        walk_scratch+576(AX)(CX*1), Z2
 	VMULPD         walk_scratch+576(AX)(CX*1), Z2, Z2
-	VMOVUPS        walk_scratch+640(AX)(CX*1), Z9
-	VMULPD         walk_scratch+640(AX)(CX*1), Z9, Z9
-	VADDPD         Z9, Z2, Z2
-	VMOVUPS        walk_scratch+704(AX)(CX*1), Z9
-	VMULPD         walk_scratch+704(AX)(CX*1), Z9, Z9
-	VADDPD         Z9, Z2, Z2
+	VMOVUPS        walk_scratch+640(AX)(CX*1), Z8
+	VMULPD         walk_scratch+640(AX)(CX*1), Z8, Z8
+	VADDPD         Z8, Z2, Z2
+	VMOVUPS        walk_scratch+704(AX)(CX*1), Z8
+	VMULPD         walk_scratch+704(AX)(CX*1), Z8, Z8
+	VADDPD         Z8, Z2, Z2
 	VMULPD         Z2, Z1, Z1
 	VSQRTPD        Z1, Z1
 	VMOVUPS        walk_scratch+384(AX)(CX*1), Z2
 	VMULPD         walk_scratch+576(AX)(CX*1), Z2, Z2
-	VMOVUPS        walk_scratch+448(AX)(CX*1), Z9
-	VMULPD         walk_scratch+640(AX)(CX*1), Z9, Z9
-	VADDPD         Z9, Z2, Z2
-	VMOVUPS        walk_scratch+512(AX)(CX*1), Z9
-	VMULPD         walk_scratch+704(AX)(CX*1), Z9, Z9
-	VADDPD         Z9, Z2, Z2
+	VMOVUPS        walk_scratch+448(AX)(CX*1), Z8
+	VMULPD         walk_scratch+640(AX)(CX*1), Z8, Z8
+	VADDPD         Z8, Z2, Z2
+	VMOVUPS        walk_scratch+512(AX)(CX*1), Z8
+	VMULPD         walk_scratch+704(AX)(CX*1), Z8, Z8
+	VADDPD         Z8, Z2, Z2
 	VDIVPD         Z1, Z2, Z1
 	VCVTPD2PS      Z1, Y1
 	VMOVUPS        Y1, Y1
@@ -1324,8 +1324,8 @@ skip40:
 	SUBQ       walk_depth+0(AX), R8
 	VPCMPEQD   (R9), Y0, K1
 	VORPS.BCST x8000000080000000<>+0(SB), Y1, Y1
-	VBLENDMPS  (R9)(R8*1), Y1, K1, Y8
-	VMOVUPS    Y8, (R9)(R8*1)
+	VBLENDMPS  (R9)(R8*1), Y1, K1, Y1
+	VMOVUPS    Y1, (R9)(R8*1)
 
 skip41:
 	VMOVUPS Y0, (R9)
@@ -1372,15 +1372,15 @@ loop42:
 	VCVTPS2PD    32(DI)(SI*2), Z1
 	VBROADCASTSD walk_solid+solid_axes+0(AX), Z2
 	VMULPD       Z0, Z2, Z2
-	VBROADCASTSD walk_solid+solid_axes+24(AX), Z18
-	VMULPD       Z1, Z18, Z18
-	VADDPD       Z18, Z2, Z2
+	VBROADCASTSD walk_solid+solid_axes+24(AX), Z17
+	VMULPD       Z1, Z17, Z17
+	VADDPD       Z17, Z2, Z2
 	VMOVUPS      Z2, walk_scratch+0(AX)(CX*1)
 	VBROADCASTSD walk_solid+solid_axes+8(AX), Z2
 	VMULPD       Z0, Z2, Z2
-	VBROADCASTSD walk_solid+solid_axes+32(AX), Z18
-	VMULPD       Z1, Z18, Z18
-	VADDPD       Z18, Z2, Z2
+	VBROADCASTSD walk_solid+solid_axes+32(AX), Z17
+	VMULPD       Z1, Z17, Z17
+	VADDPD       Z17, Z2, Z2
 	VMOVUPS      Z2, walk_scratch+64(AX)(CX*1)
 	VBROADCASTSD walk_solid+solid_axes+16(AX), Z2
 	VMULPD       Z0, Z2, Z0
@@ -1438,83 +1438,83 @@ loop43:
 	LEAQ         -16(R11)(R10*1), R10
 
 loop45:
-	VBROADCASTSD   8(R11), Z18
+	VBROADCASTSD   8(R11), Z17
+	VMULPD         walk_scratch+384(AX)(CX*1), Z17, Z17
+	VBROADCASTSD   (R11), Z18
+	VMULPD         walk_scratch+448(AX)(CX*1), Z18, Z18
+	VSUBPD         Z18, Z17, Z17
+	VBROADCASTSD   24(R11), Z18
 	VMULPD         walk_scratch+384(AX)(CX*1), Z18, Z18
-	VBROADCASTSD   (R11), Z19
+	VBROADCASTSD   16(R11), Z19
 	VMULPD         walk_scratch+448(AX)(CX*1), Z19, Z19
 	VSUBPD         Z19, Z18, Z18
-	VBROADCASTSD   24(R11), Z19
-	VMULPD         walk_scratch+384(AX)(CX*1), Z19, Z19
-	VBROADCASTSD   16(R11), Z20
-	VMULPD         walk_scratch+448(AX)(CX*1), Z20, Z20
-	VSUBPD         Z20, Z19, Z19
-	VCMPPD.BCST    $0x11, x0000000000000000<>+0(SB), Z18, K1
-	VCMPPD.BCST    $0x11, x0000000000000000<>+0(SB), Z19, K2
+	VCMPPD.BCST    $0x11, x0000000000000000<>+0(SB), Z17, K1
+	VCMPPD.BCST    $0x11, x0000000000000000<>+0(SB), Z18, K2
 	KXORW          K2, K1, K1
-	VSUBPD         Z19, Z18, Z19
-	VDIVPD         Z19, Z18, Z18
-	VBROADCASTSD   16(R11), Z19
-	VBROADCASTSD   (R11), Z20
-	VSUBPD         Z20, Z19, Z19
-	VMULPD         Z18, Z19, Z19
-	VBROADCASTSD   (R11), Z20
-	VADDPD         Z20, Z19, Z19
-	VBROADCASTSD   24(R11), Z20
-	VBROADCASTSD   8(R11), Z21
-	VSUBPD         Z21, Z20, Z20
-	VMULPD         Z18, Z20, Z18
+	VSUBPD         Z18, Z17, Z18
+	VDIVPD         Z18, Z17, Z17
+	VBROADCASTSD   16(R11), Z18
+	VBROADCASTSD   (R11), Z19
+	VSUBPD         Z19, Z18, Z18
+	VMULPD         Z17, Z18, Z18
+	VBROADCASTSD   (R11), Z19
+	VADDPD         Z19, Z18, Z18
+	VBROADCASTSD   24(R11), Z19
 	VBROADCASTSD   8(R11), Z20
-	VADDPD         Z20, Z18, Z18
-	VMULPD         walk_scratch+384(AX)(CX*1), Z19, Z19
-	VMULPD         walk_scratch+448(AX)(CX*1), Z18, Z18
-	VADDPD         Z18, Z19, Z18
-	VDIVPD         walk_scratch+896(AX)(CX*1), Z18, Z18
-	VCMPPD         $0x11, walk_scratch+768(AX)(CX*1), Z18, K2
+	VSUBPD         Z20, Z19, Z19
+	VMULPD         Z17, Z19, Z17
+	VBROADCASTSD   8(R11), Z19
+	VADDPD         Z19, Z17, Z17
+	VMULPD         walk_scratch+384(AX)(CX*1), Z18, Z18
+	VMULPD         walk_scratch+448(AX)(CX*1), Z17, Z17
+	VADDPD         Z17, Z18, Z17
+	VDIVPD         walk_scratch+896(AX)(CX*1), Z17, Z17
+	VCMPPD         $0x11, walk_scratch+768(AX)(CX*1), Z17, K2
 	KANDW          K1, K2, K2
-	VMULPD.BCST    xbff0000000000000<>+0(SB), Z1, Z19
-	VBLENDMPD      Z19, Z1, K2, Z3
+	VMULPD.BCST    xbff0000000000000<>+0(SB), Z1, Z18
+	VBLENDMPD      Z18, Z1, K2, Z3
 	VMOVUPS        Z3, Z1
-	VCMPPD         $0x11, walk_scratch+832(AX)(CX*1), Z18, K2
+	VCMPPD         $0x11, walk_scratch+832(AX)(CX*1), Z17, K2
 	KANDW          K1, K2, K2
-	VMULPD.BCST    xbff0000000000000<>+0(SB), Z2, Z19
-	VBLENDMPD      Z19, Z2, K2, Z4
+	VMULPD.BCST    xbff0000000000000<>+0(SB), Z2, Z18
+	VBLENDMPD      Z18, Z2, K2, Z4
 	VMOVUPS        Z4, Z2
-	VMULPD         walk_scratch+512(AX)(CX*1), Z18, Z19
-	VCMPPD.BCST    $0x1d, x0000000000000000<>+0(SB), Z18, K2
-	VBROADCASTSD   walk_solid+solid_bottom+0(AX), Z20
-	VCMPPD         $0x12, Z19, Z20, K3
-	VBROADCASTSD   walk_solid+solid_top+0(AX), Z20
-	VCMPPD         $0x12, Z20, Z19, K4
+	VMULPD         walk_scratch+512(AX)(CX*1), Z17, Z18
+	VCMPPD.BCST    $0x1d, x0000000000000000<>+0(SB), Z17, K2
+	VBROADCASTSD   walk_solid+solid_bottom+0(AX), Z19
+	VCMPPD         $0x12, Z18, Z19, K3
+	VBROADCASTSD   walk_solid+solid_top+0(AX), Z19
+	VCMPPD         $0x12, Z19, Z18, K4
 	KANDW          K3, K4, K3
 	KANDW          K2, K3, K2
 	KANDW          K1, K2, K1
-	VBROADCASTSD   24(R11), Z19
-	VBROADCASTSD   8(R11), Z20
+	VBROADCASTSD   24(R11), Z18
+	VBROADCASTSD   8(R11), Z19
+	VSUBPD         Z19, Z18, Z18
+	VBROADCASTSD   (R11), Z19
+	VBROADCASTSD   16(R11), Z20
 	VSUBPD         Z20, Z19, Z19
-	VBROADCASTSD   (R11), Z20
-	VBROADCASTSD   16(R11), Z21
-	VSUBPD         Z21, Z20, Z20
-	VCMPPD         $0x11, Z0, Z18, K2
+	VCMPPD         $0x11, Z0, Z17, K2
 	KANDW          K1, K2, K1
-	VMOVUPS        walk_scratch+576(AX)(CX*1), Z21
-	VBLENDMPD      Z19, Z21, K1, Z5
+	VMOVUPS        walk_scratch+576(AX)(CX*1), Z20
+	VBLENDMPD      Z18, Z20, K1, Z5
 	VMOVUPS        Z5, walk_scratch+576(AX)(CX*1)
-	VMOVUPS        walk_scratch+640(AX)(CX*1), Z19
-	VBLENDMPD      Z20, Z19, K1, Z6
+	VMOVUPS        walk_scratch+640(AX)(CX*1), Z18
+	VBLENDMPD      Z19, Z18, K1, Z6
 	VMOVUPS        Z6, walk_scratch+640(AX)(CX*1)
-	VMOVUPS        walk_scratch+704(AX)(CX*1), Z19
-	VBLENDMPD.BCST x0000000000000000<>+0(SB), Z19, K1, Z7
+	VMOVUPS        walk_scratch+704(AX)(CX*1), Z18
+	VBLENDMPD.BCST x0000000000000000<>+0(SB), Z18, K1, Z7
 	VMOVUPS        Z7, walk_scratch+704(AX)(CX*1)
-	VBLENDMPD      Z18, Z0, K1, Z8
+	VBLENDMPD      Z17, Z0, K1, Z8
 	VMOVUPS        Z8, Z0
 	ADDQ           $0x10, R11
 	CMPQ           R11, R10
 	JCS            loop45
-	VMOVUPS        walk_scratch+768(AX)(CX*1), Z18
+	VMOVUPS        walk_scratch+768(AX)(CX*1), Z17
 	VCMPPD.BCST    $0x11, x0000000000000000<>+0(SB), Z1, K1
-	VCMPPD.BCST    $0x1d, x0000000000000000<>+0(SB), Z18, K2
+	VCMPPD.BCST    $0x1d, x0000000000000000<>+0(SB), Z17, K2
 	KANDW          K1, K2, K1
-	VCMPPD         $0x11, Z0, Z18, K2
+	VCMPPD         $0x11, Z0, Z17, K2
 	KANDW          K1, K2, K1
 	VMOVUPS        walk_scratch+576(AX)(CX*1), Z1
 	VBLENDMPD.BCST x0000000000000000<>+0(SB), Z1, K1, Z9
@@ -1525,7 +1525,7 @@ loop45:
 	VMOVUPS        walk_scratch+704(AX)(CX*1), Z1
 	VBLENDMPD.BCST x3ff0000000000000<>+0(SB), Z1, K1, Z11
 	VMOVUPS        Z11, walk_scratch+704(AX)(CX*1)
-	VBLENDMPD      Z18, Z0, K1, Z12
+	VBLENDMPD      Z17, Z0, K1, Z12
 	VMOVUPS        Z12, Z0
 	VMOVUPS        walk_scratch+832(AX)(CX*1), Z1
 	VCMPPD.BCST    $0x11, x0000000000000000<>+0(SB), Z2, K1
@@ -1562,22 +1562,22 @@ loop45:
 	VADDPD         Z2, Z1, Z1
 	VMOVUPS        walk_scratch+576(AX)(CX*1), Z2
 	VMULPD         walk_scratch+576(AX)(CX*1), Z2, Z2
-	VMOVUPS        walk_scratch+640(AX)(CX*1), Z18
-	VMULPD         walk_scratch+640(AX)(CX*1), Z18, Z18
-	VADDPD         Z18, Z2, Z2
-	VMOVUPS        walk_scratch+704(AX)(CX*1), Z18
-	VMULPD         walk_scratch+704(AX)(CX*1), Z18, Z18
-	VADDPD         Z18, Z2, Z2
+	VMOVUPS        walk_scratch+640(AX)(CX*1), Z17
+	VMULPD         walk_scratch+640(AX)(CX*1), Z17, Z17
+	VADDPD         Z17, Z2, Z2
+	VMOVUPS        walk_scratch+704(AX)(CX*1), Z17
+	VMULPD         walk_scratch+704(AX)(CX*1), Z17, Z17
+	VADDPD         Z17, Z2, Z2
 	VMULPD         Z2, Z1, Z1
 	VSQRTPD        Z1, Z1
 	VMOVUPS        walk_scratch+384(AX)(CX*1), Z2
 	VMULPD         walk_scratch+576(AX)(CX*1), Z2, Z2
-	VMOVUPS        walk_scratch+448(AX)(CX*1), Z18
-	VMULPD         walk_scratch+640(AX)(CX*1), Z18, Z18
-	VADDPD         Z18, Z2, Z2
-	VMOVUPS        walk_scratch+512(AX)(CX*1), Z18
-	VMULPD         walk_scratch+704(AX)(CX*1), Z18, Z18
-	VADDPD         Z18, Z2, Z2
+	VMOVUPS        walk_scratch+448(AX)(CX*1), Z17
+	VMULPD         walk_scratch+640(AX)(CX*1), Z17, Z17
+	VADDPD         Z17, Z2, Z2
+	VMOVUPS        walk_scratch+512(AX)(CX*1), Z17
+	VMULPD         walk_scratch+704(AX)(CX*1), Z17, Z17
+	VADDPD         Z17, Z2, Z2
 	VDIVPD         Z1, Z2, Z1
 	VCVTPD2PS      Z1, Y1
 	VMOVUPS        Y1, Y1
@@ -1590,8 +1590,8 @@ skip46:
 	SUBQ       walk_depth+0(AX), R8
 	VPCMPEQD   (R9), Y0, K1
 	VORPS.BCST x8000000080000000<>+0(SB), Y1, Y1
-	VBLENDMPS  (R9)(R8*1), Y1, K1, Y17
-	VMOVUPS    Y17, (R9)(R8*1)
+	VBLENDMPS  (R9)(R8*1), Y1, K1, Y1
+	VMOVUPS    Y1, (R9)(R8*1)
 
 skip47:
 	VMOVUPS Y0, (R9)
@@ -1658,8 +1658,8 @@ loop52:
 	VMOVUPS   (R8), Y3
 	VCMPPS    $0x1e, Y0, Y3, K1
 	VDIVPS    Y3, Y2, Y3
-	VBLENDMPS Y3, Y1, K1, Y4
-	VMOVUPS   Y4, (CX)(R9*4)
+	VBLENDMPS Y3, Y1, K1, Y3
+	VMOVUPS   Y3, (CX)(R9*4)
 	ADDQ      DX, R8
 	ADDQ      $0x08, R9
 	CMPQ      R9, BX
@@ -1696,10 +1696,10 @@ loop54:
 	VMINPS         Y2, Y4, Y4
 	VMAXPS         Y1, Y4, Y4
 	VCMPPS         $0x11, Y1, Y3, K1
-	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Y4, K1, Y5
+	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Y4, K1, Y4
 	VCMPPS         $0x1e, Y2, Y3, K1
-	VBLENDMPS.BCST x7f8000007f800000<>+0(SB), Y5, K1, Y6
-	VMOVUPS        Y6, (CX)(BX*4)
+	VBLENDMPS.BCST x7f8000007f800000<>+0(SB), Y4, K1, Y3
+	VMOVUPS        Y3, (CX)(BX*4)
 	ADDQ           $0x08, BX
 	CMPQ           BX, AX
 	JLT            loop54
@@ -1737,10 +1737,10 @@ loop56:
 	VMINPS         Y2, Y4, Y4
 	VMAXPS         Y1, Y4, Y4
 	VCMPPS         $0x11, Y1, Y3, K1
-	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Y4, K1, Y6
+	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Y4, K1, Y4
 	VCMPPS         $0x1e, Y2, Y3, K1
-	VBLENDMPS.BCST x7f8000007f800000<>+0(SB), Y6, K1, Y7
-	VMOVUPS        Y7, (CX)(BX*4)
+	VBLENDMPS.BCST x7f8000007f800000<>+0(SB), Y4, K1, Y3
+	VMOVUPS        Y3, (CX)(BX*4)
 	ADDQ           $0x08, BX
 	CMPQ           BX, AX
 	JLT            loop56
@@ -1811,74 +1811,74 @@ loop59:
 	MOVQ         walk_laterDistance+0(AX), R9
 	VMOVUPS      (R9)(R8*4), Z0
 	MOVQ         walk_laterRun+0(AX), R9
-	VMOVUPS      (R9)(R8*4), Z5
-	VANDPS.BCST  x0000ffff0000ffff<>+0(SB), Z5, Z6
-	VPSRLD       $0x10, Z5, Z5
-	VBROADCASTSS walk_reach+0(AX), Z7
-	VCMPPS       $0x11, Z7, Z0, K1
+	VMOVUPS      (R9)(R8*4), Z2
+	VANDPS.BCST  x0000ffff0000ffff<>+0(SB), Z2, Z3
+	VPSRLD       $0x10, Z2, Z2
+	VBROADCASTSS walk_reach+0(AX), Z4
+	VCMPPS       $0x11, Z4, Z0, K1
 	MOVQ         walk_survey+0(AX), R9
-	VXORPS       Z7, Z7, Z7
+	VXORPS       Z4, Z4, Z4
 	KMOVW        K1, K2
-	VPGATHERDD   (R9)(Z6*4), K2, Z7
-	VBROADCASTSS walk_paddedColumns+0(AX), Z6
-	VCVTTPS2DQ   Z6, Z6
-	VPADDD.BCST  (R9), Z6, Z6
-	VPMINUD      Z6, Z7, Z6
-	VBROADCASTSS walk_lastColumn+0(AX), Z7
-	VCVTTPS2DQ   Z7, Z7
-	VPMINUD      Z7, Z6, Z7
-	VPCMPGTD     Z5, Z6, K2
+	VPGATHERDD   (R9)(Z3*4), K2, Z4
+	VBROADCASTSS walk_paddedColumns+0(AX), Z3
+	VCVTTPS2DQ   Z3, Z3
+	VPADDD.BCST  (R9), Z3, Z3
+	VPMINUD      Z3, Z4, Z3
+	VBROADCASTSS walk_lastColumn+0(AX), Z4
+	VCVTTPS2DQ   Z4, Z4
+	VPMINUD      Z4, Z3, Z4
+	VPCMPGTD     Z2, Z3, K2
 	KANDNW       K1, K2, K1
 	KMOVW        K1, R9
 	MOVQ         walk_laterChild+0(AX), R10
-	VMOVUPS      (R10)(R8*4), Z6
-	VPSLLD       $0x10, Z5, Z5
-	VORPS        Z5, Z7, Z5
-	VBROADCASTSS walk_waveEnd+0(AX), Z7
-	VCMPPS       $0x1d, Z7, Z0, K1
+	VMOVUPS      (R10)(R8*4), Z3
+	VPSLLD       $0x10, Z2, Z2
+	VORPS        Z2, Z4, Z2
+	VBROADCASTSS walk_waveEnd+0(AX), Z4
+	VCMPPS       $0x1d, Z4, Z0, K1
 	KMOVW        K1, R10
 	ANDL         R9, R10
 	XORL         R10, R9
-	VPMOVD2M     Z6, K1
+	VPMOVD2M     Z3, K1
 	KMOVW        K1, R11
 	ANDL         R9, R11
 	XORL         R11, R9
 	KMOVW        R9, K1
 	LEAQ         ·laneNumbers+0(SB), R12
-	VMOVUPS      (R12), Z7
-	VCOMPRESSPS  Z7, K1, Z7
-	VPERMPS      Z6, Z7, Z7
+	VMOVUPS      (R12), Z4
+	VCOMPRESSPS  Z4, K1, Z4
+	VPERMPS      Z3, Z4, Z4
 	MOVQ         walk_nodeQueue+0(AX), R12
-	VMOVUPS      Z7, (R12)(CX*4)
+	VMOVUPS      Z4, (R12)(CX*4)
 	POPCNTL      R9, R9
 	ADDQ         R9, CX
 	KMOVW        R11, K1
 	LEAQ         ·laneNumbers+0(SB), R9
-	VMOVUPS      (R9), Z7
-	VCOMPRESSPS  Z7, K1, Z7
-	VPERMPS      Z6, Z7, Z8
+	VMOVUPS      (R9), Z4
+	VCOMPRESSPS  Z4, K1, Z4
+	VPERMPS      Z3, Z4, Z5
 	MOVQ         walk_leafQueue+0(AX), R9
-	VMOVUPS      Z8, (R9)(DX*4)
-	VPERMPS      Z5, Z7, Z8
+	VMOVUPS      Z5, (R9)(DX*4)
+	VPERMPS      Z2, Z4, Z5
 	MOVQ         walk_leafRun+0(AX), R9
-	VMOVUPS      Z8, (R9)(DX*4)
-	VMULPS.BCST  x3f7fff583f7fff58<>+0(SB), Z0, Z8
-	VPERMPS      Z8, Z7, Z7
+	VMOVUPS      Z5, (R9)(DX*4)
+	VMULPS.BCST  x3f7fff583f7fff58<>+0(SB), Z0, Z5
+	VPERMPS      Z5, Z4, Z4
 	MOVQ         walk_leafRings+0(AX), R9
-	VMOVUPS      Z7, (R9)(DX*4)
+	VMOVUPS      Z4, (R9)(DX*4)
 	POPCNTL      R11, R9
 	ADDQ         R9, DX
 	KMOVW        R10, K1
 	LEAQ         ·laneNumbers+0(SB), R9
-	VMOVUPS      (R9), Z7
-	VCOMPRESSPS  Z7, K1, Z7
-	VPERMPS      Z6, Z7, Z6
+	VMOVUPS      (R9), Z4
+	VCOMPRESSPS  Z4, K1, Z4
+	VPERMPS      Z3, Z4, Z3
 	MOVQ         walk_laterChild+0(AX), R9
-	VMOVUPS      Z6, (R9)(BX*4)
-	VPERMPS      Z0, Z7, Z0
+	VMOVUPS      Z3, (R9)(BX*4)
+	VPERMPS      Z0, Z4, Z0
 	MOVQ         walk_laterDistance+0(AX), R9
 	VMOVUPS      Z0, (R9)(BX*4)
-	VPERMPS      Z5, Z7, Z0
+	VPERMPS      Z2, Z4, Z0
 	MOVQ         walk_laterRun+0(AX), R9
 	VMOVUPS      Z0, (R9)(BX*4)
 	POPCNTL      R10, R9
@@ -1922,86 +1922,86 @@ loop63:
 	VINSERTF64X4   $0x01, node_x+0(R11), Z1, Z0
 	VSUBPS.BCST    walk_originHigh+0(AX), Z0, Z0
 	VMOVUPS        node_y+0(R10), Y1
-	VINSERTF64X4   $0x01, node_y+0(R11), Z1, Z5
-	VSUBPS.BCST    walk_originHigh+4(AX), Z5, Z5
+	VINSERTF64X4   $0x01, node_y+0(R11), Z1, Z2
+	VSUBPS.BCST    walk_originHigh+4(AX), Z2, Z2
 	VMOVUPS        node_halfX+0(R10), Y1
-	VINSERTF64X4   $0x01, node_halfX+0(R11), Z1, Z6
+	VINSERTF64X4   $0x01, node_halfX+0(R11), Z1, Z3
 	VMOVUPS        node_halfY+0(R10), Y1
-	VINSERTF64X4   $0x01, node_halfY+0(R11), Z1, Z7
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z8
-	VSUBPS         Z6, Z8, Z8
-	VMAXPS.BCST    x0000000000000000<>+0(SB), Z8, Z8
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z5, Z9
-	VSUBPS         Z7, Z9, Z9
-	VMAXPS.BCST    x0000000000000000<>+0(SB), Z9, Z9
-	VMULPS         Z8, Z8, Z8
-	VMULPS         Z9, Z9, Z9
-	VADDPS         Z9, Z8, Z8
-	VSQRTPS        Z8, Z8
-	VMOVUPS        Z8, walk_scratch+448(AX)(R9*1)
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z8
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z5, Z9
-	VSUBPS         Z6, Z8, Z10
-	VSUBPS         Z7, Z9, Z11
-	VADDPS         Z6, Z8, Z6
-	VPMOVD2M       Z11, K1
-	VBLENDMPS      Z10, Z6, K1, Z2
-	VADDPS         Z7, Z9, Z6
-	VPMOVD2M       Z10, K1
-	VBLENDMPS      Z11, Z6, K1, Z3
-	VANDPS         Z11, Z10, Z6
-	VPSRAD         $0x1f, Z6, Z6
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z11, Z7
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z10, Z9
-	VSUBPS         Z2, Z7, Z8
-	VSUBPS         Z3, Z9, Z12
-	VADDPS         Z2, Z7, Z7
-	VADDPS         Z3, Z9, Z9
-	VADDPS.BCST    x0da242600da24260<>+0(SB), Z7, Z7
-	VADDPS.BCST    x0da242600da24260<>+0(SB), Z9, Z9
-	VDIVPS         Z7, Z8, Z7
-	VDIVPS         Z9, Z12, Z12
-	VMULPS         Z7, Z7, Z8
-	VMULPS         Z12, Z12, Z13
-	VMULPS.BCST    xbbcb5279bbcb5279<>+0(SB), Z8, Z9
-	VMULPS.BCST    xbbcb5279bbcb5279<>+0(SB), Z13, Z14
-	VADDPS.BCST    x3cbeb2f93cbeb2f9<>+0(SB), Z9, Z9
-	VADDPS.BCST    x3cbeb2f93cbeb2f9<>+0(SB), Z14, Z14
-	VMULPS         Z8, Z9, Z9
-	VMULPS         Z13, Z14, Z14
-	VSUBPS.BCST    x3d515fa43d515fa4<>+0(SB), Z9, Z9
-	VSUBPS.BCST    x3d515fa43d515fa4<>+0(SB), Z14, Z14
-	VMULPS         Z8, Z9, Z8
-	VMULPS         Z13, Z14, Z9
-	VADDPS.BCST    x3e22d8b53e22d8b5<>+0(SB), Z8, Z8
-	VADDPS.BCST    x3e22d8b53e22d8b5<>+0(SB), Z9, Z9
-	VMULPS         Z8, Z7, Z7
-	VMULPS         Z9, Z12, Z8
-	VADDPS.BCST    x3e0000003e000000<>+0(SB), Z7, Z7
-	VADDPS.BCST    x3e0000003e000000<>+0(SB), Z8, Z8
-	VANDPS.BCST    x8000000080000000<>+0(SB), Z11, Z9
-	VANDPS.BCST    x8000000080000000<>+0(SB), Z10, Z10
-	VXORPS         Z9, Z7, Z7
-	VXORPS         Z10, Z8, Z8
-	VBROADCASTSD   x3e8000003e800000<>+0(SB), Z9
-	VSUBPS         Z8, Z9, Z8
-	VADDPS         Z7, Z8, Z9
-	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z9, Z9
-	VBROADCASTSD   x3e8000003e800000<>+0(SB), Z10
-	VSUBPS         Z9, Z10, Z9
+	VINSERTF64X4   $0x01, node_halfY+0(R11), Z1, Z4
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z5
+	VSUBPS         Z3, Z5, Z5
+	VMAXPS.BCST    x0000000000000000<>+0(SB), Z5, Z5
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z2, Z6
+	VSUBPS         Z4, Z6, Z6
+	VMAXPS.BCST    x0000000000000000<>+0(SB), Z6, Z6
+	VMULPS         Z5, Z5, Z5
+	VMULPS         Z6, Z6, Z6
+	VADDPS         Z6, Z5, Z5
+	VSQRTPS        Z5, Z5
+	VMOVUPS        Z5, walk_scratch+448(AX)(R9*1)
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z5
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z2, Z6
+	VSUBPS         Z3, Z5, Z7
+	VSUBPS         Z4, Z6, Z8
+	VADDPS         Z3, Z5, Z3
+	VPMOVD2M       Z8, K1
+	VBLENDMPS      Z7, Z3, K1, Z3
+	VADDPS         Z4, Z6, Z4
+	VPMOVD2M       Z7, K1
+	VBLENDMPS      Z8, Z4, K1, Z4
+	VANDPS         Z8, Z7, Z5
+	VPSRAD         $0x1f, Z5, Z5
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z8, Z6
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z7, Z10
+	VSUBPS         Z3, Z6, Z9
+	VSUBPS         Z4, Z10, Z11
+	VADDPS         Z3, Z6, Z3
+	VADDPS         Z4, Z10, Z4
+	VADDPS.BCST    x0da242600da24260<>+0(SB), Z3, Z3
+	VADDPS.BCST    x0da242600da24260<>+0(SB), Z4, Z4
+	VDIVPS         Z3, Z9, Z3
+	VDIVPS         Z4, Z11, Z9
+	VMULPS         Z3, Z3, Z4
+	VMULPS         Z9, Z9, Z10
+	VMULPS.BCST    xbbcb5279bbcb5279<>+0(SB), Z4, Z6
+	VMULPS.BCST    xbbcb5279bbcb5279<>+0(SB), Z10, Z11
+	VADDPS.BCST    x3cbeb2f93cbeb2f9<>+0(SB), Z6, Z6
+	VADDPS.BCST    x3cbeb2f93cbeb2f9<>+0(SB), Z11, Z11
+	VMULPS         Z4, Z6, Z6
+	VMULPS         Z10, Z11, Z11
+	VSUBPS.BCST    x3d515fa43d515fa4<>+0(SB), Z6, Z6
+	VSUBPS.BCST    x3d515fa43d515fa4<>+0(SB), Z11, Z11
+	VMULPS         Z4, Z6, Z4
+	VMULPS         Z10, Z11, Z6
+	VADDPS.BCST    x3e22d8b53e22d8b5<>+0(SB), Z4, Z4
+	VADDPS.BCST    x3e22d8b53e22d8b5<>+0(SB), Z6, Z6
+	VMULPS         Z4, Z3, Z3
+	VMULPS         Z6, Z9, Z4
+	VADDPS.BCST    x3e0000003e000000<>+0(SB), Z3, Z3
+	VADDPS.BCST    x3e0000003e000000<>+0(SB), Z4, Z4
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z8, Z6
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z7, Z7
+	VXORPS         Z6, Z3, Z3
+	VXORPS         Z7, Z4, Z4
+	VBROADCASTSD   x3e8000003e800000<>+0(SB), Z6
+	VSUBPS         Z4, Z6, Z4
+	VADDPS         Z3, Z4, Z6
+	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z6, Z6
+	VBROADCASTSD   x3e8000003e800000<>+0(SB), Z7
+	VSUBPS         Z6, Z7, Z6
 	VANDPS.BCST    x8000000080000000<>+0(SB), Z0, Z0
-	VXORPS         Z0, Z9, Z0
-	VSUBPS         Z0, Z10, Z0
-	VANDPS.BCST    x8000000080000000<>+0(SB), Z5, Z5
-	VXORPS         Z5, Z0, Z0
+	VXORPS         Z0, Z6, Z0
+	VSUBPS         Z0, Z7, Z0
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z2, Z2
+	VXORPS         Z2, Z0, Z0
 	VADDPS.BCST    walk_levelTwist+0(AX), Z0, Z0
-	VANDNPS        Z0, Z6, Z0
-	VSUBPS         Z7, Z8, Z5
-	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z5, Z5
-	VPMOVD2M       Z6, K1
-	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z5, K1, Z4
+	VANDNPS        Z0, Z5, Z0
+	VSUBPS         Z3, Z4, Z2
+	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z2, Z2
+	VPMOVD2M       Z5, K1
+	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z2, K1, Z2
 	VMOVUPS        Z0, walk_scratch+512(AX)(R9*1)
-	VMOVUPS        Z4, walk_scratch+576(AX)(R9*1)
+	VMOVUPS        Z2, walk_scratch+576(AX)(R9*1)
 	ADDQ           $+704, R9
 	ADDQ           $0x02, R8
 	CMPQ           R8, DI
@@ -2014,36 +2014,36 @@ loop63:
 
 loop64:
 	VMOVUPS      walk_scratch+512(AX)(R9*1), Z0
-	VMOVUPS      walk_scratch+576(AX)(R9*1), Z5
-	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z5, Z5
-	VSUBPS       Z5, Z0, Z0
-	VRNDSCALEPS  $0x09, Z0, Z6
-	VSUBPS       Z6, Z0, Z0
-	VADDPS       Z5, Z5, Z5
-	VADDPS       Z5, Z0, Z5
-	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z5, K1
-	VBROADCASTSD x3f8000003f800000<>+0(SB), Z6
-	VMOVAPS.Z    Z6, K1, Z6
-	VSUBPS       Z6, Z5, Z5
+	VMOVUPS      walk_scratch+576(AX)(R9*1), Z2
+	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z2, Z2
+	VSUBPS       Z2, Z0, Z0
+	VRNDSCALEPS  $0x09, Z0, Z3
+	VSUBPS       Z3, Z0, Z0
+	VADDPS       Z2, Z2, Z2
+	VADDPS       Z2, Z0, Z2
+	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z2, K1
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z3
+	VMOVAPS.Z    Z3, K1, Z3
+	VSUBPS       Z3, Z2, Z2
 	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z0, Z0
 	VRNDSCALEPS  $0x0a, Z0, Z0
-	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z5, Z5
-	VRNDSCALEPS  $0x09, Z5, Z5
-	VMINPS.BCST  walk_lastColumn+0(AX), Z5, Z5
-	VBROADCASTSS walk_paddedColumns+0(AX), Z6
-	VMOVAPS.Z    Z6, K1, Z6
-	VADDPS       Z6, Z5, Z5
-	VBROADCASTSS walk_lastColumn+0(AX), Z6
-	VCMPPS       $0x1e, Z6, Z0, K1
-	VPMOVM2D     K1, Z6
-	VANDNPS      Z0, Z6, Z0
+	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z2, Z2
+	VRNDSCALEPS  $0x09, Z2, Z2
+	VMINPS.BCST  walk_lastColumn+0(AX), Z2, Z2
+	VBROADCASTSS walk_paddedColumns+0(AX), Z3
+	VMOVAPS.Z    Z3, K1, Z3
+	VADDPS       Z3, Z2, Z2
+	VBROADCASTSS walk_lastColumn+0(AX), Z3
+	VCMPPS       $0x1e, Z3, Z0, K1
+	VPMOVM2D     K1, Z3
+	VANDNPS      Z0, Z3, Z0
 	VCVTTPS2DQ   Z0, Z0
-	VBROADCASTSS walk_paddedColumns+0(AX), Z6
-	VMOVAPS.Z    Z6, K1, Z6
-	VSUBPS       Z6, Z5, Z5
-	VCVTTPS2DQ   Z5, Z5
+	VBROADCASTSS walk_paddedColumns+0(AX), Z3
+	VMOVAPS.Z    Z3, K1, Z3
+	VSUBPS       Z3, Z2, Z2
+	VCVTTPS2DQ   Z2, Z2
 	VMOVUPS      Z0, walk_scratch+512(AX)(R9*1)
-	VMOVUPS      Z5, walk_scratch+576(AX)(R9*1)
+	VMOVUPS      Z2, walk_scratch+576(AX)(R9*1)
 	ADDQ         $+704, R9
 	ADDQ         $0x02, R8
 	CMPQ         R8, DI
@@ -2055,76 +2055,76 @@ loop64:
 
 loop65:
 	VMOVUPS      walk_scratch+448(AX)(R8*1), Z0
-	VMOVUPS      walk_scratch+512(AX)(R8*1), Z5
-	VMOVUPS      walk_scratch+576(AX)(R8*1), Z6
-	VBROADCASTSS walk_reach+0(AX), Z7
-	VCMPPS       $0x11, Z7, Z0, K1
+	VMOVUPS      walk_scratch+512(AX)(R8*1), Z2
+	VMOVUPS      walk_scratch+576(AX)(R8*1), Z3
+	VBROADCASTSS walk_reach+0(AX), Z4
+	VCMPPS       $0x11, Z4, Z0, K1
 	MOVQ         walk_survey+0(AX), R9
-	VXORPS       Z7, Z7, Z7
+	VXORPS       Z4, Z4, Z4
 	KMOVW        K1, K2
-	VPGATHERDD   (R9)(Z5*4), K2, Z7
-	VBROADCASTSS walk_paddedColumns+0(AX), Z5
-	VCVTTPS2DQ   Z5, Z5
-	VPADDD.BCST  (R9), Z5, Z5
-	VPMINUD      Z5, Z7, Z5
-	VBROADCASTSS walk_lastColumn+0(AX), Z7
-	VCVTTPS2DQ   Z7, Z7
-	VPMINUD      Z7, Z5, Z7
-	VPCMPGTD     Z6, Z5, K2
+	VPGATHERDD   (R9)(Z2*4), K2, Z4
+	VBROADCASTSS walk_paddedColumns+0(AX), Z2
+	VCVTTPS2DQ   Z2, Z2
+	VPADDD.BCST  (R9), Z2, Z2
+	VPMINUD      Z2, Z4, Z2
+	VBROADCASTSS walk_lastColumn+0(AX), Z4
+	VCVTTPS2DQ   Z4, Z4
+	VPMINUD      Z4, Z2, Z4
+	VPCMPGTD     Z3, Z2, K2
 	KANDNW       K1, K2, K1
 	KMOVW        K1, R9
 	MOVBLZX      R9, R10
 	LEAQ         1(SI), R11
 	CMPQ         R11, DI
 	CMOVLGE      R10, R9
-	VMOVUPS      walk_scratch+384(AX)(R8*1), Z5
-	VPSLLD       $0x10, Z6, Z6
-	VORPS        Z6, Z7, Z6
-	VBROADCASTSS walk_waveEnd+0(AX), Z7
-	VCMPPS       $0x1d, Z7, Z0, K1
+	VMOVUPS      walk_scratch+384(AX)(R8*1), Z2
+	VPSLLD       $0x10, Z3, Z3
+	VORPS        Z3, Z4, Z3
+	VBROADCASTSS walk_waveEnd+0(AX), Z4
+	VCMPPS       $0x1d, Z4, Z0, K1
 	KMOVW        K1, R10
 	ANDL         R9, R10
 	XORL         R10, R9
-	VPMOVD2M     Z5, K1
+	VPMOVD2M     Z2, K1
 	KMOVW        K1, R11
 	ANDL         R9, R11
 	XORL         R11, R9
 	KMOVW        R9, K1
 	LEAQ         ·laneNumbers+0(SB), R12
-	VMOVUPS      (R12), Z7
-	VCOMPRESSPS  Z7, K1, Z7
-	VPERMPS      Z5, Z7, Z7
+	VMOVUPS      (R12), Z4
+	VCOMPRESSPS  Z4, K1, Z4
+	VPERMPS      Z2, Z4, Z4
 	MOVQ         walk_nodeQueue+0(AX), R12
-	VMOVUPS      Z7, (R12)(CX*4)
+	VMOVUPS      Z4, (R12)(CX*4)
 	POPCNTL      R9, R9
 	ADDQ         R9, CX
 	KMOVW        R11, K1
 	LEAQ         ·laneNumbers+0(SB), R9
-	VMOVUPS      (R9), Z7
-	VCOMPRESSPS  Z7, K1, Z7
-	VPERMPS      Z5, Z7, Z8
+	VMOVUPS      (R9), Z4
+	VCOMPRESSPS  Z4, K1, Z4
+	VPERMPS      Z2, Z4, Z5
 	MOVQ         walk_leafQueue+0(AX), R9
-	VMOVUPS      Z8, (R9)(DX*4)
-	VPERMPS      Z6, Z7, Z8
+	VMOVUPS      Z5, (R9)(DX*4)
+	VPERMPS      Z3, Z4, Z5
 	MOVQ         walk_leafRun+0(AX), R9
-	VMOVUPS      Z8, (R9)(DX*4)
-	VMULPS.BCST  x3f7fff583f7fff58<>+0(SB), Z0, Z8
-	VPERMPS      Z8, Z7, Z7
+	VMOVUPS      Z5, (R9)(DX*4)
+	VMULPS.BCST  x3f7fff583f7fff58<>+0(SB), Z0, Z5
+	VPERMPS      Z5, Z4, Z4
 	MOVQ         walk_leafRings+0(AX), R9
-	VMOVUPS      Z7, (R9)(DX*4)
+	VMOVUPS      Z4, (R9)(DX*4)
 	POPCNTL      R11, R9
 	ADDQ         R9, DX
 	KMOVW        R10, K1
 	LEAQ         ·laneNumbers+0(SB), R9
-	VMOVUPS      (R9), Z7
-	VCOMPRESSPS  Z7, K1, Z7
-	VPERMPS      Z5, Z7, Z5
+	VMOVUPS      (R9), Z4
+	VCOMPRESSPS  Z4, K1, Z4
+	VPERMPS      Z2, Z4, Z2
 	MOVQ         walk_laterChild+0(AX), R9
-	VMOVUPS      Z5, (R9)(BX*4)
-	VPERMPS      Z0, Z7, Z0
+	VMOVUPS      Z2, (R9)(BX*4)
+	VPERMPS      Z0, Z4, Z0
 	MOVQ         walk_laterDistance+0(AX), R9
 	VMOVUPS      Z0, (R9)(BX*4)
-	VPERMPS      Z6, Z7, Z0
+	VPERMPS      Z3, Z4, Z0
 	MOVQ         walk_laterRun+0(AX), R9
 	VMOVUPS      Z0, (R9)(BX*4)
 	POPCNTL      R10, R9
@@ -2265,8 +2265,8 @@ loop70:
 	VANDPS.BCST  x0000ffff0000ffff<>+0(SB), Z1, Z3
 	VPSRLD       $0x10, Z1, Z4
 	VPSUBD       Z3, Z4, Z3
-	VBROADCASTSD x0000000800000008<>+0(SB), Z8
-	VPCMPGTD     Z3, Z8, K1
+	VBROADCASTSD x0000000800000008<>+0(SB), Z6
+	VPCMPGTD     Z3, Z6, K1
 	VBROADCASTSS walk_paddedColumns+0(AX), Z3
 	VCVTTPS2DQ   Z3, Z3
 	VPCMPGTD     Z4, Z3, K2
@@ -2344,14 +2344,14 @@ loop74:
 	VMOVUPS      segmentBlock_by+0(R8), Y5
 	VINSERTF64X4 $0x01, segmentBlock_by+0(R9), Z5, Z3
 	VBROADCASTSS walk_originHigh+0(AX), Z4
-	VBROADCASTSS walk_originHigh+4(AX), Z8
+	VBROADCASTSS walk_originHigh+4(AX), Z6
 	VSUBPS       Z4, Z0, Z0
 	VMOVUPS      Z0, walk_scratch+0(AX)(DI*1)
-	VSUBPS       Z8, Z1, Z1
+	VSUBPS       Z6, Z1, Z1
 	VMOVUPS      Z1, walk_scratch+64(AX)(DI*1)
 	VSUBPS       Z4, Z2, Z2
 	VMOVUPS      Z2, walk_scratch+128(AX)(DI*1)
-	VSUBPS       Z8, Z3, Z3
+	VSUBPS       Z6, Z3, Z3
 	VMOVUPS      Z3, walk_scratch+192(AX)(DI*1)
 	VCMPPS       $0x0c, Z2, Z0, K1
 	VCMPPS       $0x0c, Z3, Z1, K2
@@ -2359,45 +2359,45 @@ loop74:
 	VPMOVM2D     K1, Z4
 	VMOVUPS      Z4, walk_scratch+384(AX)(DI*1)
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z4
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z3, Z10
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z0, Z8
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z2, Z11
-	VSUBPS       Z8, Z4, Z9
-	VSUBPS       Z11, Z10, Z12
-	VADDPS       Z8, Z4, Z4
-	VADDPS       Z11, Z10, Z8
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z3, Z8
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z0, Z6
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z2, Z9
+	VSUBPS       Z6, Z4, Z7
+	VSUBPS       Z9, Z8, Z10
+	VADDPS       Z6, Z4, Z4
+	VADDPS       Z9, Z8, Z6
 	VADDPS.BCST  x0da242600da24260<>+0(SB), Z4, Z4
-	VADDPS.BCST  x0da242600da24260<>+0(SB), Z8, Z8
-	VDIVPS       Z4, Z9, Z4
-	VDIVPS       Z8, Z12, Z10
-	VMULPS       Z4, Z4, Z8
-	VMULPS       Z10, Z10, Z11
-	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z8, Z9
-	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z11, Z12
-	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z9, Z9
-	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z12, Z12
-	VMULPS       Z8, Z9, Z9
-	VMULPS       Z11, Z12, Z12
-	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z9, Z9
-	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z12, Z12
-	VMULPS       Z8, Z9, Z8
-	VMULPS       Z11, Z12, Z9
-	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z8, Z8
-	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z9, Z9
-	VMULPS       Z8, Z4, Z4
-	VMULPS       Z9, Z10, Z8
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z6, Z6
+	VDIVPS       Z4, Z7, Z4
+	VDIVPS       Z6, Z10, Z8
+	VMULPS       Z4, Z4, Z6
+	VMULPS       Z8, Z8, Z9
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z6, Z7
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z9, Z10
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z7, Z7
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z10, Z10
+	VMULPS       Z6, Z7, Z7
+	VMULPS       Z9, Z10, Z10
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z7, Z7
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z10, Z10
+	VMULPS       Z6, Z7, Z6
+	VMULPS       Z9, Z10, Z7
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z6, Z6
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z7, Z7
+	VMULPS       Z6, Z4, Z4
+	VMULPS       Z7, Z8, Z6
 	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z4, Z4
-	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z8, Z9
+	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z6, Z7
+	VBROADCASTSD x3e8000003e800000<>+0(SB), Z6
 	VBROADCASTSD x3e8000003e800000<>+0(SB), Z8
-	VBROADCASTSD x3e8000003e800000<>+0(SB), Z10
-	VSUBPS       Z4, Z8, Z4
-	VSUBPS       Z9, Z10, Z9
+	VSUBPS       Z4, Z6, Z4
+	VSUBPS       Z7, Z8, Z7
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z0, Z0
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z2, Z2
 	VXORPS       Z0, Z4, Z0
-	VXORPS       Z2, Z9, Z2
-	VSUBPS       Z0, Z8, Z0
-	VSUBPS       Z2, Z10, Z2
+	VXORPS       Z2, Z7, Z2
+	VSUBPS       Z0, Z6, Z0
+	VSUBPS       Z2, Z8, Z2
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z1, Z1
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z3, Z3
 	VXORPS       Z1, Z0, Z0
@@ -2435,12 +2435,12 @@ loop75:
 	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z1
 	VCMPPS.BCST    $0x1e, x3efffb8b3efffb8b<>+0(SB), Z1, K2
 	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z1, Z1
-	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z1, K2, Z6
-	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z6, K1, Z7
+	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z1, K2, Z1
+	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z1, K1, Z1
 	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z0, Z0
 	VADDPS         walk_scratch+256(AX)(DI*1), Z0, Z0
 	VADDPS.BCST    walk_levelTwist+0(AX), Z0, Z0
-	VADDPS.BCST    x378e9b39378e9b39<>+0(SB), Z7, Z1
+	VADDPS.BCST    x378e9b39378e9b39<>+0(SB), Z1, Z1
 	VSUBPS         Z1, Z0, Z0
 	VRNDSCALEPS    $0x09, Z0, Z2
 	VSUBPS         Z2, Z0, Z0
@@ -2565,25 +2565,25 @@ loop77:
 	VBROADCASTSS walk_scratch+0(AX)(R12*1), Z2
 	VBROADCASTSS walk_scratch+64(AX)(R12*1), Z3
 	VBROADCASTSS walk_scratch+128(AX)(R12*1), Z4
-	VBROADCASTSS walk_scratch+192(AX)(R12*1), Z8
-	VMULPS       Z3, Z0, Z9
-	VMULPS       Z2, Z1, Z10
-	VSUBPS       Z10, Z9, Z9
-	VMULPS       Z8, Z0, Z10
-	VMULPS       Z4, Z1, Z11
-	VSUBPS       Z11, Z10, Z10
-	VSUBPS       Z10, Z9, Z11
-	VDIVPS       Z11, Z9, Z11
+	VBROADCASTSS walk_scratch+192(AX)(R12*1), Z6
+	VMULPS       Z3, Z0, Z7
+	VMULPS       Z2, Z1, Z8
+	VSUBPS       Z8, Z7, Z7
+	VMULPS       Z6, Z0, Z8
+	VMULPS       Z4, Z1, Z9
+	VSUBPS       Z9, Z8, Z8
+	VSUBPS       Z8, Z7, Z9
+	VDIVPS       Z9, Z7, Z9
 	VMULPS       Z2, Z0, Z2
 	VMULPS       Z3, Z1, Z3
 	VADDPS       Z3, Z2, Z2
 	VMULPS       Z4, Z0, Z0
-	VMULPS       Z8, Z1, Z1
+	VMULPS       Z6, Z1, Z1
 	VADDPS       Z1, Z0, Z0
 	VSUBPS       Z2, Z0, Z0
-	VMULPS       Z11, Z0, Z0
+	VMULPS       Z9, Z0, Z0
 	VADDPS       Z0, Z2, Z0
-	VXORPS       Z10, Z9, Z1
+	VXORPS       Z8, Z7, Z1
 	VANDNPS.BCST x8000000080000000<>+0(SB), Z1, Z1
 	VORPS        Z1, Z0, Z0
 	VPMINUD      (R9)(R11*4), Z0, Z0
@@ -2644,21 +2644,21 @@ loop81:
 
 loop82:
 	MOVQ         walk_pickedRun+0(AX), R8
-	MOVWLZX      (R8)(DX*4), R9
 	VBROADCASTSS (R8)(DX*4), Y0
 	VANDPS.BCST  x0000ffff0000ffff<>+0(SB), Y0, Y1
 	VPSRLD       $0x10, Y0, Y0
-	LEAQ         ·laneNumbers+0(SB), R8
-	VMOVUPS      (R8), Y2
+	LEAQ         ·laneNumbers+0(SB), R9
+	VMOVUPS      (R9), Y2
+	VPBROADCASTD DI, Y3
 	VPADDD       Y2, Y1, Y1
 	VPSLLD       $0x10, Y1, Y2
-	VPBROADCASTD DI, Y3
 	VORPS        Y3, Y2, Y2
 	VPCMPGTD     Y0, Y1, K1
-	MOVQ         walk_pickedRings+0(AX), R8
-	VBROADCASTSS (R8)(DX*4), Y0
-	MOVQ         walk_depth+0(AX), R8
-	VCMPPS       $0x11, (R8)(R9*4), Y0, K2
+	MOVQ         walk_pickedRings+0(AX), R9
+	VBROADCASTSS (R9)(DX*4), Y0
+	MOVWLZX      (R8)(DX*4), R8
+	MOVQ         walk_depth+0(AX), R9
+	VCMPPS       $0x11, (R9)(R8*4), Y0, K2
 	KANDNW       K2, K1, K1
 	KMOVW        K1, R8
 	LEAQ         ·packedLanes+0(SB), R9
@@ -3479,74 +3479,74 @@ loop126:
 	MOVQ         walk_laterDistance+0(AX), R10
 	VMOVUPS      (R10)(R9*4), Z0
 	MOVQ         walk_laterRun+0(AX), R10
-	VMOVUPS      (R10)(R9*4), Z6
-	VANDPS.BCST  x0000ffff0000ffff<>+0(SB), Z6, Z7
-	VPSRLD       $0x10, Z6, Z6
-	VBROADCASTSS walk_reach+0(AX), Z8
-	VCMPPS       $0x11, Z8, Z0, K1
+	VMOVUPS      (R10)(R9*4), Z2
+	VANDPS.BCST  x0000ffff0000ffff<>+0(SB), Z2, Z3
+	VPSRLD       $0x10, Z2, Z2
+	VBROADCASTSS walk_reach+0(AX), Z4
+	VCMPPS       $0x11, Z4, Z0, K1
 	MOVQ         walk_survey+0(AX), R10
-	VXORPS       Z8, Z8, Z8
+	VXORPS       Z4, Z4, Z4
 	KMOVW        K1, K2
-	VPGATHERDD   (R10)(Z7*4), K2, Z8
-	VBROADCASTSS walk_paddedColumns+0(AX), Z7
-	VCVTTPS2DQ   Z7, Z7
-	VPADDD.BCST  (R10), Z7, Z7
-	VPMINUD      Z7, Z8, Z7
-	VBROADCASTSS walk_lastColumn+0(AX), Z8
-	VCVTTPS2DQ   Z8, Z8
-	VPMINUD      Z8, Z7, Z8
-	VPCMPGTD     Z6, Z7, K2
+	VPGATHERDD   (R10)(Z3*4), K2, Z4
+	VBROADCASTSS walk_paddedColumns+0(AX), Z3
+	VCVTTPS2DQ   Z3, Z3
+	VPADDD.BCST  (R10), Z3, Z3
+	VPMINUD      Z3, Z4, Z3
+	VBROADCASTSS walk_lastColumn+0(AX), Z4
+	VCVTTPS2DQ   Z4, Z4
+	VPMINUD      Z4, Z3, Z4
+	VPCMPGTD     Z2, Z3, K2
 	KANDNW       K1, K2, K1
 	KMOVW        K1, R10
 	MOVQ         walk_laterChild+0(AX), R11
-	VMOVUPS      (R11)(R9*4), Z7
-	VPSLLD       $0x10, Z6, Z6
-	VORPS        Z6, Z8, Z6
-	VBROADCASTSS walk_waveEnd+0(AX), Z8
-	VCMPPS       $0x1d, Z8, Z0, K1
+	VMOVUPS      (R11)(R9*4), Z3
+	VPSLLD       $0x10, Z2, Z2
+	VORPS        Z2, Z4, Z2
+	VBROADCASTSS walk_waveEnd+0(AX), Z4
+	VCMPPS       $0x1d, Z4, Z0, K1
 	KMOVW        K1, R11
 	ANDL         R10, R11
 	XORL         R11, R10
-	VPMOVD2M     Z7, K1
+	VPMOVD2M     Z3, K1
 	KMOVW        K1, R12
 	ANDL         R10, R12
 	XORL         R12, R10
 	KMOVW        R10, K1
 	LEAQ         ·laneNumbers+0(SB), R13
-	VMOVUPS      (R13), Z8
-	VCOMPRESSPS  Z8, K1, Z8
-	VPERMPS      Z7, Z8, Z8
+	VMOVUPS      (R13), Z4
+	VCOMPRESSPS  Z4, K1, Z4
+	VPERMPS      Z3, Z4, Z4
 	MOVQ         walk_nodeQueue+0(AX), R13
-	VMOVUPS      Z8, (R13)(CX*4)
+	VMOVUPS      Z4, (R13)(CX*4)
 	POPCNTL      R10, R10
 	ADDQ         R10, CX
 	KMOVW        R12, K1
 	LEAQ         ·laneNumbers+0(SB), R10
-	VMOVUPS      (R10), Z8
-	VCOMPRESSPS  Z8, K1, Z8
-	VPERMPS      Z7, Z8, Z9
+	VMOVUPS      (R10), Z4
+	VCOMPRESSPS  Z4, K1, Z4
+	VPERMPS      Z3, Z4, Z5
 	MOVQ         walk_leafQueue+0(AX), R10
-	VMOVUPS      Z9, (R10)(DX*4)
-	VPERMPS      Z6, Z8, Z9
+	VMOVUPS      Z5, (R10)(DX*4)
+	VPERMPS      Z2, Z4, Z5
 	MOVQ         walk_leafRun+0(AX), R10
-	VMOVUPS      Z9, (R10)(DX*4)
-	VMULPS.BCST  x3f7fff583f7fff58<>+0(SB), Z0, Z9
-	VPERMPS      Z9, Z8, Z8
+	VMOVUPS      Z5, (R10)(DX*4)
+	VMULPS.BCST  x3f7fff583f7fff58<>+0(SB), Z0, Z5
+	VPERMPS      Z5, Z4, Z4
 	MOVQ         walk_leafRings+0(AX), R10
-	VMOVUPS      Z8, (R10)(DX*4)
+	VMOVUPS      Z4, (R10)(DX*4)
 	POPCNTL      R12, R10
 	ADDQ         R10, DX
 	KMOVW        R11, K1
 	LEAQ         ·laneNumbers+0(SB), R10
-	VMOVUPS      (R10), Z8
-	VCOMPRESSPS  Z8, K1, Z8
-	VPERMPS      Z7, Z8, Z7
+	VMOVUPS      (R10), Z4
+	VCOMPRESSPS  Z4, K1, Z4
+	VPERMPS      Z3, Z4, Z3
 	MOVQ         walk_laterChild+0(AX), R10
-	VMOVUPS      Z7, (R10)(BX*4)
-	VPERMPS      Z0, Z8, Z0
+	VMOVUPS      Z3, (R10)(BX*4)
+	VPERMPS      Z0, Z4, Z0
 	MOVQ         walk_laterDistance+0(AX), R10
 	VMOVUPS      Z0, (R10)(BX*4)
-	VPERMPS      Z6, Z8, Z0
+	VPERMPS      Z2, Z4, Z0
 	MOVQ         walk_laterRun+0(AX), R10
 	VMOVUPS      Z0, (R10)(BX*4)
 	POPCNTL      R11, R10
@@ -3613,54 +3613,54 @@ loop133:
 	VSUBPS.BCST  walk_originHigh+0(AX), Z0, Z0
 	VSUBPS.BCST  walk_originLow+0(AX), Z0, Z0
 	VMOVUPS      node_y+0(R11), Y1
-	VINSERTF64X4 $0x01, node_y+0(R12), Z1, Z6
-	VSUBPS.BCST  walk_originHigh+4(AX), Z6, Z6
-	VSUBPS.BCST  walk_originLow+4(AX), Z6, Z6
+	VINSERTF64X4 $0x01, node_y+0(R12), Z1, Z2
+	VSUBPS.BCST  walk_originHigh+4(AX), Z2, Z2
+	VSUBPS.BCST  walk_originLow+4(AX), Z2, Z2
 	VMOVUPS      node_z+0(R11), Y1
-	VINSERTF64X4 $0x01, node_z+0(R12), Z1, Z7
-	VSUBPS.BCST  walk_originHigh+8(AX), Z7, Z7
-	VSUBPS.BCST  walk_originLow+8(AX), Z7, Z7
-	VMULPS.BCST  walk_tilt+0(AX), Z0, Z8
-	VMULPS.BCST  walk_tilt+4(AX), Z6, Z9
-	VADDPS       Z9, Z8, Z8
-	VMULPS.BCST  walk_tilt+8(AX), Z7, Z9
-	VADDPS       Z9, Z8, Z8
-	VMULPS.BCST  walk_tilt+12(AX), Z0, Z9
-	VMULPS.BCST  walk_tilt+16(AX), Z6, Z10
-	VADDPS       Z10, Z9, Z9
-	VMULPS.BCST  walk_tilt+20(AX), Z7, Z10
-	VADDPS       Z10, Z9, Z9
+	VINSERTF64X4 $0x01, node_z+0(R12), Z1, Z3
+	VSUBPS.BCST  walk_originHigh+8(AX), Z3, Z3
+	VSUBPS.BCST  walk_originLow+8(AX), Z3, Z3
+	VMULPS.BCST  walk_tilt+0(AX), Z0, Z4
+	VMULPS.BCST  walk_tilt+4(AX), Z2, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_tilt+8(AX), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_tilt+12(AX), Z0, Z5
+	VMULPS.BCST  walk_tilt+16(AX), Z2, Z6
+	VADDPS       Z6, Z5, Z5
+	VMULPS.BCST  walk_tilt+20(AX), Z3, Z6
+	VADDPS       Z6, Z5, Z5
 	VMULPS.BCST  walk_tilt+24(AX), Z0, Z0
-	VMULPS.BCST  walk_tilt+28(AX), Z6, Z6
-	VADDPS       Z6, Z0, Z0
-	VMULPS.BCST  walk_tilt+32(AX), Z7, Z6
-	VADDPS       Z6, Z0, Z0
-	VMOVUPS      Z8, walk_scratch+0(AX)(R10*1)
-	VMOVUPS      Z9, walk_scratch+64(AX)(R10*1)
+	VMULPS.BCST  walk_tilt+28(AX), Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VMULPS.BCST  walk_tilt+32(AX), Z3, Z2
+	VADDPS       Z2, Z0, Z0
+	VMOVUPS      Z4, walk_scratch+0(AX)(R10*1)
+	VMOVUPS      Z5, walk_scratch+64(AX)(R10*1)
 	VMOVUPS      Z0, walk_scratch+128(AX)(R10*1)
 	VMOVUPS      node_halfX+0(R11), Y1
 	VINSERTF64X4 $0x01, node_halfX+0(R12), Z1, Z0
 	VMOVUPS      node_halfY+0(R11), Y1
-	VINSERTF64X4 $0x01, node_halfY+0(R12), Z1, Z6
+	VINSERTF64X4 $0x01, node_halfY+0(R12), Z1, Z2
 	VMOVUPS      node_halfZ+0(R11), Y1
-	VINSERTF64X4 $0x01, node_halfZ+0(R12), Z1, Z7
-	VMULPS.BCST  walk_absTilt+0(AX), Z0, Z8
-	VMULPS.BCST  walk_absTilt+4(AX), Z6, Z9
-	VADDPS       Z9, Z8, Z8
-	VMULPS.BCST  walk_absTilt+8(AX), Z7, Z9
-	VADDPS       Z9, Z8, Z8
-	VMULPS.BCST  walk_absTilt+12(AX), Z0, Z9
-	VMULPS.BCST  walk_absTilt+16(AX), Z6, Z10
-	VADDPS       Z10, Z9, Z9
-	VMULPS.BCST  walk_absTilt+20(AX), Z7, Z10
-	VADDPS       Z10, Z9, Z9
+	VINSERTF64X4 $0x01, node_halfZ+0(R12), Z1, Z3
+	VMULPS.BCST  walk_absTilt+0(AX), Z0, Z4
+	VMULPS.BCST  walk_absTilt+4(AX), Z2, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_absTilt+8(AX), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_absTilt+12(AX), Z0, Z5
+	VMULPS.BCST  walk_absTilt+16(AX), Z2, Z6
+	VADDPS       Z6, Z5, Z5
+	VMULPS.BCST  walk_absTilt+20(AX), Z3, Z6
+	VADDPS       Z6, Z5, Z5
 	VMULPS.BCST  walk_absTilt+24(AX), Z0, Z0
-	VMULPS.BCST  walk_absTilt+28(AX), Z6, Z6
-	VADDPS       Z6, Z0, Z0
-	VMULPS.BCST  walk_absTilt+32(AX), Z7, Z6
-	VADDPS       Z6, Z0, Z0
-	VMOVUPS      Z8, walk_scratch+192(AX)(R10*1)
-	VMOVUPS      Z9, walk_scratch+256(AX)(R10*1)
+	VMULPS.BCST  walk_absTilt+28(AX), Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VMULPS.BCST  walk_absTilt+32(AX), Z3, Z2
+	VADDPS       Z2, Z0, Z0
+	VMOVUPS      Z4, walk_scratch+192(AX)(R10*1)
+	VMOVUPS      Z5, walk_scratch+256(AX)(R10*1)
 	VMOVUPS      Z0, walk_scratch+320(AX)(R10*1)
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
@@ -3688,92 +3688,92 @@ loop134:
 
 skip135:
 	VMOVUPS        walk_scratch+0(AX)(R10*1), Z0
-	VMOVUPS        walk_scratch+192(AX)(R10*1), Z6
-	VMOVUPS        walk_scratch+64(AX)(R10*1), Z7
-	VMOVUPS        walk_scratch+256(AX)(R10*1), Z8
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z9
-	VSUBPS         Z6, Z9, Z9
-	VMAXPS.BCST    x0000000000000000<>+0(SB), Z9, Z9
+	VMOVUPS        walk_scratch+192(AX)(R10*1), Z2
+	VMOVUPS        walk_scratch+64(AX)(R10*1), Z3
+	VMOVUPS        walk_scratch+256(AX)(R10*1), Z4
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z5
+	VSUBPS         Z2, Z5, Z5
+	VMAXPS.BCST    x0000000000000000<>+0(SB), Z5, Z5
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z3, Z6
+	VSUBPS         Z4, Z6, Z6
+	VMAXPS.BCST    x0000000000000000<>+0(SB), Z6, Z6
+	VMULPS         Z5, Z5, Z5
+	VMULPS         Z6, Z6, Z6
+	VADDPS         Z6, Z5, Z5
+	VSQRTPS        Z5, Z5
+	VMOVUPS        walk_scratch+128(AX)(R10*1), Z6
+	VMOVUPS        walk_scratch+320(AX)(R10*1), Z7
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z6, Z6
+	VSUBPS         Z7, Z6, Z6
+	VMAXPS.BCST    x0000000000000000<>+0(SB), Z6, Z6
+	VMULPS.BCST    x3727c5ac3727c5ac<>+0(SB), Z5, Z7
+	VCMPPS         $0x1e, Z7, Z6, K1
+	VBROADCASTSS   walk_reach+0(AX), Z6
+	VBLENDMPS      Z6, Z5, K1, Z5
+	VMOVUPS        Z5, walk_scratch+448(AX)(R10*1)
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z5
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z3, Z6
+	VSUBPS         Z2, Z5, Z7
+	VSUBPS         Z4, Z6, Z8
+	VADDPS         Z2, Z5, Z2
+	VPMOVD2M       Z8, K1
+	VBLENDMPS      Z7, Z2, K1, Z2
+	VADDPS         Z4, Z6, Z4
+	VPMOVD2M       Z7, K1
+	VBLENDMPS      Z8, Z4, K1, Z4
+	VANDPS         Z8, Z7, Z5
+	VPSRAD         $0x1f, Z5, Z5
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z8, Z6
 	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z7, Z10
-	VSUBPS         Z8, Z10, Z10
-	VMAXPS.BCST    x0000000000000000<>+0(SB), Z10, Z10
-	VMULPS         Z9, Z9, Z9
-	VMULPS         Z10, Z10, Z10
-	VADDPS         Z10, Z9, Z9
-	VSQRTPS        Z9, Z9
-	VMOVUPS        walk_scratch+128(AX)(R10*1), Z10
-	VMOVUPS        walk_scratch+320(AX)(R10*1), Z11
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z10, Z10
-	VSUBPS         Z11, Z10, Z10
-	VMAXPS.BCST    x0000000000000000<>+0(SB), Z10, Z10
-	VMULPS.BCST    x3727c5ac3727c5ac<>+0(SB), Z9, Z11
-	VCMPPS         $0x1e, Z11, Z10, K1
-	VBROADCASTSS   walk_reach+0(AX), Z10
-	VBLENDMPS      Z10, Z9, K1, Z2
-	VMOVUPS        Z2, walk_scratch+448(AX)(R10*1)
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z9
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z7, Z10
-	VSUBPS         Z6, Z9, Z11
-	VSUBPS         Z8, Z10, Z12
-	VADDPS         Z6, Z9, Z6
-	VPMOVD2M       Z12, K1
-	VBLENDMPS      Z11, Z6, K1, Z3
-	VADDPS         Z8, Z10, Z6
-	VPMOVD2M       Z11, K1
-	VBLENDMPS      Z12, Z6, K1, Z4
-	VANDPS         Z12, Z11, Z6
-	VPSRAD         $0x1f, Z6, Z6
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z12, Z8
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z11, Z10
-	VSUBPS         Z3, Z8, Z9
-	VSUBPS         Z4, Z10, Z13
-	VADDPS         Z3, Z8, Z8
-	VADDPS         Z4, Z10, Z10
-	VADDPS.BCST    x0da242600da24260<>+0(SB), Z8, Z8
-	VADDPS.BCST    x0da242600da24260<>+0(SB), Z10, Z10
-	VDIVPS         Z8, Z9, Z8
-	VDIVPS         Z10, Z13, Z13
-	VMULPS         Z8, Z8, Z9
-	VMULPS         Z13, Z13, Z14
-	VMULPS.BCST    xbbcb5279bbcb5279<>+0(SB), Z9, Z10
-	VMULPS.BCST    xbbcb5279bbcb5279<>+0(SB), Z14, Z15
-	VADDPS.BCST    x3cbeb2f93cbeb2f9<>+0(SB), Z10, Z10
-	VADDPS.BCST    x3cbeb2f93cbeb2f9<>+0(SB), Z15, Z15
-	VMULPS         Z9, Z10, Z10
-	VMULPS         Z14, Z15, Z15
-	VSUBPS.BCST    x3d515fa43d515fa4<>+0(SB), Z10, Z10
-	VSUBPS.BCST    x3d515fa43d515fa4<>+0(SB), Z15, Z15
-	VMULPS         Z9, Z10, Z9
-	VMULPS         Z14, Z15, Z10
-	VADDPS.BCST    x3e22d8b53e22d8b5<>+0(SB), Z9, Z9
-	VADDPS.BCST    x3e22d8b53e22d8b5<>+0(SB), Z10, Z10
-	VMULPS         Z9, Z8, Z8
-	VMULPS         Z10, Z13, Z9
-	VADDPS.BCST    x3e0000003e000000<>+0(SB), Z8, Z8
-	VADDPS.BCST    x3e0000003e000000<>+0(SB), Z9, Z9
-	VANDPS.BCST    x8000000080000000<>+0(SB), Z12, Z10
-	VANDPS.BCST    x8000000080000000<>+0(SB), Z11, Z11
-	VXORPS         Z10, Z8, Z8
-	VXORPS         Z11, Z9, Z9
-	VBROADCASTSD   x3e8000003e800000<>+0(SB), Z10
-	VSUBPS         Z9, Z10, Z9
-	VADDPS         Z8, Z9, Z10
-	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z10, Z10
-	VBROADCASTSD   x3e8000003e800000<>+0(SB), Z11
-	VSUBPS         Z10, Z11, Z10
-	VANDPS.BCST    x8000000080000000<>+0(SB), Z0, Z0
-	VXORPS         Z0, Z10, Z0
-	VSUBPS         Z0, Z11, Z0
+	VSUBPS         Z2, Z6, Z9
+	VSUBPS         Z4, Z10, Z11
+	VADDPS         Z2, Z6, Z2
+	VADDPS         Z4, Z10, Z4
+	VADDPS.BCST    x0da242600da24260<>+0(SB), Z2, Z2
+	VADDPS.BCST    x0da242600da24260<>+0(SB), Z4, Z4
+	VDIVPS         Z2, Z9, Z2
+	VDIVPS         Z4, Z11, Z9
+	VMULPS         Z2, Z2, Z4
+	VMULPS         Z9, Z9, Z10
+	VMULPS.BCST    xbbcb5279bbcb5279<>+0(SB), Z4, Z6
+	VMULPS.BCST    xbbcb5279bbcb5279<>+0(SB), Z10, Z11
+	VADDPS.BCST    x3cbeb2f93cbeb2f9<>+0(SB), Z6, Z6
+	VADDPS.BCST    x3cbeb2f93cbeb2f9<>+0(SB), Z11, Z11
+	VMULPS         Z4, Z6, Z6
+	VMULPS         Z10, Z11, Z11
+	VSUBPS.BCST    x3d515fa43d515fa4<>+0(SB), Z6, Z6
+	VSUBPS.BCST    x3d515fa43d515fa4<>+0(SB), Z11, Z11
+	VMULPS         Z4, Z6, Z4
+	VMULPS         Z10, Z11, Z6
+	VADDPS.BCST    x3e22d8b53e22d8b5<>+0(SB), Z4, Z4
+	VADDPS.BCST    x3e22d8b53e22d8b5<>+0(SB), Z6, Z6
+	VMULPS         Z4, Z2, Z2
+	VMULPS         Z6, Z9, Z4
+	VADDPS.BCST    x3e0000003e000000<>+0(SB), Z2, Z2
+	VADDPS.BCST    x3e0000003e000000<>+0(SB), Z4, Z4
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z8, Z6
 	VANDPS.BCST    x8000000080000000<>+0(SB), Z7, Z7
-	VXORPS         Z7, Z0, Z0
+	VXORPS         Z6, Z2, Z2
+	VXORPS         Z7, Z4, Z4
+	VBROADCASTSD   x3e8000003e800000<>+0(SB), Z6
+	VSUBPS         Z4, Z6, Z4
+	VADDPS         Z2, Z4, Z6
+	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z6, Z6
+	VBROADCASTSD   x3e8000003e800000<>+0(SB), Z7
+	VSUBPS         Z6, Z7, Z6
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z0, Z0
+	VXORPS         Z0, Z6, Z0
+	VSUBPS         Z0, Z7, Z0
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z3, Z3
+	VXORPS         Z3, Z0, Z0
 	VADDPS.BCST    walk_twist+0(AX), Z0, Z0
-	VANDNPS        Z0, Z6, Z0
-	VSUBPS         Z8, Z9, Z7
-	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z7, Z7
-	VPMOVD2M       Z6, K1
-	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z7, K1, Z5
+	VANDNPS        Z0, Z5, Z0
+	VSUBPS         Z2, Z4, Z2
+	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z2, Z2
+	VPMOVD2M       Z5, K1
+	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z2, K1, Z2
 	VMOVUPS        Z0, walk_scratch+512(AX)(R10*1)
-	VMOVUPS        Z5, walk_scratch+576(AX)(R10*1)
+	VMOVUPS        Z2, walk_scratch+576(AX)(R10*1)
 	ADDQ           $+704, R10
 	ADDQ           $0x02, R9
 	CMPQ           R9, R8
@@ -3800,36 +3800,36 @@ loop136:
 
 skip137:
 	VMOVUPS      walk_scratch+512(AX)(R10*1), Z0
-	VMOVUPS      walk_scratch+576(AX)(R10*1), Z6
-	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z6, Z6
-	VSUBPS       Z6, Z0, Z0
-	VRNDSCALEPS  $0x09, Z0, Z7
-	VSUBPS       Z7, Z0, Z0
-	VADDPS       Z6, Z6, Z6
-	VADDPS       Z6, Z0, Z6
-	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z6, K1
-	VBROADCASTSD x3f8000003f800000<>+0(SB), Z7
-	VMOVAPS.Z    Z7, K1, Z7
-	VSUBPS       Z7, Z6, Z6
+	VMOVUPS      walk_scratch+576(AX)(R10*1), Z2
+	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z2, Z2
+	VSUBPS       Z2, Z0, Z0
+	VRNDSCALEPS  $0x09, Z0, Z3
+	VSUBPS       Z3, Z0, Z0
+	VADDPS       Z2, Z2, Z2
+	VADDPS       Z2, Z0, Z2
+	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z2, K1
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z3
+	VMOVAPS.Z    Z3, K1, Z3
+	VSUBPS       Z3, Z2, Z2
 	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z0, Z0
 	VRNDSCALEPS  $0x0a, Z0, Z0
-	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z6, Z6
-	VRNDSCALEPS  $0x09, Z6, Z6
-	VMINPS.BCST  walk_lastColumn+0(AX), Z6, Z6
-	VBROADCASTSS walk_paddedColumns+0(AX), Z7
-	VMOVAPS.Z    Z7, K1, Z7
-	VADDPS       Z7, Z6, Z6
-	VBROADCASTSS walk_lastColumn+0(AX), Z7
-	VCMPPS       $0x1e, Z7, Z0, K1
-	VPMOVM2D     K1, Z7
-	VANDNPS      Z0, Z7, Z0
+	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z2, Z2
+	VRNDSCALEPS  $0x09, Z2, Z2
+	VMINPS.BCST  walk_lastColumn+0(AX), Z2, Z2
+	VBROADCASTSS walk_paddedColumns+0(AX), Z3
+	VMOVAPS.Z    Z3, K1, Z3
+	VADDPS       Z3, Z2, Z2
+	VBROADCASTSS walk_lastColumn+0(AX), Z3
+	VCMPPS       $0x1e, Z3, Z0, K1
+	VPMOVM2D     K1, Z3
+	VANDNPS      Z0, Z3, Z0
 	VCVTTPS2DQ   Z0, Z0
-	VBROADCASTSS walk_paddedColumns+0(AX), Z7
-	VMOVAPS.Z    Z7, K1, Z7
-	VSUBPS       Z7, Z6, Z6
-	VCVTTPS2DQ   Z6, Z6
+	VBROADCASTSS walk_paddedColumns+0(AX), Z3
+	VMOVAPS.Z    Z3, K1, Z3
+	VSUBPS       Z3, Z2, Z2
+	VCVTTPS2DQ   Z2, Z2
 	VMOVUPS      Z0, walk_scratch+512(AX)(R10*1)
-	VMOVUPS      Z6, walk_scratch+576(AX)(R10*1)
+	VMOVUPS      Z2, walk_scratch+576(AX)(R10*1)
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
@@ -3841,76 +3841,76 @@ skip137:
 
 loop138:
 	VMOVUPS      walk_scratch+448(AX)(R9*1), Z0
-	VMOVUPS      walk_scratch+512(AX)(R9*1), Z6
-	VMOVUPS      walk_scratch+576(AX)(R9*1), Z7
-	VBROADCASTSS walk_reach+0(AX), Z8
-	VCMPPS       $0x11, Z8, Z0, K1
+	VMOVUPS      walk_scratch+512(AX)(R9*1), Z2
+	VMOVUPS      walk_scratch+576(AX)(R9*1), Z3
+	VBROADCASTSS walk_reach+0(AX), Z4
+	VCMPPS       $0x11, Z4, Z0, K1
 	MOVQ         walk_survey+0(AX), R10
-	VXORPS       Z8, Z8, Z8
+	VXORPS       Z4, Z4, Z4
 	KMOVW        K1, K2
-	VPGATHERDD   (R10)(Z6*4), K2, Z8
-	VBROADCASTSS walk_paddedColumns+0(AX), Z6
-	VCVTTPS2DQ   Z6, Z6
-	VPADDD.BCST  (R10), Z6, Z6
-	VPMINUD      Z6, Z8, Z6
-	VBROADCASTSS walk_lastColumn+0(AX), Z8
-	VCVTTPS2DQ   Z8, Z8
-	VPMINUD      Z8, Z6, Z8
-	VPCMPGTD     Z7, Z6, K2
+	VPGATHERDD   (R10)(Z2*4), K2, Z4
+	VBROADCASTSS walk_paddedColumns+0(AX), Z2
+	VCVTTPS2DQ   Z2, Z2
+	VPADDD.BCST  (R10), Z2, Z2
+	VPMINUD      Z2, Z4, Z2
+	VBROADCASTSS walk_lastColumn+0(AX), Z4
+	VCVTTPS2DQ   Z4, Z4
+	VPMINUD      Z4, Z2, Z4
+	VPCMPGTD     Z3, Z2, K2
 	KANDNW       K1, K2, K1
 	KMOVW        K1, R10
 	MOVBLZX      R10, R11
 	LEAQ         1(SI), R12
 	CMPQ         R12, R8
 	CMOVLGE      R11, R10
-	VMOVUPS      walk_scratch+384(AX)(R9*1), Z6
-	VPSLLD       $0x10, Z7, Z7
-	VORPS        Z7, Z8, Z7
-	VBROADCASTSS walk_waveEnd+0(AX), Z8
-	VCMPPS       $0x1d, Z8, Z0, K1
+	VMOVUPS      walk_scratch+384(AX)(R9*1), Z2
+	VPSLLD       $0x10, Z3, Z3
+	VORPS        Z3, Z4, Z3
+	VBROADCASTSS walk_waveEnd+0(AX), Z4
+	VCMPPS       $0x1d, Z4, Z0, K1
 	KMOVW        K1, R11
 	ANDL         R10, R11
 	XORL         R11, R10
-	VPMOVD2M     Z6, K1
+	VPMOVD2M     Z2, K1
 	KMOVW        K1, R12
 	ANDL         R10, R12
 	XORL         R12, R10
 	KMOVW        R10, K1
 	LEAQ         ·laneNumbers+0(SB), R13
-	VMOVUPS      (R13), Z8
-	VCOMPRESSPS  Z8, K1, Z8
-	VPERMPS      Z6, Z8, Z8
+	VMOVUPS      (R13), Z4
+	VCOMPRESSPS  Z4, K1, Z4
+	VPERMPS      Z2, Z4, Z4
 	MOVQ         walk_nodeQueue+0(AX), R13
-	VMOVUPS      Z8, (R13)(CX*4)
+	VMOVUPS      Z4, (R13)(CX*4)
 	POPCNTL      R10, R10
 	ADDQ         R10, CX
 	KMOVW        R12, K1
 	LEAQ         ·laneNumbers+0(SB), R10
-	VMOVUPS      (R10), Z8
-	VCOMPRESSPS  Z8, K1, Z8
-	VPERMPS      Z6, Z8, Z9
+	VMOVUPS      (R10), Z4
+	VCOMPRESSPS  Z4, K1, Z4
+	VPERMPS      Z2, Z4, Z5
 	MOVQ         walk_leafQueue+0(AX), R10
-	VMOVUPS      Z9, (R10)(DX*4)
-	VPERMPS      Z7, Z8, Z9
+	VMOVUPS      Z5, (R10)(DX*4)
+	VPERMPS      Z3, Z4, Z5
 	MOVQ         walk_leafRun+0(AX), R10
-	VMOVUPS      Z9, (R10)(DX*4)
-	VMULPS.BCST  x3f7fff583f7fff58<>+0(SB), Z0, Z9
-	VPERMPS      Z9, Z8, Z8
+	VMOVUPS      Z5, (R10)(DX*4)
+	VMULPS.BCST  x3f7fff583f7fff58<>+0(SB), Z0, Z5
+	VPERMPS      Z5, Z4, Z4
 	MOVQ         walk_leafRings+0(AX), R10
-	VMOVUPS      Z8, (R10)(DX*4)
+	VMOVUPS      Z4, (R10)(DX*4)
 	POPCNTL      R12, R10
 	ADDQ         R10, DX
 	KMOVW        R11, K1
 	LEAQ         ·laneNumbers+0(SB), R10
-	VMOVUPS      (R10), Z8
-	VCOMPRESSPS  Z8, K1, Z8
-	VPERMPS      Z6, Z8, Z6
+	VMOVUPS      (R10), Z4
+	VCOMPRESSPS  Z4, K1, Z4
+	VPERMPS      Z2, Z4, Z2
 	MOVQ         walk_laterChild+0(AX), R10
-	VMOVUPS      Z6, (R10)(BX*4)
-	VPERMPS      Z0, Z8, Z0
+	VMOVUPS      Z2, (R10)(BX*4)
+	VPERMPS      Z0, Z4, Z0
 	MOVQ         walk_laterDistance+0(AX), R10
 	VMOVUPS      Z0, (R10)(BX*4)
-	VPERMPS      Z7, Z8, Z0
+	VPERMPS      Z3, Z4, Z0
 	MOVQ         walk_laterRun+0(AX), R10
 	VMOVUPS      Z0, (R10)(BX*4)
 	POPCNTL      R11, R10
@@ -4006,141 +4006,141 @@ loop141:
 	VSUBPS.BCST   walk_originHigh+0(AX), Z1, Z1
 	VSUBPS.BCST   walk_originLow+0(AX), Z1, Z1
 	VMOVUPS       triangleBlock_corners+32(SI), Y0
-	VINSERTF64X4  $0x01, triangleBlock_corners+32(DI), Z0, Z8
-	VSUBPS.BCST   walk_originHigh+4(AX), Z8, Z8
-	VSUBPS.BCST   walk_originLow+4(AX), Z8, Z8
+	VINSERTF64X4  $0x01, triangleBlock_corners+32(DI), Z0, Z2
+	VSUBPS.BCST   walk_originHigh+4(AX), Z2, Z2
+	VSUBPS.BCST   walk_originLow+4(AX), Z2, Z2
 	VMOVUPS       triangleBlock_corners+64(SI), Y0
-	VINSERTF64X4  $0x01, triangleBlock_corners+64(DI), Z0, Z9
+	VINSERTF64X4  $0x01, triangleBlock_corners+64(DI), Z0, Z3
+	VSUBPS.BCST   walk_originHigh+8(AX), Z3, Z3
+	VSUBPS.BCST   walk_originLow+8(AX), Z3, Z3
+	VMULPS.BCST   walk_rotation+0(AX), Z1, Z4
+	VMULPS.BCST   walk_rotation+4(AX), Z2, Z5
+	VADDPS        Z5, Z4, Z4
+	VMULPS.BCST   walk_rotation+8(AX), Z3, Z5
+	VADDPS        Z5, Z4, Z4
+	VMULPS.BCST   walk_rotation+12(AX), Z1, Z5
+	VMULPS.BCST   walk_rotation+16(AX), Z2, Z6
+	VADDPS        Z6, Z5, Z5
+	VMULPS.BCST   walk_rotation+20(AX), Z3, Z6
+	VADDPS        Z6, Z5, Z5
+	VMULPS.BCST   walk_rotation+24(AX), Z1, Z1
+	VMULPS.BCST   walk_rotation+28(AX), Z2, Z2
+	VADDPS        Z2, Z1, Z1
+	VMULPS.BCST   walk_rotation+32(AX), Z3, Z2
+	VADDPS        Z2, Z1, Z1
+	VMOVUPS       triangleBlock_corners+96(SI), Y0
+	VINSERTF64X4  $0x01, triangleBlock_corners+96(DI), Z0, Z2
+	VSUBPS.BCST   walk_originHigh+0(AX), Z2, Z2
+	VSUBPS.BCST   walk_originLow+0(AX), Z2, Z2
+	VMOVUPS       triangleBlock_corners+128(SI), Y0
+	VINSERTF64X4  $0x01, triangleBlock_corners+128(DI), Z0, Z3
+	VSUBPS.BCST   walk_originHigh+4(AX), Z3, Z3
+	VSUBPS.BCST   walk_originLow+4(AX), Z3, Z3
+	VMOVUPS       triangleBlock_corners+160(SI), Y0
+	VINSERTF64X4  $0x01, triangleBlock_corners+160(DI), Z0, Z6
+	VSUBPS.BCST   walk_originHigh+8(AX), Z6, Z6
+	VSUBPS.BCST   walk_originLow+8(AX), Z6, Z6
+	VMULPS.BCST   walk_rotation+0(AX), Z2, Z7
+	VMULPS.BCST   walk_rotation+4(AX), Z3, Z8
+	VADDPS        Z8, Z7, Z7
+	VMULPS.BCST   walk_rotation+8(AX), Z6, Z8
+	VADDPS        Z8, Z7, Z7
+	VMULPS.BCST   walk_rotation+12(AX), Z2, Z8
+	VMULPS.BCST   walk_rotation+16(AX), Z3, Z9
+	VADDPS        Z9, Z8, Z8
+	VMULPS.BCST   walk_rotation+20(AX), Z6, Z9
+	VADDPS        Z9, Z8, Z8
+	VMULPS.BCST   walk_rotation+24(AX), Z2, Z2
+	VMULPS.BCST   walk_rotation+28(AX), Z3, Z3
+	VADDPS        Z3, Z2, Z2
+	VMULPS.BCST   walk_rotation+32(AX), Z6, Z3
+	VADDPS        Z3, Z2, Z2
+	VMOVUPS       triangleBlock_corners+192(SI), Y0
+	VINSERTF64X4  $0x01, triangleBlock_corners+192(DI), Z0, Z3
+	VSUBPS.BCST   walk_originHigh+0(AX), Z3, Z3
+	VSUBPS.BCST   walk_originLow+0(AX), Z3, Z3
+	VMOVUPS       triangleBlock_corners+224(SI), Y0
+	VINSERTF64X4  $0x01, triangleBlock_corners+224(DI), Z0, Z6
+	VSUBPS.BCST   walk_originHigh+4(AX), Z6, Z6
+	VSUBPS.BCST   walk_originLow+4(AX), Z6, Z6
+	VMOVUPS       triangleBlock_corners+256(SI), Y0
+	VINSERTF64X4  $0x01, triangleBlock_corners+256(DI), Z0, Z9
 	VSUBPS.BCST   walk_originHigh+8(AX), Z9, Z9
 	VSUBPS.BCST   walk_originLow+8(AX), Z9, Z9
-	VMULPS.BCST   walk_rotation+0(AX), Z1, Z10
-	VMULPS.BCST   walk_rotation+4(AX), Z8, Z11
+	VMULPS.BCST   walk_rotation+0(AX), Z3, Z10
+	VMULPS.BCST   walk_rotation+4(AX), Z6, Z11
 	VADDPS        Z11, Z10, Z10
 	VMULPS.BCST   walk_rotation+8(AX), Z9, Z11
 	VADDPS        Z11, Z10, Z10
-	VMULPS.BCST   walk_rotation+12(AX), Z1, Z11
-	VMULPS.BCST   walk_rotation+16(AX), Z8, Z12
+	VMULPS.BCST   walk_rotation+12(AX), Z3, Z11
+	VMULPS.BCST   walk_rotation+16(AX), Z6, Z12
 	VADDPS        Z12, Z11, Z11
 	VMULPS.BCST   walk_rotation+20(AX), Z9, Z12
 	VADDPS        Z12, Z11, Z11
-	VMULPS.BCST   walk_rotation+24(AX), Z1, Z1
-	VMULPS.BCST   walk_rotation+28(AX), Z8, Z8
-	VADDPS        Z8, Z1, Z1
-	VMULPS.BCST   walk_rotation+32(AX), Z9, Z8
-	VADDPS        Z8, Z1, Z1
-	VMOVUPS       triangleBlock_corners+96(SI), Y0
-	VINSERTF64X4  $0x01, triangleBlock_corners+96(DI), Z0, Z8
-	VSUBPS.BCST   walk_originHigh+0(AX), Z8, Z8
-	VSUBPS.BCST   walk_originLow+0(AX), Z8, Z8
-	VMOVUPS       triangleBlock_corners+128(SI), Y0
-	VINSERTF64X4  $0x01, triangleBlock_corners+128(DI), Z0, Z9
-	VSUBPS.BCST   walk_originHigh+4(AX), Z9, Z9
-	VSUBPS.BCST   walk_originLow+4(AX), Z9, Z9
-	VMOVUPS       triangleBlock_corners+160(SI), Y0
-	VINSERTF64X4  $0x01, triangleBlock_corners+160(DI), Z0, Z12
-	VSUBPS.BCST   walk_originHigh+8(AX), Z12, Z12
-	VSUBPS.BCST   walk_originLow+8(AX), Z12, Z12
-	VMULPS.BCST   walk_rotation+0(AX), Z8, Z13
-	VMULPS.BCST   walk_rotation+4(AX), Z9, Z14
-	VADDPS        Z14, Z13, Z13
-	VMULPS.BCST   walk_rotation+8(AX), Z12, Z14
-	VADDPS        Z14, Z13, Z13
-	VMULPS.BCST   walk_rotation+12(AX), Z8, Z14
-	VMULPS.BCST   walk_rotation+16(AX), Z9, Z15
-	VADDPS        Z15, Z14, Z14
-	VMULPS.BCST   walk_rotation+20(AX), Z12, Z15
-	VADDPS        Z15, Z14, Z14
-	VMULPS.BCST   walk_rotation+24(AX), Z8, Z8
-	VMULPS.BCST   walk_rotation+28(AX), Z9, Z9
-	VADDPS        Z9, Z8, Z8
-	VMULPS.BCST   walk_rotation+32(AX), Z12, Z9
-	VADDPS        Z9, Z8, Z8
-	VMOVUPS       triangleBlock_corners+192(SI), Y0
-	VINSERTF64X4  $0x01, triangleBlock_corners+192(DI), Z0, Z9
-	VSUBPS.BCST   walk_originHigh+0(AX), Z9, Z9
-	VSUBPS.BCST   walk_originLow+0(AX), Z9, Z9
-	VMOVUPS       triangleBlock_corners+224(SI), Y0
-	VINSERTF64X4  $0x01, triangleBlock_corners+224(DI), Z0, Z12
-	VSUBPS.BCST   walk_originHigh+4(AX), Z12, Z12
-	VSUBPS.BCST   walk_originLow+4(AX), Z12, Z12
-	VMOVUPS       triangleBlock_corners+256(SI), Y0
-	VINSERTF64X4  $0x01, triangleBlock_corners+256(DI), Z0, Z15
-	VSUBPS.BCST   walk_originHigh+8(AX), Z15, Z15
-	VSUBPS.BCST   walk_originLow+8(AX), Z15, Z15
-	VMULPS.BCST   walk_rotation+0(AX), Z9, Z16
-	VMULPS.BCST   walk_rotation+4(AX), Z12, Z17
+	VMULPS.BCST   walk_rotation+24(AX), Z3, Z3
+	VMULPS.BCST   walk_rotation+28(AX), Z6, Z6
+	VADDPS        Z6, Z3, Z3
+	VMULPS.BCST   walk_rotation+32(AX), Z9, Z6
+	VADDPS        Z6, Z3, Z3
+	VXORPS        Z2, Z1, Z6
+	VXORPS        Z3, Z1, Z9
+	VORPS         Z9, Z6, Z12
+	VPSRAD        $0x1f, Z12, Z12
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z2, Z13
+	VADDPS.BCST   x0da242600da24260<>+0(SB), Z13, Z13
+	VPMOVD2M      Z6, K1
+	VBLENDMPS     Z1, Z3, K1, Z14
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z14, Z14
+	VADDPS.BCST   x0da242600da24260<>+0(SB), Z14, Z14
+	VADDPS        Z14, Z13, Z15
+	VBROADCASTSD  x3f8000003f800000<>+0(SB), Z16
+	VDIVPS        Z15, Z16, Z15
+	VPMOVD2M      Z6, K1
+	VBLENDMPS     Z4, Z10, K1, Z16
+	VMULPS        Z13, Z16, Z16
+	VMULPS        Z7, Z14, Z17
 	VADDPS        Z17, Z16, Z16
-	VMULPS.BCST   walk_rotation+8(AX), Z15, Z17
-	VADDPS        Z17, Z16, Z16
-	VMULPS.BCST   walk_rotation+12(AX), Z9, Z17
-	VMULPS.BCST   walk_rotation+16(AX), Z12, Z18
-	VADDPS        Z18, Z17, Z17
-	VMULPS.BCST   walk_rotation+20(AX), Z15, Z18
-	VADDPS        Z18, Z17, Z17
-	VMULPS.BCST   walk_rotation+24(AX), Z9, Z9
-	VMULPS.BCST   walk_rotation+28(AX), Z12, Z12
-	VADDPS        Z12, Z9, Z9
-	VMULPS.BCST   walk_rotation+32(AX), Z15, Z12
-	VADDPS        Z12, Z9, Z9
-	VXORPS        Z8, Z1, Z12
-	VXORPS        Z9, Z1, Z15
-	VORPS         Z15, Z12, Z18
-	VPSRAD        $0x1f, Z18, Z18
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z8, Z19
-	VADDPS.BCST   x0da242600da24260<>+0(SB), Z19, Z19
-	VPMOVD2M      Z12, K1
-	VBLENDMPS     Z1, Z9, K1, Z2
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z2, Z20
-	VADDPS.BCST   x0da242600da24260<>+0(SB), Z20, Z20
-	VADDPS        Z20, Z19, Z21
-	VBROADCASTSD  x3f8000003f800000<>+0(SB), Z22
-	VDIVPS        Z21, Z22, Z21
-	VPMOVD2M      Z12, K1
-	VBLENDMPS     Z10, Z16, K1, Z3
-	VMULPS        Z19, Z3, Z22
-	VMULPS        Z13, Z20, Z23
-	VADDPS        Z23, Z22, Z22
-	VMULPS        Z21, Z22, Z22
-	VANDPS        Z18, Z22, Z22
-	VMOVUPS       Y22, segmentBlock_ax+0(DX)
-	VEXTRACTF64X4 $0x01, Z22, Y0
+	VMULPS        Z15, Z16, Z16
+	VANDPS        Z12, Z16, Z16
+	VMOVUPS       Y16, segmentBlock_ax+0(DX)
+	VEXTRACTF64X4 $0x01, Z16, Y0
 	VMOVUPS       Y0, segmentBlock_ax+128(DX)
-	VPMOVD2M      Z12, K1
-	VBLENDMPS     Z11, Z17, K1, Z4
-	VMULPS        Z19, Z4, Z12
-	VMULPS        Z14, Z20, Z19
-	VADDPS        Z19, Z12, Z12
-	VMULPS        Z21, Z12, Z12
-	VANDPS        Z18, Z12, Z12
-	VMOVUPS       Y12, segmentBlock_ay+0(DX)
-	VEXTRACTF64X4 $0x01, Z12, Y0
+	VPMOVD2M      Z6, K1
+	VBLENDMPS     Z5, Z11, K1, Z6
+	VMULPS        Z13, Z6, Z6
+	VMULPS        Z8, Z14, Z13
+	VADDPS        Z13, Z6, Z6
+	VMULPS        Z15, Z6, Z6
+	VANDPS        Z12, Z6, Z6
+	VMOVUPS       Y6, segmentBlock_ay+0(DX)
+	VEXTRACTF64X4 $0x01, Z6, Y0
 	VMOVUPS       Y0, segmentBlock_ay+128(DX)
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z9, Z9
-	VADDPS.BCST   x0da242600da24260<>+0(SB), Z9, Z9
-	VPMOVD2M      Z15, K1
-	VBLENDMPS     Z1, Z8, K1, Z5
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z5, Z1
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z3, Z3
+	VADDPS.BCST   x0da242600da24260<>+0(SB), Z3, Z3
+	VPMOVD2M      Z9, K1
+	VBLENDMPS     Z1, Z2, K1, Z1
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z1, Z1
 	VADDPS.BCST   x0da242600da24260<>+0(SB), Z1, Z1
-	VADDPS        Z1, Z9, Z8
-	VBROADCASTSD  x3f8000003f800000<>+0(SB), Z12
-	VDIVPS        Z8, Z12, Z8
-	VPMOVD2M      Z15, K1
-	VBLENDMPS     Z10, Z13, K1, Z6
-	VMULPS        Z9, Z6, Z10
-	VMULPS        Z16, Z1, Z12
-	VADDPS        Z12, Z10, Z10
-	VMULPS        Z8, Z10, Z10
-	VANDPS        Z18, Z10, Z10
-	VMOVUPS       Y10, segmentBlock_bx+0(DX)
-	VEXTRACTF64X4 $0x01, Z10, Y0
+	VADDPS        Z1, Z3, Z2
+	VBROADCASTSD  x3f8000003f800000<>+0(SB), Z6
+	VDIVPS        Z2, Z6, Z2
+	VPMOVD2M      Z9, K1
+	VBLENDMPS     Z4, Z7, K1, Z4
+	VMULPS        Z3, Z4, Z4
+	VMULPS        Z10, Z1, Z6
+	VADDPS        Z6, Z4, Z4
+	VMULPS        Z2, Z4, Z4
+	VANDPS        Z12, Z4, Z4
+	VMOVUPS       Y4, segmentBlock_bx+0(DX)
+	VEXTRACTF64X4 $0x01, Z4, Y0
 	VMOVUPS       Y0, segmentBlock_bx+128(DX)
-	VPMOVD2M      Z15, K1
-	VBLENDMPS     Z11, Z14, K1, Z7
-	VMULPS        Z9, Z7, Z9
-	VMULPS        Z17, Z1, Z1
-	VADDPS        Z1, Z9, Z1
-	VMULPS        Z8, Z1, Z1
-	VANDPS        Z18, Z1, Z1
+	VPMOVD2M      Z9, K1
+	VBLENDMPS     Z5, Z8, K1, Z4
+	VMULPS        Z3, Z4, Z3
+	VMULPS        Z11, Z1, Z1
+	VADDPS        Z1, Z3, Z1
+	VMULPS        Z2, Z1, Z1
+	VANDPS        Z12, Z1, Z1
 	VMOVUPS       Y1, segmentBlock_by+0(DX)
 	VEXTRACTF64X4 $0x01, Z1, Y0
 	VMOVUPS       Y0, segmentBlock_by+128(DX)
@@ -4347,93 +4347,93 @@ loop162:
 	MOVQ          walk_laterDistance+0(AX), R10
 	VMOVUPS       (R10)(R9*4), Z0
 	MOVQ          walk_laterRun+0(AX), R10
-	VMOVUPS       (R10)(R9*4), Z7
-	VANDPS.BCST   x0000ffff0000ffff<>+0(SB), Z7, Z8
-	VPSRLD        $0x10, Z7, Z7
+	VMOVUPS       (R10)(R9*4), Z2
+	VANDPS.BCST   x0000ffff0000ffff<>+0(SB), Z2, Z3
+	VPSRLD        $0x10, Z2, Z2
 	MOVQ          walk_laterRings+0(AX), R10
-	VMOVUPS       (R10)(R9*4), Z9
-	VBROADCASTSS  walk_reach+0(AX), Z10
-	VCMPPS        $0x11, Z10, Z0, K1
-	VPADDD.BCST   x0000000100000001<>+0(SB), Z7, Z10
-	VPSUBD        Z8, Z10, Z11
-	VPCMPGTD.BCST x0000000000000000<>+0(SB), Z11, K2
+	VMOVUPS       (R10)(R9*4), Z4
+	VBROADCASTSS  walk_reach+0(AX), Z5
+	VCMPPS        $0x11, Z5, Z0, K1
+	VPADDD.BCST   x0000000100000001<>+0(SB), Z2, Z5
+	VPSUBD        Z3, Z5, Z6
+	VPCMPGTD.BCST x0000000000000000<>+0(SB), Z6, K2
 	KANDW         K1, K2, K1
-	VPCMPGTD.BCST x0000007f0000007f<>+0(SB), Z11, K2
-	VPMOVM2D      K2, Z12
-	VCVTDQ2PS     Z11, Z11
-	VPSRLD        $0x17, Z11, Z11
-	VPSUBD.BCST   x0000007f0000007f<>+0(SB), Z11, Z11
-	VPMULLD.BCST  walk_surveyRow+0(AX), Z11, Z13
+	VPCMPGTD.BCST x0000007f0000007f<>+0(SB), Z6, K2
+	VPMOVM2D      K2, Z7
+	VCVTDQ2PS     Z6, Z6
+	VPSRLD        $0x17, Z6, Z6
+	VPSUBD.BCST   x0000007f0000007f<>+0(SB), Z6, Z6
+	VPMULLD.BCST  walk_surveyRow+0(AX), Z6, Z8
 	KANDNW        K1, K2, K2
 	MOVQ          walk_survey+0(AX), R10
-	VPADDD        Z8, Z13, Z14
-	VXORPS        Z15, Z15, Z15
+	VPADDD        Z3, Z8, Z9
+	VXORPS        Z10, Z10, Z10
 	KMOVW         K2, K3
-	VPGATHERDD    (R10)(Z14*4), K3, Z15
-	VBROADCASTSD  x0000000100000001<>+0(SB), Z14
-	VPSLLVD       Z11, Z14, Z11
-	VPSUBD        Z11, Z10, Z10
-	VPADDD        Z10, Z13, Z10
-	VXORPS        Z11, Z11, Z11
+	VPGATHERDD    (R10)(Z9*4), K3, Z10
+	VBROADCASTSD  x0000000100000001<>+0(SB), Z9
+	VPSLLVD       Z6, Z9, Z6
+	VPSUBD        Z6, Z5, Z5
+	VPADDD        Z5, Z8, Z5
+	VXORPS        Z6, Z6, Z6
 	KMOVW         K2, K2
-	VPGATHERDD    (R10)(Z10*4), K2, Z11
-	VORPS         Z11, Z15, Z10
-	VORPS         Z12, Z10, Z10
-	VMOVAPS.Z     Z9, K1, Z11
-	VANDPS        Z11, Z10, Z10
-	VPTESTMD      Z10, Z10, K1
+	VPGATHERDD    (R10)(Z5*4), K2, Z6
+	VORPS         Z6, Z10, Z5
+	VORPS         Z7, Z5, Z5
+	VMOVAPS.Z     Z4, K1, Z6
+	VANDPS        Z6, Z5, Z5
+	VPTESTMD      Z5, Z5, K1
 	KMOVW         K1, R10
 	MOVQ          walk_laterChild+0(AX), R11
-	VMOVUPS       (R11)(R9*4), Z10
-	VPSLLD        $0x10, Z7, Z7
-	VORPS         Z7, Z8, Z7
-	VBROADCASTSS  walk_waveEnd+0(AX), Z8
-	VCMPPS        $0x1d, Z8, Z0, K1
+	VMOVUPS       (R11)(R9*4), Z5
+	VPSLLD        $0x10, Z2, Z2
+	VORPS         Z2, Z3, Z2
+	VBROADCASTSS  walk_waveEnd+0(AX), Z3
+	VCMPPS        $0x1d, Z3, Z0, K1
 	KMOVW         K1, R11
 	ANDL          R10, R11
 	XORL          R11, R10
-	VPMOVD2M      Z10, K1
+	VPMOVD2M      Z5, K1
 	KMOVW         K1, R12
 	ANDL          R10, R12
 	XORL          R12, R10
 	KMOVW         R10, K1
 	LEAQ          ·laneNumbers+0(SB), R13
-	VMOVUPS       (R13), Z8
-	VCOMPRESSPS   Z8, K1, Z8
-	VPERMPS       Z10, Z8, Z8
+	VMOVUPS       (R13), Z3
+	VCOMPRESSPS   Z3, K1, Z3
+	VPERMPS       Z5, Z3, Z3
 	MOVQ          walk_nodeQueue+0(AX), R13
-	VMOVUPS       Z8, (R13)(CX*4)
+	VMOVUPS       Z3, (R13)(CX*4)
 	POPCNTL       R10, R10
 	ADDQ          R10, CX
 	KMOVW         R12, K1
 	LEAQ          ·laneNumbers+0(SB), R10
-	VMOVUPS       (R10), Z8
-	VCOMPRESSPS   Z8, K1, Z8
-	VPERMPS       Z10, Z8, Z11
+	VMOVUPS       (R10), Z3
+	VCOMPRESSPS   Z3, K1, Z3
+	VPERMPS       Z5, Z3, Z6
 	MOVQ          walk_leafQueue+0(AX), R10
-	VMOVUPS       Z11, (R10)(DX*4)
-	VPERMPS       Z7, Z8, Z11
+	VMOVUPS       Z6, (R10)(DX*4)
+	VPERMPS       Z2, Z3, Z6
 	MOVQ          walk_leafRun+0(AX), R10
-	VMOVUPS       Z11, (R10)(DX*4)
-	VPERMPS       Z9, Z8, Z8
+	VMOVUPS       Z6, (R10)(DX*4)
+	VPERMPS       Z4, Z3, Z3
 	MOVQ          walk_leafRings+0(AX), R10
-	VMOVUPS       Z8, (R10)(DX*4)
+	VMOVUPS       Z3, (R10)(DX*4)
 	POPCNTL       R12, R10
 	ADDQ          R10, DX
 	KMOVW         R11, K1
 	LEAQ          ·laneNumbers+0(SB), R10
-	VMOVUPS       (R10), Z8
-	VCOMPRESSPS   Z8, K1, Z8
-	VPERMPS       Z10, Z8, Z10
+	VMOVUPS       (R10), Z3
+	VCOMPRESSPS   Z3, K1, Z3
+	VPERMPS       Z5, Z3, Z5
 	MOVQ          walk_laterChild+0(AX), R10
-	VMOVUPS       Z10, (R10)(BX*4)
-	VPERMPS       Z0, Z8, Z0
+	VMOVUPS       Z5, (R10)(BX*4)
+	VPERMPS       Z0, Z3, Z0
 	MOVQ          walk_laterDistance+0(AX), R10
 	VMOVUPS       Z0, (R10)(BX*4)
-	VPERMPS       Z7, Z8, Z0
+	VPERMPS       Z2, Z3, Z0
 	MOVQ          walk_laterRun+0(AX), R10
 	VMOVUPS       Z0, (R10)(BX*4)
-	VPERMPS       Z9, Z8, Z0
+	VPERMPS       Z4, Z3, Z0
 	MOVQ          walk_laterRings+0(AX), R10
 	VMOVUPS       Z0, (R10)(BX*4)
 	POPCNTL       R11, R10
@@ -4500,54 +4500,54 @@ loop169:
 	VSUBPS.BCST  walk_originHigh+0(AX), Z0, Z0
 	VSUBPS.BCST  walk_originLow+0(AX), Z0, Z0
 	VMOVUPS      node_y+0(R11), Y1
-	VINSERTF64X4 $0x01, node_y+0(R12), Z1, Z7
-	VSUBPS.BCST  walk_originHigh+4(AX), Z7, Z7
-	VSUBPS.BCST  walk_originLow+4(AX), Z7, Z7
+	VINSERTF64X4 $0x01, node_y+0(R12), Z1, Z2
+	VSUBPS.BCST  walk_originHigh+4(AX), Z2, Z2
+	VSUBPS.BCST  walk_originLow+4(AX), Z2, Z2
 	VMOVUPS      node_z+0(R11), Y1
-	VINSERTF64X4 $0x01, node_z+0(R12), Z1, Z8
-	VSUBPS.BCST  walk_originHigh+8(AX), Z8, Z8
-	VSUBPS.BCST  walk_originLow+8(AX), Z8, Z8
-	VMULPS.BCST  walk_tilt+0(AX), Z0, Z9
-	VMULPS.BCST  walk_tilt+4(AX), Z7, Z10
-	VADDPS       Z10, Z9, Z9
-	VMULPS.BCST  walk_tilt+8(AX), Z8, Z10
-	VADDPS       Z10, Z9, Z9
-	VMULPS.BCST  walk_tilt+12(AX), Z0, Z10
-	VMULPS.BCST  walk_tilt+16(AX), Z7, Z11
-	VADDPS       Z11, Z10, Z10
-	VMULPS.BCST  walk_tilt+20(AX), Z8, Z11
-	VADDPS       Z11, Z10, Z10
+	VINSERTF64X4 $0x01, node_z+0(R12), Z1, Z3
+	VSUBPS.BCST  walk_originHigh+8(AX), Z3, Z3
+	VSUBPS.BCST  walk_originLow+8(AX), Z3, Z3
+	VMULPS.BCST  walk_tilt+0(AX), Z0, Z4
+	VMULPS.BCST  walk_tilt+4(AX), Z2, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_tilt+8(AX), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_tilt+12(AX), Z0, Z5
+	VMULPS.BCST  walk_tilt+16(AX), Z2, Z6
+	VADDPS       Z6, Z5, Z5
+	VMULPS.BCST  walk_tilt+20(AX), Z3, Z6
+	VADDPS       Z6, Z5, Z5
 	VMULPS.BCST  walk_tilt+24(AX), Z0, Z0
-	VMULPS.BCST  walk_tilt+28(AX), Z7, Z7
-	VADDPS       Z7, Z0, Z0
-	VMULPS.BCST  walk_tilt+32(AX), Z8, Z7
-	VADDPS       Z7, Z0, Z0
-	VMOVUPS      Z9, walk_scratch+0(AX)(R10*1)
-	VMOVUPS      Z10, walk_scratch+64(AX)(R10*1)
+	VMULPS.BCST  walk_tilt+28(AX), Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VMULPS.BCST  walk_tilt+32(AX), Z3, Z2
+	VADDPS       Z2, Z0, Z0
+	VMOVUPS      Z4, walk_scratch+0(AX)(R10*1)
+	VMOVUPS      Z5, walk_scratch+64(AX)(R10*1)
 	VMOVUPS      Z0, walk_scratch+128(AX)(R10*1)
 	VMOVUPS      node_halfX+0(R11), Y1
 	VINSERTF64X4 $0x01, node_halfX+0(R12), Z1, Z0
 	VMOVUPS      node_halfY+0(R11), Y1
-	VINSERTF64X4 $0x01, node_halfY+0(R12), Z1, Z7
+	VINSERTF64X4 $0x01, node_halfY+0(R12), Z1, Z2
 	VMOVUPS      node_halfZ+0(R11), Y1
-	VINSERTF64X4 $0x01, node_halfZ+0(R12), Z1, Z8
-	VMULPS.BCST  walk_absTilt+0(AX), Z0, Z9
-	VMULPS.BCST  walk_absTilt+4(AX), Z7, Z10
-	VADDPS       Z10, Z9, Z9
-	VMULPS.BCST  walk_absTilt+8(AX), Z8, Z10
-	VADDPS       Z10, Z9, Z9
-	VMULPS.BCST  walk_absTilt+12(AX), Z0, Z10
-	VMULPS.BCST  walk_absTilt+16(AX), Z7, Z11
-	VADDPS       Z11, Z10, Z10
-	VMULPS.BCST  walk_absTilt+20(AX), Z8, Z11
-	VADDPS       Z11, Z10, Z10
+	VINSERTF64X4 $0x01, node_halfZ+0(R12), Z1, Z3
+	VMULPS.BCST  walk_absTilt+0(AX), Z0, Z4
+	VMULPS.BCST  walk_absTilt+4(AX), Z2, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_absTilt+8(AX), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_absTilt+12(AX), Z0, Z5
+	VMULPS.BCST  walk_absTilt+16(AX), Z2, Z6
+	VADDPS       Z6, Z5, Z5
+	VMULPS.BCST  walk_absTilt+20(AX), Z3, Z6
+	VADDPS       Z6, Z5, Z5
 	VMULPS.BCST  walk_absTilt+24(AX), Z0, Z0
-	VMULPS.BCST  walk_absTilt+28(AX), Z7, Z7
-	VADDPS       Z7, Z0, Z0
-	VMULPS.BCST  walk_absTilt+32(AX), Z8, Z7
-	VADDPS       Z7, Z0, Z0
-	VMOVUPS      Z9, walk_scratch+192(AX)(R10*1)
-	VMOVUPS      Z10, walk_scratch+256(AX)(R10*1)
+	VMULPS.BCST  walk_absTilt+28(AX), Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VMULPS.BCST  walk_absTilt+32(AX), Z3, Z2
+	VADDPS       Z2, Z0, Z0
+	VMOVUPS      Z4, walk_scratch+192(AX)(R10*1)
+	VMOVUPS      Z5, walk_scratch+256(AX)(R10*1)
 	VMOVUPS      Z0, walk_scratch+320(AX)(R10*1)
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
@@ -4575,36 +4575,36 @@ loop170:
 
 skip171:
 	VMOVUPS     walk_scratch+0(AX)(R10*1), Z0
-	VMOVUPS     walk_scratch+192(AX)(R10*1), Z7
-	VMOVUPS     walk_scratch+64(AX)(R10*1), Z8
-	VMOVUPS     walk_scratch+256(AX)(R10*1), Z9
-	VANDPS.BCST x7fffffff7fffffff<>+0(SB), Z0, Z10
-	VSUBPS      Z7, Z10, Z10
-	VMAXPS.BCST x0000000000000000<>+0(SB), Z10, Z10
-	VANDPS.BCST x7fffffff7fffffff<>+0(SB), Z8, Z11
-	VSUBPS      Z9, Z11, Z11
-	VMAXPS.BCST x0000000000000000<>+0(SB), Z11, Z11
-	VMULPS      Z10, Z10, Z10
-	VMULPS      Z11, Z11, Z11
-	VADDPS      Z11, Z10, Z10
-	VMOVUPS     walk_scratch+128(AX)(R10*1), Z11
-	VMOVUPS     walk_scratch+320(AX)(R10*1), Z12
-	VANDPS.BCST x7fffffff7fffffff<>+0(SB), Z11, Z11
-	VSUBPS      Z12, Z11, Z11
-	VMAXPS.BCST x0000000000000000<>+0(SB), Z11, Z11
-	VMULPS      Z11, Z11, Z11
-	VADDPS      Z11, Z10, Z11
-	VSQRTPS     Z11, Z11
-	VMOVUPS     Z11, walk_scratch+448(AX)(R10*1)
-	VSQRTPS     Z10, Z10
-	VMOVUPS     Z10, walk_scratch+512(AX)(R10*1)
+	VMOVUPS     walk_scratch+192(AX)(R10*1), Z2
+	VMOVUPS     walk_scratch+64(AX)(R10*1), Z3
+	VMOVUPS     walk_scratch+256(AX)(R10*1), Z4
+	VANDPS.BCST x7fffffff7fffffff<>+0(SB), Z0, Z5
+	VSUBPS      Z2, Z5, Z5
+	VMAXPS.BCST x0000000000000000<>+0(SB), Z5, Z5
+	VANDPS.BCST x7fffffff7fffffff<>+0(SB), Z3, Z6
+	VSUBPS      Z4, Z6, Z6
+	VMAXPS.BCST x0000000000000000<>+0(SB), Z6, Z6
+	VMULPS      Z5, Z5, Z5
+	VMULPS      Z6, Z6, Z6
+	VADDPS      Z6, Z5, Z5
+	VMOVUPS     walk_scratch+128(AX)(R10*1), Z6
+	VMOVUPS     walk_scratch+320(AX)(R10*1), Z7
+	VANDPS.BCST x7fffffff7fffffff<>+0(SB), Z6, Z6
+	VSUBPS      Z7, Z6, Z6
+	VMAXPS.BCST x0000000000000000<>+0(SB), Z6, Z6
+	VMULPS      Z6, Z6, Z6
+	VADDPS      Z6, Z5, Z6
+	VSQRTPS     Z6, Z6
+	VMOVUPS     Z6, walk_scratch+448(AX)(R10*1)
+	VSQRTPS     Z5, Z5
+	VMOVUPS     Z5, walk_scratch+512(AX)(R10*1)
 	VANDPS.BCST x7fffffff7fffffff<>+0(SB), Z0, Z0
-	VADDPS      Z7, Z0, Z0
-	VANDPS.BCST x7fffffff7fffffff<>+0(SB), Z8, Z7
-	VADDPS      Z9, Z7, Z7
+	VADDPS      Z2, Z0, Z0
+	VANDPS.BCST x7fffffff7fffffff<>+0(SB), Z3, Z2
+	VADDPS      Z4, Z2, Z2
 	VMULPS      Z0, Z0, Z0
-	VMULPS      Z7, Z7, Z7
-	VADDPS      Z7, Z0, Z0
+	VMULPS      Z2, Z2, Z2
+	VADDPS      Z2, Z0, Z0
 	VSQRTPS     Z0, Z0
 	VMOVUPS     Z0, walk_scratch+576(AX)(R10*1)
 	ADDQ        $+704, R10
@@ -4633,66 +4633,66 @@ loop172:
 
 skip173:
 	VMOVUPS      walk_scratch+128(AX)(R10*1), Z0
-	VMOVUPS      walk_scratch+320(AX)(R10*1), Z7
-	VSUBPS       Z7, Z0, Z8
-	VADDPS       Z7, Z0, Z0
-	VMOVUPS      walk_scratch+512(AX)(R10*1), Z7
-	VMOVUPS      walk_scratch+576(AX)(R10*1), Z9
-	VPMOVD2M     Z8, K1
-	VBLENDMPS    Z7, Z9, K1, Z2
+	VMOVUPS      walk_scratch+320(AX)(R10*1), Z2
+	VSUBPS       Z2, Z0, Z3
+	VADDPS       Z2, Z0, Z0
+	VMOVUPS      walk_scratch+512(AX)(R10*1), Z2
+	VMOVUPS      walk_scratch+576(AX)(R10*1), Z4
+	VPMOVD2M     Z3, K1
+	VBLENDMPS    Z2, Z4, K1, Z5
 	VPMOVD2M     Z0, K1
-	VBLENDMPS    Z9, Z7, K1, Z3
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z0, Z10
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z8, Z7
-	VSUBPS       Z3, Z10, Z11
-	VSUBPS       Z2, Z7, Z9
-	VADDPS       Z3, Z10, Z10
-	VADDPS       Z2, Z7, Z7
-	VADDPS.BCST  x0da242600da24260<>+0(SB), Z10, Z10
-	VADDPS.BCST  x0da242600da24260<>+0(SB), Z7, Z7
-	VDIVPS       Z10, Z11, Z10
-	VDIVPS       Z7, Z9, Z7
-	VMULPS       Z10, Z10, Z12
-	VMULPS       Z7, Z7, Z9
-	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z12, Z13
-	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z9, Z11
-	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z13, Z13
-	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z11, Z11
-	VMULPS       Z12, Z13, Z13
-	VMULPS       Z9, Z11, Z11
-	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z13, Z13
-	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z11, Z11
-	VMULPS       Z12, Z13, Z12
-	VMULPS       Z9, Z11, Z9
-	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z12, Z11
-	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z9, Z9
-	VMULPS       Z11, Z10, Z10
-	VMULPS       Z9, Z7, Z7
-	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z10, Z9
-	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z7, Z7
+	VBLENDMPS    Z4, Z2, K1, Z2
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z0, Z7
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z3, Z4
+	VSUBPS       Z2, Z7, Z8
+	VSUBPS       Z5, Z4, Z6
+	VADDPS       Z2, Z7, Z2
+	VADDPS       Z5, Z4, Z4
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z2, Z2
+	VADDPS.BCST  x0da242600da24260<>+0(SB), Z4, Z4
+	VDIVPS       Z2, Z8, Z2
+	VDIVPS       Z4, Z6, Z4
+	VMULPS       Z2, Z2, Z7
+	VMULPS       Z4, Z4, Z5
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z7, Z8
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z5, Z6
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z8, Z8
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z6, Z6
+	VMULPS       Z7, Z8, Z8
+	VMULPS       Z5, Z6, Z6
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z8, Z8
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z6, Z6
+	VMULPS       Z7, Z8, Z7
+	VMULPS       Z5, Z6, Z5
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z7, Z6
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z5, Z5
+	VMULPS       Z6, Z2, Z2
+	VMULPS       Z5, Z4, Z4
+	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z2, Z2
+	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z4, Z4
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z0, Z0
-	VANDPS.BCST  x8000000080000000<>+0(SB), Z8, Z8
-	VXORPS       Z0, Z9, Z0
-	VXORPS       Z8, Z7, Z7
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z3, Z3
+	VXORPS       Z0, Z2, Z0
+	VXORPS       Z3, Z4, Z2
 	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z0, Z0
-	VSUBPS.BCST  x378e9b39378e9b39<>+0(SB), Z7, Z7
+	VSUBPS.BCST  x378e9b39378e9b39<>+0(SB), Z2, Z2
 	VSUBPS.BCST  walk_lowestRing+0(AX), Z0, Z0
-	VSUBPS.BCST  walk_lowestRing+0(AX), Z7, Z7
+	VSUBPS.BCST  walk_lowestRing+0(AX), Z2, Z2
 	VMULPS.BCST  walk_ringsPerTurn+0(AX), Z0, Z0
-	VMULPS.BCST  walk_ringsPerTurn+0(AX), Z7, Z7
+	VMULPS.BCST  walk_ringsPerTurn+0(AX), Z2, Z2
 	VRNDSCALEPS  $0x09, Z0, Z0
-	VRNDSCALEPS  $0x0a, Z7, Z7
+	VRNDSCALEPS  $0x0a, Z2, Z2
 	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z0, Z0
 	VMAXPS.BCST  x0000000000000000<>+0(SB), Z0, Z0
 	VMINPS.BCST  walk_ringCount+0(AX), Z0, Z0
 	VCVTTPS2DQ   Z0, Z0
-	VBROADCASTSD xffffffffffffffff<>+0(SB), Z8
-	VPSLLVD      Z0, Z8, Z0
-	VMAXPS.BCST  x0000000000000000<>+0(SB), Z7, Z7
-	VCVTTPS2DQ   Z7, Z7
-	VBROADCASTSD xffffffffffffffff<>+0(SB), Z8
-	VPSLLVD      Z7, Z8, Z7
-	VANDNPS      Z7, Z0, Z0
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Z3
+	VPSLLVD      Z0, Z3, Z0
+	VMAXPS.BCST  x0000000000000000<>+0(SB), Z2, Z2
+	VCVTTPS2DQ   Z2, Z2
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Z3
+	VPSLLVD      Z2, Z3, Z2
+	VANDNPS      Z2, Z0, Z0
 	VMOVUPS      Z0, walk_scratch+640(AX)(R10*1)
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
@@ -4720,72 +4720,72 @@ loop174:
 
 skip175:
 	VMOVUPS        walk_scratch+0(AX)(R10*1), Z0
-	VMOVUPS        walk_scratch+192(AX)(R10*1), Z7
-	VMOVUPS        walk_scratch+64(AX)(R10*1), Z8
-	VMOVUPS        walk_scratch+256(AX)(R10*1), Z9
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z10
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z8, Z11
-	VSUBPS         Z7, Z10, Z12
-	VSUBPS         Z9, Z11, Z13
-	VADDPS         Z7, Z10, Z7
-	VPMOVD2M       Z13, K1
-	VBLENDMPS      Z12, Z7, K1, Z4
-	VADDPS         Z9, Z11, Z7
-	VPMOVD2M       Z12, K1
-	VBLENDMPS      Z13, Z7, K1, Z5
-	VANDPS         Z13, Z12, Z7
-	VPSRAD         $0x1f, Z7, Z7
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z13, Z9
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z12, Z11
-	VSUBPS         Z4, Z9, Z10
-	VSUBPS         Z5, Z11, Z14
-	VADDPS         Z4, Z9, Z9
-	VADDPS         Z5, Z11, Z11
-	VADDPS.BCST    x0da242600da24260<>+0(SB), Z9, Z9
-	VADDPS.BCST    x0da242600da24260<>+0(SB), Z11, Z11
-	VDIVPS         Z9, Z10, Z9
-	VDIVPS         Z11, Z14, Z14
-	VMULPS         Z9, Z9, Z10
-	VMULPS         Z14, Z14, Z15
-	VMULPS.BCST    xbbcb5279bbcb5279<>+0(SB), Z10, Z11
-	VMULPS.BCST    xbbcb5279bbcb5279<>+0(SB), Z15, Z16
-	VADDPS.BCST    x3cbeb2f93cbeb2f9<>+0(SB), Z11, Z11
-	VADDPS.BCST    x3cbeb2f93cbeb2f9<>+0(SB), Z16, Z16
-	VMULPS         Z10, Z11, Z11
-	VMULPS         Z15, Z16, Z16
-	VSUBPS.BCST    x3d515fa43d515fa4<>+0(SB), Z11, Z11
-	VSUBPS.BCST    x3d515fa43d515fa4<>+0(SB), Z16, Z16
-	VMULPS         Z10, Z11, Z10
-	VMULPS         Z15, Z16, Z11
-	VADDPS.BCST    x3e22d8b53e22d8b5<>+0(SB), Z10, Z10
-	VADDPS.BCST    x3e22d8b53e22d8b5<>+0(SB), Z11, Z11
-	VMULPS         Z10, Z9, Z9
-	VMULPS         Z11, Z14, Z10
-	VADDPS.BCST    x3e0000003e000000<>+0(SB), Z9, Z9
-	VADDPS.BCST    x3e0000003e000000<>+0(SB), Z10, Z10
-	VANDPS.BCST    x8000000080000000<>+0(SB), Z13, Z11
-	VANDPS.BCST    x8000000080000000<>+0(SB), Z12, Z12
-	VXORPS         Z11, Z9, Z9
-	VXORPS         Z12, Z10, Z10
-	VBROADCASTSD   x3e8000003e800000<>+0(SB), Z11
-	VSUBPS         Z10, Z11, Z10
-	VADDPS         Z9, Z10, Z11
-	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z11, Z11
-	VBROADCASTSD   x3e8000003e800000<>+0(SB), Z12
-	VSUBPS         Z11, Z12, Z11
-	VANDPS.BCST    x8000000080000000<>+0(SB), Z0, Z0
-	VXORPS         Z0, Z11, Z0
-	VSUBPS         Z0, Z12, Z0
-	VANDPS.BCST    x8000000080000000<>+0(SB), Z8, Z8
-	VXORPS         Z8, Z0, Z0
-	VADDPS.BCST    walk_twist+0(AX), Z0, Z0
-	VANDNPS        Z0, Z7, Z0
-	VSUBPS         Z9, Z10, Z8
-	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z8, Z8
+	VMOVUPS        walk_scratch+192(AX)(R10*1), Z2
+	VMOVUPS        walk_scratch+64(AX)(R10*1), Z3
+	VMOVUPS        walk_scratch+256(AX)(R10*1), Z4
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z0, Z5
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z3, Z6
+	VSUBPS         Z2, Z5, Z7
+	VSUBPS         Z4, Z6, Z8
+	VADDPS         Z2, Z5, Z2
+	VPMOVD2M       Z8, K1
+	VBLENDMPS      Z7, Z2, K1, Z2
+	VADDPS         Z4, Z6, Z4
 	VPMOVD2M       Z7, K1
-	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z8, K1, Z6
+	VBLENDMPS      Z8, Z4, K1, Z4
+	VANDPS         Z8, Z7, Z5
+	VPSRAD         $0x1f, Z5, Z5
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z8, Z6
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Z7, Z10
+	VSUBPS         Z2, Z6, Z9
+	VSUBPS         Z4, Z10, Z11
+	VADDPS         Z2, Z6, Z2
+	VADDPS         Z4, Z10, Z4
+	VADDPS.BCST    x0da242600da24260<>+0(SB), Z2, Z2
+	VADDPS.BCST    x0da242600da24260<>+0(SB), Z4, Z4
+	VDIVPS         Z2, Z9, Z2
+	VDIVPS         Z4, Z11, Z9
+	VMULPS         Z2, Z2, Z4
+	VMULPS         Z9, Z9, Z10
+	VMULPS.BCST    xbbcb5279bbcb5279<>+0(SB), Z4, Z6
+	VMULPS.BCST    xbbcb5279bbcb5279<>+0(SB), Z10, Z11
+	VADDPS.BCST    x3cbeb2f93cbeb2f9<>+0(SB), Z6, Z6
+	VADDPS.BCST    x3cbeb2f93cbeb2f9<>+0(SB), Z11, Z11
+	VMULPS         Z4, Z6, Z6
+	VMULPS         Z10, Z11, Z11
+	VSUBPS.BCST    x3d515fa43d515fa4<>+0(SB), Z6, Z6
+	VSUBPS.BCST    x3d515fa43d515fa4<>+0(SB), Z11, Z11
+	VMULPS         Z4, Z6, Z4
+	VMULPS         Z10, Z11, Z6
+	VADDPS.BCST    x3e22d8b53e22d8b5<>+0(SB), Z4, Z4
+	VADDPS.BCST    x3e22d8b53e22d8b5<>+0(SB), Z6, Z6
+	VMULPS         Z4, Z2, Z2
+	VMULPS         Z6, Z9, Z4
+	VADDPS.BCST    x3e0000003e000000<>+0(SB), Z2, Z2
+	VADDPS.BCST    x3e0000003e000000<>+0(SB), Z4, Z4
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z8, Z6
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z7, Z7
+	VXORPS         Z6, Z2, Z2
+	VXORPS         Z7, Z4, Z4
+	VBROADCASTSD   x3e8000003e800000<>+0(SB), Z6
+	VSUBPS         Z4, Z6, Z4
+	VADDPS         Z2, Z4, Z6
+	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z6, Z6
+	VBROADCASTSD   x3e8000003e800000<>+0(SB), Z7
+	VSUBPS         Z6, Z7, Z6
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z0, Z0
+	VXORPS         Z0, Z6, Z0
+	VSUBPS         Z0, Z7, Z0
+	VANDPS.BCST    x8000000080000000<>+0(SB), Z3, Z3
+	VXORPS         Z3, Z0, Z0
+	VADDPS.BCST    walk_twist+0(AX), Z0, Z0
+	VANDNPS        Z0, Z5, Z0
+	VSUBPS         Z2, Z4, Z2
+	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z2, Z2
+	VPMOVD2M       Z5, K1
+	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z2, K1, Z2
 	VMOVUPS        Z0, walk_scratch+512(AX)(R10*1)
-	VMOVUPS        Z6, walk_scratch+576(AX)(R10*1)
+	VMOVUPS        Z2, walk_scratch+576(AX)(R10*1)
 	ADDQ           $+704, R10
 	ADDQ           $0x02, R9
 	CMPQ           R9, R8
@@ -4812,36 +4812,36 @@ loop176:
 
 skip177:
 	VMOVUPS      walk_scratch+512(AX)(R10*1), Z0
-	VMOVUPS      walk_scratch+576(AX)(R10*1), Z7
-	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z7, Z7
-	VSUBPS       Z7, Z0, Z0
-	VRNDSCALEPS  $0x09, Z0, Z8
-	VSUBPS       Z8, Z0, Z0
-	VADDPS       Z7, Z7, Z7
-	VADDPS       Z7, Z0, Z7
-	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z7, K1
-	VBROADCASTSD x3f8000003f800000<>+0(SB), Z8
-	VMOVAPS.Z    Z8, K1, Z8
-	VSUBPS       Z8, Z7, Z7
+	VMOVUPS      walk_scratch+576(AX)(R10*1), Z2
+	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z2, Z2
+	VSUBPS       Z2, Z0, Z0
+	VRNDSCALEPS  $0x09, Z0, Z3
+	VSUBPS       Z3, Z0, Z0
+	VADDPS       Z2, Z2, Z2
+	VADDPS       Z2, Z0, Z2
+	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z2, K1
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z3
+	VMOVAPS.Z    Z3, K1, Z3
+	VSUBPS       Z3, Z2, Z2
 	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z0, Z0
 	VRNDSCALEPS  $0x0a, Z0, Z0
-	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z7, Z7
-	VRNDSCALEPS  $0x09, Z7, Z7
-	VMINPS.BCST  walk_lastColumn+0(AX), Z7, Z7
-	VBROADCASTSS walk_paddedColumns+0(AX), Z8
-	VMOVAPS.Z    Z8, K1, Z8
-	VADDPS       Z8, Z7, Z7
-	VBROADCASTSS walk_lastColumn+0(AX), Z8
-	VCMPPS       $0x1e, Z8, Z0, K1
-	VPMOVM2D     K1, Z8
-	VANDNPS      Z0, Z8, Z0
+	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z2, Z2
+	VRNDSCALEPS  $0x09, Z2, Z2
+	VMINPS.BCST  walk_lastColumn+0(AX), Z2, Z2
+	VBROADCASTSS walk_paddedColumns+0(AX), Z3
+	VMOVAPS.Z    Z3, K1, Z3
+	VADDPS       Z3, Z2, Z2
+	VBROADCASTSS walk_lastColumn+0(AX), Z3
+	VCMPPS       $0x1e, Z3, Z0, K1
+	VPMOVM2D     K1, Z3
+	VANDNPS      Z0, Z3, Z0
 	VCVTTPS2DQ   Z0, Z0
-	VBROADCASTSS walk_paddedColumns+0(AX), Z8
-	VMOVAPS.Z    Z8, K1, Z8
-	VSUBPS       Z8, Z7, Z7
-	VCVTTPS2DQ   Z7, Z7
+	VBROADCASTSS walk_paddedColumns+0(AX), Z3
+	VMOVAPS.Z    Z3, K1, Z3
+	VSUBPS       Z3, Z2, Z2
+	VCVTTPS2DQ   Z2, Z2
 	VMOVUPS      Z0, walk_scratch+512(AX)(R10*1)
-	VMOVUPS      Z7, walk_scratch+576(AX)(R10*1)
+	VMOVUPS      Z2, walk_scratch+576(AX)(R10*1)
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
@@ -4853,94 +4853,94 @@ skip177:
 
 loop178:
 	VMOVUPS       walk_scratch+448(AX)(R9*1), Z0
-	VMOVUPS       walk_scratch+512(AX)(R9*1), Z7
-	VMOVUPS       walk_scratch+576(AX)(R9*1), Z8
-	VMOVUPS       walk_scratch+640(AX)(R9*1), Z9
-	VBROADCASTSS  walk_reach+0(AX), Z10
-	VCMPPS        $0x11, Z10, Z0, K1
-	VPADDD.BCST   x0000000100000001<>+0(SB), Z8, Z10
-	VPSUBD        Z7, Z10, Z11
-	VPCMPGTD.BCST x0000000000000000<>+0(SB), Z11, K2
+	VMOVUPS       walk_scratch+512(AX)(R9*1), Z2
+	VMOVUPS       walk_scratch+576(AX)(R9*1), Z3
+	VMOVUPS       walk_scratch+640(AX)(R9*1), Z4
+	VBROADCASTSS  walk_reach+0(AX), Z5
+	VCMPPS        $0x11, Z5, Z0, K1
+	VPADDD.BCST   x0000000100000001<>+0(SB), Z3, Z5
+	VPSUBD        Z2, Z5, Z6
+	VPCMPGTD.BCST x0000000000000000<>+0(SB), Z6, K2
 	KANDW         K1, K2, K1
-	VPCMPGTD.BCST x0000007f0000007f<>+0(SB), Z11, K2
-	VPMOVM2D      K2, Z12
-	VCVTDQ2PS     Z11, Z11
-	VPSRLD        $0x17, Z11, Z11
-	VPSUBD.BCST   x0000007f0000007f<>+0(SB), Z11, Z11
-	VPMULLD.BCST  walk_surveyRow+0(AX), Z11, Z13
+	VPCMPGTD.BCST x0000007f0000007f<>+0(SB), Z6, K2
+	VPMOVM2D      K2, Z7
+	VCVTDQ2PS     Z6, Z6
+	VPSRLD        $0x17, Z6, Z6
+	VPSUBD.BCST   x0000007f0000007f<>+0(SB), Z6, Z6
+	VPMULLD.BCST  walk_surveyRow+0(AX), Z6, Z8
 	KANDNW        K1, K2, K2
 	MOVQ          walk_survey+0(AX), R10
-	VPADDD        Z7, Z13, Z14
-	VXORPS        Z15, Z15, Z15
+	VPADDD        Z2, Z8, Z9
+	VXORPS        Z10, Z10, Z10
 	KMOVW         K2, K3
-	VPGATHERDD    (R10)(Z14*4), K3, Z15
-	VBROADCASTSD  x0000000100000001<>+0(SB), Z14
-	VPSLLVD       Z11, Z14, Z11
-	VPSUBD        Z11, Z10, Z10
-	VPADDD        Z10, Z13, Z10
-	VXORPS        Z11, Z11, Z11
+	VPGATHERDD    (R10)(Z9*4), K3, Z10
+	VBROADCASTSD  x0000000100000001<>+0(SB), Z9
+	VPSLLVD       Z6, Z9, Z6
+	VPSUBD        Z6, Z5, Z5
+	VPADDD        Z5, Z8, Z5
+	VXORPS        Z6, Z6, Z6
 	KMOVW         K2, K2
-	VPGATHERDD    (R10)(Z10*4), K2, Z11
-	VORPS         Z11, Z15, Z10
-	VORPS         Z12, Z10, Z10
-	VMOVAPS.Z     Z9, K1, Z11
-	VANDPS        Z11, Z10, Z10
-	VPTESTMD      Z10, Z10, K1
+	VPGATHERDD    (R10)(Z5*4), K2, Z6
+	VORPS         Z6, Z10, Z5
+	VORPS         Z7, Z5, Z5
+	VMOVAPS.Z     Z4, K1, Z6
+	VANDPS        Z6, Z5, Z5
+	VPTESTMD      Z5, Z5, K1
 	KMOVW         K1, R10
 	MOVBLZX       R10, R11
 	LEAQ          1(SI), R12
 	CMPQ          R12, R8
 	CMOVLGE       R11, R10
-	VMOVUPS       walk_scratch+384(AX)(R9*1), Z10
-	VPSLLD        $0x10, Z8, Z8
-	VORPS         Z8, Z7, Z7
-	VBROADCASTSS  walk_waveEnd+0(AX), Z8
-	VCMPPS        $0x1d, Z8, Z0, K1
+	VMOVUPS       walk_scratch+384(AX)(R9*1), Z5
+	VPSLLD        $0x10, Z3, Z3
+	VORPS         Z3, Z2, Z2
+	VBROADCASTSS  walk_waveEnd+0(AX), Z3
+	VCMPPS        $0x1d, Z3, Z0, K1
 	KMOVW         K1, R11
 	ANDL          R10, R11
 	XORL          R11, R10
-	VPMOVD2M      Z10, K1
+	VPMOVD2M      Z5, K1
 	KMOVW         K1, R12
 	ANDL          R10, R12
 	XORL          R12, R10
 	KMOVW         R10, K1
 	LEAQ          ·laneNumbers+0(SB), R13
-	VMOVUPS       (R13), Z8
-	VCOMPRESSPS   Z8, K1, Z8
-	VPERMPS       Z10, Z8, Z8
+	VMOVUPS       (R13), Z3
+	VCOMPRESSPS   Z3, K1, Z3
+	VPERMPS       Z5, Z3, Z3
 	MOVQ          walk_nodeQueue+0(AX), R13
-	VMOVUPS       Z8, (R13)(CX*4)
+	VMOVUPS       Z3, (R13)(CX*4)
 	POPCNTL       R10, R10
 	ADDQ          R10, CX
 	KMOVW         R12, K1
 	LEAQ          ·laneNumbers+0(SB), R10
-	VMOVUPS       (R10), Z8
-	VCOMPRESSPS   Z8, K1, Z8
-	VPERMPS       Z10, Z8, Z11
+	VMOVUPS       (R10), Z3
+	VCOMPRESSPS   Z3, K1, Z3
+	VPERMPS       Z5, Z3, Z6
 	MOVQ          walk_leafQueue+0(AX), R10
-	VMOVUPS       Z11, (R10)(DX*4)
-	VPERMPS       Z7, Z8, Z11
+	VMOVUPS       Z6, (R10)(DX*4)
+	VPERMPS       Z2, Z3, Z6
 	MOVQ          walk_leafRun+0(AX), R10
-	VMOVUPS       Z11, (R10)(DX*4)
-	VPERMPS       Z9, Z8, Z8
+	VMOVUPS       Z6, (R10)(DX*4)
+	VPERMPS       Z4, Z3, Z3
 	MOVQ          walk_leafRings+0(AX), R10
-	VMOVUPS       Z8, (R10)(DX*4)
+	VMOVUPS       Z3, (R10)(DX*4)
 	POPCNTL       R12, R10
 	ADDQ          R10, DX
 	KMOVW         R11, K1
 	LEAQ          ·laneNumbers+0(SB), R10
-	VMOVUPS       (R10), Z8
-	VCOMPRESSPS   Z8, K1, Z8
-	VPERMPS       Z10, Z8, Z10
+	VMOVUPS       (R10), Z3
+	VCOMPRESSPS   Z3, K1, Z3
+	VPERMPS       Z5, Z3, Z5
 	MOVQ          walk_laterChild+0(AX), R10
-	VMOVUPS       Z10, (R10)(BX*4)
-	VPERMPS       Z0, Z8, Z0
+	VMOVUPS       Z5, (R10)(BX*4)
+	VPERMPS       Z0, Z3, Z0
 	MOVQ          walk_laterDistance+0(AX), R10
 	VMOVUPS       Z0, (R10)(BX*4)
-	VPERMPS       Z7, Z8, Z0
+	VPERMPS       Z2, Z3, Z0
 	MOVQ          walk_laterRun+0(AX), R10
 	VMOVUPS       Z0, (R10)(BX*4)
-	VPERMPS       Z9, Z8, Z0
+	VPERMPS       Z4, Z3, Z0
 	MOVQ          walk_laterRings+0(AX), R10
 	VMOVUPS       Z0, (R10)(BX*4)
 	POPCNTL       R11, R10
@@ -5006,8 +5006,8 @@ loop179:
 	VANDPS.BCST   x0000ffff0000ffff<>+0(SB), Z1, Z3
 	VPSRLD        $0x10, Z1, Z4
 	VPSUBD        Z3, Z4, Z3
-	VBROADCASTSD  x0000000800000008<>+0(SB), Z11
-	VPCMPGTD      Z3, Z11, K2
+	VBROADCASTSD  x0000000800000008<>+0(SB), Z6
+	VPCMPGTD      Z3, Z6, K2
 	VBROADCASTSS  walk_paddedColumns+0(AX), Z3
 	VCVTTPS2DQ    Z3, Z3
 	VPCMPGTD      Z4, Z3, K3
@@ -5146,15 +5146,15 @@ loop188:
 	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z5, Z4
 	VMULPS       Z1, Z4, Z4
 	VMOVUPS      triangleBlock_normal+64(DI), Y5
-	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z5, Z11
-	VMULPS       Z2, Z11, Z11
-	VADDPS       Z4, Z3, Z12
-	VADDPS       Z11, Z12, Z12
-	VMOVUPS      Z12, walk_scratch+768(AX)(SI*1)
+	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z5, Z6
+	VMULPS       Z2, Z6, Z6
+	VADDPS       Z4, Z3, Z7
+	VADDPS       Z6, Z7, Z7
+	VMOVUPS      Z7, walk_scratch+768(AX)(SI*1)
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z3, Z3
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z4, Z4
 	VADDPS       Z4, Z3, Z3
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z11, Z4
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z6, Z4
 	VADDPS       Z4, Z3, Z3
 	VMOVUPS      Z3, walk_scratch+832(AX)(SI*1)
 	VMULPS.BCST  walk_rotation+0(AX), Z0, Z3
@@ -5163,10 +5163,10 @@ loop188:
 	VMULPS.BCST  walk_rotation+8(AX), Z2, Z4
 	VADDPS       Z4, Z3, Z3
 	VMULPS.BCST  walk_rotation+12(AX), Z0, Z4
-	VMULPS.BCST  walk_rotation+16(AX), Z1, Z11
-	VADDPS       Z11, Z4, Z4
-	VMULPS.BCST  walk_rotation+20(AX), Z2, Z11
-	VADDPS       Z11, Z4, Z4
+	VMULPS.BCST  walk_rotation+16(AX), Z1, Z6
+	VADDPS       Z6, Z4, Z4
+	VMULPS.BCST  walk_rotation+20(AX), Z2, Z6
+	VADDPS       Z6, Z4, Z4
 	VMULPS.BCST  walk_rotation+24(AX), Z0, Z0
 	VMULPS.BCST  walk_rotation+28(AX), Z1, Z1
 	VADDPS       Z1, Z0, Z0
@@ -5193,10 +5193,10 @@ loop188:
 	VMULPS.BCST  walk_rotation+8(AX), Z2, Z4
 	VADDPS       Z4, Z3, Z3
 	VMULPS.BCST  walk_rotation+12(AX), Z0, Z4
-	VMULPS.BCST  walk_rotation+16(AX), Z1, Z11
-	VADDPS       Z11, Z4, Z4
-	VMULPS.BCST  walk_rotation+20(AX), Z2, Z11
-	VADDPS       Z11, Z4, Z4
+	VMULPS.BCST  walk_rotation+16(AX), Z1, Z6
+	VADDPS       Z6, Z4, Z4
+	VMULPS.BCST  walk_rotation+20(AX), Z2, Z6
+	VADDPS       Z6, Z4, Z4
 	VMULPS.BCST  walk_rotation+24(AX), Z0, Z0
 	VMULPS.BCST  walk_rotation+28(AX), Z1, Z1
 	VADDPS       Z1, Z0, Z0
@@ -5223,10 +5223,10 @@ loop188:
 	VMULPS.BCST  walk_rotation+8(AX), Z2, Z4
 	VADDPS       Z4, Z3, Z3
 	VMULPS.BCST  walk_rotation+12(AX), Z0, Z4
-	VMULPS.BCST  walk_rotation+16(AX), Z1, Z11
-	VADDPS       Z11, Z4, Z4
-	VMULPS.BCST  walk_rotation+20(AX), Z2, Z11
-	VADDPS       Z11, Z4, Z4
+	VMULPS.BCST  walk_rotation+16(AX), Z1, Z6
+	VADDPS       Z6, Z4, Z4
+	VMULPS.BCST  walk_rotation+20(AX), Z2, Z6
+	VADDPS       Z6, Z4, Z4
 	VMULPS.BCST  walk_rotation+24(AX), Z0, Z0
 	VMULPS.BCST  walk_rotation+28(AX), Z1, Z1
 	VADDPS       Z1, Z0, Z0
@@ -5247,10 +5247,10 @@ loop188:
 	VMULPS.BCST  walk_rotation+8(AX), Z2, Z4
 	VADDPS       Z4, Z3, Z3
 	VMULPS.BCST  walk_rotation+12(AX), Z0, Z4
-	VMULPS.BCST  walk_rotation+16(AX), Z1, Z11
-	VADDPS       Z11, Z4, Z4
-	VMULPS.BCST  walk_rotation+20(AX), Z2, Z11
-	VADDPS       Z11, Z4, Z4
+	VMULPS.BCST  walk_rotation+16(AX), Z1, Z6
+	VADDPS       Z6, Z4, Z4
+	VMULPS.BCST  walk_rotation+20(AX), Z2, Z6
+	VADDPS       Z6, Z4, Z4
 	VMULPS.BCST  walk_rotation+24(AX), Z0, Z0
 	VMULPS.BCST  walk_rotation+28(AX), Z1, Z1
 	VADDPS       Z1, Z0, Z0
@@ -5316,79 +5316,79 @@ skip190:
 	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z1
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z0, Z0
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z2, Z3
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z12
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z7
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
 	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z4
 	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z2
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z1
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z4, Z4
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z2, Z13
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z2, Z8
 	VSUBPS       Z1, Z0, Z2
-	VSUBPS       Z4, Z3, Z11
-	VSUBPS       Z13, Z12, Z14
+	VSUBPS       Z4, Z3, Z6
+	VSUBPS       Z8, Z7, Z9
 	VADDPS       Z1, Z0, Z0
 	VADDPS       Z4, Z3, Z1
-	VADDPS       Z13, Z12, Z3
+	VADDPS       Z8, Z7, Z3
 	VADDPS.BCST  x0da242600da24260<>+0(SB), Z0, Z0
 	VADDPS.BCST  x0da242600da24260<>+0(SB), Z1, Z1
 	VADDPS.BCST  x0da242600da24260<>+0(SB), Z3, Z3
 	VDIVPS       Z0, Z2, Z0
-	VDIVPS       Z1, Z11, Z1
-	VDIVPS       Z3, Z14, Z12
+	VDIVPS       Z1, Z6, Z1
+	VDIVPS       Z3, Z9, Z7
 	VMULPS       Z0, Z0, Z2
 	VMULPS       Z1, Z1, Z4
-	VMULPS       Z12, Z12, Z13
+	VMULPS       Z7, Z7, Z8
 	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z2, Z3
-	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z4, Z11
-	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z13, Z14
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z4, Z6
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z8, Z9
 	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z3, Z3
-	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z11, Z11
-	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z14, Z14
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z6, Z6
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z9, Z9
 	VMULPS       Z2, Z3, Z3
-	VMULPS       Z4, Z11, Z11
-	VMULPS       Z13, Z14, Z14
+	VMULPS       Z4, Z6, Z6
+	VMULPS       Z8, Z9, Z9
 	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z3, Z3
-	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z11, Z11
-	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z14, Z14
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z6, Z6
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z9, Z9
 	VMULPS       Z2, Z3, Z2
-	VMULPS       Z4, Z11, Z3
-	VMULPS       Z13, Z14, Z4
+	VMULPS       Z4, Z6, Z3
+	VMULPS       Z8, Z9, Z4
 	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z2, Z2
 	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z3, Z3
 	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z4, Z4
 	VMULPS       Z2, Z0, Z0
 	VMULPS       Z3, Z1, Z1
-	VMULPS       Z4, Z12, Z2
+	VMULPS       Z4, Z7, Z2
 	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z0, Z0
 	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z1, Z1
 	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z2, Z4
 	VBROADCASTSD x3e8000003e800000<>+0(SB), Z2
 	VBROADCASTSD x3e8000003e800000<>+0(SB), Z3
-	VBROADCASTSD x3e8000003e800000<>+0(SB), Z11
+	VBROADCASTSD x3e8000003e800000<>+0(SB), Z6
 	VSUBPS       Z0, Z2, Z0
 	VSUBPS       Z1, Z3, Z1
-	VSUBPS       Z4, Z11, Z13
+	VSUBPS       Z4, Z6, Z8
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z4
-	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z12
-	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z14
+	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z7
+	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z9
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z4, Z4
-	VANDPS.BCST  x8000000080000000<>+0(SB), Z12, Z12
-	VANDPS.BCST  x8000000080000000<>+0(SB), Z14, Z14
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z7, Z7
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z9, Z9
 	VXORPS       Z4, Z0, Z0
-	VXORPS       Z12, Z1, Z1
-	VXORPS       Z14, Z13, Z4
+	VXORPS       Z7, Z1, Z1
+	VXORPS       Z9, Z8, Z4
 	VSUBPS       Z0, Z2, Z0
 	VSUBPS       Z1, Z3, Z1
-	VSUBPS       Z4, Z11, Z4
+	VSUBPS       Z4, Z6, Z4
 	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z2
 	VMOVUPS      walk_scratch+1408(AX)(SI*1), Z3
-	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z11
+	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z6
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z2, Z2
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z3, Z3
-	VANDPS.BCST  x8000000080000000<>+0(SB), Z11, Z11
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z6, Z6
 	VXORPS       Z2, Z0, Z0
 	VXORPS       Z3, Z1, Z1
-	VXORPS       Z11, Z4, Z2
+	VXORPS       Z6, Z4, Z2
 	VMOVUPS      Z0, walk_scratch+0(AX)(SI*1)
 	VMOVUPS      Z1, walk_scratch+64(AX)(SI*1)
 	VMOVUPS      Z2, walk_scratch+128(AX)(SI*1)
@@ -5419,13 +5419,13 @@ loop191:
 	VSUBPS         Z3, Z1, Z2
 	VCMPPS.BCST    $0x1e, x3efffb8b3efffb8b<>+0(SB), Z2, K1
 	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z2, Z2
-	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z2, K1, Z6
+	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z2, K1, Z2
 	VADDPS         Z3, Z1, Z1
 	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z1, Z1
 	VADDPS         Z1, Z0, Z0
 	VMOVUPS        Z0, walk_scratch+960(AX)(SI*1)
-	VMOVUPS        Z6, walk_scratch+1024(AX)(SI*1)
-	VADDPS.BCST    x378e9b39378e9b39<>+0(SB), Z6, Z0
+	VMOVUPS        Z2, walk_scratch+1024(AX)(SI*1)
+	VADDPS.BCST    x378e9b39378e9b39<>+0(SB), Z2, Z0
 	VMULPS         Z0, Z0, Z0
 	VMULPS.BCST    x419de9e6419de9e6<>+0(SB), Z0, Z0
 	VBROADCASTSD   x3f7fff583f7fff58<>+0(SB), Z1
@@ -5452,51 +5452,51 @@ loop192:
 	VMOVUPS      walk_scratch+1024(AX)(SI*1), Z3
 	VMAXPS       walk_scratch+1664(AX)(SI*1), Z0, Z0
 	VMOVUPS      walk_scratch+896(AX)(SI*1), Z4
-	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z3, Z11
+	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z3, Z6
 	VMOVUPS      walk_scratch+192(AX)(SI*1), Z3
 	VPMOVD2M     Z1, K1
-	VSUBPS       Z11, Z2, Z2
-	VBLENDMPS    Z4, Z3, K1, Z7
+	VSUBPS       Z6, Z2, Z7
+	VBLENDMPS    Z4, Z3, K1, Z2
 	VPMOVD2M     Z0, K1
-	VRNDSCALEPS  $0x09, Z2, Z12
-	VBLENDMPS    Z3, Z4, K1, Z8
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z0, Z3
-	VSUBPS       Z12, Z2, Z12
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z2
-	VSUBPS       Z8, Z3, Z4
-	VADDPS       Z11, Z11, Z13
-	VSUBPS       Z7, Z2, Z11
-	VADDPS       Z8, Z3, Z3
-	VADDPS       Z13, Z12, Z13
-	VADDPS       Z7, Z2, Z2
+	VRNDSCALEPS  $0x09, Z7, Z8
+	VBLENDMPS    Z3, Z4, K1, Z3
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z0, Z4
+	VSUBPS       Z8, Z7, Z9
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z7
+	VSUBPS       Z3, Z4, Z8
+	VADDPS       Z6, Z6, Z10
+	VSUBPS       Z2, Z7, Z6
+	VADDPS       Z3, Z4, Z3
+	VADDPS       Z10, Z9, Z4
+	VADDPS       Z2, Z7, Z2
 	VADDPS.BCST  x0da242600da24260<>+0(SB), Z3, Z3
-	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z13, K1
+	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z4, K1
 	VADDPS.BCST  x0da242600da24260<>+0(SB), Z2, Z2
-	VDIVPS       Z3, Z4, Z3
-	VDIVPS       Z2, Z11, Z2
-	VMULPS       Z3, Z3, Z14
-	VBROADCASTSD x3f8000003f800000<>+0(SB), Z11
-	VMULPS       Z2, Z2, Z4
-	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z14, Z15
-	VMOVAPS.Z    Z11, K1, Z16
-	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z4, Z11
-	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z15, Z15
-	VSUBPS       Z16, Z13, Z13
-	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z11, Z11
-	VMULPS       Z14, Z15, Z15
-	VMULPS       Z4, Z11, Z11
-	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z15, Z15
-	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z12, Z12
-	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z11, Z11
-	VMULPS       Z14, Z15, Z14
-	VRNDSCALEPS  $0x0a, Z12, Z12
-	VMULPS       Z4, Z11, Z4
-	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z14, Z11
-	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z4, Z4
-	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z13, Z13
-	VMULPS       Z11, Z3, Z3
-	VMULPS       Z4, Z2, Z2
-	VRNDSCALEPS  $0x09, Z13, Z4
+	VDIVPS       Z3, Z8, Z3
+	VDIVPS       Z2, Z6, Z2
+	VMULPS       Z3, Z3, Z8
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z7
+	VMULPS       Z2, Z2, Z6
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z8, Z10
+	VMOVAPS.Z    Z7, K1, Z11
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z6, Z7
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z10, Z10
+	VSUBPS       Z11, Z4, Z4
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z7, Z7
+	VMULPS       Z8, Z10, Z10
+	VMULPS       Z6, Z7, Z7
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z10, Z10
+	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z9, Z9
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z7, Z7
+	VMULPS       Z8, Z10, Z8
+	VRNDSCALEPS  $0x0a, Z9, Z9
+	VMULPS       Z6, Z7, Z6
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z8, Z7
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z6, Z6
+	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z4, Z4
+	VMULPS       Z7, Z3, Z3
+	VMULPS       Z6, Z2, Z2
+	VRNDSCALEPS  $0x09, Z4, Z4
 	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z3, Z3
 	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z2, Z2
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z0, Z0
@@ -5512,22 +5512,22 @@ loop192:
 	VSUBPS.BCST  walk_lowestRing+0(AX), Z0, Z0
 	VSUBPS.BCST  walk_lowestRing+0(AX), Z1, Z1
 	VBROADCASTSS walk_lastColumn+0(AX), Z3
-	VCMPPS       $0x1e, Z3, Z12, K1
+	VCMPPS       $0x1e, Z3, Z9, K1
 	VMULPS.BCST  walk_ringsPerTurn+0(AX), Z0, Z0
 	VMULPS.BCST  walk_ringsPerTurn+0(AX), Z1, Z1
 	VPMOVM2D     K1, Z3
 	VRNDSCALEPS  $0x09, Z0, Z0
 	VRNDSCALEPS  $0x0a, Z1, Z1
-	VANDNPS      Z12, Z3, Z3
+	VANDNPS      Z9, Z3, Z3
 	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z0, Z0
 	VMAXPS.BCST  x0000000000000000<>+0(SB), Z0, Z0
 	VCVTTPS2DQ   Z3, Z3
 	VMINPS.BCST  walk_ringCount+0(AX), Z0, Z0
 	VBROADCASTSS walk_paddedColumns+0(AX), Z4
 	VCVTTPS2DQ   Z0, Z0
-	VBROADCASTSD xffffffffffffffff<>+0(SB), Z11
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Z6
 	VMOVAPS.Z    Z4, K1, Z4
-	VPSLLVD      Z0, Z11, Z0
+	VPSLLVD      Z0, Z6, Z0
 	VMAXPS.BCST  x0000000000000000<>+0(SB), Z1, Z1
 	VSUBPS       Z4, Z2, Z2
 	VCVTTPS2DQ   Z1, Z1
@@ -5577,29 +5577,29 @@ skip194:
 	VSUBPS       Z1, Z2, Z1
 	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z2
 	VMOVUPS      walk_scratch+1408(AX)(SI*1), Z4
-	VADDPS       Z2, Z4, Z11
+	VADDPS       Z2, Z4, Z6
 	VSUBPS       Z2, Z4, Z2
 	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z4
-	VMOVUPS      walk_scratch+1472(AX)(SI*1), Z12
-	VADDPS       Z4, Z12, Z13
-	VSUBPS       Z4, Z12, Z4
-	VMULPS       Z4, Z11, Z12
-	VMULPS       Z2, Z13, Z14
-	VSUBPS       Z14, Z12, Z12
-	VMULPS       Z1, Z13, Z13
+	VMOVUPS      walk_scratch+1472(AX)(SI*1), Z7
+	VADDPS       Z4, Z7, Z8
+	VSUBPS       Z4, Z7, Z4
+	VMULPS       Z4, Z6, Z7
+	VMULPS       Z2, Z8, Z9
+	VSUBPS       Z9, Z7, Z7
+	VMULPS       Z1, Z8, Z8
 	VMULPS       Z4, Z3, Z4
-	VSUBPS       Z4, Z13, Z4
+	VSUBPS       Z4, Z8, Z4
 	VMULPS       Z2, Z3, Z2
-	VMULPS       Z1, Z11, Z1
+	VMULPS       Z1, Z6, Z1
 	VSUBPS       Z1, Z2, Z1
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z12, Z2
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z7, Z2
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z4, Z3
 	VADDPS       Z3, Z2, Z2
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z3
 	VADDPS       Z3, Z2, Z2
 	VADDPS.BCST  x0da242600da24260<>+0(SB), Z2, Z2
 	VDIVPS       Z2, Z0, Z2
-	VMULPS       Z2, Z12, Z3
+	VMULPS       Z2, Z7, Z3
 	VMOVUPS      Z3, walk_scratch+0(AX)(SI*1)
 	VMULPS       Z2, Z4, Z3
 	VMOVUPS      Z3, walk_scratch+64(AX)(SI*1)
@@ -5611,29 +5611,29 @@ skip194:
 	VSUBPS       Z1, Z2, Z1
 	VMOVUPS      walk_scratch+1408(AX)(SI*1), Z2
 	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z4
-	VADDPS       Z2, Z4, Z11
+	VADDPS       Z2, Z4, Z6
 	VSUBPS       Z2, Z4, Z2
 	VMOVUPS      walk_scratch+1472(AX)(SI*1), Z4
-	VMOVUPS      walk_scratch+1664(AX)(SI*1), Z12
-	VADDPS       Z4, Z12, Z13
-	VSUBPS       Z4, Z12, Z4
-	VMULPS       Z4, Z11, Z12
-	VMULPS       Z2, Z13, Z14
-	VSUBPS       Z14, Z12, Z12
-	VMULPS       Z1, Z13, Z13
+	VMOVUPS      walk_scratch+1664(AX)(SI*1), Z7
+	VADDPS       Z4, Z7, Z8
+	VSUBPS       Z4, Z7, Z4
+	VMULPS       Z4, Z6, Z7
+	VMULPS       Z2, Z8, Z9
+	VSUBPS       Z9, Z7, Z7
+	VMULPS       Z1, Z8, Z8
 	VMULPS       Z4, Z3, Z4
-	VSUBPS       Z4, Z13, Z4
+	VSUBPS       Z4, Z8, Z4
 	VMULPS       Z2, Z3, Z2
-	VMULPS       Z1, Z11, Z1
+	VMULPS       Z1, Z6, Z1
 	VSUBPS       Z1, Z2, Z1
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z12, Z2
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z7, Z2
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z4, Z3
 	VADDPS       Z3, Z2, Z2
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z3
 	VADDPS       Z3, Z2, Z2
 	VADDPS.BCST  x0da242600da24260<>+0(SB), Z2, Z2
 	VDIVPS       Z2, Z0, Z2
-	VMULPS       Z2, Z12, Z3
+	VMULPS       Z2, Z7, Z3
 	VMOVUPS      Z3, walk_scratch+192(AX)(SI*1)
 	VMULPS       Z2, Z4, Z3
 	VMOVUPS      Z3, walk_scratch+256(AX)(SI*1)
@@ -5645,29 +5645,29 @@ skip194:
 	VSUBPS       Z1, Z2, Z1
 	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z2
 	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z4
-	VADDPS       Z2, Z4, Z11
+	VADDPS       Z2, Z4, Z6
 	VSUBPS       Z2, Z4, Z2
 	VMOVUPS      walk_scratch+1664(AX)(SI*1), Z4
-	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z12
-	VADDPS       Z4, Z12, Z13
-	VSUBPS       Z4, Z12, Z4
-	VMULPS       Z4, Z11, Z12
-	VMULPS       Z2, Z13, Z14
-	VSUBPS       Z14, Z12, Z12
-	VMULPS       Z1, Z13, Z13
+	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z7
+	VADDPS       Z4, Z7, Z8
+	VSUBPS       Z4, Z7, Z4
+	VMULPS       Z4, Z6, Z7
+	VMULPS       Z2, Z8, Z9
+	VSUBPS       Z9, Z7, Z7
+	VMULPS       Z1, Z8, Z8
 	VMULPS       Z4, Z3, Z4
-	VSUBPS       Z4, Z13, Z4
+	VSUBPS       Z4, Z8, Z4
 	VMULPS       Z2, Z3, Z2
-	VMULPS       Z1, Z11, Z1
+	VMULPS       Z1, Z6, Z1
 	VSUBPS       Z1, Z2, Z1
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z12, Z2
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z7, Z2
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z4, Z3
 	VADDPS       Z3, Z2, Z2
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z3
 	VADDPS       Z3, Z2, Z2
 	VADDPS.BCST  x0da242600da24260<>+0(SB), Z2, Z2
 	VDIVPS       Z2, Z0, Z0
-	VMULPS       Z0, Z12, Z2
+	VMULPS       Z0, Z7, Z2
 	VMOVUPS      Z2, walk_scratch+384(AX)(SI*1)
 	VMULPS       Z0, Z4, Z2
 	VMOVUPS      Z2, walk_scratch+448(AX)(SI*1)
@@ -5702,21 +5702,21 @@ loop195:
 	VCVTDQ2PS     Z3, Z3
 	VPSRLD        $0x17, Z3, Z3
 	VPSUBD.BCST   x0000007f0000007f<>+0(SB), Z3, Z3
-	VPMULLD.BCST  walk_surveyRow+0(AX), Z3, Z11
+	VPMULLD.BCST  walk_surveyRow+0(AX), Z3, Z6
 	KANDNW        K1, K2, K2
 	MOVQ          walk_survey+0(AX), DI
-	VPADDD        Z0, Z11, Z0
-	VXORPS        Z12, Z12, Z12
+	VPADDD        Z0, Z6, Z0
+	VXORPS        Z7, Z7, Z7
 	KMOVW         K2, K3
-	VPGATHERDD    (DI)(Z0*4), K3, Z12
+	VPGATHERDD    (DI)(Z0*4), K3, Z7
 	VBROADCASTSD  x0000000100000001<>+0(SB), Z0
 	VPSLLVD       Z3, Z0, Z0
 	VPSUBD        Z0, Z1, Z0
-	VPADDD        Z0, Z11, Z0
+	VPADDD        Z0, Z6, Z0
 	VXORPS        Z1, Z1, Z1
 	KMOVW         K2, K2
 	VPGATHERDD    (DI)(Z0*4), K2, Z1
-	VORPS         Z1, Z12, Z0
+	VORPS         Z1, Z7, Z0
 	VORPS         Z4, Z0, Z0
 	VMOVAPS.Z     Z2, K1, Z1
 	VANDPS        Z1, Z0, Z0
@@ -5764,24 +5764,6 @@ loop196:
 	JGE          done198
 
 loop197:
-	MOVQ       walk_fetched+0(AX), DI
-	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip199
-	MOVQ       walk_leafQueue+0(AX), R8
-	MOVL       (R8)(DI*4), R8
-	ANDL       $0x3fffffff, R8
-	IMUL3Q     $0x00000180, R8, R8
-	ADDQ       walk_triangles+0(AX), R8
-	PREFETCHT1 (R8)
-	PREFETCHT1 64(R8)
-	PREFETCHT1 128(R8)
-	PREFETCHT1 192(R8)
-	PREFETCHT1 256(R8)
-	PREFETCHT1 320(R8)
-	INCQ       DI
-	MOVQ       DI, walk_fetched+0(AX)
-
-skip199:
 	MOVL           walk_jobs+0(AX)(SI*4), DI
 	VBROADCASTSS   walk_scratch+128(AX)(DI*1), Y0
 	VBROADCASTSS   walk_scratch+320(AX)(DI*1), Y1
@@ -5799,61 +5781,55 @@ skip199:
 	VMOVUPS        (R8), Y5
 	VPADDD         Y5, Y4, Y4
 	MOVQ           walk_groups+0(AX), R8
-	VBROADCASTSS   walk_scratch+0(AX)(DI*1), Y5
-	VMULPS         (R8)(R9*2), Y5, Y5
-	VBROADCASTSS   walk_scratch+64(AX)(DI*1), Y11
-	VMULPS         32(R8)(R9*2), Y11, Y11
-	VADDPS         Y11, Y5, Y5
-	VBROADCASTSS   walk_scratch+192(AX)(DI*1), Y11
-	VMULPS         (R8)(R9*2), Y11, Y11
-	VBROADCASTSS   walk_scratch+256(AX)(DI*1), Y12
-	VMULPS         32(R8)(R9*2), Y12, Y12
-	VADDPS         Y12, Y11, Y11
-	VBROADCASTSS   walk_scratch+384(AX)(DI*1), Y12
-	VMULPS         (R8)(R9*2), Y12, Y12
-	VBROADCASTSS   walk_scratch+448(AX)(DI*1), Y13
-	VMULPS         32(R8)(R9*2), Y13, Y13
-	VADDPS         Y13, Y12, Y12
-	VBROADCASTSS   walk_scratch+576(AX)(DI*1), Y13
-	VMULPS         (R8)(R9*2), Y13, Y13
-	VBROADCASTSS   walk_scratch+640(AX)(DI*1), Y14
-	VMULPS         32(R8)(R9*2), Y14, Y14
-	VADDPS         Y14, Y13, Y13
-	VBROADCASTSS   walk_scratch+960(AX)(DI*1), Y14
-	VPCMPGTD       Y4, Y14, K1
+	VMOVUPS        (R8)(R9*2), Y5
+	VMOVUPS        32(R8)(R9*2), Y6
+	VMULPS.BCST    walk_scratch+0(AX)(DI*1), Y5, Y7
+	VMULPS.BCST    walk_scratch+64(AX)(DI*1), Y6, Y8
+	VADDPS         Y8, Y7, Y7
+	VMULPS.BCST    walk_scratch+192(AX)(DI*1), Y5, Y8
+	VMULPS.BCST    walk_scratch+256(AX)(DI*1), Y6, Y9
+	VADDPS         Y9, Y8, Y8
+	VMULPS.BCST    walk_scratch+384(AX)(DI*1), Y5, Y9
+	VMULPS.BCST    walk_scratch+448(AX)(DI*1), Y6, Y10
+	VADDPS         Y10, Y9, Y9
+	VMULPS.BCST    walk_scratch+576(AX)(DI*1), Y5, Y5
+	VMULPS.BCST    walk_scratch+640(AX)(DI*1), Y6, Y6
+	VADDPS         Y6, Y5, Y5
+	VBROADCASTSS   walk_scratch+960(AX)(DI*1), Y6
+	VPCMPGTD       Y4, Y6, K1
 	VPCMPGTD.BCST  walk_scratch+1024(AX)(DI*1), Y4, K2
 	KORW           K2, K1, K1
-	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Y5, K1, Y9
+	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Y7, K1, Y4
 	MOVL           walk_scratch+1088(AX)(DI*1), R8
 	IMULQ          walk_rings+8(AX), R9
 	ADDQ           walk_depth+0(AX), R9
 	MOVQ           walk_rings+0(AX), R10
+	VBROADCASTSS   walk_scratch+768(AX)(DI*1), Y6
 
-loop200:
+loop199:
 	TZCNTL       R8, R11
 	SHLL         $0x04, R11
-	VBROADCASTSS ring_tan+0(R10)(R11*1), Y4
-	VBROADCASTSS walk_scratch+768(AX)(DI*1), Y5
-	VMULPS       Y4, Y3, Y14
-	VADDPS       Y14, Y13, Y14
-	VDIVPS       Y14, Y5, Y5
-	VMULPS       Y4, Y0, Y14
-	VADDPS       Y14, Y9, Y14
-	VMULPS       Y4, Y1, Y15
-	VADDPS       Y15, Y11, Y15
-	VMINPS       Y15, Y14, Y14
-	VMULPS       Y4, Y2, Y4
-	VADDPS       Y4, Y12, Y4
-	VMINPS       Y4, Y14, Y4
-	VADDPS.BCST  ring_tolerance+0(R10)(R11*1), Y4, Y4
-	VANDPS.BCST  x8000000080000000<>+0(SB), Y4, Y4
-	VMAXPS.BCST  walk_scratch+896(AX)(DI*1), Y5, Y5
-	VMULPS.BCST  ring_sec+0(R10)(R11*1), Y5, Y5
-	VORPS        Y4, Y5, Y4
-	VPMINUD      (R9)(R11*2), Y4, Y4
-	VMOVUPS      Y4, (R9)(R11*2)
+	VBROADCASTSS ring_tan+0(R10)(R11*1), Y7
+	VMULPS       Y7, Y3, Y10
+	VADDPS       Y10, Y5, Y10
+	VDIVPS       Y10, Y6, Y10
+	VMULPS       Y7, Y0, Y11
+	VADDPS       Y11, Y4, Y11
+	VMULPS       Y7, Y1, Y12
+	VADDPS       Y12, Y8, Y12
+	VMINPS       Y12, Y11, Y11
+	VMULPS       Y7, Y2, Y7
+	VADDPS       Y7, Y9, Y7
+	VMINPS       Y7, Y11, Y7
+	VADDPS.BCST  ring_tolerance+0(R10)(R11*1), Y7, Y7
+	VANDPS.BCST  x8000000080000000<>+0(SB), Y7, Y7
+	VMAXPS.BCST  walk_scratch+896(AX)(DI*1), Y10, Y10
+	VMULPS.BCST  ring_sec+0(R10)(R11*1), Y10, Y10
+	VORPS        Y7, Y10, Y7
+	VPMINUD      (R9)(R11*2), Y7, Y7
+	VMOVUPS      Y7, (R9)(R11*2)
 	BLSRL        R8, R8
-	JNE          loop200
+	JNE          loop199
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
 	JLT          loop197
@@ -5865,7 +5841,7 @@ done198:
 	SUBQ DI, SI
 	ANDL $0x3f, SI
 
-loop201:
+loop200:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z0
 	VPSLLD       $0x02, Z0, Z0
@@ -5891,31 +5867,13 @@ loop201:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, CX
 	CMPQ         CX, DX
-	JLT          loop201
+	JLT          loop200
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done203
+	JGE          done202
 
-loop202:
-	MOVQ       walk_fetched+0(AX), SI
-	CMPQ       SI, walk_fetchEnd+0(AX)
-	JGE        skip204
-	MOVQ       walk_leafQueue+0(AX), DI
-	MOVL       (DI)(SI*4), DI
-	ANDL       $0x3fffffff, DI
-	IMUL3Q     $0x00000180, DI, DI
-	ADDQ       walk_triangles+0(AX), DI
-	PREFETCHT1 (DI)
-	PREFETCHT1 64(DI)
-	PREFETCHT1 128(DI)
-	PREFETCHT1 192(DI)
-	PREFETCHT1 256(DI)
-	PREFETCHT1 320(DI)
-	INCQ       SI
-	MOVQ       SI, walk_fetched+0(AX)
-
-skip204:
+loop201:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Z0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Z1
@@ -5924,14 +5882,14 @@ skip204:
 	VBROADCASTSS walk_scratch+960(AX)(SI*1), Z4
 	VANDPS.BCST  xfffffff8fffffff8<>+0(SB), Z4, Z4
 	LEAQ         ·laneNumbers+0(SB), DI
-	VMOVUPS      (DI), Z11
-	VPADDD       Z11, Z4, Z4
+	VMOVUPS      (DI), Z6
+	VPADDD       Z6, Z4, Z4
 	MOVL         walk_scratch+960(AX)(SI*1), DI
 	MOVL         walk_scratch+1024(AX)(SI*1), R8
 	SHRL         $0x03, DI
 	SHRL         $0x03, R8
 
-loop205:
+loop203:
 	MOVQ           DI, R9
 	SUBQ           walk_groups+8(AX), R9
 	CMOVQLT        DI, R9
@@ -5948,134 +5906,141 @@ loop205:
 	SHLQ           $0x05, R11
 	ORL            (R12)(R11*1), R10
 	ANDL           walk_scratch+1088(AX)(SI*1), R10
-	JEQ            skip206
+	JEQ            skip204
 	MOVQ           walk_groups+0(AX), R12
 	VMOVUPS        (R12)(R9*2), Y5
-	VINSERTF64X4   $0x01, (R12)(R11*2), Z5, Z11
+	VINSERTF64X4   $0x01, (R12)(R11*2), Z5, Z6
 	VMOVUPS        32(R12)(R9*2), Y5
-	VINSERTF64X4   $0x01, 32(R12)(R11*2), Z5, Z12
-	VMULPS.BCST    walk_scratch+0(AX)(SI*1), Z11, Z13
-	VMULPS.BCST    walk_scratch+64(AX)(SI*1), Z12, Z14
-	VADDPS         Z14, Z13, Z13
-	VMULPS.BCST    walk_scratch+192(AX)(SI*1), Z11, Z14
-	VMULPS.BCST    walk_scratch+256(AX)(SI*1), Z12, Z15
-	VADDPS         Z15, Z14, Z14
-	VMULPS.BCST    walk_scratch+384(AX)(SI*1), Z11, Z15
-	VMULPS.BCST    walk_scratch+448(AX)(SI*1), Z12, Z16
-	VADDPS         Z16, Z15, Z15
-	VMULPS.BCST    walk_scratch+576(AX)(SI*1), Z11, Z11
-	VMULPS.BCST    walk_scratch+640(AX)(SI*1), Z12, Z12
-	VADDPS         Z12, Z11, Z11
-	VBROADCASTSS   walk_scratch+960(AX)(SI*1), Z12
-	VPCMPGTD       Z4, Z12, K1
+	VINSERTF64X4   $0x01, 32(R12)(R11*2), Z5, Z7
+	VMULPS.BCST    walk_scratch+0(AX)(SI*1), Z6, Z8
+	VMULPS.BCST    walk_scratch+64(AX)(SI*1), Z7, Z9
+	VADDPS         Z9, Z8, Z8
+	VMULPS.BCST    walk_scratch+192(AX)(SI*1), Z6, Z9
+	VMULPS.BCST    walk_scratch+256(AX)(SI*1), Z7, Z10
+	VADDPS         Z10, Z9, Z9
+	VMULPS.BCST    walk_scratch+384(AX)(SI*1), Z6, Z10
+	VMULPS.BCST    walk_scratch+448(AX)(SI*1), Z7, Z11
+	VADDPS         Z11, Z10, Z10
+	VMULPS.BCST    walk_scratch+576(AX)(SI*1), Z6, Z6
+	VMULPS.BCST    walk_scratch+640(AX)(SI*1), Z7, Z7
+	VADDPS         Z7, Z6, Z6
+	VBROADCASTSS   walk_scratch+960(AX)(SI*1), Z7
+	VPCMPGTD       Z4, Z7, K1
 	VPCMPGTD.BCST  walk_scratch+1024(AX)(SI*1), Z4, K2
 	KORW           K2, K1, K1
-	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Z13, K1, Z10
+	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Z8, K1, Z7
 	POPCNTL        R10, R12
-	CMPL           R12, $0x06
-	JLT            skip207
-	VEXTRACTF64X4  $0x01, Z10, Y5
-	VMAXPS         Y5, Y10, Y5
-	VEXTRACTF64X4  $0x01, Z14, Y12
-	VMAXPS         Y12, Y14, Y12
-	VEXTRACTF64X4  $0x01, Z15, Y13
-	VMAXPS         Y13, Y15, Y13
-	VUNPCKLPS      Y12, Y5, Y16
-	VUNPCKHPS      Y12, Y5, Y5
-	VMAXPS         Y5, Y16, Y5
-	VUNPCKLPS      Y13, Y13, Y12
-	VUNPCKHPS      Y13, Y13, Y13
-	VMAXPS         Y13, Y12, Y12
-	VUNPCKLPD      Y12, Y5, Y13
-	VUNPCKHPD      Y12, Y5, Y5
-	VMAXPS         Y5, Y13, Y5
-	VEXTRACTF32X4  $0x01, Y5, X12
-	VMAXPS         X5, X12, X12
-	VMOVUPS        X12, walk_spill+0(AX)
+	CMPL           R12, $0x0c
+	JLT            skip205
+	VEXTRACTF64X4  $0x01, Z7, Y5
+	VMAXPS         Y5, Y7, Y5
+	VEXTRACTF64X4  $0x01, Z9, Y8
+	VMAXPS         Y8, Y9, Y8
+	VEXTRACTF64X4  $0x01, Z10, Y11
+	VMAXPS         Y11, Y10, Y11
+	VUNPCKLPS      Y8, Y5, Y12
+	VUNPCKHPS      Y8, Y5, Y5
+	VMAXPS         Y5, Y12, Y5
+	VUNPCKLPS      Y11, Y11, Y8
+	VUNPCKHPS      Y11, Y11, Y11
+	VMAXPS         Y11, Y8, Y8
+	VUNPCKLPD      Y8, Y5, Y11
+	VUNPCKHPD      Y8, Y5, Y5
+	VMAXPS         Y5, Y11, Y5
+	VEXTRACTF32X4  $0x01, Y5, X8
+	VMAXPS         X5, X8, X8
+	VMOVUPS        X8, walk_spill+0(AX)
 	XORL           R12, R12
 	MOVQ           walk_ringGroups+0(AX), R13
 	IMUL3Q         $0x00000040, walk_ringGroups+8(AX), R14
 	LEAQ           (R13)(R14*1), R14
 
-loop208:
+loop206:
 	SUBQ        $0x40, R14
 	SHLL        $0x08, R12
 	VMULPS      ringGroup_tan+0(R14), Y0, Y5
 	VADDPS.BCST walk_spill+0(AX), Y5, Y5
-	VMULPS      ringGroup_tan+0(R14), Y1, Y12
-	VADDPS.BCST walk_spill+4(AX), Y12, Y12
-	VMINPS      Y12, Y5, Y5
-	VMULPS      ringGroup_tan+0(R14), Y2, Y12
-	VADDPS.BCST walk_spill+8(AX), Y12, Y12
-	VMINPS      Y12, Y5, Y5
+	VMULPS      ringGroup_tan+0(R14), Y1, Y8
+	VADDPS.BCST walk_spill+4(AX), Y8, Y8
+	VMINPS      Y8, Y5, Y5
+	VMULPS      ringGroup_tan+0(R14), Y2, Y8
+	VADDPS.BCST walk_spill+8(AX), Y8, Y8
+	VMINPS      Y8, Y5, Y5
 	VADDPS      ringGroup_tolerance+0(R14), Y5, Y5
 	VPMOVD2M    Y5, K1
 	KMOVW       K1, R15
 	ORL         R15, R12
 	CMPQ        R14, R13
-	JNE         loop208
+	JNE         loop206
 	NOTL        R12
 	ANDL        R12, R10
 
-skip207:
-	TESTL R10, R10
-	JEQ   skip209
-	IMULQ walk_rings+8(AX), R9
-	ADDQ  walk_depth+0(AX), R9
-	IMULQ walk_rings+8(AX), R11
-	ADDQ  walk_depth+0(AX), R11
-	MOVQ  walk_rings+0(AX), R12
+skip205:
+	TESTL        R10, R10
+	JEQ          skip207
+	IMULQ        walk_rings+8(AX), R9
+	ADDQ         walk_depth+0(AX), R9
+	IMULQ        walk_rings+8(AX), R11
+	ADDQ         walk_depth+0(AX), R11
+	MOVQ         walk_rings+0(AX), R12
+	VBROADCASTSS walk_scratch+768(AX)(SI*1), Z8
 
-loop210:
+loop208:
 	TZCNTL        R10, R13
 	SHLL          $0x04, R13
-	VBROADCASTSS  ring_tan+0(R12)(R13*1), Z12
-	VBROADCASTSS  walk_scratch+768(AX)(SI*1), Z13
-	VMULPS        Z12, Z3, Z16
-	VADDPS        Z16, Z11, Z16
-	VDIVPS        Z16, Z13, Z13
-	VMULPS        Z12, Z0, Z16
-	VADDPS        Z16, Z10, Z16
-	VMULPS        Z12, Z1, Z17
-	VADDPS        Z17, Z14, Z17
-	VMINPS        Z17, Z16, Z16
-	VMULPS        Z12, Z2, Z12
-	VADDPS        Z12, Z15, Z12
-	VMINPS        Z12, Z16, Z12
-	VADDPS.BCST   ring_tolerance+0(R12)(R13*1), Z12, Z12
-	VANDPS.BCST   x8000000080000000<>+0(SB), Z12, Z12
-	VMAXPS.BCST   walk_scratch+896(AX)(SI*1), Z13, Z13
-	VMULPS.BCST   ring_sec+0(R12)(R13*1), Z13, Z13
-	VORPS         Z12, Z13, Z12
-	VPMINUD       (R9)(R13*2), Y12, Y5
+	VBROADCASTSS  ring_tan+0(R12)(R13*1), Z11
+	VMULPS        Z11, Z3, Z12
+	VADDPS        Z12, Z6, Z12
+	VDIVPS        Z12, Z8, Z12
+	VMULPS        Z11, Z0, Z13
+	VADDPS        Z13, Z7, Z13
+	VMULPS        Z11, Z1, Z14
+	VADDPS        Z14, Z9, Z14
+	VMINPS        Z14, Z13, Z13
+	VMULPS        Z11, Z2, Z11
+	VADDPS        Z11, Z10, Z11
+	VMINPS        Z11, Z13, Z11
+	VADDPS.BCST   ring_tolerance+0(R12)(R13*1), Z11, Z11
+	VANDPS.BCST   x8000000080000000<>+0(SB), Z11, Z11
+	VMAXPS.BCST   walk_scratch+896(AX)(SI*1), Z12, Z12
+	VMULPS.BCST   ring_sec+0(R12)(R13*1), Z12, Z12
+	VORPS         Z11, Z12, Z11
+	VPMINUD       (R9)(R13*2), Y11, Y5
 	VMOVUPS       Y5, (R9)(R13*2)
-	VEXTRACTF64X4 $0x01, Z12, Y5
+	VEXTRACTF64X4 $0x01, Z11, Y5
 	VPMINUD       (R11)(R13*2), Y5, Y5
 	VMOVUPS       Y5, (R11)(R13*2)
 	BLSRL         R10, R10
-	JNE           loop210
+	JNE           loop208
 
-skip209:
-skip206:
+skip207:
+skip204:
 	VPADDD.BCST x0000001000000010<>+0(SB), Z4, Z4
 	ADDQ        $0x02, DI
 	CMPQ        DI, R8
-	JLE         loop205
+	JLE         loop203
 	ADDQ        $0x01, DX
 	CMPQ        DX, BX
-	JLT         loop202
+	JLT         loop201
 
-done203:
+done202:
 	CMPQ CX, walk_leafCount+0(AX)
 	JLT  loop186
 
 done187:
 	MOVQ walk_pickedCount+0(AX), CX
+	MOVQ walk_pickedRings+0(AX), DX
+	MOVL $0x00000001, (DX)(CX*4)
+	MOVQ walk_pickedRun+0(AX), DX
+	MOVL $0x00000000, (DX)(CX*4)
+	MOVQ walk_pickedLeaf+0(AX), DX
+	MOVQ CX, BX
+	MOVL $0x00000000, (DX)(BX*4)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done212
+	JGE  done210
 
-loop211:
+loop209:
 	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -6085,10 +6050,10 @@ loop211:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop213:
+loop211:
 	MOVQ       walk_fetched+0(AX), R8
 	CMPQ       R8, walk_fetchEnd+0(AX)
-	JGE        skip214
+	JGE        skip212
 	MOVQ       walk_leafQueue+0(AX), R9
 	MOVL       (R9)(R8*4), R9
 	ANDL       $0x3fffffff, R9
@@ -6103,301 +6068,310 @@ loop213:
 	INCQ       R8
 	MOVQ       R8, walk_fetched+0(AX)
 
-skip214:
-	MOVQ        walk_pickedLeaf+0(AX), R8
-	MOVL        (R8)(SI*4), R8
-	ANDL        $0x3fffffff, R8
-	IMUL3Q      $0x00000180, R8, R8
-	ADDQ        walk_triangles+0(AX), R8
-	VMOVUPS     triangleBlock_corners+0(R8), Y0
-	VSUBPS.BCST walk_originHigh+0(AX), Y0, Y0
-	VSUBPS.BCST walk_originLow+0(AX), Y0, Y0
-	VMOVUPS     triangleBlock_corners+32(R8), Y1
-	VSUBPS.BCST walk_originHigh+4(AX), Y1, Y1
-	VSUBPS.BCST walk_originLow+4(AX), Y1, Y1
-	VMOVUPS     triangleBlock_corners+64(R8), Y2
-	VSUBPS.BCST walk_originHigh+8(AX), Y2, Y2
-	VSUBPS.BCST walk_originLow+8(AX), Y2, Y2
-	VMULPS.BCST walk_rotation+0(AX), Y0, Y3
-	VMULPS.BCST walk_rotation+4(AX), Y1, Y4
-	VADDPS      Y4, Y3, Y3
-	VMULPS.BCST walk_rotation+8(AX), Y2, Y4
-	VADDPS      Y4, Y3, Y3
-	VMULPS.BCST walk_rotation+12(AX), Y0, Y4
-	VMULPS.BCST walk_rotation+16(AX), Y1, Y5
-	VADDPS      Y5, Y4, Y4
-	VMULPS.BCST walk_rotation+20(AX), Y2, Y5
-	VADDPS      Y5, Y4, Y4
-	VMULPS.BCST walk_rotation+24(AX), Y0, Y0
-	VMULPS.BCST walk_rotation+28(AX), Y1, Y1
-	VADDPS      Y1, Y0, Y0
-	VMULPS.BCST walk_rotation+32(AX), Y2, Y1
-	VADDPS      Y1, Y0, Y0
-	VMOVUPS     Y3, walk_scratch+0(AX)(DI*1)
-	VMOVUPS     Y4, walk_scratch+32(AX)(DI*1)
-	VMOVUPS     Y0, walk_scratch+64(AX)(DI*1)
-	VMOVUPS     triangleBlock_corners+96(R8), Y0
-	VSUBPS.BCST walk_originHigh+0(AX), Y0, Y0
-	VSUBPS.BCST walk_originLow+0(AX), Y0, Y0
-	VMOVUPS     triangleBlock_corners+128(R8), Y1
-	VSUBPS.BCST walk_originHigh+4(AX), Y1, Y1
-	VSUBPS.BCST walk_originLow+4(AX), Y1, Y1
-	VMOVUPS     triangleBlock_corners+160(R8), Y2
-	VSUBPS.BCST walk_originHigh+8(AX), Y2, Y2
-	VSUBPS.BCST walk_originLow+8(AX), Y2, Y2
-	VMULPS.BCST walk_rotation+0(AX), Y0, Y3
-	VMULPS.BCST walk_rotation+4(AX), Y1, Y4
-	VADDPS      Y4, Y3, Y3
-	VMULPS.BCST walk_rotation+8(AX), Y2, Y4
-	VADDPS      Y4, Y3, Y3
-	VMULPS.BCST walk_rotation+12(AX), Y0, Y4
-	VMULPS.BCST walk_rotation+16(AX), Y1, Y5
-	VADDPS      Y5, Y4, Y4
-	VMULPS.BCST walk_rotation+20(AX), Y2, Y5
-	VADDPS      Y5, Y4, Y4
-	VMULPS.BCST walk_rotation+24(AX), Y0, Y0
-	VMULPS.BCST walk_rotation+28(AX), Y1, Y1
-	VADDPS      Y1, Y0, Y0
-	VMULPS.BCST walk_rotation+32(AX), Y2, Y1
-	VADDPS      Y1, Y0, Y0
-	VMOVUPS     Y3, walk_scratch+96(AX)(DI*1)
-	VMOVUPS     Y4, walk_scratch+128(AX)(DI*1)
-	VMOVUPS     Y0, walk_scratch+160(AX)(DI*1)
-	VMOVUPS     triangleBlock_corners+192(R8), Y0
-	VSUBPS.BCST walk_originHigh+0(AX), Y0, Y0
-	VSUBPS.BCST walk_originLow+0(AX), Y0, Y0
-	VMOVUPS     triangleBlock_corners+224(R8), Y1
-	VSUBPS.BCST walk_originHigh+4(AX), Y1, Y1
-	VSUBPS.BCST walk_originLow+4(AX), Y1, Y1
-	VMOVUPS     triangleBlock_corners+256(R8), Y2
-	VSUBPS.BCST walk_originHigh+8(AX), Y2, Y2
-	VSUBPS.BCST walk_originLow+8(AX), Y2, Y2
-	VMULPS.BCST walk_rotation+0(AX), Y0, Y3
-	VMULPS.BCST walk_rotation+4(AX), Y1, Y4
-	VADDPS      Y4, Y3, Y3
-	VMULPS.BCST walk_rotation+8(AX), Y2, Y4
-	VADDPS      Y4, Y3, Y3
-	VMULPS.BCST walk_rotation+12(AX), Y0, Y4
-	VMULPS.BCST walk_rotation+16(AX), Y1, Y5
-	VADDPS      Y5, Y4, Y4
-	VMULPS.BCST walk_rotation+20(AX), Y2, Y5
-	VADDPS      Y5, Y4, Y4
-	VMULPS.BCST walk_rotation+24(AX), Y0, Y0
-	VMULPS.BCST walk_rotation+28(AX), Y1, Y1
-	VADDPS      Y1, Y0, Y0
-	VMULPS.BCST walk_rotation+32(AX), Y2, Y1
-	VADDPS      Y1, Y0, Y0
-	VMOVUPS     Y3, walk_scratch+192(AX)(DI*1)
-	VMOVUPS     Y4, walk_scratch+224(AX)(DI*1)
-	VMOVUPS     Y0, walk_scratch+256(AX)(DI*1)
-	MOVQ        walk_pickedRings+0(AX), R8
-	TZCNTL      (R8)(SI*4), R8
-	MOVQ        walk_rings+0(AX), R9
-	IMUL3Q      $0x00000010, R8, R10
-	VMOVUPS     (R9)(R10*1), X0
-	VMOVUPS     X0, walk_scratch+288(AX)(DI*1)
-	IMUL3Q      $0x00000020, R8, R8
-	MOVQ        R8, walk_scratch+304(AX)(DI*1)
-	ADDQ        $+320, DI
-	ADDQ        $0x01, SI
-	CMPQ        SI, BX
-	JLT         loop213
-	XORL        SI, SI
-	XORL        DI, DI
-	LEAQ        walk_scratch+0(AX), R8
-	SUBQ        R8, DI
-	ANDL        $0x3f, DI
+skip212:
+	MOVQ       walk_fetched+0(AX), R8
+	CMPQ       R8, walk_fetchEnd+0(AX)
+	JGE        skip213
+	MOVQ       walk_leafQueue+0(AX), R9
+	MOVL       (R9)(R8*4), R9
+	ANDL       $0x3fffffff, R9
+	IMUL3Q     $0x00000180, R9, R9
+	ADDQ       walk_triangles+0(AX), R9
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	PREFETCHT1 256(R9)
+	PREFETCHT1 320(R9)
+	INCQ       R8
+	MOVQ       R8, walk_fetched+0(AX)
 
-loop215:
-	MOVQ         walk_pickedRun+0(AX), R8
-	MOVWLZX      (R8)(DX*4), R9
-	VBROADCASTSS (R8)(DX*4), Y0
-	VANDPS.BCST  x0000ffff0000ffff<>+0(SB), Y0, Y1
-	VPSRLD       $0x10, Y0, Y0
-	LEAQ         ·laneNumbers+0(SB), R8
-	VMOVUPS      (R8), Y2
-	VPADDD       Y2, Y1, Y1
-	VPSLLD       $0x10, Y1, Y2
-	VPBROADCASTD DI, Y3
-	VORPS        Y3, Y2, Y2
-	VPCMPGTD     Y0, Y1, K1
+skip213:
+	MOVQ         walk_pickedLeaf+0(AX), R8
+	MOVL         (R8)(SI*4), R8
+	ANDL         $0x3fffffff, R8
+	IMUL3Q       $0x00000180, R8, R8
+	ADDQ         walk_triangles+0(AX), R8
+	MOVQ         walk_pickedLeaf+0(AX), R9
+	MOVL         4(R9)(SI*4), R9
+	ANDL         $0x3fffffff, R9
+	IMUL3Q       $0x00000180, R9, R9
+	ADDQ         walk_triangles+0(AX), R9
+	VMOVUPS      triangleBlock_corners+0(R8), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+0(R9), Z5, Z0
+	VSUBPS.BCST  walk_originHigh+0(AX), Z0, Z0
+	VSUBPS.BCST  walk_originLow+0(AX), Z0, Z0
+	VMOVUPS      triangleBlock_corners+32(R8), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+32(R9), Z5, Z1
+	VSUBPS.BCST  walk_originHigh+4(AX), Z1, Z1
+	VSUBPS.BCST  walk_originLow+4(AX), Z1, Z1
+	VMOVUPS      triangleBlock_corners+64(R8), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+64(R9), Z5, Z2
+	VSUBPS.BCST  walk_originHigh+8(AX), Z2, Z2
+	VSUBPS.BCST  walk_originLow+8(AX), Z2, Z2
+	VMULPS.BCST  walk_rotation+0(AX), Z0, Z3
+	VMULPS.BCST  walk_rotation+4(AX), Z1, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+8(AX), Z2, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+12(AX), Z0, Z4
+	VMULPS.BCST  walk_rotation+16(AX), Z1, Z6
+	VADDPS       Z6, Z4, Z4
+	VMULPS.BCST  walk_rotation+20(AX), Z2, Z6
+	VADDPS       Z6, Z4, Z4
+	VMULPS.BCST  walk_rotation+24(AX), Z0, Z0
+	VMULPS.BCST  walk_rotation+28(AX), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS.BCST  walk_rotation+32(AX), Z2, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z3, walk_scratch+0(AX)(DI*1)
+	VMOVUPS      Z4, walk_scratch+64(AX)(DI*1)
+	VMOVUPS      Z0, walk_scratch+128(AX)(DI*1)
+	VMOVUPS      triangleBlock_corners+96(R8), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+96(R9), Z5, Z0
+	VSUBPS.BCST  walk_originHigh+0(AX), Z0, Z0
+	VSUBPS.BCST  walk_originLow+0(AX), Z0, Z0
+	VMOVUPS      triangleBlock_corners+128(R8), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+128(R9), Z5, Z1
+	VSUBPS.BCST  walk_originHigh+4(AX), Z1, Z1
+	VSUBPS.BCST  walk_originLow+4(AX), Z1, Z1
+	VMOVUPS      triangleBlock_corners+160(R8), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+160(R9), Z5, Z2
+	VSUBPS.BCST  walk_originHigh+8(AX), Z2, Z2
+	VSUBPS.BCST  walk_originLow+8(AX), Z2, Z2
+	VMULPS.BCST  walk_rotation+0(AX), Z0, Z3
+	VMULPS.BCST  walk_rotation+4(AX), Z1, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+8(AX), Z2, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+12(AX), Z0, Z4
+	VMULPS.BCST  walk_rotation+16(AX), Z1, Z6
+	VADDPS       Z6, Z4, Z4
+	VMULPS.BCST  walk_rotation+20(AX), Z2, Z6
+	VADDPS       Z6, Z4, Z4
+	VMULPS.BCST  walk_rotation+24(AX), Z0, Z0
+	VMULPS.BCST  walk_rotation+28(AX), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS.BCST  walk_rotation+32(AX), Z2, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z3, walk_scratch+192(AX)(DI*1)
+	VMOVUPS      Z4, walk_scratch+256(AX)(DI*1)
+	VMOVUPS      Z0, walk_scratch+320(AX)(DI*1)
+	VMOVUPS      triangleBlock_corners+192(R8), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+192(R9), Z5, Z0
+	VSUBPS.BCST  walk_originHigh+0(AX), Z0, Z0
+	VSUBPS.BCST  walk_originLow+0(AX), Z0, Z0
+	VMOVUPS      triangleBlock_corners+224(R8), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+224(R9), Z5, Z1
+	VSUBPS.BCST  walk_originHigh+4(AX), Z1, Z1
+	VSUBPS.BCST  walk_originLow+4(AX), Z1, Z1
+	VMOVUPS      triangleBlock_corners+256(R8), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+256(R9), Z5, Z2
+	VSUBPS.BCST  walk_originHigh+8(AX), Z2, Z2
+	VSUBPS.BCST  walk_originLow+8(AX), Z2, Z2
+	VMULPS.BCST  walk_rotation+0(AX), Z0, Z3
+	VMULPS.BCST  walk_rotation+4(AX), Z1, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+8(AX), Z2, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+12(AX), Z0, Z4
+	VMULPS.BCST  walk_rotation+16(AX), Z1, Z6
+	VADDPS       Z6, Z4, Z4
+	VMULPS.BCST  walk_rotation+20(AX), Z2, Z6
+	VADDPS       Z6, Z4, Z4
+	VMULPS.BCST  walk_rotation+24(AX), Z0, Z0
+	VMULPS.BCST  walk_rotation+28(AX), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS.BCST  walk_rotation+32(AX), Z2, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z3, walk_scratch+384(AX)(DI*1)
+	VMOVUPS      Z4, walk_scratch+448(AX)(DI*1)
+	VMOVUPS      Z0, walk_scratch+512(AX)(DI*1)
 	MOVQ         walk_pickedRings+0(AX), R8
-	VBROADCASTSS (R8)(DX*4), Y0
-	MOVQ         walk_survey+0(AX), R8
-	VANDPS       (R8)(R9*4), Y0, Y0
-	VPTESTMD     Y0, Y0, K2
+	TZCNTL       (R8)(SI*4), R8
+	SHLL         $0x04, R8
+	MOVQ         walk_rings+0(AX), R9
+	VMOVUPS      (R9)(R8*1), X0
+	VMOVUPS      X0, walk_scratch+576(AX)(DI*1)
+	MOVQ         walk_depth+0(AX), R9
+	LEAQ         (R9)(R8*2), R8
+	MOVQ         R8, walk_scratch+592(AX)(DI*1)
+	MOVQ         walk_pickedRings+0(AX), R8
+	TZCNTL       4(R8)(SI*4), R8
+	SHLL         $0x04, R8
+	MOVQ         walk_rings+0(AX), R9
+	VMOVUPS      (R9)(R8*1), X0
+	VMOVUPS      X0, walk_scratch+608(AX)(DI*1)
+	MOVQ         walk_depth+0(AX), R9
+	LEAQ         (R9)(R8*2), R8
+	MOVQ         R8, walk_scratch+624(AX)(DI*1)
+	ADDQ         $+640, DI
+	ADDQ         $0x02, SI
+	CMPQ         SI, BX
+	JLT          loop211
+	XORL         SI, SI
+	XORL         DI, DI
+	LEAQ         walk_scratch+0(AX), R8
+	SUBQ         R8, DI
+	ANDL         $0x3f, DI
+
+loop214:
+	MOVQ         walk_pickedRun+0(AX), R8
+	VBROADCASTSS (R8)(DX*4), Y5
+	VBROADCASTSS 4(R8)(DX*4), Y0
+	VINSERTF64X4 $0x01, Y0, Z5, Z0
+	VANDPS.BCST  x0000ffff0000ffff<>+0(SB), Z0, Z1
+	VPSRLD       $0x10, Z0, Z0
+	LEAQ         ·laneNumbers+0(SB), R9
+	VMOVUPS      (R9), Z2
+	VPBROADCASTD DI, Z3
+	VANDPS.BCST  x0000000700000007<>+0(SB), Z2, Z4
+	VANDPS.BCST  x0000000800000008<>+0(SB), Z2, Z2
+	VPSLLD       $0x02, Z2, Z2
+	VPADDD       Z2, Z3, Z2
+	VPADDD       Z4, Z1, Z1
+	VPSLLD       $0x10, Z1, Z3
+	VORPS        Z2, Z3, Z2
+	VPCMPGTD     Z0, Z1, K1
+	MOVQ         walk_pickedRings+0(AX), R9
+	VBROADCASTSS (R9)(DX*4), Y5
+	MOVQ         walk_pickedRings+0(AX), R9
+	VBROADCASTSS 4(R9)(DX*4), Y0
+	VINSERTF64X4 $0x01, Y0, Z5, Z0
+	MOVWLZX      (R8)(DX*4), R9
+	MOVQ         walk_survey+0(AX), R10
+	VMOVUPS      (R10)(R9*4), Y5
+	MOVWLZX      4(R8)(DX*4), R8
+	MOVQ         walk_survey+0(AX), R9
+	VINSERTF64X4 $0x01, (R9)(R8*4), Z5, Z1
+	VANDPS       Z1, Z0, Z0
+	VPTESTMD     Z0, Z0, K2
 	KANDNW       K2, K1, K1
 	KMOVW        K1, R8
-	LEAQ         ·packedLanes+0(SB), R9
-	VPMOVZXBD    (R9)(R8*8), Y0
-	VPERMPS      Y2, Y0, Y0
-	VMOVUPS      Y0, walk_jobs+0(AX)(SI*4)
+	MOVBLZX      R8, R9
+	LEAQ         1(DX), R10
+	CMPQ         R10, BX
+	CMOVLGE      R9, R8
+	KMOVW        R8, K1
+	VCOMPRESSPS  Z2, K1, Z2
+	VMOVUPS      Z2, walk_jobs+0(AX)(SI*4)
 	POPCNTL      R8, R8
 	ADDQ         R8, SI
-	ADDQ         $+320, DI
-	ADDQ         $0x01, DX
+	ADDQ         $+640, DI
+	ADDQ         $0x02, DX
 	CMPQ         DX, BX
-	JLT          loop215
+	JLT          loop214
 	MOVQ         BX, DX
-	MOVL         walk_jobs-4(AX)(SI*4), BX
-	MOVL         BX, walk_jobs+0(AX)(SI*4)
-	XORL         BX, BX
-	CMPQ         BX, SI
-	JGE          done217
+	MOVQ         walk_groups+0(AX), BX
+	MOVQ         walk_rings+8(AX), DI
+	DECQ         DI
+	MOVL         walk_jobs-4(AX)(SI*4), R8
+	MOVL         R8, walk_jobs+0(AX)(SI*4)
+	XORL         R8, R8
+	CMPQ         R8, SI
+	JGE          done216
 
-loop216:
-	MOVWLZX       walk_jobs+0(AX)(BX*4), DI
-	MOVWLZX       walk_jobs+4(AX)(BX*4), R11
-	MOVWLZX       walk_jobs+2(AX)(BX*4), R8
-	MOVWLZX       walk_jobs+6(AX)(BX*4), R12
-	MOVQ          R8, R9
-	MOVQ          R12, R13
-	ANDL          $0x07, R8
-	ANDL          $0x07, R12
-	SUBL          R8, R9
-	SUBL          R12, R13
-	MOVQ          walk_groups+0(AX), R10
-	MOVQ          walk_groups+0(AX), R14
-	LEAQ          (R10)(R9*8), R10
-	LEAQ          (R14)(R13*8), R14
-	VBROADCASTSS  (R10)(R8*4), Y0
-	VBROADCASTSS  (R14)(R12*4), Y7
-	VBROADCASTSS  32(R10)(R8*4), Y1
-	VBROADCASTSS  32(R14)(R12*4), Y8
-	LEAQ          walk_scratch+288(AX)(DI*1), R10
-	LEAQ          walk_scratch+288(AX)(R11*1), R14
-	VBROADCASTSS  ring_tan+0(R10), Y2
-	VBROADCASTSS  ring_tan+0(R14), Y9
-	VMOVUPS       walk_scratch+0(AX)(DI*1), Y3
-	VMOVUPS       walk_scratch+0(AX)(R11*1), Y10
-	VMOVUPS       walk_scratch+32(AX)(DI*1), Y4
-	VMOVUPS       walk_scratch+32(AX)(R11*1), Y11
-	VMULPS        Y3, Y0, Y5
-	VMULPS        Y10, Y7, Y12
-	VMULPS        Y4, Y1, Y6
-	VMULPS        Y11, Y8, Y13
-	VADDPS        Y6, Y5, Y5
-	VADDPS        Y13, Y12, Y6
-	VMULPS        Y4, Y0, Y4
-	VMULPS        Y11, Y7, Y11
-	VMULPS        Y3, Y1, Y3
-	VMULPS        Y10, Y8, Y10
-	VSUBPS        Y3, Y4, Y3
-	VSUBPS        Y10, Y11, Y11
-	VMULPS        Y5, Y2, Y4
-	VMULPS        Y6, Y9, Y12
-	VMOVUPS       walk_scratch+64(AX)(DI*1), Y10
-	VMOVUPS       walk_scratch+64(AX)(R11*1), Y13
-	VSUBPS        Y4, Y10, Y4
-	VSUBPS        Y12, Y13, Y15
-	VMOVUPS       walk_scratch+96(AX)(DI*1), Y10
-	VMOVUPS       walk_scratch+96(AX)(R11*1), Y16
-	VMOVUPS       walk_scratch+128(AX)(DI*1), Y12
-	VMOVUPS       walk_scratch+128(AX)(R11*1), Y17
-	VMULPS        Y10, Y0, Y13
-	VMULPS        Y16, Y7, Y18
-	VMULPS        Y12, Y1, Y14
-	VMULPS        Y17, Y8, Y19
-	VADDPS        Y14, Y13, Y13
-	VADDPS        Y19, Y18, Y14
-	VMULPS        Y12, Y0, Y12
-	VMULPS        Y17, Y7, Y17
-	VMULPS        Y10, Y1, Y10
-	VMULPS        Y16, Y8, Y16
-	VSUBPS        Y10, Y12, Y10
-	VSUBPS        Y16, Y17, Y17
-	VMULPS        Y13, Y2, Y12
-	VMULPS        Y14, Y9, Y18
-	VMOVUPS       walk_scratch+160(AX)(DI*1), Y16
-	VMOVUPS       walk_scratch+160(AX)(R11*1), Y19
-	VSUBPS        Y12, Y16, Y12
-	VSUBPS        Y18, Y19, Y21
-	VMOVUPS       walk_scratch+192(AX)(DI*1), Y16
-	VMOVUPS       walk_scratch+192(AX)(R11*1), Y22
-	VMOVUPS       walk_scratch+224(AX)(DI*1), Y18
-	VMOVUPS       walk_scratch+224(AX)(R11*1), Y23
-	VMULPS        Y16, Y0, Y19
-	VMULPS        Y22, Y7, Y24
-	VMULPS        Y18, Y1, Y20
-	VMULPS        Y23, Y8, Y25
-	VADDPS        Y20, Y19, Y19
-	VADDPS        Y25, Y24, Y20
-	VMULPS        Y18, Y0, Y0
-	VMULPS        Y23, Y7, Y7
-	VMULPS        Y16, Y1, Y1
-	VMULPS        Y22, Y8, Y8
-	VSUBPS        Y1, Y0, Y0
-	VSUBPS        Y8, Y7, Y1
-	VMULPS        Y19, Y2, Y2
-	VMULPS        Y20, Y9, Y8
-	VMOVUPS       walk_scratch+256(AX)(DI*1), Y7
-	VMOVUPS       walk_scratch+256(AX)(R11*1), Y9
-	VSUBPS        Y2, Y7, Y2
-	VSUBPS        Y8, Y9, Y9
-	VMULPS        Y2, Y10, Y7
-	VMULPS        Y9, Y17, Y16
-	VMULPS        Y12, Y0, Y8
-	VMULPS        Y21, Y1, Y18
-	VSUBPS        Y8, Y7, Y7
-	VSUBPS        Y18, Y16, Y8
-	VMULPS        Y4, Y0, Y0
-	VMULPS        Y15, Y1, Y1
-	VMULPS        Y2, Y3, Y2
-	VMULPS        Y9, Y11, Y9
-	VSUBPS        Y2, Y0, Y0
-	VSUBPS        Y9, Y1, Y1
-	VMULPS        Y12, Y3, Y2
-	VMULPS        Y21, Y11, Y3
-	VMULPS        Y4, Y10, Y4
-	VMULPS        Y15, Y17, Y9
-	VSUBPS        Y4, Y2, Y2
-	VSUBPS        Y9, Y3, Y3
-	VMULPS        Y5, Y7, Y4
-	VMULPS        Y6, Y8, Y5
-	VMULPS        Y13, Y0, Y6
-	VMULPS        Y14, Y1, Y9
-	VADDPS        Y6, Y4, Y4
-	VADDPS        Y9, Y5, Y5
-	VMULPS        Y19, Y2, Y6
-	VMULPS        Y20, Y3, Y9
-	VADDPS        Y6, Y4, Y4
-	VADDPS        Y9, Y5, Y6
-	VADDPS        Y0, Y7, Y5
-	VADDPS        Y1, Y8, Y9
-	VADDPS        Y2, Y5, Y5
-	VADDPS        Y3, Y9, Y9
-	VDIVPS        Y5, Y4, Y4
-	VDIVPS        Y9, Y6, Y6
-	VMINPS        Y0, Y7, Y5
-	VMINPS        Y1, Y8, Y9
-	VMINPS        Y2, Y5, Y5
-	VMINPS        Y3, Y9, Y9
-	VCMPPS.BCST   $0x11, x0000000000000000<>+0(SB), Y5, K1
-	VCMPPS.BCST   $0x11, x0000000000000000<>+0(SB), Y9, K3
-	VMAXPS        Y0, Y7, Y0
-	VMAXPS        Y1, Y8, Y1
-	VMAXPS        Y2, Y0, Y0
-	VMAXPS        Y3, Y1, Y1
-	VCMPPS.BCST   $0x1e, x0000000000000000<>+0(SB), Y0, K2
-	VCMPPS.BCST   $0x1e, x0000000000000000<>+0(SB), Y1, K4
+loop215:
+	MOVWLZX       walk_jobs+0(AX)(R8*4), R9
+	MOVWLZX       walk_jobs+2(AX)(R8*4), R10
+	MOVQ          R10, R11
+	ANDL          $-8, R11
+	LEAQ          (R10)(R11*1), R12
+	IMULQ         DI, R11
+	ADDQ          R10, R11
+	SHLQ          $0x02, R11
+	ADDQ          walk_scratch+592(AX)(R9*1), R11
+	MOVWLZX       walk_jobs+4(AX)(R8*4), R10
+	MOVWLZX       walk_jobs+6(AX)(R8*4), R13
+	MOVQ          R13, R14
+	ANDL          $-8, R14
+	LEAQ          (R13)(R14*1), R15
+	IMULQ         DI, R14
+	ADDQ          R13, R14
+	SHLQ          $0x02, R14
+	ADDQ          walk_scratch+592(AX)(R10*1), R14
+	VBROADCASTSS  (BX)(R12*4), Y5
+	VBROADCASTSS  (BX)(R15*4), Y0
+	VINSERTF64X4  $0x01, Y0, Z5, Z0
+	VBROADCASTSS  32(BX)(R12*4), Y5
+	VBROADCASTSS  32(BX)(R15*4), Y1
+	VINSERTF64X4  $0x01, Y1, Z5, Z1
+	VBROADCASTSS  walk_scratch+ring_tan+576(AX)(R9*1), Y5
+	VBROADCASTSS  walk_scratch+ring_tan+576(AX)(R10*1), Y2
+	VINSERTF64X4  $0x01, Y2, Z5, Z2
+	VMOVUPS       walk_scratch+0(AX)(R9*1), Y5
+	VINSERTF64X4  $0x01, walk_scratch+0(AX)(R10*1), Z5, Z3
+	VMOVUPS       walk_scratch+64(AX)(R9*1), Y5
+	VINSERTF64X4  $0x01, walk_scratch+64(AX)(R10*1), Z5, Z4
+	VMULPS        Z3, Z0, Z6
+	VMULPS        Z4, Z1, Z7
+	VADDPS        Z7, Z6, Z6
+	VMULPS        Z4, Z0, Z4
+	VMULPS        Z3, Z1, Z3
+	VSUBPS        Z3, Z4, Z3
+	VMOVUPS       walk_scratch+128(AX)(R9*1), Y5
+	VINSERTF64X4  $0x01, walk_scratch+128(AX)(R10*1), Z5, Z4
+	VMULPS        Z6, Z2, Z7
+	VSUBPS        Z7, Z4, Z4
+	VMOVUPS       walk_scratch+192(AX)(R9*1), Y5
+	VINSERTF64X4  $0x01, walk_scratch+192(AX)(R10*1), Z5, Z7
+	VMOVUPS       walk_scratch+256(AX)(R9*1), Y5
+	VINSERTF64X4  $0x01, walk_scratch+256(AX)(R10*1), Z5, Z8
+	VMULPS        Z7, Z0, Z9
+	VMULPS        Z8, Z1, Z10
+	VADDPS        Z10, Z9, Z9
+	VMULPS        Z8, Z0, Z8
+	VMULPS        Z7, Z1, Z7
+	VSUBPS        Z7, Z8, Z7
+	VMOVUPS       walk_scratch+320(AX)(R9*1), Y5
+	VINSERTF64X4  $0x01, walk_scratch+320(AX)(R10*1), Z5, Z8
+	VMULPS        Z9, Z2, Z10
+	VSUBPS        Z10, Z8, Z8
+	VMOVUPS       walk_scratch+384(AX)(R9*1), Y5
+	VINSERTF64X4  $0x01, walk_scratch+384(AX)(R10*1), Z5, Z10
+	VMOVUPS       walk_scratch+448(AX)(R9*1), Y5
+	VINSERTF64X4  $0x01, walk_scratch+448(AX)(R10*1), Z5, Z11
+	VMULPS        Z10, Z0, Z12
+	VMULPS        Z11, Z1, Z13
+	VADDPS        Z13, Z12, Z12
+	VMULPS        Z11, Z0, Z0
+	VMULPS        Z10, Z1, Z1
+	VSUBPS        Z1, Z0, Z0
+	VMOVUPS       walk_scratch+512(AX)(R9*1), Y5
+	VINSERTF64X4  $0x01, walk_scratch+512(AX)(R10*1), Z5, Z1
+	VMULPS        Z12, Z2, Z2
+	VSUBPS        Z2, Z1, Z1
+	VMULPS        Z1, Z7, Z2
+	VMULPS        Z8, Z0, Z10
+	VSUBPS        Z10, Z2, Z2
+	VMULPS        Z4, Z0, Z0
+	VMULPS        Z1, Z3, Z1
+	VSUBPS        Z1, Z0, Z0
+	VMULPS        Z8, Z3, Z1
+	VMULPS        Z4, Z7, Z3
+	VSUBPS        Z3, Z1, Z1
+	VMULPS        Z6, Z2, Z3
+	VMULPS        Z9, Z0, Z4
+	VADDPS        Z4, Z3, Z3
+	VMULPS        Z12, Z1, Z4
+	VADDPS        Z4, Z3, Z3
+	VADDPS        Z0, Z2, Z4
+	VADDPS        Z1, Z4, Z4
+	VDIVPS        Z4, Z3, Z3
+	VMINPS        Z0, Z2, Z4
+	VMINPS        Z1, Z4, Z4
+	VCMPPS.BCST   $0x11, x0000000000000000<>+0(SB), Z4, K1
+	VMAXPS        Z0, Z2, Z0
+	VMAXPS        Z1, Z0, Z0
+	VCMPPS.BCST   $0x1e, x0000000000000000<>+0(SB), Z0, K2
 	KANDW         K1, K2, K1
-	KANDW         K3, K4, K2
-	VPMOVM2D      K1, Y0
-	VPMOVM2D      K2, Y1
-	IMULQ         walk_rings+8(AX), R9
-	IMULQ         walk_rings+8(AX), R13
-	ADDQ          R8, R9
-	ADDQ          R12, R13
-	MOVQ          walk_depth+0(AX), R8
-	MOVQ          walk_depth+0(AX), R10
-	ADDQ          walk_scratch+304(AX)(DI*1), R8
-	ADDQ          walk_scratch+304(AX)(R11*1), R10
-	LEAQ          walk_scratch+288(AX)(DI*1), DI
-	LEAQ          walk_scratch+288(AX)(R11*1), R11
-	VMULPS.BCST   ring_sec+0(DI), Y4, Y2
-	VMULPS.BCST   ring_sec+0(R11), Y6, Y3
-	VORPS         Y0, Y2, Y0
-	VORPS         Y1, Y3, Y1
+	VPMOVM2D      K1, Z0
+	VBROADCASTSS  walk_scratch+ring_sec+576(AX)(R9*1), Y5
+	VBROADCASTSS  walk_scratch+ring_sec+576(AX)(R10*1), Y1
+	VINSERTF64X4  $0x01, Y1, Z5, Z1
+	VMULPS        Z1, Z3, Z1
+	VORPS         Z0, Z1, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
 	VUNPCKLPS     Y1, Y0, Y2
 	VUNPCKHPS     Y1, Y0, Y0
 	VPMINUD       Y0, Y2, Y0
@@ -6405,25 +6379,25 @@ loop216:
 	VPMINUD       X0, X1, X1
 	VPSHUFD       $0x0e, X1, X0
 	VPMINUD       X0, X1, X1
-	VMOVQ         X1, DI
-	MOVL          (R8)(R9*4), R11
-	CMPL          DI, R11
-	CMOVLCS       DI, R11
-	MOVL          R11, (R8)(R9*4)
-	SHRQ          $0x20, DI
-	MOVL          (R10)(R13*4), R8
-	CMPL          DI, R8
-	CMOVLCS       DI, R8
-	MOVL          R8, (R10)(R13*4)
-	ADDQ          $0x02, BX
-	CMPQ          BX, SI
-	JLT           loop216
+	VMOVQ         X1, R9
+	MOVL          (R11), R10
+	CMPL          R9, R10
+	CMOVLCS       R9, R10
+	MOVL          R10, (R11)
+	SHRQ          $0x20, R9
+	MOVL          (R14), R10
+	CMPL          R9, R10
+	CMOVLCS       R9, R10
+	MOVL          R10, (R14)
+	ADDQ          $0x02, R8
+	CMPQ          R8, SI
+	JLT           loop215
 
-done217:
+done216:
 	CMPQ DX, CX
-	JLT  loop211
+	JLT  loop209
 
-done212:
+done210:
 	VZEROUPPER
 	RET
 
@@ -6462,9 +6436,9 @@ TEXT ·drawIdentifyingMeshAVX512(SB), NOSPLIT, $0-8
 	XORL BX, BX
 	XORL SI, SI
 	CMPQ SI, DX
-	JGE  done219
+	JGE  done218
 
-loop218:
+loop217:
 	MOVQ          walk_leafQueue+0(AX), DI
 	VMOVUPS       (DI)(SI*4), Z0
 	MOVQ          walk_leafRun+0(AX), DI
@@ -6485,8 +6459,8 @@ loop218:
 	VANDPS.BCST   x0000ffff0000ffff<>+0(SB), Z1, Z3
 	VPSRLD        $0x10, Z1, Z4
 	VPSUBD        Z3, Z4, Z3
-	VBROADCASTSD  x0000000800000008<>+0(SB), Z17
-	VPCMPGTD      Z3, Z17, K2
+	VBROADCASTSD  x0000000800000008<>+0(SB), Z6
+	VPCMPGTD      Z3, Z6, K2
 	VBROADCASTSS  walk_paddedColumns+0(AX), Z3
 	VCVTTPS2DQ    Z3, Z3
 	VPCMPGTD      Z4, Z3, K3
@@ -6527,9 +6501,9 @@ loop218:
 	ADDQ          DI, BX
 	ADDQ          $0x10, SI
 	CMPQ          SI, DX
-	JLT           loop218
+	JLT           loop217
 
-done219:
+done218:
 	MOVQ BX, walk_leafCount+0(AX)
 	MOVQ CX, walk_pickedCount+0(AX)
 	MOVQ walk_leafQueue+0(AX), DX
@@ -6537,27 +6511,27 @@ done219:
 	LEAQ (DX)(BX*4), DX
 	XORL BX, BX
 	CMPQ BX, CX
-	JGE  done221
+	JGE  done220
 
-loop220:
+loop219:
 	MOVQ    walk_pickedLeaf+0(AX), SI
 	VMOVUPS (SI)(BX*4), Y0
 	VMOVUPS Y0, (DX)(BX*4)
 	ADDQ    $0x08, BX
 	CMPQ    BX, CX
-	JLT     loop220
+	JLT     loop219
 
-done221:
+done220:
 	XORL CX, CX
 	MOVQ CX, walk_fetched+0(AX)
 	XORL CX, CX
 	CMPQ CX, $0x10
-	JGE  done223
+	JGE  done222
 
-loop222:
+loop221:
 	MOVQ       walk_fetched+0(AX), DX
 	CMPQ       DX, walk_fetchEnd+0(AX)
-	JGE        skip224
+	JGE        skip223
 	MOVQ       walk_leafQueue+0(AX), BX
 	MOVL       (BX)(DX*4), BX
 	ANDL       $0x3fffffff, BX
@@ -6572,20 +6546,20 @@ loop222:
 	INCQ       DX
 	MOVQ       DX, walk_fetched+0(AX)
 
-skip224:
+skip223:
 	ADDQ $0x01, CX
 	CMPQ CX, $0x10
-	JLT  loop222
+	JLT  loop221
 
-done223:
+done222:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done226
+	JGE  done225
 
-loop225:
+loop224:
 	LEAQ    16(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -6595,7 +6569,7 @@ loop225:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop227:
+loop226:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -6625,15 +6599,15 @@ loop227:
 	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z5, Z4
 	VMULPS       Z1, Z4, Z4
 	VMOVUPS      triangleBlock_normal+64(DI), Y5
-	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z5, Z17
-	VMULPS       Z2, Z17, Z17
-	VADDPS       Z4, Z3, Z18
-	VADDPS       Z17, Z18, Z18
-	VMOVUPS      Z18, walk_scratch+768(AX)(SI*1)
+	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z5, Z6
+	VMULPS       Z2, Z6, Z6
+	VADDPS       Z4, Z3, Z7
+	VADDPS       Z6, Z7, Z7
+	VMOVUPS      Z7, walk_scratch+768(AX)(SI*1)
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z3, Z3
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z4, Z4
 	VADDPS       Z4, Z3, Z3
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z17, Z4
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z6, Z4
 	VADDPS       Z4, Z3, Z3
 	VMOVUPS      Z3, walk_scratch+832(AX)(SI*1)
 	VMULPS.BCST  walk_rotation+0(AX), Z0, Z3
@@ -6642,10 +6616,10 @@ loop227:
 	VMULPS.BCST  walk_rotation+8(AX), Z2, Z4
 	VADDPS       Z4, Z3, Z3
 	VMULPS.BCST  walk_rotation+12(AX), Z0, Z4
-	VMULPS.BCST  walk_rotation+16(AX), Z1, Z17
-	VADDPS       Z17, Z4, Z4
-	VMULPS.BCST  walk_rotation+20(AX), Z2, Z17
-	VADDPS       Z17, Z4, Z4
+	VMULPS.BCST  walk_rotation+16(AX), Z1, Z6
+	VADDPS       Z6, Z4, Z4
+	VMULPS.BCST  walk_rotation+20(AX), Z2, Z6
+	VADDPS       Z6, Z4, Z4
 	VMULPS.BCST  walk_rotation+24(AX), Z0, Z0
 	VMULPS.BCST  walk_rotation+28(AX), Z1, Z1
 	VADDPS       Z1, Z0, Z0
@@ -6672,10 +6646,10 @@ loop227:
 	VMULPS.BCST  walk_rotation+8(AX), Z2, Z4
 	VADDPS       Z4, Z3, Z3
 	VMULPS.BCST  walk_rotation+12(AX), Z0, Z4
-	VMULPS.BCST  walk_rotation+16(AX), Z1, Z17
-	VADDPS       Z17, Z4, Z4
-	VMULPS.BCST  walk_rotation+20(AX), Z2, Z17
-	VADDPS       Z17, Z4, Z4
+	VMULPS.BCST  walk_rotation+16(AX), Z1, Z6
+	VADDPS       Z6, Z4, Z4
+	VMULPS.BCST  walk_rotation+20(AX), Z2, Z6
+	VADDPS       Z6, Z4, Z4
 	VMULPS.BCST  walk_rotation+24(AX), Z0, Z0
 	VMULPS.BCST  walk_rotation+28(AX), Z1, Z1
 	VADDPS       Z1, Z0, Z0
@@ -6702,10 +6676,10 @@ loop227:
 	VMULPS.BCST  walk_rotation+8(AX), Z2, Z4
 	VADDPS       Z4, Z3, Z3
 	VMULPS.BCST  walk_rotation+12(AX), Z0, Z4
-	VMULPS.BCST  walk_rotation+16(AX), Z1, Z17
-	VADDPS       Z17, Z4, Z4
-	VMULPS.BCST  walk_rotation+20(AX), Z2, Z17
-	VADDPS       Z17, Z4, Z4
+	VMULPS.BCST  walk_rotation+16(AX), Z1, Z6
+	VADDPS       Z6, Z4, Z4
+	VMULPS.BCST  walk_rotation+20(AX), Z2, Z6
+	VADDPS       Z6, Z4, Z4
 	VMULPS.BCST  walk_rotation+24(AX), Z0, Z0
 	VMULPS.BCST  walk_rotation+28(AX), Z1, Z1
 	VADDPS       Z1, Z0, Z0
@@ -6726,10 +6700,10 @@ loop227:
 	VMULPS.BCST  walk_rotation+8(AX), Z2, Z4
 	VADDPS       Z4, Z3, Z3
 	VMULPS.BCST  walk_rotation+12(AX), Z0, Z4
-	VMULPS.BCST  walk_rotation+16(AX), Z1, Z17
-	VADDPS       Z17, Z4, Z4
-	VMULPS.BCST  walk_rotation+20(AX), Z2, Z17
-	VADDPS       Z17, Z4, Z4
+	VMULPS.BCST  walk_rotation+16(AX), Z1, Z6
+	VADDPS       Z6, Z4, Z4
+	VMULPS.BCST  walk_rotation+20(AX), Z2, Z6
+	VADDPS       Z6, Z4, Z4
 	VMULPS.BCST  walk_rotation+24(AX), Z0, Z0
 	VMULPS.BCST  walk_rotation+28(AX), Z1, Z1
 	VADDPS       Z1, Z0, Z0
@@ -6741,17 +6715,17 @@ loop227:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop227
+	JLT          loop226
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop228:
+loop227:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip229
+	JGE        skip228
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -6766,7 +6740,7 @@ loop228:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip229:
+skip228:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z0
 	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z1
 	VMULPS       Z0, Z0, Z0
@@ -6795,93 +6769,93 @@ skip229:
 	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z1
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z0, Z0
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z2, Z3
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z18
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z7
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
 	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z4
 	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z2
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z1
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z4, Z4
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z2, Z19
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z2, Z8
 	VSUBPS       Z1, Z0, Z2
-	VSUBPS       Z4, Z3, Z17
-	VSUBPS       Z19, Z18, Z20
+	VSUBPS       Z4, Z3, Z6
+	VSUBPS       Z8, Z7, Z9
 	VADDPS       Z1, Z0, Z0
 	VADDPS       Z4, Z3, Z1
-	VADDPS       Z19, Z18, Z3
+	VADDPS       Z8, Z7, Z3
 	VADDPS.BCST  x0da242600da24260<>+0(SB), Z0, Z0
 	VADDPS.BCST  x0da242600da24260<>+0(SB), Z1, Z1
 	VADDPS.BCST  x0da242600da24260<>+0(SB), Z3, Z3
 	VDIVPS       Z0, Z2, Z0
-	VDIVPS       Z1, Z17, Z1
-	VDIVPS       Z3, Z20, Z18
+	VDIVPS       Z1, Z6, Z1
+	VDIVPS       Z3, Z9, Z7
 	VMULPS       Z0, Z0, Z2
 	VMULPS       Z1, Z1, Z4
-	VMULPS       Z18, Z18, Z19
+	VMULPS       Z7, Z7, Z8
 	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z2, Z3
-	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z4, Z17
-	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z19, Z20
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z4, Z6
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z8, Z9
 	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z3, Z3
-	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z17, Z17
-	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z20, Z20
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z6, Z6
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z9, Z9
 	VMULPS       Z2, Z3, Z3
-	VMULPS       Z4, Z17, Z17
-	VMULPS       Z19, Z20, Z20
+	VMULPS       Z4, Z6, Z6
+	VMULPS       Z8, Z9, Z9
 	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z3, Z3
-	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z17, Z17
-	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z20, Z20
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z6, Z6
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z9, Z9
 	VMULPS       Z2, Z3, Z2
-	VMULPS       Z4, Z17, Z3
-	VMULPS       Z19, Z20, Z4
+	VMULPS       Z4, Z6, Z3
+	VMULPS       Z8, Z9, Z4
 	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z2, Z2
 	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z3, Z3
 	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z4, Z4
 	VMULPS       Z2, Z0, Z0
 	VMULPS       Z3, Z1, Z1
-	VMULPS       Z4, Z18, Z2
+	VMULPS       Z4, Z7, Z2
 	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z0, Z0
 	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z1, Z1
 	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z2, Z4
 	VBROADCASTSD x3e8000003e800000<>+0(SB), Z2
 	VBROADCASTSD x3e8000003e800000<>+0(SB), Z3
-	VBROADCASTSD x3e8000003e800000<>+0(SB), Z17
+	VBROADCASTSD x3e8000003e800000<>+0(SB), Z6
 	VSUBPS       Z0, Z2, Z0
 	VSUBPS       Z1, Z3, Z1
-	VSUBPS       Z4, Z17, Z19
+	VSUBPS       Z4, Z6, Z8
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z4
-	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z18
-	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z20
+	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z7
+	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z9
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z4, Z4
-	VANDPS.BCST  x8000000080000000<>+0(SB), Z18, Z18
-	VANDPS.BCST  x8000000080000000<>+0(SB), Z20, Z20
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z7, Z7
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z9, Z9
 	VXORPS       Z4, Z0, Z0
-	VXORPS       Z18, Z1, Z1
-	VXORPS       Z20, Z19, Z4
+	VXORPS       Z7, Z1, Z1
+	VXORPS       Z9, Z8, Z4
 	VSUBPS       Z0, Z2, Z0
 	VSUBPS       Z1, Z3, Z1
-	VSUBPS       Z4, Z17, Z4
+	VSUBPS       Z4, Z6, Z4
 	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z2
 	VMOVUPS      walk_scratch+1408(AX)(SI*1), Z3
-	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z17
+	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z6
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z2, Z2
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z3, Z3
-	VANDPS.BCST  x8000000080000000<>+0(SB), Z17, Z17
+	VANDPS.BCST  x8000000080000000<>+0(SB), Z6, Z6
 	VXORPS       Z2, Z0, Z0
 	VXORPS       Z3, Z1, Z1
-	VXORPS       Z17, Z4, Z2
+	VXORPS       Z6, Z4, Z2
 	VMOVUPS      Z0, walk_scratch+0(AX)(SI*1)
 	VMOVUPS      Z1, walk_scratch+64(AX)(SI*1)
 	VMOVUPS      Z2, walk_scratch+128(AX)(SI*1)
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop228
+	JLT          loop227
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop230:
+loop229:
 	VMOVUPS        walk_scratch+0(AX)(SI*1), Z0
 	VMOVUPS        walk_scratch+64(AX)(SI*1), Z1
 	VSUBPS         Z0, Z1, Z1
@@ -6898,13 +6872,13 @@ loop230:
 	VSUBPS         Z3, Z1, Z2
 	VCMPPS.BCST    $0x1e, x3efffb8b3efffb8b<>+0(SB), Z2, K1
 	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z2, Z2
-	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z2, K1, Z6
+	VBLENDMPS.BCST x3f0000003f000000<>+0(SB), Z2, K1, Z2
 	VADDPS         Z3, Z1, Z1
 	VMULPS.BCST    x3f0000003f000000<>+0(SB), Z1, Z1
 	VADDPS         Z1, Z0, Z0
 	VMOVUPS        Z0, walk_scratch+960(AX)(SI*1)
-	VMOVUPS        Z6, walk_scratch+1024(AX)(SI*1)
-	VADDPS.BCST    x378e9b39378e9b39<>+0(SB), Z6, Z0
+	VMOVUPS        Z2, walk_scratch+1024(AX)(SI*1)
+	VADDPS.BCST    x378e9b39378e9b39<>+0(SB), Z2, Z0
 	VMULPS         Z0, Z0, Z0
 	VMULPS.BCST    x419de9e6419de9e6<>+0(SB), Z0, Z0
 	VBROADCASTSD   x3f7fff583f7fff58<>+0(SB), Z1
@@ -6915,14 +6889,14 @@ loop230:
 	ADDQ           $+1728, SI
 	ADDQ           $0x02, BX
 	CMPQ           BX, DX
-	JLT            loop230
+	JLT            loop229
 	MOVQ           CX, BX
 	XORL           SI, SI
 	LEAQ           walk_scratch+0(AX), DI
 	SUBQ           DI, SI
 	ANDL           $0x3f, SI
 
-loop231:
+loop230:
 	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z0
 	VMINPS       walk_scratch+1472(AX)(SI*1), Z0, Z1
 	VMOVUPS      walk_scratch+960(AX)(SI*1), Z2
@@ -6931,51 +6905,51 @@ loop231:
 	VMOVUPS      walk_scratch+1024(AX)(SI*1), Z3
 	VMAXPS       walk_scratch+1664(AX)(SI*1), Z0, Z0
 	VMOVUPS      walk_scratch+896(AX)(SI*1), Z4
-	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z3, Z17
+	VADDPS.BCST  x378e9b39378e9b39<>+0(SB), Z3, Z6
 	VMOVUPS      walk_scratch+192(AX)(SI*1), Z3
 	VPMOVD2M     Z1, K1
-	VSUBPS       Z17, Z2, Z2
-	VBLENDMPS    Z4, Z3, K1, Z7
+	VSUBPS       Z6, Z2, Z7
+	VBLENDMPS    Z4, Z3, K1, Z2
 	VPMOVD2M     Z0, K1
-	VRNDSCALEPS  $0x09, Z2, Z18
-	VBLENDMPS    Z3, Z4, K1, Z8
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z0, Z3
-	VSUBPS       Z18, Z2, Z18
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z2
-	VSUBPS       Z8, Z3, Z4
-	VADDPS       Z17, Z17, Z19
-	VSUBPS       Z7, Z2, Z17
-	VADDPS       Z8, Z3, Z3
-	VADDPS       Z19, Z18, Z19
-	VADDPS       Z7, Z2, Z2
+	VRNDSCALEPS  $0x09, Z7, Z8
+	VBLENDMPS    Z3, Z4, K1, Z3
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z0, Z4
+	VSUBPS       Z8, Z7, Z9
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z7
+	VSUBPS       Z3, Z4, Z8
+	VADDPS       Z6, Z6, Z10
+	VSUBPS       Z2, Z7, Z6
+	VADDPS       Z3, Z4, Z3
+	VADDPS       Z10, Z9, Z4
+	VADDPS       Z2, Z7, Z2
 	VADDPS.BCST  x0da242600da24260<>+0(SB), Z3, Z3
-	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z19, K1
+	VCMPPS.BCST  $0x1d, x3f8000003f800000<>+0(SB), Z4, K1
 	VADDPS.BCST  x0da242600da24260<>+0(SB), Z2, Z2
-	VDIVPS       Z3, Z4, Z3
-	VDIVPS       Z2, Z17, Z2
-	VMULPS       Z3, Z3, Z20
-	VBROADCASTSD x3f8000003f800000<>+0(SB), Z17
-	VMULPS       Z2, Z2, Z4
-	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z20, Z21
-	VMOVAPS.Z    Z17, K1, Z22
-	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z4, Z17
-	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z21, Z21
-	VSUBPS       Z22, Z19, Z19
-	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z17, Z17
-	VMULPS       Z20, Z21, Z21
-	VMULPS       Z4, Z17, Z17
-	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z21, Z21
-	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z18, Z18
-	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z17, Z17
-	VMULPS       Z20, Z21, Z20
-	VRNDSCALEPS  $0x0a, Z18, Z18
-	VMULPS       Z4, Z17, Z4
-	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z20, Z17
-	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z4, Z4
-	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z19, Z19
-	VMULPS       Z17, Z3, Z3
-	VMULPS       Z4, Z2, Z2
-	VRNDSCALEPS  $0x09, Z19, Z4
+	VDIVPS       Z3, Z8, Z3
+	VDIVPS       Z2, Z6, Z2
+	VMULPS       Z3, Z3, Z8
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z7
+	VMULPS       Z2, Z2, Z6
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z8, Z10
+	VMOVAPS.Z    Z7, K1, Z11
+	VMULPS.BCST  xbbcb5279bbcb5279<>+0(SB), Z6, Z7
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z10, Z10
+	VSUBPS       Z11, Z4, Z4
+	VADDPS.BCST  x3cbeb2f93cbeb2f9<>+0(SB), Z7, Z7
+	VMULPS       Z8, Z10, Z10
+	VMULPS       Z6, Z7, Z7
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z10, Z10
+	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z9, Z9
+	VSUBPS.BCST  x3d515fa43d515fa4<>+0(SB), Z7, Z7
+	VMULPS       Z8, Z10, Z8
+	VRNDSCALEPS  $0x0a, Z9, Z9
+	VMULPS       Z6, Z7, Z6
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z8, Z7
+	VADDPS.BCST  x3e22d8b53e22d8b5<>+0(SB), Z6, Z6
+	VMULPS.BCST  walk_columnsPerTurn+0(AX), Z4, Z4
+	VMULPS       Z7, Z3, Z3
+	VMULPS       Z6, Z2, Z2
+	VRNDSCALEPS  $0x09, Z4, Z4
 	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z3, Z3
 	VADDPS.BCST  x3e0000003e000000<>+0(SB), Z2, Z2
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z0, Z0
@@ -6991,22 +6965,22 @@ loop231:
 	VSUBPS.BCST  walk_lowestRing+0(AX), Z0, Z0
 	VSUBPS.BCST  walk_lowestRing+0(AX), Z1, Z1
 	VBROADCASTSS walk_lastColumn+0(AX), Z3
-	VCMPPS       $0x1e, Z3, Z18, K1
+	VCMPPS       $0x1e, Z3, Z9, K1
 	VMULPS.BCST  walk_ringsPerTurn+0(AX), Z0, Z0
 	VMULPS.BCST  walk_ringsPerTurn+0(AX), Z1, Z1
 	VPMOVM2D     K1, Z3
 	VRNDSCALEPS  $0x09, Z0, Z0
 	VRNDSCALEPS  $0x0a, Z1, Z1
-	VANDNPS      Z18, Z3, Z3
+	VANDNPS      Z9, Z3, Z3
 	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z0, Z0
 	VMAXPS.BCST  x0000000000000000<>+0(SB), Z0, Z0
 	VCVTTPS2DQ   Z3, Z3
 	VMINPS.BCST  walk_ringCount+0(AX), Z0, Z0
 	VBROADCASTSS walk_paddedColumns+0(AX), Z4
 	VCVTTPS2DQ   Z0, Z0
-	VBROADCASTSD xffffffffffffffff<>+0(SB), Z17
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Z6
 	VMOVAPS.Z    Z4, K1, Z4
-	VPSLLVD      Z0, Z17, Z0
+	VPSLLVD      Z0, Z6, Z0
 	VMAXPS.BCST  x0000000000000000<>+0(SB), Z1, Z1
 	VSUBPS       Z4, Z2, Z2
 	VCVTTPS2DQ   Z1, Z1
@@ -7020,17 +6994,17 @@ loop231:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop231
+	JLT          loop230
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop232:
+loop231:
 	MOVQ       walk_fetched+0(AX), DI
 	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip233
+	JGE        skip232
 	MOVQ       walk_leafQueue+0(AX), R8
 	MOVL       (R8)(DI*4), R8
 	ANDL       $0x3fffffff, R8
@@ -7045,7 +7019,7 @@ loop232:
 	INCQ       DI
 	MOVQ       DI, walk_fetched+0(AX)
 
-skip233:
+skip232:
 	VMOVUPS      walk_scratch+768(AX)(SI*1), Z0
 	VANDPS.BCST  x8000000080000000<>+0(SB), Z0, Z0
 	VBROADCASTSD x3f8000003f800000<>+0(SB), Z1
@@ -7056,29 +7030,29 @@ skip233:
 	VSUBPS       Z1, Z2, Z1
 	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z2
 	VMOVUPS      walk_scratch+1408(AX)(SI*1), Z4
-	VADDPS       Z2, Z4, Z17
+	VADDPS       Z2, Z4, Z6
 	VSUBPS       Z2, Z4, Z2
 	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z4
-	VMOVUPS      walk_scratch+1472(AX)(SI*1), Z18
-	VADDPS       Z4, Z18, Z19
-	VSUBPS       Z4, Z18, Z4
-	VMULPS       Z4, Z17, Z18
-	VMULPS       Z2, Z19, Z20
-	VSUBPS       Z20, Z18, Z18
-	VMULPS       Z1, Z19, Z19
+	VMOVUPS      walk_scratch+1472(AX)(SI*1), Z7
+	VADDPS       Z4, Z7, Z8
+	VSUBPS       Z4, Z7, Z4
+	VMULPS       Z4, Z6, Z7
+	VMULPS       Z2, Z8, Z9
+	VSUBPS       Z9, Z7, Z7
+	VMULPS       Z1, Z8, Z8
 	VMULPS       Z4, Z3, Z4
-	VSUBPS       Z4, Z19, Z4
+	VSUBPS       Z4, Z8, Z4
 	VMULPS       Z2, Z3, Z2
-	VMULPS       Z1, Z17, Z1
+	VMULPS       Z1, Z6, Z1
 	VSUBPS       Z1, Z2, Z1
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z18, Z2
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z7, Z2
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z4, Z3
 	VADDPS       Z3, Z2, Z2
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z3
 	VADDPS       Z3, Z2, Z2
 	VADDPS.BCST  x0da242600da24260<>+0(SB), Z2, Z2
 	VDIVPS       Z2, Z0, Z2
-	VMULPS       Z2, Z18, Z3
+	VMULPS       Z2, Z7, Z3
 	VMOVUPS      Z3, walk_scratch+0(AX)(SI*1)
 	VMULPS       Z2, Z4, Z3
 	VMOVUPS      Z3, walk_scratch+64(AX)(SI*1)
@@ -7090,29 +7064,29 @@ skip233:
 	VSUBPS       Z1, Z2, Z1
 	VMOVUPS      walk_scratch+1408(AX)(SI*1), Z2
 	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z4
-	VADDPS       Z2, Z4, Z17
+	VADDPS       Z2, Z4, Z6
 	VSUBPS       Z2, Z4, Z2
 	VMOVUPS      walk_scratch+1472(AX)(SI*1), Z4
-	VMOVUPS      walk_scratch+1664(AX)(SI*1), Z18
-	VADDPS       Z4, Z18, Z19
-	VSUBPS       Z4, Z18, Z4
-	VMULPS       Z4, Z17, Z18
-	VMULPS       Z2, Z19, Z20
-	VSUBPS       Z20, Z18, Z18
-	VMULPS       Z1, Z19, Z19
+	VMOVUPS      walk_scratch+1664(AX)(SI*1), Z7
+	VADDPS       Z4, Z7, Z8
+	VSUBPS       Z4, Z7, Z4
+	VMULPS       Z4, Z6, Z7
+	VMULPS       Z2, Z8, Z9
+	VSUBPS       Z9, Z7, Z7
+	VMULPS       Z1, Z8, Z8
 	VMULPS       Z4, Z3, Z4
-	VSUBPS       Z4, Z19, Z4
+	VSUBPS       Z4, Z8, Z4
 	VMULPS       Z2, Z3, Z2
-	VMULPS       Z1, Z17, Z1
+	VMULPS       Z1, Z6, Z1
 	VSUBPS       Z1, Z2, Z1
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z18, Z2
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z7, Z2
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z4, Z3
 	VADDPS       Z3, Z2, Z2
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z3
 	VADDPS       Z3, Z2, Z2
 	VADDPS.BCST  x0da242600da24260<>+0(SB), Z2, Z2
 	VDIVPS       Z2, Z0, Z2
-	VMULPS       Z2, Z18, Z3
+	VMULPS       Z2, Z7, Z3
 	VMOVUPS      Z3, walk_scratch+192(AX)(SI*1)
 	VMULPS       Z2, Z4, Z3
 	VMOVUPS      Z3, walk_scratch+256(AX)(SI*1)
@@ -7124,29 +7098,29 @@ skip233:
 	VSUBPS       Z1, Z2, Z1
 	VMOVUPS      walk_scratch+1600(AX)(SI*1), Z2
 	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z4
-	VADDPS       Z2, Z4, Z17
+	VADDPS       Z2, Z4, Z6
 	VSUBPS       Z2, Z4, Z2
 	VMOVUPS      walk_scratch+1664(AX)(SI*1), Z4
-	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z18
-	VADDPS       Z4, Z18, Z19
-	VSUBPS       Z4, Z18, Z4
-	VMULPS       Z4, Z17, Z18
-	VMULPS       Z2, Z19, Z20
-	VSUBPS       Z20, Z18, Z18
-	VMULPS       Z1, Z19, Z19
+	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z7
+	VADDPS       Z4, Z7, Z8
+	VSUBPS       Z4, Z7, Z4
+	VMULPS       Z4, Z6, Z7
+	VMULPS       Z2, Z8, Z9
+	VSUBPS       Z9, Z7, Z7
+	VMULPS       Z1, Z8, Z8
 	VMULPS       Z4, Z3, Z4
-	VSUBPS       Z4, Z19, Z4
+	VSUBPS       Z4, Z8, Z4
 	VMULPS       Z2, Z3, Z2
-	VMULPS       Z1, Z17, Z1
+	VMULPS       Z1, Z6, Z1
 	VSUBPS       Z1, Z2, Z1
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z18, Z2
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z7, Z2
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z4, Z3
 	VADDPS       Z3, Z2, Z2
 	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z1, Z3
 	VADDPS       Z3, Z2, Z2
 	VADDPS.BCST  x0da242600da24260<>+0(SB), Z2, Z2
 	VDIVPS       Z2, Z0, Z0
-	VMULPS       Z0, Z18, Z2
+	VMULPS       Z0, Z7, Z2
 	VMOVUPS      Z2, walk_scratch+384(AX)(SI*1)
 	VMULPS       Z0, Z4, Z2
 	VMOVUPS      Z2, walk_scratch+448(AX)(SI*1)
@@ -7155,14 +7129,14 @@ skip233:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop232
+	JLT          loop231
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop234:
+loop233:
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z0
 	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z0, Z0
 	VMOVUPS       walk_scratch+832(AX)(SI*1), Z1
@@ -7181,21 +7155,21 @@ loop234:
 	VCVTDQ2PS     Z3, Z3
 	VPSRLD        $0x17, Z3, Z3
 	VPSUBD.BCST   x0000007f0000007f<>+0(SB), Z3, Z3
-	VPMULLD.BCST  walk_surveyRow+0(AX), Z3, Z17
+	VPMULLD.BCST  walk_surveyRow+0(AX), Z3, Z6
 	KANDNW        K1, K2, K2
 	MOVQ          walk_survey+0(AX), DI
-	VPADDD        Z0, Z17, Z0
-	VXORPS        Z18, Z18, Z18
+	VPADDD        Z0, Z6, Z0
+	VXORPS        Z7, Z7, Z7
 	KMOVW         K2, K3
-	VPGATHERDD    (DI)(Z0*4), K3, Z18
+	VPGATHERDD    (DI)(Z0*4), K3, Z7
 	VBROADCASTSD  x0000000100000001<>+0(SB), Z0
 	VPSLLVD       Z3, Z0, Z0
 	VPSUBD        Z0, Z1, Z0
-	VPADDD        Z0, Z17, Z0
+	VPADDD        Z0, Z6, Z0
 	VXORPS        Z1, Z1, Z1
 	KMOVW         K2, K2
 	VPGATHERDD    (DI)(Z0*4), K2, Z1
-	VORPS         Z1, Z18, Z0
+	VORPS         Z1, Z7, Z0
 	VORPS         Z4, Z0, Z0
 	VMOVAPS.Z     Z2, K1, Z1
 	VANDPS        Z1, Z0, Z0
@@ -7203,14 +7177,14 @@ loop234:
 	ADDQ          $+1728, SI
 	ADDQ          $0x02, BX
 	CMPQ          BX, DX
-	JLT           loop234
+	JLT           loop233
 	MOVQ          CX, BX
 	XORL          SI, SI
 	LEAQ          walk_scratch+0(AX), DI
 	SUBQ          DI, SI
 	ANDL          $0x3f, SI
 
-loop235:
+loop234:
 	MOVQ         walk_leafQueue+0(AX), DI
 	VBROADCASTSS (DI)(BX*4), Y5
 	MOVQ         walk_leafQueue+0(AX), DI
@@ -7225,7 +7199,7 @@ loop235:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop235
+	JLT          loop234
 	XORL         BX, BX
 	MOVQ         CX, SI
 	XORL         DI, DI
@@ -7233,7 +7207,7 @@ loop235:
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop236:
+loop235:
 	LEAQ         ·laneNumbers+0(SB), R8
 	VMOVUPS      (R8), Z0
 	VPSLLD       $0x02, Z0, Z0
@@ -7259,30 +7233,12 @@ loop236:
 	ADDQ         $+1728, DI
 	ADDQ         $0x02, SI
 	CMPQ         SI, DX
-	JLT          loop236
+	JLT          loop235
 	XORL         SI, SI
 	CMPQ         SI, BX
-	JGE          done238
+	JGE          done237
 
-loop237:
-	MOVQ       walk_fetched+0(AX), DI
-	CMPQ       DI, walk_fetchEnd+0(AX)
-	JGE        skip239
-	MOVQ       walk_leafQueue+0(AX), R8
-	MOVL       (R8)(DI*4), R8
-	ANDL       $0x3fffffff, R8
-	IMUL3Q     $0x00000180, R8, R8
-	ADDQ       walk_triangles+0(AX), R8
-	PREFETCHT1 (R8)
-	PREFETCHT1 64(R8)
-	PREFETCHT1 128(R8)
-	PREFETCHT1 192(R8)
-	PREFETCHT1 256(R8)
-	PREFETCHT1 320(R8)
-	INCQ       DI
-	MOVQ       DI, walk_fetched+0(AX)
-
-skip239:
+loop236:
 	MOVL           walk_jobs+0(AX)(SI*4), DI
 	VBROADCASTSS   walk_scratch+128(AX)(DI*1), Y0
 	VBROADCASTSS   walk_scratch+320(AX)(DI*1), Y1
@@ -7300,85 +7256,79 @@ skip239:
 	VMOVUPS        (R8), Y5
 	VPADDD         Y5, Y4, Y4
 	MOVQ           walk_groups+0(AX), R8
-	VBROADCASTSS   walk_scratch+0(AX)(DI*1), Y5
-	VMULPS         (R8)(R9*2), Y5, Y5
-	VBROADCASTSS   walk_scratch+64(AX)(DI*1), Y17
-	VMULPS         32(R8)(R9*2), Y17, Y17
-	VADDPS         Y17, Y5, Y5
-	VBROADCASTSS   walk_scratch+192(AX)(DI*1), Y17
-	VMULPS         (R8)(R9*2), Y17, Y17
-	VBROADCASTSS   walk_scratch+256(AX)(DI*1), Y18
-	VMULPS         32(R8)(R9*2), Y18, Y18
-	VADDPS         Y18, Y17, Y17
-	VBROADCASTSS   walk_scratch+384(AX)(DI*1), Y18
-	VMULPS         (R8)(R9*2), Y18, Y18
-	VBROADCASTSS   walk_scratch+448(AX)(DI*1), Y19
-	VMULPS         32(R8)(R9*2), Y19, Y19
-	VADDPS         Y19, Y18, Y18
-	VBROADCASTSS   walk_scratch+576(AX)(DI*1), Y19
-	VMULPS         (R8)(R9*2), Y19, Y19
-	VBROADCASTSS   walk_scratch+640(AX)(DI*1), Y20
-	VMULPS         32(R8)(R9*2), Y20, Y20
-	VADDPS         Y20, Y19, Y19
-	VBROADCASTSS   walk_scratch+960(AX)(DI*1), Y20
-	VPCMPGTD       Y4, Y20, K1
+	VMOVUPS        (R8)(R9*2), Y5
+	VMOVUPS        32(R8)(R9*2), Y6
+	VMULPS.BCST    walk_scratch+0(AX)(DI*1), Y5, Y7
+	VMULPS.BCST    walk_scratch+64(AX)(DI*1), Y6, Y8
+	VADDPS         Y8, Y7, Y7
+	VMULPS.BCST    walk_scratch+192(AX)(DI*1), Y5, Y8
+	VMULPS.BCST    walk_scratch+256(AX)(DI*1), Y6, Y9
+	VADDPS         Y9, Y8, Y8
+	VMULPS.BCST    walk_scratch+384(AX)(DI*1), Y5, Y9
+	VMULPS.BCST    walk_scratch+448(AX)(DI*1), Y6, Y10
+	VADDPS         Y10, Y9, Y9
+	VMULPS.BCST    walk_scratch+576(AX)(DI*1), Y5, Y5
+	VMULPS.BCST    walk_scratch+640(AX)(DI*1), Y6, Y6
+	VADDPS         Y6, Y5, Y5
+	VBROADCASTSS   walk_scratch+960(AX)(DI*1), Y6
+	VPCMPGTD       Y4, Y6, K1
 	VPCMPGTD.BCST  walk_scratch+1024(AX)(DI*1), Y4, K2
 	KORW           K2, K1, K1
-	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Y5, K1, Y9
+	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Y7, K1, Y4
 	MOVL           walk_scratch+1088(AX)(DI*1), R8
 	IMULQ          walk_rings+8(AX), R9
 	ADDQ           walk_depth+0(AX), R9
 	MOVQ           walk_rings+0(AX), R10
+	VBROADCASTSS   walk_scratch+768(AX)(DI*1), Y6
 
-loop240:
+loop238:
 	TZCNTL       R8, R11
 	SHLL         $0x04, R11
-	VBROADCASTSS ring_tan+0(R10)(R11*1), Y4
-	VBROADCASTSS walk_scratch+768(AX)(DI*1), Y5
-	VMULPS       Y4, Y3, Y20
-	VADDPS       Y20, Y19, Y20
-	VDIVPS       Y20, Y5, Y5
-	VMULPS       Y4, Y0, Y20
-	VADDPS       Y20, Y9, Y20
-	VMULPS       Y4, Y1, Y21
-	VADDPS       Y21, Y17, Y21
-	VMINPS       Y21, Y20, Y20
-	VMULPS       Y4, Y2, Y4
-	VADDPS       Y4, Y18, Y4
-	VMINPS       Y4, Y20, Y4
-	VADDPS.BCST  ring_tolerance+0(R10)(R11*1), Y4, Y4
-	VANDPS.BCST  x8000000080000000<>+0(SB), Y4, Y4
-	VMAXPS.BCST  walk_scratch+896(AX)(DI*1), Y5, Y5
-	VMULPS.BCST  ring_sec+0(R10)(R11*1), Y5, Y5
-	VORPS        Y4, Y5, Y4
+	VBROADCASTSS ring_tan+0(R10)(R11*1), Y7
+	VMULPS       Y7, Y3, Y10
+	VADDPS       Y10, Y5, Y10
+	VDIVPS       Y10, Y6, Y10
+	VMULPS       Y7, Y0, Y11
+	VADDPS       Y11, Y4, Y11
+	VMULPS       Y7, Y1, Y12
+	VADDPS       Y12, Y8, Y12
+	VMINPS       Y12, Y11, Y11
+	VMULPS       Y7, Y2, Y7
+	VADDPS       Y7, Y9, Y7
+	VMINPS       Y7, Y11, Y7
+	VADDPS.BCST  ring_tolerance+0(R10)(R11*1), Y7, Y7
+	VANDPS.BCST  x8000000080000000<>+0(SB), Y7, Y7
+	VMAXPS.BCST  walk_scratch+896(AX)(DI*1), Y10, Y10
+	VMULPS.BCST  ring_sec+0(R10)(R11*1), Y10, Y10
+	VORPS        Y7, Y10, Y7
 	MOVQ         walk_hits+0(AX), R12
 	SUBQ         walk_depth+0(AX), R12
 	ADDQ         R9, R12
-	VBROADCASTSS walk_scratch+1152(AX)(DI*1), Y5
-	VPMINUD      (R9)(R11*2), Y4, Y20
-	VPCMPEQD     (R9)(R11*2), Y20, K1
-	VPCMPEQD     (R9)(R11*2), Y4, K2
-	VPMINUD      (R12)(R11*2), Y5, Y20
-	VMOVUPS      (R12)(R11*2), Y21
-	VBLENDMPS    Y20, Y21, K2, Y10
-	VBLENDMPS    Y10, Y5, K1, Y11
-	VMOVUPS      Y11, (R12)(R11*2)
-	VPMINUD      (R9)(R11*2), Y4, Y4
-	VMOVUPS      Y4, (R9)(R11*2)
+	VBROADCASTSS walk_scratch+1152(AX)(DI*1), Y10
+	VPMINUD      (R9)(R11*2), Y7, Y11
+	VPCMPEQD     (R9)(R11*2), Y11, K1
+	VPCMPEQD     (R9)(R11*2), Y7, K2
+	VPMINUD      (R12)(R11*2), Y10, Y11
+	VMOVUPS      (R12)(R11*2), Y12
+	VBLENDMPS    Y11, Y12, K2, Y11
+	VBLENDMPS    Y11, Y10, K1, Y10
+	VMOVUPS      Y10, (R12)(R11*2)
+	VPMINUD      (R9)(R11*2), Y7, Y7
+	VMOVUPS      Y7, (R9)(R11*2)
 	BLSRL        R8, R8
-	JNE          loop240
+	JNE          loop238
 	ADDQ         $0x01, SI
 	CMPQ         SI, BX
-	JLT          loop237
+	JLT          loop236
 
-done238:
+done237:
 	XORL BX, BX
 	XORL SI, SI
 	LEAQ walk_scratch+0(AX), DI
 	SUBQ DI, SI
 	ANDL $0x3f, SI
 
-loop241:
+loop239:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z0
 	VPSLLD       $0x02, Z0, Z0
@@ -7404,31 +7354,13 @@ loop241:
 	ADDQ         $+1728, SI
 	ADDQ         $0x02, CX
 	CMPQ         CX, DX
-	JLT          loop241
+	JLT          loop239
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done243
+	JGE          done241
 
-loop242:
-	MOVQ       walk_fetched+0(AX), SI
-	CMPQ       SI, walk_fetchEnd+0(AX)
-	JGE        skip244
-	MOVQ       walk_leafQueue+0(AX), DI
-	MOVL       (DI)(SI*4), DI
-	ANDL       $0x3fffffff, DI
-	IMUL3Q     $0x00000180, DI, DI
-	ADDQ       walk_triangles+0(AX), DI
-	PREFETCHT1 (DI)
-	PREFETCHT1 64(DI)
-	PREFETCHT1 128(DI)
-	PREFETCHT1 192(DI)
-	PREFETCHT1 256(DI)
-	PREFETCHT1 320(DI)
-	INCQ       SI
-	MOVQ       SI, walk_fetched+0(AX)
-
-skip244:
+loop240:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Z0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Z1
@@ -7437,14 +7369,14 @@ skip244:
 	VBROADCASTSS walk_scratch+960(AX)(SI*1), Z4
 	VANDPS.BCST  xfffffff8fffffff8<>+0(SB), Z4, Z4
 	LEAQ         ·laneNumbers+0(SB), DI
-	VMOVUPS      (DI), Z17
-	VPADDD       Z17, Z4, Z4
+	VMOVUPS      (DI), Z6
+	VPADDD       Z6, Z4, Z4
 	MOVL         walk_scratch+960(AX)(SI*1), DI
 	MOVL         walk_scratch+1024(AX)(SI*1), R8
 	SHRL         $0x03, DI
 	SHRL         $0x03, R8
 
-loop245:
+loop242:
 	MOVQ           DI, R9
 	SUBQ           walk_groups+8(AX), R9
 	CMOVQLT        DI, R9
@@ -7461,158 +7393,165 @@ loop245:
 	SHLQ           $0x05, R11
 	ORL            (R12)(R11*1), R10
 	ANDL           walk_scratch+1088(AX)(SI*1), R10
-	JEQ            skip246
+	JEQ            skip243
 	MOVQ           walk_groups+0(AX), R12
 	VMOVUPS        (R12)(R9*2), Y5
-	VINSERTF64X4   $0x01, (R12)(R11*2), Z5, Z17
+	VINSERTF64X4   $0x01, (R12)(R11*2), Z5, Z6
 	VMOVUPS        32(R12)(R9*2), Y5
-	VINSERTF64X4   $0x01, 32(R12)(R11*2), Z5, Z18
-	VMULPS.BCST    walk_scratch+0(AX)(SI*1), Z17, Z19
-	VMULPS.BCST    walk_scratch+64(AX)(SI*1), Z18, Z20
-	VADDPS         Z20, Z19, Z19
-	VMULPS.BCST    walk_scratch+192(AX)(SI*1), Z17, Z20
-	VMULPS.BCST    walk_scratch+256(AX)(SI*1), Z18, Z21
-	VADDPS         Z21, Z20, Z20
-	VMULPS.BCST    walk_scratch+384(AX)(SI*1), Z17, Z21
-	VMULPS.BCST    walk_scratch+448(AX)(SI*1), Z18, Z22
-	VADDPS         Z22, Z21, Z21
-	VMULPS.BCST    walk_scratch+576(AX)(SI*1), Z17, Z17
-	VMULPS.BCST    walk_scratch+640(AX)(SI*1), Z18, Z18
-	VADDPS         Z18, Z17, Z17
-	VBROADCASTSS   walk_scratch+960(AX)(SI*1), Z18
-	VPCMPGTD       Z4, Z18, K1
+	VINSERTF64X4   $0x01, 32(R12)(R11*2), Z5, Z7
+	VMULPS.BCST    walk_scratch+0(AX)(SI*1), Z6, Z8
+	VMULPS.BCST    walk_scratch+64(AX)(SI*1), Z7, Z9
+	VADDPS         Z9, Z8, Z8
+	VMULPS.BCST    walk_scratch+192(AX)(SI*1), Z6, Z9
+	VMULPS.BCST    walk_scratch+256(AX)(SI*1), Z7, Z10
+	VADDPS         Z10, Z9, Z9
+	VMULPS.BCST    walk_scratch+384(AX)(SI*1), Z6, Z10
+	VMULPS.BCST    walk_scratch+448(AX)(SI*1), Z7, Z11
+	VADDPS         Z11, Z10, Z10
+	VMULPS.BCST    walk_scratch+576(AX)(SI*1), Z6, Z6
+	VMULPS.BCST    walk_scratch+640(AX)(SI*1), Z7, Z7
+	VADDPS         Z7, Z6, Z6
+	VBROADCASTSS   walk_scratch+960(AX)(SI*1), Z7
+	VPCMPGTD       Z4, Z7, K1
 	VPCMPGTD.BCST  walk_scratch+1024(AX)(SI*1), Z4, K2
 	KORW           K2, K1, K1
-	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Z19, K1, Z12
+	VBLENDMPS.BCST xff800000ff800000<>+0(SB), Z8, K1, Z7
 	POPCNTL        R10, R12
-	CMPL           R12, $0x06
-	JLT            skip247
-	VEXTRACTF64X4  $0x01, Z12, Y5
+	CMPL           R12, $0x0c
+	JLT            skip244
+	VEXTRACTF64X4  $0x01, Z7, Y5
+	VMAXPS         Y5, Y7, Y5
+	VEXTRACTF64X4  $0x01, Z9, Y8
+	VMAXPS         Y8, Y9, Y8
+	VEXTRACTF64X4  $0x01, Z10, Y11
+	VMAXPS         Y11, Y10, Y11
+	VUNPCKLPS      Y8, Y5, Y12
+	VUNPCKHPS      Y8, Y5, Y5
 	VMAXPS         Y5, Y12, Y5
-	VEXTRACTF64X4  $0x01, Z20, Y18
-	VMAXPS         Y18, Y20, Y18
-	VEXTRACTF64X4  $0x01, Z21, Y19
-	VMAXPS         Y19, Y21, Y19
-	VUNPCKLPS      Y18, Y5, Y22
-	VUNPCKHPS      Y18, Y5, Y5
-	VMAXPS         Y5, Y22, Y5
-	VUNPCKLPS      Y19, Y19, Y18
-	VUNPCKHPS      Y19, Y19, Y19
-	VMAXPS         Y19, Y18, Y18
-	VUNPCKLPD      Y18, Y5, Y19
-	VUNPCKHPD      Y18, Y5, Y5
-	VMAXPS         Y5, Y19, Y5
-	VEXTRACTF32X4  $0x01, Y5, X18
-	VMAXPS         X5, X18, X18
-	VMOVUPS        X18, walk_spill+0(AX)
+	VUNPCKLPS      Y11, Y11, Y8
+	VUNPCKHPS      Y11, Y11, Y11
+	VMAXPS         Y11, Y8, Y8
+	VUNPCKLPD      Y8, Y5, Y11
+	VUNPCKHPD      Y8, Y5, Y5
+	VMAXPS         Y5, Y11, Y5
+	VEXTRACTF32X4  $0x01, Y5, X8
+	VMAXPS         X5, X8, X8
+	VMOVUPS        X8, walk_spill+0(AX)
 	XORL           R12, R12
 	MOVQ           walk_ringGroups+0(AX), R13
 	IMUL3Q         $0x00000040, walk_ringGroups+8(AX), R14
 	LEAQ           (R13)(R14*1), R14
 
-loop248:
+loop245:
 	SUBQ        $0x40, R14
 	SHLL        $0x08, R12
 	VMULPS      ringGroup_tan+0(R14), Y0, Y5
 	VADDPS.BCST walk_spill+0(AX), Y5, Y5
-	VMULPS      ringGroup_tan+0(R14), Y1, Y18
-	VADDPS.BCST walk_spill+4(AX), Y18, Y18
-	VMINPS      Y18, Y5, Y5
-	VMULPS      ringGroup_tan+0(R14), Y2, Y18
-	VADDPS.BCST walk_spill+8(AX), Y18, Y18
-	VMINPS      Y18, Y5, Y5
+	VMULPS      ringGroup_tan+0(R14), Y1, Y8
+	VADDPS.BCST walk_spill+4(AX), Y8, Y8
+	VMINPS      Y8, Y5, Y5
+	VMULPS      ringGroup_tan+0(R14), Y2, Y8
+	VADDPS.BCST walk_spill+8(AX), Y8, Y8
+	VMINPS      Y8, Y5, Y5
 	VADDPS      ringGroup_tolerance+0(R14), Y5, Y5
 	VPMOVD2M    Y5, K1
 	KMOVW       K1, R15
 	ORL         R15, R12
 	CMPQ        R14, R13
-	JNE         loop248
+	JNE         loop245
 	NOTL        R12
 	ANDL        R12, R10
 
-skip247:
-	TESTL R10, R10
-	JEQ   skip249
-	IMULQ walk_rings+8(AX), R9
-	ADDQ  walk_depth+0(AX), R9
-	IMULQ walk_rings+8(AX), R11
-	ADDQ  walk_depth+0(AX), R11
-	MOVQ  walk_rings+0(AX), R12
+skip244:
+	TESTL        R10, R10
+	JEQ          skip246
+	IMULQ        walk_rings+8(AX), R9
+	ADDQ         walk_depth+0(AX), R9
+	IMULQ        walk_rings+8(AX), R11
+	ADDQ         walk_depth+0(AX), R11
+	MOVQ         walk_rings+0(AX), R12
+	VBROADCASTSS walk_scratch+768(AX)(SI*1), Z8
 
-loop250:
+loop247:
 	TZCNTL        R10, R13
 	SHLL          $0x04, R13
-	VBROADCASTSS  ring_tan+0(R12)(R13*1), Z18
-	VBROADCASTSS  walk_scratch+768(AX)(SI*1), Z19
-	VMULPS        Z18, Z3, Z22
-	VADDPS        Z22, Z17, Z22
-	VDIVPS        Z22, Z19, Z19
-	VMULPS        Z18, Z0, Z22
-	VADDPS        Z22, Z12, Z22
-	VMULPS        Z18, Z1, Z23
-	VADDPS        Z23, Z20, Z23
-	VMINPS        Z23, Z22, Z22
-	VMULPS        Z18, Z2, Z18
-	VADDPS        Z18, Z21, Z18
-	VMINPS        Z18, Z22, Z18
-	VADDPS.BCST   ring_tolerance+0(R12)(R13*1), Z18, Z18
-	VANDPS.BCST   x8000000080000000<>+0(SB), Z18, Z18
-	VMAXPS.BCST   walk_scratch+896(AX)(SI*1), Z19, Z19
-	VMULPS.BCST   ring_sec+0(R12)(R13*1), Z19, Z19
-	VORPS         Z18, Z19, Z18
+	VBROADCASTSS  ring_tan+0(R12)(R13*1), Z11
+	VMULPS        Z11, Z3, Z12
+	VADDPS        Z12, Z6, Z12
+	VDIVPS        Z12, Z8, Z12
+	VMULPS        Z11, Z0, Z13
+	VADDPS        Z13, Z7, Z13
+	VMULPS        Z11, Z1, Z14
+	VADDPS        Z14, Z9, Z14
+	VMINPS        Z14, Z13, Z13
+	VMULPS        Z11, Z2, Z11
+	VADDPS        Z11, Z10, Z11
+	VMINPS        Z11, Z13, Z11
+	VADDPS.BCST   ring_tolerance+0(R12)(R13*1), Z11, Z11
+	VANDPS.BCST   x8000000080000000<>+0(SB), Z11, Z11
+	VMAXPS.BCST   walk_scratch+896(AX)(SI*1), Z12, Z12
+	VMULPS.BCST   ring_sec+0(R12)(R13*1), Z12, Z12
+	VORPS         Z11, Z12, Z11
 	MOVQ          walk_hits+0(AX), R14
 	SUBQ          walk_depth+0(AX), R14
 	ADDQ          R9, R14
 	VBROADCASTSS  walk_scratch+1152(AX)(SI*1), Y5
-	VPMINUD       (R9)(R13*2), Y18, Y19
-	VPCMPEQD      (R9)(R13*2), Y19, K1
-	VPCMPEQD      (R9)(R13*2), Y18, K2
-	VPMINUD       (R14)(R13*2), Y5, Y19
-	VMOVUPS       (R14)(R13*2), Y22
-	VBLENDMPS     Y19, Y22, K2, Y13
-	VBLENDMPS     Y13, Y5, K1, Y14
-	VMOVUPS       Y14, (R14)(R13*2)
-	VPMINUD       (R9)(R13*2), Y18, Y5
+	VPMINUD       (R9)(R13*2), Y11, Y12
+	VPCMPEQD      (R9)(R13*2), Y12, K1
+	VPCMPEQD      (R9)(R13*2), Y11, K2
+	VPMINUD       (R14)(R13*2), Y5, Y12
+	VMOVUPS       (R14)(R13*2), Y13
+	VBLENDMPS     Y12, Y13, K2, Y12
+	VBLENDMPS     Y12, Y5, K1, Y5
+	VMOVUPS       Y5, (R14)(R13*2)
+	VPMINUD       (R9)(R13*2), Y11, Y5
 	VMOVUPS       Y5, (R9)(R13*2)
-	VEXTRACTF64X4 $0x01, Z18, Y5
+	VEXTRACTF64X4 $0x01, Z11, Y5
 	MOVQ          walk_hits+0(AX), R14
 	SUBQ          walk_depth+0(AX), R14
 	ADDQ          R11, R14
-	VBROADCASTSS  walk_scratch+1152(AX)(SI*1), Y18
-	VPMINUD       (R11)(R13*2), Y5, Y19
-	VPCMPEQD      (R11)(R13*2), Y19, K1
+	VBROADCASTSS  walk_scratch+1152(AX)(SI*1), Y11
+	VPMINUD       (R11)(R13*2), Y5, Y12
+	VPCMPEQD      (R11)(R13*2), Y12, K1
 	VPCMPEQD      (R11)(R13*2), Y5, K2
-	VPMINUD       (R14)(R13*2), Y18, Y19
-	VMOVUPS       (R14)(R13*2), Y22
-	VBLENDMPS     Y19, Y22, K2, Y15
-	VBLENDMPS     Y15, Y18, K1, Y16
-	VMOVUPS       Y16, (R14)(R13*2)
+	VPMINUD       (R14)(R13*2), Y11, Y12
+	VMOVUPS       (R14)(R13*2), Y13
+	VBLENDMPS     Y12, Y13, K2, Y12
+	VBLENDMPS     Y12, Y11, K1, Y11
+	VMOVUPS       Y11, (R14)(R13*2)
 	VPMINUD       (R11)(R13*2), Y5, Y5
 	VMOVUPS       Y5, (R11)(R13*2)
 	BLSRL         R10, R10
-	JNE           loop250
+	JNE           loop247
 
-skip249:
 skip246:
+skip243:
 	VPADDD.BCST x0000001000000010<>+0(SB), Z4, Z4
 	ADDQ        $0x02, DI
 	CMPQ        DI, R8
-	JLE         loop245
+	JLE         loop242
 	ADDQ        $0x01, DX
 	CMPQ        DX, BX
-	JLT         loop242
+	JLT         loop240
 
-done243:
+done241:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop225
+	JLT  loop224
 
-done226:
+done225:
 	MOVQ walk_pickedCount+0(AX), CX
+	MOVQ walk_pickedRings+0(AX), DX
+	MOVL $0x00000001, (DX)(CX*4)
+	MOVQ walk_pickedRun+0(AX), DX
+	MOVL $0x00000000, (DX)(CX*4)
+	MOVQ walk_pickedLeaf+0(AX), DX
+	MOVQ CX, BX
+	MOVL $0x00000000, (DX)(BX*4)
 	XORL DX, DX
 	CMPQ DX, CX
-	JGE  done252
+	JGE  done249
 
-loop251:
+loop248:
 	LEAQ    30(DX), BX
 	CMPQ    BX, CX
 	CMOVQGT CX, BX
@@ -7622,10 +7561,10 @@ loop251:
 	SUBQ    R8, DI
 	ANDL    $0x3f, DI
 
-loop253:
+loop250:
 	MOVQ       walk_fetched+0(AX), R8
 	CMPQ       R8, walk_fetchEnd+0(AX)
-	JGE        skip254
+	JGE        skip251
 	MOVQ       walk_leafQueue+0(AX), R9
 	MOVL       (R9)(R8*4), R9
 	ANDL       $0x3fffffff, R9
@@ -7640,266 +7579,379 @@ loop253:
 	INCQ       R8
 	MOVQ       R8, walk_fetched+0(AX)
 
-skip254:
+skip251:
+	MOVQ       walk_fetched+0(AX), R8
+	CMPQ       R8, walk_fetchEnd+0(AX)
+	JGE        skip252
+	MOVQ       walk_leafQueue+0(AX), R9
+	MOVL       (R9)(R8*4), R9
+	ANDL       $0x3fffffff, R9
+	IMUL3Q     $0x00000180, R9, R9
+	ADDQ       walk_triangles+0(AX), R9
+	PREFETCHT1 (R9)
+	PREFETCHT1 64(R9)
+	PREFETCHT1 128(R9)
+	PREFETCHT1 192(R9)
+	PREFETCHT1 256(R9)
+	PREFETCHT1 320(R9)
+	INCQ       R8
+	MOVQ       R8, walk_fetched+0(AX)
+
+skip252:
 	MOVQ         walk_pickedLeaf+0(AX), R8
 	MOVL         (R8)(SI*4), R8
 	ANDL         $0x3fffffff, R8
 	IMUL3Q       $0x00000180, R8, R8
 	ADDQ         walk_triangles+0(AX), R8
-	VMOVUPS      triangleBlock_corners+0(R8), Y0
-	VSUBPS.BCST  walk_originHigh+0(AX), Y0, Y0
-	VSUBPS.BCST  walk_originLow+0(AX), Y0, Y0
-	VMOVUPS      triangleBlock_corners+32(R8), Y1
-	VSUBPS.BCST  walk_originHigh+4(AX), Y1, Y1
-	VSUBPS.BCST  walk_originLow+4(AX), Y1, Y1
-	VMOVUPS      triangleBlock_corners+64(R8), Y2
-	VSUBPS.BCST  walk_originHigh+8(AX), Y2, Y2
-	VSUBPS.BCST  walk_originLow+8(AX), Y2, Y2
-	VMULPS.BCST  walk_rotation+0(AX), Y0, Y3
-	VMULPS.BCST  walk_rotation+4(AX), Y1, Y4
-	VADDPS       Y4, Y3, Y3
-	VMULPS.BCST  walk_rotation+8(AX), Y2, Y4
-	VADDPS       Y4, Y3, Y3
-	VMULPS.BCST  walk_rotation+12(AX), Y0, Y4
-	VMULPS.BCST  walk_rotation+16(AX), Y1, Y5
-	VADDPS       Y5, Y4, Y4
-	VMULPS.BCST  walk_rotation+20(AX), Y2, Y5
-	VADDPS       Y5, Y4, Y4
-	VMULPS.BCST  walk_rotation+24(AX), Y0, Y0
-	VMULPS.BCST  walk_rotation+28(AX), Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMULPS.BCST  walk_rotation+32(AX), Y2, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y3, walk_scratch+0(AX)(DI*1)
-	VMOVUPS      Y4, walk_scratch+32(AX)(DI*1)
-	VMOVUPS      Y0, walk_scratch+64(AX)(DI*1)
-	VMOVUPS      triangleBlock_corners+96(R8), Y0
-	VSUBPS.BCST  walk_originHigh+0(AX), Y0, Y0
-	VSUBPS.BCST  walk_originLow+0(AX), Y0, Y0
-	VMOVUPS      triangleBlock_corners+128(R8), Y1
-	VSUBPS.BCST  walk_originHigh+4(AX), Y1, Y1
-	VSUBPS.BCST  walk_originLow+4(AX), Y1, Y1
-	VMOVUPS      triangleBlock_corners+160(R8), Y2
-	VSUBPS.BCST  walk_originHigh+8(AX), Y2, Y2
-	VSUBPS.BCST  walk_originLow+8(AX), Y2, Y2
-	VMULPS.BCST  walk_rotation+0(AX), Y0, Y3
-	VMULPS.BCST  walk_rotation+4(AX), Y1, Y4
-	VADDPS       Y4, Y3, Y3
-	VMULPS.BCST  walk_rotation+8(AX), Y2, Y4
-	VADDPS       Y4, Y3, Y3
-	VMULPS.BCST  walk_rotation+12(AX), Y0, Y4
-	VMULPS.BCST  walk_rotation+16(AX), Y1, Y5
-	VADDPS       Y5, Y4, Y4
-	VMULPS.BCST  walk_rotation+20(AX), Y2, Y5
-	VADDPS       Y5, Y4, Y4
-	VMULPS.BCST  walk_rotation+24(AX), Y0, Y0
-	VMULPS.BCST  walk_rotation+28(AX), Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMULPS.BCST  walk_rotation+32(AX), Y2, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y3, walk_scratch+96(AX)(DI*1)
-	VMOVUPS      Y4, walk_scratch+128(AX)(DI*1)
-	VMOVUPS      Y0, walk_scratch+160(AX)(DI*1)
-	VMOVUPS      triangleBlock_corners+192(R8), Y0
-	VSUBPS.BCST  walk_originHigh+0(AX), Y0, Y0
-	VSUBPS.BCST  walk_originLow+0(AX), Y0, Y0
-	VMOVUPS      triangleBlock_corners+224(R8), Y1
-	VSUBPS.BCST  walk_originHigh+4(AX), Y1, Y1
-	VSUBPS.BCST  walk_originLow+4(AX), Y1, Y1
-	VMOVUPS      triangleBlock_corners+256(R8), Y2
-	VSUBPS.BCST  walk_originHigh+8(AX), Y2, Y2
-	VSUBPS.BCST  walk_originLow+8(AX), Y2, Y2
-	VMULPS.BCST  walk_rotation+0(AX), Y0, Y3
-	VMULPS.BCST  walk_rotation+4(AX), Y1, Y4
-	VADDPS       Y4, Y3, Y3
-	VMULPS.BCST  walk_rotation+8(AX), Y2, Y4
-	VADDPS       Y4, Y3, Y3
-	VMULPS.BCST  walk_rotation+12(AX), Y0, Y4
-	VMULPS.BCST  walk_rotation+16(AX), Y1, Y5
-	VADDPS       Y5, Y4, Y4
-	VMULPS.BCST  walk_rotation+20(AX), Y2, Y5
-	VADDPS       Y5, Y4, Y4
-	VMULPS.BCST  walk_rotation+24(AX), Y0, Y0
-	VMULPS.BCST  walk_rotation+28(AX), Y1, Y1
-	VADDPS       Y1, Y0, Y0
-	VMULPS.BCST  walk_rotation+32(AX), Y2, Y1
-	VADDPS       Y1, Y0, Y0
-	VMOVUPS      Y3, walk_scratch+192(AX)(DI*1)
-	VMOVUPS      Y4, walk_scratch+224(AX)(DI*1)
-	VMOVUPS      Y0, walk_scratch+256(AX)(DI*1)
+	MOVQ         walk_pickedLeaf+0(AX), R9
+	MOVL         4(R9)(SI*4), R9
+	ANDL         $0x3fffffff, R9
+	IMUL3Q       $0x00000180, R9, R9
+	ADDQ         walk_triangles+0(AX), R9
+	VMOVUPS      triangleBlock_corners+0(R8), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+0(R9), Z5, Z0
+	VSUBPS.BCST  walk_originHigh+0(AX), Z0, Z0
+	VSUBPS.BCST  walk_originLow+0(AX), Z0, Z0
+	VMOVUPS      triangleBlock_corners+32(R8), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+32(R9), Z5, Z1
+	VSUBPS.BCST  walk_originHigh+4(AX), Z1, Z1
+	VSUBPS.BCST  walk_originLow+4(AX), Z1, Z1
+	VMOVUPS      triangleBlock_corners+64(R8), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+64(R9), Z5, Z2
+	VSUBPS.BCST  walk_originHigh+8(AX), Z2, Z2
+	VSUBPS.BCST  walk_originLow+8(AX), Z2, Z2
+	VMULPS.BCST  walk_rotation+0(AX), Z0, Z3
+	VMULPS.BCST  walk_rotation+4(AX), Z1, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+8(AX), Z2, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+12(AX), Z0, Z4
+	VMULPS.BCST  walk_rotation+16(AX), Z1, Z6
+	VADDPS       Z6, Z4, Z4
+	VMULPS.BCST  walk_rotation+20(AX), Z2, Z6
+	VADDPS       Z6, Z4, Z4
+	VMULPS.BCST  walk_rotation+24(AX), Z0, Z0
+	VMULPS.BCST  walk_rotation+28(AX), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS.BCST  walk_rotation+32(AX), Z2, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z3, walk_scratch+0(AX)(DI*1)
+	VMOVUPS      Z4, walk_scratch+64(AX)(DI*1)
+	VMOVUPS      Z0, walk_scratch+128(AX)(DI*1)
+	VMOVUPS      triangleBlock_corners+96(R8), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+96(R9), Z5, Z0
+	VSUBPS.BCST  walk_originHigh+0(AX), Z0, Z0
+	VSUBPS.BCST  walk_originLow+0(AX), Z0, Z0
+	VMOVUPS      triangleBlock_corners+128(R8), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+128(R9), Z5, Z1
+	VSUBPS.BCST  walk_originHigh+4(AX), Z1, Z1
+	VSUBPS.BCST  walk_originLow+4(AX), Z1, Z1
+	VMOVUPS      triangleBlock_corners+160(R8), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+160(R9), Z5, Z2
+	VSUBPS.BCST  walk_originHigh+8(AX), Z2, Z2
+	VSUBPS.BCST  walk_originLow+8(AX), Z2, Z2
+	VMULPS.BCST  walk_rotation+0(AX), Z0, Z3
+	VMULPS.BCST  walk_rotation+4(AX), Z1, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+8(AX), Z2, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+12(AX), Z0, Z4
+	VMULPS.BCST  walk_rotation+16(AX), Z1, Z6
+	VADDPS       Z6, Z4, Z4
+	VMULPS.BCST  walk_rotation+20(AX), Z2, Z6
+	VADDPS       Z6, Z4, Z4
+	VMULPS.BCST  walk_rotation+24(AX), Z0, Z0
+	VMULPS.BCST  walk_rotation+28(AX), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS.BCST  walk_rotation+32(AX), Z2, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z3, walk_scratch+192(AX)(DI*1)
+	VMOVUPS      Z4, walk_scratch+256(AX)(DI*1)
+	VMOVUPS      Z0, walk_scratch+320(AX)(DI*1)
+	VMOVUPS      triangleBlock_corners+192(R8), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+192(R9), Z5, Z0
+	VSUBPS.BCST  walk_originHigh+0(AX), Z0, Z0
+	VSUBPS.BCST  walk_originLow+0(AX), Z0, Z0
+	VMOVUPS      triangleBlock_corners+224(R8), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+224(R9), Z5, Z1
+	VSUBPS.BCST  walk_originHigh+4(AX), Z1, Z1
+	VSUBPS.BCST  walk_originLow+4(AX), Z1, Z1
+	VMOVUPS      triangleBlock_corners+256(R8), Y5
+	VINSERTF64X4 $0x01, triangleBlock_corners+256(R9), Z5, Z2
+	VSUBPS.BCST  walk_originHigh+8(AX), Z2, Z2
+	VSUBPS.BCST  walk_originLow+8(AX), Z2, Z2
+	VMULPS.BCST  walk_rotation+0(AX), Z0, Z3
+	VMULPS.BCST  walk_rotation+4(AX), Z1, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+8(AX), Z2, Z4
+	VADDPS       Z4, Z3, Z3
+	VMULPS.BCST  walk_rotation+12(AX), Z0, Z4
+	VMULPS.BCST  walk_rotation+16(AX), Z1, Z6
+	VADDPS       Z6, Z4, Z4
+	VMULPS.BCST  walk_rotation+20(AX), Z2, Z6
+	VADDPS       Z6, Z4, Z4
+	VMULPS.BCST  walk_rotation+24(AX), Z0, Z0
+	VMULPS.BCST  walk_rotation+28(AX), Z1, Z1
+	VADDPS       Z1, Z0, Z0
+	VMULPS.BCST  walk_rotation+32(AX), Z2, Z1
+	VADDPS       Z1, Z0, Z0
+	VMOVUPS      Z3, walk_scratch+384(AX)(DI*1)
+	VMOVUPS      Z4, walk_scratch+448(AX)(DI*1)
+	VMOVUPS      Z0, walk_scratch+512(AX)(DI*1)
 	MOVQ         walk_pickedRings+0(AX), R8
 	TZCNTL       (R8)(SI*4), R8
+	SHLL         $0x04, R8
 	MOVQ         walk_rings+0(AX), R9
-	IMUL3Q       $0x00000010, R8, R10
-	VMOVUPS      (R9)(R10*1), X0
-	VMOVUPS      X0, walk_scratch+288(AX)(DI*1)
-	IMUL3Q       $0x00000020, R8, R8
-	MOVQ         R8, walk_scratch+304(AX)(DI*1)
+	VMOVUPS      (R9)(R8*1), X0
+	VMOVUPS      X0, walk_scratch+576(AX)(DI*1)
+	MOVQ         walk_depth+0(AX), R9
+	LEAQ         (R9)(R8*2), R8
+	MOVQ         R8, walk_scratch+592(AX)(DI*1)
 	MOVQ         walk_pickedLeaf+0(AX), R8
-	VBROADCASTSS (R8)(SI*4), Y0
-	VPSLLD       $0x03, Y0, Y0
-	LEAQ         ·laneNumbers+0(SB), R8
-	VMOVUPS      (R8), Y1
-	VANDPS.BCST  x0000000700000007<>+0(SB), Y1, Y1
-	VORPS        Y1, Y0, Y0
-	VMOVD        X0, walk_scratch+312(AX)(DI*1)
-	ADDQ         $+320, DI
-	ADDQ         $0x01, SI
+	MOVL         (R8)(SI*4), R8
+	SHLL         $0x03, R8
+	MOVL         R8, walk_scratch+600(AX)(DI*1)
+	MOVQ         walk_pickedRings+0(AX), R8
+	TZCNTL       4(R8)(SI*4), R8
+	SHLL         $0x04, R8
+	MOVQ         walk_rings+0(AX), R9
+	VMOVUPS      (R9)(R8*1), X0
+	VMOVUPS      X0, walk_scratch+608(AX)(DI*1)
+	MOVQ         walk_depth+0(AX), R9
+	LEAQ         (R9)(R8*2), R8
+	MOVQ         R8, walk_scratch+624(AX)(DI*1)
+	MOVQ         walk_pickedLeaf+0(AX), R8
+	MOVL         4(R8)(SI*4), R8
+	SHLL         $0x03, R8
+	MOVL         R8, walk_scratch+632(AX)(DI*1)
+	ADDQ         $+640, DI
+	ADDQ         $0x02, SI
 	CMPQ         SI, BX
-	JLT          loop253
+	JLT          loop250
 	XORL         SI, SI
 	XORL         DI, DI
 	LEAQ         walk_scratch+0(AX), R8
 	SUBQ         R8, DI
 	ANDL         $0x3f, DI
 
-loop255:
+loop253:
 	MOVQ         walk_pickedRun+0(AX), R8
+	VBROADCASTSS (R8)(DX*4), Y5
+	VBROADCASTSS 4(R8)(DX*4), Y0
+	VINSERTF64X4 $0x01, Y0, Z5, Z0
+	VANDPS.BCST  x0000ffff0000ffff<>+0(SB), Z0, Z1
+	VPSRLD       $0x10, Z0, Z0
+	LEAQ         ·laneNumbers+0(SB), R9
+	VMOVUPS      (R9), Z2
+	VPBROADCASTD DI, Z3
+	VANDPS.BCST  x0000000700000007<>+0(SB), Z2, Z4
+	VANDPS.BCST  x0000000800000008<>+0(SB), Z2, Z2
+	VPSLLD       $0x02, Z2, Z2
+	VPADDD       Z2, Z3, Z2
+	VPADDD       Z4, Z1, Z1
+	VPSLLD       $0x10, Z1, Z3
+	VORPS        Z2, Z3, Z2
+	VPCMPGTD     Z0, Z1, K1
+	MOVQ         walk_pickedRings+0(AX), R9
+	VBROADCASTSS (R9)(DX*4), Y5
+	MOVQ         walk_pickedRings+0(AX), R9
+	VBROADCASTSS 4(R9)(DX*4), Y0
+	VINSERTF64X4 $0x01, Y0, Z5, Z0
 	MOVWLZX      (R8)(DX*4), R9
-	VBROADCASTSS (R8)(DX*4), Y0
-	VANDPS.BCST  x0000ffff0000ffff<>+0(SB), Y0, Y1
-	VPSRLD       $0x10, Y0, Y0
-	LEAQ         ·laneNumbers+0(SB), R8
-	VMOVUPS      (R8), Y2
-	VPADDD       Y2, Y1, Y1
-	VPSLLD       $0x10, Y1, Y2
-	VPBROADCASTD DI, Y3
-	VORPS        Y3, Y2, Y2
-	VPCMPGTD     Y0, Y1, K1
-	MOVQ         walk_pickedRings+0(AX), R8
-	VBROADCASTSS (R8)(DX*4), Y0
-	MOVQ         walk_survey+0(AX), R8
-	VANDPS       (R8)(R9*4), Y0, Y0
-	VPTESTMD     Y0, Y0, K2
+	MOVQ         walk_survey+0(AX), R10
+	VMOVUPS      (R10)(R9*4), Y5
+	MOVWLZX      4(R8)(DX*4), R8
+	MOVQ         walk_survey+0(AX), R9
+	VINSERTF64X4 $0x01, (R9)(R8*4), Z5, Z1
+	VANDPS       Z1, Z0, Z0
+	VPTESTMD     Z0, Z0, K2
 	KANDNW       K2, K1, K1
 	KMOVW        K1, R8
-	LEAQ         ·packedLanes+0(SB), R9
-	VPMOVZXBD    (R9)(R8*8), Y0
-	VPERMPS      Y2, Y0, Y0
-	VMOVUPS      Y0, walk_jobs+0(AX)(SI*4)
+	MOVBLZX      R8, R9
+	LEAQ         1(DX), R10
+	CMPQ         R10, BX
+	CMOVLGE      R9, R8
+	KMOVW        R8, K1
+	VCOMPRESSPS  Z2, K1, Z2
+	VMOVUPS      Z2, walk_jobs+0(AX)(SI*4)
 	POPCNTL      R8, R8
 	ADDQ         R8, SI
-	ADDQ         $+320, DI
-	ADDQ         $0x01, DX
+	ADDQ         $+640, DI
+	ADDQ         $0x02, DX
 	CMPQ         DX, BX
-	JLT          loop255
+	JLT          loop253
 	MOVQ         BX, DX
-	XORL         BX, BX
-	CMPQ         BX, SI
-	JGE          done257
+	MOVQ         walk_groups+0(AX), BX
+	MOVQ         walk_rings+8(AX), DI
+	DECQ         DI
+	MOVL         walk_jobs-4(AX)(SI*4), R8
+	MOVL         R8, walk_jobs+0(AX)(SI*4)
+	XORL         R8, R8
+	CMPQ         R8, SI
+	JGE          done255
 
-loop256:
-	MOVWLZX       walk_jobs+0(AX)(BX*4), DI
-	MOVWLZX       walk_jobs+2(AX)(BX*4), R8
-	MOVQ          R8, R9
-	ANDL          $0x07, R8
-	SUBL          R8, R9
-	MOVQ          walk_groups+0(AX), R10
-	LEAQ          (R10)(R9*8), R10
-	VBROADCASTSS  (R10)(R8*4), Y0
-	VBROADCASTSS  32(R10)(R8*4), Y1
-	LEAQ          walk_scratch+288(AX)(DI*1), R10
-	VBROADCASTSS  ring_tan+0(R10), Y2
-	VMOVUPS       walk_scratch+0(AX)(DI*1), Y3
-	VMOVUPS       walk_scratch+32(AX)(DI*1), Y4
-	VMULPS        Y3, Y0, Y5
-	VMULPS        Y4, Y1, Y6
-	VADDPS        Y6, Y5, Y5
-	VMULPS        Y4, Y0, Y4
-	VMULPS        Y3, Y1, Y3
-	VSUBPS        Y3, Y4, Y3
-	VMULPS        Y5, Y2, Y4
-	VMOVUPS       walk_scratch+64(AX)(DI*1), Y6
-	VSUBPS        Y4, Y6, Y4
-	VMOVUPS       walk_scratch+96(AX)(DI*1), Y6
-	VMOVUPS       walk_scratch+128(AX)(DI*1), Y7
-	VMULPS        Y6, Y0, Y8
-	VMULPS        Y7, Y1, Y9
-	VADDPS        Y9, Y8, Y8
-	VMULPS        Y7, Y0, Y7
-	VMULPS        Y6, Y1, Y6
-	VSUBPS        Y6, Y7, Y6
-	VMULPS        Y8, Y2, Y7
-	VMOVUPS       walk_scratch+160(AX)(DI*1), Y9
-	VSUBPS        Y7, Y9, Y7
-	VMOVUPS       walk_scratch+192(AX)(DI*1), Y9
-	VMOVUPS       walk_scratch+224(AX)(DI*1), Y10
-	VMULPS        Y9, Y0, Y11
-	VMULPS        Y10, Y1, Y12
-	VADDPS        Y12, Y11, Y11
-	VMULPS        Y10, Y0, Y0
-	VMULPS        Y9, Y1, Y1
-	VSUBPS        Y1, Y0, Y0
-	VMULPS        Y11, Y2, Y1
-	VMOVUPS       walk_scratch+256(AX)(DI*1), Y2
-	VSUBPS        Y1, Y2, Y1
-	VMULPS        Y1, Y6, Y2
-	VMULPS        Y7, Y0, Y9
-	VSUBPS        Y9, Y2, Y2
-	VMULPS        Y4, Y0, Y0
-	VMULPS        Y1, Y3, Y1
-	VSUBPS        Y1, Y0, Y0
-	VMULPS        Y7, Y3, Y1
-	VMULPS        Y4, Y6, Y3
-	VSUBPS        Y3, Y1, Y1
-	VMULPS        Y5, Y2, Y3
-	VMULPS        Y8, Y0, Y4
-	VADDPS        Y4, Y3, Y3
-	VMULPS        Y11, Y1, Y4
-	VADDPS        Y4, Y3, Y3
-	VADDPS        Y0, Y2, Y4
-	VADDPS        Y1, Y4, Y4
-	VDIVPS        Y4, Y3, Y3
-	VMINPS        Y0, Y2, Y4
-	VMINPS        Y1, Y4, Y4
-	VCMPPS.BCST   $0x11, x0000000000000000<>+0(SB), Y4, K1
-	VMAXPS        Y0, Y2, Y0
-	VMAXPS        Y1, Y0, Y0
-	VCMPPS.BCST   $0x1e, x0000000000000000<>+0(SB), Y0, K2
+loop254:
+	MOVWLZX       walk_jobs+0(AX)(R8*4), R9
+	MOVWLZX       walk_jobs+2(AX)(R8*4), R10
+	MOVQ          R10, R11
+	ANDL          $-8, R11
+	LEAQ          (R10)(R11*1), R12
+	IMULQ         DI, R11
+	ADDQ          R10, R11
+	SHLQ          $0x02, R11
+	ADDQ          walk_scratch+592(AX)(R9*1), R11
+	MOVWLZX       walk_jobs+4(AX)(R8*4), R10
+	MOVWLZX       walk_jobs+6(AX)(R8*4), R13
+	MOVQ          R13, R14
+	ANDL          $-8, R14
+	LEAQ          (R13)(R14*1), R15
+	IMULQ         DI, R14
+	ADDQ          R13, R14
+	SHLQ          $0x02, R14
+	ADDQ          walk_scratch+592(AX)(R10*1), R14
+	VBROADCASTSS  (BX)(R12*4), Y5
+	VBROADCASTSS  (BX)(R15*4), Y0
+	VINSERTF64X4  $0x01, Y0, Z5, Z0
+	VBROADCASTSS  32(BX)(R12*4), Y5
+	VBROADCASTSS  32(BX)(R15*4), Y1
+	VINSERTF64X4  $0x01, Y1, Z5, Z1
+	VBROADCASTSS  walk_scratch+ring_tan+576(AX)(R9*1), Y5
+	VBROADCASTSS  walk_scratch+ring_tan+576(AX)(R10*1), Y2
+	VINSERTF64X4  $0x01, Y2, Z5, Z2
+	VMOVUPS       walk_scratch+0(AX)(R9*1), Y5
+	VINSERTF64X4  $0x01, walk_scratch+0(AX)(R10*1), Z5, Z3
+	VMOVUPS       walk_scratch+64(AX)(R9*1), Y5
+	VINSERTF64X4  $0x01, walk_scratch+64(AX)(R10*1), Z5, Z4
+	VMULPS        Z3, Z0, Z6
+	VMULPS        Z4, Z1, Z7
+	VADDPS        Z7, Z6, Z6
+	VMULPS        Z4, Z0, Z4
+	VMULPS        Z3, Z1, Z3
+	VSUBPS        Z3, Z4, Z3
+	VMOVUPS       walk_scratch+128(AX)(R9*1), Y5
+	VINSERTF64X4  $0x01, walk_scratch+128(AX)(R10*1), Z5, Z4
+	VMULPS        Z6, Z2, Z7
+	VSUBPS        Z7, Z4, Z4
+	VMOVUPS       walk_scratch+192(AX)(R9*1), Y5
+	VINSERTF64X4  $0x01, walk_scratch+192(AX)(R10*1), Z5, Z7
+	VMOVUPS       walk_scratch+256(AX)(R9*1), Y5
+	VINSERTF64X4  $0x01, walk_scratch+256(AX)(R10*1), Z5, Z8
+	VMULPS        Z7, Z0, Z9
+	VMULPS        Z8, Z1, Z10
+	VADDPS        Z10, Z9, Z9
+	VMULPS        Z8, Z0, Z8
+	VMULPS        Z7, Z1, Z7
+	VSUBPS        Z7, Z8, Z7
+	VMOVUPS       walk_scratch+320(AX)(R9*1), Y5
+	VINSERTF64X4  $0x01, walk_scratch+320(AX)(R10*1), Z5, Z8
+	VMULPS        Z9, Z2, Z10
+	VSUBPS        Z10, Z8, Z8
+	VMOVUPS       walk_scratch+384(AX)(R9*1), Y5
+	VINSERTF64X4  $0x01, walk_scratch+384(AX)(R10*1), Z5, Z10
+	VMOVUPS       walk_scratch+448(AX)(R9*1), Y5
+	VINSERTF64X4  $0x01, walk_scratch+448(AX)(R10*1), Z5, Z11
+	VMULPS        Z10, Z0, Z12
+	VMULPS        Z11, Z1, Z13
+	VADDPS        Z13, Z12, Z12
+	VMULPS        Z11, Z0, Z0
+	VMULPS        Z10, Z1, Z1
+	VSUBPS        Z1, Z0, Z0
+	VMOVUPS       walk_scratch+512(AX)(R9*1), Y5
+	VINSERTF64X4  $0x01, walk_scratch+512(AX)(R10*1), Z5, Z1
+	VMULPS        Z12, Z2, Z2
+	VSUBPS        Z2, Z1, Z1
+	VMULPS        Z1, Z7, Z2
+	VMULPS        Z8, Z0, Z10
+	VSUBPS        Z10, Z2, Z2
+	VMULPS        Z4, Z0, Z0
+	VMULPS        Z1, Z3, Z1
+	VSUBPS        Z1, Z0, Z0
+	VMULPS        Z8, Z3, Z1
+	VMULPS        Z4, Z7, Z3
+	VSUBPS        Z3, Z1, Z1
+	VMULPS        Z6, Z2, Z3
+	VMULPS        Z9, Z0, Z4
+	VADDPS        Z4, Z3, Z3
+	VMULPS        Z12, Z1, Z4
+	VADDPS        Z4, Z3, Z3
+	VADDPS        Z0, Z2, Z4
+	VADDPS        Z1, Z4, Z4
+	VDIVPS        Z4, Z3, Z3
+	VMINPS        Z0, Z2, Z4
+	VMINPS        Z1, Z4, Z4
+	VCMPPS.BCST   $0x11, x0000000000000000<>+0(SB), Z4, K1
+	VMAXPS        Z0, Z2, Z0
+	VMAXPS        Z1, Z0, Z0
+	VCMPPS.BCST   $0x1e, x0000000000000000<>+0(SB), Z0, K2
 	KANDW         K1, K2, K1
-	VPMOVM2D      K1, Y0
-	IMULQ         walk_rings+8(AX), R9
-	ADDQ          R8, R9
-	MOVQ          walk_depth+0(AX), R8
-	ADDQ          walk_scratch+304(AX)(DI*1), R8
-	LEAQ          walk_scratch+288(AX)(DI*1), R10
-	VMULPS.BCST   ring_sec+0(R10), Y3, Y1
-	VORPS         Y0, Y1, Y0
-	VEXTRACTF32X4 $0x01, Y0, X1
-	VPMINUD       X0, X1, X1
-	VPSHUFD       $0x0e, X1, X2
-	VPMINUD       X2, X1, X1
-	VPSHUFD       $0x01, X1, X2
-	VPMINUD       X2, X1, X1
-	VBROADCASTSS  X1, Y2
-	VPCMPEQD      Y2, Y0, K1
-	KMOVW         K1, R10
-	TZCNTL        R10, R10
-	ADDL          walk_scratch+312(AX)(DI*1), R10
-	VMOVD         X1, DI
-	LEAQ          (R8)(R9*4), R8
-	MOVQ          walk_hits+0(AX), R9
-	SUBQ          walk_depth+0(AX), R9
-	MOVL          (R8), R11
-	SHLQ          $0x20, DI
-	ORQ           R10, DI
-	SHLQ          $0x20, R11
-	MOVL          (R8)(R9*1), R10
-	ORQ           R10, R11
-	CMPQ          DI, R11
-	CMOVQCS       DI, R11
-	MOVL          R11, (R8)(R9*1)
-	SHRQ          $0x20, R11
-	MOVL          R11, (R8)
-	ADDQ          $0x01, BX
-	CMPQ          BX, SI
-	JLT           loop256
+	VPMOVM2D      K1, Z0
+	VBROADCASTSS  walk_scratch+ring_sec+576(AX)(R9*1), Y5
+	VBROADCASTSS  walk_scratch+ring_sec+576(AX)(R10*1), Y1
+	VINSERTF64X4  $0x01, Y1, Z5, Z1
+	VMULPS        Z1, Z3, Z1
+	VORPS         Z0, Z1, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VEXTRACTF32X4 $0x01, Y0, X2
+	VPMINUD       X0, X2, X2
+	VPSHUFD       $0x0e, X2, X3
+	VPMINUD       X3, X2, X2
+	VPSHUFD       $0x01, X2, X3
+	VPMINUD       X3, X2, X2
+	VBROADCASTSS  X2, Y3
+	VPCMPEQD      Y3, Y0, K1
+	KMOVW         K1, R12
+	TZCNTL        R12, R12
+	ADDL          walk_scratch+600(AX)(R9*1), R12
+	VMOVD         X2, R9
+	LEAQ          (R11), R11
+	MOVQ          walk_hits+0(AX), R13
+	SUBQ          walk_depth+0(AX), R13
+	MOVL          (R11), R15
+	SHLQ          $0x20, R9
+	ORQ           R12, R9
+	SHLQ          $0x20, R15
+	MOVL          (R11)(R13*1), R12
+	ORQ           R12, R15
+	CMPQ          R9, R15
+	CMOVQCS       R9, R15
+	MOVL          R15, (R11)(R13*1)
+	SHRQ          $0x20, R15
+	MOVL          R15, (R11)
+	VEXTRACTF32X4 $0x01, Y1, X0
+	VPMINUD       X1, X0, X0
+	VPSHUFD       $0x0e, X0, X2
+	VPMINUD       X2, X0, X0
+	VPSHUFD       $0x01, X0, X2
+	VPMINUD       X2, X0, X0
+	VBROADCASTSS  X0, Y2
+	VPCMPEQD      Y2, Y1, K1
+	KMOVW         K1, R9
+	TZCNTL        R9, R9
+	ADDL          walk_scratch+600(AX)(R10*1), R9
+	VMOVD         X0, R10
+	LEAQ          (R14), R11
+	MOVQ          walk_hits+0(AX), R12
+	SUBQ          walk_depth+0(AX), R12
+	MOVL          (R11), R13
+	SHLQ          $0x20, R10
+	ORQ           R9, R10
+	SHLQ          $0x20, R13
+	MOVL          (R11)(R12*1), R9
+	ORQ           R9, R13
+	CMPQ          R10, R13
+	CMOVQCS       R10, R13
+	MOVL          R13, (R11)(R12*1)
+	SHRQ          $0x20, R13
+	MOVL          R13, (R11)
+	ADDQ          $0x02, R8
+	CMPQ          R8, SI
+	JLT           loop254
 
-done257:
+done255:
 	CMPQ DX, CX
-	JLT  loop251
+	JLT  loop248
 
-done252:
+done249:
 	VZEROUPPER
 	RET
 
@@ -7915,106 +7967,106 @@ TEXT ·measureAVX512(SB), NOSPLIT, $0-8
 	LEAQ   ·lowBytes+0(SB), DI
 	XORL   R8, R8
 	CMPQ   R8, SI
-	JGE    done259
+	JGE    done257
 
-loop258:
+loop256:
 	MOVQ         walk_groups+0(AX), R9
 	MOVQ         walk_intensities+0(AX), R10
 	LEAQ         (R10)(R8*1), R10
 	VBROADCASTSS walk_rotation+0(AX), Y0
 	VMULPS       (R9)(R8*8), Y0, Y0
-	VBROADCASTSS walk_rotation+12(AX), Y4
-	VMULPS       32(R9)(R8*8), Y4, Y4
-	VADDPS       Y4, Y0, Y0
-	VBROADCASTSS walk_rotation+4(AX), Y4
-	VMULPS       (R9)(R8*8), Y4, Y4
-	VBROADCASTSS walk_rotation+16(AX), Y5
-	VMULPS       32(R9)(R8*8), Y5, Y5
-	VADDPS       Y5, Y4, Y4
-	VBROADCASTSS walk_rotation+8(AX), Y5
-	VMULPS       (R9)(R8*8), Y5, Y5
-	VBROADCASTSS walk_rotation+20(AX), Y6
-	VMULPS       32(R9)(R8*8), Y6, Y6
-	VADDPS       Y6, Y5, Y5
+	VBROADCASTSS walk_rotation+12(AX), Y1
+	VMULPS       32(R9)(R8*8), Y1, Y1
+	VADDPS       Y1, Y0, Y0
+	VBROADCASTSS walk_rotation+4(AX), Y1
+	VMULPS       (R9)(R8*8), Y1, Y1
+	VBROADCASTSS walk_rotation+16(AX), Y2
+	VMULPS       32(R9)(R8*8), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS walk_rotation+8(AX), Y2
+	VMULPS       (R9)(R8*8), Y2, Y2
+	VBROADCASTSS walk_rotation+20(AX), Y3
+	VMULPS       32(R9)(R8*8), Y3, Y3
+	VADDPS       Y3, Y2, Y2
 	MOVQ         walk_rings+0(AX), R9
 	XORL         R11, R11
 	CMPQ         R11, walk_rings+8(AX)
-	JGE          done261
+	JGE          done259
 
-loop260:
-	VMOVUPS        (CX)(DX*1), Y6
-	VMOVUPS        (CX), Y7
-	VCMPPS.BCST    $0x1e, x0000000000000000<>+0(SB), Y7, K1
-	VBROADCASTSS   walk_reach+0(AX), Y7
-	VMOVUPS        (CX), Y8
-	VCMPPS         $0x11, Y7, Y8, K2
+loop258:
+	VMOVUPS        (CX)(DX*1), Y3
+	VMOVUPS        (CX), Y4
+	VCMPPS.BCST    $0x1e, x0000000000000000<>+0(SB), Y4, K1
+	VBROADCASTSS   walk_reach+0(AX), Y4
+	VMOVUPS        (CX), Y5
+	VCMPPS         $0x11, Y4, Y5, K2
 	KANDW          K1, K2, K1
-	VPMOVM2D       K1, Y7
-	VANDNPS        Y7, Y6, Y7
-	VXORPS         Y8, Y8, Y8
-	VPMOVD2M       Y7, K2
+	VPMOVM2D       K1, Y4
+	VANDNPS        Y4, Y3, Y4
+	VXORPS         Y5, Y5, Y5
+	VPMOVD2M       Y4, K2
 	KMOVW          K2, K2
-	VPGATHERDD     (BX)(Y6*4), K2, Y8
-	VBROADCASTSS   ring_tan+0(R9), Y7
-	VPSLLD         $0x18, Y8, Y9
-	VPSRAD         $0x18, Y9, Y9
-	VCVTDQ2PS      Y9, Y9
-	VMULPS.BCST    walk_rotation+24(AX), Y7, Y10
-	VADDPS         Y10, Y0, Y10
-	VMULPS         Y10, Y9, Y9
-	VPSLLD         $0x10, Y8, Y10
-	VPSRAD         $0x18, Y10, Y10
-	VCVTDQ2PS      Y10, Y10
-	VMULPS.BCST    walk_rotation+28(AX), Y7, Y11
-	VADDPS         Y11, Y4, Y11
-	VMULPS         Y11, Y10, Y10
-	VADDPS         Y10, Y9, Y9
-	VPSLLD         $0x08, Y8, Y10
-	VPSRAD         $0x18, Y10, Y10
-	VCVTDQ2PS      Y10, Y10
-	VMULPS.BCST    walk_rotation+32(AX), Y7, Y7
-	VADDPS         Y7, Y5, Y7
-	VMULPS         Y7, Y10, Y7
-	VADDPS         Y7, Y9, Y7
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Y7, Y7
-	VMULPS.BCST    ring_toCosine+0(R9), Y7, Y7
-	VMINPS.BCST    x3f8000003f800000<>+0(SB), Y7, Y7
-	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Y6, Y9
-	VPMOVD2M       Y6, K2
-	VBLENDMPS      Y9, Y7, K2, Y1
-	VPSRLD         $0x18, Y8, Y7
-	VPMOVD2M       Y6, K2
-	VBLENDMPS.BCST x0000003200000032<>+0(SB), Y7, K2, Y2
-	VCVTDQ2PS      Y2, Y6
-	VMULPS         Y1, Y6, Y6
-	VADDPS.BCST    x3f0000003f000000<>+0(SB), Y6, Y6
-	VCVTTPS2DQ     Y6, Y6
-	VPMAXSD.BCST   x0000000100000001<>+0(SB), Y6, Y6
-	VSQRTPS        Y1, Y7
-	VMULPS.BCST    x431a0000431a0000<>+0(SB), Y7, Y7
-	VCVTTPS2DQ     Y7, Y7
-	VPADDD.BCST    x0000006500000065<>+0(SB), Y7, Y7
-	VPCMPEQD.BCST  x000000ff000000ff<>+0(SB), Y2, K2
-	VBLENDMPS      Y7, Y6, K2, Y3
-	VMOVAPS.Z      Y3, K1, Y6
-	VPSHUFB        (DI), X6, X7
-	VEXTRACTF32X4  $0x01, Y6, X6
-	VPSHUFB        (DI), X6, X6
-	VUNPCKLPS      X6, X7, X6
-	VMOVQ          X6, (R10)
+	VPGATHERDD     (BX)(Y3*4), K2, Y5
+	VBROADCASTSS   ring_tan+0(R9), Y4
+	VPSLLD         $0x18, Y5, Y6
+	VPSRAD         $0x18, Y6, Y6
+	VCVTDQ2PS      Y6, Y6
+	VMULPS.BCST    walk_rotation+24(AX), Y4, Y7
+	VADDPS         Y7, Y0, Y7
+	VMULPS         Y7, Y6, Y6
+	VPSLLD         $0x10, Y5, Y7
+	VPSRAD         $0x18, Y7, Y7
+	VCVTDQ2PS      Y7, Y7
+	VMULPS.BCST    walk_rotation+28(AX), Y4, Y8
+	VADDPS         Y8, Y1, Y8
+	VMULPS         Y8, Y7, Y7
+	VADDPS         Y7, Y6, Y6
+	VPSLLD         $0x08, Y5, Y7
+	VPSRAD         $0x18, Y7, Y7
+	VCVTDQ2PS      Y7, Y7
+	VMULPS.BCST    walk_rotation+32(AX), Y4, Y4
+	VADDPS         Y4, Y2, Y4
+	VMULPS         Y4, Y7, Y4
+	VADDPS         Y4, Y6, Y4
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Y4, Y4
+	VMULPS.BCST    ring_toCosine+0(R9), Y4, Y4
+	VMINPS.BCST    x3f8000003f800000<>+0(SB), Y4, Y4
+	VANDPS.BCST    x7fffffff7fffffff<>+0(SB), Y3, Y6
+	VPMOVD2M       Y3, K2
+	VBLENDMPS      Y6, Y4, K2, Y4
+	VPSRLD         $0x18, Y5, Y5
+	VPMOVD2M       Y3, K2
+	VBLENDMPS.BCST x0000003200000032<>+0(SB), Y5, K2, Y3
+	VCVTDQ2PS      Y3, Y5
+	VMULPS         Y4, Y5, Y5
+	VADDPS.BCST    x3f0000003f000000<>+0(SB), Y5, Y5
+	VCVTTPS2DQ     Y5, Y5
+	VPMAXSD.BCST   x0000000100000001<>+0(SB), Y5, Y5
+	VSQRTPS        Y4, Y4
+	VMULPS.BCST    x431a0000431a0000<>+0(SB), Y4, Y4
+	VCVTTPS2DQ     Y4, Y4
+	VPADDD.BCST    x0000006500000065<>+0(SB), Y4, Y4
+	VPCMPEQD.BCST  x000000ff000000ff<>+0(SB), Y3, K2
+	VBLENDMPS      Y4, Y5, K2, Y3
+	VMOVAPS.Z      Y3, K1, Y3
+	VPSHUFB        (DI), X3, X4
+	VEXTRACTF32X4  $0x01, Y3, X3
+	VPSHUFB        (DI), X3, X3
+	VUNPCKLPS      X3, X4, X3
+	VMOVQ          X3, (R10)
 	ADDQ           SI, R10
 	ADDQ           $0x20, CX
 	ADDQ           $0x10, R9
 	ADDQ           $0x01, R11
 	CMPQ           R11, walk_rings+8(AX)
-	JLT            loop260
-
-done261:
-	ADDQ $0x08, R8
-	CMPQ R8, SI
-	JLT  loop258
+	JLT            loop258
 
 done259:
+	ADDQ $0x08, R8
+	CMPQ R8, SI
+	JLT  loop256
+
+done257:
 	VZEROUPPER
 	RET
 
@@ -8050,20 +8102,20 @@ TEXT ·surveyPictureAVX512(SB), NOSPLIT, $0-8
 	VBROADCASTSD x3f8000003f800000<>+0(SB), Y1
 	XORL         CX, CX
 	CMPQ         CX, walk_left+8(AX)
-	JGE          done263
+	JGE          done261
 
-loop262:
+loop260:
 	MOVQ   walk_drawn+0(AX), DX
 	MOVL   (DX)(CX*4), BX
 	IMUL3Q $0x00000020, CX, SI
 	IMULQ  walk_groupStride+0(AX), SI
 	ADDQ   walk_depth+0(AX), SI
 	TESTL  BX, BX
-	JEQ    skip264
+	JEQ    skip262
 	XORL   DI, DI
 	MOVL   DI, (DX)(CX*4)
 
-loop265:
+loop263:
 	TZCNTL  BX, DX
 	MOVQ    walk_tileShift+0(AX), R8
 	SHLXQ   R8, DX, DI
@@ -8078,14 +8130,14 @@ loop265:
 	SHLQ    $0x05, R8
 	VMOVUPS (SI)(DI*1), Y2
 
-loop266:
+loop264:
 	VMOVUPS       (SI)(DI*1), Y3
 	VMINPS        (SI)(R8*1), Y3, Y3
 	VMINPS        Y3, Y2, Y2
 	ADDQ          $0x20, DI
 	SUBQ          $0x20, R8
 	CMPQ          DI, R8
-	JLE           loop266
+	JLE           loop264
 	VEXTRACTF32X4 $0x01, Y2, X3
 	VPMINUD       X2, X3, X3
 	VPSHUFD       $0x0e, X3, X2
@@ -8096,9 +8148,9 @@ loop266:
 	ADDQ          walk_farthest+0(AX), DI
 	VMOVD         X3, (DI)(DX*4)
 	BLSRL         BX, BX
-	JNE           loop265
+	JNE           loop263
 
-skip264:
+skip262:
 	XORL   DX, DX
 	XORL   BX, BX
 	IMUL3Q $0x00000080, CX, SI
@@ -8128,95 +8180,95 @@ skip264:
 	MOVL   DX, (BX)(CX*4)
 	ADDQ   $0x01, CX
 	CMPQ   CX, walk_left+8(AX)
-	JLT    loop262
+	JLT    loop260
 
-done263:
+done261:
 	MOVQ walk_survey+0(AX), CX
 	MOVQ walk_surveyRow+0(AX), AX
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done268
+	JGE  done266
 
-loop267:
+loop265:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   4(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop267
+	JLT     loop265
 
-done268:
+done266:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done270
+	JGE  done268
 
-loop269:
+loop267:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   8(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop269
+	JLT     loop267
 
-done270:
+done268:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done272
+	JGE  done270
 
-loop271:
+loop269:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   16(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop271
+	JLT     loop269
 
-done272:
+done270:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done274
+	JGE  done272
 
-loop273:
+loop271:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   32(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop273
+	JLT     loop271
 
-done274:
+done272:
 	LEAQ (CX)(AX*4), DX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done276
+	JGE  done274
 
-loop275:
+loop273:
 	VMOVUPS (CX)(BX*4), Z0
 	VORPS   64(CX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (DX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop275
+	JLT     loop273
 
-done276:
+done274:
 	LEAQ (DX)(AX*4), CX
 	XORL BX, BX
 	CMPQ BX, AX
-	JGE  done278
+	JGE  done276
 
-loop277:
+loop275:
 	VMOVUPS (DX)(BX*4), Z0
 	VORPS   128(DX)(BX*4), Z0, Z0
 	VMOVUPS Z0, (CX)(BX*4)
 	ADDQ    $0x10, BX
 	CMPQ    BX, AX
-	JLT     loop277
+	JLT     loop275
 
-done278:
+done276:
 	VZEROUPPER
 	RET
 
@@ -8235,121 +8287,121 @@ TEXT ·advancePictureAVX512(SB), NOSPLIT, $0-8
 	VMOVUPS      Z0, (R9)(R8*4)
 	XORL         R9, R9
 	CMPQ         R9, R8
-	JGE          done280
+	JGE          done278
 
-loop279:
+loop277:
 	MOVQ          walk_laterDistance+0(AX), R10
 	VMOVUPS       (R10)(R9*4), Z0
 	MOVQ          walk_laterRun+0(AX), R10
-	VMOVUPS       (R10)(R9*4), Z6
-	VANDPS.BCST   x0000ffff0000ffff<>+0(SB), Z6, Z7
-	VPSRLD        $0x10, Z6, Z6
+	VMOVUPS       (R10)(R9*4), Z2
+	VANDPS.BCST   x0000ffff0000ffff<>+0(SB), Z2, Z3
+	VPSRLD        $0x10, Z2, Z2
 	MOVQ          walk_laterRings+0(AX), R10
-	VMOVUPS       (R10)(R9*4), Z8
-	VBROADCASTSS  walk_reach+0(AX), Z9
-	VCMPPS        $0x11, Z9, Z0, K1
-	VPADDD.BCST   x0000000100000001<>+0(SB), Z6, Z9
-	VPSUBD        Z7, Z9, Z10
-	VPCMPGTD.BCST x0000000000000000<>+0(SB), Z10, K2
+	VMOVUPS       (R10)(R9*4), Z4
+	VBROADCASTSS  walk_reach+0(AX), Z5
+	VCMPPS        $0x11, Z5, Z0, K1
+	VPADDD.BCST   x0000000100000001<>+0(SB), Z2, Z5
+	VPSUBD        Z3, Z5, Z6
+	VPCMPGTD.BCST x0000000000000000<>+0(SB), Z6, K2
 	KANDW         K1, K2, K1
-	VPCMPGTD.BCST x0000007f0000007f<>+0(SB), Z10, K2
-	VPMOVM2D      K2, Z11
-	VCVTDQ2PS     Z10, Z10
-	VPSRLD        $0x17, Z10, Z10
-	VPSUBD.BCST   x0000007f0000007f<>+0(SB), Z10, Z10
-	VPMULLD.BCST  walk_surveyRow+0(AX), Z10, Z12
+	VPCMPGTD.BCST x0000007f0000007f<>+0(SB), Z6, K2
+	VPMOVM2D      K2, Z7
+	VCVTDQ2PS     Z6, Z6
+	VPSRLD        $0x17, Z6, Z6
+	VPSUBD.BCST   x0000007f0000007f<>+0(SB), Z6, Z6
+	VPMULLD.BCST  walk_surveyRow+0(AX), Z6, Z8
 	KANDNW        K1, K2, K2
 	MOVQ          walk_survey+0(AX), R10
-	VPADDD        Z7, Z12, Z13
-	VXORPS        Z14, Z14, Z14
-	KMOVW         K2, K3
-	VPGATHERDD    (R10)(Z13*4), K3, Z14
-	VBROADCASTSD  x0000000100000001<>+0(SB), Z13
-	VPSLLVD       Z10, Z13, Z10
-	VPSUBD        Z10, Z9, Z9
-	VPADDD        Z9, Z12, Z9
+	VPADDD        Z3, Z8, Z9
 	VXORPS        Z10, Z10, Z10
+	KMOVW         K2, K3
+	VPGATHERDD    (R10)(Z9*4), K3, Z10
+	VBROADCASTSD  x0000000100000001<>+0(SB), Z9
+	VPSLLVD       Z6, Z9, Z6
+	VPSUBD        Z6, Z5, Z5
+	VPADDD        Z5, Z8, Z5
+	VXORPS        Z6, Z6, Z6
 	KMOVW         K2, K2
-	VPGATHERDD    (R10)(Z9*4), K2, Z10
-	VORPS         Z10, Z14, Z9
-	VORPS         Z11, Z9, Z9
-	VMOVAPS.Z     Z8, K1, Z10
-	VANDPS        Z10, Z9, Z9
-	VPTESTMD      Z9, Z9, K1
+	VPGATHERDD    (R10)(Z5*4), K2, Z6
+	VORPS         Z6, Z10, Z5
+	VORPS         Z7, Z5, Z5
+	VMOVAPS.Z     Z4, K1, Z6
+	VANDPS        Z6, Z5, Z5
+	VPTESTMD      Z5, Z5, K1
 	KMOVW         K1, R10
 	MOVQ          walk_laterChild+0(AX), R11
-	VMOVUPS       (R11)(R9*4), Z9
-	VPSLLD        $0x10, Z6, Z6
-	VORPS         Z6, Z7, Z6
-	VBROADCASTSS  walk_waveEnd+0(AX), Z7
-	VCMPPS        $0x1d, Z7, Z0, K1
+	VMOVUPS       (R11)(R9*4), Z5
+	VPSLLD        $0x10, Z2, Z2
+	VORPS         Z2, Z3, Z2
+	VBROADCASTSS  walk_waveEnd+0(AX), Z3
+	VCMPPS        $0x1d, Z3, Z0, K1
 	KMOVW         K1, R11
 	ANDL          R10, R11
 	XORL          R11, R10
-	VPMOVD2M      Z9, K1
+	VPMOVD2M      Z5, K1
 	KMOVW         K1, R12
 	ANDL          R10, R12
 	XORL          R12, R10
 	KMOVW         R10, K1
 	LEAQ          ·laneNumbers+0(SB), R13
-	VMOVUPS       (R13), Z7
-	VCOMPRESSPS   Z7, K1, Z7
-	VPERMPS       Z9, Z7, Z7
+	VMOVUPS       (R13), Z3
+	VCOMPRESSPS   Z3, K1, Z3
+	VPERMPS       Z5, Z3, Z3
 	MOVQ          walk_nodeQueue+0(AX), R13
-	VMOVUPS       Z7, (R13)(CX*4)
+	VMOVUPS       Z3, (R13)(CX*4)
 	POPCNTL       R10, R10
 	ADDQ          R10, CX
 	KMOVW         R12, K1
 	LEAQ          ·laneNumbers+0(SB), R10
-	VMOVUPS       (R10), Z7
-	VCOMPRESSPS   Z7, K1, Z7
-	VPERMPS       Z9, Z7, Z10
+	VMOVUPS       (R10), Z3
+	VCOMPRESSPS   Z3, K1, Z3
+	VPERMPS       Z5, Z3, Z6
 	MOVQ          walk_leafQueue+0(AX), R10
-	VMOVUPS       Z10, (R10)(DX*4)
-	VPERMPS       Z6, Z7, Z10
+	VMOVUPS       Z6, (R10)(DX*4)
+	VPERMPS       Z2, Z3, Z6
 	MOVQ          walk_leafRun+0(AX), R10
-	VMOVUPS       Z10, (R10)(DX*4)
-	VPERMPS       Z8, Z7, Z7
+	VMOVUPS       Z6, (R10)(DX*4)
+	VPERMPS       Z4, Z3, Z3
 	MOVQ          walk_leafRings+0(AX), R10
-	VMOVUPS       Z7, (R10)(DX*4)
+	VMOVUPS       Z3, (R10)(DX*4)
 	POPCNTL       R12, R10
 	ADDQ          R10, DX
 	KMOVW         R11, K1
 	LEAQ          ·laneNumbers+0(SB), R10
-	VMOVUPS       (R10), Z7
-	VCOMPRESSPS   Z7, K1, Z7
-	VPERMPS       Z9, Z7, Z9
+	VMOVUPS       (R10), Z3
+	VCOMPRESSPS   Z3, K1, Z3
+	VPERMPS       Z5, Z3, Z5
 	MOVQ          walk_laterChild+0(AX), R10
-	VMOVUPS       Z9, (R10)(BX*4)
-	VPERMPS       Z0, Z7, Z0
+	VMOVUPS       Z5, (R10)(BX*4)
+	VPERMPS       Z0, Z3, Z0
 	MOVQ          walk_laterDistance+0(AX), R10
 	VMOVUPS       Z0, (R10)(BX*4)
-	VPERMPS       Z6, Z7, Z0
+	VPERMPS       Z2, Z3, Z0
 	MOVQ          walk_laterRun+0(AX), R10
 	VMOVUPS       Z0, (R10)(BX*4)
-	VPERMPS       Z8, Z7, Z0
+	VPERMPS       Z4, Z3, Z0
 	MOVQ          walk_laterRings+0(AX), R10
 	VMOVUPS       Z0, (R10)(BX*4)
 	POPCNTL       R11, R10
 	ADDQ          R10, BX
 	ADDQ          $0x10, R9
 	CMPQ          R9, R8
-	JLT           loop279
+	JLT           loop277
 
-done280:
+done278:
 	CMPQ SI, CX
-	JGE  done282
+	JGE  done280
 
-loop281:
+loop279:
 	LEAQ    24(SI), R8
 	CMPQ    R8, CX
 	CMOVQGT CX, R8
 	CMPQ    DI, R8
-	JGE     done284
+	JGE     done282
 
-loop283:
+loop281:
 	CMPQ       DI, CX
-	JGE        skip285
+	JGE        skip283
 	MOVQ       walk_nodeQueue+0(AX), R9
 	MOVL       (R9)(DI*4), R9
 	ANDL       $0x3fffffff, R9
@@ -8361,18 +8413,18 @@ loop283:
 	PREFETCHT1 192(R9)
 	INCQ       DI
 
-skip285:
+skip283:
 	CMPQ DI, R8
-	JLT  loop283
+	JLT  loop281
 
-done284:
+done282:
 	MOVQ SI, R9
 	XORL R10, R10
 	LEAQ walk_scratch+0(AX), R11
 	SUBQ R11, R10
 	ANDL $0x3f, R10
 
-loop286:
+loop284:
 	MOVQ         walk_nodeQueue+0(AX), R11
 	MOVL         (R11)(R9*4), R11
 	ANDL         $0x3fffffff, R11
@@ -8394,68 +8446,68 @@ loop286:
 	VSUBPS.BCST  walk_originHigh+0(AX), Z0, Z0
 	VSUBPS.BCST  walk_originLow+0(AX), Z0, Z0
 	VMOVUPS      node_y+0(R11), Y1
-	VINSERTF64X4 $0x01, node_y+0(R12), Z1, Z6
-	VSUBPS.BCST  walk_originHigh+4(AX), Z6, Z6
-	VSUBPS.BCST  walk_originLow+4(AX), Z6, Z6
+	VINSERTF64X4 $0x01, node_y+0(R12), Z1, Z2
+	VSUBPS.BCST  walk_originHigh+4(AX), Z2, Z2
+	VSUBPS.BCST  walk_originLow+4(AX), Z2, Z2
 	VMOVUPS      node_z+0(R11), Y1
-	VINSERTF64X4 $0x01, node_z+0(R12), Z1, Z7
-	VSUBPS.BCST  walk_originHigh+8(AX), Z7, Z7
-	VSUBPS.BCST  walk_originLow+8(AX), Z7, Z7
-	VMULPS.BCST  walk_tilt+0(AX), Z0, Z8
-	VMULPS.BCST  walk_tilt+4(AX), Z6, Z9
-	VADDPS       Z9, Z8, Z8
-	VMULPS.BCST  walk_tilt+8(AX), Z7, Z9
-	VADDPS       Z9, Z8, Z8
-	VMULPS.BCST  walk_tilt+12(AX), Z0, Z9
-	VMULPS.BCST  walk_tilt+16(AX), Z6, Z10
-	VADDPS       Z10, Z9, Z9
-	VMULPS.BCST  walk_tilt+20(AX), Z7, Z10
-	VADDPS       Z10, Z9, Z9
+	VINSERTF64X4 $0x01, node_z+0(R12), Z1, Z3
+	VSUBPS.BCST  walk_originHigh+8(AX), Z3, Z3
+	VSUBPS.BCST  walk_originLow+8(AX), Z3, Z3
+	VMULPS.BCST  walk_tilt+0(AX), Z0, Z4
+	VMULPS.BCST  walk_tilt+4(AX), Z2, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_tilt+8(AX), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_tilt+12(AX), Z0, Z5
+	VMULPS.BCST  walk_tilt+16(AX), Z2, Z6
+	VADDPS       Z6, Z5, Z5
+	VMULPS.BCST  walk_tilt+20(AX), Z3, Z6
+	VADDPS       Z6, Z5, Z5
 	VMULPS.BCST  walk_tilt+24(AX), Z0, Z0
-	VMULPS.BCST  walk_tilt+28(AX), Z6, Z6
-	VADDPS       Z6, Z0, Z0
-	VMULPS.BCST  walk_tilt+32(AX), Z7, Z6
-	VADDPS       Z6, Z0, Z0
-	VMOVUPS      Z8, walk_scratch+0(AX)(R10*1)
-	VMOVUPS      Z9, walk_scratch+64(AX)(R10*1)
+	VMULPS.BCST  walk_tilt+28(AX), Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VMULPS.BCST  walk_tilt+32(AX), Z3, Z2
+	VADDPS       Z2, Z0, Z0
+	VMOVUPS      Z4, walk_scratch+0(AX)(R10*1)
+	VMOVUPS      Z5, walk_scratch+64(AX)(R10*1)
 	VMOVUPS      Z0, walk_scratch+128(AX)(R10*1)
 	VMOVUPS      node_halfX+0(R11), Y1
 	VINSERTF64X4 $0x01, node_halfX+0(R12), Z1, Z0
 	VMOVUPS      node_halfY+0(R11), Y1
-	VINSERTF64X4 $0x01, node_halfY+0(R12), Z1, Z6
+	VINSERTF64X4 $0x01, node_halfY+0(R12), Z1, Z2
 	VMOVUPS      node_halfZ+0(R11), Y1
-	VINSERTF64X4 $0x01, node_halfZ+0(R12), Z1, Z7
-	VMULPS.BCST  walk_absTilt+0(AX), Z0, Z8
-	VMULPS.BCST  walk_absTilt+4(AX), Z6, Z9
-	VADDPS       Z9, Z8, Z8
-	VMULPS.BCST  walk_absTilt+8(AX), Z7, Z9
-	VADDPS       Z9, Z8, Z8
-	VMULPS.BCST  walk_absTilt+12(AX), Z0, Z9
-	VMULPS.BCST  walk_absTilt+16(AX), Z6, Z10
-	VADDPS       Z10, Z9, Z9
-	VMULPS.BCST  walk_absTilt+20(AX), Z7, Z10
-	VADDPS       Z10, Z9, Z9
+	VINSERTF64X4 $0x01, node_halfZ+0(R12), Z1, Z3
+	VMULPS.BCST  walk_absTilt+0(AX), Z0, Z4
+	VMULPS.BCST  walk_absTilt+4(AX), Z2, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_absTilt+8(AX), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_absTilt+12(AX), Z0, Z5
+	VMULPS.BCST  walk_absTilt+16(AX), Z2, Z6
+	VADDPS       Z6, Z5, Z5
+	VMULPS.BCST  walk_absTilt+20(AX), Z3, Z6
+	VADDPS       Z6, Z5, Z5
 	VMULPS.BCST  walk_absTilt+24(AX), Z0, Z0
-	VMULPS.BCST  walk_absTilt+28(AX), Z6, Z6
-	VADDPS       Z6, Z0, Z0
-	VMULPS.BCST  walk_absTilt+32(AX), Z7, Z6
-	VADDPS       Z6, Z0, Z0
-	VMOVUPS      Z8, walk_scratch+192(AX)(R10*1)
-	VMOVUPS      Z9, walk_scratch+256(AX)(R10*1)
+	VMULPS.BCST  walk_absTilt+28(AX), Z2, Z2
+	VADDPS       Z2, Z0, Z0
+	VMULPS.BCST  walk_absTilt+32(AX), Z3, Z2
+	VADDPS       Z2, Z0, Z0
+	VMOVUPS      Z4, walk_scratch+192(AX)(R10*1)
+	VMOVUPS      Z5, walk_scratch+256(AX)(R10*1)
 	VMOVUPS      Z0, walk_scratch+320(AX)(R10*1)
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop286
+	JLT          loop284
 	MOVQ         SI, R9
 	XORL         R10, R10
 	LEAQ         walk_scratch+0(AX), R11
 	SUBQ         R11, R10
 	ANDL         $0x3f, R10
 
-loop287:
+loop285:
 	CMPQ       DI, CX
-	JGE        skip288
+	JGE        skip286
 	MOVQ       walk_nodeQueue+0(AX), R11
 	MOVL       (R11)(DI*4), R11
 	ANDL       $0x3fffffff, R11
@@ -8467,195 +8519,195 @@ loop287:
 	PREFETCHT1 192(R11)
 	INCQ       DI
 
-skip288:
+skip286:
 	VMOVUPS      walk_scratch+0(AX)(R10*1), Z0
-	VMOVUPS      walk_scratch+192(AX)(R10*1), Z6
-	VSUBPS       Z6, Z0, Z7
-	VADDPS       Z6, Z0, Z0
-	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z7, Z6
-	VBROADCASTSD x3f8000003f800000<>+0(SB), Z8
-	VDIVPS       Z6, Z8, Z6
-	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z0, Z8
-	VBROADCASTSD x3f8000003f800000<>+0(SB), Z9
-	VDIVPS       Z8, Z9, Z8
-	VMOVUPS      walk_scratch+64(AX)(R10*1), Z9
-	VMOVUPS      walk_scratch+256(AX)(R10*1), Z10
-	VSUBPS       Z10, Z9, Z11
-	VADDPS       Z10, Z9, Z9
-	VPMOVD2M     Z11, K1
-	VBLENDMPS    Z6, Z8, K1, Z2
-	VMULPS       Z2, Z11, Z10
-	VPMOVD2M     Z9, K1
-	VBLENDMPS    Z8, Z6, K1, Z3
-	VMULPS       Z3, Z9, Z9
-	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Z11
-	VMULPS.BCST  walk_axes+imageAxis_focal+0(AX), Z9, Z9
-	VSUBPS       Z9, Z11, Z9
-	VSUBPS.BCST  walk_axes+imageAxis_slack+0(AX), Z9, Z9
-	VRNDSCALEPS  $0x0a, Z9, Z9
-	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Z11
-	VMULPS.BCST  walk_axes+imageAxis_focal+0(AX), Z10, Z10
-	VSUBPS       Z10, Z11, Z10
-	VADDPS.BCST  walk_axes+imageAxis_slack+0(AX), Z10, Z10
-	VRNDSCALEPS  $0x09, Z10, Z10
-	VMAXPS.BCST  x0000000000000000<>+0(SB), Z9, Z9
-	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Z11
-	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z11, Z11
-	VMINPS       Z11, Z9, Z9
-	VCVTTPS2DQ   Z9, Z9
-	VMAXPS.BCST  xbf800000bf800000<>+0(SB), Z10, Z10
-	VMINPS.BCST  walk_axes+imageAxis_last+0(AX), Z10, Z10
-	VCVTTPS2DQ   Z10, Z10
-	VMOVUPS      walk_scratch+128(AX)(R10*1), Z11
-	VMOVUPS      walk_scratch+320(AX)(R10*1), Z12
-	VSUBPS       Z12, Z11, Z13
-	VADDPS       Z12, Z11, Z11
-	VPMOVD2M     Z13, K1
-	VBLENDMPS    Z6, Z8, K1, Z4
-	VMULPS       Z4, Z13, Z12
-	VPMOVD2M     Z11, K1
-	VBLENDMPS    Z8, Z6, K1, Z5
-	VMULPS       Z5, Z11, Z6
-	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Z8
-	VMULPS.BCST  walk_axes+imageAxis_focal+16(AX), Z6, Z6
-	VSUBPS       Z6, Z8, Z6
-	VSUBPS.BCST  walk_axes+imageAxis_slack+16(AX), Z6, Z6
-	VRNDSCALEPS  $0x0a, Z6, Z6
-	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Z8
-	VMULPS.BCST  walk_axes+imageAxis_focal+16(AX), Z12, Z11
-	VSUBPS       Z11, Z8, Z8
-	VADDPS.BCST  walk_axes+imageAxis_slack+16(AX), Z8, Z8
-	VRNDSCALEPS  $0x09, Z8, Z8
-	VMAXPS.BCST  x0000000000000000<>+0(SB), Z6, Z6
-	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Z11
-	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z11, Z11
-	VMINPS       Z11, Z6, Z6
+	VMOVUPS      walk_scratch+192(AX)(R10*1), Z2
+	VSUBPS       Z2, Z0, Z3
+	VADDPS       Z2, Z0, Z0
+	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z3, Z2
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z4
+	VDIVPS       Z2, Z4, Z2
+	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z0, Z4
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z5
+	VDIVPS       Z4, Z5, Z4
+	VMOVUPS      walk_scratch+64(AX)(R10*1), Z5
+	VMOVUPS      walk_scratch+256(AX)(R10*1), Z6
+	VSUBPS       Z6, Z5, Z7
+	VADDPS       Z6, Z5, Z5
+	VPMOVD2M     Z7, K1
+	VBLENDMPS    Z2, Z4, K1, Z6
+	VMULPS       Z6, Z7, Z6
+	VPMOVD2M     Z5, K1
+	VBLENDMPS    Z4, Z2, K1, Z7
+	VMULPS       Z7, Z5, Z5
+	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Z7
+	VMULPS.BCST  walk_axes+imageAxis_focal+0(AX), Z5, Z5
+	VSUBPS       Z5, Z7, Z5
+	VSUBPS.BCST  walk_axes+imageAxis_slack+0(AX), Z5, Z5
+	VRNDSCALEPS  $0x0a, Z5, Z5
+	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Z7
+	VMULPS.BCST  walk_axes+imageAxis_focal+0(AX), Z6, Z6
+	VSUBPS       Z6, Z7, Z6
+	VADDPS.BCST  walk_axes+imageAxis_slack+0(AX), Z6, Z6
+	VRNDSCALEPS  $0x09, Z6, Z6
+	VMAXPS.BCST  x0000000000000000<>+0(SB), Z5, Z5
+	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Z7
+	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z7, Z7
+	VMINPS       Z7, Z5, Z5
+	VCVTTPS2DQ   Z5, Z5
+	VMAXPS.BCST  xbf800000bf800000<>+0(SB), Z6, Z6
+	VMINPS.BCST  walk_axes+imageAxis_last+0(AX), Z6, Z6
 	VCVTTPS2DQ   Z6, Z6
-	VMAXPS.BCST  xbf800000bf800000<>+0(SB), Z8, Z8
-	VMINPS.BCST  walk_axes+imageAxis_last+16(AX), Z8, Z8
-	VCVTTPS2DQ   Z8, Z8
-	VPCMPGTD     Z10, Z9, K1
-	VPCMPGTD     Z8, Z6, K2
+	VMOVUPS      walk_scratch+128(AX)(R10*1), Z7
+	VMOVUPS      walk_scratch+320(AX)(R10*1), Z8
+	VSUBPS       Z8, Z7, Z9
+	VADDPS       Z8, Z7, Z7
+	VPMOVD2M     Z9, K1
+	VBLENDMPS    Z2, Z4, K1, Z8
+	VMULPS       Z8, Z9, Z8
+	VPMOVD2M     Z7, K1
+	VBLENDMPS    Z4, Z2, K1, Z2
+	VMULPS       Z2, Z7, Z2
+	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Z4
+	VMULPS.BCST  walk_axes+imageAxis_focal+16(AX), Z2, Z2
+	VSUBPS       Z2, Z4, Z2
+	VSUBPS.BCST  walk_axes+imageAxis_slack+16(AX), Z2, Z2
+	VRNDSCALEPS  $0x0a, Z2, Z2
+	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Z4
+	VMULPS.BCST  walk_axes+imageAxis_focal+16(AX), Z8, Z7
+	VSUBPS       Z7, Z4, Z4
+	VADDPS.BCST  walk_axes+imageAxis_slack+16(AX), Z4, Z4
+	VRNDSCALEPS  $0x09, Z4, Z4
+	VMAXPS.BCST  x0000000000000000<>+0(SB), Z2, Z2
+	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Z7
+	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z7, Z7
+	VMINPS       Z7, Z2, Z2
+	VCVTTPS2DQ   Z2, Z2
+	VMAXPS.BCST  xbf800000bf800000<>+0(SB), Z4, Z4
+	VMINPS.BCST  walk_axes+imageAxis_last+16(AX), Z4, Z4
+	VCVTTPS2DQ   Z4, Z4
+	VPCMPGTD     Z6, Z5, K1
+	VPCMPGTD     Z4, Z2, K2
 	KORW         K2, K1, K1
 	VCMPPS.BCST  $0x12, x0000000000000000<>+0(SB), Z0, K2
 	KORW         K2, K1, K1
 	VPMOVM2D     K1, Z0
-	VBROADCASTSS walk_tileShift+0(AX), Z11
-	VPSRLVD      Z11, Z6, Z6
-	VBROADCASTSD xffffffffffffffff<>+0(SB), Z12
-	VPSLLVD      Z6, Z12, Z6
-	VPSRLVD      Z11, Z8, Z8
-	VPADDD.BCST  x0000000100000001<>+0(SB), Z8, Z8
-	VBROADCASTSD xffffffffffffffff<>+0(SB), Z11
-	VPSLLVD      Z8, Z11, Z8
-	VMAXPS.BCST  x0000000000000000<>+0(SB), Z7, Z7
-	VPSRAD       $0x03, Z9, Z9
-	VPSRAD       $0x03, Z10, Z10
-	VORPS        Z0, Z8, Z0
-	VANDNPS      Z6, Z0, Z0
-	VMOVUPS      Z7, walk_scratch+448(AX)(R10*1)
-	VMOVUPS      Z9, walk_scratch+512(AX)(R10*1)
-	VMOVUPS      Z10, walk_scratch+576(AX)(R10*1)
+	VBROADCASTSS walk_tileShift+0(AX), Z7
+	VPSRLVD      Z7, Z2, Z2
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Z8
+	VPSLLVD      Z2, Z8, Z2
+	VPSRLVD      Z7, Z4, Z4
+	VPADDD.BCST  x0000000100000001<>+0(SB), Z4, Z4
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Z7
+	VPSLLVD      Z4, Z7, Z4
+	VMAXPS.BCST  x0000000000000000<>+0(SB), Z3, Z3
+	VPSRAD       $0x03, Z5, Z5
+	VPSRAD       $0x03, Z6, Z6
+	VORPS        Z0, Z4, Z0
+	VANDNPS      Z2, Z0, Z0
+	VMOVUPS      Z3, walk_scratch+448(AX)(R10*1)
+	VMOVUPS      Z5, walk_scratch+512(AX)(R10*1)
+	VMOVUPS      Z6, walk_scratch+576(AX)(R10*1)
 	VMOVUPS      Z0, walk_scratch+640(AX)(R10*1)
 	ADDQ         $+704, R10
 	ADDQ         $0x02, R9
 	CMPQ         R9, R8
-	JLT          loop287
+	JLT          loop285
 	XORL         R9, R9
 	LEAQ         walk_scratch+0(AX), R10
 	SUBQ         R10, R9
 	ANDL         $0x3f, R9
 
-loop289:
+loop287:
 	VMOVUPS       walk_scratch+448(AX)(R9*1), Z0
-	VMOVUPS       walk_scratch+512(AX)(R9*1), Z6
-	VMOVUPS       walk_scratch+576(AX)(R9*1), Z7
-	VMOVUPS       walk_scratch+640(AX)(R9*1), Z8
-	VBROADCASTSS  walk_reach+0(AX), Z9
-	VCMPPS        $0x11, Z9, Z0, K1
-	VPADDD.BCST   x0000000100000001<>+0(SB), Z7, Z9
-	VPSUBD        Z6, Z9, Z10
-	VPCMPGTD.BCST x0000000000000000<>+0(SB), Z10, K2
+	VMOVUPS       walk_scratch+512(AX)(R9*1), Z2
+	VMOVUPS       walk_scratch+576(AX)(R9*1), Z3
+	VMOVUPS       walk_scratch+640(AX)(R9*1), Z4
+	VBROADCASTSS  walk_reach+0(AX), Z5
+	VCMPPS        $0x11, Z5, Z0, K1
+	VPADDD.BCST   x0000000100000001<>+0(SB), Z3, Z5
+	VPSUBD        Z2, Z5, Z6
+	VPCMPGTD.BCST x0000000000000000<>+0(SB), Z6, K2
 	KANDW         K1, K2, K1
-	VPCMPGTD.BCST x0000007f0000007f<>+0(SB), Z10, K2
-	VPMOVM2D      K2, Z11
-	VCVTDQ2PS     Z10, Z10
-	VPSRLD        $0x17, Z10, Z10
-	VPSUBD.BCST   x0000007f0000007f<>+0(SB), Z10, Z10
-	VPMULLD.BCST  walk_surveyRow+0(AX), Z10, Z12
+	VPCMPGTD.BCST x0000007f0000007f<>+0(SB), Z6, K2
+	VPMOVM2D      K2, Z7
+	VCVTDQ2PS     Z6, Z6
+	VPSRLD        $0x17, Z6, Z6
+	VPSUBD.BCST   x0000007f0000007f<>+0(SB), Z6, Z6
+	VPMULLD.BCST  walk_surveyRow+0(AX), Z6, Z8
 	KANDNW        K1, K2, K2
 	MOVQ          walk_survey+0(AX), R10
-	VPADDD        Z6, Z12, Z13
-	VXORPS        Z14, Z14, Z14
-	KMOVW         K2, K3
-	VPGATHERDD    (R10)(Z13*4), K3, Z14
-	VBROADCASTSD  x0000000100000001<>+0(SB), Z13
-	VPSLLVD       Z10, Z13, Z10
-	VPSUBD        Z10, Z9, Z9
-	VPADDD        Z9, Z12, Z9
+	VPADDD        Z2, Z8, Z9
 	VXORPS        Z10, Z10, Z10
+	KMOVW         K2, K3
+	VPGATHERDD    (R10)(Z9*4), K3, Z10
+	VBROADCASTSD  x0000000100000001<>+0(SB), Z9
+	VPSLLVD       Z6, Z9, Z6
+	VPSUBD        Z6, Z5, Z5
+	VPADDD        Z5, Z8, Z5
+	VXORPS        Z6, Z6, Z6
 	KMOVW         K2, K2
-	VPGATHERDD    (R10)(Z9*4), K2, Z10
-	VORPS         Z10, Z14, Z9
-	VORPS         Z11, Z9, Z9
-	VMOVAPS.Z     Z8, K1, Z10
-	VANDPS        Z10, Z9, Z9
-	VPTESTMD      Z9, Z9, K1
+	VPGATHERDD    (R10)(Z5*4), K2, Z6
+	VORPS         Z6, Z10, Z5
+	VORPS         Z7, Z5, Z5
+	VMOVAPS.Z     Z4, K1, Z6
+	VANDPS        Z6, Z5, Z5
+	VPTESTMD      Z5, Z5, K1
 	KMOVW         K1, R10
 	MOVBLZX       R10, R11
 	LEAQ          1(SI), R12
 	CMPQ          R12, R8
 	CMOVLGE       R11, R10
-	VMOVUPS       walk_scratch+384(AX)(R9*1), Z9
-	VPSLLD        $0x10, Z7, Z7
-	VORPS         Z7, Z6, Z6
-	VBROADCASTSS  walk_waveEnd+0(AX), Z7
-	VCMPPS        $0x1d, Z7, Z0, K1
+	VMOVUPS       walk_scratch+384(AX)(R9*1), Z5
+	VPSLLD        $0x10, Z3, Z3
+	VORPS         Z3, Z2, Z2
+	VBROADCASTSS  walk_waveEnd+0(AX), Z3
+	VCMPPS        $0x1d, Z3, Z0, K1
 	KMOVW         K1, R11
 	ANDL          R10, R11
 	XORL          R11, R10
-	VPMOVD2M      Z9, K1
+	VPMOVD2M      Z5, K1
 	KMOVW         K1, R12
 	ANDL          R10, R12
 	XORL          R12, R10
 	KMOVW         R10, K1
 	LEAQ          ·laneNumbers+0(SB), R13
-	VMOVUPS       (R13), Z7
-	VCOMPRESSPS   Z7, K1, Z7
-	VPERMPS       Z9, Z7, Z7
+	VMOVUPS       (R13), Z3
+	VCOMPRESSPS   Z3, K1, Z3
+	VPERMPS       Z5, Z3, Z3
 	MOVQ          walk_nodeQueue+0(AX), R13
-	VMOVUPS       Z7, (R13)(CX*4)
+	VMOVUPS       Z3, (R13)(CX*4)
 	POPCNTL       R10, R10
 	ADDQ          R10, CX
 	KMOVW         R12, K1
 	LEAQ          ·laneNumbers+0(SB), R10
-	VMOVUPS       (R10), Z7
-	VCOMPRESSPS   Z7, K1, Z7
-	VPERMPS       Z9, Z7, Z10
+	VMOVUPS       (R10), Z3
+	VCOMPRESSPS   Z3, K1, Z3
+	VPERMPS       Z5, Z3, Z6
 	MOVQ          walk_leafQueue+0(AX), R10
-	VMOVUPS       Z10, (R10)(DX*4)
-	VPERMPS       Z6, Z7, Z10
+	VMOVUPS       Z6, (R10)(DX*4)
+	VPERMPS       Z2, Z3, Z6
 	MOVQ          walk_leafRun+0(AX), R10
-	VMOVUPS       Z10, (R10)(DX*4)
-	VPERMPS       Z8, Z7, Z7
+	VMOVUPS       Z6, (R10)(DX*4)
+	VPERMPS       Z4, Z3, Z3
 	MOVQ          walk_leafRings+0(AX), R10
-	VMOVUPS       Z7, (R10)(DX*4)
+	VMOVUPS       Z3, (R10)(DX*4)
 	POPCNTL       R12, R10
 	ADDQ          R10, DX
 	KMOVW         R11, K1
 	LEAQ          ·laneNumbers+0(SB), R10
-	VMOVUPS       (R10), Z7
-	VCOMPRESSPS   Z7, K1, Z7
-	VPERMPS       Z9, Z7, Z9
+	VMOVUPS       (R10), Z3
+	VCOMPRESSPS   Z3, K1, Z3
+	VPERMPS       Z5, Z3, Z5
 	MOVQ          walk_laterChild+0(AX), R10
-	VMOVUPS       Z9, (R10)(BX*4)
-	VPERMPS       Z0, Z7, Z0
+	VMOVUPS       Z5, (R10)(BX*4)
+	VPERMPS       Z0, Z3, Z0
 	MOVQ          walk_laterDistance+0(AX), R10
 	VMOVUPS       Z0, (R10)(BX*4)
-	VPERMPS       Z6, Z7, Z0
+	VPERMPS       Z2, Z3, Z0
 	MOVQ          walk_laterRun+0(AX), R10
 	VMOVUPS       Z0, (R10)(BX*4)
-	VPERMPS       Z8, Z7, Z0
+	VPERMPS       Z4, Z3, Z0
 	MOVQ          walk_laterRings+0(AX), R10
 	VMOVUPS       Z0, (R10)(BX*4)
 	POPCNTL       R11, R10
@@ -8663,12 +8715,12 @@ loop289:
 	ADDQ          $+704, R9
 	ADDQ          $0x02, SI
 	CMPQ          SI, R8
-	JLT           loop289
+	JLT           loop287
 	MOVQ          R8, SI
 	CMPQ          SI, CX
-	JLT           loop281
+	JLT           loop279
 
-done282:
+done280:
 	MOVQ CX, walk_nodeCount+0(AX)
 	MOVQ DX, walk_leafCount+0(AX)
 	MOVQ BX, walk_laterCount+0(AX)
@@ -8693,9 +8745,9 @@ TEXT ·drawPictureAVX512(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done291
+	JGE  done289
 
-loop290:
+loop288:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -8709,17 +8761,17 @@ loop290:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop290
+	JLT        loop288
 
-done291:
+done289:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done293
+	JGE  done291
 
-loop292:
+loop290:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -8729,7 +8781,7 @@ loop292:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop294:
+loop292:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -8745,283 +8797,283 @@ loop294:
 	VSUBPS.BCST  walk_originHigh+0(AX), Z1, Z1
 	VSUBPS.BCST  walk_originLow+0(AX), Z1, Z1
 	VMOVUPS      triangleBlock_corners+32(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_corners+32(R8), Z0, Z10
-	VSUBPS.BCST  walk_originHigh+4(AX), Z10, Z10
-	VSUBPS.BCST  walk_originLow+4(AX), Z10, Z10
+	VINSERTF64X4 $0x01, triangleBlock_corners+32(R8), Z0, Z2
+	VSUBPS.BCST  walk_originHigh+4(AX), Z2, Z2
+	VSUBPS.BCST  walk_originLow+4(AX), Z2, Z2
 	VMOVUPS      triangleBlock_corners+64(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_corners+64(R8), Z0, Z11
-	VSUBPS.BCST  walk_originHigh+8(AX), Z11, Z11
-	VSUBPS.BCST  walk_originLow+8(AX), Z11, Z11
+	VINSERTF64X4 $0x01, triangleBlock_corners+64(R8), Z0, Z3
+	VSUBPS.BCST  walk_originHigh+8(AX), Z3, Z3
+	VSUBPS.BCST  walk_originLow+8(AX), Z3, Z3
 	VMOVUPS      triangleBlock_normal+0(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_normal+0(R8), Z0, Z12
-	VMULPS       Z1, Z12, Z12
+	VINSERTF64X4 $0x01, triangleBlock_normal+0(R8), Z0, Z4
+	VMULPS       Z1, Z4, Z4
 	VMOVUPS      triangleBlock_normal+32(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z0, Z13
-	VMULPS       Z10, Z13, Z13
+	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z0, Z5
+	VMULPS       Z2, Z5, Z5
 	VMOVUPS      triangleBlock_normal+64(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z0, Z14
-	VMULPS       Z11, Z14, Z14
-	VADDPS       Z13, Z12, Z15
-	VADDPS       Z14, Z15, Z15
-	VMOVUPS      Z15, walk_scratch+768(AX)(SI*1)
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z12, Z12
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z13, Z13
-	VADDPS       Z13, Z12, Z12
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z14, Z13
-	VADDPS       Z13, Z12, Z12
-	VMOVUPS      Z12, walk_scratch+832(AX)(SI*1)
-	VMULPS.BCST  walk_rotation+0(AX), Z1, Z12
-	VMULPS.BCST  walk_rotation+4(AX), Z10, Z13
-	VADDPS       Z13, Z12, Z12
-	VMULPS.BCST  walk_rotation+8(AX), Z11, Z13
-	VADDPS       Z13, Z12, Z12
-	VMULPS.BCST  walk_rotation+12(AX), Z1, Z13
-	VMULPS.BCST  walk_rotation+16(AX), Z10, Z14
-	VADDPS       Z14, Z13, Z13
-	VMULPS.BCST  walk_rotation+20(AX), Z11, Z14
-	VADDPS       Z14, Z13, Z13
+	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z0, Z6
+	VMULPS       Z3, Z6, Z6
+	VADDPS       Z5, Z4, Z7
+	VADDPS       Z6, Z7, Z7
+	VMOVUPS      Z7, walk_scratch+768(AX)(SI*1)
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z4, Z4
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z5, Z5
+	VADDPS       Z5, Z4, Z4
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z6, Z5
+	VADDPS       Z5, Z4, Z4
+	VMOVUPS      Z4, walk_scratch+832(AX)(SI*1)
+	VMULPS.BCST  walk_rotation+0(AX), Z1, Z4
+	VMULPS.BCST  walk_rotation+4(AX), Z2, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_rotation+8(AX), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_rotation+12(AX), Z1, Z5
+	VMULPS.BCST  walk_rotation+16(AX), Z2, Z6
+	VADDPS       Z6, Z5, Z5
+	VMULPS.BCST  walk_rotation+20(AX), Z3, Z6
+	VADDPS       Z6, Z5, Z5
 	VMULPS.BCST  walk_rotation+24(AX), Z1, Z1
-	VMULPS.BCST  walk_rotation+28(AX), Z10, Z10
-	VADDPS       Z10, Z1, Z1
-	VMULPS.BCST  walk_rotation+32(AX), Z11, Z10
-	VADDPS       Z10, Z1, Z1
-	VMOVUPS      Z12, walk_scratch+1152(AX)(SI*1)
-	VMOVUPS      Z13, walk_scratch+1216(AX)(SI*1)
+	VMULPS.BCST  walk_rotation+28(AX), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS.BCST  walk_rotation+32(AX), Z3, Z2
+	VADDPS       Z2, Z1, Z1
+	VMOVUPS      Z4, walk_scratch+1152(AX)(SI*1)
+	VMOVUPS      Z5, walk_scratch+1216(AX)(SI*1)
 	VMOVUPS      Z1, walk_scratch+1280(AX)(SI*1)
 	VMOVUPS      triangleBlock_corners+96(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_corners+96(R8), Z0, Z1
 	VSUBPS.BCST  walk_originHigh+0(AX), Z1, Z1
 	VSUBPS.BCST  walk_originLow+0(AX), Z1, Z1
 	VMOVUPS      triangleBlock_corners+128(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_corners+128(R8), Z0, Z10
-	VSUBPS.BCST  walk_originHigh+4(AX), Z10, Z10
-	VSUBPS.BCST  walk_originLow+4(AX), Z10, Z10
+	VINSERTF64X4 $0x01, triangleBlock_corners+128(R8), Z0, Z2
+	VSUBPS.BCST  walk_originHigh+4(AX), Z2, Z2
+	VSUBPS.BCST  walk_originLow+4(AX), Z2, Z2
 	VMOVUPS      triangleBlock_corners+160(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_corners+160(R8), Z0, Z11
-	VSUBPS.BCST  walk_originHigh+8(AX), Z11, Z11
-	VSUBPS.BCST  walk_originLow+8(AX), Z11, Z11
-	VMULPS.BCST  walk_rotation+0(AX), Z1, Z12
-	VMULPS.BCST  walk_rotation+4(AX), Z10, Z13
-	VADDPS       Z13, Z12, Z12
-	VMULPS.BCST  walk_rotation+8(AX), Z11, Z13
-	VADDPS       Z13, Z12, Z12
-	VMULPS.BCST  walk_rotation+12(AX), Z1, Z13
-	VMULPS.BCST  walk_rotation+16(AX), Z10, Z14
-	VADDPS       Z14, Z13, Z13
-	VMULPS.BCST  walk_rotation+20(AX), Z11, Z14
-	VADDPS       Z14, Z13, Z13
+	VINSERTF64X4 $0x01, triangleBlock_corners+160(R8), Z0, Z3
+	VSUBPS.BCST  walk_originHigh+8(AX), Z3, Z3
+	VSUBPS.BCST  walk_originLow+8(AX), Z3, Z3
+	VMULPS.BCST  walk_rotation+0(AX), Z1, Z4
+	VMULPS.BCST  walk_rotation+4(AX), Z2, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_rotation+8(AX), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_rotation+12(AX), Z1, Z5
+	VMULPS.BCST  walk_rotation+16(AX), Z2, Z6
+	VADDPS       Z6, Z5, Z5
+	VMULPS.BCST  walk_rotation+20(AX), Z3, Z6
+	VADDPS       Z6, Z5, Z5
 	VMULPS.BCST  walk_rotation+24(AX), Z1, Z1
-	VMULPS.BCST  walk_rotation+28(AX), Z10, Z10
-	VADDPS       Z10, Z1, Z1
-	VMULPS.BCST  walk_rotation+32(AX), Z11, Z10
-	VADDPS       Z10, Z1, Z1
-	VMOVUPS      Z12, walk_scratch+1344(AX)(SI*1)
-	VMOVUPS      Z13, walk_scratch+1408(AX)(SI*1)
+	VMULPS.BCST  walk_rotation+28(AX), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS.BCST  walk_rotation+32(AX), Z3, Z2
+	VADDPS       Z2, Z1, Z1
+	VMOVUPS      Z4, walk_scratch+1344(AX)(SI*1)
+	VMOVUPS      Z5, walk_scratch+1408(AX)(SI*1)
 	VMOVUPS      Z1, walk_scratch+1472(AX)(SI*1)
 	VMOVUPS      triangleBlock_corners+192(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_corners+192(R8), Z0, Z1
 	VSUBPS.BCST  walk_originHigh+0(AX), Z1, Z1
 	VSUBPS.BCST  walk_originLow+0(AX), Z1, Z1
 	VMOVUPS      triangleBlock_corners+224(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_corners+224(R8), Z0, Z10
-	VSUBPS.BCST  walk_originHigh+4(AX), Z10, Z10
-	VSUBPS.BCST  walk_originLow+4(AX), Z10, Z10
+	VINSERTF64X4 $0x01, triangleBlock_corners+224(R8), Z0, Z2
+	VSUBPS.BCST  walk_originHigh+4(AX), Z2, Z2
+	VSUBPS.BCST  walk_originLow+4(AX), Z2, Z2
 	VMOVUPS      triangleBlock_corners+256(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_corners+256(R8), Z0, Z11
-	VSUBPS.BCST  walk_originHigh+8(AX), Z11, Z11
-	VSUBPS.BCST  walk_originLow+8(AX), Z11, Z11
-	VMULPS.BCST  walk_rotation+0(AX), Z1, Z12
-	VMULPS.BCST  walk_rotation+4(AX), Z10, Z13
-	VADDPS       Z13, Z12, Z12
-	VMULPS.BCST  walk_rotation+8(AX), Z11, Z13
-	VADDPS       Z13, Z12, Z12
-	VMULPS.BCST  walk_rotation+12(AX), Z1, Z13
-	VMULPS.BCST  walk_rotation+16(AX), Z10, Z14
-	VADDPS       Z14, Z13, Z13
-	VMULPS.BCST  walk_rotation+20(AX), Z11, Z14
-	VADDPS       Z14, Z13, Z13
+	VINSERTF64X4 $0x01, triangleBlock_corners+256(R8), Z0, Z3
+	VSUBPS.BCST  walk_originHigh+8(AX), Z3, Z3
+	VSUBPS.BCST  walk_originLow+8(AX), Z3, Z3
+	VMULPS.BCST  walk_rotation+0(AX), Z1, Z4
+	VMULPS.BCST  walk_rotation+4(AX), Z2, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_rotation+8(AX), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_rotation+12(AX), Z1, Z5
+	VMULPS.BCST  walk_rotation+16(AX), Z2, Z6
+	VADDPS       Z6, Z5, Z5
+	VMULPS.BCST  walk_rotation+20(AX), Z3, Z6
+	VADDPS       Z6, Z5, Z5
 	VMULPS.BCST  walk_rotation+24(AX), Z1, Z1
-	VMULPS.BCST  walk_rotation+28(AX), Z10, Z10
-	VADDPS       Z10, Z1, Z1
-	VMULPS.BCST  walk_rotation+32(AX), Z11, Z10
-	VADDPS       Z10, Z1, Z1
-	VMOVUPS      Z12, walk_scratch+1536(AX)(SI*1)
-	VMOVUPS      Z13, walk_scratch+1600(AX)(SI*1)
+	VMULPS.BCST  walk_rotation+28(AX), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS.BCST  walk_rotation+32(AX), Z3, Z2
+	VADDPS       Z2, Z1, Z1
+	VMOVUPS      Z4, walk_scratch+1536(AX)(SI*1)
+	VMOVUPS      Z5, walk_scratch+1600(AX)(SI*1)
 	VMOVUPS      Z1, walk_scratch+1664(AX)(SI*1)
 	VMOVUPS      triangleBlock_normal+0(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_normal+0(R8), Z0, Z1
 	VMOVUPS      triangleBlock_normal+32(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z0, Z10
+	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z0, Z2
 	VMOVUPS      triangleBlock_normal+64(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z0, Z11
-	VMULPS.BCST  walk_rotation+0(AX), Z1, Z12
-	VMULPS.BCST  walk_rotation+4(AX), Z10, Z13
-	VADDPS       Z13, Z12, Z12
-	VMULPS.BCST  walk_rotation+8(AX), Z11, Z13
-	VADDPS       Z13, Z12, Z12
-	VMULPS.BCST  walk_rotation+12(AX), Z1, Z13
-	VMULPS.BCST  walk_rotation+16(AX), Z10, Z14
-	VADDPS       Z14, Z13, Z13
-	VMULPS.BCST  walk_rotation+20(AX), Z11, Z14
-	VADDPS       Z14, Z13, Z13
+	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z0, Z3
+	VMULPS.BCST  walk_rotation+0(AX), Z1, Z4
+	VMULPS.BCST  walk_rotation+4(AX), Z2, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_rotation+8(AX), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_rotation+12(AX), Z1, Z5
+	VMULPS.BCST  walk_rotation+16(AX), Z2, Z6
+	VADDPS       Z6, Z5, Z5
+	VMULPS.BCST  walk_rotation+20(AX), Z3, Z6
+	VADDPS       Z6, Z5, Z5
 	VMULPS.BCST  walk_rotation+24(AX), Z1, Z1
-	VMULPS.BCST  walk_rotation+28(AX), Z10, Z10
-	VADDPS       Z10, Z1, Z1
-	VMULPS.BCST  walk_rotation+32(AX), Z11, Z10
-	VADDPS       Z10, Z1, Z1
-	VMOVUPS      Z12, walk_scratch+576(AX)(SI*1)
-	VMOVUPS      Z13, walk_scratch+640(AX)(SI*1)
+	VMULPS.BCST  walk_rotation+28(AX), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS.BCST  walk_rotation+32(AX), Z3, Z2
+	VADDPS       Z2, Z1, Z1
+	VMOVUPS      Z4, walk_scratch+576(AX)(SI*1)
+	VMOVUPS      Z5, walk_scratch+640(AX)(SI*1)
 	VMOVUPS      Z1, walk_scratch+704(AX)(SI*1)
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop294
+	JLT          loop292
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop295:
+loop293:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
 	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z1, Z1
-	VBROADCASTSD x3f8000003f800000<>+0(SB), Z10
-	VDIVPS       Z1, Z10, Z1
-	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z10
-	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z10, Z10
-	VBROADCASTSD x3f8000003f800000<>+0(SB), Z11
-	VDIVPS       Z10, Z11, Z10
-	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z11
-	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z11, Z11
-	VBROADCASTSD x3f8000003f800000<>+0(SB), Z12
-	VDIVPS       Z11, Z12, Z11
-	VMAXPS       Z10, Z1, Z12
-	VMAXPS       Z11, Z12, Z12
-	VMINPS       Z10, Z1, Z13
-	VMINPS       Z11, Z13, Z13
-	VMOVUPS      Z12, walk_scratch+1920(AX)(SI*1)
-	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z14
-	VMINPS       walk_scratch+1344(AX)(SI*1), Z14, Z14
-	VMINPS       walk_scratch+1536(AX)(SI*1), Z14, Z14
-	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z15
-	VMINPS       walk_scratch+1408(AX)(SI*1), Z15, Z15
-	VMINPS       walk_scratch+1600(AX)(SI*1), Z15, Z15
-	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z16
-	VMAXPS       walk_scratch+1408(AX)(SI*1), Z16, Z16
-	VMAXPS       walk_scratch+1600(AX)(SI*1), Z16, Z16
-	VPMOVD2M     Z15, K1
-	VBLENDMPS    Z12, Z13, K1, Z2
-	VMULPS       Z2, Z15, Z15
-	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z13, Z12, K1, Z3
-	VMULPS       Z3, Z16, Z16
-	VMULPS       walk_scratch+1216(AX)(SI*1), Z1, Z17
-	VMULPS       walk_scratch+1408(AX)(SI*1), Z10, Z18
-	VMULPS       walk_scratch+1600(AX)(SI*1), Z11, Z19
-	VCMPPS.BCST  $0x11, x3089705f3089705f<>+0(SB), Z14, K1
-	VMINPS       Z18, Z17, Z20
-	VMINPS       Z19, Z20, Z20
-	VBLENDMPS    Z15, Z20, K1, Z4
-	VMAXPS       Z18, Z17, Z15
-	VMAXPS       Z19, Z15, Z15
-	VBLENDMPS    Z16, Z15, K1, Z5
-	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Z15
-	VMULPS.BCST  walk_axes+imageAxis_focal+0(AX), Z5, Z16
-	VSUBPS       Z16, Z15, Z15
-	VSUBPS.BCST  walk_axes+imageAxis_slack+0(AX), Z15, Z15
-	VRNDSCALEPS  $0x0a, Z15, Z15
-	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Z16
-	VMULPS.BCST  walk_axes+imageAxis_focal+0(AX), Z4, Z17
-	VSUBPS       Z17, Z16, Z16
-	VADDPS.BCST  walk_axes+imageAxis_slack+0(AX), Z16, Z16
-	VRNDSCALEPS  $0x09, Z16, Z16
-	VMAXPS.BCST  x0000000000000000<>+0(SB), Z15, Z15
-	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Z17
-	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z17, Z17
-	VMINPS       Z17, Z15, Z15
-	VCVTTPS2DQ   Z15, Z15
-	VMAXPS.BCST  xbf800000bf800000<>+0(SB), Z16, Z16
-	VMINPS.BCST  walk_axes+imageAxis_last+0(AX), Z16, Z16
-	VCVTTPS2DQ   Z16, Z16
-	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z17
-	VMINPS       walk_scratch+1472(AX)(SI*1), Z17, Z17
-	VMINPS       walk_scratch+1664(AX)(SI*1), Z17, Z17
-	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z18
-	VMAXPS       walk_scratch+1472(AX)(SI*1), Z18, Z18
-	VMAXPS       walk_scratch+1664(AX)(SI*1), Z18, Z18
-	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z12, Z13, K1, Z6
-	VMULPS       Z6, Z17, Z17
-	VPMOVD2M     Z18, K1
-	VBLENDMPS    Z13, Z12, K1, Z7
-	VMULPS       Z7, Z18, Z12
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z2
+	VDIVPS       Z1, Z2, Z1
+	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z2
+	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z2, Z2
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z3
+	VDIVPS       Z2, Z3, Z2
+	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z3
+	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z3, Z3
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z4
+	VDIVPS       Z3, Z4, Z3
+	VMAXPS       Z2, Z1, Z4
+	VMAXPS       Z3, Z4, Z4
+	VMINPS       Z2, Z1, Z5
+	VMINPS       Z3, Z5, Z5
+	VMOVUPS      Z4, walk_scratch+1920(AX)(SI*1)
+	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z6
+	VMINPS       walk_scratch+1344(AX)(SI*1), Z6, Z6
+	VMINPS       walk_scratch+1536(AX)(SI*1), Z6, Z6
+	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z7
+	VMINPS       walk_scratch+1408(AX)(SI*1), Z7, Z7
+	VMINPS       walk_scratch+1600(AX)(SI*1), Z7, Z7
+	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z8
+	VMAXPS       walk_scratch+1408(AX)(SI*1), Z8, Z8
+	VMAXPS       walk_scratch+1600(AX)(SI*1), Z8, Z8
+	VPMOVD2M     Z7, K1
+	VBLENDMPS    Z4, Z5, K1, Z9
+	VMULPS       Z9, Z7, Z7
+	VPMOVD2M     Z8, K1
+	VBLENDMPS    Z5, Z4, K1, Z9
+	VMULPS       Z9, Z8, Z8
+	VMULPS       walk_scratch+1216(AX)(SI*1), Z1, Z9
+	VMULPS       walk_scratch+1408(AX)(SI*1), Z2, Z10
+	VMULPS       walk_scratch+1600(AX)(SI*1), Z3, Z11
+	VCMPPS.BCST  $0x11, x3089705f3089705f<>+0(SB), Z6, K1
+	VMINPS       Z10, Z9, Z12
+	VMINPS       Z11, Z12, Z12
+	VBLENDMPS    Z7, Z12, K1, Z7
+	VMAXPS       Z10, Z9, Z9
+	VMAXPS       Z11, Z9, Z9
+	VBLENDMPS    Z8, Z9, K1, Z8
+	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Z9
+	VMULPS.BCST  walk_axes+imageAxis_focal+0(AX), Z8, Z8
+	VSUBPS       Z8, Z9, Z8
+	VSUBPS.BCST  walk_axes+imageAxis_slack+0(AX), Z8, Z8
+	VRNDSCALEPS  $0x0a, Z8, Z8
+	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Z9
+	VMULPS.BCST  walk_axes+imageAxis_focal+0(AX), Z7, Z7
+	VSUBPS       Z7, Z9, Z7
+	VADDPS.BCST  walk_axes+imageAxis_slack+0(AX), Z7, Z7
+	VRNDSCALEPS  $0x09, Z7, Z7
+	VMAXPS.BCST  x0000000000000000<>+0(SB), Z8, Z8
+	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Z9
+	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z9, Z9
+	VMINPS       Z9, Z8, Z8
+	VCVTTPS2DQ   Z8, Z8
+	VMAXPS.BCST  xbf800000bf800000<>+0(SB), Z7, Z7
+	VMINPS.BCST  walk_axes+imageAxis_last+0(AX), Z7, Z7
+	VCVTTPS2DQ   Z7, Z7
+	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z9
+	VMINPS       walk_scratch+1472(AX)(SI*1), Z9, Z9
+	VMINPS       walk_scratch+1664(AX)(SI*1), Z9, Z9
+	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z10
+	VMAXPS       walk_scratch+1472(AX)(SI*1), Z10, Z10
+	VMAXPS       walk_scratch+1664(AX)(SI*1), Z10, Z10
+	VPMOVD2M     Z9, K1
+	VBLENDMPS    Z4, Z5, K1, Z11
+	VMULPS       Z11, Z9, Z9
+	VPMOVD2M     Z10, K1
+	VBLENDMPS    Z5, Z4, K1, Z4
+	VMULPS       Z4, Z10, Z4
 	VMULPS       walk_scratch+1280(AX)(SI*1), Z1, Z1
-	VMULPS       walk_scratch+1472(AX)(SI*1), Z10, Z10
-	VMULPS       walk_scratch+1664(AX)(SI*1), Z11, Z11
-	VCMPPS.BCST  $0x11, x3089705f3089705f<>+0(SB), Z14, K1
-	VMINPS       Z10, Z1, Z13
-	VMINPS       Z11, Z13, Z13
-	VBLENDMPS    Z17, Z13, K1, Z8
-	VMAXPS       Z10, Z1, Z1
-	VMAXPS       Z11, Z1, Z1
-	VBLENDMPS    Z12, Z1, K1, Z9
-	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Z1
-	VMULPS.BCST  walk_axes+imageAxis_focal+16(AX), Z9, Z10
-	VSUBPS       Z10, Z1, Z1
+	VMULPS       walk_scratch+1472(AX)(SI*1), Z2, Z2
+	VMULPS       walk_scratch+1664(AX)(SI*1), Z3, Z3
+	VCMPPS.BCST  $0x11, x3089705f3089705f<>+0(SB), Z6, K1
+	VMINPS       Z2, Z1, Z5
+	VMINPS       Z3, Z5, Z5
+	VBLENDMPS    Z9, Z5, K1, Z5
+	VMAXPS       Z2, Z1, Z1
+	VMAXPS       Z3, Z1, Z1
+	VBLENDMPS    Z4, Z1, K1, Z1
+	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Z2
+	VMULPS.BCST  walk_axes+imageAxis_focal+16(AX), Z1, Z1
+	VSUBPS       Z1, Z2, Z1
 	VSUBPS.BCST  walk_axes+imageAxis_slack+16(AX), Z1, Z1
 	VRNDSCALEPS  $0x0a, Z1, Z1
-	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Z10
-	VMULPS.BCST  walk_axes+imageAxis_focal+16(AX), Z8, Z11
-	VSUBPS       Z11, Z10, Z10
-	VADDPS.BCST  walk_axes+imageAxis_slack+16(AX), Z10, Z10
-	VRNDSCALEPS  $0x09, Z10, Z10
+	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Z2
+	VMULPS.BCST  walk_axes+imageAxis_focal+16(AX), Z5, Z3
+	VSUBPS       Z3, Z2, Z2
+	VADDPS.BCST  walk_axes+imageAxis_slack+16(AX), Z2, Z2
+	VRNDSCALEPS  $0x09, Z2, Z2
 	VMAXPS.BCST  x0000000000000000<>+0(SB), Z1, Z1
-	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Z11
-	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z11, Z11
-	VMINPS       Z11, Z1, Z1
+	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Z3
+	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z3, Z3
+	VMINPS       Z3, Z1, Z1
 	VCVTTPS2DQ   Z1, Z1
-	VMAXPS.BCST  xbf800000bf800000<>+0(SB), Z10, Z10
-	VMINPS.BCST  walk_axes+imageAxis_last+16(AX), Z10, Z10
-	VCVTTPS2DQ   Z10, Z10
+	VMAXPS.BCST  xbf800000bf800000<>+0(SB), Z2, Z2
+	VMINPS.BCST  walk_axes+imageAxis_last+16(AX), Z2, Z2
+	VCVTTPS2DQ   Z2, Z2
 	VMOVUPS      Z1, walk_scratch+1728(AX)(SI*1)
-	VMOVUPS      Z10, walk_scratch+1792(AX)(SI*1)
-	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z11
-	VMAXPS       walk_scratch+1344(AX)(SI*1), Z11, Z11
-	VMAXPS       walk_scratch+1536(AX)(SI*1), Z11, Z11
-	VPCMPGTD     Z16, Z15, K1
-	VPCMPGTD     Z10, Z1, K2
+	VMOVUPS      Z2, walk_scratch+1792(AX)(SI*1)
+	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z3
+	VMAXPS       walk_scratch+1344(AX)(SI*1), Z3, Z3
+	VMAXPS       walk_scratch+1536(AX)(SI*1), Z3, Z3
+	VPCMPGTD     Z7, Z8, K1
+	VPCMPGTD     Z2, Z1, K2
 	KORW         K2, K1, K1
-	VCMPPS.BCST  $0x12, x0000000000000000<>+0(SB), Z11, K2
+	VCMPPS.BCST  $0x12, x0000000000000000<>+0(SB), Z3, K2
 	KORW         K2, K1, K1
-	VPMOVM2D     K1, Z11
-	VBROADCASTSS walk_tileShift+0(AX), Z12
-	VPSRLVD      Z12, Z1, Z1
-	VBROADCASTSD xffffffffffffffff<>+0(SB), Z13
-	VPSLLVD      Z1, Z13, Z1
-	VPSRLVD      Z12, Z10, Z10
-	VPADDD.BCST  x0000000100000001<>+0(SB), Z10, Z10
-	VBROADCASTSD xffffffffffffffff<>+0(SB), Z12
-	VPSLLVD      Z10, Z12, Z10
-	VMAXPS.BCST  x0000000000000000<>+0(SB), Z14, Z12
-	VPSRAD       $0x03, Z15, Z13
-	VPSRAD       $0x03, Z16, Z14
-	VORPS        Z11, Z10, Z10
-	VANDNPS      Z1, Z10, Z1
-	VMOVUPS      Z12, walk_scratch+896(AX)(SI*1)
-	VMOVUPS      Z13, walk_scratch+960(AX)(SI*1)
-	VMOVUPS      Z14, walk_scratch+1024(AX)(SI*1)
+	VPMOVM2D     K1, Z3
+	VBROADCASTSS walk_tileShift+0(AX), Z4
+	VPSRLVD      Z4, Z1, Z1
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Z5
+	VPSLLVD      Z1, Z5, Z1
+	VPSRLVD      Z4, Z2, Z2
+	VPADDD.BCST  x0000000100000001<>+0(SB), Z2, Z2
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Z4
+	VPSLLVD      Z2, Z4, Z2
+	VMAXPS.BCST  x0000000000000000<>+0(SB), Z6, Z4
+	VPSRAD       $0x03, Z8, Z5
+	VPSRAD       $0x03, Z7, Z6
+	VORPS        Z3, Z2, Z2
+	VANDNPS      Z1, Z2, Z1
+	VMOVUPS      Z4, walk_scratch+896(AX)(SI*1)
+	VMOVUPS      Z5, walk_scratch+960(AX)(SI*1)
+	VMOVUPS      Z6, walk_scratch+1024(AX)(SI*1)
 	VMOVUPS      Z1, walk_scratch+1088(AX)(SI*1)
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop295
+	JLT          loop293
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop296:
+loop294:
 	MOVQ          walk_leafQueue+0(AX), DI
 	MOVL          56(DI)(CX*4), DI
 	ANDL          $0x3fffffff, DI
@@ -9045,183 +9097,183 @@ loop296:
 	PREFETCHT1    256(DI)
 	PREFETCHT1    320(DI)
 	VMOVUPS       walk_scratch+896(AX)(SI*1), Z1
-	VMOVUPS       walk_scratch+960(AX)(SI*1), Z10
-	VMOVUPS       walk_scratch+1024(AX)(SI*1), Z11
-	VMOVUPS       walk_scratch+1088(AX)(SI*1), Z12
-	VMOVUPS       walk_scratch+768(AX)(SI*1), Z13
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z13, Z13
-	VMOVUPS       walk_scratch+832(AX)(SI*1), Z14
-	VADDPS        Z1, Z14, Z14
-	VMULPS.BCST   x3456bf953456bf95<>+0(SB), Z14, Z14
-	VADDPS.BCST   x1e3ce5081e3ce508<>+0(SB), Z14, Z14
-	VCMPPS        $0x1e, Z14, Z13, K1
-	VBROADCASTSS  walk_reach+0(AX), Z13
-	VCMPPS        $0x11, Z13, Z1, K2
+	VMOVUPS       walk_scratch+960(AX)(SI*1), Z2
+	VMOVUPS       walk_scratch+1024(AX)(SI*1), Z3
+	VMOVUPS       walk_scratch+1088(AX)(SI*1), Z4
+	VMOVUPS       walk_scratch+768(AX)(SI*1), Z5
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z5, Z5
+	VMOVUPS       walk_scratch+832(AX)(SI*1), Z6
+	VADDPS        Z1, Z6, Z6
+	VMULPS.BCST   x3456bf953456bf95<>+0(SB), Z6, Z6
+	VADDPS.BCST   x1e3ce5081e3ce508<>+0(SB), Z6, Z6
+	VCMPPS        $0x1e, Z6, Z5, K1
+	VBROADCASTSS  walk_reach+0(AX), Z5
+	VCMPPS        $0x11, Z5, Z1, K2
 	KANDW         K1, K2, K1
-	VPADDD.BCST   x0000000100000001<>+0(SB), Z11, Z1
-	VPSUBD        Z10, Z1, Z11
-	VPCMPGTD.BCST x0000000000000000<>+0(SB), Z11, K2
+	VPADDD.BCST   x0000000100000001<>+0(SB), Z3, Z1
+	VPSUBD        Z2, Z1, Z3
+	VPCMPGTD.BCST x0000000000000000<>+0(SB), Z3, K2
 	KANDW         K1, K2, K1
-	VPCMPGTD.BCST x0000007f0000007f<>+0(SB), Z11, K2
-	VPMOVM2D      K2, Z13
-	VCVTDQ2PS     Z11, Z11
-	VPSRLD        $0x17, Z11, Z11
-	VPSUBD.BCST   x0000007f0000007f<>+0(SB), Z11, Z11
-	VPMULLD.BCST  walk_surveyRow+0(AX), Z11, Z14
+	VPCMPGTD.BCST x0000007f0000007f<>+0(SB), Z3, K2
+	VPMOVM2D      K2, Z5
+	VCVTDQ2PS     Z3, Z3
+	VPSRLD        $0x17, Z3, Z3
+	VPSUBD.BCST   x0000007f0000007f<>+0(SB), Z3, Z3
+	VPMULLD.BCST  walk_surveyRow+0(AX), Z3, Z6
 	KANDNW        K1, K2, K2
 	MOVQ          walk_survey+0(AX), DI
-	VPADDD        Z10, Z14, Z10
-	VXORPS        Z15, Z15, Z15
+	VPADDD        Z2, Z6, Z2
+	VXORPS        Z7, Z7, Z7
 	KMOVW         K2, K3
-	VPGATHERDD    (DI)(Z10*4), K3, Z15
-	VBROADCASTSD  x0000000100000001<>+0(SB), Z10
-	VPSLLVD       Z11, Z10, Z10
-	VPSUBD        Z10, Z1, Z1
-	VPADDD        Z1, Z14, Z1
-	VXORPS        Z10, Z10, Z10
+	VPGATHERDD    (DI)(Z2*4), K3, Z7
+	VBROADCASTSD  x0000000100000001<>+0(SB), Z2
+	VPSLLVD       Z3, Z2, Z2
+	VPSUBD        Z2, Z1, Z1
+	VPADDD        Z1, Z6, Z1
+	VXORPS        Z2, Z2, Z2
 	KMOVW         K2, K2
-	VPGATHERDD    (DI)(Z1*4), K2, Z10
-	VORPS         Z10, Z15, Z1
-	VORPS         Z13, Z1, Z1
-	VMOVAPS.Z     Z12, K1, Z10
-	VANDPS        Z10, Z1, Z1
+	VPGATHERDD    (DI)(Z1*4), K2, Z2
+	VORPS         Z2, Z7, Z1
+	VORPS         Z5, Z1, Z1
+	VMOVAPS.Z     Z4, K1, Z2
+	VANDPS        Z2, Z1, Z1
 	VMOVUPS       Z1, walk_scratch+1088(AX)(SI*1)
 	VPTESTMD      Z1, Z1, K1
 	KMOVW         K1, DI
 	TESTL         DI, DI
-	JEQ           skip297
+	JEQ           skip295
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z1
 	VANDPS.BCST   x8000000080000000<>+0(SB), Z1, Z1
-	VBROADCASTSD  x3f8000003f800000<>+0(SB), Z10
-	VXORPS        Z1, Z10, Z1
-	VMOVUPS       walk_scratch+1152(AX)(SI*1), Z10
-	VMOVUPS       walk_scratch+1344(AX)(SI*1), Z11
-	VADDPS        Z10, Z11, Z12
-	VSUBPS        Z10, Z11, Z10
-	VMOVUPS       walk_scratch+1216(AX)(SI*1), Z11
-	VMOVUPS       walk_scratch+1408(AX)(SI*1), Z13
-	VADDPS        Z11, Z13, Z14
-	VSUBPS        Z11, Z13, Z11
-	VMOVUPS       walk_scratch+1280(AX)(SI*1), Z13
-	VMOVUPS       walk_scratch+1472(AX)(SI*1), Z15
-	VADDPS        Z13, Z15, Z16
-	VSUBPS        Z13, Z15, Z13
-	VMULPS        Z13, Z14, Z15
-	VMULPS        Z11, Z16, Z17
-	VSUBPS        Z17, Z15, Z15
-	VMULPS        Z10, Z16, Z16
-	VMULPS        Z13, Z12, Z13
-	VSUBPS        Z13, Z16, Z13
-	VMULPS        Z11, Z12, Z11
-	VMULPS        Z10, Z14, Z10
-	VSUBPS        Z10, Z11, Z10
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z15, Z11
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z13, Z12
-	VADDPS        Z12, Z11, Z11
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z10, Z12
-	VADDPS        Z12, Z11, Z11
-	VADDPS.BCST   x0da242600da24260<>+0(SB), Z11, Z11
-	VDIVPS        Z11, Z1, Z11
-	VMULPS        Z11, Z15, Z12
-	VMOVUPS       Z12, walk_scratch+0(AX)(SI*1)
-	VMULPS        Z11, Z13, Z12
-	VMOVUPS       Z12, walk_scratch+64(AX)(SI*1)
-	VMULPS        Z11, Z10, Z10
-	VMOVUPS       Z10, walk_scratch+128(AX)(SI*1)
-	VBROADCASTSS  walk_tolerance+0(AX), Z10
-	VADDPS        walk_scratch+0(AX)(SI*1), Z10, Z10
-	VMOVUPS       Z10, walk_scratch+0(AX)(SI*1)
-	VMOVUPS       walk_scratch+1344(AX)(SI*1), Z10
-	VMOVUPS       walk_scratch+1536(AX)(SI*1), Z11
-	VADDPS        Z10, Z11, Z12
-	VSUBPS        Z10, Z11, Z10
-	VMOVUPS       walk_scratch+1408(AX)(SI*1), Z11
-	VMOVUPS       walk_scratch+1600(AX)(SI*1), Z13
-	VADDPS        Z11, Z13, Z14
-	VSUBPS        Z11, Z13, Z11
-	VMOVUPS       walk_scratch+1472(AX)(SI*1), Z13
-	VMOVUPS       walk_scratch+1664(AX)(SI*1), Z15
-	VADDPS        Z13, Z15, Z16
-	VSUBPS        Z13, Z15, Z13
-	VMULPS        Z13, Z14, Z15
-	VMULPS        Z11, Z16, Z17
-	VSUBPS        Z17, Z15, Z15
-	VMULPS        Z10, Z16, Z16
-	VMULPS        Z13, Z12, Z13
-	VSUBPS        Z13, Z16, Z13
-	VMULPS        Z11, Z12, Z11
-	VMULPS        Z10, Z14, Z10
-	VSUBPS        Z10, Z11, Z10
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z15, Z11
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z13, Z12
-	VADDPS        Z12, Z11, Z11
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z10, Z12
-	VADDPS        Z12, Z11, Z11
-	VADDPS.BCST   x0da242600da24260<>+0(SB), Z11, Z11
-	VDIVPS        Z11, Z1, Z11
-	VMULPS        Z11, Z15, Z12
-	VMOVUPS       Z12, walk_scratch+192(AX)(SI*1)
-	VMULPS        Z11, Z13, Z12
-	VMOVUPS       Z12, walk_scratch+256(AX)(SI*1)
-	VMULPS        Z11, Z10, Z10
-	VMOVUPS       Z10, walk_scratch+320(AX)(SI*1)
-	VBROADCASTSS  walk_tolerance+0(AX), Z10
-	VADDPS        walk_scratch+192(AX)(SI*1), Z10, Z10
-	VMOVUPS       Z10, walk_scratch+192(AX)(SI*1)
-	VMOVUPS       walk_scratch+1536(AX)(SI*1), Z10
-	VMOVUPS       walk_scratch+1152(AX)(SI*1), Z11
-	VADDPS        Z10, Z11, Z12
-	VSUBPS        Z10, Z11, Z10
-	VMOVUPS       walk_scratch+1600(AX)(SI*1), Z11
-	VMOVUPS       walk_scratch+1216(AX)(SI*1), Z13
-	VADDPS        Z11, Z13, Z14
-	VSUBPS        Z11, Z13, Z11
-	VMOVUPS       walk_scratch+1664(AX)(SI*1), Z13
-	VMOVUPS       walk_scratch+1280(AX)(SI*1), Z15
-	VADDPS        Z13, Z15, Z16
-	VSUBPS        Z13, Z15, Z13
-	VMULPS        Z13, Z14, Z15
-	VMULPS        Z11, Z16, Z17
-	VSUBPS        Z17, Z15, Z15
-	VMULPS        Z10, Z16, Z16
-	VMULPS        Z13, Z12, Z13
-	VSUBPS        Z13, Z16, Z13
-	VMULPS        Z11, Z12, Z11
-	VMULPS        Z10, Z14, Z10
-	VSUBPS        Z10, Z11, Z10
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z15, Z11
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z13, Z12
-	VADDPS        Z12, Z11, Z11
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z10, Z12
-	VADDPS        Z12, Z11, Z11
-	VADDPS.BCST   x0da242600da24260<>+0(SB), Z11, Z11
-	VDIVPS        Z11, Z1, Z1
-	VMULPS        Z1, Z15, Z11
-	VMOVUPS       Z11, walk_scratch+384(AX)(SI*1)
-	VMULPS        Z1, Z13, Z11
-	VMOVUPS       Z11, walk_scratch+448(AX)(SI*1)
-	VMULPS        Z1, Z10, Z1
+	VBROADCASTSD  x3f8000003f800000<>+0(SB), Z2
+	VXORPS        Z1, Z2, Z1
+	VMOVUPS       walk_scratch+1152(AX)(SI*1), Z2
+	VMOVUPS       walk_scratch+1344(AX)(SI*1), Z3
+	VADDPS        Z2, Z3, Z4
+	VSUBPS        Z2, Z3, Z2
+	VMOVUPS       walk_scratch+1216(AX)(SI*1), Z3
+	VMOVUPS       walk_scratch+1408(AX)(SI*1), Z5
+	VADDPS        Z3, Z5, Z6
+	VSUBPS        Z3, Z5, Z3
+	VMOVUPS       walk_scratch+1280(AX)(SI*1), Z5
+	VMOVUPS       walk_scratch+1472(AX)(SI*1), Z7
+	VADDPS        Z5, Z7, Z8
+	VSUBPS        Z5, Z7, Z5
+	VMULPS        Z5, Z6, Z7
+	VMULPS        Z3, Z8, Z9
+	VSUBPS        Z9, Z7, Z7
+	VMULPS        Z2, Z8, Z8
+	VMULPS        Z5, Z4, Z5
+	VSUBPS        Z5, Z8, Z5
+	VMULPS        Z3, Z4, Z3
+	VMULPS        Z2, Z6, Z2
+	VSUBPS        Z2, Z3, Z2
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z7, Z3
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z5, Z4
+	VADDPS        Z4, Z3, Z3
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z2, Z4
+	VADDPS        Z4, Z3, Z3
+	VADDPS.BCST   x0da242600da24260<>+0(SB), Z3, Z3
+	VDIVPS        Z3, Z1, Z3
+	VMULPS        Z3, Z7, Z4
+	VMOVUPS       Z4, walk_scratch+0(AX)(SI*1)
+	VMULPS        Z3, Z5, Z4
+	VMOVUPS       Z4, walk_scratch+64(AX)(SI*1)
+	VMULPS        Z3, Z2, Z2
+	VMOVUPS       Z2, walk_scratch+128(AX)(SI*1)
+	VBROADCASTSS  walk_tolerance+0(AX), Z2
+	VADDPS        walk_scratch+0(AX)(SI*1), Z2, Z2
+	VMOVUPS       Z2, walk_scratch+0(AX)(SI*1)
+	VMOVUPS       walk_scratch+1344(AX)(SI*1), Z2
+	VMOVUPS       walk_scratch+1536(AX)(SI*1), Z3
+	VADDPS        Z2, Z3, Z4
+	VSUBPS        Z2, Z3, Z2
+	VMOVUPS       walk_scratch+1408(AX)(SI*1), Z3
+	VMOVUPS       walk_scratch+1600(AX)(SI*1), Z5
+	VADDPS        Z3, Z5, Z6
+	VSUBPS        Z3, Z5, Z3
+	VMOVUPS       walk_scratch+1472(AX)(SI*1), Z5
+	VMOVUPS       walk_scratch+1664(AX)(SI*1), Z7
+	VADDPS        Z5, Z7, Z8
+	VSUBPS        Z5, Z7, Z5
+	VMULPS        Z5, Z6, Z7
+	VMULPS        Z3, Z8, Z9
+	VSUBPS        Z9, Z7, Z7
+	VMULPS        Z2, Z8, Z8
+	VMULPS        Z5, Z4, Z5
+	VSUBPS        Z5, Z8, Z5
+	VMULPS        Z3, Z4, Z3
+	VMULPS        Z2, Z6, Z2
+	VSUBPS        Z2, Z3, Z2
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z7, Z3
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z5, Z4
+	VADDPS        Z4, Z3, Z3
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z2, Z4
+	VADDPS        Z4, Z3, Z3
+	VADDPS.BCST   x0da242600da24260<>+0(SB), Z3, Z3
+	VDIVPS        Z3, Z1, Z3
+	VMULPS        Z3, Z7, Z4
+	VMOVUPS       Z4, walk_scratch+192(AX)(SI*1)
+	VMULPS        Z3, Z5, Z4
+	VMOVUPS       Z4, walk_scratch+256(AX)(SI*1)
+	VMULPS        Z3, Z2, Z2
+	VMOVUPS       Z2, walk_scratch+320(AX)(SI*1)
+	VBROADCASTSS  walk_tolerance+0(AX), Z2
+	VADDPS        walk_scratch+192(AX)(SI*1), Z2, Z2
+	VMOVUPS       Z2, walk_scratch+192(AX)(SI*1)
+	VMOVUPS       walk_scratch+1536(AX)(SI*1), Z2
+	VMOVUPS       walk_scratch+1152(AX)(SI*1), Z3
+	VADDPS        Z2, Z3, Z4
+	VSUBPS        Z2, Z3, Z2
+	VMOVUPS       walk_scratch+1600(AX)(SI*1), Z3
+	VMOVUPS       walk_scratch+1216(AX)(SI*1), Z5
+	VADDPS        Z3, Z5, Z6
+	VSUBPS        Z3, Z5, Z3
+	VMOVUPS       walk_scratch+1664(AX)(SI*1), Z5
+	VMOVUPS       walk_scratch+1280(AX)(SI*1), Z7
+	VADDPS        Z5, Z7, Z8
+	VSUBPS        Z5, Z7, Z5
+	VMULPS        Z5, Z6, Z7
+	VMULPS        Z3, Z8, Z9
+	VSUBPS        Z9, Z7, Z7
+	VMULPS        Z2, Z8, Z8
+	VMULPS        Z5, Z4, Z5
+	VSUBPS        Z5, Z8, Z5
+	VMULPS        Z3, Z4, Z3
+	VMULPS        Z2, Z6, Z2
+	VSUBPS        Z2, Z3, Z2
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z7, Z3
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z5, Z4
+	VADDPS        Z4, Z3, Z3
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z2, Z4
+	VADDPS        Z4, Z3, Z3
+	VADDPS.BCST   x0da242600da24260<>+0(SB), Z3, Z3
+	VDIVPS        Z3, Z1, Z1
+	VMULPS        Z1, Z7, Z3
+	VMOVUPS       Z3, walk_scratch+384(AX)(SI*1)
+	VMULPS        Z1, Z5, Z3
+	VMOVUPS       Z3, walk_scratch+448(AX)(SI*1)
+	VMULPS        Z1, Z2, Z1
 	VMOVUPS       Z1, walk_scratch+512(AX)(SI*1)
 	VBROADCASTSS  walk_tolerance+0(AX), Z1
 	VADDPS        walk_scratch+384(AX)(SI*1), Z1, Z1
 	VMOVUPS       Z1, walk_scratch+384(AX)(SI*1)
 	VBROADCASTSD  x3f8000003f800000<>+0(SB), Z1
 	VDIVPS        walk_scratch+768(AX)(SI*1), Z1, Z1
-	VMULPS        walk_scratch+576(AX)(SI*1), Z1, Z10
-	VMOVUPS       Z10, walk_scratch+576(AX)(SI*1)
-	VMULPS        walk_scratch+640(AX)(SI*1), Z1, Z10
-	VMOVUPS       Z10, walk_scratch+640(AX)(SI*1)
+	VMULPS        walk_scratch+576(AX)(SI*1), Z1, Z2
+	VMOVUPS       Z2, walk_scratch+576(AX)(SI*1)
+	VMULPS        walk_scratch+640(AX)(SI*1), Z1, Z2
+	VMOVUPS       Z2, walk_scratch+640(AX)(SI*1)
 	VMULPS        walk_scratch+704(AX)(SI*1), Z1, Z1
 	VMOVUPS       Z1, walk_scratch+704(AX)(SI*1)
 
-skip297:
+skip295:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z1
 	VPSLLD       $0x02, Z1, Z1
-	VPBROADCASTD SI, Z10
-	VPADDD       Z10, Z1, Z1
-	VMOVUPS      walk_scratch+1088(AX)(SI*1), Z10
-	VPTESTMD     Z10, Z10, K1
+	VPBROADCASTD SI, Z2
+	VPADDD       Z2, Z1, Z1
+	VMOVUPS      walk_scratch+1088(AX)(SI*1), Z2
+	VPTESTMD     Z2, Z2, K1
 	KMOVW        K1, DI
 	MOVBLZX      DI, R8
 	LEAQ         1(CX), R9
@@ -9235,39 +9287,39 @@ skip297:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, CX
 	CMPQ         CX, DX
-	JLT          loop296
+	JLT          loop294
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done299
+	JGE          done297
 
-loop298:
+loop296:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y1
-	VBROADCASTSS walk_scratch+512(AX)(SI*1), Y10
-	VBROADCASTSS walk_scratch+704(AX)(SI*1), Y11
-	VBROADCASTSS walk_scratch+1920(AX)(SI*1), Y12
+	VBROADCASTSS walk_scratch+512(AX)(SI*1), Y2
+	VBROADCASTSS walk_scratch+704(AX)(SI*1), Y3
+	VBROADCASTSS walk_scratch+1920(AX)(SI*1), Y4
 	MOVL         walk_scratch+960(AX)(SI*1), DI
 
-loop300:
+loop298:
 	MOVQ        walk_survey+0(AX), R8
 	MOVL        (R8)(DI*4), R8
 	ANDL        walk_scratch+1088(AX)(SI*1), R8
-	JEQ         skip301
+	JEQ         skip299
 	MOVQ        walk_left+0(AX), R9
 	IMUL3Q      $0x00000020, DI, R10
-	VMOVUPS     (R9)(R10*1), Y13
-	VMULPS.BCST walk_scratch+64(AX)(SI*1), Y13, Y14
-	VADDPS.BCST walk_scratch+0(AX)(SI*1), Y14, Y14
-	VMULPS.BCST walk_scratch+256(AX)(SI*1), Y13, Y15
-	VADDPS.BCST walk_scratch+192(AX)(SI*1), Y15, Y15
-	VMULPS.BCST walk_scratch+448(AX)(SI*1), Y13, Y16
-	VADDPS.BCST walk_scratch+384(AX)(SI*1), Y16, Y16
-	VMULPS.BCST walk_scratch+640(AX)(SI*1), Y13, Y13
-	VADDPS.BCST walk_scratch+576(AX)(SI*1), Y13, Y13
+	VMOVUPS     (R9)(R10*1), Y5
+	VMULPS.BCST walk_scratch+64(AX)(SI*1), Y5, Y6
+	VADDPS.BCST walk_scratch+0(AX)(SI*1), Y6, Y6
+	VMULPS.BCST walk_scratch+256(AX)(SI*1), Y5, Y7
+	VADDPS.BCST walk_scratch+192(AX)(SI*1), Y7, Y7
+	VMULPS.BCST walk_scratch+448(AX)(SI*1), Y5, Y8
+	VADDPS.BCST walk_scratch+384(AX)(SI*1), Y8, Y8
+	VMULPS.BCST walk_scratch+640(AX)(SI*1), Y5, Y5
+	VADDPS.BCST walk_scratch+576(AX)(SI*1), Y5, Y5
 
-loop302:
+loop300:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -9281,37 +9333,37 @@ loop302:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip304
-	VBROADCASTSS (R12)(R10*4), Y17
-	VBROADCASTSS (R12)(R11*4), Y18
-	VMULPS       Y17, Y0, Y19
-	VMULPS       Y18, Y0, Y20
-	VMAXPS       Y20, Y19, Y19
-	VADDPS       Y19, Y14, Y19
-	VMULPS       Y17, Y1, Y20
-	VMULPS       Y18, Y1, Y21
-	VMAXPS       Y21, Y20, Y20
-	VADDPS       Y20, Y15, Y20
-	VORPS        Y20, Y19, Y19
-	VMULPS       Y17, Y10, Y20
-	VMULPS       Y18, Y10, Y21
-	VMAXPS       Y21, Y20, Y20
-	VADDPS       Y20, Y16, Y20
-	VMULPS       Y17, Y11, Y17
-	VMULPS       Y18, Y11, Y18
-	VMAXPS       Y18, Y17, Y17
-	VADDPS       Y17, Y13, Y17
+	JGT          skip302
+	VBROADCASTSS (R12)(R10*4), Y9
+	VBROADCASTSS (R12)(R11*4), Y10
+	VMULPS       Y9, Y0, Y11
+	VMULPS       Y10, Y0, Y12
+	VMAXPS       Y12, Y11, Y11
+	VADDPS       Y11, Y6, Y11
+	VMULPS       Y9, Y1, Y12
+	VMULPS       Y10, Y1, Y13
+	VMAXPS       Y13, Y12, Y12
+	VADDPS       Y12, Y7, Y12
+	VORPS        Y12, Y11, Y11
+	VMULPS       Y9, Y2, Y12
+	VMULPS       Y10, Y2, Y13
+	VMAXPS       Y13, Y12, Y12
+	VADDPS       Y12, Y8, Y12
+	VMULPS       Y9, Y3, Y9
+	VMULPS       Y10, Y3, Y10
+	VMAXPS       Y10, Y9, Y9
+	VADDPS       Y9, Y5, Y9
 	IMUL3Q       $0x00000080, DI, R13
 	ADDQ         walk_farthest+0(AX), R13
-	VSUBPS.BCST  (R13)(R9*4), Y17, Y17
-	VORPS        Y17, Y20, Y17
-	VORPS        Y17, Y19, Y17
-	VPMOVD2M     Y17, K1
+	VSUBPS.BCST  (R13)(R9*4), Y9, Y9
+	VORPS        Y9, Y12, Y9
+	VORPS        Y9, Y11, Y9
+	VPMOVD2M     Y9, K1
 	KMOVW        K1, R9
 	CMPB         R9, $0xff
-	JEQ          hidden303
+	JEQ          hidden301
 
-skip304:
+skip302:
 	BLSIL  R8, R9
 	MOVQ   walk_drawn+0(AX), R13
 	ORL    R9, (R13)(DI*4)
@@ -9321,45 +9373,45 @@ skip304:
 	IMUL3Q $0x00000020, R10, R13
 	ADDQ   R13, R9
 
-loop305:
-	VBROADCASTSS (R12)(R10*4), Y17
-	VMULPS       Y17, Y11, Y18
-	VADDPS       Y18, Y13, Y18
-	VMINPS       Y12, Y18, Y18
-	VMULPS       Y17, Y0, Y19
-	VADDPS       Y19, Y14, Y19
-	VMULPS       Y17, Y1, Y20
-	VADDPS       Y20, Y15, Y20
-	VORPS        Y20, Y19, Y19
-	VMULPS       Y17, Y10, Y17
-	VADDPS       Y17, Y16, Y17
-	VORPS        Y17, Y19, Y17
-	VANDPS.BCST  x8000000080000000<>+0(SB), Y17, Y17
-	VORPS        Y17, Y18, Y17
-	VPMAXSD      (R9), Y17, Y17
-	VMOVUPS      Y17, (R9)
+loop303:
+	VBROADCASTSS (R12)(R10*4), Y9
+	VMULPS       Y9, Y3, Y10
+	VADDPS       Y10, Y5, Y10
+	VMINPS       Y4, Y10, Y10
+	VMULPS       Y9, Y0, Y11
+	VADDPS       Y11, Y6, Y11
+	VMULPS       Y9, Y1, Y12
+	VADDPS       Y12, Y7, Y12
+	VORPS        Y12, Y11, Y11
+	VMULPS       Y9, Y2, Y9
+	VADDPS       Y9, Y8, Y9
+	VORPS        Y9, Y11, Y9
+	VANDPS.BCST  x8000000080000000<>+0(SB), Y9, Y9
+	VORPS        Y9, Y10, Y9
+	VPMAXSD      (R9), Y9, Y9
+	VMOVUPS      Y9, (R9)
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop305
+	JLE          loop303
 
-hidden303:
+hidden301:
 	BLSRL R8, R8
-	JNE   loop302
+	JNE   loop300
 
-skip301:
+skip299:
 	INCQ DI
 	CMPL DI, walk_scratch+1024(AX)(SI*1)
-	JLE  loop300
+	JLE  loop298
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop298
+	JLT  loop296
 
-done299:
+done297:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop292
+	JLT  loop290
 
-done293:
+done291:
 	VZEROUPPER
 	RET
 
@@ -9369,9 +9421,9 @@ TEXT ·drawIdentifyingPictureAVX512(SB), NOSPLIT, $0-8
 	MOVQ w+0(FP), AX
 	XORL CX, CX
 	CMPQ CX, $0x0e
-	JGE  done307
+	JGE  done305
 
-loop306:
+loop304:
 	MOVQ       walk_leafQueue+0(AX), DX
 	MOVL       (DX)(CX*4), DX
 	ANDL       $0x3fffffff, DX
@@ -9385,17 +9437,17 @@ loop306:
 	PREFETCHT1 320(DX)
 	ADDQ       $0x01, CX
 	CMPQ       CX, $0x0e
-	JLT        loop306
+	JLT        loop304
 
-done307:
+done305:
 	MOVQ walk_leafQueue+0(AX), CX
 	MOVQ walk_leafCount+0(AX), DX
 	MOVL $0x00000000, (CX)(DX*4)
 	XORL CX, CX
 	CMPQ CX, walk_leafCount+0(AX)
-	JGE  done309
+	JGE  done307
 
-loop308:
+loop306:
 	LEAQ    14(CX), DX
 	CMPQ    DX, walk_leafCount+0(AX)
 	CMOVQGT walk_leafCount+0(AX), DX
@@ -9405,7 +9457,7 @@ loop308:
 	SUBQ    DI, SI
 	ANDL    $0x3f, SI
 
-loop310:
+loop308:
 	MOVQ         walk_leafQueue+0(AX), DI
 	MOVL         (DI)(BX*4), DI
 	ANDL         $0x3fffffff, DI
@@ -9421,283 +9473,283 @@ loop310:
 	VSUBPS.BCST  walk_originHigh+0(AX), Z1, Z1
 	VSUBPS.BCST  walk_originLow+0(AX), Z1, Z1
 	VMOVUPS      triangleBlock_corners+32(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_corners+32(R8), Z0, Z11
-	VSUBPS.BCST  walk_originHigh+4(AX), Z11, Z11
-	VSUBPS.BCST  walk_originLow+4(AX), Z11, Z11
+	VINSERTF64X4 $0x01, triangleBlock_corners+32(R8), Z0, Z2
+	VSUBPS.BCST  walk_originHigh+4(AX), Z2, Z2
+	VSUBPS.BCST  walk_originLow+4(AX), Z2, Z2
 	VMOVUPS      triangleBlock_corners+64(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_corners+64(R8), Z0, Z12
-	VSUBPS.BCST  walk_originHigh+8(AX), Z12, Z12
-	VSUBPS.BCST  walk_originLow+8(AX), Z12, Z12
+	VINSERTF64X4 $0x01, triangleBlock_corners+64(R8), Z0, Z3
+	VSUBPS.BCST  walk_originHigh+8(AX), Z3, Z3
+	VSUBPS.BCST  walk_originLow+8(AX), Z3, Z3
 	VMOVUPS      triangleBlock_normal+0(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_normal+0(R8), Z0, Z13
-	VMULPS       Z1, Z13, Z13
+	VINSERTF64X4 $0x01, triangleBlock_normal+0(R8), Z0, Z4
+	VMULPS       Z1, Z4, Z4
 	VMOVUPS      triangleBlock_normal+32(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z0, Z14
-	VMULPS       Z11, Z14, Z14
+	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z0, Z5
+	VMULPS       Z2, Z5, Z5
 	VMOVUPS      triangleBlock_normal+64(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z0, Z15
-	VMULPS       Z12, Z15, Z15
-	VADDPS       Z14, Z13, Z16
-	VADDPS       Z15, Z16, Z16
-	VMOVUPS      Z16, walk_scratch+768(AX)(SI*1)
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z13, Z13
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z14, Z14
-	VADDPS       Z14, Z13, Z13
-	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z15, Z14
-	VADDPS       Z14, Z13, Z13
-	VMOVUPS      Z13, walk_scratch+832(AX)(SI*1)
-	VMULPS.BCST  walk_rotation+0(AX), Z1, Z13
-	VMULPS.BCST  walk_rotation+4(AX), Z11, Z14
-	VADDPS       Z14, Z13, Z13
-	VMULPS.BCST  walk_rotation+8(AX), Z12, Z14
-	VADDPS       Z14, Z13, Z13
-	VMULPS.BCST  walk_rotation+12(AX), Z1, Z14
-	VMULPS.BCST  walk_rotation+16(AX), Z11, Z15
-	VADDPS       Z15, Z14, Z14
-	VMULPS.BCST  walk_rotation+20(AX), Z12, Z15
-	VADDPS       Z15, Z14, Z14
+	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z0, Z6
+	VMULPS       Z3, Z6, Z6
+	VADDPS       Z5, Z4, Z7
+	VADDPS       Z6, Z7, Z7
+	VMOVUPS      Z7, walk_scratch+768(AX)(SI*1)
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z4, Z4
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z5, Z5
+	VADDPS       Z5, Z4, Z4
+	VANDPS.BCST  x7fffffff7fffffff<>+0(SB), Z6, Z5
+	VADDPS       Z5, Z4, Z4
+	VMOVUPS      Z4, walk_scratch+832(AX)(SI*1)
+	VMULPS.BCST  walk_rotation+0(AX), Z1, Z4
+	VMULPS.BCST  walk_rotation+4(AX), Z2, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_rotation+8(AX), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_rotation+12(AX), Z1, Z5
+	VMULPS.BCST  walk_rotation+16(AX), Z2, Z6
+	VADDPS       Z6, Z5, Z5
+	VMULPS.BCST  walk_rotation+20(AX), Z3, Z6
+	VADDPS       Z6, Z5, Z5
 	VMULPS.BCST  walk_rotation+24(AX), Z1, Z1
-	VMULPS.BCST  walk_rotation+28(AX), Z11, Z11
-	VADDPS       Z11, Z1, Z1
-	VMULPS.BCST  walk_rotation+32(AX), Z12, Z11
-	VADDPS       Z11, Z1, Z1
-	VMOVUPS      Z13, walk_scratch+1152(AX)(SI*1)
-	VMOVUPS      Z14, walk_scratch+1216(AX)(SI*1)
+	VMULPS.BCST  walk_rotation+28(AX), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS.BCST  walk_rotation+32(AX), Z3, Z2
+	VADDPS       Z2, Z1, Z1
+	VMOVUPS      Z4, walk_scratch+1152(AX)(SI*1)
+	VMOVUPS      Z5, walk_scratch+1216(AX)(SI*1)
 	VMOVUPS      Z1, walk_scratch+1280(AX)(SI*1)
 	VMOVUPS      triangleBlock_corners+96(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_corners+96(R8), Z0, Z1
 	VSUBPS.BCST  walk_originHigh+0(AX), Z1, Z1
 	VSUBPS.BCST  walk_originLow+0(AX), Z1, Z1
 	VMOVUPS      triangleBlock_corners+128(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_corners+128(R8), Z0, Z11
-	VSUBPS.BCST  walk_originHigh+4(AX), Z11, Z11
-	VSUBPS.BCST  walk_originLow+4(AX), Z11, Z11
+	VINSERTF64X4 $0x01, triangleBlock_corners+128(R8), Z0, Z2
+	VSUBPS.BCST  walk_originHigh+4(AX), Z2, Z2
+	VSUBPS.BCST  walk_originLow+4(AX), Z2, Z2
 	VMOVUPS      triangleBlock_corners+160(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_corners+160(R8), Z0, Z12
-	VSUBPS.BCST  walk_originHigh+8(AX), Z12, Z12
-	VSUBPS.BCST  walk_originLow+8(AX), Z12, Z12
-	VMULPS.BCST  walk_rotation+0(AX), Z1, Z13
-	VMULPS.BCST  walk_rotation+4(AX), Z11, Z14
-	VADDPS       Z14, Z13, Z13
-	VMULPS.BCST  walk_rotation+8(AX), Z12, Z14
-	VADDPS       Z14, Z13, Z13
-	VMULPS.BCST  walk_rotation+12(AX), Z1, Z14
-	VMULPS.BCST  walk_rotation+16(AX), Z11, Z15
-	VADDPS       Z15, Z14, Z14
-	VMULPS.BCST  walk_rotation+20(AX), Z12, Z15
-	VADDPS       Z15, Z14, Z14
+	VINSERTF64X4 $0x01, triangleBlock_corners+160(R8), Z0, Z3
+	VSUBPS.BCST  walk_originHigh+8(AX), Z3, Z3
+	VSUBPS.BCST  walk_originLow+8(AX), Z3, Z3
+	VMULPS.BCST  walk_rotation+0(AX), Z1, Z4
+	VMULPS.BCST  walk_rotation+4(AX), Z2, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_rotation+8(AX), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_rotation+12(AX), Z1, Z5
+	VMULPS.BCST  walk_rotation+16(AX), Z2, Z6
+	VADDPS       Z6, Z5, Z5
+	VMULPS.BCST  walk_rotation+20(AX), Z3, Z6
+	VADDPS       Z6, Z5, Z5
 	VMULPS.BCST  walk_rotation+24(AX), Z1, Z1
-	VMULPS.BCST  walk_rotation+28(AX), Z11, Z11
-	VADDPS       Z11, Z1, Z1
-	VMULPS.BCST  walk_rotation+32(AX), Z12, Z11
-	VADDPS       Z11, Z1, Z1
-	VMOVUPS      Z13, walk_scratch+1344(AX)(SI*1)
-	VMOVUPS      Z14, walk_scratch+1408(AX)(SI*1)
+	VMULPS.BCST  walk_rotation+28(AX), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS.BCST  walk_rotation+32(AX), Z3, Z2
+	VADDPS       Z2, Z1, Z1
+	VMOVUPS      Z4, walk_scratch+1344(AX)(SI*1)
+	VMOVUPS      Z5, walk_scratch+1408(AX)(SI*1)
 	VMOVUPS      Z1, walk_scratch+1472(AX)(SI*1)
 	VMOVUPS      triangleBlock_corners+192(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_corners+192(R8), Z0, Z1
 	VSUBPS.BCST  walk_originHigh+0(AX), Z1, Z1
 	VSUBPS.BCST  walk_originLow+0(AX), Z1, Z1
 	VMOVUPS      triangleBlock_corners+224(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_corners+224(R8), Z0, Z11
-	VSUBPS.BCST  walk_originHigh+4(AX), Z11, Z11
-	VSUBPS.BCST  walk_originLow+4(AX), Z11, Z11
+	VINSERTF64X4 $0x01, triangleBlock_corners+224(R8), Z0, Z2
+	VSUBPS.BCST  walk_originHigh+4(AX), Z2, Z2
+	VSUBPS.BCST  walk_originLow+4(AX), Z2, Z2
 	VMOVUPS      triangleBlock_corners+256(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_corners+256(R8), Z0, Z12
-	VSUBPS.BCST  walk_originHigh+8(AX), Z12, Z12
-	VSUBPS.BCST  walk_originLow+8(AX), Z12, Z12
-	VMULPS.BCST  walk_rotation+0(AX), Z1, Z13
-	VMULPS.BCST  walk_rotation+4(AX), Z11, Z14
-	VADDPS       Z14, Z13, Z13
-	VMULPS.BCST  walk_rotation+8(AX), Z12, Z14
-	VADDPS       Z14, Z13, Z13
-	VMULPS.BCST  walk_rotation+12(AX), Z1, Z14
-	VMULPS.BCST  walk_rotation+16(AX), Z11, Z15
-	VADDPS       Z15, Z14, Z14
-	VMULPS.BCST  walk_rotation+20(AX), Z12, Z15
-	VADDPS       Z15, Z14, Z14
+	VINSERTF64X4 $0x01, triangleBlock_corners+256(R8), Z0, Z3
+	VSUBPS.BCST  walk_originHigh+8(AX), Z3, Z3
+	VSUBPS.BCST  walk_originLow+8(AX), Z3, Z3
+	VMULPS.BCST  walk_rotation+0(AX), Z1, Z4
+	VMULPS.BCST  walk_rotation+4(AX), Z2, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_rotation+8(AX), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_rotation+12(AX), Z1, Z5
+	VMULPS.BCST  walk_rotation+16(AX), Z2, Z6
+	VADDPS       Z6, Z5, Z5
+	VMULPS.BCST  walk_rotation+20(AX), Z3, Z6
+	VADDPS       Z6, Z5, Z5
 	VMULPS.BCST  walk_rotation+24(AX), Z1, Z1
-	VMULPS.BCST  walk_rotation+28(AX), Z11, Z11
-	VADDPS       Z11, Z1, Z1
-	VMULPS.BCST  walk_rotation+32(AX), Z12, Z11
-	VADDPS       Z11, Z1, Z1
-	VMOVUPS      Z13, walk_scratch+1536(AX)(SI*1)
-	VMOVUPS      Z14, walk_scratch+1600(AX)(SI*1)
+	VMULPS.BCST  walk_rotation+28(AX), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS.BCST  walk_rotation+32(AX), Z3, Z2
+	VADDPS       Z2, Z1, Z1
+	VMOVUPS      Z4, walk_scratch+1536(AX)(SI*1)
+	VMOVUPS      Z5, walk_scratch+1600(AX)(SI*1)
 	VMOVUPS      Z1, walk_scratch+1664(AX)(SI*1)
 	VMOVUPS      triangleBlock_normal+0(DI), Y0
 	VINSERTF64X4 $0x01, triangleBlock_normal+0(R8), Z0, Z1
 	VMOVUPS      triangleBlock_normal+32(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z0, Z11
+	VINSERTF64X4 $0x01, triangleBlock_normal+32(R8), Z0, Z2
 	VMOVUPS      triangleBlock_normal+64(DI), Y0
-	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z0, Z12
-	VMULPS.BCST  walk_rotation+0(AX), Z1, Z13
-	VMULPS.BCST  walk_rotation+4(AX), Z11, Z14
-	VADDPS       Z14, Z13, Z13
-	VMULPS.BCST  walk_rotation+8(AX), Z12, Z14
-	VADDPS       Z14, Z13, Z13
-	VMULPS.BCST  walk_rotation+12(AX), Z1, Z14
-	VMULPS.BCST  walk_rotation+16(AX), Z11, Z15
-	VADDPS       Z15, Z14, Z14
-	VMULPS.BCST  walk_rotation+20(AX), Z12, Z15
-	VADDPS       Z15, Z14, Z14
+	VINSERTF64X4 $0x01, triangleBlock_normal+64(R8), Z0, Z3
+	VMULPS.BCST  walk_rotation+0(AX), Z1, Z4
+	VMULPS.BCST  walk_rotation+4(AX), Z2, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_rotation+8(AX), Z3, Z5
+	VADDPS       Z5, Z4, Z4
+	VMULPS.BCST  walk_rotation+12(AX), Z1, Z5
+	VMULPS.BCST  walk_rotation+16(AX), Z2, Z6
+	VADDPS       Z6, Z5, Z5
+	VMULPS.BCST  walk_rotation+20(AX), Z3, Z6
+	VADDPS       Z6, Z5, Z5
 	VMULPS.BCST  walk_rotation+24(AX), Z1, Z1
-	VMULPS.BCST  walk_rotation+28(AX), Z11, Z11
-	VADDPS       Z11, Z1, Z1
-	VMULPS.BCST  walk_rotation+32(AX), Z12, Z11
-	VADDPS       Z11, Z1, Z1
-	VMOVUPS      Z13, walk_scratch+576(AX)(SI*1)
-	VMOVUPS      Z14, walk_scratch+640(AX)(SI*1)
+	VMULPS.BCST  walk_rotation+28(AX), Z2, Z2
+	VADDPS       Z2, Z1, Z1
+	VMULPS.BCST  walk_rotation+32(AX), Z3, Z2
+	VADDPS       Z2, Z1, Z1
+	VMOVUPS      Z4, walk_scratch+576(AX)(SI*1)
+	VMOVUPS      Z5, walk_scratch+640(AX)(SI*1)
 	VMOVUPS      Z1, walk_scratch+704(AX)(SI*1)
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop310
+	JLT          loop308
 	MOVQ         CX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop311:
+loop309:
 	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z1
 	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z1, Z1
-	VBROADCASTSD x3f8000003f800000<>+0(SB), Z11
-	VDIVPS       Z1, Z11, Z1
-	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z11
-	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z11, Z11
-	VBROADCASTSD x3f8000003f800000<>+0(SB), Z12
-	VDIVPS       Z11, Z12, Z11
-	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z12
-	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z12, Z12
-	VBROADCASTSD x3f8000003f800000<>+0(SB), Z13
-	VDIVPS       Z12, Z13, Z12
-	VMAXPS       Z11, Z1, Z13
-	VMAXPS       Z12, Z13, Z13
-	VMINPS       Z11, Z1, Z14
-	VMINPS       Z12, Z14, Z14
-	VMOVUPS      Z13, walk_scratch+1920(AX)(SI*1)
-	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z15
-	VMINPS       walk_scratch+1344(AX)(SI*1), Z15, Z15
-	VMINPS       walk_scratch+1536(AX)(SI*1), Z15, Z15
-	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z16
-	VMINPS       walk_scratch+1408(AX)(SI*1), Z16, Z16
-	VMINPS       walk_scratch+1600(AX)(SI*1), Z16, Z16
-	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z17
-	VMAXPS       walk_scratch+1408(AX)(SI*1), Z17, Z17
-	VMAXPS       walk_scratch+1600(AX)(SI*1), Z17, Z17
-	VPMOVD2M     Z16, K1
-	VBLENDMPS    Z13, Z14, K1, Z2
-	VMULPS       Z2, Z16, Z16
-	VPMOVD2M     Z17, K1
-	VBLENDMPS    Z14, Z13, K1, Z3
-	VMULPS       Z3, Z17, Z17
-	VMULPS       walk_scratch+1216(AX)(SI*1), Z1, Z18
-	VMULPS       walk_scratch+1408(AX)(SI*1), Z11, Z19
-	VMULPS       walk_scratch+1600(AX)(SI*1), Z12, Z20
-	VCMPPS.BCST  $0x11, x3089705f3089705f<>+0(SB), Z15, K1
-	VMINPS       Z19, Z18, Z21
-	VMINPS       Z20, Z21, Z21
-	VBLENDMPS    Z16, Z21, K1, Z4
-	VMAXPS       Z19, Z18, Z16
-	VMAXPS       Z20, Z16, Z16
-	VBLENDMPS    Z17, Z16, K1, Z5
-	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Z16
-	VMULPS.BCST  walk_axes+imageAxis_focal+0(AX), Z5, Z17
-	VSUBPS       Z17, Z16, Z16
-	VSUBPS.BCST  walk_axes+imageAxis_slack+0(AX), Z16, Z16
-	VRNDSCALEPS  $0x0a, Z16, Z16
-	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Z17
-	VMULPS.BCST  walk_axes+imageAxis_focal+0(AX), Z4, Z18
-	VSUBPS       Z18, Z17, Z17
-	VADDPS.BCST  walk_axes+imageAxis_slack+0(AX), Z17, Z17
-	VRNDSCALEPS  $0x09, Z17, Z17
-	VMAXPS.BCST  x0000000000000000<>+0(SB), Z16, Z16
-	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Z18
-	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z18, Z18
-	VMINPS       Z18, Z16, Z16
-	VCVTTPS2DQ   Z16, Z16
-	VMAXPS.BCST  xbf800000bf800000<>+0(SB), Z17, Z17
-	VMINPS.BCST  walk_axes+imageAxis_last+0(AX), Z17, Z17
-	VCVTTPS2DQ   Z17, Z17
-	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z18
-	VMINPS       walk_scratch+1472(AX)(SI*1), Z18, Z18
-	VMINPS       walk_scratch+1664(AX)(SI*1), Z18, Z18
-	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z19
-	VMAXPS       walk_scratch+1472(AX)(SI*1), Z19, Z19
-	VMAXPS       walk_scratch+1664(AX)(SI*1), Z19, Z19
-	VPMOVD2M     Z18, K1
-	VBLENDMPS    Z13, Z14, K1, Z6
-	VMULPS       Z6, Z18, Z18
-	VPMOVD2M     Z19, K1
-	VBLENDMPS    Z14, Z13, K1, Z7
-	VMULPS       Z7, Z19, Z13
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z2
+	VDIVPS       Z1, Z2, Z1
+	VMOVUPS      walk_scratch+1344(AX)(SI*1), Z2
+	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z2, Z2
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z3
+	VDIVPS       Z2, Z3, Z2
+	VMOVUPS      walk_scratch+1536(AX)(SI*1), Z3
+	VMAXPS.BCST  x3089705f3089705f<>+0(SB), Z3, Z3
+	VBROADCASTSD x3f8000003f800000<>+0(SB), Z4
+	VDIVPS       Z3, Z4, Z3
+	VMAXPS       Z2, Z1, Z4
+	VMAXPS       Z3, Z4, Z4
+	VMINPS       Z2, Z1, Z5
+	VMINPS       Z3, Z5, Z5
+	VMOVUPS      Z4, walk_scratch+1920(AX)(SI*1)
+	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z6
+	VMINPS       walk_scratch+1344(AX)(SI*1), Z6, Z6
+	VMINPS       walk_scratch+1536(AX)(SI*1), Z6, Z6
+	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z7
+	VMINPS       walk_scratch+1408(AX)(SI*1), Z7, Z7
+	VMINPS       walk_scratch+1600(AX)(SI*1), Z7, Z7
+	VMOVUPS      walk_scratch+1216(AX)(SI*1), Z8
+	VMAXPS       walk_scratch+1408(AX)(SI*1), Z8, Z8
+	VMAXPS       walk_scratch+1600(AX)(SI*1), Z8, Z8
+	VPMOVD2M     Z7, K1
+	VBLENDMPS    Z4, Z5, K1, Z9
+	VMULPS       Z9, Z7, Z7
+	VPMOVD2M     Z8, K1
+	VBLENDMPS    Z5, Z4, K1, Z9
+	VMULPS       Z9, Z8, Z8
+	VMULPS       walk_scratch+1216(AX)(SI*1), Z1, Z9
+	VMULPS       walk_scratch+1408(AX)(SI*1), Z2, Z10
+	VMULPS       walk_scratch+1600(AX)(SI*1), Z3, Z11
+	VCMPPS.BCST  $0x11, x3089705f3089705f<>+0(SB), Z6, K1
+	VMINPS       Z10, Z9, Z12
+	VMINPS       Z11, Z12, Z12
+	VBLENDMPS    Z7, Z12, K1, Z7
+	VMAXPS       Z10, Z9, Z9
+	VMAXPS       Z11, Z9, Z9
+	VBLENDMPS    Z8, Z9, K1, Z8
+	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Z9
+	VMULPS.BCST  walk_axes+imageAxis_focal+0(AX), Z8, Z8
+	VSUBPS       Z8, Z9, Z8
+	VSUBPS.BCST  walk_axes+imageAxis_slack+0(AX), Z8, Z8
+	VRNDSCALEPS  $0x0a, Z8, Z8
+	VBROADCASTSS walk_axes+imageAxis_centre+0(AX), Z9
+	VMULPS.BCST  walk_axes+imageAxis_focal+0(AX), Z7, Z7
+	VSUBPS       Z7, Z9, Z7
+	VADDPS.BCST  walk_axes+imageAxis_slack+0(AX), Z7, Z7
+	VRNDSCALEPS  $0x09, Z7, Z7
+	VMAXPS.BCST  x0000000000000000<>+0(SB), Z8, Z8
+	VBROADCASTSS walk_axes+imageAxis_last+0(AX), Z9
+	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z9, Z9
+	VMINPS       Z9, Z8, Z8
+	VCVTTPS2DQ   Z8, Z8
+	VMAXPS.BCST  xbf800000bf800000<>+0(SB), Z7, Z7
+	VMINPS.BCST  walk_axes+imageAxis_last+0(AX), Z7, Z7
+	VCVTTPS2DQ   Z7, Z7
+	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z9
+	VMINPS       walk_scratch+1472(AX)(SI*1), Z9, Z9
+	VMINPS       walk_scratch+1664(AX)(SI*1), Z9, Z9
+	VMOVUPS      walk_scratch+1280(AX)(SI*1), Z10
+	VMAXPS       walk_scratch+1472(AX)(SI*1), Z10, Z10
+	VMAXPS       walk_scratch+1664(AX)(SI*1), Z10, Z10
+	VPMOVD2M     Z9, K1
+	VBLENDMPS    Z4, Z5, K1, Z11
+	VMULPS       Z11, Z9, Z9
+	VPMOVD2M     Z10, K1
+	VBLENDMPS    Z5, Z4, K1, Z4
+	VMULPS       Z4, Z10, Z4
 	VMULPS       walk_scratch+1280(AX)(SI*1), Z1, Z1
-	VMULPS       walk_scratch+1472(AX)(SI*1), Z11, Z11
-	VMULPS       walk_scratch+1664(AX)(SI*1), Z12, Z12
-	VCMPPS.BCST  $0x11, x3089705f3089705f<>+0(SB), Z15, K1
-	VMINPS       Z11, Z1, Z14
-	VMINPS       Z12, Z14, Z14
-	VBLENDMPS    Z18, Z14, K1, Z8
-	VMAXPS       Z11, Z1, Z1
-	VMAXPS       Z12, Z1, Z1
-	VBLENDMPS    Z13, Z1, K1, Z9
-	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Z1
-	VMULPS.BCST  walk_axes+imageAxis_focal+16(AX), Z9, Z11
-	VSUBPS       Z11, Z1, Z1
+	VMULPS       walk_scratch+1472(AX)(SI*1), Z2, Z2
+	VMULPS       walk_scratch+1664(AX)(SI*1), Z3, Z3
+	VCMPPS.BCST  $0x11, x3089705f3089705f<>+0(SB), Z6, K1
+	VMINPS       Z2, Z1, Z5
+	VMINPS       Z3, Z5, Z5
+	VBLENDMPS    Z9, Z5, K1, Z5
+	VMAXPS       Z2, Z1, Z1
+	VMAXPS       Z3, Z1, Z1
+	VBLENDMPS    Z4, Z1, K1, Z1
+	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Z2
+	VMULPS.BCST  walk_axes+imageAxis_focal+16(AX), Z1, Z1
+	VSUBPS       Z1, Z2, Z1
 	VSUBPS.BCST  walk_axes+imageAxis_slack+16(AX), Z1, Z1
 	VRNDSCALEPS  $0x0a, Z1, Z1
-	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Z11
-	VMULPS.BCST  walk_axes+imageAxis_focal+16(AX), Z8, Z12
-	VSUBPS       Z12, Z11, Z11
-	VADDPS.BCST  walk_axes+imageAxis_slack+16(AX), Z11, Z11
-	VRNDSCALEPS  $0x09, Z11, Z11
+	VBROADCASTSS walk_axes+imageAxis_centre+16(AX), Z2
+	VMULPS.BCST  walk_axes+imageAxis_focal+16(AX), Z5, Z3
+	VSUBPS       Z3, Z2, Z2
+	VADDPS.BCST  walk_axes+imageAxis_slack+16(AX), Z2, Z2
+	VRNDSCALEPS  $0x09, Z2, Z2
 	VMAXPS.BCST  x0000000000000000<>+0(SB), Z1, Z1
-	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Z12
-	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z12, Z12
-	VMINPS       Z12, Z1, Z1
+	VBROADCASTSS walk_axes+imageAxis_last+16(AX), Z3
+	VADDPS.BCST  x3f8000003f800000<>+0(SB), Z3, Z3
+	VMINPS       Z3, Z1, Z1
 	VCVTTPS2DQ   Z1, Z1
-	VMAXPS.BCST  xbf800000bf800000<>+0(SB), Z11, Z11
-	VMINPS.BCST  walk_axes+imageAxis_last+16(AX), Z11, Z11
-	VCVTTPS2DQ   Z11, Z11
+	VMAXPS.BCST  xbf800000bf800000<>+0(SB), Z2, Z2
+	VMINPS.BCST  walk_axes+imageAxis_last+16(AX), Z2, Z2
+	VCVTTPS2DQ   Z2, Z2
 	VMOVUPS      Z1, walk_scratch+1728(AX)(SI*1)
-	VMOVUPS      Z11, walk_scratch+1792(AX)(SI*1)
-	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z12
-	VMAXPS       walk_scratch+1344(AX)(SI*1), Z12, Z12
-	VMAXPS       walk_scratch+1536(AX)(SI*1), Z12, Z12
-	VPCMPGTD     Z17, Z16, K1
-	VPCMPGTD     Z11, Z1, K2
+	VMOVUPS      Z2, walk_scratch+1792(AX)(SI*1)
+	VMOVUPS      walk_scratch+1152(AX)(SI*1), Z3
+	VMAXPS       walk_scratch+1344(AX)(SI*1), Z3, Z3
+	VMAXPS       walk_scratch+1536(AX)(SI*1), Z3, Z3
+	VPCMPGTD     Z7, Z8, K1
+	VPCMPGTD     Z2, Z1, K2
 	KORW         K2, K1, K1
-	VCMPPS.BCST  $0x12, x0000000000000000<>+0(SB), Z12, K2
+	VCMPPS.BCST  $0x12, x0000000000000000<>+0(SB), Z3, K2
 	KORW         K2, K1, K1
-	VPMOVM2D     K1, Z12
-	VBROADCASTSS walk_tileShift+0(AX), Z13
-	VPSRLVD      Z13, Z1, Z1
-	VBROADCASTSD xffffffffffffffff<>+0(SB), Z14
-	VPSLLVD      Z1, Z14, Z1
-	VPSRLVD      Z13, Z11, Z11
-	VPADDD.BCST  x0000000100000001<>+0(SB), Z11, Z11
-	VBROADCASTSD xffffffffffffffff<>+0(SB), Z13
-	VPSLLVD      Z11, Z13, Z11
-	VMAXPS.BCST  x0000000000000000<>+0(SB), Z15, Z13
-	VPSRAD       $0x03, Z16, Z14
-	VPSRAD       $0x03, Z17, Z15
-	VORPS        Z12, Z11, Z11
-	VANDNPS      Z1, Z11, Z1
-	VMOVUPS      Z13, walk_scratch+896(AX)(SI*1)
-	VMOVUPS      Z14, walk_scratch+960(AX)(SI*1)
-	VMOVUPS      Z15, walk_scratch+1024(AX)(SI*1)
+	VPMOVM2D     K1, Z3
+	VBROADCASTSS walk_tileShift+0(AX), Z4
+	VPSRLVD      Z4, Z1, Z1
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Z5
+	VPSLLVD      Z1, Z5, Z1
+	VPSRLVD      Z4, Z2, Z2
+	VPADDD.BCST  x0000000100000001<>+0(SB), Z2, Z2
+	VBROADCASTSD xffffffffffffffff<>+0(SB), Z4
+	VPSLLVD      Z2, Z4, Z2
+	VMAXPS.BCST  x0000000000000000<>+0(SB), Z6, Z4
+	VPSRAD       $0x03, Z8, Z5
+	VPSRAD       $0x03, Z7, Z6
+	VORPS        Z3, Z2, Z2
+	VANDNPS      Z1, Z2, Z1
+	VMOVUPS      Z4, walk_scratch+896(AX)(SI*1)
+	VMOVUPS      Z5, walk_scratch+960(AX)(SI*1)
+	VMOVUPS      Z6, walk_scratch+1024(AX)(SI*1)
 	VMOVUPS      Z1, walk_scratch+1088(AX)(SI*1)
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, BX
 	CMPQ         BX, DX
-	JLT          loop311
+	JLT          loop309
 	XORL         BX, BX
 	XORL         SI, SI
 	LEAQ         walk_scratch+0(AX), DI
 	SUBQ         DI, SI
 	ANDL         $0x3f, SI
 
-loop312:
+loop310:
 	MOVQ          walk_leafQueue+0(AX), DI
 	MOVL          56(DI)(CX*4), DI
 	ANDL          $0x3fffffff, DI
@@ -9721,172 +9773,172 @@ loop312:
 	PREFETCHT1    256(DI)
 	PREFETCHT1    320(DI)
 	VMOVUPS       walk_scratch+896(AX)(SI*1), Z1
-	VMOVUPS       walk_scratch+960(AX)(SI*1), Z11
-	VMOVUPS       walk_scratch+1024(AX)(SI*1), Z12
-	VMOVUPS       walk_scratch+1088(AX)(SI*1), Z13
-	VMOVUPS       walk_scratch+768(AX)(SI*1), Z14
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z14, Z14
-	VMOVUPS       walk_scratch+832(AX)(SI*1), Z15
-	VADDPS        Z1, Z15, Z15
-	VMULPS.BCST   x3456bf953456bf95<>+0(SB), Z15, Z15
-	VADDPS.BCST   x1e3ce5081e3ce508<>+0(SB), Z15, Z15
-	VCMPPS        $0x1e, Z15, Z14, K1
-	VBROADCASTSS  walk_reach+0(AX), Z14
-	VCMPPS        $0x11, Z14, Z1, K2
+	VMOVUPS       walk_scratch+960(AX)(SI*1), Z2
+	VMOVUPS       walk_scratch+1024(AX)(SI*1), Z3
+	VMOVUPS       walk_scratch+1088(AX)(SI*1), Z4
+	VMOVUPS       walk_scratch+768(AX)(SI*1), Z5
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z5, Z5
+	VMOVUPS       walk_scratch+832(AX)(SI*1), Z6
+	VADDPS        Z1, Z6, Z6
+	VMULPS.BCST   x3456bf953456bf95<>+0(SB), Z6, Z6
+	VADDPS.BCST   x1e3ce5081e3ce508<>+0(SB), Z6, Z6
+	VCMPPS        $0x1e, Z6, Z5, K1
+	VBROADCASTSS  walk_reach+0(AX), Z5
+	VCMPPS        $0x11, Z5, Z1, K2
 	KANDW         K1, K2, K1
-	VPADDD.BCST   x0000000100000001<>+0(SB), Z12, Z1
-	VPSUBD        Z11, Z1, Z12
-	VPCMPGTD.BCST x0000000000000000<>+0(SB), Z12, K2
+	VPADDD.BCST   x0000000100000001<>+0(SB), Z3, Z1
+	VPSUBD        Z2, Z1, Z3
+	VPCMPGTD.BCST x0000000000000000<>+0(SB), Z3, K2
 	KANDW         K1, K2, K1
-	VPCMPGTD.BCST x0000007f0000007f<>+0(SB), Z12, K2
-	VPMOVM2D      K2, Z14
-	VCVTDQ2PS     Z12, Z12
-	VPSRLD        $0x17, Z12, Z12
-	VPSUBD.BCST   x0000007f0000007f<>+0(SB), Z12, Z12
-	VPMULLD.BCST  walk_surveyRow+0(AX), Z12, Z15
+	VPCMPGTD.BCST x0000007f0000007f<>+0(SB), Z3, K2
+	VPMOVM2D      K2, Z5
+	VCVTDQ2PS     Z3, Z3
+	VPSRLD        $0x17, Z3, Z3
+	VPSUBD.BCST   x0000007f0000007f<>+0(SB), Z3, Z3
+	VPMULLD.BCST  walk_surveyRow+0(AX), Z3, Z6
 	KANDNW        K1, K2, K2
 	MOVQ          walk_survey+0(AX), DI
-	VPADDD        Z11, Z15, Z11
-	VXORPS        Z16, Z16, Z16
+	VPADDD        Z2, Z6, Z2
+	VXORPS        Z7, Z7, Z7
 	KMOVW         K2, K3
-	VPGATHERDD    (DI)(Z11*4), K3, Z16
-	VBROADCASTSD  x0000000100000001<>+0(SB), Z11
-	VPSLLVD       Z12, Z11, Z11
-	VPSUBD        Z11, Z1, Z1
-	VPADDD        Z1, Z15, Z1
-	VXORPS        Z11, Z11, Z11
+	VPGATHERDD    (DI)(Z2*4), K3, Z7
+	VBROADCASTSD  x0000000100000001<>+0(SB), Z2
+	VPSLLVD       Z3, Z2, Z2
+	VPSUBD        Z2, Z1, Z1
+	VPADDD        Z1, Z6, Z1
+	VXORPS        Z2, Z2, Z2
 	KMOVW         K2, K2
-	VPGATHERDD    (DI)(Z1*4), K2, Z11
-	VORPS         Z11, Z16, Z1
-	VORPS         Z14, Z1, Z1
-	VMOVAPS.Z     Z13, K1, Z11
-	VANDPS        Z11, Z1, Z1
+	VPGATHERDD    (DI)(Z1*4), K2, Z2
+	VORPS         Z2, Z7, Z1
+	VORPS         Z5, Z1, Z1
+	VMOVAPS.Z     Z4, K1, Z2
+	VANDPS        Z2, Z1, Z1
 	VMOVUPS       Z1, walk_scratch+1088(AX)(SI*1)
 	VPTESTMD      Z1, Z1, K1
 	KMOVW         K1, DI
 	TESTL         DI, DI
-	JEQ           skip313
+	JEQ           skip311
 	VMOVUPS       walk_scratch+768(AX)(SI*1), Z1
 	VANDPS.BCST   x8000000080000000<>+0(SB), Z1, Z1
-	VBROADCASTSD  x3f8000003f800000<>+0(SB), Z11
-	VXORPS        Z1, Z11, Z1
-	VMOVUPS       walk_scratch+1152(AX)(SI*1), Z11
-	VMOVUPS       walk_scratch+1344(AX)(SI*1), Z12
-	VADDPS        Z11, Z12, Z13
-	VSUBPS        Z11, Z12, Z11
-	VMOVUPS       walk_scratch+1216(AX)(SI*1), Z12
-	VMOVUPS       walk_scratch+1408(AX)(SI*1), Z14
-	VADDPS        Z12, Z14, Z15
-	VSUBPS        Z12, Z14, Z12
-	VMOVUPS       walk_scratch+1280(AX)(SI*1), Z14
-	VMOVUPS       walk_scratch+1472(AX)(SI*1), Z16
-	VADDPS        Z14, Z16, Z17
-	VSUBPS        Z14, Z16, Z14
-	VMULPS        Z14, Z15, Z16
-	VMULPS        Z12, Z17, Z18
-	VSUBPS        Z18, Z16, Z16
-	VMULPS        Z11, Z17, Z17
-	VMULPS        Z14, Z13, Z14
-	VSUBPS        Z14, Z17, Z14
-	VMULPS        Z12, Z13, Z12
-	VMULPS        Z11, Z15, Z11
-	VSUBPS        Z11, Z12, Z11
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z16, Z12
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z14, Z13
-	VADDPS        Z13, Z12, Z12
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z11, Z13
-	VADDPS        Z13, Z12, Z12
-	VADDPS.BCST   x0da242600da24260<>+0(SB), Z12, Z12
-	VDIVPS        Z12, Z1, Z12
-	VMULPS        Z12, Z16, Z13
-	VMOVUPS       Z13, walk_scratch+0(AX)(SI*1)
-	VMULPS        Z12, Z14, Z13
-	VMOVUPS       Z13, walk_scratch+64(AX)(SI*1)
-	VMULPS        Z12, Z11, Z11
-	VMOVUPS       Z11, walk_scratch+128(AX)(SI*1)
-	VBROADCASTSS  walk_tolerance+0(AX), Z11
-	VADDPS        walk_scratch+0(AX)(SI*1), Z11, Z11
-	VMOVUPS       Z11, walk_scratch+0(AX)(SI*1)
-	VMOVUPS       walk_scratch+1344(AX)(SI*1), Z11
-	VMOVUPS       walk_scratch+1536(AX)(SI*1), Z12
-	VADDPS        Z11, Z12, Z13
-	VSUBPS        Z11, Z12, Z11
-	VMOVUPS       walk_scratch+1408(AX)(SI*1), Z12
-	VMOVUPS       walk_scratch+1600(AX)(SI*1), Z14
-	VADDPS        Z12, Z14, Z15
-	VSUBPS        Z12, Z14, Z12
-	VMOVUPS       walk_scratch+1472(AX)(SI*1), Z14
-	VMOVUPS       walk_scratch+1664(AX)(SI*1), Z16
-	VADDPS        Z14, Z16, Z17
-	VSUBPS        Z14, Z16, Z14
-	VMULPS        Z14, Z15, Z16
-	VMULPS        Z12, Z17, Z18
-	VSUBPS        Z18, Z16, Z16
-	VMULPS        Z11, Z17, Z17
-	VMULPS        Z14, Z13, Z14
-	VSUBPS        Z14, Z17, Z14
-	VMULPS        Z12, Z13, Z12
-	VMULPS        Z11, Z15, Z11
-	VSUBPS        Z11, Z12, Z11
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z16, Z12
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z14, Z13
-	VADDPS        Z13, Z12, Z12
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z11, Z13
-	VADDPS        Z13, Z12, Z12
-	VADDPS.BCST   x0da242600da24260<>+0(SB), Z12, Z12
-	VDIVPS        Z12, Z1, Z12
-	VMULPS        Z12, Z16, Z13
-	VMOVUPS       Z13, walk_scratch+192(AX)(SI*1)
-	VMULPS        Z12, Z14, Z13
-	VMOVUPS       Z13, walk_scratch+256(AX)(SI*1)
-	VMULPS        Z12, Z11, Z11
-	VMOVUPS       Z11, walk_scratch+320(AX)(SI*1)
-	VBROADCASTSS  walk_tolerance+0(AX), Z11
-	VADDPS        walk_scratch+192(AX)(SI*1), Z11, Z11
-	VMOVUPS       Z11, walk_scratch+192(AX)(SI*1)
-	VMOVUPS       walk_scratch+1536(AX)(SI*1), Z11
-	VMOVUPS       walk_scratch+1152(AX)(SI*1), Z12
-	VADDPS        Z11, Z12, Z13
-	VSUBPS        Z11, Z12, Z11
-	VMOVUPS       walk_scratch+1600(AX)(SI*1), Z12
-	VMOVUPS       walk_scratch+1216(AX)(SI*1), Z14
-	VADDPS        Z12, Z14, Z15
-	VSUBPS        Z12, Z14, Z12
-	VMOVUPS       walk_scratch+1664(AX)(SI*1), Z14
-	VMOVUPS       walk_scratch+1280(AX)(SI*1), Z16
-	VADDPS        Z14, Z16, Z17
-	VSUBPS        Z14, Z16, Z14
-	VMULPS        Z14, Z15, Z16
-	VMULPS        Z12, Z17, Z18
-	VSUBPS        Z18, Z16, Z16
-	VMULPS        Z11, Z17, Z17
-	VMULPS        Z14, Z13, Z14
-	VSUBPS        Z14, Z17, Z14
-	VMULPS        Z12, Z13, Z12
-	VMULPS        Z11, Z15, Z11
-	VSUBPS        Z11, Z12, Z11
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z16, Z12
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z14, Z13
-	VADDPS        Z13, Z12, Z12
-	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z11, Z13
-	VADDPS        Z13, Z12, Z12
-	VADDPS.BCST   x0da242600da24260<>+0(SB), Z12, Z12
-	VDIVPS        Z12, Z1, Z1
-	VMULPS        Z1, Z16, Z12
-	VMOVUPS       Z12, walk_scratch+384(AX)(SI*1)
-	VMULPS        Z1, Z14, Z12
-	VMOVUPS       Z12, walk_scratch+448(AX)(SI*1)
-	VMULPS        Z1, Z11, Z1
+	VBROADCASTSD  x3f8000003f800000<>+0(SB), Z2
+	VXORPS        Z1, Z2, Z1
+	VMOVUPS       walk_scratch+1152(AX)(SI*1), Z2
+	VMOVUPS       walk_scratch+1344(AX)(SI*1), Z3
+	VADDPS        Z2, Z3, Z4
+	VSUBPS        Z2, Z3, Z2
+	VMOVUPS       walk_scratch+1216(AX)(SI*1), Z3
+	VMOVUPS       walk_scratch+1408(AX)(SI*1), Z5
+	VADDPS        Z3, Z5, Z6
+	VSUBPS        Z3, Z5, Z3
+	VMOVUPS       walk_scratch+1280(AX)(SI*1), Z5
+	VMOVUPS       walk_scratch+1472(AX)(SI*1), Z7
+	VADDPS        Z5, Z7, Z8
+	VSUBPS        Z5, Z7, Z5
+	VMULPS        Z5, Z6, Z7
+	VMULPS        Z3, Z8, Z9
+	VSUBPS        Z9, Z7, Z7
+	VMULPS        Z2, Z8, Z8
+	VMULPS        Z5, Z4, Z5
+	VSUBPS        Z5, Z8, Z5
+	VMULPS        Z3, Z4, Z3
+	VMULPS        Z2, Z6, Z2
+	VSUBPS        Z2, Z3, Z2
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z7, Z3
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z5, Z4
+	VADDPS        Z4, Z3, Z3
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z2, Z4
+	VADDPS        Z4, Z3, Z3
+	VADDPS.BCST   x0da242600da24260<>+0(SB), Z3, Z3
+	VDIVPS        Z3, Z1, Z3
+	VMULPS        Z3, Z7, Z4
+	VMOVUPS       Z4, walk_scratch+0(AX)(SI*1)
+	VMULPS        Z3, Z5, Z4
+	VMOVUPS       Z4, walk_scratch+64(AX)(SI*1)
+	VMULPS        Z3, Z2, Z2
+	VMOVUPS       Z2, walk_scratch+128(AX)(SI*1)
+	VBROADCASTSS  walk_tolerance+0(AX), Z2
+	VADDPS        walk_scratch+0(AX)(SI*1), Z2, Z2
+	VMOVUPS       Z2, walk_scratch+0(AX)(SI*1)
+	VMOVUPS       walk_scratch+1344(AX)(SI*1), Z2
+	VMOVUPS       walk_scratch+1536(AX)(SI*1), Z3
+	VADDPS        Z2, Z3, Z4
+	VSUBPS        Z2, Z3, Z2
+	VMOVUPS       walk_scratch+1408(AX)(SI*1), Z3
+	VMOVUPS       walk_scratch+1600(AX)(SI*1), Z5
+	VADDPS        Z3, Z5, Z6
+	VSUBPS        Z3, Z5, Z3
+	VMOVUPS       walk_scratch+1472(AX)(SI*1), Z5
+	VMOVUPS       walk_scratch+1664(AX)(SI*1), Z7
+	VADDPS        Z5, Z7, Z8
+	VSUBPS        Z5, Z7, Z5
+	VMULPS        Z5, Z6, Z7
+	VMULPS        Z3, Z8, Z9
+	VSUBPS        Z9, Z7, Z7
+	VMULPS        Z2, Z8, Z8
+	VMULPS        Z5, Z4, Z5
+	VSUBPS        Z5, Z8, Z5
+	VMULPS        Z3, Z4, Z3
+	VMULPS        Z2, Z6, Z2
+	VSUBPS        Z2, Z3, Z2
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z7, Z3
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z5, Z4
+	VADDPS        Z4, Z3, Z3
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z2, Z4
+	VADDPS        Z4, Z3, Z3
+	VADDPS.BCST   x0da242600da24260<>+0(SB), Z3, Z3
+	VDIVPS        Z3, Z1, Z3
+	VMULPS        Z3, Z7, Z4
+	VMOVUPS       Z4, walk_scratch+192(AX)(SI*1)
+	VMULPS        Z3, Z5, Z4
+	VMOVUPS       Z4, walk_scratch+256(AX)(SI*1)
+	VMULPS        Z3, Z2, Z2
+	VMOVUPS       Z2, walk_scratch+320(AX)(SI*1)
+	VBROADCASTSS  walk_tolerance+0(AX), Z2
+	VADDPS        walk_scratch+192(AX)(SI*1), Z2, Z2
+	VMOVUPS       Z2, walk_scratch+192(AX)(SI*1)
+	VMOVUPS       walk_scratch+1536(AX)(SI*1), Z2
+	VMOVUPS       walk_scratch+1152(AX)(SI*1), Z3
+	VADDPS        Z2, Z3, Z4
+	VSUBPS        Z2, Z3, Z2
+	VMOVUPS       walk_scratch+1600(AX)(SI*1), Z3
+	VMOVUPS       walk_scratch+1216(AX)(SI*1), Z5
+	VADDPS        Z3, Z5, Z6
+	VSUBPS        Z3, Z5, Z3
+	VMOVUPS       walk_scratch+1664(AX)(SI*1), Z5
+	VMOVUPS       walk_scratch+1280(AX)(SI*1), Z7
+	VADDPS        Z5, Z7, Z8
+	VSUBPS        Z5, Z7, Z5
+	VMULPS        Z5, Z6, Z7
+	VMULPS        Z3, Z8, Z9
+	VSUBPS        Z9, Z7, Z7
+	VMULPS        Z2, Z8, Z8
+	VMULPS        Z5, Z4, Z5
+	VSUBPS        Z5, Z8, Z5
+	VMULPS        Z3, Z4, Z3
+	VMULPS        Z2, Z6, Z2
+	VSUBPS        Z2, Z3, Z2
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z7, Z3
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z5, Z4
+	VADDPS        Z4, Z3, Z3
+	VANDPS.BCST   x7fffffff7fffffff<>+0(SB), Z2, Z4
+	VADDPS        Z4, Z3, Z3
+	VADDPS.BCST   x0da242600da24260<>+0(SB), Z3, Z3
+	VDIVPS        Z3, Z1, Z1
+	VMULPS        Z1, Z7, Z3
+	VMOVUPS       Z3, walk_scratch+384(AX)(SI*1)
+	VMULPS        Z1, Z5, Z3
+	VMOVUPS       Z3, walk_scratch+448(AX)(SI*1)
+	VMULPS        Z1, Z2, Z1
 	VMOVUPS       Z1, walk_scratch+512(AX)(SI*1)
 	VBROADCASTSS  walk_tolerance+0(AX), Z1
 	VADDPS        walk_scratch+384(AX)(SI*1), Z1, Z1
 	VMOVUPS       Z1, walk_scratch+384(AX)(SI*1)
 	VBROADCASTSD  x3f8000003f800000<>+0(SB), Z1
 	VDIVPS        walk_scratch+768(AX)(SI*1), Z1, Z1
-	VMULPS        walk_scratch+576(AX)(SI*1), Z1, Z11
-	VMOVUPS       Z11, walk_scratch+576(AX)(SI*1)
-	VMULPS        walk_scratch+640(AX)(SI*1), Z1, Z11
-	VMOVUPS       Z11, walk_scratch+640(AX)(SI*1)
+	VMULPS        walk_scratch+576(AX)(SI*1), Z1, Z2
+	VMOVUPS       Z2, walk_scratch+576(AX)(SI*1)
+	VMULPS        walk_scratch+640(AX)(SI*1), Z1, Z2
+	VMOVUPS       Z2, walk_scratch+640(AX)(SI*1)
 	VMULPS        walk_scratch+704(AX)(SI*1), Z1, Z1
 	VMOVUPS       Z1, walk_scratch+704(AX)(SI*1)
 	MOVQ          walk_leafQueue+0(AX), DI
@@ -9896,20 +9948,20 @@ loop312:
 	VINSERTF64X4  $0x01, Y1, Z0, Z1
 	VPSLLD        $0x03, Z1, Z1
 	LEAQ          ·laneNumbers+0(SB), DI
-	VMOVUPS       (DI), Z11
-	VANDPS.BCST   x0000000700000007<>+0(SB), Z11, Z11
-	VORPS         Z11, Z1, Z1
+	VMOVUPS       (DI), Z2
+	VANDPS.BCST   x0000000700000007<>+0(SB), Z2, Z2
+	VORPS         Z2, Z1, Z1
 	VPADDD.BCST   walk_firstHit+0(AX), Z1, Z1
 	VMOVUPS       Z1, walk_scratch+1856(AX)(SI*1)
 
-skip313:
+skip311:
 	LEAQ         ·laneNumbers+0(SB), DI
 	VMOVUPS      (DI), Z1
 	VPSLLD       $0x02, Z1, Z1
-	VPBROADCASTD SI, Z11
-	VPADDD       Z11, Z1, Z1
-	VMOVUPS      walk_scratch+1088(AX)(SI*1), Z11
-	VPTESTMD     Z11, Z11, K1
+	VPBROADCASTD SI, Z2
+	VPADDD       Z2, Z1, Z1
+	VMOVUPS      walk_scratch+1088(AX)(SI*1), Z2
+	VPTESTMD     Z2, Z2, K1
 	KMOVW        K1, DI
 	MOVBLZX      DI, R8
 	LEAQ         1(CX), R9
@@ -9923,39 +9975,39 @@ skip313:
 	ADDQ         $+1984, SI
 	ADDQ         $0x02, CX
 	CMPQ         CX, DX
-	JLT          loop312
+	JLT          loop310
 	MOVQ         DX, CX
 	XORL         DX, DX
 	CMPQ         DX, BX
-	JGE          done315
+	JGE          done313
 
-loop314:
+loop312:
 	MOVL         walk_jobs+0(AX)(DX*4), SI
 	VBROADCASTSS walk_scratch+128(AX)(SI*1), Y0
 	VBROADCASTSS walk_scratch+320(AX)(SI*1), Y1
-	VBROADCASTSS walk_scratch+512(AX)(SI*1), Y11
-	VBROADCASTSS walk_scratch+704(AX)(SI*1), Y12
-	VBROADCASTSS walk_scratch+1920(AX)(SI*1), Y13
+	VBROADCASTSS walk_scratch+512(AX)(SI*1), Y2
+	VBROADCASTSS walk_scratch+704(AX)(SI*1), Y3
+	VBROADCASTSS walk_scratch+1920(AX)(SI*1), Y4
 	MOVL         walk_scratch+960(AX)(SI*1), DI
 
-loop316:
+loop314:
 	MOVQ        walk_survey+0(AX), R8
 	MOVL        (R8)(DI*4), R8
 	ANDL        walk_scratch+1088(AX)(SI*1), R8
-	JEQ         skip317
+	JEQ         skip315
 	MOVQ        walk_left+0(AX), R9
 	IMUL3Q      $0x00000020, DI, R10
-	VMOVUPS     (R9)(R10*1), Y14
-	VMULPS.BCST walk_scratch+64(AX)(SI*1), Y14, Y15
-	VADDPS.BCST walk_scratch+0(AX)(SI*1), Y15, Y15
-	VMULPS.BCST walk_scratch+256(AX)(SI*1), Y14, Y16
-	VADDPS.BCST walk_scratch+192(AX)(SI*1), Y16, Y16
-	VMULPS.BCST walk_scratch+448(AX)(SI*1), Y14, Y17
-	VADDPS.BCST walk_scratch+384(AX)(SI*1), Y17, Y17
-	VMULPS.BCST walk_scratch+640(AX)(SI*1), Y14, Y14
-	VADDPS.BCST walk_scratch+576(AX)(SI*1), Y14, Y14
+	VMOVUPS     (R9)(R10*1), Y5
+	VMULPS.BCST walk_scratch+64(AX)(SI*1), Y5, Y6
+	VADDPS.BCST walk_scratch+0(AX)(SI*1), Y6, Y6
+	VMULPS.BCST walk_scratch+256(AX)(SI*1), Y5, Y7
+	VADDPS.BCST walk_scratch+192(AX)(SI*1), Y7, Y7
+	VMULPS.BCST walk_scratch+448(AX)(SI*1), Y5, Y8
+	VADDPS.BCST walk_scratch+384(AX)(SI*1), Y8, Y8
+	VMULPS.BCST walk_scratch+640(AX)(SI*1), Y5, Y5
+	VADDPS.BCST walk_scratch+576(AX)(SI*1), Y5, Y5
 
-loop318:
+loop316:
 	TZCNTL       R8, R9
 	MOVQ         walk_tileShift+0(AX), R11
 	SHLXQ        R11, R9, R10
@@ -9969,37 +10021,37 @@ loop318:
 	MOVQ         walk_up+0(AX), R12
 	LEAQ         3(R10), R13
 	CMPQ         R13, R11
-	JGT          skip320
-	VBROADCASTSS (R12)(R10*4), Y18
-	VBROADCASTSS (R12)(R11*4), Y19
-	VMULPS       Y18, Y0, Y20
-	VMULPS       Y19, Y0, Y21
-	VMAXPS       Y21, Y20, Y20
-	VADDPS       Y20, Y15, Y20
-	VMULPS       Y18, Y1, Y21
-	VMULPS       Y19, Y1, Y22
-	VMAXPS       Y22, Y21, Y21
-	VADDPS       Y21, Y16, Y21
-	VORPS        Y21, Y20, Y20
-	VMULPS       Y18, Y11, Y21
-	VMULPS       Y19, Y11, Y22
-	VMAXPS       Y22, Y21, Y21
-	VADDPS       Y21, Y17, Y21
-	VMULPS       Y18, Y12, Y18
-	VMULPS       Y19, Y12, Y19
-	VMAXPS       Y19, Y18, Y18
-	VADDPS       Y18, Y14, Y18
+	JGT          skip318
+	VBROADCASTSS (R12)(R10*4), Y9
+	VBROADCASTSS (R12)(R11*4), Y10
+	VMULPS       Y9, Y0, Y11
+	VMULPS       Y10, Y0, Y12
+	VMAXPS       Y12, Y11, Y11
+	VADDPS       Y11, Y6, Y11
+	VMULPS       Y9, Y1, Y12
+	VMULPS       Y10, Y1, Y13
+	VMAXPS       Y13, Y12, Y12
+	VADDPS       Y12, Y7, Y12
+	VORPS        Y12, Y11, Y11
+	VMULPS       Y9, Y2, Y12
+	VMULPS       Y10, Y2, Y13
+	VMAXPS       Y13, Y12, Y12
+	VADDPS       Y12, Y8, Y12
+	VMULPS       Y9, Y3, Y9
+	VMULPS       Y10, Y3, Y10
+	VMAXPS       Y10, Y9, Y9
+	VADDPS       Y9, Y5, Y9
 	IMUL3Q       $0x00000080, DI, R13
 	ADDQ         walk_farthest+0(AX), R13
-	VSUBPS.BCST  (R13)(R9*4), Y18, Y18
-	VORPS        Y18, Y21, Y18
-	VORPS        Y18, Y20, Y18
-	VPMOVD2M     Y18, K1
+	VSUBPS.BCST  (R13)(R9*4), Y9, Y9
+	VORPS        Y9, Y12, Y9
+	VORPS        Y9, Y11, Y9
+	VPMOVD2M     Y9, K1
 	KMOVW        K1, R9
 	CMPB         R9, $0xff
-	JEQ          hidden319
+	JEQ          hidden317
 
-skip320:
+skip318:
 	BLSIL        R8, R9
 	MOVQ         walk_drawn+0(AX), R13
 	ORL          R9, (R13)(DI*4)
@@ -10008,52 +10060,52 @@ skip320:
 	ADDQ         walk_depth+0(AX), R9
 	IMUL3Q       $0x00000020, R10, R13
 	ADDQ         R13, R9
-	VBROADCASTSS walk_scratch+1856(AX)(SI*1), Y18
+	VBROADCASTSS walk_scratch+1856(AX)(SI*1), Y9
 	MOVQ         walk_hits+0(AX), R13
 	SUBQ         walk_depth+0(AX), R13
 
-loop321:
-	VBROADCASTSS (R12)(R10*4), Y19
-	VMULPS       Y19, Y12, Y20
-	VADDPS       Y20, Y14, Y20
-	VMINPS       Y13, Y20, Y20
-	VMULPS       Y19, Y0, Y21
-	VADDPS       Y21, Y15, Y21
-	VMULPS       Y19, Y1, Y22
-	VADDPS       Y22, Y16, Y22
-	VORPS        Y22, Y21, Y21
-	VMULPS       Y19, Y11, Y19
-	VADDPS       Y19, Y17, Y19
-	VORPS        Y19, Y21, Y19
-	VANDPS.BCST  x8000000080000000<>+0(SB), Y19, Y19
-	VORPS        Y19, Y20, Y19
-	VPCMPGTD     (R9), Y19, K1
-	VMOVUPS      (R9)(R13*1), Y20
-	VBLENDMPS    Y18, Y20, K1, Y10
-	VMOVUPS      Y10, (R9)(R13*1)
-	VPMAXSD      (R9), Y19, Y19
-	VMOVUPS      Y19, (R9)
+loop319:
+	VBROADCASTSS (R12)(R10*4), Y10
+	VMULPS       Y10, Y3, Y11
+	VADDPS       Y11, Y5, Y11
+	VMINPS       Y4, Y11, Y11
+	VMULPS       Y10, Y0, Y12
+	VADDPS       Y12, Y6, Y12
+	VMULPS       Y10, Y1, Y13
+	VADDPS       Y13, Y7, Y13
+	VORPS        Y13, Y12, Y12
+	VMULPS       Y10, Y2, Y10
+	VADDPS       Y10, Y8, Y10
+	VORPS        Y10, Y12, Y10
+	VANDPS.BCST  x8000000080000000<>+0(SB), Y10, Y10
+	VORPS        Y10, Y11, Y10
+	VPCMPGTD     (R9), Y10, K1
+	VMOVUPS      (R9)(R13*1), Y11
+	VBLENDMPS    Y9, Y11, K1, Y11
+	VMOVUPS      Y11, (R9)(R13*1)
+	VPMAXSD      (R9), Y10, Y10
+	VMOVUPS      Y10, (R9)
 	ADDQ         $0x20, R9
 	INCQ         R10
 	CMPQ         R10, R11
-	JLE          loop321
+	JLE          loop319
 
-hidden319:
+hidden317:
 	BLSRL R8, R8
-	JNE   loop318
+	JNE   loop316
 
-skip317:
+skip315:
 	INCQ DI
 	CMPL DI, walk_scratch+1024(AX)(SI*1)
-	JLE  loop316
+	JLE  loop314
 	ADDQ $0x01, DX
 	CMPQ DX, BX
-	JLT  loop314
+	JLT  loop312
 
-done315:
+done313:
 	CMPQ CX, walk_leafCount+0(AX)
-	JLT  loop308
+	JLT  loop306
 
-done309:
+done307:
 	VZEROUPPER
 	RET

@@ -5039,30 +5039,30 @@ loop84:
 loop85:
 	MOVD (walk_pickedRun+0)(R0), R8
 	ADD R2<<2, R8, R23
-	MOVHU 0(R23), R9
 	FMOVS 0(R23), F0
 	WORD $0x4e040400 // dup 0 [0]
 	FMOVQ 448(R20), F28
 	WORD $0x4e3c1c04 // and 4 [0 28]
 	WORD $0x6f300400 // ushr 0 [0 16]
-	MOVD $·laneNumbers+0(SB), R8
-	FLDPQ 0(R8), (F2, F3)
+	MOVD $·laneNumbers+0(SB), R9
+	FLDPQ 0(R9), (F2, F3)
+	FMOVS R7, F6
+	WORD $0x4e0404c6 // dup 6 [6]
 	WORD $0x4ea38485 // add 5 [4 3]
 	WORD $0x4ea28484 // add 4 [4 2]
 	WORD $0x4f3054a3 // shl 3 [5 16]
 	WORD $0x4f305482 // shl 2 [4 16]
-	FMOVS R7, F6
-	WORD $0x4e0404c6 // dup 6 [6]
 	WORD $0x4ea61c63 // orr 3 [3 6]
 	WORD $0x4ea61c42 // orr 2 [2 6]
 	WORD $0x4ea034a1 // cmgt 1 [5 0]
 	WORD $0x4ea03480 // cmgt 0 [4 0]
-	MOVD (walk_pickedRings+0)(R0), R8
-	ADD R2<<2, R8, R24
+	MOVD (walk_pickedRings+0)(R0), R9
+	ADD R2<<2, R9, R24
 	FMOVS 0(R24), F4
 	WORD $0x4e040484 // dup 4 [4]
-	MOVD (walk_depth+0)(R0), R8
-	ADD R9<<2, R8, R21
+	MOVHU 0(R23), R8
+	MOVD (walk_depth+0)(R0), R9
+	ADD R8<<2, R9, R21
 	FLDPQ 0(R21), (F28, F29)
 	WORD $0x6ea4e7a5 // fcmgt 5 [29 4]
 	WORD $0x6ea4e784 // fcmgt 4 [28 4]
@@ -9915,20 +9915,20 @@ skip193:
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	FMOVQ 48(R20), F28
-	WORD $0x4e3c1c71 // and 17 [3 28]
-	WORD $0x4e3c1c50 // and 16 [2 28]
+	WORD $0x4e3c1c6f // and 15 [3 28]
+	WORD $0x4e3c1c4e // and 14 [2 28]
 	WORD $0x4ea1d4e3 // fsub 3 [7 1]
 	WORD $0x4ea0d4c2 // fsub 2 [6 0]
 	WORD $0x4ea5d52b // fsub 11 [9 5]
 	WORD $0x4ea4d50a // fsub 10 [8 4]
-	WORD $0x4eb1d5b3 // fsub 19 [13 17]
-	WORD $0x4eb0d592 // fsub 18 [12 16]
+	WORD $0x4eafd5b3 // fsub 19 [13 15]
+	WORD $0x4eaed592 // fsub 18 [12 14]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
 	WORD $0x4e25d521 // fadd 1 [9 5]
 	WORD $0x4e24d500 // fadd 0 [8 4]
-	WORD $0x4e31d5a9 // fadd 9 [13 17]
-	WORD $0x4e30d588 // fadd 8 [12 16]
+	WORD $0x4e2fd5a9 // fadd 9 [13 15]
+	WORD $0x4e2ed588 // fadd 8 [12 14]
 	FMOVQ 160(R20), F28
 	WORD $0x4e3cd4e7 // fadd 7 [7 28]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
@@ -9948,8 +9948,8 @@ skip193:
 	WORD $0x6e26dcc2 // fmul 2 [6 6]
 	WORD $0x6e21dc25 // fmul 5 [1 1]
 	WORD $0x6e20dc04 // fmul 4 [0 0]
-	WORD $0x6e2dddb1 // fmul 17 [13 13]
-	WORD $0x6e2cdd90 // fmul 16 [12 12]
+	WORD $0x6e2dddaf // fmul 15 [13 13]
+	WORD $0x6e2cdd8e // fmul 14 [12 12]
 	FMOVQ 176(R20), F28
 	WORD $0x6e3cdc69 // fmul 9 [3 28]
 	WORD $0x6e3cdc48 // fmul 8 [2 28]
@@ -9957,8 +9957,8 @@ skip193:
 	WORD $0x6e3cdcab // fmul 11 [5 28]
 	WORD $0x6e3cdc8a // fmul 10 [4 28]
 	FMOVQ 176(R20), F28
-	WORD $0x6e3cde33 // fmul 19 [17 28]
-	WORD $0x6e3cde12 // fmul 18 [16 28]
+	WORD $0x6e3cddf3 // fmul 19 [15 28]
+	WORD $0x6e3cddd2 // fmul 18 [14 28]
 	FMOVQ 192(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
@@ -9972,8 +9972,8 @@ skip193:
 	WORD $0x6e22dd08 // fmul 8 [8 2]
 	WORD $0x6e25dd6b // fmul 11 [11 5]
 	WORD $0x6e24dd4a // fmul 10 [10 4]
-	WORD $0x6e31de73 // fmul 19 [19 17]
-	WORD $0x6e30de52 // fmul 18 [18 16]
+	WORD $0x6e2fde73 // fmul 19 [19 15]
+	WORD $0x6e2ede52 // fmul 18 [18 14]
 	FMOVQ 208(R20), F28
 	WORD $0x4ebcd529 // fsub 9 [9 28]
 	WORD $0x4ebcd508 // fsub 8 [8 28]
@@ -9987,8 +9987,8 @@ skip193:
 	WORD $0x6e22dd02 // fmul 2 [8 2]
 	WORD $0x6e25dd69 // fmul 9 [11 5]
 	WORD $0x6e24dd48 // fmul 8 [10 4]
-	WORD $0x6e31de65 // fmul 5 [19 17]
-	WORD $0x6e30de44 // fmul 4 [18 16]
+	WORD $0x6e2fde65 // fmul 5 [19 15]
+	WORD $0x6e2ede44 // fmul 4 [18 14]
 	FMOVQ 224(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
@@ -10020,8 +10020,8 @@ skip193:
 	WORD $0x4ea6d446 // fsub 6 [2 6]
 	WORD $0x4ea1d501 // fsub 1 [8 1]
 	WORD $0x4ea0d500 // fsub 0 [8 0]
-	WORD $0x4ea5d551 // fsub 17 [10 5]
-	WORD $0x4ea4d550 // fsub 16 [10 4]
+	WORD $0x4ea5d54f // fsub 15 [10 5]
+	WORD $0x4ea4d54e // fsub 14 [10 4]
 	FLDPQ 576(R22), (F4, F5)
 	FLDPQ 672(R22), (F12, F13)
 	FLDPQ 768(R22), (F18, F19)
@@ -10038,8 +10038,8 @@ skip193:
 	WORD $0x6e241cc6 // eor 6 [6 4]
 	WORD $0x6e2d1c21 // eor 1 [1 13]
 	WORD $0x6e2c1c00 // eor 0 [0 12]
-	WORD $0x6e331e25 // eor 5 [17 19]
-	WORD $0x6e321e04 // eor 4 [16 18]
+	WORD $0x6e331de5 // eor 5 [15 19]
+	WORD $0x6e321dc4 // eor 4 [14 18]
 	WORD $0x4ea7d447 // fsub 7 [2 7]
 	WORD $0x4ea6d446 // fsub 6 [2 6]
 	WORD $0x4ea1d501 // fsub 1 [8 1]
@@ -10190,24 +10190,24 @@ loop195:
 	WORD $0x6e681c9a // bsl 26 [4 8]
 	WORD $0x4eba1f48 // orr 8 [26 26]
 	WORD $0x4ebb1f69 // orr 9 [27 27]
-	WORD $0x4eadd46f // fsub 15 [3 13]
-	WORD $0x4eacd44e // fsub 14 [2 12]
+	WORD $0x4eadd475 // fsub 21 [3 13]
+	WORD $0x4eacd454 // fsub 20 [2 12]
 	FMOVQ 48(R20), F28
-	WORD $0x4e3c1cf1 // and 17 [7 28]
-	WORD $0x4e3c1cd0 // and 16 [6 28]
+	WORD $0x4e3c1cef // and 15 [7 28]
+	WORD $0x4e3c1cce // and 14 [6 28]
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1c23 // and 3 [1 28]
 	WORD $0x4e3c1c02 // and 2 [0 28]
-	WORD $0x4e2199f5 // frintm 21 [15]
-	WORD $0x4e2199d4 // frintm 20 [14]
-	WORD $0x4ea9d633 // fsub 19 [17 9]
-	WORD $0x4ea8d612 // fsub 18 [16 8]
+	WORD $0x4e219ab1 // frintm 17 [21]
+	WORD $0x4e219a90 // frintm 16 [20]
+	WORD $0x4ea9d5f3 // fsub 19 [15 9]
+	WORD $0x4ea8d5d2 // fsub 18 [14 8]
 	WORD $0x4eabd465 // fsub 5 [3 11]
 	WORD $0x4eaad444 // fsub 4 [2 10]
-	WORD $0x4eb5d5ef // fsub 15 [15 21]
-	WORD $0x4eb4d5ce // fsub 14 [14 20]
-	WORD $0x4e29d629 // fadd 9 [17 9]
-	WORD $0x4e28d608 // fadd 8 [16 8]
+	WORD $0x4eb1d6b5 // fsub 21 [21 17]
+	WORD $0x4eb0d694 // fsub 20 [20 16]
+	WORD $0x4e29d5e9 // fadd 9 [15 9]
+	WORD $0x4e28d5c8 // fadd 8 [14 8]
 	WORD $0x4e2bd463 // fadd 3 [3 11]
 	WORD $0x4e2ad442 // fadd 2 [2 10]
 	WORD $0x4e2dd5ab // fadd 11 [13 13]
@@ -10218,25 +10218,25 @@ loop195:
 	FMOVQ 160(R20), F28
 	WORD $0x4e3cd463 // fadd 3 [3 28]
 	WORD $0x4e3cd442 // fadd 2 [2 28]
-	WORD $0x4e2bd5eb // fadd 11 [15 11]
-	WORD $0x4e2ad5ca // fadd 10 [14 10]
+	WORD $0x4e2bd6ab // fadd 11 [21 11]
+	WORD $0x4e2ad68a // fadd 10 [20 10]
 	WORD $0x6e29fe69 // fdiv 9 [19 9]
 	WORD $0x6e28fe48 // fdiv 8 [18 8]
 	WORD $0x6e23fca3 // fdiv 3 [5 3]
 	WORD $0x6e22fc82 // fdiv 2 [4 2]
 	FMOVQ 32(R20), F28
-	WORD $0x6e3ce575 // fcmge 21 [11 28]
-	WORD $0x6e3ce554 // fcmge 20 [10 28]
-	WORD $0x6e29dd31 // fmul 17 [9 9]
-	WORD $0x6e28dd10 // fmul 16 [8 8]
+	WORD $0x6e3ce571 // fcmge 17 [11 28]
+	WORD $0x6e3ce550 // fcmge 16 [10 28]
+	WORD $0x6e29dd2f // fmul 15 [9 9]
+	WORD $0x6e28dd0e // fmul 14 [8 8]
 	WORD $0x6e23dc65 // fmul 5 [3 3]
 	WORD $0x6e22dc44 // fmul 4 [2 2]
 	FMOVQ 32(R20), F28
-	WORD $0x4e3c1eb7 // and 23 [21 28]
-	WORD $0x4e3c1e96 // and 22 [20 28]
+	WORD $0x4e3c1e37 // and 23 [17 28]
+	WORD $0x4e3c1e16 // and 22 [16 28]
 	FMOVQ 176(R20), F28
-	WORD $0x6e3cde33 // fmul 19 [17 28]
-	WORD $0x6e3cde12 // fmul 18 [16 28]
+	WORD $0x6e3cddf3 // fmul 19 [15 28]
+	WORD $0x6e3cddd2 // fmul 18 [14 28]
 	FMOVQ 176(R20), F28
 	WORD $0x6e3cdcad // fmul 13 [5 28]
 	WORD $0x6e3cdc8c // fmul 12 [4 28]
@@ -10250,36 +10250,36 @@ loop195:
 	WORD $0x4e3cd58c // fadd 12 [12 28]
 	FMOVS (walk_columnsPerTurn+0)(R0), F22
 	WORD $0x4e0406d6 // dup 22 [22]
-	WORD $0x6e31de73 // fmul 19 [19 17]
-	WORD $0x6e30de52 // fmul 18 [18 16]
+	WORD $0x6e2fde73 // fmul 19 [19 15]
+	WORD $0x6e2ede52 // fmul 18 [18 14]
 	WORD $0x6e25ddad // fmul 13 [13 5]
 	WORD $0x6e24dd8c // fmul 12 [12 4]
-	WORD $0x6e36ddef // fmul 15 [15 22]
-	WORD $0x6e36ddce // fmul 14 [14 22]
+	WORD $0x6e36deb5 // fmul 21 [21 22]
+	WORD $0x6e36de94 // fmul 20 [20 22]
 	FMOVQ 208(R20), F28
 	WORD $0x4ebcd673 // fsub 19 [19 28]
 	WORD $0x4ebcd652 // fsub 18 [18 28]
 	FMOVQ 208(R20), F28
 	WORD $0x4ebcd5ad // fsub 13 [13 28]
 	WORD $0x4ebcd58c // fsub 12 [12 28]
-	WORD $0x4ea189ef // frintp 15 [15]
-	WORD $0x4ea189ce // frintp 14 [14]
-	WORD $0x6e31de71 // fmul 17 [19 17]
-	WORD $0x6e30de50 // fmul 16 [18 16]
+	WORD $0x4ea18ab5 // frintp 21 [21]
+	WORD $0x4ea18a94 // frintp 20 [20]
+	WORD $0x6e2fde6f // fmul 15 [19 15]
+	WORD $0x6e2ede4e // fmul 14 [18 14]
 	WORD $0x6e25dda5 // fmul 5 [13 5]
 	WORD $0x6e24dd84 // fmul 4 [12 4]
 	FMOVS (walk_columnsPerTurn+0)(R0), F12
 	WORD $0x4e04058c // dup 12 [12]
 	FMOVQ 224(R20), F28
-	WORD $0x4e3cd631 // fadd 17 [17 28]
-	WORD $0x4e3cd610 // fadd 16 [16 28]
+	WORD $0x4e3cd5ef // fadd 15 [15 28]
+	WORD $0x4e3cd5ce // fadd 14 [14 28]
 	FMOVQ 224(R20), F28
 	WORD $0x4e3cd4a5 // fadd 5 [5 28]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
 	WORD $0x6e2cdd6b // fmul 11 [11 12]
 	WORD $0x6e2cdd4a // fmul 10 [10 12]
-	WORD $0x6e31dd29 // fmul 9 [9 17]
-	WORD $0x6e30dd08 // fmul 8 [8 16]
+	WORD $0x6e2fdd29 // fmul 9 [9 15]
+	WORD $0x6e2edd08 // fmul 8 [8 14]
 	WORD $0x6e25dc63 // fmul 3 [3 5]
 	WORD $0x6e24dc42 // fmul 2 [2 4]
 	FMOVQ 240(R20), F28
@@ -10314,8 +10314,8 @@ loop195:
 	WORD $0x4ebcd400 // fsub 0 [0 28]
 	FMOVS (walk_lowestRing+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x4e221eab // and 11 [21 2]
-	WORD $0x4e221e8a // and 10 [20 2]
+	WORD $0x4e221e2b // and 11 [17 2]
+	WORD $0x4e221e0a // and 10 [16 2]
 	FMOVS (walk_lowestRing+0)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
 	WORD $0x4ea4d4e7 // fsub 7 [7 4]
@@ -10332,14 +10332,14 @@ loop195:
 	WORD $0x4e040442 // dup 2 [2]
 	WORD $0x6e24dce7 // fmul 7 [7 4]
 	WORD $0x6e24dcc6 // fmul 6 [6 4]
-	WORD $0x6eaae5e5 // fcmgt 5 [15 10]
-	WORD $0x6eaae5c4 // fcmgt 4 [14 10]
+	WORD $0x6eaae6a5 // fcmgt 5 [21 10]
+	WORD $0x6eaae684 // fcmgt 4 [20 10]
 	WORD $0x6e22dc21 // fmul 1 [1 2]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
 	WORD $0x4e2198e7 // frintm 7 [7]
 	WORD $0x4e2198c6 // frintm 6 [6]
-	WORD $0x4e651de3 // bic 3 [15 5]
-	WORD $0x4e641dc2 // bic 2 [14 4]
+	WORD $0x4e651ea3 // bic 3 [21 5]
+	WORD $0x4e641e82 // bic 2 [20 4]
 	WORD $0x4ea18821 // frintp 1 [1]
 	WORD $0x4ea18800 // frintp 0 [0]
 	FMOVQ 32(R20), F28
@@ -10444,22 +10444,22 @@ skip197:
 	WORD $0x4ea2d482 // fsub 2 [4 2]
 	FLDPQ 640(R22), (F4, F5)
 	FLDPQ 736(R22), (F12, F13)
-	WORD $0x4e25d5b1 // fadd 17 [13 5]
-	WORD $0x4e24d590 // fadd 16 [12 4]
+	WORD $0x4e25d5af // fadd 15 [13 5]
+	WORD $0x4e24d58e // fadd 14 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
 	WORD $0x4ea4d584 // fsub 4 [12 4]
 	WORD $0x6e25dd6d // fmul 13 [11 5]
 	WORD $0x6e24dd4c // fmul 12 [10 4]
-	WORD $0x6e23de33 // fmul 19 [17 3]
-	WORD $0x6e22de12 // fmul 18 [16 2]
+	WORD $0x6e23ddf3 // fmul 19 [15 3]
+	WORD $0x6e22ddd2 // fmul 18 [14 2]
 	WORD $0x4eb3d5ad // fsub 13 [13 19]
 	WORD $0x4eb2d58c // fsub 12 [12 18]
-	WORD $0x6e21de31 // fmul 17 [17 1]
-	WORD $0x6e20de10 // fmul 16 [16 0]
+	WORD $0x6e21ddef // fmul 15 [15 1]
+	WORD $0x6e20ddce // fmul 14 [14 0]
 	WORD $0x6e25dd25 // fmul 5 [9 5]
 	WORD $0x6e24dd04 // fmul 4 [8 4]
-	WORD $0x4ea5d625 // fsub 5 [17 5]
-	WORD $0x4ea4d604 // fsub 4 [16 4]
+	WORD $0x4ea5d5e5 // fsub 5 [15 5]
+	WORD $0x4ea4d5c4 // fsub 4 [14 4]
 	WORD $0x6e23dd23 // fmul 3 [9 3]
 	WORD $0x6e22dd02 // fmul 2 [8 2]
 	WORD $0x6e21dd61 // fmul 1 [11 1]
@@ -10507,22 +10507,22 @@ skip197:
 	WORD $0x4ea2d482 // fsub 2 [4 2]
 	FLDPQ 736(R22), (F4, F5)
 	FLDPQ 832(R22), (F12, F13)
-	WORD $0x4e25d5b1 // fadd 17 [13 5]
-	WORD $0x4e24d590 // fadd 16 [12 4]
+	WORD $0x4e25d5af // fadd 15 [13 5]
+	WORD $0x4e24d58e // fadd 14 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
 	WORD $0x4ea4d584 // fsub 4 [12 4]
 	WORD $0x6e25dd6d // fmul 13 [11 5]
 	WORD $0x6e24dd4c // fmul 12 [10 4]
-	WORD $0x6e23de33 // fmul 19 [17 3]
-	WORD $0x6e22de12 // fmul 18 [16 2]
+	WORD $0x6e23ddf3 // fmul 19 [15 3]
+	WORD $0x6e22ddd2 // fmul 18 [14 2]
 	WORD $0x4eb3d5ad // fsub 13 [13 19]
 	WORD $0x4eb2d58c // fsub 12 [12 18]
-	WORD $0x6e21de31 // fmul 17 [17 1]
-	WORD $0x6e20de10 // fmul 16 [16 0]
+	WORD $0x6e21ddef // fmul 15 [15 1]
+	WORD $0x6e20ddce // fmul 14 [14 0]
 	WORD $0x6e25dd25 // fmul 5 [9 5]
 	WORD $0x6e24dd04 // fmul 4 [8 4]
-	WORD $0x4ea5d625 // fsub 5 [17 5]
-	WORD $0x4ea4d604 // fsub 4 [16 4]
+	WORD $0x4ea5d5e5 // fsub 5 [15 5]
+	WORD $0x4ea4d5c4 // fsub 4 [14 4]
 	WORD $0x6e23dd23 // fmul 3 [9 3]
 	WORD $0x6e22dd02 // fmul 2 [8 2]
 	WORD $0x6e21dd61 // fmul 1 [11 1]
@@ -10570,22 +10570,22 @@ skip197:
 	WORD $0x4ea2d482 // fsub 2 [4 2]
 	FLDPQ 832(R22), (F4, F5)
 	FLDPQ 640(R22), (F12, F13)
-	WORD $0x4e25d5b1 // fadd 17 [13 5]
-	WORD $0x4e24d590 // fadd 16 [12 4]
+	WORD $0x4e25d5af // fadd 15 [13 5]
+	WORD $0x4e24d58e // fadd 14 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
 	WORD $0x4ea4d584 // fsub 4 [12 4]
 	WORD $0x6e25dd6d // fmul 13 [11 5]
 	WORD $0x6e24dd4c // fmul 12 [10 4]
-	WORD $0x6e23de33 // fmul 19 [17 3]
-	WORD $0x6e22de12 // fmul 18 [16 2]
+	WORD $0x6e23ddf3 // fmul 19 [15 3]
+	WORD $0x6e22ddd2 // fmul 18 [14 2]
 	WORD $0x4eb3d5ad // fsub 13 [13 19]
 	WORD $0x4eb2d58c // fsub 12 [12 18]
-	WORD $0x6e21de31 // fmul 17 [17 1]
-	WORD $0x6e20de10 // fmul 16 [16 0]
+	WORD $0x6e21ddef // fmul 15 [15 1]
+	WORD $0x6e20ddce // fmul 14 [14 0]
 	WORD $0x6e25dd25 // fmul 5 [9 5]
 	WORD $0x6e24dd04 // fmul 4 [8 4]
-	WORD $0x4ea5d625 // fsub 5 [17 5]
-	WORD $0x4ea4d604 // fsub 4 [16 4]
+	WORD $0x4ea5d5e5 // fsub 5 [15 5]
+	WORD $0x4ea4d5c4 // fsub 4 [14 4]
 	WORD $0x6e23dd23 // fmul 3 [9 3]
 	WORD $0x6e22dd02 // fmul 2 [8 2]
 	WORD $0x6e21dd61 // fmul 1 [11 1]
@@ -10672,18 +10672,18 @@ loop198:
 	WORD $0x4e04058c // dup 12 [12]
 	WORD $0x4eac9cad // mul 13 [5 12]
 	WORD $0x4eac9c8c // mul 12 [4 12]
-	WORD $0x4e6b1cf1 // bic 17 [7 11]
-	WORD $0x4e6a1cd0 // bic 16 [6 10]
+	WORD $0x4e6b1cef // bic 15 [7 11]
+	WORD $0x4e6a1cce // bic 14 [6 10]
 	MOVD (walk_survey+0)(R0), R7
 	WORD $0x4ea185a1 // add 1 [13 1]
 	WORD $0x4ea08580 // add 0 [12 0]
 	WORD $0x6e331e73 // eor 19 [19 19]
 	WORD $0x6e321e52 // eor 18 [18 18]
-	WORD $0x4eb01e0e // orr 14 [16 16]
-	WORD $0x4eb11e2f // orr 15 [17 17]
-	WORD $0x4ea0a9fb // cmlt0 27 [15]
+	WORD $0x4eae1dd4 // orr 20 [14 14]
+	WORD $0x4eaf1df5 // orr 21 [15 15]
+	WORD $0x4ea0aabb // cmlt0 27 [21]
 	WORD $0x4e3b1c3d // and 29 [1 27]
-	WORD $0x4ea0a9da // cmlt0 26 [14]
+	WORD $0x4ea0aa9a // cmlt0 26 [20]
 	WORD $0x4e3a1c1c // and 28 [0 26]
 	VMOV V28.S[0], R19
 	MOVWU (R7)(R19<<2), R19
@@ -10724,8 +10724,8 @@ loop198:
 	WORD $0x4ea08580 // add 0 [12 0]
 	WORD $0x6e231c63 // eor 3 [3 3]
 	WORD $0x6e221c42 // eor 2 [2 2]
-	WORD $0x4eb01e04 // orr 4 [16 16]
-	WORD $0x4eb11e25 // orr 5 [17 17]
+	WORD $0x4eae1dc4 // orr 4 [14 14]
+	WORD $0x4eaf1de5 // orr 5 [15 15]
 	WORD $0x4ea0a8bb // cmlt0 27 [5]
 	WORD $0x4e3b1c3d // and 29 [1 27]
 	WORD $0x4ea0a89a // cmlt0 26 [4]
@@ -10834,47 +10834,25 @@ loop199:
 	BGE done201
 
 loop200:
-	MOVD (walk_fetched+0)(R0), R7
-	MOVD (walk_fetchEnd+0)(R0), R25
-	CMP R25, R7
-	BGE skip202
-	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R7<<2, R8, R23
-	MOVWU 0(R23), R8
-	ANDSW $0x3fffffff, R8
-	MOVD $0x00000180, R19
-	MUL R19, R8, R8
-	MOVD (walk_triangles+0)(R0), R19
-	ADD R19, R8
-	PRFM 0(R8), PLDL2KEEP
-	PRFM 64(R8), PLDL2KEEP
-	PRFM 128(R8), PLDL2KEEP
-	PRFM 192(R8), PLDL2KEEP
-	PRFM 256(R8), PLDL2KEEP
-	PRFM 320(R8), PLDL2KEEP
-	ADD $1, R7
-	MOVD R7, (walk_fetched+0)(R0)
-
-skip202:
-	ADD R6<<2, R0, R24
-	MOVWU (walk_jobs+0)(R24), R7
-	ADD R7<<0, R0, R21
-	FMOVS (walk_scratch+64)(R21), F6
+	ADD R6<<2, R0, R23
+	MOVWU (walk_jobs+0)(R23), R7
+	ADD R7<<0, R0, R24
+	FMOVS (walk_scratch+64)(R24), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+160)(R21), F0
+	FMOVS (walk_scratch+160)(R24), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R21), F2
+	FMOVS (walk_scratch+256)(R24), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+352)(R21), F8
+	FMOVS (walk_scratch+352)(R24), F8
 	WORD $0x4e040508 // dup 8 [8]
-	MOVWU (walk_scratch+480)(R21), R8
+	MOVWU (walk_scratch+480)(R24), R8
 	LSRW $0x03, R8
 	MOVD R8, R9
 	MOVD (walk_groups+8)(R0), R19
 	SUBS R19, R9
 	CSEL LT, R8, R9, R9
 	LSL $0x05, R9
-	FMOVS (walk_scratch+480)(R21), F4
+	FMOVS (walk_scratch+480)(R24), F4
 	WORD $0x4e040484 // dup 4 [4]
 	FMOVQ 704(R20), F28
 	WORD $0x4e3c1c84 // and 4 [4 28]
@@ -10883,138 +10861,133 @@ skip202:
 	WORD $0x4eab8485 // add 5 [4 11]
 	WORD $0x4eaa8484 // add 4 [4 10]
 	MOVD (walk_groups+0)(R0), R8
-	FMOVS (walk_scratch+0)(R21), F10
-	WORD $0x4e04054a // dup 10 [10]
-	ADD R9<<1, R8, R22
-	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6e3ddd4b // fmul 11 [10 29]
-	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVS (walk_scratch+32)(R21), F12
-	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 32(R22), (F28, F29)
-	WORD $0x6e3ddd8d // fmul 13 [12 29]
-	WORD $0x6e3cdd8c // fmul 12 [12 28]
+	ADD R9<<1, R8, R21
+	FLDPQ 0(R21), (F10, F11)
+	FLDPQ 32(R21), (F12, F13)
+	FMOVS (walk_scratch+0)(R24), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x6e2bddcf // fmul 15 [14 11]
+	WORD $0x6e2addce // fmul 14 [14 10]
+	FMOVS (walk_scratch+32)(R24), F18
+	WORD $0x4e040652 // dup 18 [18]
+	WORD $0x6e2dde53 // fmul 19 [18 13]
+	WORD $0x6e2cde52 // fmul 18 [18 12]
+	WORD $0x4e33d5ef // fadd 15 [15 19]
+	WORD $0x4e32d5ce // fadd 14 [14 18]
+	FMOVS (walk_scratch+96)(R24), F18
+	WORD $0x4e040652 // dup 18 [18]
+	WORD $0x6e2bde53 // fmul 19 [18 11]
+	WORD $0x6e2ade52 // fmul 18 [18 10]
+	FMOVS (walk_scratch+128)(R24), F20
+	WORD $0x4e040694 // dup 20 [20]
+	WORD $0x6e2dde95 // fmul 21 [20 13]
+	WORD $0x6e2cde94 // fmul 20 [20 12]
+	WORD $0x4e35d673 // fadd 19 [19 21]
+	WORD $0x4e34d652 // fadd 18 [18 20]
+	FMOVS (walk_scratch+192)(R24), F20
+	WORD $0x4e040694 // dup 20 [20]
+	WORD $0x6e2bde95 // fmul 21 [20 11]
+	WORD $0x6e2ade94 // fmul 20 [20 10]
+	FMOVS (walk_scratch+224)(R24), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x6e2dde11 // fmul 17 [16 13]
+	WORD $0x6e2cde10 // fmul 16 [16 12]
+	WORD $0x4e31d6b5 // fadd 21 [21 17]
+	WORD $0x4e30d694 // fadd 20 [20 16]
+	FMOVS (walk_scratch+288)(R24), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x6e2bde0b // fmul 11 [16 11]
+	WORD $0x6e2ade0a // fmul 10 [16 10]
+	FMOVS (walk_scratch+320)(R24), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x6e2dde0d // fmul 13 [16 13]
+	WORD $0x6e2cde0c // fmul 12 [16 12]
 	WORD $0x4e2dd56b // fadd 11 [11 13]
 	WORD $0x4e2cd54a // fadd 10 [10 12]
-	FMOVS (walk_scratch+96)(R21), F12
+	FMOVS (walk_scratch+480)(R24), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6e3ddd8d // fmul 13 [12 29]
-	WORD $0x6e3cdd8c // fmul 12 [12 28]
-	FMOVS (walk_scratch+128)(R21), F16
+	WORD $0x4ea5358d // cmgt 13 [12 5]
+	WORD $0x4ea4358c // cmgt 12 [12 4]
+	FMOVS (walk_scratch+512)(R24), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 32(R22), (F28, F29)
-	WORD $0x6e3dde11 // fmul 17 [16 29]
-	WORD $0x6e3cde10 // fmul 16 [16 28]
-	WORD $0x4e31d5ad // fadd 13 [13 17]
-	WORD $0x4e30d58c // fadd 12 [12 16]
-	FMOVS (walk_scratch+192)(R21), F16
-	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6e3dde11 // fmul 17 [16 29]
-	WORD $0x6e3cde10 // fmul 16 [16 28]
-	FMOVS (walk_scratch+224)(R21), F18
-	WORD $0x4e040652 // dup 18 [18]
-	FLDPQ 32(R22), (F28, F29)
-	WORD $0x6e3dde53 // fmul 19 [18 29]
-	WORD $0x6e3cde52 // fmul 18 [18 28]
-	WORD $0x4e33d631 // fadd 17 [17 19]
-	WORD $0x4e32d610 // fadd 16 [16 18]
-	FMOVS (walk_scratch+288)(R21), F18
-	WORD $0x4e040652 // dup 18 [18]
-	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6e3dde53 // fmul 19 [18 29]
-	WORD $0x6e3cde52 // fmul 18 [18 28]
-	FMOVS (walk_scratch+320)(R21), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	FLDPQ 32(R22), (F28, F29)
-	WORD $0x6e3dddcf // fmul 15 [14 29]
-	WORD $0x6e3cddce // fmul 14 [14 28]
-	WORD $0x4e2fd673 // fadd 19 [19 15]
-	WORD $0x4e2ed652 // fadd 18 [18 14]
-	FMOVS (walk_scratch+480)(R21), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x4ea535cf // cmgt 15 [14 5]
-	WORD $0x4ea435ce // cmgt 14 [14 4]
-	FMOVS (walk_scratch+512)(R21), F20
-	WORD $0x4e040694 // dup 20 [20]
-	WORD $0x4eb434a5 // cmgt 5 [5 20]
-	WORD $0x4eb43484 // cmgt 4 [4 20]
-	WORD $0x4ea51de5 // orr 5 [15 5]
-	WORD $0x4ea41dc4 // orr 4 [14 4]
+	WORD $0x4eb034a5 // cmgt 5 [5 16]
+	WORD $0x4eb03484 // cmgt 4 [4 16]
+	WORD $0x4ea51da5 // orr 5 [13 5]
+	WORD $0x4ea41d84 // orr 4 [12 4]
 	FMOVQ 400(R20), F28
 	WORD $0x4ea0a8a5 // cmlt0 5 [5]
-	WORD $0x6e6b1f85 // bsl 5 [28 11]
+	WORD $0x6e6f1f85 // bsl 5 [28 15]
 	WORD $0x4ea0a884 // cmlt0 4 [4]
-	WORD $0x6e6a1f84 // bsl 4 [28 10]
-	MOVWU (walk_scratch+544)(R21), R8
+	WORD $0x6e6e1f84 // bsl 4 [28 14]
+	MOVWU (walk_scratch+544)(R24), R8
 	MOVD (walk_rings+8)(R0), R19
 	MUL R19, R9
 	MOVD (walk_depth+0)(R0), R19
 	ADD R19, R9
 	MOVD (walk_rings+0)(R0), R10
+	FMOVS (walk_scratch+384)(R24), F12
+	WORD $0x4e04058c // dup 12 [12]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
+	WORD $0x4eac1d8d // orr 13 [12 12]
 
-loop203:
+loop202:
 	RBITW R8, R11
 	CLZW R11, R11
 	LSLW $0x04, R11
-	ADD R11<<0, R10, R23
-	FMOVS (ring_tan+0)(R23), F10
-	WORD $0x4e04054a // dup 10 [10]
-	ADD R7<<0, R0, R24
-	FMOVS (walk_scratch+384)(R24), F14
+	ADD R11<<0, R10, R22
+	FMOVS (ring_tan+0)(R22), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x6e2add35 // fmul 21 [9 10]
-	WORD $0x6e2add14 // fmul 20 [8 10]
-	WORD $0x4e35d675 // fadd 21 [19 21]
-	WORD $0x4e34d654 // fadd 20 [18 20]
-	WORD $0x6e35fdcf // fdiv 15 [14 21]
-	WORD $0x6e34fdce // fdiv 14 [14 20]
-	WORD $0x6e2adcf5 // fmul 21 [7 10]
-	WORD $0x6e2adcd4 // fmul 20 [6 10]
-	WORD $0x4e35d4b5 // fadd 21 [5 21]
-	WORD $0x4e34d494 // fadd 20 [4 20]
-	WORD $0x6e2adc37 // fmul 23 [1 10]
-	WORD $0x6e2adc16 // fmul 22 [0 10]
-	WORD $0x4e37d5b7 // fadd 23 [13 23]
-	WORD $0x4e36d596 // fadd 22 [12 22]
-	WORD $0x4eb7f6b5 // fmin 21 [21 23]
-	WORD $0x4eb6f694 // fmin 20 [20 22]
-	WORD $0x6e2adc6b // fmul 11 [3 10]
-	WORD $0x6e2adc4a // fmul 10 [2 10]
-	WORD $0x4e2bd62b // fadd 11 [17 11]
-	WORD $0x4e2ad60a // fadd 10 [16 10]
-	WORD $0x4eabf6ab // fmin 11 [21 11]
-	WORD $0x4eaaf68a // fmin 10 [20 10]
-	FMOVS (ring_tolerance+0)(R23), F20
-	WORD $0x4e040694 // dup 20 [20]
-	WORD $0x4e34d56b // fadd 11 [11 20]
-	WORD $0x4e34d54a // fadd 10 [10 20]
+	WORD $0x6e2edd31 // fmul 17 [9 14]
+	WORD $0x6e2edd10 // fmul 16 [8 14]
+	WORD $0x4e31d571 // fadd 17 [11 17]
+	WORD $0x4e30d550 // fadd 16 [10 16]
+	WORD $0x6e31fdb1 // fdiv 17 [13 17]
+	WORD $0x6e30fd90 // fdiv 16 [12 16]
+	WORD $0x6e2edcf7 // fmul 23 [7 14]
+	WORD $0x6e2edcd6 // fmul 22 [6 14]
+	WORD $0x4e37d4b7 // fadd 23 [5 23]
+	WORD $0x4e36d496 // fadd 22 [4 22]
+	WORD $0x6e2edc39 // fmul 25 [1 14]
+	WORD $0x6e2edc18 // fmul 24 [0 14]
+	WORD $0x4e39d679 // fadd 25 [19 25]
+	WORD $0x4e38d658 // fadd 24 [18 24]
+	WORD $0x4eb9f6f7 // fmin 23 [23 25]
+	WORD $0x4eb8f6d6 // fmin 22 [22 24]
+	WORD $0x6e2edc6f // fmul 15 [3 14]
+	WORD $0x6e2edc4e // fmul 14 [2 14]
+	WORD $0x4e2fd6af // fadd 15 [21 15]
+	WORD $0x4e2ed68e // fadd 14 [20 14]
+	WORD $0x4eaff6ef // fmin 15 [23 15]
+	WORD $0x4eaef6ce // fmin 14 [22 14]
+	FMOVS (ring_tolerance+0)(R22), F22
+	WORD $0x4e0406d6 // dup 22 [22]
+	WORD $0x4e36d5ef // fadd 15 [15 22]
+	WORD $0x4e36d5ce // fadd 14 [14 22]
 	FMOVQ 80(R20), F28
-	WORD $0x4e3c1d6b // and 11 [11 28]
-	WORD $0x4e3c1d4a // and 10 [10 28]
-	FMOVS (walk_scratch+448)(R24), F20
-	WORD $0x4e040694 // dup 20 [20]
-	WORD $0x4e34f5ef // fmax 15 [15 20]
-	WORD $0x4e34f5ce // fmax 14 [14 20]
-	FMOVS (ring_sec+0)(R23), F20
-	WORD $0x4e040694 // dup 20 [20]
-	WORD $0x6e34ddef // fmul 15 [15 20]
-	WORD $0x6e34ddce // fmul 14 [14 20]
-	WORD $0x4eab1deb // orr 11 [15 11]
-	WORD $0x4eaa1dca // orr 10 [14 10]
-	ADD R11<<1, R9, R21
-	FLDPQ 0(R21), (F28, F29)
-	WORD $0x6ebd6d6b // umin 11 [11 29]
-	WORD $0x6ebc6d4a // umin 10 [10 28]
-	FSTPQ (F10, F11), 0(R21)
+	WORD $0x4e3c1def // and 15 [15 28]
+	WORD $0x4e3c1dce // and 14 [14 28]
+	ADD R7<<0, R0, R23
+	FMOVS (walk_scratch+448)(R23), F22
+	WORD $0x4e0406d6 // dup 22 [22]
+	WORD $0x4e36f631 // fmax 17 [17 22]
+	WORD $0x4e36f610 // fmax 16 [16 22]
+	FMOVS (ring_sec+0)(R22), F22
+	WORD $0x4e0406d6 // dup 22 [22]
+	WORD $0x6e36de31 // fmul 17 [17 22]
+	WORD $0x6e36de10 // fmul 16 [16 22]
+	WORD $0x4eaf1e2f // orr 15 [17 15]
+	WORD $0x4eae1e0e // orr 14 [16 14]
+	ADD R11<<1, R9, R24
+	FLDPQ 0(R24), (F28, F29)
+	WORD $0x6ebd6def // umin 15 [15 29]
+	WORD $0x6ebc6dce // umin 14 [14 28]
+	FSTPQ (F14, F15), 0(R24)
 	SUBW $1, R8, R25
 	ANDSW R25, R8, R8
-	BNE loop203
+	BNE loop202
 	ADD $0x01, R6
 	CMP R3, R6
 	BLT loop200
@@ -11026,7 +10999,7 @@ done201:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop204:
+loop203:
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F6, F7)
 	WORD $0x4f2254e7 // shl 7 [7 2]
@@ -11035,16 +11008,16 @@ loop204:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084e7 // add 7 [7 0]
 	WORD $0x4ea084c6 // add 6 [6 0]
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 480(R22), (F0, F1)
-	FLDPQ 512(R22), (F28, F29)
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 480(R21), (F0, F1)
+	FLDPQ 512(R21), (F28, F29)
 	WORD $0x6e3d1c21 // eor 1 [1 29]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
 	FMOVQ 432(R20), F2
 	WORD $0x4ea13441 // cmgt 1 [2 1]
 	WORD $0x4ea03440 // cmgt 0 [2 0]
-	FLDPQ 544(R22), (F2, F3)
+	FLDPQ 544(R21), (F2, F3)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c63 // cmeq 3 [3 28]
 	WORD $0x6ebc8c42 // cmeq 2 [2 28]
@@ -11061,15 +11034,15 @@ loop204:
 	FMOVS F28, R7
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R23
-	FLDPQ 0(R23), (F0, F1)
+	ADD R9<<0, R8, R22
+	FLDPQ 0(R22), (F0, F1)
 	WORD $0x4e0120df // tbl2 31 [6 1]
 	WORD $0x4e0020de // tbl2 30 [6 0]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
-	ADD R3<<2, R0, R24
-	ADD $(walk_jobs+0), R24, R24
-	FSTPQ (F6, F7), 0(R24)
+	ADD R3<<2, R0, R23
+	ADD $(walk_jobs+0), R23, R23
+	FSTPQ (F6, F7), 0(R23)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -11078,47 +11051,25 @@ loop204:
 	ADD $+864, R6
 	ADD $0x01, R1
 	CMP R2, R1
-	BLT loop204
+	BLT loop203
 	MOVD R2, R1
 	EORW R2, R2
 	CMP R3, R2
-	BGE done206
+	BGE done205
 
-loop205:
-	MOVD (walk_fetched+0)(R0), R6
-	MOVD (walk_fetchEnd+0)(R0), R25
-	CMP R25, R6
-	BGE skip207
-	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R21
-	MOVWU 0(R21), R7
-	ANDSW $0x3fffffff, R7
-	MOVD $0x00000180, R19
-	MUL R19, R7, R7
-	MOVD (walk_triangles+0)(R0), R19
-	ADD R19, R7
-	PRFM 0(R7), PLDL2KEEP
-	PRFM 64(R7), PLDL2KEEP
-	PRFM 128(R7), PLDL2KEEP
-	PRFM 192(R7), PLDL2KEEP
-	PRFM 256(R7), PLDL2KEEP
-	PRFM 320(R7), PLDL2KEEP
-	ADD $1, R6
-	MOVD R6, (walk_fetched+0)(R0)
-
-skip207:
-	ADD R2<<2, R0, R22
-	MOVWU (walk_jobs+0)(R22), R6
-	ADD R6<<0, R0, R23
-	FMOVS (walk_scratch+64)(R23), F6
+loop204:
+	ADD R2<<2, R0, R24
+	MOVWU (walk_jobs+0)(R24), R6
+	ADD R6<<0, R0, R21
+	FMOVS (walk_scratch+64)(R21), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+160)(R23), F0
+	FMOVS (walk_scratch+160)(R21), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R23), F2
+	FMOVS (walk_scratch+256)(R21), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+352)(R23), F8
+	FMOVS (walk_scratch+352)(R21), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+480)(R23), F4
+	FMOVS (walk_scratch+480)(R21), F4
 	WORD $0x4e040484 // dup 4 [4]
 	FMOVQ 704(R20), F28
 	WORD $0x4e3c1c84 // and 4 [4 28]
@@ -11126,8 +11077,8 @@ skip207:
 	FLDPQ 0(R7), (F10, F11)
 	WORD $0x4eab8485 // add 5 [4 11]
 	WORD $0x4eaa8484 // add 4 [4 10]
-	MOVWU (walk_scratch+480)(R23), R7
-	MOVWU (walk_scratch+512)(R23), R8
+	MOVWU (walk_scratch+480)(R21), R7
+	MOVWU (walk_scratch+512)(R21), R8
 	LSRW $0x03, R7
 	LSRW $0x03, R8
 	WORD $0x4ea61cc7 // orr 7 [6 6]
@@ -11135,7 +11086,7 @@ skip207:
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 
-loop208:
+loop206:
 	MOVD R7, R9
 	MOVD (walk_groups+8)(R0), R19
 	SUBS R19, R9
@@ -11143,142 +11094,134 @@ loop208:
 	EORW R10, R10
 	MOVD (walk_groupSurvey+0)(R0), R11
 	LSL $0x05, R9
-	ADD R9<<0, R11, R24
-	MOVWU 0(R24), R19
+	ADD R9<<0, R11, R22
+	MOVWU 0(R22), R19
 	ORRW R19, R10
-	ADD R6<<0, R0, R21
-	MOVWU (walk_scratch+544)(R21), R19
+	ADD R6<<0, R0, R23
+	MOVWU (walk_scratch+544)(R23), R19
 	ANDSW R19, R10
-	BEQ skip209
+	BEQ skip207
 	MOVD (walk_groups+0)(R0), R11
-	FMOVS (walk_scratch+0)(R21), F10
-	WORD $0x4e04054a // dup 10 [10]
-	ADD R9<<1, R11, R22
-	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6e3ddd4b // fmul 11 [10 29]
-	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVS (walk_scratch+32)(R21), F12
-	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 32(R22), (F28, F29)
-	WORD $0x6e3ddd8d // fmul 13 [12 29]
-	WORD $0x6e3cdd8c // fmul 12 [12 28]
+	ADD R9<<1, R11, R24
+	FLDPQ 0(R24), (F10, F11)
+	FLDPQ 32(R24), (F12, F13)
+	FMOVS (walk_scratch+0)(R23), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x6e2bddcf // fmul 15 [14 11]
+	WORD $0x6e2addce // fmul 14 [14 10]
+	FMOVS (walk_scratch+32)(R23), F18
+	WORD $0x4e040652 // dup 18 [18]
+	WORD $0x6e2dde53 // fmul 19 [18 13]
+	WORD $0x6e2cde52 // fmul 18 [18 12]
+	WORD $0x4e33d5ef // fadd 15 [15 19]
+	WORD $0x4e32d5ce // fadd 14 [14 18]
+	FMOVS (walk_scratch+96)(R23), F18
+	WORD $0x4e040652 // dup 18 [18]
+	WORD $0x6e2bde53 // fmul 19 [18 11]
+	WORD $0x6e2ade52 // fmul 18 [18 10]
+	FMOVS (walk_scratch+128)(R23), F20
+	WORD $0x4e040694 // dup 20 [20]
+	WORD $0x6e2dde95 // fmul 21 [20 13]
+	WORD $0x6e2cde94 // fmul 20 [20 12]
+	WORD $0x4e35d673 // fadd 19 [19 21]
+	WORD $0x4e34d652 // fadd 18 [18 20]
+	FMOVS (walk_scratch+192)(R23), F20
+	WORD $0x4e040694 // dup 20 [20]
+	WORD $0x6e2bde95 // fmul 21 [20 11]
+	WORD $0x6e2ade94 // fmul 20 [20 10]
+	FMOVS (walk_scratch+224)(R23), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x6e2dde11 // fmul 17 [16 13]
+	WORD $0x6e2cde10 // fmul 16 [16 12]
+	WORD $0x4e31d6b5 // fadd 21 [21 17]
+	WORD $0x4e30d694 // fadd 20 [20 16]
+	FMOVS (walk_scratch+288)(R23), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x6e2bde0b // fmul 11 [16 11]
+	WORD $0x6e2ade0a // fmul 10 [16 10]
+	FMOVS (walk_scratch+320)(R23), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x6e2dde0d // fmul 13 [16 13]
+	WORD $0x6e2cde0c // fmul 12 [16 12]
 	WORD $0x4e2dd56b // fadd 11 [11 13]
 	WORD $0x4e2cd54a // fadd 10 [10 12]
-	FMOVS (walk_scratch+96)(R21), F12
+	FMOVS (walk_scratch+480)(R23), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6e3ddd8d // fmul 13 [12 29]
-	WORD $0x6e3cdd8c // fmul 12 [12 28]
-	FMOVS (walk_scratch+128)(R21), F16
+	WORD $0x4ea5358d // cmgt 13 [12 5]
+	WORD $0x4ea4358c // cmgt 12 [12 4]
+	FMOVS (walk_scratch+512)(R23), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 32(R22), (F28, F29)
-	WORD $0x6e3dde11 // fmul 17 [16 29]
-	WORD $0x6e3cde10 // fmul 16 [16 28]
-	WORD $0x4e31d5ad // fadd 13 [13 17]
-	WORD $0x4e30d58c // fadd 12 [12 16]
-	FMOVS (walk_scratch+192)(R21), F16
-	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6e3dde11 // fmul 17 [16 29]
-	WORD $0x6e3cde10 // fmul 16 [16 28]
-	FMOVS (walk_scratch+224)(R21), F18
-	WORD $0x4e040652 // dup 18 [18]
-	FLDPQ 32(R22), (F28, F29)
-	WORD $0x6e3dde53 // fmul 19 [18 29]
-	WORD $0x6e3cde52 // fmul 18 [18 28]
-	WORD $0x4e33d631 // fadd 17 [17 19]
-	WORD $0x4e32d610 // fadd 16 [16 18]
-	FMOVS (walk_scratch+288)(R21), F18
-	WORD $0x4e040652 // dup 18 [18]
-	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6e3dde53 // fmul 19 [18 29]
-	WORD $0x6e3cde52 // fmul 18 [18 28]
-	FMOVS (walk_scratch+320)(R21), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	FLDPQ 32(R22), (F28, F29)
-	WORD $0x6e3dddcf // fmul 15 [14 29]
-	WORD $0x6e3cddce // fmul 14 [14 28]
-	WORD $0x4e2fd673 // fadd 19 [19 15]
-	WORD $0x4e2ed652 // fadd 18 [18 14]
-	FMOVS (walk_scratch+480)(R21), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x4ea535cf // cmgt 15 [14 5]
-	WORD $0x4ea435ce // cmgt 14 [14 4]
-	FMOVS (walk_scratch+512)(R21), F20
-	WORD $0x4e040694 // dup 20 [20]
-	WORD $0x4eb434b5 // cmgt 21 [5 20]
-	WORD $0x4eb43494 // cmgt 20 [4 20]
-	WORD $0x4eb51def // orr 15 [15 21]
-	WORD $0x4eb41dce // orr 14 [14 20]
+	WORD $0x4eb034b1 // cmgt 17 [5 16]
+	WORD $0x4eb03490 // cmgt 16 [4 16]
+	WORD $0x4eb11dad // orr 13 [13 17]
+	WORD $0x4eb01d8c // orr 12 [12 16]
 	FMOVQ 400(R20), F28
-	WORD $0x4ea0a9fb // cmlt0 27 [15]
-	WORD $0x6e6b1f9b // bsl 27 [28 11]
-	WORD $0x4ea0a9da // cmlt0 26 [14]
-	WORD $0x6e6a1f9a // bsl 26 [28 10]
-	WORD $0x4eba1f4a // orr 10 [26 26]
-	WORD $0x4ebb1f6b // orr 11 [27 27]
+	WORD $0x4ea0a9ad // cmlt0 13 [13]
+	WORD $0x6e6f1f8d // bsl 13 [28 15]
+	WORD $0x4ea0a98c // cmlt0 12 [12]
+	WORD $0x6e6e1f8c // bsl 12 [28 14]
 	FMOVS R10, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
 	FMOVS F26, R11
-	CMPW $0x06, R11
-	BLT skip210
-	WORD $0x4e8d396f // zip1 15 [11 13]
-	WORD $0x4e8c394e // zip1 14 [10 12]
-	WORD $0x4e8d7975 // zip2 21 [11 13]
-	WORD $0x4e8c7954 // zip2 20 [10 12]
-	WORD $0x4e35f5ef // fmax 15 [15 21]
-	WORD $0x4e34f5ce // fmax 14 [14 20]
-	WORD $0x4e913a35 // zip1 21 [17 17]
-	WORD $0x4e903a14 // zip1 20 [16 16]
-	WORD $0x4e917a37 // zip2 23 [17 17]
-	WORD $0x4e907a16 // zip2 22 [16 16]
-	WORD $0x4e37f6b5 // fmax 21 [21 23]
-	WORD $0x4e36f694 // fmax 20 [20 22]
-	WORD $0x4ed539f7 // zip1.2d 23 [15 21]
-	WORD $0x4ed439d6 // zip1.2d 22 [14 20]
-	WORD $0x4ed579ef // zip2.2d 15 [15 21]
-	WORD $0x4ed479ce // zip2.2d 14 [14 20]
+	CMPW $0x0c, R11
+	BLT skip208
+	WORD $0x4e9339af // zip1 15 [13 19]
+	WORD $0x4e92398e // zip1 14 [12 18]
+	WORD $0x4e9379b1 // zip2 17 [13 19]
+	WORD $0x4e927990 // zip2 16 [12 18]
+	WORD $0x4e31f5ef // fmax 15 [15 17]
+	WORD $0x4e30f5ce // fmax 14 [14 16]
+	WORD $0x4e953ab1 // zip1 17 [21 21]
+	WORD $0x4e943a90 // zip1 16 [20 20]
+	WORD $0x4e957ab7 // zip2 23 [21 21]
+	WORD $0x4e947a96 // zip2 22 [20 20]
+	WORD $0x4e37f631 // fmax 17 [17 23]
+	WORD $0x4e36f610 // fmax 16 [16 22]
+	WORD $0x4ed139f7 // zip1.2d 23 [15 17]
+	WORD $0x4ed039d6 // zip1.2d 22 [14 16]
+	WORD $0x4ed179ef // zip2.2d 15 [15 17]
+	WORD $0x4ed079ce // zip2.2d 14 [14 16]
 	WORD $0x4e2ff6ef // fmax 15 [23 15]
 	WORD $0x4e2ef6ce // fmax 14 [22 14]
-	WORD $0x4eaf1df4 // orr 20 [15 15]
-	WORD $0x4e2ef694 // fmax 20 [20 14]
-	ADD $(walk_spill+0), R0, R23
-	FMOVQ F20, 0(R23)
+	WORD $0x4eaf1df0 // orr 16 [15 15]
+	WORD $0x4e2ef610 // fmax 16 [16 14]
+	ADD $(walk_spill+0), R0, R21
+	FMOVQ F16, 0(R21)
 	EORW R11, R11
 	MOVD (walk_ringGroups+0)(R0), R12
 	MOVD (walk_ringGroups+8)(R0), R13
 	LSL $6, R13, R13
 	ADD R13<<0, R12, R13
 
-loop211:
+loop209:
 	SUBS $0x40, R13
 	LSLW $0x08, R11
 	FMOVS (walk_spill+0)(R0), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	FLDPQ (ringGroup_tan+0)(R13), (F28, F29)
-	WORD $0x6e3ddcf5 // fmul 21 [7 29]
-	WORD $0x6e3cdcd4 // fmul 20 [6 28]
-	WORD $0x4e35d5cf // fadd 15 [14 21]
-	WORD $0x4e34d5ce // fadd 14 [14 20]
-	FMOVS (walk_spill+4)(R0), F20
-	WORD $0x4e040694 // dup 20 [20]
+	WORD $0x6e3ddcf1 // fmul 17 [7 29]
+	WORD $0x6e3cdcd0 // fmul 16 [6 28]
+	WORD $0x4e31d5cf // fadd 15 [14 17]
+	WORD $0x4e30d5ce // fadd 14 [14 16]
+	FMOVS (walk_spill+4)(R0), F16
+	WORD $0x4e040610 // dup 16 [16]
 	FLDPQ (ringGroup_tan+0)(R13), (F28, F29)
 	WORD $0x6e3ddc37 // fmul 23 [1 29]
 	WORD $0x6e3cdc16 // fmul 22 [0 28]
-	WORD $0x4e37d695 // fadd 21 [20 23]
-	WORD $0x4e36d694 // fadd 20 [20 22]
-	WORD $0x4eb5f5ef // fmin 15 [15 21]
-	WORD $0x4eb4f5ce // fmin 14 [14 20]
-	FMOVS (walk_spill+8)(R0), F20
-	WORD $0x4e040694 // dup 20 [20]
+	WORD $0x4e37d611 // fadd 17 [16 23]
+	WORD $0x4e36d610 // fadd 16 [16 22]
+	WORD $0x4eb1f5ef // fmin 15 [15 17]
+	WORD $0x4eb0f5ce // fmin 14 [14 16]
+	FMOVS (walk_spill+8)(R0), F16
+	WORD $0x4e040610 // dup 16 [16]
 	FLDPQ (ringGroup_tan+0)(R13), (F28, F29)
 	WORD $0x6e3ddc77 // fmul 23 [3 29]
 	WORD $0x6e3cdc56 // fmul 22 [2 28]
-	WORD $0x4e37d695 // fadd 21 [20 23]
-	WORD $0x4e36d694 // fadd 20 [20 22]
-	WORD $0x4eb5f5ef // fmin 15 [15 21]
-	WORD $0x4eb4f5ce // fmin 14 [14 20]
+	WORD $0x4e37d611 // fadd 17 [16 23]
+	WORD $0x4e36d610 // fadd 16 [16 22]
+	WORD $0x4eb1f5ef // fmin 15 [15 17]
+	WORD $0x4eb0f5ce // fmin 14 [14 16]
 	FLDPQ (ringGroup_tolerance+0)(R13), (F28, F29)
 	WORD $0x4e3dd5ef // fadd 15 [15 29]
 	WORD $0x4e3cd5ce // fadd 14 [14 28]
@@ -11290,91 +11233,97 @@ loop211:
 	FMOVS F28, R14
 	ORRW R14, R11
 	CMP R12, R13
-	BNE loop211
+	BNE loop209
 	MVNW R11, R11
 	ANDSW R11, R10
 
-skip210:
+skip208:
 	TSTW R10, R10
-	BEQ skip212
+	BEQ skip210
 	MOVD (walk_rings+8)(R0), R19
 	MUL R19, R9
 	MOVD (walk_depth+0)(R0), R19
 	ADD R19, R9
 	MOVD (walk_rings+0)(R0), R11
+	ADD R6<<0, R0, R22
+	FMOVS (walk_scratch+384)(R22), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x4eae1dcf // orr 15 [14 14]
 
-loop213:
+loop211:
 	RBITW R10, R12
 	CLZW R12, R12
 	LSLW $0x04, R12
-	ADD R12<<0, R11, R24
-	FMOVS (ring_tan+0)(R24), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	ADD R6<<0, R0, R21
-	FMOVS (walk_scratch+384)(R21), F20
-	WORD $0x4e040694 // dup 20 [20]
-	WORD $0x6e2edd37 // fmul 23 [9 14]
-	WORD $0x6e2edd16 // fmul 22 [8 14]
-	WORD $0x4e37d677 // fadd 23 [19 23]
-	WORD $0x4e36d656 // fadd 22 [18 22]
-	WORD $0x6e37fe95 // fdiv 21 [20 23]
-	WORD $0x6e36fe94 // fdiv 20 [20 22]
-	WORD $0x6e2edcf7 // fmul 23 [7 14]
-	WORD $0x6e2edcd6 // fmul 22 [6 14]
+	ADD R12<<0, R11, R23
+	FMOVS (ring_tan+0)(R23), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x6e30dd37 // fmul 23 [9 16]
+	WORD $0x6e30dd16 // fmul 22 [8 16]
 	WORD $0x4e37d577 // fadd 23 [11 23]
 	WORD $0x4e36d556 // fadd 22 [10 22]
-	WORD $0x6e2edc39 // fmul 25 [1 14]
-	WORD $0x6e2edc18 // fmul 24 [0 14]
+	WORD $0x6e37fdf7 // fdiv 23 [15 23]
+	WORD $0x6e36fdd6 // fdiv 22 [14 22]
+	WORD $0x6e30dcf9 // fmul 25 [7 16]
+	WORD $0x6e30dcd8 // fmul 24 [6 16]
 	WORD $0x4e39d5b9 // fadd 25 [13 25]
 	WORD $0x4e38d598 // fadd 24 [12 24]
-	WORD $0x4eb9f6f7 // fmin 23 [23 25]
-	WORD $0x4eb8f6d6 // fmin 22 [22 24]
-	WORD $0x6e2edc6f // fmul 15 [3 14]
-	WORD $0x6e2edc4e // fmul 14 [2 14]
-	WORD $0x4e2fd62f // fadd 15 [17 15]
-	WORD $0x4e2ed60e // fadd 14 [16 14]
-	WORD $0x4eaff6ef // fmin 15 [23 15]
-	WORD $0x4eaef6ce // fmin 14 [22 14]
-	FMOVS (ring_tolerance+0)(R24), F22
-	WORD $0x4e0406d6 // dup 22 [22]
-	WORD $0x4e36d5ef // fadd 15 [15 22]
-	WORD $0x4e36d5ce // fadd 14 [14 22]
+	WORD $0x6e30dc3f // fmul 31 [1 16]
+	WORD $0x6e30dc1e // fmul 30 [0 16]
+	FSTPQ (F30, F31), 16(RSP)
+	FLDPQ 16(RSP), (F28, F29)
+	WORD $0x4e3dd67f // fadd 31 [19 29]
+	WORD $0x4e3cd65e // fadd 30 [18 28]
+	FSTPQ (F30, F31), 16(RSP)
+	FLDPQ 16(RSP), (F28, F29)
+	WORD $0x4ebdf739 // fmin 25 [25 29]
+	WORD $0x4ebcf718 // fmin 24 [24 28]
+	WORD $0x6e30dc71 // fmul 17 [3 16]
+	WORD $0x6e30dc50 // fmul 16 [2 16]
+	WORD $0x4e31d6b1 // fadd 17 [21 17]
+	WORD $0x4e30d690 // fadd 16 [20 16]
+	WORD $0x4eb1f731 // fmin 17 [25 17]
+	WORD $0x4eb0f710 // fmin 16 [24 16]
+	FMOVS (ring_tolerance+0)(R23), F24
+	WORD $0x4e040718 // dup 24 [24]
+	WORD $0x4e38d631 // fadd 17 [17 24]
+	WORD $0x4e38d610 // fadd 16 [16 24]
 	FMOVQ 80(R20), F28
-	WORD $0x4e3c1def // and 15 [15 28]
-	WORD $0x4e3c1dce // and 14 [14 28]
-	FMOVS (walk_scratch+448)(R21), F22
-	WORD $0x4e0406d6 // dup 22 [22]
-	WORD $0x4e36f6b5 // fmax 21 [21 22]
-	WORD $0x4e36f694 // fmax 20 [20 22]
-	FMOVS (ring_sec+0)(R24), F22
-	WORD $0x4e0406d6 // dup 22 [22]
-	WORD $0x6e36deb5 // fmul 21 [21 22]
-	WORD $0x6e36de94 // fmul 20 [20 22]
-	WORD $0x4eaf1eaf // orr 15 [21 15]
-	WORD $0x4eae1e8e // orr 14 [20 14]
-	ADD R12<<1, R9, R22
-	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6ebd6def // umin 15 [15 29]
-	WORD $0x6ebc6dce // umin 14 [14 28]
-	FSTPQ (F14, F15), 0(R22)
+	WORD $0x4e3c1e31 // and 17 [17 28]
+	WORD $0x4e3c1e10 // and 16 [16 28]
+	ADD R6<<0, R0, R24
+	FMOVS (walk_scratch+448)(R24), F24
+	WORD $0x4e040718 // dup 24 [24]
+	WORD $0x4e38f6f7 // fmax 23 [23 24]
+	WORD $0x4e38f6d6 // fmax 22 [22 24]
+	FMOVS (ring_sec+0)(R23), F24
+	WORD $0x4e040718 // dup 24 [24]
+	WORD $0x6e38def7 // fmul 23 [23 24]
+	WORD $0x6e38ded6 // fmul 22 [22 24]
+	WORD $0x4eb11ef1 // orr 17 [23 17]
+	WORD $0x4eb01ed0 // orr 16 [22 16]
+	ADD R12<<1, R9, R21
+	FLDPQ 0(R21), (F28, F29)
+	WORD $0x6ebd6e31 // umin 17 [17 29]
+	WORD $0x6ebc6e10 // umin 16 [16 28]
+	FSTPQ (F16, F17), 0(R21)
 	SUBW $1, R10, R25
 	ANDSW R25, R10, R10
-	BNE loop213
+	BNE loop211
 
-skip212:
+skip210:
 
-skip209:
+skip207:
 	FMOVQ 432(R20), F28
 	WORD $0x4ebc84a5 // add 5 [5 28]
 	WORD $0x4ebc8484 // add 4 [4 28]
 	ADD $0x01, R7
 	CMP R8, R7
-	BLE loop208
+	BLE loop206
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop205
+	BLT loop204
 
-done206:
+done205:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
 	BLT loop189
@@ -11383,9 +11332,9 @@ done190:
 	MOVD (walk_pickedCount+0)(R0), R1
 	EORW R2, R2
 	CMP R1, R2
-	BGE done215
+	BGE done213
 
-loop214:
+loop212:
 	ADD $(0+30), R2, R3
 	CMP R1, R3
 	CSEL GT, R1, R3, R3
@@ -11395,14 +11344,14 @@ loop214:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop216:
+loop214:
 	MOVD (walk_fetched+0)(R0), R8
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R8
-	BGE skip217
+	BGE skip215
 	MOVD (walk_leafQueue+0)(R0), R9
-	ADD R8<<2, R9, R23
-	MOVWU 0(R23), R9
+	ADD R8<<2, R9, R22
+	MOVWU 0(R22), R9
 	ANDSW $0x3fffffff, R9
 	MOVD $0x00000180, R19
 	MUL R19, R9, R9
@@ -11417,10 +11366,10 @@ loop216:
 	ADD $1, R8
 	MOVD R8, (walk_fetched+0)(R0)
 
-skip217:
+skip215:
 	MOVD (walk_pickedLeaf+0)(R0), R8
-	ADD R6<<2, R8, R24
-	MOVWU 0(R24), R8
+	ADD R6<<2, R8, R23
+	MOVWU 0(R23), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -11501,11 +11450,11 @@ skip217:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	ADD R7<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FSTPQ (F8, F9), 0(R21)
-	FSTPQ (F4, F5), 32(R21)
-	FSTPQ (F6, F7), 64(R21)
+	ADD R7<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FSTPQ (F8, F9), 0(R24)
+	FSTPQ (F4, F5), 32(R24)
+	FSTPQ (F6, F7), 64(R24)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+96)(R8), (F0, F1)
@@ -11581,9 +11530,9 @@ skip217:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 96(R21)
-	FSTPQ (F4, F5), 128(R21)
-	FSTPQ (F6, F7), 160(R21)
+	FSTPQ (F8, F9), 96(R24)
+	FSTPQ (F4, F5), 128(R24)
+	FSTPQ (F6, F7), 160(R24)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+192)(R8), (F0, F1)
@@ -11659,60 +11608,61 @@ skip217:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 192(R21)
-	FSTPQ (F4, F5), 224(R21)
-	FSTPQ (F6, F7), 256(R21)
+	FSTPQ (F8, F9), 192(R24)
+	FSTPQ (F4, F5), 224(R24)
+	FSTPQ (F6, F7), 256(R24)
 	MOVD (walk_pickedRings+0)(R0), R8
-	ADD R6<<2, R8, R22
-	MOVWU 0(R22), R19
+	ADD R6<<2, R8, R21
+	MOVWU 0(R21), R19
 	RBITW R19, R8
 	CLZW R8, R8
+	LSLW $0x04, R8
 	MOVD (walk_rings+0)(R0), R9
-	LSL $4, R8, R10
-	ADD R10<<0, R9, R23
-	FMOVQ 0(R23), F6
-	FMOVQ F6, 288(R21)
-	LSL $5, R8, R8
-	ADD R7<<0, R0, R24
-	MOVD R8, (walk_scratch+304)(R24)
+	ADD R8<<0, R9, R22
+	FMOVQ 0(R22), F6
+	FMOVQ F6, 288(R24)
+	MOVD (walk_depth+0)(R0), R9
+	ADD R8<<1, R9, R8
+	ADD R7<<0, R0, R23
+	MOVD R8, (walk_scratch+304)(R23)
 	ADD $+320, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop216
+	BLT loop214
 	EORW R6, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop218:
+loop216:
 	MOVD (walk_pickedRun+0)(R0), R8
-	ADD R2<<2, R8, R21
-	MOVHU 0(R21), R9
-	FMOVS 0(R21), F6
+	ADD R2<<2, R8, R24
+	FMOVS 0(R24), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FMOVQ 448(R20), F28
 	WORD $0x4e3c1cc0 // and 0 [6 28]
 	WORD $0x6f3004c6 // ushr 6 [6 16]
-	MOVD $·laneNumbers+0(SB), R8
-	FLDPQ 0(R8), (F2, F3)
+	MOVD $·laneNumbers+0(SB), R9
+	FLDPQ 0(R9), (F2, F3)
+	FMOVS R7, F8
+	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x4ea38401 // add 1 [0 3]
 	WORD $0x4ea28400 // add 0 [0 2]
 	WORD $0x4f305423 // shl 3 [1 16]
 	WORD $0x4f305402 // shl 2 [0 16]
-	FMOVS R7, F8
-	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x4ea81c63 // orr 3 [3 8]
 	WORD $0x4ea81c42 // orr 2 [2 8]
 	WORD $0x4ea63427 // cmgt 7 [1 6]
 	WORD $0x4ea63406 // cmgt 6 [0 6]
-	MOVD (walk_pickedRings+0)(R0), R8
-	ADD R2<<2, R8, R22
-	FMOVS 0(R22), F0
+	MOVD (walk_pickedRings+0)(R0), R9
+	ADD R2<<2, R9, R21
+	FMOVS 0(R21), F0
 	WORD $0x4e040400 // dup 0 [0]
-	MOVD (walk_survey+0)(R0), R8
-	ADD R9<<2, R8, R23
-	FLDPQ 0(R23), (F28, F29)
+	MOVHU 0(R24), R8
+	MOVD (walk_survey+0)(R0), R9
+	ADD R8<<2, R9, R22
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x4e3d1c01 // and 1 [0 29]
 	WORD $0x4e3c1c00 // and 0 [0 28]
 	FMOVQ 96(R20), F28
@@ -11731,13 +11681,13 @@ loop218:
 	FMOVS F28, R8
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R24
-	FLDPQ 0(R24), (F6, F7)
+	ADD R10<<0, R9, R23
+	FLDPQ 0(R23), (F6, F7)
 	WORD $0x4e072047 // tbl2 7 [2 7]
 	WORD $0x4e062046 // tbl2 6 [2 6]
-	ADD R6<<2, R0, R21
-	ADD $(walk_jobs+0), R21, R21
-	FSTPQ (F6, F7), 0(R21)
+	ADD R6<<2, R0, R24
+	ADD $(walk_jobs+0), R24, R24
+	FSTPQ (F6, F7), 0(R24)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -11746,34 +11696,39 @@ loop218:
 	ADD $+320, R7
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop218
+	BLT loop216
 	MOVD R3, R2
-	ADD R6<<2, R0, R22
-	MOVWU (walk_jobs-4)(R22), R3
-	MOVWU R3, (walk_jobs+0)(R22)
-	EORW R3, R3
-	CMP R6, R3
-	BGE done220
+	MOVD (walk_groups+0)(R0), R3
+	MOVD (walk_rings+8)(R0), R7
+	SUB $1, R7
+	ADD R6<<2, R0, R21
+	MOVWU (walk_jobs-4)(R21), R8
+	MOVWU R8, (walk_jobs+0)(R21)
+	EORW R8, R8
+	CMP R6, R8
+	BGE done218
 
-loop219:
-	ADD R3<<2, R0, R23
-	MOVHU (walk_jobs+0)(R23), R7
-	MOVHU (walk_jobs+2)(R23), R8
-	MOVD R8, R9
-	ANDSW $0x07, R8
-	SUBSW R8, R9
-	MOVD (walk_groups+0)(R0), R10
-	ADD R9<<3, R10, R10
-	ADD R8<<2, R10, R24
+loop217:
+	ADD R8<<2, R0, R22
+	MOVHU (walk_jobs+0)(R22), R9
+	MOVHU (walk_jobs+2)(R22), R10
+	MOVD R10, R11
+	ANDSW $-8, R11
+	ADD R11<<0, R10, R12
+	MUL R7, R11
+	ADD R10, R11
+	LSL $0x02, R11
+	ADD R9<<0, R0, R23
+	MOVD (walk_scratch+304)(R23), R19
+	ADD R19, R11
+	ADD R12<<2, R3, R24
 	FMOVS 0(R24), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FMOVS 32(R24), F0
 	WORD $0x4e040400 // dup 0 [0]
-	ADD R7<<0, R0, R10
-	ADD $(walk_scratch+288), R10, R10
-	FMOVS (ring_tan+0)(R10), F2
+	FMOVS (walk_scratch+ring_tan+288)(R23), F2
 	WORD $0x4e040442 // dup 2 [2]
-	ADD R7<<0, R0, R21
+	ADD R9<<0, R0, R21
 	ADD $(walk_scratch+0), R21, R21
 	FLDPQ 0(R21), (F8, F9)
 	FLDPQ 32(R21), (F4, F5)
@@ -11795,36 +11750,36 @@ loop219:
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
 	WORD $0x4ea4d584 // fsub 4 [12 4]
 	FLDPQ 96(R21), (F12, F13)
-	FLDPQ 128(R21), (F16, F17)
+	FLDPQ 128(R21), (F14, F15)
 	WORD $0x6e2ddcd3 // fmul 19 [6 13]
 	WORD $0x6e2cdcd2 // fmul 18 [6 12]
-	WORD $0x6e31dc0f // fmul 15 [0 17]
-	WORD $0x6e30dc0e // fmul 14 [0 16]
-	WORD $0x4e2fd673 // fadd 19 [19 15]
-	WORD $0x4e2ed652 // fadd 18 [18 14]
-	WORD $0x6e31dcd1 // fmul 17 [6 17]
-	WORD $0x6e30dcd0 // fmul 16 [6 16]
+	WORD $0x6e2fdc15 // fmul 21 [0 15]
+	WORD $0x6e2edc14 // fmul 20 [0 14]
+	WORD $0x4e35d673 // fadd 19 [19 21]
+	WORD $0x4e34d652 // fadd 18 [18 20]
+	WORD $0x6e2fdccf // fmul 15 [6 15]
+	WORD $0x6e2edcce // fmul 14 [6 14]
 	WORD $0x6e2ddc0d // fmul 13 [0 13]
 	WORD $0x6e2cdc0c // fmul 12 [0 12]
-	WORD $0x4eadd62d // fsub 13 [17 13]
-	WORD $0x4eacd60c // fsub 12 [16 12]
-	WORD $0x6e33dc51 // fmul 17 [2 19]
-	WORD $0x6e32dc50 // fmul 16 [2 18]
-	FLDPQ 160(R21), (F14, F15)
-	WORD $0x4eb1d5f1 // fsub 17 [15 17]
-	WORD $0x4eb0d5d0 // fsub 16 [14 16]
-	FLDPQ 192(R21), (F14, F15)
-	FLDPQ 224(R21), (F20, F21)
-	WORD $0x6e2fdcd7 // fmul 23 [6 15]
-	WORD $0x6e2edcd6 // fmul 22 [6 14]
-	WORD $0x6e35dc19 // fmul 25 [0 21]
-	WORD $0x6e34dc18 // fmul 24 [0 20]
+	WORD $0x4eadd5ed // fsub 13 [15 13]
+	WORD $0x4eacd5cc // fsub 12 [14 12]
+	WORD $0x6e33dc4f // fmul 15 [2 19]
+	WORD $0x6e32dc4e // fmul 14 [2 18]
+	FLDPQ 160(R21), (F20, F21)
+	WORD $0x4eafd6af // fsub 15 [21 15]
+	WORD $0x4eaed68e // fsub 14 [20 14]
+	FLDPQ 192(R21), (F20, F21)
+	FLDPQ 224(R21), (F16, F17)
+	WORD $0x6e35dcd7 // fmul 23 [6 21]
+	WORD $0x6e34dcd6 // fmul 22 [6 20]
+	WORD $0x6e31dc19 // fmul 25 [0 17]
+	WORD $0x6e30dc18 // fmul 24 [0 16]
 	WORD $0x4e39d6f7 // fadd 23 [23 25]
 	WORD $0x4e38d6d6 // fadd 22 [22 24]
-	WORD $0x6e35dcc7 // fmul 7 [6 21]
-	WORD $0x6e34dcc6 // fmul 6 [6 20]
-	WORD $0x6e2fdc01 // fmul 1 [0 15]
-	WORD $0x6e2edc00 // fmul 0 [0 14]
+	WORD $0x6e31dcc7 // fmul 7 [6 17]
+	WORD $0x6e30dcc6 // fmul 6 [6 16]
+	WORD $0x6e35dc01 // fmul 1 [0 21]
+	WORD $0x6e34dc00 // fmul 0 [0 20]
 	WORD $0x4ea1d4e7 // fsub 7 [7 1]
 	WORD $0x4ea0d4c6 // fsub 6 [6 0]
 	WORD $0x6e37dc41 // fmul 1 [2 23]
@@ -11834,18 +11789,18 @@ loop219:
 	WORD $0x4ea0d440 // fsub 0 [2 0]
 	WORD $0x6e21dda3 // fmul 3 [13 1]
 	WORD $0x6e20dd82 // fmul 2 [12 0]
-	WORD $0x6e31dcef // fmul 15 [7 17]
-	WORD $0x6e30dcce // fmul 14 [6 16]
-	WORD $0x4eafd463 // fsub 3 [3 15]
-	WORD $0x4eaed442 // fsub 2 [2 14]
+	WORD $0x6e2fdcf5 // fmul 21 [7 15]
+	WORD $0x6e2edcd4 // fmul 20 [6 14]
+	WORD $0x4eb5d463 // fsub 3 [3 21]
+	WORD $0x4eb4d442 // fsub 2 [2 20]
 	WORD $0x6e25dce7 // fmul 7 [7 5]
 	WORD $0x6e24dcc6 // fmul 6 [6 4]
 	WORD $0x6e21dd21 // fmul 1 [9 1]
 	WORD $0x6e20dd00 // fmul 0 [8 0]
 	WORD $0x4ea1d4e7 // fsub 7 [7 1]
 	WORD $0x4ea0d4c6 // fsub 6 [6 0]
-	WORD $0x6e31dd21 // fmul 1 [9 17]
-	WORD $0x6e30dd00 // fmul 0 [8 16]
+	WORD $0x6e2fdd21 // fmul 1 [9 15]
+	WORD $0x6e2edd00 // fmul 0 [8 14]
 	WORD $0x6e25dda9 // fmul 9 [13 5]
 	WORD $0x6e24dd88 // fmul 8 [12 4]
 	WORD $0x4ea9d421 // fsub 1 [1 9]
@@ -11882,47 +11837,40 @@ loop219:
 	WORD $0x6ebce4c6 // fcmgt 6 [6 28]
 	WORD $0x4e271ca7 // and 7 [5 7]
 	WORD $0x4e261c86 // and 6 [4 6]
-	MOVD (walk_rings+8)(R0), R19
-	MUL R19, R9
-	ADD R8, R9
-	MOVD (walk_depth+0)(R0), R8
-	ADD R7<<0, R0, R22
-	MOVD (walk_scratch+304)(R22), R19
-	ADD R19, R8
-	ADD R7<<0, R0, R7
-	ADD $(walk_scratch+288), R7, R7
-	FMOVS (ring_sec+0)(R7), F0
+	FMOVS (walk_scratch+ring_sec+288)(R23), F0
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x6e20dd21 // fmul 1 [9 0]
 	WORD $0x6e20dd00 // fmul 0 [8 0]
 	WORD $0x4ea71c27 // orr 7 [1 7]
 	WORD $0x4ea61c06 // orr 6 [0 6]
-	MOVHU (walk_jobs+4)(R23), R7
-	MOVHU (walk_jobs+6)(R23), R10
-	MOVD R10, R11
-	ANDSW $0x07, R10
-	SUBSW R10, R11
-	MOVD (walk_groups+0)(R0), R12
-	ADD R11<<3, R12, R12
-	ADD R10<<2, R12, R23
+	MOVHU (walk_jobs+4)(R22), R9
+	MOVHU (walk_jobs+6)(R22), R10
+	MOVD R10, R12
+	ANDSW $-8, R12
+	ADD R12<<0, R10, R13
+	MUL R7, R12
+	ADD R10, R12
+	LSL $0x02, R12
+	ADD R9<<0, R0, R22
+	MOVD (walk_scratch+304)(R22), R19
+	ADD R19, R12
+	ADD R13<<2, R3, R23
 	FMOVS 0(R23), F0
 	WORD $0x4e040400 // dup 0 [0]
 	FMOVS 32(R23), F2
 	WORD $0x4e040442 // dup 2 [2]
-	ADD R7<<0, R0, R12
-	ADD $(walk_scratch+288), R12, R12
-	FMOVS (ring_tan+0)(R12), F8
+	FMOVS (walk_scratch+ring_tan+288)(R22), F8
 	WORD $0x4e040508 // dup 8 [8]
-	ADD R7<<0, R0, R24
+	ADD R9<<0, R0, R24
 	ADD $(walk_scratch+0), R24, R24
 	FLDPQ 0(R24), (F4, F5)
 	FLDPQ 32(R24), (F10, F11)
 	WORD $0x6e25dc0d // fmul 13 [0 5]
 	WORD $0x6e24dc0c // fmul 12 [0 4]
-	WORD $0x6e2bdc51 // fmul 17 [2 11]
-	WORD $0x6e2adc50 // fmul 16 [2 10]
-	WORD $0x4e31d5ad // fadd 13 [13 17]
-	WORD $0x4e30d58c // fadd 12 [12 16]
+	WORD $0x6e2bdc4f // fmul 15 [2 11]
+	WORD $0x6e2adc4e // fmul 14 [2 10]
+	WORD $0x4e2fd5ad // fadd 13 [13 15]
+	WORD $0x4e2ed58c // fadd 12 [12 14]
 	WORD $0x6e2bdc0b // fmul 11 [0 11]
 	WORD $0x6e2adc0a // fmul 10 [0 10]
 	WORD $0x6e25dc45 // fmul 5 [2 5]
@@ -11931,32 +11879,32 @@ loop219:
 	WORD $0x4ea4d544 // fsub 4 [10 4]
 	WORD $0x6e2ddd0b // fmul 11 [8 13]
 	WORD $0x6e2cdd0a // fmul 10 [8 12]
-	FLDPQ 64(R24), (F16, F17)
-	WORD $0x4eabd62b // fsub 11 [17 11]
-	WORD $0x4eaad60a // fsub 10 [16 10]
-	FLDPQ 96(R24), (F16, F17)
+	FLDPQ 64(R24), (F14, F15)
+	WORD $0x4eabd5eb // fsub 11 [15 11]
+	WORD $0x4eaad5ca // fsub 10 [14 10]
+	FLDPQ 96(R24), (F14, F15)
 	FLDPQ 128(R24), (F18, F19)
-	WORD $0x6e31dc0f // fmul 15 [0 17]
-	WORD $0x6e30dc0e // fmul 14 [0 16]
-	WORD $0x6e33dc55 // fmul 21 [2 19]
-	WORD $0x6e32dc54 // fmul 20 [2 18]
-	WORD $0x4e35d5ef // fadd 15 [15 21]
-	WORD $0x4e34d5ce // fadd 14 [14 20]
+	WORD $0x6e2fdc15 // fmul 21 [0 15]
+	WORD $0x6e2edc14 // fmul 20 [0 14]
+	WORD $0x6e33dc51 // fmul 17 [2 19]
+	WORD $0x6e32dc50 // fmul 16 [2 18]
+	WORD $0x4e31d6b5 // fadd 21 [21 17]
+	WORD $0x4e30d694 // fadd 20 [20 16]
 	WORD $0x6e33dc13 // fmul 19 [0 19]
 	WORD $0x6e32dc12 // fmul 18 [0 18]
-	WORD $0x6e31dc51 // fmul 17 [2 17]
-	WORD $0x6e30dc50 // fmul 16 [2 16]
-	WORD $0x4eb1d671 // fsub 17 [19 17]
-	WORD $0x4eb0d650 // fsub 16 [18 16]
-	WORD $0x6e2fdd13 // fmul 19 [8 15]
-	WORD $0x6e2edd12 // fmul 18 [8 14]
-	FLDPQ 160(R24), (F20, F21)
-	WORD $0x4eb3d6b3 // fsub 19 [21 19]
-	WORD $0x4eb2d692 // fsub 18 [20 18]
-	FLDPQ 192(R24), (F20, F21)
+	WORD $0x6e2fdc4f // fmul 15 [2 15]
+	WORD $0x6e2edc4e // fmul 14 [2 14]
+	WORD $0x4eafd66f // fsub 15 [19 15]
+	WORD $0x4eaed64e // fsub 14 [18 14]
+	WORD $0x6e35dd13 // fmul 19 [8 21]
+	WORD $0x6e34dd12 // fmul 18 [8 20]
+	FLDPQ 160(R24), (F16, F17)
+	WORD $0x4eb3d633 // fsub 19 [17 19]
+	WORD $0x4eb2d612 // fsub 18 [16 18]
+	FLDPQ 192(R24), (F16, F17)
 	FLDPQ 224(R24), (F22, F23)
-	WORD $0x6e35dc19 // fmul 25 [0 21]
-	WORD $0x6e34dc18 // fmul 24 [0 20]
+	WORD $0x6e31dc19 // fmul 25 [0 17]
+	WORD $0x6e30dc18 // fmul 24 [0 16]
 	WORD $0x6e37dc5f // fmul 31 [2 23]
 	WORD $0x6e36dc5e // fmul 30 [2 22]
 	FSTPQ (F30, F31), 16(RSP)
@@ -11965,8 +11913,8 @@ loop219:
 	WORD $0x4e3cd718 // fadd 24 [24 28]
 	WORD $0x6e37dc01 // fmul 1 [0 23]
 	WORD $0x6e36dc00 // fmul 0 [0 22]
-	WORD $0x6e35dc43 // fmul 3 [2 21]
-	WORD $0x6e34dc42 // fmul 2 [2 20]
+	WORD $0x6e31dc43 // fmul 3 [2 17]
+	WORD $0x6e30dc42 // fmul 2 [2 16]
 	WORD $0x4ea3d421 // fsub 1 [1 3]
 	WORD $0x4ea2d400 // fsub 0 [0 2]
 	WORD $0x6e39dd03 // fmul 3 [8 25]
@@ -11974,12 +11922,12 @@ loop219:
 	FLDPQ 256(R24), (F8, F9)
 	WORD $0x4ea3d523 // fsub 3 [9 3]
 	WORD $0x4ea2d502 // fsub 2 [8 2]
-	WORD $0x6e23de29 // fmul 9 [17 3]
-	WORD $0x6e22de08 // fmul 8 [16 2]
-	WORD $0x6e33dc35 // fmul 21 [1 19]
-	WORD $0x6e32dc14 // fmul 20 [0 18]
-	WORD $0x4eb5d529 // fsub 9 [9 21]
-	WORD $0x4eb4d508 // fsub 8 [8 20]
+	WORD $0x6e23dde9 // fmul 9 [15 3]
+	WORD $0x6e22ddc8 // fmul 8 [14 2]
+	WORD $0x6e33dc31 // fmul 17 [1 19]
+	WORD $0x6e32dc10 // fmul 16 [0 18]
+	WORD $0x4eb1d529 // fsub 9 [9 17]
+	WORD $0x4eb0d508 // fsub 8 [8 16]
 	WORD $0x6e2bdc21 // fmul 1 [1 11]
 	WORD $0x6e2adc00 // fmul 0 [0 10]
 	WORD $0x6e23dca3 // fmul 3 [5 3]
@@ -11988,14 +11936,14 @@ loop219:
 	WORD $0x4ea2d400 // fsub 0 [0 2]
 	WORD $0x6e33dca3 // fmul 3 [5 19]
 	WORD $0x6e32dc82 // fmul 2 [4 18]
-	WORD $0x6e2bde25 // fmul 5 [17 11]
-	WORD $0x6e2ade04 // fmul 4 [16 10]
+	WORD $0x6e2bdde5 // fmul 5 [15 11]
+	WORD $0x6e2addc4 // fmul 4 [14 10]
 	WORD $0x4ea5d463 // fsub 3 [3 5]
 	WORD $0x4ea4d442 // fsub 2 [2 4]
 	WORD $0x6e2ddd25 // fmul 5 [9 13]
 	WORD $0x6e2cdd04 // fmul 4 [8 12]
-	WORD $0x6e2fdc2b // fmul 11 [1 15]
-	WORD $0x6e2edc0a // fmul 10 [0 14]
+	WORD $0x6e35dc2b // fmul 11 [1 21]
+	WORD $0x6e34dc0a // fmul 10 [0 20]
 	WORD $0x4e2bd4a5 // fadd 5 [5 11]
 	WORD $0x4e2ad484 // fadd 4 [4 10]
 	WORD $0x6e39dc6b // fmul 11 [3 25]
@@ -12024,16 +11972,7 @@ loop219:
 	WORD $0x6ebce400 // fcmgt 0 [0 28]
 	WORD $0x4e211d61 // and 1 [11 1]
 	WORD $0x4e201d40 // and 0 [10 0]
-	MOVD (walk_rings+8)(R0), R19
-	MUL R19, R11
-	ADD R10, R11
-	MOVD (walk_depth+0)(R0), R10
-	ADD R7<<0, R0, R21
-	MOVD (walk_scratch+304)(R21), R19
-	ADD R19, R10
-	ADD R7<<0, R0, R7
-	ADD $(walk_scratch+288), R7, R7
-	FMOVS (ring_sec+0)(R7), F2
+	FMOVS (walk_scratch+ring_sec+288)(R22), F2
 	WORD $0x4e040442 // dup 2 [2]
 	WORD $0x6e22dca3 // fmul 3 [5 2]
 	WORD $0x6e22dc82 // fmul 2 [4 2]
@@ -12050,27 +11989,25 @@ loop219:
 	FMOVQ 512(R20), F28
 	WORD $0x4e1c0006 // tbl 6 [0 28]
 	WORD $0x6ea66c00 // umin 0 [0 6]
-	FMOVD F0, R7
-	ADD R9<<2, R8, R22
-	MOVWU 0(R22), R12
-	CMPW R12, R7
-	CSELW LO, R7, R12, R12
-	MOVWU R12, 0(R22)
-	LSR $0x20, R7
-	ADD R11<<2, R10, R23
-	MOVWU 0(R23), R8
-	CMPW R8, R7
-	CSELW LO, R7, R8, R8
-	MOVWU R8, 0(R23)
-	ADD $0x02, R3
-	CMP R6, R3
-	BLT loop219
+	FMOVD F0, R9
+	MOVWU 0(R11), R10
+	CMPW R10, R9
+	CSELW LO, R9, R10, R10
+	MOVWU R10, 0(R11)
+	LSR $0x20, R9
+	MOVWU 0(R12), R10
+	CMPW R10, R9
+	CSELW LO, R9, R10, R10
+	MOVWU R10, 0(R12)
+	ADD $0x02, R8
+	CMP R6, R8
+	BLT loop217
 
-done220:
+done218:
 	CMP R1, R2
-	BLT loop214
+	BLT loop212
 
-done215:
+done213:
 	RET
 
 TEXT ·drawIdentifyingMeshNEON(SB), NOSPLIT, $96-8
@@ -12083,26 +12020,26 @@ TEXT ·drawIdentifyingMeshNEON(SB), NOSPLIT, $96-8
 	EORW R3, R3
 	EORW R6, R6
 	CMP R2, R6
-	BGE done222
+	BGE done220
 
-loop221:
+loop219:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R24
-	FLDPQ 0(R24), (F2, F3)
-	MOVD (walk_leafRun+0)(R0), R7
 	ADD R6<<2, R7, R21
-	FLDPQ 0(R21), (F0, F1)
-	MOVD (walk_leafRings+0)(R0), R7
+	FLDPQ 0(R21), (F4, F5)
+	MOVD (walk_leafRun+0)(R0), R7
 	ADD R6<<2, R7, R22
-	FLDPQ 0(R22), (F6, F7)
+	FLDPQ 0(R22), (F0, F1)
+	MOVD (walk_leafRings+0)(R0), R7
+	ADD R6<<2, R7, R23
+	FLDPQ 0(R23), (F2, F3)
 	MOVD R2, R7
 	SUBS R6, R7
 	FMOVS R7, F8
 	WORD $0x4e040508 // dup 8 [8]
 	MOVD $·laneNumbers+0(SB), R7
-	FLDPQ 0(R7), (F4, F5)
-	WORD $0x4ea53509 // cmgt 9 [8 5]
-	WORD $0x4ea43508 // cmgt 8 [8 4]
+	FLDPQ 0(R7), (F6, F7)
+	WORD $0x4ea73509 // cmgt 9 [8 7]
+	WORD $0x4ea63508 // cmgt 8 [8 6]
 	WORD $0x4e49591c // uzp2.8h 28 [8 9]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
 	FMOVQ 112(R20), F29
@@ -12110,36 +12047,36 @@ loop221:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
 	FMOVQ 544(R20), F28
-	WORD $0x6ebc84e9 // sub 9 [7 28]
-	WORD $0x6ebc84c8 // sub 8 [6 28]
-	FMOVS (walk_steepRings+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x4ea41d29 // orr 9 [9 4]
-	WORD $0x4ea41d08 // orr 8 [8 4]
-	WORD $0x4e291ce9 // and 9 [7 9]
-	WORD $0x4e281cc8 // and 8 [6 8]
+	WORD $0x6ebc8469 // sub 9 [3 28]
+	WORD $0x6ebc8448 // sub 8 [2 28]
+	FMOVS (walk_steepRings+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4ea61d29 // orr 9 [9 6]
+	WORD $0x4ea61d08 // orr 8 [8 6]
+	WORD $0x4e291c69 // and 9 [3 9]
+	WORD $0x4e281c48 // and 8 [2 8]
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8d29 // cmeq 9 [9 28]
 	WORD $0x6ebc8d08 // cmeq 8 [8 28]
 	FMOVQ 448(R20), F28
-	WORD $0x4e3c1c25 // and 5 [1 28]
-	WORD $0x4e3c1c04 // and 4 [0 28]
+	WORD $0x4e3c1c27 // and 7 [1 28]
+	WORD $0x4e3c1c06 // and 6 [0 28]
 	WORD $0x6f30042b // ushr 11 [1 16]
 	WORD $0x6f30040a // ushr 10 [0 16]
-	WORD $0x6ea58565 // sub 5 [11 5]
-	WORD $0x6ea48544 // sub 4 [10 4]
-	FMOVQ 432(R20), F12
-	WORD $0x4ea53585 // cmgt 5 [12 5]
-	WORD $0x4ea43584 // cmgt 4 [12 4]
-	FMOVS (walk_paddedColumns+0)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4ea1b98c // fcvtzs 12 [12]
-	WORD $0x4eab358b // cmgt 11 [12 11]
-	WORD $0x4eaa358a // cmgt 10 [12 10]
-	WORD $0x4e2b1ca5 // and 5 [5 11]
-	WORD $0x4e2a1c84 // and 4 [4 10]
-	WORD $0x4e251d29 // and 9 [9 5]
-	WORD $0x4e241d08 // and 8 [8 4]
+	WORD $0x6ea78567 // sub 7 [11 7]
+	WORD $0x6ea68546 // sub 6 [10 6]
+	FMOVQ 432(R20), F14
+	WORD $0x4ea735c7 // cmgt 7 [14 7]
+	WORD $0x4ea635c6 // cmgt 6 [14 6]
+	FMOVS (walk_paddedColumns+0)(R0), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x4ea1b9ce // fcvtzs 14 [14]
+	WORD $0x4eab35cb // cmgt 11 [14 11]
+	WORD $0x4eaa35ca // cmgt 10 [14 10]
+	WORD $0x4e2b1ce7 // and 7 [7 11]
+	WORD $0x4e2a1cc6 // and 6 [6 10]
+	WORD $0x4e271d29 // and 9 [9 7]
+	WORD $0x4e261d08 // and 8 [8 6]
 	WORD $0x4e49591c // uzp2.8h 28 [8 9]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
 	FMOVQ 112(R20), F29
@@ -12150,23 +12087,23 @@ loop221:
 	EORW R8, R7
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R23
-	FLDPQ 0(R23), (F8, F9)
-	WORD $0x4e092045 // tbl2 5 [2 9]
-	WORD $0x4e082044 // tbl2 4 [2 8]
+	ADD R10<<0, R9, R24
+	FLDPQ 0(R24), (F8, F9)
+	WORD $0x4e092087 // tbl2 7 [4 9]
+	WORD $0x4e082086 // tbl2 6 [4 8]
 	MOVD (walk_pickedLeaf+0)(R0), R9
-	ADD R1<<2, R9, R24
-	FSTPQ (F4, F5), 0(R24)
-	WORD $0x4e092005 // tbl2 5 [0 9]
-	WORD $0x4e082004 // tbl2 4 [0 8]
-	MOVD (walk_pickedRun+0)(R0), R9
 	ADD R1<<2, R9, R21
-	FSTPQ (F4, F5), 0(R21)
-	WORD $0x4e0920c9 // tbl2 9 [6 9]
-	WORD $0x4e0820c8 // tbl2 8 [6 8]
-	MOVD (walk_pickedRings+0)(R0), R9
+	FSTPQ (F6, F7), 0(R21)
+	WORD $0x4e092007 // tbl2 7 [0 9]
+	WORD $0x4e082006 // tbl2 6 [0 8]
+	MOVD (walk_pickedRun+0)(R0), R9
 	ADD R1<<2, R9, R22
-	FSTPQ (F8, F9), 0(R22)
+	FSTPQ (F6, F7), 0(R22)
+	WORD $0x4e092049 // tbl2 9 [2 9]
+	WORD $0x4e082048 // tbl2 8 [2 8]
+	MOVD (walk_pickedRings+0)(R0), R9
+	ADD R1<<2, R9, R23
+	FSTPQ (F8, F9), 0(R23)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -12174,25 +12111,25 @@ loop221:
 	ADD R8, R1
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R23
-	FLDPQ 0(R23), (F8, F9)
-	WORD $0x4e09205f // tbl2 31 [2 9]
-	WORD $0x4e08205e // tbl2 30 [2 8]
-	WORD $0x4ebe1fc2 // orr 2 [30 30]
-	WORD $0x4ebf1fe3 // orr 3 [31 31]
+	ADD R9<<0, R8, R24
+	FLDPQ 0(R24), (F8, F9)
+	WORD $0x4e09209f // tbl2 31 [4 9]
+	WORD $0x4e08209e // tbl2 30 [4 8]
+	WORD $0x4ebe1fc4 // orr 4 [30 30]
+	WORD $0x4ebf1fe5 // orr 5 [31 31]
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R3<<2, R8, R24
-	FSTPQ (F2, F3), 0(R24)
-	WORD $0x4e092003 // tbl2 3 [0 9]
-	WORD $0x4e082002 // tbl2 2 [0 8]
-	MOVD (walk_leafRun+0)(R0), R8
 	ADD R3<<2, R8, R21
-	FSTPQ (F2, F3), 0(R21)
-	WORD $0x4e0920c3 // tbl2 3 [6 9]
-	WORD $0x4e0820c2 // tbl2 2 [6 8]
-	MOVD (walk_leafRings+0)(R0), R8
+	FSTPQ (F4, F5), 0(R21)
+	WORD $0x4e092005 // tbl2 5 [0 9]
+	WORD $0x4e082004 // tbl2 4 [0 8]
+	MOVD (walk_leafRun+0)(R0), R8
 	ADD R3<<2, R8, R22
-	FSTPQ (F2, F3), 0(R22)
+	FSTPQ (F4, F5), 0(R22)
+	WORD $0x4e092045 // tbl2 5 [2 9]
+	WORD $0x4e082044 // tbl2 4 [2 8]
+	MOVD (walk_leafRings+0)(R0), R8
+	ADD R3<<2, R8, R23
+	FSTPQ (F4, F5), 0(R23)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -12200,9 +12137,9 @@ loop221:
 	ADD R7, R3
 	ADD $0x08, R6
 	CMP R2, R6
-	BLT loop221
+	BLT loop219
 
-done222:
+done220:
 	MOVD R3, (walk_leafCount+0)(R0)
 	MOVD R1, (walk_pickedCount+0)(R0)
 	MOVD (walk_leafQueue+0)(R0), R2
@@ -12210,33 +12147,33 @@ done222:
 	ADD R3<<2, R2, R2
 	EORW R3, R3
 	CMP R1, R3
-	BGE done224
+	BGE done222
 
-loop223:
+loop221:
 	MOVD (walk_pickedLeaf+0)(R0), R6
-	ADD R3<<2, R6, R23
-	FLDPQ 0(R23), (F2, F3)
-	ADD R3<<2, R2, R24
-	FSTPQ (F2, F3), 0(R24)
+	ADD R3<<2, R6, R24
+	FLDPQ 0(R24), (F4, F5)
+	ADD R3<<2, R2, R21
+	FSTPQ (F4, F5), 0(R21)
 	ADD $0x08, R3
 	CMP R1, R3
-	BLT loop223
+	BLT loop221
 
-done224:
+done222:
 	EORW R1, R1
 	MOVD R1, (walk_fetched+0)(R0)
 	EORW R1, R1
 	CMP $0x10, R1
-	BGE done226
+	BGE done224
 
-loop225:
+loop223:
 	MOVD (walk_fetched+0)(R0), R2
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R2
-	BGE skip227
+	BGE skip225
 	MOVD (walk_leafQueue+0)(R0), R3
-	ADD R2<<2, R3, R21
-	MOVWU 0(R21), R3
+	ADD R2<<2, R3, R22
+	MOVWU 0(R22), R3
 	ANDSW $0x3fffffff, R3
 	MOVD $0x00000180, R19
 	MUL R19, R3, R3
@@ -12251,18 +12188,18 @@ loop225:
 	ADD $1, R2
 	MOVD R2, (walk_fetched+0)(R0)
 
-skip227:
+skip225:
 	ADD $0x01, R1
 	CMP $0x10, R1
-	BLT loop225
+	BLT loop223
 
-done226:
+done224:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done229
+	BGE done227
 
-loop228:
+loop226:
 	ADD $(0+16), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -12274,351 +12211,351 @@ loop228:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop230:
+loop228:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R22
-	MOVWU 0(R22), R7
+	ADD R3<<2, R7, R23
+	MOVWU 0(R23), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
 	MOVD (walk_triangles+0)(R0), R19
 	ADD R19, R7
-	FMOVS (walk_originHigh+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
+	FMOVS (walk_originHigh+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
 	FLDPQ (triangleBlock_corners+0)(R7), (F0, F1)
-	WORD $0x4ea2d423 // fsub 3 [1 2]
-	WORD $0x4ea2d402 // fsub 2 [0 2]
+	WORD $0x4ea4d425 // fsub 5 [1 4]
+	WORD $0x4ea4d404 // fsub 4 [0 4]
 	FMOVS (walk_originLow+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4ea0d463 // fsub 3 [3 0]
-	WORD $0x4ea0d442 // fsub 2 [2 0]
+	WORD $0x4ea0d4a5 // fsub 5 [5 0]
+	WORD $0x4ea0d484 // fsub 4 [4 0]
 	FMOVS (walk_originHigh+4)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ (triangleBlock_corners+32)(R7), (F6, F7)
-	WORD $0x4ea0d4e1 // fsub 1 [7 0]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FMOVS (walk_originLow+4)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea6d421 // fsub 1 [1 6]
-	WORD $0x4ea6d400 // fsub 0 [0 6]
-	FMOVS (walk_originHigh+8)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
+	FLDPQ (triangleBlock_corners+32)(R7), (F2, F3)
+	WORD $0x4ea0d461 // fsub 1 [3 0]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FMOVS (walk_originLow+4)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2d421 // fsub 1 [1 2]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	FMOVS (walk_originHigh+8)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
 	FLDPQ (triangleBlock_corners+64)(R7), (F8, F9)
-	WORD $0x4ea6d527 // fsub 7 [9 6]
-	WORD $0x4ea6d506 // fsub 6 [8 6]
+	WORD $0x4ea2d523 // fsub 3 [9 2]
+	WORD $0x4ea2d502 // fsub 2 [8 2]
 	FMOVS (walk_originLow+8)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x4ea8d4e7 // fsub 7 [7 8]
-	WORD $0x4ea8d4c6 // fsub 6 [6 8]
+	WORD $0x4ea8d463 // fsub 3 [3 8]
+	WORD $0x4ea8d442 // fsub 2 [2 8]
 	FLDPQ (triangleBlock_normal+0)(R7), (F8, F9)
-	WORD $0x6e23dd29 // fmul 9 [9 3]
-	WORD $0x6e22dd08 // fmul 8 [8 2]
-	FLDPQ (triangleBlock_normal+32)(R7), (F4, F5)
-	WORD $0x6e21dca5 // fmul 5 [5 1]
-	WORD $0x6e20dc84 // fmul 4 [4 0]
+	WORD $0x6e25dd29 // fmul 9 [9 5]
+	WORD $0x6e24dd08 // fmul 8 [8 4]
+	FLDPQ (triangleBlock_normal+32)(R7), (F6, F7)
+	WORD $0x6e21dce7 // fmul 7 [7 1]
+	WORD $0x6e20dcc6 // fmul 6 [6 0]
 	FLDPQ (triangleBlock_normal+64)(R7), (F10, F11)
-	WORD $0x6e27dd6b // fmul 11 [11 7]
-	WORD $0x6e26dd4a // fmul 10 [10 6]
-	WORD $0x4e25d52d // fadd 13 [9 5]
-	WORD $0x4e24d50c // fadd 12 [8 4]
-	WORD $0x4e2bd5ad // fadd 13 [13 11]
-	WORD $0x4e2ad58c // fadd 12 [12 10]
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FSTPQ (F12, F13), 384(R23)
+	WORD $0x6e23dd6b // fmul 11 [11 3]
+	WORD $0x6e22dd4a // fmul 10 [10 2]
+	WORD $0x4e27d52f // fadd 15 [9 7]
+	WORD $0x4e26d50e // fadd 14 [8 6]
+	WORD $0x4e2bd5ef // fadd 15 [15 11]
+	WORD $0x4e2ad5ce // fadd 14 [14 10]
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FSTPQ (F14, F15), 384(R24)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
 	FMOVQ 48(R20), F28
-	WORD $0x4e3c1ca5 // and 5 [5 28]
-	WORD $0x4e3c1c84 // and 4 [4 28]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
+	WORD $0x4e3c1ce7 // and 7 [7 28]
+	WORD $0x4e3c1cc6 // and 6 [6 28]
+	WORD $0x4e27d529 // fadd 9 [9 7]
+	WORD $0x4e26d508 // fadd 8 [8 6]
 	FMOVQ 48(R20), F28
-	WORD $0x4e3c1d65 // and 5 [11 28]
-	WORD $0x4e3c1d44 // and 4 [10 28]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FSTPQ (F8, F9), 416(R23)
+	WORD $0x4e3c1d67 // and 7 [11 28]
+	WORD $0x4e3c1d46 // and 6 [10 28]
+	WORD $0x4e27d529 // fadd 9 [9 7]
+	WORD $0x4e26d508 // fadd 8 [8 6]
+	FSTPQ (F8, F9), 416(R24)
 	FMOVS (walk_rotation+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28dc69 // fmul 9 [3 8]
-	WORD $0x6e28dc48 // fmul 8 [2 8]
-	FMOVS (walk_rotation+4)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc25 // fmul 5 [1 4]
-	WORD $0x6e24dc04 // fmul 4 [0 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+8)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dce5 // fmul 5 [7 4]
-	WORD $0x6e24dcc4 // fmul 4 [6 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+12)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc65 // fmul 5 [3 4]
-	WORD $0x6e24dc44 // fmul 4 [2 4]
+	WORD $0x6e28dca9 // fmul 9 [5 8]
+	WORD $0x6e28dc88 // fmul 8 [4 8]
+	FMOVS (walk_rotation+4)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc27 // fmul 7 [1 6]
+	WORD $0x6e26dc06 // fmul 6 [0 6]
+	WORD $0x4e27d529 // fadd 9 [9 7]
+	WORD $0x4e26d508 // fadd 8 [8 6]
+	FMOVS (walk_rotation+8)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc67 // fmul 7 [3 6]
+	WORD $0x6e26dc46 // fmul 6 [2 6]
+	WORD $0x4e27d529 // fadd 9 [9 7]
+	WORD $0x4e26d508 // fadd 8 [8 6]
+	FMOVS (walk_rotation+12)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca7 // fmul 7 [5 6]
+	WORD $0x6e26dc86 // fmul 6 [4 6]
 	FMOVS (walk_rotation+16)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
 	WORD $0x6e2adc2b // fmul 11 [1 10]
 	WORD $0x6e2adc0a // fmul 10 [0 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
+	WORD $0x4e2bd4e7 // fadd 7 [7 11]
+	WORD $0x4e2ad4c6 // fadd 6 [6 10]
 	FMOVS (walk_rotation+20)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adceb // fmul 11 [7 10]
-	WORD $0x6e2adcca // fmul 10 [6 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
+	WORD $0x6e2adc6b // fmul 11 [3 10]
+	WORD $0x6e2adc4a // fmul 10 [2 10]
+	WORD $0x4e2bd4e7 // fadd 7 [7 11]
+	WORD $0x4e2ad4c6 // fadd 6 [6 10]
 	FMOVS (walk_rotation+24)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc63 // fmul 3 [3 10]
-	WORD $0x6e2adc42 // fmul 2 [2 10]
+	WORD $0x6e2adca5 // fmul 5 [5 10]
+	WORD $0x6e2adc84 // fmul 4 [4 10]
 	FMOVS (walk_rotation+28)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
 	WORD $0x6e2adc21 // fmul 1 [1 10]
 	WORD $0x6e2adc00 // fmul 0 [0 10]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
+	WORD $0x4e21d4a5 // fadd 5 [5 1]
+	WORD $0x4e20d484 // fadd 4 [4 0]
 	FMOVS (walk_rotation+32)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dce1 // fmul 1 [7 0]
-	WORD $0x6e20dcc0 // fmul 0 [6 0]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 576(R23)
-	FSTPQ (F4, F5), 608(R23)
-	FSTPQ (F2, F3), 640(R23)
-	FMOVS (walk_originHigh+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6e20dc61 // fmul 1 [3 0]
+	WORD $0x6e20dc40 // fmul 0 [2 0]
+	WORD $0x4e21d4a5 // fadd 5 [5 1]
+	WORD $0x4e20d484 // fadd 4 [4 0]
+	FSTPQ (F8, F9), 576(R24)
+	FSTPQ (F6, F7), 608(R24)
+	FSTPQ (F4, F5), 640(R24)
+	FMOVS (walk_originHigh+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
 	FLDPQ (triangleBlock_corners+96)(R7), (F0, F1)
-	WORD $0x4ea2d423 // fsub 3 [1 2]
-	WORD $0x4ea2d402 // fsub 2 [0 2]
+	WORD $0x4ea4d425 // fsub 5 [1 4]
+	WORD $0x4ea4d404 // fsub 4 [0 4]
 	FMOVS (walk_originLow+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4ea0d463 // fsub 3 [3 0]
-	WORD $0x4ea0d442 // fsub 2 [2 0]
+	WORD $0x4ea0d4a5 // fsub 5 [5 0]
+	WORD $0x4ea0d484 // fsub 4 [4 0]
 	FMOVS (walk_originHigh+4)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ (triangleBlock_corners+128)(R7), (F6, F7)
-	WORD $0x4ea0d4e1 // fsub 1 [7 0]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FMOVS (walk_originLow+4)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea6d421 // fsub 1 [1 6]
-	WORD $0x4ea6d400 // fsub 0 [0 6]
-	FMOVS (walk_originHigh+8)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	FLDPQ (triangleBlock_corners+160)(R7), (F8, F9)
-	WORD $0x4ea6d527 // fsub 7 [9 6]
-	WORD $0x4ea6d506 // fsub 6 [8 6]
-	FMOVS (walk_originLow+8)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x4ea8d4e7 // fsub 7 [7 8]
-	WORD $0x4ea8d4c6 // fsub 6 [6 8]
-	FMOVS (walk_rotation+0)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28dc69 // fmul 9 [3 8]
-	WORD $0x6e28dc48 // fmul 8 [2 8]
-	FMOVS (walk_rotation+4)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc25 // fmul 5 [1 4]
-	WORD $0x6e24dc04 // fmul 4 [0 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+8)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dce5 // fmul 5 [7 4]
-	WORD $0x6e24dcc4 // fmul 4 [6 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+12)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc65 // fmul 5 [3 4]
-	WORD $0x6e24dc44 // fmul 4 [2 4]
-	FMOVS (walk_rotation+16)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc2b // fmul 11 [1 10]
-	WORD $0x6e2adc0a // fmul 10 [0 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
-	FMOVS (walk_rotation+20)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adceb // fmul 11 [7 10]
-	WORD $0x6e2adcca // fmul 10 [6 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
-	FMOVS (walk_rotation+24)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc63 // fmul 3 [3 10]
-	WORD $0x6e2adc42 // fmul 2 [2 10]
-	FMOVS (walk_rotation+28)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc21 // fmul 1 [1 10]
-	WORD $0x6e2adc00 // fmul 0 [0 10]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	FMOVS (walk_rotation+32)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dce1 // fmul 1 [7 0]
-	WORD $0x6e20dcc0 // fmul 0 [6 0]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 672(R23)
-	FSTPQ (F4, F5), 704(R23)
-	FSTPQ (F2, F3), 736(R23)
-	FMOVS (walk_originHigh+0)(R0), F2
+	FLDPQ (triangleBlock_corners+128)(R7), (F2, F3)
+	WORD $0x4ea0d461 // fsub 1 [3 0]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FMOVS (walk_originLow+4)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FLDPQ (triangleBlock_corners+192)(R7), (F0, F1)
-	WORD $0x4ea2d423 // fsub 3 [1 2]
-	WORD $0x4ea2d402 // fsub 2 [0 2]
-	FMOVS (walk_originLow+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4ea0d463 // fsub 3 [3 0]
-	WORD $0x4ea0d442 // fsub 2 [2 0]
-	FMOVS (walk_originHigh+4)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ (triangleBlock_corners+224)(R7), (F6, F7)
-	WORD $0x4ea0d4e1 // fsub 1 [7 0]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FMOVS (walk_originLow+4)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea6d421 // fsub 1 [1 6]
-	WORD $0x4ea6d400 // fsub 0 [0 6]
-	FMOVS (walk_originHigh+8)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	FLDPQ (triangleBlock_corners+256)(R7), (F8, F9)
-	WORD $0x4ea6d527 // fsub 7 [9 6]
-	WORD $0x4ea6d506 // fsub 6 [8 6]
+	WORD $0x4ea2d421 // fsub 1 [1 2]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	FMOVS (walk_originHigh+8)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FLDPQ (triangleBlock_corners+160)(R7), (F8, F9)
+	WORD $0x4ea2d523 // fsub 3 [9 2]
+	WORD $0x4ea2d502 // fsub 2 [8 2]
 	FMOVS (walk_originLow+8)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x4ea8d4e7 // fsub 7 [7 8]
-	WORD $0x4ea8d4c6 // fsub 6 [6 8]
+	WORD $0x4ea8d463 // fsub 3 [3 8]
+	WORD $0x4ea8d442 // fsub 2 [2 8]
 	FMOVS (walk_rotation+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28dc69 // fmul 9 [3 8]
-	WORD $0x6e28dc48 // fmul 8 [2 8]
-	FMOVS (walk_rotation+4)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc25 // fmul 5 [1 4]
-	WORD $0x6e24dc04 // fmul 4 [0 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+8)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dce5 // fmul 5 [7 4]
-	WORD $0x6e24dcc4 // fmul 4 [6 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+12)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc65 // fmul 5 [3 4]
-	WORD $0x6e24dc44 // fmul 4 [2 4]
+	WORD $0x6e28dca9 // fmul 9 [5 8]
+	WORD $0x6e28dc88 // fmul 8 [4 8]
+	FMOVS (walk_rotation+4)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc27 // fmul 7 [1 6]
+	WORD $0x6e26dc06 // fmul 6 [0 6]
+	WORD $0x4e27d529 // fadd 9 [9 7]
+	WORD $0x4e26d508 // fadd 8 [8 6]
+	FMOVS (walk_rotation+8)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc67 // fmul 7 [3 6]
+	WORD $0x6e26dc46 // fmul 6 [2 6]
+	WORD $0x4e27d529 // fadd 9 [9 7]
+	WORD $0x4e26d508 // fadd 8 [8 6]
+	FMOVS (walk_rotation+12)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca7 // fmul 7 [5 6]
+	WORD $0x6e26dc86 // fmul 6 [4 6]
 	FMOVS (walk_rotation+16)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
 	WORD $0x6e2adc2b // fmul 11 [1 10]
 	WORD $0x6e2adc0a // fmul 10 [0 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
+	WORD $0x4e2bd4e7 // fadd 7 [7 11]
+	WORD $0x4e2ad4c6 // fadd 6 [6 10]
 	FMOVS (walk_rotation+20)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adceb // fmul 11 [7 10]
-	WORD $0x6e2adcca // fmul 10 [6 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
+	WORD $0x6e2adc6b // fmul 11 [3 10]
+	WORD $0x6e2adc4a // fmul 10 [2 10]
+	WORD $0x4e2bd4e7 // fadd 7 [7 11]
+	WORD $0x4e2ad4c6 // fadd 6 [6 10]
 	FMOVS (walk_rotation+24)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc63 // fmul 3 [3 10]
-	WORD $0x6e2adc42 // fmul 2 [2 10]
+	WORD $0x6e2adca5 // fmul 5 [5 10]
+	WORD $0x6e2adc84 // fmul 4 [4 10]
 	FMOVS (walk_rotation+28)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
 	WORD $0x6e2adc21 // fmul 1 [1 10]
 	WORD $0x6e2adc00 // fmul 0 [0 10]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
+	WORD $0x4e21d4a5 // fadd 5 [5 1]
+	WORD $0x4e20d484 // fadd 4 [4 0]
 	FMOVS (walk_rotation+32)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dce1 // fmul 1 [7 0]
-	WORD $0x6e20dcc0 // fmul 0 [6 0]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 768(R23)
-	FSTPQ (F4, F5), 800(R23)
-	FSTPQ (F2, F3), 832(R23)
-	FLDPQ (triangleBlock_normal+0)(R7), (F2, F3)
+	WORD $0x6e20dc61 // fmul 1 [3 0]
+	WORD $0x6e20dc40 // fmul 0 [2 0]
+	WORD $0x4e21d4a5 // fadd 5 [5 1]
+	WORD $0x4e20d484 // fadd 4 [4 0]
+	FSTPQ (F8, F9), 672(R24)
+	FSTPQ (F6, F7), 704(R24)
+	FSTPQ (F4, F5), 736(R24)
+	FMOVS (walk_originHigh+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	FLDPQ (triangleBlock_corners+192)(R7), (F0, F1)
+	WORD $0x4ea4d425 // fsub 5 [1 4]
+	WORD $0x4ea4d404 // fsub 4 [0 4]
+	FMOVS (walk_originLow+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4ea0d4a5 // fsub 5 [5 0]
+	WORD $0x4ea0d484 // fsub 4 [4 0]
+	FMOVS (walk_originHigh+4)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FLDPQ (triangleBlock_corners+224)(R7), (F2, F3)
+	WORD $0x4ea0d461 // fsub 1 [3 0]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FMOVS (walk_originLow+4)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2d421 // fsub 1 [1 2]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	FMOVS (walk_originHigh+8)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FLDPQ (triangleBlock_corners+256)(R7), (F8, F9)
+	WORD $0x4ea2d523 // fsub 3 [9 2]
+	WORD $0x4ea2d502 // fsub 2 [8 2]
+	FMOVS (walk_originLow+8)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x4ea8d463 // fsub 3 [3 8]
+	WORD $0x4ea8d442 // fsub 2 [2 8]
+	FMOVS (walk_rotation+0)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dca9 // fmul 9 [5 8]
+	WORD $0x6e28dc88 // fmul 8 [4 8]
+	FMOVS (walk_rotation+4)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc27 // fmul 7 [1 6]
+	WORD $0x6e26dc06 // fmul 6 [0 6]
+	WORD $0x4e27d529 // fadd 9 [9 7]
+	WORD $0x4e26d508 // fadd 8 [8 6]
+	FMOVS (walk_rotation+8)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc67 // fmul 7 [3 6]
+	WORD $0x6e26dc46 // fmul 6 [2 6]
+	WORD $0x4e27d529 // fadd 9 [9 7]
+	WORD $0x4e26d508 // fadd 8 [8 6]
+	FMOVS (walk_rotation+12)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca7 // fmul 7 [5 6]
+	WORD $0x6e26dc86 // fmul 6 [4 6]
+	FMOVS (walk_rotation+16)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc2b // fmul 11 [1 10]
+	WORD $0x6e2adc0a // fmul 10 [0 10]
+	WORD $0x4e2bd4e7 // fadd 7 [7 11]
+	WORD $0x4e2ad4c6 // fadd 6 [6 10]
+	FMOVS (walk_rotation+20)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc6b // fmul 11 [3 10]
+	WORD $0x6e2adc4a // fmul 10 [2 10]
+	WORD $0x4e2bd4e7 // fadd 7 [7 11]
+	WORD $0x4e2ad4c6 // fadd 6 [6 10]
+	FMOVS (walk_rotation+24)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adca5 // fmul 5 [5 10]
+	WORD $0x6e2adc84 // fmul 4 [4 10]
+	FMOVS (walk_rotation+28)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc21 // fmul 1 [1 10]
+	WORD $0x6e2adc00 // fmul 0 [0 10]
+	WORD $0x4e21d4a5 // fadd 5 [5 1]
+	WORD $0x4e20d484 // fadd 4 [4 0]
+	FMOVS (walk_rotation+32)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dc61 // fmul 1 [3 0]
+	WORD $0x6e20dc40 // fmul 0 [2 0]
+	WORD $0x4e21d4a5 // fadd 5 [5 1]
+	WORD $0x4e20d484 // fadd 4 [4 0]
+	FSTPQ (F8, F9), 768(R24)
+	FSTPQ (F6, F7), 800(R24)
+	FSTPQ (F4, F5), 832(R24)
+	FLDPQ (triangleBlock_normal+0)(R7), (F4, F5)
 	FLDPQ (triangleBlock_normal+32)(R7), (F0, F1)
-	FLDPQ (triangleBlock_normal+64)(R7), (F6, F7)
+	FLDPQ (triangleBlock_normal+64)(R7), (F2, F3)
 	FMOVS (walk_rotation+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28dc69 // fmul 9 [3 8]
-	WORD $0x6e28dc48 // fmul 8 [2 8]
-	FMOVS (walk_rotation+4)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc25 // fmul 5 [1 4]
-	WORD $0x6e24dc04 // fmul 4 [0 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+8)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dce5 // fmul 5 [7 4]
-	WORD $0x6e24dcc4 // fmul 4 [6 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+12)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc65 // fmul 5 [3 4]
-	WORD $0x6e24dc44 // fmul 4 [2 4]
+	WORD $0x6e28dca9 // fmul 9 [5 8]
+	WORD $0x6e28dc88 // fmul 8 [4 8]
+	FMOVS (walk_rotation+4)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc27 // fmul 7 [1 6]
+	WORD $0x6e26dc06 // fmul 6 [0 6]
+	WORD $0x4e27d529 // fadd 9 [9 7]
+	WORD $0x4e26d508 // fadd 8 [8 6]
+	FMOVS (walk_rotation+8)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc67 // fmul 7 [3 6]
+	WORD $0x6e26dc46 // fmul 6 [2 6]
+	WORD $0x4e27d529 // fadd 9 [9 7]
+	WORD $0x4e26d508 // fadd 8 [8 6]
+	FMOVS (walk_rotation+12)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca7 // fmul 7 [5 6]
+	WORD $0x6e26dc86 // fmul 6 [4 6]
 	FMOVS (walk_rotation+16)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
 	WORD $0x6e2adc2b // fmul 11 [1 10]
 	WORD $0x6e2adc0a // fmul 10 [0 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
+	WORD $0x4e2bd4e7 // fadd 7 [7 11]
+	WORD $0x4e2ad4c6 // fadd 6 [6 10]
 	FMOVS (walk_rotation+20)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adceb // fmul 11 [7 10]
-	WORD $0x6e2adcca // fmul 10 [6 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
+	WORD $0x6e2adc6b // fmul 11 [3 10]
+	WORD $0x6e2adc4a // fmul 10 [2 10]
+	WORD $0x4e2bd4e7 // fadd 7 [7 11]
+	WORD $0x4e2ad4c6 // fadd 6 [6 10]
 	FMOVS (walk_rotation+24)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc63 // fmul 3 [3 10]
-	WORD $0x6e2adc42 // fmul 2 [2 10]
+	WORD $0x6e2adca5 // fmul 5 [5 10]
+	WORD $0x6e2adc84 // fmul 4 [4 10]
 	FMOVS (walk_rotation+28)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
 	WORD $0x6e2adc21 // fmul 1 [1 10]
 	WORD $0x6e2adc00 // fmul 0 [0 10]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
+	WORD $0x4e21d4a5 // fadd 5 [5 1]
+	WORD $0x4e20d484 // fadd 4 [4 0]
 	FMOVS (walk_rotation+32)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dce1 // fmul 1 [7 0]
-	WORD $0x6e20dcc0 // fmul 0 [6 0]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 288(R23)
-	FSTPQ (F4, F5), 320(R23)
-	FSTPQ (F2, F3), 352(R23)
+	WORD $0x6e20dc61 // fmul 1 [3 0]
+	WORD $0x6e20dc40 // fmul 0 [2 0]
+	WORD $0x4e21d4a5 // fadd 5 [5 1]
+	WORD $0x4e20d484 // fadd 4 [4 0]
+	FSTPQ (F8, F9), 288(R24)
+	FSTPQ (F6, F7), 320(R24)
+	FSTPQ (F4, F5), 352(R24)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop230
+	BLT loop228
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop231:
+loop229:
 	MOVD (walk_fetched+0)(R0), R7
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R7
-	BGE skip232
+	BGE skip230
 	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R7<<2, R8, R24
-	MOVWU 0(R24), R8
+	ADD R7<<2, R8, R21
+	MOVWU 0(R21), R8
 	ANDSW $0x3fffffff, R8
 	MOVD $0x00000180, R19
 	MUL R19, R8, R8
@@ -12633,113 +12570,113 @@ loop231:
 	ADD $1, R7
 	MOVD R7, (walk_fetched+0)(R0)
 
-skip232:
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 576(R21), (F2, F3)
-	FLDPQ 608(R21), (F0, F1)
+skip230:
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 576(R22), (F4, F5)
+	FLDPQ 608(R22), (F0, F1)
+	WORD $0x6e25dca5 // fmul 5 [5 5]
+	WORD $0x6e24dc84 // fmul 4 [4 4]
+	WORD $0x6e21dc21 // fmul 1 [1 1]
+	WORD $0x6e20dc00 // fmul 0 [0 0]
+	WORD $0x4e21d4a5 // fadd 5 [5 1]
+	WORD $0x4e20d484 // fadd 4 [4 0]
+	FLDPQ 672(R22), (F0, F1)
+	FLDPQ 704(R22), (F2, F3)
+	WORD $0x6e21dc21 // fmul 1 [1 1]
+	WORD $0x6e20dc00 // fmul 0 [0 0]
 	WORD $0x6e23dc63 // fmul 3 [3 3]
 	WORD $0x6e22dc42 // fmul 2 [2 2]
-	WORD $0x6e21dc21 // fmul 1 [1 1]
-	WORD $0x6e20dc00 // fmul 0 [0 0]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	FLDPQ 672(R21), (F0, F1)
-	FLDPQ 704(R21), (F6, F7)
-	WORD $0x6e21dc21 // fmul 1 [1 1]
-	WORD $0x6e20dc00 // fmul 0 [0 0]
-	WORD $0x6e27dce7 // fmul 7 [7 7]
-	WORD $0x6e26dcc6 // fmul 6 [6 6]
-	WORD $0x4e27d421 // fadd 1 [1 7]
-	WORD $0x4e26d400 // fadd 0 [0 6]
-	FLDPQ 768(R21), (F6, F7)
-	FLDPQ 800(R21), (F8, F9)
-	WORD $0x6e27dce7 // fmul 7 [7 7]
-	WORD $0x6e26dcc6 // fmul 6 [6 6]
+	WORD $0x4e23d421 // fadd 1 [1 3]
+	WORD $0x4e22d400 // fadd 0 [0 2]
+	FLDPQ 768(R22), (F2, F3)
+	FLDPQ 800(R22), (F8, F9)
+	WORD $0x6e23dc63 // fmul 3 [3 3]
+	WORD $0x6e22dc42 // fmul 2 [2 2]
 	WORD $0x6e29dd29 // fmul 9 [9 9]
 	WORD $0x6e28dd08 // fmul 8 [8 8]
-	WORD $0x4e29d4e7 // fadd 7 [7 9]
-	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	WORD $0x4ea1f469 // fmin 9 [3 1]
-	WORD $0x4ea0f448 // fmin 8 [2 0]
-	WORD $0x4ea7f529 // fmin 9 [9 7]
-	WORD $0x4ea6f508 // fmin 8 [8 6]
+	WORD $0x4e29d463 // fadd 3 [3 9]
+	WORD $0x4e28d442 // fadd 2 [2 8]
+	WORD $0x4ea1f4a9 // fmin 9 [5 1]
+	WORD $0x4ea0f488 // fmin 8 [4 0]
+	WORD $0x4ea3f529 // fmin 9 [9 3]
+	WORD $0x4ea2f508 // fmin 8 [8 2]
 	WORD $0x6ea1f929 // fsqrt 9 [9]
 	WORD $0x6ea1f908 // fsqrt 8 [8]
-	FSTPQ (F8, F9), 448(R21)
-	WORD $0x4e21f463 // fmax 3 [3 1]
-	WORD $0x4e20f442 // fmax 2 [2 0]
-	WORD $0x4e27f463 // fmax 3 [3 7]
-	WORD $0x4e26f442 // fmax 2 [2 6]
-	WORD $0x6ea1f863 // fsqrt 3 [3]
-	WORD $0x6ea1f842 // fsqrt 2 [2]
-	FSTPQ (F2, F3), 96(R21)
-	FLDPQ 608(R21), (F2, F3)
-	FLDPQ 704(R21), (F6, F7)
-	FLDPQ 800(R21), (F0, F1)
-	FMOVQ 48(R20), F28
-	WORD $0x4e3c1c63 // and 3 [3 28]
-	WORD $0x4e3c1c42 // and 2 [2 28]
-	FMOVQ 48(R20), F28
-	WORD $0x4e3c1ce9 // and 9 [7 28]
-	WORD $0x4e3c1cc8 // and 8 [6 28]
-	FMOVQ 48(R20), F28
-	WORD $0x4e3c1c2d // and 13 [1 28]
-	WORD $0x4e3c1c0c // and 12 [0 28]
-	FLDPQ 576(R21), (F0, F1)
-	FLDPQ 672(R21), (F4, F5)
-	FLDPQ 768(R21), (F6, F7)
-	FMOVQ 48(R20), F28
-	WORD $0x4e3c1c21 // and 1 [1 28]
-	WORD $0x4e3c1c00 // and 0 [0 28]
+	FSTPQ (F8, F9), 448(R22)
+	WORD $0x4e21f4a5 // fmax 5 [5 1]
+	WORD $0x4e20f484 // fmax 4 [4 0]
+	WORD $0x4e23f4a5 // fmax 5 [5 3]
+	WORD $0x4e22f484 // fmax 4 [4 2]
+	WORD $0x6ea1f8a5 // fsqrt 5 [5]
+	WORD $0x6ea1f884 // fsqrt 4 [4]
+	FSTPQ (F4, F5), 96(R22)
+	FLDPQ 608(R22), (F4, F5)
+	FLDPQ 704(R22), (F2, F3)
+	FLDPQ 800(R22), (F0, F1)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	FMOVQ 48(R20), F28
-	WORD $0x4e3c1cf1 // and 17 [7 28]
-	WORD $0x4e3c1cd0 // and 16 [6 28]
-	WORD $0x4ea1d467 // fsub 7 [3 1]
-	WORD $0x4ea0d446 // fsub 6 [2 0]
-	WORD $0x4ea5d52b // fsub 11 [9 5]
-	WORD $0x4ea4d50a // fsub 10 [8 4]
-	WORD $0x4eb1d5b5 // fsub 21 [13 17]
-	WORD $0x4eb0d594 // fsub 20 [12 16]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	WORD $0x4e25d521 // fadd 1 [9 5]
-	WORD $0x4e24d500 // fadd 0 [8 4]
-	WORD $0x4e31d5a9 // fadd 9 [13 17]
-	WORD $0x4e30d588 // fadd 8 [12 16]
+	WORD $0x4e3c1c69 // and 9 [3 28]
+	WORD $0x4e3c1c48 // and 8 [2 28]
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1c2f // and 15 [1 28]
+	WORD $0x4e3c1c0e // and 14 [0 28]
+	FLDPQ 576(R22), (F0, F1)
+	FLDPQ 672(R22), (F6, F7)
+	FLDPQ 768(R22), (F2, F3)
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1c21 // and 1 [1 28]
+	WORD $0x4e3c1c00 // and 0 [0 28]
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1ce7 // and 7 [7 28]
+	WORD $0x4e3c1cc6 // and 6 [6 28]
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1c6d // and 13 [3 28]
+	WORD $0x4e3c1c4c // and 12 [2 28]
+	WORD $0x4ea1d4a3 // fsub 3 [5 1]
+	WORD $0x4ea0d482 // fsub 2 [4 0]
+	WORD $0x4ea7d52b // fsub 11 [9 7]
+	WORD $0x4ea6d50a // fsub 10 [8 6]
+	WORD $0x4eadd5f3 // fsub 19 [15 13]
+	WORD $0x4eacd5d2 // fsub 18 [14 12]
+	WORD $0x4e21d4a5 // fadd 5 [5 1]
+	WORD $0x4e20d484 // fadd 4 [4 0]
+	WORD $0x4e27d521 // fadd 1 [9 7]
+	WORD $0x4e26d500 // fadd 0 [8 6]
+	WORD $0x4e2dd5e9 // fadd 9 [15 13]
+	WORD $0x4e2cd5c8 // fadd 8 [14 12]
 	FMOVQ 160(R20), F28
-	WORD $0x4e3cd463 // fadd 3 [3 28]
-	WORD $0x4e3cd442 // fadd 2 [2 28]
+	WORD $0x4e3cd4a5 // fadd 5 [5 28]
+	WORD $0x4e3cd484 // fadd 4 [4 28]
 	FMOVQ 160(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	FMOVQ 160(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
-	WORD $0x6e23fce3 // fdiv 3 [7 3]
-	WORD $0x6e22fcc2 // fdiv 2 [6 2]
+	WORD $0x6e25fc65 // fdiv 5 [3 5]
+	WORD $0x6e24fc44 // fdiv 4 [2 4]
 	WORD $0x6e21fd61 // fdiv 1 [11 1]
 	WORD $0x6e20fd40 // fdiv 0 [10 0]
-	WORD $0x6e29fead // fdiv 13 [21 9]
-	WORD $0x6e28fe8c // fdiv 12 [20 8]
-	WORD $0x6e23dc67 // fmul 7 [3 3]
-	WORD $0x6e22dc46 // fmul 6 [2 2]
-	WORD $0x6e21dc25 // fmul 5 [1 1]
-	WORD $0x6e20dc04 // fmul 4 [0 0]
-	WORD $0x6e2dddb1 // fmul 17 [13 13]
-	WORD $0x6e2cdd90 // fmul 16 [12 12]
+	WORD $0x6e29fe6f // fdiv 15 [19 9]
+	WORD $0x6e28fe4e // fdiv 14 [18 8]
+	WORD $0x6e25dca3 // fmul 3 [5 5]
+	WORD $0x6e24dc82 // fmul 2 [4 4]
+	WORD $0x6e21dc27 // fmul 7 [1 1]
+	WORD $0x6e20dc06 // fmul 6 [0 0]
+	WORD $0x6e2fdded // fmul 13 [15 15]
+	WORD $0x6e2eddcc // fmul 12 [14 14]
 	FMOVQ 176(R20), F28
-	WORD $0x6e3cdce9 // fmul 9 [7 28]
-	WORD $0x6e3cdcc8 // fmul 8 [6 28]
+	WORD $0x6e3cdc69 // fmul 9 [3 28]
+	WORD $0x6e3cdc48 // fmul 8 [2 28]
 	FMOVQ 176(R20), F28
-	WORD $0x6e3cdcab // fmul 11 [5 28]
-	WORD $0x6e3cdc8a // fmul 10 [4 28]
+	WORD $0x6e3cdceb // fmul 11 [7 28]
+	WORD $0x6e3cdcca // fmul 10 [6 28]
 	FMOVQ 176(R20), F28
-	WORD $0x6e3cde35 // fmul 21 [17 28]
-	WORD $0x6e3cde14 // fmul 20 [16 28]
+	WORD $0x6e3cddb3 // fmul 19 [13 28]
+	WORD $0x6e3cdd92 // fmul 18 [12 28]
 	FMOVQ 192(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
@@ -12747,14 +12684,14 @@ skip232:
 	WORD $0x4e3cd56b // fadd 11 [11 28]
 	WORD $0x4e3cd54a // fadd 10 [10 28]
 	FMOVQ 192(R20), F28
-	WORD $0x4e3cd6b5 // fadd 21 [21 28]
-	WORD $0x4e3cd694 // fadd 20 [20 28]
-	WORD $0x6e27dd29 // fmul 9 [9 7]
-	WORD $0x6e26dd08 // fmul 8 [8 6]
-	WORD $0x6e25dd6b // fmul 11 [11 5]
-	WORD $0x6e24dd4a // fmul 10 [10 4]
-	WORD $0x6e31deb5 // fmul 21 [21 17]
-	WORD $0x6e30de94 // fmul 20 [20 16]
+	WORD $0x4e3cd673 // fadd 19 [19 28]
+	WORD $0x4e3cd652 // fadd 18 [18 28]
+	WORD $0x6e23dd29 // fmul 9 [9 3]
+	WORD $0x6e22dd08 // fmul 8 [8 2]
+	WORD $0x6e27dd6b // fmul 11 [11 7]
+	WORD $0x6e26dd4a // fmul 10 [10 6]
+	WORD $0x6e2dde73 // fmul 19 [19 13]
+	WORD $0x6e2cde52 // fmul 18 [18 12]
 	FMOVQ 208(R20), F28
 	WORD $0x4ebcd529 // fsub 9 [9 28]
 	WORD $0x4ebcd508 // fsub 8 [8 28]
@@ -12762,92 +12699,172 @@ skip232:
 	WORD $0x4ebcd56b // fsub 11 [11 28]
 	WORD $0x4ebcd54a // fsub 10 [10 28]
 	FMOVQ 208(R20), F28
-	WORD $0x4ebcd6b5 // fsub 21 [21 28]
-	WORD $0x4ebcd694 // fsub 20 [20 28]
-	WORD $0x6e27dd27 // fmul 7 [9 7]
-	WORD $0x6e26dd06 // fmul 6 [8 6]
-	WORD $0x6e25dd69 // fmul 9 [11 5]
-	WORD $0x6e24dd48 // fmul 8 [10 4]
-	WORD $0x6e31dea5 // fmul 5 [21 17]
-	WORD $0x6e30de84 // fmul 4 [20 16]
+	WORD $0x4ebcd673 // fsub 19 [19 28]
+	WORD $0x4ebcd652 // fsub 18 [18 28]
+	WORD $0x6e23dd23 // fmul 3 [9 3]
+	WORD $0x6e22dd02 // fmul 2 [8 2]
+	WORD $0x6e27dd69 // fmul 9 [11 7]
+	WORD $0x6e26dd48 // fmul 8 [10 6]
+	WORD $0x6e2dde67 // fmul 7 [19 13]
+	WORD $0x6e2cde46 // fmul 6 [18 12]
 	FMOVQ 224(R20), F28
-	WORD $0x4e3cd4e7 // fadd 7 [7 28]
-	WORD $0x4e3cd4c6 // fadd 6 [6 28]
+	WORD $0x4e3cd463 // fadd 3 [3 28]
+	WORD $0x4e3cd442 // fadd 2 [2 28]
 	FMOVQ 224(R20), F28
 	WORD $0x4e3cd529 // fadd 9 [9 28]
 	WORD $0x4e3cd508 // fadd 8 [8 28]
 	FMOVQ 224(R20), F28
-	WORD $0x4e3cd4a5 // fadd 5 [5 28]
-	WORD $0x4e3cd484 // fadd 4 [4 28]
-	WORD $0x6e27dc63 // fmul 3 [3 7]
-	WORD $0x6e26dc42 // fmul 2 [2 6]
+	WORD $0x4e3cd4e7 // fadd 7 [7 28]
+	WORD $0x4e3cd4c6 // fadd 6 [6 28]
+	WORD $0x6e23dca5 // fmul 5 [5 3]
+	WORD $0x6e22dc84 // fmul 4 [4 2]
 	WORD $0x6e29dc21 // fmul 1 [1 9]
 	WORD $0x6e28dc00 // fmul 0 [0 8]
-	WORD $0x6e25dda7 // fmul 7 [13 5]
-	WORD $0x6e24dd86 // fmul 6 [12 4]
+	WORD $0x6e27dde3 // fmul 3 [15 7]
+	WORD $0x6e26ddc2 // fmul 2 [14 6]
 	FMOVQ 240(R20), F28
-	WORD $0x4e3cd463 // fadd 3 [3 28]
-	WORD $0x4e3cd442 // fadd 2 [2 28]
+	WORD $0x4e3cd4a5 // fadd 5 [5 28]
+	WORD $0x4e3cd484 // fadd 4 [4 28]
 	FMOVQ 240(R20), F28
 	WORD $0x4e3cd421 // fadd 1 [1 28]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
 	FMOVQ 240(R20), F28
-	WORD $0x4e3cd4e5 // fadd 5 [7 28]
-	WORD $0x4e3cd4c4 // fadd 4 [6 28]
-	FMOVQ 256(R20), F6
+	WORD $0x4e3cd467 // fadd 7 [3 28]
+	WORD $0x4e3cd446 // fadd 6 [2 28]
+	FMOVQ 256(R20), F2
 	FMOVQ 256(R20), F8
 	FMOVQ 256(R20), F10
-	WORD $0x4ea3d4c3 // fsub 3 [6 3]
-	WORD $0x4ea2d4c2 // fsub 2 [6 2]
+	WORD $0x4ea5d445 // fsub 5 [2 5]
+	WORD $0x4ea4d444 // fsub 4 [2 4]
 	WORD $0x4ea1d501 // fsub 1 [8 1]
 	WORD $0x4ea0d500 // fsub 0 [8 0]
-	WORD $0x4ea5d551 // fsub 17 [10 5]
-	WORD $0x4ea4d550 // fsub 16 [10 4]
-	FLDPQ 576(R21), (F4, F5)
-	FLDPQ 672(R21), (F12, F13)
-	FLDPQ 768(R21), (F20, F21)
-	FMOVQ 80(R20), F28
-	WORD $0x4e3c1ca5 // and 5 [5 28]
-	WORD $0x4e3c1c84 // and 4 [4 28]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3c1dad // and 13 [13 28]
-	WORD $0x4e3c1d8c // and 12 [12 28]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3c1eb5 // and 21 [21 28]
-	WORD $0x4e3c1e94 // and 20 [20 28]
-	WORD $0x6e251c63 // eor 3 [3 5]
-	WORD $0x6e241c42 // eor 2 [2 4]
-	WORD $0x6e2d1c21 // eor 1 [1 13]
-	WORD $0x6e2c1c00 // eor 0 [0 12]
-	WORD $0x6e351e25 // eor 5 [17 21]
-	WORD $0x6e341e04 // eor 4 [16 20]
-	WORD $0x4ea3d4c3 // fsub 3 [6 3]
-	WORD $0x4ea2d4c2 // fsub 2 [6 2]
-	WORD $0x4ea1d501 // fsub 1 [8 1]
-	WORD $0x4ea0d500 // fsub 0 [8 0]
-	WORD $0x4ea5d545 // fsub 5 [10 5]
-	WORD $0x4ea4d544 // fsub 4 [10 4]
-	FLDPQ 608(R21), (F6, F7)
-	FLDPQ 704(R21), (F8, F9)
-	FLDPQ 800(R21), (F10, F11)
+	WORD $0x4ea7d54d // fsub 13 [10 7]
+	WORD $0x4ea6d54c // fsub 12 [10 6]
+	FLDPQ 576(R22), (F6, F7)
+	FLDPQ 672(R22), (F14, F15)
+	FLDPQ 768(R22), (F18, F19)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3c1def // and 15 [15 28]
+	WORD $0x4e3c1dce // and 14 [14 28]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3c1e73 // and 19 [19 28]
+	WORD $0x4e3c1e52 // and 18 [18 28]
+	WORD $0x6e271ca5 // eor 5 [5 7]
+	WORD $0x6e261c84 // eor 4 [4 6]
+	WORD $0x6e2f1c21 // eor 1 [1 15]
+	WORD $0x6e2e1c00 // eor 0 [0 14]
+	WORD $0x6e331da7 // eor 7 [13 19]
+	WORD $0x6e321d86 // eor 6 [12 18]
+	WORD $0x4ea5d445 // fsub 5 [2 5]
+	WORD $0x4ea4d444 // fsub 4 [2 4]
+	WORD $0x4ea1d501 // fsub 1 [8 1]
+	WORD $0x4ea0d500 // fsub 0 [8 0]
+	WORD $0x4ea7d547 // fsub 7 [10 7]
+	WORD $0x4ea6d546 // fsub 6 [10 6]
+	FLDPQ 608(R22), (F2, F3)
+	FLDPQ 704(R22), (F8, F9)
+	FLDPQ 800(R22), (F10, F11)
+	FMOVQ 80(R20), F28
+	WORD $0x4e3c1c63 // and 3 [3 28]
+	WORD $0x4e3c1c42 // and 2 [2 28]
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1d6b // and 11 [11 28]
 	WORD $0x4e3c1d4a // and 10 [10 28]
-	WORD $0x6e271c63 // eor 3 [3 7]
-	WORD $0x6e261c42 // eor 2 [2 6]
+	WORD $0x6e231ca5 // eor 5 [5 3]
+	WORD $0x6e221c84 // eor 4 [4 2]
 	WORD $0x6e291c21 // eor 1 [1 9]
 	WORD $0x6e281c00 // eor 0 [0 8]
-	WORD $0x6e2b1ca7 // eor 7 [5 11]
-	WORD $0x6e2a1c86 // eor 6 [4 10]
-	FSTPQ (F2, F3), 0(R21)
-	FSTPQ (F0, F1), 32(R21)
-	FSTPQ (F6, F7), 64(R21)
+	WORD $0x6e2b1ce3 // eor 3 [7 11]
+	WORD $0x6e2a1cc2 // eor 2 [6 10]
+	FSTPQ (F4, F5), 0(R22)
+	FSTPQ (F0, F1), 32(R22)
+	FSTPQ (F2, F3), 64(R22)
+	ADD $+864, R6
+	ADD $0x01, R3
+	CMP R2, R3
+	BLT loop229
+	MOVD R1, R3
+	EORW R6, R6
+	ADD $(walk_scratch+0), R0, R7
+	SUBS R7, R6
+	ANDSW $0x3f, R6
+
+loop231:
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 0(R23), (F4, F5)
+	FLDPQ 32(R23), (F0, F1)
+	WORD $0x4ea5d421 // fsub 1 [1 5]
+	WORD $0x4ea4d400 // fsub 0 [0 4]
+	FLDPQ 64(R23), (F2, F3)
+	WORD $0x4ea5d463 // fsub 3 [3 5]
+	WORD $0x4ea4d442 // fsub 2 [2 4]
+	WORD $0x4e218829 // frintn 9 [1]
+	WORD $0x4e218808 // frintn 8 [0]
+	WORD $0x4ea9d421 // fsub 1 [1 9]
+	WORD $0x4ea8d400 // fsub 0 [0 8]
+	WORD $0x4e218869 // frintn 9 [3]
+	WORD $0x4e218848 // frintn 8 [2]
+	WORD $0x4ea9d463 // fsub 3 [3 9]
+	WORD $0x4ea8d442 // fsub 2 [2 8]
+	WORD $0x4ea3f429 // fmin 9 [1 3]
+	WORD $0x4ea2f408 // fmin 8 [0 2]
+	FMOVQ 96(R20), F28
+	WORD $0x4ebcf529 // fmin 9 [9 28]
+	WORD $0x4ebcf508 // fmin 8 [8 28]
+	WORD $0x4e23f421 // fmax 1 [1 3]
+	WORD $0x4e22f400 // fmax 0 [0 2]
+	FMOVQ 96(R20), F28
+	WORD $0x4e3cf421 // fmax 1 [1 28]
+	WORD $0x4e3cf400 // fmax 0 [0 28]
+	WORD $0x4ea9d423 // fsub 3 [1 9]
+	WORD $0x4ea8d402 // fsub 2 [0 8]
+	FMOVQ 496(R20), F28
+	WORD $0x6ebce467 // fcmgt 7 [3 28]
+	WORD $0x6ebce446 // fcmgt 6 [2 28]
+	FMOVQ 336(R20), F28
+	WORD $0x6e3cdc63 // fmul 3 [3 28]
+	WORD $0x6e3cdc42 // fmul 2 [2 28]
+	FMOVQ 336(R20), F28
+	WORD $0x4ea0a8fb // cmlt0 27 [7]
+	WORD $0x6e631f9b // bsl 27 [28 3]
+	WORD $0x4ea0a8da // cmlt0 26 [6]
+	WORD $0x6e621f9a // bsl 26 [28 2]
+	WORD $0x4eba1f42 // orr 2 [26 26]
+	WORD $0x4ebb1f63 // orr 3 [27 27]
+	WORD $0x4e29d421 // fadd 1 [1 9]
+	WORD $0x4e28d400 // fadd 0 [0 8]
+	FMOVQ 336(R20), F28
+	WORD $0x6e3cdc21 // fmul 1 [1 28]
+	WORD $0x6e3cdc00 // fmul 0 [0 28]
+	WORD $0x4e21d4a5 // fadd 5 [5 1]
+	WORD $0x4e20d484 // fadd 4 [4 0]
+	FSTPQ (F4, F5), 480(R23)
+	FSTPQ (F2, F3), 512(R23)
+	FMOVQ 272(R20), F28
+	WORD $0x4e3cd465 // fadd 5 [3 28]
+	WORD $0x4e3cd444 // fadd 4 [2 28]
+	WORD $0x6e25dca5 // fmul 5 [5 5]
+	WORD $0x6e24dc84 // fmul 4 [4 4]
+	FMOVQ 672(R20), F28
+	WORD $0x6e3cdca5 // fmul 5 [5 28]
+	WORD $0x6e3cdc84 // fmul 4 [4 28]
+	FMOVQ 464(R20), F0
+	WORD $0x4ea5d405 // fsub 5 [0 5]
+	WORD $0x4ea4d404 // fsub 4 [0 4]
+	FMOVQ 96(R20), F28
+	WORD $0x4e3cf4a5 // fmax 5 [5 28]
+	WORD $0x4e3cf484 // fmax 4 [4 28]
+	FLDPQ 448(R23), (F28, F29)
+	WORD $0x6e3ddca5 // fmul 5 [5 29]
+	WORD $0x6e3cdc84 // fmul 4 [4 28]
+	FSTPQ (F4, F5), 448(R23)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
@@ -12858,76 +12875,468 @@ skip232:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop233:
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 0(R22), (F2, F3)
-	FLDPQ 32(R22), (F0, F1)
-	WORD $0x4ea3d421 // fsub 1 [1 3]
+loop232:
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 640(R24), (F4, F5)
+	FLDPQ 736(R24), (F28, F29)
+	WORD $0x4ebdf4a1 // fmin 1 [5 29]
+	WORD $0x4ebcf480 // fmin 0 [4 28]
+	FLDPQ 832(R24), (F28, F29)
+	WORD $0x4ebdf421 // fmin 1 [1 29]
+	WORD $0x4ebcf400 // fmin 0 [0 28]
+	FLDPQ 480(R24), (F2, F3)
+	FLDPQ 736(R24), (F28, F29)
+	WORD $0x4e3df4a5 // fmax 5 [5 29]
+	WORD $0x4e3cf484 // fmax 4 [4 28]
+	FLDPQ 832(R24), (F28, F29)
+	WORD $0x4e3df4a5 // fmax 5 [5 29]
+	WORD $0x4e3cf484 // fmax 4 [4 28]
+	FLDPQ 512(R24), (F10, F11)
+	FLDPQ 448(R24), (F8, F9)
+	FLDPQ 96(R24), (F6, F7)
+	FMOVQ 272(R20), F28
+	WORD $0x4e3cd56f // fadd 15 [11 28]
+	WORD $0x4e3cd54e // fadd 14 [10 28]
+	WORD $0x4ea0a82b // cmlt0 11 [1]
+	WORD $0x6e671d2b // bsl 11 [9 7]
+	WORD $0x4ea0a80a // cmlt0 10 [0]
+	WORD $0x6e661d0a // bsl 10 [8 6]
+	WORD $0x4ea0a8bb // cmlt0 27 [5]
+	WORD $0x6e691cfb // bsl 27 [7 9]
+	WORD $0x4ea0a89a // cmlt0 26 [4]
+	WORD $0x6e681cda // bsl 26 [6 8]
+	WORD $0x4eba1f48 // orr 8 [26 26]
+	WORD $0x4ebb1f69 // orr 9 [27 27]
+	WORD $0x4eafd475 // fsub 21 [3 15]
+	WORD $0x4eaed454 // fsub 20 [2 14]
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1cad // and 13 [5 28]
+	WORD $0x4e3c1c8c // and 12 [4 28]
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1c23 // and 3 [1 28]
+	WORD $0x4e3c1c02 // and 2 [0 28]
+	WORD $0x4e219ab1 // frintm 17 [21]
+	WORD $0x4e219a90 // frintm 16 [20]
+	WORD $0x4ea9d5b3 // fsub 19 [13 9]
+	WORD $0x4ea8d592 // fsub 18 [12 8]
+	WORD $0x4eabd467 // fsub 7 [3 11]
+	WORD $0x4eaad446 // fsub 6 [2 10]
+	WORD $0x4eb1d6b5 // fsub 21 [21 17]
+	WORD $0x4eb0d694 // fsub 20 [20 16]
+	WORD $0x4e29d5a9 // fadd 9 [13 9]
+	WORD $0x4e28d588 // fadd 8 [12 8]
+	WORD $0x4e2bd463 // fadd 3 [3 11]
+	WORD $0x4e2ad442 // fadd 2 [2 10]
+	WORD $0x4e2fd5eb // fadd 11 [15 15]
+	WORD $0x4e2ed5ca // fadd 10 [14 14]
+	FMOVQ 160(R20), F28
+	WORD $0x4e3cd529 // fadd 9 [9 28]
+	WORD $0x4e3cd508 // fadd 8 [8 28]
+	FMOVQ 160(R20), F28
+	WORD $0x4e3cd463 // fadd 3 [3 28]
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	WORD $0x4e2bd6ab // fadd 11 [21 11]
+	WORD $0x4e2ad68a // fadd 10 [20 10]
+	WORD $0x6e29fe69 // fdiv 9 [19 9]
+	WORD $0x6e28fe48 // fdiv 8 [18 8]
+	WORD $0x6e23fce3 // fdiv 3 [7 3]
+	WORD $0x6e22fcc2 // fdiv 2 [6 2]
+	FMOVQ 32(R20), F28
+	WORD $0x6e3ce571 // fcmge 17 [11 28]
+	WORD $0x6e3ce550 // fcmge 16 [10 28]
+	WORD $0x6e29dd2d // fmul 13 [9 9]
+	WORD $0x6e28dd0c // fmul 12 [8 8]
+	WORD $0x6e23dc67 // fmul 7 [3 3]
+	WORD $0x6e22dc46 // fmul 6 [2 2]
+	FMOVQ 32(R20), F28
+	WORD $0x4e3c1e37 // and 23 [17 28]
+	WORD $0x4e3c1e16 // and 22 [16 28]
+	FMOVQ 176(R20), F28
+	WORD $0x6e3cddb3 // fmul 19 [13 28]
+	WORD $0x6e3cdd92 // fmul 18 [12 28]
+	FMOVQ 176(R20), F28
+	WORD $0x6e3cdcef // fmul 15 [7 28]
+	WORD $0x6e3cdcce // fmul 14 [6 28]
+	WORD $0x4eb7d56b // fsub 11 [11 23]
+	WORD $0x4eb6d54a // fsub 10 [10 22]
+	FMOVQ 192(R20), F28
+	WORD $0x4e3cd673 // fadd 19 [19 28]
+	WORD $0x4e3cd652 // fadd 18 [18 28]
+	FMOVQ 192(R20), F28
+	WORD $0x4e3cd5ef // fadd 15 [15 28]
+	WORD $0x4e3cd5ce // fadd 14 [14 28]
+	FMOVS (walk_columnsPerTurn+0)(R0), F22
+	WORD $0x4e0406d6 // dup 22 [22]
+	WORD $0x6e2dde73 // fmul 19 [19 13]
+	WORD $0x6e2cde52 // fmul 18 [18 12]
+	WORD $0x6e27ddef // fmul 15 [15 7]
+	WORD $0x6e26ddce // fmul 14 [14 6]
+	WORD $0x6e36deb5 // fmul 21 [21 22]
+	WORD $0x6e36de94 // fmul 20 [20 22]
+	FMOVQ 208(R20), F28
+	WORD $0x4ebcd673 // fsub 19 [19 28]
+	WORD $0x4ebcd652 // fsub 18 [18 28]
+	FMOVQ 208(R20), F28
+	WORD $0x4ebcd5ef // fsub 15 [15 28]
+	WORD $0x4ebcd5ce // fsub 14 [14 28]
+	WORD $0x4ea18ab5 // frintp 21 [21]
+	WORD $0x4ea18a94 // frintp 20 [20]
+	WORD $0x6e2dde6d // fmul 13 [19 13]
+	WORD $0x6e2cde4c // fmul 12 [18 12]
+	WORD $0x6e27dde7 // fmul 7 [15 7]
+	WORD $0x6e26ddc6 // fmul 6 [14 6]
+	FMOVS (walk_columnsPerTurn+0)(R0), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	FMOVQ 224(R20), F28
+	WORD $0x4e3cd5ad // fadd 13 [13 28]
+	WORD $0x4e3cd58c // fadd 12 [12 28]
+	FMOVQ 224(R20), F28
+	WORD $0x4e3cd4e7 // fadd 7 [7 28]
+	WORD $0x4e3cd4c6 // fadd 6 [6 28]
+	WORD $0x6e2edd6b // fmul 11 [11 14]
+	WORD $0x6e2edd4a // fmul 10 [10 14]
+	WORD $0x6e2ddd29 // fmul 9 [9 13]
+	WORD $0x6e2cdd08 // fmul 8 [8 12]
+	WORD $0x6e27dc63 // fmul 3 [3 7]
+	WORD $0x6e26dc42 // fmul 2 [2 6]
+	FMOVQ 240(R20), F28
+	WORD $0x4e3cd529 // fadd 9 [9 28]
+	WORD $0x4e3cd508 // fadd 8 [8 28]
+	WORD $0x4e219967 // frintm 7 [11]
+	WORD $0x4e219946 // frintm 6 [10]
+	FMOVQ 240(R20), F28
+	WORD $0x4e3cd463 // fadd 3 [3 28]
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3c1ca5 // and 5 [5 28]
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	FMOVS (walk_lastColumn+0)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	FMOVQ 80(R20), F28
+	WORD $0x4e3c1c21 // and 1 [1 28]
+	WORD $0x4e3c1c00 // and 0 [0 28]
+	WORD $0x6e251d25 // eor 5 [9 5]
+	WORD $0x6e241d04 // eor 4 [8 4]
+	WORD $0x4eaaf4e9 // fmin 9 [7 10]
+	WORD $0x4eaaf4c8 // fmin 8 [6 10]
+	WORD $0x6e211c61 // eor 1 [3 1]
+	WORD $0x6e201c40 // eor 0 [2 0]
+	FMOVQ 272(R20), F28
+	WORD $0x4e3cd4a5 // fadd 5 [5 28]
+	WORD $0x4e3cd484 // fadd 4 [4 28]
+	FMOVS (walk_paddedColumns+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVQ 272(R20), F28
+	WORD $0x4ebcd421 // fsub 1 [1 28]
+	WORD $0x4ebcd400 // fsub 0 [0 28]
+	FMOVS (walk_lowestRing+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x4e221e2b // and 11 [17 2]
+	WORD $0x4e221e0a // and 10 [16 2]
+	FMOVS (walk_lowestRing+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea6d4a5 // fsub 5 [5 6]
+	WORD $0x4ea6d484 // fsub 4 [4 6]
+	WORD $0x4e2bd529 // fadd 9 [9 11]
+	WORD $0x4e2ad508 // fadd 8 [8 10]
+	WORD $0x4ea2d421 // fsub 1 [1 2]
 	WORD $0x4ea2d400 // fsub 0 [0 2]
-	FLDPQ 64(R22), (F6, F7)
-	WORD $0x4ea3d4e7 // fsub 7 [7 3]
-	WORD $0x4ea2d4c6 // fsub 6 [6 2]
-	WORD $0x4e218829 // frintn 9 [1]
-	WORD $0x4e218808 // frintn 8 [0]
-	WORD $0x4ea9d421 // fsub 1 [1 9]
-	WORD $0x4ea8d400 // fsub 0 [0 8]
-	WORD $0x4e2188e9 // frintn 9 [7]
-	WORD $0x4e2188c8 // frintn 8 [6]
-	WORD $0x4ea9d4e7 // fsub 7 [7 9]
-	WORD $0x4ea8d4c6 // fsub 6 [6 8]
-	WORD $0x4ea7f429 // fmin 9 [1 7]
-	WORD $0x4ea6f408 // fmin 8 [0 6]
+	FMOVS (walk_ringsPerTurn+0)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	FMOVS (walk_lastColumn+0)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	FMOVS (walk_ringsPerTurn+0)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6e26dca5 // fmul 5 [5 6]
+	WORD $0x6e26dc84 // fmul 4 [4 6]
+	WORD $0x6eaae6a7 // fcmgt 7 [21 10]
+	WORD $0x6eaae686 // fcmgt 6 [20 10]
+	WORD $0x6e22dc21 // fmul 1 [1 2]
+	WORD $0x6e22dc00 // fmul 0 [0 2]
+	WORD $0x4e2198a5 // frintm 5 [5]
+	WORD $0x4e219884 // frintm 4 [4]
+	WORD $0x4e671ea3 // bic 3 [21 7]
+	WORD $0x4e661e82 // bic 2 [20 6]
+	WORD $0x4ea18821 // frintp 1 [1]
+	WORD $0x4ea18800 // frintp 0 [0]
+	FMOVQ 32(R20), F28
+	WORD $0x4e3cd4a5 // fadd 5 [5 28]
+	WORD $0x4e3cd484 // fadd 4 [4 28]
+	WORD $0x4ea1b863 // fcvtzs 3 [3]
+	WORD $0x4ea1b842 // fcvtzs 2 [2]
 	FMOVQ 96(R20), F28
-	WORD $0x4ebcf529 // fmin 9 [9 28]
-	WORD $0x4ebcf508 // fmin 8 [8 28]
-	WORD $0x4e27f421 // fmax 1 [1 7]
-	WORD $0x4e26f400 // fmax 0 [0 6]
+	WORD $0x4e3cf4a5 // fmax 5 [5 28]
+	WORD $0x4e3cf484 // fmax 4 [4 28]
+	FMOVS (walk_ringCount+0)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	FMOVS (walk_paddedColumns+0)(R0), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x4eaaf4a5 // fmin 5 [5 10]
+	WORD $0x4eaaf484 // fmin 4 [4 10]
+	WORD $0x4ea1b8a5 // fcvtzs 5 [5]
+	WORD $0x4ea1b884 // fcvtzs 4 [4]
+	WORD $0x4e2e1ceb // and 11 [7 14]
+	WORD $0x4e2e1cca // and 10 [6 14]
+	FMOVQ 528(R20), F6
+	FMOVQ 640(R20), F30
+	WORD $0x6ea56fde // umin 30 [30 5]
+	WORD $0x6ebe44c5 // ushl 5 [6 30]
+	FMOVQ 640(R20), F30
+	WORD $0x6ea46fde // umin 30 [30 4]
+	WORD $0x6ebe44c4 // ushl 4 [6 30]
+	WORD $0x4eabd529 // fsub 9 [9 11]
+	WORD $0x4eaad508 // fsub 8 [8 10]
 	FMOVQ 96(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
-	WORD $0x4ea9d427 // fsub 7 [1 9]
-	WORD $0x4ea8d406 // fsub 6 [0 8]
-	FMOVQ 496(R20), F28
-	WORD $0x6ebce4e5 // fcmgt 5 [7 28]
-	WORD $0x6ebce4c4 // fcmgt 4 [6 28]
-	FMOVQ 336(R20), F28
-	WORD $0x6e3cdce7 // fmul 7 [7 28]
-	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FMOVQ 336(R20), F28
-	WORD $0x4ea0a8bb // cmlt0 27 [5]
-	WORD $0x6e671f9b // bsl 27 [28 7]
-	WORD $0x4ea0a89a // cmlt0 26 [4]
-	WORD $0x6e661f9a // bsl 26 [28 6]
-	WORD $0x4eba1f46 // orr 6 [26 26]
-	WORD $0x4ebb1f67 // orr 7 [27 27]
-	WORD $0x4e29d421 // fadd 1 [1 9]
-	WORD $0x4e28d400 // fadd 0 [0 8]
-	FMOVQ 336(R20), F28
-	WORD $0x6e3cdc21 // fmul 1 [1 28]
-	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F2, F3), 480(R22)
-	FSTPQ (F6, F7), 512(R22)
-	FMOVQ 272(R20), F28
-	WORD $0x4e3cd4e3 // fadd 3 [7 28]
-	WORD $0x4e3cd4c2 // fadd 2 [6 28]
-	WORD $0x6e23dc63 // fmul 3 [3 3]
-	WORD $0x6e22dc42 // fmul 2 [2 2]
-	FMOVQ 672(R20), F28
-	WORD $0x6e3cdc63 // fmul 3 [3 28]
-	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FMOVQ 464(R20), F0
-	WORD $0x4ea3d403 // fsub 3 [0 3]
-	WORD $0x4ea2d402 // fsub 2 [0 2]
-	FMOVQ 96(R20), F28
-	WORD $0x4e3cf463 // fmax 3 [3 28]
-	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 448(R22), (F28, F29)
-	WORD $0x6e3ddc63 // fmul 3 [3 29]
-	WORD $0x6e3cdc42 // fmul 2 [2 28]
-	FSTPQ (F2, F3), 448(R22)
+	WORD $0x4ea1b821 // fcvtzs 1 [1]
+	WORD $0x4ea1b800 // fcvtzs 0 [0]
+	WORD $0x4ea1b927 // fcvtzs 7 [9]
+	WORD $0x4ea1b906 // fcvtzs 6 [8]
+	FMOVQ 528(R20), F8
+	FMOVQ 640(R20), F30
+	WORD $0x6ea16fde // umin 30 [30 1]
+	WORD $0x6ebe4501 // ushl 1 [8 30]
+	FMOVQ 640(R20), F30
+	WORD $0x6ea06fde // umin 30 [30 0]
+	WORD $0x6ebe4500 // ushl 0 [8 30]
+	FSTPQ (F2, F3), 480(R24)
+	WORD $0x4e651c25 // bic 5 [1 5]
+	WORD $0x4e641c04 // bic 4 [0 4]
+	FSTPQ (F4, F5), 544(R24)
+	FSTPQ (F6, F7), 512(R24)
+	ADD $+864, R6
+	ADD $0x01, R3
+	CMP R2, R3
+	BLT loop232
+	MOVD R1, R3
+	EORW R6, R6
+	ADD $(walk_scratch+0), R0, R7
+	SUBS R7, R6
+	ANDSW $0x3f, R6
+
+loop233:
+	MOVD (walk_fetched+0)(R0), R7
+	MOVD (walk_fetchEnd+0)(R0), R25
+	CMP R25, R7
+	BGE skip234
+	MOVD (walk_leafQueue+0)(R0), R8
+	ADD R7<<2, R8, R21
+	MOVWU 0(R21), R8
+	ANDSW $0x3fffffff, R8
+	MOVD $0x00000180, R19
+	MUL R19, R8, R8
+	MOVD (walk_triangles+0)(R0), R19
+	ADD R19, R8
+	PRFM 0(R8), PLDL2KEEP
+	PRFM 64(R8), PLDL2KEEP
+	PRFM 128(R8), PLDL2KEEP
+	PRFM 192(R8), PLDL2KEEP
+	PRFM 256(R8), PLDL2KEEP
+	PRFM 320(R8), PLDL2KEEP
+	ADD $1, R7
+	MOVD R7, (walk_fetched+0)(R0)
+
+skip234:
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 384(R22), (F4, F5)
+	FMOVQ 80(R20), F28
+	WORD $0x4e3c1ca5 // and 5 [5 28]
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	FMOVQ 32(R20), F0
+	WORD $0x6e251c05 // eor 5 [0 5]
+	WORD $0x6e241c04 // eor 4 [0 4]
+	FLDPQ 576(R22), (F0, F1)
+	FLDPQ 672(R22), (F2, F3)
+	WORD $0x4e21d469 // fadd 9 [3 1]
+	WORD $0x4e20d448 // fadd 8 [2 0]
+	WORD $0x4ea1d461 // fsub 1 [3 1]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FLDPQ 608(R22), (F2, F3)
+	FLDPQ 704(R22), (F6, F7)
+	WORD $0x4e23d4eb // fadd 11 [7 3]
+	WORD $0x4e22d4ca // fadd 10 [6 2]
+	WORD $0x4ea3d4e3 // fsub 3 [7 3]
+	WORD $0x4ea2d4c2 // fsub 2 [6 2]
+	FLDPQ 640(R22), (F6, F7)
+	FLDPQ 736(R22), (F14, F15)
+	WORD $0x4e27d5ed // fadd 13 [15 7]
+	WORD $0x4e26d5cc // fadd 12 [14 6]
+	WORD $0x4ea7d5e7 // fsub 7 [15 7]
+	WORD $0x4ea6d5c6 // fsub 6 [14 6]
+	WORD $0x6e27dd6f // fmul 15 [11 7]
+	WORD $0x6e26dd4e // fmul 14 [10 6]
+	WORD $0x6e23ddb3 // fmul 19 [13 3]
+	WORD $0x6e22dd92 // fmul 18 [12 2]
+	WORD $0x4eb3d5ef // fsub 15 [15 19]
+	WORD $0x4eb2d5ce // fsub 14 [14 18]
+	WORD $0x6e21ddad // fmul 13 [13 1]
+	WORD $0x6e20dd8c // fmul 12 [12 0]
+	WORD $0x6e27dd27 // fmul 7 [9 7]
+	WORD $0x6e26dd06 // fmul 6 [8 6]
+	WORD $0x4ea7d5a7 // fsub 7 [13 7]
+	WORD $0x4ea6d586 // fsub 6 [12 6]
+	WORD $0x6e23dd23 // fmul 3 [9 3]
+	WORD $0x6e22dd02 // fmul 2 [8 2]
+	WORD $0x6e21dd61 // fmul 1 [11 1]
+	WORD $0x6e20dd40 // fmul 0 [10 0]
+	WORD $0x4ea1d461 // fsub 1 [3 1]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1de3 // and 3 [15 28]
+	WORD $0x4e3c1dc2 // and 2 [14 28]
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1ce9 // and 9 [7 28]
+	WORD $0x4e3c1cc8 // and 8 [6 28]
+	WORD $0x4e29d463 // fadd 3 [3 9]
+	WORD $0x4e28d442 // fadd 2 [2 8]
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1c29 // and 9 [1 28]
+	WORD $0x4e3c1c08 // and 8 [0 28]
+	WORD $0x4e29d463 // fadd 3 [3 9]
+	WORD $0x4e28d442 // fadd 2 [2 8]
+	FMOVQ 160(R20), F28
+	WORD $0x4e3cd463 // fadd 3 [3 28]
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	WORD $0x6e23fca3 // fdiv 3 [5 3]
+	WORD $0x6e22fc82 // fdiv 2 [4 2]
+	WORD $0x6e23dde9 // fmul 9 [15 3]
+	WORD $0x6e22ddc8 // fmul 8 [14 2]
+	FSTPQ (F8, F9), 0(R22)
+	WORD $0x6e23dce9 // fmul 9 [7 3]
+	WORD $0x6e22dcc8 // fmul 8 [6 2]
+	FSTPQ (F8, F9), 32(R22)
+	WORD $0x6e23dc21 // fmul 1 [1 3]
+	WORD $0x6e22dc00 // fmul 0 [0 2]
+	FSTPQ (F0, F1), 64(R22)
+	FLDPQ 672(R22), (F0, F1)
+	FLDPQ 768(R22), (F2, F3)
+	WORD $0x4e21d469 // fadd 9 [3 1]
+	WORD $0x4e20d448 // fadd 8 [2 0]
+	WORD $0x4ea1d461 // fsub 1 [3 1]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FLDPQ 704(R22), (F2, F3)
+	FLDPQ 800(R22), (F6, F7)
+	WORD $0x4e23d4eb // fadd 11 [7 3]
+	WORD $0x4e22d4ca // fadd 10 [6 2]
+	WORD $0x4ea3d4e3 // fsub 3 [7 3]
+	WORD $0x4ea2d4c2 // fsub 2 [6 2]
+	FLDPQ 736(R22), (F6, F7)
+	FLDPQ 832(R22), (F14, F15)
+	WORD $0x4e27d5ed // fadd 13 [15 7]
+	WORD $0x4e26d5cc // fadd 12 [14 6]
+	WORD $0x4ea7d5e7 // fsub 7 [15 7]
+	WORD $0x4ea6d5c6 // fsub 6 [14 6]
+	WORD $0x6e27dd6f // fmul 15 [11 7]
+	WORD $0x6e26dd4e // fmul 14 [10 6]
+	WORD $0x6e23ddb3 // fmul 19 [13 3]
+	WORD $0x6e22dd92 // fmul 18 [12 2]
+	WORD $0x4eb3d5ef // fsub 15 [15 19]
+	WORD $0x4eb2d5ce // fsub 14 [14 18]
+	WORD $0x6e21ddad // fmul 13 [13 1]
+	WORD $0x6e20dd8c // fmul 12 [12 0]
+	WORD $0x6e27dd27 // fmul 7 [9 7]
+	WORD $0x6e26dd06 // fmul 6 [8 6]
+	WORD $0x4ea7d5a7 // fsub 7 [13 7]
+	WORD $0x4ea6d586 // fsub 6 [12 6]
+	WORD $0x6e23dd23 // fmul 3 [9 3]
+	WORD $0x6e22dd02 // fmul 2 [8 2]
+	WORD $0x6e21dd61 // fmul 1 [11 1]
+	WORD $0x6e20dd40 // fmul 0 [10 0]
+	WORD $0x4ea1d461 // fsub 1 [3 1]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1de3 // and 3 [15 28]
+	WORD $0x4e3c1dc2 // and 2 [14 28]
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1ce9 // and 9 [7 28]
+	WORD $0x4e3c1cc8 // and 8 [6 28]
+	WORD $0x4e29d463 // fadd 3 [3 9]
+	WORD $0x4e28d442 // fadd 2 [2 8]
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1c29 // and 9 [1 28]
+	WORD $0x4e3c1c08 // and 8 [0 28]
+	WORD $0x4e29d463 // fadd 3 [3 9]
+	WORD $0x4e28d442 // fadd 2 [2 8]
+	FMOVQ 160(R20), F28
+	WORD $0x4e3cd463 // fadd 3 [3 28]
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	WORD $0x6e23fca3 // fdiv 3 [5 3]
+	WORD $0x6e22fc82 // fdiv 2 [4 2]
+	WORD $0x6e23dde9 // fmul 9 [15 3]
+	WORD $0x6e22ddc8 // fmul 8 [14 2]
+	FSTPQ (F8, F9), 96(R22)
+	WORD $0x6e23dce9 // fmul 9 [7 3]
+	WORD $0x6e22dcc8 // fmul 8 [6 2]
+	FSTPQ (F8, F9), 128(R22)
+	WORD $0x6e23dc21 // fmul 1 [1 3]
+	WORD $0x6e22dc00 // fmul 0 [0 2]
+	FSTPQ (F0, F1), 160(R22)
+	FLDPQ 768(R22), (F0, F1)
+	FLDPQ 576(R22), (F2, F3)
+	WORD $0x4e21d469 // fadd 9 [3 1]
+	WORD $0x4e20d448 // fadd 8 [2 0]
+	WORD $0x4ea1d461 // fsub 1 [3 1]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FLDPQ 800(R22), (F2, F3)
+	FLDPQ 608(R22), (F6, F7)
+	WORD $0x4e23d4eb // fadd 11 [7 3]
+	WORD $0x4e22d4ca // fadd 10 [6 2]
+	WORD $0x4ea3d4e3 // fsub 3 [7 3]
+	WORD $0x4ea2d4c2 // fsub 2 [6 2]
+	FLDPQ 832(R22), (F6, F7)
+	FLDPQ 640(R22), (F14, F15)
+	WORD $0x4e27d5ed // fadd 13 [15 7]
+	WORD $0x4e26d5cc // fadd 12 [14 6]
+	WORD $0x4ea7d5e7 // fsub 7 [15 7]
+	WORD $0x4ea6d5c6 // fsub 6 [14 6]
+	WORD $0x6e27dd6f // fmul 15 [11 7]
+	WORD $0x6e26dd4e // fmul 14 [10 6]
+	WORD $0x6e23ddb3 // fmul 19 [13 3]
+	WORD $0x6e22dd92 // fmul 18 [12 2]
+	WORD $0x4eb3d5ef // fsub 15 [15 19]
+	WORD $0x4eb2d5ce // fsub 14 [14 18]
+	WORD $0x6e21ddad // fmul 13 [13 1]
+	WORD $0x6e20dd8c // fmul 12 [12 0]
+	WORD $0x6e27dd27 // fmul 7 [9 7]
+	WORD $0x6e26dd06 // fmul 6 [8 6]
+	WORD $0x4ea7d5a7 // fsub 7 [13 7]
+	WORD $0x4ea6d586 // fsub 6 [12 6]
+	WORD $0x6e23dd23 // fmul 3 [9 3]
+	WORD $0x6e22dd02 // fmul 2 [8 2]
+	WORD $0x6e21dd61 // fmul 1 [11 1]
+	WORD $0x6e20dd40 // fmul 0 [10 0]
+	WORD $0x4ea1d461 // fsub 1 [3 1]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1de3 // and 3 [15 28]
+	WORD $0x4e3c1dc2 // and 2 [14 28]
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1ce9 // and 9 [7 28]
+	WORD $0x4e3c1cc8 // and 8 [6 28]
+	WORD $0x4e29d463 // fadd 3 [3 9]
+	WORD $0x4e28d442 // fadd 2 [2 8]
+	FMOVQ 48(R20), F28
+	WORD $0x4e3c1c29 // and 9 [1 28]
+	WORD $0x4e3c1c08 // and 8 [0 28]
+	WORD $0x4e29d463 // fadd 3 [3 9]
+	WORD $0x4e28d442 // fadd 2 [2 8]
+	FMOVQ 160(R20), F28
+	WORD $0x4e3cd463 // fadd 3 [3 28]
+	WORD $0x4e3cd442 // fadd 2 [2 28]
+	WORD $0x6e23fca5 // fdiv 5 [5 3]
+	WORD $0x6e22fc84 // fdiv 4 [4 2]
+	WORD $0x6e25dde3 // fmul 3 [15 5]
+	WORD $0x6e24ddc2 // fmul 2 [14 4]
+	FSTPQ (F2, F3), 192(R22)
+	WORD $0x6e25dce3 // fmul 3 [7 5]
+	WORD $0x6e24dcc2 // fmul 2 [6 4]
+	FSTPQ (F2, F3), 224(R22)
+	WORD $0x6e25dc25 // fmul 5 [1 5]
+	WORD $0x6e24dc04 // fmul 4 [0 4]
+	FSTPQ (F4, F5), 256(R22)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
@@ -12938,468 +13347,142 @@ loop233:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop234:
+loop235:
 	ADD R6<<0, R0, R23
 	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 640(R23), (F2, F3)
-	FLDPQ 736(R23), (F28, F29)
-	WORD $0x4ebdf461 // fmin 1 [3 29]
-	WORD $0x4ebcf440 // fmin 0 [2 28]
-	FLDPQ 832(R23), (F28, F29)
-	WORD $0x4ebdf421 // fmin 1 [1 29]
-	WORD $0x4ebcf400 // fmin 0 [0 28]
-	FLDPQ 480(R23), (F6, F7)
-	FLDPQ 736(R23), (F28, F29)
-	WORD $0x4e3df463 // fmax 3 [3 29]
-	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 832(R23), (F28, F29)
-	WORD $0x4e3df463 // fmax 3 [3 29]
-	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 512(R23), (F10, F11)
-	FLDPQ 448(R23), (F8, F9)
-	FLDPQ 96(R23), (F4, F5)
-	FMOVQ 272(R20), F28
-	WORD $0x4e3cd56d // fadd 13 [11 28]
-	WORD $0x4e3cd54c // fadd 12 [10 28]
-	WORD $0x4ea0a82b // cmlt0 11 [1]
-	WORD $0x6e651d2b // bsl 11 [9 5]
-	WORD $0x4ea0a80a // cmlt0 10 [0]
-	WORD $0x6e641d0a // bsl 10 [8 4]
-	WORD $0x4ea0a87b // cmlt0 27 [3]
-	WORD $0x6e691cbb // bsl 27 [5 9]
-	WORD $0x4ea0a85a // cmlt0 26 [2]
-	WORD $0x6e681c9a // bsl 26 [4 8]
-	WORD $0x4eba1f48 // orr 8 [26 26]
-	WORD $0x4ebb1f69 // orr 9 [27 27]
-	WORD $0x4eadd4ef // fsub 15 [7 13]
-	WORD $0x4eacd4ce // fsub 14 [6 12]
+	FLDPQ 384(R23), (F4, F5)
 	FMOVQ 48(R20), F28
-	WORD $0x4e3c1c71 // and 17 [3 28]
-	WORD $0x4e3c1c50 // and 16 [2 28]
-	FMOVQ 48(R20), F28
-	WORD $0x4e3c1c27 // and 7 [1 28]
-	WORD $0x4e3c1c06 // and 6 [0 28]
-	WORD $0x4e2199f3 // frintm 19 [15]
-	WORD $0x4e2199d2 // frintm 18 [14]
-	WORD $0x4ea9d635 // fsub 21 [17 9]
-	WORD $0x4ea8d614 // fsub 20 [16 8]
-	WORD $0x4eabd4e5 // fsub 5 [7 11]
-	WORD $0x4eaad4c4 // fsub 4 [6 10]
-	WORD $0x4eb3d5ef // fsub 15 [15 19]
-	WORD $0x4eb2d5ce // fsub 14 [14 18]
-	WORD $0x4e29d629 // fadd 9 [17 9]
-	WORD $0x4e28d608 // fadd 8 [16 8]
-	WORD $0x4e2bd4e7 // fadd 7 [7 11]
-	WORD $0x4e2ad4c6 // fadd 6 [6 10]
-	WORD $0x4e2dd5ab // fadd 11 [13 13]
-	WORD $0x4e2cd58a // fadd 10 [12 12]
-	FMOVQ 160(R20), F28
-	WORD $0x4e3cd529 // fadd 9 [9 28]
-	WORD $0x4e3cd508 // fadd 8 [8 28]
-	FMOVQ 160(R20), F28
-	WORD $0x4e3cd4e7 // fadd 7 [7 28]
-	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	WORD $0x4e2bd5eb // fadd 11 [15 11]
-	WORD $0x4e2ad5ca // fadd 10 [14 10]
-	WORD $0x6e29fea9 // fdiv 9 [21 9]
-	WORD $0x6e28fe88 // fdiv 8 [20 8]
-	WORD $0x6e27fca7 // fdiv 7 [5 7]
-	WORD $0x6e26fc86 // fdiv 6 [4 6]
-	FMOVQ 32(R20), F28
-	WORD $0x6e3ce573 // fcmge 19 [11 28]
-	WORD $0x6e3ce552 // fcmge 18 [10 28]
-	WORD $0x6e29dd31 // fmul 17 [9 9]
-	WORD $0x6e28dd10 // fmul 16 [8 8]
-	WORD $0x6e27dce5 // fmul 5 [7 7]
-	WORD $0x6e26dcc4 // fmul 4 [6 6]
-	FMOVQ 32(R20), F28
-	WORD $0x4e3c1e77 // and 23 [19 28]
-	WORD $0x4e3c1e56 // and 22 [18 28]
-	FMOVQ 176(R20), F28
-	WORD $0x6e3cde35 // fmul 21 [17 28]
-	WORD $0x6e3cde14 // fmul 20 [16 28]
-	FMOVQ 176(R20), F28
-	WORD $0x6e3cdcad // fmul 13 [5 28]
-	WORD $0x6e3cdc8c // fmul 12 [4 28]
-	WORD $0x4eb7d56b // fsub 11 [11 23]
-	WORD $0x4eb6d54a // fsub 10 [10 22]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3cd6b5 // fadd 21 [21 28]
-	WORD $0x4e3cd694 // fadd 20 [20 28]
-	FMOVQ 192(R20), F28
-	WORD $0x4e3cd5ad // fadd 13 [13 28]
-	WORD $0x4e3cd58c // fadd 12 [12 28]
-	FMOVS (walk_columnsPerTurn+0)(R0), F22
-	WORD $0x4e0406d6 // dup 22 [22]
-	WORD $0x6e31deb5 // fmul 21 [21 17]
-	WORD $0x6e30de94 // fmul 20 [20 16]
-	WORD $0x6e25ddad // fmul 13 [13 5]
-	WORD $0x6e24dd8c // fmul 12 [12 4]
-	WORD $0x6e36ddef // fmul 15 [15 22]
-	WORD $0x6e36ddce // fmul 14 [14 22]
-	FMOVQ 208(R20), F28
-	WORD $0x4ebcd6b5 // fsub 21 [21 28]
-	WORD $0x4ebcd694 // fsub 20 [20 28]
-	FMOVQ 208(R20), F28
-	WORD $0x4ebcd5ad // fsub 13 [13 28]
-	WORD $0x4ebcd58c // fsub 12 [12 28]
-	WORD $0x4ea189ef // frintp 15 [15]
-	WORD $0x4ea189ce // frintp 14 [14]
-	WORD $0x6e31deb1 // fmul 17 [21 17]
-	WORD $0x6e30de90 // fmul 16 [20 16]
-	WORD $0x6e25dda5 // fmul 5 [13 5]
-	WORD $0x6e24dd84 // fmul 4 [12 4]
-	FMOVS (walk_columnsPerTurn+0)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	FMOVQ 224(R20), F28
-	WORD $0x4e3cd631 // fadd 17 [17 28]
-	WORD $0x4e3cd610 // fadd 16 [16 28]
-	FMOVQ 224(R20), F28
-	WORD $0x4e3cd4a5 // fadd 5 [5 28]
-	WORD $0x4e3cd484 // fadd 4 [4 28]
-	WORD $0x6e2cdd6b // fmul 11 [11 12]
-	WORD $0x6e2cdd4a // fmul 10 [10 12]
-	WORD $0x6e31dd29 // fmul 9 [9 17]
-	WORD $0x6e30dd08 // fmul 8 [8 16]
-	WORD $0x6e25dce7 // fmul 7 [7 5]
-	WORD $0x6e24dcc6 // fmul 6 [6 4]
-	FMOVQ 240(R20), F28
-	WORD $0x4e3cd529 // fadd 9 [9 28]
-	WORD $0x4e3cd508 // fadd 8 [8 28]
-	WORD $0x4e219965 // frintm 5 [11]
-	WORD $0x4e219944 // frintm 4 [10]
-	FMOVQ 240(R20), F28
-	WORD $0x4e3cd4e7 // fadd 7 [7 28]
-	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3c1c63 // and 3 [3 28]
-	WORD $0x4e3c1c42 // and 2 [2 28]
-	FMOVS (walk_lastColumn+0)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	FMOVQ 80(R20), F28
-	WORD $0x4e3c1c21 // and 1 [1 28]
-	WORD $0x4e3c1c00 // and 0 [0 28]
-	WORD $0x6e231d23 // eor 3 [9 3]
-	WORD $0x6e221d02 // eor 2 [8 2]
-	WORD $0x4eaaf4a9 // fmin 9 [5 10]
-	WORD $0x4eaaf488 // fmin 8 [4 10]
-	WORD $0x6e211ce1 // eor 1 [7 1]
-	WORD $0x6e201cc0 // eor 0 [6 0]
-	FMOVQ 272(R20), F28
-	WORD $0x4e3cd463 // fadd 3 [3 28]
-	WORD $0x4e3cd442 // fadd 2 [2 28]
-	FMOVS (walk_paddedColumns+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVQ 272(R20), F28
-	WORD $0x4ebcd421 // fsub 1 [1 28]
-	WORD $0x4ebcd400 // fsub 0 [0 28]
-	FMOVS (walk_lowestRing+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x4e261e6b // and 11 [19 6]
-	WORD $0x4e261e4a // and 10 [18 6]
-	FMOVS (walk_lowestRing+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea4d463 // fsub 3 [3 4]
-	WORD $0x4ea4d442 // fsub 2 [2 4]
-	WORD $0x4e2bd529 // fadd 9 [9 11]
-	WORD $0x4e2ad508 // fadd 8 [8 10]
-	WORD $0x4ea6d421 // fsub 1 [1 6]
-	WORD $0x4ea6d400 // fsub 0 [0 6]
-	FMOVS (walk_ringsPerTurn+0)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	FMOVS (walk_lastColumn+0)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	FMOVS (walk_ringsPerTurn+0)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x6e24dc63 // fmul 3 [3 4]
-	WORD $0x6e24dc42 // fmul 2 [2 4]
-	WORD $0x6eaae5e5 // fcmgt 5 [15 10]
-	WORD $0x6eaae5c4 // fcmgt 4 [14 10]
-	WORD $0x6e26dc21 // fmul 1 [1 6]
-	WORD $0x6e26dc00 // fmul 0 [0 6]
-	WORD $0x4e219863 // frintm 3 [3]
-	WORD $0x4e219842 // frintm 2 [2]
-	WORD $0x4e651de7 // bic 7 [15 5]
-	WORD $0x4e641dc6 // bic 6 [14 4]
-	WORD $0x4ea18821 // frintp 1 [1]
-	WORD $0x4ea18800 // frintp 0 [0]
-	FMOVQ 32(R20), F28
-	WORD $0x4e3cd463 // fadd 3 [3 28]
-	WORD $0x4e3cd442 // fadd 2 [2 28]
-	WORD $0x4ea1b8e7 // fcvtzs 7 [7]
-	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
+	WORD $0x4e3c1ca5 // and 5 [5 28]
+	WORD $0x4e3c1c84 // and 4 [4 28]
+	FLDPQ 416(R23), (F0, F1)
+	FLDPQ 448(R23), (F28, F29)
+	WORD $0x4e3dd421 // fadd 1 [1 29]
+	WORD $0x4e3cd400 // fadd 0 [0 28]
+	FMOVQ 688(R20), F28
+	WORD $0x6e3cdc21 // fmul 1 [1 28]
+	WORD $0x6e3cdc00 // fmul 0 [0 28]
+	WORD $0x6ea1e4a5 // fcmgt 5 [5 1]
+	WORD $0x6ea0e484 // fcmgt 4 [4 0]
+	FLDPQ 480(R23), (F0, F1)
+	FLDPQ 512(R23), (F2, F3)
+	FLDPQ 544(R23), (F8, F9)
+	FMOVQ 544(R20), F28
+	WORD $0x4ebc8463 // add 3 [3 28]
+	WORD $0x4ebc8442 // add 2 [2 28]
+	WORD $0x6ea18467 // sub 7 [3 1]
+	WORD $0x6ea08446 // sub 6 [2 0]
 	FMOVQ 96(R20), F28
-	WORD $0x4e3cf463 // fmax 3 [3 28]
-	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FMOVS (walk_ringCount+0)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	FMOVS (walk_paddedColumns+0)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4eaaf463 // fmin 3 [3 10]
-	WORD $0x4eaaf442 // fmin 2 [2 10]
-	WORD $0x4ea1b863 // fcvtzs 3 [3]
-	WORD $0x4ea1b842 // fcvtzs 2 [2]
-	WORD $0x4e2c1cab // and 11 [5 12]
-	WORD $0x4e2c1c8a // and 10 [4 12]
-	FMOVQ 528(R20), F4
+	WORD $0x4ebc34eb // cmgt 11 [7 28]
+	WORD $0x4ebc34ca // cmgt 10 [6 28]
+	WORD $0x4e2b1ca5 // and 5 [5 11]
+	WORD $0x4e2a1c84 // and 4 [4 10]
+	FMOVQ 656(R20), F28
+	WORD $0x4ebc34eb // cmgt 11 [7 28]
+	WORD $0x4ebc34ca // cmgt 10 [6 28]
+	WORD $0x4e21d8e7 // scvtf 7 [7]
+	WORD $0x4e21d8c6 // scvtf 6 [6]
+	WORD $0x6f2904e7 // ushr 7 [7 9]
+	WORD $0x6f2904c6 // ushr 6 [6 9]
+	FMOVQ 656(R20), F28
+	WORD $0x6ebc84e7 // sub 7 [7 28]
+	WORD $0x6ebc84c6 // sub 6 [6 28]
+	FMOVS (walk_surveyRow+0)(R0), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x4eae9cef // mul 15 [7 14]
+	WORD $0x4eae9cce // mul 14 [6 14]
+	WORD $0x4e6b1cad // bic 13 [5 11]
+	WORD $0x4e6a1c8c // bic 12 [4 10]
+	MOVD (walk_survey+0)(R0), R7
+	WORD $0x4ea185e1 // add 1 [15 1]
+	WORD $0x4ea085c0 // add 0 [14 0]
+	WORD $0x6e331e73 // eor 19 [19 19]
+	WORD $0x6e321e52 // eor 18 [18 18]
+	WORD $0x4eac1d94 // orr 20 [12 12]
+	WORD $0x4ead1db5 // orr 21 [13 13]
+	WORD $0x4ea0aabb // cmlt0 27 [21]
+	WORD $0x4e3b1c3d // and 29 [1 27]
+	WORD $0x4ea0aa9a // cmlt0 26 [20]
+	WORD $0x4e3a1c1c // and 28 [0 26]
+	VMOV V28.S[0], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V28.S[0]
+	VMOV V28.S[1], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V28.S[1]
+	VMOV V28.S[2], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V28.S[2]
+	VMOV V28.S[3], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V28.S[3]
+	VMOV V29.S[0], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V29.S[0]
+	VMOV V29.S[1], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V29.S[1]
+	VMOV V29.S[2], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V29.S[2]
+	VMOV V29.S[3], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V29.S[3]
+	WORD $0x4e3a1f92 // and 18 [28 26]
+	WORD $0x4e3b1fb3 // and 19 [29 27]
+	FMOVQ 544(R20), F0
 	FMOVQ 640(R20), F30
-	WORD $0x6ea36fde // umin 30 [30 3]
-	WORD $0x6ebe4483 // ushl 3 [4 30]
+	WORD $0x6ea76fde // umin 30 [30 7]
+	WORD $0x6ebe4401 // ushl 1 [0 30]
 	FMOVQ 640(R20), F30
-	WORD $0x6ea26fde // umin 30 [30 2]
-	WORD $0x6ebe4482 // ushl 2 [4 30]
-	WORD $0x4eabd529 // fsub 9 [9 11]
-	WORD $0x4eaad508 // fsub 8 [8 10]
-	FMOVQ 96(R20), F28
-	WORD $0x4e3cf421 // fmax 1 [1 28]
-	WORD $0x4e3cf400 // fmax 0 [0 28]
-	WORD $0x4ea1b821 // fcvtzs 1 [1]
-	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	WORD $0x4ea1b925 // fcvtzs 5 [9]
-	WORD $0x4ea1b904 // fcvtzs 4 [8]
-	FMOVQ 528(R20), F8
-	FMOVQ 640(R20), F30
-	WORD $0x6ea16fde // umin 30 [30 1]
-	WORD $0x6ebe4501 // ushl 1 [8 30]
-	FMOVQ 640(R20), F30
-	WORD $0x6ea06fde // umin 30 [30 0]
-	WORD $0x6ebe4500 // ushl 0 [8 30]
-	FSTPQ (F6, F7), 480(R23)
-	WORD $0x4e631c23 // bic 3 [1 3]
-	WORD $0x4e621c02 // bic 2 [0 2]
-	FSTPQ (F2, F3), 544(R23)
-	FSTPQ (F4, F5), 512(R23)
-	ADD $+864, R6
-	ADD $0x01, R3
-	CMP R2, R3
-	BLT loop234
-	MOVD R1, R3
-	EORW R6, R6
-	ADD $(walk_scratch+0), R0, R7
-	SUBS R7, R6
-	ANDSW $0x3f, R6
-
-loop235:
-	MOVD (walk_fetched+0)(R0), R7
-	MOVD (walk_fetchEnd+0)(R0), R25
-	CMP R25, R7
-	BGE skip236
-	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R7<<2, R8, R24
-	MOVWU 0(R24), R8
-	ANDSW $0x3fffffff, R8
-	MOVD $0x00000180, R19
-	MUL R19, R8, R8
-	MOVD (walk_triangles+0)(R0), R19
-	ADD R19, R8
-	PRFM 0(R8), PLDL2KEEP
-	PRFM 64(R8), PLDL2KEEP
-	PRFM 128(R8), PLDL2KEEP
-	PRFM 192(R8), PLDL2KEEP
-	PRFM 256(R8), PLDL2KEEP
-	PRFM 320(R8), PLDL2KEEP
-	ADD $1, R7
-	MOVD R7, (walk_fetched+0)(R0)
-
-skip236:
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 384(R21), (F2, F3)
-	FMOVQ 80(R20), F28
-	WORD $0x4e3c1c63 // and 3 [3 28]
-	WORD $0x4e3c1c42 // and 2 [2 28]
-	FMOVQ 32(R20), F0
-	WORD $0x6e231c03 // eor 3 [0 3]
-	WORD $0x6e221c02 // eor 2 [0 2]
-	FLDPQ 576(R21), (F0, F1)
-	FLDPQ 672(R21), (F6, F7)
-	WORD $0x4e21d4e9 // fadd 9 [7 1]
-	WORD $0x4e20d4c8 // fadd 8 [6 0]
-	WORD $0x4ea1d4e1 // fsub 1 [7 1]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FLDPQ 608(R21), (F6, F7)
-	FLDPQ 704(R21), (F4, F5)
-	WORD $0x4e27d4ab // fadd 11 [5 7]
-	WORD $0x4e26d48a // fadd 10 [4 6]
-	WORD $0x4ea7d4a7 // fsub 7 [5 7]
-	WORD $0x4ea6d486 // fsub 6 [4 6]
-	FLDPQ 640(R21), (F4, F5)
-	FLDPQ 736(R21), (F12, F13)
-	WORD $0x4e25d5b1 // fadd 17 [13 5]
-	WORD $0x4e24d590 // fadd 16 [12 4]
-	WORD $0x4ea5d5a5 // fsub 5 [13 5]
-	WORD $0x4ea4d584 // fsub 4 [12 4]
-	WORD $0x6e25dd6d // fmul 13 [11 5]
-	WORD $0x6e24dd4c // fmul 12 [10 4]
-	WORD $0x6e27de35 // fmul 21 [17 7]
-	WORD $0x6e26de14 // fmul 20 [16 6]
-	WORD $0x4eb5d5ad // fsub 13 [13 21]
-	WORD $0x4eb4d58c // fsub 12 [12 20]
-	WORD $0x6e21de31 // fmul 17 [17 1]
-	WORD $0x6e20de10 // fmul 16 [16 0]
-	WORD $0x6e25dd25 // fmul 5 [9 5]
-	WORD $0x6e24dd04 // fmul 4 [8 4]
-	WORD $0x4ea5d625 // fsub 5 [17 5]
-	WORD $0x4ea4d604 // fsub 4 [16 4]
-	WORD $0x6e27dd27 // fmul 7 [9 7]
-	WORD $0x6e26dd06 // fmul 6 [8 6]
-	WORD $0x6e21dd61 // fmul 1 [11 1]
-	WORD $0x6e20dd40 // fmul 0 [10 0]
-	WORD $0x4ea1d4e1 // fsub 1 [7 1]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FMOVQ 48(R20), F28
-	WORD $0x4e3c1da7 // and 7 [13 28]
-	WORD $0x4e3c1d86 // and 6 [12 28]
-	FMOVQ 48(R20), F28
-	WORD $0x4e3c1ca9 // and 9 [5 28]
-	WORD $0x4e3c1c88 // and 8 [4 28]
-	WORD $0x4e29d4e7 // fadd 7 [7 9]
-	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FMOVQ 48(R20), F28
-	WORD $0x4e3c1c29 // and 9 [1 28]
-	WORD $0x4e3c1c08 // and 8 [0 28]
-	WORD $0x4e29d4e7 // fadd 7 [7 9]
-	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FMOVQ 160(R20), F28
-	WORD $0x4e3cd4e7 // fadd 7 [7 28]
-	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	WORD $0x6e27fc67 // fdiv 7 [3 7]
-	WORD $0x6e26fc46 // fdiv 6 [2 6]
-	WORD $0x6e27dda9 // fmul 9 [13 7]
-	WORD $0x6e26dd88 // fmul 8 [12 6]
-	FSTPQ (F8, F9), 0(R21)
-	WORD $0x6e27dca9 // fmul 9 [5 7]
-	WORD $0x6e26dc88 // fmul 8 [4 6]
-	FSTPQ (F8, F9), 32(R21)
-	WORD $0x6e27dc21 // fmul 1 [1 7]
-	WORD $0x6e26dc00 // fmul 0 [0 6]
-	FSTPQ (F0, F1), 64(R21)
-	FLDPQ 672(R21), (F0, F1)
-	FLDPQ 768(R21), (F6, F7)
-	WORD $0x4e21d4e9 // fadd 9 [7 1]
-	WORD $0x4e20d4c8 // fadd 8 [6 0]
-	WORD $0x4ea1d4e1 // fsub 1 [7 1]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FLDPQ 704(R21), (F6, F7)
-	FLDPQ 800(R21), (F4, F5)
-	WORD $0x4e27d4ab // fadd 11 [5 7]
-	WORD $0x4e26d48a // fadd 10 [4 6]
-	WORD $0x4ea7d4a7 // fsub 7 [5 7]
-	WORD $0x4ea6d486 // fsub 6 [4 6]
-	FLDPQ 736(R21), (F4, F5)
-	FLDPQ 832(R21), (F12, F13)
-	WORD $0x4e25d5b1 // fadd 17 [13 5]
-	WORD $0x4e24d590 // fadd 16 [12 4]
-	WORD $0x4ea5d5a5 // fsub 5 [13 5]
-	WORD $0x4ea4d584 // fsub 4 [12 4]
-	WORD $0x6e25dd6d // fmul 13 [11 5]
-	WORD $0x6e24dd4c // fmul 12 [10 4]
-	WORD $0x6e27de35 // fmul 21 [17 7]
-	WORD $0x6e26de14 // fmul 20 [16 6]
-	WORD $0x4eb5d5ad // fsub 13 [13 21]
-	WORD $0x4eb4d58c // fsub 12 [12 20]
-	WORD $0x6e21de31 // fmul 17 [17 1]
-	WORD $0x6e20de10 // fmul 16 [16 0]
-	WORD $0x6e25dd25 // fmul 5 [9 5]
-	WORD $0x6e24dd04 // fmul 4 [8 4]
-	WORD $0x4ea5d625 // fsub 5 [17 5]
-	WORD $0x4ea4d604 // fsub 4 [16 4]
-	WORD $0x6e27dd27 // fmul 7 [9 7]
-	WORD $0x6e26dd06 // fmul 6 [8 6]
-	WORD $0x6e21dd61 // fmul 1 [11 1]
-	WORD $0x6e20dd40 // fmul 0 [10 0]
-	WORD $0x4ea1d4e1 // fsub 1 [7 1]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FMOVQ 48(R20), F28
-	WORD $0x4e3c1da7 // and 7 [13 28]
-	WORD $0x4e3c1d86 // and 6 [12 28]
-	FMOVQ 48(R20), F28
-	WORD $0x4e3c1ca9 // and 9 [5 28]
-	WORD $0x4e3c1c88 // and 8 [4 28]
-	WORD $0x4e29d4e7 // fadd 7 [7 9]
-	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FMOVQ 48(R20), F28
-	WORD $0x4e3c1c29 // and 9 [1 28]
-	WORD $0x4e3c1c08 // and 8 [0 28]
-	WORD $0x4e29d4e7 // fadd 7 [7 9]
-	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FMOVQ 160(R20), F28
-	WORD $0x4e3cd4e7 // fadd 7 [7 28]
-	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	WORD $0x6e27fc67 // fdiv 7 [3 7]
-	WORD $0x6e26fc46 // fdiv 6 [2 6]
-	WORD $0x6e27dda9 // fmul 9 [13 7]
-	WORD $0x6e26dd88 // fmul 8 [12 6]
-	FSTPQ (F8, F9), 96(R21)
-	WORD $0x6e27dca9 // fmul 9 [5 7]
-	WORD $0x6e26dc88 // fmul 8 [4 6]
-	FSTPQ (F8, F9), 128(R21)
-	WORD $0x6e27dc21 // fmul 1 [1 7]
-	WORD $0x6e26dc00 // fmul 0 [0 6]
-	FSTPQ (F0, F1), 160(R21)
-	FLDPQ 768(R21), (F0, F1)
-	FLDPQ 576(R21), (F6, F7)
-	WORD $0x4e21d4e9 // fadd 9 [7 1]
-	WORD $0x4e20d4c8 // fadd 8 [6 0]
-	WORD $0x4ea1d4e1 // fsub 1 [7 1]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FLDPQ 800(R21), (F6, F7)
-	FLDPQ 608(R21), (F4, F5)
-	WORD $0x4e27d4ab // fadd 11 [5 7]
-	WORD $0x4e26d48a // fadd 10 [4 6]
-	WORD $0x4ea7d4a7 // fsub 7 [5 7]
-	WORD $0x4ea6d486 // fsub 6 [4 6]
-	FLDPQ 832(R21), (F4, F5)
-	FLDPQ 640(R21), (F12, F13)
-	WORD $0x4e25d5b1 // fadd 17 [13 5]
-	WORD $0x4e24d590 // fadd 16 [12 4]
-	WORD $0x4ea5d5a5 // fsub 5 [13 5]
-	WORD $0x4ea4d584 // fsub 4 [12 4]
-	WORD $0x6e25dd6d // fmul 13 [11 5]
-	WORD $0x6e24dd4c // fmul 12 [10 4]
-	WORD $0x6e27de35 // fmul 21 [17 7]
-	WORD $0x6e26de14 // fmul 20 [16 6]
-	WORD $0x4eb5d5ad // fsub 13 [13 21]
-	WORD $0x4eb4d58c // fsub 12 [12 20]
-	WORD $0x6e21de31 // fmul 17 [17 1]
-	WORD $0x6e20de10 // fmul 16 [16 0]
-	WORD $0x6e25dd25 // fmul 5 [9 5]
-	WORD $0x6e24dd04 // fmul 4 [8 4]
-	WORD $0x4ea5d625 // fsub 5 [17 5]
-	WORD $0x4ea4d604 // fsub 4 [16 4]
-	WORD $0x6e27dd27 // fmul 7 [9 7]
-	WORD $0x6e26dd06 // fmul 6 [8 6]
-	WORD $0x6e21dd61 // fmul 1 [11 1]
-	WORD $0x6e20dd40 // fmul 0 [10 0]
-	WORD $0x4ea1d4e1 // fsub 1 [7 1]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FMOVQ 48(R20), F28
-	WORD $0x4e3c1da7 // and 7 [13 28]
-	WORD $0x4e3c1d86 // and 6 [12 28]
-	FMOVQ 48(R20), F28
-	WORD $0x4e3c1ca9 // and 9 [5 28]
-	WORD $0x4e3c1c88 // and 8 [4 28]
-	WORD $0x4e29d4e7 // fadd 7 [7 9]
-	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FMOVQ 48(R20), F28
-	WORD $0x4e3c1c29 // and 9 [1 28]
-	WORD $0x4e3c1c08 // and 8 [0 28]
-	WORD $0x4e29d4e7 // fadd 7 [7 9]
-	WORD $0x4e28d4c6 // fadd 6 [6 8]
-	FMOVQ 160(R20), F28
-	WORD $0x4e3cd4e7 // fadd 7 [7 28]
-	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	WORD $0x6e27fc63 // fdiv 3 [3 7]
-	WORD $0x6e26fc42 // fdiv 2 [2 6]
-	WORD $0x6e23dda7 // fmul 7 [13 3]
-	WORD $0x6e22dd86 // fmul 6 [12 2]
-	FSTPQ (F6, F7), 192(R21)
-	WORD $0x6e23dca7 // fmul 7 [5 3]
-	WORD $0x6e22dc86 // fmul 6 [4 2]
-	FSTPQ (F6, F7), 224(R21)
-	WORD $0x6e23dc23 // fmul 3 [1 3]
-	WORD $0x6e22dc02 // fmul 2 [0 2]
-	FSTPQ (F2, F3), 256(R21)
+	WORD $0x6ea66fde // umin 30 [30 6]
+	WORD $0x6ebe4400 // ushl 0 [0 30]
+	WORD $0x6ea18461 // sub 1 [3 1]
+	WORD $0x6ea08440 // sub 0 [2 0]
+	WORD $0x4ea185e1 // add 1 [15 1]
+	WORD $0x4ea085c0 // add 0 [14 0]
+	WORD $0x6e231c63 // eor 3 [3 3]
+	WORD $0x6e221c42 // eor 2 [2 2]
+	WORD $0x4eac1d86 // orr 6 [12 12]
+	WORD $0x4ead1da7 // orr 7 [13 13]
+	WORD $0x4ea0a8fb // cmlt0 27 [7]
+	WORD $0x4e3b1c3d // and 29 [1 27]
+	WORD $0x4ea0a8da // cmlt0 26 [6]
+	WORD $0x4e3a1c1c // and 28 [0 26]
+	VMOV V28.S[0], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V28.S[0]
+	VMOV V28.S[1], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V28.S[1]
+	VMOV V28.S[2], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V28.S[2]
+	VMOV V28.S[3], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V28.S[3]
+	VMOV V29.S[0], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V29.S[0]
+	VMOV V29.S[1], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V29.S[1]
+	VMOV V29.S[2], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V29.S[2]
+	VMOV V29.S[3], R19
+	MOVWU (R7)(R19<<2), R19
+	VMOV R19, V29.S[3]
+	WORD $0x4e3a1f82 // and 2 [28 26]
+	WORD $0x4e3b1fa3 // and 3 [29 27]
+	WORD $0x4ea31e61 // orr 1 [19 3]
+	WORD $0x4ea21e40 // orr 0 [18 2]
+	WORD $0x4eab1c21 // orr 1 [1 11]
+	WORD $0x4eaa1c00 // orr 0 [0 10]
+	WORD $0x4e251d25 // and 5 [9 5]
+	WORD $0x4e241d04 // and 4 [8 4]
+	WORD $0x4e251c25 // and 5 [1 5]
+	WORD $0x4e241c04 // and 4 [0 4]
+	FSTPQ (F4, F5), 544(R23)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
@@ -13410,172 +13493,26 @@ skip236:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop237:
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 384(R22), (F2, F3)
-	FMOVQ 48(R20), F28
-	WORD $0x4e3c1c63 // and 3 [3 28]
-	WORD $0x4e3c1c42 // and 2 [2 28]
-	FLDPQ 416(R22), (F0, F1)
-	FLDPQ 448(R22), (F28, F29)
-	WORD $0x4e3dd421 // fadd 1 [1 29]
-	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FMOVQ 688(R20), F28
-	WORD $0x6e3cdc21 // fmul 1 [1 28]
-	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	WORD $0x6ea1e463 // fcmgt 3 [3 1]
-	WORD $0x6ea0e442 // fcmgt 2 [2 0]
-	FLDPQ 480(R22), (F0, F1)
-	FLDPQ 512(R22), (F6, F7)
-	FLDPQ 544(R22), (F8, F9)
-	FMOVQ 544(R20), F28
-	WORD $0x4ebc84e7 // add 7 [7 28]
-	WORD $0x4ebc84c6 // add 6 [6 28]
-	WORD $0x6ea184e5 // sub 5 [7 1]
-	WORD $0x6ea084c4 // sub 4 [6 0]
-	FMOVQ 96(R20), F28
-	WORD $0x4ebc34ab // cmgt 11 [5 28]
-	WORD $0x4ebc348a // cmgt 10 [4 28]
-	WORD $0x4e2b1c63 // and 3 [3 11]
-	WORD $0x4e2a1c42 // and 2 [2 10]
-	FMOVQ 656(R20), F28
-	WORD $0x4ebc34ab // cmgt 11 [5 28]
-	WORD $0x4ebc348a // cmgt 10 [4 28]
-	WORD $0x4e21d8a5 // scvtf 5 [5]
-	WORD $0x4e21d884 // scvtf 4 [4]
-	WORD $0x6f2904a5 // ushr 5 [5 9]
-	WORD $0x6f290484 // ushr 4 [4 9]
-	FMOVQ 656(R20), F28
-	WORD $0x6ebc84a5 // sub 5 [5 28]
-	WORD $0x6ebc8484 // sub 4 [4 28]
-	FMOVS (walk_surveyRow+0)(R0), F12
-	WORD $0x4e04058c // dup 12 [12]
-	WORD $0x4eac9cad // mul 13 [5 12]
-	WORD $0x4eac9c8c // mul 12 [4 12]
-	WORD $0x4e6b1c71 // bic 17 [3 11]
-	WORD $0x4e6a1c50 // bic 16 [2 10]
-	MOVD (walk_survey+0)(R0), R7
-	WORD $0x4ea185a1 // add 1 [13 1]
-	WORD $0x4ea08580 // add 0 [12 0]
-	WORD $0x6e351eb5 // eor 21 [21 21]
-	WORD $0x6e341e94 // eor 20 [20 20]
-	WORD $0x4eb01e0e // orr 14 [16 16]
-	WORD $0x4eb11e2f // orr 15 [17 17]
-	WORD $0x4ea0a9fb // cmlt0 27 [15]
-	WORD $0x4e3b1c3d // and 29 [1 27]
-	WORD $0x4ea0a9da // cmlt0 26 [14]
-	WORD $0x4e3a1c1c // and 28 [0 26]
-	VMOV V28.S[0], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V28.S[0]
-	VMOV V28.S[1], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V28.S[1]
-	VMOV V28.S[2], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V28.S[2]
-	VMOV V28.S[3], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V28.S[3]
-	VMOV V29.S[0], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V29.S[0]
-	VMOV V29.S[1], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V29.S[1]
-	VMOV V29.S[2], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V29.S[2]
-	VMOV V29.S[3], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V29.S[3]
-	WORD $0x4e3a1f94 // and 20 [28 26]
-	WORD $0x4e3b1fb5 // and 21 [29 27]
-	FMOVQ 544(R20), F0
-	FMOVQ 640(R20), F30
-	WORD $0x6ea56fde // umin 30 [30 5]
-	WORD $0x6ebe4401 // ushl 1 [0 30]
-	FMOVQ 640(R20), F30
-	WORD $0x6ea46fde // umin 30 [30 4]
-	WORD $0x6ebe4400 // ushl 0 [0 30]
-	WORD $0x6ea184e1 // sub 1 [7 1]
-	WORD $0x6ea084c0 // sub 0 [6 0]
-	WORD $0x4ea185a1 // add 1 [13 1]
-	WORD $0x4ea08580 // add 0 [12 0]
-	WORD $0x6e271ce7 // eor 7 [7 7]
-	WORD $0x6e261cc6 // eor 6 [6 6]
-	WORD $0x4eb01e04 // orr 4 [16 16]
-	WORD $0x4eb11e25 // orr 5 [17 17]
-	WORD $0x4ea0a8bb // cmlt0 27 [5]
-	WORD $0x4e3b1c3d // and 29 [1 27]
-	WORD $0x4ea0a89a // cmlt0 26 [4]
-	WORD $0x4e3a1c1c // and 28 [0 26]
-	VMOV V28.S[0], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V28.S[0]
-	VMOV V28.S[1], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V28.S[1]
-	VMOV V28.S[2], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V28.S[2]
-	VMOV V28.S[3], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V28.S[3]
-	VMOV V29.S[0], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V29.S[0]
-	VMOV V29.S[1], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V29.S[1]
-	VMOV V29.S[2], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V29.S[2]
-	VMOV V29.S[3], R19
-	MOVWU (R7)(R19<<2), R19
-	VMOV R19, V29.S[3]
-	WORD $0x4e3a1f86 // and 6 [28 26]
-	WORD $0x4e3b1fa7 // and 7 [29 27]
-	WORD $0x4ea71ea1 // orr 1 [21 7]
-	WORD $0x4ea61e80 // orr 0 [20 6]
-	WORD $0x4eab1c21 // orr 1 [1 11]
-	WORD $0x4eaa1c00 // orr 0 [0 10]
-	WORD $0x4e231d23 // and 3 [9 3]
-	WORD $0x4e221d02 // and 2 [8 2]
-	WORD $0x4e231c23 // and 3 [1 3]
-	WORD $0x4e221c02 // and 2 [0 2]
-	FSTPQ (F2, F3), 544(R22)
-	ADD $+864, R6
-	ADD $0x01, R3
-	CMP R2, R3
-	BLT loop237
-	MOVD R1, R3
-	EORW R6, R6
-	ADD $(walk_scratch+0), R0, R7
-	SUBS R7, R6
-	ANDSW $0x3f, R6
-
-loop238:
+loop236:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R23
-	FMOVS 0(R23), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4f235442 // shl 2 [2 3]
+	ADD R3<<2, R7, R24
+	FMOVS 0(R24), F4
+	WORD $0x4e040484 // dup 4 [4]
+	WORD $0x4f235484 // shl 4 [4 3]
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F0, F1)
 	FMOVQ 0(R20), F28
 	WORD $0x4e3c1c21 // and 1 [1 28]
 	WORD $0x4e3c1c00 // and 0 [0 28]
-	WORD $0x4ea11c43 // orr 3 [2 1]
-	WORD $0x4ea01c42 // orr 2 [2 0]
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FSTPQ (F2, F3), 576(R24)
+	WORD $0x4ea11c85 // orr 5 [4 1]
+	WORD $0x4ea01c84 // orr 4 [4 0]
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FSTPQ (F4, F5), 576(R21)
 	ADD $+864, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop238
+	BLT loop236
 	EORW R3, R3
 	MOVD R1, R6
 	EORW R7, R7
@@ -13583,33 +13520,33 @@ loop238:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop239:
+loop237:
 	MOVD $·laneNumbers+0(SB), R8
-	FLDPQ 0(R8), (F2, F3)
-	WORD $0x4f225463 // shl 3 [3 2]
-	WORD $0x4f225442 // shl 2 [2 2]
+	FLDPQ 0(R8), (F4, F5)
+	WORD $0x4f2254a5 // shl 5 [5 2]
+	WORD $0x4f225484 // shl 4 [4 2]
 	FMOVS R7, F0
 	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4ea08463 // add 3 [3 0]
-	WORD $0x4ea08442 // add 2 [2 0]
-	ADD R7<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 480(R21), (F0, F1)
-	FLDPQ 512(R21), (F28, F29)
+	WORD $0x4ea084a5 // add 5 [5 0]
+	WORD $0x4ea08484 // add 4 [4 0]
+	ADD R7<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 480(R22), (F0, F1)
+	FLDPQ 512(R22), (F28, F29)
 	WORD $0x6e3d1c21 // eor 1 [1 29]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
-	FMOVQ 432(R20), F6
-	WORD $0x4ea134c1 // cmgt 1 [6 1]
-	WORD $0x4ea034c0 // cmgt 0 [6 0]
-	FLDPQ 544(R21), (F6, F7)
+	FMOVQ 432(R20), F2
+	WORD $0x4ea13441 // cmgt 1 [2 1]
+	WORD $0x4ea03440 // cmgt 0 [2 0]
+	FLDPQ 544(R22), (F2, F3)
 	FMOVQ 96(R20), F28
-	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
-	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
+	WORD $0x6ebc8c63 // cmeq 3 [3 28]
+	WORD $0x6ebc8c42 // cmeq 2 [2 28]
 	FMOVQ 528(R20), F28
-	WORD $0x6e3c1ce7 // eor 7 [7 28]
-	WORD $0x6e3c1cc6 // eor 6 [6 28]
-	WORD $0x4e271c21 // and 1 [1 7]
-	WORD $0x4e261c00 // and 0 [0 6]
+	WORD $0x6e3c1c63 // eor 3 [3 28]
+	WORD $0x6e3c1c42 // eor 2 [2 28]
+	WORD $0x4e231c21 // and 1 [1 3]
+	WORD $0x4e221c00 // and 0 [0 2]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
 	FMOVQ 112(R20), F29
@@ -13618,15 +13555,15 @@ loop239:
 	FMOVS F28, R8
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
-	ADD R10<<0, R9, R22
-	FLDPQ 0(R22), (F0, F1)
-	WORD $0x4e01205f // tbl2 31 [2 1]
-	WORD $0x4e00205e // tbl2 30 [2 0]
-	WORD $0x4ebe1fc2 // orr 2 [30 30]
-	WORD $0x4ebf1fe3 // orr 3 [31 31]
-	ADD R3<<2, R0, R23
-	ADD $(walk_jobs+0), R23, R23
-	FSTPQ (F2, F3), 0(R23)
+	ADD R10<<0, R9, R23
+	FLDPQ 0(R23), (F0, F1)
+	WORD $0x4e01209f // tbl2 31 [4 1]
+	WORD $0x4e00209e // tbl2 30 [4 0]
+	WORD $0x4ebe1fc4 // orr 4 [30 30]
+	WORD $0x4ebf1fe5 // orr 5 [31 31]
+	ADD R3<<2, R0, R24
+	ADD $(walk_jobs+0), R24, R24
+	FSTPQ (F4, F5), 0(R24)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -13635,43 +13572,21 @@ loop239:
 	ADD $+864, R7
 	ADD $0x01, R6
 	CMP R2, R6
-	BLT loop239
+	BLT loop237
 	EORW R6, R6
 	CMP R3, R6
-	BGE done241
+	BGE done239
 
-loop240:
-	MOVD (walk_fetched+0)(R0), R7
-	MOVD (walk_fetchEnd+0)(R0), R25
-	CMP R25, R7
-	BGE skip242
-	MOVD (walk_leafQueue+0)(R0), R8
-	ADD R7<<2, R8, R24
-	MOVWU 0(R24), R8
-	ANDSW $0x3fffffff, R8
-	MOVD $0x00000180, R19
-	MUL R19, R8, R8
-	MOVD (walk_triangles+0)(R0), R19
-	ADD R19, R8
-	PRFM 0(R8), PLDL2KEEP
-	PRFM 64(R8), PLDL2KEEP
-	PRFM 128(R8), PLDL2KEEP
-	PRFM 192(R8), PLDL2KEEP
-	PRFM 256(R8), PLDL2KEEP
-	PRFM 320(R8), PLDL2KEEP
-	ADD $1, R7
-	MOVD R7, (walk_fetched+0)(R0)
-
-skip242:
+loop238:
 	ADD R6<<2, R0, R21
 	MOVWU (walk_jobs+0)(R21), R7
 	ADD R7<<0, R0, R22
-	FMOVS (walk_scratch+64)(R22), F2
-	WORD $0x4e040442 // dup 2 [2]
+	FMOVS (walk_scratch+64)(R22), F4
+	WORD $0x4e040484 // dup 4 [4]
 	FMOVS (walk_scratch+160)(R22), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R22), F6
-	WORD $0x4e0404c6 // dup 6 [6]
+	FMOVS (walk_scratch+256)(R22), F2
+	WORD $0x4e040442 // dup 2 [2]
 	FMOVS (walk_scratch+352)(R22), F8
 	WORD $0x4e040508 // dup 8 [8]
 	MOVWU (walk_scratch+480)(R22), R8
@@ -13681,218 +13596,215 @@ skip242:
 	SUBS R19, R9
 	CSEL LT, R8, R9, R9
 	LSL $0x05, R9
-	FMOVS (walk_scratch+480)(R22), F4
-	WORD $0x4e040484 // dup 4 [4]
+	FMOVS (walk_scratch+480)(R22), F6
+	WORD $0x4e0404c6 // dup 6 [6]
 	FMOVQ 704(R20), F28
-	WORD $0x4e3c1c84 // and 4 [4 28]
+	WORD $0x4e3c1cc6 // and 6 [6 28]
 	MOVD $·laneNumbers+0(SB), R8
 	FLDPQ 0(R8), (F10, F11)
-	WORD $0x4eab8485 // add 5 [4 11]
-	WORD $0x4eaa8484 // add 4 [4 10]
+	WORD $0x4eab84c7 // add 7 [6 11]
+	WORD $0x4eaa84c6 // add 6 [6 10]
 	MOVD (walk_groups+0)(R0), R8
-	FMOVS (walk_scratch+0)(R22), F10
-	WORD $0x4e04054a // dup 10 [10]
 	ADD R9<<1, R8, R23
-	FLDPQ 0(R23), (F28, F29)
-	WORD $0x6e3ddd4b // fmul 11 [10 29]
-	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVS (walk_scratch+32)(R22), F12
+	FLDPQ 0(R23), (F10, F11)
+	FLDPQ 32(R23), (F14, F15)
+	FMOVS (walk_scratch+0)(R22), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 32(R23), (F28, F29)
-	WORD $0x6e3ddd8d // fmul 13 [12 29]
-	WORD $0x6e3cdd8c // fmul 12 [12 28]
-	WORD $0x4e2dd56b // fadd 11 [11 13]
-	WORD $0x4e2cd54a // fadd 10 [10 12]
-	FMOVS (walk_scratch+96)(R22), F12
-	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 0(R23), (F28, F29)
-	WORD $0x6e3ddd8d // fmul 13 [12 29]
-	WORD $0x6e3cdd8c // fmul 12 [12 28]
-	FMOVS (walk_scratch+128)(R22), F16
-	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 32(R23), (F28, F29)
-	WORD $0x6e3dde11 // fmul 17 [16 29]
-	WORD $0x6e3cde10 // fmul 16 [16 28]
-	WORD $0x4e31d5ad // fadd 13 [13 17]
-	WORD $0x4e30d58c // fadd 12 [12 16]
-	FMOVS (walk_scratch+192)(R22), F16
-	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 0(R23), (F28, F29)
-	WORD $0x6e3dde11 // fmul 17 [16 29]
-	WORD $0x6e3cde10 // fmul 16 [16 28]
-	FMOVS (walk_scratch+224)(R22), F20
+	WORD $0x6e2bdd8d // fmul 13 [12 11]
+	WORD $0x6e2add8c // fmul 12 [12 10]
+	FMOVS (walk_scratch+32)(R22), F18
+	WORD $0x4e040652 // dup 18 [18]
+	WORD $0x6e2fde53 // fmul 19 [18 15]
+	WORD $0x6e2ede52 // fmul 18 [18 14]
+	WORD $0x4e33d5ad // fadd 13 [13 19]
+	WORD $0x4e32d58c // fadd 12 [12 18]
+	FMOVS (walk_scratch+96)(R22), F18
+	WORD $0x4e040652 // dup 18 [18]
+	WORD $0x6e2bde53 // fmul 19 [18 11]
+	WORD $0x6e2ade52 // fmul 18 [18 10]
+	FMOVS (walk_scratch+128)(R22), F20
 	WORD $0x4e040694 // dup 20 [20]
-	FLDPQ 32(R23), (F28, F29)
-	WORD $0x6e3dde95 // fmul 21 [20 29]
-	WORD $0x6e3cde94 // fmul 20 [20 28]
-	WORD $0x4e35d631 // fadd 17 [17 21]
-	WORD $0x4e34d610 // fadd 16 [16 20]
-	FMOVS (walk_scratch+288)(R22), F20
+	WORD $0x6e2fde95 // fmul 21 [20 15]
+	WORD $0x6e2ede94 // fmul 20 [20 14]
+	WORD $0x4e35d673 // fadd 19 [19 21]
+	WORD $0x4e34d652 // fadd 18 [18 20]
+	FMOVS (walk_scratch+192)(R22), F20
 	WORD $0x4e040694 // dup 20 [20]
-	FLDPQ 0(R23), (F28, F29)
-	WORD $0x6e3dde95 // fmul 21 [20 29]
-	WORD $0x6e3cde94 // fmul 20 [20 28]
-	FMOVS (walk_scratch+320)(R22), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	FLDPQ 32(R23), (F28, F29)
-	WORD $0x6e3dddcf // fmul 15 [14 29]
-	WORD $0x6e3cddce // fmul 14 [14 28]
-	WORD $0x4e2fd6b5 // fadd 21 [21 15]
-	WORD $0x4e2ed694 // fadd 20 [20 14]
+	WORD $0x6e2bde95 // fmul 21 [20 11]
+	WORD $0x6e2ade94 // fmul 20 [20 10]
+	FMOVS (walk_scratch+224)(R22), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x6e2fde11 // fmul 17 [16 15]
+	WORD $0x6e2ede10 // fmul 16 [16 14]
+	WORD $0x4e31d6b5 // fadd 21 [21 17]
+	WORD $0x4e30d694 // fadd 20 [20 16]
+	FMOVS (walk_scratch+288)(R22), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x6e2bde0b // fmul 11 [16 11]
+	WORD $0x6e2ade0a // fmul 10 [16 10]
+	FMOVS (walk_scratch+320)(R22), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x6e2fde0f // fmul 15 [16 15]
+	WORD $0x6e2ede0e // fmul 14 [16 14]
+	WORD $0x4e2fd56b // fadd 11 [11 15]
+	WORD $0x4e2ed54a // fadd 10 [10 14]
 	FMOVS (walk_scratch+480)(R22), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x4ea535cf // cmgt 15 [14 5]
-	WORD $0x4ea435ce // cmgt 14 [14 4]
-	FMOVS (walk_scratch+512)(R22), F18
-	WORD $0x4e040652 // dup 18 [18]
-	WORD $0x4eb234a5 // cmgt 5 [5 18]
-	WORD $0x4eb23484 // cmgt 4 [4 18]
-	WORD $0x4ea51de5 // orr 5 [15 5]
-	WORD $0x4ea41dc4 // orr 4 [14 4]
+	WORD $0x4ea735cf // cmgt 15 [14 7]
+	WORD $0x4ea635ce // cmgt 14 [14 6]
+	FMOVS (walk_scratch+512)(R22), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x4eb034e7 // cmgt 7 [7 16]
+	WORD $0x4eb034c6 // cmgt 6 [6 16]
+	WORD $0x4ea71de7 // orr 7 [15 7]
+	WORD $0x4ea61dc6 // orr 6 [14 6]
 	FMOVQ 400(R20), F28
-	WORD $0x4ea0a8a5 // cmlt0 5 [5]
-	WORD $0x6e6b1f85 // bsl 5 [28 11]
-	WORD $0x4ea0a884 // cmlt0 4 [4]
-	WORD $0x6e6a1f84 // bsl 4 [28 10]
+	WORD $0x4ea0a8e7 // cmlt0 7 [7]
+	WORD $0x6e6d1f87 // bsl 7 [28 13]
+	WORD $0x4ea0a8c6 // cmlt0 6 [6]
+	WORD $0x6e6c1f86 // bsl 6 [28 12]
 	MOVWU (walk_scratch+544)(R22), R8
 	MOVD (walk_rings+8)(R0), R19
 	MUL R19, R9
 	MOVD (walk_depth+0)(R0), R19
 	ADD R19, R9
 	MOVD (walk_rings+0)(R0), R10
-	WORD $0x4ea21c43 // orr 3 [2 2]
+	FMOVS (walk_scratch+384)(R22), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea01c01 // orr 1 [0 0]
-	WORD $0x4ea61cc7 // orr 7 [6 6]
+	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
+	WORD $0x4eae1dcf // orr 15 [14 14]
 
-loop243:
+loop240:
 	RBITW R8, R11
 	CLZW R11, R11
 	LSLW $0x04, R11
 	ADD R11<<0, R10, R24
-	FMOVS (ring_tan+0)(R24), F10
-	WORD $0x4e04054a // dup 10 [10]
-	ADD R7<<0, R0, R21
-	FMOVS (walk_scratch+384)(R21), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x6e2add33 // fmul 19 [9 10]
-	WORD $0x6e2add12 // fmul 18 [8 10]
-	WORD $0x4e33d6b3 // fadd 19 [21 19]
-	WORD $0x4e32d692 // fadd 18 [20 18]
-	WORD $0x6e33fdcf // fdiv 15 [14 19]
-	WORD $0x6e32fdce // fdiv 14 [14 18]
-	WORD $0x6e2adc73 // fmul 19 [3 10]
-	WORD $0x6e2adc52 // fmul 18 [2 10]
-	WORD $0x4e33d4b3 // fadd 19 [5 19]
-	WORD $0x4e32d492 // fadd 18 [4 18]
-	WORD $0x6e2adc37 // fmul 23 [1 10]
-	WORD $0x6e2adc16 // fmul 22 [0 10]
-	WORD $0x4e37d5b7 // fadd 23 [13 23]
-	WORD $0x4e36d596 // fadd 22 [12 22]
-	WORD $0x4eb7f673 // fmin 19 [19 23]
-	WORD $0x4eb6f652 // fmin 18 [18 22]
-	WORD $0x6e2adceb // fmul 11 [7 10]
-	WORD $0x6e2adcca // fmul 10 [6 10]
-	WORD $0x4e2bd62b // fadd 11 [17 11]
-	WORD $0x4e2ad60a // fadd 10 [16 10]
-	WORD $0x4eabf66b // fmin 11 [19 11]
-	WORD $0x4eaaf64a // fmin 10 [18 10]
-	FMOVS (ring_tolerance+0)(R24), F18
-	WORD $0x4e040652 // dup 18 [18]
-	WORD $0x4e32d56b // fadd 11 [11 18]
-	WORD $0x4e32d54a // fadd 10 [10 18]
+	FMOVS (ring_tan+0)(R24), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x6e2cdd31 // fmul 17 [9 12]
+	WORD $0x6e2cdd10 // fmul 16 [8 12]
+	WORD $0x4e31d571 // fadd 17 [11 17]
+	WORD $0x4e30d550 // fadd 16 [10 16]
+	WORD $0x6e31fdf1 // fdiv 17 [15 17]
+	WORD $0x6e30fdd0 // fdiv 16 [14 16]
+	WORD $0x6e2cdcb7 // fmul 23 [5 12]
+	WORD $0x6e2cdc96 // fmul 22 [4 12]
+	WORD $0x4e37d4f7 // fadd 23 [7 23]
+	WORD $0x4e36d4d6 // fadd 22 [6 22]
+	WORD $0x6e2cdc39 // fmul 25 [1 12]
+	WORD $0x6e2cdc18 // fmul 24 [0 12]
+	WORD $0x4e39d679 // fadd 25 [19 25]
+	WORD $0x4e38d658 // fadd 24 [18 24]
+	WORD $0x4eb9f6f7 // fmin 23 [23 25]
+	WORD $0x4eb8f6d6 // fmin 22 [22 24]
+	WORD $0x6e2cdc6d // fmul 13 [3 12]
+	WORD $0x6e2cdc4c // fmul 12 [2 12]
+	WORD $0x4e2dd6ad // fadd 13 [21 13]
+	WORD $0x4e2cd68c // fadd 12 [20 12]
+	WORD $0x4eadf6ed // fmin 13 [23 13]
+	WORD $0x4eacf6cc // fmin 12 [22 12]
+	FMOVS (ring_tolerance+0)(R24), F22
+	WORD $0x4e0406d6 // dup 22 [22]
+	WORD $0x4e36d5ad // fadd 13 [13 22]
+	WORD $0x4e36d58c // fadd 12 [12 22]
 	FMOVQ 80(R20), F28
-	WORD $0x4e3c1d6b // and 11 [11 28]
-	WORD $0x4e3c1d4a // and 10 [10 28]
-	FMOVS (walk_scratch+448)(R21), F18
-	WORD $0x4e040652 // dup 18 [18]
-	WORD $0x4e32f5ef // fmax 15 [15 18]
-	WORD $0x4e32f5ce // fmax 14 [14 18]
-	FMOVS (ring_sec+0)(R24), F18
-	WORD $0x4e040652 // dup 18 [18]
-	WORD $0x6e32ddef // fmul 15 [15 18]
-	WORD $0x6e32ddce // fmul 14 [14 18]
-	WORD $0x4eab1deb // orr 11 [15 11]
-	WORD $0x4eaa1dca // orr 10 [14 10]
+	WORD $0x4e3c1dad // and 13 [13 28]
+	WORD $0x4e3c1d8c // and 12 [12 28]
+	ADD R7<<0, R0, R21
+	FMOVS (walk_scratch+448)(R21), F22
+	WORD $0x4e0406d6 // dup 22 [22]
+	WORD $0x4e36f631 // fmax 17 [17 22]
+	WORD $0x4e36f610 // fmax 16 [16 22]
+	FMOVS (ring_sec+0)(R24), F22
+	WORD $0x4e0406d6 // dup 22 [22]
+	WORD $0x6e36de31 // fmul 17 [17 22]
+	WORD $0x6e36de10 // fmul 16 [16 22]
+	WORD $0x4ead1e2d // orr 13 [17 13]
+	WORD $0x4eac1e0c // orr 12 [16 12]
 	MOVD (walk_hits+0)(R0), R12
 	MOVD (walk_depth+0)(R0), R19
 	SUBS R19, R12
 	ADD R9, R12
-	FMOVS (walk_scratch+576)(R21), F14
-	WORD $0x4e0405ce // dup 14 [14]
+	FMOVS (walk_scratch+576)(R21), F16
+	WORD $0x4e040610 // dup 16 [16]
 	ADD R11<<1, R9, R22
 	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6ebd6d73 // umin 19 [11 29]
-	WORD $0x6ebc6d52 // umin 18 [10 28]
+	WORD $0x6ebd6db7 // umin 23 [13 29]
+	WORD $0x6ebc6d96 // umin 22 [12 28]
 	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6ebd8e73 // cmeq 19 [19 29]
-	WORD $0x6ebc8e52 // cmeq 18 [18 28]
+	WORD $0x6ebd8ef7 // cmeq 23 [23 29]
+	WORD $0x6ebc8ed6 // cmeq 22 [22 28]
 	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6ebd8d77 // cmeq 23 [11 29]
-	WORD $0x6ebc8d56 // cmeq 22 [10 28]
+	WORD $0x6ebd8db9 // cmeq 25 [13 29]
+	WORD $0x6ebc8d98 // cmeq 24 [12 28]
 	ADD R11<<1, R12, R23
 	FLDPQ 0(R23), (F28, F29)
-	WORD $0x6ebd6dd9 // umin 25 [14 29]
-	WORD $0x6ebc6dd8 // umin 24 [14 28]
-	FLDPQ 0(R23), (F30, F31)
+	WORD $0x6ebd6e1f // umin 31 [16 29]
+	WORD $0x6ebc6e1e // umin 30 [16 28]
 	FSTPQ (F30, F31), 16(RSP)
-	FLDPQ 16(RSP), (F30, F31)
-	WORD $0x4ea0aaf7 // cmlt0 23 [23]
-	WORD $0x6e7f1f37 // bsl 23 [25 31]
-	WORD $0x4ea0aad6 // cmlt0 22 [22]
-	WORD $0x6e7e1f16 // bsl 22 [24 30]
-	WORD $0x4ea0aa7b // cmlt0 27 [19]
-	WORD $0x6e6e1efb // bsl 27 [23 14]
-	WORD $0x4ea0aa5a // cmlt0 26 [18]
-	WORD $0x6e6e1eda // bsl 26 [22 14]
-	WORD $0x4eba1f4e // orr 14 [26 26]
-	WORD $0x4ebb1f6f // orr 15 [27 27]
-	FSTPQ (F14, F15), 0(R23)
+	FLDPQ 0(R23), (F30, F31)
+	FSTPQ (F30, F31), 48(RSP)
+	FLDPQ 16(RSP), (F28, F29)
+	FLDPQ 48(RSP), (F30, F31)
+	WORD $0x4ea0ab39 // cmlt0 25 [25]
+	WORD $0x6e7f1fb9 // bsl 25 [29 31]
+	WORD $0x4ea0ab18 // cmlt0 24 [24]
+	WORD $0x6e7e1f98 // bsl 24 [28 30]
+	WORD $0x4ea0aafb // cmlt0 27 [23]
+	WORD $0x6e701f3b // bsl 27 [25 16]
+	WORD $0x4ea0aada // cmlt0 26 [22]
+	WORD $0x6e701f1a // bsl 26 [24 16]
+	WORD $0x4eba1f50 // orr 16 [26 26]
+	WORD $0x4ebb1f71 // orr 17 [27 27]
+	FSTPQ (F16, F17), 0(R23)
 	FLDPQ 0(R22), (F28, F29)
-	WORD $0x6ebd6d6b // umin 11 [11 29]
-	WORD $0x6ebc6d4a // umin 10 [10 28]
-	FSTPQ (F10, F11), 0(R22)
+	WORD $0x6ebd6dad // umin 13 [13 29]
+	WORD $0x6ebc6d8c // umin 12 [12 28]
+	FSTPQ (F12, F13), 0(R22)
 	SUBW $1, R8, R25
 	ANDSW R25, R8, R8
-	BNE loop243
+	BNE loop240
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop240
+	BLT loop238
 
-done241:
+done239:
 	EORW R3, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop244:
+loop241:
 	MOVD $·laneNumbers+0(SB), R7
-	FLDPQ 0(R7), (F2, F3)
-	WORD $0x4f225463 // shl 3 [3 2]
-	WORD $0x4f225442 // shl 2 [2 2]
+	FLDPQ 0(R7), (F4, F5)
+	WORD $0x4f2254a5 // shl 5 [5 2]
+	WORD $0x4f225484 // shl 4 [4 2]
 	FMOVS R6, F0
 	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4ea08463 // add 3 [3 0]
-	WORD $0x4ea08442 // add 2 [2 0]
+	WORD $0x4ea084a5 // add 5 [5 0]
+	WORD $0x4ea08484 // add 4 [4 0]
 	ADD R6<<0, R0, R24
 	ADD $(walk_scratch+0), R24, R24
 	FLDPQ 480(R24), (F0, F1)
 	FLDPQ 512(R24), (F28, F29)
 	WORD $0x6e3d1c21 // eor 1 [1 29]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
-	FMOVQ 432(R20), F6
-	WORD $0x4ea134c1 // cmgt 1 [6 1]
-	WORD $0x4ea034c0 // cmgt 0 [6 0]
-	FLDPQ 544(R24), (F6, F7)
+	FMOVQ 432(R20), F2
+	WORD $0x4ea13441 // cmgt 1 [2 1]
+	WORD $0x4ea03440 // cmgt 0 [2 0]
+	FLDPQ 544(R24), (F2, F3)
 	FMOVQ 96(R20), F28
-	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
-	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
+	WORD $0x6ebc8c63 // cmeq 3 [3 28]
+	WORD $0x6ebc8c42 // cmeq 2 [2 28]
 	FMOVQ 528(R20), F28
-	WORD $0x6e3c1ce7 // eor 7 [7 28]
-	WORD $0x6e3c1cc6 // eor 6 [6 28]
-	WORD $0x4e611ce1 // bic 1 [7 1]
-	WORD $0x4e601cc0 // bic 0 [6 0]
+	WORD $0x6e3c1c63 // eor 3 [3 28]
+	WORD $0x6e3c1c42 // eor 2 [2 28]
+	WORD $0x4e611c61 // bic 1 [3 1]
+	WORD $0x4e601c40 // bic 0 [2 0]
 	WORD $0x4e41581c // uzp2.8h 28 [0 1]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
 	FMOVQ 112(R20), F29
@@ -13903,13 +13815,13 @@ loop244:
 	LSL $5, R7, R9
 	ADD R9<<0, R8, R21
 	FLDPQ 0(R21), (F0, F1)
-	WORD $0x4e01205f // tbl2 31 [2 1]
-	WORD $0x4e00205e // tbl2 30 [2 0]
-	WORD $0x4ebe1fc2 // orr 2 [30 30]
-	WORD $0x4ebf1fe3 // orr 3 [31 31]
+	WORD $0x4e01209f // tbl2 31 [4 1]
+	WORD $0x4e00209e // tbl2 30 [4 0]
+	WORD $0x4ebe1fc4 // orr 4 [30 30]
+	WORD $0x4ebf1fe5 // orr 5 [31 31]
 	ADD R3<<2, R0, R22
 	ADD $(walk_jobs+0), R22, R22
-	FSTPQ (F2, F3), 0(R22)
+	FSTPQ (F4, F5), 0(R22)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -13918,64 +13830,42 @@ loop244:
 	ADD $+864, R6
 	ADD $0x01, R1
 	CMP R2, R1
-	BLT loop244
+	BLT loop241
 	MOVD R2, R1
 	EORW R2, R2
 	CMP R3, R2
-	BGE done246
+	BGE done243
 
-loop245:
-	MOVD (walk_fetched+0)(R0), R6
-	MOVD (walk_fetchEnd+0)(R0), R25
-	CMP R25, R6
-	BGE skip247
-	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R6<<2, R7, R23
-	MOVWU 0(R23), R7
-	ANDSW $0x3fffffff, R7
-	MOVD $0x00000180, R19
-	MUL R19, R7, R7
-	MOVD (walk_triangles+0)(R0), R19
-	ADD R19, R7
-	PRFM 0(R7), PLDL2KEEP
-	PRFM 64(R7), PLDL2KEEP
-	PRFM 128(R7), PLDL2KEEP
-	PRFM 192(R7), PLDL2KEEP
-	PRFM 256(R7), PLDL2KEEP
-	PRFM 320(R7), PLDL2KEEP
-	ADD $1, R6
-	MOVD R6, (walk_fetched+0)(R0)
-
-skip247:
-	ADD R2<<2, R0, R24
-	MOVWU (walk_jobs+0)(R24), R6
-	ADD R6<<0, R0, R21
-	FMOVS (walk_scratch+64)(R21), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+160)(R21), F0
-	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R21), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+352)(R21), F8
-	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+480)(R21), F4
+loop242:
+	ADD R2<<2, R0, R23
+	MOVWU (walk_jobs+0)(R23), R6
+	ADD R6<<0, R0, R24
+	FMOVS (walk_scratch+64)(R24), F4
 	WORD $0x4e040484 // dup 4 [4]
+	FMOVS (walk_scratch+160)(R24), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FMOVS (walk_scratch+256)(R24), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVS (walk_scratch+352)(R24), F8
+	WORD $0x4e040508 // dup 8 [8]
+	FMOVS (walk_scratch+480)(R24), F6
+	WORD $0x4e0404c6 // dup 6 [6]
 	FMOVQ 704(R20), F28
-	WORD $0x4e3c1c84 // and 4 [4 28]
+	WORD $0x4e3c1cc6 // and 6 [6 28]
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F10, F11)
-	WORD $0x4eab8485 // add 5 [4 11]
-	WORD $0x4eaa8484 // add 4 [4 10]
-	MOVWU (walk_scratch+480)(R21), R7
-	MOVWU (walk_scratch+512)(R21), R8
+	WORD $0x4eab84c7 // add 7 [6 11]
+	WORD $0x4eaa84c6 // add 6 [6 10]
+	MOVWU (walk_scratch+480)(R24), R7
+	MOVWU (walk_scratch+512)(R24), R8
 	LSRW $0x03, R7
 	LSRW $0x03, R8
-	WORD $0x4ea21c43 // orr 3 [2 2]
+	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea01c01 // orr 1 [0 0]
-	WORD $0x4ea61cc7 // orr 7 [6 6]
+	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 
-loop248:
+loop244:
 	MOVD R7, R9
 	MOVD (walk_groups+8)(R0), R19
 	SUBS R19, R9
@@ -13983,146 +13873,138 @@ loop248:
 	EORW R10, R10
 	MOVD (walk_groupSurvey+0)(R0), R11
 	LSL $0x05, R9
-	ADD R9<<0, R11, R22
-	MOVWU 0(R22), R19
+	ADD R9<<0, R11, R21
+	MOVWU 0(R21), R19
 	ORRW R19, R10
-	ADD R6<<0, R0, R23
-	MOVWU (walk_scratch+544)(R23), R19
+	ADD R6<<0, R0, R22
+	MOVWU (walk_scratch+544)(R22), R19
 	ANDSW R19, R10
-	BEQ skip249
+	BEQ skip245
 	MOVD (walk_groups+0)(R0), R11
-	FMOVS (walk_scratch+0)(R23), F10
-	WORD $0x4e04054a // dup 10 [10]
-	ADD R9<<1, R11, R24
-	FLDPQ 0(R24), (F28, F29)
-	WORD $0x6e3ddd4b // fmul 11 [10 29]
-	WORD $0x6e3cdd4a // fmul 10 [10 28]
-	FMOVS (walk_scratch+32)(R23), F12
+	ADD R9<<1, R11, R23
+	FLDPQ 0(R23), (F10, F11)
+	FLDPQ 32(R23), (F14, F15)
+	FMOVS (walk_scratch+0)(R22), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 32(R24), (F28, F29)
-	WORD $0x6e3ddd8d // fmul 13 [12 29]
-	WORD $0x6e3cdd8c // fmul 12 [12 28]
-	WORD $0x4e2dd56b // fadd 11 [11 13]
-	WORD $0x4e2cd54a // fadd 10 [10 12]
-	FMOVS (walk_scratch+96)(R23), F12
-	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 0(R24), (F28, F29)
-	WORD $0x6e3ddd8d // fmul 13 [12 29]
-	WORD $0x6e3cdd8c // fmul 12 [12 28]
-	FMOVS (walk_scratch+128)(R23), F16
-	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 32(R24), (F28, F29)
-	WORD $0x6e3dde11 // fmul 17 [16 29]
-	WORD $0x6e3cde10 // fmul 16 [16 28]
-	WORD $0x4e31d5ad // fadd 13 [13 17]
-	WORD $0x4e30d58c // fadd 12 [12 16]
-	FMOVS (walk_scratch+192)(R23), F16
-	WORD $0x4e040610 // dup 16 [16]
-	FLDPQ 0(R24), (F28, F29)
-	WORD $0x6e3dde11 // fmul 17 [16 29]
-	WORD $0x6e3cde10 // fmul 16 [16 28]
-	FMOVS (walk_scratch+224)(R23), F20
-	WORD $0x4e040694 // dup 20 [20]
-	FLDPQ 32(R24), (F28, F29)
-	WORD $0x6e3dde95 // fmul 21 [20 29]
-	WORD $0x6e3cde94 // fmul 20 [20 28]
-	WORD $0x4e35d631 // fadd 17 [17 21]
-	WORD $0x4e34d610 // fadd 16 [16 20]
-	FMOVS (walk_scratch+288)(R23), F20
-	WORD $0x4e040694 // dup 20 [20]
-	FLDPQ 0(R24), (F28, F29)
-	WORD $0x6e3dde95 // fmul 21 [20 29]
-	WORD $0x6e3cde94 // fmul 20 [20 28]
-	FMOVS (walk_scratch+320)(R23), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	FLDPQ 32(R24), (F28, F29)
-	WORD $0x6e3dddcf // fmul 15 [14 29]
-	WORD $0x6e3cddce // fmul 14 [14 28]
-	WORD $0x4e2fd6b5 // fadd 21 [21 15]
-	WORD $0x4e2ed694 // fadd 20 [20 14]
-	FMOVS (walk_scratch+480)(R23), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	WORD $0x4ea535cf // cmgt 15 [14 5]
-	WORD $0x4ea435ce // cmgt 14 [14 4]
-	FMOVS (walk_scratch+512)(R23), F18
+	WORD $0x6e2bdd8d // fmul 13 [12 11]
+	WORD $0x6e2add8c // fmul 12 [12 10]
+	FMOVS (walk_scratch+32)(R22), F18
 	WORD $0x4e040652 // dup 18 [18]
-	WORD $0x4eb234b3 // cmgt 19 [5 18]
-	WORD $0x4eb23492 // cmgt 18 [4 18]
-	WORD $0x4eb31def // orr 15 [15 19]
-	WORD $0x4eb21dce // orr 14 [14 18]
+	WORD $0x6e2fde53 // fmul 19 [18 15]
+	WORD $0x6e2ede52 // fmul 18 [18 14]
+	WORD $0x4e33d5ad // fadd 13 [13 19]
+	WORD $0x4e32d58c // fadd 12 [12 18]
+	FMOVS (walk_scratch+96)(R22), F18
+	WORD $0x4e040652 // dup 18 [18]
+	WORD $0x6e2bde53 // fmul 19 [18 11]
+	WORD $0x6e2ade52 // fmul 18 [18 10]
+	FMOVS (walk_scratch+128)(R22), F20
+	WORD $0x4e040694 // dup 20 [20]
+	WORD $0x6e2fde95 // fmul 21 [20 15]
+	WORD $0x6e2ede94 // fmul 20 [20 14]
+	WORD $0x4e35d673 // fadd 19 [19 21]
+	WORD $0x4e34d652 // fadd 18 [18 20]
+	FMOVS (walk_scratch+192)(R22), F20
+	WORD $0x4e040694 // dup 20 [20]
+	WORD $0x6e2bde95 // fmul 21 [20 11]
+	WORD $0x6e2ade94 // fmul 20 [20 10]
+	FMOVS (walk_scratch+224)(R22), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x6e2fde11 // fmul 17 [16 15]
+	WORD $0x6e2ede10 // fmul 16 [16 14]
+	WORD $0x4e31d6b5 // fadd 21 [21 17]
+	WORD $0x4e30d694 // fadd 20 [20 16]
+	FMOVS (walk_scratch+288)(R22), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x6e2bde0b // fmul 11 [16 11]
+	WORD $0x6e2ade0a // fmul 10 [16 10]
+	FMOVS (walk_scratch+320)(R22), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x6e2fde0f // fmul 15 [16 15]
+	WORD $0x6e2ede0e // fmul 14 [16 14]
+	WORD $0x4e2fd56b // fadd 11 [11 15]
+	WORD $0x4e2ed54a // fadd 10 [10 14]
+	FMOVS (walk_scratch+480)(R22), F14
+	WORD $0x4e0405ce // dup 14 [14]
+	WORD $0x4ea735cf // cmgt 15 [14 7]
+	WORD $0x4ea635ce // cmgt 14 [14 6]
+	FMOVS (walk_scratch+512)(R22), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x4eb034f1 // cmgt 17 [7 16]
+	WORD $0x4eb034d0 // cmgt 16 [6 16]
+	WORD $0x4eb11def // orr 15 [15 17]
+	WORD $0x4eb01dce // orr 14 [14 16]
 	FMOVQ 400(R20), F28
-	WORD $0x4ea0a9fb // cmlt0 27 [15]
-	WORD $0x6e6b1f9b // bsl 27 [28 11]
-	WORD $0x4ea0a9da // cmlt0 26 [14]
-	WORD $0x6e6a1f9a // bsl 26 [28 10]
-	WORD $0x4eba1f4a // orr 10 [26 26]
-	WORD $0x4ebb1f6b // orr 11 [27 27]
+	WORD $0x4ea0a9ef // cmlt0 15 [15]
+	WORD $0x6e6d1f8f // bsl 15 [28 13]
+	WORD $0x4ea0a9ce // cmlt0 14 [14]
+	WORD $0x6e6c1f8e // bsl 14 [28 12]
 	FMOVS R10, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
 	FMOVS F26, R11
-	CMPW $0x06, R11
-	BLT skip250
-	WORD $0x4e8d396f // zip1 15 [11 13]
-	WORD $0x4e8c394e // zip1 14 [10 12]
-	WORD $0x4e8d7973 // zip2 19 [11 13]
-	WORD $0x4e8c7952 // zip2 18 [10 12]
-	WORD $0x4e33f5ef // fmax 15 [15 19]
-	WORD $0x4e32f5ce // fmax 14 [14 18]
-	WORD $0x4e913a33 // zip1 19 [17 17]
-	WORD $0x4e903a12 // zip1 18 [16 16]
-	WORD $0x4e917a37 // zip2 23 [17 17]
-	WORD $0x4e907a16 // zip2 22 [16 16]
-	WORD $0x4e37f673 // fmax 19 [19 23]
-	WORD $0x4e36f652 // fmax 18 [18 22]
-	WORD $0x4ed339f7 // zip1.2d 23 [15 19]
-	WORD $0x4ed239d6 // zip1.2d 22 [14 18]
-	WORD $0x4ed379ef // zip2.2d 15 [15 19]
-	WORD $0x4ed279ce // zip2.2d 14 [14 18]
-	WORD $0x4e2ff6ef // fmax 15 [23 15]
-	WORD $0x4e2ef6ce // fmax 14 [22 14]
-	WORD $0x4eaf1df2 // orr 18 [15 15]
-	WORD $0x4e2ef652 // fmax 18 [18 14]
-	ADD $(walk_spill+0), R0, R21
-	FMOVQ F18, 0(R21)
+	CMPW $0x0c, R11
+	BLT skip246
+	WORD $0x4e9339ed // zip1 13 [15 19]
+	WORD $0x4e9239cc // zip1 12 [14 18]
+	WORD $0x4e9379f1 // zip2 17 [15 19]
+	WORD $0x4e9279d0 // zip2 16 [14 18]
+	WORD $0x4e31f5ad // fmax 13 [13 17]
+	WORD $0x4e30f58c // fmax 12 [12 16]
+	WORD $0x4e953ab1 // zip1 17 [21 21]
+	WORD $0x4e943a90 // zip1 16 [20 20]
+	WORD $0x4e957ab7 // zip2 23 [21 21]
+	WORD $0x4e947a96 // zip2 22 [20 20]
+	WORD $0x4e37f631 // fmax 17 [17 23]
+	WORD $0x4e36f610 // fmax 16 [16 22]
+	WORD $0x4ed139b7 // zip1.2d 23 [13 17]
+	WORD $0x4ed03996 // zip1.2d 22 [12 16]
+	WORD $0x4ed179ad // zip2.2d 13 [13 17]
+	WORD $0x4ed0798c // zip2.2d 12 [12 16]
+	WORD $0x4e2df6ed // fmax 13 [23 13]
+	WORD $0x4e2cf6cc // fmax 12 [22 12]
+	WORD $0x4ead1db0 // orr 16 [13 13]
+	WORD $0x4e2cf610 // fmax 16 [16 12]
+	ADD $(walk_spill+0), R0, R24
+	FMOVQ F16, 0(R24)
 	EORW R11, R11
 	MOVD (walk_ringGroups+0)(R0), R12
 	MOVD (walk_ringGroups+8)(R0), R13
 	LSL $6, R13, R13
 	ADD R13<<0, R12, R13
 
-loop251:
+loop247:
 	SUBS $0x40, R13
 	LSLW $0x08, R11
-	FMOVS (walk_spill+0)(R0), F14
-	WORD $0x4e0405ce // dup 14 [14]
+	FMOVS (walk_spill+0)(R0), F12
+	WORD $0x4e04058c // dup 12 [12]
 	FLDPQ (ringGroup_tan+0)(R13), (F28, F29)
-	WORD $0x6e3ddc73 // fmul 19 [3 29]
-	WORD $0x6e3cdc52 // fmul 18 [2 28]
-	WORD $0x4e33d5cf // fadd 15 [14 19]
-	WORD $0x4e32d5ce // fadd 14 [14 18]
-	FMOVS (walk_spill+4)(R0), F18
-	WORD $0x4e040652 // dup 18 [18]
+	WORD $0x6e3ddcb1 // fmul 17 [5 29]
+	WORD $0x6e3cdc90 // fmul 16 [4 28]
+	WORD $0x4e31d58d // fadd 13 [12 17]
+	WORD $0x4e30d58c // fadd 12 [12 16]
+	FMOVS (walk_spill+4)(R0), F16
+	WORD $0x4e040610 // dup 16 [16]
 	FLDPQ (ringGroup_tan+0)(R13), (F28, F29)
 	WORD $0x6e3ddc37 // fmul 23 [1 29]
 	WORD $0x6e3cdc16 // fmul 22 [0 28]
-	WORD $0x4e37d653 // fadd 19 [18 23]
-	WORD $0x4e36d652 // fadd 18 [18 22]
-	WORD $0x4eb3f5ef // fmin 15 [15 19]
-	WORD $0x4eb2f5ce // fmin 14 [14 18]
-	FMOVS (walk_spill+8)(R0), F18
-	WORD $0x4e040652 // dup 18 [18]
+	WORD $0x4e37d611 // fadd 17 [16 23]
+	WORD $0x4e36d610 // fadd 16 [16 22]
+	WORD $0x4eb1f5ad // fmin 13 [13 17]
+	WORD $0x4eb0f58c // fmin 12 [12 16]
+	FMOVS (walk_spill+8)(R0), F16
+	WORD $0x4e040610 // dup 16 [16]
 	FLDPQ (ringGroup_tan+0)(R13), (F28, F29)
-	WORD $0x6e3ddcf7 // fmul 23 [7 29]
-	WORD $0x6e3cdcd6 // fmul 22 [6 28]
-	WORD $0x4e37d653 // fadd 19 [18 23]
-	WORD $0x4e36d652 // fadd 18 [18 22]
-	WORD $0x4eb3f5ef // fmin 15 [15 19]
-	WORD $0x4eb2f5ce // fmin 14 [14 18]
+	WORD $0x6e3ddc77 // fmul 23 [3 29]
+	WORD $0x6e3cdc56 // fmul 22 [2 28]
+	WORD $0x4e37d611 // fadd 17 [16 23]
+	WORD $0x4e36d610 // fadd 16 [16 22]
+	WORD $0x4eb1f5ad // fmin 13 [13 17]
+	WORD $0x4eb0f58c // fmin 12 [12 16]
 	FLDPQ (ringGroup_tolerance+0)(R13), (F28, F29)
-	WORD $0x4e3dd5ef // fadd 15 [15 29]
-	WORD $0x4e3cd5ce // fadd 14 [14 28]
-	WORD $0x4e4f59dc // uzp2.8h 28 [14 15]
+	WORD $0x4e3dd5ad // fadd 13 [13 29]
+	WORD $0x4e3cd58c // fadd 12 [12 28]
+	WORD $0x4e4d599c // uzp2.8h 28 [12 13]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
 	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
@@ -14130,137 +14012,147 @@ loop251:
 	FMOVS F28, R14
 	ORRW R14, R11
 	CMP R12, R13
-	BNE loop251
+	BNE loop247
 	MVNW R11, R11
 	ANDSW R11, R10
 
-skip250:
+skip246:
 	TSTW R10, R10
-	BEQ skip252
+	BEQ skip248
 	MOVD (walk_rings+8)(R0), R19
 	MUL R19, R9
 	MOVD (walk_depth+0)(R0), R19
 	ADD R19, R9
 	MOVD (walk_rings+0)(R0), R11
+	ADD R6<<0, R0, R21
+	FMOVS (walk_scratch+384)(R21), F12
+	WORD $0x4e04058c // dup 12 [12]
+	WORD $0x4eac1d8d // orr 13 [12 12]
 
-loop253:
+loop249:
 	RBITW R10, R12
 	CLZW R12, R12
 	LSLW $0x04, R12
 	ADD R12<<0, R11, R22
-	FMOVS (ring_tan+0)(R22), F14
-	WORD $0x4e0405ce // dup 14 [14]
-	ADD R6<<0, R0, R23
-	FMOVS (walk_scratch+384)(R23), F18
-	WORD $0x4e040652 // dup 18 [18]
-	WORD $0x6e2edd37 // fmul 23 [9 14]
-	WORD $0x6e2edd16 // fmul 22 [8 14]
-	WORD $0x4e37d6b7 // fadd 23 [21 23]
-	WORD $0x4e36d696 // fadd 22 [20 22]
-	WORD $0x6e37fe53 // fdiv 19 [18 23]
-	WORD $0x6e36fe52 // fdiv 18 [18 22]
-	WORD $0x6e2edc77 // fmul 23 [3 14]
-	WORD $0x6e2edc56 // fmul 22 [2 14]
+	FMOVS (ring_tan+0)(R22), F16
+	WORD $0x4e040610 // dup 16 [16]
+	WORD $0x6e30dd37 // fmul 23 [9 16]
+	WORD $0x6e30dd16 // fmul 22 [8 16]
 	WORD $0x4e37d577 // fadd 23 [11 23]
 	WORD $0x4e36d556 // fadd 22 [10 22]
-	WORD $0x6e2edc39 // fmul 25 [1 14]
-	WORD $0x6e2edc18 // fmul 24 [0 14]
-	WORD $0x4e39d5b9 // fadd 25 [13 25]
-	WORD $0x4e38d598 // fadd 24 [12 24]
-	WORD $0x4eb9f6f7 // fmin 23 [23 25]
-	WORD $0x4eb8f6d6 // fmin 22 [22 24]
-	WORD $0x6e2edcef // fmul 15 [7 14]
-	WORD $0x6e2edcce // fmul 14 [6 14]
-	WORD $0x4e2fd62f // fadd 15 [17 15]
-	WORD $0x4e2ed60e // fadd 14 [16 14]
-	WORD $0x4eaff6ef // fmin 15 [23 15]
-	WORD $0x4eaef6ce // fmin 14 [22 14]
-	FMOVS (ring_tolerance+0)(R22), F22
-	WORD $0x4e0406d6 // dup 22 [22]
-	WORD $0x4e36d5ef // fadd 15 [15 22]
-	WORD $0x4e36d5ce // fadd 14 [14 22]
+	WORD $0x6e37fdb7 // fdiv 23 [13 23]
+	WORD $0x6e36fd96 // fdiv 22 [12 22]
+	WORD $0x6e30dcb9 // fmul 25 [5 16]
+	WORD $0x6e30dc98 // fmul 24 [4 16]
+	WORD $0x4e39d5f9 // fadd 25 [15 25]
+	WORD $0x4e38d5d8 // fadd 24 [14 24]
+	WORD $0x6e30dc3f // fmul 31 [1 16]
+	WORD $0x6e30dc1e // fmul 30 [0 16]
+	FSTPQ (F30, F31), 16(RSP)
+	FLDPQ 16(RSP), (F28, F29)
+	WORD $0x4e3dd67f // fadd 31 [19 29]
+	WORD $0x4e3cd65e // fadd 30 [18 28]
+	FSTPQ (F30, F31), 16(RSP)
+	FLDPQ 16(RSP), (F28, F29)
+	WORD $0x4ebdf739 // fmin 25 [25 29]
+	WORD $0x4ebcf718 // fmin 24 [24 28]
+	WORD $0x6e30dc71 // fmul 17 [3 16]
+	WORD $0x6e30dc50 // fmul 16 [2 16]
+	WORD $0x4e31d6b1 // fadd 17 [21 17]
+	WORD $0x4e30d690 // fadd 16 [20 16]
+	WORD $0x4eb1f731 // fmin 17 [25 17]
+	WORD $0x4eb0f710 // fmin 16 [24 16]
+	FMOVS (ring_tolerance+0)(R22), F24
+	WORD $0x4e040718 // dup 24 [24]
+	WORD $0x4e38d631 // fadd 17 [17 24]
+	WORD $0x4e38d610 // fadd 16 [16 24]
 	FMOVQ 80(R20), F28
-	WORD $0x4e3c1def // and 15 [15 28]
-	WORD $0x4e3c1dce // and 14 [14 28]
-	FMOVS (walk_scratch+448)(R23), F22
-	WORD $0x4e0406d6 // dup 22 [22]
-	WORD $0x4e36f673 // fmax 19 [19 22]
-	WORD $0x4e36f652 // fmax 18 [18 22]
-	FMOVS (ring_sec+0)(R22), F22
-	WORD $0x4e0406d6 // dup 22 [22]
-	WORD $0x6e36de73 // fmul 19 [19 22]
-	WORD $0x6e36de52 // fmul 18 [18 22]
-	WORD $0x4eaf1e6f // orr 15 [19 15]
-	WORD $0x4eae1e4e // orr 14 [18 14]
+	WORD $0x4e3c1e31 // and 17 [17 28]
+	WORD $0x4e3c1e10 // and 16 [16 28]
+	ADD R6<<0, R0, R23
+	FMOVS (walk_scratch+448)(R23), F24
+	WORD $0x4e040718 // dup 24 [24]
+	WORD $0x4e38f6f7 // fmax 23 [23 24]
+	WORD $0x4e38f6d6 // fmax 22 [22 24]
+	FMOVS (ring_sec+0)(R22), F24
+	WORD $0x4e040718 // dup 24 [24]
+	WORD $0x6e38def7 // fmul 23 [23 24]
+	WORD $0x6e38ded6 // fmul 22 [22 24]
+	WORD $0x4eb11ef1 // orr 17 [23 17]
+	WORD $0x4eb01ed0 // orr 16 [22 16]
 	MOVD (walk_hits+0)(R0), R13
 	MOVD (walk_depth+0)(R0), R19
 	SUBS R19, R13
 	ADD R9, R13
-	FMOVS (walk_scratch+576)(R23), F18
-	WORD $0x4e040652 // dup 18 [18]
+	FMOVS (walk_scratch+576)(R23), F22
+	WORD $0x4e0406d6 // dup 22 [22]
 	ADD R12<<1, R9, R24
 	FLDPQ 0(R24), (F28, F29)
-	WORD $0x6ebd6df7 // umin 23 [15 29]
-	WORD $0x6ebc6dd6 // umin 22 [14 28]
+	WORD $0x6ebd6e39 // umin 25 [17 29]
+	WORD $0x6ebc6e18 // umin 24 [16 28]
 	FLDPQ 0(R24), (F28, F29)
-	WORD $0x6ebd8ef7 // cmeq 23 [23 29]
-	WORD $0x6ebc8ed6 // cmeq 22 [22 28]
+	WORD $0x6ebd8f39 // cmeq 25 [25 29]
+	WORD $0x6ebc8f18 // cmeq 24 [24 28]
 	FLDPQ 0(R24), (F28, F29)
-	WORD $0x6ebd8df9 // cmeq 25 [15 29]
-	WORD $0x6ebc8dd8 // cmeq 24 [14 28]
+	WORD $0x6ebd8e3f // cmeq 31 [17 29]
+	WORD $0x6ebc8e1e // cmeq 30 [16 28]
+	FSTPQ (F30, F31), 16(RSP)
 	ADD R12<<1, R13, R21
 	FLDPQ 0(R21), (F28, F29)
-	WORD $0x6ebd6e5f // umin 31 [18 29]
-	WORD $0x6ebc6e5e // umin 30 [18 28]
-	FSTPQ (F30, F31), 16(RSP)
-	FLDPQ 0(R21), (F30, F31)
+	WORD $0x6ebd6edf // umin 31 [22 29]
+	WORD $0x6ebc6ede // umin 30 [22 28]
 	FSTPQ (F30, F31), 48(RSP)
+	FLDPQ 0(R21), (F30, F31)
+	FSTPQ (F30, F31), 80(RSP)
+	FLDPQ 16(RSP), (F26, F27)
+	FLDPQ 48(RSP), (F28, F29)
+	FLDPQ 80(RSP), (F30, F31)
+	WORD $0x4ea0ab7b // cmlt0 27 [27]
+	WORD $0x6e7f1fbb // bsl 27 [29 31]
+	WORD $0x4ea0ab5a // cmlt0 26 [26]
+	WORD $0x6e7e1f9a // bsl 26 [28 30]
+	FSTPQ (F26, F27), 16(RSP)
 	FLDPQ 16(RSP), (F28, F29)
-	FLDPQ 48(RSP), (F30, F31)
-	WORD $0x4ea0ab39 // cmlt0 25 [25]
-	WORD $0x6e7f1fb9 // bsl 25 [29 31]
-	WORD $0x4ea0ab18 // cmlt0 24 [24]
-	WORD $0x6e7e1f98 // bsl 24 [28 30]
-	WORD $0x4ea0aafb // cmlt0 27 [23]
-	WORD $0x6e721f3b // bsl 27 [25 18]
-	WORD $0x4ea0aada // cmlt0 26 [22]
-	WORD $0x6e721f1a // bsl 26 [24 18]
-	WORD $0x4eba1f52 // orr 18 [26 26]
-	WORD $0x4ebb1f73 // orr 19 [27 27]
-	FSTPQ (F18, F19), 0(R21)
+	WORD $0x4ea0ab3b // cmlt0 27 [25]
+	WORD $0x6e761fbb // bsl 27 [29 22]
+	WORD $0x4ea0ab1a // cmlt0 26 [24]
+	WORD $0x6e761f9a // bsl 26 [28 22]
+	WORD $0x4eba1f56 // orr 22 [26 26]
+	WORD $0x4ebb1f77 // orr 23 [27 27]
+	FSTPQ (F22, F23), 0(R21)
 	FLDPQ 0(R24), (F28, F29)
-	WORD $0x6ebd6def // umin 15 [15 29]
-	WORD $0x6ebc6dce // umin 14 [14 28]
-	FSTPQ (F14, F15), 0(R24)
+	WORD $0x6ebd6e31 // umin 17 [17 29]
+	WORD $0x6ebc6e10 // umin 16 [16 28]
+	FSTPQ (F16, F17), 0(R24)
 	SUBW $1, R10, R25
 	ANDSW R25, R10, R10
-	BNE loop253
+	BNE loop249
 
-skip252:
+skip248:
 
-skip249:
+skip245:
 	FMOVQ 432(R20), F28
-	WORD $0x4ebc84a5 // add 5 [5 28]
-	WORD $0x4ebc8484 // add 4 [4 28]
+	WORD $0x4ebc84e7 // add 7 [7 28]
+	WORD $0x4ebc84c6 // add 6 [6 28]
 	ADD $0x01, R7
 	CMP R8, R7
-	BLE loop248
+	BLE loop244
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop245
+	BLT loop242
 
-done246:
+done243:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BLT loop228
+	BLT loop226
 
-done229:
+done227:
 	MOVD (walk_pickedCount+0)(R0), R1
 	EORW R2, R2
 	CMP R1, R2
-	BGE done255
+	BGE done251
 
-loop254:
+loop250:
 	ADD $(0+30), R2, R3
 	CMP R1, R3
 	CSEL GT, R1, R3, R3
@@ -14270,11 +14162,11 @@ loop254:
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop256:
+loop252:
 	MOVD (walk_fetched+0)(R0), R8
 	MOVD (walk_fetchEnd+0)(R0), R25
 	CMP R25, R8
-	BGE skip257
+	BGE skip253
 	MOVD (walk_leafQueue+0)(R0), R9
 	ADD R8<<2, R9, R22
 	MOVWU 0(R22), R9
@@ -14292,7 +14184,7 @@ loop256:
 	ADD $1, R8
 	MOVD R8, (walk_fetched+0)(R0)
 
-skip257:
+skip253:
 	MOVD (walk_pickedLeaf+0)(R0), R8
 	ADD R6<<2, R8, R23
 	MOVWU 0(R23), R8
@@ -14301,305 +14193,298 @@ skip257:
 	MUL R19, R8, R8
 	MOVD (walk_triangles+0)(R0), R19
 	ADD R19, R8
-	FMOVS (walk_originHigh+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
+	FMOVS (walk_originHigh+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
 	FLDPQ (triangleBlock_corners+0)(R8), (F0, F1)
-	WORD $0x4ea2d423 // fsub 3 [1 2]
-	WORD $0x4ea2d402 // fsub 2 [0 2]
+	WORD $0x4ea4d425 // fsub 5 [1 4]
+	WORD $0x4ea4d404 // fsub 4 [0 4]
 	FMOVS (walk_originLow+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4ea0d463 // fsub 3 [3 0]
-	WORD $0x4ea0d442 // fsub 2 [2 0]
+	WORD $0x4ea0d4a5 // fsub 5 [5 0]
+	WORD $0x4ea0d484 // fsub 4 [4 0]
 	FMOVS (walk_originHigh+4)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ (triangleBlock_corners+32)(R8), (F6, F7)
-	WORD $0x4ea0d4e1 // fsub 1 [7 0]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FMOVS (walk_originLow+4)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea6d421 // fsub 1 [1 6]
-	WORD $0x4ea6d400 // fsub 0 [0 6]
-	FMOVS (walk_originHigh+8)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
+	FLDPQ (triangleBlock_corners+32)(R8), (F2, F3)
+	WORD $0x4ea0d461 // fsub 1 [3 0]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FMOVS (walk_originLow+4)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2d421 // fsub 1 [1 2]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	FMOVS (walk_originHigh+8)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
 	FLDPQ (triangleBlock_corners+64)(R8), (F8, F9)
-	WORD $0x4ea6d527 // fsub 7 [9 6]
-	WORD $0x4ea6d506 // fsub 6 [8 6]
+	WORD $0x4ea2d523 // fsub 3 [9 2]
+	WORD $0x4ea2d502 // fsub 2 [8 2]
 	FMOVS (walk_originLow+8)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x4ea8d4e7 // fsub 7 [7 8]
-	WORD $0x4ea8d4c6 // fsub 6 [6 8]
+	WORD $0x4ea8d463 // fsub 3 [3 8]
+	WORD $0x4ea8d442 // fsub 2 [2 8]
 	FMOVS (walk_rotation+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28dc69 // fmul 9 [3 8]
-	WORD $0x6e28dc48 // fmul 8 [2 8]
-	FMOVS (walk_rotation+4)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc25 // fmul 5 [1 4]
-	WORD $0x6e24dc04 // fmul 4 [0 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+8)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dce5 // fmul 5 [7 4]
-	WORD $0x6e24dcc4 // fmul 4 [6 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+12)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc65 // fmul 5 [3 4]
-	WORD $0x6e24dc44 // fmul 4 [2 4]
+	WORD $0x6e28dca9 // fmul 9 [5 8]
+	WORD $0x6e28dc88 // fmul 8 [4 8]
+	FMOVS (walk_rotation+4)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc27 // fmul 7 [1 6]
+	WORD $0x6e26dc06 // fmul 6 [0 6]
+	WORD $0x4e27d529 // fadd 9 [9 7]
+	WORD $0x4e26d508 // fadd 8 [8 6]
+	FMOVS (walk_rotation+8)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc67 // fmul 7 [3 6]
+	WORD $0x6e26dc46 // fmul 6 [2 6]
+	WORD $0x4e27d529 // fadd 9 [9 7]
+	WORD $0x4e26d508 // fadd 8 [8 6]
+	FMOVS (walk_rotation+12)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca7 // fmul 7 [5 6]
+	WORD $0x6e26dc86 // fmul 6 [4 6]
 	FMOVS (walk_rotation+16)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
 	WORD $0x6e2adc2b // fmul 11 [1 10]
 	WORD $0x6e2adc0a // fmul 10 [0 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
+	WORD $0x4e2bd4e7 // fadd 7 [7 11]
+	WORD $0x4e2ad4c6 // fadd 6 [6 10]
 	FMOVS (walk_rotation+20)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adceb // fmul 11 [7 10]
-	WORD $0x6e2adcca // fmul 10 [6 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
+	WORD $0x6e2adc6b // fmul 11 [3 10]
+	WORD $0x6e2adc4a // fmul 10 [2 10]
+	WORD $0x4e2bd4e7 // fadd 7 [7 11]
+	WORD $0x4e2ad4c6 // fadd 6 [6 10]
 	FMOVS (walk_rotation+24)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc63 // fmul 3 [3 10]
-	WORD $0x6e2adc42 // fmul 2 [2 10]
+	WORD $0x6e2adca5 // fmul 5 [5 10]
+	WORD $0x6e2adc84 // fmul 4 [4 10]
 	FMOVS (walk_rotation+28)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
 	WORD $0x6e2adc21 // fmul 1 [1 10]
 	WORD $0x6e2adc00 // fmul 0 [0 10]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
+	WORD $0x4e21d4a5 // fadd 5 [5 1]
+	WORD $0x4e20d484 // fadd 4 [4 0]
 	FMOVS (walk_rotation+32)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dce1 // fmul 1 [7 0]
-	WORD $0x6e20dcc0 // fmul 0 [6 0]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
+	WORD $0x6e20dc61 // fmul 1 [3 0]
+	WORD $0x6e20dc40 // fmul 0 [2 0]
+	WORD $0x4e21d4a5 // fadd 5 [5 1]
+	WORD $0x4e20d484 // fadd 4 [4 0]
 	ADD R7<<0, R0, R24
 	ADD $(walk_scratch+0), R24, R24
 	FSTPQ (F8, F9), 0(R24)
-	FSTPQ (F4, F5), 32(R24)
-	FSTPQ (F2, F3), 64(R24)
-	FMOVS (walk_originHigh+0)(R0), F2
-	WORD $0x4e040442 // dup 2 [2]
+	FSTPQ (F6, F7), 32(R24)
+	FSTPQ (F4, F5), 64(R24)
+	FMOVS (walk_originHigh+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
 	FLDPQ (triangleBlock_corners+96)(R8), (F0, F1)
-	WORD $0x4ea2d423 // fsub 3 [1 2]
-	WORD $0x4ea2d402 // fsub 2 [0 2]
+	WORD $0x4ea4d425 // fsub 5 [1 4]
+	WORD $0x4ea4d404 // fsub 4 [0 4]
 	FMOVS (walk_originLow+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4ea0d463 // fsub 3 [3 0]
-	WORD $0x4ea0d442 // fsub 2 [2 0]
+	WORD $0x4ea0d4a5 // fsub 5 [5 0]
+	WORD $0x4ea0d484 // fsub 4 [4 0]
 	FMOVS (walk_originHigh+4)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ (triangleBlock_corners+128)(R8), (F6, F7)
-	WORD $0x4ea0d4e1 // fsub 1 [7 0]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FMOVS (walk_originLow+4)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea6d421 // fsub 1 [1 6]
-	WORD $0x4ea6d400 // fsub 0 [0 6]
-	FMOVS (walk_originHigh+8)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	FLDPQ (triangleBlock_corners+160)(R8), (F8, F9)
-	WORD $0x4ea6d527 // fsub 7 [9 6]
-	WORD $0x4ea6d506 // fsub 6 [8 6]
-	FMOVS (walk_originLow+8)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x4ea8d4e7 // fsub 7 [7 8]
-	WORD $0x4ea8d4c6 // fsub 6 [6 8]
-	FMOVS (walk_rotation+0)(R0), F8
-	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28dc69 // fmul 9 [3 8]
-	WORD $0x6e28dc48 // fmul 8 [2 8]
-	FMOVS (walk_rotation+4)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc25 // fmul 5 [1 4]
-	WORD $0x6e24dc04 // fmul 4 [0 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+8)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dce5 // fmul 5 [7 4]
-	WORD $0x6e24dcc4 // fmul 4 [6 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+12)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc65 // fmul 5 [3 4]
-	WORD $0x6e24dc44 // fmul 4 [2 4]
-	FMOVS (walk_rotation+16)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc2b // fmul 11 [1 10]
-	WORD $0x6e2adc0a // fmul 10 [0 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
-	FMOVS (walk_rotation+20)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adceb // fmul 11 [7 10]
-	WORD $0x6e2adcca // fmul 10 [6 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
-	FMOVS (walk_rotation+24)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc63 // fmul 3 [3 10]
-	WORD $0x6e2adc42 // fmul 2 [2 10]
-	FMOVS (walk_rotation+28)(R0), F10
-	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc21 // fmul 1 [1 10]
-	WORD $0x6e2adc00 // fmul 0 [0 10]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	FMOVS (walk_rotation+32)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dce1 // fmul 1 [7 0]
-	WORD $0x6e20dcc0 // fmul 0 [6 0]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
-	FSTPQ (F8, F9), 96(R24)
-	FSTPQ (F4, F5), 128(R24)
-	FSTPQ (F2, F3), 160(R24)
-	FMOVS (walk_originHigh+0)(R0), F2
+	FLDPQ (triangleBlock_corners+128)(R8), (F2, F3)
+	WORD $0x4ea0d461 // fsub 1 [3 0]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FMOVS (walk_originLow+4)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FLDPQ (triangleBlock_corners+192)(R8), (F0, F1)
-	WORD $0x4ea2d423 // fsub 3 [1 2]
-	WORD $0x4ea2d402 // fsub 2 [0 2]
-	FMOVS (walk_originLow+0)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x4ea0d463 // fsub 3 [3 0]
-	WORD $0x4ea0d442 // fsub 2 [2 0]
-	FMOVS (walk_originHigh+4)(R0), F0
-	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ (triangleBlock_corners+224)(R8), (F6, F7)
-	WORD $0x4ea0d4e1 // fsub 1 [7 0]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	FMOVS (walk_originLow+4)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	WORD $0x4ea6d421 // fsub 1 [1 6]
-	WORD $0x4ea6d400 // fsub 0 [0 6]
-	FMOVS (walk_originHigh+8)(R0), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	FLDPQ (triangleBlock_corners+256)(R8), (F8, F9)
-	WORD $0x4ea6d527 // fsub 7 [9 6]
-	WORD $0x4ea6d506 // fsub 6 [8 6]
+	WORD $0x4ea2d421 // fsub 1 [1 2]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	FMOVS (walk_originHigh+8)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FLDPQ (triangleBlock_corners+160)(R8), (F8, F9)
+	WORD $0x4ea2d523 // fsub 3 [9 2]
+	WORD $0x4ea2d502 // fsub 2 [8 2]
 	FMOVS (walk_originLow+8)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x4ea8d4e7 // fsub 7 [7 8]
-	WORD $0x4ea8d4c6 // fsub 6 [6 8]
+	WORD $0x4ea8d463 // fsub 3 [3 8]
+	WORD $0x4ea8d442 // fsub 2 [2 8]
 	FMOVS (walk_rotation+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x6e28dc69 // fmul 9 [3 8]
-	WORD $0x6e28dc48 // fmul 8 [2 8]
-	FMOVS (walk_rotation+4)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc25 // fmul 5 [1 4]
-	WORD $0x6e24dc04 // fmul 4 [0 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+8)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dce5 // fmul 5 [7 4]
-	WORD $0x6e24dcc4 // fmul 4 [6 4]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	FMOVS (walk_rotation+12)(R0), F4
-	WORD $0x4e040484 // dup 4 [4]
-	WORD $0x6e24dc65 // fmul 5 [3 4]
-	WORD $0x6e24dc44 // fmul 4 [2 4]
+	WORD $0x6e28dca9 // fmul 9 [5 8]
+	WORD $0x6e28dc88 // fmul 8 [4 8]
+	FMOVS (walk_rotation+4)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc27 // fmul 7 [1 6]
+	WORD $0x6e26dc06 // fmul 6 [0 6]
+	WORD $0x4e27d529 // fadd 9 [9 7]
+	WORD $0x4e26d508 // fadd 8 [8 6]
+	FMOVS (walk_rotation+8)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc67 // fmul 7 [3 6]
+	WORD $0x6e26dc46 // fmul 6 [2 6]
+	WORD $0x4e27d529 // fadd 9 [9 7]
+	WORD $0x4e26d508 // fadd 8 [8 6]
+	FMOVS (walk_rotation+12)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca7 // fmul 7 [5 6]
+	WORD $0x6e26dc86 // fmul 6 [4 6]
 	FMOVS (walk_rotation+16)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
 	WORD $0x6e2adc2b // fmul 11 [1 10]
 	WORD $0x6e2adc0a // fmul 10 [0 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
+	WORD $0x4e2bd4e7 // fadd 7 [7 11]
+	WORD $0x4e2ad4c6 // fadd 6 [6 10]
 	FMOVS (walk_rotation+20)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adceb // fmul 11 [7 10]
-	WORD $0x6e2adcca // fmul 10 [6 10]
-	WORD $0x4e2bd4a5 // fadd 5 [5 11]
-	WORD $0x4e2ad484 // fadd 4 [4 10]
+	WORD $0x6e2adc6b // fmul 11 [3 10]
+	WORD $0x6e2adc4a // fmul 10 [2 10]
+	WORD $0x4e2bd4e7 // fadd 7 [7 11]
+	WORD $0x4e2ad4c6 // fadd 6 [6 10]
 	FMOVS (walk_rotation+24)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
-	WORD $0x6e2adc63 // fmul 3 [3 10]
-	WORD $0x6e2adc42 // fmul 2 [2 10]
+	WORD $0x6e2adca5 // fmul 5 [5 10]
+	WORD $0x6e2adc84 // fmul 4 [4 10]
 	FMOVS (walk_rotation+28)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
 	WORD $0x6e2adc21 // fmul 1 [1 10]
 	WORD $0x6e2adc00 // fmul 0 [0 10]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
+	WORD $0x4e21d4a5 // fadd 5 [5 1]
+	WORD $0x4e20d484 // fadd 4 [4 0]
 	FMOVS (walk_rotation+32)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	WORD $0x6e20dce1 // fmul 1 [7 0]
-	WORD $0x6e20dcc0 // fmul 0 [6 0]
-	WORD $0x4e21d463 // fadd 3 [3 1]
-	WORD $0x4e20d442 // fadd 2 [2 0]
+	WORD $0x6e20dc61 // fmul 1 [3 0]
+	WORD $0x6e20dc40 // fmul 0 [2 0]
+	WORD $0x4e21d4a5 // fadd 5 [5 1]
+	WORD $0x4e20d484 // fadd 4 [4 0]
+	FSTPQ (F8, F9), 96(R24)
+	FSTPQ (F6, F7), 128(R24)
+	FSTPQ (F4, F5), 160(R24)
+	FMOVS (walk_originHigh+0)(R0), F4
+	WORD $0x4e040484 // dup 4 [4]
+	FLDPQ (triangleBlock_corners+192)(R8), (F0, F1)
+	WORD $0x4ea4d425 // fsub 5 [1 4]
+	WORD $0x4ea4d404 // fsub 4 [0 4]
+	FMOVS (walk_originLow+0)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x4ea0d4a5 // fsub 5 [5 0]
+	WORD $0x4ea0d484 // fsub 4 [4 0]
+	FMOVS (walk_originHigh+4)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FLDPQ (triangleBlock_corners+224)(R8), (F2, F3)
+	WORD $0x4ea0d461 // fsub 1 [3 0]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	FMOVS (walk_originLow+4)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x4ea2d421 // fsub 1 [1 2]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	FMOVS (walk_originHigh+8)(R0), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FLDPQ (triangleBlock_corners+256)(R8), (F8, F9)
+	WORD $0x4ea2d523 // fsub 3 [9 2]
+	WORD $0x4ea2d502 // fsub 2 [8 2]
+	FMOVS (walk_originLow+8)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x4ea8d463 // fsub 3 [3 8]
+	WORD $0x4ea8d442 // fsub 2 [2 8]
+	FMOVS (walk_rotation+0)(R0), F8
+	WORD $0x4e040508 // dup 8 [8]
+	WORD $0x6e28dca9 // fmul 9 [5 8]
+	WORD $0x6e28dc88 // fmul 8 [4 8]
+	FMOVS (walk_rotation+4)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc27 // fmul 7 [1 6]
+	WORD $0x6e26dc06 // fmul 6 [0 6]
+	WORD $0x4e27d529 // fadd 9 [9 7]
+	WORD $0x4e26d508 // fadd 8 [8 6]
+	FMOVS (walk_rotation+8)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dc67 // fmul 7 [3 6]
+	WORD $0x6e26dc46 // fmul 6 [2 6]
+	WORD $0x4e27d529 // fadd 9 [9 7]
+	WORD $0x4e26d508 // fadd 8 [8 6]
+	FMOVS (walk_rotation+12)(R0), F6
+	WORD $0x4e0404c6 // dup 6 [6]
+	WORD $0x6e26dca7 // fmul 7 [5 6]
+	WORD $0x6e26dc86 // fmul 6 [4 6]
+	FMOVS (walk_rotation+16)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc2b // fmul 11 [1 10]
+	WORD $0x6e2adc0a // fmul 10 [0 10]
+	WORD $0x4e2bd4e7 // fadd 7 [7 11]
+	WORD $0x4e2ad4c6 // fadd 6 [6 10]
+	FMOVS (walk_rotation+20)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc6b // fmul 11 [3 10]
+	WORD $0x6e2adc4a // fmul 10 [2 10]
+	WORD $0x4e2bd4e7 // fadd 7 [7 11]
+	WORD $0x4e2ad4c6 // fadd 6 [6 10]
+	FMOVS (walk_rotation+24)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adca5 // fmul 5 [5 10]
+	WORD $0x6e2adc84 // fmul 4 [4 10]
+	FMOVS (walk_rotation+28)(R0), F10
+	WORD $0x4e04054a // dup 10 [10]
+	WORD $0x6e2adc21 // fmul 1 [1 10]
+	WORD $0x6e2adc00 // fmul 0 [0 10]
+	WORD $0x4e21d4a5 // fadd 5 [5 1]
+	WORD $0x4e20d484 // fadd 4 [4 0]
+	FMOVS (walk_rotation+32)(R0), F0
+	WORD $0x4e040400 // dup 0 [0]
+	WORD $0x6e20dc61 // fmul 1 [3 0]
+	WORD $0x6e20dc40 // fmul 0 [2 0]
+	WORD $0x4e21d4a5 // fadd 5 [5 1]
+	WORD $0x4e20d484 // fadd 4 [4 0]
 	FSTPQ (F8, F9), 192(R24)
-	FSTPQ (F4, F5), 224(R24)
-	FSTPQ (F2, F3), 256(R24)
+	FSTPQ (F6, F7), 224(R24)
+	FSTPQ (F4, F5), 256(R24)
 	MOVD (walk_pickedRings+0)(R0), R8
 	ADD R6<<2, R8, R21
 	MOVWU 0(R21), R19
 	RBITW R19, R8
 	CLZW R8, R8
+	LSLW $0x04, R8
 	MOVD (walk_rings+0)(R0), R9
-	LSL $4, R8, R10
-	ADD R10<<0, R9, R22
-	FMOVQ 0(R22), F2
-	FMOVQ F2, 288(R24)
-	LSL $5, R8, R8
+	ADD R8<<0, R9, R22
+	FMOVQ 0(R22), F4
+	FMOVQ F4, 288(R24)
+	MOVD (walk_depth+0)(R0), R9
+	ADD R8<<1, R9, R8
 	ADD R7<<0, R0, R23
 	MOVD R8, (walk_scratch+304)(R23)
 	MOVD (walk_pickedLeaf+0)(R0), R8
 	ADD R6<<2, R8, R24
-	FMOVS 0(R24), F2
-	WORD $0x4e040442 // dup 2 [2]
-	WORD $0x4f235442 // shl 2 [2 3]
-	MOVD $·laneNumbers+0(SB), R8
-	FLDPQ 0(R8), (F0, F1)
-	FMOVQ 0(R20), F28
-	WORD $0x4e3c1c21 // and 1 [1 28]
-	WORD $0x4e3c1c00 // and 0 [0 28]
-	WORD $0x4ea11c43 // orr 3 [2 1]
-	WORD $0x4ea01c42 // orr 2 [2 0]
-	FMOVS F2, (walk_scratch+312)(R23)
+	MOVWU 0(R24), R8
+	LSLW $0x03, R8
+	MOVWU R8, (walk_scratch+312)(R23)
 	ADD $+320, R7
 	ADD $0x01, R6
 	CMP R3, R6
-	BLT loop256
+	BLT loop252
 	EORW R6, R6
 	EORW R7, R7
 	ADD $(walk_scratch+0), R0, R8
 	SUBS R8, R7
 	ANDSW $0x3f, R7
 
-loop258:
+loop254:
 	MOVD (walk_pickedRun+0)(R0), R8
 	ADD R2<<2, R8, R21
-	MOVHU 0(R21), R9
-	FMOVS 0(R21), F2
-	WORD $0x4e040442 // dup 2 [2]
+	FMOVS 0(R21), F4
+	WORD $0x4e040484 // dup 4 [4]
 	FMOVQ 448(R20), F28
-	WORD $0x4e3c1c40 // and 0 [2 28]
-	WORD $0x6f300442 // ushr 2 [2 16]
-	MOVD $·laneNumbers+0(SB), R8
-	FLDPQ 0(R8), (F6, F7)
-	WORD $0x4ea78401 // add 1 [0 7]
-	WORD $0x4ea68400 // add 0 [0 6]
-	WORD $0x4f305427 // shl 7 [1 16]
-	WORD $0x4f305406 // shl 6 [0 16]
+	WORD $0x4e3c1c80 // and 0 [4 28]
+	WORD $0x6f300484 // ushr 4 [4 16]
+	MOVD $·laneNumbers+0(SB), R9
+	FLDPQ 0(R9), (F2, F3)
 	FMOVS R7, F8
 	WORD $0x4e040508 // dup 8 [8]
-	WORD $0x4ea81ce7 // orr 7 [7 8]
-	WORD $0x4ea81cc6 // orr 6 [6 8]
-	WORD $0x4ea23423 // cmgt 3 [1 2]
-	WORD $0x4ea23402 // cmgt 2 [0 2]
-	MOVD (walk_pickedRings+0)(R0), R8
-	ADD R2<<2, R8, R22
+	WORD $0x4ea38401 // add 1 [0 3]
+	WORD $0x4ea28400 // add 0 [0 2]
+	WORD $0x4f305423 // shl 3 [1 16]
+	WORD $0x4f305402 // shl 2 [0 16]
+	WORD $0x4ea81c63 // orr 3 [3 8]
+	WORD $0x4ea81c42 // orr 2 [2 8]
+	WORD $0x4ea43425 // cmgt 5 [1 4]
+	WORD $0x4ea43404 // cmgt 4 [0 4]
+	MOVD (walk_pickedRings+0)(R0), R9
+	ADD R2<<2, R9, R22
 	FMOVS 0(R22), F0
 	WORD $0x4e040400 // dup 0 [0]
-	MOVD (walk_survey+0)(R0), R8
-	ADD R9<<2, R8, R23
+	MOVHU 0(R21), R8
+	MOVD (walk_survey+0)(R0), R9
+	ADD R8<<2, R9, R23
 	FLDPQ 0(R23), (F28, F29)
 	WORD $0x4e3d1c01 // and 1 [0 29]
 	WORD $0x4e3c1c00 // and 0 [0 28]
@@ -14609,9 +14494,9 @@ loop258:
 	FMOVQ 528(R20), F28
 	WORD $0x6e3c1c21 // eor 1 [1 28]
 	WORD $0x6e3c1c00 // eor 0 [0 28]
-	WORD $0x4e631c23 // bic 3 [1 3]
-	WORD $0x4e621c02 // bic 2 [0 2]
-	WORD $0x4e43585c // uzp2.8h 28 [2 3]
+	WORD $0x4e651c25 // bic 5 [1 5]
+	WORD $0x4e641c04 // bic 4 [0 4]
+	WORD $0x4e45589c // uzp2.8h 28 [4 5]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
 	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
@@ -14620,12 +14505,12 @@ loop258:
 	MOVD $·packedBytes+0(SB), R9
 	LSL $5, R8, R10
 	ADD R10<<0, R9, R24
-	FLDPQ 0(R24), (F2, F3)
-	WORD $0x4e0320c3 // tbl2 3 [6 3]
-	WORD $0x4e0220c2 // tbl2 2 [6 2]
+	FLDPQ 0(R24), (F4, F5)
+	WORD $0x4e052045 // tbl2 5 [2 5]
+	WORD $0x4e042044 // tbl2 4 [2 4]
 	ADD R6<<2, R0, R21
 	ADD $(walk_jobs+0), R21, R21
-	FSTPQ (F2, F3), 0(R21)
+	FSTPQ (F4, F5), 0(R21)
 	FMOVS R8, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -14634,201 +14519,375 @@ loop258:
 	ADD $+320, R7
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop258
+	BLT loop254
 	MOVD R3, R2
-	EORW R3, R3
-	CMP R6, R3
-	BGE done260
+	MOVD (walk_groups+0)(R0), R3
+	MOVD (walk_rings+8)(R0), R7
+	SUB $1, R7
+	ADD R6<<2, R0, R22
+	MOVWU (walk_jobs-4)(R22), R8
+	MOVWU R8, (walk_jobs+0)(R22)
+	EORW R8, R8
+	CMP R6, R8
+	BGE done256
 
-loop259:
-	ADD R3<<2, R0, R22
-	MOVHU (walk_jobs+0)(R22), R7
-	MOVHU (walk_jobs+2)(R22), R8
-	MOVD R8, R9
-	ANDSW $0x07, R8
-	SUBSW R8, R9
-	MOVD (walk_groups+0)(R0), R10
-	ADD R9<<3, R10, R10
-	ADD R8<<2, R10, R23
-	FMOVS 0(R23), F2
-	WORD $0x4e040442 // dup 2 [2]
-	FMOVS 32(R23), F0
+loop255:
+	ADD R8<<2, R0, R23
+	MOVHU (walk_jobs+0)(R23), R9
+	MOVHU (walk_jobs+2)(R23), R10
+	MOVD R10, R11
+	ANDSW $-8, R11
+	ADD R11<<0, R10, R12
+	MUL R7, R11
+	ADD R10, R11
+	LSL $0x02, R11
+	ADD R9<<0, R0, R24
+	MOVD (walk_scratch+304)(R24), R19
+	ADD R19, R11
+	ADD R12<<2, R3, R21
+	FMOVS 0(R21), F4
+	WORD $0x4e040484 // dup 4 [4]
+	FMOVS 32(R21), F0
 	WORD $0x4e040400 // dup 0 [0]
-	ADD R7<<0, R0, R10
-	ADD $(walk_scratch+288), R10, R10
-	FMOVS (ring_tan+0)(R10), F6
-	WORD $0x4e0404c6 // dup 6 [6]
-	ADD R7<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 0(R24), (F8, F9)
-	FLDPQ 32(R24), (F4, F5)
-	WORD $0x6e29dc4b // fmul 11 [2 9]
-	WORD $0x6e28dc4a // fmul 10 [2 8]
-	WORD $0x6e25dc0d // fmul 13 [0 5]
-	WORD $0x6e24dc0c // fmul 12 [0 4]
-	WORD $0x4e2dd56b // fadd 11 [11 13]
-	WORD $0x4e2cd54a // fadd 10 [10 12]
-	WORD $0x6e25dc45 // fmul 5 [2 5]
-	WORD $0x6e24dc44 // fmul 4 [2 4]
+	FMOVS (walk_scratch+ring_tan+288)(R24), F2
+	WORD $0x4e040442 // dup 2 [2]
+	ADD R9<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 0(R22), (F8, F9)
+	FLDPQ 32(R22), (F6, F7)
+	WORD $0x6e29dc8b // fmul 11 [4 9]
+	WORD $0x6e28dc8a // fmul 10 [4 8]
+	WORD $0x6e27dc0f // fmul 15 [0 7]
+	WORD $0x6e26dc0e // fmul 14 [0 6]
+	WORD $0x4e2fd56b // fadd 11 [11 15]
+	WORD $0x4e2ed54a // fadd 10 [10 14]
+	WORD $0x6e27dc87 // fmul 7 [4 7]
+	WORD $0x6e26dc86 // fmul 6 [4 6]
 	WORD $0x6e29dc09 // fmul 9 [0 9]
 	WORD $0x6e28dc08 // fmul 8 [0 8]
-	WORD $0x4ea9d4a9 // fsub 9 [5 9]
-	WORD $0x4ea8d488 // fsub 8 [4 8]
-	WORD $0x6e2bdcc5 // fmul 5 [6 11]
-	WORD $0x6e2adcc4 // fmul 4 [6 10]
-	FLDPQ 64(R24), (F12, F13)
-	WORD $0x4ea5d5a5 // fsub 5 [13 5]
-	WORD $0x4ea4d584 // fsub 4 [12 4]
-	FLDPQ 96(R24), (F12, F13)
-	FLDPQ 128(R24), (F16, F17)
-	WORD $0x6e2ddc55 // fmul 21 [2 13]
-	WORD $0x6e2cdc54 // fmul 20 [2 12]
-	WORD $0x6e31dc0f // fmul 15 [0 17]
-	WORD $0x6e30dc0e // fmul 14 [0 16]
-	WORD $0x4e2fd6b5 // fadd 21 [21 15]
-	WORD $0x4e2ed694 // fadd 20 [20 14]
-	WORD $0x6e31dc51 // fmul 17 [2 17]
-	WORD $0x6e30dc50 // fmul 16 [2 16]
-	WORD $0x6e2ddc0d // fmul 13 [0 13]
-	WORD $0x6e2cdc0c // fmul 12 [0 12]
-	WORD $0x4eadd62d // fsub 13 [17 13]
-	WORD $0x4eacd60c // fsub 12 [16 12]
-	WORD $0x6e35dcd1 // fmul 17 [6 21]
-	WORD $0x6e34dcd0 // fmul 16 [6 20]
-	FLDPQ 160(R24), (F14, F15)
-	WORD $0x4eb1d5f1 // fsub 17 [15 17]
-	WORD $0x4eb0d5d0 // fsub 16 [14 16]
-	FLDPQ 192(R24), (F14, F15)
-	FLDPQ 224(R24), (F18, F19)
-	WORD $0x6e2fdc57 // fmul 23 [2 15]
-	WORD $0x6e2edc56 // fmul 22 [2 14]
-	WORD $0x6e33dc19 // fmul 25 [0 19]
-	WORD $0x6e32dc18 // fmul 24 [0 18]
+	WORD $0x4ea9d4e9 // fsub 9 [7 9]
+	WORD $0x4ea8d4c8 // fsub 8 [6 8]
+	WORD $0x6e2bdc47 // fmul 7 [2 11]
+	WORD $0x6e2adc46 // fmul 6 [2 10]
+	FLDPQ 64(R22), (F14, F15)
+	WORD $0x4ea7d5e7 // fsub 7 [15 7]
+	WORD $0x4ea6d5c6 // fsub 6 [14 6]
+	FLDPQ 96(R22), (F14, F15)
+	FLDPQ 128(R22), (F12, F13)
+	WORD $0x6e2fdc93 // fmul 19 [4 15]
+	WORD $0x6e2edc92 // fmul 18 [4 14]
+	WORD $0x6e2ddc15 // fmul 21 [0 13]
+	WORD $0x6e2cdc14 // fmul 20 [0 12]
+	WORD $0x4e35d673 // fadd 19 [19 21]
+	WORD $0x4e34d652 // fadd 18 [18 20]
+	WORD $0x6e2ddc8d // fmul 13 [4 13]
+	WORD $0x6e2cdc8c // fmul 12 [4 12]
+	WORD $0x6e2fdc0f // fmul 15 [0 15]
+	WORD $0x6e2edc0e // fmul 14 [0 14]
+	WORD $0x4eafd5af // fsub 15 [13 15]
+	WORD $0x4eaed58e // fsub 14 [12 14]
+	WORD $0x6e33dc4d // fmul 13 [2 19]
+	WORD $0x6e32dc4c // fmul 12 [2 18]
+	FLDPQ 160(R22), (F20, F21)
+	WORD $0x4eadd6ad // fsub 13 [21 13]
+	WORD $0x4eacd68c // fsub 12 [20 12]
+	FLDPQ 192(R22), (F20, F21)
+	FLDPQ 224(R22), (F16, F17)
+	WORD $0x6e35dc97 // fmul 23 [4 21]
+	WORD $0x6e34dc96 // fmul 22 [4 20]
+	WORD $0x6e31dc19 // fmul 25 [0 17]
+	WORD $0x6e30dc18 // fmul 24 [0 16]
 	WORD $0x4e39d6f7 // fadd 23 [23 25]
 	WORD $0x4e38d6d6 // fadd 22 [22 24]
-	WORD $0x6e33dc43 // fmul 3 [2 19]
-	WORD $0x6e32dc42 // fmul 2 [2 18]
-	WORD $0x6e2fdc01 // fmul 1 [0 15]
-	WORD $0x6e2edc00 // fmul 0 [0 14]
-	WORD $0x4ea1d463 // fsub 3 [3 1]
-	WORD $0x4ea0d442 // fsub 2 [2 0]
-	WORD $0x6e37dcc1 // fmul 1 [6 23]
-	WORD $0x6e36dcc0 // fmul 0 [6 22]
-	FLDPQ 256(R24), (F6, F7)
-	WORD $0x4ea1d4e1 // fsub 1 [7 1]
-	WORD $0x4ea0d4c0 // fsub 0 [6 0]
-	WORD $0x6e21dda7 // fmul 7 [13 1]
-	WORD $0x6e20dd86 // fmul 6 [12 0]
-	WORD $0x6e31dc6f // fmul 15 [3 17]
-	WORD $0x6e30dc4e // fmul 14 [2 16]
-	WORD $0x4eafd4e7 // fsub 7 [7 15]
-	WORD $0x4eaed4c6 // fsub 6 [6 14]
-	WORD $0x6e25dc63 // fmul 3 [3 5]
-	WORD $0x6e24dc42 // fmul 2 [2 4]
+	WORD $0x6e31dc85 // fmul 5 [4 17]
+	WORD $0x6e30dc84 // fmul 4 [4 16]
+	WORD $0x6e35dc01 // fmul 1 [0 21]
+	WORD $0x6e34dc00 // fmul 0 [0 20]
+	WORD $0x4ea1d4a5 // fsub 5 [5 1]
+	WORD $0x4ea0d484 // fsub 4 [4 0]
+	WORD $0x6e37dc41 // fmul 1 [2 23]
+	WORD $0x6e36dc40 // fmul 0 [2 22]
+	FLDPQ 256(R22), (F2, F3)
+	WORD $0x4ea1d461 // fsub 1 [3 1]
+	WORD $0x4ea0d440 // fsub 0 [2 0]
+	WORD $0x6e21dde3 // fmul 3 [15 1]
+	WORD $0x6e20ddc2 // fmul 2 [14 0]
+	WORD $0x6e2ddcb5 // fmul 21 [5 13]
+	WORD $0x6e2cdc94 // fmul 20 [4 12]
+	WORD $0x4eb5d463 // fsub 3 [3 21]
+	WORD $0x4eb4d442 // fsub 2 [2 20]
+	WORD $0x6e27dca5 // fmul 5 [5 7]
+	WORD $0x6e26dc84 // fmul 4 [4 6]
 	WORD $0x6e21dd21 // fmul 1 [9 1]
 	WORD $0x6e20dd00 // fmul 0 [8 0]
-	WORD $0x4ea1d463 // fsub 3 [3 1]
-	WORD $0x4ea0d442 // fsub 2 [2 0]
-	WORD $0x6e31dd21 // fmul 1 [9 17]
-	WORD $0x6e30dd00 // fmul 0 [8 16]
-	WORD $0x6e25dda9 // fmul 9 [13 5]
-	WORD $0x6e24dd88 // fmul 8 [12 4]
+	WORD $0x4ea1d4a5 // fsub 5 [5 1]
+	WORD $0x4ea0d484 // fsub 4 [4 0]
+	WORD $0x6e2ddd21 // fmul 1 [9 13]
+	WORD $0x6e2cdd00 // fmul 0 [8 12]
+	WORD $0x6e27dde9 // fmul 9 [15 7]
+	WORD $0x6e26ddc8 // fmul 8 [14 6]
 	WORD $0x4ea9d421 // fsub 1 [1 9]
 	WORD $0x4ea8d400 // fsub 0 [0 8]
-	WORD $0x6e2bdce9 // fmul 9 [7 11]
-	WORD $0x6e2adcc8 // fmul 8 [6 10]
-	WORD $0x6e35dc65 // fmul 5 [3 21]
-	WORD $0x6e34dc44 // fmul 4 [2 20]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	WORD $0x6e37dc25 // fmul 5 [1 23]
-	WORD $0x6e36dc04 // fmul 4 [0 22]
-	WORD $0x4e25d529 // fadd 9 [9 5]
-	WORD $0x4e24d508 // fadd 8 [8 4]
-	WORD $0x4e23d4e5 // fadd 5 [7 3]
-	WORD $0x4e22d4c4 // fadd 4 [6 2]
-	WORD $0x4e21d4a5 // fadd 5 [5 1]
-	WORD $0x4e20d484 // fadd 4 [4 0]
-	WORD $0x6e25fd29 // fdiv 9 [9 5]
-	WORD $0x6e24fd08 // fdiv 8 [8 4]
-	WORD $0x4ea3f4e5 // fmin 5 [7 3]
-	WORD $0x4ea2f4c4 // fmin 4 [6 2]
-	WORD $0x4ea1f4a5 // fmin 5 [5 1]
-	WORD $0x4ea0f484 // fmin 4 [4 0]
+	WORD $0x6e2bdc69 // fmul 9 [3 11]
+	WORD $0x6e2adc48 // fmul 8 [2 10]
+	WORD $0x6e33dca7 // fmul 7 [5 19]
+	WORD $0x6e32dc86 // fmul 6 [4 18]
+	WORD $0x4e27d529 // fadd 9 [9 7]
+	WORD $0x4e26d508 // fadd 8 [8 6]
+	WORD $0x6e37dc27 // fmul 7 [1 23]
+	WORD $0x6e36dc06 // fmul 6 [0 22]
+	WORD $0x4e27d529 // fadd 9 [9 7]
+	WORD $0x4e26d508 // fadd 8 [8 6]
+	WORD $0x4e25d467 // fadd 7 [3 5]
+	WORD $0x4e24d446 // fadd 6 [2 4]
+	WORD $0x4e21d4e7 // fadd 7 [7 1]
+	WORD $0x4e20d4c6 // fadd 6 [6 0]
+	WORD $0x6e27fd29 // fdiv 9 [9 7]
+	WORD $0x6e26fd08 // fdiv 8 [8 6]
+	WORD $0x4ea5f467 // fmin 7 [3 5]
+	WORD $0x4ea4f446 // fmin 6 [2 4]
+	WORD $0x4ea1f4e7 // fmin 7 [7 1]
+	WORD $0x4ea0f4c6 // fmin 6 [6 0]
 	FMOVQ 96(R20), F28
-	WORD $0x6ea5e785 // fcmgt 5 [28 5]
-	WORD $0x6ea4e784 // fcmgt 4 [28 4]
-	WORD $0x4e23f4e3 // fmax 3 [7 3]
-	WORD $0x4e22f4c2 // fmax 2 [6 2]
-	WORD $0x4e21f463 // fmax 3 [3 1]
-	WORD $0x4e20f442 // fmax 2 [2 0]
+	WORD $0x6ea7e787 // fcmgt 7 [28 7]
+	WORD $0x6ea6e786 // fcmgt 6 [28 6]
+	WORD $0x4e25f465 // fmax 5 [3 5]
+	WORD $0x4e24f444 // fmax 4 [2 4]
+	WORD $0x4e21f4a5 // fmax 5 [5 1]
+	WORD $0x4e20f484 // fmax 4 [4 0]
 	FMOVQ 96(R20), F28
-	WORD $0x6ebce463 // fcmgt 3 [3 28]
-	WORD $0x6ebce442 // fcmgt 2 [2 28]
-	WORD $0x4e231ca3 // and 3 [5 3]
-	WORD $0x4e221c82 // and 2 [4 2]
-	MOVD (walk_rings+8)(R0), R19
-	MUL R19, R9
-	ADD R8, R9
-	MOVD (walk_depth+0)(R0), R8
-	ADD R7<<0, R0, R21
-	MOVD (walk_scratch+304)(R21), R19
-	ADD R19, R8
-	ADD R7<<0, R0, R10
-	ADD $(walk_scratch+288), R10, R10
-	FMOVS (ring_sec+0)(R10), F0
+	WORD $0x6ebce4a5 // fcmgt 5 [5 28]
+	WORD $0x6ebce484 // fcmgt 4 [4 28]
+	WORD $0x4e251ce5 // and 5 [7 5]
+	WORD $0x4e241cc4 // and 4 [6 4]
+	FMOVS (walk_scratch+ring_sec+288)(R24), F0
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x6e20dd21 // fmul 1 [9 0]
 	WORD $0x6e20dd00 // fmul 0 [8 0]
-	WORD $0x4ea31c23 // orr 3 [1 3]
-	WORD $0x4ea21c02 // orr 2 [0 2]
-	WORD $0x4ea31c60 // orr 0 [3 3]
-	WORD $0x6ea26c00 // umin 0 [0 2]
+	WORD $0x4ea51c25 // orr 5 [1 5]
+	WORD $0x4ea41c04 // orr 4 [0 4]
+	MOVHU (walk_jobs+4)(R23), R10
+	MOVHU (walk_jobs+6)(R23), R12
+	MOVD R12, R13
+	ANDSW $-8, R13
+	ADD R13<<0, R12, R14
+	MUL R7, R13
+	ADD R12, R13
+	LSL $0x02, R13
+	ADD R10<<0, R0, R23
+	MOVD (walk_scratch+304)(R23), R19
+	ADD R19, R13
+	ADD R14<<2, R3, R24
+	FMOVS 0(R24), F0
+	WORD $0x4e040400 // dup 0 [0]
+	FMOVS 32(R24), F2
+	WORD $0x4e040442 // dup 2 [2]
+	FMOVS (walk_scratch+ring_tan+288)(R23), F8
+	WORD $0x4e040508 // dup 8 [8]
+	ADD R10<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 0(R21), (F6, F7)
+	FLDPQ 32(R21), (F10, F11)
+	WORD $0x6e27dc0f // fmul 15 [0 7]
+	WORD $0x6e26dc0e // fmul 14 [0 6]
+	WORD $0x6e2bdc4d // fmul 13 [2 11]
+	WORD $0x6e2adc4c // fmul 12 [2 10]
+	WORD $0x4e2dd5ef // fadd 15 [15 13]
+	WORD $0x4e2cd5ce // fadd 14 [14 12]
+	WORD $0x6e2bdc0b // fmul 11 [0 11]
+	WORD $0x6e2adc0a // fmul 10 [0 10]
+	WORD $0x6e27dc47 // fmul 7 [2 7]
+	WORD $0x6e26dc46 // fmul 6 [2 6]
+	WORD $0x4ea7d567 // fsub 7 [11 7]
+	WORD $0x4ea6d546 // fsub 6 [10 6]
+	WORD $0x6e2fdd0b // fmul 11 [8 15]
+	WORD $0x6e2edd0a // fmul 10 [8 14]
+	FLDPQ 64(R21), (F12, F13)
+	WORD $0x4eabd5ab // fsub 11 [13 11]
+	WORD $0x4eaad58a // fsub 10 [12 10]
+	FLDPQ 96(R21), (F12, F13)
+	FLDPQ 128(R21), (F18, F19)
+	WORD $0x6e2ddc15 // fmul 21 [0 13]
+	WORD $0x6e2cdc14 // fmul 20 [0 12]
+	WORD $0x6e33dc51 // fmul 17 [2 19]
+	WORD $0x6e32dc50 // fmul 16 [2 18]
+	WORD $0x4e31d6b5 // fadd 21 [21 17]
+	WORD $0x4e30d694 // fadd 20 [20 16]
+	WORD $0x6e33dc13 // fmul 19 [0 19]
+	WORD $0x6e32dc12 // fmul 18 [0 18]
+	WORD $0x6e2ddc4d // fmul 13 [2 13]
+	WORD $0x6e2cdc4c // fmul 12 [2 12]
+	WORD $0x4eadd66d // fsub 13 [19 13]
+	WORD $0x4eacd64c // fsub 12 [18 12]
+	WORD $0x6e35dd13 // fmul 19 [8 21]
+	WORD $0x6e34dd12 // fmul 18 [8 20]
+	FLDPQ 160(R21), (F16, F17)
+	WORD $0x4eb3d633 // fsub 19 [17 19]
+	WORD $0x4eb2d612 // fsub 18 [16 18]
+	FLDPQ 192(R21), (F16, F17)
+	FLDPQ 224(R21), (F22, F23)
+	WORD $0x6e31dc19 // fmul 25 [0 17]
+	WORD $0x6e30dc18 // fmul 24 [0 16]
+	WORD $0x6e37dc5f // fmul 31 [2 23]
+	WORD $0x6e36dc5e // fmul 30 [2 22]
+	FSTPQ (F30, F31), 16(RSP)
+	FLDPQ 16(RSP), (F28, F29)
+	WORD $0x4e3dd739 // fadd 25 [25 29]
+	WORD $0x4e3cd718 // fadd 24 [24 28]
+	WORD $0x6e37dc01 // fmul 1 [0 23]
+	WORD $0x6e36dc00 // fmul 0 [0 22]
+	WORD $0x6e31dc43 // fmul 3 [2 17]
+	WORD $0x6e30dc42 // fmul 2 [2 16]
+	WORD $0x4ea3d421 // fsub 1 [1 3]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	WORD $0x6e39dd03 // fmul 3 [8 25]
+	WORD $0x6e38dd02 // fmul 2 [8 24]
+	FLDPQ 256(R21), (F8, F9)
+	WORD $0x4ea3d523 // fsub 3 [9 3]
+	WORD $0x4ea2d502 // fsub 2 [8 2]
+	WORD $0x6e23dda9 // fmul 9 [13 3]
+	WORD $0x6e22dd88 // fmul 8 [12 2]
+	WORD $0x6e33dc31 // fmul 17 [1 19]
+	WORD $0x6e32dc10 // fmul 16 [0 18]
+	WORD $0x4eb1d529 // fsub 9 [9 17]
+	WORD $0x4eb0d508 // fsub 8 [8 16]
+	WORD $0x6e2bdc21 // fmul 1 [1 11]
+	WORD $0x6e2adc00 // fmul 0 [0 10]
+	WORD $0x6e23dce3 // fmul 3 [7 3]
+	WORD $0x6e22dcc2 // fmul 2 [6 2]
+	WORD $0x4ea3d421 // fsub 1 [1 3]
+	WORD $0x4ea2d400 // fsub 0 [0 2]
+	WORD $0x6e33dce3 // fmul 3 [7 19]
+	WORD $0x6e32dcc2 // fmul 2 [6 18]
+	WORD $0x6e2bdda7 // fmul 7 [13 11]
+	WORD $0x6e2add86 // fmul 6 [12 10]
+	WORD $0x4ea7d463 // fsub 3 [3 7]
+	WORD $0x4ea6d442 // fsub 2 [2 6]
+	WORD $0x6e2fdd27 // fmul 7 [9 15]
+	WORD $0x6e2edd06 // fmul 6 [8 14]
+	WORD $0x6e35dc2b // fmul 11 [1 21]
+	WORD $0x6e34dc0a // fmul 10 [0 20]
+	WORD $0x4e2bd4e7 // fadd 7 [7 11]
+	WORD $0x4e2ad4c6 // fadd 6 [6 10]
+	WORD $0x6e39dc6b // fmul 11 [3 25]
+	WORD $0x6e38dc4a // fmul 10 [2 24]
+	WORD $0x4e2bd4e7 // fadd 7 [7 11]
+	WORD $0x4e2ad4c6 // fadd 6 [6 10]
+	WORD $0x4e21d52b // fadd 11 [9 1]
+	WORD $0x4e20d50a // fadd 10 [8 0]
+	WORD $0x4e23d56b // fadd 11 [11 3]
+	WORD $0x4e22d54a // fadd 10 [10 2]
+	WORD $0x6e2bfce7 // fdiv 7 [7 11]
+	WORD $0x6e2afcc6 // fdiv 6 [6 10]
+	WORD $0x4ea1f52b // fmin 11 [9 1]
+	WORD $0x4ea0f50a // fmin 10 [8 0]
+	WORD $0x4ea3f56b // fmin 11 [11 3]
+	WORD $0x4ea2f54a // fmin 10 [10 2]
+	FMOVQ 96(R20), F28
+	WORD $0x6eabe78b // fcmgt 11 [28 11]
+	WORD $0x6eaae78a // fcmgt 10 [28 10]
+	WORD $0x4e21f521 // fmax 1 [9 1]
+	WORD $0x4e20f500 // fmax 0 [8 0]
+	WORD $0x4e23f421 // fmax 1 [1 3]
+	WORD $0x4e22f400 // fmax 0 [0 2]
+	FMOVQ 96(R20), F28
+	WORD $0x6ebce421 // fcmgt 1 [1 28]
+	WORD $0x6ebce400 // fcmgt 0 [0 28]
+	WORD $0x4e211d61 // and 1 [11 1]
+	WORD $0x4e201d40 // and 0 [10 0]
+	FMOVS (walk_scratch+ring_sec+288)(R23), F2
+	WORD $0x4e040442 // dup 2 [2]
+	WORD $0x6e22dce3 // fmul 3 [7 2]
+	WORD $0x6e22dcc2 // fmul 2 [6 2]
+	WORD $0x4ea11c61 // orr 1 [3 1]
+	WORD $0x4ea01c40 // orr 0 [2 0]
+	WORD $0x4ea51ca2 // orr 2 [5 5]
+	WORD $0x6ea46c42 // umin 2 [2 4]
 	FMOVQ 512(R20), F28
-	WORD $0x4e1c0006 // tbl 6 [0 28]
-	WORD $0x6ea66c00 // umin 0 [0 6]
+	WORD $0x4e1c0048 // tbl 8 [2 28]
+	WORD $0x6ea86c42 // umin 2 [2 8]
 	FMOVQ 720(R20), F28
-	WORD $0x4e1c0006 // tbl 6 [0 28]
-	WORD $0x6ea66c00 // umin 0 [0 6]
-	WORD $0x4e040406 // dup 6 [0]
-	WORD $0x6ea68c63 // cmeq 3 [3 6]
-	WORD $0x6ea68c42 // cmeq 2 [2 6]
-	WORD $0x4e43585c // uzp2.8h 28 [2 3]
+	WORD $0x4e1c0048 // tbl 8 [2 28]
+	WORD $0x6ea86c42 // umin 2 [2 8]
+	WORD $0x4e040448 // dup 8 [2]
+	WORD $0x6ea88ca5 // cmeq 5 [5 8]
+	WORD $0x6ea88c84 // cmeq 4 [4 8]
+	WORD $0x4e45589c // uzp2.8h 28 [4 5]
 	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
 	FMOVQ 112(R20), F29
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
-	FMOVS F28, R10
-	RBITW R10, R10
-	CLZW R10, R10
-	MOVWU (walk_scratch+312)(R21), R19
-	ADDW R19, R10
-	FMOVS F0, R7
-	ADD R9<<2, R8, R8
-	MOVD (walk_hits+0)(R0), R9
+	FMOVS F28, R12
+	RBITW R12, R12
+	CLZW R12, R12
+	ADD R9<<0, R0, R22
+	MOVWU (walk_scratch+312)(R22), R19
+	ADDW R19, R12
+	FMOVS F2, R9
+	ADD $(0+0), R11, R11
+	MOVD (walk_hits+0)(R0), R14
 	MOVD (walk_depth+0)(R0), R19
-	SUBS R19, R9
-	MOVWU 0(R8), R11
-	LSL $0x20, R7
-	ORR R10, R7
-	LSL $0x20, R11
-	ADD R9<<0, R8, R22
-	MOVWU 0(R22), R10
-	ORR R10, R11
-	CMP R11, R7
-	CSEL LO, R7, R11, R11
-	MOVWU R11, 0(R22)
-	LSR $0x20, R11
-	MOVWU R11, 0(R8)
-	ADD $0x01, R3
-	CMP R6, R3
-	BLT loop259
+	SUBS R19, R14
+	MOVWU 0(R11), R15
+	LSL $0x20, R9
+	ORR R12, R9
+	LSL $0x20, R15
+	ADD R14<<0, R11, R23
+	MOVWU 0(R23), R12
+	ORR R12, R15
+	CMP R15, R9
+	CSEL LO, R9, R15, R15
+	MOVWU R15, 0(R23)
+	LSR $0x20, R15
+	MOVWU R15, 0(R11)
+	WORD $0x4ea11c24 // orr 4 [1 1]
+	WORD $0x6ea06c84 // umin 4 [4 0]
+	FMOVQ 512(R20), F28
+	WORD $0x4e1c0082 // tbl 2 [4 28]
+	WORD $0x6ea26c84 // umin 4 [4 2]
+	FMOVQ 720(R20), F28
+	WORD $0x4e1c0082 // tbl 2 [4 28]
+	WORD $0x6ea26c84 // umin 4 [4 2]
+	WORD $0x4e040482 // dup 2 [4]
+	WORD $0x6ea28c21 // cmeq 1 [1 2]
+	WORD $0x6ea28c00 // cmeq 0 [0 2]
+	WORD $0x4e41581c // uzp2.8h 28 [0 1]
+	WORD $0x4e60ab9c // cmlt0.8h 28 [28]
+	FMOVQ 112(R20), F29
+	WORD $0x4e3d1f9c // and 28 [28 29]
+	WORD $0x4e71bb9c // addv.8h 28 [28]
+	FMOVS F28, R9
+	RBITW R9, R9
+	CLZW R9, R9
+	ADD R10<<0, R0, R24
+	MOVWU (walk_scratch+312)(R24), R19
+	ADDW R19, R9
+	FMOVS F4, R10
+	ADD $(0+0), R13, R11
+	MOVD (walk_hits+0)(R0), R12
+	MOVD (walk_depth+0)(R0), R19
+	SUBS R19, R12
+	MOVWU 0(R11), R13
+	LSL $0x20, R10
+	ORR R9, R10
+	LSL $0x20, R13
+	ADD R12<<0, R11, R21
+	MOVWU 0(R21), R9
+	ORR R9, R13
+	CMP R13, R10
+	CSEL LO, R10, R13, R13
+	MOVWU R13, 0(R21)
+	LSR $0x20, R13
+	MOVWU R13, 0(R11)
+	ADD $0x02, R8
+	CMP R6, R8
+	BLT loop255
 
-done260:
+done256:
 	CMP R1, R2
-	BLT loop254
+	BLT loop250
 
-done255:
+done251:
 	RET
 
 TEXT ·measureNEON(SB), NOSPLIT, $96-8
@@ -14844,45 +14903,45 @@ TEXT ·measureNEON(SB), NOSPLIT, $96-8
 	MOVD $·lowBytes+0(SB), R7
 	EORW R8, R8
 	CMP R6, R8
-	BGE done262
+	BGE done258
 
-loop261:
+loop257:
 	MOVD (walk_groups+0)(R0), R9
 	MOVD (walk_intensities+0)(R0), R10
 	ADD R8<<0, R10, R10
 	FMOVS (walk_rotation+0)(R0), F18
 	WORD $0x4e040652 // dup 18 [18]
-	ADD R8<<3, R9, R23
-	FLDPQ 0(R23), (F28, F29)
+	ADD R8<<3, R9, R22
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3dde53 // fmul 19 [18 29]
 	WORD $0x6e3cde52 // fmul 18 [18 28]
 	FMOVS (walk_rotation+12)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
-	FLDPQ 32(R23), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x6e3ddd4b // fmul 11 [10 29]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
 	WORD $0x4e2bd673 // fadd 19 [19 11]
 	WORD $0x4e2ad652 // fadd 18 [18 10]
 	FMOVS (walk_rotation+4)(R0), F10
 	WORD $0x4e04054a // dup 10 [10]
-	FLDPQ 0(R23), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3ddd4b // fmul 11 [10 29]
 	WORD $0x6e3cdd4a // fmul 10 [10 28]
 	FMOVS (walk_rotation+16)(R0), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 32(R23), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x6e3ddd8d // fmul 13 [12 29]
 	WORD $0x6e3cdd8c // fmul 12 [12 28]
 	WORD $0x4e2dd56b // fadd 11 [11 13]
 	WORD $0x4e2cd54a // fadd 10 [10 12]
 	FMOVS (walk_rotation+8)(R0), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FLDPQ 0(R23), (F28, F29)
+	FLDPQ 0(R22), (F28, F29)
 	WORD $0x6e3ddd8d // fmul 13 [12 29]
 	WORD $0x6e3cdd8c // fmul 12 [12 28]
 	FMOVS (walk_rotation+20)(R0), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FLDPQ 32(R23), (F28, F29)
+	FLDPQ 32(R22), (F28, F29)
 	WORD $0x6e3ddc43 // fmul 3 [2 29]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
 	WORD $0x4e23d5ad // fadd 13 [13 3]
@@ -14891,11 +14950,11 @@ loop261:
 	EORW R11, R11
 	MOVD (walk_rings+8)(R0), R25
 	CMP R25, R11
-	BGE done264
+	BGE done260
 
-loop263:
-	ADD R2<<0, R1, R24
-	FLDPQ 0(R24), (F2, F3)
+loop259:
+	ADD R2<<0, R1, R23
+	FLDPQ 0(R23), (F2, F3)
 	FLDPQ 0(R1), (F14, F15)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebce5ef // fcmgt 15 [15 28]
@@ -15056,14 +15115,14 @@ loop263:
 	ADD $0x01, R11
 	MOVD (walk_rings+8)(R0), R25
 	CMP R25, R11
-	BLT loop263
+	BLT loop259
 
-done264:
+done260:
 	ADD $0x08, R8
 	CMP R6, R8
-	BLT loop261
+	BLT loop257
 
-done262:
+done258:
 	RET
 
 TEXT ·surveyPictureNEON(SB), NOSPLIT, $96-8
@@ -15077,23 +15136,23 @@ TEXT ·surveyPictureNEON(SB), NOSPLIT, $96-8
 	CMP R25, R1
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
-	BGE done266
+	BGE done262
 
-loop265:
+loop261:
 	MOVD (walk_drawn+0)(R0), R2
-	ADD R1<<2, R2, R21
-	MOVWU 0(R21), R3
+	ADD R1<<2, R2, R24
+	MOVWU 0(R24), R3
 	LSL $5, R1, R6
 	MOVD (walk_groupStride+0)(R0), R19
 	MUL R19, R6
 	MOVD (walk_depth+0)(R0), R19
 	ADD R19, R6
 	TSTW R3, R3
-	BEQ skip267
+	BEQ skip263
 	EORW R7, R7
-	MOVWU R7, 0(R21)
+	MOVWU R7, 0(R24)
 
-loop268:
+loop264:
 	RBITW R3, R2
 	CLZW R2, R2
 	MOVD (walk_tileShift+0)(R0), R8
@@ -15107,14 +15166,14 @@ loop268:
 	CSEL GT, R9, R8, R8
 	LSL $0x05, R7
 	LSL $0x05, R8
-	ADD R7<<0, R6, R22
-	FLDPQ 0(R22), (F2, F3)
+	ADD R7<<0, R6, R21
+	FLDPQ 0(R21), (F2, F3)
 
-loop269:
-	ADD R7<<0, R6, R23
-	FLDPQ 0(R23), (F4, F5)
-	ADD R8<<0, R6, R24
-	FLDPQ 0(R24), (F28, F29)
+loop265:
+	ADD R7<<0, R6, R22
+	FLDPQ 0(R22), (F4, F5)
+	ADD R8<<0, R6, R23
+	FLDPQ 0(R23), (F28, F29)
 	WORD $0x4ebdf4a5 // fmin 5 [5 29]
 	WORD $0x4ebcf484 // fmin 4 [4 28]
 	WORD $0x4ea5f463 // fmin 3 [3 5]
@@ -15122,7 +15181,7 @@ loop269:
 	ADD $0x20, R7
 	SUBS $0x20, R8
 	CMP R8, R7
-	BLE loop269
+	BLE loop265
 	WORD $0x4ea31c64 // orr 4 [3 3]
 	WORD $0x6ea26c84 // umin 4 [4 2]
 	FMOVQ 512(R20), F28
@@ -15134,13 +15193,13 @@ loop269:
 	LSL $7, R1, R7
 	MOVD (walk_farthest+0)(R0), R19
 	ADD R19, R7
-	ADD R2<<2, R7, R21
-	FMOVS F4, 0(R21)
+	ADD R2<<2, R7, R24
+	FMOVS F4, 0(R24)
 	SUBW $1, R3, R25
 	ANDSW R25, R3, R3
-	BNE loop268
+	BNE loop264
 
-skip267:
+skip263:
 	EORW R2, R2
 	EORW R3, R3
 	LSL $7, R1, R6
@@ -15200,29 +15259,65 @@ skip267:
 	FMOVS F28, R3
 	ORRW R3, R2
 	MOVD (walk_survey+0)(R0), R3
-	ADD R1<<2, R3, R22
-	MOVWU R2, 0(R22)
+	ADD R1<<2, R3, R21
+	MOVWU R2, 0(R21)
 	ADD $0x01, R1
 	MOVD (walk_left+8)(R0), R25
 	CMP R25, R1
-	BLT loop265
+	BLT loop261
 
-done266:
+done262:
 	MOVD (walk_survey+0)(R0), R1
 	MOVD (walk_surveyRow+0)(R0), R0
+	ADD R0<<2, R1, R2
+	EORW R3, R3
+	CMP R0, R3
+	BGE done267
+
+loop266:
+	ADD R3<<2, R1, R22
+	FLDPQ 0(R22), (F0, F1)
+	FLDPQ 4(R22), (F28, F29)
+	WORD $0x4ebd1c21 // orr 1 [1 29]
+	WORD $0x4ebc1c00 // orr 0 [0 28]
+	ADD R3<<2, R2, R23
+	FSTPQ (F0, F1), 0(R23)
+	ADD $0x08, R3
+	CMP R0, R3
+	BLT loop266
+
+done267:
+	ADD R0<<2, R2, R1
+	EORW R3, R3
+	CMP R0, R3
+	BGE done269
+
+loop268:
+	ADD R3<<2, R2, R24
+	FLDPQ 0(R24), (F0, F1)
+	FLDPQ 8(R24), (F28, F29)
+	WORD $0x4ebd1c21 // orr 1 [1 29]
+	WORD $0x4ebc1c00 // orr 0 [0 28]
+	ADD R3<<2, R1, R21
+	FSTPQ (F0, F1), 0(R21)
+	ADD $0x08, R3
+	CMP R0, R3
+	BLT loop268
+
+done269:
 	ADD R0<<2, R1, R2
 	EORW R3, R3
 	CMP R0, R3
 	BGE done271
 
 loop270:
-	ADD R3<<2, R1, R23
-	FLDPQ 0(R23), (F0, F1)
-	FLDPQ 4(R23), (F28, F29)
+	ADD R3<<2, R1, R22
+	FLDPQ 0(R22), (F0, F1)
+	FLDPQ 16(R22), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R24
-	FSTPQ (F0, F1), 0(R24)
+	ADD R3<<2, R2, R23
+	FSTPQ (F0, F1), 0(R23)
 	ADD $0x08, R3
 	CMP R0, R3
 	BLT loop270
@@ -15234,13 +15329,13 @@ done271:
 	BGE done273
 
 loop272:
-	ADD R3<<2, R2, R21
-	FLDPQ 0(R21), (F0, F1)
-	FLDPQ 8(R21), (F28, F29)
+	ADD R3<<2, R2, R24
+	FLDPQ 0(R24), (F0, F1)
+	FLDPQ 32(R24), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R22
-	FSTPQ (F0, F1), 0(R22)
+	ADD R3<<2, R1, R21
+	FSTPQ (F0, F1), 0(R21)
 	ADD $0x08, R3
 	CMP R0, R3
 	BLT loop272
@@ -15252,13 +15347,13 @@ done273:
 	BGE done275
 
 loop274:
-	ADD R3<<2, R1, R23
-	FLDPQ 0(R23), (F0, F1)
-	FLDPQ 16(R23), (F28, F29)
+	ADD R3<<2, R1, R22
+	FLDPQ 0(R22), (F0, F1)
+	FLDPQ 64(R22), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R24
-	FSTPQ (F0, F1), 0(R24)
+	ADD R3<<2, R2, R23
+	FSTPQ (F0, F1), 0(R23)
 	ADD $0x08, R3
 	CMP R0, R3
 	BLT loop274
@@ -15270,54 +15365,18 @@ done275:
 	BGE done277
 
 loop276:
-	ADD R3<<2, R2, R21
-	FLDPQ 0(R21), (F0, F1)
-	FLDPQ 32(R21), (F28, F29)
+	ADD R3<<2, R2, R24
+	FLDPQ 0(R24), (F0, F1)
+	FLDPQ 128(R24), (F28, F29)
 	WORD $0x4ebd1c21 // orr 1 [1 29]
 	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R22
-	FSTPQ (F0, F1), 0(R22)
+	ADD R3<<2, R1, R21
+	FSTPQ (F0, F1), 0(R21)
 	ADD $0x08, R3
 	CMP R0, R3
 	BLT loop276
 
 done277:
-	ADD R0<<2, R1, R2
-	EORW R3, R3
-	CMP R0, R3
-	BGE done279
-
-loop278:
-	ADD R3<<2, R1, R23
-	FLDPQ 0(R23), (F0, F1)
-	FLDPQ 64(R23), (F28, F29)
-	WORD $0x4ebd1c21 // orr 1 [1 29]
-	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R2, R24
-	FSTPQ (F0, F1), 0(R24)
-	ADD $0x08, R3
-	CMP R0, R3
-	BLT loop278
-
-done279:
-	ADD R0<<2, R2, R1
-	EORW R3, R3
-	CMP R0, R3
-	BGE done281
-
-loop280:
-	ADD R3<<2, R2, R21
-	FLDPQ 0(R21), (F0, F1)
-	FLDPQ 128(R21), (F28, F29)
-	WORD $0x4ebd1c21 // orr 1 [1 29]
-	WORD $0x4ebc1c00 // orr 0 [0 28]
-	ADD R3<<2, R1, R22
-	FSTPQ (F0, F1), 0(R22)
-	ADD $0x08, R3
-	CMP R0, R3
-	BLT loop280
-
-done281:
 	RET
 
 TEXT ·advancePictureNEON(SB), NOSPLIT, $96-8
@@ -15331,27 +15390,27 @@ TEXT ·advancePictureNEON(SB), NOSPLIT, $96-8
 	MOVD (walk_laterCount+0)(R0), R8
 	FMOVQ 16(R20), F10
 	MOVD (walk_laterDistance+0)(R0), R9
-	ADD R8<<2, R9, R23
-	FSTPQ (F10, F10), 0(R23)
+	ADD R8<<2, R9, R22
+	FSTPQ (F10, F10), 0(R22)
 	EORW R9, R9
 	CMP R8, R9
-	BGE done283
+	BGE done279
 
-loop282:
+loop278:
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R9<<2, R10, R24
-	FLDPQ 0(R24), (F10, F11)
+	ADD R9<<2, R10, R23
+	FLDPQ 0(R23), (F10, F11)
 	MOVD (walk_laterRun+0)(R0), R10
-	ADD R9<<2, R10, R21
-	FLDPQ 0(R21), (F4, F5)
+	ADD R9<<2, R10, R24
+	FLDPQ 0(R24), (F4, F5)
 	FMOVQ 448(R20), F28
 	WORD $0x4e3c1ca9 // and 9 [5 28]
 	WORD $0x4e3c1c88 // and 8 [4 28]
 	WORD $0x6f3004a5 // ushr 5 [5 16]
 	WORD $0x6f300484 // ushr 4 [4 16]
 	MOVD (walk_laterRings+0)(R0), R10
-	ADD R9<<2, R10, R22
-	FLDPQ 0(R22), (F12, F13)
+	ADD R9<<2, R10, R21
+	FLDPQ 0(R21), (F12, F13)
 	FMOVS (walk_reach+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x6eabe401 // fcmgt 1 [0 11]
@@ -15485,8 +15544,8 @@ loop282:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
 	MOVD (walk_laterChild+0)(R0), R11
-	ADD R9<<2, R11, R23
-	FLDPQ 0(R23), (F0, F1)
+	ADD R9<<2, R11, R22
+	FLDPQ 0(R22), (F0, F1)
 	WORD $0x4f3054a5 // shl 5 [5 16]
 	WORD $0x4f305484 // shl 4 [4 16]
 	WORD $0x4ea51d25 // orr 5 [9 5]
@@ -15513,13 +15572,13 @@ loop282:
 	EORW R12, R10
 	MOVD $·packedBytes+0(SB), R13
 	LSL $5, R10, R14
-	ADD R14<<0, R13, R24
-	FLDPQ 0(R24), (F8, F9)
+	ADD R14<<0, R13, R23
+	FLDPQ 0(R23), (F8, F9)
 	WORD $0x4e092009 // tbl2 9 [0 9]
 	WORD $0x4e082008 // tbl2 8 [0 8]
 	MOVD (walk_nodeQueue+0)(R0), R13
-	ADD R1<<2, R13, R21
-	FSTPQ (F8, F9), 0(R21)
+	ADD R1<<2, R13, R24
+	FSTPQ (F8, F9), 0(R24)
 	FMOVS R10, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -15527,23 +15586,23 @@ loop282:
 	ADD R10, R1
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R12, R13
-	ADD R13<<0, R10, R22
-	FLDPQ 0(R22), (F8, F9)
+	ADD R13<<0, R10, R21
+	FLDPQ 0(R21), (F8, F9)
 	WORD $0x4e092007 // tbl2 7 [0 9]
 	WORD $0x4e082006 // tbl2 6 [0 8]
 	MOVD (walk_leafQueue+0)(R0), R10
-	ADD R2<<2, R10, R23
-	FSTPQ (F6, F7), 0(R23)
+	ADD R2<<2, R10, R22
+	FSTPQ (F6, F7), 0(R22)
 	WORD $0x4e092087 // tbl2 7 [4 9]
 	WORD $0x4e082086 // tbl2 6 [4 8]
 	MOVD (walk_leafRun+0)(R0), R10
-	ADD R2<<2, R10, R24
-	FSTPQ (F6, F7), 0(R24)
+	ADD R2<<2, R10, R23
+	FSTPQ (F6, F7), 0(R23)
 	WORD $0x4e092189 // tbl2 9 [12 9]
 	WORD $0x4e082188 // tbl2 8 [12 8]
 	MOVD (walk_leafRings+0)(R0), R10
-	ADD R2<<2, R10, R21
-	FSTPQ (F8, F9), 0(R21)
+	ADD R2<<2, R10, R24
+	FSTPQ (F8, F9), 0(R24)
 	FMOVS R12, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -15551,32 +15610,32 @@ loop282:
 	ADD R10, R2
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R11, R12
-	ADD R12<<0, R10, R22
-	FLDPQ 0(R22), (F8, F9)
+	ADD R12<<0, R10, R21
+	FLDPQ 0(R21), (F8, F9)
 	WORD $0x4e09201f // tbl2 31 [0 9]
 	WORD $0x4e08201e // tbl2 30 [0 8]
 	WORD $0x4ebe1fc0 // orr 0 [30 30]
 	WORD $0x4ebf1fe1 // orr 1 [31 31]
 	MOVD (walk_laterChild+0)(R0), R10
-	ADD R3<<2, R10, R23
-	FSTPQ (F0, F1), 0(R23)
+	ADD R3<<2, R10, R22
+	FSTPQ (F0, F1), 0(R22)
 	WORD $0x4e09215f // tbl2 31 [10 9]
 	WORD $0x4e08215e // tbl2 30 [10 8]
 	WORD $0x4ebe1fca // orr 10 [30 30]
 	WORD $0x4ebf1feb // orr 11 [31 31]
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R3<<2, R10, R24
-	FSTPQ (F10, F11), 0(R24)
+	ADD R3<<2, R10, R23
+	FSTPQ (F10, F11), 0(R23)
 	WORD $0x4e09208b // tbl2 11 [4 9]
 	WORD $0x4e08208a // tbl2 10 [4 8]
 	MOVD (walk_laterRun+0)(R0), R10
-	ADD R3<<2, R10, R21
-	FSTPQ (F10, F11), 0(R21)
+	ADD R3<<2, R10, R24
+	FSTPQ (F10, F11), 0(R24)
 	WORD $0x4e09218b // tbl2 11 [12 9]
 	WORD $0x4e08218a // tbl2 10 [12 8]
 	MOVD (walk_laterRings+0)(R0), R10
-	ADD R3<<2, R10, R22
-	FSTPQ (F10, F11), 0(R22)
+	ADD R3<<2, R10, R21
+	FSTPQ (F10, F11), 0(R21)
 	FMOVS R11, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -15584,25 +15643,25 @@ loop282:
 	ADD R10, R3
 	ADD $0x08, R9
 	CMP R8, R9
-	BLT loop282
+	BLT loop278
 
-done283:
+done279:
 	CMP R1, R6
-	BGE done285
+	BGE done281
 
-loop284:
+loop280:
 	ADD $(0+24), R6, R8
 	CMP R1, R8
 	CSEL GT, R1, R8, R8
 	CMP R8, R7
-	BGE done287
+	BGE done283
 
-loop286:
+loop282:
 	CMP R1, R7
-	BGE skip288
+	BGE skip284
 	MOVD (walk_nodeQueue+0)(R0), R9
-	ADD R7<<2, R9, R23
-	MOVWU 0(R23), R9
+	ADD R7<<2, R9, R22
+	MOVWU 0(R22), R9
 	ANDSW $0x3fffffff, R9
 	MOVD $0x000000e0, R19
 	MUL R19, R9, R9
@@ -15614,30 +15673,30 @@ loop286:
 	PRFM 192(R9), PLDL2KEEP
 	ADD $1, R7
 
-skip288:
+skip284:
 	CMP R8, R7
-	BLT loop286
+	BLT loop282
 
-done287:
+done283:
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop289:
+loop285:
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R9<<2, R11, R24
-	MOVWU 0(R24), R11
+	ADD R9<<2, R11, R23
+	MOVWU 0(R23), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
 	MOVD (walk_nodes+0)(R0), R19
 	ADD R19, R11
 	FLDPQ (node_child+0)(R11), (F10, F11)
-	ADD R10<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FSTPQ (F10, F11), 192(R21)
+	ADD R10<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FSTPQ (F10, F11), 192(R24)
 	FLDPQ (node_x+0)(R11), (F10, F11)
 	FMOVS (walk_originHigh+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
@@ -15713,9 +15772,9 @@ loop289:
 	WORD $0x6e24dd04 // fmul 4 [8 4]
 	WORD $0x4e25d56b // fadd 11 [11 5]
 	WORD $0x4e24d54a // fadd 10 [10 4]
-	FSTPQ (F12, F13), 0(R21)
-	FSTPQ (F0, F1), 32(R21)
-	FSTPQ (F10, F11), 64(R21)
+	FSTPQ (F12, F13), 0(R24)
+	FSTPQ (F0, F1), 32(R24)
+	FSTPQ (F10, F11), 64(R24)
 	FLDPQ (node_halfX+0)(R11), (F10, F11)
 	FLDPQ (node_halfY+0)(R11), (F4, F5)
 	FLDPQ (node_halfZ+0)(R11), (F8, F9)
@@ -15767,25 +15826,25 @@ loop289:
 	WORD $0x6e24dd04 // fmul 4 [8 4]
 	WORD $0x4e25d56b // fadd 11 [11 5]
 	WORD $0x4e24d54a // fadd 10 [10 4]
-	FSTPQ (F12, F13), 96(R21)
-	FSTPQ (F0, F1), 128(R21)
-	FSTPQ (F10, F11), 160(R21)
+	FSTPQ (F12, F13), 96(R24)
+	FSTPQ (F0, F1), 128(R24)
+	FSTPQ (F10, F11), 160(R24)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop289
+	BLT loop285
 	MOVD R6, R9
 	EORW R10, R10
 	ADD $(walk_scratch+0), R0, R11
 	SUBS R11, R10
 	ANDSW $0x3f, R10
 
-loop290:
+loop286:
 	CMP R1, R7
-	BGE skip291
+	BGE skip287
 	MOVD (walk_nodeQueue+0)(R0), R11
-	ADD R7<<2, R11, R22
-	MOVWU 0(R22), R11
+	ADD R7<<2, R11, R21
+	MOVWU 0(R21), R11
 	ANDSW $0x3fffffff, R11
 	MOVD $0x000000e0, R19
 	MUL R19, R11, R11
@@ -15797,11 +15856,11 @@ loop290:
 	PRFM 192(R11), PLDL2KEEP
 	ADD $1, R7
 
-skip291:
-	ADD R10<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 0(R23), (F10, F11)
-	FLDPQ 96(R23), (F4, F5)
+skip287:
+	ADD R10<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 0(R22), (F10, F11)
+	FLDPQ 96(R22), (F4, F5)
 	WORD $0x4ea5d569 // fsub 9 [11 5]
 	WORD $0x4ea4d548 // fsub 8 [10 4]
 	WORD $0x4e25d56b // fadd 11 [11 5]
@@ -15818,8 +15877,8 @@ skip291:
 	FMOVQ 32(R20), F0
 	WORD $0x6e2dfc0d // fdiv 13 [0 13]
 	WORD $0x6e2cfc0c // fdiv 12 [0 12]
-	FLDPQ 32(R23), (F0, F1)
-	FLDPQ 128(R23), (F6, F7)
+	FLDPQ 32(R22), (F0, F1)
+	FLDPQ 128(R22), (F6, F7)
 	WORD $0x4ea7d423 // fsub 3 [1 7]
 	WORD $0x4ea6d402 // fsub 2 [0 6]
 	WORD $0x4e27d421 // fadd 1 [1 7]
@@ -15884,8 +15943,8 @@ skip291:
 	WORD $0x4ea2f4c6 // fmin 6 [6 2]
 	WORD $0x4ea1b8e7 // fcvtzs 7 [7]
 	WORD $0x4ea1b8c6 // fcvtzs 6 [6]
-	FLDPQ 64(R23), (F2, F3)
-	FLDPQ 160(R23), (F14, F15)
+	FLDPQ 64(R22), (F2, F3)
+	FLDPQ 160(R22), (F14, F15)
 	WORD $0x4eafd471 // fsub 17 [3 15]
 	WORD $0x4eaed450 // fsub 16 [2 14]
 	WORD $0x4e2fd463 // fadd 3 [3 15]
@@ -16009,26 +16068,26 @@ skip291:
 	WORD $0x4eaa1d8a // orr 10 [12 10]
 	WORD $0x4e6b1cab // bic 11 [5 11]
 	WORD $0x4e6a1c8a // bic 10 [4 10]
-	FSTPQ (F8, F9), 224(R23)
-	FSTPQ (F0, F1), 256(R23)
-	FSTPQ (F6, F7), 288(R23)
-	FSTPQ (F10, F11), 320(R23)
+	FSTPQ (F8, F9), 224(R22)
+	FSTPQ (F0, F1), 256(R22)
+	FSTPQ (F6, F7), 288(R22)
+	FSTPQ (F10, F11), 320(R22)
 	ADD $+352, R10
 	ADD $0x01, R9
 	CMP R8, R9
-	BLT loop290
+	BLT loop286
 	EORW R9, R9
 	ADD $(walk_scratch+0), R0, R10
 	SUBS R10, R9
 	ANDSW $0x3f, R9
 
-loop292:
-	ADD R9<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 224(R24), (F10, F11)
-	FLDPQ 256(R24), (F4, F5)
-	FLDPQ 288(R24), (F8, F9)
-	FLDPQ 320(R24), (F12, F13)
+loop288:
+	ADD R9<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 224(R23), (F10, F11)
+	FLDPQ 256(R23), (F4, F5)
+	FLDPQ 288(R23), (F8, F9)
+	FLDPQ 320(R23), (F12, F13)
 	FMOVS (walk_reach+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x6eabe401 // fcmgt 1 [0 11]
@@ -16161,7 +16220,7 @@ loop292:
 	WORD $0x4e3d1f9c // and 28 [28 29]
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R10
-	FLDPQ 192(R24), (F0, F1)
+	FLDPQ 192(R23), (F0, F1)
 	WORD $0x4f305529 // shl 9 [9 16]
 	WORD $0x4f305508 // shl 8 [8 16]
 	WORD $0x4ea91ca5 // orr 5 [5 9]
@@ -16188,13 +16247,13 @@ loop292:
 	EORW R12, R10
 	MOVD $·packedBytes+0(SB), R13
 	LSL $5, R10, R14
-	ADD R14<<0, R13, R21
-	FLDPQ 0(R21), (F8, F9)
+	ADD R14<<0, R13, R24
+	FLDPQ 0(R24), (F8, F9)
 	WORD $0x4e092009 // tbl2 9 [0 9]
 	WORD $0x4e082008 // tbl2 8 [0 8]
 	MOVD (walk_nodeQueue+0)(R0), R13
-	ADD R1<<2, R13, R22
-	FSTPQ (F8, F9), 0(R22)
+	ADD R1<<2, R13, R21
+	FSTPQ (F8, F9), 0(R21)
 	FMOVS R10, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -16202,23 +16261,23 @@ loop292:
 	ADD R10, R1
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R12, R13
-	ADD R13<<0, R10, R23
-	FLDPQ 0(R23), (F8, F9)
+	ADD R13<<0, R10, R22
+	FLDPQ 0(R22), (F8, F9)
 	WORD $0x4e092007 // tbl2 7 [0 9]
 	WORD $0x4e082006 // tbl2 6 [0 8]
 	MOVD (walk_leafQueue+0)(R0), R10
-	ADD R2<<2, R10, R24
-	FSTPQ (F6, F7), 0(R24)
+	ADD R2<<2, R10, R23
+	FSTPQ (F6, F7), 0(R23)
 	WORD $0x4e092087 // tbl2 7 [4 9]
 	WORD $0x4e082086 // tbl2 6 [4 8]
 	MOVD (walk_leafRun+0)(R0), R10
-	ADD R2<<2, R10, R21
-	FSTPQ (F6, F7), 0(R21)
+	ADD R2<<2, R10, R24
+	FSTPQ (F6, F7), 0(R24)
 	WORD $0x4e092189 // tbl2 9 [12 9]
 	WORD $0x4e082188 // tbl2 8 [12 8]
 	MOVD (walk_leafRings+0)(R0), R10
-	ADD R2<<2, R10, R22
-	FSTPQ (F8, F9), 0(R22)
+	ADD R2<<2, R10, R21
+	FSTPQ (F8, F9), 0(R21)
 	FMOVS R12, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -16226,32 +16285,32 @@ loop292:
 	ADD R10, R2
 	MOVD $·packedBytes+0(SB), R10
 	LSL $5, R11, R12
-	ADD R12<<0, R10, R23
-	FLDPQ 0(R23), (F8, F9)
+	ADD R12<<0, R10, R22
+	FLDPQ 0(R22), (F8, F9)
 	WORD $0x4e09201f // tbl2 31 [0 9]
 	WORD $0x4e08201e // tbl2 30 [0 8]
 	WORD $0x4ebe1fc0 // orr 0 [30 30]
 	WORD $0x4ebf1fe1 // orr 1 [31 31]
 	MOVD (walk_laterChild+0)(R0), R10
-	ADD R3<<2, R10, R24
-	FSTPQ (F0, F1), 0(R24)
+	ADD R3<<2, R10, R23
+	FSTPQ (F0, F1), 0(R23)
 	WORD $0x4e09215f // tbl2 31 [10 9]
 	WORD $0x4e08215e // tbl2 30 [10 8]
 	WORD $0x4ebe1fca // orr 10 [30 30]
 	WORD $0x4ebf1feb // orr 11 [31 31]
 	MOVD (walk_laterDistance+0)(R0), R10
-	ADD R3<<2, R10, R21
-	FSTPQ (F10, F11), 0(R21)
+	ADD R3<<2, R10, R24
+	FSTPQ (F10, F11), 0(R24)
 	WORD $0x4e09208b // tbl2 11 [4 9]
 	WORD $0x4e08208a // tbl2 10 [4 8]
 	MOVD (walk_laterRun+0)(R0), R10
-	ADD R3<<2, R10, R22
-	FSTPQ (F10, F11), 0(R22)
+	ADD R3<<2, R10, R21
+	FSTPQ (F10, F11), 0(R21)
 	WORD $0x4e09218b // tbl2 11 [12 9]
 	WORD $0x4e08218a // tbl2 10 [12 8]
 	MOVD (walk_laterRings+0)(R0), R10
-	ADD R3<<2, R10, R23
-	FSTPQ (F10, F11), 0(R23)
+	ADD R3<<2, R10, R22
+	FSTPQ (F10, F11), 0(R22)
 	FMOVS R11, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -16260,12 +16319,12 @@ loop292:
 	ADD $+352, R9
 	ADD $0x01, R6
 	CMP R8, R6
-	BLT loop292
+	BLT loop288
 	MOVD R8, R6
 	CMP R1, R6
-	BLT loop284
+	BLT loop280
 
-done285:
+done281:
 	MOVD R1, (walk_nodeCount+0)(R0)
 	MOVD R2, (walk_leafCount+0)(R0)
 	MOVD R3, (walk_laterCount+0)(R0)
@@ -16276,12 +16335,12 @@ TEXT ·drawPictureNEON(SB), NOSPLIT, $96-8
 	MOVD w+0(FP), R0
 	EORW R1, R1
 	CMP $0x0e, R1
-	BGE done294
+	BGE done290
 
-loop293:
+loop289:
 	MOVD (walk_leafQueue+0)(R0), R2
-	ADD R1<<2, R2, R24
-	MOVWU 0(R24), R2
+	ADD R1<<2, R2, R23
+	MOVWU 0(R23), R2
 	ANDSW $0x3fffffff, R2
 	MOVD $0x00000180, R19
 	MUL R19, R2, R2
@@ -16295,15 +16354,15 @@ loop293:
 	PRFM 320(R2), PLDL2KEEP
 	ADD $0x01, R1
 	CMP $0x0e, R1
-	BLT loop293
+	BLT loop289
 
-done294:
+done290:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done296
+	BGE done292
 
-loop295:
+loop291:
 	ADD $(0+14), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -16315,10 +16374,10 @@ loop295:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop297:
+loop293:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R21
-	MOVWU 0(R21), R7
+	ADD R3<<2, R7, R24
+	MOVWU 0(R24), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -16364,9 +16423,9 @@ loop297:
 	WORD $0x4e24d50c // fadd 12 [8 4]
 	WORD $0x4e2bd5ad // fadd 13 [13 11]
 	WORD $0x4e2ad58c // fadd 12 [12 10]
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FSTPQ (F12, F13), 384(R22)
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FSTPQ (F12, F13), 384(R21)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -16380,7 +16439,7 @@ loop297:
 	WORD $0x4e3c1d44 // and 4 [10 28]
 	WORD $0x4e25d529 // fadd 9 [9 5]
 	WORD $0x4e24d508 // fadd 8 [8 4]
-	FSTPQ (F8, F9), 416(R22)
+	FSTPQ (F8, F9), 416(R21)
 	FMOVS (walk_rotation+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x6e28dce9 // fmul 9 [7 8]
@@ -16429,9 +16488,9 @@ loop297:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 576(R22)
-	FSTPQ (F4, F5), 608(R22)
-	FSTPQ (F6, F7), 640(R22)
+	FSTPQ (F8, F9), 576(R21)
+	FSTPQ (F4, F5), 608(R21)
+	FSTPQ (F6, F7), 640(R21)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+96)(R7), (F0, F1)
@@ -16507,9 +16566,9 @@ loop297:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 672(R22)
-	FSTPQ (F4, F5), 704(R22)
-	FSTPQ (F6, F7), 736(R22)
+	FSTPQ (F8, F9), 672(R21)
+	FSTPQ (F4, F5), 704(R21)
+	FSTPQ (F6, F7), 736(R21)
 	FMOVS (walk_originHigh+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
 	FLDPQ (triangleBlock_corners+192)(R7), (F0, F1)
@@ -16585,9 +16644,9 @@ loop297:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 768(R22)
-	FSTPQ (F4, F5), 800(R22)
-	FSTPQ (F6, F7), 832(R22)
+	FSTPQ (F8, F9), 768(R21)
+	FSTPQ (F4, F5), 800(R21)
+	FSTPQ (F6, F7), 832(R21)
 	FLDPQ (triangleBlock_normal+0)(R7), (F6, F7)
 	FLDPQ (triangleBlock_normal+32)(R7), (F0, F1)
 	FLDPQ (triangleBlock_normal+64)(R7), (F2, F3)
@@ -16639,37 +16698,37 @@ loop297:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4e7 // fadd 7 [7 1]
 	WORD $0x4e20d4c6 // fadd 6 [6 0]
-	FSTPQ (F8, F9), 288(R22)
-	FSTPQ (F4, F5), 320(R22)
-	FSTPQ (F6, F7), 352(R22)
+	FSTPQ (F8, F9), 288(R21)
+	FSTPQ (F4, F5), 320(R21)
+	FSTPQ (F6, F7), 352(R21)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop297
+	BLT loop293
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop298:
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FLDPQ 576(R23), (F6, F7)
+loop294:
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FLDPQ 576(R22), (F6, F7)
 	FMOVQ 800(R20), F28
 	WORD $0x4e3cf4e7 // fmax 7 [7 28]
 	WORD $0x4e3cf4c6 // fmax 6 [6 28]
 	FMOVQ 32(R20), F0
 	WORD $0x6e27fc07 // fdiv 7 [0 7]
 	WORD $0x6e26fc06 // fdiv 6 [0 6]
-	FLDPQ 672(R23), (F0, F1)
+	FLDPQ 672(R22), (F0, F1)
 	FMOVQ 800(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVQ 32(R20), F2
 	WORD $0x6e21fc41 // fdiv 1 [2 1]
 	WORD $0x6e20fc40 // fdiv 0 [2 0]
-	FLDPQ 768(R23), (F2, F3)
+	FLDPQ 768(R22), (F2, F3)
 	FMOVQ 800(R20), F28
 	WORD $0x4e3cf463 // fmax 3 [3 28]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
@@ -16684,26 +16743,26 @@ loop298:
 	WORD $0x4ea0f4c4 // fmin 4 [6 0]
 	WORD $0x4ea3f4a5 // fmin 5 [5 3]
 	WORD $0x4ea2f484 // fmin 4 [4 2]
-	FSTPQ (F8, F9), 960(R23)
-	FLDPQ 576(R23), (F10, F11)
-	FLDPQ 672(R23), (F28, F29)
+	FSTPQ (F8, F9), 960(R22)
+	FLDPQ 576(R22), (F10, F11)
+	FLDPQ 672(R22), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 768(R23), (F28, F29)
+	FLDPQ 768(R22), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 608(R23), (F12, F13)
-	FLDPQ 704(R23), (F28, F29)
+	FLDPQ 608(R22), (F12, F13)
+	FLDPQ 704(R22), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 800(R23), (F28, F29)
+	FLDPQ 800(R22), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 608(R23), (F18, F19)
-	FLDPQ 704(R23), (F28, F29)
+	FLDPQ 608(R22), (F18, F19)
+	FLDPQ 704(R22), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
-	FLDPQ 800(R23), (F28, F29)
+	FLDPQ 800(R22), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
 	WORD $0x4ea0a9b1 // cmlt0 17 [13]
@@ -16718,13 +16777,13 @@ loop298:
 	WORD $0x6e681c90 // bsl 16 [4 8]
 	WORD $0x6e31de73 // fmul 19 [19 17]
 	WORD $0x6e30de52 // fmul 18 [18 16]
-	FLDPQ 608(R23), (F28, F29)
+	FLDPQ 608(R22), (F28, F29)
 	WORD $0x6e3ddcf1 // fmul 17 [7 29]
 	WORD $0x6e3cdcd0 // fmul 16 [6 28]
-	FLDPQ 704(R23), (F28, F29)
+	FLDPQ 704(R22), (F28, F29)
 	WORD $0x6e3ddc2f // fmul 15 [1 29]
 	WORD $0x6e3cdc0e // fmul 14 [0 28]
-	FLDPQ 800(R23), (F28, F29)
+	FLDPQ 800(R22), (F28, F29)
 	WORD $0x6e3ddc75 // fmul 21 [3 29]
 	WORD $0x6e3cdc54 // fmul 20 [2 28]
 	FMOVQ 800(R20), F28
@@ -16798,18 +16857,18 @@ loop298:
 	WORD $0x4eb0f58c // fmin 12 [12 16]
 	WORD $0x4ea1b9ad // fcvtzs 13 [13]
 	WORD $0x4ea1b98c // fcvtzs 12 [12]
-	FLDPQ 640(R23), (F16, F17)
-	FLDPQ 736(R23), (F28, F29)
+	FLDPQ 640(R22), (F16, F17)
+	FLDPQ 736(R22), (F28, F29)
 	WORD $0x4ebdf631 // fmin 17 [17 29]
 	WORD $0x4ebcf610 // fmin 16 [16 28]
-	FLDPQ 832(R23), (F28, F29)
+	FLDPQ 832(R22), (F28, F29)
 	WORD $0x4ebdf631 // fmin 17 [17 29]
 	WORD $0x4ebcf610 // fmin 16 [16 28]
-	FLDPQ 640(R23), (F14, F15)
-	FLDPQ 736(R23), (F28, F29)
+	FLDPQ 640(R22), (F14, F15)
+	FLDPQ 736(R22), (F28, F29)
 	WORD $0x4e3df5ef // fmax 15 [15 29]
 	WORD $0x4e3cf5ce // fmax 14 [14 28]
-	FLDPQ 832(R23), (F28, F29)
+	FLDPQ 832(R22), (F28, F29)
 	WORD $0x4e3df5ef // fmax 15 [15 29]
 	WORD $0x4e3cf5ce // fmax 14 [14 28]
 	WORD $0x4ea0aa35 // cmlt0 21 [17]
@@ -16826,13 +16885,13 @@ loop298:
 	WORD $0x4ebb1f69 // orr 9 [27 27]
 	WORD $0x6e29dde9 // fmul 9 [15 9]
 	WORD $0x6e28ddc8 // fmul 8 [14 8]
-	FLDPQ 640(R23), (F28, F29)
+	FLDPQ 640(R22), (F28, F29)
 	WORD $0x6e3ddce7 // fmul 7 [7 29]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FLDPQ 736(R23), (F28, F29)
+	FLDPQ 736(R22), (F28, F29)
 	WORD $0x6e3ddc21 // fmul 1 [1 29]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FLDPQ 832(R23), (F28, F29)
+	FLDPQ 832(R22), (F28, F29)
 	WORD $0x6e3ddc63 // fmul 3 [3 29]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
 	FMOVQ 800(R20), F28
@@ -16906,13 +16965,13 @@ loop298:
 	WORD $0x4ea2f400 // fmin 0 [0 2]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F6, F7), 864(R23)
-	FSTPQ (F0, F1), 896(R23)
-	FLDPQ 576(R23), (F2, F3)
-	FLDPQ 672(R23), (F28, F29)
+	FSTPQ (F6, F7), 864(R22)
+	FSTPQ (F0, F1), 896(R22)
+	FLDPQ 576(R22), (F2, F3)
+	FLDPQ 672(R22), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 768(R23), (F28, F29)
+	FLDPQ 768(R22), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	WORD $0x4ead3669 // cmgt 9 [19 13]
@@ -16972,24 +17031,24 @@ loop298:
 	WORD $0x4ea21c00 // orr 0 [0 2]
 	WORD $0x4e611ce7 // bic 7 [7 1]
 	WORD $0x4e601cc6 // bic 6 [6 0]
-	FSTPQ (F8, F9), 448(R23)
-	FSTPQ (F4, F5), 480(R23)
-	FSTPQ (F10, F11), 512(R23)
-	FSTPQ (F6, F7), 544(R23)
+	FSTPQ (F8, F9), 448(R22)
+	FSTPQ (F4, F5), 480(R22)
+	FSTPQ (F10, F11), 512(R22)
+	FSTPQ (F6, F7), 544(R22)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop298
+	BLT loop294
 	EORW R3, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop299:
+loop295:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R1<<2, R7, R24
-	MOVWU 56(R24), R7
+	ADD R1<<2, R7, R23
+	MOVWU 56(R23), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -17001,17 +17060,17 @@ loop299:
 	PRFM 192(R7), PLDL2KEEP
 	PRFM 256(R7), PLDL2KEEP
 	PRFM 320(R7), PLDL2KEEP
-	ADD R6<<0, R0, R21
-	ADD $(walk_scratch+0), R21, R21
-	FLDPQ 448(R21), (F6, F7)
-	FLDPQ 480(R21), (F0, F1)
-	FLDPQ 512(R21), (F2, F3)
-	FLDPQ 544(R21), (F8, F9)
-	FLDPQ 384(R21), (F4, F5)
+	ADD R6<<0, R0, R24
+	ADD $(walk_scratch+0), R24, R24
+	FLDPQ 448(R24), (F6, F7)
+	FLDPQ 480(R24), (F0, F1)
+	FLDPQ 512(R24), (F2, F3)
+	FLDPQ 544(R24), (F8, F9)
+	FLDPQ 384(R24), (F4, F5)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
-	FLDPQ 416(R21), (F10, F11)
+	FLDPQ 416(R24), (F10, F11)
 	WORD $0x4e27d56b // fadd 11 [11 7]
 	WORD $0x4e26d54a // fadd 10 [10 6]
 	FMOVQ 688(R20), F28
@@ -17144,7 +17203,7 @@ loop299:
 	WORD $0x4e261d06 // and 6 [8 6]
 	WORD $0x4e271c27 // and 7 [1 7]
 	WORD $0x4e261c06 // and 6 [0 6]
-	FSTPQ (F6, F7), 544(R21)
+	FSTPQ (F6, F7), 544(R24)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ce7 // cmeq 7 [7 28]
 	WORD $0x6ebc8cc6 // cmeq 6 [6 28]
@@ -17158,28 +17217,28 @@ loop299:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
 	TSTW R7, R7
-	BEQ skip300
-	FLDPQ 384(R21), (F6, F7)
+	BEQ skip296
+	FLDPQ 384(R24), (F6, F7)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
 	FMOVQ 32(R20), F0
 	WORD $0x6e271c07 // eor 7 [0 7]
 	WORD $0x6e261c06 // eor 6 [0 6]
-	FLDPQ 576(R21), (F0, F1)
-	FLDPQ 672(R21), (F2, F3)
+	FLDPQ 576(R24), (F0, F1)
+	FLDPQ 672(R24), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 608(R21), (F2, F3)
-	FLDPQ 704(R21), (F4, F5)
+	FLDPQ 608(R24), (F2, F3)
+	FLDPQ 704(R24), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 640(R21), (F4, F5)
-	FLDPQ 736(R21), (F12, F13)
+	FLDPQ 640(R24), (F4, F5)
+	FLDPQ 736(R24), (F12, F13)
 	WORD $0x4e25d5b3 // fadd 19 [13 5]
 	WORD $0x4e24d592 // fadd 18 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -17222,33 +17281,33 @@ loop299:
 	WORD $0x6e22fcc2 // fdiv 2 [6 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 0(R21)
+	FSTPQ (F8, F9), 0(R24)
 	WORD $0x6e23dca9 // fmul 9 [5 3]
 	WORD $0x6e22dc88 // fmul 8 [4 2]
-	FSTPQ (F8, F9), 32(R21)
+	FSTPQ (F8, F9), 32(R24)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 64(R21)
+	FSTPQ (F0, F1), 64(R24)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 0(R21), (F28, F29)
+	FLDPQ 0(R24), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 0(R21)
-	FLDPQ 672(R21), (F0, F1)
-	FLDPQ 768(R21), (F2, F3)
+	FSTPQ (F0, F1), 0(R24)
+	FLDPQ 672(R24), (F0, F1)
+	FLDPQ 768(R24), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 704(R21), (F2, F3)
-	FLDPQ 800(R21), (F4, F5)
+	FLDPQ 704(R24), (F2, F3)
+	FLDPQ 800(R24), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 736(R21), (F4, F5)
-	FLDPQ 832(R21), (F12, F13)
+	FLDPQ 736(R24), (F4, F5)
+	FLDPQ 832(R24), (F12, F13)
 	WORD $0x4e25d5b3 // fadd 19 [13 5]
 	WORD $0x4e24d592 // fadd 18 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -17291,33 +17350,33 @@ loop299:
 	WORD $0x6e22fcc2 // fdiv 2 [6 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 96(R21)
+	FSTPQ (F8, F9), 96(R24)
 	WORD $0x6e23dca9 // fmul 9 [5 3]
 	WORD $0x6e22dc88 // fmul 8 [4 2]
-	FSTPQ (F8, F9), 128(R21)
+	FSTPQ (F8, F9), 128(R24)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 160(R21)
+	FSTPQ (F0, F1), 160(R24)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 96(R21), (F28, F29)
+	FLDPQ 96(R24), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 96(R21)
-	FLDPQ 768(R21), (F0, F1)
-	FLDPQ 576(R21), (F2, F3)
+	FSTPQ (F0, F1), 96(R24)
+	FLDPQ 768(R24), (F0, F1)
+	FLDPQ 576(R24), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 800(R21), (F2, F3)
-	FLDPQ 608(R21), (F4, F5)
+	FLDPQ 800(R24), (F2, F3)
+	FLDPQ 608(R24), (F4, F5)
 	WORD $0x4e23d4ab // fadd 11 [5 3]
 	WORD $0x4e22d48a // fadd 10 [4 2]
 	WORD $0x4ea3d4a3 // fsub 3 [5 3]
 	WORD $0x4ea2d482 // fsub 2 [4 2]
-	FLDPQ 832(R21), (F4, F5)
-	FLDPQ 640(R21), (F12, F13)
+	FLDPQ 832(R24), (F4, F5)
+	FLDPQ 640(R24), (F12, F13)
 	WORD $0x4e25d5b3 // fadd 19 [13 5]
 	WORD $0x4e24d592 // fadd 18 [12 4]
 	WORD $0x4ea5d5a5 // fsub 5 [13 5]
@@ -17360,37 +17419,37 @@ loop299:
 	WORD $0x6e22fcc6 // fdiv 6 [6 2]
 	WORD $0x6e27dda3 // fmul 3 [13 7]
 	WORD $0x6e26dd82 // fmul 2 [12 6]
-	FSTPQ (F2, F3), 192(R21)
+	FSTPQ (F2, F3), 192(R24)
 	WORD $0x6e27dca3 // fmul 3 [5 7]
 	WORD $0x6e26dc82 // fmul 2 [4 6]
-	FSTPQ (F2, F3), 224(R21)
+	FSTPQ (F2, F3), 224(R24)
 	WORD $0x6e27dc27 // fmul 7 [1 7]
 	WORD $0x6e26dc06 // fmul 6 [0 6]
-	FSTPQ (F6, F7), 256(R21)
+	FSTPQ (F6, F7), 256(R24)
 	FMOVS (walk_tolerance+0)(R0), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FLDPQ 192(R21), (F28, F29)
+	FLDPQ 192(R24), (F28, F29)
 	WORD $0x4e3dd4c7 // fadd 7 [6 29]
 	WORD $0x4e3cd4c6 // fadd 6 [6 28]
-	FSTPQ (F6, F7), 192(R21)
+	FSTPQ (F6, F7), 192(R24)
 	FMOVQ 32(R20), F6
-	FLDPQ 384(R21), (F28, F29)
+	FLDPQ 384(R24), (F28, F29)
 	WORD $0x6e3dfcc7 // fdiv 7 [6 29]
 	WORD $0x6e3cfcc6 // fdiv 6 [6 28]
-	FLDPQ 288(R21), (F28, F29)
+	FLDPQ 288(R24), (F28, F29)
 	WORD $0x6e3ddce1 // fmul 1 [7 29]
 	WORD $0x6e3cdcc0 // fmul 0 [6 28]
-	FSTPQ (F0, F1), 288(R21)
-	FLDPQ 320(R21), (F28, F29)
+	FSTPQ (F0, F1), 288(R24)
+	FLDPQ 320(R24), (F28, F29)
 	WORD $0x6e3ddce1 // fmul 1 [7 29]
 	WORD $0x6e3cdcc0 // fmul 0 [6 28]
-	FSTPQ (F0, F1), 320(R21)
-	FLDPQ 352(R21), (F28, F29)
+	FSTPQ (F0, F1), 320(R24)
+	FLDPQ 352(R24), (F28, F29)
 	WORD $0x6e3ddce7 // fmul 7 [7 29]
 	WORD $0x6e3cdcc6 // fmul 6 [6 28]
-	FSTPQ (F6, F7), 352(R21)
+	FSTPQ (F6, F7), 352(R24)
 
-skip300:
+skip296:
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F6, F7)
 	WORD $0x4f2254e7 // shl 7 [7 2]
@@ -17399,9 +17458,9 @@ skip300:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084e7 // add 7 [7 0]
 	WORD $0x4ea084c6 // add 6 [6 0]
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 544(R22), (F0, F1)
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 544(R21), (F0, F1)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
@@ -17416,15 +17475,15 @@ skip300:
 	FMOVS F28, R7
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R23
-	FLDPQ 0(R23), (F0, F1)
+	ADD R9<<0, R8, R22
+	FLDPQ 0(R22), (F0, F1)
 	WORD $0x4e0120df // tbl2 31 [6 1]
 	WORD $0x4e0020de // tbl2 30 [6 0]
 	WORD $0x4ebe1fc6 // orr 6 [30 30]
 	WORD $0x4ebf1fe7 // orr 7 [31 31]
-	ADD R3<<2, R0, R24
-	ADD $(walk_jobs+0), R24, R24
-	FSTPQ (F6, F7), 0(R24)
+	ADD R3<<2, R0, R23
+	ADD $(walk_jobs+0), R23, R23
+	FSTPQ (F6, F7), 0(R23)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -17433,79 +17492,79 @@ skip300:
 	ADD $+992, R6
 	ADD $0x01, R1
 	CMP R2, R1
-	BLT loop299
+	BLT loop295
 	MOVD R2, R1
 	EORW R2, R2
 	CMP R3, R2
-	BGE done302
+	BGE done298
 
-loop301:
-	ADD R2<<2, R0, R21
-	MOVWU (walk_jobs+0)(R21), R6
-	ADD R6<<0, R0, R22
-	FMOVS (walk_scratch+64)(R22), F6
+loop297:
+	ADD R2<<2, R0, R24
+	MOVWU (walk_jobs+0)(R24), R6
+	ADD R6<<0, R0, R21
+	FMOVS (walk_scratch+64)(R21), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	FMOVS (walk_scratch+160)(R22), F0
+	FMOVS (walk_scratch+160)(R21), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R22), F2
+	FMOVS (walk_scratch+256)(R21), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+352)(R22), F8
+	FMOVS (walk_scratch+352)(R21), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+960)(R22), F4
+	FMOVS (walk_scratch+960)(R21), F4
 	WORD $0x4e040484 // dup 4 [4]
-	MOVWU (walk_scratch+480)(R22), R7
+	MOVWU (walk_scratch+480)(R21), R7
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 	WORD $0x4ea41c85 // orr 5 [4 4]
 
-loop303:
+loop299:
 	MOVD (walk_survey+0)(R0), R8
-	ADD R7<<2, R8, R23
-	MOVWU 0(R23), R8
-	ADD R6<<0, R0, R24
-	MOVWU (walk_scratch+544)(R24), R19
+	ADD R7<<2, R8, R22
+	MOVWU 0(R22), R8
+	ADD R6<<0, R0, R23
+	MOVWU (walk_scratch+544)(R23), R19
 	ANDSW R19, R8
-	BEQ skip304
+	BEQ skip300
 	MOVD (walk_left+0)(R0), R9
 	LSL $5, R7, R10
-	ADD R10<<0, R9, R21
-	FLDPQ 0(R21), (F10, F11)
-	FMOVS (walk_scratch+0)(R24), F12
+	ADD R10<<0, R9, R24
+	FLDPQ 0(R24), (F10, F11)
+	FMOVS (walk_scratch+0)(R23), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FMOVS (walk_scratch+32)(R24), F18
+	FMOVS (walk_scratch+32)(R23), F18
 	WORD $0x4e040652 // dup 18 [18]
 	WORD $0x6e2bde53 // fmul 19 [18 11]
 	WORD $0x6e2ade52 // fmul 18 [18 10]
 	WORD $0x4e33d58d // fadd 13 [12 19]
 	WORD $0x4e32d58c // fadd 12 [12 18]
-	FMOVS (walk_scratch+96)(R24), F18
+	FMOVS (walk_scratch+96)(R23), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FMOVS (walk_scratch+128)(R24), F16
+	FMOVS (walk_scratch+128)(R23), F16
 	WORD $0x4e040610 // dup 16 [16]
 	WORD $0x6e2bde11 // fmul 17 [16 11]
 	WORD $0x6e2ade10 // fmul 16 [16 10]
 	WORD $0x4e31d653 // fadd 19 [18 17]
 	WORD $0x4e30d652 // fadd 18 [18 16]
-	FMOVS (walk_scratch+192)(R24), F16
+	FMOVS (walk_scratch+192)(R23), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FMOVS (walk_scratch+224)(R24), F14
+	FMOVS (walk_scratch+224)(R23), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x6e2bddcf // fmul 15 [14 11]
 	WORD $0x6e2addce // fmul 14 [14 10]
 	WORD $0x4e2fd611 // fadd 17 [16 15]
 	WORD $0x4e2ed610 // fadd 16 [16 14]
-	FMOVS (walk_scratch+288)(R24), F14
+	FMOVS (walk_scratch+288)(R23), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	FMOVS (walk_scratch+320)(R24), F20
+	FMOVS (walk_scratch+320)(R23), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e2bde8b // fmul 11 [20 11]
 	WORD $0x6e2ade8a // fmul 10 [20 10]
 	WORD $0x4e2bd5cb // fadd 11 [14 11]
 	WORD $0x4e2ad5ca // fadd 10 [14 10]
 
-loop305:
+loop301:
 	RBITW R8, R9
 	CLZW R9, R9
 	MOVD (walk_tileShift+0)(R0), R11
@@ -17513,24 +17572,24 @@ loop305:
 	ADD $(0+1), R9, R12
 	LSL R11, R12, R11
 	SUB $1, R11
-	ADD R6<<0, R0, R22
-	MOVWU (walk_scratch+864)(R22), R25
+	ADD R6<<0, R0, R21
+	MOVWU (walk_scratch+864)(R21), R25
 	CMPW R25, R10
-	MOVWU (walk_scratch+864)(R22), R19
+	MOVWU (walk_scratch+864)(R21), R19
 	CSELW LT, R19, R10, R10
-	MOVWU (walk_scratch+896)(R22), R25
+	MOVWU (walk_scratch+896)(R21), R25
 	CMPW R25, R11
-	MOVWU (walk_scratch+896)(R22), R19
+	MOVWU (walk_scratch+896)(R21), R19
 	CSELW GT, R19, R11, R11
 	MOVD (walk_up+0)(R0), R12
 	ADD $(0+3), R10, R13
 	CMP R11, R13
-	BGT skip307
-	ADD R10<<2, R12, R23
-	FMOVS 0(R23), F14
+	BGT skip303
+	ADD R10<<2, R12, R22
+	FMOVS 0(R22), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	ADD R11<<2, R12, R24
-	FMOVS 0(R24), F20
+	ADD R11<<2, R12, R23
+	FMOVS 0(R23), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e2edcf9 // fmul 25 [7 14]
 	WORD $0x6e2edcd8 // fmul 24 [6 14]
@@ -17573,8 +17632,8 @@ loop305:
 	LSL $7, R7, R13
 	MOVD (walk_farthest+0)(R0), R19
 	ADD R19, R13
-	ADD R9<<2, R13, R21
-	FMOVS 0(R21), F20
+	ADD R9<<2, R13, R24
+	FMOVS 0(R24), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4eb4d5ef // fsub 15 [15 20]
 	WORD $0x4eb4d5ce // fsub 14 [14 20]
@@ -17590,16 +17649,16 @@ loop305:
 	FMOVS F28, R9
 	MOVBU R9, R19
 	CMPW $0xff, R19
-	BEQ hidden306
+	BEQ hidden302
 
-skip307:
+skip303:
 	NEGW R8, R25
 	ANDW R25, R8, R9
 	MOVD (walk_drawn+0)(R0), R13
-	ADD R7<<2, R13, R22
-	MOVWU 0(R22), R25
+	ADD R7<<2, R13, R21
+	MOVWU 0(R21), R25
 	ORRW R9, R25
-	MOVWU R25, 0(R22)
+	MOVWU R25, 0(R21)
 	LSL $5, R7, R9
 	MOVD (walk_groupStride+0)(R0), R19
 	MUL R19, R9
@@ -17608,9 +17667,9 @@ skip307:
 	LSL $5, R10, R13
 	ADD R13, R9
 
-loop308:
-	ADD R10<<2, R12, R23
-	FMOVS 0(R23), F14
+loop304:
+	ADD R10<<2, R12, R22
+	FMOVS 0(R22), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x6e2edd35 // fmul 21 [9 14]
 	WORD $0x6e2edd14 // fmul 20 [8 14]
@@ -17646,29 +17705,29 @@ loop308:
 	ADD $0x20, R9
 	ADD $1, R10
 	CMP R11, R10
-	BLE loop308
+	BLE loop304
 
-hidden306:
+hidden302:
 	SUBW $1, R8, R25
 	ANDSW R25, R8, R8
-	BNE loop305
+	BNE loop301
 
-skip304:
+skip300:
 	ADD $1, R7
-	ADD R6<<0, R0, R24
-	MOVWU (walk_scratch+512)(R24), R25
+	ADD R6<<0, R0, R23
+	MOVWU (walk_scratch+512)(R23), R25
 	CMPW R25, R7
-	BLE loop303
+	BLE loop299
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop301
+	BLT loop297
 
-done302:
+done298:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BLT loop295
+	BLT loop291
 
-done296:
+done292:
 	RET
 
 TEXT ·drawIdentifyingPictureNEON(SB), NOSPLIT, $96-8
@@ -17676,12 +17735,12 @@ TEXT ·drawIdentifyingPictureNEON(SB), NOSPLIT, $96-8
 	MOVD w+0(FP), R0
 	EORW R1, R1
 	CMP $0x0e, R1
-	BGE done310
+	BGE done306
 
-loop309:
+loop305:
 	MOVD (walk_leafQueue+0)(R0), R2
-	ADD R1<<2, R2, R21
-	MOVWU 0(R21), R2
+	ADD R1<<2, R2, R24
+	MOVWU 0(R24), R2
 	ANDSW $0x3fffffff, R2
 	MOVD $0x00000180, R19
 	MUL R19, R2, R2
@@ -17695,15 +17754,15 @@ loop309:
 	PRFM 320(R2), PLDL2KEEP
 	ADD $0x01, R1
 	CMP $0x0e, R1
-	BLT loop309
+	BLT loop305
 
-done310:
+done306:
 	EORW R1, R1
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BGE done312
+	BGE done308
 
-loop311:
+loop307:
 	ADD $(0+14), R1, R2
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R2
@@ -17715,10 +17774,10 @@ loop311:
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop313:
+loop309:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R3<<2, R7, R22
-	MOVWU 0(R22), R7
+	ADD R3<<2, R7, R21
+	MOVWU 0(R21), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -17764,9 +17823,9 @@ loop313:
 	WORD $0x4e26d50c // fadd 12 [8 6]
 	WORD $0x4e2bd5ad // fadd 13 [13 11]
 	WORD $0x4e2ad58c // fadd 12 [12 10]
-	ADD R6<<0, R0, R23
-	ADD $(walk_scratch+0), R23, R23
-	FSTPQ (F12, F13), 384(R23)
+	ADD R6<<0, R0, R22
+	ADD $(walk_scratch+0), R22, R22
+	FSTPQ (F12, F13), 384(R22)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1d29 // and 9 [9 28]
 	WORD $0x4e3c1d08 // and 8 [8 28]
@@ -17780,7 +17839,7 @@ loop313:
 	WORD $0x4e3c1d46 // and 6 [10 28]
 	WORD $0x4e27d529 // fadd 9 [9 7]
 	WORD $0x4e26d508 // fadd 8 [8 6]
-	FSTPQ (F8, F9), 416(R23)
+	FSTPQ (F8, F9), 416(R22)
 	FMOVS (walk_rotation+0)(R0), F8
 	WORD $0x4e040508 // dup 8 [8]
 	WORD $0x6e28dca9 // fmul 9 [5 8]
@@ -17829,9 +17888,9 @@ loop313:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 576(R23)
-	FSTPQ (F6, F7), 608(R23)
-	FSTPQ (F4, F5), 640(R23)
+	FSTPQ (F8, F9), 576(R22)
+	FSTPQ (F6, F7), 608(R22)
+	FSTPQ (F4, F5), 640(R22)
 	FMOVS (walk_originHigh+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
 	FLDPQ (triangleBlock_corners+96)(R7), (F0, F1)
@@ -17907,9 +17966,9 @@ loop313:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 672(R23)
-	FSTPQ (F6, F7), 704(R23)
-	FSTPQ (F4, F5), 736(R23)
+	FSTPQ (F8, F9), 672(R22)
+	FSTPQ (F6, F7), 704(R22)
+	FSTPQ (F4, F5), 736(R22)
 	FMOVS (walk_originHigh+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
 	FLDPQ (triangleBlock_corners+192)(R7), (F0, F1)
@@ -17985,9 +18044,9 @@ loop313:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 768(R23)
-	FSTPQ (F6, F7), 800(R23)
-	FSTPQ (F4, F5), 832(R23)
+	FSTPQ (F8, F9), 768(R22)
+	FSTPQ (F6, F7), 800(R22)
+	FSTPQ (F4, F5), 832(R22)
 	FLDPQ (triangleBlock_normal+0)(R7), (F4, F5)
 	FLDPQ (triangleBlock_normal+32)(R7), (F0, F1)
 	FLDPQ (triangleBlock_normal+64)(R7), (F2, F3)
@@ -18039,37 +18098,37 @@ loop313:
 	WORD $0x6e20dc40 // fmul 0 [2 0]
 	WORD $0x4e21d4a5 // fadd 5 [5 1]
 	WORD $0x4e20d484 // fadd 4 [4 0]
-	FSTPQ (F8, F9), 288(R23)
-	FSTPQ (F6, F7), 320(R23)
-	FSTPQ (F4, F5), 352(R23)
+	FSTPQ (F8, F9), 288(R22)
+	FSTPQ (F6, F7), 320(R22)
+	FSTPQ (F4, F5), 352(R22)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop313
+	BLT loop309
 	MOVD R1, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop314:
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 576(R24), (F4, F5)
+loop310:
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 576(R23), (F4, F5)
 	FMOVQ 800(R20), F28
 	WORD $0x4e3cf4a5 // fmax 5 [5 28]
 	WORD $0x4e3cf484 // fmax 4 [4 28]
 	FMOVQ 32(R20), F0
 	WORD $0x6e25fc05 // fdiv 5 [0 5]
 	WORD $0x6e24fc04 // fdiv 4 [0 4]
-	FLDPQ 672(R24), (F0, F1)
+	FLDPQ 672(R23), (F0, F1)
 	FMOVQ 800(R20), F28
 	WORD $0x4e3cf421 // fmax 1 [1 28]
 	WORD $0x4e3cf400 // fmax 0 [0 28]
 	FMOVQ 32(R20), F2
 	WORD $0x6e21fc41 // fdiv 1 [2 1]
 	WORD $0x6e20fc40 // fdiv 0 [2 0]
-	FLDPQ 768(R24), (F2, F3)
+	FLDPQ 768(R23), (F2, F3)
 	FMOVQ 800(R20), F28
 	WORD $0x4e3cf463 // fmax 3 [3 28]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
@@ -18084,26 +18143,26 @@ loop314:
 	WORD $0x4ea0f486 // fmin 6 [4 0]
 	WORD $0x4ea3f4e7 // fmin 7 [7 3]
 	WORD $0x4ea2f4c6 // fmin 6 [6 2]
-	FSTPQ (F8, F9), 960(R24)
-	FLDPQ 576(R24), (F10, F11)
-	FLDPQ 672(R24), (F28, F29)
+	FSTPQ (F8, F9), 960(R23)
+	FLDPQ 576(R23), (F10, F11)
+	FLDPQ 672(R23), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 768(R24), (F28, F29)
+	FLDPQ 768(R23), (F28, F29)
 	WORD $0x4ebdf56b // fmin 11 [11 29]
 	WORD $0x4ebcf54a // fmin 10 [10 28]
-	FLDPQ 608(R24), (F12, F13)
-	FLDPQ 704(R24), (F28, F29)
+	FLDPQ 608(R23), (F12, F13)
+	FLDPQ 704(R23), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 800(R24), (F28, F29)
+	FLDPQ 800(R23), (F28, F29)
 	WORD $0x4ebdf5ad // fmin 13 [13 29]
 	WORD $0x4ebcf58c // fmin 12 [12 28]
-	FLDPQ 608(R24), (F16, F17)
-	FLDPQ 704(R24), (F28, F29)
+	FLDPQ 608(R23), (F16, F17)
+	FLDPQ 704(R23), (F28, F29)
 	WORD $0x4e3df631 // fmax 17 [17 29]
 	WORD $0x4e3cf610 // fmax 16 [16 28]
-	FLDPQ 800(R24), (F28, F29)
+	FLDPQ 800(R23), (F28, F29)
 	WORD $0x4e3df631 // fmax 17 [17 29]
 	WORD $0x4e3cf610 // fmax 16 [16 28]
 	WORD $0x4ea0a9af // cmlt0 15 [13]
@@ -18118,13 +18177,13 @@ loop314:
 	WORD $0x6e681cce // bsl 14 [6 8]
 	WORD $0x6e2fde31 // fmul 17 [17 15]
 	WORD $0x6e2ede10 // fmul 16 [16 14]
-	FLDPQ 608(R24), (F28, F29)
+	FLDPQ 608(R23), (F28, F29)
 	WORD $0x6e3ddcaf // fmul 15 [5 29]
 	WORD $0x6e3cdc8e // fmul 14 [4 28]
-	FLDPQ 704(R24), (F28, F29)
+	FLDPQ 704(R23), (F28, F29)
 	WORD $0x6e3ddc33 // fmul 19 [1 29]
 	WORD $0x6e3cdc12 // fmul 18 [0 28]
-	FLDPQ 800(R24), (F28, F29)
+	FLDPQ 800(R23), (F28, F29)
 	WORD $0x6e3ddc75 // fmul 21 [3 29]
 	WORD $0x6e3cdc54 // fmul 20 [2 28]
 	FMOVQ 800(R20), F28
@@ -18198,18 +18257,18 @@ loop314:
 	WORD $0x4eaef58c // fmin 12 [12 14]
 	WORD $0x4ea1b9ad // fcvtzs 13 [13]
 	WORD $0x4ea1b98c // fcvtzs 12 [12]
-	FLDPQ 640(R24), (F14, F15)
-	FLDPQ 736(R24), (F28, F29)
+	FLDPQ 640(R23), (F14, F15)
+	FLDPQ 736(R23), (F28, F29)
 	WORD $0x4ebdf5ef // fmin 15 [15 29]
 	WORD $0x4ebcf5ce // fmin 14 [14 28]
-	FLDPQ 832(R24), (F28, F29)
+	FLDPQ 832(R23), (F28, F29)
 	WORD $0x4ebdf5ef // fmin 15 [15 29]
 	WORD $0x4ebcf5ce // fmin 14 [14 28]
-	FLDPQ 640(R24), (F18, F19)
-	FLDPQ 736(R24), (F28, F29)
+	FLDPQ 640(R23), (F18, F19)
+	FLDPQ 736(R23), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
-	FLDPQ 832(R24), (F28, F29)
+	FLDPQ 832(R23), (F28, F29)
 	WORD $0x4e3df673 // fmax 19 [19 29]
 	WORD $0x4e3cf652 // fmax 18 [18 28]
 	WORD $0x4ea0a9f5 // cmlt0 21 [15]
@@ -18226,13 +18285,13 @@ loop314:
 	WORD $0x4ebb1f69 // orr 9 [27 27]
 	WORD $0x6e29de69 // fmul 9 [19 9]
 	WORD $0x6e28de48 // fmul 8 [18 8]
-	FLDPQ 640(R24), (F28, F29)
+	FLDPQ 640(R23), (F28, F29)
 	WORD $0x6e3ddca5 // fmul 5 [5 29]
 	WORD $0x6e3cdc84 // fmul 4 [4 28]
-	FLDPQ 736(R24), (F28, F29)
+	FLDPQ 736(R23), (F28, F29)
 	WORD $0x6e3ddc21 // fmul 1 [1 29]
 	WORD $0x6e3cdc00 // fmul 0 [0 28]
-	FLDPQ 832(R24), (F28, F29)
+	FLDPQ 832(R23), (F28, F29)
 	WORD $0x6e3ddc63 // fmul 3 [3 29]
 	WORD $0x6e3cdc42 // fmul 2 [2 28]
 	FMOVQ 800(R20), F28
@@ -18306,13 +18365,13 @@ loop314:
 	WORD $0x4ea2f400 // fmin 0 [0 2]
 	WORD $0x4ea1b821 // fcvtzs 1 [1]
 	WORD $0x4ea1b800 // fcvtzs 0 [0]
-	FSTPQ (F4, F5), 864(R24)
-	FSTPQ (F0, F1), 896(R24)
-	FLDPQ 576(R24), (F2, F3)
-	FLDPQ 672(R24), (F28, F29)
+	FSTPQ (F4, F5), 864(R23)
+	FSTPQ (F0, F1), 896(R23)
+	FLDPQ 576(R23), (F2, F3)
+	FLDPQ 672(R23), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
-	FLDPQ 768(R24), (F28, F29)
+	FLDPQ 768(R23), (F28, F29)
 	WORD $0x4e3df463 // fmax 3 [3 29]
 	WORD $0x4e3cf442 // fmax 2 [2 28]
 	WORD $0x4ead3629 // cmgt 9 [17 13]
@@ -18372,24 +18431,24 @@ loop314:
 	WORD $0x4ea21c00 // orr 0 [0 2]
 	WORD $0x4e611ca5 // bic 5 [5 1]
 	WORD $0x4e601c84 // bic 4 [4 0]
-	FSTPQ (F8, F9), 448(R24)
-	FSTPQ (F6, F7), 480(R24)
-	FSTPQ (F10, F11), 512(R24)
-	FSTPQ (F4, F5), 544(R24)
+	FSTPQ (F8, F9), 448(R23)
+	FSTPQ (F6, F7), 480(R23)
+	FSTPQ (F10, F11), 512(R23)
+	FSTPQ (F4, F5), 544(R23)
 	ADD $+992, R6
 	ADD $0x01, R3
 	CMP R2, R3
-	BLT loop314
+	BLT loop310
 	EORW R3, R3
 	EORW R6, R6
 	ADD $(walk_scratch+0), R0, R7
 	SUBS R7, R6
 	ANDSW $0x3f, R6
 
-loop315:
+loop311:
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R1<<2, R7, R21
-	MOVWU 56(R21), R7
+	ADD R1<<2, R7, R24
+	MOVWU 56(R24), R7
 	ANDSW $0x3fffffff, R7
 	MOVD $0x00000180, R19
 	MUL R19, R7, R7
@@ -18401,17 +18460,17 @@ loop315:
 	PRFM 192(R7), PLDL2KEEP
 	PRFM 256(R7), PLDL2KEEP
 	PRFM 320(R7), PLDL2KEEP
-	ADD R6<<0, R0, R22
-	ADD $(walk_scratch+0), R22, R22
-	FLDPQ 448(R22), (F4, F5)
-	FLDPQ 480(R22), (F0, F1)
-	FLDPQ 512(R22), (F2, F3)
-	FLDPQ 544(R22), (F8, F9)
-	FLDPQ 384(R22), (F6, F7)
+	ADD R6<<0, R0, R21
+	ADD $(walk_scratch+0), R21, R21
+	FLDPQ 448(R21), (F4, F5)
+	FLDPQ 480(R21), (F0, F1)
+	FLDPQ 512(R21), (F2, F3)
+	FLDPQ 544(R21), (F8, F9)
+	FLDPQ 384(R21), (F6, F7)
 	FMOVQ 48(R20), F28
 	WORD $0x4e3c1ce7 // and 7 [7 28]
 	WORD $0x4e3c1cc6 // and 6 [6 28]
-	FLDPQ 416(R22), (F10, F11)
+	FLDPQ 416(R21), (F10, F11)
 	WORD $0x4e25d56b // fadd 11 [11 5]
 	WORD $0x4e24d54a // fadd 10 [10 4]
 	FMOVQ 688(R20), F28
@@ -18544,7 +18603,7 @@ loop315:
 	WORD $0x4e241d04 // and 4 [8 4]
 	WORD $0x4e251c25 // and 5 [1 5]
 	WORD $0x4e241c04 // and 4 [0 4]
-	FSTPQ (F4, F5), 544(R22)
+	FSTPQ (F4, F5), 544(R21)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8ca5 // cmeq 5 [5 28]
 	WORD $0x6ebc8c84 // cmeq 4 [4 28]
@@ -18558,28 +18617,28 @@ loop315:
 	WORD $0x4e71bb9c // addv.8h 28 [28]
 	FMOVS F28, R7
 	TSTW R7, R7
-	BEQ skip316
-	FLDPQ 384(R22), (F4, F5)
+	BEQ skip312
+	FLDPQ 384(R21), (F4, F5)
 	FMOVQ 80(R20), F28
 	WORD $0x4e3c1ca5 // and 5 [5 28]
 	WORD $0x4e3c1c84 // and 4 [4 28]
 	FMOVQ 32(R20), F0
 	WORD $0x6e251c05 // eor 5 [0 5]
 	WORD $0x6e241c04 // eor 4 [0 4]
-	FLDPQ 576(R22), (F0, F1)
-	FLDPQ 672(R22), (F2, F3)
+	FLDPQ 576(R21), (F0, F1)
+	FLDPQ 672(R21), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 608(R22), (F2, F3)
-	FLDPQ 704(R22), (F6, F7)
+	FLDPQ 608(R21), (F2, F3)
+	FLDPQ 704(R21), (F6, F7)
 	WORD $0x4e23d4eb // fadd 11 [7 3]
 	WORD $0x4e22d4ca // fadd 10 [6 2]
 	WORD $0x4ea3d4e3 // fsub 3 [7 3]
 	WORD $0x4ea2d4c2 // fsub 2 [6 2]
-	FLDPQ 640(R22), (F6, F7)
-	FLDPQ 736(R22), (F12, F13)
+	FLDPQ 640(R21), (F6, F7)
+	FLDPQ 736(R21), (F12, F13)
 	WORD $0x4e27d5b1 // fadd 17 [13 7]
 	WORD $0x4e26d590 // fadd 16 [12 6]
 	WORD $0x4ea7d5a7 // fsub 7 [13 7]
@@ -18622,33 +18681,33 @@ loop315:
 	WORD $0x6e22fc82 // fdiv 2 [4 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 0(R22)
+	FSTPQ (F8, F9), 0(R21)
 	WORD $0x6e23dce9 // fmul 9 [7 3]
 	WORD $0x6e22dcc8 // fmul 8 [6 2]
-	FSTPQ (F8, F9), 32(R22)
+	FSTPQ (F8, F9), 32(R21)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 64(R22)
+	FSTPQ (F0, F1), 64(R21)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 0(R22), (F28, F29)
+	FLDPQ 0(R21), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 0(R22)
-	FLDPQ 672(R22), (F0, F1)
-	FLDPQ 768(R22), (F2, F3)
+	FSTPQ (F0, F1), 0(R21)
+	FLDPQ 672(R21), (F0, F1)
+	FLDPQ 768(R21), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 704(R22), (F2, F3)
-	FLDPQ 800(R22), (F6, F7)
+	FLDPQ 704(R21), (F2, F3)
+	FLDPQ 800(R21), (F6, F7)
 	WORD $0x4e23d4eb // fadd 11 [7 3]
 	WORD $0x4e22d4ca // fadd 10 [6 2]
 	WORD $0x4ea3d4e3 // fsub 3 [7 3]
 	WORD $0x4ea2d4c2 // fsub 2 [6 2]
-	FLDPQ 736(R22), (F6, F7)
-	FLDPQ 832(R22), (F12, F13)
+	FLDPQ 736(R21), (F6, F7)
+	FLDPQ 832(R21), (F12, F13)
 	WORD $0x4e27d5b1 // fadd 17 [13 7]
 	WORD $0x4e26d590 // fadd 16 [12 6]
 	WORD $0x4ea7d5a7 // fsub 7 [13 7]
@@ -18691,33 +18750,33 @@ loop315:
 	WORD $0x6e22fc82 // fdiv 2 [4 2]
 	WORD $0x6e23dda9 // fmul 9 [13 3]
 	WORD $0x6e22dd88 // fmul 8 [12 2]
-	FSTPQ (F8, F9), 96(R22)
+	FSTPQ (F8, F9), 96(R21)
 	WORD $0x6e23dce9 // fmul 9 [7 3]
 	WORD $0x6e22dcc8 // fmul 8 [6 2]
-	FSTPQ (F8, F9), 128(R22)
+	FSTPQ (F8, F9), 128(R21)
 	WORD $0x6e23dc21 // fmul 1 [1 3]
 	WORD $0x6e22dc00 // fmul 0 [0 2]
-	FSTPQ (F0, F1), 160(R22)
+	FSTPQ (F0, F1), 160(R21)
 	FMOVS (walk_tolerance+0)(R0), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FLDPQ 96(R22), (F28, F29)
+	FLDPQ 96(R21), (F28, F29)
 	WORD $0x4e3dd401 // fadd 1 [0 29]
 	WORD $0x4e3cd400 // fadd 0 [0 28]
-	FSTPQ (F0, F1), 96(R22)
-	FLDPQ 768(R22), (F0, F1)
-	FLDPQ 576(R22), (F2, F3)
+	FSTPQ (F0, F1), 96(R21)
+	FLDPQ 768(R21), (F0, F1)
+	FLDPQ 576(R21), (F2, F3)
 	WORD $0x4e21d469 // fadd 9 [3 1]
 	WORD $0x4e20d448 // fadd 8 [2 0]
 	WORD $0x4ea1d461 // fsub 1 [3 1]
 	WORD $0x4ea0d440 // fsub 0 [2 0]
-	FLDPQ 800(R22), (F2, F3)
-	FLDPQ 608(R22), (F6, F7)
+	FLDPQ 800(R21), (F2, F3)
+	FLDPQ 608(R21), (F6, F7)
 	WORD $0x4e23d4eb // fadd 11 [7 3]
 	WORD $0x4e22d4ca // fadd 10 [6 2]
 	WORD $0x4ea3d4e3 // fsub 3 [7 3]
 	WORD $0x4ea2d4c2 // fsub 2 [6 2]
-	FLDPQ 832(R22), (F6, F7)
-	FLDPQ 640(R22), (F12, F13)
+	FLDPQ 832(R21), (F6, F7)
+	FLDPQ 640(R21), (F12, F13)
 	WORD $0x4e27d5b1 // fadd 17 [13 7]
 	WORD $0x4e26d590 // fadd 16 [12 6]
 	WORD $0x4ea7d5a7 // fsub 7 [13 7]
@@ -18760,38 +18819,38 @@ loop315:
 	WORD $0x6e22fc84 // fdiv 4 [4 2]
 	WORD $0x6e25dda3 // fmul 3 [13 5]
 	WORD $0x6e24dd82 // fmul 2 [12 4]
-	FSTPQ (F2, F3), 192(R22)
+	FSTPQ (F2, F3), 192(R21)
 	WORD $0x6e25dce3 // fmul 3 [7 5]
 	WORD $0x6e24dcc2 // fmul 2 [6 4]
-	FSTPQ (F2, F3), 224(R22)
+	FSTPQ (F2, F3), 224(R21)
 	WORD $0x6e25dc25 // fmul 5 [1 5]
 	WORD $0x6e24dc04 // fmul 4 [0 4]
-	FSTPQ (F4, F5), 256(R22)
+	FSTPQ (F4, F5), 256(R21)
 	FMOVS (walk_tolerance+0)(R0), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FLDPQ 192(R22), (F28, F29)
+	FLDPQ 192(R21), (F28, F29)
 	WORD $0x4e3dd485 // fadd 5 [4 29]
 	WORD $0x4e3cd484 // fadd 4 [4 28]
-	FSTPQ (F4, F5), 192(R22)
+	FSTPQ (F4, F5), 192(R21)
 	FMOVQ 32(R20), F4
-	FLDPQ 384(R22), (F28, F29)
+	FLDPQ 384(R21), (F28, F29)
 	WORD $0x6e3dfc85 // fdiv 5 [4 29]
 	WORD $0x6e3cfc84 // fdiv 4 [4 28]
-	FLDPQ 288(R22), (F28, F29)
+	FLDPQ 288(R21), (F28, F29)
 	WORD $0x6e3ddca1 // fmul 1 [5 29]
 	WORD $0x6e3cdc80 // fmul 0 [4 28]
-	FSTPQ (F0, F1), 288(R22)
-	FLDPQ 320(R22), (F28, F29)
+	FSTPQ (F0, F1), 288(R21)
+	FLDPQ 320(R21), (F28, F29)
 	WORD $0x6e3ddca1 // fmul 1 [5 29]
 	WORD $0x6e3cdc80 // fmul 0 [4 28]
-	FSTPQ (F0, F1), 320(R22)
-	FLDPQ 352(R22), (F28, F29)
+	FSTPQ (F0, F1), 320(R21)
+	FLDPQ 352(R21), (F28, F29)
 	WORD $0x6e3ddca5 // fmul 5 [5 29]
 	WORD $0x6e3cdc84 // fmul 4 [4 28]
-	FSTPQ (F4, F5), 352(R22)
+	FSTPQ (F4, F5), 352(R21)
 	MOVD (walk_leafQueue+0)(R0), R7
-	ADD R1<<2, R7, R23
-	FMOVS 0(R23), F4
+	ADD R1<<2, R7, R22
+	FMOVS 0(R22), F4
 	WORD $0x4e040484 // dup 4 [4]
 	WORD $0x4f235484 // shl 4 [4 3]
 	MOVD $·laneNumbers+0(SB), R7
@@ -18805,9 +18864,9 @@ loop315:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084a5 // add 5 [5 0]
 	WORD $0x4ea08484 // add 4 [4 0]
-	FSTPQ (F4, F5), 928(R22)
+	FSTPQ (F4, F5), 928(R21)
 
-skip316:
+skip312:
 	MOVD $·laneNumbers+0(SB), R7
 	FLDPQ 0(R7), (F4, F5)
 	WORD $0x4f2254a5 // shl 5 [5 2]
@@ -18816,9 +18875,9 @@ skip316:
 	WORD $0x4e040400 // dup 0 [0]
 	WORD $0x4ea084a5 // add 5 [5 0]
 	WORD $0x4ea08484 // add 4 [4 0]
-	ADD R6<<0, R0, R24
-	ADD $(walk_scratch+0), R24, R24
-	FLDPQ 544(R24), (F0, F1)
+	ADD R6<<0, R0, R23
+	ADD $(walk_scratch+0), R23, R23
+	FLDPQ 544(R23), (F0, F1)
 	FMOVQ 96(R20), F28
 	WORD $0x6ebc8c21 // cmeq 1 [1 28]
 	WORD $0x6ebc8c00 // cmeq 0 [0 28]
@@ -18833,15 +18892,15 @@ skip316:
 	FMOVS F28, R7
 	MOVD $·packedBytes+0(SB), R8
 	LSL $5, R7, R9
-	ADD R9<<0, R8, R21
-	FLDPQ 0(R21), (F0, F1)
+	ADD R9<<0, R8, R24
+	FLDPQ 0(R24), (F0, F1)
 	WORD $0x4e01209f // tbl2 31 [4 1]
 	WORD $0x4e00209e // tbl2 30 [4 0]
 	WORD $0x4ebe1fc4 // orr 4 [30 30]
 	WORD $0x4ebf1fe5 // orr 5 [31 31]
-	ADD R3<<2, R0, R22
-	ADD $(walk_jobs+0), R22, R22
-	FSTPQ (F4, F5), 0(R22)
+	ADD R3<<2, R0, R21
+	ADD $(walk_jobs+0), R21, R21
+	FSTPQ (F4, F5), 0(R21)
 	FMOVS R7, F26
 	WORD $0x0e205b5a // cnt.8b 26 [26]
 	WORD $0x0e31bb5a // addv.8b 26 [26]
@@ -18850,79 +18909,79 @@ skip316:
 	ADD $+992, R6
 	ADD $0x01, R1
 	CMP R2, R1
-	BLT loop315
+	BLT loop311
 	MOVD R2, R1
 	EORW R2, R2
 	CMP R3, R2
-	BGE done318
+	BGE done314
 
-loop317:
-	ADD R2<<2, R0, R23
-	MOVWU (walk_jobs+0)(R23), R6
-	ADD R6<<0, R0, R24
-	FMOVS (walk_scratch+64)(R24), F4
+loop313:
+	ADD R2<<2, R0, R22
+	MOVWU (walk_jobs+0)(R22), R6
+	ADD R6<<0, R0, R23
+	FMOVS (walk_scratch+64)(R23), F4
 	WORD $0x4e040484 // dup 4 [4]
-	FMOVS (walk_scratch+160)(R24), F0
+	FMOVS (walk_scratch+160)(R23), F0
 	WORD $0x4e040400 // dup 0 [0]
-	FMOVS (walk_scratch+256)(R24), F2
+	FMOVS (walk_scratch+256)(R23), F2
 	WORD $0x4e040442 // dup 2 [2]
-	FMOVS (walk_scratch+352)(R24), F8
+	FMOVS (walk_scratch+352)(R23), F8
 	WORD $0x4e040508 // dup 8 [8]
-	FMOVS (walk_scratch+960)(R24), F6
+	FMOVS (walk_scratch+960)(R23), F6
 	WORD $0x4e0404c6 // dup 6 [6]
-	MOVWU (walk_scratch+480)(R24), R7
+	MOVWU (walk_scratch+480)(R23), R7
 	WORD $0x4ea41c85 // orr 5 [4 4]
 	WORD $0x4ea01c01 // orr 1 [0 0]
 	WORD $0x4ea21c43 // orr 3 [2 2]
 	WORD $0x4ea81d09 // orr 9 [8 8]
 	WORD $0x4ea61cc7 // orr 7 [6 6]
 
-loop319:
+loop315:
 	MOVD (walk_survey+0)(R0), R8
-	ADD R7<<2, R8, R21
-	MOVWU 0(R21), R8
-	ADD R6<<0, R0, R22
-	MOVWU (walk_scratch+544)(R22), R19
+	ADD R7<<2, R8, R24
+	MOVWU 0(R24), R8
+	ADD R6<<0, R0, R21
+	MOVWU (walk_scratch+544)(R21), R19
 	ANDSW R19, R8
-	BEQ skip320
+	BEQ skip316
 	MOVD (walk_left+0)(R0), R9
 	LSL $5, R7, R10
-	ADD R10<<0, R9, R23
-	FLDPQ 0(R23), (F10, F11)
-	FMOVS (walk_scratch+0)(R22), F12
+	ADD R10<<0, R9, R22
+	FLDPQ 0(R22), (F10, F11)
+	FMOVS (walk_scratch+0)(R21), F12
 	WORD $0x4e04058c // dup 12 [12]
-	FMOVS (walk_scratch+32)(R22), F16
+	FMOVS (walk_scratch+32)(R21), F16
 	WORD $0x4e040610 // dup 16 [16]
 	WORD $0x6e2bde11 // fmul 17 [16 11]
 	WORD $0x6e2ade10 // fmul 16 [16 10]
 	WORD $0x4e31d58d // fadd 13 [12 17]
 	WORD $0x4e30d58c // fadd 12 [12 16]
-	FMOVS (walk_scratch+96)(R22), F16
+	FMOVS (walk_scratch+96)(R21), F16
 	WORD $0x4e040610 // dup 16 [16]
-	FMOVS (walk_scratch+128)(R22), F14
+	FMOVS (walk_scratch+128)(R21), F14
 	WORD $0x4e0405ce // dup 14 [14]
 	WORD $0x6e2bddcf // fmul 15 [14 11]
 	WORD $0x6e2addce // fmul 14 [14 10]
 	WORD $0x4e2fd611 // fadd 17 [16 15]
 	WORD $0x4e2ed610 // fadd 16 [16 14]
-	FMOVS (walk_scratch+192)(R22), F14
+	FMOVS (walk_scratch+192)(R21), F14
 	WORD $0x4e0405ce // dup 14 [14]
-	FMOVS (walk_scratch+224)(R22), F18
+	FMOVS (walk_scratch+224)(R21), F18
 	WORD $0x4e040652 // dup 18 [18]
 	WORD $0x6e2bde53 // fmul 19 [18 11]
 	WORD $0x6e2ade52 // fmul 18 [18 10]
 	WORD $0x4e33d5cf // fadd 15 [14 19]
 	WORD $0x4e32d5ce // fadd 14 [14 18]
-	FMOVS (walk_scratch+288)(R22), F18
+	FMOVS (walk_scratch+288)(R21), F18
 	WORD $0x4e040652 // dup 18 [18]
-	FMOVS (walk_scratch+320)(R22), F20
+	FMOVS (walk_scratch+320)(R21), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e2bde8b // fmul 11 [20 11]
 	WORD $0x6e2ade8a // fmul 10 [20 10]
 	WORD $0x4e2bd64b // fadd 11 [18 11]
 	WORD $0x4e2ad64a // fadd 10 [18 10]
 
-loop321:
+loop317:
 	RBITW R8, R9
 	CLZW R9, R9
 	MOVD (walk_tileShift+0)(R0), R11
@@ -18930,24 +18989,24 @@ loop321:
 	ADD $(0+1), R9, R12
 	LSL R11, R12, R11
 	SUB $1, R11
-	ADD R6<<0, R0, R24
-	MOVWU (walk_scratch+864)(R24), R25
+	ADD R6<<0, R0, R23
+	MOVWU (walk_scratch+864)(R23), R25
 	CMPW R25, R10
-	MOVWU (walk_scratch+864)(R24), R19
+	MOVWU (walk_scratch+864)(R23), R19
 	CSELW LT, R19, R10, R10
-	MOVWU (walk_scratch+896)(R24), R25
+	MOVWU (walk_scratch+896)(R23), R25
 	CMPW R25, R11
-	MOVWU (walk_scratch+896)(R24), R19
+	MOVWU (walk_scratch+896)(R23), R19
 	CSELW GT, R19, R11, R11
 	MOVD (walk_up+0)(R0), R12
 	ADD $(0+3), R10, R13
 	CMP R11, R13
-	BGT skip323
-	ADD R10<<2, R12, R21
-	FMOVS 0(R21), F18
+	BGT skip319
+	ADD R10<<2, R12, R24
+	FMOVS 0(R24), F18
 	WORD $0x4e040652 // dup 18 [18]
-	ADD R11<<2, R12, R22
-	FMOVS 0(R22), F20
+	ADD R11<<2, R12, R21
+	FMOVS 0(R21), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e32dcb9 // fmul 25 [5 18]
 	WORD $0x6e32dc98 // fmul 24 [4 18]
@@ -18990,8 +19049,8 @@ loop321:
 	LSL $7, R7, R13
 	MOVD (walk_farthest+0)(R0), R19
 	ADD R19, R13
-	ADD R9<<2, R13, R23
-	FMOVS 0(R23), F20
+	ADD R9<<2, R13, R22
+	FMOVS 0(R22), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x4eb4d673 // fsub 19 [19 20]
 	WORD $0x4eb4d652 // fsub 18 [18 20]
@@ -19007,16 +19066,16 @@ loop321:
 	FMOVS F28, R9
 	MOVBU R9, R19
 	CMPW $0xff, R19
-	BEQ hidden322
+	BEQ hidden318
 
-skip323:
+skip319:
 	NEGW R8, R25
 	ANDW R25, R8, R9
 	MOVD (walk_drawn+0)(R0), R13
-	ADD R7<<2, R13, R24
-	MOVWU 0(R24), R25
+	ADD R7<<2, R13, R23
+	MOVWU 0(R23), R25
 	ORRW R9, R25
-	MOVWU R25, 0(R24)
+	MOVWU R25, 0(R23)
 	LSL $5, R7, R9
 	MOVD (walk_groupStride+0)(R0), R19
 	MUL R19, R9
@@ -19024,17 +19083,17 @@ skip323:
 	ADD R19, R9
 	LSL $5, R10, R13
 	ADD R13, R9
-	ADD R6<<0, R0, R21
-	FMOVS (walk_scratch+928)(R21), F18
+	ADD R6<<0, R0, R24
+	FMOVS (walk_scratch+928)(R24), F18
 	WORD $0x4e040652 // dup 18 [18]
 	MOVD (walk_hits+0)(R0), R13
 	MOVD (walk_depth+0)(R0), R19
 	SUBS R19, R13
 	WORD $0x4eb21e53 // orr 19 [18 18]
 
-loop324:
-	ADD R10<<2, R12, R22
-	FMOVS 0(R22), F20
+loop320:
+	ADD R10<<2, R12, R21
+	FMOVS 0(R21), F20
 	WORD $0x4e040694 // dup 20 [20]
 	WORD $0x6e34dd39 // fmul 25 [9 20]
 	WORD $0x6e34dd18 // fmul 24 [8 20]
@@ -19070,13 +19129,13 @@ loop324:
 	FLDPQ 0(R9), (F28, F29)
 	WORD $0x4ebd36b9 // cmgt 25 [21 29]
 	WORD $0x4ebc3698 // cmgt 24 [20 28]
-	ADD R13<<0, R9, R23
-	FLDPQ 0(R23), (F22, F23)
+	ADD R13<<0, R9, R22
+	FLDPQ 0(R22), (F22, F23)
 	WORD $0x4ea0ab39 // cmlt0 25 [25]
 	WORD $0x6e771e79 // bsl 25 [19 23]
 	WORD $0x4ea0ab18 // cmlt0 24 [24]
 	WORD $0x6e761e58 // bsl 24 [18 22]
-	FSTPQ (F24, F25), 0(R23)
+	FSTPQ (F24, F25), 0(R22)
 	FLDPQ 0(R9), (F28, F29)
 	WORD $0x4ebd66b5 // smax 21 [21 29]
 	WORD $0x4ebc6694 // smax 20 [20 28]
@@ -19084,29 +19143,29 @@ loop324:
 	ADD $0x20, R9
 	ADD $1, R10
 	CMP R11, R10
-	BLE loop324
+	BLE loop320
 
-hidden322:
+hidden318:
 	SUBW $1, R8, R25
 	ANDSW R25, R8, R8
-	BNE loop321
+	BNE loop317
 
-skip320:
+skip316:
 	ADD $1, R7
-	ADD R6<<0, R0, R24
-	MOVWU (walk_scratch+512)(R24), R25
+	ADD R6<<0, R0, R23
+	MOVWU (walk_scratch+512)(R23), R25
 	CMPW R25, R7
-	BLE loop319
+	BLE loop315
 	ADD $0x01, R2
 	CMP R3, R2
-	BLT loop317
+	BLT loop313
 
-done318:
+done314:
 	MOVD (walk_leafCount+0)(R0), R25
 	CMP R25, R1
-	BLT loop311
+	BLT loop307
 
-done312:
+done308:
 	RET
 
 DATA constants<>+0(SB)/4, $0x00000007
