@@ -27,7 +27,7 @@ func (p *Plan) Clearance(at geom.Vec2) float64 {
 // RoughClearance is Clearance, but where that is above enough it may give any other lower bound that is. It then reads
 // only a raster that is small enough to stay in the cache, which a large fleet needs.
 func (p *Plan) RoughClearance(at geom.Vec2, enough float64) float64 {
-	if x, y, inside := p.cellAt(at); inside {
+	if x, y, inside := p.cells.locate(at); inside {
 		if least := geom.Mul(float64(p.leastClearance[p.tileOf(x, y)]), clearanceUnit); least > enough {
 			return least
 		}
@@ -42,15 +42,10 @@ func (p *Plan) Clears(at geom.Vec2, radius float64) bool {
 
 // PrefetchClearance hints that the clearance at a point will soon be asked for.
 func (p *Plan) PrefetchClearance(at geom.Vec2) {
-	if x, y, inside := p.cellAt(at); inside {
+	if x, y, inside := p.cells.locate(at); inside {
 		cache.Prefetch(&p.leastClearance[p.tileOf(x, y)])
 		cache.Prefetch(&p.clearance[y*p.cells.width+x])
 	}
-}
-
-func (p *Plan) cellAt(at geom.Vec2) (column, row int, inside bool) {
-	x, y := (at.X-p.cells.origin.X)*p.cells.perSide, (at.Y-p.cells.origin.Y)*p.cells.perSide
-	return int(x), int(y), x >= 0 && y >= 0 && x < float64(p.cells.width) && y < float64(p.cells.height)
 }
 
 func (p *Plan) tileOf(x, y int) int { return y>>tileShift*(p.cells.width>>tileShift+1) + x>>tileShift }

@@ -63,11 +63,15 @@ func (f *raster) centre(x, y int) geom.Vec2 {
 	return f.origin.Add(geom.Vec2{X: float64(x) + 0.5, Y: float64(y) + 0.5}.Scale(f.side))
 }
 
+func (f *raster) locate(p geom.Vec2) (column, row int, inside bool) {
+	x, y := (p.X-f.origin.X)*f.perSide, (p.Y-f.origin.Y)*f.perSide
+	return int(x), int(y), x >= 0 && y >= 0 && x < float64(f.width) && y < float64(f.height)
+}
+
 // cell returns the number of the cell that contains p, or -1.
 func (f *raster) cell(p geom.Vec2) int {
-	x, y := (p.X-f.origin.X)*f.perSide, (p.Y-f.origin.Y)*f.perSide
-	if x >= 0 && y >= 0 && x < float64(f.width) && y < float64(f.height) {
-		return int(y)*f.width + int(x)
+	if column, row, inside := f.locate(p); inside {
+		return row*f.width + column
 	}
 	return -1
 }
