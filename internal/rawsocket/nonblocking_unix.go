@@ -12,12 +12,8 @@ import (
 // error. The function never blocks, provided that no other write is in progress. It is nil for a
 // connection with no raw socket, such as a TLS one.
 func NonblockingWriter(conn net.Conn) func([]byte) int {
-	plain, ok := conn.(syscall.Conn)
-	if !ok {
-		return nil
-	}
-	raw, err := plain.SyscallConn()
-	if err != nil {
+	raw := rawOf(conn)
+	if raw == nil {
 		return nil
 	}
 	var pending []byte
@@ -32,4 +28,14 @@ func NonblockingWriter(conn net.Conn) func([]byte) int {
 		pending = nil
 		return written
 	}
+}
+
+// rawOf returns nil for a connection with no raw socket.
+func rawOf(conn net.Conn) syscall.RawConn {
+	if plain, ok := conn.(syscall.Conn); ok {
+		if raw, err := plain.SyscallConn(); err == nil {
+			return raw
+		}
+	}
+	return nil
 }

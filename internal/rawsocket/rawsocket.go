@@ -14,8 +14,8 @@ func Dial(ctx context.Context, network, address string) (net.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return withRawCalls(conn.(*net.TCPConn)), nil
+	return withRawCalls(conn), nil
 }
 
-// Wrap is Dial for a connection that the caller has made and tuned.
-func Wrap(conn *net.TCPConn) net.Conn { return withRawCalls(conn) }
+// Wrap is Dial for a connection that exists already. One with no raw socket, such as a TLS one, is returned as it is.
+func Wrap(conn net.Conn) net.Conn { return withRawCalls(conn) }

@@ -36,9 +36,9 @@ type direction struct {
 	errno   syscall.Errno
 }
 
-func withRawCalls(conn *net.TCPConn) net.Conn {
-	raw, err := conn.SyscallConn()
-	if err != nil {
+func withRawCalls(conn net.Conn) net.Conn {
+	raw := rawOf(conn)
+	if raw == nil {
 		return conn
 	}
 	s := &socket{Conn: conn, raw: raw}

@@ -4,4 +4,4 @@ package rawsocket
 
 import "net"
 
-func withRawCalls(conn *net.TCPConn) net.Conn { return conn }
+func withRawCalls(conn net.Conn) net.Conn { return conn }

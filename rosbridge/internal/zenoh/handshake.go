@@ -45,7 +45,7 @@ func dial(ctx context.Context, address string, id [16]byte) (*link, error) {
 		return nil, err
 	}
 	_ = conn.(*net.TCPConn).SetWriteBuffer(sendBuffer) // the default works too
-	l := newLink(rawsocket.Wrap(conn.(*net.TCPConn)))
+	l := newLink(rawsocket.Wrap(conn))
 	l.tryWrite = rawsocket.NonblockingWriter(conn)
 	stop := context.AfterFunc(ctx, func() { _ = conn.Close() })
 	if err = l.open(id); !stop() {

@@ -128,7 +128,7 @@ func (m *match) run(ctx context.Context, firstDelay time.Duration) error {
 				return err
 			}
 		}
-		if err := m.host.Clock.Sleep(ctx, length); err != nil {
+		if err := m.host.Clock.Sleep(ctx, length, nil); err != nil {
 			return err
 		}
 		if err := m.host.Step(m.input()); err != nil || m.state.Over() {

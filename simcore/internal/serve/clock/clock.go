@@ -85,15 +85,9 @@ func New(speed float64) *Clock {
 func (c *Clock) Wait(ctx context.Context, tick time.Duration, work <-chan func()) error {
 	c.EndTick()
 	for {
-		for range len(work) {
-			(<-work)()
-		}
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		delay := c.admit(tick)
+		delay, err := c.serve(ctx, tick, work)
 		if delay <= 0 {
-			return nil
+			return err
 		}
 		c.timer.Reset(delay)
 		select {
@@ -106,26 +100,47 @@ func (c *Clock) Wait(ctx context.Context, tick time.Duration, work <-chan func()
 	}
 }
 
-// Sleep is Wait with no work, for ticks so light that waking up is most of their cost.
-func (c *Clock) Sleep(ctx context.Context, tick time.Duration) error {
-	if c.alarm == nil { // only this goroutine sets it
-		alarm := newAlarm()
-		if alarm == nil {
-			return c.Wait(ctx, tick, nil)
-		}
-		c.mu.Lock()
-		c.alarm = alarm
-		c.mu.Unlock()
-	}
+// Sleep is Wait for ticks so light that waking up is most of their cost. Work that arrives
+// meanwhile may be left until just before the tick, unless its sender then calls Wake.
+func (c *Clock) Sleep(ctx context.Context, tick time.Duration, work <-chan func()) error {
 	c.EndTick()
-	for ctx.Err() == nil {
-		delay := c.admit(tick)
-		if delay <= 0 {
-			return nil
+	for {
+		delay, err := c.serve(ctx, tick, work)
+		switch {
+		case delay <= 0:
+			return err
+		case c.alarm == nil: // only this goroutine sets it
+			alarm := newAlarm()
+			if alarm == nil {
+				return c.Wait(ctx, tick, work)
+			}
+			c.mu.Lock()
+			c.alarm = alarm
+			c.mu.Unlock()
+		case len(work) == 0: // Otherwise senders may be waiting for room.
+			c.alarm.sleep(ctx, delay)
 		}
-		c.alarm.sleep(ctx, delay)
 	}
-	return ctx.Err()
+}
+
+// Wake has Sleep run its work now.
+func (c *Clock) Wake() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.alarm != nil {
+		c.alarm.interrupt()
+	}
+}
+
+// serve runs the work that has arrived, and then admits the tick. The delay is zero if there is an error.
+func (c *Clock) serve(ctx context.Context, tick time.Duration, work <-chan func()) (delay time.Duration, err error) {
+	for range len(work) {
+		(<-work)()
+	}
+	if err := ctx.Err(); err != nil {
+		return 0, err
+	}
+	return c.admit(tick), nil
 }
 
 // EndTick says that the latest tick's work is done. Wait implies it; a caller that
@@ -237,10 +252,8 @@ func (c *Clock) change(apply func()) {
 	apply()
 	c.pauses.set(c.paused && len(c.stepped) == 0)
 	c.last = time.Time{}
-	if c.alarm != nil {
-		c.alarm.interrupt()
-	}
 	c.mu.Unlock()
+	c.Wake()
 	select {
 	case c.changed <- struct{}{}:
 	default:

@@ -33,7 +33,7 @@ func (s *Live) ServeBare(w http.ResponseWriter, r *http.Request) {
 			c.close(closeBadFrame, "a frame is no TwistCommand")
 			return 0
 		}
-		s.post(func() {
+		s.postForTick(func() {
 			// The protocol has no message for errors, so the log must do.
 			if err := s.drive(c, []*simproto.TwistCommand{command}); err != nil && !warned && len(c.sessions) > 0 {
 				slog.Warn("ignoring a command", "robot", c.sessions[0].robot.Name, "reason", err)

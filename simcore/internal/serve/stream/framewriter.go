@@ -46,7 +46,7 @@ func (h hijacker) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	if err != nil || h.frameWriter == nil {
 		return conn, buffers, err
 	}
-	h.frameWriter.Conn, h.frameWriter.tryWrite = conn, rawsocket.NonblockingWriter(conn)
+	h.frameWriter.Conn, h.frameWriter.tryWrite = rawsocket.Wrap(conn), rawsocket.NonblockingWriter(conn)
 	return h.frameWriter, buffers, nil
 }
 

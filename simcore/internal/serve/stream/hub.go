@@ -209,6 +209,18 @@ func (h *Hub) Do(ctx context.Context, f func(*world.World) error) error {
 
 // post hands f to the world's goroutine without waiting for it to run.
 func (h *Hub) post(f func()) bool {
+	defer h.clock.Wake()
+	return h.postForTick(f)
+}
+
+// postForTick is post for work that may wait until the next tick or housekeeping, which spares a wake-up.
+func (h *Hub) postForTick(f func()) bool {
+	select {
+	case h.work <- f:
+		return true
+	default:
+		h.clock.Wake()
+	}
 	select {
 	case h.work <- f:
 		return true

@@ -95,7 +95,7 @@ func (s *Live) awaitTick(ctx context.Context) error {
 			return err
 		}
 		s.limitSpeed()
-		if err := s.clock.Wait(ctx, world.Tick, s.work); err != nil {
+		if err := s.clock.Sleep(ctx, world.Tick, s.work); err != nil {
 			return err
 		}
 		// A controller may have come or gone during the wait. A tick that Clock.Step asked

@@ -48,7 +48,7 @@ func (h *Hub) ServeStream(w http.ResponseWriter, r *http.Request) {
 		}
 		greeted = true
 		if commands := message.GetCommands(); commands != nil {
-			h.post(func() { h.answer(c, message, nil, nil) })
+			h.postForTick(func() { h.answer(c, message, nil, nil) })
 			return 1 + len(commands.Commands)
 		}
 		reply, refusal := h.control.prepare(r.Context(), message, &files)

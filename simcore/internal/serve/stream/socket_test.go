@@ -73,6 +73,29 @@ func TestBadFramesEndOnlyTheirOwnConnection(t *testing.T) {
 	readPacket(t, bystander)
 }
 
+// Commands do not wake the world's goroutine, and these are more than its queue holds.
+func TestCommandsAreAnsweredWhileNoTickComes(t *testing.T) {
+	c := start(t, 1, nil)
+	c.clock.SetPaused(true)
+	const each = baseAllowance / 2
+	conns := make([]*client.Conn, 2*cap(c.work)/each)
+	for i := range conns {
+		conns[i] = c.Dial("")
+	}
+	for range each {
+		for _, conn := range conns {
+			must(t, conn.Drive(&simproto.TwistCommand{RobotId: 1, Linear: 1}))
+		}
+	}
+	for _, conn := range conns {
+		for range each {
+			if refusal := await(c, conn, (*simproto.ServerMessage).GetError); refusal.Code != simproto.Error_CODE_NOT_YOUR_ROBOT {
+				t.Fatalf("got %v", refusal)
+			}
+		}
+	}
+}
+
 func TestBadCommandsNeverReachTheWorld(t *testing.T) {
 	c := start(t, 5, nil)
 	socket, _ := c.Bare("name=bare&x=2&y=2")
