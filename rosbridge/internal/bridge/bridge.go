@@ -300,7 +300,7 @@ func (b *bridge) publish(batch *simproto.Batch, backlog *backlog) {
 			b.pose, b.poseTime = &simproto.Pose{X: truth.X, Y: truth.Y, Theta: truth.Theta, Level: truth.Level}, truth.Timestamp
 			b.level.set(truth.Level)
 		}
-		b.delay.push(packet, b.timeline.Stamp(packet.SimTimestamp), b.pacer.stretch(maxSensorDelay))
+		b.delay.push(packet, b.timeline.Stamp(packet.SimTimestamp))
 	}
 	if batch.GetAwaiting() {
 		// No tick comes until the stack has answered, and Nav2's collision monitor passes on
@@ -313,6 +313,7 @@ func (b *bridge) publish(batch *simproto.Batch, backlog *backlog) {
 	} else if b.subscriber.gathers { // No transform needs a head start, and no next tick comes.
 		b.delay.flush()
 	}
+	b.delay.limit(b.pacer.stretch(maxSensorDelay))
 	b.health.simulated = backlog.newest
 }
 

@@ -19,6 +19,7 @@ type sensorDelay struct {
 	overdue chan struct{} // the bridge calls flush when this has a value
 	held    *simproto.SensorPacket
 	stamp   time.Duration
+	limited bool // the alarm is set for what is held
 }
 
 func newSensorDelay(publish func(*simproto.SensorPacket, time.Duration)) *sensorDelay {
@@ -33,8 +34,8 @@ func newSensorDelay(publish func(*simproto.SensorPacket, time.Duration)) *sensor
 }
 
 // push publishes what was held, and then all of the packet but its scans and readings.
-// Those wait for at most that much wall time.
-func (d *sensorDelay) push(packet *simproto.SensorPacket, stamp, atMost time.Duration) {
+// After a batch's last push, the caller must flush those or limit their wait.
+func (d *sensorDelay) push(packet *simproto.SensorPacket, stamp time.Duration) {
 	d.flush()
 	if packet.Lidar != nil || len(packet.MoreLidars) > 0 || len(packet.Readings) > 0 {
 		d.held = &simproto.SensorPacket{
@@ -43,19 +44,30 @@ func (d *sensorDelay) push(packet *simproto.SensorPacket, stamp, atMost time.Dur
 		}
 		d.stamp = stamp
 		packet.Lidar, packet.MoreLidars, packet.Readings = nil, nil, nil
-		select {
-		case <-d.overdue: // for an earlier scan
-		default:
-		}
-		d.alarm.Set(atMost)
 	}
 	d.publish(packet, stamp)
 }
 
+// limit makes what is held overdue after that much wall time, unless it has a limit already.
+func (d *sensorDelay) limit(wait time.Duration) {
+	if d.held == nil || d.limited {
+		return
+	}
+	select {
+	case <-d.overdue: // for an earlier scan
+	default:
+	}
+	d.alarm.Set(wait)
+	d.limited = true
+}
+
 // flush publishes what is held, if anything.
 func (d *sensorDelay) flush() {
-	if d.held != nil {
+	if d.limited {
 		d.alarm.Stop()
+		d.limited = false
+	}
+	if d.held != nil {
 		d.publish(d.held, d.stamp)
 		d.held = nil
 	}

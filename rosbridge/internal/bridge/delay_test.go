@@ -17,9 +17,11 @@ func TestScansFollowTheirTransformByOneTick(t *testing.T) {
 		got = append(got, fmt.Sprint(stamp, " odom ", p.Odom != nil, " scan ", p.Lidar != nil))
 	})
 	defer delay.alarm.Close()
-	delay.push(packet(1, 0, 0), time.Second, maxSensorDelay)
+	delay.push(packet(1, 0, 0), time.Second)
+	delay.limit(maxSensorDelay)
 	got = append(got, "tick")
-	delay.push(packet(2, 0, 0), 2*time.Second, maxSensorDelay)
+	delay.push(packet(2, 0, 0), 2*time.Second)
+	delay.limit(maxSensorDelay)
 	<-delay.overdue // the world is paused
 	delay.flush()
 	delay.flush()

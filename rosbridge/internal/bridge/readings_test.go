@@ -61,8 +61,8 @@ func TestReadingsWaitForTheNextTick(t *testing.T) {
 	var got []int
 	delay := newSensorDelay(func(p *simproto.SensorPacket, _ time.Duration) { got = append(got, len(p.Readings)) })
 	defer delay.alarm.Close()
-	delay.push(readingsAt(1, 1), time.Second, maxSensorDelay)
-	delay.push(&simproto.SensorPacket{SimTimestamp: 2}, 2*time.Second, maxSensorDelay)
+	delay.push(readingsAt(1, 1), time.Second)
+	delay.push(&simproto.SensorPacket{SimTimestamp: 2}, 2*time.Second)
 	if want := []int{0, 2, 0}; !slices.Equal(got, want) {
 		t.Errorf("published %v readings, want %v", got, want)
 	}
