@@ -52,7 +52,7 @@ type Status struct {
 	Speed          float64       // as asked for; may be Max or Auto
 	Pace           float64       // the multiple of real time that results, within the limit; may be Max
 	RealTimeFactor float64       // simulated seconds per wall second, lately
-	TickCost       time.Duration // mean wall time from one Wait's return to the next call
+	TickCost       time.Duration // mean wall time from a tick's release to its end
 }
 
 // Clock decides when each tick may run. One goroutine calls Wait or Sleep; any may call the rest.
@@ -69,7 +69,7 @@ type Clock struct {
 	steps    int             // ticks still allowed while paused
 	stepped  []chan struct{} // closed once those ticks have run
 	last     time.Time       // when the latest tick was due; zero starts the schedule afresh
-	released time.Time       // when Wait last returned
+	released time.Time       // when Wait or Sleep last returned
 	meter    meter
 	pauses   pauses
 }
@@ -100,8 +100,8 @@ func (c *Clock) Wait(ctx context.Context, tick time.Duration, work <-chan func()
 	}
 }
 
-// Sleep is Wait for ticks so light that waking up is most of their cost. Work that arrives
-// meanwhile may be left until just before the tick, unless its sender then calls Wake.
+// Sleep is Wait with fewer wake-ups. It oversleeps if other goroutines keep every processor busy, since an idle one
+// notices its alarm. Work that arrives meanwhile may be left until just before the tick, unless its sender then calls Wake.
 func (c *Clock) Sleep(ctx context.Context, tick time.Duration, work <-chan func()) error {
 	c.EndTick()
 	for {
@@ -143,7 +143,7 @@ func (c *Clock) serve(ctx context.Context, tick time.Duration, work <-chan func(
 	return c.admit(tick), nil
 }
 
-// EndTick says that the latest tick's work is done. Wait implies it; a caller that
+// EndTick says that the latest tick's work is done. Wait and Sleep imply it; a caller that
 // blocks on something else first, as lockstep does, calls it before.
 func (c *Clock) EndTick() {
 	c.mu.Lock()

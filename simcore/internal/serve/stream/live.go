@@ -3,6 +3,7 @@ package stream
 import (
 	"context"
 	"crypto/rand"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -89,13 +90,17 @@ func (s *Live) Run(ctx context.Context) error {
 
 // awaitTick serves requests until both the controllers and the clock allow a tick.
 func (s *Live) awaitTick(ctx context.Context) error {
+	wait := s.clock.Sleep
+	if runtime.GOMAXPROCS(0) == 1 { // Renderers leave one processor idle for Sleep, unless there is only one.
+		wait = s.clock.Wait
+	}
 	for {
 		s.clock.EndTick()
 		if err := s.awaitControllers(ctx); err != nil {
 			return err
 		}
 		s.limitSpeed()
-		if err := s.clock.Sleep(ctx, world.Tick, s.work); err != nil {
+		if err := wait(ctx, world.Tick, s.work); err != nil {
 			return err
 		}
 		// A controller may have come or gone during the wait. A tick that Clock.Step asked
