@@ -39,7 +39,7 @@ func TestSleepNoticesEachChangeAndTheEndOfEachContext(t *testing.T) {
 	}
 }
 
-func TestSleepRunsWorkWhenWokenAndAllOfItBeforeTheTick(t *testing.T) {
+func TestSleepRunsWorkWhenWokenAndBeforeATick(t *testing.T) {
 	c, work, done := New(1), make(chan func(), 2), 0
 	c.SetPaused(true)
 	const rounds = 200
@@ -52,10 +52,14 @@ func TestSleepRunsWorkWhenWokenAndAllOfItBeforeTheTick(t *testing.T) {
 			c.Wake()
 			<-ran
 		}
-		work <- func() { done++ }
 		c.Step(1)
 	}()
+	if err := c.Sleep(t.Context(), time.Hour, work); err != nil || done != rounds {
+		t.Fatalf("%d of %d had run at the tick: %v", done, rounds, err)
+	}
+	work <- func() { done++ }
+	c.Step(1)
 	if err := c.Sleep(t.Context(), time.Hour, work); err != nil || done != rounds+1 {
-		t.Errorf("%d of %d had run at the tick: %v", done, rounds+1, err)
+		t.Errorf("work that waited had not run at a tick that was due: %v", err)
 	}
 }

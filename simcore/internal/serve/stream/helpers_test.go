@@ -2,6 +2,7 @@ package stream
 
 import (
 	"log/slog"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -26,30 +27,27 @@ var logs lockedText
 
 type lockedText struct {
 	sync.Mutex
-	text strings.Builder
+	lines []string
 }
 
-func (sess *lockedText) Write(data []byte) (int, error) {
-	sess.Lock()
-	defer sess.Unlock()
-	return sess.text.Write(data)
+func (l *lockedText) Write(line []byte) (int, error) {
+	l.Lock()
+	defer l.Unlock()
+	l.lines = append(l.lines, string(line))
+	return len(line), nil
 }
 
+// awaitLog takes the lines that it finds out of the log, so that they do not satisfy a repeat of the test.
 func awaitLog(t *testing.T, words ...string) {
 	t.Helper()
 	testenv.Eventually(t, "a log line with "+strings.Join(words, " and "), func() bool {
 		logs.Lock()
 		defer logs.Unlock()
-	lines:
-		for line := range strings.Lines(logs.text.String()) {
-			for _, word := range words {
-				if !strings.Contains(line, word) {
-					continue lines
-				}
-			}
-			return true
-		}
-		return false
+		before := len(logs.lines)
+		logs.lines = slices.DeleteFunc(logs.lines, func(line string) bool {
+			return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(line, word) })
+		})
+		return len(logs.lines) < before
 	})
 }
 
