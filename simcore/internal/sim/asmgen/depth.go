@@ -20,7 +20,7 @@ func distanceToHits() scalar {
 
 // hitsOfLeaf returns the numbers of the triangles of the i-th leaf in a list. The shift also drops the mark of a leaf.
 func hitsOfLeaf(list string, i scalar) vector {
-	leaves := joined(func(block int) op { return splat(at(read(field(list))).Idx(i, 4).Offset(4 * block)) })
+	leaves := splatEach(func(block int) mem { return at(read(field(list))).Idx(i, 4).Offset(4 * block) })
 	return or(shiftLeft(leaves, imm(3)), and(laneNumbers(), integer(width-1)))
 }
 
